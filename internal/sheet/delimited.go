@@ -1,0 +1,184 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// delimited is text separated by commas, semicolons or tabs.
+type delimited struct {
+	file      *io.SectionReader
+	encoding  encoding.Encoding
+	limits    Limits
+	separator byte
+	preamble  int // bytes of a "sep=" line
+}
+
+const sampleBytes = 64 << 10
+
+var (
+	separatorLine = regexp.MustCompile(`^(?i)"?sep=([,;\t|])"?(\r\n|\r|\n)`)
+	markup        = regexp.MustCompile(`^(?i)\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table|workbook)|mime-version:)`)
+)
+
+// CheckEncoding refuses a name that Options.Encoding cannot take.
+func CheckEncoding(name string) error {
+	_, err := lookUpEncoding(name)
+	return err
+}
+
+func lookUpEncoding(name string) (encoding.Encoding, error) {
+	if name == "" {
+		return encoding.Nop, nil
+	}
+	enc, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, refuse(Encoding, "unknown encoding %q: try utf-8, gb18030, big5 or windows-1252", name)
+	}
+	return enc, nil
+}
+
+func openDelimited(file *io.SectionReader, opts Options) (source, error) {
+	enc, err := lookUpEncoding(opts.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	d := &delimited{file: file, encoding: enc, limits: opts.Limits}
+	sample, err := io.ReadAll(io.LimitReader(d.text(), sampleBytes))
+	if err != nil {
+		return nil, err
+	}
+	if markup.Match(sample) {
+		return nil, unsupported("a web page or XML document, whatever its name says")
+	}
+	if err := d.checkText(opts.Encoding); err != nil {
+		return nil, err
+	}
+	if line := separatorLine.FindSubmatch(sample); line != nil {
+		d.separator, d.preamble = line[1][0], len(line[0])
+	} else {
+		d.separator = guessSeparator(sample)
+	}
+	return d, nil
+}
+
+func (d *delimited) text() *bufio.Reader {
+	return bufio.NewReaderSize(transform.NewReader(io.NewSectionReader(d.file, 0, d.file.Size()), unicode.BOMOverride(d.encoding.NewDecoder())), sampleBytes)
+}
+
+// checkText reads the whole file, so that a wrong encoding is refused before the first row is used.
+func (d *delimited) checkText(name string) error {
+	text := d.text()
+	for {
+		r, width, err := text.ReadRune()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case r == 0:
+			return refuse(Unsupported, "the file is neither a workbook nor text in a known encoding: %s", saveAgain)
+		case r == utf8.RuneError && name != "": // A decoder's mark for bytes that it does not know.
+			return refuse(Encoding, "the file is not %s text: name its encoding, such as --encoding utf-8 or --encoding gb18030", name)
+		case r == utf8.RuneError && width == 1:
+			return refuse(Encoding, "the file is not UTF-8 text: name its encoding, such as --encoding gb18030 for a file saved by Chinese Windows")
+		}
+	}
+}
+
+// guessSeparator picks the separator that splits the most lines into the same, and the most, fields.
+// Titles and footers thus have no say, and a comma loses a tie because it may be a decimal comma.
+func guessSeparator(sample []byte) byte {
+	best, bestScore := byte(','), 0
+	for _, separator := range []byte{'\t', ';', ','} {
+		fields := fieldReader{text: bufio.NewReader(bytes.NewReader(sample)), separator: separator}
+		scores := map[int]int{}
+		for separators := 0; ; {
+			_, last, err := fields.next()
+			if err != nil {
+				break
+			}
+			if !last {
+				separators++
+				continue
+			}
+			if scores[separators] += separators; scores[separators] > bestScore {
+				best, bestScore = separator, scores[separators]
+			}
+			separators = 0
+		}
+	}
+	return best
+}
+
+func (d *delimited) sheets() []Info { return []Info{{}} }
+
+func (d *delimited) scan(_ int, emit func(Row) error) error {
+	fields := fieldReader{text: d.text(), separator: d.separator}
+	if _, err := fields.text.Discard(d.preamble); err != nil {
+		return err
+	}
+	row, column := Row{Number: 1}, 0
+	for {
+		field, last, err := fields.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, errOpenQuote):
+			return refuse(Damaged, "row %d, column %s opens a quotation mark that is not closed where the cell ends", row.Number, ColumnName(column))
+		case errors.Is(err, errLongField):
+			return refuse(TooLarge, "row %d, column %s runs on for more than %s: look for a quotation mark that is not closed", row.Number, ColumnName(column), size(maxToken))
+		case err != nil:
+			return err
+		}
+		if err := d.limits.place(&row, column, TextCell(unguard(string(field)))); err != nil {
+			return err
+		}
+		if column++; !last {
+			continue
+		}
+		if len(row.Cells) == 0 {
+			row.Number, column = row.Number+1, 0
+			continue
+		}
+		if err := emit(row); err != nil {
+			return err
+		}
+		row, column = Row{Number: row.Number + 1, Cells: make([]Cell, 0, len(row.Cells))}, 0
+	}
+}
+
+// looksLikeFormula reports whether a spreadsheet program could run text, once leading apostrophes and spaces are gone.
+func looksLikeFormula(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, "' "))
+	return strings.ContainsRune("=+-@\t\r\n＝＋－＠", first)
+}
+
+// guard keeps text in a CSV file from running as a formula.
+func guard(text string) string {
+	if looksLikeFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// unguard undoes guard, and the ="007" with which other systems keep leading zeros.
+func unguard(field string) string {
+	if rest, ok := strings.CutPrefix(field, "'"); ok && looksLikeFormula(rest) {
+		return rest
+	}
+	if rest, ok := strings.CutPrefix(field, `="`); ok && rest != "" && strings.IndexByte(rest, '"') == len(rest)-1 {
+		return rest[:len(rest)-1]
+	}
+	return field
+}

@@ -1,0 +1,75 @@
+package sheet
+
+import (
+	"cmp"
+	"strconv"
+	"unicode/utf8"
+)
+
+// Limits bound the time and memory that a file can cost. A zero field takes its value from DefaultLimits.
+type Limits struct {
+	FileBytes     int64
+	UnpackedBytes int64 // all parts of an xlsx workbook together
+	SharedBytes   int64 // a workbook's table of distinct texts, the one part that is held in memory
+	Sheets        int
+	Rows          int // rows with values in one sheet
+	Columns       int
+	CellLength    int // characters; a longer cell is read as the Error TooLong
+}
+
+// DefaultLimits leave room for 500,000 wide rows in one file.
+var DefaultLimits = Limits{
+	FileBytes:     256 << 20,
+	UnpackedBytes: 2 << 30,
+	SharedBytes:   128 << 20,
+	Sheets:        2000,
+	Rows:          1_000_000,
+	Columns:       256,
+	CellLength:    2000,
+}
+
+// maxToken bounds one XML token or one field of delimited text. No spreadsheet program writes a cell of more than 32,767 characters.
+const maxToken = 1 << 20
+
+func (l Limits) withDefaults() Limits {
+	d := DefaultLimits
+	return Limits{
+		FileBytes:     cmp.Or(l.FileBytes, d.FileBytes),
+		UnpackedBytes: cmp.Or(l.UnpackedBytes, d.UnpackedBytes),
+		SharedBytes:   cmp.Or(l.SharedBytes, d.SharedBytes),
+		Sheets:        cmp.Or(l.Sheets, d.Sheets),
+		Rows:          cmp.Or(l.Rows, d.Rows),
+		Columns:       cmp.Or(l.Columns, d.Columns),
+		CellLength:    cmp.Or(l.CellLength, d.CellLength),
+	}
+}
+
+// place puts a cell in a row, within the limits on columns and cell length.
+func (l Limits) place(row *Row, column int, cell Cell) error {
+	if cell.Kind == Blank {
+		return nil
+	}
+	if column >= l.Columns {
+		return refuse(TooLarge, "row %d has a value in column %s, and the limit is %d columns", row.Number, ColumnName(column), l.Columns)
+	}
+	if len(cell.Text) > l.CellLength && (len(cell.Text) > utf8.UTFMax*l.CellLength || utf8.RuneCountInString(cell.Text) > l.CellLength) {
+		cell = Cell{Kind: Error, Text: TooLong}
+	}
+	row.set(column, cell)
+	return nil
+}
+
+func (r *Row) set(column int, cell Cell) {
+	for len(r.Cells) <= column {
+		r.Cells = append(r.Cells, Cell{})
+	}
+	r.Cells[column] = cell
+}
+
+// size words a limit on bytes.
+func size(bytes int64) string {
+	if bytes%(1<<20) == 0 {
+		return strconv.FormatInt(bytes>>20, 10) + " MiB"
+	}
+	return strconv.FormatInt(bytes, 10) + " bytes"
+}
