@@ -1,0 +1,141 @@
+package fitness
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+)
+
+// cardFormat leads every stored scorecard. A new layout takes the next number,
+// and the reader keeps every earlier one. docs/storage.md describes the layout.
+const cardFormat = 1
+
+// ErrCorrupt marks stored bytes that are no scorecard.
+var ErrCorrupt = errors.New("damaged scorecard record")
+
+// AppendCard appends the stored form of c. Records can be concatenated.
+func AppendCard(b []byte, c *Scorecard) []byte {
+	var byHand byte
+	if c.PlacedByHand {
+		byHand = 1
+	}
+	b = append(b, cardFormat, byte(c.Presence), byte(c.Completion), byte(c.Grade), byte(c.Sex), byHand)
+	for _, n := range [...]int64{int64(c.ID), c.Revision, int64(c.Date), int64(c.School)} {
+		b = binary.AppendVarint(b, n)
+	}
+	for _, s := range [...]string{c.NationalNo, c.LocalNo, c.Name, c.Region, c.Class, c.Standard} {
+		b = appendText(b, s)
+	}
+	b = append(b, byte(len(c.Results)))
+	for i := range c.Results {
+		r := &c.Results[i]
+		b = append(b, byte(r.Item), byte(r.Status), byte(r.Source), byte(r.Level))
+		for _, n := range [...]int64{r.Version, int64(r.Value), int64(r.Score), int64(r.Bonus)} {
+			b = binary.AppendVarint(b, n)
+		}
+		b = appendText(b, r.Band)
+	}
+	return b
+}
+
+func appendText(b []byte, s string) []byte {
+	return append(binary.AppendVarint(b, int64(len(s))), s...)
+}
+
+// DecodeCard reads exactly one record.
+func DecodeCard(b []byte) (Scorecard, error) {
+	d := decoder{bytes: b, text: string(b)}
+	c := d.card()
+	if d.at != len(b) {
+		d.fail("bytes after the record")
+	}
+	return c, d.err
+}
+
+// DecodeCards reads concatenated records.
+func DecodeCards(b []byte) ([]Scorecard, error) {
+	d := decoder{bytes: b, text: string(b)}
+	var cards []Scorecard
+	for d.at < len(b) {
+		cards = append(cards, d.card())
+	}
+	if d.err != nil {
+		return nil, d.err
+	}
+	return cards, nil
+}
+
+type decoder struct {
+	bytes []byte
+	// text is one copy of bytes that every decoded string shares.
+	text string
+	at   int
+	err  error
+}
+
+func (d *decoder) card() Scorecard {
+	if format := d.byte(); format != cardFormat {
+		d.fail(fmt.Sprintf("unknown format %d", format))
+	}
+	var c Scorecard
+	c.Presence, c.Completion = Presence(d.byte()), Completion(d.byte())
+	c.Grade, c.Sex, c.PlacedByHand = Grade(d.byte()), Sex(d.byte()), d.byte() == 1
+	c.ID, c.Revision, c.Date, c.School = CardID(d.number()), d.number(), Date(d.number()), SchoolID(d.number())
+	c.NationalNo, c.LocalNo, c.Name = d.string(), d.string(), d.string()
+	c.Region, c.Class, c.Standard = d.string(), d.string(), d.string()
+	if c.Presence < Enrolled || c.Presence > Voided || c.ID <= 0 || DataID(c.ID).Item() != 0 || c.Revision <= 0 {
+		d.fail("impossible heading")
+	}
+	if n := d.byte(); n > 0 {
+		c.Results = make([]Result, n)
+	}
+	var last ItemID
+	for i := range c.Results {
+		r := &c.Results[i]
+		r.Item, r.Status, r.Source, r.Level = ItemID(d.byte()), Status(d.byte()), Source(d.byte()), Level(d.byte())
+		r.Version, r.Value = d.number(), Hundredths(d.number())
+		r.Score, r.Bonus, r.Band = Hundredths(d.number()), Hundredths(d.number()), d.string()
+		if r.Item <= last || r.Status < Measured || r.Status > Deleted {
+			d.fail("impossible result")
+		}
+		last = r.Item
+	}
+	return c
+}
+
+// fail keeps the first problem and ends the input, so that later reads return zeros.
+func (d *decoder) fail(problem string) {
+	if d.err == nil {
+		d.err = fmt.Errorf("%w: %s at byte %d", ErrCorrupt, problem, d.at)
+	}
+	d.at = len(d.bytes)
+}
+
+func (d *decoder) byte() byte {
+	if d.at == len(d.bytes) {
+		d.fail("cut short")
+		return 0
+	}
+	d.at++
+	return d.bytes[d.at-1]
+}
+
+func (d *decoder) number() int64 {
+	n, size := binary.Varint(d.bytes[d.at:])
+	if size <= 0 {
+		d.fail("cut short")
+		return 0
+	}
+	d.at += size
+	return n
+}
+
+func (d *decoder) string() string {
+	n := d.number()
+	if n < 0 || n > int64(len(d.bytes)-d.at) {
+		d.fail("cut short")
+		return ""
+	}
+	d.at += int(n)
+	return d.text[d.at-int(n) : d.at]
+}

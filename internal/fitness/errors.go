@@ -1,0 +1,97 @@
+package fitness
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Kind says what a caller can do about an Error. The server maps each to one status code.
+type Kind uint8
+
+// The kinds of Error.
+const (
+	Invalid         Kind = iota + 1 // the request is wrong in itself
+	NotFound                        // what it names does not exist
+	Exists                          // what it would create exists already
+	Conflict                        // it was based on a stale read
+	Precondition                    // the present state forbids it
+	Unauthenticated                 // the caller is unknown
+	Denied                          // the caller may not do this
+	Exhausted                       // a limit was reached
+	Unavailable                     // a database is out of reach; try again
+)
+
+// Error is a failure that may be shown to a client. Any other error is internal.
+type Error struct {
+	Kind Kind
+	// Reason is a stable UPPER_SNAKE name that programs can switch on.
+	Reason  string
+	Message string
+	// Violations name the request fields at fault.
+	Violations []Violation
+	// Metadata holds facts that help a client recover, such as the current version.
+	Metadata map[string]string
+	// Cause is for the log and never reaches a client.
+	Cause error
+}
+
+// Violation says what is wrong with one field.
+type Violation struct {
+	Field       string
+	Description string
+}
+
+// Reasons that more than one package raises or looks for.
+const (
+	ReasonInvalidField    = "INVALID_FIELD"
+	ReasonOutOfRange      = "VALUE_OUT_OF_RANGE"
+	ReasonWrongSex        = "ITEM_OF_OTHER_SEX"
+	ReasonStaleVersion    = "STALE_VERSION"
+	ReasonCampaignLocked  = "CAMPAIGN_LOCKED"
+	ReasonOtherSchool     = "HELD_BY_OTHER_SCHOOL"
+	ReasonStudentErased   = "STUDENT_ERASED"
+	ReasonOutOfScope      = "OUT_OF_SCOPE"
+	ReasonLimit           = "LIMIT_EXCEEDED"
+	ReasonDatabaseDown    = "DATABASE_UNAVAILABLE"
+	ReasonInvalidStandard = "INVALID_STANDARD"
+)
+
+// Errorf returns an Error with a formatted message.
+func Errorf(kind Kind, reason, format string, args ...any) *Error {
+	return &Error{Kind: kind, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// InvalidField returns an Error that blames one field.
+func InvalidField(field, format string, args ...any) *Error {
+	return fieldError(ReasonInvalidField, field, format, args...)
+}
+
+func fieldError(reason, field, format string, args ...any) *Error {
+	description := fmt.Sprintf(format, args...)
+	return &Error{Kind: Invalid, Reason: reason, Message: field + ": " + description, Violations: []Violation{{field, description}}}
+}
+
+// Error returns the message and, for logs, the cause.
+func (e *Error) Error() string {
+	if e.Cause != nil {
+		return e.Message + ": " + e.Cause.Error()
+	}
+	return e.Message
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// IsKind reports whether err is an Error of that kind.
+func IsKind(err error, kind Kind) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Kind == kind
+}
+
+// ReasonOf returns the reason of an Error, or "" for any other error.
+func ReasonOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Reason
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package fitness
+
+// Score rates every result of the scorecard, and works out its derived items and
+// its completion. It leaves versions alone; see Settle.
+func (s *Standard) Score(c *Scorecard) {
+	c.Standard = s.Ref
+	g := s.groups[cohort{c.Sex, c.Grade}]
+	if g == nil {
+		g = &group{}
+	}
+	for i := range s.Items {
+		if item := &s.Items[i]; item.BMI != nil {
+			value, ok := s.bmi(c, item.BMI)
+			c.derive(item.ID, value, ok)
+		}
+	}
+	for i := range c.Results {
+		r := &c.Results[i]
+		item := s.Item(r.Item)
+		if item == nil && r.Source == FromScoring {
+			c.derive(r.Item, 0, false) // an earlier standard derived it
+		}
+		r.Rating = Rating{}
+		if item != nil {
+			r.Rating = s.rate(g, item, r.Reading())
+		}
+	}
+
+	total, bonus, completion := s.total(g, c)
+	c.Completion = completion
+	c.derive(TotalItem, total, completion == Complete || completion == Absentee)
+	if r := c.Result(TotalItem); r.Live() {
+		band := s.band(roundToDecimals(total, s.bandDecimals))
+		r.Rating = Rating{Score: total, Bonus: bonus, Band: band.Name, Level: band.Level}
+		c.Put(r)
+	}
+}
+
+// derive sets a derived result, or deletes it when it can no longer be worked out.
+func (c *Scorecard) derive(item ItemID, value Hundredths, ok bool) {
+	if ok {
+		c.Record(Reading{item, Measured, value}, FromScoring)
+	} else if c.Result(item).Live() {
+		c.Record(Reading{Item: item, Status: Deleted}, FromScoring)
+	}
+}
+
+// bmi returns kg/m², rounded half up to one decimal, in integers so that a half is exactly a half.
+func (s *Standard) bmi(c *Scorecard, formula *BMIFormula) (Hundredths, bool) {
+	height, weight := c.Result(s.byCode[formula.Height].ID), c.Result(s.byCode[formula.Weight].ID)
+	if height.Status != Measured || weight.Status != Measured || height.Value <= 0 {
+		return 0, false
+	}
+	tenths := divideHalfUp(int64(weight.Value)*10_000_000, int64(height.Value)*int64(height.Value))
+	return Hundredths(min(tenths*10, maxHundredths)), true
+}
+
+func (s *Standard) rate(g *group, item *Item, r Reading) Rating {
+	steps, ranges := g.scores[item.Code], g.ranges[item.Code]
+	if (steps == nil && ranges == nil) || (r.Status != Measured && r.Status != Absent) {
+		return Rating{}
+	}
+	var rating Rating
+	if r.Status == Measured {
+		rating.Score = earned(steps, item, r.Value)
+		rating.Bonus = earned(g.bonuses[item.Code], item, r.Value)
+		for _, candidate := range ranges {
+			if candidate.UpTo == nil || r.Value <= *candidate.UpTo {
+				return Rating{Score: candidate.Score, Band: candidate.Band, Level: s.band(candidate.Score).Level}
+			}
+		}
+	}
+	band := s.band(rating.Score)
+	rating.Band, rating.Level = band.Name, band.Level
+	return rating
+}
+
+// earned returns the points of the best step that value reaches. Steps are sorted best first.
+func earned(steps []Step, item *Item, value Hundredths) Hundredths {
+	sign := item.sign()
+	for _, step := range steps {
+		if value*sign >= step.Threshold*sign {
+			return step.Points
+		}
+	}
+	return 0
+}
+
+func (s *Standard) total(g *group, c *Scorecard) (total, bonus Hundredths, completion Completion) {
+	if !c.Live() {
+		return 0, 0, 0
+	}
+	var weighted int64
+	var seen [Deleted + 1]bool
+	for code, weight := range g.weights {
+		item := s.byCode[code]
+		r := c.Result(item.ID)
+		weighted += int64(weight) * int64(r.Score)
+		bonus += r.Bonus
+		if item.BMI == nil {
+			seen[r.Status] = true
+		} else {
+			seen[c.Result(s.byCode[item.BMI.Height].ID).Status] = true
+			seen[c.Result(s.byCode[item.BMI.Weight].ID).Status] = true
+		}
+	}
+	switch {
+	case seen[Exempt]:
+		return 0, 0, Exempted
+	case seen[0] || seen[Deleted] || len(g.weights) == 0:
+		return 0, 0, Incomplete
+	case seen[Absent]:
+		completion = Absentee
+	default:
+		completion = Complete
+	}
+	bonus = min(bonus, s.bonusCap)
+	return Hundredths(divideHalfUp(weighted, int64(fullMarks))) + bonus, bonus, completion
+}
+
+func (s *Standard) band(score Hundredths) Band {
+	for _, band := range s.Bands {
+		if score >= band.From {
+			return band
+		}
+	}
+	return s.Bands[len(s.Bands)-1]
+}
+
+func divideHalfUp(dividend, divisor int64) int64 { return (2*dividend + divisor) / (2 * divisor) }
+
+func roundToDecimals(h Hundredths, decimals int) Hundredths {
+	unit := [...]int64{100, 10, 1}[decimals]
+	return Hundredths(divideHalfUp(int64(h), unit) * unit)
+}

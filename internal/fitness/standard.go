@@ -1,0 +1,203 @@
+package fitness
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Standard is one version of a scoring standard, ready to score. It is immutable.
+type Standard struct {
+	Name    string
+	Version int
+	Title   string
+	// Ref names this version, as in "cn-2014@1".
+	Ref string
+	// Items are in the order of the definition. The total is the last.
+	Items []Item
+	// Bands are sorted from best to worst.
+	Bands []Band
+	// Definition is the file that the standard was read from.
+	Definition []byte
+
+	byID         [256]*Item
+	byCode       map[string]*Item
+	bonusCap     Hundredths
+	bandDecimals int
+	stages       []gradeSpan
+	groups       map[cohort]*group
+}
+
+// Item is something that is measured, or derived from what is.
+type Item struct {
+	ID     ItemID `yaml:"-"`
+	Code   string `yaml:"code"`
+	Name   string `yaml:"name"`
+	NameZH string `yaml:"name_zh"`
+	// Aliases are further headers that files use for the item.
+	Aliases []string `yaml:"aliases"`
+	// Unit is free text. Imports convert to cm, s, kg and ml, and a "count" must be whole.
+	Unit string `yaml:"unit"`
+	// Better is "higher", "lower", or empty for an item without thresholds.
+	Better string `yaml:"better"`
+	// Min and Max bound the plausible values.
+	Min Hundredths `yaml:"min"`
+	Max Hundredths `yaml:"max"`
+	// BMI, when set, derives the item from two others.
+	BMI *BMIFormula `yaml:"bmi"`
+}
+
+// BMIFormula names the items, in cm and kg, from which a body mass index is derived.
+type BMIFormula struct {
+	Height string `yaml:"height"`
+	Weight string `yaml:"weight"`
+}
+
+// Band names the scores from From up to the next better band.
+type Band struct {
+	Name  string     `yaml:"name"`
+	From  Hundredths `yaml:"from"`
+	Level Level      `yaml:"level"`
+}
+
+// Derived reports whether the item is worked out and never written.
+func (i *Item) Derived() bool { return i.BMI != nil || i.ID == TotalItem }
+
+// sign makes "at least as good" the same comparison for both directions.
+func (i *Item) sign() Hundredths {
+	if i.Better == "lower" {
+		return -1
+	}
+	return 1
+}
+
+type cohort struct {
+	sex   Sex
+	grade Grade
+}
+
+// group holds the tables of the cohorts that are scored alike, by item code.
+type group struct {
+	weights map[string]Hundredths
+	scores  map[string][]Step
+	bonuses map[string][]Step
+	ranges  map[string][]valueRange
+}
+
+// Step is the value that earns a number of points.
+type Step struct {
+	Points    Hundredths
+	Threshold Hundredths
+}
+
+type valueRange struct {
+	Band  string      `yaml:"band"`
+	UpTo  *Hundredths `yaml:"up_to"`
+	Score Hundredths  `yaml:"score"`
+}
+
+// StandardRef returns the reference of one version of a standard.
+func StandardRef(name string, version int) string { return fmt.Sprintf("%s@%d", name, version) }
+
+// Item returns the item with that id, or nil.
+func (s *Standard) Item(id ItemID) *Item { return s.byID[id] }
+
+// ItemByCode returns the item with that code, or nil.
+func (s *Standard) ItemByCode(code string) *Item { return s.byCode[code] }
+
+// WithItemIDs returns the standard with a deployment's item ids in place of the
+// provisional ones that parsing gave it.
+func (s *Standard) WithItemIDs(ids map[string]ItemID) *Standard {
+	bound := *s
+	bound.Items = slices.Clone(s.Items)
+	for i := range bound.Items {
+		bound.Items[i].ID = cmp.Or(ids[bound.Items[i].Code], bound.Items[i].ID)
+	}
+	bound.index()
+	return &bound
+}
+
+func (s *Standard) index() {
+	s.byID, s.byCode = [256]*Item{}, make(map[string]*Item, len(s.Items))
+	for i := range s.Items {
+		s.byID[s.Items[i].ID], s.byCode[s.Items[i].Code] = &s.Items[i], &s.Items[i]
+	}
+}
+
+// Covers reports whether the standard has tables for that sex and grade.
+func (s *Standard) Covers(sex Sex, grade Grade) bool { return s.groups[cohort{sex, grade}] != nil }
+
+// Grades returns the grades that the standard has tables for, in order.
+func (s *Standard) Grades() []Grade {
+	grades := map[Grade]bool{}
+	for c := range s.groups {
+		grades[c.grade] = true
+	}
+	return slices.Sorted(maps.Keys(grades))
+}
+
+// Scores reports whether the item earns a score for that sex and grade.
+func (s *Standard) Scores(item *Item, sex Sex, grade Grade) bool {
+	g := s.groups[cohort{sex, grade}]
+	return g != nil && (g.scores[item.Code] != nil || g.ranges[item.Code] != nil)
+}
+
+// Required returns the items that must be recorded before that sex and grade has a total.
+func (s *Standard) Required(sex Sex, grade Grade) []*Item {
+	g := s.groups[cohort{sex, grade}]
+	if g == nil {
+		return nil
+	}
+	needed := map[string]bool{}
+	for code := range g.weights {
+		if bmi := s.byCode[code].BMI; bmi != nil {
+			needed[bmi.Height], needed[bmi.Weight] = true, true
+		} else {
+			needed[code] = true
+		}
+	}
+	var items []*Item
+	for i := range s.Items {
+		if needed[s.Items[i].Code] {
+			items = append(items, &s.Items[i])
+		}
+	}
+	return items
+}
+
+// Lacking returns the required items that the scorecard has nothing for.
+func (s *Standard) Lacking(c *Scorecard) []*Item {
+	return slices.DeleteFunc(s.Required(c.Sex, c.Grade), func(item *Item) bool { return c.Result(item.ID).Live() })
+}
+
+// CheckPlacement refuses a sex and grade that the standard has no tables for.
+func (s *Standard) CheckPlacement(p Placement) error {
+	if !s.Covers(p.Sex, p.Grade) {
+		return InvalidField("grade", "standard %s does not cover sex %s in grade %d", s.Ref, p.Sex, p.Grade)
+	}
+	return nil
+}
+
+// Check refuses a reading that cannot be true of a student of that sex and grade.
+// An item that is scored for neither sex in that grade is allowed, and stays unscored.
+func (s *Standard) Check(r Reading, sex Sex, grade Grade) error {
+	item := s.Item(r.Item)
+	switch {
+	case item == nil:
+		return InvalidField("item", "is not an item of standard %s", s.Ref)
+	case item.Derived():
+		return InvalidField("item", "%s is worked out from other results and cannot be written", item.Code)
+	case r.Status == Deleted:
+		return nil
+	case !s.Scores(item, sex, grade) && s.Scores(item, sex.Other(), grade):
+		return fieldError(ReasonWrongSex, "item", "%s is an event for the other sex in grade %d", item.Code, grade)
+	case r.Status != Measured:
+		return nil
+	case r.Value < item.Min || r.Value > item.Max:
+		return fieldError(ReasonOutOfRange, "value", "%s must be from %s to %s %s, not %s", item.Code, item.Min, item.Max, item.Unit, r.Value)
+	case item.Unit == "count" && r.Value%100 != 0:
+		return fieldError(ReasonOutOfRange, "value", "%s must be a whole number, not %s", item.Code, r.Value)
+	}
+	return nil
+}
