@@ -11,7 +11,7 @@ import (
 const (
 	MaxCodeLength = 64  // school codes, student numbers, request ids
 	MaxNameLength = 100 // names of people, schools, classes, regions and campaigns
-	MaxNoteLength = 500
+	MaxNoteLength = 500 // reasons and titles
 )
 
 // School is one school. Code is what people and files call it.
@@ -81,9 +81,9 @@ type Gate struct {
 // CampaignChange records who locked, reopened or rescored a campaign, and when.
 type CampaignChange struct {
 	Gate
-	Actor string
-	Note  string
-	Time  time.Time
+	Actor  string
+	Reason string
+	Time   time.Time
 }
 
 // NormalizeCode makes codes and numbers compare the same on every engine, however they were typed.

@@ -131,26 +131,25 @@ func (l Level) String() string { return nameOf(l, levelNames...) }
 // UnmarshalText reads a level's name.
 func (l *Level) UnmarshalText(text []byte) error { return parseName(l, text, levelNames...) }
 
-// Reason says why a scorecard changed.
-type Reason uint8
+// Cause says what kind of write changed a scorecard.
+type Cause uint8
 
-// Reasons. People give the first three; the rest name the job that wrote.
+// Causes.
 const (
-	ForRetake Reason = iota + 1
-	ForEntryError
-	ForOther
-	ForImport
-	ForBackfill
-	ForRescore
-	ForRepair
-	ForErasure
+	ByHand Cause = iota + 1
+	ByImport
+	ByBackfill
+	ByRescore
+	ByRepair
+	ByErasure
 )
 
 // Audit says who made a change, and why.
 type Audit struct {
-	Actor  string
-	Reason Reason
-	Note   string
+	Actor string
+	Cause Cause
+	// Reason is in the actor's words, such as "retake", or names the job that wrote.
+	Reason string
 }
 
 // HistoryEntry is one revision of a scorecard.
