@@ -1,0 +1,238 @@
+// Package chembed runs a real ClickHouse server with nothing installed. The engine is chDB,
+// ClickHouse's embeddable build, loaded by a child process of this same program so that a crash in
+// it takes nothing else down. It speaks the native protocol on loopback, to the same client code as
+// any other ClickHouse.
+package chembed
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/cenkalti/backoff/v5"
+	"github.com/gofrs/flock"
+)
+
+const (
+	startTimeout     = 5 * time.Minute // it opens every table first
+	stopTimeout      = 10 * time.Second
+	statementTimeout = 10 * time.Second
+)
+
+// Options configure [Start].
+type Options struct {
+	// Dir holds the data. If it is empty, the data is temporary and ends with the server.
+	Dir string
+	// Source says where the engine comes from.
+	Source Source
+	// Logger is told of restarts. The default is [slog.Default].
+	Logger *slog.Logger
+}
+
+// A Server is a running ClickHouse, restarted on the same port whenever it dies.
+type Server struct {
+	executable string
+	library    string
+	dir        string
+	temporary  bool
+	port       int
+	password   string
+	logger     *slog.Logger
+	lock       *flock.Flock
+
+	current atomic.Pointer[process]
+	stop    func() error
+}
+
+// Start fetches the engine if need be, starts it, and returns once it answers queries. The context
+// bounds the start only. The server runs until [Server.Close], or until this process ends in any way.
+func Start(ctx context.Context, opts Options) (_ *Server, err error) {
+	if !canBeChild.Load() {
+		return nil, errors.New("chembed: this program does not call RunIfChild")
+	}
+	s := &Server{password: rand.Text(), logger: cmp.Or(opts.Logger, slog.Default())}
+	if s.executable, err = os.Executable(); err != nil {
+		return nil, err
+	}
+	if s.library, err = opts.Source.Fetch(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.claimDir(opts.Dir); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.releaseDir())
+		}
+	}()
+	if s.port, err = freePort(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.writeConfig(); err != nil {
+		return nil, err
+	}
+	if err := s.launch(ctx); err != nil {
+		return nil, err
+	}
+
+	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	var supervisor sync.WaitGroup
+	supervisor.Go(func() { s.supervise(running) })
+	s.stop = sync.OnceValue(func() error {
+		cancel()
+		supervisor.Wait()
+		return errors.Join(s.shutDown(context.WithoutCancel(ctx)), s.releaseDir())
+	})
+	return s, nil
+}
+
+// DSN names the server's database for clickhouse-go. It holds a password, and lasts across restarts.
+// An operator finds it in the file "dsn" in the data directory.
+func (s *Server) DSN() string {
+	return fmt.Sprintf("clickhouse://%s:%s@%s/%s", user, s.password, s.addr(), database)
+}
+
+// Pid is the id of the process that is running ClickHouse, or that last was.
+func (s *Server) Pid() int { return s.current.Load().cmd.Process.Pid }
+
+// Close stops the server and waits for it. It may be called more than once.
+func (s *Server) Close() error { return s.stop() }
+
+func (s *Server) addr() string { return fmt.Sprintf("127.0.0.1:%d", s.port) }
+
+func (s *Server) claimDir(dir string) (err error) {
+	if dir == "" {
+		s.temporary = true
+		if dir, err = os.MkdirTemp("", "fitledger-clickhouse-"); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, temporaryMark), nil, 0o600); err != nil {
+			return err
+		}
+	}
+	if s.dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	s.lock = flock.New(filepath.Join(s.dir, "lock"))
+	locked, err := s.lock.TryLock()
+	if err == nil && !locked {
+		return fmt.Errorf("another server is using %s", s.dir)
+	}
+	return err
+}
+
+func (s *Server) releaseDir() error {
+	if s.temporary {
+		return errors.Join(s.lock.Close(), os.RemoveAll(s.dir))
+	}
+	return s.lock.Close()
+}
+
+// launch starts a child and waits until it is ready.
+func (s *Server) launch(ctx context.Context) error {
+	child, err := startProcess(s.executable, childCommand, s.library, s.dir)
+	if err != nil {
+		return fmt.Errorf("start ClickHouse: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	for {
+		err := s.exec(ctx, "CREATE DATABASE IF NOT EXISTS "+database)
+		if err == nil {
+			s.current.Store(child)
+			return nil
+		}
+		select {
+		case <-child.exited:
+			return fmt.Errorf("start ClickHouse: %w", child.exitError())
+		case <-ctx.Done():
+			child.kill()
+			return fmt.Errorf("start ClickHouse: %w", errors.Join(ctx.Err(), err))
+		case <-time.After(25 * time.Millisecond):
+		}
+	}
+}
+
+func (s *Server) supervise(ctx context.Context) {
+	// The delay outlasts one restart, so that a server that dies soon after each start is not spun.
+	delay := backoff.NewExponentialBackOff()
+	delay.InitialInterval, delay.MaxInterval = 100*time.Millisecond, 10*time.Second
+	for {
+		child := s.current.Load()
+		select {
+		case <-ctx.Done():
+			return
+		case <-child.exited:
+		}
+		if time.Since(child.started) > delay.MaxInterval {
+			delay.Reset()
+		}
+		for err := child.exitError(); err != nil; err = s.launch(ctx) {
+			if ctx.Err() != nil {
+				return
+			}
+			s.logger.WarnContext(ctx, "embedded ClickHouse is down; restarting it", "error", err)
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(delay.NextBackOff()):
+			}
+		}
+		s.logger.InfoContext(ctx, "embedded ClickHouse is back", "pid", s.Pid())
+	}
+}
+
+// shutDown ends the holding query, upon which ClickHouse closes its tables and exits.
+func (s *Server) shutDown(ctx context.Context) error {
+	child := s.current.Load()
+	defer child.kill()
+	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
+	defer cancel()
+	for {
+		// Repeated, because the server listens a moment before the holding query begins.
+		err := s.exec(ctx, killHoldingQuery)
+		select {
+		case <-child.exited:
+			return nil
+		case <-ctx.Done():
+			return fmt.Errorf("ClickHouse did not stop when asked, and was killed: %w", cmp.Or(err, ctx.Err()))
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func (s *Server) exec(ctx context.Context, statement string) error {
+	conn, err := clickhouse.Open(&clickhouse.Options{
+		Addr:        []string{s.addr()},
+		Auth:        clickhouse.Auth{Username: user, Password: s.password},
+		DialTimeout: 2 * time.Second,
+	})
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	return conn.Exec(ctx, statement)
+}
+
+func freePort(ctx context.Context) (int, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+}

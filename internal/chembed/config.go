@@ -1,0 +1,72 @@
+package chembed
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+)
+
+const (
+	user       = "fitledger"
+	database   = "fitledger"
+	configFile = "config.xml"
+	usersFile  = "users.xml"
+	dsnFile    = "dsn"
+
+	// `clickhouse local` exits after its last query, so that query never ends until it is killed.
+	holdingQuery     = "SELECT sleepEachRow(0.2) FROM system.numbers SETTINGS max_block_size=1 FORMAT Null"
+	killHoldingQuery = "KILL QUERY WHERE query = '" + holdingQuery + "' ASYNC"
+)
+
+// The caches and pools are sized for a machine that is shared with the rest of the product. No
+// system log table is configured, so no query text is kept.
+const configTemplate = `<clickhouse>
+  <listen_host>127.0.0.1</listen_host>
+  <tcp_port>%d</tcp_port>
+  <timezone>UTC</timezone>
+  <users_config>%s</users_config>
+  <max_server_memory_usage_to_ram_ratio>0.6</max_server_memory_usage_to_ram_ratio>
+  <mark_cache_size>134217728</mark_cache_size>
+  <background_schedule_pool_size>16</background_schedule_pool_size>
+  <max_thread_pool_free_size>32</max_thread_pool_free_size>
+  <database_atomic_delay_before_drop_table_sec>0</database_atomic_delay_before_drop_table_sec>
+  <max_table_size_to_drop>0</max_table_size_to_drop>
+  <max_partition_size_to_drop>0</max_partition_size_to_drop>
+</clickhouse>
+`
+
+// The holding query can only log in as default with no password. So that user may do nothing else.
+const usersTemplate = `<clickhouse>
+  <profiles><default><log_queries>0</log_queries></default></profiles>
+  <users>
+    <default>
+      <password></password>
+      <profile>default</profile>
+      <networks><ip>127.0.0.1</ip></networks>
+      <grants>
+        <query>GRANT SYSTEM LISTEN ON *.*</query>
+        <query>GRANT SELECT ON system.numbers</query>
+      </grants>
+    </default>
+    <%[1]s>
+      <password_sha256_hex>%[2]x</password_sha256_hex>
+      <profile>default</profile>
+      <networks><ip>127.0.0.1</ip></networks>
+    </%[1]s>
+  </users>
+</clickhouse>
+`
+
+func (s *Server) writeConfig() error {
+	write := func(name, text string) error {
+		return os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600)
+	}
+	return errors.Join(
+		write(configFile, fmt.Sprintf(configTemplate, s.port, html.EscapeString(filepath.Join(s.dir, usersFile)))),
+		write(usersFile, fmt.Sprintf(usersTemplate, user, sha256.Sum256([]byte(s.password)))),
+		write(dsnFile, s.DSN()+"\n"),
+	)
+}

@@ -1,0 +1,54 @@
+//go:build unix
+
+package testenv
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"syscall"
+)
+
+var postgresProgram = program{
+	executable: "postgres",
+	accepts:    regexp.MustCompile(`\(PostgreSQL\) (1[5-9]|[2-9]\d)`),
+	needs:      "PostgreSQL 15 or later",
+	conda:      "postgresql=18",
+	variable:   PostgresVariable,
+	offPath:    "/usr/lib/postgresql/*/bin/postgres",
+}
+
+// StartPostgres starts a private PostgreSQL, installing it first if there is none.
+func StartPostgres(ctx context.Context, opts ServerOptions) (*Server, error) {
+	var user *syscall.Credential
+	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
+		user = &syscall.Credential{Uid: nobody, Gid: nobody}
+	}
+	postgres, err := postgresProgram.find(ctx, user)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newServer(ctx, "postgres", user)
+	if err != nil {
+		return nil, err
+	}
+	s.ServerDSN = fmt.Sprintf("postgres://fitledger:%s@127.0.0.1:%d/postgres?sslmode=disable", s.password, s.port)
+	s.quit = syscall.SIGQUIT // after SIGKILL its shared memory would stay allocated
+
+	s.command = []string{
+		postgres, "-D", s.path("data"), fmt.Sprint("--port=", s.port), "--listen_addresses=127.0.0.1",
+		"--unix_socket_directories=", "--max_connections=1000",
+	}
+	if !opts.Durable {
+		s.command = append(s.command, "--fsync=off", "--synchronous_commit=off", "--full_page_writes=off")
+	}
+	s.command = append(s.command, opts.Args...)
+
+	// A linguistic collation, as real servers have, exposes any query that relies on byte order.
+	return s.create(ctx, map[string]string{"password": s.password},
+		filepath.Join(filepath.Dir(postgres), "initdb"), "--pgdata="+s.path("data"), "--no-sync",
+		"--username=fitledger", "--pwfile="+s.path("password"), "--auth=scram-sha-256",
+		"--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US")
+}

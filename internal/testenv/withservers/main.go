@@ -1,0 +1,115 @@
+//go:build unix
+
+// Withservers runs a command with MySQL, PostgreSQL and ClickHouse servers named in its environment.
+// It starts those that the environment does not name already, and stops them afterwards.
+//
+//	go run ./internal/testenv/withservers go test ./...
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fitledger/fitledger/internal/chembed"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+const (
+	pingTimeout    = 30 * time.Second
+	interruptGrace = 10 * time.Second
+)
+
+// A starter starts a server and returns its DSN and the way to stop it.
+type starter func(context.Context) (dsn string, stop func() error, err error)
+
+var servers = []struct {
+	variable string
+	start    starter
+}{
+	{testenv.MySQLVariable, sqlStarter(testenv.StartMySQL)},
+	{testenv.PostgresVariable, sqlStarter(testenv.StartPostgres)},
+	{testenv.ClickHouseVariable, startClickHouse},
+}
+
+func main() {
+	if len(os.Args) < 2 {
+		fmt.Fprintln(os.Stderr, "usage: withservers COMMAND [ARG...]")
+		os.Exit(2)
+	}
+	if err := run(os.Args[1], os.Args[2:]); err != nil {
+		fmt.Fprintln(os.Stderr, "withservers:", err)
+		os.Exit(1)
+	}
+}
+
+func run(name string, args []string) (err error) {
+	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer cancel()
+
+	stops := make([]func() error, len(servers))
+	defer func() {
+		for _, stop := range stops {
+			if stop != nil {
+				err = errors.Join(err, stop())
+			}
+		}
+	}()
+	var starting errgroup.Group
+	for i, server := range servers {
+		starting.Go(func() error {
+			if dsn := os.Getenv(server.variable); dsn != "" {
+				return check(ctx, server.variable, dsn)
+			}
+			dsn, stop, err := server.start(ctx)
+			if err != nil {
+				return err
+			}
+			stops[i] = stop
+			return os.Setenv(server.variable, dsn)
+		})
+	}
+	if err := starting.Wait(); err != nil {
+		return err
+	}
+
+	cmd := exec.CommandContext(ctx, name, args...) //nolint:gosec // running it is the point
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = interruptGrace
+	return cmd.Run()
+}
+
+func check(ctx context.Context, variable, dsn string) error {
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	if err := (testenv.Engine{ServerDSN: dsn}).Ping(ctx); err != nil {
+		return fmt.Errorf("the server in %s does not answer: %w", variable, err)
+	}
+	return nil
+}
+
+func sqlStarter(start func(context.Context, testenv.ServerOptions) (*testenv.Server, error)) starter {
+	return func(ctx context.Context) (string, func() error, error) {
+		server, err := start(ctx, testenv.ServerOptions{})
+		if err != nil {
+			return "", nil, err
+		}
+		return server.ServerDSN, server.Stop, nil
+	}
+}
+
+func startClickHouse(ctx context.Context) (string, func() error, error) {
+	server, err := chembed.Start(ctx, chembed.Options{Source: chembed.Source{Progress: os.Stderr}})
+	if err != nil {
+		return "", nil, err
+	}
+	return server.DSN(), server.Close, nil
+}
