@@ -1,6 +1,7 @@
 package fitness
 
 import (
+	"cmp"
 	"strings"
 	"time"
 	"unicode"
@@ -20,6 +21,17 @@ type School struct {
 	Code   string
 	Name   string
 	Region string
+}
+
+// Normalized returns the school as it is stored, or says what is wrong with it.
+func (s School) Normalized() (School, error) {
+	s.Name = cmp.Or(strings.TrimSpace(s.Name), strings.TrimSpace(s.Code))
+	s.Code, s.Region = NormalizeCode(s.Code), strings.TrimSpace(s.Region)
+	return s, FirstError(
+		RequireText("code", s.Code, MaxCodeLength),
+		CheckText("name", s.Name, MaxNameLength),
+		CheckText("region", s.Region, MaxNameLength),
+	)
 }
 
 // Identity is what tells a student apart. It never reaches ClickHouse or a log.
@@ -57,7 +69,9 @@ type Student struct {
 	ID StudentID
 	Identity
 	School SchoolID
-	Erased bool
+	// SchoolSince keeps the upload of an older campaign from moving the student back.
+	SchoolSince Date
+	Erased      bool
 }
 
 // Campaign is one round of testing. Its date never changes.

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"sync"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Catalog is the small unsharded database: schools, students, campaigns,
+// standards, tokens, jobs, leases and the shard map.
+type Catalog struct {
+	*database
+	deployment string
+	// standards caches *fitness.Standard by reference. A stored version never changes.
+	standards sync.Map
+}
+
+// OpenCatalog connects to the catalog, and sets it up if it is new.
+func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
+	c := &Catalog{}
+	var err error
+	if c.database, err = openDatabase("the catalog", "catalog", dsn, c.identify); err != nil {
+		return nil, err
+	}
+	if err = c.Prepare(ctx); err == nil {
+		_, err = c.AddStandard(ctx, fitness.DefaultStandard())
+	}
+	if err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Deployment returns the random id that ties shards and views to this catalog.
+func (c *Catalog) Deployment() string { return c.deployment }
+
+func (c *Catalog) identify(ctx context.Context, tx session) error {
+	found, err := tx.row(ctx, []any{&c.deployment}, "SELECT id FROM deployment WHERE singleton = 1")
+	if err != nil || found {
+		return err
+	}
+	c.deployment = rand.Text()
+	deployment := newTable("deployment", 1, "singleton, id, map_version, shard_map")
+	return retryOnDuplicate(tx.insert(ctx, deployment, []any{1, c.deployment, 0, []byte("{}")}))
+}
+
+// nextIDs reserves n ids, of at most limit, and returns the first. It holds the
+// sequence until the transaction ends, so ids commit in order.
+func nextIDs[T ~int32 | ~int64 | ~uint8](ctx context.Context, tx session, sequence string, n int, limit T) (T, error) {
+	var last int64
+	found, err := tx.row(ctx, []any{&last}, "SELECT last_id FROM sequences WHERE name = ?"+tx.forUpdate, sequence)
+	switch {
+	case err != nil:
+		return 0, err
+	case int64(n) > int64(limit)-last:
+		return 0, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "a deployment can hold at most %d %s", limit, sequence)
+	case found:
+		err = tx.run(ctx, "UPDATE sequences SET last_id = ? WHERE name = ?", last+int64(n), sequence)
+	default:
+		err = retryOnDuplicate(tx.run(ctx, "INSERT INTO sequences (name, last_id) VALUES (?, ?)", sequence, n))
+	}
+	return T(last + 1), err
+}
+
+// one returns the one row of a query, or missing.
+func one[T any](ctx context.Context, s session, fields func(*T) []any, missing func() error, query string, args ...any) (T, error) {
+	var value T
+	found, err := s.row(ctx, fields(&value), query, args...)
+	if err == nil && !found {
+		err = missing()
+	}
+	return value, err
+}
+
+func notFound(reason, format string, args ...any) func() error {
+	return func() error { return fitness.Errorf(fitness.NotFound, reason, format, args...) }
+}

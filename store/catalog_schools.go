@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+var (
+	schoolsTable  = newTable("schools", 1, "id, code, name, region")
+	selectSchools = "SELECT " + schoolsTable.list() + " FROM schools"
+)
+
+func schoolFields(s *fitness.School) []any { return []any{&s.ID, &s.Code, &s.Name, &s.Region} }
+
+// AddSchool stores a school under a new id.
+func (c *Catalog) AddSchool(ctx context.Context, school fitness.School) (fitness.School, error) {
+	school, err := school.Normalized()
+	if err != nil {
+		return school, err
+	}
+	err = c.transact(ctx, func(ctx context.Context, tx session) (err error) {
+		if school.ID, err = nextIDs[fitness.SchoolID](ctx, tx, "schools", 1, math.MaxInt32); err != nil {
+			return err
+		}
+		return tx.insert(ctx, schoolsTable, []any{school.ID, school.Code, school.Name, school.Region})
+	})
+	if errors.Is(err, errDuplicate) {
+		err = fitness.Errorf(fitness.Exists, "SCHOOL_EXISTS", "there is already a school with the code %q", school.Code)
+	}
+	return school, err
+}
+
+// School returns the school with that id.
+func (c *Catalog) School(ctx context.Context, id fitness.SchoolID) (fitness.School, error) {
+	return schoolByID(ctx, c.read(), id, "")
+}
+
+func schoolByID(ctx context.Context, s session, id fitness.SchoolID, locking string) (fitness.School, error) {
+	return one(ctx, s, schoolFields, notFound("SCHOOL_NOT_FOUND", "there is no school %d", id), selectSchools+" WHERE id = ?"+locking, id)
+}
+
+// SchoolByCode returns the school with that code, in any letter case.
+func (c *Catalog) SchoolByCode(ctx context.Context, code string) (fitness.School, error) {
+	if err := fitness.RequireText("school_code", code, fitness.MaxCodeLength); err != nil {
+		return fitness.School{}, err
+	}
+	return one(ctx, c.read(), schoolFields, notFound("SCHOOL_NOT_FOUND", "there is no school with the code %q", code),
+		selectSchools+" WHERE code = ?", fitness.NormalizeCode(code))
+}
+
+// SchoolsByID returns the schools that exist among ids.
+func (c *Catalog) SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error) {
+	schools := make(map[fitness.SchoolID]fitness.School, len(ids))
+	if len(ids) == 0 {
+		return schools, nil
+	}
+	var school fitness.School
+	keys := among(c.read(), "id", ids)
+	return schools, c.read().each(ctx, schoolFields(&school), func() error { schools[school.ID] = school; return nil },
+		selectSchools+keys.String(), keys.args...)
+}
+
+// Schools returns up to limit schools after an id. Of like, the id, code and region that are set must match.
+func (c *Catalog) Schools(ctx context.Context, like fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error) {
+	page := where("id > ?", after).
+		andIf(like.ID != 0, "id = ?", like.ID).
+		andIf(like.Code != "", "code = ?", fitness.NormalizeCode(like.Code)).
+		andIf(like.Region != "", "region = ?", like.Region)
+	return collect(ctx, c.read(), schoolFields, selectSchools+page.String()+" ORDER BY id LIMIT ?", page.with(limit)...)
+}
+
+// ChangeSchool changes a school's name or region.
+func (c *Catalog) ChangeSchool(ctx context.Context, id fitness.SchoolID, change func(*fitness.School)) (school fitness.School, err error) {
+	err = c.transact(ctx, func(ctx context.Context, tx session) (err error) {
+		if school, err = schoolByID(ctx, tx, id, c.forUpdate); err != nil {
+			return err
+		}
+		change(&school)
+		if school, err = school.Normalized(); err != nil {
+			return err
+		}
+		return tx.run(ctx, "UPDATE schools SET name = ?, region = ? WHERE id = ?", school.Name, school.Region, id)
+	})
+	return school, err
+}

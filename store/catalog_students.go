@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+var studentsTable = newTable("students", 1, "id, national_no, local_no, name, school_id, school_since, erased")
+
+const selectStudents = "SELECT id, COALESCE(national_no, ''), COALESCE(local_no, ''), name, school_id, school_since, erased FROM students"
+
+func studentFields(s *fitness.Student) []any {
+	return []any{&s.ID, &s.NationalNo, &s.LocalNo, &s.Name, &s.School, &s.SchoolSince, &s.Erased}
+}
+
+func studentRow(s *fitness.Student) []any {
+	return []any{s.ID, nullable(s.NationalNo), nullable(s.LocalNo), s.Name, s.School, s.SchoolSince, s.Erased}
+}
+
+func explainTakenNumber(err error) error {
+	if errors.Is(err, errDuplicate) {
+		// The cause is dropped: the engine quotes the number.
+		return fitness.Errorf(fitness.Exists, "STUDENT_EXISTS", "another student already has that number")
+	}
+	return err
+}
+
+// AddStudents stores all the students or, if a number is taken, none, and fills in their ids.
+func (c *Catalog) AddStudents(ctx context.Context, students []*fitness.Student) error {
+	if len(students) == 0 {
+		return nil
+	}
+	return explainTakenNumber(c.transact(ctx, func(ctx context.Context, tx session) error {
+		first, err := nextIDs(ctx, tx, "students", len(students), fitness.MaxStudentID)
+		if err != nil {
+			return err
+		}
+		rows := make([][]any, len(students))
+		for i, student := range students {
+			student.ID = first + fitness.StudentID(i)
+			rows[i] = studentRow(student)
+		}
+		return tx.insert(ctx, studentsTable, rows...)
+	}))
+}
+
+// Student returns the student with that id, who may be erased.
+func (c *Catalog) Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error) {
+	return one(ctx, c.read(), studentFields, notFound("STUDENT_NOT_FOUND", "there is no student %d", id), selectStudents+" WHERE id = ?", id)
+}
+
+// StudentsByID returns the students that exist among ids.
+func (c *Catalog) StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return studentsWhere(ctx, c.read(), among(c.read(), "id", ids), "")
+}
+
+// StudentsByNumber returns the students with any of these national numbers, and
+// then those with any of these numbers in the school. One may come twice.
+func (c *Catalog) StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) (students []fitness.Student, err error) {
+	if len(national) > 0 {
+		if students, err = studentsWhere(ctx, c.read(), among(c.read(), "national_no", national), ""); err != nil {
+			return nil, err
+		}
+	}
+	if len(local) == 0 {
+		return students, nil
+	}
+	more, err := studentsWhere(ctx, c.read(), among(c.read(), "local_no", local).and("school_id = ?", school), "")
+	return append(students, more...), err
+}
+
+func studentsWhere(ctx context.Context, s session, match *conditions, suffix string, args ...any) ([]fitness.Student, error) {
+	return collect(ctx, s, studentFields, selectStudents+match.String()+suffix, match.with(args...)...)
+}
+
+// Students returns up to limit students after an id, without the erased. Of like,
+// the school and numbers that are set must match.
+func (c *Catalog) Students(ctx context.Context, like fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error) {
+	page := where("id > ? AND NOT erased", after).
+		andIf(like.School != 0, "school_id = ?", like.School).
+		andIf(like.NationalNo != "", "national_no = ?", fitness.NormalizeCode(like.NationalNo)).
+		andIf(like.LocalNo != "", "local_no = ?", fitness.NormalizeCode(like.LocalNo))
+	return studentsWhere(ctx, c.read(), page, " ORDER BY id LIMIT ?", limit)
+}
+
+// ChangeStudents locks the students that exist among ids, applies change to each, and stores all or none.
+func (c *Catalog) ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) (students []fitness.Student, err error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	err = c.transact(ctx, func(ctx context.Context, tx session) (err error) {
+		if students, err = studentsWhere(ctx, tx, among(tx, "id", ids), " ORDER BY id"+c.forUpdate); err != nil {
+			return err
+		}
+		for i := range students {
+			student, before := &students[i], students[i]
+			if err := change(student); err != nil {
+				return err
+			}
+			if *student == before {
+				continue
+			}
+			// Not an upsert: in MySQL a taken number would update the student who has it.
+			err := tx.run(ctx, "UPDATE students SET national_no = ?, local_no = ?, name = ?, school_id = ?, school_since = ?, erased = ? WHERE id = ?",
+				append(studentRow(student)[1:], student.ID)...)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return students, explainTakenNumber(err)
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+var mysqlDialect = &dialect{
+	open:     openMySQL,
+	classify: classifyMySQL,
+	bind:     unchanged,
+	in: func(column string, values []any) (string, []any) {
+		return column + " IN " + placeholders(len(values)), values
+	},
+	insertRows: func(ctx context.Context, s session, t table, suffix string, rows [][]any) error {
+		row := placeholders(len(t.columns))
+		values := row + strings.Repeat(", "+row, len(rows)-1)
+		return s.run(ctx, "INSERT INTO "+t.name+" ("+t.list()+") VALUES "+values+suffix, slices.Concat(rows...)...)
+	},
+	onConflict: mysqlOnConflict,
+	using:      func(table, index string) string { return table + " FORCE INDEX (" + index + ")" },
+	// Only the several-table form of DELETE takes an index hint.
+	deleteFrom: func(table string) string { return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)" },
+	position:   "INSTR",
+
+	forUpdate: " FOR UPDATE",
+	forShare:  " FOR SHARE",
+	lockGate:  noGateLock,
+
+	goose:         goose.DialectMySQL,
+	migrationLock: func() (lock.SessionLocker, error) { return mysqlMigrationLock{}, nil },
+	types: columnTypes{
+		Bigint: "BIGINT", Serial: "BIGINT PRIMARY KEY AUTO_INCREMENT", Blob: "LONGBLOB",
+		text: "VARCHAR(%d) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin",
+	},
+}
+
+func openMySQL(dsn string) (writer, reader *sql.DB, err error) {
+	address, err := url.Parse(dsn)
+	if err != nil {
+		return nil, nil, errBadDSN
+	}
+	host := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "3306"))
+	config, err := mysql.ParseDSN("tcp(" + host + ")/" + strings.TrimPrefix(address.Path, "/") + "?" + address.RawQuery)
+	if err != nil || config.DBName == "" {
+		return nil, nil, errBadDSN
+	}
+	config.User = address.User.Username()
+	config.Passwd, _ = address.User.Password()
+	config.Timeout = cmp.Or(config.Timeout, connectTimeout)
+	// COMMIT takes no context in this driver, so only this bounds it.
+	config.ReadTimeout = cmp.Or(config.ReadTimeout, callTimeout)
+	config.WriteTimeout = cmp.Or(config.WriteTimeout, callTimeout)
+	config.InterpolateParams = true // one round trip for a statement, not three
+	config.ClientFoundRows = true   // count matched rows, as the other engines do
+	config.Logger = &mysql.NopLogger{}
+	if config.Params == nil {
+		config.Params = map[string]string{}
+	}
+	config.Params["transaction_isolation"] = "'READ-COMMITTED'"
+	config.Params["sql_mode"] = "'TRADITIONAL,ONLY_FULL_GROUP_BY'"
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, nil, errBadDSN
+	}
+	db := pooled(sql.OpenDB(connector), maxConnections)
+	return db, db, nil
+}
+
+func mysqlOnConflict(t table, guard string) string {
+	var assignments []string
+	for _, column := range t.columns[t.keys:] {
+		if guard == "" {
+			assignments = append(assignments, column+" = excluded."+column)
+		} else if column != guard {
+			assignments = append(assignments, fmt.Sprintf("%[1]s = IF(excluded.%[2]s >= %[3]s.%[2]s, excluded.%[1]s, %[3]s.%[1]s)", column, guard, t.name))
+		}
+	}
+	if guard != "" { // last, because each assignment sees those before it
+		assignments = append(assignments, fmt.Sprintf("%[1]s = GREATEST(excluded.%[1]s, %[2]s.%[1]s)", guard, t.name))
+	}
+	return " AS excluded ON DUPLICATE KEY UPDATE " + strings.Join(assignments, ", ")
+}
+
+const mysqlIndexExists = 1061
+
+func classifyMySQL(err error) fault {
+	answer, ok := errors.AsType[*mysql.MySQLError](err)
+	if !ok {
+		return faultOutage
+	}
+	switch answer.Number {
+	case 1205, 1213: // lock wait timeout, deadlock
+		return faultRace
+	case 1062, mysqlIndexExists:
+		return faultDuplicate
+	case 1048, 1264, 1366, 1406, 3819, 3854: // null, range, encoding, length, check, conversion
+		return faultData
+	case 1021, 1040, 1053, 1114, 1290, 1317, 1836, 4031: // full, too busy, stopping, read-only, killed
+		return faultOutage
+	}
+	return faultOther
+}
+
+// mysqlMigrationLock holds a lock of the session, which ends with a server that is killed.
+type mysqlMigrationLock struct{}
+
+const mysqlLockName = "SHA1(CONCAT('fitledger.', DATABASE()))"
+
+// SessionLock implements lock.SessionLocker.
+func (mysqlMigrationLock) SessionLock(ctx context.Context, conn *sql.Conn) error {
+	for held := false; !held; {
+		if err := conn.QueryRowContext(ctx, "SELECT GET_LOCK("+mysqlLockName+", 5)").Scan(&held); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SessionUnlock implements lock.SessionLocker.
+func (mysqlMigrationLock) SessionUnlock(ctx context.Context, conn *sql.Conn) error {
+	_, err := conn.ExecContext(ctx, "DO RELEASE_LOCK("+mysqlLockName+")")
+	return err
+}

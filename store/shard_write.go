@@ -1,0 +1,157 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+var (
+	scorecardsTable = newTable("scorecards", 1, "id, bucket, revision, body")
+	historyTable    = newTable("history", 2, "card_id, revision, changed_at, actor, cause, reason, body")
+	requestsTable   = newTable("requests", 2, "card_id, request_id, created_at, outcome")
+)
+
+// WriteKey names a scorecard to lock and, optionally, a request whose earlier outcome to look up.
+type WriteKey struct {
+	Card      fitness.CardID
+	RequestID string
+}
+
+// Locked is what a write transaction found. None of it can change before the transaction ends.
+type Locked struct {
+	Owned fitness.BucketSet
+	// Gates lacks the campaigns that the shard has not been told of.
+	Gates map[fitness.CampaignID]fitness.Gate
+	// Cards lacks the scorecards that were never written.
+	Cards    map[fitness.CardID]*fitness.Scorecard
+	Outcomes map[WriteKey][]byte
+}
+
+// Changes is what a write transaction commits.
+type Changes struct {
+	// Cards holds the last state of each scorecard to publish. One that differs
+	// in revision from the locked one is stored too.
+	Cards    map[fitness.CardID]*fitness.Scorecard
+	History  []fitness.HistoryEntry
+	Outcomes map[WriteKey][]byte
+	// Lanes says where each scorecard's events go.
+	Lanes func(*fitness.Scorecard) [Destinations]Lane
+}
+
+// Write locks the scorecards in key order, asks decide what to do, and commits
+// the scorecards, their history and their events together. decide may run more
+// than once, and must do no I/O.
+func (s *Shard) Write(ctx context.Context, keys []WriteKey, decide func(*Locked) Changes) error {
+	var events []Event
+	err := s.transact(ctx, func(ctx context.Context, tx session) error {
+		locked, err := s.lock(ctx, tx, keys)
+		if err != nil {
+			return err
+		}
+		changes := decide(locked)
+		if events, err = s.save(ctx, tx, locked, changes); err != nil {
+			return err
+		}
+		return insertEvents(ctx, tx, events)
+	})
+	if err == nil {
+		s.announce(events)
+	}
+	return err
+}
+
+func (s *Shard) lock(ctx context.Context, tx session, keys []WriteKey) (*Locked, error) {
+	locked := &Locked{
+		Gates:    map[fitness.CampaignID]fitness.Gate{},
+		Cards:    make(map[fitness.CardID]*fitness.Scorecard, len(keys)),
+		Outcomes: map[WriteKey][]byte{},
+	}
+	var err error
+	if locked.Owned, err = s.passGate(ctx, tx, false); err != nil {
+		return nil, err
+	}
+
+	var campaign fitness.CampaignID
+	var gate fitness.Gate
+	campaigns := among(tx, "campaign_id", distinct(keys, func(k WriteKey) fitness.CampaignID { return k.Card.Campaign() }))
+	err = tx.each(ctx, []any{&campaign, &gate.Standard, &gate.Locked, &gate.GateVersion},
+		func() error { locked.Gates[campaign] = gate; return nil },
+		"SELECT "+gatesTable.list()+" FROM campaign_gates"+campaigns.String(), campaigns.args...)
+	if err != nil {
+		return nil, err
+	}
+
+	ids := among(tx, "id", distinct(keys, func(k WriteKey) fitness.CardID { return k.Card }))
+	cards, err := queryCards(ctx, tx, "SELECT body FROM "+s.using("scorecards", "PRIMARY")+ids.String()+" ORDER BY id"+s.forUpdate, ids.args...)
+	if err != nil {
+		return nil, err
+	}
+	for i := range cards {
+		locked.Cards[cards[i].ID] = &cards[i]
+	}
+
+	// An outcome is recorded only beside a scorecard, so a first import looks for none.
+	retries := slices.DeleteFunc(slices.Clone(keys), func(k WriteKey) bool { return k.RequestID == "" || locked.Cards[k.Card] == nil })
+	if len(retries) == 0 {
+		return locked, nil
+	}
+	requestIDs := among(tx, "request_id", distinct(retries, func(k WriteKey) string { return k.RequestID }))
+	requests := among(tx, "card_id", distinct(retries, func(k WriteKey) fitness.CardID { return k.Card })).and(requestIDs.terms[0], requestIDs.args...)
+	var key WriteKey
+	var outcome []byte
+	return locked, tx.each(ctx, []any{&key.Card, &key.RequestID, &outcome},
+		func() error { locked.Outcomes[key] = outcome; return nil },
+		"SELECT card_id, request_id, outcome FROM requests"+requests.String(), requests.args...)
+}
+
+// save writes everything but the events, which it returns.
+func (s *Shard) save(ctx context.Context, tx session, locked *Locked, changes Changes) ([]Event, error) {
+	now := time.Now()
+	var created, replaced, history, outcomes [][]any
+	var events eventBuilder
+	for _, id := range slices.Sorted(maps.Keys(changes.Cards)) {
+		card := changes.Cards[id]
+		body := encodeCard(card)
+		row := []any{id, id.Bucket(), card.Revision, body}
+		if before := locked.Cards[id]; before == nil {
+			created = append(created, row)
+		} else if before.Revision != card.Revision {
+			replaced = append(replaced, row)
+		}
+		for _, lane := range changes.Lanes(card) {
+			events.add(lane, id.Campaign(), body, now)
+		}
+	}
+	for i := range changes.History {
+		entry := &changes.History[i]
+		history = append(history, []any{entry.Card.ID, entry.Card.Revision, micros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card)})
+	}
+	for key, outcome := range changes.Outcomes {
+		outcomes = append(outcomes, []any{key.Card, key.RequestID, micros(now), outcome})
+	}
+
+	// A missing row cannot be locked, so two transactions may both create it. The loser starts again.
+	if err := tx.insert(ctx, scorecardsTable, created...); err != nil {
+		return nil, retryOnDuplicate(err)
+	}
+	if err := tx.upsert(ctx, scorecardsTable, "", replaced...); err != nil {
+		return nil, err
+	}
+	if err := tx.insert(ctx, historyTable, history...); err != nil {
+		return nil, err
+	}
+	return events.events, tx.insert(ctx, requestsTable, outcomes...)
+}
+
+func distinct[T any, K fitness.CampaignID | fitness.CardID | string](items []T, key func(T) K) []K {
+	keys := make([]K, len(items))
+	for i, item := range items {
+		keys[i] = key(item)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
