@@ -1,0 +1,168 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/time/rate"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+const (
+	// defaultCallTime is the deadline of a unary call whose client set none.
+	defaultCallTime = time.Minute
+	// maxCallTime bounds every call, streams included.
+	maxCallTime = time.Hour
+	// trackedCallers bounds the rate limiter's memory. The caller who is dropped is the longest idle.
+	trackedCallers = 100_000
+)
+
+// The guard is what every RPC passes through: deadline, token, rate limit and access table on the way
+// in; panic recovery, error mapping, metrics and log on the way out.
+type guard struct {
+	opts      Options
+	access    accessTable
+	limiters  *lru.Cache[string, *rate.Limiter]
+	calls     *prometheus.CounterVec
+	durations *prometheus.HistogramVec
+}
+
+func newGuard(opts Options, access accessTable) (*guard, error) {
+	limiters, err := lru.New[string, *rate.Limiter](trackedCallers)
+	g := &guard{
+		opts:     opts,
+		access:   access,
+		limiters: limiters,
+		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "fitledger_rpc_calls_total",
+			Help: "Calls finished, over gRPC and REST, by method and status code.",
+		}, []string{"method", "code"}),
+		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "fitledger_rpc_duration_seconds",
+			Help:    "How long calls took, by method.",
+			Buckets: prometheus.ExponentialBuckets(0.0005, 2, 17),
+		}, []string{"method"}),
+	}
+	return g, errors.Join(err, opts.Metrics.Register(g.calls), opts.Metrics.Register(g.durations))
+}
+
+func (g *guard) unary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	limit := defaultCallTime
+	if _, set := ctx.Deadline(); set {
+		limit = maxCallTime
+	}
+	var resp any
+	err := g.run(ctx, info.FullMethod, limit, func(ctx context.Context) (err error) {
+		resp, err = handler(ctx, req)
+		return err
+	})
+	return resp, err
+}
+
+func (g *guard) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	return g.run(stream.Context(), info.FullMethod, maxCallTime, func(ctx context.Context) error {
+		return handler(service, guardedStream{stream, ctx})
+	})
+}
+
+type guardedStream struct {
+	grpc.ServerStream
+	ctx context.Context //nolint:containedctx // a stream's context can be replaced in no other way
+}
+
+func (s guardedStream) Context() context.Context { return s.ctx }
+
+func (g *guard) run(ctx context.Context, method string, limit time.Duration, handle func(context.Context) error) (err error) {
+	started := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var caller auth.Principal
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		err = g.finish(ctx, method, caller, time.Since(started), err)
+	}()
+
+	if allowed := g.access[method]; allowed != public {
+		if caller, err = g.admit(ctx, metadata.ValueFromIncomingContext(ctx, "authorization"), allowed); err != nil {
+			return err
+		}
+	}
+	return handle(auth.NewContext(ctx, caller))
+}
+
+// admit returns the caller whose Authorization headers these are, if they may make a call now.
+func (g *guard) admit(ctx context.Context, authorization []string, allowed roles) (auth.Principal, error) {
+	var fields []string
+	if len(authorization) == 1 {
+		fields = strings.Fields(authorization[0])
+	}
+	if len(fields) != 2 || !strings.EqualFold(fields[0], "Bearer") {
+		return auth.Principal{}, fitness.Errorf(fitness.Unauthenticated, reasonNoToken,
+			`this call needs one header "Authorization: Bearer TOKEN"`)
+	}
+	caller, err := g.opts.Authenticator.Authenticate(ctx, fields[1])
+	switch {
+	case err != nil:
+		return auth.Principal{}, err
+	case !g.withinRate(caller):
+		return caller, fitness.Errorf(fitness.Exhausted, reasonRateLimited,
+			"more than %d calls a second; slow down", g.opts.RateLimit)
+	case allowed&roleBits[caller.Role] == 0:
+		return caller, fitness.Errorf(fitness.Denied, reasonWrongRole, "the role %s may not make this call", caller.Role)
+	}
+	return caller, nil
+}
+
+func (g *guard) withinRate(caller auth.Principal) bool {
+	if g.opts.RateLimit <= 0 {
+		return true
+	}
+	limiter, ok := g.limiters.Get(caller.ID)
+	if !ok {
+		limiter = rate.NewLimiter(rate.Limit(g.opts.RateLimit), 2*g.opts.RateLimit)
+		if earlier, raced, _ := g.limiters.PeekOrAdd(caller.ID, limiter); raced {
+			limiter = earlier
+		}
+	}
+	return limiter.Allow()
+}
+
+// finish records a call, and returns the error that its client may see.
+func (g *guard) finish(ctx context.Context, method string, caller auth.Principal, took time.Duration, err error) error {
+	answer := statusOf(err)
+	serverFault := answer.Code() == codes.Internal || answer.Code() == codes.Unavailable
+	if serverFault && ctx.Err() != nil {
+		// Drivers report an interrupted statement in many ways.
+		answer, serverFault = statusOf(ctx.Err()), false
+	}
+	code := answer.Code().String()
+	method = strings.TrimPrefix(method, "/")
+	g.calls.WithLabelValues(method, code).Inc()
+	g.durations.WithLabelValues(method).Observe(took.Seconds())
+
+	attrs := []slog.Attr{
+		slog.String("method", method), slog.String("code", code),
+		slog.String("caller", caller.ID), slog.Duration("took", took),
+	}
+	if serverFault {
+		g.opts.Logger.LogAttrs(ctx, slog.LevelError, "call failed", append(attrs, slog.Any("error", err))...)
+	} else {
+		// A refusal's message may quote a student's name or number, so only its reason is logged.
+		g.opts.Logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", fitness.ReasonOf(err)))...)
+	}
+	return answer.Err()
+}

@@ -1,0 +1,70 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/pprof" //nolint:gosec // it is served only behind an admin token
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"github.com/rs/cors"
+
+	"github.com/fitledger/fitledger/api"
+)
+
+// httpRoutes is everything on the HTTP port.
+func httpRoutes(opts Options, guard *guard, rest http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	// Answers hold children's health data, which no cache may keep.
+	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", rest)))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.Handle("GET /readyz", readyHandler(opts))
+	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(api.OpenAPI)
+	})
+
+	mux.Handle("/metrics", adminOnly(guard, scrapeRoutes(opts)))
+	mux.Handle("/debug/pprof/", adminOnly(guard, http.HandlerFunc(pprof.Index)))
+	mux.Handle("/debug/pprof/profile", adminOnly(guard, http.HandlerFunc(pprof.Profile)))
+	mux.Handle("/debug/pprof/trace", adminOnly(guard, http.HandlerFunc(pprof.Trace)))
+
+	mux.Handle("/", opts.Web)
+	return withHeader("X-Content-Type-Options", "nosniff", mux)
+}
+
+func scrapeRoutes(opts Options) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
+	return mux
+}
+
+func adminOnly(guard *guard, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := guard.admit(r.Context(), r.Header.Values("Authorization"), admin); err != nil {
+			writeError(w, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func withHeader(name, value string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(name, value)
+		next.ServeHTTP(w, r)
+	})
+}
+
+func withCORS(origins []string, next http.Handler) http.Handler {
+	if len(origins) == 0 { // which the library would take for every origin
+		return next
+	}
+	return cors.New(cors.Options{
+		AllowedOrigins: origins,
+		AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodPatch, http.MethodDelete},
+		AllowedHeaders: []string{"Authorization", "Content-Type", "Grpc-Timeout"},
+		ExposedHeaders: []string{"Content-Disposition", "Retry-After"},
+		MaxAge:         int(time.Hour.Seconds()),
+	}).Handler(next)
+}

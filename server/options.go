@@ -1,0 +1,58 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/fitledger/fitledger/internal/auth"
+)
+
+// Options configure the server's edge.
+type Options struct {
+	// GRPCAddr and HTTPAddr are host:port. Port 0 picks a free one.
+	GRPCAddr, HTTPAddr string
+	// MetricsAddr, if set, serves /metrics alone and without a token, for a scraper.
+	MetricsAddr string
+	// TLSCertFile and TLSKeyFile turn TLS on for every port. They are read again when they change.
+	TLSCertFile, TLSKeyFile string
+	// AllowPlaintext permits an address beyond loopback without TLS.
+	AllowPlaintext bool
+	// CORSOrigins are the other origins whose pages may call the REST API.
+	CORSOrigins []string
+	// RateLimit is the calls a second that each caller may make, in bursts of twice that. 0 is no limit.
+	RateLimit int
+
+	// Authenticator is required.
+	Authenticator Authenticator
+	// Ready says why the server cannot do its work. Only a fitness.Error's message is shown.
+	Ready func(context.Context) error
+	// Web serves every path that is not the API's.
+	Web http.Handler
+	// Metrics is where the server's own metrics go, and what /metrics serves.
+	Metrics *prometheus.Registry
+	Logger  *slog.Logger
+}
+
+// An Authenticator says whose a bearer token is.
+type Authenticator interface {
+	Authenticate(ctx context.Context, token string) (auth.Principal, error)
+}
+
+func (o Options) withDefaults() Options {
+	if o.Ready == nil {
+		o.Ready = func(context.Context) error { return nil }
+	}
+	if o.Web == nil {
+		o.Web = http.NotFoundHandler()
+	}
+	if o.Metrics == nil {
+		o.Metrics = prometheus.NewRegistry()
+	}
+	if o.Logger == nil {
+		o.Logger = slog.Default()
+	}
+	return o
+}

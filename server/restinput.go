@@ -1,0 +1,150 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/genproto/googleapis/api/annotations"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// bodyTimeout is how long a client has to send a request that is not an upload.
+const bodyTimeout = time.Minute
+
+// restInput is what a REST request brought besides its path. The generated gateway drops in silence
+// whatever part of it the route has no use for, and a misspelt filter must not mean "everything".
+type restInput struct {
+	query   url.Values
+	hasBody bool
+}
+
+type restInputKey struct{}
+
+// withCheckedBody bounds a JSON body before the gateway decodes it, which comes before authentication.
+func withCheckedBody(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := readJSON(w, r)
+		if err != nil {
+			writeError(w, err)
+			return
+		}
+		query, err := parseQuery(r)
+		if err != nil {
+			writeError(w, err)
+			return
+		}
+		input := restInput{query: query, hasBody: len(body) > 0 && string(body) != "{}"}
+		r = r.WithContext(context.WithValue(r.Context(), restInputKey{}, input))
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		r.Header.Del("Content-Type") // `curl -d` calls JSON a form, which the gateway would then parse as one
+		next.ServeHTTP(w, r)
+	})
+}
+
+func readJSON(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	if r.ContentLength > maxRequestBytes {
+		return nil, &http.MaxBytesError{Limit: maxRequestBytes}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if err != nil {
+		return nil, bodyError(err)
+	}
+	// Windows editors begin a saved file with a byte order mark.
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	// The gateway would decode the first value and ignore whatever follows it.
+	if len(body) > 0 && !json.Valid(body) {
+		return nil, malformed("the body is not JSON: %v", json.Unmarshal(body, new(json.RawMessage)))
+	}
+	return body, nil
+}
+
+func bodyError(err error) error {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return err
+	}
+	return malformed("the body did not arrive whole")
+}
+
+func parseQuery(r *http.Request) (url.Values, error) {
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return nil, malformed("the query string is damaged: %v", err)
+	}
+	return query, nil
+}
+
+func malformed(format string, args ...any) error {
+	return fitness.Errorf(fitness.Invalid, reasonMalformed, format, args...)
+}
+
+// refuseIgnoredInput checks a REST request against the RPC that it was routed to.
+func refuseIgnoredInput(ctx context.Context, fullMethod string) error {
+	input, ok := ctx.Value(restInputKey{}).(restInput)
+	if !ok || len(input.query) == 0 && !input.hasBody {
+		return nil
+	}
+	method, err := findMethod(fullMethod)
+	if err != nil {
+		return err
+	}
+	rule, _ := proto.GetExtension(method.Options(), annotations.E_Http).(*annotations.HttpRule)
+	switch {
+	case input.hasBody && rule.GetBody() == "":
+		return malformed("this route takes query parameters, and no body")
+	case len(input.query) > 0 && rule.GetBody() == "*":
+		return fitness.InvalidField(slices.Min(slices.Collect(maps.Keys(input.query))),
+			"this route takes a JSON body, and no query parameters")
+	}
+	return refuseUnknownParameters(method.Input(), input.query)
+}
+
+func refuseUnknownParameters(request protoreflect.MessageDescriptor, query url.Values) error {
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		if !hasField(request, name) {
+			return fitness.InvalidField(name, "is not a parameter of this route")
+		}
+	}
+	return nil
+}
+
+// hasField reports whether a path such as "filter.grade" names a field.
+func hasField(message protoreflect.MessageDescriptor, path string) bool {
+	for name := range strings.SplitSeq(path, ".") {
+		if message == nil {
+			return false
+		}
+		field := message.Fields().ByTextName(name)
+		if field == nil {
+			field = message.Fields().ByJSONName(name)
+		}
+		if field == nil {
+			return false
+		}
+		message = field.Message()
+	}
+	return true
+}
+
+func findMethod(fullMethod string) (protoreflect.MethodDescriptor, error) {
+	name := strings.ReplaceAll(strings.TrimPrefix(fullMethod, "/"), "/", ".")
+	found, err := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(name))
+	method, ok := found.(protoreflect.MethodDescriptor)
+	if !ok {
+		return nil, fmt.Errorf("find the method %s: %w", name, err)
+	}
+	return method, nil
+}
