@@ -1,0 +1,140 @@
+// Package analytics is all of Fitledger's ClickHouse: the versions of every scorecard, the
+// snapshots that are aggregated from them, and the report queries.
+//
+// It keeps no state of its own and runs no ALTER or mutation. Which snapshot of a campaign is
+// published is recorded elsewhere, so a snapshot that is still being built is never read.
+package analytics
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Reasons of the errors that callers act on.
+const (
+	// ReasonSnapshotLost says that ClickHouse does not hold the whole of the snapshot that was asked for.
+	ReasonSnapshotLost = "SNAPSHOT_LOST"
+	// ReasonNewerSchema says that a later release has taken the database over.
+	ReasonNewerSchema = "ANALYTICS_SCHEMA_TOO_NEW"
+)
+
+// BuildTimeout bounds [DB.BuildSnapshot] and [DB.Purge]. Every other call has half a minute.
+const BuildTimeout = 5 * time.Minute
+
+const (
+	callTimeout = 30 * time.Second
+	dialTimeout = 3 * time.Second
+	connections = 16
+)
+
+// ClickHouse's error codes.
+const (
+	codeUnknownTable    = 60
+	codeUnknownDatabase = 81
+	codeThrowIf         = 395
+)
+
+// rowCodes are caused by what a row holds: an argument out of bounds, a string too large,
+// arrays of unequal sizes, a value out of its type's range, a violated constraint.
+var rowCodes = []int32{69, 131, 190, 321, 469}
+
+// DB is one ClickHouse database. It is safe for concurrent use.
+type DB struct {
+	conn    clickhouse.Conn
+	options clickhouse.Options
+	// prepared is set while the schema is known to be in place.
+	prepared atomic.Bool
+}
+
+// Open returns the database that a clickhouse-go DSN names. It does not connect, so it succeeds
+// while ClickHouse is down. The schema is created on first use, and again whenever it is gone.
+func Open(dsn string) (*DB, error) {
+	options, err := clickhouse.ParseDSN(dsn)
+	if err != nil {
+		// The driver's message can repeat the DSN, password included.
+		return nil, errors.New("the ClickHouse DSN is not of the form clickhouse://user:password@host:port/database")
+	}
+	if options.DialTimeout == 0 {
+		options.DialTimeout = dialTimeout
+	}
+	if options.MaxOpenConns == 0 {
+		options.MaxOpenConns, options.MaxIdleConns = connections, connections
+	}
+	db := &DB{options: *options}
+	if db.conn, err = clickhouse.Open(options); err != nil {
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close releases the connections.
+func (db *DB) Close() error { return db.conn.Close() }
+
+// Ping checks that ClickHouse answers, and that its schema is one that this release can use.
+func (db *DB) Ping(ctx context.Context) error {
+	return db.run(ctx, callTimeout, db.checkVersion)
+}
+
+// run calls work under a deadline with the schema in place, and turns its failure into a [fitness.Error].
+func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	attempt := func() error {
+		if err := db.prepare(ctx); err != nil {
+			return err
+		}
+		return work(ctx)
+	}
+	err := attempt()
+	if hasCode(err, codeUnknownTable, codeUnknownDatabase) {
+		db.prepared.Store(false)
+		if !hasCode(err, codeUnknownDatabase) || db.createDatabase(ctx) == nil {
+			err = attempt()
+		}
+	}
+	if _, explained := errors.AsType[*fitness.Error](err); err == nil || explained {
+		return err
+	}
+	return &fitness.Error{Kind: fitness.Unavailable, Reason: fitness.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: err}
+}
+
+// each runs a query and calls visit after scanning each row into dest.
+func (db *DB) each(ctx context.Context, query string, args, dest []any, visit func() error) error {
+	rows, err := db.conn.Query(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// column returns the values of a query that selects one column.
+func column[T any](ctx context.Context, db *DB, query string, args ...any) ([]T, error) {
+	var values []T
+	var value T
+	err := db.each(ctx, query, args, []any{&value}, func() error {
+		values = append(values, value)
+		return nil
+	})
+	return values, err
+}
+
+func hasCode(err error, codes ...int32) bool {
+	exception, ok := errors.AsType[*clickhouse.Exception](err)
+	return ok && slices.Contains(codes, exception.Code)
+}

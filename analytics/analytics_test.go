@@ -1,0 +1,345 @@
+package analytics_test
+
+import (
+	"database/sql"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+const campaign fitness.CampaignID = 7
+
+var (
+	standard = fitness.DefaultStandard()
+	longJump = standard.ItemByCode("standing_long_jump").ID
+)
+
+// fixture is a database whose merges are stopped, so that every version stays in the table.
+type fixture struct {
+	*analytics.DB
+	tb     testing.TB
+	dsn    string
+	raw    *sql.DB
+	serial int64
+}
+
+func newFixture(tb testing.TB) *fixture {
+	tb.Helper()
+	f := &fixture{tb: tb, dsn: testenv.ClickHouse(tb)}
+	var err error
+	f.DB, err = analytics.Open(f.dsn)
+	require.NoError(tb, err)
+	f.raw, err = testenv.Open(f.dsn)
+	require.NoError(tb, err)
+	tb.Cleanup(func() { require.NoError(tb, fitness.FirstError(f.Close(), f.raw.Close())) })
+	require.NoError(tb, f.Ping(tb.Context()))
+	f.exec("SYSTEM STOP MERGES scorecards")
+	return f
+}
+
+func (f *fixture) exec(statement string) {
+	f.tb.Helper()
+	_, err := f.raw.ExecContext(f.tb.Context(), statement)
+	require.NoError(f.tb, err)
+}
+
+func (f *fixture) number(query string) (n int64) {
+	f.tb.Helper()
+	require.NoError(f.tb, f.raw.QueryRowContext(f.tb.Context(), query).Scan(&n))
+	return n
+}
+
+func (f *fixture) insert(cards ...fitness.Scorecard) {
+	f.tb.Helper()
+	require.NoError(f.tb, f.Insert(f.tb.Context(), cards))
+}
+
+func (f *fixture) scan() []fitness.Scorecard {
+	f.tb.Helper()
+	cards, err := f.Scan(f.tb.Context(), campaign, 0, 1000)
+	require.NoError(f.tb, err)
+	return cards
+}
+
+func (f *fixture) snapshot() analytics.Snapshot {
+	f.tb.Helper()
+	f.serial++
+	snapshot, err := f.BuildSnapshot(f.tb.Context(), analytics.SnapshotID{Campaign: campaign, Serial: f.serial})
+	require.NoError(f.tb, err)
+	return snapshot
+}
+
+func (f *fixture) results(snapshot analytics.Snapshot, q analytics.ResultQuery) (groups []analytics.ResultGroup) {
+	f.tb.Helper()
+	require.NoError(f.tb, f.Results(f.tb.Context(), snapshot, q, func(g analytics.ResultGroup) { groups = append(groups, g) }))
+	return groups
+}
+
+// changed returns the next revision of a scorecard.
+func changed(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.Scorecard {
+	card := before.Clone()
+	change(&card)
+	card.Settle(&before, standard)
+	return card
+}
+
+func jumper(student fitness.StudentID, jump fitness.Hundredths) fitness.Scorecard {
+	return changed(fitness.Scorecard{ID: fitness.NewCardID(campaign, student), Date: 20251010}, func(c *fitness.Scorecard) {
+		c.Presence, c.Placement = fitness.Enrolled, fitness.Placement{School: 1, Region: "东区", Grade: 13, Class: "1", Sex: fitness.Male}
+		jumps(jump)(c)
+	})
+}
+
+func jumps(value fitness.Hundredths) func(*fitness.Scorecard) {
+	return func(c *fitness.Scorecard) {
+		c.Record(fitness.Reading{Item: longJump, Status: fitness.Measured, Value: value}, fitness.FromHand)
+	}
+}
+
+// tested returns a scorecard with every required item, in classes of 40 and schools of 1,000.
+func tested(random *rand.Rand, student int) fitness.Scorecard {
+	return changed(fitness.Scorecard{ID: fitness.NewCardID(campaign, fitness.StudentID(student+1)), Date: 20251010}, func(c *fitness.Scorecard) {
+		c.Presence = fitness.Enrolled
+		c.Placement = fitness.Placement{
+			Region: fmt.Sprint("region ", student/50_000), School: fitness.SchoolID(student/1000 + 1),
+			Grade: fitness.Grade(7 + student%1000/360), Class: fmt.Sprint(student % 1000 / 40), Sex: fitness.Sex(1 + student%2),
+		}
+		for _, item := range standard.Required(c.Sex, c.Grade) {
+			reading := fitness.Reading{Item: item.ID, Status: fitness.Measured, Value: item.Min + fitness.Hundredths(random.IntN(int(item.Max-item.Min)/10)*10)}
+			if random.IntN(500) == 0 {
+				reading.Status = fitness.Absent
+			}
+			c.Record(reading, fitness.FromImport)
+		}
+	})
+}
+
+func TestScanReturnsEveryFieldButIdentity(t *testing.T) {
+	f := newFixture(t)
+	extreme := fitness.Scorecard{
+		ID: fitness.NewCardID(campaign, fitness.MaxStudentID), Revision: math.MaxInt64, Date: 21481231,
+		Placement:    fitness.Placement{School: math.MaxInt32, Region: `it's \ "$1" ? {a:b}`, Grade: 16, Class: strings.Repeat("班", 100), Sex: fitness.Female},
+		PlacedByHand: true, Standard: "other@2", Presence: fitness.Removed, Completion: fitness.Exempted,
+		Results: []fitness.Result{
+			{Item: 5, Version: math.MaxInt64, Status: fitness.Measured, Source: fitness.FromBackfill, Value: -30_00},
+			{Item: 255, Version: 2, Status: fitness.Absent, Source: fitness.FromScoring, Rating: fitness.Rating{Score: 1, Bonus: 2, Band: "b", Level: fitness.Good}},
+		},
+	}
+	empty := fitness.Scorecard{ID: fitness.NewCardID(campaign, 1), Revision: 1, Date: 19700101, Presence: fitness.Erased}
+	named := extreme.Clone()
+	named.Identity = fitness.Identity{NationalNo: "G1", Name: "Li"}
+	f.insert(named, empty)
+	require.Equal(t, []fitness.Scorecard{empty, extreme}, f.scan())
+}
+
+func TestScanPagesThroughLatestVersions(t *testing.T) {
+	f := newFixture(t)
+	var want []fitness.Scorecard
+	for student := range fitness.StudentID(10) {
+		want = append(want, jumper(student*3+1, 200_00))
+	}
+	neighbour := jumper(2, 200_00)
+	neighbour.ID = fitness.NewCardID(campaign+1, 2)
+	f.insert(append(slices.Clone(want), neighbour)...)
+	for i := range 5 {
+		want[i] = changed(want[i], jumps(210_00))
+	}
+	f.insert(want[:5]...)
+
+	var got []fitness.Scorecard
+	after, _ := campaign.CardRange()
+	for _, size := range []int{4, 4, 2, 0} {
+		page, err := f.Scan(t.Context(), campaign, after, 4)
+		require.NoError(t, err)
+		require.Len(t, page, size)
+		got = append(got, page...)
+		after = got[len(got)-1].ID
+	}
+	require.Equal(t, want, got)
+}
+
+func TestLatestRevisionCountsOnceInAnyOrder(t *testing.T) {
+	first := jumper(1, 221_00)
+	moved := changed(first, func(c *fitness.Scorecard) { c.School = 2; jumps(231_00)(c) })
+	for _, order := range [][]fitness.Scorecard{{first, moved}, {moved, first}, {moved, moved, first, first}} {
+		f := newFixture(t)
+		for _, card := range order {
+			f.insert(card)
+		}
+		require.EqualValues(t, len(order), f.number("SELECT toInt64(count()) FROM scorecards"), "merges are stopped")
+		snapshot := f.snapshot()
+		groups := f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{GroupBy: analytics.BySchool}})
+		require.Len(t, groups, 1)
+		require.EqualValues(t, []int64{2, 1, 231_00}, []int64{int64(groups[0].School), groups[0].Measured, groups[0].Values})
+		require.Empty(t, f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{Filter: fitness.Placement{School: 1}}}))
+	}
+}
+
+func TestLateOldVersionDoesNotReviveWhatWasDeleted(t *testing.T) {
+	f := newFixture(t)
+	kept, removed := jumper(1, 221_00), jumper(2, 222_00)
+	f.insert(
+		changed(kept, func(c *fitness.Scorecard) {
+			c.Record(fitness.Reading{Item: longJump, Status: fitness.Deleted}, fitness.FromHand)
+		}),
+		changed(removed, func(c *fitness.Scorecard) { c.Withdraw(fitness.Removed, fitness.FromHand) }),
+	)
+	f.exec("SYSTEM START MERGES scorecards")
+	f.exec("OPTIMIZE TABLE scorecards FINAL")
+	f.exec("SYSTEM STOP MERGES scorecards")
+	f.insert(kept, removed)
+
+	snapshot := f.snapshot()
+	require.Empty(t, f.results(snapshot, analytics.ResultQuery{}))
+	var completion []analytics.CompletionGroup
+	require.NoError(t, f.Completion(t.Context(), snapshot, analytics.Query{}, func(g analytics.CompletionGroup) { completion = append(completion, g) }))
+	require.Equal(t, []analytics.CompletionGroup{{Incomplete: 1}}, completion)
+	require.EqualValues(t, 4, snapshot.Revisions, "tombstones count")
+}
+
+func TestEqualRevisionRepairsADamagedCopy(t *testing.T) {
+	f := newFixture(t)
+	f.exec("ALTER TABLE scorecards MODIFY SETTING non_replicated_deduplication_window = 100")
+	right, damaged := jumper(1, 221_00), jumper(1, 100_00)
+	f.insert(right)
+	f.insert(damaged)
+	f.insert(right)
+	require.Equal(t, []fitness.Scorecard{right}, f.scan())
+}
+
+func TestFiltersTreatUsersTextAsText(t *testing.T) {
+	f := newFixture(t)
+	classes := []string{`a'b`, `a\`, `a\'b`, `?`, `$1`, `{x:String}`, `%s`, `' OR 1 --`}
+	for i, class := range classes {
+		f.insert(changed(jumper(fitness.StudentID(i+1), 200_00), func(c *fitness.Scorecard) { c.Class = class }))
+	}
+	snapshot := f.snapshot()
+	for _, class := range classes {
+		groups := f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{GroupBy: analytics.ByClass, Filter: fitness.Placement{Class: class}}})
+		require.Len(t, groups, 1, class)
+		require.Equal(t, class, groups[0].Class)
+	}
+}
+
+func TestSumsOfTheLargestValuesAreExact(t *testing.T) {
+	f := newFixture(t)
+	var cards []fitness.Scorecard
+	for student := range fitness.StudentID(100) {
+		cards = append(cards, jumper(student+1, 999_999_999))
+	}
+	f.insert(cards...)
+	groups := f.results(f.snapshot(), analytics.ResultQuery{Distribution: true})
+	require.EqualValues(t, 99_999_999_900, groups[0].Values)
+	require.Equal(t, "99999999800000000100", groups[0].Squares.String())
+	require.Equal(t, []analytics.ScoreCount{{Score: 100_00, Count: 100}}, groups[0].Scores)
+}
+
+func TestBadRowIsToldFromAnOutage(t *testing.T) {
+	f := newFixture(t)
+	for _, date := range []fitness.Date{0, 20250231, 19691231, 21500101} {
+		card := jumper(1, 200_00)
+		card.Date = date
+		require.True(t, fitness.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00), card}), fitness.Invalid), date)
+	}
+	f.exec("ALTER TABLE scorecards ADD CONSTRAINT no_third CHECK student != 3")
+	require.True(t, fitness.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(3, 200_00)}), fitness.Invalid))
+	require.Empty(t, f.scan())
+
+	f.exec("ALTER TABLE scorecards MODIFY SETTING parts_to_throw_insert = 1")
+	f.insert(jumper(1, 200_00))
+	require.True(t, fitness.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00)}), fitness.Unavailable), "too many parts")
+
+	hangsUp, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer hangsUp.Close()
+	go func() {
+		for conn, err := hangsUp.Accept(); err == nil; conn, err = hangsUp.Accept() {
+			conn.Close()
+		}
+	}()
+	down, err := analytics.Open("clickhouse://" + hangsUp.Addr().String() + "/reports")
+	require.NoError(t, err)
+	defer down.Close()
+	require.True(t, fitness.IsKind(down.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)}), fitness.Unavailable))
+}
+
+func TestSnapshotThatIsNotWholeIsNeverRead(t *testing.T) {
+	f := newFixture(t)
+	f.insert(jumper(1, 200_00))
+	for _, damage := range []string{"DROP TABLE %s SYNC", "TRUNCATE TABLE %s", "ALTER TABLE %s DELETE WHERE item = 0 SETTINGS mutations_sync = 1"} {
+		snapshot := f.snapshot()
+		f.exec(fmt.Sprintf(damage, fmt.Sprintf("snapshot_%d_%d", campaign, snapshot.Serial)))
+		err := f.Results(t.Context(), snapshot, analytics.ResultQuery{}, func(analytics.ResultGroup) { t.Error("a group was read") })
+		require.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err), damage)
+	}
+}
+
+func TestSnapshotsAreListedAndDropped(t *testing.T) {
+	f := newFixture(t)
+	f.exec("CREATE TABLE snapshot_1_2_by_hand (x UInt8) ENGINE = Memory")
+	old, empty := f.snapshot(), f.snapshot()
+	require.NoError(t, f.DropSnapshot(t.Context(), old.SnapshotID))
+	require.NoError(t, f.DropSnapshot(t.Context(), old.SnapshotID))
+	held, err := f.Snapshots(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, []analytics.SnapshotID{empty.SnapshotID}, held)
+	require.Empty(t, f.results(empty, analytics.ResultQuery{Distribution: true}))
+}
+
+func TestSchemaComesBackWhenEmptiedAndANewerOneIsRefused(t *testing.T) {
+	f := newFixture(t)
+	database := f.dsn[strings.LastIndex(f.dsn, "/")+1:]
+	for _, wipe := range []string{"DROP TABLE scorecards SYNC", "DROP DATABASE " + database + " SYNC"} {
+		f.exec(wipe)
+		f.insert(jumper(1, 200_00))
+		require.Len(t, f.scan(), 1)
+	}
+
+	f.exec("INSERT INTO schema_versions SELECT 1000")
+	require.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(f.Ping(t.Context())))
+	require.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(f.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)})))
+}
+
+func TestOpenKeepsThePasswordOutOfErrors(t *testing.T) {
+	_, err := analytics.Open("clickhouse://user:secret@host:port/db")
+	require.Error(t, err)
+	require.NotContains(t, err.Error(), "secret")
+}
+
+func TestPurgeLeavesOnlyTheTombstoneOnDisk(t *testing.T) {
+	f := newFixture(t)
+	erased, other := jumper(1, 221_00), jumper(2, 222_00)
+	f.insert(erased, other)
+	_, err := f.Purge(t.Context(), 1)
+	require.True(t, fitness.IsKind(err, fitness.Precondition), "there is no tombstone yet")
+
+	tombstone := changed(erased, func(c *fitness.Scorecard) { c.Withdraw(fitness.Erased, fitness.FromHand) })
+	f.insert(tombstone)
+	var oldPart string
+	const firstPart = "SELECT min(path) FROM system.parts WHERE database = currentDatabase() AND table = 'scorecards'"
+	require.NoError(t, f.raw.QueryRowContext(t.Context(), firstPart).Scan(&oldPart))
+	if os.Getenv(testenv.ClickHouseVariable) == "" {
+		require.DirExists(t, oldPart)
+	}
+
+	f.exec("SYSTEM START MERGES scorecards")
+	campaigns, err := f.Purge(t.Context(), 1)
+	require.NoError(t, err)
+	require.Equal(t, []fitness.CampaignID{campaign}, campaigns)
+	require.Zero(t, f.number("SELECT toInt64(count()) FROM scorecards WHERE has(results.value, 22100)"))
+	require.NoDirExists(t, oldPart)
+	require.Equal(t, []fitness.Scorecard{tombstone, other}, f.scan())
+}

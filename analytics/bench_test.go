@@ -1,0 +1,93 @@
+package analytics_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// The layout that was not chosen, with the cheapest statement that gives a snapshot's figures from it.
+const (
+	createRowPerResult = `CREATE TABLE row_per_result ENGINE = ReplacingMergeTree(version)
+PARTITION BY toYYYYMM(date) ORDER BY (campaign, student, item) AS
+SELECT campaign, student, date, school, region, grade, class, sex, standard, r.item AS item, toUInt64(r.version) AS version,
+	r.status AS status, r.source AS source, r.value AS value, r.score AS score, r.bonus AS bonus, r.level AS level, r.band AS band
+FROM scorecards ARRAY JOIN results AS r WHERE revision = 1`
+	correctRowPerResult = `INSERT INTO row_per_result SELECT * REPLACE (2 AS version) FROM row_per_result WHERE student % 100 = 1`
+	rebuildRowPerResult = `CREATE OR REPLACE TABLE cells ENGINE = MergeTree ORDER BY (item, school) AS
+SELECT item, region, school, grade, class, sex, standard, status, count(), sum(value), sum(toInt128(toInt64(value) * value)),
+	min(value), max(value), sum(score), sum(level = 1), sum(level = 2), sum(level = 3), sum(level = 4), groupArray(score),
+	groupArray(toUInt16(transform(band, ['excellent', 'good', 'pass', 'fail'], [1, 2, 3, 4], 0)))
+FROM row_per_result FINAL WHERE campaign = 7 AND status != 4 GROUP BY ALL`
+)
+
+// BenchmarkCampaign works on 500,000 students with 5 million results, of whom one in a hundred has two versions.
+func BenchmarkCampaign(b *testing.B) {
+	const students, batch = 500_000, 5000
+	f, random := newFixture(b), rand.New(rand.NewPCG(1, 1))
+	f.exec("SYSTEM START MERGES scorecards")
+	var cards, corrected []fitness.Scorecard
+	for student := range students {
+		if cards = append(cards[:student%batch], tested(random, student)); len(cards) == batch {
+			f.insert(cards...)
+		}
+		if student%100 == 0 {
+			corrected = append(corrected, changed(cards[len(cards)-1], jumps(1)))
+		}
+	}
+	f.exec(createRowPerResult)
+	for _, table := range []string{"scorecards", "row_per_result"} {
+		f.exec("OPTIMIZE TABLE " + table + " FINAL")
+		f.exec("SYSTEM STOP MERGES " + table)
+	}
+	f.insert(corrected...)
+	f.exec(correctRowPerResult)
+	reportSize := func(b *testing.B, table string) {
+		b.Helper()
+		bytes := f.number("SELECT toInt64(total_bytes) FROM system.tables WHERE database = currentDatabase() AND name = '" + table + "'")
+		b.ReportMetric(float64(bytes)/float64(f.number("SELECT toInt64(count()) FROM row_per_result")), "B/result")
+	}
+
+	b.Run("rebuild", func(b *testing.B) {
+		for b.Loop() {
+			f.snapshot()
+		}
+		reportSize(b, "scorecards")
+	})
+	b.Run("rebuild from a row per result", func(b *testing.B) {
+		for b.Loop() {
+			f.exec(rebuildRowPerResult)
+		}
+		reportSize(b, "row_per_result")
+	})
+	snapshot := f.snapshot()
+	b.Run("one item by school", func(b *testing.B) {
+		for b.Loop() {
+			require.Len(b, f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{GroupBy: analytics.BySchool}, Item: longJump}), 500)
+		}
+	})
+	b.Run("every item with distributions", func(b *testing.B) {
+		for b.Loop() {
+			require.Len(b, f.results(snapshot, analytics.ResultQuery{Distribution: true}), 12)
+		}
+	})
+	b.Run("scan all", func(b *testing.B) {
+		for b.Loop() {
+			var after fitness.CardID
+			for range students / batch {
+				page, err := f.Scan(b.Context(), campaign, after, batch)
+				require.NoError(b, err)
+				after = page[batch-1].ID
+			}
+		}
+	})
+	b.Run("insert 5000 scorecards", func(b *testing.B) {
+		for b.Loop() {
+			f.insert(cards...)
+		}
+	})
+}

@@ -1,0 +1,217 @@
+package analytics
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Dimensions is a set of the parts of a placement that a query groups by.
+type Dimensions uint8
+
+// The dimensions, in the order in which groups are sorted.
+const (
+	ByRegion Dimensions = 1 << iota
+	BySchool
+	ByGrade
+	ByClass
+	BySex
+)
+
+// Query selects groups of a snapshot.
+type Query struct {
+	GroupBy Dimensions
+	// Filter keeps the scorecards that match each of its fields that is set.
+	Filter fitness.Placement
+	// Offset groups are skipped, and at most Limit returned. A limit of 0 returns all.
+	// A snapshot never changes, so an offset is a stable position in it.
+	Offset, Limit int
+}
+
+// ResultQuery selects results. Items are always kept apart, so no sum mixes two units.
+type ResultQuery struct {
+	Query
+	// Item is the one item to return, or 0 for all.
+	Item fitness.ItemID
+	// Distribution asks for the Scores and Bands of each group.
+	Distribution bool
+}
+
+// ResultGroup is the results of one item in one group.
+type ResultGroup struct {
+	// Placement has only the dimensions that were grouped by.
+	fitness.Placement
+	Item fitness.ItemID
+	Sums
+	// Scores counts the scored results by score, lowest first.
+	Scores []ScoreCount
+	// Bands counts the scored results in each of the snapshot's Bands.
+	Bands []uint64
+}
+
+// Sums is what means, spreads and rates are worked out from. All are exact.
+type Sums struct {
+	Measured, Absent, Exempt int64
+	// Values and Squares add up the measured values, in hundredths, and their squares.
+	Values  int64
+	Squares *big.Int
+	// Min and Max bound the measured values, if there are any.
+	Min, Max fitness.Hundredths
+	// Points adds up the scores, in hundredths.
+	Points int64
+	// Fail, Pass, Good and Excellent count the scored results.
+	Fail, Pass, Good, Excellent int64
+}
+
+// ScoreCount is the number of results with one score.
+type ScoreCount struct {
+	Score fitness.Hundredths
+	Count int64
+}
+
+// CompletionGroup counts the scorecards of one group by completion.
+type CompletionGroup struct {
+	// Placement has only the dimensions that were grouped by.
+	fitness.Placement
+	Complete, Incomplete, Absent, Exempt int64
+}
+
+// Results calls visit with each group that has a result, sorted by dimensions and then item.
+func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, visit func(ResultGroup)) error {
+	var (
+		group       ResultGroup
+		item        uint8
+		squares     big.Int
+		low, high   int32
+		scores      []int32
+		scoreCounts []int64
+		s           = newStatement(snapshot, q.Query)
+	)
+	if q.Item == 0 {
+		s.where("item != ?", 0)
+	} else {
+		s.where("item = ?", uint8(q.Item))
+	}
+	s.key("item", &item)
+	s.column(sizeWith(fitness.Measured), &group.Measured)
+	s.column(sizeWith(fitness.Absent), &group.Absent)
+	s.column(sizeWith(fitness.Exempt), &group.Exempt)
+	s.column("sum(value_sum)", &group.Values)
+	s.column("sum(square_sum)", &squares)
+	s.column("minIf(value_min, status = 1)", &low)
+	s.column("maxIf(value_max, status = 1)", &high)
+	s.column("sum(score_sum)", &group.Points)
+	s.column("toInt64(sum(fail))", &group.Fail)
+	s.column("toInt64(sum(pass))", &group.Pass)
+	s.column("toInt64(sum(good))", &group.Good)
+	s.column("toInt64(sum(excellent))", &group.Excellent)
+	if q.Distribution {
+		s.column("(sumMap(scores, arrayWithConstant(length(scores), toInt64(1))) AS histogram).1", &scores)
+		s.column("histogram.2", &scoreCounts)
+		s.column(fmt.Sprintf("countResampleArray(1, %d, 1)(bands)", len(snapshot.Bands)+2), &group.Bands)
+	}
+	return db.read(ctx, s, func(placement fitness.Placement) {
+		group.Placement, group.Item, group.Squares = placement, fitness.ItemID(item), new(big.Int).Set(&squares)
+		group.Min, group.Max = fitness.Hundredths(low), fitness.Hundredths(high)
+		if q.Distribution {
+			group.Bands = group.Bands[:len(snapshot.Bands)] // the last is for the empty name
+			group.Scores = make([]ScoreCount, len(scores))
+			for i, score := range scores {
+				group.Scores[i] = ScoreCount{fitness.Hundredths(score), scoreCounts[i]}
+			}
+		}
+		visit(group)
+	})
+}
+
+// Completion calls visit with each group that has a live scorecard, sorted by dimensions.
+func (db *DB) Completion(ctx context.Context, snapshot Snapshot, q Query, visit func(CompletionGroup)) error {
+	var group CompletionGroup
+	s := newStatement(snapshot, q)
+	s.where("item = ? AND status != 0", 0)
+	s.key("item", new(uint8)) // without any key, no scorecards would still make one row
+	s.column(sizeWith(fitness.Complete), &group.Complete)
+	s.column(sizeWith(fitness.Incomplete), &group.Incomplete)
+	s.column(sizeWith(fitness.Absentee), &group.Absent)
+	s.column(sizeWith(fitness.Exempted), &group.Exempt)
+	return db.read(ctx, s, func(placement fitness.Placement) {
+		group.Placement = placement
+		visit(group)
+	})
+}
+
+func sizeWith[T ~uint8](status T) string {
+	return fmt.Sprintf("toInt64(sumIf(size, status = %d))", status)
+}
+
+func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placement)) error {
+	return db.run(ctx, callTimeout, func(ctx context.Context) error {
+		err := db.each(ctx, s.text(), s.args, s.dest, func() error {
+			visit(fitness.Placement{
+				Region: s.region, School: fitness.SchoolID(s.school), Grade: fitness.Grade(s.grade), Class: s.class, Sex: fitness.Sex(s.sex),
+			})
+			return nil
+		})
+		if hasCode(err, codeUnknownTable, codeUnknownDatabase, codeThrowIf) {
+			return &fitness.Error{Kind: fitness.Unavailable, Reason: ReasonSnapshotLost, Message: "ClickHouse no longer holds the report's snapshot", Cause: err}
+		}
+		return err
+	})
+}
+
+// statement is a query of one snapshot, with the places that its columns are scanned into.
+type statement struct {
+	snapshot                  Snapshot
+	query                     Query
+	keys, columns, conditions []string
+	args, dest                []any
+
+	region, class string
+	school        int32
+	grade, sex    uint8
+}
+
+func newStatement(snapshot Snapshot, q Query) *statement {
+	s := &statement{snapshot: snapshot, query: q}
+	dimension(s, ByRegion, "region", &s.region, q.Filter.Region)
+	dimension(s, BySchool, "school", &s.school, int32(q.Filter.School))
+	dimension(s, ByGrade, "grade", &s.grade, uint8(q.Filter.Grade))
+	dimension(s, ByClass, "class", &s.class, q.Filter.Class)
+	dimension(s, BySex, "sex", &s.sex, uint8(q.Filter.Sex))
+	return s
+}
+
+func dimension[T comparable](s *statement, d Dimensions, name string, dest *T, filter T) {
+	if s.query.GroupBy&d != 0 {
+		s.key(name, dest)
+	}
+	if filter != *new(T) {
+		s.where(name+" = ?", filter)
+	}
+}
+
+func (s *statement) key(name string, dest any) {
+	s.keys = append(s.keys, name)
+	s.column(name, dest)
+}
+
+func (s *statement) column(expression string, dest any) {
+	s.columns, s.dest = append(s.columns, expression), append(s.dest, dest)
+}
+
+func (s *statement) where(condition string, arg any) {
+	s.conditions, s.args = append(s.conditions, condition), append(s.args, arg)
+}
+
+// text has the server that answers check that it holds the whole snapshot, in the same statement.
+func (s *statement) text() string {
+	limit := fmt.Sprintf("OFFSET %d", s.query.Offset)
+	if s.query.Limit > 0 {
+		limit = fmt.Sprintf("LIMIT %d %s", s.query.Limit, limit)
+	}
+	return fmt.Sprintf("SELECT %[1]s FROM %[2]s WHERE (SELECT throwIf(count() != %[3]d) FROM %[2]s) = 0 AND %[4]s GROUP BY %[5]s ORDER BY %[5]s %[6]s",
+		strings.Join(s.columns, ", "), s.snapshot.table(), s.snapshot.Cells, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
+}

@@ -1,0 +1,117 @@
+package analytics
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// The driver reads arrays by reflection, so each row comes as one RowBinary string instead. The
+// page's last student is looked up first, or FINAL would merge the rest of the campaign for every page.
+const scanScorecards = `SELECT formatRow('RowBinary', ` + scorecardColumns + `)
+FROM scorecards FINAL
+WHERE campaign = $1 AND student > $2 AND student <= (
+	SELECT max(student) FROM (
+		SELECT DISTINCT student FROM scorecards WHERE campaign = $1 AND student > $2 ORDER BY student LIMIT $3))
+ORDER BY campaign, student
+LIMIT $3`
+
+// Scan returns the latest version of up to limit of a campaign's scorecards, tombstones included,
+// in key order from after the given id. They have no Identity. An id of 0 starts at the beginning.
+func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
+	if after.Campaign() > campaign {
+		return nil, nil
+	}
+	var student fitness.StudentID
+	if after.Campaign() == campaign {
+		student = after.Student()
+	}
+	var cards []fitness.Scorecard
+	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
+		var row string
+		return db.each(ctx, scanScorecards, []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
+			card, err := decodeRow(row)
+			cards = append(cards, card)
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return cards, nil
+}
+
+func decodeRow(row string) (fitness.Scorecard, error) {
+	r := rowReader{rest: row}
+	var c fitness.Scorecard
+	c.ID = fitness.NewCardID(fitness.CampaignID(r.fixed(4)), fitness.StudentID(r.fixed(4)))
+	c.Revision = r.fixed(8)
+	c.Date = fitness.DateOf(time.Unix(r.fixed(2)*secondsPerDay, 0).UTC())
+	c.Placement = fitness.Placement{
+		School: fitness.SchoolID(r.fixed(4)), Region: r.text(), Grade: fitness.Grade(r.fixed(1)), Class: r.text(), Sex: fitness.Sex(r.fixed(1)),
+	}
+	c.PlacedByHand, c.Standard = r.fixed(1) == 1, r.text()
+	c.Presence, c.Completion = fitness.Presence(r.fixed(1)), fitness.Completion(r.fixed(1))
+
+	array := func(read func(*fitness.Result)) {
+		n := r.length()
+		if c.Results == nil && n > 0 {
+			c.Results = make([]fitness.Result, n)
+		}
+		r.damaged = r.damaged || n != len(c.Results)
+		for i := range c.Results {
+			read(&c.Results[i])
+		}
+	}
+	array(func(result *fitness.Result) { result.Item = fitness.ItemID(r.fixed(1)) })
+	array(func(result *fitness.Result) { result.Version = r.fixed(8) })
+	array(func(result *fitness.Result) { result.Status = fitness.Status(r.fixed(1)) })
+	array(func(result *fitness.Result) { result.Source = fitness.Source(r.fixed(1)) })
+	array(func(result *fitness.Result) { result.Value = fitness.Hundredths(r.fixed(4)) })
+	array(func(result *fitness.Result) { result.Score = fitness.Hundredths(r.fixed(4)) })
+	array(func(result *fitness.Result) { result.Bonus = fitness.Hundredths(r.fixed(4)) })
+	array(func(result *fitness.Result) { result.Level = fitness.Level(r.fixed(1)) })
+	array(func(result *fitness.Result) { result.Band = r.text() })
+	if r.damaged || r.rest != "" {
+		return c, errors.New("the scorecards table does not have the columns of this schema")
+	}
+	return c, nil
+}
+
+// rowReader reads ClickHouse's RowBinary format. Past the end it reads zeros, and is damaged.
+type rowReader struct {
+	rest    string
+	damaged bool
+}
+
+func (r *rowReader) take(n int) string {
+	if n > len(r.rest) {
+		r.damaged, n = true, len(r.rest)
+	}
+	taken := r.rest[:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+// fixed reads a little-endian integer. Converting it to a type of that size restores its sign.
+func (r *rowReader) fixed(size int) int64 {
+	var b [8]byte
+	copy(b[:], r.take(size))
+	return int64(binary.LittleEndian.Uint64(b[:]))
+}
+
+func (r *rowReader) length() int {
+	var b [binary.MaxVarintLen32]byte
+	n, size := binary.Uvarint(b[:copy(b[:], r.rest)])
+	if size <= 0 || n > uint64(len(r.rest)) {
+		r.damaged = true
+		return 0
+	}
+	r.take(size)
+	return int(n)
+}
+
+func (r *rowReader) text() string { return r.take(r.length()) }

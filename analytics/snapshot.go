@@ -1,0 +1,158 @@
+package analytics
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// SnapshotID names a snapshot.
+type SnapshotID struct {
+	Campaign fitness.CampaignID
+	// Serial tells the snapshots of one campaign apart. It is never used twice.
+	Serial int64
+}
+
+// Snapshot describes a campaign's aggregates at one moment. It never changes, and queries need all of it.
+type Snapshot struct {
+	SnapshotID
+	// Cells is the number of rows, by which a query knows that the snapshot is whole.
+	Cells int64
+	// Revisions is the sum of the revisions of the scorecards, tombstones included. Revisions only
+	// rise and rows never leave, so it falls from one snapshot to the next only if ClickHouse lost data.
+	Revisions int64
+	// Standards are the references of the standards that scored the live scorecards, sorted.
+	Standards []string
+	// Bands are the names of the bands that results may be in, sorted.
+	Bands []string
+}
+
+// A snapshot is a table of its own, so that it can be dropped whole on storage that refuses ALTER.
+const snapshotTable = "snapshot_%d_%d"
+
+func (id SnapshotID) table() string { return fmt.Sprintf(snapshotTable, id.Campaign, id.Serial) }
+
+// A cell adds up results of one item and status in one placement. Cells with the same key may
+// repeat, since every query sums them. Item 0 counts the scorecards themselves: its status is their
+// completion, or 0 for tombstones. The table is not synced to disk, as a damaged one is found and rebuilt.
+const createSnapshot = `CREATE TABLE %s (
+	item       UInt8,
+	region     LowCardinality(String),
+	school     Int32,
+	grade      UInt8,
+	class      LowCardinality(String),
+	sex        UInt8,
+	standard   LowCardinality(String),
+	status     UInt8,
+	size       UInt32,
+	revisions  Int64,
+	value_sum  Int64,
+	square_sum Int128,
+	value_min  Int32,
+	value_max  Int32,
+	score_sum  Int64,
+	fail       UInt32,
+	pass       UInt32,
+	good       UInt32,
+	excellent  UInt32,
+	scores     Array(Int32),
+	bands      Array(UInt16)
+)
+ENGINE = MergeTree ORDER BY (item, school)
+SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
+
+// FINAL picks each scorecard's latest version, and only then does anything look at a correctable
+// column. Classmates nearly always have the same items and statuses, so their arrays are gathered
+// position by position and unfolded afterwards: one grouping per scorecard, not one per result.
+// A band becomes its position in $2, counted from 1.
+const fillSnapshot = `INSERT INTO %s
+SELECT item, region, school, grade, class, sex, standard, status, size,
+	if(item = 0, revision_sum, 0),
+	arraySum(v), arraySum(x -> toInt128(toInt64(x) * x), v), arrayMin(v), arrayMax(v),
+	arraySum(s), countEqual(l, 1), countEqual(l, 2), countEqual(l, 3), countEqual(l, 4),
+	arrayFilter((score, level) -> level > 0, s, l), arrayFilter((band, level) -> level > 0, b, l)
+FROM (
+	SELECT region, school, grade, class, sex, standard, presence = 1 AS live, completion,
+		results.item AS items, results.status AS statuses,
+		count() AS size,
+		sum(least(revision, 0xFFFFFFFF)) AS revision_sum,
+		groupArrayForEach(results.value) AS all_values,
+		groupArrayForEach(results.score) AS all_scores,
+		groupArrayForEach(results.level) AS all_levels,
+		groupArrayForEach(arrayMap(x -> toUInt16(transform(x, $2, arrayEnumerate($2), 0)), results.band)) AS all_bands
+	FROM scorecards FINAL
+	WHERE campaign = $1
+	GROUP BY region, school, grade, class, sex, standard, live, completion, items, statuses
+)
+ARRAY JOIN arrayPushBack(items, 0) AS item, arrayPushBack(statuses, if(live, completion, 0)) AS status,
+	arrayPushBack(all_values, []) AS v, arrayPushBack(all_scores, []) AS s,
+	arrayPushBack(all_levels, []) AS l, arrayPushBack(all_bands, []) AS b
+WHERE item = 0 OR (live AND status != 4)`
+
+const describeSnapshot = `SELECT toInt64(count()), sum(revisions),
+	arraySort(groupUniqArrayIf(toString(standard), item = 0 AND status != 0)), max(has(bands, 0))
+FROM %s`
+
+// BuildSnapshot aggregates the latest version of every scorecard of the campaign that was inserted
+// before the call. After a failure, part of the snapshot may be left for [DB.DropSnapshot].
+func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error) {
+	snapshot := Snapshot{SnapshotID: id}
+	err := db.run(ctx, BuildTimeout, func(ctx context.Context) error {
+		for {
+			unnamedBand, err := db.build(ctx, &snapshot)
+			if err != nil || !unnamedBand {
+				return err
+			}
+			// A band got its first result after the names were read.
+			if err := db.drop(ctx, id); err != nil {
+				return err
+			}
+		}
+	})
+	return snapshot, err
+}
+
+func (db *DB) build(ctx context.Context, s *Snapshot) (unnamedBand bool, err error) {
+	// The empty name keeps the list from being empty, which ClickHouse could not give a type.
+	const bandNames = `SELECT DISTINCT band FROM (
+		SELECT DISTINCT arrayJoin(results.band) AS band FROM scorecards WHERE campaign = ? UNION ALL SELECT '') ORDER BY band`
+	bands, err := column[string](ctx, db, bandNames, int32(s.Campaign))
+	if err != nil {
+		return false, err
+	}
+	s.Bands = bands[1:]
+	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, s.table())); err != nil {
+		return false, err
+	}
+	if err := db.conn.Exec(ctx, fmt.Sprintf(fillSnapshot, s.table()), int32(s.Campaign), append(s.Bands, "")); err != nil {
+		return false, err
+	}
+	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, s.table())).Scan(&s.Cells, &s.Revisions, &s.Standards, &unnamedBand)
+	return unnamedBand, err
+}
+
+// Snapshots lists every snapshot that ClickHouse holds, finished or not.
+func (db *DB) Snapshots(ctx context.Context) ([]SnapshotID, error) {
+	var ids []SnapshotID
+	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
+		tables, err := column[string](ctx, db, "SHOW TABLES")
+		for _, table := range tables {
+			var id SnapshotID
+			if _, err := fmt.Sscanf(table, snapshotTable, &id.Campaign, &id.Serial); err == nil && id.table() == table {
+				ids = append(ids, id)
+			}
+		}
+		return err
+	})
+	return ids, err
+}
+
+// DropSnapshot deletes a snapshot's files, if it has any.
+func (db *DB) DropSnapshot(ctx context.Context, id SnapshotID) error {
+	return db.run(ctx, callTimeout, func(ctx context.Context) error { return db.drop(ctx, id) })
+}
+
+func (db *DB) drop(ctx context.Context, id SnapshotID) error {
+	return db.conn.Exec(ctx, "DROP TABLE IF EXISTS "+id.table()+" SYNC")
+}
