@@ -7,6 +7,7 @@ package sheet
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -25,9 +26,13 @@ type Info struct {
 	Hidden bool
 }
 
+// sheetName cuts a name that is far longer than the 31 characters that Excel allows.
+func sheetName(name string) string { return fmt.Sprintf("%.100s", name) }
+
 // Book is an open file. It is not safe for concurrent use.
 type Book struct {
 	source source
+	disk   *disk
 	limits Limits
 	file   *os.File
 }
@@ -64,14 +69,15 @@ func Read(r io.ReaderAt, length int64, opts Options) (*Book, error) {
 	if length > opts.Limits.FileBytes {
 		return nil, refuse(TooLarge, "the file is larger than the limit of %s: split it", size(opts.Limits.FileBytes))
 	}
-	src, err := openSource(io.NewSectionReader(r, 0, length), opts)
+	d := &disk{r: r}
+	src, err := openSource(io.NewSectionReader(d, 0, length), opts)
 	if err != nil {
-		return nil, err
+		return nil, d.blame(err)
 	}
 	if len(src.sheets()) > opts.Limits.Sheets {
 		return nil, refuse(TooLarge, "the workbook has more than the limit of %d sheets: split it", opts.Limits.Sheets)
 	}
-	return &Book{source: src, limits: opts.Limits}, nil
+	return &Book{source: src, disk: d, limits: opts.Limits}, nil
 }
 
 // foreignFormats are files that people take for spreadsheets, by their first bytes.
@@ -95,10 +101,12 @@ func openSource(file *io.SectionReader, opts Options) (source, error) {
 	switch {
 	case n == 0:
 		return nil, refuse(Damaged, "the file is empty")
-	case begins("PK\x03\x04"), begins("PK\x05\x06"), begins("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
-		return nil, refuse(Unsupported, "the file is a workbook: save it as CSV")
+	case begins("PK\x03\x04"), begins("PK\x05\x06"):
+		return openXLSX(file, opts.Limits)
+	case begins("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
+		return openXLS(file, opts.Limits)
 	case begins("\x09\x00\x04\x00"), begins("\x09\x02\x06\x00"), begins("\x09\x04\x06\x00"), begins("\x09\x08"):
-		return nil, unsupported("a workbook older than Excel 97")
+		return nil, errOlder
 	}
 	for _, format := range foreignFormats {
 		if begins(format.magic) {
@@ -128,7 +136,7 @@ func (b *Book) Rows(sheet int) iter.Seq2[Row, error] {
 			return nil
 		})
 		if err != nil && !errors.Is(err, errStopped) {
-			yield(Row{}, err)
+			yield(Row{}, b.disk.blame(err))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"math"
 	"strconv"
 	"strings"
 )
@@ -68,7 +69,18 @@ func TextCell(text string) Cell {
 
 // NumberCell returns a cell that holds a number.
 func NumberCell(number float64) Cell {
-	return Cell{Kind: Number, Text: strconv.FormatFloat(number, 'f', -1, 64)}
+	return Cell{Kind: Number, Text: formatNumber(number)}
+}
+
+func formatNumber(number float64) string {
+	if magnitude := math.Abs(number); magnitude >= 1e21 || magnitude < 1e-9 && magnitude > 0 {
+		return strconv.FormatFloat(number, 'E', -1, 64)
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
+}
+
+func boolCell(value bool) Cell {
+	return Cell{Kind: Bool, Text: strings.ToUpper(strconv.FormatBool(value))}
 }
 
 // Shown returns the value that a person sees in the cell's place: that of its merged range, or its own.
@@ -105,7 +117,7 @@ func ColumnName(column int) string {
 
 // isDecimal reports whether text is a finite number in the notation of a Number cell.
 func isDecimal(text string) bool {
-	if strings.Trim(text, "0123456789+-.eE") != "" || strings.ContainsAny(text, "xX_") {
+	if strings.TrimLeft(text, "0123456789+-.eE") != "" {
 		return false
 	}
 	_, err := strconv.ParseFloat(text, 64)

@@ -10,7 +10,8 @@ import (
 type Limits struct {
 	FileBytes     int64
 	UnpackedBytes int64 // all parts of an xlsx workbook together
-	SharedBytes   int64 // a workbook's table of distinct texts, the one part that is held in memory
+	SharedBytes   int64 // a workbook's table of distinct texts, which is held in memory
+	BinaryBytes   int64 // an xls workbook, which is held in memory
 	Sheets        int
 	Rows          int // rows with values in one sheet
 	Columns       int
@@ -22,6 +23,7 @@ var DefaultLimits = Limits{
 	FileBytes:     256 << 20,
 	UnpackedBytes: 2 << 30,
 	SharedBytes:   128 << 20,
+	BinaryBytes:   64 << 20,
 	Sheets:        2000,
 	Rows:          1_000_000,
 	Columns:       256,
@@ -37,6 +39,7 @@ func (l Limits) withDefaults() Limits {
 		FileBytes:     cmp.Or(l.FileBytes, d.FileBytes),
 		UnpackedBytes: cmp.Or(l.UnpackedBytes, d.UnpackedBytes),
 		SharedBytes:   cmp.Or(l.SharedBytes, d.SharedBytes),
+		BinaryBytes:   cmp.Or(l.BinaryBytes, d.BinaryBytes),
 		Sheets:        cmp.Or(l.Sheets, d.Sheets),
 		Rows:          cmp.Or(l.Rows, d.Rows),
 		Columns:       cmp.Or(l.Columns, d.Columns),

@@ -1,0 +1,126 @@
+package sheet
+
+import (
+	"encoding/binary"
+	"unicode/utf16"
+)
+
+// The BIFF8 records that hold cells or say what they mean, as [MS-XLS] names them.
+const (
+	recordFormula    = 0x0006
+	recordEOF        = 0x000A
+	recordFilePass   = 0x002F
+	recordContinue   = 0x003C
+	recordBoundSheet = 0x0085
+	recordMulRK      = 0x00BD
+	recordRString    = 0x00D6
+	recordXF         = 0x00E0
+	recordMergeCells = 0x00E5
+	recordSST        = 0x00FC
+	recordLabelSST   = 0x00FD
+	recordNumber     = 0x0203
+	recordLabel      = 0x0204
+	recordBoolErr    = 0x0205
+	recordString     = 0x0207
+	recordArray      = 0x0221
+	recordTable      = 0x0236
+	recordRK         = 0x027E
+	recordFormat     = 0x041E
+	recordShrFmla    = 0x04BC
+	recordBOF        = 0x0809
+)
+
+// biffReader reads the records of a workbook stream. The first fault sticks, and reads after it give zeros.
+type biffReader struct {
+	rest []byte // the stream after the current record
+	kind int
+	body []byte // what is unread of the current record
+	err  error
+}
+
+func (r *biffReader) fail(what string) {
+	if r.err == nil {
+		r.err = damaged("%s", what)
+	}
+	r.rest, r.body = nil, nil
+}
+
+// next moves to the next record. Every substream ends in an EOF record, so running out of records is a fault.
+func (r *biffReader) next() bool {
+	if len(r.rest) < 4 || len(r.rest) < 4+int(binary.LittleEndian.Uint16(r.rest[2:])) {
+		r.fail("it ends early")
+		return false
+	}
+	end := 4 + int(binary.LittleEndian.Uint16(r.rest[2:]))
+	r.kind, r.body, r.rest = int(binary.LittleEndian.Uint16(r.rest)), r.rest[4:end], r.rest[end:]
+	return true
+}
+
+// continued moves to the Continue record that must carry on the current one.
+func (r *biffReader) continued() bool {
+	if r.next() && r.kind != recordContinue {
+		r.fail("a record ends early")
+	}
+	return r.err == nil
+}
+
+// hasMore reports whether the current record has unread bytes, here or in a Continue record.
+func (r *biffReader) hasMore() bool {
+	return len(r.body) > 0 || len(r.rest) >= 2 && binary.LittleEndian.Uint16(r.rest) == recordContinue
+}
+
+// uint reads a little-endian number of the given width.
+func (r *biffReader) uint(width int) (value uint64) {
+	for i := range width {
+		for len(r.body) == 0 {
+			if !r.continued() {
+				return 0
+			}
+		}
+		value |= uint64(r.body[0]) << (8 * i)
+		r.body = r.body[1:]
+	}
+	return value
+}
+
+// int is uint for widths up to four.
+func (r *biffReader) int(width int) int { return int(r.uint(width)) } //nolint:gosec // At most 32 bits.
+
+func (r *biffReader) skip(n int) {
+	for n > len(r.body) {
+		if n -= len(r.body); !r.continued() {
+			return
+		}
+	}
+	r.body = r.body[max(n, 0):]
+}
+
+// string reads a string whose length in characters takes lengthWidth bytes, and passes over its formatting runs
+// and phonetic guide. Characters are one or two bytes wide, and each Continue record that they run into says which anew.
+func (r *biffReader) string(lengthWidth int) string {
+	const wide, phonetic, rich = 0x01, 0x04, 0x08
+	length := r.int(lengthWidth)
+	if length == 0 && !r.hasMore() {
+		return "" // Some writers give an empty string no flags.
+	}
+	flags, trailer := r.int(1), 0
+	if flags&rich != 0 {
+		trailer += 4 * r.int(2)
+	}
+	if flags&phonetic != 0 {
+		trailer += r.int(4)
+	}
+	units := make([]uint16, 0, 32)
+	for len(units) < length && r.err == nil {
+		switch width := 1 + flags&wide; {
+		case len(r.body) == 0:
+			flags = r.int(1)
+		case len(r.body) < width:
+			r.fail("a character is split")
+		default:
+			units = append(units, uint16(r.uint(width))) //nolint:gosec // At most 16 bits.
+		}
+	}
+	r.skip(trailer)
+	return string(utf16.Decode(units))
+}

@@ -1,0 +1,100 @@
+package sheet
+
+import (
+	"regexp"
+	"strings"
+)
+
+// builtInFormats are the number formats that a workbook uses by number alone, where they change a cell's meaning.
+// The East Asian ones (27-36 and 50-58) are as Simplified Chinese has them.
+var builtInFormats = func() map[int]string {
+	codes := map[int]string{
+		9: "0%", 10: "0.00%",
+		18: "h:mm", 20: "h:mm", 32: "h:mm", 34: "h:mm", 55: "h:mm",
+		19: "h:mm:ss", 21: "h:mm:ss", 33: "h:mm:ss", 35: "h:mm:ss", 46: "h:mm:ss", 56: "h:mm:ss",
+		45: "mm:ss", 47: "mm:ss.0",
+	}
+	for _, id := range []int{14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58} {
+		codes[id] = "yyyy-mm-dd"
+	}
+	return codes
+}()
+
+// formatDecoration matches what a format code shows literally, and its colours, conditions and locale,
+// but not the brackets of elapsed time such as [h].
+var formatDecoration = regexp.MustCompile(`"[^"]*"|[\\_*!].|\[[^hms\]][^\]]*\]|\[magenta\]|general|g/通用格式|am/pm|a/p|e[+-]`)
+
+// numberStyle returns the cell, without its text, that a number under a format code is.
+func numberStyle(code string) Cell {
+	code = strings.ToLower(code)
+	tokens, _, _ := strings.Cut(formatDecoration.ReplaceAllString(code, ""), ";")
+	has := func(letters string) bool { return strings.ContainsAny(tokens, letters) }
+	switch {
+	case has("#?") && !has("%"):
+		return Cell{Kind: Number}
+	case has("yd"), has("m") && !has("hs0#["):
+		return Cell{Kind: Time, Format: Date}
+	case has("h") && has("s"):
+		return Cell{Kind: Time, Format: HourMinuteSecond}
+	case has("h"):
+		return Cell{Kind: Time, Format: HourMinute}
+	case has("s"), has("m") && has("["):
+		return Cell{Kind: Time, Format: MinuteSecond}
+	case has("%"):
+		return Cell{Kind: Number, Format: Percent}
+	case len(tokens) > 1 && len(tokens) <= 255 && strings.Trim(tokens, "0") == "" && strings.Contains(code, tokens):
+		return Cell{Kind: Number, Pad: uint8(len(tokens))} //nolint:gosec // Bounded just above.
+	}
+	return Cell{Kind: Number}
+}
+
+// maxStyles is four times the cell formats that Excel allows.
+const maxStyles = 1 << 18
+
+// styles tells what a number means under each cell format of a workbook.
+type styles struct {
+	custom  map[int]Cell // by number format
+	formats []int        // the number format of each cell format
+}
+
+var builtInStyles = func() map[int]Cell {
+	cells := map[int]Cell{}
+	for id, code := range builtInFormats {
+		cells[id] = numberStyle(code)
+	}
+	return cells
+}()
+
+func (s *styles) defineFormat(id int, code string) error {
+	if s.custom == nil {
+		s.custom = map[int]Cell{}
+	}
+	s.custom[id] = numberStyle(code)
+	return s.checkSize()
+}
+
+func (s *styles) addCellFormat(format int) error {
+	s.formats = append(s.formats, format)
+	return s.checkSize()
+}
+
+func (s *styles) checkSize() error {
+	if len(s.custom)+len(s.formats) > maxStyles {
+		return refuse(TooLarge, "the workbook has more than the limit of %d cell formats: copy its values to a new one", maxStyles)
+	}
+	return nil
+}
+
+// number returns the cell for a number under a cell format. An unknown format is General, as it is in Excel.
+func (s *styles) number(style int, text string) Cell {
+	cell := Cell{Kind: Number}
+	if style >= 0 && style < len(s.formats) {
+		if custom, ok := s.custom[s.formats[style]]; ok {
+			cell = custom
+		} else if builtIn, ok := builtInStyles[s.formats[style]]; ok {
+			cell = builtIn
+		}
+	}
+	cell.Text = text
+	return cell
+}

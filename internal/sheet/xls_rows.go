@@ -1,0 +1,163 @@
+package sheet
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// cellRecord locates a record that holds cells.
+type cellRecord struct{ row, offset uint32 }
+
+func (x *xls) scan(sheet int, emit func(Row) error) error {
+	stream := x.substream(sheet)
+	records, spans, err := indexSheet(stream)
+	if err != nil {
+		return err
+	}
+	emit = markMerges(spans, x.limits.Columns, emit)
+	var row Row
+	for i, record := range records {
+		row.Number = int(record.row) + 1
+		r := biffReader{rest: stream[record.offset:]}
+		if err := x.readCells(&r, &row); err != nil {
+			return err
+		}
+		if len(row.Cells) > 0 && (i+1 == len(records) || records[i+1].row != record.row) {
+			if err := emit(row); err != nil {
+				return err
+			}
+			row = Row{Cells: make([]Cell, 0, len(row.Cells))}
+		}
+	}
+	return nil
+}
+
+// indexSheet finds a sheet's cells, in the order of their rows, and its merged ranges.
+func indexSheet(stream []byte) (records []cellRecord, spans []span, err error) {
+	r := biffReader{rest: stream}
+	if !r.next() || r.kind != recordBOF {
+		return nil, nil, damaged("the sheet is missing")
+	}
+	// A chart on the sheet is a substream within it, with cells of its own.
+	for depth := 1; depth > 0; {
+		offset := len(stream) - len(r.rest)
+		if !r.next() {
+			break
+		}
+		switch r.kind {
+		case recordBOF:
+			depth++
+		case recordEOF:
+			depth--
+		case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordMulRK, recordBoolErr, recordFormula:
+			if depth == 1 {
+				records = append(records, cellRecord{uint32(r.uint(2)), uint32(offset)}) //nolint:gosec // A stream is far below 4 GiB.
+			}
+		case recordMergeCells:
+			for count := r.int(2); count > 0 && r.err == nil; count-- {
+				spans = append(spans, span{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
+			}
+			if len(spans) > maxMerges {
+				return nil, nil, errTooManyMerges
+			}
+		}
+	}
+	slices.SortStableFunc(records, func(a, b cellRecord) int { return cmp.Compare(a.row, b.row) })
+	return records, spans, r.err
+}
+
+// readCells adds the cells of the next record to a row.
+func (x *xls) readCells(r *biffReader, row *Row) error {
+	r.next()
+	r.skip(2)
+	column := r.int(2)
+	if r.kind == recordMulRK {
+		const pairBytes, lastColumnBytes = 6, 2
+		for ; len(r.body) >= pairBytes+lastColumnBytes; column++ {
+			if err := x.limits.place(row, column, x.number(r.int(2), decodeRK(r.uint(4)))); err != nil {
+				return err
+			}
+		}
+		if r.int(2) != column-1 {
+			r.fail("a run of numbers has the wrong length")
+		}
+		return r.err
+	}
+	cell, err := x.readCell(r)
+	if err := cmp.Or(r.err, err); err != nil {
+		return err
+	}
+	return x.limits.place(row, column, cell)
+}
+
+func (x *xls) readCell(r *biffReader) (Cell, error) {
+	kind, style := r.kind, r.int(2)
+	switch kind {
+	case recordLabelSST:
+		return x.shared.cell(r.int(4))
+	case recordNumber:
+		return x.number(style, math.Float64frombits(r.uint(8))), nil
+	case recordRK:
+		return x.number(style, decodeRK(r.uint(4))), nil
+	case recordBoolErr:
+		value, isError := r.uint(1), r.uint(1)
+		if isError != 0 {
+			return errorCell(value), nil
+		}
+		return boolCell(value != 0), nil
+	case recordFormula:
+		return x.formulaResult(r, style), nil
+	}
+	return TextCell(r.string(2)), nil
+}
+
+// formulaResult reads the result that was saved with a formula.
+func (x *xls) formulaResult(r *biffReader, style int) Cell {
+	const notANumber = 0xFFFF
+	const text, boolean, failure, emptyText = 0, 1, 2, 3
+	result := r.uint(8)
+	if result>>48 != notANumber {
+		return x.number(style, math.Float64frombits(result))
+	}
+	switch value := result >> 16 & 0xFF; result & 0xFF {
+	case boolean:
+		return boolCell(value != 0)
+	case failure:
+		return errorCell(value)
+	case emptyText:
+		return Cell{}
+	case text: // It follows in a record of its own, after the rest of the formula.
+		for r.next() && slices.Contains([]int{recordString, recordShrFmla, recordArray, recordTable, recordContinue}, r.kind) {
+			if r.kind == recordString {
+				return TextCell(r.string(2))
+			}
+		}
+	}
+	return Cell{Kind: Error, Text: Uncalculated}
+}
+
+func (x *xls) number(style int, value float64) Cell {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return Cell{Kind: Error, Text: "#NUM!"}
+	}
+	return x.styles.number(style, formatNumber(value))
+}
+
+// decodeRK unpacks 30 bits that are an integer or the top of a float, in units or in hundredths.
+func decodeRK(rk uint64) float64 {
+	const hundredths, integer = 1, 2
+	value := math.Float64frombits(rk &^ 3 << 32)
+	if rk&integer != 0 {
+		value = float64(int32(rk) >> 2) //nolint:gosec // The wrap gives the sign.
+	}
+	if rk&hundredths != 0 {
+		value /= 100
+	}
+	return value
+}
+
+// errorTexts are the errors that every spreadsheet program knows, by their BIFF codes.
+var errorTexts = map[uint64]string{0x00: "#NULL!", 0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!", 0x2A: "#N/A"}
+
+func errorCell(code uint64) Cell { return Cell{Kind: Error, Text: cmp.Or(errorTexts[code], "#N/A")} }

@@ -1,0 +1,192 @@
+package sheet
+
+import (
+	"archive/zip"
+	"encoding/xml"
+	"errors"
+	"io"
+	"path"
+	"strconv"
+	"strings"
+)
+
+// xlsx is an Office Open XML workbook, transitional or strict.
+type xlsx struct {
+	limits     Limits
+	parts      map[string]*zip.File // by partName
+	infos      []Info
+	worksheets []*zip.File
+	shared     sharedStrings
+	styles     styles
+	// recalculate says that the program which wrote the file left its formulas for Excel to work out.
+	recalculate bool
+	merges      map[int][]span
+	mergeCount  int
+}
+
+const (
+	maxZipDirectory = 4 << 20
+	// maxIndexPart bounds the parts that list sheets and relationships.
+	maxIndexPart = 16 << 20
+)
+
+func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
+	archive, err := openDirectory(file, maxZipDirectory, func(r io.ReaderAt) (*zip.Reader, error) { return zip.NewReader(r, file.Size()) })
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is written to disk, so no path can do harm.
+		return nil, err
+	}
+	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedBytes}, merges: map[int][]span{}}
+	// archive/zip fails a part as soon as it yields more than it declares, so this bounds the real bytes too.
+	room := uint64(limits.UnpackedBytes) //nolint:gosec // A limit is positive.
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > room {
+			return nil, refuse(TooLarge, "the workbook unpacks to more than the limit of %s: split it, or save it as CSV", size(limits.UnpackedBytes))
+		}
+		room -= part.UncompressedSize64
+		x.parts[partName(part.Name)] = part
+	}
+	workbook, err := x.findWorkbook()
+	if err != nil {
+		return nil, err
+	}
+	return x, x.readWorkbook(workbook)
+}
+
+func partName(name string) string {
+	return path.Clean("/" + strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
+}
+
+func (x *xlsx) findWorkbook() (string, error) {
+	if x.parts["/_rels/.rels"] == nil {
+		switch {
+		case x.parts["/mimetype"] != nil:
+			return "", unsupported("an OpenDocument file (.ods)")
+		case x.parts["/index/document.iwa"] != nil:
+			return "", unsupported("an Apple Numbers document")
+		}
+		return "", refuse(Unsupported, "the file is a zip archive, not a workbook: unpack it and send each spreadsheet")
+	}
+	links, err := x.relationships("/")
+	if err != nil {
+		return "", err
+	}
+	for _, link := range links {
+		switch {
+		case link.kind != "officeDocument":
+		case strings.HasSuffix(link.target, ".bin"):
+			return "", unsupported("an Excel binary workbook (.xlsb)")
+		case strings.HasPrefix(link.target, "/word/"), strings.HasPrefix(link.target, "/ppt/"):
+			return "", errOtherDocument
+		default:
+			return link.target, nil
+		}
+	}
+	return "", errOtherDocument
+}
+
+type relationship struct{ id, kind, target string }
+
+// relationships lists the parts that a part links to.
+func (x *xlsx) relationships(name string) ([]relationship, error) {
+	folder, base := path.Split(name)
+	var links []relationship
+	err := x.walk(path.Join(folder, "_rels", base+".rels"), maxIndexPart, func(_ *xmlPart, e xml.StartElement) error {
+		target := attribute(e, "Target")
+		if target == "" {
+			return nil
+		}
+		if !strings.HasPrefix(target, "/") {
+			target = folder + target
+		}
+		links = append(links, relationship{attribute(e, "Id"), path.Base(attribute(e, "Type")), partName(target)})
+		return nil
+	})
+	return links, err
+}
+
+func (x *xlsx) walk(name string, limit int64, visit func(*xmlPart, xml.StartElement) error) error {
+	part := x.parts[name]
+	if part == nil {
+		return damaged("a part is missing")
+	}
+	if part.FileInfo().Size() > limit {
+		return refuse(TooLarge, "a part of the workbook unpacks to more than the limit of %s: copy its values to a new one", size(limit))
+	}
+	r, err := part.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	return walkXML(r, visit)
+}
+
+func (x *xlsx) readWorkbook(name string) error {
+	links, err := x.relationships(name)
+	if err != nil {
+		return err
+	}
+	byID, byKind := map[string]relationship{}, map[string]string{}
+	for _, link := range links {
+		byID[link.id], byKind[link.kind] = link, link.target
+	}
+	err = x.walk(name, maxIndexPart, func(p *xmlPart, e xml.StartElement) error {
+		switch e.Name.Local {
+		case "sheets":
+			return p.children(func(e xml.StartElement) error { return x.addSheet(e, byID[attribute(e, "id")]) })
+		case "calcPr":
+			x.recalculate, _ = strconv.ParseBool(attribute(e, "fullCalcOnLoad"))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if name, ok := byKind["styles"]; ok {
+		if err := x.walk(name, 4*maxIndexPart, x.readStyles); err != nil {
+			return err
+		}
+	}
+	// Some writers link to a table of texts that they never write. A cell that needs it is then refused.
+	if name := byKind["sharedStrings"]; x.parts[name] != nil {
+		defer x.shared.seal()
+		return x.walk(name, x.limits.UnpackedBytes, x.readSharedString)
+	}
+	return nil
+}
+
+func (x *xlsx) addSheet(e xml.StartElement, link relationship) error {
+	if link.kind != "worksheet" && link.kind != "" {
+		return nil // A chart, dialog or macro sheet.
+	}
+	state := attribute(e, "state")
+	x.infos = append(x.infos, Info{Name: sheetName(unescape(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
+	x.worksheets = append(x.worksheets, x.parts[link.target])
+	delete(x.parts, link.target) // A part that served many sheets would multiply the unpacked size.
+	return nil
+}
+
+func (x *xlsx) readStyles(p *xmlPart, list xml.StartElement) error {
+	return p.children(func(e xml.StartElement) error {
+		id, _ := strconv.Atoi(attribute(e, "numFmtId"))
+		switch {
+		case list.Name.Local == "numFmts":
+			return x.styles.defineFormat(id, attribute(e, "formatCode"))
+		case list.Name.Local == "cellXfs" && e.Name.Local == "xf":
+			return x.styles.addCellFormat(id)
+		}
+		return nil
+	})
+}
+
+func (x *xlsx) readSharedString(p *xmlPart, e xml.StartElement) error {
+	if e.Name.Local != "si" {
+		return nil
+	}
+	text, err := p.richText()
+	if err != nil {
+		return err
+	}
+	return x.shared.add(text)
+}
+
+func (x *xlsx) sheets() []Info { return x.infos }

@@ -1,0 +1,93 @@
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	mainNamespace     = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+	packageNamespace  = "http://schemas.openxmlformats.org/package/2006"
+	relationNamespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	contentTypePrefix = "application/vnd.openxmlformats-officedocument.spreadsheetml."
+
+	// XLSXContentType is the media type of what XLSXWriter writes.
+	XLSXContentType = contentTypePrefix + "sheet"
+)
+
+// The cell formats that every written workbook has, after General.
+const (
+	textStyle   = "1"
+	headerStyle = "2"
+	fixedStyles = 3
+)
+
+var formatCodes = map[Format]string{
+	Percent:          "0.00%",
+	Date:             "yyyy-mm-dd",
+	HourMinute:       "h:mm",
+	HourMinuteSecond: "h:mm:ss",
+	MinuteSecond:     "mm:ss.0",
+}
+
+// styleOf returns the cell format for a number, adding it when it is first used.
+func (w *XLSXWriter) styleOf(cell Cell) int {
+	code := formatCodes[cell.Format]
+	if code == "" {
+		code = strings.Repeat("0", int(cell.Pad))
+	}
+	if code == "" {
+		return 0
+	}
+	if !slices.Contains(w.formats, code) {
+		w.formats = append(w.formats, code)
+	}
+	return fixedStyles + slices.Index(w.formats, code)
+}
+
+type packagePart struct{ name, content string }
+
+// packageParts returns the parts that tie the written sheets into a workbook.
+func (w *XLSXWriter) packageParts() []packagePart {
+	var types, sheets, links strings.Builder
+	for i, name := range w.names {
+		fmt.Fprintf(&types, `<Override PartName="/xl/worksheets/sheet%d.xml" ContentType="%sworksheet+xml"/>`, i+1, contentTypePrefix)
+		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escape(name), i+1)
+		fmt.Fprintf(&links, `<Relationship Id="rId%d" Type="%s/worksheet" Target="worksheets/sheet%[1]d.xml"/>`, i+1, relationNamespace)
+	}
+	return []packagePart{
+		{"[Content_Types].xml", `<Types xmlns="` + packageNamespace + `/content-types">` +
+			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>` +
+			`<Default Extension="xml" ContentType="application/xml"/>` +
+			`<Override PartName="/xl/workbook.xml" ContentType="` + contentTypePrefix + `sheet.main+xml"/>` +
+			`<Override PartName="/xl/styles.xml" ContentType="` + contentTypePrefix + `styles+xml"/>` + types.String() + `</Types>`},
+		{"_rels/.rels", `<Relationships xmlns="` + packageNamespace + `/relationships">` +
+			`<Relationship Id="rId1" Type="` + relationNamespace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
+		{"xl/workbook.xml", `<workbook xmlns="` + mainNamespace + `" xmlns:r="` + relationNamespace + `">` +
+			`<bookViews><workbookView/></bookViews><sheets>` + sheets.String() + `</sheets></workbook>`},
+		{"xl/_rels/workbook.xml.rels", `<Relationships xmlns="` + packageNamespace + `/relationships">` + links.String() +
+			`<Relationship Id="rId0" Type="` + relationNamespace + `/styles" Target="styles.xml"/></Relationships>`},
+		{"xl/styles.xml", w.stylesPart()},
+	}
+}
+
+func (w *XLSXWriter) stylesPart() string {
+	const textFormat, firstCustomFormat = 49, 164
+	cellFormat := func(format, font int) string {
+		return fmt.Sprintf(`<xf numFmtId="%d" fontId="%d" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`, format, font)
+	}
+	var codes, cellFormats strings.Builder
+	cellFormats.WriteString(cellFormat(0, 0) + cellFormat(textFormat, 0) + cellFormat(textFormat, 1))
+	for i, code := range w.formats {
+		fmt.Fprintf(&codes, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomFormat+i, code)
+		cellFormats.WriteString(cellFormat(firstCustomFormat+i, 0))
+	}
+	return fmt.Sprintf(`<styleSheet xmlns="%s"><numFmts count="%d">%s</numFmts>`+
+		`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>`+
+		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>`+
+		`<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>`+
+		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>`+
+		`<cellXfs count="%d">%s</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`,
+		mainNamespace, len(w.formats), codes.String(), fixedStyles+len(w.formats), cellFormats.String())
+}

@@ -1,0 +1,160 @@
+package sheet
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+const maxDepth = 64
+
+var errLongToken = refuse(TooLarge, "the workbook holds a single value of more than %s", size(maxToken))
+
+// xmlPart walks one XML part of a workbook. It goes by local names, so namespaces and prefixes make no difference,
+// and it bounds what encoding/xml does not: the length of a token and the depth of nesting.
+type xmlPart struct {
+	source  io.Reader
+	unused  int // bytes read since the last token
+	decoder *xml.Decoder
+	open    []xml.Name
+	text    []byte
+}
+
+// walkXML calls visit for each child of the root element, and fails unless the whole document is well formed.
+func walkXML(r io.Reader, visit func(*xmlPart, xml.StartElement) error) error {
+	p := &xmlPart{source: r}
+	p.decoder = xml.NewDecoder(p)
+	roots := 0
+	for {
+		token, err := p.next()
+		switch {
+		case errors.Is(err, io.EOF) && roots == 1:
+			return nil
+		case errors.Is(err, io.EOF):
+			return damaged("a part is not one XML document")
+		case err != nil:
+			return err
+		}
+		if _, ok := token.(xml.StartElement); ok {
+			roots++
+			if err := p.children(func(e xml.StartElement) error { return visit(p, e) }); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (p *xmlPart) Read(buffer []byte) (int, error) {
+	if p.unused > maxToken {
+		return 0, errLongToken
+	}
+	n, err := p.source.Read(buffer)
+	p.unused += n
+	return n, err
+}
+
+func (p *xmlPart) next() (xml.Token, error) {
+	p.unused = 0
+	token, err := p.decoder.RawToken()
+	switch t := token.(type) {
+	case xml.StartElement:
+		if p.open = append(p.open, t.Name); len(p.open) > maxDepth {
+			return nil, damaged("its XML is nested more than %d deep", maxDepth)
+		}
+	case xml.EndElement:
+		if len(p.open) == 0 || p.open[len(p.open)-1] != t.Name {
+			return nil, damaged("its XML tags do not match")
+		}
+		p.open = p.open[:len(p.open)-1]
+	}
+	if errors.Is(err, io.EOF) && len(p.open) > 0 {
+		return nil, damaged("its XML ends early")
+	}
+	return token, err
+}
+
+// children reads to the end of the current element, calling visit at each child. What visit leaves unread is skipped.
+func (p *xmlPart) children(visit func(xml.StartElement) error) error {
+	for depth := len(p.open); len(p.open) >= depth; {
+		token, err := p.next()
+		if err != nil {
+			return err
+		}
+		if start, ok := token.(xml.StartElement); ok && len(p.open) == depth+1 {
+			if err := visit(start); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// appendText reads to the end of the current element, adding its character data to p.text.
+func (p *xmlPart) appendText() error {
+	for depth := len(p.open); len(p.open) >= depth; {
+		token, err := p.next()
+		if err != nil {
+			return err
+		}
+		if data, ok := token.(xml.CharData); ok {
+			if p.text = append(p.text, data...); len(p.text) > maxToken {
+				return errLongToken
+			}
+		}
+	}
+	return nil
+}
+
+// plainText returns the character data of the current element.
+func (p *xmlPart) plainText() (string, error) {
+	p.text = p.text[:0]
+	err := p.appendText()
+	return string(p.text), err
+}
+
+// richText returns the text of the current <si> or <is>: its runs joined, without their phonetic guides.
+func (p *xmlPart) richText() (string, error) {
+	p.text = p.text[:0]
+	err := p.children(p.appendRun)
+	return unescape(string(p.text)), err
+}
+
+func (p *xmlPart) appendRun(e xml.StartElement) error {
+	switch e.Name.Local {
+	case "t":
+		return p.appendText()
+	case "r":
+		return p.children(p.appendRun)
+	}
+	return nil
+}
+
+func attribute(e xml.StartElement, name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name && a.Name.Space != "xmlns" {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// escapedUnits matches the _xHHHH_ with which a workbook writes UTF-16 units that XML cannot hold.
+var escapedUnits = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
+
+func unescape(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return escapedUnits.ReplaceAllStringFunc(text, func(run string) string {
+		var units []uint16
+		for ; run != ""; run = run[len("_xHHHH_"):] {
+			unit, _ := strconv.ParseUint(run[2:6], 16, 16)
+			units = append(units, uint16(unit))
+		}
+		return string(utf16.Decode(units))
+	})
+}
