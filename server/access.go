@@ -36,6 +36,13 @@ var access = accessTable{
 	reflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName:    public,
 	oldreflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName: public,
 
+	// A teacher who could issue a student's token could read that student's years at other schools.
+	pb.TokenService_GetCaller_FullMethodName:         anyRole,
+	pb.TokenService_CreateToken_FullMethodName:       admin,
+	pb.TokenService_CreateClassTokens_FullMethodName: admin,
+	pb.TokenService_ListTokens_FullMethodName:        admin,
+	pb.TokenService_RevokeToken_FullMethodName:       admin,
+
 	pb.SchoolService_CreateSchool_FullMethodName: admin,
 	pb.SchoolService_GetSchool_FullMethodName:    admin | analyst | teacher,
 	pb.SchoolService_ListSchools_FullMethodName:  admin | analyst | teacher,

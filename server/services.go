@@ -5,10 +5,17 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/grpc"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/store"
 )
 
 // Backends do the work that the handlers ask for.
-type Backends struct{}
+type Backends struct {
+	Auth    *auth.Authenticator
+	Catalog *store.Catalog
+}
 
 // A service is a gRPC service with its REST routes.
 type service struct {
@@ -19,7 +26,9 @@ type service struct {
 
 // services lists what is served. Each RPC also needs a line in the access table.
 func services(b Backends) []service {
-	return []service{}
+	return []service{
+		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog}, pb.RegisterTokenServiceHandler},
+	}
 }
 
 // uploads lists the REST routes whose body is a file.

@@ -1,0 +1,116 @@
+package auth
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"errors"
+	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+const (
+	// trustTime is how long a checked token is taken on trust, and so how long a revocation takes to
+	// reach other servers.
+	trustTime    = 5 * time.Second
+	cachedTokens = 50_000
+)
+
+// The reasons for refusing a token.
+const (
+	reasonInvalid = "TOKEN_INVALID"
+	reasonExpired = "TOKEN_EXPIRED"
+	reasonRevoked = "TOKEN_REVOKED"
+)
+
+// Options configure an [Authenticator].
+type Options struct {
+	Catalog *store.Catalog
+	// AdminToken is the first admin token. It is not stored and does not expire, and it works while
+	// the catalog is down. Empty means that there is none.
+	AdminToken string
+	OIDC       OIDCOptions
+}
+
+// An Authenticator issues built-in tokens, and says whose any token is.
+type Authenticator struct {
+	catalog   *store.Catalog
+	adminHash string
+	provider  *provider // nil without OpenID Connect
+	checked   *lru.Cache[string, checkedToken]
+	now       func() time.Time
+}
+
+type checkedToken struct {
+	principal Principal
+	at        time.Time
+}
+
+// New checks the options. It contacts nothing, so a server starts while its identity provider is down.
+func New(opts Options) (*Authenticator, error) {
+	a := &Authenticator{catalog: opts.Catalog, now: time.Now}
+	if opts.AdminToken != "" {
+		if strings.ContainsFunc(opts.AdminToken, func(r rune) bool { return r <= ' ' || r > '~' }) {
+			return nil, errors.New("the admin token must be printable ASCII without spaces, to fit in a header")
+		}
+		a.adminHash = hashOf(opts.AdminToken)
+	}
+	var err error
+	if a.provider, err = newProvider(opts.OIDC, opts.Catalog); err != nil {
+		return nil, err
+	}
+	a.checked, err = lru.New[string, checkedToken](cachedTokens)
+	return a, err
+}
+
+// Authenticate returns the caller who holds a token.
+func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
+	hash := hashOf(token)
+	if subtle.ConstantTimeCompare([]byte(hash), []byte(a.adminHash)) == 1 {
+		return Principal{ID: "admin", Actor: "admin", Role: Admin}, nil
+	}
+	now := a.now()
+	known, ok := a.checked.Get(hash)
+	if !ok || now.Sub(known.at) >= trustTime {
+		principal, err := a.check(ctx, token, hash)
+		if err != nil {
+			return Principal{}, err
+		}
+		known = checkedToken{principal, now}
+		a.checked.Add(hash, known)
+	}
+	if !now.Before(known.principal.Expires) {
+		return Principal{}, errExpired()
+	}
+	return known.principal, nil
+}
+
+func (a *Authenticator) check(ctx context.Context, token, hash string) (Principal, error) {
+	switch {
+	case strings.HasPrefix(token, secretPrefix):
+		return a.checkBuiltIn(ctx, hash)
+	case a.provider != nil && strings.Count(token, ".") == 2:
+		return a.provider.check(ctx, token)
+	}
+	return Principal{}, errInvalid()
+}
+
+// A fast hash is enough: a secret is random, so there is nothing to guess from.
+func hashOf(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+func errInvalid() error {
+	return fitness.Errorf(fitness.Unauthenticated, reasonInvalid, "the token is not valid")
+}
+
+func errExpired() error {
+	return fitness.Errorf(fitness.Unauthenticated, reasonExpired, "the token has expired")
+}

@@ -1,0 +1,137 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+const allRegions = "*"
+
+// rolesByPrecedence decides for a token that confers several.
+var rolesByPrecedence = []Role{Admin, Teacher, Analyst, Student}
+
+// claims are a JWT's payload. Values stay raw, because a student number does not fit in a float.
+type claims map[string]json.RawMessage
+
+// values returns a claim that is a text, a number or a list of them. Namespaced claims have dots in
+// their own names, so a name is a path only if no claim has it.
+func (c claims) values(name string) []string {
+	raw, ok := c[name]
+	if !ok {
+		var inner claims
+		if outer, rest, isPath := strings.Cut(name, "."); isPath && json.Unmarshal(c[outer], &inner) == nil {
+			return inner.values(rest)
+		}
+		return nil
+	}
+	var list []json.RawMessage
+	if json.Unmarshal(raw, &list) != nil {
+		list = []json.RawMessage{raw}
+	}
+	var values []string
+	for _, item := range list {
+		var text string
+		var number json.Number
+		if json.Unmarshal(item, &text) == nil || json.Unmarshal(item, &number) == nil {
+			values = append(values, strings.TrimSpace(text+number.String()))
+		}
+	}
+	return values
+}
+
+// one returns a claim that has exactly one value, and otherwise "".
+func (c claims) one(name string) string {
+	if values := c.values(name); len(values) == 1 && fitness.CheckText(name, values[0], fitness.MaxNoteLength) == nil {
+		return values[0]
+	}
+	return ""
+}
+
+func (p *provider) principalOf(ctx context.Context, subject string, c claims) (principal Principal, err error) {
+	// A subject is often an address or a student number, which may not reach a log.
+	principal = Principal{ID: "oidc:" + hashOf(subject)[:16], Role: p.roleOf(c)}
+	principal.Actor = fmt.Sprintf("%.100s (%s)", cmp.Or(c.one("email"), c.one("name"), c.one("sub")), principal.ID)
+
+	switch principal.Role {
+	case Admin:
+	case Teacher:
+		principal.School, err = p.schoolOf(ctx, c)
+	case Analyst:
+		principal.Region, err = p.regionOf(c)
+	case Student:
+		principal.Actor = "student (" + principal.ID + ")"
+		principal.Student, err = p.studentOf(ctx, c)
+	default:
+		err = unusableClaim(cmp.Or(p.opts.RoleClaim, "roles"), "confer a role here")
+	}
+	if err != nil {
+		return Principal{}, err
+	}
+	return principal, nil
+}
+
+func (p *provider) roleOf(c claims) Role {
+	held := c.values(cmp.Or(p.opts.RoleClaim, "roles"))
+	for _, role := range rolesByPrecedence {
+		if slices.ContainsFunc(p.opts.Roles[string(role)], func(value string) bool { return slices.Contains(held, value) }) {
+			return role
+		}
+	}
+	return ""
+}
+
+func (p *provider) schoolClaim() string { return cmp.Or(p.opts.SchoolClaim, "school") }
+
+func (p *provider) schoolOf(ctx context.Context, c claims) (fitness.SchoolID, error) {
+	school, err := p.catalog.SchoolByCode(ctx, c.one(p.schoolClaim()))
+	if fitness.IsKind(err, fitness.NotFound) || fitness.IsKind(err, fitness.Invalid) {
+		return 0, unusableClaim(p.schoolClaim(), "hold the code of one known school")
+	}
+	return school.ID, err
+}
+
+// regionOf does not take a missing claim for all regions: a misspelt claim name would open them all.
+func (p *provider) regionOf(c claims) (string, error) {
+	name := cmp.Or(p.opts.RegionClaim, "region")
+	switch region := c.one(name); region {
+	case "":
+		return "", unusableClaim(name, `hold one region, or "*" for all`)
+	case allRegions:
+		return "", nil
+	default:
+		return region, nil
+	}
+}
+
+func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID, err error) {
+	name := cmp.Or(p.opts.StudentClaim, "student_no")
+	number := []string{fitness.NormalizeCode(c.one(name))}
+	var school fitness.SchoolID
+	var localNumber []string
+	if len(c.values(p.schoolClaim())) > 0 {
+		if school, err = p.schoolOf(ctx, c); err != nil {
+			return 0, err
+		}
+		localNumber = number
+	}
+	students, err := p.catalog.StudentsByNumber(ctx, school, number, localNumber)
+	if err != nil {
+		return 0, err
+	}
+	// One school's own number can be the national number of another school's student.
+	students = slices.DeleteFunc(students, func(s fitness.Student) bool { return s.Erased || school != 0 && s.School != school })
+	if len(slices.Compact(students)) != 1 {
+		return 0, unusableClaim(name, "hold the number of one known student")
+	}
+	return students[0].ID, nil
+}
+
+func unusableClaim(name, expectation string) error {
+	return fitness.Errorf(fitness.Denied, "CLAIM_UNUSABLE", "the token's %q claim does not %s", name, expectation)
+}

@@ -1,0 +1,165 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+// Limits on built-in tokens.
+const (
+	DefaultLifetime = 180 * 24 * time.Hour
+	MaxLifetime     = 5 * 366 * 24 * time.Hour
+	// MaxGrants is the most tokens that one call of Issue makes.
+	MaxGrants = 1000
+)
+
+// secretPrefix tells a built-in token from a JWT, and lets secret scanners recognise one.
+const secretPrefix = "flt_"
+
+// A Grant is what a new token is to allow.
+type Grant struct {
+	Role Role
+	// Name says in history whose token it is. A student's token has none, so that erasure has
+	// nothing to find here.
+	Name    string
+	School  fitness.SchoolID
+	Region  string
+	Student fitness.StudentID
+}
+
+// Issued is a new token with its secret, which cannot be had again.
+type Issued struct {
+	store.Token
+	Secret string
+}
+
+// Issue makes a token for each grant, or for none. A lifetime of 0 is DefaultLifetime.
+func (a *Authenticator) Issue(ctx context.Context, issuer string, lifetime time.Duration, grants ...Grant) ([]Issued, error) {
+	if lifetime < 0 || lifetime > MaxLifetime {
+		return nil, fitness.InvalidField("ttl", "must be positive, and at most five years")
+	}
+	if len(grants) > MaxGrants {
+		return nil, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "at most %d tokens can be issued at once", MaxGrants)
+	}
+	now := a.now().UTC().Truncate(time.Microsecond)
+	issued := make([]Issued, len(grants))
+	records := make([]*store.Token, len(grants))
+	for i, grant := range grants {
+		grant.Name, grant.Region = strings.TrimSpace(grant.Name), strings.TrimSpace(grant.Region)
+		if err := grant.check(); err != nil {
+			return nil, err
+		}
+		secret := newSecret()
+		issued[i] = Issued{Secret: secret, Token: store.Token{
+			SecretHash: hashOf(secret), Name: grant.Name, Role: string(grant.Role),
+			School: grant.School, Region: grant.Region, Student: grant.Student,
+			CreatedBy: issuer, Created: now, Expires: now.Add(cmp.Or(lifetime, DefaultLifetime)),
+		}}
+		records[i] = &issued[i].Token
+	}
+	if err := a.checkScopesExist(ctx, grants); err != nil {
+		return nil, err
+	}
+	if err := a.catalog.AddTokens(ctx, records); err != nil {
+		return nil, err
+	}
+	return issued, nil
+}
+
+// check refuses a scope that the role would ignore: its issuer would think the token narrower than it is.
+func (g Grant) check() error {
+	switch {
+	case !slices.Contains(rolesByPrecedence, g.Role):
+		return fitness.InvalidField("role", "must be admin, analyst, teacher or student")
+	case (g.Role == Teacher) != (g.School != 0):
+		return fitness.InvalidField("school_id", "is required for a teacher, and for no other role")
+	case (g.Role == Student) != (g.Student != 0):
+		return fitness.InvalidField("student_id", "is required for a student, and for no other role")
+	case g.Role != Analyst && g.Region != "":
+		return fitness.InvalidField("region", "is for an analyst only")
+	case g.Role == Student && g.Name != "":
+		return fitness.InvalidField("name", "is not kept for a student")
+	}
+	return fitness.FirstError(
+		fitness.CheckText("name", g.Name, fitness.MaxNameLength),
+		fitness.CheckText("region", g.Region, fitness.MaxNameLength),
+	)
+}
+
+func (a *Authenticator) checkScopesExist(ctx context.Context, grants []Grant) error {
+	var ids []fitness.StudentID
+	for _, grant := range grants {
+		if grant.Student != 0 {
+			ids = append(ids, grant.Student)
+		}
+		if grant.School != 0 {
+			if _, err := a.catalog.School(ctx, grant.School); err != nil {
+				return err
+			}
+		}
+	}
+	students, err := a.catalog.StudentsByID(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if !slices.ContainsFunc(students, func(s fitness.Student) bool { return s.ID == id && !s.Erased }) {
+			return fitness.Errorf(fitness.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
+		}
+	}
+	return nil
+}
+
+// Revoke ends a token: at once on this server, and within five seconds on the others.
+func (a *Authenticator) Revoke(ctx context.Context, id int64) (store.Token, error) {
+	token, err := a.catalog.RevokeToken(ctx, id, a.now())
+	a.checked.Remove(token.SecretHash)
+	return token, err
+}
+
+func (a *Authenticator) checkBuiltIn(ctx context.Context, hash string) (Principal, error) {
+	token, err := a.catalog.TokenByHash(ctx, hash)
+	switch {
+	case fitness.IsKind(err, fitness.NotFound):
+		return Principal{}, errInvalid()
+	case err != nil:
+		return Principal{}, err
+	case !token.Revoked.IsZero():
+		return Principal{}, fitness.Errorf(fitness.Unauthenticated, reasonRevoked, "the token has been revoked")
+	}
+	return Principal{
+		ID:      fmt.Sprintf("token:%d", token.ID),
+		Actor:   fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID),
+		Role:    Role(token.Role),
+		School:  token.School,
+		Region:  token.Region,
+		Student: token.Student,
+		Expires: token.Expires,
+	}, nil
+}
+
+// AdminTokenFile returns the first admin token from a file, which it makes if there is none.
+func AdminTokenFile(path string) (string, error) {
+	stored, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if token := strings.TrimSpace(string(stored)); token != "" {
+		return token, nil
+	}
+	token := newSecret()
+	return token, os.WriteFile(path, []byte(token+"\n"), 0o600)
+}
+
+func newSecret() string { return secretPrefix + strings.ToLower(rand.Text()) }

@@ -1,0 +1,134 @@
+package server
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/store"
+)
+
+type tokenService struct {
+	pb.UnimplementedTokenServiceServer
+	auth    *auth.Authenticator
+	catalog *store.Catalog
+}
+
+var roleProtos = map[auth.Role]pb.Role{
+	auth.Admin:   pb.Role_ROLE_ADMIN,
+	auth.Analyst: pb.Role_ROLE_ANALYST,
+	auth.Teacher: pb.Role_ROLE_TEACHER,
+	auth.Student: pb.Role_ROLE_STUDENT,
+}
+
+func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*pb.Caller, error) {
+	p := auth.FromContext(ctx)
+	caller := &pb.Caller{
+		Role: roleProtos[p.Role], Actor: p.Actor, Region: p.Region, StudentId: int32(p.Student), ExpireTime: timestampIfSet(p.Expires),
+	}
+	if p.School != 0 {
+		school, err := s.catalog.School(ctx, p.School)
+		if err != nil {
+			return nil, err
+		}
+		caller.School = &pb.School{Id: int32(school.ID), Code: school.Code, Name: school.Name, Region: school.Region}
+	}
+	return caller, nil
+}
+
+func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenRequest) (*pb.Token, error) {
+	tokens, err := s.issue(ctx, req.GetTtl(), auth.Grant{
+		Role:    roleOf(req.GetRole()),
+		Name:    req.GetName(),
+		School:  fitness.SchoolID(req.GetSchoolId()),
+		Region:  req.GetRegion(),
+		Student: fitness.StudentID(req.GetStudentId()),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return tokens[0], nil
+}
+
+func (s *tokenService) issue(ctx context.Context, ttl *durationpb.Duration, grants ...auth.Grant) ([]*pb.Token, error) {
+	if ttl != nil && ttl.AsDuration() == 0 {
+		return nil, fitness.InvalidField("ttl", "must be positive; leave it out for the default")
+	}
+	issued, err := s.auth.Issue(ctx, auth.FromContext(ctx).Actor, ttl.AsDuration(), grants...)
+	tokens := make([]*pb.Token, len(issued))
+	for i, token := range issued {
+		tokens[i] = tokenProto(token.Token)
+		tokens[i].Secret = token.Secret
+	}
+	return tokens, err
+}
+
+func (s *tokenService) ListTokens(ctx context.Context, req *pb.ListTokensRequest) (*pb.ListTokensResponse, error) {
+	like := store.Token{
+		Role: string(roleOf(req.GetRole())), School: fitness.SchoolID(req.GetSchoolId()), Student: fitness.StudentID(req.GetStudentId()),
+	}
+	query := pagetoken.For("ListTokens", like.Role, like.School, like.Student)
+	var after int64
+	size, err := pagetoken.Size(req.GetPageSize())
+	if err := fitness.FirstError(err, query.Read(req.GetPageToken(), &after)); err != nil {
+		return nil, err
+	}
+	tokens, err := s.catalog.Tokens(ctx, like, after, size+1)
+	if err != nil {
+		return nil, err
+	}
+	page := &pb.ListTokensResponse{}
+	if len(tokens) > size {
+		tokens = tokens[:size]
+		page.NextPageToken = query.Token(tokens[size-1].ID)
+	}
+	for _, token := range tokens {
+		page.Tokens = append(page.Tokens, tokenProto(token))
+	}
+	return page, nil
+}
+
+func (s *tokenService) RevokeToken(ctx context.Context, req *pb.RevokeTokenRequest) (*pb.Token, error) {
+	token, err := s.auth.Revoke(ctx, req.GetTokenId())
+	if err != nil {
+		return nil, err
+	}
+	return tokenProto(token), nil
+}
+
+func roleOf(wire pb.Role) auth.Role {
+	for role, proto := range roleProtos {
+		if proto == wire {
+			return role
+		}
+	}
+	return ""
+}
+
+func tokenProto(t store.Token) *pb.Token {
+	return &pb.Token{
+		Id:         t.ID,
+		Name:       t.Name,
+		Role:       roleProtos[auth.Role(t.Role)],
+		SchoolId:   int32(t.School),
+		Region:     t.Region,
+		StudentId:  int32(t.Student),
+		Creator:    t.CreatedBy,
+		CreateTime: timestamppb.New(t.Created),
+		ExpireTime: timestamppb.New(t.Expires),
+		RevokeTime: timestampIfSet(t.Revoked),
+	}
+}
+
+func timestampIfSet(t time.Time) *timestamppb.Timestamp {
+	if t.IsZero() {
+		return nil
+	}
+	return timestamppb.New(t)
+}

@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Token is the record of a built-in access token, without its secret.
+type Token struct {
+	ID         int64
+	SecretHash string
+	Name       string
+	Role       string
+	School     fitness.SchoolID
+	Region     string
+	Student    fitness.StudentID
+	CreatedBy  string
+	// Revoked is zero for a token that has not been.
+	Created, Expires, Revoked time.Time
+}
+
+var (
+	tokensTable = newTable("tokens", 1,
+		"id, secret_hash, name, role, school_id, region, student_id, created_by, created_at, expires_at, revoked_at")
+	selectTokens = "SELECT " + tokensTable.list() + " FROM tokens"
+	noSuchToken  = notFound("TOKEN_NOT_FOUND", "there is no such token")
+)
+
+func tokenFields(t *Token) []any {
+	return []any{
+		&t.ID, &t.SecretHash, &t.Name, &t.Role, &t.School, &t.Region, &t.Student, &t.CreatedBy,
+		intoTime{&t.Created}, intoTime{&t.Expires}, intoTime{&t.Revoked},
+	}
+}
+
+// AddTokens stores all the tokens or none, and fills in their ids.
+func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
+	return c.transact(ctx, func(ctx context.Context, tx session) error {
+		first, err := nextIDs[int64](ctx, tx, "tokens", len(tokens), math.MaxInt64)
+		if err != nil {
+			return err
+		}
+		rows := make([][]any, len(tokens))
+		for i, t := range tokens {
+			t.ID = first + int64(i)
+			rows[i] = []any{
+				t.ID, t.SecretHash, t.Name, t.Role, t.School, t.Region, t.Student, t.CreatedBy,
+				micros(t.Created), micros(t.Expires), micros(t.Revoked),
+			}
+		}
+		return tx.insert(ctx, tokensTable, rows...)
+	})
+}
+
+// TokenByHash returns the token whose secret has that hash. An erased student has no tokens.
+func (c *Catalog) TokenByHash(ctx context.Context, hash string) (Token, error) {
+	return one(ctx, c.read(), tokenFields, noSuchToken, selectTokens+
+		" WHERE secret_hash = ? AND NOT EXISTS (SELECT 1 FROM students WHERE students.id = tokens.student_id AND erased)", hash)
+}
+
+// Tokens returns up to limit tokens after an id. Of like, the role, school and student that are set must match.
+func (c *Catalog) Tokens(ctx context.Context, like Token, after int64, limit int) ([]Token, error) {
+	page := where("id > ?", after).
+		andIf(like.Role != "", "role = ?", like.Role).
+		andIf(like.School != 0, "school_id = ?", like.School).
+		andIf(like.Student != 0, "student_id = ?", like.Student)
+	return collect(ctx, c.read(), tokenFields, selectTokens+page.String()+" ORDER BY id LIMIT ?", page.with(limit)...)
+}
+
+// RevokeToken marks a token as revoked at that time, unless it is already, and returns it.
+func (c *Catalog) RevokeToken(ctx context.Context, id int64, at time.Time) (Token, error) {
+	if err := c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at = 0", micros(at), id); err != nil {
+		return Token{}, err
+	}
+	return one(ctx, c.read(), tokenFields, noSuchToken, selectTokens+" WHERE id = ?", id)
+}
