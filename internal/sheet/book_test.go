@@ -1,0 +1,181 @@
+package sheet
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func fixture(t testing.TB, name string) []byte {
+	t.Helper()
+	file, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	return file
+}
+
+func collect(book *Book, sheet int) (rows []Row, _ error) {
+	for row, err := range book.Rows(sheet) {
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// firstSheet returns the rows of a file's first sheet, or the error met on the way.
+func firstSheet(file []byte, opts Options) ([]Row, error) {
+	book, err := Read(bytes.NewReader(file), int64(len(file)), opts)
+	if err != nil {
+		return nil, err
+	}
+	return collect(book, 0)
+}
+
+func textRow(number int, texts ...string) Row { return Row{Number: number, Cells: textCells(texts)} }
+
+func requireRefusal(t testing.TB, err error, reason Reason, words string) {
+	t.Helper()
+	var refusal *Refusal
+	require.ErrorAs(t, err, &refusal)
+	require.Contains(t, refusal.Message, words)
+	require.Equal(t, reason, refusal.Reason)
+}
+
+func TestWorkbooksThatLibreOfficeWrote(t *testing.T) {
+	class, exempt := &Merge{6, 0, TextCell("1班")}, &Merge{6, 1, TextCell("免测")}
+	want := []Row{
+		textRow(1, "身高", "007", "Zoë bold 𠮷"),
+		{2, []Cell{NumberCell(168), NumberCell(-3), NumberCell(7.11), NumberCell(-0.5), NumberCell(1.32342), {}, NumberCell(202401010001)}},
+		{4, []Cell{
+			{Kind: Time, Format: HourMinute, Text: "0.15625"},
+			{Kind: Time, Format: HourMinuteSecond, Text: "0.0015625"},
+			{Kind: Time, Format: MinuteSecond, Text: "0.003125"},
+			{Kind: Time, Format: Date, Text: "44087"},
+			{Kind: Number, Format: Percent, Text: "0.5"},
+			{Kind: Number, Pad: 6, Text: "42"},
+		}},
+		{5, []Cell{NumberCell(170), TextCell("身高cm"), {Kind: Bool, Text: "TRUE"}, {Kind: Error, Text: "#DIV/0!"}}},
+		{6, []Cell{class.Value, exempt.Value, {Merge: exempt}}},
+		{7, []Cell{{Merge: class}, NumberCell(1)}},
+		{8, []Cell{{}, NumberCell(2)}},
+	}
+	for _, name := range []string{"kinds.xls", "kinds.xlsx"} {
+		t.Run(name, func(t *testing.T) {
+			book, err := Open(filepath.Join("testdata", name), Options{})
+			require.NoError(t, err)
+			defer book.Close()
+			require.Equal(t, []Info{{Name: "成绩"}, {Name: "long", Hidden: true}}, book.Sheets())
+			for range book.Rows(0) {
+				break // A reading that is abandoned must not spoil the next.
+			}
+			rows, err := collect(book, 0)
+			require.NoError(t, err)
+			require.Equal(t, want, rows)
+			require.Equal(t, "1班", rows[5].Cell(0).Shown().Text)
+		})
+	}
+}
+
+func TestOtherFormatsAreToldHowToSaveAgain(t *testing.T) {
+	renamed := func(name string) []byte { return renameStream(t, fixture(t, "kinds.xls"), name) }
+	for words, file := range map[string][]byte{
+		"PDF":                 []byte("%PDF-1.7\n"),
+		"picture":             []byte("\x89PNG\r\n\x1a\n"),
+		"web page":            []byte("\ufeff\r\n<HTML xmlns:x=\"urn:schemas-microsoft-com:office:excel\"><table>"),
+		"XML":                 []byte(`<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?><Workbook/>`),
+		"neither a workbook":  []byte("a\x00,\x00b\x00"),
+		"OpenDocument":        zipOf(t, map[string]string{"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
+		"zip archive":         zipOf(t, map[string]string{"class1.xlsx": "PK"}),
+		".xlsb":               zipOf(t, map[string]string{"_rels/.rels": rootLinks("xl/workbook.bin")}),
+		"not a workbook":      zipOf(t, map[string]string{"_rels/.rels": rootLinks("word/document.xml")}),
+		"remove its password": renamed("EncryptedPackage"),
+		"older than Excel 97": renamed("Book"),
+		"Office document":     renamed("WordDocument"),
+	} {
+		_, err := firstSheet(file, Options{})
+		requireRefusal(t, err, Unsupported, words)
+	}
+}
+
+func TestWorkbookCutAnywhereIsRefused(t *testing.T) {
+	for _, name := range []string{"kinds.xls", "kinds.xlsx"} {
+		file := fixture(t, name)
+		for length := 8; length < len(file); length += 37 {
+			_, err := firstSheet(file[:length], Options{})
+			requireRefusal(t, err, Damaged, "cut short")
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, name := range []string{"kinds.xls", "kinds.xlsx"} {
+		file := fixture(t, name)
+		for words, limits := range map[string]Limits{
+			"limit of 100 bytes":        {FileBytes: 100},
+			"10 bytes of distinct text": {SharedBytes: 10},
+			"limit of 1 sheets":         {Sheets: 1},
+			"limit of 6 rows":           {Rows: 6},
+			"column G":                  {Columns: 6},
+			"limit of 999 bytes":        {UnpackedBytes: 999, BinaryBytes: 999},
+		} {
+			_, err := firstSheet(file, Options{Limits: limits})
+			requireRefusal(t, err, TooLarge, words)
+		}
+		rows, err := firstSheet(file, Options{Limits: Limits{Sheets: 2, Rows: 7, Columns: 7, CellLength: 2}})
+		require.NoError(t, err)
+		require.Equal(t, []Cell{TextCell("身高"), {Kind: Error, Text: TooLong}}, rows[0].Cells[:2])
+	}
+}
+
+type failingDisk struct {
+	io.ReaderAt
+	err error
+}
+
+func (d *failingDisk) ReadAt(p []byte, offset int64) (int, error) {
+	if d.err != nil {
+		return 0, d.err
+	}
+	return d.ReaderAt.ReadAt(p, offset)
+}
+
+func TestDiskFailureIsNotBlamedOnTheFile(t *testing.T) {
+	file := fixture(t, "kinds.xlsx")
+	failing := &failingDisk{ReaderAt: bytes.NewReader(file)}
+	book, err := Read(failing, int64(len(file)), Options{})
+	require.NoError(t, err)
+	failing.err = errors.New("input/output error")
+	_, err = collect(book, 0)
+	require.Equal(t, failing.err, err)
+}
+
+func TestNumberFormats(t *testing.T) {
+	number, clock := Cell{Kind: Number}, func(f Format) Cell { return Cell{Kind: Time, Format: f} }
+	for code, want := range map[string]Cell{
+		"General": number, "G/通用格式": number, "0.00_);[Red]\\(0.00\\)": number, "0.00E+00": number, "@": number,
+		`0.0"s"`: number, `0.00\m`: number, `0"分"00"秒"`: number, `0\'00`: number, "#,##0": number, "[Magenta]0.0": number,
+		`General"cm"`: number, `0.0"%"`: number, "0.00m": number, "[DBNum1][$-804]General": number,
+		"000000": {Kind: Number, Pad: 6}, "000_ ": {Kind: Number, Pad: 3},
+		"0.0%":   {Kind: Number, Format: Percent},
+		"h:mm;@": clock(HourMinute), "[h]:mm": clock(HourMinute), "[$-409]h:mm AM/PM": clock(HourMinute), `上午/下午h"时"mm"分"`: clock(HourMinute),
+		"[$-F400]h:mm:ss AM/PM": clock(HourMinuteSecond), "[HH]:MM:SS": clock(HourMinuteSecond),
+		"mm:ss.00": clock(MinuteSecond), `m\'ss\"`: clock(MinuteSecond), "[mm]:ss": clock(MinuteSecond), "[ss].0": clock(MinuteSecond),
+		`m"月"d"日"`: clock(Date), "mmm": clock(Date), "yyyy/m/d h:mm": clock(Date),
+	} {
+		require.Equal(t, want, numberStyle(code), code)
+	}
+}
+
+func TestColumnNames(t *testing.T) {
+	for column, name := range map[int]string{0: "A", 25: "Z", 26: "AA", 701: "ZZ", 702: "AAA", 16383: "XFD"} {
+		require.Equal(t, name, ColumnName(column))
+		row, parsed, ok := parseReference(name + "12")
+		require.Equal(t, []any{12, column, true}, []any{row, parsed, ok})
+	}
+}

@@ -1,0 +1,58 @@
+package sheet
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var delimitedCases = map[string]struct {
+	file string
+	want []Row
+}{
+	"CRLF":                 {"a,b\r\n1,2\r\n", []Row{textRow(1, "a", "b"), textRow(2, "1", "2")}},
+	"CR alone":             {"a,b\r1,2", []Row{textRow(1, "a", "b"), textRow(2, "1", "2")}},
+	"empty lines count":    {"\na,b\n,\n\n,2,,\n", []Row{textRow(2, "a", "b"), textRow(5, "", "2")}},
+	"tabs":                 {"a\tb\n1,5\t2;3\n", []Row{textRow(1, "a", "b"), textRow(2, "1,5", "2;3")}},
+	"decimal commas":       {"a;1,5;2,5\n", []Row{textRow(1, "a", "1,5", "2,5")}},
+	"title with commas":    {"One, two, three\na;b\n1;2\n3;4", []Row{textRow(1, "One, two, three"), textRow(2, "a", "b"), textRow(3, "1", "2"), textRow(4, "3", "4")}},
+	"sep line":             {"\ufeffsep=;\r\na,b,c;d\r\n", []Row{textRow(1, "a,b,c", "d")}},
+	"quoted":               {"\"a\nb\",\"c,\"\"d\"\"\"\n1,2", []Row{textRow(1, "a\nb", `c,"d"`), textRow(2, "1", "2")}},
+	"run time with a mark": {"3'45\",a\n4'05\",b\n", []Row{textRow(1, `3'45"`, "a"), textRow(2, `4'05"`, "b")}},
+	"kept zeros":           {`="007",'=1,'a,=""`, []Row{textRow(1, "007", "=1", "'a")}},
+	"UTF-16":               {"\xff\xfe\x37\x75\t\x001\x00", []Row{textRow(1, "男", "1")}},
+}
+
+func TestDelimitedText(t *testing.T) {
+	for name, c := range delimitedCases {
+		rows, err := firstSheet([]byte(c.file), Options{})
+		require.NoError(t, err, name)
+		require.Equal(t, c.want, rows, name)
+	}
+}
+
+func TestEncodings(t *testing.T) {
+	const gb18030 = "\xc4\xd0,1\n"
+	for _, file := range []string{gb18030, "\ufeff男,1\n"} { // A byte-order mark outranks the option.
+		rows, err := firstSheet([]byte(file), Options{Encoding: "GB18030"})
+		require.NoError(t, err)
+		require.Equal(t, []Row{textRow(1, "男", "1")}, rows)
+	}
+	_, err := firstSheet([]byte(strings.Repeat("a,1\n", sampleBytes)+gb18030), Options{})
+	requireRefusal(t, err, Encoding, "--encoding gb18030")
+	_, err = firstSheet([]byte("\ufeff"+gb18030), Options{})
+	requireRefusal(t, err, Encoding, "--encoding gb18030")
+	_, err = firstSheet([]byte("男,1\n"), Options{Encoding: "gb18030"})
+	requireRefusal(t, err, Encoding, "not gb18030 text")
+	requireRefusal(t, CheckEncoding("klingon"), Encoding, "unknown encoding")
+}
+
+func TestStrayQuotationMarkSwallowsNoRows(t *testing.T) {
+	for _, file := range []string{"a,b\n1,\"x\n2,y\n", "a,b\n1,\"x\n2,\"y\"\n"} {
+		_, err := firstSheet([]byte(file), Options{})
+		requireRefusal(t, err, Damaged, "row 2, column B")
+	}
+	_, err := firstSheet([]byte("a,b\n"+strings.Repeat("x", 2*maxToken)), Options{})
+	requireRefusal(t, err, TooLarge, "row 2, column A")
+}

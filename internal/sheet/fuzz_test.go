@@ -1,0 +1,101 @@
+package sheet
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+)
+
+// requireSound checks what this package promises of any input: a Refusal, or well-formed rows in order.
+func requireSound(t *testing.T, book *Book, err error) {
+	t.Helper()
+	if err != nil {
+		require.IsType(t, &Refusal{}, err)
+		return
+	}
+	for sheet := range book.Sheets() {
+		previous := 0
+		for row, err := range book.Rows(sheet) {
+			if err != nil {
+				require.IsType(t, &Refusal{}, err)
+				break
+			}
+			require.Greater(t, row.Number, previous)
+			require.LessOrEqual(t, len(row.Cells), DefaultLimits.Columns)
+			require.True(t, slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.Kind != Blank }))
+			for _, cell := range row.Cells {
+				if !utf8.ValidString(cell.Text) || (cell.Kind == Blank) != (cell.Text == "") || (cell.Kind == Number || cell.Kind == Time) && !cell.isNumeric() {
+					t.Fatalf("unsound cell %#v", cell)
+				}
+			}
+			previous = row.Number
+		}
+	}
+}
+
+func requireSoundFile(t *testing.T, file []byte, opts Options) {
+	t.Helper()
+	book, err := Read(bytes.NewReader(file), int64(len(file)), opts)
+	requireSound(t, book, err)
+}
+
+// FuzzContainers covers the sniffing and the zip and compound-file layers.
+func FuzzContainers(f *testing.F) {
+	f.Add(fixture(f, "kinds.xls"))
+	f.Add(fixture(f, "kinds.xlsx"))
+	f.Fuzz(func(t *testing.T, file []byte) { requireSoundFile(t, file, Options{}) })
+}
+
+func FuzzDelimited(f *testing.F) {
+	for _, c := range delimitedCases {
+		f.Add([]byte(c.file), "")
+	}
+	f.Add([]byte("\xc4\xd0,1\n"), "gb18030")
+	f.Fuzz(func(t *testing.T, file []byte, encoding string) {
+		requireSoundFile(t, file, Options{Encoding: encoding})
+	})
+}
+
+// FuzzXLSX replaces one part of a workbook, since a change to the archive would only fail its checksum.
+func FuzzXLSX(f *testing.F) {
+	names := []string{"one.xml", "xl/t.xml", "xl/s.xml", `xl\book.xml`, "xl/_rels/book.xml.rels", "_rels/.rels"}
+	for i, name := range names {
+		f.Add(uint8(i), workbookParts(positionedSheet)[name])
+	}
+	for element := range xlsxCells {
+		f.Add(uint8(0), worksheetOf("<row>"+element+"</row>"))
+	}
+	f.Fuzz(func(t *testing.T, part uint8, content string) {
+		parts := workbookParts(worksheetOf(`<row><c t="s"><v>1</v></c><c s="1"><v>1</v></c></row>`))
+		parts[names[int(part)%len(names)]] = content
+		requireSoundFile(t, zipOf(t, parts), Options{})
+	})
+}
+
+func FuzzBIFF(f *testing.F) {
+	file := fixture(f, "kinds.xls")
+	book, err := Read(bytes.NewReader(file), int64(len(file)), Options{})
+	require.NoError(f, err)
+	f.Add(book.source.(*xls).stream)
+	f.Add(oddStream)
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		src, err := openBIFF(stream, DefaultLimits)
+		requireSound(t, &Book{source: src, disk: &disk{}, limits: DefaultLimits}, err)
+	})
+}
+
+func FuzzWriters(f *testing.F) {
+	for _, text := range awkwardTexts {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.ContainsRune(text, 0) || len(text) > DefaultLimits.CellLength {
+			t.Skip("not text that a cell is read as")
+		}
+		requireRoundTrip(t, text)
+	})
+}
