@@ -1,0 +1,167 @@
+package ledger
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+// CampaignQuery asks for a page of the campaign view.
+type CampaignQuery struct {
+	store.CampaignFilter
+	// Consistency is the token of a write that the page must show.
+	Consistency string
+	Limit       int
+}
+
+func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller Caller, q *CampaignQuery) (err error) {
+	if q.School, err = caller.SchoolFilter(q.School); err != nil {
+		return err
+	}
+	err = fitness.FirstError(
+		fitness.CheckText("class_name", q.Class, fitness.MaxNameLength),
+		fitness.CheckText("search", q.Search, fitness.MaxNameLength),
+	)
+	if err != nil {
+		return err
+	}
+	if _, _, err := l.Campaign(ctx, q.Campaign); err != nil {
+		return err
+	}
+	return l.catchUp(ctx, store.CampaignView, q.Consistency, func(id fitness.CardID) bool { return id.Campaign() == q.Campaign })
+}
+
+func (l *Ledger) campaignPage(ctx context.Context, f store.CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
+	return l.router.Map().CampaignView(f.Campaign).CampaignPage(ctx, f, after, limit)
+}
+
+// Scorecards returns up to q.Limit live scorecards after an id, from the campaign view.
+func (l *Ledger) Scorecards(ctx context.Context, caller Caller, q CampaignQuery, after fitness.CardID) ([]fitness.Scorecard, error) {
+	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
+		return nil, err
+	}
+	return l.campaignPage(ctx, q.CampaignFilter, after, q.Limit)
+}
+
+// CardResult is a result with the scorecard that holds it.
+type CardResult struct {
+	Card *fitness.Scorecard
+	fitness.Result
+}
+
+// Results returns up to q.Limit live results after an id, of one item or, for 0, of all.
+// next is where the following page starts, or 0 at the end. To bound its work it may return fewer before the end.
+func (l *Ledger) Results(
+	ctx context.Context, caller Caller, q CampaignQuery, item fitness.ItemID, after fitness.DataID,
+) (results []CardResult, next fitness.DataID, err error) {
+	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
+		return nil, 0, err
+	}
+	const (
+		maxReads        = 8
+		maxStep         = 2000
+		resultsEachCard = 8
+	)
+	step := q.Limit + 2
+	if item == 0 {
+		step = q.Limit/resultsEachCard + 2
+	}
+	for range maxReads {
+		// A page may have ended inside a scorecard, which is then read again.
+		from := after.Card() - 1
+		if after.Item() == math.MaxUint8 {
+			from = after.Card()
+		}
+		cards, err := l.campaignPage(ctx, q.CampaignFilter, from, step)
+		if err != nil {
+			return nil, 0, err
+		}
+		for i := range cards {
+			for _, r := range cards[i].Results {
+				id := cards[i].ID.Result(r.Item)
+				if id <= after || !r.Live() || (item != 0 && item != r.Item) {
+					continue
+				}
+				if len(results) == q.Limit {
+					return results, after, nil
+				}
+				results, after = append(results, CardResult{&cards[i], r}), id
+			}
+			after = cards[i].ID.Result(math.MaxUint8)
+		}
+		if len(cards) < step {
+			return results, 0, nil
+		}
+		step = min(2*step, maxStep)
+	}
+	return results, after, nil
+}
+
+// Classes returns up to limit of a school's classes in a campaign, after a class.
+func (l *Ledger) Classes(ctx context.Context, caller Caller, q CampaignQuery, after store.Class) ([]store.Class, error) {
+	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
+		return nil, err
+	}
+	if q.School == 0 {
+		return nil, fitness.InvalidField("school_id", "is required")
+	}
+	return l.router.Map().CampaignView(q.Campaign).Classes(ctx, q.Campaign, q.School, after, q.Limit)
+}
+
+// History returns up to limit of a student's scorecards in the caller's scope, newest first, from the student view.
+func (l *Ledger) History(
+	ctx context.Context, caller Caller, student fitness.StudentID, consistency string, after store.HistoryPosition, limit int,
+) ([]fitness.Scorecard, error) {
+	if err := caller.check(0, student); err != nil {
+		return nil, err
+	}
+	if err := l.catchUp(ctx, store.StudentView, consistency, func(id fitness.CardID) bool { return id.Student() == student }); err != nil {
+		return nil, err
+	}
+	cards, err := l.router.Map().StudentView(student).StudentPage(ctx, student, caller.School, after, limit)
+	if err == nil && len(cards) == 0 && after.Card == 0 {
+		_, err = l.Student(ctx, caller, student) // tells "not tested yet" from "no such student" and "not yours"
+	}
+	return cards, err
+}
+
+// Backlog sums up the events that are pending for the destinations, of one campaign or, for 0, of any.
+func (l *Ledger) Backlog(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) (store.Backlog, error) {
+	var sum store.Backlog
+	for _, shard := range l.router.Map().AllShards() {
+		for _, d := range destinations {
+			lanes, err := shard.Backlog(ctx, d, campaign)
+			if err != nil {
+				return sum, err
+			}
+			for _, lane := range lanes {
+				sum.Events, sum.Cards = sum.Events+lane.Events, sum.Cards+lane.Cards
+				if sum.Oldest.IsZero() || lane.Oldest.Before(sum.Oldest) {
+					sum.Oldest = lane.Oldest
+				}
+			}
+		}
+	}
+	return sum, nil
+}
+
+// AwaitDelivery returns once every write that committed before the call, to one
+// campaign or, for 0, to any, has reached the destinations or been parked.
+func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) error {
+	called := time.Now()
+	const longestPause = 250 * time.Millisecond
+	for pause := 5 * time.Millisecond; ; pause = min(pause+pause/2, longestPause) {
+		backlog, err := l.Backlog(ctx, campaign, destinations...)
+		if err != nil || backlog.Events == 0 || backlog.Oldest.After(called) {
+			return err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

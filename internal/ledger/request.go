@@ -1,0 +1,114 @@
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"strconv"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// RequestRetention is how long a retry is sure to find its first outcome.
+const RequestRetention = 7 * 24 * time.Hour
+
+// Request is a write that a person asks for.
+type Request struct {
+	Caller
+	Campaign fitness.CampaignID
+	Reason   string
+	// ID, if set, makes a retry return the first outcome.
+	ID string
+}
+
+// handEdit is one scorecard's share of a Request.
+type handEdit struct {
+	student fitness.StudentID
+	// asked is what was asked for, in plain values. It tells a retry from another request under the same id.
+	asked any
+	apply func(*fitness.Scorecard, *fitness.Standard) error
+}
+
+// commitByHand commits the edits, atomically on each shard.
+func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit) ([]Outcome, error) {
+	err := fitness.FirstError(
+		fitness.CheckText("reason", r.Reason, fitness.MaxNoteLength),
+		fitness.CheckText("request_id", r.ID, fitness.MaxCodeLength),
+	)
+	if err != nil {
+		return nil, err
+	}
+	w := &Write{
+		Campaign: r.Campaign, Audit: fitness.Audit{Actor: r.Actor, Cause: fitness.ByHand, Reason: r.Reason},
+		RememberCards: true, Atomic: true,
+	}
+	if r.ID != "" {
+		w.RequestID = "call/" + r.ID // apart from the ids of jobs
+	}
+	fingerprints := make([][]byte, len(edits))
+	for i, edit := range edits {
+		if r.ID != "" {
+			sum := sha256.Sum256(fmt.Appendf(nil, "%d %#v", r.School, edit.asked))
+			fingerprints[i] = sum[:8]
+		}
+		w.Edits = append(w.Edits, Edit{edit.student, func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
+			return fingerprints[i], edit.apply(card, std)
+		}})
+	}
+	outcomes, _ := l.Commit(ctx, w) // each outcome carries its shard's error
+	for i := range outcomes {
+		if outcomes[i].Replayed && !bytes.Equal(outcomes[i].Note, fingerprints[i]) {
+			outcomes[i] = Outcome{Err: fitness.Errorf(fitness.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)}
+		}
+	}
+	return outcomes, nil
+}
+
+func (l *Ledger) commitOne(ctx context.Context, r Request, edit handEdit) (fitness.Scorecard, error) {
+	if edit.student <= 0 {
+		return fitness.Scorecard{}, errStudentRequired
+	}
+	outcomes, err := l.commitByHand(ctx, r, edit)
+	if err != nil {
+		return fitness.Scorecard{}, err
+	}
+	return outcomes[0].Card, outcomes[0].Err
+}
+
+var errStudentRequired = fitness.InvalidField("student_id", "is required")
+
+// checkCurrent refuses a write that was based on another version, or revision, than the stored one.
+func checkCurrent(what string, given, current int64) error {
+	if given == current {
+		return nil
+	}
+	stale := fitness.Errorf(fitness.Conflict, fitness.ReasonStaleVersion, "%s %d is stale; the current %s is %d", what, given, what, current)
+	stale.Metadata = map[string]string{"current_" + what: strconv.FormatInt(current, 10)}
+	return stale
+}
+
+// ForgetOldRequests deletes the outcomes that are past RequestRetention, every hour until ctx ends.
+func (l *Ledger) ForgetOldRequests(ctx context.Context) {
+	const batch = 2000
+	hourly := time.NewTicker(time.Hour)
+	defer hourly.Stop()
+	for {
+		for _, shard := range l.router.Map().AllShards() {
+			var err error
+			for more := true; more && err == nil; {
+				more, err = shard.ForgetRequests(ctx, time.Now().Add(-RequestRetention), batch)
+			}
+			if err != nil && ctx.Err() == nil {
+				slog.WarnContext(ctx, "cannot delete old request outcomes", "shard", shard.Name(), "error", err)
+			}
+		}
+		select {
+		case <-hourly.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// MaxBatchWrites is the most results that one call may write.
+const MaxBatchWrites = 1000
+
+// ResultWrite creates, corrects or deletes one result.
+type ResultWrite struct {
+	Student fitness.StudentID
+	fitness.Reading
+	// Version is the version that is replaced, or 0 to create.
+	Version int64
+	// Enrol, unless zero, places a student who has no scorecard yet.
+	Enrol fitness.Placement
+}
+
+// WriteResults applies the writes, atomically on each shard, and returns an outcome for each.
+func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWrite) ([]Outcome, error) {
+	byStudent, students, err := groupByStudent(writes)
+	if err != nil {
+		return nil, err
+	}
+	placements := map[fitness.StudentID]fitness.Placement{}
+	for _, w := range writes {
+		if w.Enrol != (fitness.Placement{}) {
+			placements[w.Student] = w.Enrol
+		}
+	}
+	enrolments, err := l.prepareEnrolments(ctx, r.Caller, placements)
+	if err != nil {
+		return nil, err
+	}
+	edits := make([]handEdit, len(students))
+	for i, student := range students {
+		own := byStudent[student]
+		edits[i] = handEdit{student, own, func(card *fitness.Scorecard, std *fitness.Standard) error {
+			if enrol := enrolments[student]; enrol != nil && !card.Live() {
+				if err := enrol(card, std); err != nil {
+					return err
+				}
+			}
+			return r.writeResults(card, std, own)
+		}}
+	}
+	cards, err := l.commitByHand(ctx, r, edits...)
+	if err != nil {
+		return nil, err
+	}
+
+	byCard := make(map[fitness.StudentID]Outcome, len(students))
+	for i, student := range students {
+		byCard[student] = cards[i]
+	}
+	outcomes := make([]Outcome, len(writes))
+	for i, w := range writes {
+		outcomes[i] = byCard[w.Student]
+		if refusal, ok := errors.AsType[*itemRefusal](outcomes[i].Err); ok && refusal.item != w.Item {
+			outcomes[i].Err = errAborted
+		}
+	}
+	return outcomes, nil
+}
+
+func groupByStudent(writes []ResultWrite) (byStudent map[fitness.StudentID][]ResultWrite, students []fitness.StudentID, err error) {
+	if len(writes) == 0 || len(writes) > MaxBatchWrites {
+		return nil, nil, fitness.InvalidField("writes", "must hold from 1 to %d writes", MaxBatchWrites)
+	}
+	byStudent = map[fitness.StudentID][]ResultWrite{}
+	for i, w := range writes {
+		if w.Student <= 0 {
+			return nil, nil, errStudentRequired
+		}
+		for _, earlier := range byStudent[w.Student] {
+			if earlier.Item == w.Item {
+				return nil, nil, fitness.InvalidField(fmt.Sprintf("writes[%d]", i), "names the same student and item as an earlier write")
+			}
+		}
+		if byStudent[w.Student] == nil {
+			students = append(students, w.Student)
+		}
+		byStudent[w.Student] = append(byStudent[w.Student], w)
+	}
+	return byStudent, students, nil
+}
+
+// itemRefusal says which of a scorecard's writes was the one at fault.
+type itemRefusal struct {
+	error
+	item fitness.ItemID
+}
+
+func (e *itemRefusal) Unwrap() error { return e.error }
+
+func (c Caller) writeResults(card *fitness.Scorecard, std *fitness.Standard, writes []ResultWrite) error {
+	if err := c.check(card.School, card.ID.Student()); err != nil {
+		return err
+	}
+	for _, w := range writes {
+		if err := checkResultWrite(card, std, w); err != nil {
+			return &itemRefusal{err, w.Item}
+		}
+		card.Record(w.Reading, fitness.FromHand)
+	}
+	return nil
+}
+
+func checkResultWrite(card *fitness.Scorecard, std *fitness.Standard, w ResultWrite) error {
+	held, creates := card.Result(w.Item), w.Version == 0
+	switch {
+	case creates && w.Status == fitness.Deleted:
+		return fitness.InvalidField("version", "is required")
+	case creates && !card.Live():
+		return fitness.Errorf(fitness.Precondition, "NOT_ENROLLED", "student %d has no scorecard in this campaign; give a placement", w.Student)
+	case creates && held.Live():
+		return fitness.Errorf(fitness.Exists, "RESULT_EXISTS", "result %d exists, at version %d; correct it instead", card.ID.Result(w.Item), held.Version)
+	case !creates && held.Version != 0 && held.Version != w.Version:
+		return checkCurrent("version", w.Version, held.Version)
+	case !creates && !held.Live():
+		return resultNotFound(card.ID.Result(w.Item))
+	case w.Status == fitness.Deleted && held.Source != fitness.FromScoring:
+		return nil // even an item that the present standard no longer has
+	}
+	return std.Check(w.Reading, card.Sex, card.Grade)
+}
+
+func resultNotFound(id fitness.DataID) error {
+	return fitness.Errorf(fitness.NotFound, "RESULT_NOT_FOUND", "there is no result %d", id)
+}

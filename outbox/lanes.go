@@ -1,0 +1,117 @@
+package outbox
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/fitledger/fitledger/store"
+)
+
+// Commits in this process wake the relay. Polling finds the rest, such as other
+// servers' commits: often while there is work, and seldom when idle.
+const (
+	busyPoll = 50 * time.Millisecond
+	idlePoll = time.Second
+
+	maxRetryPause = 3 * time.Second
+)
+
+// RunShard relays one shard until ctx ends, with a worker for each lane.
+func (r *Relay) RunShard(ctx context.Context, shard *store.Shard) {
+	workers := laneWorkers{wakes: map[store.Lane]chan struct{}{}, work: func(lane store.Lane, wake <-chan struct{}) {
+		r.runLane(ctx, shard, lane, wake)
+	}}
+	defer workers.wait()
+	shard.OnPending(workers.wake)
+
+	for interval := busyPoll; ; interval = min(interval+interval/4, idlePoll) {
+		lanes, err := shard.PendingLanes(ctx)
+		if err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "cannot read the outbox", "shard", shard.Name(), "error", err)
+			interval = maxRetryPause
+		}
+		for _, lane := range lanes {
+			workers.wake(lane)
+			interval = busyPoll
+		}
+		if !sleep(ctx, interval) {
+			return
+		}
+	}
+}
+
+// laneWorkers starts a lane's worker when the lane is first woken.
+type laneWorkers struct {
+	work    func(store.Lane, <-chan struct{})
+	running sync.WaitGroup
+
+	mu sync.Mutex
+	// wakes is nil once the relay has stopped.
+	wakes map[store.Lane]chan struct{}
+}
+
+func (w *laneWorkers) wake(lane store.Lane) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	wake, started := w.wakes[lane]
+	if !started && w.wakes != nil {
+		wake = make(chan struct{}, 1)
+		w.wakes[lane] = wake
+		w.running.Go(func() { w.work(lane, wake) })
+	}
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func (w *laneWorkers) wait() {
+	w.mu.Lock()
+	w.wakes = nil
+	w.mu.Unlock()
+	w.running.Wait()
+}
+
+func (r *Relay) runLane(ctx context.Context, shard *store.Shard, lane store.Lane, wake <-chan struct{}) {
+	sink, served := r.Sinks[lane.Destination()]
+	if !served {
+		return
+	}
+	retry := &backoff.ExponentialBackOff{InitialInterval: busyPoll, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: maxRetryPause}
+	for {
+		started := time.Now()
+		more, err := r.DeliverOnce(ctx, shard, lane)
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			slog.WarnContext(ctx, "cannot deliver events, and will try again",
+				"shard", shard.Name(), "destination", lane.Destination().String(), "error", err)
+			sleep(ctx, retry.NextBackOff())
+			continue
+		}
+		retry.Reset()
+		if !more {
+			sleep(ctx, sink.Pace-time.Since(started))
+			select {
+			case <-wake:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
