@@ -1,0 +1,95 @@
+package reports
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Every insert makes a part that ClickHouse has to merge, so small ones are spaced out and shared.
+const (
+	insertInterval = 250 * time.Millisecond
+	largeInsert    = 1000
+)
+
+// insertQueue gathers the small deliveries of all shards into the next insert.
+type insertQueue struct {
+	sync.Mutex
+	open   *sharedInsert
+	nextAt time.Time
+}
+
+type sharedInsert struct {
+	cards []fitness.Scorecard
+	done  chan struct{}
+	err   error
+}
+
+// Deliver is the outbox's analytics destination. Once it returns nil, the scorecards are durable in
+// ClickHouse and their campaigns are due. An error of kind Invalid was caused by one of them.
+func (s *Service) Deliver(ctx context.Context, cards []fitness.Scorecard) error {
+	if len(cards) >= largeInsert {
+		return s.insert(ctx, cards)
+	}
+	shared, first := s.inserts.join(cards)
+	if first {
+		s.inserts.awaitTurn(ctx)
+		shared.err = s.insert(ctx, shared.cards)
+		close(shared.done)
+	}
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-shared.done:
+	}
+	if shared.err != nil && len(shared.cards) > len(cards) && !fitness.IsKind(shared.err, fitness.Unavailable) {
+		return s.insert(ctx, cards) // the fault may be another delivery's
+	}
+	return shared.err
+}
+
+func (s *Service) insert(ctx context.Context, cards []fitness.Scorecard) error {
+	if err := s.warehouse.Insert(ctx, cards); err != nil {
+		// A relay finds a bad scorecard by halving its batch, which need not wait its turn.
+		if fitness.IsKind(err, fitness.Invalid) {
+			s.inserts.skipWait()
+		}
+		return err
+	}
+	changes := map[fitness.CampaignID]int64{}
+	for i := range cards {
+		changes[cards[i].ID.Campaign()]++
+	}
+	defer s.wakeRefresher()
+	return s.catalog.CountReportChanges(ctx, changes)
+}
+
+// join adds cards to the next insert. Whoever is first to join has to send it.
+func (q *insertQueue) join(cards []fitness.Scorecard) (shared *sharedInsert, first bool) {
+	q.Lock()
+	defer q.Unlock()
+	if first = q.open == nil; first {
+		q.open = &sharedInsert{done: make(chan struct{})}
+	}
+	q.open.cards = append(q.open.cards, cards...)
+	return q.open, first
+}
+
+// awaitTurn returns when the open insert may be sent. Nobody joins it after that.
+func (q *insertQueue) awaitTurn(ctx context.Context) {
+	q.Lock()
+	wait := time.Until(q.nextAt)
+	q.Unlock()
+	_ = sleep(ctx, wait) // the insert then fails with the same error
+	q.Lock()
+	defer q.Unlock()
+	q.open, q.nextAt = nil, time.Now().Add(insertInterval)
+}
+
+func (q *insertQueue) skipWait() {
+	q.Lock()
+	defer q.Unlock()
+	q.nextAt = time.Time{}
+}

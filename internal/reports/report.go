@@ -1,0 +1,183 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Position is where a page starts. The zero Position is the start of the published snapshot.
+type Position struct {
+	Serial int64  `json:"s"`
+	Offset uint32 `json:"o"`
+}
+
+// Request asks for one page about one campaign.
+type Request struct {
+	Campaign fitness.CampaignID
+	// Filter keeps the scorecards that match each of its fields that is set.
+	Filter   fitness.Placement
+	From     Position
+	PageSize int
+}
+
+// Page is one page of a report.
+type Page[Row any] struct {
+	Snapshot Snapshot
+	Rows     []Row
+	// Next is nil on the last page.
+	Next *Position
+	// MinGroupSize is the size under which groups are withheld from the caller, or 0.
+	MinGroupSize int64
+}
+
+// cut keeps the rows of the page, given those from its start on.
+func (p *Page[Row]) cut(r Request) {
+	if len(p.Rows) > r.PageSize {
+		p.Rows, p.Next = p.Rows[:r.PageSize], &Position{p.Snapshot.Serial, r.From.Offset + uint32(r.PageSize)}
+	}
+}
+
+// Grouping says how a report divides results.
+type Grouping struct {
+	By     analytics.Dimensions
+	ByItem bool
+	// Item is the code of the only item to report. Without it, a report that is not by item is about the total.
+	Item string
+	// Distribution asks for each row's Distribution.
+	Distribution bool
+}
+
+// WithImplied adds the dimensions without which a class's name identifies no class.
+func WithImplied(dimensions analytics.Dimensions) analytics.Dimensions {
+	if dimensions&analytics.ByClass != 0 {
+		dimensions |= analytics.BySchool | analytics.ByGrade
+	}
+	return dimensions
+}
+
+// Row is one item in one group.
+type Row struct {
+	fitness.Placement
+	Item string
+	// Figures is nil if the group is withheld.
+	Figures *Figures
+	// Distribution is set if it was asked for, and the group has scores to show.
+	Distribution *Distribution
+}
+
+// Report returns a page of a campaign's figures, as far as the caller may see them.
+func (s *Service) Report(ctx context.Context, caller auth.Principal, r Request, g Grouping) (*Page[Row], error) {
+	page, all, err := begin[Row](ctx, s, caller, r, g.By)
+	if err != nil {
+		return nil, err
+	}
+	query := analytics.ResultQuery{Query: all}
+	if g.Item != "" || !g.ByItem {
+		if query.Item, err = s.itemID(ctx, cmp.Or(g.Item, fitness.TotalCode)); err != nil {
+			return nil, err
+		}
+	}
+	var sizes []sizedGroup
+	if page.MinGroupSize > 0 {
+		// What is withheld depends on every group, and not on how the report is paged.
+		err := s.results(ctx, &page.Snapshot, query, func(group analytics.ResultGroup) {
+			sizes = append(sizes, sizedGroup{groupKey{group.Placement, group.Item}, (&Figures{group.Sums}).size()})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	hidden := withhold(sizes, all.GroupBy, page.MinGroupSize)
+
+	query.Offset, query.Limit, query.Distribution = int(r.From.Offset), r.PageSize+1, g.Distribution
+	var items []fitness.ItemID
+	err = s.results(ctx, &page.Snapshot, query, func(group analytics.ResultGroup) {
+		row := Row{Placement: group.Placement}
+		if page.MinGroupSize == 0 || !hidden[query.Offset+len(page.Rows)] {
+			row.Figures = &Figures{group.Sums}
+			if g.Distribution && row.Figures.Scored() > 0 {
+				row.Distribution = distributionOf(&group, row.Figures.Scored())
+			}
+		}
+		page.Rows, items = append(page.Rows, row), append(items, group.Item)
+	})
+	page.cut(r)
+	for i := 0; i < len(page.Rows) && err == nil; i++ {
+		page.Rows[i].Item, err = s.itemCode(ctx, items[i])
+	}
+	return page, err
+}
+
+// CompletionRow counts the scorecards of one group. If it is withheld, the counts are zero.
+type CompletionRow struct {
+	analytics.CompletionGroup
+	Withheld bool
+}
+
+// Enrolled is the number of scorecards.
+func (r *CompletionRow) Enrolled() int64 { return r.Complete + r.Incomplete + r.Absent + r.Exempt }
+
+// Rate is the share of scorecards that have nothing left to record.
+func (r *CompletionRow) Rate() *float64 { return ratio(r.Enrolled()-r.Incomplete, r.Enrolled()) }
+
+// Completion returns a page of a campaign's completion, as far as the caller may see it.
+func (s *Service) Completion(ctx context.Context, caller auth.Principal, r Request, by analytics.Dimensions) (*Page[CompletionRow], error) {
+	page, query, err := begin[CompletionRow](ctx, s, caller, r, by)
+	if err != nil {
+		return nil, err
+	}
+	var sizes []sizedGroup
+	if page.MinGroupSize > 0 {
+		err := s.completion(ctx, &page.Snapshot, query, func(group analytics.CompletionGroup) {
+			enrolled := (&CompletionRow{CompletionGroup: group}).Enrolled()
+			sizes = append(sizes, sizedGroup{groupKey{Placement: group.Placement}, size{students: enrolled, measured: enrolled}})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	hidden := withhold(sizes, query.GroupBy, page.MinGroupSize)
+
+	query.Offset, query.Limit = int(r.From.Offset), r.PageSize+1
+	err = s.completion(ctx, &page.Snapshot, query, func(group analytics.CompletionGroup) {
+		withheld := page.MinGroupSize > 0 && hidden[query.Offset+len(page.Rows)]
+		if withheld {
+			group = analytics.CompletionGroup{Placement: group.Placement}
+		}
+		page.Rows = append(page.Rows, CompletionRow{group, withheld})
+	})
+	page.cut(r)
+	return page, err
+}
+
+// begin returns an empty page, and the query for all of the report's groups within the caller's scope.
+func begin[Row any](ctx context.Context, s *Service, caller auth.Principal, r Request, by analytics.Dimensions) (*Page[Row], analytics.Query, error) {
+	filter, err := scoped(caller, r.Filter)
+	if err != nil {
+		return nil, analytics.Query{}, err
+	}
+	snapshot, err := s.snapshot(ctx, r.Campaign, r.From.Serial)
+	return &Page[Row]{Snapshot: snapshot, MinGroupSize: s.leastFor(caller)}, analytics.Query{GroupBy: WithImplied(by), Filter: filter}, err
+}
+
+// scoped narrows a filter to the caller's school or region, and refuses one that names another.
+func scoped(caller auth.Principal, filter fitness.Placement) (_ fitness.Placement, err error) {
+	if filter.School, err = caller.SchoolFilter(filter.School); err != nil {
+		return filter, err
+	}
+	filter.Region, err = caller.RegionFilter(filter.Region)
+	return filter, err
+}
+
+// leastFor returns the size under which groups in the caller's scope are withheld, or 0.
+// Admins and teachers can read the very scorecards that their reports count.
+func (s *Service) leastFor(caller auth.Principal) int64 {
+	if caller.Role == auth.Admin || caller.Role == auth.Teacher {
+		return 0
+	}
+	return s.minGroupSize
+}

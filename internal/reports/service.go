@@ -1,0 +1,86 @@
+// Package reports takes scorecards from the outbox to an administrator's report: it delivers them to
+// ClickHouse, keeps each campaign's snapshot fresh, and answers from snapshots within a caller's scope.
+//
+// The catalog holds a counter for each campaign. A delivery raises it after the insert and before
+// its event is deleted, and a snapshot records the reading that it started from, so a change during
+// a rebuild leaves the campaign due. Reading a report touches only the catalog and ClickHouse.
+package reports
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/shardrouter"
+	"github.com/fitledger/fitledger/store"
+)
+
+// Warehouse is what reports need of ClickHouse. [analytics.DB] is one, and describes each call.
+type Warehouse interface {
+	Ping(ctx context.Context) error
+	Insert(ctx context.Context, cards []fitness.Scorecard) error
+	Purge(ctx context.Context, student fitness.StudentID) ([]fitness.CampaignID, error)
+	BuildSnapshot(ctx context.Context, id analytics.SnapshotID) (analytics.Snapshot, error)
+	Snapshots(ctx context.Context) ([]analytics.SnapshotID, error)
+	DropSnapshot(ctx context.Context, id analytics.SnapshotID) error
+	Results(ctx context.Context, s analytics.Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error
+	Completion(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error
+}
+
+// Options are what a Service works with.
+type Options struct {
+	Catalog   *store.Catalog
+	Router    *shardrouter.Router
+	Warehouse Warehouse
+	// MinGroupSize is the number of students under which a group is withheld from analysts.
+	MinGroupSize int
+}
+
+// Service is one server's part in reporting. It is safe for concurrent use.
+type Service struct {
+	catalog      *store.Catalog
+	router       *shardrouter.Router
+	warehouse    Warehouse
+	minGroupSize int64
+
+	// wake tells this server's refresher, if it has the lease, that a counter has risen.
+	wake    chan struct{}
+	inserts insertQueue
+	items   atomic.Pointer[itemCodes]
+}
+
+// New returns a Service. Snapshots are built only while some server calls [Service.Run].
+func New(o Options) *Service {
+	return &Service{catalog: o.Catalog, router: o.Router, warehouse: o.Warehouse, minGroupSize: int64(o.MinGroupSize), wake: make(chan struct{}, 1)}
+}
+
+// MarkDue has a campaign's snapshot rebuilt. Call it after parking or replaying one of its events.
+func (s *Service) MarkDue(ctx context.Context, campaign fitness.CampaignID) error {
+	defer s.wakeRefresher()
+	return s.catalog.CountReportChanges(ctx, map[fitness.CampaignID]int64{campaign: 1})
+}
+
+// Refilled says that ClickHouse holds all that the shards have of a campaign. Its next snapshot is
+// then published even if it holds less than the last, as it may after a shard was restored.
+func (s *Service) Refilled(ctx context.Context, campaign fitness.CampaignID) error {
+	defer s.wakeRefresher()
+	return s.catalog.TrustReportSource(ctx, campaign)
+}
+
+func (s *Service) wakeRefresher() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
