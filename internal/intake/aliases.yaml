@@ -1,0 +1,98 @@
+# The words that files use. Case, width, spaces and punctuation never matter here,
+# so "sit-ups" also stands for "Sit Ups" and "SIT_UPS".
+
+# Headers of the columns that describe a student.
+fields:
+  national_no: [学籍号, 学籍号码, 学籍编号, 全国学籍号, 国家学籍号, 国网学籍号, 学生学籍号, 学籍, 學籍號, student_no, student number, student num, national_no, national number, national student number]
+  local_no: [校内学号, 校内编号, 学籍辅号, local_no, local number, local id]
+  name: [姓名, 学生姓名, 名字, 学生, 學生姓名, name, student, student name, full name, pupil, pupil name]
+  sex: [性别, 学生性别, 性别代码, 性别编号, 性別, sex, gender]
+  grade_code: [年级编号, 年级代码, 年级编码, 年级号, 年級編號, grade code]
+  grade_number: [grade, grade level, school year, year group]
+  grade: [年级, 年级名称, 所在年级, 就读年级, 年級]
+  class: [班级名称, 班级, 班级名, 班, 班别, 班次, 所在班级, 行政班, 行政班级, 年级班级, 专业班级, 班級, 班級名稱, class, class name, homeroom]
+  school: [学校, 学校名称, 学校代码, 学校编号, 所在学校, 所属学校, 學校, school, school name, school code]
+
+# Headers that say less. Each gives way to a column from above, or is trusted less.
+weak_fields:
+  local_no: [学号, 学生学号, 学生编号, 學號, student id, pupil id, pupil number]
+  class: [班级编号, 班级代码, 班号, class code, class no, class number, class id]
+  school: [来源学校, source school]
+
+# Further headers by item code. A standard's own codes, names and aliases need no entry,
+# and an entry counts only under a standard that has the item.
+items:
+  height: [身高, 身长, body height, stature]
+  weight: [体重, 體重, body weight, body mass]
+  vital_capacity: [肺活量, lung capacity, vc, fvc]
+  sprint_50m: [50, 50米, 50m, 五十米, 50米短跑, 50m短跑, 50m sprint, 50m dash, 50 metre sprint, 50 meter sprint, 50 meter dash, sprint 50]
+  sit_and_reach: [体前屈, 坐位体前屈, 坐位体前曲, 坐位体前驱, 坐立体前屈, 坐体前屈, 体前曲, 坐位, 坐位體前屈, sit reach]
+  rope_skipping: [跳绳, 跳繩, skipping, jump rope, rope jumping, rope jump, rope skip, skipping rope]
+  sit_ups: [仰卧起坐, 仰卧起座, 仰卧, 仰臥起坐, sit-up]
+  shuttle_50x8: [50x8, 50米x8, 50mx8, 8x50, 8x50米, 8x50m, 50米8, 往返跑, 折返跑, shuttle, shuttle run, 耐力跑, 中长跑, 长跑, endurance run]
+  standing_long_jump: [跳远, 立定, 立定跳, 立定跳遠, long jump, standing jump, broad jump, standing broad jump, jump]
+  pull_ups: [引体向上, 引体, 引體向上, pull-up, chin-ups]
+  run_800m: [800, 800米, 800m, 八百米, 耐力跑, 中长跑, 长跑, endurance run]
+  run_1000m: [1000, 1000米, 1000m, 1km, 一千米, 耐力跑, 中长跑, 长跑, endurance run]
+
+# A header with one of these is a score or a band, never a result.
+scores: [得分, 评分, 分数, 分值, 计分, 标准分, 单项分, 加分, 附加分, 总评, 总成绩, 等级, 等第, 评价, 评级, 评定, 排名, 名次, 百分制, 評分, 等級,
+  score, scores, points, pts, mark, marks, bonus, band, rating, rank, level, percentile]
+
+# Beside a plain column for the same item, one of these may hold its score.
+results: [成绩, 成績, result, results]
+
+# These add nothing to a header.
+fillers: [跑, 跑步, 测试, 测量, 实测, 原始, 项目, 单项, 值, 数值, 数据, 结果, 时间, 用时, 单位, 一分钟, 1分钟, 60秒, 必填, 必填项, 选填, 不能为空, 男, 女, 男生, 女生, 男子, 女子, 或, 和,
+  run, time, test, value, raw, measured, unit, units, 1 min, 1 minute, one minute, 60 s, required, optional, boys, girls, men, women, male, female, or, and]
+
+# A remark with one of these says that the column is not this test's result.
+others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母, 家长, 教师, last year, previous, target, average, parent, teacher]
+
+# Columns that are left out without a warning.
+ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号, 备注,
+  学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card, note, notes, remark, remarks, comment, comments,
+  completion, original row, skip, ignore]
+
+# Units by what they measure, each with its size.
+units:
+  length:
+    - {name: cm, size: 1, words: [cm, 厘米, 公分, centimetres, centimeters, centimetre, centimeter]}
+    - {name: m, size: 100, words: [m, 米, 公尺, metres, meters, metre, meter]}
+    - {name: mm, size: 0.1, words: [mm, 毫米, millimetres, millimeters]}
+    - {name: in, size: 2.54, words: [in, inch, inches, 英寸]}
+    - {name: ft, size: 30.48, words: [ft, feet, 英尺]}
+  mass:
+    - {name: kg, size: 1, words: [kg, kgs, 千克, 公斤, kilograms, kilogram]}
+    - {name: 斤, size: 0.5, words: [斤, 市斤]}
+    - {name: g, size: 0.001, words: [g, 克, grams]}
+    - {name: lb, size: 0.45359237, words: [lb, lbs, pounds, 磅]}
+  volume:
+    - {name: ml, size: 1, words: [ml, 毫升, cc, millilitres, milliliters]}
+    - {name: l, size: 1000, words: [l, 升, litres, liters]}
+  time:
+    - {name: s, size: 1, words: [s, 秒, 秒钟, sec, secs, second, seconds, ss]}
+    - {name: min, size: 60, words: [min, 分, 分钟, mins, minute, minutes, m, mm]}
+  count:
+    - {name: count, size: 1, words: [count, 个, 次, 下, 个数, 次数, 次/分, 个/分, 次/分钟, 个/分钟, 次/min, 個, reps, times, per minute, reps/min]}
+
+# Headers that say a run is in minutes and seconds.
+clock: [mmss, mss]
+
+# What stands in a cell in place of a value. Dashes and slashes alone also mean not tested.
+not_tested: [未测, 未测试, 不测, 无, 空, n/a, "null", none, nan, not tested]
+absent: [缺考, 缺测, 缺席, 缺, 缺試, absent, abs]
+exempt: [免测, 免考, 免试, 免修, 免, 免測, exempt, exempted]
+
+male: [男, 男生, 男性, 男子, m, male, boy, boys, man, men]
+female: [女, 女生, 女性, 女子, f, female, girl, girls, woman, women]
+
+# A row with one of these and no student number is not a student's.
+summaries: [平均, 均值, 合计, 总计, 小计, 汇总, 最高, 最低, 最大, 最小, 人数, 及格率, 优秀率, 良好率, 合格率, 达标率, 标准差, 中位数, 示例, 样例,
+  average, avg, mean, total, totals, subtotal, sum, count, maximum, minimum, median, example]
+
+# A row that begins with one of these shows how to fill in a form.
+examples: [例, 例如, 示例, 样例, 范例, 举例, example, e.g., sample]
+
+# Names of sheets that explain a workbook, and may show an example student.
+notes_sheets: [说明, 填表说明, 填写说明, 使用说明, 导入说明, 示例, 填写示例, 样例, 样表, notes, instructions, readme, help, example]

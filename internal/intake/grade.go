@@ -1,0 +1,172 @@
+package intake
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// stage is a run of grades that the national template numbers from 1.
+type stage struct {
+	word         string
+	after, years int
+}
+
+// The first digit of a template code counts these from 1.
+var stages = []stage{{"小", 0, 6}, {"初", 6, 3}, {"高", 9, 3}, {"大", 12, 4}}
+
+func (s stage) grade(year int) fitness.Grade {
+	if year < 1 || year > s.years {
+		return 0
+	}
+	return fitness.Grade(s.after + year) //nolint:gosec // At most 16.
+}
+
+func gradeOfCode(code int) fitness.Grade {
+	if code < 10 || code/10 > len(stages) {
+		return 0
+	}
+	return stages[code/10-1].grade(code % 10)
+}
+
+func gradeOfNumber(n int) fitness.Grade { return stage{years: int(fitness.MaxGrade)}.grade(n) }
+
+// GradeCode returns the national template's code for a grade: 22 for grade 8.
+func GradeCode(grade fitness.Grade) int {
+	for i, s := range slices.Backward(stages) {
+		if int(grade) > s.after {
+			return (i+1)*10 + int(grade) - s.after
+		}
+	}
+	return 0
+}
+
+// gradeWords spells a grade in a way that needs no header to be understood.
+func gradeWords(grade fitness.Grade, chinese bool) string {
+	code := GradeCode(grade)
+	switch {
+	case !chinese:
+		return fmt.Sprintf("grade %d", grade)
+	case code < 20:
+		return numerals[code%10] + "年级"
+	}
+	return stages[code/10-1].word + numerals[code%10]
+}
+
+// ParseGrade reads an option's value: 1 to 16, a template code above that, or words such as 初二.
+func ParseGrade(text string) (fitness.Grade, error) {
+	n, _ := strconv.Atoi(fold(text))
+	for _, grade := range []fitness.Grade{gradeOfNumber(n), gradeOfCode(n), gradeInCell(fold(text))} {
+		if grade != 0 {
+			return grade, nil
+		}
+	}
+	return 0, fitness.InvalidField("grade", "must be from 1 to 16, or words such as 二年级, 初一 or 高二")
+}
+
+var numerals = []string{"", "一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二", "十三", "十四", "十五", "十六"}
+
+const numeral = `([一二三四五六七八九十]+|\d+)`
+
+var (
+	// Each pattern captures a stage, which may be empty, and a year.
+	gradePatterns = []*regexp.Regexp{
+		regexp.MustCompile(`(?:([小初高大])[学中]?部?\s*)?` + numeral + `\s*年(?:[级級]|\s*\(?[\d一二三四五六七八九十]+\)?\s*班)`),
+		regexp.MustCompile(`(?:^|\P{Han}|[学校中部期度年季届级])([小初高大])([一二三四五六])`),
+		regexp.MustCompile(`^([初高大])([1-4])(?:$|[\s(-])`),
+		regexp.MustCompile(`(?:^|\P{Han})()([一二三四五六七八九])\s*(?:\([\d一二三四五六七八九十]+\)|[.-]?\d{1,2}(?:班|$))`),
+		regexp.MustCompile(`(?i)()\b(?:grade|year)\s*(\d{1,2})(?:\D|$)`),
+		regexp.MustCompile(`(?i)()\b(\d{1,2})(?:st|nd|rd|th)\s+grade`),
+	}
+	severalGrades = regexp.MustCompile(`(?i)(?:^|\D)(?:[一二三四五六七八九]|\d{1,2})\s*[-~、,/至到和]\s*` + numeral + `\s*年级|[初高大][一二三]\s*[-~、,/至到和]?\s*[初高大][一二三四]|(grade|year)s\b`)
+	shortGrade    = regexp.MustCompile(`(?i)^(?:g(\d{1,2})|(\d{1,2})(?:st|nd|rd|th))$`)
+	entryYear     = regexp.MustCompile(`^\p{Han}{0,2}(19|20)\d\d\s*[级届]?$|^\d\d级$`)
+)
+
+func yearOf(text string) int {
+	if n, err := strconv.Atoi(text); err == nil {
+		return n
+	}
+	return slices.Index(numerals, text)
+}
+
+// gradeInName finds the one grade that a class name, sheet name or title states. A year of entry (2019级) states none.
+func gradeInName(text string) fitness.Grade {
+	if severalGrades.MatchString(text) {
+		return 0
+	}
+	for _, pattern := range gradePatterns {
+		var found fitness.Grade
+		for _, m := range pattern.FindAllStringSubmatch(text, -1) {
+			year := yearOf(m[2])
+			grade := gradeOfNumber(year)
+			if i := slices.IndexFunc(stages, func(s stage) bool { return s.word == m[1] }); i >= 0 && (year <= stages[i].after || i == 0) {
+				grade = stages[i].grade(year)
+			}
+			if found != 0 && grade != found {
+				return 0
+			}
+			found = grade
+		}
+		if found != 0 {
+			return found
+		}
+	}
+	return 0
+}
+
+// gradeInCell reads the words in a grade column, where 八 or G8 is enough.
+func gradeInCell(text string) fitness.Grade {
+	if m := shortGrade.FindStringSubmatch(text); m != nil {
+		return gradeOfNumber(yearOf(m[1] + m[2]))
+	}
+	if year := slices.Index(numerals, strings.TrimSuffix(text, "年")); year > 0 {
+		return gradeOfNumber(year)
+	}
+	return gradeInName(text)
+}
+
+// grade reads a cell of a grade column. The hint is what the option or the class name says, if anything.
+// It returns 0 and no problem for a cell that states no grade.
+func (c *column) grade(text string, hint fitness.Grade) (fitness.Grade, *Problem) {
+	n, isNumber := wholeNumber(text)
+	asCode, asNumber := gradeOfCode(n), gradeOfNumber(n)
+	var grade fitness.Grade
+	switch {
+	case text == "" || (len(text) > 3 && entryYear.MatchString(text)):
+		return 0, nil
+	case !isNumber:
+		grade = gradeInCell(text)
+	case c.field == gradeCode:
+		grade = asCode
+	case c.field == gradeNumber || asCode == 0:
+		grade = asNumber
+	case asNumber == 0 || hint == asCode:
+		grade = asCode
+	case hint == asNumber:
+		grade = asNumber
+	default:
+		return 0, problem("AMBIGUOUS_GRADE", "as_code", asCode, "as_number", asNumber)
+	}
+	switch {
+	case grade != 0:
+		return grade, nil
+	case c.field == gradeCode:
+		return 0, problem("BAD_GRADE_CODE")
+	}
+	return 0, problem("BAD_GRADE")
+}
+
+// wholeNumber reads 8 or 8.0.
+func wholeNumber(text string) (int, bool) {
+	whole, fraction, _ := strings.Cut(strings.Replace(text, ",", ".", 1), ".")
+	if !allDigits(whole) || strings.Trim(fraction, "0") != "" {
+		return 0, false
+	}
+	n, err := strconv.Atoi(whole)
+	return n, err == nil
+}

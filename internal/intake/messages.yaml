@@ -1,0 +1,68 @@
+# The wording of each problem code. Braces name its parameters.
+
+# A whole file or sheet.
+FILE_UNSUPPORTED: {en: "{detail}"}
+FILE_ENCODING: {en: "{detail}"}
+FILE_DAMAGED: {en: "{detail}"}
+FILE_TOO_LARGE: {en: "{detail}"}
+TOO_MANY_ROWS: {en: "the file has more than the limit of {limit} students: split it"}
+TOO_MANY_TABLES: {en: "the file's header rows have more than the limit of {limit} columns between them: split it"}
+NO_SUCH_SHEET: {en: "there is no sheet named {sheet}; the workbook has {sheets}"}
+NO_HEADER: {en: "found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"}
+NO_STUDENTS: {en: "found a header row but no students under it"}
+ROWS_WITHOUT_HEADER: {en: "{count} rows from here on look like students but have no header row above them, and were not read: add one, or name the columns with --columns"}
+NO_NUMBER_COLUMN: {en: "the header has no student number: expected a column such as 学籍号, 学号, student_no or local_no, or name the columns with --columns"}
+NO_GRADE: {en: "nothing says the grade: add a column 年级编号 or grade, or give --grade"}
+NO_SEX: {en: "nothing says the students' sex: add a column 性别 or sex, or give --sex"}
+DECIMAL_MINUTES: {en: "many times here have 60 or more after the point, so they may be decimal minutes and not m.ss: write them as 3'45 or in seconds"}
+UNIT_UNCLEAR: {en: "every value is so small that the column may be in metres: name the unit in its header, as (m) or (cm)"}
+
+# One row.
+MISSING_NUMBER: {en: "expected a student number", zh: "缺少学籍号或学号"}
+BAD_NUMBER: {en: "expected a student number of letters and digits", zh: "学籍号或学号应由字母和数字组成"}
+ROUNDED_NUMBER:
+  en: "Excel has rounded this student number: format the column as text and enter the full number again"
+  zh: "号码已被 Excel 舍入：请把该列设为文本格式，再重新输入完整号码"
+BAD_TEXT: {en: "expected one line of at most {limit} characters", zh: "应为不超过 {limit} 个字的单行文字"}
+BAD_CELL: {en: "expected a value, not an error or a formula without its result", zh: "单元格是错误值或尚未计算的公式，请填写实际内容"}
+DATE_CELL:
+  en: "Excel has stored this as a date, time or percentage: format the column as text and enter it again"
+  zh: "Excel 把它存成了日期、时间或百分比：请把该列设为文本格式后重新输入"
+MISSING_GRADE: {en: "expected a grade: fill it in, or give --grade", zh: "缺少年级"}
+BAD_GRADE: {en: "expected a grade from 1 to 16, or words such as 二年级, 初一 or 高二", zh: "年级应为 1-16，或“二年级”“初一”“高二”等"}
+BAD_GRADE_CODE:
+  en: "expected a grade code (11-16, 21-23, 31-33 or 41-44), or words such as 二年级, 初一 or 高二"
+  zh: "年级编号应为 11-16、21-23、31-33、41-44，或“二年级”“初一”“高二”等"
+AMBIGUOUS_GRADE:
+  en: "could be the code of primary grade {as_code} or grade {as_number}: head the column 年级编号 for codes or grade for 1-16, or give --grade"
+  zh: "可能是小学 {as_code} 年级的编号，也可能是 {as_number} 年级：请写成“二年级”“高二”这样的文字"
+GRADE_NOT_COVERED: {en: "standard {standard} has no tables for grade {grade} and sex {sex}", zh: "标准 {standard} 不包含 {grade} 年级（性别 {sex}）"}
+MISSING_SEX: {en: "expected the student's sex: fill it in, or give --sex", zh: "缺少性别"}
+BAD_SEX: {en: "expected 1, 男 or M for a boy, and 2, 女 or F for a girl", zh: "性别应为 1 或“男”，2 或“女”"}
+AMBIGUOUS_SEX: {en: "the column uses 0 and 1, so 1 could be either sex: write 男 and 女, or M and F", zh: "该列使用 0 和 1，无法确定性别：请填写“男”或“女”"}
+NOT_A_NUMBER: {en: "expected a number from {min} to {max} {unit}, 缺考 (absent), 免测 (exempt) or a blank", zh: "应为 {min} 至 {max} 之间的数字，或“缺考”“免测”，未测请留空"}
+AMBIGUOUS_NUMBER: {en: "could be {first} or {second}: write it without a thousands separator, and with at most two decimals", zh: "可能是 {first} 或 {second}：请去掉千位分隔符，最多保留两位小数"}
+NOT_A_TIME: {en: "expected a time such as 3'45, 3:45 or 3.45, with seconds below 60", zh: "应为 3'45、3:45 或 3.45 这样的时间，秒数须小于 60"}
+AMBIGUOUS_RUN_TIME:
+  en: "could be {seconds} seconds or {clock}: say which with --run-time seconds or --run-time mmss, or write it as {clock}"
+  zh: "可能是 {seconds} 秒，也可能是 {clock}：请写成 3'45 这样的形式"
+VALUE_OUT_OF_RANGE: {en: "expected {item} from {min} to {max} {unit}, or a blank if it was not tested", zh: "应在 {min} 至 {max} {unit} 之间，未测请留空"}
+NOT_WHOLE: {en: "expected a whole number", zh: "应为整数"}
+ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in grade {grade}: check the sex and the column", zh: "该项目不适用于此性别：请核对性别，或将此格留空"}
+AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
+CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same thing: keep one of them", zh: "与内容相同的另一列（{other_value}）不一致：请只保留一个"}
+DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
+OTHER_SCHOOL: {en: "the file names several schools, and this row's is not the code or name of the school being imported", zh: "该行属于其他学校"}
+
+# Warnings.
+SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
+OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
+NOT_SCORED: {en: "{item} is not scored in grade {grade}, so it is kept without a score: check the grade"}
+LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have dropped this one's"}
+OPTION_DIFFERS: {en: "the file and --{option} disagree; {used} was used"}
+TAKEN_FROM_TITLE: {en: "there is no {field} column, so {used} was taken from the sheet's name or title"}
+UNKNOWN_COLUMN: {en: "this column was not read, as its header is not a known one"}
+UNTITLED_COLUMN: {en: "this column has values but no header, and was not read"}
+ONLY_SCORES: {en: "this column holds scores, and no column holds the measured {item}"}
+SEVERAL_SCHOOLS: {en: "this column names several schools, and all rows are read as one school's"}
+HIDDEN_SHEET: {en: "this hidden sheet was not read; name it with --sheet to read it"}

@@ -1,0 +1,77 @@
+package intake
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxQuoted is how many characters of a header or a value a report repeats.
+const maxQuoted = 80
+
+var lookalikes = strings.NewReplacer(
+	"。", ".", "−", "-", "–", "-", "—", "-", "―", "-", "‐", "-", "×", "x", "✕", "x",
+	"′′", `"`, "’’", `"`, "''", `"`, "“", `"`, "”", `"`, "〃", `"`, "〞", `"`, "′", "'", "‘", "'", "’", "'", "`", "'", "ʹ", "'", " \u0301", "'",
+	"【", "(", "】", ")", "[", "(", "]", ")", "〔", "(", "〕", ")",
+)
+
+// fold trims text and gives full-width and typographic characters their plain forms.
+func fold(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune("'`[]", r) }) {
+		text = lookalikes.Replace(norm.NFKC.String(strings.Map(dropInvisible, text)))
+	}
+	return strings.TrimSpace(text)
+}
+
+func dropInvisible(r rune) rune {
+	if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
+		return -1
+	}
+	return r
+}
+
+// oneLine keeps text as it was typed, but for what cannot be seen.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.Map(dropInvisible, text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// quoted returns text as a report repeats it.
+func quoted(text string) string {
+	runes := []rune(oneLine(text))
+	if len(runes) > maxQuoted {
+		return string(runes[:maxQuoted]) + "…"
+	}
+	return string(runes)
+}
+
+// atoms splits folded text into lower-case words, numbers and single Chinese characters.
+func atoms(text string) []string {
+	var found []string
+	start, last := -1, rune(0)
+	for i, r := range text + " " {
+		inWord := unicode.IsLetter(r) || isDigit(r)
+		joined := inWord && isDigit(r) == isDigit(last) && !isHan(r) && !isHan(last) && (!unicode.IsUpper(r) || !unicode.IsLower(last))
+		if start >= 0 && !joined {
+			found, start = append(found, strings.ToLower(text[start:i])), -1
+		}
+		if inWord && start < 0 {
+			start = i
+		}
+		if r == '*' && i+1 < len(text) && isDigit(rune(text[i+1])) && found != nil {
+			found = append(found, "x")
+		}
+		last = r
+	}
+	return found
+}
+
+// key is the form in which words are compared.
+func key(text string) string { return strings.Join(atoms(fold(text)), "") }
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }
+
+func allDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
