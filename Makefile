@@ -1,9 +1,57 @@
 TOOL := scripts/tool
+WITH_SERVERS := go run ./internal/testenv/withservers
 
-.PHONY: generate
+# The release is one file with no C toolchain behind it.
+GO_BUILD_ENV := CGO_ENABLED=0
+GO_BUILD_FLAGS := -trimpath
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+DIST_NAME = fitledger-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+# For example: make test PACKAGES=./store TESTFLAGS='-run Outbox -v'
+PACKAGES ?= ./...
+TESTFLAGS ?=
+
+.DEFAULT_GOAL := build
+.PHONY: help run build install dist test lint format generate check-generated
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+run: build ## Serve with demo data
+	exec bin/fitledger serve --demo
+
+build: ## Write bin/fitledger
+	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -o bin/fitledger ./cmd/fitledger
+
+install: ## Install fitledger into Go's bin directory
+	$(GO_BUILD_ENV) go install $(GO_BUILD_FLAGS) ./cmd/fitledger
+
+dist: ## Write a release archive into dist/, for GOOS and GOARCH
+	rm -rf dist/$(DIST_NAME)
+	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -ldflags '-s -w' -o dist/$(DIST_NAME)/ ./cmd/fitledger
+	cp -R LICENSE README.md docs $(wildcard *.example.yaml) dist/$(DIST_NAME)/
+	tar -C dist -czf dist/$(DIST_NAME).tar.gz $(DIST_NAME)
+	rm -rf dist/$(DIST_NAME)
+
+test: ## Run every test on every engine
+	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+lint: .cache/proto ## Check Go and protobuf sources
+	$(TOOL) buf lint api
+	$(TOOL) golangci-lint run
+
+format: ## Format Go sources
+	$(TOOL) golangci-lint fmt
+
+check-generated: ## Fail if `make generate` changes anything
+	@rm -rf .cache/api.before && mkdir -p .cache && cp -R api .cache/api.before
+	@$(MAKE) --no-print-directory generate
+	@diff -ru .cache/api.before api || { echo 'Generated code was stale. Commit what `make generate` has written.' >&2; exit 1; }
 
 generate: .cache/proto ## Regenerate Go code and api/openapi.json from the protobuf sources
 	$(TOOL) buf format --write api
+	$(TOOL) buf build api
+	rm -f api/fitledger/v1/*.pb.go api/fitledger/v1/*.pb.gw.go
 	$(TOOL) buf generate
 	mv .cache/openapi/fitledger.swagger.json api/openapi.json
 
