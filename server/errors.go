@@ -70,7 +70,7 @@ func withReason(s *status.Status) *status.Status {
 	if len(s.Proto().GetDetails()) > 0 {
 		return s
 	}
-	reason := code.Code(s.Code()).String() //nolint:gosec // the same small numbers
+	reason := code.Code(s.Code()).String()
 	if s.Code() == codes.InvalidArgument {
 		reason = reasonMalformed
 	}

@@ -3,7 +3,7 @@ package server
 import (
 	"fmt"
 	"net/http"
-	"net/http/pprof" //nolint:gosec // it is served only behind an admin token
+	"net/http/pprof"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"

@@ -48,7 +48,7 @@ func listen(ctx context.Context, opts Options) (listeners, error) {
 		l.scrapePort = open("metrics", opts.MetricsAddr, "h2", "http/1.1")
 	}
 	if firstErr != nil {
-		l.close()
+		l.closePorts()
 		return listeners{}, firstErr
 	}
 	return l, nil
@@ -66,7 +66,7 @@ func openPort(ctx context.Context, addr string, beyondLoopback bool) (net.Listen
 	return new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
 }
 
-func (l listeners) close() {
+func (l listeners) closePorts() {
 	for _, listener := range []net.Listener{l.grpcPort, l.httpPort, l.scrapePort} {
 		if listener != nil {
 			_ = listener.Close()

@@ -57,12 +57,12 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 		return nil, err
 	}
 	if s.gateway, err = dialGateway(s.pipe); err != nil {
-		s.listeners.close()
+		s.closePorts()
 		return nil, err
 	}
 	rest, err := newGateway(ctx, s.gateway, services, uploads)
 	if err != nil {
-		s.listeners.close()
+		s.closePorts()
 		return nil, errors.Join(err, s.gateway.Close())
 	}
 	s.http = newHTTPServer(opts, httpRoutes(opts, guard, rest))

@@ -27,6 +27,7 @@ const (
 	startTimeout     = 5 * time.Minute // it opens every table first
 	stopTimeout      = 10 * time.Second
 	statementTimeout = 10 * time.Second
+	dialTimeout      = 2 * time.Second
 )
 
 // Options configure [Start].
@@ -39,16 +40,16 @@ type Options struct {
 	Logger *slog.Logger
 }
 
-// A Server is a running ClickHouse, restarted on the same port whenever it dies.
+// A Server is a running ClickHouse, restarted whenever it dies.
 type Server struct {
 	executable string
 	library    string
 	dir        string
 	temporary  bool
-	port       int
 	password   string
 	logger     *slog.Logger
 	lock       *flock.Flock
+	relay      *relay
 
 	current atomic.Pointer[process]
 	stop    func() error
@@ -75,14 +76,16 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 			err = errors.Join(err, s.releaseDir())
 		}
 	}()
-	if s.port, err = freePort(ctx); err != nil {
-		return nil, err
-	}
-	if err := s.writeConfig(); err != nil {
-		return nil, err
-	}
 	if err := s.launch(ctx); err != nil {
 		return nil, err
+	}
+	if s.relay, err = startRelay(ctx, func() string { return s.current.Load().addr }); err != nil {
+		s.current.Load().kill()
+		return nil, err
+	}
+	if err := s.writeFile(dsnFile, s.DSN()+"\n"); err != nil {
+		s.current.Load().kill()
+		return nil, errors.Join(err, s.relay.close())
 	}
 
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -91,7 +94,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	s.stop = sync.OnceValue(func() error {
 		cancel()
 		supervisor.Wait()
-		return errors.Join(s.shutDown(context.WithoutCancel(ctx)), s.releaseDir())
+		return errors.Join(s.shutDown(context.WithoutCancel(ctx)), s.relay.close(), s.releaseDir())
 	})
 	return s, nil
 }
@@ -108,7 +111,7 @@ func (s *Server) Pid() int { return s.current.Load().cmd.Process.Pid }
 // Close stops the server and waits for it. It may be called more than once.
 func (s *Server) Close() error { return s.stop() }
 
-func (s *Server) addr() string { return fmt.Sprintf("127.0.0.1:%d", s.port) }
+func (s *Server) addr() string { return s.relay.listener.Addr().String() }
 
 func (s *Server) claimDir(dir string) (err error) {
 	if dir == "" {
@@ -143,14 +146,21 @@ func (s *Server) releaseDir() error {
 
 // launch starts a child and waits until it is ready.
 func (s *Server) launch(ctx context.Context) error {
-	child, err := startProcess(s.executable, childCommand, s.library, s.dir)
+	addr, err := freeAddr(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.writeConfig(addr.Port); err != nil {
+		return err
+	}
+	child, err := startProcess(addr.String(), s.executable, childCommand, s.library, s.dir)
 	if err != nil {
 		return fmt.Errorf("start ClickHouse: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for {
-		err := s.exec(ctx, "CREATE DATABASE IF NOT EXISTS "+database)
+		err := s.exec(ctx, child, "CREATE DATABASE IF NOT EXISTS "+database)
 		if err == nil {
 			s.current.Store(child)
 			return nil
@@ -203,7 +213,7 @@ func (s *Server) shutDown(ctx context.Context) error {
 	defer cancel()
 	for {
 		// Repeated, because the server listens a moment before the holding query begins.
-		err := s.exec(ctx, killHoldingQuery)
+		err := s.exec(ctx, child, killHoldingQuery)
 		select {
 		case <-child.exited:
 			return nil
@@ -214,11 +224,11 @@ func (s *Server) shutDown(ctx context.Context) error {
 	}
 }
 
-func (s *Server) exec(ctx context.Context, statement string) error {
+func (s *Server) exec(ctx context.Context, child *process, statement string) error {
 	conn, err := clickhouse.Open(&clickhouse.Options{
-		Addr:        []string{s.addr()},
+		Addr:        []string{child.addr},
 		Auth:        clickhouse.Auth{Username: user, Password: s.password},
-		DialTimeout: 2 * time.Second,
+		DialTimeout: dialTimeout,
 	})
 	if err != nil {
 		return err
@@ -229,10 +239,10 @@ func (s *Server) exec(ctx context.Context, statement string) error {
 	return conn.Exec(ctx, statement)
 }
 
-func freePort(ctx context.Context) (int, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+func freeAddr(ctx context.Context) (*net.TCPAddr, error) {
+	listener, err := listenOnLoopback(ctx)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+	return listener.Addr().(*net.TCPAddr), listener.Close()
 }

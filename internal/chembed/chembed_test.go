@@ -38,7 +38,7 @@ func beAParent() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(s.addr(), s.dir)
+	fmt.Println(s.current.Load().addr, s.dir)
 	_, _ = io.Copy(io.Discard, os.Stdin)
 	os.Exit(0)
 }
@@ -93,7 +93,6 @@ func TestOnlyThePasswordOpensTheData(t *testing.T) {
 	t.Parallel()
 	s := start(t, "")
 	require.NoError(t, connect(t, s.DSN()).Exec(t.Context(), "CREATE TABLE t (n UInt8) ENGINE = Memory"))
-	require.Error(t, connect(t, "clickhouse://"+user+":wrong@"+s.addr()).Ping(t.Context()))
 
 	for _, query := range []string{
 		"SELECT * FROM " + database + ".t",
@@ -104,8 +103,38 @@ func TestOnlyThePasswordOpensTheData(t *testing.T) {
 		require.EqualValues(t, 497, refusal.Code, "want ACCESS_DENIED, got %v", refusal)
 	}
 
+	// Last, because the engine aborts after a failed login, and is restarted.
+	require.Error(t, connect(t, "clickhouse://"+user+":wrong@"+s.addr()).Ping(t.Context()))
+
 	require.NoError(t, s.Close())
 	require.NoDirExists(t, s.dir)
+}
+
+func TestAResetConnectionDoesNotReachTheEngine(t *testing.T) {
+	t.Parallel()
+	s := start(t, "")
+	pid := s.Pid()
+	opts, err := clickhouse.ParseDSN(s.DSN())
+	require.NoError(t, err)
+	var socket net.Conn
+	opts.DialContext = func(_ context.Context, addr string) (_ net.Conn, err error) {
+		socket, err = net.Dial("tcp", addr)
+		return socket, err
+	}
+	conn, err := clickhouse.Open(opts)
+	require.NoError(t, err)
+	defer conn.Close()
+	require.NoError(t, conn.Ping(t.Context()))
+	require.NoError(t, socket.(*net.TCPConn).SetLinger(0))
+	require.NoError(t, socket.Close())
+
+	watcher := connect(t, s.DSN())
+	require.Eventually(t, func() bool {
+		var open int64
+		err := watcher.QueryRow(t.Context(), "SELECT value FROM system.metrics WHERE metric = 'TCPConnection'").Scan(&open)
+		return err == nil && open == 1
+	}, time.Minute, 10*time.Millisecond)
+	require.Equal(t, pid, s.Pid())
 }
 
 func TestChildEndsWithAKilledParent(t *testing.T) {

@@ -43,8 +43,8 @@ func runClickHouse(library string, args []string) error {
 			return err
 		}
 	}
-	setSignalHandlers(0)                      // they would displace the Go runtime's
-	result := run(int32(len(args)), &argv[0]) //nolint:gosec // a handful of arguments
+	setSignalHandlers(0) // they would displace the Go runtime's
+	result := run(int32(len(args)), &argv[0])
 	runtime.KeepAlive(argv)
 	if message := resultError(result); message != "" {
 		return errors.New(message)

@@ -60,13 +60,13 @@ const usersTemplate = `<clickhouse>
 </clickhouse>
 `
 
-func (s *Server) writeConfig() error {
-	write := func(name, text string) error {
-		return os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600)
-	}
+func (s *Server) writeConfig(port int) error {
 	return errors.Join(
-		write(configFile, fmt.Sprintf(configTemplate, s.port, html.EscapeString(filepath.Join(s.dir, usersFile)))),
-		write(usersFile, fmt.Sprintf(usersTemplate, user, sha256.Sum256([]byte(s.password)))),
-		write(dsnFile, s.DSN()+"\n"),
+		s.writeFile(configFile, fmt.Sprintf(configTemplate, port, html.EscapeString(filepath.Join(s.dir, usersFile)))),
+		s.writeFile(usersFile, fmt.Sprintf(usersTemplate, user, sha256.Sum256([]byte(s.password)))),
 	)
+}
+
+func (s *Server) writeFile(name, text string) error {
+	return os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600)
 }

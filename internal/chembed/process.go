@@ -13,12 +13,13 @@ const keptOutputBytes = 2048
 // A process is one run of the child.
 type process struct {
 	cmd     *exec.Cmd
+	addr    string // where it listens
 	started time.Time
 	output  tail
 	exited  chan struct{}
 }
 
-func startProcess(executable string, args ...string) (*process, error) {
+func startProcess(addr, executable string, args ...string) (*process, error) {
 	childEnd, lifeline, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -27,6 +28,7 @@ func startProcess(executable string, args ...string) (*process, error) {
 
 	p := &process{
 		cmd:     exec.Command(executable, args...), //nolint:noctx // it outlives the call that starts it
+		addr:    addr,
 		started: time.Now(),
 		exited:  make(chan struct{}),
 	}

@@ -51,7 +51,6 @@ func StartMySQL(ctx context.Context, opts ServerOptions) (*Server, error) {
 	}
 	s.command = append(s.command, opts.Args...)
 
-	return s.create(ctx, map[string]string{"init.sql": fmt.Sprintf(
-		"CREATE USER IF NOT EXISTS fitledger IDENTIFIED BY '%s';\nGRANT ALL ON *.* TO fitledger;\n", s.password),
-	}, slices.Concat(base, fast, []string{"--initialize-insecure"})...)
+	addUser := fmt.Sprintf("CREATE USER IF NOT EXISTS fitledger IDENTIFIED BY '%s';\nGRANT ALL ON *.* TO fitledger;\n", s.password)
+	return s.create(ctx, map[string]string{"init.sql": addUser}, slices.Concat(base, fast, []string{"--initialize-insecure"})...)
 }

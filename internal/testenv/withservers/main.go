@@ -1,7 +1,8 @@
 //go:build unix
 
-// Withservers runs a command with MySQL, PostgreSQL and ClickHouse servers named in its environment.
-// It starts those that the environment does not name already, and stops them afterwards.
+// Withservers runs a command with MySQL and PostgreSQL servers named in its environment. It starts
+// those that the environment does not name already, and stops them afterwards. ClickHouse starts so
+// fast that each test binary runs its own, so it is only fetched.
 //
 //	go run ./internal/testenv/withservers go test ./...
 package main
@@ -27,16 +28,12 @@ const (
 	interruptGrace = 10 * time.Second
 )
 
-// A starter starts a server and returns its DSN and the way to stop it.
-type starter func(context.Context) (dsn string, stop func() error, err error)
-
 var servers = []struct {
 	variable string
-	start    starter
+	start    func(context.Context, testenv.ServerOptions) (*testenv.Server, error)
 }{
-	{testenv.MySQLVariable, sqlStarter(testenv.StartMySQL)},
-	{testenv.PostgresVariable, sqlStarter(testenv.StartPostgres)},
-	{testenv.ClickHouseVariable, startClickHouse},
+	{testenv.MySQLVariable, testenv.StartMySQL},
+	{testenv.PostgresVariable, testenv.StartPostgres},
 }
 
 func main() {
@@ -68,14 +65,21 @@ func run(name string, args []string) (err error) {
 			if dsn := os.Getenv(server.variable); dsn != "" {
 				return check(ctx, server.variable, dsn)
 			}
-			dsn, stop, err := server.start(ctx)
+			started, err := server.start(ctx, testenv.ServerOptions{})
 			if err != nil {
 				return err
 			}
-			stops[i] = stop
-			return os.Setenv(server.variable, dsn)
+			stops[i] = started.Stop
+			return os.Setenv(server.variable, started.ServerDSN)
 		})
 	}
+	starting.Go(func() error {
+		if dsn := os.Getenv(testenv.ClickHouseVariable); dsn != "" {
+			return check(ctx, testenv.ClickHouseVariable, dsn)
+		}
+		_, err := chembed.Source{Progress: os.Stderr}.Fetch(ctx)
+		return err
+	})
 	if err := starting.Wait(); err != nil {
 		return err
 	}
@@ -94,22 +98,4 @@ func check(ctx context.Context, variable, dsn string) error {
 		return fmt.Errorf("the server in %s does not answer: %w", variable, err)
 	}
 	return nil
-}
-
-func sqlStarter(start func(context.Context, testenv.ServerOptions) (*testenv.Server, error)) starter {
-	return func(ctx context.Context) (string, func() error, error) {
-		server, err := start(ctx, testenv.ServerOptions{})
-		if err != nil {
-			return "", nil, err
-		}
-		return server.ServerDSN, server.Stop, nil
-	}
-}
-
-func startClickHouse(ctx context.Context) (string, func() error, error) {
-	server, err := chembed.Start(ctx, chembed.Options{Source: chembed.Source{Progress: os.Stderr}})
-	if err != nil {
-		return "", nil, err
-	}
-	return server.DSN(), server.Close, nil
 }
