@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -15,6 +16,7 @@ import (
 type Backends struct {
 	Auth    *auth.Authenticator
 	Catalog *store.Catalog
+	Reports *reports.Service
 }
 
 // A service is a gRPC service with its REST routes.
@@ -28,6 +30,7 @@ type service struct {
 func services(b Backends) []service {
 	return []service{
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog}, pb.RegisterTokenServiceHandler},
+		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},
 	}
 }
 

@@ -6,12 +6,14 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/outbox"
 )
 
 // Every insert makes a part that ClickHouse has to merge, so small ones are spaced out and shared.
 const (
 	insertInterval = 250 * time.Millisecond
 	largeInsert    = 1000
+	batchCards     = 5000
 )
 
 // insertQueue gathers the small deliveries of all shards into the next insert.
@@ -27,8 +29,13 @@ type sharedInsert struct {
 	err   error
 }
 
-// Deliver is the outbox's analytics destination. Once it returns nil, the scorecards are durable in
-// ClickHouse and their campaigns are due. An error of kind Invalid was caused by one of them.
+// Sink returns the outbox's analytics destination.
+func (s *Service) Sink() outbox.Sink {
+	return outbox.Sink{Deliver: s.Deliver, BatchCards: batchCards, Pace: insertInterval}
+}
+
+// Deliver stores scorecards durably in ClickHouse, and then makes their campaigns due.
+// An error of kind Invalid was caused by one of them.
 func (s *Service) Deliver(ctx context.Context, cards []fitness.Scorecard) error {
 	if len(cards) >= largeInsert {
 		return s.insert(ctx, cards)

@@ -433,7 +433,7 @@ type ReportSnapshot struct {
 	Standards []string `protobuf:"bytes,6,rep,name=standards,proto3" json:"standards,omitempty"`
 	// Set when changes have arrived since, so that a newer snapshot is on its way.
 	RefreshDue bool `protobuf:"varint,7,opt,name=refresh_due,json=refreshDue,proto3" json:"refresh_due,omitempty"`
-	// Events of the campaign that could not be delivered, and are missing from the figures.
+	// Events of the campaign that could not be delivered. The figures may lack their changes.
 	ParkedEvents  int32 `protobuf:"varint,8,opt,name=parked_events,json=parkedEvents,proto3" json:"parked_events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -712,7 +712,7 @@ type ReportDistribution struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Bands that hold a result, by name. For the item "bmi" these are the BMI bands.
 	Bands []*ReportDistribution_BandCount `protobuf:"bytes,1,rep,name=bands,proto3" json:"bands,omitempty"`
-	// Every step of ten points from 0 to the highest score.
+	// Eleven steps, from 0 to 100. The last holds every score from 100 up.
 	Scores []*ReportDistribution_ScoreCount `protobuf:"bytes,2,rep,name=scores,proto3" json:"scores,omitempty"`
 	// The 10th, 25th, 50th, 75th and 90th.
 	Percentiles   []*ReportDistribution_Percentile `protobuf:"bytes,3,rep,name=percentiles,proto3" json:"percentiles,omitempty"`
@@ -949,7 +949,9 @@ type Report struct {
 	Rows          []*ReportRow      `protobuf:"bytes,3,rep,name=rows,proto3" json:"rows,omitempty"`
 	NextPageToken string            `protobuf:"bytes,4,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// The size under which groups are withheld from this caller, or 0.
-	MinGroupSize  int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
+	MinGroupSize int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
+	// Every band that a row's distribution can name, sorted. Set when the request asks for distributions.
+	Bands         []string `protobuf:"bytes,6,rep,name=bands,proto3" json:"bands,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1017,6 +1019,13 @@ func (x *Report) GetMinGroupSize() int32 {
 		return x.MinGroupSize
 	}
 	return 0
+}
+
+func (x *Report) GetBands() []string {
+	if x != nil {
+		return x.Bands
+	}
+	return nil
 }
 
 // Asks how far a campaign's testing has come.
@@ -2245,13 +2254,14 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x14include_distribution\x18\x05 \x01(\bR\x13includeDistribution\x12\x1b\n" +
 	"\tpage_size\x18\x06 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\a \x01(\tR\tpageToken\"\xf7\x01\n" +
+	"page_token\x18\a \x01(\tR\tpageToken\"\x8d\x02\n" +
 	"\x06Report\x128\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x1c.fitledger.v1.ReportSnapshotR\bsnapshot\x128\n" +
 	"\bgroup_by\x18\x02 \x03(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\x12+\n" +
 	"\x04rows\x18\x03 \x03(\v2\x17.fitledger.v1.ReportRowR\x04rows\x12&\n" +
 	"\x0fnext_page_token\x18\x04 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\"\xec\x01\n" +
+	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\x12\x14\n" +
+	"\x05bands\x18\x06 \x03(\tR\x05bands\"\xec\x01\n" +
 	"\x1aGetCompletionReportRequest\x12$\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
 	"campaignId\x128\n" +

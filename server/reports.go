@@ -1,0 +1,215 @@
+package server
+
+import (
+	"cmp"
+	"context"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/store"
+)
+
+type reportService struct {
+	pb.UnimplementedReportServiceServer
+	reports *reports.Service
+	catalog *store.Catalog
+}
+
+// pagedReportRequest is what the requests of the reports on one campaign have in common.
+type pagedReportRequest interface {
+	GetCampaignId() int32
+	GetFilter() *pb.ReportFilter
+	GetPageSize() int32
+	GetPageToken() string
+}
+
+// reportPaging is the page that a request asks for, and the query that its tokens are tied to.
+type reportPaging struct {
+	reports.Request
+	query pagetoken.Query
+}
+
+// pagingOf ties tokens to the method, the filter, the caller's scope and whatever else shapes the rows.
+func pagingOf(ctx context.Context, method string, req pagedReportRequest, shape ...any) (p reportPaging, err error) {
+	p.Campaign = fitness.CampaignID(req.GetCampaignId())
+	if p.Filter, err = reportFilterOf(req.GetFilter()); err != nil {
+		return p, err
+	}
+	if p.PageSize, err = pagetoken.Size(req.GetPageSize()); err != nil {
+		return p, err
+	}
+	caller := auth.FromContext(ctx)
+	p.query = pagetoken.For(method, p.Campaign, p.Filter, caller.Role, caller.School, caller.Region, shape)
+	return p, p.query.Read(req.GetPageToken(), &p.From)
+}
+
+func (p *reportPaging) token(next *reports.Position) string {
+	if next == nil {
+		return ""
+	}
+	return p.query.Token(next)
+}
+
+func (s *reportService) GetReport(ctx context.Context, req *pb.GetReportRequest) (*pb.Report, error) {
+	return s.report(ctx, req, 0)
+}
+
+// report, completion and ranking take a page size that is above the API's limit, or 0 for the request's own.
+func (s *reportService) report(ctx context.Context, req *pb.GetReportRequest, size int) (*pb.Report, error) {
+	grouping, err := groupingOf(req.GetGroupBy())
+	if err != nil {
+		return nil, err
+	}
+	grouping.Item, grouping.Distribution = req.GetItem(), req.GetIncludeDistribution()
+	paging, err := pagingOf(ctx, "GetReport", req, grouping)
+	if err != nil {
+		return nil, err
+	}
+	paging.PageSize = cmp.Or(size, paging.PageSize)
+	page, err := s.reports.Report(ctx, auth.FromContext(ctx), paging.Request, grouping)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := reportGroups(ctx, s.catalog, page.Rows, func(row *reports.Row) fitness.Placement { return row.Placement })
+	if err != nil {
+		return nil, err
+	}
+	report := &pb.Report{
+		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(grouping),
+		NextPageToken: paging.token(page.Next), MinGroupSize: int32(page.MinGroupSize),
+	}
+	if grouping.Distribution {
+		report.Bands = page.Snapshot.Bands
+	}
+	for i, row := range page.Rows {
+		figures := figuresProto(row.Figures)
+		if row.Distribution != nil {
+			figures.Distribution = distributionProto(row.Distribution, page.Snapshot.Bands)
+		}
+		report.Rows = append(report.Rows, &pb.ReportRow{Group: groups[i], Item: row.Item, Withheld: figures == nil, Figures: figures})
+	}
+	return report, nil
+}
+
+func (s *reportService) GetCompletionReport(ctx context.Context, req *pb.GetCompletionReportRequest) (*pb.CompletionReport, error) {
+	return s.completion(ctx, req, 0)
+}
+
+func (s *reportService) completion(ctx context.Context, req *pb.GetCompletionReportRequest, size int) (*pb.CompletionReport, error) {
+	grouping, err := groupingOf(req.GetGroupBy())
+	if err != nil {
+		return nil, err
+	}
+	if grouping.ByItem {
+		return nil, fitness.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
+	}
+	paging, err := pagingOf(ctx, "GetCompletionReport", req, grouping)
+	if err != nil {
+		return nil, err
+	}
+	paging.PageSize = cmp.Or(size, paging.PageSize)
+	page, err := s.reports.Completion(ctx, auth.FromContext(ctx), paging.Request, grouping.By)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := reportGroups(ctx, s.catalog, page.Rows, func(row *reports.CompletionRow) fitness.Placement { return row.Placement })
+	if err != nil {
+		return nil, err
+	}
+	report := &pb.CompletionReport{
+		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(grouping),
+		NextPageToken: paging.token(page.Next), MinGroupSize: int32(page.MinGroupSize),
+	}
+	for i, row := range page.Rows {
+		report.Rows = append(report.Rows, &pb.CompletionReportRow{
+			Group: groups[i], Withheld: row.Withheld, EnrolledCount: int32(row.Enrolled()), CompletionRate: row.Rate(),
+			CompleteCount: int32(row.Complete), IncompleteCount: int32(row.Incomplete), AbsentCount: int32(row.Absent), ExemptCount: int32(row.Exempt),
+		})
+	}
+	return report, nil
+}
+
+var rankingMetrics = map[pb.RankingMetric]reports.Metric{
+	pb.RankingMetric_RANKING_METRIC_MEAN_SCORE:     (*reports.Figures).MeanScore,
+	pb.RankingMetric_RANKING_METRIC_PASS_RATE:      (*reports.Figures).PassRate,
+	pb.RankingMetric_RANKING_METRIC_GOOD_RATE:      (*reports.Figures).GoodRate,
+	pb.RankingMetric_RANKING_METRIC_EXCELLENT_RATE: (*reports.Figures).ExcellentRate,
+}
+
+func (s *reportService) GetRankingReport(ctx context.Context, req *pb.GetRankingReportRequest) (*pb.RankingReport, error) {
+	return s.ranking(ctx, req, 0)
+}
+
+func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportRequest, size int) (*pb.RankingReport, error) {
+	item, metric := cmp.Or(req.GetItem(), fitness.TotalCode), cmp.Or(req.GetMetric(), pb.RankingMetric_RANKING_METRIC_MEAN_SCORE)
+	if rankingMetrics[metric] == nil {
+		return nil, fitness.InvalidField("metric", "%d is not a metric", metric)
+	}
+	paging, err := pagingOf(ctx, "GetRankingReport", req, item, metric)
+	if err != nil {
+		return nil, err
+	}
+	paging.PageSize = cmp.Or(size, paging.PageSize)
+	ranking, err := s.reports.Ranking(ctx, auth.FromContext(ctx), paging.Request, item, rankingMetrics[metric])
+	if err != nil {
+		return nil, err
+	}
+	groups, err := reportGroups(ctx, s.catalog, ranking.Rows, func(row *reports.Standing) fitness.Placement { return row.Placement })
+	if err != nil {
+		return nil, err
+	}
+	report := &pb.RankingReport{
+		Snapshot: snapshotProto(&ranking.Snapshot), Item: item, Metric: metric,
+		SchoolCount: int32(ranking.Schools), CampaignFigures: figuresProto(ranking.Campaign),
+		NextPageToken: paging.token(ranking.Next), MinGroupSize: int32(ranking.MinGroupSize),
+	}
+	for i, row := range ranking.Rows {
+		report.Rows = append(report.Rows, &pb.RankingReportRow{
+			Group: groups[i], Withheld: row.Figures == nil, Figures: figuresProto(row.Figures), Rank: int32(row.Rank),
+			RegionRank: int32(row.RegionRank), RegionSchoolCount: int32(row.RegionSchools), RegionFigures: figuresProto(row.RegionFigures),
+		})
+	}
+	return report, nil
+}
+
+func (s *reportService) GetTrendReport(ctx context.Context, req *pb.GetTrendReportRequest) (*pb.TrendReport, error) {
+	period := cmp.Or(req.GetPeriod(), pb.TrendPeriod_TREND_PERIOD_CAMPAIGN)
+	if pb.TrendPeriod_name[int32(period)] == "" {
+		return nil, fitness.InvalidField("period", "%d is not a period", period)
+	}
+	filter, err := reportFilterOf(req.GetFilter())
+	if err != nil {
+		return nil, err
+	}
+	request := reports.TrendRequest{Filter: filter, Item: cmp.Or(req.GetItem(), fitness.TotalCode), ByYear: period == pb.TrendPeriod_TREND_PERIOD_ACADEMIC_YEAR}
+	for _, id := range req.GetCampaignIds() {
+		request.Campaigns = append(request.Campaigns, fitness.CampaignID(id))
+	}
+	trend, err := s.reports.Trend(ctx, auth.FromContext(ctx), request)
+	if err != nil {
+		return nil, err
+	}
+	report := &pb.TrendReport{Item: request.Item, Period: period, CrossesStandards: trend.CrossesStandards, MinGroupSize: int32(trend.MinGroupSize)}
+	for _, point := range trend.Points {
+		snapshots := make([]*pb.ReportSnapshot, len(point.Snapshots))
+		for i := range point.Snapshots {
+			snapshots[i] = snapshotProto(&point.Snapshots[i])
+		}
+		report.Points = append(report.Points, &pb.TrendReportPoint{
+			Label: point.Label, Date: point.Date.String(), AcademicYear: int32(point.Date.AcademicYear()), Snapshots: snapshots,
+			Withheld: point.Figures == nil, Figures: figuresProto(point.Figures), StandardChanged: point.StandardChanged,
+		})
+	}
+	return report, nil
+}
+
+func (s *reportService) RefreshReport(ctx context.Context, req *pb.RefreshReportRequest) (*pb.ReportSnapshot, error) {
+	snapshot, err := s.reports.Refresh(ctx, fitness.CampaignID(req.GetCampaignId()))
+	if err != nil {
+		return nil, err
+	}
+	return snapshotProto(&snapshot), nil
+}
