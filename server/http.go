@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/pprof"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -16,7 +17,7 @@ import (
 func httpRoutes(opts Options, guard *guard, rest http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	// Answers hold children's health data, which no cache may keep.
-	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", rest)))
+	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", withSendableToken(rest))))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", readyHandler(opts))
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
@@ -44,6 +45,17 @@ func adminOnly(guard *guard, next http.Handler) http.Handler {
 		if _, err := guard.admit(r.Context(), r.Header.Values("Authorization"), admin); err != nil {
 			writeError(w, err)
 			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// withSendableToken drops an Authorization header that gRPC cannot carry, such as a token pasted with
+// curly quotes, so that the call is refused for its token and not as an internal error.
+func withSendableToken(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.ContainsFunc(strings.Join(r.Header.Values("Authorization"), ""), func(c rune) bool { return c < ' ' || c > '~' }) {
+			r.Header.Del("Authorization")
 		}
 		next.ServeHTTP(w, r)
 	})

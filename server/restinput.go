@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"google.golang.org/genproto/googleapis/api/annotations"
 	"google.golang.org/protobuf/proto"
@@ -37,6 +38,10 @@ type restInputKey struct{}
 // withCheckedBody bounds a JSON body before the gateway decodes it, which comes before authentication.
 func withCheckedBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !utf8.ValidString(r.URL.Path) {
+			writeError(w, malformed("the path must be percent-encoded UTF-8"))
+			return
+		}
 		body, err := readJSON(w, r)
 		if err != nil {
 			writeError(w, err)
@@ -83,6 +88,11 @@ func parseQuery(r *http.Request) (url.Values, error) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, malformed("the query string is damaged: %v", err)
+	}
+	for name, values := range query {
+		if !utf8.ValidString(strings.Join(values, " ")) {
+			return nil, fitness.InvalidField(name, "must be percent-encoded UTF-8")
+		}
 	}
 	return query, nil
 }

@@ -84,8 +84,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 		return nil, err
 	}
 	if err := s.writeFile(dsnFile, s.DSN()+"\n"); err != nil {
-		s.current.Load().kill()
-		return nil, errors.Join(err, s.relay.close())
+		return nil, errors.Join(err, s.shutDown(ctx))
 	}
 
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -94,7 +93,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	s.stop = sync.OnceValue(func() error {
 		cancel()
 		supervisor.Wait()
-		return errors.Join(s.shutDown(context.WithoutCancel(ctx)), s.relay.close(), s.releaseDir())
+		return errors.Join(s.shutDown(context.WithoutCancel(ctx)), s.releaseDir())
 	})
 	return s, nil
 }
@@ -208,6 +207,8 @@ func (s *Server) supervise(ctx context.Context) {
 // shutDown ends the holding query, upon which ClickHouse closes its tables and exits.
 func (s *Server) shutDown(ctx context.Context) error {
 	child := s.current.Load()
+	s.relay.hangUp() // or ClickHouse would wait for idle clients
+	defer s.relay.running.Wait()
 	defer child.kill()
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()

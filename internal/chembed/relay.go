@@ -41,12 +41,10 @@ func startRelay(ctx context.Context, engineAddr func() string) (*relay, error) {
 	return r, nil
 }
 
-// close ends every connection. The engine must have exited.
-func (r *relay) close() error {
-	err := r.listener.Close()
+// hangUp drops every client. The goroutines end as the engine closes its side.
+func (r *relay) hangUp() {
+	_ = r.listener.Close()
 	r.cancel()
-	r.running.Wait()
-	return err
 }
 
 func forward(ctx context.Context, client net.Conn, engineAddr string) {

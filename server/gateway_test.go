@@ -1,0 +1,129 @@
+package server
+
+import (
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+func TestJSONKeepsZeroApartFromBlank(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{}, &probe{})
+	zero := e.call(t, "admin", "PATCH /v1/results/1", "\uFEFF"+`{"value": 0, "version": "1", "reason": "100%"}`)
+	require.Regexp(t, `"value": ?0,`, zero.body)
+	require.Regexp(t, `"data_id": ?"0"`, zero.body)
+	require.Equal(t, "no-store", zero.header.Get("Cache-Control"))
+	blank := e.call(t, "admin", "PATCH /v1/results/1", `{"value": null}`)
+	require.Equal(t, http.StatusOK, blank.status)
+	require.NotContains(t, blank.body, `"value"`)
+}
+
+func TestInputThatWouldBeIgnoredIsRefused(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{}, &probe{})
+	for _, tc := range []struct {
+		line, body     string
+		status         int
+		reason, blames string
+	}{
+		{"PATCH /v1/results/1", `{"valeu": 231}`, 400, reasonMalformed, "valeu"},
+		{"PATCH /v1/results/1", `{"value": 231} {"value": 1}`, 400, reasonMalformed, "not JSON"},
+		{"PATCH /v1/results/1", `value=231`, 400, reasonMalformed, "not JSON"},
+		{"PATCH /v1/results/1", strings.Repeat("[", 1<<20), 400, reasonMalformed, "not JSON"},
+		{"PATCH /v1/results/1?version=1", `{"value": 231}`, 400, fitness.ReasonInvalidField, "version"},
+		{"DELETE /v1/results/1", `{"version": "1"}`, 400, reasonMalformed, "no body"},
+		{"GET /v1/results/one", "", 400, reasonMalformed, "data_id"},
+		{"GET /v1/results/1?verbose=1", "", 400, fitness.ReasonInvalidField, "verbose"},
+		{"GET /v1/campaigns/1/results?grad=7", "", 400, fitness.ReasonInvalidField, "grad"},
+		{"GET /v1/campaigns/1/results?grade=7&grade=8", "", 400, reasonMalformed, "grade"},
+		{"GET /v1/campaigns/1/results?class_name=%zz", "", 400, reasonMalformed, "query string"},
+		{"GET /v1/campaigns/1/results?class_name=%C8%FD%B0%E0", "", 400, fitness.ReasonInvalidField, "UTF-8"},
+		{"GET /v1/campaigns/1/report?filter.grad=7", "", 400, fitness.ReasonInvalidField, "filter.grad"},
+		{"POST /v1/reports:export?format=csv", "{}", 400, fitness.ReasonInvalidField, "format"},
+		{"POST /v1/upload?dry=1", "", 400, fitness.ReasonInvalidField, "dry"},
+		{"GET /v1/nothing", "", 404, reasonUnknownRoute, "openapi.json"},
+		{"POST /v1/results/1", "", 405, reasonUnknownRoute, "POST"},
+	} {
+		answer := e.call(t, "admin", tc.line, tc.body)
+		answer.requireRefusal(t, tc.status, tc.reason)
+		require.Contains(t, answer.body, tc.blames)
+	}
+	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/campaigns/1/report?filter.grade=7&pageSize=1", "").status)
+}
+
+func TestABodyIsBoundedWhetherOrNotItStatesItsLength(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{}, &probe{})
+	for line, limit := range map[string]int{"PATCH /v1/results/1": maxRequestBytes, "POST /v1/upload": probeUploadLimit} {
+		fits := "{}" + strings.Repeat(" ", limit-2)
+		require.Equal(t, http.StatusOK, e.call(t, "teacher", line, fits).status)
+		e.call(t, "teacher", line, fits+" ").requireRefusal(t, 413, reasonTooLarge)
+		chunked := io.MultiReader(strings.NewReader(fits + " "))
+		e.do(t, e.request(t, "teacher", line, chunked)).requireRefusal(t, 413, reasonTooLarge)
+	}
+}
+
+func TestAnUploadPassesTheAccessTable(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{}, &probe{})
+	file := strings.Repeat("x", 200_000)
+	require.JSONEq(t, `{"aggregated_payload_size": 200000}`, e.call(t, "teacher", "POST /v1/upload", file).body)
+	e.call(t, "", "POST /v1/upload", file).requireRefusal(t, 401, reasonNoToken)
+	e.call(t, "student", "POST /v1/upload", file).requireRefusal(t, 403, reasonWrongRole)
+}
+
+func TestADownloadArrivesExactlyOrVisiblyFails(t *testing.T) {
+	t.Parallel()
+	large := strings.Repeat("0123456789", chunkBytes/3)
+	start := func(file string, then error) *edge {
+		return startEdge(t, Options{}, &probe{download: func(w io.Writer) error {
+			_, err := io.WriteString(w, file)
+			return errors.Join(err, then)
+		}})
+	}
+	const export = "POST /v1/reports:export"
+
+	for _, file := range []string{large, ""} {
+		got := start(file, nil).call(t, "admin", export, "{}")
+		require.Equal(t, file, got.body)
+		require.Equal(t, csvContentType, got.header.Get("Content-Type"))
+		_, params, err := mime.ParseMediaType(got.header.Get("Content-Disposition"))
+		require.NoError(t, err)
+		require.Equal(t, "_秋季___x_.csv", params["filename"])
+	}
+
+	down := fitness.Errorf(fitness.Unavailable, fitness.ReasonDatabaseDown, "down")
+	early := start("header", down).call(t, "admin", export, "{}")
+	early.requireRefusal(t, 503, fitness.ReasonDatabaseDown)
+	require.Empty(t, early.header.Get("Content-Disposition"))
+
+	late := start(large, down)
+	resp, err := late.client.Do(late.request(t, "admin", export, strings.NewReader("{}")))
+	require.NoError(t, err)
+	defer resp.Body.Close()
+	_, err = io.ReadAll(resp.Body)
+	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
+}
+
+func TestOnlyListedOriginsMayCall(t *testing.T) {
+	t.Parallel()
+	const portal = "https://portal.example"
+	allowed := func(e *edge, origin string) string {
+		req := e.request(t, "", "OPTIONS /v1/results/1", nil)
+		req.Header.Set("Origin", origin)
+		req.Header.Set("Access-Control-Request-Method", "PATCH")
+		req.Header.Set("Access-Control-Request-Headers", "authorization,content-type")
+		return e.do(t, req).header.Get("Access-Control-Allow-Origin")
+	}
+	require.Empty(t, allowed(startEdge(t, Options{}, &probe{}), portal))
+	e := startEdge(t, Options{CORSOrigins: []string{portal}}, &probe{})
+	require.Equal(t, portal, allowed(e, portal))
+	require.Empty(t, allowed(e, "https://other.example"))
+}

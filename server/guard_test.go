@@ -1,0 +1,113 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+func TestAnErrorKeepsItsReasonAndLosesItsCause(t *testing.T) {
+	t.Parallel()
+	driver := errors.New("dial tcp db7: secret driver text")
+	failures := make(chan func() error, 1)
+	e := startEdge(t, Options{}, &probe{answer: func(context.Context) error { return (<-failures)() }})
+	fail := func(failure func() error) reply {
+		failures <- failure
+		answer := e.call(t, "admin", "GET /v1/results/1", "")
+		require.NotContains(t, answer.body, "driver")
+		return answer
+	}
+
+	for kind, status := range map[fitness.Kind]int{
+		fitness.Invalid: 400, fitness.NotFound: 404, fitness.Exists: 409, fitness.Conflict: 409, fitness.Precondition: 400,
+		fitness.Unauthenticated: 401, fitness.Denied: 403, fitness.Exhausted: 429, fitness.Unavailable: 503,
+	} {
+		fail(func() error {
+			return fmt.Errorf("driver call: %w", &fitness.Error{Kind: kind, Reason: "WHY", Message: "no", Cause: driver})
+		}).requireRefusal(t, status, "WHY")
+	}
+	fail(func() error { return driver }).requireRefusal(t, 500, "INTERNAL")
+	fail(func() error { panic("a driver panicked") }).requireRefusal(t, 500, "INTERNAL")
+	fail(func() error { return errors.Join(driver, context.DeadlineExceeded) }).requireRefusal(t, 504, "DEADLINE_EXCEEDED")
+
+	require.JSONEq(t, `{"code": 3, "message": "name: 张三\ufffd", "details": [
+		{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "INVALID_FIELD", "domain": "fitledger", "metadata": {}},
+		{"@type": "type.googleapis.com/google.rpc.BadRequest",
+		 "field_violations": [{"field": "name", "description": "张三\ufffd", "reason": ""}]}]}`,
+		fail(func() error { return fitness.InvalidField("name", "张三\xff") }).body)
+
+	require.Contains(t, e.log.String(), "secret driver text")
+	require.Contains(t, e.log.String(), "a driver panicked")
+	require.NotContains(t, e.log.String(), "张三")
+}
+
+func TestACallNeedsATokenAndARule(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{}, &probe{})
+	missing := e.call(t, "", "GET /v1/results/1", "")
+	missing.requireRefusal(t, 401, reasonNoToken)
+	require.Equal(t, "Bearer", missing.header.Get("WWW-Authenticate"))
+	e.call(t, "nonsense", "GET /v1/results/1", "").requireRefusal(t, 401, "TOKEN_INVALID")
+	e.call(t, "analyst", "GET /v1/results/1", "").requireRefusal(t, 403, reasonWrongRole)
+	e.call(t, "admin", "DELETE /v1/results/1", "").requireRefusal(t, 403, reasonWrongRole) // left out of this edge's table
+
+	pasted := e.request(t, "", "GET /v1/results/1", nil)
+	pasted.Header.Set("Authorization", "Bearer “令牌”")
+	e.do(t, pasted).requireRefusal(t, 401, reasonNoToken)
+}
+
+func TestEveryCallHasADeadline(t *testing.T) {
+	t.Parallel()
+	left := make(chan time.Duration, 1)
+	e := startEdge(t, Options{}, &probe{answer: func(ctx context.Context) error {
+		deadline, _ := ctx.Deadline()
+		left <- time.Until(deadline)
+		return nil
+	}})
+	for asked, want := range map[string]time.Duration{"": defaultCallTime, "10M": 10 * time.Minute, "9H": maxCallTime} {
+		req := e.request(t, "admin", "GET /v1/results/1", nil)
+		req.Header.Set("Grpc-Timeout", asked)
+		require.Equal(t, http.StatusOK, e.do(t, req).status)
+		require.InEpsilon(t, want, <-left, 0.5)
+	}
+}
+
+func TestOneCallersFloodDoesNotLimitAnother(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{RateLimit: 1}, &probe{})
+	allowed, answer := 0, e.call(t, "teacher", "GET /v1/results/1", "")
+	for ; answer.status == http.StatusOK && allowed < 100; allowed++ {
+		answer = e.call(t, "teacher", "GET /v1/results/1", "")
+	}
+	answer.requireRefusal(t, 429, reasonRateLimited)
+	require.GreaterOrEqual(t, allowed, 2)
+	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/results/1", "").status)
+}
+
+func TestMetricsAndProfilesAreNotPublic(t *testing.T) {
+	t.Parallel()
+	e := startEdge(t, Options{MetricsAddr: "127.0.0.1:0"}, &probe{})
+	e.call(t, "analyst", "GET /v1/results/1", "")
+	for _, path := range []string{"/metrics", "/debug/pprof/", "/debug/pprof/heap", "/debug/pprof/profile", "/debug/pprof/trace"} {
+		e.call(t, "", "GET "+path, "").requireRefusal(t, 401, reasonNoToken)
+		e.call(t, "teacher", "GET "+path, "").requireRefusal(t, 403, reasonWrongRole)
+	}
+	const counted = `fitledger_rpc_calls_total{code="PermissionDenied",method="fitledger.v1.ResultService/GetResult"} 1`
+	require.Contains(t, e.call(t, "admin", "GET /metrics", "").body, counted)
+	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /debug/pprof/heap", "").status)
+
+	scrape := func(path string) reply {
+		req := e.request(t, "", "GET "+path, nil)
+		req.URL.Host = e.scrapePort.Addr().String()
+		return e.do(t, req)
+	}
+	require.Contains(t, scrape("/metrics").body, counted)
+	require.Equal(t, http.StatusNotFound, scrape("/debug/pprof/heap").status)
+}
