@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/ClickHouse/clickhouse-go/v2"
+
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -96,18 +98,18 @@ func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, vis
 		s.where("item = ?", uint8(q.Item))
 	}
 	s.key("item", &item)
-	s.column(sizeWith(fitness.Measured), &group.Measured)
-	s.column(sizeWith(fitness.Absent), &group.Absent)
-	s.column(sizeWith(fitness.Exempt), &group.Exempt)
+	s.column("sum(measured)", &group.Measured)
+	s.column("sum(absent)", &group.Absent)
+	s.column("sum(exempt)", &group.Exempt)
 	s.column("sum(value_sum)", &group.Values)
 	s.column("sum(square_sum)", &squares)
-	s.column("minIf(value_min, status = 1)", &low)
-	s.column("maxIf(value_max, status = 1)", &high)
+	s.column("min(value_min)", &low)
+	s.column("max(value_max)", &high)
 	s.column("sum(score_sum)", &group.Points)
-	s.column("toInt64(sum(fail))", &group.Fail)
-	s.column("toInt64(sum(pass))", &group.Pass)
-	s.column("toInt64(sum(good))", &group.Good)
-	s.column("toInt64(sum(excellent))", &group.Excellent)
+	s.column("sum(fail)", &group.Fail)
+	s.column("sum(pass)", &group.Pass)
+	s.column("sum(good)", &group.Good)
+	s.column("sum(excellent)", &group.Excellent)
 	if q.Distribution {
 		s.column("(sumMap(scores, arrayWithConstant(length(scores), toInt64(1))) AS histogram).1", &scores)
 		s.column("histogram.2", &scoreCounts)
@@ -131,24 +133,26 @@ func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, vis
 func (db *DB) Completion(ctx context.Context, snapshot Snapshot, q Query, visit func(CompletionGroup)) error {
 	var group CompletionGroup
 	s := newStatement(snapshot, q)
-	s.where("item = ? AND status != 0", 0)
+	s.where("item = ? AND completion != 0", 0)
 	s.key("item", new(uint8)) // without any key, no scorecards would still make one row
-	s.column(sizeWith(fitness.Complete), &group.Complete)
-	s.column(sizeWith(fitness.Incomplete), &group.Incomplete)
-	s.column(sizeWith(fitness.Absentee), &group.Absent)
-	s.column(sizeWith(fitness.Exempted), &group.Exempt)
+	s.column(scorecardsThatAre(fitness.Complete), &group.Complete)
+	s.column(scorecardsThatAre(fitness.Incomplete), &group.Incomplete)
+	s.column(scorecardsThatAre(fitness.Absentee), &group.Absent)
+	s.column(scorecardsThatAre(fitness.Exempted), &group.Exempt)
 	return db.read(ctx, s, func(placement fitness.Placement) {
 		group.Placement = placement
 		visit(group)
 	})
 }
 
-func sizeWith[T ~uint8](status T) string {
-	return fmt.Sprintf("toInt64(sumIf(size, status = %d))", status)
+func scorecardsThatAre(completion fitness.Completion) string {
+	return fmt.Sprintf("sumIf(scorecards, completion = %d)", completion)
 }
 
 func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placement)) error {
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
+		// Compiling a report's aggregates costs more than it saves, and falls on one caller.
+		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"compile_aggregate_expressions": 0}))
 		err := db.each(ctx, s.text(), s.args, s.dest, func() error {
 			visit(fitness.Placement{
 				Region: s.region, School: fitness.SchoolID(s.school), Grade: fitness.Grade(s.grade), Class: s.class, Sex: fitness.Sex(s.sex),

@@ -33,9 +33,9 @@ const snapshotTable = "snapshot_%d_%d"
 
 func (id SnapshotID) table() string { return fmt.Sprintf(snapshotTable, id.Campaign, id.Serial) }
 
-// A cell adds up results of one item and status in one placement. Cells with the same key may
-// repeat, since every query sums them. Item 0 counts the scorecards themselves: its status is their
-// completion, or 0 for tombstones. The table is not synced to disk, as a damaged one is found and rebuilt.
+// A cell adds up results of one item in one placement, in columns that need only sum, min and max,
+// since planning is half of a report's time. Cells with the same key may repeat. Item 0 counts the
+// scorecards themselves, by completion. The table is not synced: a damaged one is found and rebuilt.
 const createSnapshot = `CREATE TABLE %s (
 	item       UInt8,
 	region     LowCardinality(String),
@@ -44,18 +44,21 @@ const createSnapshot = `CREATE TABLE %s (
 	class      LowCardinality(String),
 	sex        UInt8,
 	standard   LowCardinality(String),
-	status     UInt8,
-	size       UInt32,
+	completion UInt8,
+	scorecards Int32,
 	revisions  Int64,
+	measured   Int32,
+	absent     Int32,
+	exempt     Int32,
 	value_sum  Int64,
 	square_sum Int128,
 	value_min  Int32,
 	value_max  Int32,
 	score_sum  Int64,
-	fail       UInt32,
-	pass       UInt32,
-	good       UInt32,
-	excellent  UInt32,
+	fail       Int32,
+	pass       Int32,
+	good       Int32,
+	excellent  Int32,
 	scores     Array(Int32),
 	bands      Array(UInt16)
 )
@@ -65,11 +68,13 @@ SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
 // FINAL picks each scorecard's latest version, and only then does anything look at a correctable
 // column. Classmates nearly always have the same items and statuses, so their arrays are gathered
 // position by position and unfolded afterwards: one grouping per scorecard, not one per result.
-// A band becomes its position in $2, counted from 1.
+// A band becomes its position in $2, counted from 1. The other numbers are those of package fitness.
 const fillSnapshot = `INSERT INTO %s
-SELECT item, region, school, grade, class, sex, standard, status, size,
-	if(item = 0, revision_sum, 0),
-	arraySum(v), arraySum(x -> toInt128(toInt64(x) * x), v), arrayMin(v), arrayMax(v),
+SELECT item, region, school, grade, class, sex, standard,
+	if(item = 0 AND live, completion, 0), if(item = 0, size, 0), if(item = 0, revision_sum, 0),
+	if(status = 1, size, 0), if(status = 2, size, 0), if(status = 3, size, 0),
+	arraySum(v), arraySum(x -> toInt128(toInt64(x) * x), v),
+	if(status = 1, arrayMin(v), 2147483647), if(status = 1, arrayMax(v), -2147483648),
 	arraySum(s), countEqual(l, 1), countEqual(l, 2), countEqual(l, 3), countEqual(l, 4),
 	arrayFilter((score, level) -> level > 0, s, l), arrayFilter((band, level) -> level > 0, b, l)
 FROM (
@@ -85,13 +90,13 @@ FROM (
 	WHERE campaign = $1
 	GROUP BY region, school, grade, class, sex, standard, live, completion, items, statuses
 )
-ARRAY JOIN arrayPushBack(items, 0) AS item, arrayPushBack(statuses, if(live, completion, 0)) AS status,
+ARRAY JOIN arrayPushBack(items, 0) AS item, arrayPushBack(statuses, 0) AS status,
 	arrayPushBack(all_values, []) AS v, arrayPushBack(all_scores, []) AS s,
 	arrayPushBack(all_levels, []) AS l, arrayPushBack(all_bands, []) AS b
 WHERE item = 0 OR (live AND status != 4)`
 
 const describeSnapshot = `SELECT toInt64(count()), sum(revisions),
-	arraySort(groupUniqArrayIf(toString(standard), item = 0 AND status != 0)), max(has(bands, 0))
+	arraySort(groupUniqArrayIf(toString(standard), completion != 0)), max(has(bands, 0))
 FROM %s`
 
 // BuildSnapshot aggregates the latest version of every scorecard of the campaign that was inserted
