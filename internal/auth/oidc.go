@@ -21,6 +21,10 @@ import (
 
 const providerTimeout = 10 * time.Second
 
+var signingAlgorithms = []string{
+	oidc.RS256, oidc.RS384, oidc.RS512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.EdDSA,
+}
+
 // OIDCOptions say how to accept JWTs from an OpenID Connect provider. A claim's name may be a path,
 // as in "realm_access.roles".
 type OIDCOptions struct {
@@ -48,7 +52,7 @@ type provider struct {
 	client  *http.Client
 
 	discovering singleflight.Group
-	verifier    atomic.Pointer[oidc.IDTokenVerifier]
+	keys        atomic.Pointer[oidc.RemoteKeySet]
 }
 
 func newProvider(opts OIDCOptions, catalog *store.Catalog) (*provider, error) {
@@ -85,13 +89,16 @@ func (o OIDCOptions) check() error {
 }
 
 func (p *provider) check(ctx context.Context, jwt string) (Principal, error) {
-	verifier, err := p.discover(ctx)
+	keys, err := p.discover(ctx)
 	if err != nil {
-		return Principal{}, &fitness.Error{
-			Kind: fitness.Unavailable, Reason: "IDENTITY_PROVIDER_UNAVAILABLE", Message: "the identity provider is unavailable", Cause: err,
-		}
+		return Principal{}, providerDown(err)
 	}
-	token, err := verifier.Verify(ctx, jwt)
+	watched := &watchedKeys{keys: keys}
+	token, err := oidc.NewVerifier(p.opts.Issuer, watched,
+		&oidc.Config{ClientID: p.opts.Audience, SupportedSigningAlgs: signingAlgorithms}).Verify(ctx, jwt)
+	if outage, ok := errors.AsType[*url.Error](watched.err); ok {
+		return Principal{}, providerDown(outage)
+	}
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return Principal{}, errExpired()
 	}
@@ -104,27 +111,57 @@ func (p *provider) check(ctx context.Context, jwt string) (Principal, error) {
 	return principal, err
 }
 
-func (p *provider) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) {
-	if verifier := p.verifier.Load(); verifier != nil {
-		return verifier, nil
+func (p *provider) discover(ctx context.Context) (*oidc.RemoteKeySet, error) {
+	if keys := p.keys.Load(); keys != nil {
+		return keys, nil
 	}
 	_, err, _ := p.discovering.Do("", func() (any, error) {
-		found, err := oidc.NewProvider(oidc.ClientContext(context.WithoutCancel(ctx), p.client), p.opts.Issuer)
-		if err == nil {
-			p.verifier.Store(found.Verifier(&oidc.Config{ClientID: p.opts.Audience}))
+		ctx := oidc.ClientContext(context.WithoutCancel(ctx), p.client)
+		found, err := oidc.NewProvider(ctx, p.opts.Issuer)
+		if err != nil {
+			return nil, err
+		}
+		var document struct {
+			KeysURL string `json:"jwks_uri"`
+		}
+		if err = found.Claims(&document); err == nil {
+			p.keys.Store(oidc.NewRemoteKeySet(ctx, document.KeysURL))
 		}
 		return nil, err
 	})
-	return p.verifier.Load(), err
+	return p.keys.Load(), err
+}
+
+// watchedKeys keep the error that the verifier flattens to text. Keys that could not be fetched must
+// not pass for a bad token, or an outage would sign everyone out.
+type watchedKeys struct {
+	keys oidc.KeySet
+	err  error
+}
+
+func (w *watchedKeys) VerifySignature(ctx context.Context, jwt string) (payload []byte, err error) {
+	payload, w.err = w.keys.VerifySignature(ctx, jwt)
+	return payload, w.err
+}
+
+func providerDown(cause error) error {
+	return &fitness.Error{
+		Kind: fitness.Unavailable, Reason: "IDENTITY_PROVIDER_UNAVAILABLE", Message: "the identity provider is unavailable", Cause: cause,
+	}
 }
 
 // A politeTransport spaces out requests to the provider. Anyone can cause one, by presenting a token
-// that is signed with an unknown key.
+// that is signed with an unknown key. It reports a refusal as it does a failure to connect.
 type politeTransport struct{ limiter *rate.Limiter }
 
 func (t politeTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err := t.limiter.Wait(r.Context()); err != nil {
 		return nil, err
 	}
-	return http.DefaultTransport.RoundTrip(r)
+	resp, err := http.DefaultTransport.RoundTrip(r)
+	if err == nil && resp.StatusCode >= http.StatusBadRequest {
+		resp.Body.Close()
+		return nil, errors.New(resp.Status)
+	}
+	return resp, err
 }

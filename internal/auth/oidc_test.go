@@ -149,6 +149,11 @@ func TestOnlyTheProvidersCurrentTokensForUsAreAccepted(t *testing.T) {
 		requireRefused(t, a, token, reasonInvalid)
 	}
 	requireRefused(t, a, idp.sign(t, admin+`, "exp": 1`), reasonExpired)
+
+	idp.down.Store(true)
+	requireRefused(t, a, otherKey.sign(t, admin), "IDENTITY_PROVIDER_UNAVAILABLE") // it may be a new key
+	_, err = a.Authenticate(t.Context(), idp.sign(t, admin+`, "sub": "u2"`))
+	require.NoError(t, err, "a known key needs no provider")
 }
 
 func TestUnsafeOIDCOptionsAreRefused(t *testing.T) {
