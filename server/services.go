@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/store"
 )
@@ -16,6 +17,7 @@ import (
 type Backends struct {
 	Auth    *auth.Authenticator
 	Catalog *store.Catalog
+	Ledger  *ledger.Ledger
 	Reports *reports.Service
 }
 
@@ -29,6 +31,12 @@ type service struct {
 // services lists what is served. Each RPC also needs a line in the access table.
 func services(b Backends) []service {
 	return []service{
+		{&pb.SchoolService_ServiceDesc, &schoolService{catalog: b.Catalog}, pb.RegisterSchoolServiceHandler},
+		{&pb.StudentService_ServiceDesc, &studentService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterStudentServiceHandler},
+		{&pb.CampaignService_ServiceDesc, &campaignService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterCampaignServiceHandler},
+		{&pb.StandardService_ServiceDesc, &standardService{catalog: b.Catalog}, pb.RegisterStandardServiceHandler},
+		{&pb.ResultService_ServiceDesc, &resultService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
+		{&pb.ScorecardService_ServiceDesc, &scorecardService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog}, pb.RegisterTokenServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},
 	}

@@ -28,6 +28,8 @@ const (
 type Database struct {
 	Name string
 	DSN  string
+	// Implied is set for a default, which the deployment need not have.
+	Implied bool
 }
 
 // Router holds the newest Map that this server has seen.

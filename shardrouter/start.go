@@ -84,7 +84,7 @@ func deal(tier *store.Tier, databases []Database, firstID store.ShardID) {
 // checkKnown refuses a configured shard that the map lacks, because it would silently stay empty.
 func checkKnown(kind string, configured []Database, tier *store.Tier) error {
 	for _, db := range configured {
-		if !slices.ContainsFunc(tier.Members, func(m store.Member) bool { return m.Name == db.Name }) {
+		if !db.Implied && !slices.ContainsFunc(tier.Members, func(m store.Member) bool { return m.Name == db.Name }) {
 			return fmt.Errorf("the configuration names %s %q, which this deployment does not have; add it with `fitledger shard add`", kind, db.Name)
 		}
 	}

@@ -29,21 +29,21 @@ var signingAlgorithms = []string{
 // as in "realm_access.roles".
 type OIDCOptions struct {
 	// Issuer is the provider's URL. Empty turns OpenID Connect off.
-	Issuer string
+	Issuer string `mapstructure:"issuer"`
 	// Audience must be in a token's aud claim.
-	Audience string
+	Audience string `mapstructure:"audience"`
 	// RoleClaim holds one value or a list. The default is "roles".
-	RoleClaim string
+	RoleClaim string `mapstructure:"role_claim"`
 	// Roles gives, for each role, the values of RoleClaim that confer it. There is no default: a
 	// shared provider's "admin" is seldom meant for this service.
-	Roles map[string][]string
+	Roles map[string][]string `mapstructure:"roles"`
 	// SchoolClaim holds a school's code. The default is "school".
-	SchoolClaim string
+	SchoolClaim string `mapstructure:"school_claim"`
 	// RegionClaim holds an analyst's region, or "*" for all. The default is "region".
-	RegionClaim string
+	RegionClaim string `mapstructure:"region_claim"`
 	// StudentClaim holds a student's national number or, beside SchoolClaim, either of their
 	// numbers. The default is "student_no".
-	StudentClaim string
+	StudentClaim string `mapstructure:"student_claim"`
 }
 
 type provider struct {

@@ -143,6 +143,14 @@ func (s *Standard) Scores(item *Item, sex Sex, grade Grade) bool {
 	return g != nil && (g.scores[item.Code] != nil || g.ranges[item.Code] != nil)
 }
 
+// Steps returns the item's score table for that sex and grade, best first. The caller must not change it.
+func (s *Standard) Steps(item *Item, sex Sex, grade Grade) []Step {
+	if g := s.groups[cohort{sex, grade}]; g != nil {
+		return g.scores[item.Code]
+	}
+	return nil
+}
+
 // Required returns the items that must be recorded before that sex and grade has a total.
 func (s *Standard) Required(sex Sex, grade Grade) []*Item {
 	g := s.groups[cohort{sex, grade}]

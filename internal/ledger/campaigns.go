@@ -110,3 +110,21 @@ func CheckOpen(campaign fitness.Campaign) error {
 	}
 	return nil
 }
+
+// ItemID returns the id of an item of a campaign's standard, or of one that an earlier standard left in it.
+func (l *Ledger) ItemID(ctx context.Context, campaign fitness.CampaignID, code string) (fitness.ItemID, error) {
+	_, std, err := l.Campaign(ctx, campaign)
+	if err != nil {
+		return 0, err
+	}
+	if item := std.ItemByCode(code); item != nil {
+		return item.ID, nil
+	}
+	items, err := l.catalog.Items(ctx)
+	for id, item := range items {
+		if item.Code == code {
+			return id, nil
+		}
+	}
+	return 0, fitness.FirstError(err, fitness.InvalidField("item", "%.64q is not an item of standard %s", code, std.Ref))
+}

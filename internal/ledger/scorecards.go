@@ -86,7 +86,8 @@ type Optional[T any] struct {
 	Set   bool
 }
 
-func (o Optional[T]) or(current T) T {
+// Or returns the value if it is set, and otherwise current.
+func (o Optional[T]) Or(current T) T {
 	if o.Set {
 		return o.Value
 	}
@@ -122,10 +123,10 @@ func (l *Ledger) CorrectScorecard(ctx context.Context, r Request, c ScorecardCor
 	}
 	return l.changeScorecard(ctx, r, c.Revision, handEdit{c.Student, c, func(card *fitness.Scorecard, std *fitness.Standard) error {
 		before := card.Placement
-		card.Name = strings.TrimSpace(c.Name.or(card.Name))
+		card.Name = strings.TrimSpace(c.Name.Or(card.Name))
 		err := place(card, std, fitness.Placement{
-			School: c.School.or(card.School), Region: region.or(card.Region),
-			Grade: c.Grade.or(card.Grade), Class: c.Class.or(card.Class), Sex: c.Sex.or(card.Sex),
+			School: c.School.Or(card.School), Region: region.Or(card.Region),
+			Grade: c.Grade.Or(card.Grade), Class: c.Class.Or(card.Class), Sex: c.Sex.Or(card.Sex),
 		})
 		card.PlacedByHand = card.PlacedByHand || card.Placement != before
 		return err

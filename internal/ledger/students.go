@@ -63,11 +63,11 @@ func (l *Ledger) ChangeStudent(ctx context.Context, caller Caller, id fitness.St
 		if err := caller.checkStudent(s); err != nil {
 			return err
 		}
-		if school := change.School.or(s.School); school != s.School {
+		if school := change.School.Or(s.School); school != s.School {
 			s.School, s.SchoolSince, s.LocalNo = school, fitness.DateOf(time.Now()), ""
 		}
 		s.Identity, err = fitness.Identity{
-			NationalNo: change.NationalNo.or(s.NationalNo), LocalNo: change.LocalNo.or(s.LocalNo), Name: change.Name.or(s.Name),
+			NationalNo: change.NationalNo.Or(s.NationalNo), LocalNo: change.LocalNo.Or(s.LocalNo), Name: change.Name.Or(s.Name),
 		}.Normalized()
 		return err
 	})

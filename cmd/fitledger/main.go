@@ -1,0 +1,19 @@
+// Fitledger keeps, scores and reports on school fitness-test results.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/fitledger/fitledger/internal/chembed"
+	"github.com/fitledger/fitledger/internal/cli"
+)
+
+func main() {
+	chembed.RunIfChild()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Environment{Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
+}

@@ -1,0 +1,114 @@
+// Package app wires a whole server together from its configuration.
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/lease"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/outbox"
+	"github.com/fitledger/fitledger/server"
+	"github.com/fitledger/fitledger/shardrouter"
+	"github.com/fitledger/fitledger/store"
+)
+
+// App is one server.
+type App struct {
+	// Config has the admin token and the ClickHouse DSN filled in, if they were made here.
+	Config    config.Config
+	Catalog   *store.Catalog
+	Router    *shardrouter.Router
+	Analytics *analytics.DB
+	Ledger    *ledger.Ledger
+	Auth      *auth.Authenticator
+	Relay     *outbox.Relay
+	Server    *server.Server
+
+	// Workers are the background work, by name. A test may take some out before Run.
+	Workers map[string]func(context.Context)
+
+	leases  lease.Holder
+	metrics *prometheus.Registry
+	closers []func() error
+}
+
+// Open connects to the databases and opens the ports. The caller must then call Run.
+// progress shows the download of the embedded ClickHouse, if it needs one.
+func Open(ctx context.Context, cfg config.Config, progress io.Writer) (*App, error) {
+	a := &App{Config: cfg, metrics: prometheus.NewRegistry()}
+	err := a.openDatabases(ctx, progress)
+	if err == nil {
+		err = a.wire(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, a.close())
+	}
+	return a, nil
+}
+
+func (a *App) wire(ctx context.Context) (err error) {
+	cfg := a.Config
+	a.Ledger = ledger.New(a.Catalog, a.Router)
+	if a.Auth, err = auth.New(auth.Options{Catalog: a.Catalog, AdminToken: cfg.AdminToken, OIDC: cfg.OIDC}); err != nil {
+		return err
+	}
+	a.Relay = &outbox.Relay{Sinks: map[store.Destination]outbox.Sink{
+		store.CampaignView: outbox.ViewSink(a.Router, store.CampaignView),
+		store.StudentView:  outbox.ViewSink(a.Router, store.StudentView),
+	}}
+
+	a.Workers = map[string]func(context.Context){
+		"shard map": a.Router.Run,
+		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
+		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),
+	}
+
+	a.Server, err = server.New(ctx, server.Options{
+		GRPCAddr: cfg.GRPC, HTTPAddr: cfg.HTTP, MetricsAddr: cfg.Metrics,
+		TLSCertFile: cfg.TLS.CertFile, TLSKeyFile: cfg.TLS.KeyFile, AllowPlaintext: cfg.AllowPlaintext,
+		CORSOrigins: cfg.CORSOrigins, RateLimit: cfg.RateLimit, Authenticator: a.Auth, Metrics: a.metrics,
+		// Every server shares the shards and ClickHouse, so taking one out of service for their sake would help nobody.
+		Ready: a.Catalog.Ping,
+	}, server.Backends{
+		Auth:    a.Auth,
+		Catalog: a.Catalog,
+		Ledger:  a.Ledger,
+	})
+	return err
+}
+
+// leased returns work that one server does at a time.
+func (a *App) leased(name string, work func(context.Context)) func(context.Context) {
+	return func(ctx context.Context) { a.leases.Run(ctx, name, work) }
+}
+
+// Run serves until ctx ends. It then drains the calls in progress, which may
+// still need the workers, stops those, and closes the databases.
+func (a *App) Run(ctx context.Context) error {
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var workers sync.WaitGroup
+	for _, work := range a.Workers {
+		workers.Go(func() { work(background) })
+	}
+	err := a.Server.Serve(ctx)
+	stop()
+	workers.Wait()
+	return errors.Join(err, a.close())
+}
+
+func (a *App) close() error {
+	var errs []error
+	for _, closer := range slices.Backward(a.closers) {
+		errs = append(errs, closer())
+	}
+	return errors.Join(errs...)
+}

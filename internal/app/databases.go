@@ -1,0 +1,106 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/chembed"
+	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/lease"
+	"github.com/fitledger/fitledger/shardrouter"
+	"github.com/fitledger/fitledger/store"
+)
+
+func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error) {
+	cfg := &a.Config
+	if err := a.claimDataDirectory(); err != nil {
+		return err
+	}
+	if cfg.AdminToken == "" {
+		if cfg.AdminToken, err = auth.AdminTokenFile(cfg.AdminTokenPath()); err != nil {
+			return err
+		}
+	}
+
+	if a.Catalog, err = store.OpenCatalog(ctx, cmp.Or(cfg.Catalog, cfg.EmbeddedDSN(config.CatalogFile))); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.Catalog.Close)
+	a.leases = lease.Holder{Catalog: a.Catalog, Name: serverName(cfg.Data), Duration: cfg.LeaseDuration}
+
+	shards, views := shardDatabases(cfg)
+	if a.Router, err = shardrouter.Open(ctx, a.Catalog, shards, views); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.Router.Close)
+
+	if cfg.ClickHouse.DSN == "" {
+		embedded, err := chembed.Start(ctx, chembed.Options{
+			Dir:    filepath.Join(cfg.Data, config.ClickHouseDirectory),
+			Source: chembed.Source{Library: cfg.ClickHouse.Library, Mirror: cfg.ClickHouse.Mirror, Progress: progress},
+		})
+		if err != nil {
+			return err
+		}
+		a.closers, cfg.ClickHouse.DSN = append(a.closers, embedded.Close), embedded.DSN()
+	}
+	if a.Analytics, err = analytics.Open(cfg.ClickHouse.DSN); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.Analytics.Close)
+	return nil
+}
+
+func (a *App) claimDataDirectory() (err error) {
+	if a.Config.Data, err = filepath.Abs(a.Config.Data); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(a.Config.Data, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(a.Config.Data, "server.lock"))
+	held, err := lock.TryLock()
+	if err != nil {
+		return err
+	}
+	if !held {
+		return fmt.Errorf("another server is using %s; give this one its own --data", a.Config.Data)
+	}
+	a.closers = append(a.closers, lock.Close)
+	return nil
+}
+
+// serverName is unique, because no two servers share a data directory, and the same after a restart.
+func serverName(data string) string {
+	host, _ := os.Hostname()
+	sum := sha256.Sum256([]byte(data))
+	return fmt.Sprintf("%.100s/%x", host, sum[:4])
+}
+
+func shardDatabases(cfg *config.Config) (shards, views []shardrouter.Database) {
+	for _, db := range cfg.Shards {
+		shards = append(shards, shardrouter.Database{Name: db.Name, DSN: db.DSN})
+		views = append(views, shardrouter.Database{Name: db.Name, DSN: db.DSN, Implied: true})
+	}
+	if len(shards) == 0 {
+		// Two files, because each takes one writer at a time.
+		shards = []shardrouter.Database{{Name: config.EmbeddedName, DSN: cfg.EmbeddedDSN(config.ShardFile), Implied: true}}
+		views = []shardrouter.Database{{Name: config.EmbeddedName, DSN: cfg.EmbeddedDSN(config.ViewsFile), Implied: true}}
+	}
+	if len(cfg.Views) > 0 {
+		views = nil
+		for _, db := range cfg.Views {
+			views = append(views, shardrouter.Database{Name: db.Name, DSN: db.DSN})
+		}
+	}
+	return shards, views
+}

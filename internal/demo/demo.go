@@ -1,0 +1,116 @@
+// Package demo fills a deployment with made-up schools and students.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/store"
+)
+
+// Actor is who history says wrote the demo.
+const Actor = "demo"
+
+const years = 4
+
+// site is a made-up school. Its edge shifts its students' results, in standard deviations.
+type site struct {
+	fitness.School
+	first, last fitness.Grade
+	edge        float64
+}
+
+var sites = []site{
+	{fitness.School{Code: "DEMO-1", Name: "Riverside Middle School", Region: "North"}, 7, 9, 0.1},
+	{fitness.School{Code: "DEMO-2", Name: "Hilltop Primary School", Region: "North"}, 1, 6, 0.25},
+	{fitness.School{Code: "DEMO-3", Name: "Pine Valley High School", Region: "North"}, 10, 12, -0.15},
+	{fitness.School{Code: "DEMO-4", Name: "Harbour Middle School", Region: "South"}, 7, 9, -0.3},
+	{fitness.School{Code: "DEMO-5", Name: "Lakeview Primary School", Region: "South"}, 1, 6, -0.05},
+	{fitness.School{Code: "DEMO-6", Name: "Orchard High School", Region: "South"}, 10, 12, 0.3},
+}
+
+// Tour is where to start looking.
+type Tour struct {
+	// Campaign is the newest.
+	Campaign fitness.CampaignID
+	School   fitness.School
+	// Student has several years of results at that school.
+	Student fitness.StudentID
+}
+
+// Load writes the demo through the ordinary write path, and waits until the views show it.
+// It finishes a load that was cut short, and refuses a deployment that has other data.
+func Load(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) (Tour, error) {
+	schools, err := loadSchools(ctx, catalog)
+	if err != nil {
+		return Tour{}, err
+	}
+	campaigns, err := loadCampaigns(ctx, catalog, l)
+	if err != nil {
+		return Tour{}, err
+	}
+	tour := Tour{Campaign: campaigns[years-1].ID, School: schools[0]}
+	for year, campaign := range campaigns {
+		for i, school := range schools {
+			outcomes, err := l.Import(ctx, ledger.Import{
+				Campaign: campaign.ID, School: school, Audit: fitness.Audit{Actor: Actor, Cause: fitness.ByImport},
+				RequestID: Actor, Rows: roster(i, year),
+			})
+			if fitness.ReasonOf(err) == fitness.ReasonCampaignLocked {
+				break // someone has been trying things out
+			}
+			if err != nil {
+				return Tour{}, err
+			}
+			if school.ID == tour.School.ID {
+				tour.Student = max(outcomes[len(outcomes)-1].Student, 1)
+			}
+		}
+	}
+	return tour, l.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView)
+}
+
+func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School, error) {
+	first, err := catalog.Schools(ctx, fitness.School{}, 0, 1)
+	if err != nil {
+		return nil, err
+	}
+	campaigns, err := catalog.CampaignIDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if isDemo := len(first) > 0 && first[0].Code == sites[0].Code; !isDemo && len(first)+len(campaigns) > 0 {
+		return nil, errors.New("this deployment has data of its own; give the demo another --data directory")
+	}
+	schools := make([]fitness.School, len(sites))
+	for i, site := range sites {
+		if schools[i], err = catalog.SchoolByCode(ctx, site.Code); fitness.IsKind(err, fitness.NotFound) {
+			schools[i], err = catalog.AddSchool(ctx, site.School)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return schools, nil
+}
+
+// loadCampaigns returns one for each year, oldest first. They are the deployment's first campaigns.
+func loadCampaigns(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) ([]fitness.Campaign, error) {
+	campaigns := make([]fitness.Campaign, years)
+	for i := range campaigns {
+		var err error
+		if campaigns[i], err = catalog.Campaign(ctx, fitness.CampaignID(i+1)); fitness.IsKind(err, fitness.NotFound) {
+			year := fitness.DateOf(time.Now()).AcademicYear() - (years - 1 - i)
+			date := fitness.DateOf(time.Date(year, time.October, 15, 0, 0, 0, 0, time.UTC))
+			campaigns[i], err = l.CreateCampaign(ctx, ledger.Caller{Actor: Actor}, fmt.Sprintf("Autumn %d", year), date, "")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return campaigns, nil
+}

@@ -1,0 +1,110 @@
+package server
+
+import (
+	"context"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/store"
+)
+
+// The functions here read request fields into domain types. A number is checked
+// before it is narrowed, so that it can never wrap round to another valid one.
+
+// callerOf is for calls whose roles the access table has limited to admins, teachers and students.
+func callerOf(ctx context.Context) ledger.Caller {
+	p := auth.FromContext(ctx)
+	return ledger.Caller{Actor: p.Actor, School: p.School, Student: p.Student}
+}
+
+type writeRequest interface {
+	GetReason() string
+	GetRequestId() string
+}
+
+func requestOf(ctx context.Context, campaign fitness.CampaignID, req writeRequest) ledger.Request {
+	return ledger.Request{Caller: callerOf(ctx), Campaign: campaign, Reason: req.GetReason(), ID: req.GetRequestId()}
+}
+
+func cardIDOf(campaign, student int32) (fitness.CardID, error) {
+	if campaign <= 0 || fitness.CampaignID(campaign) > fitness.MaxCampaignID {
+		return 0, fitness.InvalidField("campaign_id", "is not a campaign's id")
+	}
+	if student <= 0 {
+		return 0, fitness.InvalidField("student_id", "is not a student's id")
+	}
+	return fitness.NewCardID(fitness.CampaignID(campaign), fitness.StudentID(student)), nil
+}
+
+func dataIDOf(wire int64) (fitness.DataID, error) {
+	id := fitness.DataID(wire)
+	if id.Card().Campaign() <= 0 || id.Card().Student() == 0 || id.Item() == 0 {
+		return 0, fitness.Errorf(fitness.NotFound, "RESULT_NOT_FOUND", "there is no result %d", wire)
+	}
+	return id, nil
+}
+
+// gradeOf lets 0 through, which filters take for "any" and placements refuse.
+func gradeOf(wire int32) (fitness.Grade, error) {
+	if wire < 0 || wire > int32(fitness.MaxGrade) {
+		return 0, fitness.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
+	}
+	return fitness.Grade(wire), nil
+}
+
+func sexOf(wire pb.Sex) (fitness.Sex, error) {
+	if wire < 0 || wire > pb.Sex_SEX_FEMALE {
+		return 0, fitness.InvalidField("sex", "must be male or female")
+	}
+	return fitness.Sex(wire), nil
+}
+
+func placementOf(wire *pb.Placement) (fitness.Placement, error) {
+	grade, gradeErr := gradeOf(wire.GetGrade())
+	sex, sexErr := sexOf(wire.GetSex())
+	placement := fitness.Placement{School: fitness.SchoolID(wire.GetSchoolId()), Grade: grade, Class: wire.GetClassName(), Sex: sex}
+	return placement, fitness.FirstError(gradeErr, sexErr)
+}
+
+type rosterRequest interface {
+	GetCampaignId() int32
+	GetSchoolId() int32
+	GetGrade() int32
+	GetClassName() string
+}
+
+func campaignFilterOf(req rosterRequest) (store.CampaignFilter, error) {
+	grade, err := gradeOf(req.GetGrade())
+	return store.CampaignFilter{
+		Campaign: fitness.CampaignID(req.GetCampaignId()), School: fitness.SchoolID(req.GetSchoolId()), Grade: grade, Class: req.GetClassName(),
+	}, err
+}
+
+// readingOf takes a value, or a status in its place.
+func readingOf(item fitness.ItemID, value *float64, status pb.ResultStatus) (fitness.Reading, error) {
+	measured := status == pb.ResultStatus_RESULT_STATUS_UNSPECIFIED || status == pb.ResultStatus_RESULT_STATUS_MEASURED
+	switch {
+	case status < 0 || status > pb.ResultStatus_RESULT_STATUS_DELETED:
+		return fitness.Reading{}, fitness.InvalidField("status", "is not a known status")
+	case measured && value == nil:
+		return fitness.Reading{}, fitness.InvalidField("value", "is required, unless the status is absent or exempt")
+	case !measured && value != nil:
+		return fitness.Reading{}, fitness.InvalidField("value", "cannot be given with the status %s", fitness.Status(status))
+	case !measured:
+		return fitness.Reading{Item: item, Status: fitness.Status(status)}, nil
+	}
+	hundredths, ok := fitness.RoundHundredths(*value)
+	if !ok {
+		return fitness.Reading{}, fitness.InvalidField("value", "is not a number in range")
+	}
+	return fitness.Reading{Item: item, Status: fitness.Measured, Value: hundredths}, nil
+}
+
+func optional[T any](field *T) ledger.Optional[T] {
+	if field == nil {
+		return ledger.Optional[T]{}
+	}
+	return ledger.Optional[T]{Value: *field, Set: true}
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"context"
+	"strconv"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+// presenter turns the scorecards of one call into messages. It looks item codes up
+// in each scorecard's standard, and keeps the first failure for the caller to return.
+type presenter struct {
+	standardOf func(ref string) (*fitness.Standard, error)
+	allItems   func() (map[fitness.ItemID]*fitness.Item, error)
+	last       *fitness.Standard
+	err        error
+}
+
+func newPresenter(ctx context.Context, catalog *store.Catalog) *presenter {
+	return &presenter{
+		standardOf: func(ref string) (*fitness.Standard, error) { return catalog.Standard(ctx, ref) },
+		allItems:   func() (map[fitness.ItemID]*fitness.Item, error) { return catalog.Items(ctx) },
+	}
+}
+
+func (p *presenter) standard(card *fitness.Scorecard) *fitness.Standard {
+	if p.last == nil || p.last.Ref != card.Standard {
+		std, err := p.standardOf(card.Standard)
+		if err != nil {
+			p.err = fitness.FirstError(p.err, err)
+			return &fitness.Standard{}
+		}
+		p.last = std
+	}
+	return p.last
+}
+
+func (p *presenter) itemCode(card *fitness.Scorecard, id fitness.ItemID) string {
+	item := p.standard(card).Item(id)
+	if item == nil { // the campaign was rescored under a standard without it
+		items, err := p.allItems()
+		p.err = fitness.FirstError(p.err, err)
+		p.allItems = func() (map[fitness.ItemID]*fitness.Item, error) { return items, nil }
+		if item = items[id]; item == nil {
+			return strconv.Itoa(int(id))
+		}
+	}
+	return item.Code
+}
+
+// resultMessage is a result with room for its optional numbers, to spare a page thousands of allocations.
+type resultMessage struct {
+	pb.Result
+	value, score float64
+}
+
+func (p *presenter) fill(m *resultMessage, card *fitness.Scorecard, r fitness.Result) *pb.Result {
+	m.DataId, m.Version, m.Item = int64(card.ID.Result(r.Item)), r.Version, p.itemCode(card, r.Item)
+	m.Status, m.Source = pb.ResultStatus(r.Status), pb.ResultSource(r.Source)
+	m.Bonus, m.Band, m.Level = r.Bonus.Float(), r.Band, pb.Level(r.Level)
+	if r.Status == fitness.Measured {
+		m.value, m.Value = r.Value.Float(), &m.value
+	}
+	if r.Scored() {
+		m.score, m.Score = r.Score.Float(), &m.score
+	}
+	return &m.Result
+}
+
+// result returns one of a scorecard's results, to stand alone.
+func (p *presenter) result(card *fitness.Scorecard, item fitness.ItemID) *pb.Result {
+	result := p.fill(&resultMessage{}, card, card.Result(item))
+	result.Subject = &pb.ResultSubject{
+		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()),
+		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
+	}
+	return result
+}
+
+func (p *presenter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
+	message := &pb.Scorecard{
+		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()), Revision: card.Revision, CampaignDate: card.Date.String(),
+		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
+		Results: make([]*pb.Result, 0, len(card.Results)), Completion: pb.Completion(card.Completion), Deleted: !card.Live(),
+	}
+	results := make([]resultMessage, len(card.Results))
+	for i, r := range card.Results {
+		if r.Live() {
+			message.Results = append(message.Results, p.fill(&results[i], card, r))
+		}
+	}
+	if card.Completion == fitness.Incomplete || card.Completion == fitness.Exempted {
+		message.LackingItems = itemCodes(p.standard(card).Lacking(card))
+	}
+	return message
+}
+
+func itemCodes(items []*fitness.Item) []string {
+	return mapAll(items, func(item *fitness.Item) string { return item.Code })
+}
+
+func placementProto(p fitness.Placement) *pb.Placement {
+	return &pb.Placement{SchoolId: int32(p.School), Region: p.Region, Grade: int32(p.Grade), ClassName: p.Class, Sex: pb.Sex(p.Sex)}
+}

@@ -1,0 +1,78 @@
+package server
+
+import (
+	"context"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/store"
+)
+
+type resultService struct {
+	pb.UnimplementedResultServiceServer
+	catalog *store.Catalog
+	ledger  *ledger.Ledger
+}
+
+func (s *resultService) GetResult(ctx context.Context, req *pb.GetResultRequest) (*pb.Result, error) {
+	id, err := dataIDOf(req.GetDataId())
+	if err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.Result(ctx, callerOf(ctx), id)
+	if err != nil {
+		return nil, err
+	}
+	p := newPresenter(ctx, s.catalog)
+	result := p.result(&card, id.Item())
+	return result, p.err
+}
+
+func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResultVersionsRequest) (*pb.ListResultVersionsResponse, error) {
+	id, err := dataIDOf(req.GetDataId())
+	if err != nil {
+		return nil, err
+	}
+	caller := callerOf(ctx)
+	entries, next, err := page(req, pagetoken.For("ListResultVersions", id, caller.School),
+		func(before int64, limit int) ([]fitness.HistoryEntry, error) {
+			return s.ledger.ResultVersions(ctx, caller, id, before, limit)
+		},
+		func(entry *fitness.HistoryEntry) int64 { return entry.Card.Revision })
+	p := newPresenter(ctx, s.catalog)
+	versions := mapAll(entries, func(entry fitness.HistoryEntry) *pb.ResultVersion {
+		return &pb.ResultVersion{
+			Result: p.result(&entry.Card, id.Item()), ChangeTime: timestamppb.New(entry.Time),
+			Actor: entry.Actor, Cause: pb.ChangeCause(entry.Cause), Reason: entry.Reason,
+		}
+	})
+	return &pb.ListResultVersionsResponse{Versions: versions, NextPageToken: next}, fitness.FirstError(err, p.err)
+}
+
+func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequest) (*pb.ListResultsResponse, error) {
+	caller := callerOf(ctx)
+	filter, filterErr := campaignFilterOf(req)
+	size, sizeErr := pagetoken.Size(req.GetPageSize())
+	query := pagetoken.For("ListResults", filter, req.GetItem(), caller.School)
+	var after fitness.DataID
+	var item fitness.ItemID
+	err := fitness.FirstError(filterErr, sizeErr, query.Read(req.GetPageToken(), &after))
+	if err == nil && req.GetItem() != "" {
+		item, err = s.ledger.ItemID(ctx, filter.Campaign, req.GetItem())
+	}
+	if err != nil {
+		return nil, err
+	}
+	results, next, err := s.ledger.Results(ctx, caller,
+		ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: size}, item, after)
+	p := newPresenter(ctx, s.catalog)
+	response := &pb.ListResultsResponse{Results: mapAll(results, func(r ledger.CardResult) *pb.Result { return p.result(r.Card, r.Item) })}
+	if next != 0 {
+		response.NextPageToken = query.Token(next)
+	}
+	return response, fitness.FirstError(err, p.err)
+}

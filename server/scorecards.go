@@ -1,0 +1,115 @@
+package server
+
+import (
+	"context"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/store"
+)
+
+type scorecardService struct {
+	pb.UnimplementedScorecardServiceServer
+	catalog *store.Catalog
+	ledger  *ledger.Ledger
+}
+
+func (s *scorecardService) CreateScorecard(ctx context.Context, req *pb.CreateScorecardRequest) (*pb.Scorecard, error) {
+	id, idErr := cardIDOf(req.GetCampaignId(), req.GetStudentId())
+	placement, err := placementOf(req.GetPlacement())
+	if err := fitness.FirstError(idErr, err); err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.Enrol(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), placement)
+	return s.written(ctx, &card, err)
+}
+
+func (s *scorecardService) GetScorecard(ctx context.Context, req *pb.GetScorecardRequest) (*pb.Scorecard, error) {
+	id, err := cardIDOf(req.GetCampaignId(), req.GetStudentId())
+	if err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.Scorecard(ctx, callerOf(ctx), id)
+	if err != nil {
+		return nil, err
+	}
+	p := newPresenter(ctx, s.catalog)
+	message := p.scorecard(&card)
+	return message, p.err
+}
+
+func (s *scorecardService) CorrectScorecard(ctx context.Context, req *pb.CorrectScorecardRequest) (*pb.Scorecard, error) {
+	id, idErr := cardIDOf(req.GetCampaignId(), req.GetStudentId())
+	grade, gradeErr := gradeOf(req.GetGrade())
+	sex, sexErr := sexOf(req.GetSex())
+	if err := fitness.FirstError(idErr, gradeErr, sexErr); err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.CorrectScorecard(ctx, requestOf(ctx, id.Campaign(), req), ledger.ScorecardCorrection{
+		Student: id.Student(), Revision: req.GetRevision(),
+		School: optional((*fitness.SchoolID)(req.SchoolId)), Class: optional(req.ClassName), Name: optional(req.StudentName),
+		Grade: ledger.Optional[fitness.Grade]{Value: grade, Set: req.Grade != nil},
+		Sex:   ledger.Optional[fitness.Sex]{Value: sex, Set: req.Sex != nil},
+	})
+	return s.written(ctx, &card, err)
+}
+
+func (s *scorecardService) DeleteScorecard(ctx context.Context, req *pb.DeleteScorecardRequest) (*pb.Scorecard, error) {
+	id, err := cardIDOf(req.GetCampaignId(), req.GetStudentId())
+	if err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.RemoveScorecard(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), req.GetRevision())
+	return s.written(ctx, &card, err)
+}
+
+func (s *scorecardService) written(ctx context.Context, card *fitness.Scorecard, err error) (*pb.Scorecard, error) {
+	if err != nil {
+		return nil, err
+	}
+	p := newPresenter(ctx, s.catalog)
+	message := p.scorecard(card)
+	message.ConsistencyToken = ledger.ConsistencyToken(card)
+	return message, p.err
+}
+
+func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScorecardsRequest) (*pb.ListScorecardsResponse, error) {
+	filter, err := campaignFilterOf(req)
+	if err != nil {
+		return nil, err
+	}
+	if req.GetCompletion() < 0 || req.GetCompletion() > pb.Completion_COMPLETION_EXEMPT {
+		return nil, fitness.InvalidField("completion", "is not a known completion")
+	}
+	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
+	caller := callerOf(ctx)
+	cards, next, err := page(req, pagetoken.For("ListScorecards", filter, caller.School),
+		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
+			return s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
+		},
+		func(card *fitness.Scorecard) fitness.CardID { return card.ID })
+	if err != nil {
+		return nil, err
+	}
+	p := newPresenter(ctx, s.catalog)
+	response := &pb.ListScorecardsResponse{Scorecards: make([]*pb.Scorecard, len(cards)), NextPageToken: next}
+	for i := range cards {
+		response.Scorecards[i] = p.scorecard(&cards[i])
+	}
+	return response, p.err
+}
+
+func (s *scorecardService) ListClasses(ctx context.Context, req *pb.ListClassesRequest) (*pb.ListClassesResponse, error) {
+	caller := callerOf(ctx)
+	filter := store.CampaignFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), School: fitness.SchoolID(req.GetSchoolId())}
+	classes, next, err := page(req, pagetoken.For("ListClasses", filter, caller.School),
+		func(after store.Class, limit int) ([]store.Class, error) {
+			return s.ledger.Classes(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Limit: limit}, after)
+		},
+		func(c *store.Class) store.Class { return store.Class{Grade: c.Grade, Name: c.Name} })
+	return &pb.ListClassesResponse{NextPageToken: next, Classes: mapAll(classes, func(c store.Class) *pb.SchoolClass {
+		return &pb.SchoolClass{Grade: int32(c.Grade), ClassName: c.Name, Enrolled: c.Enrolled, Incomplete: c.Incomplete}
+	})}, err
+}

@@ -1,0 +1,91 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/store"
+)
+
+type standardService struct {
+	pb.UnimplementedStandardServiceServer
+	catalog *store.Catalog
+}
+
+func (s *standardService) CreateStandard(ctx context.Context, req *pb.CreateStandardRequest) (*pb.Standard, error) {
+	std, err := fitness.ParseStandard([]byte(req.GetDefinition()))
+	if err == nil && !req.GetValidateOnly() {
+		std, err = s.catalog.AddStandard(ctx, std)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return standardProto(std), nil
+}
+
+func (s *standardService) GetStandard(ctx context.Context, req *pb.GetStandardRequest) (*pb.Standard, error) {
+	std, err := s.catalog.Standard(ctx, req.GetStandard())
+	if err != nil {
+		return nil, err
+	}
+	message := standardProto(std)
+	if req.GetIncludeDefinition() {
+		message.Definition = string(std.Definition)
+	}
+	return message, nil
+}
+
+func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandardsRequest) (*pb.ListStandardsResponse, error) {
+	type position struct {
+		Name    string
+		Version int
+	}
+	standards, next, err := page(req, pagetoken.For("ListStandards"),
+		func(after position, _ int) ([]*fitness.Standard, error) {
+			all, err := s.catalog.Standards(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return slices.DeleteFunc(all, func(std *fitness.Standard) bool {
+				return cmp.Or(cmp.Compare(std.Name, after.Name), cmp.Compare(std.Version, after.Version)) <= 0
+			}), nil
+		},
+		func(std **fitness.Standard) position { return position{(*std).Name, (*std).Version} })
+	return &pb.ListStandardsResponse{Standards: mapAll(standards, standardProto), NextPageToken: next}, err
+}
+
+func (s *standardService) ListItems(ctx context.Context, _ *pb.ListItemsRequest) (*pb.ListItemsResponse, error) {
+	items, err := s.catalog.Items(ctx)
+	ids := slices.Sorted(maps.Keys(items))
+	return &pb.ListItemsResponse{Items: mapAll(ids, func(id fitness.ItemID) *pb.Item { return itemProto(*items[id]) })}, err
+}
+
+func standardProto(std *fitness.Standard) *pb.Standard {
+	message := &pb.Standard{
+		Ref: std.Ref, Name: std.Name, Version: int32(std.Version), Title: std.Title, Items: mapAll(std.Items, itemProto),
+		Bands: mapAll(std.Bands, func(b fitness.Band) *pb.Band {
+			return &pb.Band{Name: b.Name, MinScore: b.From.Float(), Level: pb.Level(b.Level)}
+		}),
+	}
+	for _, grade := range std.Grades() {
+		for _, sex := range []fitness.Sex{fitness.Male, fitness.Female} {
+			if std.Covers(sex, grade) {
+				cohort := &pb.Cohort{Sex: pb.Sex(sex), Grade: int32(grade), RequiredItems: itemCodes(std.Required(sex, grade))}
+				message.Cohorts = append(message.Cohorts, cohort)
+			}
+		}
+	}
+	return message
+}
+
+func itemProto(item fitness.Item) *pb.Item {
+	return &pb.Item{
+		Id: int32(item.ID), Code: item.Code, Name: item.Name, NameZh: item.NameZH, Unit: item.Unit, Better: item.Better,
+		Min: item.Min.Float(), Max: item.Max.Float(), Derived: item.Derived(),
+	}
+}
