@@ -1,0 +1,173 @@
+package reports
+
+import (
+	"context"
+	"database/sql"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/outbox"
+	"github.com/fitledger/fitledger/shardrouter"
+	"github.com/fitledger/fitledger/store"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+const jumpCode = "standing_long_jump"
+
+var (
+	admin         = auth.Principal{Role: auth.Admin}
+	longJump      = fitness.DefaultStandard().ItemByCode(jumpCode).ID
+	analyticsLane = store.NewLane(store.Analytics, 0)
+)
+
+// hookedWarehouse is a real ClickHouse that lets a test act at the moments that matter.
+type hookedWarehouse struct {
+	*analytics.DB
+	afterBuild func()
+}
+
+func (w *hookedWarehouse) BuildSnapshot(ctx context.Context, id analytics.SnapshotID) (analytics.Snapshot, error) {
+	snapshot, err := w.DB.BuildSnapshot(ctx, id)
+	if hook := w.afterBuild; hook != nil {
+		w.afterBuild = nil
+		hook()
+	}
+	return snapshot, err
+}
+
+// fixture is one campaign on two shards, with merges stopped and nothing running in the background.
+type fixture struct {
+	*Service
+	t          *testing.T
+	ledger     *ledger.Ledger
+	relay      *outbox.Relay
+	hooks      *hookedWarehouse
+	clickHouse *sql.DB
+	campaign   fitness.CampaignID
+}
+
+func newFixture(t *testing.T, catalogEngine testenv.Engine) *fixture {
+	t.Helper()
+	catalog, err := store.OpenCatalog(t.Context(), catalogEngine.NewDatabase(t))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, catalog.Close()) })
+	database := func(name string) shardrouter.Database {
+		return shardrouter.Database{Name: name, DSN: testenv.SQLite.NewDatabase(t)}
+	}
+	router, err := shardrouter.Open(t.Context(), catalog, []shardrouter.Database{database("a"), database("b")}, []shardrouter.Database{database("view")})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, router.Close()) })
+
+	f := &fixture{t: t, ledger: ledger.New(catalog, router), hooks: &hookedWarehouse{}}
+	dsn := testenv.ClickHouse(t)
+	f.hooks.DB, err = analytics.Open(dsn)
+	require.NoError(t, err)
+	f.clickHouse, err = testenv.Open(dsn)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, fitness.FirstError(f.hooks.Close(), f.clickHouse.Close())) })
+	require.NoError(t, f.hooks.Ping(t.Context()))
+	f.exec("SYSTEM STOP MERGES scorecards")
+
+	f.Service = New(Options{Catalog: catalog, Router: router, Warehouse: f.hooks, MinGroupSize: 3})
+	f.relay = &outbox.Relay{Sinks: map[store.Destination]outbox.Sink{store.Analytics: {Deliver: f.insert, BatchCards: batchCards}}}
+	campaign, err := f.ledger.CreateCampaign(t.Context(), ledger.Caller{}, "Autumn", 20251010, "")
+	require.NoError(t, err)
+	f.campaign = campaign.ID
+	return f
+}
+
+func (f *fixture) exec(statement string) {
+	f.t.Helper()
+	_, err := f.clickHouse.ExecContext(f.t.Context(), statement)
+	require.NoError(f.t, err)
+}
+
+func (f *fixture) edit(student fitness.StudentID, change func(*fitness.Scorecard)) fitness.Scorecard {
+	f.t.Helper()
+	outcomes, err := f.ledger.Commit(f.t.Context(), &ledger.Write{Campaign: f.campaign, Maintenance: true, Edits: []ledger.Edit{{
+		Student: student,
+		Apply:   func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) { change(card); return nil, nil },
+	}}})
+	require.NoError(f.t, err)
+	require.NoError(f.t, outcomes[0].Err)
+	return outcomes[0].Card
+}
+
+// jump commits a student's long jump, in centimetres. Each student has a class of their own.
+func (f *fixture) jump(student fitness.StudentID, cm fitness.Hundredths) fitness.Scorecard {
+	f.t.Helper()
+	return f.edit(student, func(card *fitness.Scorecard) {
+		card.Presence, card.Placement = fitness.Enrolled, fitness.Placement{School: 1, Grade: 13, Class: string('a' + rune(student)), Sex: fitness.Male}
+		card.Record(fitness.Reading{Item: longJump, Status: fitness.Measured, Value: cm * 100}, fitness.FromHand)
+	})
+}
+
+func (f *fixture) drain() {
+	f.t.Helper()
+	for _, shard := range f.router.Map().AllShards() {
+		_, err := f.relay.DeliverOnce(f.t.Context(), shard, analyticsLane)
+		require.NoError(f.t, err)
+	}
+}
+
+func (f *fixture) state() store.ReportState {
+	f.t.Helper()
+	state, err := f.catalog.ReportState(f.t.Context(), f.campaign)
+	require.NoError(f.t, err)
+	return state
+}
+
+// publish delivers what is pending, rebuilds, and returns the published snapshot.
+func (f *fixture) publish() Snapshot {
+	f.t.Helper()
+	f.drain()
+	require.NoError(f.t, f.rebuild(f.t.Context(), f.state()))
+	return f.published()
+}
+
+func (f *fixture) published() Snapshot {
+	f.t.Helper()
+	snapshot, err := f.snapshot(f.t.Context(), f.campaign, 0)
+	require.NoError(f.t, err)
+	return snapshot
+}
+
+func (f *fixture) page(from Position, by analytics.Dimensions) (*Page[Row], error) {
+	return f.Report(f.t.Context(), admin, Request{Campaign: f.campaign, From: from, PageSize: 1}, Grouping{By: by, Item: jumpCode})
+}
+
+// jumped returns the sum of the long jumps in the published report.
+func (f *fixture) jumped() int64 {
+	f.t.Helper()
+	page, err := f.page(Position{}, 0)
+	require.NoError(f.t, err)
+	require.Len(f.t, page.Rows, 1)
+	return page.Rows[0].Figures.Values / 100
+}
+
+func (f *fixture) held() (serials []int64) {
+	f.t.Helper()
+	ids, err := f.warehouse.Snapshots(f.t.Context())
+	require.NoError(f.t, err)
+	for _, id := range ids {
+		serials = append(serials, id.Serial)
+	}
+	return serials
+}
+
+// background runs work until the test ends.
+func (f *fixture) background(work func(context.Context)) {
+	done := make(chan struct{})
+	f.t.Cleanup(func() { <-done })
+	go func() {
+		defer close(done)
+		work(f.t.Context())
+	}()
+}
