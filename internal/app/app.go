@@ -15,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/config"
 	"github.com/fitledger/fitledger/internal/lease"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -29,6 +30,7 @@ type App struct {
 	Router    *shardrouter.Router
 	Analytics *analytics.DB
 	Ledger    *ledger.Ledger
+	Reports   *reports.Service
 	Auth      *auth.Authenticator
 	Relay     *outbox.Relay
 	Server    *server.Server
@@ -61,15 +63,18 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if a.Auth, err = auth.New(auth.Options{Catalog: a.Catalog, AdminToken: cfg.AdminToken, OIDC: cfg.OIDC}); err != nil {
 		return err
 	}
-	a.Relay = &outbox.Relay{Sinks: map[store.Destination]outbox.Sink{
+	a.Reports = reports.New(reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize})
+	a.Relay = &outbox.Relay{Parked: a.Reports.MarkDue, Sinks: map[store.Destination]outbox.Sink{
 		store.CampaignView: outbox.ViewSink(a.Router, store.CampaignView),
 		store.StudentView:  outbox.ViewSink(a.Router, store.StudentView),
+		store.Analytics:    a.Reports.Sink(),
 	}}
 
 	a.Workers = map[string]func(context.Context){
 		"shard map": a.Router.Run,
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),
+		"reports":   a.leased("reports", a.Reports.Run),
 	}
 
 	a.Server, err = server.New(ctx, server.Options{
@@ -82,6 +87,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Auth:    a.Auth,
 		Catalog: a.Catalog,
 		Ledger:  a.Ledger,
+		Reports: a.Reports,
 	})
 	return err
 }

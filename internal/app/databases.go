@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -15,10 +16,13 @@ import (
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/chembed"
 	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/lease"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
+
+const analyticsCheckTimeout = 3 * time.Second
 
 func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error) {
 	cfg := &a.Config
@@ -57,6 +61,16 @@ func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error)
 		return err
 	}
 	a.closers = append(a.closers, a.Analytics.Close)
+	return a.checkAnalytics(ctx)
+}
+
+// checkAnalytics refuses a schema that is newer than this build. A ClickHouse that is down delays only reports.
+func (a *App) checkAnalytics(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, analyticsCheckTimeout)
+	defer cancel()
+	if err := a.Analytics.Ping(ctx); fitness.ReasonOf(err) == analytics.ReasonNewerSchema {
+		return err
+	}
 	return nil
 }
 

@@ -42,6 +42,7 @@ type Config struct {
 	// Views default to the databases of the configured shards.
 	Views      []Database `mapstructure:"views"`
 	ClickHouse ClickHouse `mapstructure:"clickhouse"`
+	Reports    Reports    `mapstructure:"reports"`
 
 	// LeaseDuration is how long a silent server's background work waits before another takes it over.
 	LeaseDuration time.Duration `mapstructure:"lease_duration"`
@@ -67,6 +68,12 @@ type ClickHouse struct {
 	Mirror  string `mapstructure:"mirror"`
 }
 
+// Reports says what reports show.
+type Reports struct {
+	// MinGroupSize is the number of students under which a group is withheld from analysts. Zero withholds nothing.
+	MinGroupSize int `mapstructure:"min_group_size"`
+}
+
 // Log says how to log, to standard error.
 type Log struct {
 	Level slog.Level `mapstructure:"level"`
@@ -81,6 +88,7 @@ func Default() Config {
 		HTTP:          "127.0.0.1:8080",
 		GRPC:          DefaultGRPC,
 		RateLimit:     10_000,
+		Reports:       Reports{MinGroupSize: 10},
 		LeaseDuration: 10 * time.Second,
 		Log:           Log{Format: "text"},
 	}
@@ -163,6 +171,8 @@ func (c *Config) check() error {
 		return errors.New("lease_duration must be at least 1s")
 	case c.RateLimit < 0:
 		return errors.New("rate_limit cannot be negative")
+	case c.Reports.MinGroupSize < 0:
+		return errors.New("reports.min_group_size cannot be negative")
 	case c.Log.Format != "text" && c.Log.Format != "json":
 		return errors.New("log.format must be text or json")
 	}
