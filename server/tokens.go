@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -10,6 +11,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -18,6 +20,7 @@ type tokenService struct {
 	pb.UnimplementedTokenServiceServer
 	auth    *auth.Authenticator
 	catalog *store.Catalog
+	ledger  *ledger.Ledger
 }
 
 var roleProtos = map[auth.Role]pb.Role{
@@ -37,7 +40,7 @@ func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*
 		if err != nil {
 			return nil, err
 		}
-		caller.School = &pb.School{Id: int32(school.ID), Code: school.Code, Name: school.Name, Region: school.Region}
+		caller.School = schoolProto(school)
 	}
 	return caller, nil
 }
@@ -54,6 +57,36 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 		return nil, err
 	}
 	return tokens[0], nil
+}
+
+func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClassTokensRequest) (*pb.CreateClassTokensResponse, error) {
+	class, err := campaignFilterOf(req)
+	switch {
+	case err != nil:
+		return nil, err
+	case class.School == 0:
+		return nil, fitness.InvalidField("school_id", "is required")
+	case class.Grade == 0:
+		return nil, fitness.InvalidField("grade", "is required")
+	case strings.TrimSpace(class.Class) == "":
+		return nil, fitness.InvalidField("class_name", "is required")
+	}
+	// One more than Issue takes, so that it refuses a class that is too large.
+	cards, err := s.ledger.Scorecards(ctx, callerOf(ctx), ledger.CampaignQuery{CampaignFilter: class, Limit: auth.MaxGrants + 1}, 0)
+	if err != nil {
+		return nil, err
+	}
+	if len(cards) == 0 {
+		return nil, fitness.Errorf(fitness.NotFound, "CLASS_NOT_FOUND", "the school has no such class on that campaign's roster")
+	}
+	tokens, err := s.issue(ctx, req.GetTtl(), mapAll(cards, func(card fitness.Scorecard) auth.Grant {
+		return auth.Grant{Role: auth.Student, Student: card.ID.Student()}
+	})...)
+	response := &pb.CreateClassTokensResponse{}
+	for i, token := range tokens {
+		response.Tokens = append(response.Tokens, &pb.StudentToken{StudentNo: cards[i].Number(), StudentName: cards[i].Name, Token: token})
+	}
+	return response, err
 }
 
 func (s *tokenService) issue(ctx context.Context, ttl *durationpb.Duration, grants ...auth.Grant) ([]*pb.Token, error) {
@@ -73,25 +106,10 @@ func (s *tokenService) ListTokens(ctx context.Context, req *pb.ListTokensRequest
 	like := store.Token{
 		Role: string(roleOf(req.GetRole())), School: fitness.SchoolID(req.GetSchoolId()), Student: fitness.StudentID(req.GetStudentId()),
 	}
-	query := pagetoken.For("ListTokens", like.Role, like.School, like.Student)
-	var after int64
-	size, err := pagetoken.Size(req.GetPageSize())
-	if err := fitness.FirstError(err, query.Read(req.GetPageToken(), &after)); err != nil {
-		return nil, err
-	}
-	tokens, err := s.catalog.Tokens(ctx, like, after, size+1)
-	if err != nil {
-		return nil, err
-	}
-	page := &pb.ListTokensResponse{}
-	if len(tokens) > size {
-		tokens = tokens[:size]
-		page.NextPageToken = query.Token(tokens[size-1].ID)
-	}
-	for _, token := range tokens {
-		page.Tokens = append(page.Tokens, tokenProto(token))
-	}
-	return page, nil
+	tokens, next, err := page(req, pagetoken.For("ListTokens", like.Role, like.School, like.Student),
+		func(after int64, limit int) ([]store.Token, error) { return s.catalog.Tokens(ctx, like, after, limit) },
+		func(token *store.Token) int64 { return token.ID })
+	return &pb.ListTokensResponse{Tokens: mapAll(tokens, tokenProto), NextPageToken: next}, err
 }
 
 func (s *tokenService) RevokeToken(ctx context.Context, req *pb.RevokeTokenRequest) (*pb.Token, error) {

@@ -30,7 +30,7 @@ func main() {
 	if *useTLS {
 		transport = credentials.NewTLS(nil)
 	}
-	server := cmp.Or(os.Getenv("FITLEDGER_SERVER"), "127.0.0.1:9090")
+	server := cmp.Or(os.Getenv("FITLEDGER_SERVER"), "127.0.0.1:50051")
 	if err := run(context.Background(), os.Stdout, server, os.Getenv("FITLEDGER_TOKEN"), transport); err != nil {
 		fmt.Fprintln(os.Stderr, explain(err))
 		os.Exit(1)

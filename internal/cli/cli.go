@@ -44,6 +44,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.studentCommand(),
 		in.campaignCommand(),
 		in.standardCommand(),
+		in.tokenCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)
