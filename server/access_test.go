@@ -1,0 +1,148 @@
+package server_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/fitledger/fitledger/internal/apptest"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/server"
+)
+
+var updateAccessPage = flag.Bool("update", false, "rewrite the table in docs/access.md")
+
+var walkRoles = []auth.Role{auth.Admin, auth.Analyst, auth.Teacher, auth.Student}
+
+// walkRequests has a valid request for each RPC that needs more than its ids, unless only an admin may call it.
+var walkRequests = map[protoreflect.Name]string{
+	"CreateStudent":     `{"school_id": $school_id, "local_no": "NEW$student_id"}`,
+	"UpdateStudent":     `{"student_id": $student_id, "name": "Renamed"}`,
+	"CreateResult":      `{"campaign_id": $campaign_id, "student_id": $student_id, "item": "pull_ups", "value": 5}`,
+	"CorrectResult":     `{"data_id": $data_id, "version": 1, "value": 231}`,
+	"BatchWriteResults": `{"campaign_id": $campaign_id, "writes": [{"student_id": $student_id, "item": "pull_ups", "value": 5}]}`,
+	"CreateScorecard":   `{"campaign_id": $next_campaign, "student_id": $student_id, "placement": {"grade": 9, "sex": "SEX_MALE"}}`,
+	"CorrectScorecard":  `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "class_name": "2"}`,
+	"GetTrendReport":    `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
+	"ExportReport": `{"format": "REPORT_FORMAT_CSV", "report": {"campaign_id": $campaign_id, ` +
+		`"group_by": ["REPORT_DIMENSION_SCHOOL"], "filter": {"school_id": $school_id, "region": $region}}}`,
+	"GetReport": `{"campaign_id": $campaign_id, "group_by": ["REPORT_DIMENSION_SCHOOL"], ` +
+		`"filter": {"school_id": $school_id, "region": $region}}`,
+}
+
+// boundBy matches a request that names something which a role's scope may or may not cover.
+var boundBy = map[auth.Role]*regexp.Regexp{
+	auth.Analyst: regexp.MustCompile(`\$(region|school_id)\b`),
+	auth.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id)\b`),
+	auth.Student: regexp.MustCompile(`\$(student_id|data_id)\b`),
+}
+
+// Everything that the other school has is called so.
+var southern = regexp.MustCompile(`(?i)south`)
+
+func TestAccessPageShowsTheTable(t *testing.T) {
+	t.Parallel()
+	var table strings.Builder
+	table.WriteString("| Call | REST | admin | analyst | teacher | student |\n|---|---|---|---|---|---|\n")
+	for _, rpc := range allRPCs() {
+		verb, path, _ := rpc.route()
+		fmt.Fprintf(&table, "| %s | `%s %s` |", rpc.Name(), verb, path)
+		for _, role := range walkRoles {
+			table.WriteString(map[bool]string{true: " yes |", false: " |"}[server.Allows(rpc.path(), role)])
+		}
+		table.WriteString("\n")
+	}
+
+	const path = "../docs/access.md"
+	page, err := os.ReadFile(path)
+	require.NoError(t, err)
+	shown := regexp.MustCompile(`(?m)^\| Call \|.*\n(\|.*\n)*`).FindString(string(page))
+	require.NotEmpty(t, shown)
+	if *updateAccessPage {
+		require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(page), shown, table.String(), 1)), 0o600))
+		return
+	}
+	require.Equal(t, table.String(), shown, "run: go test ./server -run TestAccess -update")
+}
+
+// TestAccess calls every RPC of the API with no token and with each role, inside and outside its scope.
+func TestAccess(t *testing.T) {
+	t.Parallel()
+	for name, connect := range map[string]func(*testing.T, *apptest.Server, string) walkClient{"gRPC": overGRPC, "REST": overREST} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWalk(t, connect)
+			// What only an admin may do comes last, because it may change anything.
+			adminOnly := slices.DeleteFunc(allRPCs(), func(rpc walkRPC) bool {
+				t.Run(string(rpc.Name()), func(t *testing.T) { w.check(t, rpc) })
+				return rpc.isShared()
+			})
+			for _, rpc := range adminOnly {
+				code, answer := w.clients[auth.Admin](t, rpc, "{}")
+				assert.NotContains(t, []codes.Code{codes.Unauthenticated, codes.PermissionDenied, codes.Unimplemented, codes.Internal},
+					code, "%s as admin, with an empty request: %s", rpc.Name(), answer)
+			}
+		})
+	}
+}
+
+func (w *walk) check(t *testing.T, rpc walkRPC) {
+	require.True(t, server.Allows(rpc.path(), auth.Admin), "it has no rule in the access table")
+	for _, nobody := range w.strangers {
+		code, answer := nobody(t, rpc, "{}")
+		require.Equal(t, codes.Unauthenticated, code, answer)
+	}
+	for _, role := range walkRoles {
+		switch {
+		case !server.Allows(rpc.path(), role):
+			code, answer := w.clients[role](t, rpc, "{}")
+			require.Equal(t, codes.PermissionDenied, code, "as %s: %s", role, answer)
+			require.Contains(t, answer, "ROLE_NOT_ALLOWED")
+		case role != auth.Admin:
+			w.checkScope(t, rpc, role)
+		}
+	}
+}
+
+func (w *walk) checkScope(t *testing.T, rpc walkRPC, role auth.Role) {
+	template := rpc.request()
+	inside, outside := w.north, w.south
+	if verb, _, _ := rpc.route(); verb != "GET" {
+		inside, outside = w.enrol(t, inside.school), w.enrol(t, outside.school)
+	}
+
+	code, answer := w.clients[role](t, rpc, inside.fill(template))
+	require.Equal(t, codes.OK, code, "as %s, inside its scope (does it need a line in walkRequests?): %s", role, answer)
+	require.NotRegexp(t, southern, answer, "as %s, inside its scope", role)
+
+	unfiltered := strings.NewReplacer("$school_id", "0", "$school_code", `""`, "$region", `""`).Replace(template)
+	if unfiltered != template {
+		code, answer = w.clients[role](t, rpc, inside.fill(unfiltered))
+		require.NotEqual(t, codes.Internal, code, answer)
+		require.NotRegexp(t, southern, answer, "as %s, naming no school or region", role)
+	}
+
+	if !boundBy[role].MatchString(template) {
+		return
+	}
+	code, answer = w.clients[role](t, rpc, outside.fill(template))
+	refusedInABatch := strings.Contains(answer, fitness.ReasonOutOfScope)
+	require.True(t, code == codes.PermissionDenied || code == codes.NotFound || refusedInABatch,
+		"as %s, outside its scope: %s %s", role, code, answer)
+	require.NotContains(t, answer, southernName)
+
+	// That the same request now succeeds shows that it was refused for its caller, and had changed nothing.
+	code, answer = w.clients[auth.Admin](t, rpc, outside.fill(template))
+	require.Equal(t, codes.OK, code, answer)
+	require.NotContains(t, answer, "google.rpc.ErrorInfo")
+}
