@@ -45,6 +45,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.campaignCommand(),
 		in.standardCommand(),
 		in.tokenCommand(),
+		in.reportCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)
