@@ -82,6 +82,9 @@ var access = accessTable{
 	pb.ScorecardService_ListScorecards_FullMethodName:   admin | teacher,
 	pb.ScorecardService_ListClasses_FullMethodName:      admin | teacher,
 
+	pb.ExportService_ExportResults_FullMethodName:  admin | teacher,
+	pb.ExportService_ExportTemplate_FullMethodName: admin | teacher,
+
 	pb.ReportService_GetReport_FullMethodName:           admin | analyst | teacher,
 	pb.ReportService_GetCompletionReport_FullMethodName: admin | analyst | teacher,
 	pb.ReportService_GetRankingReport_FullMethodName:    admin | analyst | teacher,

@@ -1,0 +1,123 @@
+package export
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/store"
+)
+
+// rosterPage is how many scorecards of a template are read at a time.
+const rosterPage = 1000
+
+// Selection is the part of a campaign that a caller asked for, and may see.
+type Selection struct {
+	Campaign fitness.Campaign
+
+	catalog *store.Catalog
+	ledger  *ledger.Ledger
+	caller  ledger.Caller
+	filter  store.CampaignFilter
+	std     *fitness.Standard
+}
+
+// Select checks a request, so that a bad one is refused before a file is begun.
+func Select(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger, caller ledger.Caller, filter store.CampaignFilter) (*Selection, error) {
+	s := &Selection{catalog: catalog, ledger: l, caller: caller, filter: filter}
+	var err error
+	s.filter.Class = strings.TrimSpace(filter.Class)
+	if s.filter.School, err = caller.SchoolFilter(filter.School); err != nil {
+		return nil, err
+	}
+	if s.filter.School != 0 {
+		if _, err := catalog.School(ctx, s.filter.School); err != nil {
+			return nil, err
+		}
+	}
+	s.Campaign, s.std, err = l.Campaign(ctx, filter.Campaign)
+	return s, fitness.FirstError(err, fitness.CheckText("class_name", s.filter.Class, fitness.MaxNameLength))
+}
+
+func (s *Selection) excludes(card fitness.Scorecard) bool {
+	f := s.filter
+	return !card.Live() || (f.School != 0 && card.School != f.School) || (f.Grade != 0 && card.Grade != f.Grade) || (f.Class != "" && card.Class != f.Class)
+}
+
+// WriteResults writes the selected scorecards from the authoritative shards, with NewResults or NewWorkbook.
+func (s *Selection) WriteResults(ctx context.Context, w io.Writer, format func(io.Writer, *fitness.Standard) (Writer, error)) error {
+	out, err := format(w, s.std)
+	if err != nil {
+		return err
+	}
+	start, _ := s.Campaign.ID.CardRange()
+	for page, err := range s.ledger.Scan(ctx, s.Campaign.ID, start) {
+		if err == nil {
+			err = s.writePage(ctx, out, slices.DeleteFunc(page, s.excludes))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.Close()
+}
+
+func (s *Selection) writePage(ctx context.Context, out Writer, cards []fitness.Scorecard) error {
+	if len(cards) == 0 {
+		return nil
+	}
+	ids := make([]fitness.SchoolID, len(cards))
+	for i := range cards {
+		ids[i] = cards[i].School
+	}
+	slices.Sort(ids)
+	schools, err := s.catalog.SchoolsByID(ctx, slices.Compact(ids))
+	for i := 0; i < len(cards) && err == nil; i++ {
+		err = out.Write(&cards[i], schools[cards[i].School].Code)
+	}
+	return err
+}
+
+// WriteTemplate writes a blank template. It lists the selected school's roster, from the campaign view.
+func (s *Selection) WriteTemplate(ctx context.Context, w io.Writer) error {
+	var grades []fitness.Grade
+	if s.filter.Grade != 0 {
+		grades = append(grades, s.filter.Grade)
+	}
+	err := s.eachOnRoster(ctx, func(card *fitness.Scorecard) error {
+		if !slices.Contains(grades, card.Grade) {
+			grades = append(grades, card.Grade)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	out, err := NewTemplate(w, s.std, grades)
+	if err != nil {
+		return err
+	}
+	if err := s.eachOnRoster(ctx, func(card *fitness.Scorecard) error { return out.Write(card, "") }); err != nil {
+		return err
+	}
+	return out.Close()
+}
+
+func (s *Selection) eachOnRoster(ctx context.Context, visit func(*fitness.Scorecard) error) error {
+	if s.filter.School == 0 {
+		return nil
+	}
+	after, _ := s.Campaign.ID.CardRange()
+	for {
+		page, err := s.ledger.Scorecards(ctx, s.caller, ledger.CampaignQuery{CampaignFilter: s.filter, Limit: rosterPage}, after)
+		for i := 0; i < len(page) && err == nil; i++ {
+			after, err = page[i].ID, visit(&page[i])
+		}
+		if err != nil || len(page) < rosterPage {
+			return err
+		}
+	}
+}
