@@ -41,6 +41,8 @@ func Run(ctx context.Context, args []string, env Environment) int {
 	root.AddCommand(
 		in.serveCommand(),
 		in.scoreCommand(),
+		in.exportCommand(),
+		in.templateCommand(),
 		in.schoolCommand(),
 		in.studentCommand(),
 		in.campaignCommand(),
