@@ -75,7 +75,11 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 		grpc.MaxHeaderListSize(2*maxHeaderBytes), // the gateway forwards a token under two names
 		grpc.MaxConcurrentStreams(maxStreams),
 		grpc.ConnectionTimeout(headerTimeout),
-		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionIdle: idleTimeout, Time: idleTimeout}),
+		grpc.KeepaliveParams(keepalive.ServerParameters{
+			MaxConnectionIdle: idleTimeout, Time: idleTimeout,
+			// The guard's deadline cannot interrupt a handler that is waiting on a stalled client.
+			MaxConnectionAge: maxCallTime, MaxConnectionAgeGrace: maxCallTime,
+		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
 		grpc.WaitForHandlers(true),
 	)
