@@ -56,6 +56,40 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
+// FuzzCell gives one text to each parser of cells and headers. It needs no file, so it runs far faster than FuzzRead.
+func FuzzCell(f *testing.F) {
+	for _, seed := range []string{"3'45\"6", "0:03:45.6", "1,460.5ml", "1米68", "1.68E+02", "初二(3)班 女生", "800/1000米（分·秒）", "Sex (1=F, 0=M)", "缺考"} {
+		f.Add(seed, "800米(分秒)", uint8(0))
+	}
+	std := fitness.DefaultStandard()
+	spelling := NewSpelling(std)
+	f.Fuzz(func(t *testing.T, text, title string, choice uint8) {
+		c := &column{heading: spelling.words.heading(title), title: quoted(title), runTime: []RunTime{"", Seconds, MMSS}[choice%3]}
+		c.classify()
+		cell := sheet.TextCell(text)
+		c.observe(cell, 1)
+		for i := range std.Items {
+			item := &std.Items[i]
+			value, p := c.value(cell, item)
+			if item.Derived() || (p != nil && !p.Warning) {
+				continue
+			}
+			reading := fitness.Reading{Item: item.ID, Status: fitness.Measured, Value: value}
+			require.NoError(t, std.Check(reading, 0, 0))
+			again, p := ReadResult(spelling.Reading(item, reading), item)
+			require.Nil(t, p)
+			require.Equal(t, reading, again)
+		}
+		if number, p := c.studentNumber(cell); p == nil {
+			require.NoError(t, fitness.CheckText("number", number, fitness.MaxCodeLength))
+		}
+		grade, _ := c.grade(fold(text), sheetCaption(text).grade)
+		require.LessOrEqual(t, grade, fitness.MaxGrade)
+		sex, _ := c.sex(fold(text))
+		require.LessOrEqual(t, sex, fitness.Female)
+	})
+}
+
 // BenchmarkRead reads a workbook in the national layout, both passes.
 func BenchmarkRead(b *testing.B) {
 	const students = 20_000

@@ -13,9 +13,10 @@ import (
 var (
 	decimalNumber = regexp.MustCompile(`^[+-]?(\d+[.,]?\d*|[.,]\d+)$`)
 	// Thousands are grouped by any mark that is not the decimal one.
-	groupedNumber = regexp.MustCompile(`^([+-]?[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d+))?$|^([+-]?[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?$`)
-	groupMarks    = strings.NewReplacer(",", "", ".", "", " ", "", "'", "")
-	metresAndRest = regexp.MustCompile(`^(\d)\s*[米mM]\s*(\d{1,2})$`)
+	groupedNumber  = regexp.MustCompile(`^([+-]?[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d+))?$|^([+-]?[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?$`)
+	exponentNumber = regexp.MustCompile(`^[+-]?\d(?:[.,](\d+))?[eE]([+-]\d\d?)$`)
+	groupMarks     = strings.NewReplacer(",", "", ".", "", " ", "", "'", "")
+	metresAndRest  = regexp.MustCompile(`^(\d)\s*[米mM]\s*(\d{1,2})$`)
 )
 
 // numbers returns what folded text can mean: one number, two for the likes of 1,460, or none.
@@ -36,6 +37,12 @@ func numbers(text string) []float64 {
 	if len(text) > 4 {
 		if m := groupedNumber.FindStringSubmatch(text); m != nil {
 			add(groupMarks.Replace(m[1]+m[3]) + "." + m[2] + m[4])
+		}
+		// 1.46E+03 may be what is left of 1463, so the digits must reach the ones.
+		if m := exponentNumber.FindStringSubmatch(text); m != nil {
+			if exponent, _ := strconv.Atoi(m[2]); len(m[1]) >= exponent {
+				add(strings.Replace(text, ",", ".", 1))
+			}
 		}
 	}
 	return found
@@ -153,8 +160,8 @@ func withUnit(cell sheet.Cell, item *fitness.Item) (found []float64, size float6
 	}
 	text := valueText(cell)
 	unit := strings.TrimLeft(text, "0123456789+-., '")
-	if unit == "" {
-		return numbers(text), 0
+	if found = numbers(text); found != nil || unit == "" {
+		return found, 0
 	}
 	if m := metresAndRest.FindStringSubmatch(text); m != nil {
 		text, unit = m[1]+"."+m[2]+"m", "m"
