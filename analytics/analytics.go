@@ -49,6 +49,7 @@ var rowCodes = []int32{69, 131, 190, 321, 469}
 type DB struct {
 	conn    clickhouse.Conn
 	options clickhouse.Options
+	unwatch func() error
 	// prepared is set while the schema is known to be in place.
 	prepared atomic.Bool
 }
@@ -68,14 +69,15 @@ func Open(dsn string) (*DB, error) {
 		options.MaxOpenConns, options.MaxIdleConns = connections, connections
 	}
 	db := &DB{options: *options}
+	db.unwatch = watch(options)
 	if db.conn, err = clickhouse.Open(options); err != nil {
-		return nil, err
+		return nil, errors.Join(err, db.unwatch())
 	}
 	return db, nil
 }
 
 // Close releases the connections.
-func (db *DB) Close() error { return db.conn.Close() }
+func (db *DB) Close() error { return errors.Join(db.conn.Close(), db.unwatch()) }
 
 // Ping checks that ClickHouse answers, and that its schema is one that this release can use.
 func (db *DB) Ping(ctx context.Context) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net"
@@ -14,6 +15,8 @@ import (
 	"github.com/go-sql-driver/mysql"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+
+	"github.com/fitledger/fitledger/internal/watchdog"
 )
 
 var mysqlDialect = &dialect{
@@ -70,11 +73,18 @@ func openMySQL(dsn string) (writer, reader *sql.DB, err error) {
 	}
 	config.Params["transaction_isolation"] = "'READ-COMMITTED'"
 	config.Params["sql_mode"] = "'TRADITIONAL,ONLY_FULL_GROUP_BY'"
-	connector, err := mysql.NewConnector(config)
-	if err != nil {
-		return nil, nil, errBadDSN
+	// MySQL has no limit on an idle transaction, only on an idle session. So the pool keeps none for that long.
+	for _, limit := range []string{"wait_timeout", "net_read_timeout", "net_write_timeout"} {
+		config.Params[limit] = fmt.Sprint(abandonedAfter.Seconds())
 	}
-	db := pooled(sql.OpenDB(connector), maxConnections)
+	// It does not notice that a client has given up, either, and would keep that transaction's locks while it waits.
+	config.Params["innodb_lock_wait_timeout"] = fmt.Sprint(callTimeout.Seconds())
+	db := openWatched(func(dial watchdog.DialFunc) driver.Connector {
+		config.DialFunc = dial
+		connector, _ := mysql.NewConnector(config) // it copies the settings, and checks only what ParseDSN has
+		return connector
+	}, new(net.Dialer).DialContext, config.Timeout)
+	db.SetConnMaxIdleTime(abandonedAfter * 3 / 4)
 	return db, db, nil
 }
 
@@ -108,6 +118,8 @@ func classifyMySQL(err error) fault {
 	case 1048, 1264, 1366, 1406, 3819, 3854: // null, range, encoding, length, check, conversion
 		return faultData
 	case 1021, 1040, 1053, 1114, 1290, 1317, 1836, 4031: // full, too busy, stopping, read-only, killed
+		return faultOutage
+	case 1129, 1152, 1158, 1159, 1160, 1161, 1180, 1203, 1226: // connection blocked, broken or over a limit; commit failed
 		return faultOutage
 	}
 	return faultOther

@@ -9,12 +9,15 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+
+	"github.com/fitledger/fitledger/internal/watchdog"
 )
 
 var postgresDialect = &dialect{
@@ -63,9 +66,8 @@ const advisoryClass = 0x4669744c // "FitL"
 
 // postgresSettings keep every statement on its index. All are key lookups or
 // keyset ranges, and statistics taken while a table was empty would make them scans.
-// A frozen server's open transaction is ended, so that it does not hold its locks.
 const postgresSettings = `SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;
-	SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '20s'`
+	SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = %d`
 
 func openPostgres(dsn string) (writer, reader *sql.DB, err error) {
 	config, err := pgx.ParseConfig(dsn)
@@ -73,10 +75,19 @@ func openPostgres(dsn string) (writer, reader *sql.DB, err error) {
 		return nil, nil, errBadDSN
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	db := pooled(stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, postgresSettings)
-		return err
-	})), maxConnections)
+	// A login tries each host of the DSN in turn.
+	hosts := map[string]bool{fmt.Sprint(config.Host, config.Port): true}
+	for _, fallback := range config.Fallbacks {
+		hosts[fmt.Sprint(fallback.Host, fallback.Port)] = true
+	}
+	db := openWatched(func(dial watchdog.DialFunc) driver.Connector {
+		own := config.Copy()
+		own.DialFunc = dial
+		return stdlib.GetConnector(*own, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, fmt.Sprintf(postgresSettings, abandonedAfter.Milliseconds()))
+			return err
+		}))
+	}, config.DialFunc, config.ConnectTimeout*time.Duration(len(hosts)))
 	return db, db, nil
 }
 

@@ -37,9 +37,16 @@ func (p *Proxy) LoseCommit(marker string) <-chan struct{} {
 
 // Before calls act when a client next sends marker, and holds those bytes back until act returns.
 // The channel closes then.
-func (p *Proxy) Before(marker string, act func()) <-chan struct{} {
+func (p *Proxy) Before(marker string, act func()) <-chan struct{} { return p.hold(marker, false, act) }
+
+// BeforeCommit is Before for the COMMIT of the next transaction that sends marker, when it holds all its locks.
+func (p *Proxy) BeforeCommit(marker string, act func()) <-chan struct{} {
+	return p.hold(marker, true, act)
+}
+
+func (p *Proxy) hold(marker string, atCommit bool, act func()) <-chan struct{} {
 	done := make(chan struct{})
-	p.set(&trap{marker: []byte(marker), spring: func(*watch) bool {
+	p.set(&trap{marker: []byte(marker), atCommit: atCommit, spring: func(*watch) bool {
 		act()
 		close(done)
 		return true

@@ -1,0 +1,71 @@
+package store_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/watchdog"
+	"github.com/fitledger/fitledger/store"
+)
+
+// behindProxy runs test on each engine that has a server, with a catalog that is reached through a proxy.
+func behindProxy(t *testing.T, test func(t *testing.T, direct string, proxy *proctest.Proxy, catalog *store.Catalog)) {
+	t.Helper()
+	for _, engine := range testenv.Engines(t)[1:] {
+		t.Run(engine.Name, func(t *testing.T) {
+			t.Parallel()
+			direct := engine.NewDatabase(t)
+			proxy := proctest.StartProxy(t, direct)
+			catalog, err := store.OpenCatalog(t.Context(), proxy.DSN)
+			require.NoError(t, err)
+			t.Cleanup(func() { assert.NoError(t, catalog.Close()) })
+			test(t, direct, proxy, catalog)
+		})
+	}
+}
+
+func TestHungDatabaseIsRefusedUntilItAnswers(t *testing.T) {
+	t.Parallel()
+	behindProxy(t, func(t *testing.T, _ string, proxy *proctest.Proxy, catalog *store.Catalog) {
+		proxy.Freeze()
+		require.True(t, fitness.IsKind(catalog.Ping(t.Context()), fitness.Unavailable))
+		require.ErrorIs(t, catalog.Ping(t.Context()), watchdog.ErrHung, "the second call must not wait for a deadline")
+
+		require.NoError(t, proxy.Restore())
+		assert.Eventually(t, func() bool { return catalog.Ping(t.Context()) == nil }, time.Minute, 10*time.Millisecond)
+	})
+}
+
+func TestLocksOfASilentServerAreFreed(t *testing.T) {
+	t.Parallel()
+	behindProxy(t, func(t *testing.T, direct string, proxy *proctest.Proxy, silent *store.Catalog) {
+		other, err := store.OpenCatalog(t.Context(), direct)
+		require.NoError(t, err)
+		defer other.Close()
+		count := func(c *store.Catalog, n int64) error {
+			return c.CountReportChanges(t.Context(), map[fitness.CampaignID]int64{1: n})
+		}
+		require.NoError(t, count(other, 1))
+
+		// The database hears nothing more of a transaction that has locked the row. The other waits for
+		// the lock for longer than a hang takes to be noticed, and must not be taken for one.
+		holding, woken, ended := make(chan struct{}), make(chan struct{}), make(chan error)
+		proxy.BeforeCommit("", func() { close(holding); <-woken })
+		go func() { ended <- count(silent, 10) }()
+		<-holding
+		err = count(other, 100)
+		close(woken)
+		assert.True(t, fitness.IsKind(<-ended, fitness.Unavailable))
+		require.NoError(t, err)
+
+		state, err := other.ReportState(t.Context(), 1)
+		require.NoError(t, err)
+		assert.EqualValues(t, 101, state.Changes)
+	})
+}
