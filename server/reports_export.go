@@ -28,14 +28,15 @@ func (s *reportService) ExportReport(req *pb.ExportReportRequest, stream grpc.Se
 	}
 	switch req.GetFormat() {
 	case pb.ReportFormat_REPORT_FORMAT_UNSPECIFIED, pb.ReportFormat_REPORT_FORMAT_CSV:
-		return sendDownload(stream, name+".csv", csvContentType, func(w io.Writer) error { return writeReport(sheet.NewCSVWriter(w), pages) })
+		return sendDownload(stream, name+".csv", csvContentType, func(w io.Writer) error {
+			return writeReport(pages, func(reporttable.Table) (sheet.Writer, error) { return sheet.NewCSVWriter(w), nil })
+		})
 	case pb.ReportFormat_REPORT_FORMAT_XLSX:
 		return sendDownload(stream, name+".xlsx", xlsxContentType, func(w io.Writer) error {
-			book := sheet.NewXLSXWriter(w)
-			if err := book.AddSheet(name); err != nil {
-				return err
-			}
-			return writeReport(book, pages)
+			return writeReport(pages, func(first reporttable.Table) (sheet.Writer, error) {
+				book := sheet.NewXLSXWriter(w)
+				return book, book.AddSheet(name, first.Fitted()...)
+			})
 		})
 	}
 	return fitness.InvalidField("format", "%d is not a format", req.GetFormat())
@@ -71,22 +72,28 @@ func (s *reportService) pagesOf(ctx context.Context, req *pb.ExportReportRequest
 	return "", nil
 }
 
-func writeReport(w sheet.Writer, pages reportPages) error {
-	for token, first := "", true; first || token != ""; first = false {
-		table, next, err := pages(token)
-		if err == nil && first {
-			err = w.WriteHeader(table.Columns...)
-		}
+// writeReport writes every page to the file that open begins, given the first.
+func writeReport(pages reportPages, open func(first reporttable.Table) (sheet.Writer, error)) error {
+	table, next, err := pages("")
+	if err != nil {
+		return err
+	}
+	w, err := open(table)
+	if err == nil {
+		err = w.WriteHeader(table.Columns...)
+	}
+	for err == nil {
 		for i := 0; i < len(table.Rows) && err == nil; i++ {
 			err = w.WriteRow(table.Rows[i]...)
 		}
-		if errors.Is(err, sheet.ErrSheetFull) {
+		switch {
+		case errors.Is(err, sheet.ErrSheetFull):
 			return fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "%v; filter the report, or export it as CSV", err)
+		case err == nil && next == "":
+			return w.Close()
+		case err == nil:
+			table, next, err = pages(next)
 		}
-		if err != nil {
-			return err
-		}
-		token = next
 	}
-	return w.Close()
+	return err
 }

@@ -51,7 +51,7 @@ func (s *Server) Import(tb testing.TB, campaign fitness.CampaignID, school fitne
 // Item returns the id of an item of the default standard.
 func Item(code string) fitness.ItemID { return fitness.DefaultStandard().ItemByCode(code).ID }
 
-// Boy returns the complete row of a boy in class 1 of grade 8, numbered n. He jumps 221 cm, for a total of 80.1.
+// Boy returns the complete row of a boy in class 1 of grade 8, numbered n. He jumps 221 cm, for a total of 80.7.
 func Boy(n int) fitness.Enrolment {
 	row := fitness.Enrolment{
 		Identity:  fitness.Identity{NationalNo: fmt.Sprintf("G%06d", n), Name: fmt.Sprintf("Student %d", n)},

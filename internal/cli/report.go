@@ -99,7 +99,7 @@ func (in *invocation) reportRanking() *cobra.Command {
 func (in *invocation) reportTrend() *cobra.Command {
 	cmd := &cobra.Command{Use: "trend", Short: "Follow an item across campaigns or academic years"}
 	req := &pb.GetTrendReportRequest{}
-	cmd.Flags().Int32SliceVar(&req.CampaignIds, "campaign", nil, "the campaigns' ids (default all)")
+	cmd.Flags().Int32SliceVar(&req.CampaignIds, "campaign", nil, "the campaigns' ids (default: the latest 200)")
 	cmd.Flags().StringVar(&req.Item, "item", "total", "the item to follow")
 	const periods = "campaign, academic_year"
 	period := cmd.Flags().String("by", "campaign", "one of "+periods)

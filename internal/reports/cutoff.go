@@ -123,10 +123,15 @@ func (s *Service) Refresh(ctx context.Context, campaign fitness.CampaignID) (Sna
 	s.wakeRefresher()
 	var snapshot Snapshot
 	err = await(ctx, func() (_ bool, err error) {
-		if snapshot, err = s.snapshot(ctx, campaign, 0); err == nil && snapshot.state.Short() && snapshot.state.ShortAt >= awaited {
-			err = errShort(campaign)
+		switch snapshot, err = s.snapshot(ctx, campaign, 0); {
+		case err != nil:
+			return false, err
+		case snapshot.Changes >= awaited && !snapshot.Cutoff.Before(called):
+			return true, nil
+		case snapshot.state.Short() && snapshot.state.ShortAt >= awaited:
+			return false, errShort(campaign)
 		}
-		return snapshot.Changes >= awaited && !snapshot.Cutoff.Before(called), err
+		return false, s.warehouse.Ping(ctx)
 	})
 	return snapshot, err
 }

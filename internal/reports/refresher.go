@@ -117,6 +117,7 @@ func (s *Service) rebuild(ctx context.Context, state store.ReportState) error {
 	id := analytics.SnapshotID{Campaign: state.Campaign, Serial: max(time.Now().UnixMicro(), state.Published+1)}
 	built, err := s.warehouse.BuildSnapshot(ctx, id)
 	if err != nil {
+		_ = s.warehouse.DropSnapshot(ctx, id) // or every retry would leave a table for tidy
 		return err
 	}
 	if built.Revisions < state.Revisions {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
@@ -22,6 +23,20 @@ import (
 type Table struct {
 	Columns []string
 	Rows    [][]sheet.Cell
+}
+
+// Fitted returns columns for a workbook that are wide enough for this page.
+func (t Table) Fitted() []sheet.Column {
+	const margin, widest = 2, 40
+	columns := make([]sheet.Column, len(t.Columns))
+	for i, name := range t.Columns {
+		width := len(name)
+		for _, row := range t.Rows {
+			width = max(width, uniseg.StringWidth(row[i].Text))
+		}
+		columns[i].Width = float64(min(width+margin, widest))
+	}
+	return columns
 }
 
 // Report lays out a campaign's figures, with or without the columns of their distributions.
