@@ -35,34 +35,22 @@ func (s *jobService) GetJob(ctx context.Context, req *pb.GetJobRequest) (*pb.Job
 }
 
 func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb.ListJobsResponse, error) {
-	school, scopeErr := auth.FromContext(ctx).SchoolFilter(fitness.SchoolID(req.GetSchoolId()))
-	like := jobs.Job{Kind: req.GetKind(), State: store.JobState(req.GetState()), Campaign: fitness.CampaignID(req.GetCampaignId()), School: school}
-	query := pagetoken.For("ListJobs", like.Kind, like.State, like.Campaign, like.School)
-	var before int64
-	size, err := pagetoken.Size(req.GetPageSize())
-	if err := fitness.FirstError(scopeErr, err, query.Read(req.GetPageToken(), &before)); err != nil {
-		return nil, err
-	}
-	if like.Kind != "" && detailsField(like.Kind) == nil {
-		return nil, fitness.InvalidField("kind", "is not a kind of job")
-	}
-	found, err := s.catalog.Jobs(ctx, like, before, size+1)
+	school, err := auth.FromContext(ctx).SchoolFilter(fitness.SchoolID(req.GetSchoolId()))
 	if err != nil {
 		return nil, err
 	}
-	page := &pb.ListJobsResponse{}
-	if len(found) > size {
-		found = found[:size]
-		page.NextPageToken = query.Token(found[size-1].ID)
+	like := jobs.Job{Kind: req.GetKind(), State: store.JobState(req.GetState()), Campaign: fitness.CampaignID(req.GetCampaignId()), School: school}
+	if like.Kind != "" && detailsField(like.Kind) == nil {
+		return nil, fitness.InvalidField("kind", "is not a kind of job")
 	}
-	for _, job := range found {
-		message, err := jobProto(job)
-		if err != nil {
-			return nil, err
-		}
-		page.Jobs = append(page.Jobs, message)
+	found, next, err := page(req, pagetoken.For("ListJobs", like.Kind, like.State, like.Campaign, like.School),
+		func(before int64, limit int) ([]jobs.Job, error) { return s.catalog.Jobs(ctx, like, before, limit) },
+		func(job *jobs.Job) int64 { return job.ID })
+	answer := &pb.ListJobsResponse{Jobs: make([]*pb.Job, len(found)), NextPageToken: next}
+	for i := 0; i < len(found) && err == nil; i++ {
+		answer.Jobs[i], err = jobProto(found[i])
 	}
-	return page, nil
+	return answer, err
 }
 
 func (s *jobService) WatchJob(req *pb.WatchJobRequest, stream grpc.ServerStreamingServer[pb.Job]) error {
