@@ -85,6 +85,16 @@ var access = accessTable{
 	pb.ExportService_ExportResults_FullMethodName:  admin | teacher,
 	pb.ExportService_ExportTemplate_FullMethodName: admin | teacher,
 
+	pb.JobService_GetJob_FullMethodName:    admin | teacher,
+	pb.JobService_ListJobs_FullMethodName:  admin | teacher,
+	pb.JobService_WatchJob_FullMethodName:  admin | teacher,
+	pb.JobService_CancelJob_FullMethodName: admin | teacher,
+
+	pb.ImportService_CreateImport_FullMethodName:          admin | teacher,
+	pb.ImportService_ListImportSheets_FullMethodName:      admin | teacher,
+	pb.ImportService_ListImportProblems_FullMethodName:    admin | teacher,
+	pb.ImportService_DownloadErrorWorkbook_FullMethodName: admin | teacher,
+
 	pb.ReportService_GetReport_FullMethodName:           admin | analyst | teacher,
 	pb.ReportService_GetCompletionReport_FullMethodName: admin | analyst | teacher,
 	pb.ReportService_GetRankingReport_FullMethodName:    admin | analyst | teacher,

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/store"
@@ -17,6 +18,7 @@ import (
 type Backends struct {
 	Auth    *auth.Authenticator
 	Catalog *store.Catalog
+	Jobs    *jobs.Queue
 	Ledger  *ledger.Ledger
 	Reports *reports.Service
 }
@@ -37,6 +39,7 @@ func services(b Backends) []service {
 		{&pb.StandardService_ServiceDesc, &standardService{catalog: b.Catalog}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
+		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs, catalog: b.Catalog}, pb.RegisterJobServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},

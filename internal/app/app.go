@@ -13,6 +13,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/lease"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
@@ -30,6 +31,7 @@ type App struct {
 	Router    *shardrouter.Router
 	Analytics *analytics.DB
 	Ledger    *ledger.Ledger
+	Jobs      *jobs.Queue
 	Reports   *reports.Service
 	Auth      *auth.Authenticator
 	Relay     *outbox.Relay
@@ -69,8 +71,12 @@ func (a *App) wire(ctx context.Context) (err error) {
 		store.StudentView:  outbox.ViewSink(a.Router, store.StudentView),
 		store.Analytics:    a.Reports.Sink(),
 	}}
+	a.Jobs = jobs.New(a.Catalog, jobs.Options{
+		Holder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
+	})
 
 	a.Workers = map[string]func(context.Context){
+		"jobs":      a.Jobs.Run,
 		"shard map": a.Router.Run,
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),
@@ -86,6 +92,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	}, server.Backends{
 		Auth:    a.Auth,
 		Catalog: a.Catalog,
+		Jobs:    a.Jobs,
 		Ledger:  a.Ledger,
 		Reports: a.Reports,
 	})

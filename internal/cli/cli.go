@@ -49,6 +49,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.standardCommand(),
 		in.tokenCommand(),
 		in.reportCommand(),
+		in.jobCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)

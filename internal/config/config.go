@@ -16,6 +16,8 @@ import (
 	"github.com/spf13/viper"
 
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/sheet"
 )
 
 // DefaultGRPC is where a server listens, and a client looks, unless told otherwise.
@@ -43,6 +45,8 @@ type Config struct {
 	Views      []Database `mapstructure:"views"`
 	ClickHouse ClickHouse `mapstructure:"clickhouse"`
 	Reports    Reports    `mapstructure:"reports"`
+	Imports    Imports    `mapstructure:"imports"`
+	Jobs       Jobs       `mapstructure:"jobs"`
 
 	// LeaseDuration is how long a silent server's background work waits before another takes it over.
 	LeaseDuration time.Duration `mapstructure:"lease_duration"`
@@ -74,6 +78,22 @@ type Reports struct {
 	MinGroupSize int `mapstructure:"min_group_size"`
 }
 
+// Imports says how uploads are read.
+type Imports struct {
+	// Workers is how many imports this server runs at once.
+	Workers int `mapstructure:"workers"`
+	// Encoding is that of text files with no byte-order mark whose upload names none. Empty means UTF-8.
+	Encoding string `mapstructure:"encoding"`
+}
+
+// Jobs says how other background work is run.
+type Jobs struct {
+	// Workers is how many jobs other than imports this server runs at once.
+	Workers int `mapstructure:"workers"`
+	// KeepFiles is how long a job's problems and error workbook outlive it.
+	KeepFiles time.Duration `mapstructure:"keep_files"`
+}
+
 // Log says how to log, to standard error.
 type Log struct {
 	Level slog.Level `mapstructure:"level"`
@@ -89,6 +109,8 @@ func Default() Config {
 		GRPC:          DefaultGRPC,
 		RateLimit:     10_000,
 		Reports:       Reports{MinGroupSize: 10},
+		Imports:       Imports{Workers: jobs.DefaultWorkers},
+		Jobs:          Jobs{Workers: jobs.DefaultWorkers, KeepFiles: jobs.DefaultKeepFiles},
 		LeaseDuration: 10 * time.Second,
 		Log:           Log{Format: "text"},
 	}
@@ -169,6 +191,12 @@ func (c *Config) check() error {
 		return errors.New("there is no home directory for the data; give --data")
 	case c.LeaseDuration < time.Second:
 		return errors.New("lease_duration must be at least 1s")
+	case c.Imports.Workers < 1 || c.Jobs.Workers < 1:
+		return errors.New("imports.workers and jobs.workers must be at least 1")
+	case c.Jobs.KeepFiles <= 0:
+		return errors.New("jobs.keep_files must be positive")
+	case sheet.CheckEncoding(c.Imports.Encoding) != nil:
+		return fmt.Errorf("imports.encoding: %w", sheet.CheckEncoding(c.Imports.Encoding))
 	case c.RateLimit < 0:
 		return errors.New("rate_limit cannot be negative")
 	case c.Reports.MinGroupSize < 0:
