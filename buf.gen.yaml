@@ -20,3 +20,4 @@ plugins:
       - json_names_for_fields=false
       - openapi_naming_strategy=simple
       - simple_operation_ids=true
+      - proto3_optional_nullable=true
