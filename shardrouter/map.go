@@ -1,7 +1,7 @@
 package shardrouter
 
 import (
-	"context"
+	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/store"
@@ -13,6 +13,8 @@ type Map struct {
 	shards     map[store.ShardID]*store.Shard
 	views      map[store.ShardID]*store.View
 	superseded chan struct{}
+	// loaded is when this server first saw this version.
+	loaded time.Time
 }
 
 // Superseded is closed when the router has a newer map.
@@ -23,12 +25,26 @@ func (m *Map) Shard(id fitness.CardID) *store.Shard { return m.shards[m.Shards.O
 
 // View returns the view shard that holds a scorecard's row in one of the two views.
 func (m *Map) View(d store.Destination, id fitness.CardID) *store.View {
+	if d == store.CampaignView {
+		if owners, spread := m.Views.Spreads[id.Campaign()]; spread {
+			return m.views[owners[store.PartOf(id)]]
+		}
+	}
 	return m.views[m.Views.Owners[store.ViewBucket(d, id)]]
 }
 
-// CampaignView returns the view shard that holds a campaign's pages.
-func (m *Map) CampaignView(campaign fitness.CampaignID) *store.View {
-	return m.View(store.CampaignView, fitness.NewCardID(campaign, 0))
+// CampaignViews returns the view shards that hold a campaign's pages, each with its parts.
+// Unless the campaign is spread there is one, and its parts are zero.
+func (m *Map) CampaignViews(campaign fitness.CampaignID) map[*store.View]store.Parts {
+	owners, spread := m.Views.Spreads[campaign]
+	if !spread {
+		return map[*store.View]store.Parts{m.views[m.Views.Home(campaign)]: 0}
+	}
+	views := map[*store.View]store.Parts{}
+	for part, owner := range owners {
+		views[m.views[owner]] |= 1 << part
+	}
+	return views
 }
 
 // StudentView returns the view shard that holds a student's history.
@@ -59,20 +75,22 @@ func inOrder[T any](members []store.Member, open map[store.ShardID]T) []T {
 	return all
 }
 
-// database is what shards and views have in common.
-type database interface {
-	ID() store.ShardID
-	Prepare(ctx context.Context) error
-	Close() error
+// Member returns a shard or a view shard of the map.
+func (m *Map) Member(id store.ShardID) store.MemberDB {
+	if shard := m.shards[id]; shard != nil {
+		return shard
+	}
+	return m.views[id]
 }
 
-func (m *Map) databases() []database {
-	var all []database
-	for _, shard := range m.AllShards() {
-		all = append(all, shard)
+// databases returns the shards and views that are open.
+func (m *Map) databases() map[store.ShardID]store.MemberDB {
+	all := map[store.ShardID]store.MemberDB{}
+	for id, shard := range m.shards {
+		all[id] = shard
 	}
-	for _, view := range m.AllViews() {
-		all = append(all, view)
+	for id, view := range m.views {
+		all[id] = view
 	}
 	return all
 }

@@ -5,7 +5,6 @@ package shardrouter
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -18,10 +17,12 @@ import (
 )
 
 const (
-	// refreshInterval is how stale a server's map may be when nothing refuses it.
-	refreshInterval = 2 * time.Second
+	// RefreshInterval is how stale a server's map may be when nothing refuses it.
+	RefreshInterval = 2 * time.Second
 	// moveWait bounds how long a call waits for a bucket that has no owner while it moves.
 	moveWait = 20 * time.Second
+	// closeDelay lets the calls that hold an older map finish with a shard that has left.
+	closeDelay = time.Minute
 )
 
 // Database is a shard as the configuration names it.
@@ -39,13 +40,16 @@ type Router struct {
 
 	reloading sync.Mutex
 	current   atomic.Pointer[Map]
+	// leaving has, under reloading, the time at which each database that is still open left the map.
+	leaving map[store.MemberDB]time.Time
+	mending sync.Mutex
 }
 
 // Open loads the shard map. On a deployment's first start it makes one, dealing
 // the buckets evenly to the configured shards and views. It fails on a database
 // that is not the one that the map expects, but not on one that is down.
 func Open(ctx context.Context, catalog *store.Catalog, shards, views []Database) (*Router, error) {
-	r := &Router{catalog: catalog, shards: shards, views: views}
+	r := &Router{catalog: catalog, shards: shards, views: views, leaving: map[store.MemberDB]time.Time{}}
 	r.current.Store(&Map{ShardMap: &store.ShardMap{}})
 	if err := r.start(ctx); err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -65,14 +69,12 @@ func (r *Router) Reload(ctx context.Context) (*Map, error) {
 	if err != nil || stored == nil {
 		return old, err
 	}
-	m := &Map{ShardMap: stored, superseded: make(chan struct{})}
-	if m.shards, err = openTier(r.catalog, &stored.Shards, r.shards, old.shards, false, store.OpenShard); err != nil {
-		return old, fmt.Errorf("shards: %w", err)
+	m := &Map{ShardMap: stored, superseded: make(chan struct{}), loaded: time.Now()}
+	if err := r.openMembers(m, old); err != nil {
+		r.closeLater(m, old)
+		return old, err
 	}
-	// A view can be refilled from the shards, so an empty database may take a lost one's place.
-	if m.views, err = openTier(r.catalog, &stored.Views, r.views, old.views, true, store.OpenView); err != nil {
-		return old, fmt.Errorf("views: %w", err)
-	}
+	r.closeLater(old, m)
 	r.current.Store(m)
 	if old.superseded != nil {
 		close(old.superseded)
@@ -80,9 +82,31 @@ func (r *Router) Reload(ctx context.Context) (*Map, error) {
 	return m, nil
 }
 
+// closeLater notes the databases of one map that another does not have.
+func (r *Router) closeLater(of, except *Map) {
+	kept := except.databases()
+	for id, db := range of.databases() {
+		if kept[id] == nil {
+			r.leaving[db] = time.Now()
+		}
+	}
+}
+
+// closeLeft closes the databases that left the map at least that long ago.
+func (r *Router) closeLeft(ago time.Duration) {
+	r.reloading.Lock()
+	defer r.reloading.Unlock()
+	for db, left := range r.leaving {
+		if time.Since(left) >= ago {
+			_ = db.Close() // nothing on it is needed any more
+			delete(r.leaving, db)
+		}
+	}
+}
+
 // Run keeps the map fresh until ctx ends.
 func (r *Router) Run(ctx context.Context) {
-	refresh := time.NewTicker(refreshInterval)
+	refresh := time.NewTicker(RefreshInterval)
 	defer refresh.Stop()
 	for {
 		select {
@@ -92,6 +116,7 @@ func (r *Router) Run(ctx context.Context) {
 			if _, err := r.Reload(ctx); err != nil && ctx.Err() == nil {
 				slog.WarnContext(ctx, "cannot reload the shard map", "error", err)
 			}
+			r.closeLeft(closeDelay)
 		}
 	}
 }
@@ -103,9 +128,13 @@ func (r *Router) Route(ctx context.Context, work func(*Map) error) error {
 		return err
 	}
 	pause := &backoff.ExponentialBackOff{
-		InitialInterval: 5 * time.Millisecond, RandomizationFactor: 0.5, Multiplier: 1.5, MaxInterval: 100 * time.Millisecond,
+		InitialInterval: 5 * time.Millisecond, RandomizationFactor: 0.5, Multiplier: 1.5, MaxInterval: 50 * time.Millisecond,
 	}
+	refused := time.Now()
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
+		if time.Since(refused) > mendAfter {
+			r.mend(ctx)
+		}
 		m, err := r.Reload(ctx)
 		if err == nil {
 			err = work(m)
@@ -137,6 +166,7 @@ func (r *Router) PutInView(ctx context.Context, d store.Destination, cards []fit
 
 // Close closes every shard and view.
 func (r *Router) Close() error {
+	r.closeLeft(0)
 	var errs []error
 	for _, db := range r.Map().databases() {
 		errs = append(errs, db.Close())

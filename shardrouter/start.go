@@ -40,6 +40,9 @@ func (r *Router) start(ctx context.Context) error {
 	for _, db := range m.databases() {
 		checks.Go(func() error {
 			err := db.Prepare(ctx)
+			if err == nil {
+				err = catchUp(ctx, db, m)
+			}
 			if fitness.IsKind(err, fitness.Unavailable) && !unclaimed[db.ID()] {
 				slog.WarnContext(ctx, "starting without a database", "error", err)
 				return nil
@@ -82,40 +85,66 @@ func deal(tier *store.Tier, databases []Database, firstID store.ShardID) {
 }
 
 // checkKnown refuses a configured shard that the map lacks, because it would silently stay empty.
+// One that was drained is let be, so that a server can restart before its configuration is edited.
 func checkKnown(kind string, configured []Database, tier *store.Tier) error {
 	for _, db := range configured {
-		if !db.Implied && !slices.ContainsFunc(tier.Members, func(m store.Member) bool { return m.Name == db.Name }) {
-			return fmt.Errorf("the configuration names %s %q, which this deployment does not have; add it with `fitledger shard add`", kind, db.Name)
+		if !db.Implied && !slices.ContainsFunc(slices.Concat(tier.Members, tier.Retired), func(m store.Member) bool { return m.Name == db.Name }) {
+			return fmt.Errorf("the configuration names %s %q, which this deployment does not have; "+
+				"start without it, and add it with `fitledger shard add`", kind, db.Name)
 		}
 	}
 	return nil
 }
 
-// openTier returns a tier's databases, keeping those that are open already.
+// openMembers gives a map its databases, keeping those that the old one has open.
+func (r *Router) openMembers(m, old *Map) (err error) {
+	m.shards, err = openTier(&m.Shards, r.shards, old.shards, func(dsn string, member store.Member) (*store.Shard, error) {
+		membership := store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name}
+		if !member.Claimed {
+			membership.Claim = new(m.Shards.Owned(member.ID))
+		}
+		return store.OpenShard(dsn, membership)
+	})
+	if err != nil {
+		return fmt.Errorf("shards: %w", err)
+	}
+	m.views, err = openTier(&m.Views, r.views, old.views, func(dsn string, member store.Member) (*store.View, error) {
+		// A view can be refilled from the shards, so an empty database may take a lost one's place.
+		// It owns nothing until it follows the map, because this one may be old by then.
+		return store.OpenView(dsn, store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}})
+	})
+	if err != nil {
+		return fmt.Errorf("views: %w", err)
+	}
+	return nil
+}
+
+// openTier returns those of a tier's databases that it has opened, even with an error.
 func openTier[T any](
-	catalog *store.Catalog, tier *store.Tier, configured []Database, old map[store.ShardID]*T,
-	replaceable bool, open func(string, store.Membership) (*T, error),
+	tier *store.Tier, configured []Database, old map[store.ShardID]*T, open func(string, store.Member) (*T, error),
 ) (map[store.ShardID]*T, error) {
 	databases := make(map[store.ShardID]*T, len(tier.Members))
 	for _, member := range tier.Members {
-		if databases[member.ID] = old[member.ID]; databases[member.ID] != nil {
-			continue
+		db := old[member.ID]
+		if db == nil {
+			dsn := dsnOf(member, configured)
+			if dsn == "" {
+				return databases, fmt.Errorf("this deployment has %q, which the configuration does not name", member.Name)
+			}
+			var err error
+			if db, err = open(dsn, member); err != nil {
+				return databases, err
+			}
 		}
-		dsn := member.DSN
-		if at := slices.IndexFunc(configured, func(db Database) bool { return db.Name == member.Name }); at >= 0 {
-			dsn = configured[at].DSN
-		}
-		if dsn == "" {
-			return nil, fmt.Errorf("this deployment has %q, which the configuration does not name", member.Name)
-		}
-		membership := store.Membership{Deployment: catalog.Deployment(), ID: member.ID, Name: member.Name}
-		if replaceable || !member.Claimed {
-			membership.Claim = new(tier.Owned(member.ID))
-		}
-		var err error
-		if databases[member.ID], err = open(dsn, membership); err != nil {
-			return nil, err
-		}
+		databases[member.ID] = db
 	}
 	return databases, nil
+}
+
+// dsnOf lets the configuration override the map, which is how a password or a host is changed.
+func dsnOf(member store.Member, configured []Database) string {
+	if at := slices.IndexFunc(configured, func(db Database) bool { return db.Name == member.Name }); at >= 0 {
+		return configured[at].DSN
+	}
+	return member.DSN
 }

@@ -26,6 +26,10 @@ type dialect struct {
 	deleteFrom func(table string) string
 	// position is the function that finds one text in another.
 	position string
+	// operand makes a query with its own order and limit fit after UNION ALL.
+	operand func(query string) string
+	// listTables is the query for the names of the database's tables.
+	listTables string
 
 	// forUpdate and forShare end a locking read.
 	forUpdate, forShare string
@@ -81,6 +85,8 @@ func dialectOf(dsn string) (*dialect, error) {
 var errBadDSN = errors.New("the DSN is malformed; percent-encode special characters in the password, and check the options")
 
 func unchanged(statement string) string { return statement }
+
+func parenthesized(query string) string { return "(" + query + ")" }
 
 func plainDelete(table string) string { return "DELETE FROM " + table }
 

@@ -36,6 +36,8 @@ var mysqlDialect = &dialect{
 	// Only the several-table form of DELETE takes an index hint.
 	deleteFrom: func(table string) string { return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)" },
 	position:   "INSTR",
+	operand:    parenthesized,
+	listTables: "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
 
 	forUpdate: " FOR UPDATE",
 	forShare:  " FOR SHARE",

@@ -41,6 +41,8 @@ var postgresDialect = &dialect{
 	using:      func(table, _ string) string { return table }, // see postgresSettings
 	deleteFrom: plainDelete,
 	position:   "strpos",
+	operand:    parenthesized,
+	listTables: "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
 
 	forUpdate: " FOR UPDATE",
 	// FOR SHARE lets new readers overtake a waiting writer for ever. Advisory locks queue fairly.

@@ -34,6 +34,8 @@ var sqliteDialect = &dialect{
 	},
 	deleteFrom: plainDelete,
 	position:   "instr",
+	operand:    func(query string) string { return "SELECT * FROM " + parenthesized(query) },
+	listTables: "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
 
 	lockGate: noGateLock,
 	scrub:    "PRAGMA wal_checkpoint(TRUNCATE)",

@@ -19,7 +19,7 @@ type Shard struct {
 // OpenShard returns a shard. It connects on first use.
 func OpenShard(dsn string, membership Membership) (*Shard, error) {
 	const gate = 1
-	m, err := openMember("shard", gate, dsn, membership)
+	m, err := openMember(shardRole, gate, dsn, membership)
 	if err != nil {
 		return nil, err
 	}

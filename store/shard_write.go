@@ -29,6 +29,8 @@ type Locked struct {
 	// Cards lacks the scorecards that were never written.
 	Cards    map[fitness.CardID]*fitness.Scorecard
 	Outcomes map[WriteKey][]byte
+
+	state memberState
 }
 
 // Changes is what a write transaction commits.
@@ -40,6 +42,17 @@ type Changes struct {
 	Outcomes map[WriteKey][]byte
 	// Lanes says where each scorecard's events go.
 	Lanes func(*fitness.Scorecard) [Destinations]Lane
+}
+
+// touched returns the scorecards whose row, history or outcomes may change.
+func (c *Changes) touched() []fitness.CardID {
+	ids := slices.Collect(maps.Keys(c.Cards))
+	for key := range c.Outcomes {
+		if c.Cards[key.Card] == nil {
+			ids = append(ids, key.Card)
+		}
+	}
+	return ids
 }
 
 // Write locks the scorecards in key order, asks decide what to do, and commits
@@ -54,6 +67,9 @@ func (s *Shard) Write(ctx context.Context, keys []WriteKey, decide func(*Locked)
 		}
 		changes := decide(locked)
 		if events, err = s.save(ctx, tx, locked, changes); err != nil {
+			return err
+		}
+		if err := s.noteChanges(ctx, tx, locked.state, authoritative, changes.touched()); err != nil {
 			return err
 		}
 		return insertEvents(ctx, tx, events)
@@ -71,9 +87,10 @@ func (s *Shard) lock(ctx context.Context, tx session, keys []WriteKey) (*Locked,
 		Outcomes: map[WriteKey][]byte{},
 	}
 	var err error
-	if locked.Owned, err = s.passGate(ctx, tx, false); err != nil {
+	if locked.state, err = s.passGate(ctx, tx, false); err != nil {
 		return nil, err
 	}
+	locked.Owned = locked.state.owned.buckets
 
 	var campaign fitness.CampaignID
 	var gate fitness.Gate

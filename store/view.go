@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ type View struct{ *member }
 // OpenView returns a view shard. It connects on first use.
 func OpenView(dsn string, membership Membership) (*View, error) {
 	const gate = 2
-	m, err := openMember("view", gate, dsn, membership)
+	m, err := openMember(viewRole, gate, dsn, membership)
 	if err != nil {
 		return nil, err
 	}
@@ -35,14 +36,6 @@ func viewRow(d Destination, c *fitness.Scorecard) []any {
 	return []any{c.ID, c.Revision, encodeCard(c), c.Completion, c.School, c.Grade, c.Class, searchText}
 }
 
-// ViewBucket returns the bucket of a scorecard's row in a view: its campaign's, or its student's.
-func ViewBucket(d Destination, id fitness.CardID) fitness.Bucket {
-	if d == StudentView {
-		return fitness.BucketOf(int64(id.Student()))
-	}
-	return fitness.BucketOf(int64(id.Campaign()))
-}
-
 // Put stores scorecards in a view, in any order and with any repeats. An older
 // revision never replaces a newer one. An equal one does, which repairs a damaged row.
 func (v *View) Put(ctx context.Context, d Destination, cards []*fitness.Scorecard) error {
@@ -51,20 +44,48 @@ func (v *View) Put(ctx context.Context, d Destination, cards []*fitness.Scorecar
 		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Revision, a.Revision))
 	})
 	cards = slices.CompactFunc(cards, func(a, b *fitness.Scorecard) bool { return a.ID == b.ID })
-	rows := make([][]any, len(cards))
+	ids, rows := make([]fitness.CardID, len(cards)), make([][]any, len(cards))
 	for i, card := range cards {
-		rows[i] = viewRow(d, card)
+		ids[i], rows[i] = card.ID, viewRow(d, card)
 	}
+	return v.change(ctx, d, ids, func(ctx context.Context, tx session) error { return tx.upsert(ctx, viewTables[d], "revision", rows...) })
+}
+
+// change runs a transaction that changes these scorecards' rows, if the view shard owns them all.
+func (v *View) change(ctx context.Context, d Destination, ids []fitness.CardID, work func(context.Context, session) error) error {
 	return v.transact(ctx, func(ctx context.Context, tx session) error {
-		owned, err := v.passGate(ctx, tx, false)
+		state, err := v.passGate(ctx, tx, false)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(cards, func(c *fitness.Scorecard) bool { return !owned.Has(ViewBucket(d, c.ID)) }) {
+		if !state.owned.hasAll(d, ids) {
 			return ErrNotOwner
 		}
-		return tx.upsert(ctx, viewTables[d], "revision", rows...)
+		if err := work(ctx, tx); err != nil {
+			return err
+		}
+		return v.noteChanges(ctx, tx, state, d, ids)
 	})
+}
+
+// eachOwned is session.each for a query whose first column is NULL. It fails with ErrNotOwner unless owns
+// accepts what the view shard owned, which the same statement reads. Its rows may come in any order.
+// blanks has a constant for each of the query's other columns.
+func (v *View) eachOwned(
+	ctx context.Context, owns func(*holding) bool, blanks string, targets []any, visit func() error, query string, args ...any,
+) error {
+	var stored sql.RawBytes
+	var owned holding
+	err := v.read().each(ctx, append([]any{&stored}, targets...), func() error {
+		if len(stored) > 0 {
+			return owned.Scan([]byte(stored))
+		}
+		return visit()
+	}, "SELECT owned, "+blanks+" FROM view_state WHERE singleton = 1 UNION ALL "+v.operand(query), args...)
+	if err == nil && !owns(&owned) {
+		return ErrNotOwner
+	}
+	return err
 }
 
 // Revisions returns the revision that a view holds of each of these scorecards, if any.
@@ -73,6 +94,7 @@ func (v *View) Revisions(ctx context.Context, d Destination, ids []fitness.CardI
 	var id fitness.CardID
 	var revision int64
 	keys := among(v.read(), "id", ids)
-	return revisions, v.read().each(ctx, []any{&id, &revision}, func() error { revisions[id] = revision; return nil },
-		"SELECT id, revision FROM "+viewTables[d].name+keys.String(), keys.args...)
+	return revisions, v.eachOwned(ctx, func(owned *holding) bool { return owned.hasAll(d, ids) },
+		"0, 0", []any{&id, &revision}, func() error { revisions[id] = revision; return nil },
+		"SELECT NULL, id, revision FROM "+viewTables[d].name+keys.String(), keys.args...)
 }

@@ -1,7 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -16,12 +20,52 @@ type CampaignFilter struct {
 	Completion fitness.Completion
 	// Search is part of a name or number, in any letter case.
 	Search string
+	// Parts are those of a spread campaign that one view shard is asked for.
+	Parts Parts
+}
+
+func (f CampaignFilter) within(owned *holding) bool {
+	return cmp.Or(f.Parts, allParts)&^owned.parts(f.Campaign) == 0
+}
+
+// liveRows selects the campaign's live rows after an id. Those of other parts may be there, half copied or not yet deleted.
+func (v *View) liveRows(f CampaignFilter, after fitness.CardID) *conditions {
+	live := campaignRange(f.Campaign, after).and("completion > 0")
+	if f.Parts == 0 {
+		return live
+	}
+	var parts []int64
+	for part := range CampaignParts {
+		if f.Parts.has(part) {
+			parts = append(parts, int64(part))
+		}
+	}
+	wanted := among(v.read(), "id % "+strconv.Itoa(CampaignParts), parts)
+	return live.and(wanted.terms[0], wanted.args...)
+}
+
+// ownedCards returns the scorecards of a query that selects NULL and their bodies.
+func (v *View) ownedCards(ctx context.Context, owns func(*holding) bool, query string, args ...any) ([]fitness.Scorecard, error) {
+	var cards []fitness.Scorecard
+	var body sql.RawBytes
+	err := v.eachOwned(ctx, owns, "NULL", []any{&body}, func() error {
+		card, err := fitness.DecodeCard(body)
+		cards = append(cards, card)
+		return err
+	}, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	return cards, nil
 }
 
 // CampaignPage returns up to limit live scorecards after an id, in key order.
+// Like every read of a view, it fails with ErrNotOwner unless the view shard owned all that was asked for.
 func (v *View) CampaignPage(ctx context.Context, f CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	query, args := v.campaignPageQuery(f, after, limit)
-	return queryCards(ctx, v.read(), query, args...)
+	cards, err := v.ownedCards(ctx, f.within, query, args...)
+	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Compare(a.ID, b.ID) })
+	return cards, err
 }
 
 func (v *View) campaignPageQuery(f CampaignFilter, after fitness.CardID, limit int) (query string, args []any) {
@@ -31,14 +75,13 @@ func (v *View) campaignPageQuery(f CampaignFilter, after fitness.CardID, limit i
 	} else if f.School != 0 {
 		index = "campaign_view_by_school"
 	}
-	page := campaignRange(f.Campaign, after).
-		and("completion > 0").
+	page := v.liveRows(f, after).
 		andIf(f.School != 0, "school_id = ?", f.School).
 		andIf(f.Grade != 0, "grade = ?", f.Grade).
 		andIf(f.Class != "", "class_name = ?", f.Class).
 		andIf(f.Completion != 0, "completion = ?", f.Completion).
 		andIf(f.Search != "", v.position+"(search_text, ?) > 0", strings.ToLower(f.Search))
-	return "SELECT body FROM " + v.using("campaign_view", index) + page.String() + " ORDER BY id LIMIT ?", page.with(limit)
+	return "SELECT NULL, body FROM " + v.using("campaign_view", index) + page.String() + " ORDER BY id LIMIT ?", page.with(limit)
 }
 
 // Class is one class on a campaign's roster.
@@ -48,14 +91,24 @@ type Class struct {
 	Enrolled, Incomplete int32
 }
 
-// Classes returns up to limit of a school's classes in a campaign, by grade and name, after a class.
-func (v *View) Classes(ctx context.Context, campaign fitness.CampaignID, school fitness.SchoolID, after Class, limit int) ([]Class, error) {
-	roster := campaignRange(campaign, 0).and("school_id = ? AND completion > 0", school).
+// Compare orders classes by grade and name.
+func (c Class) Compare(other Class) int {
+	return cmp.Or(cmp.Compare(c.Grade, other.Grade), cmp.Compare(c.Name, other.Name))
+}
+
+// Classes returns up to limit classes after a class, in order. Of the filter, only the campaign, school and parts count.
+func (v *View) Classes(ctx context.Context, f CampaignFilter, after Class, limit int) ([]Class, error) {
+	roster := v.liveRows(f, 0).and("school_id = ?", f.School).
 		and("(grade > ? OR (grade = ? AND class_name > ?))", after.Grade, after.Grade, after.Name)
-	return collect(ctx, v.read(), func(c *Class) []any { return []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete} },
-		"SELECT grade, class_name, COUNT(*), COUNT(CASE WHEN completion = ? THEN 1 END) FROM "+v.using("campaign_view", "campaign_view_by_school")+
-			roster.String()+" GROUP BY grade, class_name ORDER BY grade, class_name LIMIT ?",
+	var classes []Class
+	var c Class
+	err := v.eachOwned(ctx, f.within, "0, '', 0, 0", []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete},
+		func() error { classes = append(classes, c); return nil },
+		"SELECT NULL, grade, class_name, COUNT(*), COUNT(CASE WHEN completion = ? THEN 1 END) FROM "+
+			v.using("campaign_view", "campaign_view_by_school")+roster.String()+" GROUP BY grade, class_name ORDER BY grade, class_name LIMIT ?",
 		append([]any{fitness.Incomplete}, roster.with(limit)...)...)
+	slices.SortFunc(classes, Class.Compare)
+	return classes, err
 }
 
 // HistoryPosition is a place in a student's history. The zero value is before the newest entry.
@@ -70,13 +123,15 @@ func (v *View) StudentPage(
 	ctx context.Context, student fitness.StudentID, school fitness.SchoolID, after HistoryPosition, limit int,
 ) ([]fitness.Scorecard, error) {
 	query, args := v.studentPageQuery(student, school, after, limit)
-	return queryCards(ctx, v.read(), query, args...)
+	cards, err := v.ownedCards(ctx, func(owned *holding) bool { return owned.has(StudentView, fitness.NewCardID(0, student)) }, query, args...)
+	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(b.ID, a.ID)) })
+	return cards, err
 }
 
 func (v *View) studentPageQuery(student fitness.StudentID, school fitness.SchoolID, after HistoryPosition, limit int) (query string, args []any) {
 	page := where("student_id = ? AND completion > 0", student).
 		andIf(school != 0, "school_id = ?", school).
 		andIf(after.Card != 0, "campaign_date <= ? AND (campaign_date < ? OR id < ?)", after.Date, after.Date, after.Card)
-	return "SELECT body FROM " + v.using("student_view", "student_view_by_student") + page.String() +
+	return "SELECT NULL, body FROM " + v.using("student_view", "student_view_by_student") + page.String() +
 		" ORDER BY campaign_date DESC, id DESC LIMIT ?", page.with(limit)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -56,20 +57,26 @@ func (l *Ledger) catchUp(ctx context.Context, d store.Destination, token string,
 	if err != nil {
 		return err
 	}
-	m := l.router.Map()
-	byView := map[*store.View][]fitness.CardID{}
-	for id := range wanted {
-		if matters(id) {
-			byView[m.View(d, id)] = append(byView[m.View(d, id)], id)
-		}
-	}
 	var behind []fitness.CardID
-	for view, ids := range byView {
-		held, err := view.Revisions(ctx, d, ids)
-		if err != nil {
-			return err
+	err = l.router.Route(ctx, func(m *shardrouter.Map) error {
+		byView := map[*store.View][]fitness.CardID{}
+		for id := range wanted {
+			if matters(id) {
+				byView[m.View(d, id)] = append(byView[m.View(d, id)], id)
+			}
 		}
-		behind = append(behind, slices.DeleteFunc(ids, func(id fitness.CardID) bool { return held[id] >= wanted[id] })...)
+		behind = nil
+		for view, ids := range byView {
+			held, err := view.Revisions(ctx, d, ids)
+			if err != nil {
+				return err
+			}
+			behind = append(behind, slices.DeleteFunc(ids, func(id fitness.CardID) bool { return held[id] >= wanted[id] })...)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	cards, err := l.Cards(ctx, behind)
 	if err != nil {

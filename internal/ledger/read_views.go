@@ -34,16 +34,12 @@ func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller Caller, q *Cam
 	return l.catchUp(ctx, store.CampaignView, q.Consistency, func(id fitness.CardID) bool { return id.Campaign() == q.Campaign })
 }
 
-func (l *Ledger) campaignPage(ctx context.Context, f store.CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
-	return l.router.Map().CampaignView(f.Campaign).CampaignPage(ctx, f, after, limit)
-}
-
 // Scorecards returns up to q.Limit live scorecards after an id, from the campaign view.
 func (l *Ledger) Scorecards(ctx context.Context, caller Caller, q CampaignQuery, after fitness.CardID) ([]fitness.Scorecard, error) {
 	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
 		return nil, err
 	}
-	return l.campaignPage(ctx, q.CampaignFilter, after, q.Limit)
+	return l.router.CampaignPage(ctx, q.CampaignFilter, after, q.Limit)
 }
 
 // CardResult is a result with the scorecard that holds it.
@@ -75,7 +71,7 @@ func (l *Ledger) Results(
 		if after.Item() == math.MaxUint8 {
 			from = after.Card()
 		}
-		cards, err := l.campaignPage(ctx, q.CampaignFilter, from, step)
+		cards, err := l.router.CampaignPage(ctx, q.CampaignFilter, from, step)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -108,7 +104,7 @@ func (l *Ledger) Classes(ctx context.Context, caller Caller, q CampaignQuery, af
 	if q.School == 0 {
 		return nil, fitness.InvalidField("school_id", "is required")
 	}
-	return l.router.Map().CampaignView(q.Campaign).Classes(ctx, q.Campaign, q.School, after, q.Limit)
+	return l.router.Classes(ctx, q.CampaignFilter, after, q.Limit)
 }
 
 // History returns up to limit of a student's scorecards in the caller's scope, newest first, from the student view.
@@ -121,7 +117,7 @@ func (l *Ledger) History(
 	if err := l.catchUp(ctx, store.StudentView, consistency, func(id fitness.CardID) bool { return id.Student() == student }); err != nil {
 		return nil, err
 	}
-	cards, err := l.router.Map().StudentView(student).StudentPage(ctx, student, caller.School, after, limit)
+	cards, err := l.router.StudentPage(ctx, student, caller.School, after, limit)
 	if err == nil && len(cards) == 0 && after.Card == 0 {
 		_, err = l.Student(ctx, caller, student) // tells "not tested yet" from "no such student" and "not yours"
 	}
@@ -152,6 +148,9 @@ func (l *Ledger) Backlog(ctx context.Context, campaign fitness.CampaignID, desti
 // campaign or, for 0, to any, has reached the destinations or been parked.
 func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) error {
 	called := time.Now()
+	if _, err := l.router.Reload(ctx); err != nil { // another server may have written to a shard that is new
+		return err
+	}
 	const longestPause = 250 * time.Millisecond
 	for pause := 5 * time.Millisecond; ; pause = min(pause+pause/2, longestPause) {
 		backlog, err := l.Backlog(ctx, campaign, destinations...)

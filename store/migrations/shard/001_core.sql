@@ -1,10 +1,25 @@
--- One row: which shard this is, and a bit for each bucket that it owns.
+-- One row: which shard this is, and its share of one version of the shard map.
 CREATE TABLE IF NOT EXISTS shard_state (
   singleton {{.Bigint}} PRIMARY KEY,
   deployment {{.Text 64}} NOT NULL,
   shard_id INTEGER NOT NULL,
-  owned {{.Blob}} NOT NULL
+  map_version BIGINT NOT NULL,
+  owned {{.Blob}} NOT NULL,
+  moving {{.Blob}} NOT NULL
 );
+
+-- One row: the newest move that has worked here. It is apart from the state, so that movers wait only for movers.
+CREATE TABLE IF NOT EXISTS shard_fence (
+  singleton {{.Bigint}} PRIMARY KEY,
+  epoch BIGINT NOT NULL
+);
+
+-- The scorecards that have changed while they are being copied to another shard.
+CREATE TABLE IF NOT EXISTS shard_changes (
+  id {{.Serial}},
+  destination SMALLINT NOT NULL,
+  card_id BIGINT NOT NULL
+) {{.Churning}};
 
 -- The shard's copy of what a write must know about its campaign.
 CREATE TABLE IF NOT EXISTS campaign_gates (
