@@ -28,6 +28,7 @@ var (
 	bracketed = regexp.MustCompile(`\([^()]*(\)|$)`)
 	// A remark also begins at a line break or a colon, or at a space in Chinese.
 	remarkBreak = regexp.MustCompile(`[()\r\n,;:]|\p{Han}\s|\s-\s`)
+	instruction = regexp.MustCompile(strings.Join(aliases.Instructions, "|"))
 	// A distance or a duration that is not the item's own, as in 耐力跑(1500米) or 跳绳(30秒).
 	otherMeasure = regexp.MustCompile(`(?i)^\s*[1-9]\d*\s*(米|m|秒|s|分钟|min)跑?\s*$`)
 )
@@ -41,6 +42,9 @@ func (v *vocabulary) heading(title string) heading {
 	}
 	title = numbering.ReplaceAllString(title, "$1")
 	name := bracketed.ReplaceAllString(title, " ")
+	if at := instruction.FindStringIndex(name); at != nil && at[0] > 0 {
+		name = name[:at[0]]
+	}
 	remarks := bracketed.FindAllString(title, -1)
 	words, known := v.split(name)
 	if !known {
@@ -88,7 +92,7 @@ func (v *vocabulary) addRemark(h *heading, remark string) {
 	for part := range strings.FieldsFuncSeq(remark, func(r rune) bool { return strings.ContainsRune("()\r\n,;:、", r) }) {
 		words, known := v.split(part)
 		switch {
-		case !known && (otherMeasure.MatchString(part) || (len(atoms(part)) <= 4 && aliases.Others.within(part))):
+		case !known && (otherMeasure.MatchString(part) || isOthers(part)):
 			h.known = false
 		case h.field != "":
 		case len(words) == 1 && words[0].items != nil && containsAll(h.items, words[0].items):
@@ -99,6 +103,11 @@ func (v *vocabulary) addRemark(h *heading, remark string) {
 			}
 		}
 	}
+}
+
+// isOthers reports whether a short remark says that the column is another time's or another person's.
+func isOthers(remark string) bool {
+	return len(atoms(remark)) <= 4 && aliases.Others.within(remark) && !instruction.MatchString(remark)
 }
 
 func containsAll(items, some []*fitness.Item) bool {

@@ -17,7 +17,7 @@ func TestHeaders(t *testing.T) {
 		"name":        {"姓　名", "学生姓名(必填)", "Full name"},
 		"sex":         {"性别(1男2女)", "性别：男/女", "Gender (M/F)", "Sex (1=male, 2=female)"},
 		"class":       {"班级名称", "年级/班级", "Class"},
-		"height cm":   {"身高", "身高(cm)", "身高/厘米", "身高（单位：厘米，保留1位小数）", "Height in cm", "HeightCm", "3.身高", "身高\n保留一位小数", "身高㎝", "身高【cm】", "身\n高"},
+		"height cm":   {"身高", "身高(cm)", "身高/厘米", "身高（单位：厘米，保留1位小数）", "Height in cm", "HeightCm", "3.身高", "身高\n保留一位小数", "身高㎝", "身高cm请填写数字", "身高(教师填写)", "身高【cm】", "身\n高"},
 		"height m":    {"身高(m)", "身高（米）", "height_m", "Height [metres]", "身高(单位:米)"},
 		"height in":   {"Height (in)"},
 		"weight 斤":    {"体重(斤)"},

@@ -15,10 +15,11 @@ import (
 var aliasesYAML []byte
 
 var aliases = mustDecode[struct {
-	Fields     map[field][]string
-	WeakFields map[field][]string `yaml:"weak_fields"`
-	Items      map[string][]string
-	Units      map[string][]struct {
+	Fields       map[field][]string
+	WeakFields   map[field][]string `yaml:"weak_fields"`
+	Instructions []string
+	Items        map[string][]string
+	Units        map[string][]struct {
 		Name  string
 		Size  float64
 		Words wordSet
