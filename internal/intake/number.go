@@ -21,7 +21,11 @@ var (
 
 // numbers returns what folded text can mean: one number, two for the likes of 1,460, or none.
 func numbers(text string) []float64 {
-	if allDigits(text) && len(text) < 16 {
+	// Nearly every cell is a plain number or none at all, and need not meet the patterns.
+	if strings.Trim(text, "0123456789+-., 'eE") != "" {
+		return nil
+	}
+	if whole, fraction, _ := strings.Cut(text, "."); allDigits(whole) && len(text) < 16 && (fraction == "" || (allDigits(fraction) && len(fraction) < 3)) {
 		n, _ := strconv.ParseFloat(text, 64)
 		return []float64{n}
 	}

@@ -19,7 +19,7 @@ var lookalikes = strings.NewReplacer(
 
 // fold trims text and gives full-width and typographic characters their plain forms.
 func fold(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || strings.ContainsRune("'`[]", r) }) {
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' || r == '`' || r == '[' || r == ']' }) {
 		text = lookalikes.Replace(norm.NFKC.String(strings.Map(dropInvisible, text)))
 	}
 	return strings.TrimSpace(text)
@@ -74,4 +74,6 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }
 
-func allDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func allDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
+}
