@@ -1,0 +1,127 @@
+package fitness
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// advanced applies a change and returns the new scorecard, with the codes of the results that got a new version.
+func advanced(t *testing.T, std *Standard, before *Scorecard, change func(*Scorecard)) (*Scorecard, []string) {
+	t.Helper()
+	card := before.Clone()
+	change(&card)
+	changed := card.Settle(before, std)
+	assert.Equal(t, changed, card.Revision == before.Revision+1)
+	var codes []string
+	for _, r := range card.Since(before).Results {
+		codes = append(codes, std.Item(r.Item).Code)
+	}
+	return &card, codes
+}
+
+func recording(std *Standard, v values) func(*Scorecard) {
+	return func(c *Scorecard) { c.Record(v.readings(std)[0], FromHand) }
+}
+
+func TestOnlyWhatChangedAdvances(t *testing.T) {
+	std := DefaultStandard()
+	first := scored(std, Male, 8, flawless)
+
+	card, codes := advanced(t, std, first, recording(std, values{"weight": 52}))
+	assert.Empty(t, codes)
+	assert.Equal(t, first, card)
+
+	_, codes = advanced(t, std, first, recording(std, values{"standing_long_jump": 241}))
+	assert.Equal(t, []string{"standing_long_jump"}, codes, "the score, and so the total, is the same")
+
+	_, codes = advanced(t, std, first, recording(std, values{"weight": 90}))
+	assert.Equal(t, []string{"weight", "bmi", "total"}, codes)
+
+	card, codes = advanced(t, std, first, func(c *Scorecard) { c.Name = "Another name" })
+	assert.Empty(t, codes)
+	assert.EqualValues(t, 2, card.Revision)
+
+	_, codes = advanced(t, std, first, func(c *Scorecard) { c.Class = "2" })
+	assert.Len(t, codes, len(first.Results), "a version describes the dimensions too")
+}
+
+func TestADeletionIsAHigherVersionWithNoValue(t *testing.T) {
+	std := DefaultStandard()
+	card, codes := advanced(t, std, scored(std, Male, 8, flawless), recording(std, values{"height": Deleted}))
+	assert.Equal(t, []string{"height", "bmi", "total"}, codes)
+	assert.Equal(t, Result{Item: TotalItem, Version: 2, Status: Deleted, Source: FromScoring}, card.Result(TotalItem))
+
+	card, _ = advanced(t, std, card, recording(std, values{"height": 165}))
+	assert.EqualValues(t, 3, resultOf(std, card, "height").Version)
+
+	card, _ = advanced(t, std, card, func(c *Scorecard) { c.Name = "Someone"; c.Withdraw(Erased, FromHand) })
+	assert.Zero(t, card.Identity)
+	assert.Zero(t, card.Placement)
+	for _, r := range card.Results {
+		assert.Equal(t, Result{Item: r.Item, Version: r.Version, Status: Deleted, Source: FromHand}, r)
+	}
+}
+
+func TestMerge(t *testing.T) {
+	std := DefaultStandard()
+	jump := std.ItemByCode("standing_long_jump").ID
+	row := Enrolment{Placement: Placement{School: 1, Grade: 8, Class: "1", Sex: Male}, Readings: flawless.readings(std)}
+	merge := func(card *Scorecard, row Enrolment, overwrite bool) Merge {
+		m, err := card.Merge(row, std, overwrite)
+		require.NoError(t, err)
+		return m
+	}
+	card := &Scorecard{}
+	assert.Equal(t, Merge{Enrolled: true, Created: 8}, merge(card, row, false))
+	assert.Equal(t, Merge{Unchanged: 8}, merge(card, row, false))
+
+	before := card.Clone()
+	assert.Equal(t, Merge{}, merge(card, Enrolment{Placement: Placement{School: 1, Grade: 8, Sex: Male}}, true))
+	assert.True(t, card.Equal(&before), "blank cells erase nothing")
+
+	card.Record(Reading{Item: jump, Status: Deleted}, FromHand)
+	card.Class, card.PlacedByHand = "2", true
+	assert.Equal(t, Merge{Unchanged: 7, Kept: []ItemID{jump}, KeptPlacement: true}, merge(card, row, false))
+	assert.Equal(t, Merge{Unchanged: 7, Created: 1}, merge(card, row, true))
+	assert.True(t, card.Equal(&before))
+
+	other := row
+	other.School = 2
+	_, err := card.Merge(other, std, true)
+	assert.Equal(t, ReasonOtherSchool, ReasonOf(err))
+
+	card.Withdraw(Removed, FromHand)
+	assert.True(t, merge(card, row, false).KeptRemoval)
+	assert.Equal(t, Merge{Enrolled: true, Created: 8}, merge(card, other, false), "a school that let a student go holds nothing")
+}
+
+func TestIDs(t *testing.T) {
+	id := NewCardID(MaxCampaignID, MaxStudentID).Result(TotalItem)
+	assert.Equal(t, []any{MaxCampaignID, MaxStudentID, TotalItem}, []any{id.Card().Campaign(), id.Card().Student(), id.Item()})
+	_, end := MaxCampaignID.CardRange()
+	assert.Greater(t, int64(end), int64(id))
+
+	var counts [Buckets]int
+	for student := range StudentID(200 * Buckets) {
+		counts[NewCardID(7, student).Bucket()]++
+	}
+	for _, count := range counts {
+		assert.InDelta(t, 200, count, 70)
+	}
+	assert.Equal(t, []Bucket{485, 138}, []Bucket{BucketOf(1), BucketOf(2)}, "stored rows depend on the hash")
+}
+
+func TestRoundHundredths(t *testing.T) {
+	for f, want := range map[float64]Hundredths{9.609999999999999: 961, 1.005: 101, -0.1: -10, 7.114: 711} {
+		got, ok := RoundHundredths(f)
+		assert.True(t, ok)
+		assert.Equal(t, want, got)
+	}
+	for _, f := range []float64{math.NaN(), math.Inf(1), 1e8} {
+		_, ok := RoundHundredths(f)
+		assert.False(t, ok)
+	}
+}

@@ -1,0 +1,49 @@
+package fitness
+
+import (
+	"encoding/hex"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var storedCard = Scorecard{
+	ID: NewCardID(3, 5), Revision: 2, Date: 20251015, Identity: Identity{"G1", "07", "学生"},
+	Placement: Placement{School: 4, Region: "N", Grade: 8, Class: "1", Sex: Female}, PlacedByHand: true,
+	Standard: "s@1", Presence: Enrolled, Completion: Incomplete,
+	Results: []Result{
+		{Item: 5, Version: 2, Status: Measured, Source: FromHand, Value: -10, Rating: Rating{Score: 62_00, Bonus: 1_00, Band: "pass", Level: Pass}},
+		{Item: TotalItem, Version: 3, Status: Deleted, Source: FromScoring},
+	},
+}
+
+// Databases hold these bytes, so every later build must read them.
+const formatOne = "010102080201809480808060048e86a813080447310430370ce5ada6e7949f024e02310673403102050101020413f060c8010870617373ff0404000600000000"
+
+func TestFormatOne(t *testing.T) {
+	stored, err := hex.DecodeString(formatOne)
+	require.NoError(t, err)
+	card, err := DecodeCard(stored)
+	require.NoError(t, err)
+	assert.Equal(t, storedCard, card)
+
+	for size := range stored {
+		_, err := DecodeCard(stored[:size])
+		assert.ErrorIs(t, err, ErrCorrupt, "cut to %d bytes", size)
+	}
+	_, err = DecodeCard(append(stored, 0))
+	assert.ErrorIs(t, err, ErrCorrupt)
+}
+
+func FuzzDecodeCards(f *testing.F) {
+	f.Add(AppendCard(AppendCard(nil, &storedCard), &storedCard))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		cards, _ := DecodeCards(stored)
+		for i := range cards {
+			again, err := DecodeCard(AppendCard(nil, &cards[i]))
+			require.NoError(t, err)
+			require.Equal(t, cards[i], again)
+		}
+	})
+}
