@@ -183,7 +183,7 @@ func TestLatestRevisionCountsOnceInAnyOrder(t *testing.T) {
 		snapshot := f.snapshot()
 		groups := f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{GroupBy: analytics.BySchool}})
 		require.Len(t, groups, 1)
-		require.EqualValues(t, []int64{2, 1, 231_00}, []int64{int64(groups[0].School), groups[0].Measured, groups[0].Values})
+		require.Equal(t, []int64{2, 1, 231_00}, []int64{int64(groups[0].School), groups[0].Measured, groups[0].Values})
 		require.Empty(t, f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{Filter: fitness.Placement{School: 1}}}))
 	}
 }

@@ -64,8 +64,13 @@ func (s *ReportState) fields() []any {
 
 func (s *ReportSnapshot) fields() []any {
 	return []any{
-		&s.Campaign, &s.Serial, &s.Changes, &s.Cells, intoNames{&s.Standards}, intoNames{&s.Bands}, &s.Parked,
-		intoTime{&s.Refreshed}, intoTime{&s.Cutoff}, intoTime{&s.Retired},
+		&s.Campaign, &s.Serial, &s.Changes, &s.Cells,
+		intoNames{&s.Standards},
+		intoNames{&s.Bands},
+		&s.Parked,
+		intoTime{&s.Refreshed},
+		intoTime{&s.Cutoff},
+		intoTime{&s.Retired},
 	}
 }
 

@@ -18,7 +18,7 @@ func (in *invocation) output(path string, write func(io.Writer) error) error {
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		// A link, pipe or device is to be written through, not replaced.
-		file, err := os.Create(path) //nolint:gosec // the user named it
+		file, err := os.Create(path)
 		if err != nil {
 			return err
 		}

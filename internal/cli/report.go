@@ -39,7 +39,9 @@ func (in *invocation) reportCommand() *cobra.Command {
 				report, err := fetchReport(whole, func(size int32, token string) (*pb.Report, error) {
 					req.PageSize, req.PageToken = size, token
 					return client.GetReport(ctx, req)
-				}, func(all, page *pb.Report) { all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken() })
+				}, func(all, page *pb.Report) {
+					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
+				})
 				return reportAnswer{report, reporttable.Report(report, req.GetIncludeDistribution()), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
 			},
 		}, err

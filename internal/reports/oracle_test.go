@@ -148,7 +148,7 @@ func distributionOf(scores []float64, bands map[string]int32) *pb.ReportDistribu
 func requireFigures(t *testing.T, want, got *pb.ReportFigures, what ...any) {
 	t.Helper()
 	require.NotNil(t, got, fmt.Sprint(what...))
-	for _, pair := range [][2]*float64{{want.Mean, got.Mean}, {want.Stddev, got.Stddev}, {want.MeanScore, got.MeanScore}} {
+	for _, pair := range [][2]*float64{{want.Mean, got.Mean}, {want.Stddev, got.Stddev}, {want.MeanScore, got.MeanScore}} { //nolint:protogetter // presence matters
 		if pair[0] != nil && pair[1] != nil && math.Abs(*pair[0]-*pair[1]) < 1e-9 {
 			*pair[0] = *pair[1]
 		}

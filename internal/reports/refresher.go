@@ -94,7 +94,8 @@ func (r *refresher) rebuildDue(ctx context.Context) (resting bool, err error) {
 			r.paces[state.Campaign] = p
 		}
 		started := time.Now()
-		if ready := p.ready(state, started); state.Awaited <= max(state.Covered, state.ShortAt) && !(ready && rested) {
+		ready, awaited := p.ready(state, started) && rested, state.Awaited > max(state.Covered, state.ShortAt)
+		if !ready && !awaited {
 			resting = true
 			continue
 		}
