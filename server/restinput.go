@@ -78,7 +78,7 @@ func readJSON(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 func bodyError(err error) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || fitness.IsKind(err, fitness.Invalid) {
 		return err
 	}
 	return malformed("the body did not arrive whole")

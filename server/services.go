@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
@@ -16,11 +17,12 @@ import (
 
 // Backends do the work that the handlers ask for.
 type Backends struct {
-	Auth    *auth.Authenticator
-	Catalog *store.Catalog
-	Jobs    *jobs.Queue
-	Ledger  *ledger.Ledger
-	Reports *reports.Service
+	Auth     *auth.Authenticator
+	Catalog  *store.Catalog
+	Importer *importer.Importer
+	Jobs     *jobs.Queue
+	Ledger   *ledger.Ledger
+	Reports  *reports.Service
 }
 
 // A service is a gRPC service with its REST routes.
@@ -40,6 +42,7 @@ func services(b Backends) []service {
 		{&pb.ResultService_ServiceDesc, &resultService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs, catalog: b.Catalog}, pb.RegisterJobServiceHandler},
+		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, queue: b.Jobs}, pb.RegisterImportServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},
@@ -47,4 +50,4 @@ func services(b Backends) []service {
 }
 
 // uploads lists the REST routes whose body is a file.
-var uploads = []upload{}
+var uploads = []upload{importUpload}

@@ -13,6 +13,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/lease"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -90,11 +91,12 @@ func (a *App) wire(ctx context.Context) (err error) {
 		// Every server shares the shards and ClickHouse, so taking one out of service for their sake would help nobody.
 		Ready: a.Catalog.Ping,
 	}, server.Backends{
-		Auth:    a.Auth,
-		Catalog: a.Catalog,
-		Jobs:    a.Jobs,
-		Ledger:  a.Ledger,
-		Reports: a.Reports,
+		Auth:     a.Auth,
+		Catalog:  a.Catalog,
+		Importer: importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
+		Jobs:     a.Jobs,
+		Ledger:   a.Ledger,
+		Reports:  a.Reports,
 	})
 	return err
 }

@@ -40,6 +40,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 	}
 	root.AddCommand(
 		in.serveCommand(),
+		in.importCommand(),
 		in.scoreCommand(),
 		in.exportCommand(),
 		in.templateCommand(),

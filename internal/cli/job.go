@@ -29,6 +29,7 @@ func (in *invocation) jobCommand() *cobra.Command {
 		in.jobAction("show", "Print a job as JSON", in.printJob),
 		in.jobAction("watch", "Show a job's progress until it ends, and fail if it does", in.watchJob),
 		in.jobAction("cancel", "Stop a job; what it has written stays", in.cancelJob),
+		in.jobErrors(),
 	)
 }
 
@@ -83,6 +84,9 @@ func (in *invocation) printJob(_ context.Context, _ *grpc.ClientConn, job *pb.Jo
 }
 
 func (in *invocation) watchJob(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
+	if job.GetImport() != nil {
+		return in.followImport(ctx, conn, job, "")
+	}
 	job, err := in.followJob(ctx, conn, job)
 	if err != nil {
 		return err

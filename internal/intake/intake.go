@@ -8,6 +8,7 @@ package intake
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,6 +134,11 @@ type Column struct {
 // with Problems and no rows; an error means bad options or a failure of the machine. The caller closes the File.
 func Open(ctx context.Context, path string, std *fitness.Standard, opts Options) (*File, error) {
 	return open(ctx, std, opts, func() (*sheet.Book, error) { return sheet.Open(path, opts.Options) })
+}
+
+// Read is Open for a file of the given length that r holds. The File does not need r afterwards.
+func Read(ctx context.Context, r io.ReaderAt, length int64, std *fitness.Standard, opts Options) (*File, error) {
+	return open(ctx, std, opts, func() (*sheet.Book, error) { return sheet.Read(r, length, opts.Options) })
 }
 
 func open(ctx context.Context, std *fitness.Standard, opts Options, openBook func() (*sheet.Book, error)) (*File, error) {
