@@ -82,6 +82,9 @@ var access = accessTable{
 	pb.ScorecardService_ListScorecards_FullMethodName:   admin | teacher,
 	pb.ScorecardService_ListClasses_FullMethodName:      admin | teacher,
 
+	pb.BackfillService_CreateBackfill_FullMethodName:       admin,
+	pb.BackfillService_ListBackfillProblems_FullMethodName: admin,
+
 	pb.ExportService_ExportResults_FullMethodName:  admin | teacher,
 	pb.ExportService_ExportTemplate_FullMethodName: admin | teacher,
 

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/backfill"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -18,6 +19,7 @@ import (
 // Backends do the work that the handlers ask for.
 type Backends struct {
 	Auth     *auth.Authenticator
+	Backfill *backfill.Service
 	Catalog  *store.Catalog
 	Importer *importer.Importer
 	Jobs     *jobs.Queue
@@ -43,6 +45,7 @@ func services(b Backends) []service {
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs, catalog: b.Catalog}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, queue: b.Jobs}, pb.RegisterImportServiceHandler},
+		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill, queue: b.Jobs}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},
@@ -50,4 +53,4 @@ func services(b Backends) []service {
 }
 
 // uploads lists the REST routes whose body is a file.
-var uploads = []upload{importUpload}
+var uploads = []upload{importUpload, backfillUpload}

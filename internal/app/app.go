@@ -12,6 +12,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/backfill"
 	"github.com/fitledger/fitledger/internal/config"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
@@ -93,6 +94,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	}, server.Backends{
 		Auth:     a.Auth,
 		Catalog:  a.Catalog,
+		Backfill: backfill.New(a.Catalog, a.Ledger, a.Jobs),
 		Importer: importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
 		Jobs:     a.Jobs,
 		Ledger:   a.Ledger,

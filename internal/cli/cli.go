@@ -44,6 +44,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.scoreCommand(),
 		in.exportCommand(),
 		in.templateCommand(),
+		in.backfillCommand(),
 		in.schoolCommand(),
 		in.studentCommand(),
 		in.campaignCommand(),

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/apptest"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/sampletest"
 )
 
@@ -28,6 +29,29 @@ func exported(t *testing.T, csv string, columns ...string) []string {
 		lines = append(lines, strings.Join(cells, " "))
 	}
 	return lines
+}
+
+func TestAnExportedWorkbookImportsToEqualResults(t *testing.T) {
+	s := apptest.New(t)
+	first, second := s.Campaign(t, "2024-10-20"), fmt.Sprint(s.Campaign(t, "2025-10-20"))
+	s.MustRun(t, "import", sampletest.Path(t, "title-rows.xlsx"), "--campaign", fmt.Sprint(first), "--school", "N")
+	school, err := s.Catalog.SchoolByCode(t.Context(), "N")
+	require.NoError(t, err)
+	odd := apptest.Boy(1)
+	odd.Identity, odd.Class = fitness.Identity{LocalNo: "007", Name: "=1+1"}, "8-1"
+	odd.Readings = []fitness.Reading{
+		{Item: apptest.Item("run_1000m"), Status: fitness.Measured, Value: 243_05}, {Item: apptest.Item("pull_ups"), Status: fitness.Measured},
+		{Item: apptest.Item("sprint_50m"), Status: fitness.Absent}, {Item: apptest.Item("vital_capacity"), Status: fitness.Exempt},
+	}
+	s.Import(t, first, school, odd)
+
+	path := filepath.Join(t.TempDir(), "scores.xlsx")
+	s.MustRun(t, "export", "--campaign", fmt.Sprint(first), "-o", path)
+	s.MustRun(t, "import", path, "--campaign", second, "--school", "N")
+	columns := strings.Fields("student_no item value score bonus band status school grade class sex national_no local_no name")
+	want := exported(t, s.MustRun(t, "export", "--campaign", fmt.Sprint(first)), columns...)
+	require.Len(t, want, 12*10+len(odd.Readings))
+	assert.Equal(t, want, exported(t, s.MustRun(t, "export", "--campaign", second), columns...))
 }
 
 func TestExportAndTemplateKeepToTheirScope(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -54,41 +53,14 @@ func (in *invocation) importCommand() *cobra.Command {
 }
 
 func (in *invocation) uploadImport(ctx context.Context, conn *grpc.ClientConn, opts *pb.ImportOptions, path string) (*pb.Job, error) {
-	file, err := os.Open(path) //nolint:gosec // the user named it
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	size := int64(-1)
-	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		size = info.Size()
-	}
-	if size > sheet.DefaultLimits.FileBytes {
-		return nil, importer.ErrTooLarge
-	}
-	bar := in.progressBar(size, "uploading")
-	defer bar.Clear() //nolint:errcheck // It only draws.
-
-	ctx, cancel := context.WithCancel(ctx) // so that half a file is never taken for a whole one
-	defer cancel()
-	stream, err := pb.NewImportServiceClient(conn).CreateImport(ctx)
-	if err != nil {
-		return nil, err
-	}
-	const chunkBytes = 64 << 10
-	// Send fails with io.EOF when the server has ended the call, whose answer then says why.
-	for err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: opts}}); err == nil; {
-		chunk := make([]byte, chunkBytes)
-		var n int
-		if n, err = file.Read(chunk); err == nil {
-			_ = bar.Add(n)
-			err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk[:n]}})
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return stream.CloseAndRecv()
+	return upload[pb.CreateImportRequest]{
+		maxBytes: sheet.DefaultLimits.FileBytes, tooLarge: importer.ErrTooLarge,
+		open:  pb.NewImportServiceClient(conn).CreateImport,
+		first: &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: opts}},
+		chunk: func(chunk []byte) *pb.CreateImportRequest {
+			return &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}}
+		},
+	}.send(ctx, in, path)
 }
 
 // followImport waits for an import and says what came of it.

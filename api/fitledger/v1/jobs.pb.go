@@ -111,6 +111,7 @@ type Job struct {
 	// Types that are valid to be assigned to Details:
 	//
 	//	*Job_Import
+	//	*Job_Backfill
 	Details       isJob_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -253,6 +254,15 @@ func (x *Job) GetImport() *ImportDetails {
 	return nil
 }
 
+func (x *Job) GetBackfill() *BackfillDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Backfill); ok {
+			return x.Backfill
+		}
+	}
+	return nil
+}
+
 type isJob_Details interface {
 	isJob_Details()
 }
@@ -261,7 +271,13 @@ type Job_Import struct {
 	Import *ImportDetails `protobuf:"bytes,20,opt,name=import,proto3,oneof"`
 }
 
+type Job_Backfill struct {
+	Backfill *BackfillDetails `protobuf:"bytes,22,opt,name=backfill,proto3,oneof"`
+}
+
 func (*Job_Import) isJob_Details() {}
+
+func (*Job_Backfill) isJob_Details() {}
 
 // JobProgress says how far a job has come.
 type JobProgress struct {
@@ -607,7 +623,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a!fitledger/v1/import_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xc2\x04\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xff\x04\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -626,7 +642,8 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\bprogress\x18\v \x01(\v2\x19.fitledger.v1.JobProgressR\bprogress\x12(\n" +
 	"\x05error\x18\f \x01(\v2\x12.google.rpc.StatusR\x05error\x12)\n" +
 	"\x10cancel_requested\x18\r \x01(\bR\x0fcancelRequested\x125\n" +
-	"\x06import\x18\x14 \x01(\v2\x1b.fitledger.v1.ImportDetailsH\x00R\x06importB\t\n" +
+	"\x06import\x18\x14 \x01(\v2\x1b.fitledger.v1.ImportDetailsH\x00R\x06import\x12;\n" +
+	"\bbackfill\x18\x16 \x01(\v2\x1d.fitledger.v1.BackfillDetailsH\x00R\bbackfillB\t\n" +
 	"\adetails\"M\n" +
 	"\vJobProgress\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n" +
@@ -691,6 +708,7 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
 	(*status.Status)(nil),         // 9: google.rpc.Status
 	(*ImportDetails)(nil),         // 10: fitledger.v1.ImportDetails
+	(*BackfillDetails)(nil),       // 11: fitledger.v1.BackfillDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -700,21 +718,22 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	2,  // 4: fitledger.v1.Job.progress:type_name -> fitledger.v1.JobProgress
 	9,  // 5: fitledger.v1.Job.error:type_name -> google.rpc.Status
 	10, // 6: fitledger.v1.Job.import:type_name -> fitledger.v1.ImportDetails
-	0,  // 7: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 8: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 9: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 10: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 11: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 12: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 13: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 14: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 15: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 16: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	13, // [13:17] is the sub-list for method output_type
-	9,  // [9:13] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	11, // 7: fitledger.v1.Job.backfill:type_name -> fitledger.v1.BackfillDetails
+	0,  // 8: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 9: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 10: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 11: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 12: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 13: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 14: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 15: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 16: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 17: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	14, // [14:18] is the sub-list for method output_type
+	10, // [10:14] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -722,9 +741,11 @@ func file_fitledger_v1_jobs_proto_init() {
 	if File_fitledger_v1_jobs_proto != nil {
 		return
 	}
+	file_fitledger_v1_backfill_details_proto_init()
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{
 		(*Job_Import)(nil),
+		(*Job_Backfill)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
