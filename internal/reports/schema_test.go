@@ -1,0 +1,27 @@
+package reports_test
+
+import (
+	"io"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/app"
+	"github.com/fitledger/fitledger/internal/apptest"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+func TestServerRefusesANewerClickHouseSchema(t *testing.T) {
+	cfg := apptest.Config(t, testenv.SQLite)
+	apptest.Start(t, cfg).Stop()
+	clickHouse, err := testenv.Open(cfg.ClickHouse.DSN)
+	require.NoError(t, err)
+	defer clickHouse.Close()
+	_, err = clickHouse.ExecContext(t.Context(), "INSERT INTO schema_versions SELECT max(version) + 1 FROM schema_versions")
+	require.NoError(t, err)
+
+	_, err = app.Open(t.Context(), cfg, io.Discard)
+	require.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(err))
+}
