@@ -13,7 +13,7 @@ import (
 
 func TestMessyFiles(t *testing.T) {
 	t.Parallel()
-	s := apptest.Start(t, apptest.Config(t, testenv.SQLite), "reports")
+	s := withoutReports(t)
 	teacher := teacherOf(t, s, s.School(t, "S1", "north"))
 	for _, c := range sampletest.Cases(t) {
 		t.Run(c.Name, func(t *testing.T) {

@@ -54,6 +54,14 @@ CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same
 DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
 OTHER_SCHOOL: {en: "the file names several schools, and this row's is not the code or name of the school being imported", zh: "该行属于其他学校"}
 
+# One row, as only an import can find.
+HELD_BY_OTHER_SCHOOL: {en: "another school holds this student's scorecard in this campaign", zh: "本次测试中，该生的成绩已由其他学校登记"}
+NUMBER_OF_OTHER_STUDENT:
+  en: "this number belongs to a student with another name; check the number, or correct that student's name first"
+  zh: "该号码属于另一名姓名不同的学生：请核对号码，或先更正该生的姓名"
+STUDENT_LISTED_TWICE: {en: "an earlier row names the same student, and stands", zh: "前面已有同一名学生的行，以先出现的为准"}
+STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据已被清除"}
+
 # Warnings.
 SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
 OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}

@@ -30,7 +30,11 @@ func (r *Row) Rejected() bool {
 }
 
 // Reject adds a problem that only the caller can find, such as another school's hold on the student.
-func (r *Row) Reject(code, message string) { r.report(&Problem{Code: code, Message: message}) }
+func (r *Row) Reject(code, message string) {
+	p := problem(code)
+	p.Message = message
+	r.report(p)
+}
 
 func (r *Row) report(p *Problem) {
 	p.Sheet, p.Row = r.Sheet, r.Line
