@@ -82,13 +82,15 @@ func TestLayouts(t *testing.T) {
 			Nr|Ort|Geschlecht|Größe
 			A1|Köln|F|1,6
 			学号|地址|性别|体重`, []string{"A1 8F height=160"}},
-		"no student numbers":     {eighth, "姓名|身份证号|性别|身高\n张三|110101200801011234|男|160", []string{"!NO_NUMBER_COLUMN"}},
-		"no sex":                 {eighth, "学号|身高\nA1|160", []string{"!NO_SEX"}},
-		"no students":            {eighth, "学号|性别|身高", []string{"!NO_STUDENTS"}},
-		"unread columns":         {eighth, "学号|性别|握力|家庭住址|\nA1|男|30|某路1号|x", []string{"~UNKNOWN_COLUMN", "~UNTITLED_COLUMN", "A1 8M"}},
-		"the first row stands":   {eighth, "学号|性别|身高\nA1|男|160\na1|男|170", []string{"A1 8M height=160", "row 3 !DUPLICATE_STUDENT"}},
-		"seat numbers":           {eighth, "学籍号|学号|性别\nG1|1|男\nG2|1|男", []string{"G1 8M", "G2 8M"}},
-		"exempt from everything": {eighth, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
+		"no student numbers":            {eighth, "姓名|身份证号|性别|身高\n张三|110101200801011234|男|160", []string{"!NO_NUMBER_COLUMN"}},
+		"no sex":                        {eighth, "学号|身高\nA1|160", []string{"!NO_SEX"}},
+		"no students":                   {eighth, "学号|性别|身高", []string{"!NO_STUDENTS"}},
+		"unread columns":                {eighth, "学号|性别|握力|家庭住址|\nA1|男|30|某路1号|x", []string{"~UNKNOWN_COLUMN", "~UNTITLED_COLUMN", "A1 8M"}},
+		"the first row stands":          {eighth, "学号|性别|身高\nA1|男|160\na1|男|170", []string{"A1 8M height=160", "row 3 !DUPLICATE_STUDENT"}},
+		"a rejected row does not stand": {eighth, "学号|性别|身高\nA1|男|16\nA1|男|160", []string{"row 2 !VALUE_OUT_OF_RANGE", "A1 8M height=160"}},
+		"one 学号 in two grades":          {eighth, "学籍号|学号|性别\nG1|101|男\nG2|101|男\n|101|男", []string{"G1 8M", "G2 8M", "row 4 !DUPLICATE_STUDENT"}},
+		"seat numbers":                  {eighth, "学籍号|学号|性别\nG1|1|男\n|1|男", []string{"G1 8M", "1 8M"}},
+		"exempt from everything":        {eighth, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
 		"an endurance run by sex and grade": {Options{}, "学号|性别|grade|耐力跑\nA1|男|5|1'50\nA2|男|8|3'50\nA3|女|8|3'50\nA4|女|2|3'50", []string{
 			"A1 5M shuttle_50x8=110", "A2 8M run_1000m=230", "A3 8F run_800m=230", "row 5 !AMBIGUOUS_ITEM",
 		}},

@@ -52,7 +52,9 @@ ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in
 AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
 CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same thing: keep one of them", zh: "与内容相同的另一列（{other_value}）不一致：请只保留一个"}
 DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
-OTHER_SCHOOL: {en: "the file names several schools, and this row's is not the code or name of the school being imported", zh: "该行属于其他学校"}
+OTHER_SCHOOL:
+  en: "the file names several schools, and this row's is not the code or name of the one being imported: if all rows are that school's, delete the column"
+  zh: "文件中有多所学校，该行的学校与所选学校的代码和名称都不符；如果都是本校学生，请删除该列"
 
 # One row, as only an import can find.
 HELD_BY_OTHER_SCHOOL: {en: "another school holds this student's scorecard in this campaign", zh: "本次测试中，该生的成绩已由其他学校登记"}

@@ -54,12 +54,15 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 					return
 				}
 				row := reader.read(record)
-				if first, field := listed.add(row.Identity, place{int32(i), int32(row.Line)}); field != "" { //nolint:gosec // Both are within the limits.
+				if first, field := listed.find(row.Identity); field != "" {
 					earlier := f.tables[first.table]
 					if !t.hasResults() && earlier.hasResults() {
 						continue // A roster beside the results repeats them, and adds nothing.
 					}
 					reader.fault(t.column(field), duplicate(earlier.sheet, first.line, t.sheet))
+				}
+				if !row.Rejected() {
+					listed.add(row.Identity, i, row.Line)
 				}
 				if !yield(row, nil) {
 					return
@@ -76,7 +79,10 @@ func duplicate(firstSheet string, firstRow int32, sheetName string) *Problem {
 	return problem("DUPLICATE_STUDENT", "first_row", firstRow, "first_sheet", firstSheet, "of_sheet", " of sheet "+strconv.Quote(firstSheet))
 }
 
-type place struct{ table, line int32 }
+type place struct {
+	table, line int32
+	hasNational bool
+}
 
 // register remembers where each student number first stood. It holds 128-bit hashes, whose size no file can inflate.
 type register struct {
@@ -84,24 +90,29 @@ type register struct {
 	first map[[2]uint64]place
 }
 
-// add notes a student's numbers. If one was listed before, it returns where, and which.
-func (r *register) add(id fitness.Identity, here place) (place, field) {
-	var keys [][2]uint64
-	for _, number := range [...]struct {
-		field field
-		text  string
-	}{{nationalNo, id.NationalNo}, {localNo, id.LocalNo}} {
-		if number.text == "" {
-			continue
-		}
-		k := [2]uint64{maphash.Comparable(r.seeds[0], number), maphash.Comparable(r.seeds[1], number)}
-		if first, listed := r.first[k]; listed {
-			return first, number.field
-		}
-		keys = append(keys, k)
+func (r *register) key(f field, number string) [2]uint64 {
+	both := [2]string{string(f), number}
+	return [2]uint64{maphash.Comparable(r.seeds[0], both), maphash.Comparable(r.seeds[1], both)}
+}
+
+// find returns where a student was listed before, and by which number, if any.
+// Two national numbers are two students, whatever their school calls them.
+func (r *register) find(id fitness.Identity) (place, field) {
+	if first, listed := r.first[r.key(nationalNo, id.NationalNo)]; listed {
+		return first, nationalNo
 	}
-	for _, k := range keys {
-		r.first[k] = here
+	if first, listed := r.first[r.key(localNo, id.LocalNo)]; listed && (id.NationalNo == "" || !first.hasNational) {
+		return first, localNo
 	}
 	return place{}, ""
+}
+
+func (r *register) add(id fitness.Identity, table, line int) {
+	here := place{int32(table), int32(line), id.NationalNo != ""} //nolint:gosec // Both are within the limits.
+	if id.NationalNo != "" {
+		r.first[r.key(nationalNo, id.NationalNo)] = here
+	}
+	if _, listed := r.first[r.key(localNo, id.LocalNo)]; id.LocalNo != "" && !listed {
+		r.first[r.key(localNo, id.LocalNo)] = here
+	}
 }
