@@ -179,7 +179,7 @@ func (r *run) tally(l *line) bool {
 
 func (r *run) problemOf(l *line) *pb.BackfillProblem {
 	wording := wordings[l.verdict]
-	p := &pb.BackfillProblem{Line: int32(l.number), Conflict: l.verdict.isConflict(), Code: wording.code, Message: wording.message} //nolint:gosec // Within the limits.
+	p := &pb.BackfillProblem{Line: int32(l.number), Conflict: l.verdict.isConflict(), Code: wording.code, Message: wording.message}
 	if l.fault != nil {
 		p.Code, p.Message = l.fault.Reason, l.fault.Message
 	}

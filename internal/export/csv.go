@@ -51,19 +51,18 @@ func (w *resultCSV) Write(card *fitness.Scorecard, school string) error {
 		if !r.Live() || item == nil {
 			continue
 		}
-		cells := append(w.cells[:0],
+		w.cells = append(w.cells[:0],
 			sheet.TextCell(card.Number()), sheet.TextCell(item.Code), number(r.Value, r.Status == fitness.Measured),
 			number(r.Score, r.Scored()), number(r.Bonus, r.Scored()), sheet.TextCell(r.Band), sheet.TextCell(r.Status.String()),
 		)
 		if w.stored {
-			cells = append(cells,
+			w.cells = append(w.cells,
 				integer(int64(card.ID.Result(r.Item))), integer(r.Version),
 				sheet.TextCell(school), integer(int64(card.Grade)), sheet.TextCell(card.Class), sheet.TextCell(card.Sex.String()),
 				sheet.TextCell(card.NationalNo), sheet.TextCell(card.LocalNo), sheet.TextCell(card.Name),
 			)
 		}
-		w.cells = cells
-		if err := w.out.WriteRow(cells...); err != nil {
+		if err := w.out.WriteRow(w.cells...); err != nil {
 			return err
 		}
 	}

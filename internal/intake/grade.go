@@ -23,7 +23,7 @@ func (s stage) grade(year int) fitness.Grade {
 	if year < 1 || year > s.years {
 		return 0
 	}
-	return fitness.Grade(s.after + year) //nolint:gosec // At most 16.
+	return fitness.Grade(s.after + year)
 }
 
 func gradeOfCode(code int) fitness.Grade {

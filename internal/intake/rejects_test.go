@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,7 +66,7 @@ func TestAnyOneRowSurvivesTheErrorWorkbook(t *testing.T) {
 	for _, c := range sampletest.Cases(t) {
 		opts := Options{RunTime: RunTime(c.Options["run-time"])}
 		opts.Grade, _ = ParseGrade(c.Options["grade"])
-		o := readBytes(t, sampletest.Bytes(t, c.Name[:bytes.IndexByte([]byte(c.Name), ' ')]), fitness.DefaultStandard(), opts)
+		o := readBytes(t, sampletest.Bytes(t, filepath.Base(c.Path)), fitness.DefaultStandard(), opts)
 		for _, row := range o.rows[max(0, len(o.rows)-5):] {
 			one := outcome{o.File, []*Row{row}}
 			again := readBytes(t, one.errorWorkbook(t, true), o.std, Options{})

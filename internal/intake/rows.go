@@ -108,7 +108,7 @@ func (r *register) find(id fitness.Identity) (place, field) {
 }
 
 func (r *register) add(id fitness.Identity, table, line int) {
-	here := place{int32(table), int32(line), id.NationalNo != ""} //nolint:gosec // Both are within the limits.
+	here := place{int32(table), int32(line), id.NationalNo != ""}
 	if id.NationalNo != "" {
 		r.first[r.key(nationalNo, id.NationalNo)] = here
 	}

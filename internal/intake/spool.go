@@ -54,7 +54,8 @@ func (s *spool) write(r record) error {
 	if r.otherSchool {
 		otherSchool = 1
 	}
-	b := append(s.buffer[:0], 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), otherSchool)
+	b := s.buffer[:0]
+	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), otherSchool)
 	b = appendText(appendInt(b, r.number), r.caption.class)
 	for _, cell := range r.cells {
 		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.Pad), cell.Text)
@@ -66,7 +67,7 @@ func (s *spool) write(r record) error {
 }
 
 func appendInt(b []byte, n int) []byte {
-	return binary.LittleEndian.AppendUint32(b, uint32(n)) //nolint:gosec // Row numbers and lengths are far smaller.
+	return binary.LittleEndian.AppendUint32(b, uint32(n))
 }
 
 func appendText(b []byte, text string) []byte { return append(appendInt(b, len(text)), text...) }

@@ -102,7 +102,7 @@ func nameText(cell sheet.Cell) (string, *Problem) {
 
 func sexWord(text string) (fitness.Sex, bool) {
 	if n, ok := wholeNumber(fold(text)); ok {
-		return fitness.Sex(n), n == 1 || n == 2 //nolint:gosec // Used only when it is 1 or 2.
+		return fitness.Sex(n), n == 1 || n == 2
 	}
 	switch k := key(text); {
 	case aliases.Male[k]:

@@ -97,7 +97,7 @@ func Real(t testing.TB) []Sample {
 	if dir == "" {
 		t.Skip("FITLEDGER_SAMPLES names no folder of real samples")
 	}
-	if _, err := os.Stat(filepath.Join(dir, "real")); err == nil { //nolint:gosec // The developer names the folder.
+	if _, err := os.Stat(filepath.Join(dir, "real")); err == nil {
 		dir = filepath.Join(dir, "real")
 	}
 	// The university's system rounds BMI in another way.
@@ -106,7 +106,7 @@ func Real(t testing.TB) []Sample {
 		sample := &samples[i]
 		var err error
 		sample.Path = filepath.Join(dir, sample.Name+".xlsx")
-		sample.Answer.CSV, err = os.ReadFile(filepath.Join(dir, sample.Name+".expected.csv")) //nolint:gosec // As above.
+		sample.Answer.CSV, err = os.ReadFile(filepath.Join(dir, sample.Name+".expected.csv"))
 		require.NoError(t, err)
 	}
 	return samples
