@@ -52,6 +52,7 @@ var access = accessTable{
 	pb.StudentService_GetStudent_FullMethodName:        admin | teacher | student,
 	pb.StudentService_ListStudents_FullMethodName:      admin | teacher,
 	pb.StudentService_UpdateStudent_FullMethodName:     admin | teacher,
+	pb.StudentService_EraseStudent_FullMethodName:      admin,
 	pb.StudentService_GetStudentHistory_FullMethodName: admin | teacher | student,
 
 	pb.CampaignService_CreateCampaign_FullMethodName:      admin,
@@ -60,6 +61,7 @@ var access = accessTable{
 	pb.CampaignService_UpdateCampaign_FullMethodName:      admin,
 	pb.CampaignService_LockCampaign_FullMethodName:        admin,
 	pb.CampaignService_ReopenCampaign_FullMethodName:      admin,
+	pb.CampaignService_RescoreCampaign_FullMethodName:     admin,
 	pb.CampaignService_ListCampaignChanges_FullMethodName: admin,
 
 	pb.StandardService_CreateStandard_FullMethodName: admin,

@@ -9,13 +9,15 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/store"
 )
 
 type campaignService struct {
 	pb.UnimplementedCampaignServiceServer
-	catalog *store.Catalog
-	ledger  *ledger.Ledger
+	catalog  *store.Catalog
+	ledger   *ledger.Ledger
+	rescorer *rescore.Rescorer
 }
 
 func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCampaignRequest) (*pb.Campaign, error) {
@@ -64,6 +66,11 @@ func (s *campaignService) ReopenCampaign(ctx context.Context, req *pb.ReopenCamp
 func (s *campaignService) setLocked(ctx context.Context, id int32, reason string, locked bool) (*pb.Campaign, error) {
 	campaign, err := s.ledger.SetLocked(ctx, fitness.Audit{Actor: callerOf(ctx).Actor, Reason: reason}, fitness.CampaignID(id), locked)
 	return campaignProto(campaign), err
+}
+
+func (s *campaignService) RescoreCampaign(ctx context.Context, req *pb.RescoreCampaignRequest) (*pb.Job, error) {
+	audit := fitness.Audit{Actor: callerOf(ctx).Actor, Reason: req.GetReason()}
+	return jobAnswer(s.rescorer.Submit(ctx, audit, fitness.CampaignID(req.GetCampaignId()), req.GetStandard()))
 }
 
 func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListCampaignChangesRequest) (*pb.ListCampaignChangesResponse, error) {

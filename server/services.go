@@ -9,10 +9,12 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/backfill"
+	"github.com/fitledger/fitledger/internal/erasure"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -21,7 +23,9 @@ type Backends struct {
 	Auth     *auth.Authenticator
 	Backfill *backfill.Service
 	Catalog  *store.Catalog
+	Eraser   *erasure.Eraser
 	Importer *importer.Importer
+	Rescorer *rescore.Rescorer
 	Jobs     *jobs.Queue
 	Ledger   *ledger.Ledger
 	Reports  *reports.Service
@@ -38,8 +42,8 @@ type service struct {
 func services(b Backends) []service {
 	return []service{
 		{&pb.SchoolService_ServiceDesc, &schoolService{catalog: b.Catalog}, pb.RegisterSchoolServiceHandler},
-		{&pb.StudentService_ServiceDesc, &studentService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterStudentServiceHandler},
-		{&pb.CampaignService_ServiceDesc, &campaignService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterCampaignServiceHandler},
+		{&pb.StudentService_ServiceDesc, &studentService{catalog: b.Catalog, ledger: b.Ledger, eraser: b.Eraser}, pb.RegisterStudentServiceHandler},
+		{&pb.CampaignService_ServiceDesc, &campaignService{catalog: b.Catalog, ledger: b.Ledger, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
 		{&pb.StandardService_ServiceDesc, &standardService{catalog: b.Catalog}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},

@@ -5,6 +5,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/erasure"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/pagetoken"
@@ -15,6 +16,7 @@ type studentService struct {
 	pb.UnimplementedStudentServiceServer
 	catalog *store.Catalog
 	ledger  *ledger.Ledger
+	eraser  *erasure.Eraser
 }
 
 func (s *studentService) CreateStudent(ctx context.Context, req *pb.CreateStudentRequest) (*pb.Student, error) {
@@ -58,6 +60,10 @@ func (s *studentService) UpdateStudent(ctx context.Context, req *pb.UpdateStuden
 		School: optional((*fitness.SchoolID)(req.SchoolId)),
 	})
 	return studentProto(student), err
+}
+
+func (s *studentService) EraseStudent(ctx context.Context, req *pb.EraseStudentRequest) (*pb.Job, error) {
+	return jobAnswer(s.eraser.Submit(ctx, callerOf(ctx).Actor, fitness.StudentID(req.GetStudentId())))
 }
 
 func studentProto(s fitness.Student) *pb.Student {

@@ -14,11 +14,13 @@ import (
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/backfill"
 	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/erasure"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/lease"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -76,6 +78,8 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.Jobs = jobs.New(a.Catalog, jobs.Options{
 		Holder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
 	})
+	eraser := &erasure.Eraser{Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Reports: a.Reports, Jobs: a.Jobs}
+	a.Jobs.Register(eraser.Kind())
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":      a.Jobs.Run,
@@ -95,7 +99,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Auth:     a.Auth,
 		Catalog:  a.Catalog,
 		Backfill: backfill.New(a.Catalog, a.Ledger, a.Jobs),
+		Eraser:   eraser,
 		Importer: importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
+		Rescorer: rescore.New(a.Catalog, a.Ledger, a.Jobs),
 		Jobs:     a.Jobs,
 		Ledger:   a.Ledger,
 		Reports:  a.Reports,

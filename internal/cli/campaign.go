@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -13,6 +14,7 @@ func (in *invocation) campaignCommand() *cobra.Command {
 	return group("campaign", "Create, list, lock and rescore rounds of testing",
 		in.campaignCreate(),
 		in.campaignList(),
+		in.campaignRescore(),
 		in.campaignGate("lock", "Refuse writes to a campaign until it is reopened",
 			func(ctx context.Context, c pb.CampaignServiceClient, id int32, reason string) (*pb.Campaign, error) {
 				return c.LockCampaign(ctx, &pb.LockCampaignRequest{CampaignId: id, Reason: reason})
@@ -57,6 +59,29 @@ func (in *invocation) campaignList() *cobra.Command {
 			}
 			return page.GetNextPageToken(), err
 		}))
+	})
+}
+
+func (in *invocation) campaignRescore() *cobra.Command {
+	var req pb.RescoreCampaignRequest
+	cmd := &cobra.Command{Use: "rescore --campaign ID --standard NAME[@VERSION]", Short: "Score a campaign under another standard, and wait for it"}
+	campaignFlag(cmd, &req.CampaignId)
+	cmd.Flags().StringVar(&req.Standard, "standard", "", "the standard, as NAME for its latest version or NAME@VERSION")
+	cmd.Flags().StringVar(&req.Reason, "reason", "", "why, for the results' history")
+	required(cmd, "standard")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		job, err := pb.NewCampaignServiceClient(conn).RescoreCampaign(ctx, &req)
+		if err == nil {
+			job, err = in.followJob(ctx, conn, job)
+		}
+		if err != nil {
+			return err
+		}
+		done := job.GetRescore()
+		if done.GetUncovered() > 0 {
+			in.say("%d scorecards have no scores, because %s does not cover their sex and grade", done.GetUncovered(), done.GetStandard())
+		}
+		return in.print(fmt.Sprintf("%d scorecards are scored under %s", done.GetScorecards(), done.GetStandard()))
 	})
 }
 

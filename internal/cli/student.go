@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -10,7 +12,7 @@ import (
 )
 
 func (in *invocation) studentCommand() *cobra.Command {
-	return group("student", "Find, transfer and erase students", in.studentList(), in.studentTransfer())
+	return group("student", "Find, transfer and erase students", in.studentList(), in.studentTransfer(), in.studentErase())
 }
 
 func (in *invocation) studentList() *cobra.Command {
@@ -52,5 +54,26 @@ func (in *invocation) studentTransfer() *cobra.Command {
 		}
 		_, err = pb.NewStudentServiceClient(conn).UpdateStudent(ctx, &req)
 		return err
+	})
+}
+
+func (in *invocation) studentErase() *cobra.Command {
+	var req pb.EraseStudentRequest
+	cmd := &cobra.Command{Use: "erase --student ID --yes", Short: "Erase a student's name, numbers and measurements from every store"}
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "the student's id")
+	confirmed := cmd.Flags().Bool("yes", false, "confirm; an erasure cannot be undone")
+	required(cmd, "student")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		if !*confirmed {
+			return errors.New("an erasure cannot be undone; check the id with `fitledger student list`, then add --yes")
+		}
+		job, err := pb.NewStudentServiceClient(conn).EraseStudent(ctx, &req)
+		if err == nil {
+			job, err = in.followJob(ctx, conn, job)
+		}
+		if err != nil {
+			return err
+		}
+		return in.print(fmt.Sprintf("student %d is erased, with %d scorecards", req.GetStudentId(), job.GetErasure().GetScorecards()))
 	})
 }

@@ -486,6 +486,68 @@ func (x *ReopenCampaignRequest) GetReason() string {
 	return ""
 }
 
+// The request of RescoreCampaign.
+type RescoreCampaignRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// "name@version", or a name alone for its latest version.
+	Standard      string `protobuf:"bytes,2,opt,name=standard,proto3" json:"standard,omitempty"`
+	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RescoreCampaignRequest) Reset() {
+	*x = RescoreCampaignRequest{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RescoreCampaignRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RescoreCampaignRequest) ProtoMessage() {}
+
+func (x *RescoreCampaignRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RescoreCampaignRequest.ProtoReflect.Descriptor instead.
+func (*RescoreCampaignRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *RescoreCampaignRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *RescoreCampaignRequest) GetStandard() string {
+	if x != nil {
+		return x.Standard
+	}
+	return ""
+}
+
+func (x *RescoreCampaignRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // The request of ListCampaignChanges.
 type ListCampaignChangesRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -499,7 +561,7 @@ type ListCampaignChangesRequest struct {
 
 func (x *ListCampaignChangesRequest) Reset() {
 	*x = ListCampaignChangesRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -511,7 +573,7 @@ func (x *ListCampaignChangesRequest) String() string {
 func (*ListCampaignChangesRequest) ProtoMessage() {}
 
 func (x *ListCampaignChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -524,7 +586,7 @@ func (x *ListCampaignChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListCampaignChangesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListCampaignChangesRequest) GetCampaignId() int32 {
@@ -560,7 +622,7 @@ type ListCampaignChangesResponse struct {
 
 func (x *ListCampaignChangesResponse) Reset() {
 	*x = ListCampaignChangesResponse{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -572,7 +634,7 @@ func (x *ListCampaignChangesResponse) String() string {
 func (*ListCampaignChangesResponse) ProtoMessage() {}
 
 func (x *ListCampaignChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -585,7 +647,7 @@ func (x *ListCampaignChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListCampaignChangesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListCampaignChangesResponse) GetChanges() []*CampaignChange {
@@ -616,7 +678,7 @@ type CampaignChange struct {
 
 func (x *CampaignChange) Reset() {
 	*x = CampaignChange{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -628,7 +690,7 @@ func (x *CampaignChange) String() string {
 func (*CampaignChange) ProtoMessage() {}
 
 func (x *CampaignChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -641,7 +703,7 @@ func (x *CampaignChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CampaignChange.ProtoReflect.Descriptor instead.
 func (*CampaignChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CampaignChange) GetLocked() bool {
@@ -683,7 +745,7 @@ var File_fitledger_v1_campaigns_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9b\x01\n" +
+	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9b\x01\n" +
 	"\bCampaign\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -717,7 +779,12 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x15ReopenCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"y\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"m\n" +
+	"\x16RescoreCampaignRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x1a\n" +
+	"\bstandard\x18\x02 \x01(\tR\bstandard\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"y\n" +
 	"\x1aListCampaignChangesRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -733,14 +800,15 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x05actor\x18\x03 \x01(\tR\x05actor\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12;\n" +
 	"\vchange_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"changeTime2\xe0\x06\n" +
+	"changeTime2\xdc\a\n" +
 	"\x0fCampaignService\x12g\n" +
 	"\x0eCreateCampaign\x12#.fitledger.v1.CreateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"\x18\x82\xd3\xe4\x93\x02\x12:\x01*\"\r/v1/campaigns\x12l\n" +
 	"\vGetCampaign\x12 .fitledger.v1.GetCampaignRequest\x1a\x16.fitledger.v1.Campaign\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/campaigns/{campaign_id}\x12o\n" +
 	"\rListCampaigns\x12\".fitledger.v1.ListCampaignsRequest\x1a#.fitledger.v1.ListCampaignsResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/campaigns\x12u\n" +
 	"\x0eUpdateCampaign\x12#.fitledger.v1.UpdateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"&\x82\xd3\xe4\x93\x02 :\x01*2\x1b/v1/campaigns/{campaign_id}\x12v\n" +
 	"\fLockCampaign\x12!.fitledger.v1.LockCampaignRequest\x1a\x16.fitledger.v1.Campaign\"+\x82\xd3\xe4\x93\x02%:\x01*\" /v1/campaigns/{campaign_id}:lock\x12|\n" +
-	"\x0eReopenCampaign\x12#.fitledger.v1.ReopenCampaignRequest\x1a\x16.fitledger.v1.Campaign\"-\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/campaigns/{campaign_id}:reopen\x12\x97\x01\n" +
+	"\x0eReopenCampaign\x12#.fitledger.v1.ReopenCampaignRequest\x1a\x16.fitledger.v1.Campaign\"-\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/campaigns/{campaign_id}:reopen\x12z\n" +
+	"\x0fRescoreCampaign\x12$.fitledger.v1.RescoreCampaignRequest\x1a\x11.fitledger.v1.Job\".\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/campaigns/{campaign_id}:rescore\x12\x97\x01\n" +
 	"\x13ListCampaignChanges\x12(.fitledger.v1.ListCampaignChangesRequest\x1a).fitledger.v1.ListCampaignChangesResponse\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/changesB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
@@ -755,7 +823,7 @@ func file_fitledger_v1_campaigns_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_campaigns_proto_rawDescData
 }
 
-var file_fitledger_v1_campaigns_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_fitledger_v1_campaigns_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_fitledger_v1_campaigns_proto_goTypes = []any{
 	(*Campaign)(nil),                    // 0: fitledger.v1.Campaign
 	(*CreateCampaignRequest)(nil),       // 1: fitledger.v1.CreateCampaignRequest
@@ -765,31 +833,35 @@ var file_fitledger_v1_campaigns_proto_goTypes = []any{
 	(*UpdateCampaignRequest)(nil),       // 5: fitledger.v1.UpdateCampaignRequest
 	(*LockCampaignRequest)(nil),         // 6: fitledger.v1.LockCampaignRequest
 	(*ReopenCampaignRequest)(nil),       // 7: fitledger.v1.ReopenCampaignRequest
-	(*ListCampaignChangesRequest)(nil),  // 8: fitledger.v1.ListCampaignChangesRequest
-	(*ListCampaignChangesResponse)(nil), // 9: fitledger.v1.ListCampaignChangesResponse
-	(*CampaignChange)(nil),              // 10: fitledger.v1.CampaignChange
-	(*timestamppb.Timestamp)(nil),       // 11: google.protobuf.Timestamp
+	(*RescoreCampaignRequest)(nil),      // 8: fitledger.v1.RescoreCampaignRequest
+	(*ListCampaignChangesRequest)(nil),  // 9: fitledger.v1.ListCampaignChangesRequest
+	(*ListCampaignChangesResponse)(nil), // 10: fitledger.v1.ListCampaignChangesResponse
+	(*CampaignChange)(nil),              // 11: fitledger.v1.CampaignChange
+	(*timestamppb.Timestamp)(nil),       // 12: google.protobuf.Timestamp
+	(*Job)(nil),                         // 13: fitledger.v1.Job
 }
 var file_fitledger_v1_campaigns_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.ListCampaignsResponse.campaigns:type_name -> fitledger.v1.Campaign
-	10, // 1: fitledger.v1.ListCampaignChangesResponse.changes:type_name -> fitledger.v1.CampaignChange
-	11, // 2: fitledger.v1.CampaignChange.change_time:type_name -> google.protobuf.Timestamp
+	11, // 1: fitledger.v1.ListCampaignChangesResponse.changes:type_name -> fitledger.v1.CampaignChange
+	12, // 2: fitledger.v1.CampaignChange.change_time:type_name -> google.protobuf.Timestamp
 	1,  // 3: fitledger.v1.CampaignService.CreateCampaign:input_type -> fitledger.v1.CreateCampaignRequest
 	2,  // 4: fitledger.v1.CampaignService.GetCampaign:input_type -> fitledger.v1.GetCampaignRequest
 	3,  // 5: fitledger.v1.CampaignService.ListCampaigns:input_type -> fitledger.v1.ListCampaignsRequest
 	5,  // 6: fitledger.v1.CampaignService.UpdateCampaign:input_type -> fitledger.v1.UpdateCampaignRequest
 	6,  // 7: fitledger.v1.CampaignService.LockCampaign:input_type -> fitledger.v1.LockCampaignRequest
 	7,  // 8: fitledger.v1.CampaignService.ReopenCampaign:input_type -> fitledger.v1.ReopenCampaignRequest
-	8,  // 9: fitledger.v1.CampaignService.ListCampaignChanges:input_type -> fitledger.v1.ListCampaignChangesRequest
-	0,  // 10: fitledger.v1.CampaignService.CreateCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 11: fitledger.v1.CampaignService.GetCampaign:output_type -> fitledger.v1.Campaign
-	4,  // 12: fitledger.v1.CampaignService.ListCampaigns:output_type -> fitledger.v1.ListCampaignsResponse
-	0,  // 13: fitledger.v1.CampaignService.UpdateCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 14: fitledger.v1.CampaignService.LockCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 15: fitledger.v1.CampaignService.ReopenCampaign:output_type -> fitledger.v1.Campaign
-	9,  // 16: fitledger.v1.CampaignService.ListCampaignChanges:output_type -> fitledger.v1.ListCampaignChangesResponse
-	10, // [10:17] is the sub-list for method output_type
-	3,  // [3:10] is the sub-list for method input_type
+	8,  // 9: fitledger.v1.CampaignService.RescoreCampaign:input_type -> fitledger.v1.RescoreCampaignRequest
+	9,  // 10: fitledger.v1.CampaignService.ListCampaignChanges:input_type -> fitledger.v1.ListCampaignChangesRequest
+	0,  // 11: fitledger.v1.CampaignService.CreateCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 12: fitledger.v1.CampaignService.GetCampaign:output_type -> fitledger.v1.Campaign
+	4,  // 13: fitledger.v1.CampaignService.ListCampaigns:output_type -> fitledger.v1.ListCampaignsResponse
+	0,  // 14: fitledger.v1.CampaignService.UpdateCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 15: fitledger.v1.CampaignService.LockCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 16: fitledger.v1.CampaignService.ReopenCampaign:output_type -> fitledger.v1.Campaign
+	13, // 17: fitledger.v1.CampaignService.RescoreCampaign:output_type -> fitledger.v1.Job
+	10, // 18: fitledger.v1.CampaignService.ListCampaignChanges:output_type -> fitledger.v1.ListCampaignChangesResponse
+	11, // [11:19] is the sub-list for method output_type
+	3,  // [3:11] is the sub-list for method input_type
 	3,  // [3:3] is the sub-list for extension type_name
 	3,  // [3:3] is the sub-list for extension extendee
 	0,  // [0:3] is the sub-list for field type_name
@@ -800,6 +872,7 @@ func file_fitledger_v1_campaigns_proto_init() {
 	if File_fitledger_v1_campaigns_proto != nil {
 		return
 	}
+	file_fitledger_v1_jobs_proto_init()
 	file_fitledger_v1_campaigns_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -807,7 +880,7 @@ func file_fitledger_v1_campaigns_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_campaigns_proto_rawDesc), len(file_fitledger_v1_campaigns_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   11,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -25,6 +25,7 @@ const (
 	CampaignService_UpdateCampaign_FullMethodName      = "/fitledger.v1.CampaignService/UpdateCampaign"
 	CampaignService_LockCampaign_FullMethodName        = "/fitledger.v1.CampaignService/LockCampaign"
 	CampaignService_ReopenCampaign_FullMethodName      = "/fitledger.v1.CampaignService/ReopenCampaign"
+	CampaignService_RescoreCampaign_FullMethodName     = "/fitledger.v1.CampaignService/RescoreCampaign"
 	CampaignService_ListCampaignChanges_FullMethodName = "/fitledger.v1.CampaignService/ListCampaignChanges"
 )
 
@@ -46,6 +47,9 @@ type CampaignServiceClient interface {
 	LockCampaign(ctx context.Context, in *LockCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Reopens a locked campaign.
 	ReopenCampaign(ctx context.Context, in *ReopenCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
+	// Scores an open campaign under another standard or version, as a job. Values stay
+	// as they are; every result gets a new version.
+	RescoreCampaign(ctx context.Context, in *RescoreCampaignRequest, opts ...grpc.CallOption) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(ctx context.Context, in *ListCampaignChangesRequest, opts ...grpc.CallOption) (*ListCampaignChangesResponse, error)
 }
@@ -118,6 +122,16 @@ func (c *campaignServiceClient) ReopenCampaign(ctx context.Context, in *ReopenCa
 	return out, nil
 }
 
+func (c *campaignServiceClient) RescoreCampaign(ctx context.Context, in *RescoreCampaignRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, CampaignService_RescoreCampaign_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *campaignServiceClient) ListCampaignChanges(ctx context.Context, in *ListCampaignChangesRequest, opts ...grpc.CallOption) (*ListCampaignChangesResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListCampaignChangesResponse)
@@ -146,6 +160,9 @@ type CampaignServiceServer interface {
 	LockCampaign(context.Context, *LockCampaignRequest) (*Campaign, error)
 	// Reopens a locked campaign.
 	ReopenCampaign(context.Context, *ReopenCampaignRequest) (*Campaign, error)
+	// Scores an open campaign under another standard or version, as a job. Values stay
+	// as they are; every result gets a new version.
+	RescoreCampaign(context.Context, *RescoreCampaignRequest) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(context.Context, *ListCampaignChangesRequest) (*ListCampaignChangesResponse, error)
 	mustEmbedUnimplementedCampaignServiceServer()
@@ -175,6 +192,9 @@ func (UnimplementedCampaignServiceServer) LockCampaign(context.Context, *LockCam
 }
 func (UnimplementedCampaignServiceServer) ReopenCampaign(context.Context, *ReopenCampaignRequest) (*Campaign, error) {
 	return nil, status.Error(codes.Unimplemented, "method ReopenCampaign not implemented")
+}
+func (UnimplementedCampaignServiceServer) RescoreCampaign(context.Context, *RescoreCampaignRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method RescoreCampaign not implemented")
 }
 func (UnimplementedCampaignServiceServer) ListCampaignChanges(context.Context, *ListCampaignChangesRequest) (*ListCampaignChangesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListCampaignChanges not implemented")
@@ -308,6 +328,24 @@ func _CampaignService_ReopenCampaign_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CampaignService_RescoreCampaign_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RescoreCampaignRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CampaignServiceServer).RescoreCampaign(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CampaignService_RescoreCampaign_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CampaignServiceServer).RescoreCampaign(ctx, req.(*RescoreCampaignRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CampaignService_ListCampaignChanges_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListCampaignChangesRequest)
 	if err := dec(in); err != nil {
@@ -356,6 +394,10 @@ var CampaignService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ReopenCampaign",
 			Handler:    _CampaignService_ReopenCampaign_Handler,
+		},
+		{
+			MethodName: "RescoreCampaign",
+			Handler:    _CampaignService_RescoreCampaign_Handler,
 		},
 		{
 			MethodName: "ListCampaignChanges",

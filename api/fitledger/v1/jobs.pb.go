@@ -112,6 +112,8 @@ type Job struct {
 	//
 	//	*Job_Import
 	//	*Job_Backfill
+	//	*Job_Rescore
+	//	*Job_Erasure
 	Details       isJob_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -263,6 +265,24 @@ func (x *Job) GetBackfill() *BackfillDetails {
 	return nil
 }
 
+func (x *Job) GetRescore() *RescoreDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Rescore); ok {
+			return x.Rescore
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetErasure() *ErasureDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Erasure); ok {
+			return x.Erasure
+		}
+	}
+	return nil
+}
+
 type isJob_Details interface {
 	isJob_Details()
 }
@@ -275,9 +295,21 @@ type Job_Backfill struct {
 	Backfill *BackfillDetails `protobuf:"bytes,22,opt,name=backfill,proto3,oneof"`
 }
 
+type Job_Rescore struct {
+	Rescore *RescoreDetails `protobuf:"bytes,21,opt,name=rescore,proto3,oneof"`
+}
+
+type Job_Erasure struct {
+	Erasure *ErasureDetails `protobuf:"bytes,23,opt,name=erasure,proto3,oneof"`
+}
+
 func (*Job_Import) isJob_Details() {}
 
 func (*Job_Backfill) isJob_Details() {}
+
+func (*Job_Rescore) isJob_Details() {}
+
+func (*Job_Erasure) isJob_Details() {}
 
 // JobProgress says how far a job has come.
 type JobProgress struct {
@@ -623,7 +655,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xff\x04\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xf3\x05\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -643,7 +675,9 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\x05error\x18\f \x01(\v2\x12.google.rpc.StatusR\x05error\x12)\n" +
 	"\x10cancel_requested\x18\r \x01(\bR\x0fcancelRequested\x125\n" +
 	"\x06import\x18\x14 \x01(\v2\x1b.fitledger.v1.ImportDetailsH\x00R\x06import\x12;\n" +
-	"\bbackfill\x18\x16 \x01(\v2\x1d.fitledger.v1.BackfillDetailsH\x00R\bbackfillB\t\n" +
+	"\bbackfill\x18\x16 \x01(\v2\x1d.fitledger.v1.BackfillDetailsH\x00R\bbackfill\x128\n" +
+	"\arescore\x18\x15 \x01(\v2\x1c.fitledger.v1.RescoreDetailsH\x00R\arescore\x128\n" +
+	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasureB\t\n" +
 	"\adetails\"M\n" +
 	"\vJobProgress\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n" +
@@ -709,6 +743,8 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*status.Status)(nil),         // 9: google.rpc.Status
 	(*ImportDetails)(nil),         // 10: fitledger.v1.ImportDetails
 	(*BackfillDetails)(nil),       // 11: fitledger.v1.BackfillDetails
+	(*RescoreDetails)(nil),        // 12: fitledger.v1.RescoreDetails
+	(*ErasureDetails)(nil),        // 13: fitledger.v1.ErasureDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -719,21 +755,23 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	9,  // 5: fitledger.v1.Job.error:type_name -> google.rpc.Status
 	10, // 6: fitledger.v1.Job.import:type_name -> fitledger.v1.ImportDetails
 	11, // 7: fitledger.v1.Job.backfill:type_name -> fitledger.v1.BackfillDetails
-	0,  // 8: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 9: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 10: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 11: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 12: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 13: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 14: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 15: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 16: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 17: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	14, // [14:18] is the sub-list for method output_type
-	10, // [10:14] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	12, // 8: fitledger.v1.Job.rescore:type_name -> fitledger.v1.RescoreDetails
+	13, // 9: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
+	0,  // 10: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 11: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 12: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 13: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 14: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 15: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 16: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 17: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 18: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 19: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	16, // [16:20] is the sub-list for method output_type
+	12, // [12:16] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -743,9 +781,12 @@ func file_fitledger_v1_jobs_proto_init() {
 	}
 	file_fitledger_v1_backfill_details_proto_init()
 	file_fitledger_v1_import_details_proto_init()
+	file_fitledger_v1_upkeep_details_proto_init()
 	file_fitledger_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{
 		(*Job_Import)(nil),
 		(*Job_Backfill)(nil),
+		(*Job_Rescore)(nil),
+		(*Job_Erasure)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -430,6 +430,51 @@ func (x *UpdateStudentRequest) GetSchoolId() int32 {
 	return 0
 }
 
+// The request of EraseStudent.
+type EraseStudentRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	StudentId     int32                  `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EraseStudentRequest) Reset() {
+	*x = EraseStudentRequest{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EraseStudentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EraseStudentRequest) ProtoMessage() {}
+
+func (x *EraseStudentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EraseStudentRequest.ProtoReflect.Descriptor instead.
+func (*EraseStudentRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *EraseStudentRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
 // The request of GetStudentHistory.
 type GetStudentHistoryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -446,7 +491,7 @@ type GetStudentHistoryRequest struct {
 
 func (x *GetStudentHistoryRequest) Reset() {
 	*x = GetStudentHistoryRequest{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	mi := &file_fitledger_v1_students_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -458,7 +503,7 @@ func (x *GetStudentHistoryRequest) String() string {
 func (*GetStudentHistoryRequest) ProtoMessage() {}
 
 func (x *GetStudentHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	mi := &file_fitledger_v1_students_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -471,7 +516,7 @@ func (x *GetStudentHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStudentHistoryRequest.ProtoReflect.Descriptor instead.
 func (*GetStudentHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetStudentHistoryRequest) GetStudentId() string {
@@ -518,7 +563,7 @@ type StudentHistory struct {
 
 func (x *StudentHistory) Reset() {
 	*x = StudentHistory{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[7]
+	mi := &file_fitledger_v1_students_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -530,7 +575,7 @@ func (x *StudentHistory) String() string {
 func (*StudentHistory) ProtoMessage() {}
 
 func (x *StudentHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[7]
+	mi := &file_fitledger_v1_students_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -543,7 +588,7 @@ func (x *StudentHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudentHistory.ProtoReflect.Descriptor instead.
 func (*StudentHistory) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *StudentHistory) GetEntries() []*StudentHistoryEntry {
@@ -589,7 +634,7 @@ type StudentHistoryEntry struct {
 
 func (x *StudentHistoryEntry) Reset() {
 	*x = StudentHistoryEntry{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[8]
+	mi := &file_fitledger_v1_students_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -601,7 +646,7 @@ func (x *StudentHistoryEntry) String() string {
 func (*StudentHistoryEntry) ProtoMessage() {}
 
 func (x *StudentHistoryEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[8]
+	mi := &file_fitledger_v1_students_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -614,7 +659,7 @@ func (x *StudentHistoryEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudentHistoryEntry.ProtoReflect.Descriptor instead.
 func (*StudentHistoryEntry) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *StudentHistoryEntry) GetCampaignName() string {
@@ -658,7 +703,7 @@ type ItemChange struct {
 
 func (x *ItemChange) Reset() {
 	*x = ItemChange{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[9]
+	mi := &file_fitledger_v1_students_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -670,7 +715,7 @@ func (x *ItemChange) String() string {
 func (*ItemChange) ProtoMessage() {}
 
 func (x *ItemChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[9]
+	mi := &file_fitledger_v1_students_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -683,7 +728,7 @@ func (x *ItemChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ItemChange.ProtoReflect.Descriptor instead.
 func (*ItemChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ItemChange) GetItem() string {
@@ -724,7 +769,7 @@ type NextStep struct {
 
 func (x *NextStep) Reset() {
 	*x = NextStep{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[10]
+	mi := &file_fitledger_v1_students_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -736,7 +781,7 @@ func (x *NextStep) String() string {
 func (*NextStep) ProtoMessage() {}
 
 func (x *NextStep) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[10]
+	mi := &file_fitledger_v1_students_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -749,7 +794,7 @@ func (x *NextStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NextStep.ProtoReflect.Descriptor instead.
 func (*NextStep) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *NextStep) GetItem() string {
@@ -803,7 +848,7 @@ type Graduation struct {
 
 func (x *Graduation) Reset() {
 	*x = Graduation{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[11]
+	mi := &file_fitledger_v1_students_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -815,7 +860,7 @@ func (x *Graduation) String() string {
 func (*Graduation) ProtoMessage() {}
 
 func (x *Graduation) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[11]
+	mi := &file_fitledger_v1_students_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -828,7 +873,7 @@ func (x *Graduation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Graduation.ProtoReflect.Descriptor instead.
 func (*Graduation) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Graduation) GetScore() float64 {
@@ -870,7 +915,7 @@ var File_fitledger_v1_students_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\n" +
-	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\x86\x01\n" +
+	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\x86\x01\n" +
 	"\aStudent\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x1f\n" +
 	"\vnational_no\x18\x02 \x01(\tR\n" +
@@ -910,7 +955,10 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\t_local_noB\a\n" +
 	"\x05_nameB\f\n" +
 	"\n" +
-	"_school_id\"\xa2\x01\n" +
+	"_school_id\"4\n" +
+	"\x13EraseStudentRequest\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x01 \x01(\x05R\tstudentId\"\xa2\x01\n" +
 	"\x18GetStudentHistoryRequest\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\tR\tstudentId\x12\x1b\n" +
@@ -949,13 +997,14 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\x04band\x18\x02 \x01(\tR\x04band\x12)\n" +
 	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\x12\x14\n" +
 	"\x05years\x18\x04 \x01(\x05R\x05years\x12\x14\n" +
-	"\x05final\x18\x05 \x01(\bR\x05final2\xc4\x04\n" +
+	"\x05final\x18\x05 \x01(\bR\x05final2\xb6\x05\n" +
 	"\x0eStudentService\x12c\n" +
 	"\rCreateStudent\x12\".fitledger.v1.CreateStudentRequest\x1a\x15.fitledger.v1.Student\"\x17\x82\xd3\xe4\x93\x02\x11:\x01*\"\f/v1/students\x12g\n" +
 	"\n" +
 	"GetStudent\x12\x1f.fitledger.v1.GetStudentRequest\x1a\x15.fitledger.v1.Student\"!\x82\xd3\xe4\x93\x02\x1b\x12\x19/v1/students/{student_id}\x12k\n" +
 	"\fListStudents\x12!.fitledger.v1.ListStudentsRequest\x1a\".fitledger.v1.ListStudentsResponse\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\f/v1/students\x12p\n" +
-	"\rUpdateStudent\x12\".fitledger.v1.UpdateStudentRequest\x1a\x15.fitledger.v1.Student\"$\x82\xd3\xe4\x93\x02\x1e:\x01*2\x19/v1/students/{student_id}\x12\x84\x01\n" +
+	"\rUpdateStudent\x12\".fitledger.v1.UpdateStudentRequest\x1a\x15.fitledger.v1.Student\"$\x82\xd3\xe4\x93\x02\x1e:\x01*2\x19/v1/students/{student_id}\x12p\n" +
+	"\fEraseStudent\x12!.fitledger.v1.EraseStudentRequest\x1a\x11.fitledger.v1.Job\"*\x82\xd3\xe4\x93\x02$:\x01*\"\x1f/v1/students/{student_id}:erase\x12\x84\x01\n" +
 	"\x11GetStudentHistory\x12&.fitledger.v1.GetStudentHistoryRequest\x1a\x1c.fitledger.v1.StudentHistory\")\x82\xd3\xe4\x93\x02#\x12!/v1/students/{student_id}/historyB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
@@ -970,7 +1019,7 @@ func file_fitledger_v1_students_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_students_proto_rawDescData
 }
 
-var file_fitledger_v1_students_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_fitledger_v1_students_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_fitledger_v1_students_proto_goTypes = []any{
 	(*Student)(nil),                  // 0: fitledger.v1.Student
 	(*CreateStudentRequest)(nil),     // 1: fitledger.v1.CreateStudentRequest
@@ -978,35 +1027,39 @@ var file_fitledger_v1_students_proto_goTypes = []any{
 	(*ListStudentsRequest)(nil),      // 3: fitledger.v1.ListStudentsRequest
 	(*ListStudentsResponse)(nil),     // 4: fitledger.v1.ListStudentsResponse
 	(*UpdateStudentRequest)(nil),     // 5: fitledger.v1.UpdateStudentRequest
-	(*GetStudentHistoryRequest)(nil), // 6: fitledger.v1.GetStudentHistoryRequest
-	(*StudentHistory)(nil),           // 7: fitledger.v1.StudentHistory
-	(*StudentHistoryEntry)(nil),      // 8: fitledger.v1.StudentHistoryEntry
-	(*ItemChange)(nil),               // 9: fitledger.v1.ItemChange
-	(*NextStep)(nil),                 // 10: fitledger.v1.NextStep
-	(*Graduation)(nil),               // 11: fitledger.v1.Graduation
-	(*Scorecard)(nil),                // 12: fitledger.v1.Scorecard
-	(Level)(0),                       // 13: fitledger.v1.Level
+	(*EraseStudentRequest)(nil),      // 6: fitledger.v1.EraseStudentRequest
+	(*GetStudentHistoryRequest)(nil), // 7: fitledger.v1.GetStudentHistoryRequest
+	(*StudentHistory)(nil),           // 8: fitledger.v1.StudentHistory
+	(*StudentHistoryEntry)(nil),      // 9: fitledger.v1.StudentHistoryEntry
+	(*ItemChange)(nil),               // 10: fitledger.v1.ItemChange
+	(*NextStep)(nil),                 // 11: fitledger.v1.NextStep
+	(*Graduation)(nil),               // 12: fitledger.v1.Graduation
+	(*Scorecard)(nil),                // 13: fitledger.v1.Scorecard
+	(Level)(0),                       // 14: fitledger.v1.Level
+	(*Job)(nil),                      // 15: fitledger.v1.Job
 }
 var file_fitledger_v1_students_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.ListStudentsResponse.students:type_name -> fitledger.v1.Student
-	8,  // 1: fitledger.v1.StudentHistory.entries:type_name -> fitledger.v1.StudentHistoryEntry
-	11, // 2: fitledger.v1.StudentHistory.graduation:type_name -> fitledger.v1.Graduation
-	10, // 3: fitledger.v1.StudentHistory.next_steps:type_name -> fitledger.v1.NextStep
-	12, // 4: fitledger.v1.StudentHistoryEntry.scorecard:type_name -> fitledger.v1.Scorecard
-	9,  // 5: fitledger.v1.StudentHistoryEntry.changes:type_name -> fitledger.v1.ItemChange
-	13, // 6: fitledger.v1.Graduation.level:type_name -> fitledger.v1.Level
+	9,  // 1: fitledger.v1.StudentHistory.entries:type_name -> fitledger.v1.StudentHistoryEntry
+	12, // 2: fitledger.v1.StudentHistory.graduation:type_name -> fitledger.v1.Graduation
+	11, // 3: fitledger.v1.StudentHistory.next_steps:type_name -> fitledger.v1.NextStep
+	13, // 4: fitledger.v1.StudentHistoryEntry.scorecard:type_name -> fitledger.v1.Scorecard
+	10, // 5: fitledger.v1.StudentHistoryEntry.changes:type_name -> fitledger.v1.ItemChange
+	14, // 6: fitledger.v1.Graduation.level:type_name -> fitledger.v1.Level
 	1,  // 7: fitledger.v1.StudentService.CreateStudent:input_type -> fitledger.v1.CreateStudentRequest
 	2,  // 8: fitledger.v1.StudentService.GetStudent:input_type -> fitledger.v1.GetStudentRequest
 	3,  // 9: fitledger.v1.StudentService.ListStudents:input_type -> fitledger.v1.ListStudentsRequest
 	5,  // 10: fitledger.v1.StudentService.UpdateStudent:input_type -> fitledger.v1.UpdateStudentRequest
-	6,  // 11: fitledger.v1.StudentService.GetStudentHistory:input_type -> fitledger.v1.GetStudentHistoryRequest
-	0,  // 12: fitledger.v1.StudentService.CreateStudent:output_type -> fitledger.v1.Student
-	0,  // 13: fitledger.v1.StudentService.GetStudent:output_type -> fitledger.v1.Student
-	4,  // 14: fitledger.v1.StudentService.ListStudents:output_type -> fitledger.v1.ListStudentsResponse
-	0,  // 15: fitledger.v1.StudentService.UpdateStudent:output_type -> fitledger.v1.Student
-	7,  // 16: fitledger.v1.StudentService.GetStudentHistory:output_type -> fitledger.v1.StudentHistory
-	12, // [12:17] is the sub-list for method output_type
-	7,  // [7:12] is the sub-list for method input_type
+	6,  // 11: fitledger.v1.StudentService.EraseStudent:input_type -> fitledger.v1.EraseStudentRequest
+	7,  // 12: fitledger.v1.StudentService.GetStudentHistory:input_type -> fitledger.v1.GetStudentHistoryRequest
+	0,  // 13: fitledger.v1.StudentService.CreateStudent:output_type -> fitledger.v1.Student
+	0,  // 14: fitledger.v1.StudentService.GetStudent:output_type -> fitledger.v1.Student
+	4,  // 15: fitledger.v1.StudentService.ListStudents:output_type -> fitledger.v1.ListStudentsResponse
+	0,  // 16: fitledger.v1.StudentService.UpdateStudent:output_type -> fitledger.v1.Student
+	15, // 17: fitledger.v1.StudentService.EraseStudent:output_type -> fitledger.v1.Job
+	8,  // 18: fitledger.v1.StudentService.GetStudentHistory:output_type -> fitledger.v1.StudentHistory
+	13, // [13:19] is the sub-list for method output_type
+	7,  // [7:13] is the sub-list for method input_type
 	7,  // [7:7] is the sub-list for extension type_name
 	7,  // [7:7] is the sub-list for extension extendee
 	0,  // [0:7] is the sub-list for field type_name
@@ -1018,16 +1071,17 @@ func file_fitledger_v1_students_proto_init() {
 		return
 	}
 	file_fitledger_v1_common_proto_init()
+	file_fitledger_v1_jobs_proto_init()
 	file_fitledger_v1_scorecards_proto_init()
 	file_fitledger_v1_students_proto_msgTypes[5].OneofWrappers = []any{}
-	file_fitledger_v1_students_proto_msgTypes[9].OneofWrappers = []any{}
+	file_fitledger_v1_students_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_students_proto_rawDesc), len(file_fitledger_v1_students_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

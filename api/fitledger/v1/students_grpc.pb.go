@@ -23,6 +23,7 @@ const (
 	StudentService_GetStudent_FullMethodName        = "/fitledger.v1.StudentService/GetStudent"
 	StudentService_ListStudents_FullMethodName      = "/fitledger.v1.StudentService/ListStudents"
 	StudentService_UpdateStudent_FullMethodName     = "/fitledger.v1.StudentService/UpdateStudent"
+	StudentService_EraseStudent_FullMethodName      = "/fitledger.v1.StudentService/EraseStudent"
 	StudentService_GetStudentHistory_FullMethodName = "/fitledger.v1.StudentService/GetStudentHistory"
 )
 
@@ -40,6 +41,9 @@ type StudentServiceClient interface {
 	ListStudents(ctx context.Context, in *ListStudentsRequest, opts ...grpc.CallOption) (*ListStudentsResponse, error)
 	// Changes a student's name or numbers, or transfers them. Existing scorecards stay as they are.
 	UpdateStudent(ctx context.Context, in *UpdateStudentRequest, opts ...grpc.CallOption) (*Student, error)
+	// Erases a student's name, numbers and measurements from every store, as a job.
+	// It cannot be undone, and applies to locked campaigns too.
+	EraseStudent(ctx context.Context, in *EraseStudentRequest, opts ...grpc.CallOption) (*Job, error)
 	// Returns a student's scorecards from the student view, newest campaign date first.
 	// A teacher is shown only those of their own school.
 	GetStudentHistory(ctx context.Context, in *GetStudentHistoryRequest, opts ...grpc.CallOption) (*StudentHistory, error)
@@ -93,6 +97,16 @@ func (c *studentServiceClient) UpdateStudent(ctx context.Context, in *UpdateStud
 	return out, nil
 }
 
+func (c *studentServiceClient) EraseStudent(ctx context.Context, in *EraseStudentRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, StudentService_EraseStudent_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *studentServiceClient) GetStudentHistory(ctx context.Context, in *GetStudentHistoryRequest, opts ...grpc.CallOption) (*StudentHistory, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(StudentHistory)
@@ -117,6 +131,9 @@ type StudentServiceServer interface {
 	ListStudents(context.Context, *ListStudentsRequest) (*ListStudentsResponse, error)
 	// Changes a student's name or numbers, or transfers them. Existing scorecards stay as they are.
 	UpdateStudent(context.Context, *UpdateStudentRequest) (*Student, error)
+	// Erases a student's name, numbers and measurements from every store, as a job.
+	// It cannot be undone, and applies to locked campaigns too.
+	EraseStudent(context.Context, *EraseStudentRequest) (*Job, error)
 	// Returns a student's scorecards from the student view, newest campaign date first.
 	// A teacher is shown only those of their own school.
 	GetStudentHistory(context.Context, *GetStudentHistoryRequest) (*StudentHistory, error)
@@ -141,6 +158,9 @@ func (UnimplementedStudentServiceServer) ListStudents(context.Context, *ListStud
 }
 func (UnimplementedStudentServiceServer) UpdateStudent(context.Context, *UpdateStudentRequest) (*Student, error) {
 	return nil, status.Error(codes.Unimplemented, "method UpdateStudent not implemented")
+}
+func (UnimplementedStudentServiceServer) EraseStudent(context.Context, *EraseStudentRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method EraseStudent not implemented")
 }
 func (UnimplementedStudentServiceServer) GetStudentHistory(context.Context, *GetStudentHistoryRequest) (*StudentHistory, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetStudentHistory not implemented")
@@ -238,6 +258,24 @@ func _StudentService_UpdateStudent_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _StudentService_EraseStudent_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(EraseStudentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StudentServiceServer).EraseStudent(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StudentService_EraseStudent_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StudentServiceServer).EraseStudent(ctx, req.(*EraseStudentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _StudentService_GetStudentHistory_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetStudentHistoryRequest)
 	if err := dec(in); err != nil {
@@ -278,6 +316,10 @@ var StudentService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "UpdateStudent",
 			Handler:    _StudentService_UpdateStudent_Handler,
+		},
+		{
+			MethodName: "EraseStudent",
+			Handler:    _StudentService_EraseStudent_Handler,
 		},
 		{
 			MethodName: "GetStudentHistory",

@@ -1,0 +1,116 @@
+// Package rescore scores a campaign under another standard, through the ordinary write path.
+package rescore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/store"
+)
+
+const (
+	kind = "rescore"
+	// batchCards keeps each transaction short, since teachers may be writing too.
+	batchCards = 500
+)
+
+// Rescorer submits and runs rescoring jobs.
+type Rescorer struct {
+	catalog *store.Catalog
+	ledger  *ledger.Ledger
+	queue   *jobs.Queue
+}
+
+// New returns a Rescorer, and registers its kind of job.
+func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue) *Rescorer {
+	r := &Rescorer{catalog, l, queue}
+	queue.Register(jobs.Kind{Name: kind, Run: r.run})
+	return r
+}
+
+// Submit queues the rescoring of an open campaign. A campaign has one at a time.
+func (r *Rescorer) Submit(ctx context.Context, audit fitness.Audit, id fitness.CampaignID, standard string) (jobs.Job, error) {
+	campaign, campaignErr := r.catalog.Campaign(ctx, id)
+	std, err := r.catalog.Standard(ctx, standard)
+	err = fitness.FirstError(campaignErr, err, ledger.CheckOpen(campaign), fitness.CheckText("reason", audit.Reason, fitness.MaxNoteLength))
+	if err != nil {
+		return jobs.Job{}, err
+	}
+	return r.queue.Submit(ctx, jobs.Spec{
+		Kind: kind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: audit.Reason}, Creator: audit.Actor, Title: std.Ref,
+		Campaign: id, Line: fmt.Sprintf("rescore/%d", id), Alone: true,
+	})
+}
+
+func (r *Rescorer) run(ctx context.Context, run *jobs.Run) error {
+	err := r.rescore(ctx, run)
+	if fitness.ReasonOf(err) == fitness.ReasonCampaignLocked {
+		return jobs.Later("the campaign is locked; rescoring goes on when it is reopened")
+	}
+	return err
+}
+
+func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
+	var details pb.RescoreDetails
+	var after fitness.CardID
+	if err := run.Load(&details, &after); err != nil {
+		return err
+	}
+	std, err := r.catalog.Standard(ctx, details.GetStandard())
+	if err != nil {
+		return err
+	}
+	campaign, audit := run.Job.Campaign, fitness.Audit{Actor: run.Job.Creator, Cause: fitness.ByRescore, Reason: details.GetReason()}
+	// Saving first stops a worker that has lost the job from undoing a later change of standard.
+	if err := run.Save(ctx, jobs.Update{Stage: "rescoring"}); err != nil {
+		return err
+	}
+	// From here every write scores under the new standard, so none can slip in behind the scan.
+	if _, err := r.ledger.SetStandard(ctx, audit, campaign, std); err != nil {
+		return err
+	}
+	for page, err := range r.ledger.Scan(ctx, campaign, after) {
+		if err != nil {
+			return err
+		}
+		for batch := range slices.Chunk(page, batchCards) {
+			if err := r.rescoreBatch(ctx, audit, std, batch, &details); err != nil {
+				return err
+			}
+			update := jobs.Update{Done: details.GetScorecards(), Details: &details, Checkpoint: batch[len(batch)-1].ID}
+			if err := run.Save(ctx, update); err != nil {
+				return err
+			}
+		}
+		if err := r.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Rescorer) rescoreBatch(ctx context.Context, audit fitness.Audit, std *fitness.Standard, cards []fitness.Scorecard, details *pb.RescoreDetails) error {
+	write := &ledger.Write{Campaign: cards[0].ID.Campaign(), Audit: audit}
+	for i := range cards {
+		if !cards[i].Live() {
+			continue
+		}
+		details.Scorecards++
+		if !std.Covers(cards[i].Sex, cards[i].Grade) {
+			details.Uncovered++
+		}
+		if cards[i].Standard != std.Ref {
+			write.Edits = append(write.Edits, ledger.Edit{Student: cards[i].ID.Student(), Apply: leaveToScoring})
+		}
+	}
+	_, err := r.ledger.Commit(ctx, write) // an edit is refused only if its student has just been erased
+	return err
+}
+
+// leaveToScoring changes nothing, because the write path scores whatever it locks.
+func leaveToScoring(*fitness.Scorecard, *fitness.Standard) ([]byte, error) { return nil, nil }
