@@ -16,7 +16,7 @@ import (
 
 const (
 	// Few students, so that each scorecard goes through much.
-	students       = 10
+	students       = 14
 	rounds         = 12
 	writesPerRound = 50
 )
@@ -26,10 +26,12 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func TestEveryCopyEndsEqualToTheModel(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		w := newWorld(t, engine)
-		for range rounds {
+		for round := range rounds {
+			// People reach one more student each round, so that backfill is often there first.
 			for range writesPerRound {
-				w.write()
+				w.write(w.students[:students-rounds+round+1])
 			}
+			w.backfill()
 			w.checkShards()
 			w.network.misdeliver()
 			w.checkViewsShowOnlyThePast()

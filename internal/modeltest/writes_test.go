@@ -14,8 +14,8 @@ import (
 )
 
 // write makes one random write to the server and the model, which must agree on its outcome.
-func (w *world) write() {
-	student := pick(w.random, w.students...)
+func (w *world) write(among []fitness.Student) {
+	student := pick(w.random, among...)
 	k := key{pick(w.random, w.campaigns...), int32(student.ID)}
 	switch n := w.random.IntN(100); {
 	case n < 25:
