@@ -39,7 +39,14 @@ func (r *Relay) DeliverOnce(ctx context.Context, shard *store.Shard, lane store.
 func (r *Relay) park(ctx context.Context, shard *store.Shard, event *store.Event, bad []store.ParkedEvent) error {
 	slog.ErrorContext(ctx, "parking an event", "shard", shard.Name(), "destination", event.Lane.Destination().String(),
 		"campaign", event.Campaign, "problem", bad[0].Problem)
-	if err := shard.Park(ctx, event.ID, bad); err != nil || r.Parked == nil {
+	if r.Parked == nil {
+		return shard.Park(ctx, event.ID, bad)
+	}
+	// Once the event is parked nothing is tried again, so a crash just then must find the campaign already due.
+	if err := r.Parked(ctx, event.Campaign); err != nil {
+		return err
+	}
+	if err := shard.Park(ctx, event.ID, bad); err != nil {
 		return err
 	}
 	return r.Parked(ctx, event.Campaign)

@@ -41,7 +41,7 @@ func ViewSink(router *shardrouter.Router, d store.Destination) Sink {
 type Relay struct {
 	// Sinks has one for each destination to serve. The events of any other stay pending.
 	Sinks map[store.Destination]Sink
-	// Parked, if set, hears of each campaign that has had an event parked.
+	// Parked, if set, hears of an event's campaign both before and after the event is parked.
 	Parked func(context.Context, fitness.CampaignID) error
 }
 

@@ -126,13 +126,20 @@ func TestOnlyWhatIsBadIsParked(t *testing.T) {
 		var told []fitness.CampaignID
 		relay := &Relay{
 			Sinks:  map[store.Destination]Sink{store.CampaignView: view.sink()},
-			Parked: func(_ context.Context, c fitness.CampaignID) error { told = append(told, c); return nil },
+			Parked: func(context.Context, fitness.CampaignID) error { return assert.AnError },
 		}
+		_, err = relay.DeliverOnce(t.Context(), shard, lanes[0])
+		require.ErrorIs(t, err, assert.AnError)
+		unannounced, err := shard.ParkedCounts(t.Context())
+		require.NoError(t, err)
+		require.Empty(t, unannounced, "an event was parked without a word to the reports")
+
+		relay.Parked = func(_ context.Context, c fitness.CampaignID) error { told = append(told, c); return nil }
 		_, err = relay.DeliverOnce(t.Context(), shard, lanes[0])
 		require.NoError(t, err)
 
 		assert.Equal(t, map[fitness.StudentID]bool{2: true, 3: true, 5: true, 6: true}, view.students)
-		assert.Equal(t, []fitness.CampaignID{1, 1}, told)
+		assert.Equal(t, []fitness.CampaignID{1, 1, 1, 1}, told)
 		pending, err := shard.PendingLanes(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, lanes[1:], pending)
