@@ -100,6 +100,13 @@ var access = accessTable{
 	pb.ImportService_ListImportProblems_FullMethodName:    admin | teacher,
 	pb.ImportService_DownloadErrorWorkbook_FullMethodName: admin | teacher,
 
+	pb.OperationsService_GetStatus_FullMethodName:           admin,
+	pb.OperationsService_ListParkedEvents_FullMethodName:    admin,
+	pb.OperationsService_ReplayParkedEvents_FullMethodName:  admin,
+	pb.OperationsService_ReconcileCampaign_FullMethodName:   admin,
+	pb.OperationsService_ListDifferences_FullMethodName:     admin,
+	pb.OperationsService_RebuildDestinations_FullMethodName: admin,
+
 	pb.ReportService_GetReport_FullMethodName:           admin | analyst | teacher,
 	pb.ReportService_GetCompletionReport_FullMethodName: admin | analyst | teacher,
 	pb.ReportService_GetRankingReport_FullMethodName:    admin | analyst | teacher,

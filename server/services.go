@@ -13,6 +13,8 @@ import (
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/monitor"
+	"github.com/fitledger/fitledger/internal/reconcile"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/store"
@@ -20,15 +22,17 @@ import (
 
 // Backends do the work that the handlers ask for.
 type Backends struct {
-	Auth     *auth.Authenticator
-	Backfill *backfill.Service
-	Catalog  *store.Catalog
-	Eraser   *erasure.Eraser
-	Importer *importer.Importer
-	Rescorer *rescore.Rescorer
-	Jobs     *jobs.Queue
-	Ledger   *ledger.Ledger
-	Reports  *reports.Service
+	Auth       *auth.Authenticator
+	Backfill   *backfill.Service
+	Catalog    *store.Catalog
+	Eraser     *erasure.Eraser
+	Importer   *importer.Importer
+	Rescorer   *rescore.Rescorer
+	Jobs       *jobs.Queue
+	Ledger     *ledger.Ledger
+	Reports    *reports.Service
+	Monitor    *monitor.Monitor
+	Reconciler *reconcile.Service
 }
 
 // A service is a gRPC service with its REST routes.
@@ -52,6 +56,7 @@ func services(b Backends) []service {
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill, queue: b.Jobs}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
+		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},
 	}
 }

@@ -150,13 +150,15 @@ func (c *Catalog) DueReports(ctx context.Context) ([]ReportState, error) {
 }
 
 // PublishReport makes a snapshot the campaign's current one, unless another has been published
-// since the state from which it was built. Changes that arrived after started leave the campaign due.
+// since the state from which it was built, or a rebuild now asks for more revisions.
+// Changes that arrived after started leave the campaign due.
 func (c *Catalog) PublishReport(ctx context.Context, from ReportState, started time.Time, s ReportSnapshot, revisions int64) (published bool, err error) {
 	standards, _ := json.Marshal(s.Standards) // lists of strings always encode
 	bands, _ := json.Marshal(s.Bands)
 	err = c.transact(ctx, func(ctx context.Context, tx session) error {
-		swapped, err := tx.exec(ctx, "UPDATE report_states SET published = ?, covered = ?, revisions = ?, due_since = ? WHERE campaign_id = ? AND published = ?",
-			s.Serial, from.Changes, revisions, micros(started), from.Campaign, from.Published)
+		swapped, err := tx.exec(ctx, `UPDATE report_states SET published = ?, covered = ?, revisions = ?, due_since = ?
+			WHERE campaign_id = ? AND published = ? AND revisions <= ?`,
+			s.Serial, from.Changes, revisions, micros(started), from.Campaign, from.Published, revisions)
 		if published = swapped > 0; err != nil || !published {
 			return err
 		}

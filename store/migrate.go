@@ -83,7 +83,9 @@ func (d *database) runScript(ctx context.Context, tx *sql.Tx, path string) error
 		return err
 	}
 	for statement := range strings.SplitSeq(strings.TrimSuffix(script.String(), ";\n"), ";\n") {
-		// MySQL has no CREATE INDEX IF NOT EXISTS.
+		if d.goose != goose.DialectMySQL { // which has no such clause, and reports a duplicate
+			statement = strings.Replace(statement, "CREATE INDEX ", "CREATE INDEX IF NOT EXISTS ", 1)
+		}
 		if _, err := tx.ExecContext(ctx, statement); err != nil && d.classify(err) != faultDuplicate {
 			return fmt.Errorf("%s: %w", path, err)
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/auth"
@@ -19,6 +20,8 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/lease"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/monitor"
+	"github.com/fitledger/fitledger/internal/reconcile"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/outbox"
@@ -80,6 +83,11 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	eraser := &erasure.Eraser{Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Reports: a.Reports, Jobs: a.Jobs}
 	a.Jobs.Register(eraser.Kind())
+	reconciler := reconcile.New(reconcile.Options{
+		Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Analytics: a.Analytics, Reports: a.Reports, Queue: a.Jobs,
+	})
+	watcher := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
+	a.metrics.MustRegister(watcher, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":      a.Jobs.Run,
@@ -87,6 +95,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),
 		"reports":   a.leased("reports", a.Reports.Run),
+		"reconcile": a.leased("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
 	}
 
 	a.Server, err = server.New(ctx, server.Options{
@@ -96,15 +105,17 @@ func (a *App) wire(ctx context.Context) (err error) {
 		// Every server shares the shards and ClickHouse, so taking one out of service for their sake would help nobody.
 		Ready: a.Catalog.Ping,
 	}, server.Backends{
-		Auth:     a.Auth,
-		Catalog:  a.Catalog,
-		Backfill: backfill.New(a.Catalog, a.Ledger, a.Jobs),
-		Eraser:   eraser,
-		Importer: importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
-		Rescorer: rescore.New(a.Catalog, a.Ledger, a.Jobs),
-		Jobs:     a.Jobs,
-		Ledger:   a.Ledger,
-		Reports:  a.Reports,
+		Auth:       a.Auth,
+		Catalog:    a.Catalog,
+		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Jobs),
+		Eraser:     eraser,
+		Importer:   importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
+		Rescorer:   rescore.New(a.Catalog, a.Ledger, a.Jobs),
+		Jobs:       a.Jobs,
+		Ledger:     a.Ledger,
+		Reports:    a.Reports,
+		Monitor:    watcher,
+		Reconciler: reconciler,
 	})
 	return err
 }

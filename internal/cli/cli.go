@@ -52,6 +52,10 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.tokenCommand(),
 		in.reportCommand(),
 		in.jobCommand(),
+		in.statusCommand(),
+		in.reconcileCommand(),
+		in.rebuildCommand(),
+		in.parkedCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)

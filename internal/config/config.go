@@ -47,6 +47,7 @@ type Config struct {
 	Reports    Reports    `mapstructure:"reports"`
 	Imports    Imports    `mapstructure:"imports"`
 	Jobs       Jobs       `mapstructure:"jobs"`
+	Reconcile  Reconcile  `mapstructure:"reconcile"`
 
 	// LeaseDuration is how long a silent server's background work waits before another takes it over.
 	LeaseDuration time.Duration `mapstructure:"lease_duration"`
@@ -94,6 +95,15 @@ type Jobs struct {
 	KeepFiles time.Duration `mapstructure:"keep_files"`
 }
 
+// Reconcile is the schedule on which campaigns that have changed are reconciled.
+type Reconcile struct {
+	// Interval is the least time between two runs of one campaign. Zero turns the schedule off.
+	Interval time.Duration `mapstructure:"interval"`
+	// Quiet is how long a run waits for a campaign to stop changing.
+	Quiet  time.Duration `mapstructure:"quiet"`
+	Repair bool          `mapstructure:"repair"`
+}
+
 // Log says how to log, to standard error.
 type Log struct {
 	Level slog.Level `mapstructure:"level"`
@@ -111,6 +121,7 @@ func Default() Config {
 		Reports:       Reports{MinGroupSize: 10},
 		Imports:       Imports{Workers: jobs.DefaultWorkers},
 		Jobs:          Jobs{Workers: jobs.DefaultWorkers, KeepFiles: jobs.DefaultKeepFiles},
+		Reconcile:     Reconcile{Interval: 6 * time.Hour, Quiet: 15 * time.Minute},
 		LeaseDuration: 10 * time.Second,
 		Log:           Log{Format: "text"},
 	}
@@ -197,6 +208,8 @@ func (c *Config) check() error {
 		return errors.New("jobs.keep_files must be positive")
 	case sheet.CheckEncoding(c.Imports.Encoding) != nil:
 		return fmt.Errorf("imports.encoding: %w", sheet.CheckEncoding(c.Imports.Encoding))
+	case c.Reconcile.Quiet < 0 || (c.Reconcile.Interval != 0 && c.Reconcile.Interval < time.Second):
+		return errors.New("reconcile.interval must be 0 or at least 1s, and reconcile.quiet cannot be negative")
 	case c.RateLimit < 0:
 		return errors.New("rate_limit cannot be negative")
 	case c.Reports.MinGroupSize < 0:

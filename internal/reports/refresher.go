@@ -85,8 +85,8 @@ func (r *refresher) rebuildDue(ctx context.Context) (resting bool, err error) {
 	began := time.Now()
 	rested := began.After(r.restUntil)
 	for _, state := range due {
-		if state.ShortAt == state.Changes {
-			continue // nothing has arrived since it was found short
+		if state.ShortAt == state.Changes || state.Held() {
+			continue // nothing has arrived since it was found short, or it is being refilled
 		}
 		p := r.paces[state.Campaign]
 		if p == nil {

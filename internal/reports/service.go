@@ -69,6 +69,12 @@ func (s *Service) Refilled(ctx context.Context, campaign fitness.CampaignID) err
 	return s.catalog.TrustReportSource(ctx, campaign)
 }
 
+// Release ends the hold that a rebuild put on a campaign's report. revisions is the sum of those that it copied.
+func (s *Service) Release(ctx context.Context, campaign fitness.CampaignID, revisions int64) error {
+	defer s.wakeRefresher()
+	return s.catalog.ReleaseReport(ctx, campaign, revisions)
+}
+
 func (s *Service) wakeRefresher() {
 	select {
 	case s.wake <- struct{}{}:

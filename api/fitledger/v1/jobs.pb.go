@@ -114,6 +114,8 @@ type Job struct {
 	//	*Job_Backfill
 	//	*Job_Rescore
 	//	*Job_Erasure
+	//	*Job_Reconcile
+	//	*Job_Rebuild
 	Details       isJob_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -283,6 +285,24 @@ func (x *Job) GetErasure() *ErasureDetails {
 	return nil
 }
 
+func (x *Job) GetReconcile() *ReconcileDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Reconcile); ok {
+			return x.Reconcile
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetRebuild() *RebuildDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Rebuild); ok {
+			return x.Rebuild
+		}
+	}
+	return nil
+}
+
 type isJob_Details interface {
 	isJob_Details()
 }
@@ -303,6 +323,14 @@ type Job_Erasure struct {
 	Erasure *ErasureDetails `protobuf:"bytes,23,opt,name=erasure,proto3,oneof"`
 }
 
+type Job_Reconcile struct {
+	Reconcile *ReconcileDetails `protobuf:"bytes,24,opt,name=reconcile,proto3,oneof"`
+}
+
+type Job_Rebuild struct {
+	Rebuild *RebuildDetails `protobuf:"bytes,25,opt,name=rebuild,proto3,oneof"`
+}
+
 func (*Job_Import) isJob_Details() {}
 
 func (*Job_Backfill) isJob_Details() {}
@@ -310,6 +338,10 @@ func (*Job_Backfill) isJob_Details() {}
 func (*Job_Rescore) isJob_Details() {}
 
 func (*Job_Erasure) isJob_Details() {}
+
+func (*Job_Reconcile) isJob_Details() {}
+
+func (*Job_Rebuild) isJob_Details() {}
 
 // JobProgress says how far a job has come.
 type JobProgress struct {
@@ -655,7 +687,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xf3\x05\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a$fitledger/v1/operation_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xed\x06\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -677,7 +709,9 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\x06import\x18\x14 \x01(\v2\x1b.fitledger.v1.ImportDetailsH\x00R\x06import\x12;\n" +
 	"\bbackfill\x18\x16 \x01(\v2\x1d.fitledger.v1.BackfillDetailsH\x00R\bbackfill\x128\n" +
 	"\arescore\x18\x15 \x01(\v2\x1c.fitledger.v1.RescoreDetailsH\x00R\arescore\x128\n" +
-	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasureB\t\n" +
+	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasure\x12>\n" +
+	"\treconcile\x18\x18 \x01(\v2\x1e.fitledger.v1.ReconcileDetailsH\x00R\treconcile\x128\n" +
+	"\arebuild\x18\x19 \x01(\v2\x1c.fitledger.v1.RebuildDetailsH\x00R\arebuildB\t\n" +
 	"\adetails\"M\n" +
 	"\vJobProgress\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n" +
@@ -745,6 +779,8 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*BackfillDetails)(nil),       // 11: fitledger.v1.BackfillDetails
 	(*RescoreDetails)(nil),        // 12: fitledger.v1.RescoreDetails
 	(*ErasureDetails)(nil),        // 13: fitledger.v1.ErasureDetails
+	(*ReconcileDetails)(nil),      // 14: fitledger.v1.ReconcileDetails
+	(*RebuildDetails)(nil),        // 15: fitledger.v1.RebuildDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -757,21 +793,23 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	11, // 7: fitledger.v1.Job.backfill:type_name -> fitledger.v1.BackfillDetails
 	12, // 8: fitledger.v1.Job.rescore:type_name -> fitledger.v1.RescoreDetails
 	13, // 9: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
-	0,  // 10: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 11: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 12: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 13: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 14: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 15: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 16: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 17: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 18: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 19: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	16, // [16:20] is the sub-list for method output_type
-	12, // [12:16] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	14, // 10: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
+	15, // 11: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
+	0,  // 12: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 13: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 14: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 15: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 16: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 17: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 18: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 19: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 20: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 21: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	18, // [18:22] is the sub-list for method output_type
+	14, // [14:18] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -781,12 +819,15 @@ func file_fitledger_v1_jobs_proto_init() {
 	}
 	file_fitledger_v1_backfill_details_proto_init()
 	file_fitledger_v1_import_details_proto_init()
+	file_fitledger_v1_operation_details_proto_init()
 	file_fitledger_v1_upkeep_details_proto_init()
 	file_fitledger_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{
 		(*Job_Import)(nil),
 		(*Job_Backfill)(nil),
 		(*Job_Rescore)(nil),
 		(*Job_Erasure)(nil),
+		(*Job_Reconcile)(nil),
+		(*Job_Rebuild)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

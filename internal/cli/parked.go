@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+)
+
+func (in *invocation) parkedCommand() *cobra.Command {
+	return group("parked", "List, replay and discard the events that a destination could not accept",
+		in.parkedList(), in.parkedReplay(), in.parkedDiscard())
+}
+
+func parkedFlags(cmd *cobra.Command, campaign *int32, shard *string) {
+	cmd.Flags().Int32Var(campaign, "campaign", 0, "only events of the campaign with this id")
+	cmd.Flags().StringVar(shard, "shard", "", "only events of the shard with this name")
+}
+
+func (in *invocation) parkedList() *cobra.Command {
+	var req pb.ListParkedEventsRequest
+	cmd := &cobra.Command{Use: "list", Short: "List parked events"}
+	parkedFlags(cmd, &req.CampaignId, &req.Shard)
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		table := in.table("SHARD", "EVENT", "DESTINATION", "CAMPAIGN", "SCORECARDS", "PARKED", "PROBLEM")
+		return table.end(everyPage(func(token string) (string, error) {
+			req.PageToken = token
+			page, err := pb.NewOperationsServiceClient(conn).ListParkedEvents(ctx, &req)
+			for _, e := range page.GetEvents() {
+				table.row(e.GetShard(), e.GetId(), destinationName(e.GetDestination()), e.GetCampaignId(), e.GetScorecards(),
+					e.GetParkTime().AsTime().Format(time.RFC3339), e.GetProblem())
+			}
+			return page.GetNextPageToken(), err
+		}))
+	})
+}
+
+func (in *invocation) parkedReplay() *cobra.Command {
+	var req pb.ReplayParkedEventsRequest
+	cmd := &cobra.Command{Use: "replay", Short: "Put parked events back in the outbox, and print how many"}
+	parkedFlags(cmd, &req.CampaignId, &req.Shard)
+	cmd.Flags().Int64Var(&req.EventId, "event", 0, "only the event with this id, which needs --shard")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		answer, err := pb.NewOperationsServiceClient(conn).ReplayParkedEvents(ctx, &req)
+		if err != nil {
+			return err
+		}
+		return in.print(answer.GetReplayed())
+	})
+}
+
+func (in *invocation) parkedDiscard() *cobra.Command {
+	req := pb.ReconcileCampaignRequest{Repair: true, DiscardParked: true}
+	cmd := &cobra.Command{
+		Use:   "discard --campaign ID",
+		Short: "Republish from the shards what a campaign's parked events held, then delete them",
+	}
+	campaignFlag(cmd, &req.CampaignId)
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		outcome, err := in.reconcile(ctx, conn, &req, 0)
+		if err == nil {
+			err = in.print(fmt.Sprintf("parked events discarded: %d", outcome.GetDiscardedEvents()))
+		}
+		if err != nil {
+			return err
+		}
+		return differencesLeft(outcome.GetLeft(), true)
+	})
+}

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+)
+
+func (in *invocation) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show unfinished work, and what needs an operator"}
+	asJSON := cmd.Flags().Bool("json", false, "print the status as JSON")
+	check := cmd.Flags().Bool("check", false, "fail if anything needs an operator")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		status, err := pb.NewOperationsServiceClient(conn).GetStatus(ctx, &pb.GetStatusRequest{})
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = in.print(protojson.MarshalOptions{Multiline: true, UseProtoNames: true, EmitDefaultValues: true}.Format(status))
+		} else {
+			err = in.printStatus(status)
+		}
+		if problems := len(needsOperator(status)); err == nil && *check && problems > 0 {
+			return fmt.Errorf("problems that need an operator: %d", problems)
+		}
+		return err
+	})
+}
+
+func (in *invocation) printStatus(status *pb.Status) error {
+	age := func(since *timestamppb.Timestamp) string {
+		if since == nil {
+			return "-"
+		}
+		return max(status.GetReadTime().AsTime().Sub(since.AsTime()), 0).Round(100 * time.Millisecond).String()
+	}
+	var tables []*textTable
+	section := func(headings ...any) *textTable {
+		tables = append(tables, in.table(headings...))
+		return tables[len(tables)-1]
+	}
+
+	table := section("ROLE", "DATABASE", "STATE")
+	for _, db := range status.GetDatabases() {
+		table.row(db.GetRole(), db.GetName(), map[bool]string{true: "up", false: "down"}[db.GetUp()])
+	}
+	table = section("SHARD", "DESTINATION", "PENDING_EVENTS", "SCORECARDS", "OLDEST")
+	for _, b := range status.GetBacklogs() {
+		table.row(b.GetShard(), destinationName(b.GetDestination()), b.GetEvents(), b.GetScorecards(), age(b.GetOldestTime()))
+	}
+	table = section("JOBS", "QUEUED", "RUNNING", "OLDEST")
+	for _, queue := range status.GetJobQueues() {
+		table.row(queue.GetKind(), queue.GetQueued(), queue.GetRunning(), age(queue.GetOldestTime()))
+	}
+	if due := status.GetDueReports(); len(due) > 0 {
+		table = section("CAMPAIGN", "REPORT_DUE_FOR")
+		for _, report := range due {
+			table.row(report.GetCampaignId(), age(report.GetDueTime()))
+		}
+	}
+	for _, table := range tables {
+		if err := errors.Join(table.end(nil), in.print("")); err != nil {
+			return err
+		}
+	}
+	if problems := needsOperator(status); len(problems) > 0 {
+		return in.print(strings.Join(problems, "\n"))
+	}
+	return in.print("No event is parked, and no reconciliation has left a difference.")
+}
+
+// needsOperator lists what will not pass by itself, each with what to do.
+func needsOperator(status *pb.Status) (problems []string) {
+	add := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
+	for _, db := range status.GetDatabases() {
+		if !db.GetUp() {
+			add("Down: %s %s (%s).", db.GetRole(), db.GetName(), db.GetProblem())
+		}
+	}
+	for _, parked := range status.GetParked() {
+		add("Parked events of campaign %d on shard %s: %d. See `fitledger parked list`.", parked.GetCampaignId(), parked.GetShard(), parked.GetEvents())
+	}
+	rebuilding := false
+	for _, queue := range status.GetJobQueues() {
+		rebuilding = rebuilding || queue.GetKind() == "rebuild"
+	}
+	for _, report := range status.GetDueReports() {
+		if report.GetAwaitsRebuild() && !rebuilding {
+			add("The report of campaign %d is withheld. Run `fitledger rebuild --destination analytics`.", report.GetCampaignId())
+		}
+	}
+	for _, run := range status.GetReconciliations() {
+		if run.GetLeft() > 0 {
+			add("Differences in campaign %d: %d (job %d). Run `fitledger reconcile --campaign %[1]d --repair`.", run.GetCampaignId(), run.GetLeft(), run.GetJobId())
+		}
+	}
+	return problems
+}

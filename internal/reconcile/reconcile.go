@@ -1,0 +1,78 @@
+// Package reconcile keeps the views and ClickHouse true to the shards where the outbox cannot: it
+// compares them record by record, repairs what differs, and refills a copy that was lost.
+//
+// A comparison reads every database in key order, with no snapshot, so what differs there is only a
+// suspect. It becomes a difference if it still differs once the pending events have been delivered.
+package reconcile
+
+import (
+	"context"
+	"time"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/shardrouter"
+	"github.com/fitledger/fitledger/store"
+)
+
+// The kinds of job. They share one line, since a copy that is being refilled is not worth comparing.
+const (
+	KindReconcile = "reconcile"
+	KindRebuild   = "rebuild"
+
+	line = "copies"
+)
+
+var destinations = []store.Destination{store.CampaignView, store.StudentView, store.Analytics}
+
+// Options are what a Service works with.
+type Options struct {
+	Catalog   *store.Catalog
+	Router    *shardrouter.Router
+	Ledger    *ledger.Ledger
+	Analytics *analytics.DB
+	Reports   *reports.Service
+	Queue     *jobs.Queue
+}
+
+// Service reconciles, repairs and rebuilds.
+type Service struct{ Options }
+
+// New returns a Service, and registers its kinds of job.
+func New(o Options) *Service {
+	s := &Service{o}
+	o.Queue.Register(jobs.Kind{Name: KindReconcile, Run: s.runReconcile})
+	o.Queue.Register(jobs.Kind{Name: KindRebuild, Run: s.runRebuild})
+	return s
+}
+
+// pacer leaves time to other work.
+type pacer struct {
+	// rests is how many times as long as it has worked it rests.
+	rests   int
+	resumed time.Time
+}
+
+func newPacer(paced bool, rests int) *pacer {
+	if !paced {
+		rests = 0
+	}
+	return &pacer{rests, time.Now()}
+}
+
+func (p *pacer) rest(ctx context.Context) error {
+	const longest = 2 * time.Second // a step that took longer was waiting, not working
+	err := sleep(ctx, min(time.Since(p.resumed)*time.Duration(p.rests), longest))
+	p.resumed = time.Now()
+	return err
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
