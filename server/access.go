@@ -90,6 +90,12 @@ var access = accessTable{
 	pb.ExportService_ExportResults_FullMethodName:  admin | teacher,
 	pb.ExportService_ExportTemplate_FullMethodName: admin | teacher,
 
+	pb.ShardService_ListShards_FullMethodName:      admin,
+	pb.ShardService_AddShard_FullMethodName:        admin,
+	pb.ShardService_RebalanceShards_FullMethodName: admin,
+	pb.ShardService_DrainShard_FullMethodName:      admin,
+	pb.ShardService_SpreadCampaign_FullMethodName:  admin,
+
 	pb.JobService_GetJob_FullMethodName:    admin | teacher,
 	pb.JobService_ListJobs_FullMethodName:  admin | teacher,
 	pb.JobService_WatchJob_FullMethodName:  admin | teacher,

@@ -17,6 +17,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reconcile"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/rescore"
+	"github.com/fitledger/fitledger/internal/reshard"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -31,6 +32,7 @@ type Backends struct {
 	Jobs       *jobs.Queue
 	Ledger     *ledger.Ledger
 	Reports    *reports.Service
+	Shards     *reshard.Service
 	Monitor    *monitor.Monitor
 	Reconciler *reconcile.Service
 }
@@ -55,6 +57,7 @@ func services(b Backends) []service {
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, queue: b.Jobs}, pb.RegisterImportServiceHandler},
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill, queue: b.Jobs}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
+		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},

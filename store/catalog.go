@@ -21,7 +21,7 @@ type Catalog struct {
 func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
 	c := &Catalog{}
 	var err error
-	if c.database, err = openDatabase("the catalog", "catalog", dsn, c.identify); err != nil {
+	if c.database, err = openDatabase("the catalog", catalogRole, dsn, c.identify); err != nil {
 		return nil, err
 	}
 	if err = c.Prepare(ctx); err == nil {
@@ -37,14 +37,16 @@ func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
 // Deployment returns the random id that ties shards and views to this catalog.
 func (c *Catalog) Deployment() string { return c.deployment }
 
+var deploymentTable = newTable("deployment", 1, "singleton, id, map_version, shard_map, standing")
+
 func (c *Catalog) identify(ctx context.Context, tx session) error {
-	found, err := tx.row(ctx, []any{&c.deployment}, "SELECT id FROM deployment WHERE singleton = 1")
+	var standing string
+	found, err := tx.row(ctx, []any{&c.deployment, &standing}, "SELECT id, standing FROM deployment WHERE singleton = 1")
 	if err != nil || found {
-		return err
+		return fitness.FirstError(err, checkStanding(standing))
 	}
 	c.deployment = rand.Text()
-	deployment := newTable("deployment", 1, "singleton, id, map_version, shard_map")
-	return retryOnDuplicate(tx.insert(ctx, deployment, []any{1, c.deployment, 0, []byte("{}")}))
+	return retryOnDuplicate(tx.insert(ctx, deploymentTable, []any{1, c.deployment, 0, []byte("{}"), ""}))
 }
 
 // nextIDs reserves n ids, of at most limit, and returns the first. It holds the

@@ -160,9 +160,10 @@ func (c *Catalog) ShardMap(ctx context.Context, known int64) (*ShardMap, error) 
 func (c *Catalog) readShardMap(ctx context.Context, known int64) (*ShardMap, []byte, error) {
 	var m ShardMap
 	var document []byte
-	found, err := c.read().row(ctx, []any{&m.Version, &document},
-		"SELECT map_version, shard_map FROM deployment WHERE singleton = 1 AND map_version <> ?", known)
-	if err != nil || !found {
+	var standing string
+	found, err := c.read().row(ctx, []any{&m.Version, &document, &standing},
+		"SELECT map_version, shard_map, standing FROM deployment WHERE singleton = 1 AND (map_version <> ? OR standing <> '')", known)
+	if err = fitness.FirstError(err, checkStanding(standing)); err != nil || !found {
 		return nil, nil, err
 	}
 	return &m, document, json.Unmarshal(document, &m)
@@ -184,7 +185,8 @@ func (c *Catalog) ChangeShardMap(ctx context.Context, change func(*ShardMap) err
 			return err
 		}
 		changed, err := c.write().exec(ctx,
-			"UPDATE deployment SET map_version = map_version + 1, shard_map = ? WHERE singleton = 1 AND map_version = ?", document, m.Version)
+			"UPDATE deployment SET map_version = map_version + 1, shard_map = ? WHERE singleton = 1 AND map_version = ? AND standing = ''",
+			document, m.Version)
 		if err != nil || changed == 1 {
 			return err
 		}

@@ -24,6 +24,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reconcile"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/rescore"
+	"github.com/fitledger/fitledger/internal/reshard"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -88,9 +89,11 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	watcher := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
 	a.metrics.MustRegister(watcher, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":      a.Jobs.Run,
+		"moves":     shards.Tidy,
 		"shard map": a.Router.Run,
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),
@@ -114,6 +117,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Jobs:       a.Jobs,
 		Ledger:     a.Ledger,
 		Reports:    a.Reports,
+		Shards:     shards,
 		Monitor:    watcher,
 		Reconciler: reconciler,
 	})

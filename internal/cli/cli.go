@@ -49,6 +49,8 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.studentCommand(),
 		in.campaignCommand(),
 		in.standardCommand(),
+		in.shardCommand(),
+		in.catalogCommand(),
 		in.tokenCommand(),
 		in.reportCommand(),
 		in.jobCommand(),

@@ -196,6 +196,9 @@ func (c *Config) expandDSNs() error {
 
 var databaseName = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,63}$`)
 
+// IsDatabaseName reports whether a shard or a view shard can have that name.
+func IsDatabaseName(name string) bool { return databaseName.MatchString(name) }
+
 func (c *Config) check() error {
 	switch {
 	case c.Data == "":
@@ -220,7 +223,7 @@ func (c *Config) check() error {
 	for key, databases := range map[string][]Database{"shards": c.Shards, "views": c.Views} {
 		seen := map[string]bool{}
 		for i, db := range databases {
-			if !databaseName.MatchString(db.Name) || seen[db.Name] || db.DSN == "" {
+			if !IsDatabaseName(db.Name) || seen[db.Name] || db.DSN == "" {
 				return fmt.Errorf("%s[%d] needs a dsn, and a name of its own made of letters, digits and hyphens", key, i)
 			}
 			seen[db.Name] = true

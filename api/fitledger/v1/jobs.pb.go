@@ -116,6 +116,7 @@ type Job struct {
 	//	*Job_Erasure
 	//	*Job_Reconcile
 	//	*Job_Rebuild
+	//	*Job_Reshard
 	Details       isJob_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -303,6 +304,15 @@ func (x *Job) GetRebuild() *RebuildDetails {
 	return nil
 }
 
+func (x *Job) GetReshard() *ReshardDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Reshard); ok {
+			return x.Reshard
+		}
+	}
+	return nil
+}
+
 type isJob_Details interface {
 	isJob_Details()
 }
@@ -331,6 +341,10 @@ type Job_Rebuild struct {
 	Rebuild *RebuildDetails `protobuf:"bytes,25,opt,name=rebuild,proto3,oneof"`
 }
 
+type Job_Reshard struct {
+	Reshard *ReshardDetails `protobuf:"bytes,26,opt,name=reshard,proto3,oneof"`
+}
+
 func (*Job_Import) isJob_Details() {}
 
 func (*Job_Backfill) isJob_Details() {}
@@ -342,6 +356,8 @@ func (*Job_Erasure) isJob_Details() {}
 func (*Job_Reconcile) isJob_Details() {}
 
 func (*Job_Rebuild) isJob_Details() {}
+
+func (*Job_Reshard) isJob_Details() {}
 
 // JobProgress says how far a job has come.
 type JobProgress struct {
@@ -687,7 +703,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a$fitledger/v1/operation_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xed\x06\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a$fitledger/v1/operation_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xa7\a\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -711,7 +727,8 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\arescore\x18\x15 \x01(\v2\x1c.fitledger.v1.RescoreDetailsH\x00R\arescore\x128\n" +
 	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasure\x12>\n" +
 	"\treconcile\x18\x18 \x01(\v2\x1e.fitledger.v1.ReconcileDetailsH\x00R\treconcile\x128\n" +
-	"\arebuild\x18\x19 \x01(\v2\x1c.fitledger.v1.RebuildDetailsH\x00R\arebuildB\t\n" +
+	"\arebuild\x18\x19 \x01(\v2\x1c.fitledger.v1.RebuildDetailsH\x00R\arebuild\x128\n" +
+	"\areshard\x18\x1a \x01(\v2\x1c.fitledger.v1.ReshardDetailsH\x00R\areshardB\t\n" +
 	"\adetails\"M\n" +
 	"\vJobProgress\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n" +
@@ -781,6 +798,7 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*ErasureDetails)(nil),        // 13: fitledger.v1.ErasureDetails
 	(*ReconcileDetails)(nil),      // 14: fitledger.v1.ReconcileDetails
 	(*RebuildDetails)(nil),        // 15: fitledger.v1.RebuildDetails
+	(*ReshardDetails)(nil),        // 16: fitledger.v1.ReshardDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -795,21 +813,22 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	13, // 9: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
 	14, // 10: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
 	15, // 11: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
-	0,  // 12: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 13: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 14: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 15: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 16: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 17: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 18: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 19: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 20: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 21: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	18, // [18:22] is the sub-list for method output_type
-	14, // [14:18] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	16, // 12: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
+	0,  // 13: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 14: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 15: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 16: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 17: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 18: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 19: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 20: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 21: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 22: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	19, // [19:23] is the sub-list for method output_type
+	15, // [15:19] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -820,6 +839,7 @@ func file_fitledger_v1_jobs_proto_init() {
 	file_fitledger_v1_backfill_details_proto_init()
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_operation_details_proto_init()
+	file_fitledger_v1_shard_details_proto_init()
 	file_fitledger_v1_upkeep_details_proto_init()
 	file_fitledger_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{
 		(*Job_Import)(nil),
@@ -828,6 +848,7 @@ func file_fitledger_v1_jobs_proto_init() {
 		(*Job_Erasure)(nil),
 		(*Job_Reconcile)(nil),
 		(*Job_Rebuild)(nil),
+		(*Job_Reshard)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -1,9 +1,10 @@
--- One row. The id ties shards and views to this catalog.
+-- One row. The id ties shards and views to this catalog. The standing is empty unless the catalog is moving, or has moved.
 CREATE TABLE IF NOT EXISTS deployment (
   singleton {{.Bigint}} PRIMARY KEY,
   id {{.Text 64}} NOT NULL,
   map_version BIGINT NOT NULL,
-  shard_map {{.Blob}} NOT NULL
+  shard_map {{.Blob}} NOT NULL,
+  standing {{.Text 64}} NOT NULL
 );
 
 -- Ids are handed out here, without gaps, because a data_id has few bits for them.

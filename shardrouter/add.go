@@ -1,0 +1,97 @@
+package shardrouter
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+// maxMembers bounds a tier. Each member then still has enough buckets to be evened out with.
+const maxMembers = 128
+
+// Add makes an empty database a shard, a view shard or both, owning nothing yet.
+func (r *Router) Add(ctx context.Context, db Database, asShard, asView bool) error {
+	if path, embedded := strings.CutPrefix(db.DSN, "sqlite:"); embedded && !filepath.IsAbs(path) {
+		return fitness.InvalidField("dsn", "a SQLite file needs an absolute path")
+	}
+	m, err := r.Reload(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.checkName(m.ShardMap, db, asShard, asView); err != nil {
+		return err
+	}
+	if err := store.CheckVacant(ctx, db.DSN, r.catalog.Deployment()); err != nil {
+		return err
+	}
+
+	// The database bears its identity before any server hears of it. After a crash in between, a second try finds the same ids.
+	first := nextID(m.ShardMap)
+	shard, view := store.Member{ID: first, Name: db.Name, DSN: db.DSN, Claimed: true}, store.Member{ID: first + 1, Name: db.Name, DSN: db.DSN, Claimed: true}
+	if asShard {
+		err = claim(ctx, r.catalog, shard, store.OpenShard)
+	}
+	if asView && err == nil {
+		err = claim(ctx, r.catalog, view, store.OpenView)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = r.Change(ctx, func(m *store.ShardMap) error {
+		if nextID(m) != first {
+			return fitness.Errorf(fitness.Conflict, "SHARD_MAP_CHANGED", "another shard was added meanwhile; empty the database, and try again")
+		}
+		if asShard {
+			m.Shards.Members = append(m.Shards.Members, shard)
+		}
+		if asView {
+			m.Views.Members = append(m.Views.Members, view)
+		}
+		return nil
+	})
+	return err
+}
+
+func nextID(m *store.ShardMap) (next store.ShardID) {
+	for _, member := range slices.Concat(m.Shards.Members, m.Shards.Retired, m.Views.Members, m.Views.Retired) {
+		next = max(next, member.ID+1)
+	}
+	return next
+}
+
+// checkName keeps a name for one database, because the configuration overrides DSNs by name.
+func (r *Router) checkName(m *store.ShardMap, db Database, asShard, asView bool) error {
+	for _, side := range []struct {
+		tier       *store.Tier
+		configured []Database
+		joined     bool
+	}{{&m.Shards, r.shards, asShard}, {&m.Views, r.views, asView}} {
+		member, present := side.tier.Named(db.Name)
+		member.Name = db.Name
+		retired := slices.ContainsFunc(side.tier.Retired, func(m store.Member) bool { return m.Name == db.Name })
+		switch dsn := dsnOf(member, side.configured); {
+		case side.joined && (present || retired), dsn != "" && dsn != db.DSN:
+			return fitness.Errorf(fitness.Exists, "SHARD_EXISTS", "the name %q is taken, by a present or a former shard", db.Name)
+		case side.joined && len(side.tier.Members) >= maxMembers:
+			return fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "a deployment can have at most %d shards and %[1]d view shards", maxMembers)
+		}
+	}
+	return nil
+}
+
+func claim[T store.MemberDB](ctx context.Context, catalog *store.Catalog, member store.Member, open func(string, store.Membership) (T, error)) error {
+	db, err := open(member.DSN, store.Membership{Deployment: catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	err = db.Prepare(ctx)
+	if err != nil && fitness.ReasonOf(err) == "" { // the operator needs to hear which privilege is missing
+		return fitness.Errorf(fitness.Precondition, "DATABASE_UNUSABLE", "cannot create the tables: %v", err)
+	}
+	return err
+}
