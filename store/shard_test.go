@@ -150,7 +150,7 @@ func awaitLockWait(t *testing.T, shard *Shard) {
 func TestReadsRefuseABucketThatHasGone(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		id := fitness.NewCardID(1, 1)
-		require.NoError(t, shard.ChangeOwned(t.Context(), func(owned *fitness.BucketSet) { owned.Remove(id.Bucket()) }))
+		require.NoError(t, shard.Follow(t.Context(), &ShardMap{Version: 1}))
 		_, err := shard.Cards(t.Context(), id)
 		assert.ErrorIs(t, err, ErrNotOwner)
 	})

@@ -70,7 +70,7 @@ func TestPages(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []fitness.StudentID{3, 4}, studentsOf(page))
 
-		classes, err := view.Classes(ctx, 2, 1, Class{Grade: 8, Name: "A"}, 10)
+		classes, err := view.Classes(ctx, CampaignFilter{Campaign: 2, School: 1}, Class{Grade: 8, Name: "A"}, 10)
 		require.NoError(t, err)
 		assert.Equal(t, []Class{{8, "a", 3, 2}, {9, "a", 1, 1}}, classes)
 
