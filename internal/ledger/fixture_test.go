@@ -1,0 +1,78 @@
+package ledger_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/apptest"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+const jump = "standing_long_jump"
+
+// world is a server with one campaign, in which one school has some boys. Tests go through the API.
+type world struct {
+	*apptest.Server
+	pb.ResultServiceClient
+	pb.ScorecardServiceClient
+	pb.StudentServiceClient
+	t        *testing.T
+	school   fitness.School
+	campaign fitness.CampaignID
+	cards    []fitness.CardID
+}
+
+func newWorld(t *testing.T, engine testenv.Engine, boys int, without ...string) *world {
+	t.Helper()
+	w := join(t, apptest.Start(t, apptest.Config(t, engine), without...))
+	w.school, w.campaign = w.School(t, "A", "North"), w.Campaign(t, "2025-10-15")
+	w.cards = w.Import(t, w.campaign, w.school, apptest.Boys(boys)...)
+	return w
+}
+
+func join(t *testing.T, s *apptest.Server) *world {
+	t.Helper()
+	return &world{
+		Server: s, t: t, ResultServiceClient: pb.NewResultServiceClient(s.Admin),
+		ScorecardServiceClient: pb.NewScorecardServiceClient(s.Admin), StudentServiceClient: pb.NewStudentServiceClient(s.Admin),
+	}
+}
+
+func jumpOf(card fitness.CardID) int64 { return int64(card.Result(apptest.Item(jump))) }
+
+func (w *world) correct(card fitness.CardID, version int64, value float64) (*pb.Result, error) {
+	return w.CorrectResult(w.t.Context(), &pb.CorrectResultRequest{DataId: jumpOf(card), Version: version, Value: &value, Reason: "retake"})
+}
+
+func must[T any](t *testing.T) func(T, error) T {
+	t.Helper()
+	return func(value T, err error) T {
+		t.Helper()
+		require.NoError(t, err)
+		return value
+	}
+}
+
+func resultOf(card *pb.Scorecard, item string) *pb.Result {
+	for _, r := range card.GetResults() {
+		if r.GetItem() == item {
+			return r
+		}
+	}
+	return nil
+}
+
+func assertRefused(t *testing.T, err error, code codes.Code, reason string) {
+	t.Helper()
+	s := status.Convert(err)
+	if assert.Equal(t, code.String(), s.Code().String(), s.Message()) {
+		assert.Equal(t, reason, s.Details()[0].(*errdetails.ErrorInfo).GetReason(), s.Message())
+	}
+}

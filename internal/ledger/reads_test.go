@@ -1,0 +1,102 @@
+package ledger_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/apptest"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+func TestAConsistencyTokenShowsTheWriteWithTheRelayStopped(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testenv.SQLite, 1, "relay")
+	token := must[*pb.Result](t)(w.correct(w.cards[0], 1, 231)).GetConsistencyToken()
+
+	list := &pb.ListResultsRequest{CampaignId: int32(w.campaign), Item: jump}
+	assert.Empty(t, must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), list)).GetResults())
+	list.ConsistencyToken = token
+	assert.Equal(t, 231.0, must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), list)).GetResults()[0].GetValue())
+	history := must[*pb.StudentHistory](t)(w.GetStudentHistory(t.Context(), &pb.GetStudentHistoryRequest{StudentId: "1", ConsistencyToken: token}))
+	assert.Equal(t, 231.0, resultOf(history.GetEntries()[0].GetScorecard(), jump).GetValue())
+
+	list.ConsistencyToken = token[:len(token)-2]
+	_, err := w.ListResults(t.Context(), list)
+	assertRefused(t, err, codes.InvalidArgument, fitness.ReasonInvalidField)
+}
+
+func TestAPageTokenWorksOnlyWithItsQuery(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testenv.SQLite, 3)
+	req := &pb.ListScorecardsRequest{CampaignId: int32(w.campaign), PageSize: 2}
+	req.PageToken = must[*pb.ListScorecardsResponse](t)(w.ListScorecards(t.Context(), req)).GetNextPageToken()
+	last := must[*pb.ListScorecardsResponse](t)(w.ListScorecards(t.Context(), req))
+	assert.Len(t, last.GetScorecards(), 1)
+	assert.Empty(t, last.GetNextPageToken())
+
+	teacher := w.Conn(t, w.Token(t, auth.Grant{Role: auth.Teacher, School: w.school.ID}))
+	_, err := pb.NewScorecardServiceClient(teacher).ListScorecards(t.Context(), req)
+	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
+	_, err = w.ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(w.campaign), PageToken: req.GetPageToken()})
+	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
+	req.Grade = 8
+	_, err = w.ListScorecards(t.Context(), req)
+	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
+}
+
+func TestARareItemIsFoundAcrossShortPages(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testenv.SQLite, 0)
+	rows := apptest.Boys(1000)
+	rows[999].Readings = append(rows[999].Readings, fitness.Reading{Item: apptest.Item("rope_skipping"), Status: fitness.Measured, Value: 99_00})
+	w.Import(t, w.campaign, w.school, rows...)
+
+	req := &pb.ListResultsRequest{CampaignId: int32(w.campaign), Item: "rope_skipping", PageSize: 1}
+	first := must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), req))
+	assert.Empty(t, first.GetResults())
+	req.PageToken = first.GetNextPageToken()
+	second := must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), req))
+	require.Len(t, second.GetResults(), 1)
+	assert.Equal(t, "G001000", second.GetResults()[0].GetSubject().GetStudentNo())
+}
+
+func TestHistoryAcrossATransfer(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testenv.SQLite, 1)
+	next, older := w.School(t, "B", "South"), w.Campaign(t, "2024-10-15")
+	boy := apptest.Boy(1)
+	boy.Grade = 9
+	w.Import(t, w.Campaign(t, "2026-10-15"), next, boy)
+	boy.Grade = 7
+	w.Import(t, older, w.school, boy) // uploaded last, which does not move the student back
+	assert.EqualValues(t, next.ID, must[*pb.Student](t)(w.GetStudent(t.Context(), &pb.GetStudentRequest{StudentId: "1"})).GetSchoolId())
+
+	historyOf := func(grant auth.Grant, req *pb.GetStudentHistoryRequest) (*pb.StudentHistory, []string) {
+		history := must[*pb.StudentHistory](t)(pb.NewStudentServiceClient(w.Conn(t, w.Token(t, grant))).GetStudentHistory(t.Context(), req))
+		var lines []string
+		for _, entry := range history.GetEntries() {
+			line := fmt.Sprint(entry.GetScorecard().GetCampaignDate(), " ", resultOf(entry.GetScorecard(), "total").GetValue())
+			if changes := entry.GetChanges(); len(changes) > 0 {
+				line += fmt.Sprintf(" (%+.1f)", changes[len(changes)-1].GetValueChange())
+			}
+			lines = append(lines, line)
+		}
+		return history, lines
+	}
+	_, lines := historyOf(auth.Grant{Role: auth.Teacher, School: w.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	assert.Equal(t, []string{"2025-10-15 80.7 (-5.0)", "2024-10-15 85.7"}, lines)
+	_, lines = historyOf(auth.Grant{Role: auth.Teacher, School: next.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	assert.Equal(t, []string{"2026-10-15 77.1"}, lines, "a change would give the other school's total away")
+
+	own, lines := historyOf(auth.Grant{Role: auth.Student, Student: 1}, &pb.GetStudentHistoryRequest{StudentId: "me", PageSize: 1})
+	assert.Equal(t, []string{"2026-10-15 77.1 (-3.6)"}, lines)
+	assert.Equal(t, []any{80.15, int32(3), true}, []any{own.GetGraduation().GetScore(), own.GetGraduation().GetYears(), own.GetGraduation().GetFinal()})
+	assert.Len(t, own.GetNextSteps(), 6)
+}
