@@ -7,12 +7,16 @@ GO_BUILD_FLAGS := -trimpath
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 DIST_NAME = fitledger-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-# For example: make test PACKAGES=./store TESTFLAGS='-run Outbox -v'
+# For example: make test-go PACKAGES=./store TESTFLAGS='-run Outbox -v'
 PACKAGES ?= ./...
 TESTFLAGS ?=
 
+WEB_APP := web/static/app/index.html
+WEB_PACKAGES := web/node_modules/.package-lock.json
+WEB_SOURCES := $(shell find web/src/* web/public web/scripts -name generated -prune -o -print) web/index.html web/vite.config.ts
+
 .DEFAULT_GOAL := build
-.PHONY: help run build install dist test lint format generate check-generated
+.PHONY: help run build install dist test test-go test-web lint lint-web format generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -20,28 +24,37 @@ help: ## List the targets
 run: build ## Serve with demo data
 	exec bin/fitledger serve --demo
 
-build: ## Write bin/fitledger
+build: $(WEB_APP) ## Write bin/fitledger
 	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -o bin/fitledger ./cmd/fitledger
 
-install: ## Install fitledger into Go's bin directory
+install: $(WEB_APP) ## Install fitledger into Go's bin directory
 	$(GO_BUILD_ENV) go install $(GO_BUILD_FLAGS) ./cmd/fitledger
 
-dist: ## Write a release archive into dist/, for GOOS and GOARCH
+dist: $(WEB_APP) ## Write a release archive into dist/, for GOOS and GOARCH
 	rm -rf dist/$(DIST_NAME)
 	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -ldflags '-s -w' -o dist/$(DIST_NAME)/ ./cmd/fitledger
 	cp -R LICENSE README.md docs $(wildcard *.example.yaml) dist/$(DIST_NAME)/
 	tar -C dist -czf dist/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf dist/$(DIST_NAME)
 
-test: ## Run every test on every engine
+test: test-go test-web ## Run every test on every engine
+
+test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
-lint: .cache/proto ## Check Go and protobuf sources
+test-web: build ## Run the browser tests alone
+	npm --prefix web test
+
+lint: .cache/proto lint-web ## Check Go, protobuf and web sources
 	$(TOOL) buf lint api
 	$(TOOL) golangci-lint run
 
-format: ## Format Go sources
+lint-web: $(WEB_PACKAGES) ## Check the web app alone
+	npm --prefix web run lint
+
+format: $(WEB_PACKAGES) ## Format Go and web sources
 	$(TOOL) golangci-lint fmt
+	npm --prefix web run format
 
 check-generated: ## Fail if `make generate` changes anything
 	@rm -rf .cache/api.before && mkdir -p .cache && cp -R api .cache/api.before
@@ -54,6 +67,14 @@ generate: .cache/proto ## Regenerate Go code and api/openapi.json from the proto
 	rm -f api/fitledger/v1/*.pb.go api/fitledger/v1/*.pb.gw.go
 	$(TOOL) buf generate
 	mv .cache/openapi/fitledger.swagger.json api/openapi.json
+
+$(WEB_APP): $(WEB_PACKAGES) $(WEB_SOURCES) api/openapi.json internal/intake/messages.yaml
+	npm --prefix web run build
+
+$(WEB_PACKAGES): web/package-lock.json
+	@command -v npm >/dev/null || { echo 'The web app needs Node.js 20.19 or later, with npm.' >&2; exit 1; }
+	npm --prefix web ci --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 # The protos that ours import.
 .cache/proto: $(TOOL)

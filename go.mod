@@ -2,6 +2,8 @@ module github.com/fitledger/fitledger
 
 go 1.26.0
 
+ignore ./web/node_modules
+
 require (
 	github.com/ClickHouse/clickhouse-go/v2 v2.51.0
 	github.com/cenkalti/backoff/v5 v5.0.3

@@ -29,6 +29,7 @@ import (
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
+	"github.com/fitledger/fitledger/web"
 )
 
 // App is one server.
@@ -105,6 +106,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		GRPCAddr: cfg.GRPC, HTTPAddr: cfg.HTTP, MetricsAddr: cfg.Metrics,
 		TLSCertFile: cfg.TLS.CertFile, TLSKeyFile: cfg.TLS.KeyFile, AllowPlaintext: cfg.AllowPlaintext,
 		CORSOrigins: cfg.CORSOrigins, RateLimit: cfg.RateLimit, Authenticator: a.Auth, Metrics: a.metrics,
+		Web: web.Handler(),
 		// Every server shares the shards and ClickHouse, so taking one out of service for their sake would help nobody.
 		Ready: a.Catalog.Ping,
 	}, server.Backends{

@@ -1,0 +1,39 @@
+// Writes src/generated: the API's types from api/openapi.json, and the importer's own wording of its problems.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import openapiTS, { astToString } from 'openapi-typescript';
+import { convertObj } from 'swagger2openapi';
+import { parse } from 'yaml';
+
+const swagger = JSON.parse(readFileSync('../api/openapi.json', 'utf8'));
+
+const definitionOf = (schema) => swagger.definitions[schema.$ref?.split('/').at(-1)];
+
+// An answer holds every field but unset messages, times and optional scalars. The document leaves that unsaid.
+const marked = new Set();
+function markPresent(schema) {
+  const message = definitionOf(schema.items ?? schema) ?? schema;
+  if (!message.properties || marked.has(message)) return;
+  marked.add(message);
+  const fields = Object.entries(message.properties);
+  const isPresent = (field) => !field['x-nullable'] && field.format !== 'date-time' && definitionOf(field)?.type !== 'object';
+  message.required = fields.filter(([, field]) => isPresent(field)).map(([name]) => name);
+  if (message.required.length === 0) delete message.required;
+  for (const [, field] of fields) {
+    delete field['x-nullable'];
+    markPresent(field);
+  }
+}
+for (const operation of Object.values(swagger.paths).flatMap(Object.values)) {
+  for (const response of Object.values(operation.responses)) markPresent(response.schema);
+}
+
+const { openapi } = await convertObj(swagger, { patch: true, refSiblings: 'remove' });
+const types = await openapiTS(openapi, { defaultNonNullable: false, rootTypes: true, rootTypesNoSchemaPrefix: true });
+const problems = parse(readFileSync('../internal/intake/messages.yaml', 'utf8'));
+
+mkdirSync('src/generated', { recursive: true });
+writeFileSync('src/generated/api.ts', astToString(types));
+writeFileSync(
+  'src/generated/problems.ts',
+  `export const importerWording: Record<string, { en: string; zh?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
+);

@@ -1,0 +1,45 @@
+/** By the API's reasons. An `error` says all there is. A `refusal` is followed by the server's own words. */
+export const errors = {
+  'error.NETWORK': [
+    'The server could not be reached. Check your connection and try again.',
+    '无法连接服务器，请检查网络后重试。',
+  ],
+  'error.INTERNAL': [
+    'Something went wrong. Try again, and tell your administrator if it goes on.',
+    '出现了问题。请重试，如仍失败请联系管理员。',
+  ],
+  'error.DATABASE_UNAVAILABLE': ['A database is out of reach. Try again in a moment.', '数据库暂时无法访问，请稍后重试。'],
+  'error.DEADLINE_EXCEEDED': [
+    'The server took too long. Check whether the change was saved.',
+    '服务器响应超时，请确认修改是否已保存。',
+  ],
+  'error.RATE_LIMITED': ['There were too many requests. Wait a moment and try again.', '请求过于频繁，请稍后重试。'],
+  'error.OUT_OF_SCOPE': ['You do not have access to this.', '您无权访问此内容。'],
+  'error.ROLE_NOT_ALLOWED': ['You do not have access to this.', '您无权访问此内容。'],
+  'error.CAMPAIGN_LOCKED': [
+    'This campaign is locked. An administrator can reopen it.',
+    '该批次已锁定，如需修改请联系管理员重新开放。',
+  ],
+  'error.STALE_VERSION': [
+    'Someone else has just changed this. Close, look again and retry.',
+    '其他人刚刚修改了此内容，请关闭后重新查看再试。',
+  ],
+  'error.HELD_BY_OTHER_SCHOOL': [
+    'This student is registered at another school. An administrator can transfer them.',
+    '该学生已登记在其他学校，请联系管理员办理转学。',
+  ],
+  'error.STUDENT_ERASED': ['This student’s data has been erased.', '该学生的数据已被清除。'],
+  'error.ITEM_OF_OTHER_SEX': ['This item is the other sex’s event.', '该项目不适用于此性别。'],
+  'error.NUMBER_OF_OTHER_STUDENT': ['Another student has this number.', '该号码已属于另一名学生。'],
+  'error.NOT_UTF8': ['Save the file as UTF-8 text, and try again.', '请将文件另存为 UTF-8 编码后重试。'],
+  'error.JOB_FILES_REMOVED': ['The details of this import are no longer kept.', '此次导入的详细信息已不再保留。'],
+
+  'refusal.other': ['That could not be done.', '操作未能完成。'],
+  'refusal.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
+  'refusal.INVALID_FIELD': ['Something is not filled in correctly.', '填写的内容有误。'],
+  'refusal.VALUE_OUT_OF_RANGE': ['The value is not plausible.', '数值超出合理范围。'],
+  'refusal.INVALID_STANDARD': ['The standard’s file has a mistake.', '评分标准文件有误。'],
+  'refusal.LIMIT_EXCEEDED': ['That is beyond a limit.', '超出了限制。'],
+  'refusal.FILE_TOO_LARGE': ['The file is too large.', '文件过大。'],
+  'refusal.BODY_TOO_LARGE': ['The file is too large.', '文件过大。'],
+} as const;

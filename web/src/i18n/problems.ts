@@ -1,0 +1,109 @@
+/** The importer's problems whose wording in internal/intake/messages.yaml names a command's flag, or has no Chinese. */
+export const problems = {
+  'problem.FILE_UNSUPPORTED': ['{detail}', '不支持此文件。请用表格软件另存为未加密的 Excel 工作簿（.xlsx）。（{detail}）'],
+  'problem.FILE_ENCODING': [
+    'The text is in another encoding than expected. Choose it above.',
+    '文字编码与预期不符，请在上方选择编码。',
+  ],
+  'problem.FILE_DAMAGED': ['{detail}', '文件已损坏或不完整，请用表格软件打开后另存。（{detail}）'],
+  'problem.FILE_TOO_LARGE': ['{detail}', '文件超出大小限制，请拆分后导入。（{detail}）'],
+  'problem.TOO_MANY_ROWS': ['The file has more than {limit} students. Split it.', '学生超过 {limit} 人，请拆分文件。'],
+  'problem.TOO_MANY_TABLES': [
+    'The header rows have more than {limit} columns in all. Split the file.',
+    '表头合计超过 {limit} 列，请拆分文件。',
+  ],
+  'problem.NO_SUCH_SHEET': [
+    'There is no sheet named {sheet}. The workbook has {sheets}.',
+    '没有名为 {sheet} 的工作表，现有：{sheets}。',
+  ],
+  'problem.NO_HEADER': [
+    'No header row was found. Add one, or name the columns above.',
+    '未找到表头。请添加表头，或在上方依次填写各列名称。',
+  ],
+  'problem.NO_STUDENTS': ['There is a header row, but no students under it.', '表头下没有学生数据。'],
+  'problem.ROWS_WITHOUT_HEADER': [
+    '{count} rows from here on look like students but have no header row, and were not read. Add one, or name the columns above.',
+    '自此起有 {count} 行像是学生数据，但上方没有表头，未读取。请添加表头，或在上方填写各列名称。',
+  ],
+  'problem.NO_NUMBER_COLUMN': [
+    'No column holds a student number. Head one student_no or local_no, or name the columns above.',
+    '没有学籍号或学号列。请添加该列，或在上方填写各列名称。',
+  ],
+  'problem.NO_GRADE': [
+    'The file does not say the grade. Choose it above, or add a column.',
+    '文件中没有年级。请在上方选择，或添加“年级”列。',
+  ],
+  'problem.NO_SEX': [
+    'The file does not say the students’ sex. Choose it above, or add a column.',
+    '文件中没有性别。请在上方选择，或添加“性别”列。',
+  ],
+  'problem.DECIMAL_MINUTES': [
+    "Many times here have 60 or more after the point, so they may be decimal minutes. Write them as 3'45 or in seconds.",
+    "该列不少时间的小数部分不小于 60，可能不是“分.秒”。请写成 3'45 或秒数。",
+  ],
+  'problem.UNIT_UNCLEAR': [
+    'The values are so small that they may be metres. Add (m) or (cm) to the header.',
+    '该列数值很小，单位可能是米。请在表头注明（米）或（厘米）。',
+  ],
+  'problem.MISSING_GRADE': ['Fill in the grade, or choose one above.', '缺少年级。请填写，或在上方选择。'],
+  'problem.AMBIGUOUS_GRADE': [
+    'This could be the code of primary grade {as_code}, or grade {as_number}. Head the column “grade code” or “grade”.',
+    '可能是小学 {as_code} 年级的编号，也可能是 {as_number} 年级。请写成“二年级”“高二”这样的文字。',
+  ],
+  'problem.MISSING_SEX': ['Fill in the student’s sex, or choose one above.', '缺少性别。请填写，或在上方选择。'],
+  'problem.AMBIGUOUS_RUN_TIME': [
+    'This could be {seconds} seconds or {clock}. Say which above.',
+    '可能是 {seconds} 秒，也可能是 {clock}。请在上方选择。',
+  ],
+  'problem.SHORT_SECONDS': ['Read as {read_as}. Write two digits for the seconds.', '已按 {read_as} 读取。秒数请写两位。'],
+  'problem.OTHER_UNIT': [
+    'Read as {read_as} {unit}, since only that makes sense.',
+    '只有按 {read_as} {unit} 理解才合理，已照此读取。',
+  ],
+  'problem.NOT_SCORED': [
+    '{item} is not scored in grade {grade}, so it is kept without a score. Check the grade.',
+    '{grade} 年级不测{item}，成绩已保留但不计分。请核对年级。',
+  ],
+  'problem.LEADING_ZEROS': [
+    'Other numbers here begin with 0, and Excel may have dropped this one’s.',
+    '其他号码以 0 开头，此号码开头的 0 可能被 Excel 去掉了。',
+  ],
+  'problem.OPTION_DIFFERS': [
+    '{option}: the file and your answer disagree, and {used} was used.',
+    '{option}：文件与您的选择不一致，已采用 {used}。',
+  ],
+  'problem.TAKEN_FROM_TITLE': [
+    '{field} has no column, so {used} was taken from the sheet’s name or title.',
+    '没有{field}列，已根据工作表名称或标题取为 {used}。',
+  ],
+  'problem.UNKNOWN_COLUMN': ['This column was left out, as its header is not a known one.', '无法识别表头，该列未读取。'],
+  'problem.UNTITLED_COLUMN': ['This column has values but no header, and was left out.', '该列有内容但没有表头，未读取。'],
+  'problem.ONLY_SCORES': [
+    'This column holds scores, and no column holds the measured {item}.',
+    '该列是得分，没有找到{item}的实测成绩列。',
+  ],
+  'problem.SEVERAL_SCHOOLS': [
+    'This column names several schools, and all rows are read as one school’s.',
+    '该列出现多所学校，所有行都将按同一所学校导入。',
+  ],
+  'problem.HIDDEN_SHEET': [
+    'This hidden sheet was left out. To read it, choose it above.',
+    '隐藏的工作表未读取。如需读取，请在上方选择。',
+  ],
+  'problem.KEPT_RESULT': [
+    '{item} was entered, corrected or deleted by hand, and stays as it is.',
+    '{item}曾被手工录入、更正或删除，保持不变。',
+  ],
+  'problem.KEPT_PLACEMENT': [
+    'The grade, class or sex was corrected by hand, and stays as it is.',
+    '年级、班级或性别曾被手工更正，保持不变。',
+  ],
+  'problem.KEPT_REMOVAL': [
+    'The student was removed from the campaign by hand, and stays out.',
+    '该学生已被手工移出本批次，不再导入。',
+  ],
+  'problem.STUDENT_LISTED_TWICE': [
+    'An earlier row is the same student, under another number.',
+    '前面已有一行是同一名学生（号码不同）。',
+  ],
+} as const;

@@ -1,0 +1,26 @@
+export const student = {
+  'student.reportCard': ['Report card', '成绩单'],
+  'student.none': ['No results yet', '还没有成绩'],
+  'student.noneHint': ['They appear here once a teacher has entered them.', '教师录入后即可在此查看。'],
+  'student.items': ['Item by item', '各项成绩'],
+  'student.band': ['Band', '等级'],
+  'student.incomplete': ['{count|item|items} still to test before there is a total.', '还有 {count} 项未测，测完后生成总分。'],
+  'student.exempt': ['Exempt, so there is no total.', '免测，不计总分。'],
+  'student.totalChange': ['{change} points since last time', '较上次 {change} 分'],
+  'student.toNextBand': ['{points} points to reach “{band}”', '距“{band}”还差 {points} 分'],
+  'student.change': ['{change} since last time', '较上次 {change}'],
+  'student.nextStep': ['Next: {target} for {score} pts', '下一步：{target}可得 {score} 分'],
+  'student.graduation': ['Graduation score, over {count|year|years}:', '毕业成绩（{count} 个学年）：'],
+  'student.graduationSoFar': ['Graduation score so far, over {count|year|years}:', '毕业成绩预估（{count} 个学年）：'],
+  'student.scoredBy': ['Scored under {standard}', '评分依据：{standard}'],
+
+  'student.record': ['Student record', '学生档案'],
+  'student.editNote': ['Scorecards that exist keep their school and name.', '已有成绩单上的学校和姓名保持不变。'],
+  'student.link': ['Make a sign-in link', '生成登录链接'],
+  'student.erase': ['Erase this student', '清除该学生'],
+  'student.eraseNote': [
+    'This removes the student’s name, numbers, results and history from every campaign and every report. It cannot be undone.',
+    '将从所有批次和报告中清除该学生的姓名、号码、成绩和修改记录，且无法恢复。',
+  ],
+  'student.eraseSure': ['I understand that this cannot be undone', '我已了解此操作无法恢复'],
+} as const;

@@ -1,0 +1,18 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { queryClient } from './api/queries';
+import { session, signInFromLink } from './api/session';
+import { App } from './shell/App';
+import './styles/index.css';
+
+// Nothing that one person fetched may be shown to the next.
+session.subscribe(() => queryClient.clear());
+
+signInFromLink();
+addEventListener('hashchange', signInFromLink);
+
+createRoot(document.getElementById('app') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+);

@@ -1,0 +1,119 @@
+import { Component, type ComponentType, type ReactNode } from 'react';
+import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
+import { useCaller } from '../api/queries';
+import { signOut } from '../api/session';
+import type { Role } from '../generated/api';
+import { t, type PlainKey } from '../i18n';
+import { ImportPage } from '../imports/ImportPage';
+import { CampaignsPage } from '../manage/CampaignsPage';
+import { SchoolsPage } from '../manage/SchoolsPage';
+import { StandardsPage } from '../manage/StandardsPage';
+import { TokensPage } from '../manage/TokensPage';
+import { OperationsPage } from '../operations/OperationsPage';
+import { ReportsPage } from '../reports/ReportsPage';
+import { ResultsPage } from '../results/ResultsPage';
+import { StudentPage } from '../student/StudentPage';
+import { Card } from '../ui/layout';
+import { Empty, Failure } from '../ui/states';
+import { addressOf, useAddress } from './address';
+import { Brand, LanguageButton } from './Brand';
+
+interface Section {
+  path: string;
+  name: PlainKey;
+  page: ComponentType;
+}
+
+const reports: Section = { path: '/reports', name: 'nav.reports', page: ReportsPage };
+const results: Section = { path: '/results', name: 'nav.results', page: ResultsPage };
+const imports: Section = { path: '/import', name: 'nav.import', page: ImportPage };
+
+/** What each role is offered, its home first. The server, not this table, decides what a role may see. */
+const sectionsOf: Partial<Record<Role, Section[]>> = {
+  ROLE_ADMIN: [
+    reports,
+    results,
+    imports,
+    { path: '/campaigns', name: 'nav.campaigns', page: CampaignsPage },
+    { path: '/schools', name: 'nav.schools', page: SchoolsPage },
+    { path: '/standards', name: 'nav.standards', page: StandardsPage },
+    { path: '/tokens', name: 'nav.tokens', page: TokensPage },
+    { path: '/operations', name: 'nav.operations', page: OperationsPage },
+  ],
+  ROLE_ANALYST: [reports],
+  ROLE_TEACHER: [results, imports, reports],
+};
+
+export function Shell() {
+  const caller = useCaller();
+  const [path] = useLocation();
+  const [{ campaign, school }] = useAddress();
+  const sections = sectionsOf[caller.role] ?? [];
+  return (
+    <>
+      <a className="skip" href="#content">
+        {t('skip')}
+      </a>
+      <header className="top">
+        <Link href="/">
+          <Brand />
+        </Link>
+        {sections.length > 1 && (
+          <nav aria-label={t('nav')}>
+            {sections.map((section) => (
+              <Link
+                key={section.path}
+                href={addressOf(section.path, { campaign, school })}
+                aria-current={path === section.path ? 'page' : undefined}
+              >
+                {t(section.name)}
+              </Link>
+            ))}
+          </nav>
+        )}
+        <div className="account">
+          <span className="muted">
+            {caller.school?.name ?? [t(`role.${caller.role}`), caller.region].filter(Boolean).join(' · ')}
+          </span>
+          <LanguageButton />
+          <button type="button" className="quiet" onClick={() => signOut()}>
+            {t('signOut')}
+          </button>
+        </div>
+      </header>
+      <main id="content">
+        <Guard key={path}>
+          <Switch>
+            {sections.map((section) => (
+              <Route key={section.path} path={section.path}>
+                <section.page />
+              </Route>
+            ))}
+            <Route path="/students/:id">{({ id }) => <StudentPage id={id} />}</Route>
+            <Route path="/">
+              <Redirect to={sections[0]?.path ?? '/students/me'} replace />
+            </Route>
+            <Route>
+              <Card>
+                <Empty title={t('noPage')}>
+                  <Link href="/">{t('home')}</Link>
+                </Empty>
+              </Card>
+            </Route>
+          </Switch>
+        </Guard>
+      </main>
+    </>
+  );
+}
+
+/** Keeps a fault in one page from blanking the whole app. */
+class Guard extends Component<{ children: ReactNode }, { error?: unknown }> {
+  override state: { error?: unknown } = {};
+
+  static getDerivedStateFromError = (error: unknown) => ({ error });
+
+  override render() {
+    return this.state.error ? <Failure error={this.state.error} retry={() => location.reload()} /> : this.props.children;
+  }
+}

@@ -1,0 +1,26 @@
+import type { School, Sex, Standard } from '../generated/api';
+import { t } from '../i18n';
+import { gradeName } from '../i18n/format';
+import type { Option } from '../ui/fields';
+
+export const unique = <T>(values: T[]) => [...new Set(values)];
+
+export const gradeOptions = (standard: Standard) =>
+  unique(standard.cohorts.map(({ grade }) => grade)).map((grade): Option<number> => [grade, gradeName(grade)]);
+
+export const sexOptions = () => (['SEX_MALE', 'SEX_FEMALE'] as const).map((sex): Option<Sex> => [sex, t(`sex.${sex}`)]);
+
+export const schoolOptions = (schools: School[]) => schools.map(({ id, name }): Option<number> => [id, name]);
+
+export const regionsOf = (schools: School[]) =>
+  unique(schools.map(({ region }) => region))
+    .filter(Boolean)
+    .sort();
+
+/** Names a class in a list of choices. Names repeat between grades. */
+export const classKey = (grade: number, name: string) => (grade || name ? `${grade}/${name}` : '');
+
+export function classOfKey(key: string) {
+  const [grade, ...name] = key.split('/');
+  return { grade: Number(grade), class: name.join('/') };
+}

@@ -1,0 +1,68 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { t } from '../i18n';
+import { explain } from '../i18n/format';
+import { Icon } from './Icon';
+
+export type Tone = 'info' | 'success' | 'warning' | 'danger';
+
+export function Notice({ tone = 'info', children, action }: { tone?: Tone; children: ReactNode; action?: ReactNode }) {
+  return (
+    <div className={`notice ${tone}`} role={tone === 'danger' ? 'alert' : 'status'}>
+      <Icon name={tone} />
+      <div>{children}</div>
+      {action}
+    </div>
+  );
+}
+
+/** Shows an error, if there is one. */
+export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }) {
+  if (!error) return null;
+  const { text, detail } = explain(error);
+  return (
+    <Notice
+      tone="danger"
+      action={
+        retry && (
+          <button type="button" onClick={retry}>
+            {t('retry')}
+          </button>
+        )
+      }
+    >
+      {text}
+      {detail && <small lang="en">{detail}</small>}
+    </Notice>
+  );
+}
+
+export function Loading() {
+  return (
+    <div className="skeleton" role="progressbar" aria-label={t('loading')}>
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <div className="empty">
+      <Icon name="empty" />
+      <strong>{title}</strong>
+      {children}
+    </div>
+  );
+}
+
+/** Shows a query's data, or that it is loading, or why it failed. Data stays up when a later fetch fails. */
+export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
+  return (
+    <>
+      <Failure error={query.error} retry={query.refetch} />
+      {query.data !== undefined ? children(query.data) : !query.error && <Loading />}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Starts bin/fitledger with the demo on free ports, and hands the sign-in links that it prints to the tests. */
+export default async function startServer() {
+  const data = mkdtempSync(join(tmpdir(), 'fitledger-web-'));
+  // The developer's own settings could name real databases.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CHDB)/.test(name)));
+  const args = ['serve', '--demo', '--data', data, '--http', '127.0.0.1:0', '--grpc', '127.0.0.1:0'];
+  const server = spawn(join(import.meta.dirname, '../../bin/fitledger'), args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const exited = once(server, 'exit');
+
+  let log = '';
+  await new Promise<void>((resolve, reject) => {
+    exited.then(() => reject(new Error(`The server stopped:\n${log}`)), reject);
+    server.stderr.setEncoding('utf8').on('data', (text: string) => {
+      log += text;
+      if (/student +http\S+\n/.test(log)) resolve();
+    });
+  });
+  for (const [, role = '', link] of log.matchAll(/(admin|teacher|student) +(http\S+)/g))
+    process.env[`DEMO_${role.toUpperCase()}`] = link;
+
+  return async () => {
+    server.kill();
+    await exited;
+    rmSync(data, { recursive: true, force: true });
+  };
+}
