@@ -80,3 +80,23 @@ func (r *Router) Change(ctx context.Context, change func(*store.ShardMap) error)
 	}
 	return r.Reload(ctx)
 }
+
+// AwaitMove returns once the move that is under way, if any, has ended and its spare rows are
+// deleted. If that takes long, it fails with store.ErrNotOwner.
+func (r *Router) AwaitMove(ctx context.Context) error {
+	first, err := r.Reload(ctx)
+	if err != nil {
+		return err
+	}
+	patience := time.After(moveWait)
+	for m := first; m.Move != nil && m.Move.Epoch == first.Move.Epoch; m = r.Map() {
+		select {
+		case <-m.Superseded():
+		case <-patience:
+			return store.ErrNotOwner
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}

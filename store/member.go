@@ -104,10 +104,7 @@ func (m *member) checkIdentity(ctx context.Context, tx session) error {
 		return err
 	case !found && m.membership.Claim != nil:
 		state := []any{1, m.membership.Deployment, m.ID(), 0, m.membership.Claim[:], new(holding).encode()}
-		if err := tx.insert(ctx, m.stateTable, state); err != nil {
-			return retryOnDuplicate(err)
-		}
-		return tx.run(ctx, "INSERT INTO "+m.role+"_fence (singleton, epoch) VALUES (1, 0)")
+		return retryOnDuplicate(tx.insert(ctx, m.stateTable, state))
 	case !found:
 		problem = "an empty database"
 	case deployment != m.membership.Deployment:

@@ -38,11 +38,15 @@ func NewTransfer(m *ShardMap, from, to MemberDB) *Transfer {
 
 func (t *Transfer) fenced(ctx context.Context, on *member, work func(context.Context, session) error) error {
 	return on.transact(ctx, func(ctx context.Context, tx session) error {
-		raised, err := tx.exec(ctx, "UPDATE "+on.role+"_fence SET epoch = ? WHERE singleton = 1 AND epoch <= ?", t.epoch, t.epoch)
-		if err != nil {
+		fence := newTable(on.role+"_fence", 1, "singleton, epoch")
+		if err := tx.upsert(ctx, fence, "epoch", []any{1, t.epoch}); err != nil {
 			return err
 		}
-		if raised == 0 {
+		var newest int64
+		if _, err := tx.row(ctx, []any{&newest}, "SELECT epoch FROM "+fence.name+" WHERE singleton = 1"); err != nil {
+			return err
+		}
+		if newest != t.epoch {
 			return ErrFenced
 		}
 		return work(ctx, tx)

@@ -25,8 +25,17 @@ func (v *View) ScanCopies(ctx context.Context, d Destination, campaign fitness.C
 }
 
 // Copies returns the rows that exist among ids, which may not be empty, in key order.
+// It fails with ErrNotOwner unless the view shard still owns them all afterwards.
 func (v *View) Copies(ctx context.Context, d Destination, ids []fitness.CardID) ([]Copy, error) {
-	return v.copies(ctx, d, among(v.read(), "id", ids), len(ids))
+	copies, err := v.copies(ctx, d, among(v.read(), "id", ids), len(ids))
+	if err != nil {
+		return nil, err
+	}
+	state, err := v.readState(ctx, v.read(), "")
+	if err == nil && !state.owned.hasAll(d, ids) {
+		err = ErrNotOwner
+	}
+	return copies, err
 }
 
 // A view's table starts with these columns, and the rest are for filters.
@@ -71,7 +80,7 @@ func sameColumn(written, read any) bool {
 }
 
 // Recreate sets up whatever the view shard has lost of its tables, and its identity if that went with them.
-func (v *View) Recreate(ctx context.Context, owned fitness.BucketSet) error {
+func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
 	err := v.Intact(ctx)
 	if err == nil || fitness.IsKind(err, fitness.Unavailable) || fitness.IsKind(err, fitness.Precondition) {
 		return err
@@ -80,8 +89,11 @@ func (v *View) Recreate(ctx context.Context, owned fitness.BucketSet) error {
 		return fmt.Errorf("recreate the tables: %w", err)
 	}
 	claimant := *v.member
-	claimant.membership.Claim = &owned
-	return v.retryTransaction(ctx, claimant.checkIdentity)
+	claimant.membership.Claim = &fitness.BucketSet{}
+	if err := v.retryTransaction(ctx, claimant.checkIdentity); err != nil {
+		return err
+	}
+	return v.Follow(ctx, m)
 }
 
 // Intact reports whether the view shard answers, and has its tables and its identity.

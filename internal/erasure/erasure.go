@@ -160,6 +160,10 @@ func (e *Eraser) checkView(ctx context.Context, d store.Destination, tombstone *
 }
 
 func (e *Eraser) scrubFiles(ctx context.Context) error {
+	// A move under way holds a second copy of some rows, from before the tombstones.
+	if err := e.Router.AwaitMove(ctx); err != nil {
+		return err
+	}
 	errs := []error{e.Catalog.ScrubFiles(ctx)}
 	for _, shard := range e.Router.Map().AllShards() {
 		errs = append(errs, shard.ScrubFiles(ctx))

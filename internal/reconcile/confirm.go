@@ -3,7 +3,6 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
@@ -99,13 +98,6 @@ func (s *Service) viewCopies(ctx context.Context, m *shardrouter.Map, d store.De
 		held, err := view.Copies(ctx, d, own)
 		if err != nil {
 			return nil, err
-		}
-		owned, err := view.Owned(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(own, func(id fitness.CardID) bool { return !owned.Has(store.ViewBucket(d, id)) }) {
-			return nil, store.ErrNotOwner
 		}
 		all = append(all, held...)
 	}

@@ -143,7 +143,7 @@ func (r *refill) prepare(ctx context.Context, campaigns []fitness.CampaignID) er
 			return err
 		}
 		for _, view := range m.AllViews() {
-			if err := view.Recreate(ctx, m.Views.Owned(view.ID())); err != nil {
+			if err := view.Recreate(ctx, m.ShardMap); err != nil {
 				return err
 			}
 		}
