@@ -16,7 +16,7 @@ WEB_PACKAGES := web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find web/src/* web/public web/scripts -name generated -prune -o -print) web/index.html web/vite.config.ts
 
 .DEFAULT_GOAL := build
-.PHONY: help run build install dist test test-go test-web lint lint-web format generate check-generated
+.PHONY: help run build install dist test test-reshard test-go test-web lint lint-web format generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -41,6 +41,9 @@ test: test-go test-web ## Run every test on every engine
 
 test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+test-reshard: ## Run the resharding scenarios alone; `make test` includes them
+	$(WITH_SERVERS) go test -count=1 $(TESTFLAGS) ./e2e/reshard
 
 test-web: build ## Run the browser tests alone
 	npm --prefix web test

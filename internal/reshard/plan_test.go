@@ -1,0 +1,93 @@
+package reshard
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+func tierOf(members int, owner func(bucket int) store.ShardID) *store.Tier {
+	tier := &store.Tier{}
+	for id := 1; id <= members; id++ {
+		tier.Members = append(tier.Members, store.Member{ID: store.ShardID(id), Name: fmt.Sprint("s", id)})
+	}
+	for bucket := range tier.Owners {
+		tier.Owners[bucket] = owner(bucket)
+	}
+	return tier
+}
+
+func apply(t *testing.T, owners []store.ShardID, moves ...store.Move) {
+	t.Helper()
+	for _, move := range moves {
+		for _, unit := range move.Units {
+			require.Equal(t, move.From, owners[unit])
+			owners[unit] = move.To
+		}
+	}
+}
+
+// A job plans afresh after each batch, and must still move no more than it has to.
+func TestRebalancingMovesTheLeastThatEvensOut(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 1))
+	for range 50 {
+		members := 1 + random.IntN(9)
+		used := 1 + random.IntN(members)
+		tier := tierOf(members, func(int) store.ShardID { return store.ShardID(1 + min(random.IntN(used), random.IntN(2*used))) })
+		least := 0
+		for i, held := range slices.Backward(slices.Sorted(maps.Values(count(tier.Owners[:])))) {
+			share := fitness.Buckets / members
+			if rank := len(count(tier.Owners[:])) - 1 - i; rank < fitness.Buckets%members {
+				share++
+			}
+			least += max(0, held-share)
+		}
+
+		moved := 0
+		for {
+			moves := deal(tier.Owners[:], membersBut(tier, 0), 0, true)
+			if len(moves) == 0 {
+				break
+			}
+			moves[0].Units = moves[0].Units[:min(len(moves[0].Units), maxBatch)]
+			apply(t, tier.Owners[:], moves[0])
+			moved += len(moves[0].Units)
+		}
+		assert.Equal(t, least, moved)
+		for _, id := range membersBut(tier, 0) {
+			assert.InDelta(t, float64(fitness.Buckets)/float64(members), count(tier.Owners[:])[id], 0.999)
+		}
+	}
+}
+
+func TestSpreadingKeepsWhatItCanAndADrainKeepsTheWidth(t *testing.T) {
+	tier := tierOf(4, func(int) store.ShardID { return 2 })
+	owners := tier.PartOwners(7)
+	follow := func(moves []store.Move) map[store.ShardID]int {
+		apply(t, owners[:], slices.DeleteFunc(moves, func(m store.Move) bool { return m.Campaign == 0 })...)
+		tier.Spreads = map[fitness.CampaignID][store.CampaignParts]store.ShardID{7: owners}
+		return count(owners[:])
+	}
+	spread := func(width int) map[store.ShardID]int {
+		moves, err := planSpread(tier, 7, width)
+		require.NoError(t, err)
+		return follow(moves)
+	}
+	assert.Equal(t, map[store.ShardID]int{2: 31, 1: 30}, spread(2))
+	assert.Equal(t, map[store.ShardID]int{1: 21, 2: 20, 3: 20}, spread(3))
+	assert.Equal(t, map[store.ShardID]int{4: 21, 2: 20, 3: 20}, follow(planDrain(tier, 1)))
+	assert.Equal(t, map[store.ShardID]int{2: store.CampaignParts}, spread(1))
+
+	for width, reason := range map[int]string{0: fitness.ReasonInvalidField, 5: "TOO_FEW_VIEWS", maxSpread + 1: fitness.ReasonInvalidField} {
+		_, err := planSpread(tier, 7, width)
+		assert.Equal(t, reason, fitness.ReasonOf(err))
+	}
+}
