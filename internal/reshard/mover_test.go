@@ -1,9 +1,11 @@
 package reshard
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -196,4 +198,22 @@ func TestAShardIsNotRetiredWithEventsLeft(t *testing.T) {
 		}
 	}
 	assert.ErrorContains(t, checkDelivered(ctx, old), "has parked events")
+}
+
+func TestAMoveThatNoJobOwnsIsClearedAway(t *testing.T) {
+	t.Parallel()
+	d := newDeployment(t, testenv.SQLite, testenv.SQLite, testenv.SQLite, 30)
+	d.write()
+	abandoned := d.next(&Goal{})
+	require.NoError(t, abandoned.begin(t.Context()))
+	require.NoError(t, abandoned.copy(t.Context()))
+	require.Positive(t, abandoned.rows)
+
+	ctx, stop := context.WithCancel(t.Context())
+	var tidying sync.WaitGroup
+	defer tidying.Wait()
+	defer stop()
+	tidying.Go(func() { (&Service{catalog: d.catalog, router: d.movers}).Tidy(ctx) })
+	require.NoError(t, d.movers.AwaitMove(ctx))
+	d.checkSettled()
 }
