@@ -83,7 +83,7 @@ func TestSpreadingKeepsWhatItCanAndADrainKeepsTheWidth(t *testing.T) {
 	}
 	assert.Equal(t, map[store.ShardID]int{2: 31, 1: 30}, spread(2))
 	assert.Equal(t, map[store.ShardID]int{1: 21, 2: 20, 3: 20}, spread(3))
-	assert.Equal(t, map[store.ShardID]int{4: 21, 2: 20, 3: 20}, follow(planDrain(tier, 1)))
+	assert.Equal(t, map[store.ShardID]int{2: 21, 3: 20, 4: 20}, follow(planDrain(tier, 1)))
 	assert.Equal(t, map[store.ShardID]int{2: store.CampaignParts}, spread(1))
 
 	for width, reason := range map[int]string{0: fitness.ReasonInvalidField, 5: "TOO_FEW_VIEWS", maxSpread + 1: fitness.ReasonInvalidField} {
