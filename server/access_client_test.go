@@ -31,9 +31,13 @@ import (
 
 // uploadRoutes has the REST path of each RPC that takes a file. Its first message has one field, which
 // REST takes as parameters, and the others have a "chunk".
-var uploadRoutes = map[protoreflect.Name]string{}
+var uploadRoutes = map[protoreflect.Name]string{
+	"CreateImport":   "/v1/campaigns/{campaign_id}/imports",
+	"CreateBackfill": "/v1/campaigns/{campaign_id}/backfills",
+}
 
-const uploadedFile = "student_no,name,sex,grade,class,pull_ups\nUP1,Uploaded,M,8,1,5\n"
+// Its second row is rejected, so that there is an error workbook.
+const uploadedFile = "student_no,name,sex,grade,class,pull_ups\nUP1,One,M,8,1,5\nUP2,Two,M,8,1,many\n"
 
 type walkRPC struct{ protoreflect.MethodDescriptor }
 
@@ -135,11 +139,13 @@ func overREST(_ *testing.T, s *apptest.Server, token string) walkClient {
 			addParameters(query, "", fields)
 			path, body = path+"?"+query.Encode(), ""
 		}
+		var httpStatus int
+		var answer string
 		if rpc.IsStreamingClient() {
-			body = uploadedFile
+			httpStatus, answer = postFile(t, s, token, path)
+		} else {
+			httpStatus, answer = s.REST(t, token, verb, path, body)
 		}
-
-		httpStatus, answer := s.REST(t, token, verb, path, body)
 		if httpStatus == http.StatusOK {
 			return codes.OK, answer
 		}
@@ -148,6 +154,24 @@ func overREST(_ *testing.T, s *apptest.Server, token string) walkClient {
 		require.NoError(t, json.Unmarshal([]byte(answer), &refusal), answer)
 		return refusal.Code, answer
 	}
+}
+
+func postFile(t *testing.T, s *apptest.Server, token, path string) (httpStatus int, answer string) {
+	t.Helper()
+	form := "--part\r\nContent-Disposition: form-data; name=file; filename=walk.csv\r\n\r\n" + uploadedFile + "\r\n--part--\r\n"
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+s.Server.HTTPAddr()+path, strings.NewReader(form))
+	require.NoError(t, err)
+	req.Close = true
+	req.Header.Set("Content-Type", "multipart/form-data; boundary=part")
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	resp, err := http.DefaultClient.Do(req)
+	require.NoError(t, err)
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	require.NoError(t, err)
+	return resp.StatusCode, string(body)
 }
 
 func addParameters(query url.Values, name string, value any) {

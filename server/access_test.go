@@ -33,6 +33,7 @@ var walkRequests = map[protoreflect.Name]string{
 	"BatchWriteResults": `{"campaign_id": $campaign_id, "writes": [{"student_id": $student_id, "item": "pull_ups", "value": 5}]}`,
 	"CreateScorecard":   `{"campaign_id": $next_campaign, "student_id": $student_id, "placement": {"grade": 9, "sex": "SEX_MALE"}}`,
 	"CorrectScorecard":  `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "class_name": "2"}`,
+	"CreateImport":      `{"campaign_id": $campaign_id, "school_code": $school_code, "dry_run": true}`,
 	"GetTrendReport":    `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
 	"ExportReport": `{"format": "REPORT_FORMAT_CSV", "report": {"campaign_id": $campaign_id, ` +
 		`"group_by": ["REPORT_DIMENSION_SCHOOL"], "filter": {"school_id": $school_id, "region": $region}}}`,

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
@@ -23,6 +24,7 @@ type walk struct {
 	*apptest.Server
 	campaign, nextCampaign fitness.CampaignID
 	enrolled               int
+	jobs                   map[fitness.SchoolID]int64
 	north, south           walkSubject
 
 	clients   map[auth.Role]walkClient
@@ -45,8 +47,9 @@ func newWalk(t *testing.T, connect func(*testing.T, *apptest.Server, string) wal
 	t.Helper()
 	s := apptest.New(t)
 	w := &walk{Server: s, campaign: s.Campaign(t, "2024-10-15"), nextCampaign: s.Campaign(t, "2025-10-15")}
-	w.north = w.enrol(t, s.School(t, "NORTH", "Northland"))
-	w.south = w.enrol(t, s.School(t, "SOUTH", "Southland"))
+	north, south := s.School(t, "NORTH", "Northland"), s.School(t, "SOUTH", "Southland")
+	w.jobs = map[fitness.SchoolID]int64{north.ID: w.dryRun(t, north), south.ID: w.dryRun(t, south)}
+	w.north, w.south = w.enrol(t, north), w.enrol(t, south)
 	_, err := pb.NewReportServiceClient(s.Admin).RefreshReport(t.Context(), &pb.RefreshReportRequest{CampaignId: int32(w.campaign)})
 	require.NoError(t, err)
 
@@ -63,6 +66,18 @@ func newWalk(t *testing.T, connect func(*testing.T, *apptest.Server, string) wal
 	return w
 }
 
+// dryRun returns a finished import of the school's.
+func (w *walk) dryRun(t *testing.T, school fitness.School) int64 {
+	t.Helper()
+	path := fmt.Sprintf("/v1/campaigns/%d/imports?dry_run=true&school_code=%s&file_name=%[2]s.csv", w.campaign, school.Code)
+	_, answer := postFile(t, w.Server, w.Config.AdminToken, path)
+	var job pb.Job
+	require.NoError(t, protojson.Unmarshal([]byte(answer), &job), answer)
+	_, states := w.REST(t, w.Config.AdminToken, "GET", fmt.Sprintf("/v1/jobs/%d:watch", job.GetId()), "")
+	require.Contains(t, states, "JOB_STATE_SUCCEEDED")
+	return job.GetId()
+}
+
 // enrol adds a student who has only jumped.
 func (w *walk) enrol(t *testing.T, school fitness.School) walkSubject {
 	t.Helper()
@@ -77,6 +92,7 @@ func (w *walk) enrol(t *testing.T, school fitness.School) walkSubject {
 		"campaign_id": w.campaign, "next_campaign": w.nextCampaign, "standard": `"cn-2014"`,
 		"school_id": school.ID, "school_code": strconv.Quote(school.Code), "region": strconv.Quote(school.Region),
 		"student_id": card.Student(), "data_id": card.Result(jump), "version": 1, "revision": 1,
+		"job_id": w.jobs[school.ID],
 	}}
 }
 
