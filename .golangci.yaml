@@ -26,7 +26,6 @@ linters:
     - noctx
     - nolintlint
     - predeclared
-    - protogetter
     - revive
     - rowserrcheck
     - sloglint

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -62,7 +63,7 @@ func (*probe) StreamingInputCall(stream interop.TestService_StreamingInputCallSe
 	var size int
 	for {
 		piece, err := stream.Recv()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return stream.SendAndClose(&interop.StreamingInputCallResponse{AggregatedPayloadSize: int32(size)})
 		}
 		if err != nil {

@@ -125,7 +125,7 @@ func (f *formFile) Read(p []byte) (int, error) {
 	n, err := f.part.Read(p)
 	if f.ended = errors.Is(err, io.EOF); f.ended {
 		// A form that is cut short gives an error that wraps io.EOF.
-		if _, err := f.form.NextPart(); err != io.EOF { //nolint:errorlint // See above.
+		if _, err := f.form.NextPart(); err != io.EOF {
 			return n, errNotOneFile
 		}
 	}

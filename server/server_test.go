@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
@@ -64,7 +65,7 @@ func TestStoppingLetsACallFinish(t *testing.T) {
 	var e *edge
 	stopping := make(chan func() error, 1)
 	e = startEdge(t, Options{}, &probe{answer: func(ctx context.Context) error {
-		go (<-stopping)()
+		go func() { assert.NoError(t, (<-stopping)()) }()
 		for ctx.Err() == nil { // until the server has stopped taking calls
 			conn, refused := net.Dial("tcp", e.HTTPAddr())
 			if refused != nil {

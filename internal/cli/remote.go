@@ -52,7 +52,7 @@ func readLocalToken() string {
 	if err != nil {
 		return ""
 	}
-	token, _ := os.ReadFile(path) //nolint:gosec // a fixed name; without the file, the server asks for a token
+	token, _ := os.ReadFile(path) // without the file, the server asks for a token
 	return string(token)
 }
 

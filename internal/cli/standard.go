@@ -34,7 +34,7 @@ func (in *invocation) standardLoad() *cobra.Command {
 }
 
 func readStandard(path string) (*fitness.Standard, error) {
-	file, err := os.Open(path) //nolint:gosec // the user named it
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

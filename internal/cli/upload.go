@@ -21,7 +21,7 @@ type upload[Request any] struct {
 }
 
 func (u upload[Request]) send(ctx context.Context, in *invocation, path string) (*pb.Job, error) {
-	file, err := os.Open(path) //nolint:gosec // the user named it
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func Seed(tb testing.TB, usual uint64, packagePath string) uint64 {
 	switch given := os.Getenv(SeedVariable); given {
 	case "":
 	case "random":
-		seed = uint64(rand.Uint32()) //nolint:gosec // no secret
+		seed = uint64(rand.Uint32())
 	default:
 		var err error
 		if seed, err = strconv.ParseUint(given, 10, 64); err != nil {
