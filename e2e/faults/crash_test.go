@@ -4,7 +4,6 @@ package faults_test
 
 import (
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"syscall"
 	"testing"
@@ -86,7 +85,8 @@ func TestCrashesOnMySQL(t *testing.T) {
 
 // endure makes the faults under load, in shuffled rounds, and then checks that nothing came of them.
 func (s *site) endure(kinds []fault) {
-	random := rand.New(rand.NewPCG(testenv.Seed(s.t, 1, "./e2e/faults"), 0))
+	seed := testenv.Seed(s.t, 1, "./e2e/faults")
+	random := rand.New(rand.NewPCG(seed, 0))
 	w := startWorkload(s)
 	began, made := time.Now(), map[string]int{}
 	n := 0
@@ -101,7 +101,7 @@ func (s *site) endure(kinds []fault) {
 		}
 	}
 	w.finish()
-	s.t.Logf("%d faults in %s: %s", n, time.Since(began).Round(time.Second), fmt.Sprint(made))
+	s.t.Logf("%d faults from seed %d in %s: %v", n, seed, time.Since(began).Round(time.Second), made)
 	w.verify()
 }
 

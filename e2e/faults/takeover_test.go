@@ -72,10 +72,12 @@ func (k *takeover) freeze(held ...<-chan struct{}) *site {
 }
 
 // wake keeps the server from learning that it has lost its lease, by holding back the statement with that
-// marker, until it has finished its stale work. It returns when the server has exited.
+// marker, if any, until it has finished its stale work. It returns when the server has exited.
 func (k *takeover) wake(leaseMarker string, finished ...<-chan struct{}) {
 	done := make(chan struct{})
-	k.catalog.Before(leaseMarker, func() { <-done })
+	if leaseMarker != "" {
+		k.catalog.Before(leaseMarker, func() { <-done })
+	}
 	require.NoError(k.t, k.Wake())
 	k.release()
 	// On a slow machine MySQL has ended the stale transaction by now, and the server finds out another way.
@@ -127,7 +129,7 @@ func TestRefresherThatWakesAfterATakeoverPublishesNothing(t *testing.T) {
 
 	before, _, err := successor.report(t.Context(), k.counters[0].campaign)
 	require.NoError(t, err)
-	k.wake("'reports'", k.catalog.Before("FROM report_snapshots", nothing))
+	k.wake("'reports'", k.catalog.BeforeCommit("", nothing))
 	after, _, err := successor.report(t.Context(), k.counters[0].campaign)
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, after.GetSnapshotId(), before.GetSnapshotId())
@@ -165,7 +167,7 @@ func TestServerFrozenInsideATransactionHoldsNoLockForEver(t *testing.T) {
 	successor := k.freeze(committing)
 	assert.EqualValues(t, file.rows, successor.awaitImport(job).GetStudentsEnrolled())
 
-	k.wake("no statement")
+	k.wake("")
 	successor.reconcile(file.campaign)
 	successor.checkUploaded(file.campaign, file.rows, file.jump, 1)
 }

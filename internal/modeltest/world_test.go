@@ -79,7 +79,7 @@ func newWorld(t *testing.T, engine testenv.Engine) *world {
 	}
 	// Its own chance, so that the writes depend on the seed alone.
 	w.network = &network{Server: w.Server, t: t, random: rand.New(rand.NewPCG(seed, 1))}
-	w.stopMerges()
+	w.StopMerges(t)
 
 	definition, err := os.ReadFile("testdata/standard.yaml")
 	require.NoError(t, err)
@@ -105,16 +105,6 @@ func newWorld(t *testing.T, engine testenv.Engine) *world {
 		}
 	}
 	return w
-}
-
-// stopMerges leaves every version in ClickHouse for the reports to trip over.
-func (w *world) stopMerges() {
-	require.NoError(w.t, w.Analytics.Ping(w.t.Context()))
-	db, err := testenv.Open(w.Config.ClickHouse.DSN)
-	require.NoError(w.t, err)
-	defer db.Close()
-	_, err = db.ExecContext(w.t.Context(), "SYSTEM STOP MERGES scorecards")
-	require.NoError(w.t, err)
 }
 
 func pick[T any](random *rand.Rand, among ...T) T { return among[random.IntN(len(among))] }

@@ -27,7 +27,7 @@ func Seed(tb testing.TB, usual uint64, packagePath string) uint64 {
 	}
 	tb.Cleanup(func() {
 		if tb.Failed() {
-			tb.Logf("seed %d; to run it again:\n\t%s=%[1]d make test PACKAGES=%[3]s TESTFLAGS='-run %s'", seed, SeedVariable, packagePath, tb.Name())
+			tb.Logf("seed %d; to run it again:\n\t%s=%[1]d make test-go PACKAGES=%[3]s TESTFLAGS='-run %s'", seed, SeedVariable, packagePath, tb.Name())
 		}
 	})
 	return seed
