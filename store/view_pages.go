@@ -69,19 +69,22 @@ func (v *View) CampaignPage(ctx context.Context, f CampaignFilter, after fitness
 }
 
 func (v *View) campaignPageQuery(f CampaignFilter, after fitness.CardID, limit int) (query string, args []any) {
-	index := "PRIMARY"
-	if f.School != 0 && f.Class != "" {
-		index = "campaign_view_by_class"
-	} else if f.School != 0 {
-		index = "campaign_view_by_school"
+	page, index, order := v.liveRows(f, after), "PRIMARY", "id"
+	if f.School != 0 {
+		// PostgreSQL takes no hint, and given an equality it may read the whole campaign in key
+		// order to find one school. A list of one keeps the school in the order, and so in the index.
+		school := among(v.read(), "school_id", []fitness.SchoolID{f.School})
+		page, index, order = page.and(school.terms[0], school.args...), "campaign_view_by_school", "school_id, id"
+		if f.Class != "" {
+			index, order = "campaign_view_by_class", "school_id, class_name, id"
+		}
 	}
-	page := v.liveRows(f, after).
-		andIf(f.School != 0, "school_id = ?", f.School).
+	page.
 		andIf(f.Grade != 0, "grade = ?", f.Grade).
 		andIf(f.Class != "", "class_name = ?", f.Class).
 		andIf(f.Completion != 0, "completion = ?", f.Completion).
 		andIf(f.Search != "", v.position+"(search_text, ?) > 0", strings.ToLower(f.Search))
-	return "SELECT NULL, body FROM " + v.using("campaign_view", index) + page.String() + " ORDER BY id LIMIT ?", page.with(limit)
+	return "SELECT NULL, body FROM " + v.using("campaign_view", index) + page.String() + " ORDER BY " + order + " LIMIT ?", page.with(limit)
 }
 
 // Class is one class on a campaign's roster.

@@ -62,6 +62,7 @@ func Open(dsn string) (*sql.DB, error) {
 		config.Net, config.Addr, config.DBName = "tcp", address.Host, strings.TrimPrefix(address.Path, "/")
 		config.User = address.User.Username()
 		config.Passwd, _ = address.User.Password()
+		config.InterpolateParams = address.Query().Get("interpolateParams") == "true"
 		return sql.Open("mysql", config.FormatDSN())
 	case "postgres", "postgresql":
 		return sql.Open("pgx", dsn)
