@@ -16,7 +16,7 @@ WEB_PACKAGES := web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find web/src/* web/public web/scripts -name generated -prune -o -print) web/index.html web/vite.config.ts
 
 .DEFAULT_GOAL := build
-.PHONY: help run build install dist test test-reshard test-go test-web soak lint lint-web format generate check-generated
+.PHONY: bench bench-full help run build install dist test test-reshard test-go test-web soak lint lint-web format generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -52,9 +52,16 @@ soak: ## Run the crash tests with at least 200 faults, from a new seed
 	FITLEDGER_TEST_SEED=$${FITLEDGER_TEST_SEED:-random} \
 		$(WITH_SERVERS) go test -count 1 -timeout 1h -v -run Crashes ./e2e/faults -faults 100
 
+bench: ## Measure speed beside baselines, for some minutes; BENCHFLAGS=-help lists the options
+	cd bench && go run . $(BENCHFLAGS)
+
+bench-full: ## Also measure memory, and growth to 20 million results
+	cd bench && go run . -full $(BENCHFLAGS)
+
 lint: .cache/proto lint-web ## Check Go, protobuf and web sources
 	$(TOOL) buf lint api
 	$(TOOL) golangci-lint run
+	cd bench && ../$(TOOL) golangci-lint run
 
 lint-web: $(WEB_PACKAGES) ## Check the web app alone
 	npm --prefix web run lint

@@ -1,0 +1,185 @@
+package main
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+// deployment is one server process with its embedded ClickHouse, a catalog, and one shard that also holds the views.
+type deployment struct {
+	*proctest.Server
+	engine testenv.Engine
+	// shard reaches behind the server's back. It is nil on SQLite.
+	shard *sql.DB
+	// students is how many numbers have been handed out.
+	students int
+	closers  []func() error
+}
+
+// campaign is what has been loaded into one, for checking answers.
+type campaign struct {
+	id       int32
+	students int
+	jumpSum  int64
+}
+
+// withDeployment runs work on a fresh deployment.
+func withDeployment(ctx context.Context, engine testenv.Engine, work func(*deployment) error) (err error) {
+	d := &deployment{engine: engine}
+	defer func() {
+		for _, closer := range slices.Backward(d.closers) {
+			err = errors.Join(err, closer())
+		}
+	}()
+	cfg := proctest.Config()
+	cfg.LeaseDuration = config.Default().LeaseDuration
+	if engine.Name != testenv.SQLite.Name {
+		cfg.Shards = []config.Database{{Name: "s1"}}
+		if cfg.Catalog, _, err = d.database(ctx); err != nil {
+			return err
+		}
+		if cfg.Shards[0].DSN, d.shard, err = d.database(ctx); err != nil {
+			return err
+		}
+	}
+	if d.Server, err = proctest.Launch(ctx, cfg); err != nil {
+		return err
+	}
+	d.closers = append(d.closers, d.Close)
+	return work(d)
+}
+
+// database makes an empty database on the deployment's engine, with commits as durable as the server's.
+func (d *deployment) database(ctx context.Context) (dsn string, db *sql.DB, err error) {
+	dsn, drop, err := d.engine.CreateDatabase(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	d.closers = append(d.closers, func() error { return drop(context.WithoutCancel(ctx)) })
+	if db, err = connect(ctx, d.engine, dsn); err != nil {
+		return "", nil, err
+	}
+	d.closers = append(d.closers, db.Close)
+	return dsn, db, nil
+}
+
+func (d *deployment) newCampaign(ctx context.Context) (*campaign, error) {
+	created, err := pb.NewCampaignServiceClient(d.Admin).CreateCampaign(ctx, &pb.CreateCampaignRequest{Name: "Bench", Date: "2025-10-15"})
+	return &campaign{id: created.GetId()}, err
+}
+
+// newRolls returns so many rolls of students who are new to the deployment.
+func (d *deployment) newRolls(rolls, each int) []roll {
+	all := make([]roll, rolls)
+	for i := range all {
+		all[i], d.students = roll{d.students + 1, each}, d.students+each
+	}
+	return all
+}
+
+// load uploads the rolls all at once, each as a school of its own. It returns the time from the
+// first byte to both views and a published report, whose figures it checks.
+func (d *deployment) load(ctx context.Context, c *campaign, rolls ...roll) (time.Duration, error) {
+	files := make([][]byte, len(rolls))
+	for i, r := range rolls {
+		var err error
+		if files[i], err = r.workbook(); err != nil {
+			return 0, err
+		}
+		c.students, c.jumpSum = c.students+r.count, c.jumpSum+r.jumpSum()
+	}
+	start := time.Now()
+	var uploads errgroup.Group
+	for i, r := range rolls {
+		uploads.Go(func() error { return d.upload(ctx, c, r, files[i]) })
+	}
+	if err := uploads.Wait(); err != nil {
+		return 0, err
+	}
+	if _, err := d.refresh(ctx, c); err != nil {
+		return 0, err
+	}
+	return time.Since(start), d.checkReport(ctx, c)
+}
+
+// loadNew loads a new campaign with new students.
+func (d *deployment) loadNew(ctx context.Context, schools, each int) (*campaign, time.Duration, error) {
+	c, err := d.newCampaign(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	took, err := d.load(ctx, c, d.newRolls(schools, each)...)
+	return c, took, err
+}
+
+func (d *deployment) upload(ctx context.Context, c *campaign, r roll, file []byte) error {
+	stream, err := pb.NewImportServiceClient(d.Admin).CreateImport(ctx)
+	if err != nil {
+		return err
+	}
+	options := &pb.ImportOptions{CampaignId: c.id, SchoolCode: fmt.Sprint("S", r.first), FileName: "bench.xlsx"}
+	err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: options}})
+	for chunk := range slices.Chunk(file, 256<<10) {
+		if err == nil { // CloseAndRecv says why not
+			err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}})
+		}
+	}
+	job, err := stream.CloseAndRecv()
+	if err == nil {
+		job, err = d.await(ctx, job)
+	}
+	if err != nil {
+		return err
+	}
+	return expect("the number of results created", int(job.GetImport().GetResultsCreated()), r.count*resultsEach)
+}
+
+// await returns a job once it has succeeded.
+func (d *deployment) await(ctx context.Context, job *pb.Job) (*pb.Job, error) {
+	watch, err := pb.NewJobServiceClient(d.Admin).WatchJob(ctx, &pb.WatchJobRequest{JobId: job.GetId()})
+	for err == nil {
+		var next *pb.Job
+		if next, err = watch.Recv(); err == nil {
+			job = next
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return job, expect("the job's end ("+job.GetError().GetMessage()+")", job.GetState(), pb.JobState_JOB_STATE_SUCCEEDED)
+}
+
+func (d *deployment) refresh(ctx context.Context, c *campaign) (*pb.ReportSnapshot, error) {
+	return pb.NewReportServiceClient(d.Admin).RefreshReport(ctx, &pb.RefreshReportRequest{CampaignId: c.id})
+}
+
+// reportedJumps returns the count and the sum, in hundredths, of the report on the jump.
+func (d *deployment) reportedJumps(ctx context.Context, c *campaign, by ...pb.ReportDimension) (count int, sum int64, err error) {
+	report, err := pb.NewReportServiceClient(d.Admin).GetReport(ctx, &pb.GetReportRequest{CampaignId: c.id, Item: jumpItem, GroupBy: by, PageSize: 1000})
+	for _, row := range report.GetRows() {
+		figures := row.GetFigures()
+		count, sum = count+int(figures.GetCount()), sum+int64(math.Round(figures.GetMean()*float64(figures.GetCount())*100))
+	}
+	return count, sum, err
+}
+
+func (d *deployment) checkReport(ctx context.Context, c *campaign, by ...pb.ReportDimension) error {
+	count, sum, err := d.reportedJumps(ctx, c, by...)
+	if err != nil {
+		return err
+	}
+	return errors.Join(expect("the report's count", count, c.students), expect("the report's sum", sum, c.jumpSum))
+}
