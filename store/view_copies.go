@@ -79,10 +79,12 @@ func sameColumn(written, read any) bool {
 	return written == read
 }
 
+const reasonViewLost = "VIEW_TABLES_LOST"
+
 // Recreate sets up whatever the view shard has lost of its tables, and its identity if that went with them.
 func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
 	err := v.Intact(ctx)
-	if err == nil || fitness.IsKind(err, fitness.Unavailable) || fitness.IsKind(err, fitness.Precondition) {
+	if fitness.ReasonOf(err) != reasonViewLost {
 		return err
 	}
 	if err := v.migrateAgain(ctx); err != nil {
@@ -104,7 +106,13 @@ func (v *View) Intact(ctx context.Context) error {
 			_, err = collect(ctx, v.read(), itself[int64], "SELECT id FROM "+t.name+" WHERE id = 0")
 		}
 	}
-	return err
+	if err == nil || fitness.ReasonOf(err) != "" || ctx.Err() != nil {
+		return err
+	}
+	return &fitness.Error{
+		Kind: fitness.Precondition, Reason: reasonViewLost, Cause: err,
+		Message: "the tables of " + v.name + " cannot be read; if they are gone, `fitledger rebuild` sets them up again in a database that exists",
+	}
 }
 
 // migrateAgain runs every migration, whatever the record says has been run.

@@ -81,7 +81,7 @@ func (a *App) claimDataDirectory() (err error) {
 	if err := os.MkdirAll(a.Config.Data, 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(a.Config.Data, "server.lock"))
+	lock := flock.New(filepath.Join(a.Config.Data, config.LockFile))
 	held, err := lock.TryLock()
 	if err != nil {
 		return err

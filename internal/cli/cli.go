@@ -58,6 +58,8 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.reconcileCommand(),
 		in.rebuildCommand(),
 		in.parkedCommand(),
+		in.backupCommand(),
+		in.restoreCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)

@@ -8,6 +8,7 @@ const (
 	ShardFile           = "shard.db"
 	ViewsFile           = "views.db"
 	ClickHouseDirectory = "clickhouse"
+	LockFile            = "server.lock"
 
 	// EmbeddedName is the name of the default shard, and of the default view shard.
 	EmbeddedName = "local"

@@ -130,7 +130,7 @@ func (s *Service) runRebuild(ctx context.Context, run *jobs.Run) (err error) {
 			return err
 		}
 		if err := r.copyCampaign(ctx); err != nil {
-			return err
+			return explainDamage(err, campaign)
 		}
 	}
 	return run.Save(ctx, jobs.Update{Done: int64(total)})

@@ -7,9 +7,11 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/reports"
@@ -46,6 +48,15 @@ func New(o Options) *Service {
 	o.Queue.Register(jobs.Kind{Name: KindReconcile, Run: s.runReconcile})
 	o.Queue.Register(jobs.Kind{Name: KindRebuild, Run: s.runRebuild})
 	return s
+}
+
+// explainDamage names the one fault that no copy can mend.
+func explainDamage(err error, campaign fitness.CampaignID) error {
+	if errors.Is(err, fitness.ErrCorrupt) {
+		return fitness.Errorf(fitness.Precondition, "SHARD_DAMAGED",
+			"a shard holds a scorecard of campaign %d that cannot be read; restore that shard from a backup", campaign)
+	}
+	return err
 }
 
 // pacer leaves time to other work.

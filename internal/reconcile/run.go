@@ -81,11 +81,7 @@ func (s *Service) runReconcile(ctx context.Context, run *jobs.Run) error {
 	if err := run.Load(&c.details, &c.position); err != nil {
 		return err
 	}
-	err := c.complete(ctx)
-	if errors.Is(err, fitness.ErrCorrupt) {
-		return fitness.Errorf(fitness.Precondition, "SHARD_DAMAGED",
-			"a shard holds a scorecard of campaign %d that cannot be read; restore that shard from a backup", c.campaign)
-	}
+	err := explainDamage(c.complete(ctx), c.campaign)
 	// Whoever asked is waiting for an answer, and the schedule asks again by itself.
 	if outage, ok := errors.AsType[*fitness.Error](err); ok && outage.Kind == fitness.Unavailable && run.Job.Retries >= outageRetries {
 		return fitness.Errorf(fitness.Precondition, outage.Reason, "the campaign could not be compared: %s", outage.Message)
