@@ -2,6 +2,7 @@ package reconcile_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,10 +167,11 @@ func everyResult(d store.Destination, class string, card fitness.Scorecard) (lis
 	return list
 }
 
-// reported returns a report that holds every write so far.
+// reported returns a report that holds every write so far, without the columns that say when it was made.
 func (f *fixture) reported(tb testing.TB) string {
 	tb.Helper()
 	_, err := f.Reports.Refresh(tb.Context(), f.campaign)
 	require.NoError(tb, err)
-	return f.MustRun(tb, "report", "--campaign", f.id(), "--by", "item", "--format", "csv")
+	report := f.MustRun(tb, "report", "--campaign", f.id(), "--by", "item", "--format", "csv")
+	return regexp.MustCompile(`,cn-2014@1,.*`).ReplaceAllString(report, "")
 }

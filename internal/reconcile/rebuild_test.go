@@ -38,7 +38,7 @@ func TestRebuildRefillsWhatWasEmptiedOrDropped(t *testing.T) {
 		require.Len(t, outcome.GetCounts(), 1, "only the student view was asked for")
 		assert.EqualValues(t, 300, outcome.GetFound())
 
-		onViews("DROP TABLE campaign_view", "DROP TABLE student_view", "DROP TABLE view_state", "DROP TABLE view_migrations")
+		onViews("DROP TABLE campaign_view", "DROP TABLE student_view", "DROP TABLE view_state")
 		execute(t, f.cfg.ClickHouse.DSN, "DROP TABLE scorecards SYNC")
 		f.MustRun(t, "rebuild")
 		f.MustRun(t, "reconcile", "--all")

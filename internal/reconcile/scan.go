@@ -104,7 +104,8 @@ func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after f
 		}
 	}
 	readers.Go(jobs.Contain(func() error {
-		for next := new(lineup); s.Router.Map() == m; {
+		// An old map only makes more suspects, so a run gets on however often the map changes.
+		for next, visited := new(lineup), 0; visited < analyticsPage || s.Router.Map() == m; visited++ {
 			if err := advance(reading, m, source, copies, next); err != nil {
 				return err
 			}

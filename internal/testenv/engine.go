@@ -43,7 +43,13 @@ func (e Engine) CreateDatabase(ctx context.Context) (dsn string, drop func(conte
 		dropStatement += " WITH (FORCE)" // a killed client's sessions can linger
 	}
 	address.Path = "/" + name
-	return address.String(), func(ctx context.Context) error { return execOn(ctx, e.ServerDSN, dropStatement) }, nil
+	return address.String(), func(ctx context.Context) error {
+		err := execOn(ctx, e.ServerDSN, dropStatement)
+		if err != nil && e.Name == "clickhouse" { // it refuses while a stopped server's last CREATE TABLE is still running
+			err = execOn(ctx, e.ServerDSN, dropStatement)
+		}
+		return err
+	}, nil
 }
 
 // Open connects to any DSN of this package with the driver's defaults, for a test that has to go
