@@ -2,7 +2,7 @@ package sheet
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"regexp"
@@ -67,7 +67,7 @@ func openDelimited(file *io.SectionReader, opts Options) (source, error) {
 	if line := separatorLine.FindSubmatch(sample); line != nil {
 		d.separator, d.preamble = line[1][0], len(line[0])
 	} else {
-		d.separator = guessSeparator(sample)
+		d.separator = guessSeparator(string(sample))
 	}
 	return d, nil
 }
@@ -96,29 +96,39 @@ func (d *delimited) checkText(name string) error {
 	}
 }
 
+// withoutPadding drops the tabs that some systems put beside each value, so that Excel keeps it as text.
+var withoutPadding = strings.NewReplacer("\t,\t", ",", "\t,", ",", ",\t", ",", "\t\",", "\",", ",\"\t", ",\"")
+
 // guessSeparator picks the separator that splits the most lines into the same, and the most, fields.
-// Titles and footers thus have no say, and a comma loses a tie because it may be a decimal comma.
-func guessSeparator(sample []byte) byte {
-	best, bestScore := byte(','), 0
+// A line that no other agrees with, such as a title or one odd cell, only settles a tie.
+// A comma loses one that is left, because it may be a decimal comma.
+func guessSeparator(sample string) byte {
+	sample = withoutPadding.Replace(sample)
+	best, bestAgreed, bestWidth := byte(','), 0, 0
 	for _, separator := range []byte{'\t', ';', ','} {
-		fields := fieldReader{text: bufio.NewReader(bytes.NewReader(sample)), separator: separator}
-		scores := map[int]int{}
-		for separators := 0; ; {
-			_, last, err := fields.next()
-			if err != nil {
-				break
+		for width, lines := range lineWidths(sample, separator) {
+			if agreed := (lines - 1) * width; cmp.Or(agreed-bestAgreed, width-bestWidth) > 0 {
+				best, bestAgreed, bestWidth = separator, agreed, width
 			}
-			if !last {
-				separators++
-				continue
-			}
-			if scores[separators] += separators; scores[separators] > bestScore {
-				best, bestScore = separator, scores[separators]
-			}
-			separators = 0
 		}
 	}
 	return best
+}
+
+// lineWidths counts lines by how many separators they have.
+func lineWidths(sample string, separator byte) map[int]int {
+	fields := fieldReader{text: bufio.NewReader(strings.NewReader(sample)), separator: separator}
+	lines := map[int]int{}
+	for width := 0; ; width++ {
+		_, last, err := fields.next()
+		if err != nil {
+			return lines
+		}
+		if last {
+			lines[width]++
+			width = -1
+		}
+	}
 }
 
 func (d *delimited) sheets() []Info { return []Info{{}} }

@@ -17,6 +17,8 @@ var delimitedCases = map[string]struct {
 	"tabs":                 {"a\tb\n1,5\t2;3\n", []Row{textRow(1, "a", "b"), textRow(2, "1,5", "2;3")}},
 	"decimal commas":       {"a;1,5;2,5\n", []Row{textRow(1, "a", "1,5", "2,5")}},
 	"title with commas":    {"One, two, three\na;b\n1;2\n3;4", []Row{textRow(1, "One, two, three"), textRow(2, "a", "b"), textRow(3, "1", "2"), textRow(4, "3", "4")}},
+	"one odd cell":         {"a,b\n1,x;y;z;;\n", []Row{textRow(1, "a", "b"), textRow(2, "1", "x;y;z;;")}},
+	"padded with tabs":     {"a\t,b\t,c\t\n1\t,2\t,3\t\n", []Row{textRow(1, "a\t", "b\t", "c\t"), textRow(2, "1\t", "2\t", "3\t")}},
 	"sep line":             {"\ufeffsep=;\r\na,b,c;d\r\n", []Row{textRow(1, "a,b,c", "d")}},
 	"quoted":               {"\"a\nb\",\"c,\"\"d\"\"\"\n1,2", []Row{textRow(1, "a\nb", `c,"d"`), textRow(2, "1", "2")}},
 	"run time with a mark": {"3'45\",a\n4'05\",b\n", []Row{textRow(1, `3'45"`, "a"), textRow(2, `4'05"`, "b")}},
