@@ -43,14 +43,14 @@ func (b *bench) lagUnderCorrections(ctx context.Context, d *deployment, c *campa
 	}
 	var acks acknowledged
 	var toViews, toReport sample
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { toViews, err = d.watchViews(ctx, &acks, count); return err })
-	group.Go(func() (err error) { toReport, err = d.watchReport(ctx, c, &acks, count); return err })
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() (err error) { toViews, err = d.watchViews(running, &acks, count); return err })
+	group.Go(func() (err error) { toReport, err = d.watchReport(running, c, &acks, count); return err })
 	start := time.Now()
 	for i := range count {
 		time.Sleep(time.Until(start.Add(time.Duration(i) * interval)))
 		group.Go(func() error {
-			err := d.lengthen(ctx, j, i)
+			err := d.lengthen(running, j, i)
 			acks.Lock()
 			defer acks.Unlock()
 			acks.cards, acks.times = append(acks.cards, fitness.DataID(j.ids[i]).Card()), append(acks.times, time.Now())
