@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -21,12 +22,17 @@ func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error 
 	return c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE student_id = ? AND revoked_at = 0", micros(time.Now()), id)
 }
 
-// dropErasedPast deletes the history and the request outcomes of the scorecards that a write erases.
-func dropErasedPast(ctx context.Context, tx session, locked *Locked, changes Changes) error {
+// dropErasedPast deletes the history and the request outcomes of the scorecards that a write erases:
+// those that are stored, and those of earlier writes that share its transaction.
+func dropErasedPast(ctx context.Context, tx session, locked *Locked, changes *Changes) error {
 	for id, card := range changes.Cards {
-		if before := locked.Cards[id]; card.Presence != fitness.Erased || before == nil || before.Presence == fitness.Erased {
+		if before := locked.Cards[id]; card.Presence != fitness.Erased || (before != nil && before.Presence == fitness.Erased) {
 			continue
 		}
+		changes.History = slices.DeleteFunc(changes.History, func(entry fitness.HistoryEntry) bool {
+			return entry.Card.ID == id && entry.Card.Presence != fitness.Erased
+		})
+		maps.DeleteFunc(changes.Outcomes, func(key WriteKey, _ []byte) bool { return key.Card == id })
 		for _, table := range []table{historyTable, requestsTable} {
 			if err := tx.run(ctx, "DELETE FROM "+table.name+" WHERE card_id = ?", id); err != nil {
 				return err

@@ -66,7 +66,7 @@ func (s *Shard) Write(ctx context.Context, keys []WriteKey, decide func(*Locked)
 			return err
 		}
 		changes := decide(locked)
-		if err := dropErasedPast(ctx, tx, locked, changes); err != nil {
+		if err := dropErasedPast(ctx, tx, locked, &changes); err != nil {
 			return err
 		}
 		if events, err = s.save(ctx, tx, locked, changes); err != nil {
