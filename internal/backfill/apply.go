@@ -85,7 +85,7 @@ func apply(card *fitness.Scorecard, std *fitness.Standard, l *line) verdict {
 		return otherSexesItem
 	}
 	if !card.Live() {
-		card.Presence, card.Identity, card.Placement, card.PlacedByHand = fitness.Enrolled, l.Identity, placement, false
+		card.Enrol(l.Identity, placement)
 	}
 	card.Put(fitness.Result{Item: l.Item, Version: l.version, Status: l.Status, Value: l.Value, Source: fitness.FromBackfill})
 	return applied

@@ -26,6 +26,17 @@ func (c *Scorecard) Record(reading Reading, source Source) {
 	}
 }
 
+// Enrol puts the student on the roster, for the first time or again.
+func (c *Scorecard) Enrol(identity Identity, placement Placement) {
+	for i := range c.Results {
+		// What another school deleted when it let the student go must not stand against this one's uploads.
+		if r := &c.Results[i]; r.Source == FromHand && c.School != placement.School {
+			r.Source = FromImport
+		}
+	}
+	c.Presence, c.Identity, c.Placement, c.PlacedByHand = Enrolled, identity, placement, false
+}
+
 // Withdraw turns the scorecard and all its results into tombstones.
 func (c *Scorecard) Withdraw(presence Presence, source Source) {
 	c.Presence = presence

@@ -95,7 +95,11 @@ func TestMerge(t *testing.T) {
 
 	card.Withdraw(Removed, FromHand)
 	assert.True(t, merge(card, row, false).KeptRemoval)
+	removed := card.Clone()
 	assert.Equal(t, Merge{Enrolled: true, Created: 8}, merge(card, other, false), "a school that let a student go holds nothing")
+
+	assert.Equal(t, Merge{Enrolled: true}, merge(&removed, Enrolment{Placement: other.Placement}, false))
+	assert.Equal(t, Merge{Created: 8}, merge(&removed, other, false), "nor when the new school's roster comes before its results")
 }
 
 func TestIDs(t *testing.T) {

@@ -41,9 +41,8 @@ func (c *Scorecard) Merge(e Enrolment, std *Standard, overwrite bool) (Merge, er
 		return m, nil
 	}
 	if !c.Live() {
-		// What another school entered before it let the student go is no reason to keep anything.
-		m.Enrolled, overwrite = true, true
-		c.Presence, c.Identity, c.Placement, c.PlacedByHand = Enrolled, Identity{}, Placement{}, false
+		m.Enrolled = true
+		c.Enrol(Identity{}, e.Placement)
 	}
 
 	c.Identity = Identity{cmp.Or(e.NationalNo, c.NationalNo), cmp.Or(e.LocalNo, c.LocalNo), cmp.Or(e.Name, c.Name)}

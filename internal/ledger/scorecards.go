@@ -46,7 +46,7 @@ func (l *Ledger) prepareEnrolments(
 			case !schoolKnown:
 				return fitness.InvalidField("placement.school_id", "there is no school %d", placement.School)
 			}
-			card.Presence, card.Identity, card.PlacedByHand = fitness.Enrolled, student.Identity, false
+			card.Enrol(student.Identity, placement)
 			if card.LocalNo != "" && student.School != placement.School && card.NationalNo != "" {
 				card.LocalNo = "" // it is another school's number
 			}

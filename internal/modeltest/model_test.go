@@ -135,13 +135,23 @@ func (c *card) derive(item string, value float64, known bool) {
 	}
 }
 
+// place enrols or moves the student. Another school's deletions no longer count as made by hand.
+func (c *card) place(at place) {
+	for item, writer := range c.writer {
+		if writer == pb.ResultSource_RESULT_SOURCE_HAND && c.Place.School != at.School {
+			c.writer[item] = pb.ResultSource_RESULT_SOURCE_IMPORT
+		}
+	}
+	c.Enrolled, c.Place, c.placedByHand = true, at, false
+}
+
 func (c *card) create(item string, r reading, at place) codes.Code {
 	if c.Results[item].live() {
 		return codes.AlreadyExists
 	}
 	c.change(func() {
 		if !c.Enrolled {
-			c.Enrolled, c.Place, c.placedByHand = true, at, false
+			c.place(at)
 		}
 		c.set(item, r, pb.ResultSource_RESULT_SOURCE_HAND)
 	})
@@ -195,7 +205,7 @@ func (c *card) upload(at place, readings map[string]reading, overwrite bool) boo
 	overwrite = overwrite || !c.Enrolled
 	c.change(func() {
 		if !c.Enrolled || (at != c.Place && (overwrite || !c.placedByHand)) {
-			c.Enrolled, c.Place, c.placedByHand = true, at, false
+			c.place(at)
 		}
 		for item, r := range readings {
 			if overwrite || c.writer[item] != pb.ResultSource_RESULT_SOURCE_HAND {
