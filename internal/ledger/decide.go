@@ -48,14 +48,14 @@ func (d *decision) try(p *part) error {
 			return store.ErrNotOwner
 		}
 		if record := d.remembered(key); record != nil {
-			p.outcomes[at] = replay(record)
-			continue
+			p.outcomes[at] = p.replay(edit, record)
+		} else {
+			// After the replay, so that a lock does not hide the outcome of a write that came before it.
+			if err := CheckOpen(p.campaign); err != nil && !p.Maintenance {
+				return err
+			}
+			p.outcomes[at] = apply(p, p.Edits[edit], d.current(p, key.Card))
 		}
-		// After the replay, so that a lock does not hide the outcome of a write that came before it.
-		if err := CheckOpen(p.campaign); err != nil && !p.Maintenance {
-			return err
-		}
-		p.outcomes[at] = apply(p, p.Edits[edit], d.current(p, key.Card))
 		refused = refused || p.outcomes[at].Err != nil
 	}
 	if refused && p.Atomic {
@@ -124,13 +124,18 @@ func remember(outcome *Outcome, withCard bool) []byte {
 	return record
 }
 
-func replay(record []byte) Outcome {
+func (w *Write) replay(edit int, record []byte) Outcome {
 	length, size := binary.Uvarint(record)
 	if size <= 0 || length > uint64(len(record)-size) {
 		return Outcome{Err: fitness.ErrCorrupt}
 	}
 	record = record[size:]
 	outcome := Outcome{Note: record[:length], Replayed: true}
+	if w.CheckReplay != nil {
+		if err := w.CheckReplay(edit, outcome.Note); err != nil {
+			return Outcome{Err: err}
+		}
+	}
 	if card := record[length:]; len(card) > 0 {
 		outcome.Card, outcome.Err = fitness.DecodeCard(card)
 	}

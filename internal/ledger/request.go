@@ -58,12 +58,13 @@ func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit)
 			return fingerprints[i], edit.apply(card, std)
 		}})
 	}
-	outcomes, _ := l.Commit(ctx, w) // each outcome carries its shard's error
-	for i := range outcomes {
-		if outcomes[i].Replayed && !bytes.Equal(outcomes[i].Note, fingerprints[i]) {
-			outcomes[i] = Outcome{Err: fitness.Errorf(fitness.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)}
+	w.CheckReplay = func(edit int, note []byte) error {
+		if !bytes.Equal(note, fingerprints[edit]) {
+			return fitness.Errorf(fitness.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)
 		}
+		return nil
 	}
+	outcomes, _ := l.Commit(ctx, w) // each outcome carries its shard's error
 	return outcomes, nil
 }
 

@@ -20,6 +20,8 @@ type Write struct {
 	RequestID string
 	// RememberCards makes that outcome include the scorecard, and not only the edit's note.
 	RememberCards bool
+	// CheckReplay, if set, may refuse an edit instead, given its index and the first outcome's note.
+	CheckReplay func(edit int, note []byte) error
 	// Atomic makes one refused edit abort the others on its shard.
 	Atomic bool
 	// Maintenance is for repair and erasure. It writes to locked campaigns and erased

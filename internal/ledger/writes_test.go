@@ -34,6 +34,20 @@ func TestARetryReturnsTheFirstOutcome(t *testing.T) {
 	assertRefused(t, err, codes.InvalidArgument, "REQUEST_ID_REUSED")
 }
 
+func TestAReusedRequestIDAbortsItsBatch(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testenv.SQLite, 2)
+	must[*pb.Result](t)(w.CorrectResult(t.Context(), &pb.CorrectResultRequest{DataId: jumpOf(w.cards[0]), Version: 1, Value: new(231.0), RequestId: "r1"}))
+	outcomes := must[*pb.BatchWriteResultsResponse](t)(w.BatchWriteResults(t.Context(), &pb.BatchWriteResultsRequest{
+		CampaignId: int32(w.campaign), RequestId: "r1", Writes: []*pb.ResultWrite{
+			{StudentId: 1, Item: jump, Version: 2, Value: new(240.0)},
+			{StudentId: 2, Item: jump, Version: 1, Value: new(240.0)},
+		},
+	})).GetOutcomes()
+	assertRefused(t, status.ErrorProto(outcomes[0].GetError()), codes.InvalidArgument, "REQUEST_ID_REUSED")
+	assertRefused(t, status.ErrorProto(outcomes[1].GetError()), codes.Aborted, "BATCH_ABORTED")
+}
+
 func TestBadWritesAreRefusedAndChangeNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, testenv.SQLite, 1)
