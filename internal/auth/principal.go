@@ -77,15 +77,6 @@ func (p Principal) RegionFilter(requested string) (string, error) {
 	return "", OutOfScope("region")
 }
 
-// CheckStudent refuses a caller who may not see one student's record, such as a scorecard, that
-// belongs to school.
-func (p Principal) CheckStudent(student fitness.StudentID, school fitness.SchoolID) error {
-	if p.Role == Admin || p.Role == Teacher && school == p.School || p.Role == Student && student == p.Student {
-		return nil
-	}
-	return OutOfScope("student")
-}
-
 // StudentID reads a request's student_id, which is a number or "me". A student may name no other.
 func (p Principal) StudentID(ref string) (fitness.StudentID, error) {
 	if ref == "me" {

@@ -167,7 +167,7 @@ func TestTheZeroPrincipalHasNothingInScope(t *testing.T) {
 	p := FromContext(t.Context())
 	_, schoolErr := p.SchoolFilter(0)
 	_, regionErr := p.RegionFilter("")
-	for _, err := range []error{schoolErr, regionErr, p.CheckStudent(0, 0)} {
+	for _, err := range []error{schoolErr, regionErr} {
 		require.Equal(t, fitness.ReasonOutOfScope, fitness.ReasonOf(err))
 	}
 }
