@@ -110,7 +110,7 @@ func withCatalog(ctx context.Context, dir string, work func(*store.Catalog) erro
 
 // readFile copies a file to w, and returns its checksum.
 func readFile(w io.Writer, path string) (string, error) {
-	file, err := os.Open(path) //nolint:gosec // the operator chose the directory
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
@@ -122,7 +122,7 @@ func readFile(w io.Writer, path string) (string, error) {
 
 // writeFile creates a file that only its owner can read, and returns once it is on disk.
 func writeFile(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) //nolint:gosec // the operator chose the directory
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func writeFile(path string, write func(io.Writer) error) error {
 }
 
 func syncDirectory(path string) error {
-	dir, err := os.Open(path) //nolint:gosec // the operator chose the directory
+	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}

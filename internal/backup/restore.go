@@ -52,7 +52,7 @@ func Restore(ctx context.Context, cfg config.Config, dir string, replace bool) (
 	}
 
 	staging := filepath.Join(cfg.Data, "restoring")
-	defer os.RemoveAll(staging) //nolint:errcheck // the next restore removes it too
+	defer os.RemoveAll(staging)
 	if err := stage(ctx, dir, restored.Manifest, staging); err != nil {
 		return restored, err
 	}
@@ -71,7 +71,7 @@ func Restore(ctx context.Context, cfg config.Config, dir string, replace bool) (
 }
 
 func readManifest(dir string) (manifest Manifest, err error) {
-	text, err := os.ReadFile(filepath.Join(dir, manifestFile)) //nolint:gosec // the operator chose the directory
+	text, err := os.ReadFile(filepath.Join(dir, manifestFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return manifest, fmt.Errorf("%s is not a finished backup: it has no %s", dir, manifestFile)
 	}

@@ -59,12 +59,13 @@ func newCursor[Row any](ctx context.Context, readers *errgroup.Group, pages iter
 
 // head returns the next row, or nil at the end.
 func (c *cursor[Row]) head(ctx context.Context) (*Row, error) {
-	for open := true; len(c.page) == 0; {
+	for len(c.page) == 0 {
 		select {
-		case c.page, open = <-c.pages:
+		case page, open := <-c.pages:
 			if !open {
 				return nil, nil //nolint:nilnil // the end is no error
 			}
+			c.page = page
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

@@ -10,7 +10,7 @@ import (
 func TestScheduleWaitsForQuietButNotForEver(t *testing.T) {
 	t.Parallel()
 	now := time.Now()
-	ago := func(minutes time.Duration) time.Time { return now.Add(-minutes * time.Minute) }
+	ago := func(minutes int) time.Time { return now.Add(-time.Duration(minutes) * time.Minute) }
 	schedule := Schedule{Interval: time.Hour, Quiet: 10 * time.Minute}
 	assert.False(t, schedule.due(&watch{since: ago(30), changed: ago(9)}, now), "an import has only just ended")
 	assert.True(t, schedule.due(&watch{since: ago(30), changed: ago(10)}, now))
