@@ -114,8 +114,8 @@ func readingOptions(opts *pb.ImportOptions) intake.Options {
 	return intake.Options{
 		Options: sheet.Options{Encoding: opts.GetEncoding()},
 		Columns: opts.GetColumns(),
-		Grade:   fitness.Grade(opts.GetGrade()), //nolint:gosec // check has bounded it.
-		Sex:     fitness.Sex(opts.GetSex()),     //nolint:gosec // check has bounded it.
+		Grade:   fitness.Grade(opts.GetGrade()),
+		Sex:     fitness.Sex(opts.GetSex()),
 		RunTime: runTimes[opts.GetRunTime()],
 		Sheet:   opts.GetSheet(),
 	}

@@ -74,7 +74,6 @@ func (j *importJob) tally(rows []*intake.Row, outcomes []ledger.RowOutcome) erro
 	return err
 }
 
-//nolint:gosec // A row has a few results.
 func (j *importJob) count(row *intake.Row, merge fitness.Merge) {
 	d := j.details
 	if row.Rejected() {
@@ -180,7 +179,6 @@ func (j *importJob) loadRefusals(ctx context.Context, entry int64) (refusals []r
 	return refusals, json.Unmarshal(entries[0], &refusals)
 }
 
-//nolint:gosec // Row numbers are within the limits.
 func problemProto(p intake.Problem) *pb.ImportProblem {
 	severity := pb.ProblemSeverity_PROBLEM_SEVERITY_ERROR
 	if p.Warning {
@@ -192,7 +190,6 @@ func problemProto(p intake.Problem) *pb.ImportProblem {
 	}
 }
 
-//nolint:gosec // Row numbers are within the limits.
 func sheetProto(s intake.Sheet) *pb.ImportSheet {
 	column := func(c intake.Column) *pb.ImportColumn {
 		return &pb.ImportColumn{Name: c.Name, Header: c.Header, Field: c.Field, Items: c.Items, Form: c.Form, Ignored: c.Ignored}

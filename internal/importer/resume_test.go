@@ -3,6 +3,7 @@ package importer_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -33,10 +34,8 @@ func TestBatchWhoseCommitWentUnansweredIsCountedOnce(t *testing.T) {
 		cfg.Shards[0].DSN = shard.DSN
 		s := apptest.Start(t, cfg, "reports")
 		// Only the second batch has this name, and enough rows to reach both shards.
-		file := header + "G0,No height,M,8,x,\n" + boys(1, importer.BatchRows-1)
-		for n := range 50 {
-			file += fmt.Sprintf("L%d,Latecomer,M,8,165,221\n", n)
-		}
+		file := header + "G0,No height,M,8,x,\n" + boys(1, importer.BatchRows-1) +
+			strings.ReplaceAll(boys(importer.BatchRows, importer.BatchRows+49), "Student", "Latecomer")
 		lost := shard.LoseCommitAnswer("Latecomer")
 		job := watchUntil(t, s, submit(t, s, s.Campaign(t, "2026-10-01"), "S1", file), succeeded)
 		<-lost

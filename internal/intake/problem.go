@@ -99,7 +99,7 @@ func (p *Problem) fill(wording string) string {
 
 // FileProblem returns the problem that an error of package sheet stands for, or nil for a failure of the machine.
 func FileProblem(err error) *Problem {
-	refusal, ok := errors.AsType[*sheet.Refusal](err)
+	refusal, ok := errors.AsType[*sheet.RefusalError](err)
 	if !ok {
 		return nil
 	}

@@ -71,7 +71,7 @@ type Input struct {
 
 // Close implements io.Closer.
 func (i *Input) Close() error {
-	defer os.Remove(i.file.Name()) //nolint:errcheck // It is already gone, except on Windows.
+	defer os.Remove(i.file.Name()) // It is already gone, except on Windows.
 	return i.file.Close()
 }
 

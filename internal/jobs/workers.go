@@ -29,11 +29,11 @@ func (q *Queue) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	if q.opts.Holder != "" {
-		q.warn(ctx, "cannot take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.Holder))
+		q.warn(ctx, "take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.Holder))
 	}
 	workers.Go(func() {
 		for {
-			q.warn(ctx, "cannot remove old job files", q.sweep(ctx))
+			q.warn(ctx, "remove old job files", q.sweep(ctx))
 			select {
 			case <-time.After(sweepInterval):
 			case <-ctx.Done():
@@ -45,7 +45,7 @@ func (q *Queue) Run(ctx context.Context) {
 	served := map[string]time.Time{}
 	for ctx.Err() == nil {
 		pause, err := q.dispatch(ctx, &workers, served)
-		q.warn(ctx, "cannot look for jobs", err)
+		q.warn(ctx, "look for jobs", err)
 		select {
 		case <-q.wake:
 		case <-time.After(pause):
@@ -54,9 +54,9 @@ func (q *Queue) Run(ctx context.Context) {
 	}
 }
 
-func (q *Queue) warn(ctx context.Context, message string, err error) {
+func (q *Queue) warn(ctx context.Context, task string, err error) {
 	if err != nil && ctx.Err() == nil {
-		q.opts.Logger.WarnContext(ctx, message, "error", err)
+		q.opts.Logger.WarnContext(ctx, "the job queue cannot do a task", "task", task, "error", err)
 	}
 }
 

@@ -84,7 +84,7 @@ func (r *biffReader) uint(width int) (value uint64) {
 }
 
 // int is uint for widths up to four.
-func (r *biffReader) int(width int) int { return int(r.uint(width)) } //nolint:gosec // At most 32 bits.
+func (r *biffReader) int(width int) int { return int(r.uint(width)) }
 
 func (r *biffReader) skip(n int) {
 	for n > len(r.body) {
@@ -118,7 +118,7 @@ func (r *biffReader) string(lengthWidth int) string {
 		case len(r.body) < width:
 			r.fail("a character is split")
 		default:
-			units = append(units, uint16(r.uint(width))) //nolint:gosec // At most 16 bits.
+			units = append(units, uint16(r.uint(width)))
 		}
 	}
 	r.skip(trailer)

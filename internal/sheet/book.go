@@ -1,7 +1,7 @@
 // Package sheet turns spreadsheet files into rows of raw cells, and writes such rows out again.
 //
 // It reads xlsx, binary xls and delimited text, told apart by content and never by name. Rows are streamed.
-// A file that is cut short, malformed or beyond a limit ends in a *Refusal; it is never read as a shorter one.
+// A file that is cut short, malformed or beyond a limit ends in a *RefusalError; it is never read as a shorter one.
 package sheet
 
 import (
@@ -46,7 +46,7 @@ type source interface {
 
 // Open opens the file at a path. The caller closes the Book.
 func Open(path string, opts Options) (*Book, error) {
-	file, err := os.Open(path) //nolint:gosec // Reading the file that the caller names is the purpose.
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

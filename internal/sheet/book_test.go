@@ -41,7 +41,7 @@ func textRow(number int, texts ...string) Row { return Row{Number: number, Cells
 
 func requireRefusal(t testing.TB, err error, reason Reason, words string) {
 	t.Helper()
-	var refusal *Refusal
+	var refusal *RefusalError
 	require.ErrorAs(t, err, &refusal)
 	require.Contains(t, refusal.Message, words)
 	require.Equal(t, reason, refusal.Reason)

@@ -19,12 +19,12 @@ func (d *disk) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// blame turns a parser's error into the disk's failure, or else into a Refusal.
+// blame turns a parser's error into the disk's failure, or else into a RefusalError.
 func (d *disk) blame(err error) error {
 	if d.failure != nil {
 		return d.failure
 	}
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	if refusal, ok := errors.AsType[*RefusalError](err); ok {
 		return refusal
 	}
 	return damaged("%.100v", err)

@@ -10,18 +10,18 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// requireSound checks what this package promises of any input: a Refusal, or well-formed rows in order.
+// requireSound checks what this package promises of any input: a RefusalError, or well-formed rows in order.
 func requireSound(t *testing.T, book *Book, err error) {
 	t.Helper()
 	if err != nil {
-		require.IsType(t, &Refusal{}, err)
+		require.ErrorAs(t, err, new(*RefusalError))
 		return
 	}
 	for sheet := range book.Sheets() {
 		previous := 0
 		for row, err := range book.Rows(sheet) {
 			if err != nil {
-				require.IsType(t, &Refusal{}, err)
+				require.ErrorAs(t, err, new(*RefusalError))
 				break
 			}
 			require.Greater(t, row.Number, previous)

@@ -43,7 +43,7 @@ func numberStyle(code string) Cell {
 	case has("%"):
 		return Cell{Kind: Number, Format: Percent}
 	case len(tokens) > 1 && len(tokens) <= 255 && strings.Trim(tokens, "0") == "" && strings.Contains(code, tokens):
-		return Cell{Kind: Number, Pad: uint8(len(tokens))} //nolint:gosec // Bounded just above.
+		return Cell{Kind: Number, Pad: uint8(len(tokens))}
 	}
 	return Cell{Kind: Number}
 }

@@ -2,7 +2,7 @@ package sheet
 
 import "fmt"
 
-// Reason classes a Refusal.
+// Reason classes a RefusalError.
 type Reason uint8
 
 // The reasons to refuse a file or a sheet.
@@ -13,17 +13,17 @@ const (
 	TooLarge                      // beyond one of the Limits
 )
 
-// Refusal says why a file or a sheet cannot be read, in words meant for whoever saved it.
+// RefusalError says why a file or a sheet cannot be read, in words meant for whoever saved it.
 // Any other error from this package is a failure to read the disk.
-type Refusal struct {
+type RefusalError struct {
 	Reason  Reason
 	Message string
 }
 
-func (r *Refusal) Error() string { return r.Message }
+func (r *RefusalError) Error() string { return r.Message }
 
 func refuse(reason Reason, format string, args ...any) error {
-	return &Refusal{Reason: reason, Message: fmt.Sprintf(format, args...)}
+	return &RefusalError{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
 const saveAgain = "open it in a spreadsheet program and save it as an Excel workbook (.xlsx)"

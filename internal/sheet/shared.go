@@ -17,7 +17,7 @@ func (s *sharedStrings) add(text string) error {
 		return refuse(TooLarge, "the workbook holds more than the limit of %s of distinct text: split it, or save it as CSV", size(s.limit))
 	}
 	s.open = append(s.open, text...)
-	s.ends = append(s.ends, uint32(len(s.open))) //nolint:gosec // A page is at most 256 tokens of 1 MiB.
+	s.ends = append(s.ends, uint32(len(s.open)))
 	if len(s.ends)%textsPerPage == 0 {
 		s.seal()
 	}

@@ -52,7 +52,7 @@ func indexSheet(stream []byte) (records []cellRecord, spans []span, err error) {
 			depth--
 		case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordMulRK, recordBoolErr, recordFormula:
 			if depth == 1 {
-				records = append(records, cellRecord{uint32(r.uint(2)), uint32(offset)}) //nolint:gosec // A stream is far below 4 GiB.
+				records = append(records, cellRecord{uint32(r.uint(2)), uint32(offset)})
 			}
 		case recordMergeCells:
 			for count := r.int(2); count > 0 && r.err == nil; count-- {
@@ -149,7 +149,7 @@ func decodeRK(rk uint64) float64 {
 	const hundredths, integer = 1, 2
 	value := math.Float64frombits(rk &^ 3 << 32)
 	if rk&integer != 0 {
-		value = float64(int32(rk) >> 2) //nolint:gosec // The wrap gives the sign.
+		value = float64(int32(rk) >> 2)
 	}
 	if rk&hundredths != 0 {
 		value /= 100

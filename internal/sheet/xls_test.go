@@ -102,7 +102,7 @@ func TestXLSRecords(t *testing.T) {
 }
 
 func TestXLSRefusals(t *testing.T) {
-	for length := range len(oddStream) {
+	for length := range oddStream {
 		_, err := readBIFF(oddStream[:length])
 		requireRefusal(t, err, Damaged, "cut short")
 	}

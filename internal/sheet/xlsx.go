@@ -37,7 +37,7 @@ func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
 	}
 	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedBytes}, merges: map[int][]span{}}
 	// archive/zip fails a part as soon as it yields more than it declares, so this bounds the real bytes too.
-	room := uint64(limits.UnpackedBytes) //nolint:gosec // A limit is positive.
+	room := uint64(limits.UnpackedBytes)
 	for _, part := range archive.File {
 		if part.UncompressedSize64 > room {
 			return nil, refuse(TooLarge, "the workbook unpacks to more than the limit of %s: split it, or save it as CSV", size(limits.UnpackedBytes))
