@@ -39,9 +39,9 @@ func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for yaml, problem := range map[string]string{
-		"shard: []":                                     "shard",
-		"tls: {cert: x}":                                "cert",
-		"shards: [{name: a}]":                           "shards[0]",
+		"shard: []":           "shard",
+		"tls: {cert: x}":      "cert",
+		"shards: [{name: a}]": "shards[0]",
 		"views: [{name: a, dsn: x}, {name: a, dsn: y}]": "views[1]",
 		"catalog: mysql://u:${NO_SUCH_VARIABLE}@h/db":   "NO_SUCH_VARIABLE",
 		"lease_duration: 10":                            "lease_duration",

@@ -53,7 +53,9 @@ func scored(std *Standard, sex Sex, grade Grade, layers ...values) *Scorecard {
 	return card
 }
 
-func resultOf(std *Standard, card *Scorecard, code string) Result { return card.Result(std.ItemByCode(code).ID) }
+func resultOf(std *Standard, card *Scorecard, code string) Result {
+	return card.Result(std.ItemByCode(code).ID)
+}
 
 // A boy of grade 8 who earns 100 for everything, and no bonus.
 var flawless = values{
