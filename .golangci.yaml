@@ -39,7 +39,7 @@ linters:
     depguard:
       rules:
         product:
-          files: ["!$test", "!**/internal/testenv/**", "!**/internal/apptest/**", "!**/internal/sampletest/**", "!**/e2e/**", "!**/bench/**"]
+          files: ["!$test", "!**/internal/testenv/**", "!**/internal/apptest/**", "!**/internal/proctest/**", "!**/internal/sampletest/**", "!**/e2e/**", "!**/bench/**"]
           deny:
             - {pkg: github.com/fitledger/fitledger/internal/testenv, desc: it is for tests}
             - {pkg: github.com/stretchr/testify, desc: it is for tests}

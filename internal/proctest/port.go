@@ -15,7 +15,7 @@ const lowestPort, highestPort = 20000, 32767
 func ReserveAddr(ctx context.Context) (addr string, release func(), err error) {
 	var config net.ListenConfig
 	for range 100 {
-		addr = fmt.Sprint("127.0.0.1:", lowestPort+rand.IntN(highestPort-lowestPort)) //nolint:gosec // no secret
+		addr = fmt.Sprint("127.0.0.1:", lowestPort+rand.IntN(highestPort-lowestPort))
 		var reservation net.PacketConn
 		if reservation, err = config.ListenPacket(ctx, "udp", addr); err != nil {
 			continue

@@ -72,7 +72,7 @@ func (w *Watchdog) watch(ctx context.Context) {
 			continue
 		}
 		w.hangUp()
-		for w.probeHangs(ctx) { //nolint:revive // each probe takes its time
+		for w.probeHangs(ctx) { // each probe takes its time
 		}
 		w.hung.Store(false)
 	}
