@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -60,7 +61,7 @@ func (j *importJob) tally(rows []*intake.Row, outcomes []ledger.RowOutcome) erro
 			return outcome.Err
 		}
 		j.count(row, outcome.Merge)
-		if err := j.report(append(mapAll(row.Problems, problemProto), j.kept(row, outcome.Merge)...)...); err != nil {
+		if err := j.report(slices.Concat(mapAll(row.Problems, problemProto), renamed(row, outcome), j.kept(row, outcome.Merge))...); err != nil {
 			return err
 		}
 		j.at.Rows++
@@ -87,6 +88,16 @@ func (j *importJob) count(row *intake.Row, merge fitness.Merge) {
 	d.ResultsChanged += int32(merge.Changed)
 	d.ResultsUnchanged += int32(merge.Unchanged)
 	d.ResultsKept += int32(len(merge.Kept))
+}
+
+func renamed(row *intake.Row, outcome ledger.RowOutcome) []*pb.ImportProblem {
+	if outcome.FormerName == "" {
+		return nil
+	}
+	return []*pb.ImportProblem{problemProto(intake.Problem{
+		Code: "STUDENT_RENAMED", Warning: true, Sheet: row.Sheet, Row: row.Line, Params: map[string]string{"name": outcome.FormerName},
+		Message: fmt.Sprintf("this number's student was named %q until now; check that the number is not mistyped", outcome.FormerName),
+	})}
 }
 
 // kept says what a person's corrections kept a row from changing.

@@ -30,6 +30,8 @@ type RowOutcome struct {
 	fitness.Merge
 	// Student is 0 for a refused row, and for a new student in a dry run.
 	Student fitness.StudentID
+	// FormerName is set if the row gave the student another name, which may mean a mistyped number.
+	FormerName string
 	// Err is a *fitness.Error that says why the whole row was refused.
 	Err error
 }
@@ -75,6 +77,9 @@ func (l *Ledger) Import(ctx context.Context, batch Import) ([]RowOutcome, error)
 			results[row.at].Err = errListedTwice
 		default:
 			results[row.at] = RowOutcome{Merge: merge, Student: row.student.ID}
+			if !sameName(row.student.Name, row.Name) {
+				results[row.at].FormerName = row.student.Name
+			}
 			learned := row.student.Student
 			if learn(&learned, row.Identity, batch.School.ID, campaign.Date); learned != row.student.Student && !batch.DryRun {
 				news[learned.ID] = row.Identity

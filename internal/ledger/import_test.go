@@ -41,7 +41,13 @@ func TestWhichStudentARowNames(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, step.refusal, fitness.ReasonOf(outcomes[0].Err), step.why)
 		assert.Equal(t, step.student, outcomes[0].Student, step.why)
+		assert.Equal(t, step.name == "张叁", outcomes[0].FormerName == "张三", step.why)
 	}
+	nameless := apptest.Boy(0)
+	nameless.Identity = fitness.Identity{NationalNo: "G1"}
+	card := w.Import(t, w.Campaign(t, "2026-10-15"), other, nameless)[0]
+	assert.Empty(t, must[fitness.Scorecard](t)(w.Ledger.Scorecard(t.Context(), ledger.Caller{}, card)).Name, "a number alone reveals no name, and moves nobody")
+
 	student := must[fitness.Student](t)(w.Catalog.Student(t.Context(), 1))
 	assert.Equal(t, fitness.Identity{NationalNo: "G1", LocalNo: "007", Name: "张叁"}, student.Identity)
 	assert.Equal(t, w.school.ID, student.School)

@@ -122,12 +122,12 @@ func sameName(a, b string) bool {
 }
 
 // learn updates a student from a row that a school has written for a campaign on that date.
-// A newer campaign at another school is a transfer.
+// A newer campaign at another school is a transfer, unless the row shows no more than that the school knows the number.
 func learn(student *fitness.Student, row fitness.Identity, school fitness.SchoolID, date fitness.Date) {
 	if student.Erased {
 		return
 	}
-	if student.School != school && date > student.SchoolSince {
+	if student.School != school && date > student.SchoolSince && (row.Name != "" || student.Name == "") {
 		student.School, student.SchoolSince, student.LocalNo = school, date, ""
 	}
 	if student.School == school {

@@ -94,6 +94,10 @@ export const problems = {
     '{item} was entered, corrected or deleted by hand, and stays as it is.',
     '{item}曾被手工录入、更正或删除，保持不变。',
   ],
+  'problem.STUDENT_RENAMED': [
+    'The student with this number was named {name} until now. Check that the number is not mistyped.',
+    '该学籍号的学生此前名为{name}，请核对学籍号是否填错。',
+  ],
   'problem.KEPT_PLACEMENT': [
     'The grade, class or sex was corrected by hand, and stays as it is.',
     '年级、班级或性别曾被手工更正，保持不变。',
