@@ -27,6 +27,8 @@ const (
 	idleTimeout     = 2 * time.Minute
 	drainTimeout    = 10 * time.Second
 	maxStreams      = 1000 // on one gRPC connection
+	streamWorkers   = 64   // goroutines that are reused, with stacks already grown; more start when all are busy
+	windowBytes     = 512 << 10
 	pipeBytes       = 256 << 10
 )
 
@@ -82,6 +84,10 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
 		grpc.WaitForHandlers(true),
+		grpc.NumStreamWorkers(streamWorkers),
+		// Fixed windows spare each small call the pings by which gRPC would size them.
+		grpc.StaticStreamWindowSize(windowBytes),
+		grpc.StaticConnWindowSize(2*windowBytes),
 	)
 	for _, service := range services {
 		s.grpc.RegisterService(service.desc, service.handler)

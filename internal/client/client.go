@@ -14,7 +14,11 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 )
 
-const maxResponseBytes = 64 << 20
+const (
+	maxResponseBytes = 64 << 20
+	// windowBytes is fixed, which spares each call the pings by which gRPC would size it.
+	windowBytes = 4 << 20
+)
 
 // Options say where a server is and how to reach it. TLS is used beyond loopback, and on request.
 type Options struct {
@@ -53,6 +57,8 @@ func Dial(o Options) (*grpc.ClientConn, error) {
 		grpc.WithTransportCredentials(transport),
 		grpc.WithPerRPCCredentials(bearer(o.Token)),
 		grpc.WithDisableServiceConfig(),
+		grpc.WithStaticStreamWindowSize(windowBytes),
+		grpc.WithStaticConnWindowSize(windowBytes),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),
 	)
 }
