@@ -98,7 +98,7 @@ func (m *member) checkIdentity(ctx context.Context, tx session) error {
 	var deployment string
 	var id ShardID
 	found, err := tx.row(ctx, []any{&deployment, &id}, "SELECT deployment, shard_id FROM "+m.stateTable.name+" WHERE singleton = 1")
-	problem := ""
+	var problem string
 	switch {
 	case err != nil:
 		return err

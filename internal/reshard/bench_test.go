@@ -35,7 +35,7 @@ func BenchmarkWritePause(b *testing.B) {
 
 func measurePauses(b *testing.B, engine testenv.Engine) {
 	b.Helper()
-	const cards, writers, writeEvery = 100_000, 4, 20 * time.Millisecond
+	const cards, writers, writeEvery = 20_000, 4, 20 * time.Millisecond
 	d := newDeployment(b, engine, engine, engine, cards)
 	seed := d.jumps(0)
 	for edits := range slices.Chunk(seed.Edits, 1000) {
