@@ -44,18 +44,21 @@ results: [成绩, 成績, result, results]
 
 # These add nothing to a header.
 fillers: [跑, 跑步, 测试, 测量, 实测, 原始, 项目, 单项, 值, 数值, 数据, 结果, 时间, 用时, 单位, 一分钟, 1分钟, 60秒, 必填, 必填项, 选填, 不能为空, 男, 女, 男生, 女生, 男子, 女子, 或, 和,
-  run, time, test, value, raw, measured, unit, units, 1 min, 1 minute, one minute, 60 s, required, optional, boys, girls, men, women, male, female, or, and]
+  run, time, test, value, raw, measured, unit, units, 1 min, 1 minute, one minute, 60 s, 60 sec, 60 secs, 60 seconds, 60秒钟, required, optional, boys, girls, men, women, male, female, or, and]
 
 # An instruction begins at one of these, with or without brackets.
 instructions: [请, 不能, 不可, 不得, 不要, 必须, 保留, 精确, 例如, 格式, 填写, 只填]
 
 # A remark with one of these says that the column is not this test's result.
-others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母, 家长, 教师, last year, previous, target, average, parent, teacher]
+others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母, 家长, 教师, 斜身, 双摇, 助跑, modified, last year, previous, target, average, parent, teacher]
 
 # Columns that are left out without a warning.
-ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号, 备注,
-  学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card, note, notes, remark, remarks, comment, comments,
+ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号,
+  学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card,
   左眼裸眼视力, 右眼裸眼视力, 左眼串镜, 右眼串镜, 左眼屈光不正, 右眼屈光不正, completion, original row, skip, ignore]
+
+# Columns of free notes. They are left out too, with a warning if they say that a student was absent or exempt.
+remarks: [备注, 備註, 说明, 情况说明, note, notes, remark, remarks, comment, comments]
 
 # Units by what they measure, each with its size.
 units:
@@ -84,8 +87,8 @@ clock: [mmss, mss]
 
 # What stands in a cell in place of a value. Dashes and slashes alone also mean not tested.
 not_tested: [未测, 未测试, 不测, 无, 空, n/a, "null", none, nan, not tested]
-absent: [缺考, 缺测, 缺席, 缺, 缺試, absent, abs]
-exempt: [免测, 免考, 免试, 免修, 免, 免測, exempt, exempted]
+absent: [缺考, 缺测, 缺席, 缺, 缺試, 缺试, 因病缺考, 因事缺考, absent, abs]
+exempt: [免测, 免考, 免试, 免修, 免, 免測, 因病免测, 因伤免测, 因残免测, 伤病免测, 残疾免测, 病免, 免予执行, exempt, exempted]
 
 male: [男, 男生, 男性, 男子, m, male, boy, boys, man, men]
 female: [女, 女生, 女性, 女子, f, female, girl, girls, woman, women]

@@ -14,6 +14,8 @@ type caption struct {
 	grade fitness.Grade
 	sex   fitness.Sex
 	class string
+	// stage is that of the school or section that the caption names.
+	stage stage
 }
 
 var (
@@ -24,7 +26,7 @@ var (
 )
 
 func readCaption(text string) caption {
-	c := caption{grade: gradeInName(text)}
+	c := caption{grade: gradeInName(text), stage: stageInName(text)}
 	if m := labelledClass.FindStringSubmatch(text); m != nil {
 		c.class = m[1]
 	} else if all := namedClass.FindAllString(text, 2); len(all) == 1 {
@@ -75,7 +77,10 @@ func rowCaption(row sheet.Row) caption {
 
 // over returns the caption with whatever it leaves unsaid taken from an earlier one.
 func (c caption) over(earlier caption) caption {
-	return caption{cmp.Or(c.grade, earlier.grade), cmp.Or(c.sex, earlier.sex), cmp.Or(c.class, earlier.class)}
+	if c.stage.years != 0 && earlier.stage.years != 0 && c.stage != earlier.stage {
+		c.stage = stages[0]
+	}
+	return caption{cmp.Or(c.grade, earlier.grade), cmp.Or(c.sex, earlier.sex), cmp.Or(c.class, earlier.class), cmp.Or(c.stage, earlier.stage)}
 }
 
 // besideSheet combines the first title with the sheet's name. Sheets are copied with their titles,

@@ -27,13 +27,17 @@ type column struct {
 	minutes *column
 	// seatNumbers is set when numbers this short cannot be unique in a school.
 	seatNumbers bool
+	// remarks is set for a column of free notes, which is not read.
+	remarks bool
 }
 
 // evidence counts the forms that a column's cells take.
 type evidence struct {
 	filled int
 	// Results.
-	values, numbers, scoreLike, metres, tiny int
+	values, numbers, scoreLike, passing, metres, tiny int
+	// Remarks that say absent or exempt.
+	marks int
 	// Bare numbers in a run, by what they can mean.
 	dotted, overSixty, secondsOnly, mmssOnly, either int
 	firstEither                                      sample
@@ -41,7 +45,7 @@ type evidence struct {
 	gradeCodes, gradeNumbers int
 	sexZeros, sexTwos        int
 	// Student numbers.
-	longNumbers, zeroTails, longest, paddedLength int
+	longNumbers, zeroTails, longest, paddedLength, twoDigits int
 }
 
 type sample struct {
@@ -62,6 +66,7 @@ func (c *column) classify() {
 	// 分 is minutes for a run, and points for anything else.
 	inPoints := slices.Contains(c.units, "分") && c.items != nil && !isTimed(c.items[0]) && c.statedSize(c.items[0]) == 0
 	inPoints = inPoints || (slices.Equal(c.units, []string{"分"}) && c.items != nil && isTimed(c.items[0]) && !IsRun(c.items[0]))
+	name := key(bracketed.ReplaceAllString(fold(c.title), ""))
 	switch {
 	case c.title == "":
 		c.ignored = ignoredUntitled
@@ -71,8 +76,8 @@ func (c *column) classify() {
 		if c.field == sexField {
 			c.sexCodes = sexCodes(c.title)
 		}
-	case key(c.title) == "" || isReasonTitle(c.title) || aliases.Ignored[key(bracketed.ReplaceAllString(fold(c.title), ""))]:
-		c.ignored = ignoredUnneeded
+	case key(c.title) == "" || isReasonTitle(c.title) || aliases.Ignored[name] || aliases.Remarks[name]:
+		c.ignored, c.remarks = ignoredUnneeded, aliases.Remarks[name]
 	default:
 		c.ignored = ignoredUnknown
 	}
@@ -112,6 +117,8 @@ func (c *column) saysSeconds() bool {
 	return slices.ContainsFunc(c.units, func(unit string) bool { return aliases.Clock[unit] || unitSize(unit, "s") == 1 })
 }
 
+func (c *column) saysOnlyMinutes() bool { return c.saysMinutes() && !c.saysSeconds() }
+
 func (c *column) inMetres() bool { return c.seen.metres*2 > c.seen.numbers }
 
 // isRounded reports whether the column's long numbers end in zeros more often than chance allows.
@@ -128,6 +135,9 @@ func (c *column) observe(cell sheet.Cell, row int) {
 	switch {
 	case c.holdsResults():
 		c.observeResult(cell, row)
+	case c.remarks:
+		status, _ := mark(cell)
+		count(&c.seen.marks, status != 0)
 	case c.holds(gradeField, gradeNumber):
 		n, _ := wholeNumber(fold(cell.Text))
 		count(&c.seen.gradeCodes, gradeOfCode(n) != 0 && gradeOfNumber(n) == 0)
@@ -140,6 +150,7 @@ func (c *column) observe(cell sheet.Cell, row int) {
 		text := fold(cell.Text)
 		c.seen.longest = max(c.seen.longest, len(text))
 		count(&c.seen.longNumbers, len(text) > excelDigits && allDigits(text))
+		count(&c.seen.twoDigits, len(text) <= 2 && allDigits(text))
 		count(&c.seen.zeroTails, hasZeroTail(text))
 		if allDigits(text) && text[0] == '0' {
 			c.seen.paddedLength = len(text)
@@ -161,6 +172,7 @@ func (c *column) observeResult(cell sheet.Cell, row int) {
 	}
 	c.seen.numbers++
 	count(&c.seen.scoreLike, n == math.Trunc(n) && (n == 0 || (n >= 10 && n <= 120)))
+	count(&c.seen.passing, n >= 60)
 	count(&c.seen.metres, !fits(n) && fits(n*100))
 	count(&c.seen.tiny, n != 0 && math.Abs(n) < 0.5)
 	if !c.holdsRuns() {

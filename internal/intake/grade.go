@@ -119,6 +119,33 @@ func gradeInName(text string) fitness.Grade {
 	return 0
 }
 
+// stageNames has a pattern for each of the stages. A university's attached school may be of any stage.
+var stageNames = []*regexp.Regexp{
+	regexp.MustCompile(`小[学一二三四五六]|[附完中]小|附属|附中|子弟|学校|一贯`), regexp.MustCompile(`初中|初级中学`),
+	regexp.MustCompile(`高中|高级中学`), regexp.MustCompile(`大学|学院`),
+}
+
+// stageInName finds the stage that a title names, if any. Where it leaves room for several, years count from the first.
+func stageInName(text string) stage {
+	var found []int
+	for i, name := range stageNames {
+		if name.MatchString(text) {
+			found = append(found, i)
+		}
+	}
+	// In 实验学校初中部 the section says more than the school's name.
+	if len(found) == 2 && found[0] == 0 && strings.Contains(text, "中部") && !strings.Contains(text, "小") {
+		found = found[1:]
+	}
+	switch len(found) {
+	case 0:
+		return stage{}
+	case 1:
+		return stages[found[0]]
+	}
+	return stages[0]
+}
+
 // gradeInCell reads the words in a grade column, where 八 or G8 is enough.
 func gradeInCell(text string) fitness.Grade {
 	if m := shortGrade.FindStringSubmatch(text); m != nil {

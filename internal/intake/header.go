@@ -116,7 +116,7 @@ func (v *vocabulary) column(header []sheet.Row, index int) *column {
 
 // isAnotherColumn tells a header of its own from an instruction about the header above it.
 func isAnotherColumn(title string) bool {
-	return aliases.Ignored[key(title)] || isOthers(title)
+	return aliases.Ignored[key(title)] || aliases.Remarks[key(title)] || isOthers(title)
 }
 
 // spanning returns the header that reaches over a blank cell: that of its merged range or,

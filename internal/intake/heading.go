@@ -30,7 +30,9 @@ var (
 	remarkBreak = regexp.MustCompile(`[()\r\n,;:]|\p{Han}\s|\s-\s`)
 	instruction = regexp.MustCompile(strings.Join(aliases.Instructions, "|"))
 	// A distance or a duration that is not the item's own, as in 耐力跑(1500米) or 跳绳(30秒).
-	otherMeasure = regexp.MustCompile(`(?i)^\s*[1-9]\d*\s*(米|m|秒|s|分钟|min)跑?\s*$`)
+	otherMeasure = regexp.MustCompile(`(?i)^\s*([次个]/)?([1-9]\d*|半|两|二|三|三十)\s*(米|m|met(er|re)s?|秒钟?|s|sec(ond)?s?|分钟|min(ute)?s?)跑?(/[次个])?\s*$`)
+	// The marks that a score is out of, as in 仰卧起坐(满分100).
+	fullMarks = regexp.MustCompile(`(?i)^\s*((满分|out of|/)\s*\d+\s*分?|\d\d+\s*分制?)\s*$`)
 )
 
 // heading reads one header: a name, then remarks. The name must be known in full; an unknown remark is an instruction.
@@ -95,6 +97,8 @@ func (v *vocabulary) addRemark(h *heading, remark string) {
 		case !known && (otherMeasure.MatchString(part) || isOthers(part)):
 			h.known = false
 		case h.field != "":
+		case !known && fullMarks.MatchString(part):
+			h.score = true
 		case len(words) == 1 && words[0].items != nil && containsAll(h.items, words[0].items):
 			h.items = words[0].items // 耐力跑(800米)
 		default:
@@ -105,7 +109,7 @@ func (v *vocabulary) addRemark(h *heading, remark string) {
 	}
 }
 
-// isOthers reports whether a short remark says that the column is another time's or another person's.
+// isOthers reports whether a short remark says that the column is another time's, another person's or another exercise's.
 func isOthers(remark string) bool {
 	return len(atoms(remark)) <= 4 && aliases.Others.within(remark) && !instruction.MatchString(remark)
 }

@@ -82,31 +82,44 @@ func TestLayouts(t *testing.T) {
 			Nr|Ort|Geschlecht|Größe
 			A1|Köln|F|1,6
 			学号|地址|性别|体重`, []string{"A1 8F height=160"}},
-		"no student numbers":            {eighth, "姓名|身份证号|性别|身高\n张三|110101200801011234|男|160", []string{"!NO_NUMBER_COLUMN"}},
-		"no sex":                        {eighth, "学号|身高\nA1|160", []string{"!NO_SEX"}},
-		"no students":                   {eighth, "学号|性别|身高", []string{"!NO_STUDENTS"}},
-		"unread columns":                {eighth, "学号|性别|握力|家庭住址|\nA1|男|30|某路1号|x", []string{"~UNKNOWN_COLUMN", "~UNTITLED_COLUMN", "A1 8M"}},
-		"the first row stands":          {eighth, "学号|性别|身高\nA1|男|160\na1|男|170", []string{"A1 8M height=160", "row 3 !DUPLICATE_STUDENT"}},
-		"a rejected row does not stand": {eighth, "学号|性别|身高\nA1|男|16\nA1|男|160", []string{"row 2 !VALUE_OUT_OF_RANGE", "A1 8M height=160"}},
-		"one 学号 in two grades":          {eighth, "学籍号|学号|性别\nG1|101|男\nG2|101|男\n|101|男", []string{"G1 8M", "G2 8M", "row 4 !DUPLICATE_STUDENT"}},
-		"seat numbers":                  {eighth, "学籍号|学号|性别\nG1|1|男\n|1|男", []string{"G1 8M", "1 8M"}},
-		"exempt from everything":        {eighth, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
+		"no student numbers": {eighth, "姓名|身份证号|性别|身高\n张三|110101200801011234|男|160", []string{"!NO_NUMBER_COLUMN"}},
+		"a stray comma": {eighth, "学号|性别|体重|坐位体前屈\nA1|男|55|5|12\nA2|男|50|8|转入\nA3|男|51|9", []string{
+			"~UNTITLED_COLUMN", "row 2 !LINE_TOO_LONG", "A2 8M weight=50 sit_and_reach=8", "A3 8M weight=51 sit_and_reach=9",
+		}},
+		"a last column without a header": {eighth, "学号|性别|体重\nA1|男|55|80\nA2|男|50|72", []string{"~UNTITLED_COLUMN", "A1 8M weight=55", "A2 8M weight=50"}},
+		"no sex":                         {eighth, "学号|身高\nA1|160", []string{"!NO_SEX"}},
+		"no students":                    {eighth, "学号|性别|身高", []string{"!NO_STUDENTS"}},
+		"unread columns":                 {eighth, "学号|性别|握力|家庭住址|\nA1|男|30|某路1号|x", []string{"~UNKNOWN_COLUMN", "~UNTITLED_COLUMN", "A1 8M"}},
+		"the first row stands":           {eighth, "学号|性别|身高\nA1|男|160\na1|男|170", []string{"A1 8M height=160", "row 3 !DUPLICATE_STUDENT"}},
+		"a rejected row does not stand":  {eighth, "学号|性别|身高\nA1|男|16\nA1|男|160", []string{"row 2 !VALUE_OUT_OF_RANGE", "A1 8M height=160"}},
+		"one 学号 in two grades":           {eighth, "学籍号|学号|性别\nG1|101|男\nG2|101|男\n|101|男", []string{"G1 8M", "G2 8M", "row 4 !DUPLICATE_STUDENT"}},
+		"seat numbers":                   {eighth, "学籍号|学号|性别\nG1|1|男\n|1|男", []string{"G1 8M", "1 8M"}},
+		"only seat numbers":              {eighth, "学号|性别\n1|男\n12|男", []string{"~SEAT_NUMBERS", "1 8M", "12 8M"}},
+		"exempt in the remarks":          {eighth, "学号|性别|身高|备注\nA1|男||免测\nA2|男|160|转入", []string{"~MARK_IN_REMARKS", "A1 8M", "A2 8M height=160"}},
+		"exempt from everything":         {eighth, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
 		"an endurance run by sex and grade": {Options{}, "学号|性别|grade|耐力跑\nA1|男|5|1'50\nA2|男|8|3'50\nA3|女|8|3'50\nA4|女|2|3'50", []string{
 			"A1 5M shuttle_50x8=110", "A2 8M run_1000m=230", "A3 8F run_800m=230", "row 5 !AMBIGUOUS_ITEM",
 		}},
 		"an item of other grades": {Options{Grade: 2}, "学号|性别|800米\nA1|女|3'50\nA2|女|3'50", []string{"A1 2F run_800m=230 ~NOT_SCORED", "A2 2F run_800m=230"}},
 
-		"codes by the header":      {Options{}, "学号|性别|年级编号\nA1|1|12\nA2|1|8\nA3|1|高二", []string{"A1 2M", "row 3 !BAD_GRADE_CODE", "A3 11M"}},
-		"numbers by the header":    {Options{}, "学号|性别|grade\nA1|1|12\nA2|1|17", []string{"A1 12M", "row 3 !BAD_GRADE"}},
-		"codes by the column":      {Options{}, "学号|性别|年级\nA1|1|12\nA2|1|22", []string{"A1 2M", "A2 8M"}},
-		"numbers by the column":    {Options{}, "学号|性别|年级\nA1|1|12\nA2|1|10", []string{"A1 12M", "A2 10M"}},
-		"code or number":           {Options{}, "学号|性别|年级|班级\nA1|1|12|1班\nA2|1|12|高三1班\nA3|1|12|二年级1班", []string{"row 2 !AMBIGUOUS_GRADE", "A2 12M 高三1班", "A3 2M 二年级1班"}},
-		"a year within a stage":    {Options{}, "学号|性别|年级|班级\nA1|1|二年级|初二(1)班", []string{"A1 8M 初二(1)班"}},
-		"a year of entry":          {Options{Grade: 13}, "学号|性别|年级\nA1|1|2024级", []string{"A1 13M"}},
-		"grade in the class name":  {Options{}, "学号|性别|班级\nA1|1|八（1）班\nA2|1|2班", []string{"A1 8M 八（1）班", "row 3 !MISSING_GRADE"}},
-		"the column beats --grade": {eighth, "学号|性别|grade\nA1|1|7\nA2|1|", []string{"A1 7M ~OPTION_DIFFERS", "A2 8M"}},
-		"sex as 0 and 1":           {eighth, "学号|性别\nA1|0\nA2|1", []string{"row 2 !AMBIGUOUS_SEX", "row 3 !AMBIGUOUS_SEX"}},
-		"sex by the header's key":  {eighth, "学号|性别(1女0男)\nA1|0\nA2|1", []string{"A1 8M", "A2 8F"}},
+		"codes by the header":           {Options{}, "学号|性别|年级编号\nA1|1|12\nA2|1|8\nA3|1|高二", []string{"A1 2M", "row 3 !BAD_GRADE_CODE", "A3 11M"}},
+		"numbers by the header":         {Options{}, "学号|性别|grade\nA1|1|12\nA2|1|17", []string{"A1 12M", "row 3 !BAD_GRADE"}},
+		"codes by the column":           {Options{}, "学号|性别|年级\nA1|1|12\nA2|1|22", []string{"A1 2M", "A2 8M"}},
+		"numbers by the column":         {Options{}, "学号|性别|年级\nA1|1|12\nA2|1|10", []string{"A1 12M", "A2 10M"}},
+		"code or number":                {Options{}, "学号|性别|年级|班级\nA1|1|12|1班\nA2|1|12|高三1班\nA3|1|12|二年级1班", []string{"row 2 !AMBIGUOUS_GRADE", "A2 12M 高三1班", "A3 2M 二年级1班"}},
+		"a year within a stage":         {Options{}, "学号|性别|年级|班级\nA1|1|二年级|初二(1)班", []string{"A1 8M 初二(1)班"}},
+		"a year of the title's stage":   {Options{}, "实验学校初中部体测表\n学号|性别|年级\nA1|1|二年级\nA2|1|1", []string{"A1 8M ~YEAR_OF_STAGE", "A2 7M ~YEAR_OF_STAGE"}},
+		"a class of the title's stage":  {Options{}, "城南高级中学\n学号|性别|班级\nA1|1|三(2)班", []string{"A1 12M 三(2)班 ~YEAR_OF_STAGE"}},
+		"a year of a university":        {Options{}, "江城大学体测\n学号|性别|年级\nA1|1|4", []string{"A1 16M ~YEAR_OF_STAGE"}},
+		"a university's own school":     {Options{}, "江城大学附属学校\n学号|性别|年级\nA1|1|4", []string{"A1 4M"}},
+		"more years than the stage has": {Options{}, "城南初级中学\n学号|性别|年级\nA1|1|2\nA2|1|8", []string{"A1 2M", "A2 8M"}},
+		"titles of two stages":          {Options{}, "江城大学\n小学部体测表\n学号|性别|年级\nA1|1|4", []string{"A1 4M"}},
+		"codes under any title":         {Options{}, "城南初级中学\n学号|性别|年级编号\nA1|1|12", []string{"A1 2M"}},
+		"a year of entry":               {Options{Grade: 13}, "学号|性别|年级\nA1|1|2024级", []string{"A1 13M"}},
+		"grade in the class name":       {Options{}, "学号|性别|班级\nA1|1|八（1）班\nA2|1|2班", []string{"A1 8M 八（1）班", "row 3 !MISSING_GRADE"}},
+		"the column beats --grade":      {eighth, "学号|性别|grade\nA1|1|7\nA2|1|", []string{"A1 7M ~OPTION_DIFFERS", "A2 8M"}},
+		"sex as 0 and 1":                {eighth, "学号|性别\nA1|0\nA2|1", []string{"row 2 !AMBIGUOUS_SEX", "row 3 !AMBIGUOUS_SEX"}},
+		"sex by the header's key":       {eighth, "学号|性别(1女0男)\nA1|0\nA2|1", []string{"A1 8M", "A2 8F"}},
 
 		"one school by any name": {Options{Grade: 8, School: []string{"S1"}}, "学校|学号|性别\n一中|A1|1", []string{"A1 8M"}},
 		"several schools":        {Options{Grade: 8, School: []string{"S1", "一中"}}, "学校|学号|性别\n二中|A1|1\n一中|A1|1", []string{"row 2 !OTHER_SCHOOL", "A1 8M"}},
@@ -128,6 +141,18 @@ func TestMergedCells(t *testing.T) {
 	assert.Equal(t, []string{
 		"~UNKNOWN_COLUMN",
 		"A1 8F 初二1班 vital_capacity=2000 sit_ups=40 height=160", "A2 8F 初二1班 vital_capacity=exempt sit_ups=exempt", "A3 8F 初二1班 vital_capacity=2100", "A4 9F 初三1班",
+	}, o.lines())
+}
+
+func TestASheetOfScoresIsNoSheetOfResults(t *testing.T) {
+	const header = "学号|性别|仰卧起坐|立定跳远\n"
+	o := readBytes(t, workbookOf(t,
+		tab{name: "得分", text: "学号|性别|仰卧起坐|立定跳远|身高\nA1|女|70|80|160"},
+		tab{name: "成绩", text: header + "A1|女|32|175"},
+		tab{name: "Scores", text: header + "A2|女|40|110"},
+	), fitness.DefaultStandard(), Options{Grade: 8})
+	assert.Equal(t, []string{
+		"~ONLY_SCORES", "~ONLY_SCORES", "~ONLY_SCORES", "A1 8F sit_ups=32 standing_long_jump=175", "A2 8F sit_ups=40 standing_long_jump=110",
 	}, o.lines())
 }
 

@@ -51,6 +51,9 @@ NOT_WHOLE: {en: "expected a whole number", zh: "应为整数"}
 ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in grade {grade}: check the sex and the column", zh: "该项目不适用于此性别：请核对性别，或将此格留空"}
 AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
 CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same thing: keep one of them", zh: "与内容相同的另一列（{other_value}）不一致：请只保留一个"}
+LINE_TOO_LONG:
+  en: "the line has more cells than the header, so its values may be in the wrong columns: look for a stray comma, as in 55,5"
+  zh: "该行比表头多出一格，数据可能错位：请对照原文件，检查是否多了逗号（如 55,5）"
 DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
 OTHER_SCHOOL:
   en: "the file names several schools, and this row's is not the code or name of the one being imported: if all rows are that school's, delete the column"
@@ -71,6 +74,9 @@ NOT_SCORED: {en: "{item} is not scored in grade {grade}, so it is kept without a
 LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have dropped this one's"}
 OPTION_DIFFERS: {en: "the file and --{option} disagree; {used} was used"}
 TAKEN_FROM_TITLE: {en: "there is no {field} column, so {used} was taken from the sheet's name or title"}
+YEAR_OF_STAGE: {en: "the sheet's name or title names a school above primary level, so year {year} was read as grade {used}"}
+SEAT_NUMBERS: {en: "these look like numbers within a class, but a number stands for one student in the whole school: add a column 学籍号, or put the class before each number"}
+MARK_IN_REMARKS: {en: "this column is not read, but says absent or exempt for {count} of the students: write 缺考 or 免测 under the items instead"}
 UNKNOWN_COLUMN: {en: "this column was not read, as its header is not a known one"}
 UNTITLED_COLUMN: {en: "this column has values but no header, and was not read"}
 ONLY_SCORES: {en: "this column holds scores, and no column holds the measured {item}"}

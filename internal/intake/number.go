@@ -98,6 +98,10 @@ func mark(cell sheet.Cell) (status fitness.Status, ok bool) {
 	if isDigit(rune(text[0])) {
 		return 0, false
 	}
+	// The cause may follow in brackets, as in 免测(骨折). A number there could be a result.
+	if word, cause, _ := strings.Cut(text, "("); word != "" && !strings.ContainsFunc(cause, isDigit) && !aliases.Absent.within(cause) && !aliases.Exempt.within(cause) {
+		text = word
+	}
 	switch k := key(text); {
 	case aliases.Absent[k]:
 		return fitness.Absent, true

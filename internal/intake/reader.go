@@ -28,6 +28,10 @@ func (r *rowReader) read(rec record) *Row {
 		r.row.report(r.table.column(schoolField).at(problem("OTHER_SCHOOL"), ""))
 		return r.row
 	}
+	// Where most lines are too long, the last column merely lacks a header.
+	if rec.overlong && r.table.overlong*2 <= r.table.rows {
+		r.fault(nil, problem("LINE_TOO_LONG"))
+	}
 	r.identify()
 	r.place(rec.caption)
 	r.measure()
@@ -157,6 +161,11 @@ func (r *rowReader) placeGrade(said caption) {
 	}
 	if source == nil {
 		named = cmp.Or(named, said.grade)
+	}
+	year := cmp.Or(grade, named)
+	if inStage := r.table.caption.stage.grade(int(year)); inStage > year && !r.table.beyondStage && (option == 0 || option == inStage) {
+		r.warnOnce(source, "YEAR_OF_STAGE", "year", year, "used", inStage)
+		grade = inStage
 	}
 	if row.Grade = cmp.Or(grade, option, named); row.Grade == 0 {
 		r.fault(source, problem("MISSING_GRADE"))

@@ -3,7 +3,9 @@ package intake
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/sheet"
 )
 
@@ -138,6 +140,9 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		s.file.columns++
 	}
 	r := record{number: row.Number, caption: s.caption, cells: s.cells[:0]}
+	// Only a text file's sheet has no name.
+	r.overlong = t.sheet == "" && t.headerRow != 0 && slices.ContainsFunc(row.Cells[min(t.width, len(row.Cells)):], isNumeric)
+	count(&t.overlong, r.overlong)
 	for _, c := range t.columns {
 		cell := c.cellOf(row)
 		c.observe(cell, row.Number)
@@ -150,6 +155,9 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		default:
 			r.cells = append(r.cells, cell)
 		}
+		if t.caption.stage.after != 0 && !t.beyondStage {
+			t.beyondStage = s.isBeyondStage(c, cell)
+		}
 		if c.holds(classField) && !t.gradeInClass && t.gradeColumn() == nil {
 			t.gradeInClass = s.file.gradeOfClass(cell.Text) != 0
 		}
@@ -159,6 +167,24 @@ func (s *scanner) addStudent(row sheet.Row) error {
 	t.rows, t.end = t.rows+1, s.file.spool.size
 	s.file.spooled++
 	return err
+}
+
+// isBeyondStage reports whether a cell shows that the table does not count its years from the start of its caption's stage.
+func (s *scanner) isBeyondStage(c *column, cell sheet.Cell) bool {
+	var grade fitness.Grade
+	switch {
+	case c.holds(classField):
+		grade = s.file.gradeOfClass(cell.Text)
+	case c.holds(gradeField, gradeNumber):
+		var p *Problem
+		if grade, p = c.grade(valueText(cell), 0); p != nil {
+			return p.Code == "AMBIGUOUS_GRADE"
+		}
+	default:
+		// Codes, and the grades that an error workbook spells out, need no caption.
+		return c.holds(gradeCode) || s.table.isErrorWorkbook()
+	}
+	return int(grade) > s.table.caption.stage.years || strings.Contains(cell.Text, "小")
 }
 
 // cellOf returns the column's cell. A merged range speaks for every student in it only

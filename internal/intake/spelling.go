@@ -85,7 +85,7 @@ func (s Spelling) title(c *column) string {
 	unit := c.form()
 	switch {
 	case !c.holdsRuns():
-	case c.minutes == nil && c.saysMinutes() && !c.saysSeconds() && c.runTime == "":
+	case c.minutes == nil && c.saysOnlyMinutes() && c.runTime == "":
 		unit = "min"
 	case c.runTime == Seconds:
 		unit = "s"

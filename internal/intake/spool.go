@@ -18,9 +18,16 @@ type record struct {
 	number      int
 	caption     caption
 	otherSchool bool
+	// overlong is set for a line of text with a number beyond the header's last column.
+	overlong bool
 	// cells has one entry for each of the table's kept columns.
 	cells []sheet.Cell
 }
+
+const (
+	otherSchoolFlag = 1 << iota
+	overlongFlag
+)
 
 // spool holds records on disk, so that a file is parsed once and never held in memory.
 type spool struct {
@@ -50,12 +57,15 @@ func (s *spool) close() error {
 
 // write appends a record: its length, its numbers, then its texts, each after its own length.
 func (s *spool) write(r record) error {
-	var otherSchool byte
+	var flags byte
 	if r.otherSchool {
-		otherSchool = 1
+		flags |= otherSchoolFlag
+	}
+	if r.overlong {
+		flags |= overlongFlag
 	}
 	b := s.buffer[:0]
-	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), otherSchool)
+	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
 	b = appendText(appendInt(b, r.number), r.caption.class)
 	for _, cell := range r.cells {
 		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.Pad), cell.Text)
@@ -101,7 +111,8 @@ func (s *spool) records(t *table) iter.Seq2[record, error] {
 }
 
 func decodeRecord(data string, width int) record {
-	r := record{caption: caption{grade: fitness.Grade(data[0]), sex: fitness.Sex(data[1])}, otherSchool: data[2] == 1, cells: make([]sheet.Cell, width)}
+	r := record{caption: caption{grade: fitness.Grade(data[0]), sex: fitness.Sex(data[1])}, cells: make([]sheet.Cell, width)}
+	r.otherSchool, r.overlong = data[2]&otherSchoolFlag != 0, data[2]&overlongFlag != 0
 	r.number, data = cutInt(data[3:])
 	r.caption.class, data = cutText(data)
 	for i := range r.cells {

@@ -18,16 +18,20 @@ type table struct {
 	// start and end bound the table's records in the spool.
 	start, end int64
 	rows       int
+	// width counts the header's columns, and overlong the lines of text that go beyond them.
+	width, overlong int
 
 	// What captions and class names say, for want of a column.
 	caption      caption
 	gradeInClass bool
+	// beyondStage is set by a grade that cannot be a year of the stage that the caption names.
+	beyondStage bool
 	// severalSchools is set when the file, up to this table's sheet, names more than one.
 	severalSchools bool
 }
 
 func newTable(sheetName string, headerRow int, columns []*column) *table {
-	t := &table{sheet: sheetName, headerRow: headerRow, columns: columns}
+	t := &table{sheet: sheetName, headerRow: headerRow, columns: columns, width: len(columns)}
 	for _, c := range columns {
 		c.classify()
 	}
@@ -55,6 +59,9 @@ func (t *table) column(fields ...field) *column {
 }
 
 func (t *table) gradeColumn() *column { return t.column(gradeCode, gradeNumber, gradeField) }
+
+// isErrorWorkbook reports whether the table holds rows that were rejected before, and so is no fair sample of its columns.
+func (t *table) isErrorWorkbook() bool { return isReasonTitle(t.columns[0].title) }
 
 func (t *table) hasHeader(columns []*column) bool {
 	return len(columns) <= len(t.columns) &&
@@ -126,6 +133,7 @@ func (t *table) isSummary(row sheet.Row, hasSex bool) bool {
 // decide settles how each column is read, now that all of it has been seen. Any problem but a warning rejects the table.
 func (t *table) decide(opts Options) []*Problem {
 	t.pairColumns()
+	t.ignoreScoreSheet()
 	var problems []*Problem
 	for _, c := range t.columns {
 		if p := t.decideColumn(c, opts); p != nil {
@@ -156,7 +164,7 @@ func (t *table) pairColumns() {
 			continue
 		}
 		allScores := c.seen.values > 0 && c.seen.scoreLike == c.seen.values
-		onlyMinutes := c.holdsRuns() && c.saysMinutes() && !c.saysSeconds()
+		onlyMinutes := c.holdsRuns() && c.saysOnlyMinutes()
 		twin := func(other *column) bool {
 			return other != c && other.holdsResults() && slices.Equal(other.items, c.items)
 		}
@@ -172,9 +180,29 @@ func (t *table) pairColumns() {
 	}
 }
 
+// ignoreScoreSheet leaves out the items of a sheet that is named for scores, and holds nothing else under those that are scored.
+// Such a sheet repeats the headers of the results, and 80 is a plausible jump.
+func (t *table) ignoreScoreSheet() {
+	var values, scoreLike, passing int
+	for _, c := range t.kept {
+		if c.holdsResults() && c.items[0].Better != "" {
+			values, scoreLike, passing = values+c.seen.values, scoreLike+c.seen.scoreLike, passing+c.seen.passing
+		}
+	}
+	if scoreLike == values && passing*2 > values && aliases.Scores.within(t.sheet) && !t.isErrorWorkbook() {
+		for _, c := range t.kept {
+			if c.holdsResults() {
+				c.ignored = ignoredScore
+			}
+		}
+	}
+}
+
 func (t *table) decideColumn(c *column, opts Options) *Problem {
 	switch {
 	case c.seen.filled == 0:
+	case c.seen.marks > 0:
+		return c.at(warning("MARK_IN_REMARKS", "count", c.seen.marks), "")
 	case c.ignored == ignoredUnknown:
 		return c.at(warning("UNKNOWN_COLUMN"), "")
 	case c.ignored == ignoredUntitled:
@@ -185,6 +213,9 @@ func (t *table) decideColumn(c *column, opts Options) *Problem {
 		return c.at(warning("SEVERAL_SCHOOLS"), "")
 	case c.holds(localNo):
 		c.seatNumbers = c.weak && c.seen.longest <= 2
+		if c.seatNumbers && c.seen.twoDigits == c.seen.filled && t.column(nationalNo) == nil {
+			return c.at(warning("SEAT_NUMBERS"), "")
+		}
 	case c.holds(gradeField, gradeNumber) && c.seen.gradeCodes > 0 && c.seen.gradeNumbers == 0:
 		// One slip must not turn the 11 and 12 under "grade" into primary grades.
 		if c.field == gradeField || c.seen.gradeCodes == c.seen.filled {
@@ -211,7 +242,7 @@ func (t *table) measures(item *fitness.Item) bool {
 // are too many to be slips: two in five true seconds end in 60 to 99, and no mmss does.
 func (t *table) decideRun(c *column, option RunTime) *Problem {
 	seen := c.seen
-	if seen.overSixty >= 3 && seen.overSixty*4 >= seen.dotted {
+	if (seen.overSixty >= 3 || (seen.overSixty > 0 && c.saysOnlyMinutes())) && seen.overSixty*4 >= seen.dotted && !t.isErrorWorkbook() {
 		return c.at(problem("DECIMAL_MINUTES"), "")
 	}
 	whole := seen.secondsOnly + seen.mmssOnly + seen.either
@@ -225,7 +256,7 @@ func (t *table) decideRun(c *column, option RunTime) *Problem {
 		c.runTime = option
 	case c.saysSeconds() && !c.saysMinutes():
 		c.runTime = Seconds
-	case c.saysSeconds() && (!mostlySeconds || isReasonTitle(t.columns[0].title)):
+	case c.saysSeconds() && (!mostlySeconds || t.isErrorWorkbook()):
 		c.runTime = MMSS
 	case whole*2 <= seen.values: // A few among spelled times reject only their own rows.
 	case mostlySeconds && (secondsInTable >= 2 || seen.either == 0):

@@ -45,10 +45,10 @@ func TestValues(t *testing.T) {
 		"身高": {
 			"168":      {"168", "１６８", " 168 ", "168.0", "168,0", "168cm", "168 厘米", "1.68m", "1米68", "1680mm", "1.68", "1,68", "'168", "+168", "1.68E+02", "1,680e+02", "168\u200b"},
 			outOfRange: {"0", "16.8", "1680", "168m", "-168"},
-			notNumber:  {"168kg", "约168", "168/170", "168+", "1e2", "1.7E+02", "NaN1", "168?", "1.6.8"},
+			notNumber:  {"168kg", "约168", "168/170", "168+", "1e2", "1.7E+02", "NaN1", "168?", "1.6.8", "缺考(补测168)", "缺考(免测)"},
 			"":         {"/", "／", "-", "——", `\`, "未测", "N/A", " "},
-			"absent":   {"缺考", "Absent", "（缺考）"},
-			"exempt":   {"免测", "免 测", "EXEMPT"},
+			"absent":   {"缺考", "Absent", "（缺考）", "缺考（病）"},
+			"exempt":   {"免测", "免 测", "EXEMPT", "因病免测", "免测(骨折)"},
 		},
 		"身高(m)":  {"168": {"1.68", "168cm"}, "168 ~OTHER_UNIT": {"168"}},
 		"身高(mm)": {"168": {"1680"}, outOfRange: {"168"}},
@@ -112,6 +112,13 @@ func TestColumnsAreDecidedAsAWhole(t *testing.T) {
 		"nor does one slow runner":  {"800米", "", "344 415 625", ambiguous},
 		"a stray among times":       {"800米", "", "3'44 3'50 345", "224 230 " + ambiguous},
 		"decimal minutes":           {"800米(min)", "", "3.5 3.75 4.83 3.92", "!DECIMAL_MINUTES"},
+		"few decimal minutes":       {"800米(分钟)", "", "4.5 3.75 4.25", "!DECIMAL_MINUTES"},
+		"full marks":                {"仰卧起坐(满分100)", "", "80", "~ONLY_SCORES "},
+		"half a minute":             {"仰卧起坐(半分钟)", "", "20", "~UNKNOWN_COLUMN "},
+		"thirty seconds":            {"Sit-ups (30 seconds)", "", "20", "~UNKNOWN_COLUMN "},
+		"sixty seconds":             {"Sit-ups (60 seconds)", "", "20", "20"},
+		"a count in thirty seconds": {"跳绳(次/30秒)", "", "70", "~UNKNOWN_COLUMN "},
+		"another exercise":          {"跳远(助跑)", "", "300", "~UNKNOWN_COLUMN "},
 		"points, not minutes":       {"800米(分)", "", "80 100 62", "~ONLY_SCORES   "},
 		"whole metres":              {"立定跳远", "", "1.85 2 1.7", "185 200 170"},
 		"metres among centimetres":  {"立定跳远", "", "185 170 190 1.85 2", "185 170 190 185 ~OTHER_UNIT !VALUE_OUT_OF_RANGE"},
@@ -121,6 +128,11 @@ func TestColumnsAreDecidedAsAWhole(t *testing.T) {
 		assert.Equal(t, c.want, strings.Join(got, " "), name)
 	}
 	assert.Equal(t, []string{"105", "58.5", "58", "58"}, readColumn(t, "50米×8", 5, Options{}, texts("1.45", `58"5`, "58", "0:58:00")...))
+}
+
+func TestSlipsInAnErrorWorkbookAreNoDecimalMinutes(t *testing.T) {
+	o := readText(t, reasonTitleZH+"|学号|性别|800米(min)\nx|A1|女|3.45\nx|A2|女|3.75", Options{Grade: 8})
+	assert.Equal(t, []string{"A1 8F run_800m=225", "row 3 !NOT_A_TIME"}, o.lines())
 }
 
 func TestStudentNumbers(t *testing.T) {

@@ -25,6 +25,7 @@ var aliases = mustDecode[struct {
 		Words wordSet
 	}
 	Scores, Results, Fillers, Others, Ignored, Clock  wordSet
+	Remarks                                           wordSet
 	Absent, Exempt, Male, Female, Summaries, Examples wordSet
 	NotTested                                         wordSet `yaml:"not_tested"`
 	NotesSheets                                       wordSet `yaml:"notes_sheets"`
