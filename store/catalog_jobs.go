@@ -80,8 +80,15 @@ var (
 
 func jobFields(j *Job) []any {
 	return []any{
-		&j.ID, &j.Kind, &j.State, &j.Line, intoTime{&j.Due}, &j.Fence, intoTime{&j.Created}, &j.Holder, &j.Crashes, &j.Retries, &j.CancelRequested,
-		&j.Title, &j.Campaign, &j.School, &j.Creator, intoTime{&j.Started}, intoTime{&j.Ended}, &j.Stage, &j.Done, &j.Total, &j.FilesRemoved,
+		&j.ID, &j.Kind, &j.State, &j.Line,
+		intoTime{&j.Due},
+		&j.Fence,
+		intoTime{&j.Created},
+		&j.Holder, &j.Crashes, &j.Retries, &j.CancelRequested,
+		&j.Title, &j.Campaign, &j.School, &j.Creator,
+		intoTime{&j.Started},
+		intoTime{&j.Ended},
+		&j.Stage, &j.Done, &j.Total, &j.FilesRemoved,
 		&j.Failure, &j.Details, &j.Checkpoint,
 	}
 }

@@ -32,7 +32,9 @@ var (
 func tokenFields(t *Token) []any {
 	return []any{
 		&t.ID, &t.SecretHash, &t.Name, &t.Role, &t.School, &t.Region, &t.Student, &t.CreatedBy,
-		intoTime{&t.Created}, intoTime{&t.Expires}, intoTime{&t.Revoked},
+		intoTime{&t.Created},
+		intoTime{&t.Expires},
+		intoTime{&t.Revoked},
 	}
 }
 

@@ -40,8 +40,10 @@ func TestAnExportedWorkbookImportsToEqualResults(t *testing.T) {
 	odd := apptest.Boy(1)
 	odd.Identity, odd.Class = fitness.Identity{LocalNo: "007", Name: "=1+1"}, "8-1"
 	odd.Readings = []fitness.Reading{
-		{Item: apptest.Item("run_1000m"), Status: fitness.Measured, Value: 243_05}, {Item: apptest.Item("pull_ups"), Status: fitness.Measured},
-		{Item: apptest.Item("sprint_50m"), Status: fitness.Absent}, {Item: apptest.Item("vital_capacity"), Status: fitness.Exempt},
+		{Item: apptest.Item("run_1000m"), Status: fitness.Measured, Value: 243_05},
+		{Item: apptest.Item("pull_ups"), Status: fitness.Measured},
+		{Item: apptest.Item("sprint_50m"), Status: fitness.Absent},
+		{Item: apptest.Item("vital_capacity"), Status: fitness.Exempt},
 	}
 	s.Import(t, first, school, odd)
 
