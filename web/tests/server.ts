@@ -8,7 +8,9 @@ import { join } from 'node:path';
 export default async function startServer() {
   const data = mkdtempSync(join(tmpdir(), 'fitledger-web-'));
   // The developer's own settings could name real databases.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CHDB)/.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CLICKHOUSE_(LIBRARY|MIRROR))/.test(name)),
+  );
   const args = ['serve', '--demo', '--data', data, '--http', '127.0.0.1:0', '--grpc', '127.0.0.1:0'];
   const server = spawn(join(import.meta.dirname, '../../bin/fitledger'), args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(server, 'exit');

@@ -29,7 +29,7 @@ export const common = {
   actions: ['Actions', '操作'],
   all: ['All', '全部'],
   cancel: ['Cancel', '取消'],
-  choose: ['Choose…', '请选择…'],
+  choose: ['Choose…', '请选择'],
   close: ['Close', '关闭'],
   download: ['Download', '下载'],
   edit: ['Edit', '编辑'],

@@ -23,6 +23,7 @@ export const imports = {
   'import.checked': ['Check, then confirm', '请核对后确认'],
   'import.done': ['Imported', '导入完成'],
   'import.failed': ['The file could not be imported as it is', '此文件暂时无法导入'],
+  'import.needsAnswer': ['The file leaves a question open', '还需要您补充说明'],
   'import.stopped': ['The import was stopped', '导入已停止'],
   'import.partial': [
     'The rows counted here are saved. It is safe to import the same file again.',
@@ -42,7 +43,7 @@ export const imports = {
   'import.rowsReady': ['Rows ready', '可导入行数'],
   'import.rowsImported': ['Rows imported', '已导入行数'],
   'import.rowsRejected': ['Rows rejected', '有误行数'],
-  'import.enrolled': ['{count} new to this campaign', '其中 {count} 人新加入本批次'],
+  'import.enrolled': ['{count} new to this campaign', '其中新学生 {count} 人'],
   'import.created': ['New results', '新增成绩'],
   'import.changed': ['Changed results', '变更成绩'],
   'import.unchanged': ['{count} unchanged', '{count} 项不变'],

@@ -1,4 +1,4 @@
-/** The importer's problems whose wording in internal/intake/messages.yaml names a command's flag, or has no Chinese. */
+/** The importer's problems whose wording in internal/intake/messages.yaml names a command's flag or an item's code, or has no Chinese. */
 export const problems = {
   'problem.FILE_UNSUPPORTED': ['{detail}', '不支持此文件。请用表格软件另存为未加密的 Excel 工作簿（.xlsx）。（{detail}）'],
   'problem.FILE_ENCODING': [
@@ -54,6 +54,14 @@ export const problems = {
   'problem.AMBIGUOUS_RUN_TIME': [
     'This could be {seconds} seconds or {clock}. Say which above.',
     '可能是 {seconds} 秒，也可能是 {clock}。请在上方选择。',
+  ],
+  'problem.VALUE_OUT_OF_RANGE': [
+    '{item} must be from {min} to {max} {unit}, or blank if not tested.',
+    '{item}应在 {min} 至 {max} {unit}之间，未测请留空。',
+  ],
+  'problem.ITEM_OF_OTHER_SEX': [
+    '{item} is the other sex’s event. Check the sex and the column.',
+    '{item}不适用于此性别。请核对性别，或将此格留空。',
   ],
   'problem.SHORT_SECONDS': ['Read as {read_as}. Write two digits for the seconds.', '已按 {read_as} 读取。秒数请写两位。'],
   'problem.OTHER_UNIT': [

@@ -26,6 +26,7 @@ export const results = {
   'entry.notWhole': ['Type a whole number', '请输入整数'],
   'entry.outOfRange': ['Must be from {min} to {max}', '应在 {min} 至 {max} 之间'],
   'entry.ambiguous': ['Type {first} or {second}', '请写成 {first} 或 {second}'],
+  'entry.dropped': ['These were typed but not saved:', '以下内容已输入但未保存：'],
   'entry.saving': ['Saving…', '保存中…'],
   'entry.notSaved': ['Not saved.', '尚未保存。'],
 

@@ -74,9 +74,9 @@ function Outcome({ job, details, standard, check, busy, onLeave }: Props & { job
   const dryRun = !!details.options?.dry_run;
   const succeeded = job.state === 'JOB_STATE_SUCCEEDED';
   const wasRead = details.rows_accepted + details.rows_rejected > 0;
-  const title = !succeeded
-    ? t(`import.${job.state === 'JOB_STATE_FAILED' ? 'failed' : 'stopped'}`)
-    : t(dryRun ? 'import.checked' : 'import.done');
+  const answerable = check && findings.data?.problems.some(({ option }) => option);
+  const ending = job.state === 'JOB_STATE_CANCELLED' ? 'stopped' : answerable ? 'needsAnswer' : 'failed';
+  const title = t(`import.${succeeded ? (dryRun ? 'checked' : 'done') : ending}`);
   return (
     <>
       <Card

@@ -14,8 +14,8 @@ function wordingOf({ code, params, message }: ImportProblem, items: Item[]) {
   if (params.field) values.field = word('field', params.field);
   if (params.option) values.option = word('field', params.option);
   const wording = importerWording[code]?.[isChinese() ? 'zh' : 'en'];
-  const text = lookUp('problem', code, values) ?? lookUp('error', code) ?? (wording ? fill(wording, values) : message);
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  const text = lookUp('problem', code, values) ?? (wording ? fill(wording, values) : lookUp('error', code)) ?? message;
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.。）]$/.test(text) ? '' : isChinese() ? '。' : '.');
 }
 
 interface Props {

@@ -21,7 +21,9 @@ const encodings = ['gb18030', 'big5', 'windows-1252', 'utf-8'] as const;
 /** Asks for what the file leaves open. Each answer checks the file again, so that what is confirmed has been seen. */
 export function Questions({ check: { answers, again }, busy, details, standard, sheets, problems }: Props) {
   const answer = (given: Answers) => again({ ...answers, ...given });
-  const unsaid = t('question.unsaid');
+  const blocking = new Set(problems.filter(({ severity }) => severity === 'PROBLEM_SEVERITY_ERROR').map(({ option }) => option));
+  if (details.kept_count > 0) blocking.add('overwrite');
+  const unsaid = (name: keyof Answers) => t(blocking.has(name) ? 'choose' : 'question.unsaid');
   const headers = answers.columns ?? sheets.flatMap(({ tables }) => tables)[0]?.columns.map(({ header }) => header || '-');
 
   const controls: Record<keyof Answers, ReactNode> = {
@@ -29,7 +31,7 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
       <Select
         label={t('question.encoding')}
         value={answers.encoding ?? ''}
-        options={[['', unsaid], ...encodings.map((name) => [name, t(`encoding.${name}`)] as const)]}
+        options={[['', unsaid('encoding')], ...encodings.map((name) => [name, t(`encoding.${name}`)] as const)]}
         onChange={(encoding) => answer({ encoding })}
       />
     ),
@@ -37,7 +39,7 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
       <Select
         label={t('question.grade')}
         value={answers.grade ?? 0}
-        options={[[0, unsaid], ...gradeOptions(standard)]}
+        options={[[0, unsaid('grade')], ...gradeOptions(standard)]}
         onChange={(grade) => answer({ grade })}
       />
     ),
@@ -45,7 +47,7 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
       <Select
         label={t('question.sex')}
         value={answers.sex ?? 'SEX_UNSPECIFIED'}
-        options={[['SEX_UNSPECIFIED', unsaid], ...sexOptions()]}
+        options={[['SEX_UNSPECIFIED', unsaid('sex')], ...sexOptions()]}
         onChange={(sex) => answer({ sex })}
       />
     ),
@@ -54,7 +56,7 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
         label={t('question.run_time')}
         value={answers.run_time ?? 'RUN_TIME_FORM_UNSPECIFIED'}
         options={[
-          ['RUN_TIME_FORM_UNSPECIFIED', unsaid],
+          ['RUN_TIME_FORM_UNSPECIFIED', unsaid('run_time')],
           ['RUN_TIME_FORM_MMSS', t('question.mmss')],
           ['RUN_TIME_FORM_SECONDS', t('question.seconds')],
         ]}
@@ -91,8 +93,6 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
     ),
   };
 
-  const blocking = new Set(problems.filter(({ severity }) => severity === 'PROBLEM_SEVERITY_ERROR').map(({ option }) => option));
-  if (details.results_kept > 0) blocking.add('overwrite');
   const names = (Object.keys(controls) as (keyof Answers)[]).filter((name) => controls[name]);
   const asked = names.filter((name) => blocking.has(name) || answers[name]);
   const group = (some: (keyof Answers)[]) => (

@@ -43,7 +43,7 @@ export function Jobs() {
                     hasEnded(job) ? (
                       <span>
                         {job.title}{' '}
-                        <small className="failing" lang="en">
+                        <small className="muted" lang="en">
                           {job.error?.message}
                         </small>
                       </span>

@@ -12,10 +12,9 @@ export function Headline({ setting, scope, figures }: { setting: Setting; scope:
 
   const change = (figure: 'mean_score' | 'pass_rate' | 'good_rate' | 'excellent_rate', scale: number) => {
     const [now, before] = [figures?.[figure], lastYear?.figures?.[figure]];
-    if (!lastYear || now === undefined || before === undefined) return undefined;
+    if (now === undefined || before === undefined) return undefined;
     return t(scale === 1 ? 'reports.change' : 'reports.changeInPoints', {
       change: signed((now - before) * scale),
-      year: lastYear.label,
     });
   };
 

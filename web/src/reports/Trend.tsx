@@ -23,7 +23,7 @@ export function Trend({ scope }: { scope: Scope }) {
             <Chart
               type="line"
               title={t('academicYear')}
-              labels={points.map(({ label, standard_changed }) => (standard_changed ? `${label} *` : label))}
+              labels={points.map(({ label, standard_changed }) => label.replace(/-\d\d/, '–') + (standard_changed ? ' *' : ''))}
               series={lines.map(({ name, figure, color }) => ({
                 name: t(name),
                 color,

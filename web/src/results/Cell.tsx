@@ -1,4 +1,4 @@
-import { useEffect, useId, useState } from 'react';
+import { useId, useState } from 'react';
 import { ApiError, newRequestId } from '../api/client';
 import { refetch } from '../api/queries';
 import type { Item, Result, Scorecard } from '../generated/api';
@@ -7,6 +7,7 @@ import { explain, itemName } from '../i18n/format';
 import { fetchCard, resultOf, writeResult, type Change } from './cards';
 import { ConflictDialog, CorrectionDialog, HistoryDialog } from './dialogs';
 import { entryText, readEntry, sameReading } from './entry';
+import { useUnsaved } from './unsaved';
 
 /** Text that is not saved yet. */
 interface Draft {
@@ -35,7 +36,7 @@ export function Cell({ card, item, locked, onCard }: Props) {
   const [step, setStep] = useState<Step>({ name: 'typing' });
   const problemId = useId();
   const label = `${card.student_name || card.student_no}, ${itemName(item)}`;
-  useWarningOnLeave(draft !== undefined);
+  const onRefused = useUnsaved(draft && `${label}: ${draft.text}`, step.name === 'saving');
 
   const discard = () => {
     setDraft(undefined);
@@ -51,9 +52,11 @@ export function Cell({ card, item, locked, onCard }: Props) {
       const theirs = resultOf(current, item.code);
       onCard(current);
       if (theirs?.version === change.base?.version) throw error;
-      if (sameReading(theirs, change.reading)) discard();
-      else setStep({ name: 'conflict', change, theirs, reason });
-      return;
+      if (!sameReading(theirs, change.reading)) {
+        onRefused();
+        setStep({ name: 'conflict', change, theirs, reason });
+        return;
+      }
     }
     onCard(await fetchCard(card));
     discard();
@@ -72,6 +75,7 @@ export function Cell({ card, item, locked, onCard }: Props) {
       setStep(draft.base ? { name: 'correcting', change } : { name: 'saving' });
       if (draft.base) return;
       save(change, '').catch((error: unknown) => {
+        onRefused();
         setDraft({ ...draft, problem: `${t('entry.notSaved')} ${explain(error).text}` });
         setStep({ name: 'typing' });
       });
@@ -135,13 +139,4 @@ export function ScoreText({ result, named }: { result?: Result; named?: boolean 
   const points = t('results.points', { score: result.bonus ? `${result.score}+${result.bonus}` : result.score });
   if (named) return word('band', result.band) || points;
   return result.level === 'LEVEL_FAIL' ? <span className="failing">▼ {points}</span> : points;
-}
-
-function useWarningOnLeave(unsaved: boolean) {
-  useEffect(() => {
-    if (!unsaved) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [unsaved]);
 }

@@ -2,7 +2,7 @@ import { useState, type KeyboardEvent } from 'react';
 import { Link } from 'wouter';
 import type { Scorecard, Standard } from '../generated/api';
 import { t } from '../i18n';
-import { className, dash, fixed, itemName, totalCode, unitName } from '../i18n/format';
+import { className, dash, itemName, number, totalCode, unitName } from '../i18n/format';
 import { BandBadge } from '../ui/layout';
 import { resultOf, takes } from './cards';
 import { Cell, ScoreText } from './Cell';
@@ -105,7 +105,7 @@ function Total({ card }: { card: Scorecard }) {
   }
   return (
     <span className="total">
-      <strong>{fixed(total.score)}</strong>
+      <strong>{number(total.score)}</strong>
       <BandBadge band={total.band} level={total.level} />
     </span>
   );

@@ -89,9 +89,9 @@ export function EditScorecard({ card, standard }: { card: Scorecard; standard: S
   };
   return (
     <FormButton
-      label={t('edit')}
-      look="quiet"
-      title={t('roster.edit')}
+      label={t('roster.edit')}
+      icon="edit"
+      look="bare"
       lead={`${card.student_no} · ${t('roster.editNote')}`}
       submit={t('save')}
       onSubmit={correct}

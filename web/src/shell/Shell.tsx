@@ -12,6 +12,7 @@ import { TokensPage } from '../manage/TokensPage';
 import { OperationsPage } from '../operations/OperationsPage';
 import { ReportsPage } from '../reports/ReportsPage';
 import { ResultsPage } from '../results/ResultsPage';
+import { UnsavedNotice } from '../results/unsaved';
 import { StudentPage } from '../student/StudentPage';
 import { Card } from '../ui/layout';
 import { Empty, Failure } from '../ui/states';
@@ -82,6 +83,7 @@ export function Shell() {
         </div>
       </header>
       <main id="content">
+        <UnsavedNotice />
         <Guard key={path}>
           <Switch>
             {sections.map((section) => (

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Graduation, Standard } from '../generated/api';
 import { t } from '../i18n';
-import { className, fixed, itemName, number, readingText, totalCode } from '../i18n/format';
+import { className, itemName, number, readingText, totalCode } from '../i18n/format';
 import { resultOf } from '../results/cards';
 import { addressOf } from '../shell/address';
 import { Chart } from '../ui/Chart';
@@ -42,7 +42,7 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
         labels={oldestFirst.map((entry) => entry.scorecard.campaign_date.slice(0, 7) + (entry.standard_changed ? ' *' : ''))}
         series={[{ name: t('score'), values: oldestFirst.map((entry) => scoreOf(entry, code)), color: '--excellent' }]}
         format={number}
-        range={[50, 100]}
+        range={[60, 100]}
       />
       <Table
         rows={entries}
@@ -66,7 +66,7 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
             kind: 'number',
             cell: (entry) => readingText(item, resultOf(entry.scorecard, code)),
           },
-          { title: t(code === totalCode ? 'total' : 'score'), kind: 'number', cell: (entry) => fixed(scoreOf(entry, code)) },
+          { title: t(code === totalCode ? 'total' : 'score'), kind: 'number', cell: (entry) => number(scoreOf(entry, code)) },
           {
             title: t('student.band'),
             cell: (entry) => {
@@ -79,7 +79,7 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
       {graduation && (
         <p className="actions">
           {t(graduation.final ? 'student.graduation' : 'student.graduationSoFar', { count: graduation.years })}
-          <strong>{fixed(graduation.score)}</strong>
+          <strong>{number(graduation.score)}</strong>
           <BandBadge band={graduation.band} level={graduation.level} />
         </p>
       )}

@@ -3,7 +3,7 @@ import { answer, api } from '../api/client';
 import { useCaller } from '../api/queries';
 import type { Scorecard, Standard, Student, StudentHistory, StudentHistoryEntry } from '../generated/api';
 import { t, word } from '../i18n';
-import { className, day, fixed, number, signed, totalCode } from '../i18n/format';
+import { className, day, number, signed, totalCode } from '../i18n/format';
 import { resultOf } from '../results/cards';
 import { useAddress } from '../shell/address';
 import { WithStandard } from '../shell/WithCampaign';
@@ -89,7 +89,7 @@ function Total({ entry: { campaign_name, scorecard, changes }, standard }: { ent
           <circle cx="20" cy="20" r="18" />
           {!!score && <circle cx="20" cy="20" r="18" pathLength="100" strokeDasharray={`${score} 100`} />}
         </svg>
-        <strong>{fixed(score)}</strong>
+        <strong>{number(score)}</strong>
         <small>{t('total')}</small>
       </div>
       <div>
@@ -101,7 +101,7 @@ function Total({ entry: { campaign_name, scorecard, changes }, standard }: { ent
           <p>{t('student.incomplete', { count: scorecard.lacking_items.length })}</p>
         )}
         {scorecard.completion === 'COMPLETION_EXEMPT' && <p>{t('student.exempt')}</p>}
-        {change !== undefined && <p>{t('student.totalChange', { change: signed(change) })}</p>}
+        {change !== undefined && <p>{t('student.totalChange', { change: signed(change, 2) })}</p>}
         {nextBand && score !== undefined && (
           <p>{t('student.toNextBand', { points: number(nextBand.min_score - score), band: word('band', nextBand.name) })}</p>
         )}

@@ -1,114 +1,12 @@
-import {
-  BarController,
-  BarElement,
-  CategoryScale,
-  Chart as ChartJS,
-  Legend,
-  LinearScale,
-  LineController,
-  LineElement,
-  PointElement,
-  Tooltip,
-  type PointStyle,
-} from 'chart.js';
-import { useEffect, useEffectEvent, useRef } from 'react';
-import { language } from '../i18n';
-import { dash } from '../i18n/format';
-import { Table } from './Table';
+import { lazy, Suspense, type ComponentProps } from 'react';
 
-ChartJS.register(
-  BarController,
-  BarElement,
-  CategoryScale,
-  Legend,
-  LinearScale,
-  LineController,
-  LineElement,
-  PointElement,
-  Tooltip,
-);
+// The chart library is a third of the app, and no page needs it for its first words.
+const ChartCanvas = lazy(() => import('./ChartCanvas'));
 
-export interface Series {
-  name: string;
-  values: (number | undefined)[];
-  /** The name of a CSS custom property. */
-  color: string;
-}
-
-interface Props {
-  type: 'line' | 'bar';
-  title: string;
-  labels: string[];
-  series: Series[];
-  format: (value: number) => string;
-  /** Values that the axis covers at least, so that a small change does not look large. */
-  range?: [number, number];
-}
-
-// Lines differ in their points too, for those who cannot tell the colours apart.
-const pointStyles: PointStyle[] = ['circle', 'rect', 'triangle'];
-
-/** A chart, with the same figures in a table for screen readers. */
-export function Chart({ type, title, labels, series, format, range }: Props) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const draw = useEffectEvent((element: HTMLCanvasElement) => {
-    const style = getComputedStyle(element);
-    ChartJS.defaults.font.family = style.fontFamily;
-    ChartJS.defaults.color = style.getPropertyValue('--muted');
-    return new ChartJS(element, {
-      type,
-      data: {
-        labels,
-        datasets: series.map(({ name, values, color }, i) => ({
-          label: name,
-          data: values.map((value) => value ?? null),
-          borderColor: style.getPropertyValue(color),
-          backgroundColor: style.getPropertyValue(color),
-          ...(type === 'line' ? { borderWidth: 2, pointStyle: pointStyles[i], pointRadius: 4.5, clip: 8 } : { borderRadius: 3 }),
-        })),
-      },
-      options: {
-        animation: false,
-        maintainAspectRatio: false,
-        interaction: { mode: 'index', intersect: false },
-        scales: {
-          x: { offset: true, grid: { display: false }, ticks: { maxRotation: 0 } },
-          y: {
-            suggestedMin: range?.[0],
-            suggestedMax: range?.[1],
-            border: { display: false },
-            grid: { color: style.getPropertyValue('--line') },
-            ticks: { maxTicksLimit: 6, precision: 0, callback: (value) => format(Number(value)) },
-          },
-        },
-        plugins: {
-          legend: { display: series.length > 1, position: 'bottom', labels: { usePointStyle: true, boxHeight: 7 } },
-          tooltip: { callbacks: { label: (point) => `${point.dataset.label ?? ''}: ${format(Number(point.raw))}` } },
-        },
-      },
-    });
-  });
-  const content = JSON.stringify([type, labels, series, language.get()]);
-  useEffect(() => {
-    const chart = canvas.current && draw(canvas.current);
-    return () => chart?.destroy();
-  }, [content]);
-
+export function Chart(props: ComponentProps<typeof ChartCanvas>) {
   return (
-    <figure className="chart">
-      <canvas ref={canvas} aria-hidden="true" />
-      <div className="unseen">
-        <Table
-          rows={labels.map((label, i) => ({ label, i }))}
-          columns={[
-            { title, cell: ({ label }) => label },
-            ...series.map(({ name, values }) => ({
-              title: name,
-              cell: ({ i }: { i: number }) => (values[i] === undefined ? dash : format(values[i])),
-            })),
-          ]}
-        />
-      </div>
-    </figure>
+    <Suspense fallback={<div className="chart" />}>
+      <ChartCanvas {...props} />
+    </Suspense>
   );
 }

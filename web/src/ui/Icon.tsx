@@ -11,6 +11,7 @@ const paths = {
   download: 'M12 4v11m-4.5-4.5L12 15l4.5-4.5M4 15v5h16v-5',
   print: 'M7 9V4h10v5M7 17H4V9h16v8h-3M7 14h10v6H7Z',
   add: 'M12 5v14M5 12h14',
+  edit: 'M4 20l1-4L16.5 4.5l3 3L8 19Z',
   close: 'M6 6l12 12M18 6 6 18',
   lock: 'M5 11h14v9H5Zm3 0V8a4 4 0 0 1 8 0v3',
   next: 'M5 12h14m-5-5 5 5-5 5',

@@ -98,8 +98,26 @@ export function FormDialog({ submit, cancel, danger, onSubmit, onDone, aside, ch
 interface Look {
   label: string;
   icon?: IconName;
-  look?: 'primary' | 'quiet';
+  /** `bare` is quiet, and shows the icon alone. */
+  look?: 'primary' | 'quiet' | 'bare';
   disabled?: boolean;
+}
+
+function Button({ label, icon, look, disabled, busy, onClick }: Look & { busy?: boolean; onClick: () => unknown }) {
+  const bare = look === 'bare';
+  return (
+    <button
+      type="button"
+      className={bare ? 'quiet' : look}
+      title={bare ? label : undefined}
+      disabled={disabled}
+      aria-busy={busy}
+      onClick={onClick}
+    >
+      {icon && <Icon name={icon} />}
+      {!bare && label}
+    </button>
+  );
 }
 
 /** A button that opens a dialog. */
@@ -107,10 +125,7 @@ export function Opener({ label, icon, look, disabled, children }: Look & { child
   const [open, setOpen] = useState(false);
   return (
     <>
-      <button type="button" className={look} disabled={disabled} onClick={() => setOpen(true)}>
-        {icon && <Icon name={icon} />}
-        {label}
-      </button>
+      <Button {...{ label, icon, look, disabled }} onClick={() => setOpen(true)} />
       {open && children(() => setOpen(false))}
     </>
   );
@@ -130,16 +145,7 @@ export function ActionButton({ label, icon, look, disabled, action }: Look & { a
   const acting = useMutation({ mutationFn: action });
   return (
     <>
-      <button
-        type="button"
-        className={look}
-        disabled={disabled}
-        aria-busy={acting.isPending}
-        onClick={() => acting.isPending || acting.mutate()}
-      >
-        {icon && <Icon name={icon} />}
-        {label}
-      </button>
+      <Button {...{ label, icon, look, disabled }} busy={acting.isPending} onClick={() => acting.isPending || acting.mutate()} />
       {acting.error && (
         <Dialog title={label} onClose={acting.reset}>
           <Failure error={acting.error} />

@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { expect } from '@playwright/test';
+import { button, cell, demoLink, download, fullCard, test, tile } from './fixtures';
+
+test('the dashboard drills from region to class, and keeps its place in the address', async ({ open }) => {
+  const page = await open(demoLink('ADMIN'));
+  await button(page, 'Region').click();
+  await page.getByRole('link', { name: 'South' }).click();
+  await page.getByRole('link', { name: 'Harbour Middle School' }).click();
+  const row = page.getByRole('row', { name: /Grade 8 · 8B/ });
+  const mean = await row.getByRole('cell').nth(1).innerText();
+  await row.getByRole('link').click();
+  await page.reload();
+  await expect(tile(page, 'Mean score')).toHaveText(mean);
+  await expect(page.getByText(/^Refreshed \d/)).toBeVisible();
+
+  await button(page, 'Export').click();
+  await page.getByLabel('Format').selectOption('csv');
+  expect(readFileSync(await download(page, 'Download'), 'utf8')).toContain('Harbour Middle School');
+  await page.getByRole('link', { name: 'Open this class’s results' }).click();
+  await expect(page.getByRole('rowheader').first()).toContainText('Grade 8 · 8B');
+});
+
+const swimming = `
+name: swimming
+version: 1
+title: Swimming test
+bands: [{name: gold, from: 90, level: excellent}, {name: beginner, from: 0, level: fail}]
+items: [{code: lengths, name: Pool lengths, unit: count, better: higher, min: 0, max: 200}]
+groups: [{sexes: [M, F], grades: [8], weights: {lengths: 100}, scores: {lengths: {100: 40, 50: 10}}}]
+`;
+
+test('a campaign is rescored under a standard with items of its own, checked and locked', async ({ open, school }) => {
+  await school.enrol('Bo', { height: 160 });
+  const page = await open(await school.admin('/standards'));
+  const form = page.getByRole('dialog');
+  const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
+  const campaign = page.getByRole('row', { name: school.campaignName });
+  await button(page, 'Load a standard').click();
+  await page
+    .getByLabel('YAML or JSON file')
+    .setInputFiles({ name: 's.yaml', mimeType: 'text/plain', buffer: Buffer.from(swimming) });
+  await form.getByRole('button', { name: 'Load a standard' }).click();
+  await expect(page.getByRole('heading', { name: 'Swimming test' })).toBeVisible();
+
+  await visit('Campaigns');
+  await campaign.getByRole('button', { name: 'Rescore' }).click();
+  await form.getByLabel('Standard').selectOption('swimming@1');
+  await form.getByRole('button', { name: 'Rescore' }).click();
+  await expect(page.getByRole('row', { name: /Rescoring.*Done/ })).toBeVisible();
+  await campaign.getByRole('button', { name: 'Check' }).click();
+  await expect(
+    page.getByRole('region', { name: 'Reconciliation' }).getByRole('row', { name: school.campaignName }),
+  ).toContainText('No differences');
+
+  const teacher = await open(await school.teacher('/results'));
+  await cell(teacher, 'Bo, Pool lengths').fill('42');
+  await teacher.keyboard.press('Enter');
+  await expect(teacher.getByRole('row', { name: /^Bo/ })).toContainText('100gold');
+
+  await visit('Campaigns');
+  await campaign.getByRole('button', { name: 'Lock' }).click();
+  await form.getByRole('button', { name: 'Lock' }).click();
+  await expect(campaign).toContainText('Locked');
+  await cell(teacher, 'Bo, Pool lengths').fill('43');
+  await teacher.keyboard.press('Enter');
+  await button(teacher, 'Save').click();
+  await expect(teacher.getByRole('alert')).toContainText('This campaign is locked');
+});
+
+test('an erasure needs a confirmation', async ({ open, school }) => {
+  const page = await open(await school.admin(`/students/${await school.enrol('Bo', fullCard)}`));
+  await button(page, 'Erase this student').click();
+  const erase = page.getByRole('dialog').getByRole('button', { name: 'Erase this student' });
+  await erase.click();
+  await page.getByLabel('I understand').check();
+  await erase.click();
+  await expect(page.getByRole('row', { name: /Erasure/ })).toHaveCount(1);
+});
+
+test('every page fits a phone, in Chinese', async ({ open }) => {
+  for (const role of ['ADMIN', 'STUDENT'] as const) {
+    const page = await open(demoLink(role));
+    await page.setViewportSize({ width: 360, height: 720 });
+    if (role === 'ADMIN') await button(page, '中文').click();
+    const fits = async () => {
+      await expect(page.locator('main .card').first()).toBeVisible();
+      await expect(page.getByRole('progressbar', { name: '正在加载' })).toHaveCount(0);
+      await expect(page.getByRole('alert')).toHaveCount(0);
+      await expect(page).toHaveTitle(/^\p{Script=Han}+ · Fitledger$/u);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBe(360);
+    };
+    await fits();
+    for (const link of await page.getByRole('navigation', { name: '栏目' }).getByRole('link').all()) {
+      await link.click();
+      await fits();
+    }
+  }
+});
