@@ -88,7 +88,7 @@ export const imports = {
   'form.mmss': ["345 is 3'45", '345 即 3分45秒'],
   'form.m.ss': ["3.45 is 3'45", '3.45 即 3分45秒'],
   'form.time': ["min'sec", "分'秒"],
-  'form.code': ['as a code', '年级编号'],
+  'form.code': ['as a code', '（编号）'],
   'form.number': ['1–16', '1–16'],
   'ignored.score': ['Left out: a score', '未读取：得分列'],
   'ignored.not_needed': ['Left out: not needed', '未读取：不需要'],

@@ -1,6 +1,6 @@
 import type { ReportFigures } from '../generated/api';
 import { t } from '../i18n';
-import { amountText, fixed, number, percent, signed, totalCode } from '../i18n/format';
+import { fixed, number, percent, signed, totalCode, unitName, valueText } from '../i18n/format';
 import type { Setting } from '../shell/WithCampaign';
 import { Tile } from '../ui/layout';
 import { useCompletion, useRanking, useTrend, type Scope } from './scope';
@@ -25,7 +25,7 @@ export function Headline({ setting, scope, figures }: { setting: Setting; scope:
       <Tile label={t('excellentRate')} value={percent(figures?.excellent_rate)} note={change('excellent_rate', 100)} />
       <Tile label={t('meanScore')} value={fixed(figures?.mean_score)} note={change('mean_score', 1)} />
       {item && item.code !== totalCode && figures?.mean !== undefined && (
-        <Tile label={t('meanValue')} value={amountText(item, Number(figures.mean.toFixed(1)))} />
+        <Tile label={t('meanValue')} value={valueText(item, Number(figures.mean.toFixed(1)))} note={unitName(item)} />
       )}
       <Tile
         label={t('completion')}

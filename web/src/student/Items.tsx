@@ -69,7 +69,9 @@ function Line({ item, result, change, step }: { item: Item; result?: Result; cha
         {step && item.better && t('student.nextStep', { target: amountText(item, step.target_value), score: points(step) })}
       </p>
       <small className="muted">
-        {change && item.better && t('student.change', { change: `${signed(change.value_change, 2)} ${word('unit', item.unit)}` })}
+        {!!change?.value_change &&
+          item.better &&
+          t('student.change', { change: `${signed(change.value_change, 2)} ${word('unit', item.unit)}` })}
       </small>
     </li>
   );

@@ -101,7 +101,7 @@ function Total({ entry: { campaign_name, scorecard, changes }, standard }: { ent
           <p>{t('student.incomplete', { count: scorecard.lacking_items.length })}</p>
         )}
         {scorecard.completion === 'COMPLETION_EXEMPT' && <p>{t('student.exempt')}</p>}
-        {change !== undefined && <p>{t('student.totalChange', { change: signed(change, 2) })}</p>}
+        {!!change && <p>{t('student.totalChange', { change: signed(change, 2) })}</p>}
         {nextBand && score !== undefined && (
           <p>{t('student.toNextBand', { points: number(nextBand.min_score - score), band: word('band', nextBand.name) })}</p>
         )}
