@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -191,6 +192,31 @@ func TestShardRestoredFromABackup(t *testing.T) {
 	assert.True(t, again.Live())
 	assert.Equal(t, []int64{3, 221_00}, []int64{again.Result(jump).Version, int64(again.Result(jump).Value)})
 	f.MustRun(t, "reconcile", "--campaign", f.id())
+}
+
+func TestRepairOfARestoredShardBringsNoErasedStudentBack(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
+	shard, saved := filepath.Join(f.cfg.Data, config.ShardFile), filepath.Join(t.TempDir(), "shard.db")
+	require.NoError(t, store.CopyTogether(t.Context(), store.FileCopy{From: shard, To: saved}))
+	id := f.ids[0]
+	f.MustRun(t, "student", "erase", "--student", strconv.Itoa(int(id.Student())), "--yes")
+	report := f.reported(t)
+	f.Stop()
+	require.NoError(t, os.Rename(saved, shard))
+	f.restart(t)
+	require.NotZero(t, f.card(t, id).Identity, "the restored shard has the student")
+
+	outcome, _ := f.reconcile(t, true)
+	assert.Zero(t, outcome.GetLeft())
+	card := f.card(t, id)
+	assert.Equal(t, fitness.Erased, card.Presence)
+	assert.Zero(t, card.Identity)
+	assert.Equal(t, report, f.reported(t))
+	history, err := f.Router.Map().Shard(id).History(t.Context(), id, 0, 10)
+	require.NoError(t, err)
+	require.Len(t, history, 1, "the student's past goes too")
+	assert.Equal(t, fitness.ByRepair, history[0].Cause)
 }
 
 func TestDestinationThatIsDownIsAnErrorAndNoDifference(t *testing.T) {

@@ -21,6 +21,10 @@ const (
 // republish sends scorecards through the outbox again, above whatever the given copies of them hold.
 func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.CardID, wrong map[fitness.CardID][]store.Copy) error {
 	for batch := range slices.Chunk(ids, repairBatch) {
+		erased, err := s.erasedAmong(ctx, batch)
+		if err != nil {
+			return err
+		}
 		write := ledger.Write{
 			Campaign:    batch[0].Campaign(),
 			Audit:       fitness.Audit{Actor: job.Creator, Cause: fitness.ByRepair, Reason: fmt.Sprintf("%s job %d", job.Kind, job.ID)},
@@ -30,6 +34,10 @@ func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.Car
 			copies := wrong[id]
 			write.Edits = append(write.Edits, ledger.Edit{Student: id.Student(), Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 				outrank(card, copies)
+				// A shard that was restored from before an erasure would put the student back over the copies' tombstones.
+				if erased[id.Student()] && card.Presence != 0 {
+					card.Withdraw(fitness.Erased, fitness.FromHand)
+				}
 				return nil, nil
 			}})
 		}
@@ -38,6 +46,20 @@ func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.Car
 		}
 	}
 	return nil
+}
+
+// erasedAmong returns which of these scorecards' students the catalog knows to be erased.
+func (s *Service) erasedAmong(ctx context.Context, cards []fitness.CardID) (map[fitness.StudentID]bool, error) {
+	ids := make([]fitness.StudentID, len(cards))
+	for i, card := range cards {
+		ids[i] = card.Student()
+	}
+	students, err := s.Catalog.StudentsByID(ctx, ids)
+	erased := make(map[fitness.StudentID]bool, len(students))
+	for _, student := range students {
+		erased[student.ID] = student.Erased
+	}
+	return erased, err
 }
 
 // outrank raises a scorecard's revision and versions until publishing it replaces the copies, and no
