@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -70,7 +71,12 @@ const (
 )
 
 func dialectOf(dsn string) (*dialect, error) {
-	switch scheme, _, _ := strings.Cut(dsn, ":"); scheme {
+	scheme, _, _ := strings.Cut(dsn, ":")
+	// A bare slash in a password makes the rest of it the database's name, which errors show.
+	if address, err := url.Parse(dsn); err == nil && scheme != "sqlite" && address.Host != "" && strings.Contains(address.EscapedPath(), "@") {
+		return nil, errBadDSN
+	}
+	switch scheme {
 	case "mysql":
 		return mysqlDialect, nil
 	case "postgres", "postgresql":

@@ -186,7 +186,10 @@ func TestTheWrongDatabaseIsRefused(t *testing.T) {
 }
 
 func TestABadDSNIsNotQuoted(t *testing.T) {
-	for _, dsn := range []string{"mysql://u:hunter2%zz@h/db", "postgres://u:hunter2@h:port/db", "u:hunter2@tcp(h)/db", "mysql://u:hunter2@h"} {
+	for _, dsn := range []string{
+		"mysql://u:hunter2%zz@h/db", "postgres://u:hunter2@h:port/db", "u:hunter2@tcp(h)/db", "mysql://u:hunter2@h",
+		"postgres://u:/hunter2@h/db", "postgres://u:12/hunter2@h/db", "mysql://u:12/hunter2@h/db",
+	} {
 		_, err := OpenShard(dsn, Membership{})
 		require.Error(t, err)
 		assert.NotContains(t, err.Error(), "hunter2")
