@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { ImportDetails, ImportProblem, ImportSheet, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { gradeOptions, sexOptions } from '../shell/options';
@@ -26,7 +26,7 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
   const unsaid = (name: keyof Answers) => t(blocking.has(name) ? 'choose' : 'question.unsaid');
   const headers = answers.columns ?? sheets.flatMap(({ tables }) => tables)[0]?.columns.map(({ header }) => header || '-');
 
-  const controls: Record<keyof Answers, ReactNode> = {
+  const controls: Record<keyof Answers, ReactElement | false> = {
     encoding: (
       <Select
         label={t('question.encoding')}

@@ -15,16 +15,10 @@ function PlacementFields({ standard, given }: { standard: Standard; given: Parti
         name="grade"
         required
         defaultValue={given.grade || ''}
-        options={[['', t('choose')], ...gradeOptions(standard)]}
+        options={[['', ''], ...gradeOptions(standard)]}
       />
       <Input label={t('class')} name="class_name" defaultValue={given.class_name} />
-      <Select
-        label={t('sex')}
-        name="sex"
-        required
-        defaultValue={given.sex ?? ''}
-        options={[['', t('choose')], ...sexOptions()]}
-      />
+      <Select label={t('sex')} name="sex" required defaultValue={given.sex ?? ''} options={[['', ''], ...sexOptions()]} />
     </div>
   );
 }
