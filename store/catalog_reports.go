@@ -121,16 +121,6 @@ func (c *Catalog) AwaitReport(ctx context.Context, campaign fitness.CampaignID) 
 	return awaited, err
 }
 
-// TrustReportSource makes a campaign due, and lets its next snapshot hold less than the last.
-func (c *Catalog) TrustReportSource(ctx context.Context, campaign fitness.CampaignID) error {
-	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		if err := countReportChanges(ctx, tx, campaign, 1); err != nil {
-			return err
-		}
-		return tx.run(ctx, "UPDATE report_states SET revisions = 0, short_at = 0 WHERE campaign_id = ?", campaign)
-	})
-}
-
 // MarkReportShort records that a rebuild that started from this state found scorecards missing.
 func (c *Catalog) MarkReportShort(ctx context.Context, from ReportState) error {
 	return c.write().run(ctx, "UPDATE report_states SET short_at = ? WHERE campaign_id = ? AND published = ? AND revisions = ? AND short_at < ?",

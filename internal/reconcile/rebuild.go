@@ -101,6 +101,9 @@ type refillPosition struct {
 	Revisions int64 `json:"revisions"`
 }
 
+// weight is what a scorecard adds to a snapshot's sum of revisions.
+func weight(card *fitness.Scorecard) int64 { return min(card.Revision, math.MaxUint32) }
+
 func (r *refill) fills(d store.Destination) bool {
 	return slices.Contains(r.details.GetDestinations(), pb.Destination(d))
 }
@@ -185,7 +188,7 @@ func (r *refill) put(ctx context.Context, d store.Destination, cards []fitness.S
 		err = r.Router.PutInView(ctx, d, cards)
 	} else if err = r.Analytics.Insert(ctx, cards); err == nil {
 		for i := range cards {
-			r.position.Revisions += min(cards[i].Revision, math.MaxUint32)
+			r.position.Revisions += weight(&cards[i])
 		}
 	}
 	if !fitness.IsKind(err, fitness.Invalid) {

@@ -94,6 +94,23 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	f.MustRun(t, "reconcile", "--campaign", f.id())
 }
 
+// ClickHouse may lose scorecards after a run has compared them, and before the run ends the hold.
+func TestReconciliationReleasesAReportOnlyForWhatItCompared(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
+	require.NoError(t, f.setJump(t, f.ids[0], 222))
+	report := f.reported(t)
+	f.restart(t, "reports")
+	require.NoError(t, f.Catalog.HoldReport(t.Context(), f.campaign))
+
+	f.reconcile(t, false)
+	state, err := f.Catalog.ReportState(t.Context(), f.campaign)
+	require.NoError(t, err)
+	assert.EqualValues(t, 2+1+1, state.Revisions, "a snapshot of fewer would be partial")
+	f.restart(t)
+	assert.Equal(t, report, f.reported(t))
+}
+
 // requeue makes a job that failed part of the way look like one whose server was killed there.
 func (f *fixture) requeue(t *testing.T, id int64) {
 	t.Helper()

@@ -74,6 +74,8 @@ type comparePosition struct {
 	After fitness.CardID `json:"after"`
 	// Changes is the report's counter as the run began.
 	Changes int64 `json:"changes"`
+	// Revisions adds up those compared so far. ClickHouse may have lost them since, so a report must still find them.
+	Revisions int64 `json:"revisions"`
 }
 
 func (s *Service) runReconcile(ctx context.Context, run *jobs.Run) error {
@@ -130,6 +132,7 @@ func (c *comparison) begin(ctx context.Context) (parkedIDs, error) {
 
 func (c *comparison) visit(ctx context.Context, l *lineup) error {
 	if l.source.Revision != 0 {
+		c.position.Revisions += weight(l.source)
 		c.details.Scorecards++
 		c.details.Results += int64(len(l.source.Results))
 	}
@@ -207,7 +210,7 @@ func (c *comparison) conclude(ctx context.Context, parked parkedIDs) error {
 	switch {
 	case err != nil:
 	case c.clean(store.Analytics) && (state.Short() || state.Held()):
-		err = c.Reports.Refilled(ctx, c.campaign)
+		err = c.Reports.Release(ctx, c.campaign, c.position.Revisions)
 	case discarded > 0: // the report counts parked events; a repair's own events make it due as they arrive
 		err = c.Reports.MarkDue(ctx, c.campaign)
 	}

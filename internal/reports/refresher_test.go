@@ -182,7 +182,7 @@ func TestEmptiedClickHouseGivesNoReportUntilItIsRefilled(t *testing.T) {
 		f.jump(1, 221)
 		f.publish()
 		require.EqualValues(t, 421, f.jumped())
-		require.NoError(t, f.Refilled(t.Context(), f.campaign))
+		require.NoError(t, f.Release(t.Context(), f.campaign, 0))
 		f.publish()
 		require.EqualValues(t, 221, f.jumped())
 	})

@@ -62,14 +62,7 @@ func (s *Service) MarkDue(ctx context.Context, campaign fitness.CampaignID) erro
 	return s.catalog.CountReportChanges(ctx, map[fitness.CampaignID]int64{campaign: 1})
 }
 
-// Refilled says that ClickHouse holds all that the shards have of a campaign. Its next snapshot is
-// then published even if it holds less than the last, as it may after a shard was restored.
-func (s *Service) Refilled(ctx context.Context, campaign fitness.CampaignID) error {
-	defer s.wakeRefresher()
-	return s.catalog.TrustReportSource(ctx, campaign)
-}
-
-// Release ends the hold that a rebuild put on a campaign's report. revisions is the sum of those that it copied.
+// Release lets a report that was withheld be published again, once ClickHouse has this sum of the campaign's revisions.
 func (s *Service) Release(ctx context.Context, campaign fitness.CampaignID, revisions int64) error {
 	defer s.wakeRefresher()
 	return s.catalog.ReleaseReport(ctx, campaign, revisions)
