@@ -80,7 +80,7 @@ func registerItems(ctx context.Context, tx session, std *fitness.Standard) error
 // Standard returns the standard "name@version", or the latest version of "name".
 func (c *Catalog) Standard(ctx context.Context, ref string) (*fitness.Standard, error) {
 	if cached, ok := c.standards.Load(ref); ok {
-		return cached.(*fitness.Standard), nil //nolint:errcheck,forcetypeassert // nothing else is stored
+		return cached.(*fitness.Standard), nil
 	}
 	if err := fitness.RequireText("standard", ref, fitness.MaxCodeLength); err != nil {
 		return nil, err

@@ -130,7 +130,7 @@ func postgresArray(n int, at func(int) any) (array any, cast string) {
 func gather[T any](n int, at func(int) any) []T {
 	values := make([]T, n)
 	for i := range values {
-		values[i] = at(i).(T) //nolint:errcheck,forcetypeassert // a column of mixed types is a bug
+		values[i] = at(i).(T)
 	}
 	return values
 }

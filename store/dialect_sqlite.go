@@ -53,7 +53,7 @@ func openSQLite(dsn string) (writer, reader *sql.DB, err error) {
 	path := strings.TrimPrefix(strings.TrimPrefix(dsn, "sqlite:"), "//")
 	// SQLite would let everyone read a file that it creates. Closing a file that it
 	// has open would drop its locks, so an existing one is left alone.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil { //nolint:gosec // the operator chose the path
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		_ = file.Close()
 	} else if !errors.Is(err, os.ErrExist) {
 		return nil, nil, err

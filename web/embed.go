@@ -51,7 +51,7 @@ func handler(files fs.FS) http.Handler {
 			if strings.HasPrefix(r.URL.Path, hashedPrefix) {
 				w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 			}
-			http.ServeFileFS(w, r, files, name) //nolint:gosec // a cleaned path, among the embedded files
+			http.ServeFileFS(w, r, files, name)
 		case path.Ext(name) != "":
 			http.NotFound(w, r)
 		case isFile(files, indexFile): // the app finds its page from the address

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 
@@ -71,7 +70,7 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 			if field.Type.Kind() == reflect.Struct {
 				walk(key+".", field.Type)
 			} else {
-				assert.True(t, strings.Contains(string(manual), "`"+key+"`"), key)
+				assert.Contains(t, string(manual), "`"+key+"`")
 			}
 		}
 	}

@@ -36,8 +36,8 @@ func roster(school, year int) []fitness.Enrolment {
 }
 
 func readings(p fitness.Placement, number, year int, edge float64, unfinished bool) []fitness.Reading {
-	nature := rand.New(rand.NewPCG(uint64(number), 0))           //nolint:gosec // made-up data must be repeatable
-	day := rand.New(rand.NewPCG(uint64(number), uint64(year)+1)) //nolint:gosec // likewise
+	nature := rand.New(rand.NewPCG(uint64(number), 0))
+	day := rand.New(rand.NewPCG(uint64(number), uint64(year)+1))
 	stature, girth, talent := nature.NormFloat64(), nature.NormFloat64(), nature.NormFloat64()
 
 	age := float64(min(p.Grade, 9))

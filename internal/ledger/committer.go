@@ -36,7 +36,7 @@ func (l *Ledger) committer(shard *store.Shard) *committer {
 	if !ok {
 		c, _ = l.committers.LoadOrStore(shard, &committer{})
 	}
-	return c.(*committer) //nolint:errcheck,forcetypeassert // nothing else is stored
+	return c.(*committer)
 }
 
 // commit returns once the part's transaction has ended, or ctx has.

@@ -61,7 +61,7 @@ func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWri
 	outcomes := make([]Outcome, len(writes))
 	for i, w := range writes {
 		outcomes[i] = byCard[w.Student]
-		if refusal, ok := errors.AsType[*itemRefusal](outcomes[i].Err); ok && refusal.item != w.Item {
+		if refusal, ok := errors.AsType[*itemError](outcomes[i].Err); ok && refusal.item != w.Item {
 			outcomes[i].Err = errAborted
 		}
 	}
@@ -90,13 +90,13 @@ func groupByStudent(writes []ResultWrite) (byStudent map[fitness.StudentID][]Res
 	return byStudent, students, nil
 }
 
-// itemRefusal says which of a scorecard's writes was the one at fault.
-type itemRefusal struct {
+// itemError says which of a scorecard's writes was the one at fault.
+type itemError struct {
 	error
 	item fitness.ItemID
 }
 
-func (e *itemRefusal) Unwrap() error { return e.error }
+func (e *itemError) Unwrap() error { return e.error }
 
 func (c Caller) writeResults(card *fitness.Scorecard, std *fitness.Standard, writes []ResultWrite) error {
 	if err := c.check(card.School, card.ID.Student()); err != nil {
@@ -104,7 +104,7 @@ func (c Caller) writeResults(card *fitness.Scorecard, std *fitness.Standard, wri
 	}
 	for _, w := range writes {
 		if err := checkResultWrite(card, std, w); err != nil {
-			return &itemRefusal{err, w.Item}
+			return &itemError{err, w.Item}
 		}
 		card.Record(w.Reading, fitness.FromHand)
 	}

@@ -56,9 +56,9 @@ type Outcome struct {
 // edit: an outage, say, or a lock. The edits that it stopped carry it too.
 func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(w.Edits))
-	waiting := make([]int, len(w.Edits))
-	for i := range waiting {
-		waiting[i] = i
+	var waiting []int
+	for i := range w.Edits {
+		waiting = append(waiting, i)
 	}
 	var failure error
 	campaign, std, err := l.Campaign(ctx, w.Campaign)
