@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fitledger/fitledger/internal/app"
 	"github.com/fitledger/fitledger/internal/config"
 )
+
+// gcPercent trades some memory for time: the live heap is small, so Go's default would collect constantly.
+const gcPercent = 200
 
 func (in *invocation) serveCommand() *cobra.Command {
 	var file string
@@ -43,6 +47,9 @@ func (in *invocation) serve(ctx context.Context, cfg config.Config, withDemo boo
 		slog.SetDefault(slog.New(slog.NewJSONHandler(in.Stderr, options)))
 	} else {
 		slog.SetDefault(slog.New(slog.NewTextHandler(in.Stderr, options)))
+	}
+	if in.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
 	}
 	a, err := app.Open(ctx, cfg, in.Stderr)
 	if err != nil {
