@@ -8,6 +8,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -38,7 +39,7 @@ func (r *Relay) RunShard(ctx context.Context, shard *store.Shard) {
 			workers.wake(lane)
 			interval = busyPoll
 		}
-		if !sleep(ctx, interval) {
+		if pause.For(ctx, interval) != nil {
 			return
 		}
 	}
@@ -91,27 +92,17 @@ func (r *Relay) runLane(ctx context.Context, shard *store.Shard, lane store.Lane
 		if err != nil {
 			slog.WarnContext(ctx, "cannot deliver events, and will try again",
 				"shard", shard.Name(), "destination", lane.Destination().String(), "error", err)
-			sleep(ctx, retry.NextBackOff())
+			_ = pause.For(ctx, retry.NextBackOff())
 			continue
 		}
 		retry.Reset()
 		if !more {
-			sleep(ctx, sink.Pace-time.Since(started))
+			_ = pause.For(ctx, sink.Pace-time.Since(started))
 			select {
 			case <-wake:
 			case <-ctx.Done():
 				return
 			}
 		}
-	}
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

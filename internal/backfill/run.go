@@ -2,7 +2,6 @@ package backfill
 
 import (
 	"context"
-	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -19,8 +18,6 @@ const (
 	BatchLines = 5000
 	// maxViewBacklog is how many scorecards may await the views before a backfill pauses.
 	maxViewBacklog = 20_000
-	// viewPatience is how long a backfill keeps its worker while it waits for them.
-	viewPatience   = time.Minute
 	maxSchoolsHeld = 10_000
 )
 
@@ -190,11 +187,5 @@ func (r *run) problemOf(l *line) *pb.BackfillProblem {
 }
 
 func (r *run) awaitViews(ctx context.Context) error {
-	bounded, cancel := context.WithTimeout(ctx, viewPatience)
-	defer cancel()
-	err := r.ledger.AwaitDelivery(bounded, r.campaign.ID, views...)
-	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-		return jobs.Later("the views are behind")
-	}
-	return err
+	return jobs.Await(ctx, "the views", func(ctx context.Context) error { return r.ledger.AwaitDelivery(ctx, r.campaign.ID, views...) })
 }

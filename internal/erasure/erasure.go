@@ -9,7 +9,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -20,11 +19,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-const (
-	kind = "erasure"
-	// drainTime bounds a wait for the relays, after which the job gives its worker up and tries again later.
-	drainTime = 30 * time.Second
-)
+const kind = "erasure"
 
 // Eraser submits and runs erasures.
 type Eraser struct {
@@ -123,14 +118,12 @@ func (e *Eraser) bury(ctx context.Context, actor string, student fitness.Student
 
 // flush returns once no event holds what the tombstones replaced, and both views hold the tombstones.
 func (e *Eraser) flush(ctx context.Context, tombstones []fitness.Scorecard) error {
-	drain, cancel := context.WithTimeout(ctx, drainTime)
-	defer cancel()
 	for i := range tombstones {
 		id := tombstones[i].ID
-		if err := e.Ledger.AwaitDelivery(drain, id.Campaign(), store.CampaignView, store.StudentView, store.Analytics); err != nil {
-			if drain.Err() != nil && ctx.Err() == nil {
-				return jobs.Later("waiting for the events of campaign %d to be delivered", id.Campaign())
-			}
+		err := jobs.Await(ctx, "the outbox to drain", func(ctx context.Context) error {
+			return e.Ledger.AwaitDelivery(ctx, id.Campaign(), store.CampaignView, store.StudentView, store.Analytics)
+		})
+		if err != nil {
 			return err
 		}
 		for _, shard := range e.Router.Map().AllShards() {

@@ -97,7 +97,7 @@ func (j *importJob) pace(ctx context.Context) error {
 	if j.opts.GetDryRun() {
 		return nil
 	}
-	return waitForViews(ctx, func(ctx context.Context) error {
+	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
 		for {
 			backlog, err := j.ledger.Backlog(ctx, j.run.Job.Campaign, views...)
 			if err != nil || backlog.Cards < MaxViewBacklog {

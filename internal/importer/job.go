@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"time"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -12,9 +11,6 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/store"
 )
-
-// viewPatience is how long an import holds a worker while it waits for the views.
-const viewPatience = 30 * time.Second
 
 var views = []store.Destination{store.CampaignView, store.StudentView}
 
@@ -60,18 +56,7 @@ func (im *Importer) run(ctx context.Context, run *jobs.Run) error {
 	if j.opts.GetDryRun() {
 		return nil
 	}
-	return waitForViews(ctx, func(ctx context.Context) error { return im.ledger.AwaitDelivery(ctx, run.Job.Campaign, views...) })
-}
-
-// waitForViews gives the worker back if the wait is long, since other schools' views may be well.
-func waitForViews(ctx context.Context, wait func(context.Context) error) error {
-	bounded, cancel := context.WithTimeout(ctx, viewPatience)
-	defer cancel()
-	err := wait(bounded)
-	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-		return jobs.Later("the views are behind")
-	}
-	return err
+	return jobs.Await(ctx, "the views", func(ctx context.Context) error { return im.ledger.AwaitDelivery(ctx, run.Job.Campaign, views...) })
 }
 
 func (j *importJob) importFile(ctx context.Context) error {

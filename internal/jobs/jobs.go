@@ -202,6 +202,20 @@ func Later(format string, args ...any) error {
 	return fitness.Errorf(fitness.Unavailable, "JOB_WAITING", format, args...)
 }
 
+// patience is how long a job keeps its worker while it waits for something.
+const patience = 30 * time.Second
+
+// Await calls wait, and returns Later if that takes long, so that jobs which need not wait can have the worker.
+func Await(ctx context.Context, what string, wait func(context.Context) error) error {
+	bounded, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := wait(bounded)
+	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
+		return Later("waiting for %s", what)
+	}
+	return err
+}
+
 // storedFailure is the part of an error that a client may see. It is empty for an internal error.
 type storedFailure struct {
 	Kind    fitness.Kind `json:"kind,omitempty"`

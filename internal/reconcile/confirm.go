@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -128,7 +129,7 @@ func (s *Service) awaitDelivery(ctx context.Context, campaign fitness.CampaignID
 func (s *Service) watchRelays(ctx context.Context, campaign fitness.CampaignID) error {
 	var oldest time.Time
 	for advanced := time.Now(); time.Since(advanced) < deliveryPatience; {
-		if err := sleep(ctx, deliveryCheck); err != nil {
+		if err := pause.For(ctx, deliveryCheck); err != nil {
 			return err
 		}
 		backlog, err := s.Ledger.Backlog(ctx, campaign, destinations...)

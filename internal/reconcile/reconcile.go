@@ -14,6 +14,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
@@ -75,15 +76,7 @@ func newPacer(paced bool, rests int) *pacer {
 
 func (p *pacer) rest(ctx context.Context) error {
 	const longest = 2 * time.Second // a step that took longer was waiting, not working
-	err := sleep(ctx, min(time.Since(p.resumed)*time.Duration(p.rests), longest))
+	err := pause.For(ctx, min(time.Since(p.resumed)*time.Duration(p.rests), longest))
 	p.resumed = time.Now()
 	return err
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
 }

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pause"
 )
 
 // Schedule says when campaigns that have changed are reconciled without being asked.
@@ -42,7 +43,7 @@ func (s *Service) RunSchedule(ctx context.Context, schedule Schedule) {
 		return
 	}
 	watches := map[fitness.CampaignID]*watch{}
-	for sleep(ctx, min(schedule.Interval/2, longestTick)) == nil {
+	for pause.For(ctx, min(schedule.Interval/2, longestTick)) == nil {
 		if err := s.queueDue(ctx, schedule, watches); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot schedule a reconciliation", "error", err)
 		}

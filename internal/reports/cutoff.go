@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -142,7 +143,7 @@ func await(ctx context.Context, done func() (bool, error)) error {
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		if err := sleep(ctx, min(awaitPoll+time.Since(began)/20, idlePoll)); err != nil {
+		if err := pause.For(ctx, min(awaitPoll+time.Since(began)/20, idlePoll)); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/outbox"
 )
 
@@ -89,7 +90,7 @@ func (q *insertQueue) awaitTurn(ctx context.Context) {
 	q.Lock()
 	wait := time.Until(q.nextAt)
 	q.Unlock()
-	_ = sleep(ctx, wait) // the insert then fails with the same error
+	_ = pause.For(ctx, wait) // the insert then fails with the same error
 	q.Lock()
 	defer q.Unlock()
 	q.open, q.nextAt = nil, time.Now().Add(insertInterval)

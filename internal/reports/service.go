@@ -9,7 +9,6 @@ package reports
 import (
 	"context"
 	"sync/atomic"
-	"time"
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -72,14 +71,5 @@ func (s *Service) wakeRefresher() {
 	select {
 	case s.wake <- struct{}{}:
 	default:
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }

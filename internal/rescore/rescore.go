@@ -87,7 +87,10 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 				return err
 			}
 		}
-		if err := r.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView); err != nil {
+		err := jobs.Await(ctx, "the views", func(ctx context.Context) error {
+			return r.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView)
+		})
+		if err != nil {
 			return err
 		}
 	}

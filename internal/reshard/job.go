@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -95,7 +96,7 @@ func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *Goal) error {
 		return err
 	}
 	// The operator may drop the database when the job ends, so every server must have stopped asking it by then.
-	return sleep(ctx, shardrouter.RefreshInterval+shardrouter.RefreshInterval/4)
+	return pause.For(ctx, shardrouter.RefreshInterval+shardrouter.RefreshInterval/4)
 }
 
 func checkDelivered(ctx context.Context, shard *store.Shard) error {
@@ -109,7 +110,7 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 		case time.Since(began) > patience:
 			return jobs.Later("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
 		}
-		if err := sleep(ctx, poll); err != nil {
+		if err := pause.For(ctx, poll); err != nil {
 			return err
 		}
 	}
@@ -118,7 +119,7 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 // Tidy settles a move that a cancelled or failed job has left on the map, until ctx ends.
 // Its spare rows are students' data, which an erasure would not find.
 func (s *Service) Tidy(ctx context.Context) {
-	for sleep(ctx, shardrouter.RefreshInterval) == nil {
+	for pause.For(ctx, shardrouter.RefreshInterval) == nil {
 		move := s.router.Map().Move
 		if move == nil {
 			continue
@@ -130,14 +131,5 @@ func (s *Service) Tidy(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot clear up after a move", "error", err)
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }
