@@ -22,7 +22,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: build ## Serve with demo data
-	exec bin/fitledger serve --demo
+	exec bin/fitledger serve --demo --data fitledger-data
 
 build: $(WEB_APP) ## Write bin/fitledger
 	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -o bin/fitledger ./cmd/fitledger

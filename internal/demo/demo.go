@@ -2,9 +2,11 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -53,10 +55,9 @@ func Load(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) (Tour, 
 	if err != nil {
 		return Tour{}, err
 	}
-	tour := Tour{Campaign: campaigns[years-1].ID, School: schools[0]}
 	for year, campaign := range campaigns {
 		for i, school := range schools {
-			outcomes, err := l.Import(ctx, ledger.Import{
+			_, err := l.Import(ctx, ledger.Import{
 				Campaign: campaign.ID, School: school, Audit: fitness.Audit{Actor: Actor, Cause: fitness.ByImport},
 				RequestID: Actor, Rows: roster(i, year),
 			})
@@ -66,12 +67,25 @@ func Load(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) (Tour, 
 			if err != nil {
 				return Tour{}, err
 			}
-			if school.ID == tour.School.ID {
-				tour.Student = max(outcomes[len(outcomes)-1].Student, 1)
-			}
 		}
 	}
-	return tour, l.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView)
+	if err := l.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView); err != nil {
+		return Tour{}, err
+	}
+	return planTour(ctx, l, campaigns[years-1].ID, schools[0])
+}
+
+// planTour picks a middling student of the top grade, who has a history and room to improve.
+func planTour(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID, school fitness.School) (Tour, error) {
+	filter := store.CampaignFilter{Campaign: campaign, School: school.ID, Grade: sites[0].last}
+	cards, err := l.Scorecards(ctx, ledger.Caller{}, ledger.CampaignQuery{CampaignFilter: filter, Limit: classSize}, 0)
+	if err != nil || len(cards) == 0 {
+		return Tour{}, fitness.FirstError(err, errors.New("the demo's students are gone; give it another --data directory"))
+	}
+	slices.SortFunc(cards, func(a, b fitness.Scorecard) int {
+		return cmp.Compare(a.Result(fitness.TotalItem).Value, b.Result(fitness.TotalItem).Value)
+	})
+	return Tour{Campaign: campaign, School: school, Student: cards[len(cards)/2].ID.Student()}, nil
 }
 
 func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School, error) {
