@@ -37,6 +37,7 @@ func (b *bench) latestVersion(ctx context.Context, d *deployment, c *campaign) e
 		}
 	}
 	sumJumps := func(source string) func() (float64, error) {
+		//nolint:gosec // made of constants
 		query := fmt.Sprintf("SELECT sum(vals[indexOf(items, %d)]) FROM (%s)", fitness.DefaultStandard().ItemByCode(jumpItem).ID, source)
 		return meanTime(3, func(int) error {
 			var sum int64
