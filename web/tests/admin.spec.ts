@@ -68,6 +68,21 @@ test('a campaign is rescored under a standard with items of its own, checked and
   await expect(teacher.getByRole('alert')).toContainText('This campaign is locked');
 });
 
+test('a school is created and renamed', async ({ open }) => {
+  const page = await open(demoLink('ADMIN'));
+  const form = page.getByRole('dialog');
+  await page.getByRole('navigation').getByRole('link', { name: 'Schools' }).click();
+  await page.getByLabel('Search').fill('lakeview');
+  await button(page, 'New school').click();
+  await form.getByLabel('Code').fill('lakeview');
+  await form.getByLabel('Name').fill('Lake School');
+  await button(page, 'Create').click();
+  await page.getByRole('row', { name: 'Lake School' }).getByRole('button', { name: 'Edit' }).click();
+  await form.getByLabel('Name').fill('Lakeview School');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('link', { name: 'Lakeview School' })).toBeVisible();
+});
+
 test('an erasure needs a confirmation', async ({ open, school }) => {
   const page = await open(await school.admin(`/students/${await school.enrol('Bo', fullCard)}`));
   await button(page, 'Erase this student').click();

@@ -69,7 +69,8 @@ export interface FormProps extends DialogProps {
 }
 
 export function FormDialog({ submit, cancel, danger, onSubmit, onDone, aside, children, ...dialog }: FormProps) {
-  const saving = useMutation({ mutationFn: onSubmit });
+  // useMutation passes arguments of its own, which a handler would take for its optional ones.
+  const saving = useMutation({ mutationFn: (field: Fields) => onSubmit(field) });
   return (
     <Dialog {...dialog}>
       <form
@@ -142,7 +143,7 @@ export function FormButton({ label, icon, look, disabled, ...form }: Look & Part
 
 /** A button that acts at once. It shows that it is busy, and why it failed. */
 export function ActionButton({ label, icon, look, disabled, action }: Look & { action: () => Promise<unknown> }) {
-  const acting = useMutation({ mutationFn: action });
+  const acting = useMutation({ mutationFn: () => action() });
   return (
     <>
       <Button {...{ label, icon, look, disabled }} busy={acting.isPending} onClick={() => acting.isPending || acting.mutate()} />
