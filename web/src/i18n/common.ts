@@ -112,4 +112,11 @@ export const common = {
   'stage.checking': ['Checking', '正在检查'],
   'stage.writing': ['Saving', '正在写入'],
   'stage.publishing': ['Updating the lists', '正在更新列表'],
+  'stage.rescoring': ['Rescoring', '正在重新评分'],
+  'stage.comparing': ['Comparing', '正在比对'],
+  'stage.copying': ['Copying', '正在复制'],
+  'stage.erasing': ['Erasing', '正在清除'],
+  'stage.purging': ['Clearing what remains', '正在清理残留数据'],
+  'stage.moving': ['Moving', '正在迁移'],
+  'stage.retiring': ['Finishing the move', '正在完成迁移'],
 } as const;

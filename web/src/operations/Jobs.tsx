@@ -41,12 +41,14 @@ export function Jobs() {
                   kind: 'wide',
                   cell: (job) =>
                     hasEnded(job) ? (
-                      <span>
-                        {job.title}{' '}
-                        <small className="muted" lang="en">
-                          {job.error?.message}
-                        </small>
-                      </span>
+                      (job.title || job.error) && (
+                        <span>
+                          {job.title}{' '}
+                          <small className="muted" lang="en">
+                            {job.error?.message}
+                          </small>
+                        </span>
+                      )
                     ) : (
                       <JobProgress job={job} />
                     ),
