@@ -135,7 +135,7 @@ func TestAGateChangeWaitsForWritesInFlight(t *testing.T) {
 func awaitLockWait(t *testing.T, shard *Shard) {
 	t.Helper()
 	query := map[*dialect]string{
-		mysqlDialect:    "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'SELECT owned % FOR UPDATE'",
+		mysqlDialect:    "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'SELECT % FOR UPDATE'",
 		postgresDialect: "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
 	}[shard.dialect]
 	assert.Eventually(t, func() bool {
