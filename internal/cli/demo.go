@@ -17,6 +17,9 @@ func (in *invocation) startDemo(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
+	if _, err := a.Reports.Refresh(ctx, tour.Campaign); err != nil {
+		in.say("The demo's report is not ready yet: %v", err)
+	}
 	tokens, err := a.Auth.Issue(ctx, demo.Actor, demoTokenLife,
 		auth.Grant{Role: auth.Admin, Name: "demo admin"},
 		auth.Grant{Role: auth.Teacher, Name: "demo teacher", School: tour.School.ID},
