@@ -3,8 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"net/http"
 
 	"google.golang.org/grpc"
@@ -24,21 +22,11 @@ type backfillService struct {
 }
 
 func (s *backfillService) CreateBackfill(stream grpc.ClientStreamingServer[pb.CreateBackfillRequest, pb.Job]) error {
-	first, err := stream.Recv()
-	if err != nil && !errors.Is(err, io.EOF) {
+	options, file, err := receiveUpload(stream.Recv)
+	if err != nil {
 		return err
 	}
-	if first.GetOptions() == nil {
-		return fitness.InvalidField("options", "must be the first message")
-	}
-	file := &chunkReader{next: func() ([]byte, error) {
-		message, err := stream.Recv()
-		if message.GetOptions() != nil {
-			return nil, fitness.InvalidField("options", "must be sent only once")
-		}
-		return message.GetChunk(), err
-	}}
-	job, err := jobAnswer(s.backfill.Submit(stream.Context(), auth.FromContext(stream.Context()).Actor, first.GetOptions(), file))
+	job, err := jobAnswer(s.backfill.Submit(stream.Context(), auth.FromContext(stream.Context()).Actor, options, file))
 	if err != nil {
 		return err
 	}

@@ -30,21 +30,11 @@ type importService struct {
 }
 
 func (s *importService) CreateImport(stream grpc.ClientStreamingServer[pb.CreateImportRequest, pb.Job]) error {
-	first, err := stream.Recv()
-	if err != nil && !errors.Is(err, io.EOF) {
+	options, file, err := receiveUpload(stream.Recv)
+	if err != nil {
 		return err
 	}
-	if first.GetOptions() == nil {
-		return fitness.InvalidField("options", "must be the first message")
-	}
-	file := &chunkReader{next: func() ([]byte, error) {
-		message, err := stream.Recv()
-		if message.GetOptions() != nil {
-			return nil, fitness.InvalidField("options", "must be sent only once")
-		}
-		return message.GetChunk(), err
-	}}
-	job, err := jobAnswer(s.importer.Submit(stream.Context(), auth.FromContext(stream.Context()), first.GetOptions(), file))
+	job, err := jobAnswer(s.importer.Submit(stream.Context(), auth.FromContext(stream.Context()), options, file))
 	if err != nil {
 		return err
 	}
@@ -190,4 +180,27 @@ func (s *importService) DownloadErrorWorkbook(req *pb.DownloadErrorWorkbookReque
 	return sendDownload(stream, fmt.Sprintf("import-%d-errors.xlsx", job.GetId()), xlsxContentType, func(w io.Writer) error {
 		return s.queue.CopyFile(stream.Context(), w, job.GetId(), importer.ErrorWorkbook)
 	})
+}
+
+type uploadMessage[Options any] interface {
+	GetOptions() *Options
+	GetChunk() []byte
+}
+
+// receiveUpload reads a stream's first message, which holds the options, and returns the rest as the file.
+func receiveUpload[Options any, Message uploadMessage[Options]](receive func() (Message, error)) (*Options, io.Reader, error) {
+	first, err := receive()
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, nil, err
+	}
+	if first.GetOptions() == nil {
+		return nil, nil, fitness.InvalidField("options", "must be the first message")
+	}
+	return first.GetOptions(), &chunkReader{next: func() ([]byte, error) {
+		message, err := receive()
+		if message.GetOptions() != nil {
+			return nil, fitness.InvalidField("options", "must be sent only once")
+		}
+		return message.GetChunk(), err
+	}}, nil
 }
