@@ -16,7 +16,7 @@ WEB_PACKAGES := web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find web/src/* web/public web/scripts -name generated -prune -o -print) web/index.html web/vite.config.ts
 
 .DEFAULT_GOAL := build
-.PHONY: bench bench-full help run build install dist test test-reshard test-go test-web soak lint lint-web format generate check-generated
+.PHONY: bench bench-full help run build install dist test test-reshard test-cluster test-go test-web soak lint lint-web format generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -44,6 +44,9 @@ test-go: ## Run the Go tests alone
 
 test-reshard: ## Run the resharding scenarios alone; `make test` includes them
 	$(WITH_SERVERS) go test -count=1 $(TESTFLAGS) ./e2e/reshard
+
+test-cluster: ## Run the analytics cluster's scenarios alone; `make test` includes them
+	$(WITH_SERVERS) go test -count=1 $(TESTFLAGS) ./e2e/cluster
 
 test-web: build ## Run the browser tests alone
 	npm --prefix web test

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
+	"github.com/fitledger/fitledger/internal/chlayout"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -38,6 +39,7 @@ const (
 const (
 	codeUnknownTable    = 60
 	codeUnknownDatabase = 81
+	codeIncorrectData   = 117
 	codeThrowIf         = 395
 )
 
@@ -52,6 +54,8 @@ type DB struct {
 	unwatch func() error
 	// prepared is set while the schema is known to be in place.
 	prepared atomic.Bool
+	// shared is set on a view of shared storage, whose tables are the cluster's to make.
+	shared *chlayout.Shared
 }
 
 // Open returns the database that a clickhouse-go DSN names. It does not connect, so it succeeds
@@ -76,6 +80,18 @@ func Open(dsn string) (*DB, error) {
 	return db, nil
 }
 
+// Shared returns a view of data in shared storage, through db's connections. It is for inserting, scanning
+// and purging scorecards, and for building and reading snapshots. It needs no closing.
+func (db *DB) Shared(place chlayout.Shared) *DB { return &DB{conn: db.conn, shared: &place} }
+
+// scorecards names the scorecards table in a query.
+func (db *DB) scorecards() string {
+	if db.shared != nil {
+		return db.shared.Database + "." + db.shared.Table
+	}
+	return "scorecards"
+}
+
 // Close releases the connections.
 func (db *DB) Close() error { return errors.Join(db.conn.Close(), db.unwatch()) }
 
@@ -95,7 +111,7 @@ func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.
 		return work(ctx)
 	}
 	err := attempt()
-	if hasCode(err, codeUnknownTable, codeUnknownDatabase) {
+	if db.shared == nil && hasCode(err, codeUnknownTable, codeUnknownDatabase) {
 		db.prepared.Store(false)
 		if !hasCode(err, codeUnknownDatabase) || db.createDatabase(ctx) == nil {
 			err = attempt()

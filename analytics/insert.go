@@ -42,7 +42,7 @@ func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 			"insert_deduplication_token":      rand.Text(),
 			"max_partitions_per_insert_block": 0,
 		}))
-		batch, err := db.conn.PrepareBatch(ctx, "INSERT INTO scorecards ("+scorecardColumns+")")
+		batch, err := db.conn.PrepareBatch(ctx, "INSERT INTO "+db.scorecards()+" ("+scorecardColumns+")")
 		if err != nil {
 			return err
 		}

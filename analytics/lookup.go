@@ -2,12 +2,13 @@ package analytics
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 const lookUpScorecards = `SELECT formatRow('RowBinary', ` + scorecardColumns + `)
-FROM scorecards FINAL
+FROM %s FINAL
 WHERE campaign = $1 AND student IN $2
 ORDER BY student`
 
@@ -24,7 +25,7 @@ func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorec
 	var cards []fitness.Scorecard
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
 		var row string
-		return db.each(ctx, lookUpScorecards, []any{int32(ids[0].Campaign()), students}, []any{&row}, func() error {
+		return db.each(ctx, fmt.Sprintf(lookUpScorecards, db.scorecards()), []any{int32(ids[0].Campaign()), students}, []any{&row}, func() error {
 			card, err := decodeRow(row)
 			cards = append(cards, card)
 			return err
@@ -36,7 +37,7 @@ func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorec
 // Empty reports whether ClickHouse holds no scorecard at all.
 func (db *DB) Empty(ctx context.Context) (empty bool, err error) {
 	err = db.run(ctx, callTimeout, func(ctx context.Context) error {
-		some, err := column[int32](ctx, db, "SELECT campaign FROM scorecards LIMIT 1")
+		some, err := column[int32](ctx, db, "SELECT campaign FROM "+db.scorecards()+" LIMIT 1")
 		empty = len(some) == 0
 		return err
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pause"
 )
 
 const purgePoll = 50 * time.Millisecond
@@ -24,7 +25,7 @@ func (db *DB) Purge(ctx context.Context, student fitness.StudentID) ([]fitness.C
 		if err := db.awaitOldParts(ctx); err != nil {
 			return err
 		}
-		ids, err := column[int32](ctx, db, "SELECT DISTINCT campaign FROM scorecards WHERE student = ? ORDER BY campaign", int32(student))
+		ids, err := column[int32](ctx, db, "SELECT DISTINCT campaign FROM "+db.scorecards()+" WHERE student = ? ORDER BY campaign", int32(student))
 		for _, id := range ids {
 			campaigns = append(campaigns, fitness.CampaignID(id))
 		}
@@ -40,20 +41,20 @@ func (db *DB) mergeAway(ctx context.Context, student fitness.StudentID) error {
 		return column[uint32](ctx, db, query, int32(student), uint8(fitness.Erased), uint8(fitness.Voided))
 	}
 	notErased := fitness.Errorf(fitness.Precondition, "TOMBSTONE_MISSING", "ClickHouse holds a scorecard of student %d that has no tombstone yet", student)
-	if months, err := readableMonths("scorecards FINAL"); err != nil || len(months) > 0 {
+	if months, err := readableMonths(db.scorecards() + " FINAL"); err != nil || len(months) > 0 {
 		return fitness.FirstError(err, notErased)
 	}
-	months, err := readableMonths("scorecards")
+	months, err := readableMonths(db.scorecards())
 	if err != nil {
 		return err
 	}
 	merging := clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"optimize_throw_if_noop": 1}))
 	for _, month := range months {
-		if err := db.conn.Exec(merging, fmt.Sprintf("OPTIMIZE TABLE scorecards PARTITION %d FINAL", month)); err != nil {
+		if err := db.conn.Exec(merging, fmt.Sprintf("OPTIMIZE TABLE %s PARTITION %d FINAL", db.scorecards(), month)); err != nil {
 			return err
 		}
 	}
-	if months, err := readableMonths("scorecards"); err != nil || len(months) > 0 {
+	if months, err := readableMonths(db.scorecards()); err != nil || len(months) > 0 {
 		return fitness.FirstError(err, notErased)
 	}
 	return nil
@@ -61,14 +62,20 @@ func (db *DB) mergeAway(ctx context.Context, student fitness.StudentID) error {
 
 // awaitOldParts returns once ClickHouse has deleted the files of every part that was merged before the call.
 func (db *DB) awaitOldParts(ctx context.Context) error {
+	ofTable := "database = currentDatabase() AND table = 'scorecards'"
+	if db.shared != nil {
+		ofTable = fmt.Sprintf("database = '%s' AND table = '%s'", db.shared.Database, db.shared.Table)
+		// A new writer finds its predecessor's merged parts in the background.
+		if err := db.conn.Exec(ctx, "SYSTEM WAIT LOADING PARTS "+db.scorecards()); err != nil {
+			return err
+		}
+	}
 	// Naming _state makes the table list the parts that are being deleted, too.
-	const oldParts = "SELECT name FROM system.parts WHERE database = currentDatabase() AND table = 'scorecards' AND _state NOT IN ('Active', 'PreActive', 'Temporary')"
+	oldParts := "SELECT name FROM system.parts WHERE " + ofTable + " AND _state NOT IN ('Active', 'PreActive', 'Temporary')"
 	parts, err := column[string](ctx, db, oldParts)
 	for err == nil && len(parts) > 0 {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(purgePoll):
+		if err := pause.For(ctx, purgePoll); err != nil {
+			return err
 		}
 		parts, err = column[string](ctx, db, oldParts+" AND has(?, name)", parts)
 	}

@@ -153,13 +153,13 @@ func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placeme
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
 		// Compiling a report's aggregates costs more than it saves, and falls on one caller.
 		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"compile_aggregate_expressions": 0}))
-		err := db.each(ctx, s.text(), s.args, s.dest, func() error {
+		err := db.each(ctx, s.text(db.source(s.snapshot.SnapshotID)), s.args, s.dest, func() error {
 			visit(fitness.Placement{
 				Region: s.region, School: fitness.SchoolID(s.school), Grade: fitness.Grade(s.grade), Class: s.class, Sex: fitness.Sex(s.sex),
 			})
 			return nil
 		})
-		if hasCode(err, codeUnknownTable, codeUnknownDatabase, codeThrowIf) {
+		if hasCode(err, codeUnknownTable, codeUnknownDatabase, codeIncorrectData, codeThrowIf) {
 			return &fitness.Error{Kind: fitness.Unavailable, Reason: ReasonSnapshotLost, Message: "ClickHouse no longer holds the report's snapshot", Cause: err}
 		}
 		return err
@@ -211,11 +211,11 @@ func (s *statement) where(condition string, arg any) {
 }
 
 // text has the server that answers check that it holds the whole snapshot, in the same statement.
-func (s *statement) text() string {
+func (s *statement) text(source string) string {
 	limit := fmt.Sprintf("OFFSET %d", s.query.Offset)
 	if s.query.Limit > 0 {
 		limit = fmt.Sprintf("LIMIT %d %s", s.query.Limit, limit)
 	}
 	return fmt.Sprintf("SELECT %[1]s FROM %[2]s WHERE (SELECT throwIf(count() != %[3]d) FROM %[2]s) = 0 AND %[4]s GROUP BY %[5]s ORDER BY %[5]s %[6]s",
-		strings.Join(s.columns, ", "), s.snapshot.table(), s.snapshot.Cells, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
+		strings.Join(s.columns, ", "), source, s.snapshot.Cells, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -12,10 +13,10 @@ import (
 // The driver reads arrays by reflection, so each row comes as one RowBinary string instead. The
 // page's last student is looked up first, or FINAL would merge the rest of the campaign for every page.
 const scanScorecards = `SELECT formatRow('RowBinary', ` + scorecardColumns + `)
-FROM scorecards FINAL
+FROM %[1]s FINAL
 WHERE campaign = $1 AND student > $2 AND student <= (
 	SELECT max(student) FROM (
-		SELECT DISTINCT student FROM scorecards WHERE campaign = $1 AND student > $2 ORDER BY student LIMIT $3))
+		SELECT DISTINCT student FROM %[1]s WHERE campaign = $1 AND student > $2 ORDER BY student LIMIT $3))
 ORDER BY campaign, student
 LIMIT $3`
 
@@ -32,7 +33,7 @@ func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitne
 	var cards []fitness.Scorecard
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
 		var row string
-		return db.each(ctx, scanScorecards, []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
+		return db.each(ctx, fmt.Sprintf(scanScorecards, db.scorecards()), []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
 			card, err := decodeRow(row)
 			cards = append(cards, card)
 			return err

@@ -6,52 +6,21 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
+	"github.com/fitledger/fitledger/internal/chlayout"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
-
-// schemaVersion rises with any change to the tables, snapshots included.
-const schemaVersion = 1
 
 const createVersions = `CREATE TABLE IF NOT EXISTS schema_versions (version UInt32)
 ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1`
 
-// Nothing correctable is in the sort key or the partition, and tombstones are ordinary rows that
-// are never cleaned up. An event is deleted once its insert returns, so inserts and merges are
-// synced to disk; that also makes it safe to delete merged parts at once, which erasure waits for.
-const createScorecards = `CREATE TABLE IF NOT EXISTS scorecards (
-	campaign       Int32,
-	student        Int32,
-	revision       UInt64,
-	date           Date,
-	school         Int32,
-	region         LowCardinality(String),
-	grade          UInt8,
-	class          LowCardinality(String),
-	sex            UInt8,
-	placed_by_hand Bool,
-	standard       LowCardinality(String),
-	presence       UInt8,
-	completion     UInt8,
-	"results.item"    Array(UInt8),
-	"results.version" Array(Int64),
-	"results.status"  Array(UInt8),
-	"results.source"  Array(UInt8),
-	"results.value"   Array(Int32),
-	"results.score"   Array(Int32),
-	"results.bonus"   Array(Int32),
-	"results.level"   Array(UInt8),
-	"results.band"    Array(LowCardinality(String))
-)
-ENGINE = ReplacingMergeTree(revision)
-PARTITION BY toYYYYMM(date)
-ORDER BY (campaign, student)
-SETTINGS index_granularity = 2048,
-	fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-	old_parts_lifetime = 0, cleanup_delay_period = 1, max_cleanup_delay_period = 2, cleanup_delay_period_random_add = 0`
+// An event is deleted once its insert returns, so inserts and merges are synced to disk. That also
+// makes it safe to delete merged parts at once.
+const createScorecards = "CREATE TABLE IF NOT EXISTS scorecards " + chlayout.Scorecards + `,
+	fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 0`
 
 // prepare creates whatever is missing. Every step can be repeated, by several servers at once.
 func (db *DB) prepare(ctx context.Context) error {
-	if db.prepared.Load() {
+	if db.shared != nil || db.prepared.Load() {
 		return nil
 	}
 	if err := db.conn.Exec(ctx, createVersions); err != nil {
@@ -64,7 +33,7 @@ func (db *DB) prepare(ctx context.Context) error {
 		return err
 	}
 	const record = "INSERT INTO schema_versions SELECT ? WHERE ? NOT IN (SELECT version FROM schema_versions)"
-	if err := db.conn.Exec(ctx, record, schemaVersion, schemaVersion); err != nil {
+	if err := db.conn.Exec(ctx, record, chlayout.Version, chlayout.Version); err != nil {
 		return err
 	}
 	db.prepared.Store(true)
@@ -76,10 +45,10 @@ func (db *DB) checkVersion(ctx context.Context) error {
 	if err := db.conn.QueryRow(ctx, "SELECT max(version) FROM schema_versions").Scan(&found); err != nil {
 		return err
 	}
-	if found > schemaVersion {
+	if found > chlayout.Version {
 		db.prepared.Store(false)
 		return fitness.Errorf(fitness.Precondition, ReasonNewerSchema,
-			"the ClickHouse schema is version %d, and this release knows only up to %d; run a newer Fitledger", found, schemaVersion)
+			"the ClickHouse schema is version %d, and this release knows only up to %d; run a newer Fitledger", found, chlayout.Version)
 	}
 	return nil
 }

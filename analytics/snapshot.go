@@ -33,10 +33,18 @@ const snapshotTable = "snapshot_%d_%d"
 
 func (id SnapshotID) table() string { return fmt.Sprintf(snapshotTable, id.Campaign, id.Serial) }
 
+// source names a snapshot in a query. In shared storage it is one file, which every node sees whole or not at all.
+func (db *DB) source(id SnapshotID) string {
+	if db.shared != nil {
+		return db.shared.Snapshot(id.Campaign, id.Serial, cellColumns)
+	}
+	return id.table()
+}
+
 // A cell adds up results of one item in one placement, in columns that need only sum, min and max,
 // since planning is half of a report's time. Cells with the same key may repeat. Item 0 counts the
-// scorecards themselves, by completion. The table is not synced: a damaged one is found and rebuilt.
-const createSnapshot = `CREATE TABLE %s (
+// scorecards themselves, by completion.
+const cellColumns = `
 	item       UInt8,
 	region     LowCardinality(String),
 	school     Int32,
@@ -60,8 +68,10 @@ const createSnapshot = `CREATE TABLE %s (
 	good       Int32,
 	excellent  Int32,
 	scores     Array(Int32),
-	bands      Array(UInt16)
-)
+	bands      Array(UInt16)`
+
+// The table is not synced: a damaged one is found and rebuilt.
+const createSnapshot = `CREATE TABLE %s (` + cellColumns + `)
 ENGINE = MergeTree ORDER BY (item, school)
 SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
 
@@ -69,8 +79,7 @@ SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
 // column. Classmates nearly always have the same items and statuses, so their arrays are gathered
 // position by position and unfolded afterwards: one grouping per scorecard, not one per result.
 // A band becomes its position in $2, counted from 1. The other numbers are those of package fitness.
-const fillSnapshot = `INSERT INTO %s
-SELECT item, region, school, grade, class, sex, standard,
+const selectCells = `SELECT item, region, school, grade, class, sex, standard,
 	if(item = 0 AND live, completion, 0), if(item = 0, size, 0), if(item = 0, revision_sum, 0),
 	if(status = 1, size, 0), if(status = 2, size, 0), if(status = 3, size, 0),
 	arraySum(v), arraySum(x -> toInt128(toInt64(x) * x), v),
@@ -86,7 +95,7 @@ FROM (
 		groupArrayForEach(results.score) AS all_scores,
 		groupArrayForEach(results.level) AS all_levels,
 		groupArrayForEach(arrayMap(x -> toUInt16(transform(x, $2, arrayEnumerate($2), 0)), results.band)) AS all_bands
-	FROM scorecards FINAL
+	FROM %s FINAL
 	WHERE campaign = $1
 	GROUP BY region, school, grade, class, sex, standard, live, completion, items, statuses
 )
@@ -106,11 +115,7 @@ func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error
 	err := db.run(ctx, BuildTimeout, func(ctx context.Context) error {
 		for {
 			unnamedBand, err := db.build(ctx, &snapshot)
-			if err != nil || !unnamedBand {
-				return err
-			}
-			// A band got its first result after the names were read.
-			if err := db.drop(ctx, id); err != nil {
+			if err != nil || !unnamedBand { // or a band got its first result after the names were read
 				return err
 			}
 		}
@@ -121,20 +126,33 @@ func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error
 func (db *DB) build(ctx context.Context, s *Snapshot) (unnamedBand bool, err error) {
 	// The empty name keeps the list from being empty, which ClickHouse could not give a type.
 	const bandNames = `SELECT DISTINCT band FROM (
-		SELECT DISTINCT arrayJoin(results.band) AS band FROM scorecards WHERE campaign = ? UNION ALL SELECT '') ORDER BY band`
-	bands, err := column[string](ctx, db, bandNames, int32(s.Campaign))
+		SELECT DISTINCT arrayJoin(results.band) AS band FROM %s WHERE campaign = ? UNION ALL SELECT '') ORDER BY band`
+	bands, err := column[string](ctx, db, fmt.Sprintf(bandNames, db.scorecards()), int32(s.Campaign))
 	if err != nil {
 		return false, err
 	}
 	s.Bands = bands[1:]
-	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, s.table())); err != nil {
+	if err := db.store(ctx, s.SnapshotID, fmt.Sprintf(selectCells, db.scorecards()), int32(s.Campaign), append(s.Bands, "")); err != nil {
 		return false, err
 	}
-	if err := db.conn.Exec(ctx, fmt.Sprintf(fillSnapshot, s.table()), int32(s.Campaign), append(s.Bands, "")); err != nil {
-		return false, err
-	}
-	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, s.table())).Scan(&s.Cells, &s.Revisions, &s.Standards, &unnamedBand)
+	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, db.source(s.SnapshotID))).Scan(&s.Cells, &s.Revisions, &s.Standards, &unnamedBand)
 	return unnamedBand, err
+}
+
+// store makes a query's rows the snapshot's, in place of any that it had.
+func (db *DB) store(ctx context.Context, id SnapshotID, cells string, args ...any) error {
+	if db.shared != nil {
+		// Sorted and in small groups, so that a report fetches only its own item's rows.
+		const insert = "INSERT INTO FUNCTION %s %s ORDER BY item, school SETTINGS s3_truncate_on_insert = 1, output_format_parquet_row_group_size = 16384"
+		return db.conn.Exec(ctx, fmt.Sprintf(insert, db.source(id), cells), args...)
+	}
+	if err := db.drop(ctx, id); err != nil {
+		return err
+	}
+	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, id.table())); err != nil {
+		return err
+	}
+	return db.conn.Exec(ctx, "INSERT INTO "+id.table()+" "+cells, args...)
 }
 
 // Snapshots lists every snapshot that ClickHouse holds, finished or not.

@@ -96,6 +96,13 @@ var access = accessTable{
 	pb.ShardService_DrainShard_FullMethodName:      admin,
 	pb.ShardService_SpreadCampaign_FullMethodName:  admin,
 
+	pb.ClusterService_GetCluster_FullMethodName:      admin,
+	pb.ClusterService_AddNode_FullMethodName:         admin,
+	pb.ClusterService_RemoveNode_FullMethodName:      admin,
+	pb.ClusterService_PinWriter_FullMethodName:       admin,
+	pb.ClusterService_CreateSchemaJob_FullMethodName: admin,
+	pb.ClusterService_CancelSchemaJob_FullMethodName: admin,
+
 	pb.JobService_GetJob_FullMethodName:    admin | teacher,
 	pb.JobService_ListJobs_FullMethodName:  admin | teacher,
 	pb.JobService_WatchJob_FullMethodName:  admin | teacher,

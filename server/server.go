@@ -55,7 +55,7 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 		return nil, err
 	}
 	s := &Server{pipe: bufconn.Listen(pipeBytes)}
-	if s.listeners, err = listen(ctx, opts); err != nil {
+	if s.listeners, err = openListeners(ctx, opts); err != nil {
 		return nil, err
 	}
 	if s.gateway, err = dialGateway(s.pipe); err != nil {

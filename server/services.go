@@ -9,6 +9,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/backfill"
+	"github.com/fitledger/fitledger/internal/cluster"
 	"github.com/fitledger/fitledger/internal/erasure"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
@@ -26,6 +27,7 @@ type Backends struct {
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
 	Catalog    *store.Catalog
+	Cluster    *cluster.Cluster
 	Eraser     *erasure.Eraser
 	Importer   *importer.Importer
 	Rescorer   *rescore.Rescorer
@@ -58,6 +60,7 @@ func services(b Backends) []service {
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill, queue: b.Jobs}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
+		{&pb.ClusterService_ServiceDesc, &clusterService{cluster: b.Cluster}, pb.RegisterClusterServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},

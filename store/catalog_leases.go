@@ -31,6 +31,12 @@ func (c *Catalog) TakeLease(ctx context.Context, name, holder string, duration t
 	return taken == 1, err
 }
 
+// LeaseHolder returns who has a lease, or "" if nobody has.
+func (c *Catalog) LeaseHolder(ctx context.Context, name string) (holder string, err error) {
+	_, err = c.read().row(ctx, []any{&holder}, "SELECT holder FROM leases WHERE name = ? AND expires_at > ?", name, micros(time.Now()))
+	return holder, err
+}
+
 // ReleaseLease gives up a lease, if holder still has it.
 func (c *Catalog) ReleaseLease(ctx context.Context, name, holder string) error {
 	return c.write().run(ctx, "DELETE FROM leases WHERE name = ? AND holder = ?", name, holder)

@@ -11,9 +11,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
-	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/backfill"
+	"github.com/fitledger/fitledger/internal/cluster"
 	"github.com/fitledger/fitledger/internal/config"
 	"github.com/fitledger/fitledger/internal/erasure"
 	"github.com/fitledger/fitledger/internal/importer"
@@ -32,13 +32,19 @@ import (
 	"github.com/fitledger/fitledger/web"
 )
 
+// Analytics is one ClickHouse, or a cluster.
+type Analytics interface {
+	reports.Warehouse
+	reconcile.Analytics
+}
+
 // App is one server.
 type App struct {
 	// Config has the admin token and the ClickHouse DSN filled in, if they were made here.
 	Config    config.Config
 	Catalog   *store.Catalog
 	Router    *shardrouter.Router
-	Analytics *analytics.DB
+	Analytics Analytics
 	Ledger    *ledger.Ledger
 	Jobs      *jobs.Queue
 	Reports   *reports.Service
@@ -49,6 +55,7 @@ type App struct {
 	// Workers are the background work, by name. A test may take some out before Run.
 	Workers map[string]func(context.Context)
 
+	cluster *cluster.Cluster // nil with a single ClickHouse
 	leases  lease.Holder
 	metrics *prometheus.Registry
 	closers []func() error
@@ -101,6 +108,11 @@ func (a *App) wire(ctx context.Context) (err error) {
 		"reports":   a.leased("reports", a.Reports.Run),
 		"reconcile": a.leased("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
 	}
+	if a.cluster != nil {
+		a.metrics.MustRegister(a.cluster)
+		a.Workers["cluster log"] = a.cluster.Follow
+		a.Workers["cluster master"] = a.leased(cluster.MasterLease, func(ctx context.Context) { a.cluster.RunMaster(ctx, a.Ledger) })
+	}
 
 	a.Server, err = server.New(ctx, server.Options{
 		GRPCAddr: cfg.GRPC, HTTPAddr: cfg.HTTP, MetricsAddr: cfg.Metrics,
@@ -113,6 +125,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Auth:       a.Auth,
 		Catalog:    a.Catalog,
 		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Jobs),
+		Cluster:    a.cluster,
 		Eraser:     eraser,
 		Importer:   importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
 		Rescorer:   rescore.New(a.Catalog, a.Ledger, a.Jobs),

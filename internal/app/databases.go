@@ -15,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/chembed"
+	"github.com/fitledger/fitledger/internal/cluster"
 	"github.com/fitledger/fitledger/internal/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/lease"
@@ -47,6 +48,18 @@ func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error)
 	}
 	a.closers = append(a.closers, a.Router.Close)
 
+	if !cfg.Cluster.Configured() {
+		return a.openClickHouse(ctx, progress)
+	}
+	if a.cluster, err = cluster.Open(ctx, a.Catalog, cfg.Cluster); err != nil {
+		return err
+	}
+	a.Analytics, a.closers = a.cluster, append(a.closers, a.cluster.Close)
+	return nil
+}
+
+func (a *App) openClickHouse(ctx context.Context, progress io.Writer) error {
+	cfg := &a.Config
 	if cfg.ClickHouse.DSN == "" {
 		embedded, err := chembed.Start(ctx, chembed.Options{
 			Dir:    filepath.Join(cfg.Data, config.ClickHouseDirectory),
@@ -57,10 +70,11 @@ func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error)
 		}
 		a.closers, cfg.ClickHouse.DSN = append(a.closers, embedded.Close), embedded.DSN()
 	}
-	if a.Analytics, err = analytics.Open(cfg.ClickHouse.DSN); err != nil {
+	db, err := analytics.Open(cfg.ClickHouse.DSN)
+	if err != nil {
 		return err
 	}
-	a.closers = append(a.closers, a.Analytics.Close)
+	a.Analytics, a.closers = db, append(a.closers, db.Close)
 	return a.checkAnalytics(ctx)
 }
 

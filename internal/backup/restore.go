@@ -32,6 +32,10 @@ func Restore(ctx context.Context, cfg config.Config, dir string, replace bool) (
 	if err := checkEmbedded(&cfg); err != nil {
 		return restored, err
 	}
+	if cfg.Cluster.Configured() {
+		return restored, errors.New("the analytics cluster holds scorecards that may be newer than the backup; restore without cluster.storage, " +
+			"then configure it again and run `fitledger cluster migrate`")
+	}
 	if restored.Manifest, err = readManifest(dir); err != nil {
 		return restored, err
 	}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
@@ -36,6 +37,10 @@ type Options struct {
 	Dir string
 	// Source says where the engine comes from.
 	Source Source
+	// Listener is the port that clients use, which the server closes when it ends. The default is a free one on loopback.
+	Listener net.Listener
+	// Password is that of the user fitledger. The default is a random one.
+	Password string
 	// Logger is told of restarts. The default is [slog.Default].
 	Logger *slog.Logger
 }
@@ -61,7 +66,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	if !canBeChild.Load() {
 		return nil, errors.New("chembed: this program does not call RunIfChild")
 	}
-	s := &Server{password: rand.Text(), logger: cmp.Or(opts.Logger, slog.Default())}
+	s := &Server{password: cmp.Or(opts.Password, rand.Text()), logger: cmp.Or(opts.Logger, slog.Default())}
 	if s.executable, err = os.Executable(); err != nil {
 		return nil, err
 	}
@@ -79,7 +84,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	if err := s.launch(ctx); err != nil {
 		return nil, err
 	}
-	if s.relay, err = startRelay(ctx, func() string { return s.current.Load().addr }); err != nil {
+	if s.relay, err = startRelay(ctx, opts.Listener, s.password, func() string { return s.current.Load().addr }); err != nil {
 		s.current.Load().kill()
 		return nil, err
 	}
@@ -101,7 +106,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 // DSN names the server's database for clickhouse-go. It holds a password, and lasts across restarts.
 // An operator finds it in the file "dsn" in the data directory.
 func (s *Server) DSN() string {
-	return fmt.Sprintf("clickhouse://%s:%s@%s/%s", user, s.password, s.addr(), database)
+	return (&url.URL{Scheme: "clickhouse", User: url.UserPassword(user, s.password), Host: s.addr(), Path: database}).String()
 }
 
 // Pid is the id of the process that is running ClickHouse, or that last was.

@@ -6,8 +6,8 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"log/slog"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -99,12 +99,22 @@ func TestOnlyThePasswordOpensTheData(t *testing.T) {
 		fmt.Sprintf("SELECT * FROM file('%s', LineAsString)", filepath.Join(s.dir, dsnFile)),
 	} {
 		var refusal *clickhouse.Exception
-		require.ErrorAs(t, connect(t, "clickhouse://default@"+s.addr()).Exec(t.Context(), query), &refusal, query)
+		require.ErrorAs(t, connect(t, "clickhouse://default@"+s.current.Load().addr).Exec(t.Context(), query), &refusal, query)
 		require.EqualValues(t, 497, refusal.Code, "want ACCESS_DENIED, got %v", refusal)
 	}
 
-	// Last, because the engine aborts after a failed login, and is restarted.
-	require.Error(t, connect(t, "clickhouse://"+user+":wrong@"+s.addr()).Ping(t.Context()))
+	// The engine would abort after a failed login, and lose the table.
+	for _, login := range []string{user + ":wrong", user, "default", "default:" + s.password} {
+		require.ErrorContains(t, connect(t, "clickhouse://"+login+"@"+s.addr()).Ping(t.Context()), "the user or the password is wrong", login)
+	}
+	stranger, err := net.Dial("tcp", s.addr())
+	require.NoError(t, err)
+	defer stranger.Close()
+	_, err = stranger.Write([]byte("\x00\xff\xff\xff\xff\x7f"))
+	require.NoError(t, err)
+	_, err = stranger.Read(make([]byte, 1))
+	require.ErrorIs(t, err, io.EOF, "a name of 32 GiB is not waited for")
+	require.NoError(t, connect(t, s.DSN()).Exec(t.Context(), "SELECT * FROM t"))
 
 	require.NoError(t, s.Close())
 	require.NoDirExists(t, s.dir)

@@ -18,10 +18,11 @@ type relay struct {
 	running  sync.WaitGroup
 }
 
-func startRelay(ctx context.Context, engineAddr func() string) (*relay, error) {
-	listener, err := listenOnLoopback(ctx)
-	if err != nil {
-		return nil, err
+func startRelay(ctx context.Context, listener net.Listener, password string, engineAddr func() string) (_ *relay, err error) {
+	if listener == nil {
+		if listener, err = listenOnLoopback(ctx); err != nil {
+			return nil, err
+		}
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	r := &relay{listener: listener, cancel: cancel}
@@ -30,7 +31,7 @@ func startRelay(ctx context.Context, engineAddr func() string) (*relay, error) {
 			client, err := listener.Accept()
 			switch {
 			case err == nil:
-				r.running.Go(func() { forward(ctx, client, engineAddr()) })
+				r.running.Go(func() { forward(ctx, client, password, engineAddr()) })
 			case errors.Is(err, net.ErrClosed):
 				return
 			default:
@@ -47,18 +48,22 @@ func (r *relay) hangUp() {
 	r.cancel()
 }
 
-func forward(ctx context.Context, client net.Conn, engineAddr string) {
+func forward(ctx context.Context, client net.Conn, password, engineAddr string) {
 	defer client.Close()
+	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
+	hello, admitted := admit(client, password)
+	if !admitted {
+		return
+	}
 	engine, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", engineAddr)
 	if err != nil {
 		return // it is restarting, and the client will try again
 	}
 	defer engine.Close()
-	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
 
 	var sending sync.WaitGroup
 	sending.Go(func() {
-		_, _ = io.Copy(engine, client)
+		_, _ = io.Copy(engine, io.MultiReader(hello, client))
 		_ = engine.(*net.TCPConn).CloseWrite()
 	})
 	_, _ = io.Copy(client, engine)

@@ -17,7 +17,7 @@ func (in *invocation) catalogCommand() *cobra.Command {
 	}
 	file := move.Flags().String("config", "", "the server's YAML configuration file")
 	move.Flags().String("data", config.Default().Data, "the server's data directory")
-	target := in.dsnFlag(move, "to")
+	target := in.dsnFlag(move, "to", "an empty database")
 	move.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := config.Load(*file, cmd.Flags())
 		if err != nil {

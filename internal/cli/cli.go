@@ -51,6 +51,8 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		in.standardCommand(),
 		in.shardCommand(),
 		in.catalogCommand(),
+		in.clusterCommand(),
+		in.nodeCommand(),
 		in.tokenCommand(),
 		in.reportCommand(),
 		in.jobCommand(),

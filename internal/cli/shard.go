@@ -20,7 +20,7 @@ func (in *invocation) shardCommand() *cobra.Command {
 }
 
 func tierName(tier pb.ShardTier) string {
-	return strings.ToLower(strings.TrimPrefix(tier.String(), "SHARD_TIER_"))
+	return enumWords(tier, "SHARD_TIER_")
 }
 
 func tierFlag(cmd *cobra.Command, tier *pb.ShardTier) {
@@ -33,8 +33,8 @@ func tierFlag(cmd *cobra.Command, tier *pb.ShardTier) {
 }
 
 // dsnFlag adds a flag for a DSN, which may come from the environment so that its password stays out of process lists.
-func (in *invocation) dsnFlag(cmd *cobra.Command, name string) func() (string, error) {
-	given := cmd.Flags().String(name, "", "the DSN of an empty database (default $FITLEDGER_NEW_DSN)")
+func (in *invocation) dsnFlag(cmd *cobra.Command, name, ofWhat string) func() (string, error) {
+	given := cmd.Flags().String(name, "", "the DSN of "+ofWhat+" (default $FITLEDGER_NEW_DSN)")
 	return func() (string, error) {
 		if dsn := cmp.Or(*given, in.Getenv("FITLEDGER_NEW_DSN")); dsn != "" {
 			return dsn, nil
@@ -74,7 +74,7 @@ func (in *invocation) shardAdd() *cobra.Command {
 	var req pb.AddShardRequest
 	cmd := &cobra.Command{Use: "add NAME --dsn DSN", Short: "Add an empty database, which owns nothing until a rebalance or a drain", Args: cobra.ExactArgs(1)}
 	tierFlag(cmd, &req.Tier)
-	dsn := in.dsnFlag(cmd, "dsn")
+	dsn := in.dsnFlag(cmd, "dsn", "an empty database")
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) (err error) {
 		req.Name = args[0]
 		if req.Dsn, err = dsn(); err != nil {

@@ -44,6 +44,7 @@ type Config struct {
 	// Views default to the databases of the configured shards.
 	Views      []Database `mapstructure:"views"`
 	ClickHouse ClickHouse `mapstructure:"clickhouse"`
+	Cluster    Cluster    `mapstructure:"cluster"`
 	Reports    Reports    `mapstructure:"reports"`
 	Imports    Imports    `mapstructure:"imports"`
 	Jobs       Jobs       `mapstructure:"jobs"`
@@ -114,10 +115,13 @@ type Log struct {
 // Default returns the settings of a server that is given none.
 func Default() Config {
 	return Config{
-		Data:          defaultData(),
-		HTTP:          "127.0.0.1:8080",
-		GRPC:          DefaultGRPC,
-		RateLimit:     10_000,
+		Data:      defaultData(),
+		HTTP:      "127.0.0.1:8080",
+		GRPC:      DefaultGRPC,
+		RateLimit: 10_000,
+		Cluster: Cluster{
+			Storage: Storage{Region: "us-east-1"}, WriteGroup: "ingest", ReadGroup: "reports", FailoverAfter: 10 * time.Second, GracePeriod: 15 * time.Minute,
+		},
 		Reports:       Reports{MinGroupSize: 10},
 		Imports:       Imports{Workers: jobs.DefaultWorkers},
 		Jobs:          Jobs{Workers: jobs.DefaultWorkers, KeepFiles: jobs.DefaultKeepFiles},
@@ -163,7 +167,7 @@ func Load(file string, flags *pflag.FlagSet) (Config, error) {
 		mapstructure.TextUnmarshallerHookFunc(), mapstructure.StringToTimeDurationHookFunc(), mapstructure.StringToSliceHookFunc(","),
 	)))
 	if err == nil {
-		err = errors.Join(c.expandDSNs(), c.check())
+		err = errors.Join(c.expandSecrets(), c.check(), c.checkCluster())
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("configuration: %w", err)
@@ -173,9 +177,9 @@ func Load(file string, flags *pflag.FlagSet) (Config, error) {
 
 var variable = regexp.MustCompile(`\$\{\w+\}`)
 
-// expandDSNs replaces ${NAME} by that environment variable, so that passwords can stay out of the file.
-func (c *Config) expandDSNs() error {
-	dsns := []*string{&c.Catalog, &c.ClickHouse.DSN}
+// expandSecrets replaces ${NAME} by that environment variable, so that passwords can stay out of the file.
+func (c *Config) expandSecrets() error {
+	dsns := []*string{&c.Catalog, &c.ClickHouse.DSN, &c.Cluster.Storage.AccessKeyID, &c.Cluster.Storage.SecretAccessKey}
 	for _, databases := range [][]Database{c.Shards, c.Views} {
 		for i := range databases {
 			dsns = append(dsns, &databases[i].DSN)
@@ -186,7 +190,7 @@ func (c *Config) expandDSNs() error {
 		*dsn = variable.ReplaceAllStringFunc(*dsn, func(reference string) string {
 			value, set := os.LookupEnv(strings.Trim(reference, "${}"))
 			if !set {
-				unset = append(unset, fmt.Errorf("a DSN uses %s, which is not set", reference))
+				unset = append(unset, fmt.Errorf("a DSN or key uses %s, which is not set", reference))
 			}
 			return value
 		})
@@ -196,7 +200,7 @@ func (c *Config) expandDSNs() error {
 
 var databaseName = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,63}$`)
 
-// IsDatabaseName reports whether a shard or a view shard can have that name.
+// IsDatabaseName reports whether a shard, a view shard, a node or a group of nodes can have that name.
 func IsDatabaseName(name string) bool { return databaseName.MatchString(name) }
 
 func (c *Config) check() error {

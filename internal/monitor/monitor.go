@@ -14,7 +14,6 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -31,7 +30,7 @@ const importKind = "import"
 type Monitor struct {
 	Catalog   *store.Catalog
 	Router    *shardrouter.Router
-	Analytics *analytics.DB
+	Analytics interface{ Ping(context.Context) error }
 }
 
 // probe asks one database, and fills in its part of the status.

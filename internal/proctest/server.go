@@ -49,6 +49,21 @@ type process struct {
 	exited <-chan struct{}
 }
 
+// startLogged starts a process in its log's directory.
+func startLogged(cmd *exec.Cmd, logPath string) (*process, error) {
+	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(logPath), log, log
+	exited, err := startTied(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return &process{cmd: cmd, exited: exited}, nil
+}
+
 // Launch starts a server and waits until it is ready. An empty data directory becomes a temporary
 // one, and an address that is empty or has port 0 gets a free port. args are further flags of `serve`.
 func Launch(ctx context.Context, cfg config.Config, args ...string) (_ *Server, err error) {
@@ -89,27 +104,21 @@ func (s *Server) Restart(ctx context.Context) error {
 	if err := writeConfig(file, s.Config); err != nil {
 		return err
 	}
-	log, err := os.OpenFile(s.logPath(), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
 	cmd, err := command(context.WithoutCancel(ctx), nil, append([]string{"serve", "--config", file}, s.args...)...)
 	if err != nil {
 		return err
 	}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
-	exited, err := startTied(cmd)
+	started, err := startLogged(cmd, s.logPath())
 	if err != nil {
 		return err
 	}
-	s.current.Store(&process{cmd: cmd, exited: exited})
+	s.current.Store(started)
 
 	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
 	for !s.Ready(ctx) {
 		select {
-		case <-exited:
+		case <-started.exited:
 			return fmt.Errorf("the server did not start (%s):\n%s", cmd.ProcessState, lastLines(s.Log()))
 		case <-ctx.Done():
 			return fmt.Errorf("the server did not become ready: %w\n%s", ctx.Err(), lastLines(s.Log()))
@@ -187,9 +196,13 @@ func (s *Server) Terminate() error {
 
 // ClickHousePid returns the id of the server's embedded ClickHouse, if that is running.
 func (s *Server) ClickHousePid(ctx context.Context) (pid int, running bool) {
+	return childOf(ctx, s.Pid())
+}
+
+func childOf(ctx context.Context, parent int) (pid int, running bool) {
 	output, _ := exec.CommandContext(ctx, "ps", "-A", "-o", "ppid=,pid=,stat=").Output()
 	for line := range strings.Lines(string(output)) {
-		if f := strings.Fields(line); len(f) == 3 && f[0] == strconv.Itoa(s.Pid()) && f[2][0] != 'Z' {
+		if f := strings.Fields(line); len(f) == 3 && f[0] == strconv.Itoa(parent) && f[2][0] != 'Z' {
 			pid, err := strconv.Atoi(f[1])
 			return pid, err == nil
 		}

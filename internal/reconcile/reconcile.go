@@ -10,7 +10,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -30,12 +29,20 @@ const (
 
 var destinations = []store.Destination{store.CampaignView, store.StudentView, store.Analytics}
 
+// Analytics is what reconciling needs of ClickHouse. analytics.DB is one, and describes each call.
+type Analytics interface {
+	Ping(ctx context.Context) error
+	Insert(ctx context.Context, cards []fitness.Scorecard) error
+	Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) ([]fitness.Scorecard, error)
+	Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorecard, error)
+}
+
 // Options are what a Service works with.
 type Options struct {
 	Catalog   *store.Catalog
 	Router    *shardrouter.Router
 	Ledger    *ledger.Ledger
-	Analytics *analytics.DB
+	Analytics Analytics
 	Reports   *reports.Service
 	Queue     *jobs.Queue
 }

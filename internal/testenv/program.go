@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,11 +22,12 @@ const installTimeout = 15 * time.Minute
 // A program is a database server that may or may not be installed.
 type program struct {
 	executable string
-	accepts    *regexp.Regexp // matches the --version of a release that will do
+	versionArg string         // what makes it print its version, if not --version
+	accepts    *regexp.Regexp // matches the version of a release that will do
 	needs      string         // the same, in words
 	conda      string         // the conda-forge package
-	variable   string
-	offPath    string // a glob for where packages put it without adding it to PATH
+	variable   string         // names a running server to use instead, if one will do
+	offPath    string         // a glob for where packages put it without adding it to PATH
 }
 
 // find returns the path of a release that will do and that user can run, installing one if it must.
@@ -44,7 +46,7 @@ func (p program) find(ctx context.Context, user *syscall.Credential) (string, er
 }
 
 func (p program) willDo(ctx context.Context, path string, user *syscall.Credential) bool {
-	cmd := exec.CommandContext(ctx, path, "--version")
+	cmd := exec.CommandContext(ctx, path, cmp.Or(p.versionArg, "--version"))
 	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Credential: user}
 	version, err := cmd.Output()
 	return err == nil && p.accepts.Match(version)
@@ -77,8 +79,12 @@ func (p program) install(ctx context.Context, user *syscall.Credential) (string,
 
 	micromamba, err := exec.LookPath("micromamba")
 	if err != nil {
-		return "", fmt.Errorf("the tests need %s: put its %s on PATH, or name a running server in %s, "+
-			"or install micromamba, with which they fetch conda-forge's %s", p.needs, p.executable, p.variable, p.conda)
+		var orName string
+		if p.variable != "" {
+			orName = "or name a running server in " + p.variable + ", "
+		}
+		return "", fmt.Errorf("the tests need %s: put its %s on PATH, %sor install micromamba, with which they fetch conda-forge's %s",
+			p.needs, p.executable, orName, p.conda)
 	}
 	fmt.Fprintf(os.Stderr, "installing %s into %s\n", p.conda, prefix)
 	if err := os.RemoveAll(prefix); err != nil { // what an interrupted install left

@@ -43,6 +43,8 @@ type Server struct {
 	command  []string
 	// quit ends the server at once, without leaving anything behind.
 	quit syscall.Signal
+	// ready succeeds once the server can be used.
+	ready func(context.Context) error
 
 	process *os.Process
 	exited  chan struct{}
@@ -65,6 +67,7 @@ func newServer(ctx context.Context, name string, user *syscall.Credential) (*Ser
 		password: rand.Text(),
 		user:     user,
 	}
+	s.ready = func(ctx context.Context) error { return s.Ping(ctx) }
 	return s, s.own(dir)
 }
 
@@ -155,7 +158,7 @@ func (s *Server) start(ctx context.Context) error {
 			return fmt.Errorf("start %s: %s\n%s", s.Name, cmd.ProcessState, output)
 		case <-time.After(100 * time.Millisecond):
 		}
-		err := s.Ping(ctx)
+		err := s.ready(ctx)
 		if err == nil {
 			return nil
 		}

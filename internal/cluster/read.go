@@ -1,0 +1,126 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// readTimeout bounds a report over all the nodes that it tries.
+const readTimeout = 45 * time.Second
+
+// Results is [analytics.DB.Results] on any node.
+func (c *Cluster) Results(ctx context.Context, s analytics.Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error {
+	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(analytics.ResultGroup)) error {
+		return db.Results(ctx, s, q, visit)
+	})
+}
+
+// Completion is [analytics.DB.Completion] on any node.
+func (c *Cluster) Completion(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error {
+	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(analytics.CompletionGroup)) error {
+		return db.Completion(ctx, s, q, visit)
+	})
+}
+
+// readSnapshot goes on with another node where one has failed. Each gives the same groups in the same order.
+func readSnapshot[Group any](
+	ctx context.Context, c *Cluster, s analytics.Snapshot, visit func(Group), query func(context.Context, *analytics.DB, func(Group)) error,
+) error {
+	var visited int
+	return c.onAnyNode(ctx, func(ctx context.Context, l *link) error {
+		var seen int
+		err := query(ctx, l.data.Shared(c.bucket.place("")), func(group Group) {
+			if seen++; seen > visited {
+				visited++
+				visit(group)
+			}
+		})
+		// ClickHouse has one code for every failure of S3.
+		if isException(err) && c.bucket.lacks(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
+			return &fitness.Error{Kind: fitness.Unavailable, Reason: analytics.ReasonSnapshotLost, Message: "the bucket no longer holds the report's snapshot", Cause: err}
+		}
+		return err
+	})
+}
+
+// onAnyNode tries the nodes until one is able to do the work.
+func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *link) error) error {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	s, _ := c.log.latest()
+	readers, err := c.readers(s)
+	if err != nil {
+		return err
+	}
+	err = errNoTables(s)
+	for _, l := range readers {
+		if err = work(ctx, l); fitness.ReasonOf(err) != fitness.ReasonDatabaseDown || ctx.Err() != nil {
+			break
+		}
+		l.failedAt.Store(new(time.Now()))
+	}
+	return err
+}
+
+// readers returns the nodes in the order in which to try them: those of the read group first, and equals at random.
+func (c *Cluster) readers(s *state) ([]*link, error) {
+	var readers []*link
+	ranks := map[*link][]int{}
+	for _, n := range s.nodes {
+		l, err := c.links.to(n)
+		if err != nil {
+			return nil, err
+		}
+		readers, ranks[l] = append(readers, l), []int{oneIf(l.suspect()), oneIf(n.leaving), oneIf(n.group != c.settings.ReadGroup), rand.Int()}
+	}
+	slices.SortFunc(readers, func(a, b *link) int { return slices.Compare(ranks[a], ranks[b]) })
+	return readers, nil
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// Ping checks that the cluster has tables, and that some node can read the bucket.
+func (c *Cluster) Ping(ctx context.Context) error {
+	s, err := c.log.reload(ctx)
+	if err != nil {
+		return err
+	}
+	if len(s.current) == 0 {
+		return errNoTables(s)
+	}
+	return c.onAnyNode(ctx, func(ctx context.Context, l *link) error {
+		if err := c.checkReach(ctx, l.control); err != nil {
+			return unavailable(err, "no node of the analytics cluster can read its bucket")
+		}
+		return nil
+	})
+}
+
+// Snapshots lists the snapshots in the bucket.
+func (c *Cluster) Snapshots(ctx context.Context) ([]analytics.SnapshotID, error) {
+	files, err := c.bucket.list(ctx, snapshotsFolder)
+	var ids []analytics.SnapshotID
+	for _, file := range files {
+		var id analytics.SnapshotID
+		if _, err := fmt.Sscanf(file, snapshotFile, &id.Campaign, &id.Serial); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+// DropSnapshot deletes a snapshot's file, if it has one.
+func (c *Cluster) DropSnapshot(ctx context.Context, id analytics.SnapshotID) error {
+	return c.bucket.remove(ctx, c.bucket.snapshotKey(id))
+}

@@ -1,0 +1,90 @@
+//go:build unix
+
+package proctest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+	"github.com/stretchr/testify/require"
+)
+
+// NodePassword is that of every [Node].
+const NodePassword = "test-node-password" //nolint:gosec // for loopback, in tests
+
+// A Node is `fitledger node`, with an address and a data directory that last across restarts.
+type Node struct {
+	DSN, Dir string
+
+	tb        testing.TB
+	addr, log string
+	current   *process
+}
+
+// StartNode starts a node with an empty disk, and waits until it answers. It ends with the test.
+func StartNode(tb testing.TB) *Node {
+	tb.Helper()
+	addr, release, err := ReserveAddr(tb.Context())
+	require.NoError(tb, err)
+	dir := tb.TempDir()
+	n := &Node{
+		DSN: fmt.Sprintf("clickhouse://fitledger:%s@%s", NodePassword, addr), Dir: filepath.Join(dir, "data"),
+		tb: tb, addr: addr, log: filepath.Join(dir, "node.log"),
+	}
+	tb.Cleanup(func() {
+		n.Kill()
+		release()
+		if text, _ := os.ReadFile(n.log); tb.Failed() {
+			tb.Logf("the end of the log of the node at %s:\n%s", addr, lastLines(string(text)))
+		}
+	})
+	n.Restart()
+	return n
+}
+
+// Restart kills the node if it is running, starts it, and waits until it answers.
+func (n *Node) Restart() {
+	n.tb.Helper()
+	n.Kill()
+	cmd, err := command(context.WithoutCancel(n.tb.Context()), []string{"FITLEDGER_NODE_PASSWORD=" + NodePassword}, "node", "--listen", n.addr, "--data", n.Dir)
+	require.NoError(n.tb, err)
+	n.current, err = startLogged(cmd, n.log)
+	require.NoError(n.tb, err)
+
+	options, err := clickhouse.ParseDSN(n.DSN)
+	require.NoError(n.tb, err)
+	conn, err := clickhouse.Open(options)
+	require.NoError(n.tb, err)
+	defer conn.Close()
+	for conn.Ping(n.tb.Context()) != nil {
+		select {
+		case <-n.current.exited:
+			n.tb.Fatalf("the node did not start: %s", cmd.ProcessState)
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+// Signal sends a signal to the node and to its engine.
+func (n *Node) Signal(signal syscall.Signal) {
+	engine, running := childOf(context.WithoutCancel(n.tb.Context()), n.current.cmd.Process.Pid)
+	_ = n.current.cmd.Process.Signal(signal) // fails only if it has already ended
+	if running {
+		_ = syscall.Kill(engine, signal)
+	}
+}
+
+// Kill ends the node and its engine with SIGKILL.
+func (n *Node) Kill() {
+	if n.current != nil {
+		n.Signal(syscall.SIGKILL)
+		<-n.current.exited
+		n.current = nil
+	}
+}
