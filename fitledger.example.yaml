@@ -32,6 +32,13 @@ views:
 clickhouse:
   dsn: clickhouse://fitledger:${CLICKHOUSE_PASSWORD}@clickhouse.internal:9440/fitledger?secure=true
 
+# Or, in place of clickhouse, a cluster of nodes over one bucket. docs/scaling.md says how to add them.
+# cluster:
+#   storage:
+#     url: https://s3.internal/fitledger/analytics
+#     access_key_id: fitledger
+#     secret_access_key: ${S3_SECRET}
+
 imports:
   workers: 4
   encoding: gb18030 # for CSV files saved by Chinese Windows

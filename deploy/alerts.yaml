@@ -65,8 +65,22 @@ groups:
       - alert: FitledgerCallsSlow
         expr: >-
           histogram_quantile(0.99, sum by (method, le) (rate(
-          fitledger_rpc_duration_seconds_bucket{method=~".*/(Get|List|Correct|Delete).*", method!~".*/(GetStatus|.*Template|.*Workbook)"}[5m]))) > 2
+          fitledger_rpc_duration_seconds_bucket{method=~".*/(Get|List|Correct|Delete).*", method!~".*/(GetStatus|GetCluster|.*Template|.*Workbook)"}[5m]))) > 2
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: "One call of {{ $labels.method }} in a hundred takes over {{ $value | humanizeDuration }}."
+  - name: fitledger-cluster
+    rules:
+      - alert: FitledgerNodeNotReady
+        expr: min by (node) (fitledger_cluster_node_ready) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The analytics node {{ $labels.node }} is down, or lacks some of its tables."
+      - alert: FitledgerShardHasNoWriter
+        expr: min by (shard) (fitledger_cluster_shard_writable) == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Analytics shard {{ $labels.shard }} has no writer, so its campaigns' reports stand still."

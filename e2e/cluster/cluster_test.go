@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,8 +81,10 @@ func (s *site) refresh(c *campaign) {
 	})
 }
 
+// stillReport leaves out when the snapshot was made.
 func (s *site) stillReport() string {
-	return s.run("report", "--campaign", fmt.Sprint(s.still.id), "--by", "class,item", "--format", "csv")
+	report := s.run("report", "--campaign", fmt.Sprint(s.still.id), "--by", "class,item", "--format", "csv")
+	return regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z`).ReplaceAllString(report, "")
 }
 
 // reportsOn counts the pieces of snapshots that a node has read.
@@ -159,6 +162,14 @@ func (s *site) killWriter() {
 	assert.Contains(s.t, metrics, `fitledger_cluster_node_up{group="ingest",node="`+shard.GetWriter()+`"} 0`)
 	assert.Contains(s.t, metrics, `fitledger_cluster_node_up{group="reports",node="c"} 1`)
 	assert.Regexp(s.t, `(?m)^fitledger_cluster_takeovers_total [1-9]`, metrics)
+	alerts, err := os.ReadFile("../../deploy/alerts.yaml")
+	require.NoError(s.t, err)
+	manual, err := os.ReadFile("../../docs/operations.md")
+	require.NoError(s.t, err)
+	for _, name := range regexp.MustCompile(`fitledger_cluster_\w+`).FindAllString(string(alerts)+metrics, -1) {
+		assert.Contains(s.t, metrics, "# TYPE "+name+" ")
+		assert.Contains(s.t, string(manual), "`"+name+"`")
+	}
 	s.nodes[shard.GetWriter()].Restart()
 }
 

@@ -29,7 +29,7 @@ const (
 	firstJump = 120
 
 	busyStudents = 300
-	callPause    = 50 * time.Millisecond
+	callPause    = 200 * time.Millisecond
 )
 
 // A campaign starts with one jump for each student. Each correction adds a centimetre to one of

@@ -22,9 +22,9 @@ import (
 const (
 	// patience bounds every wait for something that must happen. Only a failing test uses it up.
 	patience = 2 * time.Minute
-	poll     = 100 * time.Millisecond
+	poll     = 250 * time.Millisecond
 
-	failoverAfter = 4 * time.Second
+	failoverAfter = 5 * time.Second
 	gracePeriod   = 5 * time.Second
 )
 

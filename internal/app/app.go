@@ -81,7 +81,11 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if a.Auth, err = auth.New(auth.Options{Catalog: a.Catalog, AdminToken: cfg.AdminToken, OIDC: cfg.OIDC}); err != nil {
 		return err
 	}
-	a.Reports = reports.New(reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize})
+	reporting := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
+	if a.cluster != nil {
+		reporting.InsertInterval = cluster.InsertInterval
+	}
+	a.Reports = reports.New(reporting)
 	a.Relay = &outbox.Relay{Parked: a.Reports.MarkDue, Sinks: map[store.Destination]outbox.Sink{
 		store.CampaignView: outbox.ViewSink(a.Router, store.CampaignView),
 		store.StudentView:  outbox.ViewSink(a.Router, store.StudentView),

@@ -34,7 +34,7 @@ func Restore(ctx context.Context, cfg config.Config, dir string, replace bool) (
 	}
 	if cfg.Cluster.Configured() {
 		return restored, errors.New("the analytics cluster holds scorecards that may be newer than the backup; restore without cluster.storage, " +
-			"then configure it again and run `fitledger cluster migrate`")
+			"and start every node with an empty disk before you configure it again")
 	}
 	if restored.Manifest, err = readManifest(dir); err != nil {
 		return restored, err

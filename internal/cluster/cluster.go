@@ -25,6 +25,9 @@ import (
 // MasterLease is the lease under which to call [Cluster.RunMaster].
 const MasterLease = "cluster"
 
+// InsertInterval is how far apart small inserts should be. Each is a dozen objects in the bucket, which every node then reads.
+const InsertInterval = 2 * time.Second
+
 // followInterval is how soon a server learns of a node that another has added or removed.
 const followInterval = time.Second
 

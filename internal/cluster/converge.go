@@ -2,12 +2,9 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/ClickHouse/clickhouse-go/v2"
 )
 
 // convergeTimeout is long, since attaching a table opens each of its parts.
@@ -131,11 +128,15 @@ func remove(ctx context.Context, conn session, h holding) error {
 
 func (c *Cluster) create(ctx context.Context, conn session, h holding, t table) error {
 	if h.role != closed {
+		// A node that has had the prefix before would go by its old list of files, and miss what others have written since.
+		if err := execute(ctx, conn, "SYSTEM DROP DISK METADATA CACHE "+h.disk()); err != nil && !hasCode(err, codeUnknownDisk) {
+			return err
+		}
 		return execute(ctx, conn, c.bucket.attach(h, t))
 	}
 	// An insert that began just before the table was detached may still be running.
 	err := execute(ctx, conn, killQueries(h.name), fmt.Sprintf("CREATE TABLE %s.%s (x UInt8) ENGINE = Null COMMENT '%s'", database, h.name, h.comment()))
-	if exception, ok := errors.AsType[*clickhouse.Exception](err); ok && exception.Code == codeTableExists {
+	if hasCode(err, codeTableExists) {
 		// Some versions of ClickHouse keep a detached table's name taken, which does as well.
 		if held, listErr := holdingsOf(ctx, conn); listErr == nil && !held[holding{h.name, writes, h.prefix}] {
 			return execute(ctx, conn, killQueries(h.name))

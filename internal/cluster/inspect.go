@@ -13,6 +13,7 @@ import (
 
 const (
 	codeTableExists = 57
+	codeUnknownDisk = 479
 	maxProblemBytes = 300
 )
 
@@ -84,6 +85,11 @@ func holdingsOf(ctx context.Context, on session) (map[holding]bool, error) {
 func isException(err error) bool {
 	_, is := errors.AsType[*clickhouse.Exception](err)
 	return is
+}
+
+func hasCode(err error, code int32) bool {
+	exception, ok := errors.AsType[*clickhouse.Exception](err)
+	return ok && exception.Code == code
 }
 
 // describe words a node's failure for an operator. A syntax error would quote the statement, with its key.

@@ -48,6 +48,15 @@ func (n node) address() string {
 }
 
 func openLink(dsn string) (*link, error) {
+	address, _ := url.Parse(dsn) // cleanDSN made it
+	query := address.Query()
+	for name, value := range s3Settings {
+		if !query.Has(name) {
+			query.Set(name, value)
+		}
+	}
+	address.RawQuery = query.Encode()
+	dsn = address.String()
 	data, err := analytics.Open(dsn)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"crypto/rand"
 	"fmt"
 	"regexp"
 	"strings"
@@ -25,6 +24,10 @@ const (
 	readerSettings = "refresh_parts_interval = 5"
 	writerSettings = "old_parts_lifetime = 10"
 )
+
+// By default ClickHouse gives a first request to S3 a fraction of a second, and then holds back all its
+// threads and tries 500 times. That turns a busy bucket into a dead one, and its callers here retry anyway.
+var s3Settings = map[string]string{"s3_use_adaptive_timeouts": "0", "s3_slow_all_threads_after_network_error": "0", "s3_retry_attempts": "5"}
 
 var needsEscape = regexp.MustCompile(`[^\w ,.:/()-]`)
 
@@ -54,16 +57,18 @@ func (b *bucket) place(table string) chlayout.Shared {
 	}}
 }
 
+// disk names ClickHouse's disk for a holding. A node keeps a disk until it restarts, and refuses a second that writes the same prefix.
+func (h holding) disk() string { return fmt.Sprintf("fitledger_%s_%s", h.role, h.prefix) }
+
 // attach returns the statement that opens a table's prefix on a node. CREATE would refuse a prefix that has parts.
 func (b *bucket) attach(h holding, t table) string {
 	settings := readerSettings
 	if h.role == writes {
 		settings = writerSettings
 	}
-	// A node keeps each disk, and its list of the prefix's files, until it restarts. A new name makes it list them afresh.
-	disk := fmt.Sprintf(`disk(name = 'fitledger_%s', type = 's3_plain_rewritable', readonly = %t, endpoint = %s, region = %s,
-		access_key_id = %s, secret_access_key = %s, use_environment_credentials = false)`,
-		rand.Text(), h.role == reads, literal(b.endpoint+b.shardKey(t.prefix)), literal(b.storage.Region),
+	disk := fmt.Sprintf(`disk(name = '%s', type = 's3_plain_rewritable', readonly = %t, endpoint = %s, region = %s,
+		access_key_id = %s, secret_access_key = %s, use_environment_credentials = false, use_adaptive_timeouts = false)`,
+		h.disk(), h.role == reads, literal(b.endpoint+b.shardKey(t.prefix)), literal(b.storage.Region),
 		literal(b.storage.AccessKeyID), literal(b.storage.SecretAccessKey))
 	return fmt.Sprintf("ATTACH TABLE %s.%s UUID '%s' %s, %s, default_compression_codec = '%s', table_disk = true, disk = %s COMMENT '%s'",
 		database, h.name, uuid.New(), chlayout.Scorecards, settings, codecs[t.compression], disk, h.comment())

@@ -11,11 +11,10 @@ import (
 
 const (
 	// probesPerFailover spaces the probes, and the passes over a node's tables.
-	probesPerFailover = 10
+	probesPerFailover = 5
 	// triesBeforeStuck allows for a table that fails to open because a merge has just deleted one of its parts.
 	triesBeforeStuck = 3
-	// maxRetryWait is for a table that keeps failing, since each try leaves a little memory on the node.
-	maxRetryWait = 30 * time.Second
+	maxRetryWait     = 30 * time.Second
 )
 
 // A sight is what the master knows of a node.

@@ -52,11 +52,9 @@ func (c *Cluster) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 				return db.Insert(ctx, batch)
 			})
 		}
-		if err := inserts.Wait(); err != nil {
-			return err
-		}
-		if s, err = c.log.reload(ctx); err != nil {
-			return err
+		failure := inserts.Wait()
+		if s, err = c.log.reload(ctx); failure != nil || err != nil {
+			return fitness.FirstError(failure, err)
 		}
 	}
 }

@@ -38,6 +38,10 @@ func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for yaml, problem := range map[string]string{
+		"cluster: {storage: {url: 'https://s3/b/{a,b}'}}":                   "cluster.storage.url",
+		"cluster: {storage: {url: 'https://s3'}}":                           "cluster.storage.url",
+		"cluster: {storage: {url: 'https://s3/b'}}":                         "secret_access_key",
+		"{cluster: {storage: {url: 'https://s3/b'}}, clickhouse: {dsn: x}}": "not both",
 		"shard: []":           "shard",
 		"tls: {cert: x}":      "cert",
 		"shards: [{name: a}]": "shards[0]",

@@ -12,13 +12,15 @@ import (
 
 // Every insert makes a part that ClickHouse has to merge, so small ones are spaced out and shared.
 const (
-	insertInterval = 250 * time.Millisecond
-	largeInsert    = 1000
-	batchCards     = 5000
+	defaultInsertInterval = 250 * time.Millisecond
+	largeInsert           = 1000
+	batchCards            = 5000
 )
 
 // insertQueue gathers the small deliveries of all shards into the next insert.
 type insertQueue struct {
+	interval time.Duration
+
 	sync.Mutex
 	open   *sharedInsert
 	nextAt time.Time
@@ -32,7 +34,7 @@ type sharedInsert struct {
 
 // Sink returns the outbox's analytics destination.
 func (s *Service) Sink() outbox.Sink {
-	return outbox.Sink{Deliver: s.Deliver, BatchCards: batchCards, Pace: insertInterval}
+	return outbox.Sink{Deliver: s.Deliver, BatchCards: batchCards, Pace: s.inserts.interval}
 }
 
 // Deliver stores scorecards durably in ClickHouse, and then makes their campaigns due.
@@ -93,7 +95,7 @@ func (q *insertQueue) awaitTurn(ctx context.Context) {
 	_ = pause.For(ctx, wait) // the insert then fails with the same error
 	q.Lock()
 	defer q.Unlock()
-	q.open, q.nextAt = nil, time.Now().Add(insertInterval)
+	q.open, q.nextAt = nil, time.Now().Add(q.interval)
 }
 
 func (q *insertQueue) skipWait() {

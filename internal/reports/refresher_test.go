@@ -261,7 +261,7 @@ func TestDeliveriesShareAnInsertButNotItsFault(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
 	cards := []fitness.Scorecard{f.jump(1, 201), f.jump(2, 202), f.jump(3, 203)}
 	deliverTogether := func() []error {
-		f.inserts.nextAt = time.Now().Add(insertInterval)
+		f.inserts.nextAt = time.Now().Add(f.inserts.interval)
 		errs := make([]error, len(cards))
 		var delivering sync.WaitGroup
 		for i := range cards {

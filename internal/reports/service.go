@@ -7,8 +7,10 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -35,6 +37,8 @@ type Options struct {
 	Warehouse Warehouse
 	// MinGroupSize is the number of students under which a group is withheld from analysts.
 	MinGroupSize int
+	// InsertInterval is the least time between two small inserts, if not the default.
+	InsertInterval time.Duration
 }
 
 // Service is one server's part in reporting. It is safe for concurrent use.
@@ -52,7 +56,10 @@ type Service struct {
 
 // New returns a Service. Snapshots are built only while some server calls [Service.Run].
 func New(o Options) *Service {
-	return &Service{catalog: o.Catalog, router: o.Router, warehouse: o.Warehouse, minGroupSize: int64(o.MinGroupSize), wake: make(chan struct{}, 1)}
+	return &Service{
+		catalog: o.Catalog, router: o.Router, warehouse: o.Warehouse, minGroupSize: int64(o.MinGroupSize),
+		wake: make(chan struct{}, 1), inserts: insertQueue{interval: cmp.Or(o.InsertInterval, defaultInsertInterval)},
+	}
 }
 
 // MarkDue has a campaign's snapshot rebuilt. Call it after parking or replaying one of its events.

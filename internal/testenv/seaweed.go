@@ -85,6 +85,8 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 		return nil, stop, err
 	}
 	s.quit = syscall.SIGKILL
+	// A fresh SeaweedFS stalls writes for 15 seconds before it makes a second volume.
+	s.env = []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}
 	s.command = []string{
 		weed, "server", "-dir=" + s.dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.raftHashicorp", "-master.electionTimeout=1s", "-master.volumeSizeLimitMB=256", "-volume.max=32",

@@ -1,5 +1,6 @@
 import { t } from '../i18n';
 import { Page } from '../ui/layout';
+import { Cluster } from './Cluster';
 import { Delivery } from './Delivery';
 import { Health } from './Health';
 import { Jobs } from './Jobs';
@@ -12,6 +13,7 @@ export function OperationsPage() {
     <Page title={t('nav.operations')} lead={t('operations.lead')}>
       <Health />
       <Delivery />
+      <Cluster />
       <ParkedEvents />
       <Reconciliation />
       <Jobs />
