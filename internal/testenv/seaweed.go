@@ -85,8 +85,6 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 		return nil, stop, err
 	}
 	s.quit = syscall.SIGKILL
-	// A fresh SeaweedFS stalls writes for 15 seconds before it makes a second volume.
-	s.env = []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}
 	s.command = []string{
 		weed, "server", "-dir=" + s.dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.raftHashicorp", "-master.electionTimeout=1s", "-master.volumeSizeLimitMB=256", "-volume.max=32",
@@ -111,11 +109,13 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 	return b, stop, err
 }
 
-// prepare makes the bucket, and stores an object, which succeeds only once there are volumes.
+// prepare makes the bucket, and stores an object twice: a fresh SeaweedFS stalls its second write for up to 20 seconds.
 func (b *Bucket) prepare(ctx context.Context) error {
 	made := b.Client.MakeBucket(ctx, b.Name, minio.MakeBucketOptions{})
-	if _, err := b.Client.PutObject(ctx, b.Name, "ready", strings.NewReader("1"), 1, minio.PutObjectOptions{}); err != nil {
-		return errors.Join(made, err)
+	for range 2 {
+		if _, err := b.Client.PutObject(ctx, b.Name, "ready", strings.NewReader("1"), 1, minio.PutObjectOptions{}); err != nil {
+			return errors.Join(made, err)
+		}
 	}
 	return b.Client.RemoveObject(ctx, b.Name, "ready", minio.RemoveObjectOptions{})
 }

@@ -41,7 +41,6 @@ type Server struct {
 	password string
 	user     *syscall.Credential // nil: this process's own
 	command  []string
-	env      []string // besides this process's own
 	// quit ends the server at once, without leaving anything behind.
 	quit syscall.Signal
 	// ready succeeds once the server can be used.
@@ -132,7 +131,7 @@ func (s *Server) start(ctx context.Context) error {
 	}
 	defer log.Close()
 	cmd := exec.Command(s.command[0], s.command[1:]...) //nolint:noctx // it outlives the call that starts it
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = s.dir, log, log, append(os.Environ(), s.env...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: s.user, Setpgid: true}
 	endWithParent(cmd.SysProcAttr, s.quit)
 
