@@ -20,7 +20,7 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	flags.StringVar(&f.columns, "columns", "", "the columns' headers in order, separated by commas, in place of the file's own; - skips a column")
 	flags.StringVar(&f.grade, "grade", "", "the grade of students who have none in the file: 1-16, or words such as 初二")
 	flags.StringVar(&f.sex, "sex", "", "the sex of students who have none in the file: M or F")
-	flags.StringVar(&f.runTime, "run-time", "", "what a run of 345 means: seconds, or mmss for 3:45")
+	flags.StringVar(&f.runTime, "run-time", "", "what a run of 345 means: seconds, or mmss for 3:45, which also settles 3.45")
 	flags.StringVar(&f.sheet, "sheet", "", "the name of the only sheet to read")
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,7 +26,8 @@ func TestScoreMessyCases(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			results, problems, exit := runScore(t, append(c.Args, c.Path)...)
 			assert.Equal(t, c.Outcome == sampletest.Same, exit == 0, problems)
-			assert.NotContains(t, problems, "warning")
+			// Six runs in a column are too few to rule out decimal minutes.
+			assert.Equal(t, filepath.Base(c.Path) == "time-dotted.xlsx", strings.Contains(problems, "warning"), problems)
 			for _, word := range c.Holds {
 				assert.Contains(t, problems, word)
 			}

@@ -39,8 +39,9 @@ type evidence struct {
 	// Remarks that say absent or exempt.
 	marks int
 	// Bare numbers in a run, by what they can mean.
-	dotted, overSixty, secondsOnly, mmssOnly, either int
-	firstEither                                      sample
+	dotted                        dottedRuns
+	secondsOnly, mmssOnly, either int
+	firstEither                   sample
 	// Grades that are only a template code, or only a number.
 	gradeCodes, gradeNumbers int
 	sexZeros, sexTwos        int
@@ -182,9 +183,7 @@ func (c *column) observeResult(cell sheet.Cell, row int) {
 	isClock = isClock && n == math.Trunc(n) && fits(asClock)
 	switch {
 	case c.isDotted(n, c.items[0]):
-		_, ok := fromDotted(n)
-		c.seen.dotted++
-		count(&c.seen.overSixty, !ok)
+		c.seen.dotted.observe(n, row)
 	case n < 60:
 	case isClock && fits(n):
 		if c.seen.either++; c.seen.either == 1 {
@@ -227,7 +226,7 @@ func (c *column) describe() Column {
 func (c *column) form() string {
 	item := c.items[0]
 	switch {
-	case IsRun(item) && c.seen.dotted*2 > c.seen.values:
+	case IsRun(item) && c.seen.dotted.count*2 > c.seen.values:
 		return "m.ss"
 	case IsRun(item) && c.runTime != "" && c.seen.numbers > 0:
 		return string(c.runTime)

@@ -15,6 +15,7 @@ NO_NUMBER_COLUMN: {en: "the header has no student number: expected a column such
 NO_GRADE: {en: "nothing says the grade: add a column 年级编号 or grade, or give --grade"}
 NO_SEX: {en: "nothing says the students' sex: add a column 性别 or sex, or give --sex"}
 DECIMAL_MINUTES: {en: "many times here have 60 or more after the point, so they may be decimal minutes and not m.ss: write them as 3'45 or in seconds"}
+DOTTED_RUN_TIME: {en: "could be {clock}, or {decimal} if the column is in decimal minutes: give --run-time mmss for the first, or write the times as 3'45 or in seconds"}
 UNIT_UNCLEAR: {en: "every value is so small that the column may be in metres: name the unit in its header, as (m) or (cm)"}
 
 # One row.
@@ -69,6 +70,7 @@ STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据
 
 # Warnings.
 SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
+READ_AS_MINUTES_SECONDS: {en: "read as {clock}, and the whole column as minutes.seconds; if it means {decimal}, in decimal minutes, write the times as 3'45 or in seconds"}
 OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
 NOT_SCORED: {en: "{item} is not scored in grade {grade}, so it is kept without a score: check the grade"}
 LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have dropped this one's"}

@@ -256,6 +256,9 @@ func (r *rowReader) resultCell(c *column) sheet.Cell {
 	} else if isMark {
 		return cell
 	}
+	if n, _ := bare(minutes); n != math.Trunc(n) {
+		return sheet.TextCell(label(minutes) + "分") // which is refused, where 3.5分0秒 would pass for 3:05
+	}
 	return sheet.TextCell(label(minutes) + "分" + cmp.Or(label(cell), "0") + "秒")
 }
 

@@ -34,6 +34,11 @@ func clock(value fitness.Hundredths) string {
 	return fmt.Sprintf("%d'%s", value/60_00, seconds)
 }
 
+func clockOf(seconds float64) string {
+	value, _ := fitness.RoundHundredths(seconds)
+	return clock(value)
+}
+
 // fromMMSS reads 345 as 3:45.
 func fromMMSS(n float64) (seconds float64, ok bool) {
 	minutes := math.Floor(n / 100)
@@ -219,8 +224,7 @@ func spelledTime(text string, item *fitness.Item) ([]float64, *Problem) {
 		readings = append(readings, first*60+decimal(1))
 	}
 	if len(parts) == 2 && len(digits[1]) == 1 && (marks[0] != minuteWord || last != secondMarker) {
-		value, _ := fitness.RoundHundredths(readings[0])
-		return readings, warning("SHORT_SECONDS", "read_as", clock(value))
+		return readings, warning("SHORT_SECONDS", "read_as", clockOf(readings[0]))
 	}
 	return readings, nil
 }

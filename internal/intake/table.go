@@ -242,8 +242,11 @@ func (t *table) measures(item *fitness.Item) bool {
 // are too many to be slips: two in five true seconds end in 60 to 99, and no mmss does.
 func (t *table) decideRun(c *column, option RunTime) *Problem {
 	seen := c.seen
-	if (seen.overSixty >= 3 || (seen.overSixty > 0 && c.saysOnlyMinutes())) && seen.overSixty*4 >= seen.dotted && !t.isErrorWorkbook() {
-		return c.at(problem("DECIMAL_MINUTES"), "")
+	var dotted *Problem
+	if c.minutes == nil && !t.isErrorWorkbook() {
+		if dotted = c.decideDotted(option); dotted != nil && rejects(dotted) {
+			return dotted
+		}
 	}
 	whole := seen.secondsOnly + seen.mmssOnly + seen.either
 	secondsInTable := 0
@@ -268,5 +271,5 @@ func (t *table) decideRun(c *column, option RunTime) *Problem {
 		p.Row = seen.firstEither.row
 		return p
 	}
-	return nil
+	return dotted
 }

@@ -62,13 +62,12 @@ func TestValues(t *testing.T) {
 		},
 		"800米跑": {
 			"225": {
-				"3'45", `3'45"`, "3’45”", "3′45″", "3:45", "3：45", "3分45秒", "3分45", "3.45", "3,45", "３＇４５", `3"45`, "3-45", "3 45", "3、45", "3;45", "3`45", "3´45", "3·45",
+				"3'45", `3'45"`, "3’45”", "3′45″", "3:45", "3：45", "3分45秒", "3分45", "３＇４５", `3"45`, "3-45", "3 45", "3、45", "3;45", "3`45", "3´45", "3·45",
 				"03:45", "0:03:45", "3:45:00", "3:45:00 AM", "3m45s", "3min 45s", "225s", "225秒", `3.45"`, "3'45''",
 			},
 			"225.6":              {"3:45.6", `3'45"6`, "3.45.6", "00:03:45.60", "225.6"},
-			"280":                {"4.4", "4.40"},
 			"240":                {"4", "4'", "4分", "4分钟", "4'00"},
-			"243":                {"4分3秒", "4'03", "4.03"},
+			"243":                {"4分3秒", "4'03"},
 			"243 ~SHORT_SECONDS": {"4'3", "4:3"},
 			"":                   {"0'0", `0'00"`, "0:00", "0分0秒", "/"},
 			notTime:              {"3'75", "3.75", "3.456", "3.5分", "跑完", "3:456", "3'45+"},
@@ -127,7 +126,44 @@ func TestColumnsAreDecidedAsAWhole(t *testing.T) {
 		got := readColumn(t, c.header, 8, Options{RunTime: c.runTime}, texts(strings.Fields(c.values)...)...)
 		assert.Equal(t, c.want, strings.Join(got, " "), name)
 	}
-	assert.Equal(t, []string{"105", "58.5", "58", "58"}, readColumn(t, "50米×8", 5, Options{}, texts("1.45", `58"5`, "58", "0:58:00")...))
+	assert.Equal(t, []string{"~READ_AS_MINUTES_SECONDS", "105", "58.5", "58", "58"}, readColumn(t, "50米×8", 5, Options{}, texts("1.45", `58"5`, "58", "0:58:00")...))
+}
+
+func TestDottedRunsAreNeverReadInSilenceUnlessTheyMustBeMinutesAndSeconds(t *testing.T) {
+	const told, asked = "~READ_AS_MINUTES_SECONDS", "!DOTTED_RUN_TIME"
+	for name, c := range map[string]struct {
+		header       string
+		runTime      RunTime
+		values, want string
+	}{
+		"either way":              {"800米", "", "3.45 3,45 4.4 4.40 4.03", told + " 225 225 280 280 243"},
+		"half minutes":            {"800米", "", "3.5 4 4.5", told + " 230 240 290"},
+		"one among spelled times": {"800米", "", "3'44 3.5", told + " 224 230"},
+		"one slip in five":        {"800米", "", "3.45 3.5 4.1 4.2 3.75", told + " 225 230 250 260 !NOT_A_TIME"},
+		"one slip in three":       {"800米", "", "3.5 4.25 3.75", "!DECIMAL_MINUTES"},
+		"whole minutes":           {"800米(min)", "", "4 5", "240 300"},
+		"minutes in the header":   {"800米(min)", "", "3.5 4.25", asked},
+		"told mmss":               {"800米(min)", MMSS, "3.5 4.25 3.75", "230 265 !NOT_A_TIME"},
+		"m.ss in the header":      {"800米(分.秒)", "", "3.5 4.25", "230 265"},
+		"seconds divided by 60":   {"800米", "", "4.02 4.03 4.07 4.12 4.18 4.23 4.27 4.33 4.42 4.58 4.5", asked},
+	} {
+		got := readColumn(t, c.header, 8, Options{RunTime: c.runTime}, texts(strings.Fields(c.values)...)...)
+		assert.Equal(t, c.want, strings.Join(got, " "), name)
+	}
+
+	var dotted, want []string
+	for seconds := 3*60 + 30; seconds < 4*60+30; seconds += 3 {
+		dotted, want = append(dotted, fmt.Sprintf("%d.%02d", seconds/60, seconds%60+1)), append(want, fmt.Sprint(seconds+1))
+	}
+	assert.Equal(t, want, readColumn(t, "800米(min)", 8, Options{}, texts(dotted...)...), "two full minutes with nothing between")
+
+	o := readText(t, "学号|性别|800米\nA1|女|4\nA2|女|3.5", Options{Grade: 8})
+	assert.Contains(t, o.Problems[0].String(), `row 3, column C (800米), value "3.5": read as 3'50, and the whole column as minutes.seconds; if it means 3'30,`)
+}
+
+func TestOnlySecondsMayHaveAFractionWhereMinutesHaveAColumn(t *testing.T) {
+	o := readText(t, "学号|性别|800米|\n||分|秒\nA1|女|3|5.6\nA2|女|3|45.7\nA3|女|4|9.8\nA4|女|3.5|", Options{Grade: 8, RunTime: MMSS})
+	assert.Equal(t, []string{"A1 8F run_800m=185.6", "A2 8F run_800m=225.7", "A3 8F run_800m=249.8", "row 6 !NOT_A_TIME"}, o.lines())
 }
 
 func TestSlipsInAnErrorWorkbookAreNoDecimalMinutes(t *testing.T) {

@@ -41,6 +41,10 @@ export const problems = {
     "Many times here have 60 or more after the point, so they may be decimal minutes. Write them as 3'45 or in seconds.",
     "该列不少时间的小数部分不小于 60，可能不是“分.秒”。请写成 3'45 或秒数。",
   ],
+  'problem.DOTTED_RUN_TIME': [
+    "This could be {clock}, or {decimal} in decimal minutes. Choose minutes and seconds above, or write the times as 3'45.",
+    "可能是 {clock}，也可能是以分钟计的小数（{decimal}）。如果是“分.秒”，请在上方选择；否则请写成 3'45 或秒数。",
+  ],
   'problem.UNIT_UNCLEAR': [
     'The values are so small that they may be metres. Add (m) or (cm) to the header.',
     '该列数值很小，单位可能是米。请在表头注明（米）或（厘米）。',
@@ -64,6 +68,10 @@ export const problems = {
     '{item}不适用于此性别。请核对性别，或将此格留空。',
   ],
   'problem.SHORT_SECONDS': ['Read as {read_as}. Write two digits for the seconds.', '已按 {read_as} 读取。秒数请写两位。'],
+  'problem.READ_AS_MINUTES_SECONDS': [
+    "Read as {clock}, and the whole column as minutes.seconds. If it means {decimal}, write the times as 3'45.",
+    "已按 {clock} 读取，整列均视为“分.秒”。如果是以分钟计的小数（{decimal}），请写成 3'45 或秒数。",
+  ],
   'problem.OTHER_UNIT': [
     'Read as {read_as} {unit}, since only that makes sense.',
     '只有按 {read_as} {unit} 理解才合理，已照此读取。',
