@@ -143,12 +143,13 @@ func TestLinesThatAreNotApplied(t *testing.T) {
 		G9,,22,M,height,170,,
 		G9,,8,F,pull_ups,3,,
 		1.1E+17,,8,M,height,170,,
-		G9,,8,M,weight,50,5,1,measured`)
-	assert.Equal(t, "0 lines applied, 0 unchanged, 0 derived and skipped, 4 in conflict, 12 rejected", counts)
+		G9,,8,M,weight,50,5,1,measured
+		G9,,8,M,weight,50,5,,`)
+	assert.Equal(t, "0 lines applied, 0 unchanged, 0 derived and skipped, 4 in conflict, 13 rejected", counts)
 	assert.Equal(t, []string{
 		"2 NOT_FROM_BACKFILL", "3 REMOVED_FROM_ROSTER", "4 HELD_BY_OTHER_SCHOOL", "5 PLACEMENT_DIFFERS", "6 ITEM_OF_OTHER_SEX", "7 NOT_ON_ROSTER",
 		"8 UNKNOWN_SCHOOL", "9 UNKNOWN_ITEM", "10 VALUE_OUT_OF_RANGE", "11 MISSING_VALUE", "12 BAD_VERSION", "13 BAD_STATUS", "14 BAD_GRADE",
-		"15 ITEM_OF_OTHER_SEX", "16 ROUNDED_NUMBER", "17 BAD_LINE",
+		"15 ITEM_OF_OTHER_SEX", "16 ROUNDED_NUMBER", "17 BAD_LINE", "18 BAD_LINE",
 	}, problems)
 
 	for csv, want := range map[string]string{

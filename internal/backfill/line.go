@@ -54,19 +54,23 @@ var (
 	ignoredColumns = []string{"score", "bonus", "band", "data_id"}
 )
 
-// header holds the index of each column by name.
-type header map[string]int
+type header struct {
+	// columns holds the index of each by name.
+	columns map[string]int
+	// fields is the length of the header's line, as in sheet.Row.
+	fields int
+}
 
 // readHeader refuses a column that it does not know: a misspelt "deleted" would bring results back.
-func readHeader(row sheet.Row) (header, error) {
-	h := header{}
+func readHeader(row sheet.Row) (*header, error) {
+	h := &header{columns: map[string]int{}, fields: row.Fields}
 	for i, cell := range row.Cells {
 		name := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(cell.Text)), " ", "_")
-		if _, twice := h[name]; twice || !slices.Contains(slices.Concat(usedColumns, ignoredColumns), name) {
+		if _, twice := h.columns[name]; twice || !slices.Contains(slices.Concat(usedColumns, ignoredColumns), name) {
 			// The cell is not repeated: in a file without a header it is a student's.
 			return nil, badFile("column %s of the header is repeated or unknown; the columns are %s", sheet.ColumnName(i), strings.Join(usedColumns, ", "))
 		}
-		h[name] = i
+		h.columns[name] = i
 	}
 	if !h.has("item") || !h.has("value") || !slices.ContainsFunc(usedColumns[:3], h.has) {
 		return nil, badFile("the header needs the columns student_no, item and value")
@@ -74,8 +78,8 @@ func readHeader(row sheet.Row) (header, error) {
 	return h, nil
 }
 
-func (h header) has(column string) bool {
-	_, ok := h[column]
+func (h *header) has(column string) bool {
+	_, ok := h.columns[column]
 	return ok
 }
 
@@ -86,13 +90,13 @@ func badFile(format string, args ...any) error {
 // lineReader reads one line. The first fault rejects it.
 type lineReader struct {
 	*line
-	header header
+	header *header
 	row    sheet.Row
 }
 
-func (h header) read(row sheet.Row, std *fitness.Standard) *line {
+func (h *header) read(row sheet.Row, std *fitness.Standard) *line {
 	r := lineReader{&line{number: row.Number}, h, row}
-	if len(row.Cells) > len(h) {
+	if len(row.Cells) > len(h.columns) || row.Fields > h.fields {
 		r.reject(fitness.Errorf(fitness.Invalid, codeBadLine, "the line has more cells than the header: look for a comma outside quotation marks"))
 	}
 	item := std.ItemByCode(strings.ToLower(r.text("item")))
@@ -115,7 +119,7 @@ func (h header) read(row sheet.Row, std *fitness.Standard) *line {
 }
 
 func (r lineReader) cell(column string) sheet.Cell {
-	if index, ok := r.header[column]; ok {
+	if index, ok := r.header.columns[column]; ok {
 		return r.row.Cell(index)
 	}
 	return sheet.Cell{}

@@ -85,7 +85,7 @@ func (r *run) writeFile(ctx context.Context) error {
 	}
 	var batch []*line
 	var position int64
-	return eachLine(ctx, book, func(h header, row sheet.Row) error {
+	return eachLine(ctx, book, func(h *header, row sheet.Row) error {
 		if position++; position <= r.at.Lines {
 			return nil
 		}
@@ -103,7 +103,7 @@ func (r *run) countLines(ctx context.Context, book *sheet.Book) error {
 	if err := r.job.Save(ctx, jobs.Update{Stage: "reading"}); err != nil {
 		return err
 	}
-	if err := eachLine(ctx, book, func(header, sheet.Row) error { r.at.Total++; return nil }); err != nil {
+	if err := eachLine(ctx, book, func(*header, sheet.Row) error { r.at.Total++; return nil }); err != nil {
 		return err
 	}
 	if r.at.Total == 0 {
@@ -112,8 +112,8 @@ func (r *run) countLines(ctx context.Context, book *sheet.Book) error {
 	return r.job.Save(ctx, jobs.Update{Stage: "writing", Total: r.at.Total, Checkpoint: r.at})
 }
 
-func eachLine(ctx context.Context, book *sheet.Book, visit func(header, sheet.Row) error) error {
-	var h header
+func eachLine(ctx context.Context, book *sheet.Book, visit func(*header, sheet.Row) error) error {
+	var h *header
 	for row, err := range book.Rows(0) {
 		switch err = fitness.FirstError(err, ctx.Err()); {
 		case err != nil:

@@ -53,8 +53,11 @@ ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in
 AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
 CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same thing: keep one of them", zh: "与内容相同的另一列（{other_value}）不一致：请只保留一个"}
 LINE_TOO_LONG:
-  en: "the line has more cells than the header, so its values may be in the wrong columns: look for a stray comma, as in 55,5"
-  zh: "该行比表头多出一格，数据可能错位：请对照原文件，检查是否多了逗号（如 55,5）"
+  en: "the line has more cells than the others or the header, so its values may be in the wrong columns: look for a stray comma, as in 55,5"
+  zh: "该行比表头或其他行多出格子，数据可能错位：请对照原文件，检查是否多了逗号（如 55,5）"
+LINE_TOO_SHORT:
+  en: "the line has fewer cells than the others, so its values may be in the wrong columns: look for a missing comma, and keep those of blank cells"
+  zh: "该行比其他行少了格子，数据可能错位：请对照原文件，检查是否漏了逗号（空格子也要保留逗号）"
 DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
 OTHER_SCHOOL:
   en: "the file names several schools, and this row's is not the code or name of the one being imported: if all rows are that school's, delete the column"
@@ -72,6 +75,9 @@ STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据
 SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
 READ_AS_MINUTES_SECONDS: {en: "read as {clock}, and the whole column as minutes.seconds; if it means {decimal}, in decimal minutes, write the times as 3'45 or in seconds"}
 OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
+UNEVEN_LINES:
+  en: "this line, and maybe later ones, has more or fewer cells than the header, and was matched to it from the left: check that no comma is stray or missing"
+  zh: "该行（其后可能还有）的格数与表头不同，已从左到右对应读取：请检查是否多了或漏了逗号"
 NOT_SCORED: {en: "{item} is not scored in grade {grade}, so it is kept without a score: check the grade"}
 LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have dropped this one's"}
 OPTION_DIFFERS: {en: "the file and --{option} disagree; {used} was used"}

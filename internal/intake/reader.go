@@ -28,13 +28,10 @@ func (r *rowReader) read(rec record) *Row {
 		r.row.report(r.table.column(schoolField).at(problem("OTHER_SCHOOL"), ""))
 		return r.row
 	}
-	// Where most lines are too long, the last column merely lacks a header.
-	if rec.overlong && r.table.overlong*2 <= r.table.rows {
-		r.fault(nil, problem("LINE_TOO_LONG"))
-	}
 	r.identify()
 	r.place(rec.caption)
 	r.measure()
+	r.checkLine(rec)
 	return r.row
 }
 

@@ -36,7 +36,7 @@ type scanner struct {
 func newScanner(f *File, name string) *scanner {
 	s := &scanner{file: f, report: Sheet{Name: name}, caption: sheetCaption(name)}
 	if f.opts.Columns != nil {
-		s.open(0, f.namedColumns())
+		s.open(sheet.Row{}, f.namedColumns())
 	}
 	return s
 }
@@ -95,21 +95,25 @@ func looksLikeStudent(row sheet.Row) bool {
 }
 
 func (s *scanner) endHeader() {
-	number, columns := s.header[0].Number, s.file.words.columns(s.header)
+	top, columns := s.header[0], s.file.words.columns(s.header)
+	for _, row := range s.header {
+		top.Fields = max(top.Fields, row.Fields)
+	}
 	s.header = nil
 	// The option replaces any header but that of an error workbook, whose columns are not the original's.
 	if s.file.opts.Columns != nil && !slices.ContainsFunc(columns, func(c *column) bool { return isReasonTitle(c.title) }) {
 		return
 	}
 	if s.table == nil || !s.table.hasHeader(columns) {
-		s.open(number, columns)
+		s.open(top, columns)
 	}
 }
 
-func (s *scanner) open(headerRow int, columns []*column) {
+func (s *scanner) open(header sheet.Row, columns []*column) {
+	headerRow := header.Number
 	s.file.columns += len(columns)
 	t := newTable(s.report.Name, headerRow, columns)
-	t.start, t.end = s.file.spool.size, s.file.spool.size
+	t.start, t.end, t.lines.header = s.file.spool.size, s.file.spool.size, header.Fields
 	if t.column(nationalNo, localNo) != nil {
 		s.table, s.tables = t, append(s.tables, t)
 		return
@@ -140,9 +144,7 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		s.file.columns++
 	}
 	r := record{number: row.Number, caption: s.caption, cells: s.cells[:0]}
-	// Only a text file's sheet has no name.
-	r.overlong = t.sheet == "" && t.headerRow != 0 && slices.ContainsFunc(row.Cells[min(t.width, len(row.Cells)):], isNumeric)
-	count(&t.overlong, r.overlong)
+	r.length, r.overflows = t.observeLine(row)
 	for _, c := range t.columns {
 		cell := c.cellOf(row)
 		c.observe(cell, row.Number)

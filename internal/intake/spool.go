@@ -18,15 +18,16 @@ type record struct {
 	number      int
 	caption     caption
 	otherSchool bool
-	// overlong is set for a line of text with a number beyond the header's last column.
-	overlong bool
+	// length and overflows are what observeLine found of a line of text.
+	length    int
+	overflows bool
 	// cells has one entry for each of the table's kept columns.
 	cells []sheet.Cell
 }
 
 const (
 	otherSchoolFlag = 1 << iota
-	overlongFlag
+	overflowsFlag
 )
 
 // spool holds records on disk, so that a file is parsed once and never held in memory.
@@ -61,12 +62,12 @@ func (s *spool) write(r record) error {
 	if r.otherSchool {
 		flags |= otherSchoolFlag
 	}
-	if r.overlong {
-		flags |= overlongFlag
+	if r.overflows {
+		flags |= overflowsFlag
 	}
 	b := s.buffer[:0]
 	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
-	b = appendText(appendInt(b, r.number), r.caption.class)
+	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
 	for _, cell := range r.cells {
 		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.Pad), cell.Text)
 	}
@@ -112,8 +113,9 @@ func (s *spool) records(t *table) iter.Seq2[record, error] {
 
 func decodeRecord(data string, width int) record {
 	r := record{caption: caption{grade: fitness.Grade(data[0]), sex: fitness.Sex(data[1])}, cells: make([]sheet.Cell, width)}
-	r.otherSchool, r.overlong = data[2]&otherSchoolFlag != 0, data[2]&overlongFlag != 0
+	r.otherSchool, r.overflows = data[2]&otherSchoolFlag != 0, data[2]&overflowsFlag != 0
 	r.number, data = cutInt(data[3:])
+	r.length, data = cutInt(data)
 	r.caption.class, data = cutText(data)
 	for i := range r.cells {
 		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), Pad: data[2]}

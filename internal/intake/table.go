@@ -18,8 +18,9 @@ type table struct {
 	// start and end bound the table's records in the spool.
 	start, end int64
 	rows       int
-	// width counts the header's columns, and overlong the lines of text that go beyond them.
-	width, overlong int
+	// width counts the header's columns.
+	width int
+	lines lineShapes
 
 	// What captions and class names say, for want of a column.
 	caption      caption
@@ -132,6 +133,7 @@ func (t *table) isSummary(row sheet.Row, hasSex bool) bool {
 
 // decide settles how each column is read, now that all of it has been seen. Any problem but a warning rejects the table.
 func (t *table) decide(opts Options) []*Problem {
+	t.decideLines()
 	t.pairColumns()
 	t.ignoreScoreSheet()
 	var problems []*Problem

@@ -39,6 +39,11 @@ func firstSheet(file []byte, opts Options) ([]Row, error) {
 
 func textRow(number int, texts ...string) Row { return Row{Number: number, Cells: textCells(texts)} }
 
+// textLine is a row of delimited text.
+func textLine(number int, texts ...string) Row {
+	return Row{Number: number, Cells: textCells(texts), Fields: len(texts)}
+}
+
 func requireRefusal(t testing.TB, err error, reason Reason, words string) {
 	t.Helper()
 	var refusal *RefusalError
@@ -51,8 +56,8 @@ func TestWorkbooksThatLibreOfficeWrote(t *testing.T) {
 	class, exempt := &Merge{6, 0, TextCell("1班")}, &Merge{6, 1, TextCell("免测")}
 	want := []Row{
 		textRow(1, "身高", "007", "Zoë bold 𠮷"),
-		{2, []Cell{NumberCell(168), NumberCell(-3), NumberCell(7.11), NumberCell(-0.5), NumberCell(1.32342), {}, NumberCell(202401010001)}},
-		{4, []Cell{
+		{Number: 2, Cells: []Cell{NumberCell(168), NumberCell(-3), NumberCell(7.11), NumberCell(-0.5), NumberCell(1.32342), {}, NumberCell(202401010001)}},
+		{Number: 4, Cells: []Cell{
 			{Kind: Time, Format: HourMinute, Text: "0.15625"},
 			{Kind: Time, Format: HourMinuteSecond, Text: "0.0015625"},
 			{Kind: Time, Format: MinuteSecond, Text: "0.003125"},
@@ -60,10 +65,10 @@ func TestWorkbooksThatLibreOfficeWrote(t *testing.T) {
 			{Kind: Number, Format: Percent, Text: "0.5"},
 			{Kind: Number, Pad: 6, Text: "42"},
 		}},
-		{5, []Cell{NumberCell(170), TextCell("身高cm"), {Kind: Bool, Text: "TRUE"}, {Kind: Error, Text: "#DIV/0!"}}},
-		{6, []Cell{class.Value, exempt.Value, {Merge: exempt}}},
-		{7, []Cell{{Merge: class}, NumberCell(1)}},
-		{8, []Cell{{}, NumberCell(2)}},
+		{Number: 5, Cells: []Cell{NumberCell(170), TextCell("身高cm"), {Kind: Bool, Text: "TRUE"}, {Kind: Error, Text: "#DIV/0!"}}},
+		{Number: 6, Cells: []Cell{class.Value, exempt.Value, {Merge: exempt}}},
+		{Number: 7, Cells: []Cell{{Merge: class}, NumberCell(1)}},
+		{Number: 8, Cells: []Cell{{}, NumberCell(2)}},
 	}
 	for _, name := range []string{"kinds.xls", "kinds.xlsx"} {
 		t.Run(name, func(t *testing.T) {

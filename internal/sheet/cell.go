@@ -97,6 +97,8 @@ type Row struct {
 	Number int
 	// Cells starts at column A and leaves out trailing blanks.
 	Cells []Cell
+	// Fields counts the cells in a line of text, trailing blanks included. It is 0 in a workbook.
+	Fields int
 }
 
 // Cell returns the cell at a column index, which is blank outside the row.

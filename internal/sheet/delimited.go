@@ -161,6 +161,7 @@ func (d *delimited) scan(_ int, emit func(Row) error) error {
 			row.Number, column = row.Number+1, 0
 			continue
 		}
+		row.Fields = column
 		if err := emit(row); err != nil {
 			return err
 		}

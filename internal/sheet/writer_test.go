@@ -25,7 +25,11 @@ func requireRoundTrip(t *testing.T, text string) {
 		require.NoError(t, w.Close())
 		rows, err := firstSheet(file.Bytes(), Options{})
 		require.NoError(t, err)
-		require.Equal(t, []Row{textRow(1, "name", "x", "y"), textRow(2, text, "a", "b")}, rows)
+		row := textRow
+		if file == &csvFile {
+			row = textLine
+		}
+		require.Equal(t, []Row{row(1, "name", "x", "y"), row(2, text, "a", "b")}, rows)
 	}
 }
 

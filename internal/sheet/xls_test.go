@@ -96,8 +96,8 @@ func TestXLSRecords(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []Row{
 		textRow(1, "ab男c", "de"),
-		{2, []Cell{NumberCell(7.11), NumberCell(-3), NumberCell(1.5), NumberCell(1)}},
-		{3, []Cell{TextCell("é!"), {Kind: Error, Text: "#N/A"}, TextCell("x"), uncalculated}},
+		{Number: 2, Cells: []Cell{NumberCell(7.11), NumberCell(-3), NumberCell(1.5), NumberCell(1)}},
+		{Number: 3, Cells: []Cell{TextCell("é!"), {Kind: Error, Text: "#N/A"}, TextCell("x"), uncalculated}},
 	}, rows)
 }
 

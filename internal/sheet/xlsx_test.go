@@ -85,7 +85,7 @@ func TestXLSXCells(t *testing.T) {
 	for element, want := range xlsxCells {
 		rows, err := firstSheet(zipOf(t, workbookParts(worksheetOf("<row>"+element+"<c><v>1</v></c></row>"))), Options{})
 		require.NoError(t, err, element)
-		require.Equal(t, []Row{{1, []Cell{want, NumberCell(1)}}}, rows, element)
+		require.Equal(t, []Row{{Number: 1, Cells: []Cell{want, NumberCell(1)}}}, rows, element)
 	}
 }
 
@@ -97,9 +97,9 @@ func TestXLSXPositions(t *testing.T) {
 	rows, err := firstSheet(zipOf(t, workbookParts(positionedSheet)), Options{})
 	require.NoError(t, err)
 	require.Equal(t, []Row{
-		{2, []Cell{{}, NumberCell(1)}},
-		{3, []Cell{NumberCell(2), {Merge: &Merge{2, 1, NumberCell(1)}}}},
-		{9, []Cell{{}, NumberCell(3), NumberCell(4)}},
+		{Number: 2, Cells: []Cell{{}, NumberCell(1)}},
+		{Number: 3, Cells: []Cell{NumberCell(2), {Merge: &Merge{2, 1, NumberCell(1)}}}},
+		{Number: 9, Cells: []Cell{{}, NumberCell(3), NumberCell(4)}},
 	}, rows)
 }
 
