@@ -188,8 +188,13 @@ func (c *column) grade(text string, hint fitness.Grade) (fitness.Grade, *Problem
 	return 0, problem("BAD_GRADE")
 }
 
-// wholeNumber reads 8 or 8.0.
+// wholeNumber reads 8, 8.0 or 8.00E+00.
 func wholeNumber(text string) (int, bool) {
+	if strings.ContainsAny(text, "eE") {
+		if found := numbers(text); found != nil {
+			text = strconv.FormatFloat(found[0], 'f', -1, 64)
+		}
+	}
 	whole, fraction, _ := strings.Cut(strings.Replace(text, ",", ".", 1), ".")
 	if !allDigits(whole) || strings.Trim(fraction, "0") != "" {
 		return 0, false

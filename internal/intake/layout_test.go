@@ -104,6 +104,7 @@ func TestLayouts(t *testing.T) {
 
 		"codes by the header":           {Options{}, "学号|性别|年级编号\nA1|1|12\nA2|1|8\nA3|1|高二", []string{"A1 2M", "row 3 !BAD_GRADE_CODE", "A3 11M"}},
 		"numbers by the header":         {Options{}, "学号|性别|grade\nA1|1|12\nA2|1|17", []string{"A1 12M", "row 3 !BAD_GRADE"}},
+		"a scientific format":           {Options{}, "学号|性别|grade\nA1|2E+00|8E+00\nA2|1|1.20E+01\nA3|1|1E+01", []string{"A1 8F", "A2 12M", "row 4 !BAD_GRADE"}},
 		"codes by the column":           {Options{}, "学号|性别|年级\nA1|1|12\nA2|1|22", []string{"A1 2M", "A2 8M"}},
 		"numbers by the column":         {Options{}, "学号|性别|年级\nA1|1|12\nA2|1|10", []string{"A1 12M", "A2 10M"}},
 		"code or number":                {Options{}, "学号|性别|年级|班级\nA1|1|12|1班\nA2|1|12|高三1班\nA3|1|12|二年级1班", []string{"row 2 !AMBIGUOUS_GRADE", "A2 12M 高三1班", "A3 2M 二年级1班"}},
