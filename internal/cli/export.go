@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -42,21 +39,15 @@ func (f *exportFlags) filter(ctx context.Context, conn *grpc.ClientConn) (school
 	return school, grade, err
 }
 
-func (f *exportFlags) hasExtension(extension string) bool {
-	return strings.EqualFold(filepath.Ext(f.path), extension)
-}
-
-var errNotXLSX = errors.New("workbooks are written as .xlsx: change the name after -o")
-
 func (in *invocation) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export --campaign ID", Short: "Print a campaign's results as CSV, or write a scored workbook"}
 	flags := addExportFlags(cmd, "write to this file: a scored workbook if it ends in .xlsx, otherwise CSV")
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		req := &pb.ExportResultsRequest{CampaignId: flags.campaign, ClassName: flags.class}
-		if flags.hasExtension(".xls") {
-			return errNotXLSX
+		if err := checkFileName(flags.path, namesXLSX(flags.path)); err != nil {
+			return err
 		}
-		if flags.hasExtension(".xlsx") {
+		if namesXLSX(flags.path) {
 			req.Format = pb.ExportFormat_EXPORT_FORMAT_XLSX
 		}
 		if req.SchoolId, req.Grade, err = flags.filter(ctx, conn); err != nil {
@@ -76,8 +67,8 @@ func (in *invocation) templateCommand() *cobra.Command {
 	required(cmd, "output")
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		req := &pb.ExportTemplateRequest{CampaignId: flags.campaign, ClassName: flags.class}
-		if flags.hasExtension(".xls") || flags.hasExtension(".csv") {
-			return errNotXLSX
+		if err := checkFileName(flags.path, true); err != nil {
+			return err
 		}
 		if req.SchoolId, req.Grade, err = flags.filter(ctx, conn); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/sheet"
 )
@@ -34,7 +35,7 @@ func (in *invocation) importCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("detach", "errors")
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		read, err := reading.options()
-		if err != nil {
+		if err := fitness.FirstError(err, checkFileName(*errorsPath, true)); err != nil {
 			return err
 		}
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")
@@ -112,6 +113,9 @@ func (in *invocation) jobErrors() *cobra.Command {
 	var path string
 	cmd := in.jobAction("errors", "Save an import's rejected rows, with their reasons, as a workbook",
 		func(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
+			if err := checkFileName(path, true); err != nil {
+				return err
+			}
 			return in.saveErrorWorkbook(ctx, conn, job, path)
 		})
 	cmd.Flags().StringVarP(&path, "output", "o", "", "the .xlsx file to write")

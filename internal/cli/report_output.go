@@ -75,11 +75,11 @@ func reportFormat(format, path string) (string, error) {
 	}
 	switch format = strings.ToLower(format); {
 	case format == "":
-		return "table", nil
+		format = "table"
 	case !slices.Contains(formats, format):
 		return "", fmt.Errorf("--format: %q is not one of %s", format, strings.Join(formats, ", "))
 	}
-	return format, nil
+	return format, checkFileName(path, format == "xlsx")
 }
 
 func refreshReports(ctx context.Context, client pb.ReportServiceClient, campaigns []int32) error {

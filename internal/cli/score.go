@@ -32,7 +32,7 @@ func (in *invocation) scoreCommand() *cobra.Command {
 		if err == nil && *standardPath != "" && *standardPath != s.std.Name {
 			s.std, err = readStandard(*standardPath)
 		}
-		if err != nil {
+		if err := fitness.FirstError(err, checkFileName(*errorsPath, true)); err != nil {
 			return err
 		}
 		if s.file, err = intake.Open(cmd.Context(), args[0], s.std, opts); err != nil {
