@@ -47,7 +47,7 @@ type database struct {
 	// reader is writer, except on SQLite, where readers must not queue behind the one writer.
 	writer, reader *sql.DB
 
-	role string
+	dsn, role string
 	// verify runs once after the migrations, in a transaction.
 	verify    func(context.Context, session) error
 	preparing singleflight.Group
@@ -63,7 +63,7 @@ func openDatabase(name, role, dsn string, verify func(context.Context, session) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &database{dialect: d, name: name, writer: writer, reader: reader, role: role, verify: verify}, nil
+	return &database{dialect: d, name: name, writer: writer, reader: reader, dsn: dsn, role: role, verify: verify}, nil
 }
 
 func pooled(db *sql.DB, connections int) *sql.DB {

@@ -39,9 +39,11 @@ type dialect struct {
 	// scrub removes the traces that deleted rows leave in files, where the engine lets a client do so.
 	scrub string
 
-	goose         goose.Dialect
-	migrationLock func() (lock.SessionLocker, error)
-	types         columnTypes
+	goose goose.Dialect
+	// openForMigration returns a pool without the driver's limit on a statement, where the usual pool has one.
+	openForMigration func(dsn string) (*sql.DB, error)
+	migrationLock    func() (lock.SessionLocker, error)
+	types            columnTypes
 }
 
 // columnTypes fill in the migrations' templates.

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/pressly/goose/v3"
@@ -43,8 +44,9 @@ var mysqlDialect = &dialect{
 	forShare:  " FOR SHARE",
 	lockGate:  noGateLock,
 
-	goose:         goose.DialectMySQL,
-	migrationLock: func() (lock.SessionLocker, error) { return mysqlMigrationLock{}, nil },
+	goose:            goose.DialectMySQL,
+	openForMigration: func(dsn string) (*sql.DB, error) { return openMySQLPool(dsn, prepareTimeout) },
+	migrationLock:    func() (lock.SessionLocker, error) { return mysqlMigrationLock{}, nil },
 	types: columnTypes{
 		Bigint: "BIGINT", Serial: "BIGINT PRIMARY KEY AUTO_INCREMENT", Blob: "LONGBLOB",
 		text: "VARCHAR(%d) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin",
@@ -52,20 +54,26 @@ var mysqlDialect = &dialect{
 }
 
 func openMySQL(dsn string) (writer, reader *sql.DB, err error) {
+	db, err := openMySQLPool(dsn, 0)
+	return db, db, err
+}
+
+// openMySQLPool returns a pool that waits for an answer as long as the DSN says, and at least minReadTimeout.
+func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 	address, err := url.Parse(dsn)
 	if err != nil {
-		return nil, nil, errBadDSN
+		return nil, errBadDSN
 	}
 	host := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "3306"))
 	config, err := mysql.ParseDSN("tcp(" + host + ")/" + strings.TrimPrefix(address.Path, "/") + "?" + address.RawQuery)
 	if err != nil || config.DBName == "" {
-		return nil, nil, errBadDSN
+		return nil, errBadDSN
 	}
 	config.User = address.User.Username()
 	config.Passwd, _ = address.User.Password()
 	config.Timeout = cmp.Or(config.Timeout, connectTimeout)
 	// COMMIT takes no context in this driver, so only this bounds it.
-	config.ReadTimeout = cmp.Or(config.ReadTimeout, callTimeout)
+	config.ReadTimeout = max(cmp.Or(config.ReadTimeout, callTimeout), minReadTimeout)
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, callTimeout)
 	config.InterpolateParams = true // one round trip for a statement, not three
 	config.ClientFoundRows = true   // count matched rows, as the other engines do
@@ -87,7 +95,7 @@ func openMySQL(dsn string) (writer, reader *sql.DB, err error) {
 		return connector
 	}, new(net.Dialer).DialContext, config.Timeout)
 	db.SetConnMaxIdleTime(abandonedAfter * 3 / 4)
-	return db, db, nil
+	return db, nil
 }
 
 func mysqlOnConflict(t table, guard string) string {

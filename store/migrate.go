@@ -43,7 +43,14 @@ func (d *database) migrate(ctx context.Context) error {
 		}
 		options = append(options, goose.WithSessionLocker(locker))
 	}
-	provider, err := goose.NewProvider(d.goose, d.writer, nil, options...)
+	pool := d.writer
+	if d.openForMigration != nil {
+		if pool, err = d.openForMigration(d.dsn); err != nil {
+			return err
+		}
+		defer pool.Close()
+	}
+	provider, err := goose.NewProvider(d.goose, pool, nil, options...)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -68,4 +69,32 @@ func TestLocksOfASilentServerAreFreed(t *testing.T) {
 		require.NoError(t, err)
 		assert.EqualValues(t, 101, state.Changes)
 	})
+}
+
+func TestAMigrationOutlastsTheMySQLDriversReadTimeout(t *testing.T) {
+	t.Parallel()
+	engines := testenv.Engines(t)
+	at := slices.IndexFunc(engines, func(e testenv.Engine) bool { return e.Name == "mysql" })
+	if at < 0 {
+		t.Skip("this needs MySQL, which `make test` starts")
+	}
+	const impatient = "?readTimeout=2s"
+	migrating, clock := proctest.StartProxy(t, engines[at].NewDatabase(t)), proctest.StartProxy(t, engines[at].NewDatabase(t))
+	other, err := store.OpenCatalog(t.Context(), clock.DSN+impatient)
+	require.NoError(t, err)
+	defer other.Close()
+
+	// The migration's statement gets no answer until an ordinary one, sent later, has timed out.
+	var ordinary error
+	held := migrating.Before("CREATE INDEX", func() {
+		timedOut := make(chan struct{})
+		clock.Before("SELECT 1", func() { <-timedOut })
+		ordinary = other.Ping(t.Context())
+		close(timedOut)
+	})
+	catalog, err := store.OpenCatalog(t.Context(), migrating.DSN+impatient)
+	require.NoError(t, err)
+	defer catalog.Close()
+	<-held
+	assert.True(t, fitness.IsKind(ordinary, fitness.Unavailable), ordinary)
 }
