@@ -60,6 +60,7 @@ func (in *invocation) studentTransfer() *cobra.Command {
 func (in *invocation) studentErase() *cobra.Command {
 	var req pb.EraseStudentRequest
 	cmd := &cobra.Command{Use: "erase --student ID --yes", Short: "Erase a student's name, numbers and measurements from every store"}
+	cmd.Long = cmd.Short + ".\nEvery school's earlier error workbooks and problem lists go too, since a rejected row can spell the student in any way."
 	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "the student's id")
 	confirmed := cmd.Flags().Bool("yes", false, "confirm; an erasure cannot be undone")
 	required(cmd, "student")

@@ -118,6 +118,12 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 			_, stderr, _ := s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(campaign), "--school", "A")
 			require.Contains(t, stderr, "row 4")
 		}
+		// A school that the student was never in has them too, with no number and under another name.
+		require.NoError(t, os.WriteFile(file, []byte("grade,student_no,name,sex,vital_capacity\n8,,V. Quorn,M,7351\n"), 0o600))
+		s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(campaigns[1]), "--school", "B")
+		saveOthersErrors := []string{"job", "errors", "3", "-o", filepath.Join(t.TempDir(), "errors.xlsx")}
+		s.MustRun(t, saveOthersErrors...)
+
 		card := fitness.NewCardID(campaigns[1], 1)
 		capacity := int64(card.Result(apptest.Item("vital_capacity")))
 		_, err := pb.NewResultServiceClient(s.Admin).CorrectResult(ctx,
@@ -133,6 +139,8 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 		}
 		assert.Equal(t, "student 1 is erased, with 2 scorecards", s.MustRun(t, "student", "erase", "--student", "1", "--yes"))
 		assert.Empty(t, search(t, s.Config))
+		_, stderr, _ := s.Command(t, s.Config.AdminToken, saveOthersErrors...)
+		assert.Contains(t, stderr, "a student has been erased since")
 
 		for _, sink := range s.Relay.Sinks {
 			require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{old}), "as a relay that was paused would")

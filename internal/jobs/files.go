@@ -15,7 +15,8 @@ import (
 
 const pieceBytes = 256 << 10
 
-var errFilesRemoved = fitness.Errorf(fitness.NotFound, "JOB_FILES_REMOVED", "the job's files and lists are no longer kept")
+var errFilesRemoved = fitness.Errorf(fitness.NotFound, "JOB_FILES_REMOVED",
+	"the job's files and lists are no longer kept, as they have expired or a student has been erased since; run it again for new ones")
 
 // eachPiece cuts a file into pieces. Only the last is shorter than pieceBytes, which shows a reader that it has them all.
 func eachPiece(name string, file io.Reader, put func(piece store.JobPiece, last bool) error) error {

@@ -32,7 +32,10 @@ export const errors = {
   'error.ITEM_OF_OTHER_SEX': ['This item is the other sex’s event.', '该项目不适用于此性别。'],
   'error.NUMBER_OF_OTHER_STUDENT': ['Another student has this number.', '该号码已属于另一名学生。'],
   'error.NOT_UTF8': ['Save the file as UTF-8 text, and try again.', '请将文件另存为 UTF-8 编码后重试。'],
-  'error.JOB_FILES_REMOVED': ['The details of this import are no longer kept.', '此次导入的详细信息已不再保留。'],
+  'error.JOB_FILES_REMOVED': [
+    'The details of this import are no longer kept. Check the file again for new ones.',
+    '此次导入的详细信息已不再保留。重新检查该文件即可再次获得。',
+  ],
 
   'refusal.other': ['That could not be done.', '操作未能完成。'],
   'refusal.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
