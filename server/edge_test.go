@@ -97,6 +97,8 @@ func (namedRoles) Authenticate(_ context.Context, token string) (auth.Principal,
 	return auth.Principal{ID: token, Role: auth.Role(token)}, nil
 }
 
+func (namedRoles) Knows(token string) bool { return token == "admin" }
+
 type logBuffer struct {
 	mu   sync.Mutex
 	text bytes.Buffer

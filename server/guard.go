@@ -9,9 +9,7 @@ import (
 	"strings"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/prometheus/client_golang/prometheus"
-	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -25,26 +23,26 @@ const (
 	defaultCallTime = time.Minute
 	// maxCallTime bounds every call, streams included.
 	maxCallTime = time.Hour
-	// trackedCallers bounds the rate limiter's memory. The caller who is dropped is the longest idle.
-	trackedCallers = 100_000
+	// maxRefusals is how many calls a second an address may make without a valid token.
+	maxRefusals = 100
 )
 
 // The guard is what every RPC passes through: deadline, token, rate limit and access table on the way
 // in; panic recovery, error mapping, metrics and log on the way out.
 type guard struct {
-	opts      Options
-	access    accessTable
-	limiters  *lru.Cache[string, *rate.Limiter]
-	calls     *prometheus.CounterVec
-	durations *prometheus.HistogramVec
+	opts              Options
+	access            accessTable
+	callers, refusals *limiters
+	calls             *prometheus.CounterVec
+	durations         *prometheus.HistogramVec
 }
 
 func newGuard(opts Options, access accessTable) (*guard, error) {
-	limiters, err := lru.New[string, *rate.Limiter](trackedCallers)
 	g := &guard{
 		opts:     opts,
 		access:   access,
-		limiters: limiters,
+		callers:  newLimiters(opts.RateLimit),
+		refusals: newLimiters(min(opts.RateLimit, maxRefusals)),
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "fitledger_rpc_calls_total",
 			Help: "Calls finished, over gRPC and REST, by method and status code.",
@@ -55,7 +53,7 @@ func newGuard(opts Options, access accessTable) (*guard, error) {
 			Buckets: prometheus.ExponentialBuckets(0.0005, 2, 17),
 		}, []string{"method"}),
 	}
-	return g, errors.Join(err, opts.Metrics.Register(g.calls), opts.Metrics.Register(g.durations))
+	return g, errors.Join(opts.Metrics.Register(g.calls), opts.Metrics.Register(g.durations))
 }
 
 func (g *guard) unary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
@@ -97,7 +95,8 @@ func (g *guard) run(ctx context.Context, method string, limit time.Duration, han
 	}()
 
 	if allowed := g.access[method]; allowed != public {
-		if caller, err = g.admit(ctx, metadata.ValueFromIncomingContext(ctx, "authorization"), allowed); err != nil {
+		address := func() string { return addressOfCall(ctx) }
+		if caller, err = g.admit(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), allowed); err != nil {
 			return err
 		}
 	}
@@ -105,20 +104,12 @@ func (g *guard) run(ctx context.Context, method string, limit time.Duration, han
 }
 
 // admit returns the caller whose Authorization headers these are, if they may make a call now.
-func (g *guard) admit(ctx context.Context, authorization []string, allowed roles) (auth.Principal, error) {
-	var fields []string
-	if len(authorization) == 1 {
-		fields = strings.Fields(authorization[0])
-	}
-	if len(fields) != 2 || !strings.EqualFold(fields[0], "Bearer") {
-		return auth.Principal{}, fitness.Errorf(fitness.Unauthenticated, reasonNoToken,
-			`this call needs one header "Authorization: Bearer TOKEN"`)
-	}
-	caller, err := g.opts.Authenticator.Authenticate(ctx, fields[1])
+func (g *guard) admit(ctx context.Context, address func() string, authorization []string, allowed roles) (auth.Principal, error) {
+	caller, err := g.authenticate(ctx, address, authorization)
 	switch {
 	case err != nil:
 		return auth.Principal{}, err
-	case !g.withinRate(caller):
+	case !g.callers.allow(caller.ID):
 		return caller, fitness.Errorf(fitness.Exhausted, reasonRateLimited,
 			"more than %d calls a second; slow down", g.opts.RateLimit)
 	case allowed&roleBits[caller.Role] == 0:
@@ -127,18 +118,34 @@ func (g *guard) admit(ctx context.Context, authorization []string, allowed roles
 	return caller, nil
 }
 
-func (g *guard) withinRate(caller auth.Principal) bool {
-	if g.opts.RateLimit <= 0 {
-		return true
+// authenticate limits refusals by address. Past the limit it checks no new token, which would cost a query,
+// but those who share the address and were let in before go on.
+func (g *guard) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
+	token := bearerToken(authorization)
+	if !g.opts.Authenticator.Knows(token) && g.refusals.spent(address()) {
+		return auth.Principal{}, fitness.Errorf(fitness.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
 	}
-	limiter, ok := g.limiters.Get(caller.ID)
-	if !ok {
-		limiter = rate.NewLimiter(rate.Limit(g.opts.RateLimit), 2*g.opts.RateLimit)
-		if earlier, raced, _ := g.limiters.PeekOrAdd(caller.ID, limiter); raced {
-			limiter = earlier
-		}
+	caller, err := auth.Principal{}, error(errNoToken)
+	if token != "" {
+		caller, err = g.opts.Authenticator.Authenticate(ctx, token)
 	}
-	return limiter.Allow()
+	if fitness.IsKind(err, fitness.Unauthenticated) {
+		g.refusals.allow(address())
+	}
+	return caller, err
+}
+
+var errNoToken = fitness.Errorf(fitness.Unauthenticated, reasonNoToken, `this call needs one header "Authorization: Bearer TOKEN"`)
+
+func bearerToken(authorization []string) string {
+	if len(authorization) != 1 {
+		return ""
+	}
+	fields := strings.Fields(authorization[0])
+	if len(fields) != 2 || !strings.EqualFold(fields[0], "Bearer") {
+		return ""
+	}
+	return fields[1]
 }
 
 // finish records a call, and returns the error that its client may see.

@@ -9,7 +9,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
 
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -89,6 +93,40 @@ func TestOneCallersFloodDoesNotLimitAnother(t *testing.T) {
 	answer.requireRefusal(t, 429, reasonRateLimited)
 	require.GreaterOrEqual(t, allowed, 2)
 	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/results/1", "").status)
+}
+
+func TestCallsWithoutAValidTokenAreLimitedByAddress(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ token, line string }{
+		{"", "GET /v1/results/1"}, {"nonsense", "GET /v1/results/1"}, {"nonsense", "POST /v1/upload"}, {"", "GET /metrics"},
+	} {
+		e := startEdge(t, Options{RateLimit: 1}, &probe{})
+		refused, answer := -1, reply{status: http.StatusUnauthorized}
+		for ; answer.status == http.StatusUnauthorized && refused < 100; refused++ {
+			req := e.request(t, c.token, c.line, nil)
+			req.Header.Set("X-Forwarded-For", fmt.Sprint("127.0.1.", refused+1))
+			answer = e.do(t, req)
+		}
+		answer.requireRefusal(t, 429, reasonRateLimited)
+		require.GreaterOrEqual(t, refused, 2)
+		require.Equal(t, []string{"127.0.0.1"}, e.guard.refusals.byKey.Keys(), "the client's own address, not the gateway's or one that it claims")
+		require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/results/1", "").status, "a known token from the same address")
+	}
+
+	e := startEdge(t, Options{RateLimit: 1}, &probe{})
+	client, code := pb.NewResultServiceClient(e.dial(t)), codes.Unauthenticated
+	for n := 0; code == codes.Unauthenticated && n < 100; n++ {
+		_, err := client.GetResult(metadata.AppendToOutgoingContext(t.Context(), forwardedFor, fmt.Sprint("127.0.1.", n)), &pb.GetResultRequest{})
+		code = status.Code(err)
+	}
+	require.Equal(t, codes.ResourceExhausted, code)
+}
+
+func TestAnIPv6NetworkIsOneAddress(t *testing.T) {
+	t.Parallel()
+	require.Equal(t, addressKey("[2001:db8::1]:80"), addressKey("2001:db8::2"))
+	require.NotEqual(t, addressKey("2001:db8::1"), addressKey("2001:db8:0:1::1"))
+	require.NotEqual(t, addressKey("::ffff:127.0.0.1"), addressKey("::ffff:127.0.0.2"))
 }
 
 func TestMetricsAndProfilesAreNotPublic(t *testing.T) {

@@ -42,7 +42,8 @@ func scrapeRoutes(opts Options) http.Handler {
 
 func adminOnly(guard *guard, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if _, err := guard.admit(r.Context(), r.Header.Values("Authorization"), admin); err != nil {
+		address := func() string { return addressKey(r.RemoteAddr) }
+		if _, err := guard.admit(r.Context(), address, r.Header.Values("Authorization"), admin); err != nil {
 			writeError(w, err)
 			return
 		}

@@ -23,6 +23,7 @@ type Options struct {
 	// CORSOrigins are the other origins whose pages may call the REST API.
 	CORSOrigins []string
 	// RateLimit is the calls a second that each caller may make, in bursts of twice that. 0 is no limit.
+	// It also caps the calls without a valid token from each address.
 	RateLimit int
 
 	// Authenticator is required.
@@ -39,6 +40,8 @@ type Options struct {
 // An Authenticator says whose a bearer token is.
 type Authenticator interface {
 	Authenticate(ctx context.Context, token string) (auth.Principal, error)
+	// Knows reports, at no cost, whether a token was valid when it was last checked.
+	Knows(token string) bool
 }
 
 func (o Options) withDefaults() Options {

@@ -35,6 +35,7 @@ const (
 // A Server holds its ports from [New] until [Server.Serve] returns.
 type Server struct {
 	listeners
+	guard  *guard
 	grpc   *grpc.Server
 	http   *http.Server
 	scrape *http.Server
@@ -54,7 +55,7 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{pipe: bufconn.Listen(pipeBytes)}
+	s := &Server{guard: guard, pipe: bufconn.Listen(pipeBytes)}
 	if s.listeners, err = openListeners(ctx, opts); err != nil {
 		return nil, err
 	}

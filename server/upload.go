@@ -36,7 +36,7 @@ func (u upload) handler(conn *grpc.ClientConn) http.HandlerFunc {
 
 		ctx, cancel := context.WithCancel(r.Context()) // so that half a file is never taken for a whole one
 		defer cancel()
-		ctx = metadata.NewOutgoingContext(ctx, metadata.MD{"authorization": r.Header.Values("Authorization")})
+		ctx = metadata.NewOutgoingContext(ctx, metadata.MD{"authorization": r.Header.Values("Authorization"), forwardedFor: {r.RemoteAddr}})
 		answer, err := u.forward(ctx, conn, r)
 		if err != nil {
 			writeError(w, err)

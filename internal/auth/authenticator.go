@@ -72,13 +72,16 @@ func New(opts Options) (*Authenticator, error) {
 // Authenticate returns the caller who holds a token.
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
 	hash := hashOf(token)
-	if subtle.ConstantTimeCompare([]byte(hash), []byte(a.adminHash)) == 1 {
+	if a.isAdmin(hash) {
 		return Principal{ID: "admin", Actor: "admin", Role: Admin}, nil
 	}
 	now := a.now()
 	known, ok := a.checked.Get(hash)
 	if !ok || now.Sub(known.at) >= trustTime {
 		principal, err := a.check(ctx, token, hash)
+		if fitness.IsKind(err, fitness.Unauthenticated) {
+			a.checked.Remove(hash)
+		}
 		if err != nil {
 			return Principal{}, err
 		}
@@ -86,9 +89,20 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Princip
 		a.checked.Add(hash, known)
 	}
 	if !now.Before(known.principal.Expires) {
+		a.checked.Remove(hash)
 		return Principal{}, errExpired()
 	}
 	return known.principal, nil
+}
+
+// Knows reports whether a token was valid when this server last checked it. It asks no database.
+func (a *Authenticator) Knows(token string) bool {
+	hash := hashOf(token)
+	return a.isAdmin(hash) || a.checked.Contains(hash)
+}
+
+func (a *Authenticator) isAdmin(hash string) bool {
+	return subtle.ConstantTimeCompare([]byte(hash), []byte(a.adminHash)) == 1
 }
 
 func (a *Authenticator) check(ctx context.Context, token, hash string) (Principal, error) {

@@ -51,6 +51,7 @@ func requireRefused(t *testing.T, a *Authenticator, token, reason string) {
 	principal, err := a.Authenticate(t.Context(), token)
 	require.Equal(t, reason, fitness.ReasonOf(err), "error: %v", err)
 	require.Zero(t, principal)
+	require.False(t, a.Knows(token), "a refused token must not escape the limit on refusals")
 }
 
 func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
@@ -73,6 +74,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 				got, err := server.Authenticate(t.Context(), issued[i].Secret)
 				require.NoError(t, err)
 				require.Equal(t, want, got)
+				require.True(t, server.Knows(issued[i].Secret))
 			}
 		}
 		teacher, analyst, student := issued[0], issued[1], issued[2]
