@@ -10,6 +10,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/app"
 	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/outagelog"
 )
 
 // gcPercent trades some memory for time: the live heap is small, so Go's default would collect constantly.
@@ -43,11 +44,11 @@ func (in *invocation) serveCommand() *cobra.Command {
 
 func (in *invocation) serve(ctx context.Context, cfg config.Config, withDemo bool) error {
 	options := &slog.HandlerOptions{Level: cfg.Log.Level}
+	var handler slog.Handler = slog.NewTextHandler(in.Stderr, options)
 	if cfg.Log.Format == "json" {
-		slog.SetDefault(slog.New(slog.NewJSONHandler(in.Stderr, options)))
-	} else {
-		slog.SetDefault(slog.New(slog.NewTextHandler(in.Stderr, options)))
+		handler = slog.NewJSONHandler(in.Stderr, options)
 	}
+	slog.SetDefault(slog.New(outagelog.Thin(handler)))
 	if in.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
