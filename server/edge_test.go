@@ -128,7 +128,7 @@ func startEdge(t *testing.T, opts Options, p *probe) *edge {
 	t.Helper()
 	e := &edge{client: &http.Client{Transport: &http.Transport{}}}
 	opts.GRPCAddr, opts.HTTPAddr, opts.Authenticator = "127.0.0.1:0", "127.0.0.1:0", namedRoles{}
-	opts.Logger = slog.New(slog.NewTextHandler(&e.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	opts.logger = slog.New(slog.NewTextHandler(&e.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	rules := accessTable{interop.TestService_StreamingInputCall_FullMethodName: teacher}
 	for method, allowed := range access {
 		if method != pb.ResultService_DeleteResult_FullMethodName {

@@ -166,10 +166,10 @@ func (g *guard) finish(ctx context.Context, method string, caller auth.Principal
 		slog.String("caller", caller.ID), slog.Duration("took", took),
 	}
 	if serverFault {
-		g.opts.Logger.LogAttrs(ctx, slog.LevelError, "call failed", append(attrs, slog.Any("error", err))...)
+		g.opts.logger.LogAttrs(ctx, slog.LevelError, "call failed", append(attrs, slog.Any("error", err))...)
 	} else {
 		// A refusal's message may quote a student's name or number, so only its reason is logged.
-		g.opts.Logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", fitness.ReasonOf(err)))...)
+		g.opts.logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", fitness.ReasonOf(err)))...)
 	}
 	return answer.Err()
 }

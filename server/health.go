@@ -53,7 +53,7 @@ func checkReady(ctx context.Context, opts Options) error {
 	defer cancel()
 	err := opts.Ready(ctx)
 	if err != nil {
-		opts.Logger.WarnContext(ctx, "not ready", "error", err)
+		opts.logger.WarnContext(ctx, "not ready", "error", err)
 	}
 	return err
 }

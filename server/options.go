@@ -27,18 +27,18 @@ type Options struct {
 	RateLimit int
 
 	// Authenticator is required.
-	Authenticator Authenticator
+	Authenticator authenticator
 	// Ready says why the server cannot do its work. Only a fitness.Error's message is shown.
 	Ready func(context.Context) error
 	// Web serves every path that is not the API's.
 	Web http.Handler
 	// Metrics is where the server's own metrics go, and what /metrics serves.
 	Metrics *prometheus.Registry
-	Logger  *slog.Logger
+	logger  *slog.Logger
 }
 
-// An Authenticator says whose a bearer token is.
-type Authenticator interface {
+// An authenticator says whose a bearer token is.
+type authenticator interface {
 	Authenticate(ctx context.Context, token string) (auth.Principal, error)
 	// Knows reports, at no cost, whether a token was valid when it was last checked.
 	Knows(token string) bool
@@ -54,8 +54,8 @@ func (o Options) withDefaults() Options {
 	if o.Metrics == nil {
 		o.Metrics = prometheus.NewRegistry()
 	}
-	if o.Logger == nil {
-		o.Logger = slog.Default()
+	if o.logger == nil {
+		o.logger = slog.Default()
 	}
 	return o
 }

@@ -106,7 +106,7 @@ func newHTTPServer(opts Options, handler http.Handler) *http.Server {
 		ReadTimeout:       bodyTimeout,
 		WriteTimeout:      maxCallTime + time.Minute,
 		IdleTimeout:       idleTimeout,
-		ErrorLog:          slog.NewLogLogger(opts.Logger.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(opts.logger.Handler(), slog.LevelWarn),
 	}
 }
 

@@ -47,8 +47,8 @@ func (m *Map) CampaignViews(campaign fitness.CampaignID) map[*store.View]store.P
 	return views
 }
 
-// StudentView returns the view shard that holds a student's history.
-func (m *Map) StudentView(student fitness.StudentID) *store.View {
+// studentView returns the view shard that holds a student's history.
+func (m *Map) studentView(student fitness.StudentID) *store.View {
 	return m.View(store.StudentView, fitness.NewCardID(0, student))
 }
 

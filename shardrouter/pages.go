@@ -44,7 +44,7 @@ func (r *Router) StudentPage(
 	ctx context.Context, student fitness.StudentID, school fitness.SchoolID, after store.HistoryPosition, limit int,
 ) (cards []fitness.Scorecard, err error) {
 	err = r.Route(ctx, func(m *Map) (err error) {
-		cards, err = m.StudentView(student).StudentPage(ctx, student, school, after, limit)
+		cards, err = m.studentView(student).StudentPage(ctx, student, school, after, limit)
 		return err
 	})
 	return cards, err

@@ -39,9 +39,6 @@ func NewLane(d Destination, view ShardID) Lane { return Lane(d)*lanesPerDestinat
 // Destination returns where the lane's events go.
 func (l Lane) Destination() Destination { return Destination(l / lanesPerDestination) }
 
-// View returns the view shard that the lane's events were meant for.
-func (l Lane) View() ShardID { return ShardID(l % lanesPerDestination) }
-
 // Event holds the scorecards of one campaign that one transaction published to one lane.
 type Event struct {
 	ID       int64
@@ -148,7 +145,7 @@ func (s *Shard) Acknowledge(ctx context.Context, ids ...int64) error {
 
 // Backlog sums up a lane's pending events.
 type Backlog struct {
-	Lane          Lane
+	lane          Lane
 	Events, Cards int64
 	// Oldest is the earliest creation time among them. Every write that committed before it has been delivered or parked.
 	Oldest time.Time
@@ -157,7 +154,7 @@ type Backlog struct {
 // Backlog returns the lanes of a destination that hold events, of one campaign or, for 0, of any.
 func (s *Shard) Backlog(ctx context.Context, d Destination, campaign fitness.CampaignID) ([]Backlog, error) {
 	pending := where("lane >= ? AND lane < ?", NewLane(d, 0), NewLane(d+1, 0)).andIf(campaign != 0, "campaign_id = ?", campaign)
-	return collect(ctx, s.read(), func(b *Backlog) []any { return []any{&b.Lane, &b.Events, &b.Cards, intoTime{&b.Oldest}} },
+	return collect(ctx, s.read(), func(b *Backlog) []any { return []any{&b.lane, &b.Events, &b.Cards, intoTime{&b.Oldest}} },
 		"SELECT lane, COUNT(*), SUM(cards), MIN(created_at) FROM "+s.using("outbox", "outbox_by_lane")+pending.String()+" GROUP BY lane",
 		pending.args...)
 }

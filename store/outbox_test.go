@@ -66,7 +66,7 @@ func TestLanesAreIndependentAndBatchesBounded(t *testing.T) {
 		backlog, err := shard.Backlog(t.Context(), Analytics, 1)
 		require.NoError(t, err)
 		require.Len(t, backlog, 1)
-		assert.Equal(t, Backlog{Lane: sampleLanes[2], Events: 2, Cards: 3, Oldest: backlog[0].Oldest}, backlog[0])
+		assert.Equal(t, Backlog{lane: sampleLanes[2], Events: 2, Cards: 3, Oldest: backlog[0].Oldest}, backlog[0])
 		assert.WithinRange(t, backlog[0].Oldest, before, between)
 	})
 }
