@@ -128,11 +128,11 @@ func (l *load) repeat(ctx context.Context, side int, interval time.Duration, cal
 	})
 }
 
-// use turns the clients to other servers, once their calls in flight have ended.
-func (l *load) use(a, b *proctest.Server) {
+// redirect waits for the calls in flight, and turns the clients to the two servers that choose then returns.
+func (l *load) redirect(choose func() []*proctest.Server) {
 	l.calling.Lock()
 	defer l.calling.Unlock()
-	l.servers = [...]*proctest.Server{a, b}
+	l.servers = [2]*proctest.Server(choose())
 }
 
 func (l *load) end() {

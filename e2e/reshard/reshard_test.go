@@ -40,7 +40,8 @@ func buckets(t *testing.T, s *proctest.Server) (owned map[string]int32, rows int
 func TestGrowAndShrinkUnderLoad(t *testing.T) {
 	ctx, engine := t.Context(), mysql(t)
 	cfg := proctest.Config()
-	cfg.ClickHouse.DSN = testenv.ClickHouse(t)
+	// On a busy machine a short lease could pass the job on before its first mover is killed.
+	cfg.ClickHouse.DSN, cfg.LeaseDuration = testenv.ClickHouse(t), config.Default().LeaseDuration
 	cfg.Shards = []config.Database{{Name: "s1", DSN: engine.NewDatabase(t)}, {Name: "s2", DSN: engine.NewDatabase(t)}}
 	catalogDSN, third := engine.NewDatabase(t), engine.NewDatabase(t)
 	var servers []*proctest.Server
@@ -60,42 +61,52 @@ func TestGrowAndShrinkUnderLoad(t *testing.T) {
 	servers[0].MustRun(t, "shard", "add", "s3", "--dsn", third)
 	assert.Regexp(t, `shards +s[12] +s3 +17[01] buckets`, servers[1].MustRun(t, "shard", "rebalance", "--dry-run"))
 
-	// The mover is held as it first writes a move to the map, until the clients have left it.
+	// The mover is held as it first writes a move to the map, to learn which server it is. MySQL soon ends a
+	// transaction that is held, so the clients' calls in flight are waited for before that, not during it.
 	found, left := make(chan int, 1), make(chan struct{})
 	var first sync.Once
 	for i, proxy := range proxies {
 		proxy.Before(string(store.Copying), func() { first.Do(func() { found <- i; <-left }) })
 	}
-	started, err := pb.NewShardServiceClient(servers[2].Admin).RebalanceShards(ctx, &pb.RebalanceShardsRequest{})
-	require.NoError(t, err)
-	at := <-found
-	mover, proxy := servers[at], proxies[at]
-	servers = slices.Delete(servers, at, at+1)
-	clients.use(servers[0], servers[1])
-	killed := make(chan struct{})
+	var started *pb.RebalanceShardsResponse
+	var mover *proctest.Server
+	var proxy *proctest.Proxy
+	clients.redirect(func() []*proctest.Server {
+		started, err = pb.NewShardServiceClient(servers[2].Admin).RebalanceShards(ctx, &pb.RebalanceShardsRequest{})
+		require.NoError(t, err)
+		at := <-found
+		mover, proxy = servers[at], proxies[at]
+		servers = slices.Delete(servers, at, at+1)
+		return servers
+	})
+	moved := func() (count int) {
+		now, err := catalog.ShardMap(ctx, 0)
+		if !assert.NoError(t, err) {
+			return 0
+		}
+		for bucket, owner := range now.Shards.Owners {
+			if owner != before.Shards.Owners[bucket] {
+				count++
+			}
+		}
+		return count
+	}
+	killed := make(chan int, 1)
 	proxy.Before(string(store.Switched), func() { // the first batch goes through
 		proxy.Before(string(store.Switched), func() {
+			midway := moved() // now, since a successor may soon finish
 			mover.Kill()
 			proxy.Drop()
-			close(killed)
+			killed <- midway
 		})
 	})
 	close(left)
-	<-killed
-	midway, _ := buckets(t, servers[0])
-	require.Positive(t, midway["s3"])
-	require.Less(t, midway["s3"], int32(341))
+	midway := <-killed
+	require.Positive(t, midway)
+	require.Less(t, midway, 341)
 
 	servers[0].MustRun(t, "job", "watch", text(started.GetJob().GetId()))
-	after, err := catalog.ShardMap(ctx, 0)
-	require.NoError(t, err)
-	moved := 0
-	for bucket, owner := range after.Shards.Owners {
-		if owner != before.Shards.Owners[bucket] {
-			moved++
-		}
-	}
-	assert.Equal(t, 341, moved, "a third of the buckets, and no more")
+	assert.Equal(t, 341, moved(), "a third of the buckets, and no more")
 
 	servers[1].MustRun(t, "shard", "spread", "--campaign", clients.id(), "--views", "3")
 	servers[0].MustRun(t, "shard", "drain", "s1")
