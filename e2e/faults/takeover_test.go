@@ -3,6 +3,7 @@
 package faults_test
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -13,6 +14,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/proctest"
 	"github.com/fitledger/fitledger/internal/testenv"
 )
@@ -156,6 +158,39 @@ func TestImportThatWakesAfterATakeoverWritesNothing(t *testing.T) {
 	assert.Equal(t, outcome.String(), successor.awaitImport(job).String())
 	successor.reconcile(first.campaign)
 	successor.checkUploaded(first.campaign, later.rows, later.jump, 3)
+}
+
+func TestReconcilerThatWakesAfterATakeoverRepairsNothingBackwards(t *testing.T) {
+	t.Parallel()
+	k := newTakeover(t)
+	c := k.counters[0]
+	db, err := testenv.Open(k.direct.Shards[0].DSN)
+	require.NoError(t, err)
+	defer db.Close()
+	_, err = db.ExecContext(t.Context(), "DELETE FROM campaign_view WHERE id = ?", fitness.DataID(c.heightID).Card())
+	require.NoError(t, err)
+
+	// It has found the difference, and is held as its repair begins.
+	repairing := k.holdBack(k.shard.Before, "FROM campaign_gates")
+	job, err := pb.NewOperationsServiceClient(k.Admin).ReconcileCampaign(t.Context(), &pb.ReconcileCampaignRequest{CampaignId: c.campaign, Repair: true})
+	require.NoError(t, err)
+	successor := k.freeze(repairing)
+	outcome := func() *pb.ReconcileDetails {
+		successor.MustRun(t, "job", "watch", fmt.Sprint(job.GetId()))
+		ended, err := successor.jobs.GetJob(t.Context(), &pb.GetJobRequest{JobId: job.GetId()})
+		require.NoError(t, err)
+		return ended.GetReconcile()
+	}
+	repaired := outcome()
+	assert.Positive(t, repaired.GetFound())
+	assert.Zero(t, repaired.GetLeft())
+	require.NoError(t, successor.step(t.Context(), c))
+
+	k.wake("FROM jobs WHERE id", k.shard.BeforeCommit("INSERT INTO outbox", nothing))
+	assert.Equal(t, repaired.String(), outcome().String())
+	successor.checkShard(c)
+	successor.awaitCopies(k.counters)
+	successor.reconcile(c.campaign)
 }
 
 func TestServerFrozenInsideATransactionHoldsNoLockForEver(t *testing.T) {
