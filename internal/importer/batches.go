@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/intake"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/pause"
 )
 
 const (
@@ -103,10 +104,8 @@ func (j *importJob) pace(ctx context.Context) error {
 			if err != nil || backlog.Cards < MaxViewBacklog {
 				return err
 			}
-			select {
-			case <-time.After(backlogPoll):
-			case <-ctx.Done():
-				return ctx.Err()
+			if err := pause.For(ctx, backlogPoll); err != nil {
+				return err
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pause"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -152,15 +153,13 @@ func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID,
 		return err
 	}
 	const longestPause = 250 * time.Millisecond
-	for pause := 5 * time.Millisecond; ; pause = min(pause+pause/2, longestPause) {
+	for wait := 5 * time.Millisecond; ; wait = min(wait+wait/2, longestPause) {
 		backlog, err := l.Backlog(ctx, campaign, destinations...)
 		if err != nil || backlog.Events == 0 || backlog.Oldest.After(called) {
 			return err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := pause.For(ctx, wait); err != nil {
+			return err
 		}
 	}
 }
