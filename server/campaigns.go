@@ -8,6 +8,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/store"
@@ -44,7 +45,7 @@ func (s *campaignService) ListCampaigns(ctx context.Context, req *pb.ListCampaig
 			return s.catalog.Campaigns(ctx, fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
 		},
 		func(c *fitness.Campaign) position { return position{c.Date, c.ID} })
-	return &pb.ListCampaignsResponse{Campaigns: mapAll(campaigns, campaignProto), NextPageToken: next}, err
+	return &pb.ListCampaignsResponse{Campaigns: lists.Map(campaigns, campaignProto), NextPageToken: next}, err
 }
 
 func (s *campaignService) UpdateCampaign(ctx context.Context, req *pb.UpdateCampaignRequest) (*pb.Campaign, error) {
@@ -83,7 +84,7 @@ func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListC
 			return s.catalog.CampaignChanges(ctx, campaign.ID, before, limit)
 		},
 		func(c *fitness.CampaignChange) int64 { return c.GateVersion })
-	return &pb.ListCampaignChangesResponse{NextPageToken: next, Changes: mapAll(changes, func(c fitness.CampaignChange) *pb.CampaignChange {
+	return &pb.ListCampaignChangesResponse{NextPageToken: next, Changes: lists.Map(changes, func(c fitness.CampaignChange) *pb.CampaignChange {
 		return &pb.CampaignChange{Locked: c.Locked, Standard: c.Standard, Actor: c.Actor, Reason: c.Reason, ChangeTime: timestamppb.New(c.Time)}
 	})}, err
 }

@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -98,7 +99,7 @@ func (p *presenter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
 }
 
 func itemCodes(items []*fitness.Item) []string {
-	return mapAll(items, func(item *fitness.Item) string { return item.Code })
+	return lists.Map(items, func(item *fitness.Item) string { return item.Code })
 }
 
 func placementProto(p fitness.Placement) *pb.Placement {

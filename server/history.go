@@ -6,6 +6,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -69,7 +70,7 @@ func (p *presenter) changes(card, previous *fitness.Scorecard) []*pb.ItemChange 
 }
 
 func (p *presenter) nextSteps(card *fitness.Scorecard) []*pb.NextStep {
-	return mapAll(p.standard(card).NextSteps(card), func(step fitness.NextStep) *pb.NextStep {
+	return lists.Map(p.standard(card).NextSteps(card), func(step fitness.NextStep) *pb.NextStep {
 		return &pb.NextStep{
 			Item: step.Item.Code, TargetValue: step.Value.Float(), ValueChange: (step.Value - card.Result(step.Item.ID).Value).Float(),
 			Score: step.Score.Float(), Bonus: step.Bonus.Float(),

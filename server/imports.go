@@ -19,6 +19,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/internal/sheet"
 )
@@ -166,7 +167,7 @@ func entryPage[M any, P interface {
 		}
 		return entries, err
 	}, func(e *entry) int64 { return e.next })
-	return mapAll(entries, func(e entry) P { return e.message }), next, err
+	return lists.Map(entries, func(e entry) P { return e.message }), next, err
 }
 
 func (s *importService) DownloadErrorWorkbook(req *pb.DownloadErrorWorkbookRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {

@@ -5,6 +5,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/monitor"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/internal/reconcile"
@@ -29,7 +30,7 @@ func (s *operationsService) ListParkedEvents(ctx context.Context, req *pb.ListPa
 		func(e *reconcile.ParkedEvent) reconcile.ParkedPosition {
 			return reconcile.ParkedPosition{Shard: e.Shard.ID(), Event: e.ID}
 		})
-	return &pb.ListParkedEventsResponse{Events: mapAll(events, parkedEventProto), NextPageToken: next}, err
+	return &pb.ListParkedEventsResponse{Events: lists.Map(events, parkedEventProto), NextPageToken: next}, err
 }
 
 func parkedEventProto(e reconcile.ParkedEvent) *pb.ParkedEvent {

@@ -27,11 +27,3 @@ func page[Item, Position any](
 	}
 	return items[:size], query.Token(position(&items[size-1])), nil
 }
-
-func mapAll[From, To any](from []From, convert func(From) To) []To {
-	to := make([]To, len(from))
-	for i := range from {
-		to[i] = convert(from[i])
-	}
-	return to
-}

@@ -8,6 +8,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -44,7 +45,7 @@ func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResu
 		},
 		func(entry *fitness.HistoryEntry) int64 { return entry.Card.Revision })
 	p := newPresenter(ctx, s.catalog)
-	versions := mapAll(entries, func(entry fitness.HistoryEntry) *pb.ResultVersion {
+	versions := lists.Map(entries, func(entry fitness.HistoryEntry) *pb.ResultVersion {
 		return &pb.ResultVersion{
 			Result: p.result(&entry.Card, id.Item()), ChangeTime: timestamppb.New(entry.Time),
 			Actor: entry.Actor, Cause: pb.ChangeCause(entry.Cause), Reason: entry.Reason,
@@ -70,7 +71,7 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	results, next, err := s.ledger.Results(ctx, caller,
 		ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: size}, item, after)
 	p := newPresenter(ctx, s.catalog)
-	response := &pb.ListResultsResponse{Results: mapAll(results, func(r ledger.CardResult) *pb.Result { return p.result(r.Card, r.Item) })}
+	response := &pb.ListResultsResponse{Results: lists.Map(results, func(r ledger.CardResult) *pb.Result { return p.result(r.Card, r.Item) })}
 	if next != 0 {
 		response.NextPageToken = query.Token(next)
 	}

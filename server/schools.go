@@ -6,6 +6,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -47,7 +48,7 @@ func (s *schoolService) ListSchools(ctx context.Context, req *pb.ListSchoolsRequ
 			return s.catalog.Schools(ctx, like, after, limit)
 		},
 		func(school *fitness.School) fitness.SchoolID { return school.ID })
-	return &pb.ListSchoolsResponse{Schools: mapAll(schools, schoolProto), NextPageToken: next}, err
+	return &pb.ListSchoolsResponse{Schools: lists.Map(schools, schoolProto), NextPageToken: next}, err
 }
 
 func (s *schoolService) UpdateSchool(ctx context.Context, req *pb.UpdateSchoolRequest) (*pb.School, error) {

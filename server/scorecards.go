@@ -6,6 +6,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -109,7 +110,7 @@ func (s *scorecardService) ListClasses(ctx context.Context, req *pb.ListClassesR
 			return s.ledger.Classes(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Limit: limit}, after)
 		},
 		func(c *store.Class) store.Class { return store.Class{Grade: c.Grade, Name: c.Name} })
-	return &pb.ListClassesResponse{NextPageToken: next, Classes: mapAll(classes, func(c store.Class) *pb.SchoolClass {
+	return &pb.ListClassesResponse{NextPageToken: next, Classes: lists.Map(classes, func(c store.Class) *pb.SchoolClass {
 		return &pb.SchoolClass{Grade: int32(c.Grade), ClassName: c.Name, Enrolled: c.Enrolled, Incomplete: c.Incomplete}
 	})}, err
 }

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -56,19 +57,19 @@ func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandar
 			}), nil
 		},
 		func(std **fitness.Standard) position { return position{(*std).Name, (*std).Version} })
-	return &pb.ListStandardsResponse{Standards: mapAll(standards, standardProto), NextPageToken: next}, err
+	return &pb.ListStandardsResponse{Standards: lists.Map(standards, standardProto), NextPageToken: next}, err
 }
 
 func (s *standardService) ListItems(ctx context.Context, _ *pb.ListItemsRequest) (*pb.ListItemsResponse, error) {
 	items, err := s.catalog.Items(ctx)
 	ids := slices.Sorted(maps.Keys(items))
-	return &pb.ListItemsResponse{Items: mapAll(ids, func(id fitness.ItemID) *pb.Item { return itemProto(*items[id]) })}, err
+	return &pb.ListItemsResponse{Items: lists.Map(ids, func(id fitness.ItemID) *pb.Item { return itemProto(*items[id]) })}, err
 }
 
 func standardProto(std *fitness.Standard) *pb.Standard {
 	message := &pb.Standard{
-		Ref: std.Ref, Name: std.Name, Version: int32(std.Version), Title: std.Title, Items: mapAll(std.Items, itemProto),
-		Bands: mapAll(std.Bands, func(b fitness.Band) *pb.Band {
+		Ref: std.Ref, Name: std.Name, Version: int32(std.Version), Title: std.Title, Items: lists.Map(std.Items, itemProto),
+		Bands: lists.Map(std.Bands, func(b fitness.Band) *pb.Band {
 			return &pb.Band{Name: b.Name, MinScore: b.From.Float(), Level: pb.Level(b.Level)}
 		}),
 	}

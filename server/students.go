@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/erasure"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -51,7 +52,7 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 			return s.catalog.Students(ctx, like, after, limit)
 		},
 		func(student *fitness.Student) fitness.StudentID { return student.ID })
-	return &pb.ListStudentsResponse{Students: mapAll(students, studentProto), NextPageToken: next}, err
+	return &pb.ListStudentsResponse{Students: lists.Map(students, studentProto), NextPageToken: next}, err
 }
 
 func (s *studentService) UpdateStudent(ctx context.Context, req *pb.UpdateStudentRequest) (*pb.Student, error) {

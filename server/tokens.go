@@ -12,6 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
@@ -79,7 +80,7 @@ func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClas
 	if len(cards) == 0 {
 		return nil, fitness.Errorf(fitness.NotFound, "CLASS_NOT_FOUND", "the school has no such class on that campaign's roster")
 	}
-	tokens, err := s.issue(ctx, req.GetTtl(), mapAll(cards, func(card fitness.Scorecard) auth.Grant {
+	tokens, err := s.issue(ctx, req.GetTtl(), lists.Map(cards, func(card fitness.Scorecard) auth.Grant {
 		return auth.Grant{Role: auth.Student, Student: card.ID.Student()}
 	})...)
 	response := &pb.CreateClassTokensResponse{}
@@ -109,7 +110,7 @@ func (s *tokenService) ListTokens(ctx context.Context, req *pb.ListTokensRequest
 	tokens, next, err := page(req, pagetoken.For("ListTokens", like.Role, like.School, like.Student),
 		func(after int64, limit int) ([]store.Token, error) { return s.catalog.Tokens(ctx, like, after, limit) },
 		func(token *store.Token) int64 { return token.ID })
-	return &pb.ListTokensResponse{Tokens: mapAll(tokens, tokenProto), NextPageToken: next}, err
+	return &pb.ListTokensResponse{Tokens: lists.Map(tokens, tokenProto), NextPageToken: next}, err
 }
 
 func (s *tokenService) RevokeToken(ctx context.Context, req *pb.RevokeTokenRequest) (*pb.Token, error) {

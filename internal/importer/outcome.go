@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/intake"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/lists"
 )
 
 // MaxProblems is how many problems of each severity are listed. All are counted, and the error workbook has every rejected row.
@@ -43,7 +44,7 @@ func (j *importJob) describeFile() error {
 			j.details.SheetsRejected++
 		}
 	}
-	return j.report(mapAll(j.file.Problems, problemProto)...)
+	return j.report(lists.Map(j.file.Problems, problemProto)...)
 }
 
 // tally counts a batch's rows and lists their problems. outcomes are those of the rows that were not already rejected.
@@ -61,7 +62,7 @@ func (j *importJob) tally(rows []*intake.Row, outcomes []ledger.RowOutcome) erro
 			return outcome.Err
 		}
 		j.count(row, outcome.Merge)
-		if err := j.report(slices.Concat(mapAll(row.Problems, problemProto), renamed(row, outcome), j.kept(row, outcome.Merge))...); err != nil {
+		if err := j.report(slices.Concat(lists.Map(row.Problems, problemProto), renamed(row, outcome), j.kept(row, outcome.Merge))...); err != nil {
 			return err
 		}
 		j.at.Rows++
@@ -206,18 +207,10 @@ func sheetProto(s intake.Sheet) *pb.ImportSheet {
 		return &pb.ImportColumn{Name: c.Name, Header: c.Header, Field: c.Field, Items: c.Items, Form: c.Form, Ignored: c.Ignored}
 	}
 	table := func(t intake.Table) *pb.ImportTable {
-		return &pb.ImportTable{HeaderRow: int32(t.HeaderRow), RowCount: int32(t.Rows), Columns: mapAll(t.Columns, column)}
+		return &pb.ImportTable{HeaderRow: int32(t.HeaderRow), RowCount: int32(t.Rows), Columns: lists.Map(t.Columns, column)}
 	}
 	return &pb.ImportSheet{
 		Name: s.Name, State: s.State, RowCount: int32(s.Rows), SkippedRowCount: int32(s.Skipped),
-		SkippedRows: mapAll(s.SkippedRows, func(row int) int32 { return int32(row) }), Tables: mapAll(s.Tables, table),
+		SkippedRows: lists.Map(s.SkippedRows, func(row int) int32 { return int32(row) }), Tables: lists.Map(s.Tables, table),
 	}
-}
-
-func mapAll[From, To any](from []From, convert func(From) To) []To {
-	to := make([]To, len(from))
-	for i := range from {
-		to[i] = convert(from[i])
-	}
-	return to
 }
