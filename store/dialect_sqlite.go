@@ -65,6 +65,11 @@ func openSQLite(dsn string) (writer, reader *sql.DB, err error) {
 	if reader, err = sql.Open("sqlite", uri); err != nil {
 		return nil, nil, errors.Join(err, writer.Close())
 	}
+	// Of two connections that turn a new file to WAL at once, one fails without waiting. So that is
+	// done before the file is shared. Any failure here is met again, and reported, on first use.
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+		_ = writer.PingContext(context.Background())
+	}
 	const readers = 4
 	return pooled(writer, 1), pooled(reader, readers), nil
 }

@@ -195,3 +195,15 @@ func TestABadDSNIsNotQuoted(t *testing.T) {
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
 }
+
+func TestAShardAndAViewSetUpOneNewSQLiteFileTogether(t *testing.T) {
+	t.Parallel()
+	for range 50 {
+		dsn := testenv.SQLite.NewDatabase(t)
+		shard, view := closeAtEnd[*Shard](t)(OpenShard(dsn, ownsEverything())), closeAtEnd[*View](t)(OpenView(dsn, ownsEverything()))
+		var starts errgroup.Group
+		starts.Go(func() error { return shard.Prepare(t.Context()) })
+		starts.Go(func() error { return view.Prepare(t.Context()) })
+		require.NoError(t, starts.Wait())
+	}
+}
