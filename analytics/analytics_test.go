@@ -282,8 +282,42 @@ func TestSnapshotThatIsNotWholeIsNeverRead(t *testing.T) {
 	for _, damage := range []string{"DROP TABLE %s SYNC", "TRUNCATE TABLE %s", "ALTER TABLE %s DELETE WHERE item = 0 SETTINGS mutations_sync = 1"} {
 		snapshot := f.snapshot()
 		f.exec(fmt.Sprintf(damage, fmt.Sprintf("snapshot_%d_%d", campaign, snapshot.Serial)))
-		err := f.Results(t.Context(), snapshot, analytics.ResultQuery{}, func(analytics.ResultGroup) { t.Error("a group was read") })
-		require.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err), damage)
+		isLost := func(q analytics.ResultQuery) {
+			err := f.Results(t.Context(), snapshot, q, func(analytics.ResultGroup) { t.Error("a group was read") })
+			require.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err), damage)
+		}
+		isLost(analytics.ResultQuery{Distribution: true})
+		f.exec(fmt.Sprintf("TRUNCATE TABLE snapshot_%d_%d_rollup", campaign, snapshot.Serial))
+		isLost(analytics.ResultQuery{})
+	}
+}
+
+func TestTheRollupIsOnePartAndAnswersAsTheCellsDo(t *testing.T) {
+	f, random := newFixture(t), rand.New(rand.NewPCG(1, 1))
+	cards := make([]fitness.Scorecard, 2000)
+	for i := range cards {
+		cards[i] = tested(random, i)
+		cards[i].School = fitness.SchoolID(i%100 + 1)
+	}
+	f.insert(cards...)
+	queries := []analytics.ResultQuery{
+		{},
+		{Item: longJump, Query: analytics.Query{GroupBy: analytics.BySchool, Offset: 7, Limit: 50}},
+		{Query: analytics.Query{GroupBy: analytics.ByRegion | analytics.ByGrade, Filter: fitness.Placement{Sex: fitness.Female}}},
+	}
+	for _, damage := range []string{"DROP TABLE %s SYNC", "TRUNCATE TABLE %s"} {
+		snapshot := f.snapshot()
+		rollup := fmt.Sprintf("snapshot_%d_%d_rollup", campaign, snapshot.Serial)
+		require.EqualValues(t, 1, f.number("SELECT toInt64(count()) FROM system.parts WHERE database = currentDatabase() AND table = '"+rollup+"'"))
+		var answers [][]analytics.ResultGroup
+		for _, q := range queries {
+			answers = append(answers, f.results(snapshot, q))
+		}
+		f.exec(fmt.Sprintf(damage, rollup))
+		for i, q := range queries {
+			require.NotEmpty(t, answers[i])
+			require.Equal(t, f.results(snapshot, q), answers[i])
+		}
 	}
 }
 

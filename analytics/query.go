@@ -83,7 +83,20 @@ type CompletionGroup struct {
 
 // Results calls visit with each group that has a result, sorted by dimensions and then item.
 func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, visit func(ResultGroup)) error {
+	if db.rollupServes(q) {
+		var answered bool
+		err := db.results(ctx, snapshot, q, true, func(group ResultGroup) { answered = true; visit(group) })
+		if answered || (err != nil && fitness.ReasonOf(err) != ReasonSnapshotLost) {
+			return err
+		}
+		// Either nothing matches or the rollup is lost, and the cells tell which.
+	}
+	return db.results(ctx, snapshot, q, false, visit)
+}
+
+func (db *DB) results(ctx context.Context, snapshot Snapshot, q ResultQuery, fromRollup bool, visit func(ResultGroup)) error {
 	var (
+		sums        []int64
 		group       ResultGroup
 		item        uint8
 		squares     big.Int
@@ -98,18 +111,14 @@ func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, vis
 		s.where("item = ?", uint8(q.Item))
 	}
 	s.key("item", &item)
-	s.column("sum(measured)", &group.Measured)
-	s.column("sum(absent)", &group.Absent)
-	s.column("sum(exempt)", &group.Exempt)
-	s.column("sum(value_sum)", &group.Values)
+	if s.fromRollup = fromRollup; fromRollup {
+		s.column("sumForEach(sums)", &sums)
+	} else {
+		s.column(cellSums, &sums)
+	}
 	s.column("sum(square_sum)", &squares)
 	s.column("min(value_min)", &low)
 	s.column("max(value_max)", &high)
-	s.column("sum(score_sum)", &group.Points)
-	s.column("sum(fail)", &group.Fail)
-	s.column("sum(pass)", &group.Pass)
-	s.column("sum(good)", &group.Good)
-	s.column("sum(excellent)", &group.Excellent)
 	if q.Distribution {
 		s.column("(sumMap(scores, arrayWithConstant(length(scores), toInt64(1))) AS histogram).1", &scores)
 		s.column("histogram.2", &scoreCounts)
@@ -117,6 +126,7 @@ func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, vis
 	}
 	return db.read(ctx, s, func(placement fitness.Placement) {
 		group.Placement, group.Item, group.Squares = placement, fitness.ItemID(item), new(big.Int).Set(&squares)
+		group.setPlain(sums)
 		group.Min, group.Max = fitness.Hundredths(low), fitness.Hundredths(high)
 		if q.Distribution {
 			group.Bands = group.Bands[:len(snapshot.Bands)] // the last is for the empty name
@@ -170,6 +180,7 @@ func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placeme
 type statement struct {
 	snapshot                  Snapshot
 	query                     Query
+	fromRollup                bool
 	keys, columns, conditions []string
 	args, dest                []any
 
@@ -216,6 +227,10 @@ func (s *statement) text(source string) string {
 	if s.query.Limit > 0 {
 		limit = fmt.Sprintf("LIMIT %d %s", s.query.Limit, limit)
 	}
-	return fmt.Sprintf("SELECT %[1]s FROM %[2]s WHERE (SELECT throwIf(count() != %[3]d) FROM %[2]s) = 0 AND %[4]s GROUP BY %[5]s ORDER BY %[5]s %[6]s",
-		strings.Join(s.columns, ", "), source, s.snapshot.Cells, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
+	whole := fmt.Sprintf("(SELECT throwIf(count() != %d) FROM %s) = 0 AND ", s.snapshot.Cells, source)
+	if s.fromRollup {
+		source, whole = s.snapshot.rollup(), ""
+	}
+	return fmt.Sprintf("SELECT %[1]s FROM %[2]s WHERE %[3]s%[4]s GROUP BY %[5]s ORDER BY %[5]s %[6]s",
+		strings.Join(s.columns, ", "), source, whole, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
 }

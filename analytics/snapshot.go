@@ -3,6 +3,7 @@ package analytics
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
@@ -115,8 +116,11 @@ func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error
 	err := db.run(ctx, BuildTimeout, func(ctx context.Context) error {
 		for {
 			unnamedBand, err := db.build(ctx, &snapshot)
-			if err != nil || !unnamedBand { // or a band got its first result after the names were read
+			if err != nil {
 				return err
+			}
+			if !unnamedBand { // or a band got its first result after the names were read
+				return db.buildRollup(ctx, id)
 			}
 		}
 	})
@@ -162,13 +166,13 @@ func (db *DB) Snapshots(ctx context.Context) ([]SnapshotID, error) {
 		tables, err := column[string](ctx, db, "SHOW TABLES")
 		for _, table := range tables {
 			var id SnapshotID
-			if _, err := fmt.Sscanf(table, snapshotTable, &id.Campaign, &id.Serial); err == nil && id.table() == table {
+			if _, err := fmt.Sscanf(table, snapshotTable, &id.Campaign, &id.Serial); err == nil && (table == id.table() || table == id.rollup()) {
 				ids = append(ids, id)
 			}
 		}
 		return err
 	})
-	return ids, err
+	return slices.Compact(ids), err // the names come sorted
 }
 
 // DropSnapshot deletes a snapshot's files, if it has any.
@@ -177,5 +181,5 @@ func (db *DB) DropSnapshot(ctx context.Context, id SnapshotID) error {
 }
 
 func (db *DB) drop(ctx context.Context, id SnapshotID) error {
-	return db.conn.Exec(ctx, "DROP TABLE IF EXISTS "+id.table()+" SYNC")
+	return db.conn.Exec(ctx, "DROP TABLE IF EXISTS "+id.rollup()+", "+id.table()+" SYNC")
 }

@@ -142,15 +142,22 @@ func TestReportsNeedNoShardOrView(t *testing.T) {
 	require.Len(t, trend.Points, 1)
 }
 
+// damage runs a statement on both of a snapshot's tables.
+func (f *fixture) damage(statement string, snapshot Snapshot) {
+	for _, suffix := range []string{"", "_rollup"} {
+		f.exec(fmt.Sprintf(statement, fmt.Sprintf("snapshot_%d_%d%s", f.campaign, snapshot.Serial, suffix)))
+	}
+}
+
 func TestLostSnapshotIsReportedAndRebuilt(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
 	f.jump(1, 221)
-	f.exec(fmt.Sprintf("TRUNCATE TABLE snapshot_%d_%d", f.campaign, f.publish().Serial))
+	f.damage("TRUNCATE TABLE %s", f.publish())
 	_, err := f.page(Position{}, 0)
 	require.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err))
 	require.True(t, f.state().Due())
 
-	f.exec(fmt.Sprintf("DROP TABLE snapshot_%d_%d SYNC", f.campaign, f.publish().Serial))
+	f.damage("DROP TABLE %s SYNC", f.publish())
 	require.NoError(t, f.tidy(t.Context(), time.Now()))
 	require.True(t, f.state().Due(), "it is noticed without a reader")
 	f.publish()
@@ -164,7 +171,7 @@ func TestEmptiedClickHouseGivesNoReportUntilItIsRefilled(t *testing.T) {
 		f.jump(2, 200)
 		whole := f.publish()
 		f.exec("DROP TABLE scorecards SYNC")
-		f.exec(fmt.Sprintf("DROP TABLE snapshot_%d_%d SYNC", f.campaign, whole.Serial))
+		f.damage("DROP TABLE %s SYNC", whole)
 
 		f.jump(1, 221) // publishes it again
 		require.Equal(t, whole.Serial, f.publish().Serial)
