@@ -83,4 +83,4 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "Analytics shard {{ $labels.shard }} has no writer, so its campaigns' reports stand still."
+          summary: "Analytics shard {{ $labels.shard }} has no writer, so reports stand still."

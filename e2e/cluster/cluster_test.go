@@ -52,6 +52,7 @@ func TestTheClusterServesThroughEveryChange(t *testing.T) {
 	}{
 		{"a node joins", s.joinWithEmptyDisk},
 		{"a node is removed", s.removeWhileInUse},
+		{"a writer crashes and restarts", s.restartWriter},
 		{"a writer is killed", s.killWriter},
 		{"a writer is frozen", s.freezeWriter},
 		{"the master is killed", s.killMaster},
@@ -63,6 +64,7 @@ func TestTheClusterServesThroughEveryChange(t *testing.T) {
 		started := time.Now()
 		step.run()
 		s.awaitFreshReports()
+		s.run("reconcile", "--all") // now, since the next step's refill would hide any damage
 		t.Logf("%s: done after %.1f s", step.name, time.Since(started).Seconds())
 	}
 	s.compareWithShards()
@@ -151,6 +153,14 @@ func (s *site) awaitReplacement(failed *pb.AnalyticsShard, since time.Time) {
 	require.NotEqual(s.t, failed.GetWriter(), now.GetWriter())
 	require.NotEqual(s.t, failed.GetPrefix(), now.GetPrefix())
 	require.Greater(s.t, now.GetEpoch(), failed.GetEpoch())
+}
+
+// Only the engine is killed, which its node restarts well within failover_after.
+func (s *site) restartWriter() {
+	before := s.settle()
+	s.nodes[shardOf(before, s.busy[0]).GetWriter()].KillEngine()
+	s.awaitFreshReports()
+	assert.Equal(s.t, prefixesOf(before), prefixesOf(s.settle()))
 }
 
 func (s *site) killWriter() {

@@ -111,8 +111,9 @@ func checkUp(c *pb.Cluster, name string) error {
 
 func (in *invocation) clusterAddNode() *cobra.Command {
 	var req pb.AddNodeRequest
-	cmd := &cobra.Command{Use: "add-node NAME --dsn DSN", Short: "Add a ClickHouse server, and wait until it has its tables", Args: cobra.ExactArgs(1)}
-	cmd.Flags().StringVar(&req.Group, "group", "default", "its compute group")
+	cmd := &cobra.Command{Use: "add-node NAME --group GROUP --dsn DSN", Short: "Add a ClickHouse server, and wait until it has its tables", Args: cobra.ExactArgs(1)}
+	cmd.Flags().StringVar(&req.Group, "group", "", "its compute group: ingest to write, reports to answer reports, or as configured")
+	required(cmd, "group")
 	dsn := in.dsnFlag(cmd, "dsn", "the server")
 	return in.clusterChange(cmd, func(ctx context.Context, client pb.ClusterServiceClient, args []string) (_ awaited, err error) {
 		req.Name = args[0]

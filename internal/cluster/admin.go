@@ -12,19 +12,18 @@ import (
 )
 
 const (
-	maxNodes     = 64
-	maxShards    = 64
-	maxDSNBytes  = 2048
-	defaultGroup = "default"
-	joinTimeout  = 10 * time.Second
+	maxNodes    = 64
+	maxShards   = 64
+	maxDSNBytes = 2048
+	joinTimeout = 10 * time.Second
 )
 
 var compressions = map[pb.Compression]string{pb.Compression_COMPRESSION_LZ4: "lz4", pb.Compression_COMPRESSION_ZSTD: "zstd"}
 
 // AddNode records a node, once it has shown that it can read the bucket.
 func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) error {
-	const spelling = "must be up to 64 letters, digits, hyphens and underscores"
-	switch group = cmp.Or(group, defaultGroup); {
+	const spelling = "must be 1 to 64 letters, digits, hyphens and underscores"
+	switch {
 	case !config.IsDatabaseName(name):
 		return fitness.InvalidField("name", spelling)
 	case !config.IsDatabaseName(group):

@@ -10,7 +10,10 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-const keptJobs = 20
+const (
+	keptJobs       = 20
+	reasonConflict = "CLUSTER_CONFLICT"
+)
 
 // A change is one entry of the commit log. Its JSON is a storage format.
 type change struct {
@@ -49,13 +52,15 @@ const (
 	markFilled kind = "mark_filled" // Prefix holds the campaigns up to Campaign
 	markWhole  kind = "mark_whole"  // Prefix holds every campaign
 
+	endGrace kind = "end_grace" // every retired prefix may be deleted at once
+
 	startJob  kind = "start_job"  // Schema, Compression, and Prefixes for the shards
 	finishJob kind = "finish_job" // its tables serve
 	rollBack  kind = "roll_back"  // Problem
 )
 
 func refuse(format string, args ...any) error {
-	return fitness.Errorf(fitness.Precondition, "CLUSTER_CONFLICT", format, args...)
+	return fitness.Errorf(fitness.Precondition, reasonConflict, format, args...)
 }
 
 func errNoNode(name string) error {
@@ -68,12 +73,15 @@ func errNewerRelease() error {
 
 // apply makes the next change, or refuses one that does not fit the state. The state is of no use after a refusal.
 func (s *state) apply(c change, at time.Time) error {
-	s.seq++
+	s.seq, s.written = s.seq+1, at
 	switch c.Kind {
 	case addNode, removeNode, forgetNode, pinWriter:
 		return s.changeNode(c)
 	case release, grant, takeOver, markFilled, markWhole:
 		return s.changeTable(c, at)
+	case endGrace:
+		clear(s.retired)
+		return nil
 	case startJob:
 		return s.startJob(c, at)
 	case finishJob, rollBack:

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/pause"
@@ -40,14 +41,14 @@ type Cluster struct {
 	links    links
 }
 
-// Open reads the commit log. It succeeds while the nodes and the bucket are down.
+// Open refuses a commit log that a later release has written. Any other trouble delays only reports.
 func Open(ctx context.Context, catalog *store.Catalog, settings config.Cluster) (*Cluster, error) {
 	bucket, err := openBucket(settings.Storage, catalog.Deployment())
 	if err != nil {
 		return nil, err
 	}
 	c := &Cluster{settings: settings, catalog: catalog, log: newCommitLog(catalog), bucket: bucket}
-	if _, err := c.log.reload(ctx); err != nil {
+	if _, err := c.log.reload(ctx); fitness.ReasonOf(err) == analytics.ReasonNewerSchema {
 		return nil, err
 	}
 	return c, nil

@@ -99,6 +99,11 @@ func snapshotsDuringTakeover(t *testing.T, f *fixture) {
 	sum, err = f.total(next)
 	require.NoError(t, err)
 	assert.EqualValues(t, 41000, sum)
+
+	var copied fitness.CardID
+	late := newFiller(f.server(f.catalog), listed{jumper(4, 22000)})
+	require.Error(t, late.fillCampaign(t.Context(), f.shard().prefix, campaign, &copied), "a master that is behind fills no whole table")
+	assert.Len(t, f.held(f.shard()), 2)
 }
 
 func releasedPrefix(t *testing.T, f *fixture) {
@@ -187,6 +192,7 @@ func purgeEverywhere(t *testing.T, f *fixture) {
 	require.NoError(t, err)
 	assert.Equal(t, []fitness.CampaignID{campaign}, campaigns)
 	assert.Empty(t, f.objects(old.prefix))
+	assert.False(t, f.state().inGrace(old.prefix, time.Hour))
 	for key := range f.objects(f.shard().prefix) {
 		assert.NotContains(t, withValues, key)
 	}
@@ -203,7 +209,7 @@ func unusableNodes(t *testing.T, f *fixture) {
 		{"c", "clickhouse://me:hunter2@127.0.0.1:1,127.0.0.1:2", "must name one server"},
 		{"c d", f.dsns["b"], "letters, digits"},
 	} {
-		err := f.AddNode(t.Context(), "admin", test.name, test.dsn, "")
+		err := f.AddNode(t.Context(), "admin", test.name, test.dsn, "ingest")
 		require.ErrorContains(t, err, test.want)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}

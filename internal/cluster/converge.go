@@ -58,7 +58,7 @@ func (s *state) wantedOn(n node, disk string) (wanted []holding) {
 // An outcome is what a node had after it was brought in line with the log.
 type outcome struct {
 	has map[holding]bool
-	// failed says why each table that it should have is not there.
+	// failed says why each table that it should have is not there, or that it should not have still is.
 	failed map[holding]string
 	// vacated is set if it is leaving, and has no table left.
 	vacated bool
@@ -100,7 +100,10 @@ func (c *Cluster) converge(ctx context.Context, l *link, name string) (outcome, 
 		if h.role == reads && !replaced && !n.leaving && s.inGrace(h.prefix, c.settings.GracePeriod) {
 			continue
 		}
-		if err := remove(ctx, conn, h); err != nil {
+		// What waits for the name then fails too, and is dealt with as any failure is.
+		if err := remove(ctx, conn, h); isException(err) {
+			result.failed[h], result.vacated = c.describe(err), false
+		} else if err != nil {
 			return outcome{}, err
 		}
 	}

@@ -17,6 +17,7 @@ const (
 	// concurrentFills bounds the load on the SQL shards.
 	concurrentFills = 2
 	fillRetry       = 250 * time.Millisecond
+	quietTries      = 5
 )
 
 // A filler copies scorecards from the SQL shards into tables that are not whole.
@@ -39,10 +40,10 @@ func (f *filler) run(ctx context.Context, prefix string) {
 	var copied fitness.CardID
 	for tries := 1; ; tries++ {
 		err := f.fill(ctx, prefix, &copied)
-		if err == nil || pause.For(ctx, min(fillRetry*time.Duration(tries), maxRetryWait)) != nil {
+		if err == nil || fitness.ReasonOf(err) == reasonConflict || pause.For(ctx, min(fillRetry*time.Duration(tries), maxRetryWait)) != nil {
 			return
 		}
-		if tries > 2*triesBeforeStuck { // at first the writer has yet to open the table
+		if tries > quietTries { // at first the writer has yet to open the table
 			trouble.note(ctx, "fill prefix "+prefix, err)
 		}
 	}
@@ -107,10 +108,13 @@ func (f *filler) fillCampaign(ctx context.Context, prefix string, campaign fitne
 
 // onPrefix runs work on whichever node writes a prefix now.
 func (f *filler) onPrefix(ctx context.Context, prefix string, work func(*analytics.DB) error) (table, error) {
-	s, _ := f.log.latest()
+	s, err := f.log.reload(ctx)
+	if err != nil {
+		return table{}, err
+	}
 	t := s.table(prefix)
-	if t == nil {
-		return table{}, refuse("prefix %s is no longer live", prefix)
+	if t == nil || t.whole { // an erasure may have followed, which an old page would undo
+		return table{}, refuse("prefix %s needs no more filling", prefix)
 	}
 	return *t, f.onWriter(ctx, s, *t, work)
 }

@@ -39,7 +39,7 @@ func newFixture(t *testing.T, stored *testenv.Bucket) *fixture {
 	f := &fixture{t: t, stored: stored, dsns: map[string]string{"a": startNode(t), "b": startNode(t)}}
 	f.Cluster = f.server(openCatalog(t, testenv.SQLite))
 	for name, dsn := range f.dsns {
-		require.NoError(t, f.AddNode(t.Context(), "admin", name, dsn, ""))
+		require.NoError(t, f.AddNode(t.Context(), "admin", name, dsn, "ingest"))
 	}
 	job := newJob("", 1, defaultCompression)
 	f.record(*job, f.appointment(grant, job.Prefixes[0], "a"), change{Kind: markWhole, Prefix: job.Prefixes[0]}, change{Kind: finishJob})

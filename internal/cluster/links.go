@@ -18,7 +18,7 @@ import (
 const (
 	dialTimeout = 3 * time.Second
 	// suspicion is how long reports try a node last after it has failed one.
-	suspicion = 5 * time.Second
+	suspicion = 30 * time.Second
 )
 
 // A link is this server's connections to one node.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -34,11 +35,35 @@ func (l *commitLog) latest() (*state, <-chan struct{}) {
 
 // reload returns a state that has every change that was committed before the call.
 func (l *commitLog) reload(ctx context.Context) (*state, error) {
-	s, _ := l.latest()
-	entries, err := l.catalog.ClusterLog(ctx, s.seq)
-	if err != nil || len(entries) == 0 {
-		return s, err
+	known, _ := l.latest()
+	s := known
+	entries, err := l.catalog.ClusterLog(ctx, max(s.seq-1, 0))
+	switch {
+	case err != nil || s.seq == 0:
+	case len(entries) > 0 && entries[0].Seq == s.seq && entries[0].Written.Equal(s.written):
+		entries = entries[1:]
+	default:
+		// What this server has read is gone, as when a replica that was behind has taken the catalog over.
+		slog.ErrorContext(ctx, "the catalog has lost the end of the cluster's log; start every analytics node with an empty disk", "position", s.seq)
+		s = emptyState()
+		entries, err = l.catalog.ClusterLog(ctx, 0)
 	}
+	if err != nil || (s == known && len(entries) == 0) {
+		return known, err
+	}
+	if s, err = s.after(entries); err != nil {
+		return nil, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.state == known || s.seq > l.state.seq {
+		close(l.advanced)
+		l.state, l.advanced = s, make(chan struct{})
+	}
+	return s, nil
+}
+
+func (s *state) after(entries []store.ClusterEntry) (*state, error) {
 	s = s.clone()
 	for _, entry := range entries {
 		var c change
@@ -51,12 +76,6 @@ func (l *commitLog) reload(ctx context.Context) (*state, error) {
 		if err := s.apply(c, entry.Written); err != nil {
 			return nil, fmt.Errorf("entry %d of the cluster's log: %w", entry.Seq, err)
 		}
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if s.seq > l.state.seq {
-		close(l.advanced)
-		l.state, l.advanced = s, make(chan struct{})
 	}
 	return s, nil
 }

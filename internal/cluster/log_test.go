@@ -60,6 +60,7 @@ const storedLog = `{"kind":"add_node","actor":"admin","node":"a","dsn":"clickhou
 {"kind":"mark_whole","prefix":"0_p"}
 {"kind":"mark_whole","prefix":"1_q"}
 {"kind":"finish_job"}
+{"kind":"end_grace"}
 {"kind":"pin_writer","actor":"admin","node":"a","shard":1}
 {"kind":"remove_node","actor":"admin","node":"b"}
 {"kind":"take_over","node":"a","disk":"A","prefix":"1_q","new_prefix":"1_r"}
@@ -84,7 +85,7 @@ func TestAStoredLogOpens(t *testing.T) {
 	assert.Equal(t, []node{{name: "a", dsn: "clickhouse://a:9000/system", group: "ingest"}}, s.nodes)
 	assert.Equal(t, []table{
 		{job: 3, shard: 0, shards: 2, compression: "zstd", prefix: "0_p", writer: "a", disk: "A", epoch: 4, releasing: true, whole: true},
-		{job: 3, shard: 1, shards: 2, compression: "zstd", prefix: "1_r", writer: "a", disk: "A", epoch: 11, filled: 3},
+		{job: 3, shard: 1, shards: 2, compression: "zstd", prefix: "1_r", writer: "a", disk: "A", epoch: 12, filled: 3},
 	}, s.tables())
 	assert.Equal(t, map[int]string{1: "a"}, s.pins)
 	assert.True(t, s.inGrace("1_q", time.Hour))
@@ -95,5 +96,30 @@ func TestALaterReleasesLogIsRefused(t *testing.T) {
 	for _, entry := range []string{`{"kind":"split_shard"}`, `{"kind":"start_job","schema":2,"prefixes":["0_t"]}`} {
 		_, err := readLog(t, storedLog+"\n"+entry)
 		assert.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(err), entry)
+	}
+}
+
+func TestAServerGoesByTheCatalogWhenThatHasLostAnEntry(t *testing.T) {
+	dsn := testenv.SQLite.NewDatabase(t)
+	catalog, err := store.OpenCatalog(t.Context(), dsn)
+	require.NoError(t, err)
+	defer catalog.Close()
+	raw, err := testenv.Open(dsn)
+	require.NoError(t, err)
+	defer raw.Close()
+	one, other := newCommitLog(catalog), newCommitLog(catalog)
+	for _, name := range []string{"kept", "lost"} {
+		require.NoError(t, one.record(t.Context(), change{Kind: addNode, Node: name}))
+	}
+	_, err = other.reload(t.Context())
+	require.NoError(t, err)
+	_, err = raw.Exec("DELETE FROM cluster_log WHERE seq = 2")
+	require.NoError(t, err)
+
+	require.NoError(t, one.record(t.Context(), change{Kind: addNode, Node: "later"}))
+	for _, log := range []*commitLog{one, other, newCommitLog(catalog)} {
+		s, err := log.reload(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, []node{{name: "kept"}, {name: "later"}}, s.nodes)
 	}
 }

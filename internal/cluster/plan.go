@@ -44,9 +44,11 @@ func (p planner) fillVacancy() *change {
 			c = p.appoint(grant, t, false)
 		case p.hasFailed(t):
 			// Only a node that stayed up meanwhile shows that the fault is not the bucket's, or the master's own.
-			if c = p.appoint(takeOver, t, true); c != nil {
-				c.NewPrefix = newPrefix(t.shard)
+			// One that has itself failed as a writer would only lose the next prefix as well.
+			if c = p.appoint(takeOver, t, true); c == nil || (writer.up && p.sights[c.Node].unfit()) {
+				continue
 			}
+			c.NewPrefix = newPrefix(t.shard)
 		}
 		if c != nil {
 			return c
@@ -60,7 +62,7 @@ func (p planner) hasFailed(t table) bool {
 	if !writer.up {
 		return writer.steady
 	}
-	return writer.disk != t.disk || (writer.stuck && writer.failed[t.duty()] != "")
+	return writer.disk != t.disk || writer.stuck[t.duty()] != ""
 }
 
 // advanceJob takes the schema job one step further. Each step waits for every node that is up.
@@ -79,8 +81,8 @@ func (p planner) advanceJob() *change {
 			if !slices.ContainsFunc(p.next, func(t table) bool { return t.prefix == h.prefix }) {
 				continue
 			}
-			if seen.stuck && seen.failed[h] != "" {
-				return &change{Kind: rollBack, Problem: fmt.Sprintf("node %s cannot create %s: %s", n.name, h.name, seen.failed[h])}
+			if seen.stuck[h] != "" {
+				return &change{Kind: rollBack, Problem: fmt.Sprintf("node %s cannot create %s: %s", n.name, h.name, seen.stuck[h])}
 			}
 			everywhere = everywhere && (seen.has[h] || h.role != reads)
 		}
@@ -109,7 +111,7 @@ func (p planner) isServed(t table) bool { return t.writable() && p.sights[t.writ
 
 func (p planner) forgetLeaver() *change {
 	for _, n := range p.nodes {
-		if seen := p.sights[n.name]; n.leaving && !p.writesAny(n.name) && (seen.vacated || seen.stuck || !seen.up) {
+		if seen := p.sights[n.name]; n.leaving && !p.writesAny(n.name) && (seen.vacated || len(seen.stuck) > 0 || !seen.up) {
 			return &change{Kind: forgetNode, Node: n.name}
 		}
 	}
@@ -155,6 +157,5 @@ func (p planner) rank(n node, t table) []int {
 		others += oneIf(other.job == t.job && other.shard != t.shard && other.writer == n.name)
 	}
 	seen := p.sights[n.name]
-	unfit := seen.stuck && (!seen.has[t.reader()] || seen.failed[t.duty()] != "")
-	return []int{oneIf(n.leaving), oneIf(unfit), oneIf(p.pins[t.shard] != n.name), oneIf(n.group != p.writeGroup), others}
+	return []int{oneIf(seen.unfit()), oneIf(n.leaving), oneIf(seen.stuck[t.reader()] != ""), oneIf(p.pins[t.shard] != n.name), oneIf(n.group != p.writeGroup), others}
 }

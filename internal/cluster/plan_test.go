@@ -127,11 +127,26 @@ func TestAWriterThatCannotOpenItsTableIsReplaced(t *testing.T) {
 	seen.has[shard.duty()], seen.failed = false, map[holding]string{shard.duty(): "a part is broken"}
 	w.sights[shard.writer] = seen
 	require.Nil(t, w.plan(), "it may be an accident")
-	seen.stuck = true
+	seen.stuck, seen.unfitUntil = seen.failed, time.Now().Add(unfitFor)
 	w.sights[shard.writer] = seen
-	c := w.plan()
-	assert.Equal(t, takeOver, c.Kind)
-	assert.NotEqual(t, shard.writer, c.Node)
+	assert.Equal(t, []kind{takeOver, release, grant}, w.settle())
+	assert.Zero(t, w.writers()[shard.writer], "it is not given the shard back")
+}
+
+func TestTakeoversEndWhenNoNodeCanOpenATable(t *testing.T) {
+	w := newWorld(t)
+	for tries := 0; ; tries++ {
+		require.Less(t, tries, len(w.nodes), "each node gets one try")
+		shard := w.current[0]
+		seen := w.sights[shard.writer]
+		seen.stuck, seen.unfitUntil = map[holding]string{shard.duty(): "not enough privileges"}, time.Now().Add(unfitFor)
+		w.sights[shard.writer] = seen
+		c := w.fillVacancy()
+		if c == nil {
+			break
+		}
+		w.do(*c)
+	}
 }
 
 func TestWhateverHappensTheMasterEndsWithAnEvenCluster(t *testing.T) {

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -60,10 +61,12 @@ func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *lin
 	}
 	err = errNoTables(s)
 	for _, l := range readers {
-		if err = work(ctx, l); fitness.ReasonOf(err) != fitness.ReasonDatabaseDown || ctx.Err() != nil {
+		if err = work(ctx, l); fitness.ReasonOf(err) != fitness.ReasonDatabaseDown || errors.Is(ctx.Err(), context.Canceled) {
 			break
 		}
-		l.failedAt.Store(new(time.Now()))
+		if l.failedAt.Store(new(time.Now())); ctx.Err() != nil {
+			break
+		}
 	}
 	return err
 }
@@ -100,6 +103,8 @@ func (c *Cluster) Ping(ctx context.Context) error {
 		return errNoTables(s)
 	}
 	return c.onAnyNode(ctx, func(ctx context.Context, l *link) error {
+		ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+		defer cancel()
 		if err := c.checkReach(ctx, l.control); err != nil {
 			return unavailable(err, "no node of the analytics cluster can read its bucket")
 		}

@@ -13,8 +13,10 @@ import (
 
 // state is what the commit log adds up to. One that has been handed out never changes.
 type state struct {
-	seq   int64
-	nodes []node
+	// seq and written are the last entry's.
+	seq     int64
+	written time.Time
+	nodes   []node
 	// pins name the node that an operator wants to write a shard.
 	pins map[int]string
 	// current serves, and next is the unfinished schema job's. Either may be empty.

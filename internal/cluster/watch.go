@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
@@ -12,9 +13,9 @@ import (
 const (
 	// probesPerFailover spaces the probes, and the passes over a node's tables.
 	probesPerFailover = 5
-	// triesBeforeStuck allows for a table that fails to open because a merge has just deleted one of its parts.
-	triesBeforeStuck = 3
-	maxRetryWait     = 30 * time.Second
+	// unfitFor is how long a node that has failed as a writer is passed over, unless it is restarted.
+	unfitFor     = time.Hour
+	maxRetryWait = 30 * time.Second
 )
 
 // A sight is what the master knows of a node.
@@ -25,9 +26,13 @@ type sight struct {
 	steady bool
 
 	outcome
-	// stuck is set if its failures are no accident.
-	stuck bool
+	// stuck has the failures that have lasted. One that passes may come of a merge that has just deleted a part.
+	stuck map[holding]string
+	// unfitUntil is set when it has failed to open or close a table for writing.
+	unfitUntil time.Time
 }
+
+func (s sight) unfit() bool { return time.Now().Before(s.unfitUntil) }
 
 // A watcher probes one node, and keeps its tables in line with the log.
 type watcher struct {
@@ -105,27 +110,44 @@ func (w *watcher) noteProbe(started time.Time, disk string, up bool) (changed bo
 }
 
 func (w *watcher) keepConverging(ctx context.Context) {
-	var tries int
-	for {
+	var trouble complaint
+	var failingSince map[holding]time.Time
+	for tries := 1; ; tries++ {
 		_, advanced := w.log.latest()
 		result, err := w.convergeOnce(ctx)
-		if tries++; err == nil && len(result.failed) == 0 {
-			tries = 0
+		trouble.note(ctx, "bring node "+w.node.name+" up to date", err)
+		if len(result.failed) == 0 {
+			tries = 1
 		}
-		if tries == triesBeforeStuck && ctx.Err() == nil {
-			w.complain(ctx, result, err)
-		}
-		w.mu.Lock()
-		w.sight.outcome, w.sight.stuck = result, tries >= triesBeforeStuck
-		w.mu.Unlock()
+		failingSince = w.noteOutcome(ctx, result, failingSince)
 		w.news()
 		select {
 		case <-ctx.Done():
 			return
 		case <-advanced:
-		case <-time.After(min(w.interval()*time.Duration(1+tries), maxRetryWait)):
+		case <-time.After(min(w.interval()*time.Duration(tries), maxRetryWait)):
 		}
 	}
+}
+
+// noteOutcome takes and returns when each failure began.
+func (w *watcher) noteOutcome(ctx context.Context, result outcome, earlier map[holding]time.Time) map[holding]time.Time {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	since, stuck := map[holding]time.Time{}, map[holding]string{}
+	for h, problem := range result.failed {
+		if since[h] = cmp.Or(earlier[h], time.Now()); time.Since(since[h]) < w.settings.FailoverAfter {
+			continue
+		}
+		if w.sight.stuck[h] == "" {
+			slog.WarnContext(ctx, "an analytics node cannot open or close a table", "node", w.node.name, "table", h.name, "problem", problem)
+		}
+		if stuck[h] = problem; h.role != reads {
+			w.sight.unfitUntil = time.Now().Add(unfitFor)
+		}
+	}
+	w.sight.outcome, w.sight.stuck = result, stuck
+	return since
 }
 
 // convergeOnce does nothing for a node that is down.
@@ -141,13 +163,4 @@ func (w *watcher) convergeOnce(ctx context.Context) (outcome, error) {
 		return outcome{}, err
 	}
 	return w.converge(pass, l, w.node.name)
-}
-
-func (w *watcher) complain(ctx context.Context, result outcome, err error) {
-	if err != nil {
-		slog.WarnContext(ctx, "cannot bring an analytics node up to date", "node", w.node.name, "problem", w.describe(err))
-	}
-	for h, problem := range result.failed {
-		slog.WarnContext(ctx, "an analytics node cannot open a table", "node", w.node.name, "table", h.name, "problem", problem)
-	}
 }

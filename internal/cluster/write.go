@@ -164,5 +164,15 @@ func (c *Cluster) Purge(ctx context.Context, student fitness.StudentID) ([]fitne
 	if err := purges.Wait(); err != nil {
 		return nil, err
 	}
+	// It is recorded, so that the master also deletes what a replaced writer may still put there.
+	_, _, err = c.log.commit(ctx, func(s *state) (*change, error) {
+		if len(s.retired) == 0 {
+			return nil, nil
+		}
+		return &change{Kind: endGrace}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
 	return slices.Sorted(slices.Values(slices.Concat(campaigns...))), c.sweep(ctx, 0)
 }

@@ -80,6 +80,13 @@ func (n *Node) Signal(signal syscall.Signal) {
 	}
 }
 
+// KillEngine ends the engine alone with SIGKILL, as a crash would.
+func (n *Node) KillEngine() {
+	engine, running := childOf(n.tb.Context(), n.current.cmd.Process.Pid)
+	require.True(n.tb, running)
+	require.NoError(n.tb, syscall.Kill(engine, syscall.SIGKILL))
+}
+
 // Kill ends the node and its engine with SIGKILL.
 func (n *Node) Kill() {
 	if n.current != nil {

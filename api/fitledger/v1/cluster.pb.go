@@ -265,7 +265,7 @@ type Cluster struct {
 	SchemaJobs []*SchemaJob `protobuf:"bytes,6,rep,name=schema_jobs,json=schemaJobs,proto3" json:"schema_jobs,omitempty"`
 	// Prefixes that no longer serve, and are in their grace period.
 	RetiredPrefixes []*RetiredPrefix `protobuf:"bytes,7,rep,name=retired_prefixes,json=retiredPrefixes,proto3" json:"retired_prefixes,omitempty"`
-	// How often a failed writer has been replaced.
+	// How often a failed writer has been replaced, counted for each shard.
 	Takeovers     int64 `protobuf:"varint,8,opt,name=takeovers,proto3" json:"takeovers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -733,7 +733,7 @@ type AddNodeRequest struct {
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// clickhouse://user:password@host:port, as every server reaches it. It is kept in the catalog, and never returned.
 	Dsn string `protobuf:"bytes,2,opt,name=dsn,proto3" json:"dsn,omitempty"`
-	// Its compute group, spelt like a name. The default is "default".
+	// Its compute group, spelt like a name. Unless configured otherwise, "ingest" writes and "reports" answers reports.
 	Group         string `protobuf:"bytes,3,opt,name=group,proto3" json:"group,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
