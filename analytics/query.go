@@ -96,7 +96,7 @@ func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, vis
 
 func (db *DB) results(ctx context.Context, snapshot Snapshot, q ResultQuery, fromRollup bool, visit func(ResultGroup)) error {
 	var (
-		sums        []int64
+		sums        string
 		group       ResultGroup
 		item        uint8
 		squares     big.Int
@@ -112,9 +112,9 @@ func (db *DB) results(ctx context.Context, snapshot Snapshot, q ResultQuery, fro
 	}
 	s.key("item", &item)
 	if s.fromRollup = fromRollup; fromRollup {
-		s.column("sumForEach(sums)", &sums)
+		s.column("formatRow('RowBinary', sumForEach(sums))", &sums)
 	} else {
-		s.column(cellSums, &sums)
+		s.column("formatRow('RowBinary', "+cellSums+")", &sums)
 	}
 	s.column("sum(square_sum)", &squares)
 	s.column("min(value_min)", &low)

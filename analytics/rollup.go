@@ -20,9 +20,12 @@ SETTINGS max_insert_threads = 1, min_insert_block_size_rows = 4000000000, min_in
 // cellSums is in the order in which [Sums.setPlain] reads.
 const cellSums = `[sum(measured), sum(absent), sum(exempt), sum(value_sum), sum(score_sum), sum(fail), sum(pass), sum(good), sum(excellent)]`
 
-func (s *Sums) setPlain(sums []int64) {
-	for i, field := range []*int64{&s.Measured, &s.Absent, &s.Exempt, &s.Values, &s.Points, &s.Fail, &s.Pass, &s.Good, &s.Excellent} {
-		*field = sums[i]
+// setPlain reads the array as RowBinary, since the driver would read it by reflection.
+func (s *Sums) setPlain(sums string) {
+	r := rowReader{rest: sums}
+	r.length()
+	for _, field := range []*int64{&s.Measured, &s.Absent, &s.Exempt, &s.Values, &s.Points, &s.Fail, &s.Pass, &s.Good, &s.Excellent} {
+		*field = r.fixed(8)
 	}
 }
 

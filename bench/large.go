@@ -83,9 +83,17 @@ func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls [
 			return fitness.FirstError(err, expect("MySQL's sum", jumpSum, c.jumpSum))
 		})
 	}
+	bySchool := func(int) error { return d.checkReport(ctx, c, pb.ReportDimension_REPORT_DIMENSION_SCHOOL) }
+	if b.profiles != "" { // apart, since the turns below are mostly MySQL's
+		wait := b.profile(ctx, d, "report")
+		_, err := meanTime(500, bySchool)()
+		if wait(); err != nil {
+			return err
+		}
+	}
 	var lastSnapshot int64
 	samples, err := takeTurns(
-		meanTime(50, func(int) error { return d.checkReport(ctx, c, pb.ReportDimension_REPORT_DIMENSION_SCHOOL) }),
+		meanTime(50, bySchool),
 		groupBy(fmt.Sprint(" AND item = ", jumpColumn+1), "school"),
 		meanTime(1, func(int) error {
 			snapshot, err := d.refresh(ctx, c)
