@@ -58,7 +58,7 @@ func (c *Cluster) vet(ctx context.Context, n node) error {
 	if err != nil {
 		return err
 	}
-	defer l.close() //nolint:errcheck // It has written nothing that could be lost.
+	defer l.close()
 	if _, err := c.probe(ctx, l.control, n.name); err != nil {
 		return fitness.Errorf(fitness.Precondition, "NODE_UNUSABLE", "cannot use the server at %s: %s", n.address(), c.describe(err))
 	}

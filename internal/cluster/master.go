@@ -76,8 +76,12 @@ func (m *master) delegate(ctx context.Context, s *state) {
 }
 
 func (m *master) start(ctx context.Context, key any, work func(context.Context)) {
-	ctx, m.tasks[key] = context.WithCancel(ctx)
-	m.running.Go(func() { work(ctx) })
+	ctx, stop := context.WithCancel(ctx)
+	m.tasks[key] = stop
+	m.running.Go(func() {
+		defer stop()
+		work(ctx)
+	})
 }
 
 func (m *master) wake() {

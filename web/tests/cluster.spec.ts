@@ -12,10 +12,25 @@ const troubled: Cluster = {
     { name: 'n2', group: 'ingest', address: 'ch2:9440', state: 'NODE_STATE_READY', problem: '' },
   ],
   shards: [
-    { number: 0, state: 'ANALYTICS_SHARD_STATE_FILLING', writer: 'n2', pinned_writer: 'n1', epoch: '30', prefix: 'f/0_a/', table: '' },
+    {
+      number: 0,
+      state: 'ANALYTICS_SHARD_STATE_FILLING',
+      writer: 'n2',
+      pinned_writer: 'n1',
+      epoch: '30',
+      prefix: 'f/0_a/',
+      table: '',
+    },
   ],
   schema_jobs: [
-    { id: '17', state: 'SCHEMA_JOB_STATE_ROLLED_BACK', shard_count: 2, compression: 'COMPRESSION_ZSTD', problem: 'why', creator: '' },
+    {
+      id: '17',
+      state: 'SCHEMA_JOB_STATE_ROLLED_BACK',
+      shard_count: 2,
+      compression: 'COMPRESSION_ZSTD',
+      problem: 'why',
+      creator: '',
+    },
   ],
   retired_prefixes: [],
 };
@@ -35,5 +50,4 @@ test('the operations page shows the cluster only where there is one', async ({ s
   await expect(page.getByRole('row', { name: 'n1 Down ingest ch1:9440 <b>it does not answer in time</b>' })).toBeVisible();
   await expect(page.getByRole('row', { name: '0 Filling n2 (pinned to n1) 30 f/0_a/' })).toBeVisible();
   await expect(page.getByRole('row', { name: /17 Rolled back 2 .*why/ })).toBeVisible();
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT, fullPage: true });
 });
