@@ -8,6 +8,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // xlsx is an Office Open XML workbook, transitional or strict.
@@ -35,6 +37,7 @@ func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is written to disk, so no path can do harm.
 		return nil, err
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader) // It is faster than the standard one, and a sheet is unpacked twice.
 	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedBytes}, merges: map[int][]span{}}
 	// archive/zip fails a part as soon as it yields more than it declares, so this bounds the real bytes too.
 	room := uint64(limits.UnpackedBytes)

@@ -44,7 +44,7 @@ func (x *xlsx) scan(sheet int, emit func(Row) error) error {
 
 var mergeTag = regexp.MustCompile(`^(?:[^\s:>]+:)?mergeCell\s[^>]*?ref\s*=\s*["'](\w+):(\w+)["']`)
 
-// findMerges skims a sheet for its merged ranges, which follow its cells. This costs a tenth of parsing it,
+// findMerges skims a sheet for its merged ranges, which follow its cells. This costs a fraction of parsing it,
 // and finds a wrong checksum or length before any row is used.
 func findMerges(part *zip.File, limit int) ([]span, error) {
 	r, err := part.Open()

@@ -12,25 +12,20 @@ import (
 
 const maxDepth = 64
 
-var errLongToken = refuse(TooLarge, "the workbook holds a single value of more than %s", size(maxToken))
-
 // xmlPart walks one XML part of a workbook. It goes by local names, so namespaces and prefixes make no difference,
-// and it bounds what encoding/xml does not: the length of a token and the depth of nesting.
+// and it bounds the depth of nesting. An element's attributes last only until its content is read.
 type xmlPart struct {
-	source  io.Reader
-	unused  int // bytes read since the last token
-	decoder *xml.Decoder
-	open    []xml.Name
-	text    []byte
+	tokens *xmlTokens
+	open   []xml.Name
+	text   []byte
 }
 
 // walkXML calls visit for each child of the root element, and fails unless the whole document is well formed.
 func walkXML(r io.Reader, visit func(*xmlPart, xml.StartElement) error) error {
-	p := &xmlPart{source: r}
-	p.decoder = xml.NewDecoder(p)
+	p := &xmlPart{tokens: newXMLTokens(r)}
 	roots := 0
 	for {
-		token, err := p.next()
+		kind, err := p.next()
 		switch {
 		case errors.Is(err, io.EOF) && roots == 1:
 			return nil
@@ -39,7 +34,7 @@ func walkXML(r io.Reader, visit func(*xmlPart, xml.StartElement) error) error {
 		case err != nil:
 			return err
 		}
-		if _, ok := token.(xml.StartElement); ok {
+		if kind == startToken {
 			roots++
 			if err := p.children(func(e xml.StartElement) error { return visit(p, e) }); err != nil {
 				return err
@@ -48,44 +43,33 @@ func walkXML(r io.Reader, visit func(*xmlPart, xml.StartElement) error) error {
 	}
 }
 
-func (p *xmlPart) Read(buffer []byte) (int, error) {
-	if p.unused > maxToken {
-		return 0, errLongToken
-	}
-	n, err := p.source.Read(buffer)
-	p.unused += n
-	return n, err
-}
-
-func (p *xmlPart) next() (xml.Token, error) {
-	p.unused = 0
-	token, err := p.decoder.RawToken()
-	switch t := token.(type) {
-	case xml.StartElement:
-		if p.open = append(p.open, t.Name); len(p.open) > maxDepth {
-			return nil, damaged("its XML is nested more than %d deep", maxDepth)
+func (p *xmlPart) next() (tokenKind, error) {
+	kind, err := p.tokens.next()
+	switch {
+	case kind == startToken:
+		if p.open = append(p.open, p.tokens.element.Name); len(p.open) > maxDepth {
+			err = damaged("its XML is nested more than %d deep", maxDepth)
 		}
-	case xml.EndElement:
-		if len(p.open) == 0 || p.open[len(p.open)-1] != t.Name {
-			return nil, damaged("its XML tags do not match")
+	case kind == endToken:
+		if len(p.open) == 0 || p.open[len(p.open)-1] != p.tokens.element.Name {
+			return kind, damaged("its XML tags do not match")
 		}
 		p.open = p.open[:len(p.open)-1]
+	case errors.Is(err, io.EOF) && len(p.open) > 0:
+		err = damaged("its XML ends early")
 	}
-	if errors.Is(err, io.EOF) && len(p.open) > 0 {
-		return nil, damaged("its XML ends early")
-	}
-	return token, err
+	return kind, err
 }
 
 // children reads to the end of the current element, calling visit at each child. What visit leaves unread is skipped.
 func (p *xmlPart) children(visit func(xml.StartElement) error) error {
 	for depth := len(p.open); len(p.open) >= depth; {
-		token, err := p.next()
+		kind, err := p.next()
 		if err != nil {
 			return err
 		}
-		if start, ok := token.(xml.StartElement); ok && len(p.open) == depth+1 {
-			if err := visit(start); err != nil {
+		if kind == startToken && len(p.open) == depth+1 {
+			if err := visit(p.tokens.element); err != nil {
 				return err
 			}
 		}
@@ -96,12 +80,12 @@ func (p *xmlPart) children(visit func(xml.StartElement) error) error {
 // appendText reads to the end of the current element, adding its character data to p.text.
 func (p *xmlPart) appendText() error {
 	for depth := len(p.open); len(p.open) >= depth; {
-		token, err := p.next()
+		kind, err := p.next()
 		if err != nil {
 			return err
 		}
-		if data, ok := token.(xml.CharData); ok {
-			if p.text = append(p.text, data...); len(p.text) > maxToken {
+		if kind == textToken {
+			if p.text = append(p.text, p.tokens.chars...); len(p.text) > maxToken {
 				return errLongToken
 			}
 		}

@@ -1,0 +1,87 @@
+package sheet
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/require"
+)
+
+// decodedTokens describes what encoding/xml alone makes of a document, and whether it reaches the end.
+func decodedTokens(document string) (tokens []string, whole bool) {
+	for decoder := xml.NewDecoder(strings.NewReader(document)); ; {
+		token, err := decoder.RawToken()
+		if err != nil {
+			return tokens, errors.Is(err, io.EOF)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			tokens = append(tokens, fmt.Sprintf("start %q", token))
+		case xml.EndElement:
+			tokens = append(tokens, fmt.Sprintf("end %q", token.Name))
+		case xml.CharData:
+			tokens = append(tokens, "text "+string(token))
+		}
+	}
+}
+
+func cutTokens(r io.Reader) (tokens []string, whole bool) {
+	for source := newXMLTokens(r); ; {
+		switch kind, err := source.next(); {
+		case err != nil:
+			return tokens, errors.Is(err, io.EOF)
+		case kind == startToken:
+			tokens = append(tokens, fmt.Sprintf("start %q", source.element))
+		case kind == endToken:
+			tokens = append(tokens, fmt.Sprintf("end %q", source.element.Name))
+		case kind == textToken:
+			tokens = append(tokens, "text "+source.chars)
+		}
+	}
+}
+
+func requireSameTokens(t *testing.T, document string) {
+	t.Helper()
+	want, wantWhole := decodedTokens(document)
+	whole := func(r io.Reader) io.Reader { return r }
+	for _, pieces := range []func(io.Reader) io.Reader{whole, iotest.OneByteReader, iotest.DataErrReader} {
+		got, gotWhole := cutTokens(pieces(strings.NewReader(document)))
+		require.Equal(t, want, got, "%.200q", document)
+		require.Equal(t, wantWhole, gotWhole, "%.200q", document)
+	}
+}
+
+const plainElements = `<x:c r="A1" x:t="s"><v>山 1</v><f/></x:c>`
+
+func TestEveryByteInEveryPlaceIsReadAsTheDecoderReadsIt(t *testing.T) {
+	for at := range len(plainElements) {
+		for b := range 256 {
+			requireSameTokens(t, plainElements[:at]+string([]byte{byte(b)})+plainElements[at:])
+		}
+	}
+}
+
+func TestTokensRunOverTheWindow(t *testing.T) {
+	long := strings.Repeat("山", windowBytes)
+	requireSameTokens(t, strings.Repeat(plainElements, windowBytes/8)+`<a b="`+long+`">`+long+"</a>"+plainElements)
+}
+
+func FuzzXMLTokens(f *testing.F) {
+	for _, document := range []string{
+		positionedSheet, testStrings, testStyles, "<a>\r\n&lt;]]></a>", "<a>\ufffd</a><a>\uffff</a>", `<a:b:c/><a: :b="1"/>`,
+		`<a b='"' c = "1"d="2" /><!-- <a> --><![CDATA[<a>]]></a ><b/>`, `<!DOCTYPE a [<!ENTITY b "c">]><a/>&b;`,
+	} {
+		f.Add(document + plainElements)
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		if len(document) >= maxToken {
+			t.Skip("the decoder has no limit")
+		}
+		requireSameTokens(t, document)
+	})
+}
