@@ -28,9 +28,7 @@ var mysqlDialect = &dialect{
 		return column + " IN " + placeholders(len(values)), values
 	},
 	insertRows: func(ctx context.Context, s session, t table, suffix string, rows [][]any) error {
-		row := placeholders(len(t.columns))
-		values := row + strings.Repeat(", "+row, len(rows)-1)
-		return s.run(ctx, "INSERT INTO "+t.name+" ("+t.list()+") VALUES "+values+suffix, slices.Concat(rows...)...)
+		return s.run(ctx, "INSERT INTO "+t.values(len(rows))+suffix, slices.Concat(rows...)...)
 	},
 	onConflict: mysqlOnConflict,
 	using:      func(table, index string) string { return table + " FORCE INDEX (" + index + ")" },

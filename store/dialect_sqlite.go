@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -19,7 +20,7 @@ var sqliteDialect = &dialect{
 	open:     openSQLite,
 	classify: classifySQLite,
 	bind:     unchanged,
-	// The driver binds n parameters in n² steps, so lists go as JSON and rows one at a time.
+	// A list goes as JSON, which has no limit on its length and compiles to one small program.
 	in: func(column string, values []any) (string, []any) {
 		list, _ := json.Marshal(values) //nolint:errchkjson // integers and strings always encode
 		return column + " IN (SELECT value FROM json_each(?))", []any{string(list)}
@@ -46,8 +47,14 @@ var sqliteDialect = &dialect{
 	},
 }
 
-// sqliteSettings make commits durable, and overwrite what is deleted, as erasure needs.
-const sqliteSettings = "?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
+const (
+	// sqliteSettings make commits durable, and overwrite what is deleted, as erasure needs. The page size takes
+	// only in a new file, and only before the journal mode, which the driver sets after each _pragma.
+	sqliteSettings = "?_pragma=busy_timeout(10000)&_pragma=page_size(8192)&_journal_mode=WAL&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
+	// sqliteWriterSettings keep the undo journal of a statement of several rows out of temporary files, and let
+	// the log grow over several batches of an import, so that a page that they all change is copied back once.
+	sqliteWriterSettings = "&_txlock=immediate&_pragma=cache_size(-8192)&_pragma=temp_store(MEMORY)&_pragma=wal_autocheckpoint(3000)"
+)
 
 func openSQLite(dsn string) (writer, reader *sql.DB, err error) {
 	path := strings.TrimPrefix(strings.TrimPrefix(dsn, "sqlite:"), "//")
@@ -59,7 +66,7 @@ func openSQLite(dsn string) (writer, reader *sql.DB, err error) {
 		return nil, nil, err
 	}
 	uri := "file:" + (&url.URL{Path: path}).EscapedPath() + sqliteSettings
-	if writer, err = sql.Open("sqlite", uri+"&_txlock=immediate&_pragma=cache_size(-8192)"); err != nil {
+	if writer, err = sql.Open("sqlite", uri+sqliteWriterSettings); err != nil {
 		return nil, nil, err
 	}
 	if reader, err = sql.Open("sqlite", uri); err != nil {
@@ -74,27 +81,32 @@ func openSQLite(dsn string) (writer, reader *sql.DB, err error) {
 	return pooled(writer, 1), pooled(reader, readers), nil
 }
 
+// sqliteInsertRows is how many rows share a statement: enough to spread the cost of a call, and few enough to compile quickly.
+const sqliteInsertRows = 50
+
 func insertSQLiteRows(ctx context.Context, s session, t table, suffix string, rows [][]any) error {
-	insert := "INSERT INTO " + t.name + " (" + t.list() + ") VALUES " + placeholders(len(t.columns)) + suffix
-	if len(rows) == 1 {
-		return s.run(ctx, insert, rows[0]...)
-	}
-	if !s.inTransaction {
+	if len(rows) > sqliteInsertRows && !s.inTransaction {
 		return s.transact(ctx, func(ctx context.Context, tx session) error { return insertSQLiteRows(ctx, tx, t, suffix, rows) })
 	}
-	statement, err := s.runner.PrepareContext(ctx, insert)
-	if err != nil {
-		return s.explain(ctx, err)
-	}
-	defer statement.Close()
-	// The driver starts a goroutine for each call that can be cancelled. The transaction still can be.
-	uninterrupted := context.WithoutCancel(ctx)
-	for _, row := range rows {
-		if _, err := statement.ExecContext(uninterrupted, row...); err != nil {
+	insert := func(count int) string { return "INSERT INTO " + t.values(count) + suffix }
+	if len(rows) >= sqliteInsertRows {
+		statement, err := s.runner.PrepareContext(ctx, insert(sqliteInsertRows))
+		if err != nil {
 			return s.explain(ctx, err)
 		}
+		defer statement.Close()
+		// The driver starts a goroutine for each call that can be cancelled. The transaction still can be.
+		uninterrupted := context.WithoutCancel(ctx)
+		for ; len(rows) >= sqliteInsertRows; rows = rows[sqliteInsertRows:] {
+			if _, err := statement.ExecContext(uninterrupted, slices.Concat(rows[:sqliteInsertRows]...)...); err != nil {
+				return s.explain(ctx, err)
+			}
+		}
 	}
-	return nil
+	if len(rows) == 0 {
+		return nil
+	}
+	return s.run(ctx, insert(len(rows)), slices.Concat(rows...)...)
 }
 
 func classifySQLite(err error) fault {

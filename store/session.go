@@ -109,6 +109,12 @@ func newTable(name string, keys int, columns string) table {
 
 func (t table) list() string { return strings.Join(t.columns, ", ") }
 
+// values returns what follows INSERT INTO, with parameters for so many rows.
+func (t table) values(rows int) string {
+	row := placeholders(len(t.columns))
+	return t.name + " (" + t.list() + ") VALUES " + row + strings.Repeat(", "+row, rows-1)
+}
+
 // insert adds any number of rows. A value is an integer, a bool, a string, a []byte or a nullable.
 func (s session) insert(ctx context.Context, t table, rows ...[]any) error {
 	return s.insertWith(ctx, t, "", rows)

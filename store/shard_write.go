@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -150,8 +151,9 @@ func (s *Shard) save(ctx context.Context, tx session, locked *Locked, changes Ch
 		entry := &changes.History[i]
 		history = append(history, []any{entry.Card.ID, entry.Card.Revision, micros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card)})
 	}
-	for key, outcome := range changes.Outcomes {
-		outcomes = append(outcomes, []any{key.Card, key.RequestID, micros(now), outcome})
+	// In key order, an index is filled page by page.
+	for _, key := range slices.SortedFunc(maps.Keys(changes.Outcomes), func(a, b WriteKey) int { return cmp.Compare(a.Card, b.Card) }) {
+		outcomes = append(outcomes, []any{key.Card, key.RequestID, micros(now), changes.Outcomes[key]})
 	}
 
 	// A missing row cannot be locked, so two transactions may both create it. The loser starts again.
