@@ -13,6 +13,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -46,6 +47,8 @@ type database struct {
 	name string
 	// reader is writer, except on SQLite, where readers must not queue behind the one writer.
 	writer, reader *sql.DB
+	// statements are the reader's, for readOften.
+	statements sync.Map
 
 	dsn, role string
 	// verify runs once after the migrations, in a transaction.

@@ -16,6 +16,8 @@ import (
 type dialect struct {
 	open     func(dsn string) (writer, reader *sql.DB, err error)
 	classify func(error) fault
+	// keepsStatements is set if the driver prepares every statement and keeps it, unasked.
+	keepsStatements bool
 	// bind rewrites ? as the engine's parameter markers.
 	bind       func(statement string) string
 	in         func(column string, values []any) (term string, args []any)

@@ -44,6 +44,8 @@ var postgresDialect = &dialect{
 	operand:    parenthesized,
 	listTables: "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
 
+	keepsStatements: true,
+
 	forUpdate: " FOR UPDATE",
 	// FOR SHARE lets new readers overtake a waiting writer for ever. Advisory locks queue fairly.
 	lockGate: func(gate int, exclusive bool) string {

@@ -35,6 +35,24 @@ func (e *explainer) Commit() error                                { return nil }
 func (e *explainer) Rollback() error                              { return nil }
 func (e *explainer) Close() error                                 { return nil }
 
+// Prepare is reached only by a statement that the store keeps.
+func (e *explainer) Prepare(query string) (driver.Stmt, error) {
+	return explainedStatement{explainer: e, query: query}, nil
+}
+
+type explainedStatement struct {
+	driver.Stmt
+	explainer *explainer
+	query     string
+}
+
+func (explainedStatement) NumInput() int { return -1 }
+func (explainedStatement) Close() error  { return nil }
+
+func (s explainedStatement) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
+	return s.explainer.QueryContext(ctx, s.query, args)
+}
+
 func (e *explainer) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
 	_, err := e.QueryContext(ctx, query, args)
 	return nil, err
@@ -73,6 +91,7 @@ func assertPlan(t *testing.T, d *database, table, index string, call func() erro
 	err := call()
 	require.NoError(t, d.writer.Close())
 	d.writer, d.reader = e.engine, e.engine
+	d.statements.Clear()
 
 	require.ErrorIs(t, err, errExplained)
 	assert.Regexp(t, access, e.plan.String())

@@ -68,20 +68,20 @@ func (v *View) change(ctx context.Context, d Destination, ids []fitness.CardID, 
 	})
 }
 
-// eachOwned is session.each for a query whose first column is NULL. It fails with ErrNotOwner unless owns
+// eachOwned is each for a view's query whose first column is NULL. It fails with ErrNotOwner unless owns
 // accepts what the view shard owned, which the same statement reads. Its rows may come in any order.
 // blanks has a constant for each of the query's other columns.
-func (v *View) eachOwned(
+func (s session) eachOwned(
 	ctx context.Context, owns func(*holding) bool, blanks string, targets []any, visit func() error, query string, args ...any,
 ) error {
 	var stored sql.RawBytes
 	var owned holding
-	err := v.read().each(ctx, append([]any{&stored}, targets...), func() error {
+	err := s.each(ctx, append([]any{&stored}, targets...), func() error {
 		if len(stored) > 0 {
 			return owned.Scan([]byte(stored))
 		}
 		return visit()
-	}, "SELECT owned, "+blanks+" FROM view_state WHERE singleton = 1 UNION ALL "+v.operand(query), args...)
+	}, "SELECT owned, "+blanks+" FROM view_state WHERE singleton = 1 UNION ALL "+s.operand(query), args...)
 	if err == nil && !owns(&owned) {
 		return ErrNotOwner
 	}
@@ -94,7 +94,7 @@ func (v *View) Revisions(ctx context.Context, d Destination, ids []fitness.CardI
 	var id fitness.CardID
 	var revision int64
 	keys := among(v.read(), "id", ids)
-	return revisions, v.eachOwned(ctx, func(owned *holding) bool { return owned.hasAll(d, ids) },
+	return revisions, v.read().eachOwned(ctx, func(owned *holding) bool { return owned.hasAll(d, ids) },
 		"0, 0", []any{&id, &revision}, func() error { revisions[id] = revision; return nil },
 		"SELECT NULL, id, revision FROM "+viewTables[d].name+keys.String(), keys.args...)
 }

@@ -45,10 +45,10 @@ func (v *View) liveRows(f CampaignFilter, after fitness.CardID) *conditions {
 }
 
 // ownedCards returns the scorecards of a query that selects NULL and their bodies.
-func (v *View) ownedCards(ctx context.Context, owns func(*holding) bool, query string, args ...any) ([]fitness.Scorecard, error) {
+func (s session) ownedCards(ctx context.Context, owns func(*holding) bool, query string, args ...any) ([]fitness.Scorecard, error) {
 	var cards []fitness.Scorecard
 	var body sql.RawBytes
-	err := v.eachOwned(ctx, owns, "NULL", []any{&body}, func() error {
+	err := s.eachOwned(ctx, owns, "NULL", []any{&body}, func() error {
 		card, err := fitness.DecodeCard(body)
 		cards = append(cards, card)
 		return err
@@ -63,7 +63,7 @@ func (v *View) ownedCards(ctx context.Context, owns func(*holding) bool, query s
 // Like every read of a view, it fails with ErrNotOwner unless the view shard owned all that was asked for.
 func (v *View) CampaignPage(ctx context.Context, f CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	query, args := v.campaignPageQuery(f, after, limit)
-	cards, err := v.ownedCards(ctx, f.within, query, args...)
+	cards, err := v.read().ownedCards(ctx, f.within, query, args...)
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Compare(a.ID, b.ID) })
 	return cards, err
 }
@@ -105,7 +105,7 @@ func (v *View) Classes(ctx context.Context, f CampaignFilter, after Class, limit
 		and("(grade > ? OR (grade = ? AND class_name > ?))", after.Grade, after.Grade, after.Name)
 	var classes []Class
 	var c Class
-	err := v.eachOwned(ctx, f.within, "0, '', 0, 0", []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete},
+	err := v.read().eachOwned(ctx, f.within, "0, '', 0, 0", []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete},
 		func() error { classes = append(classes, c); return nil },
 		"SELECT NULL, grade, class_name, COUNT(*), COUNT(CASE WHEN completion = ? THEN 1 END) FROM "+
 			v.using("campaign_view", "campaign_view_by_school")+roster.String()+" GROUP BY grade, class_name ORDER BY grade, class_name LIMIT ?",
@@ -126,7 +126,8 @@ func (v *View) StudentPage(
 	ctx context.Context, student fitness.StudentID, school fitness.SchoolID, after HistoryPosition, limit int,
 ) ([]fitness.Scorecard, error) {
 	query, args := v.studentPageQuery(student, school, after, limit)
-	cards, err := v.ownedCards(ctx, func(owned *holding) bool { return owned.has(StudentView, fitness.NewCardID(0, student)) }, query, args...)
+	owns := func(owned *holding) bool { return owned.has(StudentView, fitness.NewCardID(0, student)) }
+	cards, err := v.readOften().ownedCards(ctx, owns, query, args...)
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(b.ID, a.ID)) })
 	return cards, err
 }
