@@ -51,28 +51,23 @@ func (p *presenter) itemCode(card *fitness.Scorecard, id fitness.ItemID) string 
 	return item.Code
 }
 
-// resultMessage is a result with room for its optional numbers, to spare a page thousands of allocations.
-type resultMessage struct {
-	pb.Result
-	value, score float64
-}
-
-func (p *presenter) fill(m *resultMessage, card *fitness.Scorecard, r fitness.Result) *pb.Result {
-	m.DataId, m.Version, m.Item = int64(card.ID.Result(r.Item)), r.Version, p.itemCode(card, r.Item)
-	m.Status, m.Source = pb.ResultStatus(r.Status), pb.ResultSource(r.Source)
-	m.Bonus, m.Band, m.Level = r.Bonus.Float(), r.Band, pb.Level(r.Level)
+func (p *presenter) bareResult(card *fitness.Scorecard, r fitness.Result) *pb.Result {
+	message := &pb.Result{
+		DataId: int64(card.ID.Result(r.Item)), Version: r.Version, Item: p.itemCode(card, r.Item),
+		Status: pb.ResultStatus(r.Status), Source: pb.ResultSource(r.Source), Bonus: r.Bonus.Float(), Band: r.Band, Level: pb.Level(r.Level),
+	}
 	if r.Status == fitness.Measured {
-		m.value, m.Value = r.Value.Float(), &m.value
+		message.Value = new(r.Value.Float())
 	}
 	if r.Scored() {
-		m.score, m.Score = r.Score.Float(), &m.score
+		message.Score = new(r.Score.Float())
 	}
-	return &m.Result
+	return message
 }
 
 // result returns one of a scorecard's results, to stand alone.
 func (p *presenter) result(card *fitness.Scorecard, item fitness.ItemID) *pb.Result {
-	result := p.fill(&resultMessage{}, card, card.Result(item))
+	result := p.bareResult(card, card.Result(item))
 	result.Subject = &pb.ResultSubject{
 		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()),
 		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
@@ -84,18 +79,21 @@ func (p *presenter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
 	message := &pb.Scorecard{
 		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()), Revision: card.Revision, CampaignDate: card.Date.String(),
 		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
-		Results: make([]*pb.Result, 0, len(card.Results)), Completion: pb.Completion(card.Completion), Deleted: !card.Live(),
+		Completion: pb.Completion(card.Completion), LackingItems: p.lacking(card), Deleted: !card.Live(),
 	}
-	results := make([]resultMessage, len(card.Results))
-	for i, r := range card.Results {
+	for _, r := range card.Results {
 		if r.Live() {
-			message.Results = append(message.Results, p.fill(&results[i], card, r))
+			message.Results = append(message.Results, p.bareResult(card, r))
 		}
 	}
-	if card.Completion == fitness.Incomplete || card.Completion == fitness.Exempted {
-		message.LackingItems = itemCodes(p.standard(card).Lacking(card))
-	}
 	return message
+}
+
+func (p *presenter) lacking(card *fitness.Scorecard) []string {
+	if card.Completion != fitness.Incomplete && card.Completion != fitness.Exempted {
+		return nil
+	}
+	return itemCodes(p.standard(card).Lacking(card))
 }
 
 func itemCodes(items []*fitness.Item) []string {

@@ -36,12 +36,12 @@ func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStude
 
 	p := newPresenter(ctx, s.catalog)
 	history := &pb.StudentHistory{NextPageToken: next}
-	for i := range cards {
+	for i, scorecard := range p.encodedScorecards(cards) {
 		campaign, _, err := s.ledger.Campaign(ctx, cards[i].ID.Campaign())
 		if err != nil {
 			return nil, err
 		}
-		entry := &pb.StudentHistoryEntry{CampaignName: campaign.Name, Scorecard: p.scorecard(&cards[i])}
+		entry := &pb.StudentHistoryEntry{CampaignName: campaign.Name, Scorecard: scorecard}
 		if i+1 < len(read) {
 			entry.Changes, entry.StandardChanged = p.changes(&cards[i], &read[i+1]), cards[i].Standard != read[i+1].Standard
 		}

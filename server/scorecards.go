@@ -95,10 +95,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 		return nil, err
 	}
 	p := newPresenter(ctx, s.catalog)
-	response := &pb.ListScorecardsResponse{Scorecards: make([]*pb.Scorecard, len(cards)), NextPageToken: next}
-	for i := range cards {
-		response.Scorecards[i] = p.scorecard(&cards[i])
-	}
+	response := &pb.ListScorecardsResponse{Scorecards: p.encodedScorecards(cards), NextPageToken: next}
 	return response, p.err
 }
 

@@ -20,12 +20,14 @@ func (s *Standard) NextSteps(c *Scorecard) []NextStep {
 		return nil
 	}
 	var next []NextStep
+	var steps []Step
 	for _, r := range c.Results {
 		item := s.Item(r.Item)
 		if item == nil || r.Status != Measured {
 			continue
 		}
-		for _, step := range slices.Backward(slices.Concat(g.bonuses[item.Code], g.scores[item.Code])) {
+		steps = append(append(steps[:0], g.bonuses[item.Code]...), g.scores[item.Code]...)
+		for _, step := range slices.Backward(steps) {
 			if step.Threshold*item.sign() > r.Value*item.sign() {
 				rating := s.rate(g, item, Reading{item.ID, Measured, step.Threshold})
 				next = append(next, NextStep{item, step.Threshold, rating.Score, rating.Bonus})
