@@ -23,6 +23,8 @@ const (
 	backlogPoll = 25 * time.Millisecond
 	// batchGrace lets the batch in hand finish when the job is stopped, so that the counts say what was written.
 	batchGrace = 2 * time.Second
+	// maxPreparedAge makes a batch that has had to wait look its students up again.
+	maxPreparedAge = time.Second
 )
 
 // batch is some consecutive rows, rejected ones included.
@@ -30,6 +32,9 @@ type batch struct {
 	rows []*intake.Row
 	// first counts the sound rows before it. The ledger knows a row that is sent again by that position.
 	first int
+
+	prepared   *ledger.PreparedImport
+	preparedAt time.Time
 }
 
 // writeRows reads the next batch while the last one commits. Batches commit in order, so that of two rows that
@@ -41,18 +46,36 @@ func (j *importJob) writeRows(ctx context.Context) error {
 		defer close(batches)
 		return readBatches(ctx, j.file, done, batches)
 	}))
-	group.Go(jobs.Contain(func() error {
-		for b := range batches {
-			if err := fitness.FirstError(ctx.Err(), j.pace(ctx)); err != nil {
-				return err
-			}
-			if err := j.writeBatch(ctx, b); err != nil {
+	group.Go(jobs.Contain(func() error { return j.writeBatches(ctx, batches) }))
+	return group.Wait()
+}
+
+// writeBatches adds the next batch's students while a batch commits, for as long as a file holds only new ones.
+// Any other batch is looked up on its turn, because the batch before it, or an erasure, may change its students.
+func (j *importJob) writeBatches(ctx context.Context, batches <-chan batch) error {
+	for next := <-batches; next.rows != nil; {
+		b := next
+		if err := fitness.FirstError(ctx.Err(), j.pace(ctx)); err != nil {
+			return err
+		}
+		if b.prepared == nil || !b.prepared.OnlyNew() || time.Since(b.preparedAt) > maxPreparedAge {
+			if err := j.prepare(ctx, &b); err != nil {
 				return err
 			}
 		}
-		return nil
-	}))
-	return group.Wait()
+		var both errgroup.Group
+		both.Go(jobs.Contain(func() error { return j.writeBatch(ctx, b) }))
+		both.Go(jobs.Contain(func() error {
+			if next = <-batches; next.rows == nil || !b.prepared.OnlyNew() {
+				return nil
+			}
+			return j.prepare(ctx, &next)
+		}))
+		if err := both.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readBatches sends the rows of a file after the first done of them.
@@ -111,11 +134,7 @@ func (j *importJob) pace(ctx context.Context) error {
 	})
 }
 
-func (j *importJob) writeBatch(stopped context.Context, b batch) error {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(stopped))
-	defer cancel()
-	defer context.AfterFunc(stopped, func() { time.AfterFunc(batchGrace, cancel) })()
-
+func (j *importJob) prepare(ctx context.Context, b *batch) (err error) {
 	job := &j.run.Job
 	request := ledger.Import{
 		Campaign: job.Campaign,
@@ -133,7 +152,17 @@ func (j *importJob) writeBatch(stopped context.Context, b batch) error {
 			request.Rows = append(request.Rows, row.Enrolment)
 		}
 	}
-	outcomes, err := j.ledger.Import(ctx, request)
+	b.prepared, err = j.ledger.PrepareImport(ctx, request)
+	b.preparedAt = time.Now()
+	return err
+}
+
+func (j *importJob) writeBatch(stopped context.Context, b batch) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(stopped))
+	defer cancel()
+	defer context.AfterFunc(stopped, func() { time.AfterFunc(batchGrace, cancel) })()
+
+	outcomes, err := b.prepared.Commit(ctx)
 	if err != nil {
 		return err
 	}

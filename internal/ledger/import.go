@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
@@ -39,6 +40,25 @@ type RowOutcome struct {
 // Import merges the rows into their scorecards, adding students as needed.
 // After an error some may have committed, and the batch can be sent again.
 func (l *Ledger) Import(ctx context.Context, batch Import) ([]RowOutcome, error) {
+	prepared, err := l.PrepareImport(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return prepared.Commit(ctx)
+}
+
+// PreparedImport is a batch whose students have been found or added.
+type PreparedImport struct {
+	ledger   *Ledger
+	batch    Import
+	campaign fitness.Campaign
+	rows     []importRow
+	results  []RowOutcome
+}
+
+// PrepareImport is the first half of Import. Commit must follow at once, or an erasure
+// or another batch could change a student in between; but see OnlyNew.
+func (l *Ledger) PrepareImport(ctx context.Context, batch Import) (*PreparedImport, error) {
 	campaign, std, err := l.Campaign(ctx, batch.Campaign)
 	if err != nil {
 		return nil, err
@@ -48,6 +68,18 @@ func (l *Ledger) Import(ctx context.Context, batch Import) ([]RowOutcome, error)
 	if err != nil {
 		return nil, err
 	}
+	return &PreparedImport{l, batch, campaign, rows, results}, nil
+}
+
+// OnlyNew reports whether the batch added each of its students, just as its row has them. Then
+// Commit changes no student, and nobody else has had a moment to learn of them.
+func (p *PreparedImport) OnlyNew() bool {
+	return len(p.rows) > 0 && !slices.ContainsFunc(p.rows, func(row importRow) bool { return !row.student.New || row.student.Identity != row.Identity })
+}
+
+// Commit is the second half of Import.
+func (p *PreparedImport) Commit(ctx context.Context) ([]RowOutcome, error) {
+	l, batch, campaign, rows, results := p.ledger, p.batch, p.campaign, p.rows, p.results
 	w := &Write{Campaign: batch.Campaign, Audit: batch.Audit, RequestID: batch.RequestID, Edits: make([]Edit, len(rows))}
 	for i, row := range rows {
 		w.Edits[i] = Edit{row.student.ID, func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {

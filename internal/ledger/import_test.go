@@ -75,3 +75,24 @@ func TestABatchSentAgainReturnsItsFirstOutcome(t *testing.T) {
 		assert.Equal(t, ledger.ReasonListedTwice, fitness.ReasonOf(later[0].Err))
 	})
 }
+
+func TestABatchIsOnlyNewIfItsCommitChangesNoStudent(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testenv.SQLite, 0)
+	for _, step := range []struct {
+		why  string
+		rows []fitness.Identity
+		want bool
+	}{
+		{"all are new", []fitness.Identity{{NationalNo: "G1", LocalNo: "1"}, {LocalNo: "2", Name: "张三"}}, true},
+		{"one is known", []fitness.Identity{{NationalNo: "G3"}, {NationalNo: "G1", LocalNo: "1"}}, false},
+		{"one wants a number that is taken", []fitness.Identity{{NationalNo: "G4", LocalNo: "1"}}, false},
+		{"there are none", nil, false},
+	} {
+		batch := ledger.Import{Campaign: w.campaign, School: w.school, Rows: apptest.Boys(len(step.rows))}
+		for i, identity := range step.rows {
+			batch.Rows[i].Identity = identity
+		}
+		assert.Equal(t, step.want, must[*ledger.PreparedImport](t)(w.Ledger.PrepareImport(t.Context(), batch)).OnlyNew(), step.why)
+	}
+}
