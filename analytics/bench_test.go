@@ -19,10 +19,12 @@ SELECT campaign, student, date, school, region, grade, class, sex, standard, r.i
 FROM scorecards ARRAY JOIN results AS r WHERE revision = 1`
 	correctRowPerResult = `INSERT INTO row_per_result SELECT * REPLACE (2 AS version) FROM row_per_result WHERE student % 100 = 1`
 	rebuildRowPerResult = `CREATE OR REPLACE TABLE cells ENGINE = MergeTree ORDER BY (item, school) AS
-SELECT item, region, school, grade, class, sex, standard, status, count(), sum(value), sum(toInt128(toInt64(value) * value)),
-	min(value), max(value), sum(score), sum(level = 1), sum(level = 2), sum(level = 3), sum(level = 4), groupArray(score),
+SELECT item, region, school, grade, class, sex, standard, status, count() AS n, sum(value) AS v, sum(toInt128(toInt64(value) * value)) AS q,
+	min(value) AS low, max(value) AS high, sum(score) AS s, sum(level = 1) AS l1, sum(level = 2) AS l2, sum(level = 3) AS l3, sum(level = 4) AS l4, groupArray(score),
 	groupArray(toUInt16(transform(band, ['excellent', 'good', 'pass', 'fail'], [1, 2, 3, 4], 0)))
 FROM row_per_result FINAL WHERE campaign = 7 AND status != 4 GROUP BY ALL`
+	rollUpRowPerResult = `CREATE OR REPLACE TABLE cells_rollup ENGINE = MergeTree ORDER BY (item, school) AS
+SELECT item, region, school, grade, sex, status, sum(n), sum(v), sum(q), min(low), max(high), sum(s), sum(l1), sum(l2), sum(l3), sum(l4) FROM cells GROUP BY ALL`
 )
 
 // BenchmarkCampaign works on 500,000 students with 5 million results, of whom one in a hundred has two versions.
@@ -61,6 +63,7 @@ func BenchmarkCampaign(b *testing.B) {
 	b.Run("rebuild from a row per result", func(b *testing.B) {
 		for b.Loop() {
 			f.exec(rebuildRowPerResult)
+			f.exec(rollUpRowPerResult)
 		}
 		reportSize(b, "row_per_result")
 	})
