@@ -63,8 +63,9 @@ bench-full: ## Also measure memory, and growth to 20 million results
 
 lint: .cache/proto lint-web ## Check Go, protobuf and web sources
 	$(TOOL) buf lint api
-	$(TOOL) golangci-lint run
-	cd bench && ../$(TOOL) golangci-lint run
+	@# In one workspace, what both modules import is analysed once.
+	cd .cache && rm -f go.work && go work init .. ../bench
+	GOWORK=$(CURDIR)/.cache/go.work $(TOOL) golangci-lint run ./... ./bench/...
 
 lint-web: $(WEB_PACKAGES) ## Check the web app alone
 	npm --prefix web run lint
