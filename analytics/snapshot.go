@@ -119,8 +119,14 @@ func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error
 			if err != nil {
 				return err
 			}
-			if !unnamedBand { // or a band got its first result after the names were read
+			if !unnamedBand {
 				return db.buildRollup(ctx, id)
+			}
+			// A band got its first result after the names were read. A file is simply written over.
+			if db.shared == nil {
+				if err := db.drop(ctx, id); err != nil {
+					return err
+				}
 			}
 		}
 	})
@@ -143,15 +149,12 @@ func (db *DB) build(ctx context.Context, s *Snapshot) (unnamedBand bool, err err
 	return unnamedBand, err
 }
 
-// store makes a query's rows the snapshot's, in place of any that it had.
+// store makes a query's rows the snapshot's.
 func (db *DB) store(ctx context.Context, id SnapshotID, cells string, args ...any) error {
 	if db.shared != nil {
 		// Sorted and in small groups, so that a report fetches only its own item's rows.
 		const insert = "INSERT INTO FUNCTION %s %s ORDER BY item, school SETTINGS s3_truncate_on_insert = 1, output_format_parquet_row_group_size = 16384"
 		return db.conn.Exec(ctx, fmt.Sprintf(insert, db.source(id), cells), args...)
-	}
-	if err := db.drop(ctx, id); err != nil {
-		return err
 	}
 	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, id.table())); err != nil {
 		return err
