@@ -24,11 +24,6 @@ func (in *invocation) clusterCommand() *cobra.Command {
 		in.clusterList(), in.clusterAddNode(), in.clusterRemoveNode(), in.clusterPinWriter(), in.clusterMigrate(), in.clusterCancel())
 }
 
-// enumWords turns NODE_STATE_CATCHING_UP into "catching up".
-func enumWords(value fmt.Stringer, prefix string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(value.String(), prefix), "_", " "))
-}
-
 func (in *invocation) clusterList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the master, the nodes, the analytics shards and the schema jobs"}
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {

@@ -60,7 +60,7 @@ func (in *invocation) jobList() *cobra.Command {
 }
 
 func jobState(job *pb.Job) string {
-	return strings.ToLower(strings.TrimPrefix(job.GetState().String(), "JOB_STATE_"))
+	return enumName(job.GetState(), "JOB_STATE_")
 }
 
 // jobAction is a command about the one job that its argument names.

@@ -107,11 +107,11 @@ func (in *invocation) listDifferences(ctx context.Context, conn *grpc.ClientConn
 }
 
 func destinationName(d pb.Destination) string {
-	return strings.ToLower(strings.TrimPrefix(d.String(), "DESTINATION_"))
+	return enumName(d, "DESTINATION_")
 }
 
 func className(c pb.DifferenceClass) string {
-	return strings.ToLower(strings.TrimPrefix(c.String(), "DIFFERENCE_CLASS_"))
+	return enumName(c, "DIFFERENCE_CLASS_")
 }
 
 func (in *invocation) rebuildCommand() *cobra.Command {

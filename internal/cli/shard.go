@@ -20,7 +20,7 @@ func (in *invocation) shardCommand() *cobra.Command {
 }
 
 func tierName(tier pb.ShardTier) string {
-	return enumWords(tier, "SHARD_TIER_")
+	return enumName(tier, "SHARD_TIER_")
 }
 
 func tierFlag(cmd *cobra.Command, tier *pb.ShardTier) {

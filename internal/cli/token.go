@@ -103,7 +103,7 @@ func (in *invocation) tokenList() *cobra.Command {
 			req.PageToken = pageToken
 			page, err := pb.NewTokenServiceClient(conn).ListTokens(ctx, &req)
 			for _, t := range page.GetTokens() {
-				role := strings.ToLower(strings.TrimPrefix(t.GetRole().String(), "ROLE_"))
+				role := enumName(t.GetRole(), "ROLE_")
 				table.row(t.GetId(), role, tokenScope(t), tokenState(t), expiryDate(t), t.GetName())
 			}
 			return page.GetNextPageToken(), err
