@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -73,13 +72,9 @@ func TestLocksOfASilentServerAreFreed(t *testing.T) {
 
 func TestAMigrationOutlastsTheMySQLDriversReadTimeout(t *testing.T) {
 	t.Parallel()
-	engines := testenv.Engines(t)
-	at := slices.IndexFunc(engines, func(e testenv.Engine) bool { return e.Name == "mysql" })
-	if at < 0 {
-		t.Skip("this needs MySQL, which `make test` starts")
-	}
+	mysql := testenv.MySQL(t)
 	const impatient = "?readTimeout=2s"
-	migrating, clock := proctest.StartProxy(t, engines[at].NewDatabase(t)), proctest.StartProxy(t, engines[at].NewDatabase(t))
+	migrating, clock := proctest.StartProxy(t, mysql.NewDatabase(t)), proctest.StartProxy(t, mysql.NewDatabase(t))
 	other, err := store.OpenCatalog(t.Context(), clock.DSN+impatient)
 	require.NoError(t, err)
 	defer other.Close()

@@ -54,12 +54,7 @@ type site struct {
 
 func startSite(t *testing.T) *site {
 	t.Helper()
-	engines := testenv.Engines(t)
-	at := slices.IndexFunc(engines, func(e testenv.Engine) bool { return e.Name == "mysql" })
-	if at < 0 {
-		t.Skip("this needs MySQL, which `make test-cluster` starts")
-	}
-	mysql := engines[at]
+	mysql := testenv.MySQL(t)
 	s := &site{t: t, bucket: testenv.StartBucket(t), nodes: map[string]*proctest.Node{}}
 	cfg := proctest.Config()
 	cfg.Catalog, cfg.Shards = mysql.NewDatabase(t), []config.Database{{Name: "s1", DSN: mysql.NewDatabase(t)}, {Name: "s2", DSN: mysql.NewDatabase(t)}}

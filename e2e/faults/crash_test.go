@@ -39,7 +39,7 @@ func TestCrashesOnTheDefault(t *testing.T) {
 
 func TestCrashesOnMySQL(t *testing.T) {
 	t.Parallel()
-	mysql(t)
+	testenv.MySQL(t)
 	database, err := testenv.StartMySQL(t.Context(), testenv.ServerOptions{Durable: true, Args: []string{"--performance-schema=OFF"}})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, database.Stop()) })

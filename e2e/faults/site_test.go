@@ -17,7 +17,6 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/config"
 	"github.com/fitledger/fitledger/internal/proctest"
-	"github.com/fitledger/fitledger/internal/testenv"
 )
 
 const (
@@ -58,18 +57,6 @@ func startSite(t *testing.T, cfg config.Config) *site {
 		students: pb.NewStudentServiceClient(server.Admin), reports: pb.NewReportServiceClient(server.Admin),
 		jobs: pb.NewJobServiceClient(server.Admin),
 	}
-}
-
-// mysql returns the shared MySQL, and skips the test under a plain `go test`.
-func mysql(t *testing.T) testenv.Engine {
-	t.Helper()
-	for _, engine := range testenv.Engines(t) {
-		if engine.Name == "mysql" {
-			return engine
-		}
-	}
-	t.Skip("this needs MySQL, which `make test` starts")
-	return testenv.Engine{}
 }
 
 func (s *site) addSchool(code string) int32 {

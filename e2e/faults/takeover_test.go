@@ -35,7 +35,7 @@ type takeover struct {
 
 func newTakeover(t *testing.T) *takeover {
 	t.Helper()
-	engine, direct := mysql(t), proctest.Config()
+	engine, direct := testenv.MySQL(t), proctest.Config()
 	direct.Catalog, direct.ClickHouse.DSN = engine.NewDatabase(t), testenv.ClickHouse(t)
 	direct.Shards = []config.Database{{Name: "only", DSN: engine.NewDatabase(t)}}
 	k := &takeover{

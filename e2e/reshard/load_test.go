@@ -20,19 +20,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/proctest"
-	"github.com/fitledger/fitledger/internal/testenv"
 )
-
-func mysql(t *testing.T) testenv.Engine {
-	t.Helper()
-	for _, engine := range testenv.Engines(t) {
-		if engine.Name == "mysql" {
-			return engine
-		}
-	}
-	t.Skip("this needs MySQL, which `make test-reshard` starts")
-	return testenv.Engine{}
-}
 
 const (
 	item         = "standing_long_jump"

@@ -38,7 +38,7 @@ func buckets(t *testing.T, s *proctest.Server) (owned map[string]int32, rows int
 
 // Two servers take the load. The third is whichever takes the rebalance, and is killed in a pause.
 func TestGrowAndShrinkUnderLoad(t *testing.T) {
-	ctx, engine := t.Context(), mysql(t)
+	ctx, engine := t.Context(), testenv.MySQL(t)
 	cfg := proctest.Config()
 	// On a busy machine a short lease could pass the job on before its first mover is killed.
 	cfg.ClickHouse.DSN, cfg.LeaseDuration = testenv.ClickHouse(t), config.Default().LeaseDuration
@@ -127,7 +127,7 @@ func TestGrowAndShrinkUnderLoad(t *testing.T) {
 }
 
 func TestTheDefaultDataDirectoryMovesToMySQL(t *testing.T) {
-	ctx, engine := t.Context(), mysql(t)
+	ctx, engine := t.Context(), testenv.MySQL(t)
 	catalog, shard := engine.NewDatabase(t), engine.NewDatabase(t)
 	s := proctest.Start(t, proctest.Config())
 	clients := startLoad(t, s, s, 300)

@@ -48,6 +48,16 @@ func Engines(tb testing.TB) []Engine {
 	return engines
 }
 
+// MySQL returns the shared MySQL, and skips the test under a plain `go test`.
+func MySQL(tb testing.TB) Engine {
+	tb.Helper()
+	dsn := os.Getenv(MySQLVariable)
+	if dsn == "" {
+		tb.Skip("this needs MySQL, which `make test` starts")
+	}
+	return Engine{Name: "mysql", ServerDSN: dsn}
+}
+
 // ForEachEngine runs test once for each of [Engines], as parallel subtests.
 func ForEachEngine(t *testing.T, test func(t *testing.T, engine Engine)) {
 	t.Helper()
