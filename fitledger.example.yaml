@@ -1,5 +1,5 @@
 # A province: MySQL shards and an external ClickHouse, behind TLS.
-# Start it with `fitledger serve --config FILE`. docs/configuration.md lists every key.
+# Start it with `fitledger serve --config FILE`. docs/operators/configuration.md lists every key.
 
 # Each server needs a directory of its own. With the databases elsewhere it holds only a lock.
 data: /var/lib/fitledger
@@ -32,7 +32,7 @@ views:
 clickhouse:
   dsn: clickhouse://fitledger:${CLICKHOUSE_PASSWORD}@clickhouse.internal:9440/fitledger?secure=true
 
-# Or, in place of clickhouse, a cluster of nodes over one bucket. docs/scaling.md says how to add them.
+# Or, in place of clickhouse, a cluster of nodes over one bucket. docs/operators/scaling.md says how to add them.
 # cluster:
 #   storage:
 #     url: https://s3.internal/fitledger/analytics

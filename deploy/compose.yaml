@@ -1,4 +1,4 @@
-# Two servers, a MySQL catalog, two MySQL shards and ClickHouse. docs/containers.md says how to run it.
+# Two servers, a MySQL catalog, two MySQL shards and ClickHouse. docs/operators/containers.md says how to run it.
 name: fitledger
 
 x-mysql: &mysql

@@ -1,4 +1,4 @@
-# A made-up standard for a sports club, to show the format. docs/standards.md describes it.
+# A made-up standard for a sports club, to show the format. docs/administrators/standards.md describes it.
 name: club
 version: 1
 title: Club fitness badge

@@ -31,7 +31,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testenv"
 )
 
-// The steps share one cluster, and each leaves it healthy. With -v they log the times that docs/scaling.md gives.
+// The steps share one cluster, and each leaves it healthy. With -v they log the times that docs/operators/scaling.md gives.
 func TestTheClusterServesThroughEveryChange(t *testing.T) {
 	s := startSite(t)
 	// What is imported before there is a node reaches the cluster too.
@@ -176,7 +176,7 @@ func (s *site) killWriter() {
 	assert.Regexp(s.t, `(?m)^fitledger_cluster_takeovers_total [1-9]`, metrics)
 	alerts, err := os.ReadFile("../../deploy/alerts.yaml")
 	require.NoError(s.t, err)
-	manual, err := os.ReadFile("../../docs/operations.md")
+	manual, err := os.ReadFile("../../docs/operators/monitoring.md")
 	require.NoError(s.t, err)
 	for _, name := range regexp.MustCompile(`fitledger_cluster_\w+`).FindAllString(string(alerts)+metrics, -1) {
 		assert.Contains(s.t, metrics, "# TYPE "+name+" ")

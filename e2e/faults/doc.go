@@ -1,3 +1,3 @@
 // Package faults tests real server processes while they, their databases and the connections
-// between them fail. docs/testing.md says what each test holds.
+// between them fail. docs/programmers/testing.md says what each test holds.
 package faults

@@ -38,7 +38,7 @@ type Manifest struct {
 	SHA256 map[string]string `json:"sha256"`
 }
 
-var errNotEmbedded = errors.New("this deployment has databases outside its data directory; docs/backup.md has the procedure for those")
+var errNotEmbedded = errors.New("this deployment has databases outside its data directory; docs/operators/backup.md has the procedure for those")
 
 func checkEmbedded(cfg *config.Config) error {
 	if cfg.Catalog != "" || len(cfg.Shards) > 0 || len(cfg.Views) > 0 {

@@ -1,4 +1,4 @@
-// Package config reads a server's settings. docs/configuration.md describes them.
+// Package config reads a server's settings. docs/operators/configuration.md describes them.
 package config
 
 import (

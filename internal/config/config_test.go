@@ -65,7 +65,7 @@ func TestTheExampleLoads(t *testing.T) {
 }
 
 func TestEveryKeyIsDocumented(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/configuration.md")
+	manual, err := os.ReadFile("../../docs/operators/configuration.md")
 	require.NoError(t, err)
 	var walk func(prefix string, section reflect.Type)
 	walk = func(prefix string, section reflect.Type) {

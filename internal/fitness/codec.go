@@ -7,7 +7,7 @@ import (
 )
 
 // cardFormat leads every stored scorecard. A new layout takes the next number,
-// and the reader keeps every earlier one. docs/storage.md describes the layout.
+// and the reader keeps every earlier one. docs/programmers/storage.md describes the layout.
 const cardFormat = 1
 
 // ErrCorrupt marks stored bytes that are no scorecard.

@@ -39,7 +39,7 @@ var DefaultStandard = sync.OnceValue(func() *Standard {
 	return std
 })
 
-// definition is the file format; docs/standards.md describes it.
+// definition is the file format; docs/administrators/standards.md describes it.
 type definition struct {
 	Name         string            `yaml:"name"`
 	Version      int               `yaml:"version"`

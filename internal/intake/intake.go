@@ -2,7 +2,7 @@
 //
 // Open passes over the file once. It finds each sheet's tables, spools the cells that matter, and decides
 // how each column is read from its header and all its values. Rows then streams the students from the spool.
-// What cannot be told for certain is a Problem that names the cause, never a guess. docs/files.md has the rules.
+// What cannot be told for certain is a Problem that names the cause, never a guess. docs/teachers/files.md has the rules.
 package intake
 
 import (

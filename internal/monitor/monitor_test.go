@@ -39,7 +39,7 @@ func TestEveryAlertHasItsMetricsAndItsInstructions(t *testing.T) {
 	text, err := os.ReadFile("../../deploy/alerts.yaml")
 	require.NoError(t, err)
 	require.NoError(t, yaml.Unmarshal(text, &file))
-	manual, err := os.ReadFile("../../docs/operations.md")
+	manual, err := os.ReadFile("../../docs/operators/monitoring.md")
 	require.NoError(t, err)
 
 	require.NotEmpty(t, file.Groups[0].Rules)

@@ -9,7 +9,7 @@ import (
 )
 
 // Figures are those of one item in one group. Each is a ratio of exact integers, rounded once, and
-// is nil when it has nothing to be worked out from. docs/reports.md defines them.
+// is nil when it has nothing to be worked out from. docs/administrators/reports.md defines them.
 type Figures struct{ analytics.Sums }
 
 // Scored is the number of results that have a score, absences included.

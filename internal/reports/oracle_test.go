@@ -13,7 +13,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-// This file works every figure out a second time, from listed results, as docs/reports.md defines it.
+// This file works every figure out a second time, from listed results, as docs/administrators/reports.md defines it.
 
 const (
 	byRegion = pb.ReportDimension_REPORT_DIMENSION_REGION

@@ -1,5 +1,5 @@
 // Package reporttable lays the API's reports out as tables, for files and terminals alike.
-// Column names are those of the API's fields, and docs/reports.md defines them.
+// Column names are those of the API's fields, and docs/administrators/reports.md defines them.
 package reporttable
 
 import (
