@@ -61,8 +61,16 @@ bench: ## Measure speed beside baselines, for some minutes; BENCHFLAGS=-help lis
 bench-full: ## Also measure memory, and growth to 20 million results
 	cd bench && go run . -full $(BENCHFLAGS)
 
+RELEASED_API := e2e/released/testdata/api.json
+
+.PHONY: record-release
+record-release: .cache/proto ## At a release, record the API and the names that later versions must keep
+	go test -count=1 ./e2e/released -record
+	$(TOOL) buf build api --exclude-source-info -o $(RELEASED_API)
+
 lint: .cache/proto lint-web ## Check Go, protobuf and web sources
 	$(TOOL) buf lint api
+	$(TOOL) buf breaking api --exclude-imports --against $(RELEASED_API)
 	@# In one workspace, what both modules import is analysed once.
 	cd .cache && rm -f go.work && go work init .. ../bench
 	GOWORK=$(CURDIR)/.cache/go.work $(TOOL) golangci-lint run ./... ./bench/...

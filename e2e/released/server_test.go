@@ -1,0 +1,67 @@
+package released_test
+
+import (
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/cluster"
+	"github.com/fitledger/fitledger/internal/monitor"
+	"github.com/fitledger/fitledger/internal/proctest"
+)
+
+func TestReleasedRoutesOutsideTheProtosAndMetricsRemain(t *testing.T) {
+	t.Parallel()
+	server := proctest.Start(t, proctest.Config())
+	answerTo := func(route string) string {
+		method, path, _ := strings.Cut(route, " ")
+		request, err := http.NewRequestWithContext(t.Context(), method, "http://"+server.Config.HTTP+path, nil)
+		require.NoError(t, err)
+		request.Header.Set("Authorization", "Bearer "+server.Config.AdminToken)
+		response, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		require.NoError(t, err)
+		return string(body)
+	}
+
+	// The web app answers every unknown path, so a status alone would not show that a route is there.
+	for route, pattern := range map[string]string{
+		"GET /healthz":                   `^ok\n$`,
+		"GET /readyz":                    `^ok\n$`,
+		"GET /openapi.json":              `"swagger"`,
+		"GET /debug/pprof/":              `goroutine`,
+		"POST /v1/campaigns/1/imports":   `multipart`,
+		"POST /v1/campaigns/1/backfills": `multipart`,
+	} {
+		assert.Regexp(t, pattern, answerTo(route), route)
+	}
+
+	answerTo("GET /v1/me") // the metrics of calls appear with the first call
+	metrics := answerTo("GET /metrics")
+	// A scrape leaves out the metrics of a cluster and of reconciliations until there is one.
+	for _, collector := range []prometheus.Collector{new(monitor.Monitor), new(cluster.Cluster)} {
+		metrics += describe(collector)
+	}
+	requireReleased(t, "metrics.txt", regexp.MustCompile(`\bfitledger_\w+`).FindAllString(metrics, -1))
+}
+
+func describe(collector prometheus.Collector) string {
+	descriptions := make(chan *prometheus.Desc)
+	go func() {
+		defer close(descriptions)
+		collector.Describe(descriptions)
+	}()
+	var text strings.Builder
+	for description := range descriptions {
+		text.WriteString(description.String())
+	}
+	return text.String()
+}
