@@ -34,6 +34,7 @@ dist: $(WEB_APP) ## Write a release archive into dist/, for GOOS and GOARCH
 	rm -rf dist/$(DIST_NAME)
 	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -ldflags '-s -w' -o dist/$(DIST_NAME)/ ./cmd/fitledger
 	cp -R LICENSE README.md docs deploy $(wildcard *.example.yaml) dist/$(DIST_NAME)/
+	rm dist/$(DIST_NAME)/docs/*_test.go
 	tar -C dist -czf dist/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf dist/$(DIST_NAME)
 
