@@ -32,7 +32,7 @@ views:
 clickhouse:
   dsn: clickhouse://fitledger:${CLICKHOUSE_PASSWORD}@clickhouse.internal:9440/fitledger?secure=true
 
-# Or, in place of clickhouse, a cluster of nodes over one bucket. docs/operators/scaling.md says how to add them.
+# Or, in place of clickhouse, a cluster of nodes over one bucket. docs/operators/analytics-cluster.md says how to add them.
 # cluster:
 #   storage:
 #     url: https://s3.internal/fitledger/analytics

@@ -1,4 +1,4 @@
-# Prometheus alert rules for Fitledger. docs/operators/monitoring.md says what to do for each.
+# Prometheus alert rules for Fitledger. docs/operators/alerts.md says what to do for each.
 # Every server reports the whole deployment, so the rules take the worst reading. They expect the scrape job "fitledger".
 groups:
   - name: fitledger

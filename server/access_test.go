@@ -20,7 +20,7 @@ import (
 	"github.com/fitledger/fitledger/server"
 )
 
-var updateAccessPage = flag.Bool("update", false, "rewrite the table in docs/administrators/access.md")
+var updateAccessPage = flag.Bool("update", false, "rewrite the table in docs/programmers/permissions.md")
 
 var walkRoles = []auth.Role{auth.Admin, auth.Analyst, auth.Teacher, auth.Student}
 
@@ -64,7 +64,7 @@ func TestAccessPageShowsTheTable(t *testing.T) {
 		table.WriteString("\n")
 	}
 
-	const path = "../docs/administrators/access.md"
+	const path = "../docs/programmers/permissions.md"
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	shown := regexp.MustCompile(`(?m)^\| Call \|.*\n(\|.*\n)*`).FindString(string(page))

@@ -31,7 +31,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testenv"
 )
 
-// The steps share one cluster, and each leaves it healthy. With -v they log the times that docs/operators/scaling.md gives.
+// The steps share one cluster, and each leaves it healthy. With -v they log the times that docs/performance.md gives.
 func TestTheClusterServesThroughEveryChange(t *testing.T) {
 	s := startSite(t)
 	// What is imported before there is a node reaches the cluster too.

@@ -39,18 +39,20 @@ func TestEveryAlertHasItsMetricsAndItsInstructions(t *testing.T) {
 	text, err := os.ReadFile("../../deploy/alerts.yaml")
 	require.NoError(t, err)
 	require.NoError(t, yaml.Unmarshal(text, &file))
-	manual, err := os.ReadFile("../../docs/operators/monitoring.md")
+	alertsPage, err := os.ReadFile("../../docs/operators/alerts.md")
+	require.NoError(t, err)
+	metricsPage, err := os.ReadFile("../../docs/operators/monitoring.md")
 	require.NoError(t, err)
 
 	require.NotEmpty(t, file.Groups[0].Rules)
 	for _, rule := range file.Groups[0].Rules {
-		assert.Contains(t, string(manual), "\n### "+rule.Alert+"\n")
+		assert.Contains(t, string(alertsPage), "\n### "+rule.Alert+"\n")
 		for _, name := range regexp.MustCompile(`fitledger_\w+`).FindAllString(rule.Expr, -1) {
 			assert.Regexp(t, `(?m)^`+name+`[ {]`, metrics, rule.Alert)
 		}
 	}
 	for _, name := range regexp.MustCompile(`# TYPE (fitledger_\w+)`).FindAllStringSubmatch(metrics, -1) {
-		assert.Contains(t, string(manual), "`"+name[1]+"`")
+		assert.Contains(t, string(metricsPage), "`"+name[1]+"`")
 	}
 }
 

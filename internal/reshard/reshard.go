@@ -1,4 +1,4 @@
-// Package reshard adds shards, and moves buckets between them while they serve. docs/operators/scaling.md describes the steps of a move.
+// Package reshard adds shards, and moves buckets between them while they serve. docs/programmers/resharding.md describes the steps of a move.
 package reshard
 
 import (
