@@ -1,13 +1,13 @@
-import { createStore } from '../store';
-import { common } from './common';
-import { errors } from './errors';
-import { imports } from './imports';
-import { manage } from './manage';
-import { operations } from './operations';
-import { problems } from './problems';
-import { reports } from './reports';
-import { results } from './results';
-import { student } from './student';
+import { createStore } from '../lib/store';
+import { common } from './messages/common';
+import { errors } from './messages/errors';
+import { imports } from './messages/imports';
+import { manage } from './messages/admin';
+import { operations } from './messages/operations';
+import { problems } from './messages/problems';
+import { reports } from './messages/reports';
+import { results } from './messages/results';
+import { student } from './messages/student';
 
 /** Each message is a pair: English, then Simplified Chinese. */
 const messages = {

@@ -1,0 +1,55 @@
+import { Link } from 'wouter';
+import { api } from '../../api/client';
+import { usePages } from '../../api/queries';
+import type { School } from '../../generated/api';
+import { t } from '../../i18n';
+import { moment, number } from '../../i18n/format';
+import { addressOf } from '../../domain/urlParams';
+import { JobBadge } from '../../domain/JobProgress';
+import { Card, Pager } from '../../ui/layout';
+import { Empty, Loaded } from '../../ui/states';
+import { Table } from '../../ui/Table';
+
+export function RecentImports({ campaign, school, schools }: { campaign: number; school?: number; schools: School[] }) {
+  const filter = { kind: 'import', campaign_id: campaign, school_id: school };
+  const { query, paging } = usePages(
+    ['jobs', filter],
+    10,
+    (page) => api.GET('/v1/jobs', { params: { query: { ...page, ...filter } } }),
+    (page) => page.jobs.filter((job) => !job.import?.options?.dry_run),
+  );
+  return (
+    <Card title={t('import.recent')}>
+      <Loaded query={query}>
+        {({ rows }) =>
+          rows.length === 0 ? (
+            <Empty title={t('import.noRecent')} />
+          ) : (
+            <Table
+              stacks
+              rows={rows}
+              columns={[
+                {
+                  title: t('import.file'),
+                  kind: 'wide',
+                  cell: (job) => (
+                    <Link href={addressOf('/import', { campaign, school: job.school_id, job: job.id })}>
+                      {job.title || t('unnamed')}
+                    </Link>
+                  ),
+                },
+                !school && { title: t('school'), cell: (job) => schools.find(({ id }) => id === job.school_id)?.name },
+                { title: t('state'), cell: (job) => <JobBadge job={job} /> },
+                { title: t('import.rowsImported'), kind: 'number', cell: (job) => number(job.import?.rows_accepted) },
+                { title: t('import.rowsRejected'), kind: 'number', cell: (job) => number(job.import?.rows_rejected) },
+                { title: t('by'), cell: (job) => job.creator },
+                { title: t('time'), cell: (job) => moment(job.create_time) },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+      <Pager paging={paging} />
+    </Card>
+  );
+}

@@ -1,0 +1,44 @@
+import { answer, api, asFile, saveFile } from '../../api/client';
+import type { Campaign, ExportReportRequest } from '../../generated/api';
+import { t } from '../../i18n';
+import { FormButton, type Fields } from '../../ui/dialogs';
+import { Select } from '../../ui/fields';
+import type { Scope } from './queries';
+
+const requestsOf = ({ campaign_id, filter, item }: Scope) =>
+  ({
+    schools: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_SCHOOL'] } },
+    classes: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_CLASS'] } },
+    items: { report: { campaign_id, filter, group_by: ['REPORT_DIMENSION_GRADE', 'REPORT_DIMENSION_ITEM'] } },
+    completion: { completion: { campaign_id, filter, group_by: ['REPORT_DIMENSION_CLASS'] } },
+    ranking: { ranking: { campaign_id, filter: { ...filter, class_name: '' }, item } },
+    trend: { trend: { filter, item, period: 'TREND_PERIOD_ACADEMIC_YEAR' } },
+  }) satisfies Record<string, ExportReportRequest>;
+
+export function ExportReport({ scope, campaign }: { scope: Scope; campaign: Campaign }) {
+  const requests = requestsOf(scope);
+  type Kind = keyof typeof requests;
+  const download = async (field: Fields) => {
+    const kind = field('kind') as Kind;
+    const format = field('format') === 'csv' ? 'REPORT_FORMAT_CSV' : 'REPORT_FORMAT_XLSX';
+    const file = await answer(api.POST('/v1/reports:export', { body: { ...requests[kind], format }, ...asFile }));
+    saveFile(file, `${campaign.name} ${t(`export.${kind}`)}.${field('format')}`);
+  };
+  return (
+    <FormButton label={t('export')} icon="download" lead={t('export.note')} submit={t('download')} onSubmit={download}>
+      <Select
+        label={t('export.report')}
+        name="kind"
+        options={(Object.keys(requests) as Kind[]).map((kind) => [kind, t(`export.${kind}`)])}
+      />
+      <Select
+        label={t('format')}
+        name="format"
+        options={[
+          ['xlsx', 'Excel (.xlsx)'],
+          ['csv', 'CSV'],
+        ]}
+      />
+    </FormButton>
+  );
+}

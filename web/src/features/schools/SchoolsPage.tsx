@@ -1,0 +1,97 @@
+import { useState } from 'react';
+import { Link } from 'wouter';
+import { answer, api } from '../../api/client';
+import { refetch, useSchools } from '../../api/queries';
+import type { School } from '../../generated/api';
+import { t } from '../../i18n';
+import { addressOf } from '../../domain/urlParams';
+import { regionsOf } from '../../domain/options';
+import { FormButton, type Fields } from '../../ui/dialogs';
+import { Input } from '../../ui/fields';
+import { Card, Page, Pager, usePagesOf } from '../../ui/layout';
+import { Empty, Loaded } from '../../ui/states';
+import { Table } from '../../ui/Table';
+
+async function save(field: Fields, school?: School) {
+  const body = { name: field('name'), region: field('region') };
+  await answer(
+    school
+      ? api.PATCH('/v1/schools/{school_id}', { params: { path: { school_id: school.id } }, body })
+      : api.POST('/v1/schools', { body: { ...body, code: field('code') } }),
+  );
+  await refetch('schools');
+}
+
+export function SchoolsPage() {
+  const schools = useSchools();
+  const [search, setSearch] = useState('');
+  const wanted = search.trim().toLowerCase();
+  const matches = (school: School) =>
+    [school.code, school.name, school.region].some((text) => text.toLowerCase().includes(wanted));
+  const { rows, paging } = usePagesOf(schools.data?.filter(matches) ?? [], 25);
+  return (
+    <Page
+      title={t('nav.schools')}
+      lead={schools.data && t('schools.count', { count: schools.data.length })}
+      actions={
+        <FormButton label={t('schools.new')} icon="add" look="primary" submit={t('create')} onSubmit={save}>
+          <Input label={t('schools.code')} hint={t('schools.codeHint')} name="code" required />
+          <Input label={t('name')} name="name" required />
+          <Input label={t('region')} name="region" list="regions" />
+        </FormButton>
+      }
+    >
+      <datalist id="regions">
+        {regionsOf(schools.data ?? []).map((region) => (
+          <option key={region} value={region} />
+        ))}
+      </datalist>
+      <div className="filters">
+        <Input label={t('search')} type="search" value={search} onChange={(event) => setSearch(event.target.value)} />
+      </div>
+      <Card>
+        <Loaded query={schools}>
+          {(all) =>
+            rows.length === 0 ? (
+              <Empty title={t(all.length === 0 ? 'schools.none' : 'schools.noMatch')} />
+            ) : (
+              <Table
+                stacks
+                rows={rows}
+                rowKey={({ id }) => id}
+                columns={[
+                  { title: t('name'), cell: ({ id, name }) => <Link href={addressOf('/reports', { school: id })}>{name}</Link> },
+                  { title: t('schools.code'), cell: ({ code }) => code },
+                  { title: t('region'), cell: ({ region }) => region },
+                  {
+                    title: t('actions'),
+                    kind: 'actions',
+                    cell: (school) => (
+                      <FormButton
+                        label={t('edit')}
+                        look="quiet"
+                        title={school.code}
+                        submit={t('save')}
+                        onSubmit={(field) => save(field, school)}
+                      >
+                        <Input label={t('name')} name="name" defaultValue={school.name} required />
+                        <Input
+                          label={t('region')}
+                          hint={t('schools.regionHint')}
+                          name="region"
+                          list="regions"
+                          defaultValue={school.region}
+                        />
+                      </FormButton>
+                    ),
+                  },
+                ]}
+              />
+            )
+          }
+        </Loaded>
+        <Pager paging={paging} />
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,88 @@
+import { useState } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { Graduation, Standard } from '../../generated/api';
+import { t } from '../../i18n';
+import { className, itemName, number, readingText, totalCode } from '../../i18n/format';
+import { resultOf } from '../results/scorecards';
+import { addressOf } from '../../domain/urlParams';
+import { Chart } from '../../ui/Chart';
+import { Select } from '../../ui/fields';
+import { BandBadge, Card } from '../../ui/layout';
+import { Table } from '../../ui/Table';
+import type { Entry } from './StudentPage';
+
+interface Props {
+  entries: Entry[];
+  shown: Entry;
+  standard: Standard;
+  graduation?: Graduation;
+}
+
+export function Progress({ entries, shown, standard, graduation }: Props) {
+  const [path] = useLocation();
+  const [code, setCode] = useState(totalCode);
+  const scoreOf = (entry: Entry, item: string) => resultOf(entry.scorecard, item)?.score;
+  const items = standard.items.filter(
+    (item) => item.code === totalCode || entries.some((entry) => scoreOf(entry, item.code) !== undefined),
+  );
+  const item = items.find((candidate) => candidate.code === code);
+  if (entries.length < 2 || !item) return null;
+  const oldestFirst = entries.toReversed();
+  return (
+    <Card
+      title={t('reports.trend')}
+      note={entries.some((entry) => entry.standard_changed) && t('standardChanged')}
+      actions={
+        <Select label={t('item')} value={code} options={items.map((each) => [each.code, itemName(each)])} onChange={setCode} />
+      }
+    >
+      <Chart
+        type="line"
+        title={t('date')}
+        labels={oldestFirst.map((entry) => entry.scorecard.campaign_date.slice(0, 7) + (entry.standard_changed ? ' *' : ''))}
+        series={[{ name: t('score'), values: oldestFirst.map((entry) => scoreOf(entry, code)), color: '--excellent' }]}
+        format={number}
+        range={[60, 100]}
+      />
+      <Table
+        rows={entries}
+        columns={[
+          {
+            title: t('campaign'),
+            kind: 'wide',
+            cell: (entry) => (
+              <>
+                {entry === shown ? (
+                  <strong>{entry.campaign_name}</strong>
+                ) : (
+                  <Link href={addressOf(path, { campaign: entry.scorecard.campaign_id })}>{entry.campaign_name}</Link>
+                )}{' '}
+                <small className="muted">{entry.scorecard.placement && className(entry.scorecard.placement)}</small>
+              </>
+            ),
+          },
+          code !== totalCode && {
+            title: t('result'),
+            kind: 'number',
+            cell: (entry) => readingText(item, resultOf(entry.scorecard, code)),
+          },
+          { title: t(code === totalCode ? 'total' : 'score'), kind: 'number', cell: (entry) => number(scoreOf(entry, code)) },
+          {
+            title: t('student.band'),
+            cell: (entry) => {
+              const result = resultOf(entry.scorecard, code);
+              return result && <BandBadge band={result.band} level={result.level} />;
+            },
+          },
+        ]}
+      />
+      {graduation && (
+        <p className="actions">
+          {t(graduation.final ? 'student.graduation' : 'student.graduationSoFar', { count: graduation.years })}
+          <strong>{number(graduation.score)}</strong>
+          <BandBadge band={graduation.band} level={graduation.level} />
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,111 @@
+import { useQuery } from '@tanstack/react-query';
+import { answer, api } from '../../api/client';
+import { useCaller } from '../../api/queries';
+import type { Scorecard, Standard, Student, StudentHistory, StudentHistoryEntry } from '../../generated/api';
+import { t, word } from '../../i18n';
+import { className, day, number, signed, totalCode } from '../../i18n/format';
+import { resultOf } from '../results/scorecards';
+import { useAddress } from '../../domain/urlParams';
+import { WithStandard } from '../../domain/WithCampaign';
+import { Icon } from '../../ui/Icon';
+import { BandBadge, Card, levelClass, Page } from '../../ui/layout';
+import { Empty, Loaded } from '../../ui/states';
+import { Items } from './Items';
+import { Progress } from './Progress';
+import { StudentAdmin } from './StudentAdmin';
+
+/** A student's report card. `id` is theirs, or "me". */
+export function StudentPage({ id }: { id: string }) {
+  const path = { student_id: id };
+  const query = useQuery({
+    queryKey: ['student', id],
+    queryFn: async () => {
+      const [student, history] = await Promise.all([
+        answer(api.GET('/v1/students/{student_id}', { params: { path } })),
+        answer(api.GET('/v1/students/{student_id}/history', { params: { path } })),
+      ]);
+      return { student, history };
+    },
+  });
+  return (
+    <div className="stack report-card">
+      <Loaded query={query}>{(data) => <ReportCard {...data} />}</Loaded>
+    </div>
+  );
+}
+
+export type Entry = StudentHistoryEntry & { scorecard: Scorecard };
+
+function ReportCard({ student, history }: { student: Student; history: StudentHistory }) {
+  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const [address] = useAddress();
+  const entries = history.entries.filter((entry): entry is Entry => !!entry.scorecard);
+  const entry = entries.find(({ scorecard }) => scorecard.campaign_id === address.campaign) ?? entries[0];
+  const placement = entry?.scorecard.placement;
+  return (
+    <Page
+      title={student.name || t('student')}
+      tabTitle={t('student.reportCard')}
+      lead={[placement && className(placement), student.national_no || student.local_no].filter(Boolean).join(' · ')}
+      actions={
+        entry && (
+          <button type="button" onClick={() => print()}>
+            <Icon name="print" />
+            {t('print')}
+          </button>
+        )
+      }
+    >
+      {entry ? (
+        <WithStandard name={entry.scorecard.standard}>
+          {(standard) => (
+            <>
+              <Total entry={entry} standard={standard} />
+              <Items entry={entry} standard={standard} nextSteps={entry === entries[0] ? history.next_steps : undefined} />
+              <Progress entries={entries} shown={entry} standard={standard} graduation={history.graduation} />
+              <p className="muted help">{t('student.scoredBy', { standard: standard.title || standard.ref })}</p>
+            </>
+          )}
+        </WithStandard>
+      ) : (
+        <Card>
+          <Empty title={t('student.none')}>{t('student.noneHint')}</Empty>
+        </Card>
+      )}
+      {isAdmin && <StudentAdmin student={student} />}
+    </Page>
+  );
+}
+
+function Total({ entry: { campaign_name, scorecard, changes }, standard }: { entry: Entry; standard: Standard }) {
+  const total = resultOf(scorecard, totalCode);
+  const score = total?.score;
+  const change = changes.find(({ item }) => item === totalCode)?.score_change;
+  const nextBand = score === undefined ? undefined : standard.bands.findLast(({ min_score }) => min_score > score);
+  return (
+    <section className="card hero" aria-label={t('total')}>
+      <div className={`ring ${total ? levelClass(total.level) : ''}`}>
+        <svg viewBox="0 0 40 40" aria-hidden="true">
+          <circle cx="20" cy="20" r="18" />
+          {!!score && <circle cx="20" cy="20" r="18" pathLength="100" strokeDasharray={`${score} 100`} />}
+        </svg>
+        <strong>{number(score)}</strong>
+        <small>{t('total')}</small>
+      </div>
+      <div>
+        <h2>
+          {campaign_name} {total && <BandBadge band={total.band} level={total.level} />}
+        </h2>
+        <p className="muted">{day(scorecard.campaign_date)}</p>
+        {scorecard.completion === 'COMPLETION_INCOMPLETE' && (
+          <p>{t('student.incomplete', { count: scorecard.lacking_items.length })}</p>
+        )}
+        {scorecard.completion === 'COMPLETION_EXEMPT' && <p>{t('student.exempt')}</p>}
+        {!!change && <p>{t('student.totalChange', { change: signed(change, 2) })}</p>}
+        {nextBand && score !== undefined && (
+          <p>{t('student.toNextBand', { points: number(nextBand.min_score - score), band: word('band', nextBand.name) })}</p>
+        )}
+      </div>
+    </section>
+  );
+}

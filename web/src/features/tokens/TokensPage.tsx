@@ -1,0 +1,114 @@
+import { useState } from 'react';
+import { Link } from 'wouter';
+import { answer, api } from '../../api/client';
+import { refetch, usePages, useSchools } from '../../api/queries';
+import type { Role, Token } from '../../generated/api';
+import { t } from '../../i18n';
+import { day } from '../../i18n/format';
+import { FormButton, Opener } from '../../ui/dialogs';
+import { Select } from '../../ui/fields';
+import { Badge, Card, Page, Pager } from '../../ui/layout';
+import { Empty, Loaded } from '../../ui/states';
+import { Table } from '../../ui/Table';
+import { ClassLinks } from './ClassLinksDialog';
+import { IssueToken } from '../../domain/IssueTokenDialog';
+
+const roles: Role[] = ['ROLE_UNSPECIFIED', 'ROLE_ADMIN', 'ROLE_ANALYST', 'ROLE_TEACHER', 'ROLE_STUDENT'];
+
+function stateOf({ revoke_time, expire_time }: Token) {
+  if (revoke_time) return 'revoked';
+  return expire_time && Date.parse(expire_time) < Date.now() ? 'expired' : 'active';
+}
+
+async function revoke(token: Token) {
+  await answer(api.POST('/v1/tokens/{token_id}:revoke', { params: { path: { token_id: token.id } }, body: {} }));
+  await refetch('tokens');
+}
+
+export function TokensPage() {
+  const [role, setRole] = useState<Role>('ROLE_UNSPECIFIED');
+  const schools = useSchools().data;
+  const { query, paging } = usePages(
+    ['tokens', role],
+    25,
+    (page) => api.GET('/v1/tokens', { params: { query: { ...page, role } } }),
+    (page) => page.tokens,
+  );
+  const holderOf = (token: Token) =>
+    token.student_id ? t('tokens.student', { id: String(token.student_id) }) : token.name || t('unnamed');
+  return (
+    <Page
+      title={t('nav.tokens')}
+      lead={t('tokens.lead')}
+      actions={
+        <>
+          <Opener label={t('tokens.forClass')} icon="print">
+            {(close) => <ClassLinks onClose={close} />}
+          </Opener>
+          <Opener label={t('tokens.new')} icon="add" look="primary">
+            {(close) => <IssueToken onClose={close} />}
+          </Opener>
+        </>
+      }
+    >
+      <div className="filters">
+        <Select
+          label={t('tokens.role')}
+          value={role}
+          options={roles.map((each) => [each, t(`role.${each}`)])}
+          onChange={setRole}
+        />
+      </div>
+      <Card>
+        <Loaded query={query}>
+          {({ rows }) =>
+            rows.length === 0 ? (
+              <Empty title={t('tokens.none')} />
+            ) : (
+              <Table
+                stacks
+                rows={rows}
+                rowKey={({ id }) => id}
+                columns={[
+                  {
+                    title: t('tokens.holder'),
+                    cell: (token) =>
+                      token.student_id ? <Link href={`/students/${token.student_id}`}>{holderOf(token)}</Link> : holderOf(token),
+                  },
+                  { title: t('tokens.role'), cell: (token) => t(`role.${token.role}`) },
+                  {
+                    title: t('tokens.scope'),
+                    cell: (token) => token.region || schools?.find(({ id }) => id === token.school_id)?.name,
+                  },
+                  { title: t('tokens.creator'), cell: ({ creator }) => creator },
+                  { title: t('tokens.expires'), cell: ({ expire_time }) => expire_time && day(expire_time) },
+                  {
+                    title: t('state'),
+                    cell: (token) => (
+                      <Badge tone={stateOf(token) === 'active' ? 'success' : undefined}>{t(`tokens.${stateOf(token)}`)}</Badge>
+                    ),
+                  },
+                  {
+                    title: t('actions'),
+                    kind: 'actions',
+                    cell: (token) =>
+                      stateOf(token) === 'active' && (
+                        <FormButton
+                          label={t('tokens.revoke')}
+                          look="quiet"
+                          lead={t('tokens.revokeNote', { name: holderOf(token) })}
+                          danger
+                          onSubmit={() => revoke(token)}
+                        />
+                      ),
+                  },
+                ]}
+              />
+            )
+          }
+        </Loaded>
+        <Pager paging={paging} />
+      </Card>
+    </Page>
+  );
+}
