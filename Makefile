@@ -38,7 +38,8 @@ dist: $(WEB_APP) ## Write a release archive into dist/, for GOOS and GOARCH
 	tar -C dist -czf dist/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf dist/$(DIST_NAME)
 
-test: test-go test-web ## Run every test on every engine
+# The browser comes first, so that a machine that cannot get one fails before the long Go tests.
+test: chromium test-go test-web ## Run every test on every engine
 
 test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
@@ -49,8 +50,12 @@ test-reshard: ## Run the resharding scenarios alone; `make test` includes them
 test-cluster: ## Run the analytics cluster's scenarios alone; `make test` includes them
 	$(WITH_SERVERS) go test -count=1 $(TESTFLAGS) ./e2e/cluster
 
-test-web: build ## Run the browser tests alone
+test-web: chromium build ## Run the browser tests alone
 	npm --prefix web test
+
+.PHONY: chromium
+chromium: $(WEB_PACKAGES) ## Install a browser for the tests, unless there is one
+	scripts/chromium install
 
 soak: ## Run the crash tests with at least 200 faults, from a new seed
 	FITLEDGER_TEST_SEED=$${FITLEDGER_TEST_SEED:-random} \

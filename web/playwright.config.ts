@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './tests/chromium';
+
+const executablePath = execFileSync(join(import.meta.dirname, '../scripts/chromium'), ['path'], { encoding: 'utf8' }).trim();
 
 export default defineConfig({
   testDir: 'tests',
@@ -9,5 +12,5 @@ export default defineConfig({
   reporter: 'list',
   timeout: 120_000,
   expect: { timeout: 30_000 },
-  use: { locale: 'en-GB', screenshot: 'only-on-failure', launchOptions: { executablePath: findChromium() } },
+  use: { locale: 'en-GB', screenshot: 'only-on-failure', launchOptions: { executablePath } },
 });
