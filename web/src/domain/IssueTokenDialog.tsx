@@ -4,9 +4,9 @@ import { refetch, useSchools } from '../api/queries';
 import { signInLink } from '../api/session';
 import type { Role, Student } from '../generated/api';
 import { t } from '../i18n';
-import { regionsOf, schoolOptions } from './options';
 import { ActionButton, Dialog, FormDialog, type Fields } from '../ui/dialogs';
 import { Input, Select } from '../ui/fields';
+import { regionsOf, schoolOptions } from './options';
 
 const staffRoles: Role[] = ['ROLE_TEACHER', 'ROLE_ANALYST', 'ROLE_ADMIN'];
 

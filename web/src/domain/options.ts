@@ -1,9 +1,8 @@
 import type { School, Sex, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { gradeName } from '../i18n/format';
+import { unique } from '../lib/unique';
 import type { Option } from '../ui/fields';
-
-export const unique = <T>(values: T[]) => [...new Set(values)];
 
 export const gradeOptions = (standard: Standard) =>
   unique(standard.cohorts.map(({ grade }) => grade)).map((grade): Option<number> => [grade, gradeName(grade)]);

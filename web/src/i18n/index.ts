@@ -1,8 +1,8 @@
 import { createStore } from '../lib/store';
+import { manage } from './messages/admin';
 import { common } from './messages/common';
 import { errors } from './messages/errors';
 import { imports } from './messages/imports';
-import { manage } from './messages/admin';
 import { operations } from './messages/operations';
 import { problems } from './messages/problems';
 import { reports } from './messages/reports';

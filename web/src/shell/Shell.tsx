@@ -2,21 +2,21 @@ import { Component, type ComponentType, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { useCaller } from '../api/queries';
 import { signOut } from '../api/session';
-import type { Role } from '../generated/api';
-import { t, type PlainKey } from '../i18n';
-import { ImportPage } from '../features/imports/ImportPage';
+import { addressOf, useAddress } from '../domain/urlParams';
 import { CampaignsPage } from '../features/campaigns/CampaignsPage';
-import { SchoolsPage } from '../features/schools/SchoolsPage';
-import { StandardsPage } from '../features/standards/StandardsPage';
-import { TokensPage } from '../features/tokens/TokensPage';
+import { ImportPage } from '../features/imports/ImportPage';
 import { OperationsPage } from '../features/operations/OperationsPage';
 import { ReportsPage } from '../features/reports/ReportsPage';
 import { ResultsPage } from '../features/results/ResultsPage';
 import { UnsavedNotice } from '../features/results/unsaved';
+import { SchoolsPage } from '../features/schools/SchoolsPage';
+import { StandardsPage } from '../features/standards/StandardsPage';
 import { StudentPage } from '../features/student/StudentPage';
+import { TokensPage } from '../features/tokens/TokensPage';
+import type { Role } from '../generated/api';
+import { t, type PlainKey } from '../i18n';
 import { Card } from '../ui/layout';
 import { Empty, Failure } from '../ui/states';
-import { addressOf, useAddress } from '../domain/urlParams';
 import { Brand, LanguageButton } from './Brand';
 
 interface Section {

@@ -1,14 +1,15 @@
 import { Link, useLocation } from 'wouter';
 import { answer, api } from '../../api/client';
 import { refetch, useCampaigns, usePages, useStandards } from '../../api/queries';
+import { addressOf } from '../../domain/urlParams';
 import type { Campaign } from '../../generated/api';
 import { t } from '../../i18n';
 import { day, moment } from '../../i18n/format';
-import { addressOf } from '../../domain/urlParams';
 import { Dialog, FormButton, Opener, type Fields } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
-import { Badge, Card, Page, Pager } from '../../ui/layout';
+import { Badge, Card, Page } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
 import { Empty, Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 

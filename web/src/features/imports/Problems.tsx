@@ -3,7 +3,8 @@ import type { ImportDetails, ImportProblem, Item } from '../../generated/api';
 import { importerWording } from '../../generated/problems';
 import { fill, isChinese, lookUp, t, word } from '../../i18n';
 import { itemNameOf } from '../../i18n/format';
-import { Badge, Card, Pager, usePagesOf } from '../../ui/layout';
+import { Badge, Card } from '../../ui/layout';
+import { Pager, usePagesOf } from '../../ui/paging';
 import { Table } from '../../ui/Table';
 
 /** Words a problem. The app has its own wording where the importer's names a command's flag, or has no Chinese. */

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
+import { gradeOptions, sexOptions } from '../../domain/options';
 import type { ImportDetails, ImportProblem, ImportSheet, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { gradeOptions, sexOptions } from '../../domain/options';
 import { fieldsOf } from '../../ui/dialogs';
 import { Check as Checkbox, Input, Select } from '../../ui/fields';
 import type { Check } from './ImportJob';

@@ -1,12 +1,13 @@
 import { Link } from 'wouter';
 import { api } from '../../api/client';
 import { usePages } from '../../api/queries';
+import { JobBadge } from '../../domain/JobProgress';
+import { addressOf } from '../../domain/urlParams';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
 import { moment, number } from '../../i18n/format';
-import { addressOf } from '../../domain/urlParams';
-import { JobBadge } from '../../domain/JobProgress';
-import { Card, Pager } from '../../ui/layout';
+import { Card } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
 import { Empty, Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 

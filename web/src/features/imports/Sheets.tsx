@@ -1,7 +1,8 @@
 import type { ImportColumn, ImportSheet, Item } from '../../generated/api';
 import { lookUp, t, word } from '../../i18n';
 import { itemNameOf, list } from '../../i18n/format';
-import { Badge, Card, Pager, usePagesOf } from '../../ui/layout';
+import { Badge, Card } from '../../ui/layout';
+import { Pager, usePagesOf } from '../../ui/paging';
 
 /** Shows how each sheet and each of its columns was read. */
 export function Sheets({ sheets, items }: { sheets: ImportSheet[]; items: Item[] }) {

@@ -1,5 +1,5 @@
 import { t } from '../../i18n';
-import { unique } from '../../domain/options';
+import { unique } from '../../lib/unique';
 import { Badge, Card } from '../../ui/layout';
 import { Table } from '../../ui/Table';
 import { age, useStatus } from './status';

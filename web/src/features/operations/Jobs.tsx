@@ -1,10 +1,11 @@
 import { api } from '../../api/client';
 import { hasEnded } from '../../api/jobs';
 import { usePages } from '../../api/queries';
+import { JobBadge, JobProgress } from '../../domain/JobProgress';
 import { t, word } from '../../i18n';
 import { moment } from '../../i18n/format';
-import { JobBadge, JobProgress } from '../../domain/JobProgress';
-import { Card, Pager } from '../../ui/layout';
+import { Card } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
 import { Empty, Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { pollInterval, useCampaignName } from './status';

@@ -1,10 +1,11 @@
 import { Link } from 'wouter';
+import { addressOf, useAddress, type Address } from '../../domain/urlParams';
 import type { ReportDimension, ReportGroup, ReportRow } from '../../generated/api';
 import { t } from '../../i18n';
 import { className, fixed, gradeName, number, percent } from '../../i18n/format';
-import { addressOf, useAddress, type Address } from '../../domain/urlParams';
 import { Tabs } from '../../ui/fields';
-import { Card, Pager, usePagesOf } from '../../ui/layout';
+import { Card } from '../../ui/layout';
+import { Pager, usePagesOf } from '../../ui/paging';
 import { Empty, Failure, Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { LevelBar } from './Distribution';

@@ -1,10 +1,10 @@
 import { Link } from 'wouter';
 import { useCaller } from '../../api/queries';
+import { gradeOptions, regionsOf, schoolOptions, sexOptions } from '../../domain/options';
+import { addressOf, useAddress, type Address } from '../../domain/urlParams';
+import { CampaignSelect, type Setting } from '../../domain/WithCampaign';
 import { t } from '../../i18n';
 import { gradeName, itemName, totalCode } from '../../i18n/format';
-import { addressOf, useAddress, type Address } from '../../domain/urlParams';
-import { gradeOptions, regionsOf, schoolOptions, sexOptions } from '../../domain/options';
-import { CampaignSelect, type Setting } from '../../domain/WithCampaign';
 import { Select } from '../../ui/fields';
 import type { Scope } from './queries';
 

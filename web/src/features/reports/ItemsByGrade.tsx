@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Item, ReportRow, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { fixed, gradeName, itemName, percent, totalCode, unitName, valueText } from '../../i18n/format';
-import { unique } from '../../domain/options';
+import { unique } from '../../lib/unique';
 import { Tabs } from '../../ui/fields';
 import { Card } from '../../ui/layout';
 import { Empty, Loaded } from '../../ui/states';

@@ -1,7 +1,7 @@
+import type { Setting } from '../../domain/WithCampaign';
 import type { ReportFigures } from '../../generated/api';
 import { t } from '../../i18n';
 import { fixed, number, percent, signed, totalCode, unitName, valueText } from '../../i18n/format';
-import type { Setting } from '../../domain/WithCampaign';
 import { Tile } from '../../ui/layout';
 import { useCompletion, useRanking, useTrend, type Scope } from './queries';
 

@@ -1,11 +1,11 @@
 import { Link } from 'wouter';
 import { useCaller } from '../../api/queries';
+import { sexOptions } from '../../domain/options';
+import { addressOf, useAddress } from '../../domain/urlParams';
+import { WithCampaign, type Setting } from '../../domain/WithCampaign';
 import type { Report } from '../../generated/api';
 import { t } from '../../i18n';
 import { totalCode } from '../../i18n/format';
-import { addressOf, useAddress } from '../../domain/urlParams';
-import { sexOptions } from '../../domain/options';
-import { WithCampaign, type Setting } from '../../domain/WithCampaign';
 import { Card, Page } from '../../ui/layout';
 import { Empty, Loaded } from '../../ui/states';
 import { Comparison } from './Comparison';
@@ -13,8 +13,8 @@ import { Distribution } from './Distribution';
 import { ExportReport } from './ExportReport';
 import { Filters, Trail } from './Filters';
 import { Freshness, SnapshotWarnings } from './Freshness';
-import { Headline } from './KeyFigures';
 import { ItemsByGrade } from './ItemsByGrade';
+import { Headline } from './KeyFigures';
 import { useHeadline, type Scope } from './queries';
 import { Trend } from './Trend';
 

@@ -1,12 +1,13 @@
 import { useId, useState } from 'react';
 import { ApiError, newRequestId } from '../../api/client';
 import { refetch } from '../../api/queries';
+import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard } from '../../generated/api';
 import { t, word } from '../../i18n';
 import { explain, itemName } from '../../i18n/format';
-import { fetchCard, resultOf, writeResult, type Change } from './scorecards';
-import { ConflictDialog, CorrectionDialog, HistoryDialog } from './dialogs';
 import { entryText, readEntry, sameReading } from './cellText';
+import { ConflictDialog, CorrectionDialog, HistoryDialog } from './dialogs';
+import { fetchCard, writeResult, type Change } from './scorecards';
 import { useUnsaved } from './unsaved';
 
 /** Text that is not saved yet. */

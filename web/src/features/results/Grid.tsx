@@ -1,12 +1,13 @@
 import { useState, type KeyboardEvent } from 'react';
 import { Link } from 'wouter';
+import { BandBadge } from '../../domain/BandBadge';
+import { resultOf } from '../../domain/scorecard';
 import type { Scorecard, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { className, dash, itemName, number, totalCode, unitName } from '../../i18n/format';
-import { BandBadge } from '../../ui/layout';
-import { resultOf, takes } from './scorecards';
 import { Cell, ScoreText } from './Cell';
 import { EditScorecard } from './roster';
+import { takes } from './scorecards';
 
 interface Props {
   cards: Scorecard[];

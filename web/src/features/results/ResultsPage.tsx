@@ -2,19 +2,20 @@ import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { answer, api, asFile, saveFile } from '../../api/client';
 import { useCaller, useClasses, usePages } from '../../api/queries';
+import { classKey, classOfKey, schoolOptions } from '../../domain/options';
+import { addressOf, useAddress } from '../../domain/urlParams';
+import { CampaignSelect, WithCampaign, type Setting } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
 import { className, itemName } from '../../i18n/format';
-import { addressOf, useAddress } from '../../domain/urlParams';
-import { classKey, classOfKey, schoolOptions } from '../../domain/options';
-import { CampaignSelect, WithCampaign, type Setting } from '../../domain/WithCampaign';
 import { FormButton, type Fields } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
-import { Card, Page, Pager } from '../../ui/layout';
+import { Card, Page } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
 import { Empty, Failure, Loaded, Notice } from '../../ui/states';
-import { consistencyToken } from './scorecards';
 import { Grid } from './Grid';
 import { AddStudent } from './roster';
+import { consistencyToken } from './scorecards';
 
 const pageSize = 50;
 

@@ -8,7 +8,7 @@ import { moment, number, readingText } from '../../i18n/format';
 import { Dialog, FormDialog, type Fields } from '../../ui/dialogs';
 import { Check, Input } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
-import { Pager } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
 import { Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import type { Change } from './scorecards';

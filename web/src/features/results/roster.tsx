@@ -1,8 +1,8 @@
 import { answer, api, ApiError } from '../../api/client';
 import { refetch } from '../../api/queries';
+import { gradeOptions, sexOptions } from '../../domain/options';
 import type { Campaign, Placement, Scorecard, Sex, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { gradeOptions, sexOptions } from '../../domain/options';
 import { FormButton, type Fields } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { noteWrite } from './scorecards';

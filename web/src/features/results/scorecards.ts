@@ -1,8 +1,7 @@
 import { answer, api, ApiError } from '../../api/client';
+import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard, Standard } from '../../generated/api';
 import type { Reading } from '../../i18n/format';
-
-export const resultOf = (card: Scorecard, code: string) => card.results.find(({ item }) => item === code);
 
 const cohortsOf = (standard: Standard, card: Scorecard) =>
   standard.cohorts.filter(({ grade }) => grade === card.placement?.grade);

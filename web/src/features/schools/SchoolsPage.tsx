@@ -2,13 +2,14 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import { answer, api } from '../../api/client';
 import { refetch, useSchools } from '../../api/queries';
+import { regionsOf } from '../../domain/options';
+import { addressOf } from '../../domain/urlParams';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
-import { addressOf } from '../../domain/urlParams';
-import { regionsOf } from '../../domain/options';
 import { FormButton, type Fields } from '../../ui/dialogs';
 import { Input } from '../../ui/fields';
-import { Card, Page, Pager, usePagesOf } from '../../ui/layout';
+import { Card, Page } from '../../ui/layout';
+import { Pager, usePagesOf } from '../../ui/paging';
 import { Empty, Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 

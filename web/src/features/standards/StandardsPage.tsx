@@ -1,14 +1,15 @@
 import { useState } from 'react';
 import { answer, api, ApiError, saveFile } from '../../api/client';
 import { refetch, useStandards } from '../../api/queries';
+import { BandBadge } from '../../domain/BandBadge';
+import { WithStandard } from '../../domain/WithCampaign';
 import type { Item, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { amountText, dash, gradeName, itemName, list, totalCode } from '../../i18n/format';
-import { unique } from '../../domain/options';
-import { WithStandard } from '../../domain/WithCampaign';
+import { unique } from '../../lib/unique';
 import { ActionButton, FormButton } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
-import { BandBadge, Card, Page } from '../../ui/layout';
+import { Card, Page } from '../../ui/layout';
 import { Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 

@@ -1,8 +1,9 @@
+import { BandBadge, levelClass } from '../../domain/BandBadge';
+import { resultOf } from '../../domain/scorecard';
 import type { Item, ItemChange, NextStep, Result, Standard } from '../../generated/api';
 import { t, word } from '../../i18n';
 import { amountText, itemName, readingText, signed, totalCode } from '../../i18n/format';
-import { resultOf } from '../results/scorecards';
-import { BandBadge, Card, levelClass } from '../../ui/layout';
+import { Card } from '../../ui/layout';
 import type { Entry } from './StudentPage';
 
 /** Each item's result, how it has changed, and what the next step takes. Only the newest scorecard has next steps. */

@@ -1,13 +1,14 @@
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
+import { BandBadge } from '../../domain/BandBadge';
+import { resultOf } from '../../domain/scorecard';
+import { addressOf } from '../../domain/urlParams';
 import type { Graduation, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { className, itemName, number, readingText, totalCode } from '../../i18n/format';
-import { resultOf } from '../results/scorecards';
-import { addressOf } from '../../domain/urlParams';
 import { Chart } from '../../ui/Chart';
 import { Select } from '../../ui/fields';
-import { BandBadge, Card } from '../../ui/layout';
+import { Card } from '../../ui/layout';
 import { Table } from '../../ui/Table';
 import type { Entry } from './StudentPage';
 

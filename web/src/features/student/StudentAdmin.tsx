@@ -1,10 +1,10 @@
 import { useLocation } from 'wouter';
 import { answer, api } from '../../api/client';
 import { refetch, useSchools } from '../../api/queries';
-import type { Student } from '../../generated/api';
-import { t } from '../../i18n';
 import { IssueToken } from '../../domain/IssueTokenDialog';
 import { schoolOptions } from '../../domain/options';
+import type { Student } from '../../generated/api';
+import { t } from '../../i18n';
 import { FormButton, Opener, type Fields } from '../../ui/dialogs';
 import { Check, Input, Select } from '../../ui/fields';
 import { Card } from '../../ui/layout';

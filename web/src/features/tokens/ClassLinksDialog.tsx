@@ -3,15 +3,15 @@ import { encode } from 'uqr';
 import { answer, api } from '../../api/client';
 import { refetch, useCampaigns, useClasses, useSchools } from '../../api/queries';
 import { signInLink } from '../../api/session';
+import { LifeField, lifeOf } from '../../domain/IssueTokenDialog';
+import { classKey, classOfKey, schoolOptions } from '../../domain/options';
 import type { StudentToken } from '../../generated/api';
 import { t } from '../../i18n';
 import { className } from '../../i18n/format';
-import { classKey, classOfKey, schoolOptions } from '../../domain/options';
 import { Dialog, FormDialog, type Fields } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
 import { Failure } from '../../ui/states';
-import { LifeField, lifeOf } from '../../domain/IssueTokenDialog';
 
 /** Issues a token to each student of a class, and shows them as slips to print and hand out. */
 export function ClassLinks({ onClose }: { onClose: () => void }) {

@@ -2,16 +2,17 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import { answer, api } from '../../api/client';
 import { refetch, usePages, useSchools } from '../../api/queries';
+import { IssueToken } from '../../domain/IssueTokenDialog';
 import type { Role, Token } from '../../generated/api';
 import { t } from '../../i18n';
 import { day } from '../../i18n/format';
 import { FormButton, Opener } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
-import { Badge, Card, Page, Pager } from '../../ui/layout';
+import { Badge, Card, Page } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
 import { Empty, Loaded } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { ClassLinks } from './ClassLinksDialog';
-import { IssueToken } from '../../domain/IssueTokenDialog';
 
 const roles: Role[] = ['ROLE_UNSPECIFIED', 'ROLE_ADMIN', 'ROLE_ANALYST', 'ROLE_TEACHER', 'ROLE_STUDENT'];
 
