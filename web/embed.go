@@ -17,11 +17,11 @@ var static embed.FS
 const (
 	appDir    = "static/app"
 	indexFile = appDir + "/index.html"
-	// The build names each file here after its content.
+	// Files under this prefix have a hash of their content in their name, so browsers may cache them forever.
 	hashedPrefix = "/assets/"
 )
 
-// The app holds a token and children's health data, so it runs only its own files and talks only to its own server.
+// The app holds a token and children's health data, so it may load files from and connect to its own server only.
 var securityHeaders = map[string]string{
 	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
@@ -34,7 +34,7 @@ var securityHeaders = map[string]string{
 //go:embed static/unbuilt.html
 var unbuiltPage []byte
 
-// Handler serves the app or, in a binary that was built without it, a page that says how to get it.
+// Handler serves the web app. If the binary was built without the app, it serves a page that says how to get it.
 func Handler() http.Handler { return handler(static) }
 
 func handler(files fs.FS) http.Handler {
@@ -54,7 +54,7 @@ func handler(files fs.FS) http.Handler {
 			http.ServeFileFS(w, r, files, name)
 		case path.Ext(name) != "":
 			http.NotFound(w, r)
-		case isFile(files, indexFile): // the app finds its page from the address
+		case isFile(files, indexFile): // the app routes by URL in the browser
 			http.ServeFileFS(w, r, files, indexFile)
 		default:
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -3,7 +3,7 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   plugins: [react()],
-  // The Content-Security-Policy refuses data: URLs, so nothing is inlined.
+  // The Content-Security-Policy blocks data: URLs, so nothing is inlined.
   build: { outDir: 'static/app', assetsInlineLimit: 0, license: { fileName: 'licenses.txt' } },
   server: { proxy: { '/v1': process.env.FITLEDGER_WEB_API ?? 'http://127.0.0.1:8080' } },
 });

@@ -1,4 +1,4 @@
-// Writes src/generated: the API's types from api/openapi.json, and the importer's own wording of its problems.
+// Writes src/generated: the API's types from api/openapi.json, and the importer's messages from its messages.yaml.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import openapiTS, { astToString } from 'openapi-typescript';
 import { convertObj } from 'swagger2openapi';
@@ -8,23 +8,25 @@ const swagger = JSON.parse(readFileSync('../api/openapi.json', 'utf8'));
 
 const definitionOf = (schema) => swagger.definitions[schema.$ref?.split('/').at(-1)];
 
-// An answer holds every field but unset messages, times and optional scalars. The document leaves that unsaid.
-const marked = new Set();
-function markPresent(schema) {
+// A response always includes every field, except nested messages, timestamps and optional scalars that are not set.
+// The OpenAPI document does not say so. Mark the other fields as required, so that their types are not optional.
+const visited = new Set();
+function markRequiredFields(schema) {
   const message = definitionOf(schema.items ?? schema) ?? schema;
-  if (!message.properties || marked.has(message)) return;
-  marked.add(message);
+  if (!message.properties || visited.has(message)) return;
+  visited.add(message);
   const fields = Object.entries(message.properties);
-  const isPresent = (field) => !field['x-nullable'] && field.format !== 'date-time' && definitionOf(field)?.type !== 'object';
-  message.required = fields.filter(([, field]) => isPresent(field)).map(([name]) => name);
+  const isAlwaysPresent = (field) =>
+    !field['x-nullable'] && field.format !== 'date-time' && definitionOf(field)?.type !== 'object';
+  message.required = fields.filter(([, field]) => isAlwaysPresent(field)).map(([name]) => name);
   if (message.required.length === 0) delete message.required;
   for (const [, field] of fields) {
     delete field['x-nullable'];
-    markPresent(field);
+    markRequiredFields(field);
   }
 }
 for (const operation of Object.values(swagger.paths).flatMap(Object.values)) {
-  for (const response of Object.values(operation.responses)) markPresent(response.schema);
+  for (const response of Object.values(operation.responses)) markRequiredFields(response.schema);
 }
 
 const { openapi } = await convertObj(swagger, { patch: true, refSiblings: 'remove' });
@@ -35,5 +37,5 @@ mkdirSync('src/generated', { recursive: true });
 writeFileSync('src/generated/api.ts', astToString(types));
 writeFileSync(
   'src/generated/problems.ts',
-  `export const importerWording: Record<string, { en: string; zh?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
+  `export const importerMessages: Record<string, { en: string; zh?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
 );

@@ -5,7 +5,7 @@ import { session, signInFromLink } from './api/session';
 import { App } from './shell/App';
 import './styles/index.css';
 
-// Nothing that one person fetched may be shown to the next.
+// Clear the cache on sign-in and sign-out, so that the next user never sees the last one's data.
 session.subscribe(() => queryClient.clear());
 
 signInFromLink();

@@ -4,7 +4,10 @@ import { session, signOut } from './session';
 
 type Status = NonNullable<Job['error']>;
 
-/** A call that failed. `reason` is the API's stable name for the cause, or NETWORK if there was no answer. */
+/**
+ * A failed API call. `reason` is the API's stable name for the cause, or NETWORK if the API did not respond.
+ * `transient` is true if a retry may succeed.
+ */
 export class ApiError extends Error {
   constructor(
     readonly reason: string,
@@ -14,66 +17,64 @@ export class ApiError extends Error {
     super(message);
   }
 
-  static of(status: Status, transient = false) {
+  static fromStatus(status: Status, transient = false) {
     const reason = status.details.map((detail) => detail.reason).find((value) => typeof value === 'string');
     return new ApiError(reason ?? 'INTERNAL', status.message, transient);
   }
 }
 
-export const hasReason = (error: unknown, ...reasons: string[]) => error instanceof ApiError && reasons.includes(error.reason);
+const requestTimeoutMs = 70_000; // a little longer than the server's own timeout
+const fileRequestTimeoutMs = 3_600_000;
 
-const callTimeout = 70_000; // just past the server's own
-const transferTimeout = 3_600_000;
-
-/** Sends a request under the session's token, and throws an ApiError unless it succeeds. */
-export async function send(request: Request, timeout = callTimeout): Promise<Response> {
+/** Sends a request with the session's token, and throws an ApiError unless it succeeds. */
+export async function sendRequest(request: Request, timeoutMs = requestTimeoutMs): Promise<Response> {
   const { token } = session.get();
-  // A header cannot carry other characters, and no token has any.
+  // Tokens are printable ASCII. Other characters could make `headers.set` throw, so such text is not sent.
   if (/^[!-~]+$/.test(token)) request.headers.set('Authorization', `Bearer ${token}`);
-  const response = await fetch(request, { signal: AbortSignal.timeout(timeout) }).catch(() => {
+  const response = await fetch(request, { signal: AbortSignal.timeout(timeoutMs) }).catch(() => {
     throw new ApiError('NETWORK', '', true);
   });
   if (response.ok) return response;
-  if (response.status === 401 && session.get().token === token) signOut(true);
+  if (response.status === 401 && session.get().token === token) signOut({ tokenRejected: true });
   if (!response.headers.get('Content-Type')?.includes('json')) throw new ApiError('NETWORK', `HTTP ${response.status}`, true);
-  throw ApiError.of((await response.json()) as Status, response.status === 503);
+  throw ApiError.fromStatus((await response.json()) as Status, response.status === 503);
 }
 
-/** Sends a request that carries or fetches a file, and so may take long. */
-export const transfer = (request: Request) => send(request, transferTimeout);
+/** Sends a request that uploads or downloads a file, with a longer timeout. */
+export const sendFileRequest = (request: Request) => sendRequest(request, fileRequestTimeoutMs);
 
-export const api = createClient<paths>({ baseUrl: location.origin, fetch: (request) => send(request) });
+export const api = createClient<paths>({ baseUrl: location.origin, fetch: (request) => sendRequest(request) });
 
-type Call<T> = Promise<{ data?: T }>;
+type ApiCall<T> = Promise<{ data?: T }>;
 
-/** Returns the answer of a call. `send` has thrown already if there is none. */
-export const answer = async <T>(call: Call<T>) => (await call).data as T;
+/** Returns the response body of an API call. A failed call never gets this far, because `sendRequest` throws. */
+export const unwrap = async <T>(call: ApiCall<T>) => (await call).data as T;
 
 export interface PageQuery {
   page_size: number;
   page_token: string;
 }
 
-export type PageCall<P> = (page: PageQuery) => Call<P>;
+export type FetchPage<P> = (page: PageQuery) => ApiCall<P>;
 
-export interface Page {
+export interface PageResponse {
   next_page_token: string;
 }
 
 /** Returns the rows of every page of a list. */
-export async function allPages<P extends Page, Row>(call: PageCall<P>, rowsOf: (page: P) => Row[]): Promise<Row[]> {
+export async function fetchAllPages<P extends PageResponse, Row>(call: FetchPage<P>, rowsOf: (page: P) => Row[]): Promise<Row[]> {
   const rows: Row[] = [];
   let page_token = '';
   do {
-    const page = await answer(call({ page_size: 1000, page_token }));
+    const page = await unwrap(call({ page_size: 1000, page_token }));
     rows.push(...rowsOf(page));
     page_token = page.next_page_token;
   } while (page_token);
   return rows;
 }
 
-/** The options of a call whose answer is a file. */
-export const asFile = { parseAs: 'blob', fetch: transfer } as const;
+/** Options for an API call whose response is a file. */
+export const downloadOptions = { parseAs: 'blob', fetch: sendFileRequest } as const;
 
 export function saveFile(content: BlobPart, name: string) {
   const link = Object.assign(document.createElement('a'), {
@@ -84,5 +85,5 @@ export function saveFile(content: BlobPart, name: string) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Returns an id that makes a write safe to repeat. randomUUID is missing on pages served without TLS. */
+/** Returns an id that makes a write safe to retry. It avoids randomUUID, which browsers offer only over HTTPS. */
 export const newRequestId = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');

@@ -1,18 +1,18 @@
 import { QueryClient, useQuery, type QueryKey } from '@tanstack/react-query';
 import { createContext, useContext, useState } from 'react';
 import type { Caller } from '../generated/api';
-import { allPages, answer, api, ApiError, type Page, type PageCall } from './client';
+import { api, ApiError, fetchAllPages, unwrap, type FetchPage, type PageResponse } from './client';
 
 export const queryClient = new QueryClient({
   defaultOptions: {
-    // A school's server may be in reach while the browser thinks itself offline.
+    // Send requests even if the browser says that it is offline: a server on the school's network may still be reachable.
     queries: { networkMode: 'always', retry: (failures, error) => failures < 2 && error instanceof ApiError && error.transient },
     mutations: { networkMode: 'always' },
   },
 });
 
-/** Fetches anew every query whose key begins with one of the names. */
-export async function refetch(...names: string[]) {
+/** Marks as stale every query whose key begins with one of the names, and refetches those in use. */
+export async function invalidateQueries(...names: string[]) {
   await Promise.all(names.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
 }
 
@@ -24,45 +24,45 @@ export function useCaller() {
   return caller;
 }
 
-const rarelyChanges = 30_000;
+const listStaleTimeMs = 30_000;
 
 export const useCampaigns = () =>
   useQuery({
     queryKey: ['campaigns'],
     queryFn: () =>
-      allPages(
+      fetchAllPages(
         (query) => api.GET('/v1/campaigns', { params: { query } }),
         (page) => page.campaigns,
       ),
-    staleTime: rarelyChanges,
+    staleTime: listStaleTimeMs,
   });
 
 export const useSchools = () =>
   useQuery({
     queryKey: ['schools'],
     queryFn: () =>
-      allPages(
+      fetchAllPages(
         (query) => api.GET('/v1/schools', { params: { query } }),
         (page) => page.schools,
       ),
-    staleTime: rarelyChanges,
+    staleTime: listStaleTimeMs,
   });
 
 export const useStandards = () =>
   useQuery({
     queryKey: ['standards'],
     queryFn: () =>
-      allPages(
+      fetchAllPages(
         (query) => api.GET('/v1/standards', { params: { query } }),
         (page) => page.standards,
       ),
-    staleTime: rarelyChanges,
+    staleTime: listStaleTimeMs,
   });
 
 export const useStandard = (standard: string) =>
   useQuery({
     queryKey: ['standard', standard],
-    queryFn: () => answer(api.GET('/v1/standards/{standard}', { params: { path: { standard } } })),
+    queryFn: () => unwrap(api.GET('/v1/standards/{standard}', { params: { path: { standard } } })),
     staleTime: Infinity,
   });
 
@@ -70,7 +70,7 @@ export const useClasses = (campaign_id: number, school_id: number) =>
   useQuery({
     queryKey: ['classes', campaign_id, school_id],
     queryFn: () =>
-      allPages(
+      fetchAllPages(
         (page) =>
           api.GET('/v1/campaigns/{campaign_id}/classes', { params: { path: { campaign_id }, query: { ...page, school_id } } }),
         (page) => page.classes,
@@ -79,31 +79,32 @@ export const useClasses = (campaign_id: number, school_id: number) =>
   });
 
 export interface Paging {
-  number: number;
+  pageNumber: number;
   previous?: () => void;
   next?: () => void;
 }
 
-/** Follows a list one page at a time. A new key goes back to the first page. */
-export function usePages<P extends Page, Row>(
+/** Fetches a list one page at a time. When `key` changes, it returns to the first page. */
+export function usePagedQuery<P extends PageResponse, Row>(
   key: QueryKey,
   page_size: number,
-  call: PageCall<P>,
+  fetchPage: FetchPage<P>,
   rowsOf: (page: P) => Row[],
   refetchInterval?: number,
 ) {
-  const list = JSON.stringify(key);
-  const [trail, setTrail] = useState({ list, tokens: [] as string[] });
-  if (trail.list !== list) setTrail({ list, tokens: [] });
-  const tokens = trail.list === list ? trail.tokens : [];
+  const listKey = JSON.stringify(key);
+  // The page tokens that led to the current page. The API has no token for going back.
+  const [visited, setVisited] = useState({ listKey, tokens: [] as string[] });
+  if (visited.listKey !== listKey) setVisited({ listKey, tokens: [] });
+  const tokens = visited.listKey === listKey ? visited.tokens : [];
   const query = useQuery({
     queryKey: [...key, tokens.at(-1)],
     queryFn: async () => {
-      // The API may answer a filter with short pages, or even empty ones.
+      // A filtered list may come in short or even empty pages, so keep fetching until this page is full.
       const rows: Row[] = [];
       let page_token = tokens.at(-1) ?? '';
       do {
-        const page = await answer(call({ page_size: page_size - rows.length, page_token }));
+        const page = await unwrap(fetchPage({ page_size: page_size - rows.length, page_token }));
         rows.push(...rowsOf(page));
         page_token = page.next_page_token;
       } while (page_token && rows.length < page_size);
@@ -113,9 +114,9 @@ export function usePages<P extends Page, Row>(
   });
   const next = query.data?.next;
   const paging: Paging = {
-    number: tokens.length + 1,
-    previous: tokens.length > 0 ? () => setTrail({ list, tokens: tokens.slice(0, -1) }) : undefined,
-    next: next ? () => setTrail({ list, tokens: [...tokens, next] }) : undefined,
+    pageNumber: tokens.length + 1,
+    previous: tokens.length > 0 ? () => setVisited({ listKey, tokens: tokens.slice(0, -1) }) : undefined,
+    next: next ? () => setVisited({ listKey, tokens: [...tokens, next] }) : undefined,
   };
   return { query, paging };
 }

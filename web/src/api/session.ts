@@ -2,35 +2,36 @@ import { createStore } from '../lib/store';
 
 const storageKey = 'fitledger.token';
 
-/** The token in use. `refused` says that the server turned the last one down. */
+/** The token in use. `tokenRejected` is true if the last session ended because the server rejected its token. */
 export const session = createStore({
   token: sessionStorage.getItem(storageKey) ?? localStorage.getItem(storageKey) ?? '',
-  refused: false,
+  tokenRejected: false,
 });
 
-/** Returns the token of a sign-in link, or the text itself if it is none. */
-export const tokenIn = (text: string) => text.replace(/^.*#token=/s, '').trim();
+/** Returns the token from a sign-in link. Text that is not a link is taken to be the token itself. */
+export const extractToken = (text: string) => text.replace(/^.*#token=/s, '').trim();
 
-/** Keeps a token for this tab or, if asked, for this browser. School computers are shared. */
+/** Stores the token for this tab only, because school computers are shared. With `remember`, it outlives the tab. */
 export function signIn(token: string, remember = false) {
   sessionStorage.setItem(storageKey, token);
   if (remember) localStorage.setItem(storageKey, token);
-  session.set({ token, refused: false });
+  session.set({ token, tokenRejected: false });
 }
 
-export function signOut(refused = false) {
+export function signOut({ tokenRejected = false } = {}) {
   sessionStorage.removeItem(storageKey);
-  if (!refused || localStorage.getItem(storageKey) === session.get().token) localStorage.removeItem(storageKey);
-  session.set({ token: '', refused });
+  // When this tab's token is rejected, a different token that the browser remembers may still be valid.
+  if (!tokenRejected || localStorage.getItem(storageKey) === session.get().token) localStorage.removeItem(storageKey);
+  session.set({ token: '', tokenRejected });
 }
 
-/** Signs in from a link, and takes the token out of the address before it can be copied or bookmarked. */
+/** Signs in from a link, and removes the token from the URL before it can be copied or bookmarked. */
 export function signInFromLink() {
   if (!location.hash.startsWith('#token=')) return;
-  const token = tokenIn(location.hash);
+  const token = extractToken(location.hash);
   history.replaceState(null, '', location.pathname + location.search);
   if (token !== session.get().token) signIn(token);
 }
 
-/** Returns the link that signs a token's holder in. A fragment never reaches a server or its logs. */
+/** Returns the sign-in link for a token. The token is in the URL's fragment, which never reaches a server or its logs. */
 export const signInLink = (secret: string) => `${location.origin}/#token=${secret}`;

@@ -1,46 +1,46 @@
 import { useState } from 'react';
-import { answer, api } from '../api/client';
-import { refetch, useSchools } from '../api/queries';
+import { api, unwrap } from '../api/client';
+import { invalidateQueries, useSchools } from '../api/queries';
 import { signInLink } from '../api/session';
 import type { Role, Student } from '../generated/api';
 import { t } from '../i18n';
-import { ActionButton, Dialog, FormDialog, type Fields } from '../ui/dialogs';
+import { ActionButton, Dialog, FormDialog, type FieldReader } from '../ui/dialogs';
 import { Input, Select } from '../ui/fields';
 import { regionsOf, schoolOptions } from './options';
 
 const staffRoles: Role[] = ['ROLE_TEACHER', 'ROLE_ANALYST', 'ROLE_ADMIN'];
 
-export function LifeField() {
+export function LifetimeField() {
   return <Input label={t('tokens.days')} name="days" type="number" min={1} max={5 * 365} defaultValue={180} required />;
 }
 
-export const lifeOf = (field: Fields) => `${Number(field('days')) * 24 * 60 * 60}s`;
+export const lifetimeOf = (field: FieldReader) => `${Number(field('days')) * 24 * 60 * 60}s`;
 
-/** Issues a token to the student or, without one, to a member of staff. It then shows the link, once. */
-export function IssueToken({ student, onClose }: { student?: Student; onClose: () => void }) {
+/** Issues a token, then shows its sign-in link once. The token is for `student` if given, and otherwise for a staff member. */
+export function IssueTokenDialog({ student, onClose }: { student?: Student; onClose: () => void }) {
   const schools = useSchools().data ?? [];
   const [role, setRole] = useState<Role>(student ? 'ROLE_STUDENT' : 'ROLE_TEACHER');
   const [link, setLink] = useState('');
-  const issue = async (field: Fields) => {
+  const issue = async (field: FieldReader) => {
     const body = {
       role,
       name: field('name'),
       school_id: Number(field('school')),
       region: field('region'),
       student_id: student?.id,
-      ttl: lifeOf(field),
+      ttl: lifetimeOf(field),
     };
-    setLink(signInLink((await answer(api.POST('/v1/tokens', { body }))).secret));
-    await refetch('tokens');
+    setLink(signInLink((await unwrap(api.POST('/v1/tokens', { body }))).secret));
+    await invalidateQueries('tokens');
   };
-  if (link) return <NewLink link={link} onClose={onClose} />;
+  if (link) return <NewLinkDialog link={link} onClose={onClose} />;
   return (
     <FormDialog
       title={t('tokens.new')}
-      lead={student?.name}
-      submit={t('create')}
+      subtitle={student?.name}
+      submitLabel={t('create')}
       onSubmit={issue}
-      onDone={() => undefined}
+      keepOpen
       onClose={onClose}
     >
       {!student && (
@@ -49,7 +49,7 @@ export function IssueToken({ student, onClose }: { student?: Student; onClose: (
           <Select
             label={t('tokens.role')}
             value={role}
-            options={staffRoles.map((each) => [each, t(`role.${each}`)])}
+            options={staffRoles.map((name) => [name, t(`role.${name}`)])}
             onChange={setRole}
           />
         </>
@@ -69,19 +69,19 @@ export function IssueToken({ student, onClose }: { student?: Student; onClose: (
           options={[['', t('all')], ...regionsOf(schools).map((region) => [region, region] as const)]}
         />
       )}
-      <LifeField />
+      <LifetimeField />
     </FormDialog>
   );
 }
 
-function NewLink({ link, onClose }: { link: string; onClose: () => void }) {
+function NewLinkDialog({ link, onClose }: { link: string; onClose: () => void }) {
   const [copied, setCopied] = useState(false);
   const copy = () => navigator.clipboard.writeText(link).then(() => setCopied(true));
   return (
-    <Dialog title={t('tokens.ready')} lead={t('tokens.once')} onClose={onClose}>
+    <Dialog title={t('tokens.ready')} subtitle={t('tokens.shownOnce')} onClose={onClose}>
       <Input label={t('tokens.link')} value={link} readOnly onFocus={(event) => event.target.select()} />
       <footer>
-        {isSecureContext && <ActionButton label={t(copied ? 'tokens.copied' : 'tokens.copy')} look="primary" action={copy} />}
+        {isSecureContext && <ActionButton label={t(copied ? 'tokens.copied' : 'tokens.copy')} variant="primary" action={copy} />}
       </footer>
     </Dialog>
   );

@@ -1,11 +1,11 @@
 import { ApiError } from '../api/client';
 import { cancelJob, hasEnded } from '../api/jobs';
 import type { Job, JobState } from '../generated/api';
-import { t, word } from '../i18n';
-import { number } from '../i18n/format';
+import { t, translateName } from '../i18n';
+import { formatNumber } from '../i18n/format';
 import { ActionButton } from '../ui/dialogs';
 import { Badge } from '../ui/layout';
-import { Failure, type Tone } from '../ui/states';
+import { ErrorNotice, type Tone } from '../ui/states';
 
 const tones: Partial<Record<JobState, Tone>> = {
   JOB_STATE_RUNNING: 'info',
@@ -17,24 +17,24 @@ export function JobBadge({ job }: { job: Job }) {
   return <Badge tone={tones[job.state]}>{t(`job.${job.state}`)}</Badge>;
 }
 
-/** How far a job has come, with a way to stop it. Nothing once it has ended. */
+/** Shows a job's progress bar and a button that stops it. Shows nothing once the job has ended. */
 export function JobProgress({ job }: { job: Job }) {
   if (hasEnded(job)) return null;
   const done = Number(job.progress?.done ?? 0);
   const total = Number(job.progress?.total ?? 0);
   const stage =
-    job.state === 'JOB_STATE_RUNNING' && job.progress?.stage ? word('stage', job.progress.stage) : t(`job.${job.state}`);
+    job.state === 'JOB_STATE_RUNNING' && job.progress?.stage ? translateName('stage', job.progress.stage) : t(`job.${job.state}`);
   return (
     <div className="stack">
       <div className="job-progress">
         <label>
           <span role="status">{stage}</span>
-          {total > 0 && <span className="muted">{`${number(done)} / ${number(total)}`}</span>}
+          {total > 0 && <span className="muted">{`${formatNumber(done)} / ${formatNumber(total)}`}</span>}
           <progress max={total || 1} value={total > 0 ? done : undefined} />
         </label>
         <ActionButton label={t('job.stop')} disabled={job.cancel_requested} action={() => cancelJob(job.id)} />
       </div>
-      <Failure error={job.error && ApiError.of(job.error)} />
+      <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} />
     </div>
   );
 }

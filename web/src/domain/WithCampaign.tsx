@@ -5,54 +5,58 @@ import type { Campaign, School, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { Select } from '../ui/fields';
 import { Card, Page } from '../ui/layout';
-import { Empty, Loaded } from '../ui/states';
-import { useAddress } from './urlParams';
+import { EmptyState, WithQuery } from '../ui/states';
+import { useUrlParams } from './urlParams';
 
-/** What a page about one campaign starts from. */
-export interface Setting {
+/** The data that every page about one campaign needs. */
+export interface CampaignData {
   campaign: Campaign;
   standard: Standard;
   /** The schools in the caller's scope. */
   schools: School[];
 }
 
-/** Loads the campaign in the address, or else the newest, with its standard and the caller's schools. */
-export function WithCampaign({ title, children }: { title: string; children: (setting: Setting) => ReactNode }) {
-  const [address] = useAddress();
+/** Loads a campaign, its standard and the caller's schools. The campaign is the one in the URL, or else the newest. */
+export function WithCampaign({ title, children }: { title: string; children: (campaignData: CampaignData) => ReactNode }) {
+  const [urlParams] = useUrlParams();
   const campaigns = useCampaigns();
   const schools = useSchools();
   return (
-    <Loaded query={campaigns}>
-      {(all) => {
-        const campaign = address.campaign ? all.find(({ id }) => id === address.campaign) : all[0];
-        if (!campaign) return <NoCampaign title={title} others={all.length > 0} />;
+    <WithQuery query={campaigns}>
+      {(allCampaigns) => {
+        const campaign = urlParams.campaign ? allCampaigns.find(({ id }) => id === urlParams.campaign) : allCampaigns[0];
+        if (!campaign) return <NoCampaign title={title} hasOtherCampaigns={allCampaigns.length > 0} />;
         return (
           <WithStandard name={campaign.standard}>
-            {(standard) => <Loaded query={schools}>{(inScope) => children({ campaign, standard, schools: inScope })}</Loaded>}
+            {(standard) => (
+              <WithQuery query={schools}>
+                {(schoolsInScope) => children({ campaign, standard, schools: schoolsInScope })}
+              </WithQuery>
+            )}
           </WithStandard>
         );
       }}
-    </Loaded>
+    </WithQuery>
   );
 }
 
 export function WithStandard({ name, children }: { name: string; children: (standard: Standard) => ReactNode }) {
-  return <Loaded query={useStandard(name)}>{children}</Loaded>;
+  return <WithQuery query={useStandard(name)}>{children}</WithQuery>;
 }
 
-function NoCampaign({ title, others }: { title: string; others: boolean }) {
+function NoCampaign({ title, hasOtherCampaigns }: { title: string; hasOtherCampaigns: boolean }) {
   const isAdmin = useCaller().role === 'ROLE_ADMIN';
   return (
     <Page title={title}>
       <Card>
-        {others ? (
-          <Empty title={t('campaign.unknown')}>
+        {hasOtherCampaigns ? (
+          <EmptyState title={t('campaign.unknown')}>
             <Link href="/">{t('home')}</Link>
-          </Empty>
+          </EmptyState>
         ) : (
-          <Empty title={t('campaign.none')}>
-            {isAdmin ? <Link href="/campaigns">{t('campaign.first')}</Link> : t('campaign.askAdmin')}
-          </Empty>
+          <EmptyState title={t('campaign.none')}>
+            {isAdmin ? <Link href="/campaigns">{t('campaign.createFirst')}</Link> : t('campaign.askAdmin')}
+          </EmptyState>
         )}
       </Card>
     </Page>
@@ -60,14 +64,14 @@ function NoCampaign({ title, others }: { title: string; others: boolean }) {
 }
 
 export function CampaignSelect({ campaign }: { campaign: Campaign }) {
-  const [, change] = useAddress();
+  const [, updateUrlParams] = useUrlParams();
   const campaigns = useCampaigns().data ?? [campaign];
   return (
     <Select
       label={t('campaign')}
       value={campaign.id}
       options={campaigns.map(({ id, name }) => [id, name])}
-      onChange={(id) => change({ campaign: id, job: '' })}
+      onChange={(id) => updateUrlParams({ campaign: id, job: '' })}
     />
   );
 }

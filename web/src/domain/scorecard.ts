@@ -1,3 +1,3 @@
 import type { Scorecard } from '../generated/api';
 
-export const resultOf = (card: Scorecard, code: string) => card.results.find(({ item }) => item === code);
+export const resultOf = (scorecard: Scorecard, code: string) => scorecard.results.find(({ item }) => item === code);

@@ -1,23 +1,44 @@
 import { useLocation, useSearch } from 'wouter';
 
-/** What a page's address can hold. Zero and '' mean unset. Students' names never go here, as history keeps addresses. */
-const unset = { campaign: 0, region: '', school: 0, grade: 0, class: '', sex: '', item: '', by: '', show: '', job: '' };
+/**
+ * The query parameters of the app's URLs, each with the value that means "not set".
+ * Never add a student's name, because the browser's history keeps URLs.
+ */
+const unsetParams = {
+  campaign: 0,
+  region: '',
+  school: 0,
+  grade: 0,
+  class: '',
+  sex: '',
+  item: '',
+  /** What a report's comparison table groups by. */
+  by: '',
+  /** The completion state that the results grid is filtered by. */
+  show: '',
+  /** The import job on the screen. */
+  job: '',
+};
 
-export type Address = typeof unset;
+export type UrlParams = typeof unsetParams;
 
-export function addressOf(path: string, values: Partial<Address>) {
-  const query = new URLSearchParams(Object.entries(values).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
+export function pageUrl(path: string, params: Partial<UrlParams>) {
+  const query = new URLSearchParams(Object.entries(params).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])));
   return query.size > 0 ? `${path}?${query}` : path;
 }
 
-/** Returns the choices in the address, and a function that changes some of them. */
-export function useAddress() {
+/** Returns the current URL's parameters, and a function that changes some of them. */
+export function useUrlParams() {
   const [path, navigate] = useLocation();
-  useSearch(); // for its updates only: its value is decoded once too often for a name that holds "%"
+  // Called only to render again when the URL changes. Its value is already decoded, so parsing it would garble a "%".
+  useSearch();
   const query = new URLSearchParams(location.search);
-  const address = Object.fromEntries(
-    Object.entries(unset).map(([name, blank]) => [name, blank === 0 ? Number(query.get(name)) || 0 : (query.get(name) ?? '')]),
-  ) as Address;
-  const change = (changes: Partial<Address>) => navigate(addressOf(path, { ...address, ...changes }));
-  return [address, change] as const;
+  const urlParams = Object.fromEntries(
+    Object.entries(unsetParams).map(([name, unset]) => [
+      name,
+      unset === 0 ? Number(query.get(name)) || 0 : (query.get(name) ?? ''),
+    ]),
+  ) as UrlParams;
+  const updateUrlParams = (changes: Partial<UrlParams>) => navigate(pageUrl(path, { ...urlParams, ...changes }));
+  return [urlParams, updateUrlParams] as const;
 }

@@ -1,5 +1,5 @@
 import { createStore } from '../lib/store';
-import { manage } from './messages/admin';
+import { admin } from './messages/admin';
 import { common } from './messages/common';
 import { errors } from './messages/errors';
 import { imports } from './messages/imports';
@@ -11,10 +11,10 @@ import { student } from './messages/student';
 
 /** Each message is a pair: English, then Simplified Chinese. */
 const messages = {
+  ...admin,
   ...common,
   ...errors,
   ...imports,
-  ...manage,
   ...operations,
   ...problems,
   ...reports,
@@ -30,15 +30,15 @@ type ParamsOf<Text> = Text extends `${string}{${infer Placeholder}}${infer Rest}
 type Params<Key extends MessageKey> = ParamsOf<Messages[Key][number]>;
 
 /** The keys of messages that take no parameters. */
-export type PlainKey = { [Key in MessageKey]: [Params<Key>] extends [never] ? Key : never }[MessageKey];
+export type KeyWithoutParams = { [Key in MessageKey]: [Params<Key>] extends [never] ? Key : never }[MessageKey];
 
 export type Language = 'en' | 'zh-CN';
 
 const storageKey = 'fitledger.language';
-const preferred = localStorage.getItem(storageKey) ?? navigator.language;
+const preferredLanguage = localStorage.getItem(storageKey) ?? navigator.language;
 
-/** The app's root follows this, so that a change draws everything anew. */
-export const language = createStore<Language>(preferred.startsWith('zh') ? 'zh-CN' : 'en');
+/** The current language. `App` subscribes to it, so a change renders every page again. */
+export const language = createStore<Language>(preferredLanguage.startsWith('zh') ? 'zh-CN' : 'en');
 document.documentElement.lang = language.get();
 
 export function setLanguage(next: Language) {
@@ -51,30 +51,30 @@ export const isChinese = () => language.get() === 'zh-CN';
 
 type Values = Record<string, string | number>;
 
-/** Fills in `{name}`, and `{count|row|rows}`, which gives "1 row" or "2 rows". */
-export function fill(wording: string, values: Values = {}) {
-  return wording.replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, name: string, one?: string, many?: string) => {
+/** Replaces placeholders with values. `{name}` gives the value, and `{count|row|rows}` gives "1 row" or "2 rows". */
+export function interpolate(template: string, values: Values = {}) {
+  return template.replace(/\{(\w+)(?:\|(.*?)\|(.*?))?\}/g, (_, name: string, singular?: string, plural?: string) => {
     const value = values[name] ?? '';
     const text = typeof value === 'number' ? value.toLocaleString(language.get()) : value;
-    return one && many ? `${text} ${text === '1' ? one : many}` : text;
+    return singular && plural ? `${text} ${text === '1' ? singular : plural}` : text;
   });
 }
 
-/** Returns a message. The compiler checks its key and its parameters. */
+/** Returns a message in the current language. The compiler checks its key and its parameters. */
 export function t<Key extends MessageKey>(
   key: Key,
   ...values: [Params<Key>] extends [never] ? [] : [Record<Params<Key>, string | number>]
 ): string {
-  return fill(messages[key][isChinese() ? 1 : 0], values[0]);
+  return interpolate(messages[key][isChinese() ? 1 : 0], values[0]);
 }
 
-type Group = MessageKey extends infer Key ? (Key extends `${infer Name}.${string}` ? Name : never) : never;
+type KeyPrefix = MessageKey extends infer Key ? (Key extends `${infer Name}.${string}` ? Name : never) : never;
 
-/** Words a name that the server chose, such as a band or a reason, if the app knows it. */
-export function lookUp(group: Group, name: string, values?: Values): string | undefined {
-  const key = `${group}.${name}`;
-  return key in messages ? fill(messages[key as MessageKey][isChinese() ? 1 : 0], values) : undefined;
+/** Returns the message `prefix.name`, if there is one. Use it for names that come from the server, such as bands and reasons. */
+export function findMessage(prefix: KeyPrefix, name: string, values?: Values): string | undefined {
+  const key = `${prefix}.${name}`;
+  return key in messages ? interpolate(messages[key as MessageKey][isChinese() ? 1 : 0], values) : undefined;
 }
 
-/** Words a name that the server chose, or shows it as it is. */
-export const word = (group: Group, name: string) => lookUp(group, name) ?? name;
+/** Translates a name that comes from the server. A name with no message is returned unchanged. */
+export const translateName = (prefix: KeyPrefix, name: string) => findMessage(prefix, name) ?? name;

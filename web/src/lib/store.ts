@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
-/** Returns a value that lives outside React, and a hook that follows it. */
+/** Holds a value outside React. A component that calls `useValue` renders again when the value changes. */
 export function createStore<T>(value: T) {
   const listeners = new Set<() => void>();
   const get = () => value;

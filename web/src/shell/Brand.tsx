@@ -9,7 +9,7 @@ export function Brand() {
   );
 }
 
-/** Offers the other language, in that language. */
+/** Switches between English and Chinese. Its label is in the language that it switches to. */
 export function LanguageButton() {
   const other = isChinese() ? 'en' : 'zh-CN';
   return (

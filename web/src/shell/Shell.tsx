@@ -2,7 +2,7 @@ import { Component, type ComponentType, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { useCaller } from '../api/queries';
 import { signOut } from '../api/session';
-import { addressOf, useAddress } from '../domain/urlParams';
+import { pageUrl, useUrlParams } from '../domain/urlParams';
 import { CampaignsPage } from '../features/campaigns/CampaignsPage';
 import { ImportPage } from '../features/imports/ImportPage';
 import { OperationsPage } from '../features/operations/OperationsPage';
@@ -14,14 +14,14 @@ import { StandardsPage } from '../features/standards/StandardsPage';
 import { StudentPage } from '../features/student/StudentPage';
 import { TokensPage } from '../features/tokens/TokensPage';
 import type { Role } from '../generated/api';
-import { t, type PlainKey } from '../i18n';
+import { t, type KeyWithoutParams } from '../i18n';
 import { Card } from '../ui/layout';
-import { Empty, Failure } from '../ui/states';
+import { EmptyState, ErrorNotice } from '../ui/states';
 import { Brand, LanguageButton } from './Brand';
 
 interface Section {
   path: string;
-  name: PlainKey;
+  name: KeyWithoutParams;
   page: ComponentType;
 }
 
@@ -29,8 +29,8 @@ const reports: Section = { path: '/reports', name: 'nav.reports', page: ReportsP
 const results: Section = { path: '/results', name: 'nav.results', page: ResultsPage };
 const imports: Section = { path: '/import', name: 'nav.import', page: ImportPage };
 
-/** What each role is offered, its home first. The server, not this table, decides what a role may see. */
-const sectionsOf: Partial<Record<Role, Section[]>> = {
+/** Each role's menu. The first section is its home page. This is not access control: the server enforces that. */
+const sectionsByRole: Partial<Record<Role, Section[]>> = {
   ROLE_ADMIN: [
     reports,
     results,
@@ -48,14 +48,14 @@ const sectionsOf: Partial<Record<Role, Section[]>> = {
 export function Shell() {
   const caller = useCaller();
   const [path] = useLocation();
-  const [{ campaign, school }] = useAddress();
-  const sections = sectionsOf[caller.role] ?? [];
+  const [{ campaign, school }] = useUrlParams();
+  const sections = sectionsByRole[caller.role] ?? [];
   return (
     <>
-      <a className="skip" href="#content">
-        {t('skip')}
+      <a className="skip-link" href="#content">
+        {t('skipToContent')}
       </a>
-      <header className="top">
+      <header className="top-bar">
         <Link href="/">
           <Brand />
         </Link>
@@ -64,7 +64,7 @@ export function Shell() {
             {sections.map((section) => (
               <Link
                 key={section.path}
-                href={addressOf(section.path, { campaign, school })}
+                href={pageUrl(section.path, { campaign, school })}
                 aria-current={path === section.path ? 'page' : undefined}
               >
                 {t(section.name)}
@@ -84,7 +84,7 @@ export function Shell() {
       </header>
       <main id="content">
         <UnsavedNotice />
-        <Guard key={path}>
+        <ErrorBoundary key={path}>
           <Switch>
             {sections.map((section) => (
               <Route key={section.path} path={section.path}>
@@ -97,25 +97,25 @@ export function Shell() {
             </Route>
             <Route>
               <Card>
-                <Empty title={t('noPage')}>
+                <EmptyState title={t('pageNotFound')}>
                   <Link href="/">{t('home')}</Link>
-                </Empty>
+                </EmptyState>
               </Card>
             </Route>
           </Switch>
-        </Guard>
+        </ErrorBoundary>
       </main>
     </>
   );
 }
 
-/** Keeps a fault in one page from blanking the whole app. */
-class Guard extends Component<{ children: ReactNode }, { error?: unknown }> {
+/** Shows an error in place of a page that failed to render. Without it, React would blank the whole app. */
+class ErrorBoundary extends Component<{ children: ReactNode }, { error?: unknown }> {
   override state: { error?: unknown } = {};
 
   static getDerivedStateFromError = (error: unknown) => ({ error });
 
   override render() {
-    return this.state.error ? <Failure error={this.state.error} retry={() => location.reload()} /> : this.props.children;
+    return this.state.error ? <ErrorNotice error={this.state.error} retry={() => location.reload()} /> : this.props.children;
   }
 }

@@ -1,15 +1,15 @@
-import { signIn, tokenIn } from '../api/session';
+import { extractToken, signIn } from '../api/session';
 import { t } from '../i18n';
-import { fieldsOf } from '../ui/dialogs';
-import { Check, Input } from '../ui/fields';
+import { fieldReaderOf } from '../ui/dialogs';
+import { Checkbox, Input } from '../ui/fields';
 import { Notice } from '../ui/states';
 import { Brand, LanguageButton } from './Brand';
 
-export function SignIn({ refused }: { refused: boolean }) {
+export function SignIn({ tokenRejected }: { tokenRejected: boolean }) {
   return (
-    <main className="alone">
+    <main className="narrow">
       <title>{`${t('signIn')} · Fitledger`}</title>
-      <div className="between">
+      <div className="space-between">
         <Brand />
         <LanguageButton />
       </div>
@@ -17,17 +17,17 @@ export function SignIn({ refused }: { refused: boolean }) {
         className="card"
         onSubmit={(event) => {
           event.preventDefault();
-          const field = fieldsOf(event.currentTarget);
-          signIn(tokenIn(field('token')), field('remember') !== '');
+          const field = fieldReaderOf(event.currentTarget);
+          signIn(extractToken(field('token')), field('remember') !== '');
         }}
       >
         <div>
           <h1>{t('signIn')}</h1>
-          <p className="muted">{t('signIn.lead')}</p>
+          <p className="muted">{t('signIn.subtitle')}</p>
         </div>
-        {refused && <Notice tone="danger">{t('signIn.refused')}</Notice>}
+        {tokenRejected && <Notice tone="danger">{t('signIn.tokenRejected')}</Notice>}
         <Input label={t('signIn.token')} name="token" type="password" autoComplete="current-password" required autoFocus />
-        <Check label={t('signIn.remember')} name="remember" />
+        <Checkbox label={t('signIn.remember')} name="remember" />
         <button className="primary">{t('signIn')}</button>
       </form>
       <p className="muted">{t('signIn.help')}</p>

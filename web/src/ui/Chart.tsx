@@ -1,6 +1,6 @@
 import { lazy, Suspense, type ComponentProps } from 'react';
 
-// The chart library is a third of the app, and no page needs it for its first words.
+// The chart library is a third of the app's size. It loads lazily, so that a page's text does not wait for it.
 const ChartCanvas = lazy(() => import('./ChartCanvas'));
 
 export function Chart(props: ComponentProps<typeof ChartCanvas>) {

@@ -41,11 +41,11 @@ interface Props {
   labels: string[];
   series: Series[];
   format: (value: number) => string;
-  /** Values that the axis covers at least, so that a small change does not look large. */
+  /** The y axis covers at least this range, so that a small change does not look large. */
   range?: [number, number];
 }
 
-// Lines differ in their points too, for those who cannot tell the colours apart.
+// Each line has its own point shape, for people who cannot tell the colours apart.
 const pointStyles: PointStyle[] = ['circle', 'rect', 'triangle'];
 
 /** A chart, with the same figures in a table for screen readers. */
@@ -77,7 +77,7 @@ export default function ChartCanvas({ type, title, labels, series, format, range
             suggestedMin: range?.[0],
             suggestedMax: range?.[1],
             border: { display: false },
-            grid: { color: style.getPropertyValue('--line') },
+            grid: { color: style.getPropertyValue('--border') },
             ticks: { maxTicksLimit: 6, precision: 0, callback: (value) => format(Number(value)) },
           },
         },
@@ -88,16 +88,17 @@ export default function ChartCanvas({ type, title, labels, series, format, range
       },
     });
   });
-  const content = JSON.stringify([type, labels, series, language.get()]);
+  // Compared as text, because the arrays are new on every render.
+  const contentKey = JSON.stringify([type, labels, series, language.get()]);
   useEffect(() => {
     const chart = canvas.current && draw(canvas.current);
     return () => chart?.destroy();
-  }, [content]);
+  }, [contentKey]);
 
   return (
     <figure className="chart">
       <canvas ref={canvas} aria-hidden="true" />
-      <div className="unseen">
+      <div className="visually-hidden">
         <Table
           rows={labels.map((label, i) => ({ label, i }))}
           columns={[

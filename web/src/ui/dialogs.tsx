@@ -3,28 +3,28 @@ import { useEffect, useId, useRef, useState, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
 import { t } from '../i18n';
 import { Icon, type IconName } from './Icon';
-import { Failure } from './states';
+import { ErrorNotice } from './states';
 
 interface DialogProps {
   title: string;
-  lead?: string;
+  subtitle?: string;
   wide?: boolean;
   onClose: () => void;
   children?: ReactNode;
 }
 
-/** A modal dialog, open for as long as it is drawn. The focus then goes back to where it was. */
-export function Dialog({ title, lead, wide, onClose, children }: DialogProps) {
+/** A modal dialog that is open while it is mounted. When it unmounts, the focus returns to where it was before. */
+export function Dialog({ title, subtitle, wide, onClose, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => {
-    const opener = document.activeElement;
+    const previouslyFocused = document.activeElement;
     ref.current?.showModal();
     return () => {
-      if (opener instanceof HTMLElement) opener.focus();
+      if (previouslyFocused instanceof HTMLElement) previouslyFocused.focus();
     };
   }, []);
-  // Outside the page, it takes on no table's styles and lies inside no other form.
+  // The portal keeps the dialog from inheriting a table's styles or being nested in another form.
   return createPortal(
     <dialog
       ref={ref}
@@ -34,7 +34,7 @@ export function Dialog({ title, lead, wide, onClose, children }: DialogProps) {
     >
       <header>
         <h2 id={id}>{title}</h2>
-        {lead && <p className="muted">{lead}</p>}
+        {subtitle && <p className="muted">{subtitle}</p>}
       </header>
       {children}
       <button type="button" className="quiet close" aria-label={t('close')} onClick={onClose}>
@@ -45,10 +45,10 @@ export function Dialog({ title, lead, wide, onClose, children }: DialogProps) {
   );
 }
 
-/** Returns the trimmed text of a form's field, or '' if it has none. */
-export type Fields = (name: string) => string;
+/** Returns the trimmed text of the form field with this name, or '' if there is no such field. */
+export type FieldReader = (name: string) => string;
 
-export function fieldsOf(form: HTMLFormElement): Fields {
+export function fieldReaderOf(form: HTMLFormElement): FieldReader {
   const data = new FormData(form);
   return (name) => {
     const value = data.get(name);
@@ -57,38 +57,48 @@ export function fieldsOf(form: HTMLFormElement): Fields {
 }
 
 export interface FormProps extends DialogProps {
-  submit: string;
-  cancel?: string;
+  submitLabel: string;
+  cancelLabel?: string;
   danger?: boolean;
-  /** The dialog closes once this succeeds, and shows the error if it fails. */
-  onSubmit: (field: Fields) => Promise<unknown>;
-  /** Called after a success, in place of onClose. */
-  onDone?: () => void;
-  /** A further button, set apart from the others. */
-  aside?: ReactNode;
+  /** If this succeeds, the dialog closes. If it fails, the dialog shows the error. */
+  onSubmit: (field: FieldReader) => Promise<unknown>;
+  /** Do not call `onClose` after a successful submit, because `onSubmit` decides what is shown next. */
+  keepOpen?: boolean;
+  /** An extra button in the footer, set apart from Cancel and Submit. */
+  extraButton?: ReactNode;
 }
 
-export function FormDialog({ submit, cancel, danger, onSubmit, onDone, aside, children, ...dialog }: FormProps) {
-  // useMutation passes arguments of its own, which a handler would take for its optional ones.
-  const saving = useMutation({ mutationFn: (field: Fields) => onSubmit(field) });
+export function FormDialog({
+  submitLabel,
+  cancelLabel,
+  danger,
+  onSubmit,
+  keepOpen,
+  extraButton,
+  children,
+  ...dialog
+}: FormProps) {
+  // useMutation passes a second argument. The wrapper drops it, so that it cannot fill an optional parameter of onSubmit.
+  const mutation = useMutation({ mutationFn: (field: FieldReader) => onSubmit(field) });
   return (
     <Dialog {...dialog}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          event.stopPropagation(); // React would pass it on to the form that opened this one
-          if (!saving.isPending) saving.mutate(fieldsOf(event.currentTarget), { onSuccess: onDone ?? dialog.onClose });
+          event.stopPropagation(); // React bubbles events through portals, which would also submit a parent dialog's form
+          if (!mutation.isPending)
+            mutation.mutate(fieldReaderOf(event.currentTarget), { onSuccess: keepOpen ? undefined : dialog.onClose });
         }}
       >
         {children}
-        <Failure error={saving.error} />
+        <ErrorNotice error={mutation.error} />
         <footer>
-          {aside && <span className="aside">{aside}</span>}
+          {extraButton && <span className="extra-button">{extraButton}</span>}
           <button type="button" onClick={dialog.onClose}>
-            {cancel ?? t('cancel')}
+            {cancelLabel ?? t('cancel')}
           </button>
-          <button className={danger ? 'danger' : 'primary'} aria-busy={saving.isPending}>
-            {submit}
+          <button className={danger ? 'danger' : 'primary'} aria-busy={mutation.isPending}>
+            {submitLabel}
           </button>
         </footer>
       </form>
@@ -96,60 +106,76 @@ export function FormDialog({ submit, cancel, danger, onSubmit, onDone, aside, ch
   );
 }
 
-interface Look {
+interface ButtonProps {
   label: string;
   icon?: IconName;
-  /** `bare` is quiet, and shows the icon alone. */
-  look?: 'primary' | 'quiet' | 'bare';
+  /** `quiet` has no border. `iconOnly` is like `quiet`, and shows the label only as a tooltip. */
+  variant?: 'primary' | 'quiet' | 'iconOnly';
   disabled?: boolean;
 }
 
-function Button({ label, icon, look, disabled, busy, onClick }: Look & { busy?: boolean; onClick: () => unknown }) {
-  const bare = look === 'bare';
+function Button({ label, icon, variant, disabled, busy, onClick }: ButtonProps & { busy?: boolean; onClick: () => unknown }) {
+  const iconOnly = variant === 'iconOnly';
   return (
     <button
       type="button"
-      className={bare ? 'quiet' : look}
-      title={bare ? label : undefined}
+      className={iconOnly ? 'quiet' : variant}
+      title={iconOnly ? label : undefined}
       disabled={disabled}
       aria-busy={busy}
       onClick={onClick}
     >
       {icon && <Icon name={icon} />}
-      {!bare && label}
+      {!iconOnly && label}
     </button>
   );
 }
 
 /** A button that opens a dialog. */
-export function Opener({ label, icon, look, disabled, children }: Look & { children: (close: () => void) => ReactNode }) {
+export function DialogButton({
+  label,
+  icon,
+  variant,
+  disabled,
+  children,
+}: ButtonProps & { children: (close: () => void) => ReactNode }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button {...{ label, icon, look, disabled }} onClick={() => setOpen(true)} />
+      <Button {...{ label, icon, variant, disabled }} onClick={() => setOpen(true)} />
       {open && children(() => setOpen(false))}
     </>
   );
 }
 
-/** A button that opens a form, or a confirmation. Its label serves as the title and on the submit button, unless they are given. */
-export function FormButton({ label, icon, look, disabled, ...form }: Look & Partial<FormProps> & Pick<FormProps, 'onSubmit'>) {
+/** A button that opens a form or a confirmation in a dialog. `title` and `submitLabel` default to the button's label. */
+export function FormButton({
+  label,
+  icon,
+  variant,
+  disabled,
+  ...form
+}: ButtonProps & Partial<FormProps> & Pick<FormProps, 'onSubmit'>) {
   return (
-    <Opener {...{ label, icon, look, disabled }}>
-      {(close) => <FormDialog title={label} submit={label} {...form} onClose={close} />}
-    </Opener>
+    <DialogButton {...{ label, icon, variant, disabled }}>
+      {(close) => <FormDialog title={label} submitLabel={label} {...form} onClose={close} />}
+    </DialogButton>
   );
 }
 
-/** A button that acts at once. It shows that it is busy, and why it failed. */
-export function ActionButton({ label, icon, look, disabled, action }: Look & { action: () => Promise<unknown> }) {
-  const acting = useMutation({ mutationFn: () => action() });
+/** A button that runs `action` without a confirmation. It shows a spinner meanwhile, and any error in a dialog. */
+export function ActionButton({ label, icon, variant, disabled, action }: ButtonProps & { action: () => Promise<unknown> }) {
+  const mutation = useMutation({ mutationFn: () => action() });
   return (
     <>
-      <Button {...{ label, icon, look, disabled }} busy={acting.isPending} onClick={() => acting.isPending || acting.mutate()} />
-      {acting.error && (
-        <Dialog title={label} onClose={acting.reset}>
-          <Failure error={acting.error} />
+      <Button
+        {...{ label, icon, variant, disabled }}
+        busy={mutation.isPending}
+        onClick={() => mutation.isPending || mutation.mutate()}
+      />
+      {mutation.error && (
+        <Dialog title={label} onClose={mutation.reset}>
+          <ErrorNotice error={mutation.error} />
         </Dialog>
       )}
     </>

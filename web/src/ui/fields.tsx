@@ -20,7 +20,7 @@ export type Option<T> = readonly [value: T, label: string];
 
 interface SelectProps<T> extends Labelled {
   options: readonly Option<T>[];
-  /** With `value` and `onChange` the caller holds the choice. With `name` its form does. */
+  /** Pass `value` and `onChange` for a controlled select, or `name` for one that is read when its form is submitted. */
   value?: T;
   onChange?: (value: T) => void;
   name?: string;
@@ -54,13 +54,19 @@ export function Select<T extends string | number>({ label, hint, options, onChan
   );
 }
 
-export function Check({ label, ...input }: Pick<Labelled, 'label'> & ComponentProps<'input'>) {
+type CheckboxProps = Pick<Labelled, 'label'> & ComponentProps<'input'>;
+
+export function Checkbox({ label, ...input }: CheckboxProps) {
   return (
-    <label className="check">
+    <label className="checkbox">
       <input type="checkbox" {...input} />
       {label}
     </label>
   );
+}
+
+export function Radio(props: CheckboxProps) {
+  return <Checkbox type="radio" {...props} />;
 }
 
 interface TabsProps<T> {
@@ -70,7 +76,7 @@ interface TabsProps<T> {
   onChange: (value: T) => void;
 }
 
-/** A choice among a few, all in view. */
+/** A row of buttons, of which one is selected. */
 export function Tabs<T extends string>({ label, options, value, onChange }: TabsProps<T>) {
   return (
     <div className="tabs" role="group" aria-label={label}>

@@ -3,21 +3,21 @@ import type { Tone } from './states';
 
 interface PageProps {
   title: string;
-  /** The title for the browser's tab and history, where the heading is a student's name. */
+  /** Replaces `title` in the browser's tab and history. Set it when `title` is a student's name. */
   tabTitle?: string;
-  lead?: ReactNode;
+  subtitle?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Page({ title, tabTitle = title, lead, actions, children }: PageProps) {
+export function Page({ title, tabTitle = title, subtitle, actions, children }: PageProps) {
   return (
     <>
       <title>{`${tabTitle} · Fitledger`}</title>
-      <header className="page-head">
+      <header className="page-header">
         <div>
           <h1>{title}</h1>
-          {lead && <div className="muted">{lead}</div>}
+          {subtitle && <div className="muted">{subtitle}</div>}
         </div>
         {actions && <div className="actions">{actions}</div>}
       </header>
@@ -54,7 +54,7 @@ export function Card({
   );
 }
 
-/** One figure of a `<dl className="tiles">`. */
+/** Shows one figure with its label. It belongs inside a `<dl className="tiles">`. */
 export function Tile({ label, value, note, tone }: { label: string; value: string; note?: ReactNode; tone?: Tone }) {
   return (
     <div className={`tile ${tone ?? ''}`} role="group" aria-label={label}>
@@ -70,4 +70,3 @@ export function Tile({ label, value, note, tone }: { label: string; value: strin
 export function Badge({ tone, children }: { tone?: Tone; children: ReactNode }) {
   return <span className={`badge ${tone ?? ''}`}>{children}</span>;
 }
-

@@ -9,7 +9,7 @@ export function Pager({ paging }: { paging: Paging }) {
       <button type="button" disabled={!paging.previous} onClick={paging.previous}>
         {t('previous')}
       </button>
-      <span className="muted">{t('page', { number: paging.number })}</span>
+      <span className="muted">{t('page', { number: paging.pageNumber })}</span>
       <button type="button" disabled={!paging.next} onClick={paging.next}>
         {t('next')}
       </button>
@@ -17,15 +17,15 @@ export function Pager({ paging }: { paging: Paging }) {
   );
 }
 
-/** Pages through rows that are all at hand. */
-export function usePagesOf<Row>(all: Row[], size: number) {
-  const [wanted, setPage] = useState(0);
-  const last = Math.max(Math.ceil(all.length / size) - 1, 0);
-  const page = Math.min(wanted, last);
+/** Splits rows that are already loaded into pages. */
+export function usePagedRows<Row>(allRows: Row[], pageSize: number) {
+  const [requestedPage, setPage] = useState(0);
+  const lastPage = Math.max(Math.ceil(allRows.length / pageSize) - 1, 0);
+  const page = Math.min(requestedPage, lastPage);
   const paging: Paging = {
-    number: page + 1,
+    pageNumber: page + 1,
     previous: page > 0 ? () => setPage(page - 1) : undefined,
-    next: page < last ? () => setPage(page + 1) : undefined,
+    next: page < lastPage ? () => setPage(page + 1) : undefined,
   };
-  return { rows: all.slice(page * size, (page + 1) * size), paging };
+  return { rows: allRows.slice(page * pageSize, (page + 1) * pageSize), paging };
 }

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { t } from '../i18n';
-import { explain } from '../i18n/format';
+import { describeError } from '../i18n/format';
 import { Icon } from './Icon';
 
 export type Tone = 'info' | 'success' | 'warning' | 'danger';
@@ -17,9 +17,9 @@ export function Notice({ tone = 'info', children, action }: { tone?: Tone; child
 }
 
 /** Shows an error, if there is one. */
-export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }) {
+export function ErrorNotice({ error, retry }: { error: unknown; retry?: () => unknown }) {
   if (!error) return null;
-  const { text, detail } = explain(error);
+  const { text, detail } = describeError(error);
   return (
     <Notice
       tone="danger"
@@ -47,7 +47,7 @@ export function Loading() {
   );
 }
 
-export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+export function EmptyState({ title, children }: { title: string; children?: ReactNode }) {
   return (
     <div className="empty">
       <Icon name="empty" />
@@ -57,11 +57,11 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
   );
 }
 
-/** Shows a query's data, or that it is loading, or why it failed. Data stays up when a later fetch fails. */
-export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
+/** Shows a query's data, a loading placeholder or the error. If a refetch fails, the old data stays below the error. */
+export function WithQuery<T>({ query, children }: { query: UseQueryResult<T>; children: (data: T) => ReactNode }) {
   return (
     <>
-      <Failure error={query.error} retry={query.refetch} />
+      <ErrorNotice error={query.error} retry={query.refetch} />
       {query.data !== undefined ? children(query.data) : !query.error && <Loading />}
     </>
   );

@@ -1,54 +1,54 @@
 import { Link, useLocation } from 'wouter';
-import { answer, api } from '../../api/client';
-import { refetch, useCampaigns, usePages, useStandards } from '../../api/queries';
-import { addressOf } from '../../domain/urlParams';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, useCampaigns, usePagedQuery, useStandards } from '../../api/queries';
+import { pageUrl } from '../../domain/urlParams';
 import type { Campaign } from '../../generated/api';
 import { t } from '../../i18n';
-import { day, moment } from '../../i18n/format';
-import { Dialog, FormButton, Opener, type Fields } from '../../ui/dialogs';
+import { formatDate, formatTime } from '../../i18n/format';
+import { Dialog, DialogButton, FormButton, type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
 import { Badge, Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
-import { Empty, Loaded } from '../../ui/states';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
 
 export function CampaignsPage() {
   const campaigns = useCampaigns();
-  const create = async (field: Fields) => {
-    await answer(api.POST('/v1/campaigns', { body: { name: field('name'), date: field('date'), standard: field('standard') } }));
-    await refetch('campaigns');
+  const create = async (field: FieldReader) => {
+    await unwrap(api.POST('/v1/campaigns', { body: { name: field('name'), date: field('date'), standard: field('standard') } }));
+    await invalidateQueries('campaigns');
   };
   return (
     <Page
       title={t('nav.campaigns')}
-      lead={t('campaigns.lead')}
+      subtitle={t('campaigns.subtitle')}
       actions={
-        <FormButton label={t('campaigns.new')} icon="add" look="primary" submit={t('create')} onSubmit={create}>
+        <FormButton label={t('campaigns.new')} icon="add" variant="primary" submitLabel={t('create')} onSubmit={create}>
           <Input label={t('name')} name="name" required />
           <Input label={t('date')} hint={t('campaigns.dateHint')} name="date" type="date" required />
-          <StandardSelect usual={campaigns.data?.[0]?.standard} />
+          <StandardSelect defaultStandard={campaigns.data?.[0]?.standard} />
         </FormButton>
       }
     >
       <Card>
-        <Loaded query={campaigns}>
+        <WithQuery query={campaigns}>
           {(rows) =>
             rows.length === 0 ? (
-              <Empty title={t('campaign.none')} />
+              <EmptyState title={t('campaign.none')} />
             ) : (
               <Table
-                stacks
+                stackOnPhone
                 rows={rows}
                 rowKey={({ id }) => id}
                 columns={[
                   {
                     title: t('name'),
                     kind: 'wide',
-                    cell: ({ id, name }) => <Link href={addressOf('/reports', { campaign: id })}>{name}</Link>,
+                    cell: ({ id, name }) => <Link href={pageUrl('/reports', { campaign: id })}>{name}</Link>,
                   },
                   { title: 'ID', kind: 'number', cell: ({ id }) => id },
-                  { title: t('date'), cell: ({ date }) => day(date) },
+                  { title: t('date'), cell: ({ date }) => formatDate(date) },
                   { title: t('standard'), cell: ({ standard }) => standard },
                   { title: t('state'), cell: ({ locked }) => <LockBadge locked={locked} /> },
                   { title: t('actions'), kind: 'actions', cell: (campaign) => <Actions campaign={campaign} /> },
@@ -56,7 +56,7 @@ export function CampaignsPage() {
               />
             )
           }
-        </Loaded>
+        </WithQuery>
       </Card>
     </Page>
   );
@@ -73,87 +73,87 @@ function LockBadge({ locked }: { locked: boolean }) {
   );
 }
 
-function StandardSelect({ usual }: { usual?: string }) {
+function StandardSelect({ defaultStandard }: { defaultStandard?: string }) {
   return (
-    <Loaded query={useStandards()}>
+    <WithQuery query={useStandards()}>
       {(standards) => (
         <Select
           label={t('standard')}
           name="standard"
-          defaultValue={usual}
+          defaultValue={defaultStandard}
           options={standards.map(({ ref, title }) => [ref, `${ref} ${title}`])}
         />
       )}
-    </Loaded>
+    </WithQuery>
   );
 }
 
 function Actions({ campaign }: { campaign: Campaign }) {
   const [, navigate] = useLocation();
   const params = { path: { campaign_id: campaign.id } };
-  const verb = campaign.locked ? 'reopen' : 'lock';
-  const rename = async (field: Fields) => {
-    await answer(api.PATCH('/v1/campaigns/{campaign_id}', { params, body: { name: field('name') } }));
-    await refetch('campaigns');
+  const lockAction = campaign.locked ? 'reopen' : 'lock';
+  const rename = async (field: FieldReader) => {
+    await unwrap(api.PATCH('/v1/campaigns/{campaign_id}', { params, body: { name: field('name') } }));
+    await invalidateQueries('campaigns');
   };
-  const toggle = async (field: Fields) => {
-    await answer(api.POST(`/v1/campaigns/{campaign_id}:${verb}`, { params, body: { reason: field('reason') } }));
-    await refetch('campaigns');
+  const toggleLock = async (field: FieldReader) => {
+    await unwrap(api.POST(`/v1/campaigns/{campaign_id}:${lockAction}`, { params, body: { reason: field('reason') } }));
+    await invalidateQueries('campaigns');
   };
-  const rescore = async (field: Fields) => {
-    await answer(
+  const rescore = async (field: FieldReader) => {
+    await unwrap(
       api.POST('/v1/campaigns/{campaign_id}:rescore', { params, body: { standard: field('standard'), reason: field('reason') } }),
     );
-    await refetch('campaigns');
+    await invalidateQueries('campaigns');
     navigate('/operations');
   };
   const reason = <Input label={t('reason')} name="reason" maxLength={500} />;
   return (
     <>
-      <FormButton label={t('campaigns.rename')} look="quiet" submit={t('save')} onSubmit={rename}>
+      <FormButton label={t('campaigns.rename')} variant="quiet" submitLabel={t('save')} onSubmit={rename}>
         <Input label={t('name')} name="name" defaultValue={campaign.name} required />
       </FormButton>
       <FormButton
-        label={t(`campaigns.${verb}`)}
-        look="quiet"
-        lead={t(`campaigns.${verb}Note`, { name: campaign.name })}
-        onSubmit={toggle}
+        label={t(`campaigns.${lockAction}`)}
+        variant="quiet"
+        subtitle={t(`campaigns.${lockAction}Note`, { name: campaign.name })}
+        onSubmit={toggleLock}
       >
         {reason}
       </FormButton>
       <FormButton
         label={t('campaigns.rescore')}
-        look="quiet"
-        lead={t('campaigns.rescoreNote', { name: campaign.name })}
+        variant="quiet"
+        subtitle={t('campaigns.rescoreNote', { name: campaign.name })}
         disabled={campaign.locked}
         onSubmit={rescore}
       >
-        <StandardSelect usual={campaign.standard} />
+        <StandardSelect defaultStandard={campaign.standard} />
         {reason}
       </FormButton>
-      <Opener label={t('history')} look="quiet">
-        {(close) => <Changes campaign={campaign} onClose={close} />}
-      </Opener>
+      <DialogButton label={t('history')} variant="quiet">
+        {(close) => <HistoryDialog campaign={campaign} onClose={close} />}
+      </DialogButton>
     </>
   );
 }
 
-function Changes({ campaign, onClose }: { campaign: Campaign; onClose: () => void }) {
-  const { query, paging } = usePages(
+function HistoryDialog({ campaign, onClose }: { campaign: Campaign; onClose: () => void }) {
+  const { query, paging } = usePagedQuery(
     ['campaigns', campaign.id, 'changes'],
     10,
     (page) => api.GET('/v1/campaigns/{campaign_id}/changes', { params: { path: { campaign_id: campaign.id }, query: page } }),
     (page) => page.changes,
   );
   return (
-    <Dialog title={t('history')} lead={campaign.name} wide onClose={onClose}>
-      <Loaded query={query}>
+    <Dialog title={t('history')} subtitle={campaign.name} wide onClose={onClose}>
+      <WithQuery query={query}>
         {({ rows }) => (
           <Table
-            stacks
+            stackOnPhone
             rows={rows}
             columns={[
-              { title: t('time'), cell: (change) => moment(change.change_time) },
+              { title: t('time'), cell: (change) => formatTime(change.change_time) },
               { title: t('state'), cell: ({ locked }) => <LockBadge locked={locked} /> },
               { title: t('standard'), cell: ({ standard }) => standard },
               { title: t('by'), cell: ({ actor }) => actor },
@@ -161,7 +161,7 @@ function Changes({ campaign, onClose }: { campaign: Campaign; onClose: () => voi
             ]}
           />
         )}
-      </Loaded>
+      </WithQuery>
       <Pager paging={paging} />
     </Dialog>
   );

@@ -3,50 +3,50 @@ import { t } from '../../i18n';
 import { Icon } from '../../ui/Icon';
 
 interface Props {
-  /** Why no file can be taken now, or ''. */
-  obstacle: string;
+  /** Why the drop zone is disabled, or '' if it is enabled. */
+  disabledReason: string;
   busy: boolean;
   onFile: (file: File) => void;
 }
 
-export function DropZone({ obstacle, busy, onFile }: Props) {
-  const [over, setOver] = useState(false);
-  const [several, setSeveral] = useState(false);
-  const disabled = !!obstacle || busy;
-  const take = (files: FileList | null) => {
-    const [file, second] = files ?? [];
-    setSeveral(!!second);
-    if (file && !second && !disabled) onFile(file);
+export function DropZone({ disabledReason, busy, onFile }: Props) {
+  const [isDraggedOver, setIsDraggedOver] = useState(false);
+  const [tooManyFiles, setTooManyFiles] = useState(false);
+  const disabled = !!disabledReason || busy;
+  const acceptFiles = (files: FileList | null) => {
+    const [file, secondFile] = files ?? [];
+    setTooManyFiles(!!secondFile);
+    if (file && !secondFile && !disabled) onFile(file);
   };
   return (
     <label
-      className={over && !disabled ? 'drop over' : 'drop'}
+      className={isDraggedOver && !disabled ? 'drop-zone drag-over' : 'drop-zone'}
       onDragOver={(event) => {
         event.preventDefault();
-        setOver(true);
+        setIsDraggedOver(true);
       }}
-      onDragLeave={() => setOver(false)}
+      onDragLeave={() => setIsDraggedOver(false)}
       onDrop={(event) => {
         event.preventDefault();
-        setOver(false);
-        take(event.dataTransfer.files);
+        setIsDraggedOver(false);
+        acceptFiles(event.dataTransfer.files);
       }}
     >
       <Icon name="upload" />
-      <strong>{busy ? t('import.uploading') : obstacle || t('import.drop')}</strong>
+      <strong>{busy ? t('import.uploading') : disabledReason || t('import.drop')}</strong>
       {busy ? <progress /> : <span className="muted">{t('import.formats')}</span>}
-      {several && (
-        <span className="failing" role="alert">
+      {tooManyFiles && (
+        <span className="danger-text" role="alert">
           {t('import.oneFile')}
         </span>
       )}
       <input
         type="file"
-        className="unseen"
+        className="visually-hidden"
         disabled={disabled}
         onChange={(event) => {
-          take(event.target.files);
-          event.target.value = ''; // so that the same file, once mended, can be chosen again
+          acceptFiles(event.target.files);
+          event.target.value = ''; // otherwise choosing the same file again, after fixing it, fires no change event
         }}
       />
     </label>

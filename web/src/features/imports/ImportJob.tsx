@@ -1,62 +1,71 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
-import { allPages, answer, api, ApiError, asFile, saveFile } from '../../api/client';
+import { api, ApiError, downloadOptions, fetchAllPages, saveFile, unwrap } from '../../api/client';
 import { hasEnded, useJob } from '../../api/jobs';
 import { JobProgress } from '../../domain/JobProgress';
-import { addressOf } from '../../domain/urlParams';
+import { pageUrl } from '../../domain/urlParams';
 import type { ImportDetails, Job, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { number } from '../../i18n/format';
+import { formatNumber } from '../../i18n/format';
 import { ActionButton } from '../../ui/dialogs';
 import { Card, Tile } from '../../ui/layout';
-import { Failure, Loaded, Notice } from '../../ui/states';
+import { ErrorNotice, Notice, WithQuery } from '../../ui/states';
 import { Problems } from './Problems';
 import { Questions } from './Questions';
 import { Sheets } from './Sheets';
 import type { Answers } from './upload';
 
-/** What can be done with a dry run whose file is still at hand. */
-export interface Check {
+/** The actions on a dry run. They exist only while the page still has the file in memory. */
+export interface DryRunActions {
   answers: Answers;
-  again: (answers: Answers) => void;
+  /** Repeats the dry run with other answers. */
+  repeat: (answers: Answers) => void;
+  /** Imports the file for real. */
   confirm: () => void;
 }
 
 interface Props {
   standard: Standard;
-  check?: Check;
+  dryRunActions?: DryRunActions;
   busy: boolean;
-  onLeave: () => void;
+  onChooseAnotherFile: () => void;
 }
 
-/** An import or its dry run: its progress, and then its outcome. */
+/** Shows the progress of an import or a dry run, and then its outcome. */
 export function ImportJob({ id, ...props }: Props & { id: string }) {
   return (
-    <Loaded query={useJob(id)}>
+    <WithQuery query={useJob(id)}>
       {(job) =>
         hasEnded(job) && job.import ? (
           <Outcome job={job} details={job.import} {...props} />
         ) : (
-          <Card title={job.title} note={t(job.import?.options?.dry_run ? 'import.nothingSaved' : 'import.mayLeave')}>
+          <Card title={job.title} note={t(job.import?.options?.dry_run ? 'import.nothingSaved' : 'import.runsInBackground')}>
             <JobProgress job={job} />
           </Card>
         )
       }
-    </Loaded>
+    </WithQuery>
   );
 }
 
-function Outcome({ job, details, standard, check, busy, onLeave }: Props & { job: Job; details: ImportDetails }) {
+function Outcome({
+  job,
+  details,
+  standard,
+  dryRunActions,
+  busy,
+  onChooseAnotherFile,
+}: Props & { job: Job; details: ImportDetails }) {
   const path = { job_id: job.id };
   const findings = useQuery({
-    queryKey: ['findings', job.id],
+    queryKey: ['importFindings', job.id],
     queryFn: async () => {
       const [sheets, problems] = await Promise.all([
-        allPages(
+        fetchAllPages(
           (query) => api.GET('/v1/imports/{job_id}/sheets', { params: { path, query } }),
           (page) => page.sheets,
         ),
-        allPages(
+        fetchAllPages(
           (query) => api.GET('/v1/imports/{job_id}/problems', { params: { path, query } }),
           (page) => page.problems,
         ),
@@ -67,16 +76,16 @@ function Outcome({ job, details, standard, check, busy, onLeave }: Props & { job
     enabled: job.state !== 'JOB_STATE_CANCELLED',
   });
   const downloadErrors = async () => {
-    const file = await answer(api.GET('/v1/imports/{job_id}/errorWorkbook', { params: { path }, ...asFile }));
+    const file = await unwrap(api.GET('/v1/imports/{job_id}/errorWorkbook', { params: { path }, ...downloadOptions }));
     saveFile(file, `${job.title.replace(/\.\w+$/, '')} ${t('import.errorsFile')}.xlsx`);
   };
 
   const dryRun = !!details.options?.dry_run;
   const succeeded = job.state === 'JOB_STATE_SUCCEEDED';
-  const wasRead = details.rows_accepted + details.rows_rejected > 0;
-  const answerable = check && findings.data?.problems.some(({ option }) => option);
-  const ending = job.state === 'JOB_STATE_CANCELLED' ? 'stopped' : answerable ? 'needsAnswer' : 'failed';
-  const title = t(`import.${succeeded ? (dryRun ? 'checked' : 'done') : ending}`);
+  const hasRows = details.rows_accepted + details.rows_rejected > 0;
+  const needsAnswer = dryRunActions && findings.data?.problems.some(({ option }) => option);
+  const failure = job.state === 'JOB_STATE_CANCELLED' ? 'stopped' : needsAnswer ? 'needsAnswer' : 'failed';
+  const title = t(`import.${succeeded ? (dryRun ? 'checked' : 'done') : failure}`);
   return (
     <>
       <Card
@@ -84,38 +93,38 @@ function Outcome({ job, details, standard, check, busy, onLeave }: Props & { job
         note={dryRun ? `${job.title} · ${t('import.nothingSaved')}` : job.title}
         actions={
           <>
-            <button type="button" onClick={onLeave}>
-              {t('import.another')}
+            <button type="button" onClick={onChooseAnotherFile}>
+              {t('import.chooseAnother')}
             </button>
-            {check && succeeded && details.rows_accepted > 0 && (
-              <button type="button" className="primary" aria-busy={busy} onClick={check.confirm}>
+            {dryRunActions && succeeded && details.rows_accepted > 0 && (
+              <button type="button" className="primary" aria-busy={busy} onClick={dryRunActions.confirm}>
                 {t('import.confirm', { count: details.rows_accepted })}
               </button>
             )}
             {!dryRun && details.rows_accepted > 0 && (
-              <Link className="button primary" href={addressOf('/results', { campaign: job.campaign_id, school: job.school_id })}>
+              <Link className="button primary" href={pageUrl('/results', { campaign: job.campaign_id, school: job.school_id })}>
                 {t('import.seeResults')}
               </Link>
             )}
           </>
         }
       >
-        {wasRead && <Counts details={details} dryRun={dryRun} />}
-        {/* A refused file's problems say more than its job's error. */}
-        {job.state === 'JOB_STATE_FAILED' && (wasRead || details.error_count === 0) && (
-          <Failure error={job.error && ApiError.of(job.error)} />
+        {hasRows && <Counts details={details} dryRun={dryRun} />}
+        {/* If the whole file was rejected, the list of problems explains why better than the job's error does. */}
+        {job.state === 'JOB_STATE_FAILED' && (hasRows || details.error_count === 0) && (
+          <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} />
         )}
         {!succeeded && !dryRun && details.rows_accepted > 0 && <Notice tone="warning">{t('import.partial')}</Notice>}
         {succeeded && details.sheets_rejected > 0 && (
           <Notice tone="danger">{t('import.sheetsRejected', { count: details.sheets_rejected })}</Notice>
         )}
-        {dryRun && !check && <Notice>{t('import.chooseAgain')}</Notice>}
-        {check && findings.data && (
-          <Questions check={check} busy={busy} details={details} standard={standard} {...findings.data} />
+        {dryRun && !dryRunActions && <Notice>{t('import.chooseAgain')}</Notice>}
+        {dryRunActions && findings.data && (
+          <Questions dryRunActions={dryRunActions} busy={busy} details={details} standard={standard} {...findings.data} />
         )}
       </Card>
       {job.state !== 'JOB_STATE_CANCELLED' && (
-        <Loaded query={findings}>
+        <WithQuery query={findings}>
           {({ sheets, problems }) => (
             <>
               <Problems
@@ -131,7 +140,7 @@ function Outcome({ job, details, standard, check, busy, onLeave }: Props & { job
               <Sheets sheets={sheets} items={standard.items} />
             </>
           )}
-        </Loaded>
+        </WithQuery>
       )}
     </>
   );
@@ -142,21 +151,21 @@ function Counts({ details, dryRun }: { details: ImportDetails; dryRun: boolean }
     <dl className="tiles">
       <Tile
         label={t(dryRun ? 'import.rowsReady' : 'import.rowsImported')}
-        value={number(details.rows_accepted)}
+        value={formatNumber(details.rows_accepted)}
         note={t('import.enrolled', { count: details.students_enrolled })}
       />
       <Tile
         label={t('import.rowsRejected')}
-        value={number(details.rows_rejected)}
+        value={formatNumber(details.rows_rejected)}
         tone={details.rows_rejected > 0 ? 'danger' : undefined}
       />
-      <Tile label={t('import.created')} value={number(details.results_created)} />
+      <Tile label={t('import.created')} value={formatNumber(details.results_created)} />
       <Tile
         label={t('import.changed')}
-        value={number(details.results_changed)}
+        value={formatNumber(details.results_changed)}
         note={t('import.unchanged', { count: details.results_unchanged })}
       />
-      {details.results_kept > 0 && <Tile label={t('import.kept')} value={number(details.results_kept)} tone="warning" />}
+      {details.results_kept > 0 && <Tile label={t('import.kept')} value={formatNumber(details.results_kept)} tone="warning" />}
     </dl>
   );
 }

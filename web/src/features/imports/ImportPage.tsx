@@ -1,68 +1,68 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { answer, api, asFile, saveFile } from '../../api/client';
+import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import { useCaller } from '../../api/queries';
 import { schoolOptions } from '../../domain/options';
-import { useAddress } from '../../domain/urlParams';
-import { CampaignSelect, WithCampaign, type Setting } from '../../domain/WithCampaign';
+import { useUrlParams } from '../../domain/urlParams';
+import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
 import { ActionButton } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
-import { Failure, Notice } from '../../ui/states';
+import { ErrorNotice, Notice } from '../../ui/states';
 import { DropZone } from './DropZone';
 import { ImportJob } from './ImportJob';
 import { RecentImports } from './RecentImports';
-import { upload, type Upload } from './upload';
+import { uploadFile, type Upload } from './upload';
 
 export function ImportPage() {
-  return <WithCampaign title={t('import.title')}>{(setting) => <Import setting={setting} />}</WithCampaign>;
+  return <WithCampaign title={t('import.title')}>{(campaignData) => <Import campaignData={campaignData} />}</WithCampaign>;
 }
 
-function Import({ setting }: { setting: Setting }) {
-  const { campaign, standard, schools } = setting;
+function Import({ campaignData }: { campaignData: CampaignData }) {
+  const { campaign, standard, schools } = campaignData;
   const caller = useCaller();
-  const [address, change] = useAddress();
-  const school = caller.school ?? schools.find(({ id }) => id === address.school);
-  // The file behind the dry run on the screen. It is gone after a reload, and must then be chosen again.
-  const [checked, setChecked] = useState<{ job: string; upload: Upload }>();
-  const sending = useMutation({
-    mutationFn: ({ what, dryRun }: { what: Upload; dryRun: boolean }) => upload(what, dryRun),
-    onSuccess: (job, { what, dryRun }) => {
-      setChecked(dryRun ? { job: job.id, upload: what } : undefined);
-      change({ job: job.id, campaign: what.campaign_id });
+  const [urlParams, updateUrlParams] = useUrlParams();
+  const school = caller.school ?? schools.find(({ id }) => id === urlParams.school);
+  // The last dry run and its file. A reload loses the file, and the user must then choose it again.
+  const [lastDryRun, setLastDryRun] = useState<{ job: string; upload: Upload }>();
+  const uploadMutation = useMutation({
+    mutationFn: ({ upload, dryRun }: { upload: Upload; dryRun: boolean }) => uploadFile(upload, dryRun),
+    onSuccess: (job, { upload, dryRun }) => {
+      setLastDryRun(dryRun ? { job: job.id, upload } : undefined);
+      updateUrlParams({ job: job.id, campaign: upload.campaign_id });
     },
   });
-  const send = (what: Upload, dryRun: boolean) => sending.isPending || sending.mutate({ what, dryRun });
+  const startUpload = (upload: Upload, dryRun: boolean) => uploadMutation.isPending || uploadMutation.mutate({ upload, dryRun });
 
-  // A copy, so that what is confirmed is what was checked even if the file is saved again meanwhile.
-  const reading = useMutation({
+  // Copy the file into memory, so that the import gets the same bytes as the dry run even if the file changes on disk.
+  const readFileMutation = useMutation({
     mutationFn: async (file: File) => new File([await file.arrayBuffer()], file.name),
-    onSuccess: (file) => school && send({ campaign_id: campaign.id, school_code: school.code, file, answers: {} }, true),
+    onSuccess: (file) => school && startUpload({ campaign_id: campaign.id, school_code: school.code, file, answers: {} }, true),
   });
 
-  const held = checked?.job === address.job ? checked.upload : undefined;
+  const dryRunUpload = lastDryRun?.job === urlParams.job ? lastDryRun.upload : undefined;
   return (
     <Page
       title={t('import.title')}
-      lead={address.job ? [campaign.name, school?.name].filter(Boolean).join(' · ') : t('import.lead')}
+      subtitle={urlParams.job ? [campaign.name, school?.name].filter(Boolean).join(' · ') : t('import.subtitle')}
     >
-      <Failure error={sending.error ?? reading.error} />
-      {address.job ? (
+      <ErrorNotice error={uploadMutation.error ?? readFileMutation.error} />
+      {urlParams.job ? (
         <ImportJob
-          key={address.job}
-          id={address.job}
+          key={urlParams.job}
+          id={urlParams.job}
           standard={standard}
-          busy={sending.isPending}
-          check={
-            held && {
-              answers: held.answers,
-              again: (answers) => send({ ...held, answers }, true),
-              confirm: () => send(held, false),
+          busy={uploadMutation.isPending}
+          dryRunActions={
+            dryRunUpload && {
+              answers: dryRunUpload.answers,
+              repeat: (answers) => startUpload({ ...dryRunUpload, answers }, true),
+              confirm: () => startUpload(dryRunUpload, false),
             }
           }
-          onLeave={() => change({ job: '' })}
+          onChooseAnotherFile={() => updateUrlParams({ job: '' })}
         />
       ) : (
         <>
@@ -71,26 +71,26 @@ function Import({ setting }: { setting: Setting }) {
             {!caller.school && (
               <Select
                 label={t('school')}
-                value={address.school}
+                value={urlParams.school}
                 options={[[0, t('choose')], ...schoolOptions(schools)]}
-                onChange={(id) => change({ school: id })}
+                onChange={(id) => updateUrlParams({ school: id })}
               />
             )}
           </div>
           {campaign.locked && <Notice>{t('error.CAMPAIGN_LOCKED')}</Notice>}
-          <div className="pair lopsided">
+          <div className="two-columns wide-first">
             <DropZone
-              obstacle={
+              disabledReason={
                 campaign.locked
                   ? t('campaigns.locked')
                   : school
                     ? ''
                     : t(schools.length > 0 ? 'import.chooseSchool' : 'import.addSchool')
               }
-              busy={sending.isPending || reading.isPending}
-              onFile={reading.mutate}
+              busy={uploadMutation.isPending || readFileMutation.isPending}
+              onFile={readFileMutation.mutate}
             />
-            <Template setting={setting} school={school} />
+            <Template campaignData={campaignData} school={school} />
           </div>
           <RecentImports campaign={campaign.id} school={school?.id} schools={schools} />
         </>
@@ -99,10 +99,10 @@ function Import({ setting }: { setting: Setting }) {
   );
 }
 
-function Template({ setting: { campaign }, school }: { setting: Setting; school?: School }) {
+function Template({ campaignData: { campaign }, school }: { campaignData: CampaignData; school?: School }) {
   const download = async () => {
     const params = { path: { campaign_id: campaign.id }, query: { school_id: school?.id } };
-    const file = await answer(api.GET('/v1/campaigns/{campaign_id}/template', { params, ...asFile }));
+    const file = await unwrap(api.GET('/v1/campaigns/{campaign_id}/template', { params, ...downloadOptions }));
     saveFile(file, `${[campaign.name, school?.name, t('import.templateFile')].filter(Boolean).join(' ')}.xlsx`);
   };
   return (

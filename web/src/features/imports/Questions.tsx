@@ -2,13 +2,13 @@ import type { ReactElement } from 'react';
 import { gradeOptions, sexOptions } from '../../domain/options';
 import type { ImportDetails, ImportProblem, ImportSheet, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { fieldsOf } from '../../ui/dialogs';
-import { Check as Checkbox, Input, Select } from '../../ui/fields';
-import type { Check } from './ImportJob';
+import { fieldReaderOf } from '../../ui/dialogs';
+import { Checkbox, Input, Select } from '../../ui/fields';
+import type { DryRunActions } from './ImportJob';
 import type { Answers } from './upload';
 
 interface Props {
-  check: Check;
+  dryRunActions: DryRunActions;
   busy: boolean;
   details: ImportDetails;
   standard: Standard;
@@ -18,12 +18,14 @@ interface Props {
 
 const encodings = ['gb18030', 'big5', 'windows-1252', 'utf-8'] as const;
 
-/** Asks for what the file leaves open. Each answer checks the file again, so that what is confirmed has been seen. */
-export function Questions({ check: { answers, again }, busy, details, standard, sheets, problems }: Props) {
-  const answer = (given: Answers) => again({ ...answers, ...given });
-  const blocking = new Set(problems.filter(({ severity }) => severity === 'PROBLEM_SEVERITY_ERROR').map(({ option }) => option));
-  if (details.kept_count > 0) blocking.add('overwrite');
-  const unsaid = (name: keyof Answers) => t(blocking.has(name) ? 'choose' : 'question.unsaid');
+/** Asks for what the file does not say. Each answer repeats the dry run, so the user sees its effect before confirming. */
+export function Questions({ dryRunActions: { answers, repeat }, busy, details, standard, sheets, problems }: Props) {
+  const updateAnswers = (changes: Answers) => repeat({ ...answers, ...changes });
+  const needsAnswer = new Set(
+    problems.filter(({ severity }) => severity === 'PROBLEM_SEVERITY_ERROR').map(({ option }) => option),
+  );
+  if (details.kept_count > 0) needsAnswer.add('overwrite');
+  const unansweredLabel = (name: keyof Answers) => t(needsAnswer.has(name) ? 'choose' : 'question.asInFile');
   const headers = answers.columns ?? sheets.flatMap(({ tables }) => tables)[0]?.columns.map(({ header }) => header || '-');
 
   const controls: Record<keyof Answers, ReactElement | false> = {
@@ -31,24 +33,24 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
       <Select
         label={t('question.encoding')}
         value={answers.encoding ?? ''}
-        options={[['', unsaid('encoding')], ...encodings.map((name) => [name, t(`encoding.${name}`)] as const)]}
-        onChange={(encoding) => answer({ encoding })}
+        options={[['', unansweredLabel('encoding')], ...encodings.map((name) => [name, t(`encoding.${name}`)] as const)]}
+        onChange={(encoding) => updateAnswers({ encoding })}
       />
     ),
     grade: (
       <Select
         label={t('question.grade')}
         value={answers.grade ?? 0}
-        options={[[0, unsaid('grade')], ...gradeOptions(standard)]}
-        onChange={(grade) => answer({ grade })}
+        options={[[0, unansweredLabel('grade')], ...gradeOptions(standard)]}
+        onChange={(grade) => updateAnswers({ grade })}
       />
     ),
     sex: (
       <Select
         label={t('question.sex')}
         value={answers.sex ?? 'SEX_UNSPECIFIED'}
-        options={[['SEX_UNSPECIFIED', unsaid('sex')], ...sexOptions()]}
-        onChange={(sex) => answer({ sex })}
+        options={[['SEX_UNSPECIFIED', unansweredLabel('sex')], ...sexOptions()]}
+        onChange={(sex) => updateAnswers({ sex })}
       />
     ),
     run_time: (
@@ -56,11 +58,11 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
         label={t('question.run_time')}
         value={answers.run_time ?? 'RUN_TIME_FORM_UNSPECIFIED'}
         options={[
-          ['RUN_TIME_FORM_UNSPECIFIED', unsaid('run_time')],
+          ['RUN_TIME_FORM_UNSPECIFIED', unansweredLabel('run_time')],
           ['RUN_TIME_FORM_MMSS', t('question.mmss')],
           ['RUN_TIME_FORM_SECONDS', t('question.seconds')],
         ]}
-        onChange={(run_time) => answer({ run_time })}
+        onChange={(run_time) => updateAnswers({ run_time })}
       />
     ),
     sheet: sheets.length > 1 && (
@@ -68,36 +70,36 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
         label={t('question.sheet')}
         value={answers.sheet ?? ''}
         options={[['', t('all')], ...sheets.map(({ name }) => [name, name] as const)]}
-        onChange={(sheet) => answer({ sheet })}
+        onChange={(sheet) => updateAnswers({ sheet })}
       />
     ),
     overwrite: (
       <Checkbox
         label={t('question.overwrite')}
         checked={!!answers.overwrite}
-        onChange={(event) => answer({ overwrite: event.target.checked })}
+        onChange={(event) => updateAnswers({ overwrite: event.target.checked })}
       />
     ),
     columns: (
       <form
-        className="columns"
+        className="column-names-form"
         onSubmit={(event) => {
           event.preventDefault();
-          const text = fieldsOf(event.currentTarget)('columns');
-          answer({ columns: text ? text.split(/[,，、\t]/).map((name) => name.trim() || '-') : undefined });
+          const text = fieldReaderOf(event.currentTarget)('columns');
+          updateAnswers({ columns: text ? text.split(/[,，、\t]/).map((name) => name.trim() || '-') : undefined });
         }}
       >
         <Input label={t('question.columns')} hint={t('question.columnsHint')} name="columns" defaultValue={headers?.join(', ')} />
-        <button>{t('question.again')}</button>
+        <button>{t('question.checkAgain')}</button>
       </form>
     ),
   };
 
   const names = (Object.keys(controls) as (keyof Answers)[]).filter((name) => controls[name]);
-  const asked = names.filter((name) => blocking.has(name) || answers[name]);
-  const group = (some: (keyof Answers)[]) => (
+  const mainQuestions = names.filter((name) => needsAnswer.has(name) || answers[name]);
+  const renderQuestions = (questions: (keyof Answers)[]) => (
     <fieldset className="questions" disabled={busy}>
-      {some.map((name) => (
+      {questions.map((name) => (
         <div key={name} className={`question-${name}`}>
           {controls[name]}
         </div>
@@ -106,10 +108,14 @@ export function Questions({ check: { answers, again }, busy, details, standard, 
   );
   return (
     <>
-      {asked.length > 0 && <div className={asked.some((name) => blocking.has(name)) ? 'asking' : undefined}>{group(asked)}</div>}
+      {mainQuestions.length > 0 && (
+        <div className={mainQuestions.some((name) => needsAnswer.has(name)) ? 'needs-answer' : undefined}>
+          {renderQuestions(mainQuestions)}
+        </div>
+      )}
       <details>
         <summary>{t('question.more')}</summary>
-        {group(names.filter((name) => !asked.includes(name)))}
+        {renderQuestions(names.filter((name) => !mainQuestions.includes(name)))}
       </details>
     </>
   );

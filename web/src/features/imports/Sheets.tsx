@@ -1,27 +1,28 @@
 import type { ImportColumn, ImportSheet, Item } from '../../generated/api';
-import { lookUp, t, word } from '../../i18n';
-import { itemNameOf, list } from '../../i18n/format';
+import { findMessage, t, translateName } from '../../i18n';
+import { formatList, itemLabelByCode } from '../../i18n/format';
 import { Badge, Card } from '../../ui/layout';
-import { Pager, usePagesOf } from '../../ui/paging';
+import { Pager, usePagedRows } from '../../ui/paging';
 
 /** Shows how each sheet and each of its columns was read. */
 export function Sheets({ sheets, items }: { sheets: ImportSheet[]; items: Item[] }) {
-  const { rows, paging } = usePagesOf(sheets, 5);
+  const { rows, paging } = usePagedRows(sheets, 5);
   if (!sheets.some(({ tables }) => tables.length > 0)) return null;
   return (
-    <Card title={t('import.howRead')}>
+    <Card title={t('import.columnMapping')}>
       {rows.map((sheet) => (
         <div key={sheet.name} className="stack tight">
           <p className="actions">
             {sheet.name && <strong>{sheet.name}</strong>}
             <Badge tone={sheet.state === 'rejected' ? 'danger' : sheet.row_count > 0 ? 'success' : undefined}>
-              {word('sheet', sheet.state)}
+              {translateName('sheet', sheet.state)}
             </Badge>
             {sheet.row_count > 0 && <span className="muted">{t('import.rows', { count: sheet.row_count })}</span>}
             {sheet.row_count > 0 && sheet.skipped_row_count > 0 && (
               <span className="muted">
                 {t('import.skipped', {
-                  rows: list(sheet.skipped_rows.map(String)) + (sheet.skipped_row_count > sheet.skipped_rows.length ? '…' : ''),
+                  rows:
+                    formatList(sheet.skipped_rows.map(String)) + (sheet.skipped_row_count > sheet.skipped_rows.length ? '…' : ''),
                 })}
               </span>
             )}
@@ -34,8 +35,12 @@ export function Sheets({ sheets, items }: { sheets: ImportSheet[]; items: Item[]
                     <b>{column.name}</b> {column.header}
                   </dt>
                   <dd>
-                    {meaningOf(column, items)}{' '}
-                    {column.form && <span className="muted">{lookUp('form', column.form) ?? word('unit', column.form)}</span>}
+                    {describeColumn(column, items)}{' '}
+                    {column.form && (
+                      <span className="muted">
+                        {findMessage('valueFormat', column.form) ?? translateName('unit', column.form)}
+                      </span>
+                    )}
                   </dd>
                 </div>
               ))}
@@ -48,7 +53,9 @@ export function Sheets({ sheets, items }: { sheets: ImportSheet[]; items: Item[]
   );
 }
 
-function meaningOf(column: ImportColumn, items: Item[]) {
-  if (column.ignored) return word('ignored', column.ignored);
-  return column.field ? word('field', column.field) : column.items.map((code) => itemNameOf(items, code)).join(' / ');
+function describeColumn(column: ImportColumn, items: Item[]) {
+  if (column.ignored) return translateName('ignored', column.ignored);
+  return column.field
+    ? translateName('field', column.field)
+    : column.items.map((code) => itemLabelByCode(items, code)).join(' / ');
 }

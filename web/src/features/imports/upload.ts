@@ -1,7 +1,7 @@
-import { transfer } from '../../api/client';
+import { sendFileRequest } from '../../api/client';
 import type { ImportOptions, Job } from '../../generated/api';
 
-/** What a file leaves unsaid. */
+/** The user's answers to questions about a file, such as its encoding or its students' grade. */
 export type Answers = Partial<Pick<ImportOptions, 'encoding' | 'columns' | 'grade' | 'sex' | 'run_time' | 'sheet' | 'overwrite'>>;
 
 export interface Upload {
@@ -11,14 +11,14 @@ export interface Upload {
   answers: Answers;
 }
 
-/** Uploads a file and returns its job. The route takes a form, so the typed client does not cover it. */
-export async function upload({ campaign_id, school_code, file, answers }: Upload, dry_run: boolean) {
+/** Uploads a file and returns its job. The route takes a multipart form, which the generated client does not describe. */
+export async function uploadFile({ campaign_id, school_code, file, answers }: Upload, dry_run: boolean) {
   const query = new URLSearchParams();
   for (const [name, values] of Object.entries({ ...answers, school_code, dry_run } satisfies Partial<ImportOptions>)) {
     for (const value of [values].flat()) if (value) query.append(name, String(value));
   }
   const body = new FormData();
   body.set('file', file);
-  const response = await transfer(new Request(`/v1/campaigns/${campaign_id}/imports?${query}`, { method: 'POST', body }));
+  const response = await sendFileRequest(new Request(`/v1/campaigns/${campaign_id}/imports?${query}`, { method: 'POST', body }));
   return (await response.json()) as Job;
 }

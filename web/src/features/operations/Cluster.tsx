@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { answer, api } from '../../api/client';
+import { api, unwrap } from '../../api/client';
 import type { AnalyticsShardState, NodeState, SchemaJobState } from '../../generated/api';
 import { t } from '../../i18n';
-import { moment } from '../../i18n/format';
+import { formatTime } from '../../i18n/format';
 import { Badge, Card } from '../../ui/layout';
 import { Notice, type Tone } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { pollInterval } from './status';
+import { pollIntervalMs } from './status';
 
 type State = NodeState | AnalyticsShardState | SchemaJobState;
 
@@ -23,14 +23,14 @@ const stateBadge = ({ state }: { state: State }) => <Badge tone={tones[state] ??
 
 const problemText = ({ problem }: { problem: string }) => <span lang="en">{problem}</span>;
 
-const shownJobs = 3;
+const maxSchemaJobsShown = 3;
 
-/** The analytics cluster, in a deployment that has one. */
+/** Shows the analytics cluster's nodes, shards and schema jobs. Shows nothing if there is no cluster. */
 export function Cluster() {
   const cluster = useQuery({
     queryKey: ['cluster'],
-    queryFn: () => answer(api.GET('/v1/cluster')),
-    refetchInterval: ({ state }) => state.data?.configured !== false && pollInterval,
+    queryFn: () => unwrap(api.GET('/v1/cluster')),
+    refetchInterval: ({ state }) => state.data?.configured !== false && pollIntervalMs,
   }).data;
   if (!cluster?.configured) return null;
   const { master, nodes, shards, schema_jobs } = cluster;
@@ -41,7 +41,7 @@ export function Cluster() {
         <Notice tone="danger">{t('cluster.noNodes')}</Notice>
       ) : (
         <Table
-          stacks
+          stackOnPhone
           rows={nodes}
           rowKey={({ name }) => name}
           columns={[
@@ -55,7 +55,7 @@ export function Cluster() {
       )}
       {shards.length > 0 && (
         <Table
-          stacks
+          stackOnPhone
           rows={shards}
           columns={[
             { title: t('cluster.shard'), cell: ({ number }) => number },
@@ -71,14 +71,14 @@ export function Cluster() {
       )}
       {schema_jobs.length > 0 && (
         <Table
-          stacks
-          rows={schema_jobs.slice(0, shownJobs)}
+          stackOnPhone
+          rows={schema_jobs.slice(0, maxSchemaJobsShown)}
           rowKey={({ id }) => id}
           columns={[
             { title: t('cluster.job'), cell: ({ id }) => id },
             { title: t('cluster.state'), cell: stateBadge },
             { title: t('cluster.shards'), cell: ({ shard_count }) => shard_count },
-            { title: t('time'), cell: ({ create_time }) => moment(create_time) },
+            { title: t('time'), cell: ({ create_time }) => formatTime(create_time) },
             { title: t('reason'), kind: 'wide', cell: problemText },
           ]}
         />

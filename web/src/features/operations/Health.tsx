@@ -1,23 +1,23 @@
-import { t, word } from '../../i18n';
-import { number } from '../../i18n/format';
+import { t, translateName } from '../../i18n';
+import { formatNumber } from '../../i18n/format';
 import { Tile } from '../../ui/layout';
-import { Loaded, Notice } from '../../ui/states';
-import { age, earliest, sum, useCampaignName, useStatus } from './status';
+import { Notice, WithQuery } from '../../ui/states';
+import { earliest, formatAge, sum, useCampaignName, useStatus } from './status';
 
 export function Health() {
   const campaignName = useCampaignName();
   return (
-    <Loaded query={useStatus()}>
+    <WithQuery query={useStatus()}>
       {({ read_time, databases, backlogs, parked, due_reports, job_queues }) => {
-        const down = databases.filter(({ up }) => !up);
+        const downDatabases = databases.filter(({ up }) => !up);
         const parkedCount = sum(parked.map(({ events }) => events));
-        const oldest = (times: (string | undefined)[]) =>
-          earliest(times) && t('operations.oldest', { age: age(earliest(times), read_time) });
+        const describeOldest = (times: (string | undefined)[]) =>
+          earliest(times) && t('operations.oldest', { age: formatAge(earliest(times), read_time) });
         return (
           <>
-            {down.map(({ role, name, problem }) => (
+            {downDatabases.map(({ role, name, problem }) => (
               <Notice key={role + name} tone="danger">
-                {t('operations.down', { role: word('database', role), name })}
+                {t('operations.down', { role: translateName('database', role), name })}
                 <small lang="en">{problem}</small>
               </Notice>
             ))}
@@ -31,29 +31,29 @@ export function Health() {
             <dl className="tiles">
               <Tile
                 label={t('operations.databases')}
-                value={`${databases.length - down.length} / ${databases.length}`}
-                tone={down.length > 0 ? 'danger' : undefined}
+                value={`${databases.length - downDatabases.length} / ${databases.length}`}
+                tone={downDatabases.length > 0 ? 'danger' : undefined}
               />
               <Tile
                 label={t('operations.waiting')}
-                value={number(sum(backlogs.map(({ events }) => events)))}
-                note={oldest(backlogs.map((backlog) => backlog.oldest_time))}
+                value={formatNumber(sum(backlogs.map(({ events }) => events)))}
+                note={describeOldest(backlogs.map((backlog) => backlog.oldest_time))}
               />
-              <Tile label={t('parked.title')} value={number(parkedCount)} tone={parkedCount > 0 ? 'warning' : undefined} />
+              <Tile label={t('parked.title')} value={formatNumber(parkedCount)} tone={parkedCount > 0 ? 'warning' : undefined} />
               <Tile
                 label={t('operations.dueReports')}
-                value={number(due_reports.length)}
-                note={oldest(due_reports.map((report) => report.due_time))}
+                value={formatNumber(due_reports.length)}
+                note={describeOldest(due_reports.map((report) => report.due_time))}
               />
               <Tile
                 label={t('operations.openJobs')}
-                value={number(sum(job_queues.flatMap(({ queued, running }) => [queued, running])))}
-                note={oldest(job_queues.map((queue) => queue.oldest_time))}
+                value={formatNumber(sum(job_queues.flatMap(({ queued, running }) => [queued, running])))}
+                note={describeOldest(job_queues.map((queue) => queue.oldest_time))}
               />
             </dl>
           </>
         );
       }}
-    </Loaded>
+    </WithQuery>
   );
 }

@@ -1,39 +1,39 @@
 import { api } from '../../api/client';
 import { hasEnded } from '../../api/jobs';
-import { usePages } from '../../api/queries';
+import { usePagedQuery } from '../../api/queries';
 import { JobBadge, JobProgress } from '../../domain/JobProgress';
-import { t, word } from '../../i18n';
-import { moment } from '../../i18n/format';
+import { t, translateName } from '../../i18n';
+import { formatTime } from '../../i18n/format';
 import { Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
-import { Empty, Loaded } from '../../ui/states';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { pollInterval, useCampaignName } from './status';
+import { pollIntervalMs, useCampaignName } from './status';
 
 export function Jobs() {
   const campaignName = useCampaignName();
-  const { query, paging } = usePages(
+  const { query, paging } = usePagedQuery(
     ['jobs'],
     10,
     (page) => api.GET('/v1/jobs', { params: { query: page } }),
     (page) => page.jobs,
-    pollInterval,
+    pollIntervalMs,
   );
   return (
     <Card title={t('jobs.title')}>
-      <Loaded query={query}>
+      <WithQuery query={query}>
         {({ rows }) =>
           rows.length === 0 ? (
-            <Empty title={t('jobs.none')} />
+            <EmptyState title={t('jobs.none')} />
           ) : (
             <Table
-              stacks
+              stackOnPhone
               rows={rows}
               rowKey={({ id }) => id}
               columns={[
                 {
                   title: t('jobs.kind'),
-                  cell: (job) => (job.import?.options?.dry_run ? t('jobs.dryRun') : word('kind', job.kind)),
+                  cell: (job) => (job.import?.options?.dry_run ? t('jobs.dryRun') : translateName('jobKind', job.kind)),
                 },
                 { title: t('campaign'), cell: (job) => campaignName(job.campaign_id) },
                 { title: t('state'), cell: (job) => <JobBadge job={job} /> },
@@ -55,12 +55,12 @@ export function Jobs() {
                     ),
                 },
                 { title: t('by'), cell: ({ creator }) => creator },
-                { title: t('time'), cell: (job) => moment(job.create_time) },
+                { title: t('time'), cell: (job) => formatTime(job.create_time) },
               ]}
             />
           )
         }
-      </Loaded>
+      </WithQuery>
       <Pager paging={paging} />
     </Card>
   );

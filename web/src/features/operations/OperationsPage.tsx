@@ -1,18 +1,18 @@
 import { t } from '../../i18n';
 import { Page } from '../../ui/layout';
 import { Cluster } from './Cluster';
-import { Delivery } from './DeliveryLag';
+import { DeliveryLag } from './DeliveryLag';
 import { Health } from './Health';
 import { Jobs } from './Jobs';
 import { ParkedEvents } from './ParkedEvents';
 import { Reconciliation } from './Reconciliation';
 
-/** Each section fetches what it shows, so that one database's outage blanks no other section. */
+/** Each section fetches its own data, so that the others still work when one section's database is down. */
 export function OperationsPage() {
   return (
-    <Page title={t('nav.operations')} lead={t('operations.lead')}>
+    <Page title={t('nav.operations')} subtitle={t('operations.subtitle')}>
       <Health />
-      <Delivery />
+      <DeliveryLag />
       <Cluster />
       <ParkedEvents />
       <Reconciliation />

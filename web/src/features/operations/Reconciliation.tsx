@@ -1,64 +1,64 @@
-import { answer, api } from '../../api/client';
-import { useCampaigns, usePages } from '../../api/queries';
+import { api, unwrap } from '../../api/client';
+import { useCampaigns, usePagedQuery } from '../../api/queries';
 import type { Campaign, LastReconciliation } from '../../generated/api';
 import { t } from '../../i18n';
-import { moment } from '../../i18n/format';
-import { ActionButton, Dialog, FormButton, Opener } from '../../ui/dialogs';
-import { Check } from '../../ui/fields';
+import { formatTime } from '../../i18n/format';
+import { ActionButton, Dialog, DialogButton, FormButton } from '../../ui/dialogs';
+import { Checkbox } from '../../ui/fields';
 import { Badge, Card } from '../../ui/layout';
-import { Pager, usePagesOf } from '../../ui/paging';
-import { Empty, Loaded } from '../../ui/states';
+import { Pager, usePagedRows } from '../../ui/paging';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { refetchOperations, useStatus } from './status';
 
 export function Reconciliation() {
   const campaigns = useCampaigns();
   const runs = useStatus().data?.reconciliations;
-  const lastOf = (campaign: Campaign) => runs?.find((run) => run.campaign_id === campaign.id);
-  const { rows, paging } = usePagesOf(campaigns.data ?? [], 10);
+  const lastRunOf = (campaign: Campaign) => runs?.find((run) => run.campaign_id === campaign.id);
+  const { rows, paging } = usePagedRows(campaigns.data ?? [], 10);
   return (
     <Card title={t('reconcile.title')} note={t('reconcile.note')}>
-      <Loaded query={campaigns}>
+      <WithQuery query={campaigns}>
         {() =>
           rows.length === 0 ? (
-            <Empty title={t('campaign.none')} />
+            <EmptyState title={t('campaign.none')} />
           ) : (
             <Table
-              stacks
+              stackOnPhone
               rows={rows}
               rowKey={({ id }) => id}
               columns={[
                 { title: t('campaign'), cell: ({ name }) => name },
-                { title: t('reconcile.outcome'), cell: (campaign) => runs && <Outcome run={lastOf(campaign)} /> },
-                { title: t('time'), cell: (campaign) => moment(lastOf(campaign)?.end_time) },
+                { title: t('reconcile.outcome'), cell: (campaign) => runs && <Outcome run={lastRunOf(campaign)} /> },
+                { title: t('time'), cell: (campaign) => formatTime(lastRunOf(campaign)?.end_time) },
                 {
                   title: t('actions'),
                   kind: 'actions',
-                  cell: (campaign) => <Actions campaign={campaign} run={lastOf(campaign)} />,
+                  cell: (campaign) => <Actions campaign={campaign} run={lastRunOf(campaign)} />,
                 },
               ]}
             />
           )
         }
-      </Loaded>
+      </WithQuery>
       <Pager paging={paging} />
     </Card>
   );
 }
 
 function Outcome({ run }: { run?: LastReconciliation }) {
-  if (!run) return <Badge>{t('reconcile.never')}</Badge>;
-  if (run.left !== '0') return <Badge tone="danger">{t('reconcile.left', { count: Number(run.left) })}</Badge>;
+  if (!run) return <Badge>{t('reconcile.neverRun')}</Badge>;
+  if (run.left !== '0') return <Badge tone="danger">{t('reconcile.remaining', { count: Number(run.left) })}</Badge>;
   return (
     <Badge tone="success">
-      {run.found === '0' ? t('reconcile.clean') : t('reconcile.repaired', { count: Number(run.found) })}
+      {run.found === '0' ? t('reconcile.noDifferences') : t('reconcile.repaired', { count: Number(run.found) })}
     </Badge>
   );
 }
 
 function Actions({ campaign, run }: { campaign: Campaign; run?: LastReconciliation }) {
   const reconcile = async (repair: boolean, discard_parked = false) => {
-    await answer(
+    await unwrap(
       api.POST('/v1/campaigns/{campaign_id}:reconcile', {
         params: { path: { campaign_id: campaign.id } },
         body: { repair, discard_parked },
@@ -67,48 +67,48 @@ function Actions({ campaign, run }: { campaign: Campaign; run?: LastReconciliati
     await refetchOperations();
   };
   const rebuild = async () => {
-    await answer(api.POST('/v1/destinations:rebuild', { body: { campaign_id: campaign.id } }));
+    await unwrap(api.POST('/v1/destinations:rebuild', { body: { campaign_id: campaign.id } }));
     await refetchOperations();
   };
   return (
     <>
       {run && run.found !== '0' && (
-        <Opener label={t('reconcile.differences')} look="quiet">
-          {(close) => <Differences job={run.job_id} campaign={campaign} onClose={close} />}
-        </Opener>
+        <DialogButton label={t('reconcile.differences')} variant="quiet">
+          {(close) => <DifferencesDialog job={run.job_id} campaign={campaign} onClose={close} />}
+        </DialogButton>
       )}
-      <ActionButton label={t('reconcile.check')} look="quiet" action={() => reconcile(false)} />
+      <ActionButton label={t('reconcile.check')} variant="quiet" action={() => reconcile(false)} />
       <FormButton
         label={t('reconcile.repair')}
-        look="quiet"
-        lead={t('reconcile.repairNote', { name: campaign.name })}
+        variant="quiet"
+        subtitle={t('reconcile.repairNote', { name: campaign.name })}
         onSubmit={(field) => reconcile(true, field('discard') !== '')}
       >
-        <Check label={t('reconcile.discard')} name="discard" />
+        <Checkbox label={t('reconcile.discard')} name="discard" />
       </FormButton>
       <FormButton
         label={t('reconcile.rebuild')}
-        look="quiet"
-        lead={t('reconcile.rebuildNote', { name: campaign.name })}
+        variant="quiet"
+        subtitle={t('reconcile.rebuildNote', { name: campaign.name })}
         onSubmit={rebuild}
       />
     </>
   );
 }
 
-function Differences({ job, campaign, onClose }: { job: string; campaign: Campaign; onClose: () => void }) {
-  const { query, paging } = usePages(
+function DifferencesDialog({ job, campaign, onClose }: { job: string; campaign: Campaign; onClose: () => void }) {
+  const { query, paging } = usePagedQuery(
     ['differences', job],
     10,
     (page) => api.GET('/v1/jobs/{job_id}/differences', { params: { path: { job_id: job }, query: page } }),
     (page) => page.differences,
   );
   return (
-    <Dialog title={t('reconcile.differences')} lead={campaign.name} wide onClose={onClose}>
-      <Loaded query={query}>
+    <Dialog title={t('reconcile.differences')} subtitle={campaign.name} wide onClose={onClose}>
+      <WithQuery query={query}>
         {({ rows }) => (
           <Table
-            stacks
+            stackOnPhone
             rows={rows}
             columns={[
               { title: 'data_id', cell: ({ data_id }) => <code>{data_id}</code> },
@@ -119,7 +119,7 @@ function Differences({ job, campaign, onClose }: { job: string; campaign: Campai
             ]}
           />
         )}
-      </Loaded>
+      </WithQuery>
       <Pager paging={paging} />
     </Dialog>
   );

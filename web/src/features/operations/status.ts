@@ -1,24 +1,24 @@
 import { useQuery } from '@tanstack/react-query';
-import { answer, api } from '../../api/client';
-import { refetch, useCampaigns } from '../../api/queries';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, useCampaigns } from '../../api/queries';
 import { t } from '../../i18n';
 import { dash } from '../../i18n/format';
 
-export const pollInterval = 3000;
+export const pollIntervalMs = 3000;
 
-/** The deployment's unfinished work. The sections share one poll. */
+/** Polls the databases' health and the backlogs of events, reports and jobs. All sections share this one query. */
 export const useStatus = () =>
-  useQuery({ queryKey: ['status'], queryFn: () => answer(api.GET('/v1/status')), refetchInterval: pollInterval });
+  useQuery({ queryKey: ['status'], queryFn: () => unwrap(api.GET('/v1/status')), refetchInterval: pollIntervalMs });
 
-export const refetchOperations = () => refetch('status', 'jobs', 'parked');
+export const refetchOperations = () => invalidateQueries('status', 'jobs', 'parked');
 
 export function useCampaignName() {
   const campaigns = useCampaigns().data;
   return (id: number) => (id ? (campaigns?.find((campaign) => campaign.id === id)?.name ?? `#${id}`) : '');
 }
 
-/** Spells how long before the server's `now` a time was, so that a wrong clock here does not matter. */
-export function age(time: string | undefined, now: string | undefined) {
+/** Formats how long ago `time` was. `now` comes from the server, because the browser's clock may be wrong. */
+export function formatAge(time: string | undefined, now: string | undefined) {
   if (!time || !now) return dash;
   const seconds = Math.max(Date.parse(now) - Date.parse(time), 0) / 1000;
   if (seconds < 120) return t('operations.seconds', { count: Number(seconds.toFixed(1)) });

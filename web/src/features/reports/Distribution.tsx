@@ -1,20 +1,20 @@
 import type { ReportFigures, Standard } from '../../generated/api';
-import { t, word } from '../../i18n';
-import { list, number, percent } from '../../i18n/format';
+import { t, translateName } from '../../i18n';
+import { formatList, formatNumber, formatPercent } from '../../i18n/format';
 import { Chart } from '../../ui/Chart';
 import { Card } from '../../ui/layout';
-import { Empty } from '../../ui/states';
+import { EmptyState } from '../../ui/states';
 
 const levels = ['excellent', 'good', 'pass', 'fail'] as const;
 
 const sharesOf = (figures: ReportFigures) =>
   levels.map((level) => ({ level, count: figures[`${level}_count`], share: figures[`${level}_count`] / figures.scored_count }));
 
-/** The four levels side by side, always best first. */
+/** A stacked bar of the share of students at each of the four levels, best level first. */
 export function LevelBar({ figures }: { figures: ReportFigures }) {
   if (figures.scored_count === 0) return null;
   const shares = sharesOf(figures);
-  const description = list(shares.map(({ level, share }) => `${t(`band.${level}`)} ${percent(share)}`));
+  const description = formatList(shares.map(({ level, share }) => `${t(`band.${level}`)} ${formatPercent(share)}`));
   return (
     <div className="level-bar" role="img" aria-label={description} title={description}>
       {shares.map(
@@ -28,13 +28,13 @@ export function Distribution({ figures, standard }: { figures?: ReportFigures; s
   if (!figures?.scored_count) {
     return (
       <Card title={t('reports.bands')}>
-        <Empty title={t('reports.noScores')}>{t('reports.noScoresHint')}</Empty>
+        <EmptyState title={t('reports.noScores')}>{t('reports.noScoresHint')}</EmptyState>
       </Card>
     );
   }
   const scores = figures.distribution?.scores ?? [];
-  // Such as BMI's, which name a value's range and not a score.
-  const ownBands = figures.distribution?.bands.filter(({ band }) => !standard.bands.some(({ name }) => name === band)) ?? [];
+  // Some items have their own bands, which classify the value and not the score. BMI has "overweight", for example.
+  const itemBands = figures.distribution?.bands.filter(({ band }) => !standard.bands.some(({ name }) => name === band)) ?? [];
   return (
     <Card title={t('reports.bands')} note={t('reports.scored', { count: figures.scored_count })}>
       <LevelBar figures={figures} />
@@ -43,15 +43,15 @@ export function Distribution({ figures, standard }: { figures?: ReportFigures; s
           <div key={level} className={`level-${level}`}>
             <dt>{t(`band.${level}`)}</dt>
             <dd>
-              <strong>{percent(share)}</strong> <span className="muted">{number(count)}</span>
+              <strong>{formatPercent(share)}</strong> <span className="muted">{formatNumber(count)}</span>
             </dd>
           </div>
         ))}
-        {ownBands.map(({ band, count }) => (
+        {itemBands.map(({ band, count }) => (
           <div key={band}>
-            <dt>{word('band', band)}</dt>
+            <dt>{translateName('band', band)}</dt>
             <dd>
-              <strong>{percent(count / figures.scored_count)}</strong> <span className="muted">{number(count)}</span>
+              <strong>{formatPercent(count / figures.scored_count)}</strong> <span className="muted">{formatNumber(count)}</span>
             </dd>
           </div>
         ))}
@@ -61,7 +61,7 @@ export function Distribution({ figures, standard }: { figures?: ReportFigures; s
         title={t('score')}
         labels={scores.map(({ from }, i) => (i < scores.length - 1 ? `${from}–${from + 9}` : `${from}+`))}
         series={[{ name: t('students'), values: scores.map(({ count }) => count), color: '--chart' }]}
-        format={number}
+        format={formatNumber}
       />
     </Card>
   );

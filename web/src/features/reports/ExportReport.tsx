@@ -1,11 +1,11 @@
-import { answer, api, asFile, saveFile } from '../../api/client';
+import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import type { Campaign, ExportReportRequest } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton, type Fields } from '../../ui/dialogs';
+import { FormButton, type FieldReader } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
-import type { Scope } from './queries';
+import type { ReportSelection } from './queries';
 
-const requestsOf = ({ campaign_id, filter, item }: Scope) =>
+const requestsOf = ({ campaign_id, filter, item }: ReportSelection) =>
   ({
     schools: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_SCHOOL'] } },
     classes: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_CLASS'] } },
@@ -15,17 +15,17 @@ const requestsOf = ({ campaign_id, filter, item }: Scope) =>
     trend: { trend: { filter, item, period: 'TREND_PERIOD_ACADEMIC_YEAR' } },
   }) satisfies Record<string, ExportReportRequest>;
 
-export function ExportReport({ scope, campaign }: { scope: Scope; campaign: Campaign }) {
-  const requests = requestsOf(scope);
+export function ExportReport({ selection, campaign }: { selection: ReportSelection; campaign: Campaign }) {
+  const requests = requestsOf(selection);
   type Kind = keyof typeof requests;
-  const download = async (field: Fields) => {
+  const download = async (field: FieldReader) => {
     const kind = field('kind') as Kind;
     const format = field('format') === 'csv' ? 'REPORT_FORMAT_CSV' : 'REPORT_FORMAT_XLSX';
-    const file = await answer(api.POST('/v1/reports:export', { body: { ...requests[kind], format }, ...asFile }));
+    const file = await unwrap(api.POST('/v1/reports:export', { body: { ...requests[kind], format }, ...downloadOptions }));
     saveFile(file, `${campaign.name} ${t(`export.${kind}`)}.${field('format')}`);
   };
   return (
-    <FormButton label={t('export')} icon="download" lead={t('export.note')} submit={t('download')} onSubmit={download}>
+    <FormButton label={t('export')} icon="download" subtitle={t('export.note')} submitLabel={t('download')} onSubmit={download}>
       <Select
         label={t('export.report')}
         name="kind"

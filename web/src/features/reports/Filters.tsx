@@ -1,88 +1,100 @@
 import { Link } from 'wouter';
 import { useCaller } from '../../api/queries';
 import { gradeOptions, regionsOf, schoolOptions, sexOptions } from '../../domain/options';
-import { addressOf, useAddress, type Address } from '../../domain/urlParams';
-import { CampaignSelect, type Setting } from '../../domain/WithCampaign';
+import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
+import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
 import { t } from '../../i18n';
-import { gradeName, itemName, totalCode } from '../../i18n/format';
+import { gradeLabel, itemLabel, totalItemCode } from '../../i18n/format';
 import { Select } from '../../ui/fields';
-import type { Scope } from './queries';
+import type { ReportSelection } from './queries';
 
-export function Filters({ setting: { campaign, standard, schools }, scope }: { setting: Setting; scope: Scope }) {
+export function Filters({
+  campaignData: { campaign, standard, schools },
+  selection,
+}: {
+  campaignData: CampaignData;
+  selection: ReportSelection;
+}) {
   const caller = useCaller();
-  const [address, change] = useAddress();
+  const [urlParams, updateUrlParams] = useUrlParams();
   const regions = regionsOf(schools);
-  const inRegion = schools.filter(({ id, region }) => !address.region || region === address.region || id === address.school);
-  const items = standard.items.filter(({ code, better, derived }) => code !== totalCode && (better || derived));
+  const schoolsInRegion = schools.filter(
+    ({ id, region }) => !urlParams.region || region === urlParams.region || id === urlParams.school,
+  );
+  const items = standard.items.filter(({ code, better, derived }) => code !== totalItemCode && (better || derived));
   return (
     <div className="filters">
       <CampaignSelect campaign={campaign} />
       {regions.length > 1 && (
         <Select
           label={t('region')}
-          value={address.region}
+          value={urlParams.region}
           options={[['', t('all')], ...regions.map((region) => [region, region] as const)]}
-          onChange={(region) => change({ region, school: 0, class: '', by: '' })}
+          onChange={(region) => updateUrlParams({ region, school: 0, class: '', by: '' })}
         />
       )}
       {!caller.school && (
         <Select
           label={t('school')}
-          value={address.school}
-          options={[[0, t('all')], ...schoolOptions(inRegion)]}
-          onChange={(school) => change({ school, class: '', by: '' })}
+          value={urlParams.school}
+          options={[[0, t('all')], ...schoolOptions(schoolsInRegion)]}
+          onChange={(school) => updateUrlParams({ school, class: '', by: '' })}
         />
       )}
       <Select
         label={t('grade')}
-        value={address.grade}
+        value={urlParams.grade}
         options={[[0, t('all')], ...gradeOptions(standard)]}
-        onChange={(grade) => change({ grade, class: '' })}
+        onChange={(grade) => updateUrlParams({ grade, class: '' })}
       />
       <Select
         label={t('sex')}
-        value={address.sex}
+        value={urlParams.sex}
         options={[['', t('all')], ...sexOptions()]}
-        onChange={(sex) => change({ sex })}
+        onChange={(sex) => updateUrlParams({ sex })}
       />
       <Select
         label={t('item')}
-        value={scope.item}
-        options={[[totalCode, t('total')], ...items.map((item) => [item.code, itemName(item)] as const)]}
-        onChange={(item) => change({ item: item === totalCode ? '' : item })}
+        value={selection.item}
+        options={[[totalItemCode, t('total')], ...items.map((item) => [item.code, itemLabel(item)] as const)]}
+        onChange={(item) => updateUrlParams({ item: item === totalItemCode ? '' : item })}
       />
     </div>
   );
 }
 
-/** The way from all schools down to a class. Each step leads back up. */
-export function Trail({ setting }: { setting: Setting }) {
+/** Shows the path from all schools down to the selected class. Each link clears the filters below it. */
+export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
   const caller = useCaller();
-  const [address] = useAddress();
-  const school = setting.schools.find(({ id }) => id === address.school);
-  const steps: [name: string | undefined, cleared: Partial<Address>][] = [
+  const [urlParams] = useUrlParams();
+  const school = campaignData.schools.find(({ id }) => id === urlParams.school);
+  const steps: [name: string | undefined, cleared: Partial<UrlParams>][] = [
     [caller.school?.name ?? (caller.region || t('reports.allSchools')), { region: '', school: 0, grade: 0, class: '' }],
-    [address.region, { school: 0, grade: 0, class: '' }],
+    [urlParams.region, { school: 0, grade: 0, class: '' }],
     [caller.school ? '' : school?.name, { grade: 0, class: '' }],
-    [address.grade ? gradeName(address.grade) : '', { class: '' }],
-    [address.class, {}],
+    [urlParams.grade ? gradeLabel(urlParams.grade) : '', { class: '' }],
+    [urlParams.class, {}],
   ];
-  const taken = steps.filter(([name]) => name);
+  const activeSteps = steps.filter(([name]) => name);
   return (
-    <nav className="trail" aria-label={t('reports.trail')}>
-      {taken.map(([name, cleared], i) => (
+    <nav className="breadcrumbs" aria-label={t('reports.breadcrumbs')}>
+      {activeSteps.map(([name, cleared], i) => (
         <span key={i}>
-          {i < taken.length - 1 ? <Link href={addressOf('/reports', { ...address, ...cleared, by: '' })}>{name}</Link> : name}
+          {i < activeSteps.length - 1 ? (
+            <Link href={pageUrl('/reports', { ...urlParams, ...cleared, by: '' })}>{name}</Link>
+          ) : (
+            name
+          )}
         </span>
       ))}
-      {address.class && caller.role !== 'ROLE_ANALYST' && (
+      {urlParams.class && caller.role !== 'ROLE_ANALYST' && (
         <Link
-          className="onward"
-          href={addressOf('/results', {
-            campaign: address.campaign,
-            school: address.school,
-            grade: address.grade,
-            class: address.class,
+          className="class-results-link"
+          href={pageUrl('/results', {
+            campaign: urlParams.campaign,
+            school: urlParams.school,
+            grade: urlParams.grade,
+            class: urlParams.class,
           })}
         >
           {t('reports.openClass')}

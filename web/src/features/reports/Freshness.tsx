@@ -1,27 +1,27 @@
-import { answer, api } from '../../api/client';
-import { refetch, useCaller } from '../../api/queries';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, useCaller } from '../../api/queries';
 import type { ReportSnapshot } from '../../generated/api';
 import { t } from '../../i18n';
-import { list, moment } from '../../i18n/format';
+import { formatList, formatTime } from '../../i18n/format';
 import { ActionButton } from '../../ui/dialogs';
 import { Icon } from '../../ui/Icon';
 import { Badge } from '../../ui/layout';
 import { Notice } from '../../ui/states';
 
-/** Says when the page's snapshot was made, and that a newer one is on its way. */
+/** Shows when the report was last refreshed, and whether another refresh is due. */
 export function Freshness({ snapshot }: { snapshot: ReportSnapshot }) {
   const isAdmin = useCaller().role === 'ROLE_ADMIN';
   const { campaign_id, ready, refresh_due, refresh_time, cutoff_time } = snapshot;
   const refresh = async () => {
-    await answer(api.POST('/v1/campaigns/{campaign_id}/report:refresh', { params: { path: { campaign_id } }, body: {} }));
-    await refetch('headline');
+    await unwrap(api.POST('/v1/campaigns/{campaign_id}/report:refresh', { params: { path: { campaign_id } }, body: {} }));
+    await invalidateQueries('summary');
   };
   return (
     <>
       {ready && (
-        <span className="freshness muted" title={cutoff_time && t('reports.cutoff', { time: moment(cutoff_time) })}>
+        <span className="freshness muted" title={cutoff_time && t('reports.cutoff', { time: formatTime(cutoff_time) })}>
           <Icon name="clock" />
-          {t('reports.refreshed', { time: moment(refresh_time) })}
+          {t('reports.refreshed', { time: formatTime(refresh_time) })}
         </span>
       )}
       {refresh_due && <Badge tone="warning">{t('reports.due')}</Badge>}
@@ -34,7 +34,7 @@ export function SnapshotWarnings({ snapshot }: { snapshot: ReportSnapshot }) {
   return (
     <>
       {snapshot.parked_events > 0 && <Notice tone="warning">{t('reports.parked', { count: snapshot.parked_events })}</Notice>}
-      {snapshot.standards.length > 1 && <Notice>{t('reports.rescoring', { standards: list(snapshot.standards) })}</Notice>}
+      {snapshot.standards.length > 1 && <Notice>{t('reports.rescoring', { standards: formatList(snapshot.standards) })}</Notice>}
     </>
   );
 }

@@ -1,20 +1,20 @@
 import { useState } from 'react';
 import type { Item, ReportRow, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { fixed, gradeName, itemName, percent, totalCode, unitName, valueText } from '../../i18n/format';
+import { formatFixed, formatPercent, formatValue, gradeLabel, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
 import { unique } from '../../lib/unique';
 import { Tabs } from '../../ui/fields';
 import { Card } from '../../ui/layout';
-import { Empty, Loaded } from '../../ui/states';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { useFigures, type Scope } from './queries';
+import { useFigures, type ReportSelection } from './queries';
 
 const measures = ['passRate', 'meanScore', 'meanValue'] as const;
 type Measure = (typeof measures)[number];
 
-export function ItemsByGrade({ scope, standard }: { scope: Scope; standard: Standard }) {
+export function ItemsByGrade({ selection, standard }: { selection: ReportSelection; standard: Standard }) {
   const [measure, setMeasure] = useState<Measure>('passRate');
-  const figures = useFigures({ ...scope, item: '' }, ['REPORT_DIMENSION_GRADE', 'REPORT_DIMENSION_ITEM']);
+  const figures = useFigures({ ...selection, item: '' }, ['REPORT_DIMENSION_GRADE', 'REPORT_DIMENSION_ITEM']);
   return (
     <Card
       title={t('reports.itemsByGrade')}
@@ -28,15 +28,15 @@ export function ItemsByGrade({ scope, standard }: { scope: Scope; standard: Stan
         />
       }
     >
-      <Loaded query={figures}>
+      <WithQuery query={figures}>
         {(all) => {
           const rows = all.filter(
             (row) => row.withheld || (measure === 'meanValue' ? row.figures?.count : row.figures?.scored_count),
           );
-          if (rows.length === 0) return <Empty title={t('reports.noMatch')} />;
+          if (rows.length === 0) return <EmptyState title={t('reports.noMatch')} />;
           const grades = unique(rows.map((row) => row.group?.grade ?? 0));
           return (
-            <div className="heat">
+            <div className="heatmap">
               <Table
                 rows={standard.items.filter(({ code }) => rows.some((row) => row.item === code))}
                 columns={[
@@ -44,15 +44,15 @@ export function ItemsByGrade({ scope, standard }: { scope: Scope; standard: Stan
                     title: t('item'),
                     cell: (item) => (
                       <>
-                        {item.code === totalCode ? <strong>{itemName(item)}</strong> : itemName(item)}{' '}
-                        {measure === 'meanValue' && <span className="muted">{unitName(item)}</span>}
+                        {item.code === totalItemCode ? <strong>{itemLabel(item)}</strong> : itemLabel(item)}{' '}
+                        {measure === 'meanValue' && <span className="muted">{unitLabel(item)}</span>}
                       </>
                     ),
                   },
                   ...grades.map((grade) => ({
-                    title: gradeName(grade),
+                    title: gradeLabel(grade),
                     cell: (item: Item) => (
-                      <Heat
+                      <HeatmapCell
                         item={item}
                         measure={measure}
                         row={rows.find((row) => row.item === item.code && row.group?.grade === grade)}
@@ -64,19 +64,23 @@ export function ItemsByGrade({ scope, standard }: { scope: Scope; standard: Stan
             </div>
           );
         }}
-      </Loaded>
+      </WithQuery>
     </Card>
   );
 }
 
-function Heat({ item, measure, row }: { item: Item; measure: Measure; row?: ReportRow }) {
+function HeatmapCell({ item, measure, row }: { item: Item; measure: Measure; row?: ReportRow }) {
   if (!row?.figures) return row?.withheld && <small className="muted">{t('withheld')}</small>;
   const { mean = 0, mean_score = 0, pass_rate = 0 } = row.figures;
-  if (measure === 'meanValue') return <span className="heat-cell">{valueText(item, Number(mean.toFixed(1)))}</span>;
-  const shortfall = measure === 'passRate' ? (1 - pass_rate) / 0.4 : (85 - mean_score) / 30;
+  if (measure === 'meanValue') return <span className="heatmap-cell">{formatValue(item, Number(mean.toFixed(1)))}</span>;
+  // The shade is clear at 0 and darkest at 1: pass rates from 100% down to 60%, or mean scores from 85 down to 55.
+  const shade = measure === 'passRate' ? (1 - pass_rate) / 0.4 : (85 - mean_score) / 30;
   return (
-    <span className="heat-cell" style={{ backgroundColor: `rgb(var(--heat) / ${Math.min(Math.max(shortfall, 0), 1) * 0.6})` }}>
-      {measure === 'passRate' ? percent(pass_rate, 0) : fixed(mean_score)}
+    <span
+      className="heatmap-cell"
+      style={{ backgroundColor: `rgb(var(--heatmap-rgb) / ${Math.min(Math.max(shade, 0), 1) * 0.6})` }}
+    >
+      {measure === 'passRate' ? formatPercent(pass_rate, 0) : formatFixed(mean_score)}
     </span>
   );
 }

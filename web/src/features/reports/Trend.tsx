@@ -1,24 +1,24 @@
 import { t } from '../../i18n';
-import { number } from '../../i18n/format';
+import { formatNumber } from '../../i18n/format';
 import { Chart } from '../../ui/Chart';
 import { Card } from '../../ui/layout';
-import { Empty, Loaded } from '../../ui/states';
-import { useTrend, type Scope } from './queries';
+import { EmptyState, WithQuery } from '../../ui/states';
+import { useTrend, type ReportSelection } from './queries';
 
 const lines = [
-  { name: 'passRate', figure: 'pass_rate', color: '--pass-line' },
+  { name: 'passRate', figure: 'pass_rate', color: '--pass-dark' },
   { name: 'goodRate', figure: 'good_rate', color: '--good' },
   { name: 'excellentRate', figure: 'excellent_rate', color: '--excellent' },
 ] as const;
 
-export function Trend({ scope }: { scope: Scope }) {
-  const trend = useTrend(scope);
+export function Trend({ selection }: { selection: ReportSelection }) {
+  const trend = useTrend(selection);
   return (
     <Card title={t('reports.trend')} note={t(trend.data?.crosses_standards ? 'standardChanged' : 'reports.trendNote')}>
-      <Loaded query={trend}>
+      <WithQuery query={trend}>
         {({ points }) =>
           points.length < 2 ? (
-            <Empty title={t('reports.noTrend')}>{t('reports.noTrendHint')}</Empty>
+            <EmptyState title={t('reports.noTrend')}>{t('reports.noTrendHint')}</EmptyState>
           ) : (
             <Chart
               type="line"
@@ -29,12 +29,12 @@ export function Trend({ scope }: { scope: Scope }) {
                 color,
                 values: points.map(({ figures }) => figures?.[figure] && figures[figure] * 100),
               }))}
-              format={(value) => `${number(value, 1)}%`}
+              format={(value) => `${formatNumber(value, 1)}%`}
               range={[0, 100]}
             />
           )
         }
-      </Loaded>
+      </WithQuery>
     </Card>
   );
 }

@@ -1,13 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { allPages, answer, api } from '../../api/client';
+import { api, fetchAllPages, unwrap } from '../../api/client';
 import type { ReportDimension, ReportFilter, ReportGroup } from '../../generated/api';
 
-/** What the reports on the page cover. */
-export interface Scope {
+/** The campaign, filters and item that all reports on the page share. */
+export interface ReportSelection {
   campaign_id: number;
   filter: ReportFilter;
   item: string;
-  /** The snapshot that the headline came from. The other reports are fetched again when it changes. */
+  /** The id of the snapshot that `useSummary` last read. The other reports are fetched again when it changes. */
   snapshot?: string;
 }
 
@@ -19,11 +19,12 @@ const filterQuery = (filter: ReportFilter) => ({
   'filter.sex': filter.sex,
 });
 
-export const useHeadline = ({ campaign_id, filter, item }: Scope) =>
+/** Fetches the figures of the whole selection. It is the only report that polls for a new snapshot. */
+export const useSummary = ({ campaign_id, filter, item }: ReportSelection) =>
   useQuery({
-    queryKey: ['headline', campaign_id, filter, item],
+    queryKey: ['summary', campaign_id, filter, item],
     queryFn: () =>
-      answer(
+      unwrap(
         api.GET('/v1/campaigns/{campaign_id}/report', {
           params: { path: { campaign_id }, query: { ...filterQuery(filter), item, include_distribution: true } },
         }),
@@ -32,14 +33,14 @@ export const useHeadline = ({ campaign_id, filter, item }: Scope) =>
     refetchInterval: ({ state }) => (state.data?.snapshot?.refresh_due ? 1000 : 5000),
   });
 
-function useReportQuery<T>(name: string, scope: Scope, choice: unknown, queryFn: () => Promise<T>) {
-  return useQuery({ queryKey: ['report', name, scope, choice], queryFn, placeholderData: keepPreviousData });
+function useReportQuery<T>(name: string, selection: ReportSelection, groupBy: unknown, queryFn: () => Promise<T>) {
+  return useQuery({ queryKey: ['report', name, selection, groupBy], queryFn, placeholderData: keepPreviousData });
 }
 
-export function useFigures(scope: Scope, group_by: ReportDimension[]) {
-  const { campaign_id, filter, item } = scope;
-  return useReportQuery('figures', scope, group_by, () =>
-    allPages(
+export function useFigures(selection: ReportSelection, group_by: ReportDimension[]) {
+  const { campaign_id, filter, item } = selection;
+  return useReportQuery('figures', selection, group_by, () =>
+    fetchAllPages(
       (page) =>
         api.GET('/v1/campaigns/{campaign_id}/report', {
           params: { path: { campaign_id }, query: { ...page, ...filterQuery(filter), item, group_by } },
@@ -49,10 +50,10 @@ export function useFigures(scope: Scope, group_by: ReportDimension[]) {
   );
 }
 
-export function useCompletion(scope: Scope, group_by: ReportDimension[]) {
-  const { campaign_id, filter } = scope;
-  return useReportQuery('completion', scope, group_by, () =>
-    allPages(
+export function useCompletion(selection: ReportSelection, group_by: ReportDimension[]) {
+  const { campaign_id, filter } = selection;
+  return useReportQuery('completion', selection, group_by, () =>
+    fetchAllPages(
       (page) =>
         api.GET('/v1/campaigns/{campaign_id}/completion', {
           params: { path: { campaign_id }, query: { ...page, ...filterQuery(filter), group_by } },
@@ -62,19 +63,19 @@ export function useCompletion(scope: Scope, group_by: ReportDimension[]) {
   );
 }
 
-export const useTrend = (scope: Scope) =>
-  useReportQuery('trend', scope, null, () =>
-    answer(
+export const useTrend = (selection: ReportSelection) =>
+  useReportQuery('trend', selection, null, () =>
+    unwrap(
       api.GET('/v1/trend', {
-        params: { query: { ...filterQuery(scope.filter), item: scope.item, period: 'TREND_PERIOD_ACADEMIC_YEAR' } },
+        params: { query: { ...filterQuery(selection.filter), item: selection.item, period: 'TREND_PERIOD_ACADEMIC_YEAR' } },
       }),
     ),
   );
 
-export function useRanking(scope: Scope) {
-  const { campaign_id, filter, item } = scope;
-  return useReportQuery('ranking', scope, null, () =>
-    answer(
+export function useRanking(selection: ReportSelection) {
+  const { campaign_id, filter, item } = selection;
+  return useReportQuery('ranking', selection, null, () =>
+    unwrap(
       api.GET('/v1/campaigns/{campaign_id}/ranking', {
         params: { path: { campaign_id }, query: { ...filterQuery(filter), item } },
       }),

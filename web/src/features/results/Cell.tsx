@@ -1,84 +1,86 @@
 import { useId, useState } from 'react';
 import { ApiError, newRequestId } from '../../api/client';
-import { refetch } from '../../api/queries';
+import { invalidateQueries } from '../../api/queries';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard } from '../../generated/api';
-import { t, word } from '../../i18n';
-import { explain, itemName } from '../../i18n/format';
-import { entryText, readEntry, sameReading } from './cellText';
+import { t, translateName } from '../../i18n';
+import { describeError, itemLabel } from '../../i18n/format';
+import { formatCellText, parseCellText, sameMeasurement } from './cellText';
 import { ConflictDialog, CorrectionDialog, HistoryDialog } from './dialogs';
-import { fetchCard, writeResult, type Change } from './scorecards';
-import { useUnsaved } from './unsaved';
+import { fetchScorecard, writeResult, type ResultChange } from './scorecards';
+import { useUnsavedWarning } from './unsaved';
 
 /** Text that is not saved yet. */
 interface Draft {
   text: string;
+  /** The result that was on the screen when the user began to type. */
   base: Result | undefined;
   requestId: string;
   problem?: string;
 }
 
-type Step =
+type CellState =
   | { name: 'typing' | 'saving' | 'history' }
-  | { name: 'correcting'; change: Change }
-  | { name: 'conflict'; change: Change; theirs: Result | undefined; reason: string };
+  | { name: 'correcting'; change: ResultChange }
+  | { name: 'conflict'; change: ResultChange; theirs: Result | undefined; reason: string };
 
 interface Props {
-  card: Scorecard;
+  scorecard: Scorecard;
   item: Item;
   locked: boolean;
-  onCard: (card: Scorecard) => void;
+  onScorecardFetched: (scorecard: Scorecard) => void;
 }
 
-/** One result. A first value is saved at once, and a correction after its reason. */
-export function Cell({ card, item, locked, onCard }: Props) {
-  const result = resultOf(card, item.code);
+/** The input for one result. A first value is saved at once. A correction is saved after the user gives a reason. */
+export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
+  const result = resultOf(scorecard, item.code);
   const [draft, setDraft] = useState<Draft>();
-  const [step, setStep] = useState<Step>({ name: 'typing' });
+  const [state, setState] = useState<CellState>({ name: 'typing' });
   const problemId = useId();
-  const label = `${card.student_name || card.student_no}, ${itemName(item)}`;
-  const onRefused = useUnsaved(draft && `${label}: ${draft.text}`, step.name === 'saving');
+  const label = `${scorecard.student_name || scorecard.student_no}, ${itemLabel(item)}`;
+  const onSaveFailed = useUnsavedWarning(draft && `${label}: ${draft.text}`, state.name === 'saving');
 
-  const discard = () => {
+  const reset = () => {
     setDraft(undefined);
-    setStep({ name: 'typing' });
+    setState({ name: 'typing' });
   };
 
-  const save = async (change: Change, reason: string) => {
+  const save = async (change: ResultChange, reason: string) => {
     try {
       await writeResult(change, reason);
     } catch (error) {
       if (!(error instanceof ApiError) || error.transient) throw error;
-      const current = await fetchCard(card);
+      // Find out whether the write failed because someone else changed the result. If they saved the same value, we are done.
+      const current = await fetchScorecard(scorecard);
       const theirs = resultOf(current, item.code);
-      onCard(current);
+      onScorecardFetched(current);
       if (theirs?.version === change.base?.version) throw error;
-      if (!sameReading(theirs, change.reading)) {
-        onRefused();
-        setStep({ name: 'conflict', change, theirs, reason });
+      if (!sameMeasurement(theirs, change.measurement)) {
+        onSaveFailed();
+        setState({ name: 'conflict', change, theirs, reason });
         return;
       }
     }
-    onCard(await fetchCard(card));
-    discard();
-    if (!change.base || change.reading.status === 'RESULT_STATUS_DELETED') void refetch('classes');
+    onScorecardFetched(await fetchScorecard(scorecard));
+    reset();
+    if (!change.base || change.measurement.status === 'RESULT_STATUS_DELETED') void invalidateQueries('classes');
   };
 
   const commit = () => {
-    if (!draft || step.name !== 'typing') return;
-    const entry = readEntry(item, draft.text);
-    if ('problem' in entry) {
-      setDraft({ ...draft, problem: entry.problem });
-    } else if (sameReading(draft.base, entry.reading)) {
-      discard();
+    if (!draft || state.name !== 'typing') return;
+    const parsed = parseCellText(item, draft.text);
+    if ('problem' in parsed) {
+      setDraft({ ...draft, problem: parsed.problem });
+    } else if (sameMeasurement(draft.base, parsed.measurement)) {
+      reset();
     } else {
-      const change = { card, item, base: draft.base, reading: entry.reading, requestId: draft.requestId };
-      setStep(draft.base ? { name: 'correcting', change } : { name: 'saving' });
+      const change = { scorecard, item, base: draft.base, measurement: parsed.measurement, requestId: draft.requestId };
+      setState(draft.base ? { name: 'correcting', change } : { name: 'saving' });
       if (draft.base) return;
       save(change, '').catch((error: unknown) => {
-        onRefused();
-        setDraft({ ...draft, problem: `${t('entry.notSaved')} ${explain(error).text}` });
-        setStep({ name: 'typing' });
+        onSaveFailed();
+        setDraft({ ...draft, problem: `${t('cell.notSaved')} ${describeError(error).text}` });
+        setState({ name: 'typing' });
       });
     }
   };
@@ -92,52 +94,52 @@ export function Cell({ card, item, locked, onCard }: Props) {
         inputMode={item.min < 0 ? 'text' : 'decimal'}
         enterKeyHint="next"
         autoComplete="off"
-        readOnly={locked || step.name === 'saving'}
-        value={draft?.text ?? entryText(item, result)}
+        readOnly={locked || state.name === 'saving'}
+        value={draft?.text ?? formatCellText(item, result)}
         onFocus={(event) => event.target.select()}
         onChange={(event) => setDraft({ text: event.target.value, base: draft ? draft.base : result, requestId: newRequestId() })}
-        // A switch to another window blurs too, with the number half typed.
+        // Switching to another window also fires blur. Do not save then, because the number may be half typed.
         onBlur={(event) => document.activeElement !== event.target && commit()}
         onKeyDown={(event) => {
-          if (event.key === 'Escape' && step.name === 'typing') discard();
-          if (event.key === 'Enter' && event.altKey && result && !draft) setStep({ name: 'history' });
+          if (event.key === 'Escape' && state.name === 'typing') reset();
+          if (event.key === 'Enter' && event.altKey && result && !draft) setState({ name: 'history' });
         }}
       />
-      {draft?.problem && step.name === 'typing' ? (
+      {draft?.problem && state.name === 'typing' ? (
         <small id={problemId} className="problem" role="alert">
           {draft.problem}
         </small>
       ) : result && !draft ? (
-        <button type="button" tabIndex={-1} title={t('history')} onClick={() => setStep({ name: 'history' })}>
+        <button type="button" tabIndex={-1} title={t('history')} onClick={() => setState({ name: 'history' })}>
           <ScoreText result={result} />
-          <span className="unseen">{t('history')}</span>
+          <span className="visually-hidden">{t('history')}</span>
         </button>
       ) : (
-        <small>{step.name === 'saving' && t('entry.saving')}</small>
+        <small>{state.name === 'saving' && t('cell.saving')}</small>
       )}
-      {step.name === 'correcting' && (
-        <CorrectionDialog label={label} change={step.change} onSave={(reason) => save(step.change, reason)} onClose={discard} />
+      {state.name === 'correcting' && (
+        <CorrectionDialog label={label} change={state.change} onSave={(reason) => save(state.change, reason)} onClose={reset} />
       )}
-      {step.name === 'conflict' && (
+      {state.name === 'conflict' && (
         <ConflictDialog
-          key={step.theirs?.version}
+          key={state.theirs?.version}
           label={label}
-          change={step.change}
-          theirs={step.theirs}
-          reason={step.reason}
-          onSave={(reason) => save({ ...step.change, base: step.theirs, requestId: newRequestId() }, reason)}
-          onClose={discard}
+          change={state.change}
+          theirs={state.theirs}
+          reason={state.reason}
+          onSave={(reason) => save({ ...state.change, base: state.theirs, requestId: newRequestId() }, reason)}
+          onClose={reset}
         />
       )}
-      {step.name === 'history' && result && <HistoryDialog label={label} item={item} result={result} onClose={discard} />}
+      {state.name === 'history' && result && <HistoryDialog label={label} item={item} result={result} onClose={reset} />}
     </div>
   );
 }
 
-/** A result's points. A failing one is marked by a sign as well as by its colour. */
-export function ScoreText({ result, named }: { result?: Result; named?: boolean }) {
+/** Shows a result's points, or its band with `showBand`. A failing score gets a ▼, so that colour is not the only sign. */
+export function ScoreText({ result, showBand }: { result?: Result; showBand?: boolean }) {
   if (result?.score === undefined) return result && <span aria-hidden="true">···</span>;
   const points = t('results.points', { score: result.bonus ? `${result.score}+${result.bonus}` : result.score });
-  if (named) return word('band', result.band) || points;
-  return result.level === 'LEVEL_FAIL' ? <span className="failing">▼ {points}</span> : points;
+  if (showBand) return translateName('band', result.band) || points;
+  return result.level === 'LEVEL_FAIL' ? <span className="danger-text">▼ {points}</span> : points;
 }

@@ -4,82 +4,90 @@ import { BandBadge } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
 import type { Scorecard, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { className, dash, itemName, number, totalCode, unitName } from '../../i18n/format';
+import { classLabel, dash, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
 import { Cell, ScoreText } from './Cell';
 import { EditScorecard } from './roster';
-import { takes } from './scorecards';
+import { takesItem } from './scorecards';
 
 interface Props {
-  cards: Scorecard[];
+  scorecards: Scorecard[];
   standard: Standard;
   /** Narrows the grid to one item, as when timing a race. */
   onlyItem: string;
   locked: boolean;
 }
 
-export function Grid({ cards, standard, onlyItem, locked }: Props) {
-  // The list comes from a view, which may lag. What was read from the shards after a write stands over it.
-  const [written, setWritten] = useState<Record<number, Scorecard>>({});
-  const newer = (a: Scorecard, b?: Scorecard) => (b && BigInt(b.revision) > BigInt(a.revision) ? b : a);
-  const show = (card: Scorecard) => setWritten((held) => ({ ...held, [card.student_id]: newer(card, held[card.student_id]) }));
-  const rows = cards.map((card) => newer(card, written[card.student_id]));
+export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
+  // The list comes from a view, which may lag. After a write, a cell reads its scorecard from the shard, and the newer one is shown.
+  const [fetchedAfterWrite, setFetchedAfterWrite] = useState<Record<number, Scorecard>>({});
+  const newerOf = (a: Scorecard, b?: Scorecard) => (b && BigInt(b.revision) > BigInt(a.revision) ? b : a);
+  const showScorecard = (scorecard: Scorecard) =>
+    setFetchedAfterWrite((previous) => ({
+      ...previous,
+      [scorecard.student_id]: newerOf(scorecard, previous[scorecard.student_id]),
+    }));
+  const rows = scorecards.map((scorecard) => newerOf(scorecard, fetchedAfterWrite[scorecard.student_id]));
   const items = standard.items.filter((item) =>
-    onlyItem ? item.code === onlyItem : item.code !== totalCode && rows.some((card) => takes(standard, card, item)),
+    onlyItem
+      ? item.code === onlyItem
+      : item.code !== totalItemCode && rows.some((scorecard) => takesItem(standard, scorecard, item)),
   );
 
   return (
     <>
-      <div className="grid card">
+      <div className="results-grid card">
         <table aria-label={t('nav.results')} aria-describedby="grid-help" onKeyDown={moveFocus}>
           <thead>
             <tr>
               <th scope="col">{t('student')}</th>
               {items.map((item) => (
                 <th key={item.code} scope="col">
-                  {itemName(item)}
-                  <small>{unitName(item)}</small>
+                  {itemLabel(item)}
+                  <small>{unitLabel(item)}</small>
                 </th>
               ))}
               <th scope="col">{t('total')}</th>
               {!locked && (
                 <th scope="col">
-                  <span className="unseen">{t('actions')}</span>
+                  <span className="visually-hidden">{t('actions')}</span>
                 </th>
               )}
             </tr>
           </thead>
           <tbody>
-            {rows.map((card) => (
-              <tr key={card.student_id}>
+            {rows.map((scorecard) => (
+              <tr key={scorecard.student_id}>
                 <th scope="row">
-                  <Link href={`/students/${card.student_id}?campaign=${card.campaign_id}`}>
-                    {card.student_name || card.student_no}
+                  <Link href={`/students/${scorecard.student_id}?campaign=${scorecard.campaign_id}`}>
+                    {scorecard.student_name || scorecard.student_no}
                   </Link>
                   <small>
-                    {card.placement && `${className(card.placement)} · ${t(`sex.${card.placement.sex}`)}`}
-                    <span className="student-no">{card.student_no}</span>
+                    {scorecard.placement && `${classLabel(scorecard.placement)} · ${t(`sex.${scorecard.placement.sex}`)}`}
+                    <span className="student-no">{scorecard.student_no}</span>
                   </small>
                 </th>
                 {items.map((item) => (
                   <td key={item.code}>
                     {item.derived ? (
                       <div className="cell">
-                        <span>{resultOf(card, item.code)?.value ?? dash}</span>
+                        <span>{resultOf(scorecard, item.code)?.value ?? dash}</span>
                         <small>
-                          <ScoreText result={resultOf(card, item.code)} named />
+                          <ScoreText result={resultOf(scorecard, item.code)} showBand />
                         </small>
                       </div>
                     ) : (
-                      takes(standard, card, item) && <Cell card={card} item={item} locked={locked} onCard={show} />
+                      takesItem(standard, scorecard, item) && (
+                        <Cell scorecard={scorecard} item={item} locked={locked} onScorecardFetched={showScorecard} />
+                      )
                     )}
                   </td>
                 ))}
                 <td>
-                  <Total card={card} />
+                  <Total scorecard={scorecard} />
                 </td>
                 {!locked && (
                   <td>
-                    <EditScorecard card={card} standard={standard} />
+                    <EditScorecard scorecard={scorecard} standard={standard} />
                   </td>
                 )}
               </tr>
@@ -94,25 +102,27 @@ export function Grid({ cards, standard, onlyItem, locked }: Props) {
   );
 }
 
-function Total({ card }: { card: Scorecard }) {
-  const total = resultOf(card, totalCode);
+function Total({ scorecard }: { scorecard: Scorecard }) {
+  const total = resultOf(scorecard, totalItemCode);
   if (total?.score === undefined) {
-    const lacking = card.completion === 'COMPLETION_INCOMPLETE';
+    const isIncomplete = scorecard.completion === 'COMPLETION_INCOMPLETE';
     return (
       <small className="muted total">
-        {lacking ? t('results.lacking', { count: card.lacking_items.length }) : t(`completion.${card.completion}`)}
+        {isIncomplete
+          ? t('results.missingItems', { count: scorecard.lacking_items.length })
+          : t(`completion.${scorecard.completion}`)}
       </small>
     );
   }
   return (
     <span className="total">
-      <strong>{number(total.score)}</strong>
+      <strong>{formatNumber(total.score)}</strong>
       <BandBadge band={total.band} level={total.level} />
     </span>
   );
 }
 
-/** Moves between cells as a spreadsheet does, past those that a student does not take. Leaving a cell saves it. */
+/** Moves the focus as a spreadsheet does, skipping items that a student does not take. Leaving a cell saves it. */
 function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
   const input = event.target;
   if (!(input instanceof HTMLInputElement) || !input.matches('.cell > input') || event.altKey || event.nativeEvent.isComposing)
@@ -131,8 +141,8 @@ function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
   const move = moves[event.key];
   if (!move) return;
   event.preventDefault();
-  const [line, step] = move;
-  const next = line[line.indexOf(input) + step] ?? input;
+  const [inputsInLine, step] = move;
+  const next = inputsInLine[inputsInLine.indexOf(input) + step] ?? input;
   input.blur();
   next.focus();
 }

@@ -1,18 +1,18 @@
 import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
-import { answer, api, asFile, saveFile } from '../../api/client';
-import { useCaller, useClasses, usePages } from '../../api/queries';
-import { classKey, classOfKey, schoolOptions } from '../../domain/options';
-import { addressOf, useAddress } from '../../domain/urlParams';
-import { CampaignSelect, WithCampaign, type Setting } from '../../domain/WithCampaign';
+import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { useCaller, useClasses, usePagedQuery } from '../../api/queries';
+import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
+import { pageUrl, useUrlParams } from '../../domain/urlParams';
+import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
-import { className, itemName } from '../../i18n/format';
-import { FormButton, type Fields } from '../../ui/dialogs';
+import { classLabel, itemLabel } from '../../i18n/format';
+import { FormButton, type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
-import { Empty, Failure, Loaded, Notice } from '../../ui/states';
+import { EmptyState, ErrorNotice, Notice, WithQuery } from '../../ui/states';
 import { Grid } from './Grid';
 import { AddStudent } from './roster';
 import { consistencyToken } from './scorecards';
@@ -23,18 +23,18 @@ const completions = ['COMPLETION_INCOMPLETE', 'COMPLETION_ABSENT', 'COMPLETION_E
 
 export function ResultsPage() {
   const caller = useCaller();
-  const [address] = useAddress();
+  const [urlParams] = useUrlParams();
   return (
     <WithCampaign title={t('nav.results')}>
-      {(setting) => {
-        const school = caller.school ?? setting.schools.find(({ id }) => id === address.school) ?? setting.schools[0];
-        if (school) return <Results setting={setting} school={school} />;
+      {(campaignData) => {
+        const school = caller.school ?? campaignData.schools.find(({ id }) => id === urlParams.school) ?? campaignData.schools[0];
+        if (school) return <Results campaignData={campaignData} school={school} />;
         return (
           <Page title={t('nav.results')}>
             <Card>
-              <Empty title={t('schools.none')}>
+              <EmptyState title={t('schools.none')}>
                 <Link href="/schools">{t('schools.new')}</Link>
-              </Empty>
+              </EmptyState>
             </Card>
           </Page>
         );
@@ -43,26 +43,26 @@ export function ResultsPage() {
   );
 }
 
-/** Returns a text once it has stopped changing. */
-function useSettled(text: string) {
-  const [settled, setSettled] = useState(text);
+/** Returns `text`, updated only after it has stayed the same for 250 ms. */
+function useDebounced(text: string) {
+  const [debounced, setDebounced] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), 250);
+    const timer = setTimeout(() => setDebounced(text), 250);
     return () => clearTimeout(timer);
   }, [text]);
-  return settled;
+  return debounced;
 }
 
-function Results({ setting: { campaign, standard, schools }, school }: { setting: Setting; school: School }) {
+function Results({ campaignData: { campaign, standard, schools }, school }: { campaignData: CampaignData; school: School }) {
   const isAdmin = useCaller().role === 'ROLE_ADMIN';
-  const [address, change] = useAddress();
-  const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim());
+  const [urlParams, updateUrlParams] = useUrlParams();
+  const [searchInput, setSearchInput] = useState('');
+  const search = useDebounced(searchInput.trim());
   const path = { campaign_id: campaign.id };
-  const place = { school_id: school.id, grade: address.grade, class_name: address.class };
-  const filter = { ...place, search, completion: completions.find((completion) => completion === address.show) };
+  const placement = { school_id: school.id, grade: urlParams.grade, class_name: urlParams.class };
+  const filter = { ...placement, search, completion: completions.find((completion) => completion === urlParams.show) };
   const classes = useClasses(campaign.id, school.id);
-  const { query, paging } = usePages(
+  const { query, paging } = usePagedQuery(
     ['scorecards', campaign.id, filter],
     pageSize,
     (page) =>
@@ -72,16 +72,19 @@ function Results({ setting: { campaign, standard, schools }, school }: { setting
     (page) => page.scorecards,
   );
 
-  const chosen = classes.data?.filter(
-    (c) => (!place.grade || c.grade === place.grade) && (!place.class_name || c.class_name === place.class_name),
+  const selectedClasses = classes.data?.filter(
+    (schoolClass) =>
+      (!placement.grade || schoolClass.grade === placement.grade) &&
+      (!placement.class_name || schoolClass.class_name === placement.class_name),
   );
-  const sum = (count: 'enrolled' | 'incomplete') => chosen?.reduce((total, c) => total + c[count], 0) ?? 0;
-  const title = [campaign.name, school.name, place.grade && className(place)].filter(Boolean).join(' · ');
+  const sum = (count: 'enrolled' | 'incomplete') =>
+    selectedClasses?.reduce((total, schoolClass) => total + schoolClass[count], 0) ?? 0;
+  const title = [campaign.name, school.name, placement.grade && classLabel(placement)].filter(Boolean).join(' · ');
 
-  const download = async (field: Fields) => {
+  const download = async (field: FieldReader) => {
     const format = field('format') === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';
-    const file = await answer(
-      api.GET('/v1/campaigns/{campaign_id}/export', { params: { path, query: { ...place, format } }, ...asFile }),
+    const file = await unwrap(
+      api.GET('/v1/campaigns/{campaign_id}/export', { params: { path, query: { ...placement, format } }, ...downloadOptions }),
     );
     saveFile(file, `${title}.${field('format')}`);
   };
@@ -89,14 +92,14 @@ function Results({ setting: { campaign, standard, schools }, school }: { setting
   return (
     <Page
       title={t('nav.results')}
-      lead={
+      subtitle={
         <>
           {school.name}
-          {chosen && ` · ${t('results.enrolled', { count: sum('enrolled') })}`}
+          {selectedClasses && ` · ${t('results.enrolled', { count: sum('enrolled') })}`}
           {sum('incomplete') > 0 && (
             <>
               {' · '}
-              <Link href={addressOf('/results', { ...address, show: 'COMPLETION_INCOMPLETE' })}>
+              <Link href={pageUrl('/results', { ...urlParams, show: 'COMPLETION_INCOMPLETE' })}>
                 {t('results.untested', { count: sum('incomplete') })}
               </Link>
             </>
@@ -105,8 +108,8 @@ function Results({ setting: { campaign, standard, schools }, school }: { setting
       }
       actions={
         <>
-          <AddStudent campaign={campaign} standard={standard} place={place} />
-          <FormButton label={t('export')} icon="download" lead={title} submit={t('download')} onSubmit={download}>
+          <AddStudent campaign={campaign} standard={standard} placement={placement} />
+          <FormButton label={t('export')} icon="download" subtitle={title} submitLabel={t('download')} onSubmit={download}>
             <Select
               label={t('format')}
               name="format"
@@ -126,67 +129,67 @@ function Results({ setting: { campaign, standard, schools }, school }: { setting
             label={t('school')}
             value={school.id}
             options={schoolOptions(schools)}
-            onChange={(id) => change({ school: id, grade: 0, class: '' })}
+            onChange={(id) => updateUrlParams({ school: id, grade: 0, class: '' })}
           />
         )}
         <Select
           label={t('class')}
-          value={classKey(place.grade, place.class_name)}
+          value={classKey(placement.grade, placement.class_name)}
           options={[
             ...new Map([
               ['', t('all')],
-              ...[...(classes.data ?? []), ...(place.grade ? [place] : [])].map(
-                (c) => [classKey(c.grade, c.class_name), className(c)] as const,
+              ...[...(classes.data ?? []), ...(placement.grade ? [placement] : [])].map(
+                (schoolClass) => [classKey(schoolClass.grade, schoolClass.class_name), classLabel(schoolClass)] as const,
               ),
             ]),
           ]}
-          onChange={(key) => change(classOfKey(key))}
+          onChange={(key) => updateUrlParams(parseClassKey(key))}
         />
         <Select
           label={t('results.show')}
-          value={address.show}
+          value={urlParams.show}
           options={[
             ['', t('results.everyone')],
             ...completions.map((completion) => [completion, t(`completion.${completion}`)] as const),
           ]}
-          onChange={(show) => change({ show })}
+          onChange={(show) => updateUrlParams({ show })}
         />
         <Select
           label={t('item')}
-          value={address.item}
+          value={urlParams.item}
           options={[
             ['', t('all')],
-            ...standard.items.filter((item) => !item.derived).map((item) => [item.code, itemName(item)] as const),
+            ...standard.items.filter((item) => !item.derived).map((item) => [item.code, itemLabel(item)] as const),
           ]}
-          onChange={(item) => change({ item })}
+          onChange={(item) => updateUrlParams({ item })}
         />
         <Input
           label={t('search')}
           type="search"
           placeholder={t('results.searchHint')}
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          value={searchInput}
+          onChange={(event) => setSearchInput(event.target.value)}
         />
       </div>
       {campaign.locked && <Notice>{t('error.CAMPAIGN_LOCKED')}</Notice>}
-      <Failure error={!query.error && classes.error} retry={classes.refetch} />
-      <Loaded query={query}>
+      <ErrorNotice error={!query.error && classes.error} retry={classes.refetch} />
+      <WithQuery query={query}>
         {({ rows }) =>
           rows.length > 0 ? (
-            <Grid key={campaign.id} cards={rows} standard={standard} onlyItem={address.item} locked={campaign.locked} />
+            <Grid key={campaign.id} scorecards={rows} standard={standard} onlyItem={urlParams.item} locked={campaign.locked} />
           ) : (
             <Card>
               {classes.data?.length === 0 ? (
-                <Empty title={t('results.none')}>
-                  <Link href={addressOf('/import', { campaign: campaign.id, school: address.school })}>{t('import.title')}</Link>
-                </Empty>
+                <EmptyState title={t('results.none')}>
+                  <Link href={pageUrl('/import', { campaign: campaign.id, school: urlParams.school })}>{t('import.title')}</Link>
+                </EmptyState>
               ) : (
-                <Empty title={t('results.noMatch')} />
+                <EmptyState title={t('results.noMatch')} />
               )}
             </Card>
           )
         }
-      </Loaded>
+      </WithQuery>
       <Pager paging={paging} />
     </Page>
   );

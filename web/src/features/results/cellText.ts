@@ -1,11 +1,11 @@
 import type { Item } from '../../generated/api';
 import { t } from '../../i18n';
-import { amountText, isRun, valueText, type Reading } from '../../i18n/format';
+import { formatValue, formatValueWithUnit, isDistanceRun, type Measurement } from '../../i18n/format';
 
-/** What a cell's text stands for, or why it stands for nothing. An emptied cell is a deletion. */
-export type Entry = { reading: Reading } | { problem: string };
+/** The measurement that a cell's text means, or a message that says why the text is invalid. Empty text means "delete". */
+export type ParsedCell = { measurement: Measurement } | { problem: string };
 
-const statusOfWord: Partial<Record<string, Reading['status']>> = {
+const statusByText: Partial<Record<string, Measurement['status']>> = {
   '': 'RESULT_STATUS_DELETED',
   a: 'RESULT_STATUS_ABSENT',
   absent: 'RESULT_STATUS_ABSENT',
@@ -15,45 +15,48 @@ const statusOfWord: Partial<Record<string, Reading['status']>> = {
   免测: 'RESULT_STATUS_EXEMPT',
 };
 
-// Three digits after a comma could be thousands, so they match nothing.
-const decimal = /^-?(\d+|\d*\.\d{1,2})$/;
-const clock = /^(\d{1,2})\s*[:'’‘′分]\s*([0-5]\d(?:\.\d{1,2})?)\s*(?:["”“秒]|''|′′)?$/;
-const dottedClock = /^(\d{1,2})\.([0-5]\d)$/;
-const seconds = /^(\d+(?:\.\d{1,2})?)\s*(?:s|秒)$/;
+// At most two decimals: "1,234" could also be a number in the thousands, so it is rejected.
+const decimalPattern = /^-?(\d+|\d*\.\d{1,2})$/;
+const minutesSecondsPattern = /^(\d{1,2})\s*[:'’‘′分]\s*([0-5]\d(?:\.\d{1,2})?)\s*(?:["”“秒]|''|′′)?$/;
+const minutesDotSecondsPattern = /^(\d{1,2})\.([0-5]\d)$/;
+const secondsPattern = /^(\d+(?:\.\d{1,2})?)\s*(?:s|秒)$/;
 
-/** Returns every time that a text may mean. 345 is 5'45 in seconds, or 3'45 typed with no mark. */
-function timesOf(text: string): number[] {
-  const [, minutes, rest] = clock.exec(text) ?? dottedClock.exec(text) ?? [];
-  if (minutes) return [Number(minutes) * 60 + Number(rest)];
-  const [, named] = seconds.exec(text) ?? [];
-  if (named) return [Number(named)];
-  const bare = decimal.test(text) ? Number(text) : 0;
-  if (bare < 60) return [];
-  return bare >= 100 && bare % 100 < 60 ? [bare, bare - Math.floor(bare / 100) * 40] : [bare];
+/** Returns every time, in seconds, that the text could mean. "345" could be 345 seconds, or 3'45 without its separator. */
+function possibleTimes(text: string): number[] {
+  const [, minutes, seconds] = minutesSecondsPattern.exec(text) ?? minutesDotSecondsPattern.exec(text) ?? [];
+  if (minutes) return [Number(minutes) * 60 + Number(seconds)];
+  const [, secondsWithUnit] = secondsPattern.exec(text) ?? [];
+  if (secondsWithUnit) return [Number(secondsWithUnit)];
+  const plainNumber = decimalPattern.test(text) ? Number(text) : 0;
+  if (plainNumber < 60) return [];
+  const asMinutesAndSeconds = Math.floor(plainNumber / 100) * 60 + (plainNumber % 100);
+  return plainNumber >= 100 && plainNumber % 100 < 60 ? [plainNumber, asMinutesAndSeconds] : [plainNumber];
 }
 
-/** Reads what a teacher typed, under a Chinese or a European keyboard too. It never guesses between two meanings. */
-export function readEntry(item: Item, typed: string): Entry {
+/** Parses what the user typed. It accepts full-width characters and a decimal comma, and rejects ambiguous text. */
+export function parseCellText(item: Item, typed: string): ParsedCell {
   const text = typed.normalize('NFKC').trim().toLowerCase().replace(/[,。]/, '.').replace('−', '-');
-  const status = Object.hasOwn(statusOfWord, text) && statusOfWord[text];
-  if (status) return { reading: { status } };
+  const status = Object.hasOwn(statusByText, text) && statusByText[text];
+  if (status) return { measurement: { status } };
 
-  const meanings = isRun(item) ? timesOf(text) : decimal.test(text) ? [Number(text)] : [];
-  if (meanings.length === 0) return { problem: t(isRun(item) ? 'entry.notATime' : 'entry.notANumber') };
-  const [value, other] = meanings.map((n) => Number(n.toFixed(2))).filter((n) => n >= item.min && n <= item.max);
+  const candidates = isDistanceRun(item) ? possibleTimes(text) : decimalPattern.test(text) ? [Number(text)] : [];
+  if (candidates.length === 0) return { problem: t(isDistanceRun(item) ? 'cell.notATime' : 'cell.notANumber') };
+  const [value, otherValue] = candidates.map((n) => Number(n.toFixed(2))).filter((n) => n >= item.min && n <= item.max);
   if (value === undefined)
-    return { problem: t('entry.outOfRange', { min: amountText(item, item.min), max: amountText(item, item.max) }) };
-  if (other !== undefined)
-    return { problem: t('entry.ambiguous', { first: valueText(item, other), second: valueText(item, value) }) };
-  if (item.unit === 'count' && !Number.isInteger(value)) return { problem: t('entry.notWhole') };
-  return { reading: { status: 'RESULT_STATUS_MEASURED', value } };
+    return {
+      problem: t('cell.outOfRange', { min: formatValueWithUnit(item, item.min), max: formatValueWithUnit(item, item.max) }),
+    };
+  if (otherValue !== undefined)
+    return { problem: t('cell.ambiguous', { first: formatValue(item, otherValue), second: formatValue(item, value) }) };
+  if (item.unit === 'count' && !Number.isInteger(value)) return { problem: t('cell.notWhole') };
+  return { measurement: { status: 'RESULT_STATUS_MEASURED', value } };
 }
 
-/** Returns the text of a cell, which readEntry reads back. */
-export function entryText(item: Item, reading: Reading | undefined) {
-  if (!reading) return '';
-  return reading.value === undefined ? t(`status.${reading.status}`) : valueText(item, reading.value);
+/** Returns the text that a cell shows. It is the inverse of `parseCellText`. */
+export function formatCellText(item: Item, measurement: Measurement | undefined) {
+  if (!measurement) return '';
+  return measurement.value === undefined ? t(`status.${measurement.status}`) : formatValue(item, measurement.value);
 }
 
-export const sameReading = (held: Reading | undefined, typed: Reading) =>
-  (held?.status ?? 'RESULT_STATUS_DELETED') === typed.status && held?.value === typed.value;
+export const sameMeasurement = (saved: Measurement | undefined, typed: Measurement) =>
+  (saved?.status ?? 'RESULT_STATUS_DELETED') === typed.status && saved?.value === typed.value;

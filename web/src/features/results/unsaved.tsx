@@ -4,56 +4,59 @@ import { t } from '../../i18n';
 import { createStore } from '../../lib/store';
 import { Notice } from '../../ui/states';
 
-const dropped = createStore<string[]>([]);
-session.subscribe(() => dropped.set([]));
+const unsavedValues = createStore<string[]>([]);
+session.subscribe(() => unsavedValues.set([]));
 
-const report = (entry: string) => dropped.set([...dropped.get(), entry]);
+const addUnsavedValue = (description: string) => unsavedValues.set([...unsavedValues.get(), description]);
 
 /**
- * Sees to it that a typed value is never lost in silence when its cell leaves the screen. `entry` describes the value,
- * if there is one. A save in progress may still succeed, so the caller calls the returned function if it fails.
+ * Warns the user if a cell unmounts, or the tab closes, while the cell has an unsaved value. `description` names the
+ * cell and the value, and is undefined if nothing is unsaved.
+ *
+ * A cell that unmounts while `saving` gets no warning yet, because the save may still succeed. If the save fails,
+ * the cell must call the returned function.
  */
-export function useUnsaved(entry: string | undefined, saving: boolean) {
-  const gone = useRef(false);
-  const [typist] = useState(session.get().token);
-  const tell = () => {
-    if (entry && gone.current && session.get().token === typist) report(entry);
+export function useUnsavedWarning(description: string | undefined, saving: boolean) {
+  const unmounted = useRef(false);
+  const [tokenAtMount] = useState(session.get().token);
+  const warnIfUnmounted = () => {
+    if (description && unmounted.current && session.get().token === tokenAtMount) addUnsavedValue(description);
   };
-  const leave = useEffectEvent(() => {
-    if (!saving) tell();
+  const onUnmount = useEffectEvent(() => {
+    if (!saving) warnIfUnmounted();
   });
   useEffect(() => {
-    gone.current = false;
+    unmounted.current = false;
     return () => {
-      gone.current = true;
-      leave();
+      unmounted.current = true;
+      onUnmount();
     };
   }, []);
 
   useEffect(() => {
-    if (!entry) return;
+    if (!description) return;
     const warn = (event: Event) => event.preventDefault();
     addEventListener('beforeunload', warn);
     return () => removeEventListener('beforeunload', warn);
-  }, [entry]);
+  }, [description]);
 
-  return tell;
+  return warnIfUnmounted;
 }
 
 export function UnsavedNotice() {
-  const entries = dropped.useValue();
-  if (entries.length === 0) return null;
+  const descriptions = unsavedValues.useValue();
+  if (descriptions.length === 0) return null;
   return (
     <Notice
       tone="danger"
       action={
-        <button type="button" onClick={() => dropped.set([])}>
+        <button type="button" onClick={() => unsavedValues.set([])}>
           {t('close')}
         </button>
       }
     >
-      {t('entry.dropped')}
-      <small>{entries.join('\n')}</small>
+      {t('cell.unsavedValues')}
+      <small>{descriptions.join('\n')}</small>
     </Notice>
   );
 }

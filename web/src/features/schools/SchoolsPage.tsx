@@ -1,41 +1,41 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { answer, api } from '../../api/client';
-import { refetch, useSchools } from '../../api/queries';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, useSchools } from '../../api/queries';
 import { regionsOf } from '../../domain/options';
-import { addressOf } from '../../domain/urlParams';
+import { pageUrl } from '../../domain/urlParams';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton, type Fields } from '../../ui/dialogs';
+import { FormButton, type FieldReader } from '../../ui/dialogs';
 import { Input } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
-import { Pager, usePagesOf } from '../../ui/paging';
-import { Empty, Loaded } from '../../ui/states';
+import { Pager, usePagedRows } from '../../ui/paging';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
 
-async function save(field: Fields, school?: School) {
+async function save(field: FieldReader, school?: School) {
   const body = { name: field('name'), region: field('region') };
-  await answer(
+  await unwrap(
     school
       ? api.PATCH('/v1/schools/{school_id}', { params: { path: { school_id: school.id } }, body })
       : api.POST('/v1/schools', { body: { ...body, code: field('code') } }),
   );
-  await refetch('schools');
+  await invalidateQueries('schools');
 }
 
 export function SchoolsPage() {
   const schools = useSchools();
   const [search, setSearch] = useState('');
-  const wanted = search.trim().toLowerCase();
+  const searchText = search.trim().toLowerCase();
   const matches = (school: School) =>
-    [school.code, school.name, school.region].some((text) => text.toLowerCase().includes(wanted));
-  const { rows, paging } = usePagesOf(schools.data?.filter(matches) ?? [], 25);
+    [school.code, school.name, school.region].some((text) => text.toLowerCase().includes(searchText));
+  const { rows, paging } = usePagedRows(schools.data?.filter(matches) ?? [], 25);
   return (
     <Page
       title={t('nav.schools')}
-      lead={schools.data && t('schools.count', { count: schools.data.length })}
+      subtitle={schools.data && t('schools.count', { count: schools.data.length })}
       actions={
-        <FormButton label={t('schools.new')} icon="add" look="primary" submit={t('create')} onSubmit={save}>
+        <FormButton label={t('schools.new')} icon="add" variant="primary" submitLabel={t('create')} onSubmit={save}>
           <Input label={t('schools.code')} hint={t('schools.codeHint')} name="code" required />
           <Input label={t('name')} name="name" required />
           <Input label={t('region')} name="region" list="regions" />
@@ -51,17 +51,17 @@ export function SchoolsPage() {
         <Input label={t('search')} type="search" value={search} onChange={(event) => setSearch(event.target.value)} />
       </div>
       <Card>
-        <Loaded query={schools}>
+        <WithQuery query={schools}>
           {(all) =>
             rows.length === 0 ? (
-              <Empty title={t(all.length === 0 ? 'schools.none' : 'schools.noMatch')} />
+              <EmptyState title={t(all.length === 0 ? 'schools.none' : 'schools.noMatch')} />
             ) : (
               <Table
-                stacks
+                stackOnPhone
                 rows={rows}
                 rowKey={({ id }) => id}
                 columns={[
-                  { title: t('name'), cell: ({ id, name }) => <Link href={addressOf('/reports', { school: id })}>{name}</Link> },
+                  { title: t('name'), cell: ({ id, name }) => <Link href={pageUrl('/reports', { school: id })}>{name}</Link> },
                   { title: t('schools.code'), cell: ({ code }) => code },
                   { title: t('region'), cell: ({ region }) => region },
                   {
@@ -70,9 +70,9 @@ export function SchoolsPage() {
                     cell: (school) => (
                       <FormButton
                         label={t('edit')}
-                        look="quiet"
+                        variant="quiet"
                         title={school.code}
-                        submit={t('save')}
+                        submitLabel={t('save')}
                         onSubmit={(field) => save(field, school)}
                       >
                         <Input label={t('name')} name="name" defaultValue={school.name} required />
@@ -90,7 +90,7 @@ export function SchoolsPage() {
               />
             )
           }
-        </Loaded>
+        </WithQuery>
         <Pager paging={paging} />
       </Card>
     </Page>

@@ -1,19 +1,19 @@
 import { useState } from 'react';
-import { answer, api, ApiError, saveFile } from '../../api/client';
-import { refetch, useStandards } from '../../api/queries';
+import { api, ApiError, saveFile, unwrap } from '../../api/client';
+import { invalidateQueries, useStandards } from '../../api/queries';
 import { BandBadge } from '../../domain/BandBadge';
 import { WithStandard } from '../../domain/WithCampaign';
 import type { Item, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { amountText, dash, gradeName, itemName, list, totalCode } from '../../i18n/format';
+import { dash, formatList, formatValueWithUnit, gradeLabel, itemLabel, totalItemCode } from '../../i18n/format';
 import { unique } from '../../lib/unique';
 import { ActionButton, FormButton } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
-import { Loaded } from '../../ui/states';
+import { WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
 
-async function textOf(file: File) {
+async function readUtf8(file: File) {
   const bytes = await file.arrayBuffer();
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
@@ -23,19 +23,25 @@ async function textOf(file: File) {
 }
 
 export function StandardsPage() {
-  const [chosen, setChosen] = useState('');
+  const [selectedRef, setSelectedRef] = useState('');
   const [file, setFile] = useState<File>();
   const load = async () => {
-    const standard = await answer(api.POST('/v1/standards', { body: { definition: file && (await textOf(file)) } }));
-    await refetch('standards');
-    setChosen(standard.ref);
+    const standard = await unwrap(api.POST('/v1/standards', { body: { definition: file && (await readUtf8(file)) } }));
+    await invalidateQueries('standards');
+    setSelectedRef(standard.ref);
   };
   return (
     <Page
       title={t('nav.standards')}
-      lead={t('standards.lead')}
+      subtitle={t('standards.subtitle')}
       actions={
-        <FormButton label={t('standards.load')} icon="upload" look="primary" lead={t('standards.loadNote')} onSubmit={load}>
+        <FormButton
+          label={t('standards.load')}
+          icon="upload"
+          variant="primary"
+          subtitle={t('standards.loadNote')}
+          onSubmit={load}
+        >
           <Input
             label={t('standards.file')}
             type="file"
@@ -46,9 +52,9 @@ export function StandardsPage() {
         </FormButton>
       }
     >
-      <Loaded query={useStandards()}>
+      <WithQuery query={useStandards()}>
         {(standards) => {
-          const ref = chosen || standards[0]?.ref;
+          const ref = selectedRef || standards[0]?.ref;
           return (
             ref && (
               <>
@@ -56,8 +62,8 @@ export function StandardsPage() {
                   <Select
                     label={t('standard')}
                     value={ref}
-                    options={standards.map((each) => [each.ref, each.ref])}
-                    onChange={setChosen}
+                    options={standards.map((standard) => [standard.ref, standard.ref])}
+                    onChange={setSelectedRef}
                   />
                 </div>
                 <WithStandard name={ref}>{(standard) => <Details standard={standard} />}</WithStandard>
@@ -65,7 +71,7 @@ export function StandardsPage() {
             )
           );
         }}
-      </Loaded>
+      </WithQuery>
     </Page>
   );
 }
@@ -73,7 +79,7 @@ export function StandardsPage() {
 function Details({ standard }: { standard: Standard }) {
   const download = async () => {
     const params = { path: { standard: standard.ref }, query: { include_definition: true } };
-    const { definition } = await answer(api.GET('/v1/standards/{standard}', { params }));
+    const { definition } = await unwrap(api.GET('/v1/standards/{standard}', { params }));
     saveFile(definition, `${standard.ref}.yaml`);
   };
   return (
@@ -89,21 +95,23 @@ function Details({ standard }: { standard: Standard }) {
         ))}
       </p>
       <Table
-        stacks
-        rows={standard.items.filter(({ code }) => code !== totalCode)}
+        stackOnPhone
+        rows={standard.items.filter(({ code }) => code !== totalItemCode)}
         columns={[
-          { title: t('item'), cell: (item) => <strong>{itemName(item)}</strong> },
+          { title: t('item'), cell: (item) => <strong>{itemLabel(item)}</strong> },
           { title: t('schools.code'), cell: ({ code }) => <code>{code}</code> },
           {
             title: t('standards.range'),
             cell: (item) =>
-              item.derived ? t('standards.derived') : `${amountText(item, item.min)} ${dash} ${amountText(item, item.max)}`,
+              item.derived
+                ? t('standards.derived')
+                : `${formatValueWithUnit(item, item.min)} ${dash} ${formatValueWithUnit(item, item.max)}`,
           },
           {
             title: t('standards.better'),
             cell: ({ better }) => better && t(better === 'lower' ? 'standards.lower' : 'standards.higher'),
           },
-          { title: t('standards.requiredOf'), cell: (item) => requiredOf(standard, item) },
+          { title: t('standards.requiredOf'), cell: (item) => describeWhoMustTake(standard, item) },
         ]}
       />
     </Card>
@@ -111,19 +119,21 @@ function Details({ standard }: { standard: Standard }) {
 }
 
 /** Says who must take an item, as in "Male: Grade 7 – Grade 16". */
-function requiredOf({ cohorts }: Standard, { code }: Item) {
-  const takers = cohorts.filter(({ required_items }) => required_items.includes(code));
-  const bySex = unique(takers.map(({ sex }) => sex)).map((sex) => {
-    const grades = takers.filter((cohort) => cohort.sex === sex).map(({ grade }) => grade);
-    const spans = grades
+function describeWhoMustTake({ cohorts }: Standard, { code }: Item) {
+  const requiredCohorts = cohorts.filter(({ required_items }) => required_items.includes(code));
+  const bySex = unique(requiredCohorts.map(({ sex }) => sex)).map((sex) => {
+    const grades = requiredCohorts.filter((cohort) => cohort.sex === sex).map(({ grade }) => grade);
+    // Each run of consecutive grades becomes "first – last".
+    const gradeRanges = grades
       .filter((grade) => !grades.includes(grade - 1))
       .map((first) =>
         unique([first, grades.find((grade) => grade >= first && !grades.includes(grade + 1)) ?? first])
-          .map(gradeName)
+          .map(gradeLabel)
           .join(` ${dash} `),
       );
-    return { sex, grades: list(spans) };
+    return { sex, grades: formatList(gradeRanges) };
   });
+  // Name the sexes only if their grades differ.
   const [first, second] = bySex;
   return first && first.grades === second?.grades
     ? first.grades

@@ -2,29 +2,29 @@ import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { BandBadge } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
-import { addressOf } from '../../domain/urlParams';
+import { pageUrl } from '../../domain/urlParams';
 import type { Graduation, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { className, itemName, number, readingText, totalCode } from '../../i18n/format';
+import { classLabel, formatMeasurement, formatNumber, itemLabel, totalItemCode } from '../../i18n/format';
 import { Chart } from '../../ui/Chart';
 import { Select } from '../../ui/fields';
 import { Card } from '../../ui/layout';
 import { Table } from '../../ui/Table';
-import type { Entry } from './StudentPage';
+import type { HistoryEntry } from './StudentPage';
 
 interface Props {
-  entries: Entry[];
-  shown: Entry;
+  entries: HistoryEntry[];
+  selectedEntry: HistoryEntry;
   standard: Standard;
   graduation?: Graduation;
 }
 
-export function Progress({ entries, shown, standard, graduation }: Props) {
+export function Progress({ entries, selectedEntry, standard, graduation }: Props) {
   const [path] = useLocation();
-  const [code, setCode] = useState(totalCode);
-  const scoreOf = (entry: Entry, item: string) => resultOf(entry.scorecard, item)?.score;
+  const [code, setCode] = useState(totalItemCode);
+  const scoreOf = (entry: HistoryEntry, item: string) => resultOf(entry.scorecard, item)?.score;
   const items = standard.items.filter(
-    (item) => item.code === totalCode || entries.some((entry) => scoreOf(entry, item.code) !== undefined),
+    (item) => item.code === totalItemCode || entries.some((entry) => scoreOf(entry, item.code) !== undefined),
   );
   const item = items.find((candidate) => candidate.code === code);
   if (entries.length < 2 || !item) return null;
@@ -34,7 +34,12 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
       title={t('reports.trend')}
       note={entries.some((entry) => entry.standard_changed) && t('standardChanged')}
       actions={
-        <Select label={t('item')} value={code} options={items.map((each) => [each.code, itemName(each)])} onChange={setCode} />
+        <Select
+          label={t('item')}
+          value={code}
+          options={items.map((option) => [option.code, itemLabel(option)])}
+          onChange={setCode}
+        />
       }
     >
       <Chart
@@ -42,7 +47,7 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
         title={t('date')}
         labels={oldestFirst.map((entry) => entry.scorecard.campaign_date.slice(0, 7) + (entry.standard_changed ? ' *' : ''))}
         series={[{ name: t('score'), values: oldestFirst.map((entry) => scoreOf(entry, code)), color: '--excellent' }]}
-        format={number}
+        format={formatNumber}
         range={[60, 100]}
       />
       <Table
@@ -53,21 +58,25 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
             kind: 'wide',
             cell: (entry) => (
               <>
-                {entry === shown ? (
+                {entry === selectedEntry ? (
                   <strong>{entry.campaign_name}</strong>
                 ) : (
-                  <Link href={addressOf(path, { campaign: entry.scorecard.campaign_id })}>{entry.campaign_name}</Link>
+                  <Link href={pageUrl(path, { campaign: entry.scorecard.campaign_id })}>{entry.campaign_name}</Link>
                 )}{' '}
-                <small className="muted">{entry.scorecard.placement && className(entry.scorecard.placement)}</small>
+                <small className="muted">{entry.scorecard.placement && classLabel(entry.scorecard.placement)}</small>
               </>
             ),
           },
-          code !== totalCode && {
+          code !== totalItemCode && {
             title: t('result'),
             kind: 'number',
-            cell: (entry) => readingText(item, resultOf(entry.scorecard, code)),
+            cell: (entry) => formatMeasurement(item, resultOf(entry.scorecard, code)),
           },
-          { title: t(code === totalCode ? 'total' : 'score'), kind: 'number', cell: (entry) => number(scoreOf(entry, code)) },
+          {
+            title: t(code === totalItemCode ? 'total' : 'score'),
+            kind: 'number',
+            cell: (entry) => formatNumber(scoreOf(entry, code)),
+          },
           {
             title: t('student.band'),
             cell: (entry) => {
@@ -80,7 +89,7 @@ export function Progress({ entries, shown, standard, graduation }: Props) {
       {graduation && (
         <p className="actions">
           {t(graduation.final ? 'student.graduation' : 'student.graduationSoFar', { count: graduation.years })}
-          <strong>{number(graduation.score)}</strong>
+          <strong>{formatNumber(graduation.score)}</strong>
           <BandBadge band={graduation.band} level={graduation.level} />
         </p>
       )}

@@ -1,33 +1,34 @@
 import { useLocation } from 'wouter';
-import { answer, api } from '../../api/client';
-import { refetch, useSchools } from '../../api/queries';
-import { IssueToken } from '../../domain/IssueTokenDialog';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, useSchools } from '../../api/queries';
+import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import { schoolOptions } from '../../domain/options';
 import type { Student } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton, Opener, type Fields } from '../../ui/dialogs';
-import { Check, Input, Select } from '../../ui/fields';
+import { DialogButton, FormButton, type FieldReader } from '../../ui/dialogs';
+import { Checkbox, Input, Select } from '../../ui/fields';
 import { Card } from '../../ui/layout';
 
-/** What only an admin may do to a student. */
+/** The admin's actions on a student: edit, issue a sign-in link, and erase. */
 export function StudentAdmin({ student }: { student: Student }) {
   const [, navigate] = useLocation();
   const schools = useSchools().data;
   const params = { path: { student_id: student.id } };
-  const update = async (field: Fields) => {
-    const changed = (name: 'name' | 'national_no' | 'local_no') => (field(name) === student[name] ? undefined : field(name));
+  const update = async (field: FieldReader) => {
+    const valueIfChanged = (name: 'name' | 'national_no' | 'local_no') =>
+      field(name) === student[name] ? undefined : field(name);
     const school = Number(field('school'));
     const body = {
-      name: changed('name'),
-      national_no: changed('national_no'),
-      local_no: changed('local_no'),
+      name: valueIfChanged('name'),
+      national_no: valueIfChanged('national_no'),
+      local_no: valueIfChanged('local_no'),
       school_id: school === student.school_id ? undefined : school,
     };
-    await answer(api.PATCH('/v1/students/{student_id}', { params, body }));
-    await refetch('student');
+    await unwrap(api.PATCH('/v1/students/{student_id}', { params, body }));
+    await invalidateQueries('student');
   };
   const erase = async () => {
-    await answer(api.POST('/v1/students/{student_id}:erase', { params, body: {} }));
+    await unwrap(api.POST('/v1/students/{student_id}:erase', { params, body: {} }));
     navigate('/operations', { replace: true });
   };
   return (
@@ -37,8 +38,8 @@ export function StudentAdmin({ student }: { student: Student }) {
           <FormButton
             label={t('edit')}
             title={t('student.record')}
-            lead={t('student.editNote')}
-            submit={t('save')}
+            subtitle={t('student.editNote')}
+            submitLabel={t('save')}
             disabled={!schools}
             onSubmit={update}
           >
@@ -49,15 +50,17 @@ export function StudentAdmin({ student }: { student: Student }) {
             </div>
             <Select label={t('school')} name="school" defaultValue={student.school_id} options={schoolOptions(schools ?? [])} />
           </FormButton>
-          <Opener label={t('student.link')}>{(close) => <IssueToken student={student} onClose={close} />}</Opener>
+          <DialogButton label={t('student.link')}>
+            {(close) => <IssueTokenDialog student={student} onClose={close} />}
+          </DialogButton>
           <FormButton
             label={t('student.erase')}
-            lead={`${student.name} · ${student.national_no || student.local_no}`}
+            subtitle={`${student.name} · ${student.national_no || student.local_no}`}
             danger
             onSubmit={erase}
           >
             <p>{t('student.eraseNote')}</p>
-            <Check label={t('student.eraseSure')} required />
+            <Checkbox label={t('student.eraseConfirmation')} required />
           </FormButton>
         </div>
       </Card>

@@ -1,53 +1,53 @@
 import { useQuery } from '@tanstack/react-query';
-import { answer, api } from '../../api/client';
+import { api, unwrap } from '../../api/client';
 import { useCaller } from '../../api/queries';
 import { BandBadge, levelClass } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
-import { useAddress } from '../../domain/urlParams';
+import { useUrlParams } from '../../domain/urlParams';
 import { WithStandard } from '../../domain/WithCampaign';
 import type { Scorecard, Standard, Student, StudentHistory, StudentHistoryEntry } from '../../generated/api';
-import { t, word } from '../../i18n';
-import { className, day, number, signed, totalCode } from '../../i18n/format';
+import { t, translateName } from '../../i18n';
+import { classLabel, formatDate, formatNumber, formatSigned, totalItemCode } from '../../i18n/format';
 import { Icon } from '../../ui/Icon';
 import { Card, Page } from '../../ui/layout';
-import { Empty, Loaded } from '../../ui/states';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Items } from './Items';
 import { Progress } from './Progress';
 import { StudentAdmin } from './StudentAdmin';
 
-/** A student's report card. `id` is theirs, or "me". */
+/** A student's report card. `id` is the student's id, or "me" for the signed-in student. */
 export function StudentPage({ id }: { id: string }) {
   const path = { student_id: id };
   const query = useQuery({
     queryKey: ['student', id],
     queryFn: async () => {
       const [student, history] = await Promise.all([
-        answer(api.GET('/v1/students/{student_id}', { params: { path } })),
-        answer(api.GET('/v1/students/{student_id}/history', { params: { path } })),
+        unwrap(api.GET('/v1/students/{student_id}', { params: { path } })),
+        unwrap(api.GET('/v1/students/{student_id}/history', { params: { path } })),
       ]);
       return { student, history };
     },
   });
   return (
     <div className="stack report-card">
-      <Loaded query={query}>{(data) => <ReportCard {...data} />}</Loaded>
+      <WithQuery query={query}>{(data) => <ReportCard {...data} />}</WithQuery>
     </div>
   );
 }
 
-export type Entry = StudentHistoryEntry & { scorecard: Scorecard };
+export type HistoryEntry = StudentHistoryEntry & { scorecard: Scorecard };
 
 function ReportCard({ student, history }: { student: Student; history: StudentHistory }) {
   const isAdmin = useCaller().role === 'ROLE_ADMIN';
-  const [address] = useAddress();
-  const entries = history.entries.filter((entry): entry is Entry => !!entry.scorecard);
-  const entry = entries.find(({ scorecard }) => scorecard.campaign_id === address.campaign) ?? entries[0];
+  const [urlParams] = useUrlParams();
+  const entries = history.entries.filter((entry): entry is HistoryEntry => !!entry.scorecard);
+  const entry = entries.find(({ scorecard }) => scorecard.campaign_id === urlParams.campaign) ?? entries[0];
   const placement = entry?.scorecard.placement;
   return (
     <Page
       title={student.name || t('student')}
       tabTitle={t('student.reportCard')}
-      lead={[placement && className(placement), student.national_no || student.local_no].filter(Boolean).join(' · ')}
+      subtitle={[placement && classLabel(placement), student.national_no || student.local_no].filter(Boolean).join(' · ')}
       actions={
         entry && (
           <button type="button" onClick={() => print()}>
@@ -63,14 +63,14 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
             <>
               <Total entry={entry} standard={standard} />
               <Items entry={entry} standard={standard} nextSteps={entry === entries[0] ? history.next_steps : undefined} />
-              <Progress entries={entries} shown={entry} standard={standard} graduation={history.graduation} />
+              <Progress entries={entries} selectedEntry={entry} standard={standard} graduation={history.graduation} />
               <p className="muted help">{t('student.scoredBy', { standard: standard.title || standard.ref })}</p>
             </>
           )}
         </WithStandard>
       ) : (
         <Card>
-          <Empty title={t('student.none')}>{t('student.noneHint')}</Empty>
+          <EmptyState title={t('student.none')}>{t('student.noneHint')}</EmptyState>
         </Card>
       )}
       {isAdmin && <StudentAdmin student={student} />}
@@ -78,33 +78,38 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
   );
 }
 
-function Total({ entry: { campaign_name, scorecard, changes }, standard }: { entry: Entry; standard: Standard }) {
-  const total = resultOf(scorecard, totalCode);
+function Total({ entry: { campaign_name, scorecard, changes }, standard }: { entry: HistoryEntry; standard: Standard }) {
+  const total = resultOf(scorecard, totalItemCode);
   const score = total?.score;
-  const change = changes.find(({ item }) => item === totalCode)?.score_change;
+  const change = changes.find(({ item }) => item === totalItemCode)?.score_change;
   const nextBand = score === undefined ? undefined : standard.bands.findLast(({ min_score }) => min_score > score);
   return (
-    <section className="card hero" aria-label={t('total')}>
-      <div className={`ring ${total ? levelClass(total.level) : ''}`}>
+    <section className="card total-summary" aria-label={t('total')}>
+      <div className={`score-ring ${total ? levelClass(total.level) : ''}`}>
         <svg viewBox="0 0 40 40" aria-hidden="true">
           <circle cx="20" cy="20" r="18" />
           {!!score && <circle cx="20" cy="20" r="18" pathLength="100" strokeDasharray={`${score} 100`} />}
         </svg>
-        <strong>{number(score)}</strong>
+        <strong>{formatNumber(score)}</strong>
         <small>{t('total')}</small>
       </div>
       <div>
         <h2>
           {campaign_name} {total && <BandBadge band={total.band} level={total.level} />}
         </h2>
-        <p className="muted">{day(scorecard.campaign_date)}</p>
+        <p className="muted">{formatDate(scorecard.campaign_date)}</p>
         {scorecard.completion === 'COMPLETION_INCOMPLETE' && (
           <p>{t('student.incomplete', { count: scorecard.lacking_items.length })}</p>
         )}
         {scorecard.completion === 'COMPLETION_EXEMPT' && <p>{t('student.exempt')}</p>}
-        {!!change && <p>{t('student.totalChange', { change: signed(change, 2) })}</p>}
+        {!!change && <p>{t('student.totalChange', { change: formatSigned(change, 2) })}</p>}
         {nextBand && score !== undefined && (
-          <p>{t('student.toNextBand', { points: number(nextBand.min_score - score), band: word('band', nextBand.name) })}</p>
+          <p>
+            {t('student.toNextBand', {
+              points: formatNumber(nextBand.min_score - score),
+              band: translateName('band', nextBand.name),
+            })}
+          </p>
         )}
       </div>
     </section>

@@ -1,60 +1,60 @@
 import { useState } from 'react';
 import { encode } from 'uqr';
-import { answer, api } from '../../api/client';
-import { refetch, useCampaigns, useClasses, useSchools } from '../../api/queries';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, useCampaigns, useClasses, useSchools } from '../../api/queries';
 import { signInLink } from '../../api/session';
-import { LifeField, lifeOf } from '../../domain/IssueTokenDialog';
-import { classKey, classOfKey, schoolOptions } from '../../domain/options';
+import { LifetimeField, lifetimeOf } from '../../domain/IssueTokenDialog';
+import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import type { StudentToken } from '../../generated/api';
 import { t } from '../../i18n';
-import { className } from '../../i18n/format';
-import { Dialog, FormDialog, type Fields } from '../../ui/dialogs';
+import { classLabel } from '../../i18n/format';
+import { Dialog, FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
-import { Failure } from '../../ui/states';
+import { ErrorNotice } from '../../ui/states';
 
-/** Issues a token to each student of a class, and shows them as slips to print and hand out. */
-export function ClassLinks({ onClose }: { onClose: () => void }) {
+/** Issues a token to each student of a class, and shows their sign-in links on slips to print and hand out. */
+export function ClassLinksDialog({ onClose }: { onClose: () => void }) {
   const campaigns = useCampaigns().data ?? [];
   const schools = useSchools().data ?? [];
-  const [chosen, choose] = useState<{ campaign?: number; school?: number }>({});
-  const campaign_id = chosen.campaign ?? campaigns[0]?.id ?? 0;
-  const school_id = chosen.school ?? schools[0]?.id ?? 0;
+  const [selected, setSelected] = useState<{ campaign?: number; school?: number }>({});
+  const campaign_id = selected.campaign ?? campaigns[0]?.id ?? 0;
+  const school_id = selected.school ?? schools[0]?.id ?? 0;
   const classes = useClasses(campaign_id, school_id);
   const [tokens, setTokens] = useState<StudentToken[]>();
 
-  const issue = async (field: Fields) => {
-    const { grade, class: class_name } = classOfKey(field('class'));
+  const issue = async (field: FieldReader) => {
+    const { grade, class: class_name } = parseClassKey(field('class'));
     setTokens(
       (
-        await answer(
-          api.POST('/v1/tokens:createForClass', { body: { campaign_id, school_id, grade, class_name, ttl: lifeOf(field) } }),
+        await unwrap(
+          api.POST('/v1/tokens:createForClass', { body: { campaign_id, school_id, grade, class_name, ttl: lifetimeOf(field) } }),
         )
       ).tokens,
     );
-    await refetch('tokens');
+    await invalidateQueries('tokens');
   };
-  if (tokens) return <Slips tokens={tokens} onClose={onClose} />;
+  if (tokens) return <PrintableSlipsDialog tokens={tokens} onClose={onClose} />;
   return (
     <FormDialog
       title={t('tokens.forClass')}
-      lead={t('tokens.forClassNote')}
-      submit={t('create')}
+      subtitle={t('tokens.forClassNote')}
+      submitLabel={t('create')}
       onSubmit={issue}
-      onDone={() => undefined}
+      keepOpen
       onClose={onClose}
     >
       <Select
         label={t('campaign')}
         value={campaign_id}
         options={campaigns.map(({ id, name }) => [id, name])}
-        onChange={(campaign) => choose({ ...chosen, campaign })}
+        onChange={(campaign) => setSelected({ ...selected, campaign })}
       />
       <Select
         label={t('school')}
         value={school_id}
         options={schoolOptions(schools)}
-        onChange={(school) => choose({ ...chosen, school })}
+        onChange={(school) => setSelected({ ...selected, school })}
       />
       <Select
         label={t('class')}
@@ -62,18 +62,20 @@ export function ClassLinks({ onClose }: { onClose: () => void }) {
         required
         options={[
           ['', t('choose')],
-          ...(classes.data ?? []).map((c) => [classKey(c.grade, c.class_name), className(c)] as const),
+          ...(classes.data ?? []).map(
+            (schoolClass) => [classKey(schoolClass.grade, schoolClass.class_name), classLabel(schoolClass)] as const,
+          ),
         ]}
       />
-      <Failure error={classes.error} retry={classes.refetch} />
-      <LifeField />
+      <ErrorNotice error={classes.error} retry={classes.refetch} />
+      <LifetimeField />
     </FormDialog>
   );
 }
 
-function Slips({ tokens, onClose }: { tokens: StudentToken[]; onClose: () => void }) {
+function PrintableSlipsDialog({ tokens, onClose }: { tokens: StudentToken[]; onClose: () => void }) {
   return (
-    <Dialog title={t('tokens.forClass')} lead={t('tokens.printOnce')} wide onClose={onClose}>
+    <Dialog title={t('tokens.forClass')} subtitle={t('tokens.printOnce')} wide onClose={onClose}>
       <div className="no-print">
         <button type="button" className="primary" onClick={() => print()}>
           <Icon name="print" />

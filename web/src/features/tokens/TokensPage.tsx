@@ -1,18 +1,18 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { answer, api } from '../../api/client';
-import { refetch, usePages, useSchools } from '../../api/queries';
-import { IssueToken } from '../../domain/IssueTokenDialog';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries, usePagedQuery, useSchools } from '../../api/queries';
+import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import type { Role, Token } from '../../generated/api';
 import { t } from '../../i18n';
-import { day } from '../../i18n/format';
-import { FormButton, Opener } from '../../ui/dialogs';
+import { formatDate } from '../../i18n/format';
+import { DialogButton, FormButton } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
 import { Badge, Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
-import { Empty, Loaded } from '../../ui/states';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { ClassLinks } from './ClassLinksDialog';
+import { ClassLinksDialog } from './ClassLinksDialog';
 
 const roles: Role[] = ['ROLE_UNSPECIFIED', 'ROLE_ADMIN', 'ROLE_ANALYST', 'ROLE_TEACHER', 'ROLE_STUDENT'];
 
@@ -22,33 +22,33 @@ function stateOf({ revoke_time, expire_time }: Token) {
 }
 
 async function revoke(token: Token) {
-  await answer(api.POST('/v1/tokens/{token_id}:revoke', { params: { path: { token_id: token.id } }, body: {} }));
-  await refetch('tokens');
+  await unwrap(api.POST('/v1/tokens/{token_id}:revoke', { params: { path: { token_id: token.id } }, body: {} }));
+  await invalidateQueries('tokens');
 }
 
 export function TokensPage() {
   const [role, setRole] = useState<Role>('ROLE_UNSPECIFIED');
   const schools = useSchools().data;
-  const { query, paging } = usePages(
+  const { query, paging } = usePagedQuery(
     ['tokens', role],
     25,
     (page) => api.GET('/v1/tokens', { params: { query: { ...page, role } } }),
     (page) => page.tokens,
   );
   const holderOf = (token: Token) =>
-    token.student_id ? t('tokens.student', { id: String(token.student_id) }) : token.name || t('unnamed');
+    token.student_id ? t('tokens.student', { id: String(token.student_id) }) : token.name || t('notGiven');
   return (
     <Page
       title={t('nav.tokens')}
-      lead={t('tokens.lead')}
+      subtitle={t('tokens.subtitle')}
       actions={
         <>
-          <Opener label={t('tokens.forClass')} icon="print">
-            {(close) => <ClassLinks onClose={close} />}
-          </Opener>
-          <Opener label={t('tokens.new')} icon="add" look="primary">
-            {(close) => <IssueToken onClose={close} />}
-          </Opener>
+          <DialogButton label={t('tokens.forClass')} icon="print">
+            {(close) => <ClassLinksDialog onClose={close} />}
+          </DialogButton>
+          <DialogButton label={t('tokens.new')} icon="add" variant="primary">
+            {(close) => <IssueTokenDialog onClose={close} />}
+          </DialogButton>
         </>
       }
     >
@@ -56,18 +56,18 @@ export function TokensPage() {
         <Select
           label={t('tokens.role')}
           value={role}
-          options={roles.map((each) => [each, t(`role.${each}`)])}
+          options={roles.map((name) => [name, t(`role.${name}`)])}
           onChange={setRole}
         />
       </div>
       <Card>
-        <Loaded query={query}>
+        <WithQuery query={query}>
           {({ rows }) =>
             rows.length === 0 ? (
-              <Empty title={t('tokens.none')} />
+              <EmptyState title={t('tokens.none')} />
             ) : (
               <Table
-                stacks
+                stackOnPhone
                 rows={rows}
                 rowKey={({ id }) => id}
                 columns={[
@@ -82,7 +82,7 @@ export function TokensPage() {
                     cell: (token) => token.region || schools?.find(({ id }) => id === token.school_id)?.name,
                   },
                   { title: t('tokens.creator'), cell: ({ creator }) => creator },
-                  { title: t('tokens.expires'), cell: ({ expire_time }) => expire_time && day(expire_time) },
+                  { title: t('tokens.expires'), cell: ({ expire_time }) => expire_time && formatDate(expire_time) },
                   {
                     title: t('state'),
                     cell: (token) => (
@@ -96,8 +96,8 @@ export function TokensPage() {
                       stateOf(token) === 'active' && (
                         <FormButton
                           label={t('tokens.revoke')}
-                          look="quiet"
-                          lead={t('tokens.revokeNote', { name: holderOf(token) })}
+                          variant="quiet"
+                          subtitle={t('tokens.revokeNote', { name: holderOf(token) })}
                           danger
                           onSubmit={() => revoke(token)}
                         />
@@ -107,7 +107,7 @@ export function TokensPage() {
               />
             )
           }
-        </Loaded>
+        </WithQuery>
         <Pager paging={paging} />
       </Card>
     </Page>

@@ -1,7 +1,8 @@
-export const manage = {
+/** Messages of the Campaigns, Schools, Standards and Access pages. */
+export const admin = {
   create: ['Create', '创建'],
 
-  'campaigns.lead': ['A campaign is one round of testing.', '一个批次即一轮体质测试。'],
+  'campaigns.subtitle': ['A campaign is one round of testing.', '一个批次即一轮体质测试。'],
   'campaigns.new': ['New campaign', '新建批次'],
   'campaigns.dateHint': ['It sets the academic year, and cannot be changed later.', '日期决定所属学年，创建后不可修改。'],
   'campaigns.open': ['Open', '开放'],
@@ -31,7 +32,7 @@ export const manage = {
   'schools.none': ['There is no school yet', '还没有学校'],
   'schools.noMatch': ['No school matches', '没有符合条件的学校'],
 
-  'standards.lead': ['A standard names the items and scores their results.', '评分标准规定测试项目及其计分方法。'],
+  'standards.subtitle': ['A standard names the items and scores their results.', '评分标准规定测试项目及其计分方法。'],
   'standards.load': ['Load a standard', '载入标准'],
   'standards.loadNote': [
     'A loaded version never changes. To change one, raise the version in its file.',
@@ -46,7 +47,10 @@ export const manage = {
   'standards.lower': ['Lower', '越小越好'],
   'standards.requiredOf': ['Required of', '必测范围'],
 
-  'tokens.lead': ['People sign in with a link. Its token works for the API too.', '用户通过链接登录，链接中的令牌也可用于 API。'],
+  'tokens.subtitle': [
+    'People sign in with a link. Its token works for the API too.',
+    '用户通过链接登录，链接中的令牌也可用于 API。',
+  ],
   'tokens.new': ['New sign-in link', '新建登录链接'],
   'tokens.forClass': ['Links for a class', '生成全班链接'],
   'tokens.forClassNote': [
@@ -68,7 +72,7 @@ export const manage = {
   'tokens.revoke': ['Revoke', '撤销'],
   'tokens.revokeNote': ['{name} can no longer sign in with this link.', '撤销后，{name}将无法再用此链接登录。'],
   'tokens.ready': ['The link is ready', '链接已生成'],
-  'tokens.once': [
+  'tokens.shownOnce': [
     'It is shown only now. Anyone who has it can sign in, so pass it on privately.',
     '链接只显示这一次。任何人凭它都能登录，请私下转交。',
   ],

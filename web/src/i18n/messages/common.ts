@@ -8,15 +8,15 @@ export const common = {
   'nav.standards': ['Standards', '评分标准'],
   'nav.tokens': ['Access', '访问权限'],
   'nav.operations': ['Operations', '运维'],
-  skip: ['Skip to the content', '跳到正文'],
-  noPage: ['There is no such page for you', '页面不存在或无权访问'],
+  skipToContent: ['Skip to the content', '跳到正文'],
+  pageNotFound: ['There is no such page for you', '页面不存在或无权访问'],
   home: ['Go to the start page', '返回首页'],
 
   signIn: ['Sign in', '登录'],
-  'signIn.lead': ['Fitness-test results for schools and students.', '学生体质测试成绩管理'],
+  'signIn.subtitle': ['Fitness-test results for schools and students.', '学生体质测试成绩管理'],
   'signIn.token': ['Sign-in link or token', '登录链接或令牌'],
   'signIn.remember': ['Stay signed in on this device', '在此设备上保持登录'],
-  'signIn.refused': ['That link or token is wrong, has expired or was revoked.', '链接或令牌有误、已过期或已被撤销。'],
+  'signIn.tokenRejected': ['That link or token is wrong, has expired or was revoked.', '链接或令牌有误、已过期或已被撤销。'],
   'signIn.help': ['No link yet? Your administrator can make you one.', '还没有链接？请向管理员索取。'],
   signOut: ['Sign out', '退出'],
 
@@ -45,7 +45,7 @@ export const common = {
   retry: ['Try again', '重试'],
   save: ['Save', '保存'],
   search: ['Search', '搜索'],
-  unnamed: ['Not given', '未填写'],
+  notGiven: ['Not given', '未填写'],
 
   by: ['By', '操作人'],
   campaign: ['Campaign', '测试批次'],
@@ -70,7 +70,7 @@ export const common = {
 
   'campaign.none': ['There is no campaign yet', '还没有测试批次'],
   'campaign.unknown': ['There is no such campaign', '该测试批次不存在'],
-  'campaign.first': ['Create the first round of testing', '创建第一个测试批次'],
+  'campaign.createFirst': ['Create the first round of testing', '创建第一个测试批次'],
   'campaign.askAdmin': ['An administrator opens one for each round of testing.', '每轮测试由管理员创建一个批次。'],
 
   'sex.SEX_UNSPECIFIED': ['Not given', '未填写'],
@@ -92,7 +92,7 @@ export const common = {
   'band.overweight': ['Overweight', '超重'],
   'band.obese': ['Obese', '肥胖'],
 
-  'unit.clock': ["min'sec", "分'秒"],
+  'unit.minutesAndSeconds': ["min'sec", "分'秒"],
   'unit.cm': ['cm', '厘米'],
   'unit.count': ['reps', '次'],
   'unit.kg': ['kg', '千克'],

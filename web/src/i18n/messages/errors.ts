@@ -1,4 +1,7 @@
-/** By the API's reasons. An `error` says all there is. A `refusal` is followed by the server's own words. */
+/**
+ * Messages for the API's error reasons. An `error.*` message is shown alone.
+ * An `errorIntro.*` message is followed by the server's own message.
+ */
 export const errors = {
   'error.NETWORK': [
     'The server could not be reached. Check your connection and try again.',
@@ -37,12 +40,12 @@ export const errors = {
     '此次导入的详细信息已不再保留。重新检查该文件即可再次获得。',
   ],
 
-  'refusal.other': ['That could not be done.', '操作未能完成。'],
-  'refusal.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
-  'refusal.INVALID_FIELD': ['Something is not filled in correctly.', '填写的内容有误。'],
-  'refusal.VALUE_OUT_OF_RANGE': ['The value is not plausible.', '数值超出合理范围。'],
-  'refusal.INVALID_STANDARD': ['The standard’s file has a mistake.', '评分标准文件有误。'],
-  'refusal.LIMIT_EXCEEDED': ['That is beyond a limit.', '超出了限制。'],
-  'refusal.FILE_TOO_LARGE': ['The file is too large.', '文件过大。'],
-  'refusal.BODY_TOO_LARGE': ['The file is too large.', '文件过大。'],
+  'errorIntro.other': ['That could not be done.', '操作未能完成。'],
+  'errorIntro.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
+  'errorIntro.INVALID_FIELD': ['Something is not filled in correctly.', '填写的内容有误。'],
+  'errorIntro.VALUE_OUT_OF_RANGE': ['The value is not plausible.', '数值超出合理范围。'],
+  'errorIntro.INVALID_STANDARD': ['The standard’s file has a mistake.', '评分标准文件有误。'],
+  'errorIntro.LIMIT_EXCEEDED': ['That is beyond a limit.', '超出了限制。'],
+  'errorIntro.FILE_TOO_LARGE': ['The file is too large.', '文件过大。'],
+  'errorIntro.BODY_TOO_LARGE': ['The file is too large.', '文件过大。'],
 } as const;

@@ -1,5 +1,5 @@
 export const operations = {
-  'operations.lead': [
+  'operations.subtitle': [
     'What is unfinished, and whether the copies match the shards.',
     '查看未完成的工作，核对各副本与分片是否一致。',
   ],
@@ -28,7 +28,7 @@ export const operations = {
 
   'delivery.title': ['Lag', '同步延迟'],
   'delivery.note': ['Each shard delivers its changes to three copies.', '每个分片将修改投递到三个副本。'],
-  'delivery.current': ['Up to date', '已同步'],
+  'delivery.upToDate': ['Up to date', '已同步'],
   'delivery.behind': ['{count|event|events}, {age}', '{count} 个事件，{age}'],
 
   'cluster.title': ['Analytics cluster', '分析集群'],
@@ -80,9 +80,9 @@ export const operations = {
   'reconcile.title': ['Reconciliation', '一致性核对'],
   'reconcile.note': ['Compares every record of a campaign’s copies with the shards.', '逐条比对批次在各副本与分片中的记录。'],
   'reconcile.outcome': ['Last run', '最近结果'],
-  'reconcile.never': ['Not checked yet', '尚未核对'],
-  'reconcile.clean': ['No differences', '完全一致'],
-  'reconcile.left': ['{count|difference|differences}', '{count} 处不一致'],
+  'reconcile.neverRun': ['Not checked yet', '尚未核对'],
+  'reconcile.noDifferences': ['No differences', '完全一致'],
+  'reconcile.remaining': ['{count|difference|differences}', '{count} 处不一致'],
   'reconcile.repaired': ['{count} repaired', '已修复 {count} 处'],
   'reconcile.differences': ['Differences', '差异明细'],
   'reconcile.check': ['Check', '核对'],
@@ -111,11 +111,11 @@ export const operations = {
   'jobs.kind': ['Job', '任务'],
   'jobs.details': ['Details', '详情'],
   'jobs.dryRun': ['Check of a file', '检查文件'],
-  'kind.import': ['Import', '导入'],
-  'kind.backfill': ['Backfill', '历史数据迁移'],
-  'kind.rescore': ['Rescoring', '重新评分'],
-  'kind.erasure': ['Erasure', '数据清除'],
-  'kind.reconcile': ['Reconciliation', '一致性核对'],
-  'kind.rebuild': ['Rebuild', '重建'],
-  'kind.move': ['Move', '迁移分片'],
+  'jobKind.import': ['Import', '导入'],
+  'jobKind.backfill': ['Backfill', '历史数据迁移'],
+  'jobKind.rescore': ['Rescoring', '重新评分'],
+  'jobKind.erasure': ['Erasure', '数据清除'],
+  'jobKind.reconcile': ['Reconciliation', '一致性核对'],
+  'jobKind.rebuild': ['Rebuild', '重建'],
+  'jobKind.move': ['Move', '迁移分片'],
 } as const;

@@ -1,4 +1,7 @@
-/** The importer's problems whose wording in internal/intake/messages.yaml names a command's flag or an item's code, or has no Chinese. */
+/**
+ * Replacements for some of the importer's messages, which are in its messages.yaml. A message is replaced if
+ * it mentions a command-line flag or an item's code, or if it has no Chinese translation.
+ */
 export const problems = {
   'problem.FILE_UNSUPPORTED': ['{detail}', '不支持此文件。请用表格软件另存为未加密的 Excel 工作簿（.xlsx）。（{detail}）'],
   'problem.FILE_ENCODING': [

@@ -7,13 +7,13 @@ export const reports = {
   meanValue: ['Mean result', '平均成绩'],
   passRate: ['Pass rate', '及格率'],
   withheld: ['Withheld', '不予显示'],
-  'withheld.why': [
+  'withheld.explanation': [
     'To protect students, groups of fewer than {size} are withheld, as are figures that would give them away.',
     '为保护学生隐私，少于 {size} 人的群体及可推算出其情况的数据不予显示。',
   ],
 
   'reports.allSchools': ['All schools', '全部学校'],
-  'reports.trail': ['What the report covers', '统计范围'],
+  'reports.breadcrumbs': ['What the report covers', '统计范围'],
   'reports.openClass': ['Open this class’s results', '查看该班成绩'],
   'reports.refreshed': ['Refreshed {time}', '更新于 {time}'],
   'reports.cutoff': ['Holds every change made before {time}', '包含 {time} 之前的全部修改'],

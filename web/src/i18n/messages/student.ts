@@ -22,5 +22,5 @@ export const student = {
     'This removes the student’s name, numbers, results and history from every campaign and every report, and deletes every school’s earlier error workbooks. It cannot be undone.',
     '将从所有批次和报告中清除该学生的姓名、号码、成绩和修改记录，同时删除所有学校此前导入的“有误的行”文件，且无法恢复。',
   ],
-  'student.eraseSure': ['I understand that this cannot be undone', '我已了解此操作无法恢复'],
+  'student.eraseConfirmation': ['I understand that this cannot be undone', '我已了解此操作无法恢复'],
 } as const;
