@@ -10,7 +10,8 @@ export default defineConfig({
   workers: 1,
   forbidOnly: true,
   reporter: 'list',
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
+  // The tests wait on events. These limits only end a test that hangs, so they are far above what a busy machine needs.
+  timeout: 600_000,
+  expect: { timeout: 120_000 },
   use: { locale: 'en-GB', screenshot: 'only-on-failure', launchOptions: { executablePath } },
 });

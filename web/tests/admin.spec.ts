@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { button, cell, demoLink, download, fullCard, test, tile } from './fixtures';
+import { button, cell, demoLink, download, completeResults, test, tileValue } from './fixtures';
 
-test('the dashboard drills from region to class, and keeps its place in the address', async ({ open }) => {
+test('the dashboard drills down from region to class, and keeps its filters across a reload', async ({ open }) => {
   const page = await open(demoLink('ADMIN'));
   await button(page, 'Region').click();
   await page.getByRole('link', { name: 'South' }).click();
@@ -11,7 +11,7 @@ test('the dashboard drills from region to class, and keeps its place in the addr
   const mean = await row.getByRole('cell').nth(1).innerText();
   await row.getByRole('link').click();
   await page.reload();
-  await expect(tile(page, 'Mean score')).toHaveText(mean);
+  await expect(tileValue(page, 'Mean score')).toHaveText(mean);
   await expect(page.getByText(/^Refreshed \d/)).toBeVisible();
 
   await button(page, 'Export').click();
@@ -21,7 +21,7 @@ test('the dashboard drills from region to class, and keeps its place in the addr
   await expect(page.getByRole('rowheader').first()).toContainText('Grade 8 · 8B');
 });
 
-const swimming = `
+const swimmingStandard = `
 name: swimming
 version: 1
 title: Swimming test
@@ -30,38 +30,38 @@ items: [{code: lengths, name: Pool lengths, unit: count, better: higher, min: 0,
 groups: [{sexes: [M, F], grades: [8], weights: {lengths: 100}, scores: {lengths: {100: 40, 50: 10}}}]
 `;
 
-test('a campaign is rescored under a standard with items of its own, checked and locked', async ({ open, school }) => {
+test('an admin loads a standard with new items, then rescores, reconciles and locks a campaign', async ({ open, school }) => {
   await school.enrol('Bo', { height: 160 });
-  const page = await open(await school.admin('/standards'));
+  const page = await open(await school.adminLink('/standards'));
   const form = page.getByRole('dialog');
   const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
-  const campaign = page.getByRole('row', { name: school.campaignName });
+  const campaignRow = page.getByRole('row', { name: school.campaignName });
   await button(page, 'Load a standard').click();
   await page
     .getByLabel('YAML or JSON file')
-    .setInputFiles({ name: 's.yaml', mimeType: 'text/plain', buffer: Buffer.from(swimming) });
+    .setInputFiles({ name: 's.yaml', mimeType: 'text/plain', buffer: Buffer.from(swimmingStandard) });
   await form.getByRole('button', { name: 'Load a standard' }).click();
   await expect(page.getByRole('heading', { name: 'Swimming test' })).toBeVisible();
 
   await visit('Campaigns');
-  await campaign.getByRole('button', { name: 'Rescore' }).click();
+  await campaignRow.getByRole('button', { name: 'Rescore' }).click();
   await form.getByLabel('Standard').selectOption('swimming@1');
   await form.getByRole('button', { name: 'Rescore' }).click();
   await expect(page.getByRole('row', { name: /Rescoring.*Done/ })).toBeVisible();
-  await campaign.getByRole('button', { name: 'Check' }).click();
+  await campaignRow.getByRole('button', { name: 'Check' }).click();
   await expect(
     page.getByRole('region', { name: 'Reconciliation' }).getByRole('row', { name: school.campaignName }),
   ).toContainText('No differences');
 
-  const teacher = await open(await school.teacher('/results'));
+  const teacher = await open(await school.teacherLink('/results'));
   await cell(teacher, 'Bo, Pool lengths').fill('42');
   await teacher.keyboard.press('Enter');
   await expect(teacher.getByRole('row', { name: /^Bo/ })).toContainText('100gold');
 
   await visit('Campaigns');
-  await campaign.getByRole('button', { name: 'Lock' }).click();
+  await campaignRow.getByRole('button', { name: 'Lock' }).click();
   await form.getByRole('button', { name: 'Lock' }).click();
-  await expect(campaign).toContainText('Locked');
+  await expect(campaignRow).toContainText('Locked');
   await cell(teacher, 'Bo, Pool lengths').fill('43');
   await teacher.keyboard.press('Enter');
   await button(teacher, 'Save').click();
@@ -84,31 +84,42 @@ test('a school is created and renamed', async ({ open }) => {
 });
 
 test('an erasure needs a confirmation', async ({ open, school }) => {
-  const page = await open(await school.admin(`/students/${await school.enrol('Bo', fullCard)}`));
+  const page = await open(await school.adminLink(`/students/${await school.enrol('Bo', completeResults)}`));
   await button(page, 'Erase this student').click();
   const erase = page.getByRole('dialog').getByRole('button', { name: 'Erase this student' });
   await erase.click();
+  // The browser refuses to submit the form, and moves the focus to the required checkbox.
+  await expect(page.getByLabel('I understand')).toBeFocused();
   await page.getByLabel('I understand').check();
   await erase.click();
   await expect(page.getByRole('row', { name: /Erasure/ })).toHaveCount(1);
+  // An erasure ends by deleting all files of rejected rows, so it must not run on into a test that downloads one.
+  await expect(page.getByRole('row', { name: /Erasure.*Done/ })).toBeVisible();
 });
 
-test('every page fits a phone, in Chinese', async ({ open }) => {
-  for (const role of ['ADMIN', 'STUDENT'] as const) {
-    const page = await open(demoLink(role));
-    await page.setViewportSize({ width: 360, height: 720 });
-    if (role === 'ADMIN') await button(page, '中文').click();
-    const fits = async () => {
-      await expect(page.locator('main .card').first()).toBeVisible();
-      await expect(page.getByRole('progressbar', { name: '正在加载' })).toHaveCount(0);
-      await expect(page.getByRole('alert')).toHaveCount(0);
-      await expect(page).toHaveTitle(/^\p{Script=Han}+ · Fitledger$/u);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBe(360);
-    };
-    await fits();
-    for (const link of await page.getByRole('navigation', { name: '栏目' }).getByRole('link').all()) {
-      await link.click();
-      await fits();
+test.describe('on a phone', () => {
+  // Set before any page loads, because a chart follows a resize only on a later frame.
+  test.use({ viewport: { width: 360, height: 720 } });
+
+  test('every page fits the screen, in Chinese', async ({ open }) => {
+    for (const role of ['ADMIN', 'STUDENT'] as const) {
+      const page = await open(demoLink(role));
+      // The browser remembers the language for the student's tab.
+      if (role === 'ADMIN') await button(page, '中文').click();
+      const expectPageToFit = async () => {
+        await expect(page).toHaveTitle(/^\p{Script=Han}+ · Fitledger$/u);
+        await expect(page.locator('main .card').first()).toBeVisible();
+        await expect(page.getByRole('progressbar', { name: '正在加载' })).toHaveCount(0);
+        await expect(page.locator('.chart:not(:has(canvas[width]))'), 'charts that are not drawn yet').toHaveCount(0);
+        await expect(page.getByRole('alert')).toHaveCount(0);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBe(360);
+      };
+      await expectPageToFit();
+      for (const link of await page.getByRole('navigation', { name: '栏目' }).getByRole('link').all()) {
+        await link.click();
+        await expect(link).toHaveAttribute('aria-current', 'page');
+        await expectPageToFit();
+      }
     }
-  }
+  });
 });

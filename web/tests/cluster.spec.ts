@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import type { Cluster } from '../src/generated/api';
 import { test } from './fixtures';
 
-const troubled: Cluster = {
+const unhealthyCluster: Cluster = {
   configured: true,
   master: '',
   log_position: '31',
@@ -28,26 +28,25 @@ const troubled: Cluster = {
       state: 'SCHEMA_JOB_STATE_ROLLED_BACK',
       shard_count: 2,
       compression: 'COMPRESSION_ZSTD',
-      problem: 'why',
+      problem: 'a node failed',
       creator: '',
     },
   ],
   retired_prefixes: [],
 };
 
-// The demo has no cluster. e2e/cluster checks what a real one answers.
-test('the operations page shows the cluster only where there is one', async ({ school, open }) => {
-  const page = await open(await school.admin('/operations'));
-  const answered = page.waitForResponse('**/v1/cluster');
-  await page.reload();
-  expect(await (await answered).json()).toMatchObject({ configured: false });
+// The demo has no cluster, so this test fakes the response. The tests in e2e/cluster check a real cluster's response.
+test('the operations page shows the cluster only if there is one', async ({ context, school, open }) => {
+  const clusterResponse = context.waitForEvent('response', (response) => response.url().endsWith('/v1/cluster'));
+  const page = await open(await school.adminLink('/operations'));
+  expect(await (await clusterResponse).json()).toMatchObject({ configured: false });
   await expect(page.getByRole('heading', { name: 'Lag' })).toBeVisible();
   await expect(page.getByRole('heading', { name: 'Analytics cluster' })).toBeHidden();
 
-  await page.route('**/v1/cluster', (route) => route.fulfill({ json: troubled }));
+  await page.route('**/v1/cluster', (route) => route.fulfill({ json: unhealthyCluster }));
   await page.reload();
   await expect(page.getByText('No server is the master.')).toBeVisible();
   await expect(page.getByRole('row', { name: 'n1 Down ingest ch1:9440 <b>it does not answer in time</b>' })).toBeVisible();
   await expect(page.getByRole('row', { name: '0 Filling n2 (pinned to n1) 30 f/0_a/' })).toBeVisible();
-  await expect(page.getByRole('row', { name: /17 Rolled back 2 .*why/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /17 Rolled back 2 .*a node failed/ })).toBeVisible();
 });

@@ -3,44 +3,47 @@ import { test as base, expect, type Page } from '@playwright/test';
 import createClient from 'openapi-fetch';
 import type { CreateTokenRequest, paths } from '../src/generated/api';
 
+/** Returns a sign-in link of the demo, which server.ts put in the environment. */
 export function demoLink(role: 'ADMIN' | 'TEACHER' | 'STUDENT') {
   return process.env[`DEMO_${role}`] ?? '';
 }
 
-async function must<T>(call: Promise<{ data?: T; error?: unknown }>) {
+async function unwrap<T>(call: Promise<{ data?: T; error?: unknown }>) {
   const { data, error } = await call;
   if (!data) throw new Error(JSON.stringify(error));
   return data;
 }
 
-/** Makes a school and a campaign for one test. The campaign is old, so that the demo's stays the newest. */
+/** Makes a school and a campaign for one test. The campaign has an old date, so that pages still open on the demo's campaign. */
 async function newSchool() {
   const { origin, hash } = new URL(demoLink('ADMIN'));
   const api = createClient<paths>({ baseUrl: origin, headers: { Authorization: `Bearer ${hash.replace('#token=', '')}` } });
   const code = randomUUID().slice(0, 8);
-  const school = await must(api.POST('/v1/schools', { body: { code, name: `School ${code}`, region: 'East' } }));
-  const campaign = await must(api.POST('/v1/campaigns', { body: { name: `Round ${code}`, date: '2015-10-01' } }));
+  const school = await unwrap(api.POST('/v1/schools', { body: { code, name: `School ${code}`, region: 'East' } }));
+  const campaign = await unwrap(api.POST('/v1/campaigns', { body: { name: `Round ${code}`, date: '2015-10-01' } }));
   const params = { path: { campaign_id: campaign.id } };
   const link = async (path: string, body: CreateTokenRequest) =>
-    `${origin}${path}?campaign=${campaign.id}#token=${(await must(api.POST('/v1/tokens', { body }))).secret}`;
+    `${origin}${path}?campaign=${campaign.id}#token=${(await unwrap(api.POST('/v1/tokens', { body }))).secret}`;
   let enrolled = 0;
   return {
     campaignName: campaign.name,
     link,
-    teacher: (path: string, name = 'teacher') => link(path, { role: 'ROLE_TEACHER', school_id: school.id, name }),
-    admin: (path: string) => link(path, { role: 'ROLE_ADMIN', name: 'admin' }),
+    teacherLink: (path: string, name = 'teacher') => link(path, { role: 'ROLE_TEACHER', school_id: school.id, name }),
+    adminLink: (path: string) => link(path, { role: 'ROLE_ADMIN', name: 'admin' }),
     /** Enrols a boy of grade 8 with these results, and returns his id. */
     async enrol(name: string, results: Record<string, number>) {
-      const { id } = await must(api.POST('/v1/students', { body: { school_id: school.id, local_no: String(++enrolled), name } }));
+      const { id } = await unwrap(
+        api.POST('/v1/students', { body: { school_id: school.id, local_no: String(++enrolled), name } }),
+      );
       const placement = { school_id: school.id, region: '', grade: 8, class_name: '8A', sex: 'SEX_MALE' } as const;
       const writes = Object.entries(results).map(([item, value]) => ({ student_id: id, item, value, placement }));
-      const { outcomes, consistency_token } = await must(
+      const { outcomes, consistency_token } = await unwrap(
         api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', { params, body: { writes } }),
       );
       expect(outcomes.filter(({ error }) => error)).toEqual([]);
-      // These wait until the views show the write.
-      await must(api.GET('/v1/campaigns/{campaign_id}/scorecards', { params: { ...params, query: { consistency_token } } }));
-      await must(
+      // A read with the write's consistency token returns only when its view has the write.
+      await unwrap(api.GET('/v1/campaigns/{campaign_id}/scorecards', { params: { ...params, query: { consistency_token } } }));
+      await unwrap(
         api.GET('/v1/students/{student_id}/history', {
           params: { path: { student_id: String(id) }, query: { consistency_token } },
         }),
@@ -52,44 +55,44 @@ async function newSchool() {
 
 interface Fixtures {
   school: Awaited<ReturnType<typeof newSchool>>;
-  /** The HTTP statuses that the test provokes. Chromium logs each as an error. */
-  refusals: number[];
+  /** The HTTP error statuses that the test causes on purpose. Chromium logs them to the console, which would fail the test. */
+  expectedErrorStatuses: number[];
   /** Opens a link in a new tab, which has a session of its own. */
   open: (link: string) => Promise<Page>;
 }
 
 /** Fails a test on any console error, uncaught exception, alert or request to another host. */
 export const test = base.extend<Fixtures>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern, to find a fixture's dependencies
   school: async ({}, use) => use(await newSchool()),
   // eslint-disable-next-line no-empty-pattern
-  refusals: ({}, use) => use([]),
-  open: async ({ context, refusals }, use) => {
-    const faults: string[] = [];
+  expectedErrorStatuses: ({}, use) => use([]),
+  open: async ({ context, expectedErrorStatuses }, use) => {
+    const problems: string[] = [];
     const { origin } = new URL(demoLink('ADMIN'));
     context.on('console', (message) => {
-      const provoked = refusals.some((status) => message.text().includes(`responded with a status of ${status}`));
-      if (message.type() === 'error' && !provoked) faults.push(`${message.text()} ${message.location().url}`);
+      const isExpected = expectedErrorStatuses.some((status) => message.text().includes(`responded with a status of ${status}`));
+      if (message.type() === 'error' && !isExpected) problems.push(`${message.text()} ${message.location().url}`);
     });
-    context.on('weberror', (error) => faults.push(String(error.error())));
+    context.on('weberror', (error) => problems.push(String(error.error())));
     context.on('dialog', (dialog) => {
-      faults.push(`${dialog.type()}: ${dialog.message()}`);
+      problems.push(`${dialog.type()}: ${dialog.message()}`);
       void dialog.dismiss();
     });
     context.on('request', (request) => {
-      if (new URL(request.url()).origin !== origin) faults.push(`request for ${request.url()}`);
+      if (new URL(request.url()).origin !== origin) problems.push(`request for ${request.url()}`);
     });
     await use(async (link) => {
       const page = await context.newPage();
       await page.goto(link);
       return page;
     });
-    expect(faults).toEqual([]);
+    expect(problems).toEqual([]);
   },
 });
 
 /** Under cn-2014, a boy of grade 8 with these results has a total of 82. */
-export const fullCard = {
+export const completeResults = {
   height: 165,
   weight: 52,
   vital_capacity: 3200,
@@ -100,12 +103,13 @@ export const fullCard = {
   run_1000m: 265,
 };
 
-export const tile = (page: Page, name: string) => page.getByRole('group', { name, exact: true }).locator('strong');
+export const tileValue = (page: Page, name: string) => page.getByRole('group', { name, exact: true }).locator('strong');
 
 export const cell = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true });
 
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
+/** Clicks a button, and returns the path of the file that it downloads. */
 export async function download(page: Page, buttonName: string) {
   const started = page.waitForEvent('download');
   await button(page, buttonName).click();

@@ -1,21 +1,30 @@
 import { readFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { button, cell, download, test, tile } from './fixtures';
+import { button, cell, download, test, tileValue } from './fixtures';
 
-const choose = (page: Page, name: string, buffer: Buffer) =>
+const chooseFile = (page: Page, name: string, buffer: Buffer) =>
   page.getByLabel('Drop a spreadsheet').setInputFiles({ name, buffer, mimeType: 'application/octet-stream' });
 
 /** Replaces a cell's text in a workbook, as a teacher would in Excel. */
-function retype(workbook: Buffer, from: string, to: string) {
+function replaceCellText(workbook: Buffer, from: string, to: string) {
   const parts = Object.entries(unzipSync(workbook)).map(
     ([name, xml]) => [name, strToU8(strFromU8(xml).replace(`>${from}<`, `>${to}<`))] as const,
   );
   return Buffer.from(zipSync(Object.fromEntries(parts)));
 }
 
-// Saved by Western Windows, with a title, no grade, times with no mark, a column of its own and a slip.
-const messy = Buffer.from(
+/** Answers a question about the file, and waits for the dry run that this starts. The page ignores answers until then. */
+async function answerQuestion(page: Page, question: string, option: string | { label: string }) {
+  await page.getByLabel(question).waitFor();
+  const previousJobUrl = page.url();
+  await page.getByLabel(question).selectOption(option);
+  await expect(page).not.toHaveURL(previousJobUrl);
+}
+
+// This file is in Windows-1252. It has a title row, no grade column, times with no separator, an unknown column
+// (Locker) and a typing error (3l50).
+const messyCsv = Buffer.from(
   [
     'Fitness test',
     'Student ID;Name;Gender;Class;Height (cm);Lung capacity;1000m;Locker',
@@ -26,28 +35,29 @@ const messy = Buffer.from(
   'latin1',
 );
 
-test('a teacher answers for a messy file, imports it, and fixes the rejected row', async ({ open, school }) => {
-  const page = await open(await school.teacher('/import'));
-  await choose(page, 'messy.csv', messy);
-  await page.getByLabel('Where was this text file saved?').selectOption('windows-1252');
+test('a teacher answers questions about a messy file, imports it, and fixes the rejected row', async ({ open, school }) => {
+  const page = await open(await school.teacherLink('/import'));
+  await chooseFile(page, 'messy.csv', messyCsv);
+  await answerQuestion(page, 'Where was this text file saved?', 'windows-1252');
   await expect(page.getByText('The file does not say the grade')).toBeVisible();
-  await page.getByLabel('Which grade').selectOption('8');
+  await answerQuestion(page, 'Which grade', '8');
   await expect(page.getByText('Say which above').first()).toBeVisible();
-  await page.getByLabel('What does a time such as 345 mean?').selectOption({ label: '3 minutes 45 seconds' });
+  await answerQuestion(page, 'What does a time such as 345 mean?', { label: '3 minutes 45 seconds' });
 
-  await expect(tile(page, 'Rows ready')).toHaveText('2');
-  await expect(tile(page, 'New results')).toHaveText('6');
+  await expect(tileValue(page, 'Rows ready')).toHaveText('2');
+  await expect(tileValue(page, 'New results')).toHaveText('6');
   await expect(page.getByRole('row', { name: /Rejected 4 F · Lung capacity 3l50 Expected a number/ })).toBeVisible();
   await expect(page.getByRole('region', { name: 'How the columns were read' })).toContainText('H LockerLeft out: unknown');
 
-  const grid = await open(await school.teacher('/results'));
-  await expect(grid.getByText('No students in this campaign yet')).toBeVisible();
+  // A dry run saves nothing.
+  const resultsPage = await open(await school.teacherLink('/results'));
+  await expect(resultsPage.getByText('No students in this campaign yet')).toBeVisible();
 
   await button(page, 'Import 2 rows').click();
-  await expect(tile(page, 'Rows imported')).toHaveText('2');
+  await expect(tileValue(page, 'Rows imported')).toHaveText('2');
   const rejected = readFileSync(await download(page, 'Download rejected rows'));
   await button(page, 'Choose another file').click();
-  await choose(page, 'fixed.xlsx', retype(rejected, '3l50', '3150'));
+  await chooseFile(page, 'fixed.xlsx', replaceCellText(rejected, '3l50', '3150'));
   await button(page, 'Import 1 row').click();
   await page.getByRole('link', { name: 'See the results' }).click();
 
@@ -56,9 +66,9 @@ test('a teacher answers for a messy file, imports it, and fixes the rejected row
   await expect(cell(page, 'Björn, 1000 m run')).toHaveValue("4'12");
 });
 
-test('a file replaces a correction only when told to', async ({ open, school }) => {
+test('a file replaces a correction only if the teacher allows it', async ({ open, school }) => {
   await school.enrol('Ann', { pull_ups: 5 });
-  const page = await open(await school.teacher('/import'));
+  const page = await open(await school.teacherLink('/import'));
   const template = readFileSync(await download(page, 'Download the template'));
   expect(
     Object.values(unzipSync(template))
@@ -66,10 +76,10 @@ test('a file replaces a correction only when told to', async ({ open, school }) 
       .join(),
   ).toContain('>Ann<');
 
-  await choose(page, 'again.csv', Buffer.from('local_no,name,sex,grade,class,pull_ups\n1,Ann,M,8,8A,9'));
-  await expect(tile(page, 'Corrections kept')).toHaveText('1');
+  await chooseFile(page, 'again.csv', Buffer.from('local_no,name,sex,grade,class,pull_ups\n1,Ann,M,8,8A,9'));
+  await expect(tileValue(page, 'Corrections kept')).toHaveText('1');
   await page.getByLabel('Let the file replace corrections').click();
-  await expect(tile(page, 'Changed results')).toHaveText('1');
+  await expect(tileValue(page, 'Changed results')).toHaveText('1');
   await button(page, 'Import 1 row').click();
   await page.getByRole('link', { name: 'See the results' }).click();
   await expect(cell(page, 'Ann, Pull-ups')).toHaveValue('9');

@@ -1,13 +1,19 @@
 import { readFileSync } from 'node:fs';
-import { expect } from '@playwright/test';
-import { button, cell, download, fullCard, test, tile } from './fixtures';
+import { expect, type Page } from '@playwright/test';
+import { button, cell, download, completeResults, test, tileValue } from './fixtures';
 
-test('a correction shows at once, in its history, and on an open dashboard', async ({ open, school }) => {
-  await school.enrol('Bo', fullCard);
-  const dashboard = await open(await school.admin('/reports'));
-  await expect(tile(dashboard, 'Mean score')).toHaveText('82.0');
+/** Waits until a dialog has closed and returned the focus to its cell. Typing before that could land in the wrong cell. */
+async function expectDialogClosed(page: Page, cellName: string) {
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(cell(page, cellName)).toBeFocused();
+}
 
-  const page = await open(await school.teacher('/results', 'Ms Lin'));
+test('a correction shows in the grid, in its history, and on an open dashboard', async ({ open, school }) => {
+  await school.enrol('Bo', completeResults);
+  const dashboard = await open(await school.adminLink('/reports'));
+  await expect(tileValue(dashboard, 'Mean score')).toHaveText('82.0');
+
+  const page = await open(await school.teacherLink('/results', 'Ms Lin'));
   await cell(page, 'Bo, Pull-ups').fill('14');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('dialog')).toContainText('Now10 repsNew14 reps');
@@ -17,34 +23,33 @@ test('a correction shows at once, in its history, and on an open dashboard', asy
 
   await cell(page, 'Bo, Pull-ups').press('Alt+Enter');
   await expect(page.getByRole('dialog').getByRole('row')).toHaveText([/Result/, /14 reps100.*Ms Lin.*Retake/, /10 reps80/]);
-  await expect(tile(dashboard, 'Mean score')).toHaveText('84.0');
+  await expect(tileValue(dashboard, 'Mean score')).toHaveText('84.0');
 });
 
 test('two teachers who change one result see both values', async ({ open, school }) => {
   await school.enrol('Bo', { standing_long_jump: 200, pull_ups: 3 });
-  const first = await open(await school.teacher('/results', 'Ms Lin'));
-  const second = await open(await school.teacher('/results', 'Mr Wu'));
+  const first = await open(await school.teacherLink('/results', 'Ms Lin'));
+  const second = await open(await school.teacherLink('/results', 'Mr Wu'));
   const jump = 'Bo, Standing long jump';
   await cell(second, jump).fill('220');
 
-  for (const [name, value] of [
-    ['Bo, Height', '160'],
-    [jump, '210'],
-  ] as const) {
-    await cell(first, name).fill(value);
-    await first.keyboard.press('Enter');
-  }
+  await cell(first, 'Bo, Height').fill('160');
+  await first.keyboard.press('Enter');
+  // A cell gets its History button when its first value is saved.
+  await expect(cell(first, 'Bo, Height').locator('..').getByRole('button', { name: 'History' })).toBeVisible();
+  await cell(first, jump).fill('210');
+  await first.keyboard.press('Enter');
   await button(first, 'Save').click();
-  await expect(first.getByRole('dialog')).toBeHidden();
+  await expectDialogClosed(first, jump);
 
   await cell(second, jump).press('Enter');
   await button(second, 'Save').click();
   await expect(second.getByRole('dialog')).toContainText(/Their value210 cm.*Ms Lin.*Your value220 cm/);
   await button(second, 'Save mine').click();
-  await expect(second.getByRole('dialog')).toBeHidden();
+  await expectDialogClosed(second, jump);
   await expect(cell(second, 'Bo, Height')).toHaveValue('160');
 
-  // Both fill in a blank, and the later one gives way.
+  // Both fill in the same empty cell. The teacher who saves later keeps the other's value.
   await cell(second, 'Bo, Weight').fill('50');
   await second.keyboard.press('Enter');
   await expect(second.getByRole('row', { name: /^Bo/ })).toContainText('Normal');
@@ -55,8 +60,9 @@ test('two teachers who change one result see both values', async ({ open, school
   await expect(cell(first, jump)).toHaveValue('220');
 });
 
-test('a class is filled in from the keyboard, and nothing is guessed', async ({ open, school }) => {
-  const typed = [
+test('a class is filled in from the keyboard, and ambiguous times are rejected', async ({ open, school }) => {
+  // What is typed, what the cell then shows, and its error message if any.
+  const cases = [
     ['3:45', "3'45"],
     ['４．０５', "4'05"],
     ['3’58”', "3'58"],
@@ -66,14 +72,14 @@ test('a class is filled in from the keyboard, and nothing is guessed', async ({ 
     ['4.4', '4.4', 'Type a time'],
     ['1:10', '1:10', 'Must be from'],
   ] as const;
-  for (const i of typed.keys()) await school.enrol(`Runner ${i}`, { height: 160 });
-  const page = await open(await school.teacher('/results'));
+  for (const i of cases.keys()) await school.enrol(`Runner ${i}`, { height: 160 });
+  const page = await open(await school.teacherLink('/results'));
   await cell(page, 'Runner 0, 1000 m run').focus();
-  for (const [text] of typed) {
+  for (const [text] of cases) {
     await page.keyboard.insertText(text);
     await page.keyboard.press('Enter');
   }
-  for (const [i, [, shown, problem]] of typed.entries()) {
+  for (const [i, [, shown, problem]] of cases.entries()) {
     await expect(cell(page, `Runner ${i}, 1000 m run`)).toHaveValue(shown);
     if (problem) await expect(cell(page, `Runner ${i}, 1000 m run`)).toHaveAccessibleDescription(new RegExp(problem));
   }
@@ -83,8 +89,14 @@ test('a class is filled in from the keyboard, and nothing is guessed', async ({ 
   const lines = readFileSync(await download(page, 'Download'), 'utf8')
     .split('\n')
     .map((line) => line.split(','));
-  const value = lines[0]?.indexOf('value') ?? -1;
-  expect(lines.filter((line) => line.includes('run_1000m')).map((line) => line[value])).toEqual(['225', '245', '238', '250', '']);
+  const valueColumn = lines[0]?.indexOf('value') ?? -1;
+  expect(lines.filter((line) => line.includes('run_1000m')).map((line) => line[valueColumn])).toEqual([
+    '225',
+    '245',
+    '238',
+    '250',
+    '',
+  ]);
 
   await page.getByRole('link', { name: 'Import' }).click();
   await expect(page.getByRole('alert')).toContainText('typed but not saved:Runner 5, 1000 m run: 345');
@@ -92,7 +104,7 @@ test('a class is filled in from the keyboard, and nothing is guessed', async ({ 
 
 test('markup in a name is shown as text', async ({ open, school }) => {
   const name = '<img src=x onerror=alert(1)>';
-  const page = await open(await school.teacher('/results'));
+  const page = await open(await school.teacherLink('/results'));
   await button(page, 'Add a student').click();
   const form = page.getByRole('dialog');
   await form.getByLabel('Name').fill(name);

@@ -4,10 +4,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** Starts bin/fitledger with the demo on free ports, and hands the sign-in links that it prints to the tests. */
+/** Starts bin/fitledger with the demo on free ports, and passes the sign-in links that it prints to the tests in DEMO_* variables. */
 export default async function startServer() {
   const data = mkdtempSync(join(tmpdir(), 'fitledger-web-'));
-  // The developer's own settings could name real databases.
+  // Drop the developer's FITLEDGER_* settings, which could point at real databases. Keep those that locate ClickHouse's library.
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CLICKHOUSE_(LIBRARY|MIRROR))/.test(name)),
   );
