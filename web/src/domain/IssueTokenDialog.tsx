@@ -4,7 +4,8 @@ import { invalidateQueries, useSchools } from '../api/queries';
 import { signInLink } from '../api/session';
 import type { Role, Student } from '../generated/api';
 import { t } from '../i18n';
-import { ActionButton, Dialog, FormDialog, type FieldReader } from '../ui/dialogs';
+import { ActionButton } from '../ui/buttons';
+import { Dialog, FormDialog, type FieldReader } from '../ui/dialogs';
 import { Input, Select } from '../ui/fields';
 import { regionsOf, schoolOptions } from './options';
 

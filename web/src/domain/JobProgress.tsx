@@ -3,7 +3,7 @@ import { cancelJob, hasEnded } from '../api/jobs';
 import type { Job, JobState } from '../generated/api';
 import { t, translateName } from '../i18n';
 import { formatNumber } from '../i18n/format';
-import { ActionButton } from '../ui/dialogs';
+import { ActionButton } from '../ui/buttons';
 import { Badge } from '../ui/layout';
 import { ErrorNotice, type Tone } from '../ui/states';
 

@@ -7,7 +7,7 @@ import { pageUrl } from '../../domain/urlParams';
 import type { ImportDetails, Job, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatNumber } from '../../i18n/format';
-import { ActionButton } from '../../ui/dialogs';
+import { ActionButton } from '../../ui/buttons';
 import { Card, Tile } from '../../ui/layout';
 import { ErrorNotice, Notice, WithQuery } from '../../ui/states';
 import { Problems } from './Problems';

@@ -7,7 +7,7 @@ import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
-import { ActionButton } from '../../ui/dialogs';
+import { ActionButton } from '../../ui/buttons';
 import { Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { ErrorNotice, Notice } from '../../ui/states';

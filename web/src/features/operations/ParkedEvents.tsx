@@ -3,7 +3,7 @@ import { usePagedQuery } from '../../api/queries';
 import type { ReplayParkedEventsRequest } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatNumber, formatTime } from '../../i18n/format';
-import { ActionButton } from '../../ui/dialogs';
+import { ActionButton } from '../../ui/buttons';
 import { Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { Notice, WithQuery } from '../../ui/states';

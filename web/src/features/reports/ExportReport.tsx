@@ -1,7 +1,8 @@
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import type { Campaign, ExportReportRequest } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton, type FieldReader } from '../../ui/dialogs';
+import { FormButton } from '../../ui/buttons';
+import { type FieldReader } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
 import type { ReportSelection } from './queries';
 

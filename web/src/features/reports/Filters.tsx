@@ -1,10 +1,9 @@
-import { Link } from 'wouter';
 import { useCaller } from '../../api/queries';
 import { gradeOptions, regionsOf, schoolOptions, sexOptions } from '../../domain/options';
-import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
+import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
 import { t } from '../../i18n';
-import { gradeLabel, itemLabel, totalItemCode } from '../../i18n/format';
+import { itemLabel, totalItemCode } from '../../i18n/format';
 import { Select } from '../../ui/fields';
 import type { ReportSelection } from './queries';
 
@@ -60,46 +59,5 @@ export function Filters({
         onChange={(item) => updateUrlParams({ item: item === totalItemCode ? '' : item })}
       />
     </div>
-  );
-}
-
-/** Shows the path from all schools down to the selected class. Each link clears the filters below it. */
-export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
-  const caller = useCaller();
-  const [urlParams] = useUrlParams();
-  const school = campaignData.schools.find(({ id }) => id === urlParams.school);
-  const steps: [name: string | undefined, cleared: Partial<UrlParams>][] = [
-    [caller.school?.name ?? (caller.region || t('reports.allSchools')), { region: '', school: 0, grade: 0, class: '' }],
-    [urlParams.region, { school: 0, grade: 0, class: '' }],
-    [caller.school ? '' : school?.name, { grade: 0, class: '' }],
-    [urlParams.grade ? gradeLabel(urlParams.grade) : '', { class: '' }],
-    [urlParams.class, {}],
-  ];
-  const activeSteps = steps.filter(([name]) => name);
-  return (
-    <nav className="breadcrumbs" aria-label={t('reports.breadcrumbs')}>
-      {activeSteps.map(([name, cleared], i) => (
-        <span key={i}>
-          {i < activeSteps.length - 1 ? (
-            <Link href={pageUrl('/reports', { ...urlParams, ...cleared, by: '' })}>{name}</Link>
-          ) : (
-            name
-          )}
-        </span>
-      ))}
-      {urlParams.class && caller.role !== 'ROLE_ANALYST' && (
-        <Link
-          className="class-results-link"
-          href={pageUrl('/results', {
-            campaign: urlParams.campaign,
-            school: urlParams.school,
-            grade: urlParams.grade,
-            class: urlParams.class,
-          })}
-        >
-          {t('reports.openClass')}
-        </Link>
-      )}
-    </nav>
   );
 }

@@ -3,7 +3,7 @@ import { invalidateQueries, useCaller } from '../../api/queries';
 import type { ReportSnapshot } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatList, formatTime } from '../../i18n/format';
-import { ActionButton } from '../../ui/dialogs';
+import { ActionButton } from '../../ui/buttons';
 import { Icon } from '../../ui/Icon';
 import { Badge } from '../../ui/layout';
 import { Notice } from '../../ui/states';

@@ -8,7 +8,8 @@ import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/Wi
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
 import { classLabel, itemLabel } from '../../i18n/format';
-import { FormButton, type FieldReader } from '../../ui/dialogs';
+import { FormButton } from '../../ui/buttons';
+import { type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';

@@ -3,7 +3,8 @@ import { invalidateQueries } from '../../api/queries';
 import { gradeOptions, sexOptions } from '../../domain/options';
 import type { Campaign, Placement, Scorecard, Sex, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton, type FieldReader } from '../../ui/dialogs';
+import { FormButton } from '../../ui/buttons';
+import { type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { rememberWrite } from './scorecards';
 

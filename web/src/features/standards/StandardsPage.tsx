@@ -7,7 +7,7 @@ import type { Item, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { dash, formatList, formatValueWithUnit, gradeLabel, itemLabel, totalItemCode } from '../../i18n/format';
 import { unique } from '../../lib/unique';
-import { ActionButton, FormButton } from '../../ui/dialogs';
+import { ActionButton, FormButton } from '../../ui/buttons';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { WithQuery } from '../../ui/states';

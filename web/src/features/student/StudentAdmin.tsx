@@ -5,7 +5,8 @@ import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import { schoolOptions } from '../../domain/options';
 import type { Student } from '../../generated/api';
 import { t } from '../../i18n';
-import { DialogButton, FormButton, type FieldReader } from '../../ui/dialogs';
+import { DialogButton, FormButton } from '../../ui/buttons';
+import { type FieldReader } from '../../ui/dialogs';
 import { Checkbox, Input, Select } from '../../ui/fields';
 import { Card } from '../../ui/layout';
 

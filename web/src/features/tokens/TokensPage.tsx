@@ -6,7 +6,7 @@ import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import type { Role, Token } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatDate } from '../../i18n/format';
-import { DialogButton, FormButton } from '../../ui/dialogs';
+import { DialogButton, FormButton } from '../../ui/buttons';
 import { Select } from '../../ui/fields';
 import { Badge, Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';

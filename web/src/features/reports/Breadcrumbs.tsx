@@ -1,0 +1,47 @@
+import { Link } from 'wouter';
+import { useCaller } from '../../api/queries';
+import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
+import type { CampaignData } from '../../domain/WithCampaign';
+import { t } from '../../i18n';
+import { gradeLabel } from '../../i18n/format';
+
+/** Shows the path from all schools down to the selected class. Each link clears the filters below it. */
+export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
+  const caller = useCaller();
+  const [urlParams] = useUrlParams();
+  const school = campaignData.schools.find(({ id }) => id === urlParams.school);
+  const steps: [name: string | undefined, cleared: Partial<UrlParams>][] = [
+    [caller.school?.name ?? (caller.region || t('reports.allSchools')), { region: '', school: 0, grade: 0, class: '' }],
+    [urlParams.region, { school: 0, grade: 0, class: '' }],
+    [caller.school ? '' : school?.name, { grade: 0, class: '' }],
+    [urlParams.grade ? gradeLabel(urlParams.grade) : '', { class: '' }],
+    [urlParams.class, {}],
+  ];
+  const activeSteps = steps.filter(([name]) => name);
+  return (
+    <nav className="breadcrumbs" aria-label={t('reports.breadcrumbs')}>
+      {activeSteps.map(([name, cleared], i) => (
+        <span key={i}>
+          {i < activeSteps.length - 1 ? (
+            <Link href={pageUrl('/reports', { ...urlParams, ...cleared, by: '' })}>{name}</Link>
+          ) : (
+            name
+          )}
+        </span>
+      ))}
+      {urlParams.class && caller.role !== 'ROLE_ANALYST' && (
+        <Link
+          className="class-results-link"
+          href={pageUrl('/results', {
+            campaign: urlParams.campaign,
+            school: urlParams.school,
+            grade: urlParams.grade,
+            class: urlParams.class,
+          })}
+        >
+          {t('reports.openClass')}
+        </Link>
+      )}
+    </nav>
+  );
+}
