@@ -62,11 +62,14 @@ export interface PageResponse {
 }
 
 /** Returns the rows of every page of a list. */
-export async function fetchAllPages<P extends PageResponse, Row>(call: FetchPage<P>, rowsOf: (page: P) => Row[]): Promise<Row[]> {
+export async function fetchAllPages<P extends PageResponse, Row>(
+  fetchPage: FetchPage<P>,
+  rowsOf: (page: P) => Row[],
+): Promise<Row[]> {
   const rows: Row[] = [];
   let page_token = '';
   do {
-    const page = await unwrap(call({ page_size: 1000, page_token }));
+    const page = await unwrap(fetchPage({ page_size: 1000, page_token }));
     rows.push(...rowsOf(page));
     page_token = page.next_page_token;
   } while (page_token);
@@ -85,5 +88,5 @@ export function saveFile(content: BlobPart, name: string) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Returns an id that makes a write safe to retry. It avoids randomUUID, which browsers offer only over HTTPS. */
+/** Returns an id that makes a write safe to retry. It avoids randomUUID, which browsers do not offer on plain HTTP pages. */
 export const newRequestId = () => crypto.getRandomValues(new BigUint64Array(2)).join('-');

@@ -9,6 +9,7 @@ export const useJob = (job_id: string) =>
   useQuery({
     queryKey: ['job', job_id],
     queryFn: () => unwrap(api.GET('/v1/jobs/{job_id}', { params: { path: { job_id } } })),
+    // Most jobs are short, so the first ten polls come faster.
     refetchInterval: ({ state }) => !!state.data && !hasEnded(state.data) && (state.dataUpdateCount < 10 ? 300 : 1000),
   });
 

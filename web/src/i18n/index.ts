@@ -25,8 +25,11 @@ const messages = {
 type Messages = typeof messages;
 export type MessageKey = keyof Messages;
 
-type NameOf<Placeholder> = Placeholder extends `${infer Name}|${string}` ? Name : Placeholder;
-type ParamsOf<Text> = Text extends `${string}{${infer Placeholder}}${infer Rest}` ? NameOf<Placeholder> | ParamsOf<Rest> : never;
+// These types read the parameter names out of a message's text: 'Page {number}' has the parameter `number`.
+type ParamName<Placeholder> = Placeholder extends `${infer Name}|${string}` ? Name : Placeholder;
+type ParamsOf<Text> = Text extends `${string}{${infer Placeholder}}${infer Rest}`
+  ? ParamName<Placeholder> | ParamsOf<Rest>
+  : never;
 type Params<Key extends MessageKey> = ParamsOf<Messages[Key][number]>;
 
 /** The keys of messages that take no parameters. */
@@ -68,6 +71,7 @@ export function t<Key extends MessageKey>(
   return interpolate(messages[key][isChinese() ? 1 : 0], values[0]);
 }
 
+/** The part of a message key before its first dot, such as 'band'. */
 type KeyPrefix = MessageKey extends infer Key ? (Key extends `${infer Name}.${string}` ? Name : never) : never;
 
 /** Returns the message `prefix.name`, if there is one. Use it for names that come from the server, such as bands and reasons. */

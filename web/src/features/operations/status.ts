@@ -12,6 +12,7 @@ export const useStatus = () =>
 
 export const refetchOperations = () => invalidateQueries('status', 'jobs', 'parked');
 
+/** Returns a function that gives a campaign's name from its id. */
 export function useCampaignName() {
   const campaigns = useCampaigns().data;
   return (id: number) => (id ? (campaigns?.find((campaign) => campaign.id === id)?.name ?? `#${id}`) : '');
@@ -27,6 +28,7 @@ export function formatAge(time: string | undefined, now: string | undefined) {
     : t('operations.hours', { count: Math.round(seconds / 3600) });
 }
 
+/** Adds up 64-bit counts, which the API sends as strings. */
 export const sum = (counts: string[]) => counts.reduce((total, count) => total + Number(count), 0);
 
 export const earliest = (times: (string | undefined)[]) =>

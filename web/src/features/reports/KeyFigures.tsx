@@ -20,6 +20,7 @@ export function KeyFigures({
   );
   const item = campaignData.standard.items.find(({ code }) => code === selection.item);
 
+  // `scale` is 1 for a score, and 100 for a rate, whose change is shown in percentage points.
   const changeSinceLastYear = (figure: 'mean_score' | 'pass_rate' | 'good_rate' | 'excellent_rate', scale: number) => {
     const [now, before] = [figures?.[figure], lastYear?.figures?.[figure]];
     if (now === undefined || before === undefined) return undefined;

@@ -14,7 +14,7 @@ import { useUnsavedWarning } from './unsaved';
 interface Draft {
   text: string;
   /** The result that was on the screen when the user began to type. */
-  base: Result | undefined;
+  original: Result | undefined;
   requestId: string;
   problem?: string;
 }
@@ -38,7 +38,7 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
   const [state, setState] = useState<CellState>({ name: 'typing' });
   const problemId = useId();
   const label = `${scorecard.student_name || scorecard.student_no}, ${itemLabel(item)}`;
-  const onSaveFailed = useUnsavedWarning(draft && `${label}: ${draft.text}`, state.name === 'saving');
+  const warnIfUnmounted = useUnsavedWarning(draft && `${label}: ${draft.text}`, state.name === 'saving');
 
   const reset = () => {
     setDraft(undefined);
@@ -50,20 +50,20 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
       await writeResult(change, reason);
     } catch (error) {
       if (!(error instanceof ApiError) || error.transient) throw error;
-      // Find out whether the write failed because someone else changed the result. If they saved the same value, we are done.
+      // The write may have failed because someone else changed the result. That is a conflict only if their value differs.
       const current = await fetchScorecard(scorecard);
       const theirs = resultOf(current, item.code);
       onScorecardFetched(current);
-      if (theirs?.version === change.base?.version) throw error;
+      if (theirs?.version === change.original?.version) throw error;
       if (!sameMeasurement(theirs, change.measurement)) {
-        onSaveFailed();
+        warnIfUnmounted();
         setState({ name: 'conflict', change, theirs, reason });
         return;
       }
     }
     onScorecardFetched(await fetchScorecard(scorecard));
     reset();
-    if (!change.base || change.measurement.status === 'RESULT_STATUS_DELETED') void invalidateQueries('classes');
+    if (!change.original || change.measurement.status === 'RESULT_STATUS_DELETED') void invalidateQueries('classes');
   };
 
   const commit = () => {
@@ -71,14 +71,14 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
     const parsed = parseCellText(item, draft.text);
     if ('problem' in parsed) {
       setDraft({ ...draft, problem: parsed.problem });
-    } else if (sameMeasurement(draft.base, parsed.measurement)) {
+    } else if (sameMeasurement(draft.original, parsed.measurement)) {
       reset();
     } else {
-      const change = { scorecard, item, base: draft.base, measurement: parsed.measurement, requestId: draft.requestId };
-      setState(draft.base ? { name: 'correcting', change } : { name: 'saving' });
-      if (draft.base) return;
+      const change = { scorecard, item, original: draft.original, measurement: parsed.measurement, requestId: draft.requestId };
+      setState(draft.original ? { name: 'correcting', change } : { name: 'saving' });
+      if (draft.original) return;
       save(change, '').catch((error: unknown) => {
-        onSaveFailed();
+        warnIfUnmounted();
         setDraft({ ...draft, problem: `${t('cell.notSaved')} ${describeError(error).text}` });
         setState({ name: 'typing' });
       });
@@ -97,7 +97,9 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
         readOnly={locked || state.name === 'saving'}
         value={draft?.text ?? formatCellText(item, result)}
         onFocus={(event) => event.target.select()}
-        onChange={(event) => setDraft({ text: event.target.value, base: draft ? draft.base : result, requestId: newRequestId() })}
+        onChange={(event) =>
+          setDraft({ text: event.target.value, original: draft ? draft.original : result, requestId: newRequestId() })
+        }
         // Switching to another window also fires blur. Do not save then, because the number may be half typed.
         onBlur={(event) => document.activeElement !== event.target && commit()}
         onKeyDown={(event) => {
@@ -127,7 +129,7 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
           change={state.change}
           theirs={state.theirs}
           reason={state.reason}
-          onSave={(reason) => save({ ...state.change, base: state.theirs, requestId: newRequestId() }, reason)}
+          onSave={(reason) => save({ ...state.change, original: state.theirs, requestId: newRequestId() }, reason)}
           onClose={reset}
         />
       )}

@@ -18,7 +18,8 @@ interface Props {
 }
 
 export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
-  // The list comes from a view, which may lag. After a write, a cell reads its scorecard from the shard, and the newer one is shown.
+  // `scorecards` comes from a view, which may lag. After a write, a cell fetches its scorecard from the shard.
+  // The grid shows whichever of the two has the higher revision.
   const [fetchedAfterWrite, setFetchedAfterWrite] = useState<Record<number, Scorecard>>({});
   const newerOf = (a: Scorecard, b?: Scorecard) => (b && BigInt(b.revision) > BigInt(a.revision) ? b : a);
   const showScorecard = (scorecard: Scorecard) =>
@@ -131,6 +132,7 @@ function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
   const inputs = [...event.currentTarget.querySelectorAll<HTMLInputElement>('.cell > input')];
   const column = inputs.filter((other) => other.closest('td')?.cellIndex === cell?.cellIndex);
   const row = inputs.filter((other) => other.closest('tr') === cell?.parentElement);
+  // For each key: the inputs to move along, and the direction. Left and right move only from the edge of the text.
   const moves: Partial<Record<string, [HTMLInputElement[], number] | false>> = {
     Enter: [column, event.shiftKey ? -1 : 1],
     ArrowDown: [column, 1],
@@ -141,8 +143,8 @@ function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
   const move = moves[event.key];
   if (!move) return;
   event.preventDefault();
-  const [inputsInLine, step] = move;
-  const next = inputsInLine[inputsInLine.indexOf(input) + step] ?? input;
+  const [rowOrColumn, direction] = move;
+  const next = rowOrColumn[rowOrColumn.indexOf(input) + direction] ?? input;
   input.blur();
   next.focus();
 }

@@ -63,7 +63,7 @@ interface Props {
   onClose: () => void;
 }
 
-export function CorrectionDialog({ label, change: { item, base, measurement }, onSave, onClose }: Props) {
+export function CorrectionDialog({ label, change: { item, original, measurement }, onSave, onClose }: Props) {
   const deleting = measurement.status === 'RESULT_STATUS_DELETED';
   return (
     <FormDialog
@@ -78,7 +78,7 @@ export function CorrectionDialog({ label, change: { item, base, measurement }, o
       <div className="value-comparison">
         <p>
           <small>{t('correction.before')}</small>
-          <strong>{formatMeasurement(item, base)}</strong>
+          <strong>{formatMeasurement(item, original)}</strong>
         </p>
         <Icon name="next" />
         <p>
@@ -98,7 +98,7 @@ const describeCause = (version: ResultVersion) =>
   [t(`cause.${version.cause}`), translateName('reason', version.reason)].filter(Boolean).join(' · ');
 
 export function ConflictDialog({ label, change, theirs, reason, onSave, onClose }: Props & { theirs?: Result; reason: string }) {
-  const id = theirs?.data_id ?? change.base?.data_id ?? '';
+  const id = theirs?.data_id ?? change.original?.data_id ?? '';
   const latest = useQuery({
     queryKey: ['versions', id, theirs?.version, 'latest'],
     queryFn: () => unwrap(listVersions(id, { page_size: 1 })),

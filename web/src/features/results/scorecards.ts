@@ -18,6 +18,7 @@ const lastTokenByCampaign = new Map<number, string>();
 /** Returns the consistency token of this tab's last write to a campaign. A list requested with it includes that write. */
 export const consistencyToken = (campaign: number) => lastTokenByCampaign.get(campaign);
 
+/** Stores the consistency token of a scorecard that a write has just returned. */
 export const rememberWrite = (scorecard: Scorecard) =>
   lastTokenByCampaign.set(scorecard.campaign_id, scorecard.consistency_token);
 
@@ -29,19 +30,19 @@ export interface ResultChange {
   scorecard: Scorecard;
   item: Item;
   /** The result that was on the screen when the user began to type. */
-  base: Result | undefined;
+  original: Result | undefined;
   measurement: Measurement;
   requestId: string;
 }
 
 /** Creates, corrects or deletes a result. It uses batchWrite, because that one call can do all three. */
-export async function writeResult({ scorecard, item, base, measurement, requestId }: ResultChange, reason: string) {
+export async function writeResult({ scorecard, item, original, measurement, requestId }: ResultChange, reason: string) {
   const content = measurement.value === undefined ? { status: measurement.status } : { value: measurement.value };
   const { outcomes, consistency_token } = await unwrap(
     api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', {
       params: { path: { campaign_id: scorecard.campaign_id } },
       body: {
-        writes: [{ student_id: scorecard.student_id, item: item.code, version: base?.version, ...content }],
+        writes: [{ student_id: scorecard.student_id, item: item.code, version: original?.version, ...content }],
         reason,
         request_id: requestId,
       },
