@@ -25,9 +25,9 @@ const (
 type BackfillOptions struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// The school of lines that name none.
+	// The school for lines that do not name one.
 	SchoolCode string `protobuf:"bytes,2,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
-	// Becomes the job's title, and is not repeated in its details.
+	// The file's name. It becomes the job's title, and is left out of the job's details.
 	FileName string `protobuf:"bytes,3,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	// The encoding of a file with no byte-order mark. Defaults to UTF-8.
 	Encoding      string `protobuf:"bytes,4,opt,name=encoding,proto3" json:"encoding,omitempty"`
@@ -93,18 +93,18 @@ func (x *BackfillOptions) GetEncoding() string {
 	return ""
 }
 
-// BackfillDetails are a backfill's options and its outcome so far. Each line is counted once.
+// BackfillDetails are a backfill's options and its outcome so far. Each line is in exactly one of the counts.
 type BackfillDetails struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	Options      *BackfillOptions       `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
 	LinesApplied int32                  `protobuf:"varint,2,opt,name=lines_applied,json=linesApplied,proto3" json:"lines_applied,omitempty"`
-	// The result was there already, with the same version and value.
+	// Lines whose version and value were already stored.
 	LinesUnchanged int32 `protobuf:"varint,3,opt,name=lines_unchanged,json=linesUnchanged,proto3" json:"lines_unchanged,omitempty"`
-	// Lines of derived items, such as the total, which are worked out anew.
+	// Lines for derived items, such as the total. The server calculates those items itself.
 	LinesSkipped int32 `protobuf:"varint,4,opt,name=lines_skipped,json=linesSkipped,proto3" json:"lines_skipped,omitempty"`
-	// Sound lines that gave way to what is stored.
+	// Valid lines that were not applied because they conflict with what is stored.
 	LinesInConflict int32 `protobuf:"varint,5,opt,name=lines_in_conflict,json=linesInConflict,proto3" json:"lines_in_conflict,omitempty"`
-	// Lines that are faulty in themselves.
+	// Lines that are invalid.
 	LinesRejected int32 `protobuf:"varint,6,opt,name=lines_rejected,json=linesRejected,proto3" json:"lines_rejected,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

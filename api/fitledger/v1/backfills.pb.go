@@ -22,7 +22,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// A message of CreateBackfill: first the options, then the file in pieces.
+// A message of CreateBackfill. Send the options first, and then the file in chunks.
 type CreateBackfillRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Part:
@@ -108,16 +108,16 @@ func (*CreateBackfillRequest_Chunk) isCreateBackfillRequest_Part() {}
 // BackfillProblem says why a line was not applied.
 type BackfillProblem struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The header is line 1.
+	// The line's number. The header is line 1.
 	Line int32 `protobuf:"varint,1,opt,name=line,proto3" json:"line,omitempty"`
-	// The line is sound, and gave way to what is stored. Otherwise it was rejected.
+	// True if the line is valid but conflicts with what is stored. False if the line is invalid.
 	Conflict bool `protobuf:"varint,2,opt,name=conflict,proto3" json:"conflict,omitempty"`
 	// A stable name, such as VERSION_NOT_HIGHER.
 	Code    string `protobuf:"bytes,3,opt,name=code,proto3" json:"code,omitempty"`
 	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
 	// The result that the line names, if its student was found.
 	DataId int64 `protobuf:"varint,5,opt,name=data_id,json=dataId,proto3" json:"data_id,omitempty"`
-	// In a conflict, the version that stands. Zero if there is none.
+	// For a conflict, the stored version, or zero if there is none.
 	StoredVersion int64 `protobuf:"varint,6,opt,name=stored_version,json=storedVersion,proto3" json:"stored_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -27,15 +27,15 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// BackfillService loads historical results with the versions that their source gave them. A backfill is a
-// Job of kind "backfill". It applies only a strictly higher version, and only to a result that is new or
-// was last written by backfill.
+// BackfillService loads past results from another system, and keeps the versions that they had there. A backfill is a
+// Job of kind "backfill". It applies a line if the result is new, or if the stored result came from a backfill and has
+// a lower version.
 type BackfillServiceClient interface {
-	// Uploads a CSV file with one result a line, and queues it. The job succeeds once both views show what
-	// it wrote, and fails, having written nothing, when the file cannot be read to its end.
+	// Uploads a CSV file with one result on each line, and queues a backfill. The job succeeds once both views show what
+	// it wrote. If the file cannot be read to its end, the job fails and writes nothing.
 	//
-	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/backfills,
-	// with the other BackfillOptions as query parameters.
+	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/backfills, with the
+	// other BackfillOptions as query parameters.
 	CreateBackfill(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[CreateBackfillRequest, Job], error)
 	// Lists the first 100,000 conflicts and rejected lines, in the file's order.
 	ListBackfillProblems(ctx context.Context, in *ListBackfillProblemsRequest, opts ...grpc.CallOption) (*ListBackfillProblemsResponse, error)
@@ -76,15 +76,15 @@ func (c *backfillServiceClient) ListBackfillProblems(ctx context.Context, in *Li
 // All implementations must embed UnimplementedBackfillServiceServer
 // for forward compatibility.
 //
-// BackfillService loads historical results with the versions that their source gave them. A backfill is a
-// Job of kind "backfill". It applies only a strictly higher version, and only to a result that is new or
-// was last written by backfill.
+// BackfillService loads past results from another system, and keeps the versions that they had there. A backfill is a
+// Job of kind "backfill". It applies a line if the result is new, or if the stored result came from a backfill and has
+// a lower version.
 type BackfillServiceServer interface {
-	// Uploads a CSV file with one result a line, and queues it. The job succeeds once both views show what
-	// it wrote, and fails, having written nothing, when the file cannot be read to its end.
+	// Uploads a CSV file with one result on each line, and queues a backfill. The job succeeds once both views show what
+	// it wrote. If the file cannot be read to its end, the job fails and writes nothing.
 	//
-	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/backfills,
-	// with the other BackfillOptions as query parameters.
+	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/backfills, with the
+	// other BackfillOptions as query parameters.
 	CreateBackfill(grpc.ClientStreamingServer[CreateBackfillRequest, Job]) error
 	// Lists the first 100,000 conflicts and rejected lines, in the file's order.
 	ListBackfillProblems(context.Context, *ListBackfillProblemsRequest) (*ListBackfillProblemsResponse, error)

@@ -30,10 +30,10 @@ type Campaign struct {
 	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// YYYY-MM-DD.
 	Date string `protobuf:"bytes,3,opt,name=date,proto3" json:"date,omitempty"`
-	// The standard version that scores it, as in "cn-2014@1".
+	// The standard version that scores the campaign, such as "cn-2014@1".
 	Standard string `protobuf:"bytes,4,opt,name=standard,proto3" json:"standard,omitempty"`
 	Locked   bool   `protobuf:"varint,5,opt,name=locked,proto3" json:"locked,omitempty"`
-	// The calendar year in which the campaign's school year began, on 1 September.
+	// The calendar year in which the campaign's academic year began. An academic year starts on 1 September.
 	AcademicYear  int32 `protobuf:"varint,6,opt,name=academic_year,json=academicYear,proto3" json:"academic_year,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -664,7 +664,7 @@ func (x *ListCampaignChangesResponse) GetNextPageToken() string {
 	return ""
 }
 
-// CampaignChange is the state that someone put a campaign in.
+// CampaignChange records who changed a campaign, and the campaign's state afterwards.
 type CampaignChange struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Locked        bool                   `protobuf:"varint,1,opt,name=locked,proto3" json:"locked,omitempty"`

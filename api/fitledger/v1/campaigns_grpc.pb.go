@@ -33,7 +33,7 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// CampaignService keeps the rounds of testing.
+// CampaignService manages campaigns. A campaign is one round of testing.
 type CampaignServiceClient interface {
 	// Adds a campaign.
 	CreateCampaign(ctx context.Context, in *CreateCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
@@ -47,8 +47,8 @@ type CampaignServiceClient interface {
 	LockCampaign(ctx context.Context, in *LockCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Reopens a locked campaign.
 	ReopenCampaign(ctx context.Context, in *ReopenCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
-	// Scores an open campaign under another standard or version, as a job. Values stay
-	// as they are; every result gets a new version.
+	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
+	// but every result gets a new version.
 	RescoreCampaign(ctx context.Context, in *RescoreCampaignRequest, opts ...grpc.CallOption) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(ctx context.Context, in *ListCampaignChangesRequest, opts ...grpc.CallOption) (*ListCampaignChangesResponse, error)
@@ -146,7 +146,7 @@ func (c *campaignServiceClient) ListCampaignChanges(ctx context.Context, in *Lis
 // All implementations must embed UnimplementedCampaignServiceServer
 // for forward compatibility.
 //
-// CampaignService keeps the rounds of testing.
+// CampaignService manages campaigns. A campaign is one round of testing.
 type CampaignServiceServer interface {
 	// Adds a campaign.
 	CreateCampaign(context.Context, *CreateCampaignRequest) (*Campaign, error)
@@ -160,8 +160,8 @@ type CampaignServiceServer interface {
 	LockCampaign(context.Context, *LockCampaignRequest) (*Campaign, error)
 	// Reopens a locked campaign.
 	ReopenCampaign(context.Context, *ReopenCampaignRequest) (*Campaign, error)
-	// Scores an open campaign under another standard or version, as a job. Values stay
-	// as they are; every result gets a new version.
+	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
+	// but every result gets a new version.
 	RescoreCampaign(context.Context, *RescoreCampaignRequest) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(context.Context, *ListCampaignChangesRequest) (*ListCampaignChangesResponse, error)

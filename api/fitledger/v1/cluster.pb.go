@@ -28,13 +28,13 @@ type NodeState int32
 
 const (
 	NodeState_NODE_STATE_UNSPECIFIED NodeState = 0
-	// It has every table that the commit log gives it.
+	// The node has all the tables that it should have.
 	NodeState_NODE_STATE_READY NodeState = 1
-	// It answers reports, and lacks some table.
+	// The node answers reports, but lacks some of its tables.
 	NodeState_NODE_STATE_CATCHING_UP NodeState = 2
-	// It is being removed.
+	// The node is being removed.
 	NodeState_NODE_STATE_LEAVING NodeState = 3
-	// It does not answer, or cannot read the bucket.
+	// The node does not answer, or cannot read the S3 bucket.
 	NodeState_NODE_STATE_DOWN NodeState = 4
 )
 
@@ -88,11 +88,11 @@ type AnalyticsShardState int32
 
 const (
 	AnalyticsShardState_ANALYTICS_SHARD_STATE_UNSPECIFIED AnalyticsShardState = 0
-	// It takes writes, and its campaigns get new snapshots.
+	// The shard accepts writes, and its campaigns get new snapshots.
 	AnalyticsShardState_ANALYTICS_SHARD_STATE_READY AnalyticsShardState = 1
-	// It takes writes, and is being filled. Its campaigns' last snapshots serve meanwhile.
+	// The shard accepts writes, and is being refilled. Until that ends, its campaigns' reports use their last snapshots.
 	AnalyticsShardState_ANALYTICS_SHARD_STATE_FILLING AnalyticsShardState = 2
-	// Its writer is down or is changing. Its events wait in the outbox.
+	// The shard's writer is down or is being replaced. The shard's events wait in the outbox.
 	AnalyticsShardState_ANALYTICS_SHARD_STATE_NO_WRITER AnalyticsShardState = 3
 )
 
@@ -139,17 +139,17 @@ func (AnalyticsShardState) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_cluster_proto_rawDescGZIP(), []int{1}
 }
 
-// SchemaJobState says how far a schema job has got.
+// SchemaJobState is the stage that a schema job has reached.
 type SchemaJobState int32
 
 const (
 	SchemaJobState_SCHEMA_JOB_STATE_UNSPECIFIED SchemaJobState = 0
 	// The nodes are creating the new tables.
 	SchemaJobState_SCHEMA_JOB_STATE_CREATING SchemaJobState = 1
-	// The new tables are being filled, and take every write as well.
+	// The new tables are being filled. Writes go to both the old and the new tables.
 	SchemaJobState_SCHEMA_JOB_STATE_FILLING   SchemaJobState = 2
 	SchemaJobState_SCHEMA_JOB_STATE_SUCCEEDED SchemaJobState = 3
-	// It failed or was cancelled. The old tables serve on.
+	// The job failed or was cancelled. The old tables remain in use.
 	SchemaJobState_SCHEMA_JOB_STATE_ROLLED_BACK SchemaJobState = 4
 )
 
@@ -198,13 +198,13 @@ func (SchemaJobState) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_cluster_proto_rawDescGZIP(), []int{2}
 }
 
-// Compression is how ClickHouse packs a table's parts.
+// Compression is the codec with which ClickHouse compresses a table.
 type Compression int32
 
 const (
 	Compression_COMPRESSION_UNSPECIFIED Compression = 0
 	Compression_COMPRESSION_LZ4         Compression = 1
-	// Smaller, for more CPU.
+	// Uses less space than LZ4, and more CPU.
 	Compression_COMPRESSION_ZSTD Compression = 2
 )
 
@@ -252,20 +252,20 @@ func (Compression) EnumDescriptor() ([]byte, []int) {
 // Cluster is the state of the analytics cluster.
 type Cluster struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// False, with nothing else set, in a deployment that has no cluster.
+	// False if the deployment has no cluster. No other field is then set.
 	Configured bool `protobuf:"varint,1,opt,name=configured,proto3" json:"configured,omitempty"`
-	// The server that is the master. Empty while there is none.
+	// The server that is the master. Empty if there is none.
 	Master string `protobuf:"bytes,2,opt,name=master,proto3" json:"master,omitempty"`
 	// The number of entries in the commit log.
 	LogPosition int64          `protobuf:"varint,3,opt,name=log_position,json=logPosition,proto3" json:"log_position,omitempty"`
 	Nodes       []*ClusterNode `protobuf:"bytes,4,rep,name=nodes,proto3" json:"nodes,omitempty"`
-	// The shards that serve. There are none until the first schema job has ended.
+	// The analytics shards in use. There are none until the first schema job has ended.
 	Shards []*AnalyticsShard `protobuf:"bytes,5,rep,name=shards,proto3" json:"shards,omitempty"`
-	// The latest 20, newest first.
+	// The latest 20 schema jobs, newest first.
 	SchemaJobs []*SchemaJob `protobuf:"bytes,6,rep,name=schema_jobs,json=schemaJobs,proto3" json:"schema_jobs,omitempty"`
-	// Prefixes that no longer serve, and are in their grace period.
+	// Unused prefixes of the S3 bucket that will be deleted after the grace period.
 	RetiredPrefixes []*RetiredPrefix `protobuf:"bytes,7,rep,name=retired_prefixes,json=retiredPrefixes,proto3" json:"retired_prefixes,omitempty"`
-	// How often a failed writer has been replaced, counted for each shard.
+	// How many times a shard's failed writer has been replaced.
 	Takeovers     int64 `protobuf:"varint,8,opt,name=takeovers,proto3" json:"takeovers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -362,10 +362,10 @@ type ClusterNode struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Group string                 `protobuf:"bytes,2,opt,name=group,proto3" json:"group,omitempty"`
-	// Its host and port.
+	// The node's host and port.
 	Address string    `protobuf:"bytes,3,opt,name=address,proto3" json:"address,omitempty"`
 	State   NodeState `protobuf:"varint,4,opt,name=state,proto3,enum=fitledger.v1.NodeState" json:"state,omitempty"`
-	// Why it is down, or which tables it lacks.
+	// Why the node is down, or which tables it lacks.
 	Problem       string `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -436,19 +436,19 @@ func (x *ClusterNode) GetProblem() string {
 	return ""
 }
 
-// AnalyticsShard holds the campaigns whose id, divided by the number of shards, leaves its number.
+// AnalyticsShard stores some of the campaigns. A campaign's shard number is its id modulo the number of shards.
 type AnalyticsShard struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Number int32                  `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
 	State  AnalyticsShardState    `protobuf:"varint,2,opt,name=state,proto3,enum=fitledger.v1.AnalyticsShardState" json:"state,omitempty"`
-	// The node that writes it.
+	// The node that writes the shard.
 	Writer string `protobuf:"bytes,3,opt,name=writer,proto3" json:"writer,omitempty"`
-	// The position in the commit log at which that node got the role.
+	// The position of the commit log entry that made that node the writer.
 	Epoch        int64  `protobuf:"varint,4,opt,name=epoch,proto3" json:"epoch,omitempty"`
 	PinnedWriter string `protobuf:"bytes,5,opt,name=pinned_writer,json=pinnedWriter,proto3" json:"pinned_writer,omitempty"`
-	// Where its parts lie in the bucket.
+	// The folder of the S3 bucket that stores the shard.
 	Prefix string `protobuf:"bytes,6,opt,name=prefix,proto3" json:"prefix,omitempty"`
-	// Its read-only table on every node.
+	// The name of the shard's read-only table, which every node has.
 	Table         string `protobuf:"bytes,7,opt,name=table,proto3" json:"table,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -536,12 +536,12 @@ func (x *AnalyticsShard) GetTable() string {
 // SchemaJob replaces every analytics shard's table.
 type SchemaJob struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its position in the commit log.
+	// The job's position in the commit log.
 	Id          int64          `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	State       SchemaJobState `protobuf:"varint,2,opt,name=state,proto3,enum=fitledger.v1.SchemaJobState" json:"state,omitempty"`
 	ShardCount  int32          `protobuf:"varint,3,opt,name=shard_count,json=shardCount,proto3" json:"shard_count,omitempty"`
 	Compression Compression    `protobuf:"varint,4,opt,name=compression,proto3,enum=fitledger.v1.Compression" json:"compression,omitempty"`
-	// Why it was rolled back.
+	// Why the job was rolled back.
 	Problem       string                 `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
 	Creator       string                 `protobuf:"bytes,6,opt,name=creator,proto3" json:"creator,omitempty"`
 	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
@@ -636,7 +636,7 @@ func (x *SchemaJob) GetEndTime() *timestamppb.Timestamp {
 	return nil
 }
 
-// RetiredPrefix is data that waits to be deleted.
+// RetiredPrefix is an unused folder of the S3 bucket that is waiting to be deleted.
 type RetiredPrefix struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Prefix        string                 `protobuf:"bytes,1,opt,name=prefix,proto3" json:"prefix,omitempty"`
@@ -731,9 +731,11 @@ type AddNodeRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 64 letters, digits, hyphens and underscores.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// clickhouse://user:password@host:port, as every server reaches it. It is kept in the catalog, and never returned.
+	// clickhouse://user:password@host:port. Every server must be able to reach this address. The DSN is stored in the
+	// catalog, and never returned.
 	Dsn string `protobuf:"bytes,2,opt,name=dsn,proto3" json:"dsn,omitempty"`
-	// Its compute group, spelt like a name. Unless configured otherwise, "ingest" writes and "reports" answers reports.
+	// The node's group. The same characters are allowed as in name. By default, the group "ingest" writes and the group
+	// "reports" answers reports.
 	Group         string `protobuf:"bytes,3,opt,name=group,proto3" json:"group,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -913,7 +915,7 @@ func (*RemoveNodeResponse) Descriptor() ([]byte, []int) {
 type PinWriterRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Shard int32                  `protobuf:"varint,1,opt,name=shard,proto3" json:"shard,omitempty"`
-	// Empty removes the pin.
+	// The node's name. Leave it empty to remove the pin.
 	Node          string `protobuf:"bytes,2,opt,name=node,proto3" json:"node,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1000,7 +1002,7 @@ func (*PinWriterResponse) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_cluster_proto_rawDescGZIP(), []int{11}
 }
 
-// The request of CreateSchemaJob. What is not set stays as it is.
+// The request of CreateSchemaJob. A field that is not set keeps its current value.
 type CreateSchemaJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// From 1 to 64. A new cluster has 4.

@@ -31,20 +31,22 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ClusterService manages the analytics cluster: ClickHouse nodes over one bucket. Any server records
-// a change before it answers, and the master carries it out. GetCluster shows how far it has got.
+// ClusterService manages the analytics cluster, which is a set of ClickHouse nodes that share one S3 bucket. A call
+// returns once its change is recorded. One server, the master, then carries out the change. Use GetCluster to follow
+// the progress.
 type ClusterServiceClient interface {
-	// Returns the nodes, the analytics shards and the schema jobs. It asks every node, for up to 4 seconds.
+	// Returns the nodes, the analytics shards and the schema jobs. It waits up to 4 seconds for the nodes to answer.
 	GetCluster(ctx context.Context, in *GetClusterRequest, opts ...grpc.CallOption) (*Cluster, error)
-	// Adds a ClickHouse server that can reach the bucket. It answers reports at once.
+	// Adds a ClickHouse server, which must be able to reach the S3 bucket. The new node can answer reports at once.
 	AddNode(ctx context.Context, in *AddNodeRequest, opts ...grpc.CallOption) (*AddNodeResponse, error)
-	// Has a node hand over its shards and leave. It may be stopped once it is no longer listed.
+	// Tells a node to hand its shards to other nodes and leave. Stop the node once GetCluster does not list it.
 	RemoveNode(ctx context.Context, in *RemoveNodeRequest, opts ...grpc.CallOption) (*RemoveNodeResponse, error)
-	// Names the node that writes an analytics shard whenever it is up, or leaves that to the master again.
+	// Pins an analytics shard to a node, or removes the pin. A pinned node writes the shard whenever it is up.
 	PinWriter(ctx context.Context, in *PinWriterRequest, opts ...grpc.CallOption) (*PinWriterResponse, error)
-	// Starts creating new tables, refilling them and switching to them. Only one job can be unfinished.
+	// Starts a schema job, which creates new tables, fills them and switches to them. Only one schema job can be
+	// unfinished at a time.
 	CreateSchemaJob(ctx context.Context, in *CreateSchemaJobRequest, opts ...grpc.CallOption) (*SchemaJob, error)
-	// Rolls back a job that has not yet switched.
+	// Rolls back a schema job that has not yet switched to its new tables.
 	CancelSchemaJob(ctx context.Context, in *CancelSchemaJobRequest, opts ...grpc.CallOption) (*SchemaJob, error)
 }
 
@@ -120,20 +122,22 @@ func (c *clusterServiceClient) CancelSchemaJob(ctx context.Context, in *CancelSc
 // All implementations must embed UnimplementedClusterServiceServer
 // for forward compatibility.
 //
-// ClusterService manages the analytics cluster: ClickHouse nodes over one bucket. Any server records
-// a change before it answers, and the master carries it out. GetCluster shows how far it has got.
+// ClusterService manages the analytics cluster, which is a set of ClickHouse nodes that share one S3 bucket. A call
+// returns once its change is recorded. One server, the master, then carries out the change. Use GetCluster to follow
+// the progress.
 type ClusterServiceServer interface {
-	// Returns the nodes, the analytics shards and the schema jobs. It asks every node, for up to 4 seconds.
+	// Returns the nodes, the analytics shards and the schema jobs. It waits up to 4 seconds for the nodes to answer.
 	GetCluster(context.Context, *GetClusterRequest) (*Cluster, error)
-	// Adds a ClickHouse server that can reach the bucket. It answers reports at once.
+	// Adds a ClickHouse server, which must be able to reach the S3 bucket. The new node can answer reports at once.
 	AddNode(context.Context, *AddNodeRequest) (*AddNodeResponse, error)
-	// Has a node hand over its shards and leave. It may be stopped once it is no longer listed.
+	// Tells a node to hand its shards to other nodes and leave. Stop the node once GetCluster does not list it.
 	RemoveNode(context.Context, *RemoveNodeRequest) (*RemoveNodeResponse, error)
-	// Names the node that writes an analytics shard whenever it is up, or leaves that to the master again.
+	// Pins an analytics shard to a node, or removes the pin. A pinned node writes the shard whenever it is up.
 	PinWriter(context.Context, *PinWriterRequest) (*PinWriterResponse, error)
-	// Starts creating new tables, refilling them and switching to them. Only one job can be unfinished.
+	// Starts a schema job, which creates new tables, fills them and switches to them. Only one schema job can be
+	// unfinished at a time.
 	CreateSchemaJob(context.Context, *CreateSchemaJobRequest) (*SchemaJob, error)
-	// Rolls back a job that has not yet switched.
+	// Rolls back a schema job that has not yet switched to its new tables.
 	CancelSchemaJob(context.Context, *CancelSchemaJobRequest) (*SchemaJob, error)
 	mustEmbedUnimplementedClusterServiceServer()
 }

@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Sex selects a standard's tables.
+// Sex is a student's sex, which decides the score tables that apply.
 type Sex int32
 
 const (
@@ -71,7 +71,7 @@ func (Sex) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{0}
 }
 
-// ResultStatus tells a measurement from the reasons for having none. A blank has no result at all.
+// ResultStatus says whether a result has a value, and if not, why. An item that is not tested yet has no result.
 type ResultStatus int32
 
 const (
@@ -82,7 +82,7 @@ const (
 	ResultStatus_RESULT_STATUS_ABSENT ResultStatus = 2
 	// The student is excused, and has no total.
 	ResultStatus_RESULT_STATUS_EXEMPT ResultStatus = 3
-	// A tombstone. It is seen only in the answer to a deletion, and in history.
+	// The result was deleted. This status appears only in the response to a deletion, and in history.
 	ResultStatus_RESULT_STATUS_DELETED ResultStatus = 4
 )
 
@@ -131,7 +131,7 @@ func (ResultStatus) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{1}
 }
 
-// Level places a band on the one scale that reports count, whatever a standard calls it.
+// Level is the scale that reports count by. Each band of a standard maps to one level.
 type Level int32
 
 const (
@@ -187,18 +187,18 @@ func (Level) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{2}
 }
 
-// Completion says how far a scorecard covers the items that its standard weighs.
+// Completion says whether a scorecard has results for its required items, which are those that count toward the total.
 type Completion int32
 
 const (
 	Completion_COMPLETION_UNSPECIFIED Completion = 0
-	// All were measured.
+	// Every required item was measured.
 	Completion_COMPLETION_COMPLETE Completion = 1
-	// One is still blank, so there is no total yet.
+	// A required item is still blank, so there is no total yet.
 	Completion_COMPLETION_INCOMPLETE Completion = 2
-	// None is blank, but the student was absent for one.
+	// No required item is blank, but the student was absent for at least one.
 	Completion_COMPLETION_ABSENT Completion = 3
-	// The student is exempt from one, so there is no total.
+	// The student is exempt from a required item, so there is no total.
 	Completion_COMPLETION_EXEMPT Completion = 4
 )
 
@@ -247,11 +247,12 @@ func (Completion) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{3}
 }
 
-// Placement is where a student stood when tested. A later transfer or promotion leaves it alone.
+// Placement is a student's school, region, grade, class and sex at the time of a campaign. It does not change if the
+// student later transfers or moves up a grade.
 type Placement struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	SchoolId int32                  `protobuf:"varint,1,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	// The school's region at the time. Ignored when enrolling.
+	// The school's region at the time. The server ignores this field in a request that enrols a student.
 	Region string `protobuf:"bytes,2,opt,name=region,proto3" json:"region,omitempty"`
 	// The year of schooling, from 1 to 16.
 	Grade         int32  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`

@@ -29,9 +29,9 @@ type ExportFormat int32
 const (
 	// The same as CSV.
 	ExportFormat_EXPORT_FORMAT_UNSPECIFIED ExportFormat = 0
-	// A line for each result. Backfill reads it.
+	// One line for each result. The file is valid input for a backfill.
 	ExportFormat_EXPORT_FORMAT_CSV ExportFormat = 1
-	// A row for each student, in the national layout, with scores. An import reads it.
+	// One row for each student, in the national layout, with scores. The file is valid input for an import.
 	ExportFormat_EXPORT_FORMAT_XLSX ExportFormat = 2
 )
 

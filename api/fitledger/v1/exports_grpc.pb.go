@@ -28,10 +28,11 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ExportService streams a campaign's students as files. No cell of users' text can run as a formula.
+// ExportService streams a campaign's results and roster as files. Text is written so that a spreadsheet program cannot
+// run it as a formula.
 type ExportServiceClient interface {
-	// Streams a campaign's results from the authoritative shards, by student id. Each scorecard
-	// is whole, but the file is no snapshot: it may hold some of the writes made while it streams.
+	// Streams a campaign's results from the authoritative shards, in order of student id. Each scorecard is exported
+	// whole, but a write made during the export may or may not be included.
 	ExportResults(ctx context.Context, in *ExportResultsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Streams a workbook to fill in, with one school's roster and no results.
 	ExportTemplate(ctx context.Context, in *ExportTemplateRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
@@ -87,10 +88,11 @@ type ExportService_ExportTemplateClient = grpc.ServerStreamingClient[httpbody.Ht
 // All implementations must embed UnimplementedExportServiceServer
 // for forward compatibility.
 //
-// ExportService streams a campaign's students as files. No cell of users' text can run as a formula.
+// ExportService streams a campaign's results and roster as files. Text is written so that a spreadsheet program cannot
+// run it as a formula.
 type ExportServiceServer interface {
-	// Streams a campaign's results from the authoritative shards, by student id. Each scorecard
-	// is whole, but the file is no snapshot: it may hold some of the writes made while it streams.
+	// Streams a campaign's results from the authoritative shards, in order of student id. Each scorecard is exported
+	// whole, but a write made during the export may or may not be included.
 	ExportResults(*ExportResultsRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Streams a workbook to fill in, with one school's roster and no results.
 	ExportTemplate(*ExportTemplateRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error

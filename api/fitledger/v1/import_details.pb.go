@@ -21,11 +21,11 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// RunTimeForm says what a bare number means in a column of run times.
+// RunTimeForm says what a whole number means in a column of run times.
 type RunTimeForm int32
 
 const (
-	// Told from the header and the values. A column that could be either is refused.
+	// The server decides from the header and the values. It refuses a column that could be in either form.
 	RunTimeForm_RUN_TIME_FORM_UNSPECIFIED RunTimeForm = 0
 	// 236 is 3:56.
 	RunTimeForm_RUN_TIME_FORM_SECONDS RunTimeForm = 1
@@ -74,25 +74,28 @@ func (RunTimeForm) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_import_details_proto_rawDescGZIP(), []int{0}
 }
 
-// ImportOptions say where a file goes, and what it leaves unsaid. Over REST they are query parameters.
+// ImportOptions say where a file's results go, and supply what the file does not say. Over REST they are query
+// parameters.
 type ImportOptions struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// A teacher may leave it out. An admin's import creates a school that is unknown.
+	// The school's code. A teacher may leave it out. If an admin names an unknown school, the import creates it.
 	SchoolCode string `protobuf:"bytes,2,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
-	// Becomes the job's title, and is not repeated in its details. It has no say in how the file is read.
+	// The file's name. It becomes the job's title, and is left out of the job's details. It does not affect how the file
+	// is read.
 	FileName string `protobuf:"bytes,3,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	// Reports what would happen, and writes nothing.
 	DryRun bool `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
-	// Replaces what was corrected or deleted by hand, which is otherwise kept.
+	// Replaces changes that were made by hand. By default the import keeps them.
 	Overwrite bool `protobuf:"varint,5,opt,name=overwrite,proto3" json:"overwrite,omitempty"`
-	// The encoding of a text file with no byte-order mark, such as "gb18030". Defaults to the server's, then UTF-8.
+	// The encoding of a text file that has no byte-order mark, such as "gb18030". Defaults to the server's
+	// imports.encoding setting, or UTF-8 if that is not set.
 	Encoding string `protobuf:"bytes,6,opt,name=encoding,proto3" json:"encoding,omitempty"`
-	// The headers of a file that has none, in order. "-" skips a column.
+	// The column headers, in order. They replace any headers in the file, and "-" skips a column.
 	Columns []string `protobuf:"bytes,7,rep,name=columns,proto3" json:"columns,omitempty"`
-	// The grade, from 1 to 16, of rows that state none.
+	// The grade for rows that have none, from 1 to 16.
 	Grade int32 `protobuf:"varint,8,opt,name=grade,proto3" json:"grade,omitempty"`
-	// The sex of rows that state none.
+	// The sex for rows that have none.
 	Sex     Sex         `protobuf:"varint,9,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
 	RunTime RunTimeForm `protobuf:"varint,10,opt,name=run_time,json=runTime,proto3,enum=fitledger.v1.RunTimeForm" json:"run_time,omitempty"`
 	// The only sheet to read.
@@ -214,7 +217,7 @@ type ImportDetails struct {
 	Options *ImportOptions         `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
 	// The school was unknown, and the import created it.
 	SchoolCreated bool `protobuf:"varint,2,opt,name=school_created,json=schoolCreated,proto3" json:"school_created,omitempty"`
-	// Rows that went in, whether or not they changed anything.
+	// Rows that were accepted, whether or not they changed anything.
 	RowsAccepted int32 `protobuf:"varint,3,opt,name=rows_accepted,json=rowsAccepted,proto3" json:"rows_accepted,omitempty"`
 	RowsRejected int32 `protobuf:"varint,4,opt,name=rows_rejected,json=rowsRejected,proto3" json:"rows_rejected,omitempty"`
 	// Sheets that could not be read. Their rows are not counted.
@@ -224,13 +227,13 @@ type ImportDetails struct {
 	ResultsCreated   int32 `protobuf:"varint,7,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
 	ResultsChanged   int32 `protobuf:"varint,8,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
 	ResultsUnchanged int32 `protobuf:"varint,9,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
-	// Results whose correction or deletion by hand stood against the file.
+	// Results that the file did not replace because they were set or deleted by hand.
 	ResultsKept int32 `protobuf:"varint,10,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
-	// The problems that were found, by severity. ListImportProblems has the first 10,000 of each.
+	// The number of problems of each severity. ListImportProblems returns the first 10,000 of each.
 	ErrorCount   int32 `protobuf:"varint,11,opt,name=error_count,json=errorCount,proto3" json:"error_count,omitempty"`
 	WarningCount int32 `protobuf:"varint,12,opt,name=warning_count,json=warningCount,proto3" json:"warning_count,omitempty"`
 	KeptCount    int32 `protobuf:"varint,13,opt,name=kept_count,json=keptCount,proto3" json:"kept_count,omitempty"`
-	// Whether DownloadErrorWorkbook has a file, until the job's files are removed.
+	// True if the import produced an error workbook. DownloadErrorWorkbook returns it until the job's files are deleted.
 	HasErrorWorkbook bool `protobuf:"varint,14,opt,name=has_error_workbook,json=hasErrorWorkbook,proto3" json:"has_error_workbook,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache

@@ -23,16 +23,16 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// ProblemSeverity says what came of a problem.
+// ProblemSeverity says what effect a problem had.
 type ProblemSeverity int32
 
 const (
 	ProblemSeverity_PROBLEM_SEVERITY_UNSPECIFIED ProblemSeverity = 0
 	// The row, the sheet or the file was rejected.
 	ProblemSeverity_PROBLEM_SEVERITY_ERROR ProblemSeverity = 1
-	// It was read, but deserves a look.
+	// The data was read, but someone should check it.
 	ProblemSeverity_PROBLEM_SEVERITY_WARNING ProblemSeverity = 2
-	// A correction or deletion by hand stood against the file.
+	// A change made by hand was kept, although the file differs.
 	ProblemSeverity_PROBLEM_SEVERITY_KEPT ProblemSeverity = 3
 )
 
@@ -79,7 +79,7 @@ func (ProblemSeverity) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{0}
 }
 
-// A message of CreateImport: first the options, then the file in pieces.
+// A message of CreateImport. Send the options first, and then the file in chunks.
 type CreateImportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Part:
@@ -168,13 +168,13 @@ type ImportSheet struct {
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// One of "read", "roster" (students without results), "rejected", "no_students", "hidden" and "not_chosen".
 	State string `protobuf:"bytes,2,opt,name=state,proto3" json:"state,omitempty"`
-	// The students' rows, rejected ones included.
+	// The number of student rows, including rejected ones.
 	RowCount int32 `protobuf:"varint,3,opt,name=row_count,json=rowCount,proto3" json:"row_count,omitempty"`
-	// Titles, footers and summary rows.
+	// The number of titles, footers and summary rows that were skipped.
 	SkippedRowCount int32 `protobuf:"varint,4,opt,name=skipped_row_count,json=skippedRowCount,proto3" json:"skipped_row_count,omitempty"`
-	// The numbers of the first of those.
+	// The row numbers of the first skipped rows.
 	SkippedRows []int32 `protobuf:"varint,5,rep,packed,name=skipped_rows,json=skippedRows,proto3" json:"skipped_rows,omitempty"`
-	// One for each different header.
+	// One table for each different header in the sheet.
 	Tables        []*ImportTable `protobuf:"bytes,6,rep,name=tables,proto3" json:"tables,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -255,7 +255,7 @@ func (x *ImportSheet) GetTables() []*ImportTable {
 // ImportTable says how the rows under one header were read.
 type ImportTable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Zero when the options named the columns.
+	// The header's row number. Zero if the import's options named the columns.
 	HeaderRow     int32           `protobuf:"varint,1,opt,name=header_row,json=headerRow,proto3" json:"header_row,omitempty"`
 	RowCount      int32           `protobuf:"varint,2,opt,name=row_count,json=rowCount,proto3" json:"row_count,omitempty"`
 	Columns       []*ImportColumn `protobuf:"bytes,3,rep,name=columns,proto3" json:"columns,omitempty"`
@@ -322,11 +322,12 @@ type ImportColumn struct {
 	Header string `protobuf:"bytes,2,opt,name=header,proto3" json:"header,omitempty"`
 	// One of "national_no", "local_no", "name", "sex", "grade", "class" and "school".
 	Field string `protobuf:"bytes,3,opt,name=field,proto3" json:"field,omitempty"`
-	// An item's code, or several when the student's sex and grade choose among them.
+	// The item's code. There are several codes if the item depends on the student's sex and grade.
 	Items []string `protobuf:"bytes,4,rep,name=items,proto3" json:"items,omitempty"`
-	// What a bare number means: a unit; for a run "seconds", "mmss", "m.ss" or "time"; for a grade "code" or "number".
+	// What a plain number in the column means. For a run, this is "seconds", "mmss", "m.ss" or "time". For a grade, it is
+	// "code" or "number". For any other item, it is a unit.
 	Form string `protobuf:"bytes,5,opt,name=form,proto3" json:"form,omitempty"`
-	// Why it was not read: "score", "not_needed", "unknown" or "untitled".
+	// Why the column was not read: "score", "not_needed", "unknown" or "untitled".
 	Ignored       string `protobuf:"bytes,6,opt,name=ignored,proto3" json:"ignored,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -408,18 +409,18 @@ func (x *ImportColumn) GetIgnored() string {
 type ImportProblem struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Severity ProblemSeverity        `protobuf:"varint,1,opt,name=severity,proto3,enum=fitledger.v1.ProblemSeverity" json:"severity,omitempty"`
-	// A stable name, by which a client can word the problem itself.
+	// A stable name for the problem, from which a client can build its own message.
 	Code string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
-	// The facts that the wording needs.
+	// The values that such a message needs.
 	Params map[string]string `protobuf:"bytes,3,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// What was expected, in English.
+	// A description of the problem, in English.
 	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
-	// The field of ImportOptions that may settle it, such as "encoding" or "run_time".
+	// The field of ImportOptions that may resolve the problem, such as "encoding" or "run_time".
 	Option string `protobuf:"bytes,5,opt,name=option,proto3" json:"option,omitempty"`
 	Sheet  string `protobuf:"bytes,6,opt,name=sheet,proto3" json:"sheet,omitempty"`
-	// As a spreadsheet program shows it. Zero when the problem concerns no single row.
+	// The row's number, as a spreadsheet program shows it. Zero if the problem is not about one row.
 	Row int32 `protobuf:"varint,7,opt,name=row,proto3" json:"row,omitempty"`
-	// The column's letters. Empty when the problem concerns no single column.
+	// The column's letters. Empty if the problem is not about one column.
 	Column        string `protobuf:"bytes,8,opt,name=column,proto3" json:"column,omitempty"`
 	Header        string `protobuf:"bytes,9,opt,name=header,proto3" json:"header,omitempty"`
 	Value         string `protobuf:"bytes,10,opt,name=value,proto3" json:"value,omitempty"`

@@ -30,18 +30,20 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ImportService takes schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems and
-// error workbook are kept for a week, or until a student is erased, and then give JOB_FILES_REMOVED.
+// ImportService imports schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems and error
+// workbook are kept for a week by default, or until any student is erased. After that, a request for them fails with
+// JOB_FILES_REMOVED.
 type ImportServiceClient interface {
-	// Uploads a file and queues its import. The job succeeds once both views show what it wrote, and
-	// fails when nothing in the file can be read.
+	// Uploads a file and queues its import. The job succeeds once both views show what it wrote. It fails if nothing in
+	// the file can be read.
 	//
-	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/imports,
-	// with the other ImportOptions as query parameters.
+	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/imports, with the
+	// other ImportOptions as query parameters.
 	CreateImport(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[CreateImportRequest, Job], error)
 	// Says how each sheet and column was read.
 	ListImportSheets(ctx context.Context, in *ListImportSheetsRequest, opts ...grpc.CallOption) (*ListImportSheetsResponse, error)
-	// Lists problems: those of the file, its sheets and its columns first, then those of rows in order.
+	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
+	// in row order.
 	ListImportProblems(ctx context.Context, in *ListImportProblemsRequest, opts ...grpc.CallOption) (*ListImportProblemsResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(ctx context.Context, in *DownloadErrorWorkbookRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
@@ -111,18 +113,20 @@ type ImportService_DownloadErrorWorkbookClient = grpc.ServerStreamingClient[http
 // All implementations must embed UnimplementedImportServiceServer
 // for forward compatibility.
 //
-// ImportService takes schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems and
-// error workbook are kept for a week, or until a student is erased, and then give JOB_FILES_REMOVED.
+// ImportService imports schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems and error
+// workbook are kept for a week by default, or until any student is erased. After that, a request for them fails with
+// JOB_FILES_REMOVED.
 type ImportServiceServer interface {
-	// Uploads a file and queues its import. The job succeeds once both views show what it wrote, and
-	// fails when nothing in the file can be read.
+	// Uploads a file and queues its import. The job succeeds once both views show what it wrote. It fails if nothing in
+	// the file can be read.
 	//
-	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/imports,
-	// with the other ImportOptions as query parameters.
+	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/imports, with the
+	// other ImportOptions as query parameters.
 	CreateImport(grpc.ClientStreamingServer[CreateImportRequest, Job]) error
 	// Says how each sheet and column was read.
 	ListImportSheets(context.Context, *ListImportSheetsRequest) (*ListImportSheetsResponse, error)
-	// Lists problems: those of the file, its sheets and its columns first, then those of rows in order.
+	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
+	// in row order.
 	ListImportProblems(context.Context, *ListImportProblemsRequest) (*ListImportProblemsResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error

@@ -24,15 +24,15 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// JobState says where a job stands. The last three are final.
+// JobState is the state of a job. SUCCEEDED, FAILED and CANCELLED are final.
 type JobState int32
 
 const (
 	JobState_JOB_STATE_UNSPECIFIED JobState = 0
-	// Waiting for a worker, or to be tried again.
+	// The job is waiting for a worker, or waiting to be retried.
 	JobState_JOB_STATE_QUEUED  JobState = 1
 	JobState_JOB_STATE_RUNNING JobState = 2
-	// Ran to its end. An import may still have rejected rows.
+	// The job ran to its end. An import in this state may still have rejected some rows.
 	JobState_JOB_STATE_SUCCEEDED JobState = 3
 	JobState_JOB_STATE_FAILED    JobState = 4
 	JobState_JOB_STATE_CANCELLED JobState = 5
@@ -89,24 +89,24 @@ func (JobState) EnumDescriptor() ([]byte, []int) {
 type Job struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The name of the field of details that is set, such as "import".
+	// The job's kind, such as "import". The field of details that is set has the same name.
 	Kind  string   `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
 	State JobState `protobuf:"varint,3,opt,name=state,proto3,enum=fitledger.v1.JobState" json:"state,omitempty"`
 	// For an import, the name of the file.
 	Title string `protobuf:"bytes,4,opt,name=title,proto3" json:"title,omitempty"`
-	// Zero when the job concerns no single campaign.
+	// Zero if the job is not about one campaign.
 	CampaignId int32 `protobuf:"varint,5,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// Zero when the job concerns no single school, or one that does not exist yet.
+	// Zero if the job is not about one school, or if its school does not exist yet.
 	SchoolId   int32                  `protobuf:"varint,6,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	Creator    string                 `protobuf:"bytes,7,opt,name=creator,proto3" json:"creator,omitempty"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	StartTime  *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
 	EndTime    *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
 	Progress   *JobProgress           `protobuf:"bytes,11,opt,name=progress,proto3" json:"progress,omitempty"`
-	// Why the job failed or, while it is queued, why it must be tried again.
+	// For a failed job, why it failed. For a queued job, why it must be retried.
 	Error           *status.Status `protobuf:"bytes,12,opt,name=error,proto3" json:"error,omitempty"`
 	CancelRequested bool           `protobuf:"varint,13,opt,name=cancel_requested,json=cancelRequested,proto3" json:"cancel_requested,omitempty"`
-	// What was asked for, and the outcome so far.
+	// The job's options, and its outcome so far.
 	//
 	// Types that are valid to be assigned to Details:
 	//
@@ -362,11 +362,12 @@ func (*Job_Reshard) isJob_Details() {}
 // JobProgress says how far a job has come.
 type JobProgress struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What the job is doing. An import is "reading", "writing" or "checking" (a dry run), then "publishing".
+	// What the job is doing. An import goes through "reading", "writing" and "publishing". In a dry run, "checking"
+	// replaces "writing".
 	Stage string `protobuf:"bytes,1,opt,name=stage,proto3" json:"stage,omitempty"`
-	// For an import, rows.
+	// The units of work done so far. For an import, the unit is a row.
 	Done int64 `protobuf:"varint,2,opt,name=done,proto3" json:"done,omitempty"`
-	// Zero while it is not known.
+	// The units of work in all. Zero until that is known.
 	Total         int64 `protobuf:"varint,3,opt,name=total,proto3" json:"total,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -468,13 +469,13 @@ func (x *GetJobRequest) GetJobId() int64 {
 	return 0
 }
 
-// The request of ListJobs.
+// The request of ListJobs. A job must match every filter that is set.
 type ListJobsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 100 by default, and at most 1,000.
 	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	// Each of these that is set must match.
+	// Only jobs of this kind, such as "import".
 	Kind          string   `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
 	State         JobState `protobuf:"varint,4,opt,name=state,proto3,enum=fitledger.v1.JobState" json:"state,omitempty"`
 	CampaignId    int32    `protobuf:"varint,5,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`

@@ -37,7 +37,8 @@ type JobServiceClient interface {
 	ListJobs(ctx context.Context, in *ListJobsRequest, opts ...grpc.CallOption) (*ListJobsResponse, error)
 	// Sends the job now and whenever it changes, until it has ended.
 	WatchJob(ctx context.Context, in *WatchJobRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Job], error)
-	// Stops a job. What it has written stays. A running job ends a moment later, and one that has ended is left as it is.
+	// Stops a job. Whatever it has written remains. A running job ends shortly after the call returns. The call has no
+	// effect on a job that has already ended.
 	CancelJob(ctx context.Context, in *CancelJobRequest, opts ...grpc.CallOption) (*Job, error)
 }
 
@@ -110,7 +111,8 @@ type JobServiceServer interface {
 	ListJobs(context.Context, *ListJobsRequest) (*ListJobsResponse, error)
 	// Sends the job now and whenever it changes, until it has ended.
 	WatchJob(*WatchJobRequest, grpc.ServerStreamingServer[Job]) error
-	// Stops a job. What it has written stays. A running job ends a moment later, and one that has ended is left as it is.
+	// Stops a job. Whatever it has written remains. A running job ends shortly after the call returns. The call has no
+	// effect on a job that has already ended.
 	CancelJob(context.Context, *CancelJobRequest) (*Job, error)
 	mustEmbedUnimplementedJobServiceServer()
 }

@@ -21,14 +21,14 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Destination is one of the copies that the shards keep up to date.
+// Destination is one of the three copies of the shards' scorecards.
 type Destination int32
 
 const (
 	Destination_DESTINATION_UNSPECIFIED Destination = 0
-	// Serves a campaign's pages.
+	// The view that serves lists of a campaign's scorecards and results.
 	Destination_DESTINATION_CAMPAIGN_VIEW Destination = 1
-	// Serves a student's history.
+	// The view that serves students' histories.
 	Destination_DESTINATION_STUDENT_VIEW Destination = 2
 	// ClickHouse, which serves reports.
 	Destination_DESTINATION_ANALYTICS Destination = 3
@@ -86,9 +86,9 @@ const (
 	DifferenceClass_DIFFERENCE_CLASS_MISSING DifferenceClass = 1
 	// The copy has an older version.
 	DifferenceClass_DIFFERENCE_CLASS_STALE DifferenceClass = 2
-	// The copy has the same version with other content, or cannot be read.
+	// The copy has the same version with different content, or cannot be read.
 	DifferenceClass_DIFFERENCE_CLASS_MISMATCHED DifferenceClass = 3
-	// The copy has a newer version, as after a shard was restored from a backup.
+	// The copy has a newer version. This can happen after a shard is restored from a backup.
 	DifferenceClass_DIFFERENCE_CLASS_AHEAD DifferenceClass = 4
 	// The copy has a record that the shard lacks.
 	DifferenceClass_DIFFERENCE_CLASS_EXTRA DifferenceClass = 5
@@ -147,15 +147,17 @@ type ReconcileDetails struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Repair        bool                   `protobuf:"varint,1,opt,name=repair,proto3" json:"repair,omitempty"`
 	DiscardParked bool                   `protobuf:"varint,2,opt,name=discard_parked,json=discardParked,proto3" json:"discard_parked,omitempty"`
-	// Set for a run that the schedule started. It rests between steps.
+	// True if the server started this run on its schedule. Such a run pauses between steps.
 	Scheduled bool `protobuf:"varint,3,opt,name=scheduled,proto3" json:"scheduled,omitempty"`
-	// The shards' scorecards and results that were compared, tombstones included.
+	// The number of scorecards compared, including deleted ones.
 	Scorecards int64 `protobuf:"varint,4,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
-	Results    int64 `protobuf:"varint,5,opt,name=results,proto3" json:"results,omitempty"`
-	// One for each destination and class that had any.
+	// The number of results compared, including deleted ones.
+	Results int64 `protobuf:"varint,5,opt,name=results,proto3" json:"results,omitempty"`
+	// One count for each destination and class that had differences.
 	Counts []*DifferenceCount `protobuf:"bytes,6,rep,name=counts,proto3" json:"counts,omitempty"`
-	// The sums of counts.
-	Found           int64 `protobuf:"varint,7,opt,name=found,proto3" json:"found,omitempty"`
+	// The total number of differences found.
+	Found int64 `protobuf:"varint,7,opt,name=found,proto3" json:"found,omitempty"`
+	// The total number of differences that remain.
 	Left            int64 `protobuf:"varint,8,opt,name=left,proto3" json:"left,omitempty"`
 	DiscardedEvents int64 `protobuf:"varint,9,opt,name=discarded_events,json=discardedEvents,proto3" json:"discarded_events,omitempty"`
 	unknownFields   protoimpl.UnknownFields
@@ -261,7 +263,7 @@ type DifferenceCount struct {
 	Destination Destination            `protobuf:"varint,1,opt,name=destination,proto3,enum=fitledger.v1.Destination" json:"destination,omitempty"`
 	Class       DifferenceClass        `protobuf:"varint,2,opt,name=class,proto3,enum=fitledger.v1.DifferenceClass" json:"class,omitempty"`
 	Found       int64                  `protobuf:"varint,3,opt,name=found,proto3" json:"found,omitempty"`
-	// What a second comparison found after the repair. Without a repair it equals found.
+	// The differences that remained after the repair. Without a repair, this equals found.
 	Left          int64 `protobuf:"varint,4,opt,name=left,proto3" json:"left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -330,7 +332,7 @@ type RebuildDetails struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	Destinations []Destination          `protobuf:"varint,1,rep,packed,name=destinations,proto3,enum=fitledger.v1.Destination" json:"destinations,omitempty"`
 	FullSpeed    bool                   `protobuf:"varint,2,opt,name=full_speed,json=fullSpeed,proto3" json:"full_speed,omitempty"`
-	// The scorecards copied so far, tombstones included.
+	// The number of scorecards copied so far, including deleted ones.
 	Scorecards    int64 `protobuf:"varint,3,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -60,18 +60,18 @@ func (*GetStatusRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{0}
 }
 
-// Status is a deployment's unfinished work. What a database that is down would have said is left out.
+// Status is a deployment's unfinished work. If a database is down, the figures that come from it are omitted.
 type Status struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ReadTime  *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=read_time,json=readTime,proto3" json:"read_time,omitempty"`
 	Databases []*DatabaseStatus      `protobuf:"bytes,2,rep,name=databases,proto3" json:"databases,omitempty"`
-	// One for each shard and destination.
+	// One backlog for each shard and destination.
 	Backlogs   []*Backlog     `protobuf:"bytes,3,rep,name=backlogs,proto3" json:"backlogs,omitempty"`
 	Parked     []*ParkedCount `protobuf:"bytes,4,rep,name=parked,proto3" json:"parked,omitempty"`
 	DueReports []*DueReport   `protobuf:"bytes,5,rep,name=due_reports,json=dueReports,proto3" json:"due_reports,omitempty"`
 	// The latest reconciliation of each campaign that has had one.
 	Reconciliations []*LastReconciliation `protobuf:"bytes,6,rep,name=reconciliations,proto3" json:"reconciliations,omitempty"`
-	// One for each kind of job that is unfinished, and always one for imports.
+	// One queue for each kind that has unfinished jobs. The import queue is always included.
 	JobQueues     []*JobQueue `protobuf:"bytes,7,rep,name=job_queues,json=jobQueues,proto3" json:"job_queues,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -163,7 +163,7 @@ type DatabaseStatus struct {
 	Role string `protobuf:"bytes,1,opt,name=role,proto3" json:"role,omitempty"`
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Up   bool   `protobuf:"varint,3,opt,name=up,proto3" json:"up,omitempty"`
-	// Why it is not up.
+	// Why the database is down.
 	Problem       string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -371,7 +371,7 @@ type DueReport struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	DueTime    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=due_time,json=dueTime,proto3" json:"due_time,omitempty"`
-	// Set while ClickHouse lacks some of the campaign, so that nothing is published until a rebuild has refilled it.
+	// True if ClickHouse lacks some of the campaign's scorecards. No report is published until a rebuild refills them.
 	AwaitsRebuild bool `protobuf:"varint,3,opt,name=awaits_rebuild,json=awaitsRebuild,proto3" json:"awaits_rebuild,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -511,7 +511,7 @@ type JobQueue struct {
 	Kind    string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	Queued  int64                  `protobuf:"varint,2,opt,name=queued,proto3" json:"queued,omitempty"`
 	Running int64                  `protobuf:"varint,3,opt,name=running,proto3" json:"running,omitempty"`
-	// When the oldest of them was submitted. Not set if there is none.
+	// When the oldest unfinished job was submitted. Not set if there is none.
 	OldestTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=oldest_time,json=oldestTime,proto3" json:"oldest_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -575,11 +575,11 @@ func (x *JobQueue) GetOldestTime() *timestamppb.Timestamp {
 	return nil
 }
 
-// ParkedEvent is an event, or the part of one, that a destination could not accept.
+// ParkedEvent is an event, or a part of one, that was set aside because its destination could not accept it.
 type ParkedEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Shard string                 `protobuf:"bytes,1,opt,name=shard,proto3" json:"shard,omitempty"`
-	// Unique on its shard.
+	// The event's id, which is unique within its shard.
 	Id            int64                  `protobuf:"varint,2,opt,name=id,proto3" json:"id,omitempty"`
 	Destination   Destination            `protobuf:"varint,3,opt,name=destination,proto3,enum=fitledger.v1.Destination" json:"destination,omitempty"`
 	CampaignId    int32                  `protobuf:"varint,4,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
@@ -683,8 +683,9 @@ type ListParkedEventsRequest struct {
 	// 100 by default, and at most 1,000.
 	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	// Each of these that is set must match.
-	CampaignId    int32  `protobuf:"varint,3,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Only this campaign's events.
+	CampaignId int32 `protobuf:"varint,3,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Only this shard's events.
 	Shard         string `protobuf:"bytes,4,opt,name=shard,proto3" json:"shard,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -802,12 +803,13 @@ func (x *ListParkedEventsResponse) GetNextPageToken() string {
 	return ""
 }
 
-// The request of ReplayParkedEvents. Each field that is set must match, so an empty request replays all.
+// The request of ReplayParkedEvents. An event must match every field that is set, so an empty request replays all
+// events.
 type ReplayParkedEventsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	Shard      string                 `protobuf:"bytes,2,opt,name=shard,proto3" json:"shard,omitempty"`
-	// Needs shard.
+	// Replays only this event. If you set it, you must also set shard.
 	EventId       int64 `protobuf:"varint,3,opt,name=event_id,json=eventId,proto3" json:"event_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -864,7 +866,7 @@ func (x *ReplayParkedEventsRequest) GetEventId() int64 {
 	return 0
 }
 
-// The answer of ReplayParkedEvents.
+// The response of ReplayParkedEvents.
 type ReplayParkedEventsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Replayed      int64                  `protobuf:"varint,1,opt,name=replayed,proto3" json:"replayed,omitempty"`
@@ -913,10 +915,10 @@ func (x *ReplayParkedEventsResponse) GetReplayed() int64 {
 type ReconcileCampaignRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// Republishes from the shards whatever differs, and compares it again.
+	// Repairs each difference from the shards, and then compares the record again.
 	Repair bool `protobuf:"varint,2,opt,name=repair,proto3" json:"repair,omitempty"`
-	// Then deletes the events that were parked before the run, for each destination that has no difference left.
-	// With repair, this is the way out for an event that can never be delivered.
+	// At the end of the run, deletes the events that were parked before it began. This applies only to destinations that
+	// have no difference left. Use it with repair to clear an event that can never be delivered.
 	DiscardParked bool `protobuf:"varint,3,opt,name=discard_parked,json=discardParked,proto3" json:"discard_parked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1089,16 +1091,17 @@ func (x *ListDifferencesResponse) GetNextPageToken() string {
 	return ""
 }
 
-// Difference is a record of which a destination holds something other than the shard.
+// Difference is a record that differs between a destination and its shard.
 type Difference struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A result or, with item bits of zero, a scorecard that differs in something other than its results.
+	// The result that differs. If the difference is in the scorecard's other fields, the item bits are zero.
 	DataId      int64           `protobuf:"varint,1,opt,name=data_id,json=dataId,proto3" json:"data_id,omitempty"`
 	StudentId   int32           `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	Destination Destination     `protobuf:"varint,3,opt,name=destination,proto3,enum=fitledger.v1.Destination" json:"destination,omitempty"`
 	Class       DifferenceClass `protobuf:"varint,4,opt,name=class,proto3,enum=fitledger.v1.DifferenceClass" json:"class,omitempty"`
-	// The result's version or the scorecard's revision. Zero where the record is absent.
-	ShardVersion  int64 `protobuf:"varint,5,opt,name=shard_version,json=shardVersion,proto3" json:"shard_version,omitempty"`
+	// The result's version, or the scorecard's revision, on the shard. Zero if the shard lacks the record.
+	ShardVersion int64 `protobuf:"varint,5,opt,name=shard_version,json=shardVersion,proto3" json:"shard_version,omitempty"`
+	// The result's version, or the scorecard's revision, in the copy. Zero if the copy lacks the record.
 	CopyVersion   int64 `protobuf:"varint,6,opt,name=copy_version,json=copyVersion,proto3" json:"copy_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1179,11 +1182,11 @@ func (x *Difference) GetCopyVersion() int64 {
 // The request of RebuildDestinations.
 type RebuildDestinationsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// All three if empty.
+	// The copies to refill. Defaults to all three.
 	Destinations []Destination `protobuf:"varint,1,rep,packed,name=destinations,proto3,enum=fitledger.v1.Destination" json:"destinations,omitempty"`
-	// Every campaign if zero, newest first.
+	// The campaign to refill. If zero, every campaign is refilled, newest first.
 	CampaignId int32 `protobuf:"varint,2,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// Does without the rests that leave half of the time to other work.
+	// Runs without pauses. By default the job pauses for half of the time, to leave room for other work.
 	FullSpeed     bool `protobuf:"varint,3,opt,name=full_speed,json=fullSpeed,proto3" json:"full_speed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -31,20 +31,21 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// OperationsService shows an admin what is unfinished, and checks and mends the copies of the shards' data.
-// Reconciliations and rebuilds are jobs, of the kinds "reconcile" and "rebuild", and run one at a time.
+// OperationsService shows unfinished work, and checks and repairs the copies of the shards' data. Reconciliations and
+// rebuilds are jobs, of the kinds "reconcile" and "rebuild". They run one at a time.
 type OperationsServiceClient interface {
-	// Returns the deployment's unfinished work. It answers while databases are down, and says which.
+	// Returns the deployment's unfinished work. The call succeeds while databases are down, and lists them.
 	GetStatus(ctx context.Context, in *GetStatusRequest, opts ...grpc.CallOption) (*Status, error)
 	// Lists the events that a destination could not accept, by shard and age.
 	ListParkedEvents(ctx context.Context, in *ListParkedEventsRequest, opts ...grpc.CallOption) (*ListParkedEventsResponse, error)
-	// Puts parked events back in the outbox. One that is still bad is parked again, under a new id.
+	// Puts parked events back in the outbox. An event that is refused again is parked under a new id.
 	ReplayParkedEvents(ctx context.Context, in *ReplayParkedEventsRequest, opts ...grpc.CallOption) (*ReplayParkedEventsResponse, error)
-	// Starts comparing a campaign's copies with the shards. The job succeeds whatever it finds, and fails if a database is down.
+	// Starts a job that compares a campaign's copies with the shards. The job succeeds even if it finds differences. It
+	// fails if a database is down.
 	ReconcileCampaign(ctx context.Context, in *ReconcileCampaignRequest, opts ...grpc.CallOption) (*Job, error)
 	// Lists the first 10,000 differences that a reconciliation found, by scorecard.
 	ListDifferences(ctx context.Context, in *ListDifferencesRequest, opts ...grpc.CallOption) (*ListDifferencesResponse, error)
-	// Starts refilling copies from the shards, creating their tables if those are gone. It deletes nothing.
+	// Starts a job that refills copies from the shards. The job creates missing tables, and deletes nothing.
 	RebuildDestinations(ctx context.Context, in *RebuildDestinationsRequest, opts ...grpc.CallOption) (*Job, error)
 }
 
@@ -120,20 +121,21 @@ func (c *operationsServiceClient) RebuildDestinations(ctx context.Context, in *R
 // All implementations must embed UnimplementedOperationsServiceServer
 // for forward compatibility.
 //
-// OperationsService shows an admin what is unfinished, and checks and mends the copies of the shards' data.
-// Reconciliations and rebuilds are jobs, of the kinds "reconcile" and "rebuild", and run one at a time.
+// OperationsService shows unfinished work, and checks and repairs the copies of the shards' data. Reconciliations and
+// rebuilds are jobs, of the kinds "reconcile" and "rebuild". They run one at a time.
 type OperationsServiceServer interface {
-	// Returns the deployment's unfinished work. It answers while databases are down, and says which.
+	// Returns the deployment's unfinished work. The call succeeds while databases are down, and lists them.
 	GetStatus(context.Context, *GetStatusRequest) (*Status, error)
 	// Lists the events that a destination could not accept, by shard and age.
 	ListParkedEvents(context.Context, *ListParkedEventsRequest) (*ListParkedEventsResponse, error)
-	// Puts parked events back in the outbox. One that is still bad is parked again, under a new id.
+	// Puts parked events back in the outbox. An event that is refused again is parked under a new id.
 	ReplayParkedEvents(context.Context, *ReplayParkedEventsRequest) (*ReplayParkedEventsResponse, error)
-	// Starts comparing a campaign's copies with the shards. The job succeeds whatever it finds, and fails if a database is down.
+	// Starts a job that compares a campaign's copies with the shards. The job succeeds even if it finds differences. It
+	// fails if a database is down.
 	ReconcileCampaign(context.Context, *ReconcileCampaignRequest) (*Job, error)
 	// Lists the first 10,000 differences that a reconciliation found, by scorecard.
 	ListDifferences(context.Context, *ListDifferencesRequest) (*ListDifferencesResponse, error)
-	// Starts refilling copies from the shards, creating their tables if those are gone. It deletes nothing.
+	// Starts a job that refills copies from the shards. The job creates missing tables, and deletes nothing.
 	RebuildDestinations(context.Context, *RebuildDestinationsRequest) (*Job, error)
 	mustEmbedUnimplementedOperationsServiceServer()
 }

@@ -32,7 +32,7 @@ const (
 	ReportDimension_REPORT_DIMENSION_REGION      ReportDimension = 1
 	ReportDimension_REPORT_DIMENSION_SCHOOL      ReportDimension = 2
 	ReportDimension_REPORT_DIMENSION_GRADE       ReportDimension = 3
-	// Implies school and grade, since class names repeat.
+	// Also groups by school and grade, because class names repeat.
 	ReportDimension_REPORT_DIMENSION_CLASS ReportDimension = 4
 	ReportDimension_REPORT_DIMENSION_SEX   ReportDimension = 5
 	ReportDimension_REPORT_DIMENSION_ITEM  ReportDimension = 6
@@ -91,7 +91,7 @@ func (ReportDimension) EnumDescriptor() ([]byte, []int) {
 type RankingMetric int32
 
 const (
-	// The mean score.
+	// Defaults to the mean score.
 	RankingMetric_RANKING_METRIC_UNSPECIFIED    RankingMetric = 0
 	RankingMetric_RANKING_METRIC_MEAN_SCORE     RankingMetric = 1
 	RankingMetric_RANKING_METRIC_PASS_RATE      RankingMetric = 2
@@ -148,10 +148,10 @@ func (RankingMetric) EnumDescriptor() ([]byte, []int) {
 type TrendPeriod int32
 
 const (
-	// A campaign.
+	// Defaults to one campaign.
 	TrendPeriod_TREND_PERIOD_UNSPECIFIED TrendPeriod = 0
 	TrendPeriod_TREND_PERIOD_CAMPAIGN    TrendPeriod = 1
-	// The results of all campaigns from 1 September to 31 August, pooled.
+	// The combined results of all campaigns from 1 September to 31 August.
 	TrendPeriod_TREND_PERIOD_ACADEMIC_YEAR TrendPeriod = 2
 )
 
@@ -200,7 +200,7 @@ func (TrendPeriod) EnumDescriptor() ([]byte, []int) {
 type ReportFormat int32
 
 const (
-	// CSV.
+	// Defaults to CSV.
 	ReportFormat_REPORT_FORMAT_UNSPECIFIED ReportFormat = 0
 	ReportFormat_REPORT_FORMAT_CSV         ReportFormat = 1
 	ReportFormat_REPORT_FORMAT_XLSX        ReportFormat = 2
@@ -247,7 +247,7 @@ func (ReportFormat) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{3}
 }
 
-// Selects scorecards by where the student stood when tested. An empty field selects all.
+// Selects scorecards by their placement at the time of the campaign. A field that is not set matches everything.
 type ReportFilter struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Region        string                 `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
@@ -417,7 +417,7 @@ func (x *ReportGroup) GetSex() Sex {
 	return Sex_SEX_UNSPECIFIED
 }
 
-// The snapshot behind a report.
+// Describes the snapshot that a report was read from.
 type ReportSnapshot struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
@@ -426,14 +426,15 @@ type ReportSnapshot struct {
 	SnapshotId int64 `protobuf:"varint,3,opt,name=snapshot_id,json=snapshotId,proto3" json:"snapshot_id,omitempty"`
 	// When the snapshot was published.
 	RefreshTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=refresh_time,json=refreshTime,proto3" json:"refresh_time,omitempty"`
-	// Every write committed before this time is in the snapshot, parked events aside.
-	// Unset if a shard has been out of reach at every refresh so far.
+	// The snapshot includes every write committed before this time, except those in parked events. Not set if a shard has
+	// been unreachable at every refresh so far.
 	CutoffTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=cutoff_time,json=cutoffTime,proto3" json:"cutoff_time,omitempty"`
-	// The standard versions behind the scores, as in "cn-2014@1". There are two while a campaign is being rescored.
+	// The standard versions that produced the scores, such as "cn-2014@1". There are two while a campaign is being
+	// rescored.
 	Standards []string `protobuf:"bytes,6,rep,name=standards,proto3" json:"standards,omitempty"`
-	// Set when changes have arrived since, so that a newer snapshot is on its way.
+	// True if newer changes have arrived, so that a new snapshot will follow.
 	RefreshDue bool `protobuf:"varint,7,opt,name=refresh_due,json=refreshDue,proto3" json:"refresh_due,omitempty"`
-	// Events of the campaign that could not be delivered. The figures may lack their changes.
+	// The number of the campaign's events that could not be delivered. The figures may lack their changes.
 	ParkedEvents  int32 `protobuf:"varint,8,opt,name=parked_events,json=parkedEvents,proto3" json:"parked_events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -525,11 +526,11 @@ func (x *ReportSnapshot) GetParkedEvents() int32 {
 	return 0
 }
 
-// The figures of one item in one group. Rates are fractions from 0 to 1.
-// A figure that has nothing to be worked out from is unset.
+// The figures for one item in one group. Rates are fractions from 0 to 1. A figure is not set if there is no data for
+// it.
 type ReportFigures struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Results that have a value.
+	// The number of results that have a value.
 	Count       int32 `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
 	AbsentCount int32 `protobuf:"varint,2,opt,name=absent_count,json=absentCount,proto3" json:"absent_count,omitempty"`
 	ExemptCount int32 `protobuf:"varint,3,opt,name=exempt_count,json=exemptCount,proto3" json:"exempt_count,omitempty"`
@@ -539,20 +540,21 @@ type ReportFigures struct {
 	Stddev *float64 `protobuf:"fixed64,5,opt,name=stddev,proto3,oneof" json:"stddev,omitempty"`
 	Min    *float64 `protobuf:"fixed64,6,opt,name=min,proto3,oneof" json:"min,omitempty"`
 	Max    *float64 `protobuf:"fixed64,7,opt,name=max,proto3,oneof" json:"max,omitempty"`
-	// Results that have a score: the denominator of mean_score and of every rate. An absence scores 0.
+	// The number of results that have a score, including absences, which score 0. This is the denominator of mean_score
+	// and of every rate.
 	ScoredCount int32    `protobuf:"varint,8,opt,name=scored_count,json=scoredCount,proto3" json:"scored_count,omitempty"`
 	MeanScore   *float64 `protobuf:"fixed64,9,opt,name=mean_score,json=meanScore,proto3,oneof" json:"mean_score,omitempty"`
-	// Scored results at each level. The four add up to scored_count.
+	// The number of scored results at each level. The four counts add up to scored_count.
 	ExcellentCount int32 `protobuf:"varint,10,opt,name=excellent_count,json=excellentCount,proto3" json:"excellent_count,omitempty"`
 	GoodCount      int32 `protobuf:"varint,11,opt,name=good_count,json=goodCount,proto3" json:"good_count,omitempty"`
 	PassCount      int32 `protobuf:"varint,12,opt,name=pass_count,json=passCount,proto3" json:"pass_count,omitempty"`
 	FailCount      int32 `protobuf:"varint,13,opt,name=fail_count,json=failCount,proto3" json:"fail_count,omitempty"`
-	// The share at pass or better.
+	// The share of scored results at the level pass or better.
 	PassRate *float64 `protobuf:"fixed64,14,opt,name=pass_rate,json=passRate,proto3,oneof" json:"pass_rate,omitempty"`
-	// The share at good or better.
+	// The share of scored results at the level good or better.
 	GoodRate      *float64 `protobuf:"fixed64,15,opt,name=good_rate,json=goodRate,proto3,oneof" json:"good_rate,omitempty"`
 	ExcellentRate *float64 `protobuf:"fixed64,16,opt,name=excellent_rate,json=excellentRate,proto3,oneof" json:"excellent_rate,omitempty"`
-	// Set when the request asks for it.
+	// Set if the request has include_distribution.
 	Distribution  *ReportDistribution `protobuf:"bytes,17,opt,name=distribution,proto3" json:"distribution,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -707,14 +709,14 @@ func (x *ReportFigures) GetDistribution() *ReportDistribution {
 	return nil
 }
 
-// How the scores of a group are spread.
+// The distribution of a group's scores.
 type ReportDistribution struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Bands that hold a result, by name. For the item "bmi" these are the BMI bands.
+	// The bands that have at least one result, sorted by name. For the item "bmi" these are the BMI bands.
 	Bands []*ReportDistribution_BandCount `protobuf:"bytes,1,rep,name=bands,proto3" json:"bands,omitempty"`
-	// Eleven steps, from 0 to 100. The last holds every score from 100 up.
+	// Eleven ranges, which start at 0, 10, and so on up to 100. The last range has no upper bound.
 	Scores []*ReportDistribution_ScoreCount `protobuf:"bytes,2,rep,name=scores,proto3" json:"scores,omitempty"`
-	// The 10th, 25th, 50th, 75th and 90th.
+	// The 10th, 25th, 50th, 75th and 90th percentiles.
 	Percentiles   []*ReportDistribution_Percentile `protobuf:"bytes,3,rep,name=percentiles,proto3" json:"percentiles,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -777,7 +779,7 @@ type ReportRow struct {
 	Group *ReportGroup           `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
 	// The item's code.
 	Item string `protobuf:"bytes,2,opt,name=item,proto3" json:"item,omitempty"`
-	// Set in place of the figures when the group is too small, or would give a small one away.
+	// True if the figures are omitted because the group is too small, or because they would reveal a small group.
 	Withheld      bool           `protobuf:"varint,3,opt,name=withheld,proto3" json:"withheld,omitempty"`
 	Figures       *ReportFigures `protobuf:"bytes,4,opt,name=figures,proto3" json:"figures,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -846,16 +848,17 @@ func (x *ReportRow) GetFigures() *ReportFigures {
 type GetReportRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// With none, the report is one row.
+	// The dimensions to group by. Without any, the report has one row.
 	GroupBy []ReportDimension `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
 	Filter  *ReportFilter     `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
-	// The code of the one item to report on. A report that is not grouped by item defaults to "total".
+	// The code of the only item to report on. If the report is not grouped by item, this defaults to "total".
 	Item string `protobuf:"bytes,4,opt,name=item,proto3" json:"item,omitempty"`
-	// Adds band counts, the score distribution and percentiles, which take longer.
+	// Adds band counts, the score distribution and percentiles. The report then takes longer.
 	IncludeDistribution bool `protobuf:"varint,5,opt,name=include_distribution,json=includeDistribution,proto3" json:"include_distribution,omitempty"`
 	// 100 by default, and at most 1,000.
 	PageSize int32 `protobuf:"varint,6,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	// Later pages come from the first page's snapshot. Once that is gone they are ABORTED: start again.
+	// Later pages come from the same snapshot as the first. If that snapshot has expired, the call fails with ABORTED,
+	// and you must start again from the first page.
 	PageToken     string `protobuf:"bytes,7,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -944,13 +947,13 @@ func (x *GetReportRequest) GetPageToken() string {
 type Report struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Snapshot *ReportSnapshot        `protobuf:"bytes,1,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
-	// The dimensions of the rows, implied ones included.
+	// The dimensions that the rows are grouped by, including those that grouping by class adds.
 	GroupBy       []ReportDimension `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
 	Rows          []*ReportRow      `protobuf:"bytes,3,rep,name=rows,proto3" json:"rows,omitempty"`
 	NextPageToken string            `protobuf:"bytes,4,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The size under which groups are withheld from this caller, or 0.
+	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
 	MinGroupSize int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
-	// Every band that a row's distribution can name, sorted. Set when the request asks for distributions.
+	// Every band that can appear in a row's distribution, sorted. Set if the request has include_distribution.
 	Bands         []string `protobuf:"bytes,6,rep,name=bands,proto3" json:"bands,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1028,11 +1031,11 @@ func (x *Report) GetBands() []string {
 	return nil
 }
 
-// Asks how far a campaign's testing has come.
+// Asks how many of a campaign's students have been tested.
 type GetCompletionReportRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// Any but item. With none, the report is one row.
+	// The dimensions to group by. Any except item are allowed. Without any, the report has one row.
 	GroupBy []ReportDimension `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
 	Filter  *ReportFilter     `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
 	// 100 by default, and at most 1,000.
@@ -1107,18 +1110,18 @@ func (x *GetCompletionReportRequest) GetPageToken() string {
 	return ""
 }
 
-// The scorecards of one group, by completion. The four kinds add up to enrolled_count.
+// Counts one group's scorecards by completion. The four counts add up to enrolled_count.
 type CompletionReportRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Group *ReportGroup           `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
-	// Set in place of the counts when the group is too small, or would give a small one away.
+	// True if the counts are omitted because the group is too small, or because they would reveal a small group.
 	Withheld        bool  `protobuf:"varint,2,opt,name=withheld,proto3" json:"withheld,omitempty"`
 	EnrolledCount   int32 `protobuf:"varint,3,opt,name=enrolled_count,json=enrolledCount,proto3" json:"enrolled_count,omitempty"`
 	CompleteCount   int32 `protobuf:"varint,4,opt,name=complete_count,json=completeCount,proto3" json:"complete_count,omitempty"`
 	IncompleteCount int32 `protobuf:"varint,5,opt,name=incomplete_count,json=incompleteCount,proto3" json:"incomplete_count,omitempty"`
 	AbsentCount     int32 `protobuf:"varint,6,opt,name=absent_count,json=absentCount,proto3" json:"absent_count,omitempty"`
 	ExemptCount     int32 `protobuf:"varint,7,opt,name=exempt_count,json=exemptCount,proto3" json:"exempt_count,omitempty"`
-	// The share of the enrolled who are not incomplete, and so have nothing left to record.
+	// The share of enrolled students who have nothing left to record: 1 - incomplete_count / enrolled_count.
 	CompletionRate *float64 `protobuf:"fixed64,8,opt,name=completion_rate,json=completionRate,proto3,oneof" json:"completion_rate,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
@@ -1214,11 +1217,11 @@ func (x *CompletionReportRow) GetCompletionRate() float64 {
 type CompletionReport struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Snapshot *ReportSnapshot        `protobuf:"bytes,1,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
-	// The dimensions of the rows, implied ones included.
+	// The dimensions that the rows are grouped by, including those that grouping by class adds.
 	GroupBy       []ReportDimension      `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
 	Rows          []*CompletionReportRow `protobuf:"bytes,3,rep,name=rows,proto3" json:"rows,omitempty"`
 	NextPageToken string                 `protobuf:"bytes,4,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The size under which groups are withheld from this caller, or 0.
+	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
 	MinGroupSize  int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1293,8 +1296,8 @@ func (x *CompletionReport) GetMinGroupSize() int32 {
 type GetRankingReportRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// Grade and sex choose the students that are compared. Region and school choose only the rows
-	// that are shown, and change no rank. A class cannot be given.
+	// A filter on grade or sex changes which students are compared. A filter on region or school only hides rows, and
+	// does not change the ranks. A filter on class is not allowed.
 	Filter *ReportFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
 	// The item's code; "total" by default.
 	Item   string        `protobuf:"bytes,3,opt,name=item,proto3" json:"item,omitempty"`
@@ -1378,7 +1381,8 @@ func (x *GetRankingReportRequest) GetPageToken() string {
 	return ""
 }
 
-// One school's standing. Equal figures share a rank. A withheld school has none, and comes last.
+// One school's rank and figures. Schools with equal figures share a rank. A withheld school has no rank, and is listed
+// last.
 type RankingReportRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The school and its region.
@@ -1391,7 +1395,7 @@ type RankingReportRow struct {
 	RegionRank int32 `protobuf:"varint,5,opt,name=region_rank,json=regionRank,proto3" json:"region_rank,omitempty"`
 	// How many schools of the region are ranked.
 	RegionSchoolCount int32 `protobuf:"varint,6,opt,name=region_school_count,json=regionSchoolCount,proto3" json:"region_school_count,omitempty"`
-	// The whole region's figures. Unset where they would give a small group away.
+	// The figures for the whole region. Not set if they would reveal a small group.
 	RegionFigures *ReportFigures `protobuf:"bytes,7,opt,name=region_figures,json=regionFigures,proto3" json:"region_figures,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1476,7 +1480,7 @@ func (x *RankingReportRow) GetRegionFigures() *ReportFigures {
 	return nil
 }
 
-// A page of schools, best first. A teacher gets only their own.
+// A page of schools, best first. A teacher gets only their own school.
 type RankingReport struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Snapshot *ReportSnapshot        `protobuf:"bytes,1,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
@@ -1485,10 +1489,10 @@ type RankingReport struct {
 	Rows     []*RankingReportRow    `protobuf:"bytes,4,rep,name=rows,proto3" json:"rows,omitempty"`
 	// How many schools of the campaign are ranked.
 	SchoolCount int32 `protobuf:"varint,5,opt,name=school_count,json=schoolCount,proto3" json:"school_count,omitempty"`
-	// The whole campaign's figures. Unset where they would give a small group away.
+	// The figures for the whole campaign. Not set if they would reveal a small group.
 	CampaignFigures *ReportFigures `protobuf:"bytes,6,opt,name=campaign_figures,json=campaignFigures,proto3" json:"campaign_figures,omitempty"`
 	NextPageToken   string         `protobuf:"bytes,7,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The size under which groups are withheld from this caller, or 0.
+	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
 	MinGroupSize  int32 `protobuf:"varint,8,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1583,7 +1587,7 @@ func (x *RankingReport) GetMinGroupSize() int32 {
 // Asks for a trend.
 type GetTrendReportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// At most 200. With none, the latest 200 campaigns.
+	// The campaigns to include, at most 200. Defaults to the latest 200.
 	CampaignIds []int32       `protobuf:"varint,1,rep,packed,name=campaign_ids,json=campaignIds,proto3" json:"campaign_ids,omitempty"`
 	Filter      *ReportFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
 	// The item's code; "total" by default.
@@ -1654,18 +1658,18 @@ func (x *GetTrendReportRequest) GetPeriod() TrendPeriod {
 // One campaign or academic year of a trend.
 type TrendReportPoint struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The campaign's name, or the academic year as in "2025-2026".
+	// The campaign's name, or the academic year, such as "2025-2026".
 	Label string `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
-	// The date of the campaign, or of the year's first, as YYYY-MM-DD.
+	// The campaign's date, as YYYY-MM-DD. For an academic year, this is the date of its first campaign.
 	Date string `protobuf:"bytes,2,opt,name=date,proto3" json:"date,omitempty"`
 	// The calendar year in which the academic year began.
 	AcademicYear int32 `protobuf:"varint,3,opt,name=academic_year,json=academicYear,proto3" json:"academic_year,omitempty"`
 	// The snapshots used, one for each campaign.
 	Snapshots []*ReportSnapshot `protobuf:"bytes,4,rep,name=snapshots,proto3" json:"snapshots,omitempty"`
-	// Set when the group is too small, or would give a small one away.
+	// True if the figures are omitted because the group is too small, or because they would reveal a small group.
 	Withheld bool           `protobuf:"varint,5,opt,name=withheld,proto3" json:"withheld,omitempty"`
 	Figures  *ReportFigures `protobuf:"bytes,6,opt,name=figures,proto3" json:"figures,omitempty"`
-	// Set when this point mixes standard versions, or has others than the point before.
+	// True if this point mixes standard versions, or uses different versions from the previous point.
 	StandardChanged bool `protobuf:"varint,7,opt,name=standard_changed,json=standardChanged,proto3" json:"standard_changed,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
@@ -1750,15 +1754,15 @@ func (x *TrendReportPoint) GetStandardChanged() bool {
 	return false
 }
 
-// A trend, oldest first. Campaigns with nothing that matches the filter are left out.
+// A trend, oldest point first. A campaign is left out if none of its results match the filter.
 type TrendReport struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Item   string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
 	Period TrendPeriod            `protobuf:"varint,2,opt,name=period,proto3,enum=fitledger.v1.TrendPeriod" json:"period,omitempty"`
 	Points []*TrendReportPoint    `protobuf:"bytes,3,rep,name=points,proto3" json:"points,omitempty"`
-	// Set when more than one standard version is behind the points, so that scores may not be comparable.
+	// True if the points use more than one standard version. Their scores may then not be comparable.
 	CrossesStandards bool `protobuf:"varint,4,opt,name=crosses_standards,json=crossesStandards,proto3" json:"crosses_standards,omitempty"`
-	// The size under which groups are withheld from this caller, or 0.
+	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
 	MinGroupSize  int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1829,7 +1833,7 @@ func (x *TrendReport) GetMinGroupSize() int32 {
 	return 0
 }
 
-// Asks for a report as a file. The file holds every page, so page_size and page_token are ignored.
+// Asks for a report as a file. The file has all the rows, so page_size and page_token are ignored.
 type ExportReportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Kind:
@@ -1997,7 +2001,7 @@ func (x *RefreshReportRequest) GetCampaignId() int32 {
 	return 0
 }
 
-// The results in one of the standard's own bands.
+// The number of results in one of the standard's bands.
 type ReportDistribution_BandCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Band          string                 `protobuf:"bytes,1,opt,name=band,proto3" json:"band,omitempty"`
@@ -2050,7 +2054,7 @@ func (x *ReportDistribution_BandCount) GetCount() int32 {
 	return 0
 }
 
-// The results that score from `from` up to, but not including, `from` + 10.
+// The number of results whose score is at least `from` and less than `from` + 10.
 type ReportDistribution_ScoreCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	From          int32                  `protobuf:"varint,1,opt,name=from,proto3" json:"from,omitempty"`
@@ -2103,7 +2107,7 @@ func (x *ReportDistribution_ScoreCount) GetCount() int32 {
 	return 0
 }
 
-// The lowest score that at least `percent` of the results do not exceed. It is exact.
+// An exact percentile of the scores, by the nearest-rank method.
 type ReportDistribution_Percentile struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Percent       int32                  `protobuf:"varint,1,opt,name=percent,proto3" json:"percent,omitempty"`

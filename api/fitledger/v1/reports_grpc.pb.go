@@ -32,22 +32,22 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// Aggregates over campaigns. Every answer comes from complete snapshots, and names them.
+// ReportService returns aggregate figures for campaigns. Every response comes from complete snapshots, and names them.
 //
-// A teacher's reports cover their school and a regional analyst's their region, whether or not the
-// filter says so. For analysts, groups that are too small to be anonymous are withheld.
+// Reports are limited to the caller's scope, even without a filter. A teacher gets their school, and a regional analyst
+// gets their region. For analysts, groups that are too small to be anonymous are withheld.
 type ReportServiceClient interface {
-	// Returns a campaign's figures, grouped by any mix of dimensions.
+	// Returns a campaign's figures, grouped by any combination of dimensions.
 	GetReport(ctx context.Context, in *GetReportRequest, opts ...grpc.CallOption) (*Report, error)
 	// Returns how many of the enrolled students have been tested.
 	GetCompletionReport(ctx context.Context, in *GetCompletionReportRequest, opts ...grpc.CallOption) (*CompletionReport, error)
-	// Ranks schools against their region and the whole campaign.
+	// Ranks schools within their region and within the whole campaign.
 	GetRankingReport(ctx context.Context, in *GetRankingReportRequest, opts ...grpc.CallOption) (*RankingReport, error)
 	// Follows one item's figures across campaigns or academic years.
 	GetTrendReport(ctx context.Context, in *GetTrendReportRequest, opts ...grpc.CallOption) (*TrendReport, error)
-	// Streams the whole of any report as one file.
+	// Streams any report as one file, with all its rows.
 	ExportReport(ctx context.Context, in *ExportReportRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
-	// Rebuilds a campaign's snapshot, and returns once it holds every write committed before the call.
+	// Refreshes a campaign's snapshot. The call returns once the snapshot includes every write committed before the call.
 	RefreshReport(ctx context.Context, in *RefreshReportRequest, opts ...grpc.CallOption) (*ReportSnapshot, error)
 }
 
@@ -132,22 +132,22 @@ func (c *reportServiceClient) RefreshReport(ctx context.Context, in *RefreshRepo
 // All implementations must embed UnimplementedReportServiceServer
 // for forward compatibility.
 //
-// Aggregates over campaigns. Every answer comes from complete snapshots, and names them.
+// ReportService returns aggregate figures for campaigns. Every response comes from complete snapshots, and names them.
 //
-// A teacher's reports cover their school and a regional analyst's their region, whether or not the
-// filter says so. For analysts, groups that are too small to be anonymous are withheld.
+// Reports are limited to the caller's scope, even without a filter. A teacher gets their school, and a regional analyst
+// gets their region. For analysts, groups that are too small to be anonymous are withheld.
 type ReportServiceServer interface {
-	// Returns a campaign's figures, grouped by any mix of dimensions.
+	// Returns a campaign's figures, grouped by any combination of dimensions.
 	GetReport(context.Context, *GetReportRequest) (*Report, error)
 	// Returns how many of the enrolled students have been tested.
 	GetCompletionReport(context.Context, *GetCompletionReportRequest) (*CompletionReport, error)
-	// Ranks schools against their region and the whole campaign.
+	// Ranks schools within their region and within the whole campaign.
 	GetRankingReport(context.Context, *GetRankingReportRequest) (*RankingReport, error)
 	// Follows one item's figures across campaigns or academic years.
 	GetTrendReport(context.Context, *GetTrendReportRequest) (*TrendReport, error)
-	// Streams the whole of any report as one file.
+	// Streams any report as one file, with all its rows.
 	ExportReport(*ExportReportRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
-	// Rebuilds a campaign's snapshot, and returns once it holds every write committed before the call.
+	// Refreshes a campaign's snapshot. The call returns once the snapshot includes every write committed before the call.
 	RefreshReport(context.Context, *RefreshReportRequest) (*ReportSnapshot, error)
 	mustEmbedUnimplementedReportServiceServer()
 }

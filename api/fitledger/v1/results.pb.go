@@ -24,16 +24,16 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// ResultSource says what last set a result's value.
+// ResultSource says what kind of write last set a result's value.
 type ResultSource int32
 
 const (
 	ResultSource_RESULT_SOURCE_UNSPECIFIED ResultSource = 0
-	// A call of this service. An upload keeps such a result unless told to overwrite.
+	// A call to ResultService. An import keeps such a result unless its overwrite option is set.
 	ResultSource_RESULT_SOURCE_HAND     ResultSource = 1
 	ResultSource_RESULT_SOURCE_IMPORT   ResultSource = 2
 	ResultSource_RESULT_SOURCE_BACKFILL ResultSource = 3
-	// A derived item.
+	// The server calculated the value, because the item is derived.
 	ResultSource_RESULT_SOURCE_SCORING ResultSource = 4
 	ResultSource_RESULT_SOURCE_REPAIR  ResultSource = 5
 )
@@ -150,25 +150,25 @@ func (ChangeCause) EnumDescriptor() ([]byte, []int) {
 // Result is one student's value for one item in one campaign.
 type Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Made of the campaign, the student and the item.
+	// The result's id, which is derived from the campaign, the student and the item.
 	DataId int64 `protobuf:"varint,1,opt,name=data_id,json=dataId,proto3" json:"data_id,omitempty"`
 	// Rises with every change of the value, the score or the placement.
 	Version int64 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
 	// The item's code.
 	Item   string       `protobuf:"bytes,3,opt,name=item,proto3" json:"item,omitempty"`
 	Status ResultStatus `protobuf:"varint,4,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
-	// In the item's unit, to two decimals. Set only when measured.
+	// The value in the item's unit, with up to two decimals. Set only if the status is MEASURED.
 	Value *float64 `protobuf:"fixed64,5,opt,name=value,proto3,oneof" json:"value,omitempty"`
 	// Not set for an item that is not scored.
 	Score *float64 `protobuf:"fixed64,6,opt,name=score,proto3,oneof" json:"score,omitempty"`
 	Bonus float64  `protobuf:"fixed64,7,opt,name=bonus,proto3" json:"bonus,omitempty"`
-	// The standard's name for the score or, as for BMI, for the value's range.
+	// The standard's name for the range that the score is in. For an item such as BMI, it names the range of the value.
 	Band   string       `protobuf:"bytes,8,opt,name=band,proto3" json:"band,omitempty"`
 	Level  Level        `protobuf:"varint,9,opt,name=level,proto3,enum=fitledger.v1.Level" json:"level,omitempty"`
 	Source ResultSource `protobuf:"varint,10,opt,name=source,proto3,enum=fitledger.v1.ResultSource" json:"source,omitempty"`
-	// Whose result it is. Not set inside a Scorecard, which says so once.
+	// The student and campaign that the result belongs to. Not set inside a Scorecard, which has the same fields itself.
 	Subject *ResultSubject `protobuf:"bytes,11,opt,name=subject,proto3" json:"subject,omitempty"`
-	// Set in the answer to a write. A list that is given it shows the write.
+	// Set in the response to a write. Pass it to a list call to make sure that the list shows the write.
 	ConsistencyToken string `protobuf:"bytes,12,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -293,7 +293,7 @@ type ResultSubject struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
-	// The national number or, without one, the school's own.
+	// The student's national number, or their local number if they have no national one.
 	StudentNo   string     `protobuf:"bytes,3,opt,name=student_no,json=studentNo,proto3" json:"student_no,omitempty"`
 	StudentName string     `protobuf:"bytes,4,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
 	Placement   *Placement `protobuf:"bytes,5,opt,name=placement,proto3" json:"placement,omitempty"`
@@ -382,9 +382,10 @@ type CreateResultRequest struct {
 	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	Item       string                 `protobuf:"bytes,3,opt,name=item,proto3" json:"item,omitempty"`
 	Value      *float64               `protobuf:"fixed64,4,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// ABSENT or EXEMPT, in place of a value.
+	// Set this to ABSENT or EXEMPT instead of giving a value.
 	Status ResultStatus `protobuf:"varint,5,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
-	// Enrols a student who has no scorecard in the campaign yet. Otherwise ignored.
+	// If the student has no scorecard in the campaign yet, they are enrolled with this placement. Otherwise it is
+	// ignored.
 	Placement     *Placement `protobuf:"bytes,6,opt,name=placement,proto3" json:"placement,omitempty"`
 	Reason        string     `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`
 	RequestId     string     `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
@@ -530,9 +531,10 @@ type CorrectResultRequest struct {
 	// The version that is being corrected. Required.
 	Version int64    `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
 	Value   *float64 `protobuf:"fixed64,3,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// ABSENT or EXEMPT, in place of a value.
+	// Set this to ABSENT or EXEMPT instead of giving a value.
 	Status ResultStatus `protobuf:"varint,4,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
-	// Up to 500 characters. The web app translates "retake" and "entry_error".
+	// Why the result is being corrected, in up to 500 characters. The web app shows "retake" and "entry_error" in the
+	// user's language.
 	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
 	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -685,7 +687,7 @@ func (x *DeleteResultRequest) GetRequestId() string {
 type BatchWriteResultsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// No two may name the same student and item.
+	// The writes. Each pair of student and item may appear only once.
 	Writes        []*ResultWrite `protobuf:"bytes,2,rep,name=writes,proto3" json:"writes,omitempty"`
 	Reason        string         `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	RequestId     string         `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
@@ -759,9 +761,10 @@ type ResultWrite struct {
 	// The version that is being corrected or deleted, or 0 to create.
 	Version int64    `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
 	Value   *float64 `protobuf:"fixed64,4,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// ABSENT, EXEMPT or DELETED, in place of a value.
+	// Set this to ABSENT, EXEMPT or DELETED instead of giving a value.
 	Status ResultStatus `protobuf:"varint,5,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
-	// Enrols a student who has no scorecard in the campaign yet. Otherwise ignored.
+	// If the student has no scorecard in the campaign yet, they are enrolled with this placement. Otherwise it is
+	// ignored.
 	Placement     *Placement `protobuf:"bytes,6,opt,name=placement,proto3" json:"placement,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -843,7 +846,7 @@ func (x *ResultWrite) GetPlacement() *Placement {
 type BatchWriteResultsResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Outcomes []*ResultWriteOutcome  `protobuf:"bytes,1,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
-	// A list that is given it shows every write that succeeded.
+	// Pass this to a list call to make sure that the list shows every write that succeeded.
 	ConsistencyToken string `protobuf:"bytes,2,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -893,7 +896,7 @@ func (x *BatchWriteResultsResponse) GetConsistencyToken() string {
 	return ""
 }
 
-// ResultWriteOutcome is the committed result, or why there is none.
+// ResultWriteOutcome is the committed result of one write, or the error that prevented it.
 type ResultWriteOutcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Exactly one is set.
@@ -1095,7 +1098,7 @@ func (x *ListResultVersionsResponse) GetNextPageToken() string {
 	return ""
 }
 
-// ResultVersion is a result as one change left it.
+// ResultVersion is a result as it was after one change.
 type ResultVersion struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Result        *Result                `protobuf:"bytes,1,opt,name=result,proto3" json:"result,omitempty"`
@@ -1184,7 +1187,7 @@ type ListResultsRequest struct {
 	Grade     int32  `protobuf:"varint,5,opt,name=grade,proto3" json:"grade,omitempty"`
 	ClassName string `protobuf:"bytes,6,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
 	Item      string `protobuf:"bytes,7,opt,name=item,proto3" json:"item,omitempty"`
-	// From a write's answer. The page then shows that write.
+	// The token from a write's response. If it is set, the page is sure to show that write.
 	ConsistencyToken string `protobuf:"bytes,8,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache

@@ -37,16 +37,17 @@ const (
 // Every write may carry a request_id of up to 64 characters. For seven days, a
 // retry with the same id returns the first outcome and writes nothing.
 type ResultServiceClient interface {
-	// Records a result where there is none.
+	// Records a result for an item that has none yet.
 	CreateResult(ctx context.Context, in *CreateResultRequest, opts ...grpc.CallOption) (*Result, error)
 	// Returns a result from its authoritative shard.
 	GetResult(ctx context.Context, in *GetResultRequest, opts ...grpc.CallOption) (*Result, error)
-	// Corrects a result. A stale version is ABORTED.
+	// Corrects a result. If the request's version is not the current one, the call fails with ABORTED.
 	CorrectResult(ctx context.Context, in *CorrectResultRequest, opts ...grpc.CallOption) (*Result, error)
-	// Deletes a result and returns its tombstone. A stale version is ABORTED.
+	// Deletes a result, and returns it with the status DELETED. If the request's version is not the current one, the call
+	// fails with ABORTED.
 	DeleteResult(ctx context.Context, in *DeleteResultRequest, opts ...grpc.CallOption) (*Result, error)
-	// Creates, corrects and deletes up to 1,000 results. The writes that fall on
-	// one shard commit together or not at all; each has its own outcome.
+	// Creates, corrects and deletes up to 1,000 results. Writes that go to the same shard commit together or not at all.
+	// The response has an outcome for each write.
 	BatchWriteResults(ctx context.Context, in *BatchWriteResultsRequest, opts ...grpc.CallOption) (*BatchWriteResultsResponse, error)
 	// Lists a result's versions, newest first, with who made each and why.
 	ListResultVersions(ctx context.Context, in *ListResultVersionsRequest, opts ...grpc.CallOption) (*ListResultVersionsResponse, error)
@@ -141,16 +142,17 @@ func (c *resultServiceClient) ListResults(ctx context.Context, in *ListResultsRe
 // Every write may carry a request_id of up to 64 characters. For seven days, a
 // retry with the same id returns the first outcome and writes nothing.
 type ResultServiceServer interface {
-	// Records a result where there is none.
+	// Records a result for an item that has none yet.
 	CreateResult(context.Context, *CreateResultRequest) (*Result, error)
 	// Returns a result from its authoritative shard.
 	GetResult(context.Context, *GetResultRequest) (*Result, error)
-	// Corrects a result. A stale version is ABORTED.
+	// Corrects a result. If the request's version is not the current one, the call fails with ABORTED.
 	CorrectResult(context.Context, *CorrectResultRequest) (*Result, error)
-	// Deletes a result and returns its tombstone. A stale version is ABORTED.
+	// Deletes a result, and returns it with the status DELETED. If the request's version is not the current one, the call
+	// fails with ABORTED.
 	DeleteResult(context.Context, *DeleteResultRequest) (*Result, error)
-	// Creates, corrects and deletes up to 1,000 results. The writes that fall on
-	// one shard commit together or not at all; each has its own outcome.
+	// Creates, corrects and deletes up to 1,000 results. Writes that go to the same shard commit together or not at all.
+	// The response has an outcome for each write.
 	BatchWriteResults(context.Context, *BatchWriteResultsRequest) (*BatchWriteResultsResponse, error)
 	// Lists a result's versions, newest first, with who made each and why.
 	ListResultVersions(context.Context, *ListResultVersionsRequest) (*ListResultVersionsResponse, error)

@@ -26,7 +26,8 @@ const (
 type School struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What people and files call the school. Unique, kept in upper case, and never changed.
+	// The code that identifies the school in files and commands. It is unique, is stored in upper case, and cannot
+	// change.
 	Code          string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
 	Name          string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	Region        string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`

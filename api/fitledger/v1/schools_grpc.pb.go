@@ -29,7 +29,7 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// SchoolService keeps the list of schools.
+// SchoolService manages schools.
 type SchoolServiceClient interface {
 	// Adds a school.
 	CreateSchool(ctx context.Context, in *CreateSchoolRequest, opts ...grpc.CallOption) (*School, error)
@@ -37,7 +37,7 @@ type SchoolServiceClient interface {
 	GetSchool(ctx context.Context, in *GetSchoolRequest, opts ...grpc.CallOption) (*School, error)
 	// Lists the schools in the caller's scope, by id.
 	ListSchools(ctx context.Context, in *ListSchoolsRequest, opts ...grpc.CallOption) (*ListSchoolsResponse, error)
-	// Changes a school's name or region. Existing scorecards keep the region that they have.
+	// Changes a school's name or region. Existing scorecards keep their old region.
 	UpdateSchool(ctx context.Context, in *UpdateSchoolRequest, opts ...grpc.CallOption) (*School, error)
 }
 
@@ -93,7 +93,7 @@ func (c *schoolServiceClient) UpdateSchool(ctx context.Context, in *UpdateSchool
 // All implementations must embed UnimplementedSchoolServiceServer
 // for forward compatibility.
 //
-// SchoolService keeps the list of schools.
+// SchoolService manages schools.
 type SchoolServiceServer interface {
 	// Adds a school.
 	CreateSchool(context.Context, *CreateSchoolRequest) (*School, error)
@@ -101,7 +101,7 @@ type SchoolServiceServer interface {
 	GetSchool(context.Context, *GetSchoolRequest) (*School, error)
 	// Lists the schools in the caller's scope, by id.
 	ListSchools(context.Context, *ListSchoolsRequest) (*ListSchoolsResponse, error)
-	// Changes a school's name or region. Existing scorecards keep the region that they have.
+	// Changes a school's name or region. Existing scorecards keep their old region.
 	UpdateSchool(context.Context, *UpdateSchoolRequest) (*School, error)
 	mustEmbedUnimplementedSchoolServiceServer()
 }

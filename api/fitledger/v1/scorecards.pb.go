@@ -31,20 +31,20 @@ type Scorecard struct {
 	Revision int64 `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
 	// YYYY-MM-DD.
 	CampaignDate string `protobuf:"bytes,4,opt,name=campaign_date,json=campaignDate,proto3" json:"campaign_date,omitempty"`
-	// The national number or, without one, the school's own.
+	// The student's national number, or their local number if they have no national one.
 	StudentNo   string     `protobuf:"bytes,5,opt,name=student_no,json=studentNo,proto3" json:"student_no,omitempty"`
 	StudentName string     `protobuf:"bytes,6,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
 	Placement   *Placement `protobuf:"bytes,7,opt,name=placement,proto3" json:"placement,omitempty"`
 	// The standard version that scored every result.
 	Standard string `protobuf:"bytes,8,opt,name=standard,proto3" json:"standard,omitempty"`
-	// By item id, derived items included. The total is the last.
+	// The results in order of item id, including derived items. The total is last.
 	Results    []*Result  `protobuf:"bytes,9,rep,name=results,proto3" json:"results,omitempty"`
 	Completion Completion `protobuf:"varint,10,opt,name=completion,proto3,enum=fitledger.v1.Completion" json:"completion,omitempty"`
 	// The required items that are still blank.
 	LackingItems []string `protobuf:"bytes,11,rep,name=lacking_items,json=lackingItems,proto3" json:"lacking_items,omitempty"`
-	// Set only in the answer to a deletion.
+	// True only in the response to a deletion.
 	Deleted bool `protobuf:"varint,12,opt,name=deleted,proto3" json:"deleted,omitempty"`
-	// Set in the answer to a write. A list that is given it shows the write.
+	// Set in the response to a write. Pass it to a list call to make sure that the list shows the write.
 	ConsistencyToken string `protobuf:"bytes,13,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -176,7 +176,7 @@ type CreateScorecardRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
-	// Its school defaults to the one that the student attends.
+	// The student's placement in this campaign. The school defaults to the one that the student attends.
 	Placement     *Placement `protobuf:"bytes,3,opt,name=placement,proto3" json:"placement,omitempty"`
 	Reason        string     `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	RequestId     string     `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
@@ -309,7 +309,7 @@ type CorrectScorecardRequest struct {
 	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	// The revision that is being corrected. Required.
 	Revision int64 `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
-	// Moves the scorecard to that school, and to its present region. For admins only.
+	// Moves the scorecard to this school, and to the school's current region. Only an admin may set it.
 	SchoolId      *int32  `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
 	Grade         *int32  `protobuf:"varint,5,opt,name=grade,proto3,oneof" json:"grade,omitempty"`
 	ClassName     *string `protobuf:"bytes,6,opt,name=class_name,json=className,proto3,oneof" json:"class_name,omitempty"`
@@ -510,11 +510,11 @@ type ListScorecardsRequest struct {
 	SchoolId  int32  `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	Grade     int32  `protobuf:"varint,5,opt,name=grade,proto3" json:"grade,omitempty"`
 	ClassName string `protobuf:"bytes,6,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
-	// INCOMPLETE lists who still lacks an item.
+	// Only scorecards with this completion. Use INCOMPLETE to list the students who still need testing.
 	Completion Completion `protobuf:"varint,7,opt,name=completion,proto3,enum=fitledger.v1.Completion" json:"completion,omitempty"`
-	// Only students whose name or number holds this text, in any letter case.
+	// Only students whose name or number contains this text, ignoring letter case.
 	Search string `protobuf:"bytes,8,opt,name=search,proto3" json:"search,omitempty"`
-	// From a write's answer. The page then shows that write.
+	// The token from a write's response. If it is set, the page is sure to show that write.
 	ConsistencyToken string `protobuf:"bytes,9,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -671,7 +671,7 @@ func (x *ListScorecardsResponse) GetNextPageToken() string {
 type ListClassesRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// Required, but defaults to a teacher's own school.
+	// Required for an admin. For a teacher, it defaults to their own school.
 	SchoolId int32 `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	// 100 by default, and at most 1,000.
 	PageSize      int32  `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
@@ -798,7 +798,7 @@ type SchoolClass struct {
 	Grade     int32                  `protobuf:"varint,1,opt,name=grade,proto3" json:"grade,omitempty"`
 	ClassName string                 `protobuf:"bytes,2,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
 	Enrolled  int32                  `protobuf:"varint,3,opt,name=enrolled,proto3" json:"enrolled,omitempty"`
-	// How many of them still lack an item.
+	// How many of the class's students still lack a required item.
 	Incomplete    int32 `protobuf:"varint,4,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -31,16 +31,17 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ScorecardService keeps a campaign's roster, and serves the teacher's pages.
+// ScorecardService manages a campaign's roster, and lists its scorecards and classes.
 type ScorecardServiceClient interface {
-	// Puts a student on a campaign's roster.
+	// Enrols a student in a campaign, by creating their scorecard.
 	CreateScorecard(ctx context.Context, in *CreateScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
 	// Returns a scorecard from its authoritative shard.
 	GetScorecard(ctx context.Context, in *GetScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
-	// Corrects a wrong school, grade, class or sex. Every result is scored anew and
-	// gets a new version. A stale revision is ABORTED.
+	// Corrects a scorecard's school, grade, class or sex. Every result is scored again, and gets a new version. If the
+	// request's revision is not the current one, the call fails with ABORTED.
 	CorrectScorecard(ctx context.Context, in *CorrectScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
-	// Takes a student off the roster and deletes their results. A stale revision is ABORTED.
+	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
+	// one, the call fails with ABORTED.
 	DeleteScorecard(ctx context.Context, in *DeleteScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
 	// Lists a campaign's scorecards from the campaign view, by student id.
 	ListScorecards(ctx context.Context, in *ListScorecardsRequest, opts ...grpc.CallOption) (*ListScorecardsResponse, error)
@@ -120,16 +121,17 @@ func (c *scorecardServiceClient) ListClasses(ctx context.Context, in *ListClasse
 // All implementations must embed UnimplementedScorecardServiceServer
 // for forward compatibility.
 //
-// ScorecardService keeps a campaign's roster, and serves the teacher's pages.
+// ScorecardService manages a campaign's roster, and lists its scorecards and classes.
 type ScorecardServiceServer interface {
-	// Puts a student on a campaign's roster.
+	// Enrols a student in a campaign, by creating their scorecard.
 	CreateScorecard(context.Context, *CreateScorecardRequest) (*Scorecard, error)
 	// Returns a scorecard from its authoritative shard.
 	GetScorecard(context.Context, *GetScorecardRequest) (*Scorecard, error)
-	// Corrects a wrong school, grade, class or sex. Every result is scored anew and
-	// gets a new version. A stale revision is ABORTED.
+	// Corrects a scorecard's school, grade, class or sex. Every result is scored again, and gets a new version. If the
+	// request's revision is not the current one, the call fails with ABORTED.
 	CorrectScorecard(context.Context, *CorrectScorecardRequest) (*Scorecard, error)
-	// Takes a student off the roster and deletes their results. A stale revision is ABORTED.
+	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
+	// one, the call fails with ABORTED.
 	DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error)
 	// Lists a campaign's scorecards from the campaign view, by student id.
 	ListScorecards(context.Context, *ListScorecardsRequest) (*ListScorecardsResponse, error)

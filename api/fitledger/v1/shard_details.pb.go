@@ -22,11 +22,11 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// ShardTier is one of the two sets of databases that data is divided over.
+// ShardTier is one of the two sets of SQL databases among which data is divided.
 type ShardTier int32
 
 const (
-	// In a request, both.
+	// In a request, this means both tiers.
 	ShardTier_SHARD_TIER_UNSPECIFIED ShardTier = 0
 	// The authoritative shards.
 	ShardTier_SHARD_TIER_SHARDS ShardTier = 1
@@ -75,19 +75,20 @@ func (ShardTier) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_shard_details_proto_rawDescGZIP(), []int{0}
 }
 
-// ReshardDetails describes a job that moves data between shards: a drain if shard is set,
-// a spread if campaign_id is, and otherwise a rebalance. Its progress counts buckets and parts.
+// ReshardDetails describes a job that moves data between shards. The job is a drain if shard is set, a spread if
+// campaign_id is set, and otherwise a rebalance. Its progress counts buckets, and parts of spread campaigns.
 type ReshardDetails struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Tier  ShardTier              `protobuf:"varint,1,opt,name=tier,proto3,enum=fitledger.v1.ShardTier" json:"tier,omitempty"`
 	// The name of the shard to drain.
 	Shard string `protobuf:"bytes,2,opt,name=shard,proto3" json:"shard,omitempty"`
-	// The campaign to spread, and over how many view shards.
+	// The campaign to spread.
 	CampaignId int32 `protobuf:"varint,3,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	ViewCount  int32 `protobuf:"varint,4,opt,name=view_count,json=viewCount,proto3" json:"view_count,omitempty"`
+	// The number of view shards to spread the campaign over.
+	ViewCount int32 `protobuf:"varint,4,opt,name=view_count,json=viewCount,proto3" json:"view_count,omitempty"`
 	// The scorecards and view rows that have moved so far.
 	MovedRows int64 `protobuf:"varint,5,opt,name=moved_rows,json=movedRows,proto3" json:"moved_rows,omitempty"`
-	// The longest that any bucket has been without an owner, in the moves that finished.
+	// The longest time that calls for a bucket were paused, in the moves that have finished.
 	LongestPause  *durationpb.Duration `protobuf:"bytes,6,opt,name=longest_pause,json=longestPause,proto3" json:"longest_pause,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

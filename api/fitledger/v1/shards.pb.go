@@ -27,18 +27,19 @@ type Shard struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Tier  ShardTier              `protobuf:"varint,2,opt,name=tier,proto3,enum=fitledger.v1.ShardTier" json:"tier,omitempty"`
-	// Its DSN without the user, the password and the options.
+	// The shard's DSN, without the user, the password and the options.
 	Location string `protobuf:"bytes,3,opt,name=location,proto3" json:"location,omitempty"`
-	// How many of its tier's 1,024 buckets it owns.
+	// How many of the tier's 1,024 buckets the shard owns.
 	Buckets int32 `protobuf:"varint,4,opt,name=buckets,proto3" json:"buckets,omitempty"`
-	// Its scorecards or view rows, including tombstones and the rows of a move under way.
+	// The number of scorecards or view rows. It includes deleted ones, and rows that are being moved.
 	Rows int64 `protobuf:"varint,5,opt,name=rows,proto3" json:"rows,omitempty"`
-	// Its rows over the mean of its tier, so that 1 is even. Zero if that is not known.
+	// The shard's row count divided by the mean for its tier, so 1 means an even share. Zero if it is not known.
 	Skew float64 `protobuf:"fixed64,6,opt,name=skew,proto3" json:"skew,omitempty"`
-	// For a view shard, the campaign that has the most rows on it, and how many.
-	LargestCampaignId   int32 `protobuf:"varint,7,opt,name=largest_campaign_id,json=largestCampaignId,proto3" json:"largest_campaign_id,omitempty"`
+	// For a view shard, the campaign that has the most rows on it.
+	LargestCampaignId int32 `protobuf:"varint,7,opt,name=largest_campaign_id,json=largestCampaignId,proto3" json:"largest_campaign_id,omitempty"`
+	// The number of rows that the largest campaign has on this view shard.
 	LargestCampaignRows int64 `protobuf:"varint,8,opt,name=largest_campaign_rows,json=largestCampaignRows,proto3" json:"largest_campaign_rows,omitempty"`
-	// Why its rows could not be counted.
+	// Why the rows could not be counted.
 	Problem       string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -190,13 +191,13 @@ func (x *SpreadCampaignViews) GetViews() []string {
 	return nil
 }
 
-// ShardMove is a line of a plan.
+// ShardMove is one step of a plan, which moves data from one shard to another.
 type ShardMove struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Tier   ShardTier              `protobuf:"varint,1,opt,name=tier,proto3,enum=fitledger.v1.ShardTier" json:"tier,omitempty"`
 	Source string                 `protobuf:"bytes,2,opt,name=source,proto3" json:"source,omitempty"`
 	Target string                 `protobuf:"bytes,3,opt,name=target,proto3" json:"target,omitempty"`
-	// The number of buckets or, if campaign_id is set, of that campaign's 61 parts.
+	// The number of buckets to move. If campaign_id is set, it is the number of that campaign's parts, out of 61.
 	Count         int32 `protobuf:"varint,4,opt,name=count,proto3" json:"count,omitempty"`
 	CampaignId    int32 `protobuf:"varint,5,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -305,7 +306,8 @@ func (*ListShardsRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_shards_proto_rawDescGZIP(), []int{3}
 }
 
-// The whole deployment, which has at most 128 shards, 128 view shards and 256 spread campaigns.
+// The response of ListShards. It is not paged, because a deployment has at most 128 shards, 128 view shards and 256
+// spread campaigns.
 type ListShardsResponse struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	Shards          []*Shard               `protobuf:"bytes,1,rep,name=shards,proto3" json:"shards,omitempty"`
@@ -363,7 +365,8 @@ type AddShardRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Up to 64 letters, digits, hyphens and underscores.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Every server must be able to reach it. It is kept in the catalog, and never returned.
+	// The database's DSN. Every server must be able to reach the database. The DSN is stored in the catalog, and never
+	// returned.
 	Dsn           string    `protobuf:"bytes,2,opt,name=dsn,proto3" json:"dsn,omitempty"`
 	Tier          ShardTier `protobuf:"varint,3,opt,name=tier,proto3,enum=fitledger.v1.ShardTier" json:"tier,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -462,7 +465,7 @@ func (*AddShardResponse) Descriptor() ([]byte, []int) {
 type RebalanceShardsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Tier  ShardTier              `protobuf:"varint,1,opt,name=tier,proto3,enum=fitledger.v1.ShardTier" json:"tier,omitempty"`
-	// Only returns the plan.
+	// Returns the plan without carrying it out.
 	DryRun        bool `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -512,7 +515,7 @@ func (x *RebalanceShardsRequest) GetDryRun() bool {
 	return false
 }
 
-// The plan of a rebalance and, except in a dry run, the job that carries it out.
+// The plan of a rebalance, and the job that carries it out. A dry run has no job.
 type RebalanceShardsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Moves         []*ShardMove           `protobuf:"bytes,1,rep,name=moves,proto3" json:"moves,omitempty"`
@@ -569,9 +572,9 @@ func (x *RebalanceShardsResponse) GetJob() *Job {
 type DrainShardRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// By default, each tier that has a shard of that name.
+	// The tier to drain. Defaults to every tier that has a shard with this name.
 	Tier ShardTier `protobuf:"varint,2,opt,name=tier,proto3,enum=fitledger.v1.ShardTier" json:"tier,omitempty"`
-	// Only returns the plan.
+	// Returns the plan without carrying it out.
 	DryRun        bool `protobuf:"varint,3,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -628,7 +631,7 @@ func (x *DrainShardRequest) GetDryRun() bool {
 	return false
 }
 
-// The plan of a drain and, except in a dry run, the job that carries it out.
+// The plan of a drain, and the job that carries it out. A dry run has no job.
 type DrainShardResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Moves         []*ShardMove           `protobuf:"bytes,1,rep,name=moves,proto3" json:"moves,omitempty"`
@@ -685,9 +688,9 @@ func (x *DrainShardResponse) GetJob() *Job {
 type SpreadCampaignRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// From 1, which makes it an ordinary campaign again, to 8.
+	// The number of view shards, from 1 to 8. With 1, the campaign is not spread.
 	ViewCount int32 `protobuf:"varint,2,opt,name=view_count,json=viewCount,proto3" json:"view_count,omitempty"`
-	// Only returns the plan.
+	// Returns the plan without carrying it out.
 	DryRun        bool `protobuf:"varint,3,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -744,7 +747,7 @@ func (x *SpreadCampaignRequest) GetDryRun() bool {
 	return false
 }
 
-// The plan of a spread and, except in a dry run, the job that carries it out.
+// The plan of a spread, and the job that carries it out. A dry run has no job.
 type SpreadCampaignResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Moves         []*ShardMove           `protobuf:"bytes,1,rep,name=moves,proto3" json:"moves,omitempty"`

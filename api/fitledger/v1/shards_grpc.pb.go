@@ -30,18 +30,18 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ShardService adds and removes databases, and moves data between them while serving.
-// Moves are jobs of the kind "reshard", and only one can be unfinished.
+// ShardService adds and removes SQL databases, and moves data between them while serving. A rebalance, drain or spread
+// is a job of the kind "reshard". Only one can be unfinished at a time.
 type ShardServiceClient interface {
-	// Lists the shards and view shards, with their sizes. It counts their rows, so it is not for frequent use.
+	// Lists the shards and view shards, with their sizes. The call counts their rows, so do not use it for polling.
 	ListShards(ctx context.Context, in *ListShardsRequest, opts ...grpc.CallOption) (*ListShardsResponse, error)
-	// Adds an empty database, which owns nothing until the next rebalance or drain.
+	// Adds an empty database. It gets no data until the next rebalance or drain.
 	AddShard(ctx context.Context, in *AddShardRequest, opts ...grpc.CallOption) (*AddShardResponse, error)
-	// Evens out the buckets, moving as few as it can.
+	// Gives each shard of a tier the same number of buckets, and moves as few buckets as possible.
 	RebalanceShards(ctx context.Context, in *RebalanceShardsRequest, opts ...grpc.CallOption) (*RebalanceShardsResponse, error)
-	// Moves everything off a shard, and retires it once it has no pending or parked event.
+	// Moves all data off a shard. The shard is retired once it has no pending or parked events.
 	DrainShard(ctx context.Context, in *DrainShardRequest, opts ...grpc.CallOption) (*DrainShardResponse, error)
-	// Sets how many view shards hold a campaign's pages.
+	// Sets the number of view shards among which a campaign's rows are divided.
 	SpreadCampaign(ctx context.Context, in *SpreadCampaignRequest, opts ...grpc.CallOption) (*SpreadCampaignResponse, error)
 }
 
@@ -107,18 +107,18 @@ func (c *shardServiceClient) SpreadCampaign(ctx context.Context, in *SpreadCampa
 // All implementations must embed UnimplementedShardServiceServer
 // for forward compatibility.
 //
-// ShardService adds and removes databases, and moves data between them while serving.
-// Moves are jobs of the kind "reshard", and only one can be unfinished.
+// ShardService adds and removes SQL databases, and moves data between them while serving. A rebalance, drain or spread
+// is a job of the kind "reshard". Only one can be unfinished at a time.
 type ShardServiceServer interface {
-	// Lists the shards and view shards, with their sizes. It counts their rows, so it is not for frequent use.
+	// Lists the shards and view shards, with their sizes. The call counts their rows, so do not use it for polling.
 	ListShards(context.Context, *ListShardsRequest) (*ListShardsResponse, error)
-	// Adds an empty database, which owns nothing until the next rebalance or drain.
+	// Adds an empty database. It gets no data until the next rebalance or drain.
 	AddShard(context.Context, *AddShardRequest) (*AddShardResponse, error)
-	// Evens out the buckets, moving as few as it can.
+	// Gives each shard of a tier the same number of buckets, and moves as few buckets as possible.
 	RebalanceShards(context.Context, *RebalanceShardsRequest) (*RebalanceShardsResponse, error)
-	// Moves everything off a shard, and retires it once it has no pending or parked event.
+	// Moves all data off a shard. The shard is retired once it has no pending or parked events.
 	DrainShard(context.Context, *DrainShardRequest) (*DrainShardResponse, error)
-	// Sets how many view shards hold a campaign's pages.
+	// Sets the number of view shards among which a campaign's rows are divided.
 	SpreadCampaign(context.Context, *SpreadCampaignRequest) (*SpreadCampaignResponse, error)
 	mustEmbedUnimplementedShardServiceServer()
 }

@@ -30,12 +30,12 @@ type Standard struct {
 	Name    string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Version int32  `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
 	Title   string `protobuf:"bytes,4,opt,name=title,proto3" json:"title,omitempty"`
-	// In the standard's own order. The total is the last.
+	// The items, in the order of the standard's file. The total is last.
 	Items []*Item `protobuf:"bytes,5,rep,name=items,proto3" json:"items,omitempty"`
-	// From best to worst.
+	// The bands, from best to worst.
 	Bands   []*Band   `protobuf:"bytes,6,rep,name=bands,proto3" json:"bands,omitempty"`
 	Cohorts []*Cohort `protobuf:"bytes,7,rep,name=cohorts,proto3" json:"cohorts,omitempty"`
-	// The file that it was loaded from. Set only on request.
+	// The text of the file that the standard was loaded from. Set only if the request asks for it.
 	Definition    string `protobuf:"bytes,8,opt,name=definition,proto3" json:"definition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -127,22 +127,23 @@ func (x *Standard) GetDefinition() string {
 	return ""
 }
 
-// Item is something that is measured, or derived from what is.
+// Item is something that is measured, such as height, or calculated from measurements, such as BMI.
 type Item struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The lowest 8 bits of a result's data_id.
 	Id int32 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What requests, files and reports call the item.
+	// The code that identifies the item in requests, files and reports.
 	Code   string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
 	Name   string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	NameZh string `protobuf:"bytes,4,opt,name=name_zh,json=nameZh,proto3" json:"name_zh,omitempty"`
 	Unit   string `protobuf:"bytes,5,opt,name=unit,proto3" json:"unit,omitempty"`
 	// "higher", "lower", or empty for an item without thresholds.
 	Better string `protobuf:"bytes,6,opt,name=better,proto3" json:"better,omitempty"`
-	// The plausible range, outside which a value is refused.
+	// The lowest plausible value. A lower value is refused.
 	Min float64 `protobuf:"fixed64,7,opt,name=min,proto3" json:"min,omitempty"`
+	// The highest plausible value. A higher value is refused.
 	Max float64 `protobuf:"fixed64,8,opt,name=max,proto3" json:"max,omitempty"`
-	// Set for an item that is worked out and cannot be written.
+	// True if the server calculates the item. Clients cannot write such an item.
 	Derived       bool `protobuf:"varint,9,opt,name=derived,proto3" json:"derived,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -241,7 +242,7 @@ func (x *Item) GetDerived() bool {
 	return false
 }
 
-// Band names the scores from min_score up to the next better band.
+// Band is a named range of scores. It starts at min_score, and ends where the next better band starts.
 type Band struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -302,7 +303,7 @@ func (x *Band) GetLevel() Level {
 	return Level_LEVEL_UNSPECIFIED
 }
 
-// Cohort is one sex in one grade.
+// Cohort is the students of one sex in one grade.
 type Cohort struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Sex   Sex                    `protobuf:"varint,1,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
@@ -618,7 +619,7 @@ func (*ListItemsRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{8}
 }
 
-// Every item, by id, as the last standard to hold it describes it.
+// Every item, in order of id. If several standards define an item, the last one's definition is used.
 type ListItemsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Items         []*Item                `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`

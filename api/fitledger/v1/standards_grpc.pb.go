@@ -29,10 +29,10 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// StandardService keeps the scoring standards and their items.
+// StandardService manages the scoring standards and their items.
 type StandardServiceClient interface {
-	// Loads a standard, or a new version of one. A loaded version never changes;
-	// loading the same file again returns it.
+	// Loads a standard, or a new version of one. A version never changes once it is loaded. Loading the same file again
+	// returns the existing version.
 	CreateStandard(ctx context.Context, in *CreateStandardRequest, opts ...grpc.CallOption) (*Standard, error)
 	// Returns one version of a standard.
 	GetStandard(ctx context.Context, in *GetStandardRequest, opts ...grpc.CallOption) (*Standard, error)
@@ -94,10 +94,10 @@ func (c *standardServiceClient) ListItems(ctx context.Context, in *ListItemsRequ
 // All implementations must embed UnimplementedStandardServiceServer
 // for forward compatibility.
 //
-// StandardService keeps the scoring standards and their items.
+// StandardService manages the scoring standards and their items.
 type StandardServiceServer interface {
-	// Loads a standard, or a new version of one. A loaded version never changes;
-	// loading the same file again returns it.
+	// Loads a standard, or a new version of one. A version never changes once it is loaded. Loading the same file again
+	// returns the existing version.
 	CreateStandard(context.Context, *CreateStandardRequest) (*Standard, error)
 	// Returns one version of a standard.
 	GetStandard(context.Context, *GetStandardRequest) (*Standard, error)

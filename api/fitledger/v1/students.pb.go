@@ -26,9 +26,9 @@ const (
 type Student struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// The national student number (学籍号), unique everywhere.
+	// The national student number (学籍号), which is unique across all schools.
 	NationalNo string `protobuf:"bytes,2,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
-	// The school's own number (学号), unique within the school.
+	// The number that the school gave the student (学号), which is unique within that school.
 	LocalNo string `protobuf:"bytes,3,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
 	Name    string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
 	// The school that the student attends now.
@@ -227,7 +227,7 @@ type ListStudentsRequest struct {
 	SchoolId  int32  `protobuf:"varint,3,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	// Only the student with this national number.
 	NationalNo string `protobuf:"bytes,4,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
-	// Only the student with this number in the school. Needs a school.
+	// Only the student with this local number. The request must also select a school.
 	LocalNo       string `protobuf:"bytes,5,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -359,7 +359,7 @@ type UpdateStudentRequest struct {
 	NationalNo *string                `protobuf:"bytes,2,opt,name=national_no,json=nationalNo,proto3,oneof" json:"national_no,omitempty"`
 	LocalNo    *string                `protobuf:"bytes,3,opt,name=local_no,json=localNo,proto3,oneof" json:"local_no,omitempty"`
 	Name       *string                `protobuf:"bytes,4,opt,name=name,proto3,oneof" json:"name,omitempty"`
-	// Transfers the student, which drops the old school's own number. For admins only.
+	// Transfers the student to this school, and clears the local number from their old school. Only an admin may set it.
 	SchoolId      *int32 `protobuf:"varint,5,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -483,7 +483,7 @@ type GetStudentHistoryRequest struct {
 	// 100 by default, and at most 1,000.
 	PageSize  int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
-	// From a write's answer. The page then shows that write.
+	// The token from a write's response. If it is set, the page is sure to show that write.
 	ConsistencyToken string `protobuf:"bytes,4,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -553,9 +553,9 @@ type StudentHistory struct {
 	Entries []*StudentHistoryEntry `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// Set on the first page, once there is a total and the standard has stages.
+	// The graduation score. Set on the first page, if the student has a total and the standard has stages.
 	Graduation *Graduation `protobuf:"bytes,3,opt,name=graduation,proto3" json:"graduation,omitempty"`
-	// What the next score step of each item takes, from the newest scorecard. Set on the first page.
+	// For each item of the newest scorecard, the improvement that would earn more points. Set on the first page.
 	NextSteps     []*NextStep `protobuf:"bytes,4,rep,name=next_steps,json=nextSteps,proto3" json:"next_steps,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -624,9 +624,9 @@ type StudentHistoryEntry struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	CampaignName string                 `protobuf:"bytes,1,opt,name=campaign_name,json=campaignName,proto3" json:"campaign_name,omitempty"`
 	Scorecard    *Scorecard             `protobuf:"bytes,2,opt,name=scorecard,proto3" json:"scorecard,omitempty"`
-	// For each item that the scorecard before this one measured too, the total included.
+	// The changes since the previous scorecard, for each item that both scorecards measured. This includes the total.
 	Changes []*ItemChange `protobuf:"bytes,3,rep,name=changes,proto3" json:"changes,omitempty"`
-	// Set when that scorecard was scored under another standard or version, so that scores may not compare.
+	// True if the previous scorecard used another standard or version. The scores may then not be comparable.
 	StandardChanged bool `protobuf:"varint,4,opt,name=standard_changed,json=standardChanged,proto3" json:"standard_changed,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
@@ -690,7 +690,7 @@ func (x *StudentHistoryEntry) GetStandardChanged() bool {
 	return false
 }
 
-// ItemChange is a result less the one before it.
+// ItemChange is a result minus the student's previous result for the same item.
 type ItemChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Item  string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
@@ -758,9 +758,9 @@ type NextStep struct {
 	Item  string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
 	// The value to reach, in the item's unit.
 	TargetValue float64 `protobuf:"fixed64,2,opt,name=target_value,json=targetValue,proto3" json:"target_value,omitempty"`
-	// The target less the present value: negative where lower is better.
+	// The target minus the current value. It is negative if lower values are better.
 	ValueChange float64 `protobuf:"fixed64,3,opt,name=value_change,json=valueChange,proto3" json:"value_change,omitempty"`
-	// What the target earns.
+	// The score that the target earns.
 	Score         float64 `protobuf:"fixed64,4,opt,name=score,proto3" json:"score,omitempty"`
 	Bonus         float64 `protobuf:"fixed64,5,opt,name=bonus,proto3" json:"bonus,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -832,15 +832,16 @@ func (x *NextStep) GetBonus() float64 {
 	return 0
 }
 
-// Graduation is half the final year's total plus half the mean of the stage's earlier years.
+// Graduation is the score for one stage of schooling. It is half of the final year's total, plus half of the mean total
+// of the earlier years.
 type Graduation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Score float64                `protobuf:"fixed64,1,opt,name=score,proto3" json:"score,omitempty"`
 	Band  string                 `protobuf:"bytes,2,opt,name=band,proto3" json:"band,omitempty"`
 	Level Level                  `protobuf:"varint,3,opt,name=level,proto3,enum=fitledger.v1.Level" json:"level,omitempty"`
-	// The number of academic years behind the score.
+	// The number of academic years that the score is based on.
 	Years int32 `protobuf:"varint,4,opt,name=years,proto3" json:"years,omitempty"`
-	// Set once the stage's last grade has a total. Until then the latest year stands in for it.
+	// True once the student has a total in the stage's last grade. Until then, the latest year is used as the final year.
 	Final         bool `protobuf:"varint,5,opt,name=final,proto3" json:"final,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -31,9 +31,9 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// StudentService keeps the people who are tested, and serves their histories.
+// StudentService manages students, and returns their histories.
 type StudentServiceClient interface {
-	// Adds a student. Imports add the students that they meet by themselves.
+	// Adds a student. You need not call this before an import, which adds any new students in its file.
 	CreateStudent(ctx context.Context, in *CreateStudentRequest, opts ...grpc.CallOption) (*Student, error)
 	// Returns one student.
 	GetStudent(ctx context.Context, in *GetStudentRequest, opts ...grpc.CallOption) (*Student, error)
@@ -41,8 +41,8 @@ type StudentServiceClient interface {
 	ListStudents(ctx context.Context, in *ListStudentsRequest, opts ...grpc.CallOption) (*ListStudentsResponse, error)
 	// Changes a student's name or numbers, or transfers them. Existing scorecards stay as they are.
 	UpdateStudent(ctx context.Context, in *UpdateStudentRequest, opts ...grpc.CallOption) (*Student, error)
-	// Erases a student's name, numbers and measurements from every store, as a job.
-	// It cannot be undone, and applies to locked campaigns too.
+	// Starts a job that erases a student's name, numbers and measurements from every database. An erasure cannot be
+	// undone, and applies to locked campaigns too.
 	EraseStudent(ctx context.Context, in *EraseStudentRequest, opts ...grpc.CallOption) (*Job, error)
 	// Returns a student's scorecards from the student view, newest campaign date first.
 	// A teacher is shown only those of their own school.
@@ -121,9 +121,9 @@ func (c *studentServiceClient) GetStudentHistory(ctx context.Context, in *GetStu
 // All implementations must embed UnimplementedStudentServiceServer
 // for forward compatibility.
 //
-// StudentService keeps the people who are tested, and serves their histories.
+// StudentService manages students, and returns their histories.
 type StudentServiceServer interface {
-	// Adds a student. Imports add the students that they meet by themselves.
+	// Adds a student. You need not call this before an import, which adds any new students in its file.
 	CreateStudent(context.Context, *CreateStudentRequest) (*Student, error)
 	// Returns one student.
 	GetStudent(context.Context, *GetStudentRequest) (*Student, error)
@@ -131,8 +131,8 @@ type StudentServiceServer interface {
 	ListStudents(context.Context, *ListStudentsRequest) (*ListStudentsResponse, error)
 	// Changes a student's name or numbers, or transfers them. Existing scorecards stay as they are.
 	UpdateStudent(context.Context, *UpdateStudentRequest) (*Student, error)
-	// Erases a student's name, numbers and measurements from every store, as a job.
-	// It cannot be undone, and applies to locked campaigns too.
+	// Starts a job that erases a student's name, numbers and measurements from every database. An erasure cannot be
+	// undone, and applies to locked campaigns too.
 	EraseStudent(context.Context, *EraseStudentRequest) (*Job, error)
 	// Returns a student's scorecards from the student view, newest campaign date first.
 	// A teacher is shown only those of their own school.

@@ -29,13 +29,13 @@ type Role int32
 
 const (
 	Role_ROLE_UNSPECIFIED Role = 0
-	// Everything.
+	// May do everything.
 	Role_ROLE_ADMIN Role = 1
-	// Reports, for all regions or one.
+	// May read reports, for one region or for all.
 	Role_ROLE_ANALYST Role = 2
-	// One school's results and reports.
+	// May read and write one school's results, and read its reports.
 	Role_ROLE_TEACHER Role = 3
-	// Their own results.
+	// May read their own results.
 	Role_ROLE_STUDENT Role = 4
 )
 
@@ -121,15 +121,15 @@ func (*GetCallerRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{0}
 }
 
-// Caller is whoever holds the token of a call.
+// Caller is the owner of the token that a call was made with.
 type Caller struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Role  Role                   `protobuf:"varint,1,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
-	// How history names the caller.
+	// The name under which history records the caller's changes.
 	Actor string `protobuf:"bytes,2,opt,name=actor,proto3" json:"actor,omitempty"`
 	// Set for a teacher.
 	School *School `protobuf:"bytes,3,opt,name=school,proto3" json:"school,omitempty"`
-	// Set for an analyst who is held to one region.
+	// Set for an analyst whose scope is one region.
 	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
 	// Set for a student.
 	StudentId int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
@@ -215,7 +215,7 @@ func (x *Caller) GetExpireTime() *timestamppb.Timestamp {
 type Token struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	// Set only when the token is issued. The server keeps a hash of it.
+	// Set only when the token is issued. The server stores only a hash of it.
 	Secret     string                 `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
 	Name       string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	Role       Role                   `protobuf:"varint,4,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
@@ -225,7 +225,7 @@ type Token struct {
 	Creator    string                 `protobuf:"bytes,8,opt,name=creator,proto3" json:"creator,omitempty"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
-	// Set once it is revoked.
+	// Set once the token is revoked.
 	RevokeTime    *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=revoke_time,json=revokeTime,proto3" json:"revoke_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -342,11 +342,11 @@ func (x *Token) GetRevokeTime() *timestamppb.Timestamp {
 type CreateTokenRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Role  Role                   `protobuf:"varint,1,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
-	// Whose token it is, for history. A student's token has no name.
+	// The name of the token's owner, which history records with their changes. A student's token has no name.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// Required for a teacher.
 	SchoolId int32 `protobuf:"varint,3,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	// Holds an analyst to one region.
+	// Limits an analyst's scope to this region.
 	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
 	// Required for a student.
 	StudentId int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
@@ -428,7 +428,7 @@ func (x *CreateTokenRequest) GetTtl() *durationpb.Duration {
 	return nil
 }
 
-// The request of CreateClassTokens. All but ttl are required.
+// The request of CreateClassTokens. Every field except ttl is required.
 type CreateClassTokensRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
@@ -551,7 +551,7 @@ func (x *CreateClassTokensResponse) GetTokens() []*StudentToken {
 	return nil
 }
 
-// StudentToken is a new token, and whom to hand it to.
+// StudentToken is a new token, with the student that it belongs to.
 type StudentToken struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	StudentNo     string                 `protobuf:"bytes,1,opt,name=student_no,json=studentNo,proto3" json:"student_no,omitempty"`
@@ -612,14 +612,14 @@ func (x *StudentToken) GetToken() *Token {
 	return nil
 }
 
-// The request of ListTokens. A filter that is not set selects all.
+// The request of ListTokens. A token must match every filter that is set.
 type ListTokensRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 100 by default, and at most 1,000.
 	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	Role      Role   `protobuf:"varint,3,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
-	// Only the teachers of this school.
+	// Only the tokens of this school's teachers.
 	SchoolId      int32 `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	StudentId     int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	unknownFields protoimpl.UnknownFields

@@ -32,15 +32,15 @@ const (
 //
 // TokenService issues and revokes built-in tokens, and tells callers who they are.
 type TokenServiceClient interface {
-	// Returns the caller's role and scope, whatever kind of token they hold.
+	// Returns the caller's role and scope. It works with both built-in and OpenID Connect tokens.
 	GetCaller(ctx context.Context, in *GetCallerRequest, opts ...grpc.CallOption) (*Caller, error)
-	// Issues a token. The answer is the only place where its secret is ever shown.
+	// Issues a token. Its secret appears only in this response.
 	CreateToken(ctx context.Context, in *CreateTokenRequest, opts ...grpc.CallOption) (*Token, error)
-	// Issues a token to each student of one class on a campaign's roster, of up to 1,000.
+	// Issues a token to each student of one class in a campaign. The class can have up to 1,000 students.
 	CreateClassTokens(ctx context.Context, in *CreateClassTokensRequest, opts ...grpc.CallOption) (*CreateClassTokensResponse, error)
-	// Lists tokens by id, expired and revoked ones too, without their secrets.
+	// Lists tokens in order of id, without their secrets. Expired and revoked tokens are included.
 	ListTokens(ctx context.Context, in *ListTokensRequest, opts ...grpc.CallOption) (*ListTokensResponse, error)
-	// Revokes a token: at once on this server, and within five seconds on the others.
+	// Revokes a token. This server refuses the token at once, and other servers do so within five seconds.
 	RevokeToken(ctx context.Context, in *RevokeTokenRequest, opts ...grpc.CallOption) (*Token, error)
 }
 
@@ -108,15 +108,15 @@ func (c *tokenServiceClient) RevokeToken(ctx context.Context, in *RevokeTokenReq
 //
 // TokenService issues and revokes built-in tokens, and tells callers who they are.
 type TokenServiceServer interface {
-	// Returns the caller's role and scope, whatever kind of token they hold.
+	// Returns the caller's role and scope. It works with both built-in and OpenID Connect tokens.
 	GetCaller(context.Context, *GetCallerRequest) (*Caller, error)
-	// Issues a token. The answer is the only place where its secret is ever shown.
+	// Issues a token. Its secret appears only in this response.
 	CreateToken(context.Context, *CreateTokenRequest) (*Token, error)
-	// Issues a token to each student of one class on a campaign's roster, of up to 1,000.
+	// Issues a token to each student of one class in a campaign. The class can have up to 1,000 students.
 	CreateClassTokens(context.Context, *CreateClassTokensRequest) (*CreateClassTokensResponse, error)
-	// Lists tokens by id, expired and revoked ones too, without their secrets.
+	// Lists tokens in order of id, without their secrets. Expired and revoked tokens are included.
 	ListTokens(context.Context, *ListTokensRequest) (*ListTokensResponse, error)
-	// Revokes a token: at once on this server, and within five seconds on the others.
+	// Revokes a token. This server refuses the token at once, and other servers do so within five seconds.
 	RevokeToken(context.Context, *RevokeTokenRequest) (*Token, error)
 	mustEmbedUnimplementedTokenServiceServer()
 }

@@ -21,15 +21,15 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// RescoreDetails are those of a job that scores a campaign under another standard.
+// RescoreDetails describes a job that scores a campaign under another standard.
 type RescoreDetails struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "name@version".
 	Standard string `protobuf:"bytes,1,opt,name=standard,proto3" json:"standard,omitempty"`
 	Reason   string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
-	// The scorecards that have been gone through.
+	// The number of scorecards processed so far.
 	Scorecards int64 `protobuf:"varint,3,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
-	// How many of them are of a sex and grade that the standard does not cover, and so have no scores.
+	// How many of those scorecards have no scores, because the standard does not cover their sex and grade.
 	Uncovered     int64 `protobuf:"varint,4,opt,name=uncovered,proto3" json:"uncovered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -93,7 +93,7 @@ func (x *RescoreDetails) GetUncovered() int64 {
 	return 0
 }
 
-// ErasureDetails are those of a job that erases a student.
+// ErasureDetails describes a job that erases a student.
 type ErasureDetails struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	StudentId int32                  `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
