@@ -1,5 +1,6 @@
-# Prometheus alert rules for Fitledger. docs/operators/alerts.md says what to do for each.
-# Every server reports the whole deployment, so the rules take the worst reading. They expect the scrape job "fitledger".
+# Prometheus alert rules for Fitledger. docs/operators/alerts.md says what to do when each one fires.
+# Every server reports on the whole deployment, so the rules use the worst value from any server.
+# The rules expect a scrape job named "fitledger".
 groups:
   - name: fitledger
     rules:

@@ -1,4 +1,5 @@
-# Two servers, a MySQL catalog, two MySQL shards and ClickHouse. docs/operators/containers.md says how to run it.
+# Runs two Fitledger servers, a MySQL catalog, two MySQL shards and ClickHouse.
+# docs/operators/containers.md explains how to start them.
 name: fitledger
 
 x-mysql: &mysql
@@ -10,7 +11,7 @@ x-mysql: &mysql
     MYSQL_PASSWORD: ${DATABASE_PASSWORD:?set it in deploy/.env}
     MYSQL_RANDOM_ROOT_PASSWORD: "yes"
   healthcheck:
-    # Over TCP, which stays closed while the image sets the database up.
+    # Check over TCP, because that port stays closed until the image has initialised the database.
     test: [CMD, mysqladmin, ping, --host=127.0.0.1, --silent]
     interval: 5s
     start_period: 2m
@@ -26,7 +27,7 @@ x-server: &server
   environment:
     DATABASE_PASSWORD: ${DATABASE_PASSWORD:?set it in deploy/.env}
     FITLEDGER_ADMIN_TOKEN: ${FITLEDGER_ADMIN_TOKEN:?set it in deploy/.env}
-    FITLEDGER_TOKEN: ${FITLEDGER_ADMIN_TOKEN:-} # for commands that are run in the container
+    FITLEDGER_TOKEN: ${FITLEDGER_ADMIN_TOKEN:-} # the token for commands that you run inside the container
   depends_on:
     catalog: {condition: service_healthy}
     s1: {condition: service_healthy}
@@ -36,7 +37,7 @@ x-server: &server
 services:
   server1:
     <<: *server
-    hostname: server1 # its leases go by this name
+    hostname: server1 # a server identifies its leases by its hostname, so keep it fixed
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:50051:50051"]
     volumes: ["server1:/var/lib/fitledger"]
   server2:

@@ -1,4 +1,5 @@
-# The servers' configuration for compose.yaml, which publishes their ports on the host's loopback only.
+# The configuration of the servers in compose.yaml.
+# They need no TLS, because that file publishes their ports only on the host's loopback address.
 allow_plaintext: true
 
 catalog: mysql://fitledger:${DATABASE_PASSWORD}@catalog:3306/fitledger

@@ -1,9 +1,9 @@
-# A made-up standard for a sports club, to show the format. docs/administrators/standards.md describes it.
+# A made-up standard for a sports club. docs/administrators/standards.md describes the format.
 name: club
 version: 1
 title: Club fitness badge
 bonus_cap: 5
-band_decimals: 0 # 79.5 counts as 80
+band_decimals: 0 # a total of 79.5 is rounded to 80 before its band is found
 bands:
   - {name: gold, from: 80, level: excellent}
   - {name: silver, from: 50, level: pass}
@@ -17,10 +17,10 @@ groups:
   - sexes: [M, F]
     grades: [5, 6]
     weights: {plank: 50, agility_run: 37.5, resting_pulse: 12.5}
-    scores: # points: the value that earns them
+    scores: # maps points to the value that earns them
       plank: {100: 120, 75: 80, 50: 45}
       agility_run: {100: 15, 75: 17.5, 50: 20}
-    bonuses: # points: how far beyond the best threshold
+    bonuses: # maps bonus points to the margin by which a value must beat the best threshold
       plank: {2: 30, 6: 60}
     ranges:
       resting_pulse:
