@@ -45,11 +45,8 @@ func TestReleasedRoutesOutsideTheProtosAndMetricsRemain(t *testing.T) {
 	}
 
 	answerTo("GET /v1/me") // the metrics of calls appear with the first call
-	metrics := answerTo("GET /metrics")
 	// A scrape leaves out the metrics of a cluster and of reconciliations until there is one.
-	for _, collector := range []prometheus.Collector{new(monitor.Monitor), new(cluster.Cluster)} {
-		metrics += describe(collector)
-	}
+	metrics := answerTo("GET /metrics") + describe(new(monitor.Monitor)) + describe(new(cluster.Cluster))
 	requireReleased(t, "metrics.txt", regexp.MustCompile(`\bfitledger_\w+`).FindAllString(metrics, -1))
 }
 
