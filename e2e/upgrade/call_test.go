@@ -1,0 +1,110 @@
+package upgrade_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
+)
+
+// A call is a REST request and its answer.
+type call struct {
+	// Caller is a key of the recording's tokens.
+	Caller string `json:"caller"`
+	// Request is the method and the path, as in "GET /v1/schools?page_size=1".
+	Request string          `json:"request"`
+	Body    json.RawMessage `json:"body,omitempty"`
+	Status  int             `json:"status"`
+	Answer  object          `json:"answer"`
+}
+
+// replay makes a recorded call again, and checks that the answer holds all that the recorded one does.
+func (d *deployment) replay(c call, tokens map[string]string, shift time.Duration) {
+	d.t.Helper()
+	status, answer := d.send(tokens[c.Caller], c.Request, string(c.Body))
+	what := c.Caller + ": " + c.Request + " " + string(c.Body)
+	if status != c.Status {
+		d.t.Errorf("%s\n  the status is %d, and the release's was %d: %.300s", what, status, c.Status, encode(d.t, answer))
+		return
+	}
+	assertAnswer(d.t, c.Answer, answer, shift, what)
+}
+
+// admin makes a call that must succeed.
+func (d *deployment) admin(request, body string) object {
+	d.t.Helper()
+	status, answer := d.send(d.config.AdminToken, request, body)
+	require.Equalf(d.t, http.StatusOK, status, "%s %s: %v", request, body, answer)
+	return answer
+}
+
+func (d *deployment) send(token, request, body string) (status int, answer object) {
+	d.t.Helper()
+	return d.sendAs("application/json", token, request, strings.NewReader(body))
+}
+
+// upload sends a file that must be accepted, and returns its job.
+func (d *deployment) upload(token, request string, file []byte) object {
+	d.t.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	part, err := form.CreateFormFile("file", "results")
+	require.NoError(d.t, err)
+	_, err = part.Write(file)
+	require.NoError(d.t, err)
+	require.NoError(d.t, form.Close())
+	status, job := d.sendAs(form.FormDataContentType(), token, request, &body)
+	require.Equalf(d.t, http.StatusOK, status, "%s: %v", request, job)
+	return job
+}
+
+func (d *deployment) sendAs(contentType, token, request string, body io.Reader) (status int, answer object) {
+	d.t.Helper()
+	ctx, cancel := context.WithTimeout(d.t.Context(), patience)
+	defer cancel()
+	method, path, _ := strings.Cut(request, " ")
+	req, err := http.NewRequestWithContext(ctx, method, "http://"+d.server.Config.HTTP+path, body)
+	require.NoError(d.t, err)
+	req.Close = true
+	req.Header.Set("Authorization", "Bearer "+token)
+	req.Header.Set("Content-Type", contentType)
+	response, err := http.DefaultClient.Do(req)
+	require.NoError(d.t, err, request)
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	require.NoError(d.t, err, request)
+	return response.StatusCode, decodeAnswer(d.t, response.Header.Get("Content-Type"), content)
+}
+
+// decodeAnswer gives a file as its lines, a workbook as the rows of its sheets, and a stream as its last message.
+func decodeAnswer(t *testing.T, contentType string, content []byte) object {
+	t.Helper()
+	lines := strings.Split(strings.TrimSpace(string(content)), "\n")
+	switch {
+	case strings.HasPrefix(contentType, "text/"):
+		return parse(t, encode(t, map[string]any{"lines": lines}))
+	case strings.Contains(contentType, "spreadsheet"):
+		book, err := excelize.OpenReader(bytes.NewReader(content))
+		require.NoError(t, err)
+		defer book.Close()
+		sheets := map[string][][]string{}
+		for _, sheet := range book.GetSheetList() {
+			sheets[sheet], err = book.GetRows(sheet)
+			require.NoError(t, err)
+		}
+		return parse(t, encode(t, sheets))
+	}
+	message := parse(t, lines[len(lines)-1])
+	if streamed, ok := message["result"].(map[string]any); ok {
+		return streamed
+	}
+	return message
+}

@@ -1,0 +1,112 @@
+package upgrade_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+const recordingFile = "calls.json"
+
+// A recording is what a release answered once its databases had been dumped.
+type recording struct {
+	DumpTime time.Time `json:"dump_time"`
+	// Tokens holds each caller's secret. They open nothing but the fixture.
+	Tokens map[string]string `json:"tokens"`
+	// WhilePaused are the calls that see the dumped data, with its events and jobs still pending.
+	WhilePaused []call `json:"while_paused"`
+	// AfterResuming are the calls that follow [deployment.finishPendingWork].
+	AfterResuming []call `json:"after_resuming,omitempty"`
+}
+
+func readRecording(t *testing.T, folder string) (r recording) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(folder, recordingFile))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &r))
+	require.NotEmpty(t, r.WhilePaused)
+	return r
+}
+
+// write gives each call one line.
+func (r *recording) write(t *testing.T, folder string) {
+	t.Helper()
+	text := strings.NewReplacer(`{"caller":`, "\n"+`{"caller":`, `\u0026`, "&").Replace(encode(t, r))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, recordingFile), []byte(text+"\n"), 0o644))
+}
+
+// secondDSN stands for the second shard's DSN in a dump of the shard map.
+const secondDSN = `"DSN OF THE SECOND SHARD"`
+
+func (d *deployment) dump(folder string) {
+	d.t.Helper()
+	require.NoError(d.t, os.MkdirAll(folder, 0o755))
+	for name, db := range d.databases {
+		text := strings.ReplaceAll(db.dump(), d.secondDSNInDump(), secondDSN)
+		require.NoError(d.t, os.WriteFile(filepath.Join(folder, name+".sql"), []byte(text), 0o644))
+	}
+}
+
+func (d *deployment) secondDSNInDump() string {
+	dsn := encode(d.t, d.databases["second"].dsn)
+	if d.engine.Name == "mysql" {
+		return strings.ReplaceAll(dsn, `\`, `\\`)
+	}
+	return dsn
+}
+
+// A job's request id holds its creation time in microseconds, as in 'import:7:1798500000000000'.
+var jobRequestID = regexp.MustCompile(`('(?:import|backfill):\d+:)(\d+)`)
+
+// load fills the empty databases from their dumps, with all work paused.
+//
+// Request outcomes, tokens, job files and replaced snapshots expire. So every stored time is moved
+// forward, as if the dump had just been taken, and load returns by how much.
+func (d *deployment) load(folder string, dumpTime time.Time) (shift time.Duration) {
+	d.t.Helper()
+	shift = shiftSince(dumpTime)
+	for name, db := range d.databases {
+		dump, err := os.ReadFile(filepath.Join(folder, name+".sql"))
+		require.NoError(d.t, err)
+		text := strings.ReplaceAll(string(dump), secondDSN, d.secondDSNInDump())
+		text = jobRequestID.ReplaceAllStringFunc(text, func(id string) string {
+			parts := jobRequestID.FindStringSubmatch(id)
+			created, err := strconv.ParseInt(parts[2], 10, 64)
+			require.NoError(d.t, err)
+			return fmt.Sprint(parts[1], created+shift.Microseconds())
+		})
+		for statement := range strings.SplitSeq(strings.TrimSuffix(text, ";\n"), statementEnd) {
+			db.exec("%s", statement)
+		}
+		for _, table := range db.tables() {
+			db.shiftTimes(table, shift)
+		}
+	}
+	d.pauseWork()
+	return shift
+}
+
+func shiftSince(dumpTime time.Time) time.Duration { return time.Since(dumpTime).Truncate(time.Second) }
+
+func (db *database) shiftTimes(table string, shift time.Duration) {
+	db.t.Helper()
+	columns, _ := db.query("SELECT * FROM %s LIMIT 0", table)
+	for _, column := range columns {
+		if name := column.Name(); holdsTime(name) {
+			db.exec("UPDATE %[1]s SET %[2]s = %[2]s + %[3]d WHERE %[2]s > 0", table, name, shift.Microseconds())
+		}
+	}
+}
+
+// Despite its name, short_at holds a count of changes.
+func holdsTime(column string) bool {
+	return column == "due_since" || (strings.HasSuffix(column, "_at") && column != "short_at")
+}

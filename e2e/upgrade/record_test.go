@@ -1,0 +1,173 @@
+package upgrade_test
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/api"
+	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testenv"
+)
+
+// TestRecordFixture writes a folder of testdata. At a release that has a new storage format, run
+//
+//	FITLEDGER_RECORD_FORMAT=2 make test-go PACKAGES=./e2e/upgrade TESTFLAGS='-count=1 -run RecordFixture'
+//
+// To record with another binary, name it in FITLEDGER_TEST_BINARY.
+func TestRecordFixture(t *testing.T) {
+	format := os.Getenv("FITLEDGER_RECORD_FORMAT")
+	if format == "" {
+		t.Skip("it runs at a release, when FITLEDGER_RECORD_FORMAT is set")
+	}
+	require.Len(t, testenv.Engines(t), 3, "a fixture needs every SQL engine, which `make test-go` starts")
+	folder := "testdata/format" + format
+	require.NoError(t, os.MkdirAll(folder, 0o755))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, checksumFile), []byte(migrationChecksums(t)), 0o644))
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		recordFixture(t, engine, filepath.Join(folder, engine.Name))
+		if engine == testenv.SQLite {
+			recordCommitLog(t, folder)
+		}
+	})
+}
+
+// A recorder takes a release through the scenario, and notes its answers.
+type recorder struct {
+	*deployment
+	clickHouse *proctest.Proxy
+	tokens     map[string]string
+	// jobs holds job ids, by what each job is there for.
+	jobs map[string]string
+	// retries repeat the scenario's writes. Each has the answer of the first attempt.
+	retries []call
+	// conflicts are other writes under the same request ids.
+	conflicts []call
+	// resultWithHistory is the data id of a result that has several versions.
+	resultWithHistory string
+	// replacedSnapshotPage asks for the second page of a report whose snapshot has since been replaced.
+	replacedSnapshotPage string
+	// consistencyToken is from a write that no view has seen.
+	consistencyToken string
+
+	calls []call
+	// unstable matches the fields that differ from run to run, which are left out of a recorded answer.
+	unstable *regexp.Regexp
+}
+
+func recordFixture(t *testing.T, engine testenv.Engine, folder string) {
+	r := &recorder{deployment: newDeployment(t, engine), jobs: map[string]string{}}
+	r.tokens = map[string]string{"admin": r.config.AdminToken}
+	r.clickHouse = proctest.StartProxy(t, r.config.ClickHouse.DSN)
+	r.config.ClickHouse.DSN = r.clickHouse.DSN
+	r.start()
+
+	r.storeFinishedWork()
+	r.leaveWorkPending()
+	assert.Equal(t, tablesLeftEmpty, emptyTables(r.databases), "the scenario must put a row in every other table")
+	recorded := recording{DumpTime: time.Now().UTC(), Tokens: r.tokens}
+	r.dump(folder)
+	r.start()
+
+	r.unstable = regexp.MustCompile(`^(read_time|location)$`)
+	r.readEveryKindOfRecord()
+	r.readSecondPages()
+	r.retryWrites()
+	r.readWithConsistencyToken()
+	r.assertEveryListWasPaged()
+	recorded.WhilePaused, r.calls = r.calls, nil
+
+	r.finishPendingWork()
+	r.unstable = regexp.MustCompile(`^(.*_time|location|snapshot_id|refresh_due|moved_rows|longest_pause|secret)$`)
+	r.readResumedWork()
+	r.writeNewRecords()
+	recorded.AfterResuming = r.calls
+	recorded.write(t, folder)
+}
+
+// ask makes a call without recording it.
+func (r *recorder) ask(caller, request, body string) call {
+	r.t.Helper()
+	require.Contains(r.t, r.tokens, caller)
+	c := call{Caller: caller, Request: request, Body: json.RawMessage(body)}
+	c.Status, c.Answer = r.send(r.tokens[caller], request, body)
+	return c
+}
+
+// record records a call that must succeed.
+func (r *recorder) record(caller, request, body string) object {
+	r.t.Helper()
+	c := r.ask(caller, request, body)
+	require.Equalf(r.t, http.StatusOK, c.Status, "%s: %s: %v", caller, request, c.Answer)
+	removeFields(map[string]any(c.Answer), r.unstable)
+	r.calls = append(r.calls, c)
+	return c.Answer
+}
+
+func (r *recorder) get(caller, path string) object {
+	r.t.Helper()
+	return r.record(caller, "GET "+path, "")
+}
+
+// A later release may word a refusal in another way.
+var wording = regexp.MustCompile(`^(message|description)$`)
+
+// recordRefusal records a call that must be refused for a reason.
+func (r *recorder) recordRefusal(reason, caller, request, body string) {
+	r.t.Helper()
+	c := r.ask(caller, request, body)
+	assert.Containsf(r.t, encode(r.t, c.Answer), `"reason":"`+reason+`"`, "%s: %s %s", caller, request, body)
+	removeFields(map[string]any(c.Answer), wording)
+	r.calls = append(r.calls, c)
+}
+
+// expect keeps a mistake of the release, or of the scenario, from being recorded as the right answer.
+func (r *recorder) expect(answer object, fields string) {
+	r.t.Helper()
+	assertAnswer(r.t, parse(r.t, fields), answer, 0, "the release's answer")
+}
+
+func removeFields(value any, names *regexp.Regexp) {
+	switch value := value.(type) {
+	case map[string]any:
+		maps.DeleteFunc(value, func(name string, _ any) bool { return names.MatchString(name) })
+		for _, field := range value {
+			removeFields(field, names)
+		}
+	case []any:
+		for _, element := range value {
+			removeFields(element, names)
+		}
+	}
+}
+
+// assertEveryListWasPaged fails if the API has a paged list that the scenario leaves out.
+func (r *recorder) assertEveryListWasPaged() {
+	r.t.Helper()
+	for path, methods := range parse(r.t, string(api.OpenAPI))["paths"].(map[string]any) {
+		get, _ := methods.(map[string]any)["get"].(map[string]any)
+		if countWhere(object(get).list("parameters"), "name", "page_token") == 0 {
+			continue
+		}
+		paged := regexp.MustCompile("^GET " + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, `\w+`) + `\?.*page_token=`)
+		assert.Truef(r.t, slices.ContainsFunc(r.calls, func(c call) bool { return paged.MatchString(c.Request) }), "no page token of %s is recorded", path)
+	}
+}
+
+// withParameter adds a query parameter, such as "page_size=1", to a path.
+func withParameter(path, parameter string) string {
+	if strings.Contains(path, "?") {
+		return path + "&" + parameter
+	}
+	return path + "?" + parameter
+}

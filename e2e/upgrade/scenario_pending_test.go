@@ -1,0 +1,143 @@
+package upgrade_test
+
+import (
+	"strings"
+
+	"github.com/stretchr/testify/require"
+)
+
+// The cluster's log has a fixture of its own. view_changes has rows only while a view shard is being moved,
+// and the one move that a deployment can have under way is between the authoritative shards.
+var tablesLeftEmpty = []string{"cluster_log", "view_changes"}
+
+func (r *recorder) restartPaused() {
+	r.server.Kill()
+	r.pauseWork()
+	r.start()
+}
+
+// awaitProgress waits until a job's field has a value, and notes the job's id.
+func (r *recorder) awaitProgress(purpose string, job object, field, value string) {
+	r.t.Helper()
+	r.jobs[purpose] = job.text("id")
+	r.await(purpose, func() bool {
+		job = r.admin("GET /v1/jobs/"+job.text("id"), "")
+		require.Empty(r.t, job.text("end_time"), job)
+		return job.text(field) == value
+	})
+}
+
+// leaveErasureHalfway stops an erasure after its tombstones, and before it has purged ClickHouse.
+func (r *recorder) leaveErasureHalfway() {
+	r.restartPaused()
+	r.awaitProgress("pending erasure", r.admin("POST /v1/students/9:erase", "{}"), "progress.stage", "erasing")
+	r.restartPaused()
+	r.resumeLeases()
+}
+
+// leaveWorkPending kills the server while it has undelivered events, and an unfinished job of every kind.
+func (r *recorder) leaveWorkPending() {
+	r.awaitDelivery()
+	r.leaveDrainHalfway()
+	r.consistencyToken = r.admin("POST /v1/campaigns/3/results:batchWrite", `{"writes": [
+		{"student_id": 1, "item": "plank", "version": 2, "value": 33}, {"student_id": 4, "item": "slalom", "version": 2, "value": 16}
+	]}`).text("consistency_token")
+
+	killed := make(chan struct{})
+	r.leaveRebuildHalfway(killed)
+	r.jobs["queued reconciliation"] = r.admin("POST /v1/campaigns/1:reconcile", `{"repair": true}`).text("id")
+	// These have written everything, and wait for the views.
+	r.awaitProgress("pending rescore", r.admin("POST /v1/campaigns/4:rescore", `{"standard": "club@2"}`), "progress.done", "6")
+	r.awaitProgress("written import", r.importFile("admin", 5, "SOUTH", southFile), "progress.stage", "publishing")
+
+	// While the second shard takes no write, a job commits on the first shard alone.
+	unlock := r.lockShard("second")
+	r.leaveUploadsHalfway()
+	r.server.Kill()
+	close(killed)
+	unlock()
+	r.pauseWork()
+}
+
+// lockShard keeps writes and moves waiting at a shard.
+func (r *recorder) lockShard(database string) (unlock func()) {
+	r.t.Helper()
+	tx, err := r.databases[database].pool.BeginTx(r.t.Context(), nil)
+	require.NoError(r.t, err)
+	for _, statement := range []string{"UPDATE shard_state SET shard_id = shard_id", "UPDATE shard_fence SET epoch = epoch"} {
+		_, err = tx.ExecContext(r.t.Context(), statement)
+		require.NoError(r.t, err)
+	}
+	return func() { require.NoError(r.t, tx.Rollback()) }
+}
+
+// leaveDrainHalfway stops a drain once both shards know of its first move, and before that has copied anything.
+func (r *recorder) leaveDrainHalfway() {
+	before := r.databases["catalog"].texts("SELECT map_version FROM deployment")[0]
+	awaitMove := func(database string) {
+		r.await("a shard to learn of the move", func() bool {
+			return len(r.databases[database].texts("SELECT 1 FROM shard_state WHERE map_version > %s", before)) > 0
+		})
+	}
+	// A move tells its target, then its source, and then copies.
+	unlockSource := r.lockShard("second")
+	r.jobs["pending drain"] = r.admin("POST /v1/shards/second:drain", `{"tier": "SHARD_TIER_SHARDS"}`).text("job.id")
+	awaitMove("shard")
+	unlockTarget := r.lockShard("shard")
+	unlockSource()
+	awaitMove("second")
+	r.server.Kill()
+	unlockTarget()
+	r.restartPaused()
+
+	// The move takes buckets 0 to 15. This scorecard is in bucket 14, so the source notes it in shard_changes.
+	r.admin("POST /v1/campaigns", `{"name": "Moving", "date": "2026-01-10", "standard": "club@1"}`)
+	r.admin("POST /v1/campaigns/7/results", `{"student_id": 14, "item": "plank", "value": 50, "placement": `+placement+`}`)
+}
+
+// leaveRebuildHalfway lets a rebuild copy one campaign into ClickHouse, and holds back the next.
+func (r *recorder) leaveRebuildHalfway(killed <-chan struct{}) {
+	const insert = "INSERT INTO scorecards"
+	held := make(chan struct{})
+	r.clickHouse.Before(insert, func() {
+		r.clickHouse.Before(insert, func() {
+			close(held)
+			select {
+			case <-killed:
+			case <-r.t.Context().Done():
+			}
+		})
+	})
+	job := r.admin("POST /v1/destinations:rebuild", `{"destinations": ["DESTINATION_ANALYTICS"]}`)
+	r.jobs["pending rebuild"] = job.text("id")
+	r.await("the rebuild's second insert", func() bool {
+		select {
+		case <-held:
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+func (r *recorder) leaveUploadsHalfway() {
+	awaitFirstShard := func(purpose string, job object) {
+		r.jobs[purpose] = job.text("id")
+		r.await(purpose, func() bool {
+			return len(r.databases["shard"].texts("SELECT 1 FROM requests WHERE request_id LIKE '%s:%s:%%'", job.text("kind"), job.text("id"))) > 0
+		})
+	}
+	northWithoutErased, _, _ := strings.Cut(northFile, "G06")
+	awaitFirstShard("half-written import", r.importFile("teacher", 5, "NORTH", northWithoutErased+rowsToReject))
+	awaitFirstShard("half-written backfill", r.upload(r.tokens["admin"], "POST /v1/campaigns/6/backfills?school_code=NORTH", []byte(backfillHeader+`G01,5,F,plank,101,4,
+G02,5,M,plank,102,1,
+G03,5,F,plank,103,1,
+G04,5,M,plank,104,1,
+G05,6,F,plank,105,1,
+G01,5,F,plank,100,3,
+`)))
+	// A school's imports run one at a time, so these wait.
+	r.jobs["queued import"] = r.importFile("teacher", 5, "NORTH", fileHeader+"G02,Li Wei,M,5,A,111,17.25\nG18,New Pupil,F,5,B,66,18\n").text("id")
+	r.jobs["cancelled import"] = r.importFile("teacher", 5, "NORTH", northFile).text("id")
+	r.admin("POST /v1/jobs/"+r.jobs["cancelled import"]+":cancel", "{}")
+}
