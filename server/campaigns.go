@@ -9,7 +9,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/internal/rescore"
 	"github.com/fitledger/fitledger/store"
 )
@@ -36,15 +35,11 @@ func (s *campaignService) GetCampaign(ctx context.Context, req *pb.GetCampaignRe
 }
 
 func (s *campaignService) ListCampaigns(ctx context.Context, req *pb.ListCampaignsRequest) (*pb.ListCampaignsResponse, error) {
-	type position struct {
-		Date fitness.Date
-		ID   fitness.CampaignID
-	}
-	campaigns, next, err := page(req, pagetoken.For("ListCampaigns"),
-		func(after position, limit int) ([]fitness.Campaign, error) {
+	campaigns, next, err := page(req, campaignsQuery,
+		func(after campaignPosition, limit int) ([]fitness.Campaign, error) {
 			return s.catalog.Campaigns(ctx, fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
 		},
-		func(c *fitness.Campaign) position { return position{c.Date, c.ID} })
+		func(c *fitness.Campaign) campaignPosition { return campaignPosition{c.Date, c.ID} })
 	return &pb.ListCampaignsResponse{Campaigns: lists.Map(campaigns, campaignProto), NextPageToken: next}, err
 }
 
@@ -79,7 +74,7 @@ func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListC
 	if err != nil {
 		return nil, err
 	}
-	changes, next, err := page(req, pagetoken.For("ListCampaignChanges", campaign.ID),
+	changes, next, err := page(req, campaignChangesQuery(campaign.ID),
 		func(before int64, limit int) ([]fitness.CampaignChange, error) {
 			return s.catalog.CampaignChanges(ctx, campaign.ID, before, limit)
 		},

@@ -7,7 +7,6 @@ import (
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -22,13 +21,13 @@ func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStude
 	caller := callerOf(ctx)
 	// read runs on past the page, whose last entry needs the scorecard before it.
 	var read []fitness.Scorecard
-	cards, next, err := page(req, pagetoken.For("GetStudentHistory", student, caller.School),
-		func(after store.HistoryPosition, limit int) (_ []fitness.Scorecard, err error) {
-			read, err = s.ledger.History(ctx, caller, student, req.GetConsistencyToken(), after, max(limit, graduationReach))
+	cards, next, err := page(req, historyQuery(auth.FromContext(ctx), student),
+		func(after historyPosition, limit int) (_ []fitness.Scorecard, err error) {
+			read, err = s.ledger.History(ctx, caller, student, req.GetConsistencyToken(), store.HistoryPosition(after), max(limit, graduationReach))
 			return read, err
 		},
-		func(c *fitness.Scorecard) store.HistoryPosition {
-			return store.HistoryPosition{Date: c.Date, Card: c.ID}
+		func(c *fitness.Scorecard) historyPosition {
+			return historyPosition{Date: c.Date, Card: c.ID}
 		})
 	if err != nil {
 		return nil, err

@@ -20,7 +20,6 @@ import (
 	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/internal/sheet"
 )
 
@@ -158,7 +157,7 @@ func entryPage[M any, P interface {
 		next    int64
 		message P
 	}
-	entries, next, err := page(req, pagetoken.For("job entries", job.ID, list), func(from int64, limit int) ([]entry, error) {
+	entries, next, err := page(req, jobEntriesQuery(job.ID, list), func(from int64, limit int) ([]entry, error) {
 		bodies, err := queue.Entries(ctx, job, list, from, limit)
 		entries := make([]entry, len(bodies))
 		for i := 0; i < len(bodies) && err == nil; i++ {

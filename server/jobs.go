@@ -11,7 +11,6 @@ import (
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -43,7 +42,7 @@ func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb
 	if like.Kind != "" && detailsField(like.Kind) == nil {
 		return nil, fitness.InvalidField("kind", "is not a kind of job")
 	}
-	found, next, err := page(req, pagetoken.For("ListJobs", like.Kind, like.State, like.Campaign, like.School),
+	found, next, err := page(req, jobsQuery(auth.FromContext(ctx), like),
 		func(before int64, limit int) ([]jobs.Job, error) { return s.catalog.Jobs(ctx, like, before, limit) },
 		func(job *jobs.Job) int64 { return job.ID })
 	answer := &pb.ListJobsResponse{Jobs: make([]*pb.Job, len(found)), NextPageToken: next}

@@ -7,7 +7,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/lists"
 	"github.com/fitledger/fitledger/internal/monitor"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/internal/reconcile"
 )
 
@@ -23,12 +22,12 @@ func (s *operationsService) GetStatus(ctx context.Context, _ *pb.GetStatusReques
 
 func (s *operationsService) ListParkedEvents(ctx context.Context, req *pb.ListParkedEventsRequest) (*pb.ListParkedEventsResponse, error) {
 	filter := reconcile.ParkedFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), Shard: req.GetShard()}
-	events, next, err := page(req, pagetoken.For("ListParkedEvents", filter.Campaign, filter.Shard),
-		func(after reconcile.ParkedPosition, limit int) ([]reconcile.ParkedEvent, error) {
-			return s.reconciler.Parked(ctx, filter, after, limit)
+	events, next, err := page(req, parkedEventsQuery(filter.Campaign, filter.Shard),
+		func(after parkedPosition, limit int) ([]reconcile.ParkedEvent, error) {
+			return s.reconciler.Parked(ctx, filter, reconcile.ParkedPosition(after), limit)
 		},
-		func(e *reconcile.ParkedEvent) reconcile.ParkedPosition {
-			return reconcile.ParkedPosition{Shard: e.Shard.ID(), Event: e.ID}
+		func(e *reconcile.ParkedEvent) parkedPosition {
+			return parkedPosition{Shard: e.Shard.ID(), Event: e.ID}
 		})
 	return &pb.ListParkedEventsResponse{Events: lists.Map(events, parkedEventProto), NextPageToken: next}, err
 }
@@ -53,7 +52,7 @@ func (s *operationsService) ReconcileCampaign(ctx context.Context, req *pb.Recon
 
 func (s *operationsService) ListDifferences(ctx context.Context, req *pb.ListDifferencesRequest) (*pb.ListDifferencesResponse, error) {
 	var end int64
-	differences, next, err := page(req, pagetoken.For("ListDifferences", req.GetJobId()),
+	differences, next, err := page(req, differencesQuery(req.GetJobId()),
 		func(from int64, limit int) ([]*pb.Difference, error) {
 			end = from + int64(limit) - 1
 			return s.reconciler.Differences(ctx, req.GetJobId(), from, limit)

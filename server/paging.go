@@ -10,20 +10,21 @@ type pageRequest interface {
 	GetPageToken() string
 }
 
-// page serves one page of a list in keyset order. fetch returns up to limit items after a
-// position, whose zero value is the start, and position gives an item's own.
+// page returns one page of a list that is read by keyset, and the token of the next page.
+// fetch returns up to limit items after a position; the zero position is the start of the list.
+// positionOf returns an item's position.
 func page[Item, Position any](
 	req pageRequest, query pagetoken.Query,
-	fetch func(after Position, limit int) ([]Item, error), position func(*Item) Position,
+	fetch func(after Position, limit int) ([]Item, error), positionOf func(*Item) Position,
 ) (items []Item, nextToken string, err error) {
 	var after Position
 	size, err := pagetoken.Size(req.GetPageSize())
 	if err := fitness.FirstError(err, query.Read(req.GetPageToken(), &after)); err != nil {
 		return nil, "", err
 	}
-	// One more than is wanted says whether another page follows.
+	// An extra item shows that another page follows.
 	if items, err = fetch(after, size+1); err != nil || len(items) <= size {
 		return items, "", err
 	}
-	return items[:size], query.Token(position(&items[size-1])), nil
+	return items[:size], query.Token(positionOf(&items[size-1])), nil
 }

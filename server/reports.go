@@ -32,8 +32,8 @@ type reportPaging struct {
 	query pagetoken.Query
 }
 
-// pagingOf ties tokens to the method, the filter, the caller's scope and whatever else shapes the rows.
-func pagingOf(ctx context.Context, method string, req pagedReportRequest, shape ...any) (p reportPaging, err error) {
+// pagingOf reads the page that a request asks for. queryOf returns the query that its tokens are tied to.
+func pagingOf(req pagedReportRequest, queryOf func(reports.Request) pagetoken.Query) (p reportPaging, err error) {
 	p.Campaign = fitness.CampaignID(req.GetCampaignId())
 	if p.Filter, err = reportFilterOf(req.GetFilter()); err != nil {
 		return p, err
@@ -41,16 +41,15 @@ func pagingOf(ctx context.Context, method string, req pagedReportRequest, shape 
 	if p.PageSize, err = pagetoken.Size(req.GetPageSize()); err != nil {
 		return p, err
 	}
-	caller := auth.FromContext(ctx)
-	p.query = pagetoken.For(method, p.Campaign, p.Filter, caller.Role, caller.School, caller.Region, shape)
-	return p, p.query.Read(req.GetPageToken(), &p.From)
+	p.query = queryOf(p.Request)
+	return p, p.query.Read(req.GetPageToken(), (*reportPosition)(&p.From))
 }
 
 func (p *reportPaging) token(next *reports.Position) string {
 	if next == nil {
 		return ""
 	}
-	return p.query.Token(next)
+	return p.query.Token(reportPosition(*next))
 }
 
 func (s *reportService) GetReport(ctx context.Context, req *pb.GetReportRequest) (*pb.Report, error) {
@@ -64,7 +63,7 @@ func (s *reportService) report(ctx context.Context, req *pb.GetReportRequest, si
 		return nil, err
 	}
 	grouping.Item, grouping.Distribution = req.GetItem(), req.GetIncludeDistribution()
-	paging, err := pagingOf(ctx, "GetReport", req, grouping)
+	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return reportQuery(auth.FromContext(ctx), r, grouping) })
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +105,7 @@ func (s *reportService) completion(ctx context.Context, req *pb.GetCompletionRep
 	if grouping.ByItem {
 		return nil, fitness.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
 	}
-	paging, err := pagingOf(ctx, "GetCompletionReport", req, grouping)
+	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return completionQuery(auth.FromContext(ctx), r, grouping) })
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +147,7 @@ func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportReq
 	if rankingMetrics[metric] == nil {
 		return nil, fitness.InvalidField("metric", "%d is not a metric", metric)
 	}
-	paging, err := pagingOf(ctx, "GetRankingReport", req, item, metric)
+	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return rankingQuery(auth.FromContext(ctx), r, item, metric) })
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/lists"
@@ -39,7 +40,7 @@ func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResu
 		return nil, err
 	}
 	caller := callerOf(ctx)
-	entries, next, err := page(req, pagetoken.For("ListResultVersions", id, caller.School),
+	entries, next, err := page(req, resultVersionsQuery(auth.FromContext(ctx), id),
 		func(before int64, limit int) ([]fitness.HistoryEntry, error) {
 			return s.ledger.ResultVersions(ctx, caller, id, before, limit)
 		},
@@ -58,7 +59,7 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	caller := callerOf(ctx)
 	filter, filterErr := campaignFilterOf(req)
 	size, sizeErr := pagetoken.Size(req.GetPageSize())
-	query := pagetoken.For("ListResults", filter, req.GetItem(), caller.School)
+	query := resultsQuery(auth.FromContext(ctx), filter, req.GetItem())
 	var after fitness.DataID
 	var item fitness.ItemID
 	err := fitness.FirstError(filterErr, sizeErr, query.Read(req.GetPageToken(), &after))

@@ -7,7 +7,6 @@ import (
 	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -43,7 +42,7 @@ func (s *schoolService) ListSchools(ctx context.Context, req *pb.ListSchoolsRequ
 		return nil, err
 	}
 	like := fitness.School{ID: p.School, Code: req.GetCode(), Region: region}
-	schools, next, err := page(req, pagetoken.For("ListSchools", like),
+	schools, next, err := page(req, schoolsQuery(p, like),
 		func(after fitness.SchoolID, limit int) ([]fitness.School, error) {
 			return s.catalog.Schools(ctx, like, after, limit)
 		},

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -86,7 +86,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	}
 	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
 	caller := callerOf(ctx)
-	cards, next, err := page(req, pagetoken.For("ListScorecards", filter, caller.School),
+	cards, next, err := page(req, scorecardsQuery(auth.FromContext(ctx), filter),
 		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 			return s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
 		},
@@ -102,11 +102,11 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 func (s *scorecardService) ListClasses(ctx context.Context, req *pb.ListClassesRequest) (*pb.ListClassesResponse, error) {
 	caller := callerOf(ctx)
 	filter := store.CampaignFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), School: fitness.SchoolID(req.GetSchoolId())}
-	classes, next, err := page(req, pagetoken.For("ListClasses", filter, caller.School),
-		func(after store.Class, limit int) ([]store.Class, error) {
-			return s.ledger.Classes(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Limit: limit}, after)
+	classes, next, err := page(req, classesQuery(auth.FromContext(ctx), filter),
+		func(after classPosition, limit int) ([]store.Class, error) {
+			return s.ledger.Classes(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Limit: limit}, store.Class{Grade: after.Grade, Name: after.Name})
 		},
-		func(c *store.Class) store.Class { return store.Class{Grade: c.Grade, Name: c.Name} })
+		func(c *store.Class) classPosition { return classPosition{Grade: c.Grade, Name: c.Name} })
 	return &pb.ListClassesResponse{NextPageToken: next, Classes: lists.Map(classes, func(c store.Class) *pb.SchoolClass {
 		return &pb.SchoolClass{Grade: int32(c.Grade), ClassName: c.Name, Enrolled: c.Enrolled, Incomplete: c.Incomplete}
 	})}, err

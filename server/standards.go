@@ -9,7 +9,6 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -42,12 +41,8 @@ func (s *standardService) GetStandard(ctx context.Context, req *pb.GetStandardRe
 }
 
 func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandardsRequest) (*pb.ListStandardsResponse, error) {
-	type position struct {
-		Name    string
-		Version int
-	}
-	standards, next, err := page(req, pagetoken.For("ListStandards"),
-		func(after position, _ int) ([]*fitness.Standard, error) {
+	standards, next, err := page(req, standardsQuery,
+		func(after standardPosition, _ int) ([]*fitness.Standard, error) {
 			all, err := s.catalog.Standards(ctx)
 			if err != nil {
 				return nil, err
@@ -56,7 +51,7 @@ func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandar
 				return cmp.Or(cmp.Compare(std.Name, after.Name), cmp.Compare(std.Version, after.Version)) <= 0
 			}), nil
 		},
-		func(std **fitness.Standard) position { return position{(*std).Name, (*std).Version} })
+		func(std **fitness.Standard) standardPosition { return standardPosition{(*std).Name, (*std).Version} })
 	return &pb.ListStandardsResponse{Standards: lists.Map(standards, standardProto), NextPageToken: next}, err
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -47,7 +46,7 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 	if like.LocalNo != "" && school == 0 {
 		return nil, fitness.InvalidField("school_id", "is required with local_no")
 	}
-	students, next, err := page(req, pagetoken.For("ListStudents", like),
+	students, next, err := page(req, studentsQuery(auth.FromContext(ctx), like),
 		func(after fitness.StudentID, limit int) ([]fitness.Student, error) {
 			return s.catalog.Students(ctx, like, after, limit)
 		},

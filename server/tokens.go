@@ -13,7 +13,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/pagetoken"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -107,7 +106,7 @@ func (s *tokenService) ListTokens(ctx context.Context, req *pb.ListTokensRequest
 	like := store.Token{
 		Role: string(roleOf(req.GetRole())), School: fitness.SchoolID(req.GetSchoolId()), Student: fitness.StudentID(req.GetStudentId()),
 	}
-	tokens, next, err := page(req, pagetoken.For("ListTokens", like.Role, like.School, like.Student),
+	tokens, next, err := page(req, tokensQuery(like),
 		func(after int64, limit int) ([]store.Token, error) { return s.catalog.Tokens(ctx, like, after, limit) },
 		func(token *store.Token) int64 { return token.ID })
 	return &pb.ListTokensResponse{Tokens: lists.Map(tokens, tokenProto), NextPageToken: next}, err

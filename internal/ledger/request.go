@@ -1,10 +1,7 @@
 package ledger
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"log/slog"
 	"strconv"
 	"time"
@@ -27,9 +24,8 @@ type Request struct {
 // handEdit is one scorecard's share of a Request.
 type handEdit struct {
 	student fitness.StudentID
-	// asked is what was asked for, in plain values. It tells a retry from another request under the same id.
-	asked any
-	apply func(*fitness.Scorecard, *fitness.Standard) error
+	intent  intent
+	apply   func(*fitness.Scorecard, *fitness.Standard) error
 }
 
 // commitByHand commits the edits, atomically on each shard.
@@ -48,18 +44,17 @@ func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit)
 	if r.ID != "" {
 		w.RequestID = "call/" + r.ID // apart from the ids of jobs
 	}
-	fingerprints := make([][]byte, len(edits))
-	for i, edit := range edits {
+	for _, edit := range edits {
+		var fingerprint []byte
 		if r.ID != "" {
-			sum := sha256.Sum256(fmt.Appendf(nil, "%d %#v", r.School, edit.asked))
-			fingerprints[i] = sum[:8]
+			fingerprint = fingerprintOf(r.School, edit.intent)
 		}
 		w.Edits = append(w.Edits, Edit{edit.student, func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
-			return fingerprints[i], edit.apply(card, std)
+			return fingerprint, edit.apply(card, std)
 		}})
 	}
 	w.CheckReplay = func(edit int, note []byte) error {
-		if !bytes.Equal(note, fingerprints[edit]) {
+		if !isRetry(note, r.School, edits[edit].intent) {
 			return fitness.Errorf(fitness.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)
 		}
 		return nil

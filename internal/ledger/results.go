@@ -40,7 +40,7 @@ func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWri
 	edits := make([]handEdit, len(students))
 	for i, student := range students {
 		own := byStudent[student]
-		edits[i] = handEdit{student, own, func(card *fitness.Scorecard, std *fitness.Standard) error {
+		edits[i] = handEdit{student, resultsIntent(own), func(card *fitness.Scorecard, std *fitness.Standard) error {
 			if enrol := enrolments[student]; enrol != nil && !card.Live() {
 				if err := enrol(card, std); err != nil {
 					return err

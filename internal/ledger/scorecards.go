@@ -69,7 +69,7 @@ func (l *Ledger) Enrol(ctx context.Context, r Request, student fitness.StudentID
 	if err != nil {
 		return fitness.Scorecard{}, err
 	}
-	return l.commitOne(ctx, r, handEdit{student, placement, func(card *fitness.Scorecard, std *fitness.Standard) error {
+	return l.commitOne(ctx, r, handEdit{student, enrolIntent(placement), func(card *fitness.Scorecard, std *fitness.Standard) error {
 		if !card.Live() {
 			return enrolments[student](card, std)
 		}
@@ -121,7 +121,7 @@ func (l *Ledger) CorrectScorecard(ctx context.Context, r Request, c ScorecardCor
 		}
 		region = Optional[string]{school.Region, true}
 	}
-	return l.changeScorecard(ctx, r, c.Revision, handEdit{c.Student, c, func(card *fitness.Scorecard, std *fitness.Standard) error {
+	return l.changeScorecard(ctx, r, c.Revision, handEdit{c.Student, correctionIntent(c), func(card *fitness.Scorecard, std *fitness.Standard) error {
 		before := card.Placement
 		card.Name = strings.TrimSpace(c.Name.Or(card.Name))
 		err := place(card, std, fitness.Placement{
@@ -135,7 +135,7 @@ func (l *Ledger) CorrectScorecard(ctx context.Context, r Request, c ScorecardCor
 
 // RemoveScorecard takes a student off the roster and deletes their results.
 func (l *Ledger) RemoveScorecard(ctx context.Context, r Request, student fitness.StudentID, revision int64) (fitness.Scorecard, error) {
-	return l.changeScorecard(ctx, r, revision, handEdit{student, revision, func(card *fitness.Scorecard, _ *fitness.Standard) error {
+	return l.changeScorecard(ctx, r, revision, handEdit{student, removalIntent{revision}, func(card *fitness.Scorecard, _ *fitness.Standard) error {
 		card.Withdraw(fitness.Removed, fitness.FromHand)
 		return nil
 	}})

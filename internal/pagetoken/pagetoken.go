@@ -1,59 +1,58 @@
 // Package pagetoken makes opaque page tokens that work only with the query that made them.
 //
-// A token is not signed. It holds only a position: every page applies the
-// caller's scope again, so a forged token shows nothing more.
+// A token is base64url of a format byte, the query's fingerprint, and the page's position as JSON.
+// It is not signed: every page checks the caller's scope again, so a forged token reveals nothing.
 package pagetoken
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/fingerprint"
 )
 
 // Page sizes.
 const (
-	DefaultSize = 100
+	defaultSize = 100
 	MaxSize     = 1000
 )
 
 const (
-	format          = 1
-	fingerprintSize = 8
-	maxTokenLength  = 4096
+	currentFormat  = 2
+	headerSize     = 1 + fingerprint.Size
+	maxTokenLength = 4096
 )
 
-// Query identifies one list: its method, its filters and the caller's scope.
-type Query [1 + fingerprintSize]byte
-
-// For returns the query made of those parts, which must be plain values and not pointers.
-func For(method string, parts ...any) Query {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %#v", method, parts))
-	query := Query{format}
-	copy(query[1:], sum[:])
-	return query
+// Query identifies one list, with the filters that choose its rows.
+type Query struct {
+	list    string
+	filters []fingerprint.Field
 }
 
-// Token returns the token of the page after position, which must encode as JSON.
+// For returns the query of a list. The list's name is part of its tokens: never change it.
+func For(list string, filters ...fingerprint.Field) Query { return Query{list, filters} }
+
+// Token returns the token of the page that follows position.
+// The position is a number, or a struct whose fields all have JSON tags.
 func (q Query) Token(position any) string {
 	encoded, err := json.Marshal(position)
 	if err != nil {
 		panic(err)
 	}
-	return base64.RawURLEncoding.EncodeToString(append(q[:], encoded...))
+	sum := fingerprint.Of(q.list, q.filters...)
+	token := append(append([]byte{currentFormat}, sum[:]...), encoded...)
+	return base64.RawURLEncoding.EncodeToString(token)
 }
 
-// Read fills position from a token. The empty token of a first page leaves it alone.
+// Read decodes a token into position. The first page has an empty token, which leaves position unchanged.
 func (q Query) Read(token string, position any) error {
 	if token == "" {
 		return nil
 	}
 	if len(token) <= maxTokenLength {
 		raw, err := base64.RawURLEncoding.DecodeString(token)
-		if encoded, ours := bytes.CutPrefix(raw, q[:]); err == nil && ours && json.Unmarshal(encoded, position) == nil {
+		if err == nil && q.issued(raw) && json.Unmarshal(raw[headerSize:], position) == nil {
 			return nil
 		}
 	}
@@ -62,13 +61,27 @@ func (q Query) Read(token string, position any) error {
 	return refusal
 }
 
+// issued reports whether a token was made for this query, by this release or an earlier one.
+func (q Query) issued(token []byte) bool {
+	if len(token) < headerSize {
+		return false
+	}
+	switch format, sum := token[0], [fingerprint.Size]byte(token[1:]); format {
+	case currentFormat:
+		return sum == fingerprint.Of(q.list, q.filters...)
+	case 1:
+		return q.matchesFormat1(sum)
+	}
+	return false
+}
+
 // Size returns the page size to use for a requested one.
 func Size(requested int32) (int, error) {
 	switch {
 	case requested < 0:
 		return 0, fitness.InvalidField("page_size", "cannot be negative")
 	case requested == 0:
-		return DefaultSize, nil
+		return defaultSize, nil
 	}
 	return min(int(requested), MaxSize), nil
 }

@@ -11,8 +11,8 @@ import (
 
 // Position is where a page starts. The zero Position is the start of the published snapshot.
 type Position struct {
-	Serial int64  `json:"s"`
-	Offset uint32 `json:"o"`
+	Serial int64
+	Offset uint32
 }
 
 // Request asks for one page about one campaign.

@@ -1,0 +1,81 @@
+package ledger
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
+)
+
+// A request's fingerprint is stored with its outcome. It tells a retry from a different request that
+// reuses the id. It is this format byte and a hash of the fields below, whose quoted names must never change.
+const fingerprintFormat = 2
+
+// intent is what a request asks of one scorecard.
+type intent interface {
+	// fields returns the kind of write and its arguments.
+	fields() (kind string, arguments []fp.Field)
+	// format1 returns the text that format 1 hashed.
+	format1() string
+}
+
+type (
+	resultsIntent    []ResultWrite
+	enrolIntent      fitness.Placement
+	correctionIntent ScorecardCorrection
+	removalIntent    struct{ revision int64 }
+)
+
+// fingerprintOf includes the caller's school, so that no school can replay another's outcome.
+func fingerprintOf(school fitness.SchoolID, in intent) []byte {
+	kind, arguments := in.fields()
+	sum := fp.Of(kind, append(arguments, fp.Int("caller_school", school))...)
+	return append([]byte{fingerprintFormat}, sum[:]...)
+}
+
+// isRetry reports whether a stored fingerprint, of any format, is that of this request.
+func isRetry(stored []byte, school fitness.SchoolID, in intent) bool {
+	if len(stored) == fp.Size { // format 1 has no format byte
+		return [fp.Size]byte(stored) == format1Fingerprint(school, in)
+	}
+	return bytes.Equal(stored, fingerprintOf(school, in))
+}
+
+func (writes resultsIntent) fields() (string, []fp.Field) {
+	var all []fp.Field
+	for i, w := range writes {
+		own := append(placementFields(w.Enrol),
+			fp.Int("item", w.Item), fp.Int("status", w.Status), fp.Int("value", w.Value), fp.Int("version", w.Version))
+		for _, field := range own {
+			field.Name = strconv.Itoa(i) + "." + field.Name
+			all = append(all, field)
+		}
+	}
+	return "write_results", all
+}
+
+func (placement enrolIntent) fields() (string, []fp.Field) {
+	return "enrol", placementFields(fitness.Placement(placement))
+}
+
+func (c correctionIntent) fields() (string, []fp.Field) {
+	return "correct_scorecard", []fp.Field{
+		fp.Int("revision", c.Revision),
+		fp.Bool("set_school", c.School.Set), fp.Int("school", c.School.Value),
+		fp.Bool("set_grade", c.Grade.Set), fp.Int("grade", c.Grade.Value),
+		fp.Bool("set_class", c.Class.Set), fp.Text("class", c.Class.Value),
+		fp.Bool("set_sex", c.Sex.Set), fp.Int("sex", c.Sex.Value),
+		fp.Bool("set_name", c.Name.Set), fp.Text("name", c.Name.Value),
+	}
+}
+
+func (r removalIntent) fields() (string, []fp.Field) {
+	return "remove_scorecard", []fp.Field{fp.Int("revision", r.revision)}
+}
+
+func placementFields(p fitness.Placement) []fp.Field {
+	return []fp.Field{
+		fp.Int("school", p.School), fp.Text("region", p.Region), fp.Int("grade", p.Grade), fp.Text("class", p.Class), fp.Int("sex", p.Sex),
+	}
+}

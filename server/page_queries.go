@@ -1,0 +1,137 @@
+package server
+
+import (
+	"cmp"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/pagetoken"
+	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
+	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/store"
+)
+
+// This file defines what each list puts in its page tokens: the filters that a token is tied to, and the
+// position of a page. Clients keep tokens across upgrades, so never change a quoted name or a JSON tag here.
+// A new filter is safe to add.
+
+// Positions that are more than one number.
+type (
+	campaignPosition struct {
+		Date fitness.Date       `json:"Date"`
+		ID   fitness.CampaignID `json:"ID"`
+	}
+	standardPosition struct {
+		Name    string `json:"Name"`
+		Version int    `json:"Version"`
+	}
+	historyPosition struct {
+		Date fitness.Date   `json:"Date"`
+		Card fitness.CardID `json:"Card"`
+	}
+	classPosition struct {
+		Grade fitness.Grade `json:"Grade"`
+		Name  string        `json:"Name"`
+	}
+	parkedPosition struct {
+		Shard store.ShardID `json:"Shard"`
+		Event int64         `json:"Event"`
+	}
+	reportPosition struct {
+		Serial int64  `json:"s"`
+		Offset uint32 `json:"o"`
+	}
+)
+
+var (
+	campaignsQuery = pagetoken.For("ListCampaigns")
+	standardsQuery = pagetoken.For("ListStandards")
+)
+
+func campaignChangesQuery(campaign fitness.CampaignID) pagetoken.Query {
+	return pagetoken.For("ListCampaignChanges", fp.Int("campaign", campaign))
+}
+
+func schoolsQuery(caller auth.Principal, filter fitness.School) pagetoken.Query {
+	return pagetoken.For("ListSchools",
+		fp.Int("school", caller.School), fp.Text("code", filter.Code), fp.Text("region", cmp.Or(filter.Region, caller.Region)))
+}
+
+func studentsQuery(caller auth.Principal, filter fitness.Student) pagetoken.Query {
+	return pagetoken.For("ListStudents", fp.Int("school", cmp.Or(filter.School, caller.School)),
+		fp.Text("national_no", fitness.NormalizeCode(filter.NationalNo)), fp.Text("local_no", fitness.NormalizeCode(filter.LocalNo)))
+}
+
+func historyQuery(caller auth.Principal, student fitness.StudentID) pagetoken.Query {
+	return pagetoken.For("GetStudentHistory", fp.Int("student", student), fp.Int("caller_school", caller.School))
+}
+
+func resultVersionsQuery(caller auth.Principal, id fitness.DataID) pagetoken.Query {
+	return pagetoken.For("ListResultVersions", fp.Int("data_id", id), fp.Int("caller_school", caller.School))
+}
+
+func resultsQuery(caller auth.Principal, filter store.CampaignFilter, item string) pagetoken.Query {
+	return pagetoken.For("ListResults", append(rosterFields(caller, filter), fp.Text("item", item))...)
+}
+
+func scorecardsQuery(caller auth.Principal, filter store.CampaignFilter) pagetoken.Query {
+	return pagetoken.For("ListScorecards", rosterFields(caller, filter)...)
+}
+
+func classesQuery(caller auth.Principal, filter store.CampaignFilter) pagetoken.Query {
+	return pagetoken.For("ListClasses", rosterFields(caller, filter)...)
+}
+
+func rosterFields(caller auth.Principal, f store.CampaignFilter) []fp.Field {
+	return []fp.Field{
+		fp.Int("campaign", f.Campaign), fp.Int("school", f.School), fp.Int("grade", f.Grade), fp.Text("class", f.Class),
+		fp.Int("completion", f.Completion), fp.Text("search", f.Search), fp.Int("caller_school", caller.School),
+	}
+}
+
+func tokensQuery(filter store.Token) pagetoken.Query {
+	return pagetoken.For("ListTokens", fp.Text("role", filter.Role), fp.Int("school", filter.School), fp.Int("student", filter.Student))
+}
+
+func jobsQuery(caller auth.Principal, filter store.Job) pagetoken.Query {
+	return pagetoken.For("ListJobs", fp.Text("kind", filter.Kind), fp.Int("state", filter.State),
+		fp.Int("campaign", filter.Campaign), fp.Int("school", cmp.Or(filter.School, caller.School)))
+}
+
+func jobEntriesQuery(job int64, list string) pagetoken.Query {
+	return pagetoken.For("job entries", fp.Int("job", job), fp.Text("list", list))
+}
+
+func parkedEventsQuery(campaign fitness.CampaignID, shard string) pagetoken.Query {
+	return pagetoken.For("ListParkedEvents", fp.Int("campaign", campaign), fp.Text("shard", shard))
+}
+
+func differencesQuery(job int64) pagetoken.Query {
+	return pagetoken.For("ListDifferences", fp.Int("job", job))
+}
+
+func reportQuery(caller auth.Principal, r reports.Request, g reports.Grouping) pagetoken.Query {
+	return pagetoken.For("GetReport", append(reportFields(caller, r), groupingFields(g)...)...)
+}
+
+func completionQuery(caller auth.Principal, r reports.Request, g reports.Grouping) pagetoken.Query {
+	return pagetoken.For("GetCompletionReport", append(reportFields(caller, r), groupingFields(g)...)...)
+}
+
+func rankingQuery(caller auth.Principal, r reports.Request, item string, metric pb.RankingMetric) pagetoken.Query {
+	return pagetoken.For("GetRankingReport", append(reportFields(caller, r), fp.Text("item", item), fp.Int("metric", metric))...)
+}
+
+// reportFields includes the caller's whole scope, because a report's position is an offset into the rows that they may see.
+func reportFields(caller auth.Principal, r reports.Request) []fp.Field {
+	return []fp.Field{
+		fp.Int("campaign", r.Campaign), fp.Int("school", r.Filter.School), fp.Text("region", r.Filter.Region),
+		fp.Int("grade", r.Filter.Grade), fp.Text("class", r.Filter.Class), fp.Int("sex", r.Filter.Sex),
+		fp.Text("caller_role", caller.Role), fp.Int("caller_school", caller.School), fp.Text("caller_region", caller.Region),
+	}
+}
+
+func groupingFields(g reports.Grouping) []fp.Field {
+	return []fp.Field{fp.Int("group_by", g.By), fp.Bool("by_item", g.ByItem), fp.Text("item", g.Item), fp.Bool("distribution", g.Distribution)}
+}
