@@ -39,9 +39,9 @@ linters:
     depguard:
       rules:
         product:
-          files: ["!$test", "!**/internal/testenv/**", "!**/internal/apptest/**", "!**/internal/proctest/**", "!**/internal/sampletest/**", "!**/e2e/**", "!**/bench/**"]
+          files: ["!$test", "!**/internal/testing/testenv/**", "!**/internal/testing/apptest/**", "!**/internal/testing/proctest/**", "!**/internal/testing/sampletest/**", "!**/e2e/**", "!**/bench/**"]
           deny:
-            - {pkg: github.com/fitledger/fitledger/internal/testenv, desc: it is for tests}
+            - {pkg: github.com/fitledger/fitledger/internal/testing/testenv, desc: it is for tests}
             - {pkg: github.com/stretchr/testify, desc: it is for tests}
         edge:
           files: ["**/server/*.go"]

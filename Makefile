@@ -1,5 +1,5 @@
 TOOL := scripts/tool
-WITH_SERVERS := go run ./internal/testenv/withservers
+WITH_SERVERS := go run ./internal/testing/testenv/withservers
 
 # The release is one file with no C toolchain behind it.
 GO_BUILD_ENV := CGO_ENABLED=0
@@ -100,7 +100,7 @@ generate: .cache/proto ## Regenerate Go code and api/openapi.json from the proto
 	$(TOOL) buf generate
 	mv .cache/openapi/fitledger.swagger.json api/openapi.json
 
-$(WEB_APP): $(WEB_PACKAGES) $(WEB_SOURCES) api/openapi.json internal/intake/messages.yaml
+$(WEB_APP): $(WEB_PACKAGES) $(WEB_SOURCES) api/openapi.json internal/files/intake/messages.yaml
 	npm --prefix web run build
 
 $(WEB_PACKAGES): web/package-lock.json

@@ -14,8 +14,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/fitledger/fitledger/internal/chlayout"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/operations/chlayout"
 )
 
 // Reasons of the errors that callers act on.

@@ -8,7 +8,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/pause"
+	"github.com/fitledger/fitledger/internal/platform/pause"
 )
 
 const purgePoll = 50 * time.Millisecond

@@ -6,8 +6,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/fitledger/fitledger/internal/chlayout"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/operations/chlayout"
 )
 
 const createVersions = `CREATE TABLE IF NOT EXISTS schema_versions (version UInt32)

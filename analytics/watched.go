@@ -8,7 +8,7 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/fitledger/fitledger/internal/watchdog"
+	"github.com/fitledger/fitledger/internal/platform/watchdog"
 )
 
 // watch changes the options so that calls fail at once while ClickHouse hangs.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // connect opens a database with the driver settings that Fitledger uses.

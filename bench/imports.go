@@ -6,7 +6,7 @@ import (
 	"time"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func (b *bench) imports(ctx context.Context) error {

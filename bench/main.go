@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // rounds is how often each side of a row is measured. The sides take turns.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/fitledger/fitledger/internal/pause"
+	"github.com/fitledger/fitledger/internal/platform/pause"
 	"github.com/fitledger/fitledger/store"
 )
 

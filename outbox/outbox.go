@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/lease"
+	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )

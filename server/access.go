@@ -6,7 +6,7 @@ import (
 	oldreflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
 )
 
 // roles is a set of the roles that may make a call.

@@ -24,8 +24,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/fitledger/fitledger/internal/apptest"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/server"
 )
 

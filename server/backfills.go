@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
-	"github.com/fitledger/fitledger/internal/backfill"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 )

@@ -6,10 +6,10 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/rescore"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
-	"github.com/fitledger/fitledger/internal/cluster"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/operations/cluster"
 )
 
 type clusterService struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/lists"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
 

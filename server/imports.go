@@ -15,12 +15,12 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/files/importer"
+	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/sheet"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 type importService struct {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/fitledger/fitledger/internal/listen"
+	"github.com/fitledger/fitledger/internal/platform/listen"
 )
 
 type listeners struct {

@@ -5,9 +5,9 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/lists"
-	"github.com/fitledger/fitledger/internal/monitor"
-	"github.com/fitledger/fitledger/internal/reconcile"
+	"github.com/fitledger/fitledger/internal/operations/monitor"
+	"github.com/fitledger/fitledger/internal/operations/reconcile"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 type operationsService struct {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
 )
 
 // Options configure the server's edge.

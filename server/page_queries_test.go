@@ -9,9 +9,9 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/store"
 )

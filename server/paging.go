@@ -2,7 +2,7 @@ package server
 
 import (
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/pagetoken"
+	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 )
 
 type pageRequest interface {

@@ -10,9 +10,9 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/reporttable"
-	"github.com/fitledger/fitledger/internal/sheet"
+	"github.com/fitledger/fitledger/internal/reports/reporttable"
 )
 
 // reportExportPage bounds an export's memory, and spares ClickHouse from waiting on a slow download.

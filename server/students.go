@@ -4,11 +4,11 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/auth"
-	"github.com/fitledger/fitledger/internal/erasure"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/lists"
+	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/store"
 )
 

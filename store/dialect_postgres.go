@@ -17,7 +17,7 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 
-	"github.com/fitledger/fitledger/internal/watchdog"
+	"github.com/fitledger/fitledger/internal/platform/watchdog"
 )
 
 var postgresDialect = &dialect{

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func TestRowHistoryAndEventsCommitTogether(t *testing.T) {

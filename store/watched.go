@@ -6,7 +6,7 @@ import (
 	"database/sql/driver"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/watchdog"
+	"github.com/fitledger/fitledger/internal/platform/watchdog"
 )
 
 // abandonedAfter is when a database ends the transaction of a server that has gone silent, and so

@@ -7,8 +7,8 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/fitledger/fitledger/internal/chembed"
-	"github.com/fitledger/fitledger/internal/cli"
+	"github.com/fitledger/fitledger/internal/app/cli"
+	"github.com/fitledger/fitledger/internal/platform/chembed"
 )
 
 func main() {

@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/pause"
-	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
 const (

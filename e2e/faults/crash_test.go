@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/chembed"
-	"github.com/fitledger/fitledger/internal/config"
-	"github.com/fitledger/fitledger/internal/proctest"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/chembed"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 var leastFaults = flag.Int("faults", 6, "the least number of faults in each crash test, which always makes one of every kind")

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
 func TestSIGTERMLetsCallsFinishAndLeavesNothingRunning(t *testing.T) {

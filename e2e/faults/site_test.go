@@ -15,8 +15,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/config"
-	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
 const (

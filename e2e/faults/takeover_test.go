@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/proctest"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // takeover is a server that holds every lease, and is frozen with statements on their way to its

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/store"
 )
 

@@ -13,12 +13,12 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/auth"
-	"github.com/fitledger/fitledger/internal/chembed"
-	"github.com/fitledger/fitledger/internal/cluster"
-	"github.com/fitledger/fitledger/internal/config"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/lease"
+	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/platform/chembed"
+	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )

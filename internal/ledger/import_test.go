@@ -7,10 +7,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fitledger/fitledger/internal/apptest"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func TestWhichStudentARowNames(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/pause"
+	"github.com/fitledger/fitledger/internal/platform/pause"
 	"github.com/fitledger/fitledger/store"
 )
 

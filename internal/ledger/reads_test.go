@@ -9,10 +9,10 @@ import (
 	"google.golang.org/grpc/codes"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/apptest"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func TestAConsistencyTokenShowsTheWriteWithTheRelayStopped(t *testing.T) {

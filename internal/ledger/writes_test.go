@@ -14,10 +14,10 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/apptest"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func TestARetryReturnsTheFirstOutcome(t *testing.T) {

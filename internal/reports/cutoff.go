@@ -8,7 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/pause"
+	"github.com/fitledger/fitledger/internal/platform/pause"
 	"github.com/fitledger/fitledger/store"
 )
 

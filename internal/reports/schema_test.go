@@ -8,9 +8,9 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/app"
-	"github.com/fitledger/fitledger/internal/apptest"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func TestServerRefusesANewerClickHouseSchema(t *testing.T) {

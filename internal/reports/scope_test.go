@@ -9,9 +9,9 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/apptest"
-	"github.com/fitledger/fitledger/internal/auth"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
 // sized returns a new campaign with that many boys in each school.

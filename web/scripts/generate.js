@@ -31,7 +31,7 @@ for (const operation of Object.values(swagger.paths).flatMap(Object.values)) {
 
 const { openapi } = await convertObj(swagger, { patch: true, refSiblings: 'remove' });
 const types = await openapiTS(openapi, { defaultNonNullable: false, rootTypes: true, rootTypesNoSchemaPrefix: true });
-const problems = parse(readFileSync('../internal/intake/messages.yaml', 'utf8'));
+const problems = parse(readFileSync('../internal/files/intake/messages.yaml', 'utf8'));
 
 mkdirSync('src/generated', { recursive: true });
 writeFileSync('src/generated/api.ts', astToString(types));

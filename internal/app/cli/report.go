@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/platform/pagetoken"
+	"github.com/fitledger/fitledger/internal/reports/reporttable"
+)
+
+const dimensionNames = "region, school, grade, class, sex"
+
+func (in *invocation) reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report --campaign ID",
+		Short: "Print a campaign's report",
+		Example: `  fitledger report --campaign 1 --by school
+  fitledger report --campaign 1 --by grade,sex --item bmi --distribution
+  fitledger report --campaign 1 --by class,item --school NO1 -o classes.xlsx`,
+	}
+	cmd.AddCommand(in.reportCompletion(), in.reportRanking(), in.reportTrend())
+	req := &pb.GetReportRequest{}
+	campaignFlag(cmd, &req.CampaignId)
+	by := cmd.Flags().StringSlice("by", []string{"item"}, "group by any of "+dimensionNames+", item")
+	cmd.Flags().StringVar(&req.Item, "item", "", "report on this item only; without it, a report that is not by item is about the total")
+	cmd.Flags().BoolVar(&req.IncludeDistribution, "distribution", false, "add band counts, the score distribution and percentiles")
+	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+		req.Filter = filter
+		req.GroupBy, err = parseDimensions(*by)
+		return reportCall{
+			campaigns: []int32{req.GetCampaignId()},
+			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Report{Report: req}},
+			get: func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error) {
+				report, err := fetchReport(whole, func(size int32, token string) (*pb.Report, error) {
+					req.PageSize, req.PageToken = size, token
+					return client.GetReport(ctx, req)
+				}, func(all, page *pb.Report) {
+					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
+				})
+				return reportAnswer{report, reporttable.Report(report, req.GetIncludeDistribution()), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
+			},
+		}, err
+	})
+}
+
+func (in *invocation) reportCompletion() *cobra.Command {
+	cmd := &cobra.Command{Use: "completion --campaign ID", Short: "Print how many of the enrolled students have been tested"}
+	req := &pb.GetCompletionReportRequest{}
+	campaignFlag(cmd, &req.CampaignId)
+	by := cmd.Flags().StringSlice("by", []string{"school"}, "group by any of "+dimensionNames)
+	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+		req.Filter = filter
+		req.GroupBy, err = parseDimensions(*by)
+		return reportCall{
+			campaigns: []int32{req.GetCampaignId()},
+			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Completion{Completion: req}},
+			get: func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error) {
+				report, err := fetchReport(whole, func(size int32, token string) (*pb.CompletionReport, error) {
+					req.PageSize, req.PageToken = size, token
+					return client.GetCompletionReport(ctx, req)
+				}, func(all, page *pb.CompletionReport) {
+					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
+				})
+				return reportAnswer{report, reporttable.Completion(report), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
+			},
+		}, err
+	})
+}
+
+func (in *invocation) reportRanking() *cobra.Command {
+	cmd := &cobra.Command{Use: "ranking --campaign ID", Short: "Rank schools against their region and the whole campaign"}
+	req := &pb.GetRankingReportRequest{}
+	campaignFlag(cmd, &req.CampaignId)
+	cmd.Flags().StringVar(&req.Item, "item", "total", "the item to rank by")
+	const metrics = "mean_score, pass_rate, good_rate, excellent_rate"
+	metric := cmd.Flags().String("metric", "mean_score", "one of "+metrics)
+	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+		req.Filter = filter
+		req.Metric, err = parseChoice[pb.RankingMetric]("metric", *metric, "RANKING_METRIC_", pb.RankingMetric_value, metrics)
+		return reportCall{
+			campaigns: []int32{req.GetCampaignId()},
+			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Ranking{Ranking: req}},
+			get: func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error) {
+				report, err := fetchReport(whole, func(size int32, token string) (*pb.RankingReport, error) {
+					req.PageSize, req.PageToken = size, token
+					return client.GetRankingReport(ctx, req)
+				}, func(all, page *pb.RankingReport) {
+					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
+				})
+				return reportAnswer{report, reporttable.Ranking(report), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
+			},
+		}, err
+	})
+}
+
+func (in *invocation) reportTrend() *cobra.Command {
+	cmd := &cobra.Command{Use: "trend", Short: "Follow an item across campaigns or academic years"}
+	req := &pb.GetTrendReportRequest{}
+	cmd.Flags().Int32SliceVar(&req.CampaignIds, "campaign", nil, "the campaigns' ids (default: the latest 200)")
+	cmd.Flags().StringVar(&req.Item, "item", "total", "the item to follow")
+	const periods = "campaign, academic_year"
+	period := cmd.Flags().String("by", "campaign", "one of "+periods)
+	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+		req.Filter = filter
+		req.Period, err = parseChoice[pb.TrendPeriod]("by", *period, "TREND_PERIOD_", pb.TrendPeriod_value, periods)
+		return reportCall{
+			campaigns: req.GetCampaignIds(),
+			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Trend{Trend: req}},
+			get: func(ctx context.Context, client pb.ReportServiceClient, _ bool) (reportAnswer, error) {
+				trend, err := client.GetTrendReport(ctx, req)
+				answer := reportAnswer{message: trend, table: reporttable.Trend(trend)}
+				for _, point := range trend.GetPoints() {
+					answer.snapshots = append(answer.snapshots, point.GetSnapshots()...)
+				}
+				if trend.GetCrossesStandards() {
+					in.say("These figures come from more than one standard version, so their scores may not be comparable.")
+				}
+				return answer, err
+			},
+		}, err
+	})
+}
+
+// fetchReport returns a report with every page joined to the first or, unless whole is set, with only its first row.
+func fetchReport[Page interface{ GetNextPageToken() string }](whole bool, get func(size int32, token string) (Page, error), join func(all, page Page)) (Page, error) {
+	if !whole {
+		return get(1, "")
+	}
+	all, err := get(pagetoken.MaxSize, "")
+	for err == nil && all.GetNextPageToken() != "" {
+		var page Page
+		page, err = get(pagetoken.MaxSize, all.GetNextPageToken())
+		join(all, page)
+	}
+	return all, err
+}
+
+// reportFilterFlags adds the flags that select scorecards. The function that it returns reads them.
+func reportFilterFlags(cmd *cobra.Command) func(context.Context, *grpc.ClientConn) (*pb.ReportFilter, error) {
+	filter := &pb.ReportFilter{}
+	cmd.Flags().StringVar(&filter.Region, "region", "", "only this region")
+	school := cmd.Flags().String("school", "", "only the school with this code")
+	cmd.Flags().Int32Var(&filter.Grade, "grade", 0, "only this grade, from 1 to 16")
+	cmd.Flags().StringVar(&filter.ClassName, "class", "", "only classes with this name")
+	sex := cmd.Flags().String("sex", "", "only M or F")
+	return func(ctx context.Context, conn *grpc.ClientConn) (_ *pb.ReportFilter, err error) {
+		if *sex != "" {
+			sexes := map[string]int32{"M": int32(pb.Sex_SEX_MALE), "F": int32(pb.Sex_SEX_FEMALE)}
+			if filter.Sex, err = parseChoice[pb.Sex]("sex", *sex, "", sexes, "M, F"); err != nil {
+				return nil, err
+			}
+		}
+		filter.SchoolId, err = schoolID(ctx, conn, *school)
+		return filter, err
+	}
+}
+
+func parseDimensions(names []string) (dimensions []pb.ReportDimension, err error) {
+	dimensions = make([]pb.ReportDimension, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		dimensions[i], err = parseChoice[pb.ReportDimension]("by", names[i], "REPORT_DIMENSION_", pb.ReportDimension_value, dimensionNames+", item")
+	}
+	return dimensions, err
+}
+
+// parseChoice reads a flag that names a value of one of the API's enums, without its prefix.
+func parseChoice[Enum ~int32](flag, text, prefix string, values map[string]int32, choices string) (Enum, error) {
+	value := values[prefix+strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(text), "-", "_"))]
+	if value == 0 {
+		return 0, fmt.Errorf("--%s: %q is not one of %s", flag, text, choices)
+	}
+	return Enum(value), nil
+}

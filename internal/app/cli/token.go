@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/types/known/durationpb"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/files/sheet"
+)
+
+const day = 24 * time.Hour
+
+func (in *invocation) tokenCommand() *cobra.Command {
+	return group("token", "Issue, list and revoke access tokens",
+		in.tokenCreate(), in.tokenCreateClass(), in.tokenList(), in.tokenRevoke())
+}
+
+func (in *invocation) tokenCreate() *cobra.Command {
+	var req pb.CreateTokenRequest
+	cmd := &cobra.Command{Use: "create --role ROLE", Short: "Issue a token, and print it; it cannot be shown again"}
+	role := cmd.Flags().String("role", "", "admin, analyst, teacher or student")
+	school := cmd.Flags().String("school", "", "a teacher's school, by its code")
+	cmd.Flags().StringVar(&req.Region, "region", "", "hold an analyst to this region")
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "a student's id, from \"fitledger student list\"")
+	cmd.Flags().StringVar(&req.Name, "name", "", "whose token it is, for history")
+	lifetime := lifetimeFlag(cmd)
+	required(cmd, "role")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+		req.Ttl = lifetime()
+		if req.Role, err = parseRole(*role); err != nil {
+			return err
+		}
+		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
+			return err
+		}
+		token, err := pb.NewTokenServiceClient(conn).CreateToken(ctx, &req)
+		if err != nil {
+			return err
+		}
+		return in.print(token.GetSecret())
+	})
+}
+
+func (in *invocation) tokenCreateClass() *cobra.Command {
+	var req pb.CreateClassTokensRequest
+	cmd := &cobra.Command{
+		Use:   "create-class --campaign ID --school CODE --grade N --class NAME",
+		Short: "Issue a token to each student of a class, and print them as CSV",
+	}
+	campaignFlag(cmd, &req.CampaignId)
+	school := cmd.Flags().String("school", "", "the school's code")
+	cmd.Flags().Int32Var(&req.Grade, "grade", 0, "the grade, from 1 to 16")
+	cmd.Flags().StringVar(&req.ClassName, "class", "", "the class's name")
+	lifetime := lifetimeFlag(cmd)
+	required(cmd, "school", "grade", "class")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+		req.Ttl = lifetime()
+		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
+			return err
+		}
+		class, err := pb.NewTokenServiceClient(conn).CreateClassTokens(ctx, &req)
+		if err != nil {
+			return err
+		}
+		out := sheet.NewCSVWriter(in.Stdout)
+		err = out.WriteHeader("student_no", "name", "token", "token_id", "expires")
+		for _, issued := range class.GetTokens() {
+			token := issued.GetToken()
+			err = cmp.Or(err, out.WriteRow(
+				sheet.TextCell(issued.GetStudentNo()), sheet.TextCell(issued.GetStudentName()), sheet.TextCell(token.GetSecret()),
+				sheet.NumberCell(float64(token.GetId())), sheet.TextCell(expiryDate(token))))
+		}
+		return errors.Join(err, out.Close())
+	})
+}
+
+func (in *invocation) tokenList() *cobra.Command {
+	var req pb.ListTokensRequest
+	cmd := &cobra.Command{Use: "list", Short: "List tokens, without their secrets"}
+	role := cmd.Flags().String("role", "", "only this role's")
+	school := cmd.Flags().String("school", "", "only this school's teachers', by its code")
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "only this student's, by id")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+		if *role != "" {
+			if req.Role, err = parseRole(*role); err != nil {
+				return err
+			}
+		}
+		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
+			return err
+		}
+		table := in.table("ID", "ROLE", "SCOPE", "STATE", "EXPIRES", "NAME")
+		return table.end(everyPage(func(pageToken string) (string, error) {
+			req.PageToken = pageToken
+			page, err := pb.NewTokenServiceClient(conn).ListTokens(ctx, &req)
+			for _, t := range page.GetTokens() {
+				role := enumName(t.GetRole(), "ROLE_")
+				table.row(t.GetId(), role, tokenScope(t), tokenState(t), expiryDate(t), t.GetName())
+			}
+			return page.GetNextPageToken(), err
+		}))
+	})
+}
+
+func (in *invocation) tokenRevoke() *cobra.Command {
+	var req pb.RevokeTokenRequest
+	cmd := &cobra.Command{Use: "revoke --id ID", Short: "Revoke a token"}
+	cmd.Flags().Int64Var(&req.TokenId, "id", 0, "the token's id, from \"fitledger token list\"")
+	required(cmd, "id")
+	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		_, err := pb.NewTokenServiceClient(conn).RevokeToken(ctx, &req)
+		return err
+	})
+}
+
+func lifetimeFlag(cmd *cobra.Command) func() *durationpb.Duration {
+	days := cmd.Flags().Uint16("days", uint16(auth.DefaultLifetime/day), "how many days it lasts")
+	return func() *durationpb.Duration { return durationpb.New(time.Duration(*days) * day) }
+}
+
+func parseRole(name string) (pb.Role, error) {
+	role := pb.Role(pb.Role_value["ROLE_"+strings.ToUpper(name)])
+	if role == pb.Role_ROLE_UNSPECIFIED {
+		return role, fmt.Errorf("--role must be admin, analyst, teacher or student, not %q", name)
+	}
+	return role, nil
+}
+
+func tokenScope(t *pb.Token) string {
+	switch {
+	case t.GetSchoolId() != 0:
+		return fmt.Sprint("school ", t.GetSchoolId())
+	case t.GetStudentId() != 0:
+		return fmt.Sprint("student ", t.GetStudentId())
+	case t.GetRegion() != "":
+		return "region " + t.GetRegion()
+	}
+	return "all"
+}
+
+func tokenState(t *pb.Token) string {
+	switch {
+	case t.GetRevokeTime() != nil:
+		return "revoked"
+	case time.Now().After(t.GetExpireTime().AsTime()):
+		return "expired"
+	}
+	return "active"
+}
+
+func expiryDate(t *pb.Token) string { return t.GetExpireTime().AsTime().Format(time.DateOnly) }

@@ -1,0 +1,82 @@
+package config
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/spf13/pflag"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func load(t *testing.T, yaml string, args ...string) (Config, error) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "config")
+	require.NoError(t, os.WriteFile(file, []byte(yaml), 0o600))
+	flags := pflag.NewFlagSet("serve", pflag.ContinueOnError)
+	flags.String("http", "unused", "")
+	flags.String("grpc", "unused", "")
+	require.NoError(t, flags.Parse(args))
+	return Load(file, flags)
+}
+
+func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
+	t.Setenv("FITLEDGER_HTTP", "env:1")
+	t.Setenv("FITLEDGER_GRPC", "env:2")
+	t.Setenv("FITLEDGER_LOG_LEVEL", "debug")
+	t.Setenv("FITLEDGER_ADMIN_TOKEN", "secret")
+	got, err := load(t, "http: file:1\ngrpc: file:2\nlease_duration: 3s\n", "--http", "flag:1")
+	require.NoError(t, err)
+	want := Default()
+	want.HTTP, want.GRPC, want.LeaseDuration, want.Log.Level, want.AdminToken = "flag:1", "env:2", 3*time.Second, slog.LevelDebug, "secret"
+	assert.Equal(t, want, got)
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for yaml, problem := range map[string]string{
+		"cluster: {storage: {url: 'https://s3/b/{a,b}'}}":                   "cluster.storage.url",
+		"cluster: {storage: {url: 'https://s3'}}":                           "cluster.storage.url",
+		"cluster: {storage: {url: 'https://s3/b'}}":                         "secret_access_key",
+		"{cluster: {storage: {url: 'https://s3/b'}}, clickhouse: {dsn: x}}": "not both",
+		"shard: []":           "shard",
+		"tls: {cert: x}":      "cert",
+		"shards: [{name: a}]": "shards[0]",
+		"views: [{name: a, dsn: x}, {name: a, dsn: y}]": "views[1]",
+		"catalog: mysql://u:${NO_SUCH_VARIABLE}@h/db":   "NO_SUCH_VARIABLE",
+		"lease_duration: 10":                            "lease_duration",
+	} {
+		_, err := load(t, yaml)
+		assert.ErrorContains(t, err, problem, yaml)
+	}
+}
+
+func TestTheExampleLoads(t *testing.T) {
+	t.Setenv("MYSQL_PASSWORD", "pa$$word")
+	t.Setenv("CLICKHOUSE_PASSWORD", "other")
+	example, err := os.ReadFile("../../../fitledger.example.yaml")
+	require.NoError(t, err)
+	cfg, err := load(t, string(example))
+	require.NoError(t, err)
+	assert.Contains(t, cfg.Shards[1].DSN, "fitledger:pa$$word@shard2")
+}
+
+func TestEveryKeyIsDocumented(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/operators/configuration.md")
+	require.NoError(t, err)
+	var walk func(prefix string, section reflect.Type)
+	walk = func(prefix string, section reflect.Type) {
+		for field := range section.Fields() {
+			key := prefix + field.Tag.Get("mapstructure")
+			if field.Type.Kind() == reflect.Struct {
+				walk(key+".", field.Type)
+			} else {
+				assert.Contains(t, string(manual), "`"+key+"`")
+			}
+		}
+	}
+	walk("", reflect.TypeFor[Config]())
+}

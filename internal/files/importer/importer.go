@@ -1,0 +1,139 @@
+// Package importer takes a school's file from its upload to the views, as a job that works in bounded batches.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/files/intake"
+	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/store"
+)
+
+// Kind is the kind of an import's job.
+const Kind = "import"
+
+// The lists and the file that an import leaves with its job.
+const (
+	SheetList     = "sheets"   // of ImportSheet
+	ProblemList   = "problems" // of ImportProblem
+	ErrorWorkbook = "errors.xlsx"
+)
+
+// Importer queues and runs imports.
+type Importer struct {
+	catalog *store.Catalog
+	ledger  *ledger.Ledger
+	queue   *jobs.Queue
+	// encoding is that of text files whose upload names none.
+	encoding string
+}
+
+// New returns an Importer, and registers its kind of job.
+func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue, encoding string) *Importer {
+	im := &Importer{catalog: catalog, ledger: l, queue: queue, encoding: encoding}
+	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true})
+	return im
+}
+
+// Submit stores a file and queues its import. Whatever can be refused without the file is refused before it is read.
+func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
+	school, err := im.schoolOf(ctx, caller, asked.GetSchoolCode())
+	if err := fitness.FirstError(err, check(asked)); err != nil {
+		return jobs.Job{}, err
+	}
+	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(asked.GetCampaignId()))
+	if err := fitness.FirstError(err, ledger.CheckOpen(campaign)); err != nil {
+		return jobs.Job{}, err
+	}
+	// Every server that resumes the job must read the file alike, so the defaults are settled here.
+	opts := proto.CloneOf(asked)
+	opts.SchoolCode, opts.Encoding, opts.FileName = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), ""
+	return im.queue.Submit(ctx, jobs.Spec{
+		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor, Title: asked.GetFileName(),
+		Campaign: campaign.ID, School: school.ID,
+		// A school's later file corrects its earlier one, so they go in order.
+		Line:  "import:" + school.Code,
+		Input: &boundedUpload{file: file, left: sheet.DefaultLimits.FileBytes},
+	})
+}
+
+// schoolOf returns the school that a caller imports for. Its id is 0 if an admin's import is to create it.
+func (im *Importer) schoolOf(ctx context.Context, caller auth.Principal, code string) (fitness.School, error) {
+	if caller.Role == auth.Admin {
+		school, err := im.catalog.SchoolByCode(ctx, code)
+		if fitness.IsKind(err, fitness.NotFound) {
+			return fitness.School{Code: code}.Normalized()
+		}
+		return school, err
+	}
+	school, err := im.catalog.School(ctx, caller.School)
+	if err == nil && code != "" && fitness.NormalizeCode(code) != school.Code {
+		err = auth.OutOfScope("school")
+	}
+	return school, err
+}
+
+var runTimes = map[pb.RunTimeForm]intake.RunTime{
+	pb.RunTimeForm_RUN_TIME_FORM_UNSPECIFIED: "",
+	pb.RunTimeForm_RUN_TIME_FORM_SECONDS:     intake.Seconds,
+	pb.RunTimeForm_RUN_TIME_FORM_MMSS:        intake.MMSS,
+}
+
+func check(opts *pb.ImportOptions) error {
+	_, knownForm := runTimes[opts.GetRunTime()]
+	switch {
+	case opts.GetGrade() < 0 || opts.GetGrade() > int32(fitness.MaxGrade):
+		return fitness.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
+	case opts.GetSex() < 0 || opts.GetSex() > pb.Sex_SEX_FEMALE:
+		return fitness.InvalidField("sex", "must be male or female")
+	case !knownForm:
+		return fitness.InvalidField("run_time", "must be seconds or mmss")
+	}
+	faults := []error{
+		fitness.CheckText("file_name", opts.GetFileName(), fitness.MaxNoteLength),
+		fitness.CheckText("encoding", opts.GetEncoding(), fitness.MaxCodeLength),
+		fitness.CheckText("sheet", opts.GetSheet(), fitness.MaxNameLength),
+		readingOptions(opts).Check(),
+	}
+	for _, column := range opts.GetColumns() {
+		faults = append(faults, fitness.CheckText("columns", column, fitness.MaxNameLength))
+	}
+	return fitness.FirstError(faults...)
+}
+
+func readingOptions(opts *pb.ImportOptions) intake.Options {
+	return intake.Options{
+		Options: sheet.Options{Encoding: opts.GetEncoding()},
+		Columns: opts.GetColumns(),
+		Grade:   fitness.Grade(opts.GetGrade()),
+		Sex:     fitness.Sex(opts.GetSex()),
+		RunTime: runTimes[opts.GetRunTime()],
+		Sheet:   opts.GetSheet(),
+	}
+}
+
+// ErrTooLarge refuses an upload beyond the limit.
+var ErrTooLarge = fitness.Errorf(fitness.Exhausted, "FILE_TOO_LARGE",
+	"the file is larger than the limit of %d MiB: split it", sheet.DefaultLimits.FileBytes>>20)
+
+type boundedUpload struct {
+	file io.Reader
+	left int64
+}
+
+func (u *boundedUpload) Read(p []byte) (int, error) {
+	n, err := u.file.Read(p)
+	if u.left -= int64(n); u.left < 0 {
+		return 0, ErrTooLarge
+	}
+	return n, err
+}

@@ -1,0 +1,90 @@
+package importer_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/files/importer"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
+)
+
+// requireCounts checks the outcome of a file of new boys.
+func requireCounts(t *testing.T, job *pb.Job, accepted, rejected int32) {
+	t.Helper()
+	d := job.GetImport()
+	require.Equal(t, []int32{accepted, rejected, accepted, 2 * accepted, 0, rejected},
+		[]int32{d.GetRowsAccepted(), d.GetRowsRejected(), d.GetStudentsEnrolled(), d.GetResultsCreated(), d.GetResultsUnchanged(), d.GetErrorCount()})
+}
+
+func TestBatchWhoseCommitWentUnansweredIsCountedOnce(t *testing.T) {
+	t.Parallel()
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		if engine.Name == testenv.SQLite.Name {
+			return // It has no connection to lose.
+		}
+		cfg := configWithoutReports(t, engine)
+		shard := proctest.StartProxy(t, cfg.Shards[0].DSN)
+		cfg.Shards[0].DSN = shard.DSN
+		s := apptest.Start(t, cfg, "reports")
+		// Only the second batch has this name, and enough rows to reach both shards.
+		file := header + "G0,No height,M,8,x,\n" + boys(1, importer.BatchRows-1) +
+			strings.ReplaceAll(boys(importer.BatchRows, importer.BatchRows+49), "Student", "Latecomer")
+		lost := shard.LoseCommitAnswer("Latecomer")
+		job := watchUntil(t, s, submit(t, s, s.Campaign(t, "2026-10-01"), "S1", file), succeeded)
+		<-lost
+		requireCounts(t, job, importer.BatchRows+49, 1)
+	})
+}
+
+func TestImportPausesForTheViewsAndResumesAfterARestart(t *testing.T) {
+	t.Parallel()
+	cfg := configWithoutReports(t, testenv.SQLite)
+	s := apptest.Start(t, cfg, "reports", "relay")
+	campaign := s.Campaign(t, "2026-10-01")
+	s.Import(t, campaign, s.School(t, "OTHER", "north"), apptest.Boy(2))
+	const pausedAt = importer.MaxViewBacklog / 2
+	const rows = pausedAt + 10
+	id := submit(t, s, campaign, "S1", header+boys(1, rows)+"G0,No height,M,8,x,\n")
+	watchUntil(t, s, id, func(job *pb.Job) bool { return job.GetProgress().GetDone() >= pausedAt })
+	s.Stop()
+
+	// With no workers, this one shows how the first left the job.
+	s = apptest.Start(t, cfg, "reports", "relay", "jobs")
+	job := watchUntil(t, s, id, func(*pb.Job) bool { return true })
+	require.Equal(t, pb.JobState_JOB_STATE_QUEUED, job.GetState())
+	require.EqualValues(t, pausedAt, job.GetProgress().GetDone())
+	s.Stop()
+
+	s = apptest.Start(t, cfg, "reports")
+	requireCounts(t, watchUntil(t, s, id, succeeded), rows-1, 2)
+	workbook := filepath.Join(t.TempDir(), "errors.xlsx")
+	s.MustRun(t, "job", "errors", fmt.Sprint(id), "-o", workbook)
+	rejected := readRows(t, workbook)
+	require.Len(t, rejected, 3)
+	require.Contains(t, rejected[1].Cell(0).Text, "another school holds")
+}
+
+func TestImportSucceedsOnlyOnceTheViewsShowIt(t *testing.T) {
+	t.Parallel()
+	cfg := configWithoutReports(t, testenv.SQLite)
+	s := apptest.Start(t, cfg, "reports", "relay")
+	campaign := s.Campaign(t, "2026-10-01")
+	id := submit(t, s, campaign, "S1", header+boys(1, 1))
+	watchUntil(t, s, id, func(job *pb.Job) bool { return job.GetProgress().GetStage() == "publishing" })
+	s.Stop()
+
+	s = apptest.Start(t, cfg, "reports")
+	requireCounts(t, watchUntil(t, s, id, succeeded), 1, 0)
+	page, err := pb.NewScorecardServiceClient(s.Admin).ListScorecards(t.Context(), &pb.ListScorecardsRequest{CampaignId: int32(campaign)})
+	require.NoError(t, err)
+	require.Len(t, page.GetScorecards(), 1)
+	_, history := s.REST(t, cfg.AdminToken, "GET", "/v1/students/1/history", "")
+	require.Contains(t, history, "G000001")
+}

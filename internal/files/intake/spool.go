@@ -1,0 +1,125 @@
+package intake
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// record is one student's row between the two passes.
+type record struct {
+	number      int
+	caption     caption
+	otherSchool bool
+	// length and overflows are what observeLine found of a line of text.
+	length    int
+	overflows bool
+	// cells has one entry for each of the table's kept columns.
+	cells []sheet.Cell
+}
+
+const (
+	otherSchoolFlag = 1 << iota
+	overflowsFlag
+)
+
+// spool holds records on disk, so that a file is parsed once and never held in memory.
+type spool struct {
+	file   *os.File
+	out    *bufio.Writer
+	size   int64
+	buffer []byte
+}
+
+const spoolBuffer = 64 << 10
+
+func newSpool(dir string) (*spool, error) {
+	file, err := os.CreateTemp(dir, "fitledger-rows-")
+	if err != nil {
+		return nil, err
+	}
+	// Without a name, students' data cannot outlive a crash. Windows refuses this, so close tries again.
+	_ = os.Remove(file.Name())
+	return &spool{file: file, out: bufio.NewWriterSize(file, spoolBuffer)}, nil
+}
+
+func (s *spool) close() error {
+	err := s.file.Close()
+	_ = os.Remove(s.file.Name())
+	return err
+}
+
+// write appends a record: its length, its numbers, then its texts, each after its own length.
+func (s *spool) write(r record) error {
+	var flags byte
+	if r.otherSchool {
+		flags |= otherSchoolFlag
+	}
+	if r.overflows {
+		flags |= overflowsFlag
+	}
+	b := s.buffer[:0]
+	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
+	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
+	for _, cell := range r.cells {
+		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.Pad), cell.Text)
+	}
+	appendInt(b[:0], len(b)-4)
+	s.buffer, s.size = b, s.size+int64(len(b))
+	_, err := s.out.Write(b)
+	return err
+}
+
+func appendInt(b []byte, n int) []byte {
+	return binary.LittleEndian.AppendUint32(b, uint32(n))
+}
+
+func appendText(b []byte, text string) []byte { return append(appendInt(b, len(text)), text...) }
+
+func cutInt(data string) (int, string) {
+	return int(binary.LittleEndian.Uint32([]byte(data[:4]))), data[4:]
+}
+
+func cutText(data string) (text, rest string) {
+	n, data := cutInt(data)
+	return data[:n], data[n:]
+}
+
+// records reads a table's records back.
+func (s *spool) records(t *table) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		in := bufio.NewReaderSize(io.NewSectionReader(s.file, t.start, t.end-t.start), spoolBuffer)
+		for range t.rows {
+			var length [4]byte
+			_, err := io.ReadFull(in, length[:])
+			body := make([]byte, binary.LittleEndian.Uint32(length[:]))
+			if _, bodyErr := io.ReadFull(in, body); err != nil || bodyErr != nil {
+				yield(record{}, fmt.Errorf("reading spooled rows: %w", errors.Join(err, bodyErr)))
+				return
+			}
+			if !yield(decodeRecord(string(body), len(t.kept)), nil) {
+				return
+			}
+		}
+	}
+}
+
+func decodeRecord(data string, width int) record {
+	r := record{caption: caption{grade: fitness.Grade(data[0]), sex: fitness.Sex(data[1])}, cells: make([]sheet.Cell, width)}
+	r.otherSchool, r.overflows = data[2]&otherSchoolFlag != 0, data[2]&overflowsFlag != 0
+	r.number, data = cutInt(data[3:])
+	r.length, data = cutInt(data)
+	r.caption.class, data = cutText(data)
+	for i := range r.cells {
+		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), Pad: data[2]}
+		r.cells[i].Text, data = cutText(data[3:])
+	}
+	return r
+}

@@ -1,0 +1,139 @@
+// Package backup copies and restores a deployment that keeps its databases in its data directory.
+//
+// The catalog, the shard and the views are copied as they were at one instant, so a restored server
+// finds what it would after a power cut: pending events are delivered, and unfinished jobs resume.
+// ClickHouse cannot be stopped at that instant. It is left out, and refilled from the shard.
+package backup
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/store"
+)
+
+const (
+	manifestFile = "manifest.json"
+	format       = 1
+)
+
+var databaseFiles = []string{config.CatalogFile, config.ShardFile, config.ViewsFile}
+
+// Manifest describes a backup. It is written last, so a directory without one is no backup.
+type Manifest struct {
+	Format int       `json:"format"`
+	Taken  time.Time `json:"taken"`
+	// SHA256 holds each file's checksum, by name.
+	SHA256 map[string]string `json:"sha256"`
+}
+
+var errNotEmbedded = errors.New("this deployment has databases outside its data directory; docs/operators/backup.md has the procedure for those")
+
+func checkEmbedded(cfg *config.Config) error {
+	if cfg.Catalog != "" || len(cfg.Shards) > 0 || len(cfg.Views) > 0 {
+		return errNotEmbedded
+	}
+	return nil
+}
+
+// Take writes a backup into a directory that is empty or does not exist. A server may be running.
+func Take(ctx context.Context, cfg config.Config, dir string) (manifest Manifest, err error) {
+	if err := checkEmbedded(&cfg); err != nil {
+		return manifest, err
+	}
+	if _, err := os.Stat(filepath.Join(cfg.Data, config.CatalogFile)); errors.Is(err, fs.ErrNotExist) {
+		return manifest, fmt.Errorf("%s holds no deployment; give the --data or --config that the server has", cfg.Data)
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return manifest, err
+	}
+	if held, err := os.ReadDir(dir); err != nil || len(held) > 0 {
+		return manifest, errors.Join(err, fmt.Errorf("%s is not empty; each backup needs a directory of its own", dir))
+	}
+	copies := make([]store.FileCopy, len(databaseFiles))
+	for i, name := range databaseFiles {
+		copies[i] = store.FileCopy{From: filepath.Join(cfg.Data, name), To: filepath.Join(dir, name)}
+	}
+	defer func() {
+		for i := 0; err != nil && i < len(copies); i++ {
+			_ = os.Remove(copies[i].To)
+		}
+	}()
+	manifest = Manifest{Format: format, Taken: time.Now().UTC().Truncate(time.Second), SHA256: map[string]string{}}
+	if err := store.CopyTogether(ctx, copies...); err != nil {
+		return manifest, err
+	}
+	if err := withCatalog(ctx, dir, func(catalog *store.Catalog) error { return checkNoOtherShard(ctx, catalog) }); err != nil {
+		return manifest, err
+	}
+	for _, name := range databaseFiles {
+		if manifest.SHA256[name], err = readFile(io.Discard, filepath.Join(dir, name)); err != nil {
+			return manifest, err
+		}
+	}
+	err = writeFile(filepath.Join(dir, manifestFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(manifest) })
+	return manifest, errors.Join(err, syncDirectory(dir))
+}
+
+// checkNoOtherShard refuses a deployment that was given a shard after its start, which the configuration need not name.
+func checkNoOtherShard(ctx context.Context, catalog *store.Catalog) error {
+	m, err := catalog.ShardMap(ctx, -1)
+	if err != nil {
+		return err
+	}
+	for _, member := range slices.Concat(m.Shards.Members, m.Views.Members) {
+		if member.Name != config.EmbeddedName || member.DSN != "" {
+			return errNotEmbedded
+		}
+	}
+	return nil
+}
+
+func withCatalog(ctx context.Context, dir string, work func(*store.Catalog) error) error {
+	catalog, err := store.OpenCatalog(ctx, "sqlite:"+filepath.Join(dir, config.CatalogFile))
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(catalog), catalog.Close())
+}
+
+// readFile copies a file to w, and returns its checksum.
+func readFile(w io.Writer, path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(io.MultiWriter(w, sum), file)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// writeFile creates a file that only its owner can read, and returns once it is on disk.
+func writeFile(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Sync(), file.Close())
+}
+
+func syncDirectory(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_ = dir.Sync() // not every system can
+	return dir.Close()
+}

@@ -1,0 +1,120 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+const (
+	maxNodes    = 64
+	maxShards   = 64
+	maxDSNBytes = 2048
+	joinTimeout = 10 * time.Second
+)
+
+var compressions = map[pb.Compression]string{pb.Compression_COMPRESSION_LZ4: "lz4", pb.Compression_COMPRESSION_ZSTD: "zstd"}
+
+// AddNode records a node, once it has shown that it can read the bucket.
+func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) error {
+	const spelling = "must be 1 to 64 letters, digits, hyphens and underscores"
+	switch {
+	case !config.IsDatabaseName(name):
+		return fitness.InvalidField("name", spelling)
+	case !config.IsDatabaseName(group):
+		return fitness.InvalidField("group", spelling)
+	case len(dsn) > maxDSNBytes:
+		return fitness.InvalidField("dsn", "is longer than %d bytes", maxDSNBytes)
+	}
+	dsn, err := cleanDSN(dsn)
+	if err != nil {
+		return err
+	}
+	_, _, err = c.log.commit(ctx, func(s *state) (*change, error) {
+		if len(s.nodes) >= maxNodes {
+			return nil, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "a cluster has at most %d nodes", maxNodes)
+		}
+		add := &change{Kind: addNode, Actor: actor, Node: name, DSN: dsn, Group: group}
+		if s.node(name) != nil {
+			return add, nil // to be refused, with the server unmarked
+		}
+		return add, c.vet(ctx, node{name: name, dsn: dsn})
+	})
+	return err
+}
+
+func (c *Cluster) vet(ctx context.Context, n node) error {
+	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
+	defer cancel()
+	if err := c.bucket.putMarker(ctx); err != nil {
+		return fitness.Errorf(fitness.Precondition, "BUCKET_UNUSABLE", "cannot write to %s: %s", c.settings.Storage.URL, c.describe(err))
+	}
+	l, err := openLink(n.dsn)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+	if _, err := c.probe(ctx, l.control, n.name); err != nil {
+		return fitness.Errorf(fitness.Precondition, "NODE_UNUSABLE", "cannot use the server at %s: %s", n.address(), c.describe(err))
+	}
+	return nil
+}
+
+// RemoveNode records that a node is to leave.
+func (c *Cluster) RemoveNode(ctx context.Context, actor, name string) error {
+	return c.log.record(ctx, change{Kind: removeNode, Actor: actor, Node: name})
+}
+
+// PinWriter records which node should write a shard or, for "", that the master should choose.
+func (c *Cluster) PinWriter(ctx context.Context, actor string, shard int, name string) error {
+	_, _, err := c.log.commit(ctx, func(s *state) (*change, error) {
+		if shard < 0 || shard >= len(s.current) {
+			return nil, fitness.InvalidField("shard", "the cluster has %d shards, which are numbered from 0", len(s.current))
+		}
+		return &change{Kind: pinWriter, Actor: actor, Shard: shard, Node: name}, nil
+	})
+	return err
+}
+
+// StartJob records a schema job. What is zero stays as it is.
+func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compression pb.Compression) (*pb.SchemaJob, error) {
+	if shards < 0 || shards > maxShards {
+		return nil, fitness.InvalidField("shard_count", "must be from 1 to %d", maxShards)
+	}
+	if compression != 0 && compressions[compression] == "" {
+		return nil, fitness.InvalidField("compression", "must be LZ4 or ZSTD")
+	}
+	_, s, err := c.log.commit(ctx, func(s *state) (*change, error) {
+		present := table{shards: defaultShards, compression: defaultCompression}
+		if len(s.current) > 0 {
+			present = s.current[0]
+		}
+		return newJob(actor, cmp.Or(shards, present.shards), cmp.Or(compressions[compression], present.compression)), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.showJob(*s.openJob()), nil
+}
+
+// CancelJob rolls back the unfinished schema job.
+func (c *Cluster) CancelJob(ctx context.Context, actor string, id int64) (*pb.SchemaJob, error) {
+	_, s, err := c.log.commit(ctx, func(s *state) (*change, error) {
+		switch open := s.openJob(); {
+		case !slices.ContainsFunc(s.jobs, func(job schemaJob) bool { return job.id == id }):
+			return nil, fitness.Errorf(fitness.NotFound, "SCHEMA_JOB_NOT_FOUND", "there is no recent schema job %d", id)
+		case open == nil || open.id != id:
+			return nil, refuse("schema job %d has ended", id)
+		}
+		return &change{Kind: rollBack, Actor: actor, Problem: "it was cancelled by " + actor}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.showJob(s.jobs[len(s.jobs)-1]), nil
+}

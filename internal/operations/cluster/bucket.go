@@ -1,0 +1,138 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/app/config"
+)
+
+// What a deployment keeps under its folder. These names are part of the storage format.
+const (
+	shardsFolder    = "shards/"
+	snapshotsFolder = "snapshots/"
+	snapshotFile    = "%d_%d.parquet"
+	// markerFile is what a node reads to show that it reaches the same bucket as the servers.
+	markerFile = "marker"
+)
+
+const (
+	bucketTimeout = 30 * time.Second
+	bucketTries   = 3
+)
+
+// bucket is a deployment's folder in the shared storage. Servers only list and delete there; the nodes move the data.
+type bucket struct {
+	storage   config.Storage
+	client    *minio.Client
+	transport *http.Transport
+	// endpoint is the URL of the bucket, and folder the start of every key. Both end in a slash.
+	name, endpoint, folder string
+}
+
+func openBucket(storage config.Storage, deployment string) (*bucket, error) {
+	address, err := url.Parse(storage.URL)
+	if err != nil {
+		return nil, err
+	}
+	name, root, _ := strings.Cut(strings.Trim(address.Path, "/"), "/")
+	b := &bucket{
+		storage: storage, name: name,
+		endpoint: fmt.Sprintf("%s://%s/%s/", address.Scheme, address.Host, name), folder: path.Join(root, deployment) + "/",
+	}
+	secure := address.Scheme == "https"
+	if b.transport, err = minio.DefaultTransport(secure); err != nil {
+		return nil, err
+	}
+	b.client, err = minio.New(address.Host, &minio.Options{
+		Creds:  credentials.NewStaticV4(storage.AccessKeyID, storage.SecretAccessKey, ""),
+		Secure: secure, Region: storage.Region, BucketLookup: minio.BucketLookupPath, Transport: b.transport, MaxRetries: bucketTries,
+	})
+	return b, err
+}
+
+func (b *bucket) close() { b.transport.CloseIdleConnections() }
+
+func (b *bucket) shardKey(prefix string) string { return b.folder + shardsFolder + prefix + "/" }
+
+func (b *bucket) snapshotKey(id analytics.SnapshotID) string {
+	return b.folder + snapshotsFolder + fmt.Sprintf(snapshotFile, id.Campaign, id.Serial)
+}
+
+// call runs a request under a deadline.
+func (b *bucket) call(ctx context.Context, request func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, bucketTimeout)
+	defer cancel()
+	if err := request(ctx); err != nil {
+		return unavailable(err, "the cluster's bucket is unavailable")
+	}
+	return nil
+}
+
+func (b *bucket) putMarker(ctx context.Context) error {
+	const text = "Fitledger's analytics cluster keeps its data here.\n"
+	return b.call(ctx, func(ctx context.Context) error {
+		_, err := b.client.PutObject(ctx, b.name, b.folder+markerFile, strings.NewReader(text), int64(len(text)), minio.PutObjectOptions{})
+		return err
+	})
+}
+
+// lacks reports whether the bucket says that it has no such object.
+func (b *bucket) lacks(ctx context.Context, key string) bool {
+	_, err := b.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
+	return minio.ToErrorResponse(err).Code == minio.NoSuchKey
+}
+
+// list returns the names of the files and folders that are directly in one of the deployment's folders.
+func (b *bucket) list(ctx context.Context, folder string) (names []string, err error) {
+	err = b.call(ctx, func(ctx context.Context) error {
+		for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.folder + folder}) {
+			if object.Err != nil {
+				return object.Err
+			}
+			names = append(names, path.Base(object.Key))
+		}
+		return ctx.Err()
+	})
+	return names, err
+}
+
+func (b *bucket) remove(ctx context.Context, key string) error {
+	return b.call(ctx, func(ctx context.Context) error {
+		return b.client.RemoveObject(ctx, b.name, key, minio.RemoveObjectOptions{})
+	})
+}
+
+// removePrefix deletes a shard's prefix. If that is too large for one call, the next goes on with it.
+func (b *bucket) removePrefix(ctx context.Context, prefix string) (removed int, err error) {
+	var objects []minio.ObjectInfo
+	err = b.call(ctx, func(ctx context.Context) error {
+		for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.shardKey(prefix), Recursive: true}) {
+			if object.Err != nil {
+				return object.Err
+			}
+			objects = append(objects, object)
+		}
+		results, err := b.client.RemoveObjectsWithIter(ctx, b.name, slices.Values(objects), minio.RemoveObjectsOptions{})
+		if err != nil {
+			return err
+		}
+		for result := range results {
+			if result.Err != nil {
+				return result.Err
+			}
+		}
+		return ctx.Err()
+	})
+	return len(objects), err
+}

@@ -1,0 +1,165 @@
+//go:build unix
+
+package cluster
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/chembed"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
+	"github.com/fitledger/fitledger/store"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+const campaign fitness.CampaignID = 1
+
+var longJump = fitness.DefaultStandard().ItemByCode("standing_long_jump").ID
+
+// fixture is a cluster of one shard, written by node a, with node b beside it. The test is its master.
+type fixture struct {
+	*Cluster
+	t      *testing.T
+	stored *testenv.Bucket
+	dsns   map[string]string
+	serial int64
+}
+
+func newFixture(t *testing.T, stored *testenv.Bucket) *fixture {
+	t.Helper()
+	f := &fixture{t: t, stored: stored, dsns: map[string]string{"a": startNode(t), "b": startNode(t)}}
+	f.Cluster = f.server(openCatalog(t, testenv.SQLite))
+	for name, dsn := range f.dsns {
+		require.NoError(t, f.AddNode(t.Context(), "admin", name, dsn, "ingest"))
+	}
+	job := newJob("", 1, defaultCompression)
+	f.record(*job, f.appointment(grant, job.Prefixes[0], "a"), change{Kind: markWhole, Prefix: job.Prefixes[0]}, change{Kind: finishJob})
+	f.converge("a")
+	return f
+}
+
+func startNode(t *testing.T) (dsn string) {
+	t.Helper()
+	node, err := chembed.Start(t.Context(), chembed.Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, node.Close()) })
+	return node.DSN()
+}
+
+// server returns another server's part in the cluster. It reads the log only when a call of its own does.
+func (f *fixture) server(catalog *store.Catalog) *Cluster {
+	settings := config.Default().Cluster
+	settings.Storage = config.Storage(f.stored.Storage)
+	c, err := Open(f.t.Context(), catalog, settings)
+	require.NoError(f.t, err)
+	f.t.Cleanup(func() { require.NoError(f.t, c.Close()) })
+	return c
+}
+
+func (f *fixture) record(changes ...change) {
+	f.t.Helper()
+	for _, c := range changes {
+		require.NoError(f.t, f.log.record(f.t.Context(), c))
+	}
+}
+
+func (f *fixture) state() *state {
+	s, _ := f.log.latest()
+	return s
+}
+
+func (f *fixture) shard() table { return f.state().current[0] }
+
+func (f *fixture) link(name string) *link {
+	l, err := f.links.to(*f.state().node(name))
+	require.NoError(f.t, err)
+	return l
+}
+
+func (f *fixture) appointment(how kind, prefix, name string) change {
+	disk, err := f.claim(f.t.Context(), f.link(name).control, name)
+	require.NoError(f.t, err)
+	return change{Kind: how, Prefix: prefix, Node: name, Disk: disk, NewPrefix: newPrefix(0)}
+}
+
+// takeOver gives the shard to b, of which a hears nothing.
+func (f *fixture) takeOver() {
+	f.record(f.appointment(takeOver, f.shard().prefix, "b"))
+	f.converge("b")
+}
+
+func (f *fixture) converge(name string) outcome {
+	f.t.Helper()
+	result, err := f.Cluster.converge(f.t.Context(), f.link(name), name)
+	require.NoError(f.t, err)
+	require.Empty(f.t, result.failed)
+	return result
+}
+
+func (f *fixture) insert(cards ...fitness.Scorecard) {
+	f.t.Helper()
+	require.NoError(f.t, f.Insert(f.t.Context(), cards))
+}
+
+// held returns what a table's writer has, whole or not.
+func (f *fixture) held(t table) []fitness.Scorecard {
+	f.t.Helper()
+	cards, err := f.link(t.writer).data.Shared(f.bucket.place(t.writerName())).Scan(f.t.Context(), campaign, 0, 100)
+	require.NoError(f.t, err)
+	return cards
+}
+
+func (f *fixture) snapshot() (analytics.Snapshot, error) {
+	f.serial++
+	return f.BuildSnapshot(f.t.Context(), analytics.SnapshotID{Campaign: campaign, Serial: f.serial})
+}
+
+// total returns the sum of a snapshot's jumps.
+func (f *fixture) total(s analytics.Snapshot) (sum int64, err error) {
+	err = f.Results(f.t.Context(), s, analytics.ResultQuery{Item: longJump}, func(g analytics.ResultGroup) { sum += g.Values })
+	return sum, err
+}
+
+func (f *fixture) objects(prefix string) map[string]int64 {
+	return f.stored.Objects(f.t, f.bucket.shardKey(prefix))
+}
+
+func (f *fixture) addCampaign() {
+	f.t.Helper()
+	autumn := fitness.Campaign{Name: "Autumn", Date: 20251010, Gate: fitness.Gate{Standard: fitness.DefaultStandard().Ref}}
+	created, err := f.catalog.AddCampaign(f.t.Context(), autumn, fitness.Audit{Actor: "admin"})
+	require.NoError(f.t, err)
+	require.Equal(f.t, campaign, created.ID)
+}
+
+func revised(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.Scorecard {
+	card := before.Clone()
+	change(&card)
+	card.Settle(&before, fitness.DefaultStandard())
+	return card
+}
+
+func jumper(student fitness.StudentID, jump fitness.Hundredths) fitness.Scorecard {
+	return revised(fitness.Scorecard{ID: fitness.NewCardID(campaign, student), Date: 20251010}, func(c *fitness.Scorecard) {
+		c.Presence, c.Placement = fitness.Enrolled, fitness.Placement{School: 1, Region: "东区", Grade: 13, Class: "1", Sex: fitness.Male}
+		c.Record(fitness.Reading{Item: longJump, Status: fitness.Measured, Value: jump}, fitness.FromHand)
+	})
+}
+
+// listed is a Source of fixed scorecards.
+type listed []fitness.Scorecard
+
+func (cards listed) Scan(context.Context, fitness.CampaignID, fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
+	return func(yield func([]fitness.Scorecard, error) bool) { yield(slices.Clone(cards), nil) }
+}
+
+const patience, poll = time.Minute, 50 * time.Millisecond

@@ -1,0 +1,181 @@
+package erasure_test
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/binary"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
+	"github.com/fitledger/fitledger/store"
+)
+
+// The first student is erased. Their second row is rejected, so that an error workbook holds them too.
+const upload = `grade,student_no,学号,name,sex,vital_capacity
+8,GZQXJ4417,LQWZK93,Vexillo Quorn,M,7351
+8,G2,L2,Someone Else,M,3000
+8,GZQXJ4417,LQWZK93,Vexillo Quorn,M,7351
+`
+
+// traces are the student's numbers, name and measurements, as text and as they are encoded.
+func traces() [][]byte {
+	all := [][]byte{[]byte("GZQXJ4417"), []byte("LQWZK93"), []byte("Vexillo"), []byte("vexillo"), []byte("asthma")}
+	for _, hundredths := range []int64{7351_00, 7377_00} {
+		// A result's value is followed by its score, here of 100.
+		all = append(all, fmt.Append(nil, hundredths), binary.AppendVarint(binary.AppendVarint(nil, hundredths), 100_00))
+	}
+	return all
+}
+
+func holdsTrace(content []byte) bool {
+	return slices.ContainsFunc(traces(), func(trace []byte) bool { return bytes.Contains(content, trace) })
+}
+
+func column(t *testing.T, db *sql.DB, query string) (values []string) {
+	t.Helper()
+	rows, err := db.Query(query)
+	require.NoError(t, err)
+	defer rows.Close()
+	names, err := rows.Columns()
+	require.NoError(t, err)
+	cells := make([]any, len(names))
+	for rows.Next() {
+		targets := make([]any, len(cells))
+		for i := range cells {
+			targets[i] = &cells[i]
+		}
+		require.NoError(t, rows.Scan(targets...))
+		for _, cell := range cells {
+			if raw, ok := cell.([]byte); ok {
+				cell = string(raw)
+			}
+			// Times and ids are long enough to hold a measurement's digits by chance.
+			if _, wide := cell.(int64); !wide {
+				values = append(values, fmt.Sprint(cell))
+			}
+		}
+	}
+	require.NoError(t, rows.Err())
+	return values
+}
+
+// search returns every table, and every SQLite file, that holds a trace.
+func search(t *testing.T, cfg config.Config) (places []string) {
+	t.Helper()
+	dsns, files := []string{cfg.ClickHouse.DSN}, []string{}
+	if cfg.Catalog != "" {
+		dsns = append(dsns, cfg.Catalog, cfg.Shards[0].DSN, cfg.Shards[1].DSN)
+	} else {
+		for _, file := range []string{config.CatalogFile, config.ShardFile, config.ViewsFile} {
+			dsns, files = append(dsns, cfg.EmbeddedDSN(file)), append(files, file, file+"-wal")
+		}
+	}
+	for _, dsn := range dsns {
+		db := apptest.Open(t, dsn)
+		engine, _, _ := strings.Cut(dsn, ":")
+		for _, table := range column(t, db, map[string]string{
+			"sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'", "mysql": "SHOW TABLES", "clickhouse": "SHOW TABLES",
+			"postgres": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
+		}[engine]) {
+			if holdsTrace([]byte(strings.Join(column(t, db, "SELECT * FROM "+table), " "))) {
+				places = append(places, strings.TrimPrefix(engine+":"+table, testenv.SQLite.Name))
+			}
+		}
+	}
+	for _, file := range files {
+		// Another process reads the file, because closing it here would drop the server's locks.
+		content, err := exec.Command("cat", filepath.Join(cfg.Data, file)).Output()
+		require.NoError(t, err)
+		if holdsTrace(content) {
+			places = append(places, file)
+		}
+	}
+	return places
+}
+
+func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		s, ctx := apptest.Start(t, apptest.Config(t, engine)), t.Context()
+		file := filepath.Join(t.TempDir(), "Vexillo Quorn.csv")
+		require.NoError(t, os.WriteFile(file, []byte(upload), 0o600))
+		campaigns := []fitness.CampaignID{s.Campaign(t, "2024-10-15"), s.Campaign(t, "2025-10-15")}
+		for _, campaign := range campaigns {
+			_, stderr, _ := s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(campaign), "--school", "A")
+			require.Contains(t, stderr, "row 4")
+		}
+		// A school that the student was never in has them too, with no number and under another name.
+		require.NoError(t, os.WriteFile(file, []byte("grade,student_no,name,sex,vital_capacity\n8,,V. Quorn,M,7351\n"), 0o600))
+		s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(campaigns[1]), "--school", "B")
+		saveOthersErrors := []string{"job", "errors", "3", "-o", filepath.Join(t.TempDir(), "errors.xlsx")}
+		s.MustRun(t, saveOthersErrors...)
+
+		card := fitness.NewCardID(campaigns[1], 1)
+		capacity := int64(card.Result(apptest.Item("vital_capacity")))
+		_, err := pb.NewResultServiceClient(s.Admin).CorrectResult(ctx,
+			&pb.CorrectResultRequest{DataId: capacity, Version: 1, Value: new(7377.0), Reason: "retake after asthma", RequestId: "r"})
+		require.NoError(t, err)
+		old := parkCopies(t, s, card)
+		token := s.Token(t, auth.Grant{Role: auth.Student, Student: 1})
+		s.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(campaigns[0]))
+
+		before := strings.Join(search(t, s.Config), " ")
+		for _, place := range []string{":students", ":job", ":scorecards", ":history", ":requests", ":parked_events", ":campaign_view", ":student_view", "clickhouse:"} {
+			require.Contains(t, before, place, "the search must find what is there")
+		}
+		assert.Equal(t, "student 1 is erased, with 2 scorecards", s.MustRun(t, "student", "erase", "--student", "1", "--yes"))
+		assert.Empty(t, search(t, s.Config))
+		_, stderr, _ := s.Command(t, s.Config.AdminToken, saveOthersErrors...)
+		assert.Contains(t, stderr, "a student has been erased since")
+
+		for _, sink := range s.Relay.Sinks {
+			require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{old}), "as a relay that was paused would")
+		}
+		for _, campaign := range campaigns {
+			assert.NotContains(t, s.MustRun(t, "export", "--campaign", fmt.Sprint(campaign)), "GZQ")
+			assert.Contains(t, s.MustRun(t, "report", "--campaign", fmt.Sprint(campaign), "--by", "item", "--format", "csv", "--refresh"), "3000")
+			s.MustRun(t, "reconcile", "--campaign", fmt.Sprint(campaign))
+		}
+		status, _ := s.REST(t, s.Config.AdminToken, "GET", "/v1/students/1/history", "")
+		assert.Equal(t, http.StatusNotFound, status)
+		status, _ = s.REST(t, token, "GET", "/v1/students/me/history", "")
+		assert.Equal(t, http.StatusUnauthorized, status)
+	})
+}
+
+// parkCopies parks two events that hold a scorecard, one of them cut short, and returns the scorecard.
+func parkCopies(t *testing.T, s *apptest.Server, id fitness.CardID) fitness.Scorecard {
+	t.Helper()
+	cards, err := s.Ledger.Cards(t.Context(), []fitness.CardID{id})
+	require.NoError(t, err)
+	card, shard := cards[id], s.Router.Map().Shard(id)
+	// No relay serves this lane, so the event stays until it is parked here.
+	idle := store.NewLane(store.Destinations+1, 0)
+	require.NoError(t, shard.Write(t.Context(), []store.WriteKey{{Card: id}}, func(*store.Locked) store.Changes {
+		return store.Changes{
+			Cards: map[fitness.CardID]*fitness.Scorecard{id: &card},
+			Lanes: func(*fitness.Scorecard) [store.Destinations]store.Lane { return [...]store.Lane{idle, idle, idle} },
+		}
+	}))
+	events, _, err := shard.Pending(t.Context(), idle, 10)
+	require.NoError(t, err)
+	parts := []store.ParkedEvent{{Event: events[0]}, {Event: events[0]}}
+	parts[0].Lane, parts[1].Lane = store.NewLane(store.Analytics, 0), store.NewLane(store.Analytics, 0)
+	parts[1].Payload = parts[1].Payload[:len(parts[1].Payload)-1]
+	require.NoError(t, shard.Park(t.Context(), events[0].ID, parts))
+	return card
+}

@@ -1,0 +1,131 @@
+// Package apptest runs a whole server inside a test, on real engines.
+package apptest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc"
+
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/app"
+	"github.com/fitledger/fitledger/internal/app/cli"
+	"github.com/fitledger/fitledger/internal/app/client"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
+)
+
+// Config returns the settings of a fresh deployment on free ports: the default SQLite files, or for
+// any other engine a catalog and two shards that also hold the views.
+func Config(tb testing.TB, engine testenv.Engine) config.Config {
+	tb.Helper()
+	cfg := config.Default()
+	cfg.Data, cfg.HTTP, cfg.GRPC = tb.TempDir(), "127.0.0.1:0", "127.0.0.1:0"
+	cfg.AdminToken, cfg.RateLimit = "test-admin-token", 0
+	cfg.ClickHouse.DSN = testenv.ClickHouse(tb)
+	if engine.Name != testenv.SQLite.Name {
+		cfg.Catalog = engine.NewDatabase(tb)
+		for i := range 2 {
+			cfg.Shards = append(cfg.Shards, config.Database{Name: fmt.Sprintf("s%d", i+1), DSN: engine.NewDatabase(tb)})
+		}
+	}
+	return cfg
+}
+
+// Server is a running server.
+type Server struct {
+	*app.App
+	// Admin is a connection with the admin token.
+	Admin *grpc.ClientConn
+	// Stop drains the server and waits for it. The end of the test does so too.
+	Stop func()
+}
+
+// New starts a fresh deployment on the default engines.
+func New(tb testing.TB) *Server {
+	tb.Helper()
+	return Start(tb, Config(tb, testenv.SQLite))
+}
+
+// Start starts a server, without the named app.App.Workers.
+func Start(tb testing.TB, cfg config.Config, without ...string) *Server {
+	tb.Helper()
+	ctx, cancel := context.WithCancel(context.WithoutCancel(tb.Context()))
+	tb.Cleanup(cancel)
+	a, err := app.Open(ctx, cfg, io.Discard)
+	require.NoError(tb, err)
+	for _, name := range without {
+		require.Contains(tb, a.Workers, name)
+		delete(a.Workers, name)
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- a.Run(ctx) }()
+	s := &Server{App: a, Stop: sync.OnceFunc(func() {
+		cancel()
+		if err := <-stopped; err != nil {
+			tb.Errorf("the server stopped with %v", err)
+		}
+	})}
+	tb.Cleanup(s.Stop)
+	s.Admin = s.Conn(tb, a.Config.AdminToken)
+	return s
+}
+
+// Conn returns a connection whose calls carry a token, or none.
+func (s *Server) Conn(tb testing.TB, token string) *grpc.ClientConn {
+	tb.Helper()
+	conn, err := client.Dial(client.Options{Server: s.Server.GRPCAddr(), Token: token})
+	require.NoError(tb, err)
+	tb.Cleanup(func() { _ = conn.Close() })
+	return conn
+}
+
+// Token issues a token.
+func (s *Server) Token(tb testing.TB, grant auth.Grant) string {
+	tb.Helper()
+	issued, err := s.Auth.Issue(tb.Context(), "test", time.Hour, grant)
+	require.NoError(tb, err)
+	return issued[0].Secret
+}
+
+// REST makes a request with a JSON body, and returns the status and body of the answer.
+func (s *Server) REST(tb testing.TB, token, method, path, body string) (int, string) {
+	tb.Helper()
+	req, err := http.NewRequestWithContext(tb.Context(), method, "http://"+s.Server.HTTPAddr()+path, strings.NewReader(body))
+	require.NoError(tb, err)
+	req.Close = true
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	resp, err := http.DefaultClient.Do(req)
+	require.NoError(tb, err)
+	defer resp.Body.Close()
+	answer, err := io.ReadAll(resp.Body)
+	require.NoError(tb, err)
+	return resp.StatusCode, string(answer)
+}
+
+// Command runs the fitledger command against the server with a token.
+func (s *Server) Command(tb testing.TB, token string, args ...string) (stdout, stderr string, exit int) {
+	tb.Helper()
+	variables := map[string]string{"FITLEDGER_SERVER": s.Server.GRPCAddr(), "FITLEDGER_TOKEN": token}
+	var out, problems bytes.Buffer
+	exit = cli.Run(tb.Context(), args, cli.Environment{Stdout: &out, Stderr: &problems, Getenv: func(name string) string { return variables[name] }})
+	return out.String(), problems.String(), exit
+}
+
+// MustRun runs the fitledger command as the admin, requires success, and returns its trimmed output.
+func (s *Server) MustRun(tb testing.TB, args ...string) string {
+	tb.Helper()
+	stdout, stderr, exit := s.Command(tb, s.Config.AdminToken, args...)
+	require.Zerof(tb, exit, "fitledger %s: %s", strings.Join(args, " "), stderr)
+	return strings.TrimSpace(stdout)
+}
