@@ -14,8 +14,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/chlayout"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Reasons of the errors that callers act on.
@@ -100,7 +100,7 @@ func (db *DB) Ping(ctx context.Context) error {
 	return db.run(ctx, callTimeout, db.checkVersion)
 }
 
-// run calls work under a deadline with the schema in place, and turns its failure into a [fitness.Error].
+// run calls work under a deadline with the schema in place, and turns its failure into a [apperr.Error].
 func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -117,10 +117,10 @@ func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.
 			err = attempt()
 		}
 	}
-	if _, explained := errors.AsType[*fitness.Error](err); err == nil || explained {
+	if _, explained := errors.AsType[*apperr.Error](err); err == nil || explained {
 		return err
 	}
-	return &fitness.Error{Kind: fitness.Unavailable, Reason: fitness.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: err}
+	return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: err}
 }
 
 // each runs a query and calls visit after scanning each row into dest.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -44,7 +45,7 @@ func newFixture(tb testing.TB) *fixture {
 	require.NoError(tb, err)
 	f.raw, err = testenv.Open(f.dsn)
 	require.NoError(tb, err)
-	tb.Cleanup(func() { require.NoError(tb, fitness.FirstError(f.Close(), f.raw.Close())) })
+	tb.Cleanup(func() { require.NoError(tb, apperr.First(f.Close(), f.raw.Close())) })
 	require.NoError(tb, f.Ping(tb.Context()))
 	f.exec("SYSTEM STOP MERGES scorecards")
 	return f
@@ -252,15 +253,15 @@ func TestBadRowIsToldFromAnOutage(t *testing.T) {
 	for _, date := range []fitness.Date{0, 20250231, 19691231, 21500101} {
 		card := jumper(1, 200_00)
 		card.Date = date
-		require.True(t, fitness.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00), card}), fitness.Invalid), date)
+		require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00), card}), apperr.Invalid), date)
 	}
 	f.exec("ALTER TABLE scorecards ADD CONSTRAINT no_third CHECK student != 3")
-	require.True(t, fitness.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(3, 200_00)}), fitness.Invalid))
+	require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(3, 200_00)}), apperr.Invalid))
 	require.Empty(t, f.scan())
 
 	f.exec("ALTER TABLE scorecards MODIFY SETTING parts_to_throw_insert = 1")
 	f.insert(jumper(1, 200_00))
-	require.True(t, fitness.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00)}), fitness.Unavailable), "too many parts")
+	require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00)}), apperr.Unavailable), "too many parts")
 
 	hangsUp, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
@@ -273,7 +274,7 @@ func TestBadRowIsToldFromAnOutage(t *testing.T) {
 	down, err := analytics.Open("clickhouse://" + hangsUp.Addr().String() + "/reports")
 	require.NoError(t, err)
 	defer down.Close()
-	require.True(t, fitness.IsKind(down.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)}), fitness.Unavailable))
+	require.True(t, apperr.IsKind(down.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)}), apperr.Unavailable))
 }
 
 func TestSnapshotThatIsNotWholeIsNeverRead(t *testing.T) {
@@ -284,7 +285,7 @@ func TestSnapshotThatIsNotWholeIsNeverRead(t *testing.T) {
 		f.exec(fmt.Sprintf(damage, fmt.Sprintf("snapshot_%d_%d", campaign, snapshot.Serial)))
 		isLost := func(q analytics.ResultQuery) {
 			err := f.Results(t.Context(), snapshot, q, func(analytics.ResultGroup) { t.Error("a group was read") })
-			require.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err), damage)
+			require.Equal(t, analytics.ReasonSnapshotLost, apperr.ReasonOf(err), damage)
 		}
 		isLost(analytics.ResultQuery{Distribution: true})
 		f.exec(fmt.Sprintf("TRUNCATE TABLE snapshot_%d_%d_rollup", campaign, snapshot.Serial))
@@ -343,8 +344,8 @@ func TestSchemaComesBackWhenEmptiedAndANewerOneIsRefused(t *testing.T) {
 	}
 
 	f.exec("INSERT INTO schema_versions SELECT 1000")
-	require.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(f.Ping(t.Context())))
-	require.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(f.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)})))
+	require.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(f.Ping(t.Context())))
+	require.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(f.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)})))
 }
 
 func TestOpenKeepsThePasswordOutOfErrors(t *testing.T) {
@@ -358,7 +359,7 @@ func TestPurgeLeavesOnlyTheTombstoneOnDisk(t *testing.T) {
 	erased, other := jumper(1, 221_00), jumper(2, 222_00)
 	f.insert(erased, other)
 	_, err := f.Purge(t.Context(), 1)
-	require.True(t, fitness.IsKind(err, fitness.Precondition), "there is no tombstone yet")
+	require.True(t, apperr.IsKind(err, apperr.Precondition), "there is no tombstone yet")
 
 	tombstone := changed(erased, func(c *fitness.Scorecard) { c.Withdraw(fitness.Erased, fitness.FromHand) })
 	f.insert(tombstone)

@@ -10,6 +10,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -25,7 +26,7 @@ const scorecardColumns = `campaign, student, revision, date, school, region, gra
 // Insert durably stores versions of scorecards, without their Identity. The highest revision of a
 // scorecard counts, and of equal ones the last inserted, so any of them may be sent again.
 //
-// The error is of kind [fitness.Invalid] only if one of the scorecards caused it.
+// The error is of kind [apperr.Invalid] only if one of the scorecards caused it.
 func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 	if len(cards) == 0 {
 		return nil
@@ -51,7 +52,7 @@ func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 			return err
 		}
 		if err = batch.Send(); hasCode(err, rowCodes...) {
-			return &fitness.Error{Kind: fitness.Invalid, Reason: reasonBadScorecard, Message: "ClickHouse refused a scorecard", Cause: err}
+			return &apperr.Error{Kind: apperr.Invalid, Reason: reasonBadScorecard, Message: "ClickHouse refused a scorecard", Cause: err}
 		}
 		return err
 	})
@@ -62,9 +63,9 @@ func checkStorable(c *fitness.Scorecard) error {
 	day := c.Date.Time()
 	switch days := day.Unix() / secondsPerDay; {
 	case c.ID <= 0 || fitness.DataID(c.ID).Item() != 0 || c.Revision <= 0:
-		return fitness.Errorf(fitness.Invalid, reasonBadScorecard, "scorecard %d at revision %d is impossible", c.ID, c.Revision)
+		return apperr.Errorf(apperr.Invalid, reasonBadScorecard, "scorecard %d at revision %d is impossible", c.ID, c.Revision)
 	case fitness.DateOf(day) != c.Date || days < 0 || days > math.MaxUint16:
-		return fitness.Errorf(fitness.Invalid, reasonBadScorecard, "scorecard %d has the impossible date %d", c.ID, c.Date)
+		return apperr.Errorf(apperr.Invalid, reasonBadScorecard, "scorecard %d has the impossible date %d", c.ID, c.Date)
 	}
 	return nil
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const purgePoll = 50 * time.Millisecond
@@ -40,9 +41,9 @@ func (db *DB) mergeAway(ctx context.Context, student fitness.StudentID) error {
 		query := "SELECT DISTINCT toYYYYMM(date) FROM " + table + " WHERE student = ? AND presence NOT IN (?, ?)"
 		return column[uint32](ctx, db, query, int32(student), uint8(fitness.Erased), uint8(fitness.Voided))
 	}
-	notErased := fitness.Errorf(fitness.Precondition, "TOMBSTONE_MISSING", "ClickHouse holds a scorecard of student %d that has no tombstone yet", student)
+	notErased := apperr.Errorf(apperr.Precondition, "TOMBSTONE_MISSING", "ClickHouse holds a scorecard of student %d that has no tombstone yet", student)
 	if months, err := readableMonths(db.scorecards() + " FINAL"); err != nil || len(months) > 0 {
-		return fitness.FirstError(err, notErased)
+		return apperr.First(err, notErased)
 	}
 	months, err := readableMonths(db.scorecards())
 	if err != nil {
@@ -55,7 +56,7 @@ func (db *DB) mergeAway(ctx context.Context, student fitness.StudentID) error {
 		}
 	}
 	if months, err := readableMonths(db.scorecards()); err != nil || len(months) > 0 {
-		return fitness.FirstError(err, notErased)
+		return apperr.First(err, notErased)
 	}
 	return nil
 }
@@ -74,7 +75,7 @@ func (db *DB) awaitOldParts(ctx context.Context) error {
 	oldParts := "SELECT name FROM system.parts WHERE " + ofTable + " AND _state NOT IN ('Active', 'PreActive', 'Temporary')"
 	parts, err := column[string](ctx, db, oldParts)
 	for err == nil && len(parts) > 0 {
-		if err := pause.For(ctx, purgePoll); err != nil {
+		if err := wait.Sleep(ctx, purgePoll); err != nil {
 			return err
 		}
 		parts, err = column[string](ctx, db, oldParts+" AND has(?, name)", parts)

@@ -9,6 +9,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Dimensions is a set of the parts of a placement that a query groups by.
@@ -86,7 +87,7 @@ func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, vis
 	if db.rollupServes(q) {
 		var answered bool
 		err := db.results(ctx, snapshot, q, true, func(group ResultGroup) { answered = true; visit(group) })
-		if answered || (err != nil && fitness.ReasonOf(err) != ReasonSnapshotLost) {
+		if answered || (err != nil && apperr.ReasonOf(err) != ReasonSnapshotLost) {
 			return err
 		}
 		// Either nothing matches or the rollup is lost, and the cells tell which.
@@ -170,7 +171,7 @@ func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placeme
 			return nil
 		})
 		if hasCode(err, codeUnknownTable, codeUnknownDatabase, codeIncorrectData, codeThrowIf) {
-			return &fitness.Error{Kind: fitness.Unavailable, Reason: ReasonSnapshotLost, Message: "ClickHouse no longer holds the report's snapshot", Cause: err}
+			return &apperr.Error{Kind: apperr.Unavailable, Reason: ReasonSnapshotLost, Message: "ClickHouse no longer holds the report's snapshot", Cause: err}
 		}
 		return err
 	})

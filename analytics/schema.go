@@ -6,8 +6,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/chlayout"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const createVersions = `CREATE TABLE IF NOT EXISTS schema_versions (version UInt32)
@@ -47,7 +47,7 @@ func (db *DB) checkVersion(ctx context.Context) error {
 	}
 	if found > chlayout.Version {
 		db.prepared.Store(false)
-		return fitness.Errorf(fitness.Precondition, ReasonNewerSchema,
+		return apperr.Errorf(apperr.Precondition, ReasonNewerSchema,
 			"the ClickHouse schema is version %d, and this release knows only up to %d; run a newer Fitledger", found, chlayout.Version)
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const correctors = 32
@@ -91,11 +91,11 @@ func (b *bench) corrections(ctx context.Context) error {
 				start := time.Now()
 				count, err := hammer(students, duration, func(row int) error { return d.lengthen(ctx, j, row) })
 				// The clock runs until the relays have delivered everything.
-				err = fitness.FirstError(err, d.awaitEmptyOutbox(ctx))
+				err = apperr.First(err, d.awaitEmptyOutbox(ctx))
 				rate := float64(count) / time.Since(start).Seconds()
 				c.jumpSum += count * 100
 				_, refreshErr := d.refresh(ctx, c)
-				return rate, fitness.FirstError(err, refreshErr, d.checkReport(ctx, c))
+				return rate, apperr.First(err, refreshErr, d.checkReport(ctx, c))
 			},
 			func() (float64, error) {
 				start := time.Now()

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func (b *bench) lag(ctx context.Context) error {
@@ -17,7 +18,7 @@ func (b *bench) lag(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return fitness.FirstError(b.lagUnderCorrections(ctx, d, c), b.idle(ctx, d), b.latestVersion(ctx, d, c))
+		return apperr.First(b.lagUnderCorrections(ctx, d, c), b.idle(ctx, d), b.latestVersion(ctx, d, c))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // large loads one campaign of 5 million results, as 125 schools. With -full the same deployment then grows to 20 million.
@@ -31,11 +32,11 @@ func (b *bench) large(ctx context.Context) error {
 		if _, err := d.load(ctx, c, rolls[atTwoMillion:]...); err != nil {
 			return err
 		}
-		err = fitness.FirstError(b.lastPage(ctx, d, c), b.reports(ctx, d, c, rolls), b.disk(ctx, d))
+		err = apperr.First(b.lastPage(ctx, d, c), b.reports(ctx, d, c, rolls), b.disk(ctx, d))
 		if err != nil || !b.full {
 			return err
 		}
-		return fitness.FirstError(b.memory(ctx, d), b.growth(ctx, d, early))
+		return apperr.First(b.memory(ctx, d), b.growth(ctx, d, early))
 	})
 }
 
@@ -80,7 +81,7 @@ func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls [
 					jumpSum += sum
 				}
 			}, "SELECT MIN(item), COUNT(*), SUM(value) FROM results WHERE data_id > ? AND data_id < ?"+filter+" GROUP BY "+groups, from, to)
-			return fitness.FirstError(err, expect("MySQL's sum", jumpSum, c.jumpSum))
+			return apperr.First(err, expect("MySQL's sum", jumpSum, c.jumpSum))
 		})
 	}
 	bySchool := func(int) error { return d.checkReport(ctx, c, pb.ReportDimension_REPORT_DIMENSION_SCHOOL) }
@@ -99,7 +100,7 @@ func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls [
 			snapshot, err := d.refresh(ctx, c)
 			rebuilt := snapshot.GetSnapshotId() != lastSnapshot
 			lastSnapshot = snapshot.GetSnapshotId()
-			return fitness.FirstError(err, expect("whether the snapshot is new", rebuilt, true))
+			return apperr.First(err, expect("whether the snapshot is new", rebuilt, true))
 		}),
 		groupBy("", "school, grade, item"),
 	)

@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const pageSize = 100
@@ -50,7 +51,7 @@ func (b *bench) pages(ctx context.Context) error {
 				return err
 			}
 		}
-		return fitness.FirstError(b.scorecardPages(ctx, d, c), b.histories(ctx, d, school.count, years), b.pagesDuringImports(ctx, d, c))
+		return apperr.First(b.scorecardPages(ctx, d, c), b.histories(ctx, d, school.count, years), b.pagesDuringImports(ctx, d, c))
 	})
 }
 
@@ -73,7 +74,7 @@ func (b *bench) histories(ctx context.Context, d *deployment, students, years in
 	calls := b.size(4000)
 	samples, err := takeTurns(meanTime(calls, func(i int) error {
 		history, err := pb.NewStudentServiceClient(d.Admin).GetStudentHistory(ctx, &pb.GetStudentHistoryRequest{StudentId: strconv.Itoa(1 + i%students)})
-		return fitness.FirstError(err, expect("the history's length", len(history.GetEntries()), years))
+		return apperr.First(err, expect("the history's length", len(history.GetEntries()), years))
 	}), meanTime(calls, func(i int) error {
 		return d.bareBodies(ctx, years,
 			"SELECT body FROM student_view WHERE student_id = ? AND completion > 0 ORDER BY campaign_date DESC, id DESC LIMIT 100", 1+i%students)
@@ -87,7 +88,7 @@ func (b *bench) histories(ctx context.Context, d *deployment, students, years in
 // bareBodies fetches a view's rows, and leaves them undecoded.
 func (d *deployment) bareBodies(ctx context.Context, want int, query string, args ...any) error {
 	count, err := eachRow(ctx, d.shard, []any{new(sql.RawBytes)}, func() {}, query, args...)
-	return fitness.FirstError(err, expect("the bare query's rows", count, want))
+	return apperr.First(err, expect("the bare query's rows", count, want))
 }
 
 func (b *bench) pagesDuringImports(ctx context.Context, d *deployment, c *campaign) error {

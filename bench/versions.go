@@ -10,6 +10,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -42,7 +43,7 @@ func (b *bench) latestVersion(ctx context.Context, d *deployment, c *campaign) e
 		return meanTime(3, func(int) error {
 			var sum int64
 			err := db.QueryRowContext(ctx, query).Scan(&sum)
-			return fitness.FirstError(err, expect("the sum of the latest jumps", sum, c.jumpSum))
+			return apperr.First(err, expect("the sum of the latest jumps", sum, c.jumpSum))
 		})
 	}
 	for versions := 1; versions <= 10; versions++ {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -87,8 +88,8 @@ func (b *batch) deliver(ctx context.Context, sink Sink, from, to int) error {
 	attempt, cancel := context.WithTimeout(ctx, deliveryTimeout)
 	err := sink.Deliver(attempt, b.cards[from:to])
 	cancel()
-	refusal, ok := errors.AsType[*fitness.Error](err)
-	if !ok || refusal.Kind != fitness.Invalid {
+	refusal, ok := errors.AsType[*apperr.Error](err)
+	if !ok || refusal.Kind != apperr.Invalid {
 		return err
 	}
 	if middle := (from + to) / 2; middle > from {

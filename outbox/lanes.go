@@ -8,7 +8,7 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -39,7 +39,7 @@ func (r *Relay) RunShard(ctx context.Context, shard *store.Shard) {
 			workers.wake(lane)
 			interval = busyPoll
 		}
-		if pause.For(ctx, interval) != nil {
+		if wait.Sleep(ctx, interval) != nil {
 			return
 		}
 	}
@@ -92,12 +92,12 @@ func (r *Relay) runLane(ctx context.Context, shard *store.Shard, lane store.Lane
 		if err != nil {
 			slog.WarnContext(ctx, "cannot deliver events, and will try again",
 				"shard", shard.Name(), "destination", lane.Destination().String(), "error", err)
-			_ = pause.For(ctx, retry.NextBackOff())
+			_ = wait.Sleep(ctx, retry.NextBackOff())
 			continue
 		}
 		retry.Reset()
 		if !more {
-			_ = pause.For(ctx, sink.Pace-time.Since(started))
+			_ = wait.Sleep(ctx, sink.Pace-time.Since(started))
 			select {
 			case <-wake:
 			case <-ctx.Done():

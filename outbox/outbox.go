@@ -19,7 +19,7 @@ import (
 
 // Sink is how events reach one destination.
 type Sink struct {
-	// Deliver stores scorecards durably. An error of kind fitness.Invalid blames one
+	// Deliver stores scorecards durably. An error of kind apperr.Invalid blames one
 	// of them, which is then found and parked. Any other is retried without limit.
 	Deliver func(context.Context, []fitness.Scorecard) error
 	// BatchCards is about how many scorecards one delivery holds, at most.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -119,7 +120,7 @@ func TestOnlyWhatIsBadIsParked(t *testing.T) {
 
 		view := &recorder{refuse: func(student fitness.StudentID) error {
 			if student == 4 {
-				return fitness.InvalidField("class", "too long")
+				return apperr.InvalidField("class", "too long")
 			}
 			return nil
 		}}

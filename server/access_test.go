@@ -15,7 +15,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/server"
 )
@@ -137,7 +137,7 @@ func (w *walk) checkScope(t *testing.T, rpc walkRPC, role auth.Role) {
 		return
 	}
 	code, answer = w.clients[role](t, rpc, outside.fill(template))
-	refusedInABatch := strings.Contains(answer, fitness.ReasonOutOfScope)
+	refusedInABatch := strings.Contains(answer, apperr.ReasonOutOfScope)
 	require.True(t, code == codes.PermissionDenied || code == codes.NotFound || refusedInABatch,
 		"as %s, outside its scope: %s %s", role, code, answer)
 	require.NotContains(t, answer, southernName)

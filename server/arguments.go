@@ -7,6 +7,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -30,10 +31,10 @@ func requestOf(ctx context.Context, campaign fitness.CampaignID, req writeReques
 
 func cardIDOf(campaign, student int32) (fitness.CardID, error) {
 	if campaign <= 0 || fitness.CampaignID(campaign) > fitness.MaxCampaignID {
-		return 0, fitness.InvalidField("campaign_id", "is not a campaign's id")
+		return 0, apperr.InvalidField("campaign_id", "is not a campaign's id")
 	}
 	if student <= 0 {
-		return 0, fitness.InvalidField("student_id", "is not a student's id")
+		return 0, apperr.InvalidField("student_id", "is not a student's id")
 	}
 	return fitness.NewCardID(fitness.CampaignID(campaign), fitness.StudentID(student)), nil
 }
@@ -41,7 +42,7 @@ func cardIDOf(campaign, student int32) (fitness.CardID, error) {
 func dataIDOf(wire int64) (fitness.DataID, error) {
 	id := fitness.DataID(wire)
 	if id.Card().Campaign() <= 0 || id.Card().Student() == 0 || id.Item() == 0 {
-		return 0, fitness.Errorf(fitness.NotFound, "RESULT_NOT_FOUND", "there is no result %d", wire)
+		return 0, apperr.Errorf(apperr.NotFound, "RESULT_NOT_FOUND", "there is no result %d", wire)
 	}
 	return id, nil
 }
@@ -49,14 +50,14 @@ func dataIDOf(wire int64) (fitness.DataID, error) {
 // gradeOf lets 0 through, which filters take for "any" and placements refuse.
 func gradeOf(wire int32) (fitness.Grade, error) {
 	if wire < 0 || wire > int32(fitness.MaxGrade) {
-		return 0, fitness.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
+		return 0, apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
 	}
 	return fitness.Grade(wire), nil
 }
 
 func sexOf(wire pb.Sex) (fitness.Sex, error) {
 	if wire < 0 || wire > pb.Sex_SEX_FEMALE {
-		return 0, fitness.InvalidField("sex", "must be male or female")
+		return 0, apperr.InvalidField("sex", "must be male or female")
 	}
 	return fitness.Sex(wire), nil
 }
@@ -65,7 +66,7 @@ func placementOf(wire *pb.Placement) (fitness.Placement, error) {
 	grade, gradeErr := gradeOf(wire.GetGrade())
 	sex, sexErr := sexOf(wire.GetSex())
 	placement := fitness.Placement{School: fitness.SchoolID(wire.GetSchoolId()), Grade: grade, Class: wire.GetClassName(), Sex: sex}
-	return placement, fitness.FirstError(gradeErr, sexErr)
+	return placement, apperr.First(gradeErr, sexErr)
 }
 
 type rosterRequest interface {
@@ -87,17 +88,17 @@ func readingOf(item fitness.ItemID, value *float64, status pb.ResultStatus) (fit
 	measured := status == pb.ResultStatus_RESULT_STATUS_UNSPECIFIED || status == pb.ResultStatus_RESULT_STATUS_MEASURED
 	switch {
 	case status < 0 || status > pb.ResultStatus_RESULT_STATUS_DELETED:
-		return fitness.Reading{}, fitness.InvalidField("status", "is not a known status")
+		return fitness.Reading{}, apperr.InvalidField("status", "is not a known status")
 	case measured && value == nil:
-		return fitness.Reading{}, fitness.InvalidField("value", "is required, unless the status is absent or exempt")
+		return fitness.Reading{}, apperr.InvalidField("value", "is required, unless the status is absent or exempt")
 	case !measured && value != nil:
-		return fitness.Reading{}, fitness.InvalidField("value", "cannot be given with the status %s", fitness.Status(status))
+		return fitness.Reading{}, apperr.InvalidField("value", "cannot be given with the status %s", fitness.Status(status))
 	case !measured:
 		return fitness.Reading{Item: item, Status: fitness.Status(status)}, nil
 	}
 	hundredths, ok := fitness.RoundHundredths(*value)
 	if !ok {
-		return fitness.Reading{}, fitness.InvalidField("value", "is not a number in range")
+		return fitness.Reading{}, apperr.InvalidField("value", "is not a number in range")
 	}
 	return fitness.Reading{Item: item, Status: fitness.Measured, Value: hundredths}, nil
 }

@@ -11,8 +11,8 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/files/backfill"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 type backfillService struct {
@@ -63,7 +63,7 @@ func (s *backfillService) ListBackfillProblems(ctx context.Context, req *pb.List
 		return nil, err
 	}
 	if job.Kind != backfill.Kind {
-		return nil, fitness.Errorf(fitness.NotFound, "JOB_NOT_FOUND", "job %d is not a backfill", job.ID)
+		return nil, apperr.Errorf(apperr.NotFound, "JOB_NOT_FOUND", "job %d is not a backfill", job.ID)
 	}
 	problems, next, err := entryPage[pb.BackfillProblem](ctx, s.queue, job, backfill.ProblemList, req)
 	return &pb.ListBackfillProblemsResponse{Problems: problems, NextPageToken: next}, err

@@ -9,6 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
@@ -23,7 +24,7 @@ type campaignService struct {
 func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCampaignRequest) (*pb.Campaign, error) {
 	date, err := fitness.ParseDate(req.GetDate())
 	if err != nil {
-		return nil, fitness.InvalidField("date", "%v", err)
+		return nil, apperr.InvalidField("date", "%v", err)
 	}
 	campaign, err := s.ledger.CreateCampaign(ctx, callerOf(ctx), req.GetName(), date, req.GetStandard())
 	return campaignProto(campaign), err

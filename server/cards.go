@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
@@ -30,7 +31,7 @@ func (p *presenter) standard(card *fitness.Scorecard) *fitness.Standard {
 	if p.last == nil || p.last.Ref != card.Standard {
 		std, err := p.standardOf(card.Standard)
 		if err != nil {
-			p.err = fitness.FirstError(p.err, err)
+			p.err = apperr.First(p.err, err)
 			return &fitness.Standard{}
 		}
 		p.last = std
@@ -42,7 +43,7 @@ func (p *presenter) itemCode(card *fitness.Scorecard, id fitness.ItemID) string 
 	item := p.standard(card).Item(id)
 	if item == nil { // the campaign was rescored under a standard without it
 		items, err := p.allItems()
-		p.err = fitness.FirstError(p.err, err)
+		p.err = apperr.First(p.err, err)
 		p.allItems = func() (map[fitness.ItemID]*fitness.Item, error) { return items, nil }
 		if item = items[id]; item == nil {
 			return strconv.Itoa(int(id))

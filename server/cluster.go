@@ -5,8 +5,8 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 type clusterService struct {
@@ -15,7 +15,7 @@ type clusterService struct {
 	cluster *cluster.Cluster
 }
 
-var errNoCluster = fitness.Errorf(fitness.Precondition, "NO_CLUSTER", "this deployment has no analytics cluster; set cluster.storage in its configuration")
+var errNoCluster = apperr.Errorf(apperr.Precondition, "NO_CLUSTER", "this deployment has no analytics cluster; set cluster.storage in its configuration")
 
 func (s *clusterService) GetCluster(ctx context.Context, _ *pb.GetClusterRequest) (*pb.Cluster, error) {
 	if s.cluster == nil {

@@ -23,7 +23,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const probeUploadLimit = 1 << 20
@@ -92,7 +92,7 @@ type namedRoles struct{}
 
 func (namedRoles) Authenticate(_ context.Context, token string) (auth.Principal, error) {
 	if roleBits[auth.Role(token)] == 0 {
-		return auth.Principal{}, fitness.Errorf(fitness.Unauthenticated, "TOKEN_INVALID", "no")
+		return auth.Principal{}, apperr.Errorf(apperr.Unauthenticated, "TOKEN_INVALID", "no")
 	}
 	return auth.Principal{ID: token, Role: auth.Role(token)}, nil
 }

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/protoadapt"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const errorDomain = "fitledger"
@@ -26,16 +26,16 @@ const (
 	reasonTooLarge     = "BODY_TOO_LARGE"
 )
 
-var codeOfKind = map[fitness.Kind]codes.Code{
-	fitness.Invalid:         codes.InvalidArgument,
-	fitness.NotFound:        codes.NotFound,
-	fitness.Exists:          codes.AlreadyExists,
-	fitness.Conflict:        codes.Aborted,
-	fitness.Precondition:    codes.FailedPrecondition,
-	fitness.Unauthenticated: codes.Unauthenticated,
-	fitness.Denied:          codes.PermissionDenied,
-	fitness.Exhausted:       codes.ResourceExhausted,
-	fitness.Unavailable:     codes.Unavailable,
+var codeOfKind = map[apperr.Kind]codes.Code{
+	apperr.Invalid:         codes.InvalidArgument,
+	apperr.NotFound:        codes.NotFound,
+	apperr.Exists:          codes.AlreadyExists,
+	apperr.Conflict:        codes.Aborted,
+	apperr.Precondition:    codes.FailedPrecondition,
+	apperr.Unauthenticated: codes.Unauthenticated,
+	apperr.Denied:          codes.PermissionDenied,
+	apperr.Exhausted:       codes.ResourceExhausted,
+	apperr.Unavailable:     codes.Unavailable,
 }
 
 // A statusError comes from gRPC itself, as when a stream breaks.
@@ -45,12 +45,12 @@ type statusError interface {
 }
 
 // statusOf is the one mapping from an error to what a client sees. Handlers return plain errors and
-// the guard applies it. Only a fitness.Error's own words get through.
+// the guard applies it. Only a apperr.Error's own words get through.
 func statusOf(err error) *status.Status {
 	if err == nil {
 		return status.New(codes.OK, "")
 	}
-	if e, ok := errors.AsType[*fitness.Error](err); ok && codeOfKind[e.Kind] != codes.OK {
+	if e, ok := errors.AsType[*apperr.Error](err); ok && codeOfKind[e.Kind] != codes.OK {
 		return newStatus(codeOfKind[e.Kind], e)
 	}
 	if e, ok := errors.AsType[statusError](err); ok {
@@ -74,10 +74,10 @@ func withReason(s *status.Status) *status.Status {
 	if s.Code() == codes.InvalidArgument {
 		reason = reasonMalformed
 	}
-	return newStatus(s.Code(), &fitness.Error{Reason: reason, Message: s.Message()})
+	return newStatus(s.Code(), &apperr.Error{Reason: reason, Message: s.Message()})
 }
 
-func newStatus(c codes.Code, e *fitness.Error) *status.Status {
+func newStatus(c codes.Code, e *apperr.Error) *status.Status {
 	// Messages quote users' input, and protobuf refuses to send a string that is not UTF-8.
 	valid := func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 

@@ -10,8 +10,8 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/export"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -37,7 +37,7 @@ func (s *exportService) ExportResults(req *pb.ExportResultsRequest, stream grpc.
 	case pb.ExportFormat_EXPORT_FORMAT_XLSX:
 		format, extension, contentType = export.NewWorkbook, "xlsx", xlsxContentType
 	default:
-		return fitness.InvalidField("format", "%d is not a format", req.GetFormat())
+		return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
 	}
 	selected, err := s.selection(ctx, req)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func dialGateway(pipe *bufconn.Listener) (*grpc.ClientConn, error) {
@@ -65,7 +65,7 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 		runtime.WithRoutingErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler,
 			w http.ResponseWriter, r *http.Request, httpStatus int,
 		) {
-			writeStatus(w, httpStatus, statusOf(fitness.Errorf(fitness.NotFound, reasonUnknownRoute,
+			writeStatus(w, httpStatus, statusOf(apperr.Errorf(apperr.NotFound, reasonUnknownRoute,
 				"there is no route for %s on this path; /openapi.json lists them", r.Method)))
 		}),
 		// Once a download has begun, only a broken connection tells the client that it is incomplete.
@@ -112,7 +112,7 @@ func (c *codec) Marshal(message any) ([]byte, error) {
 
 func writeError(w http.ResponseWriter, err error) {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		writeStatus(w, http.StatusRequestEntityTooLarge, statusOf(fitness.Errorf(fitness.Exhausted, reasonTooLarge,
+		writeStatus(w, http.StatusRequestEntityTooLarge, statusOf(apperr.Errorf(apperr.Exhausted, reasonTooLarge,
 			"the body is larger than %d bytes", tooLarge.Limit)))
 		return
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestJSONKeepsZeroApartFromBlank(t *testing.T) {
@@ -37,17 +37,17 @@ func TestInputThatWouldBeIgnoredIsRefused(t *testing.T) {
 		{"PATCH /v1/results/1", `{"value": 231} {"value": 1}`, 400, reasonMalformed, "not JSON"},
 		{"PATCH /v1/results/1", `value=231`, 400, reasonMalformed, "not JSON"},
 		{"PATCH /v1/results/1", strings.Repeat("[", 1<<20), 400, reasonMalformed, "not JSON"},
-		{"PATCH /v1/results/1?version=1", `{"value": 231}`, 400, fitness.ReasonInvalidField, "version"},
+		{"PATCH /v1/results/1?version=1", `{"value": 231}`, 400, apperr.ReasonInvalidField, "version"},
 		{"DELETE /v1/results/1", `{"version": "1"}`, 400, reasonMalformed, "no body"},
 		{"GET /v1/results/one", "", 400, reasonMalformed, "data_id"},
-		{"GET /v1/results/1?verbose=1", "", 400, fitness.ReasonInvalidField, "verbose"},
-		{"GET /v1/campaigns/1/results?grad=7", "", 400, fitness.ReasonInvalidField, "grad"},
+		{"GET /v1/results/1?verbose=1", "", 400, apperr.ReasonInvalidField, "verbose"},
+		{"GET /v1/campaigns/1/results?grad=7", "", 400, apperr.ReasonInvalidField, "grad"},
 		{"GET /v1/campaigns/1/results?grade=7&grade=8", "", 400, reasonMalformed, "grade"},
 		{"GET /v1/campaigns/1/results?class_name=%zz", "", 400, reasonMalformed, "query string"},
-		{"GET /v1/campaigns/1/results?class_name=%C8%FD%B0%E0", "", 400, fitness.ReasonInvalidField, "UTF-8"},
-		{"GET /v1/campaigns/1/report?filter.grad=7", "", 400, fitness.ReasonInvalidField, "filter.grad"},
-		{"POST /v1/reports:export?format=csv", "{}", 400, fitness.ReasonInvalidField, "format"},
-		{"POST /v1/upload?dry=1", "", 400, fitness.ReasonInvalidField, "dry"},
+		{"GET /v1/campaigns/1/results?class_name=%C8%FD%B0%E0", "", 400, apperr.ReasonInvalidField, "UTF-8"},
+		{"GET /v1/campaigns/1/report?filter.grad=7", "", 400, apperr.ReasonInvalidField, "filter.grad"},
+		{"POST /v1/reports:export?format=csv", "{}", 400, apperr.ReasonInvalidField, "format"},
+		{"POST /v1/upload?dry=1", "", 400, apperr.ReasonInvalidField, "dry"},
 		{"GET /v1/nothing", "", 404, reasonUnknownRoute, "openapi.json"},
 		{"POST /v1/results/1", "", 405, reasonUnknownRoute, "POST"},
 	} {
@@ -99,9 +99,9 @@ func TestADownloadArrivesExactlyOrVisiblyFails(t *testing.T) {
 		require.Equal(t, "_秋季___x_.csv", params["filename"])
 	}
 
-	down := fitness.Errorf(fitness.Unavailable, fitness.ReasonDatabaseDown, "down")
+	down := apperr.Errorf(apperr.Unavailable, apperr.ReasonDatabaseDown, "down")
 	early := start("header", down).call(t, "admin", export, "{}")
-	early.requireRefusal(t, 503, fitness.ReasonDatabaseDown)
+	early.requireRefusal(t, 503, apperr.ReasonDatabaseDown)
 	require.Empty(t, early.header.Get("Content-Disposition"))
 
 	late := start(large, down)

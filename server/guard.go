@@ -15,7 +15,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -110,10 +110,10 @@ func (g *guard) admit(ctx context.Context, address func() string, authorization 
 	case err != nil:
 		return auth.Principal{}, err
 	case !g.callers.allow(caller.ID):
-		return caller, fitness.Errorf(fitness.Exhausted, reasonRateLimited,
+		return caller, apperr.Errorf(apperr.Exhausted, reasonRateLimited,
 			"more than %d calls a second; slow down", g.opts.RateLimit)
 	case allowed&roleBits[caller.Role] == 0:
-		return caller, fitness.Errorf(fitness.Denied, reasonWrongRole, "the role %s may not make this call", caller.Role)
+		return caller, apperr.Errorf(apperr.Denied, reasonWrongRole, "the role %s may not make this call", caller.Role)
 	}
 	return caller, nil
 }
@@ -123,19 +123,19 @@ func (g *guard) admit(ctx context.Context, address func() string, authorization 
 func (g *guard) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
 	token := bearerToken(authorization)
 	if !g.opts.Authenticator.Knows(token) && g.refusals.spent(address()) {
-		return auth.Principal{}, fitness.Errorf(fitness.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
+		return auth.Principal{}, apperr.Errorf(apperr.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
 	}
 	caller, err := auth.Principal{}, error(errNoToken)
 	if token != "" {
 		caller, err = g.opts.Authenticator.Authenticate(ctx, token)
 	}
-	if fitness.IsKind(err, fitness.Unauthenticated) {
+	if apperr.IsKind(err, apperr.Unauthenticated) {
 		g.refusals.allow(address())
 	}
 	return caller, err
 }
 
-var errNoToken = fitness.Errorf(fitness.Unauthenticated, reasonNoToken, `this call needs one header "Authorization: Bearer TOKEN"`)
+var errNoToken = apperr.Errorf(apperr.Unauthenticated, reasonNoToken, `this call needs one header "Authorization: Bearer TOKEN"`)
 
 func bearerToken(authorization []string) string {
 	if len(authorization) != 1 {
@@ -169,7 +169,7 @@ func (g *guard) finish(ctx context.Context, method string, caller auth.Principal
 		g.opts.logger.LogAttrs(ctx, slog.LevelError, "call failed", append(attrs, slog.Any("error", err))...)
 	} else {
 		// A refusal's message may quote a student's name or number, so only its reason is logged.
-		g.opts.logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", fitness.ReasonOf(err)))...)
+		g.opts.logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", apperr.ReasonOf(err)))...)
 	}
 	return answer.Err()
 }

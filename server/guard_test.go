@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestAnErrorKeepsItsReasonAndLosesItsCause(t *testing.T) {
@@ -29,12 +29,12 @@ func TestAnErrorKeepsItsReasonAndLosesItsCause(t *testing.T) {
 		return answer
 	}
 
-	for kind, status := range map[fitness.Kind]int{
-		fitness.Invalid: 400, fitness.NotFound: 404, fitness.Exists: 409, fitness.Conflict: 409, fitness.Precondition: 400,
-		fitness.Unauthenticated: 401, fitness.Denied: 403, fitness.Exhausted: 429, fitness.Unavailable: 503,
+	for kind, status := range map[apperr.Kind]int{
+		apperr.Invalid: 400, apperr.NotFound: 404, apperr.Exists: 409, apperr.Conflict: 409, apperr.Precondition: 400,
+		apperr.Unauthenticated: 401, apperr.Denied: 403, apperr.Exhausted: 429, apperr.Unavailable: 503,
 	} {
 		fail(func() error {
-			return fmt.Errorf("driver call: %w", &fitness.Error{Kind: kind, Reason: "WHY", Message: "no", Cause: driver})
+			return fmt.Errorf("driver call: %w", &apperr.Error{Kind: kind, Reason: "WHY", Message: "no", Cause: driver})
 		}).requireRefusal(t, status, "WHY")
 	}
 	fail(func() error { return driver }).requireRefusal(t, 500, "INTERNAL")
@@ -45,7 +45,7 @@ func TestAnErrorKeepsItsReasonAndLosesItsCause(t *testing.T) {
 		{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "INVALID_FIELD", "domain": "fitledger", "metadata": {}},
 		{"@type": "type.googleapis.com/google.rpc.BadRequest",
 		 "field_violations": [{"field": "name", "description": "张三\ufffd", "reason": ""}]}]}`,
-		fail(func() error { return fitness.InvalidField("name", "张三\xff") }).body)
+		fail(func() error { return apperr.InvalidField("name", "张三\xff") }).body)
 
 	require.Contains(t, e.log.String(), "secret driver text")
 	require.Contains(t, e.log.String(), "a driver panicked")

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const readyTimeout = 5 * time.Second
@@ -24,7 +24,7 @@ type healthService struct {
 
 func (h healthService) Check(ctx context.Context, req *healthpb.HealthCheckRequest) (*healthpb.HealthCheckResponse, error) {
 	if _, known := h.server.GetServiceInfo()[req.GetService()]; !known && req.GetService() != "" {
-		return nil, fitness.Errorf(fitness.NotFound, reasonUnknownRoute, "there is no such service")
+		return nil, apperr.Errorf(apperr.NotFound, reasonUnknownRoute, "there is no such service")
 	}
 	answer := &healthpb.HealthCheckResponse{Status: healthpb.HealthCheckResponse_SERVING}
 	if checkReady(ctx, h.opts) != nil {
@@ -41,7 +41,7 @@ func readyHandler(opts Options) http.HandlerFunc {
 			return
 		}
 		message := "not ready"
-		if e, ok := errors.AsType[*fitness.Error](err); ok {
+		if e, ok := errors.AsType[*apperr.Error](err); ok {
 			message += ": " + e.Message
 		}
 		http.Error(w, message, http.StatusServiceUnavailable)

@@ -18,8 +18,8 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/sheet"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
@@ -125,7 +125,7 @@ func (f *formFile) Read(p []byte) (int, error) {
 func (s *importService) importInScope(ctx context.Context, id int64) (jobs.Job, error) {
 	job, err := jobInScope(ctx, s.queue, id)
 	if err == nil && job.Kind != importer.Kind {
-		err = fitness.Errorf(fitness.NotFound, "JOB_NOT_FOUND", "job %d is not an import", id)
+		err = apperr.Errorf(apperr.NotFound, "JOB_NOT_FOUND", "job %d is not an import", id)
 	}
 	return job, err
 }
@@ -175,7 +175,7 @@ func (s *importService) DownloadErrorWorkbook(req *pb.DownloadErrorWorkbookReque
 		return err
 	}
 	if !job.GetImport().GetHasErrorWorkbook() {
-		return fitness.Errorf(fitness.NotFound, "NO_ERROR_WORKBOOK", "job %d has no rejected rows to give back, or has not finished reading them", job.GetId())
+		return apperr.Errorf(apperr.NotFound, "NO_ERROR_WORKBOOK", "job %d has no rejected rows to give back, or has not finished reading them", job.GetId())
 	}
 	return sendDownload(stream, fmt.Sprintf("import-%d-errors.xlsx", job.GetId()), xlsxContentType, func(w io.Writer) error {
 		return s.queue.CopyFile(stream.Context(), w, job.GetId(), importer.ErrorWorkbook)
@@ -194,12 +194,12 @@ func receiveUpload[Options any, Message uploadMessage[Options]](receive func() (
 		return nil, nil, err
 	}
 	if first.GetOptions() == nil {
-		return nil, nil, fitness.InvalidField("options", "must be the first message")
+		return nil, nil, apperr.InvalidField("options", "must be the first message")
 	}
 	return first.GetOptions(), &chunkReader{next: func() ([]byte, error) {
 		message, err := receive()
 		if message.GetOptions() != nil {
-			return nil, fitness.InvalidField("options", "must be sent only once")
+			return nil, apperr.InvalidField("options", "must be sent only once")
 		}
 		return message.GetChunk(), err
 	}}, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -40,7 +41,7 @@ func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb
 	}
 	like := jobs.Job{Kind: req.GetKind(), State: store.JobState(req.GetState()), Campaign: fitness.CampaignID(req.GetCampaignId()), School: school}
 	if like.Kind != "" && detailsField(like.Kind) == nil {
-		return nil, fitness.InvalidField("kind", "is not a kind of job")
+		return nil, apperr.InvalidField("kind", "is not a kind of job")
 	}
 	found, next, err := page(req, jobsQuery(auth.FromContext(ctx), like),
 		func(before int64, limit int) ([]jobs.Job, error) { return s.catalog.Jobs(ctx, like, before, limit) },

@@ -28,7 +28,7 @@ type Options struct {
 
 	// Authenticator is required.
 	Authenticator authenticator
-	// Ready says why the server cannot do its work. Only a fitness.Error's message is shown.
+	// Ready says why the server cannot do its work. Only a apperr.Error's message is shown.
 	Ready func(context.Context) error
 	// Web serves every path that is not the API's.
 	Web http.Handler

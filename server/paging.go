@@ -1,7 +1,7 @@
 package server
 
 import (
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 )
 
@@ -19,7 +19,7 @@ func page[Item, Position any](
 ) (items []Item, nextToken string, err error) {
 	var after Position
 	size, err := pagetoken.Size(req.GetPageSize())
-	if err := fitness.FirstError(err, query.Read(req.GetPageToken(), &after)); err != nil {
+	if err := apperr.First(err, query.Read(req.GetPageToken(), &after)); err != nil {
 		return nil, "", err
 	}
 	// An extra item shows that another page follows.

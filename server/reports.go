@@ -7,6 +7,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/store"
@@ -103,7 +104,7 @@ func (s *reportService) completion(ctx context.Context, req *pb.GetCompletionRep
 		return nil, err
 	}
 	if grouping.ByItem {
-		return nil, fitness.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
+		return nil, apperr.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
 	}
 	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return completionQuery(auth.FromContext(ctx), r, grouping) })
 	if err != nil {
@@ -145,7 +146,7 @@ func (s *reportService) GetRankingReport(ctx context.Context, req *pb.GetRanking
 func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportRequest, size int) (*pb.RankingReport, error) {
 	item, metric := cmp.Or(req.GetItem(), fitness.TotalCode), cmp.Or(req.GetMetric(), pb.RankingMetric_RANKING_METRIC_MEAN_SCORE)
 	if rankingMetrics[metric] == nil {
-		return nil, fitness.InvalidField("metric", "%d is not a metric", metric)
+		return nil, apperr.InvalidField("metric", "%d is not a metric", metric)
 	}
 	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return rankingQuery(auth.FromContext(ctx), r, item, metric) })
 	if err != nil {
@@ -177,7 +178,7 @@ func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportReq
 func (s *reportService) GetTrendReport(ctx context.Context, req *pb.GetTrendReportRequest) (*pb.TrendReport, error) {
 	period := cmp.Or(req.GetPeriod(), pb.TrendPeriod_TREND_PERIOD_CAMPAIGN)
 	if pb.TrendPeriod_name[int32(period)] == "" {
-		return nil, fitness.InvalidField("period", "%d is not a period", period)
+		return nil, apperr.InvalidField("period", "%d is not a period", period)
 	}
 	filter, err := reportFilterOf(req.GetFilter())
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/sheet"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/reports/reporttable"
 )
 
@@ -24,7 +24,7 @@ type reportPages func(token string) (reporttable.Table, string, error)
 func (s *reportService) ExportReport(req *pb.ExportReportRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	name, pages := s.pagesOf(stream.Context(), req)
 	if pages == nil {
-		return fitness.InvalidField("report", "one of report, completion, ranking and trend is required")
+		return apperr.InvalidField("report", "one of report, completion, ranking and trend is required")
 	}
 	switch req.GetFormat() {
 	case pb.ReportFormat_REPORT_FORMAT_UNSPECIFIED, pb.ReportFormat_REPORT_FORMAT_CSV:
@@ -39,7 +39,7 @@ func (s *reportService) ExportReport(req *pb.ExportReportRequest, stream grpc.Se
 			})
 		})
 	}
-	return fitness.InvalidField("format", "%d is not a format", req.GetFormat())
+	return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
 }
 
 // pagesOf returns the name of the file that a request asks for, and its pages.
@@ -88,7 +88,7 @@ func writeReport(pages reportPages, open func(first reporttable.Table) (sheet.Wr
 		}
 		switch {
 		case errors.Is(err, sheet.ErrSheetFull):
-			return fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "%v; filter the report, or export it as CSV", err)
+			return apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "%v; filter the report, or export it as CSV", err)
 		case err == nil && next == "":
 			return w.Close()
 		case err == nil:

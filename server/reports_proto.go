@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/store"
 )
@@ -29,7 +30,7 @@ func groupingOf(dimensions []pb.ReportDimension) (g reports.Grouping, err error)
 		case dimension > 0 && int(dimension) < len(reportDimensions):
 			g.By |= reportDimensions[dimension]
 		default:
-			return g, fitness.InvalidField("group_by", "%s is not a dimension", dimension)
+			return g, apperr.InvalidField("group_by", "%s is not a dimension", dimension)
 		}
 	}
 	g.By = reports.WithImplied(g.By)
@@ -51,17 +52,17 @@ func dimensionProtos(g reports.Grouping) (dimensions []pb.ReportDimension) {
 func reportFilterOf(f *pb.ReportFilter) (fitness.Placement, error) {
 	switch {
 	case f.GetSchoolId() < 0:
-		return fitness.Placement{}, fitness.InvalidField("filter.school_id", "cannot be negative")
+		return fitness.Placement{}, apperr.InvalidField("filter.school_id", "cannot be negative")
 	case f.GetGrade() < 0 || f.GetGrade() > int32(fitness.MaxGrade):
-		return fitness.Placement{}, fitness.InvalidField("filter.grade", "must be from 1 to %d", fitness.MaxGrade)
+		return fitness.Placement{}, apperr.InvalidField("filter.grade", "must be from 1 to %d", fitness.MaxGrade)
 	case pb.Sex_name[int32(f.GetSex())] == "":
-		return fitness.Placement{}, fitness.InvalidField("filter.sex", "must be male or female")
+		return fitness.Placement{}, apperr.InvalidField("filter.sex", "must be male or female")
 	}
 	filter := fitness.Placement{
 		Region: strings.TrimSpace(f.GetRegion()), School: fitness.SchoolID(f.GetSchoolId()), Grade: fitness.Grade(f.GetGrade()),
 		Class: strings.TrimSpace(f.GetClassName()), Sex: fitness.Sex(f.GetSex()),
 	}
-	return filter, fitness.FirstError(
+	return filter, apperr.First(
 		fitness.CheckText("filter.region", filter.Region, fitness.MaxNameLength),
 		fitness.CheckText("filter.class_name", filter.Class, fitness.MaxNameLength),
 	)

@@ -20,7 +20,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // bodyTimeout is how long a client has to send a request that is not an upload.
@@ -78,7 +78,7 @@ func readJSON(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 func bodyError(err error) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || fitness.IsKind(err, fitness.Invalid) {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || apperr.IsKind(err, apperr.Invalid) {
 		return err
 	}
 	return malformed("the body did not arrive whole")
@@ -91,14 +91,14 @@ func parseQuery(r *http.Request) (url.Values, error) {
 	}
 	for name, values := range query {
 		if !utf8.ValidString(strings.Join(values, " ")) {
-			return nil, fitness.InvalidField(name, "must be percent-encoded UTF-8")
+			return nil, apperr.InvalidField(name, "must be percent-encoded UTF-8")
 		}
 	}
 	return query, nil
 }
 
 func malformed(format string, args ...any) error {
-	return fitness.Errorf(fitness.Invalid, reasonMalformed, format, args...)
+	return apperr.Errorf(apperr.Invalid, reasonMalformed, format, args...)
 }
 
 // refuseIgnoredInput checks a REST request against the RPC that it was routed to.
@@ -116,7 +116,7 @@ func refuseIgnoredInput(ctx context.Context, fullMethod string) error {
 	case input.hasBody && rule.GetBody() == "":
 		return malformed("this route takes query parameters, and no body")
 	case len(input.query) > 0 && rule.GetBody() == "*":
-		return fitness.InvalidField(slices.Min(slices.Collect(maps.Keys(input.query))),
+		return apperr.InvalidField(slices.Min(slices.Collect(maps.Keys(input.query))),
 			"this route takes a JSON body, and no query parameters")
 	}
 	return refuseUnknownParameters(method.Input(), input.query)
@@ -125,7 +125,7 @@ func refuseIgnoredInput(ctx context.Context, fullMethod string) error {
 func refuseUnknownParameters(request protoreflect.MessageDescriptor, query url.Values) error {
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		if !hasField(request, name) {
-			return fitness.InvalidField(name, "is not a parameter of this route")
+			return apperr.InvalidField(name, "is not a parameter of this route")
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/store"
@@ -52,7 +53,7 @@ func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResu
 			Actor: entry.Actor, Cause: pb.ChangeCause(entry.Cause), Reason: entry.Reason,
 		}
 	})
-	return &pb.ListResultVersionsResponse{Versions: versions, NextPageToken: next}, fitness.FirstError(err, p.err)
+	return &pb.ListResultVersionsResponse{Versions: versions, NextPageToken: next}, apperr.First(err, p.err)
 }
 
 func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequest) (*pb.ListResultsResponse, error) {
@@ -62,7 +63,7 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	query := resultsQuery(auth.FromContext(ctx), filter, req.GetItem())
 	var after fitness.DataID
 	var item fitness.ItemID
-	err := fitness.FirstError(filterErr, sizeErr, query.Read(req.GetPageToken(), &after))
+	err := apperr.First(filterErr, sizeErr, query.Read(req.GetPageToken(), &after))
 	if err == nil && req.GetItem() != "" {
 		item, err = s.ledger.ItemID(ctx, filter.Campaign, req.GetItem())
 	}
@@ -76,5 +77,5 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	if next != 0 {
 		response.NextPageToken = query.Token(next)
 	}
-	return response, fitness.FirstError(err, p.err)
+	return response, apperr.First(err, p.err)
 }

@@ -11,6 +11,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func (s *resultService) CreateResult(ctx context.Context, req *pb.CreateResultRequest) (*pb.Result, error) {
@@ -26,7 +27,7 @@ func (s *resultService) CreateResult(ctx context.Context, req *pb.CreateResultRe
 
 func (s *resultService) CorrectResult(ctx context.Context, req *pb.CorrectResultRequest) (*pb.Result, error) {
 	if req.GetStatus() == pb.ResultStatus_RESULT_STATUS_DELETED {
-		return nil, fitness.InvalidField("status", "must be absent or exempt; DeleteResult deletes")
+		return nil, apperr.InvalidField("status", "must be absent or exempt; DeleteResult deletes")
 	}
 	return s.replace(ctx, req, req.Value, req.GetStatus())
 }
@@ -43,11 +44,11 @@ type replaceRequest interface {
 
 func (s *resultService) replace(ctx context.Context, req replaceRequest, value *float64, status pb.ResultStatus) (*pb.Result, error) {
 	if req.GetVersion() <= 0 {
-		return nil, fitness.InvalidField("version", "is required")
+		return nil, apperr.InvalidField("version", "is required")
 	}
 	id, idErr := dataIDOf(req.GetDataId())
 	reading, err := readingOf(id.Item(), value, status)
-	if err := fitness.FirstError(err, idErr); err != nil {
+	if err := apperr.First(err, idErr); err != nil {
 		return nil, err
 	}
 	write := ledger.ResultWrite{Student: id.Card().Student(), Reading: reading, Version: req.GetVersion()}
@@ -74,8 +75,8 @@ func (s *resultService) BatchWriteResults(ctx context.Context, req *pb.BatchWrit
 	for i, wire := range req.GetWrites() {
 		var err error
 		if writes[i], err = s.resultWriteOf(ctx, campaign, wire); err != nil {
-			if invalid, ok := errors.AsType[*fitness.Error](err); ok && len(invalid.Violations) > 0 {
-				err = fitness.InvalidField(fmt.Sprintf("writes[%d].%s", i, invalid.Violations[0].Field), "%s", invalid.Violations[0].Description)
+			if invalid, ok := errors.AsType[*apperr.Error](err); ok && len(invalid.Violations) > 0 {
+				err = apperr.InvalidField(fmt.Sprintf("writes[%d].%s", i, invalid.Violations[0].Field), "%s", invalid.Violations[0].Description)
 			}
 			return nil, err
 		}
@@ -113,5 +114,5 @@ func (s *resultService) resultWriteOf(ctx context.Context, campaign fitness.Camp
 	reading, readingErr := readingOf(item, wire.Value, wire.GetStatus())
 	placement, placementErr := placementOf(wire.GetPlacement())
 	write := ledger.ResultWrite{Student: fitness.StudentID(wire.GetStudentId()), Reading: reading, Version: wire.GetVersion(), Enrol: placement}
-	return write, fitness.FirstError(err, readingErr, placementErr)
+	return write, apperr.First(err, readingErr, placementErr)
 }

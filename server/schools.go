@@ -6,6 +6,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
@@ -36,7 +37,7 @@ func (s *schoolService) GetSchool(ctx context.Context, req *pb.GetSchoolRequest)
 func (s *schoolService) ListSchools(ctx context.Context, req *pb.ListSchoolsRequest) (*pb.ListSchoolsResponse, error) {
 	p := auth.FromContext(ctx)
 	region, err := p.RegionFilter(req.GetRegion())
-	err = fitness.FirstError(err,
+	err = apperr.First(err,
 		fitness.CheckText("code", req.GetCode(), fitness.MaxCodeLength), fitness.CheckText("region", region, fitness.MaxNameLength))
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
@@ -20,7 +21,7 @@ type scorecardService struct {
 func (s *scorecardService) CreateScorecard(ctx context.Context, req *pb.CreateScorecardRequest) (*pb.Scorecard, error) {
 	id, idErr := cardIDOf(req.GetCampaignId(), req.GetStudentId())
 	placement, err := placementOf(req.GetPlacement())
-	if err := fitness.FirstError(idErr, err); err != nil {
+	if err := apperr.First(idErr, err); err != nil {
 		return nil, err
 	}
 	card, err := s.ledger.Enrol(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), placement)
@@ -45,7 +46,7 @@ func (s *scorecardService) CorrectScorecard(ctx context.Context, req *pb.Correct
 	id, idErr := cardIDOf(req.GetCampaignId(), req.GetStudentId())
 	grade, gradeErr := gradeOf(req.GetGrade())
 	sex, sexErr := sexOf(req.GetSex())
-	if err := fitness.FirstError(idErr, gradeErr, sexErr); err != nil {
+	if err := apperr.First(idErr, gradeErr, sexErr); err != nil {
 		return nil, err
 	}
 	card, err := s.ledger.CorrectScorecard(ctx, requestOf(ctx, id.Campaign(), req), ledger.ScorecardCorrection{
@@ -82,7 +83,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 		return nil, err
 	}
 	if req.GetCompletion() < 0 || req.GetCompletion() > pb.Completion_COMPLETION_EXEMPT {
-		return nil, fitness.InvalidField("completion", "is not a known completion")
+		return nil, apperr.InvalidField("completion", "is not a known completion")
 	}
 	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
 	caller := callerOf(ctx)

@@ -23,7 +23,7 @@ import (
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestHealthAndDescriptionsNeedNoToken(t *testing.T) {
@@ -31,7 +31,7 @@ func TestHealthAndDescriptionsNeedNoToken(t *testing.T) {
 	var down atomic.Bool
 	e := startEdge(t, Options{Ready: func(context.Context) error {
 		if down.Load() {
-			return &fitness.Error{Kind: fitness.Unavailable, Message: "the catalog is unavailable", Cause: errors.New("driver text")}
+			return &apperr.Error{Kind: apperr.Unavailable, Message: "the catalog is unavailable", Cause: errors.New("driver text")}
 		}
 		return nil
 	}}, &probe{})

@@ -5,8 +5,8 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/reshard"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 type shardService struct {
@@ -29,7 +29,7 @@ func (s *shardService) RebalanceShards(ctx context.Context, req *pb.RebalanceSha
 
 func (s *shardService) DrainShard(ctx context.Context, req *pb.DrainShardRequest) (*pb.DrainShardResponse, error) {
 	if req.GetName() == "" {
-		return nil, fitness.InvalidField("name", "is required")
+		return nil, apperr.InvalidField("name", "is required")
 	}
 	moves, job, err := s.pursue(ctx, &reshard.Goal{Tier: req.GetTier(), Shard: req.GetName()}, req.GetDryRun())
 	return &pb.DrainShardResponse{Moves: moves, Job: job}, err
@@ -37,7 +37,7 @@ func (s *shardService) DrainShard(ctx context.Context, req *pb.DrainShardRequest
 
 func (s *shardService) SpreadCampaign(ctx context.Context, req *pb.SpreadCampaignRequest) (*pb.SpreadCampaignResponse, error) {
 	if req.GetCampaignId() == 0 {
-		return nil, fitness.InvalidField("campaign_id", "is required")
+		return nil, apperr.InvalidField("campaign_id", "is required")
 	}
 	goal := &reshard.Goal{Tier: pb.ShardTier_SHARD_TIER_VIEWS, CampaignId: req.GetCampaignId(), ViewCount: req.GetViewCount()}
 	moves, job, err := s.pursue(ctx, goal, req.GetDryRun())

@@ -7,6 +7,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/store"
@@ -44,7 +45,7 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 		return nil, err
 	}
 	if like.LocalNo != "" && school == 0 {
-		return nil, fitness.InvalidField("school_id", "is required with local_no")
+		return nil, apperr.InvalidField("school_id", "is required with local_no")
 	}
 	students, next, err := page(req, studentsQuery(auth.FromContext(ctx), like),
 		func(after fitness.StudentID, limit int) ([]fitness.Student, error) {

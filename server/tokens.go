@@ -12,6 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
@@ -65,11 +66,11 @@ func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClas
 	case err != nil:
 		return nil, err
 	case class.School == 0:
-		return nil, fitness.InvalidField("school_id", "is required")
+		return nil, apperr.InvalidField("school_id", "is required")
 	case class.Grade == 0:
-		return nil, fitness.InvalidField("grade", "is required")
+		return nil, apperr.InvalidField("grade", "is required")
 	case strings.TrimSpace(class.Class) == "":
-		return nil, fitness.InvalidField("class_name", "is required")
+		return nil, apperr.InvalidField("class_name", "is required")
 	}
 	// One more than Issue takes, so that it refuses a class that is too large.
 	cards, err := s.ledger.Scorecards(ctx, callerOf(ctx), ledger.CampaignQuery{CampaignFilter: class, Limit: auth.MaxGrants + 1}, 0)
@@ -77,7 +78,7 @@ func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClas
 		return nil, err
 	}
 	if len(cards) == 0 {
-		return nil, fitness.Errorf(fitness.NotFound, "CLASS_NOT_FOUND", "the school has no such class on that campaign's roster")
+		return nil, apperr.Errorf(apperr.NotFound, "CLASS_NOT_FOUND", "the school has no such class on that campaign's roster")
 	}
 	tokens, err := s.issue(ctx, req.GetTtl(), lists.Map(cards, func(card fitness.Scorecard) auth.Grant {
 		return auth.Grant{Role: auth.Student, Student: card.ID.Student()}
@@ -91,7 +92,7 @@ func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClas
 
 func (s *tokenService) issue(ctx context.Context, ttl *durationpb.Duration, grants ...auth.Grant) ([]*pb.Token, error) {
 	if ttl != nil && ttl.AsDuration() == 0 {
-		return nil, fitness.InvalidField("ttl", "must be positive; leave it out for the default")
+		return nil, apperr.InvalidField("ttl", "must be positive; leave it out for the default")
 	}
 	issued, err := s.auth.Issue(ctx, auth.FromContext(ctx).Actor, ttl.AsDuration(), grants...)
 	tokens := make([]*pb.Token, len(issued))

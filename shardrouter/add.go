@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -16,7 +17,7 @@ const maxMembers = 128
 // Add makes an empty database a shard, a view shard or both, owning nothing yet.
 func (r *Router) Add(ctx context.Context, db Database, asShard, asView bool) error {
 	if path, embedded := strings.CutPrefix(db.DSN, "sqlite:"); embedded && !filepath.IsAbs(path) {
-		return fitness.InvalidField("dsn", "a SQLite file needs an absolute path")
+		return apperr.InvalidField("dsn", "a SQLite file needs an absolute path")
 	}
 	m, err := r.Reload(ctx)
 	if err != nil {
@@ -43,7 +44,7 @@ func (r *Router) Add(ctx context.Context, db Database, asShard, asView bool) err
 	}
 	_, err = r.Change(ctx, func(m *store.ShardMap) error {
 		if nextID(m) != first {
-			return fitness.Errorf(fitness.Conflict, "SHARD_MAP_CHANGED", "another shard was added meanwhile; empty the database, and try again")
+			return apperr.Errorf(apperr.Conflict, "SHARD_MAP_CHANGED", "another shard was added meanwhile; empty the database, and try again")
 		}
 		if asShard {
 			m.Shards.Members = append(m.Shards.Members, shard)
@@ -75,9 +76,9 @@ func (r *Router) checkName(m *store.ShardMap, db Database, asShard, asView bool)
 		retired := slices.ContainsFunc(side.tier.Retired, func(m store.Member) bool { return m.Name == db.Name })
 		switch dsn := dsnOf(member, side.configured); {
 		case side.joined && (present || retired), dsn != "" && dsn != db.DSN:
-			return fitness.Errorf(fitness.Exists, "SHARD_EXISTS", "the name %q is taken, by a present or a former shard", db.Name)
+			return apperr.Errorf(apperr.Exists, "SHARD_EXISTS", "the name %q is taken, by a present or a former shard", db.Name)
 		case side.joined && len(side.tier.Members) >= maxMembers:
-			return fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "a deployment can have at most %d shards and %[1]d view shards", maxMembers)
+			return apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a deployment can have at most %d shards and %[1]d view shards", maxMembers)
 		}
 	}
 	return nil
@@ -90,8 +91,8 @@ func claim[T store.MemberDB](ctx context.Context, catalog *store.Catalog, member
 	}
 	defer db.Close()
 	err = db.Prepare(ctx)
-	if err != nil && fitness.ReasonOf(err) == "" { // the operator needs to hear which privilege is missing
-		return fitness.Errorf(fitness.Precondition, "DATABASE_UNUSABLE", "cannot create the tables: %v", err)
+	if err != nil && apperr.ReasonOf(err) == "" { // the operator needs to hear which privilege is missing
+		return apperr.Errorf(apperr.Precondition, "DATABASE_UNUSABLE", "cannot create the tables: %v", err)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -43,7 +44,7 @@ func (r *Router) start(ctx context.Context) error {
 			if err == nil {
 				err = catchUp(ctx, db, m)
 			}
-			if fitness.IsKind(err, fitness.Unavailable) && !unclaimed[db.ID()] {
+			if apperr.IsKind(err, apperr.Unavailable) && !unclaimed[db.ID()] {
 				slog.WarnContext(ctx, "starting without a database", "error", err)
 				return nil
 			}

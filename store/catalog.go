@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Catalog is the small unsharded database: schools, students, campaigns,
@@ -43,7 +44,7 @@ func (c *Catalog) identify(ctx context.Context, tx session) error {
 	var standing string
 	found, err := tx.row(ctx, []any{&c.deployment, &standing}, "SELECT id, standing FROM deployment WHERE singleton = 1")
 	if err != nil || found {
-		return fitness.FirstError(err, checkStanding(standing))
+		return apperr.First(err, checkStanding(standing))
 	}
 	c.deployment = rand.Text()
 	return retryOnDuplicate(tx.insert(ctx, deploymentTable, []any{1, c.deployment, 0, []byte("{}"), ""}))
@@ -58,7 +59,7 @@ func nextIDs[T ~int32 | ~int64 | ~uint8](ctx context.Context, tx session, sequen
 	case err != nil:
 		return 0, err
 	case int64(n) > int64(limit)-last:
-		return 0, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "a deployment can hold at most %d %s", limit, sequence)
+		return 0, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a deployment can hold at most %d %s", limit, sequence)
 	case found:
 		err = tx.run(ctx, "UPDATE sequences SET last_id = ? WHERE name = ?", last+int64(n), sequence)
 	default:
@@ -78,5 +79,5 @@ func one[T any](ctx context.Context, s session, fields func(*T) []any, missing f
 }
 
 func notFound(reason, format string, args ...any) func() error {
-	return func() error { return fitness.Errorf(fitness.NotFound, reason, format, args...) }
+	return func() error { return apperr.Errorf(apperr.NotFound, reason, format, args...) }
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // ShardMap says which shard owns each bucket. It is stored as one JSON document.
@@ -163,7 +164,7 @@ func (c *Catalog) readShardMap(ctx context.Context, known int64) (*ShardMap, []b
 	var standing string
 	found, err := c.read().row(ctx, []any{&m.Version, &document, &standing},
 		"SELECT map_version, shard_map, standing FROM deployment WHERE singleton = 1 AND (map_version <> ? OR standing <> '')", known)
-	if err = fitness.FirstError(err, checkStanding(standing)); err != nil || !found {
+	if err = apperr.First(err, checkStanding(standing)); err != nil || !found {
 		return nil, nil, err
 	}
 	return &m, document, json.Unmarshal(document, &m)

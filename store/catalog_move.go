@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // A catalog's standing is empty while it serves. The old one goes from leaving to left, and the new one from
@@ -27,9 +27,9 @@ func checkStanding(standing string) error {
 	case standing == "":
 		return nil
 	case strings.HasPrefix(standing, standingLeft):
-		return fitness.Errorf(fitness.Precondition, "CATALOG_MOVED", "this catalog has moved to another database; set `catalog` to the new DSN")
+		return apperr.Errorf(apperr.Precondition, "CATALOG_MOVED", "this catalog has moved to another database; set `catalog` to the new DSN")
 	default:
-		return fitness.Errorf(fitness.Precondition, "CATALOG_MOVING", "the catalog's move was interrupted; run `fitledger catalog move` again")
+		return apperr.Errorf(apperr.Precondition, "CATALOG_MOVING", "the catalog's move was interrupted; run `fitledger catalog move` again")
 	}
 }
 
@@ -119,7 +119,7 @@ func (e *catalogEnd) stopServing(ctx context.Context) error {
 			return err
 		}
 		if running {
-			return fitness.Errorf(fitness.Precondition, "SERVER_RUNNING",
+			return apperr.Errorf(apperr.Precondition, "SERVER_RUNNING",
 				"server %s is using the catalog; stop every server, and let the leases of any that was killed run out", holder)
 		}
 		if err := e.setStanding(ctx, standingLeaving); err != nil {

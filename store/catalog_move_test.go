@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -67,8 +68,8 @@ func TestTheWholeCatalogMovesThroughEveryEngine(t *testing.T) {
 		require.Equal(t, want, dumpCatalog(t, moved), engine.Name)
 
 		_, err := OpenCatalog(ctx, dsn)
-		assert.Equal(t, "CATALOG_MOVED", fitness.ReasonOf(err))
-		assert.Equal(t, "CATALOG_MOVED", fitness.ReasonOf(MoveCatalog(ctx, dsn, testenv.SQLite.NewDatabase(t), nil)))
+		assert.Equal(t, "CATALOG_MOVED", apperr.ReasonOf(err))
+		assert.Equal(t, "CATALOG_MOVED", apperr.ReasonOf(MoveCatalog(ctx, dsn, testenv.SQLite.NewDatabase(t), nil)))
 		_, err = old.AddSchool(ctx, fitness.School{Code: "late"})
 		assert.Error(t, err, "a server that was left running wrote to the old catalog")
 		old, dsn = moved, next
@@ -89,11 +90,11 @@ func TestACatalogMoveIsGuardedAndCanBeRepeated(t *testing.T) {
 	ctx, from, to, other := t.Context(), testenv.SQLite.NewDatabase(t), testenv.SQLite.NewDatabase(t), testenv.SQLite.NewDatabase(t)
 	c := closeAtEnd[*Catalog](t)(OpenCatalog(ctx, from))
 	closeAtEnd[*Catalog](t)(OpenCatalog(ctx, other))
-	assert.Equal(t, "DATABASE_NOT_EMPTY", fitness.ReasonOf(MoveCatalog(ctx, from, other, nil)))
-	assert.Equal(t, "DATABASE_NOT_EMPTY", fitness.ReasonOf(MoveCatalog(ctx, from, from, nil)))
+	assert.Equal(t, "DATABASE_NOT_EMPTY", apperr.ReasonOf(MoveCatalog(ctx, from, other, nil)))
+	assert.Equal(t, "DATABASE_NOT_EMPTY", apperr.ReasonOf(MoveCatalog(ctx, from, from, nil)))
 	_, err := c.TakeLease(ctx, "relay", "a server", time.Hour)
 	require.NoError(t, err)
-	assert.Equal(t, "SERVER_RUNNING", fitness.ReasonOf(MoveCatalog(ctx, from, to, nil)))
+	assert.Equal(t, "SERVER_RUNNING", apperr.ReasonOf(MoveCatalog(ctx, from, to, nil)))
 	require.NoError(t, c.ReleaseLease(ctx, "relay", "a server"), "a refusal leaves the catalog serving")
 	fillEveryTable(t, c)
 	want := dumpCatalog(t, c)
@@ -103,7 +104,7 @@ func TestACatalogMoveIsGuardedAndCanBeRepeated(t *testing.T) {
 	require.Error(t, MoveCatalog(interrupted, from, to, func(string, int64) { interrupt() }))
 	for _, dsn := range []string{from, to} {
 		_, err := OpenCatalog(ctx, dsn)
-		assert.Equal(t, "CATALOG_MOVING", fitness.ReasonOf(err))
+		assert.Equal(t, "CATALOG_MOVING", apperr.ReasonOf(err))
 	}
 	require.NoError(t, MoveCatalog(ctx, from, to, func(string, int64) {}))
 	assert.Equal(t, want, dumpCatalog(t, closeAtEnd[*Catalog](t)(OpenCatalog(ctx, to))))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // ReportState says whether a campaign's report is due. Changes is a counter that only rises, and
@@ -81,7 +82,7 @@ type intoNames struct{ names *[]string }
 func (n intoNames) Scan(value any) error {
 	var stored sql.Null[[]byte]
 	*n.names = nil
-	return fitness.FirstError(stored.Scan(value), json.Unmarshal(stored.V, n.names))
+	return apperr.First(stored.Scan(value), json.Unmarshal(stored.V, n.names))
 }
 
 // CountReportChanges raises the counter of each campaign by its number.

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 var (
@@ -28,7 +29,7 @@ func (c *Catalog) AddSchool(ctx context.Context, school fitness.School) (fitness
 		return tx.insert(ctx, schoolsTable, []any{school.ID, school.Code, school.Name, school.Region})
 	})
 	if errors.Is(err, errDuplicate) {
-		err = fitness.Errorf(fitness.Exists, "SCHOOL_EXISTS", "there is already a school with the code %q", school.Code)
+		err = apperr.Errorf(apperr.Exists, "SCHOOL_EXISTS", "there is already a school with the code %q", school.Code)
 	}
 	return school, err
 }

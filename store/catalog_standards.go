@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // storedItem is what an item code means in every standard of the deployment.
@@ -39,7 +40,7 @@ func (c *Catalog) AddStandard(ctx context.Context, std *fitness.Standard) (*fitn
 		case found && (std == fitness.DefaultStandard() || bytes.Equal(stored, std.Definition)):
 			return nil
 		case found:
-			return fitness.Errorf(fitness.Exists, "STANDARD_EXISTS", "%s is already loaded and cannot change; give the file a new version", std.Ref)
+			return apperr.Errorf(apperr.Exists, "STANDARD_EXISTS", "%s is already loaded and cannot change; give the file a new version", std.Ref)
 		}
 		if err := registerItems(ctx, tx, std); err != nil {
 			return retryOnDuplicate(err)
@@ -62,7 +63,7 @@ func registerItems(ctx context.Context, tx session, std *fitness.Standard) error
 		item := &std.Items[i]
 		if stored, found := known[item.Code]; found {
 			if stored.unit != item.Unit || stored.derived != item.Derived() {
-				return fitness.InvalidField("items", "%s means something else in an earlier standard (unit %s); give it a new code", item.Code, stored.unit)
+				return apperr.InvalidField("items", "%s means something else in an earlier standard (unit %s); give it a new code", item.Code, stored.unit)
 			}
 			continue
 		}

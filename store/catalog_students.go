@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 var studentsTable = newTable("students", 1, "id, national_no, local_no, name, school_id, school_since, erased")
@@ -22,7 +23,7 @@ func studentRow(s *fitness.Student) []any {
 func explainTakenNumber(err error) error {
 	if errors.Is(err, errDuplicate) {
 		// The cause is dropped: the engine quotes the number.
-		return fitness.Errorf(fitness.Exists, "STUDENT_EXISTS", "another student already has that number")
+		return apperr.Errorf(apperr.Exists, "STUDENT_EXISTS", "another student already has that number")
 	}
 	return err
 }

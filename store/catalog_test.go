@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestCatalog(t *testing.T) {
@@ -35,7 +36,7 @@ func testSchools(t *testing.T, c *Catalog) {
 	}
 	require.NoError(t, group.Wait())
 	_, err := c.AddSchool(ctx, fitness.School{Code: " S1"})
-	assert.True(t, fitness.IsKind(err, fitness.Exists))
+	assert.True(t, apperr.IsKind(err, apperr.Exists))
 
 	school, err := c.AddSchool(ctx, fitness.School{Code: "É'; --", Name: "第一中学"})
 	require.NoError(t, err)
@@ -44,7 +45,7 @@ func testSchools(t *testing.T, c *Catalog) {
 	require.NoError(t, err)
 	assert.Equal(t, school, found)
 	_, err = c.SchoolByCode(ctx, "e'; --")
-	assert.True(t, fitness.IsKind(err, fitness.NotFound), "accents matter")
+	assert.True(t, apperr.IsKind(err, apperr.NotFound), "accents matter")
 
 	north, err := c.Schools(ctx, fitness.School{Region: "North"}, 0, 10)
 	require.NoError(t, err)
@@ -60,14 +61,14 @@ func testStudents(t *testing.T, c *Catalog) {
 	require.NoError(t, c.AddStudents(ctx, all))
 	for _, taken := range []*fitness.Student{student(2, "G1", ""), student(1, "", "007")} {
 		err := c.AddStudents(ctx, []*fitness.Student{student(1, "G3", ""), taken})
-		assert.True(t, fitness.IsKind(err, fitness.Exists))
+		assert.True(t, apperr.IsKind(err, apperr.Exists))
 	}
 	found, err := c.StudentsByNumber(ctx, 2, []string{"G1", "G3"}, []string{"007", "7"})
 	require.NoError(t, err)
 	assert.Equal(t, []fitness.Student{*all[0], *all[2]}, found)
 
 	_, err = c.ChangeStudents(ctx, []fitness.StudentID{all[3].ID}, func(s *fitness.Student) error { s.NationalNo = "G1"; return nil })
-	assert.True(t, fitness.IsKind(err, fitness.Exists))
+	assert.True(t, apperr.IsKind(err, apperr.Exists))
 }
 
 func testCampaigns(t *testing.T, c *Catalog) {
@@ -112,7 +113,7 @@ func testStandards(t *testing.T, c *Catalog) {
 		assert.Nil(t, national.Item(club.ItemByCode("plank").ID), "a new code gets a new id")
 	}
 	_, err = add("100: 120", "100: 121")
-	assert.True(t, fitness.IsKind(err, fitness.Exists))
+	assert.True(t, apperr.IsKind(err, apperr.Exists))
 	_, err = add("version: 1", "version: 2", "plank", "pull_ups")
 	assert.ErrorContains(t, err, "pull_ups means something else")
 
@@ -123,7 +124,7 @@ func testStandards(t *testing.T, c *Catalog) {
 	assert.Equal(t, national.ItemByCode("run_800m").ID, latest.ItemByCode("run_800m").ID)
 	for _, ref := range []string{"club@2", "club@x", "CLUB"} {
 		_, err = c.Standard(t.Context(), ref)
-		assert.True(t, fitness.IsKind(err, fitness.NotFound), ref)
+		assert.True(t, apperr.IsKind(err, apperr.NotFound), ref)
 	}
 }
 

@@ -5,7 +5,7 @@
 //	postgres://user:password@host:5432/database
 //	sqlite:path/to/file.db
 //
-// A database that is out of reach gives a fitness.Error of kind Unavailable.
+// A database that is out of reach gives a apperr.Error of kind Unavailable.
 package store
 
 import (
@@ -20,7 +20,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/sync/singleflight"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -179,14 +179,14 @@ func (d *database) explain(ctx context.Context, err error) error {
 	case faultDuplicate:
 		return fmt.Errorf("%w: %w", errDuplicate, err)
 	case faultData:
-		return &fitness.Error{Kind: fitness.Invalid, Reason: "VALUE_NOT_STORABLE", Message: d.name + " refused a value", Cause: err}
+		return &apperr.Error{Kind: apperr.Invalid, Reason: "VALUE_NOT_STORABLE", Message: d.name + " refused a value", Cause: err}
 	default:
 		return fmt.Errorf("%s: %w", d.name, err)
 	}
 }
 
 func (d *database) unavailable(cause error) error {
-	return &fitness.Error{Kind: fitness.Unavailable, Reason: fitness.ReasonDatabaseDown, Message: d.name + " is unavailable", Cause: cause}
+	return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: d.name + " is unavailable", Cause: cause}
 }
 
 // retryOnDuplicate is for an insert after a read that found nothing: the next attempt finds the winner's row.

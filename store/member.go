@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // ShardID names an authoritative shard or a view shard. No two share one.
@@ -24,10 +25,10 @@ type Membership struct {
 }
 
 // ErrNotOwner means that the shard map is stale: the shard no longer owns the bucket, or not yet.
-var ErrNotOwner = fitness.Errorf(fitness.Unavailable, "BUCKET_MOVING", "the record is moving to another shard")
+var ErrNotOwner = apperr.Errorf(apperr.Unavailable, "BUCKET_MOVING", "the record is moving to another shard")
 
 // ErrFenced means that a later map or move has overtaken the caller's.
-var ErrFenced = fitness.Errorf(fitness.Unavailable, "MOVE_OVERTAKEN", "the move was overtaken by a newer shard map, and starts again")
+var ErrFenced = apperr.Errorf(apperr.Unavailable, "MOVE_OVERTAKEN", "the move was overtaken by a newer shard map, and starts again")
 
 // The roles that a database can have. Each is the prefix of some of its tables.
 const (
@@ -114,7 +115,7 @@ func (m *member) checkIdentity(ctx context.Context, tx session) error {
 	default:
 		return nil
 	}
-	return fitness.Errorf(fitness.Precondition, "WRONG_DATABASE", "the DSN of %s points at %s", m.name, problem)
+	return apperr.Errorf(apperr.Precondition, "WRONG_DATABASE", "the DSN of %s points at %s", m.name, problem)
 }
 
 // memberState is a member's share of one version of the map.
@@ -175,7 +176,7 @@ func (m *member) Follow(ctx context.Context, shardMap *ShardMap) error {
 		case state.version > next.version:
 			return ErrFenced
 		case m.role == shardRole && !state.expects(next.owned.buckets):
-			return fitness.Errorf(fitness.Precondition, "SHARD_TOO_OLD",
+			return apperr.Errorf(apperr.Precondition, "SHARD_TOO_OLD",
 				"%s never received buckets that the catalog says it owns; restore both from the same backup", m.name)
 		}
 		changed, err := m.write().exec(ctx, update, next.version, next.owned.encode(), next.moving.encode(), state.version)

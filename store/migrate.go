@@ -11,7 +11,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Each role has its own numbered migrations and its own record of them, so that
@@ -59,7 +59,7 @@ func (d *database) migrate(ctx context.Context) error {
 		return d.explain(ctx, err)
 	}
 	if known := migrations[len(migrations)-1].Version; stored > known {
-		return fitness.Errorf(fitness.Precondition, "SCHEMA_TOO_NEW",
+		return apperr.Errorf(apperr.Precondition, "SCHEMA_TOO_NEW",
 			"%s has schema version %d, but this build knows only %d; run a newer Fitledger", d.name, stored, known)
 	}
 	_, err = provider.Up(ctx)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/watchdog"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -34,7 +35,7 @@ func TestHungDatabaseIsRefusedUntilItAnswers(t *testing.T) {
 	t.Parallel()
 	behindProxy(t, func(t *testing.T, _ string, proxy *proctest.Proxy, catalog *store.Catalog) {
 		proxy.Freeze()
-		require.True(t, fitness.IsKind(catalog.Ping(t.Context()), fitness.Unavailable))
+		require.True(t, apperr.IsKind(catalog.Ping(t.Context()), apperr.Unavailable))
 		require.ErrorIs(t, catalog.Ping(t.Context()), watchdog.ErrHung, "the second call must not wait for a deadline")
 
 		require.NoError(t, proxy.Restore())
@@ -61,7 +62,7 @@ func TestLocksOfASilentServerAreFreed(t *testing.T) {
 		<-holding
 		err = count(other, 100)
 		close(woken)
-		assert.True(t, fitness.IsKind(<-ended, fitness.Unavailable))
+		assert.True(t, apperr.IsKind(<-ended, apperr.Unavailable))
 		require.NoError(t, err)
 
 		state, err := other.ReportState(t.Context(), 1)
@@ -91,5 +92,5 @@ func TestAMigrationOutlastsTheMySQLDriversReadTimeout(t *testing.T) {
 	require.NoError(t, err)
 	defer catalog.Close()
 	<-held
-	assert.True(t, fitness.IsKind(ordinary, fitness.Unavailable), ordinary)
+	assert.True(t, apperr.IsKind(ordinary, apperr.Unavailable), ordinary)
 }

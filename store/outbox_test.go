@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // drain acknowledges one batch of a lane, and returns its students.
@@ -93,6 +94,6 @@ func TestParkAndReplay(t *testing.T) {
 		students, _ = drain(t, shard, lane, 10)
 		assert.Equal(t, []fitness.StudentID{1}, students)
 		_, err = shard.Replay(ctx, parked[0].ID)
-		assert.True(t, fitness.IsKind(err, fitness.NotFound))
+		assert.True(t, apperr.IsKind(err, apperr.NotFound))
 	})
 }

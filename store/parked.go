@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 var parkedTable = newTable("parked_events", 0, outboxTable.list()+", parked_at, problem")
@@ -57,7 +58,7 @@ func (s *Shard) Replay(ctx context.Context, id int64) (Event, error) {
 			return err
 		}
 		if !found {
-			return fitness.Errorf(fitness.NotFound, "EVENT_NOT_FOUND", "%s has no parked event %d", s.name, id)
+			return apperr.Errorf(apperr.NotFound, "EVENT_NOT_FOUND", "%s has no parked event %d", s.name, id)
 		}
 		if err := tx.run(ctx, "DELETE FROM parked_events WHERE id = ?", id); err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -181,7 +182,7 @@ func TestTheWrongDatabaseIsRefused(t *testing.T) {
 			require.NoError(t, open(ownsEverything()).Prepare(t.Context()), "a migration that was cut short runs again")
 		}
 		require.NoError(t, shard.write().run(t.Context(), "INSERT INTO shard_migrations (version_id, is_applied) VALUES (9999, ?)", true))
-		assert.Equal(t, "SCHEMA_TOO_NEW", fitness.ReasonOf(open(ownsEverything()).Prepare(t.Context())))
+		assert.Equal(t, "SCHEMA_TOO_NEW", apperr.ReasonOf(open(ownsEverything()).Prepare(t.Context())))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // transferCards is how many scorecards one transaction of a move copies or deletes.
@@ -62,7 +63,7 @@ func (t *Transfer) fence(ctx context.Context, on *member) error {
 // follow the map already, so that it notes what changes meanwhile.
 func (t *Transfer) CopyAll(ctx context.Context) (cards int64, err error) {
 	// On the source too, where an earlier transfer could delete this one's notes.
-	if err := fitness.FirstError(t.fence(ctx, t.to), t.fence(ctx, t.from)); err != nil {
+	if err := apperr.First(t.fence(ctx, t.to), t.fence(ctx, t.from)); err != nil {
 		return 0, err
 	}
 	err = t.from.eachChunk(ctx, t.rows, func(d Destination, ids []fitness.CardID) error {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // CheckVacant makes sure, without changing it, that a database can be reached and holds nothing
@@ -12,14 +12,14 @@ import (
 func CheckVacant(ctx context.Context, dsn, deployment string) error {
 	d, err := openDatabase("the new database", "", dsn, nil)
 	if err != nil {
-		return fitness.InvalidField("dsn", "%v", err)
+		return apperr.InvalidField("dsn", "%v", err)
 	}
 	defer d.Close()
 	d.prepared.Store(true) // there is nothing to migrate
 	tables, err := collect(ctx, d.read(), itself[string], d.listTables)
 	if err != nil {
 		// No driver's error for a connection holds the password.
-		return fitness.Errorf(fitness.Precondition, "DATABASE_UNREACHABLE", "cannot use %s: %v", locationOf(dsn), err)
+		return apperr.Errorf(apperr.Precondition, "DATABASE_UNREACHABLE", "cannot use %s: %v", locationOf(dsn), err)
 	}
 	var ours []string
 	for _, role := range []string{catalogRole, shardRole, viewRole} {
@@ -46,5 +46,5 @@ func CheckVacant(ctx context.Context, dsn, deployment string) error {
 }
 
 func notEmpty(dsn, why string) error {
-	return fitness.Errorf(fitness.Precondition, "DATABASE_NOT_EMPTY", "%s is not empty: %s", locationOf(dsn), why)
+	return apperr.Errorf(apperr.Precondition, "DATABASE_NOT_EMPTY", "%s is not empty: %s", locationOf(dsn), why)
 }

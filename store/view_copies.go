@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Copy is a scorecard as a destination holds it. Its id and revision are those that guard the row.
@@ -84,7 +85,7 @@ const reasonViewLost = "VIEW_TABLES_LOST"
 // Recreate sets up whatever the view shard has lost of its tables, and its identity if that went with them.
 func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
 	err := v.Intact(ctx)
-	if fitness.ReasonOf(err) != reasonViewLost {
+	if apperr.ReasonOf(err) != reasonViewLost {
 		return err
 	}
 	if err := v.migrateAgain(ctx); err != nil {
@@ -106,11 +107,11 @@ func (v *View) Intact(ctx context.Context) error {
 			_, err = collect(ctx, v.read(), itself[int64], "SELECT id FROM "+t.name+" WHERE id = 0")
 		}
 	}
-	if err == nil || fitness.ReasonOf(err) != "" || ctx.Err() != nil {
+	if err == nil || apperr.ReasonOf(err) != "" || ctx.Err() != nil {
 		return err
 	}
-	return &fitness.Error{
-		Kind: fitness.Precondition, Reason: reasonViewLost, Cause: err,
+	return &apperr.Error{
+		Kind: apperr.Precondition, Reason: reasonViewLost, Cause: err,
 		Message: "the tables of " + v.name + " cannot be read; if they are gone, `fitledger rebuild` sets them up again in a database that exists",
 	}
 }

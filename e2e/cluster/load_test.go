@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
@@ -140,7 +140,7 @@ func startLoad(t *testing.T, servers []*proctest.Server, busy ...*campaign) *loa
 
 func (l *load) repeat(ctx context.Context, call func(s *proctest.Server, n int) error) {
 	l.running.Go(func() {
-		for n := 0; pause.For(ctx, callPause) == nil; n++ {
+		for n := 0; wait.Sleep(ctx, callPause) == nil; n++ {
 			l.calling.RLock()
 			err := call(l.servers[n%len(l.servers)], n)
 			l.calling.RUnlock()

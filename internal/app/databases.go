@@ -15,8 +15,8 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/app/config"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/chembed"
 	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -82,7 +82,7 @@ func (a *App) openClickHouse(ctx context.Context, progress io.Writer) error {
 func (a *App) checkAnalytics(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, analyticsCheckTimeout)
 	defer cancel()
-	if err := a.Analytics.Ping(ctx); fitness.ReasonOf(err) == analytics.ReasonNewerSchema {
+	if err := a.Analytics.Ping(ctx); apperr.ReasonOf(err) == analytics.ReasonNewerSchema {
 		return err
 	}
 	return nil

@@ -1,6 +1,10 @@
 package fitness
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
 
 // A write changes a copy of the stored scorecard with the methods here, and the
 // write path then calls Settle, which alone scores it and advances versions.
@@ -53,11 +57,11 @@ func (p Placement) Normalized() (Placement, error) {
 	p.Region, p.Class = strings.TrimSpace(p.Region), strings.TrimSpace(p.Class)
 	switch {
 	case p.Grade < 1 || p.Grade > MaxGrade:
-		return p, InvalidField("grade", "must be from 1 to %d", MaxGrade)
+		return p, apperr.InvalidField("grade", "must be from 1 to %d", MaxGrade)
 	case p.Sex != Male && p.Sex != Female:
-		return p, InvalidField("sex", "must be male or female")
+		return p, apperr.InvalidField("sex", "must be male or female")
 	}
-	return p, FirstError(CheckText("class_name", p.Class, MaxNameLength), CheckText("region", p.Region, MaxNameLength))
+	return p, apperr.First(CheckText("class_name", p.Class, MaxNameLength), CheckText("region", p.Region, MaxNameLength))
 }
 
 // Settle scores the scorecard under std and gives a new version to whatever

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // advanced applies a change and returns the new scorecard, with the codes of the results that got a new version.
@@ -91,7 +93,7 @@ func TestMerge(t *testing.T) {
 	other := row
 	other.School = 2
 	_, err := card.Merge(other, std, true)
-	assert.Equal(t, ReasonOtherSchool, ReasonOf(err))
+	assert.Equal(t, ReasonOtherSchool, apperr.ReasonOf(err))
 
 	card.Withdraw(Removed, FromHand)
 	assert.True(t, merge(card, row, false).KeptRemoval)

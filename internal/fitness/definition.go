@@ -3,6 +3,9 @@ package fitness
 import (
 	"bytes"
 	"cmp"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+
 	_ "embed"
 	"fmt"
 	"maps"
@@ -78,7 +81,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 		Items: def.Items, Bands: def.Bands, Definition: data,
 		bonusCap: def.BonusCap, bandDecimals: def.BandDecimals, stages: def.Stages, groups: map[cohort]*group{},
 	}
-	if err := FirstError(s.checkHeading(), s.compileBands(), s.compileItems()); err != nil {
+	if err := apperr.First(s.checkHeading(), s.compileBands(), s.compileItems()); err != nil {
 		return nil, err
 	}
 	if len(def.Groups) == 0 {
@@ -93,7 +96,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 }
 
 func invalidStandard(field, format string, args ...any) error {
-	return fieldError(ReasonInvalidStandard, field, format, args...)
+	return apperr.FieldError(ReasonInvalidStandard, field, format, args...)
 }
 
 func (s *Standard) checkHeading() error {
@@ -210,7 +213,7 @@ func (s *Standard) compileGroup(field string, def groupDefinition) error {
 			return err
 		}
 	}
-	return FirstError(g.checkWeights(field+".weights"), s.assign(field, def, g))
+	return apperr.First(g.checkWeights(field+".weights"), s.assign(field, def, g))
 }
 
 // compileSteps sorts a table best first. Each threshold is origin + scale × the table's number.

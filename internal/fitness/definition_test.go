@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestBadDefinitionsAreRefusedWithTheCause(t *testing.T) {
@@ -34,7 +36,7 @@ func TestBadDefinitionsAreRefusedWithTheCause(t *testing.T) {
 		require.Contains(t, clubDefinition(t), c[0])
 		_, err := ParseStandard([]byte(strings.Replace(clubDefinition(t), c[0], c[1], 1)))
 		assert.ErrorContains(t, err, c[2])
-		assert.True(t, IsKind(err, Invalid))
+		assert.True(t, apperr.IsKind(err, apperr.Invalid))
 	}
 }
 

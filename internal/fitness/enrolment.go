@@ -1,6 +1,10 @@
 package fitness
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
 
 // Enrolment is one student's row of an upload.
 type Enrolment struct {
@@ -31,7 +35,7 @@ type Merge struct {
 func (c *Scorecard) Merge(e Enrolment, std *Standard, overwrite bool) (Merge, error) {
 	var m Merge
 	if c.Live() && c.School != e.School {
-		return m, Errorf(Precondition, ReasonOtherSchool, "another school holds this student's scorecard in this campaign")
+		return m, apperr.Errorf(apperr.Precondition, ReasonOtherSchool, "another school holds this student's scorecard in this campaign")
 	}
 	if c.Presence == Removed && c.School == e.School && !overwrite {
 		m.KeptRemoval = true

@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Limits on users' text, in characters.
@@ -27,7 +29,7 @@ type School struct {
 func (s School) Normalized() (School, error) {
 	s.Name = cmp.Or(strings.TrimSpace(s.Name), strings.TrimSpace(s.Code))
 	s.Code, s.Region = NormalizeCode(s.Code), strings.TrimSpace(s.Region)
-	return s, FirstError(
+	return s, apperr.First(
 		RequireText("code", s.Code, MaxCodeLength),
 		CheckText("name", s.Name, MaxNameLength),
 		CheckText("region", s.Region, MaxNameLength),
@@ -55,9 +57,9 @@ func (i Identity) Number() string {
 func (i Identity) Normalized() (Identity, error) {
 	i = Identity{NormalizeCode(i.NationalNo), NormalizeCode(i.LocalNo), strings.TrimSpace(i.Name)}
 	if i.Number() == "" {
-		return i, InvalidField("national_no", "a student needs a national number or a school's own number")
+		return i, apperr.InvalidField("national_no", "a student needs a national number or a school's own number")
 	}
-	return i, FirstError(
+	return i, apperr.First(
 		CheckText("national_no", i.NationalNo, MaxCodeLength),
 		CheckText("local_no", i.LocalNo, MaxCodeLength),
 		CheckText("name", i.Name, MaxNameLength),
@@ -107,9 +109,9 @@ func NormalizeCode(code string) string { return strings.ToUpper(strings.TrimSpac
 func CheckText(field, text string, limit int) error {
 	switch {
 	case utf8.RuneCountInString(text) > limit:
-		return InvalidField(field, "is longer than %d characters", limit)
+		return apperr.InvalidField(field, "is longer than %d characters", limit)
 	case !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl):
-		return InvalidField(field, "must be one line of text, without control characters")
+		return apperr.InvalidField(field, "must be one line of text, without control characters")
 	}
 	return nil
 }
@@ -117,17 +119,7 @@ func CheckText(field, text string, limit int) error {
 // RequireText is CheckText for a field that may not be empty.
 func RequireText(field, text string, limit int) error {
 	if text == "" {
-		return InvalidField(field, "is required")
+		return apperr.InvalidField(field, "is required")
 	}
 	return CheckText(field, text, limit)
-}
-
-// FirstError returns the first of errs that is not nil.
-func FirstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func clubDefinition(tb testing.TB) string {
@@ -177,13 +179,13 @@ func TestGraduation(t *testing.T) {
 func TestCheck(t *testing.T) {
 	std := DefaultStandard()
 	for reason, cases := range map[string][]values{
-		"":                 {{"pull_ups": 0}, {"rope_skipping": 100}, {"height": 250}, {"pull_ups": Absent}},
-		ReasonOutOfRange:   {{"height": 250.01}, {"vital_capacity": 17}, {"pull_ups": 3.5}},
-		ReasonWrongSex:     {{"sit_ups": 30}, {"run_800m": Absent}},
-		ReasonInvalidField: {{"bmi": 20}, {"total": 80}},
+		"":                        {{"pull_ups": 0}, {"rope_skipping": 100}, {"height": 250}, {"pull_ups": Absent}},
+		ReasonOutOfRange:          {{"height": 250.01}, {"vital_capacity": 17}, {"pull_ups": 3.5}},
+		ReasonWrongSex:            {{"sit_ups": 30}, {"run_800m": Absent}},
+		apperr.ReasonInvalidField: {{"bmi": 20}, {"total": 80}},
 	} {
 		for _, v := range cases {
-			assert.Equal(t, reason, ReasonOf(std.Check(v.readings(std)[0], Male, 8)), "%v", v)
+			assert.Equal(t, reason, apperr.ReasonOf(std.Check(v.readings(std)[0], Male, 8)), "%v", v)
 		}
 	}
 }

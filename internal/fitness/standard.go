@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Standard is one version of a scoring standard, ready to score. It is immutable.
@@ -182,7 +184,7 @@ func (s *Standard) Lacking(c *Scorecard) []*Item {
 // CheckPlacement refuses a sex and grade that the standard has no tables for.
 func (s *Standard) CheckPlacement(p Placement) error {
 	if !s.Covers(p.Sex, p.Grade) {
-		return InvalidField("grade", "standard %s does not cover sex %s in grade %d", s.Ref, p.Sex, p.Grade)
+		return apperr.InvalidField("grade", "standard %s does not cover sex %s in grade %d", s.Ref, p.Sex, p.Grade)
 	}
 	return nil
 }
@@ -193,19 +195,19 @@ func (s *Standard) Check(r Reading, sex Sex, grade Grade) error {
 	item := s.Item(r.Item)
 	switch {
 	case item == nil:
-		return InvalidField("item", "is not an item of standard %s", s.Ref)
+		return apperr.InvalidField("item", "is not an item of standard %s", s.Ref)
 	case item.Derived():
-		return InvalidField("item", "%s is worked out from other results and cannot be written", item.Code)
+		return apperr.InvalidField("item", "%s is worked out from other results and cannot be written", item.Code)
 	case r.Status == Deleted:
 		return nil
 	case !s.Scores(item, sex, grade) && s.Scores(item, sex.Other(), grade):
-		return fieldError(ReasonWrongSex, "item", "%s is an event for the other sex in grade %d", item.Code, grade)
+		return apperr.FieldError(ReasonWrongSex, "item", "%s is an event for the other sex in grade %d", item.Code, grade)
 	case r.Status != Measured:
 		return nil
 	case r.Value < item.Min || r.Value > item.Max:
-		return fieldError(ReasonOutOfRange, "value", "%s must be from %s to %s %s, not %s", item.Code, item.Min, item.Max, item.Unit, r.Value)
+		return apperr.FieldError(ReasonOutOfRange, "value", "%s must be from %s to %s %s, not %s", item.Code, item.Min, item.Max, item.Unit, r.Value)
 	case item.Unit == "count" && r.Value%100 != 0:
-		return fieldError(ReasonOutOfRange, "value", "%s must be a whole number, not %s", item.Code, r.Value)
+		return apperr.FieldError(ReasonOutOfRange, "value", "%s must be a whole number, not %s", item.Code, r.Value)
 	}
 	return nil
 }

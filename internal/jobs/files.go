@@ -10,12 +10,13 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
 const pieceBytes = 256 << 10
 
-var errFilesRemoved = fitness.Errorf(fitness.NotFound, "JOB_FILES_REMOVED",
+var errFilesRemoved = apperr.Errorf(apperr.NotFound, "JOB_FILES_REMOVED",
 	"the job's files and lists are no longer kept, as they have expired or a student has been erased since; run it again for new ones")
 
 // eachPiece cuts a file into pieces. Only the last is shorter than pieceBytes, which shows a reader that it has them all.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -35,7 +36,7 @@ func TestFilesReachAnyServerAndGoWhenNoLongerNeeded(t *testing.T) {
 		require.NoError(t, err)
 		require.NoError(t, iotest.TestReader(io.NewSectionReader(input, 0, 100), upload[:100]))
 		copied, err := io.ReadAll(input)
-		require.NoError(t, fitness.FirstError(err, input.Close()))
+		require.NoError(t, apperr.First(err, input.Close()))
 		require.True(t, bytes.Equal(upload, copied))
 		for _, content := range [][]byte{upload, output} {
 			require.NoError(t, a.WriteFile(t.Context(), "out", func(w io.Writer) error { _, err := w.Write(content); return err }))
@@ -66,7 +67,7 @@ func TestBrokenUploadLeavesNothing(t *testing.T) {
 	_, err = s.catalog.ChangeJob(t.Context(), abandoned.ID, func(*Job) error { return nil }, store.JobPiece{Name: store.JobInput})
 	require.NoError(t, err)
 	_, err = s.Get(t.Context(), abandoned.ID)
-	require.True(t, fitness.IsKind(err, fitness.NotFound))
+	require.True(t, apperr.IsKind(err, apperr.NotFound))
 	open, err := s.catalog.OpenJobs(t.Context())
 	require.NoError(t, err)
 	require.Len(t, open, 1)
@@ -92,7 +93,7 @@ func TestPurgeWaitsForEarlierJobsAndThenLeavesNothing(t *testing.T) {
 		erasure := s.next(s.submit(Spec{Kind: "chore"}))
 		later := s.submit(Spec{Kind: "upload", Title: "class 1.xlsx", Input: strings.NewReader("G8")})
 
-		require.True(t, fitness.IsKind(erasure.Purge(t.Context(), student), fitness.Unavailable))
+		require.True(t, apperr.IsKind(erasure.Purge(t.Context(), student), apperr.Unavailable))
 		upload.finish(nil)
 		s.ended(earlier, store.JobSucceeded)
 		require.NoError(t, erasure.Purge(t.Context(), student))

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -27,7 +27,7 @@ type Kind struct {
 	Name string
 	// Run does the work, or what is left of it. It returns soon after ctx ends.
 	//
-	// After an error of kind fitness.Unavailable, such as Later gives, the job is tried again, without limit.
+	// After an error of kind apperr.Unavailable, such as Later gives, the job is tried again, without limit.
 	// Any other error, or a panic, fails it.
 	Run func(ctx context.Context, run *Run) error
 	// Upload puts the kind on the workers that are kept for schools' uploads.
@@ -105,7 +105,7 @@ func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
 		case job.State.Ended():
 			return nil
 		case q.kinds[job.Kind].MustFinish && job.Fence > 0:
-			return fitness.Errorf(fitness.Precondition, "JOB_MUST_FINISH", "job %d has begun, and cannot be left half done", id)
+			return apperr.Errorf(apperr.Precondition, "JOB_MUST_FINISH", "job %d has begun, and cannot be left half done", id)
 		case job.State == store.JobQueued:
 			end(job, store.JobCancelled, nil)
 		}
@@ -199,7 +199,7 @@ func end(job *Job, state store.JobState, failure error) {
 
 // Later is the error of a job that must wait for something. It frees the worker, and the job is tried again.
 func Later(format string, args ...any) error {
-	return fitness.Errorf(fitness.Unavailable, "JOB_WAITING", format, args...)
+	return apperr.Errorf(apperr.Unavailable, "JOB_WAITING", format, args...)
 }
 
 // patience is how long a job keeps its worker while it waits for something.
@@ -218,9 +218,9 @@ func Await(ctx context.Context, what string, wait func(context.Context) error) e
 
 // storedFailure is the part of an error that a client may see. It is empty for an internal error.
 type storedFailure struct {
-	Kind    fitness.Kind `json:"kind,omitempty"`
-	Reason  string       `json:"reason,omitempty"`
-	Message string       `json:"message,omitempty"`
+	Kind    apperr.Kind `json:"kind,omitempty"`
+	Reason  string      `json:"reason,omitempty"`
+	Message string      `json:"message,omitempty"`
 }
 
 func encodeFailure(err error) []byte {
@@ -228,7 +228,7 @@ func encodeFailure(err error) []byte {
 		return nil
 	}
 	var stored storedFailure
-	if e, ok := errors.AsType[*fitness.Error](err); ok {
+	if e, ok := errors.AsType[*apperr.Error](err); ok {
 		stored = storedFailure{e.Kind, e.Reason, e.Message}
 	}
 	encoded, _ := json.Marshal(stored) //nolint:errchkjson // numbers and strings always encode
@@ -246,5 +246,5 @@ func Failure(job Job) error {
 	if err := json.Unmarshal(job.Failure, &stored); err != nil || stored.Kind == 0 {
 		return errInternal
 	}
-	return &fitness.Error{Kind: stored.Kind, Reason: stored.Reason, Message: stored.Message}
+	return &apperr.Error{Kind: stored.Kind, Reason: stored.Reason, Message: stored.Message}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -110,7 +110,7 @@ func TestJobThatKeepsKillingItsServerIsFailed(t *testing.T) {
 		require.NoError(t, s.vanish(bystander).Save(t.Context(), Update{Checkpoint: i}))
 	}
 	s.run() // A restart does not wait for its own leases.
-	require.Equal(t, "JOB_CRASHED", fitness.ReasonOf(Failure(s.ended(killer, store.JobFailed))))
+	require.Equal(t, "JOB_CRASHED", apperr.ReasonOf(Failure(s.ended(killer, store.JobFailed))))
 	s.next(bystander).finish(nil)
 	s.ended(bystander, store.JobSucceeded)
 }
@@ -127,11 +127,11 @@ func TestHowAJobEnds(t *testing.T) {
 	require.NotContains(t, string(job.Failure), "secret")
 
 	id = s.submit(Spec{Kind: "chore"})
-	s.next(id).finish(&fitness.Error{Kind: fitness.Precondition, Reason: "LOCKED", Message: "locked", Cause: errors.New("driver text")})
-	require.Equal(t, &fitness.Error{Kind: fitness.Precondition, Reason: "LOCKED", Message: "locked"}, Failure(s.ended(id, store.JobFailed)))
+	s.next(id).finish(&apperr.Error{Kind: apperr.Precondition, Reason: "LOCKED", Message: "locked", Cause: errors.New("driver text")})
+	require.Equal(t, &apperr.Error{Kind: apperr.Precondition, Reason: "LOCKED", Message: "locked"}, Failure(s.ended(id, store.JobFailed)))
 
 	id = s.submit(Spec{Kind: "chore"})
-	s.next(id).finish(fitness.Errorf(fitness.Unavailable, fitness.ReasonDatabaseDown, "shard s1 is unavailable"))
+	s.next(id).finish(apperr.Errorf(apperr.Unavailable, apperr.ReasonDatabaseDown, "shard s1 is unavailable"))
 	s.next(id).finish(nil)
 	require.NoError(t, Failure(s.ended(id, store.JobSucceeded)))
 }
@@ -188,7 +188,7 @@ func TestCancel(t *testing.T) {
 
 	move := s.submit(Spec{Kind: "move"})
 	a = s.next(move)
-	require.Equal(t, "JOB_MUST_FINISH", fitness.ReasonOf(cancel(s, move)))
+	require.Equal(t, "JOB_MUST_FINISH", apperr.ReasonOf(cancel(s, move)))
 	a.finish(nil)
 	s.ended(move, store.JobSucceeded)
 	require.NoError(t, cancel(s, move))
@@ -201,7 +201,7 @@ func TestLimitsRefuseBeforeTheInputIsRead(t *testing.T) {
 	refusal := func(spec Spec) string {
 		spec.Input = iotest.ErrReader(errors.New("read"))
 		_, err := s.Submit(t.Context(), spec)
-		return fitness.ReasonOf(err)
+		return apperr.ReasonOf(err)
 	}
 	s.submit(Spec{Kind: "upload", Line: "a"})
 	require.Equal(t, "JOB_EXISTS", refusal(Spec{Kind: "upload", Line: "a", Alone: true}))

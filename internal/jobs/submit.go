@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -70,13 +71,13 @@ func (q *Queue) admit(spec Spec, open []Job) error {
 			continue
 		}
 		if inLine++; spec.Alone {
-			err := fitness.Errorf(fitness.Exists, "JOB_EXISTS", "job %d (%s) must end first", other.ID, other.Kind)
+			err := apperr.Errorf(apperr.Exists, "JOB_EXISTS", "job %d (%s) must end first", other.ID, other.Kind)
 			err.Metadata = map[string]string{"job_id": strconv.FormatInt(other.ID, 10)}
 			return err
 		}
 	}
 	if ofKind >= q.opts.MaxQueued || inLine >= q.opts.MaxInLine {
-		return fitness.Errorf(fitness.Exhausted, "QUEUE_FULL",
+		return apperr.Errorf(apperr.Exhausted, "QUEUE_FULL",
 			"too many jobs are waiting (the limits are %d of a kind and %d for a school); try again when some have ended", q.opts.MaxQueued, q.opts.MaxInLine)
 	}
 	return nil

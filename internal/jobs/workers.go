@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -154,7 +154,7 @@ func (q *Queue) take(ctx context.Context, seen Job) (Job, error) {
 		case job.CancelRequested:
 			end(job, store.JobCancelled, nil)
 		case job.Crashes >= maxCrashes:
-			end(job, store.JobFailed, fitness.Errorf(fitness.Precondition, "JOB_CRASHED",
+			end(job, store.JobFailed, apperr.Errorf(apperr.Precondition, "JOB_CRASHED",
 				"the server stopped %d times at the same point of this job, so it is not tried again", job.Crashes))
 		}
 		return nil
@@ -193,7 +193,7 @@ func (q *Queue) settle(ctx context.Context, run *Run, outcome error, interrupted
 			end(job, store.JobCancelled, nil)
 		case interrupted:
 			job.State, job.Due = store.JobQueued, time.Now()
-		case fitness.IsKind(outcome, fitness.Unavailable):
+		case apperr.IsKind(outcome, apperr.Unavailable):
 			job.State, job.Failure = store.JobQueued, encodeFailure(outcome)
 			job.Due = time.Now().Add(firstRetry << min(job.Retries, maxDoublings))
 			job.Retries++
@@ -204,7 +204,7 @@ func (q *Queue) settle(ctx context.Context, run *Run, outcome error, interrupted
 	})
 	log := q.opts.Logger.With("job", run.Job.ID, "kind", run.Job.Kind)
 	// A client's error may quote a file, so only its reason is logged.
-	switch reason := fitness.ReasonOf(outcome); {
+	switch reason := apperr.ReasonOf(outcome); {
 	case err != nil:
 		log.WarnContext(ctx, "cannot record how a job's run ended", "error", err)
 	case state == store.JobFailed && reason == "":

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // campaignCacheAge can be generous: what must be exact is checked on the shard.
@@ -27,7 +28,7 @@ func (l *Ledger) Campaign(ctx context.Context, id fitness.CampaignID) (fitness.C
 		fresh, err := l.reloadCampaign(ctx, id)
 		if err == nil {
 			cached.campaign = fresh
-		} else if !known || !fitness.IsKind(err, fitness.Unavailable) {
+		} else if !known || !apperr.IsKind(err, apperr.Unavailable) {
 			return fitness.Campaign{}, nil, err
 		}
 	}
@@ -106,7 +107,7 @@ func (l *Ledger) changeGate(
 // CheckOpen refuses a locked campaign.
 func CheckOpen(campaign fitness.Campaign) error {
 	if campaign.Locked {
-		return fitness.Errorf(fitness.Precondition, fitness.ReasonCampaignLocked, "campaign %d is locked; an admin can reopen it", campaign.ID)
+		return apperr.Errorf(apperr.Precondition, fitness.ReasonCampaignLocked, "campaign %d is locked; an admin can reopen it", campaign.ID)
 	}
 	return nil
 }
@@ -126,5 +127,5 @@ func (l *Ledger) ItemID(ctx context.Context, campaign fitness.CampaignID, code s
 			return id, nil
 		}
 	}
-	return 0, fitness.FirstError(err, fitness.InvalidField("item", "%.64q is not an item of standard %s", code, std.Ref))
+	return 0, apperr.First(err, apperr.InvalidField("item", "%.64q is not an item of standard %s", code, std.Ref))
 }

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -42,7 +42,7 @@ func (l *Ledger) committer(shard *store.Shard) *committer {
 // commit returns once the part's transaction has ended, or ctx has.
 func (c *committer) commit(ctx context.Context, p *part) error {
 	if len(p.edits) > groupEdits {
-		return fitness.FirstError(transact(ctx, []*part{p}), p.refusal)
+		return apperr.First(transact(ctx, []*part{p}), p.refusal)
 	}
 	done := make(chan error, 1)
 	c.mu.Lock()
@@ -91,10 +91,10 @@ func commitGroup(ctx context.Context, group []queued) {
 	}
 	err := transact(ctx, parts)
 	for i, q := range group {
-		if err != nil && len(group) > 1 && !fitness.IsKind(err, fitness.Unavailable) {
+		if err != nil && len(group) > 1 && !apperr.IsKind(err, apperr.Unavailable) {
 			commitGroup(ctx, group[i:i+1]) // nothing committed, and one damaged row must fail only its own write
 		} else {
-			q.done <- fitness.FirstError(err, q.refusal)
+			q.done <- apperr.First(err, q.refusal)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -26,7 +27,7 @@ func ConsistencyToken(cards ...*fitness.Scorecard) string {
 	return base64.RawURLEncoding.EncodeToString(token)
 }
 
-var errBadConsistencyToken = fitness.InvalidField("consistency_token", "is not a token that a write returned")
+var errBadConsistencyToken = apperr.InvalidField("consistency_token", "is not a token that a write returned")
 
 func readConsistencyToken(token string) (map[fitness.CardID]int64, error) {
 	raw, err := base64.RawURLEncoding.DecodeString(token)

@@ -6,13 +6,14 @@ import (
 	"errors"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
 var (
 	errGateDiffers = errors.New("the shard has another version of the campaign's gate")
-	errAborted     = fitness.Errorf(fitness.Conflict, "BATCH_ABORTED", "not written, because another write of the batch was refused")
-	errErased      = fitness.Errorf(fitness.Precondition, fitness.ReasonStudentErased, "this student's data has been erased")
+	errAborted     = apperr.Errorf(apperr.Conflict, "BATCH_ABORTED", "not written, because another write of the batch was refused")
+	errErased      = apperr.Errorf(apperr.Precondition, fitness.ReasonStudentErased, "this student's data has been erased")
 )
 
 // decision is the pure heart of a write transaction: from what is locked, it works out what to commit.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Import is one batch of an upload.
@@ -33,7 +34,7 @@ type RowOutcome struct {
 	Student fitness.StudentID
 	// FormerName is set if the row gave the student another name, which may mean a mistyped number.
 	FormerName string
-	// Err is a *fitness.Error that says why the whole row was refused.
+	// Err is a *apperr.Error that says why the whole row was refused.
 	Err error
 }
 
@@ -139,7 +140,7 @@ func (l *Ledger) resolveRows(
 		var identityErr, placementErr error
 		row.Identity, identityErr = row.Identity.Normalized()
 		row.Placement, placementErr = row.Placement.Normalized()
-		if results[at].Err = fitness.FirstError(identityErr, placementErr, std.CheckPlacement(row.Placement)); results[at].Err == nil {
+		if results[at].Err = apperr.First(identityErr, placementErr, std.CheckPlacement(row.Placement)); results[at].Err == nil {
 			valid, identities = append(valid, importRow{Enrolment: row, at: at}), append(identities, row.Identity)
 		}
 	}
@@ -164,7 +165,7 @@ func (l *Ledger) resolveRows(
 // rehearse is Commit without the writing. Student 0 stands for any that is new.
 func (l *Ledger) rehearse(ctx context.Context, w *Write) ([]Outcome, error) {
 	campaign, std, err := l.Campaign(ctx, w.Campaign)
-	if err := fitness.FirstError(err, CheckOpen(campaign)); err != nil {
+	if err := apperr.First(err, CheckOpen(campaign)); err != nil {
 		return nil, err
 	}
 	var ids []fitness.CardID

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -39,7 +40,7 @@ func TestWhichStudentARowNames(t *testing.T) {
 		row.Identity = fitness.Identity{NationalNo: step.national, LocalNo: step.local, Name: step.name}
 		outcomes, err := w.Ledger.Import(t.Context(), ledger.Import{Campaign: w.campaign, School: step.school, Rows: []fitness.Enrolment{row}})
 		require.NoError(t, err)
-		assert.Equal(t, step.refusal, fitness.ReasonOf(outcomes[0].Err), step.why)
+		assert.Equal(t, step.refusal, apperr.ReasonOf(outcomes[0].Err), step.why)
 		assert.Equal(t, step.student, outcomes[0].Student, step.why)
 		assert.Equal(t, step.name == "张叁", outcomes[0].FormerName == "张三", step.why)
 	}
@@ -72,7 +73,7 @@ func TestABatchSentAgainReturnsItsFirstOutcome(t *testing.T) {
 
 		batch.First, batch.Rows = 200, batch.Rows[:1]
 		later := must[[]ledger.RowOutcome](t)(w.Ledger.Import(t.Context(), batch))
-		assert.Equal(t, ledger.ReasonListedTwice, fitness.ReasonOf(later[0].Err))
+		assert.Equal(t, ledger.ReasonListedTwice, apperr.ReasonOf(later[0].Err))
 	})
 }
 

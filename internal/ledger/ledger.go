@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -32,7 +33,7 @@ type Caller struct {
 	Student fitness.StudentID
 }
 
-var errOutOfScope = fitness.Errorf(fitness.Denied, fitness.ReasonOutOfScope, "this belongs to another school or student")
+var errOutOfScope = apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "this belongs to another school or student")
 
 // check refuses what belongs to another student, or to another school. School 0 is nobody's.
 func (c Caller) check(school fitness.SchoolID, student fitness.StudentID) error {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -47,13 +48,13 @@ func (l *Ledger) card(ctx context.Context, caller Caller, id fitness.CardID) (fi
 	cards, err := l.Cards(ctx, []fitness.CardID{id})
 	card := cards[id]
 	card.ID = id
-	return card, fitness.FirstError(err, caller.check(card.School, id.Student()))
+	return card, apperr.First(err, caller.check(card.School, id.Student()))
 }
 
 // Scorecard returns a live scorecard from its shard.
 func (l *Ledger) Scorecard(ctx context.Context, caller Caller, id fitness.CardID) (fitness.Scorecard, error) {
 	card, err := l.card(ctx, caller, id)
-	return card, fitness.FirstError(err, caller.checkLive(&card))
+	return card, apperr.First(err, caller.checkLive(&card))
 }
 
 // Result returns the scorecard of a live result, from its shard.

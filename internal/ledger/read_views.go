@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -22,7 +23,7 @@ func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller Caller, q *Cam
 	if q.School, err = caller.SchoolFilter(q.School); err != nil {
 		return err
 	}
-	err = fitness.FirstError(
+	err = apperr.First(
 		fitness.CheckText("class_name", q.Class, fitness.MaxNameLength),
 		fitness.CheckText("search", q.Search, fitness.MaxNameLength),
 	)
@@ -103,7 +104,7 @@ func (l *Ledger) Classes(ctx context.Context, caller Caller, q CampaignQuery, af
 		return nil, err
 	}
 	if q.School == 0 {
-		return nil, fitness.InvalidField("school_id", "is required")
+		return nil, apperr.InvalidField("school_id", "is required")
 	}
 	return l.router.Classes(ctx, q.CampaignFilter, after, q.Limit)
 }
@@ -153,12 +154,12 @@ func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID,
 		return err
 	}
 	const longestPause = 250 * time.Millisecond
-	for wait := 5 * time.Millisecond; ; wait = min(wait+wait/2, longestPause) {
+	for delay := 5 * time.Millisecond; ; delay = min(delay+delay/2, longestPause) {
 		backlog, err := l.Backlog(ctx, campaign, destinations...)
 		if err != nil || backlog.Events == 0 || backlog.Oldest.After(called) {
 			return err
 		}
-		if err := pause.For(ctx, wait); err != nil {
+		if err := wait.Sleep(ctx, delay); err != nil {
 			return err
 		}
 	}

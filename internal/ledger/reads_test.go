@@ -11,6 +11,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -29,7 +30,7 @@ func TestAConsistencyTokenShowsTheWriteWithTheRelayStopped(t *testing.T) {
 
 	list.ConsistencyToken = token[:len(token)-2]
 	_, err := w.ListResults(t.Context(), list)
-	assertRefused(t, err, codes.InvalidArgument, fitness.ReasonInvalidField)
+	assertRefused(t, err, codes.InvalidArgument, apperr.ReasonInvalidField)
 }
 
 func TestAPageTokenWorksOnlyWithItsQuery(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // RequestRetention is how long a retry is sure to find its first outcome.
@@ -30,7 +31,7 @@ type handEdit struct {
 
 // commitByHand commits the edits, atomically on each shard.
 func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit) ([]Outcome, error) {
-	err := fitness.FirstError(
+	err := apperr.First(
 		fitness.CheckText("reason", r.Reason, fitness.MaxNoteLength),
 		fitness.CheckText("request_id", r.ID, fitness.MaxCodeLength),
 	)
@@ -55,7 +56,7 @@ func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit)
 	}
 	w.CheckReplay = func(edit int, note []byte) error {
 		if !isRetry(note, r.School, edits[edit].intent) {
-			return fitness.Errorf(fitness.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)
+			return apperr.Errorf(apperr.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)
 		}
 		return nil
 	}
@@ -74,14 +75,14 @@ func (l *Ledger) commitOne(ctx context.Context, r Request, edit handEdit) (fitne
 	return outcomes[0].Card, outcomes[0].Err
 }
 
-var errStudentRequired = fitness.InvalidField("student_id", "is required")
+var errStudentRequired = apperr.InvalidField("student_id", "is required")
 
 // checkCurrent refuses a write that was based on another version, or revision, than the stored one.
 func checkCurrent(what string, given, current int64) error {
 	if given == current {
 		return nil
 	}
-	stale := fitness.Errorf(fitness.Conflict, fitness.ReasonStaleVersion, "%s %d is stale; the current %s is %d", what, given, what, current)
+	stale := apperr.Errorf(apperr.Conflict, fitness.ReasonStaleVersion, "%s %d is stale; the current %s is %d", what, given, what, current)
 	stale.Metadata = map[string]string{"current_" + what: strconv.FormatInt(current, 10)}
 	return stale
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Reasons for which a row of a file names no student that it may write to.
@@ -16,9 +17,9 @@ const (
 )
 
 var (
-	errNumberTaken = fitness.Errorf(fitness.Precondition, ReasonNumberTaken,
+	errNumberTaken = apperr.Errorf(apperr.Precondition, ReasonNumberTaken,
 		"this number belongs to a student with another name; check the number, or correct that student's name first")
-	errListedTwice = fitness.Errorf(fitness.Invalid, ReasonListedTwice, "an earlier row names the same student, and stands")
+	errListedTwice = apperr.Errorf(apperr.Invalid, ReasonListedTwice, "an earlier row names the same student, and stands")
 )
 
 // Resolved is the student that a row of a file names.
@@ -58,7 +59,7 @@ func (l *Ledger) ResolveStudents(
 			return resolved, nil
 		}
 		// A number is taken if another upload has just added the student, whom the next attempt finds.
-		if err := l.catalog.AddStudents(ctx, r.added); !fitness.IsKind(err, fitness.Exists) || attempt == maxResolveAttempts {
+		if err := l.catalog.AddStudents(ctx, r.added); !apperr.IsKind(err, apperr.Exists) || attempt == maxResolveAttempts {
 			return resolved, err
 		}
 	}
@@ -164,7 +165,7 @@ func (l *Ledger) learnStudents(ctx context.Context, rows map[fitness.StudentID]f
 		learn(student, rows[student.ID], school, date)
 		return nil
 	})
-	if fitness.IsKind(err, fitness.Exists) {
+	if apperr.IsKind(err, apperr.Exists) {
 		return nil // a number was taken meanwhile; the results are in, and the next upload tries again
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // MaxBatchWrites is the most results that one call may write.
@@ -70,7 +71,7 @@ func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWri
 
 func groupByStudent(writes []ResultWrite) (byStudent map[fitness.StudentID][]ResultWrite, students []fitness.StudentID, err error) {
 	if len(writes) == 0 || len(writes) > MaxBatchWrites {
-		return nil, nil, fitness.InvalidField("writes", "must hold from 1 to %d writes", MaxBatchWrites)
+		return nil, nil, apperr.InvalidField("writes", "must hold from 1 to %d writes", MaxBatchWrites)
 	}
 	byStudent = map[fitness.StudentID][]ResultWrite{}
 	for i, w := range writes {
@@ -79,7 +80,7 @@ func groupByStudent(writes []ResultWrite) (byStudent map[fitness.StudentID][]Res
 		}
 		for _, earlier := range byStudent[w.Student] {
 			if earlier.Item == w.Item {
-				return nil, nil, fitness.InvalidField(fmt.Sprintf("writes[%d]", i), "names the same student and item as an earlier write")
+				return nil, nil, apperr.InvalidField(fmt.Sprintf("writes[%d]", i), "names the same student and item as an earlier write")
 			}
 		}
 		if byStudent[w.Student] == nil {
@@ -115,11 +116,11 @@ func checkResultWrite(card *fitness.Scorecard, std *fitness.Standard, w ResultWr
 	held, creates := card.Result(w.Item), w.Version == 0
 	switch {
 	case creates && w.Status == fitness.Deleted:
-		return fitness.InvalidField("version", "is required")
+		return apperr.InvalidField("version", "is required")
 	case creates && !card.Live():
-		return fitness.Errorf(fitness.Precondition, "NOT_ENROLLED", "student %d has no scorecard in this campaign; give a placement", w.Student)
+		return apperr.Errorf(apperr.Precondition, "NOT_ENROLLED", "student %d has no scorecard in this campaign; give a placement", w.Student)
 	case creates && held.Live():
-		return fitness.Errorf(fitness.Exists, "RESULT_EXISTS", "result %d exists, at version %d; correct it instead", card.ID.Result(w.Item), held.Version)
+		return apperr.Errorf(apperr.Exists, "RESULT_EXISTS", "result %d exists, at version %d; correct it instead", card.ID.Result(w.Item), held.Version)
 	case !creates && held.Version != 0 && held.Version != w.Version:
 		return checkCurrent("version", w.Version, held.Version)
 	case !creates && !held.Live():
@@ -131,5 +132,5 @@ func checkResultWrite(card *fitness.Scorecard, std *fitness.Standard, w ResultWr
 }
 
 func resultNotFound(id fitness.DataID) error {
-	return fitness.Errorf(fitness.NotFound, "RESULT_NOT_FOUND", "there is no result %d", id)
+	return apperr.Errorf(apperr.NotFound, "RESULT_NOT_FOUND", "there is no result %d", id)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // enrolFunc puts a student on a roster. It is part of an edit, so it does no I/O.
@@ -44,7 +45,7 @@ func (l *Ledger) prepareEnrolments(
 			case caller.check(student.School, id) != nil || caller.check(placement.School, id) != nil:
 				return errOutOfScope
 			case !schoolKnown:
-				return fitness.InvalidField("placement.school_id", "there is no school %d", placement.School)
+				return apperr.InvalidField("placement.school_id", "there is no school %d", placement.School)
 			}
 			card.Enrol(student.Identity, placement)
 			if card.LocalNo != "" && student.School != placement.School && card.NationalNo != "" {
@@ -73,9 +74,9 @@ func (l *Ledger) Enrol(ctx context.Context, r Request, student fitness.StudentID
 		if !card.Live() {
 			return enrolments[student](card, std)
 		}
-		return fitness.FirstError(
+		return apperr.First(
 			r.check(card.School, student),
-			fitness.Errorf(fitness.Exists, "SCORECARD_EXISTS", "student %d is already on this campaign's roster", student),
+			apperr.Errorf(apperr.Exists, "SCORECARD_EXISTS", "student %d is already on this campaign's roster", student),
 		)
 	}})
 }
@@ -144,11 +145,11 @@ func (l *Ledger) RemoveScorecard(ctx context.Context, r Request, student fitness
 // changeScorecard applies an edit to a live scorecard in the caller's scope, if it is at that revision.
 func (l *Ledger) changeScorecard(ctx context.Context, r Request, revision int64, edit handEdit) (fitness.Scorecard, error) {
 	if revision <= 0 {
-		return fitness.Scorecard{}, fitness.InvalidField("revision", "is required")
+		return fitness.Scorecard{}, apperr.InvalidField("revision", "is required")
 	}
 	change := edit.apply
 	edit.apply = func(card *fitness.Scorecard, std *fitness.Standard) error {
-		if err := fitness.FirstError(r.checkLive(card), checkCurrent("revision", revision, card.Revision)); err != nil {
+		if err := apperr.First(r.checkLive(card), checkCurrent("revision", revision, card.Revision)); err != nil {
 			return err
 		}
 		return change(card, std)
@@ -160,5 +161,5 @@ func (c Caller) checkLive(card *fitness.Scorecard) error {
 	if err := c.check(card.School, card.ID.Student()); err != nil || card.Live() {
 		return err
 	}
-	return fitness.Errorf(fitness.NotFound, "SCORECARD_NOT_FOUND", "student %d has no scorecard in campaign %d", card.ID.Student(), card.ID.Campaign())
+	return apperr.Errorf(apperr.NotFound, "SCORECARD_NOT_FOUND", "student %d has no scorecard in campaign %d", card.ID.Student(), card.ID.Campaign())
 }

@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func studentNotFound(id fitness.StudentID) error {
-	return fitness.Errorf(fitness.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
+	return apperr.Errorf(apperr.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
 }
 
 // CreateStudent adds a student to a school.
@@ -55,7 +56,7 @@ type StudentChange struct {
 func (l *Ledger) ChangeStudent(ctx context.Context, caller Caller, id fitness.StudentID, change StudentChange) (fitness.Student, error) {
 	if change.School.Set {
 		_, err := l.catalog.School(ctx, change.School.Value)
-		if err := fitness.FirstError(caller.check(change.School.Value, id), err); err != nil {
+		if err := apperr.First(caller.check(change.School.Value, id), err); err != nil {
 			return fitness.Student{}, err
 		}
 	}

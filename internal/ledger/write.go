@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -72,7 +73,7 @@ func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 					waiting = append(waiting, p.edits...)
 					continue
 				}
-				failure = fitness.FirstError(failure, errs[i])
+				failure = apperr.First(failure, errs[i])
 				p.report(outcomes, errs[i])
 			}
 			if len(waiting) > 0 {
@@ -84,7 +85,7 @@ func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 	for _, i := range waiting {
 		outcomes[i].Err = err
 	}
-	return outcomes, fitness.FirstError(err, failure)
+	return outcomes, apperr.First(err, failure)
 }
 
 // part is the edits of a write that fall on one shard.

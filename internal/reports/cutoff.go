@@ -8,7 +8,8 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -45,8 +46,8 @@ func (s *Service) delivered(ctx context.Context, campaign fitness.CampaignID) (d
 		})
 	}
 	if err := asking.Wait(); err != nil {
-		return delivery{}, &fitness.Error{
-			Kind: fitness.Unavailable, Reason: fitness.ReasonDatabaseDown, Message: "a shard is unavailable, so the report's cutoff cannot advance", Cause: err,
+		return delivery{}, &apperr.Error{
+			Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: "a shard is unavailable, so the report's cutoff cannot advance", Cause: err,
 		}
 	}
 	for _, answer := range answers {
@@ -143,7 +144,7 @@ func await(ctx context.Context, done func() (bool, error)) error {
 		if ok, err := done(); ok || err != nil {
 			return err
 		}
-		if err := pause.For(ctx, min(awaitPoll+time.Since(began)/20, idlePoll)); err != nil {
+		if err := wait.Sleep(ctx, min(awaitPoll+time.Since(began)/20, idlePoll)); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/outbox"
 )
 
@@ -54,7 +55,7 @@ func (s *Service) Deliver(ctx context.Context, cards []fitness.Scorecard) error 
 		return ctx.Err()
 	case <-shared.done:
 	}
-	if shared.err != nil && len(shared.cards) > len(cards) && !fitness.IsKind(shared.err, fitness.Unavailable) {
+	if shared.err != nil && len(shared.cards) > len(cards) && !apperr.IsKind(shared.err, apperr.Unavailable) {
 		return s.insert(ctx, cards) // the fault may be another delivery's
 	}
 	return shared.err
@@ -63,7 +64,7 @@ func (s *Service) Deliver(ctx context.Context, cards []fitness.Scorecard) error 
 func (s *Service) insert(ctx context.Context, cards []fitness.Scorecard) error {
 	if err := s.warehouse.Insert(ctx, cards); err != nil {
 		// A relay finds a bad scorecard by halving its batch, which need not wait its turn.
-		if fitness.IsKind(err, fitness.Invalid) {
+		if apperr.IsKind(err, apperr.Invalid) {
 			s.inserts.skipWait()
 		}
 		return err
@@ -90,9 +91,9 @@ func (q *insertQueue) join(cards []fitness.Scorecard) (shared *sharedInsert, fir
 // awaitTurn returns when the open insert may be sent. Nobody joins it after that.
 func (q *insertQueue) awaitTurn(ctx context.Context) {
 	q.Lock()
-	wait := time.Until(q.nextAt)
+	delay := time.Until(q.nextAt)
 	q.Unlock()
-	_ = pause.For(ctx, wait) // the insert then fails with the same error
+	_ = wait.Sleep(ctx, delay) // the insert then fails with the same error
 	q.Lock()
 	defer q.Unlock()
 	q.open, q.nextAt = nil, time.Now().Add(q.interval)

@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -71,7 +72,7 @@ func newFixture(t *testing.T, catalogEngine testenv.Engine) *fixture {
 	require.NoError(t, err)
 	f.clickHouse, err = testenv.Open(dsn)
 	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, fitness.FirstError(f.hooks.Close(), f.clickHouse.Close())) })
+	t.Cleanup(func() { require.NoError(t, apperr.First(f.hooks.Close(), f.clickHouse.Close())) })
 	require.NoError(t, f.hooks.Ping(t.Context()))
 	f.exec("SYSTEM STOP MERGES scorecards")
 

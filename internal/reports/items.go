@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // itemCodes is a copy of the catalog's items. They are only ever added to, so it is fetched again on a miss.
@@ -35,7 +36,7 @@ func (s *Service) itemID(ctx context.Context, code string) (fitness.ItemID, erro
 		return 0, err
 	}
 	if known.ids[code] == 0 {
-		return 0, fitness.InvalidField("item", "%.64q is not the code of an item in any standard", code)
+		return 0, apperr.InvalidField("item", "%.64q is not the code of an item in any standard", code)
 	}
 	return known.ids[code], nil
 }

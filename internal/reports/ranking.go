@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Metric is a figure that schools can be ranked by, such as [Figures.PassRate].
@@ -39,7 +40,7 @@ type Standing struct {
 // The filter's grade and sex choose the students; its region and school choose only the rows.
 func (s *Service) Ranking(ctx context.Context, caller auth.Principal, r Request, item string, metric Metric) (*Ranking, error) {
 	if r.Filter.Class != "" {
-		return nil, fitness.InvalidField("filter.class_name", "schools cannot be ranked by one class")
+		return nil, apperr.InvalidField("filter.class_name", "schools cannot be ranked by one class")
 	}
 	page, shown, err := begin[Standing](ctx, s, caller, r, analytics.ByRegion|analytics.BySchool)
 	if err != nil {

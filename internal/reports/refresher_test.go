@@ -11,6 +11,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -93,7 +94,7 @@ func TestShardThatIsDownHoldsTheCutoffButNotTheReport(t *testing.T) {
 	require.EqualValues(t, 231, f.jumped())
 	require.Equal(t, before.Cutoff, f.published().Cutoff)
 	_, err := f.Refresh(t.Context(), f.campaign)
-	require.True(t, fitness.IsKind(err, fitness.Unavailable))
+	require.True(t, apperr.IsKind(err, apperr.Unavailable))
 }
 
 func TestReportSaysWhenEventsAreParked(t *testing.T) {
@@ -154,7 +155,7 @@ func TestLostSnapshotIsReportedAndRebuilt(t *testing.T) {
 	f.jump(1, 221)
 	f.damage("TRUNCATE TABLE %s", f.publish())
 	_, err := f.page(Position{}, 0)
-	require.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err))
+	require.Equal(t, analytics.ReasonSnapshotLost, apperr.ReasonOf(err))
 	require.True(t, f.state().Due())
 
 	f.damage("DROP TABLE %s SYNC", f.publish())
@@ -177,7 +178,7 @@ func TestEmptiedClickHouseGivesNoReportUntilItIsRefilled(t *testing.T) {
 		require.Equal(t, whole.Serial, f.publish().Serial)
 		require.True(t, f.state().Short())
 		_, err := f.page(Position{}, 0)
-		require.Equal(t, "ANALYTICS_DATA_LOST", fitness.ReasonOf(err))
+		require.Equal(t, "ANALYTICS_DATA_LOST", apperr.ReasonOf(err))
 
 		f.jump(2, 200)
 		f.publish()
@@ -220,7 +221,7 @@ func TestPagesStayOnTheirSnapshotForTheGracePeriod(t *testing.T) {
 		require.NoError(t, f.tidy(t.Context(), time.Now().Add(gracePeriod)))
 		require.Equal(t, []int64{current.Serial, unpublished.Serial}, f.held())
 		_, err = f.page(*first.Next, analytics.ByClass)
-		require.True(t, fitness.IsKind(err, fitness.Conflict))
+		require.True(t, apperr.IsKind(err, apperr.Conflict))
 
 		require.NoError(t, f.tidy(t.Context(), time.Now().Add(orphanAge)))
 		require.Equal(t, []int64{current.Serial}, f.held())
@@ -286,7 +287,7 @@ func TestDeliveriesShareAnInsertButNotItsFault(t *testing.T) {
 	cards[1].Date = 0
 	errs := deliverTogether()
 	require.NoError(t, errs[0])
-	require.True(t, fitness.IsKind(errs[1], fitness.Invalid))
+	require.True(t, apperr.IsKind(errs[1], apperr.Invalid))
 	require.NoError(t, errs[2])
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/app"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -23,5 +23,5 @@ func TestServerRefusesANewerClickHouseSchema(t *testing.T) {
 	require.NoError(t, err)
 
 	_, err = app.Open(t.Context(), cfg, io.Discard)
-	require.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(err))
+	require.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(err))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -63,7 +64,7 @@ func (s *Service) completion(ctx context.Context, snapshot *Snapshot, q analytic
 // explainLoss has a snapshot that turned out to be lost rebuilt, and says what the caller can do.
 func (s *Service) explainLoss(ctx context.Context, snapshot *Snapshot, err error) error {
 	switch {
-	case fitness.ReasonOf(err) != analytics.ReasonSnapshotLost:
+	case apperr.ReasonOf(err) != analytics.ReasonSnapshotLost:
 		return err
 	case snapshot.Serial != snapshot.state.Published:
 		return errExpired()
@@ -73,17 +74,17 @@ func (s *Service) explainLoss(ctx context.Context, snapshot *Snapshot, err error
 	if err := s.ensureDue(ctx, snapshot.Campaign); err != nil {
 		return err
 	}
-	return &fitness.Error{
-		Kind: fitness.Unavailable, Reason: analytics.ReasonSnapshotLost, Cause: err,
+	return &apperr.Error{
+		Kind: apperr.Unavailable, Reason: analytics.ReasonSnapshotLost, Cause: err,
 		Message: "ClickHouse no longer holds the whole of this report's snapshot; it is being rebuilt, so try again shortly",
 	}
 }
 
 func errExpired() error {
-	return fitness.Errorf(fitness.Conflict, "SNAPSHOT_EXPIRED", "the snapshot that this report began with has been replaced; start again from the first page")
+	return apperr.Errorf(apperr.Conflict, "SNAPSHOT_EXPIRED", "the snapshot that this report began with has been replaced; start again from the first page")
 }
 
 func errShort(campaign fitness.CampaignID) error {
-	return fitness.Errorf(fitness.Unavailable, "ANALYTICS_DATA_LOST",
+	return apperr.Errorf(apperr.Unavailable, "ANALYTICS_DATA_LOST",
 		"ClickHouse has lost scorecards of campaign %d; its report returns once `fitledger rebuild` has refilled it", campaign)
 }

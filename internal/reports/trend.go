@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -83,7 +84,7 @@ func (s *Service) Trend(ctx context.Context, caller auth.Principal, r TrendReque
 // campaigns returns the campaigns with those ids, or else the latest, by date.
 func (s *Service) campaigns(ctx context.Context, ids []fitness.CampaignID) (campaigns []fitness.Campaign, err error) {
 	if len(ids) > maxTrendCampaigns {
-		return nil, fitness.InvalidField("campaign_ids", "a trend can hold at most %d campaigns", maxTrendCampaigns)
+		return nil, apperr.InvalidField("campaign_ids", "a trend can hold at most %d campaigns", maxTrendCampaigns)
 	}
 	if len(ids) == 0 {
 		campaigns, err = s.catalog.Campaigns(ctx, fitness.Campaign{}, maxTrendCampaigns)

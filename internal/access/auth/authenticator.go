@@ -11,7 +11,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -79,7 +79,7 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Princip
 	known, ok := a.checked.Get(hash)
 	if !ok || now.Sub(known.at) >= trustTime {
 		principal, err := a.check(ctx, token, hash)
-		if fitness.IsKind(err, fitness.Unauthenticated) {
+		if apperr.IsKind(err, apperr.Unauthenticated) {
 			a.checked.Remove(hash)
 		}
 		if err != nil {
@@ -122,9 +122,9 @@ func hashOf(secret string) string {
 }
 
 func errInvalid() error {
-	return fitness.Errorf(fitness.Unauthenticated, reasonInvalid, "the token is not valid")
+	return apperr.Errorf(apperr.Unauthenticated, reasonInvalid, "the token is not valid")
 }
 
 func errExpired() error {
-	return fitness.Errorf(fitness.Unauthenticated, reasonExpired, "the token has expired")
+	return apperr.Errorf(apperr.Unauthenticated, reasonExpired, "the token has expired")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const allRegions = "*"
@@ -90,7 +91,7 @@ func (p *provider) schoolClaim() string { return cmp.Or(p.opts.SchoolClaim, "sch
 
 func (p *provider) schoolOf(ctx context.Context, c claims) (fitness.SchoolID, error) {
 	school, err := p.catalog.SchoolByCode(ctx, c.one(p.schoolClaim()))
-	if fitness.IsKind(err, fitness.NotFound) || fitness.IsKind(err, fitness.Invalid) {
+	if apperr.IsKind(err, apperr.NotFound) || apperr.IsKind(err, apperr.Invalid) {
 		return 0, unusableClaim(p.schoolClaim(), "hold the code of one known school")
 	}
 	return school.ID, err
@@ -133,5 +134,5 @@ func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID
 }
 
 func unusableClaim(name, expectation string) error {
-	return fitness.Errorf(fitness.Denied, "CLAIM_UNUSABLE", "the token's %q claim does not %s", name, expectation)
+	return apperr.Errorf(apperr.Denied, "CLAIM_UNUSABLE", "the token's %q claim does not %s", name, expectation)
 }

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -145,8 +145,8 @@ func (w *watchedKeys) VerifySignature(ctx context.Context, jwt string) (payload 
 }
 
 func providerDown(cause error) error {
-	return &fitness.Error{
-		Kind: fitness.Unavailable, Reason: "IDENTITY_PROVIDER_UNAVAILABLE", Message: "the identity provider is unavailable", Cause: cause,
+	return &apperr.Error{
+		Kind: apperr.Unavailable, Reason: "IDENTITY_PROVIDER_UNAVAILABLE", Message: "the identity provider is unavailable", Cause: cause,
 	}
 }
 

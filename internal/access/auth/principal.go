@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Role is the kind of caller. Its text is stored with tokens.
@@ -81,13 +82,13 @@ func (p Principal) RegionFilter(requested string) (string, error) {
 func (p Principal) StudentID(ref string) (fitness.StudentID, error) {
 	if ref == "me" {
 		if p.Role != Student {
-			return 0, fitness.InvalidField("student_id", `"me" needs a student's token`)
+			return 0, apperr.InvalidField("student_id", `"me" needs a student's token`)
 		}
 		return p.Student, nil
 	}
 	n, err := strconv.ParseInt(ref, 10, 32)
 	if err != nil || n <= 0 {
-		return 0, fitness.InvalidField("student_id", `must be a student's id or "me"`)
+		return 0, apperr.InvalidField("student_id", `must be a student's id or "me"`)
 	}
 	if p.Role == Student && fitness.StudentID(n) != p.Student {
 		return 0, OutOfScope("student")
@@ -97,5 +98,5 @@ func (p Principal) StudentID(ref string) (fitness.StudentID, error) {
 
 // OutOfScope is the refusal of something, such as a "school", that the caller's token does not cover.
 func OutOfScope(what string) error {
-	return fitness.Errorf(fitness.Denied, fitness.ReasonOutOfScope, "that %s is outside your scope", what)
+	return apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "that %s is outside your scope", what)
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -47,10 +48,10 @@ type Issued struct {
 // Issue makes a token for each grant, or for none. A lifetime of 0 is DefaultLifetime.
 func (a *Authenticator) Issue(ctx context.Context, issuer string, lifetime time.Duration, grants ...Grant) ([]Issued, error) {
 	if lifetime < 0 || lifetime > MaxLifetime {
-		return nil, fitness.InvalidField("ttl", "must be positive, and at most five years")
+		return nil, apperr.InvalidField("ttl", "must be positive, and at most five years")
 	}
 	if len(grants) > MaxGrants {
-		return nil, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "at most %d tokens can be issued at once", MaxGrants)
+		return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "at most %d tokens can be issued at once", MaxGrants)
 	}
 	now := a.now().UTC().Truncate(time.Microsecond)
 	issued := make([]Issued, len(grants))
@@ -81,17 +82,17 @@ func (a *Authenticator) Issue(ctx context.Context, issuer string, lifetime time.
 func (g Grant) check() error {
 	switch {
 	case !slices.Contains(rolesByPrecedence, g.Role):
-		return fitness.InvalidField("role", "must be admin, analyst, teacher or student")
+		return apperr.InvalidField("role", "must be admin, analyst, teacher or student")
 	case (g.Role == Teacher) != (g.School != 0):
-		return fitness.InvalidField("school_id", "is required for a teacher, and for no other role")
+		return apperr.InvalidField("school_id", "is required for a teacher, and for no other role")
 	case (g.Role == Student) != (g.Student != 0):
-		return fitness.InvalidField("student_id", "is required for a student, and for no other role")
+		return apperr.InvalidField("student_id", "is required for a student, and for no other role")
 	case g.Role != Analyst && g.Region != "":
-		return fitness.InvalidField("region", "is for an analyst only")
+		return apperr.InvalidField("region", "is for an analyst only")
 	case g.Role == Student && g.Name != "":
-		return fitness.InvalidField("name", "is not kept for a student")
+		return apperr.InvalidField("name", "is not kept for a student")
 	}
-	return fitness.FirstError(
+	return apperr.First(
 		fitness.CheckText("name", g.Name, fitness.MaxNameLength),
 		fitness.CheckText("region", g.Region, fitness.MaxNameLength),
 	)
@@ -115,7 +116,7 @@ func (a *Authenticator) checkScopesExist(ctx context.Context, grants []Grant) er
 	}
 	for _, id := range ids {
 		if !slices.ContainsFunc(students, func(s fitness.Student) bool { return s.ID == id && !s.Erased }) {
-			return fitness.Errorf(fitness.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
+			return apperr.Errorf(apperr.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
 		}
 	}
 	return nil
@@ -131,12 +132,12 @@ func (a *Authenticator) Revoke(ctx context.Context, id int64) (store.Token, erro
 func (a *Authenticator) checkBuiltIn(ctx context.Context, hash string) (Principal, error) {
 	token, err := a.catalog.TokenByHash(ctx, hash)
 	switch {
-	case fitness.IsKind(err, fitness.NotFound):
+	case apperr.IsKind(err, apperr.NotFound):
 		return Principal{}, errInvalid()
 	case err != nil:
 		return Principal{}, err
 	case !token.Revoked.IsZero():
-		return Principal{}, fitness.Errorf(fitness.Unauthenticated, reasonRevoked, "the token has been revoked")
+		return Principal{}, apperr.Errorf(apperr.Unauthenticated, reasonRevoked, "the token has been revoked")
 	}
 	return Principal{
 		ID:      fmt.Sprintf("token:%d", token.ID),

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -49,7 +50,7 @@ func (f *fixture) server(t *testing.T, clock *time.Time) *Authenticator {
 func requireRefused(t *testing.T, a *Authenticator, token, reason string) {
 	t.Helper()
 	principal, err := a.Authenticate(t.Context(), token)
-	require.Equal(t, reason, fitness.ReasonOf(err), "error: %v", err)
+	require.Equal(t, reason, apperr.ReasonOf(err), "error: %v", err)
 	require.Zero(t, principal)
 	require.False(t, a.Knows(token), "a refused token must not escape the limit on refusals")
 }
@@ -170,6 +171,6 @@ func TestTheZeroPrincipalHasNothingInScope(t *testing.T) {
 	_, schoolErr := p.SchoolFilter(0)
 	_, regionErr := p.RegionFilter("")
 	for _, err := range []error{schoolErr, regionErr} {
-		require.Equal(t, fitness.ReasonOutOfScope, fitness.ReasonOf(err))
+		require.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
 	}
 }

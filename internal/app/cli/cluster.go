@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const clusterPoll = 250 * time.Millisecond
@@ -73,7 +73,7 @@ func (in *invocation) clusterChange(cmd *cobra.Command, start func(context.Conte
 				if finished, err := done(c); finished || err != nil {
 					return err
 				}
-				err = pause.For(ctx, clusterPoll*time.Duration(min(polls, 8)))
+				err = wait.Sleep(ctx, clusterPoll*time.Duration(min(polls, 8)))
 			}
 			if err != nil {
 				return fmt.Errorf("stopped waiting (%s); the change goes on, see `fitledger cluster list`", in.describe(err))

@@ -15,7 +15,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/sheet"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // reportPatience bounds the wait for the report after an import.
@@ -35,7 +35,7 @@ func (in *invocation) importCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("detach", "errors")
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		read, err := reading.options()
-		if err := fitness.FirstError(err, checkFileName(*errorsPath, true)); err != nil {
+		if err := apperr.First(err, checkFileName(*errorsPath, true)); err != nil {
 			return err
 		}
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")

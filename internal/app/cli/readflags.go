@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fitledger/fitledger/internal/files/intake"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // readFlags are the flags that say how to read a school's file.
@@ -38,5 +38,5 @@ func (f *readFlags) options() (intake.Options, error) {
 	if f.sex != "" {
 		opts.Sex, sexErr = intake.ParseSex(f.sex)
 	}
-	return opts, fitness.FirstError(gradeErr, sexErr, opts.Check())
+	return opts, apperr.First(gradeErr, sexErr, opts.Check())
 }

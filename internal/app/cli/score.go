@@ -15,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/export"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // maxWarningsShown is for each kind of warning. Every reason for a rejection is shown.
@@ -32,7 +33,7 @@ func (in *invocation) scoreCommand() *cobra.Command {
 		if err == nil && *standardPath != "" && *standardPath != s.std.Name {
 			s.std, err = readStandard(*standardPath)
 		}
-		if err := fitness.FirstError(err, checkFileName(*errorsPath, true)); err != nil {
+		if err := apperr.First(err, checkFileName(*errorsPath, true)); err != nil {
 			return err
 		}
 		if s.file, err = intake.Open(cmd.Context(), args[0], s.std, opts); err != nil {
@@ -123,7 +124,7 @@ func (s *scoring) scoreRows(ctx context.Context) error {
 		return err
 	}
 	for row, err := range s.file.Rows() {
-		if err = fitness.FirstError(err, ctx.Err()); err == nil {
+		if err = apperr.First(err, ctx.Err()); err == nil {
 			err = s.scoreRow(out, row)
 		}
 		if err != nil {

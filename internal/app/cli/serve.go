@@ -10,7 +10,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/app"
 	"github.com/fitledger/fitledger/internal/app/config"
-	"github.com/fitledger/fitledger/internal/platform/outagelog"
+	"github.com/fitledger/fitledger/internal/platform/logging"
 )
 
 // gcPercent trades some memory for time: the live heap is small, so Go's default would collect constantly.
@@ -48,7 +48,7 @@ func (in *invocation) serve(ctx context.Context, cfg config.Config, withDemo boo
 	if cfg.Log.Format == "json" {
 		handler = slog.NewJSONHandler(in.Stderr, options)
 	}
-	slog.SetDefault(slog.New(outagelog.Thin(handler)))
+	slog.SetDefault(slog.New(logging.SuppressRepeats(handler)))
 	if in.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -61,7 +62,7 @@ func Load(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) (Tour, 
 				Campaign: campaign.ID, School: school, Audit: fitness.Audit{Actor: Actor, Cause: fitness.ByImport},
 				RequestID: Actor, Rows: roster(i, year),
 			})
-			if fitness.ReasonOf(err) == fitness.ReasonCampaignLocked {
+			if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked {
 				break // someone has been trying things out
 			}
 			if err != nil {
@@ -80,7 +81,7 @@ func planTour(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID
 	filter := store.CampaignFilter{Campaign: campaign, School: school.ID, Grade: sites[0].last}
 	cards, err := l.Scorecards(ctx, ledger.Caller{}, ledger.CampaignQuery{CampaignFilter: filter, Limit: classSize}, 0)
 	if err != nil || len(cards) == 0 {
-		return Tour{}, fitness.FirstError(err, errors.New("the demo's students are gone; give it another --data directory"))
+		return Tour{}, apperr.First(err, errors.New("the demo's students are gone; give it another --data directory"))
 	}
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int {
 		return cmp.Compare(a.Result(fitness.TotalItem).Value, b.Result(fitness.TotalItem).Value)
@@ -102,7 +103,7 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 	}
 	schools := make([]fitness.School, len(sites))
 	for i, site := range sites {
-		if schools[i], err = catalog.SchoolByCode(ctx, site.Code); fitness.IsKind(err, fitness.NotFound) {
+		if schools[i], err = catalog.SchoolByCode(ctx, site.Code); apperr.IsKind(err, apperr.NotFound) {
 			schools[i], err = catalog.AddSchool(ctx, site.School)
 		}
 		if err != nil {
@@ -117,7 +118,7 @@ func loadCampaigns(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger
 	campaigns := make([]fitness.Campaign, years)
 	for i := range campaigns {
 		var err error
-		if campaigns[i], err = catalog.Campaign(ctx, fitness.CampaignID(i+1)); fitness.IsKind(err, fitness.NotFound) {
+		if campaigns[i], err = catalog.Campaign(ctx, fitness.CampaignID(i+1)); apperr.IsKind(err, apperr.NotFound) {
 			year := fitness.DateOf(time.Now()).AcademicYear() - (years - 1 - i)
 			date := fitness.DateOf(time.Date(year, time.October, 15, 0, 0, 0, 0, time.UTC))
 			campaigns[i], err = l.CreateCampaign(ctx, ledger.Caller{Actor: Actor}, fmt.Sprintf("Autumn %d", year), date, "")

@@ -10,6 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -37,7 +38,7 @@ func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue) *Rescorer 
 func (r *Rescorer) Submit(ctx context.Context, audit fitness.Audit, id fitness.CampaignID, standard string) (jobs.Job, error) {
 	campaign, campaignErr := r.catalog.Campaign(ctx, id)
 	std, err := r.catalog.Standard(ctx, standard)
-	err = fitness.FirstError(campaignErr, err, ledger.CheckOpen(campaign), fitness.CheckText("reason", audit.Reason, fitness.MaxNoteLength))
+	err = apperr.First(campaignErr, err, ledger.CheckOpen(campaign), fitness.CheckText("reason", audit.Reason, fitness.MaxNoteLength))
 	if err != nil {
 		return jobs.Job{}, err
 	}
@@ -49,7 +50,7 @@ func (r *Rescorer) Submit(ctx context.Context, audit fitness.Audit, id fitness.C
 
 func (r *Rescorer) run(ctx context.Context, run *jobs.Run) error {
 	err := r.rescore(ctx, run)
-	if fitness.ReasonOf(err) == fitness.ReasonCampaignLocked {
+	if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked {
 		return jobs.Later("the campaign is locked; rescoring goes on when it is reopened")
 	}
 	return err

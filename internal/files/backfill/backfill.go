@@ -14,6 +14,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -47,7 +48,7 @@ func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue) *Service {
 func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOptions, file io.Reader) (jobs.Job, error) {
 	opts := proto.CloneOf(asked)
 	opts.SchoolCode, opts.FileName = fitness.NormalizeCode(opts.GetSchoolCode()), ""
-	if err := fitness.FirstError(
+	if err := apperr.First(
 		fitness.CheckText("school_code", opts.GetSchoolCode(), fitness.MaxCodeLength),
 		fitness.CheckText("file_name", asked.GetFileName(), fitness.MaxNoteLength),
 		fitness.CheckText("encoding", opts.GetEncoding(), fitness.MaxCodeLength),
@@ -55,13 +56,13 @@ func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOp
 		return jobs.Job{}, err
 	}
 	if err := sheet.CheckEncoding(opts.GetEncoding()); err != nil {
-		return jobs.Job{}, fitness.InvalidField("encoding", "%s", err)
+		return jobs.Job{}, apperr.InvalidField("encoding", "%s", err)
 	}
 	campaign, err := s.catalog.Campaign(ctx, fitness.CampaignID(opts.GetCampaignId()))
 	if err == nil && opts.GetSchoolCode() != "" {
 		_, err = s.catalog.SchoolByCode(ctx, opts.GetSchoolCode())
 	}
-	if err := fitness.FirstError(err, ledger.CheckOpen(campaign)); err != nil {
+	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return jobs.Job{}, err
 	}
 	// The job has no school, since its lines may name any, and so no teacher sees it.
@@ -76,4 +77,4 @@ func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOp
 }
 
 // ErrTooLarge refuses a file beyond the limit.
-var ErrTooLarge = fitness.Errorf(fitness.Exhausted, "FILE_TOO_LARGE", "the file is larger than the limit of %d MiB: split it", MaxFileBytes>>20)
+var ErrTooLarge = apperr.Errorf(apperr.Exhausted, "FILE_TOO_LARGE", "the file is larger than the limit of %d MiB: split it", MaxFileBytes>>20)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // write gives every line of a batch its verdict. Writing a batch again gives the first verdicts.
@@ -51,7 +52,7 @@ func (r *run) findSchool(ctx context.Context, l *line) error {
 	school, known := r.schools[code]
 	if !known && code != "" {
 		var err error
-		if school, err = r.catalog.SchoolByCode(ctx, code); err != nil && !fitness.IsKind(err, fitness.NotFound) {
+		if school, err = r.catalog.SchoolByCode(ctx, code); err != nil && !apperr.IsKind(err, apperr.NotFound) {
 			return err
 		}
 		if len(r.schools) == maxSchoolsHeld {
@@ -61,9 +62,9 @@ func (r *run) findSchool(ctx context.Context, l *line) error {
 	}
 	switch l.School, l.Region = school.ID, school.Region; {
 	case code == "":
-		l.reject(fitness.Errorf(fitness.Invalid, codeUnknownSchool, "the line names no school: fill it in, or give --school"))
+		l.reject(apperr.Errorf(apperr.Invalid, codeUnknownSchool, "the line names no school: fill it in, or give --school"))
 	case school.ID == 0:
-		l.reject(fitness.Errorf(fitness.Invalid, codeUnknownSchool, "there is no school with the code %q: create it first", code))
+		l.reject(apperr.Errorf(apperr.Invalid, codeUnknownSchool, "there is no school with the code %q: create it first", code))
 	}
 	return nil
 }
@@ -98,7 +99,7 @@ func (r *run) findStudents(ctx context.Context, lines []*line, create bool) erro
 
 // rejectFor rejects the line for an error that is the line's own, and returns any other.
 func (l *line) rejectFor(err error) error {
-	if fault, ok := errors.AsType[*fitness.Error](err); ok && fault.Kind != fitness.Unavailable {
+	if fault, ok := errors.AsType[*apperr.Error](err); ok && fault.Kind != apperr.Unavailable {
 		l.reject(fault)
 		return nil
 	}

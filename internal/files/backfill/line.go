@@ -10,6 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // maxVersion admits a source that counts in microseconds, and keeps versions exact in JavaScript.
@@ -37,12 +38,12 @@ type line struct {
 	// stored is the version that stood against the line.
 	stored int64
 	// fault says why the verdict is rejected.
-	fault *fitness.Error
+	fault *apperr.Error
 }
 
 func (l *line) canEnrol() bool { return l.Grade != 0 && l.Sex != 0 }
 
-func (l *line) reject(fault *fitness.Error) {
+func (l *line) reject(fault *apperr.Error) {
 	if l.verdict != rejected {
 		l.verdict, l.fault = rejected, fault
 	}
@@ -84,7 +85,7 @@ func (h *header) has(column string) bool {
 }
 
 func badFile(format string, args ...any) error {
-	return fitness.Errorf(fitness.Invalid, "BAD_BACKFILL_FILE", format, args...)
+	return apperr.Errorf(apperr.Invalid, "BAD_BACKFILL_FILE", format, args...)
 }
 
 // lineReader reads one line. The first fault rejects it.
@@ -97,7 +98,7 @@ type lineReader struct {
 func (h *header) read(row sheet.Row, std *fitness.Standard) *line {
 	r := lineReader{&line{number: row.Number}, h, row}
 	if len(row.Cells) > len(h.columns) || row.Fields > h.fields {
-		r.reject(fitness.Errorf(fitness.Invalid, codeBadLine, "the line has more cells than the header: look for a comma outside quotation marks"))
+		r.reject(apperr.Errorf(apperr.Invalid, codeBadLine, "the line has more cells than the header: look for a comma outside quotation marks"))
 	}
 	item := std.ItemByCode(strings.ToLower(r.text("item")))
 	switch {
@@ -111,8 +112,8 @@ func (h *header) read(row sheet.Row, std *fitness.Standard) *line {
 		r.readResult(item)
 	}
 	if r.verdict == pending && r.canEnrol() {
-		if err := fitness.FirstError(std.CheckPlacement(r.Placement), std.Check(r.Reading, r.Sex, r.Grade)); err != nil {
-			r.reject(fitness.Errorf(fitness.Invalid, fitness.ReasonOf(err), "%s", err))
+		if err := apperr.First(std.CheckPlacement(r.Placement), std.Check(r.Reading, r.Sex, r.Grade)); err != nil {
+			r.reject(apperr.Errorf(apperr.Invalid, apperr.ReasonOf(err), "%s", err))
 		}
 	}
 	return r.line
@@ -126,7 +127,7 @@ func (r lineReader) cell(column string) sheet.Cell {
 }
 
 func (r lineReader) refuse(column, code, expected string) {
-	r.reject(fitness.Errorf(fitness.Invalid, code, "%s %.80q: %s", column, r.cell(column).Text, expected))
+	r.reject(apperr.Errorf(apperr.Invalid, code, "%s %.80q: %s", column, r.cell(column).Text, expected))
 }
 
 func (r lineReader) readWith(column string, read func(sheet.Cell) (string, *intake.Problem)) string {

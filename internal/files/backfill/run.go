@@ -10,6 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -52,7 +53,7 @@ func (s *Service) run(ctx context.Context, job *jobs.Run) (err error) {
 	if r.at.Total == 0 || r.at.Lines < r.at.Total {
 		if err := r.writeFile(ctx); err != nil {
 			if p := intake.FileProblem(err); p != nil {
-				return fitness.Errorf(fitness.Invalid, p.Code, "%s", p.Message)
+				return apperr.Errorf(apperr.Invalid, p.Code, "%s", p.Message)
 			}
 			return err
 		}
@@ -115,7 +116,7 @@ func (r *run) countLines(ctx context.Context, book *sheet.Book) error {
 func eachLine(ctx context.Context, book *sheet.Book, visit func(*header, sheet.Row) error) error {
 	var h *header
 	for row, err := range book.Rows(0) {
-		switch err = fitness.FirstError(err, ctx.Err()); {
+		switch err = apperr.First(err, ctx.Err()); {
 		case err != nil:
 		case h == nil:
 			h, err = readHeader(row)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -39,7 +40,7 @@ func Select(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger, calle
 		}
 	}
 	s.Campaign, s.std, err = l.Campaign(ctx, filter.Campaign)
-	return s, fitness.FirstError(err, fitness.CheckText("class_name", s.filter.Class, fitness.MaxNameLength))
+	return s, apperr.First(err, fitness.CheckText("class_name", s.filter.Class, fitness.MaxNameLength))
 }
 
 func (s *Selection) excludes(card fitness.Scorecard) bool {

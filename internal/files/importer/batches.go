@@ -11,7 +11,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const (
@@ -55,7 +56,7 @@ func (j *importJob) writeRows(ctx context.Context) error {
 func (j *importJob) writeBatches(ctx context.Context, batches <-chan batch) error {
 	for next := <-batches; next.rows != nil; {
 		b := next
-		if err := fitness.FirstError(ctx.Err(), j.pace(ctx)); err != nil {
+		if err := apperr.First(ctx.Err(), j.pace(ctx)); err != nil {
 			return err
 		}
 		if b.prepared == nil || !b.prepared.OnlyNew() || time.Since(b.preparedAt) > maxPreparedAge {
@@ -92,7 +93,7 @@ func readBatches(ctx context.Context, file *intake.File, done int, batches chan<
 	}
 	seen, sound := 0, 0
 	for row, err := range file.Rows() {
-		if err = fitness.FirstError(err, ctx.Err()); err != nil {
+		if err = apperr.First(err, ctx.Err()); err != nil {
 			return err
 		}
 		if seen++; seen > done {
@@ -127,7 +128,7 @@ func (j *importJob) pace(ctx context.Context) error {
 			if err != nil || backlog.Cards < MaxViewBacklog {
 				return err
 			}
-			if err := pause.For(ctx, backlogPoll); err != nil {
+			if err := wait.Sleep(ctx, backlogPoll); err != nil {
 				return err
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -47,11 +48,11 @@ func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue, encoding s
 // Submit stores a file and queues its import. Whatever can be refused without the file is refused before it is read.
 func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
 	school, err := im.schoolOf(ctx, caller, asked.GetSchoolCode())
-	if err := fitness.FirstError(err, check(asked)); err != nil {
+	if err := apperr.First(err, check(asked)); err != nil {
 		return jobs.Job{}, err
 	}
 	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(asked.GetCampaignId()))
-	if err := fitness.FirstError(err, ledger.CheckOpen(campaign)); err != nil {
+	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return jobs.Job{}, err
 	}
 	// Every server that resumes the job must read the file alike, so the defaults are settled here.
@@ -70,7 +71,7 @@ func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb
 func (im *Importer) schoolOf(ctx context.Context, caller auth.Principal, code string) (fitness.School, error) {
 	if caller.Role == auth.Admin {
 		school, err := im.catalog.SchoolByCode(ctx, code)
-		if fitness.IsKind(err, fitness.NotFound) {
+		if apperr.IsKind(err, apperr.NotFound) {
 			return fitness.School{Code: code}.Normalized()
 		}
 		return school, err
@@ -92,11 +93,11 @@ func check(opts *pb.ImportOptions) error {
 	_, knownForm := runTimes[opts.GetRunTime()]
 	switch {
 	case opts.GetGrade() < 0 || opts.GetGrade() > int32(fitness.MaxGrade):
-		return fitness.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
+		return apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
 	case opts.GetSex() < 0 || opts.GetSex() > pb.Sex_SEX_FEMALE:
-		return fitness.InvalidField("sex", "must be male or female")
+		return apperr.InvalidField("sex", "must be male or female")
 	case !knownForm:
-		return fitness.InvalidField("run_time", "must be seconds or mmss")
+		return apperr.InvalidField("run_time", "must be seconds or mmss")
 	}
 	faults := []error{
 		fitness.CheckText("file_name", opts.GetFileName(), fitness.MaxNoteLength),
@@ -107,7 +108,7 @@ func check(opts *pb.ImportOptions) error {
 	for _, column := range opts.GetColumns() {
 		faults = append(faults, fitness.CheckText("columns", column, fitness.MaxNameLength))
 	}
-	return fitness.FirstError(faults...)
+	return apperr.First(faults...)
 }
 
 func readingOptions(opts *pb.ImportOptions) intake.Options {
@@ -122,7 +123,7 @@ func readingOptions(opts *pb.ImportOptions) intake.Options {
 }
 
 // ErrTooLarge refuses an upload beyond the limit.
-var ErrTooLarge = fitness.Errorf(fitness.Exhausted, "FILE_TOO_LARGE",
+var ErrTooLarge = apperr.Errorf(apperr.Exhausted, "FILE_TOO_LARGE",
 	"the file is larger than the limit of %d MiB: split it", sheet.DefaultLimits.FileBytes>>20)
 
 type boundedUpload struct {

@@ -11,6 +11,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/sampletest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -144,7 +145,7 @@ func TestRefusedFileCreatesNoSchool(t *testing.T) {
 	require.Equal(t, pb.JobState_JOB_STATE_FAILED, job.GetState())
 	require.Contains(t, job.GetError().GetMessage(), "PDF")
 	_, err := s.Catalog.SchoolByCode(t.Context(), "new")
-	require.True(t, fitness.IsKind(err, fitness.NotFound))
+	require.True(t, apperr.IsKind(err, apperr.NotFound))
 }
 
 func TestJobCommands(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -72,7 +73,7 @@ func (j *importJob) importFile(ctx context.Context) error {
 	}
 	if j.file.Refused() {
 		cause := j.file.Problems[slices.IndexFunc(j.file.Problems, func(p intake.Problem) bool { return !p.Warning })]
-		return fitness.FirstError(j.save(ctx, jobs.Update{}), fitness.Errorf(fitness.Invalid, cause.Code, "%s", cause.Message))
+		return apperr.First(j.save(ctx, jobs.Update{}), apperr.Errorf(apperr.Invalid, cause.Code, "%s", cause.Message))
 	}
 	if err := j.ensureSchool(ctx); err != nil {
 		return err
@@ -105,7 +106,7 @@ func (j *importJob) open(ctx context.Context) (err error) {
 	if _, j.std, err = j.ledger.Campaign(ctx, j.run.Job.Campaign); err != nil {
 		return err
 	}
-	if j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode()); fitness.IsKind(err, fitness.NotFound) {
+	if j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode()); apperr.IsKind(err, apperr.NotFound) {
 		j.school, err = fitness.School{Code: j.opts.GetSchoolCode()}.Normalized()
 	}
 	if err != nil {
@@ -144,7 +145,7 @@ func (j *importJob) ensureSchool(ctx context.Context) (err error) {
 		return nil
 	}
 	if !j.opts.GetDryRun() {
-		if j.school, err = j.catalog.AddSchool(ctx, j.school); fitness.IsKind(err, fitness.Exists) {
+		if j.school, err = j.catalog.AddSchool(ctx, j.school); apperr.IsKind(err, apperr.Exists) {
 			j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode())
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
@@ -55,7 +56,7 @@ func (j *importJob) tally(rows []*intake.Row, outcomes []ledger.RowOutcome) erro
 		if !row.Rejected() {
 			outcome, outcomes = outcomes[0], outcomes[1:]
 		}
-		if refused, ok := errors.AsType[*fitness.Error](outcome.Err); ok {
+		if refused, ok := errors.AsType[*apperr.Error](outcome.Err); ok {
 			row.Reject(refused.Reason, refused.Message)
 			refusals = append(refusals, refusal{j.at.Rows, refused.Reason, refused.Message})
 		} else if outcome.Err != nil {
@@ -161,7 +162,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 				refusals, err = j.loadRefusals(ctx, loaded)
 				loaded++
 			}
-			if err = fitness.FirstError(err, ctx.Err()); err != nil {
+			if err = apperr.First(err, ctx.Err()); err != nil {
 				return err
 			}
 			if len(refusals) > 0 && refusals[0].Row == position {

@@ -14,6 +14,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
@@ -88,7 +89,7 @@ func TestRefusedUploadsQueueNothing(t *testing.T) {
 		{open, "dryrun=true", file + formEnd, "dryrun"},
 		{open, "grade=264", file + formEnd, "must be from 1 to 16"},
 		{open, "encoding=klingon", file + formEnd, "unknown encoding"},
-		{open, "school_code=S2", file + formEnd, fitness.ReasonOutOfScope},
+		{open, "school_code=S2", file + formEnd, apperr.ReasonOutOfScope},
 		{locked, "", file + formEnd, fitness.ReasonCampaignLocked},
 		{99, "", file + formEnd, "CAMPAIGN_NOT_FOUND"},
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // stage is a run of grades that the national template numbers from 1.
@@ -65,7 +66,7 @@ func ParseGrade(text string) (fitness.Grade, error) {
 			return grade, nil
 		}
 	}
-	return 0, fitness.InvalidField("grade", "must be from 1 to 16, or words such as 二年级, 初一 or 高二")
+	return 0, apperr.InvalidField("grade", "must be from 1 to 16, or words such as 二年级, 初一 or 高二")
 }
 
 var numerals = []string{"", "一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二", "十三", "十四", "十五", "十六"}

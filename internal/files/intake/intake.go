@@ -15,6 +15,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Limits on a whole file, beside those of package sheet.
@@ -48,16 +49,16 @@ type Options struct {
 func (o Options) Check() error {
 	switch {
 	case o.RunTime != "" && o.RunTime != Seconds && o.RunTime != MMSS:
-		return fitness.InvalidField("run_time", "must be seconds or mmss")
+		return apperr.InvalidField("run_time", "must be seconds or mmss")
 	case o.Grade > fitness.MaxGrade:
-		return fitness.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
+		return apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
 	case o.Sex > fitness.Female:
-		return fitness.InvalidField("sex", "must be male or female")
+		return apperr.InvalidField("sex", "must be male or female")
 	case len(o.Columns) > sheet.DefaultLimits.Columns:
-		return fitness.InvalidField("columns", "may name at most %d columns", sheet.DefaultLimits.Columns)
+		return apperr.InvalidField("columns", "may name at most %d columns", sheet.DefaultLimits.Columns)
 	}
 	if err := sheet.CheckEncoding(o.Encoding); err != nil {
-		return fitness.InvalidField("encoding", "%s", err)
+		return apperr.InvalidField("encoding", "%s", err)
 	}
 	return nil
 }
@@ -246,7 +247,7 @@ func (f *File) scanSheet(ctx context.Context, book *sheet.Book, index int, s *sc
 		if err == nil {
 			err = s.add(row)
 		}
-		if err = fitness.FirstError(err, ctx.Err()); err != nil || f.beyondLimit() != nil {
+		if err = apperr.First(err, ctx.Err()); err != nil || f.beyondLimit() != nil {
 			return nil, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // excelDigits is how many digits of a number Excel keeps. It turns the rest into zeros.
@@ -118,7 +119,7 @@ func ParseSex(text string) (fitness.Sex, error) {
 	if sex, ok := sexWord(text); ok {
 		return sex, nil
 	}
-	return 0, fitness.InvalidField("sex", "must be M or F")
+	return 0, apperr.InvalidField("sex", "must be M or F")
 }
 
 // sexCodes reads a key in a header, such as 性别(0女1男). It pairs digits and words in order.

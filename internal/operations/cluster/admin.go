@@ -8,7 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/app/config"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -25,11 +25,11 @@ func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) e
 	const spelling = "must be 1 to 64 letters, digits, hyphens and underscores"
 	switch {
 	case !config.IsDatabaseName(name):
-		return fitness.InvalidField("name", spelling)
+		return apperr.InvalidField("name", spelling)
 	case !config.IsDatabaseName(group):
-		return fitness.InvalidField("group", spelling)
+		return apperr.InvalidField("group", spelling)
 	case len(dsn) > maxDSNBytes:
-		return fitness.InvalidField("dsn", "is longer than %d bytes", maxDSNBytes)
+		return apperr.InvalidField("dsn", "is longer than %d bytes", maxDSNBytes)
 	}
 	dsn, err := cleanDSN(dsn)
 	if err != nil {
@@ -37,7 +37,7 @@ func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) e
 	}
 	_, _, err = c.log.commit(ctx, func(s *state) (*change, error) {
 		if len(s.nodes) >= maxNodes {
-			return nil, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit, "a cluster has at most %d nodes", maxNodes)
+			return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a cluster has at most %d nodes", maxNodes)
 		}
 		add := &change{Kind: addNode, Actor: actor, Node: name, DSN: dsn, Group: group}
 		if s.node(name) != nil {
@@ -52,7 +52,7 @@ func (c *Cluster) vet(ctx context.Context, n node) error {
 	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
 	if err := c.bucket.putMarker(ctx); err != nil {
-		return fitness.Errorf(fitness.Precondition, "BUCKET_UNUSABLE", "cannot write to %s: %s", c.settings.Storage.URL, c.describe(err))
+		return apperr.Errorf(apperr.Precondition, "BUCKET_UNUSABLE", "cannot write to %s: %s", c.settings.Storage.URL, c.describe(err))
 	}
 	l, err := openLink(n.dsn)
 	if err != nil {
@@ -60,7 +60,7 @@ func (c *Cluster) vet(ctx context.Context, n node) error {
 	}
 	defer l.close()
 	if _, err := c.probe(ctx, l.control, n.name); err != nil {
-		return fitness.Errorf(fitness.Precondition, "NODE_UNUSABLE", "cannot use the server at %s: %s", n.address(), c.describe(err))
+		return apperr.Errorf(apperr.Precondition, "NODE_UNUSABLE", "cannot use the server at %s: %s", n.address(), c.describe(err))
 	}
 	return nil
 }
@@ -74,7 +74,7 @@ func (c *Cluster) RemoveNode(ctx context.Context, actor, name string) error {
 func (c *Cluster) PinWriter(ctx context.Context, actor string, shard int, name string) error {
 	_, _, err := c.log.commit(ctx, func(s *state) (*change, error) {
 		if shard < 0 || shard >= len(s.current) {
-			return nil, fitness.InvalidField("shard", "the cluster has %d shards, which are numbered from 0", len(s.current))
+			return nil, apperr.InvalidField("shard", "the cluster has %d shards, which are numbered from 0", len(s.current))
 		}
 		return &change{Kind: pinWriter, Actor: actor, Shard: shard, Node: name}, nil
 	})
@@ -84,10 +84,10 @@ func (c *Cluster) PinWriter(ctx context.Context, actor string, shard int, name s
 // StartJob records a schema job. What is zero stays as it is.
 func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compression pb.Compression) (*pb.SchemaJob, error) {
 	if shards < 0 || shards > maxShards {
-		return nil, fitness.InvalidField("shard_count", "must be from 1 to %d", maxShards)
+		return nil, apperr.InvalidField("shard_count", "must be from 1 to %d", maxShards)
 	}
 	if compression != 0 && compressions[compression] == "" {
-		return nil, fitness.InvalidField("compression", "must be LZ4 or ZSTD")
+		return nil, apperr.InvalidField("compression", "must be LZ4 or ZSTD")
 	}
 	_, s, err := c.log.commit(ctx, func(s *state) (*change, error) {
 		present := table{shards: defaultShards, compression: defaultCompression}
@@ -107,7 +107,7 @@ func (c *Cluster) CancelJob(ctx context.Context, actor string, id int64) (*pb.Sc
 	_, s, err := c.log.commit(ctx, func(s *state) (*change, error) {
 		switch open := s.openJob(); {
 		case !slices.ContainsFunc(s.jobs, func(job schemaJob) bool { return job.id == id }):
-			return nil, fitness.Errorf(fitness.NotFound, "SCHEMA_JOB_NOT_FOUND", "there is no recent schema job %d", id)
+			return nil, apperr.Errorf(apperr.NotFound, "SCHEMA_JOB_NOT_FOUND", "there is no recent schema job %d", id)
 		case open == nil || open.id != id:
 			return nil, refuse("schema job %d has ended", id)
 		}

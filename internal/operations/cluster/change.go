@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/chlayout"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -60,15 +61,15 @@ const (
 )
 
 func refuse(format string, args ...any) error {
-	return fitness.Errorf(fitness.Precondition, reasonConflict, format, args...)
+	return apperr.Errorf(apperr.Precondition, reasonConflict, format, args...)
 }
 
 func errNoNode(name string) error {
-	return fitness.Errorf(fitness.NotFound, "NODE_NOT_FOUND", "the cluster has no node %q", name)
+	return apperr.Errorf(apperr.NotFound, "NODE_NOT_FOUND", "the cluster has no node %q", name)
 }
 
 func errNewerRelease() error {
-	return fitness.Errorf(fitness.Precondition, analytics.ReasonNewerSchema, "a later release has changed the analytics cluster; run a newer Fitledger")
+	return apperr.Errorf(apperr.Precondition, analytics.ReasonNewerSchema, "a later release has changed the analytics cluster; run a newer Fitledger")
 }
 
 // apply makes the next change, or refuses one that does not fit the state. The state is of no use after a refusal.
@@ -94,7 +95,7 @@ func (s *state) changeNode(c change) error {
 	n := s.node(c.Node)
 	switch {
 	case c.Kind == addNode && n != nil:
-		return fitness.Errorf(fitness.Exists, "NODE_EXISTS", "the cluster already has a node %q", c.Node)
+		return apperr.Errorf(apperr.Exists, "NODE_EXISTS", "the cluster already has a node %q", c.Node)
 	case c.Kind == addNode:
 		s.nodes = append(s.nodes, node{name: c.Node, dsn: c.DSN, group: c.Group})
 	case c.Kind == pinWriter && c.Node == "":

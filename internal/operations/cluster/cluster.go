@@ -18,8 +18,8 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/app/config"
-	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -48,7 +48,7 @@ func Open(ctx context.Context, catalog *store.Catalog, settings config.Cluster) 
 		return nil, err
 	}
 	c := &Cluster{settings: settings, catalog: catalog, log: newCommitLog(catalog), bucket: bucket}
-	if _, err := c.log.reload(ctx); fitness.ReasonOf(err) == analytics.ReasonNewerSchema {
+	if _, err := c.log.reload(ctx); apperr.ReasonOf(err) == analytics.ReasonNewerSchema {
 		return nil, err
 	}
 	return c, nil
@@ -56,7 +56,7 @@ func Open(ctx context.Context, catalog *store.Catalog, settings config.Cluster) 
 
 // Follow keeps up with the commit log until ctx ends. Every server runs it.
 func (c *Cluster) Follow(ctx context.Context) {
-	for pause.For(ctx, followInterval) == nil {
+	for wait.Sleep(ctx, followInterval) == nil {
 		if s, err := c.log.reload(ctx); err == nil { // the nodes that were known serve on otherwise
 			_ = c.links.keepOnly(s.nodes)
 		}
@@ -70,14 +70,14 @@ func (c *Cluster) Close() error {
 }
 
 func unavailable(cause error, format string, args ...any) error {
-	err := fitness.Errorf(fitness.Unavailable, fitness.ReasonDatabaseDown, format, args...)
+	err := apperr.Errorf(apperr.Unavailable, apperr.ReasonDatabaseDown, format, args...)
 	err.Cause = cause
 	return err
 }
 
 // rootCause drops the wording that is meant for clients.
 func rootCause(err error) error {
-	if known, ok := errors.AsType[*fitness.Error](err); ok && known.Cause != nil {
+	if known, ok := errors.AsType[*apperr.Error](err); ok && known.Cause != nil {
 		return known.Cause
 	}
 	return err

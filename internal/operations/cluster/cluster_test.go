@@ -18,6 +18,7 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -49,7 +50,7 @@ func writeToReplacedWriter(t *testing.T, f *fixture) {
 
 	// Nor does it count while the writer is being asked to close.
 	f.record(change{Kind: release, Prefix: f.shard().prefix})
-	assert.True(t, fitness.IsKind(behind.Insert(t.Context(), cards), fitness.Unavailable))
+	assert.True(t, apperr.IsKind(behind.Insert(t.Context(), cards), apperr.Unavailable))
 }
 
 func writeDuringSchemaJob(t *testing.T, f *fixture) {
@@ -66,7 +67,7 @@ func writeDuringSchemaJob(t *testing.T, f *fixture) {
 	assert.Equal(t, cards, f.held(f.state().next[1]))
 
 	_, err = f.Purge(t.Context(), 2)
-	assert.True(t, fitness.IsKind(err, fitness.Unavailable), "an erasure waits for the job")
+	assert.True(t, apperr.IsKind(err, apperr.Unavailable), "an erasure waits for the job")
 	cancelled, err := f.CancelJob(t.Context(), "admin", job.GetId())
 	require.NoError(t, err)
 	assert.Equal(t, pb.SchemaJobState_SCHEMA_JOB_STATE_ROLLED_BACK, cancelled.GetState())
@@ -146,7 +147,7 @@ func damagedSnapshot(t *testing.T, f *fixture) {
 
 	isLost := func(what string) {
 		_, err := f.total(built)
-		assert.Equal(t, analytics.ReasonSnapshotLost, fitness.ReasonOf(err), "%s: %v", what, err)
+		assert.Equal(t, analytics.ReasonSnapshotLost, apperr.ReasonOf(err), "%s: %v", what, err)
 		assert.NotContains(t, err.Error(), f.stored.Storage.SecretAccessKey[:16])
 	}
 	for _, text := range []string{"", "PAR1 and then nothing like it"} {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const (
@@ -40,7 +41,7 @@ func (f *filler) run(ctx context.Context, prefix string) {
 	var copied fitness.CardID
 	for tries := 1; ; tries++ {
 		err := f.fill(ctx, prefix, &copied)
-		if err == nil || fitness.ReasonOf(err) == reasonConflict || pause.For(ctx, min(fillRetry*time.Duration(tries), maxRetryWait)) != nil {
+		if err == nil || apperr.ReasonOf(err) == reasonConflict || wait.Sleep(ctx, min(fillRetry*time.Duration(tries), maxRetryWait)) != nil {
 			return
 		}
 		if tries > quietTries { // at first the writer has yet to open the table
@@ -122,7 +123,7 @@ func (f *filler) onPrefix(ctx context.Context, prefix string, work func(*analyti
 // insertStorable leaves out any scorecard that ClickHouse refuses, as the relay that parked its event did.
 func insertStorable(ctx context.Context, db *analytics.DB, cards []fitness.Scorecard) error {
 	err := db.Insert(ctx, cards)
-	if !fitness.IsKind(err, fitness.Invalid) {
+	if !apperr.IsKind(err, apperr.Invalid) {
 		return err
 	}
 	if len(cards) == 1 {

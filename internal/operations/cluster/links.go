@@ -12,7 +12,7 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -34,7 +34,7 @@ func cleanDSN(dsn string) (string, error) {
 	options, err := clickhouse.ParseDSN(dsn)
 	address, _ := url.Parse(dsn)
 	if err != nil || address == nil || address.Scheme != "clickhouse" || address.Port() == "" || len(options.Addr) != 1 {
-		return "", fitness.InvalidField("dsn", "must name one server, as in clickhouse://user:password@host:9000")
+		return "", apperr.InvalidField("dsn", "must name one server, as in clickhouse://user:password@host:9000")
 	}
 	query := address.Query()
 	query.Del("database")

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -37,7 +37,7 @@ func TestOfConflictingChangesOneIsKeptAndOfOthersAll(t *testing.T) {
 				if err := log.record(t.Context(), *newJob("admin", 1+i, "lz4")); err == nil {
 					started.Add(1)
 				} else {
-					assert.Equal(t, "CLUSTER_CONFLICT", fitness.ReasonOf(err), "%v", err)
+					assert.Equal(t, "CLUSTER_CONFLICT", apperr.ReasonOf(err), "%v", err)
 				}
 				assert.NoError(t, log.record(t.Context(), change{Kind: addNode, Node: fmt.Sprint(i)}))
 			})
@@ -95,7 +95,7 @@ func TestAStoredLogOpens(t *testing.T) {
 func TestALaterReleasesLogIsRefused(t *testing.T) {
 	for _, entry := range []string{`{"kind":"split_shard"}`, `{"kind":"start_job","schema":2,"prefixes":["0_t"]}`} {
 		_, err := readLog(t, storedLog+"\n"+entry)
-		assert.Equal(t, analytics.ReasonNewerSchema, fitness.ReasonOf(err), entry)
+		assert.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(err), entry)
 	}
 }
 

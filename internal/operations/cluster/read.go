@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // readTimeout bounds a report over all the nodes that it tries.
@@ -44,7 +44,7 @@ func readSnapshot[Group any](
 		})
 		// ClickHouse has one code for every failure of S3.
 		if isException(err) && c.bucket.lacks(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
-			return &fitness.Error{Kind: fitness.Unavailable, Reason: analytics.ReasonSnapshotLost, Message: "the bucket no longer holds the report's snapshot", Cause: err}
+			return &apperr.Error{Kind: apperr.Unavailable, Reason: analytics.ReasonSnapshotLost, Message: "the bucket no longer holds the report's snapshot", Cause: err}
 		}
 		return err
 	})
@@ -61,7 +61,7 @@ func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *lin
 	}
 	err = errNoTables(s)
 	for _, l := range readers {
-		if err = work(ctx, l); fitness.ReasonOf(err) != fitness.ReasonDatabaseDown || errors.Is(ctx.Err(), context.Canceled) {
+		if err = work(ctx, l); apperr.ReasonOf(err) != apperr.ReasonDatabaseDown || errors.Is(ctx.Err(), context.Canceled) {
 			break
 		}
 		if l.failedAt.Store(new(time.Now())); ctx.Err() != nil {

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const maxSweepInterval = time.Minute
@@ -19,7 +19,7 @@ func (c *Cluster) keepSweeping(ctx context.Context) {
 			err = c.bucket.putMarker(ctx) // or no node would ever be up on a bucket that was emptied
 		}
 		trouble.note(ctx, "tidy the bucket", err)
-		if pause.For(ctx, min(c.settings.GracePeriod/4, maxSweepInterval)) != nil {
+		if wait.Sleep(ctx, min(c.settings.GracePeriod/4, maxSweepInterval)) != nil {
 			return
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const (
@@ -78,7 +78,7 @@ func (w *watcher) keepProbing(ctx context.Context) {
 			slog.InfoContext(ctx, "an analytics node is up", "node", w.node.name)
 		}
 		w.news()
-		if pause.For(ctx, w.interval()) != nil {
+		if wait.Sleep(ctx, w.interval()) != nil {
 			return
 		}
 	}

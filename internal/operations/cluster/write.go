@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func errNoTables(s *state) error {
@@ -54,7 +55,7 @@ func (c *Cluster) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 		}
 		failure := inserts.Wait()
 		if s, err = c.log.reload(ctx); failure != nil || err != nil {
-			return fitness.FirstError(failure, err)
+			return apperr.First(failure, err)
 		}
 	}
 }

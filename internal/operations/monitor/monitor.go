@@ -15,7 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -89,7 +89,7 @@ func (p probe) run(ctx context.Context) *pb.Status {
 
 // describe keeps a driver's own text, which may name hosts and users, from the client.
 func describe(err error) string {
-	known, ok := errors.AsType[*fitness.Error](err)
+	known, ok := errors.AsType[*apperr.Error](err)
 	switch {
 	case err == nil:
 		return ""

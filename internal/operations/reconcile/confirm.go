@@ -7,7 +7,8 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -103,7 +104,7 @@ func (s *Service) viewCopies(ctx context.Context, m *shardrouter.Map, d store.De
 		all = append(all, held...)
 	}
 	if current, err := s.Router.Reload(ctx); err != nil || current != m {
-		return nil, fitness.FirstError(err, store.ErrNotOwner)
+		return nil, apperr.First(err, store.ErrNotOwner)
 	}
 	return all, nil
 }
@@ -129,7 +130,7 @@ func (s *Service) awaitDelivery(ctx context.Context, campaign fitness.CampaignID
 func (s *Service) watchRelays(ctx context.Context, campaign fitness.CampaignID) error {
 	var oldest time.Time
 	for advanced := time.Now(); time.Since(advanced) < deliveryPatience; {
-		if err := pause.For(ctx, deliveryCheck); err != nil {
+		if err := wait.Sleep(ctx, deliveryCheck); err != nil {
 			return err
 		}
 		backlog, err := s.Ledger.Backlog(ctx, campaign, destinations...)
@@ -142,7 +143,7 @@ func (s *Service) watchRelays(ctx context.Context, campaign fitness.CampaignID) 
 			return err
 		}
 	}
-	return fitness.Errorf(fitness.Precondition, "RELAY_STALLED",
+	return apperr.Errorf(apperr.Precondition, "RELAY_STALLED",
 		"the campaign's pending events got no further in %v, so they cannot be told from differences; see `fitledger status`", deliveryPatience)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -54,7 +55,7 @@ func (s *Service) Parked(ctx context.Context, f ParkedFilter, after ParkedPositi
 // Replay puts the parked events that are selected, or only the one with this id, back in the outbox.
 func (s *Service) Replay(ctx context.Context, f ParkedFilter, only int64) (replayed int64, err error) {
 	if only != 0 && f.Shard == "" {
-		return 0, fitness.InvalidField("shard", "is needed with an event's id")
+		return 0, apperr.InvalidField("shard", "is needed with an event's id")
 	}
 	shards, err := s.shardsNamed(f.Shard)
 	if err != nil {
@@ -73,13 +74,13 @@ func (s *Service) Replay(ctx context.Context, f ParkedFilter, only int64) (repla
 			// Its delivery makes the report due, as does its being parked again.
 			if _, err := group.shard.Replay(ctx, id); err == nil {
 				replayed++
-			} else if !fitness.IsKind(err, fitness.NotFound) {
+			} else if !apperr.IsKind(err, apperr.NotFound) {
 				return replayed, err
 			}
 		}
 	}
 	if only != 0 && replayed == 0 {
-		return 0, fitness.Errorf(fitness.NotFound, "EVENT_NOT_FOUND", "shard %s has no such parked event %d", f.Shard, only)
+		return 0, apperr.Errorf(apperr.NotFound, "EVENT_NOT_FOUND", "shard %s has no such parked event %d", f.Shard, only)
 	}
 	return replayed, nil
 }
@@ -87,7 +88,7 @@ func (s *Service) Replay(ctx context.Context, f ParkedFilter, only int64) (repla
 func (s *Service) shardsNamed(name string) ([]*store.Shard, error) {
 	shards := slices.DeleteFunc(s.Router.Map().AllShards(), func(shard *store.Shard) bool { return name != "" && shard.Name() != name })
 	if len(shards) == 0 {
-		return nil, fitness.Errorf(fitness.NotFound, "SHARD_NOT_FOUND", "there is no shard %.64q", name)
+		return nil, apperr.Errorf(apperr.NotFound, "SHARD_NOT_FOUND", "there is no shard %.64q", name)
 	}
 	return shards, nil
 }

@@ -8,6 +8,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -18,7 +19,7 @@ const rebuildRests = 1
 func (s *Service) Rebuild(ctx context.Context, actor string, campaign fitness.CampaignID, details *pb.RebuildDetails) (jobs.Job, error) {
 	for _, d := range details.GetDestinations() {
 		if !slices.Contains(destinations, store.Destination(d)) {
-			return jobs.Job{}, fitness.InvalidField("destinations", "%v is not a destination", d)
+			return jobs.Job{}, apperr.InvalidField("destinations", "%v is not a destination", d)
 		}
 	}
 	if campaign != 0 {
@@ -191,7 +192,7 @@ func (r *refill) put(ctx context.Context, d store.Destination, cards []fitness.S
 			r.position.Revisions += weight(&cards[i])
 		}
 	}
-	if !fitness.IsKind(err, fitness.Invalid) {
+	if !apperr.IsKind(err, apperr.Invalid) {
 		return err
 	}
 	// The destination refuses one of them. The relay finds which, parks it, and delivers the rest.

@@ -13,7 +13,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
@@ -61,7 +62,7 @@ func New(o Options) *Service {
 // explainDamage names the one fault that no copy can mend.
 func explainDamage(err error, campaign fitness.CampaignID) error {
 	if errors.Is(err, fitness.ErrCorrupt) {
-		return fitness.Errorf(fitness.Precondition, "SHARD_DAMAGED",
+		return apperr.Errorf(apperr.Precondition, "SHARD_DAMAGED",
 			"a shard holds a scorecard of campaign %d that cannot be read; restore that shard from a backup", campaign)
 	}
 	return err
@@ -83,7 +84,7 @@ func newPacer(paced bool, rests int) *pacer {
 
 func (p *pacer) rest(ctx context.Context) error {
 	const longest = 2 * time.Second // a step that took longer was waiting, not working
-	err := pause.For(ctx, min(time.Since(p.resumed)*time.Duration(p.rests), longest))
+	err := wait.Sleep(ctx, min(time.Since(p.resumed)*time.Duration(p.rests), longest))
 	p.resumed = time.Now()
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -46,7 +47,7 @@ func (s *Service) Differences(ctx context.Context, id, from int64, limit int) ([
 		return nil, err
 	}
 	if job.Kind != KindReconcile {
-		return nil, fitness.InvalidField("job_id", "is not a reconciliation")
+		return nil, apperr.InvalidField("job_id", "is not a reconciliation")
 	}
 	entries, err := s.Queue.Entries(ctx, job, differenceList, from, limit)
 	list := make([]*pb.Difference, len(entries))
@@ -85,8 +86,8 @@ func (s *Service) runReconcile(ctx context.Context, run *jobs.Run) error {
 	}
 	err := explainDamage(c.complete(ctx), c.campaign)
 	// Whoever asked is waiting for an answer, and the schedule asks again by itself.
-	if outage, ok := errors.AsType[*fitness.Error](err); ok && outage.Kind == fitness.Unavailable && run.Job.Retries >= outageRetries {
-		return fitness.Errorf(fitness.Precondition, outage.Reason, "the campaign could not be compared: %s", outage.Message)
+	if outage, ok := errors.AsType[*apperr.Error](err); ok && outage.Kind == apperr.Unavailable && run.Job.Retries >= outageRetries {
+		return apperr.Errorf(apperr.Precondition, outage.Reason, "the campaign could not be compared: %s", outage.Message)
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -125,7 +126,7 @@ func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after f
 	return false, nil
 }
 
-var errMapChanged = fitness.Errorf(fitness.Unavailable, "BUCKET_MOVING", "the shard map has changed")
+var errMapChanged = apperr.Errorf(apperr.Unavailable, "BUCKET_MOVING", "the shard map has changed")
 
 var (
 	noCard fitness.Scorecard

@@ -7,7 +7,8 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 // Schedule says when campaigns that have changed are reconciled without being asked.
@@ -43,7 +44,7 @@ func (s *Service) RunSchedule(ctx context.Context, schedule Schedule) {
 		return
 	}
 	watches := map[fitness.CampaignID]*watch{}
-	for pause.For(ctx, min(schedule.Interval/2, longestTick)) == nil {
+	for wait.Sleep(ctx, min(schedule.Interval/2, longestTick)) == nil {
 		if err := s.queueDue(ctx, schedule, watches); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot schedule a reconciliation", "error", err)
 		}
@@ -89,7 +90,7 @@ func (s *Service) queueDue(ctx context.Context, schedule Schedule, watches map[f
 		return nil
 	}
 	_, err = s.Reconcile(ctx, scheduleActor, next, &pb.ReconcileDetails{Scheduled: true, Repair: schedule.Repair})
-	if fitness.IsKind(err, fitness.Exists) {
+	if apperr.IsKind(err, apperr.Exists) {
 		return nil
 	}
 	watches[next].tried = now

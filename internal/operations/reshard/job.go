@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/durationpb"
 
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/platform/pause"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -96,7 +96,7 @@ func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *Goal) error {
 		return err
 	}
 	// The operator may drop the database when the job ends, so every server must have stopped asking it by then.
-	return pause.For(ctx, shardrouter.RefreshInterval+shardrouter.RefreshInterval/4)
+	return wait.Sleep(ctx, shardrouter.RefreshInterval+shardrouter.RefreshInterval/4)
 }
 
 func checkDelivered(ctx context.Context, shard *store.Shard) error {
@@ -110,7 +110,7 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 		case time.Since(began) > patience:
 			return jobs.Later("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
 		}
-		if err := pause.For(ctx, poll); err != nil {
+		if err := wait.Sleep(ctx, poll); err != nil {
 			return err
 		}
 	}
@@ -119,7 +119,7 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 // Tidy settles a move that a cancelled or failed job has left on the map, until ctx ends.
 // Its spare rows are students' data, which an erasure would not find.
 func (s *Service) Tidy(ctx context.Context) {
-	for pause.For(ctx, shardrouter.RefreshInterval) == nil {
+	for wait.Sleep(ctx, shardrouter.RefreshInterval) == nil {
 		move := s.router.Map().Move
 		if move == nil {
 			continue

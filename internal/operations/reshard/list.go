@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -85,7 +85,7 @@ func problemOf(ctx context.Context, err error) string {
 		return ""
 	}
 	slog.WarnContext(ctx, "cannot count a shard's rows", "error", err)
-	if known, ok := errors.AsType[*fitness.Error](err); ok {
+	if known, ok := errors.AsType[*apperr.Error](err); ok {
 		return known.Message
 	}
 	return "its rows cannot be counted; the server's log has the cause"

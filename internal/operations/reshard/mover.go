@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -190,7 +191,7 @@ func follow(ctx context.Context, router *shardrouter.Router, m *shardrouter.Map,
 		err := m.Member(id).Follow(ctx, m.ShardMap)
 		if errors.Is(err, store.ErrFenced) {
 			if newest, reloadErr := router.Reload(ctx); reloadErr == nil && newest.Version == m.Version {
-				return fitness.Errorf(fitness.Precondition, "CATALOG_TOO_OLD",
+				return apperr.Errorf(apperr.Precondition, "CATALOG_TOO_OLD",
 					"%q follows a newer shard map than the catalog has; restore both from the same backup", m.Member(id).Name())
 			}
 		}

@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -178,7 +179,7 @@ func TestAShardThatMissedItsCopyRefusesTheBuckets(t *testing.T) {
 	fresh, _ := d.movers.Map().Shards.Named("new")
 	m, err := d.movers.Change(t.Context(), func(m *store.ShardMap) error { m.Shards.Owners[0] = fresh.ID; return nil })
 	require.NoError(t, err)
-	assert.Equal(t, "SHARD_TOO_OLD", fitness.ReasonOf(m.Member(fresh.ID).Follow(t.Context(), m.ShardMap)))
+	assert.Equal(t, "SHARD_TOO_OLD", apperr.ReasonOf(m.Member(fresh.ID).Follow(t.Context(), m.ShardMap)))
 }
 
 func TestAShardIsNotRetiredWithEventsLeft(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -42,7 +43,7 @@ func plan(m *store.ShardMap, goal *Goal) (moves []store.Move, err error) {
 			moves = append(moves, deal(tier.Owners[:], membersBut(tier, 0), 0, true)...)
 		} else if leaving, present := tier.Named(goal.GetShard()); present {
 			if len(tier.Members) == 1 {
-				return nil, fitness.Errorf(fitness.Precondition, "LAST_SHARD", "%q is the last of its tier; add another before draining it", leaving.Name)
+				return nil, apperr.Errorf(apperr.Precondition, "LAST_SHARD", "%q is the last of its tier; add another before draining it", leaving.Name)
 			}
 			moves = append(moves, planDrain(tier, leaving.ID)...)
 		}
@@ -67,11 +68,11 @@ func planSpread(tier *store.Tier, campaign fitness.CampaignID, width int) ([]sto
 	views := []store.ShardID{tier.Home(campaign)}
 	switch {
 	case width < 1 || width > maxSpread:
-		return nil, fitness.InvalidField("view_count", "must be from 1 to %d", maxSpread)
+		return nil, apperr.InvalidField("view_count", "must be from 1 to %d", maxSpread)
 	case width > len(tier.Members):
-		return nil, fitness.Errorf(fitness.Precondition, "TOO_FEW_VIEWS", "there are not %d view shards, but %d; add more first", width, len(tier.Members))
+		return nil, apperr.Errorf(apperr.Precondition, "TOO_FEW_VIEWS", "there are not %d view shards, but %d; add more first", width, len(tier.Members))
 	case width > 1 && !spread && len(tier.Spreads) >= maxSpreadCampaigns:
-		return nil, fitness.Errorf(fitness.Exhausted, fitness.ReasonLimit,
+		return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit,
 			"at most %d campaigns can be spread; put an old one back on one view shard", maxSpreadCampaigns)
 	case width > 1:
 		views = chooseViews(tier, campaign, membersBut(tier, 0), width)

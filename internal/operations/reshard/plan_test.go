@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -86,8 +87,8 @@ func TestSpreadingKeepsWhatItCanAndADrainKeepsTheWidth(t *testing.T) {
 	assert.Equal(t, map[store.ShardID]int{2: 21, 3: 20, 4: 20}, follow(planDrain(tier, 1)))
 	assert.Equal(t, map[store.ShardID]int{2: store.CampaignParts}, spread(1))
 
-	for width, reason := range map[int]string{0: fitness.ReasonInvalidField, 5: "TOO_FEW_VIEWS", maxSpread + 1: fitness.ReasonInvalidField} {
+	for width, reason := range map[int]string{0: apperr.ReasonInvalidField, 5: "TOO_FEW_VIEWS", maxSpread + 1: apperr.ReasonInvalidField} {
 		_, err := planSpread(tier, 7, width)
-		assert.Equal(t, reason, fitness.ReasonOf(err))
+		assert.Equal(t, reason, apperr.ReasonOf(err))
 	}
 }

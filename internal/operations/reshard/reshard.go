@@ -10,6 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -36,9 +37,9 @@ func New(catalog *store.Catalog, router *shardrouter.Router, queue *jobs.Queue) 
 // Add makes an empty database a member of one tier, or of both.
 func (s *Service) Add(ctx context.Context, name, dsn string, tier pb.ShardTier) error {
 	if !config.IsDatabaseName(name) {
-		return fitness.InvalidField("name", "must be up to 64 letters, digits, hyphens and underscores")
+		return apperr.InvalidField("name", "must be up to 64 letters, digits, hyphens and underscores")
 	}
-	if err := fitness.FirstError(fitness.RequireText("dsn", dsn, maxDSNLength), checkTier(tier)); err != nil {
+	if err := apperr.First(fitness.RequireText("dsn", dsn, maxDSNLength), checkTier(tier)); err != nil {
 		return err
 	}
 	return s.router.Add(ctx, shardrouter.Database{Name: name, DSN: dsn}, tier != pb.ShardTier_SHARD_TIER_VIEWS, tier != pb.ShardTier_SHARD_TIER_SHARDS)
@@ -46,7 +47,7 @@ func (s *Service) Add(ctx context.Context, name, dsn string, tier pb.ShardTier) 
 
 func checkTier(tier pb.ShardTier) error {
 	if _, known := pb.ShardTier_name[int32(tier)]; !known {
-		return fitness.InvalidField("tier", "is not a tier")
+		return apperr.InvalidField("tier", "is not a tier")
 	}
 	return nil
 }
@@ -54,12 +55,12 @@ func checkTier(tier pb.ShardTier) error {
 // Plan checks a goal, and returns the moves that it takes as things stand.
 func (s *Service) Plan(ctx context.Context, goal *Goal) ([]*pb.ShardMove, error) {
 	m, err := s.router.Reload(ctx)
-	if err := fitness.FirstError(checkTier(goal.GetTier()), err); err != nil {
+	if err := apperr.First(checkTier(goal.GetTier()), err); err != nil {
 		return nil, err
 	}
 	hasShard := func(tier *store.Tier) bool { _, present := tier.Named(goal.GetShard()); return present }
 	if goal.GetShard() != "" && !slices.ContainsFunc(tiersOf(m.ShardMap, goal), hasShard) {
-		return nil, fitness.Errorf(fitness.NotFound, "SHARD_NOT_FOUND", "there is no shard %.64q; see `fitledger shard list`", goal.GetShard())
+		return nil, apperr.Errorf(apperr.NotFound, "SHARD_NOT_FOUND", "there is no shard %.64q; see `fitledger shard list`", goal.GetShard())
 	}
 	if goal.GetCampaignId() != 0 {
 		if _, err := s.catalog.Campaign(ctx, fitness.CampaignID(goal.GetCampaignId())); err != nil {

@@ -8,7 +8,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/fingerprint"
 )
 
@@ -56,7 +56,7 @@ func (q Query) Read(token string, position any) error {
 			return nil
 		}
 	}
-	refusal := fitness.InvalidField("page_token", "is damaged, or belongs to another query; start again from the first page")
+	refusal := apperr.InvalidField("page_token", "is damaged, or belongs to another query; start again from the first page")
 	refusal.Reason = "INVALID_PAGE_TOKEN"
 	return refusal
 }
@@ -79,7 +79,7 @@ func (q Query) issued(token []byte) bool {
 func Size(requested int32) (int, error) {
 	switch {
 	case requested < 0:
-		return 0, fitness.InvalidField("page_size", "cannot be negative")
+		return 0, apperr.InvalidField("page_size", "cannot be negative")
 	case requested == 0:
 		return defaultSize, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
@@ -145,7 +146,7 @@ func (e *Eraser) checkView(ctx context.Context, d store.Destination, tombstone *
 	return e.Router.Route(ctx, func(m *shardrouter.Map) error {
 		held, err := m.View(d, tombstone.ID).Revisions(ctx, d, []fitness.CardID{tombstone.ID})
 		if err == nil && held[tombstone.ID] != tombstone.Revision {
-			return fitness.Errorf(fitness.Precondition, "TOMBSTONE_MISSING",
+			return apperr.Errorf(apperr.Precondition, "TOMBSTONE_MISSING",
 				"the %s did not take a tombstone; reconcile campaign %d with repair, then erase again", d, tombstone.ID.Campaign())
 		}
 		return err
@@ -164,5 +165,5 @@ func (e *Eraser) scrubFiles(ctx context.Context) error {
 	for _, view := range e.Router.Map().AllViews() {
 		errs = append(errs, view.ScrubFiles(ctx))
 	}
-	return fitness.FirstError(errs...)
+	return apperr.First(errs...)
 }

@@ -1,4 +1,4 @@
-package outagelog
+package logging
 
 import (
 	"errors"
@@ -10,12 +10,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestAnOutageIsLoggedOnceInEachIntervalAndNothingElseIsLost(t *testing.T) {
 	var out strings.Builder
-	thinned := Thin(slog.NewTextHandler(&out, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
+	handler := SuppressRepeats(slog.NewTextHandler(&out, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
 		if a.Key == slog.TimeKey || a.Key == slog.LevelKey {
 			return slog.Attr{}
 		}
@@ -25,10 +25,10 @@ func TestAnOutageIsLoggedOnceInEachIntervalAndNothingElseIsLost(t *testing.T) {
 	log := func(after time.Duration, message string, err error) {
 		record := slog.NewRecord(start.Add(after), slog.LevelError, message, 0)
 		record.Add("error", err)
-		require.NoError(t, thinned.WithAttrs([]slog.Attr{slog.Int("job", 1)}).Handle(t.Context(), record))
+		require.NoError(t, handler.WithAttrs([]slog.Attr{slog.Int("job", 1)}).Handle(t.Context(), record))
 	}
 	down := func(name string, port int) error {
-		return fmt.Errorf("read: %w", &fitness.Error{Kind: fitness.Unavailable, Message: name, Cause: fmt.Errorf("port %d", port)})
+		return fmt.Errorf("read: %w", &apperr.Error{Kind: apperr.Unavailable, Message: name, Cause: fmt.Errorf("port %d", port)})
 	}
 	for port := range 100 {
 		log(time.Duration(port)*interval/100, "call", down("s1", port))

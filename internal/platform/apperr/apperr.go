@@ -1,4 +1,5 @@
-package fitness
+// Package apperr defines the errors that may be shown to a client.
+package apperr
 
 import (
 	"errors"
@@ -8,7 +9,7 @@ import (
 // Kind says what a caller can do about an Error. The server maps each to one status code.
 type Kind uint8
 
-// The kinds of Error.
+// The kinds of Error. Their numbers are stored with failed jobs, so add new kinds at the end.
 const (
 	Invalid         Kind = iota + 1 // the request is wrong in itself
 	NotFound                        // what it names does not exist
@@ -41,19 +42,12 @@ type Violation struct {
 	Description string
 }
 
-// Reasons that more than one package raises or looks for.
+// Reasons that many packages raise.
 const (
-	ReasonInvalidField    = "INVALID_FIELD"
-	ReasonOutOfRange      = "VALUE_OUT_OF_RANGE"
-	ReasonWrongSex        = "ITEM_OF_OTHER_SEX"
-	ReasonStaleVersion    = "STALE_VERSION"
-	ReasonCampaignLocked  = "CAMPAIGN_LOCKED"
-	ReasonOtherSchool     = "HELD_BY_OTHER_SCHOOL"
-	ReasonStudentErased   = "STUDENT_ERASED"
-	ReasonOutOfScope      = "OUT_OF_SCOPE"
-	ReasonLimit           = "LIMIT_EXCEEDED"
-	ReasonDatabaseDown    = "DATABASE_UNAVAILABLE"
-	ReasonInvalidStandard = "INVALID_STANDARD"
+	ReasonInvalidField = "INVALID_FIELD"
+	ReasonOutOfScope   = "OUT_OF_SCOPE"
+	ReasonLimit        = "LIMIT_EXCEEDED"
+	ReasonDatabaseDown = "DATABASE_UNAVAILABLE"
 )
 
 // Errorf returns an Error with a formatted message.
@@ -61,12 +55,13 @@ func Errorf(kind Kind, reason, format string, args ...any) *Error {
 	return &Error{Kind: kind, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// InvalidField returns an Error that blames one field.
+// InvalidField returns an Error that names the request field at fault.
 func InvalidField(field, format string, args ...any) *Error {
-	return fieldError(ReasonInvalidField, field, format, args...)
+	return FieldError(ReasonInvalidField, field, format, args...)
 }
 
-func fieldError(reason, field, format string, args ...any) *Error {
+// FieldError is InvalidField with a more specific reason.
+func FieldError(reason, field, format string, args ...any) *Error {
 	description := fmt.Sprintf(format, args...)
 	return &Error{Kind: Invalid, Reason: reason, Message: field + ": " + description, Violations: []Violation{{field, description}}}
 }
@@ -94,4 +89,14 @@ func ReasonOf(err error) string {
 		return e.Reason
 	}
 	return ""
+}
+
+// First returns the first of errs that is not nil.
+func First(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

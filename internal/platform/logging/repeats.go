@@ -1,5 +1,5 @@
-// Package outagelog keeps an outage, which fails every call and every retry alike, from flooding the log.
-package outagelog
+// Package logging keeps an outage, which fails every call and every retry alike, from flooding the log.
+package logging
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 const (
@@ -18,9 +18,9 @@ const (
 	trackedLines = 1000
 )
 
-// Thin returns a handler that passes on one record in each interval of those with the same message and the same
-// error of kind fitness.Unavailable, and says in it how many it has left out. Other records all pass.
-func Thin(next slog.Handler) slog.Handler {
+// SuppressRepeats returns a handler that passes on one record in each interval of those with the same message and the same
+// error of kind apperr.Unavailable, and says in it how many it has left out. Other records all pass.
+func SuppressRepeats(next slog.Handler) slog.Handler {
 	lines, _ := simplelru.NewLRU[line, tally](trackedLines, nil) // only a size below 1 fails
 	return handler{next, &history{lines: lines}}
 }
@@ -77,10 +77,10 @@ func (h handler) WithGroup(name string) slog.Handler {
 	return handler{h.Handler.WithGroup(name), h.history}
 }
 
-func outageIn(record slog.Record) *fitness.Error {
+func outageIn(record slog.Record) *apperr.Error {
 	for attr := range record.Attrs {
 		err, _ := attr.Value.Any().(error)
-		if e, ok := errors.AsType[*fitness.Error](err); ok && e.Kind == fitness.Unavailable {
+		if e, ok := errors.AsType[*apperr.Error](err); ok && e.Kind == apperr.Unavailable {
 			return e
 		}
 	}

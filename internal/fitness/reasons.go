@@ -1,0 +1,12 @@
+package fitness
+
+// Error reasons of the domain that more than one package raises or looks for.
+const (
+	ReasonOutOfRange      = "VALUE_OUT_OF_RANGE"
+	ReasonWrongSex        = "ITEM_OF_OTHER_SEX"
+	ReasonStaleVersion    = "STALE_VERSION"
+	ReasonCampaignLocked  = "CAMPAIGN_LOCKED"
+	ReasonOtherSchool     = "HELD_BY_OTHER_SCHOOL"
+	ReasonStudentErased   = "STUDENT_ERASED"
+	ReasonInvalidStandard = "INVALID_STANDARD"
+)
