@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
 	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
@@ -29,19 +27,21 @@ func (r *Relay) RunShard(ctx context.Context, shard *store.Shard) {
 	defer workers.wait()
 	shard.OnPending(workers.wake)
 
-	for interval := busyPoll; ; interval = min(interval+interval/4, idlePoll) {
-		lanes, err := shard.PendingLanes(ctx)
+	for ctx.Err() == nil {
+		// Polling slows down while it finds nothing, and starts at full speed again once it has found work.
+		err := wait.Until(ctx, busyPoll, idlePoll, func() (bool, error) {
+			lanes, err := shard.PendingLanes(ctx)
+			for _, lane := range lanes {
+				workers.wake(lane)
+			}
+			return len(lanes) > 0, err
+		})
+		delay := busyPoll
 		if err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot read the outbox", "shard", shard.Name(), "error", err)
-			interval = maxRetryPause
+			delay = maxRetryPause
 		}
-		for _, lane := range lanes {
-			workers.wake(lane)
-			interval = busyPoll
-		}
-		if wait.Sleep(ctx, interval) != nil {
-			return
-		}
+		_ = wait.Sleep(ctx, delay)
 	}
 }
 
@@ -82,7 +82,7 @@ func (r *Relay) runLane(ctx context.Context, shard *store.Shard, lane store.Lane
 	if !served {
 		return
 	}
-	retry := &backoff.ExponentialBackOff{InitialInterval: busyPoll, RandomizationFactor: 0.5, Multiplier: 2, MaxInterval: maxRetryPause}
+	retry := wait.Backoff(busyPoll, maxRetryPause)
 	for {
 		started := time.Now()
 		more, err := r.DeliverOnce(ctx, shard, lane)

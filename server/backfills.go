@@ -1,9 +1,7 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"net/http"
 
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
@@ -13,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
 type backfillService struct {
@@ -22,40 +21,26 @@ type backfillService struct {
 }
 
 func (s *backfillService) CreateBackfill(stream grpc.ClientStreamingServer[pb.CreateBackfillRequest, pb.Job]) error {
-	options, file, err := receiveUpload(stream.Recv)
+	options, file, err := upload.Receive(stream.Recv)
 	if err != nil {
 		return err
 	}
-	job, err := jobAnswer(s.backfill.Submit(stream.Context(), auth.FromContext(stream.Context()).Actor, options, file))
-	if err != nil {
-		return err
-	}
-	return stream.SendAndClose(job)
+	job, err := s.backfill.Submit(stream.Context(), auth.FromContext(stream.Context()).Actor, options, file)
+	return answerUpload(stream, job, err)
 }
 
-var backfillUpload = upload{
-	pattern:  "POST /v1/campaigns/{campaign_id}/backfills",
-	maxBytes: backfill.MaxFileBytes + multipartOverhead,
-	forward: func(ctx context.Context, conn *grpc.ClientConn, r *http.Request) (proto.Message, error) {
-		opts := &pb.BackfillOptions{}
-		if err := readParameters(r, opts, "campaign_id"); err != nil {
-			return nil, err
-		}
-		file, err := openFormFile(r)
-		if err != nil {
-			return nil, err
-		}
-		opts.FileName = cmp.Or(opts.GetFileName(), file.name())
-		stream, err := pb.NewBackfillServiceClient(conn).CreateBackfill(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return sendFile(stream, &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Options{Options: opts}}, file,
-			func(chunk []byte) *pb.CreateBackfillRequest {
-				return &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Chunk{Chunk: chunk}}
-			})
+var backfillRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/backfills", backfill.MaxFileBytes,
+	func(ctx context.Context, conn *grpc.ClientConn) (grpc.ClientStreamingClient[pb.CreateBackfillRequest, pb.Job], error) {
+		return pb.NewBackfillServiceClient(conn).CreateBackfill(ctx)
 	},
-}
+	func() (*pb.CreateBackfillRequest, proto.Message) {
+		options := &pb.BackfillOptions{}
+		return &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Options{Options: options}}, options
+	},
+	func(chunk []byte) *pb.CreateBackfillRequest {
+		return &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Chunk{Chunk: chunk}}
+	},
+)
 
 func (s *backfillService) ListBackfillProblems(ctx context.Context, req *pb.ListBackfillProblemsRequest) (*pb.ListBackfillProblemsResponse, error) {
 	job, err := jobInScope(ctx, s.queue, req.GetJobId())

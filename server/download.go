@@ -18,7 +18,10 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 )
 
-const dispositionHeader = "content-disposition"
+const (
+	dispositionHeader = "content-disposition"
+	chunkBytes        = 64 << 10
+)
 
 // The types of the files that can be downloaded.
 const (

@@ -24,6 +24,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
 const probeUploadLimit = 1 << 20
@@ -82,7 +83,7 @@ func forwardToProbe(ctx context.Context, conn *grpc.ClientConn, r *http.Request)
 	if err != nil {
 		return nil, err
 	}
-	return sendFile(stream, first, r.Body, func(piece []byte) *interop.StreamingInputCallRequest {
+	return upload.Send(stream, first, requestBody{r.Body}, func(piece []byte) *interop.StreamingInputCallRequest {
 		return &interop.StreamingInputCallRequest{Payload: &interop.Payload{Body: piece}}
 	})
 }
@@ -140,7 +141,7 @@ func startEdge(t *testing.T, opts Options, p *probe) *edge {
 		{&pb.ResultService_ServiceDesc, p, pb.RegisterResultServiceHandler},
 		{&pb.ReportService_ServiceDesc, p, pb.RegisterReportServiceHandler},
 		{&interop.TestService_ServiceDesc, p, func(context.Context, *runtime.ServeMux, *grpc.ClientConn) error { return nil }},
-	}, []upload{{"POST /v1/upload", probeUploadLimit, forwardToProbe}}, rules)
+	}, []uploadRoute{{"POST /v1/upload", probeUploadLimit, forwardToProbe}}, rules)
 	require.NoError(t, err)
 
 	ctx, cancel := context.WithCancel(context.Background())

@@ -51,7 +51,7 @@ func dialGateway(pipe *bufconn.Listener) (*grpc.ClientConn, error) {
 }
 
 // newGateway returns the handler of every path under /v1.
-func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, uploads []upload) (http.Handler, error) {
+func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, uploads []uploadRoute) (http.Handler, error) {
 	generated := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, restCodec),
 		runtime.WithDisablePathLengthFallback(),

@@ -3,9 +3,7 @@ package server
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -16,6 +14,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/panics"
 )
 
 const (
@@ -82,25 +81,21 @@ type guardedStream struct {
 
 func (s guardedStream) Context() context.Context { return s.ctx }
 
-func (g *guard) run(ctx context.Context, method string, limit time.Duration, handle func(context.Context) error) (err error) {
+func (g *guard) run(ctx context.Context, method string, limit time.Duration, handle func(context.Context) error) error {
 	started := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var caller auth.Principal
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	err := panics.Recover(func() (err error) {
+		if allowed := g.access[method]; allowed != public {
+			address := func() string { return addressOfCall(ctx) }
+			if caller, err = g.admit(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), allowed); err != nil {
+				return err
+			}
 		}
-		err = g.finish(ctx, method, caller, time.Since(started), err)
-	}()
-
-	if allowed := g.access[method]; allowed != public {
-		address := func() string { return addressOfCall(ctx) }
-		if caller, err = g.admit(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), allowed); err != nil {
-			return err
-		}
-	}
-	return handle(auth.NewContext(ctx, caller))
+		return handle(auth.NewContext(ctx, caller))
+	})
+	return g.finish(ctx, method, caller, time.Since(started), err)
 }
 
 // admit returns the caller whose Authorization headers these are, if they may make a call now.

@@ -1,14 +1,9 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"mime/multipart"
-	"net/http"
-	"strings"
 
 	"google.golang.org/genproto/googleapis/api/httpbody"
 	"google.golang.org/grpc"
@@ -21,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
 type importService struct {
@@ -30,97 +26,26 @@ type importService struct {
 }
 
 func (s *importService) CreateImport(stream grpc.ClientStreamingServer[pb.CreateImportRequest, pb.Job]) error {
-	options, file, err := receiveUpload(stream.Recv)
+	options, file, err := upload.Receive(stream.Recv)
 	if err != nil {
 		return err
 	}
-	job, err := jobAnswer(s.importer.Submit(stream.Context(), auth.FromContext(stream.Context()), options, file))
-	if err != nil {
-		return err
-	}
-	return stream.SendAndClose(job)
+	job, err := s.importer.Submit(stream.Context(), auth.FromContext(stream.Context()), options, file)
+	return answerUpload(stream, job, err)
 }
 
-// chunkReader reads the file that a client streams.
-type chunkReader struct {
-	next   func() ([]byte, error)
-	unread []byte
-}
-
-func (r *chunkReader) Read(p []byte) (n int, err error) {
-	for len(r.unread) == 0 && err == nil {
-		r.unread, err = r.next()
-	}
-	n = copy(p, r.unread)
-	r.unread = r.unread[n:]
-	return n, err
-}
-
-// multipartOverhead is room for a form's boundaries and headers.
-const multipartOverhead = 64 << 10
-
-var importUpload = upload{
-	pattern:  "POST /v1/campaigns/{campaign_id}/imports",
-	maxBytes: sheet.DefaultLimits.FileBytes + multipartOverhead,
-	forward: func(ctx context.Context, conn *grpc.ClientConn, r *http.Request) (proto.Message, error) {
-		opts := &pb.ImportOptions{}
-		if err := readParameters(r, opts, "campaign_id"); err != nil {
-			return nil, err
-		}
-		file, err := openFormFile(r)
-		if err != nil {
-			return nil, err
-		}
-		opts.FileName = cmp.Or(opts.GetFileName(), file.name())
-		stream, err := pb.NewImportServiceClient(conn).CreateImport(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return sendFile(stream, &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: opts}}, file,
-			func(chunk []byte) *pb.CreateImportRequest {
-				return &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}}
-			})
+var importRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/imports", sheet.DefaultLimits.FileBytes,
+	func(ctx context.Context, conn *grpc.ClientConn) (grpc.ClientStreamingClient[pb.CreateImportRequest, pb.Job], error) {
+		return pb.NewImportServiceClient(conn).CreateImport(ctx)
 	},
-}
-
-// errNotOneFile also refuses other fields, since a dry_run that was silently ignored would write.
-var errNotOneFile = malformed(`the body must be multipart/form-data with one part, named "file"; options go in the query string`)
-
-// formFile is the only part of a form. It ends in an error if another follows.
-type formFile struct {
-	form  *multipart.Reader
-	part  *multipart.Part
-	ended bool
-}
-
-func openFormFile(r *http.Request) (*formFile, error) {
-	form, err := r.MultipartReader()
-	if err != nil {
-		return nil, errNotOneFile
-	}
-	part, err := form.NextPart()
-	if err != nil || part.FormName() != "file" {
-		return nil, errNotOneFile
-	}
-	return &formFile{form: form, part: part}, nil
-}
-
-// name is in UTF-8, whatever the client's system uses.
-func (f *formFile) name() string { return strings.ToValidUTF8(f.part.FileName(), "?") }
-
-func (f *formFile) Read(p []byte) (int, error) {
-	if f.ended {
-		return 0, io.EOF
-	}
-	n, err := f.part.Read(p)
-	if f.ended = errors.Is(err, io.EOF); f.ended {
-		// A form that is cut short gives an error that wraps io.EOF.
-		if _, err := f.form.NextPart(); err != io.EOF {
-			return n, errNotOneFile
-		}
-	}
-	return n, err
-}
+	func() (*pb.CreateImportRequest, proto.Message) {
+		options := &pb.ImportOptions{}
+		return &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: options}}, options
+	},
+	func(chunk []byte) *pb.CreateImportRequest {
+		return &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}}
+	},
+)
 
 func (s *importService) importInScope(ctx context.Context, id int64) (jobs.Job, error) {
 	job, err := jobInScope(ctx, s.queue, id)
@@ -180,27 +105,4 @@ func (s *importService) DownloadErrorWorkbook(req *pb.DownloadErrorWorkbookReque
 	return sendDownload(stream, fmt.Sprintf("import-%d-errors.xlsx", job.GetId()), xlsxContentType, func(w io.Writer) error {
 		return s.queue.CopyFile(stream.Context(), w, job.GetId(), importer.ErrorWorkbook)
 	})
-}
-
-type uploadMessage[Options any] interface {
-	GetOptions() *Options
-	GetChunk() []byte
-}
-
-// receiveUpload reads a stream's first message, which holds the options, and returns the rest as the file.
-func receiveUpload[Options any, Message uploadMessage[Options]](receive func() (Message, error)) (*Options, io.Reader, error) {
-	first, err := receive()
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, nil, err
-	}
-	if first.GetOptions() == nil {
-		return nil, nil, apperr.InvalidField("options", "must be the first message")
-	}
-	return first.GetOptions(), &chunkReader{next: func() ([]byte, error) {
-		message, err := receive()
-		if message.GetOptions() != nil {
-			return nil, apperr.InvalidField("options", "must be sent only once")
-		}
-		return message.GetChunk(), err
-	}}, nil
 }

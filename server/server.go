@@ -49,7 +49,7 @@ func New(ctx context.Context, opts Options, backends Backends) (*Server, error) 
 	return newServer(ctx, opts, services(backends), uploads, access)
 }
 
-func newServer(ctx context.Context, opts Options, services []service, uploads []upload, access accessTable) (*Server, error) {
+func newServer(ctx context.Context, opts Options, services []service, uploads []uploadRoute, access accessTable) (*Server, error) {
 	opts = opts.withDefaults()
 	guard, err := newGuard(opts, access)
 	if err != nil {

@@ -68,4 +68,4 @@ func services(b Backends) []service {
 }
 
 // uploads lists the REST routes whose body is a file.
-var uploads = []upload{importUpload, backfillUpload}
+var uploads = []uploadRoute{importRoute, backfillRoute}

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"time"
@@ -12,20 +11,26 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
-const chunkBytes = 64 << 10
+// multipartOverhead is room for a form's boundaries and headers.
+const multipartOverhead = 64 << 10
 
-// An upload is a REST route whose body is a file. It has no authority of its own: it forwards the body
-// to a client-streaming RPC under the caller's token, so the access table covers it.
-type upload struct {
+// An uploadRoute is a REST route whose body is a file. It forwards the body to a client-streaming RPC
+// with the caller's token, so the access table covers it.
+type uploadRoute struct {
 	// pattern is for http.ServeMux, as in "POST /v1/campaigns/{campaign_id}/imports".
 	pattern  string
 	maxBytes int64
 	forward  func(ctx context.Context, conn *grpc.ClientConn, r *http.Request) (proto.Message, error)
 }
 
-func (u upload) handler(conn *grpc.ClientConn) http.HandlerFunc {
+func (u uploadRoute) handler(conn *grpc.ClientConn) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength > u.maxBytes {
 			writeError(w, &http.MaxBytesError{Limit: u.maxBytes})
@@ -34,7 +39,7 @@ func (u upload) handler(conn *grpc.ClientConn) http.HandlerFunc {
 		r.Body = http.MaxBytesReader(w, r.Body, u.maxBytes)
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxCallTime)) // both HTTP versions support it
 
-		ctx, cancel := context.WithCancel(r.Context()) // so that half a file is never taken for a whole one
+		ctx, cancel := context.WithCancel(r.Context()) // cancelling makes the RPC discard a partial file
 		defer cancel()
 		ctx = metadata.NewOutgoingContext(ctx, metadata.MD{"authorization": r.Header.Values("Authorization"), forwardedFor: {r.RemoteAddr}})
 		answer, err := u.forward(ctx, conn, r)
@@ -44,6 +49,51 @@ func (u upload) handler(conn *grpc.ClientConn) http.HandlerFunc {
 		}
 		writeJSON(w, http.StatusOK, answer)
 	}
+}
+
+// jobUploadRoute returns the route that sends a form's file to an RPC which queues a job for a campaign.
+// newFirst returns the RPC's first message, with the empty options inside it for the URL to fill in.
+func jobUploadRoute[Request any](
+	pattern string, maxFileBytes int64,
+	open func(context.Context, *grpc.ClientConn) (grpc.ClientStreamingClient[Request, pb.Job], error),
+	newFirst func() (first *Request, options proto.Message), wrap func(chunk []byte) *Request,
+) uploadRoute {
+	forward := func(ctx context.Context, conn *grpc.ClientConn, r *http.Request) (proto.Message, error) {
+		first, options := newFirst()
+		if err := readParameters(r, options, "campaign_id"); err != nil {
+			return nil, err
+		}
+		file, err := openFormFile(r)
+		if err != nil {
+			return nil, err
+		}
+		setDefault(options, "file_name", file.name())
+		stream, err := open(ctx, conn)
+		if err != nil {
+			return nil, err
+		}
+		return upload.Send(stream, first, requestBody{file}, wrap)
+	}
+	return uploadRoute{pattern, maxFileBytes + multipartOverhead, forward}
+}
+
+// setDefault sets a text field that is empty.
+func setDefault(message proto.Message, name protoreflect.Name, value string) {
+	m := message.ProtoReflect()
+	if field := m.Descriptor().Fields().ByName(name); !m.Has(field) {
+		m.Set(field, protoreflect.ValueOfString(value))
+	}
+}
+
+// requestBody reports a failed read as the client's fault.
+type requestBody struct{ io.Reader }
+
+func (b requestBody) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if err != nil && err != io.EOF {
+		err = bodyError(err)
+	}
+	return n, err
 }
 
 // readParameters fills message from an upload's query string, and from the named parts of its path.
@@ -64,23 +114,11 @@ func readParameters(r *http.Request, message proto.Message, pathFields ...string
 	return nil
 }
 
-// sendFile sends first, then file in pieces that chunk wraps, and returns the RPC's answer.
-func sendFile[Request, Response any](stream grpc.ClientStreamingClient[Request, Response], first *Request,
-	file io.Reader, chunk func([]byte) *Request,
-) (*Response, error) {
-	err := stream.Send(first)
-	for done := false; err == nil && !done; {
-		piece, readErr := io.ReadAll(io.LimitReader(file, chunkBytes))
-		if readErr != nil {
-			return nil, bodyError(readErr)
-		}
-		if done = len(piece) == 0; !done {
-			err = stream.Send(chunk(piece))
-		}
+// answerUpload ends an upload's stream with the job that it queued.
+func answerUpload[Request any](stream grpc.ClientStreamingServer[Request, pb.Job], job jobs.Job, err error) error {
+	answer, err := jobAnswer(job, err)
+	if err != nil {
+		return err
 	}
-	// io.EOF means that the RPC has ended early, and its answer says why.
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return stream.CloseAndRecv()
+	return stream.SendAndClose(answer)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -106,19 +107,12 @@ func (r *Router) closeLeft(ago time.Duration) {
 
 // Run keeps the map fresh until ctx ends.
 func (r *Router) Run(ctx context.Context) {
-	refresh := time.NewTicker(RefreshInterval)
-	defer refresh.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-refresh.C:
-			if _, err := r.Reload(ctx); err != nil && ctx.Err() == nil {
-				slog.WarnContext(ctx, "cannot reload the shard map", "error", err)
-			}
-			r.closeLeft(closeDelay)
+	wait.Every(ctx, RefreshInterval, func() {
+		if _, err := r.Reload(ctx); err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "cannot reload the shard map", "error", err)
 		}
-	}
+		r.closeLeft(closeDelay)
+	})
 }
 
 // Route calls work with the map, and again with a fresh one for as long as a shard answers store.ErrNotOwner.
@@ -127,9 +121,7 @@ func (r *Router) Route(ctx context.Context, work func(*Map) error) error {
 	if !errors.Is(err, store.ErrNotOwner) {
 		return err
 	}
-	pause := &backoff.ExponentialBackOff{
-		InitialInterval: 5 * time.Millisecond, RandomizationFactor: 0.5, Multiplier: 1.5, MaxInterval: 50 * time.Millisecond,
-	}
+	delays := wait.Backoff(5*time.Millisecond, 50*time.Millisecond)
 	refused := time.Now()
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
 		if time.Since(refused) > mendAfter {
@@ -143,7 +135,7 @@ func (r *Router) Route(ctx context.Context, work func(*Map) error) error {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
-	}, backoff.WithBackOff(pause), backoff.WithMaxElapsedTime(moveWait))
+	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(moveWait))
 	return err
 }
 

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const (
@@ -129,16 +130,14 @@ func (d *database) transact(ctx context.Context, work func(context.Context, sess
 func (d *database) retryTransaction(ctx context.Context, work func(context.Context, session) error) error {
 	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
-	pause := &backoff.ExponentialBackOff{
-		InitialInterval: 2 * time.Millisecond, RandomizationFactor: 0.9, Multiplier: 2, MaxInterval: 500 * time.Millisecond,
-	}
+	delays := wait.Backoff(2*time.Millisecond, 500*time.Millisecond)
 	var err error
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
 		if err = d.attempt(ctx, work); errors.Is(err, errRetry) {
 			return struct{}{}, err
 		}
 		return struct{}{}, nil
-	}, backoff.WithBackOff(pause), backoff.WithMaxTries(maxAttempts))
+	}, backoff.WithBackOff(delays), backoff.WithMaxTries(maxAttempts))
 	if errors.Is(err, errRetry) {
 		return d.unavailable(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -41,7 +42,7 @@ func (r *Run) WriteFile(ctx context.Context, name string, write func(io.Writer) 
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
-		out.CloseWithError(Contain(func() error { return write(out) })())
+		out.CloseWithError(panics.Recovering(func() error { return write(out) })())
 	}()
 	err := eachPiece(name, file, func(piece store.JobPiece, _ bool) error { return r.change(ctx, func(*Job) {}, piece) })
 	file.CloseWithError(err)

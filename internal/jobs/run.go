@@ -5,13 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -106,27 +105,8 @@ func (r *Run) change(ctx context.Context, change func(*Job), pieces ...store.Job
 	return err
 }
 
-// keepLease renews the lease until ctx ends. A failure is not acted on: if the lease runs out, the fence decides.
+// keepLease renews the lease until ctx ends. It ignores failures: if the lease expires, the fence stops this run's writes.
 func (r *Run) keepLease(ctx context.Context) {
 	const renewalsPerLease = 3
-	for {
-		select {
-		case <-time.After(r.queue.opts.Lease / renewalsPerLease):
-			_ = r.change(ctx, func(*Job) {})
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// Contain turns a panic in work into its error. A job wraps whatever it runs on goroutines of its own.
-func Contain(work func() error) func() error {
-	return func() (err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
-		}()
-		return work()
-	}
+	wait.Every(ctx, r.queue.opts.Lease/renewalsPerLease, func() { _ = r.change(ctx, func(*Job) {}) })
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/panics"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -32,14 +34,7 @@ func (q *Queue) Run(ctx context.Context) {
 		q.warn(ctx, "take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.Holder))
 	}
 	workers.Go(func() {
-		for {
-			q.warn(ctx, "remove old job files", q.sweep(ctx))
-			select {
-			case <-time.After(sweepInterval):
-			case <-ctx.Done():
-				return
-			}
-		}
+		wait.NowAndEvery(ctx, sweepInterval, func() { q.warn(ctx, "remove old job files", q.sweep(ctx)) })
 	})
 	// When each line last had a job taken here. It lives only while the line has jobs.
 	served := map[string]time.Time{}
@@ -71,8 +66,8 @@ func (q *Queue) dispatch(ctx context.Context, workers *sync.WaitGroup, served ma
 		if !q.canTake(candidate) {
 			continue
 		}
-		if wait := time.Until(candidate.Due); wait > 0 {
-			pause = min(pause, wait)
+		if untilDue := time.Until(candidate.Due); untilDue > 0 {
+			pause = min(pause, untilDue)
 			continue
 		}
 		job, err := q.take(ctx, candidate)
@@ -169,7 +164,7 @@ func (q *Queue) start(ctx context.Context, workers *sync.WaitGroup, job Job) {
 	q.running[job.ID] = run
 	workers.Go(func() { run.keepLease(ctx) })
 	workers.Go(func() {
-		err := Contain(func() error { return q.kinds[job.Kind].Run(ctx, run) })()
+		err := panics.Recover(func() error { return q.kinds[job.Kind].Run(ctx, run) })
 		interrupted := ctx.Err() != nil
 		stop(nil)
 		q.settle(context.WithoutCancel(ctx), run, err, interrupted)

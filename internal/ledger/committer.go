@@ -2,11 +2,10 @@ package ledger
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"sync"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -99,17 +98,15 @@ func commitGroup(ctx context.Context, group []queued) {
 	}
 }
 
-func transact(ctx context.Context, parts []*part) (err error) {
-	defer func() { // this goroutine may belong to no call, whose own recovery would keep the server up
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
-		}
-	}()
+func transact(ctx context.Context, parts []*part) error {
 	var keys []store.WriteKey
 	for _, p := range parts {
 		for _, edit := range p.edits {
 			keys = append(keys, p.key(edit))
 		}
 	}
-	return parts[0].shard.Write(ctx, keys, func(locked *store.Locked) store.Changes { return decide(locked, parts) })
+	// A group runs on a goroutine of its own, where no call's recovery would catch a panic.
+	return panics.Recover(func() error {
+		return parts[0].shard.Write(ctx, keys, func(locked *store.Locked) store.Changes { return decide(locked, parts) })
+	})
 }

@@ -153,14 +153,8 @@ func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID,
 	if _, err := l.router.Reload(ctx); err != nil { // another server may have written to a shard that is new
 		return err
 	}
-	const longestPause = 250 * time.Millisecond
-	for delay := 5 * time.Millisecond; ; delay = min(delay+delay/2, longestPause) {
+	return wait.Until(ctx, 5*time.Millisecond, 250*time.Millisecond, func() (bool, error) {
 		backlog, err := l.Backlog(ctx, campaign, destinations...)
-		if err != nil || backlog.Events == 0 || backlog.Oldest.After(called) {
-			return err
-		}
-		if err := wait.Sleep(ctx, delay); err != nil {
-			return err
-		}
-	}
+		return backlog.Events == 0 || backlog.Oldest.After(called), err
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 // RequestRetention is how long a retry is sure to find its first outcome.
@@ -90,9 +91,7 @@ func checkCurrent(what string, given, current int64) error {
 // ForgetOldRequests deletes the outcomes that are past RequestRetention, every hour until ctx ends.
 func (l *Ledger) ForgetOldRequests(ctx context.Context) {
 	const batch = 2000
-	hourly := time.NewTicker(time.Hour)
-	defer hourly.Stop()
-	for {
+	wait.NowAndEvery(ctx, time.Hour, func() {
 		for _, shard := range l.router.Map().AllShards() {
 			var err error
 			for more := true; more && err == nil; {
@@ -102,10 +101,5 @@ func (l *Ledger) ForgetOldRequests(ctx context.Context) {
 				slog.WarnContext(ctx, "cannot delete old request outcomes", "shard", shard.Name(), "error", err)
 			}
 		}
-		select {
-		case <-hourly.C:
-		case <-ctx.Done():
-			return
-		}
-	}
+	})
 }

@@ -108,7 +108,7 @@ func (s *Service) Refresh(ctx context.Context, campaign fitness.CampaignID) (Sna
 		return Snapshot{}, err
 	}
 	// Rebuilding before the relays have caught up would only have to be done again.
-	err := await(ctx, func() (bool, error) {
+	err := wait.Until(ctx, awaitPoll, idlePoll, func() (bool, error) {
 		if err := s.warehouse.Ping(ctx); err != nil {
 			return false, err
 		}
@@ -124,7 +124,7 @@ func (s *Service) Refresh(ctx context.Context, campaign fitness.CampaignID) (Sna
 	}
 	s.wakeRefresher()
 	var snapshot Snapshot
-	err = await(ctx, func() (_ bool, err error) {
+	err = wait.Until(ctx, awaitPoll, idlePoll, func() (_ bool, err error) {
 		switch snapshot, err = s.snapshot(ctx, campaign, 0); {
 		case err != nil:
 			return false, err
@@ -136,18 +136,6 @@ func (s *Service) Refresh(ctx context.Context, campaign fitness.CampaignID) (Sna
 		return false, s.warehouse.Ping(ctx)
 	})
 	return snapshot, err
-}
-
-// await polls, less often as time goes by, until done says so or fails.
-func await(ctx context.Context, done func() (bool, error)) error {
-	for began := time.Now(); ; {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		if err := wait.Sleep(ctx, min(awaitPoll+time.Since(began)/20, idlePoll)); err != nil {
-			return err
-		}
-	}
 }
 
 func earlier(a, b time.Time) time.Time {

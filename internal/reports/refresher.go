@@ -27,14 +27,15 @@ func (s *Service) Run(ctx context.Context) {
 	r := refresher{Service: s, paces: map[fitness.CampaignID]*pace{}, unsettled: true}
 	var failing bool
 	for {
-		wait, err := r.step(ctx, failing)
+		delay, err := r.step(ctx, failing)
 		wake := s.wake
-		if err != nil {
-			if !failing && ctx.Err() == nil {
-				slog.WarnContext(ctx, "cannot refresh reports; retrying", "error", err)
-			}
-			wait, wake = retryDelay, nil
-		} else if failing {
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err != nil:
+			slog.WarnContext(ctx, "cannot refresh reports; retrying", "error", err)
+			delay, wake = retryDelay, nil
+		case failing:
 			slog.InfoContext(ctx, "reports are being refreshed again")
 		}
 		failing = err != nil
@@ -42,7 +43,7 @@ func (s *Service) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-wake:
-		case <-time.After(wait):
+		case <-time.After(delay):
 		}
 	}
 }

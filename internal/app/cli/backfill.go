@@ -22,10 +22,10 @@ func (in *invocation) backfillCommand() *cobra.Command {
 	cmd.Flags().StringVar(&opts.Encoding, "encoding", "", "the encoding of a file without a byte-order mark (default UTF-8)")
 	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")
-		job, err := upload[pb.CreateBackfillRequest]{
-			maxBytes: backfill.MaxFileBytes, tooLarge: backfill.ErrTooLarge,
-			open:  pb.NewBackfillServiceClient(conn).CreateBackfill,
-			first: &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Options{Options: opts}},
+		job, err := fileUpload[pb.CreateBackfillRequest]{
+			maxBytes: backfill.MaxFileBytes,
+			open:     pb.NewBackfillServiceClient(conn).CreateBackfill,
+			first:    &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Options{Options: opts}},
 			chunk: func(chunk []byte) *pb.CreateBackfillRequest {
 				return &pb.CreateBackfillRequest{Part: &pb.CreateBackfillRequest_Chunk{Chunk: chunk}}
 			},

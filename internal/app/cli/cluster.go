@@ -17,7 +17,12 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-const clusterPoll = 250 * time.Millisecond
+const (
+	firstClusterPoll   = 250 * time.Millisecond
+	longestClusterPoll = 2 * time.Second
+	// clusterQuietWait is how long a command waits for a change before it says that it is waiting.
+	clusterQuietWait = 9 * time.Second
+)
 
 func (in *invocation) clusterCommand() *cobra.Command {
 	return group("cluster", "Manage the analytics cluster's nodes, writers and tables",
@@ -67,21 +72,26 @@ func (in *invocation) clusterChange(cmd *cobra.Command, start func(context.Conte
 		if err != nil || done == nil || *detach {
 			return err
 		}
-		for polls := 1; ; polls++ {
+		announceAt := time.Now().Add(clusterQuietWait)
+		var refusal error
+		err = wait.Until(ctx, firstClusterPoll, longestClusterPoll, func() (finished bool, err error) {
 			c, err := client.GetCluster(ctx, &pb.GetClusterRequest{})
-			if err == nil {
-				if finished, err := done(c); finished || err != nil {
-					return err
-				}
-				err = wait.Sleep(ctx, clusterPoll*time.Duration(min(polls, 8)))
-			}
 			if err != nil {
-				return fmt.Errorf("stopped waiting (%s); the change goes on, see `fitledger cluster list`", in.describe(err))
+				return false, err
 			}
-			if polls == 8 {
+			if finished, refusal = done(c); finished || refusal != nil {
+				return true, nil
+			}
+			if !announceAt.IsZero() && time.Now().After(announceAt) {
 				in.say("recorded; waiting for the master to carry it out")
+				announceAt = time.Time{}
 			}
+			return false, nil
+		})
+		if err != nil {
+			return fmt.Errorf("stopped waiting (%s); the change goes on, see `fitledger cluster list`", in.describe(err))
 		}
+		return refusal
 	})
 }
 

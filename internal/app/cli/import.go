@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -54,10 +53,10 @@ func (in *invocation) importCommand() *cobra.Command {
 }
 
 func (in *invocation) uploadImport(ctx context.Context, conn *grpc.ClientConn, opts *pb.ImportOptions, path string) (*pb.Job, error) {
-	return upload[pb.CreateImportRequest]{
-		maxBytes: sheet.DefaultLimits.FileBytes, tooLarge: importer.ErrTooLarge,
-		open:  pb.NewImportServiceClient(conn).CreateImport,
-		first: &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: opts}},
+	return fileUpload[pb.CreateImportRequest]{
+		maxBytes: sheet.DefaultLimits.FileBytes,
+		open:     pb.NewImportServiceClient(conn).CreateImport,
+		first:    &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: opts}},
 		chunk: func(chunk []byte) *pb.CreateImportRequest {
 			return &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}}
 		},

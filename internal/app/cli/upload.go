@@ -2,25 +2,23 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"io"
 	"os"
 
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
-// upload is an RPC that takes options and then a file in pieces, and queues a job.
-type upload[Request any] struct {
+// fileUpload is an RPC that takes options and then a file in chunks, and queues a job.
+type fileUpload[Request any] struct {
 	open     func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Request, pb.Job], error)
 	first    *Request
 	chunk    func([]byte) *Request
 	maxBytes int64
-	tooLarge error
 }
 
-func (u upload[Request]) send(ctx context.Context, in *invocation, path string) (*pb.Job, error) {
+func (u fileUpload[Request]) send(ctx context.Context, in *invocation, path string) (*pb.Job, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -31,29 +29,19 @@ func (u upload[Request]) send(ctx context.Context, in *invocation, path string) 
 		size = info.Size()
 	}
 	if size > u.maxBytes {
-		return nil, u.tooLarge
+		return nil, upload.TooLarge(u.maxBytes)
 	}
 	bar := in.progressBar(size, "uploading")
 	defer bar.Clear() //nolint:errcheck // It only draws.
 
-	ctx, cancel := context.WithCancel(ctx) // so that half a file is never taken for a whole one
+	ctx, cancel := context.WithCancel(ctx) // cancelling makes the server discard a partial file
 	defer cancel()
 	stream, err := u.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	const chunkBytes = 64 << 10
-	// Send fails with io.EOF when the server has ended the call, whose answer then says why.
-	for err = stream.Send(u.first); err == nil; {
-		chunk := make([]byte, chunkBytes)
-		var n int
-		if n, err = file.Read(chunk); err == nil {
-			_ = bar.Add(n)
-			err = stream.Send(u.chunk(chunk[:n]))
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	return stream.CloseAndRecv()
+	return upload.Send(stream, u.first, file, func(chunk []byte) *Request {
+		_ = bar.Add(len(chunk))
+		return u.chunk(chunk)
+	})
 }

@@ -3,9 +3,7 @@ package backfill
 
 import (
 	"context"
-	"errors"
 	"io"
-	"net/http"
 
 	"google.golang.org/protobuf/proto"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -66,15 +65,8 @@ func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOp
 		return jobs.Job{}, err
 	}
 	// The job has no school, since its lines may name any, and so no teacher sees it.
-	job, err := s.queue.Submit(ctx, jobs.Spec{
+	return s.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: actor, Title: asked.GetFileName(), Campaign: campaign.ID,
-		Line: Kind, Input: http.MaxBytesReader(nil, io.NopCloser(file), MaxFileBytes),
+		Line: Kind, Input: upload.Limit(file, MaxFileBytes),
 	})
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		err = ErrTooLarge
-	}
-	return job, err
 }
-
-// ErrTooLarge refuses a file beyond the limit.
-var ErrTooLarge = apperr.Errorf(apperr.Exhausted, "FILE_TOO_LARGE", "the file is larger than the limit of %d MiB: split it", MaxFileBytes>>20)

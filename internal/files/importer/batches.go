@@ -12,6 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
@@ -43,11 +44,11 @@ type batch struct {
 func (j *importJob) writeRows(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	batches, done := make(chan batch), j.at.Rows
-	group.Go(jobs.Contain(func() error {
+	group.Go(panics.Recovering(func() error {
 		defer close(batches)
 		return readBatches(ctx, j.file, done, batches)
 	}))
-	group.Go(jobs.Contain(func() error { return j.writeBatches(ctx, batches) }))
+	group.Go(panics.Recovering(func() error { return j.writeBatches(ctx, batches) }))
 	return group.Wait()
 }
 
@@ -65,8 +66,8 @@ func (j *importJob) writeBatches(ctx context.Context, batches <-chan batch) erro
 			}
 		}
 		var both errgroup.Group
-		both.Go(jobs.Contain(func() error { return j.writeBatch(ctx, b) }))
-		both.Go(jobs.Contain(func() error {
+		both.Go(panics.Recovering(func() error { return j.writeBatch(ctx, b) }))
+		both.Go(panics.Recovering(func() error {
 			if next = <-batches; next.rows == nil || !b.prepared.OnlyNew() {
 				return nil
 			}
@@ -123,15 +124,10 @@ func (j *importJob) pace(ctx context.Context) error {
 		return nil
 	}
 	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
-		for {
+		return wait.Until(ctx, backlogPoll, backlogPoll, func() (bool, error) {
 			backlog, err := j.ledger.Backlog(ctx, j.run.Job.Campaign, views...)
-			if err != nil || backlog.Cards < MaxViewBacklog {
-				return err
-			}
-			if err := wait.Sleep(ctx, backlogPoll); err != nil {
-				return err
-			}
-		}
+			return backlog.Cards < MaxViewBacklog, err
+		})
 	})
 }
 

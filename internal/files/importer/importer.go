@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/upload"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -63,7 +64,7 @@ func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb
 		Campaign: campaign.ID, School: school.ID,
 		// A school's later file corrects its earlier one, so they go in order.
 		Line:  "import:" + school.Code,
-		Input: &boundedUpload{file: file, left: sheet.DefaultLimits.FileBytes},
+		Input: upload.Limit(file, sheet.DefaultLimits.FileBytes),
 	})
 }
 
@@ -120,21 +121,4 @@ func readingOptions(opts *pb.ImportOptions) intake.Options {
 		RunTime: runTimes[opts.GetRunTime()],
 		Sheet:   opts.GetSheet(),
 	}
-}
-
-// ErrTooLarge refuses an upload beyond the limit.
-var ErrTooLarge = apperr.Errorf(apperr.Exhausted, "FILE_TOO_LARGE",
-	"the file is larger than the limit of %d MiB: split it", sheet.DefaultLimits.FileBytes>>20)
-
-type boundedUpload struct {
-	file io.Reader
-	left int64
-}
-
-func (u *boundedUpload) Read(p []byte) (int, error) {
-	n, err := u.file.Read(p)
-	if u.left -= int64(n); u.left < 0 {
-		return 0, ErrTooLarge
-	}
-	return n, err
 }

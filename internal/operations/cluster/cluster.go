@@ -56,11 +56,11 @@ func Open(ctx context.Context, catalog *store.Catalog, settings config.Cluster) 
 
 // Follow keeps up with the commit log until ctx ends. Every server runs it.
 func (c *Cluster) Follow(ctx context.Context) {
-	for wait.Sleep(ctx, followInterval) == nil {
+	wait.Every(ctx, followInterval, func() {
 		if s, err := c.log.reload(ctx); err == nil { // the nodes that were known serve on otherwise
 			_ = c.links.keepOnly(s.nodes)
 		}
-	}
+	})
 }
 
 // Close releases the connections.

@@ -37,15 +37,15 @@ func newFiller(c *Cluster, source Source) *filler {
 
 // run fills one prefix, until it is whole or ctx ends.
 func (f *filler) run(ctx context.Context, prefix string) {
-	var trouble complaint
 	var copied fitness.CardID
+	delays := wait.Backoff(fillRetry, maxRetryWait)
 	for tries := 1; ; tries++ {
 		err := f.fill(ctx, prefix, &copied)
-		if err == nil || apperr.ReasonOf(err) == reasonConflict || wait.Sleep(ctx, min(fillRetry*time.Duration(tries), maxRetryWait)) != nil {
+		if err == nil || apperr.ReasonOf(err) == reasonConflict || wait.Sleep(ctx, delays.NextBackOff()) != nil {
 			return
 		}
 		if tries > quietTries { // at first the writer has yet to open the table
-			trouble.note(ctx, "fill prefix "+prefix, err)
+			warnIfFailed(ctx, "fill prefix "+prefix, err)
 		}
 	}
 }

@@ -20,11 +20,10 @@ func (c *Cluster) RunMaster(ctx context.Context, source Source) {
 	m := &master{Cluster: c, filler: newFiller(c, source), news: make(chan struct{}, 1), watchers: map[node]*watcher{}, tasks: map[any]context.CancelFunc{}}
 	defer m.running.Wait()
 	m.running.Go(func() { c.keepSweeping(ctx) })
-	var trouble complaint
 	for {
 		s, advanced := c.log.latest()
 		m.delegate(ctx, s)
-		trouble.note(ctx, "record its decision", m.decide(ctx))
+		warnIfFailed(ctx, "record its decision", m.decide(ctx))
 		select {
 		case <-ctx.Done():
 			return
@@ -112,12 +111,9 @@ func (m *master) decide(ctx context.Context) error {
 	return err
 }
 
-// A complaint logs the first of a run of failures.
-type complaint struct{ made bool }
-
-func (c *complaint) note(ctx context.Context, work string, err error) {
-	if err != nil && !c.made && ctx.Err() == nil {
-		slog.WarnContext(ctx, "the analytics cluster's master is held up; retrying", "cannot", work, "error", err)
+// warnIfFailed logs a step that has failed and will be retried.
+func warnIfFailed(ctx context.Context, step string, err error) {
+	if err != nil && ctx.Err() == nil {
+		slog.WarnContext(ctx, "the analytics cluster's master is held up; retrying", "cannot", step, "error", err)
 	}
-	c.made = err != nil
 }

@@ -12,17 +12,13 @@ const maxSweepInterval = time.Minute
 
 // keepSweeping looks after the bucket until ctx ends.
 func (c *Cluster) keepSweeping(ctx context.Context) {
-	var trouble complaint
-	for {
+	wait.NowAndEvery(ctx, min(c.settings.GracePeriod/4, maxSweepInterval), func() {
 		err := c.sweep(ctx, c.settings.GracePeriod)
 		if err == nil && c.bucket.lacks(ctx, c.bucket.folder+markerFile) {
 			err = c.bucket.putMarker(ctx) // or no node would ever be up on a bucket that was emptied
 		}
-		trouble.note(ctx, "tidy the bucket", err)
-		if wait.Sleep(ctx, min(c.settings.GracePeriod/4, maxSweepInterval)) != nil {
-			return
-		}
-	}
+		warnIfFailed(ctx, "tidy the bucket", err)
+	})
 }
 
 // sweep deletes every prefix that is neither live nor within its grace period. It goes by what the bucket

@@ -66,7 +66,7 @@ func (w *watcher) look() sight {
 }
 
 func (w *watcher) keepProbing(ctx context.Context) {
-	for {
+	wait.NowAndEvery(ctx, w.interval(), func() {
 		started := time.Now()
 		disk, err := w.probeOnce(ctx)
 		if ctx.Err() != nil {
@@ -78,10 +78,7 @@ func (w *watcher) keepProbing(ctx context.Context) {
 			slog.InfoContext(ctx, "an analytics node is up", "node", w.node.name)
 		}
 		w.news()
-		if wait.Sleep(ctx, w.interval()) != nil {
-			return
-		}
-	}
+	})
 }
 
 func (w *watcher) probeOnce(ctx context.Context) (disk string, err error) {
@@ -110,14 +107,14 @@ func (w *watcher) noteProbe(started time.Time, disk string, up bool) (changed bo
 }
 
 func (w *watcher) keepConverging(ctx context.Context) {
-	var trouble complaint
 	var failingSince map[holding]time.Time
-	for tries := 1; ; tries++ {
+	delays := wait.Backoff(w.interval(), maxRetryWait)
+	for {
 		_, advanced := w.log.latest()
 		result, err := w.convergeOnce(ctx)
-		trouble.note(ctx, "bring node "+w.node.name+" up to date", err)
+		warnIfFailed(ctx, "bring node "+w.node.name+" up to date", err)
 		if len(result.failed) == 0 {
-			tries = 1
+			delays.Reset()
 		}
 		failingSince = w.noteOutcome(ctx, result, failingSince)
 		w.news()
@@ -125,7 +122,7 @@ func (w *watcher) keepConverging(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-advanced:
-		case <-time.After(min(w.interval()*time.Duration(tries), maxRetryWait)):
+		case <-time.After(delays.NextBackOff()):
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -41,7 +41,7 @@ type cursor[Row any] struct {
 // newCursor starts reading. A cursor whose read fails ends only after ctx has, so its end is never taken for the data's.
 func newCursor[Row any](ctx context.Context, readers *errgroup.Group, pages iter.Seq2[[]Row, error]) *cursor[Row] {
 	c := &cursor[Row]{pages: make(chan []Row)}
-	readers.Go(jobs.Contain(func() error {
+	readers.Go(panics.Recovering(func() error {
 		for page, err := range pages {
 			if err != nil {
 				return err
@@ -105,7 +105,7 @@ func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after f
 				}))})
 		}
 	}
-	readers.Go(jobs.Contain(func() error {
+	readers.Go(panics.Recovering(func() error {
 		// An old map only makes more suspects, so a run gets on however often the map changes.
 		for next, visited := new(lineup), 0; visited < analyticsPage || s.Router.Map() == m; visited++ {
 			if err := advance(reading, m, source, copies, next); err != nil {

@@ -44,11 +44,11 @@ func (s *Service) RunSchedule(ctx context.Context, schedule Schedule) {
 		return
 	}
 	watches := map[fitness.CampaignID]*watch{}
-	for wait.Sleep(ctx, min(schedule.Interval/2, longestTick)) == nil {
+	wait.Every(ctx, min(schedule.Interval/2, longestTick), func() {
 		if err := s.queueDue(ctx, schedule, watches); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot schedule a reconciliation", "error", err)
 		}
-	}
+	})
 }
 
 // queueDue queues a run of the campaign that has waited longest, unless the last one has not ended.

@@ -101,28 +101,27 @@ func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *Goal) error {
 
 func checkDelivered(ctx context.Context, shard *store.Shard) error {
 	const patience, poll = 5 * time.Second, 50 * time.Millisecond
-	for began := time.Now(); ; {
+	began := time.Now()
+	return wait.Until(ctx, poll, poll, func() (bool, error) {
 		switch pending, parked, err := shard.Undelivered(ctx); {
 		case err != nil || pending+parked == 0:
-			return err
+			return true, err
 		case pending == 0:
-			return jobs.Later("%q owns nothing now, but has parked events; replay them, and it is retired", shard.Name())
+			return false, jobs.Later("%q owns nothing now, but has parked events; replay them, and it is retired", shard.Name())
 		case time.Since(began) > patience:
-			return jobs.Later("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
+			return false, jobs.Later("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
 		}
-		if err := wait.Sleep(ctx, poll); err != nil {
-			return err
-		}
-	}
+		return false, nil
+	})
 }
 
 // Tidy settles a move that a cancelled or failed job has left on the map, until ctx ends.
 // Its spare rows are students' data, which an erasure would not find.
 func (s *Service) Tidy(ctx context.Context) {
-	for wait.Sleep(ctx, shardrouter.RefreshInterval) == nil {
+	wait.Every(ctx, shardrouter.RefreshInterval, func() {
 		move := s.router.Map().Move
 		if move == nil {
-			continue
+			return
 		}
 		open, err := s.catalog.OpenJobs(ctx)
 		if err == nil && !slices.ContainsFunc(open, func(job jobs.Job) bool { return job.Kind == jobKind }) {
@@ -131,5 +130,5 @@ func (s *Service) Tidy(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot clear up after a move", "error", err)
 		}
-	}
+	})
 }

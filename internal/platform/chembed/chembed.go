@@ -20,8 +20,9 @@ import (
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
-	"github.com/cenkalti/backoff/v5"
 	"github.com/gofrs/flock"
+
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const (
@@ -182,8 +183,8 @@ func (s *Server) launch(ctx context.Context) error {
 
 func (s *Server) supervise(ctx context.Context) {
 	// The delay outlasts one restart, so that a server that dies soon after each start is not spun.
-	delay := backoff.NewExponentialBackOff()
-	delay.InitialInterval, delay.MaxInterval = 100*time.Millisecond, 10*time.Second
+	const longestDelay = 10 * time.Second
+	delay := wait.Backoff(100*time.Millisecond, longestDelay)
 	for {
 		child := s.current.Load()
 		select {
@@ -191,7 +192,7 @@ func (s *Server) supervise(ctx context.Context) {
 			return
 		case <-child.exited:
 		}
-		if time.Since(child.started) > delay.MaxInterval {
+		if time.Since(child.started) > longestDelay {
 			delay.Reset()
 		}
 		for err := child.exitError(); err != nil; err = s.launch(ctx) {
@@ -199,10 +200,8 @@ func (s *Server) supervise(ctx context.Context) {
 				return
 			}
 			s.logger.WarnContext(ctx, "embedded ClickHouse is down; restarting it", "error", err)
-			select {
-			case <-ctx.Done():
+			if wait.Sleep(ctx, delay.NextBackOff()) != nil {
 				return
-			case <-time.After(delay.NextBackOff()):
 			}
 		}
 		s.logger.InfoContext(ctx, "embedded ClickHouse is back", "pid", s.Pid())

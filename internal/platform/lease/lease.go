@@ -6,42 +6,40 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/fitledger/fitledger/store"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-const releaseTimeout = 2 * time.Second
+const (
+	releaseTimeout   = 2 * time.Second
+	renewalsPerLease = 3
+)
 
-// Holder is one server, as the catalog's leases know it.
+// Store is the database that keeps the leases.
+type Store interface {
+	// TakeLease takes or renews a lease, and reports false if another holder has it.
+	TakeLease(ctx context.Context, name, holder string, duration time.Duration) (bool, error)
+	ReleaseLease(ctx context.Context, name, holder string) error
+}
+
+// Holder takes leases for one server.
 type Holder struct {
-	Catalog *store.Catalog
-	// Name stays the same across restarts, so that a server that was killed need not wait for its own leases.
+	Catalog Store
+	// Name stays the same across restarts, so that a restarted server need not wait for its own leases to expire.
 	Name string
-	// Duration is how long a lease outlives a holder that has gone silent.
+	// Duration is how long a lease lasts without being renewed.
 	Duration time.Duration
 }
 
-// Run does work whenever this server has the lease, until ctx ends. The work's
-// context ends when another server is seen to have taken over. A holder that
-// was paused learns that late, so the work must do no harm if it runs twice.
+// Run calls work whenever this server has the lease, until ctx ends. The work's context ends when this
+// server sees that another has taken over. A server that was paused sees that late, so the work must
+// be safe to run on two servers at once.
 func (h Holder) Run(ctx context.Context, name string, work func(context.Context)) {
 	var stop func()
-	defer func() {
-		if stop != nil {
-			stop()
-		}
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
-		defer cancel()
-		_ = h.Catalog.ReleaseLease(ctx, name, h.Name) // it expires by itself otherwise
-	}()
-	const renewalsPerLease = 3
-	renew := time.NewTicker(h.Duration / renewalsPerLease)
-	defer renew.Stop()
-	for {
+	wait.NowAndEvery(ctx, h.Duration/renewalsPerLease, func() {
 		held, err := h.Catalog.TakeLease(ctx, name, h.Name, h.Duration)
 		switch {
 		case ctx.Err() != nil:
-			return
-		case err != nil: // nobody else can take it either, so the work goes on
+		case err != nil: // no other server can take the lease either, so the work continues
 			slog.WarnContext(ctx, "cannot renew a lease", "lease", name, "error", err)
 		case held && stop == nil:
 			stop = start(ctx, work)
@@ -50,15 +48,16 @@ func (h Holder) Run(ctx context.Context, name string, work func(context.Context)
 			stop()
 			stop = nil
 		}
-		select {
-		case <-renew.C:
-		case <-ctx.Done():
-			return
-		}
+	})
+	if stop != nil {
+		stop()
 	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
+	defer cancel()
+	_ = h.Catalog.ReleaseLease(ctx, name, h.Name) // if this fails, the lease expires by itself
 }
 
-// start runs work in the background. The function that it returns ends the work and waits for it.
+// start runs work in the background. The function that it returns cancels the work and waits for it.
 func start(ctx context.Context, work func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})

@@ -1,10 +1,11 @@
-// Package logging keeps an outage, which fails every call and every retry alike, from flooding the log.
+// Package logging keeps a lasting fault, which fails every call or every retry alike, from flooding the log.
 package logging
 
 import (
 	"context"
 	"errors"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,40 +15,61 @@ import (
 )
 
 const (
-	interval     = 30 * time.Second
-	trackedLines = 1000
+	repeatInterval = 30 * time.Second
+	trackedFaults  = 1000
 )
 
-// SuppressRepeats returns a handler that passes on one record in each interval of those with the same message and the same
-// error of kind apperr.Unavailable, and says in it how many it has left out. Other records all pass.
+// SuppressRepeats returns a handler that writes a repeated record once in each interval, with a count of
+// the repeats that it left out. It treats two kinds of record as repeats, and writes all others:
+//   - records with the same message about the same outage, which is an error of kind Unavailable;
+//   - warnings that carry an error, as retry loops log them, and are the same apart from that error.
 func SuppressRepeats(next slog.Handler) slog.Handler {
-	lines, _ := simplelru.NewLRU[line, tally](trackedLines, nil) // only a size below 1 fails
-	return handler{next, &history{lines: lines}}
+	faults, _ := simplelru.NewLRU[fault, occurrences](trackedFaults, nil) // only a size below 1 fails
+	return handler{next, &history{faults: faults}}
 }
 
-// line leaves out the error's cause, whose text varies from one connection to the next.
-type line struct{ message, outage string }
+// fault identifies the records that repeat each other. It leaves out an error's cause, whose text
+// varies from one connection to the next.
+type fault struct{ message, subject string }
 
-type tally struct {
-	written time.Time
-	repeats int
+// faultOf reports false for a record that is always written.
+func faultOf(record slog.Record) (f fault, suppressible bool) {
+	var others strings.Builder
+	for attr := range record.Attrs {
+		err, isError := attr.Value.Any().(error)
+		if outage, ok := errors.AsType[*apperr.Error](err); ok && outage.Kind == apperr.Unavailable {
+			return fault{record.Message, outage.Message}, true
+		}
+		if isError {
+			suppressible = record.Level == slog.LevelWarn
+		} else {
+			others.WriteString(attr.String() + " ")
+		}
+	}
+	return fault{record.Message, others.String()}, suppressible
+}
+
+type occurrences struct {
+	lastWritten time.Time
+	suppressed  int
 }
 
 type history struct {
-	mu    sync.Mutex
-	lines *simplelru.LRU[line, tally]
+	mu     sync.Mutex
+	faults *simplelru.LRU[fault, occurrences]
 }
 
-func (h *history) admit(l line, now time.Time) (repeats int, due bool) {
+// count records one occurrence. It reports whether to write it, and how many were suppressed before it.
+func (h *history) count(f fault, now time.Time) (suppressed int, write bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	last, seen := h.lines.Get(l)
-	if seen && now.Sub(last.written) < interval {
-		h.lines.Add(l, tally{last.written, last.repeats + 1})
+	last, seen := h.faults.Get(f)
+	if seen && now.Sub(last.lastWritten) < repeatInterval {
+		h.faults.Add(f, occurrences{last.lastWritten, last.suppressed + 1})
 		return 0, false
 	}
-	h.lines.Add(l, tally{written: now})
-	return last.repeats, true
+	h.faults.Add(f, occurrences{lastWritten: now})
+	return last.suppressed, true
 }
 
 type handler struct {
@@ -56,14 +78,14 @@ type handler struct {
 }
 
 func (h handler) Handle(ctx context.Context, record slog.Record) error {
-	if outage := outageIn(record); outage != nil {
-		repeats, due := h.history.admit(line{record.Message, outage.Message}, record.Time)
-		if !due {
+	if f, suppressible := faultOf(record); suppressible {
+		suppressed, write := h.history.count(f, record.Time)
+		if !write {
 			return nil
 		}
-		if repeats > 0 {
+		if suppressed > 0 {
 			record = record.Clone()
-			record.AddAttrs(slog.Int("repeats", repeats))
+			record.AddAttrs(slog.Int("repeats", suppressed))
 		}
 	}
 	return h.Handler.Handle(ctx, record)
@@ -75,14 +97,4 @@ func (h handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 
 func (h handler) WithGroup(name string) slog.Handler {
 	return handler{h.Handler.WithGroup(name), h.history}
-}
-
-func outageIn(record slog.Record) *apperr.Error {
-	for attr := range record.Attrs {
-		err, _ := attr.Value.Any().(error)
-		if e, ok := errors.AsType[*apperr.Error](err); ok && e.Kind == apperr.Unavailable {
-			return e
-		}
-	}
-	return nil
 }

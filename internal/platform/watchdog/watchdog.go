@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 // silence is how long calls may go unanswered before the database is probed.
@@ -61,21 +63,16 @@ func (w *Watchdog) Close() error {
 }
 
 func (w *Watchdog) watch(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(silence):
-		}
+	wait.Every(ctx, silence, func() {
 		// An answer on any connection during the probe shows a database that is only busy.
 		if w.heard.Swap(false) || w.waiting.Load() == 0 || !w.probeHangs(ctx) || w.heard.Load() {
-			continue
+			return
 		}
 		w.hangUp()
 		for w.probeHangs(ctx) { // each probe takes its time
 		}
 		w.hung.Store(false)
-	}
+	})
 }
 
 func (w *Watchdog) probeHangs(ctx context.Context) bool {
