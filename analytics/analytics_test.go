@@ -93,7 +93,7 @@ func (f *fixture) results(snapshot analytics.Snapshot, q analytics.ResultQuery) 
 func changed(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.Scorecard {
 	card := before.Clone()
 	change(&card)
-	card.Settle(&before, standard)
+	card.ScoreAndVersion(&before, standard)
 	return card
 }
 

@@ -104,7 +104,7 @@ func wholeScorecard() *fitness.Scorecard {
 	for column, item := range std.Required(card.Sex, card.Grade) {
 		card.Record(fitness.Reading{Item: item.ID, Status: fitness.Measured, Value: fitness.Hundredths(studentOf(1).values[column])}, fitness.FromHand)
 	}
-	card.Settle(&fitness.Scorecard{}, std)
+	card.ScoreAndVersion(&fitness.Scorecard{}, std)
 	return card
 }
 

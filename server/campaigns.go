@@ -79,7 +79,7 @@ func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListC
 		func(before int64, limit int) ([]fitness.CampaignChange, error) {
 			return s.catalog.CampaignChanges(ctx, campaign.ID, before, limit)
 		},
-		func(c *fitness.CampaignChange) int64 { return c.GateVersion })
+		func(c *fitness.CampaignChange) int64 { return c.RulesVersion })
 	return &pb.ListCampaignChangesResponse{NextPageToken: next, Changes: lists.Map(changes, func(c fitness.CampaignChange) *pb.CampaignChange {
 		return &pb.CampaignChange{Locked: c.Locked, Standard: c.Standard, Actor: c.Actor, Reason: c.Reason, ChangeTime: timestamppb.New(c.Time)}
 	})}, err

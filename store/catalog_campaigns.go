@@ -14,17 +14,17 @@ var (
 )
 
 func campaignFields(c *fitness.Campaign) []any {
-	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.GateVersion}
+	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion}
 }
 
 // AddCampaign stores a campaign under a new id.
 func (c *Catalog) AddCampaign(ctx context.Context, campaign fitness.Campaign, audit fitness.Audit) (fitness.Campaign, error) {
 	err := c.transact(ctx, func(ctx context.Context, tx session) (err error) {
-		campaign.GateVersion = 0
+		campaign.RulesVersion = 0
 		if campaign.ID, err = nextIDs(ctx, tx, "campaigns", 1, fitness.MaxCampaignID); err != nil {
 			return err
 		}
-		return saveCampaign(ctx, tx, &campaign, fitness.Gate{}, audit)
+		return saveCampaign(ctx, tx, &campaign, fitness.WriteRules{}, audit)
 	})
 	return campaign, err
 }
@@ -37,7 +37,7 @@ func (c *Catalog) ChangeCampaign(
 		if campaign, err = campaignByID(ctx, tx, id, c.forUpdate); err != nil {
 			return err
 		}
-		before := campaign.Gate
+		before := campaign.WriteRules
 		if err := change(&campaign); err != nil {
 			return err
 		}
@@ -46,18 +46,18 @@ func (c *Catalog) ChangeCampaign(
 	return campaign, err
 }
 
-func saveCampaign(ctx context.Context, tx session, c *fitness.Campaign, before fitness.Gate, audit fitness.Audit) error {
+func saveCampaign(ctx context.Context, tx session, c *fitness.Campaign, before fitness.WriteRules, audit fitness.Audit) error {
 	if err := fitness.RequireText("name", c.Name, fitness.MaxNameLength); err != nil {
 		return err
 	}
-	if c.Gate != before {
-		c.GateVersion++
-		err := tx.insert(ctx, campaignChangesTable, []any{c.ID, c.GateVersion, c.Standard, c.Locked, audit.Actor, audit.Reason, micros(time.Now())})
+	if c.WriteRules != before {
+		c.RulesVersion++
+		err := tx.insert(ctx, campaignChangesTable, []any{c.ID, c.RulesVersion, c.Standard, c.Locked, audit.Actor, audit.Reason, micros(time.Now())})
 		if err != nil {
 			return err
 		}
 	}
-	return tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.GateVersion})
+	return tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion})
 }
 
 // Campaign returns the campaign with that id.
@@ -85,7 +85,7 @@ func (c *Catalog) CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 func (c *Catalog) CampaignChanges(ctx context.Context, id fitness.CampaignID, before int64, limit int) ([]fitness.CampaignChange, error) {
 	page := where("campaign_id = ?", id).andIf(before != 0, "gate_version < ?", before)
 	return collect(ctx, c.read(), func(c *fitness.CampaignChange) []any {
-		return []any{&c.GateVersion, &c.Standard, &c.Locked, &c.Actor, &c.Reason, intoTime{&c.Time}}
+		return []any{&c.RulesVersion, &c.Standard, &c.Locked, &c.Actor, &c.Reason, intoTime{&c.Time}}
 	}, "SELECT gate_version, standard, locked, actor, reason, changed_at FROM campaign_changes"+page.String()+" ORDER BY gate_version DESC LIMIT ?",
 		page.with(limit)...)
 }

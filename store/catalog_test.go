@@ -75,7 +75,7 @@ func testCampaigns(t *testing.T, c *Catalog) {
 	ctx := t.Context()
 	var added []fitness.Campaign
 	for _, date := range []fitness.Date{20251015, 20231015, 20251015} {
-		campaign, err := c.AddCampaign(ctx, fitness.Campaign{Name: "n", Date: date, Gate: fitness.Gate{Standard: "s@1"}}, fitness.Audit{Actor: "a"})
+		campaign, err := c.AddCampaign(ctx, fitness.Campaign{Name: "n", Date: date, WriteRules: fitness.WriteRules{Standard: "s@1"}}, fitness.Audit{Actor: "a"})
 		require.NoError(t, err)
 		added = append(added, campaign)
 	}
@@ -91,7 +91,7 @@ func testCampaigns(t *testing.T, c *Catalog) {
 	require.NoError(t, err)
 	require.Len(t, changes, 2)
 	assert.Equal(t, fitness.CampaignChange{
-		Gate: fitness.Gate{Standard: "s@1", Locked: true, GateVersion: 2}, Actor: "b", Reason: "done", Time: changes[0].Time,
+		WriteRules: fitness.WriteRules{Standard: "s@1", Locked: true, RulesVersion: 2}, Actor: "b", Reason: "done", Time: changes[0].Time,
 	}, changes[0])
 }
 

@@ -89,12 +89,12 @@ var gatesTable = newTable("campaign_gates", 1, "campaign_id, standard, locked, g
 
 // PutGate brings the shard's copy of a campaign's gate up to date. When it
 // returns, every write that saw an older gate has ended.
-func (s *Shard) PutGate(ctx context.Context, campaign fitness.CampaignID, gate fitness.Gate) error {
+func (s *Shard) PutGate(ctx context.Context, campaign fitness.CampaignID, gate fitness.WriteRules) error {
 	return s.transact(ctx, func(ctx context.Context, tx session) error {
 		if _, err := s.passGate(ctx, tx, true); err != nil {
 			return err
 		}
-		return tx.upsert(ctx, gatesTable, "gate_version", []any{campaign, gate.Standard, gate.Locked, gate.GateVersion})
+		return tx.upsert(ctx, gatesTable, "gate_version", []any{campaign, gate.Standard, gate.Locked, gate.RulesVersion})
 	})
 }
 

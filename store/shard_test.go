@@ -108,7 +108,7 @@ func TestRequestOutcomesAreFoundByExactIDUntilForgotten(t *testing.T) {
 func TestAGateChangeWaitsForWritesInFlight(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		ctx, card := t.Context(), sampleCard(1, 1, 1)
-		locked := fitness.Gate{Standard: "s@1", Locked: true, GateVersion: 2}
+		locked := fitness.WriteRules{Standard: "s@1", Locked: true, RulesVersion: 2}
 		var afterLock errgroup.Group
 		var seen []fitness.Scorecard
 		require.NoError(t, shard.Write(ctx, []WriteKey{{Card: card.ID}}, func(*Locked) Changes {
@@ -124,7 +124,7 @@ func TestAGateChangeWaitsForWritesInFlight(t *testing.T) {
 		require.NoError(t, afterLock.Wait())
 		assert.Len(t, seen, 1)
 
-		require.NoError(t, shard.PutGate(ctx, 1, fitness.Gate{Standard: "s@1", GateVersion: 1}))
+		require.NoError(t, shard.PutGate(ctx, 1, fitness.WriteRules{Standard: "s@1", RulesVersion: 1}))
 		require.NoError(t, shard.Write(ctx, []WriteKey{{Card: card.ID}}, func(l *Locked) Changes {
 			assert.Equal(t, locked, l.Gates[1], "an older gate replaced a newer one")
 			return Changes{}

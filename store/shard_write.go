@@ -26,7 +26,7 @@ type WriteKey struct {
 type Locked struct {
 	Owned fitness.BucketSet
 	// Gates lacks the campaigns that the shard has not been told of.
-	Gates map[fitness.CampaignID]fitness.Gate
+	Gates map[fitness.CampaignID]fitness.WriteRules
 	// Cards lacks the scorecards that were never written.
 	Cards    map[fitness.CardID]*fitness.Scorecard
 	Outcomes map[WriteKey][]byte
@@ -86,7 +86,7 @@ func (s *Shard) Write(ctx context.Context, keys []WriteKey, decide func(*Locked)
 
 func (s *Shard) lock(ctx context.Context, tx session, keys []WriteKey) (*Locked, error) {
 	locked := &Locked{
-		Gates:    map[fitness.CampaignID]fitness.Gate{},
+		Gates:    map[fitness.CampaignID]fitness.WriteRules{},
 		Cards:    make(map[fitness.CardID]*fitness.Scorecard, len(keys)),
 		Outcomes: map[WriteKey][]byte{},
 	}
@@ -97,9 +97,9 @@ func (s *Shard) lock(ctx context.Context, tx session, keys []WriteKey) (*Locked,
 	locked.Owned = locked.state.owned.buckets
 
 	var campaign fitness.CampaignID
-	var gate fitness.Gate
+	var gate fitness.WriteRules
 	campaigns := among(tx, "campaign_id", distinct(keys, func(k WriteKey) fitness.CampaignID { return k.Card.Campaign() }))
-	err = tx.each(ctx, []any{&campaign, &gate.Standard, &gate.Locked, &gate.GateVersion},
+	err = tx.each(ctx, []any{&campaign, &gate.Standard, &gate.Locked, &gate.RulesVersion},
 		func() error { locked.Gates[campaign] = gate; return nil },
 		"SELECT "+gatesTable.list()+" FROM campaign_gates"+campaigns.String(), campaigns.args...)
 	if err != nil {

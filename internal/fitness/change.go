@@ -64,11 +64,11 @@ func (p Placement) Normalized() (Placement, error) {
 	return p, apperr.First(CheckText("class_name", p.Class, MaxNameLength), CheckText("region", p.Region, MaxNameLength))
 }
 
-// Settle scores the scorecard under std and gives a new version to whatever
+// ScoreAndVersion scores the scorecard under std and gives a new version to whatever
 // differs from before, the state that it was copied from. It reports whether anything does.
 //
 // A version or revision that the change itself raised is kept: backfill and repair choose their own.
-func (c *Scorecard) Settle(before *Scorecard, std *Standard) (changed bool) {
+func (c *Scorecard) ScoreAndVersion(before *Scorecard, std *Standard) (changed bool) {
 	if c.Presence == 0 {
 		return false
 	}

@@ -15,7 +15,7 @@ func advanced(t *testing.T, std *Standard, before *Scorecard, change func(*Score
 	t.Helper()
 	card := before.Clone()
 	change(&card)
-	changed := card.Settle(before, std)
+	changed := card.ScoreAndVersion(before, std)
 	assert.Equal(t, changed, card.Revision == before.Revision+1)
 	var codes []string
 	for _, r := range card.Since(before).Results {

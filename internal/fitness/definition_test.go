@@ -63,7 +63,7 @@ func FuzzParseStandard(f *testing.F) {
 			require.Equal(t, Complete, card.Completion)
 			std.NextSteps(card)
 			again := card.Clone()
-			require.False(t, again.Settle(card, std))
+			require.False(t, again.ScoreAndVersion(card, std))
 		}
 	})
 }

@@ -81,22 +81,22 @@ type Campaign struct {
 	ID   CampaignID
 	Name string
 	Date Date
-	Gate
+	WriteRules
 }
 
-// Gate is the part of a campaign that every write checks inside its transaction.
+// WriteRules is the part of a campaign that every write checks inside its transaction.
 // The catalog holds the original and each shard a copy.
-type Gate struct {
+type WriteRules struct {
 	// Standard is the reference of the standard that scores the campaign, as in "cn-2014@1".
 	Standard string
 	Locked   bool
-	// GateVersion rises with every change, so that an old copy never replaces a newer one.
-	GateVersion int64
+	// RulesVersion rises with every change, so that an old copy never replaces a newer one.
+	RulesVersion int64
 }
 
 // CampaignChange records who locked, reopened or rescored a campaign, and when.
 type CampaignChange struct {
-	Gate
+	WriteRules
 	Actor  string
 	Reason string
 	Time   time.Time

@@ -51,7 +51,7 @@ func scored(std *Standard, sex Sex, grade Grade, layers ...values) *Scorecard {
 			card.Record(reading, FromImport)
 		}
 	}
-	card.Settle(&Scorecard{ID: card.ID}, std)
+	card.ScoreAndVersion(&Scorecard{ID: card.ID}, std)
 	return card
 }
 

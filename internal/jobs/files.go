@@ -119,7 +119,7 @@ func (r *Run) Purge(ctx context.Context, student fitness.Identity) error {
 		return err
 	}
 	if i := slices.IndexFunc(open, earlier); i >= 0 {
-		return Later("waiting for job %d, whose files may hold the student", open[i])
+		return RetryLater("waiting for job %d, whose files may hold the student", open[i])
 	}
 	const clockSkew = 24 * time.Hour
 	if err := q.removeFiles(ctx, time.Now().Add(clockSkew), earlier); err != nil {

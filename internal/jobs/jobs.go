@@ -43,7 +43,7 @@ type Options struct {
 	// UploadWorkers and MaintenanceWorkers are how many jobs of each sort this server runs at once.
 	UploadWorkers, MaintenanceWorkers int
 	// MaxQueued bounds the unfinished jobs of one kind, and MaxInLine those of one line.
-	MaxQueued, MaxInLine int
+	MaxQueued, MaxPerKey int
 	// Lease is how long a job stays with a worker that has gone silent.
 	Lease time.Duration
 	// Poll is how often an idle server looks for jobs that others submitted or left.
@@ -57,7 +57,7 @@ type Options struct {
 const (
 	DefaultWorkers   = 2
 	DefaultMaxQueued = 2000
-	DefaultMaxInLine = 100
+	DefaultMaxPerKey = 100
 	DefaultKeepFiles = 7 * 24 * time.Hour
 
 	defaultLease = 15 * time.Second
@@ -81,7 +81,7 @@ func New(catalog *store.Catalog, opts Options) *Queue {
 	opts.UploadWorkers = cmp.Or(opts.UploadWorkers, DefaultWorkers)
 	opts.MaintenanceWorkers = cmp.Or(opts.MaintenanceWorkers, DefaultWorkers)
 	opts.MaxQueued = cmp.Or(opts.MaxQueued, DefaultMaxQueued)
-	opts.MaxInLine = cmp.Or(opts.MaxInLine, DefaultMaxInLine)
+	opts.MaxPerKey = cmp.Or(opts.MaxPerKey, DefaultMaxPerKey)
 	opts.Lease = cmp.Or(opts.Lease, defaultLease)
 	opts.Poll = cmp.Or(opts.Poll, defaultPoll)
 	opts.KeepFiles = cmp.Or(opts.KeepFiles, DefaultKeepFiles)
@@ -197,8 +197,8 @@ func end(job *Job, state store.JobState, failure error) {
 	}
 }
 
-// Later is the error of a job that must wait for something. It frees the worker, and the job is tried again.
-func Later(format string, args ...any) error {
+// RetryLater is the error of a job that must wait for something. It frees the worker, and the job is tried again.
+func RetryLater(format string, args ...any) error {
 	return apperr.Errorf(apperr.Unavailable, "JOB_WAITING", format, args...)
 }
 
@@ -211,7 +211,7 @@ func Await(ctx context.Context, what string, wait func(context.Context) error) e
 	defer cancel()
 	err := wait(bounded)
 	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-		return Later("waiting for %s", what)
+		return RetryLater("waiting for %s", what)
 	}
 	return err
 }

@@ -143,7 +143,7 @@ func TestSchoolsTakeTurnsAndMaintenanceStarvesNone(t *testing.T) {
 	s.submit(Spec{Kind: "chore"})
 	var ids []int64
 	for _, school := range []string{"a", "a", "a", "b", "b", "c"} {
-		ids = append(ids, s.submit(Spec{Kind: "upload", Line: school}))
+		ids = append(ids, s.submit(Spec{Kind: "upload", QueueKey: school}))
 	}
 	// Workers start together, so the long job is taken first to keep the order certain.
 	s.running[long] = s.vanish(long)
@@ -173,7 +173,7 @@ func TestCancel(t *testing.T) {
 	s, elsewhere := newServer(t, catalog, Options{}), newServer(t, catalog, Options{})
 	cancel := func(on *server, id int64) error { _, err := on.Cancel(t.Context(), id); return err }
 	s.run()
-	running, queued := s.submit(Spec{Kind: "chore", Line: "a"}), s.submit(Spec{Kind: "chore", Line: "a"})
+	running, queued := s.submit(Spec{Kind: "chore", QueueKey: "a"}), s.submit(Spec{Kind: "chore", QueueKey: "a"})
 	s.next(running)
 	require.NoError(t, cancel(s, queued))
 	require.Zero(t, s.ended(queued, store.JobCancelled).Fence)
@@ -197,17 +197,17 @@ func TestCancel(t *testing.T) {
 
 func TestLimitsRefuseBeforeTheInputIsRead(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, openCatalog(t, testenv.SQLite), Options{MaxQueued: 3, MaxInLine: 2})
+	s := newServer(t, openCatalog(t, testenv.SQLite), Options{MaxQueued: 3, MaxPerKey: 2})
 	refusal := func(spec Spec) string {
 		spec.Input = iotest.ErrReader(errors.New("read"))
 		_, err := s.Submit(t.Context(), spec)
 		return apperr.ReasonOf(err)
 	}
-	s.submit(Spec{Kind: "upload", Line: "a"})
-	require.Equal(t, "JOB_EXISTS", refusal(Spec{Kind: "upload", Line: "a", Alone: true}))
-	s.submit(Spec{Kind: "upload", Line: "a"})
-	require.Equal(t, "QUEUE_FULL", refusal(Spec{Kind: "upload", Line: "a"}))
-	s.submit(Spec{Kind: "upload", Line: "b"})
-	require.Equal(t, "QUEUE_FULL", refusal(Spec{Kind: "upload", Line: "c"}))
+	s.submit(Spec{Kind: "upload", QueueKey: "a"})
+	require.Equal(t, "JOB_EXISTS", refusal(Spec{Kind: "upload", QueueKey: "a", Unique: true}))
+	s.submit(Spec{Kind: "upload", QueueKey: "a"})
+	require.Equal(t, "QUEUE_FULL", refusal(Spec{Kind: "upload", QueueKey: "a"}))
+	s.submit(Spec{Kind: "upload", QueueKey: "b"})
+	require.Equal(t, "QUEUE_FULL", refusal(Spec{Kind: "upload", QueueKey: "c"}))
 	s.submit(Spec{Kind: "chore"})
 }

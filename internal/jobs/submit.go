@@ -28,10 +28,10 @@ type Spec struct {
 	// Campaign and School are zero when the job concerns no single one. A school's teachers see its jobs.
 	Campaign fitness.CampaignID
 	School   fitness.SchoolID
-	// Line, if set, names jobs that run one at a time, in order. Lines take turns.
-	Line string
-	// Alone refuses the job, with JOB_EXISTS and the other's job_id, while another of its line has not ended.
-	Alone bool
+	// QueueKey, if set, names jobs that run one at a time, in order. Lines take turns.
+	QueueKey string
+	// Unique refuses the job, with JOB_EXISTS and the other's job_id, while another of its line has not ended.
+	Unique bool
 	// Input, if set, is stored before the job is queued. The caller bounds its length.
 	Input io.Reader
 }
@@ -47,7 +47,7 @@ func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 	}
 	now := time.Now()
 	job := Job{
-		Kind: spec.Kind, State: store.JobQueued, Line: spec.Line, Due: now, Created: now,
+		Kind: spec.Kind, State: store.JobQueued, Line: spec.QueueKey, Due: now, Created: now,
 		Title: spec.Title, Campaign: spec.Campaign, School: spec.School, Creator: spec.Creator, Details: details,
 	}
 	if spec.Input != nil {
@@ -67,18 +67,18 @@ func (q *Queue) admit(spec Spec, open []Job) error {
 		if other.Kind == spec.Kind {
 			ofKind++
 		}
-		if spec.Line == "" || other.Line != spec.Line {
+		if spec.QueueKey == "" || other.Line != spec.QueueKey {
 			continue
 		}
-		if inLine++; spec.Alone {
+		if inLine++; spec.Unique {
 			err := apperr.Errorf(apperr.Exists, "JOB_EXISTS", "job %d (%s) must end first", other.ID, other.Kind)
 			err.Metadata = map[string]string{"job_id": strconv.FormatInt(other.ID, 10)}
 			return err
 		}
 	}
-	if ofKind >= q.opts.MaxQueued || inLine >= q.opts.MaxInLine {
+	if ofKind >= q.opts.MaxQueued || inLine >= q.opts.MaxPerKey {
 		return apperr.Errorf(apperr.Exhausted, "QUEUE_FULL",
-			"too many jobs are waiting (the limits are %d of a kind and %d for a school); try again when some have ended", q.opts.MaxQueued, q.opts.MaxInLine)
+			"too many jobs are waiting (the limits are %d of a kind and %d for a school); try again when some have ended", q.opts.MaxQueued, q.opts.MaxPerKey)
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ func (l *Ledger) CreateCampaign(ctx context.Context, caller Caller, name string,
 	if err != nil {
 		return fitness.Campaign{}, err
 	}
-	campaign := fitness.Campaign{Name: strings.TrimSpace(name), Date: date, Gate: fitness.Gate{Standard: std.Ref}}
+	campaign := fitness.Campaign{Name: strings.TrimSpace(name), Date: date, WriteRules: fitness.WriteRules{Standard: std.Ref}}
 	return l.catalog.AddCampaign(ctx, campaign, fitness.Audit{Actor: caller.Actor})
 }
 
@@ -99,7 +99,7 @@ func (l *Ledger) changeGate(
 	}
 	var shards errgroup.Group
 	for _, shard := range m.AllShards() {
-		shards.Go(func() error { return shard.PutGate(ctx, id, campaign.Gate) })
+		shards.Go(func() error { return shard.PutGate(ctx, id, campaign.WriteRules) })
 	}
 	return campaign, shards.Wait()
 }

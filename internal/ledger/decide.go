@@ -38,7 +38,7 @@ func decide(locked *store.Locked, parts []*part) store.Changes {
 
 // try fills in the part's outcomes and changes nothing else. Its error stops the whole part.
 func (d *decision) try(p *part) error {
-	if p.shardGate = d.locked.Gates[p.Campaign]; p.shardGate != p.campaign.Gate {
+	if p.shardGate = d.locked.Gates[p.Campaign]; p.shardGate != p.campaign.WriteRules {
 		return errGateDiffers
 	}
 	p.outcomes = make([]Outcome, len(p.edits))
@@ -78,7 +78,7 @@ func apply(p *part, edit Edit, before *fitness.Scorecard) Outcome {
 	if outcome.Note, err = edit.Apply(&outcome.Card, p.std); err != nil {
 		return Outcome{Err: err}
 	}
-	outcome.Changed = outcome.Card.Settle(before, p.std)
+	outcome.Changed = outcome.Card.ScoreAndVersion(before, p.std)
 	return outcome
 }
 

@@ -102,7 +102,7 @@ type part struct {
 	outcomes []Outcome
 	refusal  error
 	// shardGate is the shard's gate, when it differs from the campaign's.
-	shardGate fitness.Gate
+	shardGate fitness.WriteRules
 }
 
 func (p *part) key(edit int) store.WriteKey {
@@ -156,9 +156,9 @@ func (l *Ledger) commitPart(ctx context.Context, p *part) error {
 		if p.campaign, err = l.reloadCampaign(ctx, p.Campaign); err != nil {
 			return err
 		}
-		if p.shardGate.GateVersion >= p.campaign.GateVersion {
-			p.campaign.Gate = p.shardGate
-		} else if err := p.shard.PutGate(ctx, p.Campaign, p.campaign.Gate); err != nil {
+		if p.shardGate.RulesVersion >= p.campaign.RulesVersion {
+			p.campaign.WriteRules = p.shardGate
+		} else if err := p.shard.PutGate(ctx, p.Campaign, p.campaign.WriteRules); err != nil {
 			return err
 		}
 		if p.std, err = l.catalog.Standard(ctx, p.campaign.Standard); err != nil {

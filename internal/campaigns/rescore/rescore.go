@@ -44,14 +44,14 @@ func (r *Rescorer) Submit(ctx context.Context, audit fitness.Audit, id fitness.C
 	}
 	return r.queue.Submit(ctx, jobs.Spec{
 		Kind: kind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: audit.Reason}, Creator: audit.Actor, Title: std.Ref,
-		Campaign: id, Line: fmt.Sprintf("rescore/%d", id), Alone: true,
+		Campaign: id, QueueKey: fmt.Sprintf("rescore/%d", id), Unique: true,
 	})
 }
 
 func (r *Rescorer) run(ctx context.Context, run *jobs.Run) error {
 	err := r.rescore(ctx, run)
 	if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked {
-		return jobs.Later("the campaign is locked; rescoring goes on when it is reopened")
+		return jobs.RetryLater("the campaign is locked; rescoring goes on when it is reopened")
 	}
 	return err
 }

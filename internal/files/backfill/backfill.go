@@ -67,6 +67,6 @@ func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOp
 	// The job has no school, since its lines may name any, and so no teacher sees it.
 	return s.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: actor, Title: asked.GetFileName(), Campaign: campaign.ID,
-		Line: Kind, Input: upload.Limit(file, MaxFileBytes),
+		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes),
 	})
 }

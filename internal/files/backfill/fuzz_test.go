@@ -32,7 +32,7 @@ func FuzzLine(f *testing.F) {
 		if l.verdict != pending || apply(&card, std, l) != applied {
 			return
 		}
-		require.True(t, card.Settle(&fitness.Scorecard{}, std))
+		require.True(t, card.ScoreAndVersion(&fitness.Scorecard{}, std))
 		require.Equal(t, l.version, card.Result(l.Item).Version)
 		require.NoError(t, std.Check(card.Result(l.Item).Reading(), card.Sex, card.Grade))
 		identity, err := card.Identity.Normalized()

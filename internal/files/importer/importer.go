@@ -63,8 +63,8 @@ func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb
 		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor, Title: asked.GetFileName(),
 		Campaign: campaign.ID, School: school.ID,
 		// A school's later file corrects its earlier one, so they go in order.
-		Line:  "import:" + school.Code,
-		Input: upload.Limit(file, sheet.DefaultLimits.FileBytes),
+		QueueKey: "import:" + school.Code,
+		Input:    upload.Limit(file, sheet.DefaultLimits.FileBytes),
 	})
 }
 

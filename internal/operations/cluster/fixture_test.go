@@ -135,7 +135,7 @@ func (f *fixture) objects(prefix string) map[string]int64 {
 
 func (f *fixture) addCampaign() {
 	f.t.Helper()
-	autumn := fitness.Campaign{Name: "Autumn", Date: 20251010, Gate: fitness.Gate{Standard: fitness.DefaultStandard().Ref}}
+	autumn := fitness.Campaign{Name: "Autumn", Date: 20251010, WriteRules: fitness.WriteRules{Standard: fitness.DefaultStandard().Ref}}
 	created, err := f.catalog.AddCampaign(f.t.Context(), autumn, fitness.Audit{Actor: "admin"})
 	require.NoError(f.t, err)
 	require.Equal(f.t, campaign, created.ID)
@@ -144,7 +144,7 @@ func (f *fixture) addCampaign() {
 func revised(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.Scorecard {
 	card := before.Clone()
 	change(&card)
-	card.Settle(&before, fitness.DefaultStandard())
+	card.ScoreAndVersion(&before, fitness.DefaultStandard())
 	return card
 }
 

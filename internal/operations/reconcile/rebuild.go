@@ -37,7 +37,7 @@ func rebuildSpec(actor string, campaign fitness.CampaignID, details *pb.RebuildD
 			chosen.Destinations = append(chosen.Destinations, pb.Destination(d))
 		}
 	}
-	return jobs.Spec{Kind: KindRebuild, Details: chosen, Creator: actor, Campaign: campaign, Line: line}
+	return jobs.Spec{Kind: KindRebuild, Details: chosen, Creator: actor, Campaign: campaign, QueueKey: line}
 }
 
 // PlanRefill prepares a restored catalog, which no server is using, for an empty ClickHouse: no

@@ -36,7 +36,7 @@ func (s *Service) Reconcile(ctx context.Context, actor string, campaign fitness.
 		return jobs.Job{}, err
 	}
 	return s.Queue.Submit(ctx, jobs.Spec{
-		Kind: KindReconcile, Details: details, Creator: actor, Campaign: campaign, Line: line, Alone: details.GetScheduled(),
+		Kind: KindReconcile, Details: details, Creator: actor, Campaign: campaign, QueueKey: line, Unique: details.GetScheduled(),
 	})
 }
 

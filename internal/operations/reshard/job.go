@@ -107,9 +107,9 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 		case err != nil || pending+parked == 0:
 			return true, err
 		case pending == 0:
-			return false, jobs.Later("%q owns nothing now, but has parked events; replay them, and it is retired", shard.Name())
+			return false, jobs.RetryLater("%q owns nothing now, but has parked events; replay them, and it is retired", shard.Name())
 		case time.Since(began) > patience:
-			return false, jobs.Later("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
+			return false, jobs.RetryLater("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
 		}
 		return false, nil
 	})

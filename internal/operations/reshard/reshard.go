@@ -90,6 +90,6 @@ func (s *Service) Start(ctx context.Context, actor string, goal *Goal) (jobs.Job
 		title = fmt.Sprintf("spread over %d", goal.GetViewCount())
 	}
 	return s.queue.Submit(ctx, jobs.Spec{
-		Kind: jobKind, Details: goal, Creator: actor, Title: title, Campaign: fitness.CampaignID(goal.GetCampaignId()), Line: jobKind, Alone: true,
+		Kind: jobKind, Details: goal, Creator: actor, Title: title, Campaign: fitness.CampaignID(goal.GetCampaignId()), QueueKey: jobKind, Unique: true,
 	})
 }
