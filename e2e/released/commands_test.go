@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
 func TestReleasedCommandsAndFlagsRemain(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
 func TestReleasedConfigKeysRemain(t *testing.T) {

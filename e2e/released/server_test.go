@@ -13,7 +13,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/cluster"
 	"github.com/fitledger/fitledger/internal/monitor"
-	"github.com/fitledger/fitledger/internal/proctest"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
 func TestReleasedRoutesOutsideTheProtosAndMetricsRemain(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/config"
-	"github.com/fitledger/fitledger/internal/proctest"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // A fixture's folder "cluster" holds the commit log that the release wrote when the SQLite deployment

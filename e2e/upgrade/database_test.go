@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // A database is one of a deployment's, as the test reaches it behind the server's back.

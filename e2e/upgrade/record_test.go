@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/api"
-	"github.com/fitledger/fitledger/internal/proctest"
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/proctest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // TestRecordFixture writes a folder of testdata. At a release that has a new storage format, run

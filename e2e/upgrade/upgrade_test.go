@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/testenv"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
