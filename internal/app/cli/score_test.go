@@ -28,7 +28,7 @@ func TestScoreMessyCases(t *testing.T) {
 			assert.Equal(t, c.Outcome == sampletest.Same, exit == 0, problems)
 			// Six runs in a column are too few to rule out decimal minutes.
 			assert.Equal(t, filepath.Base(c.Path) == "time-dotted.xlsx", strings.Contains(problems, "warning"), problems)
-			for _, word := range c.Holds {
+			for _, word := range c.MessageWords {
 				assert.Contains(t, problems, word)
 			}
 			if c.Outcome == sampletest.Refused {

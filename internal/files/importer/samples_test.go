@@ -20,7 +20,7 @@ func TestMessyFiles(t *testing.T) {
 			campaign := fmt.Sprint(s.Campaign(t, "2026-10-01"))
 			stdout, stderr, exit := s.Command(t, teacher, append([]string{"import", c.Path, "--campaign", campaign}, c.Args...)...)
 			require.Equal(t, c.Outcome == sampletest.Same, exit == 0, stderr)
-			for _, words := range c.Holds {
+			for _, words := range c.MessageWords {
 				if c.Outcome == sampletest.SameWithRejected {
 					words = "row " + words
 				}

@@ -21,8 +21,8 @@ var files embed.FS
 // The outcomes of a Case.
 const (
 	Same             = "same"                    // it succeeds, and gives Expected
-	SameWithRejected = "same-with-rejected-rows" // it gives Expected, but fails and names the rows in Holds
-	Refused          = "refused"                 // it gives nothing, and fails with a message that has Holds
+	SameWithRejected = "same-with-rejected-rows" // it gives Expected, but fails and names the rows in MessageWords
+	Refused          = "refused"                 // it gives nothing, and fails with a message that has MessageWords
 )
 
 // Case is a file of twelve made-up students, written in one of the ways that schools' files come.
@@ -31,10 +31,10 @@ type Case struct {
 	// Path is a copy of the file in a temporary directory.
 	Path string
 	// Args are the command-line flags to read it with. Options has the same by name, without dashes.
-	Args    []string
-	Options map[string]string
-	Outcome string
-	Holds   []string
+	Args         []string
+	Options      map[string]string
+	Outcome      string
+	MessageWords []string
 }
 
 // Cases returns the messy cases.
@@ -44,7 +44,7 @@ func Cases(t testing.TB) []Case {
 	for _, line := range Lines(t, Bytes(t, "cases.csv")) {
 		c := Case{
 			Name: line["file"] + " " + line["outcome"], Path: Path(t, line["file"]), Args: strings.Fields(line["options"]),
-			Options: map[string]string{}, Outcome: line["outcome"], Holds: strings.Fields(line["message_holds"]),
+			Options: map[string]string{}, Outcome: line["outcome"], MessageWords: strings.Fields(line["message_holds"]),
 		}
 		for pair := range slices.Chunk(c.Args, 2) {
 			c.Options[strings.TrimPrefix(pair[0], "--")] = pair[1]
@@ -73,8 +73,8 @@ func Path(t testing.TB, name string) string {
 // Answer is the result CSV that a file must give. A blank cell is not checked, and numbers compare as numbers.
 type Answer struct {
 	CSV []byte
-	// Unlisted is an item whose lines the answer leaves out.
-	Unlisted string
+	// OmittedItem is an item whose lines the answer leaves out.
+	OmittedItem string
 }
 
 // Expected returns the answer to every messy case that is not refused.
@@ -101,7 +101,7 @@ func Real(t testing.TB) []Sample {
 		dir = filepath.Join(dir, "real")
 	}
 	// The university's system rounds BMI in another way.
-	samples := []Sample{{Name: "schools"}, {Name: "university", Answer: Answer{Unlisted: "bmi"}}}
+	samples := []Sample{{Name: "schools"}, {Name: "university", Answer: Answer{OmittedItem: "bmi"}}}
 	for i := range samples {
 		sample := &samples[i]
 		var err error
@@ -119,7 +119,7 @@ func (a Answer) Check(t testing.TB, got []byte) {
 	unmatched := map[string]map[string]string{}
 	for _, line := range Lines(t, got) {
 		require.Nil(t, unmatched[nameOf(line)], "%s has two lines", nameOf(line))
-		if line["item"] != a.Unlisted {
+		if line["item"] != a.OmittedItem {
 			unmatched[nameOf(line)] = line
 		}
 	}
