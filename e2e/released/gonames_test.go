@@ -48,7 +48,7 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 	t.Helper()
 	var paths []string
 	for _, pkg := range goList(t, "./...") {
-		if pkg.Name != "main" && !unlistedPackage.MatchString(strings.TrimPrefix(pkg.ImportPath, module)) {
+		if pkg.Name != "main" && len(pkg.GoFiles) > 0 && !unlistedPackage.MatchString(strings.TrimPrefix(pkg.ImportPath, module)) {
 			paths = append(paths, pkg.ImportPath)
 			// `go test` reuses an earlier result unless something that the test itself read has changed.
 			_, err := os.ReadDir(pkg.Dir)
@@ -68,12 +68,16 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 	return packages
 }
 
-type listedPackage struct{ Name, ImportPath, Dir, Export string }
+type listedPackage struct {
+	Name, ImportPath, Dir, Export string
+	// GoFiles is empty for a package that has only tests.
+	GoFiles []string
+}
 
 func goList(t *testing.T, args ...string) (packages []listedPackage) {
 	t.Helper()
 	var problems bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), "go", append([]string{"list", "-json=Name,ImportPath,Dir,Export"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), "go", append([]string{"list", "-json=Name,ImportPath,Dir,Export,GoFiles"}, args...)...)
 	cmd.Dir, cmd.Stderr = "../..", &problems
 	output, err := cmd.Output()
 	require.NoError(t, err, &problems)

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/cluster"
-	"github.com/fitledger/fitledger/internal/monitor"
+	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/operations/monitor"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 )
 
