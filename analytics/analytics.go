@@ -8,22 +8,12 @@ package analytics
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/fitledger/fitledger/internal/operations/chlayout"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-)
-
-// Reasons of the errors that callers act on.
-const (
-	// ReasonSnapshotLost says that ClickHouse does not hold the whole of the snapshot that was asked for.
-	ReasonSnapshotLost = "SNAPSHOT_LOST"
-	// ReasonNewerSchema says that a later release has taken the database over.
-	ReasonNewerSchema = "ANALYTICS_SCHEMA_TOO_NEW"
 )
 
 // BuildTimeout bounds [DB.BuildSnapshot] and [DB.Purge]. Every other call has half a minute.
@@ -35,18 +25,6 @@ const (
 	connections = 16
 )
 
-// ClickHouse's error codes.
-const (
-	codeUnknownTable    = 60
-	codeUnknownDatabase = 81
-	codeIncorrectData   = 117
-	codeThrowIf         = 395
-)
-
-// rowCodes are caused by what a row holds: an argument out of bounds, a string too large,
-// arrays of unequal sizes, a value out of its type's range, a violated constraint.
-var rowCodes = []int32{69, 131, 190, 321, 469}
-
 // DB is one ClickHouse database. It is safe for concurrent use.
 type DB struct {
 	conn    clickhouse.Conn
@@ -54,8 +32,8 @@ type DB struct {
 	unwatch func() error
 	// prepared is set while the schema is known to be in place.
 	prepared atomic.Bool
-	// shared is set on a view of shared storage, whose tables are the cluster's to make.
-	shared *chlayout.Shared
+	// shared is set by [DB.Shared]. The cluster creates the tables of such a DB.
+	shared *sharedTable
 }
 
 // Open returns the database that a clickhouse-go DSN names. It does not connect, so it succeeds
@@ -63,8 +41,7 @@ type DB struct {
 func Open(dsn string) (*DB, error) {
 	options, err := clickhouse.ParseDSN(dsn)
 	if err != nil {
-		// The driver's message can repeat the DSN, password included.
-		return nil, errors.New("the ClickHouse DSN is not of the form clickhouse://user:password@host:port/database")
+		return nil, errBadDSN
 	}
 	if options.DialTimeout == 0 {
 		options.DialTimeout = dialTimeout
@@ -80,14 +57,22 @@ func Open(dsn string) (*DB, error) {
 	return db, nil
 }
 
-// Shared returns a view of data in shared storage, through db's connections. It is for inserting, scanning
-// and purging scorecards, and for building and reading snapshots. It needs no closing.
-func (db *DB) Shared(place chlayout.Shared) *DB { return &DB{conn: db.conn, shared: &place} }
+// Shared returns a DB that uses db's connections, but keeps its data in a cluster's bucket. table names the
+// scorecards table in [NodeDatabase]. The result can insert, scan and purge scorecards, and build and read
+// snapshots. Do not close it.
+func (db *DB) Shared(bucket Bucket, table string) *DB {
+	return &DB{conn: db.conn, shared: &sharedTable{bucket: bucket, table: table}}
+}
+
+type sharedTable struct {
+	bucket Bucket
+	table  string
+}
 
 // scorecards names the scorecards table in a query.
 func (db *DB) scorecards() string {
 	if db.shared != nil {
-		return db.shared.Database + "." + db.shared.Table
+		return NodeDatabase + "." + db.shared.table
 	}
 	return "scorecards"
 }
@@ -150,9 +135,4 @@ func column[T any](ctx context.Context, db *DB, query string, args ...any) ([]T,
 		return nil
 	})
 	return values, err
-}
-
-func hasCode(err error, codes ...int32) bool {
-	exception, ok := errors.AsType[*clickhouse.Exception](err)
-	return ok && slices.Contains(codes, exception.Code)
 }

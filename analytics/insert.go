@@ -51,7 +51,7 @@ func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 		if err := appendCards(batch, cards); err != nil {
 			return err
 		}
-		if err = batch.Send(); hasCode(err, rowCodes...) {
+		if err = batch.Send(); hasCode(err, badRowCodes...) {
 			return &apperr.Error{Kind: apperr.Invalid, Reason: reasonBadScorecard, Message: "ClickHouse refused a scorecard", Cause: err}
 		}
 		return err

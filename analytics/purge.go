@@ -65,7 +65,7 @@ func (db *DB) mergeAway(ctx context.Context, student fitness.StudentID) error {
 func (db *DB) awaitOldParts(ctx context.Context) error {
 	ofTable := "database = currentDatabase() AND table = 'scorecards'"
 	if db.shared != nil {
-		ofTable = fmt.Sprintf("database = '%s' AND table = '%s'", db.shared.Database, db.shared.Table)
+		ofTable = fmt.Sprintf("database = '%s' AND table = '%s'", NodeDatabase, db.shared.table)
 		// A new writer finds its predecessor's merged parts in the background.
 		if err := db.conn.Exec(ctx, "SYSTEM WAIT LOADING PARTS "+db.scorecards()); err != nil {
 			return err

@@ -37,7 +37,7 @@ func (id SnapshotID) table() string { return fmt.Sprintf(snapshotTable, id.Campa
 // source names a snapshot in a query. In shared storage it is one file, which every node sees whole or not at all.
 func (db *DB) source(id SnapshotID) string {
 	if db.shared != nil {
-		return db.shared.Snapshot(id.Campaign, id.Serial, cellColumns)
+		return db.shared.bucket.snapshotFile(id)
 	}
 	return id.table()
 }

@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 func (d *deployment) clickHouse() (*sql.DB, error) {
-	dsn, err := os.ReadFile(filepath.Join(d.Config.Data, config.ClickHouseDirectory, "dsn"))
+	dsn, err := os.ReadFile(filepath.Join(d.Config.Data, datadir.ClickHouseDirectory, "dsn"))
 	if err != nil {
 		return nil, err
 	}

@@ -9,52 +9,70 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
+// newClusterService takes nil if the deployment has no analytics cluster.
+func newClusterService(c *cluster.Cluster) pb.ClusterServiceServer {
+	if c == nil {
+		return noClusterService{}
+	}
+	return &clusterService{cluster: c}
+}
+
 type clusterService struct {
 	pb.UnimplementedClusterServiceServer
-	// cluster is nil in a deployment that has none.
 	cluster *cluster.Cluster
 }
 
-var errNoCluster = apperr.Errorf(apperr.Precondition, "NO_CLUSTER", "this deployment has no analytics cluster; set cluster.storage in its configuration")
-
 func (s *clusterService) GetCluster(ctx context.Context, _ *pb.GetClusterRequest) (*pb.Cluster, error) {
-	if s.cluster == nil {
-		return &pb.Cluster{}, nil
-	}
 	return s.cluster.Status(ctx)
 }
 
 func (s *clusterService) AddNode(ctx context.Context, req *pb.AddNodeRequest) (*pb.AddNodeResponse, error) {
-	if s.cluster == nil {
-		return nil, errNoCluster
-	}
 	return &pb.AddNodeResponse{}, s.cluster.AddNode(ctx, auth.FromContext(ctx).Actor, req.GetName(), req.GetDsn(), req.GetGroup())
 }
 
 func (s *clusterService) RemoveNode(ctx context.Context, req *pb.RemoveNodeRequest) (*pb.RemoveNodeResponse, error) {
-	if s.cluster == nil {
-		return nil, errNoCluster
-	}
 	return &pb.RemoveNodeResponse{}, s.cluster.RemoveNode(ctx, auth.FromContext(ctx).Actor, req.GetName())
 }
 
 func (s *clusterService) PinWriter(ctx context.Context, req *pb.PinWriterRequest) (*pb.PinWriterResponse, error) {
-	if s.cluster == nil {
-		return nil, errNoCluster
-	}
 	return &pb.PinWriterResponse{}, s.cluster.PinWriter(ctx, auth.FromContext(ctx).Actor, int(req.GetShard()), req.GetNode())
 }
 
 func (s *clusterService) CreateSchemaJob(ctx context.Context, req *pb.CreateSchemaJobRequest) (*pb.SchemaJob, error) {
-	if s.cluster == nil {
-		return nil, errNoCluster
-	}
 	return s.cluster.StartJob(ctx, auth.FromContext(ctx).Actor, int(req.GetShardCount()), req.GetCompression())
 }
 
 func (s *clusterService) CancelSchemaJob(ctx context.Context, req *pb.CancelSchemaJobRequest) (*pb.SchemaJob, error) {
-	if s.cluster == nil {
-		return nil, errNoCluster
-	}
 	return s.cluster.CancelJob(ctx, auth.FromContext(ctx).Actor, req.GetId())
+}
+
+// noClusterService answers for a deployment that has no analytics cluster.
+type noClusterService struct {
+	pb.UnimplementedClusterServiceServer
+}
+
+var errNoCluster = apperr.Errorf(apperr.Precondition, "NO_CLUSTER", "this deployment has no analytics cluster; set cluster.storage in its configuration")
+
+func (noClusterService) GetCluster(context.Context, *pb.GetClusterRequest) (*pb.Cluster, error) {
+	return &pb.Cluster{}, nil
+}
+
+func (noClusterService) AddNode(context.Context, *pb.AddNodeRequest) (*pb.AddNodeResponse, error) {
+	return nil, errNoCluster
+}
+
+func (noClusterService) RemoveNode(context.Context, *pb.RemoveNodeRequest) (*pb.RemoveNodeResponse, error) {
+	return nil, errNoCluster
+}
+
+func (noClusterService) PinWriter(context.Context, *pb.PinWriterRequest) (*pb.PinWriterResponse, error) {
+	return nil, errNoCluster
+}
+
+func (noClusterService) CreateSchemaJob(context.Context, *pb.CreateSchemaJobRequest) (*pb.SchemaJob, error) {
+	return nil, errNoCluster
+}
+
+func (noClusterService) CancelSchemaJob(context.Context, *pb.CancelSchemaJobRequest) (*pb.SchemaJob, error) {
+	return nil, errNoCluster
 }

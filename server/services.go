@@ -60,7 +60,7 @@ func services(b Backends) []service {
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill, queue: b.Jobs}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
-		{&pb.ClusterService_ServiceDesc, &clusterService{cluster: b.Cluster}, pb.RegisterClusterServiceHandler},
+		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},

@@ -5,8 +5,8 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/reshard"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 type shardService struct {
@@ -23,33 +23,26 @@ func (s *shardService) AddShard(ctx context.Context, req *pb.AddShardRequest) (*
 }
 
 func (s *shardService) RebalanceShards(ctx context.Context, req *pb.RebalanceShardsRequest) (*pb.RebalanceShardsResponse, error) {
-	moves, job, err := s.pursue(ctx, &reshard.Goal{Tier: req.GetTier()}, req.GetDryRun())
+	moves, job, err := planAnswer(s.reshard.Rebalance(ctx, auth.FromContext(ctx).Actor, req.GetTier(), req.GetDryRun()))
 	return &pb.RebalanceShardsResponse{Moves: moves, Job: job}, err
 }
 
 func (s *shardService) DrainShard(ctx context.Context, req *pb.DrainShardRequest) (*pb.DrainShardResponse, error) {
-	if req.GetName() == "" {
-		return nil, apperr.InvalidField("name", "is required")
-	}
-	moves, job, err := s.pursue(ctx, &reshard.Goal{Tier: req.GetTier(), Shard: req.GetName()}, req.GetDryRun())
+	moves, job, err := planAnswer(s.reshard.Drain(ctx, auth.FromContext(ctx).Actor, req.GetName(), req.GetTier(), req.GetDryRun()))
 	return &pb.DrainShardResponse{Moves: moves, Job: job}, err
 }
 
 func (s *shardService) SpreadCampaign(ctx context.Context, req *pb.SpreadCampaignRequest) (*pb.SpreadCampaignResponse, error) {
-	if req.GetCampaignId() == 0 {
-		return nil, apperr.InvalidField("campaign_id", "is required")
-	}
-	goal := &reshard.Goal{Tier: pb.ShardTier_SHARD_TIER_VIEWS, CampaignId: req.GetCampaignId(), ViewCount: req.GetViewCount()}
-	moves, job, err := s.pursue(ctx, goal, req.GetDryRun())
+	campaign := fitness.CampaignID(req.GetCampaignId())
+	moves, job, err := planAnswer(s.reshard.Spread(ctx, auth.FromContext(ctx).Actor, campaign, req.GetViewCount(), req.GetDryRun()))
 	return &pb.SpreadCampaignResponse{Moves: moves, Job: job}, err
 }
 
-// pursue returns a goal's plan and, except in a dry run, the job that it has started.
-func (s *shardService) pursue(ctx context.Context, goal *reshard.Goal, dryRun bool) ([]*pb.ShardMove, *pb.Job, error) {
-	moves, err := s.reshard.Plan(ctx, goal)
-	if err != nil || dryRun {
-		return moves, nil, err
+// planAnswer converts a plan to the fields of a response.
+func planAnswer(plan reshard.Plan, err error) ([]*pb.ShardMove, *pb.Job, error) {
+	if err != nil || plan.Job == nil {
+		return plan.Moves, nil, err
 	}
-	job, err := jobAnswer(s.reshard.Start(ctx, auth.FromContext(ctx).Actor, goal))
-	return moves, job, err
+	job, err := jobProto(*plan.Job)
+	return plan.Moves, job, err
 }

@@ -15,6 +15,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/operations/cluster"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -58,7 +59,7 @@ func startSite(t *testing.T) *site {
 	s := &site{t: t, bucket: testenv.StartBucket(t), nodes: map[string]*proctest.Node{}}
 	cfg := proctest.Config()
 	cfg.Catalog, cfg.Shards = mysql.NewDatabase(t), []config.Database{{Name: "s1", DSN: mysql.NewDatabase(t)}, {Name: "s2", DSN: mysql.NewDatabase(t)}}
-	cfg.Cluster.Storage, cfg.Cluster.FailoverAfter, cfg.Cluster.GracePeriod = config.Storage(s.bucket.Storage), failoverAfter, gracePeriod
+	cfg.Cluster.Storage, cfg.Cluster.FailoverAfter, cfg.Cluster.GracePeriod = cluster.Storage(s.bucket.Storage), failoverAfter, gracePeriod
 	s.servers = []*proctest.Server{proctest.Start(t, cfg), proctest.Start(t, cfg)}
 	return s
 }

@@ -17,6 +17,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -132,7 +133,7 @@ func TestTheDefaultDataDirectoryMovesToMySQL(t *testing.T) {
 	s := proctest.Start(t, proctest.Config())
 	clients := startLoad(t, s, s, 300)
 	s.MustRun(t, "shard", "add", "main", "--dsn", shard)
-	s.MustRun(t, "shard", "drain", config.EmbeddedName)
+	s.MustRun(t, "shard", "drain", datadir.ShardName)
 	clients.check(s)
 	exported := s.MustRun(t, "export", "--campaign", clients.id())
 
@@ -147,7 +148,7 @@ func TestTheDefaultDataDirectoryMovesToMySQL(t *testing.T) {
 	require.Zero(t, output.Exit, output.Stderr)
 	require.ErrorContains(t, s.Restart(ctx), "this catalog has moved")
 
-	for _, file := range []string{config.CatalogFile, config.ShardFile, config.ViewsFile} {
+	for _, file := range []string{datadir.CatalogFile, datadir.ShardFile, datadir.ViewsFile} {
 		require.NoError(t, os.Remove(filepath.Join(s.Config.Data, file)))
 	}
 	s.Config.Catalog = catalog

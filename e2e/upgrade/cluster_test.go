@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/operations/cluster"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -32,7 +32,7 @@ func TestUpgradeKeepsTheClustersCommitLog(t *testing.T) {
 			unused, release, err := proctest.ReserveAddr(t.Context())
 			require.NoError(t, err)
 			t.Cleanup(release)
-			d := loadWithCluster(t, folder, config.Storage{
+			d := loadWithCluster(t, folder, cluster.Storage{
 				URL: "http://" + unused + "/fitledger/tests", Region: "us-east-1", AccessKeyID: "key", SecretAccessKey: "secret",
 			})
 			recorded := readRecording(t, filepath.Join(folder, "cluster"))
@@ -53,7 +53,7 @@ func TestUpgradeKeepsTheClustersCommitLog(t *testing.T) {
 	}
 }
 
-func loadWithCluster(t *testing.T, folder string, storage config.Storage) *deployment {
+func loadWithCluster(t *testing.T, folder string, storage cluster.Storage) *deployment {
 	t.Helper()
 	d := newDeployment(t, testenv.SQLite)
 	d.config.ClickHouse.DSN, d.config.Cluster.Storage = "", storage
@@ -65,7 +65,7 @@ func loadWithCluster(t *testing.T, folder string, storage config.Storage) *deplo
 }
 
 func recordCommitLog(t *testing.T, folder string) {
-	r := &recorder{deployment: loadWithCluster(t, folder, config.Storage(testenv.StartBucket(t).Storage))}
+	r := &recorder{deployment: loadWithCluster(t, folder, cluster.Storage(testenv.StartBucket(t).Storage))}
 	r.tokens = map[string]string{"admin": r.config.AdminToken}
 	r.start()
 	r.changeCluster()

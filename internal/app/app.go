@@ -105,7 +105,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":      a.Jobs.Run,
-		"moves":     shards.Tidy,
+		"moves":     shards.CleanUpAbandonedMoves,
 		"shard map": a.Router.Run,
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),

@@ -18,6 +18,7 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/cluster"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/chembed"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
@@ -36,7 +37,7 @@ func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error)
 		}
 	}
 
-	if a.Catalog, err = store.OpenCatalog(ctx, cmp.Or(cfg.Catalog, cfg.EmbeddedDSN(config.CatalogFile))); err != nil {
+	if a.Catalog, err = store.OpenCatalog(ctx, cmp.Or(cfg.Catalog, cfg.EmbeddedDSN(datadir.CatalogFile))); err != nil {
 		return err
 	}
 	a.closers = append(a.closers, a.Catalog.Close)
@@ -62,7 +63,7 @@ func (a *App) openClickHouse(ctx context.Context, progress io.Writer) error {
 	cfg := &a.Config
 	if cfg.ClickHouse.DSN == "" {
 		embedded, err := chembed.Start(ctx, chembed.Options{
-			Dir:    filepath.Join(cfg.Data, config.ClickHouseDirectory),
+			Dir:    filepath.Join(cfg.Data, datadir.ClickHouseDirectory),
 			Source: chembed.Source{Library: cfg.ClickHouse.Library, Mirror: cfg.ClickHouse.Mirror, Progress: progress},
 		})
 		if err != nil {
@@ -95,7 +96,7 @@ func (a *App) claimDataDirectory() (err error) {
 	if err := os.MkdirAll(a.Config.Data, 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(a.Config.Data, config.LockFile))
+	lock := flock.New(filepath.Join(a.Config.Data, datadir.LockFile))
 	held, err := lock.TryLock()
 	if err != nil {
 		return err
@@ -121,8 +122,8 @@ func shardDatabases(cfg *config.Config) (shards, views []shardrouter.Database) {
 	}
 	if len(shards) == 0 {
 		// Two files, because each takes one writer at a time.
-		shards = []shardrouter.Database{{Name: config.EmbeddedName, DSN: cfg.EmbeddedDSN(config.ShardFile), Implied: true}}
-		views = []shardrouter.Database{{Name: config.EmbeddedName, DSN: cfg.EmbeddedDSN(config.ViewsFile), Implied: true}}
+		shards = []shardrouter.Database{{Name: datadir.ShardName, DSN: cfg.EmbeddedDSN(datadir.ShardFile), Implied: true}}
+		views = []shardrouter.Database{{Name: datadir.ShardName, DSN: cfg.EmbeddedDSN(datadir.ViewsFile), Implied: true}}
 	}
 	if len(cfg.Views) > 0 {
 		views = nil

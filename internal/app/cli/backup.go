@@ -25,10 +25,19 @@ func onDataDirectory(cmd *cobra.Command, run func(ctx context.Context, cfg confi
 	return cmd
 }
 
+func backupOptions(cfg config.Config) backup.Options {
+	return backup.Options{
+		DataDir:          cfg.Data,
+		ExternalSQL:      cfg.Catalog != "" || len(cfg.Shards) > 0 || len(cfg.Views) > 0,
+		ClickHouseDSN:    cfg.ClickHouse.DSN,
+		AnalyticsCluster: cfg.Cluster.Configured(),
+	}
+}
+
 func (in *invocation) backupCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "backup DIRECTORY", Short: "Copy the embedded databases into a new directory, while serving"}
 	return onDataDirectory(cmd, func(ctx context.Context, cfg config.Config, dir string) error {
-		manifest, err := backup.Take(ctx, cfg, dir)
+		manifest, err := backup.Take(ctx, backupOptions(cfg), dir)
 		if err == nil {
 			in.say("backed up %s as it was at %s", cfg.Data, manifest.Taken.Format(time.RFC3339))
 		}
@@ -40,7 +49,7 @@ func (in *invocation) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "restore DIRECTORY", Short: "Put a backup into a data directory that no server is using"}
 	replace := cmd.Flags().Bool("replace", false, "move aside the databases that the data directory holds")
 	return onDataDirectory(cmd, func(ctx context.Context, cfg config.Config, dir string) error {
-		restored, err := backup.Restore(ctx, cfg, dir, *replace)
+		restored, err := backup.Restore(ctx, backupOptions(cfg), dir, *replace)
 		if restored.Replaced != "" {
 			in.say("the databases that were there are in %s; delete it when you no longer need them", restored.Replaced)
 		}

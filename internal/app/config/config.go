@@ -18,6 +18,8 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/platform/dbname"
 )
 
 // DefaultGRPC is where a server listens, and a client looks, unless told otherwise.
@@ -42,13 +44,13 @@ type Config struct {
 	Catalog string     `mapstructure:"catalog"`
 	Shards  []Database `mapstructure:"shards"`
 	// Views default to the databases of the configured shards.
-	Views      []Database `mapstructure:"views"`
-	ClickHouse ClickHouse `mapstructure:"clickhouse"`
-	Cluster    Cluster    `mapstructure:"cluster"`
-	Reports    Reports    `mapstructure:"reports"`
-	Imports    Imports    `mapstructure:"imports"`
-	Jobs       Jobs       `mapstructure:"jobs"`
-	Reconcile  Reconcile  `mapstructure:"reconcile"`
+	Views      []Database      `mapstructure:"views"`
+	ClickHouse ClickHouse      `mapstructure:"clickhouse"`
+	Cluster    cluster.Options `mapstructure:"cluster"`
+	Reports    Reports         `mapstructure:"reports"`
+	Imports    Imports         `mapstructure:"imports"`
+	Jobs       Jobs            `mapstructure:"jobs"`
+	Reconcile  Reconcile       `mapstructure:"reconcile"`
 
 	// LeaseDuration is how long a silent server's background work waits before another takes it over.
 	LeaseDuration time.Duration `mapstructure:"lease_duration"`
@@ -115,13 +117,11 @@ type Log struct {
 // Default returns the settings of a server that is given none.
 func Default() Config {
 	return Config{
-		Data:      defaultData(),
-		HTTP:      "127.0.0.1:8080",
-		GRPC:      DefaultGRPC,
-		RateLimit: 10_000,
-		Cluster: Cluster{
-			Storage: Storage{Region: "us-east-1"}, WriteGroup: "ingest", ReadGroup: "reports", FailoverAfter: 10 * time.Second, GracePeriod: 15 * time.Minute,
-		},
+		Data:          defaultData(),
+		HTTP:          "127.0.0.1:8080",
+		GRPC:          DefaultGRPC,
+		RateLimit:     10_000,
+		Cluster:       cluster.DefaultOptions(),
 		Reports:       Reports{MinGroupSize: 10},
 		Imports:       Imports{Workers: jobs.DefaultWorkers},
 		Jobs:          Jobs{Workers: jobs.DefaultWorkers, KeepFiles: jobs.DefaultKeepFiles},
@@ -198,11 +198,6 @@ func (c *Config) expandSecrets() error {
 	return errors.Join(unset...)
 }
 
-var databaseName = regexp.MustCompile(`^[A-Za-z0-9][\w-]{0,63}$`)
-
-// IsDatabaseName reports whether a shard, a view shard, a node or a group of nodes can have that name.
-func IsDatabaseName(name string) bool { return databaseName.MatchString(name) }
-
 func (c *Config) check() error {
 	switch {
 	case c.Data == "":
@@ -227,7 +222,7 @@ func (c *Config) check() error {
 	for key, databases := range map[string][]Database{"shards": c.Shards, "views": c.Views} {
 		seen := map[string]bool{}
 		for i, db := range databases {
-			if !IsDatabaseName(db.Name) || seen[db.Name] || db.DSN == "" {
+			if !dbname.Valid(db.Name) || seen[db.Name] || db.DSN == "" {
 				return fmt.Errorf("%s[%d] needs a dsn, and a name of its own made of letters, digits and hyphens", key, i)
 			}
 			seen[db.Name] = true

@@ -19,7 +19,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -28,7 +28,19 @@ const (
 	format       = 1
 )
 
-var databaseFiles = []string{config.CatalogFile, config.ShardFile, config.ViewsFile}
+var databaseFiles = []string{datadir.CatalogFile, datadir.ShardFile, datadir.ViewsFile}
+
+// Options describe the deployment to back up or restore.
+type Options struct {
+	// DataDir is the server's data directory.
+	DataDir string
+	// ExternalSQL is set if the configuration names a catalog, a shard or a view shard of its own.
+	ExternalSQL bool
+	// ClickHouseDSN is empty unless the deployment uses an external ClickHouse server.
+	ClickHouseDSN string
+	// AnalyticsCluster is set if the deployment uses an analytics cluster.
+	AnalyticsCluster bool
+}
 
 // Manifest describes a backup. It is written last, so a directory without one is no backup.
 type Manifest struct {
@@ -40,20 +52,13 @@ type Manifest struct {
 
 var errNotEmbedded = errors.New("this deployment has databases outside its data directory; docs/operators/backup.md has the procedure for those")
 
-func checkEmbedded(cfg *config.Config) error {
-	if cfg.Catalog != "" || len(cfg.Shards) > 0 || len(cfg.Views) > 0 {
-		return errNotEmbedded
-	}
-	return nil
-}
-
 // Take writes a backup into a directory that is empty or does not exist. A server may be running.
-func Take(ctx context.Context, cfg config.Config, dir string) (manifest Manifest, err error) {
-	if err := checkEmbedded(&cfg); err != nil {
-		return manifest, err
+func Take(ctx context.Context, options Options, dir string) (manifest Manifest, err error) {
+	if options.ExternalSQL {
+		return manifest, errNotEmbedded
 	}
-	if _, err := os.Stat(filepath.Join(cfg.Data, config.CatalogFile)); errors.Is(err, fs.ErrNotExist) {
-		return manifest, fmt.Errorf("%s holds no deployment; give the --data or --config that the server has", cfg.Data)
+	if _, err := os.Stat(filepath.Join(options.DataDir, datadir.CatalogFile)); errors.Is(err, fs.ErrNotExist) {
+		return manifest, fmt.Errorf("%s holds no deployment; give the --data or --config that the server has", options.DataDir)
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return manifest, err
@@ -63,7 +68,7 @@ func Take(ctx context.Context, cfg config.Config, dir string) (manifest Manifest
 	}
 	copies := make([]store.FileCopy, len(databaseFiles))
 	for i, name := range databaseFiles {
-		copies[i] = store.FileCopy{From: filepath.Join(cfg.Data, name), To: filepath.Join(dir, name)}
+		copies[i] = store.FileCopy{From: filepath.Join(options.DataDir, name), To: filepath.Join(dir, name)}
 	}
 	defer func() {
 		for i := 0; err != nil && i < len(copies); i++ {
@@ -93,7 +98,7 @@ func checkNoOtherShard(ctx context.Context, catalog *store.Catalog) error {
 		return err
 	}
 	for _, member := range slices.Concat(m.Shards.Members, m.Views.Members) {
-		if member.Name != config.EmbeddedName || member.DSN != "" {
+		if member.Name != datadir.ShardName || member.DSN != "" {
 			return errNotEmbedded
 		}
 	}
@@ -101,7 +106,7 @@ func checkNoOtherShard(ctx context.Context, catalog *store.Catalog) error {
 }
 
 func withCatalog(ctx context.Context, dir string, work func(*store.Catalog) error) error {
-	catalog, err := store.OpenCatalog(ctx, "sqlite:"+filepath.Join(dir, config.CatalogFile))
+	catalog, err := store.OpenCatalog(ctx, "sqlite:"+filepath.Join(dir, datadir.CatalogFile))
 	if err != nil {
 		return err
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/operations/backup"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -33,6 +33,7 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
 	cfg.ClickHouse.DSN = "" // the embedded one, whose files the restore must not keep
+	options := backup.Options{DataDir: cfg.Data, ClickHouseDSN: cfg.ClickHouse.DSN}
 	s := apptest.Start(t, cfg)
 	campaign, school := s.Campaign(t, "2025-10-15"), s.School(t, "S1", "North")
 
@@ -62,10 +63,10 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 		s.MustRun(t, "backup", dir, "--data", cfg.Data)
 		plain := filepath.Join(t.TempDir(), "copy")
 		require.NoError(t, os.CopyFS(plain, os.DirFS(dir)))
-		scorecards = count(t, plain, config.ShardFile, "SELECT COUNT(*) FROM scorecards")
+		scorecards = count(t, plain, datadir.ShardFile, "SELECT COUNT(*) FROM scorecards")
 		assert.GreaterOrEqual(t, scorecards, before)
-		assert.Contains(t, []int{0, 1}, count(t, plain, config.CatalogFile, "SELECT COUNT(*) FROM students")-scorecards)
-		assert.LessOrEqual(t, count(t, plain, config.ViewsFile, "SELECT COUNT(*) FROM student_view"), scorecards)
+		assert.Contains(t, []int{0, 1}, count(t, plain, datadir.CatalogFile, "SELECT COUNT(*) FROM students")-scorecards)
+		assert.LessOrEqual(t, count(t, plain, datadir.ViewsFile, "SELECT COUNT(*) FROM student_view"), scorecards)
 	}
 	done.Store(true)
 	require.NoError(t, writer.Wait())
@@ -73,15 +74,15 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	_, err := s.Reports.Refresh(t.Context(), campaign)
 	require.NoError(t, err)
 
-	_, err = backup.Restore(t.Context(), cfg, dir, true)
+	_, err = backup.Restore(t.Context(), options, dir, true)
 	require.ErrorContains(t, err, "stop it first")
 	s.Stop()
-	_, err = backup.Restore(t.Context(), cfg, dir, false)
+	_, err = backup.Restore(t.Context(), options, dir, false)
 	require.ErrorContains(t, err, "--replace")
 	s.MustRun(t, "restore", dir, "--data", cfg.Data, "--replace")
 	replaced, _ := filepath.Glob(filepath.Join(cfg.Data, "replaced-*"))
 	require.Len(t, replaced, 1)
-	assert.Greater(t, count(t, replaced[0], config.ShardFile, "SELECT COUNT(*) FROM scorecards"), scorecards)
+	assert.Greater(t, count(t, replaced[0], datadir.ShardFile, "SELECT COUNT(*) FROM scorecards"), scorecards)
 
 	s = apptest.Start(t, cfg)
 	assert.Regexp(t, "compared "+strconv.Itoa(scorecards)+" scorecards .* no differences", s.MustRun(t, "reconcile", "--all"))
@@ -94,35 +95,36 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 func TestRefusalsChangeNothing(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
+	options := backup.Options{DataDir: cfg.Data, ClickHouseDSN: cfg.ClickHouse.DSN}
 	s := apptest.Start(t, cfg)
 	campaign := s.Campaign(t, "2025-10-15")
 	s.Import(t, campaign, s.School(t, "S1", "North"), apptest.Boy(1))
 	_, err := s.Reports.Refresh(t.Context(), campaign)
 	require.NoError(t, err)
 	dir := t.TempDir()
-	_, err = backup.Take(t.Context(), cfg, dir)
+	_, err = backup.Take(t.Context(), options, dir)
 	require.NoError(t, err)
 	s.Stop()
-	for _, name := range []string{config.CatalogFile, config.ShardFile, config.ViewsFile} {
+	for _, name := range []string{datadir.CatalogFile, datadir.ShardFile, datadir.ViewsFile} {
 		info, err := os.Stat(filepath.Join(dir, name))
 		require.NoError(t, err)
 		assert.Equal(t, os.FileMode(0o600), info.Mode())
 	}
 
-	_, err = backup.Take(t.Context(), cfg, dir)
+	_, err = backup.Take(t.Context(), options, dir)
 	require.ErrorContains(t, err, "is not empty")
-	_, err = backup.Take(t.Context(), config.Config{Data: t.TempDir()}, t.TempDir())
+	_, err = backup.Take(t.Context(), backup.Options{DataDir: t.TempDir()}, t.TempDir())
 	require.ErrorContains(t, err, "holds no deployment")
-	_, err = backup.Take(t.Context(), config.Config{Data: cfg.Data, Shards: []config.Database{{Name: "s1"}}}, t.TempDir())
+	_, err = backup.Take(t.Context(), backup.Options{DataDir: cfg.Data, ExternalSQL: true}, t.TempDir())
 	require.ErrorContains(t, err, "outside its data directory")
 
-	_, err = backup.Restore(t.Context(), cfg, t.TempDir(), true)
+	_, err = backup.Restore(t.Context(), options, t.TempDir(), true)
 	require.ErrorContains(t, err, "not a finished backup")
-	_, err = backup.Restore(t.Context(), cfg, dir, true)
+	_, err = backup.Restore(t.Context(), options, dir, true)
 	require.ErrorContains(t, err, "ClickHouse database holds scorecards")
-	require.NoError(t, os.Truncate(filepath.Join(dir, config.ViewsFile), 4096))
-	_, err = backup.Restore(t.Context(), config.Config{Data: cfg.Data}, dir, true)
+	require.NoError(t, os.Truncate(filepath.Join(dir, datadir.ViewsFile), 4096))
+	_, err = backup.Restore(t.Context(), backup.Options{DataDir: cfg.Data}, dir, true)
 	require.ErrorContains(t, err, "damaged: views.db")
-	assert.Equal(t, 1, count(t, cfg.Data, config.ViewsFile, "SELECT COUNT(*) FROM campaign_view"))
+	assert.Equal(t, 1, count(t, cfg.Data, datadir.ViewsFile, "SELECT COUNT(*) FROM campaign_view"))
 	assert.NoDirExists(t, filepath.Join(cfg.Data, "restoring"))
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/operations/reconcile"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -28,50 +28,50 @@ type Restored struct {
 
 // Restore puts a backup into a data directory that no server is using. With replace, the
 // databases that are there are moved aside. It changes nothing unless the backup is whole.
-func Restore(ctx context.Context, cfg config.Config, dir string, replace bool) (restored Restored, err error) {
-	if err := checkEmbedded(&cfg); err != nil {
-		return restored, err
+func Restore(ctx context.Context, options Options, dir string, replace bool) (restored Restored, err error) {
+	if options.ExternalSQL {
+		return restored, errNotEmbedded
 	}
-	if cfg.Cluster.Configured() {
+	if options.AnalyticsCluster {
 		return restored, errors.New("the analytics cluster holds scorecards that may be newer than the backup; restore without cluster.storage, " +
 			"and start every node with an empty disk before you configure it again")
 	}
 	if restored.Manifest, err = readManifest(dir); err != nil {
 		return restored, err
 	}
-	if err := os.MkdirAll(cfg.Data, 0o700); err != nil {
+	if err := os.MkdirAll(options.DataDir, 0o700); err != nil {
 		return restored, err
 	}
-	lock := flock.New(filepath.Join(cfg.Data, config.LockFile))
+	lock := flock.New(filepath.Join(options.DataDir, datadir.LockFile))
 	defer lock.Close()
 	if held, err := lock.TryLock(); err != nil || !held {
-		return restored, errors.Join(err, fmt.Errorf("a server is using %s; stop it first", cfg.Data))
+		return restored, errors.Join(err, fmt.Errorf("a server is using %s; stop it first", options.DataDir))
 	}
-	present := presentIn(cfg.Data)
+	present := presentIn(options.DataDir)
 	if len(present) > 0 && !replace {
-		return restored, fmt.Errorf("%s holds a deployment; give --replace to move it aside, or another --data", cfg.Data)
+		return restored, fmt.Errorf("%s holds a deployment; give --replace to move it aside, or another --data", options.DataDir)
 	}
-	if err := checkClickHouseEmpty(ctx, cfg.ClickHouse.DSN); err != nil {
+	if err := checkClickHouseEmpty(ctx, options.ClickHouseDSN); err != nil {
 		return restored, err
 	}
 
-	staging := filepath.Join(cfg.Data, "restoring")
+	staging := filepath.Join(options.DataDir, "restoring")
 	defer os.RemoveAll(staging)
 	if err := stage(ctx, dir, restored.Manifest, staging); err != nil {
 		return restored, err
 	}
 	// The catalog leaves first and arrives last. A server refuses a shard without its catalog, so it never starts on a mixture.
 	if len(present) > 0 {
-		if restored.Replaced, err = os.MkdirTemp(cfg.Data, "replaced-"); err != nil {
+		if restored.Replaced, err = os.MkdirTemp(options.DataDir, "replaced-"); err != nil {
 			return restored, err
 		}
-		if err := move(present, cfg.Data, restored.Replaced); err != nil {
+		if err := move(present, options.DataDir, restored.Replaced); err != nil {
 			return restored, err
 		}
 	}
 	staged := presentIn(staging)
 	slices.Reverse(staged)
-	return restored, move(staged, staging, cfg.Data)
+	return restored, move(staged, staging, options.DataDir)
 }
 
 func readManifest(dir string) (manifest Manifest, err error) {
@@ -97,7 +97,7 @@ func presentIn(dir string) []string {
 	for _, name := range databaseFiles {
 		names = append(names, name, name+"-wal", name+"-shm")
 	}
-	return slices.DeleteFunc(append(names, config.ClickHouseDirectory), func(name string) bool {
+	return slices.DeleteFunc(append(names, datadir.ClickHouseDirectory), func(name string) bool {
 		_, err := os.Lstat(filepath.Join(dir, name))
 		return errors.Is(err, fs.ErrNotExist)
 	})

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/dbname"
 )
 
 const (
@@ -24,14 +25,14 @@ var compressions = map[pb.Compression]string{pb.Compression_COMPRESSION_LZ4: "lz
 func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) error {
 	const spelling = "must be 1 to 64 letters, digits, hyphens and underscores"
 	switch {
-	case !config.IsDatabaseName(name):
+	case !dbname.Valid(name):
 		return apperr.InvalidField("name", spelling)
-	case !config.IsDatabaseName(group):
+	case !dbname.Valid(group):
 		return apperr.InvalidField("group", spelling)
 	case len(dsn) > maxDSNBytes:
 		return apperr.InvalidField("dsn", "is longer than %d bytes", maxDSNBytes)
 	}
-	dsn, err := cleanDSN(dsn)
+	dsn, err := analytics.NormalizeNodeDSN(dsn)
 	if err != nil {
 		return err
 	}
@@ -52,15 +53,15 @@ func (c *Cluster) vet(ctx context.Context, n node) error {
 	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
 	if err := c.bucket.putMarker(ctx); err != nil {
-		return apperr.Errorf(apperr.Precondition, "BUCKET_UNUSABLE", "cannot write to %s: %s", c.settings.Storage.URL, c.describe(err))
+		return apperr.Errorf(apperr.Precondition, "BUCKET_UNUSABLE", "cannot write to %s: %s", c.options.Storage.URL, c.problemText(err))
 	}
-	l, err := openLink(n.dsn)
+	client, err := analytics.OpenNode(n.dsn, c.bucket.forNodes())
 	if err != nil {
 		return err
 	}
-	defer l.close()
-	if _, err := c.probe(ctx, l.control, n.name); err != nil {
-		return apperr.Errorf(apperr.Precondition, "NODE_UNUSABLE", "cannot use the server at %s: %s", n.address(), c.describe(err))
+	defer client.Close()
+	if _, err := c.probe(ctx, client, n.name); err != nil {
+		return apperr.Errorf(apperr.Precondition, "NODE_UNUSABLE", "cannot use the server at %s: %s", n.address(), c.problemText(err))
 	}
 	return nil
 }

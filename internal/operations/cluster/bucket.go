@@ -14,7 +14,6 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/app/config"
 )
 
 // What a deployment keeps under its folder. These names are part of the storage format.
@@ -33,14 +32,14 @@ const (
 
 // bucket is a deployment's folder in the shared storage. Servers only list and delete there; the nodes move the data.
 type bucket struct {
-	storage   config.Storage
+	storage   Storage
 	client    *minio.Client
 	transport *http.Transport
 	// endpoint is the URL of the bucket, and folder the start of every key. Both end in a slash.
 	name, endpoint, folder string
 }
 
-func openBucket(storage config.Storage, deployment string) (*bucket, error) {
+func openBucket(storage Storage, deployment string) (*bucket, error) {
 	address, err := url.Parse(storage.URL)
 	if err != nil {
 		return nil, err
@@ -67,6 +66,18 @@ func (b *bucket) shardKey(prefix string) string { return b.folder + shardsFolder
 
 func (b *bucket) snapshotKey(id analytics.SnapshotID) string {
 	return b.folder + snapshotsFolder + fmt.Sprintf(snapshotFile, id.Campaign, id.Serial)
+}
+
+func (b *bucket) prefixURL(prefix string) string { return b.endpoint + b.shardKey(prefix) }
+
+func (b *bucket) markerURL() string { return b.endpoint + b.folder + markerFile }
+
+// forNodes returns what a node needs in order to use the bucket.
+func (b *bucket) forNodes() analytics.Bucket {
+	return analytics.Bucket{
+		Region: b.storage.Region, AccessKeyID: b.storage.AccessKeyID, SecretAccessKey: b.storage.SecretAccessKey,
+		SnapshotURL: func(id analytics.SnapshotID) string { return b.endpoint + b.snapshotKey(id) },
+	}
 }
 
 // call runs a request under a deadline.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/operations/chlayout"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
@@ -147,7 +146,7 @@ func (s *state) changeTable(c change, at time.Time) error {
 }
 
 func (s *state) startJob(c change, at time.Time) error {
-	if c.Schema > chlayout.Version {
+	if c.Schema > analytics.SchemaVersion {
 		return errNewerRelease()
 	}
 	if open := s.openJob(); open != nil {

@@ -17,10 +17,9 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
-	"github.com/fitledger/fitledger/store"
 )
 
 // MasterLease is the lease under which to call [Cluster.RunMaster].
@@ -32,22 +31,31 @@ const InsertInterval = 2 * time.Second
 // followInterval is how soon a server learns of a node that another has added or removed.
 const followInterval = time.Second
 
+// Catalog is what the cluster uses of store.Catalog.
+type Catalog interface {
+	logStore
+	Deployment() string
+	LeaseHolder(ctx context.Context, name string) (string, error)
+	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
+}
+
 // Cluster is one server's part in the cluster. It has the calls of analytics.DB, and is safe for concurrent use.
 type Cluster struct {
-	settings config.Cluster
-	catalog  *store.Catalog
-	log      *commitLog
-	bucket   *bucket
-	links    links
+	options Options
+	catalog Catalog
+	log     *commitLog
+	bucket  *bucket
+	clients *clientCache
 }
 
 // Open refuses a commit log that a later release has written. Any other trouble delays only reports.
-func Open(ctx context.Context, catalog *store.Catalog, settings config.Cluster) (*Cluster, error) {
-	bucket, err := openBucket(settings.Storage, catalog.Deployment())
+func Open(ctx context.Context, catalog Catalog, options Options) (*Cluster, error) {
+	bucket, err := openBucket(options.Storage, catalog.Deployment())
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{settings: settings, catalog: catalog, log: newCommitLog(catalog), bucket: bucket}
+	clients := &clientCache{bucket: bucket.forNodes(), byDSN: map[string]*nodeClient{}}
+	c := &Cluster{options: options, catalog: catalog, log: newCommitLog(catalog), bucket: bucket, clients: clients}
 	if _, err := c.log.reload(ctx); apperr.ReasonOf(err) == analytics.ReasonNewerSchema {
 		return nil, err
 	}
@@ -58,7 +66,7 @@ func Open(ctx context.Context, catalog *store.Catalog, settings config.Cluster) 
 func (c *Cluster) Follow(ctx context.Context) {
 	wait.Every(ctx, followInterval, func() {
 		if s, err := c.log.reload(ctx); err == nil { // the nodes that were known serve on otherwise
-			_ = c.links.keepOnly(s.nodes)
+			_ = c.clients.closeExcept(s.nodes)
 		}
 	})
 }
@@ -66,7 +74,7 @@ func (c *Cluster) Follow(ctx context.Context) {
 // Close releases the connections.
 func (c *Cluster) Close() error {
 	c.bucket.close()
-	return c.links.keepOnly(nil)
+	return c.clients.closeExcept(nil)
 }
 
 func unavailable(cause error, format string, args ...any) error {

@@ -72,9 +72,9 @@ func writeDuringSchemaJob(t *testing.T, f *fixture) {
 	require.NoError(t, err)
 	assert.Equal(t, pb.SchemaJobState_SCHEMA_JOB_STATE_ROLLED_BACK, cancelled.GetState())
 	f.converge("b")
-	held, err := holdingsOf(t.Context(), f.link("b").control)
+	held, err := f.link("b").Tables(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, map[holding]bool{f.shard().reader(): true}, held)
+	assert.Equal(t, map[analytics.NodeTable]bool{f.shard().readerTable(): true}, held)
 }
 
 func snapshotsDuringTakeover(t *testing.T, f *fixture) {
@@ -113,14 +113,14 @@ func releasedPrefix(t *testing.T, f *fixture) {
 	behind, old, stored := f.server(f.catalog), f.shard(), f.objects(f.shard().prefix)
 	require.ErrorContains(t, f.log.record(t.Context(), f.appointment(grant, old.prefix, "b")), "has not been asked to release")
 	f.record(change{Kind: release, Prefix: old.prefix})
-	require.True(t, f.converge("a").has[f.shard().duty()])
+	require.True(t, f.converge("a").present[f.shard().writerTable()])
 	f.record(f.appointment(grant, old.prefix, "b"))
 	f.converge("b")
 	f.converge("a")
 	assert.Equal(t, cards, f.held(f.shard()))
 	assert.Equal(t, stored, f.objects(old.prefix), "nothing was copied or deleted")
 
-	assert.Error(t, f.create(t.Context(), f.link("a").control, old.duty(), old), "a master that is behind cannot attach it again")
+	assert.Error(t, f.link("a").AddTable(t.Context(), old.writerTable(), f.bucket.prefixURL(old.prefix), old.compression), "a master that is behind cannot attach it again")
 	cards = append(cards, jumper(2, 21000))
 	require.Error(t, behind.Insert(t.Context(), cards))
 	require.NoError(t, behind.Insert(t.Context(), cards), "the failure made it read the log")
@@ -165,7 +165,7 @@ func sweepAfterGrace(t *testing.T, f *fixture) {
 	f.takeOver()
 	f.insert(jumper(1, 20000))
 	live, retired := f.objects(f.shard().prefix), f.objects(old.prefix)
-	require.NoError(t, f.sweep(t.Context(), f.settings.GracePeriod))
+	require.NoError(t, f.sweep(t.Context(), f.options.GracePeriod))
 	assert.Equal(t, retired, f.objects(old.prefix))
 
 	// The old writer, which has not been told, writes on after the first sweep.
@@ -173,7 +173,7 @@ func sweepAfterGrace(t *testing.T, f *fixture) {
 		require.NotEmpty(t, f.objects(old.prefix))
 		require.NoError(t, f.sweep(t.Context(), 0))
 		assert.Empty(t, f.objects(old.prefix))
-		require.NoError(t, f.link("a").data.Shared(f.bucket.place(old.writerName())).Insert(t.Context(), []fitness.Scorecard{jumper(2, 21000)}))
+		require.NoError(t, f.link("a").DB(old.writerName()).Insert(t.Context(), []fitness.Scorecard{jumper(2, 21000)}))
 	}
 	assert.Equal(t, live, f.objects(f.shard().prefix))
 	assert.Len(t, f.held(f.shard()), 1)
@@ -224,15 +224,19 @@ func unusableNodes(t *testing.T, f *fixture) {
 func writerWithEmptyDisk(t *testing.T, f *fixture) {
 	f.addCampaign()
 	cards, old := listed{jumper(1, 20000)}, f.shard()
-	require.NoError(t, execute(t.Context(), f.link("a").control, "DROP DATABASE "+database))
-	f.settings.FailoverAfter = 2 * time.Second
+	nodeA, err := testenv.Open(f.dsns["a"])
+	require.NoError(t, err)
+	defer nodeA.Close()
+	_, err = nodeA.ExecContext(t.Context(), "DROP DATABASE "+analytics.NodeDatabase)
+	require.NoError(t, err)
+	f.options.FailoverAfter = 2 * time.Second
 	ctx, stop := context.WithCancel(t.Context())
 	var masters sync.WaitGroup
 	defer masters.Wait()
 	defer stop()
 	for range 2 { // as when one has not noticed that its lease is gone
 		master := f.server(f.catalog)
-		master.settings = f.settings
+		master.options = f.options
 		masters.Go(func() { master.RunMaster(ctx, cards) })
 	}
 	require.EventuallyWithT(t, func(t *assert.CollectT) {

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/chembed"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -28,16 +27,18 @@ var longJump = fitness.DefaultStandard().ItemByCode("standing_long_jump").ID
 // fixture is a cluster of one shard, written by node a, with node b beside it. The test is its master.
 type fixture struct {
 	*Cluster
-	t      *testing.T
-	stored *testenv.Bucket
-	dsns   map[string]string
-	serial int64
+	t       *testing.T
+	catalog *store.Catalog
+	stored  *testenv.Bucket
+	dsns    map[string]string
+	serial  int64
 }
 
 func newFixture(t *testing.T, stored *testenv.Bucket) *fixture {
 	t.Helper()
 	f := &fixture{t: t, stored: stored, dsns: map[string]string{"a": startNode(t), "b": startNode(t)}}
-	f.Cluster = f.server(openCatalog(t, testenv.SQLite))
+	f.catalog = openCatalog(t, testenv.SQLite)
+	f.Cluster = f.server(f.catalog)
 	for name, dsn := range f.dsns {
 		require.NoError(t, f.AddNode(t.Context(), "admin", name, dsn, "ingest"))
 	}
@@ -56,10 +57,10 @@ func startNode(t *testing.T) (dsn string) {
 }
 
 // server returns another server's part in the cluster. It reads the log only when a call of its own does.
-func (f *fixture) server(catalog *store.Catalog) *Cluster {
-	settings := config.Default().Cluster
-	settings.Storage = config.Storage(f.stored.Storage)
-	c, err := Open(f.t.Context(), catalog, settings)
+func (f *fixture) server(catalog Catalog) *Cluster {
+	options := DefaultOptions()
+	options.Storage = Storage(f.stored.Storage)
+	c, err := Open(f.t.Context(), catalog, options)
 	require.NoError(f.t, err)
 	f.t.Cleanup(func() { require.NoError(f.t, c.Close()) })
 	return c
@@ -79,14 +80,14 @@ func (f *fixture) state() *state {
 
 func (f *fixture) shard() table { return f.state().current[0] }
 
-func (f *fixture) link(name string) *link {
-	l, err := f.links.to(*f.state().node(name))
+func (f *fixture) link(name string) *nodeClient {
+	client, err := f.clients.get(*f.state().node(name))
 	require.NoError(f.t, err)
-	return l
+	return client
 }
 
 func (f *fixture) appointment(how kind, prefix, name string) change {
-	disk, err := f.claim(f.t.Context(), f.link(name).control, name)
+	disk, err := f.identify(f.t.Context(), f.link(name).Node, name)
 	require.NoError(f.t, err)
 	return change{Kind: how, Prefix: prefix, Node: name, Disk: disk, NewPrefix: newPrefix(0)}
 }
@@ -97,9 +98,9 @@ func (f *fixture) takeOver() {
 	f.converge("b")
 }
 
-func (f *fixture) converge(name string) outcome {
+func (f *fixture) converge(name string) syncResult {
 	f.t.Helper()
-	result, err := f.Cluster.converge(f.t.Context(), f.link(name), name)
+	result, err := f.syncNode(f.t.Context(), f.link(name), name)
 	require.NoError(f.t, err)
 	require.Empty(f.t, result.failed)
 	return result
@@ -113,7 +114,7 @@ func (f *fixture) insert(cards ...fitness.Scorecard) {
 // held returns what a table's writer has, whole or not.
 func (f *fixture) held(t table) []fitness.Scorecard {
 	f.t.Helper()
-	cards, err := f.link(t.writer).data.Shared(f.bucket.place(t.writerName())).Scan(f.t.Context(), campaign, 0, 100)
+	cards, err := f.link(t.writer).DB(t.writerName()).Scan(f.t.Context(), campaign, 0, 100)
 	require.NoError(f.t, err)
 	return cards
 }

@@ -11,16 +11,22 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
+// logStore stores the commit log's entries.
+type logStore interface {
+	ClusterLog(ctx context.Context, after int64) ([]store.ClusterEntry, error)
+	AppendClusterLog(ctx context.Context, entry store.ClusterEntry) (appended bool, err error)
+}
+
 // commitLog is this server's reading of the log in the catalog.
 type commitLog struct {
-	catalog *store.Catalog
+	catalog logStore
 
 	mu       sync.Mutex
 	state    *state
 	advanced chan struct{}
 }
 
-func newCommitLog(catalog *store.Catalog) *commitLog {
+func newCommitLog(catalog logStore) *commitLog {
 	return &commitLog{catalog: catalog, state: emptyState(), advanced: make(chan struct{})}
 }
 

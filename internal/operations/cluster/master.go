@@ -93,7 +93,7 @@ func (m *master) wake() {
 // decide records the next change, if one is due.
 func (m *master) decide(ctx context.Context) error {
 	plan := func(s *state) (*change, error) {
-		p := planner{state: s, sights: map[string]sight{}, writeGroup: m.settings.WriteGroup}
+		p := planner{state: s, sights: map[string]sight{}, writeGroup: m.options.WriteGroup}
 		for n, w := range m.watchers {
 			p.sights[n.name] = w.look()
 		}

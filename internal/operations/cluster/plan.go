@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fitledger/fitledger/internal/operations/chlayout"
+	"github.com/fitledger/fitledger/analytics"
 )
 
 // What a cluster starts with.
@@ -40,7 +40,7 @@ func (p planner) fillVacancy() *change {
 		var c *change
 		switch {
 		case t.writer == "":
-		case t.releasing && writer.has[t.duty()]:
+		case t.releasing && writer.present[t.writerTable()]:
 			c = p.appoint(grant, t, false)
 		case p.hasFailed(t):
 			// Only a node that stayed up meanwhile shows that the fault is not the bucket's, or the master's own.
@@ -62,7 +62,7 @@ func (p planner) hasFailed(t table) bool {
 	if !writer.up {
 		return writer.steady
 	}
-	return writer.disk != t.disk || writer.stuck[t.duty()] != ""
+	return writer.disk != t.disk || writer.stuck[t.writerTable()] != ""
 }
 
 // advanceJob takes the schema job one step further. Each step waits for every node that is up.
@@ -78,13 +78,13 @@ func (p planner) advanceJob() *change {
 			continue
 		}
 		for _, h := range p.wantedOn(n, seen.disk) {
-			if !slices.ContainsFunc(p.next, func(t table) bool { return t.prefix == h.prefix }) {
+			if !slices.ContainsFunc(p.next, func(t table) bool { return t.prefix == h.Prefix }) {
 				continue
 			}
 			if seen.stuck[h] != "" {
-				return &change{Kind: rollBack, Problem: fmt.Sprintf("node %s cannot create %s: %s", n.name, h.name, seen.stuck[h])}
+				return &change{Kind: rollBack, Problem: fmt.Sprintf("node %s cannot create %s: %s", n.name, h.Name, seen.stuck[h])}
 			}
-			everywhere = everywhere && (seen.has[h] || h.role != reads)
+			everywhere = everywhere && (seen.present[h] || h.Role != analytics.RoleReader)
 		}
 	}
 	if len(p.next) == 0 || !everywhere {
@@ -100,18 +100,20 @@ func (p planner) advanceJob() *change {
 }
 
 func newJob(actor string, shards int, compression string) *change {
-	c := &change{Kind: startJob, Actor: actor, Schema: chlayout.Version, Compression: compression}
+	c := &change{Kind: startJob, Actor: actor, Schema: analytics.SchemaVersion, Compression: compression}
 	for shard := range shards {
 		c.Prefixes = append(c.Prefixes, newPrefix(shard))
 	}
 	return c
 }
 
-func (p planner) isServed(t table) bool { return t.writable() && p.sights[t.writer].has[t.duty()] }
+func (p planner) isServed(t table) bool {
+	return t.writable() && p.sights[t.writer].present[t.writerTable()]
+}
 
 func (p planner) forgetLeaver() *change {
 	for _, n := range p.nodes {
-		if seen := p.sights[n.name]; n.leaving && !p.writesAny(n.name) && (seen.vacated || len(seen.stuck) > 0 || !seen.up) {
+		if seen := p.sights[n.name]; n.leaving && !p.writesAny(n.name) && (seen.drained || len(seen.stuck) > 0 || !seen.up) {
 			return &change{Kind: forgetNode, Node: n.name}
 		}
 	}
@@ -157,5 +159,5 @@ func (p planner) rank(n node, t table) []int {
 		others += oneIf(other.job == t.job && other.shard != t.shard && other.writer == n.name)
 	}
 	seen := p.sights[n.name]
-	return []int{oneIf(seen.unfit()), oneIf(n.leaving), oneIf(seen.stuck[t.reader()] != ""), oneIf(p.pins[t.shard] != n.name), oneIf(n.group != p.writeGroup), others}
+	return []int{oneIf(seen.unfit()), oneIf(n.leaving), oneIf(seen.stuck[t.readerTable()] != ""), oneIf(p.pins[t.shard] != n.name), oneIf(n.group != p.writeGroup), others}
 }

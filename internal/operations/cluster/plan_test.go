@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -41,11 +42,11 @@ func (w *world) do(c change) { require.NoError(w.t, w.apply(c, time.Now())) }
 func (w *world) obey() {
 	for _, n := range w.nodes {
 		if seen := w.sights[n.name]; seen.up {
-			seen.outcome = outcome{has: map[holding]bool{}}
+			seen.syncResult = syncResult{present: map[analytics.NodeTable]bool{}}
 			for _, h := range w.wantedOn(n, seen.disk) {
-				seen.has[h] = true
+				seen.present[h] = true
 			}
-			seen.vacated = n.leaving && len(seen.has) == 0
+			seen.drained = n.leaving && len(seen.present) == 0
 			w.sights[n.name] = seen
 		}
 	}
@@ -62,7 +63,7 @@ func (w *world) step() *change {
 		return nil
 	}
 	if t := w.table(c.Prefix); c.Kind == grant && t.writer != "" {
-		require.True(w.t, w.sights[t.writer].has[holding{t.writerName(), closed, t.prefix}], "a prefix has two writers")
+		require.True(w.t, w.sights[t.writer].present[analytics.NodeTable{Name: t.writerName(), Role: analytics.RoleClosed, Prefix: t.prefix}], "a prefix has two writers")
 	}
 	w.do(*c)
 	return c
@@ -124,7 +125,7 @@ func TestAWriterThatCannotOpenItsTableIsReplaced(t *testing.T) {
 	w := newWorld(t)
 	shard := w.current[0]
 	seen := w.sights[shard.writer]
-	seen.has[shard.duty()], seen.failed = false, map[holding]string{shard.duty(): "a part is broken"}
+	seen.present[shard.writerTable()], seen.failed = false, map[analytics.NodeTable]string{shard.writerTable(): "a part is broken"}
 	w.sights[shard.writer] = seen
 	require.Nil(t, w.plan(), "it may be an accident")
 	seen.stuck, seen.unfitUntil = seen.failed, time.Now().Add(unfitFor)
@@ -139,7 +140,7 @@ func TestTakeoversEndWhenNoNodeCanOpenATable(t *testing.T) {
 		require.Less(t, tries, len(w.nodes), "each node gets one try")
 		shard := w.current[0]
 		seen := w.sights[shard.writer]
-		seen.stuck, seen.unfitUntil = map[holding]string{shard.duty(): "not enough privileges"}, time.Now().Add(unfitFor)
+		seen.stuck, seen.unfitUntil = map[analytics.NodeTable]string{shard.writerTable(): "not enough privileges"}, time.Now().Add(unfitFor)
 		w.sights[shard.writer] = seen
 		c := w.fillVacancy()
 		if c == nil {

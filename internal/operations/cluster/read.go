@@ -15,6 +15,9 @@ import (
 // readTimeout bounds a report over all the nodes that it tries.
 const readTimeout = 45 * time.Second
 
+// pingTimeout is how long Ping waits for one node.
+const pingTimeout = 3 * time.Second
+
 // Results is [analytics.DB.Results] on any node.
 func (c *Cluster) Results(ctx context.Context, s analytics.Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error {
 	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(analytics.ResultGroup)) error {
@@ -34,16 +37,16 @@ func readSnapshot[Group any](
 	ctx context.Context, c *Cluster, s analytics.Snapshot, visit func(Group), query func(context.Context, *analytics.DB, func(Group)) error,
 ) error {
 	var visited int
-	return c.onAnyNode(ctx, func(ctx context.Context, l *link) error {
+	return c.onAnyNode(ctx, func(ctx context.Context, client *nodeClient) error {
 		var seen int
-		err := query(ctx, l.data.Shared(c.bucket.place("")), func(group Group) {
+		err := query(ctx, client.DB(""), func(group Group) {
 			if seen++; seen > visited {
 				visited++
 				visit(group)
 			}
 		})
 		// ClickHouse has one code for every failure of S3.
-		if isException(err) && c.bucket.lacks(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
+		if analytics.IsServerError(err) && c.bucket.lacks(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
 			return &apperr.Error{Kind: apperr.Unavailable, Reason: analytics.ReasonSnapshotLost, Message: "the bucket no longer holds the report's snapshot", Cause: err}
 		}
 		return err
@@ -51,7 +54,7 @@ func readSnapshot[Group any](
 }
 
 // onAnyNode tries the nodes until one is able to do the work.
-func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *link) error) error {
+func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *nodeClient) error) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	s, _ := c.log.latest()
@@ -60,11 +63,11 @@ func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *lin
 		return err
 	}
 	err = errNoTables(s)
-	for _, l := range readers {
-		if err = work(ctx, l); apperr.ReasonOf(err) != apperr.ReasonDatabaseDown || errors.Is(ctx.Err(), context.Canceled) {
+	for _, client := range readers {
+		if err = work(ctx, client); apperr.ReasonOf(err) != apperr.ReasonDatabaseDown || errors.Is(ctx.Err(), context.Canceled) {
 			break
 		}
-		if l.failedAt.Store(new(time.Now())); ctx.Err() != nil {
+		if client.lastFailure.Store(new(time.Now())); ctx.Err() != nil {
 			break
 		}
 	}
@@ -72,17 +75,17 @@ func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *lin
 }
 
 // readers returns the nodes in the order in which to try them: those of the read group first, and equals at random.
-func (c *Cluster) readers(s *state) ([]*link, error) {
-	var readers []*link
-	ranks := map[*link][]int{}
+func (c *Cluster) readers(s *state) ([]*nodeClient, error) {
+	var readers []*nodeClient
+	ranks := map[*nodeClient][]int{}
 	for _, n := range s.nodes {
-		l, err := c.links.to(n)
+		client, err := c.clients.get(n)
 		if err != nil {
 			return nil, err
 		}
-		readers, ranks[l] = append(readers, l), []int{oneIf(l.suspect()), oneIf(n.leaving), oneIf(n.group != c.settings.ReadGroup), rand.Int()}
+		readers, ranks[client] = append(readers, client), []int{oneIf(client.failedRecently()), oneIf(n.leaving), oneIf(n.group != c.options.ReadGroup), rand.Int()}
 	}
-	slices.SortFunc(readers, func(a, b *link) int { return slices.Compare(ranks[a], ranks[b]) })
+	slices.SortFunc(readers, func(a, b *nodeClient) int { return slices.Compare(ranks[a], ranks[b]) })
 	return readers, nil
 }
 
@@ -102,10 +105,10 @@ func (c *Cluster) Ping(ctx context.Context) error {
 	if len(s.current) == 0 {
 		return errNoTables(s)
 	}
-	return c.onAnyNode(ctx, func(ctx context.Context, l *link) error {
-		ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	return c.onAnyNode(ctx, func(ctx context.Context, client *nodeClient) error {
+		ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 		defer cancel()
-		if err := c.checkReach(ctx, l.control); err != nil {
+		if err := client.CheckRead(ctx, c.bucket.markerURL()); err != nil {
 			return unavailable(err, "no node of the analytics cluster can read its bucket")
 		}
 		return nil

@@ -4,10 +4,12 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -31,6 +33,11 @@ type state struct {
 type node struct {
 	name, dsn, group string
 	leaving          bool
+}
+
+func (n node) address() string {
+	address, _ := url.Parse(n.dsn) // AddNode has checked the DSN
+	return address.Host
 }
 
 // A table is one analytics shard's scorecards, in one prefix of the bucket.
@@ -74,6 +81,20 @@ func (t table) readerName() string { return fmt.Sprintf("scorecards_%d_%d", t.jo
 // writerName is used for one epoch only, so a write that was meant for an earlier one finds no table.
 func (t table) writerName() string { return fmt.Sprintf("writer_%s_%d", t.prefix, t.epoch) }
 
+// readerTable is the read-only table that every node should have.
+func (t table) readerTable() analytics.NodeTable {
+	return analytics.NodeTable{Name: t.readerName(), Role: analytics.RoleReader, Prefix: t.prefix}
+}
+
+// writerTable is the table that the writer should have. It is closed while the writer releases the prefix.
+func (t table) writerTable() analytics.NodeTable {
+	role := analytics.RoleWriter
+	if t.releasing {
+		role = analytics.RoleClosed
+	}
+	return analytics.NodeTable{Name: t.writerName(), Role: role, Prefix: t.prefix}
+}
+
 func (t table) writable() bool { return t.writer != "" && !t.releasing }
 
 func shardOf(campaign fitness.CampaignID, shards int) int { return int(campaign) % shards }
@@ -106,6 +127,21 @@ func (s *state) node(name string) *node {
 		return &s.nodes[i]
 	}
 	return nil
+}
+
+// wantedOn returns the tables that a node should have. Writer tables come first, because inserts wait for them.
+func (s *state) wantedOn(n node, disk string) (wanted []analytics.NodeTable) {
+	for _, t := range s.tables() {
+		if t.writer == n.name && t.disk == disk {
+			wanted = append(wanted, t.writerTable())
+		}
+	}
+	for _, t := range s.tables() {
+		if !n.leaving {
+			wanted = append(wanted, t.readerTable())
+		}
+	}
+	return wanted
 }
 
 // openJob returns the unfinished schema job, or nil.

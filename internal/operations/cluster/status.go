@@ -10,6 +10,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
@@ -26,7 +27,7 @@ func (c *Cluster) Status(ctx context.Context) (*pb.Cluster, error) {
 	if status.Master, err = c.catalog.LeaseHolder(ctx, MasterLease); err != nil {
 		return nil, err
 	}
-	held := make([]map[holding]bool, len(s.nodes))
+	held := make([]map[analytics.NodeTable]bool, len(s.nodes))
 	var asking sync.WaitGroup
 	for i, n := range s.nodes {
 		asking.Go(func() { status.Nodes[i], held[i] = c.showNode(ctx, s, n) })
@@ -35,9 +36,9 @@ func (c *Cluster) Status(ctx context.Context) (*pb.Cluster, error) {
 	for _, t := range s.current {
 		shard := &pb.AnalyticsShard{
 			Number: int32(t.shard), Writer: t.writer, Epoch: t.epoch, PinnedWriter: s.pins[t.shard],
-			Prefix: c.bucket.shardKey(t.prefix), Table: database + "." + t.readerName(), State: pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY,
+			Prefix: c.bucket.shardKey(t.prefix), Table: analytics.NodeDatabase + "." + t.readerName(), State: pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY,
 		}
-		if !t.writable() || !slices.ContainsFunc(held, func(has map[holding]bool) bool { return has[t.duty()] }) {
+		if !t.writable() || !slices.ContainsFunc(held, func(has map[analytics.NodeTable]bool) bool { return has[t.writerTable()] }) {
 			shard.State = pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_NO_WRITER
 		} else if !t.whole {
 			shard.State = pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_FILLING
@@ -48,27 +49,27 @@ func (c *Cluster) Status(ctx context.Context) (*pb.Cluster, error) {
 		status.SchemaJobs = append(status.SchemaJobs, s.showJob(job))
 	}
 	for _, prefix := range slices.Sorted(maps.Keys(s.retired)) {
-		if s.inGrace(prefix, c.settings.GracePeriod) {
+		if s.inGrace(prefix, c.options.GracePeriod) {
 			status.RetiredPrefixes = append(status.RetiredPrefixes, &pb.RetiredPrefix{
-				Prefix: c.bucket.shardKey(prefix), DeleteTime: timestamppb.New(s.retired[prefix].Add(c.settings.GracePeriod)),
+				Prefix: c.bucket.shardKey(prefix), DeleteTime: timestamppb.New(s.retired[prefix].Add(c.options.GracePeriod)),
 			})
 		}
 	}
 	return status, nil
 }
 
-func (c *Cluster) showNode(ctx context.Context, s *state, n node) (*pb.ClusterNode, map[holding]bool) {
+func (c *Cluster) showNode(ctx context.Context, s *state, n node) (*pb.ClusterNode, map[analytics.NodeTable]bool) {
 	shown := &pb.ClusterNode{Name: n.name, Group: n.group, Address: n.address(), State: pb.NodeState_NODE_STATE_READY}
 	disk, held, err := c.inspect(ctx, n)
 	var lacking []string
 	for _, h := range s.wantedOn(n, disk) {
 		if !held[h] {
-			lacking = append(lacking, h.name)
+			lacking = append(lacking, h.Name)
 		}
 	}
 	switch {
 	case err != nil:
-		shown.State, shown.Problem = pb.NodeState_NODE_STATE_DOWN, c.describe(err)
+		shown.State, shown.Problem = pb.NodeState_NODE_STATE_DOWN, c.problemText(err)
 	case n.leaving:
 		shown.State = pb.NodeState_NODE_STATE_LEAVING
 	case len(lacking) > 0:
@@ -77,15 +78,15 @@ func (c *Cluster) showNode(ctx context.Context, s *state, n node) (*pb.ClusterNo
 	return shown, held
 }
 
-func (c *Cluster) inspect(ctx context.Context, n node) (disk string, held map[holding]bool, err error) {
+func (c *Cluster) inspect(ctx context.Context, n node) (disk string, held map[analytics.NodeTable]bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTime)
 	defer cancel()
-	l, err := c.links.to(n)
+	client, err := c.clients.get(n)
 	if err == nil {
-		disk, err = c.probe(ctx, l.control, n.name)
+		disk, err = c.probe(ctx, client.Node, n.name)
 	}
 	if err == nil {
-		held, err = holdingsOf(ctx, l.control)
+		held, err = client.Tables(ctx)
 	}
 	return disk, held, err
 }

@@ -12,8 +12,8 @@ const maxSweepInterval = time.Minute
 
 // keepSweeping looks after the bucket until ctx ends.
 func (c *Cluster) keepSweeping(ctx context.Context) {
-	wait.NowAndEvery(ctx, min(c.settings.GracePeriod/4, maxSweepInterval), func() {
-		err := c.sweep(ctx, c.settings.GracePeriod)
+	wait.NowAndEvery(ctx, min(c.options.GracePeriod/4, maxSweepInterval), func() {
+		err := c.sweep(ctx, c.options.GracePeriod)
 		if err == nil && c.bucket.lacks(ctx, c.bucket.folder+markerFile) {
 			err = c.bucket.putMarker(ctx) // or no node would ever be up on a bucket that was emptied
 		}

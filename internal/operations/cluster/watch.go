@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
@@ -25,9 +26,9 @@ type sight struct {
 	// steady is set once it has been up on this disk, or down, for long enough to act on that.
 	steady bool
 
-	outcome
+	syncResult
 	// stuck has the failures that have lasted. One that passes may come of a merge that has just deleted a part.
-	stuck map[holding]string
+	stuck map[analytics.NodeTable]string
 	// unfitUntil is set when it has failed to open or close a table for writing.
 	unfitUntil time.Time
 }
@@ -57,7 +58,7 @@ func (w *watcher) run(ctx context.Context) {
 	loops.Wait()
 }
 
-func (w *watcher) interval() time.Duration { return w.settings.FailoverAfter / probesPerFailover }
+func (w *watcher) interval() time.Duration { return w.options.FailoverAfter / probesPerFailover }
 
 func (w *watcher) look() sight {
 	w.mu.Lock()
@@ -73,7 +74,7 @@ func (w *watcher) keepProbing(ctx context.Context) {
 			return
 		}
 		if changed := w.noteProbe(started, disk, err == nil); changed && err != nil {
-			slog.WarnContext(ctx, "an analytics node is down", "node", w.node.name, "problem", w.describe(err))
+			slog.WarnContext(ctx, "an analytics node is down", "node", w.node.name, "problem", w.problemText(err))
 		} else if changed {
 			slog.InfoContext(ctx, "an analytics node is up", "node", w.node.name)
 		}
@@ -82,13 +83,13 @@ func (w *watcher) keepProbing(ctx context.Context) {
 }
 
 func (w *watcher) probeOnce(ctx context.Context) (disk string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, w.settings.FailoverAfter/2)
+	ctx, cancel := context.WithTimeout(ctx, w.options.FailoverAfter/2)
 	defer cancel()
-	l, err := w.links.to(w.node)
+	client, err := w.clients.get(w.node)
 	if err != nil {
 		return "", err
 	}
-	return w.probe(ctx, l.control, w.node.name)
+	return w.probe(ctx, client.Node, w.node.name)
 }
 
 func (w *watcher) noteProbe(started time.Time, disk string, up bool) (changed bool) {
@@ -102,12 +103,12 @@ func (w *watcher) noteProbe(started time.Time, disk string, up bool) (changed bo
 	}
 	// One probe alone may have spanned a pause of this process, and not of the node.
 	w.probes++
-	w.sight.steady = w.probes > 1 && time.Since(w.since) >= w.settings.FailoverAfter
+	w.sight.steady = w.probes > 1 && time.Since(w.since) >= w.options.FailoverAfter
 	return changed
 }
 
 func (w *watcher) keepConverging(ctx context.Context) {
-	var failingSince map[holding]time.Time
+	var failingSince map[analytics.NodeTable]time.Time
 	delays := wait.Backoff(w.interval(), maxRetryWait)
 	for {
 		_, advanced := w.log.latest()
@@ -128,36 +129,36 @@ func (w *watcher) keepConverging(ctx context.Context) {
 }
 
 // noteOutcome takes and returns when each failure began.
-func (w *watcher) noteOutcome(ctx context.Context, result outcome, earlier map[holding]time.Time) map[holding]time.Time {
+func (w *watcher) noteOutcome(ctx context.Context, result syncResult, earlier map[analytics.NodeTable]time.Time) map[analytics.NodeTable]time.Time {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	since, stuck := map[holding]time.Time{}, map[holding]string{}
+	since, stuck := map[analytics.NodeTable]time.Time{}, map[analytics.NodeTable]string{}
 	for h, problem := range result.failed {
-		if since[h] = cmp.Or(earlier[h], time.Now()); time.Since(since[h]) < w.settings.FailoverAfter {
+		if since[h] = cmp.Or(earlier[h], time.Now()); time.Since(since[h]) < w.options.FailoverAfter {
 			continue
 		}
 		if w.sight.stuck[h] == "" {
-			slog.WarnContext(ctx, "an analytics node cannot open or close a table", "node", w.node.name, "table", h.name, "problem", problem)
+			slog.WarnContext(ctx, "an analytics node cannot open or close a table", "node", w.node.name, "table", h.Name, "problem", problem)
 		}
-		if stuck[h] = problem; h.role != reads {
+		if stuck[h] = problem; h.Role != analytics.RoleReader {
 			w.sight.unfitUntil = time.Now().Add(unfitFor)
 		}
 	}
-	w.sight.outcome, w.sight.stuck = result, stuck
+	w.sight.syncResult, w.sight.stuck = result, stuck
 	return since
 }
 
 // convergeOnce does nothing for a node that is down.
-func (w *watcher) convergeOnce(ctx context.Context) (outcome, error) {
+func (w *watcher) convergeOnce(ctx context.Context) (syncResult, error) {
 	pass, abandon := context.WithCancel(ctx)
 	defer abandon()
 	w.mu.Lock()
 	up := w.sight.up
 	w.abandon = abandon
 	w.mu.Unlock()
-	l, err := w.links.to(w.node)
+	client, err := w.clients.get(w.node)
 	if err != nil || !up {
-		return outcome{}, err
+		return syncResult{}, err
 	}
-	return w.converge(pass, l, w.node.name)
+	return w.syncNode(pass, client, w.node.name)
 }

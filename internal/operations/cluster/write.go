@@ -23,11 +23,11 @@ func (c *Cluster) writerOf(s *state, t table) (*analytics.DB, error) {
 	if !t.writable() {
 		return nil, unavailable(nil, "analytics shard %d is changing its writer", t.shard)
 	}
-	l, err := c.links.to(*s.node(t.writer))
+	client, err := c.clients.get(*s.node(t.writer))
 	if err != nil {
 		return nil, err
 	}
-	return l.data.Shared(c.bucket.place(t.writerName())), nil
+	return client.DB(t.writerName()), nil
 }
 
 // Insert stores scorecards in their shards, and in those of a schema job that is filling its own.

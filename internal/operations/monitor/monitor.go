@@ -26,9 +26,16 @@ const answerTime = 4 * time.Second
 // importKind is the queue that is shown even when it is empty.
 const importKind = "import"
 
+// Catalog is what a Monitor uses of store.Catalog.
+type Catalog interface {
+	DueReports(ctx context.Context) ([]store.ReportState, error)
+	Reconciliations(ctx context.Context) ([]store.Reconciliation, error)
+	OpenJobs(ctx context.Context) ([]store.Job, error)
+}
+
 // Monitor reads the databases of one deployment.
 type Monitor struct {
-	Catalog   *store.Catalog
+	Catalog   Catalog
 	Router    *shardrouter.Router
 	Analytics interface{ Ping(context.Context) error }
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -103,7 +104,7 @@ func execute(tb testing.TB, dsn, format string, args ...any) {
 // damage runs a statement on the view shard that holds a row. It takes the table's name and the id.
 func (f *fixture) damage(tb testing.TB, d store.Destination, id fitness.CardID, format string) {
 	tb.Helper()
-	execute(tb, f.dsn(f.Router.Map().View(d, id).Name(), config.ViewsFile), format, d, id)
+	execute(tb, f.dsn(f.Router.Map().View(d, id).Name(), datadir.ViewsFile), format, d, id)
 }
 
 func (f *fixture) remove(tb testing.TB, d store.Destination, id fitness.CardID) {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -44,7 +45,7 @@ func TestWhatIsOnlyMovingIsNoDifference(t *testing.T) {
 		if f.Router.Map().View(store.CampaignView, id).Name() == "added" && want == nil {
 			f.remove(t, store.CampaignView, id)
 			want = everyResult(store.CampaignView, "missing", f.card(t, id))
-			execute(t, f.cfg.EmbeddedDSN(config.ViewsFile), "REPLACE INTO campaign_view VALUES (%d, 9, 'junk', 1, 1, 1, '', '')", id)
+			execute(t, f.cfg.EmbeddedDSN(datadir.ViewsFile), "REPLACE INTO campaign_view VALUES (%d, 9, 'junk', 1, 1, 1, '', '')", id)
 		}
 	}
 	require.NotEmpty(t, want)

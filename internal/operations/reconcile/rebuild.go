@@ -75,7 +75,7 @@ func PlanRefill(ctx context.Context, catalog *store.Catalog, actor string) error
 	return err
 }
 
-func holdReports(ctx context.Context, catalog *store.Catalog, campaigns []fitness.CampaignID) error {
+func holdReports(ctx context.Context, catalog Catalog, campaigns []fitness.CampaignID) error {
 	for _, campaign := range campaigns {
 		if err := catalog.HoldReport(ctx, campaign); err != nil {
 			return err

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -25,7 +25,7 @@ func TestRebuildRefillsWhatWasEmptiedOrDropped(t *testing.T) {
 		onViews := func(statements ...string) {
 			for _, view := range f.Router.Map().AllViews() {
 				for _, statement := range statements {
-					execute(t, f.dsn(view.Name(), config.ViewsFile), "%s", statement)
+					execute(t, f.dsn(view.Name(), datadir.ViewsFile), "%s", statement)
 				}
 			}
 		}
@@ -63,7 +63,7 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	assert.Len(t, found, 10_000)
 
 	// An unreadable row on the last page stops the first attempt half way.
-	shard, last := f.cfg.EmbeddedDSN(config.ShardFile), f.ids[students-1]
+	shard, last := f.cfg.EmbeddedDSN(datadir.ShardFile), f.ids[students-1]
 	whole := f.card(t, last)
 	execute(t, shard, "UPDATE scorecards SET body = 'junk' WHERE id = %d", last)
 	job, err := pb.NewOperationsServiceClient(f.Admin).RebuildDestinations(t.Context(),

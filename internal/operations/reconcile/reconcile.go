@@ -15,7 +15,6 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
-	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -38,13 +37,31 @@ type Analytics interface {
 	Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorecard, error)
 }
 
+// Catalog is what a Service uses of store.Catalog.
+type Catalog interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
+	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
+	ReportState(ctx context.Context, campaign fitness.CampaignID) (store.ReportState, error)
+	HoldReport(ctx context.Context, campaign fitness.CampaignID) error
+	UnreconciledReports(ctx context.Context) ([]store.ReportState, error)
+	Reconciliations(ctx context.Context) ([]store.Reconciliation, error)
+	PutReconciliation(ctx context.Context, r store.Reconciliation) error
+}
+
+// Reports is what a Service uses of reports.Service.
+type Reports interface {
+	MarkDue(ctx context.Context, campaign fitness.CampaignID) error
+	Release(ctx context.Context, campaign fitness.CampaignID, revisions int64) error
+}
+
 // Options are what a Service works with.
 type Options struct {
-	Catalog   *store.Catalog
+	Catalog   Catalog
 	Router    *shardrouter.Router
 	Ledger    *ledger.Ledger
 	Analytics Analytics
-	Reports   *reports.Service
+	Reports   Reports
 	Queue     *jobs.Queue
 }
 

@@ -17,6 +17,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -165,7 +166,7 @@ func TestShardRestoredFromABackup(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
 	report := f.reported(t)
-	shard, saved := filepath.Join(f.cfg.Data, config.ShardFile), filepath.Join(t.TempDir(), "shard.db")
+	shard, saved := filepath.Join(f.cfg.Data, datadir.ShardFile), filepath.Join(t.TempDir(), "shard.db")
 	require.NoError(t, store.CopyTogether(t.Context(), store.FileCopy{From: shard, To: saved}))
 	for _, cm := range []int{222, 250} {
 		require.NoError(t, f.setJump(t, f.ids[0], cm))
@@ -197,7 +198,7 @@ func TestShardRestoredFromABackup(t *testing.T) {
 func TestRepairOfARestoredShardBringsNoErasedStudentBack(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
-	shard, saved := filepath.Join(f.cfg.Data, config.ShardFile), filepath.Join(t.TempDir(), "shard.db")
+	shard, saved := filepath.Join(f.cfg.Data, datadir.ShardFile), filepath.Join(t.TempDir(), "shard.db")
 	require.NoError(t, store.CopyTogether(t.Context(), store.FileCopy{From: shard, To: saved}))
 	id := f.ids[0]
 	f.MustRun(t, "student", "erase", "--student", strconv.Itoa(int(id.Student())), "--yes")
@@ -272,7 +273,7 @@ func TestParkedEventsAreListedReplayedAndDiscarded(t *testing.T) {
 		f.restart(t, "relay")
 		require.NoError(t, f.setJump(t, f.ids[0], 222))
 		shard := f.Router.Map().Shard(f.ids[0])
-		dsn, name := f.dsn(shard.Name(), config.ShardFile), shard.Name()
+		dsn, name := f.dsn(shard.Name(), datadir.ShardFile), shard.Name()
 		// The campaign view's event is sound but parked, as after a fault that has been mended. The other two can never be read.
 		sound, _, err := shard.Pending(t.Context(), store.NewLane(store.CampaignView, f.Router.Map().View(store.CampaignView, f.ids[0]).ID()), 1)
 		require.NoError(t, err)

@@ -115,9 +115,9 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 	})
 }
 
-// Tidy settles a move that a cancelled or failed job has left on the map, until ctx ends.
+// CleanUpAbandonedMoves settles a move that a cancelled or failed job has left on the map, until ctx ends.
 // Its spare rows are students' data, which an erasure would not find.
-func (s *Service) Tidy(ctx context.Context) {
+func (s *Service) CleanUpAbandonedMoves(ctx context.Context) {
 	wait.Every(ctx, shardrouter.RefreshInterval, func() {
 		move := s.router.Map().Move
 		if move == nil {

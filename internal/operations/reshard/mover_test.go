@@ -214,7 +214,7 @@ func TestAMoveThatNoJobOwnsIsClearedAway(t *testing.T) {
 	var tidying sync.WaitGroup
 	defer tidying.Wait()
 	defer stop()
-	tidying.Go(func() { (&Service{catalog: d.catalog, router: d.movers}).Tidy(ctx) })
+	tidying.Go(func() { (&Service{catalog: d.catalog, router: d.movers}).CleanUpAbandonedMoves(ctx) })
 	require.NoError(t, d.movers.AwaitMove(ctx))
 	d.checkSettled()
 }

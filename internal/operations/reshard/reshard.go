@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/dbname"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -20,15 +20,21 @@ const (
 	maxDSNLength = 2000
 )
 
+// Catalog is what resharding uses of store.Catalog.
+type Catalog interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	OpenJobs(ctx context.Context) ([]store.Job, error)
+}
+
 // Service changes which databases a deployment has, and what each holds.
 type Service struct {
-	catalog *store.Catalog
+	catalog Catalog
 	router  *shardrouter.Router
 	queue   *jobs.Queue
 }
 
 // New returns the service, and registers its kind of job.
-func New(catalog *store.Catalog, router *shardrouter.Router, queue *jobs.Queue) *Service {
+func New(catalog Catalog, router *shardrouter.Router, queue *jobs.Queue) *Service {
 	s := &Service{catalog: catalog, router: router, queue: queue}
 	queue.Register(jobs.Kind{Name: jobKind, Run: s.runJob})
 	return s
@@ -36,7 +42,7 @@ func New(catalog *store.Catalog, router *shardrouter.Router, queue *jobs.Queue) 
 
 // Add makes an empty database a member of one tier, or of both.
 func (s *Service) Add(ctx context.Context, name, dsn string, tier pb.ShardTier) error {
-	if !config.IsDatabaseName(name) {
+	if !dbname.Valid(name) {
 		return apperr.InvalidField("name", "must be up to 64 letters, digits, hyphens and underscores")
 	}
 	if err := apperr.First(fitness.RequireText("dsn", dsn, maxDSNLength), checkTier(tier)); err != nil {
@@ -52,8 +58,53 @@ func checkTier(tier pb.ShardTier) error {
 	return nil
 }
 
-// Plan checks a goal, and returns the moves that it takes as things stand.
-func (s *Service) Plan(ctx context.Context, goal *Goal) ([]*pb.ShardMove, error) {
+// Plan is the answer to a request to move data.
+type Plan struct {
+	// Moves are the moves that the request needs, given the current shard map.
+	Moves []*pb.ShardMove
+	// Job carries out the moves. It is nil after a dry run.
+	Job *jobs.Job
+}
+
+// Rebalance evens out the buckets among the members of a tier.
+func (s *Service) Rebalance(ctx context.Context, actor string, tier pb.ShardTier, dryRun bool) (Plan, error) {
+	return s.planAndStart(ctx, actor, "rebalance", &Goal{Tier: tier}, dryRun)
+}
+
+// Drain moves everything off a member, and then removes the member from the shard map.
+func (s *Service) Drain(ctx context.Context, actor, name string, tier pb.ShardTier, dryRun bool) (Plan, error) {
+	if name == "" {
+		return Plan{}, apperr.InvalidField("name", "is required")
+	}
+	return s.planAndStart(ctx, actor, "drain "+name, &Goal{Tier: tier, Shard: name}, dryRun)
+}
+
+// Spread divides a campaign's view among viewCount view shards.
+func (s *Service) Spread(ctx context.Context, actor string, campaign fitness.CampaignID, viewCount int32, dryRun bool) (Plan, error) {
+	if campaign == 0 {
+		return Plan{}, apperr.InvalidField("campaign_id", "is required")
+	}
+	spread := &Goal{Tier: pb.ShardTier_SHARD_TIER_VIEWS, CampaignId: int32(campaign), ViewCount: viewCount}
+	return s.planAndStart(ctx, actor, fmt.Sprintf("spread over %d", viewCount), spread, dryRun)
+}
+
+// planAndStart plans a goal and, unless dryRun is set, queues a job for it. Only one reshard job can be unfinished at a time.
+func (s *Service) planAndStart(ctx context.Context, actor, title string, goal *Goal, dryRun bool) (Plan, error) {
+	moves, err := s.describeMoves(ctx, goal)
+	if err != nil || dryRun {
+		return Plan{Moves: moves}, err
+	}
+	job, err := s.queue.Submit(ctx, jobs.Spec{
+		Kind: jobKind, Details: goal, Creator: actor, Title: title, Campaign: fitness.CampaignID(goal.GetCampaignId()), QueueKey: jobKind, Unique: true,
+	})
+	if err != nil {
+		return Plan{}, err
+	}
+	return Plan{Moves: moves, Job: &job}, nil
+}
+
+// describeMoves checks a goal, and returns the moves that it takes as things stand.
+func (s *Service) describeMoves(ctx context.Context, goal *Goal) ([]*pb.ShardMove, error) {
 	m, err := s.router.Reload(ctx)
 	if err := apperr.First(checkTier(goal.GetTier()), err); err != nil {
 		return nil, err
@@ -79,17 +130,4 @@ func (s *Service) Plan(ctx context.Context, goal *Goal) ([]*pb.ShardMove, error)
 		}
 	}
 	return lines, err
-}
-
-// Start queues the job for a goal that Plan has accepted, unless another such job is unfinished.
-func (s *Service) Start(ctx context.Context, actor string, goal *Goal) (jobs.Job, error) {
-	title := "rebalance"
-	if goal.GetShard() != "" {
-		title = "drain " + goal.GetShard()
-	} else if goal.GetCampaignId() != 0 {
-		title = fmt.Sprintf("spread over %d", goal.GetViewCount())
-	}
-	return s.queue.Submit(ctx, jobs.Spec{
-		Kind: jobKind, Details: goal, Creator: actor, Title: title, Campaign: fitness.CampaignID(goal.GetCampaignId()), QueueKey: jobKind, Unique: true,
-	})
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -81,7 +82,7 @@ func search(t *testing.T, cfg config.Config) (places []string) {
 	if cfg.Catalog != "" {
 		dsns = append(dsns, cfg.Catalog, cfg.Shards[0].DSN, cfg.Shards[1].DSN)
 	} else {
-		for _, file := range []string{config.CatalogFile, config.ShardFile, config.ViewsFile} {
+		for _, file := range []string{datadir.CatalogFile, datadir.ShardFile, datadir.ViewsFile} {
 			dsns, files = append(dsns, cfg.EmbeddedDSN(file)), append(files, file, file+"-wal")
 		}
 	}

@@ -23,6 +23,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/app/client"
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/datadir"
 )
 
 const (
@@ -239,7 +240,7 @@ func (s *Server) Close() error {
 		release()
 	}
 	// The engine leaves when its parent dies, and holds this lock until then.
-	engine := flock.New(filepath.Join(s.Config.Data, config.ClickHouseDirectory, "engine.lock"))
+	engine := flock.New(filepath.Join(s.Config.Data, datadir.ClickHouseDirectory, "engine.lock"))
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
 	_, err := engine.TryLockContext(ctx, pollInterval)

@@ -28,7 +28,7 @@ var seaweedProgram = program{
 
 const bucketName, bucketRegion, bucketUser = "fitledger", "us-east-1", "fitledger"
 
-// Storage converts to config.Storage, which this package cannot import.
+// Storage converts to cluster.Storage, which this package cannot import.
 type Storage struct{ URL, Region, AccessKeyID, SecretAccessKey string }
 
 // A Bucket is an empty S3 bucket, on a private SeaweedFS.

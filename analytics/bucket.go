@@ -1,0 +1,60 @@
+package analytics
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+)
+
+// Bucket tells a [Node] how to use the S3 bucket that a cluster keeps its data in.
+type Bucket struct {
+	Region, AccessKeyID, SecretAccessKey string
+	// SnapshotURL returns the URL of a snapshot's file.
+	SnapshotURL func(SnapshotID) string
+}
+
+// ErrorText returns an error's message with the secret key hidden. A syntax error from ClickHouse
+// quotes the statement, which contains the key.
+func (b Bucket) ErrorText(err error) string {
+	text := err.Error()
+	if exception, ok := errors.AsType[*clickhouse.Exception](err); ok {
+		text = exception.Message
+	}
+	return strings.NewReplacer(quote(b.SecretAccessKey), "'[HIDDEN]'", b.SecretAccessKey, "[HIDDEN]").Replace(text)
+}
+
+// file returns the table function that reads and writes one object.
+func (b Bucket) file(url string, formatAndColumns ...string) string {
+	arguments := append([]string{url, b.AccessKeyID, b.SecretAccessKey}, formatAndColumns...)
+	for i := range arguments {
+		arguments[i] = quote(arguments[i])
+	}
+	return "s3(" + strings.Join(arguments, ", ") + ")"
+}
+
+func (b Bucket) snapshotFile(id SnapshotID) string {
+	return b.file(b.SnapshotURL(id), "Parquet", strings.Join(strings.Fields(cellColumns), " "))
+}
+
+// disk returns the definition of a ClickHouse disk that stores its files under url.
+func (b Bucket) disk(name, url string, readOnly bool) string {
+	return fmt.Sprintf(`disk(name = '%s', type = 's3_plain_rewritable', readonly = %t, endpoint = %s, region = %s,
+		access_key_id = %s, secret_access_key = %s, use_environment_credentials = false, use_adaptive_timeouts = false)`,
+		name, readOnly, quote(url), quote(b.Region), quote(b.AccessKeyID), quote(b.SecretAccessKey))
+}
+
+var needsEscape = regexp.MustCompile(`[^\w ,.:/()-]`)
+
+// quote returns text as a string literal. It escapes every character that ClickHouse could read as
+// syntax, or the driver as a placeholder.
+func quote(text string) string {
+	return "'" + needsEscape.ReplaceAllStringFunc(text, func(character string) (escaped string) {
+		for _, b := range []byte(character) {
+			escaped += fmt.Sprintf(`\x%02x`, b)
+		}
+		return escaped
+	}) + "'"
+}

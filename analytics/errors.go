@@ -1,0 +1,44 @@
+package analytics
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/ClickHouse/clickhouse-go/v2"
+)
+
+// Reasons of the errors that callers act on.
+const (
+	// ReasonSnapshotLost means that the requested snapshot is missing from ClickHouse, or incomplete.
+	ReasonSnapshotLost = "SNAPSHOT_LOST"
+	// ReasonNewerSchema means that a later release has upgraded the schema.
+	ReasonNewerSchema = "ANALYTICS_SCHEMA_TOO_NEW"
+)
+
+// errBadDSN replaces the parser's error, which can repeat the DSN with its password.
+var errBadDSN = errors.New("the ClickHouse DSN is not of the form clickhouse://user:password@host:port/database")
+
+// ClickHouse's error codes.
+const (
+	codeTableExists     = 57
+	codeUnknownTable    = 60
+	codeUnknownDatabase = 81
+	codeIncorrectData   = 117
+	codeThrowIf         = 395
+	codeUnknownDisk     = 479
+)
+
+// badRowCodes are the errors that a row's contents can cause: an argument out of bounds, a string that is
+// too large, arrays of unequal sizes, a value outside its type's range, and a violated constraint.
+var badRowCodes = []int32{69, 131, 190, 321, 469}
+
+// IsServerError reports whether ClickHouse answered with err. It is false if ClickHouse did not answer.
+func IsServerError(err error) bool {
+	_, ok := errors.AsType[*clickhouse.Exception](err)
+	return ok
+}
+
+func hasCode(err error, codes ...int32) bool {
+	exception, ok := errors.AsType[*clickhouse.Exception](err)
+	return ok && slices.Contains(codes, exception.Code)
+}
