@@ -29,7 +29,7 @@ func TestUpgradeKeepsTheClustersCommitLog(t *testing.T) {
 	for _, folder := range fixtureFolders(t) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
 			// Nothing listens here, so the nodes and the bucket are down, and the answer comes from the log alone.
-			unused, release, err := proctest.ReserveAddr(t.Context())
+			unused, release, err := testenv.ReserveAddr(t.Context())
 			require.NoError(t, err)
 			t.Cleanup(release)
 			d := loadWithCluster(t, folder, cluster.Storage{

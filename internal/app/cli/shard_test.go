@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/testing/apptest"
-	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -25,7 +24,7 @@ func TestShardAddRefusesWhatIsNotAnEmptyDatabase(t *testing.T) {
 		assert.Contains(t, stderr, want)
 		assert.NotContains(t, stderr, "hunter2")
 	}
-	closed, release, err := proctest.ReserveAddr(t.Context())
+	closed, release, err := testenv.ReserveAddr(t.Context())
 	require.NoError(t, err)
 	defer release()
 	refused("must start with", "add", "a", "--dsn", "oracle://me:hunter2@"+closed+"/db")

@@ -13,6 +13,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/stretchr/testify/require"
+
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // NodePassword is that of every [Node].
@@ -30,7 +32,7 @@ type Node struct {
 // StartNode starts a node with an empty disk, and waits until it answers. It ends with the test.
 func StartNode(tb testing.TB) *Node {
 	tb.Helper()
-	addr, release, err := ReserveAddr(tb.Context())
+	addr, release, err := testenv.ReserveAddr(tb.Context())
 	require.NoError(tb, err)
 	dir := tb.TempDir()
 	n := &Node{

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"sync"
 	"time"
+
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 // A Proxy stands between a server and one of its databases, and fails as a network does.
@@ -31,7 +33,7 @@ func NewProxy(ctx context.Context, dsn string) (*Proxy, error) {
 		return nil, err
 	}
 	p := &Proxy{target: address.Host, thawed: make(chan struct{}), links: map[*link]bool{}}
-	if p.addr, p.release, err = ReserveAddr(ctx); err != nil {
+	if p.addr, p.release, err = testenv.ReserveAddr(ctx); err != nil {
 		return nil, err
 	}
 	address.Host = p.addr

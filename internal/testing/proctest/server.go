@@ -24,6 +24,7 @@ import (
 	"github.com/fitledger/fitledger/internal/app/client"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 const (
@@ -81,7 +82,7 @@ func Launch(ctx context.Context, cfg config.Config, args ...string) (_ *Server, 
 	for _, addr := range []*string{&s.Config.HTTP, &s.Config.GRPC, &s.Config.Metrics} {
 		if *addr == "" || strings.HasSuffix(*addr, ":0") {
 			var release func()
-			if *addr, release, err = ReserveAddr(ctx); err != nil {
+			if *addr, release, err = testenv.ReserveAddr(ctx); err != nil {
 				return nil, err
 			}
 			s.releases = append(s.releases, release)

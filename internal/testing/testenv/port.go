@@ -1,4 +1,4 @@
-package proctest
+package testenv
 
 import (
 	"context"
