@@ -1,5 +1,5 @@
-// Package export writes scorecards as the result CSV, as a scored workbook, or as a blank template.
-// Everything is streamed, and no cell of users' text can run as a formula.
+// Package export writes scorecards as a result CSV, a scored workbook or a blank template. All output is streamed, and
+// text from users is never written as a formula.
 package export
 
 import (
@@ -13,13 +13,13 @@ import (
 
 // Writer writes scorecards to one file.
 type Writer interface {
-	// Write adds a live scorecard, which belongs to the school with that code.
+	// Write adds a live scorecard. school is the code of the scorecard's school.
 	Write(card *fitness.Scorecard, school string) error
-	// Close ends the file. It does not close the underlying writer.
+	// Close finishes the file. It does not close the underlying writer.
 	Close() error
 }
 
-// resultCSV has a line for each live result.
+// resultCSV writes one line for each live result.
 type resultCSV struct {
 	out    *sheet.CSVWriter
 	std    *fitness.Standard
@@ -29,17 +29,18 @@ type resultCSV struct {
 
 var (
 	resultColumns = []string{"student_no", "item", "value", "score", "bonus", "band", "status"}
-	// With these, the file is also a source for backfill.
+	// storedColumns follow resultColumns in an export of stored results. Backfill needs them to load the file.
 	storedColumns = []string{"data_id", "version", "school", "grade", "class", "sex", "national_no", "local_no", "name"}
 )
 
-// NewScores returns a Writer of the result CSV for scorecards that are stored nowhere.
+// NewScores returns a Writer of the result CSV for scorecards that were scored but not stored, and so have no ids.
 func NewScores(w io.Writer, std *fitness.Standard) (Writer, error) {
 	out := sheet.NewCSVWriter(w)
 	return &resultCSV{out: out, std: std}, out.WriteHeader(resultColumns...)
 }
 
-// NewResults returns a Writer of the result CSV with each result's id and version, and its student.
+// NewResults returns a Writer of the result CSV for stored scorecards. Each line also has the result's id and version,
+// and the student's details.
 func NewResults(w io.Writer, std *fitness.Standard) (Writer, error) {
 	out := sheet.NewCSVWriter(w)
 	return &resultCSV{out: out, std: std, stored: true}, out.WriteHeader(slices.Concat(resultColumns, storedColumns)...)
@@ -52,13 +53,13 @@ func (w *resultCSV) Write(card *fitness.Scorecard, school string) error {
 			continue
 		}
 		w.cells = append(w.cells[:0],
-			sheet.TextCell(card.Number()), sheet.TextCell(item.Code), number(r.Value, r.Status == fitness.Measured),
-			number(r.Score, r.Scored()), number(r.Bonus, r.Scored()), sheet.TextCell(r.Band), sheet.TextCell(r.Status.String()),
+			sheet.TextCell(card.Number()), sheet.TextCell(item.Code), optionalNumber(r.Value, r.Status == fitness.Measured),
+			optionalNumber(r.Score, r.Scored()), optionalNumber(r.Bonus, r.Scored()), sheet.TextCell(r.Band), sheet.TextCell(r.Status.String()),
 		)
 		if w.stored {
 			w.cells = append(w.cells,
-				integer(int64(card.ID.Result(r.Item))), integer(r.Version),
-				sheet.TextCell(school), integer(int64(card.Grade)), sheet.TextCell(card.Class), sheet.TextCell(card.Sex.String()),
+				integerText(int64(card.ID.Result(r.Item))), integerText(r.Version),
+				sheet.TextCell(school), integerText(int64(card.Grade)), sheet.TextCell(card.Class), sheet.TextCell(card.Sex.String()),
 				sheet.TextCell(card.NationalNo), sheet.TextCell(card.LocalNo), sheet.TextCell(card.Name),
 			)
 		}
@@ -71,11 +72,11 @@ func (w *resultCSV) Write(card *fitness.Scorecard, school string) error {
 
 func (w *resultCSV) Close() error { return w.out.Close() }
 
-func number(value fitness.Hundredths, present bool) sheet.Cell {
+func optionalNumber(value fitness.Hundredths, present bool) sheet.Cell {
 	if !present {
 		return sheet.Cell{}
 	}
 	return sheet.NumberCell(value.Float())
 }
 
-func integer(n int64) sheet.Cell { return sheet.TextCell(strconv.FormatInt(n, 10)) }
+func integerText(n int64) sheet.Cell { return sheet.TextCell(strconv.FormatInt(n, 10)) }

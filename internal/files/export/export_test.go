@@ -18,7 +18,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// otherStandard has none of China's items, and names and units that could be mistaken for others.
+// otherStandard has none of the Chinese standard's items. Its names and units are easy to confuse with built-in ones.
 const otherStandard = `
 name: other
 version: 1
@@ -45,7 +45,7 @@ func standards(t *testing.T) []*fitness.Standard {
 
 var awkwardTexts = []string{"", "张三", "=1+1", "+86", "@SUM(A1)", "-", "'quoted", "8-1", "007", "合计", "<b>&", "初二(1)班", "二年级"}
 
-// randomCard has any results that the standard allows, scored or not, at the ends of their ranges too.
+// randomCard returns a scorecard with random valid results, including unscored items and minimum and maximum values.
 func randomCard(random *rand.Rand, std *fitness.Standard, n int) fitness.Scorecard {
 	grades := std.Grades()
 	card := fitness.Scorecard{

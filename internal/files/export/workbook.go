@@ -10,69 +10,69 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// workbook has a row for each student, in the national layout.
+// workbook writes one row for each student, in the layout of the national template.
 type workbook struct {
-	out      *sheet.XLSXWriter
-	spelling intake.Spelling
-	columns  []column
-	// notes are the lines of a last sheet that explains the first.
+	out       *sheet.XLSXWriter
+	formatter intake.Formatter
+	columns   []column
+	// notes are the rows of a template's instructions sheet, which comes last.
 	notes [][]string
 }
 
-// column is one of those that follow a student's own.
+// column is a column to the right of the student's details.
 type column struct {
-	title string
-	text  bool
-	cell  func(card *fitness.Scorecard, school string) sheet.Cell
+	title  string
+	isText bool
+	cell   func(card *fitness.Scorecard, school string) sheet.Cell
 }
 
-// NewWorkbook returns a Writer of a scored workbook. Importing it gives the same results again.
+// NewWorkbook returns a Writer of a workbook with results and scores. Importing the workbook gives the same results.
 func NewWorkbook(w io.Writer, std *fitness.Standard) (Writer, error) {
-	b := &workbook{out: sheet.NewXLSXWriter(w), spelling: intake.NewSpelling(std)}
-	for _, item := range measured(std) {
-		b.add(b.spelling.Name(item), item, func(r fitness.Result) sheet.Cell { return b.spelling.Reading(item, r.Reading()) })
-		b.columns[len(b.columns)-1].text = intake.IsRun(item)
+	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std)}
+	for _, item := range measuredItems(std) {
+		book.addResultColumn(book.formatter.ItemName(item), item, func(r fitness.Result) sheet.Cell { return book.formatter.ResultCell(item, r.Reading()) })
+		book.columns[len(book.columns)-1].isText = intake.IsRun(item)
 	}
 	for i := range std.Items {
-		b.addScores(std, &std.Items[i])
+		book.addScoreColumns(std, &std.Items[i])
 	}
-	b.columns = append(b.columns, column{
-		title: b.spelling.Pick("来源学校", "source school"), text: true,
+	book.columns = append(book.columns, column{
+		title: book.formatter.Localize("来源学校", "source school"), isText: true,
 		cell: func(_ *fitness.Scorecard, school string) sheet.Cell { return sheet.TextCell(school) },
 	})
-	return b, b.beginSheet()
+	return book, book.beginSheet()
 }
 
-func (b *workbook) add(title string, item *fitness.Item, cell func(fitness.Result) sheet.Cell) {
-	b.columns = append(b.columns, column{title: title, cell: func(card *fitness.Scorecard, _ string) sheet.Cell { return cell(card.Result(item.ID)) }})
+func (book *workbook) addResultColumn(title string, item *fitness.Item, cell func(fitness.Result) sheet.Cell) {
+	book.columns = append(book.columns, column{title: title, cell: func(card *fitness.Scorecard, _ string) sheet.Cell { return cell(card.Result(item.ID)) }})
 }
 
 var chineseBands = map[string]string{
 	"excellent": "优秀", "good": "良好", "pass": "及格", "fail": "不及格", "low": "低体重", "normal": "正常", "overweight": "超重", "obese": "肥胖",
 }
 
-func (b *workbook) addScores(std *fitness.Standard, item *fitness.Item) {
-	name, pick := b.spelling.Name(item), b.spelling.Pick
+func (book *workbook) addScoreColumns(std *fitness.Standard, item *fitness.Item) {
+	name, localize := book.formatter.ItemName(item), book.formatter.Localize
 	if item.Derived() {
-		b.add(name, item, func(r fitness.Result) sheet.Cell { return number(r.Value, r.Status == fitness.Measured) })
+		book.addResultColumn(name, item, func(r fitness.Result) sheet.Cell { return optionalNumber(r.Value, r.Status == fitness.Measured) })
 	}
 	switch {
 	case item.ID == fitness.TotalItem:
-		b.add(pick("附加分", "Bonus"), item, func(r fitness.Result) sheet.Cell { return number(r.Bonus, r.Scored()) })
+		book.addResultColumn(localize("附加分", "Bonus"), item, func(r fitness.Result) sheet.Cell { return optionalNumber(r.Bonus, r.Scored()) })
 	case isScored(std, item, std.Grades()):
-		b.add(name+pick("评分", " score"), item, func(r fitness.Result) sheet.Cell { return number(r.Score, r.Scored()) })
+		book.addResultColumn(name+localize("评分", " score"), item, func(r fitness.Result) sheet.Cell { return optionalNumber(r.Score, r.Scored()) })
 	default:
 		return
 	}
-	b.add(name+pick("等级", " band"), item, func(r fitness.Result) sheet.Cell {
+	book.addResultColumn(name+localize("等级", " band"), item, func(r fitness.Result) sheet.Cell {
 		if chinese := chineseBands[r.Band]; chinese != "" {
-			return sheet.TextCell(pick(chinese, r.Band))
+			return sheet.TextCell(localize(chinese, r.Band))
 		}
 		return sheet.TextCell(r.Band)
 	})
 }
 
-func measured(std *fitness.Standard) []*fitness.Item {
+func measuredItems(std *fitness.Standard) []*fitness.Item {
 	var items []*fitness.Item
 	for i := range std.Items {
 		if !std.Items[i].Derived() {
@@ -88,38 +88,39 @@ func isScored(std *fitness.Standard, item *fitness.Item, grades []fitness.Grade)
 	})
 }
 
-func (b *workbook) beginSheet() error {
-	titles := b.spelling.StudentTitles()
-	// Excel would turn the class 8-1 into a date, and round or shorten student numbers.
-	looks := []sheet.Column{{}, {Width: 16, Text: true}, {Width: 22, Text: true}, {Width: 14, Text: true}, {Width: 12, Text: true}, {Width: 6}}
-	for _, c := range b.columns {
-		titles, looks = append(titles, c.title), append(looks, sheet.Column{Width: min(28, max(10, float64(len(c.title))*0.7+3)), Text: c.text})
+func (book *workbook) beginSheet() error {
+	titles := book.formatter.StudentTitles()
+	// These columns are text, because Excel would convert the class 8-1 to a date, and round or shorten student
+	// numbers.
+	columnFormats := []sheet.Column{{}, {Width: 16, Text: true}, {Width: 22, Text: true}, {Width: 14, Text: true}, {Width: 12, Text: true}, {Width: 6}}
+	for _, c := range book.columns {
+		titles, columnFormats = append(titles, c.title), append(columnFormats, sheet.Column{Width: min(28, max(10, float64(len(c.title))*0.7+3)), Text: c.isText})
 	}
-	if err := b.out.AddSheet(b.spelling.Pick("成绩", "Results"), looks...); err != nil {
+	if err := book.out.AddSheet(book.formatter.Localize("成绩", "Results"), columnFormats...); err != nil {
 		return err
 	}
-	return b.out.WriteHeader(titles...)
+	return book.out.WriteHeader(titles...)
 }
 
-func (b *workbook) Write(card *fitness.Scorecard, school string) error {
-	cells := slices.Grow(b.spelling.Student(card.Identity, card.Placement), len(b.columns))
-	for _, c := range b.columns {
+func (book *workbook) Write(card *fitness.Scorecard, school string) error {
+	cells := slices.Grow(book.formatter.StudentCells(card.Identity, card.Placement), len(book.columns))
+	for _, c := range book.columns {
 		cells = append(cells, c.cell(card, school))
 	}
-	err := b.out.WriteRow(cells...)
+	err := book.out.WriteRow(cells...)
 	if errors.Is(err, sheet.ErrSheetFull) {
-		if err = b.beginSheet(); err == nil {
-			err = b.out.WriteRow(cells...)
+		if err = book.beginSheet(); err == nil {
+			err = book.out.WriteRow(cells...)
 		}
 	}
 	return err
 }
 
-func (b *workbook) Close() error {
-	if b.notes != nil {
-		if err := b.writeNotes(); err != nil {
+func (book *workbook) Close() error {
+	if book.notes != nil {
+		if err := book.writeNotes(); err != nil {
 			return err
 		}
 	}
-	return b.out.Close()
+	return book.out.Close()
 }

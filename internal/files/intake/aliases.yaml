@@ -1,5 +1,5 @@
-# The words that files use. Case, width, spaces and punctuation never matter here,
-# so "sit-ups" also stands for "Sit Ups" and "SIT_UPS".
+# The words that uploaded files use. Matching ignores case, character width, spaces and punctuation, so "sit-ups" also
+# matches "Sit Ups" and "SIT_UPS".
 
 # Headers of the columns that describe a student.
 fields:
@@ -13,14 +13,15 @@ fields:
   class: [班级名称, 班级, 班级名, 班, 班别, 班次, 所在班级, 行政班, 行政班级, 年级班级, 专业班级, 班級, 班級名稱, class, class name, homeroom]
   school: [学校, 学校名称, 学校代码, 学校编号, 所在学校, 所属学校, 學校, school, school name, school code]
 
-# Headers that say less. Each gives way to a column from above, or is trusted less.
+# Ambiguous headers. A column with one of these is ignored if another column has a header from `fields` for the same
+# field. Otherwise it is read, with extra checks.
 weak_fields:
   local_no: [学号, 学生学号, 学生编号, 學號, student id, pupil id, pupil number]
   class: [班级编号, 班级代码, 班号, class code, class no, class number, class id]
   school: [来源学校, source school]
 
-# Further headers by item code. A standard's own codes, names and aliases need no entry,
-# and an entry counts only under a standard that has the item.
+# Extra headers, by item code. A standard's own codes, names and aliases need no entry here. An entry applies only if
+# the standard has the item.
 items:
   height: [身高, 身长, body height, stature]
   weight: [体重, 體重, body weight, body mass]
@@ -35,32 +36,33 @@ items:
   run_800m: [800, 800米, 800m, 八百米, 耐力跑, 中长跑, 长跑, endurance run]
   run_1000m: [1000, 1000米, 1000m, 1km, 一千米, 耐力跑, 中长跑, 长跑, endurance run]
 
-# A header with one of these is a score or a band, never a result.
+# A header that contains one of these words names a score or a band, never a result.
 scores: [得分, 评分, 分数, 分值, 计分, 标准分, 单项分, 加分, 附加分, 总评, 总成绩, 等级, 等第, 评价, 评级, 评定, 排名, 名次, 百分制, 評分, 等級,
   score, scores, points, pts, mark, marks, bonus, band, rating, rank, level, percentile]
 
-# Beside a plain column for the same item, one of these may hold its score.
+# These words usually mean a result. The column is treated as scores if its values look like scores and the item has
+# another column without such a word.
 results: [成绩, 成績, result, results]
 
-# These add nothing to a header.
+# These words are allowed in a header and do not change its meaning.
 fillers: [跑, 跑步, 测试, 测量, 实测, 原始, 项目, 单项, 值, 数值, 数据, 结果, 时间, 用时, 单位, 一分钟, 1分钟, 60秒, 必填, 必填项, 选填, 不能为空, 男, 女, 男生, 女生, 男子, 女子, 或, 和,
   run, time, test, value, raw, measured, unit, units, 1 min, 1 minute, one minute, 60 s, 60 sec, 60 secs, 60 seconds, 60秒钟, required, optional, boys, girls, men, women, male, female, or, and]
 
-# An instruction begins at one of these, with or without brackets.
+# In a header, each of these words starts an instruction, with or without brackets.
 instructions: [请, 不能, 不可, 不得, 不要, 必须, 保留, 精确, 例如, 格式, 填写, 只填]
 
-# A remark with one of these says that the column is not this test's result.
+# In a header's remark, these words mean that the column is not this test's result.
 others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母, 家长, 教师, 斜身, 双摇, 助跑, modified, last year, previous, target, average, parent, teacher]
 
-# Columns that are left out without a warning.
+# Columns that are ignored without a warning.
 ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号,
   学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card,
   左眼裸眼视力, 右眼裸眼视力, 左眼串镜, 右眼串镜, 左眼屈光不正, 右眼屈光不正, completion, original row, skip, ignore]
 
-# Columns of free notes. They are left out too, with a warning if they say that a student was absent or exempt.
+# Columns of free-text notes. They are ignored, with a warning if a note says that a student was absent or exempt.
 remarks: [备注, 備註, 说明, 情况说明, note, notes, remark, remarks, comment, comments]
 
-# Units by what they measure, each with its size.
+# Units, grouped by what they measure. Sizes are relative within a group.
 units:
   length:
     - {name: cm, size: 1, words: [cm, 厘米, 公分, centimetres, centimeters, centimetre, centimeter]}
@@ -85,7 +87,7 @@ units:
 # Headers that say a run is in minutes and seconds.
 clock: [mmss, mss]
 
-# What stands in a cell in place of a value. Dashes and slashes alone also mean not tested.
+# Status marks: what a cell may contain in place of a value. A cell of only dashes or slashes also means not tested.
 not_tested: [未测, 未测试, 不测, 无, 空, n/a, "null", none, nan, not tested]
 absent: [缺考, 缺测, 缺席, 缺, 缺試, 缺试, 因病缺考, 因事缺考, absent, abs]
 exempt: [免测, 免考, 免试, 免修, 免, 免測, 因病免测, 因伤免测, 因残免测, 伤病免测, 残疾免测, 病免, 免予执行, exempt, exempted]
@@ -93,12 +95,12 @@ exempt: [免测, 免考, 免试, 免修, 免, 免測, 因病免测, 因伤免测
 male: [男, 男生, 男性, 男子, m, male, boy, boys, man, men]
 female: [女, 女生, 女性, 女子, f, female, girl, girls, woman, women]
 
-# A row with one of these and no student number is not a student's.
+# A row that has one of these words and no student number is a summary or a footer.
 summaries: [平均, 均值, 合计, 总计, 小计, 汇总, 最高, 最低, 最大, 最小, 人数, 及格率, 优秀率, 良好率, 合格率, 达标率, 标准差, 中位数, 示例, 样例,
   average, avg, mean, total, totals, subtotal, sum, count, maximum, minimum, median, example]
 
-# A row that begins with one of these shows how to fill in a form.
+# A row that begins with one of these words is an example of how to fill in a form.
 examples: [例, 例如, 示例, 样例, 范例, 举例, example, e.g., sample]
 
-# Names of sheets that explain a workbook, and may show an example student.
+# Names of instruction sheets. They are skipped, because they may contain an example student.
 notes_sheets: [说明, 填表说明, 填写说明, 使用说明, 导入说明, 示例, 填写示例, 样例, 样表, notes, instructions, readme, help, example]

@@ -9,12 +9,13 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// caption is what a sheet's name or a title says of the students under it. It counts only where there is no such column.
+// caption is what a sheet name or a title row says about the students below it. A field is used only if the table has
+// no column for it.
 type caption struct {
 	grade fitness.Grade
 	sex   fitness.Sex
 	class string
-	// stage is that of the school or section that the caption names.
+	// stage is the stage of the school or school section that the caption names.
 	stage stage
 }
 
@@ -25,16 +26,16 @@ var (
 	classSheet    = regexp.MustCompile(`(?i)班$|^class\b|^\d{1,2}([-.]?\d{1,2}|[a-z])$|^([初高大]?[一二三四五六七八九](年级)?)\s*[(.-]?\d{1,2}\)?$`)
 )
 
-func readCaption(text string) caption {
+func parseCaption(text string) caption {
 	c := caption{grade: gradeInName(text), stage: stageInName(text)}
 	if m := labelledClass.FindStringSubmatch(text); m != nil {
 		c.class = m[1]
 	} else if all := namedClass.FindAllString(text, 2); len(all) == 1 {
 		c.class = strings.TrimSpace(all[0])
 	}
-	// A single letter or a word within an event's name says nothing of who is listed.
+	// Ignore single letters, because the m of "50 m" does not mean male.
 	words := strings.Join(longWords(text), " ")
-	switch male, female := aliases.Male.within(words), aliases.Female.within(words); {
+	switch male, female := aliases.Male.occursIn(words), aliases.Female.occursIn(words); {
 	case male && !female:
 		c.sex = fitness.Male
 	case female && !male:
@@ -45,17 +46,17 @@ func readCaption(text string) caption {
 
 func longWords(text string) []string {
 	var words []string
-	for _, atom := range atoms(text) {
-		if len(atom) > 1 {
-			words = append(words, atom)
+	for _, token := range tokenize(text) {
+		if len(token) > 1 {
+			words = append(words, token)
 		}
 	}
 	return words
 }
 
 func sheetCaption(name string) caption {
-	c := readCaption(fold(name))
-	if classSheet.MatchString(fold(name)) && fitness.CheckText("", name, fitness.MaxNameLength) == nil {
+	c := parseCaption(normalize(name))
+	if classSheet.MatchString(normalize(name)) && fitness.CheckText("", name, fitness.MaxNameLength) == nil {
 		c.class = oneLine(name)
 	}
 	return c
@@ -64,34 +65,35 @@ func sheetCaption(name string) caption {
 func rowCaption(row sheet.Row) caption {
 	var texts []string
 	for _, cell := range row.Cells {
-		if text := oneLine(fold(cell.Text)); text != "" {
+		if text := oneLine(normalize(cell.Text)); text != "" {
 			texts = append(texts, text)
 		}
 	}
 	text := strings.Join(texts, " ")
-	if len(text) > maxHeader || remarkRow.MatchString(text) {
+	if len(text) > maxHeaderBytes || remarkRow.MatchString(text) {
 		return caption{}
 	}
-	return readCaption(text)
+	return parseCaption(text)
 }
 
-// over returns the caption with whatever it leaves unsaid taken from an earlier one.
-func (c caption) over(earlier caption) caption {
+// withFallback returns c with its unset fields taken from an earlier caption. If the two name different stages, it uses
+// the first stage, which leaves years unchanged.
+func (c caption) withFallback(earlier caption) caption {
 	if c.stage.years != 0 && earlier.stage.years != 0 && c.stage != earlier.stage {
 		c.stage = stages[0]
 	}
 	return caption{cmp.Or(c.grade, earlier.grade), cmp.Or(c.sex, earlier.sex), cmp.Or(c.class, earlier.class), cmp.Or(c.stage, earlier.stage)}
 }
 
-// besideSheet combines the first title with the sheet's name. Sheets are copied with their titles,
-// so where the two disagree on what decides a score, neither counts.
-func (c caption) besideSheet(name caption) caption {
-	both := name.over(c)
-	if c.grade != 0 && c.grade != both.grade {
-		both.grade = 0
+// mergeWithSheetName combines a sheet's first title with the caption from the sheet's name. People copy a sheet and
+// forget to update one of the two. Grade and sex affect scores, so each is dropped if the two disagree about it.
+func (c caption) mergeWithSheetName(name caption) caption {
+	merged := name.withFallback(c)
+	if c.grade != 0 && c.grade != merged.grade {
+		merged.grade = 0
 	}
-	if c.sex != 0 && c.sex != both.sex {
-		both.sex = 0
+	if c.sex != 0 && c.sex != merged.sex {
+		merged.sex = 0
 	}
-	return both
+	return merged
 }

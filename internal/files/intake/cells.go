@@ -5,23 +5,26 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// The functions here read single cells, for files that have a line for each result and so no columns to decide.
+// These functions parse one cell without the context of a column. They serve files that have one line for each result.
 
-// ReadResult reads a value in the item's unit, in which a bare run time is seconds, or a mark such as 缺考.
-// The status is 0 for "not tested". Whatever would need a warning is refused.
+// ReadResult parses a value in the item's unit, or a status mark such as 缺考 (absent). A run time that is a plain
+// number is in seconds. The status is 0 for "not tested". A value that an upload would accept with a warning is
+// rejected.
 func ReadResult(cell sheet.Cell, item *fitness.Item) (fitness.Reading, *Problem) {
-	if status, isMark := mark(cell); isMark {
+	if status, isMark := parseStatusMark(cell); isMark {
 		return fitness.Reading{Item: item.ID, Status: status}, nil
 	}
-	value, p := (&column{runTime: Seconds}).value(cell, item)
+	value, p := (&column{runTime: Seconds}).parseValue(cell, item)
 	if p != nil && p.Warning {
-		p = rangeProblem("NOT_A_NUMBER", item)
+		p = newRangeProblem("NOT_A_NUMBER", item)
 	}
 	return fitness.Reading{Item: item.ID, Status: fitness.Measured, Value: value}, p
 }
 
-// ReadStudentNumber reads a student number, which is empty for a blank cell.
-func ReadStudentNumber(cell sheet.Cell) (string, *Problem) { return new(column).studentNumber(cell) }
+// ReadStudentNumber parses a student number. It returns an empty string for a blank cell.
+func ReadStudentNumber(cell sheet.Cell) (string, *Problem) {
+	return new(column).parseStudentNumber(cell)
+}
 
-// ReadText reads any other cell, as a person sees it.
-func ReadText(cell sheet.Cell) (string, *Problem) { return nameText(cell) }
+// ReadText parses a cell of short text, such as a name, as a spreadsheet program displays it.
+func ReadText(cell sheet.Cell) (string, *Problem) { return parseName(cell) }

@@ -10,51 +10,76 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// column is one column of a table: what its header says, what its cells were seen to hold, and what was decided from both.
+// column is one column of a table. It has the parsed header, statistics about the cells, and the decisions that are
+// made from both.
 type column struct {
-	heading
+	parsedHeader
 	index int
 	title string
-	seen  evidence
-	// ignored is why the column is not read, as in Column.Ignored.
-	ignored string
-	// slot is the column's place among the cells that are kept.
-	slot int
+	stats columnStats
+	// ignoreReason is empty if the column is read. See Column.Ignored for the values.
+	ignoreReason string
+	// keptIndex is the column's index in table.keptColumns, and in the cells of a spooled record.
+	keptIndex int
 
 	runTime  RunTime
 	sexCodes map[int]fitness.Sex
-	// minutes is the column that holds the minutes of this column's seconds.
-	minutes *column
-	// seatNumbers is set when numbers this short cannot be unique in a school.
-	seatNumbers bool
-	// remarks is set for a column of free notes, which is not read.
-	remarks bool
+	// minutesColumn is set if a run time is split over two columns. This column then has the seconds.
+	minutesColumn *column
+	// hasSeatNumbers is set if the student numbers are too short to be unique in a school.
+	hasSeatNumbers bool
+	// isRemarks is set for a column of free-text notes, which is ignored.
+	isRemarks bool
 }
 
-// evidence counts the forms that a column's cells take.
-type evidence struct {
-	filled int
-	// Results.
-	values, numbers, scoreLike, passing, metres, tiny int
-	// Remarks that say absent or exempt.
-	marks int
-	// Bare numbers in a run, by what they can mean.
-	dotted                        dottedRuns
-	secondsOnly, mmssOnly, either int
-	firstEither                   sample
-	// Grades that are only a template code, or only a number.
-	gradeCodes, gradeNumbers int
-	sexZeros, sexTwos        int
-	// Student numbers.
-	longNumbers, zeroTails, longest, paddedLength, twoDigits int
+// columnStats describes a column's cells. The first pass collects it, and table.decide uses it to choose how to read
+// the column. The fields count cells unless their comment says otherwise.
+type columnStats struct {
+	filled int // not blank
+
+	// In a column of results.
+	values    int // not a status mark
+	numbers   int // a plain number
+	scoreLike int // a whole number that is 0 or from 10 to 120
+	passing   int // at least 60, the pass score
+	metreLike int // in the item's range only if multiplied by 100
+	nearZero  int // not zero, and less than 0.5 away from it
+
+	// In a column of run times, plain numbers by what they can mean.
+	dotted         dottedRunStats
+	secondsOnly    int
+	mmssOnly       int
+	secondsOrMMSS  int
+	firstAmbiguous exampleValue // the first cell that secondsOrMMSS counted
+
+	// In a column of remarks.
+	statusMarks int // says absent or exempt
+
+	// In a grade column.
+	gradeCodes   int // valid only as a grade code, such as 22
+	gradeNumbers int // valid only as a grade number, such as 8
+
+	// In a sex column.
+	sexZeros int
+	sexTwos  int
+
+	// In a column of student numbers.
+	longNumbers  int // more digits than Excel keeps
+	zeroTails    int // a long number whose extra digits are all zero
+	shortNumbers int // one or two digits
+	maxLength    int // the length of the longest cell
+	paddedLength int // the length of the most recent number with a leading zero
 }
 
-type sample struct {
+// exampleValue is a value and its row, for a problem to quote.
+type exampleValue struct {
 	row   int
 	value float64
 }
 
-// Why a column is ignored.
+func (e exampleValue) String() string { return strconv.FormatFloat(e.value, 'f', -1, 64) }
+
+// The reasons to ignore a column. These strings are stored with import jobs and returned to clients.
 const (
 	ignoredScore    = "score"
 	ignoredUnneeded = "not_needed"
@@ -62,39 +87,40 @@ const (
 	ignoredUntitled = "untitled"
 )
 
-// classify decides from the header alone whether the column is read.
+// classify decides whether the column is ignored, using only the header.
 func (c *column) classify() {
-	// 分 is minutes for a run, and points for anything else.
-	inPoints := slices.Contains(c.units, "分") && c.items != nil && !isTimed(c.items[0]) && c.statedSize(c.items[0]) == 0
+	// The unit 分 means minutes for a run, and points for any other item.
+	inPoints := slices.Contains(c.units, "分") && c.items != nil && !isTimed(c.items[0]) && c.headerUnitSize(c.items[0]) == 0
 	inPoints = inPoints || (slices.Equal(c.units, []string{"分"}) && c.items != nil && isTimed(c.items[0]) && !IsRun(c.items[0]))
-	name := key(bracketed.ReplaceAllString(fold(c.title), ""))
+	name := lookupKey(bracketed.ReplaceAllString(normalize(c.title), ""))
 	switch {
 	case c.title == "":
-		c.ignored = ignoredUntitled
-	case c.known && (c.score || inPoints):
-		c.ignored = ignoredScore
-	case c.names():
+		c.ignoreReason = ignoredUntitled
+	case c.known && (c.saysScore || inPoints):
+		c.ignoreReason = ignoredScore
+	case c.identifiesColumn():
 		if c.field == sexField {
-			c.sexCodes = sexCodes(c.title)
+			c.sexCodes = parseSexCodes(c.title)
 		}
-	case key(c.title) == "" || isReasonTitle(c.title) || aliases.Ignored[name] || aliases.Remarks[name]:
-		c.ignored, c.remarks = ignoredUnneeded, aliases.Remarks[name]
+	case lookupKey(c.title) == "" || isReasonTitle(c.title) || aliases.Ignored[name] || aliases.Remarks[name]:
+		c.ignoreReason, c.isRemarks = ignoredUnneeded, aliases.Remarks[name]
 	default:
-		c.ignored = ignoredUnknown
+		c.ignoreReason = ignoredUnknown
 	}
 }
 
-// holds reports whether the column is read as one of the fields.
-func (c *column) holds(fields ...field) bool {
-	return c.ignored == "" && slices.Contains(fields, c.field)
+// isField reports whether the column is read as one of the given fields.
+func (c *column) isField(fields ...field) bool {
+	return c.ignoreReason == "" && slices.Contains(fields, c.field)
 }
 
-func (c *column) holdsResults() bool { return c.ignored == "" && c.items != nil }
+func (c *column) isResultColumn() bool { return c.ignoreReason == "" && c.items != nil }
 
-func (c *column) holdsRuns() bool { return c.holdsResults() && IsRun(c.items[0]) }
+func (c *column) isRunColumn() bool { return c.isResultColumn() && IsRun(c.items[0]) }
 
-// statedSize returns the size of the unit that the header gives for an item, or 0.
-func (c *column) statedSize(item *fitness.Item) float64 {
+// headerUnitSize returns the factor that converts the header's unit to the item's unit. It returns 0 if the header has
+// no suitable unit.
+func (c *column) headerUnitSize(item *fitness.Item) float64 {
 	for _, unit := range c.units {
 		if size := unitSize(unit, item.Unit); size != 0 {
 			return size
@@ -104,112 +130,113 @@ func (c *column) statedSize(item *fitness.Item) float64 {
 }
 
 func (c *column) unitSize(item *fitness.Item) float64 {
-	if size := c.statedSize(item); size != 0 {
+	if size := c.headerUnitSize(item); size != 0 {
 		return size
 	}
 	return 1
 }
 
-func (c *column) saysMinutes() bool {
+func (c *column) headerSaysMinutes() bool {
 	return slices.ContainsFunc(c.units, func(unit string) bool { return aliases.Clock[unit] || unitSize(unit, "s") == 60 })
 }
 
-func (c *column) saysSeconds() bool {
+func (c *column) headerSaysSeconds() bool {
 	return slices.ContainsFunc(c.units, func(unit string) bool { return aliases.Clock[unit] || unitSize(unit, "s") == 1 })
 }
 
-func (c *column) saysOnlyMinutes() bool { return c.saysMinutes() && !c.saysSeconds() }
+func (c *column) headerSaysOnlyMinutes() bool { return c.headerSaysMinutes() && !c.headerSaysSeconds() }
 
-func (c *column) inMetres() bool { return c.seen.metres*2 > c.seen.numbers }
+// inMetres reports whether most of the column's numbers make sense only as metres.
+func (c *column) inMetres() bool { return c.stats.metreLike*2 > c.stats.numbers }
 
-// isRounded reports whether the column's long numbers end in zeros more often than chance allows.
-func (c *column) isRounded() bool {
-	return c.seen.zeroTails*2 > c.seen.longNumbers && (c.seen.zeroTails >= 4 || c.seen.longest >= excelDigits+3)
+// looksRounded reports whether so many of the column's long numbers end in zeros that Excel must have rounded them.
+func (c *column) looksRounded() bool {
+	return c.stats.zeroTails*2 > c.stats.longNumbers && (c.stats.zeroTails >= 4 || c.stats.maxLength >= excelDigits+3)
 }
 
-// observe counts one student's cell.
+// observe adds one student's cell to the column's statistics.
 func (c *column) observe(cell sheet.Cell, row int) {
 	if cell.Kind == sheet.Blank || strings.TrimSpace(cell.Text) == "" {
 		return
 	}
-	c.seen.filled++
+	c.stats.filled++
 	switch {
-	case c.holdsResults():
+	case c.isResultColumn():
 		c.observeResult(cell, row)
-	case c.remarks:
-		status, _ := mark(cell)
-		count(&c.seen.marks, status != 0)
-	case c.holds(gradeField, gradeNumber):
-		n, _ := wholeNumber(fold(cell.Text))
-		count(&c.seen.gradeCodes, gradeOfCode(n) != 0 && gradeOfNumber(n) == 0)
-		count(&c.seen.gradeNumbers, gradeOfCode(n) == 0 && gradeOfNumber(n) != 0)
-	case c.holds(sexField):
-		n, ok := wholeNumber(fold(cell.Text))
-		count(&c.seen.sexZeros, ok && n == 0)
-		count(&c.seen.sexTwos, n == 2)
-	case c.holds(nationalNo, localNo):
-		text := fold(cell.Text)
-		c.seen.longest = max(c.seen.longest, len(text))
-		count(&c.seen.longNumbers, len(text) > excelDigits && allDigits(text))
-		count(&c.seen.twoDigits, len(text) <= 2 && allDigits(text))
-		count(&c.seen.zeroTails, hasZeroTail(text))
+	case c.isRemarks:
+		status, _ := parseStatusMark(cell)
+		countIf(&c.stats.statusMarks, status != 0)
+	case c.isField(gradeField, gradeNumberField):
+		n, _ := parseWholeNumber(normalize(cell.Text))
+		countIf(&c.stats.gradeCodes, gradeOfCode(n) != 0 && gradeOfNumber(n) == 0)
+		countIf(&c.stats.gradeNumbers, gradeOfCode(n) == 0 && gradeOfNumber(n) != 0)
+	case c.isField(sexField):
+		n, ok := parseWholeNumber(normalize(cell.Text))
+		countIf(&c.stats.sexZeros, ok && n == 0)
+		countIf(&c.stats.sexTwos, n == 2)
+	case c.isField(nationalNoField, localNoField):
+		text := normalize(cell.Text)
+		c.stats.maxLength = max(c.stats.maxLength, len(text))
+		countIf(&c.stats.longNumbers, len(text) > excelDigits && allDigits(text))
+		countIf(&c.stats.shortNumbers, len(text) <= 2 && allDigits(text))
+		countIf(&c.stats.zeroTails, hasZeroTail(text))
 		if allDigits(text) && text[0] == '0' {
-			c.seen.paddedLength = len(text)
+			c.stats.paddedLength = len(text)
 		}
 	}
 }
 
 func (c *column) observeResult(cell sheet.Cell, row int) {
-	if _, isMark := mark(cell); isMark {
+	if _, isMark := parseStatusMark(cell); isMark {
 		return
 	}
-	c.seen.values++
-	n, ok := bare(cell)
+	c.stats.values++
+	n, ok := plainNumber(cell)
 	if !ok {
 		return
 	}
 	fits := func(value float64) bool {
-		return slices.ContainsFunc(c.items, func(item *fitness.Item) bool { _, ok := plausible(value, item); return ok })
+		return slices.ContainsFunc(c.items, func(item *fitness.Item) bool { _, ok := inItemRange(value, item); return ok })
 	}
-	c.seen.numbers++
-	count(&c.seen.scoreLike, n == math.Trunc(n) && (n == 0 || (n >= 10 && n <= 120)))
-	count(&c.seen.passing, n >= 60)
-	count(&c.seen.metres, !fits(n) && fits(n*100))
-	count(&c.seen.tiny, n != 0 && math.Abs(n) < 0.5)
-	if !c.holdsRuns() {
+	c.stats.numbers++
+	countIf(&c.stats.scoreLike, n == math.Trunc(n) && (n == 0 || (n >= 10 && n <= 120)))
+	countIf(&c.stats.passing, n >= 60)
+	countIf(&c.stats.metreLike, !fits(n) && fits(n*100))
+	countIf(&c.stats.nearZero, n != 0 && math.Abs(n) < 0.5)
+	if !c.isRunColumn() {
 		return
 	}
-	asClock, isClock := fromMMSS(n)
-	isClock = isClock && n == math.Trunc(n) && fits(asClock)
+	asMMSS, isMMSS := fromMMSS(n)
+	isMMSS = isMMSS && n == math.Trunc(n) && fits(asMMSS)
 	switch {
 	case c.isDotted(n, c.items[0]):
-		c.seen.dotted.observe(n, row)
+		c.stats.dotted.observe(n, row)
 	case n < 60:
-	case isClock && fits(n):
-		if c.seen.either++; c.seen.either == 1 {
-			c.seen.firstEither = sample{row, n}
+	case isMMSS && fits(n):
+		if c.stats.secondsOrMMSS++; c.stats.secondsOrMMSS == 1 {
+			c.stats.firstAmbiguous = exampleValue{row, n}
 		}
-	case isClock:
-		c.seen.mmssOnly++
+	case isMMSS:
+		c.stats.mmssOnly++
 	case fits(n):
-		c.seen.secondsOnly++
+		c.stats.secondsOnly++
 	}
 }
 
-func count(counter *int, condition bool) {
+func countIf(counter *int, condition bool) {
 	if condition {
 		*counter++
 	}
 }
 
-// describe says how the column was read.
+// describe summarises how the column was read.
 func (c *column) describe() Column {
-	d := Column{Name: sheet.ColumnName(c.index), Header: c.title, Ignored: c.ignored}
+	d := Column{Name: sheet.ColumnName(c.index), Header: c.title, Ignored: c.ignoreReason}
 	switch {
-	case c.ignored != "":
-	case c.holds(gradeCode):
+	case c.ignoreReason != "":
+	case c.isField(gradeCodeField):
 		d.Field, d.Form = string(gradeField), "code"
-	case c.holds(gradeNumber):
+	case c.isField(gradeNumberField):
 		d.Field, d.Form = string(gradeField), "number"
 	case c.field != "":
 		d.Field = string(c.field)
@@ -222,13 +249,13 @@ func (c *column) describe() Column {
 	return d
 }
 
-// form names what a bare number in the column means.
+// form returns what a plain number in the column means. See Column.Form.
 func (c *column) form() string {
 	item := c.items[0]
 	switch {
-	case IsRun(item) && c.seen.dotted.count*2 > c.seen.values:
+	case IsRun(item) && c.stats.dotted.count*2 > c.stats.values:
 		return "m.ss"
-	case IsRun(item) && c.runTime != "" && c.seen.numbers > 0:
+	case IsRun(item) && c.runTime != "" && c.stats.numbers > 0:
 		return string(c.runTime)
 	case IsRun(item):
 		return "time"
@@ -243,10 +270,8 @@ func (c *column) form() string {
 	return item.Unit
 }
 
-// at places a problem in this column.
-func (c *column) at(p *Problem, value string) *Problem {
-	p.Column, p.Header, p.Value = sheet.ColumnName(c.index), c.title, quoted(value)
+// locate sets a problem's column, header and value, and returns the problem.
+func (c *column) locate(p *Problem, value string) *Problem {
+	p.Column, p.Header, p.Value = sheet.ColumnName(c.index), c.title, excerpt(value)
 	return p
 }
-
-func (s sample) String() string { return strconv.FormatFloat(s.value, 'f', -1, 64) }

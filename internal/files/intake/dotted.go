@@ -2,82 +2,87 @@ package intake
 
 import "math/bits"
 
-// dottedRuns is what a column's run times like 3.45 say about their own meaning: m.ss, or decimal minutes.
-type dottedRuns struct {
+// dottedRunStats describes a column's dotted run times, such as 3.45. They can mean minutes and seconds (m.ss, 3:45) or
+// decimal minutes (3:27), and the statistics help to tell which.
+type dottedRunStats struct {
 	count int
-	// overSixty counts those that cannot be m.ss.
-	overSixty int
-	// first is the first that has two readings, as all have but whole minutes.
-	first sample
-	// seconds has, for each minute, a bit for each number that was seen after the point.
-	seconds map[int]uint64
+	// notMinutesSeconds counts the values that cannot be m.ss, such as 3.75.
+	notMinutesSeconds int
+	// firstAmbiguous is the first value whose two meanings differ. They differ unless the value is a whole number.
+	firstAmbiguous exampleValue
+	// secondsByMinute maps a minute to a bit set of the two-digit numbers that were seen after the point.
+	secondsByMinute map[int]uint64
 }
 
-// enoughDistinct values fall into a pattern by chance in under one column of a hundred.
-const enoughDistinct = 10
+// minDistinctValues is how many distinct values must fit a pattern before the pattern is trusted. With this many, fewer
+// than 1% of columns fit by chance.
+const minDistinctValues = 10
 
-func (d *dottedRuns) observe(n float64, row int) {
+func (d *dottedRunStats) observe(n float64, row int) {
 	d.count++
 	total, ok := fromDotted(n)
 	if !ok {
-		d.overSixty++
+		d.notMinutesSeconds++
 		return
 	}
 	minute, second := int(total)/60, int(total)%60
 	if second == 0 {
 		return
 	}
-	if d.seconds == nil {
-		d.first, d.seconds = sample{row, n}, map[int]uint64{}
+	if d.secondsByMinute == nil {
+		d.firstAmbiguous, d.secondsByMinute = exampleValue{row, n}, map[int]uint64{}
 	}
-	d.seconds[minute] |= 1 << second
+	d.secondsByMinute[minute] |= 1 << second
 }
 
-// skipSixtyToHundred reports whether two minutes in a row are so well filled that decimals would have fallen between them.
-func (d *dottedRuns) skipSixtyToHundred() bool {
-	for minute, seen := range d.seconds {
-		if min(bits.OnesCount64(seen), bits.OnesCount64(d.seconds[minute+1])) >= enoughDistinct {
-			return d.overSixty*20 <= d.count
+// hasGapBetweenMinutes reports whether two consecutive minutes both have many values, while almost no value ends in .60
+// to .99. Decimal minutes would not leave that gap, so the column is m.ss.
+func (d *dottedRunStats) hasGapBetweenMinutes() bool {
+	for minute, seen := range d.secondsByMinute {
+		if min(bits.OnesCount64(seen), bits.OnesCount64(d.secondsByMinute[minute+1])) >= minDistinctValues {
+			return d.notMinutesSeconds*20 <= d.count
 		}
 	}
 	return false
 }
 
-// areSixtieths reports whether the values look like seconds divided by 60, which never rounds to a last digit of 1, 4, 6 or 9.
-func (d *dottedRuns) areSixtieths() bool {
-	telling := 0
-	for _, seen := range d.seconds {
+// looksLikeSixtieths reports whether the values look like whole seconds divided by 60. Rounded to two decimals, such a
+// value never ends in 1, 4, 6 or 9.
+func (d *dottedRunStats) looksLikeSixtieths() bool {
+	supporting := 0
+	for _, seen := range d.secondsByMinute {
 		for ; seen != 0; seen &= seen - 1 {
 			switch bits.TrailingZeros64(seen) % 5 {
 			case 1, 4:
 				return false
 			case 2, 3:
-				telling++
+				supporting++
 			}
 		}
 	}
-	return telling >= enoughDistinct
+	return supporting >= minDistinctValues
 }
 
-// decideDotted refuses a column that may well be decimal minutes, and says how one was read that only could be.
+// decideDotted checks a column of dotted run times. It returns a rejection if they are likely to be decimal minutes, a
+// warning if that is merely possible, and nil if they must be m.ss.
 func (c *column) decideDotted(option RunTime) *Problem {
-	d := &c.seen.dotted
-	manyOverSixty := d.overSixty*4 >= d.count
+	d := &c.stats.dotted
+	manyInvalid := d.notMinutesSeconds*4 >= d.count
 	switch {
-	case manyOverSixty && d.overSixty >= 3:
-		return c.at(problem("DECIMAL_MINUTES"), "")
-	case d.seconds == nil, option == MMSS, c.saysMinutes() && c.saysSeconds():
+	case manyInvalid && d.notMinutesSeconds >= 3:
+		return c.locate(newProblem("DECIMAL_MINUTES"), "")
+	case d.secondsByMinute == nil, option == MMSS, c.headerSaysMinutes() && c.headerSaysSeconds():
 		return nil
-	case manyOverSixty:
-		return c.at(problem("DECIMAL_MINUTES"), "")
-	case d.skipSixtyToHundred():
+	case manyInvalid:
+		return c.locate(newProblem("DECIMAL_MINUTES"), "")
+	case d.hasGapBetweenMinutes():
 		return nil
 	}
-	asClock, _ := fromDotted(d.first.value)
-	p := problem("DOTTED_RUN_TIME", "clock", clockOf(asClock), "decimal", clockOf(d.first.value*60))
-	if !c.saysMinutes() && !d.areSixtieths() {
-		p = warning("READ_AS_MINUTES_SECONDS", "clock", clockOf(asClock), "decimal", clockOf(d.first.value*60))
+	asMMSS, _ := fromDotted(d.firstAmbiguous.value)
+	p := newProblem("DOTTED_RUN_TIME", "clock", formatSeconds(asMMSS), "decimal", formatSeconds(d.firstAmbiguous.value*60))
+	if !c.headerSaysMinutes() && !d.looksLikeSixtieths() {
+		p = newWarning("READ_AS_MINUTES_SECONDS", "clock", formatSeconds(asMMSS), "decimal", formatSeconds(d.firstAmbiguous.value*60))
 	}
-	p.Row = d.first.row
-	return c.at(p, d.first.String())
+	p.Row = d.firstAmbiguous.row
+	return c.locate(p, d.firstAmbiguous.String())
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// FuzzRead runs every parser here: headers, captions, grades, numbers and times. Cells are separated by bars.
-// A row that is accepted must be one that the write path takes, and must come back unchanged from an error workbook.
+// FuzzRead runs every parser in the package on a table whose cells are separated by "|". Every accepted row must be
+// valid for the write path, and must be unchanged after a round trip through an error workbook.
 func FuzzRead(f *testing.F) {
 	f.Add("年级编号|班级名称|学籍号|姓名|性别|身高|肺活量|50米跑|800/1000米\n22|1班|G1|学生1|2|1.68|1,460|8\"5|3'44", uint8(0))
 	f.Add("初二(3)班 女生\n学号|800米||跳远cm|体重(斤)\n|分|秒\n007|3|5|1米68|100\n平均|3|5", uint8(0))
@@ -22,11 +22,11 @@ func FuzzRead(f *testing.F) {
 	std := fitness.DefaultStandard()
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		opts := Options{RunTime: []RunTime{"", Seconds, MMSS}[choice%3], Grade: fitness.Grade(choice / 3 % 2 * 8), Sex: fitness.Sex(choice / 6 % 3)}
-		o := readText(t, text, opts)
-		require.True(t, !o.Refused() || o.Rejections() > 0, "a refusal needs a reason")
-		require.LessOrEqual(t, len(o.rows), o.Total)
-		accepted := outcome{File: o.File}
-		for _, row := range o.rows {
+		parsed := readText(t, text, opts)
+		require.True(t, !parsed.Refused() || parsed.Rejections() > 0, "a refusal needs a reason")
+		require.LessOrEqual(t, len(parsed.rows), parsed.Total)
+		accepted := parsedFile{File: parsed.File}
+		for _, row := range parsed.rows {
 			for _, p := range row.Problems {
 				require.NotEmpty(t, p.Message, p.Code)
 			}
@@ -62,42 +62,42 @@ func FuzzCell(f *testing.F) {
 		f.Add(seed, "800米(分秒)", uint8(0))
 	}
 	std := fitness.DefaultStandard()
-	spelling := NewSpelling(std)
+	formatter := NewFormatter(std)
 	f.Fuzz(func(t *testing.T, text, title string, choice uint8) {
-		c := &column{heading: spelling.words.heading(title), title: quoted(title), runTime: []RunTime{"", Seconds, MMSS}[choice%3]}
+		c := &column{parsedHeader: formatter.vocabulary.parseHeader(title), title: excerpt(title), runTime: []RunTime{"", Seconds, MMSS}[choice%3]}
 		c.classify()
 		cell := sheet.TextCell(text)
 		c.observe(cell, 1)
 		for i := range std.Items {
 			item := &std.Items[i]
-			value, p := c.value(cell, item)
+			value, p := c.parseValue(cell, item)
 			if item.Derived() || (p != nil && !p.Warning) {
 				continue
 			}
 			reading := fitness.Reading{Item: item.ID, Status: fitness.Measured, Value: value}
 			require.NoError(t, std.Check(reading, 0, 0))
-			again, p := ReadResult(spelling.Reading(item, reading), item)
+			again, p := ReadResult(formatter.ResultCell(item, reading), item)
 			require.Nil(t, p)
 			require.Equal(t, reading, again)
 		}
-		if number, p := c.studentNumber(cell); p == nil {
+		if number, p := c.parseStudentNumber(cell); p == nil {
 			require.NoError(t, fitness.CheckText("number", number, fitness.MaxCodeLength))
 		}
-		grade, _ := c.grade(fold(text), sheetCaption(text).grade)
+		grade, _ := c.parseGrade(normalize(text), sheetCaption(text).grade)
 		require.LessOrEqual(t, grade, fitness.MaxGrade)
-		sex, _ := c.sex(fold(text))
+		sex, _ := c.parseSex(normalize(text))
 		require.LessOrEqual(t, sex, fitness.Female)
 	})
 }
 
-// BenchmarkRead reads a workbook in the national layout, both passes.
+// BenchmarkRead measures both passes over a workbook in the national layout.
 func BenchmarkRead(b *testing.B) {
 	const students = 20_000
 	var data bytes.Buffer
 	w := sheet.NewXLSXWriter(&data)
 	require.NoError(b, w.WriteHeader(strings.Fields("年级编号 班级名称 学籍号 姓名 性别 身高 体重 肺活量 50米跑 坐位体前屈 一分钟仰卧起坐 立定跳远 800米跑")...))
 	for i := range students {
-		row := texts("22", fmt.Sprint(i/40, "班"), fmt.Sprintf("G%018d", i), fmt.Sprint("学生", i), "2")
+		row := textCells("22", fmt.Sprint(i/40, "班"), fmt.Sprintf("G%018d", i), fmt.Sprint("学生", i), "2")
 		for _, value := range []float64{160, 50.5, 2400, 8.5, 12.5, 40, 170} {
 			row = append(row, sheet.NumberCell(value))
 		}

@@ -11,20 +11,23 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// stage is a run of grades that the national template numbers from 1.
+// stage is a stage of schooling: primary, junior secondary, senior secondary or university. The national template
+// numbers the years of each stage from 1.
 type stage struct {
-	word         string
-	after, years int
+	prefix       string // the character that starts a grade's Chinese name, as 初 does in 初二
+	gradesBefore int    // the total years of all earlier stages
+	years        int
 }
 
-// The first digit of a template code counts these from 1.
+// stages lists the stages in order. A grade code has two digits: the stage's position from 1, then the year within it.
 var stages = []stage{{"小", 0, 6}, {"初", 6, 3}, {"高", 9, 3}, {"大", 12, 4}}
 
+// grade converts a year within the stage to a grade. It returns 0 if the stage has no such year.
 func (s stage) grade(year int) fitness.Grade {
 	if year < 1 || year > s.years {
 		return 0
 	}
-	return fitness.Grade(s.after + year)
+	return fitness.Grade(s.gradesBefore + year)
 }
 
 func gradeOfCode(code int) fitness.Grade {
@@ -36,32 +39,32 @@ func gradeOfCode(code int) fitness.Grade {
 
 func gradeOfNumber(n int) fitness.Grade { return stage{years: int(fitness.MaxGrade)}.grade(n) }
 
-// GradeCode returns the national template's code for a grade: 22 for grade 8.
-func GradeCode(grade fitness.Grade) int {
+// codeOfGrade returns the national template's code for a grade, such as 22 for grade 8.
+func codeOfGrade(grade fitness.Grade) int {
 	for i, s := range slices.Backward(stages) {
-		if int(grade) > s.after {
-			return (i+1)*10 + int(grade) - s.after
+		if int(grade) > s.gradesBefore {
+			return (i+1)*10 + int(grade) - s.gradesBefore
 		}
 	}
 	return 0
 }
 
-// gradeWords spells a grade in a way that needs no header to be understood.
-func gradeWords(grade fitness.Grade, chinese bool) string {
-	code := GradeCode(grade)
+// gradeLabel returns a grade in words, so that it is unambiguous under any header.
+func gradeLabel(grade fitness.Grade, chinese bool) string {
+	code := codeOfGrade(grade)
 	switch {
 	case !chinese:
 		return fmt.Sprintf("grade %d", grade)
 	case code < 20:
 		return numerals[code%10] + "年级"
 	}
-	return stages[code/10-1].word + numerals[code%10]
+	return stages[code/10-1].prefix + numerals[code%10]
 }
 
-// ParseGrade reads an option's value: 1 to 16, a template code above that, or words such as 初二.
+// ParseGrade parses the grade option: a number from 1 to 16, a grade code above 16, or words such as 初二.
 func ParseGrade(text string) (fitness.Grade, error) {
-	n, _ := strconv.Atoi(fold(text))
-	for _, grade := range []fitness.Grade{gradeOfNumber(n), gradeOfCode(n), gradeInCell(fold(text))} {
+	n, _ := strconv.Atoi(normalize(text))
+	for _, grade := range []fitness.Grade{gradeOfNumber(n), gradeOfCode(n), gradeInCell(normalize(text))} {
 		if grade != 0 {
 			return grade, nil
 		}
@@ -88,14 +91,15 @@ var (
 	entryYear     = regexp.MustCompile(`^\p{Han}{0,2}(19|20)\d\d\s*[级届]?$|^\d\d级$`)
 )
 
-func yearOf(text string) int {
+func parseYear(text string) int {
 	if n, err := strconv.Atoi(text); err == nil {
 		return n
 	}
 	return slices.Index(numerals, text)
 }
 
-// gradeInName finds the one grade that a class name, sheet name or title states. A year of entry (2019级) states none.
+// gradeInName returns the grade in a class name, sheet name or title. It returns 0 if the text has no grade or several.
+// A year of entry, such as 2019级, is not a grade.
 func gradeInName(text string) fitness.Grade {
 	if severalGrades.MatchString(text) {
 		return 0
@@ -103,9 +107,9 @@ func gradeInName(text string) fitness.Grade {
 	for _, pattern := range gradePatterns {
 		var found fitness.Grade
 		for _, m := range pattern.FindAllStringSubmatch(text, -1) {
-			year := yearOf(m[2])
+			year := parseYear(m[2])
 			grade := gradeOfNumber(year)
-			if i := slices.IndexFunc(stages, func(s stage) bool { return s.word == m[1] }); i >= 0 && (year <= stages[i].after || i == 0) {
+			if i := slices.IndexFunc(stages, func(s stage) bool { return s.prefix == m[1] }); i >= 0 && (year <= stages[i].gradesBefore || i == 0) {
 				grade = stages[i].grade(year)
 			}
 			if found != 0 && grade != found {
@@ -120,13 +124,15 @@ func gradeInName(text string) fitness.Grade {
 	return 0
 }
 
-// stageNames has a pattern for each of the stages. A university's attached school may be of any stage.
+// stageNames has one pattern for each entry of stages. The first also matches schools that may be of any stage, such as
+// a school attached to a university.
 var stageNames = []*regexp.Regexp{
 	regexp.MustCompile(`小[学一二三四五六]|[附完中]小|附属|附中|子弟|学校|一贯`), regexp.MustCompile(`初中|初级中学`),
 	regexp.MustCompile(`高中|高级中学`), regexp.MustCompile(`大学|学院`),
 }
 
-// stageInName finds the stage that a title names, if any. Where it leaves room for several, years count from the first.
+// stageInName returns the stage that a title names, or the zero stage if it names none. If several stages match, it
+// returns the first stage, which leaves years unchanged.
 func stageInName(text string) stage {
 	var found []int
 	for i, name := range stageNames {
@@ -134,7 +140,7 @@ func stageInName(text string) stage {
 			found = append(found, i)
 		}
 	}
-	// In 实验学校初中部 the section says more than the school's name.
+	// In 实验学校初中部, the section (初中部, junior secondary) is more specific than the school's name.
 	if len(found) == 2 && found[0] == 0 && strings.Contains(text, "中部") && !strings.Contains(text, "小") {
 		found = found[1:]
 	}
@@ -147,10 +153,10 @@ func stageInName(text string) stage {
 	return stages[0]
 }
 
-// gradeInCell reads the words in a grade column, where 八 or G8 is enough.
+// gradeInCell parses the words in a grade column. Unlike gradeInName, it accepts short forms such as 八 or G8.
 func gradeInCell(text string) fitness.Grade {
 	if m := shortGrade.FindStringSubmatch(text); m != nil {
-		return gradeOfNumber(yearOf(m[1] + m[2]))
+		return gradeOfNumber(parseYear(m[1] + m[2]))
 	}
 	if year := slices.Index(numerals, strings.TrimSuffix(text, "年")); year > 0 {
 		return gradeOfNumber(year)
@@ -158,10 +164,11 @@ func gradeInCell(text string) fitness.Grade {
 	return gradeInName(text)
 }
 
-// grade reads a cell of a grade column. The hint is what the option or the class name says, if anything.
-// It returns 0 and no problem for a cell that states no grade.
-func (c *column) grade(text string, hint fitness.Grade) (fitness.Grade, *Problem) {
-	n, isNumber := wholeNumber(text)
+// parseGrade parses a cell of a grade column. A number such as 12 can be a grade or a grade code. hint resolves that:
+// it is the grade from the options or the class name, or 0. parseGrade returns 0 and no problem if the cell is blank or
+// is a year of entry.
+func (c *column) parseGrade(text string, hint fitness.Grade) (fitness.Grade, *Problem) {
+	n, isNumber := parseWholeNumber(text)
 	asCode, asNumber := gradeOfCode(n), gradeOfNumber(n)
 	var grade fitness.Grade
 	switch {
@@ -169,30 +176,30 @@ func (c *column) grade(text string, hint fitness.Grade) (fitness.Grade, *Problem
 		return 0, nil
 	case !isNumber:
 		grade = gradeInCell(text)
-	case c.field == gradeCode:
+	case c.field == gradeCodeField:
 		grade = asCode
-	case c.field == gradeNumber || asCode == 0:
+	case c.field == gradeNumberField || asCode == 0:
 		grade = asNumber
 	case asNumber == 0 || hint == asCode:
 		grade = asCode
 	case hint == asNumber:
 		grade = asNumber
 	default:
-		return 0, problem("AMBIGUOUS_GRADE", "as_code", asCode, "as_number", asNumber)
+		return 0, newProblem("AMBIGUOUS_GRADE", "as_code", asCode, "as_number", asNumber)
 	}
 	switch {
 	case grade != 0:
 		return grade, nil
-	case c.field == gradeCode:
-		return 0, problem("BAD_GRADE_CODE")
+	case c.field == gradeCodeField:
+		return 0, newProblem("BAD_GRADE_CODE")
 	}
-	return 0, problem("BAD_GRADE")
+	return 0, newProblem("BAD_GRADE")
 }
 
-// wholeNumber reads 8, 8.0 or 8.00E+00.
-func wholeNumber(text string) (int, bool) {
+// parseWholeNumber parses a whole number written as 8, 8.0 or 8.00E+00.
+func parseWholeNumber(text string) (int, bool) {
 	if strings.ContainsAny(text, "eE") {
-		if found := numbers(text); found != nil {
+		if found := parseNumbers(text); found != nil {
 			text = strconv.FormatFloat(found[0], 'f', -1, 64)
 		}
 	}

@@ -7,10 +7,12 @@ import (
 	"github.com/fitledger/fitledger/internal/files/sheet"
 )
 
-// maxHeaderRows counts the row above a header, which may group its columns, and rows of units or instructions below it.
+// maxHeaderRows limits the height of a header. It includes a row of group titles above the main row, and rows of units
+// or instructions below it.
 const maxHeaderRows = 4
 
-// isHeader reports whether a row names a student's number or name and something else, or several items.
+// isHeader reports whether a row is a header. A header names at least two items, or a student's number or name and at
+// least one other known column.
 func (v *vocabulary) isHeader(row sheet.Row) bool {
 	filled, numbers := 0, 0
 	for _, cell := range row.Cells {
@@ -29,14 +31,14 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 		if cell.Merge != nil && cell.Merge.Column != i {
 			continue
 		}
-		// A number names an item only in a header, and "姓名:" is the label of a form.
-		text := fold(cell.Shown().Text)
+		// Skip numbers, because 800 may be a value and not the 800 m run. Skip form labels such as "姓名:" too.
+		text := normalize(cell.Displayed().Text)
 		if text == "" || isNumeric(cell) || strings.HasSuffix(text, ":") {
 			continue
 		}
-		switch h := v.heading(text); {
-		case !h.names():
-		case h.field == nationalNo || h.field == localNo || h.field == studentName:
+		switch h := v.parseHeader(text); {
+		case !h.identifiesColumn():
+		case h.field == nationalNoField || h.field == localNoField || h.field == nameField:
 			students++
 		case h.field != "":
 			others++
@@ -47,24 +49,25 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 	return (students > 0 && students+others+items >= 2) || items >= 2
 }
 
-// continuesHeader reports whether a row holds the header's second line: items under a group, units, "成绩 | 得分" or instructions.
+// continuesHeader reports whether row is another row of the header above it. Such a row has the items of a group,
+// units, "成绩 | 得分" (result | score) or instructions.
 func (v *vocabulary) continuesHeader(header []sheet.Row, row sheet.Row) bool {
 	known := false
-	columns := v.columns(header)
+	columns := v.parseColumns(header)
 	for i, cell := range row.Cells {
-		if fold(cell.Text) == "" {
+		if normalize(cell.Text) == "" {
 			continue
 		}
-		h := v.heading(cell.Text)
+		h := v.parseHeader(cell.Text)
 		var above field
 		if i < len(columns) {
 			above = columns[i].field
 		}
-		_, isSex := sexWord(cell.Text)
+		_, isSex := parseSexWord(cell.Text)
 		switch {
-		case (above == nationalNo || above == localNo) && isCode(fold(cell.Text)), above == sexField && isSex:
+		case (above == nationalNoField || above == localNoField) && looksLikeStudentNumber(normalize(cell.Text)), above == sexField && isSex:
 			return false
-		case isNumeric(cell) && !h.names():
+		case isNumeric(cell) && !h.identifiesColumn():
 			return false
 		case h.known && !isNumeric(cell):
 			known = true
@@ -73,55 +76,55 @@ func (v *vocabulary) continuesHeader(header []sheet.Row, row sheet.Row) bool {
 	return known
 }
 
-// columns reads the rows of a header, top first, into one column for each place.
-func (v *vocabulary) columns(header []sheet.Row) []*column {
+// parseColumns builds a table's columns from the rows of its header, which are in top-down order.
+func (v *vocabulary) parseColumns(header []sheet.Row) []*column {
 	width := 0
 	for _, row := range header {
 		width = max(width, len(row.Cells))
 	}
 	columns := make([]*column, width)
 	for i := range columns {
-		columns[i] = v.column(header, i)
+		columns[i] = v.parseColumn(header, i)
 	}
 	return columns
 }
 
-func (v *vocabulary) column(header []sheet.Row, index int) *column {
+func (v *vocabulary) parseColumn(header []sheet.Row, index int) *column {
 	c := &column{index: index}
 	var titles []string
 	for depth, row := range slices.Backward(header) {
-		text, own := row.Cell(index).Text, true
-		if fold(text) == "" && titles != nil {
-			text, own = spanning(header, depth, index), false
+		text, isOwnCell := row.Cell(index).Text, true
+		if normalize(text) == "" && titles != nil {
+			text, isOwnCell = spanningHeader(header, depth, index), false
 		}
-		if fold(text) == "" {
+		if normalize(text) == "" {
 			continue
 		}
-		h := v.heading(text)
+		h := v.parseHeader(text)
 		switch {
 		case titles == nil:
-			c.heading = h
-		case !h.known, !c.known && (!own || !h.names() || isAnotherColumn(titles[0])):
+			c.parsedHeader = h
+		case !h.known, !c.known && (!isOwnCell || !h.identifiesColumn() || isSeparateHeader(titles[0])):
 			continue
-		case !own && h.names() && c.names():
+		case !isOwnCell && h.identifiesColumn() && c.identifiesColumn():
 			continue
 		default:
-			c.heading = c.under(h)
+			c.parsedHeader = c.mergeWithUpper(h)
 		}
 		titles = slices.Insert(titles, 0, text)
 	}
-	c.title = quoted(strings.Join(titles, " "))
+	c.title = excerpt(strings.Join(titles, " "))
 	return c
 }
 
-// isAnotherColumn tells a header of its own from an instruction about the header above it.
-func isAnotherColumn(title string) bool {
-	return aliases.Ignored[key(title)] || aliases.Remarks[key(title)] || isOthers(title)
+// isSeparateHeader reports whether a title names a column of its own, and is not an instruction about the header above.
+func isSeparateHeader(title string) bool {
+	return aliases.Ignored[lookupKey(title)] || aliases.Remarks[lookupKey(title)] || describesOtherMeasurement(title)
 }
 
-// spanning returns the header that reaches over a blank cell: that of its merged range or,
-// as text files have no ranges, the nearest on its left.
-func spanning(header []sheet.Row, depth, index int) string {
+// spanningHeader returns the header text that applies to a blank header cell. That is the value of the cell's merged
+// range. Text files have no merged ranges, so otherwise it is the nearest text to the left.
+func spanningHeader(header []sheet.Row, depth, index int) string {
 	row := header[depth]
 	if merge := row.Cell(index).Merge; merge != nil {
 		if merge.Row != row.Number {
@@ -140,15 +143,16 @@ func spanning(header []sheet.Row, depth, index int) string {
 	return ""
 }
 
-// groupsColumns reports whether the row above a header is part of it, and not a title or a line of a form.
+// groupsColumns reports whether the row above a header has titles for groups of columns, which makes it part of the
+// header. A sheet's title or a line of a form does not count.
 func (v *vocabulary) groupsColumns(row sheet.Row) bool {
 	groups := false
 	for _, cell := range row.Cells {
-		h := v.heading(cell.Text)
-		if strings.Contains(fold(cell.Text), ":") && h.field != "" {
+		h := v.parseHeader(cell.Text)
+		if strings.Contains(normalize(cell.Text), ":") && h.field != "" {
 			return false
 		}
-		groups = groups || (h.known && (h.items != nil || h.score || h.result || h.field == nationalNo || h.field == localNo))
+		groups = groups || (h.known && (h.items != nil || h.saysScore || h.saysResult || h.field == nationalNoField || h.field == localNoField))
 	}
 	return groups
 }

@@ -8,156 +8,163 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// heading is what a column's header says.
-type heading struct {
-	// known is false when the header has words of unknown meaning, as in 父亲身高.
+// parsedHeader is the meaning of one column's header.
+type parsedHeader struct {
+	// known is false if the header has unknown words, as in 父亲身高 (father's height).
 	known bool
 	field field
-	weak  bool
-	// items has several entries for a column that holds the girls' and the boys' event.
-	items         []*fitness.Item
-	units         []string
-	score, result bool
+	// weak is set for an ambiguous header, which aliases.yaml lists under weak_fields.
+	weak bool
+	// items has several entries if the girls' event and the boys' event share the column.
+	items []*fitness.Item
+	units []string
+	// saysScore and saysResult are set if the header has a word for "score" or for "result".
+	saysScore, saysResult bool
 }
 
-// maxHeader is the length in bytes beyond which a header's text is taken for instructions.
-const maxHeader = 400
+// maxHeaderBytes limits how much of a header, title or class name is parsed. Longer text is assumed to be instructions.
+const maxHeaderBytes = 400
 
 var (
 	numbering = regexp.MustCompile(`^\d{1,2}[.、]\s*([^\d\s])`)
 	bracketed = regexp.MustCompile(`\([^()]*(\)|$)`)
-	// A remark also begins at a line break or a colon, or at a space in Chinese.
+	// remarkBreak matches where a remark may start: at a bracket, a line break, punctuation, or a space after Chinese.
 	remarkBreak = regexp.MustCompile(`[()\r\n,;:]|\p{Han}\s|\s-\s`)
 	instruction = regexp.MustCompile(strings.Join(aliases.Instructions, "|"))
-	// A distance or a duration that is not the item's own, as in 耐力跑(1500米) or 跳绳(30秒).
+	// otherMeasure matches a distance or a duration. As an unknown remark, as in 耐力跑(1500米) or 跳绳(30秒), it means
+	// that the column is a different event.
 	otherMeasure = regexp.MustCompile(`(?i)^\s*([次个]/)?([1-9]\d*|半|两|二|三|三十)\s*(米|m|met(er|re)s?|秒钟?|s|sec(ond)?s?|分钟|min(ute)?s?)跑?(/[次个])?\s*$`)
-	// The marks that a score is out of, as in 仰卧起坐(满分100).
+	// fullMarks matches a maximum score, as in 仰卧起坐(满分100), "sit-ups (out of 100)".
 	fullMarks = regexp.MustCompile(`(?i)^\s*((满分|out of|/)\s*\d+\s*分?|\d\d+\s*分制?)\s*$`)
 )
 
-// heading reads one header: a name, then remarks. The name must be known in full; an unknown remark is an instruction.
-func (v *vocabulary) heading(title string) heading {
-	title = fold(title)
-	title = title[:min(len(title), maxHeader)]
-	if h, ok := v.itemHeading(title); ok {
+// parseHeader parses a header, which is a name followed by optional remarks. Every word of the name must be known. An
+// unknown remark is usually an instruction to the teacher, and is ignored.
+func (v *vocabulary) parseHeader(title string) parsedHeader {
+	title = normalize(title)
+	title = title[:min(len(title), maxHeaderBytes)]
+	if h, ok := v.parseItemHeader(title); ok {
 		return h
 	}
 	title = numbering.ReplaceAllString(title, "$1")
 	name := bracketed.ReplaceAllString(title, " ")
-	if at := instruction.FindStringIndex(name); at != nil && at[0] > 0 {
-		name = name[:at[0]]
+	if match := instruction.FindStringIndex(name); match != nil && match[0] > 0 {
+		name = name[:match[0]]
 	}
 	remarks := bracketed.FindAllString(title, -1)
 	words, known := v.split(name)
 	if !known {
-		// The name is the longest known text before a break, since a line break may also fall within it.
-		for _, at := range slices.Backward(remarkBreak.FindAllStringIndex(name, 8)) {
-			if words, known = v.split(name[:at[1]]); known {
-				remarks = append(remarks, name[at[1]:])
+		// Use the longest known prefix that ends at a break. The first break is not always the end of the name, because
+		// a name can contain a line break.
+		for _, match := range slices.Backward(remarkBreak.FindAllStringIndex(name, 8)) {
+			if words, known = v.split(name[:match[1]]); known {
+				remarks = append(remarks, name[match[1]:])
 				break
 			}
 		}
 	}
-	h := heading{known: known}
+	h := parsedHeader{known: known}
 	for _, w := range words {
-		h.add(w)
+		h.addWord(w)
 	}
 	for _, remark := range remarks {
 		v.addRemark(&h, remark)
 	}
-	if len(words) == 0 && h.units == nil && !h.score && !h.result && h.items == nil {
+	if len(words) == 0 && h.units == nil && !h.saysScore && !h.saysResult && h.items == nil {
 		h.known = false
 	}
 	return h
 }
 
-// itemHeading matches a header that is exactly an item's code or name, whatever words that is made of, with or without a unit.
-func (v *vocabulary) itemHeading(title string) (heading, bool) {
+// parseItemHeader matches a header that is exactly an item's code or name, with an optional unit in brackets. The name
+// may contain words that mean something else on their own.
+func (v *vocabulary) parseItemHeader(title string) (parsedHeader, bool) {
 	named := func(name string) []*fitness.Item {
 		if item := v.std.ItemByCode(strings.TrimSpace(name)); item != nil {
 			return []*fitness.Item{item}
 		}
-		return v.words[key(name)].items
+		return v.words[lookupKey(name)].items
 	}
-	var h heading
-	if at := strings.LastIndexByte(title, '('); at > 0 && v.words[key(title[at:])].unit != "" && named(title[:at]) != nil {
-		h.add(word{items: named(title[:at])})
-		h.add(v.words[key(title[at:])])
+	var h parsedHeader
+	if match := strings.LastIndexByte(title, '('); match > 0 && v.words[lookupKey(title[match:])].unit != "" && named(title[:match]) != nil {
+		h.addWord(wordMeaning{items: named(title[:match])})
+		h.addWord(v.words[lookupKey(title[match:])])
 	} else {
-		h.add(word{items: named(title)})
+		h.addWord(wordMeaning{items: named(title)})
 	}
 	h.known = h.items != nil
 	return h, h.known
 }
 
-func (v *vocabulary) addRemark(h *heading, remark string) {
+func (v *vocabulary) addRemark(h *parsedHeader, remark string) {
 	for part := range strings.FieldsFuncSeq(remark, func(r rune) bool { return strings.ContainsRune("()\r\n,;:、", r) }) {
 		words, known := v.split(part)
 		switch {
-		case !known && (otherMeasure.MatchString(part) || isOthers(part)):
+		case !known && (otherMeasure.MatchString(part) || describesOtherMeasurement(part)):
 			h.known = false
 		case h.field != "":
 		case !known && fullMarks.MatchString(part):
-			h.score = true
+			h.saysScore = true
 		case len(words) == 1 && words[0].items != nil && containsAll(h.items, words[0].items):
-			h.items = words[0].items // 耐力跑(800米)
+			h.items = words[0].items // The remark narrows the name, as in 耐力跑(800米), "endurance run (800 m)".
 		default:
 			for _, w := range words {
-				h.add(w)
+				h.addWord(w)
 			}
 		}
 	}
 }
 
-// isOthers reports whether a short remark says that the column is another time's, another person's or another exercise's.
-func isOthers(remark string) bool {
-	return len(atoms(remark)) <= 4 && aliases.Others.within(remark) && !instruction.MatchString(remark)
+// describesOtherMeasurement reports whether a short remark says that the column is about another date, person or
+// exercise.
+func describesOtherMeasurement(remark string) bool {
+	return len(tokenize(remark)) <= 4 && aliases.Others.occursIn(remark) && !instruction.MatchString(remark)
 }
 
 func containsAll(items, some []*fitness.Item) bool {
 	return !slices.ContainsFunc(some, func(item *fitness.Item) bool { return !slices.Contains(items, item) })
 }
 
-func (h *heading) add(w word) {
+func (h *parsedHeader) addWord(w wordMeaning) {
 	switch {
-	case w.field == gradeNumber && h.items != nil:
-		h.score = true // "50m grade"
+	case w.field == gradeNumberField && h.items != nil:
+		h.saysScore = true // In "50m grade", the word "grade" means a score.
 	case w.field != "" && (h.items != nil || (h.field != "" && h.field != w.field)), w.items != nil && h.field != "":
 		h.known = false
 	case w.field != "":
 		h.field, h.weak = w.field, w.weak
-	case w.items != nil && h.items != nil && containsAll(w.items, h.items): // 800米耐力跑
-	case w.score && len(h.items) == 1 && w.unit == key(h.items[0].Unit): // an item that is measured in points
+	case w.items != nil && h.items != nil && containsAll(w.items, h.items): // Keep the narrower name, as in 800米耐力跑.
+	case w.saysScore && len(h.items) == 1 && w.unit == lookupKey(h.items[0].Unit): // "points" is this item's unit, and not a score.
 		return
 	default:
 		for _, item := range w.items {
-			h.score = h.score || item.Derived()
+			h.saysScore = h.saysScore || item.Derived()
 			if !slices.Contains(h.items, item) {
 				h.items = append(slices.Clip(h.items), item)
 			}
 		}
 	}
-	if w.unit != "" && !w.score {
-		// In "height in cm" the first word is no unit.
+	if w.unit != "" && !w.saysScore {
+		// In "height in cm", the word "in" does not mean inches.
 		h.units = append(slices.DeleteFunc(h.units, func(unit string) bool { return unit == "in" }), w.unit)
 	}
-	h.score, h.result = h.score || w.score, h.result || w.result
+	h.saysScore, h.saysResult = h.saysScore || w.saysScore, h.saysResult || w.saysResult
 }
 
-// names reports whether the header says what its column holds, and does not merely qualify another.
-func (h heading) names() bool { return h.known && (h.field != "" || h.items != nil) }
+// identifiesColumn reports whether the header names a field or an item. A header such as "cm" or "score" does not.
+func (h parsedHeader) identifiesColumn() bool { return h.known && (h.field != "" || h.items != nil) }
 
-// under combines a header with the one above it.
-func (h heading) under(upper heading) heading {
+// mergeWithUpper combines a header cell with the header cell above it.
+func (h parsedHeader) mergeWithUpper(upper parsedHeader) parsedHeader {
 	if !upper.known || (h.field != "" && h.known) {
 		return h
 	}
-	if !h.names() {
+	if !h.identifiesColumn() {
 		h.field, h.weak, h.items = upper.field, upper.weak, upper.items
-	} else if upper.names() {
+	} else if upper.identifiesColumn() {
 		return h
 	}
-	h.known, h.score, h.result = true, h.score || upper.score, h.result || upper.result
+	h.known, h.saysScore, h.saysResult = true, h.saysScore || upper.saysScore, h.saysResult || upper.saysResult
 	if h.units == nil {
 		h.units = upper.units
 	}

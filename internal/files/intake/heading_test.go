@@ -10,7 +10,7 @@ import (
 )
 
 func TestHeaders(t *testing.T) {
-	words := newVocabulary(fitness.DefaultStandard())
+	vocab := newVocabulary(fitness.DefaultStandard())
 	for want, titles := range map[string][]string{
 		"national_no": {"学籍号", "*学籍号", "学籍号（不能为空）", "学籍号 不能为空", "Student No.", "STUDENT_NO", "studentNo", "\ufeff学籍号\u00a0", "全国学籍号\n(19位)"},
 		"local_no":    {"学号", "学 号", "Student ID", "local_no"},
@@ -40,7 +40,7 @@ func TestHeaders(t *testing.T) {
 		"unknown":    {"父亲身高", "身高(去年)", "家长姓名", "Height last year", "100米跑", "30秒跳绳", "跳绳(30秒)", "50米×4", "耐力跑(1500米)", "Classification", "握力"},
 	} {
 		for _, title := range titles {
-			c := &column{heading: words.heading(title), title: quoted(title)}
+			c := &column{parsedHeader: vocab.parseHeader(title), title: excerpt(title)}
 			c.classify()
 			d := c.describe()
 			assert.Equal(t, want, strings.TrimSpace(d.Ignored+d.Field+strings.Join(d.Items, "/")+" "+d.Form), "%q", title)
@@ -61,15 +61,15 @@ func TestGradeInName(t *testing.T) {
 		13: {"大一", "大学一年级"},
 	} {
 		for _, name := range names {
-			assert.Equal(t, want, gradeInName(fold(name)), name)
+			assert.Equal(t, want, gradeInName(normalize(name)), name)
 		}
 	}
 }
 
-func TestEveryGradeIsReadAsItIsWritten(t *testing.T) {
+func TestGradeCodesAndLabelsRoundTrip(t *testing.T) {
 	for grade := fitness.Grade(1); grade <= fitness.MaxGrade; grade++ {
-		assert.Equal(t, grade, gradeOfCode(GradeCode(grade)))
-		assert.Equal(t, grade, gradeInCell(gradeWords(grade, true)))
-		assert.Equal(t, grade, gradeInCell(gradeWords(grade, false)))
+		assert.Equal(t, grade, gradeOfCode(codeOfGrade(grade)))
+		assert.Equal(t, grade, gradeInCell(gradeLabel(grade, true)))
+		assert.Equal(t, grade, gradeInCell(gradeLabel(grade, false)))
 	}
 }

@@ -13,29 +13,29 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// outcome is a file as it was read.
-type outcome struct {
+// parsedFile is a File together with all its rows.
+type parsedFile struct {
 	*File
 	rows []*Row
 }
 
-func readBytes(t testing.TB, data []byte, std *fitness.Standard, opts Options) outcome {
+func readBytes(t testing.TB, data []byte, std *fitness.Standard, opts Options) parsedFile {
 	t.Helper()
 	file, err := open(t.Context(), std, opts, func() (*sheet.Book, error) {
 		return sheet.Read(bytes.NewReader(data), int64(len(data)), opts.Options)
 	})
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, file.Close()) })
-	o := outcome{File: file}
+	parsed := parsedFile{File: file}
 	for row, err := range file.Rows() {
 		require.NoError(t, err)
-		o.rows = append(o.rows, row)
+		parsed.rows = append(parsed.rows, row)
 	}
-	return o
+	return parsed
 }
 
-// readText reads lines whose cells are separated by bars.
-func readText(t testing.TB, text string, opts Options) outcome {
+// readText reads a table whose cells are separated by "|".
+func readText(t testing.TB, text string, opts Options) parsedFile {
 	t.Helper()
 	return readBytes(t, csvOf(t, text), fitness.DefaultStandard(), opts)
 }
@@ -53,14 +53,14 @@ func csvOf(t testing.TB, text string) []byte {
 	return data.Bytes()
 }
 
-// tab is a sheet of a workbook that a test makes.
-type tab struct {
+// testSheet describes one sheet for workbookOf. Its text has the same form as in readText.
+type testSheet struct {
 	name, text string
 	merges     []string
 	hidden     bool
 }
 
-func workbookOf(t testing.TB, tabs ...tab) []byte {
+func workbookOf(t testing.TB, tabs ...testSheet) []byte {
 	t.Helper()
 	book := excelize.NewFile()
 	require.NoError(t, book.SetSheetName("Sheet1", tabs[0].name))
@@ -82,7 +82,8 @@ func workbookOf(t testing.TB, tabs ...tab) []byte {
 	return data.Bytes()
 }
 
-func codes(problems []Problem) []string {
+// problemCodes returns each problem's code, prefixed with "~" for a warning and "!" for a rejection.
+func problemCodes(problems []Problem) []string {
 	var found []string
 	for _, p := range problems {
 		if p.Warning {
@@ -94,8 +95,8 @@ func codes(problems []Problem) []string {
 	return found
 }
 
-// results words a row's readings and problems: "height=168 ~WARNING", or "!PROBLEM" alone.
-func (o outcome) results(row *Row) []string {
+// resultSummary formats a row's results and problems, as in "height=168 ~WARNING". A rejected row has only problems.
+func (parsed parsedFile) resultSummary(row *Row) []string {
 	var words []string
 	for _, r := range row.Readings {
 		value := r.Value.String()
@@ -103,21 +104,21 @@ func (o outcome) results(row *Row) []string {
 			value = r.Status.String()
 		}
 		if !row.Rejected() {
-			words = append(words, o.std.Item(r.Item).Code+"="+value)
+			words = append(words, parsed.std.Item(r.Item).Code+"="+value)
 		}
 	}
-	return append(words, codes(row.Problems)...)
+	return append(words, problemCodes(row.Problems)...)
 }
 
-// lines words the whole outcome: the file's problems, then each row as "number grade sex class results".
-func (o outcome) lines() []string {
-	lines := codes(o.Problems)
-	for _, row := range o.rows {
+// summaryLines returns the file's problem codes, then one line for each row: "number grade sex class results".
+func (parsed parsedFile) summaryLines() []string {
+	lines := problemCodes(parsed.Problems)
+	for _, row := range parsed.rows {
 		words := []string{fmt.Sprintf("%s %d%s %s", row.Number(), row.Grade, row.Sex, row.Class)}
 		if row.Rejected() {
 			words = []string{fmt.Sprint("row ", row.Line)}
 		}
-		lines = append(lines, strings.Join(strings.Fields(strings.Join(append(words, o.results(row)...), " ")), " "))
+		lines = append(lines, strings.Join(strings.Fields(strings.Join(append(words, parsed.resultSummary(row)...), " ")), " "))
 	}
 	return lines
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/sampletest"
 )
 
-func TestASheetThatIsCutShortIsRejectedAlone(t *testing.T) {
-	whole := workbookOf(t, tab{name: "one", text: "学号|性别\nA1|男\nA2|男"}, tab{name: "two", text: "学号|性别\nA1|女"})
+func TestATruncatedSheetDoesNotRejectOtherSheets(t *testing.T) {
+	whole := workbookOf(t, testSheet{name: "one", text: "学号|性别\nA1|男\nA2|男"}, testSheet{name: "two", text: "学号|性别\nA1|女"})
 	archive, err := zip.NewReader(bytes.NewReader(whole), int64(len(whole)))
 	require.NoError(t, err)
 	var cut bytes.Buffer
@@ -36,14 +36,14 @@ func TestASheetThatIsCutShortIsRejectedAlone(t *testing.T) {
 		require.NoError(t, err)
 	}
 	require.NoError(t, out.Close())
-	assert.Equal(t, []string{"!FILE_DAMAGED", "A1 8F"}, readBytes(t, cut.Bytes(), fitness.DefaultStandard(), Options{Grade: 8}).lines())
+	assert.Equal(t, []string{"!FILE_DAMAGED", "A1 8F"}, readBytes(t, cut.Bytes(), fitness.DefaultStandard(), Options{Grade: 8}).summaryLines())
 }
 
-func TestEndlessHeadersAreRefused(t *testing.T) {
+func TestTooManyTablesAreRefused(t *testing.T) {
 	const width = 250
 	gap := strings.Repeat("|", width)
 	pair := "学号|性别" + gap + "身高\nA1|男\n性别|学号" + gap + "体重\n男|A2\n"
-	assert.Equal(t, []string{"!TOO_MANY_TABLES"}, readText(t, strings.Repeat(pair, maxColumns/width/2+1), Options{Grade: 8}).lines())
+	assert.Equal(t, []string{"!TOO_MANY_TABLES"}, readText(t, strings.Repeat(pair, maxColumns/width/2+1), Options{Grade: 8}).summaryLines())
 }
 
 func TestOpenStopsWhenCancelledAndLeavesNoFile(t *testing.T) {
@@ -58,12 +58,12 @@ func TestOpenStopsWhenCancelledAndLeavesNoFile(t *testing.T) {
 }
 
 func TestRowsAreTheSameEachTime(t *testing.T) {
-	o := readBytes(t, sampletest.Bytes(t, "bad-rows.xlsx"), fitness.DefaultStandard(), Options{})
+	parsed := readBytes(t, sampletest.Bytes(t, "bad-rows.xlsx"), fitness.DefaultStandard(), Options{})
 	var again []*Row
-	for row, err := range o.Rows() {
+	for row, err := range parsed.Rows() {
 		require.NoError(t, err)
 		again = append(again, row)
 	}
-	require.Len(t, again, o.Total)
-	assert.Equal(t, o.rows, again)
+	require.Len(t, again, parsed.Total)
+	assert.Equal(t, parsed.rows, again)
 }

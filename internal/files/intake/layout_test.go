@@ -9,13 +9,13 @@ import (
 )
 
 func TestLayouts(t *testing.T) {
-	eighth := Options{Grade: 8}
+	gradeEight := Options{Grade: 8}
 	for name, c := range map[string]struct {
 		opts Options
 		text string
 		want []string
 	}{
-		"summaries and footers": {eighth, `
+		"summaries and footers": {gradeEight, `
 			序号|学号|姓名|性别|身高|仰卧起坐
 			例|0001|张三|男|170|
 			1|A1|王平均|女|160|40
@@ -26,37 +26,37 @@ func TestLayouts(t *testing.T) {
 			应测人数:|12|||实测人数:|11
 			制表人|李老师|2025-10-20
 			|2025/10/20|||第1页`, []string{"A1 8F height=160 sit_ups=40"}},
-		"a student without a number is no footer": {eighth, `
+		"a student without a number is not a footer": {gradeEight, `
 			学号|姓名|性别|身高
 			|李四|女|
 			|||160
 			A3|||`, []string{"row 2 !MISSING_NUMBER", "row 3 !MISSING_NUMBER !MISSING_SEX", "row 4 !MISSING_SEX"}},
-		"results and scores under one name": {eighth, `
+		"results and scores under one name": {gradeEight, `
 			学号|性别|肺活量||仰卧起坐||
 			||成绩|得分|得分|成绩|等级
 			A1|女|2000|70|80|40|良好`, []string{"A1 8F vital_capacity=2000 sit_ups=40"}},
-		"items above, students below": {eighth, `
+		"items above, students below": {gradeEight, `
 			||肺活量||仰卧起坐|
 			学号|性别|成绩|得分|成绩|得分
 			A1|女|2000|70|40|80`, []string{"A1 8F vital_capacity=2000 sit_ups=40"}},
-		"a group of results, then of scores": {eighth, `
+		"a group of results, then of scores": {gradeEight, `
 			学号|性别|成绩||得分|
 			||肺活量|仰卧起坐|肺活量|仰卧起坐
 			A1|女|2000|40|70|80`, []string{"A1 8F vital_capacity=2000 sit_ups=40"}},
-		"a row of units": {eighth, `
+		"a row of units": {gradeEight, `
 			学号|性别|身高|体重|800米
 			必填|必填|mm|斤|秒
 			A1|女|1600|100|225`, []string{"A1 8F height=160 weight=50 run_800m=225"}},
-		"minutes and seconds apart": {eighth, `
+		"minutes and seconds apart": {gradeEight, `
 			学号|性别|800米|
 			||分|秒
 			A1|女|3|5
 			A2|女|4|
 			A3|女|缺考|`, []string{"A1 8F run_800m=185", "A2 8F run_800m=240", "A3 8F run_800m=absent"}},
-		"成绩 beside the plain column is its score": {eighth, `
+		"成绩 beside the plain column is its score": {gradeEight, `
 			学号|性别|仰卧起坐|仰卧起坐成绩
 			A1|女|40|80`, []string{"A1 8F sit_ups=40"}},
-		"two columns for one item": {eighth, `
+		"two columns for one item": {gradeEight, `
 			学号|性别|身高|身高(m)
 			A1|女|160|1.6
 			A2|女||1.6
@@ -74,7 +74,7 @@ func TestLayouts(t *testing.T) {
 			"~TAKEN_FROM_TITLE", "~TAKEN_FROM_TITLE", "~TAKEN_FROM_TITLE", "~TAKEN_FROM_TITLE",
 			"A1 7F 七年级1班 height=150 weight=40", "A2 7F 七年级1班 height=151 weight=41", "A3 8M 八年级2班 weight=50 height=160",
 		}},
-		"a header sorted into the middle": {eighth, `
+		"a header sorted into the middle": {gradeEight, `
 			G00001|女|160
 			学号|性别|身高
 			G00002|女|161`, []string{"!ROWS_WITHOUT_HEADER", "G00002 8F height=161"}},
@@ -82,21 +82,21 @@ func TestLayouts(t *testing.T) {
 			Nr|Ort|Geschlecht|Größe
 			A1|Köln|F|1,6
 			学号|地址|性别|体重`, []string{"A1 8F height=160"}},
-		"no student numbers": {eighth, "姓名|身份证号|性别|身高\n张三|110101200801011234|男|160", []string{"!NO_NUMBER_COLUMN"}},
-		"a stray comma": {eighth, "学号|性别|体重|坐位体前屈\nA1|男|55|5|12\nA2|男|50|8|转入\nA3|男|51|9", []string{
+		"no student numbers": {gradeEight, "姓名|身份证号|性别|身高\n张三|110101200801011234|男|160", []string{"!NO_NUMBER_COLUMN"}},
+		"a stray comma": {gradeEight, "学号|性别|体重|坐位体前屈\nA1|男|55|5|12\nA2|男|50|8|转入\nA3|男|51|9", []string{
 			"~UNTITLED_COLUMN", "row 2 !LINE_TOO_LONG", "A2 8M weight=50 sit_and_reach=8", "A3 8M weight=51 sit_and_reach=9",
 		}},
-		"a last column without a header": {eighth, "学号|性别|体重\nA1|男|55|80\nA2|男|50|72", []string{"~UNTITLED_COLUMN", "A1 8M weight=55", "A2 8M weight=50"}},
-		"no sex":                         {eighth, "学号|身高\nA1|160", []string{"!NO_SEX"}},
-		"no students":                    {eighth, "学号|性别|身高", []string{"!NO_STUDENTS"}},
-		"unread columns":                 {eighth, "学号|性别|握力|家庭住址|\nA1|男|30|某路1号|x", []string{"~UNKNOWN_COLUMN", "~UNTITLED_COLUMN", "A1 8M"}},
-		"the first row stands":           {eighth, "学号|性别|身高\nA1|男|160\na1|男|170", []string{"A1 8M height=160", "row 3 !DUPLICATE_STUDENT"}},
-		"a rejected row does not stand":  {eighth, "学号|性别|身高\nA1|男|16\nA1|男|160", []string{"row 2 !VALUE_OUT_OF_RANGE", "A1 8M height=160"}},
-		"one 学号 in two grades":           {eighth, "学籍号|学号|性别\nG1|101|男\nG2|101|男\n|101|男", []string{"G1 8M", "G2 8M", "row 4 !DUPLICATE_STUDENT"}},
-		"seat numbers":                   {eighth, "学籍号|学号|性别\nG1|1|男\n|1|男", []string{"G1 8M", "1 8M"}},
-		"only seat numbers":              {eighth, "学号|性别\n1|男\n12|男", []string{"~SEAT_NUMBERS", "1 8M", "12 8M"}},
-		"exempt in the remarks":          {eighth, "学号|性别|身高|备注\nA1|男||免测\nA2|男|160|转入", []string{"~MARK_IN_REMARKS", "A1 8M", "A2 8M height=160"}},
-		"exempt from everything":         {eighth, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
+		"a last column without a header": {gradeEight, "学号|性别|体重\nA1|男|55|80\nA2|男|50|72", []string{"~UNTITLED_COLUMN", "A1 8M weight=55", "A2 8M weight=50"}},
+		"no sex":                         {gradeEight, "学号|身高\nA1|160", []string{"!NO_SEX"}},
+		"no students":                    {gradeEight, "学号|性别|身高", []string{"!NO_STUDENTS"}},
+		"unread columns":                 {gradeEight, "学号|性别|握力|家庭住址|\nA1|男|30|某路1号|x", []string{"~UNKNOWN_COLUMN", "~UNTITLED_COLUMN", "A1 8M"}},
+		"the first duplicate wins":       {gradeEight, "学号|性别|身高\nA1|男|160\na1|男|170", []string{"A1 8M height=160", "row 3 !DUPLICATE_STUDENT"}},
+		"no duplicate of a rejected row": {gradeEight, "学号|性别|身高\nA1|男|16\nA1|男|160", []string{"row 2 !VALUE_OUT_OF_RANGE", "A1 8M height=160"}},
+		"one 学号 in two grades":           {gradeEight, "学籍号|学号|性别\nG1|101|男\nG2|101|男\n|101|男", []string{"G1 8M", "G2 8M", "row 4 !DUPLICATE_STUDENT"}},
+		"seat numbers":                   {gradeEight, "学籍号|学号|性别\nG1|1|男\n|1|男", []string{"G1 8M", "1 8M"}},
+		"only seat numbers":              {gradeEight, "学号|性别\n1|男\n12|男", []string{"~SEAT_NUMBERS", "1 8M", "12 8M"}},
+		"exempt in the remarks":          {gradeEight, "学号|性别|身高|备注\nA1|男||免测\nA2|男|160|转入", []string{"~MARK_IN_REMARKS", "A1 8M", "A2 8M height=160"}},
+		"exempt from everything":         {gradeEight, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
 		"an endurance run by sex and grade": {Options{}, "学号|性别|grade|耐力跑\nA1|男|5|1'50\nA2|男|8|3'50\nA3|女|8|3'50\nA4|女|2|3'50", []string{
 			"A1 5M shuttle_50x8=110", "A2 8M run_1000m=230", "A3 8F run_800m=230", "row 5 !AMBIGUOUS_ITEM",
 		}},
@@ -118,20 +118,20 @@ func TestLayouts(t *testing.T) {
 		"codes under any title":         {Options{}, "城南初级中学\n学号|性别|年级编号\nA1|1|12", []string{"A1 2M"}},
 		"a year of entry":               {Options{Grade: 13}, "学号|性别|年级\nA1|1|2024级", []string{"A1 13M"}},
 		"grade in the class name":       {Options{}, "学号|性别|班级\nA1|1|八（1）班\nA2|1|2班", []string{"A1 8M 八（1）班", "row 3 !MISSING_GRADE"}},
-		"the column beats --grade":      {eighth, "学号|性别|grade\nA1|1|7\nA2|1|", []string{"A1 7M ~OPTION_DIFFERS", "A2 8M"}},
-		"sex as 0 and 1":                {eighth, "学号|性别\nA1|0\nA2|1", []string{"row 2 !AMBIGUOUS_SEX", "row 3 !AMBIGUOUS_SEX"}},
-		"sex by the header's key":       {eighth, "学号|性别(1女0男)\nA1|0\nA2|1", []string{"A1 8M", "A2 8F"}},
+		"the column beats --grade":      {gradeEight, "学号|性别|grade\nA1|1|7\nA2|1|", []string{"A1 7M ~OPTION_DIFFERS", "A2 8M"}},
+		"sex as 0 and 1":                {gradeEight, "学号|性别\nA1|0\nA2|1", []string{"row 2 !AMBIGUOUS_SEX", "row 3 !AMBIGUOUS_SEX"}},
+		"sex by the header's key":       {gradeEight, "学号|性别(1女0男)\nA1|0\nA2|1", []string{"A1 8M", "A2 8F"}},
 
 		"one school by any name": {Options{Grade: 8, School: []string{"S1"}}, "学校|学号|性别\n一中|A1|1", []string{"A1 8M"}},
 		"several schools":        {Options{Grade: 8, School: []string{"S1", "一中"}}, "学校|学号|性别\n二中|A1|1\n一中|A1|1", []string{"row 2 !OTHER_SCHOOL", "A1 8M"}},
-		"several, none named":    {eighth, "学校|学号|性别\n二中|A1|1\n一中|A2|1", []string{"~SEVERAL_SCHOOLS", "A1 8M", "A2 8M"}},
+		"several, none named":    {gradeEight, "学校|学号|性别\n二中|A1|1\n一中|A2|1", []string{"~SEVERAL_SCHOOLS", "A1 8M", "A2 8M"}},
 	} {
-		assert.Equal(t, c.want, readText(t, c.text, c.opts).lines(), name)
+		assert.Equal(t, c.want, readText(t, c.text, c.opts).summaryLines(), name)
 	}
 }
 
 func TestMergedCells(t *testing.T) {
-	o := readBytes(t, workbookOf(t, tab{name: "Sheet1", merges: []string{"A1:H1", "A2:A3", "B2:B3", "C2:C3", "D2:E2", "F2:G2", "A4:A6", "D5:G5", "D6:D7"}, text: `
+	parsed := readBytes(t, workbookOf(t, testSheet{name: "Sheet1", merges: []string{"A1:H1", "A2:A3", "B2:B3", "C2:C3", "D2:E2", "F2:G2", "A4:A6", "D5:G5", "D6:D7"}, text: `
 		体质测试得分表
 		班级|学号|性别|肺活量||仰卧起坐||
 		|||成绩|得分|最好的一次|T分|身高
@@ -142,42 +142,42 @@ func TestMergedCells(t *testing.T) {
 	assert.Equal(t, []string{
 		"~UNKNOWN_COLUMN",
 		"A1 8F 初二1班 vital_capacity=2000 sit_ups=40 height=160", "A2 8F 初二1班 vital_capacity=exempt sit_ups=exempt", "A3 8F 初二1班 vital_capacity=2100", "A4 9F 初三1班",
-	}, o.lines())
+	}, parsed.summaryLines())
 }
 
-func TestASheetOfScoresIsNoSheetOfResults(t *testing.T) {
+func TestASheetOfScoresIsNotReadAsResults(t *testing.T) {
 	const header = "学号|性别|仰卧起坐|立定跳远\n"
-	o := readBytes(t, workbookOf(t,
-		tab{name: "得分", text: "学号|性别|仰卧起坐|立定跳远|身高\nA1|女|70|80|160"},
-		tab{name: "成绩", text: header + "A1|女|32|175"},
-		tab{name: "Scores", text: header + "A2|女|40|110"},
+	parsed := readBytes(t, workbookOf(t,
+		testSheet{name: "得分", text: "学号|性别|仰卧起坐|立定跳远|身高\nA1|女|70|80|160"},
+		testSheet{name: "成绩", text: header + "A1|女|32|175"},
+		testSheet{name: "Scores", text: header + "A2|女|40|110"},
 	), fitness.DefaultStandard(), Options{Grade: 8})
 	assert.Equal(t, []string{
 		"~ONLY_SCORES", "~ONLY_SCORES", "~ONLY_SCORES", "A1 8F sit_ups=32 standing_long_jump=175", "A2 8F sit_ups=40 standing_long_jump=110",
-	}, o.lines())
+	}, parsed.summaryLines())
 }
 
 func TestSheets(t *testing.T) {
 	book := workbookOf(t,
-		tab{name: "名单", text: "学号|性别|年级\nA1|女|初一\nA9|男|初一"},
-		tab{name: "填写说明", text: "学号|性别|年级|身高\nX1|男|初一|170"},
-		tab{name: "七(1)班", text: "学号|性别|身高\nA1|女|150"},
-		tab{name: "八(2)班", text: "七年级体测表\n学号|性别|身高\nA2|女|160"},
-		tab{name: "评分表", text: "得分|肺活量|50米跑\n100|3940|7.5\n95|3820|7.6"},
-		tab{name: "补测", text: "G00003|女|160|50"},
-		tab{name: "去年", text: "学号|性别|年级|身高\nA1|女|六年级|140", hidden: true},
+		testSheet{name: "名单", text: "学号|性别|年级\nA1|女|初一\nA9|男|初一"},
+		testSheet{name: "填写说明", text: "学号|性别|年级|身高\nX1|男|初一|170"},
+		testSheet{name: "七(1)班", text: "学号|性别|身高\nA1|女|150"},
+		testSheet{name: "八(2)班", text: "七年级体测表\n学号|性别|身高\nA2|女|160"},
+		testSheet{name: "评分表", text: "得分|肺活量|50米跑\n100|3940|7.5\n95|3820|7.6"},
+		testSheet{name: "补测", text: "G00003|女|160|50"},
+		testSheet{name: "去年", text: "学号|性别|年级|身高\nA1|女|六年级|140", hidden: true},
 	)
-	o := readBytes(t, book, fitness.DefaultStandard(), Options{})
-	assert.Equal(t, []string{"~TAKEN_FROM_TITLE", "!NO_GRADE", "!NO_HEADER", "~HIDDEN_SHEET", "A1 7F 七(1)班 height=150", "A9 7M"}, o.lines())
+	parsed := readBytes(t, book, fitness.DefaultStandard(), Options{})
+	assert.Equal(t, []string{"~TAKEN_FROM_TITLE", "!NO_GRADE", "!NO_HEADER", "~HIDDEN_SHEET", "A1 7F 七(1)班 height=150", "A9 7M"}, parsed.summaryLines())
 	var states []string
-	for _, s := range o.Sheets {
+	for _, s := range parsed.Sheets {
 		states = append(states, s.State)
 	}
 	assert.Equal(t, []string{SheetRoster, SheetNoStudents, SheetRead, SheetRejected, SheetNoStudents, SheetRejected, SheetHidden}, states)
 	assert.Equal(t, []Table{{HeaderRow: 1, Rows: 1, Columns: []Column{
 		{Name: "A", Header: "学号", Field: "local_no"}, {Name: "B", Header: "性别", Field: "sex"}, {Name: "C", Header: "身高", Items: []string{"height"}, Form: "cm"},
-	}}}, o.Sheets[2].Tables)
+	}}}, parsed.Sheets[2].Tables)
 
-	assert.Equal(t, []string{"A1 6F height=140"}, readBytes(t, book, fitness.DefaultStandard(), Options{Sheet: "去年"}).lines())
-	assert.Equal(t, []string{"!NO_SUCH_SHEET"}, readBytes(t, book, fitness.DefaultStandard(), Options{Sheet: "前年"}).lines())
+	assert.Equal(t, []string{"A1 6F height=140"}, readBytes(t, book, fitness.DefaultStandard(), Options{Sheet: "去年"}).summaryLines())
+	assert.Equal(t, []string{"!NO_SUCH_SHEET"}, readBytes(t, book, fitness.DefaultStandard(), Options{Sheet: "前年"}).summaryLines())
 }

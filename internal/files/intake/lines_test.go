@@ -9,7 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-func TestAShiftedLineIsNeverReadInSilence(t *testing.T) {
+func TestAShiftedLineIsRejectedOrWarnedAbout(t *testing.T) {
 	const (
 		header = "学号|体重|坐位体前屈|引体向上\n"
 		first  = "A1 8M weight=50 sit_and_reach=8"
@@ -38,6 +38,6 @@ func TestAShiftedLineIsNeverReadInSilence(t *testing.T) {
 		if c.columns != "" {
 			opts.Columns = strings.Split(c.columns, ",")
 		}
-		assert.Equal(t, c.want, readText(t, c.text, opts).lines(), name)
+		assert.Equal(t, c.want, readText(t, c.text, opts).summaryLines(), name)
 	}
 }

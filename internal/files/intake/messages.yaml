@@ -1,6 +1,6 @@
-# The wording of each problem code. Braces name its parameters.
+# The message for each problem code. {name} is replaced by the parameter with that name.
 
-# A whole file or sheet.
+# Problems that reject a whole file or sheet.
 FILE_UNSUPPORTED: {en: "{detail}"}
 FILE_ENCODING: {en: "{detail}"}
 FILE_DAMAGED: {en: "{detail}"}
@@ -18,7 +18,7 @@ DECIMAL_MINUTES: {en: "many times here have 60 or more after the point, so they 
 DOTTED_RUN_TIME: {en: "could be {clock}, or {decimal} if the column is in decimal minutes: give --run-time mmss for the first, or write the times as 3'45 or in seconds"}
 UNIT_UNCLEAR: {en: "every value is so small that the column may be in metres: name the unit in its header, as (m) or (cm)"}
 
-# One row.
+# Problems that reject one row.
 MISSING_NUMBER: {en: "expected a student number", zh: "缺少学籍号或学号"}
 BAD_NUMBER: {en: "expected a student number of letters and digits", zh: "学籍号或学号应由字母和数字组成"}
 ROUNDED_NUMBER:
@@ -63,7 +63,7 @@ OTHER_SCHOOL:
   en: "the file names several schools, and this row's is not the code or name of the one being imported: if all rows are that school's, delete the column"
   zh: "文件中有多所学校，该行的学校与所选学校的代码和名称都不符；如果都是本校学生，请删除该列"
 
-# One row, as only an import can find.
+# Problems that reject one row, and that only an import can detect.
 HELD_BY_OTHER_SCHOOL: {en: "another school holds this student's scorecard in this campaign", zh: "本次测试中，该生的成绩已由其他学校登记"}
 NUMBER_OF_OTHER_STUDENT:
   en: "this number belongs to a student with another name; check the number, or correct that student's name first"

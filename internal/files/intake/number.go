@@ -12,16 +12,17 @@ import (
 
 var (
 	decimalNumber = regexp.MustCompile(`^[+-]?(\d+[.,]?\d*|[.,]\d+)$`)
-	// Thousands are grouped by any mark that is not the decimal one.
+	// The thousands separator can be any mark other than the decimal separator.
 	groupedNumber  = regexp.MustCompile(`^([+-]?[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d+))?$|^([+-]?[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?$`)
 	exponentNumber = regexp.MustCompile(`^[+-]?\d(?:[.,](\d+))?[eE]([+-]\d\d?)$`)
 	groupMarks     = strings.NewReplacer(",", "", ".", "", " ", "", "'", "")
 	metresAndRest  = regexp.MustCompile(`^(\d)\s*[米mM]\s*(\d{1,2})$`)
 )
 
-// numbers returns what folded text can mean: one number, two for the likes of 1,460, or none.
-func numbers(text string) []float64 {
-	// Nearly every cell is a plain number or none at all, and need not meet the patterns.
+// parseNumbers returns the possible values of normalized text. It returns two for ambiguous text such as 1,460, and nil
+// if the text is not a number.
+func parseNumbers(text string) []float64 {
+	// Fast paths: nearly every cell is a simple number or clearly not a number, and needs no regular expression.
 	if strings.Trim(text, "0123456789+-., 'eE") != "" {
 		return nil
 	}
@@ -42,7 +43,7 @@ func numbers(text string) []float64 {
 		if m := groupedNumber.FindStringSubmatch(text); m != nil {
 			add(groupMarks.Replace(m[1]+m[3]) + "." + m[2] + m[4])
 		}
-		// 1.46E+03 may be what is left of 1463, so the digits must reach the ones.
+		// 1.46E+03 may be a rounded 1463, so accept an exponent only if the digits reach the units place.
 		if m := exponentNumber.FindStringSubmatch(text); m != nil {
 			if exponent, _ := strconv.Atoi(m[2]); len(m[1]) >= exponent {
 				add(strings.Replace(text, ",", ".", 1))
@@ -52,23 +53,24 @@ func numbers(text string) []float64 {
 	return found
 }
 
-// valueText returns a cell's folded text, without the apostrophe that keeps a number as text.
+// valueText returns a cell's normalized text. It removes the leading apostrophe that makes Excel treat a number as
+// text, and replaces a leading 负 (negative) with a minus sign.
 func valueText(cell sheet.Cell) string {
-	text := strings.TrimPrefix(fold(cell.Text), "'")
+	text := strings.TrimPrefix(normalize(cell.Text), "'")
 	if rest, ok := strings.CutPrefix(text, "负"); ok {
 		return "-" + rest
 	}
 	return text
 }
 
-// bare returns the number in a cell that holds nothing else.
-func bare(cell sheet.Cell) (float64, bool) {
+// plainNumber returns the value of a cell that contains only a number, without a unit.
+func plainNumber(cell sheet.Cell) (float64, bool) {
 	switch cell.Kind {
 	case sheet.Number:
 		n, err := strconv.ParseFloat(cell.Text, 64)
 		return n, err == nil
 	case sheet.Text:
-		if found := numbers(valueText(cell)); found != nil {
+		if found := parseNumbers(valueText(cell)); found != nil {
 			return found[0], true
 		}
 	default:
@@ -77,32 +79,34 @@ func bare(cell sheet.Cell) (float64, bool) {
 }
 
 func isNumeric(cell sheet.Cell) bool {
-	_, ok := bare(cell)
+	_, ok := plainNumber(cell)
 	return ok || cell.Kind == sheet.Time
 }
 
-// mark reads a cell that holds no measurement. The status is 0 for "not tested".
-func mark(cell sheet.Cell) (status fitness.Status, ok bool) {
+// parseStatusMark parses a status mark: a cell that says absent, exempt or not tested in place of a value. The status
+// is 0 for "not tested", which includes a blank cell.
+func parseStatusMark(cell sheet.Cell) (status fitness.Status, ok bool) {
 	if cell.Kind != sheet.Text {
 		return 0, cell.Kind == sheet.Blank
 	}
-	text := fold(cell.Text)
+	text := normalize(cell.Text)
 	if strings.Trim(text, `/\-_ `) == "" {
 		return 0, true
 	}
 	if text[0] == '0' {
-		// 0'0 and 0:00, but not 0, 0.0 or 0", which are values.
+		// 0'0 and 0:00 mean not tested. 0, 0.0 and 0" are real values.
 		rest := strings.TrimLeft(text, "0")
 		return 0, strings.IndexAny(rest, "':分") == 0 && strings.Trim(rest, `0'":.分秒 `) == ""
 	}
 	if isDigit(rune(text[0])) {
 		return 0, false
 	}
-	// The cause may follow in brackets, as in 免测(骨折). A number there could be a result.
-	if word, cause, _ := strings.Cut(text, "("); word != "" && !strings.ContainsFunc(cause, isDigit) && !aliases.Absent.within(cause) && !aliases.Exempt.within(cause) {
+	// A cause may follow in brackets, as in 免测(骨折), "exempt (fracture)". Ignore the cause unless it contains
+	// another status or a digit, which could be a result.
+	if word, cause, _ := strings.Cut(text, "("); word != "" && !strings.ContainsFunc(cause, isDigit) && !aliases.Absent.occursIn(cause) && !aliases.Exempt.occursIn(cause) {
 		text = word
 	}
-	switch k := key(text); {
+	switch k := lookupKey(text); {
 	case aliases.Absent[k]:
 		return fitness.Absent, true
 	case aliases.Exempt[k]:
@@ -112,70 +116,71 @@ func mark(cell sheet.Cell) (status fitness.Status, ok bool) {
 	}
 }
 
-// plausible returns a value as it is stored, if the item can have it.
-func plausible(value float64, item *fitness.Item) (fitness.Hundredths, bool) {
+// inItemRange rounds a value to the stored precision, and reports whether it is within the item's range.
+func inItemRange(value float64, item *fitness.Item) (fitness.Hundredths, bool) {
 	h, ok := fitness.RoundHundredths(value)
 	return h, ok && item.Min <= h && h <= item.Max
 }
 
-// quantity reads a cell of anything but a time. The problem may be a warning.
-func (c *column) quantity(cell sheet.Cell, item *fitness.Item) (fitness.Hundredths, *Problem) {
+// parseQuantity parses the value of an item that is not timed. The problem may be a warning.
+func (c *column) parseQuantity(cell sheet.Cell, item *fitness.Item) (fitness.Hundredths, *Problem) {
 	if cell.Kind == sheet.Time || cell.Format == sheet.Percent {
-		return 0, problem("DATE_CELL")
+		return 0, newProblem("DATE_CELL")
 	}
-	found, size := withUnit(cell, item)
+	found, size := parseNumberAndUnit(cell, item)
 	if found == nil {
-		return 0, rangeProblem("NOT_A_NUMBER", item)
+		return 0, newRangeProblem("NOT_A_NUMBER", item)
 	}
-	stated := size != 0
-	if !stated {
+	cellHasUnit := size != 0
+	if !cellHasUnit {
 		size = c.unitSize(item)
 	}
-	var fitting []fitness.Hundredths
+	var inRange []fitness.Hundredths
 	for _, n := range found {
-		if value, ok := plausible(n*size, item); ok {
-			fitting = append(fitting, value)
+		if value, ok := inItemRange(n*size, item); ok {
+			inRange = append(inRange, value)
 		}
 	}
 	switch {
-	case len(fitting) == 1:
-		return fitting[0], nil
-	case len(fitting) > 1:
-		return 0, problem("AMBIGUOUS_NUMBER", "first", fitting[0], "second", fitting[1])
-	case stated || item.Unit != "cm" || item.Min <= 0:
+	case len(inRange) == 1:
+		return inRange[0], nil
+	case len(inRange) > 1:
+		return 0, newProblem("AMBIGUOUS_NUMBER", "first", inRange[0], "second", inRange[1])
+	case cellHasUnit || item.Unit != "cm" || item.Min <= 0:
 	case size == 1:
-		// A lone whole number among centimetres is more likely a slip than metres.
-		if value, ok := plausible(found[0]*100, item); ok && c.inMetres() {
+		// In a column of centimetres, a whole number such as 2 is more likely a typing error than metres.
+		if value, ok := inItemRange(found[0]*100, item); ok && c.inMetres() {
 			return value, nil
 		} else if ok && found[0] != math.Trunc(found[0]) {
-			return value, warning("OTHER_UNIT", "read_as", value, "unit", item.Unit)
+			return value, newWarning("OTHER_UNIT", "read_as", value, "unit", item.Unit)
 		}
 	case size == 100:
-		if value, ok := plausible(found[0], item); ok {
-			return value, warning("OTHER_UNIT", "read_as", value, "unit", item.Unit)
+		if value, ok := inItemRange(found[0], item); ok {
+			return value, newWarning("OTHER_UNIT", "read_as", value, "unit", item.Unit)
 		}
 	}
-	return 0, rangeProblem(fitness.ReasonOutOfRange, item)
+	return 0, newRangeProblem(fitness.ReasonOutOfRange, item)
 }
 
-// withUnit returns the numbers that a cell can mean, and the size of the unit after them, or 0 if there is none.
-func withUnit(cell sheet.Cell, item *fitness.Item) (found []float64, size float64) {
+// parseNumberAndUnit returns the possible values of a cell's number, and the factor that converts the cell's unit to
+// the item's unit. The factor is 0 if the cell has no unit.
+func parseNumberAndUnit(cell sheet.Cell, item *fitness.Item) (found []float64, size float64) {
 	if cell.Kind != sheet.Text {
-		if n, ok := bare(cell); ok {
+		if n, ok := plainNumber(cell); ok {
 			return []float64{n}, 0
 		}
 		return nil, 0
 	}
 	text := valueText(cell)
 	unit := strings.TrimLeft(text, "0123456789+-., '")
-	if found = numbers(text); found != nil || unit == "" {
+	if found = parseNumbers(text); found != nil || unit == "" {
 		return found, 0
 	}
 	if m := metresAndRest.FindStringSubmatch(text); m != nil {
 		text, unit = m[1]+"."+m[2]+"m", "m"
 	}
-	if size = unitSize(key(unit), item.Unit); size == 0 || strings.ContainsAny(unit, "+-<>~?") {
+	if size = unitSize(lookupKey(unit), item.Unit); size == 0 || strings.ContainsAny(unit, "+-<>~?") {
 		return nil, 0
 	}
-	return numbers(strings.TrimSpace(strings.TrimSuffix(text, unit))), size
+	return parseNumbers(strings.TrimSpace(strings.TrimSuffix(text, unit))), size
 }

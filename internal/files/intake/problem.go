@@ -13,43 +13,43 @@ import (
 
 // Problem says what is wrong with a file, a sheet, a column or a cell.
 type Problem struct {
-	// Code is a stable name, and Params are the facts that its wording needs. messages.yaml lists both.
+	// Code is a stable name, and Params are the values for its message. messages.yaml lists both.
 	Code   string
 	Params map[string]string
 	// Message says in English what was expected.
 	Message string
-	// Warning is set when nothing was rejected because of it.
+	// Warning is set if the problem does not reject anything.
 	Warning bool
-	// Option names the option that may settle it: encoding, columns, grade, sex, run-time or sheet.
+	// Option names the option that may resolve the problem: encoding, columns, grade, sex, run-time or sheet.
 	Option string
 
 	Sheet string
-	// Row is 0, and Column is empty, for a problem that concerns no single one.
+	// Row is 0 if the problem is not about one row. Column is empty if it is not about one column.
 	Row    int
 	Column string
 	Header string
 	Value  string
 }
 
-// String returns the problem on one line: where, the value, and what was expected.
+// String formats the problem on one line, with its location, value and message.
 func (p Problem) String() string {
-	var place []string
+	var location []string
 	if p.Sheet != "" {
-		place = append(place, "sheet "+strconv.Quote(p.Sheet))
+		location = append(location, "sheet "+strconv.Quote(p.Sheet))
 	}
 	if p.Row != 0 {
-		place = append(place, "row "+strconv.Itoa(p.Row))
+		location = append(location, "row "+strconv.Itoa(p.Row))
 	}
 	if p.Column != "" {
-		place = append(place, strings.TrimSuffix(fmt.Sprintf("column %s (%s)", p.Column, p.Header), " ()"))
+		location = append(location, strings.TrimSuffix(fmt.Sprintf("column %s (%s)", p.Column, p.Header), " ()"))
 	}
 	if p.Value != "" {
-		place = append(place, "value "+strconv.Quote(p.Value))
+		location = append(location, "value "+strconv.Quote(p.Value))
 	}
-	if place == nil {
+	if location == nil {
 		return p.Message
 	}
-	return strings.Join(place, ", ") + ": " + p.Message
+	return strings.Join(location, ", ") + ": " + p.Message
 }
 
 //go:embed messages.yaml
@@ -57,7 +57,7 @@ var messagesYAML []byte
 
 var messages = mustDecode[map[string]struct{ EN, ZH string }](messagesYAML)
 
-var optionOf = map[string]string{
+var optionByCode = map[string]string{
 	"FILE_ENCODING": "encoding", "NO_SUCH_SHEET": "sheet", "HIDDEN_SHEET": "sheet",
 	"NO_HEADER": "columns", "ROWS_WITHOUT_HEADER": "columns", "NO_NUMBER_COLUMN": "columns",
 	"UNKNOWN_COLUMN": "columns", "UNTITLED_COLUMN": "columns", "UNIT_UNCLEAR": "columns",
@@ -66,39 +66,39 @@ var optionOf = map[string]string{
 	"DOTTED_RUN_TIME": "run-time", "READ_AS_MINUTES_SECONDS": "run-time",
 }
 
-// problem words a code. Its parameters are given as name, value, name, value.
-func problem(code string, params ...any) *Problem {
-	p := &Problem{Code: code, Option: optionOf[code], Params: make(map[string]string, len(params)/2)}
+// newProblem returns the problem with the given code, and its English message. params alternates names and values.
+func newProblem(code string, params ...any) *Problem {
+	p := &Problem{Code: code, Option: optionByCode[code], Params: make(map[string]string, len(params)/2)}
 	for i := 0; i+1 < len(params); i += 2 {
 		p.Params[fmt.Sprint(params[i])] = fmt.Sprint(params[i+1])
 	}
-	p.Message = p.fill(messages[code].EN)
+	p.Message = p.formatMessage(messages[code].EN)
 	return p
 }
 
-func warning(code string, params ...any) *Problem {
-	p := problem(code, params...)
+func newWarning(code string, params ...any) *Problem {
+	p := newProblem(code, params...)
 	p.Warning = true
 	return p
 }
 
-// rangeProblem is a problem whose wording names an item's plausible values.
-func rangeProblem(code string, item *fitness.Item) *Problem {
-	return problem(code, "item", item.Code, "min", item.Min, "max", item.Max, "unit", item.Unit)
+// newRangeProblem returns a problem whose message includes the item's valid range.
+func newRangeProblem(code string, item *fitness.Item) *Problem {
+	return newProblem(code, "item", item.Code, "min", item.Min, "max", item.Max, "unit", item.Unit)
 }
 
-func (p *Problem) fill(wording string) string {
+func (p *Problem) formatMessage(template string) string {
 	var text strings.Builder
-	for wording != "" {
-		before, rest, _ := strings.Cut(wording, "{")
+	for template != "" {
+		before, rest, _ := strings.Cut(template, "{")
 		var name string
-		name, wording, _ = strings.Cut(rest, "}")
+		name, template, _ = strings.Cut(rest, "}")
 		text.WriteString(before + p.Params[name])
 	}
 	return text.String()
 }
 
-// FileProblem returns the problem that an error of package sheet stands for, or nil for a failure of the machine.
+// FileProblem converts a *sheet.RefusalError to a Problem. It returns nil for any other error.
 func FileProblem(err error) *Problem {
 	refusal, ok := errors.AsType[*sheet.RefusalError](err)
 	if !ok {
@@ -107,5 +107,5 @@ func FileProblem(err error) *Problem {
 	codes := map[sheet.Reason]string{
 		sheet.Unsupported: "FILE_UNSUPPORTED", sheet.Encoding: "FILE_ENCODING", sheet.Damaged: "FILE_DAMAGED", sheet.TooLarge: "FILE_TOO_LARGE",
 	}
-	return problem(codes[refusal.Reason], "detail", refusal.Message)
+	return newProblem(codes[refusal.Reason], "detail", refusal.Message)
 }

@@ -17,7 +17,7 @@ type rowReader struct {
 	file  *File
 	table *table
 	row   *Row
-	// warned holds the warnings that are given once for a table, not for every row.
+	// warned records which warnings have been given, for warnings that appear only once in a table.
 	warned map[string]bool
 }
 
@@ -25,31 +25,31 @@ func (r *rowReader) read(rec record) *Row {
 	r.row = &Row{Sheet: r.table.sheet, Line: rec.number, table: r.table, cells: rec.cells}
 	if rec.otherSchool && r.file.severalSchools {
 		r.row.cells = nil
-		r.row.report(r.table.column(schoolField).at(problem("OTHER_SCHOOL"), ""))
+		r.row.addProblem(r.table.column(schoolField).locate(newProblem("OTHER_SCHOOL"), ""))
 		return r.row
 	}
-	r.identify()
-	r.place(rec.caption)
-	r.measure()
+	r.readIdentity()
+	r.readPlacement(rec.caption)
+	r.readResults()
 	r.checkLine(rec)
 	return r.row
 }
 
-// fault reports a problem, if there is one, in a column, if there is one.
-func (r *rowReader) fault(c *column, p *Problem) {
+// addProblem adds p to the current row, located in column c. c may be nil. A nil p is ignored.
+func (r *rowReader) addProblem(c *column, p *Problem) {
 	if p == nil {
 		return
 	}
 	if c != nil {
-		c.at(p, shown(r.row.cells[c.slot]))
+		c.locate(p, problemValue(r.row.cells[c.keptIndex]))
 	}
-	r.row.report(p)
+	r.row.addProblem(p)
 }
 
-// shown returns a cell's value as a problem repeats it.
-func shown(cell sheet.Cell) string {
+// problemValue formats a cell for Problem.Value.
+func problemValue(cell sheet.Cell) string {
 	if cell.Kind != sheet.Time || cell.Format == sheet.Date {
-		return label(cell)
+		return displayText(cell)
 	}
 	days, _ := strconv.ParseFloat(cell.Text, 64)
 	seconds := int64(math.Round(days * 86400))
@@ -59,26 +59,26 @@ func shown(cell sheet.Cell) string {
 func (r *rowReader) warnOnce(c *column, code string, params ...any) {
 	if k := fmt.Sprint(code, params); !r.warned[k] {
 		r.warned[k] = true
-		r.fault(c, warning(code, params...))
+		r.addProblem(c, newWarning(code, params...))
 	}
 }
 
-func (r *rowReader) conflict(c, earlier *column) {
-	r.fault(c, problem("CONFLICTING_COLUMNS", "other_column", sheet.ColumnName(earlier.index), "other_value", quoted(shown(r.row.cells[earlier.slot]))))
+func (r *rowReader) reportConflict(c, earlier *column) {
+	r.addProblem(c, newProblem("CONFLICTING_COLUMNS", "other_column", sheet.ColumnName(earlier.index), "other_value", excerpt(problemValue(r.row.cells[earlier.keptIndex]))))
 }
 
-// agreed reads every column of a field, and returns the value that those which are filled agree on.
-// It is not ok when one of them was faulty.
-func agreed[T comparable](r *rowReader, read func(*column, sheet.Cell) (T, *Problem), fields ...field) (value T, ok bool) {
+// readField parses every column of the given fields, and returns the value that the non-blank cells share. ok is false
+// if a cell is invalid or two cells disagree.
+func readField[T comparable](r *rowReader, read func(*column, sheet.Cell) (T, *Problem), fields ...field) (value T, ok bool) {
 	var zero T
 	var source *column
 	ok = true
-	for _, c := range r.table.kept {
-		if !c.holds(fields...) {
+	for _, c := range r.table.keptColumns {
+		if !c.isField(fields...) {
 			continue
 		}
-		found, p := read(c, r.row.cells[c.slot])
-		r.fault(c, p)
+		found, p := read(c, r.row.cells[c.keptIndex])
+		r.addProblem(c, p)
 		switch {
 		case p != nil && !p.Warning:
 			ok = false
@@ -86,125 +86,128 @@ func agreed[T comparable](r *rowReader, read func(*column, sheet.Cell) (T, *Prob
 		case source == nil:
 			value, source = found, c
 		case found != value:
-			r.conflict(c, source)
+			r.reportConflict(c, source)
 			ok = false
 		}
 	}
 	return value, ok
 }
 
-func (r *rowReader) identify() {
+func (r *rowReader) readIdentity() {
 	row := r.row
 	var nationalOK, localOK bool
-	row.NationalNo, nationalOK = agreed(r, (*column).studentNumber, nationalNo)
-	row.LocalNo, localOK = agreed(r, func(c *column, cell sheet.Cell) (string, *Problem) {
-		if c.seatNumbers && row.NationalNo != "" {
+	row.NationalNo, nationalOK = readField(r, (*column).parseStudentNumber, nationalNoField)
+	row.LocalNo, localOK = readField(r, func(c *column, cell sheet.Cell) (string, *Problem) {
+		if c.hasSeatNumbers && row.NationalNo != "" {
 			return "", nil
 		}
-		return c.studentNumber(cell)
-	}, localNo)
+		return c.parseStudentNumber(cell)
+	}, localNoField)
 	if row.Number() == "" && nationalOK && localOK {
-		r.fault(r.table.column(nationalNo, localNo), problem("MISSING_NUMBER"))
+		r.addProblem(r.table.column(nationalNoField, localNoField), newProblem("MISSING_NUMBER"))
 	}
-	row.Name, _ = agreed(r, func(_ *column, cell sheet.Cell) (string, *Problem) { return nameText(cell) }, studentName)
+	row.Name, _ = readField(r, func(_ *column, cell sheet.Cell) (string, *Problem) { return parseName(cell) }, nameField)
 }
 
-func (r *rowReader) place(said caption) {
+func (r *rowReader) readPlacement(captioned caption) {
 	row, t, opts := r.row, r.table, r.file.opts
 	if c := t.column(classField); c == nil {
-		row.Class = said.class
+		row.Class = captioned.class
 	} else {
 		var p *Problem
-		row.Class, p = nameText(row.cells[c.slot])
-		r.fault(c, p)
+		row.Class, p = parseName(row.cells[c.keptIndex])
+		r.addProblem(c, p)
 	}
-	r.placeGrade(said)
+	r.readGrade(captioned)
 
-	sex, ok := agreed(r, func(c *column, cell sheet.Cell) (fitness.Sex, *Problem) { return c.sex(valueText(cell)) }, sexField)
+	sex, ok := readField(r, func(c *column, cell sheet.Cell) (fitness.Sex, *Problem) { return c.parseSex(valueText(cell)) }, sexField)
 	if t.column(sexField) != nil {
-		said.sex = 0
+		captioned.sex = 0
 	}
 	if ok {
-		row.Sex = cmp.Or(sex, opts.Sex, said.sex)
+		row.Sex = cmp.Or(sex, opts.Sex, captioned.sex)
 	}
 	if ok && row.Sex == 0 {
-		r.fault(t.column(sexField), problem("MISSING_SEX"))
+		r.addProblem(t.column(sexField), newProblem("MISSING_SEX"))
 	}
-	if stated := cmp.Or(sex, said.sex); ok && opts.Sex != 0 && stated != 0 && stated != opts.Sex {
+	if fromFile := cmp.Or(sex, captioned.sex); ok && opts.Sex != 0 && fromFile != 0 && fromFile != opts.Sex {
 		r.warnOnce(t.column(sexField), "OPTION_DIFFERS", "option", sexField, "used", row.Sex)
 	}
 	if row.Sex != 0 && row.Grade != 0 && !r.file.std.Covers(row.Sex, row.Grade) {
-		r.fault(t.gradeColumn(), problem("GRADE_NOT_COVERED", "standard", r.file.std.Ref, "grade", row.Grade, "sex", row.Sex))
+		r.addProblem(t.gradeColumn(), newProblem("GRADE_NOT_COVERED", "standard", r.file.std.Ref, "grade", row.Grade, "sex", row.Sex))
 	}
 }
 
-// placeGrade takes the grade from its column, the option, the class name or the caption, in that order.
-func (r *rowReader) placeGrade(said caption) {
+// readGrade sets the row's grade from the first source that has one: the grade column, the options, the class name, the
+// caption.
+func (r *rowReader) readGrade(captioned caption) {
 	row, option, source := r.row, r.file.opts.Grade, r.table.gradeColumn()
-	named := r.file.gradeOfClass(row.Class)
+	gradeFromName := r.file.gradeOfClass(row.Class)
 	if r.table.column(classField) == nil {
-		named = said.grade
+		gradeFromName = captioned.grade
 	}
-	grade, ok := agreed(r, func(c *column, cell sheet.Cell) (fitness.Grade, *Problem) {
-		grade, p := c.grade(valueText(cell), cmp.Or(option, named, said.grade))
-		// The 2 or 二年级 of a class named 初二(1)班 counts from the start of its stage.
-		if c.field != gradeCode && grade != 0 && GradeCode(named)%10 == int(grade) {
-			return named, p
+	grade, ok := readField(r, func(c *column, cell sheet.Cell) (fitness.Grade, *Problem) {
+		grade, p := c.parseGrade(valueText(cell), cmp.Or(option, gradeFromName, captioned.grade))
+		// If the class is 初二(1)班 (junior year 2, grade 8), then 2 or 二年级 in the grade column is the year within
+		// that stage.
+		if c.field != gradeCodeField && grade != 0 && codeOfGrade(gradeFromName)%10 == int(grade) {
+			return gradeFromName, p
 		}
 		return grade, p
-	}, gradeCode, gradeNumber, gradeField)
+	}, gradeCodeField, gradeNumberField, gradeField)
 	if !ok {
 		return
 	}
 	if source == nil {
-		named = cmp.Or(named, said.grade)
+		gradeFromName = cmp.Or(gradeFromName, captioned.grade)
 	}
-	year := cmp.Or(grade, named)
-	if inStage := r.table.caption.stage.grade(int(year)); inStage > year && !r.table.beyondStage && (option == 0 || option == inStage) {
+	year := cmp.Or(grade, gradeFromName)
+	if inStage := r.table.caption.stage.grade(int(year)); inStage > year && !r.table.hasGradeBeyondStage && (option == 0 || option == inStage) {
 		r.warnOnce(source, "YEAR_OF_STAGE", "year", year, "used", inStage)
 		grade = inStage
 	}
-	if row.Grade = cmp.Or(grade, option, named); row.Grade == 0 {
-		r.fault(source, problem("MISSING_GRADE"))
+	if row.Grade = cmp.Or(grade, option, gradeFromName); row.Grade == 0 {
+		r.addProblem(source, newProblem("MISSING_GRADE"))
 	}
-	if stated := cmp.Or(grade, named); option != 0 && stated != 0 && stated != option {
+	if fromFile := cmp.Or(grade, gradeFromName); option != 0 && fromFile != 0 && fromFile != option {
 		r.warnOnce(source, "OPTION_DIFFERS", "option", gradeField, "used", row.Grade)
 	}
 }
 
-func (r *rowReader) measure() {
+func (r *rowReader) readResults() {
 	row := r.row
-	placed := r.file.std.Covers(row.Sex, row.Grade)
-	sources := make([]*column, 0, len(r.table.kept))
-	row.Readings = make([]fitness.Reading, 0, len(r.table.kept))
-	for i, c := range r.table.kept {
-		if !c.holdsResults() || (i+1 < len(r.table.kept) && r.table.kept[i+1].minutes == c) {
+	hasSexAndGrade := r.file.std.Covers(row.Sex, row.Grade)
+	sources := make([]*column, 0, len(r.table.keptColumns))
+	row.Readings = make([]fitness.Reading, 0, len(r.table.keptColumns))
+	for i, c := range r.table.keptColumns {
+		if !c.isResultColumn() || (i+1 < len(r.table.keptColumns) && r.table.keptColumns[i+1].minutesColumn == c) {
 			continue
 		}
-		reading, ok := r.reading(c, placed)
+		reading, ok := r.readResult(c, hasSexAndGrade)
 		if !ok {
 			continue
 		}
-		if at := slices.IndexFunc(row.Readings, func(held fitness.Reading) bool { return held.Item == reading.Item }); at < 0 {
+		if earlier := slices.IndexFunc(row.Readings, func(other fitness.Reading) bool { return other.Item == reading.Item }); earlier < 0 {
 			row.Readings, sources = append(row.Readings, reading), append(sources, c)
-		} else if row.Readings[at] != reading {
-			r.conflict(c, sources[at])
+		} else if row.Readings[earlier] != reading {
+			r.reportConflict(c, sources[earlier])
 		}
 	}
 }
 
-// reading reads one cell of results. Without a sex and a grade it only looks for faults, so that one round of fixes is enough.
-func (r *rowReader) reading(c *column, placed bool) (fitness.Reading, bool) {
+// readResult parses one result cell. If the student has no valid sex and grade, it returns no result but still reports
+// the cell's problems, so that the teacher can fix them all at once.
+func (r *rowReader) readResult(c *column, hasSexAndGrade bool) (fitness.Reading, bool) {
 	row, std := r.row, r.file.std
 	cell := r.resultCell(c)
-	status, isMark := mark(cell)
-	if (isMark && status == 0) || (!placed && len(c.items) > 1) {
+	status, isMark := parseStatusMark(cell)
+	if (isMark && status == 0) || (!hasSexAndGrade && len(c.items) > 1) {
 		return fitness.Reading{}, false
 	}
-	item := r.itemOf(c)
+	item := r.chooseItem(c)
 	if item == nil {
 		if !isMark {
-			r.fault(c, problem("AMBIGUOUS_ITEM", "items", strings.Join(c.describe().Items, ", ")))
+			r.addProblem(c, newProblem("AMBIGUOUS_ITEM", "items", strings.Join(c.describe().Items, ", ")))
 		}
 		return fitness.Reading{}, false
 	}
@@ -212,81 +215,83 @@ func (r *rowReader) reading(c *column, placed bool) (fitness.Reading, bool) {
 	if !isMark {
 		var p *Problem
 		reading.Status = fitness.Measured
-		if reading.Value, p = c.value(cell, item); p != nil && !p.Warning && !r.isOtherSexes(item) {
-			r.fault(c, p)
+		if reading.Value, p = c.parseValue(cell, item); p != nil && !p.Warning && !r.isOtherSexItem(item) {
+			r.addProblem(c, p)
 			return reading, false
 		} else if p != nil && p.Warning {
-			r.fault(c, p)
+			r.addProblem(c, p)
 		}
 	}
 	switch {
-	case !placed:
-	case r.isOtherSexes(item):
-		// 免测 is often written across the whole row.
+	case !hasSexAndGrade:
+	case r.isOtherSexItem(item):
+		// Ignore a status mark, because teachers often write 免测 (exempt) across the whole row.
 		if !isMark {
-			r.fault(c, problem(fitness.ReasonWrongSex, "item", item.Code, "grade", row.Grade))
+			r.addProblem(c, newProblem(fitness.ReasonWrongSex, "item", item.Code, "grade", row.Grade))
 		}
 		return reading, false
 	case !isMark && item.Better != "" && !std.Scores(item, row.Sex, row.Grade):
 		r.warnOnce(c, "NOT_SCORED", "item", item.Code, "grade", row.Grade)
 	}
-	return reading, placed
+	return reading, hasSexAndGrade
 }
 
-func (r *rowReader) isOtherSexes(item *fitness.Item) bool {
+func (r *rowReader) isOtherSexItem(item *fitness.Item) bool {
 	std, row := r.file.std, r.row
 	return std.Covers(row.Sex, row.Grade) && !std.Scores(item, row.Sex, row.Grade) && std.Scores(item, row.Sex.Other(), row.Grade)
 }
 
-// resultCell returns a column's cell, joined to its minutes where those have a column of their own.
+// resultCell returns the current row's cell in column c. If the minutes have their own column, it joins the two cells.
 func (r *rowReader) resultCell(c *column) sheet.Cell {
-	cell := r.row.cells[c.slot]
+	cell := r.row.cells[c.keptIndex]
 	if IsRun(c.items[0]) && cell.Kind == sheet.Time && cell.Text == "0" {
-		return sheet.Cell{} // what Excel makes of 0:00
+		return sheet.Cell{} // Excel stores 0:00, which means not tested, as this time.
 	}
-	if c.minutes == nil {
+	if c.minutesColumn == nil {
 		return cell
 	}
-	minutes := r.row.cells[c.minutes.slot]
-	if status, isMark := mark(minutes); status != 0 {
+	minutes := r.row.cells[c.minutesColumn.keptIndex]
+	if status, isMark := parseStatusMark(minutes); status != 0 {
 		return minutes
 	} else if isMark {
 		return cell
 	}
-	if n, _ := bare(minutes); n != math.Trunc(n) {
-		return sheet.TextCell(label(minutes) + "分") // which is refused, where 3.5分0秒 would pass for 3:05
+	if n, _ := plainNumber(minutes); n != math.Trunc(n) {
+		// Return 3.5分, which the parser rejects. It would misread 3.5分0秒 as 3:05.
+		return sheet.TextCell(displayText(minutes) + "分")
 	}
-	return sheet.TextCell(label(minutes) + "分" + cmp.Or(label(cell), "0") + "秒")
+	return sheet.TextCell(displayText(minutes) + "分" + cmp.Or(displayText(cell), "0") + "秒")
 }
 
-// itemOf chooses among the items of a shared column the one that this student takes, or returns nil.
-func (r *rowReader) itemOf(c *column) *fitness.Item {
+// chooseItem returns the column's item for the current student. If several items share the column, exactly one must be
+// scored for the student's sex and grade, or chooseItem returns nil.
+func (r *rowReader) chooseItem(c *column) *fitness.Item {
 	if len(c.items) == 1 {
 		return c.items[0]
 	}
-	var taken *fitness.Item
+	var chosen *fitness.Item
 	for _, item := range c.items {
 		if r.file.std.Scores(item, r.row.Sex, r.row.Grade) {
-			if taken != nil {
+			if chosen != nil {
 				return nil
 			}
-			taken = item
+			chosen = item
 		}
 	}
-	return taken
+	return chosen
 }
 
-// value reads a measurement, and checks that the item can have it. The problem may be a warning.
-func (c *column) value(cell sheet.Cell, item *fitness.Item) (fitness.Hundredths, *Problem) {
+// parseValue parses a measurement and checks that it is valid for the item. The problem may be a warning.
+func (c *column) parseValue(cell sheet.Cell, item *fitness.Item) (fitness.Hundredths, *Problem) {
 	switch {
 	case cell.Kind == sheet.Error:
-		return 0, problem("BAD_CELL")
+		return 0, newProblem("BAD_CELL")
 	case isTimed(item):
-		return c.duration(cell, item)
+		return c.parseDuration(cell, item)
 	}
-	value, p := c.quantity(cell, item)
+	value, p := c.parseQuantity(cell, item)
 	if p == nil && item.Unit == "count" && value%100 != 0 {
-		return 0, problem("NOT_WHOLE")
+		return 0, newProblem("NOT_WHOLE")
 	}
 	return value, p
 }

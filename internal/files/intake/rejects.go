@@ -10,7 +10,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// The header of an error workbook's first column, by which such a workbook is known when it comes back.
+// The reason titles are the header of an error workbook's first column. They identify an error workbook when it is
+// uploaded again.
 const (
 	reasonTitleZH = "未导入原因"
 	reasonTitleEN = "Why it was rejected"
@@ -20,37 +21,40 @@ const (
 
 func isReasonTitle(title string) bool { return title == reasonTitleZH || title == reasonTitleEN }
 
-// ErrorWorkbook writes rejected rows with their reasons, ready to fix and upload again.
+// ErrorWorkbook writes rejected rows with their reasons, for a teacher to fix and upload again.
 //
-// It holds only the columns that were read. Whatever the original said elsewhere (in a title, a sheet's name,
-// the options or the rest of a column) is written into headers and cells, so that it is read in the same way.
+// It has only the columns that were read. The original file may have been interpreted with the help of a title, a sheet
+// name, the options or a column's other values. That information is written into the headers and cells, so that the
+// error workbook is interpreted in the same way.
 type ErrorWorkbook struct {
-	out      *sheet.XLSXWriter
-	spelling Spelling
-	table    *table
-	// columns are the table's, and a new one for a grade, class or sex that had none.
+	out       *sheet.XLSXWriter
+	formatter Formatter
+	table     *table
+	// columns has the table's columns, plus a grade, class or sex column if the table lacks one. An added column has a
+	// keptIndex of -1.
 	columns []*column
 	rows    int
 }
 
-// NewErrorWorkbook returns a writer for this file's rows. It is in Chinese where the file's header is.
+// NewErrorWorkbook returns an ErrorWorkbook for this file's rows. It writes in Chinese for a table with Chinese
+// headers.
 func (f *File) NewErrorWorkbook(w io.Writer) *ErrorWorkbook {
-	return &ErrorWorkbook{out: sheet.NewXLSXWriter(w), spelling: Spelling{words: f.words}}
+	return &ErrorWorkbook{out: sheet.NewXLSXWriter(w), formatter: Formatter{vocabulary: f.vocabulary}}
 }
 
 // Rows returns how many rows have been written.
 func (w *ErrorWorkbook) Rows() int { return w.rows }
 
-// Close ends the workbook. It does not close the underlying writer.
+// Close finishes the workbook. It does not close the underlying writer.
 func (w *ErrorWorkbook) Close() error { return w.out.Close() }
 
-// Add writes a rejected row. Rows must come in the order of File.Rows. Another school's row is left out.
+// Add writes a rejected row. Rows must be added in the order of File.Rows. A row of another school is omitted.
 func (w *ErrorWorkbook) Add(row *Row) error {
 	if row.cells == nil {
 		return nil
 	}
 	if row.table != w.table {
-		if err := w.begin(row.table); err != nil {
+		if err := w.beginTable(row.table); err != nil {
 			return err
 		}
 	}
@@ -62,35 +66,35 @@ func (w *ErrorWorkbook) Add(row *Row) error {
 	return w.out.WriteRow(cells...)
 }
 
-func (w *ErrorWorkbook) begin(t *table) error {
+func (w *ErrorWorkbook) beginTable(t *table) error {
 	newSheet := w.table == nil || w.table.sheet != t.sheet
 	w.table, w.columns = t, nil
-	w.spelling.chinese = slices.ContainsFunc(t.kept, func(c *column) bool { return strings.ContainsFunc(c.title, isHan) })
+	w.formatter.chinese = slices.ContainsFunc(t.keptColumns, func(c *column) bool { return strings.ContainsFunc(c.title, isHan) })
 	if t.gradeColumn() == nil {
-		w.columns = append(w.columns, &column{heading: heading{field: gradeField}, slot: -1})
+		w.columns = append(w.columns, &column{parsedHeader: parsedHeader{field: gradeField}, keptIndex: -1})
 	}
 	for _, f := range []field{classField, sexField} {
 		if t.column(f) == nil {
-			w.columns = append(w.columns, &column{heading: heading{field: f}, slot: -1})
+			w.columns = append(w.columns, &column{parsedHeader: parsedHeader{field: f}, keptIndex: -1})
 		}
 	}
-	for _, c := range t.kept {
-		if c.ignored == "" {
+	for _, c := range t.keptColumns {
+		if c.ignoreReason == "" {
 			w.columns = append(w.columns, c)
 		}
 	}
-	titles := []string{w.spelling.Pick(reasonTitleZH, reasonTitleEN), w.spelling.Pick("原行号", "Original row")}
-	looks := []sheet.Column{{Width: 70}, {}}
+	titles := []string{w.formatter.Localize(reasonTitleZH, reasonTitleEN), w.formatter.Localize("原行号", "Original row")}
+	columnFormats := []sheet.Column{{Width: 70}, {}}
 	for _, c := range w.columns {
-		title := w.spelling.title(c)
-		if c.slot < 0 && c.field == gradeField {
-			title = w.spelling.Pick(title, "grade")
+		title := w.formatter.columnTitle(c)
+		if c.keptIndex < 0 && c.field == gradeField {
+			title = w.formatter.Localize(title, "grade")
 		}
 		titles = append(titles, title)
-		looks = append(looks, sheet.Column{Width: 16, Text: c.holds(nationalNo, localNo, classField) || c.holdsRuns()})
+		columnFormats = append(columnFormats, sheet.Column{Width: 16, Text: c.isField(nationalNoField, localNoField, classField) || c.isRunColumn()})
 	}
 	if newSheet {
-		if err := w.out.AddSheet(t.sheet, looks...); err != nil {
+		if err := w.out.AddSheet(t.sheet, columnFormats...); err != nil {
 			return err
 		}
 	}
@@ -99,12 +103,12 @@ func (w *ErrorWorkbook) begin(t *table) error {
 
 func (w *ErrorWorkbook) cell(row *Row, c *column) sheet.Cell {
 	switch {
-	case c.holds(gradeCode, gradeNumber, gradeField) && row.Grade != 0:
-		return sheet.TextCell(gradeWords(row.Grade, w.spelling.chinese))
-	case c.holds(sexField) && row.Sex != 0:
-		return sheet.TextCell(w.spelling.Pick(map[fitness.Sex]string{fitness.Male: "男", fitness.Female: "女"}[row.Sex], row.Sex.String()))
-	case c.slot >= 0:
-		return row.cells[c.slot]
+	case c.isField(gradeCodeField, gradeNumberField, gradeField) && row.Grade != 0:
+		return sheet.TextCell(gradeLabel(row.Grade, w.formatter.chinese))
+	case c.isField(sexField) && row.Sex != 0:
+		return sheet.TextCell(w.formatter.Localize(map[fitness.Sex]string{fitness.Male: "男", fitness.Female: "女"}[row.Sex], row.Sex.String()))
+	case c.keptIndex >= 0:
+		return row.cells[c.keptIndex]
 	case c.field == classField:
 		return sheet.TextCell(row.Class)
 	}
@@ -118,13 +122,13 @@ func (w *ErrorWorkbook) reasons(row *Row) string {
 			continue
 		}
 		reason := p.Message
-		if w.spelling.chinese && p.Params != nil {
-			reason = cmp.Or(p.fill(messages[p.Code].ZH), reason)
+		if w.formatter.chinese && p.Params != nil {
+			reason = cmp.Or(p.formatMessage(messages[p.Code].ZH), reason)
 		}
 		if where := strings.TrimSpace(p.Header + " " + p.Value); where != "" {
 			reason = "[" + where + "] " + reason
 		}
 		reasons = append(reasons, reason)
 	}
-	return strings.Join(reasons, w.spelling.Pick("；", "; "))
+	return strings.Join(reasons, w.formatter.Localize("；", "; "))
 }

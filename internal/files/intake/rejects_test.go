@@ -16,11 +16,11 @@ import (
 )
 
 // errorWorkbook writes the rejected rows, or all of them.
-func (o outcome) errorWorkbook(t testing.TB, all bool) []byte {
+func (parsed parsedFile) errorWorkbook(t testing.TB, all bool) []byte {
 	t.Helper()
 	var data bytes.Buffer
-	w := o.NewErrorWorkbook(&data)
-	for _, row := range o.rows {
+	w := parsed.NewErrorWorkbook(&data)
+	for _, row := range parsed.rows {
 		if all || row.Rejected() {
 			require.NoError(t, w.Add(row))
 		}
@@ -31,13 +31,13 @@ func (o outcome) errorWorkbook(t testing.TB, all bool) []byte {
 
 func TestAFixedErrorWorkbookIsReadLikeTheOriginal(t *testing.T) {
 	const secret = "110101200801011234"
-	o := readText(t, `
+	parsed := readText(t, `
 		初二3班 女生
 		学号|身份证号|立定跳远|肺活量|800米|学校
 		A1|`+secret+`|2|17|224|一中
 		A2|`+secret+`|1.8|2000|280|一中
 		A3|`+secret+`|1.7|2000|295|一中`, Options{})
-	book, err := excelize.OpenReader(bytes.NewReader(o.errorWorkbook(t, false)))
+	book, err := excelize.OpenReader(bytes.NewReader(parsed.errorWorkbook(t, false)))
 	require.NoError(t, err)
 	rows, err := book.GetRows("Sheet1")
 	require.NoError(t, err)
@@ -46,33 +46,33 @@ func TestAFixedErrorWorkbookIsReadLikeTheOriginal(t *testing.T) {
 		{"[肺活量 17] 应在 500 至 9999 ml 之间，未测请留空", "3", "初二", "初二3班", "女", "A1", "2", "17", "224"},
 	}, rows)
 
-	spooled, err := io.ReadAll(io.NewSectionReader(o.spool.file, 0, o.spool.size))
+	spooled, err := io.ReadAll(io.NewSectionReader(parsed.spool.file, 0, parsed.spool.size))
 	require.NoError(t, err)
 	assert.Contains(t, string(spooled), "A3")
 	for _, ignored := range []string{secret, "一中"} {
-		assert.NotContains(t, string(spooled)+fmt.Sprint(o.Sheets, o.Problems), ignored)
+		assert.NotContains(t, string(spooled)+fmt.Sprint(parsed.Sheets, parsed.Problems), ignored)
 	}
 
 	require.NoError(t, book.SetCellValue("Sheet1", "H2", 1700))
 	fixed, err := book.WriteToBuffer()
 	require.NoError(t, err)
 	for _, opts := range []Options{{}, {Columns: []string{"学号", "-", "立定跳远"}}} {
-		again := readBytes(t, fixed.Bytes(), o.std, opts)
-		assert.Equal(t, []string{"A1 8F 初二3班 standing_long_jump=200 vital_capacity=1700 run_800m=224"}, again.lines())
+		again := readBytes(t, fixed.Bytes(), parsed.std, opts)
+		assert.Equal(t, []string{"A1 8F 初二3班 standing_long_jump=200 vital_capacity=1700 run_800m=224"}, again.summaryLines())
 	}
 }
 
-func TestAnyOneRowSurvivesTheErrorWorkbook(t *testing.T) {
+func TestASingleRowRoundTripsThroughAnErrorWorkbook(t *testing.T) {
 	for _, c := range sampletest.Cases(t) {
 		opts := Options{RunTime: RunTime(c.Options["run-time"])}
 		opts.Grade, _ = ParseGrade(c.Options["grade"])
-		o := readBytes(t, sampletest.Bytes(t, filepath.Base(c.Path)), fitness.DefaultStandard(), opts)
-		for _, row := range o.rows[max(0, len(o.rows)-5):] {
-			one := outcome{o.File, []*Row{row}}
-			again := readBytes(t, one.errorWorkbook(t, true), o.std, Options{})
+		parsed := readBytes(t, sampletest.Bytes(t, filepath.Base(c.Path)), fitness.DefaultStandard(), opts)
+		for _, row := range parsed.rows[max(0, len(parsed.rows)-5):] {
+			one := parsedFile{parsed.File, []*Row{row}}
+			again := readBytes(t, one.errorWorkbook(t, true), parsed.std, Options{})
 			require.Len(t, again.rows, 1, c.Name)
 			assert.Equal(t, row.Enrolment, again.rows[0].Enrolment, c.Name)
-			assert.Equal(t, codes(row.Problems), codes(again.rows[0].Problems), c.Name)
+			assert.Equal(t, problemCodes(row.Problems), problemCodes(again.rows[0].Problems), c.Name)
 		}
 	}
 }

@@ -17,35 +17,35 @@ type Row struct {
 	Sheet string
 	// Line is the row's number, as a spreadsheet program shows it.
 	Line int
-	// Problems has the reasons to reject the row, and warnings.
+	// Problems has the row's rejections and warnings.
 	Problems []Problem
 
 	table *table
 	cells []sheet.Cell
 }
 
-// Rejected reports whether the row has a problem that is more than a warning.
+// Rejected reports whether the row has a problem that is not a warning.
 func (r *Row) Rejected() bool {
 	return slices.ContainsFunc(r.Problems, func(p Problem) bool { return !p.Warning })
 }
 
-// Reject adds a problem that only the caller can find, such as another school's hold on the student.
+// Reject adds a problem that only the caller can detect, such as a student who belongs to another school.
 func (r *Row) Reject(code, message string) {
-	p := problem(code)
+	p := newProblem(code)
 	p.Message = message
-	r.report(p)
+	r.addProblem(p)
 }
 
-func (r *Row) report(p *Problem) {
+func (r *Row) addProblem(p *Problem) {
 	p.Sheet, p.Row = r.Sheet, r.Line
 	r.Problems = append(r.Problems, *p)
 }
 
-// Rows streams the students' rows, rejected ones too. The same file and options always give
-// the same rows in the same order, and it may be called again. Each Row is the caller's to keep.
+// Rows streams the students' rows, including rejected rows. It may be called more than once. The same file and options
+// always give the same rows in the same order. The caller may keep each Row.
 func (f *File) Rows() iter.Seq2[*Row, error] {
 	return func(yield func(*Row, error) bool) {
-		listed := register{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, first: map[[2]uint64]place{}}
+		listed := studentIndex{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, first: map[[2]uint64]rowLocation{}}
 		for i, t := range f.tables {
 			reader := rowReader{file: f, table: t, warned: map[string]bool{}}
 			for record, err := range f.spool.records(t) {
@@ -57,9 +57,9 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 				if first, field := listed.find(row.Identity); field != "" {
 					earlier := f.tables[first.table]
 					if !t.hasResults() && earlier.hasResults() {
-						continue // A roster beside the results repeats them, and adds nothing.
+						continue // A roster may repeat the students of a results sheet. That is not a duplicate.
 					}
-					reader.fault(t.column(field), duplicate(earlier.sheet, first.line, t.sheet))
+					reader.addProblem(t.column(field), duplicateProblem(earlier.sheet, first.line, t.sheet))
 				}
 				if !row.Rejected() {
 					listed.add(row.Identity, i, row.Line)
@@ -72,47 +72,48 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 	}
 }
 
-func duplicate(firstSheet string, firstRow int32, sheetName string) *Problem {
+func duplicateProblem(firstSheet string, firstRow int32, sheetName string) *Problem {
 	if firstSheet == sheetName {
-		return problem("DUPLICATE_STUDENT", "first_row", firstRow)
+		return newProblem("DUPLICATE_STUDENT", "first_row", firstRow)
 	}
-	return problem("DUPLICATE_STUDENT", "first_row", firstRow, "first_sheet", firstSheet, "of_sheet", " of sheet "+strconv.Quote(firstSheet))
+	return newProblem("DUPLICATE_STUDENT", "first_row", firstRow, "first_sheet", firstSheet, "of_sheet", " of sheet "+strconv.Quote(firstSheet))
 }
 
-type place struct {
+type rowLocation struct {
 	table, line int32
 	hasNational bool
 }
 
-// register remembers where each student number first stood. It holds 128-bit hashes, whose size no file can inflate.
-type register struct {
+// studentIndex records the first row of each student number, to detect duplicates. Its keys are 128-bit hashes, so long
+// student numbers take no extra memory.
+type studentIndex struct {
 	seeds [2]maphash.Seed
-	first map[[2]uint64]place
+	first map[[2]uint64]rowLocation
 }
 
-func (r *register) key(f field, number string) [2]uint64 {
+func (r *studentIndex) key(f field, number string) [2]uint64 {
 	both := [2]string{string(f), number}
 	return [2]uint64{maphash.Comparable(r.seeds[0], both), maphash.Comparable(r.seeds[1], both)}
 }
 
-// find returns where a student was listed before, and by which number, if any.
-// Two national numbers are two students, whatever their school calls them.
-func (r *register) find(id fitness.Identity) (place, field) {
-	if first, listed := r.first[r.key(nationalNo, id.NationalNo)]; listed {
-		return first, nationalNo
+// find returns the student's earlier row and the field that matched, or an empty field if there is no earlier row. Rows
+// with different national numbers are different students, even if their local numbers are equal.
+func (r *studentIndex) find(id fitness.Identity) (rowLocation, field) {
+	if first, listed := r.first[r.key(nationalNoField, id.NationalNo)]; listed {
+		return first, nationalNoField
 	}
-	if first, listed := r.first[r.key(localNo, id.LocalNo)]; listed && (id.NationalNo == "" || !first.hasNational) {
-		return first, localNo
+	if first, listed := r.first[r.key(localNoField, id.LocalNo)]; listed && (id.NationalNo == "" || !first.hasNational) {
+		return first, localNoField
 	}
-	return place{}, ""
+	return rowLocation{}, ""
 }
 
-func (r *register) add(id fitness.Identity, table, line int) {
-	here := place{int32(table), int32(line), id.NationalNo != ""}
+func (r *studentIndex) add(id fitness.Identity, table, line int) {
+	location := rowLocation{int32(table), int32(line), id.NationalNo != ""}
 	if id.NationalNo != "" {
-		r.first[r.key(nationalNo, id.NationalNo)] = here
+		r.first[r.key(nationalNoField, id.NationalNo)] = location
 	}
-	if _, listed := r.first[r.key(localNo, id.LocalNo)]; id.LocalNo != "" && !listed {
-		r.first[r.key(localNo, id.LocalNo)] = here
+	if _, listed := r.first[r.key(localNoField, id.LocalNo)]; id.LocalNo != "" && !listed {
+		r.first[r.key(localNoField, id.LocalNo)] = location
 	}
 }

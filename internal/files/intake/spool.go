@@ -13,12 +13,12 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// record is one student's row between the two passes.
+// record is one student's row in the spool.
 type record struct {
 	number      int
 	caption     caption
 	otherSchool bool
-	// length and overflows are what observeLine found of a line of text.
+	// length and overflows are the results of observeLine.
 	length    int
 	overflows bool
 	// cells has one entry for each of the table's kept columns.
@@ -30,7 +30,8 @@ const (
 	overflowsFlag
 )
 
-// spool holds records on disk, so that a file is parsed once and never held in memory.
+// spool is a temporary file of records. With it, the input is parsed only once and is never kept in memory. The spool
+// does not outlive the process, so its layout can change freely.
 type spool struct {
 	file   *os.File
 	out    *bufio.Writer
@@ -45,7 +46,8 @@ func newSpool(dir string) (*spool, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Without a name, students' data cannot outlive a crash. Windows refuses this, so close tries again.
+	// Unlink the file at once, so that a crash leaves no student data on disk. Windows cannot remove an open file, so
+	// close tries again.
 	_ = os.Remove(file.Name())
 	return &spool{file: file, out: bufio.NewWriterSize(file, spoolBuffer)}, nil
 }
@@ -56,7 +58,8 @@ func (s *spool) close() error {
 	return err
 }
 
-// write appends a record: its length, its numbers, then its texts, each after its own length.
+// write appends a record: its size, its fixed-width fields, the caption's class, then its cells. Each text is prefixed
+// with its length.
 func (s *spool) write(r record) error {
 	var flags byte
 	if r.otherSchool {
@@ -69,7 +72,7 @@ func (s *spool) write(r record) error {
 	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
 	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
 	for _, cell := range r.cells {
-		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.Pad), cell.Text)
+		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.PadWidth), cell.Text)
 	}
 	appendInt(b[:0], len(b)-4)
 	s.buffer, s.size = b, s.size+int64(len(b))
@@ -104,7 +107,7 @@ func (s *spool) records(t *table) iter.Seq2[record, error] {
 				yield(record{}, fmt.Errorf("reading spooled rows: %w", errors.Join(err, bodyErr)))
 				return
 			}
-			if !yield(decodeRecord(string(body), len(t.kept)), nil) {
+			if !yield(decodeRecord(string(body), len(t.keptColumns)), nil) {
 				return
 			}
 		}
@@ -118,7 +121,7 @@ func decodeRecord(data string, width int) record {
 	r.length, data = cutInt(data)
 	r.caption.class, data = cutText(data)
 	for i := range r.cells {
-		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), Pad: data[2]}
+		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), PadWidth: data[2]}
 		r.cells[i].Text, data = cutText(data[3:])
 	}
 	return r

@@ -8,26 +8,27 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// table is the students under one header, and under repeats of it.
+// table is the students' rows under one header. A repeat of the same header continues the table.
 type table struct {
 	sheet     string
 	headerRow int
 	columns   []*column
-	// kept are the columns whose cells are spooled. No other cell outlives the first pass.
-	kept []*column
-	// start and end bound the table's records in the spool.
+	// keptColumns are the columns whose cells are spooled. All other cells are discarded in the first pass.
+	keptColumns []*column
+	// start and end are the offsets of the table's records in the spool.
 	start, end int64
 	rows       int
 	// width counts the header's columns.
 	width int
-	lines lineShapes
+	lines lineStats
 
-	// What captions and class names say, for want of a column.
-	caption      caption
+	// caption combines the captions of the table's rows.
+	caption caption
+	// gradeInClass is set if the table has no grade column and a class name includes a grade.
 	gradeInClass bool
-	// beyondStage is set by a grade that cannot be a year of the stage that the caption names.
-	beyondStage bool
-	// severalSchools is set when the file, up to this table's sheet, names more than one.
+	// hasGradeBeyondStage is set if any grade in the table cannot be a year within the caption's stage.
+	hasGradeBeyondStage bool
+	// severalSchools is set if this sheet and the sheets before it name more than one school.
 	severalSchools bool
 }
 
@@ -37,31 +38,32 @@ func newTable(sheetName string, headerRow int, columns []*column) *table {
 		c.classify()
 	}
 	for _, c := range columns {
-		outranked := c.weak && slices.ContainsFunc(columns, func(other *column) bool { return other.holds(c.field) && !other.weak })
-		if c.ignored == "" && (outranked || (c.holds(gradeField, gradeNumber) && t.column(gradeCode) != nil)) {
-			c.ignored = ignoredUnneeded
+		outranked := c.weak && slices.ContainsFunc(columns, func(other *column) bool { return other.isField(c.field) && !other.weak })
+		if c.ignoreReason == "" && (outranked || (c.isField(gradeField, gradeNumberField) && t.column(gradeCodeField) != nil)) {
+			c.ignoreReason = ignoredUnneeded
 		}
-		if c.ignored == "" && c.field != schoolField {
-			c.slot = len(t.kept)
-			t.kept = append(t.kept, c)
+		if c.ignoreReason == "" && c.field != schoolField {
+			c.keptIndex = len(t.keptColumns)
+			t.keptColumns = append(t.keptColumns, c)
 		}
 	}
 	return t
 }
 
-// column returns the first column that holds one of the fields, or nil.
+// column returns the first column that is read as one of the given fields, or nil.
 func (t *table) column(fields ...field) *column {
 	for _, c := range t.columns {
-		if c.holds(fields...) {
+		if c.isField(fields...) {
 			return c
 		}
 	}
 	return nil
 }
 
-func (t *table) gradeColumn() *column { return t.column(gradeCode, gradeNumber, gradeField) }
+func (t *table) gradeColumn() *column { return t.column(gradeCodeField, gradeNumberField, gradeField) }
 
-// isErrorWorkbook reports whether the table holds rows that were rejected before, and so is no fair sample of its columns.
+// isErrorWorkbook reports whether the table comes from an error workbook. Its rows were all rejected once, so
+// statistics about its columns are misleading.
 func (t *table) isErrorWorkbook() bool { return isReasonTitle(t.columns[0].title) }
 
 func (t *table) hasHeader(columns []*column) bool {
@@ -71,40 +73,41 @@ func (t *table) hasHeader(columns []*column) bool {
 }
 
 func (t *table) hasResults() bool {
-	return slices.ContainsFunc(t.columns, func(c *column) bool { return c.holdsResults() && c.seen.filled > 0 })
+	return slices.ContainsFunc(t.columns, func(c *column) bool { return c.isResultColumn() && c.stats.filled > 0 })
 }
 
-// isStudent tells a student's row, however faulty, from a title, a footer, a summary or an unused line of a form.
+// isStudent reports whether a row is a student's row, valid or not. Other rows are titles, footers, summaries, examples
+// and unused lines of a form.
 func (t *table) isStudent(row sheet.Row) bool {
-	if aliases.Examples[key(row.Cell(0).Text)] && !t.columns[0].holds(studentName, classField) {
+	if aliases.Examples[lookupKey(row.Cell(0).Text)] && !t.columns[0].isField(nameField, classField) {
 		return false
 	}
 	var hasNumber, hasName, hasSex, hasGrade bool
 	var filled, values int
-	for _, c := range t.kept {
+	for _, c := range t.keptColumns {
 		cell := row.Cell(c.index)
-		text := fold(cell.Text)
+		text := normalize(cell.Text)
 		switch {
 		case text == "":
-		case c.holds(nationalNo, localNo):
-			if isCode(text) && cell.Kind != sheet.Time && (len(text) > 10 || !dateText.MatchString(text)) {
+		case c.isField(nationalNoField, localNoField):
+			if looksLikeStudentNumber(text) && cell.Kind != sheet.Time && (len(text) > 10 || !dateText.MatchString(text)) {
 				if !allDigits(text) || len(text) > 4 {
 					return true
 				}
 				hasNumber = true
 			}
 			hasName = true
-		case c.holds(studentName):
+		case c.isField(nameField):
 			hasName = true
-		case c.holds(sexField):
-			_, hasSex = sexWord(text)
-		case c.holds(gradeCode, gradeNumber, gradeField):
-			grade, _ := c.grade(text, 0)
+		case c.isField(sexField):
+			_, hasSex = parseSexWord(text)
+		case c.isField(gradeCodeField, gradeNumberField, gradeField):
+			grade, _ := c.parseGrade(text, 0)
 			hasGrade = grade != 0
-		case c.holdsResults():
-			if status, isMark := mark(cell); !isMark || status != 0 {
+		case c.isResultColumn():
+			if status, isMark := parseStatusMark(cell); !isMark || status != 0 {
 				filled++
-				count(&values, isMark || (cell.Format != sheet.Date && !dateText.MatchString(text) && (isNumeric(cell) || isDigit(rune(text[0])))))
+				countIf(&values, isMark || (cell.Format != sheet.Date && !dateText.MatchString(text) && (isNumeric(cell) || isDigit(rune(text[0])))))
 			}
 		}
 	}
@@ -117,21 +120,23 @@ func (t *table) isStudent(row sheet.Row) bool {
 	return hasNumber || (hasName && (hasSex || hasGrade)) || (values > 0 && (hasSex || values*2 > filled))
 }
 
-// isSummary looks for a word such as 平均, or a label such as "制表人:", before the row's first result.
+// isSummary reports whether a row has a word such as 平均 (average), or a label such as "制表人:" (prepared by), before
+// its first result.
 func (t *table) isSummary(row sheet.Row, hasSex bool) bool {
 	for i, cell := range row.Cells {
-		if i < len(t.columns) && t.columns[i].holdsResults() && isNumeric(cell) {
+		if i < len(t.columns) && t.columns[i].isResultColumn() && isNumeric(cell) {
 			break
 		}
-		text := fold(cell.Text)
-		if aliases.Summaries[key(text)] || (!hasSex && (strings.HasSuffix(text, ":") || aliases.Summaries.within(text))) {
+		text := normalize(cell.Text)
+		if aliases.Summaries[lookupKey(text)] || (!hasSex && (strings.HasSuffix(text, ":") || aliases.Summaries.occursIn(text))) {
 			return true
 		}
 	}
 	return false
 }
 
-// decide settles how each column is read, now that all of it has been seen. Any problem but a warning rejects the table.
+// decide chooses how to read each column, after the first pass has seen all its cells. Any returned problem that is not
+// a warning rejects the table.
 func (t *table) decide(opts Options) []*Problem {
 	t.decideLines()
 	t.pairColumns()
@@ -145,132 +150,135 @@ func (t *table) decide(opts Options) []*Problem {
 	switch {
 	case t.gradeColumn() != nil || opts.Grade != 0 || t.gradeInClass:
 	case t.caption.grade != 0:
-		problems = append(problems, warning("TAKEN_FROM_TITLE", "field", gradeField, "used", t.caption.grade))
+		problems = append(problems, newWarning("TAKEN_FROM_TITLE", "field", gradeField, "used", t.caption.grade))
 	default:
-		problems = append(problems, problem("NO_GRADE"))
+		problems = append(problems, newProblem("NO_GRADE"))
 	}
 	switch {
 	case t.column(sexField) != nil || opts.Sex != 0:
 	case t.caption.sex != 0:
-		problems = append(problems, warning("TAKEN_FROM_TITLE", "field", sexField, "used", t.caption.sex))
+		problems = append(problems, newWarning("TAKEN_FROM_TITLE", "field", sexField, "used", t.caption.sex))
 	default:
-		problems = append(problems, problem("NO_SEX"))
+		problems = append(problems, newProblem("NO_SEX"))
 	}
 	return problems
 }
 
-// pairColumns tells apart the columns of one item: a result and its score, or minutes and seconds.
+// pairColumns handles items that have two columns. It ignores a column of scores, and links a column of minutes to the
+// column of seconds after it.
 func (t *table) pairColumns() {
-	for i, c := range t.kept {
-		if !c.holdsResults() {
+	for i, c := range t.keptColumns {
+		if !c.isResultColumn() {
 			continue
 		}
-		allScores := c.seen.values > 0 && c.seen.scoreLike == c.seen.values
-		onlyMinutes := c.holdsRuns() && c.saysOnlyMinutes()
-		twin := func(other *column) bool {
-			return other != c && other.holdsResults() && slices.Equal(other.items, c.items)
+		allScores := c.stats.values > 0 && c.stats.scoreLike == c.stats.values
+		onlyMinutes := c.isRunColumn() && c.headerSaysOnlyMinutes()
+		hasSameItems := func(other *column) bool {
+			return other != c && other.isResultColumn() && slices.Equal(other.items, c.items)
 		}
 		switch {
 		case allScores && onlyMinutes && slices.Contains(c.units, "分"),
-			allScores && c.result && slices.ContainsFunc(t.kept, func(other *column) bool { return twin(other) && !other.result }):
-			c.ignored = ignoredScore
-		case onlyMinutes && i+1 < len(t.kept):
-			if next := t.kept[i+1]; twin(next) && next.saysSeconds() && !next.saysMinutes() {
-				next.minutes = c
+			allScores && c.saysResult && slices.ContainsFunc(t.keptColumns, func(other *column) bool { return hasSameItems(other) && !other.saysResult }):
+			c.ignoreReason = ignoredScore
+		case onlyMinutes && i+1 < len(t.keptColumns):
+			if next := t.keptColumns[i+1]; hasSameItems(next) && next.headerSaysSeconds() && !next.headerSaysMinutes() {
+				next.minutesColumn = c
 			}
 		}
 	}
 }
 
-// ignoreScoreSheet leaves out the items of a sheet that is named for scores, and holds nothing else under those that are scored.
-// Such a sheet repeats the headers of the results, and 80 is a plausible jump.
+// ignoreScoreSheet ignores the result columns if the sheet's name says "scores" and all values of its scored items look
+// like scores. Such a sheet has the same headers as a sheet of results, and a score of 80 is also a valid long jump.
 func (t *table) ignoreScoreSheet() {
 	var values, scoreLike, passing int
-	for _, c := range t.kept {
-		if c.holdsResults() && c.items[0].Better != "" {
-			values, scoreLike, passing = values+c.seen.values, scoreLike+c.seen.scoreLike, passing+c.seen.passing
+	for _, c := range t.keptColumns {
+		if c.isResultColumn() && c.items[0].Better != "" {
+			values, scoreLike, passing = values+c.stats.values, scoreLike+c.stats.scoreLike, passing+c.stats.passing
 		}
 	}
-	if scoreLike == values && passing*2 > values && aliases.Scores.within(t.sheet) && !t.isErrorWorkbook() {
-		for _, c := range t.kept {
-			if c.holdsResults() {
-				c.ignored = ignoredScore
+	if scoreLike == values && passing*2 > values && aliases.Scores.occursIn(t.sheet) && !t.isErrorWorkbook() {
+		for _, c := range t.keptColumns {
+			if c.isResultColumn() {
+				c.ignoreReason = ignoredScore
 			}
 		}
 	}
 }
 
+// decideColumn chooses how to read one column, and returns the column's problem if it has one.
 func (t *table) decideColumn(c *column, opts Options) *Problem {
 	switch {
-	case c.seen.filled == 0:
-	case c.seen.marks > 0:
-		return c.at(warning("MARK_IN_REMARKS", "count", c.seen.marks), "")
-	case c.ignored == ignoredUnknown:
-		return c.at(warning("UNKNOWN_COLUMN"), "")
-	case c.ignored == ignoredUntitled:
-		return c.at(warning("UNTITLED_COLUMN"), "")
-	case c.ignored == ignoredScore && c.items != nil && !slices.ContainsFunc(c.items, t.measures):
-		return c.at(warning("ONLY_SCORES", "item", c.items[0].Code), "")
-	case c.holds(schoolField) && t.severalSchools && (c.weak || opts.School == nil):
-		return c.at(warning("SEVERAL_SCHOOLS"), "")
-	case c.holds(localNo):
-		c.seatNumbers = c.weak && c.seen.longest <= 2
-		if c.seatNumbers && c.seen.twoDigits == c.seen.filled && t.column(nationalNo) == nil {
-			return c.at(warning("SEAT_NUMBERS"), "")
+	case c.stats.filled == 0:
+	case c.stats.statusMarks > 0:
+		return c.locate(newWarning("MARK_IN_REMARKS", "count", c.stats.statusMarks), "")
+	case c.ignoreReason == ignoredUnknown:
+		return c.locate(newWarning("UNKNOWN_COLUMN"), "")
+	case c.ignoreReason == ignoredUntitled:
+		return c.locate(newWarning("UNTITLED_COLUMN"), "")
+	case c.ignoreReason == ignoredScore && c.items != nil && !slices.ContainsFunc(c.items, t.hasResultColumn):
+		return c.locate(newWarning("ONLY_SCORES", "item", c.items[0].Code), "")
+	case c.isField(schoolField) && t.severalSchools && (c.weak || opts.School == nil):
+		return c.locate(newWarning("SEVERAL_SCHOOLS"), "")
+	case c.isField(localNoField):
+		c.hasSeatNumbers = c.weak && c.stats.maxLength <= 2
+		if c.hasSeatNumbers && c.stats.shortNumbers == c.stats.filled && t.column(nationalNoField) == nil {
+			return c.locate(newWarning("SEAT_NUMBERS"), "")
 		}
-	case c.holds(gradeField, gradeNumber) && c.seen.gradeCodes > 0 && c.seen.gradeNumbers == 0:
-		// One slip must not turn the 11 and 12 under "grade" into primary grades.
-		if c.field == gradeField || c.seen.gradeCodes == c.seen.filled {
+	case c.isField(gradeField, gradeNumberField) && c.stats.gradeCodes > 0 && c.stats.gradeNumbers == 0:
+		// Require several grade codes, so that one typing error does not turn grades 11 and 12 into the codes of grades
+		// 1 and 2.
+		if c.field == gradeField || c.stats.gradeCodes == c.stats.filled {
 			c.field = gradeField
 		}
-		if c.seen.gradeCodes*5 >= c.seen.filled {
-			c.field = gradeCode
+		if c.stats.gradeCodes*5 >= c.stats.filled {
+			c.field = gradeCodeField
 		}
-	case c.holds(gradeField) && c.seen.gradeCodes == 0 && c.seen.gradeNumbers*5 >= c.seen.filled:
-		c.field = gradeNumber
-	case c.holdsRuns():
+	case c.isField(gradeField) && c.stats.gradeCodes == 0 && c.stats.gradeNumbers*5 >= c.stats.filled:
+		c.field = gradeNumberField
+	case c.isRunColumn():
 		return t.decideRun(c, opts.RunTime)
-	case c.holdsResults() && c.items[0].Unit == "cm" && c.statedSize(c.items[0]) == 0 && c.seen.tiny >= 5 && c.seen.tiny*10 >= c.seen.numbers*8:
-		return c.at(problem("UNIT_UNCLEAR"), "")
+	case c.isResultColumn() && c.items[0].Unit == "cm" && c.headerUnitSize(c.items[0]) == 0 && c.stats.nearZero >= 5 && c.stats.nearZero*10 >= c.stats.numbers*8:
+		return c.locate(newProblem("UNIT_UNCLEAR"), "")
 	}
 	return nil
 }
 
-func (t *table) measures(item *fitness.Item) bool {
-	return item.Derived() || slices.ContainsFunc(t.kept, func(c *column) bool { return c.holdsResults() && slices.Contains(c.items, item) })
+func (t *table) hasResultColumn(item *fitness.Item) bool {
+	return item.Derived() || slices.ContainsFunc(t.keptColumns, func(c *column) bool { return c.isResultColumn() && slices.Contains(c.items, item) })
 }
 
-// decideRun settles what a column's bare numbers mean. Values that can only be seconds decide it when they
-// are too many to be slips: two in five true seconds end in 60 to 99, and no mmss does.
+// decideRun chooses what the plain numbers in a run column mean. Two in five times in seconds end in 60 to 99, and no
+// mmss time does. So the column is in seconds if it has too many such values to be typing errors.
 func (t *table) decideRun(c *column, option RunTime) *Problem {
-	seen := c.seen
+	stats := c.stats
 	var dotted *Problem
-	if c.minutes == nil && !t.isErrorWorkbook() {
-		if dotted = c.decideDotted(option); dotted != nil && rejects(dotted) {
+	if c.minutesColumn == nil && !t.isErrorWorkbook() {
+		if dotted = c.decideDotted(option); dotted != nil && isRejection(dotted) {
 			return dotted
 		}
 	}
-	whole := seen.secondsOnly + seen.mmssOnly + seen.either
+	plainTimes := stats.secondsOnly + stats.mmssOnly + stats.secondsOrMMSS
 	secondsInTable := 0
-	for _, other := range t.kept {
-		secondsInTable += other.seen.secondsOnly
+	for _, other := range t.keptColumns {
+		secondsInTable += other.stats.secondsOnly
 	}
-	mostlySeconds := seen.secondsOnly*7 >= whole && seen.secondsOnly > seen.mmssOnly*10
+	mostlySeconds := stats.secondsOnly*7 >= plainTimes && stats.secondsOnly > stats.mmssOnly*10
 	switch {
 	case option != "":
 		c.runTime = option
-	case c.saysSeconds() && !c.saysMinutes():
+	case c.headerSaysSeconds() && !c.headerSaysMinutes():
 		c.runTime = Seconds
-	case c.saysSeconds() && (!mostlySeconds || t.isErrorWorkbook()):
+	case c.headerSaysSeconds() && (!mostlySeconds || t.isErrorWorkbook()):
 		c.runTime = MMSS
-	case whole*2 <= seen.values: // A few among spelled times reject only their own rows.
-	case mostlySeconds && (secondsInTable >= 2 || seen.either == 0):
+	case plainTimes*2 <= stats.values: // Most times are not plain numbers, so each ambiguous number rejects only its own row.
+	case mostlySeconds && (secondsInTable >= 2 || stats.secondsOrMMSS == 0):
 		c.runTime = Seconds
-	case seen.either == 0 && seen.secondsOnly == 0:
+	case stats.secondsOrMMSS == 0 && stats.secondsOnly == 0:
 		c.runTime = MMSS
-	case seen.either > 0:
-		p := c.at(ambiguousRun(seen.firstEither.value), seen.firstEither.String())
-		p.Row = seen.firstEither.row
+	case stats.secondsOrMMSS > 0:
+		p := c.locate(ambiguousRunProblem(stats.firstAmbiguous.value), stats.firstAmbiguous.String())
+		p.Row = stats.firstAmbiguous.row
 		return p
 	}
 	return dotted

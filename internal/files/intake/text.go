@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxQuoted is how many characters of a header or a value a report repeats.
-const maxQuoted = 80
+// maxExcerpt is how many characters of a header or a value are included in a problem or a summary.
+const maxExcerpt = 80
 
 var lookalikes = strings.NewReplacer(
 	"。", ".", "−", "-", "–", "-", "—", "-", "―", "-", "‐", "-", "×", "x", "✕", "x",
@@ -17,8 +17,8 @@ var lookalikes = strings.NewReplacer(
 	"【", "(", "】", ")", "[", "(", "]", ")", "〔", "(", "〕", ")",
 )
 
-// fold trims text and gives full-width and typographic characters their plain forms.
-func fold(text string) string {
+// normalize trims text, and replaces full-width and typographic characters with their ASCII forms.
+func normalize(text string) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' || r == '`' || r == '[' || r == ']' }) {
 		text = lookalikes.Replace(norm.NFKC.String(strings.Map(dropInvisible, text)))
 	}
@@ -32,22 +32,22 @@ func dropInvisible(r rune) rune {
 	return r
 }
 
-// oneLine keeps text as it was typed, but for what cannot be seen.
+// oneLine removes invisible characters, trims text and collapses its whitespace into single spaces.
 func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.Map(dropInvisible, text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
-// quoted returns text as a report repeats it.
-func quoted(text string) string {
+// excerpt returns text on one line, cut to maxExcerpt characters.
+func excerpt(text string) string {
 	runes := []rune(oneLine(text))
-	if len(runes) > maxQuoted {
-		return string(runes[:maxQuoted]) + "…"
+	if len(runes) > maxExcerpt {
+		return string(runes[:maxExcerpt]) + "…"
 	}
 	return string(runes)
 }
 
-// atoms splits folded text into lower-case words, numbers and single Chinese characters.
-func atoms(text string) []string {
+// tokenize splits normalized text into lower-case words, numbers and single Chinese characters.
+func tokenize(text string) []string {
 	var found []string
 	start, last := -1, rune(0)
 	for i, r := range text + " " {
@@ -67,8 +67,8 @@ func atoms(text string) []string {
 	return found
 }
 
-// key is the form in which words are compared.
-func key(text string) string { return strings.Join(atoms(fold(text)), "") }
+// lookupKey returns the form in which words are compared. It ignores case, character width, spaces and punctuation.
+func lookupKey(text string) string { return strings.Join(tokenize(normalize(text)), "") }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 

@@ -40,24 +40,25 @@ func mustDecode[T any](data []byte) (value T) {
 	return value
 }
 
-// wordSet holds keys.
+// wordSet is a set of words, each in the form that lookupKey returns.
 type wordSet map[string]bool
 
 // UnmarshalYAML reads a list of words.
 func (s *wordSet) UnmarshalYAML(list *yaml.Node) error {
 	*s = wordSet{}
 	for _, word := range list.Content {
-		(*s)[key(word.Value)] = true
+		(*s)[lookupKey(word.Value)] = true
 	}
 	return nil
 }
 
-// maxPhrase is the most atoms that are tried as one word. An item's longer name is matched as a whole header.
-const maxPhrase = 10
+// maxPhraseTokens is the most tokens that split tries to match as one word. A longer item name still matches if it is
+// the whole header.
+const maxPhraseTokens = 10
 
-// within reports whether one of the words stands anywhere in text.
-func (s wordSet) within(text string) bool {
-	parts := atoms(fold(text))
+// occursIn reports whether text contains one of the set's words.
+func (s wordSet) occursIn(text string) bool {
+	parts := tokenize(normalize(text))
 	for i := range parts {
 		for j := i + 1; j <= min(i+4, len(parts)); j++ {
 			if s[strings.Join(parts[i:j], "")] {
@@ -68,7 +69,8 @@ func (s wordSet) within(text string) bool {
 	return false
 }
 
-// unitSize returns how many of an item's unit make one of the unit that a word names, or 0 if it names none of that kind.
+// unitSize returns the factor that converts the unit named by word to itemUnit. It returns 0 if word is not a unit of
+// the same quantity.
 func unitSize(word, itemUnit string) float64 {
 	if word == itemUnit {
 		return 1
@@ -79,7 +81,7 @@ func unitSize(word, itemUnit string) float64 {
 			if unit.Words[word] && from == 0 {
 				from = unit.Size
 			}
-			// A standard's "m" is metres, though a header's may be minutes.
+			// In a standard, "m" always means metres. In a header it may also mean minutes.
 			if unit.Words[itemUnit] && (!unit.Words["min"] || itemUnit == "min") {
 				to = unit.Size
 			}
@@ -88,13 +90,13 @@ func unitSize(word, itemUnit string) float64 {
 			return from / to
 		}
 	}
-	if word == key(itemUnit) {
+	if word == lookupKey(itemUnit) {
 		return 1
 	}
 	return 0
 }
 
-// unitName returns the usual name of the unit that a word stands for.
+// unitName returns the canonical name of the unit named by word.
 func unitName(word, itemUnit string) string {
 	for _, units := range aliases.Units {
 		for _, unit := range units {
@@ -106,46 +108,46 @@ func unitName(word, itemUnit string) string {
 	return word
 }
 
-// field is something other than a result that a column can hold.
+// field identifies a column that describes the student and is not a result.
 type field string
 
 const (
-	nationalNo  field = "national_no"
-	localNo     field = "local_no"
-	studentName field = "name"
-	sexField    field = "sex"
-	gradeField  field = "grade"
-	gradeCode   field = "grade_code"
-	gradeNumber field = "grade_number"
-	classField  field = "class"
-	schoolField field = "school"
+	nationalNoField  field = "national_no"
+	localNoField     field = "local_no"
+	nameField        field = "name"
+	sexField         field = "sex"
+	gradeField       field = "grade"
+	gradeCodeField   field = "grade_code"
+	gradeNumberField field = "grade_number"
+	classField       field = "class"
+	schoolField      field = "school"
 )
 
-// word is what one entry of the vocabulary means. A filler means nothing.
-type word struct {
-	field         field
-	weak          bool
-	items         []*fitness.Item
-	unit          string
-	score, result bool
+// wordMeaning is the meaning of one word of the vocabulary. A filler word has the zero value.
+type wordMeaning struct {
+	field                 field
+	weak                  bool
+	items                 []*fitness.Item
+	unit                  string
+	saysScore, saysResult bool
 }
 
-// vocabulary holds the words of headers under one standard.
+// vocabulary has the words that headers can use with one standard.
 type vocabulary struct {
 	std   *fitness.Standard
-	words map[string]word
+	words map[string]wordMeaning
 }
 
 func newVocabulary(std *fitness.Standard) *vocabulary {
-	v := &vocabulary{std: std, words: map[string]word{}}
-	define := func(set wordSet, meaning func(string) word) {
+	v := &vocabulary{std: std, words: map[string]wordMeaning{}}
+	define := func(set wordSet, meaning func(string) wordMeaning) {
 		for k := range set {
 			v.words[k] = meaning(k)
 		}
 	}
-	unit := func(k string) word { return word{unit: k} }
+	unit := func(k string) wordMeaning { return wordMeaning{unit: k} }
 	for i := range std.Items {
-		define(wordSet{key(std.Items[i].Unit): true}, unit)
+		define(wordSet{lookupKey(std.Items[i].Unit): true}, unit)
 	}
 	for _, units := range aliases.Units {
 		for _, u := range units {
@@ -153,13 +155,13 @@ func newVocabulary(std *fitness.Standard) *vocabulary {
 		}
 	}
 	define(aliases.Clock, unit)
-	define(aliases.Fillers, func(string) word { return word{} })
-	define(aliases.Scores, func(k string) word { return word{score: true, unit: k} })
-	define(aliases.Results, func(string) word { return word{result: true} })
+	define(aliases.Fillers, func(string) wordMeaning { return wordMeaning{} })
+	define(aliases.Scores, func(k string) wordMeaning { return wordMeaning{saysScore: true, unit: k} })
+	define(aliases.Results, func(string) wordMeaning { return wordMeaning{saysResult: true} })
 	for weak, fields := range map[bool]map[field][]string{false: aliases.Fields, true: aliases.WeakFields} {
 		for f, names := range fields {
 			for _, name := range names {
-				v.words[key(name)] = word{field: f, weak: weak}
+				v.words[lookupKey(name)] = wordMeaning{field: f, weak: weak}
 			}
 		}
 	}
@@ -171,27 +173,27 @@ func newVocabulary(std *fitness.Standard) *vocabulary {
 	return v
 }
 
-// defineItems adds names of items, in place of whatever they meant before. A name that several items have means all of them.
+// defineItems adds the items' names, replacing any earlier meaning. A name that several items share means all of them.
 func (v *vocabulary) defineItems(names func(*fitness.Item) []string) {
 	named := map[string][]*fitness.Item{}
 	for i := range v.std.Items {
 		item := &v.std.Items[i]
 		for _, name := range names(item) {
-			if k := key(name); !slices.Contains(named[k], item) {
+			if k := lookupKey(name); !slices.Contains(named[k], item) {
 				named[k] = append(named[k], item)
 			}
 		}
 	}
 	for k, items := range named {
-		v.words[k] = word{items: items}
+		v.words[k] = wordMeaning{items: items}
 	}
 }
 
-// split reads text as known words, the longest first. It fails if anything is left over.
-func (v *vocabulary) split(text string) ([]word, bool) {
-	var words []word
-	for parts := atoms(text); len(parts) > 0; {
-		n := min(maxPhrase, len(parts))
+// split divides text into known words, taking the longest match first. It returns false if any part is unknown.
+func (v *vocabulary) split(text string) ([]wordMeaning, bool) {
+	var words []wordMeaning
+	for parts := tokenize(text); len(parts) > 0; {
+		n := min(maxPhraseTokens, len(parts))
 		for ; n > 0; n-- {
 			if w, known := v.words[strings.Join(parts[:n], "")]; known {
 				words = append(words, w)

@@ -5,7 +5,7 @@ import (
 	"unicode/utf16"
 )
 
-// The BIFF8 records that hold cells or say what they mean, as [MS-XLS] names them.
+// The BIFF8 record types that this package reads. The names follow the [MS-XLS] specification.
 const (
 	recordFormula    = 0x0006
 	recordEOF        = 0x000A
@@ -30,11 +30,12 @@ const (
 	recordBOF        = 0x0809
 )
 
-// biffReader reads the records of a workbook stream. The first fault sticks, and reads after it give zeros.
+// biffReader reads the records of an xls workbook stream. It keeps the first error in err, and every read after an
+// error returns zero.
 type biffReader struct {
 	rest []byte // the stream after the current record
 	kind int
-	body []byte // what is unread of the current record
+	body []byte // the unread bytes of the current record
 	err  error
 }
 
@@ -45,7 +46,7 @@ func (r *biffReader) fail(what string) {
 	r.rest, r.body = nil, nil
 }
 
-// next moves to the next record. Every substream ends in an EOF record, so running out of records is a fault.
+// next moves to the next record. Every substream ends with an EOF record, so running out of records is an error.
 func (r *biffReader) next() bool {
 	if len(r.rest) < 4 || len(r.rest) < 4+int(binary.LittleEndian.Uint16(r.rest[2:])) {
 		r.fail("it ends early")
@@ -56,24 +57,24 @@ func (r *biffReader) next() bool {
 	return true
 }
 
-// continued moves to the Continue record that must carry on the current one.
-func (r *biffReader) continued() bool {
+// nextContinue moves to the next record, which must be a Continue record with more of the current record's data.
+func (r *biffReader) nextContinue() bool {
 	if r.next() && r.kind != recordContinue {
 		r.fail("a record ends early")
 	}
 	return r.err == nil
 }
 
-// hasMore reports whether the current record has unread bytes, here or in a Continue record.
+// hasMore reports whether the current record has unread bytes or is followed by a Continue record.
 func (r *biffReader) hasMore() bool {
 	return len(r.body) > 0 || len(r.rest) >= 2 && binary.LittleEndian.Uint16(r.rest) == recordContinue
 }
 
-// uint reads a little-endian number of the given width.
+// uint reads a little-endian number that is width bytes long.
 func (r *biffReader) uint(width int) (value uint64) {
 	for i := range width {
 		for len(r.body) == 0 {
-			if !r.continued() {
+			if !r.nextContinue() {
 				return 0
 			}
 		}
@@ -83,25 +84,26 @@ func (r *biffReader) uint(width int) (value uint64) {
 	return value
 }
 
-// int is uint for widths up to four.
+// int is like uint, for a width of at most four bytes.
 func (r *biffReader) int(width int) int { return int(r.uint(width)) }
 
 func (r *biffReader) skip(n int) {
 	for n > len(r.body) {
-		if n -= len(r.body); !r.continued() {
+		if n -= len(r.body); !r.nextContinue() {
 			return
 		}
 	}
 	r.body = r.body[max(n, 0):]
 }
 
-// string reads a string whose length in characters takes lengthWidth bytes, and passes over its formatting runs
-// and phonetic guide. Characters are one or two bytes wide, and each Continue record that they run into says which anew.
+// string reads a string that starts with its length in characters, a number of lengthWidth bytes. It skips the string's
+// formatting runs and phonetic guide. Characters are one or two bytes wide, and the width can change at each Continue
+// record.
 func (r *biffReader) string(lengthWidth int) string {
 	const wide, phonetic, rich = 0x01, 0x04, 0x08
 	length := r.int(lengthWidth)
 	if length == 0 && !r.hasMore() {
-		return "" // Some writers give an empty string no flags.
+		return "" // Some programs omit the flags of an empty string.
 	}
 	flags, trailer := r.int(1), 0
 	if flags&rich != 0 {

@@ -1,7 +1,8 @@
-// Package sheet turns spreadsheet files into rows of raw cells, and writes such rows out again.
+// Package sheet reads spreadsheet files as rows of raw cells, and writes rows to CSV and xlsx files.
 //
-// It reads xlsx, binary xls and delimited text, told apart by content and never by name. Rows are streamed.
-// A file that is cut short, malformed or beyond a limit ends in a *RefusalError; it is never read as a shorter one.
+// It reads xlsx, binary xls and delimited text, and detects the format from the content, never from the file name. Rows
+// are streamed. A file that is truncated, malformed or over a limit produces a *RefusalError, so a caller never
+// mistakes part of a file for the whole.
 package sheet
 
 import (
@@ -13,7 +14,7 @@ import (
 	"os"
 )
 
-// Options say how to read a file.
+// Options configure how a file is read.
 type Options struct {
 	// Encoding names the encoding of delimited text that has no byte-order mark, such as gb18030. Empty means UTF-8.
 	Encoding string
@@ -26,25 +27,25 @@ type Info struct {
 	Hidden bool
 }
 
-// sheetName cuts a name that is far longer than the 31 characters that Excel allows.
-func sheetName(name string) string { return fmt.Sprintf("%.100s", name) }
+// truncateSheetName limits a sheet name to 100 characters. Excel allows 31, so only an abnormal file is affected.
+func truncateSheetName(name string) string { return fmt.Sprintf("%.100s", name) }
 
-// Book is an open file. It is not safe for concurrent use.
+// Book is an open spreadsheet file of any supported format. It is not safe for concurrent use.
 type Book struct {
 	source source
-	disk   *disk
+	reader *errorTrackingReader
 	limits Limits
 	file   *os.File
 }
 
-// source is one file format.
+// source is the parser of one file format.
 type source interface {
 	sheets() []Info
-	// scan passes each row that has a value to emit, in order, and stops at the first error.
+	// scan calls emit for each non-empty row, in order, and stops at the first error.
 	scan(sheet int, emit func(Row) error) error
 }
 
-// Open opens the file at a path. The caller closes the Book.
+// Open opens the file at path. The caller must close the Book.
 func Open(path string, opts Options) (*Book, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -63,25 +64,25 @@ func Open(path string, opts Options) (*Book, error) {
 	return book, nil
 }
 
-// Read opens a file of the given length that r holds.
+// Read is like Open, but reads a file of the given length from r.
 func Read(r io.ReaderAt, length int64, opts Options) (*Book, error) {
 	opts.Limits = opts.Limits.withDefaults()
 	if length > opts.Limits.FileBytes {
-		return nil, refuse(TooLarge, "the file is larger than the limit of %s: split it", size(opts.Limits.FileBytes))
+		return nil, refuse(TooLarge, "the file is larger than the limit of %s: split it", formatBytes(opts.Limits.FileBytes))
 	}
-	d := &disk{r: r}
-	src, err := openSource(io.NewSectionReader(d, 0, length), opts)
+	reader := &errorTrackingReader{r: r}
+	src, err := openSource(io.NewSectionReader(reader, 0, length), opts)
 	if err != nil {
-		return nil, d.blame(err)
+		return nil, reader.classifyError(err)
 	}
 	if len(src.sheets()) > opts.Limits.Sheets {
 		return nil, refuse(TooLarge, "the workbook has more than the limit of %d sheets: split it", opts.Limits.Sheets)
 	}
-	return &Book{source: src, disk: d, limits: opts.Limits}, nil
+	return &Book{source: src, reader: reader, limits: opts.Limits}, nil
 }
 
-// foreignFormats are files that people take for spreadsheets, by their first bytes.
-var foreignFormats = []struct{ magic, what string }{
+// otherFormats lists the magic bytes of formats that people often upload in place of a spreadsheet.
+var otherFormats = []struct{ magic, what string }{
 	{"%PDF-", "a PDF document"},
 	{"\x89PNG", "a picture"},
 	{"\xff\xd8\xff", "a picture"},
@@ -97,32 +98,33 @@ func openSource(file *io.SectionReader, opts Options) (source, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	begins := func(magic string) bool { return bytes.HasPrefix(head[:n], []byte(magic)) }
+	startsWith := func(magic string) bool { return bytes.HasPrefix(head[:n], []byte(magic)) }
 	switch {
 	case n == 0:
 		return nil, refuse(Damaged, "the file is empty")
-	case begins("PK\x03\x04"), begins("PK\x05\x06"):
+	case startsWith("PK\x03\x04"), startsWith("PK\x05\x06"):
 		return openXLSX(file, opts.Limits)
-	case begins("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
+	case startsWith("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
 		return openXLS(file, opts.Limits)
-	case begins("\x09\x00\x04\x00"), begins("\x09\x02\x06\x00"), begins("\x09\x04\x06\x00"), begins("\x09\x08"):
-		return nil, errOlder
+	case startsWith("\x09\x00\x04\x00"), startsWith("\x09\x02\x06\x00"), startsWith("\x09\x04\x06\x00"), startsWith("\x09\x08"):
+		return nil, errBeforeExcel97
 	}
-	for _, format := range foreignFormats {
-		if begins(format.magic) {
+	for _, format := range otherFormats {
+		if startsWith(format.magic) {
 			return nil, refuse(Unsupported, "the file is %s, not a spreadsheet: send the .xlsx, .xls or .csv file itself", format.what)
 		}
 	}
 	return openDelimited(file, opts)
 }
 
-// Sheets lists the sheets that hold cells, in the order of their tabs.
+// Sheets lists the worksheets in the order of their tabs. It omits chart and macro sheets.
 func (b *Book) Sheets() []Info { return b.source.sheets() }
 
 var errStopped = errors.New("the caller stopped reading")
 
-// Rows streams the rows of one of the Sheets, leaving out empty ones. It may be called any number of times.
-// An error ends the sequence and condemns that sheet alone, the rows already seen included.
+// Rows streams the non-empty rows of a sheet, given by its index in Sheets. It may be called more than once. An error
+// ends the sequence, and the caller must then discard the rows that it has read from this sheet. The other sheets can
+// still be read.
 func (b *Book) Rows(sheet int) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		count := 0
@@ -136,7 +138,7 @@ func (b *Book) Rows(sheet int) iter.Seq2[Row, error] {
 			return nil
 		})
 		if err != nil && !errors.Is(err, errStopped) {
-			yield(Row{}, b.disk.blame(err))
+			yield(Row{}, b.reader.classifyError(err))
 		}
 	}
 }

@@ -18,7 +18,7 @@ func fixture(t testing.TB, name string) []byte {
 	return file
 }
 
-func collect(book *Book, sheet int) (rows []Row, _ error) {
+func collectRows(book *Book, sheet int) (rows []Row, _ error) {
 	for row, err := range book.Rows(sheet) {
 		if err != nil {
 			return nil, err
@@ -28,27 +28,27 @@ func collect(book *Book, sheet int) (rows []Row, _ error) {
 	return rows, nil
 }
 
-// firstSheet returns the rows of a file's first sheet, or the error met on the way.
+// firstSheet returns the rows of a file's first sheet.
 func firstSheet(file []byte, opts Options) ([]Row, error) {
 	book, err := Read(bytes.NewReader(file), int64(len(file)), opts)
 	if err != nil {
 		return nil, err
 	}
-	return collect(book, 0)
+	return collectRows(book, 0)
 }
 
 func textRow(number int, texts ...string) Row { return Row{Number: number, Cells: textCells(texts)} }
 
-// textLine is a row of delimited text.
+// textLine is like textRow for a line of delimited text, which also has a field count.
 func textLine(number int, texts ...string) Row {
 	return Row{Number: number, Cells: textCells(texts), Fields: len(texts)}
 }
 
-func requireRefusal(t testing.TB, err error, reason Reason, words string) {
+func requireRefusal(t testing.TB, err error, reason Reason, wantMessage string) {
 	t.Helper()
 	var refusal *RefusalError
 	require.ErrorAs(t, err, &refusal)
-	require.Contains(t, refusal.Message, words)
+	require.Contains(t, refusal.Message, wantMessage)
 	require.Equal(t, reason, refusal.Reason)
 }
 
@@ -63,7 +63,7 @@ func TestWorkbooksThatLibreOfficeWrote(t *testing.T) {
 			{Kind: Time, Format: MinuteSecond, Text: "0.003125"},
 			{Kind: Time, Format: Date, Text: "44087"},
 			{Kind: Number, Format: Percent, Text: "0.5"},
-			{Kind: Number, Pad: 6, Text: "42"},
+			{Kind: Number, PadWidth: 6, Text: "42"},
 		}},
 		{Number: 5, Cells: []Cell{NumberCell(170), TextCell("身高cm"), {Kind: Bool, Text: "TRUE"}, {Kind: Error, Text: "#DIV/0!"}}},
 		{Number: 6, Cells: []Cell{class.Value, exempt.Value, {Merge: exempt}}},
@@ -77,19 +77,19 @@ func TestWorkbooksThatLibreOfficeWrote(t *testing.T) {
 			defer book.Close()
 			require.Equal(t, []Info{{Name: "成绩"}, {Name: "long", Hidden: true}}, book.Sheets())
 			for range book.Rows(0) {
-				break // A reading that is abandoned must not spoil the next.
+				break // Stopping early must not affect the next call of Rows.
 			}
-			rows, err := collect(book, 0)
+			rows, err := collectRows(book, 0)
 			require.NoError(t, err)
 			require.Equal(t, want, rows)
-			require.Equal(t, "1班", rows[5].Cell(0).Shown().Text)
+			require.Equal(t, "1班", rows[5].Cell(0).Displayed().Text)
 		})
 	}
 }
 
-func TestOtherFormatsAreToldHowToSaveAgain(t *testing.T) {
+func TestOtherFormatsAreRefusedWithAdvice(t *testing.T) {
 	renamed := func(name string) []byte { return renameStream(t, fixture(t, "kinds.xls"), name) }
-	for words, file := range map[string][]byte{
+	for wantMessage, file := range map[string][]byte{
 		"PDF":                 []byte("%PDF-1.7\n"),
 		"picture":             []byte("\x89PNG\r\n\x1a\n"),
 		"web page":            []byte("\ufeff\r\n<HTML xmlns:x=\"urn:schemas-microsoft-com:office:excel\"><table>"),
@@ -104,11 +104,11 @@ func TestOtherFormatsAreToldHowToSaveAgain(t *testing.T) {
 		"Office document":     renamed("WordDocument"),
 	} {
 		_, err := firstSheet(file, Options{})
-		requireRefusal(t, err, Unsupported, words)
+		requireRefusal(t, err, Unsupported, wantMessage)
 	}
 }
 
-func TestWorkbookCutAnywhereIsRefused(t *testing.T) {
+func TestTruncatedWorkbookIsRefused(t *testing.T) {
 	for _, name := range []string{"kinds.xls", "kinds.xlsx"} {
 		file := fixture(t, name)
 		for length := 8; length < len(file); length += 37 {
@@ -121,7 +121,7 @@ func TestWorkbookCutAnywhereIsRefused(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for _, name := range []string{"kinds.xls", "kinds.xlsx"} {
 		file := fixture(t, name)
-		for words, limits := range map[string]Limits{
+		for wantMessage, limits := range map[string]Limits{
 			"limit of 100 bytes":        {FileBytes: 100},
 			"10 bytes of distinct text": {SharedBytes: 10},
 			"limit of 1 sheets":         {Sheets: 1},
@@ -130,7 +130,7 @@ func TestLimits(t *testing.T) {
 			"limit of 999 bytes":        {UnpackedBytes: 999, BinaryBytes: 999},
 		} {
 			_, err := firstSheet(file, Options{Limits: limits})
-			requireRefusal(t, err, TooLarge, words)
+			requireRefusal(t, err, TooLarge, wantMessage)
 		}
 		rows, err := firstSheet(file, Options{Limits: Limits{Sheets: 2, Rows: 7, Columns: 7, CellLength: 2}})
 		require.NoError(t, err)
@@ -138,25 +138,25 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-type failingDisk struct {
+type failingReader struct {
 	io.ReaderAt
 	err error
 }
 
-func (d *failingDisk) ReadAt(p []byte, offset int64) (int, error) {
+func (d *failingReader) ReadAt(p []byte, offset int64) (int, error) {
 	if d.err != nil {
 		return 0, d.err
 	}
 	return d.ReaderAt.ReadAt(p, offset)
 }
 
-func TestDiskFailureIsNotBlamedOnTheFile(t *testing.T) {
+func TestIOErrorIsNotARefusal(t *testing.T) {
 	file := fixture(t, "kinds.xlsx")
-	failing := &failingDisk{ReaderAt: bytes.NewReader(file)}
+	failing := &failingReader{ReaderAt: bytes.NewReader(file)}
 	book, err := Read(failing, int64(len(file)), Options{})
 	require.NoError(t, err)
 	failing.err = errors.New("input/output error")
-	_, err = collect(book, 0)
+	_, err = collectRows(book, 0)
 	require.Equal(t, failing.err, err)
 }
 
@@ -166,14 +166,14 @@ func TestNumberFormats(t *testing.T) {
 		"General": number, "G/通用格式": number, "0.00_);[Red]\\(0.00\\)": number, "0.00E+00": number, "@": number,
 		`0.0"s"`: number, `0.00\m`: number, `0"分"00"秒"`: number, `0\'00`: number, "#,##0": number, "[Magenta]0.0": number,
 		`General"cm"`: number, `0.0"%"`: number, "0.00m": number, "[DBNum1][$-804]General": number,
-		"000000": {Kind: Number, Pad: 6}, "000_ ": {Kind: Number, Pad: 3},
+		"000000": {Kind: Number, PadWidth: 6}, "000_ ": {Kind: Number, PadWidth: 3},
 		"0.0%":   {Kind: Number, Format: Percent},
 		"h:mm;@": clock(HourMinute), "[h]:mm": clock(HourMinute), "[$-409]h:mm AM/PM": clock(HourMinute), `上午/下午h"时"mm"分"`: clock(HourMinute),
 		"[$-F400]h:mm:ss AM/PM": clock(HourMinuteSecond), "[HH]:MM:SS": clock(HourMinuteSecond),
 		"mm:ss.00": clock(MinuteSecond), `m\'ss\"`: clock(MinuteSecond), "[mm]:ss": clock(MinuteSecond), "[ss].0": clock(MinuteSecond),
 		`m"月"d"日"`: clock(Date), "mmm": clock(Date), "yyyy/m/d h:mm": clock(Date),
 	} {
-		require.Equal(t, want, numberStyle(code), code)
+		require.Equal(t, want, cellForFormat(code), code)
 	}
 }
 

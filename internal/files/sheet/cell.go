@@ -6,37 +6,37 @@ import (
 	"strings"
 )
 
-// Kind is the type of value that a cell holds.
+// Kind is the type of a cell's value.
 type Kind uint8
 
 // The kinds of cell. Delimited text has only Blank, Text and Error.
 const (
 	Blank  Kind = iota
-	Text        // whatever was typed, untrimmed
+	Text        // Cell.Text is the text as typed, untrimmed
 	Number      // Cell.Text is a decimal number, possibly with an exponent
-	Time        // a number of days under a date or time format
+	Time        // Cell.Text is a number of days, and the cell has a date or time format
 	Bool        // Cell.Text is TRUE or FALSE
-	Error       // Cell.Text is an error such as #DIV/0!, or Uncalculated or TooLong
+	Error       // Cell.Text is a spreadsheet error such as #DIV/0!, or one of the placeholders below
 )
 
-// The texts of Error cells whose real value cannot be had.
+// Placeholder texts for Error cells whose real value is not available.
 const (
-	// Uncalculated stands for a formula that was saved without its result.
-	Uncalculated = "#UNCALCULATED"
-	// TooLong stands for text beyond Limits.CellLength.
+	// uncalculatedText replaces a formula that was saved without its result.
+	uncalculatedText = "#UNCALCULATED"
+	// TooLong replaces text that is longer than Limits.CellLength.
 	TooLong = "#TOO_LONG"
 )
 
-// Format is what a cell's number format says about its meaning.
+// Format is the category of a cell's number format. It tells how to interpret the number.
 type Format uint8
 
-// The formats. General and Percent go with Number, the others with Time.
+// The formats. A Number cell has General or Percent, and a Time cell has one of the others.
 const (
 	General          Format = iota
 	Percent                 // 0.5 is shown as 50%
 	Date                    // shows a year, month or day
-	HourMinute              // h:mm, which is what typing 3:45 gives
-	HourMinuteSecond        // h:mm:ss, which is what typing 0:03:45 gives
+	HourMinute              // h:mm; Excel picks this when a user types 3:45
+	HourMinuteSecond        // h:mm:ss; Excel picks this when a user types 0:03:45
 	MinuteSecond            // mm:ss, mm:ss.0 or seconds alone
 )
 
@@ -44,22 +44,22 @@ const (
 type Cell struct {
 	Kind   Kind
 	Format Format
-	// Pad is the number of digits that a format such as 000000 pads a number to, or 0.
-	Pad uint8
+	// PadWidth is the number of digits that a format such as 000000 pads the number to. It is 0 for other formats.
+	PadWidth uint8
 	// Text is the stored value, with no display format applied.
 	Text string
-	// Merge is set on a blank cell that a merged range covers.
+	// Merge is set on a blank cell inside a merged range.
 	Merge *Merge
 }
 
-// Merge is the top left cell of a merged range, which holds the value of the whole range.
+// Merge describes the top left cell of a merged range. That cell has the value of the whole range.
 type Merge struct {
-	Row    int // as Row.Number
+	Row    int // counts from 1, like Row.Number
 	Column int // index in Row.Cells
 	Value  Cell
 }
 
-// TextCell returns a cell of text, or a blank cell for no text.
+// TextCell returns a Text cell, or a blank cell if text is empty.
 func TextCell(text string) Cell {
 	if text == "" {
 		return Cell{}
@@ -67,7 +67,7 @@ func TextCell(text string) Cell {
 	return Cell{Kind: Text, Text: text}
 }
 
-// NumberCell returns a cell that holds a number.
+// NumberCell returns a Number cell in the General format.
 func NumberCell(number float64) Cell {
 	return Cell{Kind: Number, Text: formatNumber(number)}
 }
@@ -83,25 +83,25 @@ func boolCell(value bool) Cell {
 	return Cell{Kind: Bool, Text: strings.ToUpper(strconv.FormatBool(value))}
 }
 
-// Shown returns the value that a person sees in the cell's place: that of its merged range, or its own.
-func (c Cell) Shown() Cell {
+// Displayed returns the cell that a user sees at this position: the merged range's value, or else c itself.
+func (c Cell) Displayed() Cell {
 	if c.Merge != nil {
 		return c.Merge.Value
 	}
 	return c
 }
 
-// Row is a row that holds at least one value. It is the caller's to keep.
+// Row is a row with at least one value. The reader does not reuse its memory, so the caller may keep it.
 type Row struct {
 	// Number counts from 1, as a spreadsheet program shows it.
 	Number int
-	// Cells starts at column A and leaves out trailing blanks.
+	// Cells starts at column A and omits trailing blanks.
 	Cells []Cell
-	// Fields counts the cells in a line of text, trailing blanks included. It is 0 in a workbook.
+	// Fields is the number of fields in a line of delimited text, trailing blanks included. It is 0 in a workbook.
 	Fields int
 }
 
-// Cell returns the cell at a column index, which is blank outside the row.
+// Cell returns the cell at a column index, or a blank cell if the index is out of range.
 func (r Row) Cell(column int) Cell {
 	if column < 0 || column >= len(r.Cells) {
 		return Cell{}

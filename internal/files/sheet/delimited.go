@@ -15,23 +15,24 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// delimited is text separated by commas, semicolons or tabs.
+// delimited is the source for text whose fields are separated by commas, semicolons or tabs.
 type delimited struct {
-	file      *io.SectionReader
-	encoding  encoding.Encoding
-	limits    Limits
-	separator byte
-	preamble  int // bytes of a "sep=" line
+	file         *io.SectionReader
+	encoding     encoding.Encoding
+	limits       Limits
+	separator    byte
+	sepLineBytes int // the length of a leading "sep=" line, if there is one
 }
 
+// sampleBytes is how much of a file is examined to detect markup and to guess the separator.
 const sampleBytes = 64 << 10
 
 var (
 	separatorLine = regexp.MustCompile(`^(?i)"?sep=([,;\t|])"?(\r\n|\r|\n)`)
-	markup        = regexp.MustCompile(`^(?i)\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table|workbook)|mime-version:)`)
+	markupStart   = regexp.MustCompile(`^(?i)\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table|workbook)|mime-version:)`)
 )
 
-// CheckEncoding refuses a name that Options.Encoding cannot take.
+// CheckEncoding returns an error if name is not a valid Options.Encoding.
 func CheckEncoding(name string) error {
 	_, err := lookUpEncoding(name)
 	return err
@@ -58,14 +59,14 @@ func openDelimited(file *io.SectionReader, opts Options) (source, error) {
 	if err != nil {
 		return nil, err
 	}
-	if markup.Match(sample) {
+	if markupStart.Match(sample) {
 		return nil, unsupported("a web page or XML document, whatever its name says")
 	}
-	if err := d.checkText(opts.Encoding); err != nil {
+	if err := d.validateText(opts.Encoding); err != nil {
 		return nil, err
 	}
 	if line := separatorLine.FindSubmatch(sample); line != nil {
-		d.separator, d.preamble = line[1][0], len(line[0])
+		d.separator, d.sepLineBytes = line[1][0], len(line[0])
 	} else {
 		d.separator = guessSeparator(string(sample))
 	}
@@ -76,8 +77,8 @@ func (d *delimited) text() *bufio.Reader {
 	return bufio.NewReaderSize(transform.NewReader(io.NewSectionReader(d.file, 0, d.file.Size()), unicode.BOMOverride(d.encoding.NewDecoder())), sampleBytes)
 }
 
-// checkText reads the whole file, so that a wrong encoding is refused before the first row is used.
-func (d *delimited) checkText(name string) error {
+// validateText decodes the whole file, so that a wrong encoding is refused before the caller uses any row.
+func (d *delimited) validateText(name string) error {
 	text := d.text()
 	for {
 		r, width, err := text.ReadRune()
@@ -87,8 +88,8 @@ func (d *delimited) checkText(name string) error {
 		case err != nil:
 			return err
 		case r == 0:
-			return refuse(Unsupported, "the file is neither a workbook nor text in a known encoding: %s", saveAgain)
-		case r == utf8.RuneError && name != "": // A decoder's mark for bytes that it does not know.
+			return refuse(Unsupported, "the file is neither a workbook nor text in a known encoding: %s", saveAsXLSXAdvice)
+		case r == utf8.RuneError && name != "": // A decoder replaces invalid bytes with RuneError.
 			return refuse(Encoding, "the file is not %s text: name its encoding, such as --encoding utf-8 or --encoding gb18030", name)
 		case r == utf8.RuneError && width == 1:
 			return refuse(Encoding, "the file is not UTF-8 text: name its encoding, such as --encoding gb18030 for a file saved by Chinese Windows")
@@ -96,27 +97,27 @@ func (d *delimited) checkText(name string) error {
 	}
 }
 
-// withoutPadding drops the tabs that some systems put beside each value, so that Excel keeps it as text.
-var withoutPadding = strings.NewReplacer("\t,\t", ",", "\t,", ",", ",\t", ",", "\t\",", "\",", ",\"\t", ",\"")
+// tabPaddingRemover removes the tabs that some systems put next to each value to make Excel treat it as text.
+var tabPaddingRemover = strings.NewReplacer("\t,\t", ",", "\t,", ",", ",\t", ",", "\t\",", "\",", ",\"\t", ",\"")
 
-// guessSeparator picks the separator that splits the most lines into the same, and the most, fields.
-// A line that no other agrees with, such as a title or one odd cell, only settles a tie.
-// A comma loses one that is left, because it may be a decimal comma.
+// guessSeparator picks the separator that gives the most lines the same number of fields, weighted by that number. A
+// line whose field count is unique, such as a title, counts only as a tie-breaker. If there is still a tie, the comma
+// loses, because it may be a decimal comma.
 func guessSeparator(sample string) byte {
-	sample = withoutPadding.Replace(sample)
-	best, bestAgreed, bestWidth := byte(','), 0, 0
+	sample = tabPaddingRemover.Replace(sample)
+	best, bestWeight, bestWidth := byte(','), 0, 0
 	for _, separator := range []byte{'\t', ';', ','} {
-		for width, lines := range lineWidths(sample, separator) {
-			if agreed := (lines - 1) * width; cmp.Or(agreed-bestAgreed, width-bestWidth) > 0 {
-				best, bestAgreed, bestWidth = separator, agreed, width
+		for width, lines := range countLinesByWidth(sample, separator) {
+			if weight := (lines - 1) * width; cmp.Or(weight-bestWeight, width-bestWidth) > 0 {
+				best, bestWeight, bestWidth = separator, weight, width
 			}
 		}
 	}
 	return best
 }
 
-// lineWidths counts lines by how many separators they have.
-func lineWidths(sample string, separator byte) map[int]int {
+// countLinesByWidth maps a number of separators to the number of lines in sample that have that many.
+func countLinesByWidth(sample string, separator byte) map[int]int {
 	fields := fieldReader{text: bufio.NewReader(strings.NewReader(sample)), separator: separator}
 	lines := map[int]int{}
 	for width := 0; ; width++ {
@@ -135,7 +136,7 @@ func (d *delimited) sheets() []Info { return []Info{{}} }
 
 func (d *delimited) scan(_ int, emit func(Row) error) error {
 	fields := fieldReader{text: d.text(), separator: d.separator}
-	if _, err := fields.text.Discard(d.preamble); err != nil {
+	if _, err := fields.text.Discard(d.sepLineBytes); err != nil {
 		return err
 	}
 	row, column := Row{Number: 1}, 0
@@ -147,11 +148,11 @@ func (d *delimited) scan(_ int, emit func(Row) error) error {
 		case errors.Is(err, errOpenQuote):
 			return refuse(Damaged, "row %d, column %s opens a quotation mark that is not closed where the cell ends", row.Number, ColumnName(column))
 		case errors.Is(err, errLongField):
-			return refuse(TooLarge, "row %d, column %s runs on for more than %s: look for a quotation mark that is not closed", row.Number, ColumnName(column), size(maxToken))
+			return refuse(TooLarge, "row %d, column %s runs on for more than %s: look for a quotation mark that is not closed", row.Number, ColumnName(column), formatBytes(maxTokenBytes))
 		case err != nil:
 			return err
 		}
-		if err := d.limits.place(&row, column, TextCell(unguard(string(field)))); err != nil {
+		if err := d.limits.addCell(&row, column, TextCell(unescapeFormula(string(field)))); err != nil {
 			return err
 		}
 		if column++; !last {
@@ -169,22 +170,23 @@ func (d *delimited) scan(_ int, emit func(Row) error) error {
 	}
 }
 
-// looksLikeFormula reports whether a spreadsheet program could run text, once leading apostrophes and spaces are gone.
+// looksLikeFormula reports whether a spreadsheet program could evaluate text as a formula. It ignores leading
+// apostrophes and spaces.
 func looksLikeFormula(text string) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, "' "))
 	return strings.ContainsRune("=+-@\t\r\n＝＋－＠", first)
 }
 
-// guard keeps text in a CSV file from running as a formula.
-func guard(text string) string {
+// escapeFormula prevents CSV injection by putting an apostrophe before text that looks like a formula.
+func escapeFormula(text string) string {
 	if looksLikeFormula(text) {
 		return "'" + text
 	}
 	return text
 }
 
-// unguard undoes guard, and the ="007" with which other systems keep leading zeros.
-func unguard(field string) string {
+// unescapeFormula reverses escapeFormula. It also unwraps ="007", which other systems write to keep leading zeros.
+func unescapeFormula(field string) string {
 	if rest, ok := strings.CutPrefix(field, "'"); ok && looksLikeFormula(rest) {
 		return rest
 	}

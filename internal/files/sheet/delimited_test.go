@@ -36,7 +36,7 @@ func TestDelimitedText(t *testing.T) {
 
 func TestEncodings(t *testing.T) {
 	const gb18030 = "\xc4\xd0,1\n"
-	for _, file := range []string{gb18030, "\ufeff男,1\n"} { // A byte-order mark outranks the option.
+	for _, file := range []string{gb18030, "\ufeff男,1\n"} { // A byte-order mark overrides the option.
 		rows, err := firstSheet([]byte(file), Options{Encoding: "GB18030"})
 		require.NoError(t, err)
 		require.Equal(t, []Row{textLine(1, "男", "1")}, rows)
@@ -50,11 +50,11 @@ func TestEncodings(t *testing.T) {
 	requireRefusal(t, CheckEncoding("klingon"), Encoding, "unknown encoding")
 }
 
-func TestStrayQuotationMarkSwallowsNoRows(t *testing.T) {
+func TestUnclosedQuotationMarkIsRefused(t *testing.T) {
 	for _, file := range []string{"a,b\n1,\"x\n2,y\n", "a,b\n1,\"x\n2,\"y\"\n"} {
 		_, err := firstSheet([]byte(file), Options{})
 		requireRefusal(t, err, Damaged, "row 2, column B")
 	}
-	_, err := firstSheet([]byte("a,b\n"+strings.Repeat("x", 2*maxToken)), Options{})
+	_, err := firstSheet([]byte("a,b\n"+strings.Repeat("x", 2*maxTokenBytes)), Options{})
 	requireRefusal(t, err, TooLarge, "row 2, column A")
 }

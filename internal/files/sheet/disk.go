@@ -5,24 +5,26 @@ import (
 	"io"
 )
 
-// disk is the file as the parsers see it. It remembers a failure to read, so that one is not taken for damage.
-type disk struct {
+// errorTrackingReader is what the parsers read the file through. It records I/O errors, so that a disk failure is not
+// reported as a damaged file.
+type errorTrackingReader struct {
 	r       io.ReaderAt
-	failure error
+	readErr error
 }
 
-func (d *disk) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := d.r.ReadAt(p, offset)
+func (t *errorTrackingReader) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := t.r.ReadAt(p, offset)
 	if err != nil && !errors.Is(err, io.EOF) {
-		d.failure = err
+		t.readErr = err
 	}
 	return n, err
 }
 
-// blame turns a parser's error into the disk's failure, or else into a RefusalError.
-func (d *disk) blame(err error) error {
-	if d.failure != nil {
-		return d.failure
+// classifyError returns the recorded I/O error if there is one. Otherwise it returns the parser's error as a
+// RefusalError.
+func (t *errorTrackingReader) classifyError(err error) error {
+	if t.readErr != nil {
+		return t.readErr
 	}
 	if refusal, ok := errors.AsType[*RefusalError](err); ok {
 		return refusal
@@ -30,26 +32,28 @@ func (d *disk) blame(err error) error {
 	return damaged("%.100v", err)
 }
 
-// openDirectory lets a library read a container's directory, all of which it keeps in memory, up to a number of bytes.
+// openDirectory calls open, which reads the directory of a zip or compound file, and fails if open reads more than
+// limit bytes. The libraries keep the whole directory in memory. Later reads are not limited.
 func openDirectory[T any](r io.ReaderAt, limit int, open func(io.ReaderAt) (T, error)) (T, error) {
-	metered := &meter{r: r, left: limit}
-	container, err := open(metered)
-	if metered.left < 0 {
-		err = refuse(TooLarge, "the workbook has too many parts: %s", saveAgain)
+	budget := &budgetReader{r: r, remaining: limit}
+	container, err := open(budget)
+	if budget.remaining < 0 {
+		err = refuse(TooLarge, "the workbook has too many parts: %s", saveAsXLSXAdvice)
 	}
-	metered.lifted = true
+	budget.unlimited = true
 	return container, err
 }
 
-type meter struct {
-	r      io.ReaderAt
-	left   int
-	lifted bool
+// budgetReader fails once it has been asked for too many bytes in total, unless unlimited is set.
+type budgetReader struct {
+	r         io.ReaderAt
+	remaining int
+	unlimited bool
 }
 
-func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
-	if !m.lifted {
-		if m.left -= len(p); m.left < 0 {
+func (m *budgetReader) ReadAt(p []byte, offset int64) (int, error) {
+	if !m.unlimited {
+		if m.remaining -= len(p); m.remaining < 0 {
 			return 0, io.ErrShortBuffer
 		}
 	}

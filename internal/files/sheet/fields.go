@@ -12,18 +12,20 @@ var (
 	errLongField = errors.New("field too long")
 )
 
-// fieldReader splits delimited text as spreadsheet programs do.
+// fieldReader splits delimited text into fields the way spreadsheet programs do.
 //
-// encoding/csv does not fit. It accepts a run time such as 3'45" only with LazyQuotes, under which an unclosed
-// quotation mark silently swallows the rest of the file. Nor does it bound a field, or end a line at a lone CR.
+// encoding/csv is not suitable. It accepts a run time such as 3'45" only with LazyQuotes, and with that option an
+// unclosed quotation mark silently consumes the rest of the file. It also has no limit on a field's length, and does
+// not treat a lone CR as a line ending.
 type fieldReader struct {
 	text      *bufio.Reader
 	separator byte
 	field     []byte
-	midLine   bool
+	inLine    bool
 }
 
-// next returns a field, valid until the next call, and whether it ends its line. After the last line it returns io.EOF.
+// next returns the next field and whether it is the last of its line. The field is valid until the next call. After the
+// last line, next returns io.EOF.
 func (r *fieldReader) next() (field []byte, last bool, err error) {
 	r.field = r.field[:0]
 	spansLines := false
@@ -31,13 +33,13 @@ func (r *fieldReader) next() (field []byte, last bool, err error) {
 		if err := r.readQuoted(); err != nil {
 			return nil, false, err
 		}
-		r.midLine, spansLines = true, bytes.ContainsAny(r.field, "\r\n")
+		r.inLine, spansLines = true, bytes.ContainsAny(r.field, "\r\n")
 	}
-	for len(r.field) <= maxToken {
+	for len(r.field) <= maxTokenBytes {
 		b, err := r.text.ReadByte()
 		switch {
-		case errors.Is(err, io.EOF) && r.midLine:
-			r.midLine = false
+		case errors.Is(err, io.EOF) && r.inLine:
+			r.inLine = false
 			return r.field, true, nil
 		case err != nil:
 			return nil, false, err
@@ -45,22 +47,22 @@ func (r *fieldReader) next() (field []byte, last bool, err error) {
 			if b == '\r' {
 				r.skip('\n')
 			}
-			r.midLine = false
+			r.inLine = false
 			return r.field, true, nil
 		case b == r.separator:
-			r.midLine = true
+			r.inLine = true
 			return r.field, false, nil
-		case spansLines: // The mark that seemed to close this field belongs to a later row.
+		case spansLines: // Text follows the closing quote, so that quote probably belongs to a later row.
 			return nil, false, errOpenQuote
 		}
-		r.midLine = true
+		r.inLine = true
 		r.field = append(r.field, b)
 	}
 	return nil, false, errLongField
 }
 
 func (r *fieldReader) readQuoted() error {
-	for len(r.field) <= maxToken {
+	for len(r.field) <= maxTokenBytes {
 		b, err := r.text.ReadByte()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -75,7 +77,7 @@ func (r *fieldReader) readQuoted() error {
 	return errLongField
 }
 
-// skip consumes the next byte if it is the wanted one.
+// skip consumes the next byte if it equals want, and reports whether it did.
 func (r *fieldReader) skip(want byte) bool {
 	next, err := r.text.Peek(1)
 	if err != nil || next[0] != want {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// requireSound checks what this package promises of any input: a RefusalError, or well-formed rows in order.
-func requireSound(t *testing.T, book *Book, err error) {
+// requireValidBook checks what this package guarantees for any input: a RefusalError, or well-formed rows in order.
+func requireValidBook(t *testing.T, book *Book, err error) {
 	t.Helper()
 	if err != nil {
 		require.ErrorAs(t, err, new(*RefusalError))
@@ -29,7 +29,7 @@ func requireSound(t *testing.T, book *Book, err error) {
 			require.True(t, slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.Kind != Blank }))
 			for _, cell := range row.Cells {
 				if !utf8.ValidString(cell.Text) || (cell.Kind == Blank) != (cell.Text == "") || (cell.Kind == Number || cell.Kind == Time) && !cell.isNumeric() {
-					t.Fatalf("unsound cell %#v", cell)
+					t.Fatalf("invalid cell %#v", cell)
 				}
 			}
 			previous = row.Number
@@ -37,17 +37,17 @@ func requireSound(t *testing.T, book *Book, err error) {
 	}
 }
 
-func requireSoundFile(t *testing.T, file []byte, opts Options) {
+func requireValidFile(t *testing.T, file []byte, opts Options) {
 	t.Helper()
 	book, err := Read(bytes.NewReader(file), int64(len(file)), opts)
-	requireSound(t, book, err)
+	requireValidBook(t, book, err)
 }
 
-// FuzzContainers covers the sniffing and the zip and compound-file layers.
+// FuzzContainers covers format detection and the zip and compound-file layers.
 func FuzzContainers(f *testing.F) {
 	f.Add(fixture(f, "kinds.xls"))
 	f.Add(fixture(f, "kinds.xlsx"))
-	f.Fuzz(func(t *testing.T, file []byte) { requireSoundFile(t, file, Options{}) })
+	f.Fuzz(func(t *testing.T, file []byte) { requireValidFile(t, file, Options{}) })
 }
 
 func FuzzDelimited(f *testing.F) {
@@ -56,11 +56,11 @@ func FuzzDelimited(f *testing.F) {
 	}
 	f.Add([]byte("\xc4\xd0,1\n"), "gb18030")
 	f.Fuzz(func(t *testing.T, file []byte, encoding string) {
-		requireSoundFile(t, file, Options{Encoding: encoding})
+		requireValidFile(t, file, Options{Encoding: encoding})
 	})
 }
 
-// FuzzXLSX replaces one part of a workbook, since a change to the archive would only fail its checksum.
+// FuzzXLSX replaces one part of a workbook. Mutating the archive itself would only break its checksum.
 func FuzzXLSX(f *testing.F) {
 	names := []string{"one.xml", "xl/t.xml", "xl/s.xml", `xl\book.xml`, "xl/_rels/book.xml.rels", "_rels/.rels"}
 	for i, name := range names {
@@ -72,7 +72,7 @@ func FuzzXLSX(f *testing.F) {
 	f.Fuzz(func(t *testing.T, part uint8, content string) {
 		parts := workbookParts(worksheetOf(`<row><c t="s"><v>1</v></c><c s="1"><v>1</v></c></row>`))
 		parts[names[int(part)%len(names)]] = content
-		requireSoundFile(t, zipOf(t, parts), Options{})
+		requireValidFile(t, zipOf(t, parts), Options{})
 	})
 }
 
@@ -81,10 +81,10 @@ func FuzzBIFF(f *testing.F) {
 	book, err := Read(bytes.NewReader(file), int64(len(file)), Options{})
 	require.NoError(f, err)
 	f.Add(book.source.(*xls).stream)
-	f.Add(oddStream)
+	f.Add(unusualStream)
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		src, err := openBIFF(stream, DefaultLimits)
-		requireSound(t, &Book{source: src, disk: &disk{}, limits: DefaultLimits}, err)
+		requireValidBook(t, &Book{source: src, reader: &errorTrackingReader{}, limits: DefaultLimits}, err)
 	})
 }
 
@@ -94,7 +94,7 @@ func FuzzWriters(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) || strings.ContainsRune(text, 0) || len(text) > DefaultLimits.CellLength {
-			t.Skip("not text that a cell is read as")
+			t.Skip("the reader never returns such text")
 		}
 		requireRoundTrip(t, text)
 	})

@@ -6,16 +6,16 @@ import (
 	"unicode/utf8"
 )
 
-// Limits bound the time and memory that a file can cost. A zero field takes its value from DefaultLimits.
+// Limits bound the time and memory that reading a file can take. A zero field takes its value from DefaultLimits.
 type Limits struct {
 	FileBytes     int64
-	UnpackedBytes int64 // all parts of an xlsx workbook together
-	SharedBytes   int64 // a workbook's table of distinct texts, which is held in memory
-	BinaryBytes   int64 // an xls workbook, which is held in memory
+	UnpackedBytes int64 // the total size of an xlsx workbook's parts
+	SharedBytes   int64 // the size of a workbook's shared strings, which are kept in memory
+	BinaryBytes   int64 // the size of an xls workbook, which is kept in memory
 	Sheets        int
-	Rows          int // rows with values in one sheet
+	Rows          int // non-empty rows in one sheet
 	Columns       int
-	CellLength    int // characters; a longer cell is read as the Error TooLong
+	CellLength    int // in characters; a longer cell is read as an Error cell with the text TooLong
 }
 
 // DefaultLimits leave room for 500,000 wide rows in one file.
@@ -30,8 +30,9 @@ var DefaultLimits = Limits{
 	CellLength:    2000,
 }
 
-// maxToken bounds one XML token or one field of delimited text. No spreadsheet program writes a cell of more than 32,767 characters.
-const maxToken = 1 << 20
+// maxTokenBytes limits one XML token or one field of delimited text. It is far above the 32,767 characters that
+// spreadsheet programs allow in a cell.
+const maxTokenBytes = 1 << 20
 
 func (l Limits) withDefaults() Limits {
 	d := DefaultLimits
@@ -47,8 +48,8 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-// place puts a cell in a row, within the limits on columns and cell length.
-func (l Limits) place(row *Row, column int, cell Cell) error {
+// addCell puts a cell in a row. It enforces the limits on columns and cell length.
+func (l Limits) addCell(row *Row, column int, cell Cell) error {
 	if cell.Kind == Blank {
 		return nil
 	}
@@ -69,8 +70,8 @@ func (r *Row) set(column int, cell Cell) {
 	r.Cells[column] = cell
 }
 
-// size words a limit on bytes.
-func size(bytes int64) string {
+// formatBytes formats a size limit for an error message.
+func formatBytes(bytes int64) string {
 	if bytes%(1<<20) == 0 {
 		return strconv.FormatInt(bytes>>20, 10) + " MiB"
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// builtInFormats are the number formats that a workbook uses by number alone, where they change a cell's meaning.
-// The East Asian ones (27-36 and 50-58) are as Simplified Chinese has them.
+// builtInFormats maps the ids of Excel's built-in number formats to equivalent format codes. It lists only the formats
+// that change a number's meaning. Ids 27-36 and 50-58 depend on the locale, and follow Simplified Chinese here.
 var builtInFormats = func() map[int]string {
 	codes := map[int]string{
 		9: "0%", 10: "0.00%",
@@ -20,12 +20,12 @@ var builtInFormats = func() map[int]string {
 	return codes
 }()
 
-// formatDecoration matches what a format code shows literally, and its colours, conditions and locale,
-// but not the brackets of elapsed time such as [h].
+// formatDecoration matches the parts of a format code that do not affect the number's meaning: literal text, colours,
+// conditions and the locale. It does not match elapsed time such as [h].
 var formatDecoration = regexp.MustCompile(`"[^"]*"|[\\_*!].|\[[^hms\]][^\]]*\]|\[magenta\]|general|g/通用格式|am/pm|a/p|e[+-]`)
 
-// numberStyle returns the cell, without its text, that a number under a format code is.
-func numberStyle(code string) Cell {
+// cellForFormat returns the Kind, Format and PadWidth of a number with the given format code, as a Cell without Text.
+func cellForFormat(code string) Cell {
 	code = strings.ToLower(code)
 	tokens, _, _ := strings.Cut(formatDecoration.ReplaceAllString(code, ""), ";")
 	has := func(letters string) bool { return strings.ContainsAny(tokens, letters) }
@@ -43,24 +43,24 @@ func numberStyle(code string) Cell {
 	case has("%"):
 		return Cell{Kind: Number, Format: Percent}
 	case len(tokens) > 1 && len(tokens) <= 255 && strings.Trim(tokens, "0") == "" && strings.Contains(code, tokens):
-		return Cell{Kind: Number, Pad: uint8(len(tokens))}
+		return Cell{Kind: Number, PadWidth: uint8(len(tokens))}
 	}
 	return Cell{Kind: Number}
 }
 
-// maxStyles is four times the cell formats that Excel allows.
+// maxStyles is four times the number of cell formats that Excel allows.
 const maxStyles = 1 << 18
 
-// styles tells what a number means under each cell format of a workbook.
+// styles is a workbook's table of formats. A cell refers to a cell format, which refers to a number format.
 type styles struct {
-	custom  map[int]Cell // by number format
-	formats []int        // the number format of each cell format
+	custom  map[int]Cell // the result of cellForFormat, by number format id
+	formats []int        // the number format id of each cell format
 }
 
 var builtInStyles = func() map[int]Cell {
 	cells := map[int]Cell{}
 	for id, code := range builtInFormats {
-		cells[id] = numberStyle(code)
+		cells[id] = cellForFormat(code)
 	}
 	return cells
 }()
@@ -69,7 +69,7 @@ func (s *styles) defineFormat(id int, code string) error {
 	if s.custom == nil {
 		s.custom = map[int]Cell{}
 	}
-	s.custom[id] = numberStyle(code)
+	s.custom[id] = cellForFormat(code)
 	return s.checkSize()
 }
 
@@ -85,8 +85,8 @@ func (s *styles) checkSize() error {
 	return nil
 }
 
-// number returns the cell for a number under a cell format. An unknown format is General, as it is in Excel.
-func (s *styles) number(style int, text string) Cell {
+// numberCell returns the cell for a number with the given cell format. As in Excel, an unknown format means General.
+func (s *styles) numberCell(style int, text string) Cell {
 	cell := Cell{Kind: Number}
 	if style >= 0 && style < len(s.formats) {
 		if custom, ok := s.custom[s.formats[style]]; ok {

@@ -2,19 +2,18 @@ package sheet
 
 import "fmt"
 
-// Reason classes a RefusalError.
+// Reason is the category of a RefusalError.
 type Reason uint8
 
 // The reasons to refuse a file or a sheet.
 const (
 	Unsupported Reason = iota + 1 // another format, or an encrypted workbook
 	Encoding                      // text that is not in the expected encoding
-	Damaged                       // cut short or malformed
-	TooLarge                      // beyond one of the Limits
+	Damaged                       // truncated or malformed
+	TooLarge                      // over one of the Limits
 )
 
-// RefusalError says why a file or a sheet cannot be read, in words meant for whoever saved it.
-// Any other error from this package is a failure to read the disk.
+// RefusalError explains to the user why a file or a sheet cannot be read. Any other error from reading is an I/O error.
 type RefusalError struct {
 	Reason  Reason
 	Message string
@@ -26,12 +25,12 @@ func refuse(reason Reason, format string, args ...any) error {
 	return &RefusalError{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-const saveAgain = "open it in a spreadsheet program and save it as an Excel workbook (.xlsx)"
+const saveAsXLSXAdvice = "open it in a spreadsheet program and save it as an Excel workbook (.xlsx)"
 
 func unsupported(what string) error {
-	return refuse(Unsupported, "the file is %s: %s", what, saveAgain)
+	return refuse(Unsupported, "the file is %s: %s", what, saveAsXLSXAdvice)
 }
 
 func damaged(format string, args ...any) error {
-	return refuse(Damaged, "the workbook is damaged or cut short (%s): send it again, or %s", fmt.Sprintf(format, args...), saveAgain)
+	return refuse(Damaged, "the workbook is damaged or cut short (%s): send it again, or %s", fmt.Sprintf(format, args...), saveAsXLSXAdvice)
 }

@@ -1,33 +1,33 @@
 package sheet
 
-// sharedStrings is a workbook's table of distinct texts. They are packed into pages, so that a million of them cost
-// little more than their bytes and give the garbage collector nothing to trace.
+// sharedStrings is a workbook's shared string table, which cells refer to by index. The strings are concatenated into
+// pages, so that a million strings need little extra memory and few pointers for the garbage collector to trace.
 type sharedStrings struct {
-	limit int64
-	used  int64
-	pages []string
-	ends  []uint32 // where each text ends in its page
-	open  []byte   // the page being filled
+	limit       int64
+	used        int64
+	pages       []string
+	ends        []uint32 // the end offset of each string within its page
+	currentPage []byte   // the page being filled
 }
 
 const textsPerPage = 256
 
 func (s *sharedStrings) add(text string) error {
 	if s.used += int64(len(text)) + 4; s.used > s.limit {
-		return refuse(TooLarge, "the workbook holds more than the limit of %s of distinct text: split it, or save it as CSV", size(s.limit))
+		return refuse(TooLarge, "the workbook holds more than the limit of %s of distinct text: split it, or save it as CSV", formatBytes(s.limit))
 	}
-	s.open = append(s.open, text...)
-	s.ends = append(s.ends, uint32(len(s.open)))
+	s.currentPage = append(s.currentPage, text...)
+	s.ends = append(s.ends, uint32(len(s.currentPage)))
 	if len(s.ends)%textsPerPage == 0 {
-		s.seal()
+		s.finishPage()
 	}
 	return nil
 }
 
-// seal ends a page. It must follow the last add.
-func (s *sharedStrings) seal() {
-	s.pages = append(s.pages, string(s.open))
-	s.open = s.open[:0]
+// finishPage stores the current page. It must be called after the last add.
+func (s *sharedStrings) finishPage() {
+	s.pages = append(s.pages, string(s.currentPage))
+	s.currentPage = s.currentPage[:0]
 }
 
 func (s *sharedStrings) cell(index int) (Cell, error) {

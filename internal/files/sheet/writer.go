@@ -5,18 +5,18 @@ import (
 	"io"
 )
 
-// Writer streams rows to a file in which no text can run as a formula, and which Read gives back as the same text.
+// Writer streams rows to a file. Text is never written as a formula, and Read returns the same text.
 type Writer interface {
 	// WriteHeader writes a row of column titles.
 	WriteHeader(titles ...string) error
-	// WriteRow writes a row, and does not keep the cells.
+	// WriteRow writes a row. The caller may reuse the cells afterwards.
 	WriteRow(cells ...Cell) error
-	// Close ends the file. It does not close the underlying writer.
+	// Close finishes the file. It does not close the underlying writer.
 	Close() error
 }
 
-// CSVWriter is a Writer of comma-separated UTF-8. Text that could be taken for a formula gets a leading apostrophe,
-// so write negative numbers as Number cells.
+// CSVWriter is a Writer of comma-separated UTF-8. It puts an apostrophe before text that looks like a formula. That
+// includes "-3", so write negative numbers as Number cells.
 type CSVWriter struct {
 	out    *csv.Writer
 	record []string
@@ -33,7 +33,7 @@ func (w *CSVWriter) WriteRow(cells ...Cell) error {
 	w.record = w.record[:0]
 	for _, cell := range cells {
 		if !cell.isNumeric() {
-			cell.Text = guard(cell.Text)
+			cell.Text = escapeFormula(cell.Text)
 		}
 		w.record = append(w.record, cell.Text)
 	}
@@ -46,7 +46,8 @@ func (w *CSVWriter) Close() error {
 	return w.out.Error()
 }
 
-// isNumeric does not trust the kind alone, since a number is written unguarded.
+// isNumeric reports whether the cell can be written as a number. Numbers are not escaped, so it checks the text as well
+// as the kind.
 func (c Cell) isNumeric() bool { return (c.Kind == Number || c.Kind == Time) && isDecimal(c.Text) }
 
 func textCells(texts []string) []Cell {

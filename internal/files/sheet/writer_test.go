@@ -39,7 +39,7 @@ func TestWrittenTextReadsBack(t *testing.T) {
 	}
 }
 
-func TestCSVRunsNoFormula(t *testing.T) {
+func TestCSVEscapesFormulas(t *testing.T) {
 	var file bytes.Buffer
 	w := NewCSVWriter(&file)
 	for _, text := range formulas {
@@ -53,12 +53,12 @@ func TestCSVRunsNoFormula(t *testing.T) {
 	}
 }
 
-func TestAnotherReaderOpensWrittenWorkbook(t *testing.T) {
+func TestExcelizeOpensWrittenWorkbook(t *testing.T) {
 	var file bytes.Buffer
 	w := NewXLSXWriter(&file)
 	require.NoError(t, w.AddSheet("a/b", Column{Width: 20, Text: true}))
 	require.NoError(t, w.WriteHeader("学籍号"))
-	require.NoError(t, w.WriteRow(TextCell("=1+1"), NumberCell(7.11), Cell{Kind: Time, Format: HourMinute, Text: "0.15625"}, Cell{Kind: Number, Pad: 4, Text: "7"}))
+	require.NoError(t, w.WriteRow(TextCell("=1+1"), NumberCell(7.11), Cell{Kind: Time, Format: HourMinute, Text: "0.15625"}, Cell{Kind: Number, PadWidth: 4, Text: "7"}))
 	for _, name := range []string{"A B", "", `'"<&`, strings.Repeat("𠮷", 40)} {
 		require.NoError(t, w.AddSheet(name))
 	}
@@ -94,10 +94,26 @@ func TestCellsKeepTheirKindThroughXLSX(t *testing.T) {
 	require.Equal(t, Error, again[4].Cell(0).Kind)
 }
 
-func TestXLSXWriterStaysWithinExcel(t *testing.T) {
+func TestXLSXWriterSendsRowsBeforeClose(t *testing.T) {
+	var file bytes.Buffer
+	w := NewXLSXWriter(&file)
+	for range 3 {
+		sent := file.Len()
+		require.NoError(t, w.AddSheet(""))
+		for i := range 10_000 {
+			require.NoError(t, w.WriteRow(NumberCell(float64(i))))
+		}
+		require.Greater(t, file.Len(), sent)
+	}
+	sent := file.Len()
+	require.NoError(t, w.Close())
+	require.Less(t, file.Len()-sent, sent/4, "the writer must hold back only a small buffer")
+}
+
+func TestXLSXWriterEnforcesExcelLimits(t *testing.T) {
 	w := NewXLSXWriter(io.Discard)
 	require.ErrorContains(t, w.WriteRow(TextCell(strings.Repeat("x", maxCellUnits+1))), "characters")
-	w.rows = MaxSheetRows - 1
+	w.rows = maxSheetRows - 1
 	require.NoError(t, w.WriteRow())
 	require.ErrorIs(t, w.WriteRow(), ErrSheetFull)
 	require.NoError(t, w.AddSheet("more"))

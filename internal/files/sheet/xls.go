@@ -8,23 +8,23 @@ import (
 	"github.com/richardlehane/mscfb"
 )
 
-// xls is a binary workbook of Excel 97-2003 (BIFF8). Its stream is held in memory: it is addressed by offset,
-// and cells may come in any order.
+// xls is the source for a binary Excel 97-2003 (BIFF8) workbook. The workbook stream is kept in memory, because sheets
+// are found by offset and cells may come in any order.
 type xls struct {
-	limits  Limits
-	stream  []byte
-	infos   []Info
-	offsets []int // where each of infos begins
-	starts  []int // where every sheet begins, charts included, in order
-	shared  sharedStrings
-	styles  styles
+	limits          Limits
+	stream          []byte
+	infos           []Info
+	sheetOffsets    []int // the stream offset of each sheet in infos
+	substreamStarts []int // the sorted stream offsets of all sheets, chart sheets included
+	shared          sharedStrings
+	styles          styles
 }
 
 const maxCompoundDirectory = 512 << 10
 
 var (
 	errEncrypted     = refuse(Unsupported, "the workbook is encrypted: open it, remove its password and any workbook protection, and save it again as .xlsx")
-	errOlder         = unsupported("a workbook older than Excel 97")
+	errBeforeExcel97 = unsupported("a workbook older than Excel 97")
 	errOtherDocument = refuse(Unsupported, "the file is an Office document but not a workbook: copy its table into a spreadsheet and save that as .xlsx")
 )
 
@@ -35,7 +35,7 @@ func openXLS(file *io.SectionReader, limits Limits) (source, error) {
 	}
 	streams := map[string]*mscfb.File{}
 	for _, stream := range container.File {
-		if len(stream.Path) == 0 { // Deeper streams belong to embedded objects.
+		if len(stream.Path) == 0 { // Nested streams belong to embedded objects.
 			streams[strings.ToLower(stream.Name)] = stream
 		}
 	}
@@ -44,15 +44,15 @@ func openXLS(file *io.SectionReader, limits Limits) (source, error) {
 	case streams["encryptedpackage"] != nil:
 		return nil, errEncrypted
 	case workbook == nil && streams["book"] != nil:
-		return nil, errOlder
+		return nil, errBeforeExcel97
 	case workbook == nil:
 		return nil, errOtherDocument
 	case workbook.Size > file.Size():
 		return nil, damaged("it ends early")
 	case workbook.Size > limits.BinaryBytes:
-		return nil, refuse(TooLarge, "the workbook is larger than the limit of %s for the .xls format: %s", size(limits.BinaryBytes), saveAgain)
+		return nil, refuse(TooLarge, "the workbook is larger than the limit of %s for the .xls format: %s", formatBytes(limits.BinaryBytes), saveAsXLSXAdvice)
 	}
-	// mscfb takes time quadratic in the length of one read.
+	// Read in chunks, because the time that mscfb takes is quadratic in the length of a read.
 	stream := make([]byte, workbook.Size)
 	for chunk := range slices.Chunk(stream, 32<<10) {
 		if _, err := io.ReadFull(workbook, chunk); err != nil {
@@ -62,7 +62,7 @@ func openXLS(file *io.SectionReader, limits Limits) (source, error) {
 	return openBIFF(stream, limits)
 }
 
-// openBIFF reads the substream that describes the workbook as a whole.
+// openBIFF parses the globals substream, which has the list of sheets, the formats and the shared strings.
 func openBIFF(stream []byte, limits Limits) (source, error) {
 	const biff8 = 0x0600
 	x := &xls{limits: limits, stream: stream, shared: sharedStrings{limit: limits.SharedBytes}}
@@ -71,16 +71,16 @@ func openBIFF(stream []byte, limits Limits) (source, error) {
 		return nil, damaged("it does not begin as a workbook does")
 	}
 	if r.int(2) != biff8 {
-		return nil, errOlder
+		return nil, errBeforeExcel97
 	}
 	for r.next() && r.kind != recordEOF {
 		if err := x.readGlobal(r); err != nil {
 			return nil, err
 		}
 	}
-	x.shared.seal()
-	slices.Sort(x.starts)
-	if len(slices.Compact(slices.Clone(x.starts))) < len(x.starts) {
+	x.shared.finishPage()
+	slices.Sort(x.substreamStarts)
+	if len(slices.Compact(slices.Clone(x.substreamStarts))) < len(x.substreamStarts) {
 		r.fail("two sheets begin at one place")
 	}
 	return x, r.err
@@ -99,14 +99,14 @@ func (x *xls) readGlobal(r *biffReader) error {
 	case recordBoundSheet:
 		const worksheet = 0
 		offset, state, kind := r.int(4), r.int(1), r.int(1)
-		x.starts = append(x.starts, offset)
+		x.substreamStarts = append(x.substreamStarts, offset)
 		if kind == worksheet && len(x.infos) <= x.limits.Sheets {
-			x.infos = append(x.infos, Info{Name: sheetName(r.string(1)), Hidden: state&3 != 0})
-			x.offsets = append(x.offsets, offset)
+			x.infos = append(x.infos, Info{Name: truncateSheetName(r.string(1)), Hidden: state&3 != 0})
+			x.sheetOffsets = append(x.sheetOffsets, offset)
 		}
 	case recordSST:
 		r.skip(4)
-		// Some writers overstate the count. A cell that needs a missing text is refused.
+		// Some programs overstate the count. That is an error only if a cell refers to a missing string.
 		for count := r.int(4); count > 0 && r.hasMore(); count-- {
 			if err := x.shared.add(r.string(2)); err != nil {
 				return err
@@ -118,11 +118,11 @@ func (x *xls) readGlobal(r *biffReader) error {
 
 func (x *xls) sheets() []Info { return x.infos }
 
-// substream returns the bytes from a sheet's beginning to that of the next.
+// substream returns the bytes from the start of a sheet to the start of the next sheet.
 func (x *xls) substream(sheet int) []byte {
-	start, end := x.offsets[sheet], len(x.stream)
-	if i, _ := slices.BinarySearch(x.starts, start); i+1 < len(x.starts) {
-		end = min(end, x.starts[i+1])
+	start, end := x.sheetOffsets[sheet], len(x.stream)
+	if i, _ := slices.BinarySearch(x.substreamStarts, start); i+1 < len(x.substreamStarts) {
+		end = min(end, x.substreamStarts[i+1])
 	}
 	if start < 0 || start > end {
 		return nil

@@ -6,16 +6,16 @@ import (
 	"slices"
 )
 
-// cellRecord locates a record that holds cells.
+// cellRecord is the position of a record that contains cells.
 type cellRecord struct{ row, offset uint32 }
 
 func (x *xls) scan(sheet int, emit func(Row) error) error {
 	stream := x.substream(sheet)
-	records, spans, err := indexSheet(stream)
+	records, ranges, err := indexSheet(stream)
 	if err != nil {
 		return err
 	}
-	emit = markMerges(spans, x.limits.Columns, emit)
+	emit = markMerges(ranges, x.limits.Columns, emit)
 	var row Row
 	for i, record := range records {
 		row.Number = int(record.row) + 1
@@ -33,13 +33,13 @@ func (x *xls) scan(sheet int, emit func(Row) error) error {
 	return nil
 }
 
-// indexSheet finds a sheet's cells, in the order of their rows, and its merged ranges.
-func indexSheet(stream []byte) (records []cellRecord, spans []span, err error) {
+// indexSheet returns a sheet's cell records, sorted by row, and its merged ranges.
+func indexSheet(stream []byte) (records []cellRecord, ranges []mergedRange, err error) {
 	r := biffReader{rest: stream}
 	if !r.next() || r.kind != recordBOF {
 		return nil, nil, damaged("the sheet is missing")
 	}
-	// A chart on the sheet is a substream within it, with cells of its own.
+	// An embedded chart is a nested substream with its own cells, which are skipped.
 	for depth := 1; depth > 0; {
 		offset := len(stream) - len(r.rest)
 		if !r.next() {
@@ -56,15 +56,15 @@ func indexSheet(stream []byte) (records []cellRecord, spans []span, err error) {
 			}
 		case recordMergeCells:
 			for count := r.int(2); count > 0 && r.err == nil; count-- {
-				spans = append(spans, span{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
+				ranges = append(ranges, mergedRange{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
 			}
-			if len(spans) > maxMerges {
+			if len(ranges) > maxMerges {
 				return nil, nil, errTooManyMerges
 			}
 		}
 	}
 	slices.SortStableFunc(records, func(a, b cellRecord) int { return cmp.Compare(a.row, b.row) })
-	return records, spans, r.err
+	return records, ranges, r.err
 }
 
 // readCells adds the cells of the next record to a row.
@@ -75,7 +75,7 @@ func (x *xls) readCells(r *biffReader, row *Row) error {
 	if r.kind == recordMulRK {
 		const pairBytes, lastColumnBytes = 6, 2
 		for ; len(r.body) >= pairBytes+lastColumnBytes; column++ {
-			if err := x.limits.place(row, column, x.number(r.int(2), decodeRK(r.uint(4)))); err != nil {
+			if err := x.limits.addCell(row, column, x.numberCell(r.int(2), decodeRK(r.uint(4)))); err != nil {
 				return err
 			}
 		}
@@ -88,7 +88,7 @@ func (x *xls) readCells(r *biffReader, row *Row) error {
 	if err := cmp.Or(r.err, err); err != nil {
 		return err
 	}
-	return x.limits.place(row, column, cell)
+	return x.limits.addCell(row, column, cell)
 }
 
 func (x *xls) readCell(r *biffReader) (Cell, error) {
@@ -97,9 +97,9 @@ func (x *xls) readCell(r *biffReader) (Cell, error) {
 	case recordLabelSST:
 		return x.shared.cell(r.int(4))
 	case recordNumber:
-		return x.number(style, math.Float64frombits(r.uint(8))), nil
+		return x.numberCell(style, math.Float64frombits(r.uint(8))), nil
 	case recordRK:
-		return x.number(style, decodeRK(r.uint(4))), nil
+		return x.numberCell(style, decodeRK(r.uint(4))), nil
 	case recordBoolErr:
 		value, isError := r.uint(1), r.uint(1)
 		if isError != 0 {
@@ -118,7 +118,7 @@ func (x *xls) formulaResult(r *biffReader, style int) Cell {
 	const text, boolean, failure, emptyText = 0, 1, 2, 3
 	result := r.uint(8)
 	if result>>48 != notANumber {
-		return x.number(style, math.Float64frombits(result))
+		return x.numberCell(style, math.Float64frombits(result))
 	}
 	switch value := result >> 16 & 0xFF; result & 0xFF {
 	case boolean:
@@ -127,24 +127,25 @@ func (x *xls) formulaResult(r *biffReader, style int) Cell {
 		return errorCell(value)
 	case emptyText:
 		return Cell{}
-	case text: // It follows in a record of its own, after the rest of the formula.
+	case text: // The text is in a String record, which follows the formula's other records.
 		for r.next() && slices.Contains([]int{recordString, recordShrFmla, recordArray, recordTable, recordContinue}, r.kind) {
 			if r.kind == recordString {
 				return TextCell(r.string(2))
 			}
 		}
 	}
-	return Cell{Kind: Error, Text: Uncalculated}
+	return Cell{Kind: Error, Text: uncalculatedText}
 }
 
-func (x *xls) number(style int, value float64) Cell {
+func (x *xls) numberCell(style int, value float64) Cell {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return Cell{Kind: Error, Text: "#NUM!"}
 	}
-	return x.styles.number(style, formatNumber(value))
+	return x.styles.numberCell(style, formatNumber(value))
 }
 
-// decodeRK unpacks 30 bits that are an integer or the top of a float, in units or in hundredths.
+// decodeRK decodes an RK number. The upper 30 bits are an integer or the high bits of a float64. The lower two bits say
+// which, and whether to divide by 100.
 func decodeRK(rk uint64) float64 {
 	const hundredths, integer = 1, 2
 	value := math.Float64frombits(rk &^ 3 << 32)
@@ -157,7 +158,7 @@ func decodeRK(rk uint64) float64 {
 	return value
 }
 
-// errorTexts are the errors that every spreadsheet program knows, by their BIFF codes.
+// errorTexts maps BIFF error codes to the standard spreadsheet errors.
 var errorTexts = map[uint64]string{0x00: "#NULL!", 0x07: "#DIV/0!", 0x0F: "#VALUE!", 0x17: "#REF!", 0x1D: "#NAME?", 0x24: "#NUM!", 0x2A: "#N/A"}
 
 func errorCell(code uint64) Cell { return Cell{Kind: Error, Text: cmp.Or(errorTexts[code], "#N/A")} }

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// pack lays out fixed-size values and strings of bytes, little-endian. An int takes two bytes.
+// pack encodes fixed-size values and byte strings in little-endian order. An int takes two bytes.
 func pack(fields ...any) (packed []byte) {
 	for _, field := range fields {
 		switch f := field.(type) {
@@ -33,7 +33,7 @@ func record(kind int, fields ...any) []byte {
 
 var bof, eof = record(recordBOF, 0x0600, 0), record(recordEOF)
 
-// biffStream is a workbook stream of one sheet.
+// biffStream builds a workbook stream with one sheet.
 func biffStream(globals []byte, cells ...[]byte) []byte {
 	sheet := func(offset int) []byte { return record(recordBoundSheet, uint32(offset), 0, "\x01\x00a") }
 	head := slices.Concat(bof, sheet(len(bof)+len(sheet(0))+len(globals)+len(eof)), globals, eof)
@@ -45,7 +45,7 @@ func readBIFF(stream []byte) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return collect(&Book{source: src, disk: &disk{}, limits: DefaultLimits}, 0)
+	return collectRows(&Book{source: src, reader: &errorTrackingReader{}, limits: DefaultLimits}, 0)
 }
 
 // renameStream gives the Workbook stream of a compound file another name.
@@ -59,7 +59,7 @@ func renameStream(t testing.TB, file []byte, name string) []byte {
 	return file
 }
 
-// texts.xls is LibreOffice's conversion of these texts, which fill several Continue records.
+// LibreOffice wrote texts.xls from the texts below. They are long enough to span several Continue records.
 func TestXLSTextsAcrossRecords(t *testing.T) {
 	var want []Row
 	for i := range 200 {
@@ -70,12 +70,12 @@ func TestXLSTextsAcrossRecords(t *testing.T) {
 	require.Equal(t, want, rows)
 }
 
-// oddStream has what Excel and libraries write and LibreOffice does not.
-var oddStream = biffStream(
+// unusualStream has records that Excel and some libraries write but LibreOffice does not.
+var unusualStream = biffStream(
 	slices.Concat(
-		record(recordSST, uint32(3), uint32(3), 4, "\x0c", 1, uint32(3), "ab"), // narrow, with a run and a phonetic guide
-		record(recordContinue, "\x01", 0x7537),                                 // the same string turns wide,
-		record(recordContinue, "\x00c", "ru"),                                  // then narrow, and its run is split
+		record(recordSST, uint32(3), uint32(3), 4, "\x0c", 1, uint32(3), "ab"), // one-byte characters, a formatting run and a phonetic guide
+		record(recordContinue, "\x01", 0x7537),                                 // the same string continues in two-byte characters
+		record(recordContinue, "\x00c", "ru"),                                  // one-byte characters again, and half of the run
 		record(recordContinue, "n!", "pho"),
 		record(recordContinue, 2, "\x00"), // a string whose characters are all in the next record
 		record(recordContinue, "\x00de", 0, "\x00"),
@@ -92,7 +92,7 @@ var oddStream = biffStream(
 )
 
 func TestXLSRecords(t *testing.T) {
-	rows, err := readBIFF(oddStream)
+	rows, err := readBIFF(unusualStream)
 	require.NoError(t, err)
 	require.Equal(t, []Row{
 		textRow(1, "ab男c", "de"),
@@ -102,8 +102,8 @@ func TestXLSRecords(t *testing.T) {
 }
 
 func TestXLSRefusals(t *testing.T) {
-	for length := range oddStream {
-		_, err := readBIFF(oddStream[:length])
+	for length := range unusualStream {
+		_, err := readBIFF(unusualStream[:length])
 		requireRefusal(t, err, Damaged, "cut short")
 	}
 	_, err := readBIFF(biffStream(nil, record(recordNumber, 0, 0, 0, "1234")))

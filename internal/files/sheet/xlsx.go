@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/flate"
 )
 
-// xlsx is an Office Open XML workbook, transitional or strict.
+// xlsx is the source for an Office Open XML workbook, in the transitional or the strict variant.
 type xlsx struct {
 	limits     Limits
 	parts      map[string]*zip.File // by partName
@@ -20,32 +20,33 @@ type xlsx struct {
 	worksheets []*zip.File
 	shared     sharedStrings
 	styles     styles
-	// recalculate says that the program which wrote the file left its formulas for Excel to work out.
-	recalculate bool
-	merges      map[int][]span
-	mergeCount  int
+	// fullCalcOnLoad is set if the program that wrote the file left the formulas for Excel to calculate.
+	fullCalcOnLoad bool
+	merges         map[int][]mergedRange
+	mergeCount     int
 }
 
 const (
 	maxZipDirectory = 4 << 20
-	// maxIndexPart bounds the parts that list sheets and relationships.
+	// maxIndexPart limits the size of the parts that list sheets and relationships.
 	maxIndexPart = 16 << 20
 )
 
 func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
 	archive, err := openDirectory(file, maxZipDirectory, func(r io.ReaderAt) (*zip.Reader, error) { return zip.NewReader(r, file.Size()) })
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is written to disk, so no path can do harm.
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is extracted to disk, so any path is safe.
 		return nil, err
 	}
-	archive.RegisterDecompressor(zip.Deflate, flate.NewReader) // It is faster than the standard one, and a sheet is unpacked twice.
-	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedBytes}, merges: map[int][]span{}}
-	// archive/zip fails a part as soon as it yields more than it declares, so this bounds the real bytes too.
-	room := uint64(limits.UnpackedBytes)
+	// Each sheet is decompressed twice, and this decompressor is faster than the standard library's.
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedBytes}, merges: map[int][]mergedRange{}}
+	// archive/zip fails if a part is larger than its declared size, so checking the declared sizes is enough.
+	remainingBytes := uint64(limits.UnpackedBytes)
 	for _, part := range archive.File {
-		if part.UncompressedSize64 > room {
-			return nil, refuse(TooLarge, "the workbook unpacks to more than the limit of %s: split it, or save it as CSV", size(limits.UnpackedBytes))
+		if part.UncompressedSize64 > remainingBytes {
+			return nil, refuse(TooLarge, "the workbook unpacks to more than the limit of %s: split it, or save it as CSV", formatBytes(limits.UnpackedBytes))
 		}
-		room -= part.UncompressedSize64
+		remainingBytes -= part.UncompressedSize64
 		x.parts[partName(part.Name)] = part
 	}
 	workbook, err := x.findWorkbook()
@@ -113,7 +114,7 @@ func (x *xlsx) walk(name string, limit int64, visit func(*xmlPart, xml.StartElem
 		return damaged("a part is missing")
 	}
 	if part.FileInfo().Size() > limit {
-		return refuse(TooLarge, "a part of the workbook unpacks to more than the limit of %s: copy its values to a new one", size(limit))
+		return refuse(TooLarge, "a part of the workbook unpacks to more than the limit of %s: copy its values to a new one", formatBytes(limit))
 	}
 	r, err := part.Open()
 	if err != nil {
@@ -137,7 +138,7 @@ func (x *xlsx) readWorkbook(name string) error {
 		case "sheets":
 			return p.children(func(e xml.StartElement) error { return x.addSheet(e, byID[attribute(e, "id")]) })
 		case "calcPr":
-			x.recalculate, _ = strconv.ParseBool(attribute(e, "fullCalcOnLoad"))
+			x.fullCalcOnLoad, _ = strconv.ParseBool(attribute(e, "fullCalcOnLoad"))
 		}
 		return nil
 	})
@@ -149,9 +150,9 @@ func (x *xlsx) readWorkbook(name string) error {
 			return err
 		}
 	}
-	// Some writers link to a table of texts that they never write. A cell that needs it is then refused.
+	// Some programs link to a shared strings part but omit the part. That is an error only if a cell refers to it.
 	if name := byKind["sharedStrings"]; x.parts[name] != nil {
-		defer x.shared.seal()
+		defer x.shared.finishPage()
 		return x.walk(name, x.limits.UnpackedBytes, x.readSharedString)
 	}
 	return nil
@@ -162,9 +163,10 @@ func (x *xlsx) addSheet(e xml.StartElement, link relationship) error {
 		return nil // A chart, dialog or macro sheet.
 	}
 	state := attribute(e, "state")
-	x.infos = append(x.infos, Info{Name: sheetName(unescape(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
+	x.infos = append(x.infos, Info{Name: truncateSheetName(decodeEscapes(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
 	x.worksheets = append(x.worksheets, x.parts[link.target])
-	delete(x.parts, link.target) // A part that served many sheets would multiply the unpacked size.
+	// A part may back only one sheet. Otherwise a small file could get around the limit on unpacked size.
+	delete(x.parts, link.target)
 	return nil
 }
 

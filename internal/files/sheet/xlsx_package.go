@@ -11,12 +11,9 @@ const (
 	packageNamespace  = "http://schemas.openxmlformats.org/package/2006"
 	relationNamespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 	contentTypePrefix = "application/vnd.openxmlformats-officedocument.spreadsheetml."
-
-	// XLSXContentType is the media type of what XLSXWriter writes.
-	XLSXContentType = contentTypePrefix + "sheet"
 )
 
-// The cell formats that every written workbook has, after General.
+// The indexes of the cell formats that every written workbook has. Index 0 is General.
 const (
 	textStyle   = "1"
 	headerStyle = "2"
@@ -31,11 +28,11 @@ var formatCodes = map[Format]string{
 	MinuteSecond:     "mm:ss.0",
 }
 
-// styleOf returns the cell format for a number, adding it when it is first used.
+// styleOf returns the index of the cell format for a numeric cell. It adds the format on first use.
 func (w *XLSXWriter) styleOf(cell Cell) int {
 	code := formatCodes[cell.Format]
 	if code == "" {
-		code = strings.Repeat("0", int(cell.Pad))
+		code = strings.Repeat("0", int(cell.PadWidth))
 	}
 	if code == "" {
 		return 0
@@ -48,12 +45,12 @@ func (w *XLSXWriter) styleOf(cell Cell) int {
 
 type packagePart struct{ name, content string }
 
-// packageParts returns the parts that tie the written sheets into a workbook.
+// packageParts returns all the parts of the workbook other than its worksheets.
 func (w *XLSXWriter) packageParts() []packagePart {
 	var types, sheets, links strings.Builder
-	for i, name := range w.names {
+	for i, name := range w.sheetNames {
 		fmt.Fprintf(&types, `<Override PartName="/xl/worksheets/sheet%d.xml" ContentType="%sworksheet+xml"/>`, i+1, contentTypePrefix)
-		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escape(name), i+1)
+		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escapeText(name), i+1)
 		fmt.Fprintf(&links, `<Relationship Id="rId%d" Type="%s/worksheet" Target="worksheets/sheet%[1]d.xml"/>`, i+1, relationNamespace)
 	}
 	return []packagePart{

@@ -19,20 +19,20 @@ func (x *xlsx) scan(sheet int, emit func(Row) error) error {
 	if part == nil {
 		return damaged("the sheet is missing")
 	}
-	spans, ok := x.merges[sheet]
+	ranges, ok := x.merges[sheet]
 	if !ok {
 		var err error
-		if spans, err = findMerges(part, maxMerges-x.mergeCount); err != nil {
+		if ranges, err = findMerges(part, maxMerges-x.mergeCount); err != nil {
 			return err
 		}
-		x.merges[sheet], x.mergeCount = spans, x.mergeCount+len(spans)
+		x.merges[sheet], x.mergeCount = ranges, x.mergeCount+len(ranges)
 	}
 	r, err := part.Open()
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	rows := xlsxRows{book: x, emit: markMerges(spans, x.limits.Columns, emit)}
+	rows := xlsxRowReader{book: x, emit: markMerges(ranges, x.limits.Columns, emit)}
 	return walkXML(r, func(p *xmlPart, e xml.StartElement) error {
 		if e.Name.Local != "sheetData" {
 			return nil
@@ -44,20 +44,20 @@ func (x *xlsx) scan(sheet int, emit func(Row) error) error {
 
 var mergeTag = regexp.MustCompile(`^(?:[^\s:>]+:)?mergeCell\s[^>]*?ref\s*=\s*["'](\w+):(\w+)["']`)
 
-// findMerges skims a sheet for its merged ranges, which follow its cells. This costs a fraction of parsing it,
-// and finds a wrong checksum or length before any row is used.
-func findMerges(part *zip.File, limit int) ([]span, error) {
+// findMerges searches a sheet's XML for the merged ranges, which come after the cells. The search is much cheaper than
+// parsing. It also detects a wrong checksum or length before the caller uses any row.
+func findMerges(part *zip.File, limit int) ([]mergedRange, error) {
 	r, err := part.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	var spans []span
+	var ranges []mergedRange
 	for tags := bufio.NewReaderSize(r, 64<<10); ; {
 		tag, err := tags.ReadSlice('<')
 		switch {
 		case errors.Is(err, io.EOF):
-			return spans, nil
+			return ranges, nil
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			return nil, err
 		case !bytes.Contains(tag, []byte("mergeCell")):
@@ -69,14 +69,14 @@ func findMerges(part *zip.File, limit int) ([]span, error) {
 			if !okFrom || !okTo {
 				return nil, damaged("a merged range has no valid position")
 			}
-			if spans = append(spans, span{top, left, bottom, right}); len(spans) > limit {
+			if ranges = append(ranges, mergedRange{top, left, bottom, right}); len(ranges) > limit {
 				return nil, errTooManyMerges
 			}
 		}
 	}
 }
 
-// parseReference splits a reference such as AB12.
+// parseReference converts a cell reference such as AB12 to a row number and a column index.
 func parseReference(reference string) (row, column int, ok bool) {
 	letters := 0
 	for ; letters < min(3, len(reference)) && 'A' <= reference[letters] && reference[letters] <= 'Z'; letters++ {
@@ -86,17 +86,17 @@ func parseReference(reference string) (row, column int, ok bool) {
 	return row, column - 1, err == nil && letters > 0 && row > 0
 }
 
-// xlsxRows reads the rows of one worksheet. Rows and cells that state no position follow the one before.
-type xlsxRows struct {
+// xlsxRowReader reads the rows of one worksheet. A row or cell without an explicit position follows the previous one.
+type xlsxRowReader struct {
 	book   *xlsx
 	part   *xmlPart
 	emit   func(Row) error
 	row    Row
 	column int
-	width  int // of the last row, to size the next
+	width  int // the previous row's cell count, used as the next row's capacity
 }
 
-func (r *xlsxRows) readRow(e xml.StartElement) error {
+func (r *xlsxRowReader) readRow(e xml.StartElement) error {
 	if e.Name.Local != "row" {
 		return nil
 	}
@@ -120,7 +120,7 @@ func (r *xlsxRows) readRow(e xml.StartElement) error {
 	return r.emit(r.row)
 }
 
-func (r *xlsxRows) readCell(e xml.StartElement) error {
+func (r *xlsxRowReader) readCell(e xml.StartElement) error {
 	if e.Name.Local != "c" {
 		return nil
 	}
@@ -139,13 +139,13 @@ func (r *xlsxRows) readCell(e xml.StartElement) error {
 	err := r.part.children(func(e xml.StartElement) (err error) {
 		switch e.Name.Local {
 		case "f":
-			raw.formula = true
+			raw.hasFormula = true
 		case "is":
-			raw.kind, raw.stored = "inlineStr", true
+			raw.kind, raw.hasValue = "inlineStr", true
 			raw.value, err = r.part.richText()
 		case "v":
-			if !raw.stored {
-				raw.stored = true
+			if !raw.hasValue {
+				raw.hasValue = true
 				raw.value, err = r.part.plainText()
 			}
 		}
@@ -154,31 +154,32 @@ func (r *xlsxRows) readCell(e xml.StartElement) error {
 	if err != nil {
 		return err
 	}
-	cell, err := r.book.interpret(raw)
+	cell, err := r.book.decodeCell(raw)
 	if err != nil || cell.Kind == Blank {
 		return err
 	}
 	if r.row.Cells == nil {
 		r.row.Cells = make([]Cell, 0, r.width)
 	}
-	return r.book.limits.place(&r.row, r.column, cell)
+	return r.book.limits.addCell(&r.row, r.column, cell)
 }
 
-// xlsxCell is a <c> element as it is written.
+// xlsxCell is the raw content of a <c> element.
 type xlsxCell struct {
-	kind, value     string
-	style           int
-	stored, formula bool
+	kind, value          string
+	style                int
+	hasValue, hasFormula bool
 }
 
-func (x *xlsx) interpret(raw xlsxCell) (Cell, error) {
+func (x *xlsx) decodeCell(raw xlsxCell) (Cell, error) {
 	isText := raw.kind == "str" || raw.kind == "inlineStr"
 	if !isText {
 		raw.value = strings.TrimSpace(raw.value)
 	}
-	// Libraries that write formulas store no result, an empty one or, asking for a recalculation, a zero.
-	if raw.formula && (!raw.stored || raw.value == "" && !isText || raw.value == "0" && x.recalculate) {
-		return Cell{Kind: Error, Text: Uncalculated}, nil
+	// Libraries that write formulas do not calculate them. They store no result, an empty result, or a zero together
+	// with fullCalcOnLoad.
+	if raw.hasFormula && (!raw.hasValue || raw.value == "" && !isText || raw.value == "0" && x.fullCalcOnLoad) {
+		return Cell{Kind: Error, Text: uncalculatedText}, nil
 	}
 	switch {
 	case raw.value == "":
@@ -190,7 +191,7 @@ func (x *xlsx) interpret(raw xlsxCell) (Cell, error) {
 		}
 		return x.shared.cell(index)
 	case raw.kind == "str":
-		return TextCell(unescape(raw.value)), nil
+		return TextCell(decodeEscapes(raw.value)), nil
 	case raw.kind == "b":
 		return boolCell(raw.value == "1" || strings.EqualFold(raw.value, "true")), nil
 	case raw.kind == "e":
@@ -198,14 +199,14 @@ func (x *xlsx) interpret(raw xlsxCell) (Cell, error) {
 	case raw.kind == "d":
 		return x.isoTime(raw), nil
 	case !isText && isDecimal(raw.value):
-		return x.styles.number(raw.style, raw.value), nil
+		return x.styles.numberCell(raw.style, raw.value), nil
 	}
 	return TextCell(raw.value), nil
 }
 
-var dayZero = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+var excelEpoch = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
 
-// isoTime reads the ISO 8601 form of a date or time, which strict workbooks use, as a number of days.
+// isoTime converts an ISO 8601 date or time, which strict workbooks use, to a number of days.
 func (x *xlsx) isoTime(raw xlsxCell) Cell {
 	for _, layout := range []string{"2006-01-02T15:04:05", time.DateOnly, time.TimeOnly} {
 		t, err := time.Parse(layout, strings.Trim(raw.value, "TZ"))
@@ -213,10 +214,10 @@ func (x *xlsx) isoTime(raw xlsxCell) Cell {
 			continue
 		}
 		format := Date
-		if t.Year() < 1900 { // A time of day, alone or on the day before the calendar begins.
+		if t.Year() < 1900 { // The value is a time of day, with no date or a placeholder date.
 			format, t = HourMinuteSecond, time.Date(1899, time.December, 30, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
 		}
-		cell := x.styles.number(raw.style, formatNumber(float64(t.UnixMilli()-dayZero.UnixMilli())/float64(24*time.Hour.Milliseconds())))
+		cell := x.styles.numberCell(raw.style, formatNumber(float64(t.UnixMilli()-excelEpoch.UnixMilli())/float64(24*time.Hour.Milliseconds())))
 		if cell.Kind != Time {
 			cell = Cell{Kind: Time, Format: format, Text: cell.Text}
 		}

@@ -36,7 +36,7 @@ const (
 		`<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="20"/></cellXfs><dxfs><dxf><numFmt numFmtId="164" formatCode="0%"/></dxf></dxfs></styleSheet>`
 )
 
-// workbookParts is a workbook of a chart and one worksheet, with its parts in unusual places.
+// workbookParts returns a workbook with a chart sheet and one worksheet. Its parts have unusual paths.
 func workbookParts(worksheet string) map[string]string {
 	return map[string]string{
 		"_rels/.rels": rootLinks("/XL/Book.xml"),
@@ -54,7 +54,7 @@ func worksheetOf(rows string) string {
 	return "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"
 }
 
-var uncalculated = Cell{Kind: Error, Text: Uncalculated}
+var uncalculated = Cell{Kind: Error, Text: uncalculatedText}
 
 var xlsxCells = map[string]Cell{
 	`<c t="s"><v>1</v></c>`: TextCell("山 田"),
@@ -103,7 +103,7 @@ func TestXLSXPositions(t *testing.T) {
 	}, rows)
 }
 
-func TestXMLCutAnywhereIsRefused(t *testing.T) {
+func TestTruncatedXMLIsRefused(t *testing.T) {
 	for name, content := range workbookParts(positionedSheet) {
 		for length := range len(content) {
 			parts := workbookParts(positionedSheet)
@@ -115,7 +115,7 @@ func TestXMLCutAnywhereIsRefused(t *testing.T) {
 }
 
 func TestMalformedSheetsAreRefused(t *testing.T) {
-	for words, rows := range map[string]string{
+	for wantMessage, rows := range map[string]string{
 		"row 1 follows row 2": `<row r="2"/><row r="1"/>`,
 		"no valid number":     `<row r="x"/>`,
 		"no valid position":   `<row r="1"><c r="A2"/></row>`,
@@ -124,9 +124,9 @@ func TestMalformedSheetsAreRefused(t *testing.T) {
 		"nested":              strings.Repeat("<a>", maxDepth),
 	} {
 		_, err := firstSheet(zipOf(t, workbookParts(worksheetOf(rows))), Options{})
-		requireRefusal(t, err, Damaged, words)
+		requireRefusal(t, err, Damaged, wantMessage)
 	}
-	_, err := firstSheet(zipOf(t, workbookParts(worksheetOf(strings.Repeat(" ", 2*maxToken)))), Options{})
+	_, err := firstSheet(zipOf(t, workbookParts(worksheetOf(strings.Repeat(" ", 2*maxTokenBytes)))), Options{})
 	requireRefusal(t, err, TooLarge, "single value")
 }
 
@@ -142,19 +142,19 @@ func TestUnderstatedUnpackedSizeIsRefused(t *testing.T) {
 	requireRefusal(t, err, Damaged, "damaged")
 }
 
-func TestPartServesOneSheetOnly(t *testing.T) {
+func TestTwoSheetsCannotShareAPart(t *testing.T) {
 	parts := workbookParts(positionedSheet)
 	parts[`xl\book.xml`] = `<workbook><sheets><sheet name="a" r:id="1"/><sheet name="b" r:id="1"/></sheets></workbook>`
 	file := zipOf(t, parts)
 	book, err := Read(bytes.NewReader(file), int64(len(file)), Options{})
 	require.NoError(t, err)
-	_, err = collect(book, 1)
+	_, err = collectRows(book, 1)
 	requireRefusal(t, err, Damaged, "missing")
-	_, err = collect(book, 0)
-	require.NoError(t, err, "one bad sheet does not condemn another")
+	_, err = collectRows(book, 0)
+	require.NoError(t, err, "a damaged sheet must not affect another sheet")
 }
 
-// BenchmarkXLSXRow reads rows of 15 cells, three of them shared strings.
+// BenchmarkXLSXRow reads rows of 15 cells, of which three are shared strings.
 func BenchmarkXLSXRow(b *testing.B) {
 	const rows = 1000
 	var sheet strings.Builder

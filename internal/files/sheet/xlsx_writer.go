@@ -16,34 +16,40 @@ import (
 	"unicode/utf16"
 )
 
-// The most that Excel opens.
+// Excel's limits. Text is measured in UTF-16 code units.
 const (
-	MaxSheetRows    = 1 << 20
+	maxSheetRows    = 1 << 20
 	maxSheetColumns = 1 << 14
 	maxCellUnits    = 32767
 	maxNameUnits    = 31
 )
 
-// ErrSheetFull is returned for a row beyond MaxSheetRows. The writer can go on with another sheet.
+// ErrSheetFull is returned when a sheet has reached Excel's row limit. The caller can add a sheet and continue.
 var ErrSheetFull = errors.New("a sheet holds at most 1,048,576 rows")
 
-// Column says how a column of a written sheet looks.
+// Column is the formatting of a column in a written sheet.
 type Column struct {
 	// Width is in characters; zero is the default width.
 	Width float64
-	// Text makes whatever is later typed into the column stay text, as a student number must.
+	// Text gives the column the Text format, so that Excel does not convert what users type into numbers or dates.
 	Text bool
 }
 
-// XLSXWriter is a Writer of an xlsx workbook, in constant memory. It writes no formulas, and marks text as text.
+// XLSXWriter is a Writer of an xlsx workbook. It compresses each row straight into the destination, so it needs
+// constant memory and no temporary file. It writes no formulas, and gives text cells the Text format.
+//
+// The StreamWriter of excelize (v2.11) is not suitable. It keeps up to 16 MiB of every sheet in memory until the
+// workbook is closed, and an error workbook can have as many sheets as its upload. It moves larger sheets to named
+// temporary files, which would leave student data on disk after a crash. It also cannot write error cells, and it
+// replaces control characters.
 type XLSXWriter struct {
-	archive *zip.Writer
-	out     *bufio.Writer // the open sheet; its first error sticks until Flush
-	names   []string
-	columns []Column
-	rows    int
-	begun   bool     // whether the open sheet's preamble is written
-	formats []string // the number format of each cell format after the fixed ones
+	archive         *zip.Writer
+	out             *bufio.Writer // writes the current sheet; after an error, every write and Flush returns that error
+	sheetNames      []string
+	columns         []Column
+	rows            int
+	preambleWritten bool     // whether the current sheet's XML before the first row has been written
+	formats         []string // the number format code of each cell format after the fixed ones
 }
 
 // NewXLSXWriter returns an XLSXWriter that writes to w.
@@ -53,24 +59,24 @@ func NewXLSXWriter(w io.Writer) *XLSXWriter {
 	return &XLSXWriter{archive: archive}
 }
 
-// AddSheet ends the open sheet and begins another. The name is changed where Excel would refuse it.
-// Rows written before any AddSheet go to a sheet named Sheet1.
+// AddSheet finishes the current sheet and starts a new one. It adjusts a name that Excel would refuse. Rows written
+// before the first AddSheet go to a sheet named Sheet1.
 func (w *XLSXWriter) AddSheet(name string, columns ...Column) error {
 	if err := w.endSheet(); err != nil {
 		return err
 	}
-	w.names = append(w.names, w.freeName(name))
-	part, err := w.archive.Create(fmt.Sprintf("xl/worksheets/sheet%d.xml", len(w.names)))
+	w.sheetNames = append(w.sheetNames, w.uniqueSheetName(name))
+	part, err := w.archive.Create(fmt.Sprintf("xl/worksheets/sheet%d.xml", len(w.sheetNames)))
 	if err != nil {
 		return err
 	}
-	w.out, w.columns, w.rows, w.begun = bufio.NewWriterSize(part, 32<<10), columns, 0, false
+	w.out, w.columns, w.rows, w.preambleWritten = bufio.NewWriterSize(part, 32<<10), columns, 0, false
 	return nil
 }
 
 var forbiddenInName = regexp.MustCompile(`[\[\]:*?/\\\pC]`)
 
-func (w *XLSXWriter) freeName(wanted string) string {
+func (w *XLSXWriter) uniqueSheetName(wanted string) string {
 	wanted = forbiddenInName.ReplaceAllString(strings.ToValidUTF8(wanted, " "), " ")
 	for n := 1; ; n++ {
 		suffix := ""
@@ -84,28 +90,28 @@ func (w *XLSXWriter) freeName(wanted string) string {
 		}
 		name := strings.Trim(string(runes), "' ")
 		if name == "" {
-			name = "Sheet" + strconv.Itoa(len(w.names)+1)
+			name = "Sheet" + strconv.Itoa(len(w.sheetNames)+1)
 		}
 		name += suffix
-		if !slices.ContainsFunc(w.names, func(taken string) bool { return strings.EqualFold(taken, name) }) {
+		if !slices.ContainsFunc(w.sheetNames, func(taken string) bool { return strings.EqualFold(taken, name) }) {
 			return name
 		}
 	}
 }
 
-// WriteHeader implements Writer. The titles are bold and, as a sheet's first row, stay in view.
-func (w *XLSXWriter) WriteHeader(titles ...string) error { return w.write(textCells(titles), true) }
+// WriteHeader implements Writer. The titles are bold. If they are the sheet's first row, that row is frozen.
+func (w *XLSXWriter) WriteHeader(titles ...string) error { return w.writeRow(textCells(titles), true) }
 
-// WriteRow implements Writer. Numbers keep their Format and Pad.
-func (w *XLSXWriter) WriteRow(cells ...Cell) error { return w.write(cells, false) }
+// WriteRow implements Writer. Numbers keep their Format and PadWidth.
+func (w *XLSXWriter) WriteRow(cells ...Cell) error { return w.writeRow(cells, false) }
 
-func (w *XLSXWriter) write(cells []Cell, header bool) error {
+func (w *XLSXWriter) writeRow(cells []Cell, header bool) error {
 	if w.out == nil {
 		if err := w.AddSheet(""); err != nil {
 			return err
 		}
 	}
-	if w.rows == MaxSheetRows {
+	if w.rows == maxSheetRows {
 		return ErrSheetFull
 	}
 	tooLong := func(c Cell) bool {
@@ -114,48 +120,49 @@ func (w *XLSXWriter) write(cells []Cell, header bool) error {
 	if len(cells) > maxSheetColumns || slices.ContainsFunc(cells, tooLong) {
 		return fmt.Errorf("a row holds at most %d cells of %d characters", maxSheetColumns, maxCellUnits)
 	}
-	w.begin(header)
+	w.writePreamble(header)
 	w.rows++
 	number := strconv.Itoa(w.rows)
-	w.put(`<row r="`, number, `">`)
+	w.writeStrings(`<row r="`, number, `">`)
 	for column, cell := range cells {
 		if cell.Kind != Blank {
-			w.put(`<c r="`, ColumnName(column), number)
-			w.putValue(cell, header)
+			w.writeStrings(`<c r="`, ColumnName(column), number)
+			w.writeCellValue(cell, header)
 		}
 	}
 	_, err := w.out.WriteString("</row>")
 	return err
 }
 
-// putValue completes a <c> element.
-func (w *XLSXWriter) putValue(cell Cell, header bool) {
+// writeCellValue writes the rest of a <c> element, after its reference.
+func (w *XLSXWriter) writeCellValue(cell Cell, header bool) {
 	switch {
 	case cell.isNumeric():
-		w.put(`" s="`, strconv.Itoa(w.styleOf(cell)), `"><v>`, cell.Text, `</v></c>`)
+		w.writeStrings(`" s="`, strconv.Itoa(w.styleOf(cell)), `"><v>`, cell.Text, `</v></c>`)
 	case cell.Kind == Bool && cell.Text == "TRUE":
-		w.put(`" t="b"><v>1</v></c>`)
+		w.writeStrings(`" t="b"><v>1</v></c>`)
 	case cell.Kind == Bool:
-		w.put(`" t="b"><v>0</v></c>`)
+		w.writeStrings(`" t="b"><v>0</v></c>`)
 	case cell.Kind == Error && slices.Contains(slices.Collect(maps.Values(errorTexts)), cell.Text):
-		w.put(`" t="e"><v>`, cell.Text, `</v></c>`)
+		w.writeStrings(`" t="e"><v>`, cell.Text, `</v></c>`)
 	case cell.Kind == Error:
-		w.put(`" t="e"><v>#N/A</v></c>`)
+		w.writeStrings(`" t="e"><v>#N/A</v></c>`)
 	case header:
-		w.put(`" s="`, headerStyle, `" t="inlineStr"><is><t xml:space="preserve">`, escape(cell.Text), `</t></is></c>`)
+		w.writeStrings(`" s="`, headerStyle, `" t="inlineStr"><is><t xml:space="preserve">`, escapeText(cell.Text), `</t></is></c>`)
 	default:
-		w.put(`" s="`, textStyle, `" t="inlineStr"><is><t xml:space="preserve">`, escape(cell.Text), `</t></is></c>`)
+		w.writeStrings(`" s="`, textStyle, `" t="inlineStr"><is><t xml:space="preserve">`, escapeText(cell.Text), `</t></is></c>`)
 	}
 }
 
-func (w *XLSXWriter) put(pieces ...string) {
+func (w *XLSXWriter) writeStrings(pieces ...string) {
 	for _, piece := range pieces {
 		_, _ = w.out.WriteString(piece)
 	}
 }
 
-// escape writes text so that XML can hold it and unescape gives it back.
-func escape(text string) string {
+// escapeText escapes text for a workbook's XML. Characters that XML forbids become _xHHHH_ escapes, which decodeEscapes
+// reverses.
+func escapeText(text string) string {
 	var out strings.Builder
 	out.Grow(len(text))
 	for i, r := range text {
@@ -171,17 +178,17 @@ func escape(text string) string {
 	return out.String()
 }
 
-func (w *XLSXWriter) begin(frozenHeader bool) {
-	if w.begun {
+func (w *XLSXWriter) writePreamble(frozenHeader bool) {
+	if w.preambleWritten {
 		return
 	}
-	w.begun = true
-	w.put(xml.Header, `<worksheet xmlns="`, mainNamespace, `">`)
+	w.preambleWritten = true
+	w.writeStrings(xml.Header, `<worksheet xmlns="`, mainNamespace, `">`)
 	if frozenHeader {
-		w.put(`<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`)
+		w.writeStrings(`<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`)
 	}
 	if len(w.columns) > 0 {
-		w.put("<cols>")
+		w.writeStrings("<cols>")
 		for i, column := range w.columns {
 			const defaultWidth = 10
 			style := "0"
@@ -191,19 +198,19 @@ func (w *XLSXWriter) begin(frozenHeader bool) {
 			if column.Width <= 0 {
 				column.Width = defaultWidth
 			}
-			w.put(fmt.Sprintf(`<col min="%d" max="%[1]d" width="%g" style="%s" customWidth="1"/>`, i+1, column.Width, style))
+			w.writeStrings(fmt.Sprintf(`<col min="%d" max="%[1]d" width="%g" style="%s" customWidth="1"/>`, i+1, column.Width, style))
 		}
-		w.put("</cols>")
+		w.writeStrings("</cols>")
 	}
-	w.put("<sheetData>")
+	w.writeStrings("<sheetData>")
 }
 
 func (w *XLSXWriter) endSheet() error {
 	if w.out == nil {
 		return nil
 	}
-	w.begin(false)
-	w.put("</sheetData></worksheet>")
+	w.writePreamble(false)
+	w.writeStrings("</sheetData></worksheet>")
 	return w.out.Flush()
 }
 

@@ -12,17 +12,17 @@ import (
 
 const maxDepth = 64
 
-// xmlPart walks one XML part of a workbook. It goes by local names, so namespaces and prefixes make no difference,
-// and it bounds the depth of nesting. An element's attributes last only until its content is read.
+// xmlPart walks one XML part of a workbook, and limits the nesting depth. Elements are matched by local name, so
+// namespaces and prefixes are ignored. An element's attributes are valid only until its content is read.
 type xmlPart struct {
-	tokens *xmlTokens
-	open   []xml.Name
-	text   []byte
+	tokens       *xmlTokenizer
+	openElements []xml.Name
+	text         []byte
 }
 
 // walkXML calls visit for each child of the root element, and fails unless the whole document is well formed.
 func walkXML(r io.Reader, visit func(*xmlPart, xml.StartElement) error) error {
-	p := &xmlPart{tokens: newXMLTokens(r)}
+	p := &xmlPart{tokens: newXMLTokenizer(r)}
 	roots := 0
 	for {
 		kind, err := p.next()
@@ -47,28 +47,28 @@ func (p *xmlPart) next() (tokenKind, error) {
 	kind, err := p.tokens.next()
 	switch {
 	case kind == startToken:
-		if p.open = append(p.open, p.tokens.element.Name); len(p.open) > maxDepth {
+		if p.openElements = append(p.openElements, p.tokens.element.Name); len(p.openElements) > maxDepth {
 			err = damaged("its XML is nested more than %d deep", maxDepth)
 		}
 	case kind == endToken:
-		if len(p.open) == 0 || p.open[len(p.open)-1] != p.tokens.element.Name {
+		if len(p.openElements) == 0 || p.openElements[len(p.openElements)-1] != p.tokens.element.Name {
 			return kind, damaged("its XML tags do not match")
 		}
-		p.open = p.open[:len(p.open)-1]
-	case errors.Is(err, io.EOF) && len(p.open) > 0:
+		p.openElements = p.openElements[:len(p.openElements)-1]
+	case errors.Is(err, io.EOF) && len(p.openElements) > 0:
 		err = damaged("its XML ends early")
 	}
 	return kind, err
 }
 
-// children reads to the end of the current element, calling visit at each child. What visit leaves unread is skipped.
+// children calls visit for each child of the current element. It skips any content that visit does not read.
 func (p *xmlPart) children(visit func(xml.StartElement) error) error {
-	for depth := len(p.open); len(p.open) >= depth; {
+	for depth := len(p.openElements); len(p.openElements) >= depth; {
 		kind, err := p.next()
 		if err != nil {
 			return err
 		}
-		if kind == startToken && len(p.open) == depth+1 {
+		if kind == startToken && len(p.openElements) == depth+1 {
 			if err := visit(p.tokens.element); err != nil {
 				return err
 			}
@@ -79,13 +79,13 @@ func (p *xmlPart) children(visit func(xml.StartElement) error) error {
 
 // appendText reads to the end of the current element, adding its character data to p.text.
 func (p *xmlPart) appendText() error {
-	for depth := len(p.open); len(p.open) >= depth; {
+	for depth := len(p.openElements); len(p.openElements) >= depth; {
 		kind, err := p.next()
 		if err != nil {
 			return err
 		}
 		if kind == textToken {
-			if p.text = append(p.text, p.tokens.chars...); len(p.text) > maxToken {
+			if p.text = append(p.text, p.tokens.chars...); len(p.text) > maxTokenBytes {
 				return errLongToken
 			}
 		}
@@ -100,11 +100,11 @@ func (p *xmlPart) plainText() (string, error) {
 	return string(p.text), err
 }
 
-// richText returns the text of the current <si> or <is>: its runs joined, without their phonetic guides.
+// richText returns the text of the current <si> or <is> element. It joins the runs and omits phonetic guides.
 func (p *xmlPart) richText() (string, error) {
 	p.text = p.text[:0]
 	err := p.children(p.appendRun)
-	return unescape(string(p.text)), err
+	return decodeEscapes(string(p.text)), err
 }
 
 func (p *xmlPart) appendRun(e xml.StartElement) error {
@@ -126,10 +126,10 @@ func attribute(e xml.StartElement, name string) string {
 	return ""
 }
 
-// escapedUnits matches the _xHHHH_ with which a workbook writes UTF-16 units that XML cannot hold.
+// escapedUnits matches a sequence of _xHHHH_ escapes. Workbooks use them for UTF-16 code units that XML forbids.
 var escapedUnits = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
 
-func unescape(text string) string {
+func decodeEscapes(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
 	}

@@ -10,11 +10,11 @@ import (
 
 const (
 	windowBytes = 32 << 10
-	// plainBytes is how much of the window is kept ahead, so that few tokens run over its end.
-	plainBytes = 1 << 10
+	// minLookahead is the window length below which more input is read, so that few tokens cross the window's end.
+	minLookahead = 1 << 10
 )
 
-var errLongToken = refuse(TooLarge, "the workbook holds a single value of more than %s", size(maxToken))
+var errLongToken = refuse(TooLarge, "the workbook holds a single value of more than %s", formatBytes(maxTokenBytes))
 
 type tokenKind uint8
 
@@ -25,46 +25,48 @@ const (
 	textToken
 )
 
-// xmlTokens gives the tokens that xml.Decoder.RawToken does, and bounds their length.
+// xmlTokenizer returns the same tokens as xml.Decoder.RawToken, but faster, and limits their length.
 //
-// Nearly all of a workbook is plain tags and text, on which that decoder spends most of an import's first pass.
-// Those are cut straight from a window on the input. Anything else, and so every verdict of malformed, is the decoder's.
-type xmlTokens struct {
-	// element is that of the last start or end token. The next start token overwrites its attributes.
+// xml.Decoder alone would take most of the time of an import's first pass. Nearly all of a workbook is simple tags and
+// text, so a fast path slices those tokens directly from a window of buffered input. Everything else goes to
+// xml.Decoder, so only the decoder decides that a document is malformed.
+type xmlTokenizer struct {
+	// element is the most recent start or end tag. The next start tag overwrites its attributes.
 	element xml.StartElement
-	// chars is the last text token.
+	// chars is the most recent text token.
 	chars string
 
 	source io.Reader
 	buffer []byte
-	window string // read and not yet used
-	err    error  // what follows the window
+	window string // input that has been read but not consumed
+	err    error  // the source's error, returned once the window is empty
 
-	// closing is set between the two tokens of an empty element.
-	closing bool
+	// pendingEnd is set after the start token of a self-closing element, whose end token comes next.
+	pendingEnd bool
 
 	decoder *xml.Decoder
-	// decoding is set while the decoder may hold a byte or a token back, which it does not after an end tag.
-	decoding bool
-	decoded  int // bytes of the current token
+	// useDecoder turns off the fast path while the decoder may have a byte or a token buffered. The decoder has nothing
+	// buffered after an end tag.
+	useDecoder bool
+	tokenBytes int // how many bytes the decoder has read for the current token
 }
 
-func newXMLTokens(r io.Reader) *xmlTokens {
-	t := &xmlTokens{source: r, buffer: make([]byte, windowBytes)}
+func newXMLTokenizer(r io.Reader) *xmlTokenizer {
+	t := &xmlTokenizer{source: r, buffer: make([]byte, windowBytes)}
 	t.decoder = xml.NewDecoder(t)
 	return t
 }
 
-func (t *xmlTokens) next() (tokenKind, error) {
-	if t.closing {
-		t.closing = false
+func (t *xmlTokenizer) next() (tokenKind, error) {
+	if t.pendingEnd {
+		t.pendingEnd = false
 		return endToken, nil
 	}
-	if !t.decoding {
-		if len(t.window) < plainBytes {
+	if !t.useDecoder {
+		if len(t.window) < minLookahead {
 			t.fill()
 		}
-		if kind, rest := t.cutPlain(t.window); kind != otherToken {
+		if kind, rest := t.cutSimpleToken(t.window); kind != otherToken {
 			t.window = rest
 			return kind, nil
 		}
@@ -72,7 +74,7 @@ func (t *xmlTokens) next() (tokenKind, error) {
 	return t.decode()
 }
 
-func (t *xmlTokens) fill() {
+func (t *xmlTokenizer) fill() {
 	if t.err == nil {
 		var n int
 		n, t.err = t.source.Read(t.buffer)
@@ -80,29 +82,30 @@ func (t *xmlTokens) fill() {
 	}
 }
 
-func (t *xmlTokens) decode() (tokenKind, error) {
-	t.decoding, t.decoded = true, 0
+func (t *xmlTokenizer) decode() (tokenKind, error) {
+	t.useDecoder, t.tokenBytes = true, 0
 	token, err := t.decoder.RawToken()
 	switch token := token.(type) {
 	case xml.StartElement:
 		t.element = token
 		return startToken, nil
 	case xml.EndElement:
-		t.element.Name, t.decoding = token.Name, false
+		t.element.Name, t.useDecoder = token.Name, false
 		return endToken, nil
 	case xml.CharData:
 		t.chars = string(token)
 		return textToken, nil
 	}
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		err = damaged("its XML is malformed: %.100s", syntax.Msg) // The decoder has not seen every line, so its count is wrong.
+		// Omit the line number. It is wrong, because the decoder does not see input that the fast path consumes.
+		err = damaged("its XML is malformed: %.100s", syntax.Msg)
 	}
 	return otherToken, err
 }
 
-// ReadByte keeps the decoder from reading ahead into a buffer of its own.
-func (t *xmlTokens) ReadByte() (byte, error) {
-	if t.decoded++; t.decoded > maxToken {
+// ReadByte feeds the decoder. Without this method, xml.NewDecoder would add a buffer and read ahead.
+func (t *xmlTokenizer) ReadByte() (byte, error) {
+	if t.tokenBytes++; t.tokenBytes > maxTokenBytes {
 		return 0, errLongToken
 	}
 	for t.window == "" {
@@ -116,11 +119,11 @@ func (t *xmlTokens) ReadByte() (byte, error) {
 	return b, nil
 }
 
-// Read is never called on a reader that has ReadByte.
-func (*xmlTokens) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }
+// Read exists only to satisfy io.Reader. The decoder calls ReadByte instead.
+func (*xmlTokenizer) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }
 
-// cutPlain takes a whole plain token from the start of s, or returns otherToken.
-func (t *xmlTokens) cutPlain(s string) (_ tokenKind, rest string) {
+// cutSimpleToken is the fast path. It parses one complete token at the start of s, or returns otherToken if it cannot.
+func (t *xmlTokenizer) cutSimpleToken(s string) (_ tokenKind, rest string) {
 	var ok bool
 	switch {
 	case strings.HasPrefix(s, "</"):
@@ -139,8 +142,8 @@ func (t *xmlTokens) cutPlain(s string) (_ tokenKind, rest string) {
 	return otherToken, s
 }
 
-// cutStartTag takes what follows the < of a tag whose attributes each come after one space, in double quotes.
-func (t *xmlTokens) cutStartTag(s string) (rest string, ok bool) {
+// cutStartTag parses a start tag after its "<". It accepts only attributes of the form ` name="value"`.
+func (t *xmlTokenizer) cutStartTag(s string) (rest string, ok bool) {
 	t.element.Name, s, ok = cutName(s)
 	t.element.Attr = t.element.Attr[:0]
 	for ok && strings.HasPrefix(s, " ") {
@@ -155,13 +158,13 @@ func (t *xmlTokens) cutStartTag(s string) (rest string, ok bool) {
 	if !ok {
 		return "", false
 	}
-	if rest, t.closing = strings.CutPrefix(s, "/>"); t.closing {
+	if rest, t.pendingEnd = strings.CutPrefix(s, "/>"); t.pendingEnd {
 		return rest, true
 	}
 	return strings.CutPrefix(s, ">")
 }
 
-// cutName takes a name of ASCII letters and digits, with or without a prefix.
+// cutName parses a name of ASCII letters and digits, with an optional namespace prefix.
 func cutName(s string) (name xml.Name, rest string, ok bool) {
 	if name.Local, rest = cutWord(s); name.Local != "" && strings.HasPrefix(rest, ":") {
 		name.Space = name.Local
@@ -178,7 +181,7 @@ func cutWord(s string) (word, rest string) {
 	return s[:i], s[i:]
 }
 
-// cutChars takes the characters that stand for themselves both in text and in an attribute's value.
+// cutChars returns the longest prefix of s that needs no decoding, either as text or as an attribute value.
 func cutChars(s string) (chars, rest string) {
 	for i, r := range s {
 		switch {

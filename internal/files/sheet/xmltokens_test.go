@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// decodedTokens describes what encoding/xml alone makes of a document, and whether it reaches the end.
-func decodedTokens(document string) (tokens []string, whole bool) {
+// decoderTokens returns the tokens that encoding/xml finds in a document, and whether it reached the end.
+func decoderTokens(document string) (tokens []string, whole bool) {
 	for decoder := xml.NewDecoder(strings.NewReader(document)); ; {
 		token, err := decoder.RawToken()
 		if err != nil {
@@ -30,8 +30,8 @@ func decodedTokens(document string) (tokens []string, whole bool) {
 	}
 }
 
-func cutTokens(r io.Reader) (tokens []string, whole bool) {
-	for source := newXMLTokens(r); ; {
+func tokenizerTokens(r io.Reader) (tokens []string, whole bool) {
+	for source := newXMLTokenizer(r); ; {
 		switch kind, err := source.next(); {
 		case err != nil:
 			return tokens, errors.Is(err, io.EOF)
@@ -47,28 +47,28 @@ func cutTokens(r io.Reader) (tokens []string, whole bool) {
 
 func requireSameTokens(t *testing.T, document string) {
 	t.Helper()
-	want, wantWhole := decodedTokens(document)
+	want, wantEOF := decoderTokens(document)
 	whole := func(r io.Reader) io.Reader { return r }
-	for _, pieces := range []func(io.Reader) io.Reader{whole, iotest.OneByteReader, iotest.DataErrReader} {
-		got, gotWhole := cutTokens(pieces(strings.NewReader(document)))
+	for _, wrap := range []func(io.Reader) io.Reader{whole, iotest.OneByteReader, iotest.DataErrReader} {
+		got, gotEOF := tokenizerTokens(wrap(strings.NewReader(document)))
 		require.Equal(t, want, got, "%.200q", document)
-		require.Equal(t, wantWhole, gotWhole, "%.200q", document)
+		require.Equal(t, wantEOF, gotEOF, "%.200q", document)
 	}
 }
 
-const plainElements = `<x:c r="A1" x:t="s"><v>山 1</v><f/></x:c>`
+const simpleElements = `<x:c r="A1" x:t="s"><v>山 1</v><f/></x:c>`
 
-func TestEveryByteInEveryPlaceIsReadAsTheDecoderReadsIt(t *testing.T) {
-	for at := range len(plainElements) {
+func TestTokenizerMatchesDecoderWithAnyByteInserted(t *testing.T) {
+	for offset := range len(simpleElements) {
 		for b := range 256 {
-			requireSameTokens(t, plainElements[:at]+string([]byte{byte(b)})+plainElements[at:])
+			requireSameTokens(t, simpleElements[:offset]+string([]byte{byte(b)})+simpleElements[offset:])
 		}
 	}
 }
 
-func TestTokensRunOverTheWindow(t *testing.T) {
+func TestTokensLongerThanTheWindow(t *testing.T) {
 	long := strings.Repeat("山", windowBytes)
-	requireSameTokens(t, strings.Repeat(plainElements, windowBytes/8)+`<a b="`+long+`">`+long+"</a>"+plainElements)
+	requireSameTokens(t, strings.Repeat(simpleElements, windowBytes/8)+`<a b="`+long+`">`+long+"</a>"+simpleElements)
 }
 
 func FuzzXMLTokens(f *testing.F) {
@@ -76,10 +76,10 @@ func FuzzXMLTokens(f *testing.F) {
 		positionedSheet, testStrings, testStyles, "<a>\r\n&lt;]]></a>", "<a>\ufffd</a><a>\uffff</a>", `<a:b:c/><a: :b="1"/>`,
 		`<a b='"' c = "1"d="2" /><!-- <a> --><![CDATA[<a>]]></a ><b/>`, `<!DOCTYPE a [<!ENTITY b "c">]><a/>&b;`,
 	} {
-		f.Add(document + plainElements)
+		f.Add(document + simpleElements)
 	}
 	f.Fuzz(func(t *testing.T, document string) {
-		if len(document) >= maxToken {
+		if len(document) >= maxTokenBytes {
 			t.Skip("the decoder has no limit")
 		}
 		requireSameTokens(t, document)
