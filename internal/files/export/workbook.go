@@ -90,11 +90,12 @@ func isScored(std *fitness.Standard, item *fitness.Item, grades []fitness.Grade)
 
 func (book *workbook) beginSheet() error {
 	titles := book.formatter.StudentTitles()
-	// These columns are text, because Excel would convert the class 8-1 to a date, and round or shorten student
-	// numbers.
+	// The class and the student's numbers are text columns. Otherwise Excel would convert the class 8-1 to a date, and
+	// round student numbers or drop their leading zeros.
 	columnFormats := []sheet.Column{{}, {Width: 16, Text: true}, {Width: 22, Text: true}, {Width: 14, Text: true}, {Width: 12, Text: true}, {Width: 6}}
 	for _, c := range book.columns {
-		titles, columnFormats = append(titles, c.title), append(columnFormats, sheet.Column{Width: min(28, max(10, float64(len(c.title))*0.7+3)), Text: c.isText})
+		titles = append(titles, c.title)
+		columnFormats = append(columnFormats, sheet.Column{Width: min(28, max(10, float64(len(c.title))*0.7+3)), Text: c.isText})
 	}
 	if err := book.out.AddSheet(book.formatter.Localize("成绩", "Results"), columnFormats...); err != nil {
 		return err

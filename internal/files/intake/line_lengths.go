@@ -40,7 +40,8 @@ func (t *table) observeLine(row sheet.Row) (length int, overflows bool) {
 	overflows = t.headerRow != 0 && slices.ContainsFunc(row.Cells[min(t.width, len(row.Cells)):], looksLikeResult)
 	// Treat one extra field of words after the last result column as a note. If the values had shifted, the extra field
 	// would contain a result.
-	if t.headerRow != 0 && len(row.Cells) == t.width+1 && length == t.width+1 && length > stats.headerLength && !overflows && t.columns[t.width-1].isResultColumn() {
+	if t.headerRow != 0 && len(row.Cells) == t.width+1 && length == t.width+1 && length > stats.headerLength &&
+		!overflows && t.columns[t.width-1].isResultColumn() {
 		length = stats.headerLength
 	}
 	stats.lengths[length]++
@@ -85,7 +86,9 @@ func (r *rowReader) checkLine(rec record) {
 	case rec.length > stats.expected, rec.overflows && stats.overflowing*2 <= t.rows:
 		r.addProblem(nil, newProblem("LINE_TOO_LONG"))
 	case rec.length == 0, len(r.row.Readings) == 0:
-	case rec.length < stats.expected && stats.endingInBlank[stats.expected] > 0 && stats.lengths[stats.expected]*2 >= t.rows && stats.longestShortStreak <= maxShortStreak:
+	// A short line is a mistake only if the file's other lines keep their trailing blanks.
+	case rec.length < stats.expected && stats.endingInBlank[stats.expected] > 0 && stats.lengths[stats.expected]*2 >= t.rows &&
+		stats.longestShortStreak <= maxShortStreak:
 		r.addProblem(nil, newProblem("LINE_TOO_SHORT"))
 	case rec.length < t.width, stats.headerLength != 0 && rec.length > stats.headerLength && !rec.overflows:
 		r.warnOnce(nil, "UNEVEN_LINES")

@@ -103,7 +103,8 @@ func parseStatusMark(cell sheet.Cell) (status fitness.Status, ok bool) {
 	}
 	// A cause may follow in brackets, as in 免测(骨折), "exempt (fracture)". Ignore the cause unless it contains
 	// another status or a digit, which could be a result.
-	if word, cause, _ := strings.Cut(text, "("); word != "" && !strings.ContainsFunc(cause, isDigit) && !aliases.Absent.occursIn(cause) && !aliases.Exempt.occursIn(cause) {
+	word, cause, _ := strings.Cut(text, "(")
+	if word != "" && !strings.ContainsFunc(cause, isDigit) && !aliases.Absent.occursIn(cause) && !aliases.Exempt.occursIn(cause) {
 		text = word
 	}
 	switch k := lookupKey(text); {

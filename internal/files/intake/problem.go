@@ -109,3 +109,5 @@ func FileProblem(err error) *Problem {
 	}
 	return newProblem(codes[refusal.Reason], "detail", refusal.Message)
 }
+
+func isRejection(p *Problem) bool { return !p.Warning }

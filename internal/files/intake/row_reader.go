@@ -64,7 +64,8 @@ func (r *rowReader) warnOnce(c *column, code string, params ...any) {
 }
 
 func (r *rowReader) reportConflict(c, earlier *column) {
-	r.addProblem(c, newProblem("CONFLICTING_COLUMNS", "other_column", sheet.ColumnName(earlier.index), "other_value", excerpt(problemValue(r.row.cells[earlier.keptIndex]))))
+	otherValue := excerpt(problemValue(r.row.cells[earlier.keptIndex]))
+	r.addProblem(c, newProblem("CONFLICTING_COLUMNS", "other_column", sheet.ColumnName(earlier.index), "other_value", otherValue))
 }
 
 // readField parses every column of the given fields, and returns the value that the non-blank cells share. ok is false
@@ -109,28 +110,29 @@ func (r *rowReader) readIdentity() {
 	row.Name, _ = readField(r, func(_ *column, cell sheet.Cell) (string, *Problem) { return parseName(cell) }, nameField)
 }
 
-func (r *rowReader) readPlacement(captioned caption) {
+// readPlacement sets the row's class, grade and sex.
+func (r *rowReader) readPlacement(fromCaption caption) {
 	row, t, opts := r.row, r.table, r.file.opts
 	if c := t.column(classField); c == nil {
-		row.Class = captioned.class
+		row.Class = fromCaption.class
 	} else {
 		var p *Problem
 		row.Class, p = parseName(row.cells[c.keptIndex])
 		r.addProblem(c, p)
 	}
-	r.readGrade(captioned)
+	r.readGrade(fromCaption)
 
 	sex, ok := readField(r, func(c *column, cell sheet.Cell) (fitness.Sex, *Problem) { return c.parseSex(valueText(cell)) }, sexField)
 	if t.column(sexField) != nil {
-		captioned.sex = 0
+		fromCaption.sex = 0
 	}
 	if ok {
-		row.Sex = cmp.Or(sex, opts.Sex, captioned.sex)
+		row.Sex = cmp.Or(sex, opts.Sex, fromCaption.sex)
 	}
 	if ok && row.Sex == 0 {
 		r.addProblem(t.column(sexField), newProblem("MISSING_SEX"))
 	}
-	if fromFile := cmp.Or(sex, captioned.sex); ok && opts.Sex != 0 && fromFile != 0 && fromFile != opts.Sex {
+	if fromFile := cmp.Or(sex, fromCaption.sex); ok && opts.Sex != 0 && fromFile != 0 && fromFile != opts.Sex {
 		r.warnOnce(t.column(sexField), "OPTION_DIFFERS", "option", sexField, "used", row.Sex)
 	}
 	if row.Sex != 0 && row.Grade != 0 && !r.file.std.Covers(row.Sex, row.Grade) {
@@ -140,14 +142,14 @@ func (r *rowReader) readPlacement(captioned caption) {
 
 // readGrade sets the row's grade from the first source that has one: the grade column, the options, the class name, the
 // caption.
-func (r *rowReader) readGrade(captioned caption) {
+func (r *rowReader) readGrade(fromCaption caption) {
 	row, option, source := r.row, r.file.opts.Grade, r.table.gradeColumn()
 	gradeFromName := r.file.gradeOfClass(row.Class)
 	if r.table.column(classField) == nil {
-		gradeFromName = captioned.grade
+		gradeFromName = fromCaption.grade
 	}
 	grade, ok := readField(r, func(c *column, cell sheet.Cell) (fitness.Grade, *Problem) {
-		grade, p := c.parseGrade(valueText(cell), cmp.Or(option, gradeFromName, captioned.grade))
+		grade, p := c.parseGrade(valueText(cell), cmp.Or(option, gradeFromName, fromCaption.grade))
 		// If the class is 初二(1)班 (junior year 2, grade 8), then 2 or 二年级 in the grade column is the year within
 		// that stage.
 		if c.field != gradeCodeField && grade != 0 && codeOfGrade(gradeFromName)%10 == int(grade) {
@@ -159,9 +161,10 @@ func (r *rowReader) readGrade(captioned caption) {
 		return
 	}
 	if source == nil {
-		gradeFromName = cmp.Or(gradeFromName, captioned.grade)
+		gradeFromName = cmp.Or(gradeFromName, fromCaption.grade)
 	}
 	year := cmp.Or(grade, gradeFromName)
+	// Under a title that names a stage, such as a junior school, year 2 means that stage's second year: grade 8.
 	if inStage := r.table.caption.stage.grade(int(year)); inStage > year && !r.table.hasGradeBeyondStage && (option == 0 || option == inStage) {
 		r.warnOnce(source, "YEAR_OF_STAGE", "year", year, "used", inStage)
 		grade = inStage
@@ -236,6 +239,7 @@ func (r *rowReader) readResult(c *column, hasSexAndGrade bool) (fitness.Reading,
 	return reading, hasSexAndGrade
 }
 
+// isOtherSexItem reports whether, in the student's grade, the item is scored only for the other sex.
 func (r *rowReader) isOtherSexItem(item *fitness.Item) bool {
 	std, row := r.file.std, r.row
 	return std.Covers(row.Sex, row.Grade) && !std.Scores(item, row.Sex, row.Grade) && std.Scores(item, row.Sex.Other(), row.Grade)
@@ -257,7 +261,8 @@ func (r *rowReader) resultCell(c *column) sheet.Cell {
 		return cell
 	}
 	if n, _ := plainNumber(minutes); n != math.Trunc(n) {
-		// Return 3.5分, which the parser rejects. It would misread 3.5分0秒 as 3:05.
+		// Fractional minutes are invalid. Return the text 3.5分, which the parser rejects, because the parser would
+		// misread the joined text 3.5分0秒 as 3:05.
 		return sheet.TextCell(displayText(minutes) + "分")
 	}
 	return sheet.TextCell(displayText(minutes) + "分" + cmp.Or(displayText(cell), "0") + "秒")

@@ -4,7 +4,6 @@ import (
 	"hash/maphash"
 	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -69,51 +68,5 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 				}
 			}
 		}
-	}
-}
-
-func duplicateProblem(firstSheet string, firstRow int32, sheetName string) *Problem {
-	if firstSheet == sheetName {
-		return newProblem("DUPLICATE_STUDENT", "first_row", firstRow)
-	}
-	return newProblem("DUPLICATE_STUDENT", "first_row", firstRow, "first_sheet", firstSheet, "of_sheet", " of sheet "+strconv.Quote(firstSheet))
-}
-
-type rowLocation struct {
-	table, line int32
-	hasNational bool
-}
-
-// studentIndex records the first row of each student number, to detect duplicates. Its keys are 128-bit hashes, so long
-// student numbers take no extra memory.
-type studentIndex struct {
-	seeds [2]maphash.Seed
-	first map[[2]uint64]rowLocation
-}
-
-func (r *studentIndex) key(f field, number string) [2]uint64 {
-	both := [2]string{string(f), number}
-	return [2]uint64{maphash.Comparable(r.seeds[0], both), maphash.Comparable(r.seeds[1], both)}
-}
-
-// find returns the student's earlier row and the field that matched, or an empty field if there is no earlier row. Rows
-// with different national numbers are different students, even if their local numbers are equal.
-func (r *studentIndex) find(id fitness.Identity) (rowLocation, field) {
-	if first, listed := r.first[r.key(nationalNoField, id.NationalNo)]; listed {
-		return first, nationalNoField
-	}
-	if first, listed := r.first[r.key(localNoField, id.LocalNo)]; listed && (id.NationalNo == "" || !first.hasNational) {
-		return first, localNoField
-	}
-	return rowLocation{}, ""
-}
-
-func (r *studentIndex) add(id fitness.Identity, table, line int) {
-	location := rowLocation{int32(table), int32(line), id.NationalNo != ""}
-	if id.NationalNo != "" {
-		r.first[r.key(nationalNoField, id.NationalNo)] = location
-	}
-	if _, listed := r.first[r.key(localNoField, id.LocalNo)]; id.LocalNo != "" && !listed {
-		r.first[r.key(localNoField, id.LocalNo)] = location
 	}
 }

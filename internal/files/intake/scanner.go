@@ -88,7 +88,8 @@ func looksLikeStudent(row sheet.Row) bool {
 		n, isNumber := plainNumber(cell)
 		if _, isSex := parseSexWord(text); isSex {
 			otherEvidence += 2
-		} else if len(text) >= 5 && looksLikeStudentNumber(text) && cell.Kind != sheet.Time && len(lookupKey(text)) == len(text) && (!isNumber || n >= 10000 || text[0] == '0') {
+		} else if len(text) >= 5 && looksLikeStudentNumber(text) && cell.Kind != sheet.Time &&
+			len(lookupKey(text)) == len(text) && (!isNumber || n >= 10000 || text[0] == '0') {
 			studentNumbers++
 		} else if isNumber {
 			otherEvidence++
@@ -97,6 +98,7 @@ func looksLikeStudent(row sheet.Row) bool {
 	return studentNumbers > 0 && otherEvidence >= 2
 }
 
+// endHeader starts a table for the collected header rows, unless they repeat the current table's header.
 func (s *scanner) endHeader() {
 	top, columns := s.header[0], s.file.vocabulary.parseColumns(s.header)
 	for _, row := range s.header {
@@ -133,6 +135,7 @@ func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	}
 }
 
+// addStudent spools a student's row, and adds its cells to the table's statistics.
 func (s *scanner) addStudent(row sheet.Row) error {
 	t := s.table
 	if s.seenStudent {
@@ -195,14 +198,15 @@ func (s *scanner) isBeyondStage(c *column, cell sheet.Cell) bool {
 }
 
 // cellOf returns the row's cell in this column. A merged range's value is used only if it can be shared, like a class
-// merged down a column or 免测 (exempt) merged across a row. A student number or a result is never shared.
+// merged down a column or 免测 (exempt) merged across a row. A student number or a measurement is never shared.
 func (c *column) cellOf(row sheet.Row) sheet.Cell {
 	cell := row.Cell(c.index)
 	if cell.Merge == nil {
 		return cell
 	}
 	status, _ := parseStatusMark(cell.Displayed())
-	if (c.isResultColumn() && status != 0) || (cell.Merge.Column == c.index && c.isField(gradeCodeField, gradeNumberField, gradeField, classField, sexField, schoolField)) {
+	isSharedField := c.isField(gradeCodeField, gradeNumberField, gradeField, classField, sexField, schoolField)
+	if (c.isResultColumn() && status != 0) || (isSharedField && cell.Merge.Column == c.index) {
 		return cell.Displayed()
 	}
 	return sheet.Cell{}
@@ -268,16 +272,4 @@ func (s *scanner) finish() []*table {
 		s.summary.State = SheetNoStudents
 	}
 	return readable
-}
-
-func isRejection(p *Problem) bool { return !p.Warning }
-
-func (t *table) describe() Table {
-	d := Table{HeaderRow: t.headerRow, Rows: t.rows}
-	for _, c := range t.columns {
-		if c.title != "" || c.stats.filled > 0 {
-			d.Columns = append(d.Columns, c.describe())
-		}
-	}
-	return d
 }

@@ -1,11 +1,15 @@
 package intake
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // maxExcerpt is how many characters of a header or a value are included in a problem or a summary.
@@ -76,4 +80,29 @@ func isHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }
 
 func allDigits(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
+}
+
+// displayText returns a cell's text as a spreadsheet program displays it, with any leading zeros from its format.
+func displayText(cell sheet.Cell) string {
+	if cell.Kind != sheet.Number {
+		return oneLine(cell.Text)
+	}
+	n, _ := plainNumber(cell)
+	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', excelDigits, 64), 64)
+	text := strconv.FormatFloat(n, 'f', -1, 64)
+	return strings.Repeat("0", max(0, int(cell.PadWidth)-len(text))) + text
+}
+
+// parseName parses the name of a student or a class.
+func parseName(cell sheet.Cell) (string, *Problem) {
+	text := displayText(cell)
+	switch {
+	case cell.Kind == sheet.Time:
+		return "", newProblem("DATE_CELL")
+	case cell.Kind == sheet.Error && cell.Text != sheet.TooLong:
+		return "", newProblem("BAD_CELL")
+	case cell.Kind == sheet.Error, fitness.CheckText("", text, fitness.MaxNameLength) != nil:
+		return "", newProblem("BAD_TEXT", "limit", fitness.MaxNameLength)
+	}
+	return text, nil
 }

@@ -1,121 +1,25 @@
 package intake
 
 import (
-	"bytes"
-	_ "embed"
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/fitledger/fitledger/internal/fitness"
 )
-
-//go:embed aliases.yaml
-var aliasesYAML []byte
-
-var aliases = mustDecode[struct {
-	Fields       map[field][]string
-	WeakFields   map[field][]string `yaml:"weak_fields"`
-	Instructions []string
-	Items        map[string][]string
-	Units        map[string][]struct {
-		Name  string
-		Size  float64
-		Words wordSet
-	}
-	Scores, Results, Fillers, Others, Ignored, Clock  wordSet
-	Remarks                                           wordSet
-	Absent, Exempt, Male, Female, Summaries, Examples wordSet
-	NotTested                                         wordSet `yaml:"not_tested"`
-	NotesSheets                                       wordSet `yaml:"notes_sheets"`
-}](aliasesYAML)
-
-func mustDecode[T any](data []byte) (value T) {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&value); err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// wordSet is a set of words, each in the form that lookupKey returns.
-type wordSet map[string]bool
-
-// UnmarshalYAML reads a list of words.
-func (s *wordSet) UnmarshalYAML(list *yaml.Node) error {
-	*s = wordSet{}
-	for _, word := range list.Content {
-		(*s)[lookupKey(word.Value)] = true
-	}
-	return nil
-}
 
 // maxPhraseTokens is the most tokens that split tries to match as one word. A longer item name still matches if it is
 // the whole header.
 const maxPhraseTokens = 10
 
-// occursIn reports whether text contains one of the set's words.
-func (s wordSet) occursIn(text string) bool {
-	parts := tokenize(normalize(text))
-	for i := range parts {
-		for j := i + 1; j <= min(i+4, len(parts)); j++ {
-			if s[strings.Join(parts[i:j], "")] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// unitSize returns the factor that converts the unit named by word to itemUnit. It returns 0 if word is not a unit of
-// the same quantity.
-func unitSize(word, itemUnit string) float64 {
-	if word == itemUnit {
-		return 1
-	}
-	for _, units := range aliases.Units {
-		var from, to float64
-		for _, unit := range units {
-			if unit.Words[word] && from == 0 {
-				from = unit.Size
-			}
-			// In a standard, "m" always means metres. In a header it may also mean minutes.
-			if unit.Words[itemUnit] && (!unit.Words["min"] || itemUnit == "min") {
-				to = unit.Size
-			}
-		}
-		if from != 0 && to != 0 {
-			return from / to
-		}
-	}
-	if word == lookupKey(itemUnit) {
-		return 1
-	}
-	return 0
-}
-
-// unitName returns the canonical name of the unit named by word.
-func unitName(word, itemUnit string) string {
-	for _, units := range aliases.Units {
-		for _, unit := range units {
-			if unit.Words[word] && unitSize(unit.Name, itemUnit) != 0 && unitSize(unit.Name, itemUnit) == unitSize(word, itemUnit) {
-				return unit.Name
-			}
-		}
-	}
-	return word
-}
-
 // field identifies a column that describes the student and is not a result.
 type field string
 
 const (
-	nationalNoField  field = "national_no"
-	localNoField     field = "local_no"
-	nameField        field = "name"
-	sexField         field = "sex"
+	nationalNoField field = "national_no"
+	localNoField    field = "local_no"
+	nameField       field = "name"
+	sexField        field = "sex"
+	// gradeField is a grade column whose header does not say whether it has grade codes or grade numbers.
 	gradeField       field = "grade"
 	gradeCodeField   field = "grade_code"
 	gradeNumberField field = "grade_number"

@@ -76,6 +76,7 @@ func (w *XLSXWriter) AddSheet(name string, columns ...Column) error {
 
 var forbiddenInName = regexp.MustCompile(`[\[\]:*?/\\\pC]`)
 
+// uniqueSheetName returns the closest name to wanted that Excel accepts and that no earlier sheet has.
 func (w *XLSXWriter) uniqueSheetName(wanted string) string {
 	wanted = forbiddenInName.ReplaceAllString(strings.ToValidUTF8(wanted, " "), " ")
 	for n := 1; ; n++ {

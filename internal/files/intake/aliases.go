@@ -1,0 +1,73 @@
+package intake
+
+import (
+	"bytes"
+	_ "embed"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed aliases.yaml
+var aliasesYAML []byte
+
+var aliases = loadAliases()
+
+// aliasTable is the content of aliases.yaml, which explains each list.
+type aliasTable struct {
+	Fields       map[field][]string
+	WeakFields   map[field][]string `yaml:"weak_fields"`
+	Instructions []string
+	Items        map[string][]string
+	Units        map[string][]struct {
+		Name  string
+		Size  float64
+		Words wordSet
+	}
+	Scores, Results, Fillers, Others, Ignored, Clock  wordSet
+	Remarks                                           wordSet
+	Absent, Exempt, Male, Female, Summaries, Examples wordSet
+	NotTested                                         wordSet `yaml:"not_tested"`
+	NotesSheets                                       wordSet `yaml:"notes_sheets"`
+}
+
+func loadAliases() aliasTable {
+	// The YAML decoder calls this method through reflection, which Go cannot see when it orders package variables.
+	// Naming the method here makes Go initialize the variables that it uses before aliases.
+	_ = (*wordSet).UnmarshalYAML
+	return mustDecode[aliasTable](aliasesYAML)
+}
+
+func mustDecode[T any](data []byte) (value T) {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&value); err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// wordSet is a set of words, each in the form that lookupKey returns.
+type wordSet map[string]bool
+
+// UnmarshalYAML reads a list of words.
+func (s *wordSet) UnmarshalYAML(list *yaml.Node) error {
+	*s = wordSet{}
+	for _, word := range list.Content {
+		(*s)[lookupKey(word.Value)] = true
+	}
+	return nil
+}
+
+// occursIn reports whether text contains one of the set's words.
+func (s wordSet) occursIn(text string) bool {
+	parts := tokenize(normalize(text))
+	for i := range parts {
+		for j := i + 1; j <= min(i+4, len(parts)); j++ {
+			if s[strings.Join(parts[i:j], "")] {
+				return true
+			}
+		}
+	}
+	return false
+}

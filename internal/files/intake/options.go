@@ -1,0 +1,45 @@
+package intake
+
+import (
+	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// Options supply information that is missing from a file, or override how it is read.
+type Options struct {
+	// The embedded Options have the limits and the encoding of text files.
+	sheet.Options
+	// Columns lists the column headers in order, and replaces the headers of every sheet. "-" skips a column.
+	Columns []string
+	// Grade and Sex are used if the column is missing or the cell is blank.
+	Grade fitness.Grade
+	Sex   fitness.Sex
+	// RunTime says what a plain number in a run column means. It overrides the header.
+	RunTime RunTime
+	// Sheet names the only sheet to read.
+	Sheet string
+	// School has the code and the name of the school that is being imported. If the file names several schools, the
+	// rows of the other schools are rejected.
+	School []string
+	// TempDir is where rows are spooled. Empty means the system's directory.
+	TempDir string
+}
+
+// Check validates the options, without reading a file.
+func (o Options) Check() error {
+	switch {
+	case o.RunTime != "" && o.RunTime != Seconds && o.RunTime != MMSS:
+		return apperr.InvalidField("run_time", "must be seconds or mmss")
+	case o.Grade > fitness.MaxGrade:
+		return apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
+	case o.Sex > fitness.Female:
+		return apperr.InvalidField("sex", "must be male or female")
+	case len(o.Columns) > sheet.DefaultLimits.Columns:
+		return apperr.InvalidField("columns", "may name at most %d columns", sheet.DefaultLimits.Columns)
+	}
+	if err := sheet.CheckEncoding(o.Encoding); err != nil {
+		return apperr.InvalidField("encoding", "%s", err)
+	}
+	return nil
+}
