@@ -13,8 +13,8 @@ import (
 
 const deliveryTimeout = time.Minute
 
-// DeliverOnce delivers one batch of a lane's events, parks what is bad in it,
-// and reports whether more is pending.
+// DeliverOnce delivers one batch of a lane's events, and parks the events that are corrupt or rejected. It reports
+// whether more events may be pending.
 func (r *Relay) DeliverOnce(ctx context.Context, shard *store.Shard, lane store.Lane) (more bool, err error) {
 	sink := r.Sinks[lane.Destination()]
 	events, more, err := shard.Pending(ctx, lane, sink.BatchCards)
@@ -28,41 +28,41 @@ func (r *Relay) DeliverOnce(ctx context.Context, shard *store.Shard, lane store.
 
 	delivered := make([]int64, 0, len(events))
 	for i := range events {
-		if bad := b.bad[&events[i]]; bad == nil {
+		if undeliverable := b.toPark[&events[i]]; undeliverable == nil {
 			delivered = append(delivered, events[i].ID)
-		} else if err := r.park(ctx, shard, &events[i], bad); err != nil {
+		} else if err := r.park(ctx, shard, &events[i], undeliverable); err != nil {
 			return false, err
 		}
 	}
 	return more, shard.Acknowledge(ctx, delivered...)
 }
 
-func (r *Relay) park(ctx context.Context, shard *store.Shard, event *store.Event, bad []store.ParkedEvent) error {
+func (r *Relay) park(ctx context.Context, shard *store.Shard, event *store.Event, undeliverable []store.ParkedEvent) error {
 	slog.ErrorContext(ctx, "parking an event", "shard", shard.Name(), "destination", event.Lane.Destination().String(),
-		"campaign", event.Campaign, "problem", bad[0].Problem)
+		"campaign", event.Campaign, "problem", undeliverable[0].Problem)
 	if r.Parked == nil {
-		return shard.Park(ctx, event.ID, bad)
+		return shard.Park(ctx, event.ID, undeliverable)
 	}
-	// Once the event is parked nothing is tried again, so a crash just then must find the campaign already due.
+	// A parked event is never retried, so a crash right after Park would lose the notification. Notify first as well.
 	if err := r.Parked(ctx, event.Campaign); err != nil {
 		return err
 	}
-	if err := shard.Park(ctx, event.ID, bad); err != nil {
+	if err := shard.Park(ctx, event.ID, undeliverable); err != nil {
 		return err
 	}
 	return r.Parked(ctx, event.Campaign)
 }
 
-// batch is the scorecards of several events.
+// batch is the decoded scorecards of several events.
 type batch struct {
 	cards []fitness.Scorecard
-	// from holds each scorecard's event.
-	from []*store.Event
-	bad  map[*store.Event][]store.ParkedEvent
+	// eventOf[i] is the event that cards[i] came from.
+	eventOf []*store.Event
+	toPark  map[*store.Event][]store.ParkedEvent
 }
 
 func newBatch(events []store.Event) *batch {
-	b := &batch{bad: map[*store.Event][]store.ParkedEvent{}}
+	b := &batch{toPark: map[*store.Event][]store.ParkedEvent{}}
 	for i := range events {
 		event := &events[i]
 		cards, err := fitness.DecodeCards(event.Payload)
@@ -70,23 +70,24 @@ func newBatch(events []store.Event) *batch {
 			cards, err = nil, errors.New("the payload does not hold as many scorecards as were written")
 		}
 		if err != nil {
-			b.bad[event] = []store.ParkedEvent{{Event: *event, Problem: err.Error()}}
+			b.toPark[event] = []store.ParkedEvent{{Event: *event, Problem: err.Error()}}
 		}
 		b.cards = append(b.cards, cards...)
 		for range cards {
-			b.from = append(b.from, event)
+			b.eventOf = append(b.eventOf, event)
 		}
 	}
 	return b
 }
 
-// deliver sends cards[from:to]. If the sink blames one of them, it halves the range until it has found which.
+// deliver sends cards[from:to]. If the sink rejects them, deliver bisects the range to find the rejected scorecards,
+// and adds those to toPark.
 func (b *batch) deliver(ctx context.Context, sink Sink, from, to int) error {
 	if from == to {
 		return nil
 	}
-	attempt, cancel := context.WithTimeout(ctx, deliveryTimeout)
-	err := sink.Deliver(attempt, b.cards[from:to])
+	deliveryCtx, cancel := context.WithTimeout(ctx, deliveryTimeout)
+	err := sink.Deliver(deliveryCtx, b.cards[from:to])
 	cancel()
 	refusal, ok := errors.AsType[*apperr.Error](err)
 	if !ok || refusal.Kind != apperr.Invalid {
@@ -98,10 +99,10 @@ func (b *batch) deliver(ctx context.Context, sink Sink, from, to int) error {
 		}
 		return b.deliver(ctx, sink, middle, to)
 	}
-	event := b.from[from]
-	// Only the message is kept: the engine's own text may quote the student's data.
+	event := b.eventOf[from]
+	// Store only the message, because the error's cause may contain the student's data.
 	part := store.ParkedEvent{Event: *event, Problem: refusal.Message}
 	part.Cards, part.Payload = 1, fitness.AppendCard(nil, &b.cards[from])
-	b.bad[event] = append(b.bad[event], part)
+	b.toPark[event] = append(b.toPark[event], part)
 	return nil
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Commits in this process wake the relay. Polling finds the rest, such as other
-// servers' commits: often while there is work, and seldom when idle.
+// A commit in this process wakes the relay, and polling finds other servers' commits. The poll interval grows from
+// busyPoll to idlePoll while the outbox is empty.
 const (
 	busyPoll = 50 * time.Millisecond
 	idlePoll = time.Second
 
-	maxRetryPause = 3 * time.Second
+	maxRetryDelay = 3 * time.Second
 )
 
 // RunShard relays one shard until ctx ends, with a worker for each lane.
@@ -24,7 +24,7 @@ func (r *Relay) RunShard(ctx context.Context, shard *store.Shard) {
 	workers := laneWorkers{wakes: map[store.Lane]chan struct{}{}, work: func(lane store.Lane, wake <-chan struct{}) {
 		r.runLane(ctx, shard, lane, wake)
 	}}
-	defer workers.wait()
+	defer workers.shutDown()
 	shard.OnPending(workers.wake)
 
 	for ctx.Err() == nil {
@@ -39,7 +39,7 @@ func (r *Relay) RunShard(ctx context.Context, shard *store.Shard) {
 		delay := busyPoll
 		if err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot read the outbox", "shard", shard.Name(), "error", err)
-			delay = maxRetryPause
+			delay = maxRetryDelay
 		}
 		_ = wait.Sleep(ctx, delay)
 	}
@@ -70,7 +70,7 @@ func (w *laneWorkers) wake(lane store.Lane) {
 	}
 }
 
-func (w *laneWorkers) wait() {
+func (w *laneWorkers) shutDown() {
 	w.mu.Lock()
 	w.wakes = nil
 	w.mu.Unlock()
@@ -82,7 +82,7 @@ func (r *Relay) runLane(ctx context.Context, shard *store.Shard, lane store.Lane
 	if !served {
 		return
 	}
-	retry := wait.Backoff(busyPoll, maxRetryPause)
+	retry := wait.Backoff(busyPoll, maxRetryDelay)
 	for {
 		started := time.Now()
 		more, err := r.DeliverOnce(ctx, shard, lane)

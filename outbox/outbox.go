@@ -1,9 +1,8 @@
 // Package outbox relays each shard's pending events to the destinations.
 //
-// Delivery is at least once, and in no promised order: a relay reads what is
-// pending, delivers it, and deletes exactly that. It keeps no cursor, so a
-// transaction that commits late is not skipped. Destinations keep the highest
-// revision that they have seen, so a second or a paused relay does no harm.
+// Delivery is at least once, in any order. A relay reads pending events, delivers them, and deletes them by id. It
+// keeps no cursor, so it cannot skip a transaction that commits late. Destinations keep the highest revision that they
+// have seen, so a duplicate or delayed delivery is harmless.
 package outbox
 
 import (
@@ -17,14 +16,15 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Sink is how events reach one destination.
+// Sink delivers events to one destination.
 type Sink struct {
-	// Deliver stores scorecards durably. An error of kind apperr.Invalid blames one
-	// of them, which is then found and parked. Any other is retried without limit.
+	// Deliver stores scorecards durably. An error of kind apperr.Invalid means that it rejected a scorecard, which the
+	// relay then finds and parks. The relay retries any other error without limit.
 	Deliver func(context.Context, []fitness.Scorecard) error
-	// BatchCards is about how many scorecards one delivery holds, at most.
+	// BatchCards is the approximate maximum number of scorecards in one delivery.
 	BatchCards int
-	// Pace is the least time between deliveries that are not full, so that batches form under load.
+	// Pace is the minimum interval between deliveries, so that batches form under load. It does not apply after a full
+	// batch.
 	Pace time.Duration
 }
 
@@ -39,13 +39,14 @@ func ViewSink(router *shardrouter.Router, d store.Destination) Sink {
 
 // Relay delivers events to sinks.
 type Relay struct {
-	// Sinks has one for each destination to serve. The events of any other stay pending.
+	// Sinks has a sink for each destination to serve. Events for other destinations stay pending.
 	Sinks map[store.Destination]Sink
-	// Parked, if set, hears of an event's campaign both before and after the event is parked.
+	// Parked, if set, is called with an event's campaign both before and after the event is parked.
 	Parked func(context.Context, fitness.CampaignID) error
 }
 
-// Run relays every shard that this server holds the lease of, until ctx ends. It follows the shard map.
+// Run relays each shard whose lease this server holds, until ctx ends. It starts and stops relaying as shards join and
+// leave the map.
 func (r *Relay) Run(ctx context.Context, router *shardrouter.Router, leases lease.Holder) {
 	var running sync.WaitGroup
 	defer running.Wait()

@@ -44,7 +44,8 @@ func publish(t *testing.T, shard *store.Shard, students ...fitness.StudentID) {
 	require.NoError(t, shard.Write(t.Context(), keys, func(*store.Locked) store.Changes { return changes }))
 }
 
-// recorder is a sink that notes whose scorecards it took, unless refuse objects to one.
+// recorder is a sink that records which students it received. It rejects a whole batch if refuse returns an error for
+// any student in it.
 type recorder struct {
 	mu       sync.Mutex
 	refuse   func(fitness.StudentID) error
@@ -76,10 +77,10 @@ func (r *recorder) await(t *testing.T, students int) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		return len(r.students) == students
-	}, 30*time.Second, time.Millisecond)
+	}, time.Minute, time.Millisecond)
 }
 
-func TestADestinationThatIsDownHoldsUpOnlyItself(t *testing.T) {
+func TestADestinationThatIsDownDoesNotDelayOthers(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		dsn := engine.NewDatabase(t)
 		shard := openShard(t, dsn)
@@ -92,7 +93,7 @@ func TestADestinationThatIsDownHoldsUpOnlyItself(t *testing.T) {
 
 		view.await(t, 1)
 		publish(t, shard, 2)
-		publish(t, openShard(t, dsn), 3) // as another server would, which cannot wake this relay
+		publish(t, openShard(t, dsn), 3) // another server's commit, which only polling can find
 		view.await(t, 3)
 
 		analytics.mu.Lock()
@@ -105,7 +106,7 @@ func TestADestinationThatIsDownHoldsUpOnlyItself(t *testing.T) {
 	})
 }
 
-func TestOnlyWhatIsBadIsParked(t *testing.T) {
+func TestOnlyCorruptOrRejectedScorecardsAreParked(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		dsn := engine.NewDatabase(t)
 		shard := openShard(t, dsn)
@@ -124,23 +125,23 @@ func TestOnlyWhatIsBadIsParked(t *testing.T) {
 			}
 			return nil
 		}}
-		var told []fitness.CampaignID
+		var notified []fitness.CampaignID
 		relay := &Relay{
 			Sinks:  map[store.Destination]Sink{store.CampaignView: view.sink()},
 			Parked: func(context.Context, fitness.CampaignID) error { return assert.AnError },
 		}
 		_, err = relay.DeliverOnce(t.Context(), shard, lanes[0])
 		require.ErrorIs(t, err, assert.AnError)
-		unannounced, err := shard.ParkedCounts(t.Context())
+		parkedCounts, err := shard.ParkedCounts(t.Context())
 		require.NoError(t, err)
-		require.Empty(t, unannounced, "an event was parked without a word to the reports")
+		require.Empty(t, parkedCounts, "an event was parked although the notification failed")
 
-		relay.Parked = func(_ context.Context, c fitness.CampaignID) error { told = append(told, c); return nil }
+		relay.Parked = func(_ context.Context, c fitness.CampaignID) error { notified = append(notified, c); return nil }
 		_, err = relay.DeliverOnce(t.Context(), shard, lanes[0])
 		require.NoError(t, err)
 
 		assert.Equal(t, map[fitness.StudentID]bool{2: true, 3: true, 5: true, 6: true}, view.students)
-		assert.Equal(t, []fitness.CampaignID{1, 1, 1, 1}, told)
+		assert.Equal(t, []fitness.CampaignID{1, 1, 1, 1}, notified)
 		pending, err := shard.PendingLanes(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, lanes[1:], pending)

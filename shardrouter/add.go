@@ -11,10 +11,11 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// maxMembers bounds a tier. Each member then still has enough buckets to be evened out with.
+// maxMembers limits the size of a tier, so that each member has enough buckets for an even balance.
 const maxMembers = 128
 
-// Add makes an empty database a shard, a view shard or both, owning nothing yet.
+// Add adds an empty database to the map as a shard, a view shard or both. It owns no buckets until some are moved to
+// it.
 func (r *Router) Add(ctx context.Context, db Database, asShard, asView bool) error {
 	if path, embedded := strings.CutPrefix(db.DSN, "sqlite:"); embedded && !filepath.IsAbs(path) {
 		return apperr.InvalidField("dsn", "a SQLite file needs an absolute path")
@@ -30,14 +31,15 @@ func (r *Router) Add(ctx context.Context, db Database, asShard, asView bool) err
 		return err
 	}
 
-	// The database bears its identity before any server hears of it. After a crash in between, a second try finds the same ids.
+	// Write the ids to the database before adding it to the map, so that no server sees it uninitialised. If the
+	// process crashes between the two steps, a retry chooses the same ids.
 	first := nextID(m.ShardMap)
 	shard, view := store.Member{ID: first, Name: db.Name, DSN: db.DSN, Claimed: true}, store.Member{ID: first + 1, Name: db.Name, DSN: db.DSN, Claimed: true}
 	if asShard {
-		err = claim(ctx, r.catalog, shard, store.OpenShard)
+		err = claimDatabase(ctx, r.catalog, shard, store.OpenShard)
 	}
 	if asView && err == nil {
-		err = claim(ctx, r.catalog, view, store.OpenView)
+		err = claimDatabase(ctx, r.catalog, view, store.OpenView)
 	}
 	if err != nil {
 		return err
@@ -64,34 +66,35 @@ func nextID(m *store.ShardMap) (next store.ShardID) {
 	return next
 }
 
-// checkName keeps a name for one database, because the configuration overrides DSNs by name.
+// checkName refuses a name that belongs to another database, because the configuration overrides DSNs by name. It also
+// refuses to add to a full tier.
 func (r *Router) checkName(m *store.ShardMap, db Database, asShard, asView bool) error {
-	for _, side := range []struct {
+	for _, target := range []struct {
 		tier       *store.Tier
 		configured []Database
-		joined     bool
+		adding     bool
 	}{{&m.Shards, r.shards, asShard}, {&m.Views, r.views, asView}} {
-		member, present := side.tier.Named(db.Name)
+		member, present := target.tier.Named(db.Name)
 		member.Name = db.Name
-		retired := slices.ContainsFunc(side.tier.Retired, func(m store.Member) bool { return m.Name == db.Name })
-		switch dsn := dsnOf(member, side.configured); {
-		case side.joined && (present || retired), dsn != "" && dsn != db.DSN:
+		retired := slices.ContainsFunc(target.tier.Retired, func(m store.Member) bool { return m.Name == db.Name })
+		switch dsn := dsnOf(member, target.configured); {
+		case target.adding && (present || retired), dsn != "" && dsn != db.DSN:
 			return apperr.Errorf(apperr.Exists, "SHARD_EXISTS", "the name %q is taken, by a present or a former shard", db.Name)
-		case side.joined && len(side.tier.Members) >= maxMembers:
+		case target.adding && len(target.tier.Members) >= maxMembers:
 			return apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a deployment can have at most %d shards and %[1]d view shards", maxMembers)
 		}
 	}
 	return nil
 }
 
-func claim[T store.MemberDB](ctx context.Context, catalog *store.Catalog, member store.Member, open func(string, store.Membership) (T, error)) error {
+func claimDatabase[T store.MemberDB](ctx context.Context, catalog *store.Catalog, member store.Member, open func(string, store.Membership) (T, error)) error {
 	db, err := open(member.DSN, store.Membership{Deployment: catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}})
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	err = db.Prepare(ctx)
-	if err != nil && apperr.ReasonOf(err) == "" { // the operator needs to hear which privilege is missing
+	if err != nil && apperr.ReasonOf(err) == "" { // show the engine's message, which names any missing privilege
 		return apperr.Errorf(apperr.Precondition, "DATABASE_UNUSABLE", "cannot create the tables: %v", err)
 	}
 	return err

@@ -7,23 +7,23 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Map is one version of the shard map, with its databases. It never changes.
+// Map is one version of the shard map, with its open databases. It is immutable.
 type Map struct {
 	*store.ShardMap
 	shards     map[store.ShardID]*store.Shard
 	views      map[store.ShardID]*store.View
 	superseded chan struct{}
-	// loaded is when this server first saw this version.
-	loaded time.Time
+	// loadedAt is when this server first saw this version.
+	loadedAt time.Time
 }
 
-// Superseded is closed when the router has a newer map.
+// Superseded returns a channel that is closed when the router loads a newer map.
 func (m *Map) Superseded() <-chan struct{} { return m.superseded }
 
 // Shard returns the authoritative shard of a scorecard.
 func (m *Map) Shard(id fitness.CardID) *store.Shard { return m.shards[m.Shards.Owners[id.Bucket()]] }
 
-// View returns the view shard that holds a scorecard's row in one of the two views.
+// View returns the view shard that owns a scorecard's row in the campaign view or the student view.
 func (m *Map) View(d store.Destination, id fitness.CardID) *store.View {
 	if d == store.CampaignView {
 		if owners, spread := m.Views.Spreads[id.Campaign()]; spread {
@@ -33,8 +33,8 @@ func (m *Map) View(d store.Destination, id fitness.CardID) *store.View {
 	return m.views[m.Views.Owners[store.ViewBucket(d, id)]]
 }
 
-// CampaignViews returns the view shards that hold a campaign's pages, each with its parts.
-// Unless the campaign is spread there is one, and its parts are zero.
+// CampaignViews returns the view shards that store a campaign, with the parts that each owns. For a campaign that is
+// not spread, it returns one view shard with zero Parts.
 func (m *Map) CampaignViews(campaign fitness.CampaignID) map[*store.View]store.Parts {
 	owners, spread := m.Views.Spreads[campaign]
 	if !spread {
@@ -47,12 +47,12 @@ func (m *Map) CampaignViews(campaign fitness.CampaignID) map[*store.View]store.P
 	return views
 }
 
-// studentView returns the view shard that holds a student's history.
+// studentView returns the view shard that stores a student's history.
 func (m *Map) studentView(student fitness.StudentID) *store.View {
 	return m.View(store.StudentView, fitness.NewCardID(0, student))
 }
 
-// Lanes returns the outbox lanes that a scorecard's events take.
+// Lanes returns the outbox lane of each destination for a scorecard's events.
 func (m *Map) Lanes(card *fitness.Scorecard) [store.Destinations]store.Lane {
 	return [...]store.Lane{
 		store.NewLane(store.CampaignView, m.View(store.CampaignView, card.ID).ID()),
@@ -75,7 +75,7 @@ func inOrder[T any](members []store.Member, open map[store.ShardID]T) []T {
 	return all
 }
 
-// Member returns a shard or a view shard of the map.
+// Member returns the shard or view shard with that id.
 func (m *Map) Member(id store.ShardID) store.MemberDB {
 	if shard := m.shards[id]; shard != nil {
 		return shard

@@ -11,27 +11,27 @@ import (
 )
 
 const (
-	// mendAfter is how long a call is refused before it suspects that the mover has stopped.
-	mendAfter = 250 * time.Millisecond
-	// maxPause is how long a move may stay paused before any server that needs its rows undoes it.
+	// recoverAfter is how long a call waits for moving rows before it calls recoverMove.
+	recoverAfter = 250 * time.Millisecond
+	// maxPause is how long a move may stay paused. After that, any server that needs the rows undoes the move.
 	maxPause = 3 * time.Second
-	// mendTimeout bounds the wait for a member that is down, which may have nothing to do with the move.
-	mendTimeout = 2 * time.Second
+	// recoverTimeout limits recoverMove, so that an unrelated shard that is down does not block it.
+	recoverTimeout = 2 * time.Second
 )
 
-// mend gives an owner to the rows that a stopped mover has left without one. It undoes a pause that
-// has gone on too long, and has every member take what the map gives it. Neither can do harm to a
-// mover that is only slow. A failure is left to the next try.
-func (r *Router) mend(ctx context.Context) {
-	if !r.mending.TryLock() {
+// recoverMove restores an owner to rows whose move was interrupted. It undoes a move that has been paused too long, and
+// applies the map to every member that is behind. Both steps are safe if the move is only slow. If a step fails, the
+// next call tries again.
+func (r *Router) recoverMove(ctx context.Context) {
+	if !r.recovering.TryLock() {
 		return
 	}
-	defer r.mending.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, mendTimeout)
+	defer r.recovering.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, recoverTimeout)
 	defer cancel()
 	m := r.Map()
 	if m.Move != nil && m.Move.Phase == store.Paused {
-		if time.Since(m.loaded) < maxPause {
+		if time.Since(m.loadedAt) < maxPause {
 			return
 		}
 		slog.WarnContext(ctx, "undoing a move that has been paused too long", "epoch", m.Move.Epoch)
@@ -43,7 +43,7 @@ func (r *Router) mend(ctx context.Context) {
 	var members sync.WaitGroup
 	for _, db := range m.databases() {
 		members.Go(func() {
-			if err := catchUp(ctx, db, m); err != nil {
+			if err := followIfBehind(ctx, db, m); err != nil {
 				slog.WarnContext(ctx, "cannot bring a shard up to date with the map", "shard", db.Name(), "error", err)
 			}
 		})
@@ -51,8 +51,9 @@ func (r *Router) mend(ctx context.Context) {
 	members.Wait()
 }
 
-// catchUp has a member follow the map only if it must, because that holds up its writes.
-func catchUp(ctx context.Context, db store.MemberDB, m *Map) error {
+// followIfBehind applies the map to a member only if the member is refusing rows that it should own, because applying a
+// map blocks its writes.
+func followIfBehind(ctx context.Context, db store.MemberDB, m *Map) error {
 	lags, err := db.Lags(ctx, m.ShardMap)
 	if lags {
 		err = db.Follow(ctx, m.ShardMap)
@@ -63,7 +64,7 @@ func catchUp(ctx context.Context, db store.MemberDB, m *Map) error {
 	return err
 }
 
-// Undo undoes the move of that epoch, unless it has switched, and returns the map as it is then.
+// Undo undoes the move with that epoch, unless the move has already switched. It returns the resulting map.
 func (r *Router) Undo(ctx context.Context, epoch int64) (*Map, error) {
 	return r.Change(ctx, func(m *store.ShardMap) error {
 		if m.Move != nil && m.Move.Epoch == epoch && !m.Move.Phase.Decided() {
@@ -73,7 +74,7 @@ func (r *Router) Undo(ctx context.Context, epoch int64) (*Map, error) {
 	})
 }
 
-// Change is store.Catalog.ChangeShardMap, and returns a map that has the change.
+// Change calls store.Catalog.ChangeShardMap, and then reloads and returns the map.
 func (r *Router) Change(ctx context.Context, change func(*store.ShardMap) error) (*Map, error) {
 	if err := r.catalog.ChangeShardMap(ctx, change); err != nil {
 		return nil, err
@@ -81,18 +82,18 @@ func (r *Router) Change(ctx context.Context, change func(*store.ShardMap) error)
 	return r.Reload(ctx)
 }
 
-// AwaitMove returns once the move that is under way, if any, has ended and its spare rows are
-// deleted. If that takes long, it fails with store.ErrNotOwner.
+// AwaitMove waits until the current move, if any, has ended and its leftover rows are deleted. After moveTimeout it
+// returns store.ErrNotOwner.
 func (r *Router) AwaitMove(ctx context.Context) error {
 	first, err := r.Reload(ctx)
 	if err != nil {
 		return err
 	}
-	patience := time.After(moveWait)
+	timeout := time.After(moveTimeout)
 	for m := first; m.Move != nil && m.Move.Epoch == first.Move.Epoch; m = r.Map() {
 		select {
 		case <-m.Superseded():
-		case <-patience:
+		case <-timeout:
 			return store.ErrNotOwner
 		case <-ctx.Done():
 			return ctx.Err()

@@ -11,29 +11,31 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// CampaignPage returns up to limit of a campaign's live scorecards after an id, in key order, however it is spread.
+// CampaignPage returns up to limit of a campaign's live scorecards whose id is above after, in key order. For a spread
+// campaign, it merges the pages of the view shards.
 func (r *Router) CampaignPage(ctx context.Context, f store.CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
-	cards, err := gather(ctx, r, f, func(view *store.View, f store.CampaignFilter) ([]fitness.Scorecard, error) {
+	cards, err := readCampaignViews(ctx, r, f, func(view *store.View, f store.CampaignFilter) ([]fitness.Scorecard, error) {
 		return view.CampaignPage(ctx, f, after, limit)
 	})
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Compare(a.ID, b.ID) })
 	return cards[:min(limit, len(cards))], err
 }
 
-// Classes returns up to limit of a school's classes in a campaign, after a class. A class
-// among the first of all is among the first on every view shard that has it, so its counts are whole.
+// Classes returns up to limit of a school's classes in a campaign that sort past after. For a spread campaign, it adds
+// up the counts of the view shards. The sums are complete, because a class in the merged page is also in the page of
+// every view shard that has it.
 func (r *Router) Classes(ctx context.Context, f store.CampaignFilter, after store.Class, limit int) ([]store.Class, error) {
-	shares, err := gather(ctx, r, f, func(view *store.View, f store.CampaignFilter) ([]store.Class, error) {
+	partials, err := readCampaignViews(ctx, r, f, func(view *store.View, f store.CampaignFilter) ([]store.Class, error) {
 		return view.Classes(ctx, f, after, limit)
 	})
-	slices.SortFunc(shares, store.Class.Compare)
+	slices.SortFunc(partials, store.Class.Compare)
 	var classes []store.Class
-	for _, share := range shares {
-		if last := len(classes) - 1; last >= 0 && classes[last].Compare(share) == 0 {
-			classes[last].Enrolled += share.Enrolled
-			classes[last].Incomplete += share.Incomplete
+	for _, partial := range partials {
+		if last := len(classes) - 1; last >= 0 && classes[last].Compare(partial) == 0 {
+			classes[last].Enrolled += partial.Enrolled
+			classes[last].Incomplete += partial.Incomplete
 		} else {
-			classes = append(classes, share)
+			classes = append(classes, partial)
 		}
 	}
 	return classes[:min(limit, len(classes))], err
@@ -50,8 +52,9 @@ func (r *Router) StudentPage(
 	return cards, err
 }
 
-// gather reads each of a campaign's view shards, in parallel, for its own parts.
-func gather[T any](
+// readCampaignViews calls read in parallel on each view shard of a campaign, with the filter limited to that shard's
+// parts. It concatenates the results.
+func readCampaignViews[T any](
 	ctx context.Context, r *Router, f store.CampaignFilter, read func(*store.View, store.CampaignFilter) ([]T, error),
 ) (all []T, err error) {
 	err = r.Route(ctx, func(m *Map) (err error) {
@@ -60,20 +63,20 @@ func gather[T any](
 			return err
 		}
 		views := m.CampaignViews(f.Campaign)
-		shares := make([][]T, len(views))
+		partials := make([][]T, len(views))
 		var reads errgroup.Group
 		next := 0
 		for view, parts := range views {
-			share, own := &shares[next], f
-			own.Parts = parts
+			partial, shardFilter := &partials[next], f
+			shardFilter.Parts = parts
 			next++
 			reads.Go(func() (err error) {
-				*share, err = read(view, own)
+				*partial, err = read(view, shardFilter)
 				return err
 			})
 		}
 		err = reads.Wait()
-		all = slices.Concat(shares...)
+		all = slices.Concat(partials...)
 		return err
 	})
 	if err != nil {

@@ -1,5 +1,5 @@
-// Package shardrouter knows which shard holds a scorecard, a campaign's view
-// and a student's view, and keeps those databases open.
+// Package shardrouter finds the shard that owns a scorecard, a campaign's view or a student's view, and keeps those
+// databases open.
 package shardrouter
 
 import (
@@ -18,39 +18,40 @@ import (
 )
 
 const (
-	// RefreshInterval is how stale a server's map may be when nothing refuses it.
+	// RefreshInterval is how often a server reloads the map. It also reloads whenever a shard returns
+	// store.ErrNotOwner.
 	RefreshInterval = 2 * time.Second
-	// moveWait bounds how long a call waits for a bucket that has no owner while it moves.
-	moveWait = 20 * time.Second
-	// closeDelay lets the calls that hold an older map finish with a shard that has left.
+	// moveTimeout is the longest that a call waits for rows that are moving.
+	moveTimeout = 20 * time.Second
+	// closeDelay is how long a removed shard stays open, so that calls using an older map can finish.
 	closeDelay = time.Minute
 )
 
-// Database is a shard as the configuration names it.
+// Database is a shard's name and DSN from the configuration.
 type Database struct {
 	Name string
 	DSN  string
-	// Implied is set for a default, which the deployment need not have.
+	// Implied marks a default that the operator did not configure. Open does not require such a shard to be in the map.
 	Implied bool
 }
 
-// Router holds the newest Map that this server has seen.
+// Router routes calls with the newest Map that this server has loaded.
 type Router struct {
 	catalog       *store.Catalog
 	shards, views []Database
 
 	reloading sync.Mutex
 	current   atomic.Pointer[Map]
-	// leaving has, under reloading, the time at which each database that is still open left the map.
-	leaving map[store.MemberDB]time.Time
-	mending sync.Mutex
+	// removedAt records when each database was removed from the map, until the database is closed. reloading guards it.
+	removedAt  map[store.MemberDB]time.Time
+	recovering sync.Mutex
 }
 
-// Open loads the shard map. On a deployment's first start it makes one, dealing
-// the buckets evenly to the configured shards and views. It fails on a database
-// that is not the one that the map expects, but not on one that is down.
+// Open loads the shard map. On a deployment's first start it creates the map, dividing the buckets evenly among the
+// configured shards and views. It fails if a database has the wrong identity. After the first start, it tolerates a
+// database that is down.
 func Open(ctx context.Context, catalog *store.Catalog, shards, views []Database) (*Router, error) {
-	r := &Router{catalog: catalog, shards: shards, views: views, leaving: map[store.MemberDB]time.Time{}}
+	r := &Router{catalog: catalog, shards: shards, views: views, removedAt: map[store.MemberDB]time.Time{}}
 	r.current.Store(&Map{ShardMap: &store.ShardMap{}})
 	if err := r.start(ctx); err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -70,12 +71,12 @@ func (r *Router) Reload(ctx context.Context) (*Map, error) {
 	if err != nil || stored == nil {
 		return old, err
 	}
-	m := &Map{ShardMap: stored, superseded: make(chan struct{}), loaded: time.Now()}
+	m := &Map{ShardMap: stored, superseded: make(chan struct{}), loadedAt: time.Now()}
 	if err := r.openMembers(m, old); err != nil {
-		r.closeLater(m, old)
+		r.markRemoved(m, old)
 		return old, err
 	}
-	r.closeLater(old, m)
+	r.markRemoved(old, m)
 	r.current.Store(m)
 	if old.superseded != nil {
 		close(old.superseded)
@@ -83,49 +84,50 @@ func (r *Router) Reload(ctx context.Context) (*Map, error) {
 	return m, nil
 }
 
-// closeLater notes the databases of one map that another does not have.
-func (r *Router) closeLater(of, except *Map) {
-	kept := except.databases()
-	for id, db := range of.databases() {
+// markRemoved schedules the closing of the databases that are in from but not in to.
+func (r *Router) markRemoved(from, to *Map) {
+	kept := to.databases()
+	for id, db := range from.databases() {
 		if kept[id] == nil {
-			r.leaving[db] = time.Now()
+			r.removedAt[db] = time.Now()
 		}
 	}
 }
 
-// closeLeft closes the databases that left the map at least that long ago.
-func (r *Router) closeLeft(ago time.Duration) {
+// closeRemoved closes the databases that were removed from the map at least minAge ago.
+func (r *Router) closeRemoved(minAge time.Duration) {
 	r.reloading.Lock()
 	defer r.reloading.Unlock()
-	for db, left := range r.leaving {
-		if time.Since(left) >= ago {
-			_ = db.Close() // nothing on it is needed any more
-			delete(r.leaving, db)
+	for db, removed := range r.removedAt {
+		if time.Since(removed) >= minAge {
+			_ = db.Close() // the database is unused, so an error does not matter
+			delete(r.removedAt, db)
 		}
 	}
 }
 
-// Run keeps the map fresh until ctx ends.
+// Run reloads the map periodically until ctx ends.
 func (r *Router) Run(ctx context.Context) {
 	wait.Every(ctx, RefreshInterval, func() {
 		if _, err := r.Reload(ctx); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot reload the shard map", "error", err)
 		}
-		r.closeLeft(closeDelay)
+		r.closeRemoved(closeDelay)
 	})
 }
 
-// Route calls work with the map, and again with a fresh one for as long as a shard answers store.ErrNotOwner.
+// Route calls work with the current map. While work returns store.ErrNotOwner, Route reloads the map and calls it
+// again, for up to moveTimeout.
 func (r *Router) Route(ctx context.Context, work func(*Map) error) error {
 	err := work(r.Map())
 	if !errors.Is(err, store.ErrNotOwner) {
 		return err
 	}
 	delays := wait.Backoff(5*time.Millisecond, 50*time.Millisecond)
-	refused := time.Now()
+	firstRefusal := time.Now()
 	_, err = backoff.Retry(ctx, func() (struct{}, error) {
-		if time.Since(refused) > mendAfter {
-			r.mend(ctx)
+		if time.Since(firstRefusal) > recoverAfter {
+			r.recoverMove(ctx)
 		}
 		m, err := r.Reload(ctx)
 		if err == nil {
@@ -135,20 +137,20 @@ func (r *Router) Route(ctx context.Context, work func(*Map) error) error {
 			err = backoff.Permanent(err)
 		}
 		return struct{}{}, err
-	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(moveWait))
+	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(moveTimeout))
 	return err
 }
 
 // PutInView stores scorecards in one of the two views, each on the view shard that owns it.
 func (r *Router) PutInView(ctx context.Context, d store.Destination, cards []fitness.Scorecard) error {
 	return r.Route(ctx, func(m *Map) error {
-		parts := map[*store.View][]*fitness.Scorecard{}
+		cardsByView := map[*store.View][]*fitness.Scorecard{}
 		for i := range cards {
 			view := m.View(d, cards[i].ID)
-			parts[view] = append(parts[view], &cards[i])
+			cardsByView[view] = append(cardsByView[view], &cards[i])
 		}
-		for view, part := range parts {
-			if err := view.Put(ctx, d, part); err != nil {
+		for view, viewCards := range cardsByView {
+			if err := view.Put(ctx, d, viewCards); err != nil {
 				return err
 			}
 		}
@@ -158,7 +160,7 @@ func (r *Router) PutInView(ctx context.Context, d store.Destination, cards []fit
 
 // Close closes every shard and view.
 func (r *Router) Close() error {
-	r.closeLeft(0)
+	r.closeRemoved(0)
 	var errs []error
 	for _, db := range r.Map().databases() {
 		errs = append(errs, db.Close())

@@ -20,7 +20,7 @@ func (r *Router) start(ctx context.Context) error {
 		return err
 	}
 	if m.Version == 0 {
-		if err := r.catalog.ChangeShardMap(ctx, r.dealFirstMap); err != nil {
+		if err := r.catalog.ChangeShardMap(ctx, r.createFirstMap); err != nil {
 			return err
 		}
 		if m, err = r.Reload(ctx); err != nil {
@@ -42,7 +42,7 @@ func (r *Router) start(ctx context.Context) error {
 		checks.Go(func() error {
 			err := db.Prepare(ctx)
 			if err == nil {
-				err = catchUp(ctx, db, m)
+				err = followIfBehind(ctx, db, m)
 			}
 			if apperr.IsKind(err, apperr.Unavailable) && !unclaimed[db.ID()] {
 				slog.WarnContext(ctx, "starting without a database", "error", err)
@@ -64,19 +64,19 @@ func (r *Router) start(ctx context.Context) error {
 	})
 }
 
-func (r *Router) dealFirstMap(m *store.ShardMap) error {
+func (r *Router) createFirstMap(m *store.ShardMap) error {
 	if m.Version != 0 {
-		return nil // another server was first
+		return nil // another server has created the map
 	}
 	if len(r.shards) == 0 || len(r.views) == 0 {
 		return errors.New("a deployment needs at least one shard and one view")
 	}
-	deal(&m.Shards, r.shards, 1)
-	deal(&m.Views, r.views, store.ShardID(len(r.shards)+1))
+	assignBuckets(&m.Shards, r.shards, 1)
+	assignBuckets(&m.Views, r.views, store.ShardID(len(r.shards)+1))
 	return nil
 }
 
-func deal(tier *store.Tier, databases []Database, firstID store.ShardID) {
+func assignBuckets(tier *store.Tier, databases []Database, firstID store.ShardID) {
 	for i, db := range databases {
 		tier.Members = append(tier.Members, store.Member{ID: firstID + store.ShardID(i), Name: db.Name})
 	}
@@ -85,8 +85,8 @@ func deal(tier *store.Tier, databases []Database, firstID store.ShardID) {
 	}
 }
 
-// checkKnown refuses a configured shard that the map lacks, because it would silently stay empty.
-// One that was drained is let be, so that a server can restart before its configuration is edited.
+// checkKnown refuses a configured shard that is not in the map, because the shard would silently stay empty. A retired
+// shard is accepted, so that a server can restart before the operator removes it from the configuration.
 func checkKnown(kind string, configured []Database, tier *store.Tier) error {
 	for _, db := range configured {
 		if !db.Implied && !slices.ContainsFunc(slices.Concat(tier.Members, tier.Retired), func(m store.Member) bool { return m.Name == db.Name }) {
@@ -97,7 +97,7 @@ func checkKnown(kind string, configured []Database, tier *store.Tier) error {
 	return nil
 }
 
-// openMembers gives a map its databases, keeping those that the old one has open.
+// openMembers opens the databases of m, and reuses those that old has already opened.
 func (r *Router) openMembers(m, old *Map) (err error) {
 	m.shards, err = openTier(&m.Shards, r.shards, old.shards, func(dsn string, member store.Member) (*store.Shard, error) {
 		membership := store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name}
@@ -110,8 +110,9 @@ func (r *Router) openMembers(m, old *Map) (err error) {
 		return fmt.Errorf("shards: %w", err)
 	}
 	m.views, err = openTier(&m.Views, r.views, old.views, func(dsn string, member store.Member) (*store.View, error) {
-		// A view can be refilled from the shards, so an empty database may take a lost one's place.
-		// It owns nothing until it follows the map, because this one may be old by then.
+		// A view can be rebuilt from the shards, so an empty database may replace a lost one. It starts with no
+		// buckets, because this map may be stale by the time the database is first used. Follow assigns its buckets
+		// later.
 		return store.OpenView(dsn, store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}})
 	})
 	if err != nil {
@@ -120,7 +121,8 @@ func (r *Router) openMembers(m, old *Map) (err error) {
 	return nil
 }
 
-// openTier returns those of a tier's databases that it has opened, even with an error.
+// openTier opens a tier's databases. On an error it also returns those opened so far, so that the caller can close
+// them.
 func openTier[T any](
 	tier *store.Tier, configured []Database, old map[store.ShardID]*T, open func(string, store.Member) (*T, error),
 ) (map[store.ShardID]*T, error) {
@@ -142,10 +144,11 @@ func openTier[T any](
 	return databases, nil
 }
 
-// dsnOf lets the configuration override the map, which is how a password or a host is changed.
+// dsnOf returns a member's DSN. The configuration overrides the map, so that an operator can change a password or a
+// host.
 func dsnOf(member store.Member, configured []Database) string {
-	if at := slices.IndexFunc(configured, func(db Database) bool { return db.Name == member.Name }); at >= 0 {
-		return configured[at].DSN
+	if i := slices.IndexFunc(configured, func(db Database) bool { return db.Name == member.Name }); i >= 0 {
+		return configured[i].DSN
 	}
 	return member.DSN
 }

@@ -18,11 +18,11 @@ type Catalog struct {
 	standards sync.Map
 }
 
-// OpenCatalog connects to the catalog, and sets it up if it is new.
+// OpenCatalog connects to the catalog, creates its tables if it is new, and adds the default standard.
 func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
 	c := &Catalog{}
 	var err error
-	if c.database, err = openDatabase("the catalog", catalogRole, dsn, c.identify); err != nil {
+	if c.database, err = openDatabase("the catalog", catalogRole, dsn, c.loadOrCreateDeployment); err != nil {
 		return nil, err
 	}
 	if err = c.Prepare(ctx); err == nil {
@@ -40,21 +40,21 @@ func (c *Catalog) Deployment() string { return c.deployment }
 
 var deploymentTable = newTable("deployment", 1, "singleton, id, map_version, shard_map, standing")
 
-func (c *Catalog) identify(ctx context.Context, tx session) error {
-	var standing string
-	found, err := tx.row(ctx, []any{&c.deployment, &standing}, "SELECT id, standing FROM deployment WHERE singleton = 1")
+func (c *Catalog) loadOrCreateDeployment(ctx context.Context, tx session) error {
+	var moveState string
+	found, err := tx.queryRow(ctx, []any{&c.deployment, &moveState}, "SELECT id, standing FROM deployment WHERE singleton = 1")
 	if err != nil || found {
-		return apperr.First(err, checkStanding(standing))
+		return apperr.First(err, checkMoveState(moveState))
 	}
 	c.deployment = rand.Text()
 	return retryOnDuplicate(tx.insert(ctx, deploymentTable, []any{1, c.deployment, 0, []byte("{}"), ""}))
 }
 
-// nextIDs reserves n ids, of at most limit, and returns the first. It holds the
-// sequence until the transaction ends, so ids commit in order.
+// nextIDs reserves n consecutive ids, none above limit, and returns the first. It locks the sequence until the
+// transaction ends, so ids commit in order.
 func nextIDs[T ~int32 | ~int64 | ~uint8](ctx context.Context, tx session, sequence string, n int, limit T) (T, error) {
 	var last int64
-	found, err := tx.row(ctx, []any{&last}, "SELECT last_id FROM sequences WHERE name = ?"+tx.forUpdate, sequence)
+	found, err := tx.queryRow(ctx, []any{&last}, "SELECT last_id FROM sequences WHERE name = ?"+tx.forUpdate, sequence)
 	switch {
 	case err != nil:
 		return 0, err
@@ -66,18 +66,4 @@ func nextIDs[T ~int32 | ~int64 | ~uint8](ctx context.Context, tx session, sequen
 		err = retryOnDuplicate(tx.run(ctx, "INSERT INTO sequences (name, last_id) VALUES (?, ?)", sequence, n))
 	}
 	return T(last + 1), err
-}
-
-// one returns the one row of a query, or missing.
-func one[T any](ctx context.Context, s session, fields func(*T) []any, missing func() error, query string, args ...any) (T, error) {
-	var value T
-	found, err := s.row(ctx, fields(&value), query, args...)
-	if err == nil && !found {
-		err = missing()
-	}
-	return value, err
-}
-
-func notFound(reason, format string, args ...any) func() error {
-	return func() error { return apperr.Errorf(apperr.NotFound, reason, format, args...) }
 }

@@ -10,7 +10,7 @@ import (
 var (
 	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version")
 	campaignChangesTable = newTable("campaign_changes", 2, "campaign_id, gate_version, standard, locked, actor, reason, changed_at")
-	selectCampaigns      = "SELECT " + campaignsTable.list() + " FROM campaigns"
+	selectCampaigns      = "SELECT " + campaignsTable.columnList() + " FROM campaigns"
 )
 
 func campaignFields(c *fitness.Campaign) []any {
@@ -29,7 +29,8 @@ func (c *Catalog) AddCampaign(ctx context.Context, campaign fitness.Campaign, au
 	return campaign, err
 }
 
-// ChangeCampaign changes a campaign's name or gate. A changed gate gets a new version, and is recorded.
+// ChangeCampaign changes a campaign's name or write rules. Changed rules get a new version and an entry in the
+// campaign's history.
 func (c *Catalog) ChangeCampaign(
 	ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error,
 ) (campaign fitness.Campaign, err error) {
@@ -52,7 +53,7 @@ func saveCampaign(ctx context.Context, tx session, c *fitness.Campaign, before f
 	}
 	if c.WriteRules != before {
 		c.RulesVersion++
-		err := tx.insert(ctx, campaignChangesTable, []any{c.ID, c.RulesVersion, c.Standard, c.Locked, audit.Actor, audit.Reason, micros(time.Now())})
+		err := tx.insert(ctx, campaignChangesTable, []any{c.ID, c.RulesVersion, c.Standard, c.Locked, audit.Actor, audit.Reason, toMicros(time.Now())})
 		if err != nil {
 			return err
 		}
@@ -66,26 +67,28 @@ func (c *Catalog) Campaign(ctx context.Context, id fitness.CampaignID) (fitness.
 }
 
 func campaignByID(ctx context.Context, s session, id fitness.CampaignID, locking string) (fitness.Campaign, error) {
-	return one(ctx, s, campaignFields, notFound("CAMPAIGN_NOT_FOUND", "there is no campaign %d", id), selectCampaigns+" WHERE id = ?"+locking, id)
+	return queryOne(ctx, s, campaignFields, notFound("CAMPAIGN_NOT_FOUND", "there is no campaign %d", id), selectCampaigns+" WHERE id = ?"+locking, id)
 }
 
-// Campaigns returns up to limit campaigns, newest date first, after the date and id of a campaign.
+// Campaigns returns up to limit campaigns, newest date first. The page starts past the date and id of after, or at the
+// newest campaign if after is zero.
 func (c *Catalog) Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
 	page := where("campaign_date > 0").
 		andIf(after.ID != 0, "campaign_date <= ? AND (campaign_date < ? OR id < ?)", after.Date, after.Date, after.ID)
-	return collect(ctx, c.read(), campaignFields, selectCampaigns+page.String()+" ORDER BY campaign_date DESC, id DESC LIMIT ?", page.with(limit)...)
+	return queryAll(ctx, c.read(), campaignFields, selectCampaigns+page.String()+" ORDER BY campaign_date DESC, id DESC LIMIT ?", page.argsWith(limit)...)
 }
 
 // CampaignIDs returns the id of every campaign, in order.
 func (c *Catalog) CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error) {
-	return collect(ctx, c.read(), itself[fitness.CampaignID], "SELECT id FROM campaigns ORDER BY id")
+	return queryAll(ctx, c.read(), singleColumn[fitness.CampaignID], "SELECT id FROM campaigns ORDER BY id")
 }
 
-// CampaignChanges returns up to limit changes of a campaign's gate below a version, newest first. Zero means no bound.
+// CampaignChanges returns up to limit changes to a campaign's write rules, newest first. If before is not zero, it
+// returns only lower versions.
 func (c *Catalog) CampaignChanges(ctx context.Context, id fitness.CampaignID, before int64, limit int) ([]fitness.CampaignChange, error) {
 	page := where("campaign_id = ?", id).andIf(before != 0, "gate_version < ?", before)
-	return collect(ctx, c.read(), func(c *fitness.CampaignChange) []any {
-		return []any{&c.RulesVersion, &c.Standard, &c.Locked, &c.Actor, &c.Reason, intoTime{&c.Time}}
+	return queryAll(ctx, c.read(), func(c *fitness.CampaignChange) []any {
+		return []any{&c.RulesVersion, &c.Standard, &c.Locked, &c.Actor, &c.Reason, timeScanner{&c.Time}}
 	}, "SELECT gate_version, standard, locked, actor, reason, changed_at FROM campaign_changes"+page.String()+" ORDER BY gate_version DESC LIMIT ?",
-		page.with(limit)...)
+		page.argsWith(limit)...)
 }

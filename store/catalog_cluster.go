@@ -15,16 +15,16 @@ type ClusterEntry struct {
 
 var clusterLogTable = newTable("cluster_log", 1, "seq, written_at, entry")
 
-// ClusterLog returns the entries after a position, in order.
+// ClusterLog returns the entries whose sequence number is above after, in order.
 func (c *Catalog) ClusterLog(ctx context.Context, after int64) ([]ClusterEntry, error) {
-	return collect(ctx, c.read(), func(e *ClusterEntry) []any { return []any{&e.Seq, intoTime{&e.Written}, &e.Change} },
-		"SELECT "+clusterLogTable.list()+" FROM cluster_log WHERE seq > ? ORDER BY seq", after)
+	return queryAll(ctx, c.read(), func(e *ClusterEntry) []any { return []any{&e.Seq, timeScanner{&e.Written}, &e.Change} },
+		"SELECT "+clusterLogTable.columnList()+" FROM cluster_log WHERE seq > ? ORDER BY seq", after)
 }
 
-// AppendClusterLog writes an entry unless its position is taken. Its writer has read the entry
-// before it, so of two changes that were decided from the same state only one is kept.
+// AppendClusterLog writes an entry, and reports false if its sequence number is already taken. A writer reads the
+// previous entry first, so when two writers decide from the same state, only one succeeds.
 func (c *Catalog) AppendClusterLog(ctx context.Context, e ClusterEntry) (kept bool, err error) {
-	err = c.write().insert(ctx, clusterLogTable, []any{e.Seq, micros(e.Written), e.Change})
+	err = c.write().insert(ctx, clusterLogTable, []any{e.Seq, toMicros(e.Written), e.Change})
 	if errors.Is(err, errDuplicate) {
 		return false, nil
 	}

@@ -6,24 +6,24 @@ import (
 	"time"
 )
 
-// TakeLease takes or renews a lease, and reports whether holder has it now.
+// TakeLease acquires or renews a lease, and reports whether holder has it.
 //
-// Expiry goes by the servers' own clocks. A lease only spares repeated work:
-// nothing that is done under one may do harm if it is done twice, or late.
+// Each server judges expiry by its own clock, so a lease only avoids duplicate work. Work done under a lease must be
+// safe to do twice, or late.
 func (c *Catalog) TakeLease(ctx context.Context, name, holder string, duration time.Duration) (bool, error) {
 	now := time.Now()
 	var current string
 	var expires time.Time
-	found, err := c.read().row(ctx, []any{&current, intoTime{&expires}}, "SELECT holder, expires_at FROM leases WHERE name = ?", name)
+	found, err := c.read().queryRow(ctx, []any{&current, timeScanner{&expires}}, "SELECT holder, expires_at FROM leases WHERE name = ?", name)
 	if err != nil || (found && current != holder && expires.After(now)) {
 		return false, err
 	}
 	var taken int64
 	if found {
 		taken, err = c.write().exec(ctx, "UPDATE leases SET holder = ?, expires_at = ? WHERE name = ? AND (holder = ? OR expires_at <= ?)",
-			holder, micros(now.Add(duration)), name, holder, micros(now))
+			holder, toMicros(now.Add(duration)), name, holder, toMicros(now))
 	} else {
-		taken, err = c.write().exec(ctx, "INSERT INTO leases (name, holder, expires_at) VALUES (?, ?, ?)", name, holder, micros(now.Add(duration)))
+		taken, err = c.write().exec(ctx, "INSERT INTO leases (name, holder, expires_at) VALUES (?, ?, ?)", name, holder, toMicros(now.Add(duration)))
 	}
 	if errors.Is(err, errDuplicate) {
 		return false, nil
@@ -31,13 +31,22 @@ func (c *Catalog) TakeLease(ctx context.Context, name, holder string, duration t
 	return taken == 1, err
 }
 
-// LeaseHolder returns who has a lease, or "" if nobody has.
+// LeaseHolder returns the holder of a lease, or "" if the lease is free or has expired.
 func (c *Catalog) LeaseHolder(ctx context.Context, name string) (holder string, err error) {
-	_, err = c.read().row(ctx, []any{&holder}, "SELECT holder FROM leases WHERE name = ? AND expires_at > ?", name, micros(time.Now()))
+	_, err = c.read().queryRow(ctx, []any{&holder}, "SELECT holder FROM leases WHERE name = ? AND expires_at > ?", name, toMicros(time.Now()))
 	return holder, err
 }
 
 // ReleaseLease gives up a lease, if holder still has it.
 func (c *Catalog) ReleaseLease(ctx context.Context, name, holder string) error {
 	return c.write().run(ctx, "DELETE FROM leases WHERE name = ? AND holder = ?", name, holder)
+}
+
+// DropLeases ends every lease, including job leases. Call it on a restored catalog, because the servers that held them
+// are gone.
+func (c *Catalog) DropLeases(ctx context.Context) error {
+	if err := c.write().run(ctx, "DELETE FROM leases"); err != nil {
+		return err
+	}
+	return c.write().run(ctx, "UPDATE jobs SET due_at = 0 WHERE state = ?", JobRunning)
 }

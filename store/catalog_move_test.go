@@ -18,37 +18,37 @@ import (
 // dumpCatalog returns the rows of every table that the engine itself lists.
 func dumpCatalog(t *testing.T, c *Catalog) map[string][][]any {
 	t.Helper()
-	names, err := collect(t.Context(), c.read(), itself[string], c.listTables)
+	names, err := queryAll(t.Context(), c.read(), singleColumn[string], c.listTables)
 	require.NoError(t, err)
 	dump := map[string][][]any{}
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "catalog_migrations" }) {
-		l, err := c.layoutOf(t.Context(), name)
+		schema, err := c.readSchema(t.Context(), name)
 		require.NoError(t, err)
 		dump[name] = nil
-		require.NoError(t, l.eachRow(t.Context(), c.read(), func(row []any, _ int) error { dump[name] = append(dump[name], row); return nil },
-			"SELECT "+l.list()+" FROM "+name+" ORDER BY 1, 2"))
+		require.NoError(t, schema.scanRows(t.Context(), c.read(), func(row []any, _ int) error { dump[name] = append(dump[name], row); return nil },
+			"SELECT "+schema.columnList()+" FROM "+name+" ORDER BY 1, 2"))
 	}
 	return dump
 }
 
-// fillEveryTable makes up two rows for each table, so that one that is added later is tested too.
+// fillEveryTable inserts two rows into each table that the catalog has, so that a new table is tested automatically.
 func fillEveryTable(t *testing.T, c *Catalog) {
 	t.Helper()
 	for name := range dumpCatalog(t, c) {
 		if name == "deployment" {
 			continue
 		}
-		l, err := c.layoutOf(t.Context(), name)
+		schema, err := c.readSchema(t.Context(), name)
 		require.NoError(t, err)
 		for _, values := range []map[columnKind]any{
-			{integerColumn: int64(201), booleanColumn: true, textColumn: nullable(`~张三 O'Neil \ 😀`), blobColumn: []byte{0, 0xff, '\''}},
+			{integerColumn: int64(201), booleanColumn: true, textColumn: nullIfEmpty(`~张三 O'Neil \ 😀`), blobColumn: []byte{0, 0xff, '\''}},
 			{integerColumn: int64(202), booleanColumn: false, textColumn: sql.NullString{Valid: true}, blobColumn: []byte{}},
 		} {
 			var row []any
-			for _, kind := range l.kinds {
+			for _, kind := range schema.kinds {
 				row = append(row, values[kind])
 			}
-			require.NoError(t, c.write().insert(t.Context(), l.table, row), name)
+			require.NoError(t, c.write().insert(t.Context(), schema.table, row), name)
 		}
 	}
 	require.NoError(t, c.write().insert(t.Context(), studentsTable, studentRow(&fitness.Student{ID: 1}))) // it has NULLs
@@ -76,13 +76,13 @@ func TestTheWholeCatalogMovesThroughEveryEngine(t *testing.T) {
 	}
 }
 
-func TestTheCatalogHasNoColumnThatAMoveCannotCarry(t *testing.T) {
+func TestEveryCatalogColumnCanBeMoved(t *testing.T) {
 	c := closeAtEnd[*Catalog](t)(OpenCatalog(t.Context(), testenv.SQLite.NewDatabase(t)))
-	unfit, err := collect(t.Context(), c.read(), itself[string], `SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c
+	unsupported, err := queryAll(t.Context(), c.read(), singleColumn[string], `SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c
 		WHERE t.type = 'table' AND t.name NOT IN ('catalog_migrations', 'sqlite_sequence')
 		AND (t.sql LIKE '%AUTOINCREMENT%' OR (NOT c."notnull" AND NOT c.pk AND c.type NOT LIKE 'VARCHAR%'))`)
 	require.NoError(t, err)
-	assert.Empty(t, unfit, "take ids from nextIDs, and let only text be NULL")
+	assert.Empty(t, unsupported, "take ids from nextIDs, and let only text be NULL")
 }
 
 func TestACatalogMoveIsGuardedAndCanBeRepeated(t *testing.T) {
@@ -110,12 +110,12 @@ func TestACatalogMoveIsGuardedAndCanBeRepeated(t *testing.T) {
 	assert.Equal(t, want, dumpCatalog(t, closeAtEnd[*Catalog](t)(OpenCatalog(ctx, to))))
 }
 
-func TestEveryTableOfAShardMovesOrIsMeantToStay(t *testing.T) {
-	accounted := []string{"shard_state", "shard_fence", "shard_changes", "campaign_gates", "outbox", "parked_events", "view_state", "view_fence", "view_changes"}
+func TestEveryShardTableIsListedAsMovingOrStaying(t *testing.T) {
+	listed := []string{"shard_state", "shard_fence", "shard_changes", "campaign_gates", "outbox", "parked_events", "view_state", "view_fence", "view_changes"}
 	for _, tables := range cardTables {
 		for _, table := range tables {
-			accounted = append(accounted, table.name)
+			listed = append(listed, table.name)
 		}
 	}
-	assert.ElementsMatch(t, accounted, append(tablesOf(shardRole), tablesOf(viewRole)...))
+	assert.ElementsMatch(t, listed, append(tablesOf(shardRole), tablesOf(viewRole)...))
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"math"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -12,49 +11,30 @@ import (
 type Reconciliation struct {
 	Campaign fitness.CampaignID
 	Job      int64
-	// Changes is the counter of the campaign's ReportState as the run began.
-	Changes     int64
-	Ended       time.Time
+	// Changes is the value of ReportState.Changes when the run began.
+	Changes int64
+	Ended   time.Time
+	// Found counts the differences that the run found, and Left counts those that it did not repair.
 	Found, Left int64
 }
 
 var reconciliationsTable = newTable("reconciliations", 1, "campaign_id, job_id, changes, ended_at, differences_found, differences_left")
 
-// PutReconciliation records a run, unless a later job has recorded one of that campaign.
+// PutReconciliation records a run, unless a later job has already recorded a run for the same campaign.
 func (c *Catalog) PutReconciliation(ctx context.Context, r Reconciliation) error {
-	return c.write().upsert(ctx, reconciliationsTable, "job_id", []any{r.Campaign, r.Job, r.Changes, micros(r.Ended), r.Found, r.Left})
+	return c.write().upsert(ctx, reconciliationsTable, "job_id", []any{r.Campaign, r.Job, r.Changes, toMicros(r.Ended), r.Found, r.Left})
 }
 
 // Reconciliations returns the latest run of each campaign that has had one.
 func (c *Catalog) Reconciliations(ctx context.Context) ([]Reconciliation, error) {
-	return collect(ctx, c.read(), func(r *Reconciliation) []any {
-		return []any{&r.Campaign, &r.Job, &r.Changes, intoTime{&r.Ended}, &r.Found, &r.Left}
-	}, "SELECT "+reconciliationsTable.list()+" FROM reconciliations ORDER BY campaign_id")
+	return queryAll(ctx, c.read(), func(r *Reconciliation) []any {
+		return []any{&r.Campaign, &r.Job, &r.Changes, timeScanner{&r.Ended}, &r.Found, &r.Left}
+	}, "SELECT "+reconciliationsTable.columnList()+" FROM reconciliations ORDER BY campaign_id")
 }
 
-// UnreconciledReports returns the state of each campaign that has changed since its latest run, or had differences left by it.
+// UnreconciledReports returns the report state of each campaign that needs reconciling: it has never been reconciled,
+// has changed since its latest run, or still has differences.
 func (c *Catalog) UnreconciledReports(ctx context.Context) ([]ReportState, error) {
-	return collect(ctx, c.read(), (*ReportState).fields, selectReportStates+` s WHERE NOT EXISTS (SELECT 1 FROM reconciliations r
+	return queryAll(ctx, c.read(), (*ReportState).fields, selectReportStates+` s WHERE NOT EXISTS (SELECT 1 FROM reconciliations r
 		WHERE r.campaign_id = s.campaign_id AND r.changes = s.changes AND r.differences_left = 0) ORDER BY campaign_id`)
-}
-
-// heldRevisions is a sum of revisions that no snapshot reaches.
-const heldRevisions = math.MaxInt64
-
-// Held reports whether the campaign's report waits for a rebuild to end.
-func (s ReportState) Held() bool { return s.Revisions == heldRevisions }
-
-// HoldReport keeps any snapshot of a campaign from being published, one that is being built included.
-func (c *Catalog) HoldReport(ctx context.Context, campaign fitness.CampaignID) error {
-	return c.ReleaseReport(ctx, campaign, heldRevisions)
-}
-
-// ReleaseReport makes a campaign due, and lets a snapshot be published that has at least this sum of revisions.
-func (c *Catalog) ReleaseReport(ctx context.Context, campaign fitness.CampaignID, revisions int64) error {
-	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		if err := countReportChanges(ctx, tx, campaign, 1); err != nil {
-			return err
-		}
-		return tx.run(ctx, "UPDATE report_states SET revisions = ?, short_at = 0 WHERE campaign_id = ?", revisions, campaign)
-	})
 }

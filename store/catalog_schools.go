@@ -11,7 +11,7 @@ import (
 
 var (
 	schoolsTable  = newTable("schools", 1, "id, code, name, region")
-	selectSchools = "SELECT " + schoolsTable.list() + " FROM schools"
+	selectSchools = "SELECT " + schoolsTable.columnList() + " FROM schools"
 )
 
 func schoolFields(s *fitness.School) []any { return []any{&s.ID, &s.Code, &s.Name, &s.Region} }
@@ -40,37 +40,38 @@ func (c *Catalog) School(ctx context.Context, id fitness.SchoolID) (fitness.Scho
 }
 
 func schoolByID(ctx context.Context, s session, id fitness.SchoolID, locking string) (fitness.School, error) {
-	return one(ctx, s, schoolFields, notFound("SCHOOL_NOT_FOUND", "there is no school %d", id), selectSchools+" WHERE id = ?"+locking, id)
+	return queryOne(ctx, s, schoolFields, notFound("SCHOOL_NOT_FOUND", "there is no school %d", id), selectSchools+" WHERE id = ?"+locking, id)
 }
 
-// SchoolByCode returns the school with that code, in any letter case.
+// SchoolByCode returns the school with that code, ignoring case.
 func (c *Catalog) SchoolByCode(ctx context.Context, code string) (fitness.School, error) {
 	if err := fitness.RequireText("school_code", code, fitness.MaxCodeLength); err != nil {
 		return fitness.School{}, err
 	}
-	return one(ctx, c.read(), schoolFields, notFound("SCHOOL_NOT_FOUND", "there is no school with the code %q", code),
+	return queryOne(ctx, c.read(), schoolFields, notFound("SCHOOL_NOT_FOUND", "there is no school with the code %q", code),
 		selectSchools+" WHERE code = ?", fitness.NormalizeCode(code))
 }
 
-// SchoolsByID returns the schools that exist among ids.
+// SchoolsByID returns the schools with these ids. It skips unknown ids.
 func (c *Catalog) SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error) {
 	schools := make(map[fitness.SchoolID]fitness.School, len(ids))
 	if len(ids) == 0 {
 		return schools, nil
 	}
 	var school fitness.School
-	keys := among(c.read(), "id", ids)
-	return schools, c.read().each(ctx, schoolFields(&school), func() error { schools[school.ID] = school; return nil },
+	keys := whereIn(c.read(), "id", ids)
+	return schools, c.read().eachRow(ctx, schoolFields(&school), func() error { schools[school.ID] = school; return nil },
 		selectSchools+keys.String(), keys.args...)
 }
 
-// Schools returns up to limit schools after an id. Of like, the id, code and region that are set must match.
-func (c *Catalog) Schools(ctx context.Context, like fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error) {
+// Schools returns up to limit schools, in order of id and starting past after, that match the non-zero id, code and
+// region of filter.
+func (c *Catalog) Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error) {
 	page := where("id > ?", after).
-		andIf(like.ID != 0, "id = ?", like.ID).
-		andIf(like.Code != "", "code = ?", fitness.NormalizeCode(like.Code)).
-		andIf(like.Region != "", "region = ?", like.Region)
-	return collect(ctx, c.read(), schoolFields, selectSchools+page.String()+" ORDER BY id LIMIT ?", page.with(limit)...)
+		andIf(filter.ID != 0, "id = ?", filter.ID).
+		andIf(filter.Code != "", "code = ?", fitness.NormalizeCode(filter.Code)).
+		andIf(filter.Region != "", "region = ?", filter.Region)
+	return queryAll(ctx, c.read(), schoolFields, selectSchools+page.String()+" ORDER BY id LIMIT ?", page.argsWith(limit)...)
 }
 
 // ChangeSchool changes a school's name or region.

@@ -10,7 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// storedItem is what an item code means in every standard of the deployment.
+// storedItem is the definition of an item code. Every standard of the deployment must agree with it.
 type storedItem struct {
 	id      fitness.ItemID
 	code    string
@@ -23,20 +23,20 @@ var itemsTable = newTable("items", 1, "id, code, unit, derived")
 func storedItems(ctx context.Context, s session) (map[string]storedItem, error) {
 	items := map[string]storedItem{}
 	var item storedItem
-	return items, s.each(ctx, []any{&item.id, &item.code, &item.unit, &item.derived},
-		func() error { items[item.code] = item; return nil }, "SELECT "+itemsTable.list()+" FROM items")
+	return items, s.eachRow(ctx, []any{&item.id, &item.code, &item.unit, &item.derived},
+		func() error { items[item.code] = item; return nil }, "SELECT "+itemsTable.columnList()+" FROM items")
 }
 
-// AddStandard stores a parsed standard, and returns it with the deployment's item ids.
-// A stored version never changes, so only the very same definition may be added again.
+// AddStandard stores a parsed standard, and returns it with the deployment's item ids. A stored version never changes,
+// so adding it again fails unless the definition is identical.
 func (c *Catalog) AddStandard(ctx context.Context, std *fitness.Standard) (*fitness.Standard, error) {
 	err := c.transact(ctx, func(ctx context.Context, tx session) error {
 		var stored []byte
-		found, err := tx.row(ctx, []any{&stored}, "SELECT definition FROM standards WHERE name = ? AND version = ?", std.Name, std.Version)
+		found, err := tx.queryRow(ctx, []any{&stored}, "SELECT definition FROM standards WHERE name = ? AND version = ?", std.Name, std.Version)
 		switch {
 		case err != nil:
 			return err
-		// A later build may lay the built-in standard out differently. The stored text stands.
+		// A later release may format the built-in standard's file differently. The stored definition is kept.
 		case found && (std == fitness.DefaultStandard() || bytes.Equal(stored, std.Definition)):
 			return nil
 		case found:
@@ -89,7 +89,7 @@ func (c *Catalog) Standard(ctx context.Context, ref string) (*fitness.Standard, 
 	missing := notFound("STANDARD_NOT_FOUND", "there is no standard %q", ref)
 	name, versionText, versioned := strings.Cut(ref, "@")
 	if !versioned {
-		latest, err := one(ctx, c.read(), itself[int], missing, "SELECT version FROM standards WHERE name = ? ORDER BY version DESC LIMIT 1", name)
+		latest, err := queryOne(ctx, c.read(), singleColumn[int], missing, "SELECT version FROM standards WHERE name = ? ORDER BY version DESC LIMIT 1", name)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +99,7 @@ func (c *Catalog) Standard(ctx context.Context, ref string) (*fitness.Standard, 
 	if err != nil {
 		return nil, missing()
 	}
-	definition, err := one(ctx, c.read(), itself[[]byte], missing, "SELECT definition FROM standards WHERE name = ? AND version = ?", name, version)
+	definition, err := queryOne(ctx, c.read(), singleColumn[[]byte], missing, "SELECT definition FROM standards WHERE name = ? AND version = ?", name, version)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (c *Catalog) Standard(ctx context.Context, ref string) (*fitness.Standard, 
 
 // Standards returns every version of every standard, by name and version.
 func (c *Catalog) Standards(ctx context.Context) ([]*fitness.Standard, error) {
-	versions, err := collect(ctx, c.read(), func(s *fitness.Standard) []any { return []any{&s.Name, &s.Version} },
+	versions, err := queryAll(ctx, c.read(), func(s *fitness.Standard) []any { return []any{&s.Name, &s.Version} },
 		"SELECT name, version FROM standards ORDER BY name, version")
 	standards := make([]*fitness.Standard, len(versions))
 	for i := 0; i < len(versions) && err == nil; i++ {
@@ -133,7 +133,8 @@ func (c *Catalog) Standards(ctx context.Context) ([]*fitness.Standard, error) {
 	return standards, err
 }
 
-// Items returns the items of all standards by id, each as the last standard to hold it describes it.
+// Items returns the items of all standards, by id. If several standards define an item, the last in the order of
+// Standards wins.
 func (c *Catalog) Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error) {
 	standards, err := c.Standards(ctx)
 	if err != nil {

@@ -18,27 +18,27 @@ type Token struct {
 	Region     string
 	Student    fitness.StudentID
 	CreatedBy  string
-	// Revoked is zero for a token that has not been.
+	// Revoked is zero unless the token has been revoked.
 	Created, Expires, Revoked time.Time
 }
 
 var (
 	tokensTable = newTable("tokens", 1,
 		"id, secret_hash, name, role, school_id, region, student_id, created_by, created_at, expires_at, revoked_at")
-	selectTokens = "SELECT " + tokensTable.list() + " FROM tokens"
+	selectTokens = "SELECT " + tokensTable.columnList() + " FROM tokens"
 	noSuchToken  = notFound("TOKEN_NOT_FOUND", "there is no such token")
 )
 
 func tokenFields(t *Token) []any {
 	return []any{
 		&t.ID, &t.SecretHash, &t.Name, &t.Role, &t.School, &t.Region, &t.Student, &t.CreatedBy,
-		intoTime{&t.Created},
-		intoTime{&t.Expires},
-		intoTime{&t.Revoked},
+		timeScanner{&t.Created},
+		timeScanner{&t.Expires},
+		timeScanner{&t.Revoked},
 	}
 }
 
-// AddTokens stores all the tokens or none, and fills in their ids.
+// AddTokens stores the tokens in one transaction, and fills in their ids.
 func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 	return c.transact(ctx, func(ctx context.Context, tx session) error {
 		first, err := nextIDs[int64](ctx, tx, "tokens", len(tokens), math.MaxInt64)
@@ -50,32 +50,33 @@ func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 			t.ID = first + int64(i)
 			rows[i] = []any{
 				t.ID, t.SecretHash, t.Name, t.Role, t.School, t.Region, t.Student, t.CreatedBy,
-				micros(t.Created), micros(t.Expires), micros(t.Revoked),
+				toMicros(t.Created), toMicros(t.Expires), toMicros(t.Revoked),
 			}
 		}
 		return tx.insert(ctx, tokensTable, rows...)
 	})
 }
 
-// TokenByHash returns the token whose secret has that hash. An erased student has no tokens.
+// TokenByHash returns the token whose secret has that hash. It does not find the tokens of an erased student.
 func (c *Catalog) TokenByHash(ctx context.Context, hash string) (Token, error) {
-	return one(ctx, c.read(), tokenFields, noSuchToken, selectTokens+
+	return queryOne(ctx, c.read(), tokenFields, noSuchToken, selectTokens+
 		" WHERE secret_hash = ? AND NOT EXISTS (SELECT 1 FROM students WHERE students.id = tokens.student_id AND erased)", hash)
 }
 
-// Tokens returns up to limit tokens after an id. Of like, the role, school and student that are set must match.
-func (c *Catalog) Tokens(ctx context.Context, like Token, after int64, limit int) ([]Token, error) {
+// Tokens returns up to limit tokens, in order of id and starting past after, that match the non-zero role, school and
+// student of filter.
+func (c *Catalog) Tokens(ctx context.Context, filter Token, after int64, limit int) ([]Token, error) {
 	page := where("id > ?", after).
-		andIf(like.Role != "", "role = ?", like.Role).
-		andIf(like.School != 0, "school_id = ?", like.School).
-		andIf(like.Student != 0, "student_id = ?", like.Student)
-	return collect(ctx, c.read(), tokenFields, selectTokens+page.String()+" ORDER BY id LIMIT ?", page.with(limit)...)
+		andIf(filter.Role != "", "role = ?", filter.Role).
+		andIf(filter.School != 0, "school_id = ?", filter.School).
+		andIf(filter.Student != 0, "student_id = ?", filter.Student)
+	return queryAll(ctx, c.read(), tokenFields, selectTokens+page.String()+" ORDER BY id LIMIT ?", page.argsWith(limit)...)
 }
 
-// RevokeToken marks a token as revoked at that time, unless it is already, and returns it.
+// RevokeToken revokes a token and returns it. A token that is already revoked keeps its first revocation time.
 func (c *Catalog) RevokeToken(ctx context.Context, id int64, at time.Time) (Token, error) {
-	if err := c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at = 0", micros(at), id); err != nil {
+	if err := c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at = 0", toMicros(at), id); err != nil {
 		return Token{}, err
 	}
-	return one(ctx, c.read(), tokenFields, noSuchToken, selectTokens+" WHERE id = ?", id)
+	return queryOne(ctx, c.read(), tokenFields, noSuchToken, selectTokens+" WHERE id = ?", id)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// CheckVacant makes sure, without changing it, that a database can be reached and holds nothing
-// but tables of this deployment, whose roles may share it. Its errors are for the operator who chose the DSN.
+// CheckVacant checks that a database is reachable and is empty, apart from this deployment's own tables, since several
+// roles may share a database. It changes nothing. Its errors are worded for the operator who chose the DSN.
 func CheckVacant(ctx context.Context, dsn, deployment string) error {
 	d, err := openDatabase("the new database", "", dsn, nil)
 	if err != nil {
@@ -16,17 +16,17 @@ func CheckVacant(ctx context.Context, dsn, deployment string) error {
 	}
 	defer d.Close()
 	d.prepared.Store(true) // there is nothing to migrate
-	tables, err := collect(ctx, d.read(), itself[string], d.listTables)
+	tables, err := queryAll(ctx, d.read(), singleColumn[string], d.listTables)
 	if err != nil {
-		// No driver's error for a connection holds the password.
+		// The error is safe to show, because no driver puts the password in a connection error.
 		return apperr.Errorf(apperr.Precondition, "DATABASE_UNREACHABLE", "cannot use %s: %v", locationOf(dsn), err)
 	}
-	var ours []string
+	var knownTables []string
 	for _, role := range []string{catalogRole, shardRole, viewRole} {
-		ours = append(append(ours, role+"_migrations"), tablesOf(role)...)
+		knownTables = append(append(knownTables, role+"_migrations"), tablesOf(role)...)
 	}
 	for _, name := range tables {
-		if !slices.Contains(ours, name) {
+		if !slices.Contains(knownTables, name) {
 			return notEmpty(dsn, "it has a table "+name)
 		}
 	}
@@ -34,7 +34,7 @@ func CheckVacant(ctx context.Context, dsn, deployment string) error {
 		if !slices.Contains(tables, name) {
 			continue
 		}
-		foreign, err := d.read().row(ctx, []any{new(int)}, "SELECT 1 FROM "+name+" WHERE "+column+" <> ?", deployment)
+		foreign, err := d.read().queryRow(ctx, []any{new(int)}, "SELECT 1 FROM "+name+" WHERE "+column+" <> ?", deployment)
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,11 @@
-// Package store holds all SQL: the catalog, the authoritative shards and the
-// views. One implementation runs on MySQL, PostgreSQL and SQLite, chosen by DSN:
+// Package store contains all the SQL for the catalog, the authoritative shards and the
+// view shards. One implementation runs on MySQL, PostgreSQL and SQLite, chosen by DSN:
 //
 //	mysql://user:password@host:3306/database
 //	postgres://user:password@host:5432/database
 //	sqlite:path/to/file.db
 //
-// A database that is out of reach gives a apperr.Error of kind Unavailable.
+// When a database cannot be reached, calls return an apperr.Error of kind Unavailable.
 package store
 
 import (
@@ -26,33 +26,33 @@ import (
 
 const (
 	connectTimeout = 3 * time.Second
-	// callTimeout bounds one statement, or one transaction with its retries. All are short by design.
+	// callTimeout limits one statement, or one transaction with its retries. The store keeps both short.
 	callTimeout    = 15 * time.Second
 	prepareTimeout = 10 * time.Minute
 	maxConnections = 16
 	maxAttempts    = 10
 )
 
-// Faults of a statement that callers in this package tell apart.
+// Errors that code in this package checks for.
 var (
 	// errRetry makes transact run the whole transaction again.
 	errRetry     = errors.New("lost a race with another transaction")
 	errDuplicate = errors.New("duplicate key")
 )
 
-// database is one role's connection to one engine. It connects and migrates on
-// first use, so that a server can start while a shard is down.
+// database is the connection pool for one role: catalog, shard or view. It connects and migrates on first use, so that
+// a server can start while a shard is down.
 type database struct {
 	*dialect
-	// name says which database this is in errors, which never hold a DSN.
+	// name identifies the database in errors. Errors never contain the DSN, which may include a password.
 	name string
-	// reader is writer, except on SQLite, where readers must not queue behind the one writer.
+	// reader and writer are the same pool, except on SQLite, where reads must not wait for the only writer connection.
 	writer, reader *sql.DB
-	// statements are the reader's, for readOften.
+	// statements caches the prepared statements of readPrepared.
 	statements sync.Map
 
 	dsn, role string
-	// verify runs once after the migrations, in a transaction.
+	// verify checks the database's identity. It runs once, in a transaction, after the migrations.
 	verify    func(context.Context, session) error
 	preparing singleflight.Group
 	prepared  atomic.Bool
@@ -70,21 +70,21 @@ func openDatabase(name, role, dsn string, verify func(context.Context, session) 
 	return &database{dialect: d, name: name, writer: writer, reader: reader, dsn: dsn, role: role, verify: verify}, nil
 }
 
-func pooled(db *sql.DB, connections int) *sql.DB {
+func limitPool(db *sql.DB, connections int) *sql.DB {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	db.SetConnMaxIdleTime(5 * time.Minute)
 	return db
 }
 
-// Prepare migrates the database and checks that it is the one that was meant.
-// Every other call does so too, until it has succeeded once.
+// Prepare migrates the database and checks its identity. Every other method calls Prepare first, until it has succeeded
+// once.
 func (d *database) Prepare(ctx context.Context) error {
 	if d.prepared.Load() {
 		return nil
 	}
 	done := d.preparing.DoChan("", func() (any, error) {
-		// One caller giving up must not cut a migration short for the others.
+		// Several callers may be waiting for the migration, so one caller's cancellation must not stop it.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), prepareTimeout)
 		defer cancel()
 		if err := d.migrate(ctx); err != nil {
@@ -105,7 +105,7 @@ func (d *database) Prepare(ctx context.Context) error {
 // Ping reports whether the database answers.
 func (d *database) Ping(ctx context.Context) error {
 	var one int
-	_, err := d.read().row(ctx, []any{&one}, "SELECT 1")
+	_, err := d.read().queryRow(ctx, []any{&one}, "SELECT 1")
 	return err
 }
 
@@ -118,8 +118,8 @@ func (d *database) read() session { return session{database: d, runner: d.reader
 // write returns a session in which each statement commits by itself.
 func (d *database) write() session { return session{database: d, runner: d.writer} }
 
-// transact runs work in a READ COMMITTED transaction, and again from the start
-// after a deadlock or errRetry. After an Unavailable error it may have committed.
+// transact runs work in a READ COMMITTED transaction, and retries it after a deadlock or errRetry. If it returns an
+// Unavailable error, the transaction may still have committed.
 func (d *database) transact(ctx context.Context, work func(context.Context, session) error) error {
 	if err := d.Prepare(ctx); err != nil {
 		return err
@@ -133,7 +133,7 @@ func (d *database) retryTransaction(ctx context.Context, work func(context.Conte
 	delays := wait.Backoff(2*time.Millisecond, 500*time.Millisecond)
 	var err error
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
-		if err = d.attempt(ctx, work); errors.Is(err, errRetry) {
+		if err = d.transactOnce(ctx, work); errors.Is(err, errRetry) {
 			return struct{}{}, err
 		}
 		return struct{}{}, nil
@@ -144,16 +144,16 @@ func (d *database) retryTransaction(ctx context.Context, work func(context.Conte
 	return err
 }
 
-func (d *database) attempt(ctx context.Context, work func(context.Context, session) error) error {
+func (d *database) transactOnce(ctx context.Context, work func(context.Context, session) error) error {
 	tx, err := d.writer.BeginTx(ctx, nil)
 	if err != nil {
-		return d.explain(ctx, err)
+		return d.translateError(ctx, err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := work(ctx, session{database: d, runner: tx, inTransaction: true}); err != nil {
 		return err
 	}
-	return d.explain(ctx, tx.Commit())
+	return d.translateError(ctx, tx.Commit())
 }
 
 var errCallTimeout = errors.New("no answer in time")
@@ -162,22 +162,22 @@ func withCallTimeout(ctx context.Context) (context.Context, context.CancelFunc) 
 	return context.WithTimeoutCause(ctx, callTimeout, errCallTimeout)
 }
 
-// explain turns a driver's error into one that callers can act on.
-func (d *database) explain(ctx context.Context, err error) error {
+// translateError turns a driver's error into one that callers can act on.
+func (d *database) translateError(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
 	if ctx.Err() != nil && !errors.Is(context.Cause(ctx), errCallTimeout) {
-		return ctx.Err() // the caller gave up, which says nothing of the database
+		return ctx.Err() // the caller cancelled, so this is not an outage
 	}
 	switch d.classify(err) {
-	case faultOutage:
+	case classOutage:
 		return d.unavailable(err)
-	case faultRace:
+	case classLockConflict:
 		return fmt.Errorf("%w: %w", errRetry, err)
-	case faultDuplicate:
+	case classDuplicate:
 		return fmt.Errorf("%w: %w", errDuplicate, err)
-	case faultData:
+	case classBadValue:
 		return &apperr.Error{Kind: apperr.Invalid, Reason: "VALUE_NOT_STORABLE", Message: d.name + " refused a value", Cause: err}
 	default:
 		return fmt.Errorf("%s: %w", d.name, err)
@@ -188,7 +188,8 @@ func (d *database) unavailable(cause error) error {
 	return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: d.name + " is unavailable", Cause: cause}
 }
 
-// retryOnDuplicate is for an insert after a read that found nothing: the next attempt finds the winner's row.
+// retryOnDuplicate turns a duplicate key into errRetry. Use it for an insert that follows a read that found no row:
+// another transaction inserted the row first, and the retry will find it.
 func retryOnDuplicate(err error) error {
 	if errors.Is(err, errDuplicate) {
 		return fmt.Errorf("%w: %w", errRetry, err)

@@ -23,24 +23,24 @@ import (
 var mysqlDialect = &dialect{
 	open:     openMySQL,
 	classify: classifyMySQL,
-	bind:     unchanged,
-	in: func(column string, values []any) (string, []any) {
+	bind:     keepQuestionMarks,
+	inList: func(column string, values []any) (string, []any) {
 		return column + " IN " + placeholders(len(values)), values
 	},
 	insertRows: func(ctx context.Context, s session, t table, suffix string, rows [][]any) error {
-		return s.run(ctx, "INSERT INTO "+t.values(len(rows))+suffix, slices.Concat(rows...)...)
+		return s.run(ctx, "INSERT INTO "+t.valuesClause(len(rows))+suffix, slices.Concat(rows...)...)
 	},
 	onConflict: mysqlOnConflict,
-	using:      func(table, index string) string { return table + " FORCE INDEX (" + index + ")" },
-	// Only the several-table form of DELETE takes an index hint.
-	deleteFrom: func(table string) string { return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)" },
-	position:   "INSTR",
-	operand:    parenthesized,
-	listTables: "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
+	withIndex:  func(table, index string) string { return table + " FORCE INDEX (" + index + ")" },
+	// Only the multiple-table form of DELETE accepts an index hint.
+	deleteFrom:        func(table string) string { return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)" },
+	substringPosition: "INSTR",
+	unionOperand:      parenthesized,
+	listTables:        "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE()",
 
-	forUpdate: " FOR UPDATE",
-	forShare:  " FOR SHARE",
-	lockGate:  noGateLock,
+	forUpdate:    " FOR UPDATE",
+	forShare:     " FOR SHARE",
+	advisoryLock: noAdvisoryLock,
 
 	goose:            goose.DialectMySQL,
 	openForMigration: func(dsn string) (*sql.DB, error) { return openMySQLPool(dsn, prepareTimeout) },
@@ -56,7 +56,7 @@ func openMySQL(dsn string) (writer, reader *sql.DB, err error) {
 	return db, db, err
 }
 
-// openMySQLPool returns a pool that waits for an answer as long as the DSN says, and at least minReadTimeout.
+// openMySQLPool opens a pool whose read timeout is the DSN's, raised to minReadTimeout if it is lower.
 func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 	address, err := url.Parse(dsn)
 	if err != nil {
@@ -70,7 +70,7 @@ func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 	config.User = address.User.Username()
 	config.Passwd, _ = address.User.Password()
 	config.Timeout = cmp.Or(config.Timeout, connectTimeout)
-	// COMMIT takes no context in this driver, so only this bounds it.
+	// This driver's COMMIT takes no context, so the read timeout is its only limit.
 	config.ReadTimeout = max(cmp.Or(config.ReadTimeout, callTimeout), minReadTimeout)
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, callTimeout)
 	config.InterpolateParams = true // one round trip for a statement, not three
@@ -81,31 +81,32 @@ func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 	}
 	config.Params["transaction_isolation"] = "'READ-COMMITTED'"
 	config.Params["sql_mode"] = "'TRADITIONAL,ONLY_FULL_GROUP_BY'"
-	// MySQL has no limit on an idle transaction, only on an idle session. So the pool keeps none for that long.
+	// MySQL can time out an idle session but not an idle transaction. The pool therefore closes its idle connections
+	// before this timeout; see SetConnMaxIdleTime below.
 	for _, limit := range []string{"wait_timeout", "net_read_timeout", "net_write_timeout"} {
-		config.Params[limit] = fmt.Sprint(abandonedAfter.Seconds())
+		config.Params[limit] = fmt.Sprint(idleTransactionTimeout.Seconds())
 	}
-	// It does not notice that a client has given up, either, and would keep that transaction's locks while it waits.
+	// MySQL keeps waiting for a lock after the client has given up, and keeps the transaction's other locks meanwhile.
 	config.Params["innodb_lock_wait_timeout"] = fmt.Sprint(callTimeout.Seconds())
-	db := openWatched(func(dial watchdog.DialFunc) driver.Connector {
+	db := openWithWatchdog(func(dial watchdog.DialFunc) driver.Connector {
 		config.DialFunc = dial
-		connector, _ := mysql.NewConnector(config) // it copies the settings, and checks only what ParseDSN has
+		connector, _ := mysql.NewConnector(config) // copies config, which ParseDSN has already validated
 		return connector
 	}, new(net.Dialer).DialContext, config.Timeout)
-	db.SetConnMaxIdleTime(abandonedAfter * 3 / 4)
+	db.SetConnMaxIdleTime(idleTransactionTimeout * 3 / 4)
 	return db, nil
 }
 
 func mysqlOnConflict(t table, guard string) string {
 	var assignments []string
-	for _, column := range t.columns[t.keys:] {
+	for _, column := range t.columns[t.keyCount:] {
 		if guard == "" {
 			assignments = append(assignments, column+" = excluded."+column)
 		} else if column != guard {
 			assignments = append(assignments, fmt.Sprintf("%[1]s = IF(excluded.%[2]s >= %[3]s.%[2]s, excluded.%[1]s, %[3]s.%[1]s)", column, guard, t.name))
 		}
 	}
-	if guard != "" { // last, because each assignment sees those before it
+	if guard != "" { // the guard is assigned last, because the other assignments must read its old value
 		assignments = append(assignments, fmt.Sprintf("%[1]s = GREATEST(excluded.%[1]s, %[2]s.%[1]s)", guard, t.name))
 	}
 	return " AS excluded ON DUPLICATE KEY UPDATE " + strings.Join(assignments, ", ")
@@ -113,27 +114,27 @@ func mysqlOnConflict(t table, guard string) string {
 
 const mysqlIndexExists = 1061
 
-func classifyMySQL(err error) fault {
-	answer, ok := errors.AsType[*mysql.MySQLError](err)
+func classifyMySQL(err error) errorClass {
+	driverErr, ok := errors.AsType[*mysql.MySQLError](err)
 	if !ok {
-		return faultOutage
+		return classOutage
 	}
-	switch answer.Number {
+	switch driverErr.Number {
 	case 1205, 1213: // lock wait timeout, deadlock
-		return faultRace
+		return classLockConflict
 	case 1062, mysqlIndexExists:
-		return faultDuplicate
+		return classDuplicate
 	case 1048, 1264, 1366, 1406, 3819, 3854: // null, range, encoding, length, check, conversion
-		return faultData
+		return classBadValue
 	case 1021, 1040, 1053, 1114, 1290, 1317, 1836, 4031: // full, too busy, stopping, read-only, killed
-		return faultOutage
+		return classOutage
 	case 1129, 1152, 1158, 1159, 1160, 1161, 1180, 1203, 1226: // connection blocked, broken or over a limit; commit failed
-		return faultOutage
+		return classOutage
 	}
-	return faultOther
+	return classOther
 }
 
-// mysqlMigrationLock holds a lock of the session, which ends with a server that is killed.
+// mysqlMigrationLock is a session lock, so MySQL releases it if the migrating server is killed.
 type mysqlMigrationLock struct{}
 
 const mysqlLockName = "SHA1(CONCAT('fitledger.', DATABASE()))"

@@ -24,35 +24,35 @@ var postgresDialect = &dialect{
 	open:     openPostgres,
 	classify: classifyPostgres,
 	bind:     numberParameters,
-	in: func(column string, values []any) (string, []any) {
+	inList: func(column string, values []any) (string, []any) {
 		array, cast := postgresArray(len(values), func(i int) any { return values[i] })
 		return column + " = ANY(?" + cast + ")", []any{array}
 	},
-	// An array for each column makes one prepared statement serve every number of rows.
+	// Each column is passed as one array, so one prepared statement works for any number of rows.
 	insertRows: func(ctx context.Context, s session, t table, suffix string, rows [][]any) error {
 		arrays, markers := make([]any, len(t.columns)), make([]string, len(t.columns))
 		for column := range t.columns {
 			array, cast := postgresArray(len(rows), func(i int) any { return rows[i][column] })
 			arrays[column], markers[column] = array, "?"+cast
 		}
-		return s.run(ctx, "INSERT INTO "+t.name+" ("+t.list()+") SELECT * FROM unnest("+strings.Join(markers, ", ")+")"+suffix, arrays...)
+		return s.run(ctx, "INSERT INTO "+t.name+" ("+t.columnList()+") SELECT * FROM unnest("+strings.Join(markers, ", ")+")"+suffix, arrays...)
 	},
-	onConflict: standardOnConflict,
-	using:      func(table, _ string) string { return table }, // see postgresSettings
-	deleteFrom: plainDelete,
-	position:   "strpos",
-	operand:    parenthesized,
-	listTables: "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
+	onConflict:        standardOnConflict,
+	withIndex:         func(table, _ string) string { return table }, // see postgresSettings
+	deleteFrom:        plainDelete,
+	substringPosition: "strpos",
+	unionOperand:      parenthesized,
+	listTables:        "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()",
 
-	keepsStatements: true,
+	driverCachesStatements: true,
 
 	forUpdate: " FOR UPDATE",
-	// FOR SHARE lets new readers overtake a waiting writer for ever. Advisory locks queue fairly.
-	lockGate: func(gate int, exclusive bool) string {
+	// With FOR SHARE, a stream of new readers could starve a waiting writer. Advisory locks are granted in order.
+	advisoryLock: func(lockID int, exclusive bool) string {
 		if exclusive {
-			return fmt.Sprintf("SELECT pg_advisory_xact_lock(%d, %d)", advisoryClass, gate)
+			return fmt.Sprintf("SELECT pg_advisory_xact_lock(%d, %d)", advisoryClass, lockID)
 		}
-		return fmt.Sprintf("SELECT pg_advisory_xact_lock_shared(%d, %d)", advisoryClass, gate)
+		return fmt.Sprintf("SELECT pg_advisory_xact_lock_shared(%d, %d)", advisoryClass, lockID)
 	},
 
 	goose: goose.DialectPostgres,
@@ -68,8 +68,8 @@ var postgresDialect = &dialect{
 
 const advisoryClass = 0x4669744c // "FitL"
 
-// postgresSettings keep every statement on its index. All are key lookups or
-// keyset ranges, and statistics taken while a table was empty would make them scans.
+// postgresSettings make the planner use indexes. Every statement is a key lookup or a keyset range, but statistics
+// gathered while a table was empty would otherwise lead to full scans.
 const postgresSettings = `SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;
 	SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = %d`
 
@@ -79,16 +79,16 @@ func openPostgres(dsn string) (writer, reader *sql.DB, err error) {
 		return nil, nil, errBadDSN
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	// A login tries each host of the DSN in turn.
+	// The driver tries each host of the DSN in turn, so a login can take one timeout for each host.
 	hosts := map[string]bool{fmt.Sprint(config.Host, config.Port): true}
 	for _, fallback := range config.Fallbacks {
 		hosts[fmt.Sprint(fallback.Host, fallback.Port)] = true
 	}
-	db := openWatched(func(dial watchdog.DialFunc) driver.Connector {
-		own := config.Copy()
-		own.DialFunc = dial
-		return stdlib.GetConnector(*own, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-			_, err := conn.Exec(ctx, fmt.Sprintf(postgresSettings, abandonedAfter.Milliseconds()))
+	db := openWithWatchdog(func(dial watchdog.DialFunc) driver.Connector {
+		withDialer := config.Copy()
+		withDialer.DialFunc = dial
+		return stdlib.GetConnector(*withDialer, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, fmt.Sprintf(postgresSettings, idleTransactionTimeout.Milliseconds()))
 			return err
 		}))
 	}, config.DialFunc, config.ConnectTimeout*time.Duration(len(hosts)))
@@ -108,49 +108,49 @@ func numberParameters(statement string) string {
 	}
 }
 
-// postgresArray gathers n values of one type into a slice, and returns the cast that names it.
-func postgresArray(n int, at func(int) any) (array any, cast string) {
-	if _, ok := at(0).(sql.NullString); ok {
-		return gather[sql.NullString](n, at), "::text[]"
+// postgresArray collects n values of one type into a slice, and returns the slice with the SQL cast for its type.
+func postgresArray(n int, valueAt func(int) any) (array any, cast string) {
+	if _, ok := valueAt(0).(sql.NullString); ok {
+		return sliceOf[sql.NullString](n, valueAt), "::text[]"
 	}
-	plain := func(i int) any {
-		value, _ := driver.DefaultParameterConverter.ConvertValue(at(i))
+	driverValue := func(i int) any {
+		value, _ := driver.DefaultParameterConverter.ConvertValue(valueAt(i))
 		return value
 	}
-	switch plain(0).(type) {
+	switch driverValue(0).(type) {
 	case int64:
-		return gather[int64](n, plain), "::bigint[]"
+		return sliceOf[int64](n, driverValue), "::bigint[]"
 	case bool:
-		return gather[bool](n, plain), "::boolean[]"
+		return sliceOf[bool](n, driverValue), "::boolean[]"
 	case string:
-		return gather[string](n, plain), "::text[]"
+		return sliceOf[string](n, driverValue), "::text[]"
 	default:
-		return gather[[]byte](n, plain), "::bytea[]"
+		return sliceOf[[]byte](n, driverValue), "::bytea[]"
 	}
 }
 
-func gather[T any](n int, at func(int) any) []T {
+func sliceOf[T any](n int, valueAt func(int) any) []T {
 	values := make([]T, n)
 	for i := range values {
-		values[i] = at(i).(T)
+		values[i] = valueAt(i).(T)
 	}
 	return values
 }
 
-func classifyPostgres(err error) fault {
-	answer, ok := errors.AsType[*pgconn.PgError](err)
+func classifyPostgres(err error) errorClass {
+	driverErr, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok {
-		return faultOutage
+		return classOutage
 	}
-	switch class := answer.Code[:2]; {
-	case answer.Code == "40001", answer.Code == "40P01":
-		return faultRace
-	case answer.Code == "23505":
-		return faultDuplicate
+	switch class := driverErr.Code[:2]; {
+	case driverErr.Code == "40001", driverErr.Code == "40P01":
+		return classLockConflict
+	case driverErr.Code == "23505":
+		return classDuplicate
 	case class == "22", class == "23":
-		return faultData
-	case class == "08", class == "53", class == "57", class == "58", answer.Code == "25006", answer.Code == "25P03":
-		return faultOutage // connection, resources, stopping, I/O, read-only, idle too long
+		return classBadValue
+	case class == "08", class == "53", class == "57", class == "58", driverErr.Code == "25006", driverErr.Code == "25P03":
+		return classOutage // connection, resources, stopping, I/O, read-only, idle too long
 	}
-	return faultOther
+	return classOther
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// EraseStudent forgets who a student was, and revokes their tokens. Only the id stays, so that it is never used again.
+// EraseStudent clears a student's record and revokes their tokens. Only the id is kept, so that it is never reused.
 func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error {
 	_, err := c.ChangeStudents(ctx, []fitness.StudentID{id}, func(student *fitness.Student) error {
 		*student = fitness.Student{ID: id, Erased: true}
@@ -19,12 +19,12 @@ func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error 
 	if err != nil {
 		return err
 	}
-	return c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE student_id = ? AND revoked_at = 0", micros(time.Now()), id)
+	return c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE student_id = ? AND revoked_at = 0", toMicros(time.Now()), id)
 }
 
-// dropErasedPast deletes the history and the request outcomes of the scorecards that a write erases:
-// those that are stored, and those of earlier writes that share its transaction.
-func dropErasedPast(ctx context.Context, tx session, locked *Locked, changes *Changes) error {
+// deleteErasedHistory deletes the history and request outcomes of each scorecard that a write erases. It also drops
+// them from changes, where an earlier write in the same transaction may have added more.
+func deleteErasedHistory(ctx context.Context, tx session, locked *Locked, changes *Changes) error {
 	for id, card := range changes.Cards {
 		if before := locked.Cards[id]; card.Presence != fitness.Erased || (before != nil && before.Presence == fitness.Erased) {
 			continue
@@ -42,12 +42,12 @@ func dropErasedPast(ctx context.Context, tx session, locked *Locked, changes *Ch
 	return nil
 }
 
-// ScrubParked takes a scorecard's earlier states out of its campaign's parked events. An event
-// that cannot be read may hold one too, so it loses its whole payload, and stays listed.
+// ScrubParked removes an erased scorecard's earlier revisions from its campaign's parked events. An event that cannot
+// be decoded might contain such a revision, so its whole payload is overwritten. That event stays parked.
 func (s *Shard) ScrubParked(ctx context.Context, id fitness.CardID) error {
-	const step = 20
+	const pageSize = 20
 	for after := int64(0); ; {
-		events, err := s.ParkedEvents(ctx, id.Campaign(), after, step)
+		events, err := s.ParkedEvents(ctx, id.Campaign(), after, pageSize)
 		if err != nil || len(events) == 0 {
 			return err
 		}
@@ -81,14 +81,14 @@ func (s *Shard) scrubEvent(ctx context.Context, event *Event, id fitness.CardID)
 	return s.write().run(ctx, update, event.Cards-(count-len(cards)), payload, event.ID)
 }
 
-// ScrubFiles removes the traces that deleted rows leave in a SQLite database's log.
-// On the other engines that is the operator's work, and this does nothing.
+// ScrubFiles empties a SQLite database's write-ahead log, which may still contain deleted rows. On the other engines it
+// does nothing, and the operator must clear the logs.
 func (d *database) ScrubFiles(ctx context.Context) error {
-	if d.scrub == "" {
+	if d.truncateLog == "" {
 		return nil
 	}
 	var busy bool
-	if _, err := d.write().row(ctx, []any{&busy, new(int), new(int)}, d.scrub); err != nil || !busy {
+	if _, err := d.write().queryRow(ctx, []any{&busy, new(int), new(int)}, d.truncateLog); err != nil || !busy {
 		return err
 	}
 	return d.unavailable(errors.New("a reader kept the log from being emptied"))

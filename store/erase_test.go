@@ -9,7 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-func TestAnErasureTakesAlongAWriteThatSharesItsTransaction(t *testing.T) {
+func TestErasureDropsHistoryWrittenInTheSameTransaction(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		writeCards(t, shard, sampleCard(1, 1, 1))
 		corrected, erased, classmate := sampleCard(1, 1, 2), sampleCard(1, 1, 3), sampleCard(1, 2, 1)
@@ -27,8 +27,8 @@ func TestAnErasureTakesAlongAWriteThatSharesItsTransaction(t *testing.T) {
 			require.Len(t, history, 1)
 			assert.Equal(t, want.Revision, history[0].Card.Revision)
 		}
-		remembered, err := collect(t.Context(), shard.read(), itself[fitness.CardID], "SELECT card_id FROM requests")
+		withOutcomes, err := queryAll(t.Context(), shard.read(), singleColumn[fitness.CardID], "SELECT card_id FROM requests")
 		require.NoError(t, err)
-		assert.Equal(t, []fitness.CardID{classmate.ID}, remembered)
+		assert.Equal(t, []fitness.CardID{classmate.ID}, withOutcomes)
 	})
 }

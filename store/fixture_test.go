@@ -9,7 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// These tests are the conformance suite: each runs on every engine.
+// The helpers here run a test on every database engine, to check that the engines behave alike.
 
 func ownsEverything() Membership {
 	var all fitness.BucketSet

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"strings"
 	"text/template"
 
@@ -14,20 +15,19 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Each role has its own numbered migrations and its own record of them, so that
-// roles can share a database. A file is a template over columnTypes, and its
-// statements end with a semicolon at the end of a line.
+// Each role has its own numbered migrations and its own version table, so that several roles can share a database. Each
+// file is a template that takes columnTypes. A statement ends with a semicolon at the end of a line.
 //
-// MySQL commits each statement by itself, so every one must be safe to run again.
+// MySQL commits each statement separately, so every statement must be safe to run twice.
 //
 //go:embed migrations
 var migrationFiles embed.FS
 
 func (d *database) migrate(ctx context.Context) error {
-	reach, cancel := context.WithTimeoutCause(ctx, connectTimeout, errCallTimeout)
+	pingCtx, cancel := context.WithTimeoutCause(ctx, connectTimeout, errCallTimeout)
 	defer cancel()
-	if err := d.writer.PingContext(reach); err != nil {
-		return d.explain(reach, err)
+	if err := d.writer.PingContext(pingCtx); err != nil {
+		return d.translateError(pingCtx, err)
 	}
 	migrations, err := d.migrations()
 	if err != nil {
@@ -56,14 +56,14 @@ func (d *database) migrate(ctx context.Context) error {
 	}
 	stored, err := provider.GetDBVersion(ctx)
 	if err != nil {
-		return d.explain(ctx, err)
+		return d.translateError(ctx, err)
 	}
 	if known := migrations[len(migrations)-1].Version; stored > known {
 		return apperr.Errorf(apperr.Precondition, "SCHEMA_TOO_NEW",
 			"%s has schema version %d, but this build knows only %d; run a newer Fitledger", d.name, stored, known)
 	}
 	_, err = provider.Up(ctx)
-	return d.explain(ctx, err)
+	return d.translateError(ctx, err)
 }
 
 func (d *database) migrations() ([]*goose.Migration, error) {
@@ -90,12 +90,50 @@ func (d *database) runScript(ctx context.Context, tx *sql.Tx, path string) error
 		return err
 	}
 	for statement := range strings.SplitSeq(strings.TrimSuffix(script.String(), ";\n"), ";\n") {
-		if d.goose != goose.DialectMySQL { // which has no such clause, and reports a duplicate
+		if d.goose != goose.DialectMySQL { // MySQL lacks this clause, so its duplicate error is ignored below
 			statement = strings.Replace(statement, "CREATE INDEX ", "CREATE INDEX IF NOT EXISTS ", 1)
 		}
-		if _, err := tx.ExecContext(ctx, statement); err != nil && d.classify(err) != faultDuplicate {
+		if _, err := tx.ExecContext(ctx, statement); err != nil && d.classify(err) != classDuplicate {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	return nil
+}
+
+// rerunMigrations runs every migration, including those that the version table lists as applied.
+func (d *database) rerunMigrations(ctx context.Context) error {
+	if err := d.migrate(ctx); err != nil {
+		return err
+	}
+	migrations, err := d.migrations()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
+	defer cancel()
+	tx, err := d.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return d.translateError(ctx, err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	for _, migration := range migrations {
+		if err := migration.UpFnContext(ctx, tx); err != nil {
+			return d.translateError(ctx, err)
+		}
+	}
+	return d.translateError(ctx, tx.Commit())
+}
+
+var createTable = regexp.MustCompile(`(?m)^CREATE TABLE IF NOT EXISTS (\w+)`)
+
+// tablesOf returns the tables that a role's migrations create.
+func tablesOf(role string) (tables []string) {
+	paths, _ := fs.Glob(migrationFiles, "migrations/"+role+"/*.sql")
+	for _, path := range paths {
+		script, _ := migrationFiles.ReadFile(path) // an embedded file cannot fail to read
+		for _, match := range createTable.FindAllSubmatch(script, -1) {
+			tables = append(tables, string(match[1]))
+		}
+	}
+	return tables
 }

@@ -45,7 +45,7 @@ func TestHungDatabaseIsRefusedUntilItAnswers(t *testing.T) {
 
 func TestLocksOfASilentServerAreFreed(t *testing.T) {
 	t.Parallel()
-	behindProxy(t, func(t *testing.T, direct string, proxy *proctest.Proxy, silent *store.Catalog) {
+	behindProxy(t, func(t *testing.T, direct string, proxy *proctest.Proxy, frozen *store.Catalog) {
 		other, err := store.OpenCatalog(t.Context(), direct)
 		require.NoError(t, err)
 		defer other.Close()
@@ -54,14 +54,14 @@ func TestLocksOfASilentServerAreFreed(t *testing.T) {
 		}
 		require.NoError(t, count(other, 1))
 
-		// The database hears nothing more of a transaction that has locked the row. The other waits for
-		// the lock for longer than a hang takes to be noticed, and must not be taken for one.
-		holding, woken, ended := make(chan struct{}), make(chan struct{}), make(chan error)
-		proxy.BeforeCommit("", func() { close(holding); <-woken })
-		go func() { ended <- count(silent, 10) }()
-		<-holding
+		// The first transaction locks the row, and then the proxy withholds its COMMIT. The second transaction waits
+		// for the lock for longer than the watchdog's timeout, and the watchdog must not mistake that wait for a hang.
+		rowLocked, release, ended := make(chan struct{}), make(chan struct{}), make(chan error)
+		proxy.BeforeCommit("", func() { close(rowLocked); <-release })
+		go func() { ended <- count(frozen, 10) }()
+		<-rowLocked
 		err = count(other, 100)
-		close(woken)
+		close(release)
 		assert.True(t, apperr.IsKind(<-ended, apperr.Unavailable))
 		require.NoError(t, err)
 
@@ -74,23 +74,26 @@ func TestLocksOfASilentServerAreFreed(t *testing.T) {
 func TestAMigrationOutlastsTheMySQLDriversReadTimeout(t *testing.T) {
 	t.Parallel()
 	mysql := testenv.MySQL(t)
-	const impatient = "?readTimeout=2s"
-	migrating, clock := proctest.StartProxy(t, mysql.NewDatabase(t)), proctest.StartProxy(t, mysql.NewDatabase(t))
-	other, err := store.OpenCatalog(t.Context(), clock.DSN+impatient)
+	// This must be long enough for any statement on a busy machine, and well below the 10 s after which MySQL
+	// closes an idle session.
+	const shortTimeout = "?readTimeout=4s"
+	migrationProxy, timerProxy := proctest.StartProxy(t, mysql.NewDatabase(t)), proctest.StartProxy(t, mysql.NewDatabase(t))
+	other, err := store.OpenCatalog(t.Context(), timerProxy.DSN+shortTimeout)
 	require.NoError(t, err)
 	defer other.Close()
 
-	// The migration's statement gets no answer until an ordinary one, sent later, has timed out.
-	var ordinary error
-	held := migrating.Before("CREATE INDEX", func() {
+	// The proxy delays a migration statement until a later ping has timed out, so the delay is longer than the read
+	// timeout.
+	var pingErr error
+	intercepted := migrationProxy.Before("CREATE INDEX", func() {
 		timedOut := make(chan struct{})
-		clock.Before("SELECT 1", func() { <-timedOut })
-		ordinary = other.Ping(t.Context())
+		timerProxy.Before("SELECT 1", func() { <-timedOut })
+		pingErr = other.Ping(t.Context())
 		close(timedOut)
 	})
-	catalog, err := store.OpenCatalog(t.Context(), migrating.DSN+impatient)
+	catalog, err := store.OpenCatalog(t.Context(), migrationProxy.DSN+shortTimeout)
 	require.NoError(t, err)
 	defer catalog.Close()
-	<-held
-	assert.True(t, apperr.IsKind(ordinary, apperr.Unavailable), ordinary)
+	<-intercepted
+	assert.True(t, apperr.IsKind(pingErr, apperr.Unavailable), pingErr)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// Destination is one kind of copy that events keep up to date.
+// Destination is a copy of the scorecards that events keep up to date.
 type Destination int32
 
 // The destinations. Their numbers are stored.
@@ -17,7 +17,7 @@ const (
 	StudentView
 	Analytics
 
-	// Destinations is how many there are.
+	// Destinations is the number of destinations.
 	Destinations = 3
 )
 
@@ -26,9 +26,9 @@ func (d Destination) String() string {
 	return map[Destination]string{CampaignView: "campaign_view", StudentView: "student_view", Analytics: "analytics"}[d]
 }
 
-// Lane is a queue of the outbox: one for each destination and view shard, so
-// that a database that is down holds up only its own events. The view shard is
-// the one that the writer expected; delivery routes each scorecard afresh.
+// Lane is one queue in the outbox. Each destination has a lane for each view shard, so a database that is down delays
+// only its own events. The writer chooses the lane from its shard map, and the relay routes each scorecard again when
+// it delivers. Lane numbers are stored.
 type Lane int32
 
 const lanesPerDestination = 1_000_000
@@ -39,7 +39,7 @@ func NewLane(d Destination, view ShardID) Lane { return Lane(d)*lanesPerDestinat
 // Destination returns where the lane's events go.
 func (l Lane) Destination() Destination { return Destination(l / lanesPerDestination) }
 
-// Event holds the scorecards of one campaign that one transaction published to one lane.
+// Event contains the scorecards of one campaign that one transaction published to one lane.
 type Event struct {
 	ID       int64
 	Lane     Lane
@@ -48,35 +48,37 @@ type Event struct {
 	Cards int
 	// Created is shortly before the commit, by the writing server's clock.
 	Created time.Time
-	// Payload is read with fitness.DecodeCards.
+	// Payload is a stored format: the records of fitness.AppendCard, concatenated. fitness.DecodeCards reads it.
 	Payload []byte
 }
 
 var outboxTable = newTable("outbox", 0, "lane, campaign_id, cards, created_at, payload")
 
 func (e *Event) fields() []any {
-	return []any{&e.ID, &e.Lane, &e.Campaign, &e.Cards, intoTime{&e.Created}, &e.Payload}
+	return []any{&e.ID, &e.Lane, &e.Campaign, &e.Cards, timeScanner{&e.Created}, &e.Payload}
 }
 
-func (e *Event) row() []any { return []any{e.Lane, e.Campaign, e.Cards, micros(e.Created), e.Payload} }
+func (e *Event) row() []any {
+	return []any{e.Lane, e.Campaign, e.Cards, toMicros(e.Created), e.Payload}
+}
 
-// eventBuilder gathers scorecards, given in key order, into an event for each lane and campaign.
+// eventBuilder groups scorecards into one event for each lane and campaign. Scorecards must be added in key order.
 type eventBuilder struct {
-	events []Event
-	open   map[Lane]int
+	events       []Event
+	latestByLane map[Lane]int
 }
 
 func (b *eventBuilder) add(lane Lane, campaign fitness.CampaignID, body []byte, now time.Time) {
-	at, found := b.open[lane]
-	if !found || b.events[at].Campaign != campaign {
-		if b.open == nil {
-			b.open = map[Lane]int{}
+	i, found := b.latestByLane[lane]
+	if !found || b.events[i].Campaign != campaign {
+		if b.latestByLane == nil {
+			b.latestByLane = map[Lane]int{}
 		}
-		at, b.open[lane] = len(b.events), len(b.events)
+		i, b.latestByLane[lane] = len(b.events), len(b.events)
 		b.events = append(b.events, Event{Lane: lane, Campaign: campaign, Created: now})
 	}
-	b.events[at].Cards++
-	b.events[at].Payload = append(b.events[at].Payload, body...)
+	b.events[i].Cards++
+	b.events[i].Payload = append(b.events[i].Payload, body...)
 }
 
 func insertEvents(ctx context.Context, tx session, events []Event) error {
@@ -87,11 +89,11 @@ func insertEvents(ctx context.Context, tx session, events []Event) error {
 	return tx.insert(ctx, outboxTable, rows...)
 }
 
-// OnPending sets the function that hears of each lane that this process has committed an event to.
-// It must not block.
+// OnPending sets a listener that is called with the lane of each event that this process commits. The listener must not
+// block.
 func (s *Shard) OnPending(listener func(Lane)) { s.onPending.Store(&listener) }
 
-func (s *Shard) announce(events []Event) {
+func (s *Shard) notifyPending(events []Event) {
 	if listener := s.onPending.Load(); listener != nil {
 		for i := range events {
 			(*listener)(events[i].Lane)
@@ -99,12 +101,13 @@ func (s *Shard) announce(events []Event) {
 	}
 }
 
-// PendingLanes returns the lanes that hold events. It costs one index probe for each, however long they are.
+// PendingLanes returns the lanes that have events. It costs one index lookup for each lane, however many events are
+// waiting.
 func (s *Shard) PendingLanes(ctx context.Context) ([]Lane, error) {
 	var lanes []Lane
 	var next sql.Null[Lane]
 	for {
-		_, err := s.read().row(ctx, []any{&next}, "SELECT MIN(lane) FROM outbox WHERE lane > ?", next.V)
+		_, err := s.read().queryRow(ctx, []any{&next}, "SELECT MIN(lane) FROM outbox WHERE lane > ?", next.V)
 		if err != nil || !next.Valid {
 			return lanes, err
 		}
@@ -112,13 +115,14 @@ func (s *Shard) PendingLanes(ctx context.Context) ([]Lane, error) {
 	}
 }
 
-// Pending returns a lane's oldest events, with about maxCards scorecards in all, and whether there are more.
+// Pending returns a lane's oldest events, stopping once they total maxCards scorecards. It also reports whether more
+// events may be waiting.
 func (s *Shard) Pending(ctx context.Context, lane Lane, maxCards int) (events []Event, more bool, err error) {
-	// Sizes come first, from the index alone: events differ in size a thousandfold.
-	source := s.using("outbox", "outbox_by_lane")
+	// One event can be a thousand times larger than another, so read the sizes from the index before fetching payloads.
+	source := s.withIndex("outbox", "outbox_by_lane")
 	var id, last int64
 	var cards, sum int
-	err = s.read().each(ctx, []any{&id, &cards}, func() error {
+	err = s.read().eachRow(ctx, []any{&id, &cards}, func() error {
 		if sum < maxCards {
 			last, sum = id, sum+max(cards, 1)
 		}
@@ -127,34 +131,36 @@ func (s *Shard) Pending(ctx context.Context, lane Lane, maxCards int) (events []
 	if err != nil || sum == 0 {
 		return nil, false, err
 	}
-	events, err = collect(ctx, s.read(), (*Event).fields,
-		"SELECT id, "+outboxTable.list()+" FROM "+source+" WHERE lane = ? AND id <= ? ORDER BY id", lane, last)
+	events, err = queryAll(ctx, s.read(), (*Event).fields,
+		"SELECT id, "+outboxTable.columnList()+" FROM "+source+" WHERE lane = ? AND id <= ? ORDER BY id", lane, last)
 	return events, sum >= maxCards, err
 }
 
-// Acknowledge deletes exactly these delivered events.
+// Acknowledge deletes the delivered events with these ids.
 func (s *Shard) Acknowledge(ctx context.Context, ids ...int64) error {
 	if len(ids) == 0 {
 		return nil
 	}
 	return s.transact(ctx, func(ctx context.Context, tx session) error {
-		keys := among(tx, "id", ids)
+		keys := whereIn(tx, "id", ids)
 		return tx.run(ctx, s.deleteFrom("outbox")+keys.String(), keys.args...)
 	})
 }
 
-// Backlog sums up a lane's pending events.
+// Backlog summarises a lane's pending events.
 type Backlog struct {
 	lane          Lane
 	Events, Cards int64
-	// Oldest is the earliest creation time among them. Every write that committed before it has been delivered or parked.
+	// Oldest is the earliest creation time of these events. Every write that committed earlier has been delivered or
+	// parked.
 	Oldest time.Time
 }
 
-// Backlog returns the lanes of a destination that hold events, of one campaign or, for 0, of any.
+// Backlog returns a summary of each of the destination's lanes that has events. If campaign is not zero, it counts only
+// that campaign's events.
 func (s *Shard) Backlog(ctx context.Context, d Destination, campaign fitness.CampaignID) ([]Backlog, error) {
 	pending := where("lane >= ? AND lane < ?", NewLane(d, 0), NewLane(d+1, 0)).andIf(campaign != 0, "campaign_id = ?", campaign)
-	return collect(ctx, s.read(), func(b *Backlog) []any { return []any{&b.lane, &b.Events, &b.Cards, intoTime{&b.Oldest}} },
-		"SELECT lane, COUNT(*), SUM(cards), MIN(created_at) FROM "+s.using("outbox", "outbox_by_lane")+pending.String()+" GROUP BY lane",
+	return queryAll(ctx, s.read(), func(b *Backlog) []any { return []any{&b.lane, &b.Events, &b.Cards, timeScanner{&b.Oldest}} },
+		"SELECT lane, COUNT(*), SUM(cards), MIN(created_at) FROM "+s.withIndex("outbox", "outbox_by_lane")+pending.String()+" GROUP BY lane",
 		pending.args...)
 }

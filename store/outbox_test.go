@@ -12,8 +12,8 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// drain acknowledges one batch of a lane, and returns its students.
-func drain(t *testing.T, shard *Shard, lane Lane, maxCards int) (students []fitness.StudentID, more bool) {
+// acknowledgeBatch acknowledges one batch of a lane, and returns its students.
+func acknowledgeBatch(t *testing.T, shard *Shard, lane Lane, maxCards int) (students []fitness.StudentID, more bool) {
 	t.Helper()
 	events, more, err := shard.Pending(t.Context(), lane, maxCards)
 	require.NoError(t, err)
@@ -32,17 +32,17 @@ func TestATransactionThatBeganFirstAndCommitsLastIsDelivered(t *testing.T) {
 		var delivered []fitness.StudentID
 		overtake := func() {
 			writeCards(t, shard, sampleCard(1, 2, 1))
-			delivered, _ = drain(t, shard, lane, 10)
+			delivered, _ = acknowledgeBatch(t, shard, lane, 10)
 		}
 		require.NoError(t, shard.transact(t.Context(), func(ctx context.Context, tx session) error {
 			err := insertEvents(ctx, tx, []Event{{Lane: lane, Campaign: 1, Cards: 1, Created: time.Now(), Payload: encodeCard(sampleCard(1, 1, 1))}})
-			if shard.dialect != sqliteDialect { // which has one writer, so nothing overtakes
+			if shard.dialect != sqliteDialect { // SQLite has one writer, so transactions cannot overlap
 				overtake()
 				assert.Equal(t, []fitness.StudentID{2}, delivered)
 			}
 			return err
 		}))
-		delivered, _ = drain(t, shard, lane, 10)
+		delivered, _ = acknowledgeBatch(t, shard, lane, 10)
 		assert.Equal(t, []fitness.StudentID{1}, delivered)
 	})
 }
@@ -54,10 +54,10 @@ func TestLanesAreIndependentAndBatchesBounded(t *testing.T) {
 		between := time.Now()
 		writeCards(t, shard, sampleCard(1, 4, 1))
 
-		students, more := drain(t, shard, sampleLanes[0], 2)
+		students, more := acknowledgeBatch(t, shard, sampleLanes[0], 2)
 		assert.Equal(t, []fitness.StudentID{1, 2}, students)
 		assert.True(t, more)
-		students, more = drain(t, shard, sampleLanes[0], 10)
+		students, more = acknowledgeBatch(t, shard, sampleLanes[0], 10)
 		assert.Equal(t, []fitness.StudentID{3, 4}, students)
 		assert.False(t, more)
 
@@ -78,20 +78,20 @@ func TestParkAndReplay(t *testing.T) {
 		writeCards(t, shard, sampleCard(7, 1, 1))
 		events, _, err := shard.Pending(ctx, lane, 10)
 		require.NoError(t, err)
-		for range 2 { // as by a second relay
+		for range 2 { // a second relay may park the same event
 			require.NoError(t, shard.Park(ctx, events[0].ID, []ParkedEvent{{Event: events[0], Problem: "bad"}}))
 		}
 		counts, err := shard.ParkedCounts(ctx)
 		require.NoError(t, err)
 		assert.Equal(t, map[fitness.CampaignID]int64{7: 1}, counts)
-		students, _ := drain(t, shard, lane, 10)
+		students, _ := acknowledgeBatch(t, shard, lane, 10)
 		assert.Empty(t, students)
 
 		parked, err := shard.ParkedEvents(ctx, 7, 0, 10)
 		require.NoError(t, err)
 		_, err = shard.Replay(ctx, parked[0].ID)
 		require.NoError(t, err)
-		students, _ = drain(t, shard, lane, 10)
+		students, _ = acknowledgeBatch(t, shard, lane, 10)
 		assert.Equal(t, []fitness.StudentID{1}, students)
 		_, err = shard.Replay(ctx, parked[0].ID)
 		assert.True(t, apperr.IsKind(err, apperr.NotFound))

@@ -9,22 +9,23 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/watchdog"
 )
 
-// abandonedAfter is when a database ends the transaction of a server that has gone silent, and so
-// frees its locks for the server that takes over. No transaction waits for anything but its database.
-const abandonedAfter = 10 * time.Second
+// idleTransactionTimeout is how long the database waits before it aborts the transaction of an unresponsive server,
+// which frees that server's locks. A healthy transaction is never idle this long, because it waits only for the
+// database.
+const idleTransactionTimeout = 10 * time.Second
 
-// openWatched returns a pool whose calls fail at once while the database hangs, which it is taken to do when a
-// login takes as long as patience. connector returns the driver's connector for a way of dialling.
-func openWatched(connector func(watchdog.DialFunc) driver.Connector, dial watchdog.DialFunc, patience time.Duration) *sql.DB {
+// openWithWatchdog returns a pool whose calls fail immediately while the database hangs. The database counts as hung
+// when a login takes loginTimeout. connector builds the driver's connector from a dial function.
+func openWithWatchdog(connector func(watchdog.DialFunc) driver.Connector, dial watchdog.DialFunc, loginTimeout time.Duration) *sql.DB {
 	direct := connector(dial)
-	dog := watchdog.Start(dial, func(ctx context.Context) {
+	monitor := watchdog.Start(dial, func(ctx context.Context) {
 		if conn, err := direct.Connect(ctx); err == nil {
 			_ = conn.Close()
 		}
-	}, patience)
-	// The pool closes a connector that has a Close.
-	return pooled(sql.OpenDB(struct {
+	}, loginTimeout)
+	// sql.DB closes a connector that has a Close method, so closing the pool stops the watchdog.
+	return limitPool(sql.OpenDB(struct {
 		driver.Connector
 		*watchdog.Watchdog
-	}{connector(dog.Dial), dog}), maxConnections)
+	}{connector(monitor.Dial), monitor}), maxConnections)
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// explainer stands between the store and a real engine. It asks for the plan of
-// the first statement, with its real arguments, in place of running it.
+// explainer is a driver that wraps a real engine. It runs EXPLAIN on the first statement, with the real arguments,
+// instead of running the statement.
 type explainer struct {
 	driver.Connector
 	driver.Conn
@@ -35,7 +35,7 @@ func (e *explainer) Commit() error                                { return nil }
 func (e *explainer) Rollback() error                              { return nil }
 func (e *explainer) Close() error                                 { return nil }
 
-// Prepare is reached only by a statement that the store keeps.
+// Prepare is called only for queries that use readPrepared.
 func (e *explainer) Prepare(query string) (driver.Stmt, error) {
 	return explainedStatement{explainer: e, query: query}, nil
 }
@@ -78,7 +78,7 @@ func (e *explainer) QueryContext(ctx context.Context, query string, named []driv
 	return nil, errors.Join(errExplained, rows.Err())
 }
 
-// assertPlan checks that a call reads table through one index, under either engine's name for it, and sorts nothing.
+// assertPlan checks that call reads table through index, with no sort and no full scan.
 func assertPlan(t *testing.T, d *database, table, index string, call func() error) {
 	t.Helper()
 	e := &explainer{engine: d.writer, prefix: "EXPLAIN "}
@@ -100,7 +100,7 @@ func assertPlan(t *testing.T, d *database, table, index string, call func() erro
 
 func onServerEngines(t *testing.T, test func(t *testing.T, dsn string)) {
 	t.Helper()
-	for _, engine := range testenv.Engines(t)[1:] { // SQLite has no statistics to mislead it
+	for _, engine := range testenv.Engines(t)[1:] { // skip SQLite, whose planner has no statistics here
 		t.Run(engine.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, engine.NewDatabase(t))

@@ -8,8 +8,9 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// CampaignParts is the number of parts that a campaign's view is cut into when it is spread. A scorecard's
-// part is its id modulo this prime, which SQL can work out too. It is part of the storage format.
+// CampaignParts is the number of parts in a spread campaign, which is a campaign whose view is divided among view
+// shards. A scorecard's part is its id modulo this prime, so SQL can compute it too. Stored rows depend on this number,
+// so it cannot change.
 const CampaignParts = 61
 
 // Parts is a set of a campaign's parts, one bit each.
@@ -22,8 +23,8 @@ func PartOf(id fitness.CardID) int { return int(uint64(id) % CampaignParts) }
 
 func (p Parts) has(part int) bool { return p&(1<<part) != 0 }
 
-// ViewBucket returns the bucket of a scorecard's row in a view: its campaign's, or its student's.
-// The rows of a spread campaign go by their part instead.
+// ViewBucket returns the bucket of a scorecard's row in a view. The campaign view hashes the campaign id, and the
+// student view hashes the student id. A spread campaign's rows are routed by PartOf instead.
 func ViewBucket(d Destination, id fitness.CardID) fitness.Bucket {
 	if d == StudentView {
 		return fitness.BucketOf(int64(id.Student()))
@@ -31,49 +32,51 @@ func ViewBucket(d Destination, id fitness.CardID) fitness.Bucket {
 	return fitness.BucketOf(int64(id.Campaign()))
 }
 
-// authoritative stands in for a Destination where the rows meant are a shard's own.
-const authoritative Destination = 0
+// authoritativeRows is passed as a Destination to mean an authoritative shard's own tables and not a view. Its number
+// is stored in the change log.
+const authoritativeRows Destination = 0
 
-// holding is some of a tier's rows: those that a member owns, or those that are moving.
-type holding struct {
+// rowSet is a set of a tier's rows, given as buckets and as parts of spread campaigns. It describes the rows that a
+// member owns, or the rows that are moving.
+type rowSet struct {
 	buckets fitness.BucketSet
-	// spreads has an entry, even an empty one, for every spread campaign.
-	spreads map[fitness.CampaignID]Parts
+	// spreadParts has an entry for every spread campaign, even if the set has none of its parts.
+	spreadParts map[fitness.CampaignID]Parts
 }
 
-func (h *holding) parts(campaign fitness.CampaignID) Parts {
-	parts, spread := h.spreads[campaign]
-	if !spread && h.buckets.Has(ViewBucket(CampaignView, fitness.NewCardID(campaign, 0))) {
+func (s *rowSet) partsOf(campaign fitness.CampaignID) Parts {
+	parts, spread := s.spreadParts[campaign]
+	if !spread && s.buckets.Has(ViewBucket(CampaignView, fitness.NewCardID(campaign, 0))) {
 		return allParts
 	}
 	return parts
 }
 
-func (h *holding) has(d Destination, id fitness.CardID) bool {
+func (s *rowSet) has(d Destination, id fitness.CardID) bool {
 	switch d {
-	case authoritative:
-		return h.buckets.Has(id.Bucket())
+	case authoritativeRows:
+		return s.buckets.Has(id.Bucket())
 	case CampaignView:
-		return h.parts(id.Campaign()).has(PartOf(id))
+		return s.partsOf(id.Campaign()).has(PartOf(id))
 	default:
-		return h.buckets.Has(ViewBucket(d, id))
+		return s.buckets.Has(ViewBucket(d, id))
 	}
 }
 
-func (h *holding) hasAll(d Destination, ids []fitness.CardID) bool {
-	return !slices.ContainsFunc(ids, func(id fitness.CardID) bool { return !h.has(d, id) })
+func (s *rowSet) hasAll(d Destination, ids []fitness.CardID) bool {
+	return !slices.ContainsFunc(ids, func(id fitness.CardID) bool { return !s.has(d, id) })
 }
 
-// covers reports whether h has every row of other.
-func (h *holding) covers(other holding) bool {
-	for i := range h.buckets {
-		if other.buckets[i]&^h.buckets[i] != 0 {
+// includes reports whether every row of other is in the set.
+func (s *rowSet) includes(other rowSet) bool {
+	for i := range s.buckets {
+		if other.buckets[i]&^s.buckets[i] != 0 {
 			return false
 		}
 	}
-	for _, spreads := range []map[fitness.CampaignID]Parts{h.spreads, other.spreads} {
-		for campaign := range spreads {
-			if other.parts(campaign)&^h.parts(campaign) != 0 {
+	for _, spreadParts := range []map[fitness.CampaignID]Parts{s.spreadParts, other.spreadParts} {
+		for campaign := range spreadParts {
+			if other.partsOf(campaign)&^s.partsOf(campaign) != 0 {
 				return false
 			}
 		}
@@ -81,30 +84,31 @@ func (h *holding) covers(other holding) bool {
 	return true
 }
 
-// spreadSize is the length of a stored campaign id and its parts.
-const spreadSize = 4 + 8
+// spreadEntryBytes is the stored size of one entry of spreadParts.
+const spreadEntryBytes = 4 + 8
 
-// encode returns the stored form: a bit for each bucket, then each spread campaign.
-func (h *holding) encode() []byte {
-	stored := slices.Clone(h.buckets[:])
-	for _, campaign := range slices.Sorted(maps.Keys(h.spreads)) {
-		stored = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(stored, uint32(campaign)), uint64(h.spreads[campaign]))
+// encode returns the stored format of the set. It starts with 128 bytes that have a bit for each bucket, lowest bit
+// first. Each spread campaign follows in order of id, as a 4-byte id and an 8-byte set of parts, both big-endian.
+func (s *rowSet) encode() []byte {
+	stored := slices.Clone(s.buckets[:])
+	for _, campaign := range slices.Sorted(maps.Keys(s.spreadParts)) {
+		stored = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint32(stored, uint32(campaign)), uint64(s.spreadParts[campaign]))
 	}
 	return stored
 }
 
 // Scan implements sql.Scanner.
-func (h *holding) Scan(value any) error {
+func (s *rowSet) Scan(value any) error {
 	stored, _ := value.([]byte)
-	if len(stored) < len(h.buckets) || (len(stored)-len(h.buckets))%spreadSize != 0 {
+	if len(stored) < len(s.buckets) || (len(stored)-len(s.buckets))%spreadEntryBytes != 0 {
 		return fitness.ErrCorrupt
 	}
-	h.spreads = nil
-	for entry := range slices.Chunk(stored[copy(h.buckets[:], stored):], spreadSize) {
-		if h.spreads == nil {
-			h.spreads = map[fitness.CampaignID]Parts{}
+	s.spreadParts = nil
+	for entry := range slices.Chunk(stored[copy(s.buckets[:], stored):], spreadEntryBytes) {
+		if s.spreadParts == nil {
+			s.spreadParts = map[fitness.CampaignID]Parts{}
 		}
-		h.spreads[fitness.CampaignID(binary.BigEndian.Uint32(entry))] = Parts(binary.BigEndian.Uint64(entry[4:]))
+		s.spreadParts[fitness.CampaignID(binary.BigEndian.Uint32(entry))] = Parts(binary.BigEndian.Uint64(entry[4:]))
 	}
 	return nil
 }

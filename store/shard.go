@@ -18,26 +18,26 @@ type Shard struct {
 
 // OpenShard returns a shard. It connects on first use.
 func OpenShard(dsn string, membership Membership) (*Shard, error) {
-	const gate = 1
-	m, err := openMember(shardRole, gate, dsn, membership)
+	const lockID = 1 // a shard and a view can share a database, so their ids differ
+	m, err := openMember(shardRole, lockID, dsn, membership)
 	if err != nil {
 		return nil, err
 	}
 	return &Shard{member: m}, nil
 }
 
-// Cards returns the scorecards that exist among ids, tombstones included, in key
-// order. It fails with ErrNotOwner unless the shard owned them all when it read them.
+// Cards returns the scorecards with these ids, including tombstones, in key order. It skips unknown ids. It returns
+// ErrNotOwner unless the shard owned every id at the time of the read.
 func (s *Shard) Cards(ctx context.Context, ids ...fitness.CardID) ([]fitness.Scorecard, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	wanted := among(s.read(), "c.id", ids)
+	wanted := whereIn(s.read(), "c.id", ids)
 	var cards []fitness.Scorecard
-	var bits, body sql.RawBytes
+	var ownedBytes, body sql.RawBytes
 	var owned fitness.BucketSet
-	err := s.read().each(ctx, []any{&bits, &body}, func() error {
-		copy(owned[:], bits)
+	err := s.read().eachRow(ctx, []any{&ownedBytes, &body}, func() error {
+		copy(owned[:], ownedBytes)
 		if len(body) == 0 {
 			return nil
 		}
@@ -56,11 +56,11 @@ func (s *Shard) Cards(ctx context.Context, ids ...fitness.CardID) ([]fitness.Sco
 	return cards, nil
 }
 
-// Scan returns up to limit of a campaign's scorecards after an id, tombstones included, in key order.
-// While a bucket moves, they include rows that the shard does not own.
+// Scan returns up to limit of a campaign's scorecards whose id is above after, including tombstones, in key order.
+// During a move, the result may include rows that the shard does not own.
 func (s *Shard) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	keys := campaignRange(campaign, after)
-	return queryCards(ctx, s.read(), "SELECT body FROM "+s.using("scorecards", "PRIMARY")+keys.String()+" ORDER BY id LIMIT ?", keys.with(limit)...)
+	return queryCards(ctx, s.read(), "SELECT body FROM "+s.withIndex("scorecards", "PRIMARY")+keys.String()+" ORDER BY id LIMIT ?", keys.argsWith(limit)...)
 }
 
 func campaignRange(campaign fitness.CampaignID, after fitness.CardID) *conditions {
@@ -68,7 +68,8 @@ func campaignRange(campaign fitness.CampaignID, after fitness.CardID) *condition
 	return where("id > ? AND id < ?", max(start, after), end)
 }
 
-// History returns up to limit of a scorecard's revisions below before, newest first. Zero means no bound.
+// History returns up to limit of a scorecard's revisions, newest first. If before is not zero, it returns only lower
+// revisions.
 func (s *Shard) History(ctx context.Context, id fitness.CardID, before int64, limit int) ([]fitness.HistoryEntry, error) {
 	if before == 0 {
 		before = math.MaxInt64
@@ -76,7 +77,7 @@ func (s *Shard) History(ctx context.Context, id fitness.CardID, before int64, li
 	var entries []fitness.HistoryEntry
 	var entry fitness.HistoryEntry
 	var body sql.RawBytes
-	err := s.read().each(ctx, []any{intoTime{&entry.Time}, &entry.Actor, &entry.Cause, &entry.Reason, &body}, func() (err error) {
+	err := s.read().eachRow(ctx, []any{timeScanner{&entry.Time}, &entry.Actor, &entry.Cause, &entry.Reason, &body}, func() (err error) {
 		entry.Card, err = fitness.DecodeCard(body)
 		entries = append(entries, entry)
 		return err
@@ -85,26 +86,26 @@ func (s *Shard) History(ctx context.Context, id fitness.CardID, before int64, li
 	return entries, err
 }
 
-var gatesTable = newTable("campaign_gates", 1, "campaign_id, standard, locked, gate_version")
+var writeRulesTable = newTable("campaign_gates", 1, "campaign_id, standard, locked, gate_version")
 
-// PutGate brings the shard's copy of a campaign's gate up to date. When it
-// returns, every write that saw an older gate has ended.
-func (s *Shard) PutGate(ctx context.Context, campaign fitness.CampaignID, gate fitness.WriteRules) error {
+// PutGate updates the shard's copy of a campaign's write rules, unless the copy is newer. When it returns, every write
+// that saw older rules has ended.
+func (s *Shard) PutGate(ctx context.Context, campaign fitness.CampaignID, rules fitness.WriteRules) error {
 	return s.transact(ctx, func(ctx context.Context, tx session) error {
-		if _, err := s.passGate(ctx, tx, true); err != nil {
+		if _, err := s.lockState(ctx, tx, true); err != nil {
 			return err
 		}
-		return tx.upsert(ctx, gatesTable, "gate_version", []any{campaign, gate.Standard, gate.Locked, gate.RulesVersion})
+		return tx.upsert(ctx, writeRulesTable, "gate_version", []any{campaign, rules.Standard, rules.Locked, rules.RulesVersion})
 	})
 }
 
-// ForgetRequests deletes up to about limit of the outcomes that were recorded before a time.
-// It reports whether more may be left.
+// ForgetRequests deletes roughly limit of the request outcomes that were recorded before a time, oldest first. It
+// reports whether more may remain.
 func (s *Shard) ForgetRequests(ctx context.Context, before time.Time, limit int) (more bool, err error) {
-	ages, err := collect(ctx, s.read(), itself[int64],
-		"SELECT created_at FROM requests WHERE created_at < ? ORDER BY created_at LIMIT ?", micros(before), limit)
-	if err != nil || len(ages) == 0 {
+	createdTimes, err := queryAll(ctx, s.read(), singleColumn[int64],
+		"SELECT created_at FROM requests WHERE created_at < ? ORDER BY created_at LIMIT ?", toMicros(before), limit)
+	if err != nil || len(createdTimes) == 0 {
 		return false, err
 	}
-	return len(ages) == limit, s.write().run(ctx, "DELETE FROM requests WHERE created_at <= ?", ages[len(ages)-1])
+	return len(createdTimes) == limit, s.write().run(ctx, "DELETE FROM requests WHERE created_at <= ?", createdTimes[len(createdTimes)-1])
 }

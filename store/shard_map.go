@@ -1,33 +1,31 @@
 package store
 
 import (
-	"bytes"
-	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// ShardMap says which shard owns each bucket. It is stored as one JSON document.
-// A server's copy may be stale, so the shards themselves have the last word.
+// ShardMap says which shard owns each bucket. A server's copy may be stale, so each shard checks ownership itself.
+//
+// The map is a stored format: one JSON document in the catalog. Its keys and phase names cannot change.
 type ShardMap struct {
-	// Version rises with every change. It is 0 before the first.
+	// Version increases with every change. It is 0 until the first change.
 	Version int64 `json:"-"`
 	Shards  Tier  `json:"shards"`
 	Views   Tier  `json:"views"`
-	// Move is the one move under way, if any.
+	// Move is the move in progress, or nil. Only one move runs at a time.
 	Move *Move `json:"move,omitempty"`
 }
 
-// Tier is the authoritative shards, or the view shards.
+// Tier is one of the map's two groups of databases: the authoritative shards or the view shards.
 type Tier struct {
 	Members []Member                 `json:"members"`
 	Owners  [fitness.Buckets]ShardID `json:"owners"`
-	// Spreads gives the owner of each part of the campaigns whose view does not go by their bucket.
+	// Spreads lists the spread campaigns, with the owner of each part. A spread campaign's view is divided among view
+	// shards by part, whoever owns the campaign's bucket.
 	Spreads map[fitness.CampaignID][CampaignParts]ShardID `json:"spreads,omitempty"`
-	// Retired members have left. Their ids and names are not used again.
+	// Retired lists the members that were removed. Their ids and names are never reused.
 	Retired []Member `json:"retired,omitempty"`
 }
 
@@ -35,36 +33,37 @@ type Tier struct {
 type Member struct {
 	ID   ShardID `json:"id"`
 	Name string  `json:"name"`
-	// DSN is empty for a shard that the servers' configuration names.
+	// DSN is empty if the servers' configuration supplies it.
 	DSN string `json:"dsn,omitempty"`
-	// Claimed is set once the shard's database bears its identity. From then on an empty database is a mistake.
+	// Claimed is set once the shard's id has been written to its database. After that, an empty database at the shard's
+	// DSN is an error.
 	Claimed bool `json:"claimed"`
 }
 
-// Move takes buckets, or parts of one campaign's view, from one member of a tier to another.
+// Move transfers buckets, or parts of one campaign's view, between two members of a tier.
 type Move struct {
-	// Epoch is the version of the map that began the move. It names the move, and fences its mover.
+	// Epoch is the version of the map that started the move. It is the move's id and its fencing token.
 	Epoch int64   `json:"epoch"`
 	Phase Phase   `json:"phase"`
 	From  ShardID `json:"from"`
 	To    ShardID `json:"to"`
-	// Units are buckets or, if there is a Campaign, its parts.
+	// Units are bucket numbers. If Campaign is set, they are part numbers of that campaign.
 	Units    []int              `json:"units"`
 	Campaign fitness.CampaignID `json:"campaign,omitempty"`
 }
 
-// Phase says how far a move has come.
+// Phase is the stage that a move has reached.
 type Phase string
 
-// A move is Copying, then Paused, then Switched. Until it has switched, anyone may make it Undone.
+// A move goes from Copying to Paused to Switched. Before it is Switched, any server may set it to Undone.
 const (
-	// Copying leaves the rows with the source, which notes those that change.
+	// Copying means that the source still owns the rows, and logs which of them change.
 	Copying Phase = "copying"
-	// Paused leaves the rows with no owner, while the last changes are copied.
+	// Paused means that no shard owns the rows while the last changes are copied.
 	Paused Phase = "paused"
-	// Switched has given the rows to the target. The source's are still to be deleted.
+	// Switched means that the target owns the rows. The source's copies have yet to be deleted.
 	Switched Phase = "switched"
-	// Undone has left the rows with the source. The target's are still to be deleted.
+	// Undone means that the source keeps the rows. The target's copies have yet to be deleted.
 	Undone Phase = "undone"
 )
 
@@ -82,7 +81,7 @@ func (t *Tier) Owned(id ShardID) fitness.BucketSet {
 	return owned
 }
 
-// PartOwners returns the view shard of each part of a campaign, spread or not.
+// PartOwners returns the view shard that owns each part of a campaign, whether or not the campaign is spread.
 func (t *Tier) PartOwners(campaign fitness.CampaignID) [CampaignParts]ShardID {
 	owners, spread := t.Spreads[campaign]
 	if !spread {
@@ -93,18 +92,19 @@ func (t *Tier) PartOwners(campaign fitness.CampaignID) [CampaignParts]ShardID {
 	return owners
 }
 
-// Home returns the view shard that holds a campaign unless it is spread.
+// Home returns the view shard that owns a campaign's bucket. It stores the whole campaign, unless the campaign is
+// spread.
 func (t *Tier) Home(campaign fitness.CampaignID) ShardID {
 	return t.Owners[ViewBucket(CampaignView, fitness.NewCardID(campaign, 0))]
 }
 
 // Named returns the member of that name, if the tier has one.
 func (t *Tier) Named(name string) (Member, bool) {
-	at := slices.IndexFunc(t.Members, func(m Member) bool { return m.Name == name })
-	if at < 0 {
+	i := slices.IndexFunc(t.Members, func(m Member) bool { return m.Name == name })
+	if i < 0 {
 		return Member{}, false
 	}
-	return t.Members[at], true
+	return t.Members[i], true
 }
 
 // TierOf returns the tier of a member.
@@ -115,81 +115,40 @@ func (m *ShardMap) TierOf(id ShardID) *Tier {
 	return &m.Shards
 }
 
-// holdingOf returns the buckets, and the parts of spread campaigns, that are picked. A bucket has campaign 0.
-func (t *Tier) holdingOf(picked func(campaign fitness.CampaignID, unit int, owner ShardID) bool) holding {
-	h := holding{spreads: map[fitness.CampaignID]Parts{}}
+// selectRows returns the buckets and the parts of spread campaigns that keep accepts. For a bucket, keep is called with
+// campaign 0.
+func (t *Tier) selectRows(keep func(campaign fitness.CampaignID, unit int, owner ShardID) bool) rowSet {
+	rows := rowSet{spreadParts: map[fitness.CampaignID]Parts{}}
 	for bucket, owner := range t.Owners {
-		if picked(0, bucket, owner) {
-			h.buckets.Add(fitness.Bucket(bucket))
+		if keep(0, bucket, owner) {
+			rows.buckets.Add(fitness.Bucket(bucket))
 		}
 	}
 	for campaign, owners := range t.Spreads {
-		h.spreads[campaign] = 0
+		rows.spreadParts[campaign] = 0
 		for part, owner := range owners {
-			if picked(campaign, part, owner) {
-				h.spreads[campaign] |= 1 << part
+			if keep(campaign, part, owner) {
+				rows.spreadParts[campaign] |= 1 << part
 			}
 		}
 	}
-	return h
+	return rows
 }
 
-func (m *Move) takes(campaign fitness.CampaignID, unit int, _ ShardID) bool {
+func (m *Move) includes(campaign fitness.CampaignID, unit int, _ ShardID) bool {
 	return campaign == m.Campaign && slices.Contains(m.Units, unit)
 }
 
-// stateOf returns what a member's state row holds once it follows this map.
+// stateOf returns the state that a member has after it applies this map.
 func (m *ShardMap) stateOf(id ShardID) memberState {
 	tier, move := m.TierOf(id), m.Move
 	involved := move != nil && !move.Phase.Decided() && (move.From == id || move.To == id)
-	state := memberState{version: m.Version, owned: tier.holdingOf(func(campaign fitness.CampaignID, unit int, owner ShardID) bool {
-		paused := involved && move.Phase == Paused && move.takes(campaign, unit, owner)
+	state := memberState{version: m.Version, owned: tier.selectRows(func(campaign fitness.CampaignID, unit int, owner ShardID) bool {
+		paused := involved && move.Phase == Paused && move.includes(campaign, unit, owner)
 		return owner == id && !paused
 	})}
 	if involved {
-		state.moving = tier.holdingOf(move.takes)
+		state.moving = tier.selectRows(move.includes)
 	}
 	return state
-}
-
-// ShardMap returns the map, or nil if its version is still known.
-func (c *Catalog) ShardMap(ctx context.Context, known int64) (*ShardMap, error) {
-	m, _, err := c.readShardMap(ctx, known)
-	return m, err
-}
-
-func (c *Catalog) readShardMap(ctx context.Context, known int64) (*ShardMap, []byte, error) {
-	var m ShardMap
-	var document []byte
-	var standing string
-	found, err := c.read().row(ctx, []any{&m.Version, &document, &standing},
-		"SELECT map_version, shard_map, standing FROM deployment WHERE singleton = 1 AND (map_version <> ? OR standing <> '')", known)
-	if err = apperr.First(err, checkStanding(standing)); err != nil || !found {
-		return nil, nil, err
-	}
-	return &m, document, json.Unmarshal(document, &m)
-}
-
-// ChangeShardMap changes the map, or leaves its version alone if change changes nothing. change runs
-// again if another server was faster. No lock is held, so a server that freezes here keeps nobody waiting.
-func (c *Catalog) ChangeShardMap(ctx context.Context, change func(*ShardMap) error) error {
-	for {
-		m, before, err := c.readShardMap(ctx, -1)
-		if err != nil {
-			return err
-		}
-		if err := change(m); err != nil {
-			return err
-		}
-		document, err := json.Marshal(m)
-		if err != nil || bytes.Equal(document, before) {
-			return err
-		}
-		changed, err := c.write().exec(ctx,
-			"UPDATE deployment SET map_version = map_version + 1, shard_map = ? WHERE singleton = 1 AND map_version = ? AND standing = ''",
-			document, m.Version)
-		if err != nil || changed == 1 {
-			return err
-		}
-	}
 }

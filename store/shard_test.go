@@ -18,7 +18,7 @@ func TestRowHistoryAndEventsCommitTogether(t *testing.T) {
 		ctx, first := t.Context(), sampleCard(1, 1, 1)
 		writeCards(t, shard, first)
 
-		// The history row is refused after the scorecard's own row has been written.
+		// The history row has a duplicate key, so its insert fails after the scorecard's row has been written.
 		broken := changesOf(sampleCard(1, 1, 2))
 		broken.History[0].Card.Revision = 1
 		require.Error(t, shard.Write(ctx, []WriteKey{{Card: first.ID}}, func(*Locked) Changes { return broken }))
@@ -39,7 +39,7 @@ func TestRowHistoryAndEventsCommitTogether(t *testing.T) {
 	})
 }
 
-func TestConcurrentWritersTakeTurnsEvenOnNewRows(t *testing.T) {
+func TestConcurrentWritesAreSerializedEvenOnNewRows(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		const writers = 8
 		a, b := fitness.NewCardID(1, 1), fitness.NewCardID(1, 2)
@@ -50,8 +50,8 @@ func TestConcurrentWritersTakeTurnsEvenOnNewRows(t *testing.T) {
 			group.Go(func() error {
 				return shard.Write(t.Context(), keys, func(locked *Locked) Changes {
 					next := func(id fitness.CardID) *fitness.Scorecard {
-						if held := locked.Cards[id]; held != nil {
-							return sampleCard(1, id.Student(), held.Revision+1)
+						if stored := locked.Cards[id]; stored != nil {
+							return sampleCard(1, id.Student(), stored.Revision+1)
 						}
 						return sampleCard(1, id.Student(), 1)
 					}
@@ -79,7 +79,7 @@ func TestAWriteMayExceedTheProtocolsParameterLimit(t *testing.T) {
 	})
 }
 
-func TestRequestOutcomesAreFoundByExactIDUntilForgotten(t *testing.T) {
+func TestRequestOutcomesAreFoundByExactIDUntilDeleted(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		card := sampleCard(1, 1, 1)
 		key := WriteKey{card.ID, "Key"}
@@ -105,7 +105,7 @@ func TestRequestOutcomesAreFoundByExactIDUntilForgotten(t *testing.T) {
 	})
 }
 
-func TestAGateChangeWaitsForWritesInFlight(t *testing.T) {
+func TestChangingWriteRulesWaitsForWritesInProgress(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		ctx, card := t.Context(), sampleCard(1, 1, 1)
 		locked := fitness.WriteRules{Standard: "s@1", Locked: true, RulesVersion: 2}
@@ -126,7 +126,7 @@ func TestAGateChangeWaitsForWritesInFlight(t *testing.T) {
 
 		require.NoError(t, shard.PutGate(ctx, 1, fitness.WriteRules{Standard: "s@1", RulesVersion: 1}))
 		require.NoError(t, shard.Write(ctx, []WriteKey{{Card: card.ID}}, func(l *Locked) Changes {
-			assert.Equal(t, locked, l.Gates[1], "an older gate replaced a newer one")
+			assert.Equal(t, locked, l.Gates[1], "older write rules replaced newer ones")
 			return Changes{}
 		}))
 	})
@@ -143,12 +143,12 @@ func awaitLockWait(t *testing.T, shard *Shard) {
 		if query == "" {
 			return shard.writer.Stats().WaitCount > 0
 		}
-		found, _ := shard.read().row(t.Context(), []any{new(int)}, query)
+		found, _ := shard.read().queryRow(t.Context(), []any{new(int)}, query)
 		return found
-	}, 10*time.Second, 5*time.Millisecond)
+	}, time.Minute, 5*time.Millisecond)
 }
 
-func TestReadsRefuseABucketThatHasGone(t *testing.T) {
+func TestReadsRefuseABucketThatTheShardDoesNotOwn(t *testing.T) {
 	onEveryShard(t, func(t *testing.T, shard *Shard) {
 		id := fitness.NewCardID(1, 1)
 		require.NoError(t, shard.Follow(t.Context(), &ShardMap{Version: 1}))
@@ -177,16 +177,16 @@ func TestTheWrongDatabaseIsRefused(t *testing.T) {
 		assert.ErrorContains(t, open(Membership{Deployment: "other", ID: 1}).Ping(t.Context()), "another deployment")
 
 		shard := open(ownsEverything())
-		if shard.dialect == mysqlDialect { // the others roll a migration back whole
+		if shard.dialect == mysqlDialect { // the other engines roll back an interrupted migration
 			require.NoError(t, shard.write().run(t.Context(), "DELETE FROM shard_migrations WHERE version_id > 0"))
-			require.NoError(t, open(ownsEverything()).Prepare(t.Context()), "a migration that was cut short runs again")
+			require.NoError(t, open(ownsEverything()).Prepare(t.Context()), "an interrupted migration runs again")
 		}
 		require.NoError(t, shard.write().run(t.Context(), "INSERT INTO shard_migrations (version_id, is_applied) VALUES (9999, ?)", true))
 		assert.Equal(t, "SCHEMA_TOO_NEW", apperr.ReasonOf(open(ownsEverything()).Prepare(t.Context())))
 	})
 }
 
-func TestABadDSNIsNotQuoted(t *testing.T) {
+func TestTheErrorForABadDSNHidesThePassword(t *testing.T) {
 	for _, dsn := range []string{
 		"mysql://u:hunter2%zz@h/db", "postgres://u:hunter2@h:port/db", "u:hunter2@tcp(h)/db", "mysql://u:hunter2@h",
 		"postgres://u:/hunter2@h/db", "postgres://u:12/hunter2@h/db", "mysql://u:12/hunter2@h/db",

@@ -16,18 +16,19 @@ var (
 	requestsTable   = newTable("requests", 2, "card_id, request_id, created_at, outcome")
 )
 
-// WriteKey names a scorecard to lock and, optionally, a request whose earlier outcome to look up.
+// WriteKey names a scorecard to lock. If RequestID is set, the write also looks up that request's earlier outcome.
 type WriteKey struct {
 	Card      fitness.CardID
 	RequestID string
 }
 
-// Locked is what a write transaction found. None of it can change before the transaction ends.
+// Locked is the state that a write transaction read under its locks. None of it can change until the transaction ends.
 type Locked struct {
 	Owned fitness.BucketSet
-	// Gates lacks the campaigns that the shard has not been told of.
+	// Gates has the shard's copy of each campaign's write rules. A campaign is missing if PutGate was never called for
+	// it.
 	Gates map[fitness.CampaignID]fitness.WriteRules
-	// Cards lacks the scorecards that were never written.
+	// Cards has the stored scorecards. A scorecard is missing if it has never been written.
 	Cards    map[fitness.CardID]*fitness.Scorecard
 	Outcomes map[WriteKey][]byte
 
@@ -36,8 +37,8 @@ type Locked struct {
 
 // Changes is what a write transaction commits.
 type Changes struct {
-	// Cards holds the last state of each scorecard to publish. One that differs
-	// in revision from the locked one is stored too.
+	// Cards has the final state of each scorecard to publish as an event. A scorecard is also stored if it is new or
+	// its revision has changed.
 	Cards    map[fitness.CardID]*fitness.Scorecard
 	History  []fitness.HistoryEntry
 	Outcomes map[WriteKey][]byte
@@ -45,8 +46,8 @@ type Changes struct {
 	Lanes func(*fitness.Scorecard) [Destinations]Lane
 }
 
-// touched returns the scorecards whose row, history or outcomes may change.
-func (c *Changes) touched() []fitness.CardID {
+// affectedCards returns the scorecards whose row, history or outcomes may change.
+func (c *Changes) affectedCards() []fitness.CardID {
 	ids := slices.Collect(maps.Keys(c.Cards))
 	for key := range c.Outcomes {
 		if c.Cards[key.Card] == nil {
@@ -56,58 +57,57 @@ func (c *Changes) touched() []fitness.CardID {
 	return ids
 }
 
-// Write locks the scorecards in key order, asks decide what to do, and commits
-// the scorecards, their history and their events together. decide may run more
-// than once, and must do no I/O.
+// Write locks the scorecards in key order and calls decide. It commits the resulting scorecards, history and events in
+// one transaction. decide may run more than once, and must do no I/O.
 func (s *Shard) Write(ctx context.Context, keys []WriteKey, decide func(*Locked) Changes) error {
 	var events []Event
 	err := s.transact(ctx, func(ctx context.Context, tx session) error {
-		locked, err := s.lock(ctx, tx, keys)
+		locked, err := s.lockAndRead(ctx, tx, keys)
 		if err != nil {
 			return err
 		}
 		changes := decide(locked)
-		if err := dropErasedPast(ctx, tx, locked, &changes); err != nil {
+		if err := deleteErasedHistory(ctx, tx, locked, &changes); err != nil {
 			return err
 		}
-		if events, err = s.save(ctx, tx, locked, changes); err != nil {
+		if events, err = s.saveChanges(ctx, tx, locked, changes); err != nil {
 			return err
 		}
-		if err := s.noteChanges(ctx, tx, locked.state, authoritative, changes.touched()); err != nil {
+		if err := s.logChanges(ctx, tx, locked.state, authoritativeRows, changes.affectedCards()); err != nil {
 			return err
 		}
 		return insertEvents(ctx, tx, events)
 	})
 	if err == nil {
-		s.announce(events)
+		s.notifyPending(events)
 	}
 	return err
 }
 
-func (s *Shard) lock(ctx context.Context, tx session, keys []WriteKey) (*Locked, error) {
+func (s *Shard) lockAndRead(ctx context.Context, tx session, keys []WriteKey) (*Locked, error) {
 	locked := &Locked{
 		Gates:    map[fitness.CampaignID]fitness.WriteRules{},
 		Cards:    make(map[fitness.CardID]*fitness.Scorecard, len(keys)),
 		Outcomes: map[WriteKey][]byte{},
 	}
 	var err error
-	if locked.state, err = s.passGate(ctx, tx, false); err != nil {
+	if locked.state, err = s.lockState(ctx, tx, false); err != nil {
 		return nil, err
 	}
 	locked.Owned = locked.state.owned.buckets
 
 	var campaign fitness.CampaignID
-	var gate fitness.WriteRules
-	campaigns := among(tx, "campaign_id", distinct(keys, func(k WriteKey) fitness.CampaignID { return k.Card.Campaign() }))
-	err = tx.each(ctx, []any{&campaign, &gate.Standard, &gate.Locked, &gate.RulesVersion},
-		func() error { locked.Gates[campaign] = gate; return nil },
-		"SELECT "+gatesTable.list()+" FROM campaign_gates"+campaigns.String(), campaigns.args...)
+	var rules fitness.WriteRules
+	campaigns := whereIn(tx, "campaign_id", distinct(keys, func(k WriteKey) fitness.CampaignID { return k.Card.Campaign() }))
+	err = tx.eachRow(ctx, []any{&campaign, &rules.Standard, &rules.Locked, &rules.RulesVersion},
+		func() error { locked.Gates[campaign] = rules; return nil },
+		"SELECT "+writeRulesTable.columnList()+" FROM campaign_gates"+campaigns.String(), campaigns.args...)
 	if err != nil {
 		return nil, err
 	}
 
-	ids := among(tx, "id", distinct(keys, func(k WriteKey) fitness.CardID { return k.Card }))
-	cards, err := queryCards(ctx, tx, "SELECT body FROM "+s.using("scorecards", "PRIMARY")+ids.String()+" ORDER BY id"+s.forUpdate, ids.args...)
+	ids := whereIn(tx, "id", distinct(keys, func(k WriteKey) fitness.CardID { return k.Card }))
+	cards, err := queryCards(ctx, tx, "SELECT body FROM "+s.withIndex("scorecards", "PRIMARY")+ids.String()+" ORDER BY id"+s.forUpdate, ids.args...)
 	if err != nil {
 		return nil, err
 	}
@@ -115,22 +115,22 @@ func (s *Shard) lock(ctx context.Context, tx session, keys []WriteKey) (*Locked,
 		locked.Cards[cards[i].ID] = &cards[i]
 	}
 
-	// An outcome is recorded only beside a scorecard, so a first import looks for none.
+	// Only an existing scorecard can have outcomes, so a first import skips this query.
 	retries := slices.DeleteFunc(slices.Clone(keys), func(k WriteKey) bool { return k.RequestID == "" || locked.Cards[k.Card] == nil })
 	if len(retries) == 0 {
 		return locked, nil
 	}
-	requestIDs := among(tx, "request_id", distinct(retries, func(k WriteKey) string { return k.RequestID }))
-	requests := among(tx, "card_id", distinct(retries, func(k WriteKey) fitness.CardID { return k.Card })).and(requestIDs.terms[0], requestIDs.args...)
+	requestIDs := whereIn(tx, "request_id", distinct(retries, func(k WriteKey) string { return k.RequestID }))
+	requests := whereIn(tx, "card_id", distinct(retries, func(k WriteKey) fitness.CardID { return k.Card })).and(requestIDs.terms[0], requestIDs.args...)
 	var key WriteKey
 	var outcome []byte
-	return locked, tx.each(ctx, []any{&key.Card, &key.RequestID, &outcome},
+	return locked, tx.eachRow(ctx, []any{&key.Card, &key.RequestID, &outcome},
 		func() error { locked.Outcomes[key] = outcome; return nil },
 		"SELECT card_id, request_id, outcome FROM requests"+requests.String(), requests.args...)
 }
 
-// save writes everything but the events, which it returns.
-func (s *Shard) save(ctx context.Context, tx session, locked *Locked, changes Changes) ([]Event, error) {
+// saveChanges writes the scorecards, history and outcomes. It returns the events for the caller to insert.
+func (s *Shard) saveChanges(ctx context.Context, tx session, locked *Locked, changes Changes) ([]Event, error) {
 	now := time.Now()
 	var created, replaced, history, outcomes [][]any
 	var events eventBuilder
@@ -149,14 +149,15 @@ func (s *Shard) save(ctx context.Context, tx session, locked *Locked, changes Ch
 	}
 	for i := range changes.History {
 		entry := &changes.History[i]
-		history = append(history, []any{entry.Card.ID, entry.Card.Revision, micros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card)})
+		history = append(history, []any{entry.Card.ID, entry.Card.Revision, toMicros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card)})
 	}
-	// In key order, an index is filled page by page.
+	// Inserting in key order touches each index page once.
 	for _, key := range slices.SortedFunc(maps.Keys(changes.Outcomes), func(a, b WriteKey) int { return cmp.Compare(a.Card, b.Card) }) {
-		outcomes = append(outcomes, []any{key.Card, key.RequestID, micros(now), changes.Outcomes[key]})
+		outcomes = append(outcomes, []any{key.Card, key.RequestID, toMicros(now), changes.Outcomes[key]})
 	}
 
-	// A missing row cannot be locked, so two transactions may both create it. The loser starts again.
+	// A missing row cannot be locked, so two transactions may both insert it. The one that gets the duplicate key
+	// retries.
 	if err := tx.insert(ctx, scorecardsTable, created...); err != nil {
 		return nil, retryOnDuplicate(err)
 	}

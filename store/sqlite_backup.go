@@ -14,18 +14,18 @@ import (
 // FileCopy names a SQLite database, and a new file to copy it to.
 type FileCopy struct{ From, To string }
 
-// CopyTogether copies SQLite databases as they all were at one instant, while they are in use.
-// Writers wait only while a read transaction is opened on each.
+// CopyTogether copies SQLite databases that are in use, so that all the copies show the same instant. Writers are
+// blocked only while it opens a read transaction on each database.
 func CopyTogether(ctx context.Context, files ...FileCopy) error {
-	sources := make([]*fileSource, len(files))
+	sources := make([]*backupSource, len(files))
 	for i, file := range files {
 		var err error
-		if sources[i], err = openFileSource(ctx, file.From); err != nil {
+		if sources[i], err = openBackupSource(ctx, file.From); err != nil {
 			return fmt.Errorf("%s: %w", file.From, err)
 		}
 		defer sources[i].close()
 	}
-	if err := pinTogether(ctx, sources); err != nil {
+	if err := beginSnapshots(ctx, sources); err != nil {
 		return err
 	}
 	for i, file := range files {
@@ -36,31 +36,32 @@ func CopyTogether(ctx context.Context, files ...FileCopy) error {
 	return nil
 }
 
-type fileSource struct {
+type backupSource struct {
 	writer, reader *sql.DB
-	// pinned is the connection that holds the read transaction.
-	pinned *sql.Conn
+	// snapshot is the connection whose read transaction is copied.
+	snapshot *sql.Conn
 }
 
-func openFileSource(ctx context.Context, path string) (*fileSource, error) {
+func openBackupSource(ctx context.Context, path string) (*backupSource, error) {
 	if _, err := os.Stat(path); err != nil { // opening would create it
 		return nil, err
 	}
-	var s fileSource
+	var s backupSource
 	var err error
 	if s.writer, s.reader, err = openSQLite("sqlite:" + path); err != nil {
 		return nil, err
 	}
-	if s.pinned, err = s.reader.Conn(ctx); err != nil {
+	if s.snapshot, err = s.reader.Conn(ctx); err != nil {
 		return nil, errors.Join(err, s.reader.Close(), s.writer.Close())
 	}
 	return &s, nil
 }
 
-func (s *fileSource) close() { _, _, _ = s.pinned.Close(), s.reader.Close(), s.writer.Close() }
+func (s *backupSource) close() { _, _, _ = s.snapshot.Close(), s.reader.Close(), s.writer.Close() }
 
-// pinTogether keeps all but the first from changing until each has been read from, so the instant is that of the first's read.
-func pinTogether(ctx context.Context, sources []*fileSource) error {
+// beginSnapshots opens a read transaction on each source. It blocks writes to every source except the first until all
+// are open, so they all show the instant of the first read.
+func beginSnapshots(ctx context.Context, sources []*backupSource) error {
 	for _, s := range sources[1:] {
 		lock, err := s.writer.BeginTx(ctx, nil)
 		if err != nil {
@@ -69,19 +70,19 @@ func pinTogether(ctx context.Context, sources []*fileSource) error {
 		defer lock.Rollback() //nolint:errcheck // it has written nothing
 	}
 	for _, s := range sources {
-		if _, err := s.pinned.ExecContext(ctx, "BEGIN; SELECT COUNT(*) FROM sqlite_schema"); err != nil {
+		if _, err := s.snapshot.ExecContext(ctx, "BEGIN; SELECT COUNT(*) FROM sqlite_schema"); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// copyTo uses SQLite's backup interface, which reads within the connection's open transaction. VACUUM INTO cannot.
-func (s *fileSource) copyTo(ctx context.Context, path string) error {
+// copyTo uses SQLite's backup API, because it can read within an open transaction and VACUUM INTO cannot.
+func (s *backupSource) copyTo(ctx context.Context, path string) error {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return err
 	}
-	return s.pinned.Raw(func(conn any) error {
+	return s.snapshot.Raw(func(conn any) error {
 		source, ok := conn.(interface {
 			NewBackup(uri string) (*sqlite.Backup, error)
 		})
@@ -99,12 +100,4 @@ func (s *fileSource) copyTo(ctx context.Context, path string) error {
 		}
 		return errors.Join(err, backup.Finish())
 	})
-}
-
-// DropLeases ends every lease, of jobs too. It is for a restored catalog, whose holders are gone.
-func (c *Catalog) DropLeases(ctx context.Context) error {
-	if err := c.write().run(ctx, "DELETE FROM leases"); err != nil {
-		return err
-	}
-	return c.write().run(ctx, "UPDATE jobs SET due_at = 0 WHERE state = ?", JobRunning)
 }

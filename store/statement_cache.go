@@ -6,32 +6,34 @@ import (
 	"sync"
 )
 
-// keptStatements is a pool that prepares each query once on a connection, and keeps it until the connection closes.
-type keptStatements struct {
+// statementCache wraps a pool so that each query is prepared once for each connection, and reused until the connection
+// closes.
+type statementCache struct {
 	*sql.DB
 	byQuery *sync.Map // string to *sql.Stmt
 }
 
-// readOften is read for a query that costs about as much to parse as to run. A server limits
-// how many statements its clients keep, so the query's text may have only a few forms.
-func (d *database) readOften() session {
-	if d.keepsStatements {
+// readPrepared is like read, but caches prepared statements. Use it for a frequent query that costs about as much to
+// parse as to run. Database servers limit the number of prepared statements, so the query's text must have only a few
+// variants.
+func (d *database) readPrepared() session {
+	if d.driverCachesStatements {
 		return d.read()
 	}
-	return session{database: d, runner: keptStatements{d.reader, &d.statements}}
+	return session{database: d, runner: statementCache{d.reader, &d.statements}}
 }
 
-// QueryContext is the pool's, through the kept statement.
-func (k keptStatements) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	kept, found := k.byQuery.Load(query)
+// QueryContext runs a query through its cached statement, and prepares the statement on first use.
+func (c statementCache) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	cached, found := c.byQuery.Load(query)
 	if !found {
-		statement, err := k.PrepareContext(ctx, query)
+		statement, err := c.PrepareContext(ctx, query)
 		if err != nil {
 			return nil, err
 		}
-		if kept, found = k.byQuery.LoadOrStore(query, statement); found {
+		if cached, found = c.byQuery.LoadOrStore(query, statement); found {
 			_ = statement.Close()
 		}
 	}
-	return kept.(*sql.Stmt).QueryContext(ctx, args...)
+	return cached.(*sql.Stmt).QueryContext(ctx, args...)
 }

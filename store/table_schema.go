@@ -4,13 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"io/fs"
-	"regexp"
 	"strings"
 )
 
-// layout is a table as its database describes it, so that a copy can leave no column out.
-type layout struct {
+// tableSchema lists a table's columns as the database reports them, so that a copy cannot miss a column.
+type tableSchema struct {
 	table
 	kinds []columnKind
 }
@@ -33,42 +31,42 @@ var columnKinds = map[string]columnKind{
 	"BLOB":    blobColumn, "LONGBLOB": blobColumn, "BYTEA": blobColumn,
 }
 
-func (d *database) layoutOf(ctx context.Context, name string) (layout, error) {
-	l := layout{table: table{name: name}}
-	ctx, cancel, err := d.read().begin(ctx)
+func (d *database) readSchema(ctx context.Context, name string) (tableSchema, error) {
+	schema := tableSchema{table: table{name: name}}
+	ctx, cancel, err := d.read().prepareCall(ctx)
 	defer cancel()
 	if err != nil {
-		return l, err
+		return schema, err
 	}
-	rows, err := d.reader.QueryContext(ctx, "SELECT * FROM "+name+" LIMIT 0") //nolint:gosec // the name is one of ours
+	rows, err := d.reader.QueryContext(ctx, "SELECT * FROM "+name+" LIMIT 0") //nolint:gosec // the table name never comes from a user
 	if err != nil {
-		return l, d.explain(ctx, err)
+		return schema, d.translateError(ctx, err)
 	}
 	defer rows.Close()
 	columns, err := rows.ColumnTypes()
 	if err != nil {
-		return l, d.explain(ctx, err)
+		return schema, d.translateError(ctx, err)
 	}
 	for _, column := range columns {
 		typeName, _, _ := strings.Cut(column.DatabaseTypeName(), "(")
 		if columnKinds[typeName] == 0 {
-			return l, fmt.Errorf("%s: cannot copy %s.%s, of type %s", d.name, name, column.Name(), typeName)
+			return schema, fmt.Errorf("%s: cannot copy %s.%s, of type %s", d.name, name, column.Name(), typeName)
 		}
-		l.columns, l.kinds = append(l.columns, column.Name()), append(l.kinds, columnKinds[typeName])
+		schema.columns, schema.kinds = append(schema.columns, column.Name()), append(schema.kinds, columnKinds[typeName])
 	}
-	return l, d.explain(ctx, rows.Err())
+	return schema, d.translateError(ctx, rows.Err())
 }
 
-// eachRow passes on the rows of a query for all of the table's columns, as any engine's insert takes them.
-// size is about how many bytes the row has.
-func (l layout) eachRow(ctx context.Context, s session, visit func(row []any, size int) error, query string, args ...any) error {
-	targets := make([]any, len(l.kinds))
-	for i, kind := range l.kinds {
+// scanRows runs a query that selects all of the table's columns, and calls visit for each row. The row can be inserted
+// on any engine, and size is its approximate size in bytes.
+func (schema tableSchema) scanRows(ctx context.Context, s session, visit func(row []any, size int) error, query string, args ...any) error {
+	targets := make([]any, len(schema.kinds))
+	for i, kind := range schema.kinds {
 		targets[i] = map[columnKind]any{
 			integerColumn: new(int64), booleanColumn: new(bool), textColumn: new(sql.NullString), blobColumn: new(sql.RawBytes),
 		}[kind]
 	}
-	return s.each(ctx, targets, func() error {
+	return s.eachRow(ctx, targets, func() error {
 		row, size := make([]any, len(targets)), 8*len(targets)
 		for i, target := range targets {
 			switch value := target.(type) {
@@ -84,18 +82,4 @@ func (l layout) eachRow(ctx context.Context, s session, visit func(row []any, si
 		}
 		return visit(row, size)
 	}, query, args...)
-}
-
-var createTable = regexp.MustCompile(`(?m)^CREATE TABLE IF NOT EXISTS (\w+)`)
-
-// tablesOf returns the tables that a role's migrations create.
-func tablesOf(role string) (tables []string) {
-	paths, _ := fs.Glob(migrationFiles, "migrations/"+role+"/*.sql")
-	for _, path := range paths {
-		script, _ := migrationFiles.ReadFile(path) // it is embedded
-		for _, match := range createTable.FindAllSubmatch(script, -1) {
-			tables = append(tables, string(match[1]))
-		}
-	}
-	return tables
 }

@@ -9,42 +9,44 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// transferCards is how many scorecards one transaction of a move copies or deletes.
-const transferCards = 500
+// transferBatchSize is the number of scorecards that a move copies or deletes in one transaction.
+const transferBatchSize = 500
 
-// cardTables lists the tables whose rows go with a scorecard. Each starts with the scorecard's id.
+// cardTables lists the tables whose rows move with a scorecard. The first column of each is the scorecard's id.
 var cardTables = map[Destination][]table{
-	authoritative: {scorecardsTable, historyTable, requestsTable},
-	CampaignView:  {viewTables[CampaignView]},
-	StudentView:   {viewTables[StudentView]},
+	authoritativeRows: {scorecardsTable, historyTable, requestsTable},
+	CampaignView:      {viewTables[CampaignView]},
+	StudentView:       {viewTables[StudentView]},
 }
 
-// Transfer does the SQL of one move, between databases of any engines. Each of its transactions
-// is fenced: once a later one has worked on a database, it fails there with ErrFenced.
+// Transfer copies and deletes the rows of one move. The two databases may use different engines.
+//
+// Every transaction checks a fencing token. Once a newer Transfer has written to a database, this one fails there with
+// ErrFenced.
 type Transfer struct {
 	from, to *member
-	rows     holding
+	rows     rowSet
 	epoch    int64
 	phase    Phase
-	layouts  map[string]layout
+	schemas  map[string]tableSchema
 }
 
-// NewTransfer returns the transfer for a map's Move. It is fenced by the map's version.
+// NewTransfer returns the transfer for m.Move. The map's version is its fencing token.
 func NewTransfer(m *ShardMap, from, to MemberDB) *Transfer {
 	return &Transfer{
-		from: from.common(), to: to.common(), rows: m.TierOf(m.Move.From).holdingOf(m.Move.takes),
-		epoch: m.Version, phase: m.Move.Phase, layouts: map[string]layout{},
+		from: from.base(), to: to.base(), rows: m.TierOf(m.Move.From).selectRows(m.Move.includes),
+		epoch: m.Version, phase: m.Move.Phase, schemas: map[string]tableSchema{},
 	}
 }
 
-func (t *Transfer) fenced(ctx context.Context, on *member, work func(context.Context, session) error) error {
-	return on.transact(ctx, func(ctx context.Context, tx session) error {
-		fence := newTable(on.role+"_fence", 1, "singleton, epoch")
+func (t *Transfer) transactFenced(ctx context.Context, db *member, work func(context.Context, session) error) error {
+	return db.transact(ctx, func(ctx context.Context, tx session) error {
+		fence := newTable(db.role+"_fence", 1, "singleton, epoch")
 		if err := tx.upsert(ctx, fence, "epoch", []any{1, t.epoch}); err != nil {
 			return err
 		}
 		var newest int64
-		if _, err := tx.row(ctx, []any{&newest}, "SELECT epoch FROM "+fence.name+" WHERE singleton = 1"); err != nil {
+		if _, err := tx.queryRow(ctx, []any{&newest}, "SELECT epoch FROM "+fence.name+" WHERE singleton = 1"); err != nil {
 			return err
 		}
 		if newest != t.epoch {
@@ -54,49 +56,49 @@ func (t *Transfer) fenced(ctx context.Context, on *member, work func(context.Con
 	})
 }
 
-// fence stops every earlier transfer on a database, even if this one turns out to have no rows for it.
-func (t *Transfer) fence(ctx context.Context, on *member) error {
-	return t.fenced(ctx, on, func(context.Context, session) error { return nil })
+// raiseFence stops every older transfer on a database, even if this transfer has no rows to write there.
+func (t *Transfer) raiseFence(ctx context.Context, db *member) error {
+	return t.transactFenced(ctx, db, func(context.Context, session) error { return nil })
 }
 
-// CopyAll copies every moving row, and returns the number of scorecards. The source must
-// follow the map already, so that it notes what changes meanwhile.
+// CopyAll copies every moving row, and returns the number of scorecards. Call Follow on the source first, so that it
+// logs the changes that happen during the copy.
 func (t *Transfer) CopyAll(ctx context.Context) (cards int64, err error) {
-	// On the source too, where an earlier transfer could delete this one's notes.
-	if err := apperr.First(t.fence(ctx, t.to), t.fence(ctx, t.from)); err != nil {
+	// The source is fenced too, because an older transfer could delete change log entries that this transfer needs.
+	if err := apperr.First(t.raiseFence(ctx, t.to), t.raiseFence(ctx, t.from)); err != nil {
 		return 0, err
 	}
-	err = t.from.eachChunk(ctx, t.rows, func(d Destination, ids []fitness.CardID) error {
+	err = t.from.eachIDBatch(ctx, t.rows, func(d Destination, ids []fitness.CardID) error {
 		cards += int64(len(ids))
 		return t.copy(ctx, d, ids)
 	})
 	return cards, err
 }
 
-// copy makes the target's rows of these scorecards the source's, which covers rows that were deleted too.
-// The reads share no snapshot and need none: a write between them has the scorecard copied again.
+// copy replaces the target's rows for these scorecards with the source's, so deletions are copied too. The reads need
+// no common snapshot: a write between them is logged, and the scorecard is copied again.
 func (t *Transfer) copy(ctx context.Context, d Destination, ids []fitness.CardID) (err error) {
 	tables := cardTables[d]
 	rows := make([][][]any, len(tables))
 	for i, table := range tables {
-		l, known := t.layouts[table.name]
+		schema, known := t.schemas[table.name]
 		if !known {
-			if l, err = t.from.layoutOf(ctx, table.name); err != nil {
+			if schema, err = t.from.readSchema(ctx, table.name); err != nil {
 				return err
 			}
-			t.layouts[table.name] = l
+			t.schemas[table.name] = schema
 		}
-		keys := among(t.from.read(), table.columns[0], ids)
-		err := l.eachRow(ctx, t.from.read(), func(row []any, _ int) error { rows[i] = append(rows[i], row); return nil },
-			"SELECT "+l.list()+" FROM "+table.name+keys.String(), keys.args...)
+		keys := whereIn(t.from.read(), table.columns[0], ids)
+		err := schema.scanRows(ctx, t.from.read(), func(row []any, _ int) error { rows[i] = append(rows[i], row); return nil },
+			"SELECT "+schema.columnList()+" FROM "+table.name+keys.String(), keys.args...)
 		if err != nil {
 			return err
 		}
 	}
-	return t.fenced(ctx, t.to, func(ctx context.Context, tx session) error {
+	return t.transactFenced(ctx, t.to, func(ctx context.Context, tx session) error {
 		err := deleteCards(ctx, tx, d, ids)
 		for i := 0; i < len(tables) && err == nil; i++ {
-			err = tx.insert(ctx, t.layouts[tables[i].name].table, rows[i]...)
+			err = tx.insert(ctx, t.schemas[tables[i].name].table, rows[i]...)
 		}
 		return err
 	})
@@ -104,7 +106,7 @@ func (t *Transfer) copy(ctx context.Context, d Destination, ids []fitness.CardID
 
 func deleteCards(ctx context.Context, tx session, d Destination, ids []fitness.CardID) error {
 	for _, table := range cardTables[d] {
-		keys := among(tx, table.columns[0], ids)
+		keys := whereIn(tx, table.columns[0], ids)
 		if err := tx.run(ctx, tx.deleteFrom(table.name)+keys.String(), keys.args...); err != nil {
 			return err
 		}
@@ -112,19 +114,19 @@ func deleteCards(ctx context.Context, tx session, d Destination, ids []fitness.C
 	return nil
 }
 
-// notedChange is a row of a member's table of changes.
-type notedChange struct {
+// loggedChange is an entry of a member's change log.
+type loggedChange struct {
 	id          int64
 	destination Destination
 	card        fitness.CardID
 }
 
-func (t *Transfer) changes(ctx context.Context, after int64) ([]notedChange, error) {
-	return collect(ctx, t.from.read(), func(c *notedChange) []any { return []any{&c.id, &c.destination, &c.card} },
-		"SELECT id, destination, card_id FROM "+t.from.changesTable.name+" WHERE id > ? ORDER BY id LIMIT ?", after, transferCards)
+func (t *Transfer) readChangeLog(ctx context.Context, after int64) ([]loggedChange, error) {
+	return queryAll(ctx, t.from.read(), func(c *loggedChange) []any { return []any{&c.id, &c.destination, &c.card} },
+		"SELECT id, destination, card_id FROM "+t.from.changeLogTable.name+" WHERE id > ? ORDER BY id LIMIT ?", after, transferBatchSize)
 }
 
-func (t *Transfer) copyChanged(ctx context.Context, changes []notedChange) error {
+func (t *Transfer) copyChanged(ctx context.Context, changes []loggedChange) error {
 	changed := map[Destination][]fitness.CardID{}
 	for _, c := range changes {
 		if t.rows.has(c.destination, c.card) {
@@ -139,8 +141,8 @@ func (t *Transfer) copyChanged(ctx context.Context, changes []notedChange) error
 	return nil
 }
 
-// forget deletes exactly these notes. As in the outbox, one with a lower id may still commit.
-func (t *Transfer) forget(ctx context.Context, changes []notedChange) error {
+// deleteFromChangeLog deletes entries by id and not by range, because an entry with a lower id may commit later.
+func (t *Transfer) deleteFromChangeLog(ctx context.Context, changes []loggedChange) error {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -148,51 +150,53 @@ func (t *Transfer) forget(ctx context.Context, changes []notedChange) error {
 	for i, c := range changes {
 		ids[i] = c.id
 	}
-	return t.fenced(ctx, t.from, func(ctx context.Context, tx session) error {
-		keys := among(tx, "id", ids)
-		return tx.run(ctx, tx.deleteFrom(t.from.changesTable.name)+keys.String(), keys.args...)
+	return t.transactFenced(ctx, t.from, func(ctx context.Context, tx session) error {
+		keys := whereIn(tx, "id", ids)
+		return tx.run(ctx, tx.deleteFrom(t.from.changeLogTable.name)+keys.String(), keys.args...)
 	})
 }
 
-// CatchUp copies some of the scorecards that have changed, and returns how many changes that was.
+// CatchUp copies the scorecards in one batch of the change log, and returns the number of entries in the batch.
 func (t *Transfer) CatchUp(ctx context.Context) (int, error) {
-	changes, err := t.changes(ctx, 0)
+	changes, err := t.readChangeLog(ctx, 0)
 	if err == nil {
 		err = t.copyChanged(ctx, changes)
 	}
 	if err == nil {
-		err = t.forget(ctx, changes)
+		err = t.deleteFromChangeLog(ctx, changes)
 	}
 	return len(changes), err
 }
 
-// Finish copies the last changes, once the source has stopped taking any. It leaves their notes to Clean.
+// Finish copies the remaining changes. Call it after the source has stopped accepting writes to the moving rows. It
+// leaves the change log for Clean to delete.
 func (t *Transfer) Finish(ctx context.Context) error {
 	for after := int64(0); ; {
-		changes, err := t.changes(ctx, after)
+		changes, err := t.readChangeLog(ctx, after)
 		if err == nil {
 			err = t.copyChanged(ctx, changes)
 		}
-		if err != nil || len(changes) < transferCards {
+		if err != nil || len(changes) < transferBatchSize {
 			return err
 		}
 		after = changes[len(changes)-1].id
 	}
 }
 
-// Clean deletes the rows from whichever side of a decided move does not own them, and the notes of changes.
+// Clean ends a move that has switched or been undone. It deletes the moving rows from the database that does not own
+// them, and empties the change log.
 func (t *Transfer) Clean(ctx context.Context) error {
-	loser := map[Phase]*member{Switched: t.from, Undone: t.to}[t.phase]
-	if err := t.fence(ctx, loser); err != nil {
+	nonOwner := map[Phase]*member{Switched: t.from, Undone: t.to}[t.phase]
+	if err := t.raiseFence(ctx, nonOwner); err != nil {
 		return err
 	}
-	err := loser.eachChunk(ctx, t.rows, func(d Destination, ids []fitness.CardID) error {
-		return t.fenced(ctx, loser, func(ctx context.Context, tx session) error { return deleteCards(ctx, tx, d, ids) })
+	err := nonOwner.eachIDBatch(ctx, t.rows, func(d Destination, ids []fitness.CardID) error {
+		return t.transactFenced(ctx, nonOwner, func(ctx context.Context, tx session) error { return deleteCards(ctx, tx, d, ids) })
 	})
 	for more := true; more && err == nil; {
-		var changes []notedChange
-		if changes, err = t.changes(ctx, 0); err == nil {
-			more, err = len(changes) == transferCards, t.forget(ctx, changes)
+		var changes []loggedChange
+		if changes, err = t.readChangeLog(ctx, 0); err == nil {
+			more, err = len(changes) == transferBatchSize, t.deleteFromChangeLog(ctx, changes)
 		}
 	}
 	return err

@@ -9,26 +9,26 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// eachChunk visits the ids of the scorecards that a member has among some rows, up to transferCards at a time.
-// It reads only those rows' keys, so that a move costs what it moves, and not what stays.
-func (m *member) eachChunk(ctx context.Context, rows holding, visit func(Destination, []fitness.CardID) error) error {
+// eachIDBatch calls visit with the ids of the member's scorecards that are in rows, up to transferBatchSize at a time.
+// It skips the keys of other rows, so the cost of a move depends on how much moves, not on the size of the shard.
+func (m *member) eachIDBatch(ctx context.Context, rows rowSet, visit func(Destination, []fitness.CardID) error) error {
 	finders := map[Destination]keyFinder{CampaignView: m.campaignKeys, StudentView: m.studentKeys}
 	if m.role == shardRole {
-		finders = map[Destination]keyFinder{authoritative: m.bucketKeys}
+		finders = map[Destination]keyFinder{authoritativeRows: m.bucketKeys}
 	}
 	for d, find := range finders {
-		var chunk []fitness.CardID
+		var batch []fitness.CardID
 		err := find(ctx, rows, func(ids []fitness.CardID) error {
-			chunk = append(chunk, slices.DeleteFunc(ids, func(id fitness.CardID) bool { return !rows.has(d, id) })...)
-			for ; len(chunk) >= transferCards; chunk = chunk[transferCards:] {
-				if err := visit(d, chunk[:transferCards]); err != nil {
+			batch = append(batch, slices.DeleteFunc(ids, func(id fitness.CardID) bool { return !rows.has(d, id) })...)
+			for ; len(batch) >= transferBatchSize; batch = batch[transferBatchSize:] {
+				if err := visit(d, batch[:transferBatchSize]); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
-		if err == nil && len(chunk) > 0 {
-			err = visit(d, chunk)
+		if err == nil && len(batch) > 0 {
+			err = visit(d, batch)
 		}
 		if err != nil {
 			return err
@@ -37,31 +37,32 @@ func (m *member) eachChunk(ctx context.Context, rows holding, visit func(Destina
 	return nil
 }
 
-// keyFinder passes on the ids of some rows, and perhaps of others.
-type keyFinder func(ctx context.Context, rows holding, found func([]fitness.CardID) error) error
+// keyFinder calls found with the id of every scorecard in rows. It may pass other ids too.
+type keyFinder func(ctx context.Context, rows rowSet, found func([]fitness.CardID) error) error
 
-// pageKeys passes on the ids that a condition selects, in pages.
-func (m *member) pageKeys(ctx context.Context, source string, among func(after fitness.CardID) *conditions, found func([]fitness.CardID) error) error {
-	const page = 2000
+// pageKeys calls found with each page of the ids that filter selects.
+func (m *member) pageKeys(ctx context.Context, source string, filter func(after fitness.CardID) *conditions, found func([]fitness.CardID) error) error {
+	const pageSize = 2000
 	for after := fitness.CardID(0); ; {
-		keys := among(after)
-		ids, err := collect(ctx, m.read(), itself[fitness.CardID], "SELECT id FROM "+source+keys.String()+" ORDER BY id LIMIT ?", keys.with(page)...)
+		keys := filter(after)
+		ids, err := queryAll(ctx, m.read(), singleColumn[fitness.CardID], "SELECT id FROM "+source+keys.String()+" ORDER BY id LIMIT ?", keys.argsWith(pageSize)...)
 		if err != nil || len(ids) == 0 {
 			return err
 		}
 		after = ids[len(ids)-1]
-		if err := found(ids); err != nil || len(ids) < page {
+		if err := found(ids); err != nil || len(ids) < pageSize {
 			return err
 		}
 	}
 }
 
-func (m *member) bucketKeys(ctx context.Context, rows holding, found func([]fitness.CardID) error) error {
+// bucketKeys is the keyFinder of an authoritative shard.
+func (m *member) bucketKeys(ctx context.Context, rows rowSet, found func([]fitness.CardID) error) error {
 	for bucket := range fitness.Bucket(fitness.Buckets) {
 		if !rows.buckets.Has(bucket) {
 			continue
 		}
-		err := m.pageKeys(ctx, m.using("scorecards", "scorecards_by_bucket"),
+		err := m.pageKeys(ctx, m.withIndex("scorecards", "scorecards_by_bucket"),
 			func(after fitness.CardID) *conditions { return where("bucket = ? AND id > ?", bucket, after) }, found)
 		if err != nil {
 			return err
@@ -70,43 +71,44 @@ func (m *member) bucketKeys(ctx context.Context, rows holding, found func([]fitn
 	return nil
 }
 
-// campaignKeys steps from one campaign to the next, with one index probe for each that stays.
-func (m *member) campaignKeys(ctx context.Context, rows holding, found func([]fitness.CardID) error) error {
+// campaignKeys is the keyFinder of the campaign view. Skipping a campaign that is not in rows costs one index lookup.
+func (m *member) campaignKeys(ctx context.Context, rows rowSet, found func([]fitness.CardID) error) error {
 	for end := fitness.CardID(0); ; {
 		var first sql.Null[fitness.CardID]
-		if _, err := m.read().row(ctx, []any{&first}, "SELECT MIN(id) FROM campaign_view WHERE id > ?", end); err != nil || !first.Valid {
+		if _, err := m.read().queryRow(ctx, []any{&first}, "SELECT MIN(id) FROM campaign_view WHERE id > ?", end); err != nil || !first.Valid {
 			return err
 		}
 		campaign := first.V.Campaign()
-		if _, end = campaign.CardRange(); rows.parts(campaign) == 0 {
+		if _, end = campaign.CardRange(); rows.partsOf(campaign) == 0 {
 			continue
 		}
-		err := m.pageKeys(ctx, m.using("campaign_view", "PRIMARY"), func(after fitness.CardID) *conditions { return campaignRange(campaign, after) }, found)
+		err := m.pageKeys(ctx, m.withIndex("campaign_view", "PRIMARY"), func(after fitness.CardID) *conditions { return campaignRange(campaign, after) }, found)
 		if err != nil {
 			return err
 		}
 	}
 }
 
-// studentKeys works out which student ids fall in the buckets, which spares every write an index by bucket.
-func (m *member) studentKeys(ctx context.Context, rows holding, found func([]fitness.CardID) error) error {
+// studentKeys is the keyFinder of the student view. It hashes student ids to find those in the buckets, so that writes
+// need not maintain an index by bucket.
+func (m *member) studentKeys(ctx context.Context, rows rowSet, found func([]fitness.CardID) error) error {
 	if rows.buckets == (fitness.BucketSet{}) {
 		return nil
 	}
-	source := m.using("student_view", "student_view_by_student")
+	source := m.withIndex("student_view", "student_view_by_student")
 	for next := int64(0); next <= math.MaxInt32; {
 		var first sql.Null[int64]
-		if _, err := m.read().row(ctx, []any{&first}, "SELECT MIN(student_id) FROM "+source+" WHERE student_id >= ?", next); err != nil || !first.Valid {
+		if _, err := m.read().queryRow(ctx, []any{&first}, "SELECT MIN(student_id) FROM "+source+" WHERE student_id >= ?", next); err != nil || !first.Valid {
 			return err
 		}
 		var students []int64
-		for next = first.V; len(students) < transferCards; next++ {
+		for next = first.V; len(students) < transferBatchSize; next++ {
 			if rows.buckets.Has(fitness.BucketOf(next)) {
 				students = append(students, next)
 			}
 		}
-		keys := among(m.read(), "student_id", students)
-		ids, err := collect(ctx, m.read(), itself[fitness.CardID], "SELECT id FROM "+source+keys.String(), keys.args...)
+		keys := whereIn(m.read(), "student_id", students)
+		ids, err := queryAll(ctx, m.read(), singleColumn[fitness.CardID], "SELECT id FROM "+source+keys.String(), keys.args...)
 		if err == nil {
 			err = found(ids)
 		}

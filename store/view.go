@@ -10,13 +10,13 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// View is a view shard. It holds part of the campaign view and part of the student view.
+// View is a view shard. It stores some rows of the campaign view and some rows of the student view.
 type View struct{ *member }
 
 // OpenView returns a view shard. It connects on first use.
 func OpenView(dsn string, membership Membership) (*View, error) {
-	const gate = 2
-	m, err := openMember(viewRole, gate, dsn, membership)
+	const lockID = 2 // a shard and a view can share a database, so their ids differ
+	m, err := openMember(viewRole, lockID, dsn, membership)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +36,8 @@ func viewRow(d Destination, c *fitness.Scorecard) []any {
 	return []any{c.ID, c.Revision, encodeCard(c), c.Completion, c.School, c.Grade, c.Class, searchText}
 }
 
-// Put stores scorecards in a view, in any order and with any repeats. An older
-// revision never replaces a newer one. An equal one does, which repairs a damaged row.
+// Put stores scorecards in a view. They may arrive in any order and more than once. A scorecard replaces the stored row
+// if its revision is higher or equal, so sending it again repairs a damaged row.
 func (v *View) Put(ctx context.Context, d Destination, cards []*fitness.Scorecard) error {
 	cards = slices.Clone(cards)
 	slices.SortFunc(cards, func(a, b *fitness.Scorecard) int {
@@ -48,13 +48,14 @@ func (v *View) Put(ctx context.Context, d Destination, cards []*fitness.Scorecar
 	for i, card := range cards {
 		ids[i], rows[i] = card.ID, viewRow(d, card)
 	}
-	return v.change(ctx, d, ids, func(ctx context.Context, tx session) error { return tx.upsert(ctx, viewTables[d], "revision", rows...) })
+	return v.transactIfOwned(ctx, d, ids, func(ctx context.Context, tx session) error { return tx.upsert(ctx, viewTables[d], "revision", rows...) })
 }
 
-// change runs a transaction that changes these scorecards' rows, if the view shard owns them all.
-func (v *View) change(ctx context.Context, d Destination, ids []fitness.CardID, work func(context.Context, session) error) error {
+// transactIfOwned runs work in a transaction that changes these scorecards' rows. It returns ErrNotOwner unless the
+// view shard owns them all.
+func (v *View) transactIfOwned(ctx context.Context, d Destination, ids []fitness.CardID, work func(context.Context, session) error) error {
 	return v.transact(ctx, func(ctx context.Context, tx session) error {
-		state, err := v.passGate(ctx, tx, false)
+		state, err := v.lockState(ctx, tx, false)
 		if err != nil {
 			return err
 		}
@@ -64,37 +65,40 @@ func (v *View) change(ctx context.Context, d Destination, ids []fitness.CardID, 
 		if err := work(ctx, tx); err != nil {
 			return err
 		}
-		return v.noteChanges(ctx, tx, state, d, ids)
+		return v.logChanges(ctx, tx, state, d, ids)
 	})
 }
 
-// eachOwned is each for a view's query whose first column is NULL. It fails with ErrNotOwner unless owns
-// accepts what the view shard owned, which the same statement reads. Its rows may come in any order.
-// blanks has a constant for each of the query's other columns.
-func (s session) eachOwned(
-	ctx context.Context, owns func(*holding) bool, blanks string, targets []any, visit func() error, query string, args ...any,
+// eachOwnedRow is eachRow with an ownership check. It adds the view shard's state row to the query with UNION ALL, so
+// that ownership and data come from one snapshot. It returns ErrNotOwner unless owns accepts the rows that the shard
+// owned.
+//
+// The query's first column must be NULL, which marks a row as data. padding lists a constant for each other column, to
+// fill the state row. The union may change the order of the rows.
+func (s session) eachOwnedRow(
+	ctx context.Context, owns func(*rowSet) bool, padding string, targets []any, visit func() error, query string, args ...any,
 ) error {
 	var stored sql.RawBytes
-	var owned holding
-	err := s.each(ctx, append([]any{&stored}, targets...), func() error {
+	var owned rowSet
+	err := s.eachRow(ctx, append([]any{&stored}, targets...), func() error {
 		if len(stored) > 0 {
 			return owned.Scan([]byte(stored))
 		}
 		return visit()
-	}, "SELECT owned, "+blanks+" FROM view_state WHERE singleton = 1 UNION ALL "+s.operand(query), args...)
+	}, "SELECT owned, "+padding+" FROM view_state WHERE singleton = 1 UNION ALL "+s.unionOperand(query), args...)
 	if err == nil && !owns(&owned) {
 		return ErrNotOwner
 	}
 	return err
 }
 
-// Revisions returns the revision that a view holds of each of these scorecards, if any.
+// Revisions returns the view's revision of each of these scorecards. It skips scorecards that the view lacks.
 func (v *View) Revisions(ctx context.Context, d Destination, ids []fitness.CardID) (map[fitness.CardID]int64, error) {
 	revisions := make(map[fitness.CardID]int64, len(ids))
 	var id fitness.CardID
 	var revision int64
-	keys := among(v.read(), "id", ids)
-	return revisions, v.read().eachOwned(ctx, func(owned *holding) bool { return owned.hasAll(d, ids) },
+	keys := whereIn(v.read(), "id", ids)
+	return revisions, v.read().eachOwnedRow(ctx, func(owned *rowSet) bool { return owned.hasAll(d, ids) },
 		"0, 0", []any{&id, &revision}, func() error { revisions[id] = revision; return nil },
 		"SELECT NULL, id, revision FROM "+viewTables[d].name+keys.String(), keys.args...)
 }

@@ -3,32 +3,32 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"reflect"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Copy is a scorecard as a destination holds it. Its id and revision are those that guard the row.
+// Copy is a scorecard as it is stored in a destination. Its ID and Revision come from the row's columns, not from the
+// encoded body.
 type Copy struct {
 	fitness.Scorecard
-	// Unreadable is set if the body is not this row's scorecard. Only the id and revision are then known.
+	// Unreadable is set if the body cannot be decoded or belongs to another scorecard. Only ID and Revision are then
+	// valid.
 	Unreadable bool
-	// Misfiled is set if the columns that pages filter by disagree with the body.
+	// Misfiled is set if the row's revision or filter columns disagree with its body.
 	Misfiled bool
 }
 
-// ScanCopies returns up to limit of a campaign's rows after an id, tombstones and damaged ones
-// included, in key order. While a bucket moves, they include rows that the view shard does not own.
+// ScanCopies returns up to limit of a campaign's rows whose id is above after, including tombstones and damaged rows,
+// in key order. During a move, the result may include rows that the view shard does not own.
 func (v *View) ScanCopies(ctx context.Context, d Destination, campaign fitness.CampaignID, after fitness.CardID, limit int) ([]Copy, error) {
-	return v.copies(ctx, d, campaignRange(campaign, after), limit)
+	return v.queryCopies(ctx, d, campaignRange(campaign, after), limit)
 }
 
-// Copies returns the rows that exist among ids, which may not be empty, in key order.
-// It fails with ErrNotOwner unless the view shard still owns them all afterwards.
+// Copies returns the rows with these ids, in key order. ids must not be empty. It returns ErrNotOwner unless the view
+// shard owns every id after the read.
 func (v *View) Copies(ctx context.Context, d Destination, ids []fitness.CardID) ([]Copy, error) {
-	copies, err := v.copies(ctx, d, among(v.read(), "id", ids), len(ids))
+	copies, err := v.queryCopies(ctx, d, whereIn(v.read(), "id", ids), len(ids))
 	if err != nil {
 		return nil, err
 	}
@@ -39,36 +39,36 @@ func (v *View) Copies(ctx context.Context, d Destination, ids []fitness.CardID) 
 	return copies, err
 }
 
-// A view's table starts with these columns, and the rest are for filters.
-const viewHeading = 3 // id, revision, body
+// viewBaseColumns counts the columns that both view tables start with. The remaining columns are for filtering.
+const viewBaseColumns = 3 // id, revision, body
 
-func (v *View) copies(ctx context.Context, d Destination, keys *conditions, limit int) ([]Copy, error) {
+func (v *View) queryCopies(ctx context.Context, d Destination, keys *conditions, limit int) ([]Copy, error) {
 	t := viewTables[d]
 	var id, revision int64
 	var body sql.RawBytes
-	filters := make([]any, len(t.columns)-viewHeading)
+	filters := make([]any, len(t.columns)-viewBaseColumns)
 	targets := []any{&id, &revision, &body}
 	for i := range filters {
 		targets = append(targets, &filters[i])
 	}
 	copies := make([]Copy, 0, limit)
-	err := v.read().each(ctx, targets, func() error {
+	err := v.read().eachRow(ctx, targets, func() error {
 		card, err := fitness.DecodeCard(body)
-		held := Copy{Unreadable: err != nil || card.ID != fitness.CardID(id)}
-		if !held.Unreadable {
-			held.Scorecard, held.Misfiled = card, card.Revision != revision
-			for i, written := range viewRow(d, &card)[viewHeading:] {
-				held.Misfiled = held.Misfiled || !sameColumn(written, filters[i])
+		row := Copy{Unreadable: err != nil || card.ID != fitness.CardID(id)}
+		if !row.Unreadable {
+			row.Scorecard, row.Misfiled = card, card.Revision != revision
+			for i, written := range viewRow(d, &card)[viewBaseColumns:] {
+				row.Misfiled = row.Misfiled || !sameColumn(written, filters[i])
 			}
 		}
-		held.ID, held.Revision = fitness.CardID(id), revision
-		copies = append(copies, held)
+		row.ID, row.Revision = fitness.CardID(id), revision
+		copies = append(copies, row)
 		return nil
-	}, "SELECT "+t.list()+" FROM "+v.using(t.name, "PRIMARY")+keys.String()+" ORDER BY id LIMIT ?", keys.with(limit)...)
+	}, "SELECT "+t.columnList()+" FROM "+v.withIndex(t.name, "PRIMARY")+keys.String()+" ORDER BY id LIMIT ?", keys.argsWith(limit)...)
 	return copies, err
 }
 
-// sameColumn compares a text or an integer of any type with what a driver read.
+// sameColumn reports whether a string or integer that the store writes equals the value that a driver read.
 func sameColumn(written, read any) bool {
 	switch read := read.(type) {
 	case int64:
@@ -78,64 +78,4 @@ func sameColumn(written, read any) bool {
 		return written == string(read)
 	}
 	return written == read
-}
-
-const reasonViewLost = "VIEW_TABLES_LOST"
-
-// Recreate sets up whatever the view shard has lost of its tables, and its identity if that went with them.
-func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
-	err := v.Intact(ctx)
-	if apperr.ReasonOf(err) != reasonViewLost {
-		return err
-	}
-	if err := v.migrateAgain(ctx); err != nil {
-		return fmt.Errorf("recreate the tables: %w", err)
-	}
-	claimant := *v.member
-	claimant.membership.Claim = &fitness.BucketSet{}
-	if err := v.retryTransaction(ctx, claimant.checkIdentity); err != nil {
-		return err
-	}
-	return v.Follow(ctx, m)
-}
-
-// Intact reports whether the view shard answers, and has its tables and its identity.
-func (v *View) Intact(ctx context.Context) error {
-	_, err := v.Owned(ctx)
-	for _, t := range viewTables {
-		if err == nil {
-			_, err = collect(ctx, v.read(), itself[int64], "SELECT id FROM "+t.name+" WHERE id = 0")
-		}
-	}
-	if err == nil || apperr.ReasonOf(err) != "" || ctx.Err() != nil {
-		return err
-	}
-	return &apperr.Error{
-		Kind: apperr.Precondition, Reason: reasonViewLost, Cause: err,
-		Message: "the tables of " + v.name + " cannot be read; if they are gone, `fitledger rebuild` sets them up again in a database that exists",
-	}
-}
-
-// migrateAgain runs every migration, whatever the record says has been run.
-func (d *database) migrateAgain(ctx context.Context) error {
-	if err := d.migrate(ctx); err != nil {
-		return err
-	}
-	migrations, err := d.migrations()
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
-	defer cancel()
-	tx, err := d.writer.BeginTx(ctx, nil)
-	if err != nil {
-		return d.explain(ctx, err)
-	}
-	defer func() { _ = tx.Rollback() }()
-	for _, migration := range migrations {
-		if err := migration.UpFnContext(ctx, tx); err != nil {
-			return d.explain(ctx, err)
-		}
-	}
-	return d.explain(ctx, tx.Commit())
 }

@@ -34,7 +34,7 @@ func TestTheHighestRevisionWinsInAnyOrder(t *testing.T) {
 		tombstone := sampleCard(1, 1, 4)
 		tombstone.Presence, tombstone.Completion = fitness.Removed, 0
 		assert.Empty(t, putAndRead(tombstone))
-		assert.Empty(t, putAndRead(third), "a late event revives nothing")
+		assert.Empty(t, putAndRead(third), "a late event must not undo the tombstone")
 	})
 }
 
@@ -46,8 +46,8 @@ func TestPages(t *testing.T) {
 			cards = append(cards, sampleCard(2, student+1, 1))
 		}
 		cards[0].Date = 20260101
-		second := cards[2:]
-		second[2].School, second[3].Grade, second[4].Class, second[5].Completion, second[6].Name = 2, 9, "A", fitness.Complete, "Émile"
+		inCampaignTwo := cards[2:]
+		inCampaignTwo[2].School, inCampaignTwo[3].Grade, inCampaignTwo[4].Class, inCampaignTwo[5].Completion, inCampaignTwo[6].Name = 2, 9, "A", fitness.Complete, "Émile"
 		require.NoError(t, view.Put(ctx, CampaignView, cards))
 		require.NoError(t, view.Put(ctx, StudentView, cards))
 

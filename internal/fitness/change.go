@@ -6,8 +6,8 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// A write changes a copy of the stored scorecard with the methods here, and the
-// write path then calls Settle, which alone scores it and advances versions.
+// A write applies the methods in this file to a copy of the stored scorecard. It then calls ScoreAndVersion, which
+// scores the copy and advances its versions.
 
 // Reading is what was observed for one item.
 type Reading struct {
@@ -20,20 +20,20 @@ type Reading struct {
 // Reading returns the observed part of the result.
 func (r Result) Reading() Reading { return Reading{r.Item, r.Status, r.Value} }
 
-// Record sets an item's result. Recording what is there already changes nothing, not even its source.
+// Record sets an item's result. If the result already has this reading, nothing changes, including its source.
 func (c *Scorecard) Record(reading Reading, source Source) {
 	if reading.Status != Measured {
 		reading.Value = 0
 	}
-	if held := c.Result(reading.Item); held.Reading() != reading {
-		c.Put(Result{Item: reading.Item, Version: held.Version, Status: reading.Status, Value: reading.Value, Source: source})
+	if current := c.Result(reading.Item); current.Reading() != reading {
+		c.Put(Result{Item: reading.Item, Version: current.Version, Status: reading.Status, Value: reading.Value, Source: source})
 	}
 }
 
 // Enrol puts the student on the roster, for the first time or again.
 func (c *Scorecard) Enrol(identity Identity, placement Placement) {
 	for i := range c.Results {
-		// What another school deleted when it let the student go must not stand against this one's uploads.
+		// When a student changes school, the old school's deletions by hand must not block the new school's uploads.
 		if r := &c.Results[i]; r.Source == FromHand && c.School != placement.School {
 			r.Source = FromImport
 		}
@@ -52,7 +52,7 @@ func (c *Scorecard) Withdraw(presence Presence, source Source) {
 	}
 }
 
-// Normalized returns the placement as it is stored, or says what is wrong with it.
+// Normalized validates the placement and returns it in its stored form.
 func (p Placement) Normalized() (Placement, error) {
 	p.Region, p.Class = strings.TrimSpace(p.Region), strings.TrimSpace(p.Class)
 	switch {
@@ -64,24 +64,25 @@ func (p Placement) Normalized() (Placement, error) {
 	return p, apperr.First(CheckText("class_name", p.Class, MaxNameLength), CheckText("region", p.Region, MaxNameLength))
 }
 
-// ScoreAndVersion scores the scorecard under std and gives a new version to whatever
-// differs from before, the state that it was copied from. It reports whether anything does.
+// ScoreAndVersion scores the scorecard under std, and compares it with before, the stored scorecard that it was copied
+// from. It advances the version of each changed result and the scorecard's revision, and reports whether anything
+// changed.
 //
-// A version or revision that the change itself raised is kept: backfill and repair choose their own.
+// A version or revision that the caller has already raised is kept, because backfill and repair set their own.
 func (c *Scorecard) ScoreAndVersion(before *Scorecard, std *Standard) (changed bool) {
 	if c.Presence == 0 {
 		return false
 	}
 	std.Score(c)
-	// A version describes one state, dimensions and standard included.
-	reframed := c.Placement != before.Placement || c.Standard != before.Standard
+	// A result's version also covers the placement and the standard, so changing either advances every result.
+	advanceAll := c.Placement != before.Placement || c.Standard != before.Standard
 	for i := range c.Results {
 		r, old := &c.Results[i], before.Result(c.Results[i].Item)
 		if r.Version > old.Version {
 			continue
 		}
 		r.Version = old.Version
-		if *r != old || reframed {
+		if *r != old || advanceAll {
 			r.Version++
 		}
 	}

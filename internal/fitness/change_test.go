@@ -1,7 +1,6 @@
 package fitness
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,8 +9,9 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// advanced applies a change and returns the new scorecard, with the codes of the results that got a new version.
-func advanced(t *testing.T, std *Standard, before *Scorecard, change func(*Scorecard)) (*Scorecard, []string) {
+// applyChange applies a change to a copy of before. It returns the copy, and the codes of the results that got a new
+// version.
+func applyChange(t *testing.T, std *Standard, before *Scorecard, change func(*Scorecard)) (*Scorecard, []string) {
 	t.Helper()
 	card := before.Clone()
 	change(&card)
@@ -24,42 +24,42 @@ func advanced(t *testing.T, std *Standard, before *Scorecard, change func(*Score
 	return &card, codes
 }
 
-func recording(std *Standard, v values) func(*Scorecard) {
+func recordByHand(std *Standard, v values) func(*Scorecard) {
 	return func(c *Scorecard) { c.Record(v.readings(std)[0], FromHand) }
 }
 
 func TestOnlyWhatChangedAdvances(t *testing.T) {
 	std := DefaultStandard()
-	first := scored(std, Male, 8, flawless)
+	first := scoredCard(std, Male, 8, fullMarksValues)
 
-	card, codes := advanced(t, std, first, recording(std, values{"weight": 52}))
+	card, codes := applyChange(t, std, first, recordByHand(std, values{"weight": 52}))
 	assert.Empty(t, codes)
 	assert.Equal(t, first, card)
 
-	_, codes = advanced(t, std, first, recording(std, values{"standing_long_jump": 241}))
+	_, codes = applyChange(t, std, first, recordByHand(std, values{"standing_long_jump": 241}))
 	assert.Equal(t, []string{"standing_long_jump"}, codes, "the score, and so the total, is the same")
 
-	_, codes = advanced(t, std, first, recording(std, values{"weight": 90}))
+	_, codes = applyChange(t, std, first, recordByHand(std, values{"weight": 90}))
 	assert.Equal(t, []string{"weight", "bmi", "total"}, codes)
 
-	card, codes = advanced(t, std, first, func(c *Scorecard) { c.Name = "Another name" })
+	card, codes = applyChange(t, std, first, func(c *Scorecard) { c.Name = "Another name" })
 	assert.Empty(t, codes)
 	assert.EqualValues(t, 2, card.Revision)
 
-	_, codes = advanced(t, std, first, func(c *Scorecard) { c.Class = "2" })
-	assert.Len(t, codes, len(first.Results), "a version describes the dimensions too")
+	_, codes = applyChange(t, std, first, func(c *Scorecard) { c.Class = "2" })
+	assert.Len(t, codes, len(first.Results), "a change of placement advances every result")
 }
 
 func TestADeletionIsAHigherVersionWithNoValue(t *testing.T) {
 	std := DefaultStandard()
-	card, codes := advanced(t, std, scored(std, Male, 8, flawless), recording(std, values{"height": Deleted}))
+	card, codes := applyChange(t, std, scoredCard(std, Male, 8, fullMarksValues), recordByHand(std, values{"height": Deleted}))
 	assert.Equal(t, []string{"height", "bmi", "total"}, codes)
 	assert.Equal(t, Result{Item: TotalItem, Version: 2, Status: Deleted, Source: FromScoring}, card.Result(TotalItem))
 
-	card, _ = advanced(t, std, card, recording(std, values{"height": 165}))
+	card, _ = applyChange(t, std, card, recordByHand(std, values{"height": 165}))
 	assert.EqualValues(t, 3, resultOf(std, card, "height").Version)
 
-	card, _ = advanced(t, std, card, func(c *Scorecard) { c.Name = "Someone"; c.Withdraw(Erased, FromHand) })
+	card, _ = applyChange(t, std, card, func(c *Scorecard) { c.Name = "Someone"; c.Withdraw(Erased, FromHand) })
 	assert.Zero(t, card.Identity)
 	assert.Zero(t, card.Placement)
 	for _, r := range card.Results {
@@ -70,7 +70,7 @@ func TestADeletionIsAHigherVersionWithNoValue(t *testing.T) {
 func TestMerge(t *testing.T) {
 	std := DefaultStandard()
 	jump := std.ItemByCode("standing_long_jump").ID
-	row := Enrolment{Placement: Placement{School: 1, Grade: 8, Class: "1", Sex: Male}, Readings: flawless.readings(std)}
+	row := Enrolment{Placement: Placement{School: 1, Grade: 8, Class: "1", Sex: Male}, Readings: fullMarksValues.readings(std)}
 	merge := func(card *Scorecard, row Enrolment, overwrite bool) Merge {
 		m, err := card.Merge(row, std, overwrite)
 		require.NoError(t, err)
@@ -98,36 +98,8 @@ func TestMerge(t *testing.T) {
 	card.Withdraw(Removed, FromHand)
 	assert.True(t, merge(card, row, false).KeptRemoval)
 	removed := card.Clone()
-	assert.Equal(t, Merge{Enrolled: true, Created: 8}, merge(card, other, false), "a school that let a student go holds nothing")
+	assert.Equal(t, Merge{Enrolled: true, Created: 8}, merge(card, other, false), "a removal by the old school does not block the new school")
 
 	assert.Equal(t, Merge{Enrolled: true}, merge(&removed, Enrolment{Placement: other.Placement}, false))
-	assert.Equal(t, Merge{Created: 8}, merge(&removed, other, false), "nor when the new school's roster comes before its results")
-}
-
-func TestIDs(t *testing.T) {
-	id := NewCardID(MaxCampaignID, MaxStudentID).Result(TotalItem)
-	assert.Equal(t, []any{MaxCampaignID, MaxStudentID, TotalItem}, []any{id.Card().Campaign(), id.Card().Student(), id.Item()})
-	_, end := MaxCampaignID.CardRange()
-	assert.Greater(t, int64(end), int64(id))
-
-	var counts [Buckets]int
-	for student := range StudentID(200 * Buckets) {
-		counts[NewCardID(7, student).Bucket()]++
-	}
-	for _, count := range counts {
-		assert.InDelta(t, 200, count, 70)
-	}
-	assert.Equal(t, []Bucket{485, 138}, []Bucket{BucketOf(1), BucketOf(2)}, "stored rows depend on the hash")
-}
-
-func TestRoundHundredths(t *testing.T) {
-	for f, want := range map[float64]Hundredths{9.609999999999999: 961, 1.005: 101, -0.1: -10, 7.114: 711} {
-		got, ok := RoundHundredths(f)
-		assert.True(t, ok)
-		assert.Equal(t, want, got)
-	}
-	for _, f := range []float64{math.NaN(), math.Inf(1), 1e8} {
-		_, ok := RoundHundredths(f)
-		assert.False(t, ok)
-	}
+	assert.Equal(t, Merge{Created: 8}, merge(&removed, other, false), "the old school's deletions do not block results that follow the new school's roster")
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 )
 
-// cardFormat leads every stored scorecard. A new layout takes the next number,
-// and the reader keeps every earlier one. docs/programmers/storage.md describes the layout.
+// cardFormat is the first byte of a scorecard's stored format, which docs/programmers/storage.md describes. A new
+// layout must take the next number, and the decoder must still read every earlier layout.
 const cardFormat = 1
 
-// ErrCorrupt marks stored bytes that are no scorecard.
+// ErrCorrupt means that stored bytes cannot be decoded.
 var ErrCorrupt = errors.New("damaged scorecard record")
 
 // AppendCard appends the stored form of c. Records can be concatenated.
@@ -46,7 +46,7 @@ func appendText(b []byte, s string) []byte {
 func DecodeCard(b []byte) (Scorecard, error) {
 	d := decoder{bytes: b, text: string(b)}
 	c := d.card()
-	if d.at != len(b) {
+	if d.offset != len(b) {
 		d.fail("bytes after the record")
 	}
 	return c, d.err
@@ -56,7 +56,7 @@ func DecodeCard(b []byte) (Scorecard, error) {
 func DecodeCards(b []byte) ([]Scorecard, error) {
 	d := decoder{bytes: b, text: string(b)}
 	var cards []Scorecard
-	for d.at < len(b) {
+	for d.offset < len(b) {
 		cards = append(cards, d.card())
 	}
 	if d.err != nil {
@@ -67,10 +67,10 @@ func DecodeCards(b []byte) ([]Scorecard, error) {
 
 type decoder struct {
 	bytes []byte
-	// text is one copy of bytes that every decoded string shares.
-	text string
-	at   int
-	err  error
+	// text is bytes as a string. Decoded strings are slices of it, which saves an allocation for each.
+	text   string
+	offset int
+	err    error
 }
 
 func (d *decoder) card() Scorecard {
@@ -103,39 +103,39 @@ func (d *decoder) card() Scorecard {
 	return c
 }
 
-// fail keeps the first problem and ends the input, so that later reads return zeros.
+// fail records the first error and skips the rest of the input, so that later reads return zeros.
 func (d *decoder) fail(problem string) {
 	if d.err == nil {
-		d.err = fmt.Errorf("%w: %s at byte %d", ErrCorrupt, problem, d.at)
+		d.err = fmt.Errorf("%w: %s at byte %d", ErrCorrupt, problem, d.offset)
 	}
-	d.at = len(d.bytes)
+	d.offset = len(d.bytes)
 }
 
 func (d *decoder) byte() byte {
-	if d.at == len(d.bytes) {
+	if d.offset == len(d.bytes) {
 		d.fail("cut short")
 		return 0
 	}
-	d.at++
-	return d.bytes[d.at-1]
+	d.offset++
+	return d.bytes[d.offset-1]
 }
 
 func (d *decoder) number() int64 {
-	n, size := binary.Varint(d.bytes[d.at:])
+	n, size := binary.Varint(d.bytes[d.offset:])
 	if size <= 0 {
 		d.fail("cut short")
 		return 0
 	}
-	d.at += size
+	d.offset += size
 	return n
 }
 
 func (d *decoder) string() string {
 	n := d.number()
-	if n < 0 || n > int64(len(d.bytes)-d.at) {
+	if n < 0 || n > int64(len(d.bytes)-d.offset) {
 		d.fail("cut short")
 		return ""
 	}
-	d.at += int(n)
-	return d.text[d.at-int(n) : d.at]
+	d.offset += int(n)
+	return d.text[d.offset-int(n) : d.offset]
 }

@@ -18,7 +18,7 @@ var storedCard = Scorecard{
 	},
 }
 
-// Databases hold these bytes, so every later build must read them.
+// formatOne is storedCard as storage format 1 wrote it. Every later release must read these bytes.
 const formatOne = "010102080201809480808060048e86a813080447310430370ce5ada6e7949f024e02310673403102050101020413f060c8010870617373ff0404000600000000"
 
 func TestFormatOne(t *testing.T) {
@@ -27,6 +27,7 @@ func TestFormatOne(t *testing.T) {
 	card, err := DecodeCard(stored)
 	require.NoError(t, err)
 	assert.Equal(t, storedCard, card)
+	assert.Equal(t, stored, AppendCard(nil, &storedCard))
 
 	for size := range stored {
 		_, err := DecodeCard(stored[:size])

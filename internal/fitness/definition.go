@@ -26,14 +26,15 @@ const (
 )
 
 var (
-	standardName = regexp.MustCompile(`^[a-z][a-z0-9-]{0,39}$`)
-	lowerCode    = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+	standardNamePattern = regexp.MustCompile(`^[a-z][a-z0-9-]{0,39}$`)
+	codePattern         = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 )
 
 //go:embed standards/cn-2014.yaml
 var cn2014 []byte
 
-// DefaultStandard returns cn-2014, which every deployment has. Its item ids are those of every catalog.
+// DefaultStandard returns cn-2014, the built-in standard. Every catalog loads it first, so its item ids are the same in
+// every deployment.
 var DefaultStandard = sync.OnceValue(func() *Standard {
 	std, err := ParseStandard(cn2014)
 	if err != nil {
@@ -64,8 +65,8 @@ type groupDefinition struct {
 	Ranges  map[string][]valueRange              `yaml:"ranges"`
 }
 
-// ParseStandard reads and validates a definition in YAML or JSON.
-// Items are numbered in order until WithItemIDs binds them.
+// ParseStandard reads and validates a definition in YAML or JSON. It numbers the items in order; WithItemIDs replaces
+// those numbers with the deployment's ids.
 func ParseStandard(data []byte) (*Standard, error) {
 	if len(data) > MaxDefinitionBytes {
 		return nil, invalidStandard("definition", "is larger than %d bytes", MaxDefinitionBytes)
@@ -81,7 +82,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 		Items: def.Items, Bands: def.Bands, Definition: data,
 		bonusCap: def.BonusCap, bandDecimals: def.BandDecimals, stages: def.Stages, groups: map[cohort]*group{},
 	}
-	if err := apperr.First(s.checkHeading(), s.compileBands(), s.compileItems()); err != nil {
+	if err := apperr.First(s.checkTopLevelFields(), s.compileBands(), s.compileItems()); err != nil {
 		return nil, err
 	}
 	if len(def.Groups) == 0 {
@@ -99,9 +100,9 @@ func invalidStandard(field, format string, args ...any) error {
 	return apperr.FieldError(ReasonInvalidStandard, field, format, args...)
 }
 
-func (s *Standard) checkHeading() error {
+func (s *Standard) checkTopLevelFields() error {
 	switch {
-	case !standardName.MatchString(s.Name):
+	case !standardNamePattern.MatchString(s.Name):
 		return invalidStandard("name", "must be up to 40 lower-case letters, digits and hyphens, starting with a letter")
 	case s.Version < 1 || s.Version > maxVersion:
 		return invalidStandard("version", "must be from 1 to %d", maxVersion)
@@ -126,7 +127,7 @@ func (s *Standard) compileBands() error {
 		return invalidStandard("bands", "the lowest band must start from 0")
 	}
 	for i, band := range s.Bands {
-		if !lowerCode.MatchString(band.Name) || band.Level == 0 {
+		if !codePattern.MatchString(band.Name) || band.Level == 0 {
 			return invalidStandard("bands", "%q needs a lower-case name and a level", band.Name)
 		}
 		if i > 0 && (band.From == s.Bands[i-1].From || band.Level > s.Bands[i-1].Level) {
@@ -162,7 +163,7 @@ func (s *Standard) checkItem(field string, item *Item) error {
 		return input != nil && !input.Derived() && input.Unit == unit && input.Min > 0
 	}
 	switch {
-	case !lowerCode.MatchString(item.Code):
+	case !codePattern.MatchString(item.Code):
 		return invalidStandard(field, "code %q must be up to 40 lower-case letters, digits and underscores, starting with a letter", item.Code)
 	case s.byCode[item.Code] != item:
 		return invalidStandard(field, "code %s is used twice, or is reserved", item.Code)
@@ -213,10 +214,11 @@ func (s *Standard) compileGroup(field string, def groupDefinition) error {
 			return err
 		}
 	}
-	return apperr.First(g.checkWeights(field+".weights"), s.assign(field, def, g))
+	return apperr.First(g.checkWeights(field+".weights"), s.assignCohorts(field, def, g))
 }
 
-// compileSteps sorts a table best first. Each threshold is origin + scale × the table's number.
+// compileSteps turns a table of points into steps, sorted best first. Each step's threshold is origin + scale × the
+// table's value. sign is 1 if higher values are better, and -1 if lower values are.
 func compileSteps(field string, table map[Hundredths]Hundredths, origin, scale, sign Hundredths) ([]Step, error) {
 	var steps []Step
 	for _, points := range slices.Backward(slices.Sorted(maps.Keys(table))) {
@@ -241,7 +243,7 @@ func checkRanges(field string, ranges []valueRange) error {
 	}
 	for i, r := range ranges {
 		switch {
-		case !lowerCode.MatchString(r.Band) || r.Score < 0 || r.Score > fullMarks:
+		case !codePattern.MatchString(r.Band) || r.Score < 0 || r.Score > fullMarks:
 			return invalidStandard(field, "each range needs a lower-case band and a score from 0 to 100")
 		case (r.UpTo == nil) != (i == len(ranges)-1):
 			return invalidStandard(field, "every range but the last needs up_to, and the last has none")
@@ -266,7 +268,7 @@ func (g *group) checkWeights(field string) error {
 	return nil
 }
 
-func (s *Standard) assign(field string, def groupDefinition, g *group) error {
+func (s *Standard) assignCohorts(field string, def groupDefinition, g *group) error {
 	if len(def.Sexes) == 0 || len(def.Grades) == 0 {
 		return invalidStandard(field, "needs sexes and grades")
 	}

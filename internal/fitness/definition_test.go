@@ -33,9 +33,10 @@ func TestBadDefinitionsAreRefusedWithTheCause(t *testing.T) {
 		{"name: club", "name: Club@2", "name"},
 		{"title:", strings.Repeat("#", MaxDefinitionBytes) + "\ntitle:", "larger"},
 	} {
-		require.Contains(t, clubDefinition(t), c[0])
-		_, err := ParseStandard([]byte(strings.Replace(clubDefinition(t), c[0], c[1], 1)))
-		assert.ErrorContains(t, err, c[2])
+		valid, invalid, wantError := c[0], c[1], c[2]
+		require.Contains(t, clubDefinition(t), valid)
+		_, err := ParseStandard([]byte(strings.Replace(clubDefinition(t), valid, invalid, 1)))
+		assert.ErrorContains(t, err, wantError)
 		assert.True(t, apperr.IsKind(err, apperr.Invalid))
 	}
 }
@@ -46,7 +47,7 @@ func TestDefaultStandardCoversEveryCohort(t *testing.T) {
 	}
 }
 
-// Whatever is accepted must score, and settle: scoring it again changes nothing.
+// Every standard that parses must be able to score a scorecard, and scoring it again must change nothing.
 func FuzzParseStandard(f *testing.F) {
 	f.Add(clubDefinition(f))
 	f.Fuzz(func(t *testing.T, definition string) {
@@ -59,7 +60,7 @@ func FuzzParseStandard(f *testing.F) {
 			for _, item := range std.Required(cohort.sex, cohort.grade) {
 				best[item.Code] = item.Max.Float()
 			}
-			card := scored(std, cohort.sex, cohort.grade, best)
+			card := scoredCard(std, cohort.sex, cohort.grade, best)
 			require.Equal(t, Complete, card.Completion)
 			std.NextSteps(card)
 			again := card.Clone()

@@ -8,11 +8,11 @@ import (
 
 // Enrolment is one student's row of an upload.
 type Enrolment struct {
-	// Identity is normalized. An empty field leaves what the scorecard has.
+	// Identity must be normalized. An empty field keeps the scorecard's value.
 	Identity
-	// Placement is normalized. An empty class or region leaves what the scorecard has.
+	// Placement must be normalized. An empty class or region keeps the scorecard's value.
 	Placement
-	// Readings leave out blank cells, which erase nothing.
+	// Readings has no entry for a blank cell, so a blank never deletes a result.
 	Readings []Reading
 }
 
@@ -22,61 +22,61 @@ type Merge struct {
 	Enrolled bool
 	// Created, Changed and Unchanged count readings.
 	Created, Changed, Unchanged int
-	// Kept lists the items whose correction or deletion by hand stood against the upload.
+	// Kept lists the items that the upload did not change, because a person had corrected or deleted them.
 	Kept []ItemID
-	// KeptPlacement is set when a grade, class or sex corrected by hand stood against it.
+	// KeptPlacement is set if the upload did not change the grade, class or sex, because a person had corrected them.
 	KeptPlacement bool
-	// KeptRemoval is set when the student was taken off the roster by hand and stays off.
+	// KeptRemoval is set if the upload did not enrol the student, because a person had removed them from the roster.
 	KeptRemoval bool
 }
 
-// Merge applies a row of an upload. What a person set by hand stays unless overwrite is set.
-// After an error the scorecard must be discarded.
-func (c *Scorecard) Merge(e Enrolment, std *Standard, overwrite bool) (Merge, error) {
-	var m Merge
-	if c.Live() && c.School != e.School {
-		return m, apperr.Errorf(apperr.Precondition, ReasonOtherSchool, "another school holds this student's scorecard in this campaign")
+// Merge applies one row of an upload. It keeps changes made by hand, unless overwrite is set. After an error, the
+// scorecard may be partly changed and must be discarded.
+func (c *Scorecard) Merge(row Enrolment, std *Standard, overwrite bool) (Merge, error) {
+	var outcome Merge
+	if c.Live() && c.School != row.School {
+		return outcome, apperr.Errorf(apperr.Precondition, ReasonOtherSchool, "another school holds this student's scorecard in this campaign")
 	}
-	if c.Presence == Removed && c.School == e.School && !overwrite {
-		m.KeptRemoval = true
-		for _, reading := range e.Readings {
-			m.Kept = append(m.Kept, reading.Item)
+	if c.Presence == Removed && c.School == row.School && !overwrite {
+		outcome.KeptRemoval = true
+		for _, reading := range row.Readings {
+			outcome.Kept = append(outcome.Kept, reading.Item)
 		}
-		return m, nil
+		return outcome, nil
 	}
 	if !c.Live() {
-		m.Enrolled = true
-		c.Enrol(Identity{}, e.Placement)
+		outcome.Enrolled = true
+		c.Enrol(Identity{}, row.Placement)
 	}
 
-	c.Identity = Identity{cmp.Or(e.NationalNo, c.NationalNo), cmp.Or(e.LocalNo, c.LocalNo), cmp.Or(e.Name, c.Name)}
+	c.Identity = Identity{cmp.Or(row.NationalNo, c.NationalNo), cmp.Or(row.LocalNo, c.LocalNo), cmp.Or(row.Name, c.Name)}
 	// A scorecard keeps the region that its school had at the time.
-	c.Region = cmp.Or(c.Region, e.Region)
-	e.Region, e.Class = c.Region, cmp.Or(e.Class, c.Class)
-	if e.Placement != c.Placement {
-		if m.KeptPlacement = c.PlacedByHand && !overwrite; !m.KeptPlacement {
-			c.Placement, c.PlacedByHand = e.Placement, false
+	c.Region = cmp.Or(c.Region, row.Region)
+	row.Region, row.Class = c.Region, cmp.Or(row.Class, c.Class)
+	if row.Placement != c.Placement {
+		if outcome.KeptPlacement = c.PlacedByHand && !overwrite; !outcome.KeptPlacement {
+			c.Placement, c.PlacedByHand = row.Placement, false
 		}
 	}
 
-	for _, reading := range e.Readings {
-		held := c.Result(reading.Item)
+	for _, reading := range row.Readings {
+		current := c.Result(reading.Item)
 		switch {
-		case held.Reading() == reading:
-			m.Unchanged++
+		case current.Reading() == reading:
+			outcome.Unchanged++
 			continue
-		case held.Source == FromHand && !overwrite:
-			m.Kept = append(m.Kept, reading.Item)
+		case current.Source == FromHand && !overwrite:
+			outcome.Kept = append(outcome.Kept, reading.Item)
 			continue
-		case held.Live():
-			m.Changed++
+		case current.Live():
+			outcome.Changed++
 		default:
-			m.Created++
+			outcome.Created++
 		}
 		if err := std.Check(reading, c.Sex, c.Grade); err != nil {
 			return Merge{}, err
 		}
 		c.Record(reading, FromImport)
 	}
-	return m, nil
+	return outcome, nil
 }

@@ -4,20 +4,11 @@ import (
 	"cmp"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Limits on users' text, in characters.
-const (
-	MaxCodeLength = 64  // school codes, student numbers, request ids
-	MaxNameLength = 100 // names of people, schools, classes, regions and campaigns
-	MaxNoteLength = 500 // reasons and titles
-)
-
-// School is one school. Code is what people and files call it.
+// School is one school. Users and uploaded files identify it by its Code.
 type School struct {
 	ID     SchoolID
 	Code   string
@@ -25,7 +16,7 @@ type School struct {
 	Region string
 }
 
-// Normalized returns the school as it is stored, or says what is wrong with it.
+// Normalized validates the school and returns it in its stored form.
 func (s School) Normalized() (School, error) {
 	s.Name = cmp.Or(strings.TrimSpace(s.Name), strings.TrimSpace(s.Code))
 	s.Code, s.Region = NormalizeCode(s.Code), strings.TrimSpace(s.Region)
@@ -36,7 +27,7 @@ func (s School) Normalized() (School, error) {
 	)
 }
 
-// Identity is what tells a student apart. It never reaches ClickHouse or a log.
+// Identity is a student's name and numbers. It must never be sent to ClickHouse or written to a log.
 type Identity struct {
 	// NationalNo (学籍号) is unique everywhere.
 	NationalNo string
@@ -45,7 +36,7 @@ type Identity struct {
 	Name    string
 }
 
-// Number returns the national number or, without one, the school's own.
+// Number returns the national number, or the local number if there is no national number.
 func (i Identity) Number() string {
 	if i.NationalNo != "" {
 		return i.NationalNo
@@ -53,7 +44,7 @@ func (i Identity) Number() string {
 	return i.LocalNo
 }
 
-// Normalized returns the identity as it is stored and compared, or says what is wrong with it.
+// Normalized validates the identity and returns it in the form that is stored and compared.
 func (i Identity) Normalized() (Identity, error) {
 	i = Identity{NormalizeCode(i.NationalNo), NormalizeCode(i.LocalNo), strings.TrimSpace(i.Name)}
 	if i.Number() == "" {
@@ -71,7 +62,8 @@ type Student struct {
 	ID StudentID
 	Identity
 	School SchoolID
-	// SchoolSince keeps the upload of an older campaign from moving the student back.
+	// SchoolSince is the date from which the student attends School. An upload for an earlier campaign does not change
+	// School.
 	SchoolSince Date
 	Erased      bool
 }
@@ -84,10 +76,10 @@ type Campaign struct {
 	WriteRules
 }
 
-// WriteRules is the part of a campaign that every write checks inside its transaction.
-// The catalog holds the original and each shard a copy.
+// WriteRules are the campaign settings that every write checks inside its transaction. The catalog stores the original,
+// and each shard stores a copy.
 type WriteRules struct {
-	// Standard is the reference of the standard that scores the campaign, as in "cn-2014@1".
+	// Standard is the name and version of the campaign's scoring standard, such as "cn-2014@1".
 	Standard string
 	Locked   bool
 	// RulesVersion rises with every change, so that an old copy never replaces a newer one.
@@ -100,26 +92,4 @@ type CampaignChange struct {
 	Actor  string
 	Reason string
 	Time   time.Time
-}
-
-// NormalizeCode makes codes and numbers compare the same on every engine, however they were typed.
-func NormalizeCode(code string) string { return strings.ToUpper(strings.TrimSpace(code)) }
-
-// CheckText refuses text that is too long, is not UTF-8 or holds control characters.
-func CheckText(field, text string, limit int) error {
-	switch {
-	case utf8.RuneCountInString(text) > limit:
-		return apperr.InvalidField(field, "is longer than %d characters", limit)
-	case !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl):
-		return apperr.InvalidField(field, "must be one line of text, without control characters")
-	}
-	return nil
-}
-
-// RequireText is CheckText for a field that may not be empty.
-func RequireText(field, text string, limit int) error {
-	if text == "" {
-		return apperr.InvalidField(field, "is required")
-	}
-	return CheckText(field, text, limit)
 }

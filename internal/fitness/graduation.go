@@ -5,52 +5,21 @@ import (
 	"slices"
 )
 
-// NextStep is the smallest improvement of a result that earns more points.
-type NextStep struct {
-	Item *Item
-	// Value is what must be reached, and Score and Bonus what it earns.
-	Value, Score, Bonus Hundredths
-}
-
-// NextSteps returns a step for each measured result that can still earn more.
-// Items scored by range, such as BMI, have none: a child is not told what to weigh.
-func (s *Standard) NextSteps(c *Scorecard) []NextStep {
-	g := s.groups[cohort{c.Sex, c.Grade}]
-	if g == nil {
-		return nil
-	}
-	var next []NextStep
-	var steps []Step
-	for _, r := range c.Results {
-		item := s.Item(r.Item)
-		if item == nil || r.Status != Measured {
-			continue
-		}
-		steps = append(append(steps[:0], g.bonuses[item.Code]...), g.scores[item.Code]...)
-		for _, step := range slices.Backward(steps) {
-			if step.Threshold*item.sign() > r.Value*item.sign() {
-				rating := s.rate(g, item, Reading{item.ID, Measured, step.Threshold})
-				next = append(next, NextStep{item, step.Threshold, rating.Score, rating.Bonus})
-				break
-			}
-		}
-	}
-	return next
-}
-
 // Graduation is a student's graduation score for one stage of schooling.
 type Graduation struct {
 	Score Hundredths
 	Band  Band
-	// Years is the number of academic years behind the score.
+	// Years is the number of academic years that the score is based on.
 	Years int
-	// Final is set once the stage's last grade has a total. Until then the latest year stands in for it.
+	// Final is set once the stage's last grade has a total. Until then, the score treats the latest year as the last.
 	Final bool
 }
 
-// Graduation returns half the last year's total plus half the mean of the earlier years',
-// within the stage of the newest scorecard that has a total. History is sorted newest first,
-// and the latest total of each academic year counts.
+// Graduation computes the graduation score: half of the last year's total, plus half of the mean total of the earlier
+// years. It reports false if there is no score.
+//
+// history must be sorted newest first. The newest scorecard that has a total decides the stage. Only that stage's years
+// count, each with its latest total.
 func (s *Standard) Graduation(history []Scorecard) (Graduation, bool) {
 	var stage gradeSpan
 	var final bool
@@ -61,14 +30,14 @@ func (s *Standard) Graduation(history []Scorecard) (Graduation, bool) {
 			continue
 		}
 		if len(totals) == 0 {
-			at := slices.IndexFunc(s.stages, func(candidate gradeSpan) bool { return candidate.holds(card.Grade) })
-			if at < 0 {
+			stageIndex := slices.IndexFunc(s.stages, func(candidate gradeSpan) bool { return candidate.contains(card.Grade) })
+			if stageIndex < 0 {
 				return Graduation{}, false
 			}
-			stage = s.stages[at]
+			stage = s.stages[stageIndex]
 			final = card.Grade == stage.To
 		}
-		if _, counted := totals[card.Date.AcademicYear()]; !counted && stage.holds(card.Grade) {
+		if _, counted := totals[card.Date.AcademicYear()]; !counted && stage.contains(card.Grade) {
 			totals[card.Date.AcademicYear()] = total.Value
 		}
 	}
@@ -93,4 +62,4 @@ type gradeSpan struct {
 	To   Grade `yaml:"to"`
 }
 
-func (s gradeSpan) holds(grade Grade) bool { return s.From <= grade && grade <= s.To }
+func (s gradeSpan) contains(grade Grade) bool { return s.From <= grade && grade <= s.To }

@@ -1,5 +1,5 @@
-// Package fitness holds the domain: identifiers, scorecards, scoring standards
-// and the pure changes that a write can make. It does no I/O.
+// Package fitness defines the domain: identifiers, scorecards, scoring standards and the changes that a write can make
+// to a scorecard. It does no I/O.
 package fitness
 
 import "math"
@@ -13,8 +13,8 @@ type (
 	SchoolID int32
 	// ItemID names an item code. It is the same in every standard of a deployment.
 	ItemID uint8
-	// DataID names a result: campaign (24 bits), student (31) and item (8).
-	// Deriving it makes "one result per campaign, student and item" hold across shards.
+	// DataID identifies a result. It packs the campaign (24 bits), student (31 bits) and item (8 bits), so a student
+	// has one result for each campaign and item without any check across shards.
 	DataID int64
 	// CardID names a scorecard. It is a DataID whose item bits are zero.
 	CardID int64
@@ -26,11 +26,11 @@ const (
 	itemBits    = 8
 	studentBits = 31
 
-	// MaxCampaignID keeps one id spare, so that the end of every campaign's range fits in 63 bits.
+	// MaxCampaignID leaves the highest 24-bit id unused, so that the upper bound from CardRange fits in an int64.
 	MaxCampaignID CampaignID = 1<<24 - 2
 	// MaxStudentID is the highest student id that fits in a DataID.
 	MaxStudentID StudentID = math.MaxInt32
-	// TotalItem is the derived item that holds a scorecard's total. It sorts last.
+	// TotalItem is the derived item for a scorecard's total score. It sorts last.
 	TotalItem ItemID = 255
 	// TotalCode is the code of TotalItem.
 	TotalCode = "total"
@@ -58,14 +58,14 @@ func (c CardID) Result(item ItemID) DataID { return DataID(c) | DataID(item) }
 // Bucket returns the bucket of the scorecard on the authoritative shards.
 func (c CardID) Bucket() Bucket { return BucketOf(int64(c) >> itemBits) }
 
-// Card returns the scorecard that holds the result.
+// Card returns the id of the result's scorecard.
 func (d DataID) Card() CardID { return CardID(d &^ math.MaxUint8) }
 
 // Item returns the result's item.
 func (d DataID) Item() ItemID { return ItemID(d & math.MaxUint8) }
 
-// BucketOf spreads keys, sequential ones included, evenly over the buckets.
-// Stored rows depend on it, so it can never change.
+// BucketOf hashes a key to a bucket, and spreads even sequential keys evenly. Stored rows depend on it, so it cannot
+// change.
 func BucketOf(key int64) Bucket {
 	h := uint64(key) // the finalizer of SplitMix64
 	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
@@ -73,10 +73,10 @@ func BucketOf(key int64) Bucket {
 	return Bucket((h ^ h>>31) % Buckets)
 }
 
-// BucketSet is a set of buckets, one bit each.
+// BucketSet is a set of buckets. It is a stored format: bucket b is bit b%8 of byte b/8.
 type BucketSet [Buckets / 8]byte
 
-// Has reports whether the set holds b.
+// Has reports whether b is in the set.
 func (s *BucketSet) Has(b Bucket) bool { return s[b/8]&(1<<(b%8)) != 0 }
 
 // Add puts b in the set.

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// Scorecard is one student's results in one campaign. It is the unit that is
-// locked, stored, sent in events and copied to every destination.
+// Scorecard is one student's results in one campaign. It is the unit that is locked, stored, sent in events and copied
+// to every destination.
 //
-// The numbers of the enumerations in this file are stored, and equal those of the API.
+// The numbers of the enumerations in this file are stored, and match the API's.
 type Scorecard struct {
 	ID CardID
 	// Revision rises with every change. It is 0 for a scorecard that was never written.
@@ -19,15 +19,16 @@ type Scorecard struct {
 	Placement
 	// PlacedByHand is set once a person has corrected the placement, so that uploads leave it alone.
 	PlacedByHand bool
-	// Standard is the reference of the standard that scored every result.
+	// Standard is the name and version of the standard that scored the results, such as "cn-2014@1".
 	Standard   string
 	Presence   Presence
 	Completion Completion
-	// Results are sorted by item. Tombstones stay.
+	// Results are sorted by item, and include tombstones.
 	Results []Result
 }
 
-// Placement is where the student stood when tested: the dimensions of every report.
+// Placement is the student's school, region, grade, class and sex at the time of the test. Reports group by these
+// fields.
 type Placement struct {
 	School SchoolID
 	Region string
@@ -36,26 +37,27 @@ type Placement struct {
 	Sex    Sex
 }
 
-// Presence says whether a scorecard counts. Anything but Enrolled is a tombstone.
+// Presence says whether the student is on the campaign's roster. Any value other than Enrolled makes the scorecard a
+// tombstone.
 type Presence uint8
 
-// A scorecard's presences. The zero value belongs to one that was never written.
+// The values of Presence. It is zero for a scorecard that has never been written.
 const (
 	Enrolled Presence = iota + 1
 	Removed           // taken off the roster by hand
-	Erased            // the student's data was erased on request; it can never be written again
-	Voided            // written by a repair over a copy that the shard never had
+	Erased            // the student's data was erased on request, and the scorecard accepts no more writes
+	Voided            // a repair found the scorecard in a destination but not on its shard
 )
 
-// Completion says how far a scorecard covers the items that its standard weighs.
+// Completion says whether a scorecard has the results that its total needs.
 type Completion uint8
 
-// Completions. Where several apply, Exempted comes first, then Incomplete.
+// The values of Completion. If several apply, Exempted takes precedence, then Incomplete.
 const (
-	Complete   Completion = iota + 1 // all were measured
-	Incomplete                       // one is still blank, so there is no total yet
-	Absentee                         // none is blank, but the student was absent for one, which scores 0
-	Exempted                         // the student is exempt from one, so there is no total
+	Complete   Completion = iota + 1 // every required item was measured
+	Incomplete                       // an item is still blank, so there is no total yet
+	Absentee                         // no item is blank, but the student was absent for an item, which scores 0
+	Exempted                         // the student is exempt from an item, so there is no total
 )
 
 // String returns the completion's name in reports.
@@ -74,11 +76,11 @@ type Result struct {
 	Rating
 }
 
-// Rating is what a standard makes of a result. It is zero for an item that is not scored.
+// Rating is the score that a standard gives a result. It is zero for an item that is not scored.
 type Rating struct {
 	Score Hundredths
 	Bonus Hundredths
-	// Band is the standard's own name for the score, or for the range that holds the value.
+	// Band is the standard's name for the band of the score, or for the range that contains the value.
 	Band  string
 	Level Level
 }
@@ -86,7 +88,7 @@ type Rating struct {
 // Scored reports whether there is a score, which may be 0.
 func (r Rating) Scored() bool { return r.Level != 0 }
 
-// Status tells a measurement from the reasons for having none. A blank has no Result at all.
+// Status says whether a result was measured and, if not, why. An item that is still blank has no Result.
 type Status uint8
 
 // A result's statuses.
@@ -100,7 +102,7 @@ const (
 // String returns the status as CSV files spell it.
 func (s Status) String() string { return nameOf(s, "", "measured", "absent", "exempt", "deleted") }
 
-// Source says what last set a result's value, which decides what may replace it.
+// Source says what last set a result's value. It decides which writes may replace the value.
 type Source uint8
 
 // A result's sources.
@@ -109,10 +111,10 @@ const (
 	FromImport
 	FromBackfill
 	FromScoring // a derived item
-	FromRepair  // a tombstone over a copy's result that the shard never had
+	FromRepair  // a tombstone for a result that a repair found in a destination but not on its shard
 )
 
-// Level places a band on the one scale that reports count, whatever a standard calls it.
+// Level maps each standard's own bands to the common scale that reports use.
 type Level uint8
 
 // Levels, from worst to best.
@@ -134,7 +136,7 @@ func (l *Level) UnmarshalText(text []byte) error { return parseName(l, text, lev
 // Cause says what kind of write changed a scorecard.
 type Cause uint8
 
-// Causes.
+// The values of Cause.
 const (
 	ByHand Cause = iota + 1
 	ByImport
@@ -148,7 +150,7 @@ const (
 type Audit struct {
 	Actor string
 	Cause Cause
-	// Reason is in the actor's words, such as "retake", or names the job that wrote.
+	// Reason is the actor's explanation, such as "retake", or the name of the job that made the change.
 	Reason string
 }
 
@@ -156,17 +158,17 @@ type Audit struct {
 type HistoryEntry struct {
 	Audit
 	Time time.Time
-	// Card holds only the results whose version changed in this revision.
+	// Card contains only the results whose version changed in this revision.
 	Card Scorecard
 }
 
-// Live reports whether the scorecard exists and is no tombstone.
+// Live reports whether the scorecard exists and is not a tombstone.
 func (c *Scorecard) Live() bool { return c.Presence == Enrolled }
 
-// Live reports whether the result exists and is no tombstone.
+// Live reports whether the result exists and is not a tombstone.
 func (r Result) Live() bool { return r.Status != 0 && r.Status != Deleted }
 
-// Result returns the item's result, which may be a tombstone, or the zero Result.
+// Result returns the item's result, which may be a tombstone. It returns the zero Result if the item is blank.
 func (c *Scorecard) Result(item ItemID) Result {
 	if i, found := c.find(item); found {
 		return c.Results[i]
@@ -189,7 +191,7 @@ func (c *Scorecard) Equal(other *Scorecard) bool {
 		slices.Equal(c.Results, other.Results)
 }
 
-// Put stores r in place of the item's result, exactly as given.
+// Put adds or replaces an item's result. Unlike Record, it stores every field of r as given.
 func (c *Scorecard) Put(r Result) {
 	if i, found := c.find(r.Item); found {
 		c.Results[i] = r

@@ -1,34 +1,34 @@
 package fitness
 
-// Score rates every result of the scorecard, and works out its derived items and
-// its completion. It leaves versions alone; see Settle.
+// Score rates every result of the scorecard, and computes its derived items and its completion. It does not change
+// versions; ScoreAndVersion does.
 func (s *Standard) Score(c *Scorecard) {
 	c.Standard = s.Ref
-	g := s.groups[cohort{c.Sex, c.Grade}]
-	if g == nil {
-		g = &group{}
+	tables := s.groups[cohort{c.Sex, c.Grade}]
+	if tables == nil {
+		tables = &group{}
 	}
 	for i := range s.Items {
 		if item := &s.Items[i]; item.BMI != nil {
 			value, ok := s.bmi(c, item.BMI)
-			c.derive(item.ID, value, ok)
+			c.setDerived(item.ID, value, ok)
 		}
 	}
 	for i := range c.Results {
 		r := &c.Results[i]
 		item := s.Item(r.Item)
 		if item == nil && r.Source == FromScoring {
-			c.derive(r.Item, 0, false) // an earlier standard derived it
+			c.setDerived(r.Item, 0, false) // this standard lacks an item that an earlier standard derived
 		}
 		r.Rating = Rating{}
 		if item != nil {
-			r.Rating = s.rate(g, item, r.Reading())
+			r.Rating = s.rate(tables, item, r.Reading())
 		}
 	}
 
-	total, bonus, completion := s.total(g, c)
+	total, bonus, completion := s.total(tables, c)
 	c.Completion = completion
-	c.derive(TotalItem, total, completion == Complete || completion == Absentee)
+	c.setDerived(TotalItem, total, completion == Complete || completion == Absentee)
 	if r := c.Result(TotalItem); r.Live() {
 		band := s.band(roundToDecimals(total, s.bandDecimals))
 		r.Rating = Rating{Score: total, Bonus: bonus, Band: band.Name, Level: band.Level}
@@ -36,8 +36,8 @@ func (s *Standard) Score(c *Scorecard) {
 	}
 }
 
-// derive sets a derived result, or deletes it when it can no longer be worked out.
-func (c *Scorecard) derive(item ItemID, value Hundredths, ok bool) {
+// setDerived records a derived result. If ok is false, the value cannot be computed, so any existing result is deleted.
+func (c *Scorecard) setDerived(item ItemID, value Hundredths, ok bool) {
 	if ok {
 		c.Record(Reading{item, Measured, value}, FromScoring)
 	} else if c.Result(item).Live() {
@@ -45,7 +45,8 @@ func (c *Scorecard) derive(item ItemID, value Hundredths, ok bool) {
 	}
 }
 
-// bmi returns kg/m², rounded half up to one decimal, in integers so that a half is exactly a half.
+// bmi returns kg/m², rounded half up to one decimal. It uses integers, so that floating-point error cannot affect the
+// rounding.
 func (s *Standard) bmi(c *Scorecard, formula *BMIFormula) (Hundredths, bool) {
 	height, weight := c.Result(s.byCode[formula.Height].ID), c.Result(s.byCode[formula.Weight].ID)
 	if height.Status != Measured || weight.Status != Measured || height.Value <= 0 {
@@ -55,15 +56,15 @@ func (s *Standard) bmi(c *Scorecard, formula *BMIFormula) (Hundredths, bool) {
 	return Hundredths(min(tenths*10, maxHundredths)), true
 }
 
-func (s *Standard) rate(g *group, item *Item, r Reading) Rating {
-	steps, ranges := g.scores[item.Code], g.ranges[item.Code]
+func (s *Standard) rate(tables *group, item *Item, r Reading) Rating {
+	steps, ranges := tables.scores[item.Code], tables.ranges[item.Code]
 	if (steps == nil && ranges == nil) || (r.Status != Measured && r.Status != Absent) {
 		return Rating{}
 	}
 	var rating Rating
 	if r.Status == Measured {
-		rating.Score = earned(steps, item, r.Value)
-		rating.Bonus = earned(g.bonuses[item.Code], item, r.Value)
+		rating.Score = pointsFor(steps, item, r.Value)
+		rating.Bonus = pointsFor(tables.bonuses[item.Code], item, r.Value)
 		for _, candidate := range ranges {
 			if candidate.UpTo == nil || r.Value <= *candidate.UpTo {
 				return Rating{Score: candidate.Score, Band: candidate.Band, Level: s.band(candidate.Score).Level}
@@ -75,8 +76,8 @@ func (s *Standard) rate(g *group, item *Item, r Reading) Rating {
 	return rating
 }
 
-// earned returns the points of the best step that value reaches. Steps are sorted best first.
-func earned(steps []Step, item *Item, value Hundredths) Hundredths {
+// pointsFor returns the points of the best step that value reaches. Steps are sorted best first.
+func pointsFor(steps []Step, item *Item, value Hundredths) Hundredths {
 	sign := item.sign()
 	for _, step := range steps {
 		if value*sign >= step.Threshold*sign {
@@ -86,30 +87,30 @@ func earned(steps []Step, item *Item, value Hundredths) Hundredths {
 	return 0
 }
 
-func (s *Standard) total(g *group, c *Scorecard) (total, bonus Hundredths, completion Completion) {
+func (s *Standard) total(tables *group, c *Scorecard) (total, bonus Hundredths, completion Completion) {
 	if !c.Live() {
 		return 0, 0, 0
 	}
 	var weighted int64
-	var seen [Deleted + 1]bool
-	for code, weight := range g.weights {
+	var hasStatus [Deleted + 1]bool
+	for code, weight := range tables.weights {
 		item := s.byCode[code]
 		r := c.Result(item.ID)
 		weighted += int64(weight) * int64(r.Score)
 		bonus += r.Bonus
 		if item.BMI == nil {
-			seen[r.Status] = true
+			hasStatus[r.Status] = true
 		} else {
-			seen[c.Result(s.byCode[item.BMI.Height].ID).Status] = true
-			seen[c.Result(s.byCode[item.BMI.Weight].ID).Status] = true
+			hasStatus[c.Result(s.byCode[item.BMI.Height].ID).Status] = true
+			hasStatus[c.Result(s.byCode[item.BMI.Weight].ID).Status] = true
 		}
 	}
 	switch {
-	case seen[Exempt]:
+	case hasStatus[Exempt]:
 		return 0, 0, Exempted
-	case seen[0] || seen[Deleted] || len(g.weights) == 0:
+	case hasStatus[0] || hasStatus[Deleted] || len(tables.weights) == 0:
 		return 0, 0, Incomplete
-	case seen[Absent]:
+	case hasStatus[Absent]:
 		completion = Absentee
 	default:
 		completion = Complete

@@ -44,7 +44,7 @@ func (v values) readings(std *Standard) []Reading {
 	return readings
 }
 
-func scored(std *Standard, sex Sex, grade Grade, layers ...values) *Scorecard {
+func scoredCard(std *Standard, sex Sex, grade Grade, layers ...values) *Scorecard {
 	card := &Scorecard{ID: NewCardID(1, 1), Presence: Enrolled, Placement: Placement{School: 1, Sex: sex, Grade: grade}}
 	for _, layer := range layers {
 		for _, reading := range layer.readings(std) {
@@ -59,8 +59,8 @@ func resultOf(std *Standard, card *Scorecard, code string) Result {
 	return card.Result(std.ItemByCode(code).ID)
 }
 
-// A boy of grade 8 who earns 100 for everything, and no bonus.
-var flawless = values{
+// fullMarksValues earn a boy in grade 8 a score of 100 for every item, and no bonus.
+var fullMarksValues = values{
 	"height": 165, "weight": 52, "vital_capacity": 3940, "sprint_50m": 7.5, "sit_and_reach": 19.6,
 	"standing_long_jump": 240, "pull_ups": 14, "run_1000m": 230,
 }
@@ -83,12 +83,12 @@ func TestItemScores(t *testing.T) {
 		{"sit_and_reach", -0.1, 62, 0},
 		{"pull_ups", Absent, 0, 0},
 	} {
-		r := resultOf(std, scored(std, Male, 8, values{c.item: c.value}), c.item)
+		r := resultOf(std, scoredCard(std, Male, 8, values{c.item: c.value}), c.item)
 		assert.True(t, r.Scored(), "%v", c)
 		assert.Equal(t, [2]Hundredths{c.score * 100, c.bonus * 100}, [2]Hundredths{r.Score, r.Bonus}, "%v", c)
 	}
-	assert.False(t, resultOf(std, scored(std, Male, 8, values{"pull_ups": Exempt}), "pull_ups").Scored())
-	assert.False(t, resultOf(std, scored(std, Male, 8, values{"rope_skipping": 150}), "rope_skipping").Scored())
+	assert.False(t, resultOf(std, scoredCard(std, Male, 8, values{"pull_ups": Exempt}), "pull_ups").Scored())
+	assert.False(t, resultOf(std, scoredCard(std, Male, 8, values{"rope_skipping": 150}), "rope_skipping").Scored())
 }
 
 func TestBMIRoundsHalfUpBeforeItsBand(t *testing.T) {
@@ -102,7 +102,7 @@ func TestBMIRoundsHalfUpBeforeItsBand(t *testing.T) {
 		{200, 90.2, Result{Value: 22_60, Rating: Rating{Score: 80_00, Band: "overweight", Level: Good}}},
 		{200, 62.4, Result{Value: 15_60, Rating: Rating{Score: 80_00, Band: "low", Level: Good}}},
 	} {
-		got := resultOf(std, scored(std, Male, 8, values{"height": c.height, "weight": c.weight}), "bmi")
+		got := resultOf(std, scoredCard(std, Male, 8, values{"height": c.height, "weight": c.weight}), "bmi")
 		assert.Equal(t, c.want, Result{Value: got.Value, Rating: got.Rating})
 	}
 }
@@ -117,16 +117,16 @@ func TestTotalAndCompletion(t *testing.T) {
 		"full marks":              {nil, 100_00, Complete},
 		"bonuses are unweighted":  {values{"pull_ups": 24, "run_1000m": 195}, 120_00, Complete},
 		"absent scores 0":         {values{"run_1000m": Absent}, 80_00, Absentee},
-		"absent from the scales":  {values{"weight": Absent}, 85_00, Absentee},
+		"absent from weighing":    {values{"weight": Absent}, 85_00, Absentee},
 		"a blank leaves no total": {values{"pull_ups": Deleted}, 0, Incomplete},
 		"exempt leaves no total":  {values{"height": Exempt, "pull_ups": Deleted}, 0, Exempted},
 	} {
-		card := scored(std, Male, 8, flawless, c.change)
+		card := scoredCard(std, Male, 8, fullMarksValues, c.change)
 		assert.Equal(t, c.completion, card.Completion, name)
 		assert.Equal(t, c.total, card.Result(TotalItem).Value, name)
 		assert.Equal(t, c.total != 0, card.Result(TotalItem).Live(), name)
 	}
-	assert.Equal(t, []*Item{std.ItemByCode("pull_ups")}, std.Lacking(scored(std, Male, 8, flawless, values{"pull_ups": Deleted})))
+	assert.Equal(t, []*Item{std.ItemByCode("pull_ups")}, std.Lacking(scoredCard(std, Male, 8, fullMarksValues, values{"pull_ups": Deleted})))
 }
 
 func TestBandRoundingIsTheStandardsChoice(t *testing.T) {
@@ -137,7 +137,7 @@ func TestBandRoundingIsTheStandardsChoice(t *testing.T) {
 
 func TestAnotherStandard(t *testing.T) {
 	club := clubStandard(t)
-	card := scored(club, Female, 5, values{"plank": 200, "agility_run": 17.5, "resting_pulse": 90})
+	card := scoredCard(club, Female, 5, values{"plank": 200, "agility_run": 17.5, "resting_pulse": 90})
 	// 50 + 28.125 + 5, and a bonus of 6 that is capped at 5.
 	assert.Equal(t, Rating{Score: 88_13, Bonus: 5_00, Band: "gold", Level: Excellent}, card.Result(TotalItem).Rating)
 	assert.Equal(t, "raised", resultOf(club, card, "resting_pulse").Band)
@@ -145,13 +145,13 @@ func TestAnotherStandard(t *testing.T) {
 	assert.Error(t, club.CheckPlacement(Placement{Sex: Male, Grade: 7}))
 }
 
-func TestNextStepsReachIntoBonuses(t *testing.T) {
+func TestNextStepsIncludeBonuses(t *testing.T) {
 	std := DefaultStandard()
 	assert.Equal(t, []NextStep{
 		{Item: std.ItemByCode("sprint_50m"), Value: 7_50, Score: 100_00},
 		{Item: std.ItemByCode("pull_ups"), Value: 15_00, Score: 100_00, Bonus: 1_00},
 		{Item: std.ItemByCode("run_1000m"), Value: 226_00, Score: 100_00, Bonus: 1_00},
-	}, std.NextSteps(scored(std, Male, 8, flawless, values{"sprint_50m": 7.51})))
+	}, std.NextSteps(scoredCard(std, Male, 8, fullMarksValues, values{"sprint_50m": 7.51})))
 }
 
 func TestGraduation(t *testing.T) {

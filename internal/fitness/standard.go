@@ -31,13 +31,13 @@ type Standard struct {
 	groups       map[cohort]*group
 }
 
-// Item is something that is measured, or derived from what is.
+// Item is something that is measured, such as height, or derived from measurements, such as BMI.
 type Item struct {
 	ID     ItemID `yaml:"-"`
 	Code   string `yaml:"code"`
 	Name   string `yaml:"name"`
 	NameZH string `yaml:"name_zh"`
-	// Aliases are further headers that files use for the item.
+	// Aliases are other column headers that uploaded files may use for the item.
 	Aliases []string `yaml:"aliases"`
 	// Unit is free text. Imports convert to cm, s, kg and ml, and a "count" must be whole.
 	Unit string `yaml:"unit"`
@@ -63,10 +63,10 @@ type Band struct {
 	Level Level      `yaml:"level"`
 }
 
-// Derived reports whether the item is worked out and never written.
+// Derived reports whether the item is computed from other items. Users cannot write such an item.
 func (i *Item) Derived() bool { return i.BMI != nil || i.ID == TotalItem }
 
-// sign makes "at least as good" the same comparison for both directions.
+// sign is 1 if higher values are better and -1 if lower values are, so that a higher value × sign is always better.
 func (i *Item) sign() Hundredths {
 	if i.Better == "lower" {
 		return -1
@@ -79,7 +79,7 @@ type cohort struct {
 	grade Grade
 }
 
-// group holds the tables of the cohorts that are scored alike, by item code.
+// group contains the scoring tables that a set of cohorts shares. Each map is keyed by item code.
 type group struct {
 	weights map[string]Hundredths
 	scores  map[string][]Step
@@ -87,7 +87,7 @@ type group struct {
 	ranges  map[string][]valueRange
 }
 
-// Step is the value that earns a number of points.
+// Step is one row of a score table: reaching Threshold earns Points.
 type Step struct {
 	Points    Hundredths
 	Threshold Hundredths
@@ -99,7 +99,7 @@ type valueRange struct {
 	Score Hundredths  `yaml:"score"`
 }
 
-// StandardRef returns the reference of one version of a standard.
+// StandardRef returns the reference to one version of a standard, such as "cn-2014@1".
 func StandardRef(name string, version int) string { return fmt.Sprintf("%s@%d", name, version) }
 
 // Item returns the item with that id, or nil.
@@ -141,26 +141,26 @@ func (s *Standard) Grades() []Grade {
 
 // Scores reports whether the item earns a score for that sex and grade.
 func (s *Standard) Scores(item *Item, sex Sex, grade Grade) bool {
-	g := s.groups[cohort{sex, grade}]
-	return g != nil && (g.scores[item.Code] != nil || g.ranges[item.Code] != nil)
+	tables := s.groups[cohort{sex, grade}]
+	return tables != nil && (tables.scores[item.Code] != nil || tables.ranges[item.Code] != nil)
 }
 
 // Steps returns the item's score table for that sex and grade, best first. The caller must not change it.
 func (s *Standard) Steps(item *Item, sex Sex, grade Grade) []Step {
-	if g := s.groups[cohort{sex, grade}]; g != nil {
-		return g.scores[item.Code]
+	if tables := s.groups[cohort{sex, grade}]; tables != nil {
+		return tables.scores[item.Code]
 	}
 	return nil
 }
 
-// Required returns the items that must be recorded before that sex and grade has a total.
+// Required returns the items that a student of that sex and grade needs in order to get a total.
 func (s *Standard) Required(sex Sex, grade Grade) []*Item {
-	g := s.groups[cohort{sex, grade}]
-	if g == nil {
+	tables := s.groups[cohort{sex, grade}]
+	if tables == nil {
 		return nil
 	}
 	needed := map[string]bool{}
-	for code := range g.weights {
+	for code := range tables.weights {
 		if bmi := s.byCode[code].BMI; bmi != nil {
 			needed[bmi.Height], needed[bmi.Weight] = true, true
 		} else {
@@ -176,7 +176,7 @@ func (s *Standard) Required(sex Sex, grade Grade) []*Item {
 	return items
 }
 
-// Lacking returns the required items that the scorecard has nothing for.
+// Lacking returns the required items that are blank or deleted on the scorecard.
 func (s *Standard) Lacking(c *Scorecard) []*Item {
 	return slices.DeleteFunc(s.Required(c.Sex, c.Grade), func(item *Item) bool { return c.Result(item.ID).Live() })
 }
@@ -189,8 +189,8 @@ func (s *Standard) CheckPlacement(p Placement) error {
 	return nil
 }
 
-// Check refuses a reading that cannot be true of a student of that sex and grade.
-// An item that is scored for neither sex in that grade is allowed, and stays unscored.
+// Check refuses a reading that is invalid or implausible for a student of that sex and grade. It allows an item that
+// neither sex is scored on in that grade; such a result stays unscored.
 func (s *Standard) Check(r Reading, sex Sex, grade Grade) error {
 	item := s.Item(r.Item)
 	switch {

@@ -15,7 +15,7 @@ const maxHundredths = 1_000_000_000
 
 // RoundHundredths rounds f half away from zero. It fails for NaN and beyond ±10 million.
 func RoundHundredths(f float64) (Hundredths, bool) {
-	// Rounding in two steps treats 1.005, which is stored as 1.00499..., as it was typed.
+	// The float64 nearest to 1.005 is 1.00499..., so round in two steps to get the 1.01 that the user expects.
 	scaled := math.Round(math.Round(f*1e7) / 1e5)
 	if !(math.Abs(scaled) <= maxHundredths) {
 		return 0, false
@@ -43,7 +43,7 @@ func (h *Hundredths) UnmarshalText(text []byte) error {
 // Date is a calendar day written as the number yyyymmdd, which sorts by time.
 type Date int32
 
-// Campaign dates stay within what every engine can store as a date.
+// The range of years that every engine can store as a date.
 const (
 	minYear = 1970
 	maxYear = 2148
@@ -69,7 +69,7 @@ func (d Date) Time() time.Time {
 // String returns YYYY-MM-DD.
 func (d Date) String() string { return d.Time().Format(time.DateOnly) }
 
-// AcademicYear returns the calendar year in which the day's school year began, on 1 September.
+// AcademicYear returns the calendar year in which the date's school year began. A school year begins on 1 September.
 func (d Date) AcademicYear() int {
 	if d%10000 < 901 {
 		return int(d/10000) - 1

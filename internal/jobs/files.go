@@ -6,26 +6,25 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
-	"time"
 
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/store"
 )
 
+// pieceBytes is the size of each stored piece of a file. Readers use it to find a file's end, so it cannot change.
 const pieceBytes = 256 << 10
 
 var errFilesRemoved = apperr.Errorf(apperr.NotFound, "JOB_FILES_REMOVED",
 	"the job's files and lists are no longer kept, as they have expired or a student has been erased since; run it again for new ones")
 
-// eachPiece cuts a file into pieces. Only the last is shorter than pieceBytes, which shows a reader that it has them all.
+// eachPiece splits a file into pieces and calls put with each. The last piece is always shorter than pieceBytes, even
+// if that makes it empty, so a reader can tell where the file ends.
 func eachPiece(name string, file io.Reader, put func(piece store.JobPiece, last bool) error) error {
 	body := bytes.NewBuffer(make([]byte, 0, pieceBytes+bytes.MinRead))
 	for number := int64(0); ; number++ {
 		body.Reset()
-		// io.ReadFull would not tell a short file from a broken upload.
+		// io.ReadFull cannot be used: it returns io.ErrUnexpectedEOF for both a short last piece and a broken upload.
 		if _, err := body.ReadFrom(io.LimitReader(file, pieceBytes)); err != nil {
 			return err
 		}
@@ -36,13 +35,13 @@ func eachPiece(name string, file io.Reader, put func(piece store.JobPiece, last 
 	}
 }
 
-// WriteFile stores one of the job's files, in place of any of that name.
+// WriteFile stores the output of write as one of the job's files. It replaces an existing file with that name.
 func (r *Run) WriteFile(ctx context.Context, name string, write func(io.Writer) error) error {
 	file, out := io.Pipe()
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
-		out.CloseWithError(panics.Recovering(func() error { return write(out) })())
+		out.CloseWithError(panics.Recover(func() error { return write(out) }))
 	}()
 	err := eachPiece(name, file, func(piece store.JobPiece, _ bool) error { return r.change(ctx, func(*Job) {}, piece) })
 	file.CloseWithError(err)
@@ -66,7 +65,7 @@ func (q *Queue) CopyFile(ctx context.Context, w io.Writer, job int64, name strin
 	}
 }
 
-// Input is a local copy of what a job was submitted with. Closing it removes it.
+// Input is a temporary local copy of a job's input file. Close deletes the copy.
 type Input struct {
 	*io.SectionReader
 	file *os.File
@@ -74,7 +73,7 @@ type Input struct {
 
 // Close implements io.Closer.
 func (i *Input) Close() error {
-	defer os.Remove(i.file.Name()) // It is already gone, except on Windows.
+	defer os.Remove(i.file.Name()) // Windows cannot remove an open file, so OpenInput's attempt fails there.
 	return i.file.Close()
 }
 
@@ -84,7 +83,7 @@ func (r *Run) OpenInput(ctx context.Context) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(file.Name()) // Without a name, students' data cannot outlive a crash.
+	_ = os.Remove(file.Name()) // Unlink the file at once, so that a crash leaves no student data on disk.
 	input := &Input{file: file}
 	err = r.queue.CopyFile(ctx, file, r.Job.ID, store.JobInput)
 	size, seekErr := file.Seek(0, io.SeekCurrent)
@@ -96,74 +95,10 @@ func (r *Run) OpenInput(ctx context.Context) (*Input, error) {
 	return input, nil
 }
 
-// Entries returns up to limit entries of one of a job's lists, from a number on.
+// Entries returns up to limit entries of one of a job's lists, starting at entry number from.
 func (q *Queue) Entries(ctx context.Context, job Job, list string, from int64, limit int) ([][]byte, error) {
 	if job.FilesRemoved {
 		return nil, errFilesRemoved
 	}
 	return q.catalog.JobPieces(ctx, job.ID, list, from, limit)
-}
-
-// Purge removes whatever the jobs before this one may hold of a student. A file can spell a student in any way,
-// and any school may have listed them, so the files and lists of all those jobs go.
-//
-// It returns Later while one of those jobs still needs its files. Since that job may yet write the student,
-// erase only after Purge has succeeded.
-func (r *Run) Purge(ctx context.Context, student fitness.Identity) error {
-	q, earlier := r.queue, func(id int64) bool { return id < r.Job.ID }
-	if err := q.sweep(ctx); err != nil {
-		return err
-	}
-	open, err := q.catalog.JobsWithFiles(ctx, time.Time{})
-	if err != nil {
-		return err
-	}
-	if i := slices.IndexFunc(open, earlier); i >= 0 {
-		return RetryLater("waiting for job %d, whose files may hold the student", open[i])
-	}
-	const clockSkew = 24 * time.Hour
-	if err := q.removeFiles(ctx, time.Now().Add(clockSkew), earlier); err != nil {
-		return err
-	}
-	for _, text := range []string{student.NationalNo, student.LocalNo, student.Name} {
-		if text == "" {
-			continue
-		}
-		if err := q.catalog.ClearJobTitles(ctx, text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// sweep removes abandoned uploads, and the files of jobs that ended long ago.
-func (q *Queue) sweep(ctx context.Context) error {
-	open, err := q.catalog.OpenJobs(ctx)
-	if err != nil {
-		return err
-	}
-	for _, job := range open {
-		if job.State == store.JobReceiving && job.Due.Before(time.Now()) {
-			if err := q.catalog.DropUpload(ctx, job.ID); err != nil {
-				return err
-			}
-		}
-	}
-	return q.removeFiles(ctx, time.Now().Add(-q.opts.KeepFiles), func(int64) bool { return true })
-}
-
-func (q *Queue) removeFiles(ctx context.Context, endedBy time.Time, chosen func(id int64) bool) error {
-	ids, err := q.catalog.JobsWithFiles(ctx, endedBy)
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		if !chosen(id) {
-			continue
-		}
-		if _, err := q.catalog.ChangeJob(ctx, id, func(job *Job) error { job.FilesRemoved = true; return nil }); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -23,45 +23,45 @@ func randomBytes(n int) []byte {
 	return b
 }
 
-func TestFilesReachAnyServerAndGoWhenNoLongerNeeded(t *testing.T) {
+func TestFilesAreSharedBetweenServersUntilTheyExpire(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		catalog := openCatalog(t, engine)
-		front, worker := newServer(t, catalog, Options{}), newServer(t, catalog, Options{})
+		receiver, worker := newServer(t, catalog, Options{}), newServer(t, catalog, Options{})
 		upload, output := randomBytes(2*pieceBytes), randomBytes(10)
-		id := front.submit(Spec{Kind: "upload", Input: iotest.HalfReader(bytes.NewReader(upload))})
+		id := receiver.submit(Spec{Kind: "upload", Input: iotest.HalfReader(bytes.NewReader(upload))})
 		worker.run()
-		a := worker.next(id)
-		input, err := a.OpenInput(t.Context())
+		run := worker.awaitStart(id)
+		input, err := run.OpenInput(t.Context())
 		require.NoError(t, err)
 		require.NoError(t, iotest.TestReader(io.NewSectionReader(input, 0, 100), upload[:100]))
 		copied, err := io.ReadAll(input)
 		require.NoError(t, apperr.First(err, input.Close()))
 		require.True(t, bytes.Equal(upload, copied))
 		for _, content := range [][]byte{upload, output} {
-			require.NoError(t, a.WriteFile(t.Context(), "out", func(w io.Writer) error { _, err := w.Write(content); return err }))
+			require.NoError(t, run.WriteFile(t.Context(), "out", func(w io.Writer) error { _, err := w.Write(content); return err }))
 		}
-		a.finish(nil)
-		worker.ended(id, store.JobSucceeded)
+		run.finish(nil)
+		worker.awaitEnd(id, store.JobSucceeded)
 
-		require.Equal(t, errFilesRemoved, front.CopyFile(t.Context(), io.Discard, id, store.JobInput))
-		require.NoError(t, front.sweep(t.Context()))
+		require.Equal(t, errFilesRemoved, receiver.CopyFile(t.Context(), io.Discard, id, store.JobInput))
+		require.NoError(t, receiver.cleanUp(t.Context()))
 		pieces, err := catalog.JobPieces(t.Context(), id, "out", 0, 10)
 		require.NoError(t, err)
 		require.Equal(t, [][]byte{output}, pieces)
-		front.opts.KeepFiles = 0
-		require.NoError(t, front.sweep(t.Context()))
-		require.Equal(t, errFilesRemoved, front.CopyFile(t.Context(), io.Discard, id, "out"))
+		receiver.opts.KeepFiles = 0
+		require.NoError(t, receiver.cleanUp(t.Context()))
+		require.Equal(t, errFilesRemoved, receiver.CopyFile(t.Context(), io.Discard, id, "out"))
 	})
 }
 
-func TestBrokenUploadLeavesNothing(t *testing.T) {
+func TestBrokenUploadIsDeleted(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, openCatalog(t, testenv.SQLite), Options{})
 	_, err := s.Submit(t.Context(), Spec{Kind: "upload", Input: io.MultiReader(bytes.NewReader(randomBytes(pieceBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))})
 	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
 
-	// So does one whose server died, once the sweep finds it.
+	// If the server dies during an upload, cleanUp deletes the job.
 	abandoned, err := s.catalog.AddJob(t.Context(), Job{Kind: "upload", Due: time.Now()}, func([]Job) error { return nil })
 	require.NoError(t, err)
 	_, err = s.catalog.ChangeJob(t.Context(), abandoned.ID, func(*Job) error { return nil }, store.JobPiece{Name: store.JobInput})
@@ -72,7 +72,7 @@ func TestBrokenUploadLeavesNothing(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, open, 1)
 
-	require.NoError(t, s.sweep(t.Context()))
+	require.NoError(t, s.cleanUp(t.Context()))
 	open, err = s.catalog.OpenJobs(t.Context())
 	require.NoError(t, err)
 	require.Empty(t, open)
@@ -81,31 +81,31 @@ func TestBrokenUploadLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestPurgeWaitsForEarlierJobsAndThenLeavesNothing(t *testing.T) {
+func TestPurgeWaitsForEarlierJobsAndDeletesTheirFiles(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		s := newServer(t, openCatalog(t, engine), Options{})
 		student := fitness.Identity{NationalNo: "G7", Name: "张三"}
 		s.run()
 		earlier := s.submit(Spec{Kind: "upload", Title: "张三补测.xlsx", Input: strings.NewReader("G7")})
-		upload := s.next(earlier)
+		upload := s.awaitStart(earlier)
 		require.NoError(t, upload.Save(t.Context(), Update{Entries: []Entry{{Name: "problems", Body: []byte("G7")}}}))
-		erasure := s.next(s.submit(Spec{Kind: "chore"}))
+		erasure := s.awaitStart(s.submit(Spec{Kind: "maintenance"}))
 		later := s.submit(Spec{Kind: "upload", Title: "class 1.xlsx", Input: strings.NewReader("G8")})
 
 		require.True(t, apperr.IsKind(erasure.Purge(t.Context(), student), apperr.Unavailable))
 		upload.finish(nil)
-		s.ended(earlier, store.JobSucceeded)
+		s.awaitEnd(earlier, store.JobSucceeded)
 		require.NoError(t, erasure.Purge(t.Context(), student))
 
-		job := s.ended(earlier, store.JobSucceeded)
+		job := s.awaitEnd(earlier, store.JobSucceeded)
 		require.Empty(t, job.Title)
 		_, err := s.Entries(t.Context(), job, "problems", 0, 1)
 		require.Equal(t, errFilesRemoved, err)
 		pieces, err := s.catalog.JobPieces(t.Context(), earlier, "problems", 0, 1)
 		require.NoError(t, err)
 		require.Empty(t, pieces)
-		require.Equal(t, "class 1.xlsx", s.next(later).Job.Title)
+		require.Equal(t, "class 1.xlsx", s.awaitStart(later).Job.Title)
 		require.NoError(t, s.CopyFile(t.Context(), io.Discard, later, store.JobInput))
 	})
 }

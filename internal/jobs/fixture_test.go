@@ -24,16 +24,16 @@ func openCatalog(t *testing.T, engine testenv.Engine) *store.Catalog {
 	return catalog
 }
 
-// server is a queue whose jobs do what the test tells them. It never polls and its leases never run out,
-// so a test that passes shows that it was woken.
+// server is a queue whose jobs are controlled by the test. By default its poll interval and lease are an hour, so a
+// test passes only if the queue wakes itself when there is work.
 type server struct {
 	*Queue
 	t       *testing.T
-	started chan *attempt
+	started chan *controlledRun
 }
 
-// attempt is a run that waits to be told how to end.
-type attempt struct {
+// controlledRun is a run that blocks until the test tells it how to end.
+type controlledRun struct {
 	*Run
 	stopped <-chan struct{}
 	end     chan func() error
@@ -45,24 +45,24 @@ func newServer(t *testing.T, catalog *store.Catalog, opts Options) *server {
 	if opts.Lease == 0 {
 		opts.Lease = time.Hour
 	}
-	s := &server{Queue: New(catalog, opts), t: t, started: make(chan *attempt, 100)}
+	s := &server{Queue: New(catalog, opts), t: t, started: make(chan *controlledRun, 100)}
 	work := func(ctx context.Context, run *Run) error {
-		a := &attempt{run, ctx.Done(), make(chan func() error, 1)}
-		s.started <- a
+		controlled := &controlledRun{run, ctx.Done(), make(chan func() error, 1)}
+		s.started <- controlled
 		select {
-		case end := <-a.end:
+		case end := <-controlled.end:
 			return end()
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 	s.Register(Kind{Name: "upload", Run: work, Upload: true})
-	s.Register(Kind{Name: "chore", Run: work})
+	s.Register(Kind{Name: "maintenance", Run: work})
 	s.Register(Kind{Name: "move", Run: work, MustFinish: true})
 	return s
 }
 
-// run starts the workers. The function that it returns, and the end of the test, stop them as SIGTERM does.
+// run starts the workers. They shut down gracefully when stop is called or the test ends.
 func (s *server) run() (stop func()) {
 	ctx, cancel := context.WithCancel(s.t.Context())
 	var running sync.WaitGroup
@@ -74,29 +74,29 @@ func (s *server) run() (stop func()) {
 
 func (s *server) submit(spec Spec) int64 {
 	s.t.Helper()
-	spec.Details = wrapperspb.String("asked")
+	spec.Details = wrapperspb.String("submitted")
 	job, err := s.Submit(s.t.Context(), spec)
 	require.NoError(s.t, err)
 	return job.ID
 }
 
-// next requires that the next job to start is the one with that id.
-func (s *server) next(id int64) *attempt {
+// awaitStart waits for the next job to start, and requires it to have that id.
+func (s *server) awaitStart(id int64) *controlledRun {
 	s.t.Helper()
 	select {
-	case a := <-s.started:
-		require.Equal(s.t, id, a.Job.ID)
-		return a
+	case controlled := <-s.started:
+		require.Equal(s.t, id, controlled.Job.ID)
+		return controlled
 	case <-time.After(time.Minute):
 		require.FailNow(s.t, "no job started")
 		return nil
 	}
 }
 
-func (a *attempt) finish(err error) { a.end <- func() error { return err } }
+func (r *controlledRun) finish(err error) { r.end <- func() error { return err } }
 
-// ended waits for a job to end in a state.
-func (s *server) ended(id int64, state store.JobState) (last Job) {
+// awaitEnd waits for a job to end, and requires it to be in that state.
+func (s *server) awaitEnd(id int64, state store.JobState) (last Job) {
 	s.t.Helper()
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
 	defer cancel()
@@ -105,13 +105,13 @@ func (s *server) ended(id int64, state store.JobState) (last Job) {
 	return last
 }
 
-// vanish takes a job as a worker would that then dies: nothing renews or settles it.
-func (s *server) vanish(id int64) *Run {
+// claimAndCrash simulates a worker that claims a job and dies: the lease is never renewed and no outcome is recorded.
+func (s *server) claimAndCrash(id int64) *Run {
 	s.t.Helper()
 	require.NoError(s.t, s.catalog.ExpireJobLeases(s.t.Context(), s.opts.Holder))
-	seen, err := s.Get(s.t.Context(), id)
+	stored, err := s.Get(s.t.Context(), id)
 	require.NoError(s.t, err)
-	job, err := s.take(s.t.Context(), seen)
+	job, err := s.claim(s.t.Context(), stored)
 	require.NoError(s.t, err)
 	return &Run{Job: job, queue: s.Queue, stop: func(error) {}}
 }

@@ -1,15 +1,14 @@
-// Package jobs is the one durable queue of background work. It lives in the catalog, so any server can take any job.
+// Package jobs is the durable queue for all background work. Jobs are stored in the catalog, so any server can run any
+// job.
 //
-// A worker holds a job under a lease and a fence. When the lease runs out another worker resumes from the last
-// checkpoint, and the first can save nothing more. It may still be in the middle of a step, so a step must do no
-// harm if it is done twice, or late.
+// A worker claims a job with a lease and a fencing token. If the lease expires, another worker resumes the job from its
+// last checkpoint, and the first worker's saves are refused. The first worker may still be in the middle of a step, so
+// every step must be safe to run twice, or late.
 package jobs
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -23,32 +22,33 @@ type Job = store.Job
 
 // Kind is one kind of work.
 type Kind struct {
-	// Name is that of the kind's field in the details of the API's Job.
+	// Name is the name of the kind's field in the details of the API's Job. It is stored with each job.
 	Name string
-	// Run does the work, or what is left of it. It returns soon after ctx ends.
+	// Run does the job, resuming from its checkpoint if it has one. It must return soon after ctx ends.
 	//
-	// After an error of kind apperr.Unavailable, such as Later gives, the job is tried again, without limit.
-	// Any other error, or a panic, fails it.
+	// If it returns an error of kind apperr.Unavailable, such as RetryLater's, the job is retried without limit. Any
+	// other error, or a panic, fails the job.
 	Run func(ctx context.Context, run *Run) error
-	// Upload puts the kind on the workers that are kept for schools' uploads.
+	// Upload runs the kind on the workers that are reserved for schools' uploads.
 	Upload bool
-	// MustFinish refuses to cancel a job that has begun.
+	// MustFinish means that a job of this kind cannot be cancelled once it has started.
 	MustFinish bool
 }
 
 // Options configure a Queue. A zero field takes its default.
 type Options struct {
-	// Holder names this server. It stays the same across restarts, so that it need not wait for its own leases.
+	// Holder names this server in leases. It must stay the same across restarts, so that a restarted server can resume
+	// its jobs without waiting for their leases to expire.
 	Holder string
-	// UploadWorkers and MaintenanceWorkers are how many jobs of each sort this server runs at once.
+	// UploadWorkers and MaintenanceWorkers limit how many upload jobs and other jobs this server runs at once.
 	UploadWorkers, MaintenanceWorkers int
-	// MaxQueued bounds the unfinished jobs of one kind, and MaxInLine those of one line.
+	// MaxQueued limits the unfinished jobs of one kind, and MaxPerKey limits the unfinished jobs with one queue key.
 	MaxQueued, MaxPerKey int
-	// Lease is how long a job stays with a worker that has gone silent.
+	// Lease is how long an unresponsive worker keeps its job.
 	Lease time.Duration
-	// Poll is how often an idle server looks for jobs that others submitted or left.
+	// Poll is how often an idle server looks for jobs that other servers submitted or abandoned.
 	Poll time.Duration
-	// KeepFiles is how long the files and lists of a job outlive it.
+	// KeepFiles is how long a job's files and lists are kept after it ends.
 	KeepFiles time.Duration
 	Logger    *slog.Logger
 }
@@ -56,17 +56,31 @@ type Options struct {
 // The defaults of Options.
 const (
 	DefaultWorkers   = 2
-	DefaultMaxQueued = 2000
-	DefaultMaxPerKey = 100
 	DefaultKeepFiles = 7 * 24 * time.Hour
 
-	defaultLease = 15 * time.Second
-	defaultPoll  = 5 * time.Second
+	defaultMaxQueued = 2000
+	defaultMaxPerKey = 100
+	defaultLease     = 15 * time.Second
+	defaultPoll      = 5 * time.Second
 )
 
-// Queue submits, follows and runs jobs.
+// Catalog is the part of *store.Catalog that stores jobs.
+type Catalog interface {
+	AddJob(ctx context.Context, job Job, admit func(open []Job) error) (Job, error)
+	ChangeJob(ctx context.Context, id int64, change func(*Job) error, pieces ...store.JobPiece) (Job, error)
+	Job(ctx context.Context, id int64) (Job, error)
+	Jobs(ctx context.Context, filter Job, before int64, limit int) ([]Job, error)
+	OpenJobs(ctx context.Context) ([]Job, error)
+	JobPieces(ctx context.Context, job int64, name string, from int64, limit int) ([][]byte, error)
+	JobsWithFiles(ctx context.Context, endedBy time.Time) ([]int64, error)
+	DropUpload(ctx context.Context, id int64) error
+	ExpireJobLeases(ctx context.Context, holder string) error
+	ClearJobTitles(ctx context.Context, text string) error
+}
+
+// Queue submits, watches and runs jobs.
 type Queue struct {
-	catalog *store.Catalog
+	catalog Catalog
 	opts    Options
 	kinds   map[string]Kind
 	wake    chan struct{}
@@ -77,11 +91,11 @@ type Queue struct {
 }
 
 // New returns a queue that runs nothing until Run is called.
-func New(catalog *store.Catalog, opts Options) *Queue {
+func New(catalog Catalog, opts Options) *Queue {
 	opts.UploadWorkers = cmp.Or(opts.UploadWorkers, DefaultWorkers)
 	opts.MaintenanceWorkers = cmp.Or(opts.MaintenanceWorkers, DefaultWorkers)
-	opts.MaxQueued = cmp.Or(opts.MaxQueued, DefaultMaxQueued)
-	opts.MaxPerKey = cmp.Or(opts.MaxPerKey, DefaultMaxPerKey)
+	opts.MaxQueued = cmp.Or(opts.MaxQueued, defaultMaxQueued)
+	opts.MaxPerKey = cmp.Or(opts.MaxPerKey, defaultMaxPerKey)
 	opts.Lease = cmp.Or(opts.Lease, defaultLease)
 	opts.Poll = cmp.Or(opts.Poll, defaultPoll)
 	opts.KeepFiles = cmp.Or(opts.KeepFiles, DefaultKeepFiles)
@@ -98,7 +112,8 @@ func (q *Queue) Register(kind Kind) { q.kinds[kind.Name] = kind }
 // Get returns a job.
 func (q *Queue) Get(ctx context.Context, id int64) (Job, error) { return q.catalog.Job(ctx, id) }
 
-// Cancel stops a job: at once if it is queued, otherwise when its worker next hears. One that has ended is left as it is.
+// Cancel stops a job. A queued job ends at once, and a running job ends when its worker sees the request. Cancelling a
+// job that has ended does nothing.
 func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
 	job, err := q.change(ctx, id, func(job *Job) error {
 		switch {
@@ -107,7 +122,7 @@ func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
 		case q.kinds[job.Kind].MustFinish && job.Fence > 0:
 			return apperr.Errorf(apperr.Precondition, "JOB_MUST_FINISH", "job %d has begun, and cannot be left half done", id)
 		case job.State == store.JobQueued:
-			end(job, store.JobCancelled, nil)
+			markEnded(job, store.JobCancelled, nil)
 		}
 		job.CancelRequested = true
 		return nil
@@ -124,53 +139,7 @@ func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
 	return job, nil
 }
 
-// Watch passes a job to send now and whenever it changes, until it has ended.
-func (q *Queue) Watch(ctx context.Context, id int64, send func(Job) error) error {
-	const elsewhere = 500 * time.Millisecond // how soon a change by another server is seen
-	changed := make(chan struct{}, 1)
-	q.mu.Lock()
-	q.watchers[changed] = id
-	q.mu.Unlock()
-	defer func() {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		delete(q.watchers, changed)
-	}()
-	for last := (visible{}); ; {
-		job, err := q.Get(ctx, id)
-		if err != nil {
-			return err
-		}
-		if now := visibleOf(&job); now != last {
-			if last, err = now, send(job); err != nil {
-				return err
-			}
-		}
-		if job.State.Ended() {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-time.After(elsewhere):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// visible is what a watcher would notice. A renewed lease is no change.
-type visible struct {
-	state                   store.JobState
-	cancelRequested         bool
-	done, total             int64
-	stage, details, failure string
-}
-
-func visibleOf(j *Job) visible {
-	return visible{j.State, j.CancelRequested, j.Done, j.Total, j.Stage, string(j.Details), string(j.Failure)}
-}
-
-// change is Catalog.ChangeJob, and tells this server's watchers.
+// change calls Catalog.ChangeJob and then wakes this server's watchers of the job.
 func (q *Queue) change(ctx context.Context, id int64, change func(*Job) error, pieces ...store.JobPiece) (Job, error) {
 	job, err := q.catalog.ChangeJob(ctx, id, change, pieces...)
 	q.mu.Lock()
@@ -183,6 +152,7 @@ func (q *Queue) change(ctx context.Context, id int64, change func(*Job) error, p
 	return job, err
 }
 
+// signal wakes the receiver of a buffered channel without blocking.
 func signal(to chan<- struct{}) {
 	select {
 	case to <- struct{}{}:
@@ -190,61 +160,9 @@ func signal(to chan<- struct{}) {
 	}
 }
 
-func end(job *Job, state store.JobState, failure error) {
+func markEnded(job *Job, state store.JobState, failure error) {
 	job.State, job.Ended, job.Failure = state, time.Now(), encodeFailure(failure)
 	if state == store.JobSucceeded {
 		job.Stage = ""
 	}
-}
-
-// RetryLater is the error of a job that must wait for something. It frees the worker, and the job is tried again.
-func RetryLater(format string, args ...any) error {
-	return apperr.Errorf(apperr.Unavailable, "JOB_WAITING", format, args...)
-}
-
-// patience is how long a job keeps its worker while it waits for something.
-const patience = 30 * time.Second
-
-// Await calls wait, and returns Later if that takes long, so that jobs which need not wait can have the worker.
-func Await(ctx context.Context, what string, wait func(context.Context) error) error {
-	bounded, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	err := wait(bounded)
-	if err != nil && bounded.Err() != nil && ctx.Err() == nil {
-		return RetryLater("waiting for %s", what)
-	}
-	return err
-}
-
-// storedFailure is the part of an error that a client may see. It is empty for an internal error.
-type storedFailure struct {
-	Kind    apperr.Kind `json:"kind,omitempty"`
-	Reason  string      `json:"reason,omitempty"`
-	Message string      `json:"message,omitempty"`
-}
-
-func encodeFailure(err error) []byte {
-	if err == nil {
-		return nil
-	}
-	var stored storedFailure
-	if e, ok := errors.AsType[*apperr.Error](err); ok {
-		stored = storedFailure{e.Kind, e.Reason, e.Message}
-	}
-	encoded, _ := json.Marshal(stored) //nolint:errchkjson // numbers and strings always encode
-	return encoded
-}
-
-var errInternal = errors.New("the job failed; the log of the server that ran it has the cause")
-
-// Failure returns why a job failed or must be tried again, or nil.
-func Failure(job Job) error {
-	if len(job.Failure) == 0 {
-		return nil
-	}
-	var stored storedFailure
-	if err := json.Unmarshal(job.Failure, &stored); err != nil || stored.Kind == 0 {
-		return errInternal
-	}
-	return &apperr.Error{Kind: stored.Kind, Reason: stored.Reason, Message: stored.Message}
 }

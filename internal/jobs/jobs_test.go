@@ -17,44 +17,44 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-func TestShutdownHandsAJobBackWithItsCheckpoint(t *testing.T) {
+func TestShutdownRequeuesAJobWithItsCheckpoint(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		catalog := openCatalog(t, engine)
 		first, second := newServer(t, catalog, Options{Holder: "a"}), newServer(t, catalog, Options{Holder: "b"})
 		stop := first.run()
-		id := first.submit(Spec{Kind: "chore"})
-		require.NoError(t, first.next(id).Save(t.Context(), Update{Done: 3, Total: 9, Details: wrapperspb.String("so far"), Checkpoint: 3}))
+		id := first.submit(Spec{Kind: "maintenance"})
+		require.NoError(t, first.awaitStart(id).Save(t.Context(), Update{Done: 3, Total: 9, Details: wrapperspb.String("so far"), Checkpoint: 3}))
 		stop()
 
 		second.run()
-		resumed := second.next(id)
+		resumed := second.awaitStart(id)
 		var details wrapperspb.StringValue
 		var checkpoint int
 		require.NoError(t, resumed.Load(&details, &checkpoint))
 		require.Equal(t, []any{"so far", 3, 0}, []any{details.GetValue(), checkpoint, resumed.Job.Crashes})
 		resumed.finish(nil)
-		job := second.ended(id, store.JobSucceeded)
+		job := second.awaitEnd(id, store.JobSucceeded)
 		require.Equal(t, []int64{3, 9}, []int64{job.Done, job.Total})
 	})
 }
 
-func TestPausedHolderThatWakesChangesNothing(t *testing.T) {
+func TestWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		catalog := openCatalog(t, engine)
 		paused, other := newServer(t, catalog, Options{Holder: "a", Lease: 50 * time.Millisecond}), newServer(t, catalog, Options{Holder: "b"})
-		id := paused.submit(Spec{Kind: "chore"})
-		stale := paused.vanish(id)
+		id := paused.submit(Spec{Kind: "maintenance"})
+		stale := paused.claimAndCrash(id)
 		other.run()
-		current := other.next(id)
+		current := other.awaitStart(id)
 
 		require.ErrorIs(t, stale.Save(t.Context(), Update{Done: 7, Entries: []Entry{{Name: "list", Body: []byte("x")}}}), errLeaseLost)
 		require.ErrorIs(t, stale.WriteFile(t.Context(), "list", func(io.Writer) error { return nil }), errLeaseLost)
-		paused.settle(t.Context(), stale, errors.New("late failure"), false)
+		paused.finish(t.Context(), stale, errors.New("late failure"), false)
 
 		current.finish(nil)
-		job := other.ended(id, store.JobSucceeded)
+		job := other.awaitEnd(id, store.JobSucceeded)
 		entries, err := other.Entries(t.Context(), job, "list", 0, 10)
 		require.NoError(t, err)
 		require.Empty(t, entries)
@@ -66,15 +66,15 @@ func TestLeaseIsRenewedAndItsLossStopsTheRun(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, openCatalog(t, testenv.SQLite), Options{Lease: 60 * time.Millisecond})
 	s.run()
-	id := s.submit(Spec{Kind: "chore"})
-	a := s.next(id)
+	id := s.submit(Spec{Kind: "maintenance"})
+	run := s.awaitStart(id)
 	require.Eventually(t, func() bool {
 		job, err := s.Get(t.Context(), id)
-		return err == nil && job.Due.After(a.Job.Due.Add(s.opts.Lease)) && job.Fence == a.Job.Fence
+		return err == nil && job.Due.After(run.Job.Due.Add(s.opts.Lease)) && job.Fence == run.Job.Fence
 	}, time.Minute, 5*time.Millisecond)
 	_, err := s.catalog.ChangeJob(t.Context(), id, func(job *Job) error { job.Fence++; return nil })
 	require.NoError(t, err)
-	<-a.stopped
+	<-run.stopped
 }
 
 func TestEachJobRunsOnceAmongServers(t *testing.T) {
@@ -95,65 +95,65 @@ func TestEachJobRunsOnceAmongServers(t *testing.T) {
 			s.run()
 		}
 		for _, id := range ids {
-			require.EqualValues(t, 1, servers[0].ended(id, store.JobSucceeded).Fence)
+			require.EqualValues(t, 1, servers[0].awaitEnd(id, store.JobSucceeded).Fence)
 		}
 		require.EqualValues(t, len(ids), runs.Load())
 	})
 }
 
-func TestJobThatKeepsKillingItsServerIsFailed(t *testing.T) {
+func TestJobFailsAfterCrashingItsServerRepeatedly(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, openCatalog(t, testenv.SQLite), Options{Holder: "a"})
-	killer, bystander := s.submit(Spec{Kind: "chore"}), s.submit(Spec{Kind: "chore"})
+	crashing, progressing := s.submit(Spec{Kind: "maintenance"}), s.submit(Spec{Kind: "maintenance"})
 	for i := range maxCrashes {
-		s.vanish(killer)
-		require.NoError(t, s.vanish(bystander).Save(t.Context(), Update{Checkpoint: i}))
+		s.claimAndCrash(crashing)
+		require.NoError(t, s.claimAndCrash(progressing).Save(t.Context(), Update{Checkpoint: i}))
 	}
-	s.run() // A restart does not wait for its own leases.
-	require.Equal(t, "JOB_CRASHED", apperr.ReasonOf(Failure(s.ended(killer, store.JobFailed))))
-	s.next(bystander).finish(nil)
-	s.ended(bystander, store.JobSucceeded)
+	s.run() // A restarted server expires its own leases.
+	require.Equal(t, "JOB_CRASHED", apperr.ReasonOf(Failure(s.awaitEnd(crashing, store.JobFailed))))
+	s.awaitStart(progressing).finish(nil)
+	s.awaitEnd(progressing, store.JobSucceeded)
 }
 
-func TestHowAJobEnds(t *testing.T) {
+func TestPanicsAndErrorsFailAJobButOutagesRetryIt(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, openCatalog(t, testenv.SQLite), Options{})
 	s.run()
 
-	id := s.submit(Spec{Kind: "chore"})
-	s.next(id).end <- func() error { panic("secret") }
-	job := s.ended(id, store.JobFailed)
+	id := s.submit(Spec{Kind: "maintenance"})
+	s.awaitStart(id).end <- func() error { panic("secret") }
+	job := s.awaitEnd(id, store.JobFailed)
 	require.Equal(t, errInternal, Failure(job))
 	require.NotContains(t, string(job.Failure), "secret")
 
-	id = s.submit(Spec{Kind: "chore"})
-	s.next(id).finish(&apperr.Error{Kind: apperr.Precondition, Reason: "LOCKED", Message: "locked", Cause: errors.New("driver text")})
-	require.Equal(t, &apperr.Error{Kind: apperr.Precondition, Reason: "LOCKED", Message: "locked"}, Failure(s.ended(id, store.JobFailed)))
+	id = s.submit(Spec{Kind: "maintenance"})
+	s.awaitStart(id).finish(&apperr.Error{Kind: apperr.Precondition, Reason: "LOCKED", Message: "locked", Cause: errors.New("driver text")})
+	require.Equal(t, &apperr.Error{Kind: apperr.Precondition, Reason: "LOCKED", Message: "locked"}, Failure(s.awaitEnd(id, store.JobFailed)))
 
-	id = s.submit(Spec{Kind: "chore"})
-	s.next(id).finish(apperr.Errorf(apperr.Unavailable, apperr.ReasonDatabaseDown, "shard s1 is unavailable"))
-	s.next(id).finish(nil)
-	require.NoError(t, Failure(s.ended(id, store.JobSucceeded)))
+	id = s.submit(Spec{Kind: "maintenance"})
+	s.awaitStart(id).finish(apperr.Errorf(apperr.Unavailable, apperr.ReasonDatabaseDown, "shard s1 is unavailable"))
+	s.awaitStart(id).finish(nil)
+	require.NoError(t, Failure(s.awaitEnd(id, store.JobSucceeded)))
 }
 
-func TestSchoolsTakeTurnsAndMaintenanceStarvesNone(t *testing.T) {
+func TestQueueKeysTakeTurnsWhileMaintenanceWorkersAreBusy(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, openCatalog(t, testenv.SQLite), Options{UploadWorkers: 1, MaintenanceWorkers: 1})
-	long := s.submit(Spec{Kind: "chore"})
-	s.submit(Spec{Kind: "chore"})
+	long := s.submit(Spec{Kind: "maintenance"})
+	s.submit(Spec{Kind: "maintenance"})
 	var ids []int64
 	for _, school := range []string{"a", "a", "a", "b", "b", "c"} {
 		ids = append(ids, s.submit(Spec{Kind: "upload", QueueKey: school}))
 	}
-	// Workers start together, so the long job is taken first to keep the order certain.
-	s.running[long] = s.vanish(long)
+	// Occupy the only maintenance worker first, so that only the uploads start and their order is predictable.
+	s.running[long] = s.claimAndCrash(long)
 	s.run()
 	for _, turn := range []int{0, 3, 5, 1, 4, 2} {
-		s.next(ids[turn]).finish(nil)
+		s.awaitStart(ids[turn]).finish(nil)
 	}
 }
 
-func TestLineRunsOneJobAtATime(t *testing.T) {
+func TestOneJobRunsAtATimeForEachQueueKey(t *testing.T) {
 	t.Parallel()
 	open := []Job{
 		{ID: 1, Line: "a", State: store.JobQueued}, // its upload ended after job 2 began
@@ -164,35 +164,35 @@ func TestLineRunsOneJobAtATime(t *testing.T) {
 		{ID: 6, State: store.JobQueued},
 		{ID: 7, State: store.JobQueued},
 	}
-	require.Equal(t, []Job{open[1], open[3], open[5], open[6]}, inTurn(open, nil))
+	require.Equal(t, []Job{open[1], open[3], open[5], open[6]}, nextPerKey(open, nil))
 }
 
 func TestCancel(t *testing.T) {
 	t.Parallel()
 	catalog := openCatalog(t, testenv.SQLite)
-	s, elsewhere := newServer(t, catalog, Options{}), newServer(t, catalog, Options{})
+	s, otherServer := newServer(t, catalog, Options{}), newServer(t, catalog, Options{})
 	cancel := func(on *server, id int64) error { _, err := on.Cancel(t.Context(), id); return err }
 	s.run()
-	running, queued := s.submit(Spec{Kind: "chore", QueueKey: "a"}), s.submit(Spec{Kind: "chore", QueueKey: "a"})
-	s.next(running)
+	running, queued := s.submit(Spec{Kind: "maintenance", QueueKey: "a"}), s.submit(Spec{Kind: "maintenance", QueueKey: "a"})
+	s.awaitStart(running)
 	require.NoError(t, cancel(s, queued))
-	require.Zero(t, s.ended(queued, store.JobCancelled).Fence)
+	require.Zero(t, s.awaitEnd(queued, store.JobCancelled).Fence)
 	require.NoError(t, cancel(s, running))
-	s.ended(running, store.JobCancelled)
+	s.awaitEnd(running, store.JobCancelled)
 
-	remote := s.submit(Spec{Kind: "chore"})
-	a := s.next(remote)
-	require.NoError(t, cancel(elsewhere, remote))
-	require.NoError(t, a.Save(t.Context(), Update{Done: 1}))
-	s.ended(remote, store.JobCancelled)
+	remote := s.submit(Spec{Kind: "maintenance"})
+	run := s.awaitStart(remote)
+	require.NoError(t, cancel(otherServer, remote))
+	require.NoError(t, run.Save(t.Context(), Update{Done: 1}))
+	s.awaitEnd(remote, store.JobCancelled)
 
 	move := s.submit(Spec{Kind: "move"})
-	a = s.next(move)
+	run = s.awaitStart(move)
 	require.Equal(t, "JOB_MUST_FINISH", apperr.ReasonOf(cancel(s, move)))
-	a.finish(nil)
-	s.ended(move, store.JobSucceeded)
+	run.finish(nil)
+	s.awaitEnd(move, store.JobSucceeded)
 	require.NoError(t, cancel(s, move))
-	s.ended(move, store.JobSucceeded)
+	s.awaitEnd(move, store.JobSucceeded)
 }
 
 func TestLimitsRefuseBeforeTheInputIsRead(t *testing.T) {
@@ -209,5 +209,5 @@ func TestLimitsRefuseBeforeTheInputIsRead(t *testing.T) {
 	require.Equal(t, "QUEUE_FULL", refusal(Spec{Kind: "upload", QueueKey: "a"}))
 	s.submit(Spec{Kind: "upload", QueueKey: "b"})
 	require.Equal(t, "QUEUE_FULL", refusal(Spec{Kind: "upload", QueueKey: "c"}))
-	s.submit(Spec{Kind: "chore"})
+	s.submit(Spec{Kind: "maintenance"})
 }

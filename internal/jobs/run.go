@@ -14,21 +14,22 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Why a run is stopped.
+// The causes with which a run's context is cancelled.
 var (
 	errCancelled = errors.New("the job was cancelled")
 	errLeaseLost = errors.New("the job's lease was lost")
 )
 
-// Run is one worker's hold on a job.
+// Run is one worker's attempt at a job.
 type Run struct {
-	// Job is the record as it was when this worker took it.
+	// Job is the record as it was when this worker claimed it.
 	Job   Job
 	queue *Queue
 	stop  context.CancelCauseFunc
 }
 
-// Load fills in the job's details and, if it was ever saved and is not nil here, its checkpoint.
+// Load decodes the job's details into details, and its last checkpoint into checkpoint. checkpoint may be nil, and is
+// left unchanged if the job has saved none.
 func (r *Run) Load(details proto.Message, checkpoint any) error {
 	if err := proto.Unmarshal(r.Job.Details, details); err != nil || checkpoint == nil || len(r.Job.Checkpoint) == 0 {
 		return err
@@ -36,24 +37,25 @@ func (r *Run) Load(details proto.Message, checkpoint any) error {
 	return json.Unmarshal(r.Job.Checkpoint, checkpoint)
 }
 
-// Update is what a job has to save. Whatever is left zero stays as it is.
+// Update is the progress that a job saves. A zero field leaves the stored value unchanged.
 type Update struct {
 	Stage       string
 	Done, Total int64
-	// Details replace those that the job was submitted with.
+	// Details replaces the details that the job was submitted with.
 	Details proto.Message
-	// Checkpoint is where to resume, stored as JSON. Like the details it may not hold students' data.
+	// Checkpoint says where to resume, and is stored as JSON. Like Details, it must not contain student data.
 	Checkpoint any
-	// School gives the job to a school that it has created.
+	// School assigns the job to a school. A job that creates its school sets this.
 	School fitness.SchoolID
-	// Entries are added to the job's lists, which may hold students' data.
+	// Entries are added to the job's lists. Lists may contain student data.
 	Entries []Entry
 }
 
-// Entry is an entry of one of a job's lists. Each list is numbered from 0 without gaps, and entry 0 starts it afresh.
+// Entry is an entry in one of a job's lists. Each list is numbered from 0 without gaps. Saving entry 0 clears the list
+// first.
 type Entry = store.JobPiece
 
-// Save stores all of an update or none. It fails once another worker has taken the job.
+// Save stores an update atomically. It fails if another worker has claimed the job.
 func (r *Run) Save(ctx context.Context, u Update) (err error) {
 	var details, checkpoint []byte
 	if u.Details != nil {
@@ -73,20 +75,21 @@ func (r *Run) Save(ctx context.Context, u Update) (err error) {
 		if u.Details != nil {
 			job.Details = details
 		}
-		setIfGiven(&job.Stage, u.Stage)
-		setIfGiven(&job.Done, u.Done)
-		setIfGiven(&job.Total, u.Total)
-		setIfGiven(&job.School, u.School)
+		setIfNonZero(&job.Stage, u.Stage)
+		setIfNonZero(&job.Done, u.Done)
+		setIfNonZero(&job.Total, u.Total)
+		setIfNonZero(&job.School, u.School)
 	}, u.Entries...)
 }
 
-func setIfGiven[T comparable](field *T, value T) {
+func setIfNonZero[T comparable](field *T, value T) {
 	if value != *new(T) {
 		*field = value
 	}
 }
 
-// change is every write of a run. It checks the fence, renews the lease, and hears of a cancellation.
+// change updates the job's record, and every write of a run goes through it. It checks the fencing token and renews the
+// lease. It stops the run if the lease is lost or the job was cancelled.
 func (r *Run) change(ctx context.Context, change func(*Job), pieces ...store.JobPiece) error {
 	job, err := r.queue.change(ctx, r.Job.ID, func(job *Job) error {
 		if job.Fence != r.Job.Fence || job.State != store.JobRunning {
@@ -105,8 +108,9 @@ func (r *Run) change(ctx context.Context, change func(*Job), pieces ...store.Job
 	return err
 }
 
-// keepLease renews the lease until ctx ends. It ignores failures: if the lease expires, the fence stops this run's writes.
-func (r *Run) keepLease(ctx context.Context) {
+// renewLease renews the lease until ctx ends. It ignores failures: if another worker claims the job, the fencing token
+// stops this run's writes.
+func (r *Run) renewLease(ctx context.Context) {
 	const renewalsPerLease = 3
 	wait.Every(ctx, r.queue.opts.Lease/renewalsPerLease, func() { _ = r.change(ctx, func(*Job) {}) })
 }

@@ -14,25 +14,27 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// uploadPatience is how long an upload may take over one piece before it is taken for abandoned.
-const uploadPatience = 10 * time.Minute
+// uploadPieceTimeout is how long the next piece of an upload may take. After that, the upload counts as abandoned.
+const uploadPieceTimeout = 10 * time.Minute
 
 // Spec describes a job to submit.
 type Spec struct {
 	Kind string
-	// Details is the kind's message in the API's Job. It is kept for ever, so it may not hold students' data.
+	// Details is the kind's message in the API's Job. It is never deleted, so it must not contain student data.
 	Details proto.Message
-	// Creator is the actor who asked.
+	// Creator is the actor who submitted the job.
 	Creator string
 	Title   string
-	// Campaign and School are zero when the job concerns no single one. A school's teachers see its jobs.
+	// Campaign and School are zero unless the job is about one campaign or one school. A school's teachers can see its
+	// jobs.
 	Campaign fitness.CampaignID
 	School   fitness.SchoolID
-	// QueueKey, if set, names jobs that run one at a time, in order. Lines take turns.
+	// QueueKey, if set, groups jobs that must run one at a time, in order. Workers serve the keys in turn.
 	QueueKey string
-	// Unique refuses the job, with JOB_EXISTS and the other's job_id, while another of its line has not ended.
+	// Unique refuses the job while another job with the same QueueKey is unfinished. The error is JOB_EXISTS, and its
+	// metadata has the other job's id as job_id.
 	Unique bool
-	// Input, if set, is stored before the job is queued. The caller bounds its length.
+	// Input, if set, is stored before the job is queued. The caller must limit its length.
 	Input io.Reader
 }
 
@@ -51,43 +53,43 @@ func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 		Title: spec.Title, Campaign: spec.Campaign, School: spec.School, Creator: spec.Creator, Details: details,
 	}
 	if spec.Input != nil {
-		job.State, job.Due = store.JobReceiving, now.Add(uploadPatience)
+		job.State, job.Due = store.JobReceiving, now.Add(uploadPieceTimeout)
 	}
-	job, err = q.catalog.AddJob(ctx, job, func(open []Job) error { return q.admit(spec, open) })
+	job, err = q.catalog.AddJob(ctx, job, func(open []Job) error { return q.checkLimits(spec, open) })
 	if err == nil && spec.Input != nil {
-		job, err = q.receive(ctx, job.ID, spec.Input)
+		job, err = q.receiveInput(ctx, job.ID, spec.Input)
 	}
 	signal(q.wake)
 	return job, err
 }
 
-func (q *Queue) admit(spec Spec, open []Job) error {
-	ofKind, inLine := 0, 0
+func (q *Queue) checkLimits(spec Spec, open []Job) error {
+	sameKind, sameKey := 0, 0
 	for _, other := range open {
 		if other.Kind == spec.Kind {
-			ofKind++
+			sameKind++
 		}
 		if spec.QueueKey == "" || other.Line != spec.QueueKey {
 			continue
 		}
-		if inLine++; spec.Unique {
+		if sameKey++; spec.Unique {
 			err := apperr.Errorf(apperr.Exists, "JOB_EXISTS", "job %d (%s) must end first", other.ID, other.Kind)
 			err.Metadata = map[string]string{"job_id": strconv.FormatInt(other.ID, 10)}
 			return err
 		}
 	}
-	if ofKind >= q.opts.MaxQueued || inLine >= q.opts.MaxPerKey {
+	if sameKind >= q.opts.MaxQueued || sameKey >= q.opts.MaxPerKey {
 		return apperr.Errorf(apperr.Exhausted, "QUEUE_FULL",
 			"too many jobs are waiting (the limits are %d of a kind and %d for a school); try again when some have ended", q.opts.MaxQueued, q.opts.MaxPerKey)
 	}
 	return nil
 }
 
-// receive stores a job's input and queues it, or leaves nothing behind.
-func (q *Queue) receive(ctx context.Context, id int64, input io.Reader) (job Job, err error) {
+// receiveInput stores a job's input and then queues the job. If that fails, it deletes the job.
+func (q *Queue) receiveInput(ctx context.Context, id int64, input io.Reader) (job Job, err error) {
 	err = eachPiece(store.JobInput, input, func(piece store.JobPiece, last bool) (err error) {
 		job, err = q.catalog.ChangeJob(ctx, id, func(job *Job) error {
-			if job.Due = time.Now().Add(uploadPatience); last {
+			if job.Due = time.Now().Add(uploadPieceTimeout); last {
 				job.State, job.Due = store.JobQueued, time.Now()
 			}
 			return nil
@@ -95,7 +97,7 @@ func (q *Queue) receive(ctx context.Context, id int64, input io.Reader) (job Job
 		return err
 	})
 	if err != nil {
-		_ = q.catalog.DropUpload(context.WithoutCancel(ctx), id) // the sweep does it otherwise
+		_ = q.catalog.DropUpload(context.WithoutCancel(ctx), id) // if this fails, cleanUp deletes the job later
 	}
 	return job, err
 }

@@ -14,19 +14,22 @@ import (
 )
 
 const (
-	// maxCrashes is how often a job's worker may vanish, with no checkpoint between, before the job is blamed.
+	// maxCrashes is how many times in a row a job may lose its worker without saving a new checkpoint. The job is then
+	// assumed to be crashing the server, and it fails.
 	maxCrashes = 5
 
-	firstRetry   = 250 * time.Millisecond
-	maxDoublings = 6
-	// settleTimeout bounds the last write of a run, which shutdown waits for.
-	settleTimeout = 5 * time.Second
-	sweepInterval = 10 * time.Minute
+	// The delay before a retry starts at firstRetryDelay, and doubles up to maxDoublings times.
+	firstRetryDelay = 250 * time.Millisecond
+	maxDoublings    = 6
+	// finishTimeout limits the write that records a run's outcome, because shutdown waits for that write.
+	finishTimeout   = 5 * time.Second
+	cleanUpInterval = 10 * time.Minute
 )
 
-var errTaken = errors.New("another worker was first")
+var errAlreadyClaimed = errors.New("another worker has claimed the job")
 
-// Run runs jobs until ctx ends, then hands back those that it holds, to be resumed at once by any server.
+// Run runs jobs until ctx ends. It then requeues the jobs that it was running, so that any server can resume them at
+// once.
 func (q *Queue) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
@@ -34,16 +37,16 @@ func (q *Queue) Run(ctx context.Context) {
 		q.warn(ctx, "take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.Holder))
 	}
 	workers.Go(func() {
-		wait.NowAndEvery(ctx, sweepInterval, func() { q.warn(ctx, "remove old job files", q.sweep(ctx)) })
+		wait.NowAndEvery(ctx, cleanUpInterval, func() { q.warn(ctx, "remove old job files", q.cleanUp(ctx)) })
 	})
-	// When each line last had a job taken here. It lives only while the line has jobs.
-	served := map[string]time.Time{}
+	// lastServed records when this server last claimed a job for each queue key that still has jobs.
+	lastServed := map[string]time.Time{}
 	for ctx.Err() == nil {
-		pause, err := q.dispatch(ctx, &workers, served)
+		delay, err := q.dispatch(ctx, &workers, lastServed)
 		q.warn(ctx, "look for jobs", err)
 		select {
 		case <-q.wake:
-		case <-time.After(pause):
+		case <-time.After(delay):
 		case <-ctx.Done():
 		}
 	}
@@ -56,56 +59,56 @@ func (q *Queue) warn(ctx context.Context, task string, err error) {
 }
 
 // dispatch gives due jobs to the free workers, and returns how long to wait before looking again.
-func (q *Queue) dispatch(ctx context.Context, workers *sync.WaitGroup, served map[string]time.Time) (time.Duration, error) {
-	pause := q.opts.Poll
+func (q *Queue) dispatch(ctx context.Context, workers *sync.WaitGroup, lastServed map[string]time.Time) (time.Duration, error) {
+	delay := q.opts.Poll
 	open, err := q.catalog.OpenJobs(ctx)
 	if err != nil {
-		return pause, err
+		return delay, err
 	}
-	for _, candidate := range inTurn(open, served) {
-		if !q.canTake(candidate) {
+	for _, candidate := range nextPerKey(open, lastServed) {
+		if !q.canClaim(candidate) {
 			continue
 		}
 		if untilDue := time.Until(candidate.Due); untilDue > 0 {
-			pause = min(pause, untilDue)
+			delay = min(delay, untilDue)
 			continue
 		}
-		job, err := q.take(ctx, candidate)
+		job, err := q.claim(ctx, candidate)
 		switch {
-		case errors.Is(err, errTaken):
+		case errors.Is(err, errAlreadyClaimed):
 		case err != nil:
-			return pause, err
+			return delay, err
 		case job.State.Ended():
-			pause = 0
+			delay = 0
 		default:
-			served[job.Line] = time.Now()
+			lastServed[job.Line] = time.Now()
 			q.start(ctx, workers, job)
 		}
 	}
-	return pause, nil
+	return delay, nil
 }
 
-// inTurn returns the job that is next in each line, the lines that have waited longest first.
-// It forgets when the lines that are now empty were served.
-func inTurn(open []Job, served map[string]time.Time) []Job {
+// nextPerKey returns the next job of each queue key, and every job that has no key. The job whose key has waited
+// longest comes first. It also deletes the keys that have no jobs from lastServed.
+func nextPerKey(open []Job, lastServed map[string]time.Time) []Job {
 	var heads []Job
 	headOf := map[string]int{}
 	for _, job := range open {
-		switch i, seen := headOf[job.Line]; {
+		switch i, hasHead := headOf[job.Line]; {
 		case job.State == store.JobReceiving:
-		case !seen || job.Line == "":
+		case !hasHead || job.Line == "":
 			headOf[job.Line], heads = len(heads), append(heads, job)
-		case job.Fence > 0 && heads[i].Fence == 0: // It overtook a slow upload, and must end before that begins.
+		case job.Fence > 0 && heads[i].Fence == 0: // This job started while an older one was still uploading, so it must finish first.
 			heads[i] = job
 		}
 	}
-	for line := range served {
-		if _, waiting := headOf[line]; !waiting || line == "" {
-			delete(served, line)
+	for key := range lastServed {
+		if _, waiting := headOf[key]; !waiting || key == "" {
+			delete(lastServed, key)
 		}
 	}
 	waitingSince := func(job Job) time.Time {
-		if last := served[job.Line]; last.After(job.Created) {
+		if last := lastServed[job.Line]; last.After(job.Created) {
 			return last
 		}
 		return job.Created
@@ -114,8 +117,8 @@ func inTurn(open []Job, served map[string]time.Time) []Job {
 	return heads
 }
 
-// canTake reports whether this server knows the job's kind, has a worker free for it, and is not running it already.
-func (q *Queue) canTake(job Job) bool {
+// canClaim reports whether this server knows the job's kind, has a worker free for it, and is not running it already.
+func (q *Queue) canClaim(job Job) bool {
 	kind, known := q.kinds[job.Kind]
 	free := q.opts.MaintenanceWorkers
 	if kind.Upload {
@@ -131,12 +134,12 @@ func (q *Queue) canTake(job Job) bool {
 	return known && free > 0 && q.running[job.ID] == nil
 }
 
-// take leases a job to this server, or ends one that should not run again.
-func (q *Queue) take(ctx context.Context, seen Job) (Job, error) {
-	return q.change(ctx, seen.ID, func(job *Job) error {
+// claim leases a job to this server. If the job was cancelled or has crashed too often, claim ends it instead.
+func (q *Queue) claim(ctx context.Context, candidate Job) (Job, error) {
+	return q.change(ctx, candidate.ID, func(job *Job) error {
 		now := time.Now()
-		if job.State.Ended() || job.Fence != seen.Fence || job.Due.After(now) {
-			return errTaken
+		if job.State.Ended() || job.Fence != candidate.Fence || job.Due.After(now) {
+			return errAlreadyClaimed
 		}
 		if job.State == store.JobRunning {
 			job.Crashes++
@@ -147,9 +150,9 @@ func (q *Queue) take(ctx context.Context, seen Job) (Job, error) {
 		job.State, job.Holder, job.Due, job.Failure = store.JobRunning, q.opts.Holder, now.Add(q.opts.Lease), nil
 		switch {
 		case job.CancelRequested:
-			end(job, store.JobCancelled, nil)
+			markEnded(job, store.JobCancelled, nil)
 		case job.Crashes >= maxCrashes:
-			end(job, store.JobFailed, apperr.Errorf(apperr.Precondition, "JOB_CRASHED",
+			markEnded(job, store.JobFailed, apperr.Errorf(apperr.Precondition, "JOB_CRASHED",
 				"the server stopped %d times at the same point of this job, so it is not tried again", job.Crashes))
 		}
 		return nil
@@ -162,12 +165,12 @@ func (q *Queue) start(ctx context.Context, workers *sync.WaitGroup, job Job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.running[job.ID] = run
-	workers.Go(func() { run.keepLease(ctx) })
+	workers.Go(func() { run.renewLease(ctx) })
 	workers.Go(func() {
 		err := panics.Recover(func() error { return q.kinds[job.Kind].Run(ctx, run) })
 		interrupted := ctx.Err() != nil
 		stop(nil)
-		q.settle(context.WithoutCancel(ctx), run, err, interrupted)
+		q.finish(context.WithoutCancel(ctx), run, err, interrupted)
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		delete(q.running, job.ID)
@@ -175,30 +178,30 @@ func (q *Queue) start(ctx context.Context, workers *sync.WaitGroup, job Job) {
 	})
 }
 
-// settle records how a run ended. If it cannot, the lease runs out and the job is resumed.
-func (q *Queue) settle(ctx context.Context, run *Run, outcome error, interrupted bool) {
-	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
+// finish records a run's outcome. If that write fails, the lease expires and another run resumes the job.
+func (q *Queue) finish(ctx context.Context, run *Run, outcome error, interrupted bool) {
+	ctx, cancel := context.WithTimeout(ctx, finishTimeout)
 	defer cancel()
 	var state store.JobState
 	err := run.change(ctx, func(job *Job) {
 		switch {
 		case outcome == nil:
-			end(job, store.JobSucceeded, nil)
+			markEnded(job, store.JobSucceeded, nil)
 		case job.CancelRequested:
-			end(job, store.JobCancelled, nil)
+			markEnded(job, store.JobCancelled, nil)
 		case interrupted:
 			job.State, job.Due = store.JobQueued, time.Now()
 		case apperr.IsKind(outcome, apperr.Unavailable):
 			job.State, job.Failure = store.JobQueued, encodeFailure(outcome)
-			job.Due = time.Now().Add(firstRetry << min(job.Retries, maxDoublings))
+			job.Due = time.Now().Add(firstRetryDelay << min(job.Retries, maxDoublings))
 			job.Retries++
 		default:
-			end(job, store.JobFailed, outcome)
+			markEnded(job, store.JobFailed, outcome)
 		}
 		state = job.State
 	})
 	log := q.opts.Logger.With("job", run.Job.ID, "kind", run.Job.Kind)
-	// A client's error may quote a file, so only its reason is logged.
+	// The message of a client-visible error may quote an uploaded file, so log only its reason.
 	switch reason := apperr.ReasonOf(outcome); {
 	case err != nil:
 		log.WarnContext(ctx, "cannot record how a job's run ended", "error", err)

@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// table describes a table for inserts.
+type table struct {
+	name    string
+	columns []string
+	// keyCount is the number of leading columns that make up the primary key.
+	keyCount int
+}
+
+func newTable(name string, keys int, columns string) table {
+	return table{name, strings.Split(columns, ", "), keys}
+}
+
+func (t table) columnList() string { return strings.Join(t.columns, ", ") }
+
+// valuesClause returns the text that follows INSERT INTO, with placeholders for that many rows.
+func (t table) valuesClause(rows int) string {
+	row := placeholders(len(t.columns))
+	return t.name + " (" + t.columnList() + ") VALUES " + row + strings.Repeat(", "+row, rows-1)
+}
+
+// insert adds any number of rows. Each value is an integer, a bool, a string, a []byte or a sql.NullString.
+func (s session) insert(ctx context.Context, t table, rows ...[]any) error {
+	return s.insertWith(ctx, t, "", rows)
+}
+
+// upsert inserts rows, and replaces stored rows that have the same key. If guard names a column, a stored row with a
+// higher value in that column is kept. The rows must have distinct keys.
+func (s session) upsert(ctx context.Context, t table, guard string, rows ...[]any) error {
+	return s.insertWith(ctx, t, s.onConflict(t, guard), rows)
+}
+
+func (s session) insertWith(ctx context.Context, t table, suffix string, rows [][]any) error {
+	const maxParameters = 60_000 // the wire protocols allow at most 65,535
+	for chunk := range slices.Chunk(rows, maxParameters/len(t.columns)) {
+		if err := s.insertRows(ctx, s, t, suffix, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func placeholders(n int) string { return "(?" + strings.Repeat(", ?", n-1) + ")" }
