@@ -50,20 +50,21 @@ type Relay struct {
 func (r *Relay) Run(ctx context.Context, router *shardrouter.Router, leases lease.Holder) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	stops := map[*store.Shard]context.CancelFunc{}
+	previous := map[*store.Shard]context.CancelFunc{}
 	for {
 		m := router.Map()
-		kept := map[*store.Shard]context.CancelFunc{}
+		current := map[*store.Shard]context.CancelFunc{}
 		for _, shard := range m.AllShards() {
-			if kept[shard] = stops[shard]; kept[shard] == nil {
-				kept[shard] = r.start(ctx, shard, leases, &running)
+			current[shard] = previous[shard]
+			if current[shard] == nil {
+				current[shard] = r.start(ctx, shard, leases, &running)
 			}
-			delete(stops, shard)
+			delete(previous, shard)
 		}
-		for _, stop := range stops {
+		for _, stop := range previous { // these shards have left the map
 			stop()
 		}
-		stops = kept
+		previous = current
 		select {
 		case <-m.Superseded():
 		case <-ctx.Done():

@@ -34,7 +34,8 @@ func (r *Router) Add(ctx context.Context, db Database, asShard, asView bool) err
 	// Write the ids to the database before adding it to the map, so that no server sees it uninitialised. If the
 	// process crashes between the two steps, a retry chooses the same ids.
 	first := nextID(m.ShardMap)
-	shard, view := store.Member{ID: first, Name: db.Name, DSN: db.DSN, Claimed: true}, store.Member{ID: first + 1, Name: db.Name, DSN: db.DSN, Claimed: true}
+	shard := store.Member{ID: first, Name: db.Name, DSN: db.DSN, Claimed: true}
+	view := store.Member{ID: first + 1, Name: db.Name, DSN: db.DSN, Claimed: true}
 	if asShard {
 		err = claimDatabase(ctx, r.catalog, shard, store.OpenShard)
 	}
@@ -87,6 +88,7 @@ func (r *Router) checkName(m *store.ShardMap, db Database, asShard, asView bool)
 	return nil
 }
 
+// claimDatabase creates a new member's tables, and writes its identity to them.
 func claimDatabase[T store.MemberDB](ctx context.Context, catalog *store.Catalog, member store.Member, open func(string, store.Membership) (T, error)) error {
 	db, err := open(member.DSN, store.Membership{Deployment: catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}})
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
+// start loads or creates the map, checks each database, and marks the newly initialised members as claimed.
 func (r *Router) start(ctx context.Context) error {
 	m, err := r.Reload(ctx)
 	if err != nil {

@@ -187,7 +187,8 @@ func (c *Catalog) ChangeJob(ctx context.Context, id int64, change func(*Job) err
 func putPieces(ctx context.Context, tx session, job int64, pieces []JobPiece) error {
 	rows := make([][]any, len(pieces))
 	for i, piece := range pieces {
-		if rows[i] = []any{job, piece.Name, piece.Number, emptyIfNil(piece.Body)}; piece.Number == 0 {
+		rows[i] = []any{job, piece.Name, piece.Number, emptyIfNil(piece.Body)}
+		if piece.Number == 0 {
 			if err := dropPieces(ctx, tx, job, piece.Name); err != nil {
 				return err
 			}

@@ -68,8 +68,8 @@ func (c *movingCatalog) setMoveState(ctx context.Context, moveState string) erro
 // MoveCatalog copies the catalog to an empty database of any engine, and takes the old catalog out of service. All
 // servers must be stopped first.
 //
-// If the move is interrupted, neither catalog can be used until it is run again. The second run may have a different
-// target.
+// If the move is interrupted, neither catalog can be used until MoveCatalog is run again. The second run may have a
+// different target.
 func MoveCatalog(ctx context.Context, fromDSN, toDSN string, copied func(table string, rows int64)) error {
 	from, err := openMovingCatalog(ctx, "the catalog", fromDSN)
 	if err != nil {
@@ -90,7 +90,7 @@ func MoveCatalog(ctx context.Context, fromDSN, toDSN string, copied func(table s
 
 	token, arriving := strings.CutPrefix(to.moveState, moveStateArriving)
 	switch {
-	case arriving && from.moveState == moveStateLeft+token:
+	case arriving && from.moveState == moveStateLeft+token: // an earlier run finished the copy
 		return to.setMoveState(ctx, "")
 	case strings.HasPrefix(from.moveState, moveStateLeft):
 		return checkMoveState(from.moveState)
@@ -115,6 +115,7 @@ func movingTables() []string {
 	return slices.DeleteFunc(tablesOf(catalogRole), func(name string) bool { return name == "deployment" })
 }
 
+// stopServing marks the old catalog as leaving, and renames its tables. It refuses if a server still has a lease.
 func (c *movingCatalog) stopServing(ctx context.Context) error {
 	if c.moveState == "" {
 		var holder string
@@ -167,7 +168,8 @@ func copyTable(ctx context.Context, from, to *database, name string) (count int6
 		return 0, err
 	}
 	// These statements can take long on a large table. Setting inTransaction turns off the timeout for each statement.
-	source, target := session{database: from, runner: from.reader, inTransaction: true}, session{database: to, runner: to.writer, inTransaction: true}
+	source := session{database: from, runner: from.reader, inTransaction: true}
+	target := session{database: to, runner: to.writer, inTransaction: true}
 	if err := target.run(ctx, "DELETE FROM "+name); err != nil { // an interrupted move may have left rows
 		return 0, err
 	}
@@ -179,7 +181,8 @@ func copyTable(ctx context.Context, from, to *database, name string) (count int6
 	}
 	err = schema.scanRows(ctx, source, func(row []any, size int) error {
 		count++
-		if batch, bytes = append(batch, row), bytes+size; bytes < batchBytes {
+		batch, bytes = append(batch, row), bytes+size
+		if bytes < batchBytes {
 			return nil
 		}
 		return flush()

@@ -157,7 +157,8 @@ func (c *Catalog) PublishReport(ctx context.Context, from ReportState, started t
 		swapped, err := tx.exec(ctx, `UPDATE report_states SET published = ?, covered = ?, revisions = ?, due_since = ?
 			WHERE campaign_id = ? AND published = ? AND revisions <= ?`,
 			s.Serial, from.Changes, revisions, toMicros(started), from.Campaign, from.Published, revisions)
-		if published = swapped > 0; err != nil || !published {
+		published = swapped > 0
+		if err != nil || !published {
 			return err
 		}
 		if err := tx.run(ctx, "UPDATE report_states SET due_since = 0 WHERE campaign_id = ? AND changes = covered", from.Campaign); err != nil {

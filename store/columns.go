@@ -33,6 +33,7 @@ func (t timeScanner) Scan(value any) error {
 	return err
 }
 
+// emptyIfNil keeps a nil slice from being stored as NULL.
 func emptyIfNil(blob []byte) []byte {
 	if blob == nil {
 		return []byte{}

@@ -19,9 +19,12 @@ type dialect struct {
 	// driverCachesStatements is set if the driver already prepares and caches every statement.
 	driverCachesStatements bool
 	// bind rewrites ? as the engine's parameter markers.
-	bind       func(statement string) string
-	inList     func(column string, values []any) (term string, args []any)
+	bind func(statement string) string
+	// inList returns the condition that column is one of values.
+	inList func(column string, values []any) (term string, args []any)
+	// insertRows inserts rows, and appends suffix to each INSERT statement.
 	insertRows func(ctx context.Context, s session, t table, suffix string, rows [][]any) error
+	// onConflict returns the suffix that turns an INSERT into an upsert.
 	onConflict func(t table, guard string) string
 	// withIndex returns a table reference that forces a query to use the named index. "PRIMARY" names the primary key.
 	withIndex func(table, index string) string

@@ -57,7 +57,7 @@ func (m *member) Follow(ctx context.Context, shardMap *ShardMap) error {
 	// The update is a single statement, so that a server that freezes cannot keep the state lock.
 	update := "UPDATE " + m.stateTable.name + " SET map_version = ?, owned = ?, moving = ? WHERE singleton = 1 AND map_version = ?"
 	if lock := m.advisoryLock(m.lockID, true); lock != "" {
-		update += " AND (SELECT COUNT(*) FROM (" + lock + ") AS gate) = 1"
+		update += " AND (SELECT COUNT(*) FROM (" + lock + ") AS state_lock) = 1"
 	}
 	for {
 		state, err := m.readState(ctx, m.read(), "")

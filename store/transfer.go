@@ -39,6 +39,7 @@ func NewTransfer(m *ShardMap, from, to MemberDB) *Transfer {
 	}
 }
 
+// transactFenced runs work in a transaction, unless a newer transfer has written to the database.
 func (t *Transfer) transactFenced(ctx context.Context, db *member, work func(context.Context, session) error) error {
 	return db.transact(ctx, func(ctx context.Context, tx session) error {
 		fence := newTable(db.role+"_fence", 1, "singleton, epoch")

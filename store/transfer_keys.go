@@ -79,7 +79,8 @@ func (m *member) campaignKeys(ctx context.Context, rows rowSet, found func([]fit
 			return err
 		}
 		campaign := first.V.Campaign()
-		if _, end = campaign.CardRange(); rows.partsOf(campaign) == 0 {
+		_, end = campaign.CardRange()
+		if rows.partsOf(campaign) == 0 {
 			continue
 		}
 		err := m.pageKeys(ctx, m.withIndex("campaign_view", "PRIMARY"), func(after fitness.CardID) *conditions { return campaignRange(campaign, after) }, found)

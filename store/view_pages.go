@@ -24,6 +24,7 @@ type CampaignFilter struct {
 	Parts Parts
 }
 
+// isCoveredBy reports whether owned has every part of the campaign that the filter asks for.
 func (f CampaignFilter) isCoveredBy(owned *rowSet) bool {
 	return cmp.Or(f.Parts, allParts)&^owned.partsOf(f.Campaign) == 0
 }

@@ -54,7 +54,8 @@ func (c *Scorecard) Merge(row Enrolment, std *Standard, overwrite bool) (Merge, 
 	c.Region = cmp.Or(c.Region, row.Region)
 	row.Region, row.Class = c.Region, cmp.Or(row.Class, c.Class)
 	if row.Placement != c.Placement {
-		if outcome.KeptPlacement = c.PlacedByHand && !overwrite; !outcome.KeptPlacement {
+		outcome.KeptPlacement = c.PlacedByHand && !overwrite
+		if !outcome.KeptPlacement {
 			c.Placement, c.PlacedByHand = row.Placement, false
 		}
 	}

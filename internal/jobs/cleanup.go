@@ -15,7 +15,8 @@ import (
 // It returns a RetryLater error while an earlier job that has files is unfinished. That job might still write the
 // student's data, so erase the student only after Purge succeeds.
 func (r *Run) Purge(ctx context.Context, student fitness.Identity) error {
-	q, isEarlier := r.queue, func(id int64) bool { return id < r.Job.ID }
+	q := r.queue
+	isEarlier := func(id int64) bool { return id < r.Job.ID }
 	if err := q.cleanUp(ctx); err != nil {
 		return err
 	}
@@ -26,7 +27,7 @@ func (r *Run) Purge(ctx context.Context, student fitness.Identity) error {
 	if i := slices.IndexFunc(open, isEarlier); i >= 0 {
 		return RetryLater("waiting for job %d, whose files may hold the student", open[i])
 	}
-	const clockSkew = 24 * time.Hour
+	const clockSkew = 24 * time.Hour // another server's clock may have put a job's end in the future
 	if err := q.removeFiles(ctx, time.Now().Add(clockSkew), isEarlier); err != nil {
 		return err
 	}

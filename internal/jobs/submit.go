@@ -72,7 +72,8 @@ func (q *Queue) checkLimits(spec Spec, open []Job) error {
 		if spec.QueueKey == "" || other.Line != spec.QueueKey {
 			continue
 		}
-		if sameKey++; spec.Unique {
+		sameKey++
+		if spec.Unique {
 			err := apperr.Errorf(apperr.Exists, "JOB_EXISTS", "job %d (%s) must end first", other.ID, other.Kind)
 			err.Metadata = map[string]string{"job_id": strconv.FormatInt(other.ID, 10)}
 			return err
@@ -89,7 +90,8 @@ func (q *Queue) checkLimits(spec Spec, open []Job) error {
 func (q *Queue) receiveInput(ctx context.Context, id int64, input io.Reader) (job Job, err error) {
 	err = eachPiece(store.JobInput, input, func(piece store.JobPiece, last bool) (err error) {
 		job, err = q.catalog.ChangeJob(ctx, id, func(job *Job) error {
-			if job.Due = time.Now().Add(uploadPieceTimeout); last {
+			job.Due = time.Now().Add(uploadPieceTimeout)
+			if last {
 				job.State, job.Due = store.JobQueued, time.Now()
 			}
 			return nil

@@ -25,7 +25,8 @@ func (q *Queue) Watch(ctx context.Context, id int64, send func(Job) error) error
 			return err
 		}
 		if current := watchedFieldsOf(&job); current != last {
-			if last, err = current, send(job); err != nil {
+			last = current
+			if err := send(job); err != nil {
 				return err
 			}
 		}

@@ -141,10 +141,11 @@ func (q *Queue) claim(ctx context.Context, candidate Job) (Job, error) {
 		if job.State.Ended() || job.Fence != candidate.Fence || job.Due.After(now) {
 			return errAlreadyClaimed
 		}
-		if job.State == store.JobRunning {
+		if job.State == store.JobRunning { // its last worker let the lease expire
 			job.Crashes++
 		}
-		if job.Fence++; job.Started.IsZero() {
+		job.Fence++
+		if job.Started.IsZero() {
 			job.Started = now
 		}
 		job.State, job.Holder, job.Due, job.Failure = store.JobRunning, q.opts.Holder, now.Add(q.opts.Lease), nil
