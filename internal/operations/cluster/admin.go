@@ -21,14 +21,14 @@ const (
 
 var compressions = map[pb.Compression]string{pb.Compression_COMPRESSION_LZ4: "lz4", pb.Compression_COMPRESSION_ZSTD: "zstd"}
 
-// AddNode records a node, once it has shown that it can read the bucket.
+// AddNode checks that a node can read the bucket, and then adds it to the cluster.
 func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) error {
-	const spelling = "must be 1 to 64 letters, digits, hyphens and underscores"
+	const nameRule = "must be 1 to 64 letters, digits, hyphens and underscores"
 	switch {
 	case !dbname.Valid(name):
-		return apperr.InvalidField("name", spelling)
+		return apperr.InvalidField("name", nameRule)
 	case !dbname.Valid(group):
-		return apperr.InvalidField("group", spelling)
+		return apperr.InvalidField("group", nameRule)
 	case len(dsn) > maxDSNBytes:
 		return apperr.InvalidField("dsn", "is longer than %d bytes", maxDSNBytes)
 	}
@@ -42,14 +42,16 @@ func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) e
 		}
 		add := &change{Kind: addNode, Actor: actor, Node: name, DSN: dsn, Group: group}
 		if s.node(name) != nil {
-			return add, nil // to be refused, with the server unmarked
+			// The log refuses a duplicate name. Skip checkNewNode, which would label the server.
+			return add, nil
 		}
-		return add, c.vet(ctx, node{name: name, dsn: dsn})
+		return add, c.checkNewNode(ctx, node{name: name, dsn: dsn})
 	})
 	return err
 }
 
-func (c *Cluster) vet(ctx context.Context, n node) error {
+// checkNewNode checks that a server can read the bucket, and labels it as a node of this deployment.
+func (c *Cluster) checkNewNode(ctx context.Context, n node) error {
 	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
 	if err := c.bucket.putMarker(ctx); err != nil {
@@ -66,12 +68,12 @@ func (c *Cluster) vet(ctx context.Context, n node) error {
 	return nil
 }
 
-// RemoveNode records that a node is to leave.
+// RemoveNode marks a node as leaving. The master then moves the node's shards to other nodes.
 func (c *Cluster) RemoveNode(ctx context.Context, actor, name string) error {
 	return c.log.record(ctx, change{Kind: removeNode, Actor: actor, Node: name})
 }
 
-// PinWriter records which node should write a shard or, for "", that the master should choose.
+// PinWriter records which node should write a shard. An empty name lets the master choose.
 func (c *Cluster) PinWriter(ctx context.Context, actor string, shard int, name string) error {
 	_, _, err := c.log.commit(ctx, func(s *state) (*change, error) {
 		if shard < 0 || shard >= len(s.current) {
@@ -82,7 +84,7 @@ func (c *Cluster) PinWriter(ctx context.Context, actor string, shard int, name s
 	return err
 }
 
-// StartJob records a schema job. What is zero stays as it is.
+// StartJob starts a schema job. If shards or compression is zero, the job keeps the current value.
 func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compression pb.Compression) (*pb.SchemaJob, error) {
 	if shards < 0 || shards > maxShards {
 		return nil, apperr.InvalidField("shard_count", "must be from 1 to %d", maxShards)
@@ -91,16 +93,16 @@ func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compre
 		return nil, apperr.InvalidField("compression", "must be LZ4 or ZSTD")
 	}
 	_, s, err := c.log.commit(ctx, func(s *state) (*change, error) {
-		present := table{shards: defaultShards, compression: defaultCompression}
+		current := shardTable{shards: defaultShards, compression: defaultCompression}
 		if len(s.current) > 0 {
-			present = s.current[0]
+			current = s.current[0]
 		}
-		return newJob(actor, cmp.Or(shards, present.shards), cmp.Or(compressions[compression], present.compression)), nil
+		return newJob(actor, cmp.Or(shards, current.shards), cmp.Or(compressions[compression], current.compression)), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.showJob(*s.openJob()), nil
+	return s.jobProto(*s.openJob()), nil
 }
 
 // CancelJob rolls back the unfinished schema job.
@@ -110,12 +112,12 @@ func (c *Cluster) CancelJob(ctx context.Context, actor string, id int64) (*pb.Sc
 		case !slices.ContainsFunc(s.jobs, func(job schemaJob) bool { return job.id == id }):
 			return nil, apperr.Errorf(apperr.NotFound, "SCHEMA_JOB_NOT_FOUND", "there is no recent schema job %d", id)
 		case open == nil || open.id != id:
-			return nil, refuse("schema job %d has ended", id)
+			return nil, errConflict("schema job %d has ended", id)
 		}
 		return &change{Kind: rollBack, Actor: actor, Problem: "it was cancelled by " + actor}, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.showJob(s.jobs[len(s.jobs)-1]), nil
+	return s.jobProto(s.jobs[len(s.jobs)-1]), nil
 }

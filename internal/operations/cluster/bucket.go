@@ -16,12 +16,12 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 )
 
-// What a deployment keeps under its folder. These names are part of the storage format.
+// The names in a deployment's folder. They are part of the storage format.
 const (
 	shardsFolder    = "shards/"
 	snapshotsFolder = "snapshots/"
 	snapshotFile    = "%d_%d.parquet"
-	// markerFile is what a node reads to show that it reaches the same bucket as the servers.
+	// markerFile is the object that a node reads to prove that it uses the same bucket as the servers.
 	markerFile = "marker"
 )
 
@@ -30,12 +30,13 @@ const (
 	bucketTries   = 3
 )
 
-// bucket is a deployment's folder in the shared storage. Servers only list and delete there; the nodes move the data.
+// bucket is a deployment's folder in the S3 bucket. Servers list and delete objects there, and write the marker. Only
+// nodes read and write the data.
 type bucket struct {
 	storage   Storage
 	client    *minio.Client
 	transport *http.Transport
-	// endpoint is the URL of the bucket, and folder the start of every key. Both end in a slash.
+	// endpoint is the URL of the bucket, and folder is the start of every key. Both end in a slash.
 	name, endpoint, folder string
 }
 
@@ -62,13 +63,13 @@ func openBucket(storage Storage, deployment string) (*bucket, error) {
 
 func (b *bucket) close() { b.transport.CloseIdleConnections() }
 
-func (b *bucket) shardKey(prefix string) string { return b.folder + shardsFolder + prefix + "/" }
+func (b *bucket) prefixKey(prefix string) string { return b.folder + shardsFolder + prefix + "/" }
 
 func (b *bucket) snapshotKey(id analytics.SnapshotID) string {
 	return b.folder + snapshotsFolder + fmt.Sprintf(snapshotFile, id.Campaign, id.Serial)
 }
 
-func (b *bucket) prefixURL(prefix string) string { return b.endpoint + b.shardKey(prefix) }
+func (b *bucket) prefixURL(prefix string) string { return b.endpoint + b.prefixKey(prefix) }
 
 func (b *bucket) markerURL() string { return b.endpoint + b.folder + markerFile }
 
@@ -80,7 +81,7 @@ func (b *bucket) forNodes() analytics.Bucket {
 	}
 }
 
-// call runs a request under a deadline.
+// call runs a request with a timeout, and reports any failure as an outage.
 func (b *bucket) call(ctx context.Context, request func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, bucketTimeout)
 	defer cancel()
@@ -98,8 +99,8 @@ func (b *bucket) putMarker(ctx context.Context) error {
 	})
 }
 
-// lacks reports whether the bucket says that it has no such object.
-func (b *bucket) lacks(ctx context.Context, key string) bool {
+// isMissing reports whether the bucket answers that an object does not exist. It is false if the bucket does not answer.
+func (b *bucket) isMissing(ctx context.Context, key string) bool {
 	_, err := b.client.StatObject(ctx, b.name, key, minio.StatObjectOptions{})
 	return minio.ToErrorResponse(err).Code == minio.NoSuchKey
 }
@@ -124,11 +125,11 @@ func (b *bucket) remove(ctx context.Context, key string) error {
 	})
 }
 
-// removePrefix deletes a shard's prefix. If that is too large for one call, the next goes on with it.
+// removePrefix deletes every object under a shard's prefix. If it times out, the next call deletes the rest.
 func (b *bucket) removePrefix(ctx context.Context, prefix string) (removed int, err error) {
 	var objects []minio.ObjectInfo
 	err = b.call(ctx, func(ctx context.Context) error {
-		for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.shardKey(prefix), Recursive: true}) {
+		for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: b.prefixKey(prefix), Recursive: true}) {
 			if object.Err != nil {
 				return object.Err
 			}

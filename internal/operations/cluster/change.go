@@ -15,10 +15,10 @@ const (
 	reasonConflict = "CLUSTER_CONFLICT"
 )
 
-// A change is one entry of the commit log. Its JSON is a storage format.
+// A change is one entry of the commit log. Its JSON is a stored format.
 type change struct {
 	Kind kind `json:"kind"`
-	// Actor is empty for what the master decides.
+	// Actor is who asked for the change. It is empty for the master's own decisions.
 	Actor string `json:"actor,omitempty"`
 
 	Node  string `json:"node,omitempty"`
@@ -39,27 +39,27 @@ type change struct {
 
 type kind string
 
-// The kinds of change, with the fields that each uses.
+// The kinds of change. Each comment names the fields that the kind uses.
 const (
-	addNode    kind = "add_node"    // Node, DSN, Group
-	removeNode kind = "remove_node" // Node is to leave
+	addNode    kind = "add_node"    // Node joins Group, and is reached at DSN
+	removeNode kind = "remove_node" // Node starts to leave
 	forgetNode kind = "forget_node" // Node has left
-	pinWriter  kind = "pin_writer"  // Shard, Node
+	pinWriter  kind = "pin_writer"  // Node should write Shard; an empty Node removes the pin
 
-	release    kind = "release"     // the writer of Prefix is to close it
-	grant      kind = "grant"       // Node, on Disk, writes Prefix, which nobody has open
-	takeOver   kind = "take_over"   // Node, on Disk, writes NewPrefix in place of Prefix
-	markFilled kind = "mark_filled" // Prefix holds the campaigns up to Campaign
-	markWhole  kind = "mark_whole"  // Prefix holds every campaign
+	release      kind = "release"     // the writer of Prefix must close it
+	grant        kind = "grant"       // Node, on Disk, becomes the writer of Prefix, which no node has open
+	takeOver     kind = "take_over"   // Node, on Disk, becomes the writer of NewPrefix, which replaces Prefix
+	markRefilled kind = "mark_filled" // Prefix contains the campaigns up to Campaign
+	markComplete kind = "mark_whole"  // Prefix contains every campaign
 
 	endGrace kind = "end_grace" // every retired prefix may be deleted at once
 
-	startJob  kind = "start_job"  // Schema, Compression, and Prefixes for the shards
-	finishJob kind = "finish_job" // its tables serve
-	rollBack  kind = "roll_back"  // Problem
+	startJob  kind = "start_job"  // a schema job starts, with Schema, Compression and one of Prefixes for each shard
+	finishJob kind = "finish_job" // the job's tables replace the current tables
+	rollBack  kind = "roll_back"  // the job is abandoned because of Problem
 )
 
-func refuse(format string, args ...any) error {
+func errConflict(format string, args ...any) error {
 	return apperr.Errorf(apperr.Precondition, reasonConflict, format, args...)
 }
 
@@ -71,21 +71,21 @@ func errNewerRelease() error {
 	return apperr.Errorf(apperr.Precondition, analytics.ReasonNewerSchema, "a later release has changed the analytics cluster; run a newer Fitledger")
 }
 
-// apply makes the next change, or refuses one that does not fit the state. The state is of no use after a refusal.
-func (s *state) apply(c change, at time.Time) error {
-	s.seq, s.written = s.seq+1, at
+// apply changes the state, or returns an error if the change conflicts with it. After an error, discard the state.
+func (s *state) apply(c change, written time.Time) error {
+	s.seq, s.written = s.seq+1, written
 	switch c.Kind {
 	case addNode, removeNode, forgetNode, pinWriter:
 		return s.changeNode(c)
-	case release, grant, takeOver, markFilled, markWhole:
-		return s.changeTable(c, at)
+	case release, grant, takeOver, markRefilled, markComplete:
+		return s.changeTable(c, written)
 	case endGrace:
 		clear(s.retired)
 		return nil
 	case startJob:
-		return s.startJob(c, at)
+		return s.startJob(c, written)
 	case finishJob, rollBack:
-		return s.endJob(c, at)
+		return s.endJob(c, written)
 	}
 	return errNewerRelease()
 }
@@ -102,42 +102,43 @@ func (s *state) changeNode(c change) error {
 	case n == nil:
 		return errNoNode(c.Node)
 	case c.Kind == pinWriter && n.leaving:
-		return refuse("node %s is leaving", c.Node)
+		return errConflict("node %s is leaving", c.Node)
 	case c.Kind == pinWriter:
 		s.pins[c.Shard] = c.Node
 	case c.Kind == removeNode:
 		n.leaving = true
 		maps.DeleteFunc(s.pins, func(_ int, pinned string) bool { return pinned == c.Node })
 		if !slices.ContainsFunc(s.nodes, func(n node) bool { return !n.leaving }) {
-			return refuse("%s is the last node; add another first", c.Node)
+			return errConflict("%s is the last node; add another first", c.Node)
 		}
+	// The remaining cases handle forgetNode.
 	case s.writesAny(c.Node):
-		return refuse("node %s still writes a shard", c.Node)
+		return errConflict("node %s still writes a shard", c.Node)
 	default:
 		s.nodes = slices.DeleteFunc(s.nodes, func(n node) bool { return n.name == c.Node })
 	}
 	return nil
 }
 
-func (s *state) changeTable(c change, at time.Time) error {
+func (s *state) changeTable(c change, written time.Time) error {
 	t := s.table(c.Prefix)
 	switch {
 	case t == nil:
-		return refuse("prefix %s is no longer live", c.Prefix)
-	case c.Kind == markFilled:
-		t.filled = max(t.filled, c.Campaign)
-	case c.Kind == markWhole:
-		t.whole = true
+		return errConflict("prefix %s is no longer live", c.Prefix)
+	case c.Kind == markRefilled:
+		t.refilledThrough = max(t.refilledThrough, c.Campaign)
+	case c.Kind == markComplete:
+		t.complete = true
 	case c.Kind == release:
 		t.releasing = true
 	case s.node(c.Node) == nil:
 		return errNoNode(c.Node)
 	case c.Kind == grant && t.writable():
-		return refuse("node %s has not been asked to release prefix %s", t.writer, t.prefix)
+		return errConflict("node %s has not been asked to release prefix %s", t.writer, t.prefix)
 	default:
 		if c.Kind == takeOver {
-			s.retired[t.prefix] = at
-			t.prefix, t.filled, t.whole = c.NewPrefix, 0, false
+			s.retired[t.prefix] = written
+			t.prefix, t.refilledThrough, t.complete = c.NewPrefix, 0, false
 			s.takeovers++
 		}
 		t.writer, t.disk, t.epoch, t.releasing = c.Node, c.Disk, s.seq, false
@@ -145,36 +146,36 @@ func (s *state) changeTable(c change, at time.Time) error {
 	return nil
 }
 
-func (s *state) startJob(c change, at time.Time) error {
+func (s *state) startJob(c change, written time.Time) error {
 	if c.Schema > analytics.SchemaVersion {
 		return errNewerRelease()
 	}
 	if open := s.openJob(); open != nil {
-		return refuse("schema job %d has not ended", open.id)
+		return errConflict("schema job %d has not ended", open.id)
 	}
 	for shard, prefix := range c.Prefixes {
-		s.next = append(s.next, table{job: s.seq, shard: shard, shards: len(c.Prefixes), compression: c.Compression, prefix: prefix})
+		s.next = append(s.next, shardTable{job: s.seq, shard: shard, shards: len(c.Prefixes), compression: c.Compression, prefix: prefix})
 	}
-	s.jobs = append(s.jobs, schemaJob{id: s.seq, shards: len(s.next), compression: c.Compression, creator: c.Actor, created: at})
+	s.jobs = append(s.jobs, schemaJob{id: s.seq, shards: len(s.next), compression: c.Compression, creator: c.Actor, created: written})
 	s.jobs = s.jobs[max(0, len(s.jobs)-keptJobs):]
 	return nil
 }
 
-func (s *state) endJob(c change, at time.Time) error {
+func (s *state) endJob(c change, written time.Time) error {
 	job := s.openJob()
 	if job == nil {
-		return refuse("no schema job is under way")
+		return errConflict("no schema job is under way")
 	}
 	if c.Kind == finishJob {
-		if !allWhole(s.next) {
-			return refuse("the tables of schema job %d are not whole", job.id)
+		if !allComplete(s.next) {
+			return errConflict("the tables of schema job %d are not whole", job.id)
 		}
 		for _, t := range s.current {
-			s.retired[t.prefix] = at
+			s.retired[t.prefix] = written
 		}
 		s.current = s.next
 		maps.DeleteFunc(s.pins, func(shard int, _ string) bool { return shard >= len(s.current) })
 	}
-	job.ended, job.problem, s.next = at, c.Problem, nil
+	job.ended, job.problem, s.next = written, c.Problem, nil
 	return nil
 }

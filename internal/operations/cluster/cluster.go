@@ -1,14 +1,14 @@
-// Package cluster runs analytics on stock ClickHouse nodes that share one bucket.
+// Package cluster runs analytics on unmodified ClickHouse nodes that share one S3 bucket.
 //
-// A commit log in the catalog says which prefix of the bucket holds each analytics shard, and which
-// node may write it. Every server reads the log and talks straight to the nodes. One server at a time
-// is the master: it watches the nodes, appends what it decides to the log, and brings the nodes in line.
-// A master that has lost its lease does no harm, since the log refuses what was decided from an old state.
+// A commit log in the catalog records which prefix of the bucket stores each analytics shard, and which node may write
+// it. Every server reads the log and calls the nodes directly. One server at a time is the master. It probes the nodes,
+// appends its decisions to the log, and makes each node's tables match the log. A master that has lost its lease does no
+// harm, because the log refuses a change that was decided from an old state.
 //
-// ClickHouse does not fence writers, so three rules stand in for that:
-//   - A write counts only if the log still names its writer afterwards.
-//   - A prefix passes to another node only after the old writer has been seen to close it.
-//   - If that cannot be seen, the new writer gets a new prefix, which is filled from the SQL shards.
+// ClickHouse does not stop two nodes from writing the same prefix, so this package enforces three rules:
+//   - An insert succeeds only if the log still names the same writer afterwards.
+//   - A prefix moves to another node only after the master has seen the old writer close it.
+//   - If the master cannot see that, the new writer gets a new prefix, which is refilled from the SQL shards.
 package cluster
 
 import (
@@ -22,13 +22,14 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-// MasterLease is the lease under which to call [Cluster.RunMaster].
+// MasterLease is the name of the lease that a server takes before it calls [Cluster.RunMaster].
 const MasterLease = "cluster"
 
-// InsertInterval is how far apart small inserts should be. Each is a dozen objects in the bucket, which every node then reads.
+// InsertInterval is the time to leave between small inserts. Each insert creates about a dozen objects in the bucket,
+// and every node then reads them.
 const InsertInterval = 2 * time.Second
 
-// followInterval is how soon a server learns of a node that another has added or removed.
+// followInterval is how often a server reloads the log, to see the nodes that other servers have added or removed.
 const followInterval = time.Second
 
 // Catalog is what the cluster uses of store.Catalog.
@@ -39,7 +40,8 @@ type Catalog interface {
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 }
 
-// Cluster is one server's part in the cluster. It has the calls of analytics.DB, and is safe for concurrent use.
+// Cluster is one server's client of the analytics cluster. It has the same operations as analytics.DB, and
+// is safe for concurrent use.
 type Cluster struct {
 	options Options
 	catalog Catalog
@@ -48,7 +50,8 @@ type Cluster struct {
 	clients *clientCache
 }
 
-// Open refuses a commit log that a later release has written. Any other trouble delays only reports.
+// Open returns a client of the cluster. It fails if a later release has written to the commit log. It succeeds if the
+// log cannot be read for another reason, because that delays only reports.
 func Open(ctx context.Context, catalog Catalog, options Options) (*Cluster, error) {
 	bucket, err := openBucket(options.Storage, catalog.Deployment())
 	if err != nil {
@@ -62,10 +65,11 @@ func Open(ctx context.Context, catalog Catalog, options Options) (*Cluster, erro
 	return c, nil
 }
 
-// Follow keeps up with the commit log until ctx ends. Every server runs it.
+// Follow reloads the commit log periodically, and closes the clients of removed nodes, until ctx ends. Every server runs it.
 func (c *Cluster) Follow(ctx context.Context) {
 	wait.Every(ctx, followInterval, func() {
-		if s, err := c.log.reload(ctx); err == nil { // the nodes that were known serve on otherwise
+		// If the reload fails, the server keeps using the nodes that it already knows.
+		if s, err := c.log.reload(ctx); err == nil {
 			_ = c.clients.closeExcept(s.nodes)
 		}
 	})
@@ -83,7 +87,7 @@ func unavailable(cause error, format string, args ...any) error {
 	return err
 }
 
-// rootCause drops the wording that is meant for clients.
+// rootCause returns the error underneath the message that is meant for API clients.
 func rootCause(err error) error {
 	if known, ok := errors.AsType[*apperr.Error](err); ok && known.Cause != nil {
 		return known.Cause

@@ -22,169 +22,169 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// These put each step of a race in the worst order, which e2e/cluster leaves to chance.
+// These tests force the steps of each race into the worst order. The tests in e2e/cluster leave the order to chance.
 func TestOnRealNodes(t *testing.T) {
 	bucket := testenv.StartBucket(t)
 	for name, test := range map[string]func(*testing.T, *fixture){
-		"a write to a replaced writer does not count":        writeToReplacedWriter,
-		"a write reaches a schema job that it did not know":  writeDuringSchemaJob,
-		"no snapshot is built until the new prefix is whole": snapshotsDuringTakeover,
-		"a released prefix stays closed":                     releasedPrefix,
-		"a snapshot that is not whole is never read":         damagedSnapshot,
-		"a sweep keeps to the grace period":                  sweepAfterGrace,
-		"a purge leaves no earlier version in the bucket":    purgeEverywhere,
-		"a server that cannot be a node is refused":          unusableNodes,
-		"a master replaces a writer that has lost its disk":  writerWithEmptyDisk,
+		"a write to a replaced writer does not count":       writeToReplacedWriter,
+		"an outdated server writes to a new schema job":     writeDuringSchemaJob,
+		"no snapshot is built until the refill is complete": snapshotsDuringTakeover,
+		"a released prefix stays closed":                    releasedPrefix,
+		"a damaged snapshot is never read":                  damagedSnapshot,
+		"garbage collection respects the grace period":      garbageAfterGrace,
+		"a purge leaves no earlier version in the bucket":   purgeEverywhere,
+		"a server that cannot be a node is refused":         unusableNodes,
+		"a master replaces a writer that has lost its disk": writerWithEmptyDisk,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newFixture(t, bucket)) })
 	}
 }
 
 func writeToReplacedWriter(t *testing.T, f *fixture) {
-	behind, old := f.server(f.catalog), f.shard()
+	outdated, old := f.newServer(f.catalog), f.shard()
 	f.takeOver()
-	cards := []fitness.Scorecard{jumper(1, 20000)}
-	require.NoError(t, behind.Insert(t.Context(), cards))
-	assert.Equal(t, cards, f.held(old), "the old writer took it, as one that wakes would")
-	assert.Equal(t, cards, f.held(f.shard()))
+	cards := []fitness.Scorecard{cardWithJump(1, 20000)}
+	require.NoError(t, outdated.Insert(t.Context(), cards))
+	assert.Equal(t, cards, f.cardsOnWriter(old), "the old writer accepted the insert, as a node that resumes after a freeze would")
+	assert.Equal(t, cards, f.cardsOnWriter(f.shard()))
 
-	// Nor does it count while the writer is being asked to close.
+	// An insert also fails while the writer is releasing the prefix.
 	f.record(change{Kind: release, Prefix: f.shard().prefix})
-	assert.True(t, apperr.IsKind(behind.Insert(t.Context(), cards), apperr.Unavailable))
+	assert.True(t, apperr.IsKind(outdated.Insert(t.Context(), cards), apperr.Unavailable))
 }
 
 func writeDuringSchemaJob(t *testing.T, f *fixture) {
-	behind := f.server(f.catalog)
+	outdated := f.newServer(f.catalog)
 	job, err := f.StartJob(t.Context(), "admin", 2, 0)
 	require.NoError(t, err)
 	_, err = f.StartJob(t.Context(), "admin", 3, 0)
 	require.ErrorContains(t, err, "has not ended")
-	f.record(f.appointment(grant, f.state().next[1].prefix, "b"))
-	f.converge("b")
-	cards := []fitness.Scorecard{jumper(1, 20000)}
-	require.NoError(t, behind.Insert(t.Context(), cards))
-	assert.Equal(t, cards, f.held(f.shard()))
-	assert.Equal(t, cards, f.held(f.state().next[1]))
+	f.record(f.assignment(grant, f.state().next[1].prefix, "b"))
+	f.sync("b")
+	cards := []fitness.Scorecard{cardWithJump(1, 20000)}
+	require.NoError(t, outdated.Insert(t.Context(), cards))
+	assert.Equal(t, cards, f.cardsOnWriter(f.shard()))
+	assert.Equal(t, cards, f.cardsOnWriter(f.state().next[1]))
 
 	_, err = f.Purge(t.Context(), 2)
 	assert.True(t, apperr.IsKind(err, apperr.Unavailable), "an erasure waits for the job")
 	cancelled, err := f.CancelJob(t.Context(), "admin", job.GetId())
 	require.NoError(t, err)
 	assert.Equal(t, pb.SchemaJobState_SCHEMA_JOB_STATE_ROLLED_BACK, cancelled.GetState())
-	f.converge("b")
-	held, err := f.link("b").Tables(t.Context())
+	f.sync("b")
+	tables, err := f.client("b").Tables(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, map[analytics.NodeTable]bool{f.shard().readerTable(): true}, held)
+	assert.Equal(t, map[analytics.NodeTable]bool{f.shard().readerTable(): true}, tables)
 }
 
 func snapshotsDuringTakeover(t *testing.T, f *fixture) {
 	f.addCampaign()
-	unstorable := jumper(3, 10000)
+	unstorable := cardWithJump(3, 10000)
 	unstorable.Date = 20251399
-	f.insert(jumper(1, 20000))
+	f.insert(cardWithJump(1, 20000))
 	last, err := f.snapshot()
 	require.NoError(t, err)
 
-	err = f.onWhole(t.Context(), campaign, func(*analytics.DB) error { f.takeOver(); return nil })
+	err = f.onCampaignWriter(t.Context(), campaign, func(*analytics.DB) error { f.takeOver(); return nil })
 	require.ErrorContains(t, err, "has changed its writer")
-	f.insert(jumper(2, 21000))
+	f.insert(cardWithJump(2, 21000))
 	_, err = f.snapshot()
 	require.ErrorContains(t, err, "being refilled")
-	sum, err := f.total(last)
+	sum, err := f.sumOfJumps(last)
 	require.NoError(t, err)
 	assert.EqualValues(t, 20000, sum)
 
-	newFiller(f.Cluster, listed{jumper(1, 20000), jumper(2, 21000), unstorable}).run(t.Context(), f.shard().prefix)
+	newRefiller(f.Cluster, fixedSource{cardWithJump(1, 20000), cardWithJump(2, 21000), unstorable}).run(t.Context(), f.shard().prefix)
 	next, err := f.snapshot()
 	require.NoError(t, err)
-	sum, err = f.total(next)
+	sum, err = f.sumOfJumps(next)
 	require.NoError(t, err)
 	assert.EqualValues(t, 41000, sum)
 
-	var copied fitness.CardID
-	late := newFiller(f.server(f.catalog), listed{jumper(4, 22000)})
-	require.Error(t, late.fillCampaign(t.Context(), f.shard().prefix, campaign, &copied), "a master that is behind fills no whole table")
-	assert.Len(t, f.held(f.shard()), 2)
+	var lastCopied fitness.CardID
+	outdated := newRefiller(f.newServer(f.catalog), fixedSource{cardWithJump(4, 22000)})
+	require.Error(t, outdated.refillCampaign(t.Context(), f.shard().prefix, campaign, &lastCopied), "an outdated master must not refill a complete table")
+	assert.Len(t, f.cardsOnWriter(f.shard()), 2)
 }
 
 func releasedPrefix(t *testing.T, f *fixture) {
-	cards := []fitness.Scorecard{jumper(1, 20000)}
+	cards := []fitness.Scorecard{cardWithJump(1, 20000)}
 	f.insert(cards...)
-	behind, old, stored := f.server(f.catalog), f.shard(), f.objects(f.shard().prefix)
-	require.ErrorContains(t, f.log.record(t.Context(), f.appointment(grant, old.prefix, "b")), "has not been asked to release")
+	outdated, old, objects := f.newServer(f.catalog), f.shard(), f.objects(f.shard().prefix)
+	require.ErrorContains(t, f.log.record(t.Context(), f.assignment(grant, old.prefix, "b")), "has not been asked to release")
 	f.record(change{Kind: release, Prefix: old.prefix})
-	require.True(t, f.converge("a").present[f.shard().writerTable()])
-	f.record(f.appointment(grant, old.prefix, "b"))
-	f.converge("b")
-	f.converge("a")
-	assert.Equal(t, cards, f.held(f.shard()))
-	assert.Equal(t, stored, f.objects(old.prefix), "nothing was copied or deleted")
+	require.True(t, f.sync("a").present[f.shard().writerTable()])
+	f.record(f.assignment(grant, old.prefix, "b"))
+	f.sync("b")
+	f.sync("a")
+	assert.Equal(t, cards, f.cardsOnWriter(f.shard()))
+	assert.Equal(t, objects, f.objects(old.prefix), "nothing was copied or deleted")
 
-	assert.Error(t, f.link("a").AddTable(t.Context(), old.writerTable(), f.bucket.prefixURL(old.prefix), old.compression), "a master that is behind cannot attach it again")
-	cards = append(cards, jumper(2, 21000))
-	require.Error(t, behind.Insert(t.Context(), cards))
-	require.NoError(t, behind.Insert(t.Context(), cards), "the failure made it read the log")
-	assert.Equal(t, cards, f.held(f.shard()))
+	assert.Error(t, f.client("a").AddTable(t.Context(), old.writerTable(), f.bucket.prefixURL(old.prefix), old.compression), "an outdated master must not attach the writer again")
+	cards = append(cards, cardWithJump(2, 21000))
+	require.Error(t, outdated.Insert(t.Context(), cards))
+	require.NoError(t, outdated.Insert(t.Context(), cards), "the failed insert made the server reload the log")
+	assert.Equal(t, cards, f.cardsOnWriter(f.shard()))
 
 	f.record(change{Kind: release, Prefix: old.prefix})
-	f.converge("b")
-	f.record(f.appointment(grant, old.prefix, "a"))
-	f.converge("a")
-	assert.Equal(t, cards, f.held(f.shard()), "a node that gets a prefix back finds what was written meanwhile")
+	f.sync("b")
+	f.record(f.assignment(grant, old.prefix, "a"))
+	f.sync("a")
+	assert.Equal(t, cards, f.cardsOnWriter(f.shard()), "a node that gets a prefix back sees what other nodes wrote")
 }
 
 func damagedSnapshot(t *testing.T, f *fixture) {
 	empty, err := f.snapshot()
 	require.NoError(t, err)
-	_, err = f.total(empty)
+	_, err = f.sumOfJumps(empty)
 	require.NoError(t, err)
-	f.insert(jumper(1, 20000))
+	f.insert(cardWithJump(1, 20000))
 	built, err := f.snapshot()
 	require.NoError(t, err)
 	ids, err := f.Snapshots(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []analytics.SnapshotID{empty.SnapshotID, built.SnapshotID}, ids)
 
-	isLost := func(what string) {
-		_, err := f.total(built)
+	assertLost := func(what string) {
+		_, err := f.sumOfJumps(built)
 		assert.Equal(t, analytics.ReasonSnapshotLost, apperr.ReasonOf(err), "%s: %v", what, err)
-		assert.NotContains(t, err.Error(), f.stored.Storage.SecretAccessKey[:16])
+		assert.NotContains(t, err.Error(), f.s3.Storage.SecretAccessKey[:16])
 	}
 	for _, text := range []string{"", "PAR1 and then nothing like it"} {
-		_, err := f.stored.Client.PutObject(t.Context(), f.stored.Name, f.bucket.snapshotKey(built.SnapshotID), strings.NewReader(text), int64(len(text)), minio.PutObjectOptions{})
+		_, err := f.s3.Client.PutObject(t.Context(), f.s3.Name, f.bucket.snapshotKey(built.SnapshotID), strings.NewReader(text), int64(len(text)), minio.PutObjectOptions{})
 		require.NoError(t, err)
-		isLost("overwritten with " + text)
+		assertLost("overwritten with " + text)
 	}
 	require.NoError(t, f.DropSnapshot(t.Context(), built.SnapshotID))
-	isLost("dropped")
+	assertLost("dropped")
 }
 
-func sweepAfterGrace(t *testing.T, f *fixture) {
-	f.insert(jumper(1, 20000))
+func garbageAfterGrace(t *testing.T, f *fixture) {
+	f.insert(cardWithJump(1, 20000))
 	old := f.shard()
 	f.takeOver()
-	f.insert(jumper(1, 20000))
+	f.insert(cardWithJump(1, 20000))
 	live, retired := f.objects(f.shard().prefix), f.objects(old.prefix)
-	require.NoError(t, f.sweep(t.Context(), f.options.GracePeriod))
+	require.NoError(t, f.collectGarbage(t.Context(), f.options.GracePeriod))
 	assert.Equal(t, retired, f.objects(old.prefix))
 
-	// The old writer, which has not been told, writes on after the first sweep.
+	// The old writer has not been told of the takeover, and keeps writing after the first collection.
 	for range 2 {
 		require.NotEmpty(t, f.objects(old.prefix))
-		require.NoError(t, f.sweep(t.Context(), 0))
+		require.NoError(t, f.collectGarbage(t.Context(), 0))
 		assert.Empty(t, f.objects(old.prefix))
-		require.NoError(t, f.link("a").DB(old.writerName()).Insert(t.Context(), []fitness.Scorecard{jumper(2, 21000)}))
+		require.NoError(t, f.client("a").DB(old.writerName()).Insert(t.Context(), []fitness.Scorecard{cardWithJump(2, 21000)}))
 	}
 	assert.Equal(t, live, f.objects(f.shard().prefix))
-	assert.Len(t, f.held(f.shard()), 1)
+	assert.Len(t, f.cardsOnWriter(f.shard()), 1)
 }
 
 func purgeEverywhere(t *testing.T, f *fixture) {
-	card, old := jumper(1, 20000), f.shard()
+	card, old := cardWithJump(1, 20000), f.shard()
 	f.insert(card)
 	f.takeOver()
 	f.insert(card)
-	f.record(change{Kind: markWhole, Prefix: f.shard().prefix})
+	f.record(change{Kind: markComplete, Prefix: f.shard().prefix})
 	withValues := slices.DeleteFunc(slices.Collect(maps.Keys(f.objects(f.shard().prefix))), func(key string) bool { return !strings.HasSuffix(key, ".bin") })
 	require.NotEmpty(t, withValues)
 
@@ -200,7 +200,7 @@ func purgeEverywhere(t *testing.T, f *fixture) {
 }
 
 func unusableNodes(t *testing.T, f *fixture) {
-	other := newFixture(t, f.stored)
+	other := newFixture(t, f.s3)
 	for _, test := range []struct{ name, dsn, want string }{
 		{"a", f.dsns["b"], `already has a node "a"`},
 		{"c", f.dsns["b"], "it joined as b"},
@@ -220,10 +220,10 @@ func unusableNodes(t *testing.T, f *fixture) {
 	require.ErrorContains(t, f.PinWriter(t.Context(), "admin", 1, "a"), "has 1 shards")
 }
 
-// Another server at the writer's address cannot vouch that the first has stopped.
+// A server with an empty disk at the writer's address is a different node. It cannot confirm that the old writer has stopped.
 func writerWithEmptyDisk(t *testing.T, f *fixture) {
 	f.addCampaign()
-	cards, old := listed{jumper(1, 20000)}, f.shard()
+	cards, old := fixedSource{cardWithJump(1, 20000)}, f.shard()
 	nodeA, err := testenv.Open(f.dsns["a"])
 	require.NoError(t, err)
 	defer nodeA.Close()
@@ -234,15 +234,15 @@ func writerWithEmptyDisk(t *testing.T, f *fixture) {
 	var masters sync.WaitGroup
 	defer masters.Wait()
 	defer stop()
-	for range 2 { // as when one has not noticed that its lease is gone
-		master := f.server(f.catalog)
+	for range 2 { // the second master stands for one that has not noticed the loss of its lease
+		master := f.newServer(f.catalog)
 		master.options = f.options
 		masters.Go(func() { master.RunMaster(ctx, cards) })
 	}
 	require.EventuallyWithT(t, func(t *assert.CollectT) {
-		held, err := f.Scan(ctx, campaign, 0, 10)
+		scanned, err := f.Scan(ctx, campaign, 0, 10)
 		require.NoError(t, err)
-		require.EqualValues(t, cards, held)
-	}, patience, poll)
+		require.EqualValues(t, cards, scanned)
+	}, waitTimeout, pollInterval)
 	assert.NotEqual(t, old.prefix, f.shard().prefix)
 }

@@ -24,27 +24,28 @@ const campaign fitness.CampaignID = 1
 
 var longJump = fitness.DefaultStandard().ItemByCode("standing_long_jump").ID
 
-// fixture is a cluster of one shard, written by node a, with node b beside it. The test is its master.
+// fixture is a cluster with one shard and two nodes. Node a writes the shard. No master runs, so each test
+// makes the master's changes itself.
 type fixture struct {
 	*Cluster
 	t       *testing.T
 	catalog *store.Catalog
-	stored  *testenv.Bucket
+	s3      *testenv.Bucket
 	dsns    map[string]string
 	serial  int64
 }
 
-func newFixture(t *testing.T, stored *testenv.Bucket) *fixture {
+func newFixture(t *testing.T, s3 *testenv.Bucket) *fixture {
 	t.Helper()
-	f := &fixture{t: t, stored: stored, dsns: map[string]string{"a": startNode(t), "b": startNode(t)}}
+	f := &fixture{t: t, s3: s3, dsns: map[string]string{"a": startNode(t), "b": startNode(t)}}
 	f.catalog = openCatalog(t, testenv.SQLite)
-	f.Cluster = f.server(f.catalog)
+	f.Cluster = f.newServer(f.catalog)
 	for name, dsn := range f.dsns {
 		require.NoError(t, f.AddNode(t.Context(), "admin", name, dsn, "ingest"))
 	}
 	job := newJob("", 1, defaultCompression)
-	f.record(*job, f.appointment(grant, job.Prefixes[0], "a"), change{Kind: markWhole, Prefix: job.Prefixes[0]}, change{Kind: finishJob})
-	f.converge("a")
+	f.record(*job, f.assignment(grant, job.Prefixes[0], "a"), change{Kind: markComplete, Prefix: job.Prefixes[0]}, change{Kind: finishJob})
+	f.sync("a")
 	return f
 }
 
@@ -56,10 +57,11 @@ func startNode(t *testing.T) (dsn string) {
 	return node.DSN()
 }
 
-// server returns another server's part in the cluster. It reads the log only when a call of its own does.
-func (f *fixture) server(catalog Catalog) *Cluster {
+// newServer returns the Cluster of another Fitledger server. It does not follow the log, so its state stays outdated
+// until one of its calls reloads it.
+func (f *fixture) newServer(catalog Catalog) *Cluster {
 	options := DefaultOptions()
-	options.Storage = Storage(f.stored.Storage)
+	options.Storage = Storage(f.s3.Storage)
 	c, err := Open(f.t.Context(), catalog, options)
 	require.NoError(f.t, err)
 	f.t.Cleanup(func() { require.NoError(f.t, c.Close()) })
@@ -78,29 +80,30 @@ func (f *fixture) state() *state {
 	return s
 }
 
-func (f *fixture) shard() table { return f.state().current[0] }
+func (f *fixture) shard() shardTable { return f.state().current[0] }
 
-func (f *fixture) link(name string) *nodeClient {
+func (f *fixture) client(name string) *nodeClient {
 	client, err := f.clients.get(*f.state().node(name))
 	require.NoError(f.t, err)
 	return client
 }
 
-func (f *fixture) appointment(how kind, prefix, name string) change {
-	disk, err := f.identify(f.t.Context(), f.link(name).Node, name)
+// assignment returns a change that makes a node the writer of a prefix.
+func (f *fixture) assignment(changeKind kind, prefix, name string) change {
+	disk, err := f.identify(f.t.Context(), f.client(name).Node, name)
 	require.NoError(f.t, err)
-	return change{Kind: how, Prefix: prefix, Node: name, Disk: disk, NewPrefix: newPrefix(0)}
+	return change{Kind: changeKind, Prefix: prefix, Node: name, Disk: disk, NewPrefix: newPrefix(0)}
 }
 
-// takeOver gives the shard to b, of which a hears nothing.
+// takeOver gives the shard to node b, without telling node a.
 func (f *fixture) takeOver() {
-	f.record(f.appointment(takeOver, f.shard().prefix, "b"))
-	f.converge("b")
+	f.record(f.assignment(takeOver, f.shard().prefix, "b"))
+	f.sync("b")
 }
 
-func (f *fixture) converge(name string) syncResult {
+func (f *fixture) sync(name string) syncResult {
 	f.t.Helper()
-	result, err := f.syncNode(f.t.Context(), f.link(name), name)
+	result, err := f.syncNode(f.t.Context(), f.client(name), name)
 	require.NoError(f.t, err)
 	require.Empty(f.t, result.failed)
 	return result
@@ -111,10 +114,10 @@ func (f *fixture) insert(cards ...fitness.Scorecard) {
 	require.NoError(f.t, f.Insert(f.t.Context(), cards))
 }
 
-// held returns what a table's writer has, whole or not.
-func (f *fixture) held(t table) []fitness.Scorecard {
+// cardsOnWriter returns the scorecards that a table's writer has, even if the table is not complete.
+func (f *fixture) cardsOnWriter(t shardTable) []fitness.Scorecard {
 	f.t.Helper()
-	cards, err := f.link(t.writer).DB(t.writerName()).Scan(f.t.Context(), campaign, 0, 100)
+	cards, err := f.client(t.writer).DB(t.writerName()).Scan(f.t.Context(), campaign, 0, 100)
 	require.NoError(f.t, err)
 	return cards
 }
@@ -124,14 +127,14 @@ func (f *fixture) snapshot() (analytics.Snapshot, error) {
 	return f.BuildSnapshot(f.t.Context(), analytics.SnapshotID{Campaign: campaign, Serial: f.serial})
 }
 
-// total returns the sum of a snapshot's jumps.
-func (f *fixture) total(s analytics.Snapshot) (sum int64, err error) {
+// sumOfJumps returns the sum of the long jumps in a snapshot.
+func (f *fixture) sumOfJumps(s analytics.Snapshot) (sum int64, err error) {
 	err = f.Results(f.t.Context(), s, analytics.ResultQuery{Item: longJump}, func(g analytics.ResultGroup) { sum += g.Values })
 	return sum, err
 }
 
 func (f *fixture) objects(prefix string) map[string]int64 {
-	return f.stored.Objects(f.t, f.bucket.shardKey(prefix))
+	return f.s3.Objects(f.t, f.bucket.prefixKey(prefix))
 }
 
 func (f *fixture) addCampaign() {
@@ -149,18 +152,18 @@ func revised(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.
 	return card
 }
 
-func jumper(student fitness.StudentID, jump fitness.Hundredths) fitness.Scorecard {
+func cardWithJump(student fitness.StudentID, jump fitness.Hundredths) fitness.Scorecard {
 	return revised(fitness.Scorecard{ID: fitness.NewCardID(campaign, student), Date: 20251010}, func(c *fitness.Scorecard) {
 		c.Presence, c.Placement = fitness.Enrolled, fitness.Placement{School: 1, Region: "东区", Grade: 13, Class: "1", Sex: fitness.Male}
 		c.Record(fitness.Reading{Item: longJump, Status: fitness.Measured, Value: jump}, fitness.FromHand)
 	})
 }
 
-// listed is a Source of fixed scorecards.
-type listed []fitness.Scorecard
+// fixedSource is a Source that always returns the same scorecards.
+type fixedSource []fitness.Scorecard
 
-func (cards listed) Scan(context.Context, fitness.CampaignID, fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
+func (cards fixedSource) Scan(context.Context, fitness.CampaignID, fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
 	return func(yield func([]fitness.Scorecard, error) bool) { yield(slices.Clone(cards), nil) }
 }
 
-const patience, poll = time.Minute, 50 * time.Millisecond
+const waitTimeout, pollInterval = time.Minute, 50 * time.Millisecond

@@ -8,23 +8,25 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-const maxSweepInterval = time.Minute
+const maxGCInterval = time.Minute
 
-// keepSweeping looks after the bucket until ctx ends.
-func (c *Cluster) keepSweeping(ctx context.Context) {
-	wait.NowAndEvery(ctx, min(c.options.GracePeriod/4, maxSweepInterval), func() {
-		err := c.sweep(ctx, c.options.GracePeriod)
-		if err == nil && c.bucket.lacks(ctx, c.bucket.folder+markerFile) {
-			err = c.bucket.putMarker(ctx) // or no node would ever be up on a bucket that was emptied
+// maintainBucket periodically collects garbage, and restores the marker if it is missing, until ctx ends.
+func (c *Cluster) maintainBucket(ctx context.Context) {
+	wait.NowAndEvery(ctx, min(c.options.GracePeriod/4, maxGCInterval), func() {
+		err := c.collectGarbage(ctx, c.options.GracePeriod)
+		if err == nil && c.bucket.isMissing(ctx, c.bucket.folder+markerFile) {
+			// Without the marker every probe fails, so no node would come up after the bucket was emptied.
+			err = c.bucket.putMarker(ctx)
 		}
 		warnIfFailed(ctx, "tidy the bucket", err)
 	})
 }
 
-// sweep deletes every prefix that is neither live nor within its grace period. It goes by what the bucket
-// holds, and so also finds what a replaced writer has put into its prefix since the last sweep.
-func (c *Cluster) sweep(ctx context.Context, grace time.Duration) error {
-	// A prefix is in the log before anything is written to it, so the log that is read afterwards knows all of these.
+// collectGarbage deletes every prefix that is neither in use nor within its grace period. It finds prefixes by listing
+// the bucket, so it also deletes what a replaced writer has written since the last collection.
+func (c *Cluster) collectGarbage(ctx context.Context, grace time.Duration) error {
+	// List the bucket before reading the log. A prefix is logged before anything is written to it, so the log then
+	// includes every listed prefix.
 	prefixes, err := c.bucket.list(ctx, shardsFolder)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ type logStore interface {
 	AppendClusterLog(ctx context.Context, entry store.ClusterEntry) (appended bool, err error)
 }
 
-// commitLog is this server's reading of the log in the catalog.
+// commitLog reads and appends to the log in the catalog, and caches the state that the log describes.
 type commitLog struct {
 	catalog logStore
 
@@ -32,44 +32,46 @@ func newCommitLog(catalog logStore) *commitLog {
 
 func emptyState() *state { return &state{pins: map[int]string{}, retired: map[string]time.Time{}} }
 
-// latest returns the state as last read, and a channel that is closed when a later one has been.
+// latest returns the cached state, and a channel that is closed when a newer state replaces it.
 func (l *commitLog) latest() (*state, <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.state, l.advanced
 }
 
-// reload returns a state that has every change that was committed before the call.
+// reload returns a state that includes every change committed before the call.
 func (l *commitLog) reload(ctx context.Context) (*state, error) {
-	known, _ := l.latest()
-	s := known
+	cached, _ := l.latest()
+	s := cached
+	// Read the last known entry again, to check that the catalog still has it.
 	entries, err := l.catalog.ClusterLog(ctx, max(s.seq-1, 0))
 	switch {
 	case err != nil || s.seq == 0:
 	case len(entries) > 0 && entries[0].Seq == s.seq && entries[0].Written.Equal(s.written):
 		entries = entries[1:]
 	default:
-		// What this server has read is gone, as when a replica that was behind has taken the catalog over.
+		// The last known entry is gone. This happens if the catalog fails over to a replica that was behind.
 		slog.ErrorContext(ctx, "the catalog has lost the end of the cluster's log; start every analytics node with an empty disk", "position", s.seq)
 		s = emptyState()
 		entries, err = l.catalog.ClusterLog(ctx, 0)
 	}
-	if err != nil || (s == known && len(entries) == 0) {
-		return known, err
+	if err != nil || (s == cached && len(entries) == 0) {
+		return cached, err
 	}
-	if s, err = s.after(entries); err != nil {
+	if s, err = s.replay(entries); err != nil {
 		return nil, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.state == known || s.seq > l.state.seq {
+	if l.state == cached || s.seq > l.state.seq {
 		close(l.advanced)
 		l.state, l.advanced = s, make(chan struct{})
 	}
 	return s, nil
 }
 
-func (s *state) after(entries []store.ClusterEntry) (*state, error) {
+// replay returns a copy of the state with the entries applied.
+func (s *state) replay(entries []store.ClusterEntry) (*state, error) {
 	s = s.clone()
 	for _, entry := range entries {
 		var c change
@@ -86,8 +88,8 @@ func (s *state) after(entries []store.ClusterEntry) (*state, error) {
 	return s, nil
 }
 
-// commit appends the change that decide makes of the latest state, if it makes one. When another
-// server has appended first, decide is asked again. It returns that change, and the state just after it.
+// commit calls decide with the latest state, and appends the change that decide returns, if any. If another server
+// appends first, commit calls decide again. It returns the change and the state just after it.
 func (l *commitLog) commit(ctx context.Context, decide func(*state) (*change, error)) (*change, *state, error) {
 	for {
 		s, err := l.reload(ctx)
@@ -106,18 +108,18 @@ func (l *commitLog) commit(ctx context.Context, decide func(*state) (*change, er
 		if err != nil {
 			return nil, nil, err
 		}
-		kept, err := l.catalog.AppendClusterLog(ctx, store.ClusterEntry{Seq: next.seq, Written: now, Change: text})
+		appended, err := l.catalog.AppendClusterLog(ctx, store.ClusterEntry{Seq: next.seq, Written: now, Change: text})
 		if err != nil {
 			return nil, nil, err
 		}
-		if kept {
-			_, _ = l.reload(ctx) // only so that those who wait hear of it sooner
+		if appended {
+			_, _ = l.reload(ctx) // this only wakes the waiting goroutines sooner
 			return c, next, nil
 		}
 	}
 }
 
-// record appends a change that depends on nothing but its own fit.
+// record appends a change that was not decided from the state. It fails if the change conflicts with the latest state.
 func (l *commitLog) record(ctx context.Context, c change) error {
 	_, _, err := l.commit(ctx, func(*state) (*change, error) { return &c, nil })
 	return err

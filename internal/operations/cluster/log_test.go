@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -25,14 +26,14 @@ func openCatalog(t *testing.T, engine testenv.Engine) *store.Catalog {
 	return catalog
 }
 
-func TestOfConflictingChangesOneIsKeptAndOfOthersAll(t *testing.T) {
+func TestConcurrentChangesAreAllKeptUnlessTheyConflict(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		const servers = 6
 		catalog := openCatalog(t, engine)
 		var started atomic.Int64
-		var racing sync.WaitGroup
+		var writers sync.WaitGroup
 		for i := range servers {
-			racing.Go(func() {
+			writers.Go(func() {
 				log := newCommitLog(catalog)
 				if err := log.record(t.Context(), *newJob("admin", 1+i, "lz4")); err == nil {
 					started.Add(1)
@@ -42,7 +43,7 @@ func TestOfConflictingChangesOneIsKeptAndOfOthersAll(t *testing.T) {
 				assert.NoError(t, log.record(t.Context(), change{Kind: addNode, Node: fmt.Sprint(i)}))
 			})
 		}
-		racing.Wait()
+		writers.Wait()
 		s, err := newCommitLog(catalog).reload(t.Context())
 		require.NoError(t, err)
 		assert.EqualValues(t, 1, started.Load())
@@ -51,7 +52,7 @@ func TestOfConflictingChangesOneIsKeptAndOfOthersAll(t *testing.T) {
 	})
 }
 
-// storedLog has every kind of entry, as catalogs hold them. Add to it, and never change it.
+// storedLog has every kind of entry, exactly as format 1 wrote it. Add lines to it, but never change one.
 const storedLog = `{"kind":"add_node","actor":"admin","node":"a","dsn":"clickhouse://a:9000/system","group":"ingest"}
 {"kind":"add_node","actor":"admin","node":"b","dsn":"clickhouse://b:9000/system","group":"default"}
 {"kind":"start_job","schema":1,"compression":"zstd","prefixes":["0_p","1_q"]}
@@ -79,27 +80,48 @@ func readLog(t *testing.T, text string) (*state, error) {
 	return newCommitLog(catalog).reload(t.Context())
 }
 
+func TestChangesAreStoredAsInFormat1(t *testing.T) {
+	for line := range strings.SplitSeq(storedLog, "\n") {
+		var c change
+		require.NoError(t, json.Unmarshal([]byte(line), &c))
+		stored, err := json.Marshal(c)
+		require.NoError(t, err)
+		assert.Equal(t, line, string(stored)) //nolint:testifylint // the bytes must match, not only the meaning
+	}
+}
+
+func TestNodeTablesAreNamedAsInFormat1(t *testing.T) {
+	s, err := readLog(t, storedLog)
+	require.NoError(t, err)
+	assert.Equal(t, []analytics.NodeTable{
+		{Name: "writer_0_p_4", Role: "closed", Prefix: "0_p"},
+		{Name: "writer_1_r_12", Role: "writes", Prefix: "1_r"},
+		{Name: "scorecards_3_0", Role: "reads", Prefix: "0_p"},
+		{Name: "scorecards_3_1", Role: "reads", Prefix: "1_r"},
+	}, s.wantedOn(s.nodes[0], "A"))
+}
+
 func TestAStoredLogOpens(t *testing.T) {
 	s, err := readLog(t, storedLog)
 	require.NoError(t, err)
 	assert.Equal(t, []node{{name: "a", dsn: "clickhouse://a:9000/system", group: "ingest"}}, s.nodes)
-	assert.Equal(t, []table{
-		{job: 3, shard: 0, shards: 2, compression: "zstd", prefix: "0_p", writer: "a", disk: "A", epoch: 4, releasing: true, whole: true},
-		{job: 3, shard: 1, shards: 2, compression: "zstd", prefix: "1_r", writer: "a", disk: "A", epoch: 12, filled: 3},
+	assert.Equal(t, []shardTable{
+		{job: 3, shard: 0, shards: 2, compression: "zstd", prefix: "0_p", writer: "a", disk: "A", epoch: 4, releasing: true, complete: true},
+		{job: 3, shard: 1, shards: 2, compression: "zstd", prefix: "1_r", writer: "a", disk: "A", epoch: 12, refilledThrough: 3},
 	}, s.tables())
 	assert.Equal(t, map[int]string{1: "a"}, s.pins)
 	assert.True(t, s.inGrace("1_q", time.Hour))
 	assert.Equal(t, "why", s.jobs[1].problem)
 }
 
-func TestALaterReleasesLogIsRefused(t *testing.T) {
+func TestALogFromALaterReleaseIsRefused(t *testing.T) {
 	for _, entry := range []string{`{"kind":"split_shard"}`, `{"kind":"start_job","schema":2,"prefixes":["0_t"]}`} {
 		_, err := readLog(t, storedLog+"\n"+entry)
 		assert.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(err), entry)
 	}
 }
 
-func TestAServerGoesByTheCatalogWhenThatHasLostAnEntry(t *testing.T) {
+func TestAServerRereadsTheLogWhenTheCatalogHasLostAnEntry(t *testing.T) {
 	dsn := testenv.SQLite.NewDatabase(t)
 	catalog, err := store.OpenCatalog(t.Context(), dsn)
 	require.NoError(t, err)

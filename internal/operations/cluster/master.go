@@ -9,56 +9,60 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// Source is where tables are filled from: the SQL shards.
+// Source reads scorecards from the SQL shards, to refill tables.
 type Source interface {
 	Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error]
 }
 
-// RunMaster does the master's work until ctx ends. One server at a time should call it, but two do no harm.
+// RunMaster does the master's work until ctx ends. Only one server should run it at a time, but a second master does no harm.
 func (c *Cluster) RunMaster(ctx context.Context, source Source) {
 	slog.InfoContext(ctx, "this server is now the analytics cluster's master")
-	m := &master{Cluster: c, filler: newFiller(c, source), news: make(chan struct{}, 1), watchers: map[node]*watcher{}, tasks: map[any]context.CancelFunc{}}
+	m := &master{
+		Cluster: c, refiller: newRefiller(c, source), wakeups: make(chan struct{}, 1),
+		watchers: map[node]*watcher{}, tasks: map[any]context.CancelFunc{},
+	}
 	defer m.running.Wait()
-	m.running.Go(func() { c.keepSweeping(ctx) })
+	m.running.Go(func() { c.maintainBucket(ctx) })
 	for {
 		s, advanced := c.log.latest()
-		m.delegate(ctx, s)
-		warnIfFailed(ctx, "record its decision", m.decide(ctx))
+		m.updateTasks(ctx, s)
+		warnIfFailed(ctx, "record its decision", m.commitNextChange(ctx))
 		select {
 		case <-ctx.Done():
 			return
 		case <-advanced:
-		case <-m.news:
+		case <-m.wakeups:
 		}
 	}
 }
 
 type master struct {
 	*Cluster
-	filler *filler
-	news   chan struct{}
+	refiller *refiller
+	// wakeups signals that a watcher has new information about its node.
+	wakeups chan struct{}
 
 	watchers map[node]*watcher
-	// tasks are the goroutines, by the node that they watch or the prefix that they fill.
+	// tasks stops each background goroutine. The key is the node that the goroutine watches, or the prefix that it refills.
 	tasks   map[any]context.CancelFunc
 	running sync.WaitGroup
 }
 
-// delegate has a goroutine for each node and each table that is not whole, and no others.
-func (m *master) delegate(ctx context.Context, s *state) {
+// updateTasks starts and stops goroutines, so that there is one for each node and one for each table that needs a refill.
+func (m *master) updateTasks(ctx context.Context, s *state) {
 	needed := map[any]func(context.Context){}
 	watchers := map[node]*watcher{}
 	for _, n := range s.nodes {
-		n.leaving = false // it stays the same node
+		n.leaving = false // a node keeps its watcher when it starts to leave
 		if watchers[n] = m.watchers[n]; watchers[n] == nil {
-			watchers[n] = &watcher{Cluster: m.Cluster, node: n, news: m.wake}
+			watchers[n] = &watcher{Cluster: m.Cluster, node: n, wakeMaster: m.wake}
 		}
 		needed[n] = watchers[n].run
 	}
 	m.watchers = watchers
 	for _, t := range s.tables() {
-		if t.writer != "" && !t.whole {
-			needed[t.prefix] = func(ctx context.Context) { m.filler.run(ctx, t.prefix) }
+		if t.writer != "" && !t.complete {
+			needed[t.prefix] = func(ctx context.Context) { m.refiller.run(ctx, t.prefix) }
 		}
 	}
 	for key, stop := range m.tasks {
@@ -69,12 +73,12 @@ func (m *master) delegate(ctx context.Context, s *state) {
 	}
 	for key, work := range needed {
 		if m.tasks[key] == nil {
-			m.start(ctx, key, work)
+			m.startTask(ctx, key, work)
 		}
 	}
 }
 
-func (m *master) start(ctx context.Context, key any, work func(context.Context)) {
+func (m *master) startTask(ctx context.Context, key any, work func(context.Context)) {
 	ctx, stop := context.WithCancel(ctx)
 	m.tasks[key] = stop
 	m.running.Go(func() {
@@ -85,33 +89,33 @@ func (m *master) start(ctx context.Context, key any, work func(context.Context))
 
 func (m *master) wake() {
 	select {
-	case m.news <- struct{}{}:
+	case m.wakeups <- struct{}{}:
 	default:
 	}
 }
 
-// decide records the next change, if one is due.
-func (m *master) decide(ctx context.Context) error {
+// commitNextChange asks the planner for the next change, and appends it to the log.
+func (m *master) commitNextChange(ctx context.Context) error {
 	plan := func(s *state) (*change, error) {
-		p := planner{state: s, sights: map[string]sight{}, writeGroup: m.options.WriteGroup}
+		p := planner{state: s, health: map[string]nodeHealth{}, writeGroup: m.options.WriteGroup}
 		for n, w := range m.watchers {
-			p.sights[n.name] = w.look()
+			p.health[n.name] = w.currentHealth()
 		}
 		return p.plan(), nil
 	}
 	s, _ := m.log.latest()
 	if due, _ := plan(s); due == nil {
-		return nil // and the catalog is spared
+		return nil // the cached state needs no change, so skip reading the catalog
 	}
-	made, s, err := m.log.commit(ctx, plan)
-	if made != nil {
+	committed, s, err := m.log.commit(ctx, plan)
+	if committed != nil {
 		slog.InfoContext(ctx, "changed the analytics cluster",
-			"position", s.seq, "change", made.Kind, "node", made.Node, "prefix", made.Prefix, "problem", made.Problem)
+			"position", s.seq, "change", committed.Kind, "node", committed.Node, "prefix", committed.Prefix, "problem", committed.Problem)
 	}
 	return err
 }
 
-// warnIfFailed logs a step that has failed and will be retried.
+// warnIfFailed logs the failure of a step that will be retried.
 func warnIfFailed(ctx context.Context, step string, err error) {
 	if err != nil && ctx.Err() == nil {
 		slog.WarnContext(ctx, "the analytics cluster's master is held up; retrying", "cannot", step, "error", err)

@@ -31,29 +31,29 @@ func (c *Cluster) Describe(descriptions chan<- *prometheus.Desc) {
 	}
 }
 
-// Collect implements prometheus.Collector. With the catalog down it gives nothing.
+// Collect implements prometheus.Collector. It sends no metrics while the catalog is down.
 func (c *Cluster) Collect(metrics chan<- prometheus.Metric) {
-	ctx, cancel := context.WithTimeout(context.Background(), answerTime)
+	ctx, cancel := context.WithTimeout(context.Background(), statusTimeout)
 	defer cancel()
 	status, err := c.Status(ctx)
 	if err != nil {
 		return
 	}
-	whether := func(description *prometheus.Desc, holds bool, labels ...string) {
-		metrics <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(oneIf(holds)), labels...)
+	boolGauge := func(description *prometheus.Desc, value bool, labels ...string) {
+		metrics <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(oneIf(value)), labels...)
 	}
-	whether(hasMaster, status.GetMaster() != "")
+	boolGauge(hasMaster, status.GetMaster() != "")
 	for _, n := range status.GetNodes() {
-		whether(nodeUp, n.GetState() != pb.NodeState_NODE_STATE_DOWN, n.GetName(), n.GetGroup())
-		whether(nodeReady, n.GetState() == pb.NodeState_NODE_STATE_READY, n.GetName(), n.GetGroup())
+		boolGauge(nodeUp, n.GetState() != pb.NodeState_NODE_STATE_DOWN, n.GetName(), n.GetGroup())
+		boolGauge(nodeReady, n.GetState() == pb.NodeState_NODE_STATE_READY, n.GetName(), n.GetGroup())
 	}
 	for _, shard := range status.GetShards() {
 		number := strconv.Itoa(int(shard.GetNumber()))
-		whether(shardWritable, shard.GetState() != pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_NO_WRITER, number)
-		whether(shardReady, shard.GetState() == pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY, number)
+		boolGauge(shardWritable, shard.GetState() != pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_NO_WRITER, number)
+		boolGauge(shardReady, shard.GetState() == pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY, number)
 	}
 	jobs := status.GetSchemaJobs()
-	whether(jobRunning, len(jobs) > 0 && jobs[0].GetEndTime() == nil)
+	boolGauge(jobRunning, len(jobs) > 0 && jobs[0].GetEndTime() == nil)
 	metrics <- prometheus.MustNewConstMetric(retiredCount, prometheus.GaugeValue, float64(len(status.GetRetiredPrefixes())))
 	metrics <- prometheus.MustNewConstMetric(takeoverCount, prometheus.CounterValue, float64(status.GetTakeovers()))
 }

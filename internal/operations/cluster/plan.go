@@ -7,25 +7,25 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 )
 
-// What a cluster starts with.
+// The settings of a new cluster's first schema job.
 const (
 	defaultShards      = 4
 	defaultCompression = "lz4"
 )
 
-// A planner decides the master's next change from the log's state and what it sees of the nodes. It does no I/O.
+// A planner chooses the master's next change from the log's state and the nodes' health. It does no I/O.
 type planner struct {
 	*state
-	sights     map[string]sight
+	health     map[string]nodeHealth
 	writeGroup string
 }
 
-// plan returns the most urgent change, or nil.
+// plan returns the most urgent change. It returns nil if no change is needed, or if a node has not been probed yet.
 func (p planner) plan() *change {
-	if len(p.nodes) == 0 || slices.ContainsFunc(p.nodes, func(n node) bool { return !p.sights[n.name].probed }) {
+	if len(p.nodes) == 0 || slices.ContainsFunc(p.nodes, func(n node) bool { return !p.health[n.name].probed }) {
 		return nil
 	}
-	for _, step := range []func() *change{p.fillVacancy, p.advanceJob, p.forgetLeaver, p.handOver} {
+	for _, step := range []func() *change{p.replaceWriter, p.advanceJob, p.forgetLeavingNode, p.startHandover} {
 		if c := step(); c != nil {
 			return c
 		}
@@ -33,19 +33,21 @@ func (p planner) plan() *change {
 	return nil
 }
 
-// fillVacancy finds a writer for a table whose own has closed it or has failed.
-func (p planner) fillVacancy() *change {
+// replaceWriter assigns a new writer to a table whose writer has closed it or has failed.
+func (p planner) replaceWriter() *change {
 	for _, t := range p.tables() {
-		writer := p.sights[t.writer]
+		writer := p.health[t.writer]
 		var c *change
 		switch {
 		case t.writer == "":
 		case t.releasing && writer.present[t.writerTable()]:
-			c = p.appoint(grant, t, false)
-		case p.hasFailed(t):
-			// Only a node that stayed up meanwhile shows that the fault is not the bucket's, or the master's own.
-			// One that has itself failed as a writer would only lose the next prefix as well.
-			if c = p.appoint(takeOver, t, true); c == nil || (writer.up && p.sights[c.Node].unfit()) {
+			c = p.assignWriter(grant, t, false)
+		case p.writerFailed(t):
+			// The replacement must have stayed up while the writer was down. Otherwise the fault may be in the bucket,
+			// or in the master's own network.
+			// If the writer is still up, do not replace it with a node that has also failed as a writer. That node would
+			// only lose the next prefix too.
+			if c = p.assignWriter(takeOver, t, true); c == nil || (writer.up && p.health[c.Node].isBadWriter()) {
 				continue
 			}
 			c.NewPrefix = newPrefix(t.shard)
@@ -57,43 +59,45 @@ func (p planner) fillVacancy() *change {
 	return nil
 }
 
-func (p planner) hasFailed(t table) bool {
-	writer := p.sights[t.writer]
+// writerFailed reports whether a table's writer has stayed down, has come back with another disk, or
+// cannot open or close the table.
+func (p planner) writerFailed(t shardTable) bool {
+	writer := p.health[t.writer]
 	if !writer.up {
-		return writer.steady
+		return writer.stable
 	}
 	return writer.disk != t.disk || writer.stuck[t.writerTable()] != ""
 }
 
-// advanceJob takes the schema job one step further. Each step waits for every node that is up.
+// advanceJob returns the next step of the schema job. Each step waits for every node that is up.
 func (p planner) advanceJob() *change {
 	if len(p.tables()) == 0 {
 		return newJob("", defaultShards, defaultCompression)
 	}
-	// The first job has nothing to go back to, so it goes on without a node that fails.
-	first, everywhere := len(p.current) == 0, true
+	// The first job has no earlier tables to roll back to, so it ignores a node that cannot create its tables.
+	isFirstJob, readersReady := len(p.current) == 0, true
 	for _, n := range p.nodes {
-		seen := p.sights[n.name]
-		if first || !seen.up {
+		health := p.health[n.name]
+		if isFirstJob || !health.up {
 			continue
 		}
-		for _, h := range p.wantedOn(n, seen.disk) {
-			if !slices.ContainsFunc(p.next, func(t table) bool { return t.prefix == h.Prefix }) {
+		for _, wanted := range p.wantedOn(n, health.disk) {
+			if !slices.ContainsFunc(p.next, func(t shardTable) bool { return t.prefix == wanted.Prefix }) {
 				continue
 			}
-			if seen.stuck[h] != "" {
-				return &change{Kind: rollBack, Problem: fmt.Sprintf("node %s cannot create %s: %s", n.name, h.Name, seen.stuck[h])}
+			if health.stuck[wanted] != "" {
+				return &change{Kind: rollBack, Problem: fmt.Sprintf("node %s cannot create %s: %s", n.name, wanted.Name, health.stuck[wanted])}
 			}
-			everywhere = everywhere && (seen.present[h] || h.Role != analytics.RoleReader)
+			readersReady = readersReady && (health.present[wanted] || wanted.Role != analytics.RoleReader)
 		}
 	}
-	if len(p.next) == 0 || !everywhere {
+	if len(p.next) == 0 || !readersReady {
 		return nil
 	}
-	if i := slices.IndexFunc(p.next, func(t table) bool { return t.writer == "" }); i >= 0 {
-		return p.appoint(grant, p.next[i], false)
+	if i := slices.IndexFunc(p.next, func(t shardTable) bool { return t.writer == "" }); i >= 0 {
+		return p.assignWriter(grant, p.next[i], false)
 	}
-	if allWhole(p.next) && !slices.ContainsFunc(p.next, func(t table) bool { return !p.isServed(t) }) {
+	if allComplete(p.next) && !slices.ContainsFunc(p.next, func(t shardTable) bool { return !p.writerIsReady(t) }) {
 		return &change{Kind: finishJob}
 	}
 	return nil
@@ -107,57 +111,65 @@ func newJob(actor string, shards int, compression string) *change {
 	return c
 }
 
-func (p planner) isServed(t table) bool {
-	return t.writable() && p.sights[t.writer].present[t.writerTable()]
+func (p planner) writerIsReady(t shardTable) bool {
+	return t.writable() && p.health[t.writer].present[t.writerTable()]
 }
 
-func (p planner) forgetLeaver() *change {
+// forgetLeavingNode removes a leaving node that writes no shard, once it has dropped its tables or has failed to.
+func (p planner) forgetLeavingNode() *change {
 	for _, n := range p.nodes {
-		if seen := p.sights[n.name]; n.leaving && !p.writesAny(n.name) && (seen.drained || len(seen.stuck) > 0 || !seen.up) {
+		if health := p.health[n.name]; n.leaving && !p.writesAny(n.name) && (health.drained || len(health.stuck) > 0 || !health.up) {
 			return &change{Kind: forgetNode, Node: n.name}
 		}
 	}
 	return nil
 }
 
-// handOver asks a writer to release a table that another node should have, one table at a time.
-func (p planner) handOver() *change {
-	if slices.ContainsFunc(p.tables(), func(t table) bool { return t.releasing }) {
+// startHandover asks a writer to release a table if a better node is available. Only one handover runs at a time.
+func (p planner) startHandover() *change {
+	if slices.ContainsFunc(p.tables(), func(t shardTable) bool { return t.releasing }) {
 		return nil
 	}
 	for _, t := range p.tables() {
-		if best := p.best(t, true); best != nil && p.isServed(t) && slices.Compare(p.rank(*best, t), p.rank(*p.node(t.writer), t)) < 0 {
+		if best := p.bestWriter(t, true); best != nil && p.writerIsReady(t) && slices.Compare(p.rank(*best, t), p.rank(*p.node(t.writer), t)) < 0 {
 			return &change{Kind: release, Prefix: t.prefix}
 		}
 	}
 	return nil
 }
 
-// appoint gives a table to the best node, if there is any.
-func (p planner) appoint(how kind, t table, mustBeSteady bool) *change {
-	best := p.best(t, mustBeSteady)
+// assignWriter returns a change that gives a table to the best node, or nil if no node qualifies.
+func (p planner) assignWriter(changeKind kind, t shardTable, mustBeStable bool) *change {
+	best := p.bestWriter(t, mustBeStable)
 	if best == nil {
 		return nil
 	}
-	return &change{Kind: how, Prefix: t.prefix, Node: best.name, Disk: p.sights[best.name].disk}
+	return &change{Kind: changeKind, Prefix: t.prefix, Node: best.name, Disk: p.health[best.name].disk}
 }
 
-func (p planner) best(t table, mustBeSteady bool) (best *node) {
+func (p planner) bestWriter(t shardTable, mustBeStable bool) (best *node) {
 	for i, n := range p.nodes {
-		seen := p.sights[n.name]
-		if seen.up && (seen.steady || !mustBeSteady) && (best == nil || slices.Compare(p.rank(n, t), p.rank(*best, t)) < 0) {
+		health := p.health[n.name]
+		if health.up && (health.stable || !mustBeStable) && (best == nil || slices.Compare(p.rank(n, t), p.rank(*best, t)) < 0) {
 			best = &p.nodes[i]
 		}
 	}
 	return best
 }
 
-// rank is lower for a node that is better suited to write a table.
-func (p planner) rank(n node, t table) []int {
-	var others int
+// rank scores a node as the writer of a table. Ranks compare element by element, and lower is better.
+func (p planner) rank(n node, t shardTable) []int {
+	var otherShardsWritten int
 	for _, other := range p.tables() {
-		others += oneIf(other.job == t.job && other.shard != t.shard && other.writer == n.name)
+		otherShardsWritten += oneIf(other.job == t.job && other.shard != t.shard && other.writer == n.name)
 	}
-	seen := p.sights[n.name]
-	return []int{oneIf(seen.unfit()), oneIf(n.leaving), oneIf(seen.stuck[t.readerTable()] != ""), oneIf(p.pins[t.shard] != n.name), oneIf(n.group != p.writeGroup), others}
+	health := p.health[n.name]
+	return []int{
+		oneIf(health.isBadWriter()),
+		oneIf(n.leaving),
+		oneIf(health.stuck[t.readerTable()] != ""),
+		oneIf(p.pins[t.shard] != n.name),
+		oneIf(n.group != p.writeGroup),
+		otherShardsWritten,
+	}
 }

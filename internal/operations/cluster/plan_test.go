@@ -15,184 +15,185 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// world plays the nodes and the filler for a planner.
-type world struct {
+// simulation runs a planner against simulated nodes and refills.
+type simulation struct {
 	planner
 	t *testing.T
 }
 
-// newWorld has a settled cluster of four shards, ingest nodes a and b, and r for reports.
-func newWorld(t *testing.T) *world {
-	w := &world{planner{emptyState(), map[string]sight{}, "ingest"}, t}
-	w.add("a", "ingest")
-	w.add("b", "ingest")
-	w.add("r", "reports")
-	w.settle()
-	return w
+// newSimulation returns a balanced cluster of four shards. Nodes a and b are in the write group, and node r answers reports.
+func newSimulation(t *testing.T) *simulation {
+	sim := &simulation{planner{emptyState(), map[string]nodeHealth{}, "ingest"}, t}
+	sim.join("a", "ingest")
+	sim.join("b", "ingest")
+	sim.join("r", "reports")
+	sim.runUntilIdle()
+	return sim
 }
 
-func (w *world) add(name, group string) {
-	w.do(change{Kind: addNode, Node: name, Group: group})
-	w.sights[name] = sight{probed: true, up: true, steady: true, disk: name}
+func (sim *simulation) join(name, group string) {
+	sim.mustApply(change{Kind: addNode, Node: name, Group: group})
+	sim.health[name] = nodeHealth{probed: true, up: true, stable: true, disk: name}
 }
 
-func (w *world) do(c change) { require.NoError(w.t, w.apply(c, time.Now())) }
+func (sim *simulation) mustApply(c change) { require.NoError(sim.t, sim.apply(c, time.Now())) }
 
-// obey has every node that is up get its tables.
-func (w *world) obey() {
-	for _, n := range w.nodes {
-		if seen := w.sights[n.name]; seen.up {
-			seen.syncResult = syncResult{present: map[analytics.NodeTable]bool{}}
-			for _, h := range w.wantedOn(n, seen.disk) {
-				seen.present[h] = true
+// syncNodes gives every node that is up the tables that it should have.
+func (sim *simulation) syncNodes() {
+	for _, n := range sim.nodes {
+		if health := sim.health[n.name]; health.up {
+			health.syncResult = syncResult{present: map[analytics.NodeTable]bool{}}
+			for _, wanted := range sim.wantedOn(n, health.disk) {
+				health.present[wanted] = true
 			}
-			seen.drained = n.leaving && len(seen.present) == 0
-			w.sights[n.name] = seen
+			health.drained = n.leaving && len(health.present) == 0
+			sim.health[n.name] = health
 		}
 	}
 }
 
-// step makes the planner's next change. Every table that has a writer fills at once.
-func (w *world) step() *change {
-	w.obey()
-	for _, t := range w.tables() {
-		w.table(t.prefix).whole = t.writer != ""
+// step applies the planner's next change, and returns it. Every table that has a writer is refilled instantly.
+func (sim *simulation) step() *change {
+	sim.syncNodes()
+	for _, t := range sim.tables() {
+		sim.table(t.prefix).complete = t.writer != ""
 	}
-	c := w.plan()
+	c := sim.plan()
 	if c == nil {
 		return nil
 	}
-	if t := w.table(c.Prefix); c.Kind == grant && t.writer != "" {
-		require.True(w.t, w.sights[t.writer].present[analytics.NodeTable{Name: t.writerName(), Role: analytics.RoleClosed, Prefix: t.prefix}], "a prefix has two writers")
+	if t := sim.table(c.Prefix); c.Kind == grant && t.writer != "" {
+		require.True(sim.t, sim.health[t.writer].present[analytics.NodeTable{Name: t.writerName(), Role: analytics.RoleClosed, Prefix: t.prefix}], "a prefix has two writers")
 	}
-	w.do(*c)
+	sim.mustApply(*c)
 	return c
 }
 
-func (w *world) settle() (kinds []kind) {
-	for c := w.step(); c != nil; c = w.step() {
+// runUntilIdle applies changes until the planner has no more, and returns their kinds.
+func (sim *simulation) runUntilIdle() (kinds []kind) {
+	for c := sim.step(); c != nil; c = sim.step() {
 		kinds = append(kinds, c.Kind)
-		require.Less(w.t, len(kinds), 200, "the master never rests")
+		require.Less(sim.t, len(kinds), 200, "the planner never stops making changes")
 	}
 	return kinds
 }
 
-func (w *world) writers() map[string]int {
+func (sim *simulation) shardsByWriter() map[string]int {
 	counts := map[string]int{}
-	for _, t := range w.current {
+	for _, t := range sim.current {
 		counts[t.writer]++
 	}
 	return counts
 }
 
-func TestAWriterIsReplacedOnlyWhenItAloneHasBeenDown(t *testing.T) {
-	w := newWorld(t)
-	require.Equal(t, map[string]int{"a": 2, "b": 2}, w.writers())
-	w.sights["a"] = sight{probed: true}
-	assert.Empty(t, w.settle(), "it has only just gone")
+func TestAWriterIsReplacedOnlyByANodeThatStayedUp(t *testing.T) {
+	sim := newSimulation(t)
+	require.Equal(t, map[string]int{"a": 2, "b": 2}, sim.shardsByWriter())
+	sim.health["a"] = nodeHealth{probed: true}
+	assert.Empty(t, sim.runUntilIdle(), "node a has only just gone down")
 
-	// So it looks after an outage of the bucket, to a master that sees b return first.
-	w.sights["a"], w.sights["r"] = sight{probed: true, steady: true}, sight{probed: true, steady: true}
-	w.sights["b"] = sight{probed: true, up: true, disk: "b"}
-	assert.Empty(t, w.settle())
+	// This is what the master sees after an outage of the bucket, if node b is the first to come back.
+	sim.health["a"], sim.health["r"] = nodeHealth{probed: true, stable: true}, nodeHealth{probed: true, stable: true}
+	sim.health["b"] = nodeHealth{probed: true, up: true, disk: "b"}
+	assert.Empty(t, sim.runUntilIdle())
 
-	w.sights["b"] = sight{probed: true, up: true, disk: "b", steady: true}
-	assert.Equal(t, []kind{takeOver, takeOver}, w.settle())
-	assert.Equal(t, map[string]int{"b": 4}, w.writers())
+	sim.health["b"] = nodeHealth{probed: true, up: true, disk: "b", stable: true}
+	assert.Equal(t, []kind{takeOver, takeOver}, sim.runUntilIdle())
+	assert.Equal(t, map[string]int{"b": 4}, sim.shardsByWriter())
 }
 
 func TestAWriterThatRestartsOnItsDiskKeepsItsPrefix(t *testing.T) {
-	w := newWorld(t)
-	w.sights["a"] = sight{probed: true, up: true, disk: "a"}
-	assert.Empty(t, w.settle())
-	w.sights["a"] = sight{probed: true, up: true, disk: "another"}
-	assert.Equal(t, []kind{takeOver, takeOver}, w.settle())
+	sim := newSimulation(t)
+	sim.health["a"] = nodeHealth{probed: true, up: true, disk: "a"}
+	assert.Empty(t, sim.runUntilIdle())
+	sim.health["a"] = nodeHealth{probed: true, up: true, disk: "another"}
+	assert.Equal(t, []kind{takeOver, takeOver}, sim.runUntilIdle())
 }
 
 func TestAHandoverThatIsNotConfirmedBecomesATakeover(t *testing.T) {
-	w := newWorld(t)
-	w.do(change{Kind: pinWriter, Shard: 0, Node: "r"})
-	require.Equal(t, release, w.step().Kind)
-	writer := w.current[0].writer
-	w.sights[writer] = sight{probed: true}
-	assert.Empty(t, w.settle())
-	w.sights[writer] = sight{probed: true, steady: true}
-	assert.Equal(t, []kind{takeOver, takeOver}, w.settle())
-	assert.Equal(t, "r", w.current[0].writer)
+	sim := newSimulation(t)
+	sim.mustApply(change{Kind: pinWriter, Shard: 0, Node: "r"})
+	require.Equal(t, release, sim.step().Kind)
+	writer := sim.current[0].writer
+	sim.health[writer] = nodeHealth{probed: true}
+	assert.Empty(t, sim.runUntilIdle())
+	sim.health[writer] = nodeHealth{probed: true, stable: true}
+	assert.Equal(t, []kind{takeOver, takeOver}, sim.runUntilIdle())
+	assert.Equal(t, "r", sim.current[0].writer)
 }
 
 func TestAWriterThatCannotOpenItsTableIsReplaced(t *testing.T) {
-	w := newWorld(t)
-	shard := w.current[0]
-	seen := w.sights[shard.writer]
-	seen.present[shard.writerTable()], seen.failed = false, map[analytics.NodeTable]string{shard.writerTable(): "a part is broken"}
-	w.sights[shard.writer] = seen
-	require.Nil(t, w.plan(), "it may be an accident")
-	seen.stuck, seen.unfitUntil = seen.failed, time.Now().Add(unfitFor)
-	w.sights[shard.writer] = seen
-	assert.Equal(t, []kind{takeOver, release, grant}, w.settle())
-	assert.Zero(t, w.writers()[shard.writer], "it is not given the shard back")
+	sim := newSimulation(t)
+	shard := sim.current[0]
+	health := sim.health[shard.writer]
+	health.present[shard.writerTable()], health.failed = false, map[analytics.NodeTable]string{shard.writerTable(): "a part is broken"}
+	sim.health[shard.writer] = health
+	require.Nil(t, sim.plan(), "the failure may be temporary")
+	health.stuck, health.badWriterUntil = health.failed, time.Now().Add(badWriterPenalty)
+	sim.health[shard.writer] = health
+	assert.Equal(t, []kind{takeOver, release, grant}, sim.runUntilIdle())
+	assert.Zero(t, sim.shardsByWriter()[shard.writer], "the failed writer does not get a shard back")
 }
 
 func TestTakeoversEndWhenNoNodeCanOpenATable(t *testing.T) {
-	w := newWorld(t)
+	sim := newSimulation(t)
 	for tries := 0; ; tries++ {
-		require.Less(t, tries, len(w.nodes), "each node gets one try")
-		shard := w.current[0]
-		seen := w.sights[shard.writer]
-		seen.stuck, seen.unfitUntil = map[analytics.NodeTable]string{shard.writerTable(): "not enough privileges"}, time.Now().Add(unfitFor)
-		w.sights[shard.writer] = seen
-		c := w.fillVacancy()
+		require.Less(t, tries, len(sim.nodes), "each node gets one try")
+		shard := sim.current[0]
+		health := sim.health[shard.writer]
+		health.stuck, health.badWriterUntil = map[analytics.NodeTable]string{shard.writerTable(): "not enough privileges"}, time.Now().Add(badWriterPenalty)
+		sim.health[shard.writer] = health
+		c := sim.replaceWriter()
 		if c == nil {
 			break
 		}
-		w.do(*c)
+		sim.mustApply(*c)
 	}
 }
 
-func TestWhateverHappensTheMasterEndsWithAnEvenCluster(t *testing.T) {
+func TestTheClusterEndsBalancedAfterRandomEvents(t *testing.T) {
 	random := rand.New(rand.NewPCG(testenv.Seed(t, 1, "./internal/operations/cluster"), 0))
 	for range 200 {
-		w := newWorld(t)
+		sim := newSimulation(t)
 		for i := range 30 {
-			name := w.nodes[random.IntN(len(w.nodes))].name
+			name := sim.nodes[random.IntN(len(sim.nodes))].name
 			switch random.IntN(7) {
 			case 0:
-				w.add(fmt.Sprint("n", i), []string{"ingest", "reports"}[random.IntN(2)])
+				sim.join(fmt.Sprint("n", i), []string{"ingest", "reports"}[random.IntN(2)])
 			case 1:
 				if name != "a" {
-					w.do(change{Kind: removeNode, Node: name})
+					sim.mustApply(change{Kind: removeNode, Node: name})
 				}
 			case 2:
-				w.sights[name] = sight{probed: true, steady: random.IntN(2) == 0}
+				sim.health[name] = nodeHealth{probed: true, stable: random.IntN(2) == 0}
 			case 3:
-				w.sights[name] = sight{probed: true, up: true, disk: fmt.Sprint(name, random.IntN(2)), steady: random.IntN(2) == 0}
+				sim.health[name] = nodeHealth{probed: true, up: true, disk: fmt.Sprint(name, random.IntN(2)), stable: random.IntN(2) == 0}
 			case 4:
-				if w.openJob() == nil {
-					w.do(*newJob("admin", 1+random.IntN(8), "zstd"))
+				if sim.openJob() == nil {
+					sim.mustApply(*newJob("admin", 1+random.IntN(8), "zstd"))
 				}
 			}
 			for range random.IntN(6) {
-				w.step()
+				sim.step()
 			}
 		}
-		for name, seen := range w.sights {
-			w.sights[name] = sight{probed: true, up: true, steady: true, disk: cmp.Or(seen.disk, name)}
+		for name, health := range sim.health {
+			sim.health[name] = nodeHealth{probed: true, up: true, stable: true, disk: cmp.Or(health.disk, name)}
 		}
-		w.settle()
-		require.Empty(t, w.next)
+		sim.runUntilIdle()
+		require.Empty(t, sim.next)
 		var loads []int
-		for _, n := range w.nodes {
+		for _, n := range sim.nodes {
 			require.False(t, n.leaving)
 			if n.group == "ingest" {
-				loads = append(loads, w.writers()[n.name])
+				loads = append(loads, sim.shardsByWriter()[n.name])
 			} else {
-				require.Zero(t, w.writers()[n.name])
+				require.Zero(t, sim.shardsByWriter()[n.name])
 			}
 		}
 		require.LessOrEqual(t, slices.Max(loads)-slices.Min(loads), 1)
-		for _, shard := range w.current {
-			require.True(t, w.isServed(shard))
+		for _, shard := range sim.current {
+			require.True(t, sim.writerIsReady(shard))
 		}
 	}
 }

@@ -12,48 +12,49 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// readTimeout bounds a report over all the nodes that it tries.
+// readTimeout limits one report query, including its retries on other nodes.
 const readTimeout = 45 * time.Second
 
 // pingTimeout is how long Ping waits for one node.
 const pingTimeout = 3 * time.Second
 
-// Results is [analytics.DB.Results] on any node.
+// Results runs [analytics.DB.Results] on any node.
 func (c *Cluster) Results(ctx context.Context, s analytics.Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error {
 	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(analytics.ResultGroup)) error {
 		return db.Results(ctx, s, q, visit)
 	})
 }
 
-// Completion is [analytics.DB.Completion] on any node.
+// Completion runs [analytics.DB.Completion] on any node.
 func (c *Cluster) Completion(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error {
 	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(analytics.CompletionGroup)) error {
 		return db.Completion(ctx, s, q, visit)
 	})
 }
 
-// readSnapshot goes on with another node where one has failed. Each gives the same groups in the same order.
+// readSnapshot runs a query on any node. If a node fails partway, the query is repeated on the next node, and skips the
+// groups that were already visited. Every node returns the same groups in the same order.
 func readSnapshot[Group any](
 	ctx context.Context, c *Cluster, s analytics.Snapshot, visit func(Group), query func(context.Context, *analytics.DB, func(Group)) error,
 ) error {
 	var visited int
 	return c.onAnyNode(ctx, func(ctx context.Context, client *nodeClient) error {
-		var seen int
+		var received int
 		err := query(ctx, client.DB(""), func(group Group) {
-			if seen++; seen > visited {
+			if received++; received > visited {
 				visited++
 				visit(group)
 			}
 		})
-		// ClickHouse has one code for every failure of S3.
-		if analytics.IsServerError(err) && c.bucket.lacks(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
+		// ClickHouse uses one error code for every S3 failure, so ask the bucket whether the file is gone.
+		if analytics.IsServerError(err) && c.bucket.isMissing(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
 			return &apperr.Error{Kind: apperr.Unavailable, Reason: analytics.ReasonSnapshotLost, Message: "the bucket no longer holds the report's snapshot", Cause: err}
 		}
 		return err
 	})
 }
 
-// onAnyNode tries the nodes until one is able to do the work.
+// onAnyNode runs work on one node after another, until it succeeds or fails for a reason other than an outage.
 func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *nodeClient) error) error {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
@@ -74,7 +75,8 @@ func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *nod
 	return err
 }
 
-// readers returns the nodes in the order in which to try them: those of the read group first, and equals at random.
+// readers returns the nodes in the order in which to try them. Nodes that have failed recently or are leaving come last.
+// Among the others, the read group comes first. Ties are broken at random.
 func (c *Cluster) readers(s *state) ([]*nodeClient, error) {
 	var readers []*nodeClient
 	ranks := map[*nodeClient][]int{}
@@ -89,8 +91,8 @@ func (c *Cluster) readers(s *state) ([]*nodeClient, error) {
 	return readers, nil
 }
 
-func oneIf(holds bool) int {
-	if holds {
+func oneIf(condition bool) int {
+	if condition {
 		return 1
 	}
 	return 0
@@ -128,7 +130,7 @@ func (c *Cluster) Snapshots(ctx context.Context) ([]analytics.SnapshotID, error)
 	return ids, err
 }
 
-// DropSnapshot deletes a snapshot's file, if it has one.
+// DropSnapshot deletes a snapshot's file, if the file exists.
 func (c *Cluster) DropSnapshot(ctx context.Context, id analytics.SnapshotID) error {
 	return c.bucket.remove(ctx, c.bucket.snapshotKey(id))
 }

@@ -13,47 +13,50 @@ import (
 )
 
 const (
-	// fillBatch is large, since every insert is a dozen objects in the bucket.
-	fillBatch = 20_000
-	// concurrentFills bounds the load on the SQL shards.
-	concurrentFills = 2
-	fillRetry       = 250 * time.Millisecond
-	quietTries      = 5
+	// refillBatch is large because every insert creates about a dozen objects in the bucket.
+	refillBatch = 20_000
+	// concurrentRefills limits the load on the SQL shards.
+	concurrentRefills = 2
+	firstRefillRetry  = 250 * time.Millisecond
+	// unloggedTries is how many attempts may fail before one is logged. The first attempts fail until the writer has opened the table.
+	unloggedTries = 5
 )
 
-// A filler copies scorecards from the SQL shards into tables that are not whole.
+// A refiller copies scorecards from the SQL shards into tables that are not complete.
 //
-// It starts after the table has got its writer. So a scorecard is either committed before that, and
-// found here, or delivered after it, by a relay that knows of the table.
-type filler struct {
+// A refill starts after the log has named the table's writer. The refill finds every scorecard that was committed before
+// that entry. The relay knows of the table from then on, and delivers every later scorecard.
+type refiller struct {
 	*Cluster
 	source Source
-	turns  *semaphore.Weighted
+	slots  *semaphore.Weighted
 }
 
-func newFiller(c *Cluster, source Source) *filler {
-	return &filler{Cluster: c, source: source, turns: semaphore.NewWeighted(concurrentFills)}
+func newRefiller(c *Cluster, source Source) *refiller {
+	return &refiller{Cluster: c, source: source, slots: semaphore.NewWeighted(concurrentRefills)}
 }
 
-// run fills one prefix, until it is whole or ctx ends.
-func (f *filler) run(ctx context.Context, prefix string) {
-	var copied fitness.CardID
-	delays := wait.Backoff(fillRetry, maxRetryWait)
+// run refills one prefix, and retries until the prefix is complete or ctx ends.
+func (f *refiller) run(ctx context.Context, prefix string) {
+	var lastCopied fitness.CardID
+	delays := wait.Backoff(firstRefillRetry, maxRetryWait)
 	for tries := 1; ; tries++ {
-		err := f.fill(ctx, prefix, &copied)
+		err := f.refill(ctx, prefix, &lastCopied)
 		if err == nil || apperr.ReasonOf(err) == reasonConflict || wait.Sleep(ctx, delays.NextBackOff()) != nil {
 			return
 		}
-		if tries > quietTries { // at first the writer has yet to open the table
+		if tries > unloggedTries {
 			warnIfFailed(ctx, "fill prefix "+prefix, err)
 		}
 	}
 }
 
-// fill goes on after the last scorecard that was copied. The log keeps only the last campaign, for the next master.
-func (f *filler) fill(ctx context.Context, prefix string, copied *fitness.CardID) error {
+// refill resumes after lastCopied, and advances it. The log records only finished campaigns, so a new
+// master starts the current campaign again.
+func (f *refiller) refill(ctx context.Context, prefix string, lastCopied *fitness.CardID) error {
 	t, err := f.onPrefix(ctx, prefix, func(db *analytics.DB) error {
-		_, err := db.Empty(ctx) // so that no campaign is read for a writer that cannot take it
+		// Check that the writer has opened the table before reading any campaign from the SQL shards.
+		_, err := db.Empty(ctx)
 		return err
 	})
 	if err != nil {
@@ -64,27 +67,27 @@ func (f *filler) fill(ctx context.Context, prefix string, copied *fitness.CardID
 		return err
 	}
 	for _, campaign := range campaigns {
-		if campaign <= t.filled || !t.holds(campaign) {
+		if campaign <= t.refilledThrough || !t.storesCampaign(campaign) {
 			continue
 		}
-		if copied.Campaign() != campaign {
-			*copied = 0
+		if lastCopied.Campaign() != campaign {
+			*lastCopied = 0
 		}
-		if err := f.fillCampaign(ctx, prefix, campaign, copied); err != nil {
+		if err := f.refillCampaign(ctx, prefix, campaign, lastCopied); err != nil {
 			return err
 		}
-		if err := f.log.record(ctx, change{Kind: markFilled, Prefix: prefix, Campaign: campaign}); err != nil {
+		if err := f.log.record(ctx, change{Kind: markRefilled, Prefix: prefix, Campaign: campaign}); err != nil {
 			return err
 		}
 	}
-	return f.log.record(ctx, change{Kind: markWhole, Prefix: prefix})
+	return f.log.record(ctx, change{Kind: markComplete, Prefix: prefix})
 }
 
-func (f *filler) fillCampaign(ctx context.Context, prefix string, campaign fitness.CampaignID, copied *fitness.CardID) error {
-	if err := f.turns.Acquire(ctx, 1); err != nil {
+func (f *refiller) refillCampaign(ctx context.Context, prefix string, campaign fitness.CampaignID, lastCopied *fitness.CardID) error {
+	if err := f.slots.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer f.turns.Release(1)
+	defer f.slots.Release(1)
 	var batch []fitness.Scorecard
 	flush := func() error {
 		if len(batch) == 0 {
@@ -93,11 +96,11 @@ func (f *filler) fillCampaign(ctx context.Context, prefix string, campaign fitne
 		if _, err := f.onPrefix(ctx, prefix, func(db *analytics.DB) error { return insertStorable(ctx, db, batch) }); err != nil {
 			return err
 		}
-		*copied, batch = batch[len(batch)-1].ID, batch[:0]
+		*lastCopied, batch = batch[len(batch)-1].ID, batch[:0]
 		return nil
 	}
-	for page, err := range f.source.Scan(ctx, campaign, *copied) {
-		if batch = append(batch, page...); err == nil && len(batch) >= fillBatch {
+	for page, err := range f.source.Scan(ctx, campaign, *lastCopied) {
+		if batch = append(batch, page...); err == nil && len(batch) >= refillBatch {
 			err = flush()
 		}
 		if err != nil {
@@ -107,20 +110,21 @@ func (f *filler) fillCampaign(ctx context.Context, prefix string, campaign fitne
 	return flush()
 }
 
-// onPrefix runs work on whichever node writes a prefix now.
-func (f *filler) onPrefix(ctx context.Context, prefix string, work func(*analytics.DB) error) (table, error) {
+// onPrefix runs work on the prefix's current writer. It fails if the prefix is complete or retired.
+func (f *refiller) onPrefix(ctx context.Context, prefix string, work func(*analytics.DB) error) (shardTable, error) {
 	s, err := f.log.reload(ctx)
 	if err != nil {
-		return table{}, err
+		return shardTable{}, err
 	}
 	t := s.table(prefix)
-	if t == nil || t.whole { // an erasure may have followed, which an old page would undo
-		return table{}, refuse("prefix %s needs no more filling", prefix)
+	// Once a table is complete, a student may be erased from it. Inserting a page that was read earlier would undo that.
+	if t == nil || t.complete {
+		return shardTable{}, errConflict("prefix %s needs no more filling", prefix)
 	}
 	return *t, f.onWriter(ctx, s, *t, work)
 }
 
-// insertStorable leaves out any scorecard that ClickHouse refuses, as the relay that parked its event did.
+// insertStorable inserts cards, except those that ClickHouse refuses. The relay has parked the events for those.
 func insertStorable(ctx context.Context, db *analytics.DB, cards []fitness.Scorecard) error {
 	err := db.Insert(ctx, cards)
 	if !apperr.IsKind(err, apperr.Invalid) {

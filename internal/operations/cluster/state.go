@@ -13,19 +13,19 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// state is what the commit log adds up to. One that has been handed out never changes.
+// state is the result of applying the commit log's entries in order. A state is never modified after commitLog returns it.
 type state struct {
-	// seq and written are the last entry's.
+	// seq and written are the position and the time of the last entry.
 	seq     int64
 	written time.Time
 	nodes   []node
-	// pins name the node that an operator wants to write a shard.
+	// pins maps a shard to the node that an operator has chosen as its writer.
 	pins map[int]string
-	// current serves, and next is the unfinished schema job's. Either may be empty.
-	current, next []table
+	// current are the tables in use, and next are the tables of the unfinished schema job. Either may be empty.
+	current, next []shardTable
 	// jobs are the latest schema jobs, oldest first.
 	jobs []schemaJob
-	// retired says when each prefix that once served stopped doing so.
+	// retired records when each former prefix went out of use.
 	retired   map[string]time.Time
 	takeovers int64
 }
@@ -40,24 +40,25 @@ func (n node) address() string {
 	return address.Host
 }
 
-// A table is one analytics shard's scorecards, in one prefix of the bucket.
-type table struct {
-	// job is the id of the schema job that made the shard.
+// A shardTable is the scorecards table of one analytics shard. It is stored under one prefix of the bucket.
+type shardTable struct {
+	// job is the id of the schema job that created the table.
 	job           int64
 	shard, shards int
 	compression   string
 	prefix        string
 
-	// writer is a node's name. disk tells that node from a later one at the same address, which cannot vouch that it has stopped.
+	// writer is a node's name, and disk is the id of that node's disk. A server with another disk at the same address is
+	// a different node, and cannot confirm that the writer has stopped.
 	writer, disk string
-	// epoch is the position of the entry that named the writer.
+	// epoch is the position of the log entry that assigned the writer.
 	epoch int64
-	// releasing is set while the writer is asked to close the table, for a handover.
+	// releasing is set during a handover, from when the writer is asked to close the table until it is replaced.
 	releasing bool
 
-	// filled is the last campaign that has been copied in, and whole is set once all have.
-	filled fitness.CampaignID
-	whole  bool
+	// refilledThrough is the last campaign that the refill has copied. complete is set once it has copied them all.
+	refilledThrough fitness.CampaignID
+	complete        bool
 }
 
 type schemaJob struct {
@@ -66,28 +67,29 @@ type schemaJob struct {
 	compression    string
 	creator        string
 	created, ended time.Time
-	// problem is set if it was rolled back.
+	// problem is the reason for a rollback, and is empty if the job was not rolled back.
 	problem string
 }
 
-// newPrefix is random, so that not even a catalog that was restored from a backup uses one twice.
+// newPrefix returns a random prefix, so that no prefix is used twice, even after the catalog is restored from a backup.
 func newPrefix(shard int) string {
 	return fmt.Sprintf("%d_%s", shard, strings.ToLower(rand.Text()[:12]))
 }
 
-// readerName is the read-only table that every node has.
-func (t table) readerName() string { return fmt.Sprintf("scorecards_%d_%d", t.job, t.shard) }
+// readerName is the name of the read-only table on every node.
+func (t shardTable) readerName() string { return fmt.Sprintf("scorecards_%d_%d", t.job, t.shard) }
 
-// writerName is used for one epoch only, so a write that was meant for an earlier one finds no table.
-func (t table) writerName() string { return fmt.Sprintf("writer_%s_%d", t.prefix, t.epoch) }
+// writerName is the name of the table on the writer. It includes the epoch, so that an insert meant for an
+// earlier writer finds no table.
+func (t shardTable) writerName() string { return fmt.Sprintf("writer_%s_%d", t.prefix, t.epoch) }
 
 // readerTable is the read-only table that every node should have.
-func (t table) readerTable() analytics.NodeTable {
+func (t shardTable) readerTable() analytics.NodeTable {
 	return analytics.NodeTable{Name: t.readerName(), Role: analytics.RoleReader, Prefix: t.prefix}
 }
 
 // writerTable is the table that the writer should have. It is closed while the writer releases the prefix.
-func (t table) writerTable() analytics.NodeTable {
+func (t shardTable) writerTable() analytics.NodeTable {
 	role := analytics.RoleWriter
 	if t.releasing {
 		role = analytics.RoleClosed
@@ -95,11 +97,13 @@ func (t table) writerTable() analytics.NodeTable {
 	return analytics.NodeTable{Name: t.writerName(), Role: role, Prefix: t.prefix}
 }
 
-func (t table) writable() bool { return t.writer != "" && !t.releasing }
+func (t shardTable) writable() bool { return t.writer != "" && !t.releasing }
 
 func shardOf(campaign fitness.CampaignID, shards int) int { return int(campaign) % shards }
 
-func (t table) holds(campaign fitness.CampaignID) bool { return shardOf(campaign, t.shards) == t.shard }
+func (t shardTable) storesCampaign(id fitness.CampaignID) bool {
+	return shardOf(id, t.shards) == t.shard
+}
 
 func (s *state) clone() *state {
 	c := *s
@@ -109,19 +113,19 @@ func (s *state) clone() *state {
 	return &c
 }
 
-func (s *state) tables() []table { return slices.Concat(s.current, s.next) }
+func (s *state) tables() []shardTable { return slices.Concat(s.current, s.next) }
 
-// table returns the live table in a prefix, or nil.
-func (s *state) table(prefix string) *table {
-	for _, tables := range [][]table{s.current, s.next} {
-		if i := slices.IndexFunc(tables, func(t table) bool { return t.prefix == prefix }); i >= 0 {
+// table returns the current or next table that is stored under a prefix, or nil.
+func (s *state) table(prefix string) *shardTable {
+	for _, tables := range [][]shardTable{s.current, s.next} {
+		if i := slices.IndexFunc(tables, func(t shardTable) bool { return t.prefix == prefix }); i >= 0 {
 			return &tables[i]
 		}
 	}
 	return nil
 }
 
-// node returns the member with that name, or nil.
+// node returns the node with that name, or nil.
 func (s *state) node(name string) *node {
 	if i := slices.IndexFunc(s.nodes, func(n node) bool { return n.name == name }); i >= 0 {
 		return &s.nodes[i]
@@ -152,22 +156,22 @@ func (s *state) openJob() *schemaJob {
 	return &s.jobs[len(s.jobs)-1]
 }
 
-// stillWrites reports whether a table has kept its writer since it was read from an earlier state.
-func (s *state) stillWrites(earlier table) bool {
+// stillWrites reports whether a table from an earlier state is still writable, by the same writer.
+func (s *state) stillWrites(earlier shardTable) bool {
 	now := s.table(earlier.prefix)
 	return now != nil && now.epoch == earlier.epoch && now.writable()
 }
 
 func (s *state) writesAny(name string) bool {
-	return slices.ContainsFunc(s.tables(), func(t table) bool { return t.writer == name })
+	return slices.ContainsFunc(s.tables(), func(t shardTable) bool { return t.writer == name })
 }
 
-// inGrace reports whether a prefix was retired so lately that it is kept.
+// inGrace reports whether a prefix is retired and still within its grace period.
 func (s *state) inGrace(prefix string, grace time.Duration) bool {
 	since, retired := s.retired[prefix]
 	return retired && time.Since(since) < grace
 }
 
-func allWhole(tables []table) bool {
-	return !slices.ContainsFunc(tables, func(t table) bool { return !t.whole })
+func allComplete(tables []shardTable) bool {
+	return !slices.ContainsFunc(tables, func(t shardTable) bool { return !t.complete })
 }

@@ -12,73 +12,74 @@ import (
 )
 
 const (
-	// probesPerFailover spaces the probes, and the passes over a node's tables.
+	// probesPerFailover is how many times a node is probed, and its tables synced, in each Options.FailoverAfter.
 	probesPerFailover = 5
-	// unfitFor is how long a node that has failed as a writer is passed over, unless it is restarted.
-	unfitFor     = time.Hour
-	maxRetryWait = 30 * time.Second
+	// badWriterPenalty is how long the planner avoids a node that has failed as a writer. Restarting the node ends the penalty.
+	badWriterPenalty = time.Hour
+	maxRetryWait     = 30 * time.Second
 )
 
-// A sight is what the master knows of a node.
-type sight struct {
+// nodeHealth is what the master has observed about a node.
+type nodeHealth struct {
 	probed, up bool
 	disk       string
-	// steady is set once it has been up on this disk, or down, for long enough to act on that.
-	steady bool
+	// stable is set once the node has stayed down, or has stayed up with the same disk, for Options.FailoverAfter.
+	stable bool
 
 	syncResult
-	// stuck has the failures that have lasted. One that passes may come of a merge that has just deleted a part.
+	// stuck is the subset of failed that has lasted for Options.FailoverAfter. A brief failure is ignored, because a
+	// merge that has just deleted a part can cause one.
 	stuck map[analytics.NodeTable]string
-	// unfitUntil is set when it has failed to open or close a table for writing.
-	unfitUntil time.Time
+	// badWriterUntil is set when the node has been unable to open or close a writer table.
+	badWriterUntil time.Time
 }
 
-func (s sight) unfit() bool { return time.Now().Before(s.unfitUntil) }
+func (h nodeHealth) isBadWriter() bool { return time.Now().Before(h.badWriterUntil) }
 
-// A watcher probes one node, and keeps its tables in line with the log.
+// A watcher probes one node, and keeps the node's tables in sync with the log.
 type watcher struct {
 	*Cluster
 	node node
-	// news tells the master that there may be something to decide.
-	news func()
+	// wakeMaster tells the master that the node's health may have changed.
+	wakeMaster func()
 
-	mu    sync.Mutex
-	sight sight
-	// since is when the node came to be as it is, and probes counts those that have found it so.
+	mu     sync.Mutex
+	health nodeHealth
+	// since is when the node last came up, went down or changed its disk. probes counts the probes since then.
 	since  time.Time
 	probes int
-	// abandon ends the pass that is under way.
-	abandon context.CancelFunc
+	// cancelSync cancels the sync that is in progress.
+	cancelSync context.CancelFunc
 }
 
 func (w *watcher) run(ctx context.Context) {
 	var loops sync.WaitGroup
-	loops.Go(func() { w.keepProbing(ctx) })
-	loops.Go(func() { w.keepConverging(ctx) })
+	loops.Go(func() { w.probeLoop(ctx) })
+	loops.Go(func() { w.syncLoop(ctx) })
 	loops.Wait()
 }
 
 func (w *watcher) interval() time.Duration { return w.options.FailoverAfter / probesPerFailover }
 
-func (w *watcher) look() sight {
+func (w *watcher) currentHealth() nodeHealth {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.sight
+	return w.health
 }
 
-func (w *watcher) keepProbing(ctx context.Context) {
+func (w *watcher) probeLoop(ctx context.Context) {
 	wait.NowAndEvery(ctx, w.interval(), func() {
 		started := time.Now()
 		disk, err := w.probeOnce(ctx)
 		if ctx.Err() != nil {
 			return
 		}
-		if changed := w.noteProbe(started, disk, err == nil); changed && err != nil {
+		if changed := w.recordProbe(started, disk, err == nil); changed && err != nil {
 			slog.WarnContext(ctx, "an analytics node is down", "node", w.node.name, "problem", w.problemText(err))
 		} else if changed {
 			slog.InfoContext(ctx, "an analytics node is up", "node", w.node.name)
 		}
-		w.news()
+		w.wakeMaster()
 	})
 }
 
@@ -92,33 +93,35 @@ func (w *watcher) probeOnce(ctx context.Context) (disk string, err error) {
 	return w.probe(ctx, client.Node, w.node.name)
 }
 
-func (w *watcher) noteProbe(started time.Time, disk string, up bool) (changed bool) {
+// recordProbe updates the node's health. disk is empty for a node that is down, so comparing it also
+// detects a node going up or down.
+func (w *watcher) recordProbe(started time.Time, disk string, up bool) (changed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if changed = !w.sight.probed || disk != w.sight.disk; changed {
-		w.sight, w.since, w.probes = sight{probed: true, up: up, disk: disk}, started, 0
-		if !up && w.abandon != nil {
-			w.abandon()
+	if changed = !w.health.probed || disk != w.health.disk; changed {
+		w.health, w.since, w.probes = nodeHealth{probed: true, up: up, disk: disk}, started, 0
+		if !up && w.cancelSync != nil {
+			w.cancelSync()
 		}
 	}
-	// One probe alone may have spanned a pause of this process, and not of the node.
+	// Require two probes. A single long failure may mean that this process was paused, not that the node was down.
 	w.probes++
-	w.sight.steady = w.probes > 1 && time.Since(w.since) >= w.options.FailoverAfter
+	w.health.stable = w.probes > 1 && time.Since(w.since) >= w.options.FailoverAfter
 	return changed
 }
 
-func (w *watcher) keepConverging(ctx context.Context) {
+func (w *watcher) syncLoop(ctx context.Context) {
 	var failingSince map[analytics.NodeTable]time.Time
 	delays := wait.Backoff(w.interval(), maxRetryWait)
 	for {
 		_, advanced := w.log.latest()
-		result, err := w.convergeOnce(ctx)
+		result, err := w.syncOnce(ctx)
 		warnIfFailed(ctx, "bring node "+w.node.name+" up to date", err)
 		if len(result.failed) == 0 {
 			delays.Reset()
 		}
-		failingSince = w.noteOutcome(ctx, result, failingSince)
-		w.news()
+		failingSince = w.recordSync(ctx, result, failingSince)
+		w.wakeMaster()
 		select {
 		case <-ctx.Done():
 			return
@@ -128,37 +131,38 @@ func (w *watcher) keepConverging(ctx context.Context) {
 	}
 }
 
-// noteOutcome takes and returns when each failure began.
-func (w *watcher) noteOutcome(ctx context.Context, result syncResult, earlier map[analytics.NodeTable]time.Time) map[analytics.NodeTable]time.Time {
+// recordSync updates the node's health after a sync. earlier says when each table began to fail, and
+// recordSync returns the updated times.
+func (w *watcher) recordSync(ctx context.Context, result syncResult, earlier map[analytics.NodeTable]time.Time) map[analytics.NodeTable]time.Time {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	since, stuck := map[analytics.NodeTable]time.Time{}, map[analytics.NodeTable]string{}
-	for h, problem := range result.failed {
-		if since[h] = cmp.Or(earlier[h], time.Now()); time.Since(since[h]) < w.options.FailoverAfter {
+	for table, problem := range result.failed {
+		if since[table] = cmp.Or(earlier[table], time.Now()); time.Since(since[table]) < w.options.FailoverAfter {
 			continue
 		}
-		if w.sight.stuck[h] == "" {
-			slog.WarnContext(ctx, "an analytics node cannot open or close a table", "node", w.node.name, "table", h.Name, "problem", problem)
+		if w.health.stuck[table] == "" {
+			slog.WarnContext(ctx, "an analytics node cannot open or close a table", "node", w.node.name, "table", table.Name, "problem", problem)
 		}
-		if stuck[h] = problem; h.Role != analytics.RoleReader {
-			w.sight.unfitUntil = time.Now().Add(unfitFor)
+		if stuck[table] = problem; table.Role != analytics.RoleReader {
+			w.health.badWriterUntil = time.Now().Add(badWriterPenalty)
 		}
 	}
-	w.sight.syncResult, w.sight.stuck = result, stuck
+	w.health.syncResult, w.health.stuck = result, stuck
 	return since
 }
 
-// convergeOnce does nothing for a node that is down.
-func (w *watcher) convergeOnce(ctx context.Context) (syncResult, error) {
-	pass, abandon := context.WithCancel(ctx)
-	defer abandon()
+// syncOnce syncs the node's tables, unless the node is down.
+func (w *watcher) syncOnce(ctx context.Context) (syncResult, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	w.mu.Lock()
-	up := w.sight.up
-	w.abandon = abandon
+	up := w.health.up
+	w.cancelSync = cancel
 	w.mu.Unlock()
 	client, err := w.clients.get(w.node)
 	if err != nil || !up {
 		return syncResult{}, err
 	}
-	return w.syncNode(pass, client, w.node.name)
+	return w.syncNode(ctx, client, w.node.name)
 }

@@ -18,8 +18,8 @@ func errNoTables(s *state) error {
 	return unavailable(nil, "the analytics cluster is making its first tables; see `fitledger cluster list`")
 }
 
-// writerOf returns a table as its writer has it.
-func (c *Cluster) writerOf(s *state, t table) (*analytics.DB, error) {
+// writerOf returns a DB for a table on its writer.
+func (c *Cluster) writerOf(s *state, t shardTable) (*analytics.DB, error) {
 	if !t.writable() {
 		return nil, unavailable(nil, "analytics shard %d is changing its writer", t.shard)
 	}
@@ -30,21 +30,21 @@ func (c *Cluster) writerOf(s *state, t table) (*analytics.DB, error) {
 	return client.DB(t.writerName()), nil
 }
 
-// Insert stores scorecards in their shards, and in those of a schema job that is filling its own.
+// Insert stores scorecards in the current tables, and in the tables that a schema job is refilling.
 //
-// It returns only when the log, read after the inserts, names no table that they have not reached.
-// A table that gets its writer later still is filled from the SQL shards, which have the scorecards already.
+// After inserting, it reloads the log. It repeats until the log names no writer that it has missed. A table that gets
+// its writer after that is refilled from the SQL shards, which already have the scorecards.
 func (c *Cluster) Insert(ctx context.Context, cards []fitness.Scorecard) error {
-	reached := map[string]bool{}
+	sentTo := map[string]bool{}
 	s, _ := c.log.latest()
-	for fresh := false; ; fresh = true {
-		batches, err := s.route(cards, reached)
-		if fresh && (err != nil || len(batches) == 0) {
+	for reloaded := false; ; reloaded = true {
+		batches, err := s.route(cards, sentTo)
+		if reloaded && (err != nil || len(batches) == 0) {
 			return err
 		}
 		var inserts errgroup.Group
 		for t, batch := range batches {
-			reached[t.writerName()] = true
+			sentTo[t.writerName()] = true
 			inserts.Go(func() error {
 				db, err := c.writerOf(s, t)
 				if err != nil {
@@ -53,25 +53,25 @@ func (c *Cluster) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 				return db.Insert(ctx, batch)
 			})
 		}
-		failure := inserts.Wait()
-		if s, err = c.log.reload(ctx); failure != nil || err != nil {
-			return apperr.First(failure, err)
+		insertErr := inserts.Wait()
+		if s, err = c.log.reload(ctx); insertErr != nil || err != nil {
+			return apperr.First(insertErr, err)
 		}
 	}
 }
 
-// route divides scorecards among the tables that must have them, but for those whose present writer has been reached.
-func (s *state) route(cards []fitness.Scorecard, reached map[string]bool) (map[table][]fitness.Scorecard, error) {
+// route groups scorecards by the tables that need them. It skips a table whose current writer is in sentTo.
+func (s *state) route(cards []fitness.Scorecard, sentTo map[string]bool) (map[shardTable][]fitness.Scorecard, error) {
 	if len(s.tables()) == 0 {
 		return nil, errNoTables(s)
 	}
-	batches := map[table][]fitness.Scorecard{}
+	batches := map[shardTable][]fitness.Scorecard{}
 	for _, t := range s.tables() {
-		if t.writer == "" || (reached[t.writerName()] && t.writable()) {
+		if t.writer == "" || (sentTo[t.writerName()] && t.writable()) {
 			continue
 		}
 		for i := range cards {
-			if t.holds(cards[i].ID.Campaign()) {
+			if t.storesCampaign(cards[i].ID.Campaign()) {
 				batches[t] = append(batches[t], cards[i])
 			}
 		}
@@ -79,8 +79,9 @@ func (s *state) route(cards []fitness.Scorecard, reached map[string]bool) (map[t
 	return batches, nil
 }
 
-// onWhole runs work on the writer of a campaign's shard, which alone is sure to have every insert.
-func (c *Cluster) onWhole(ctx context.Context, campaign fitness.CampaignID, work func(*analytics.DB) error) error {
+// onCampaignWriter runs work on the writer of a campaign's shard, and fails if the shard is being refilled. Only the
+// writer is certain to see every insert.
+func (c *Cluster) onCampaignWriter(ctx context.Context, campaign fitness.CampaignID, work func(*analytics.DB) error) error {
 	s, err := c.log.reload(ctx)
 	if err != nil {
 		return err
@@ -89,14 +90,14 @@ func (c *Cluster) onWhole(ctx context.Context, campaign fitness.CampaignID, work
 		return errNoTables(s)
 	}
 	t := s.current[shardOf(campaign, len(s.current))]
-	if !t.whole {
+	if !t.complete {
 		return unavailable(nil, "analytics shard %d is being refilled", t.shard)
 	}
 	return c.onWriter(ctx, s, t, work)
 }
 
-// onWriter runs work on a table's writer, and fails if that has lost the role by the end.
-func (c *Cluster) onWriter(ctx context.Context, s *state, t table, work func(*analytics.DB) error) error {
+// onWriter runs work on a table's writer. It fails if the node is no longer the writer when work returns.
+func (c *Cluster) onWriter(ctx context.Context, s *state, t shardTable, work func(*analytics.DB) error) error {
 	db, err := c.writerOf(s, t)
 	if err != nil {
 		return err
@@ -110,37 +111,38 @@ func (c *Cluster) onWriter(ctx context.Context, s *state, t table, work func(*an
 	return err
 }
 
-// BuildSnapshot has the campaign's writer put a snapshot into the bucket. It fails while the shard is not whole.
+// BuildSnapshot makes the campaign's writer store a snapshot in the bucket. It fails while the shard is being refilled.
 func (c *Cluster) BuildSnapshot(ctx context.Context, id analytics.SnapshotID) (built analytics.Snapshot, err error) {
-	err = c.onWhole(ctx, id.Campaign, func(db *analytics.DB) (err error) {
+	err = c.onCampaignWriter(ctx, id.Campaign, func(db *analytics.DB) (err error) {
 		built, err = db.BuildSnapshot(ctx, id)
 		return err
 	})
 	return built, err
 }
 
-// Scan is [analytics.DB.Scan] on the campaign's writer.
+// Scan runs [analytics.DB.Scan] on the campaign's writer.
 func (c *Cluster) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) (cards []fitness.Scorecard, err error) {
-	err = c.onWhole(ctx, campaign, func(db *analytics.DB) (err error) {
+	err = c.onCampaignWriter(ctx, campaign, func(db *analytics.DB) (err error) {
 		cards, err = db.Scan(ctx, campaign, after, limit)
 		return err
 	})
 	return cards, err
 }
 
-// Cards is [analytics.DB.Cards] on the campaign's writer.
+// Cards runs [analytics.DB.Cards] on the campaign's writer.
 func (c *Cluster) Cards(ctx context.Context, ids []fitness.CardID) (cards []fitness.Scorecard, err error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	err = c.onWhole(ctx, ids[0].Campaign(), func(db *analytics.DB) (err error) {
+	err = c.onCampaignWriter(ctx, ids[0].Campaign(), func(db *analytics.DB) (err error) {
 		cards, err = db.Cards(ctx, ids)
 		return err
 	})
 	return cards, err
 }
 
-// Purge is [analytics.DB.Purge] on every shard. Retired prefixes hold the student too, so they lose their grace period.
+// Purge runs [analytics.DB.Purge] on every shard. Retired prefixes contain the student's data too, so Purge deletes them
+// without waiting for their grace period.
 func (c *Cluster) Purge(ctx context.Context, student fitness.StudentID) ([]fitness.CampaignID, error) {
 	s, err := c.log.reload(ctx)
 	switch {
@@ -148,8 +150,8 @@ func (c *Cluster) Purge(ctx context.Context, student fitness.StudentID) ([]fitne
 		return nil, err
 	case len(s.current) == 0:
 		return nil, errNoTables(s)
-	case len(s.next) > 0 || !allWhole(s.current):
-		// A refill may yet insert what it read before the tombstones.
+	case len(s.next) > 0 || !allComplete(s.current):
+		// A refill could still insert scorecards that it read before the tombstones were written.
 		return nil, unavailable(nil, "the analytics cluster is filling a table")
 	}
 	campaigns := make([][]fitness.CampaignID, len(s.current))
@@ -165,7 +167,7 @@ func (c *Cluster) Purge(ctx context.Context, student fitness.StudentID) ([]fitne
 	if err := purges.Wait(); err != nil {
 		return nil, err
 	}
-	// It is recorded, so that the master also deletes what a replaced writer may still put there.
+	// Log the end of the grace period, so that the master also deletes anything that a replaced writer stores later.
 	_, _, err = c.log.commit(ctx, func(s *state) (*change, error) {
 		if len(s.retired) == 0 {
 			return nil, nil
@@ -175,5 +177,5 @@ func (c *Cluster) Purge(ctx context.Context, student fitness.StudentID) ([]fitne
 	if err != nil {
 		return nil, err
 	}
-	return slices.Sorted(slices.Values(slices.Concat(campaigns...))), c.sweep(ctx, 0)
+	return slices.Sorted(slices.Values(slices.Concat(campaigns...))), c.collectGarbage(ctx, 0)
 }
