@@ -1,8 +1,9 @@
-// Package analytics is all of Fitledger's ClickHouse: the versions of every scorecard, the
-// snapshots that are aggregated from them, and the report queries.
+// Package analytics contains every ClickHouse statement that Fitledger sends. [DB] stores the versions of
+// each scorecard, aggregates them into snapshots, and answers report queries from the snapshots. [Node]
+// manages the tables on one server of a cluster.
 //
-// It keeps no state of its own and runs no ALTER or mutation. Which snapshot of a campaign is
-// published is recorded elsewhere, so a snapshot that is still being built is never read.
+// The package keeps no state of its own, and runs no ALTER or mutation. The catalog records which snapshot of a campaign
+// is published, so a snapshot that is still being built is never read.
 package analytics
 
 import (
@@ -16,28 +17,28 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// BuildTimeout bounds [DB.BuildSnapshot] and [DB.Purge]. Every other call has half a minute.
+// BuildTimeout is the timeout of [DB.BuildSnapshot] and [DB.Purge]. The other methods of DB time out after 30 seconds.
 const BuildTimeout = 5 * time.Minute
 
 const (
-	callTimeout = 30 * time.Second
-	dialTimeout = 3 * time.Second
-	connections = 16
+	callTimeout    = 30 * time.Second
+	dialTimeout    = 3 * time.Second
+	maxConnections = 16
 )
 
 // DB is one ClickHouse database. It is safe for concurrent use.
 type DB struct {
-	conn    clickhouse.Conn
-	options clickhouse.Options
-	unwatch func() error
-	// prepared is set while the schema is known to be in place.
-	prepared atomic.Bool
+	conn         clickhouse.Conn
+	options      clickhouse.Options
+	stopWatchdog func() error
+	// schemaReady is set while the schema is known to exist.
+	schemaReady atomic.Bool
 	// shared is set by [DB.Shared]. The cluster creates the tables of such a DB.
 	shared *sharedTable
 }
 
-// Open returns the database that a clickhouse-go DSN names. It does not connect, so it succeeds
-// while ClickHouse is down. The schema is created on first use, and again whenever it is gone.
+// Open returns the database that a clickhouse-go DSN names. It does not connect, so it succeeds while ClickHouse is
+// down. The schema is created on first use, and again if it is ever dropped.
 func Open(dsn string) (*DB, error) {
 	options, err := clickhouse.ParseDSN(dsn)
 	if err != nil {
@@ -47,12 +48,12 @@ func Open(dsn string) (*DB, error) {
 		options.DialTimeout = dialTimeout
 	}
 	if options.MaxOpenConns == 0 {
-		options.MaxOpenConns, options.MaxIdleConns = connections, connections
+		options.MaxOpenConns, options.MaxIdleConns = maxConnections, maxConnections
 	}
 	db := &DB{options: *options}
-	db.unwatch = watch(options)
+	db.stopWatchdog = startWatchdog(options)
 	if db.conn, err = clickhouse.Open(options); err != nil {
-		return nil, errors.Join(err, db.unwatch())
+		return nil, errors.Join(err, db.stopWatchdog())
 	}
 	return db, nil
 }
@@ -69,8 +70,8 @@ type sharedTable struct {
 	table  string
 }
 
-// scorecards names the scorecards table in a query.
-func (db *DB) scorecards() string {
+// scorecardsTable returns the name of the scorecards table, for use in a statement.
+func (db *DB) scorecardsTable() string {
 	if db.shared != nil {
 		return NodeDatabase + "." + db.shared.table
 	}
@@ -78,38 +79,39 @@ func (db *DB) scorecards() string {
 }
 
 // Close releases the connections.
-func (db *DB) Close() error { return errors.Join(db.conn.Close(), db.unwatch()) }
+func (db *DB) Close() error { return errors.Join(db.conn.Close(), db.stopWatchdog()) }
 
-// Ping checks that ClickHouse answers, and that its schema is one that this release can use.
+// Ping checks that ClickHouse answers, and that this release can use its schema.
 func (db *DB) Ping(ctx context.Context) error {
 	return db.run(ctx, callTimeout, db.checkVersion)
 }
 
-// run calls work under a deadline with the schema in place, and turns its failure into a [apperr.Error].
+// run creates the schema if necessary, and calls work with a timeout. It reports any error that is not already an
+// [apperr.Error] as an outage.
 func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	attempt := func() error {
-		if err := db.prepare(ctx); err != nil {
+		if err := db.ensureSchema(ctx); err != nil {
 			return err
 		}
 		return work(ctx)
 	}
 	err := attempt()
 	if db.shared == nil && hasCode(err, codeUnknownTable, codeUnknownDatabase) {
-		db.prepared.Store(false)
+		db.schemaReady.Store(false)
 		if !hasCode(err, codeUnknownDatabase) || db.createDatabase(ctx) == nil {
 			err = attempt()
 		}
 	}
-	if _, explained := errors.AsType[*apperr.Error](err); err == nil || explained {
+	if _, isAppError := errors.AsType[*apperr.Error](err); err == nil || isAppError {
 		return err
 	}
 	return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: err}
 }
 
-// each runs a query and calls visit after scanning each row into dest.
-func (db *DB) each(ctx context.Context, query string, args, dest []any, visit func() error) error {
+// forEachRow runs a query, and calls visit after scanning each row into dest.
+func (db *DB) forEachRow(ctx context.Context, query string, args, dest []any, visit func() error) error {
 	rows, err := db.conn.Query(ctx, query, args...)
 	if err != nil {
 		return err
@@ -126,11 +128,11 @@ func (db *DB) each(ctx context.Context, query string, args, dest []any, visit fu
 	return rows.Err()
 }
 
-// column returns the values of a query that selects one column.
-func column[T any](ctx context.Context, db *DB, query string, args ...any) ([]T, error) {
+// queryColumn returns the values of a query that selects one column.
+func queryColumn[T any](ctx context.Context, db *DB, query string, args ...any) ([]T, error) {
 	var values []T
 	var value T
-	err := db.each(ctx, query, args, []any{&value}, func() error {
+	err := db.forEachRow(ctx, query, args, []any{&value}, func() error {
 		values = append(values, value)
 		return nil
 	})

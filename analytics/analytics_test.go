@@ -28,7 +28,7 @@ var (
 	longJump = standard.ItemByCode("standing_long_jump").ID
 )
 
-// fixture is a database whose merges are stopped, so that every version stays in the table.
+// fixture is a database with merges stopped, so that every version of a scorecard stays in the table.
 type fixture struct {
 	*analytics.DB
 	tb     testing.TB
@@ -57,7 +57,7 @@ func (f *fixture) exec(statement string) {
 	require.NoError(f.tb, err)
 }
 
-func (f *fixture) number(query string) (n int64) {
+func (f *fixture) queryInt(query string) (n int64) {
 	f.tb.Helper()
 	require.NoError(f.tb, f.raw.QueryRowContext(f.tb.Context(), query).Scan(&n))
 	return n
@@ -89,30 +89,30 @@ func (f *fixture) results(snapshot analytics.Snapshot, q analytics.ResultQuery) 
 	return groups
 }
 
-// changed returns the next revision of a scorecard.
-func changed(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.Scorecard {
+// revised returns the next revision of a scorecard.
+func revised(before fitness.Scorecard, change func(*fitness.Scorecard)) fitness.Scorecard {
 	card := before.Clone()
 	change(&card)
 	card.ScoreAndVersion(&before, standard)
 	return card
 }
 
-func jumper(student fitness.StudentID, jump fitness.Hundredths) fitness.Scorecard {
-	return changed(fitness.Scorecard{ID: fitness.NewCardID(campaign, student), Date: 20251010}, func(c *fitness.Scorecard) {
+func cardWithJump(student fitness.StudentID, jump fitness.Hundredths) fitness.Scorecard {
+	return revised(fitness.Scorecard{ID: fitness.NewCardID(campaign, student), Date: 20251010}, func(c *fitness.Scorecard) {
 		c.Presence, c.Placement = fitness.Enrolled, fitness.Placement{School: 1, Region: "东区", Grade: 13, Class: "1", Sex: fitness.Male}
-		jumps(jump)(c)
+		setJump(jump)(c)
 	})
 }
 
-func jumps(value fitness.Hundredths) func(*fitness.Scorecard) {
+func setJump(value fitness.Hundredths) func(*fitness.Scorecard) {
 	return func(c *fitness.Scorecard) {
 		c.Record(fitness.Reading{Item: longJump, Status: fitness.Measured, Value: value}, fitness.FromHand)
 	}
 }
 
-// tested returns a scorecard with every required item, in classes of 40 and schools of 1,000.
-func tested(random *rand.Rand, student int) fitness.Scorecard {
-	return changed(fitness.Scorecard{ID: fitness.NewCardID(campaign, fitness.StudentID(student+1)), Date: 20251010}, func(c *fitness.Scorecard) {
+// randomFullCard returns a scorecard with every required item. Consecutive students form classes of 40 and schools of 1,000.
+func randomFullCard(random *rand.Rand, student int) fitness.Scorecard {
+	return revised(fitness.Scorecard{ID: fitness.NewCardID(campaign, fitness.StudentID(student+1)), Date: 20251010}, func(c *fitness.Scorecard) {
 		c.Presence = fitness.Enrolled
 		c.Placement = fitness.Placement{
 			Region: fmt.Sprint("region ", student/50_000), School: fitness.SchoolID(student/1000 + 1),
@@ -150,13 +150,13 @@ func TestScanPagesThroughLatestVersions(t *testing.T) {
 	f := newFixture(t)
 	var want []fitness.Scorecard
 	for student := range fitness.StudentID(10) {
-		want = append(want, jumper(student*3+1, 200_00))
+		want = append(want, cardWithJump(student*3+1, 200_00))
 	}
-	neighbour := jumper(2, 200_00)
+	neighbour := cardWithJump(2, 200_00)
 	neighbour.ID = fitness.NewCardID(campaign+1, 2)
 	f.insert(append(slices.Clone(want), neighbour)...)
 	for i := range 5 {
-		want[i] = changed(want[i], jumps(210_00))
+		want[i] = revised(want[i], setJump(210_00))
 	}
 	f.insert(want[:5]...)
 
@@ -173,14 +173,14 @@ func TestScanPagesThroughLatestVersions(t *testing.T) {
 }
 
 func TestLatestRevisionCountsOnceInAnyOrder(t *testing.T) {
-	first := jumper(1, 221_00)
-	moved := changed(first, func(c *fitness.Scorecard) { c.School = 2; jumps(231_00)(c) })
+	first := cardWithJump(1, 221_00)
+	moved := revised(first, func(c *fitness.Scorecard) { c.School = 2; setJump(231_00)(c) })
 	for _, order := range [][]fitness.Scorecard{{first, moved}, {moved, first}, {moved, moved, first, first}} {
 		f := newFixture(t)
 		for _, card := range order {
 			f.insert(card)
 		}
-		require.EqualValues(t, len(order), f.number("SELECT toInt64(count()) FROM scorecards"), "merges are stopped")
+		require.EqualValues(t, len(order), f.queryInt("SELECT toInt64(count()) FROM scorecards"), "merges are stopped")
 		snapshot := f.snapshot()
 		groups := f.results(snapshot, analytics.ResultQuery{Query: analytics.Query{GroupBy: analytics.BySchool}})
 		require.Len(t, groups, 1)
@@ -191,12 +191,12 @@ func TestLatestRevisionCountsOnceInAnyOrder(t *testing.T) {
 
 func TestLateOldVersionDoesNotReviveWhatWasDeleted(t *testing.T) {
 	f := newFixture(t)
-	kept, removed := jumper(1, 221_00), jumper(2, 222_00)
+	kept, removed := cardWithJump(1, 221_00), cardWithJump(2, 222_00)
 	f.insert(
-		changed(kept, func(c *fitness.Scorecard) {
+		revised(kept, func(c *fitness.Scorecard) {
 			c.Record(fitness.Reading{Item: longJump, Status: fitness.Deleted}, fitness.FromHand)
 		}),
-		changed(removed, func(c *fitness.Scorecard) { c.Withdraw(fitness.Removed, fitness.FromHand) }),
+		revised(removed, func(c *fitness.Scorecard) { c.Withdraw(fitness.Removed, fitness.FromHand) }),
 	)
 	f.exec("SYSTEM START MERGES scorecards")
 	f.exec("OPTIMIZE TABLE scorecards FINAL")
@@ -214,18 +214,18 @@ func TestLateOldVersionDoesNotReviveWhatWasDeleted(t *testing.T) {
 func TestEqualRevisionRepairsADamagedCopy(t *testing.T) {
 	f := newFixture(t)
 	f.exec("ALTER TABLE scorecards MODIFY SETTING non_replicated_deduplication_window = 100")
-	right, damaged := jumper(1, 221_00), jumper(1, 100_00)
-	f.insert(right)
+	correct, damaged := cardWithJump(1, 221_00), cardWithJump(1, 100_00)
+	f.insert(correct)
 	f.insert(damaged)
-	f.insert(right)
-	require.Equal(t, []fitness.Scorecard{right}, f.scan())
+	f.insert(correct)
+	require.Equal(t, []fitness.Scorecard{correct}, f.scan())
 }
 
-func TestFiltersTreatUsersTextAsText(t *testing.T) {
+func TestFiltersEscapeTheirValues(t *testing.T) {
 	f := newFixture(t)
 	classes := []string{`a'b`, `a\`, `a\'b`, `?`, `$1`, `{x:String}`, `%s`, `' OR 1 --`}
 	for i, class := range classes {
-		f.insert(changed(jumper(fitness.StudentID(i+1), 200_00), func(c *fitness.Scorecard) { c.Class = class }))
+		f.insert(revised(cardWithJump(fitness.StudentID(i+1), 200_00), func(c *fitness.Scorecard) { c.Class = class }))
 	}
 	snapshot := f.snapshot()
 	for _, class := range classes {
@@ -239,7 +239,7 @@ func TestSumsOfTheLargestValuesAreExact(t *testing.T) {
 	f := newFixture(t)
 	var cards []fitness.Scorecard
 	for student := range fitness.StudentID(100) {
-		cards = append(cards, jumper(student+1, 999_999_999))
+		cards = append(cards, cardWithJump(student+1, 999_999_999))
 	}
 	f.insert(cards...)
 	groups := f.results(f.snapshot(), analytics.ResultQuery{Distribution: true})
@@ -248,56 +248,56 @@ func TestSumsOfTheLargestValuesAreExact(t *testing.T) {
 	require.Equal(t, []analytics.ScoreCount{{Score: 100_00, Count: 100}}, groups[0].Scores)
 }
 
-func TestBadRowIsToldFromAnOutage(t *testing.T) {
+func TestBadRowIsInvalidAndOutageIsUnavailable(t *testing.T) {
 	f := newFixture(t)
 	for _, date := range []fitness.Date{0, 20250231, 19691231, 21500101} {
-		card := jumper(1, 200_00)
+		card := cardWithJump(1, 200_00)
 		card.Date = date
-		require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00), card}), apperr.Invalid), date)
+		require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{cardWithJump(2, 200_00), card}), apperr.Invalid), date)
 	}
 	f.exec("ALTER TABLE scorecards ADD CONSTRAINT no_third CHECK student != 3")
-	require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(3, 200_00)}), apperr.Invalid))
+	require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{cardWithJump(3, 200_00)}), apperr.Invalid))
 	require.Empty(t, f.scan())
 
 	f.exec("ALTER TABLE scorecards MODIFY SETTING parts_to_throw_insert = 1")
-	f.insert(jumper(1, 200_00))
-	require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{jumper(2, 200_00)}), apperr.Unavailable), "too many parts")
+	f.insert(cardWithJump(1, 200_00))
+	require.True(t, apperr.IsKind(f.Insert(t.Context(), []fitness.Scorecard{cardWithJump(2, 200_00)}), apperr.Unavailable), "too many parts")
 
-	hangsUp, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	closingServer, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	defer hangsUp.Close()
+	defer closingServer.Close()
 	go func() {
-		for conn, err := hangsUp.Accept(); err == nil; conn, err = hangsUp.Accept() {
+		for conn, err := closingServer.Accept(); err == nil; conn, err = closingServer.Accept() {
 			conn.Close()
 		}
 	}()
-	down, err := analytics.Open("clickhouse://" + hangsUp.Addr().String() + "/reports")
+	down, err := analytics.Open("clickhouse://" + closingServer.Addr().String() + "/reports")
 	require.NoError(t, err)
 	defer down.Close()
-	require.True(t, apperr.IsKind(down.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)}), apperr.Unavailable))
+	require.True(t, apperr.IsKind(down.Insert(t.Context(), []fitness.Scorecard{cardWithJump(1, 200_00)}), apperr.Unavailable))
 }
 
-func TestSnapshotThatIsNotWholeIsNeverRead(t *testing.T) {
+func TestIncompleteSnapshotIsNeverRead(t *testing.T) {
 	f := newFixture(t)
-	f.insert(jumper(1, 200_00))
+	f.insert(cardWithJump(1, 200_00))
 	for _, damage := range []string{"DROP TABLE %s SYNC", "TRUNCATE TABLE %s", "ALTER TABLE %s DELETE WHERE item = 0 SETTINGS mutations_sync = 1"} {
 		snapshot := f.snapshot()
 		f.exec(fmt.Sprintf(damage, fmt.Sprintf("snapshot_%d_%d", campaign, snapshot.Serial)))
-		isLost := func(q analytics.ResultQuery) {
+		requireLost := func(q analytics.ResultQuery) {
 			err := f.Results(t.Context(), snapshot, q, func(analytics.ResultGroup) { t.Error("a group was read") })
 			require.Equal(t, analytics.ReasonSnapshotLost, apperr.ReasonOf(err), damage)
 		}
-		isLost(analytics.ResultQuery{Distribution: true})
+		requireLost(analytics.ResultQuery{Distribution: true})
 		f.exec(fmt.Sprintf("TRUNCATE TABLE snapshot_%d_%d_rollup", campaign, snapshot.Serial))
-		isLost(analytics.ResultQuery{})
+		requireLost(analytics.ResultQuery{})
 	}
 }
 
-func TestTheRollupIsOnePartAndAnswersAsTheCellsDo(t *testing.T) {
+func TestRollupIsOnePartAndMatchesTheCells(t *testing.T) {
 	f, random := newFixture(t), rand.New(rand.NewPCG(1, 1))
 	cards := make([]fitness.Scorecard, 2000)
 	for i := range cards {
-		cards[i] = tested(random, i)
+		cards[i] = randomFullCard(random, i)
 		cards[i].School = fitness.SchoolID(i%100 + 1)
 	}
 	f.insert(cards...)
@@ -309,7 +309,7 @@ func TestTheRollupIsOnePartAndAnswersAsTheCellsDo(t *testing.T) {
 	for _, damage := range []string{"DROP TABLE %s SYNC", "TRUNCATE TABLE %s"} {
 		snapshot := f.snapshot()
 		rollup := fmt.Sprintf("snapshot_%d_%d_rollup", campaign, snapshot.Serial)
-		require.EqualValues(t, 1, f.number("SELECT toInt64(count()) FROM system.parts WHERE database = currentDatabase() AND table = '"+rollup+"'"))
+		require.EqualValues(t, 1, f.queryInt("SELECT toInt64(count()) FROM system.parts WHERE database = currentDatabase() AND table = '"+rollup+"'"))
 		var answers [][]analytics.ResultGroup
 		for _, q := range queries {
 			answers = append(answers, f.results(snapshot, q))
@@ -328,24 +328,24 @@ func TestSnapshotsAreListedAndDropped(t *testing.T) {
 	old, empty := f.snapshot(), f.snapshot()
 	require.NoError(t, f.DropSnapshot(t.Context(), old.SnapshotID))
 	require.NoError(t, f.DropSnapshot(t.Context(), old.SnapshotID))
-	held, err := f.Snapshots(t.Context())
+	listed, err := f.Snapshots(t.Context())
 	require.NoError(t, err)
-	require.Equal(t, []analytics.SnapshotID{empty.SnapshotID}, held)
+	require.Equal(t, []analytics.SnapshotID{empty.SnapshotID}, listed)
 	require.Empty(t, f.results(empty, analytics.ResultQuery{Distribution: true}))
 }
 
-func TestSchemaComesBackWhenEmptiedAndANewerOneIsRefused(t *testing.T) {
+func TestDroppedSchemaIsRecreatedAndANewerOneIsRefused(t *testing.T) {
 	f := newFixture(t)
 	database := f.dsn[strings.LastIndex(f.dsn, "/")+1:]
 	for _, wipe := range []string{"DROP TABLE scorecards SYNC", "DROP DATABASE " + database + " SYNC"} {
 		f.exec(wipe)
-		f.insert(jumper(1, 200_00))
+		f.insert(cardWithJump(1, 200_00))
 		require.Len(t, f.scan(), 1)
 	}
 
 	f.exec("INSERT INTO schema_versions SELECT 1000")
 	require.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(f.Ping(t.Context())))
-	require.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(f.Insert(t.Context(), []fitness.Scorecard{jumper(1, 200_00)})))
+	require.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(f.Insert(t.Context(), []fitness.Scorecard{cardWithJump(1, 200_00)})))
 }
 
 func TestOpenKeepsThePasswordOutOfErrors(t *testing.T) {
@@ -356,12 +356,12 @@ func TestOpenKeepsThePasswordOutOfErrors(t *testing.T) {
 
 func TestPurgeLeavesOnlyTheTombstoneOnDisk(t *testing.T) {
 	f := newFixture(t)
-	erased, other := jumper(1, 221_00), jumper(2, 222_00)
+	erased, other := cardWithJump(1, 221_00), cardWithJump(2, 222_00)
 	f.insert(erased, other)
 	_, err := f.Purge(t.Context(), 1)
 	require.True(t, apperr.IsKind(err, apperr.Precondition), "there is no tombstone yet")
 
-	tombstone := changed(erased, func(c *fitness.Scorecard) { c.Withdraw(fitness.Erased, fitness.FromHand) })
+	tombstone := revised(erased, func(c *fitness.Scorecard) { c.Withdraw(fitness.Erased, fitness.FromHand) })
 	f.insert(tombstone)
 	var oldPart string
 	const firstPart = "SELECT min(path) FROM system.parts WHERE database = currentDatabase() AND table = 'scorecards'"
@@ -374,7 +374,7 @@ func TestPurgeLeavesOnlyTheTombstoneOnDisk(t *testing.T) {
 	campaigns, err := f.Purge(t.Context(), 1)
 	require.NoError(t, err)
 	require.Equal(t, []fitness.CampaignID{campaign}, campaigns)
-	require.Zero(t, f.number("SELECT toInt64(count()) FROM scorecards WHERE has(results.value, 22100)"))
+	require.Zero(t, f.queryInt("SELECT toInt64(count()) FROM scorecards WHERE has(results.value, 22100)"))
 	require.NoDirExists(t, oldPart)
 	require.Equal(t, []fitness.Scorecard{tombstone, other}, f.scan())
 }

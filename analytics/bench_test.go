@@ -10,7 +10,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// The layout that was not chosen, with the cheapest statement that gives a snapshot's figures from it.
+// These statements measure the alternative layout, with one row for each result. They are the cheapest way to get a
+// snapshot's figures from that layout.
 const (
 	createRowPerResult = `CREATE TABLE row_per_result ENGINE = ReplacingMergeTree(version)
 PARTITION BY toYYYYMM(date) ORDER BY (campaign, student, item) AS
@@ -27,18 +28,18 @@ FROM row_per_result FINAL WHERE campaign = 7 AND status != 4 GROUP BY ALL`
 SELECT item, region, school, grade, sex, status, sum(n), sum(v), sum(q), min(low), max(high), sum(s), sum(l1), sum(l2), sum(l3), sum(l4) FROM cells GROUP BY ALL`
 )
 
-// BenchmarkCampaign works on 500,000 students with 5 million results, of whom one in a hundred has two versions.
+// BenchmarkCampaign uses 500,000 students with 5 million results. One scorecard in a hundred has two versions.
 func BenchmarkCampaign(b *testing.B) {
 	const students, batch = 500_000, 5000
 	f, random := newFixture(b), rand.New(rand.NewPCG(1, 1))
 	f.exec("SYSTEM START MERGES scorecards")
 	var cards, corrected []fitness.Scorecard
 	for student := range students {
-		if cards = append(cards[:student%batch], tested(random, student)); len(cards) == batch {
+		if cards = append(cards[:student%batch], randomFullCard(random, student)); len(cards) == batch {
 			f.insert(cards...)
 		}
 		if student%100 == 0 {
-			corrected = append(corrected, changed(cards[len(cards)-1], jumps(1)))
+			corrected = append(corrected, revised(cards[len(cards)-1], setJump(1)))
 		}
 	}
 	f.exec(createRowPerResult)
@@ -50,8 +51,8 @@ func BenchmarkCampaign(b *testing.B) {
 	f.exec(correctRowPerResult)
 	reportSize := func(b *testing.B, table string) {
 		b.Helper()
-		bytes := f.number("SELECT toInt64(total_bytes) FROM system.tables WHERE database = currentDatabase() AND name = '" + table + "'")
-		b.ReportMetric(float64(bytes)/float64(f.number("SELECT toInt64(count()) FROM row_per_result")), "B/result")
+		bytes := f.queryInt("SELECT toInt64(total_bytes) FROM system.tables WHERE database = currentDatabase() AND name = '" + table + "'")
+		b.ReportMetric(float64(bytes)/float64(f.queryInt("SELECT toInt64(count()) FROM row_per_result")), "B/result")
 	}
 
 	b.Run("rebuild", func(b *testing.B) {

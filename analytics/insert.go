@@ -18,15 +18,15 @@ const (
 	secondsPerDay      = 24 * 60 * 60
 )
 
-// scorecardColumns is the order in which appendCards writes and decodeRow reads.
+// scorecardColumns lists the columns in the order in which appendCards writes them and decodeRow reads them.
 const scorecardColumns = `campaign, student, revision, date, school, region, grade, class, sex,
 	placed_by_hand, standard, presence, completion, results.item, results.version, results.status,
 	results.source, results.value, results.score, results.bonus, results.level, results.band`
 
-// Insert durably stores versions of scorecards, without their Identity. The highest revision of a
-// scorecard counts, and of equal ones the last inserted, so any of them may be sent again.
+// Insert durably stores versions of scorecards, without their Identity. The highest revision of a scorecard wins, and
+// among equal revisions the last inserted wins. It is therefore safe to insert a version again.
 //
-// The error is of kind [apperr.Invalid] only if one of the scorecards caused it.
+// The error has kind [apperr.Invalid] only if one of the scorecards caused it.
 func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 	if len(cards) == 0 {
 		return nil
@@ -39,11 +39,11 @@ func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
 		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{
 			"async_insert": 0,
-			// A repair sends identical rows on purpose. A fresh token defeats deduplication on every server version.
+			// A repair sends identical rows on purpose. A new token turns off deduplication in every version of ClickHouse.
 			"insert_deduplication_token":      rand.Text(),
 			"max_partitions_per_insert_block": 0,
 		}))
-		batch, err := db.conn.PrepareBatch(ctx, "INSERT INTO "+db.scorecards()+" ("+scorecardColumns+")")
+		batch, err := db.conn.PrepareBatch(ctx, "INSERT INTO "+db.scorecardsTable()+" ("+scorecardColumns+")")
 		if err != nil {
 			return err
 		}
@@ -58,7 +58,7 @@ func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 	})
 }
 
-// checkStorable refuses what ClickHouse would silently store as something else.
+// checkStorable refuses a scorecard whose values ClickHouse would silently change.
 func checkStorable(c *fitness.Scorecard) error {
 	day := c.Date.Time()
 	switch days := day.Unix() / secondsPerDay; {
@@ -74,28 +74,28 @@ func appendCards(batch driver.Batch, cards []fitness.Scorecard) error {
 	type card = fitness.Scorecard
 	type result = fitness.Result
 	w := columnWriter{batch: batch, cards: cards}
-	scalars(&w, func(c *card) int32 { return int32(c.ID.Campaign()) })
-	scalars(&w, func(c *card) int32 { return int32(c.ID.Student()) })
-	scalars(&w, func(c *card) uint64 { return uint64(c.Revision) })
-	scalars(&w, func(c *card) time.Time { return c.Date.Time() })
-	scalars(&w, func(c *card) int32 { return int32(c.School) })
-	scalars(&w, func(c *card) string { return c.Region })
-	scalars(&w, func(c *card) uint8 { return uint8(c.Grade) })
-	scalars(&w, func(c *card) string { return c.Class })
-	scalars(&w, func(c *card) uint8 { return uint8(c.Sex) })
-	scalars(&w, func(c *card) bool { return c.PlacedByHand })
-	scalars(&w, func(c *card) string { return c.Standard })
-	scalars(&w, func(c *card) uint8 { return uint8(c.Presence) })
-	scalars(&w, func(c *card) uint8 { return uint8(c.Completion) })
-	arrays(&w, func(r *result) uint8 { return uint8(r.Item) })
-	arrays(&w, func(r *result) int64 { return r.Version })
-	arrays(&w, func(r *result) uint8 { return uint8(r.Status) })
-	arrays(&w, func(r *result) uint8 { return uint8(r.Source) })
-	arrays(&w, func(r *result) int32 { return int32(r.Value) })
-	arrays(&w, func(r *result) int32 { return int32(r.Score) })
-	arrays(&w, func(r *result) int32 { return int32(r.Bonus) })
-	arrays(&w, func(r *result) uint8 { return uint8(r.Level) })
-	arrays(&w, func(r *result) string { return r.Band })
+	appendScalarColumn(&w, func(c *card) int32 { return int32(c.ID.Campaign()) })
+	appendScalarColumn(&w, func(c *card) int32 { return int32(c.ID.Student()) })
+	appendScalarColumn(&w, func(c *card) uint64 { return uint64(c.Revision) })
+	appendScalarColumn(&w, func(c *card) time.Time { return c.Date.Time() })
+	appendScalarColumn(&w, func(c *card) int32 { return int32(c.School) })
+	appendScalarColumn(&w, func(c *card) string { return c.Region })
+	appendScalarColumn(&w, func(c *card) uint8 { return uint8(c.Grade) })
+	appendScalarColumn(&w, func(c *card) string { return c.Class })
+	appendScalarColumn(&w, func(c *card) uint8 { return uint8(c.Sex) })
+	appendScalarColumn(&w, func(c *card) bool { return c.PlacedByHand })
+	appendScalarColumn(&w, func(c *card) string { return c.Standard })
+	appendScalarColumn(&w, func(c *card) uint8 { return uint8(c.Presence) })
+	appendScalarColumn(&w, func(c *card) uint8 { return uint8(c.Completion) })
+	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Item) })
+	appendArrayColumn(&w, func(r *result) int64 { return r.Version })
+	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Status) })
+	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Source) })
+	appendArrayColumn(&w, func(r *result) int32 { return int32(r.Value) })
+	appendArrayColumn(&w, func(r *result) int32 { return int32(r.Score) })
+	appendArrayColumn(&w, func(r *result) int32 { return int32(r.Bonus) })
+	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Level) })
+	appendArrayColumn(&w, func(r *result) string { return r.Band })
 	return w.err
 }
 
@@ -107,12 +107,12 @@ type columnWriter struct {
 	err   error
 }
 
-func (w *columnWriter) column() driver.BatchColumn {
+func (w *columnWriter) nextColumn() driver.BatchColumn {
 	w.next++
 	return w.batch.Column(w.next - 1)
 }
 
-func scalars[T any](w *columnWriter, field func(*fitness.Scorecard) T) {
+func appendScalarColumn[T any](w *columnWriter, field func(*fitness.Scorecard) T) {
 	if w.err != nil {
 		return
 	}
@@ -120,12 +120,12 @@ func scalars[T any](w *columnWriter, field func(*fitness.Scorecard) T) {
 	for i := range w.cards {
 		values[i] = field(&w.cards[i])
 	}
-	w.err = w.column().Append(values)
+	w.err = w.nextColumn().Append(values)
 }
 
-// arrays appends row by row, which is the driver's only path for arrays that avoids reflection.
-func arrays[T any](w *columnWriter, field func(*fitness.Result) T) {
-	target := w.column()
+// appendArrayColumn appends one row at a time, which is the only way to make the driver write arrays without reflection.
+func appendArrayColumn[T any](w *columnWriter, field func(*fitness.Result) T) {
+	target := w.nextColumn()
 	var values []T
 	for i := 0; i < len(w.cards) && w.err == nil; i++ {
 		values = values[:0]

@@ -12,8 +12,8 @@ FROM %s FINAL
 WHERE campaign = $1 AND student IN $2
 ORDER BY student`
 
-// Cards is [DB.Scan] for those that exist among ids, which are of one campaign. ClickHouse's limit
-// on the length of a query leaves room for 20,000.
+// Cards returns the latest version of each scorecard in ids that exists, without its Identity. The ids must belong to
+// one campaign. ClickHouse's limit on the length of a query allows about 20,000 of them.
 func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorecard, error) {
 	if len(ids) == 0 {
 		return nil, nil
@@ -25,7 +25,7 @@ func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorec
 	var cards []fitness.Scorecard
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
 		var row string
-		return db.each(ctx, fmt.Sprintf(lookUpScorecards, db.scorecards()), []any{int32(ids[0].Campaign()), students}, []any{&row}, func() error {
+		return db.forEachRow(ctx, fmt.Sprintf(lookUpScorecards, db.scorecardsTable()), []any{int32(ids[0].Campaign()), students}, []any{&row}, func() error {
 			card, err := decodeRow(row)
 			cards = append(cards, card)
 			return err
@@ -34,11 +34,11 @@ func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorec
 	return cards, err
 }
 
-// Empty reports whether ClickHouse holds no scorecard at all.
+// Empty reports whether ClickHouse has no scorecards.
 func (db *DB) Empty(ctx context.Context) (empty bool, err error) {
 	err = db.run(ctx, callTimeout, func(ctx context.Context) error {
-		some, err := column[int32](ctx, db, "SELECT campaign FROM "+db.scorecards()+" LIMIT 1")
-		empty = len(some) == 0
+		campaigns, err := queryColumn[int32](ctx, db, "SELECT campaign FROM "+db.scorecardsTable()+" LIMIT 1")
+		empty = len(campaigns) == 0
 		return err
 	})
 	return empty, err

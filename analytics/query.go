@@ -12,7 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Dimensions is a set of the parts of a placement that a query groups by.
+// Dimensions is a set of the placement fields that a query groups by.
 type Dimensions uint8
 
 // The dimensions, in the order in which groups are sorted.
@@ -24,26 +24,26 @@ const (
 	BySex
 )
 
-// Query selects groups of a snapshot.
+// Query says how to filter, group and page a snapshot's scorecards.
 type Query struct {
 	GroupBy Dimensions
-	// Filter keeps the scorecards that match each of its fields that is set.
+	// Filter selects the scorecards that match every non-zero field.
 	Filter fitness.Placement
-	// Offset groups are skipped, and at most Limit returned. A limit of 0 returns all.
-	// A snapshot never changes, so an offset is a stable position in it.
+	// Offset is the number of groups to skip, and Limit is the most to return. A Limit of 0 returns all groups. A
+	// snapshot never changes, so offsets are stable.
 	Offset, Limit int
 }
 
-// ResultQuery selects results. Items are always kept apart, so no sum mixes two units.
+// ResultQuery is a Query of results. It always groups by item too, so that no sum mixes two units.
 type ResultQuery struct {
 	Query
 	// Item is the one item to return, or 0 for all.
 	Item fitness.ItemID
-	// Distribution asks for the Scores and Bands of each group.
+	// Distribution makes the query fill in the Scores and Bands of each group.
 	Distribution bool
 }
 
-// ResultGroup is the results of one item in one group.
+// ResultGroup summarizes the results of one item in one group.
 type ResultGroup struct {
 	// Placement has only the dimensions that were grouped by.
 	fitness.Placement
@@ -55,15 +55,15 @@ type ResultGroup struct {
 	Bands []uint64
 }
 
-// Sums is what means, spreads and rates are worked out from. All are exact.
+// Sums are the exact totals from which means, deviations and rates are calculated.
 type Sums struct {
 	Measured, Absent, Exempt int64
-	// Values and Squares add up the measured values, in hundredths, and their squares.
+	// Values is the sum of the measured values, in hundredths. Squares is the sum of their squares.
 	Values  int64
 	Squares *big.Int
-	// Min and Max bound the measured values, if there are any.
+	// Min and Max are the lowest and highest measured values. They have no meaning if Measured is 0.
 	Min, Max fitness.Hundredths
-	// Points adds up the scores, in hundredths.
+	// Points is the sum of the scores, in hundredths.
 	Points int64
 	// Fail, Pass, Good and Excellent count the scored results.
 	Fail, Pass, Good, Excellent int64
@@ -84,18 +84,18 @@ type CompletionGroup struct {
 
 // Results calls visit with each group that has a result, sorted by dimensions and then item.
 func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, visit func(ResultGroup)) error {
-	if db.rollupServes(q) {
+	if db.canUseRollup(q) {
 		var answered bool
-		err := db.results(ctx, snapshot, q, true, func(group ResultGroup) { answered = true; visit(group) })
+		err := db.queryResults(ctx, snapshot, q, true, func(group ResultGroup) { answered = true; visit(group) })
 		if answered || (err != nil && apperr.ReasonOf(err) != ReasonSnapshotLost) {
 			return err
 		}
-		// Either nothing matches or the rollup is lost, and the cells tell which.
+		// An empty answer means that nothing matches, or that the rollup is lost. Querying the cells covers both cases.
 	}
-	return db.results(ctx, snapshot, q, false, visit)
+	return db.queryResults(ctx, snapshot, q, false, visit)
 }
 
-func (db *DB) results(ctx context.Context, snapshot Snapshot, q ResultQuery, fromRollup bool, visit func(ResultGroup)) error {
+func (db *DB) queryResults(ctx context.Context, snapshot Snapshot, q ResultQuery, fromRollup bool, visit func(ResultGroup)) error {
 	var (
 		sums        string
 		group       ResultGroup
@@ -111,26 +111,26 @@ func (db *DB) results(ctx context.Context, snapshot Snapshot, q ResultQuery, fro
 	} else {
 		s.where("item = ?", uint8(q.Item))
 	}
-	s.key("item", &item)
+	s.addGroupKey("item", &item)
 	if s.fromRollup = fromRollup; fromRollup {
-		s.column("formatRow('RowBinary', sumForEach(sums))", &sums)
+		s.addColumn("formatRow('RowBinary', sumForEach(sums))", &sums)
 	} else {
-		s.column("formatRow('RowBinary', "+cellSums+")", &sums)
+		s.addColumn("formatRow('RowBinary', "+cellSums+")", &sums)
 	}
-	s.column("sum(square_sum)", &squares)
-	s.column("min(value_min)", &low)
-	s.column("max(value_max)", &high)
+	s.addColumn("sum(square_sum)", &squares)
+	s.addColumn("min(value_min)", &low)
+	s.addColumn("max(value_max)", &high)
 	if q.Distribution {
-		s.column("(sumMap(scores, arrayWithConstant(length(scores), toInt64(1))) AS histogram).1", &scores)
-		s.column("histogram.2", &scoreCounts)
-		s.column(fmt.Sprintf("countResampleArray(1, %d, 1)(bands)", len(snapshot.Bands)+2), &group.Bands)
+		s.addColumn("(sumMap(scores, arrayWithConstant(length(scores), toInt64(1))) AS histogram).1", &scores)
+		s.addColumn("histogram.2", &scoreCounts)
+		s.addColumn(fmt.Sprintf("countResampleArray(1, %d, 1)(bands)", len(snapshot.Bands)+2), &group.Bands)
 	}
-	return db.read(ctx, s, func(placement fitness.Placement) {
+	return db.querySnapshot(ctx, s, func(placement fitness.Placement) {
 		group.Placement, group.Item, group.Squares = placement, fitness.ItemID(item), new(big.Int).Set(&squares)
-		group.setPlain(sums)
+		group.decodeArray(sums)
 		group.Min, group.Max = fitness.Hundredths(low), fitness.Hundredths(high)
 		if q.Distribution {
-			group.Bands = group.Bands[:len(snapshot.Bands)] // the last is for the empty name
+			group.Bands = group.Bands[:len(snapshot.Bands)] // drop the count for the empty name that build appends
 			group.Scores = make([]ScoreCount, len(scores))
 			for i, score := range scores {
 				group.Scores[i] = ScoreCount{fitness.Hundredths(score), scoreCounts[i]}
@@ -145,26 +145,27 @@ func (db *DB) Completion(ctx context.Context, snapshot Snapshot, q Query, visit 
 	var group CompletionGroup
 	s := newStatement(snapshot, q)
 	s.where("item = ? AND completion != 0", 0)
-	s.key("item", new(uint8)) // without any key, no scorecards would still make one row
-	s.column(scorecardsThatAre(fitness.Complete), &group.Complete)
-	s.column(scorecardsThatAre(fitness.Incomplete), &group.Incomplete)
-	s.column(scorecardsThatAre(fitness.Absentee), &group.Absent)
-	s.column(scorecardsThatAre(fitness.Exempted), &group.Exempt)
-	return db.read(ctx, s, func(placement fitness.Placement) {
+	// Without a GROUP BY key, the query would return one row even when no scorecard matches.
+	s.addGroupKey("item", new(uint8))
+	s.addColumn(countByCompletion(fitness.Complete), &group.Complete)
+	s.addColumn(countByCompletion(fitness.Incomplete), &group.Incomplete)
+	s.addColumn(countByCompletion(fitness.Absentee), &group.Absent)
+	s.addColumn(countByCompletion(fitness.Exempted), &group.Exempt)
+	return db.querySnapshot(ctx, s, func(placement fitness.Placement) {
 		group.Placement = placement
 		visit(group)
 	})
 }
 
-func scorecardsThatAre(completion fitness.Completion) string {
+func countByCompletion(completion fitness.Completion) string {
 	return fmt.Sprintf("sumIf(scorecards, completion = %d)", completion)
 }
 
-func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placement)) error {
+func (db *DB) querySnapshot(ctx context.Context, s *statement, visit func(fitness.Placement)) error {
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
-		// Compiling a report's aggregates costs more than it saves, and falls on one caller.
+		// Compiling a report's aggregate functions costs more than it saves, and one unlucky caller pays the whole cost.
 		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"compile_aggregate_expressions": 0}))
-		err := db.each(ctx, s.text(db.source(s.snapshot.SnapshotID)), s.args, s.dest, func() error {
+		err := db.forEachRow(ctx, s.sql(db.snapshotSource(s.snapshot.SnapshotID)), s.args, s.dest, func() error {
 			visit(fitness.Placement{
 				Region: s.region, School: fitness.SchoolID(s.school), Grade: fitness.Grade(s.grade), Class: s.class, Sex: fitness.Sex(s.sex),
 			})
@@ -177,7 +178,7 @@ func (db *DB) read(ctx context.Context, s *statement, visit func(fitness.Placeme
 	})
 }
 
-// statement is a query of one snapshot, with the places that its columns are scanned into.
+// statement builds a query of one snapshot. It also has the variables that each row is scanned into.
 type statement struct {
 	snapshot                  Snapshot
 	query                     Query
@@ -192,29 +193,30 @@ type statement struct {
 
 func newStatement(snapshot Snapshot, q Query) *statement {
 	s := &statement{snapshot: snapshot, query: q}
-	dimension(s, ByRegion, "region", &s.region, q.Filter.Region)
-	dimension(s, BySchool, "school", &s.school, int32(q.Filter.School))
-	dimension(s, ByGrade, "grade", &s.grade, uint8(q.Filter.Grade))
-	dimension(s, ByClass, "class", &s.class, q.Filter.Class)
-	dimension(s, BySex, "sex", &s.sex, uint8(q.Filter.Sex))
+	addDimension(s, ByRegion, "region", &s.region, q.Filter.Region)
+	addDimension(s, BySchool, "school", &s.school, int32(q.Filter.School))
+	addDimension(s, ByGrade, "grade", &s.grade, uint8(q.Filter.Grade))
+	addDimension(s, ByClass, "class", &s.class, q.Filter.Class)
+	addDimension(s, BySex, "sex", &s.sex, uint8(q.Filter.Sex))
 	return s
 }
 
-func dimension[T comparable](s *statement, d Dimensions, name string, dest *T, filter T) {
+// addDimension groups by a column if the query asks for d, and filters on the column if filter is not zero.
+func addDimension[T comparable](s *statement, d Dimensions, name string, dest *T, filter T) {
 	if s.query.GroupBy&d != 0 {
-		s.key(name, dest)
+		s.addGroupKey(name, dest)
 	}
 	if filter != *new(T) {
 		s.where(name+" = ?", filter)
 	}
 }
 
-func (s *statement) key(name string, dest any) {
+func (s *statement) addGroupKey(name string, dest any) {
 	s.keys = append(s.keys, name)
-	s.column(name, dest)
+	s.addColumn(name, dest)
 }
 
-func (s *statement) column(expression string, dest any) {
+func (s *statement) addColumn(expression string, dest any) {
 	s.columns, s.dest = append(s.columns, expression), append(s.dest, dest)
 }
 
@@ -222,16 +224,17 @@ func (s *statement) where(condition string, arg any) {
 	s.conditions, s.args = append(s.conditions, condition), append(s.args, arg)
 }
 
-// text has the server that answers check that it holds the whole snapshot, in the same statement.
-func (s *statement) text(source string) string {
+// sql returns the statement's text. A query of the cells also counts them, and fails if the snapshot is incomplete.
+// Doing both in one statement ensures that the server that answers is the one that was checked.
+func (s *statement) sql(source string) string {
 	limit := fmt.Sprintf("OFFSET %d", s.query.Offset)
 	if s.query.Limit > 0 {
 		limit = fmt.Sprintf("LIMIT %d %s", s.query.Limit, limit)
 	}
-	whole := fmt.Sprintf("(SELECT throwIf(count() != %d) FROM %s) = 0 AND ", s.snapshot.Cells, source)
+	completenessCheck := fmt.Sprintf("(SELECT throwIf(count() != %d) FROM %s) = 0 AND ", s.snapshot.Cells, source)
 	if s.fromRollup {
-		source, whole = s.snapshot.rollup(), ""
+		source, completenessCheck = s.snapshot.rollup(), ""
 	}
 	return fmt.Sprintf("SELECT %[1]s FROM %[2]s WHERE %[3]s%[4]s GROUP BY %[5]s ORDER BY %[5]s %[6]s",
-		strings.Join(s.columns, ", "), source, whole, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
+		strings.Join(s.columns, ", "), source, completenessCheck, strings.Join(s.conditions, " AND "), strings.Join(s.keys, ", "), limit)
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 )
 
-// A snapshot's rollup is its results summed over classes, which is all that most reports need. Planning
-// is most of a small query's time and grows with each column, so the plain sums share an array.
+// A snapshot's rollup is a second table, with the results summed over classes. Most reports need nothing more. Planning
+// takes most of a small query's time, and grows with each column, so the Int64 sums share one array column.
 //
-// It is written as one part, and ClickHouse has all of a part or none. So if it gives any answer it
-// gives the whole, with no count to check.
+// The rollup is written as a single part, and ClickHouse keeps either all of a part or none of it. Any answer from the
+// rollup is therefore complete, and needs no check of the row count.
 const createRollup = `CREATE TABLE %s ENGINE = MergeTree ORDER BY (item, school)
 SETTINGS index_granularity = 1024, min_bytes_for_wide_part = 1000000000
 AS SELECT item, region, school, grade, sex, ` + cellSums + ` AS sums,
@@ -17,21 +17,21 @@ AS SELECT item, region, school, grade, sex, ` + cellSums + ` AS sums,
 FROM %s WHERE item != 0 GROUP BY item, region, school, grade, sex
 SETTINGS max_insert_threads = 1, min_insert_block_size_rows = 4000000000, min_insert_block_size_bytes = 0`
 
-// cellSums is in the order in which [Sums.setPlain] reads.
+// cellSums lists the sums in the order in which [Sums.decodeArray] reads them.
 const cellSums = `[sum(measured), sum(absent), sum(exempt), sum(value_sum), sum(score_sum), sum(fail), sum(pass), sum(good), sum(excellent)]`
 
-// setPlain reads the array as RowBinary, since the driver would read it by reflection.
-func (s *Sums) setPlain(sums string) {
+// decodeArray reads cellSums in the RowBinary format, because the driver would use reflection to read an array.
+func (s *Sums) decodeArray(sums string) {
 	r := rowReader{rest: sums}
 	r.length()
 	for _, field := range []*int64{&s.Measured, &s.Absent, &s.Exempt, &s.Values, &s.Points, &s.Fail, &s.Pass, &s.Good, &s.Excellent} {
-		*field = r.fixed(8)
+		*field = r.integer(8)
 	}
 }
 
 func (id SnapshotID) rollup() string { return id.table() + "_rollup" }
 
-// buildRollup does nothing in shared storage, where a report's time goes to fetching a file.
+// buildRollup does nothing in a cluster, where a report spends most of its time fetching the snapshot's file.
 func (db *DB) buildRollup(ctx context.Context, id SnapshotID) error {
 	if db.shared != nil {
 		return nil
@@ -43,9 +43,10 @@ func (db *DB) buildRollup(ctx context.Context, id SnapshotID) error {
 	if err := db.conn.QueryRow(ctx, "SELECT uniqExact(_part) FROM "+id.rollup()).Scan(&parts); err != nil || parts <= 1 {
 		return err
 	}
-	return db.conn.Exec(ctx, "DROP TABLE "+id.rollup()+" SYNC") // a server's own settings have split it, so the cells serve
+	// The server's settings have split the rollup into several parts. Drop it, so that queries use the cells.
+	return db.conn.Exec(ctx, "DROP TABLE "+id.rollup()+" SYNC")
 }
 
-func (db *DB) rollupServes(q ResultQuery) bool {
+func (db *DB) canUseRollup(q ResultQuery) bool {
 	return db.shared == nil && !q.Distribution && q.GroupBy&ByClass == 0 && q.Filter.Class == ""
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// The driver reads arrays by reflection, so each row comes as one RowBinary string instead. The
-// page's last student is looked up first, or FINAL would merge the rest of the campaign for every page.
+// The driver uses reflection to read arrays, so the query returns each row as one RowBinary string instead. The subquery
+// finds the page's last student first. Without it, FINAL would merge the rest of the campaign for every page.
 const scanScorecards = `SELECT formatRow('RowBinary', ` + scorecardColumns + `)
 FROM %[1]s FINAL
 WHERE campaign = $1 AND student > $2 AND student <= (
@@ -20,8 +20,8 @@ WHERE campaign = $1 AND student > $2 AND student <= (
 ORDER BY campaign, student
 LIMIT $3`
 
-// Scan returns the latest version of up to limit of a campaign's scorecards, tombstones included,
-// in key order from after the given id. They have no Identity. An id of 0 starts at the beginning.
+// Scan returns the latest versions of a campaign's scorecards in key order, including tombstones and without their
+// Identity. It returns up to limit scorecards that follow the id after. An id of 0 starts at the beginning.
 func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	if after.Campaign() > campaign {
 		return nil, nil
@@ -33,7 +33,7 @@ func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitne
 	var cards []fitness.Scorecard
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
 		var row string
-		return db.each(ctx, fmt.Sprintf(scanScorecards, db.scorecards()), []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
+		return db.forEachRow(ctx, fmt.Sprintf(scanScorecards, db.scorecardsTable()), []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
 			card, err := decodeRow(row)
 			cards = append(cards, card)
 			return err
@@ -48,16 +48,16 @@ func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitne
 func decodeRow(row string) (fitness.Scorecard, error) {
 	r := rowReader{rest: row}
 	var c fitness.Scorecard
-	c.ID = fitness.NewCardID(fitness.CampaignID(r.fixed(4)), fitness.StudentID(r.fixed(4)))
-	c.Revision = r.fixed(8)
-	c.Date = fitness.DateOf(time.Unix(r.fixed(2)*secondsPerDay, 0).UTC())
+	c.ID = fitness.NewCardID(fitness.CampaignID(r.integer(4)), fitness.StudentID(r.integer(4)))
+	c.Revision = r.integer(8)
+	c.Date = fitness.DateOf(time.Unix(r.integer(2)*secondsPerDay, 0).UTC())
 	c.Placement = fitness.Placement{
-		School: fitness.SchoolID(r.fixed(4)), Region: r.text(), Grade: fitness.Grade(r.fixed(1)), Class: r.text(), Sex: fitness.Sex(r.fixed(1)),
+		School: fitness.SchoolID(r.integer(4)), Region: r.text(), Grade: fitness.Grade(r.integer(1)), Class: r.text(), Sex: fitness.Sex(r.integer(1)),
 	}
-	c.PlacedByHand, c.Standard = r.fixed(1) == 1, r.text()
-	c.Presence, c.Completion = fitness.Presence(r.fixed(1)), fitness.Completion(r.fixed(1))
+	c.PlacedByHand, c.Standard = r.integer(1) == 1, r.text()
+	c.Presence, c.Completion = fitness.Presence(r.integer(1)), fitness.Completion(r.integer(1))
 
-	array := func(read func(*fitness.Result)) {
+	readArray := func(read func(*fitness.Result)) {
 		n := r.length()
 		if c.Results == nil && n > 0 {
 			c.Results = make([]fitness.Result, n)
@@ -67,22 +67,22 @@ func decodeRow(row string) (fitness.Scorecard, error) {
 			read(&c.Results[i])
 		}
 	}
-	array(func(result *fitness.Result) { result.Item = fitness.ItemID(r.fixed(1)) })
-	array(func(result *fitness.Result) { result.Version = r.fixed(8) })
-	array(func(result *fitness.Result) { result.Status = fitness.Status(r.fixed(1)) })
-	array(func(result *fitness.Result) { result.Source = fitness.Source(r.fixed(1)) })
-	array(func(result *fitness.Result) { result.Value = fitness.Hundredths(r.fixed(4)) })
-	array(func(result *fitness.Result) { result.Score = fitness.Hundredths(r.fixed(4)) })
-	array(func(result *fitness.Result) { result.Bonus = fitness.Hundredths(r.fixed(4)) })
-	array(func(result *fitness.Result) { result.Level = fitness.Level(r.fixed(1)) })
-	array(func(result *fitness.Result) { result.Band = r.text() })
+	readArray(func(result *fitness.Result) { result.Item = fitness.ItemID(r.integer(1)) })
+	readArray(func(result *fitness.Result) { result.Version = r.integer(8) })
+	readArray(func(result *fitness.Result) { result.Status = fitness.Status(r.integer(1)) })
+	readArray(func(result *fitness.Result) { result.Source = fitness.Source(r.integer(1)) })
+	readArray(func(result *fitness.Result) { result.Value = fitness.Hundredths(r.integer(4)) })
+	readArray(func(result *fitness.Result) { result.Score = fitness.Hundredths(r.integer(4)) })
+	readArray(func(result *fitness.Result) { result.Bonus = fitness.Hundredths(r.integer(4)) })
+	readArray(func(result *fitness.Result) { result.Level = fitness.Level(r.integer(1)) })
+	readArray(func(result *fitness.Result) { result.Band = r.text() })
 	if r.damaged || r.rest != "" {
 		return c, errors.New("the scorecards table does not have the columns of this schema")
 	}
 	return c, nil
 }
 
-// rowReader reads ClickHouse's RowBinary format. Past the end it reads zeros, and is damaged.
+// rowReader reads ClickHouse's RowBinary format. A read past the end returns zeros and sets damaged.
 type rowReader struct {
 	rest    string
 	damaged bool
@@ -97,8 +97,8 @@ func (r *rowReader) take(n int) string {
 	return taken
 }
 
-// fixed reads a little-endian integer. Converting it to a type of that size restores its sign.
-func (r *rowReader) fixed(size int) int64 {
+// integer reads a little-endian integer of size bytes. The caller restores its sign by converting it to a type of that size.
+func (r *rowReader) integer(size int) int64 {
 	var b [8]byte
 	copy(b[:], r.take(size))
 	return int64(binary.LittleEndian.Uint64(b[:]))

@@ -49,14 +49,14 @@ SETTINGS index_granularity = 2048, cleanup_delay_period = 1, max_cleanup_delay_p
 const createVersions = `CREATE TABLE IF NOT EXISTS schema_versions (version UInt32)
 ENGINE = ReplacingMergeTree ORDER BY version SETTINGS fsync_after_insert = 1, fsync_part_directory = 1`
 
-// An event is deleted once its insert returns, so inserts and merges are synced to disk. That also
-// makes it safe to delete merged parts at once.
+// The relay deletes an event as soon as its insert returns, so inserts and merges are synced to disk. Syncing merges
+// also makes it safe to delete the merged parts at once.
 const createScorecards = "CREATE TABLE IF NOT EXISTS scorecards " + scorecardsDefinition + `,
 	fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, old_parts_lifetime = 0`
 
-// prepare creates whatever is missing. Every step can be repeated, by several servers at once.
-func (db *DB) prepare(ctx context.Context) error {
-	if db.shared != nil || db.prepared.Load() {
+// ensureSchema creates any table that is missing. Every step is idempotent, and several servers may run it at once.
+func (db *DB) ensureSchema(ctx context.Context) error {
+	if db.shared != nil || db.schemaReady.Load() {
 		return nil
 	}
 	if err := db.conn.Exec(ctx, createVersions); err != nil {
@@ -68,11 +68,11 @@ func (db *DB) prepare(ctx context.Context) error {
 	if err := db.conn.Exec(ctx, createScorecards); err != nil {
 		return err
 	}
-	const record = "INSERT INTO schema_versions SELECT ? WHERE ? NOT IN (SELECT version FROM schema_versions)"
-	if err := db.conn.Exec(ctx, record, SchemaVersion, SchemaVersion); err != nil {
+	const recordVersion = "INSERT INTO schema_versions SELECT ? WHERE ? NOT IN (SELECT version FROM schema_versions)"
+	if err := db.conn.Exec(ctx, recordVersion, SchemaVersion, SchemaVersion); err != nil {
 		return err
 	}
-	db.prepared.Store(true)
+	db.schemaReady.Store(true)
 	return nil
 }
 
@@ -82,14 +82,14 @@ func (db *DB) checkVersion(ctx context.Context) error {
 		return err
 	}
 	if found > SchemaVersion {
-		db.prepared.Store(false)
+		db.schemaReady.Store(false)
 		return apperr.Errorf(apperr.Precondition, ReasonNewerSchema,
 			"the ClickHouse schema is version %d, and this release knows only up to %d; run a newer Fitledger", found, SchemaVersion)
 	}
 	return nil
 }
 
-// createDatabase needs a connection of its own, since one that names a missing database is refused.
+// createDatabase opens a separate connection, because ClickHouse refuses a connection to a database that does not exist.
 func (db *DB) createDatabase(ctx context.Context) error {
 	options := db.options
 	options.Auth.Database = "system"

@@ -8,43 +8,45 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// SnapshotID names a snapshot.
+// SnapshotID identifies a snapshot.
 type SnapshotID struct {
 	Campaign fitness.CampaignID
-	// Serial tells the snapshots of one campaign apart. It is never used twice.
+	// Serial distinguishes the snapshots of one campaign. A serial is never reused.
 	Serial int64
 }
 
-// Snapshot describes a campaign's aggregates at one moment. It never changes, and queries need all of it.
+// Snapshot describes a campaign's aggregates at one moment. It never changes. Pass it to queries with every field intact.
 type Snapshot struct {
 	SnapshotID
-	// Cells is the number of rows, by which a query knows that the snapshot is whole.
+	// Cells is the number of rows in the snapshot. A query compares it with the rows that it finds, to detect lost data.
 	Cells int64
-	// Revisions is the sum of the revisions of the scorecards, tombstones included. Revisions only
-	// rise and rows never leave, so it falls from one snapshot to the next only if ClickHouse lost data.
+	// Revisions is the sum of the scorecards' revisions, including tombstones. Revisions only rise and rows are never
+	// deleted, so a lower sum than in the previous snapshot means that ClickHouse has lost data.
 	Revisions int64
-	// Standards are the references of the standards that scored the live scorecards, sorted.
+	// Standards are the references of the standards that scored the live scorecards, in sorted order.
 	Standards []string
-	// Bands are the names of the bands that results may be in, sorted.
+	// Bands are the names of the bands that the results can have, in sorted order.
 	Bands []string
 }
 
-// A snapshot is a table of its own, so that it can be dropped whole on storage that refuses ALTER.
+// Each snapshot has its own table, so that DROP can remove it on storage that does not support ALTER.
 const snapshotTable = "snapshot_%d_%d"
 
 func (id SnapshotID) table() string { return fmt.Sprintf(snapshotTable, id.Campaign, id.Serial) }
 
-// source names a snapshot in a query. In shared storage it is one file, which every node sees whole or not at all.
-func (db *DB) source(id SnapshotID) string {
+// snapshotSource returns the table or table function that a query reads a snapshot from. In a cluster, a snapshot is one
+// file, so every node sees either all of it or none of it.
+func (db *DB) snapshotSource(id SnapshotID) string {
 	if db.shared != nil {
 		return db.shared.bucket.snapshotFile(id)
 	}
 	return id.table()
 }
 
-// A cell adds up results of one item in one placement, in columns that need only sum, min and max,
-// since planning is half of a report's time. Cells with the same key may repeat. Item 0 counts the
-// scorecards themselves, by completion.
+// A cell is one row of a snapshot. It aggregates the results of one item in one placement. Several cells may have the
+// same key. Cells with item 0 count the scorecards themselves, by completion.
+//
+// Queries need only sum, min and max over these columns. That matters because planning takes half of a report's time.
 const cellColumns = `
 	item       UInt8,
 	region     LowCardinality(String),
@@ -71,15 +73,20 @@ const cellColumns = `
 	scores     Array(Int32),
 	bands      Array(UInt16)`
 
-// The table is not synced: a damaged one is found and rebuilt.
+// The table is not synced to disk, because queries detect a damaged snapshot and it is then rebuilt.
 const createSnapshot = `CREATE TABLE %s (` + cellColumns + `)
 ENGINE = MergeTree ORDER BY (item, school)
 SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
 
-// FINAL picks each scorecard's latest version, and only then does anything look at a correctable
-// column. Classmates nearly always have the same items and statuses, so their arrays are gathered
-// position by position and unfolded afterwards: one grouping per scorecard, not one per result.
-// A band becomes its position in $2, counted from 1. The other numbers are those of package fitness.
+// selectCells aggregates a campaign's scorecards into cells.
+//
+// FINAL picks each scorecard's latest version before the query looks at any column that a correction can change.
+// Classmates nearly always have the same items and statuses. The inner query therefore groups whole scorecards, and
+// collects their arrays position by position. The outer query then expands each group into one row for each item. This
+// does one grouping step for each scorecard instead of one for each result.
+//
+// A band is stored as its position in $2, counted from 1. The numbers compared with status, presence and level are
+// constants of package fitness.
 const selectCells = `SELECT item, region, school, grade, class, sex, standard,
 	if(item = 0 AND live, completion, 0), if(item = 0, size, 0), if(item = 0, revision_sum, 0),
 	if(status = 1, size, 0), if(status = 2, size, 0), if(status = 3, size, 0),
@@ -109,20 +116,21 @@ const describeSnapshot = `SELECT toInt64(count()), sum(revisions),
 	arraySort(groupUniqArrayIf(toString(standard), completion != 0)), max(has(bands, 0))
 FROM %s`
 
-// BuildSnapshot aggregates the latest version of every scorecard of the campaign that was inserted
-// before the call. After a failure, part of the snapshot may be left for [DB.DropSnapshot].
+// BuildSnapshot aggregates the latest versions of a campaign's scorecards. It includes every insert that finished before
+// the call. After a failure, call [DB.DropSnapshot] to remove any partial snapshot.
 func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error) {
 	snapshot := Snapshot{SnapshotID: id}
 	err := db.run(ctx, BuildTimeout, func(ctx context.Context) error {
 		for {
-			unnamedBand, err := db.build(ctx, &snapshot)
+			unknownBand, err := db.build(ctx, &snapshot)
 			if err != nil {
 				return err
 			}
-			if !unnamedBand {
+			if !unknownBand {
 				return db.buildRollup(ctx, id)
 			}
-			// A band got its first result after the names were read. A file is simply written over.
+			// A result with a new band was inserted after the band names were read, so build again. In a cluster, the
+			// next attempt overwrites the file.
 			if db.shared == nil {
 				if err := db.drop(ctx, id); err != nil {
 					return err
@@ -133,28 +141,29 @@ func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error
 	return snapshot, err
 }
 
-func (db *DB) build(ctx context.Context, s *Snapshot) (unnamedBand bool, err error) {
-	// The empty name keeps the list from being empty, which ClickHouse could not give a type.
+// build stores a snapshot's cells, and fills in s. It reports whether a cell has a band that is not in s.Bands.
+func (db *DB) build(ctx context.Context, s *Snapshot) (unknownBand bool, err error) {
+	// The query adds an empty name because ClickHouse cannot infer the type of an empty list.
 	const bandNames = `SELECT DISTINCT band FROM (
 		SELECT DISTINCT arrayJoin(results.band) AS band FROM %s WHERE campaign = ? UNION ALL SELECT '') ORDER BY band`
-	bands, err := column[string](ctx, db, fmt.Sprintf(bandNames, db.scorecards()), int32(s.Campaign))
+	bands, err := queryColumn[string](ctx, db, fmt.Sprintf(bandNames, db.scorecardsTable()), int32(s.Campaign))
 	if err != nil {
 		return false, err
 	}
 	s.Bands = bands[1:]
-	if err := db.store(ctx, s.SnapshotID, fmt.Sprintf(selectCells, db.scorecards()), int32(s.Campaign), append(s.Bands, "")); err != nil {
+	if err := db.writeCells(ctx, s.SnapshotID, fmt.Sprintf(selectCells, db.scorecardsTable()), int32(s.Campaign), append(s.Bands, "")); err != nil {
 		return false, err
 	}
-	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, db.source(s.SnapshotID))).Scan(&s.Cells, &s.Revisions, &s.Standards, &unnamedBand)
-	return unnamedBand, err
+	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, db.snapshotSource(s.SnapshotID))).Scan(&s.Cells, &s.Revisions, &s.Standards, &unknownBand)
+	return unknownBand, err
 }
 
-// store makes a query's rows the snapshot's.
-func (db *DB) store(ctx context.Context, id SnapshotID, cells string, args ...any) error {
+// writeCells stores the rows of a query as a snapshot.
+func (db *DB) writeCells(ctx context.Context, id SnapshotID, cells string, args ...any) error {
 	if db.shared != nil {
-		// Sorted and in small groups, so that a report fetches only its own item's rows.
+		// The rows are sorted and written in small row groups, so that a report fetches only the rows of its item.
 		const insert = "INSERT INTO FUNCTION %s %s ORDER BY item, school SETTINGS s3_truncate_on_insert = 1, output_format_parquet_row_group_size = 16384"
-		return db.conn.Exec(ctx, fmt.Sprintf(insert, db.source(id), cells), args...)
+		return db.conn.Exec(ctx, fmt.Sprintf(insert, db.snapshotSource(id), cells), args...)
 	}
 	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, id.table())); err != nil {
 		return err
@@ -162,11 +171,11 @@ func (db *DB) store(ctx context.Context, id SnapshotID, cells string, args ...an
 	return db.conn.Exec(ctx, "INSERT INTO "+id.table()+" "+cells, args...)
 }
 
-// Snapshots lists every snapshot that ClickHouse holds, finished or not.
+// Snapshots lists every snapshot in ClickHouse, including unfinished ones.
 func (db *DB) Snapshots(ctx context.Context) ([]SnapshotID, error) {
 	var ids []SnapshotID
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
-		tables, err := column[string](ctx, db, "SHOW TABLES")
+		tables, err := queryColumn[string](ctx, db, "SHOW TABLES")
 		for _, table := range tables {
 			var id SnapshotID
 			if _, err := fmt.Sscanf(table, snapshotTable, &id.Campaign, &id.Serial); err == nil && (table == id.table() || table == id.rollup()) {
@@ -175,10 +184,10 @@ func (db *DB) Snapshots(ctx context.Context) ([]SnapshotID, error) {
 		}
 		return err
 	})
-	return slices.Compact(ids), err // the names come sorted
+	return slices.Compact(ids), err // the names are sorted, so a rollup is next to its snapshot
 }
 
-// DropSnapshot deletes a snapshot's files, if it has any.
+// DropSnapshot deletes a snapshot, if it exists.
 func (db *DB) DropSnapshot(ctx context.Context, id SnapshotID) error {
 	return db.run(ctx, callTimeout, func(ctx context.Context) error { return db.drop(ctx, id) })
 }
