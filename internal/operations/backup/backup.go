@@ -1,8 +1,8 @@
 // Package backup copies and restores a deployment that keeps its databases in its data directory.
 //
-// The catalog, the shard and the views are copied as they were at one instant, so a restored server
-// finds what it would after a power cut: pending events are delivered, and unfinished jobs resume.
-// ClickHouse cannot be stopped at that instant. It is left out, and refilled from the shard.
+// The catalog, the shard and the views are copied as they were at one instant. A restored server therefore recovers as
+// it would after a power cut: it delivers pending events, and resumes unfinished jobs. ClickHouse cannot be copied at
+// that same instant, so the backup leaves it out, and the restored server refills it from the shard.
 package backup
 
 import (
@@ -24,8 +24,8 @@ import (
 )
 
 const (
-	manifestFile = "manifest.json"
-	format       = 1
+	manifestFile   = "manifest.json"
+	manifestFormat = 1
 )
 
 var databaseFiles = []string{datadir.CatalogFile, datadir.ShardFile, datadir.ViewsFile}
@@ -42,17 +42,18 @@ type Options struct {
 	AnalyticsCluster bool
 }
 
-// Manifest describes a backup. It is written last, so a directory without one is no backup.
+// Manifest describes a backup. Its JSON is a stored format. It is written last, so a directory without a
+// manifest is an unfinished backup.
 type Manifest struct {
 	Format int       `json:"format"`
 	Taken  time.Time `json:"taken"`
-	// SHA256 holds each file's checksum, by name.
+	// SHA256 maps each file's name to its checksum.
 	SHA256 map[string]string `json:"sha256"`
 }
 
 var errNotEmbedded = errors.New("this deployment has databases outside its data directory; docs/operators/backup.md has the procedure for those")
 
-// Take writes a backup into a directory that is empty or does not exist. A server may be running.
+// Take writes a backup into a directory that is empty or does not exist. The server may keep running.
 func Take(ctx context.Context, options Options, dir string) (manifest Manifest, err error) {
 	if options.ExternalSQL {
 		return manifest, errNotEmbedded
@@ -63,7 +64,7 @@ func Take(ctx context.Context, options Options, dir string) (manifest Manifest, 
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return manifest, err
 	}
-	if held, err := os.ReadDir(dir); err != nil || len(held) > 0 {
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) > 0 {
 		return manifest, errors.Join(err, fmt.Errorf("%s is not empty; each backup needs a directory of its own", dir))
 	}
 	copies := make([]store.FileCopy, len(databaseFiles))
@@ -75,7 +76,7 @@ func Take(ctx context.Context, options Options, dir string) (manifest Manifest, 
 			_ = os.Remove(copies[i].To)
 		}
 	}()
-	manifest = Manifest{Format: format, Taken: time.Now().UTC().Truncate(time.Second), SHA256: map[string]string{}}
+	manifest = Manifest{Format: manifestFormat, Taken: time.Now().UTC().Truncate(time.Second), SHA256: map[string]string{}}
 	if err := store.CopyTogether(ctx, copies...); err != nil {
 		return manifest, err
 	}
@@ -83,7 +84,7 @@ func Take(ctx context.Context, options Options, dir string) (manifest Manifest, 
 		return manifest, err
 	}
 	for _, name := range databaseFiles {
-		if manifest.SHA256[name], err = readFile(io.Discard, filepath.Join(dir, name)); err != nil {
+		if manifest.SHA256[name], err = copyAndHash(io.Discard, filepath.Join(dir, name)); err != nil {
 			return manifest, err
 		}
 	}
@@ -91,7 +92,8 @@ func Take(ctx context.Context, options Options, dir string) (manifest Manifest, 
 	return manifest, errors.Join(err, syncDirectory(dir))
 }
 
-// checkNoOtherShard refuses a deployment that was given a shard after its start, which the configuration need not name.
+// checkNoOtherShard refuses a deployment with a shard that was added through the API. Such a shard is in the shard map,
+// but may be absent from the configuration.
 func checkNoOtherShard(ctx context.Context, catalog *store.Catalog) error {
 	m, err := catalog.ShardMap(ctx, -1)
 	if err != nil {
@@ -113,8 +115,8 @@ func withCatalog(ctx context.Context, dir string, work func(*store.Catalog) erro
 	return errors.Join(work(catalog), catalog.Close())
 }
 
-// readFile copies a file to w, and returns its checksum.
-func readFile(w io.Writer, path string) (string, error) {
+// copyAndHash copies a file to w, and returns the file's checksum.
+func copyAndHash(w io.Writer, path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -139,6 +141,6 @@ func syncDirectory(path string) error {
 	if err != nil {
 		return err
 	}
-	_ = dir.Sync() // not every system can
+	_ = dir.Sync() // some systems cannot sync a directory
 	return dir.Close()
 }

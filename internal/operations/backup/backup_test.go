@@ -1,6 +1,7 @@
 package backup_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -20,7 +21,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-func count(t *testing.T, dir, file, query string) (n int) {
+func queryInt(t *testing.T, dir, file, query string) (n int) {
 	t.Helper()
 	db, err := testenv.Open("sqlite:" + filepath.Join(dir, file))
 	require.NoError(t, err)
@@ -32,16 +33,18 @@ func count(t *testing.T, dir, file, query string) (n int) {
 func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
-	cfg.ClickHouse.DSN = "" // the embedded one, whose files the restore must not keep
+	cfg.ClickHouse.DSN = "" // use the embedded engine, whose files the restore must move aside
 	options := backup.Options{DataDir: cfg.Data, ClickHouseDSN: cfg.ClickHouse.DSN}
 	s := apptest.Start(t, cfg)
 	campaign, school := s.Campaign(t, "2025-10-15"), s.School(t, "S1", "North")
 
 	// Each write adds a student to the catalog and then a scorecard to the shard.
 	var acknowledged atomic.Int64
+	wrote := make(chan struct{}, 1)
 	var done atomic.Bool
 	var writer errgroup.Group
 	writer.Go(func() error {
+		defer close(wrote)
 		for n := 1; !done.Load(); n++ {
 			_, err := s.Ledger.Import(t.Context(), ledger.Import{
 				Campaign: campaign, School: school, Audit: fitness.Audit{Cause: fitness.ByImport}, Rows: []fitness.Enrolment{apptest.Boy(n)},
@@ -50,6 +53,10 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 				return err
 			}
 			acknowledged.Add(1)
+			select {
+			case wrote <- struct{}{}:
+			default:
+			}
 		}
 		return nil
 	})
@@ -57,16 +64,20 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	var dir string
 	var scorecards int
 	for range 4 {
-		require.Eventually(t, func() bool { return int(acknowledged.Load()) > scorecards }, time.Minute, time.Millisecond)
+		for int(acknowledged.Load()) <= scorecards {
+			if _, running := <-wrote; !running {
+				t.Fatalf("the writer stopped: %v", writer.Wait())
+			}
+		}
 		before := int(acknowledged.Load())
 		dir = filepath.Join(t.TempDir(), "a backup?")
 		s.MustRun(t, "backup", dir, "--data", cfg.Data)
-		plain := filepath.Join(t.TempDir(), "copy")
-		require.NoError(t, os.CopyFS(plain, os.DirFS(dir)))
-		scorecards = count(t, plain, datadir.ShardFile, "SELECT COUNT(*) FROM scorecards")
+		copyDir := filepath.Join(t.TempDir(), "copy")
+		require.NoError(t, os.CopyFS(copyDir, os.DirFS(dir)))
+		scorecards = queryInt(t, copyDir, datadir.ShardFile, "SELECT COUNT(*) FROM scorecards")
 		assert.GreaterOrEqual(t, scorecards, before)
-		assert.Contains(t, []int{0, 1}, count(t, plain, datadir.CatalogFile, "SELECT COUNT(*) FROM students")-scorecards)
-		assert.LessOrEqual(t, count(t, plain, datadir.ViewsFile, "SELECT COUNT(*) FROM student_view"), scorecards)
+		assert.Contains(t, []int{0, 1}, queryInt(t, copyDir, datadir.CatalogFile, "SELECT COUNT(*) FROM students")-scorecards)
+		assert.LessOrEqual(t, queryInt(t, copyDir, datadir.ViewsFile, "SELECT COUNT(*) FROM student_view"), scorecards)
 	}
 	done.Store(true)
 	require.NoError(t, writer.Wait())
@@ -82,7 +93,7 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	s.MustRun(t, "restore", dir, "--data", cfg.Data, "--replace")
 	replaced, _ := filepath.Glob(filepath.Join(cfg.Data, "replaced-*"))
 	require.Len(t, replaced, 1)
-	assert.Greater(t, count(t, replaced[0], datadir.ShardFile, "SELECT COUNT(*) FROM scorecards"), scorecards)
+	assert.Greater(t, queryInt(t, replaced[0], datadir.ShardFile, "SELECT COUNT(*) FROM scorecards"), scorecards)
 
 	s = apptest.Start(t, cfg)
 	assert.Regexp(t, "compared "+strconv.Itoa(scorecards)+" scorecards .* no differences", s.MustRun(t, "reconcile", "--all"))
@@ -92,7 +103,23 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	s.MustRun(t, "status", "--check")
 }
 
-func TestRefusalsChangeNothing(t *testing.T) {
+func TestManifestIsStoredAsInFormat1(t *testing.T) {
+	t.Parallel()
+	const stored = `{"format":1,"taken":"2025-10-15T08:30:00Z","sha256":{"catalog.db":"0a","shard.db":"1b","views.db":"2c"}}`
+	manifest := backup.Manifest{
+		Format: 1, Taken: time.Date(2025, 10, 15, 8, 30, 0, 0, time.UTC),
+		SHA256: map[string]string{datadir.CatalogFile: "0a", datadir.ShardFile: "1b", datadir.ViewsFile: "2c"},
+	}
+	written, err := json.Marshal(manifest)
+	require.NoError(t, err)
+	assert.Equal(t, stored, string(written)) //nolint:testifylint // the bytes must match, not only the meaning
+
+	var read backup.Manifest
+	require.NoError(t, json.Unmarshal([]byte(stored), &read))
+	assert.Equal(t, manifest, read)
+}
+
+func TestRefusedBackupsAndRestoresChangeNothing(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
 	options := backup.Options{DataDir: cfg.Data, ClickHouseDSN: cfg.ClickHouse.DSN}
@@ -125,6 +152,6 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	require.NoError(t, os.Truncate(filepath.Join(dir, datadir.ViewsFile), 4096))
 	_, err = backup.Restore(t.Context(), backup.Options{DataDir: cfg.Data}, dir, true)
 	require.ErrorContains(t, err, "damaged: views.db")
-	assert.Equal(t, 1, count(t, cfg.Data, datadir.ViewsFile, "SELECT COUNT(*) FROM campaign_view"))
+	assert.Equal(t, 1, queryInt(t, cfg.Data, datadir.ViewsFile, "SELECT COUNT(*) FROM campaign_view"))
 	assert.NoDirExists(t, filepath.Join(cfg.Data, "restoring"))
 }

@@ -19,15 +19,15 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Restored says what a restore did.
+// Restored describes a finished restore.
 type Restored struct {
 	Manifest
-	// Replaced is the directory that holds what the data directory had before, if it had anything.
+	// Replaced is the directory to which the previous databases were moved. It is empty if there were none.
 	Replaced string
 }
 
-// Restore puts a backup into a data directory that no server is using. With replace, the
-// databases that are there are moved aside. It changes nothing unless the backup is whole.
+// Restore copies a backup into a data directory that no server is using. If replace is set, it moves any existing
+// databases aside. It changes nothing if the backup is incomplete or damaged.
 func Restore(ctx context.Context, options Options, dir string, replace bool) (restored Restored, err error) {
 	if options.ExternalSQL {
 		return restored, errNotEmbedded
@@ -44,11 +44,11 @@ func Restore(ctx context.Context, options Options, dir string, replace bool) (re
 	}
 	lock := flock.New(filepath.Join(options.DataDir, datadir.LockFile))
 	defer lock.Close()
-	if held, err := lock.TryLock(); err != nil || !held {
+	if locked, err := lock.TryLock(); err != nil || !locked {
 		return restored, errors.Join(err, fmt.Errorf("a server is using %s; stop it first", options.DataDir))
 	}
-	present := presentIn(options.DataDir)
-	if len(present) > 0 && !replace {
+	existing := databaseFilesIn(options.DataDir)
+	if len(existing) > 0 && !replace {
 		return restored, fmt.Errorf("%s holds a deployment; give --replace to move it aside, or another --data", options.DataDir)
 	}
 	if err := checkClickHouseEmpty(ctx, options.ClickHouseDSN); err != nil {
@@ -60,16 +60,17 @@ func Restore(ctx context.Context, options Options, dir string, replace bool) (re
 	if err := stage(ctx, dir, restored.Manifest, staging); err != nil {
 		return restored, err
 	}
-	// The catalog leaves first and arrives last. A server refuses a shard without its catalog, so it never starts on a mixture.
-	if len(present) > 0 {
+	// Move the old catalog out first, and the new catalog in last. A server refuses to open a shard without its catalog,
+	// so an interrupted restore never leaves a mixture that a server would start on.
+	if len(existing) > 0 {
 		if restored.Replaced, err = os.MkdirTemp(options.DataDir, "replaced-"); err != nil {
 			return restored, err
 		}
-		if err := move(present, options.DataDir, restored.Replaced); err != nil {
+		if err := move(existing, options.DataDir, restored.Replaced); err != nil {
 			return restored, err
 		}
 	}
-	staged := presentIn(staging)
+	staged := databaseFilesIn(staging)
 	slices.Reverse(staged)
 	return restored, move(staged, staging, options.DataDir)
 }
@@ -85,14 +86,14 @@ func readManifest(dir string) (manifest Manifest, err error) {
 	if err != nil {
 		return manifest, fmt.Errorf("read the backup's %s: %w", manifestFile, err)
 	}
-	if manifest.Format != format {
-		return manifest, fmt.Errorf("the backup has format %d, but this build reads only %d; run a newer Fitledger", manifest.Format, format)
+	if manifest.Format != manifestFormat {
+		return manifest, fmt.Errorf("the backup has format %d, but this build reads only %d; run a newer Fitledger", manifest.Format, manifestFormat)
 	}
 	return manifest, nil
 }
 
-// presentIn returns the names of the databases' files in a directory, the catalog's first.
-func presentIn(dir string) []string {
+// databaseFilesIn returns the names of the database files that exist in a directory, starting with the catalog's.
+func databaseFilesIn(dir string) []string {
 	var names []string
 	for _, name := range databaseFiles {
 		names = append(names, name, name+"-wal", name+"-shm")
@@ -103,7 +104,8 @@ func presentIn(dir string) []string {
 	})
 }
 
-// checkClickHouseEmpty refuses an external ClickHouse that would be ahead, and hold ids that will be given out again.
+// checkClickHouseEmpty refuses an external ClickHouse that has scorecards. They may be newer than the backup, and use
+// ids that the restored catalog would assign again.
 func checkClickHouseEmpty(ctx context.Context, dsn string) error {
 	if dsn == "" {
 		return nil
@@ -120,14 +122,15 @@ func checkClickHouseEmpty(ctx context.Context, dsn string) error {
 	return err
 }
 
-// stage copies and checks the backup's files, and leaves the work for the next server in the catalog.
+// stage copies the backup's files into the staging directory, and verifies their checksums. It then queues a job in the
+// staged catalog, so that the next server refills ClickHouse.
 func stage(ctx context.Context, dir string, manifest Manifest, staging string) error {
 	if err := errors.Join(os.RemoveAll(staging), os.Mkdir(staging, 0o700)); err != nil {
 		return err
 	}
 	for _, name := range databaseFiles {
 		err := writeFile(filepath.Join(staging, name), func(w io.Writer) error {
-			sum, err := readFile(w, filepath.Join(dir, name))
+			sum, err := copyAndHash(w, filepath.Join(dir, name))
 			if err == nil && sum != manifest.SHA256[name] {
 				return fmt.Errorf("the backup is damaged: %s does not have the checksum that it was written with", name)
 			}

@@ -17,32 +17,32 @@ func describeGauge(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	databaseUp   = describeGauge("database_up", "Whether a database answers this server.", "role", "name")
-	outboxEvents = describeGauge("outbox_events", "Events that await delivery.", "shard", "destination")
-	outboxCards  = describeGauge("outbox_scorecards", "Scorecards in the events that await delivery.", "shard", "destination")
-	outboxLag    = describeGauge("outbox_lag_seconds", "Age of the oldest event that awaits delivery, or 0.", "shard", "destination")
-	parkedEvents = describeGauge("parked_events", "Events that a destination could not accept.", "shard")
-	reportsDue   = describeGauge("reports_due", "Campaigns whose report awaits a refresh.")
-	reportsLag   = describeGauge("reports_lag_seconds", "How long the report that has waited longest has been due, or 0.")
-	reportsShort = describeGauge("reports_awaiting_rebuild", "Campaigns whose report is withheld until ClickHouse is refilled.")
-	differences  = describeGauge("reconciliation_differences", "Differences that a campaign's latest reconciliation left.", "campaign")
-	found        = describeGauge("reconciliation_differences_found", "Differences that it found, repaired or not.", "campaign")
-	reconciled   = describeGauge("reconciliation_timestamp_seconds", "When it ended.", "campaign")
-	openJobs     = describeGauge("jobs", "Jobs that have not ended.", "kind", "state")
-	jobsAge      = describeGauge("jobs_oldest_age_seconds", "Age of the oldest job that has not ended, or 0.", "kind")
+	databaseUp             = describeGauge("database_up", "Whether a database answers this server.", "role", "name")
+	outboxEvents           = describeGauge("outbox_events", "Events that await delivery.", "shard", "destination")
+	outboxCards            = describeGauge("outbox_scorecards", "Scorecards in the events that await delivery.", "shard", "destination")
+	outboxLag              = describeGauge("outbox_lag_seconds", "Age of the oldest event that awaits delivery, or 0.", "shard", "destination")
+	parkedEvents           = describeGauge("parked_events", "Events that a destination could not accept.", "shard")
+	reportsDue             = describeGauge("reports_due", "Campaigns whose report awaits a refresh.")
+	reportsLag             = describeGauge("reports_lag_seconds", "How long the report that has waited longest has been due, or 0.")
+	reportsAwaitingRebuild = describeGauge("reports_awaiting_rebuild", "Campaigns whose report is withheld until ClickHouse is refilled.")
+	differencesLeft        = describeGauge("reconciliation_differences", "Differences that a campaign's latest reconciliation left.", "campaign")
+	differencesFound       = describeGauge("reconciliation_differences_found", "Differences that it found, repaired or not.", "campaign")
+	reconciledAt           = describeGauge("reconciliation_timestamp_seconds", "When it ended.", "campaign")
+	openJobs               = describeGauge("jobs", "Jobs that have not ended.", "kind", "state")
+	jobsAge                = describeGauge("jobs_oldest_age_seconds", "Age of the oldest job that has not ended, or 0.", "kind")
 )
 
 // Describe implements prometheus.Collector.
 func (m *Monitor) Describe(descriptions chan<- *prometheus.Desc) {
 	for _, description := range []*prometheus.Desc{
-		databaseUp, outboxEvents, outboxCards, outboxLag, parkedEvents, reportsDue, reportsLag, reportsShort,
-		differences, found, reconciled, openJobs, jobsAge,
+		databaseUp, outboxEvents, outboxCards, outboxLag, parkedEvents, reportsDue, reportsLag, reportsAwaitingRebuild,
+		differencesLeft, differencesFound, reconciledAt, openJobs, jobsAge,
 	} {
 		descriptions <- description
 	}
 }
 
-// Collect implements prometheus.Collector. What a database that is down would have said is absent, and never 0.
+// Collect implements prometheus.Collector. If a database is down, its metrics are left out, not reported as 0.
 func (m *Monitor) Collect(metrics chan<- prometheus.Metric) {
 	s := scrape{m.Status(context.Background()), metrics}
 	for _, db := range s.GetDatabases() {
@@ -53,9 +53,9 @@ func (m *Monitor) Collect(metrics chan<- prometheus.Metric) {
 		s.gauge(databaseUp, 1, db.GetRole(), db.GetName())
 		switch db.GetRole() {
 		case "catalog":
-			s.catalog()
+			s.collectCatalog()
 		case "shard":
-			s.parked(db.GetName())
+			s.collectParked(db.GetName())
 		}
 	}
 	for _, backlog := range s.GetBacklogs() {
@@ -66,6 +66,7 @@ func (m *Monitor) Collect(metrics chan<- prometheus.Metric) {
 	}
 }
 
+// scrape converts one status into metrics.
 type scrape struct {
 	*pb.Status
 	metrics chan<- prometheus.Metric
@@ -82,7 +83,7 @@ func (s scrape) age(since *timestamppb.Timestamp) float64 {
 	return max(s.GetReadTime().AsTime().Sub(since.AsTime()).Seconds(), 0)
 }
 
-func (s scrape) parked(shard string) {
+func (s scrape) collectParked(shard string) {
 	var events int64
 	for _, count := range s.GetParked() {
 		if count.GetShard() == shard {
@@ -92,8 +93,8 @@ func (s scrape) parked(shard string) {
 	s.gauge(parkedEvents, float64(events), shard)
 }
 
-func (s scrape) catalog() {
-	// One that awaits a rebuild has its own alert, and is no sign that the refresher is behind.
+func (s scrape) collectCatalog() {
+	// Leave out reports that await a rebuild. They have their own alert, and do not mean that the refresher is behind.
 	refreshable := slices.DeleteFunc(slices.Clone(s.GetDueReports()), (*pb.DueReport).GetAwaitsRebuild)
 	var lag float64
 	for _, report := range refreshable {
@@ -101,13 +102,13 @@ func (s scrape) catalog() {
 	}
 	s.gauge(reportsDue, float64(len(s.GetDueReports())))
 	s.gauge(reportsLag, lag)
-	s.gauge(reportsShort, float64(len(s.GetDueReports())-len(refreshable)))
+	s.gauge(reportsAwaitingRebuild, float64(len(s.GetDueReports())-len(refreshable)))
 
 	for _, run := range s.GetReconciliations() {
 		campaign := strconv.Itoa(int(run.GetCampaignId()))
-		s.gauge(differences, float64(run.GetLeft()), campaign)
-		s.gauge(found, float64(run.GetFound()), campaign)
-		s.gauge(reconciled, float64(run.GetEndTime().GetSeconds()), campaign)
+		s.gauge(differencesLeft, float64(run.GetLeft()), campaign)
+		s.gauge(differencesFound, float64(run.GetFound()), campaign)
+		s.gauge(reconciledAt, float64(run.GetEndTime().GetSeconds()), campaign)
 	}
 	for _, queue := range s.GetJobQueues() {
 		s.gauge(openJobs, float64(queue.GetQueued()), queue.GetKind(), "queued")

@@ -1,5 +1,5 @@
-// Package monitor reads a deployment's unfinished work from its databases, for the status call and for Prometheus.
-// Every server gives the same answer, and gives it while databases are down.
+// Package monitor reads a deployment's pending work from its databases, for the status call and for Prometheus. Every
+// server gives the same answer, and still answers while databases are down.
 package monitor
 
 import (
@@ -20,10 +20,11 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// answerTime is what each database gets, all at once. It is well inside Prometheus's default scrape timeout.
-const answerTime = 4 * time.Second
+// probeTimeout is how long Status waits for the databases, which it asks in parallel. It is well below
+// Prometheus's default scrape timeout.
+const probeTimeout = 4 * time.Second
 
-// importKind is the queue that is shown even when it is empty.
+// importKind is the one kind of job whose queue is reported even when it is empty.
 const importKind = "import"
 
 // Catalog is what a Monitor uses of store.Catalog.
@@ -40,17 +41,17 @@ type Monitor struct {
 	Analytics interface{ Ping(context.Context) error }
 }
 
-// probe asks one database, and fills in its part of the status.
+// A probe queries one database, and fills in that database's part of the status.
 type probe struct {
 	role, name string
-	ask        func(context.Context, *pb.Status) error
+	read       func(context.Context, *pb.Status) error
 }
 
 func (m *Monitor) probes() []probe {
 	shardMap := m.Router.Map()
-	probes := []probe{{"catalog", "catalog", m.askCatalog}}
+	probes := []probe{{"catalog", "catalog", m.readCatalog}}
 	for _, shard := range shardMap.AllShards() {
-		probes = append(probes, probe{"shard", shard.Name(), func(ctx context.Context, part *pb.Status) error { return askShard(ctx, shard, part) }})
+		probes = append(probes, probe{"shard", shard.Name(), func(ctx context.Context, part *pb.Status) error { return readShard(ctx, shard, part) }})
 	}
 	for _, view := range shardMap.AllViews() {
 		probes = append(probes, probe{"view", view.Name(), func(ctx context.Context, _ *pb.Status) error { return view.Intact(ctx) }})
@@ -58,17 +59,17 @@ func (m *Monitor) probes() []probe {
 	return append(probes, probe{"analytics", "clickhouse", func(ctx context.Context, _ *pb.Status) error { return m.Analytics.Ping(ctx) }})
 }
 
-// Status returns what the databases say, and which of them did not answer.
+// Status returns the pending work, and says which databases did not answer.
 func (m *Monitor) Status(ctx context.Context) *pb.Status {
-	ctx, cancel := context.WithTimeout(ctx, answerTime)
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	probes := m.probes()
 	parts := make([]*pb.Status, len(probes))
-	var asking sync.WaitGroup
+	var running sync.WaitGroup
 	for i, p := range probes {
-		asking.Go(func() { parts[i] = p.run(ctx) })
+		running.Go(func() { parts[i] = p.run(ctx) })
 	}
-	asking.Wait()
+	running.Wait()
 	status := &pb.Status{ReadTime: timestamppb.Now()}
 	for _, part := range parts {
 		proto.Merge(status, part)
@@ -76,17 +77,17 @@ func (m *Monitor) Status(ctx context.Context) *pb.Status {
 	return status
 }
 
-// run returns when ctx ends, even if a driver that is still connecting does not.
+// run returns as soon as ctx ends, even if the driver is still connecting and ignores ctx.
 func (p probe) run(ctx context.Context) *pb.Status {
 	part, answer := new(pb.Status), make(chan error, 1)
-	go func() { answer <- p.ask(ctx, part) }()
+	go func() { answer <- p.read(ctx, part) }()
 	var err error
 	select {
 	case err = <-answer:
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
-	database := []*pb.DatabaseStatus{{Role: p.role, Name: p.name, Up: err == nil, Problem: describe(err)}}
+	database := []*pb.DatabaseStatus{{Role: p.role, Name: p.name, Up: err == nil, Problem: problemText(err)}}
 	if err != nil {
 		return &pb.Status{Databases: database}
 	}
@@ -94,21 +95,21 @@ func (p probe) run(ctx context.Context) *pb.Status {
 	return part
 }
 
-// describe keeps a driver's own text, which may name hosts and users, from the client.
-func describe(err error) string {
-	known, ok := errors.AsType[*apperr.Error](err)
+// problemText describes a failure for an API client. It hides the driver's message, which may name hosts and users.
+func problemText(err error) string {
+	appErr, ok := errors.AsType[*apperr.Error](err)
 	switch {
 	case err == nil:
 		return ""
 	case errors.Is(err, context.DeadlineExceeded):
-		return "no answer in " + answerTime.String()
+		return "no answer in " + probeTimeout.String()
 	case ok:
-		return known.Message
+		return appErr.Message
 	}
 	return "it refuses Fitledger's queries; its tables or the right to use them may be gone"
 }
 
-func askShard(ctx context.Context, shard *store.Shard, part *pb.Status) error {
+func readShard(ctx context.Context, shard *store.Shard, part *pb.Status) error {
 	for d := store.Destination(1); d <= store.Destinations; d++ {
 		lanes, err := shard.Backlog(ctx, d, 0)
 		if err != nil {
@@ -129,7 +130,7 @@ func askShard(ctx context.Context, shard *store.Shard, part *pb.Status) error {
 	return err
 }
 
-func (m *Monitor) askCatalog(ctx context.Context, part *pb.Status) error {
+func (m *Monitor) readCatalog(ctx context.Context, part *pb.Status) error {
 	due, err := m.Catalog.DueReports(ctx)
 	if err != nil {
 		return err
@@ -170,9 +171,9 @@ func jobQueues(open []store.Job) []*pb.JobQueue {
 	return slices.SortedFunc(maps.Values(queues), func(a, b *pb.JobQueue) int { return cmp.Compare(a.GetKind(), b.GetKind()) })
 }
 
-func earliest(known *timestamppb.Timestamp, t time.Time) *timestamppb.Timestamp {
-	if t.IsZero() || (known != nil && known.AsTime().Before(t)) {
-		return known
+func earliest(current *timestamppb.Timestamp, t time.Time) *timestamppb.Timestamp {
+	if t.IsZero() || (current != nil && current.AsTime().Before(t)) {
+		return current
 	}
 	return timestamppb.New(t)
 }

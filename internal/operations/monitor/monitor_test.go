@@ -101,7 +101,7 @@ func TestDatabasesThatAreDownAreNamedAndTheRestStillShown(t *testing.T) {
 	t.Parallel()
 	for _, engine := range testenv.Engines(t) {
 		if engine == testenv.SQLite {
-			continue // a file has no connection to cut
+			continue // SQLite has no connection to break
 		}
 		t.Run(engine.Name, func(t *testing.T) {
 			t.Parallel()
@@ -117,7 +117,7 @@ func TestDatabasesThatAreDownAreNamedAndTheRestStillShown(t *testing.T) {
 			assert.Contains(t, metrics, `fitledger_database_up{name="s2",role="shard"} 0`)
 			assert.Contains(t, metrics, `fitledger_database_up{name="clickhouse",role="analytics"} 0`)
 			assert.Contains(t, metrics, `fitledger_parked_events{shard="s1"} 0`)
-			assert.NotContains(t, metrics, `shard="s2"`, "what is not known is not 0")
+			assert.NotContains(t, metrics, `shard="s2"`, "the metrics of a shard that is down must be absent, not 0")
 
 			stdout, _, exit := s.Command(t, cfg.AdminToken, "status", "--check")
 			assert.Equal(t, 1, exit)

@@ -14,7 +14,7 @@ func BenchmarkReconcile(b *testing.B) {
 	for _, engine := range testenv.Engines(b) {
 		b.Run(engine.Name, func(b *testing.B) {
 			f := newFixture(b, apptest.Config(b, engine), 40_000)
-			f.reported(b)
+			f.freshReport(b)
 			var results int64
 			for b.Loop() {
 				outcome, found := f.reconcile(b, false)

@@ -18,35 +18,36 @@ import (
 )
 
 const (
-	// A step ends, with a checkpoint, after this many scorecards or this many suspects.
+	// A comparison saves a checkpoint after this many scorecards or this many suspects, whichever comes first.
 	stepCards    = 20_000
 	stepSuspects = 4000
-	// keptDifferences bounds a run's list. Its counts have no bound.
+	// keptDifferences limits how many differences a job lists. The job still counts all of them.
 	keptDifferences = 10_000
 	differenceList  = "differences"
-	// outageRetries is how often a run waits for a database, about two seconds in all, before it fails.
+	// outageRetries is how many times a job is retried during an outage before it fails. The retries take
+	// about two seconds in total.
 	outageRetries = 3
-	// scheduledRests keeps a scheduled run to a quarter of the time.
-	scheduledRests = 3
+	// scheduledRestRatio makes a scheduled comparison work for a quarter of the time.
+	scheduledRestRatio = 3
 )
 
-// Reconcile queues a comparison of a campaign, with the options that details has set.
+// Reconcile queues a job that compares a campaign's copies with the shards. details contains the job's options.
 func (s *Service) Reconcile(ctx context.Context, actor string, campaign fitness.CampaignID, details *pb.ReconcileDetails) (jobs.Job, error) {
 	if _, err := s.Catalog.Campaign(ctx, campaign); err != nil {
 		return jobs.Job{}, err
 	}
 	return s.Queue.Submit(ctx, jobs.Spec{
-		Kind: KindReconcile, Details: details, Creator: actor, Campaign: campaign, QueueKey: line, Unique: details.GetScheduled(),
+		Kind: kindReconcile, Details: details, Creator: actor, Campaign: campaign, QueueKey: queueKey, Unique: details.GetScheduled(),
 	})
 }
 
-// Differences returns up to limit of those that a run has kept, from a number on.
+// Differences returns up to limit of the differences that a job has listed, starting at index from.
 func (s *Service) Differences(ctx context.Context, id, from int64, limit int) ([]*pb.Difference, error) {
 	job, err := s.Queue.Get(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if job.Kind != KindReconcile {
+	if job.Kind != kindReconcile {
 		return nil, apperr.InvalidField("job_id", "is not a reconciliation")
 	}
 	entries, err := s.Queue.Entries(ctx, job, differenceList, from, limit)
@@ -58,89 +59,93 @@ func (s *Service) Differences(ctx context.Context, id, from int64, limit int) ([
 	return list, err
 }
 
-// comparison is one worker's part of a reconciliation.
+// comparison is one worker's run of a reconcile job.
 type comparison struct {
 	*Service
-	run      *jobs.Run
-	campaign fitness.CampaignID
-	details  pb.ReconcileDetails
-	position comparePosition
-	pacer    *pacer
-	// suspects and unsaved are of the step in progress.
+	run        *jobs.Run
+	campaign   fitness.CampaignID
+	details    pb.ReconcileDetails
+	checkpoint comparisonCheckpoint
+	pacer      *pacer
+	// suspects are the scorecards that have differed since the last checkpoint. unsaved counts all scorecards since then.
 	suspects []fitness.CardID
 	unsaved  int
 }
 
-type comparePosition struct {
+// comparisonCheckpoint is where a comparison resumes. Its JSON is a stored format.
+type comparisonCheckpoint struct {
 	After fitness.CardID `json:"after"`
-	// Changes is the report's counter as the run began.
+	// Changes is the campaign's count of report changes when the comparison began.
 	Changes int64 `json:"changes"`
-	// Revisions adds up those compared so far. ClickHouse may have lost them since, so a report must still find them.
+	// Revisions is the sum of the revisions compared so far. ClickHouse could lose those scorecards afterwards, so a
+	// report is released only for a snapshot that reaches this sum.
 	Revisions int64 `json:"revisions"`
 }
 
 func (s *Service) runReconcile(ctx context.Context, run *jobs.Run) error {
 	c := &comparison{Service: s, run: run, campaign: run.Job.Campaign}
-	if err := run.Load(&c.details, &c.position); err != nil {
+	if err := run.Load(&c.details, &c.checkpoint); err != nil {
 		return err
 	}
-	err := explainDamage(c.complete(ctx), c.campaign)
-	// Whoever asked is waiting for an answer, and the schedule asks again by itself.
+	err := explainDamage(c.compareAll(ctx), c.campaign)
+	// Do not wait out a long outage. An operator is waiting for the answer, and the schedule queues another job anyway.
 	if outage, ok := errors.AsType[*apperr.Error](err); ok && outage.Kind == apperr.Unavailable && run.Job.Retries >= outageRetries {
 		return apperr.Errorf(apperr.Precondition, outage.Reason, "the campaign could not be compared: %s", outage.Message)
 	}
 	return err
 }
 
-func (c *comparison) complete(ctx context.Context) error {
+func (c *comparison) compareAll(ctx context.Context) error {
 	if err := c.checkDestinations(ctx); err != nil {
 		return err
 	}
-	// A run that was resumed has not compared its first part since these were parked.
+	// A job that discards parked events always restarts from the beginning. An event may have been parked after an
+	// earlier attempt compared its scorecards.
 	var parked parkedIDs
-	if c.position.After == 0 || c.details.GetDiscardParked() {
+	if c.checkpoint.After == 0 || c.details.GetDiscardParked() {
 		var err error
 		if parked, err = c.begin(ctx); err != nil {
 			return err
 		}
 	}
-	c.pacer = newPacer(c.details.GetScheduled(), scheduledRests)
+	c.pacer = newPacer(c.details.GetScheduled(), scheduledRestRatio)
 	for ended := false; !ended; {
 		var err error
-		if ended, err = c.scan(ctx, c.campaign, c.position.After, func(l *lineup) error { return c.visit(ctx, l) }); err != nil {
+		if ended, err = c.scan(ctx, c.campaign, c.checkpoint.After, func(row *joinedRow) error { return c.visit(ctx, row) }); err != nil {
 			return err
 		}
 	}
 	if err := c.endStep(ctx); err != nil {
 		return err
 	}
-	return c.conclude(ctx, parked)
+	return c.finish(ctx, parked)
 }
 
-// begin starts from the first scorecard, and returns the parked events that the run may discard.
+// begin resets the comparison to the first scorecard, and returns the parked events that it may discard at the end.
 func (c *comparison) begin(ctx context.Context) (parkedIDs, error) {
 	state, err := c.Catalog.ReportState(ctx, c.campaign)
-	c.position = comparePosition{Changes: state.Changes}
+	c.checkpoint = comparisonCheckpoint{Changes: state.Changes}
 	c.details.Scorecards, c.details.Results, c.details.Found, c.details.Left, c.details.Counts = 0, 0, 0, 0, nil
 	if err != nil || !c.details.GetDiscardParked() {
 		return nil, err
 	}
-	if err := c.awaitDelivery(ctx, c.campaign); err != nil { // a bad event may not have been parked yet
+	// Wait first, because the relay may be about to park another event.
+	if err := c.awaitDelivery(ctx, c.campaign); err != nil {
 		return nil, err
 	}
-	return parkedAmong(ctx, c.Router.Map().AllShards(), c.campaign)
+	return listParkedIDs(ctx, c.Router.Map().AllShards(), c.campaign)
 }
 
-func (c *comparison) visit(ctx context.Context, l *lineup) error {
-	if l.source.Revision != 0 {
-		c.position.Revisions += weight(l.source)
+func (c *comparison) visit(ctx context.Context, row *joinedRow) error {
+	if row.source.Revision != 0 {
+		c.checkpoint.Revisions += cappedRevision(row.source)
 		c.details.Scorecards++
-		c.details.Results += int64(len(l.source.Results))
+		c.details.Results += int64(len(row.source.Results))
 	}
-	if !l.agrees() {
-		c.suspects = append(c.suspects, l.id)
+	if !row.allMatch() {
+		c.suspects = append(c.suspects, row.id)
 	}
-	c.position.After = l.id
+	c.checkpoint.After = row.id
 	if c.unsaved++; c.unsaved < stepCards && len(c.suspects) < stepSuspects {
 		return nil
 	}
@@ -150,7 +155,7 @@ func (c *comparison) visit(ctx context.Context, l *lineup) error {
 	return c.pacer.rest(ctx)
 }
 
-// endStep decides the suspects, repairs them if asked, and saves the position.
+// endStep confirms the suspects, repairs them if the job asks for that, and saves a checkpoint.
 func (c *comparison) endStep(ctx context.Context) error {
 	found, err := c.confirm(ctx, c.suspects)
 	if err != nil {
@@ -158,14 +163,14 @@ func (c *comparison) endStep(ctx context.Context) error {
 	}
 	left := found
 	if c.details.GetRepair() {
-		if err := c.republish(ctx, c.run.Job, found.cards, found.wrong); err != nil {
+		if err := c.republish(ctx, c.run.Job, found.cards, found.wrongCopies); err != nil {
 			return err
 		}
 		if left, err = c.confirm(ctx, found.cards); err != nil {
 			return err
 		}
 	}
-	update := jobs.Update{Stage: "comparing", Done: c.details.GetScorecards(), Details: &c.details, Checkpoint: c.position}
+	update := jobs.Update{Stage: "comparing", Done: c.details.GetScorecards(), Details: &c.details, Checkpoint: c.checkpoint}
 	for _, difference := range found.differences {
 		if number := c.details.GetFound(); number < keptDifferences {
 			entry, err := proto.Marshal(difference)
@@ -186,33 +191,35 @@ func (c *comparison) endStep(ctx context.Context) error {
 }
 
 func (c *comparison) countOf(d *pb.Difference) *pb.DifferenceCount {
-	at, found := slices.BinarySearchFunc(c.details.GetCounts(), d, func(count *pb.DifferenceCount, d *pb.Difference) int {
+	i, found := slices.BinarySearchFunc(c.details.GetCounts(), d, func(count *pb.DifferenceCount, d *pb.Difference) int {
 		return cmp.Or(cmp.Compare(count.GetDestination(), d.GetDestination()), cmp.Compare(count.GetClass(), d.GetClass()))
 	})
 	if !found {
-		c.details.Counts = slices.Insert(c.details.Counts, at, &pb.DifferenceCount{Destination: d.GetDestination(), Class: d.GetClass()})
+		c.details.Counts = slices.Insert(c.details.Counts, i, &pb.DifferenceCount{Destination: d.GetDestination(), Class: d.GetClass()})
 	}
-	return c.details.GetCounts()[at]
+	return c.details.GetCounts()[i]
 }
 
-func (c *comparison) clean(d store.Destination) bool {
+// isClean reports whether a destination has no differences left.
+func (c *comparison) isClean(d store.Destination) bool {
 	return !slices.ContainsFunc(c.details.GetCounts(), func(count *pb.DifferenceCount) bool {
 		return count.GetDestination() == pb.Destination(d) && count.GetLeft() > 0
 	})
 }
 
-// conclude acts on what a whole comparison has shown, and records it.
-func (c *comparison) conclude(ctx context.Context, parked parkedIDs) error {
-	discarded, err := parked.discard(ctx, c.clean)
+// finish discards the parked events that are not needed, releases the report if ClickHouse is correct, and records the result.
+func (c *comparison) finish(ctx context.Context, parked parkedIDs) error {
+	discarded, err := parked.discard(ctx, c.isClean)
 	if c.details.DiscardedEvents += discarded; err != nil {
 		return err
 	}
 	state, err := c.Catalog.ReportState(ctx, c.campaign)
 	switch {
 	case err != nil:
-	case c.clean(store.Analytics) && (state.Short() || state.Held()):
-		err = c.Reports.Release(ctx, c.campaign, c.position.Revisions)
-	case discarded > 0: // the report counts parked events; a repair's own events make it due as they arrive
+	case c.isClean(store.Analytics) && (state.Short() || state.Held()):
+		err = c.Reports.Release(ctx, c.campaign, c.checkpoint.Revisions)
+	// The report shows the number of parked events. A repair needs no such call, because its events make the report due.
+	case discarded > 0:
 		err = c.Reports.MarkDue(ctx, c.campaign)
 	}
 	if err != nil {
@@ -226,7 +233,7 @@ func (c *comparison) conclude(ctx context.Context, parked parkedIDs) error {
 		return err
 	}
 	return c.Catalog.PutReconciliation(ctx, store.Reconciliation{
-		Campaign: c.campaign, Job: c.run.Job.ID, Changes: c.position.Changes, Ended: time.Now(),
+		Campaign: c.campaign, Job: c.run.Job.ID, Changes: c.checkpoint.Changes, Ended: time.Now(),
 		Found: c.details.GetFound(), Left: c.details.GetLeft(),
 	})
 }

@@ -14,23 +14,24 @@ import (
 )
 
 const (
-	// deliveryCheck is how often a wait for the relays asks whether they can succeed.
-	deliveryCheck = time.Second
-	// deliveryPatience is how long the relays may get no further. It outlasts a lease's passing to another server.
-	deliveryPatience = 45 * time.Second
+	// deliveryCheckInterval is how often awaitDelivery checks that the relays are making progress.
+	deliveryCheckInterval = time.Second
+	// stallTimeout is how long the relays may make no progress. It is longer than another server needs to
+	// take over a relay's lease.
+	stallTimeout = 45 * time.Second
 )
 
-// findings are what is wrong with some scorecards, in key order.
+// findings are the confirmed differences among some scorecards, in key order.
 type findings struct {
 	differences []*pb.Difference
 	cards       []fitness.CardID
-	wrong       map[fitness.CardID][]store.Copy
+	wrongCopies map[fitness.CardID][]store.Copy
 }
 
-// confirm returns what differs among suspects, which are of one campaign and in key order, and is not
-// on its way. One round decides, however often a scorecard is being written.
+// confirm returns the differences among suspects that a pending event does not explain. The suspects must belong to one
+// campaign, and be in key order. One pass is enough, even for a scorecard that is written constantly.
 func (s *Service) confirm(ctx context.Context, suspects []fitness.CardID) (findings, error) {
-	f := findings{wrong: map[fitness.CardID][]store.Copy{}}
+	f := findings{wrongCopies: map[fitness.CardID][]store.Copy{}}
 	if len(suspects) == 0 {
 		return f, nil
 	}
@@ -54,25 +55,25 @@ func (s *Service) confirm(ctx context.Context, suspects []fitness.CardID) (findi
 	for _, id := range suspects {
 		earlier, later := before[id], after[id]
 		for _, d := range destinations {
-			held := copies[d][id]
-			if inFlight(d, &earlier, &later, &held) {
+			stored := copies[d][id]
+			if isUpToDate(d, &earlier, &later, &stored) {
 				continue
 			}
 			source := &later
-			if held.Revision <= earlier.Revision {
+			if stored.Revision <= earlier.Revision {
 				source = &earlier
 			}
-			f.differences = append(f.differences, differences(d, id, source, &held)...)
-			f.wrong[id] = append(f.wrong[id], held)
+			f.differences = append(f.differences, differences(d, id, source, &stored)...)
+			f.wrongCopies[id] = append(f.wrongCopies[id], stored)
 		}
-		if f.wrong[id] != nil {
+		if f.wrongCopies[id] != nil {
 			f.cards = append(f.cards, id)
 		}
 	}
 	return f, nil
 }
 
-// copies returns what a destination holds among ids. A view's rows come from the view shards that owned them.
+// copies returns a destination's copies of the given scorecards. It reads each view row from the view shard that owns it.
 func (s *Service) copies(ctx context.Context, d store.Destination, ids []fitness.CardID) (byID map[fitness.CardID]store.Copy, err error) {
 	var all []store.Copy
 	if d == store.Analytics {
@@ -96,12 +97,12 @@ func (s *Service) viewCopies(ctx context.Context, m *shardrouter.Map, d store.De
 		byView[m.View(d, id)] = append(byView[m.View(d, id)], id)
 	}
 	var all []store.Copy
-	for view, own := range byView {
-		held, err := view.Copies(ctx, d, own)
+	for view, viewIDs := range byView {
+		rows, err := view.Copies(ctx, d, viewIDs)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, held...)
+		all = append(all, rows...)
 	}
 	if current, err := s.Router.Reload(ctx); err != nil || current != m {
 		return nil, apperr.First(err, store.ErrNotOwner)
@@ -109,12 +110,12 @@ func (s *Service) viewCopies(ctx context.Context, m *shardrouter.Map, d store.De
 	return all, nil
 }
 
-// awaitDelivery is the ledger's, but fails if a destination is down or the relays get no further.
+// awaitDelivery waits until a campaign's pending events are delivered. It fails if a destination is down, or if the relays stall.
 func (s *Service) awaitDelivery(ctx context.Context, campaign fitness.CampaignID) error {
 	waiting, stop := context.WithCancelCause(ctx)
-	watched := make(chan struct{})
+	watcherDone := make(chan struct{})
 	go func() {
-		defer close(watched)
+		defer close(watcherDone)
 		stop(s.watchRelays(waiting, campaign))
 	}()
 	err := s.Ledger.AwaitDelivery(waiting, campaign, destinations...)
@@ -122,15 +123,15 @@ func (s *Service) awaitDelivery(ctx context.Context, campaign fitness.CampaignID
 		err = context.Cause(waiting)
 	}
 	stop(nil)
-	<-watched
+	<-watcherDone
 	return err
 }
 
-// watchRelays returns why a campaign's pending events will not be delivered, or that ctx has ended.
+// watchRelays blocks until ctx ends or a campaign's pending events cannot be delivered, and returns the reason.
 func (s *Service) watchRelays(ctx context.Context, campaign fitness.CampaignID) error {
 	var oldest time.Time
-	for advanced := time.Now(); time.Since(advanced) < deliveryPatience; {
-		if err := wait.Sleep(ctx, deliveryCheck); err != nil {
+	for lastProgress := time.Now(); time.Since(lastProgress) < stallTimeout; {
+		if err := wait.Sleep(ctx, deliveryCheckInterval); err != nil {
 			return err
 		}
 		backlog, err := s.Ledger.Backlog(ctx, campaign, destinations...)
@@ -138,13 +139,13 @@ func (s *Service) watchRelays(ctx context.Context, campaign fitness.CampaignID) 
 			return err
 		}
 		if !backlog.Oldest.Equal(oldest) {
-			oldest, advanced = backlog.Oldest, time.Now()
+			oldest, lastProgress = backlog.Oldest, time.Now()
 		} else if err := s.checkDestinations(ctx); err != nil {
 			return err
 		}
 	}
 	return apperr.Errorf(apperr.Precondition, "RELAY_STALLED",
-		"the campaign's pending events got no further in %v, so they cannot be told from differences; see `fitledger status`", deliveryPatience)
+		"the campaign's pending events got no further in %v, so they cannot be told from differences; see `fitledger status`", stallTimeout)
 }
 
 func (s *Service) checkDestinations(ctx context.Context) error {

@@ -8,68 +8,70 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Throughout, a scorecard or a copy that is absent has revision 0, as a result that is absent has version 0.
+// In this package, a missing scorecard or copy has revision 0, and a missing result has version 0.
 
-// same reports whether a destination holds exactly the shard's scorecard.
-func same(d store.Destination, source *fitness.Scorecard, held *store.Copy) bool {
-	if held.Unreadable || held.Misfiled {
+// matches reports whether a destination's copy equals the shard's scorecard. ClickHouse stores no
+// Identity, so that field is ignored there.
+func matches(d store.Destination, source *fitness.Scorecard, stored *store.Copy) bool {
+	if stored.Unreadable || stored.Misfiled {
 		return false
 	}
 	if d == store.Analytics {
-		unnamed := *source
-		unnamed.Identity = fitness.Identity{}
-		return unnamed.Equal(&held.Scorecard)
+		anonymous := *source
+		anonymous.Identity = fitness.Identity{}
+		return anonymous.Equal(&stored.Scorecard)
 	}
-	return source.Equal(&held.Scorecard)
+	return source.Equal(&stored.Scorecard)
 }
 
-// inFlight reports whether a write explains a copy. It was read after the delivery of before, and then
-// after was read, so a sound copy is one of those two or a revision between them.
-func inFlight(d store.Destination, before, after *fitness.Scorecard, held *store.Copy) bool {
-	between := before.Revision < held.Revision && held.Revision < after.Revision
-	return between || same(d, before, held) || same(d, after, held)
+// isUpToDate reports whether a copy is correct, allowing for concurrent writes. The caller reads before from the shard,
+// waits for its delivery, reads the copy, and then reads after from the shard. A correct copy equals one of the two, or
+// has a revision between them.
+func isUpToDate(d store.Destination, before, after *fitness.Scorecard, stored *store.Copy) bool {
+	between := before.Revision < stored.Revision && stored.Revision < after.Revision
+	return between || matches(d, before, stored) || matches(d, after, stored)
 }
 
-// differences lists the records that differ in a copy that is not the same as its source.
-// It names the scorecard itself only if no result differs.
-func differences(d store.Destination, id fitness.CardID, source *fitness.Scorecard, held *store.Copy) []*pb.Difference {
+// differences lists the results that differ between a scorecard and a copy that does not match it. If no result differs,
+// it returns one difference for the scorecard itself.
+func differences(d store.Destination, id fitness.CardID, source *fitness.Scorecard, stored *store.Copy) []*pb.Difference {
 	var found []*pb.Difference
-	add := func(item fitness.ItemID, own, copied int64) {
+	add := func(item fitness.ItemID, onShard, inCopy int64) {
 		found = append(found, &pb.Difference{
 			DataId: int64(id.Result(item)), StudentId: int32(id.Student()), Destination: pb.Destination(d),
-			Class: classify(own, copied), ShardVersion: own, CopyVersion: copied,
+			Class: classify(onShard, inCopy), ShardVersion: onShard, CopyVersion: inCopy,
 		})
 	}
-	if !held.Unreadable {
-		for _, item := range itemsOf(source, &held.Scorecard) {
-			if own, copied := source.Result(item), held.Result(item); own != copied || reframed(source, held) {
-				add(item, own.Version, copied.Version)
+	if !stored.Unreadable {
+		for _, item := range itemsOf(source, &stored.Scorecard) {
+			if onShard, inCopy := source.Result(item), stored.Result(item); onShard != inCopy || dimensionsDiffer(source, stored) {
+				add(item, onShard.Version, inCopy.Version)
 			}
 		}
 	}
 	if found == nil {
-		add(0, source.Revision, held.Revision)
+		add(0, source.Revision, stored.Revision)
 	}
 	return found
 }
 
-func classify(own, copied int64) pb.DifferenceClass {
+func classify(onShard, inCopy int64) pb.DifferenceClass {
 	switch {
-	case own == 0:
+	case onShard == 0:
 		return pb.DifferenceClass_DIFFERENCE_CLASS_EXTRA
-	case copied == 0:
+	case inCopy == 0:
 		return pb.DifferenceClass_DIFFERENCE_CLASS_MISSING
-	case copied < own:
+	case inCopy < onShard:
 		return pb.DifferenceClass_DIFFERENCE_CLASS_STALE
-	case copied > own:
+	case inCopy > onShard:
 		return pb.DifferenceClass_DIFFERENCE_CLASS_AHEAD
 	}
 	return pb.DifferenceClass_DIFFERENCE_CLASS_MISMATCHED
 }
 
-// reframed reports whether the two differ in a dimension, which is part of every result.
-func reframed(source *fitness.Scorecard, held *store.Copy) bool {
-	return source.Placement != held.Placement || source.Standard != held.Standard || source.Date != held.Date
+// dimensionsDiffer reports whether the placement, standard or date differs. These are part of every result.
+func dimensionsDiffer(source *fitness.Scorecard, stored *store.Copy) bool {
+	return source.Placement != stored.Placement || source.Standard != stored.Standard || source.Date != stored.Date
 }
 
 func itemsOf(cards ...*fitness.Scorecard) []fitness.ItemID {

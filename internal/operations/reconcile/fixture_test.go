@@ -23,14 +23,14 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-const patience, poll = time.Minute, 20 * time.Millisecond
+const waitTimeout, pollInterval = time.Minute, 20 * time.Millisecond
 
 var (
 	destinations = []store.Destination{store.CampaignView, store.StudentView, store.Analytics}
 	jump         = apptest.Item("standing_long_jump")
 )
 
-// fixture is a server with one campaign, all of which has been delivered.
+// fixture is a server with one campaign, whose events have all been delivered.
 type fixture struct {
 	*apptest.Server
 	cfg      config.Config
@@ -46,13 +46,13 @@ func newFixture(tb testing.TB, cfg config.Config, students int) *fixture {
 	for rows := range slices.Chunk(apptest.Boys(students), 1000) {
 		f.ids = append(f.ids, f.Import(tb, f.campaign, f.school, rows...)...)
 	}
-	f.settle(tb)
+	f.awaitDelivery(tb)
 	return f
 }
 
-func (f *fixture) id() string { return strconv.Itoa(int(f.campaign)) }
+func (f *fixture) campaignArg() string { return strconv.Itoa(int(f.campaign)) }
 
-func (f *fixture) settle(tb testing.TB) {
+func (f *fixture) awaitDelivery(tb testing.TB) {
 	tb.Helper()
 	require.NoError(tb, f.Ledger.AwaitDelivery(tb.Context(), 0, destinations...))
 }
@@ -82,7 +82,7 @@ func (f *fixture) setJump(tb testing.TB, id fitness.CardID, cm int) error {
 	return err
 }
 
-// dsn returns the DSN of a shard or view shard, given the file that it is by default.
+// dsn returns the DSN of the named shard or view shard. For the embedded one, it returns the DSN of file.
 func (f *fixture) dsn(name, file string) string {
 	for _, db := range f.cfg.Shards {
 		if db.Name == name {
@@ -101,8 +101,8 @@ func execute(tb testing.TB, dsn, format string, args ...any) {
 	require.NoError(tb, err)
 }
 
-// damage runs a statement on the view shard that holds a row. It takes the table's name and the id.
-func (f *fixture) damage(tb testing.TB, d store.Destination, id fitness.CardID, format string) {
+// execOnView runs a statement on the view shard that owns a row. format gets the table's name and the row's id.
+func (f *fixture) execOnView(tb testing.TB, d store.Destination, id fitness.CardID, format string) {
 	tb.Helper()
 	execute(tb, f.dsn(f.Router.Map().View(d, id).Name(), datadir.ViewsFile), format, d, id)
 }
@@ -112,7 +112,7 @@ func (f *fixture) remove(tb testing.TB, d store.Destination, id fitness.CardID) 
 	if d == store.Analytics {
 		execute(tb, f.cfg.ClickHouse.DSN, "ALTER TABLE scorecards DELETE WHERE student = %d SETTINGS mutations_sync = 1", id.Student())
 	} else {
-		f.damage(tb, d, id, "DELETE FROM %s WHERE id = %d")
+		f.execOnView(tb, d, id, "DELETE FROM %s WHERE id = %d")
 	}
 }
 
@@ -125,7 +125,7 @@ func (f *fixture) put(tb testing.TB, d store.Destination, cards ...fitness.Score
 	}
 }
 
-func (f *fixture) await(tb testing.TB, id int64) (job *pb.Job) {
+func (f *fixture) awaitJob(tb testing.TB, id int64) (job *pb.Job) {
 	tb.Helper()
 	stream, err := pb.NewJobServiceClient(f.Admin).WatchJob(tb.Context(), &pb.WatchJobRequest{JobId: id})
 	for err == nil && job.GetState() < pb.JobState_JOB_STATE_SUCCEEDED {
@@ -136,13 +136,14 @@ func (f *fixture) await(tb testing.TB, id int64) (job *pb.Job) {
 	return job
 }
 
-// reconcile returns a run's outcome, and its differences as "destination class data_id".
+// reconcile runs a comparison, and returns its outcome and its differences. Each difference has the form
+// "destination class data_id".
 func (f *fixture) reconcile(tb testing.TB, repair bool) (outcome *pb.ReconcileDetails, list []string) {
 	tb.Helper()
 	client := pb.NewOperationsServiceClient(f.Admin)
 	job, err := client.ReconcileCampaign(tb.Context(), &pb.ReconcileCampaignRequest{CampaignId: int32(f.campaign), Repair: repair})
 	require.NoError(tb, err)
-	outcome = f.await(tb, job.GetId()).GetReconcile()
+	outcome = f.awaitJob(tb, job.GetId()).GetReconcile()
 	for req := (&pb.ListDifferencesRequest{JobId: job.GetId(), PageSize: int32(outcome.GetFound()/50 + 7)}); ; {
 		page, err := client.ListDifferences(tb.Context(), req)
 		require.NoError(tb, err)
@@ -168,11 +169,11 @@ func everyResult(d store.Destination, class string, card fitness.Scorecard) (lis
 	return list
 }
 
-// reported returns a report that holds every write so far, without the columns that say when it was made.
-func (f *fixture) reported(tb testing.TB) string {
+// freshReport returns a report that includes every write so far. It leaves out the columns that say when the report was made.
+func (f *fixture) freshReport(tb testing.TB) string {
 	tb.Helper()
 	_, err := f.Reports.Refresh(tb.Context(), f.campaign)
 	require.NoError(tb, err)
-	report := f.MustRun(tb, "report", "--campaign", f.id(), "--by", "item", "--format", "csv")
+	report := f.MustRun(tb, "report", "--campaign", f.campaignArg(), "--by", "item", "--format", "csv")
 	return regexp.MustCompile(`,cn-2014@1,.*`).ReplaceAllString(report, "")
 }

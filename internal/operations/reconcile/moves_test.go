@@ -13,7 +13,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-func TestWhatIsOnlyMovingIsNoDifference(t *testing.T) {
+func TestReshardingCausesNoDifferences(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 60)
 	added := testenv.SQLite.NewDatabase(t)
@@ -22,7 +22,7 @@ func TestWhatIsOnlyMovingIsNoDifference(t *testing.T) {
 	moved := make(chan struct{})
 	go func() {
 		defer close(moved)
-		for _, args := range [][]string{{"shard", "rebalance"}, {"shard", "spread", "--campaign", f.id(), "--views", "2"}} {
+		for _, args := range [][]string{{"shard", "rebalance"}, {"shard", "spread", "--campaign", f.campaignArg(), "--views", "2"}} {
 			_, stderr, exit := f.Command(t, f.cfg.AdminToken, args...)
 			assert.Zero(t, exit, stderr)
 		}
@@ -39,7 +39,8 @@ func TestWhatIsOnlyMovingIsNoDifference(t *testing.T) {
 		require.EqualValues(t, 60, outcome.GetScorecards())
 	}
 
-	// A row that was left on a view shard that does not own it neither counts nor stands in for the owner's.
+	// A leftover row on a view shard that does not own it is not a difference. It also does not hide that
+	// the owner's row is missing.
 	var want []string
 	for _, id := range f.ids {
 		if f.Router.Map().View(store.CampaignView, id).Name() == "added" && want == nil {

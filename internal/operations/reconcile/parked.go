@@ -9,27 +9,27 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// ParkedFilter selects parked events. A zero field selects all.
+// ParkedFilter selects the parked events that match every non-zero field.
 type ParkedFilter struct {
 	Campaign fitness.CampaignID
 	Shard    string
 }
 
-// ParkedPosition is a place in the list of parked events. The zero value is its start.
+// ParkedPosition is a position in the list of parked events. The zero value is the start of the list.
 type ParkedPosition struct {
 	Shard store.ShardID
 	Event int64
 }
 
-// ParkedEvent is a parked event, without its payload, and where it is.
+// ParkedEvent is a parked event without its payload, and the shard that stores it.
 type ParkedEvent struct {
 	store.ParkedEvent
 	Shard *store.Shard
 }
 
-// Parked returns up to limit parked events after a position, by shard and age.
-func (s *Service) Parked(ctx context.Context, f ParkedFilter, after ParkedPosition, limit int) ([]ParkedEvent, error) {
-	shards, err := s.shardsNamed(f.Shard)
+// Parked returns up to limit parked events after a position. They are ordered by shard, and then oldest first.
+func (s *Service) Parked(ctx context.Context, filter ParkedFilter, after ParkedPosition, limit int) ([]ParkedEvent, error) {
+	shards, err := s.shardsNamed(filter.Shard)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func (s *Service) Parked(ctx context.Context, f ParkedFilter, after ParkedPositi
 		if shard.ID() > after.Shard {
 			after.Event = 0
 		}
-		events, err := shard.ParkedHeadings(ctx, f.Campaign, after.Event, limit-len(list))
+		events, err := shard.ParkedHeadings(ctx, filter.Campaign, after.Event, limit-len(list))
 		if err != nil {
 			return nil, err
 		}
@@ -52,26 +52,26 @@ func (s *Service) Parked(ctx context.Context, f ParkedFilter, after ParkedPositi
 	return list, nil
 }
 
-// Replay puts the parked events that are selected, or only the one with this id, back in the outbox.
-func (s *Service) Replay(ctx context.Context, f ParkedFilter, only int64) (replayed int64, err error) {
-	if only != 0 && f.Shard == "" {
+// Replay puts the parked events that match the filter back in the outbox. If eventID is not 0, it replays only that event.
+func (s *Service) Replay(ctx context.Context, filter ParkedFilter, eventID int64) (replayed int64, err error) {
+	if eventID != 0 && filter.Shard == "" {
 		return 0, apperr.InvalidField("shard", "is needed with an event's id")
 	}
-	shards, err := s.shardsNamed(f.Shard)
+	shards, err := s.shardsNamed(filter.Shard)
 	if err != nil {
 		return 0, err
 	}
-	// They are listed first, because one that is still bad comes back under a new id.
-	parked, err := parkedAmong(ctx, shards, f.Campaign)
+	// List the events before replaying any. An event that fails again is parked under a new id, and must not be replayed twice.
+	parked, err := listParkedIDs(ctx, shards, filter.Campaign)
 	if err != nil {
 		return 0, err
 	}
 	for _, group := range parked {
 		for _, id := range group.ids {
-			if only != 0 && id != only {
+			if eventID != 0 && id != eventID {
 				continue
 			}
-			// Its delivery makes the report due, as does its being parked again.
+			// There is no need to mark the report as due. Delivering the event does that, and so does parking it again.
 			if _, err := group.shard.Replay(ctx, id); err == nil {
 				replayed++
 			} else if !apperr.IsKind(err, apperr.NotFound) {
@@ -79,8 +79,8 @@ func (s *Service) Replay(ctx context.Context, f ParkedFilter, only int64) (repla
 			}
 		}
 	}
-	if only != 0 && replayed == 0 {
-		return 0, apperr.Errorf(apperr.NotFound, "EVENT_NOT_FOUND", "shard %s has no such parked event %d", f.Shard, only)
+	if eventID != 0 && replayed == 0 {
+		return 0, apperr.Errorf(apperr.NotFound, "EVENT_NOT_FOUND", "shard %s has no such parked event %d", filter.Shard, eventID)
 	}
 	return replayed, nil
 }
@@ -93,7 +93,7 @@ func (s *Service) shardsNamed(name string) ([]*store.Shard, error) {
 	return shards, nil
 }
 
-// parkedIDs are the events that were parked at one time.
+// parkedIDs lists the events that were parked at one moment, grouped by shard and destination.
 type parkedIDs []parkedGroup
 
 type parkedGroup struct {
@@ -102,7 +102,7 @@ type parkedGroup struct {
 	ids         []int64
 }
 
-func parkedAmong(ctx context.Context, shards []*store.Shard, campaign fitness.CampaignID) (parkedIDs, error) {
+func listParkedIDs(ctx context.Context, shards []*store.Shard, campaign fitness.CampaignID) (parkedIDs, error) {
 	var parked parkedIDs
 	for _, shard := range shards {
 		for _, d := range destinations {
@@ -116,10 +116,10 @@ func parkedAmong(ctx context.Context, shards []*store.Shard, campaign fitness.Ca
 	return parked, nil
 }
 
-// discard deletes the events of the destinations that have since been found to lack nothing.
-func (p parkedIDs) discard(ctx context.Context, clean func(store.Destination) bool) (discarded int64, err error) {
+// discard deletes the events of each destination for which isClean reports true.
+func (p parkedIDs) discard(ctx context.Context, isClean func(store.Destination) bool) (discarded int64, err error) {
 	for _, group := range p {
-		if !clean(group.destination) {
+		if !isClean(group.destination) {
 			continue
 		}
 		for ids := range slices.Chunk(group.ids, repairBatch) {

@@ -12,10 +12,10 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// rebuildRests keeps a rebuild to half of the time.
-const rebuildRests = 1
+// rebuildRestRatio makes a rebuild work for half of the time.
+const rebuildRestRatio = 1
 
-// Rebuild queues a refill of one campaign or, for 0, of all, with the options that details has set.
+// Rebuild queues a job that refills destinations from the shards. A campaign of 0 means every campaign.
 func (s *Service) Rebuild(ctx context.Context, actor string, campaign fitness.CampaignID, details *pb.RebuildDetails) (jobs.Job, error) {
 	for _, d := range details.GetDestinations() {
 		if !slices.Contains(destinations, store.Destination(d)) {
@@ -37,26 +37,26 @@ func rebuildSpec(actor string, campaign fitness.CampaignID, details *pb.RebuildD
 			chosen.Destinations = append(chosen.Destinations, pb.Destination(d))
 		}
 	}
-	return jobs.Spec{Kind: KindRebuild, Details: chosen, Creator: actor, Campaign: campaign, QueueKey: line}
+	return jobs.Spec{Kind: kindRebuild, Details: chosen, Creator: actor, Campaign: campaign, QueueKey: queueKey}
 }
 
-// PlanRefill prepares a restored catalog, which no server is using, for an empty ClickHouse: no
-// report is published until the first server to start has refilled its campaign.
+// PlanRefill prepares a restored catalog for an empty ClickHouse. It queues a rebuild, and holds back each campaign's
+// report until the rebuild has refilled that campaign. No server may be using the catalog.
 func PlanRefill(ctx context.Context, catalog *store.Catalog, actor string) error {
 	queue := jobs.New(catalog, jobs.Options{})
-	New(Options{Queue: queue})
+	New(Options{Queue: queue}) // registers the kinds of job
 	open, err := catalog.OpenJobs(ctx)
 	if err != nil {
 		return err
 	}
-	// What these have done so far was done to the ClickHouse that is gone.
+	// Cancel unfinished comparisons and rebuilds, because their progress refers to the old ClickHouse.
 	details := &pb.RebuildDetails{Destinations: []pb.Destination{pb.Destination_DESTINATION_ANALYTICS}, FullSpeed: true}
 	for _, job := range open {
-		if job.Line != line {
+		if job.Line != queueKey {
 			continue
 		}
-		if job.Kind == KindRebuild {
-			details.Destinations = nil // the views may have been half refilled too
+		if job.Kind == kindRebuild {
+			details.Destinations = nil // rebuild every destination, because the views may be half refilled too
 		}
 		if _, err := catalog.ChangeJob(ctx, job.ID, func(job *jobs.Job) error { job.State = store.JobQueued; return nil }); err != nil {
 			return err
@@ -84,34 +84,35 @@ func holdReports(ctx context.Context, catalog Catalog, campaigns []fitness.Campa
 	return nil
 }
 
-// refill is one worker's part of a rebuild. It writes to the destinations as a relay would, which is
-// as safe as any other replay, and leaves the outbox to the writes that are going on.
-type refill struct {
+// rebuild is one worker's run of a rebuild job. It writes straight to the destinations, as the relay does. That is as
+// safe as replaying events, and keeps the outbox free for current writes.
+type rebuild struct {
 	*Service
-	run      *jobs.Run
-	details  pb.RebuildDetails
-	position refillPosition
-	pacer    *pacer
+	run        *jobs.Run
+	details    pb.RebuildDetails
+	checkpoint rebuildCheckpoint
+	pacer      *pacer
 }
 
-type refillPosition struct {
-	// Campaign is the one in progress. Those with a higher id are done.
+// rebuildCheckpoint is where a rebuild resumes. Its JSON is a stored format.
+type rebuildCheckpoint struct {
+	// Campaign is the campaign in progress. Campaigns with a higher id are done.
 	Campaign fitness.CampaignID `json:"campaign"`
 	After    fitness.CardID     `json:"after"`
-	// Revisions adds up those of the campaign's scorecards that ClickHouse has taken, as a snapshot does.
+	// Revisions is the sum of the revisions of the campaign's scorecards that ClickHouse has accepted so far.
 	Revisions int64 `json:"revisions"`
 }
 
-// weight is what a scorecard adds to a snapshot's sum of revisions.
-func weight(card *fitness.Scorecard) int64 { return min(card.Revision, math.MaxUint32) }
+// cappedRevision is the amount that a scorecard adds to analytics.Snapshot.Revisions.
+func cappedRevision(card *fitness.Scorecard) int64 { return min(card.Revision, math.MaxUint32) }
 
-func (r *refill) fills(d store.Destination) bool {
+func (r *rebuild) includes(d store.Destination) bool {
 	return slices.Contains(r.details.GetDestinations(), pb.Destination(d))
 }
 
 func (s *Service) runRebuild(ctx context.Context, run *jobs.Run) (err error) {
-	r := &refill{Service: s, run: run, position: refillPosition{Campaign: math.MaxInt32}}
-	if err := run.Load(&r.details, &r.position); err != nil {
+	r := &rebuild{Service: s, run: run, checkpoint: rebuildCheckpoint{Campaign: math.MaxInt32}}
+	if err := run.Load(&r.details, &r.checkpoint); err != nil {
 		return err
 	}
 	campaigns := []fitness.CampaignID{run.Job.Campaign}
@@ -121,16 +122,16 @@ func (s *Service) runRebuild(ctx context.Context, run *jobs.Run) (err error) {
 		}
 	}
 	total := len(campaigns)
-	campaigns = slices.DeleteFunc(campaigns, func(id fitness.CampaignID) bool { return id > r.position.Campaign })
+	campaigns = slices.DeleteFunc(campaigns, func(id fitness.CampaignID) bool { return id > r.checkpoint.Campaign })
 	if err := r.prepare(ctx, campaigns); err != nil {
 		return err
 	}
-	r.pacer = newPacer(!r.details.GetFullSpeed(), rebuildRests)
+	r.pacer = newPacer(!r.details.GetFullSpeed(), rebuildRestRatio)
 	for i, campaign := range slices.Backward(campaigns) {
-		if campaign != r.position.Campaign {
-			r.position = refillPosition{Campaign: campaign}
+		if campaign != r.checkpoint.Campaign {
+			r.checkpoint = rebuildCheckpoint{Campaign: campaign}
 		}
-		if err := run.Save(ctx, jobs.Update{Stage: "copying", Done: int64(total - i - 1), Total: int64(total), Checkpoint: r.position}); err != nil {
+		if err := run.Save(ctx, jobs.Update{Stage: "copying", Done: int64(total - i - 1), Total: int64(total), Checkpoint: r.checkpoint}); err != nil {
 			return err
 		}
 		if err := r.copyCampaign(ctx); err != nil {
@@ -140,8 +141,8 @@ func (s *Service) runRebuild(ctx context.Context, run *jobs.Run) (err error) {
 	return run.Save(ctx, jobs.Update{Done: int64(total)})
 }
 
-func (r *refill) prepare(ctx context.Context, campaigns []fitness.CampaignID) error {
-	if r.fills(store.CampaignView) || r.fills(store.StudentView) {
+func (r *rebuild) prepare(ctx context.Context, campaigns []fitness.CampaignID) error {
+	if r.includes(store.CampaignView) || r.includes(store.StudentView) {
 		m, err := r.Router.Reload(ctx)
 		if err != nil {
 			return err
@@ -152,15 +153,15 @@ func (r *refill) prepare(ctx context.Context, campaigns []fitness.CampaignID) er
 			}
 		}
 	}
-	if r.fills(store.Analytics) {
+	if r.includes(store.Analytics) {
 		return holdReports(ctx, r.Catalog, campaigns)
 	}
 	return nil
 }
 
-func (r *refill) copyCampaign(ctx context.Context) error {
-	campaign := r.position.Campaign
-	for page, err := range r.Ledger.Scan(ctx, campaign, r.position.After) {
+func (r *rebuild) copyCampaign(ctx context.Context) error {
+	campaign := r.checkpoint.Campaign
+	for page, err := range r.Ledger.Scan(ctx, campaign, r.checkpoint.After) {
 		if err != nil {
 			return err
 		}
@@ -169,33 +170,34 @@ func (r *refill) copyCampaign(ctx context.Context) error {
 				return err
 			}
 		}
-		r.position.After = page[len(page)-1].ID
+		r.checkpoint.After = page[len(page)-1].ID
 		r.details.Scorecards += int64(len(page))
-		if err := r.run.Save(ctx, jobs.Update{Details: &r.details, Checkpoint: r.position}); err != nil {
+		if err := r.run.Save(ctx, jobs.Update{Details: &r.details, Checkpoint: r.checkpoint}); err != nil {
 			return err
 		}
 		if err := r.pacer.rest(ctx); err != nil {
 			return err
 		}
 	}
-	if r.fills(store.Analytics) {
-		return r.Reports.Release(ctx, campaign, r.position.Revisions)
+	if r.includes(store.Analytics) {
+		return r.Reports.Release(ctx, campaign, r.checkpoint.Revisions)
 	}
 	return nil
 }
 
-func (r *refill) put(ctx context.Context, d store.Destination, cards []fitness.Scorecard) (err error) {
+func (r *rebuild) put(ctx context.Context, d store.Destination, cards []fitness.Scorecard) (err error) {
 	if d != store.Analytics {
 		err = r.Router.PutInView(ctx, d, cards)
 	} else if err = r.Analytics.Insert(ctx, cards); err == nil {
 		for i := range cards {
-			r.position.Revisions += weight(&cards[i])
+			r.checkpoint.Revisions += cappedRevision(&cards[i])
 		}
 	}
 	if !apperr.IsKind(err, apperr.Invalid) {
 		return err
 	}
-	// The destination refuses one of them. The relay finds which, parks it, and delivers the rest.
+	// The destination refused one of the scorecards. Send the page through the outbox, so that the relay parks that
+	// scorecard and delivers the rest.
 	ids := make([]fitness.CardID, len(cards))
 	for i := range cards {
 		ids[i] = cards[i].ID
@@ -203,5 +205,5 @@ func (r *refill) put(ctx context.Context, d store.Destination, cards []fitness.S
 	if err := r.republish(ctx, r.run.Job, ids, nil); err != nil {
 		return err
 	}
-	return r.Ledger.AwaitDelivery(ctx, r.position.Campaign, d)
+	return r.Ledger.AwaitDelivery(ctx, r.checkpoint.Campaign, d)
 }

@@ -20,8 +20,8 @@ func TestRebuildRefillsWhatWasEmptiedOrDropped(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, apptest.Config(t, engine), 30)
 		f.Import(t, f.Campaign(t, "2026-10-15"), f.school, apptest.Boys(5)...)
-		f.settle(t)
-		report := f.reported(t)
+		f.awaitDelivery(t)
+		report := f.freshReport(t)
 		onViews := func(statements ...string) {
 			for _, view := range f.Router.Map().AllViews() {
 				for _, statement := range statements {
@@ -31,7 +31,7 @@ func TestRebuildRefillsWhatWasEmptiedOrDropped(t *testing.T) {
 		}
 
 		onViews("DELETE FROM campaign_view", "DROP TABLE student_view")
-		_, stderr, _ := f.Command(t, f.cfg.AdminToken, "reconcile", "--campaign", f.id())
+		_, stderr, _ := f.Command(t, f.cfg.AdminToken, "reconcile", "--campaign", f.campaignArg())
 		assert.Contains(t, stderr, "fitledger rebuild")
 		assert.Contains(t, f.MustRun(t, "rebuild", "--destination", "student_view"), "copied 35 scorecards")
 		outcome, _ := f.reconcile(t, false)
@@ -42,29 +42,30 @@ func TestRebuildRefillsWhatWasEmptiedOrDropped(t *testing.T) {
 		execute(t, f.cfg.ClickHouse.DSN, "DROP TABLE scorecards SYNC")
 		f.MustRun(t, "rebuild")
 		f.MustRun(t, "reconcile", "--all")
-		assert.Equal(t, report, f.reported(t))
+		assert.Equal(t, report, f.freshReport(t))
 	})
 }
 
-// The campaign spans several pages of every read, and more than one step of suspects.
+// The campaign is large enough to need several pages of every read, and more than one step of suspects.
 func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	t.Parallel()
 	const students = 4500
 	f := &fixture{cfg: apptest.Config(t, testenv.SQLite)}
-	f.Server = apptest.Start(t, f.cfg, "reports") // with no earlier snapshot, nothing but the hold stops a partial one
+	// Start without the refresher. With no earlier snapshot, only the hold on the report prevents a partial one.
+	f.Server = apptest.Start(t, f.cfg, "reports")
 	f.campaign, f.school = f.Campaign(t, "2025-10-15"), f.School(t, "S1", "North")
 	for from := 0; from < students; from += 500 {
 		f.ids = append(f.ids, f.Import(t, f.campaign, f.school, apptest.Boys(from + 500)[from:]...)...)
 	}
-	f.settle(t)
+	f.awaitDelivery(t)
 	execute(t, f.cfg.ClickHouse.DSN, "TRUNCATE TABLE scorecards")
 	outcome, found := f.reconcile(t, false)
 	assert.EqualValues(t, 10*students, outcome.GetFound())
 	assert.Len(t, found, 10_000)
 
-	// An unreadable row on the last page stops the first attempt half way.
+	// An unreadable row on the last page makes the first attempt fail partway.
 	shard, last := f.cfg.EmbeddedDSN(datadir.ShardFile), f.ids[students-1]
-	whole := f.card(t, last)
+	intact := f.card(t, last)
 	execute(t, shard, "UPDATE scorecards SET body = 'junk' WHERE id = %d", last)
 	job, err := pb.NewOperationsServiceClient(f.Admin).RebuildDestinations(t.Context(),
 		&pb.RebuildDestinationsRequest{Destinations: []pb.Destination{pb.Destination_DESTINATION_ANALYTICS}, FullSpeed: true})
@@ -72,9 +73,10 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	require.NoError(t, f.Jobs.Watch(t.Context(), job.GetId(), func(jobs.Job) error { return nil }))
 	f.restart(t)
 	require.NoError(t, f.setJump(t, f.ids[0], 222))
-	f.settle(t)
+	f.awaitDelivery(t)
 
-	// The refresher serves the campaign that has waited longest first, so it has passed over this one.
+	// The refresher takes the campaign that has waited longest first. Once it has refreshed a newer
+	// campaign, it must have skipped this one.
 	other := f.Campaign(t, "2026-10-15")
 	_, err = f.Reports.Refresh(t.Context(), other)
 	require.NoError(t, err)
@@ -82,36 +84,36 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, state.Published)
 	assert.Contains(t, f.MustRun(t, "status"), "The report of campaign 1 is withheld")
-	// Nor can a snapshot be published that was begun before the hold.
+	// A snapshot that was started before the hold cannot be published either.
 	published, err := f.Catalog.PublishReport(t.Context(), store.ReportState{Campaign: f.campaign, Changes: 1}, state.DueSince, store.ReportSnapshot{Serial: 1}, 1)
 	require.NoError(t, err)
 	assert.False(t, published)
 
-	execute(t, shard, "UPDATE scorecards SET body = x'%x' WHERE id = %d", fitness.AppendCard(nil, &whole), last)
+	execute(t, shard, "UPDATE scorecards SET body = x'%x' WHERE id = %d", fitness.AppendCard(nil, &intact), last)
 	f.requeue(t, job.GetId())
-	assert.EqualValues(t, students, f.await(t, job.GetId()).GetRebuild().GetScorecards(), "no page was copied twice")
-	assert.Regexp(t, `(?m)^total,.*\b4500,`, f.reported(t))
-	f.MustRun(t, "reconcile", "--campaign", f.id())
+	assert.EqualValues(t, students, f.awaitJob(t, job.GetId()).GetRebuild().GetScorecards(), "no page was copied twice")
+	assert.Regexp(t, `(?m)^total,.*\b4500,`, f.freshReport(t))
+	f.MustRun(t, "reconcile", "--campaign", f.campaignArg())
 }
 
-// ClickHouse may lose scorecards after a run has compared them, and before the run ends the hold.
+// ClickHouse may lose scorecards after the job has compared them, but before the job releases the report.
 func TestReconciliationReleasesAReportOnlyForWhatItCompared(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
 	require.NoError(t, f.setJump(t, f.ids[0], 222))
-	report := f.reported(t)
+	report := f.freshReport(t)
 	f.restart(t, "reports")
 	require.NoError(t, f.Catalog.HoldReport(t.Context(), f.campaign))
 
 	f.reconcile(t, false)
 	state, err := f.Catalog.ReportState(t.Context(), f.campaign)
 	require.NoError(t, err)
-	assert.EqualValues(t, 2+1+1, state.Revisions, "a snapshot of fewer would be partial")
+	assert.EqualValues(t, 2+1+1, state.Revisions, "a snapshot with a lower sum would be incomplete")
 	f.restart(t)
-	assert.Equal(t, report, f.reported(t))
+	assert.Equal(t, report, f.freshReport(t))
 }
 
-// requeue makes a job that failed part of the way look like one whose server was killed there.
+// requeue makes a job that failed partway look as if its server had been killed at that point.
 func (f *fixture) requeue(t *testing.T, id int64) {
 	t.Helper()
 	_, err := f.Catalog.ChangeJob(t.Context(), id, func(job *store.Job) error {

@@ -1,8 +1,10 @@
-// Package reconcile keeps the views and ClickHouse true to the shards where the outbox cannot: it
-// compares them record by record, repairs what differs, and refills a copy that was lost.
+// Package reconcile fixes the differences between the shards and their copies that the outbox cannot fix.
+// It compares the views and ClickHouse with the shards record by record, repairs what differs, refills a
+// copy that was lost, and replays parked events.
 //
-// A comparison reads every database in key order, with no snapshot, so what differs there is only a
-// suspect. It becomes a difference if it still differs once the pending events have been delivered.
+// A comparison reads every database in key order, without a consistent snapshot. A scorecard that differs
+// during that scan is therefore only a suspect. It is reported as a difference if it still differs after
+// the pending events have been delivered.
 package reconcile
 
 import (
@@ -19,17 +21,18 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// The kinds of job. They share one line, since a copy that is being refilled is not worth comparing.
+// The kinds of job. They share a queue key and so run one at a time, because comparing a copy during its
+// refill would be pointless.
 const (
-	KindReconcile = "reconcile"
-	KindRebuild   = "rebuild"
+	kindReconcile = "reconcile"
+	kindRebuild   = "rebuild"
 
-	line = "copies"
+	queueKey = "copies"
 )
 
 var destinations = []store.Destination{store.CampaignView, store.StudentView, store.Analytics}
 
-// Analytics is what reconciling needs of ClickHouse. analytics.DB is one, and describes each call.
+// Analytics is what a Service uses of ClickHouse. analytics.DB implements it, and documents each method.
 type Analytics interface {
 	Ping(ctx context.Context) error
 	Insert(ctx context.Context, cards []fitness.Scorecard) error
@@ -55,7 +58,7 @@ type Reports interface {
 	Release(ctx context.Context, campaign fitness.CampaignID, revisions int64) error
 }
 
-// Options are what a Service works with.
+// Options are a Service's dependencies.
 type Options struct {
 	Catalog   Catalog
 	Router    *shardrouter.Router
@@ -71,12 +74,12 @@ type Service struct{ Options }
 // New returns a Service, and registers its kinds of job.
 func New(o Options) *Service {
 	s := &Service{o}
-	o.Queue.Register(jobs.Kind{Name: KindReconcile, Run: s.runReconcile})
-	o.Queue.Register(jobs.Kind{Name: KindRebuild, Run: s.runRebuild})
+	o.Queue.Register(jobs.Kind{Name: kindReconcile, Run: s.runReconcile})
+	o.Queue.Register(jobs.Kind{Name: kindRebuild, Run: s.runRebuild})
 	return s
 }
 
-// explainDamage names the one fault that no copy can mend.
+// explainDamage turns the error for a corrupt scorecard on a shard into instructions for the operator. No copy can repair a shard.
 func explainDamage(err error, campaign fitness.CampaignID) error {
 	if errors.Is(err, fitness.ErrCorrupt) {
 		return apperr.Errorf(apperr.Precondition, "SHARD_DAMAGED",
@@ -85,23 +88,23 @@ func explainDamage(err error, campaign fitness.CampaignID) error {
 	return err
 }
 
-// pacer leaves time to other work.
+// pacer slows a job down, to leave the databases time for other work.
 type pacer struct {
-	// rests is how many times as long as it has worked it rests.
-	rests   int
-	resumed time.Time
+	// restRatio is the length of each rest, as a multiple of the work before it.
+	restRatio int
+	resumed   time.Time
 }
 
-func newPacer(paced bool, rests int) *pacer {
+func newPacer(paced bool, restRatio int) *pacer {
 	if !paced {
-		rests = 0
+		restRatio = 0
 	}
-	return &pacer{rests, time.Now()}
+	return &pacer{restRatio, time.Now()}
 }
 
 func (p *pacer) rest(ctx context.Context) error {
-	const longest = 2 * time.Second // a step that took longer was waiting, not working
-	err := wait.Sleep(ctx, min(time.Since(p.resumed)*time.Duration(p.rests), longest))
+	const maxRest = 2 * time.Second // a very slow step was probably waiting, and put little load on the databases
+	err := wait.Sleep(ctx, min(time.Since(p.resumed)*time.Duration(p.restRatio), maxRest))
 	p.resumed = time.Now()
 	return err
 }

@@ -24,9 +24,9 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// plant damages a destination in every way, each in a scorecard of its own, and returns the differences that
-// this makes. One scorecard goes and one comes, so the number of rows and of results stays the same.
-func (f *fixture) plant(t *testing.T, d store.Destination, ids []fitness.CardID) (want []string) {
+// plantDifferences damages a destination in every possible way, using a different scorecard for each. It returns the
+// differences to expect. It removes one scorecard and adds another, so comparing only counts would not find that damage.
+func (f *fixture) plantDifferences(t *testing.T, d store.Destination, ids []fitness.CardID) (want []string) {
 	t.Helper()
 	next := func() fitness.Scorecard {
 		card := f.card(t, ids[0])
@@ -51,8 +51,8 @@ func (f *fixture) plant(t *testing.T, d store.Destination, ids []fitness.CardID)
 	want = slices.Concat(everyResult(d, "missing", missing), everyResult(d, "extra", extra))
 
 	stale := next()
-	require.NoError(t, f.setJump(t, stale.ID, 222)) // the same score, so the total stays
-	f.settle(t)
+	require.NoError(t, f.setJump(t, stale.ID, 222)) // this jump earns the same score, so the total does not change
+	f.awaitDelivery(t)
 	f.remove(t, d, stale.ID)
 	f.put(t, d, stale)
 	want = append(want, difference(d, "stale", stale.ID.Result(jump)))
@@ -84,7 +84,7 @@ func (f *fixture) plant(t *testing.T, d store.Destination, ids []fitness.CardID)
 	ownColumn := map[store.Destination]string{store.CampaignView: "class_name = 'x'", store.StudentView: "student_id = 0"}[d]
 	for assignment, class := range map[string]string{"school_id = 99": "mismatched", ownColumn: "mismatched", "body = 'junk'": "mismatched", "revision = 9": "ahead"} {
 		id := next().ID
-		f.damage(t, d, id, "UPDATE %s SET "+assignment+" WHERE id = %d")
+		f.execOnView(t, d, id, "UPDATE %s SET "+assignment+" WHERE id = %d")
 		want = append(want, difference(d, class, id.Result(0)))
 	}
 	return want
@@ -93,14 +93,14 @@ func (f *fixture) plant(t *testing.T, d store.Destination, ids []fitness.CardID)
 func TestEveryClassInEveryDestinationIsFoundAndRepaired(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
-		const each = 15
-		f := newFixture(t, apptest.Config(t, engine), 3*each)
-		assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", f.id()), "compared 45 scorecards and 450 results")
+		const cardsPerDestination = 15
+		f := newFixture(t, apptest.Config(t, engine), 3*cardsPerDestination)
+		assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", f.campaignArg()), "compared 45 scorecards and 450 results")
 		var want []string
 		for i, d := range destinations {
-			want = append(want, f.plant(t, d, f.ids[i*each:])...)
+			want = append(want, f.plantDifferences(t, d, f.ids[i*cardsPerDestination:])...)
 		}
-		f.MustRun(t, "campaign", "lock", "--campaign", f.id())
+		f.MustRun(t, "campaign", "lock", "--campaign", f.campaignArg())
 
 		outcome, found := f.reconcile(t, false)
 		require.ElementsMatch(t, want, found)
@@ -115,10 +115,10 @@ func TestEveryClassInEveryDestinationIsFoundAndRepaired(t *testing.T) {
 		outcome, found = f.reconcile(t, true)
 		assert.ElementsMatch(t, want, found)
 		assert.Zero(t, outcome.GetLeft())
-		assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", f.id()), "no differences")
+		assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", f.campaignArg()), "no differences")
 		f.MustRun(t, "status", "--check")
 
-		assert.EqualValues(t, 1, f.card(t, f.ids[0]).Revision, "what was only missing keeps its version")
+		assert.EqualValues(t, 1, f.card(t, f.ids[0]).Revision, "a scorecard that was only missing from a copy keeps its revision")
 		ahead := f.card(t, f.ids[4])
 		assert.Equal(t, []int64{8, 6, 221_00}, []int64{ahead.Revision, ahead.Result(jump).Version, int64(ahead.Result(jump).Value)})
 		history, err := f.Router.Map().Shard(ahead.ID).History(t.Context(), ahead.ID, 0, 1)
@@ -127,7 +127,7 @@ func TestEveryClassInEveryDestinationIsFoundAndRepaired(t *testing.T) {
 		voided := f.card(t, fitness.NewCardID(f.campaign, 1001))
 		assert.Equal(t, fitness.Voided, voided.Presence)
 		assert.Equal(t, fitness.Result{Item: jump, Version: 2, Status: fitness.Deleted, Source: fitness.FromRepair}, voided.Result(jump))
-		assert.Regexp(t, `(?m)^total,.*\b45,`, f.reported(t))
+		assert.Regexp(t, `(?m)^total,.*\b45,`, f.freshReport(t))
 	})
 }
 
@@ -140,7 +140,7 @@ func TestHealthySystemUnderLoadHasNoDifferences(t *testing.T) {
 		var writers errgroup.Group
 		for w := range 2 {
 			writers.Go(func() (err error) {
-				for n := 0; err == nil && !done.Load(); n++ { // one of them never lets a scorecard rest
+				for n := 0; err == nil && !done.Load(); n++ { // writer 0 rewrites the same scorecard continuously
 					err = f.setJump(t, f.ids[w*n%len(f.ids)], 150+n%97)
 					written.Add(1)
 				}
@@ -165,14 +165,14 @@ func TestHealthySystemUnderLoadHasNoDifferences(t *testing.T) {
 func TestShardRestoredFromABackup(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
-	report := f.reported(t)
+	report := f.freshReport(t)
 	shard, saved := filepath.Join(f.cfg.Data, datadir.ShardFile), filepath.Join(t.TempDir(), "shard.db")
 	require.NoError(t, store.CopyTogether(t.Context(), store.FileCopy{From: shard, To: saved}))
 	for _, cm := range []int{222, 250} {
 		require.NoError(t, f.setJump(t, f.ids[0], cm))
 	}
 	lost := f.card(t, f.Import(t, f.campaign, f.school, apptest.Boy(4))[0])
-	require.NotEqual(t, report, f.reported(t))
+	require.NotEqual(t, report, f.freshReport(t))
 	f.Stop()
 	require.NoError(t, os.Rename(saved, shard))
 	f.restart(t)
@@ -185,24 +185,24 @@ func TestShardRestoredFromABackup(t *testing.T) {
 	outcome, found := f.reconcile(t, true)
 	assert.ElementsMatch(t, want, found)
 	assert.Zero(t, outcome.GetLeft())
-	assert.Equal(t, report, f.reported(t))
+	assert.Equal(t, report, f.freshReport(t))
 
-	// The lost upload can be made again, above the tombstone.
+	// The lost upload can be repeated, and its versions are higher than the tombstone's.
 	f.Import(t, f.campaign, f.school, apptest.Boy(4))
 	again := f.card(t, lost.ID)
 	assert.True(t, again.Live())
 	assert.Equal(t, []int64{3, 221_00}, []int64{again.Result(jump).Version, int64(again.Result(jump).Value)})
-	f.MustRun(t, "reconcile", "--campaign", f.id())
+	f.MustRun(t, "reconcile", "--campaign", f.campaignArg())
 }
 
-func TestRepairOfARestoredShardBringsNoErasedStudentBack(t *testing.T) {
+func TestRepairOfARestoredShardKeepsStudentsErased(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
 	shard, saved := filepath.Join(f.cfg.Data, datadir.ShardFile), filepath.Join(t.TempDir(), "shard.db")
 	require.NoError(t, store.CopyTogether(t.Context(), store.FileCopy{From: shard, To: saved}))
 	id := f.ids[0]
 	f.MustRun(t, "student", "erase", "--student", strconv.Itoa(int(id.Student())), "--yes")
-	report := f.reported(t)
+	report := f.freshReport(t)
 	f.Stop()
 	require.NoError(t, os.Rename(saved, shard))
 	f.restart(t)
@@ -213,14 +213,14 @@ func TestRepairOfARestoredShardBringsNoErasedStudentBack(t *testing.T) {
 	card := f.card(t, id)
 	assert.Equal(t, fitness.Erased, card.Presence)
 	assert.Zero(t, card.Identity)
-	assert.Equal(t, report, f.reported(t))
+	assert.Equal(t, report, f.freshReport(t))
 	history, err := f.Router.Map().Shard(id).History(t.Context(), id, 0, 10)
 	require.NoError(t, err)
-	require.Len(t, history, 1, "the student's past goes too")
+	require.Len(t, history, 1, "the student's history is erased too")
 	assert.Equal(t, fitness.ByRepair, history[0].Cause)
 }
 
-func TestDestinationThatIsDownIsAnErrorAndNoDifference(t *testing.T) {
+func TestDestinationThatIsDownFailsTheComparison(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
 	proxy := proctest.StartProxy(t, cfg.ClickHouse.DSN)
@@ -229,7 +229,7 @@ func TestDestinationThatIsDownIsAnErrorAndNoDifference(t *testing.T) {
 	proxy.Refuse()
 	require.NoError(t, f.setJump(t, f.ids[0], 230))
 
-	stdout, stderr, exit := f.Command(t, cfg.AdminToken, "reconcile", "--campaign", f.id(), "--repair")
+	stdout, stderr, exit := f.Command(t, cfg.AdminToken, "reconcile", "--campaign", f.campaignArg(), "--repair")
 	assert.Equal(t, 1, exit)
 	assert.Empty(t, stdout)
 	assert.Contains(t, stderr, "could not be compared: the report database is unavailable")
@@ -238,7 +238,7 @@ func TestDestinationThatIsDownIsAnErrorAndNoDifference(t *testing.T) {
 	assert.Empty(t, runs)
 
 	require.NoError(t, proxy.Restore())
-	assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", f.id()), "no differences")
+	assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", f.campaignArg()), "no differences")
 }
 
 func TestScheduleReconcilesWhatChanged(t *testing.T) {
@@ -251,16 +251,16 @@ func TestScheduleReconcilesWhatChanged(t *testing.T) {
 	require.NoError(t, f.setJump(t, f.ids[1], 230))
 
 	require.EventuallyWithT(t, func(c *assert.CollectT) {
-		kept, err := pb.NewJobServiceClient(f.Admin).ListJobs(t.Context(), &pb.ListJobsRequest{Kind: "reconcile"})
+		list, err := pb.NewJobServiceClient(f.Admin).ListJobs(t.Context(), &pb.ListJobsRequest{Kind: "reconcile"})
 		require.NoError(c, err)
-		assert.True(c, slices.ContainsFunc(kept.GetJobs(), func(job *pb.Job) bool {
+		assert.True(c, slices.ContainsFunc(list.GetJobs(), func(job *pb.Job) bool {
 			run := job.GetReconcile()
 			return job.GetState() == pb.JobState_JOB_STATE_SUCCEEDED && run.GetScheduled() && run.GetFound() == 10 && run.GetLeft() == 0
 		}))
 		waiting, err := f.Catalog.UnreconciledReports(t.Context())
 		require.NoError(c, err)
 		assert.Empty(c, waiting)
-	}, patience, poll)
+	}, waitTimeout, pollInterval)
 	runs, err := f.Catalog.Jobs(t.Context(), store.Job{Campaign: untouched}, 0, 1)
 	require.NoError(t, err)
 	assert.Empty(t, runs)
@@ -274,13 +274,13 @@ func TestParkedEventsAreListedReplayedAndDiscarded(t *testing.T) {
 		require.NoError(t, f.setJump(t, f.ids[0], 222))
 		shard := f.Router.Map().Shard(f.ids[0])
 		dsn, name := f.dsn(shard.Name(), datadir.ShardFile), shard.Name()
-		// The campaign view's event is sound but parked, as after a fault that has been mended. The other two can never be read.
-		sound, _, err := shard.Pending(t.Context(), store.NewLane(store.CampaignView, f.Router.Map().View(store.CampaignView, f.ids[0]).ID()), 1)
+		// Park a valid event for the campaign view, as if a temporary fault had caused it. Corrupt the other two events.
+		valid, _, err := shard.Pending(t.Context(), store.NewLane(store.CampaignView, f.Router.Map().View(store.CampaignView, f.ids[0]).ID()), 1)
 		require.NoError(t, err)
-		require.NoError(t, shard.Park(t.Context(), sound[0].ID, []store.ParkedEvent{{Event: sound[0], Problem: "refused"}}))
+		require.NoError(t, shard.Park(t.Context(), valid[0].ID, []store.ParkedEvent{{Event: valid[0], Problem: "refused"}}))
 		execute(t, dsn, "UPDATE outbox SET payload = 'junk'")
 		f.restart(t)
-		f.settle(t)
+		f.awaitDelivery(t)
 
 		var listed []store.Destination
 		for req := (&pb.ListParkedEventsRequest{PageSize: 1}); len(listed) == 0 || req.GetPageToken() != ""; {
@@ -297,7 +297,7 @@ func TestParkedEventsAreListedReplayedAndDiscarded(t *testing.T) {
 
 		assert.Equal(t, "1", f.MustRun(t, "parked", "replay", "--shard", name, "--event", "1"))
 		assert.Equal(t, "2", f.MustRun(t, "parked", "replay"))
-		f.settle(t)
+		f.awaitDelivery(t)
 		assert.Equal(t, 2, strings.Count(f.MustRun(t, "parked", "list"), "damaged scorecard record"))
 		_, found := f.reconcile(t, false)
 		id := f.ids[0].Result(jump)
@@ -305,8 +305,8 @@ func TestParkedEventsAreListedReplayedAndDiscarded(t *testing.T) {
 
 		job, err := pb.NewOperationsServiceClient(f.Admin).ReconcileCampaign(t.Context(), &pb.ReconcileCampaignRequest{CampaignId: 1, DiscardParked: true})
 		require.NoError(t, err)
-		assert.Zero(t, f.await(t, job.GetId()).GetReconcile().GetDiscardedEvents(), "nothing is discarded while a copy lacks it")
-		assert.Contains(t, f.MustRun(t, "parked", "discard", "--campaign", f.id()), "parked events discarded: 2")
+		assert.Zero(t, f.awaitJob(t, job.GetId()).GetReconcile().GetDiscardedEvents(), "an event is kept while its destination still differs")
+		assert.Contains(t, f.MustRun(t, "parked", "discard", "--campaign", f.campaignArg()), "parked events discarded: 2")
 		f.MustRun(t, "status", "--check")
 		snapshot, err := f.Reports.Refresh(t.Context(), f.campaign)
 		require.NoError(t, err)

@@ -14,14 +14,15 @@ import (
 const (
 	// repairBatch keeps a repair's transactions as short as an import's.
 	repairBatch = 500
-	// highestVersion leaves room for later writes. A copy beyond it stays a difference until its row is deleted.
+	// highestVersion is the highest version that a repair tries to exceed, which leaves room for later writes. A copy
+	// with a higher version remains a difference until its row is deleted.
 	highestVersion = 1 << 62
 )
 
-// republish sends scorecards through the outbox again, above whatever the given copies of them hold.
-func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.CardID, wrong map[fitness.CardID][]store.Copy) error {
+// republish sends scorecards through the outbox again, with versions high enough to replace their wrong copies.
+func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.CardID, wrongCopies map[fitness.CardID][]store.Copy) error {
 	for batch := range slices.Chunk(ids, repairBatch) {
-		erased, err := s.erasedAmong(ctx, batch)
+		erased, err := s.erasedStudents(ctx, batch)
 		if err != nil {
 			return err
 		}
@@ -31,10 +32,11 @@ func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.Car
 			Maintenance: true,
 		}
 		for _, id := range batch {
-			copies := wrong[id]
+			copies := wrongCopies[id]
 			write.Edits = append(write.Edits, ledger.Edit{Student: id.Student(), Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
-				outrank(card, copies)
-				// A shard that was restored from before an erasure would put the student back over the copies' tombstones.
+				raiseVersions(card, copies)
+				// A shard that was restored from a backup may still have a student who was erased later. Erase the
+				// student again, or republishing would overwrite the tombstones in the copies.
 				if erased[id.Student()] && card.Presence != 0 {
 					card.Withdraw(fitness.Erased, fitness.FromHand)
 				}
@@ -48,8 +50,8 @@ func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.Car
 	return nil
 }
 
-// erasedAmong returns which of these scorecards' students the catalog knows to be erased.
-func (s *Service) erasedAmong(ctx context.Context, cards []fitness.CardID) (map[fitness.StudentID]bool, error) {
+// erasedStudents reports, for each scorecard's student, whether the catalog records an erasure.
+func (s *Service) erasedStudents(ctx context.Context, cards []fitness.CardID) (map[fitness.StudentID]bool, error) {
 	ids := make([]fitness.StudentID, len(cards))
 	for i, card := range cards {
 		ids[i] = card.Student()
@@ -62,34 +64,35 @@ func (s *Service) erasedAmong(ctx context.Context, cards []fitness.CardID) (map[
 	return erased, err
 }
 
-// outrank raises a scorecard's revision and versions until publishing it replaces the copies, and no
-// version that a copy has shown describes a second state. A copy that is only behind or damaged changes nothing.
-func outrank(card *fitness.Scorecard, copies []store.Copy) {
-	own := card.Clone()
+// raiseVersions raises a scorecard's revision and its results' versions, so that publishing it replaces
+// the copies. It also ensures that no version seen in a copy is reused for a different state. A copy that
+// is merely stale or unreadable changes nothing.
+func raiseVersions(card *fitness.Scorecard, copies []store.Copy) {
+	onShard := card.Clone()
 	for i := range copies {
-		held := &copies[i]
-		if held.Revision <= 0 || held.Revision > highestVersion {
+		stored := &copies[i]
+		if stored.Revision <= 0 || stored.Revision > highestVersion {
 			continue
 		}
-		ahead := held.Revision > own.Revision
-		// ClickHouse files a copy with another date in another partition, where an equal revision need not win.
-		if ahead || (held.Revision == own.Revision && !held.Unreadable && held.Date != own.Date) {
-			card.Revision = max(card.Revision, held.Revision+1)
+		ahead := stored.Revision > onShard.Revision
+		// ClickHouse stores a copy with a different date in a different partition, where an equal revision may not replace it.
+		if ahead || (stored.Revision == onShard.Revision && !stored.Unreadable && stored.Date != onShard.Date) {
+			card.Revision = max(card.Revision, stored.Revision+1)
 		}
 		if card.Presence == 0 {
 			card.Presence = fitness.Voided
 		}
-		for _, copied := range held.Results {
-			original := own.Result(copied.Item)
-			rival := ahead && copied.Version == original.Version && (copied != original || reframed(&own, held))
-			if copied.Item == 0 || copied.Version > highestVersion || (copied.Version <= original.Version && !rival) {
+		for _, copyResult := range stored.Results {
+			original := onShard.Result(copyResult.Item)
+			conflicts := ahead && copyResult.Version == original.Version && (copyResult != original || dimensionsDiffer(&onShard, stored))
+			if copyResult.Item == 0 || copyResult.Version > highestVersion || (copyResult.Version <= original.Version && !conflicts) {
 				continue
 			}
-			result := card.Result(copied.Item)
+			result := card.Result(copyResult.Item)
 			if result.Version == 0 {
-				result = fitness.Result{Item: copied.Item, Status: fitness.Deleted, Source: fitness.FromRepair}
+				result = fitness.Result{Item: copyResult.Item, Status: fitness.Deleted, Source: fitness.FromRepair}
 			}
-			result.Version = max(result.Version, copied.Version+1)
+			result.Version = max(result.Version, copyResult.Version+1)
 			card.Put(result)
 		}
 	}

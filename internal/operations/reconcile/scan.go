@@ -14,31 +14,32 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Rows in one read. A query costs ClickHouse as much as some thousand rows do.
+// The number of rows in one read. ClickHouse gets larger pages, because a query costs it as much as several thousand rows.
 const (
 	viewPage      = 2000
 	analyticsPage = 8000
 )
 
-// lineup is one scorecard as each database had it when it was read.
-type lineup struct {
+// joinedRow is one scorecard as it was read from the shard and from each destination.
+type joinedRow struct {
 	id     fitness.CardID
 	source *fitness.Scorecard
 	// copies is indexed by destination.
 	copies [store.Destinations + 1]*store.Copy
 }
 
-func (l *lineup) agrees() bool {
-	return !slices.ContainsFunc(destinations, func(d store.Destination) bool { return !same(d, l.source, l.copies[d]) })
+func (l *joinedRow) allMatch() bool {
+	return !slices.ContainsFunc(destinations, func(d store.Destination) bool { return !matches(d, l.source, l.copies[d]) })
 }
 
-// cursor walks one database's rows, while another goroutine reads the next page.
+// cursor iterates over one database's rows, while a goroutine reads the next page.
 type cursor[Row any] struct {
 	pages chan []Row
 	page  []Row
 }
 
-// newCursor starts reading. A cursor whose read fails ends only after ctx has, so its end is never taken for the data's.
+// newCursor starts reading pages. If a read fails, the channel stays open and the errgroup cancels ctx, so a failure is
+// never mistaken for the end of the data.
 func newCursor[Row any](ctx context.Context, readers *errgroup.Group, pages iter.Seq2[[]Row, error]) *cursor[Row] {
 	c := &cursor[Row]{pages: make(chan []Row)}
 	readers.Go(panics.Recovering(func() error {
@@ -58,13 +59,13 @@ func newCursor[Row any](ctx context.Context, readers *errgroup.Group, pages iter
 	return c
 }
 
-// head returns the next row, or nil at the end.
-func (c *cursor[Row]) head(ctx context.Context) (*Row, error) {
+// peek returns the next row without consuming it, or nil at the end.
+func (c *cursor[Row]) peek(ctx context.Context) (*Row, error) {
 	for len(c.page) == 0 {
 		select {
 		case page, open := <-c.pages:
 			if !open {
-				return nil, nil //nolint:nilnil // the end is no error
+				return nil, nil //nolint:nilnil // reaching the end is not an error
 			}
 			c.page = page
 		case <-ctx.Done():
@@ -74,7 +75,7 @@ func (c *cursor[Row]) head(ctx context.Context) (*Row, error) {
 	return &c.page[0], nil
 }
 
-// copyCursor walks a destination or, for a view, the part of it on one view shard.
+// copyCursor iterates over ClickHouse, or over one view on one view shard.
 type copyCursor struct {
 	*cursor[store.Copy]
 	destination store.Destination
@@ -82,33 +83,34 @@ type copyCursor struct {
 	view *store.View
 }
 
-// scan passes every scorecard after an id that any database has to visit, in key order. It stops early,
-// and not at the end, if the shard map changes.
-func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, visit func(*lineup) error) (ended bool, err error) {
+// scan calls visit, in key order, for every scorecard after the given id that exists in any database. If the shard map
+// changes, scan stops early and returns false.
+func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, visit func(*joinedRow) error) (ended bool, err error) {
 	m, err := s.Router.Reload(ctx)
 	if err != nil {
 		return false, err
 	}
-	reading, stop := context.WithCancel(ctx)
+	readCtx, stop := context.WithCancel(ctx)
 	defer stop()
-	readers, reading := errgroup.WithContext(reading)
-	source := newCursor(reading, readers, s.Ledger.Scan(reading, campaign, after))
-	copies := []copyCursor{{destination: store.Analytics, cursor: newCursor(reading, readers,
+	readers, readCtx := errgroup.WithContext(readCtx)
+	source := newCursor(readCtx, readers, s.Ledger.Scan(readCtx, campaign, after))
+	copies := []copyCursor{{destination: store.Analytics, cursor: newCursor(readCtx, readers,
 		pagesOf(after, analyticsPage, func(after fitness.CardID) ([]store.Copy, error) {
-			return asCopies(s.Analytics.Scan(reading, campaign, after, analyticsPage))
+			return asCopies(s.Analytics.Scan(readCtx, campaign, after, analyticsPage))
 		}))}}
 	for _, view := range m.AllViews() {
 		for _, d := range []store.Destination{store.CampaignView, store.StudentView} {
-			copies = append(copies, copyCursor{destination: d, view: view, cursor: newCursor(reading, readers,
+			copies = append(copies, copyCursor{destination: d, view: view, cursor: newCursor(readCtx, readers,
 				pagesOf(after, viewPage, func(after fitness.CardID) ([]store.Copy, error) {
-					return view.ScanCopies(reading, d, campaign, after, viewPage)
+					return view.ScanCopies(readCtx, d, campaign, after, viewPage)
 				}))})
 		}
 	}
 	readers.Go(panics.Recovering(func() error {
-		// An old map only makes more suspects, so a run gets on however often the map changes.
-		for next, visited := new(lineup), 0; visited < analyticsPage || s.Router.Map() == m; visited++ {
-			if err := advance(reading, m, source, copies, next); err != nil {
+		// An outdated map only causes extra suspects. Visit at least one page with it, so that the job makes progress
+		// however often the map changes.
+		for next, visited := new(joinedRow), 0; visited < analyticsPage || s.Router.Map() == m; visited++ {
+			if err := joinNext(readCtx, m, source, copies, next); err != nil {
 				return err
 			}
 			if ended = next.id == 0; ended {
@@ -133,10 +135,10 @@ var (
 	noCopy store.Copy
 )
 
-// advance takes the rows with the lowest id from the cursors. At the end, the id is 0.
-func advance(ctx context.Context, m *shardrouter.Map, source *cursor[fitness.Scorecard], copies []copyCursor, next *lineup) error {
-	*next = lineup{source: &noCard, copies: [...]*store.Copy{nil, &noCopy, &noCopy, &noCopy}}
-	card, err := source.head(ctx)
+// joinNext consumes the rows with the lowest id from the cursors, and stores them in next. At the end, next.id is 0.
+func joinNext(ctx context.Context, m *shardrouter.Map, source *cursor[fitness.Scorecard], copies []copyCursor, next *joinedRow) error {
+	*next = joinedRow{source: &noCard, copies: [...]*store.Copy{nil, &noCopy, &noCopy, &noCopy}}
+	card, err := source.peek(ctx)
 	if err != nil {
 		return err
 	}
@@ -144,12 +146,12 @@ func advance(ctx context.Context, m *shardrouter.Map, source *cursor[fitness.Sco
 		next.id = card.ID
 	}
 	for _, c := range copies {
-		held, err := c.head(ctx)
+		stored, err := c.peek(ctx)
 		if err != nil {
 			return err
 		}
-		if held != nil && (next.id == 0 || held.ID < next.id) {
-			next.id = held.ID
+		if stored != nil && (next.id == 0 || stored.ID < next.id) {
+			next.id = stored.ID
 		}
 	}
 	if card != nil && card.ID == next.id {
@@ -167,13 +169,13 @@ func advance(ctx context.Context, m *shardrouter.Map, source *cursor[fitness.Sco
 	return nil
 }
 
-// pagesOf yields what read returns after an id, and then after each page's last row, until a page is not full.
+// pagesOf calls read repeatedly, each time after the last row of the previous page, until a page is not full.
 func pagesOf(after fitness.CardID, size int, read func(after fitness.CardID) ([]store.Copy, error)) iter.Seq2[[]store.Copy, error] {
 	return func(yield func([]store.Copy, error) bool) {
-		for at := after; ; {
-			page, err := read(at)
+		for last := after; ; {
+			page, err := read(last)
 			if err == nil && len(page) == size {
-				at = page[size-1].ID
+				last = page[size-1].ID
 			}
 			if !yield(page, err) || err != nil || len(page) < size {
 				return

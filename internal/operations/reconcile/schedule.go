@@ -11,48 +11,50 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-// Schedule says when campaigns that have changed are reconciled without being asked.
+// Schedule says when to reconcile changed campaigns automatically.
 type Schedule struct {
-	// Interval is the least time between two runs of one campaign. Zero turns the schedule off.
+	// Interval is the minimum time between two comparisons of one campaign. Zero turns the schedule off.
 	Interval time.Duration
-	// Quiet is how long a campaign must have gone unchanged. One that never does waits for a whole Interval.
+	// Quiet is how long a campaign must stay unchanged first. A campaign that keeps changing is compared after a full Interval.
 	Quiet  time.Duration
 	Repair bool
 }
 
 const (
-	scheduleActor = "schedule"
-	longestTick   = 30 * time.Second
+	scheduleActor    = "schedule"
+	maxCheckInterval = 30 * time.Second
 )
 
-// watch is what the schedule remembers of a campaign that needs a run. Losing it only delays the run.
-type watch struct {
+// campaignTimers are what the scheduler remembers about a campaign that needs a comparison. They are kept only in
+// memory, because losing them merely delays the comparison.
+type campaignTimers struct {
 	changes int64
-	// since is when the wait for a run began, and changed is when the counter was last seen to rise.
-	since, changed time.Time
-	// tried is when a run was last queued or recorded, so that one that fails is not repeated at once.
-	tried time.Time
+	// waitingSince is when the campaign began to need a comparison. lastChanged is when changes was last seen to rise.
+	waitingSince, lastChanged time.Time
+	// lastTried is when a comparison was last queued or finished. It keeps a failed comparison from being repeated at once.
+	lastTried time.Time
 }
 
-func (s Schedule) due(w *watch, now time.Time) bool {
-	return now.Sub(w.tried) >= s.Interval && (now.Sub(w.changed) >= s.Quiet || now.Sub(w.since) >= max(s.Interval, s.Quiet))
+func (s Schedule) due(timer *campaignTimers, now time.Time) bool {
+	return now.Sub(timer.lastTried) >= s.Interval && (now.Sub(timer.lastChanged) >= s.Quiet || now.Sub(timer.waitingSince) >= max(s.Interval, s.Quiet))
 }
 
-// RunSchedule queues runs, one at a time, until ctx ends. One server should call it, under a lease, but two do no harm.
+// RunSchedule queues comparisons, one at a time, until ctx ends. Only one server should run it, under a
+// lease, but a second does no harm.
 func (s *Service) RunSchedule(ctx context.Context, schedule Schedule) {
 	if schedule.Interval == 0 {
 		return
 	}
-	watches := map[fitness.CampaignID]*watch{}
-	wait.Every(ctx, min(schedule.Interval/2, longestTick), func() {
-		if err := s.queueDue(ctx, schedule, watches); err != nil && ctx.Err() == nil {
+	timers := map[fitness.CampaignID]*campaignTimers{}
+	wait.Every(ctx, min(schedule.Interval/2, maxCheckInterval), func() {
+		if err := s.queueDue(ctx, schedule, timers); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot schedule a reconciliation", "error", err)
 		}
 	})
 }
 
-// queueDue queues a run of the campaign that has waited longest, unless the last one has not ended.
-func (s *Service) queueDue(ctx context.Context, schedule Schedule, watches map[fitness.CampaignID]*watch) error {
+// queueDue queues a comparison of the due campaign that has waited longest, unless an earlier job is unfinished.
+func (s *Service) queueDue(ctx context.Context, schedule Schedule, timers map[fitness.CampaignID]*campaignTimers) error {
 	states, err := s.Catalog.UnreconciledReports(ctx)
 	if err != nil {
 		return err
@@ -68,21 +70,21 @@ func (s *Service) queueDue(ctx context.Context, schedule Schedule, watches map[f
 	now := time.Now()
 	var next fitness.CampaignID
 	for _, state := range states {
-		w := watches[state.Campaign]
-		if w == nil {
-			w = new(watch)
-			watches[state.Campaign] = w
+		timer := timers[state.Campaign]
+		if timer == nil {
+			timer = new(campaignTimers)
+			timers[state.Campaign] = timer
 		}
-		if last := ended[state.Campaign]; last.After(w.tried) {
-			w.tried = last
+		if last := ended[state.Campaign]; last.After(timer.lastTried) {
+			timer.lastTried = last
 		}
-		if w.changes != state.Changes {
-			w.changes, w.changed = state.Changes, now
+		if timer.changes != state.Changes {
+			timer.changes, timer.lastChanged = state.Changes, now
 		}
-		if !w.since.After(w.tried) {
-			w.since = now
+		if !timer.waitingSince.After(timer.lastTried) {
+			timer.waitingSince = now
 		}
-		if schedule.due(w, now) && (next == 0 || w.since.Before(watches[next].since)) {
+		if schedule.due(timer, now) && (next == 0 || timer.waitingSince.Before(timers[next].waitingSince)) {
 			next = state.Campaign
 		}
 	}
@@ -93,6 +95,6 @@ func (s *Service) queueDue(ctx context.Context, schedule Schedule, watches map[f
 	if apperr.IsKind(err, apperr.Exists) {
 		return nil
 	}
-	watches[next].tried = now
+	timers[next].lastTried = now
 	return err
 }

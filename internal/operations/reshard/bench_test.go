@@ -15,8 +15,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// BenchmarkWritePause moves half of a shard's buckets while a second router's clients write to all of them.
-// The servers are its own, with durable commits.
+// BenchmarkWritePause moves half of a shard's buckets while clients write to all of them through a second router. It
+// starts its own database servers, with durable commits.
 func BenchmarkWritePause(b *testing.B) {
 	b.Run("sqlite", func(b *testing.B) { measurePauses(b, testenv.SQLite) })
 	for _, name := range []string{"mysql", "postgres"} {
@@ -37,7 +37,7 @@ func measurePauses(b *testing.B, engine testenv.Engine) {
 	b.Helper()
 	const cards, writers, writeEvery = 20_000, 4, 20 * time.Millisecond
 	d := newDeployment(b, engine, engine, engine, cards)
-	seed := d.jumps(0)
+	seed := d.jumpsForAll(0)
 	for edits := range slices.Chunk(seed.Edits, 1000) {
 		_, err := d.ledger.Commit(b.Context(), &ledger.Write{Campaign: d.campaign, Audit: seed.Audit, Edits: edits})
 		require.NoError(b, err)
@@ -52,7 +52,7 @@ func measurePauses(b *testing.B, engine testenv.Engine) {
 			random, pace := rand.New(rand.NewPCG(uint64(w), 0)), time.NewTicker(writeEvery)
 			defer pace.Stop()
 			for ; writing.Err() == nil; <-pace.C {
-				edit, began := jump(1+random.IntN(cards), random.IntN(100)), time.Now()
+				edit, began := jumpEdit(1+random.IntN(cards), random.IntN(100)), time.Now()
 				if _, err := d.ledger.Commit(b.Context(), &ledger.Write{Campaign: d.campaign, Audit: seed.Audit, Edits: []ledger.Edit{edit}}); err != nil {
 					b.Error(err)
 				}
@@ -63,13 +63,13 @@ func measurePauses(b *testing.B, engine testenv.Engine) {
 
 	var pauses []time.Duration
 	var rows int64
-	goals := []*Goal{{Tier: pb.ShardTier_SHARD_TIER_SHARDS}, {Tier: pb.ShardTier_SHARD_TIER_SHARDS, Shard: "new"}}
+	goals := []*jobGoal{{Tier: pb.ShardTier_SHARD_TIER_SHARDS}, {Tier: pb.ShardTier_SHARD_TIER_SHARDS, Shard: "new"}}
 	for b.Loop() {
 		for _, goal := range goals {
-			for v := d.next(goal); v != nil; v = d.next(goal) {
-				v.move.Units = v.move.Units[:min(maxBatch, len(v.move.Units))]
-				require.NoError(b, v.run(b.Context()))
-				pauses, rows = append(pauses, v.pause), rows+v.rows
+			for mv := d.nextMover(goal); mv != nil; mv = d.nextMover(goal) {
+				mv.move.Units = mv.move.Units[:min(maxBatch, len(mv.move.Units))]
+				require.NoError(b, mv.run(b.Context()))
+				pauses, rows = append(pauses, mv.pause), rows+mv.rows
 			}
 		}
 	}

@@ -15,18 +15,18 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-// deployment has a database "old" that holds everything and an empty one "new", each a shard and a view shard.
-// Its clients have a router of their own, which learns of a move only by being refused.
+// deployment has two databases, each of which is both a shard and a view shard. "old" has all the data, and "new" is
+// empty. Clients use a separate router, which learns of a move only when a database refuses one of its calls.
 type deployment struct {
-	tb             testing.TB
-	catalog        *store.Catalog
-	movers, client *shardrouter.Router
-	ledger         *ledger.Ledger
-	campaign       fitness.CampaignID
+	tb                        testing.TB
+	catalog                   *store.Catalog
+	moverRouter, clientRouter *shardrouter.Router
+	ledger                    *ledger.Ledger
+	campaign                  fitness.CampaignID
 
 	students int
 	writes   int
-	// want is what clients have been told.
+	// want has each scorecard as its last successful write returned it.
 	want map[fitness.CardID]fitness.Scorecard
 }
 
@@ -43,17 +43,17 @@ func newDeployment(tb testing.TB, catalogEngine, from, to testenv.Engine, studen
 		tb.Cleanup(func() { require.NoError(tb, router.Close()) })
 		return router
 	}
-	d := &deployment{tb: tb, catalog: catalog, movers: open(), client: open(), students: students, want: map[fitness.CardID]fitness.Scorecard{}}
-	d.ledger = ledger.New(catalog, d.client)
-	require.NoError(tb, d.movers.Add(ctx, fresh, true, true))
+	d := &deployment{tb: tb, catalog: catalog, moverRouter: open(), clientRouter: open(), students: students, want: map[fitness.CardID]fitness.Scorecard{}}
+	d.ledger = ledger.New(catalog, d.clientRouter)
+	require.NoError(tb, d.moverRouter.Add(ctx, fresh, true, true))
 	campaign, err := d.ledger.CreateCampaign(ctx, ledger.Caller{Actor: "test"}, "Autumn", 20251015, "")
 	require.NoError(tb, err)
 	d.campaign = campaign.ID
 	return d
 }
 
-// jump is an edit that enrols a student, and records a long jump that differs with n.
-func jump(student, n int) ledger.Edit {
+// jumpEdit returns an edit that enrols a student, and records a long jump whose length depends on n.
+func jumpEdit(student, n int) ledger.Edit {
 	return ledger.Edit{Student: fitness.StudentID(student), Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
 		card.Presence, card.Identity = fitness.Enrolled, fitness.Identity{NationalNo: fmt.Sprint("G", student), Name: "张三 😀"}
 		card.Placement = fitness.Placement{School: 1, Grade: 8, Class: []string{"a", "B", "三"}[student%3], Sex: fitness.Male}
@@ -63,22 +63,24 @@ func jump(student, n int) ledger.Edit {
 	}}
 }
 
-func (d *deployment) jumps(n int) *ledger.Write {
+// jumpsForAll returns write number n, which records a jump for every student who is not erased.
+func (d *deployment) jumpsForAll(n int) *ledger.Write {
 	w := &ledger.Write{Campaign: d.campaign, Audit: fitness.Audit{Actor: "test", Cause: fitness.ByHand}, RequestID: fmt.Sprint("write ", n)}
 	for student := 1; student <= d.students; student++ {
 		if d.want[fitness.NewCardID(d.campaign, fitness.StudentID(student))].Presence != fitness.Erased {
-			w.Edits = append(w.Edits, jump(student, n))
+			w.Edits = append(w.Edits, jumpEdit(student, n))
 		}
 	}
 	return w
 }
 
-// write changes every scorecard, adds some and erases some, as a client. It delivers to the views as a relay would.
+// write acts as a client: it changes every scorecard, adds three students and erases three. It then
+// updates the views, as the relay would.
 func (d *deployment) write() {
 	d.tb.Helper()
 	d.writes++
 	d.students += 3
-	changes := d.jumps(d.writes)
+	changes := d.jumpsForAll(d.writes)
 	erasure := &ledger.Write{Campaign: d.campaign, Audit: changes.Audit, Maintenance: true}
 	for _, edit := range changes.Edits[:3] {
 		erasure.Edits = append(erasure.Edits, ledger.Edit{Student: edit.Student, Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
@@ -92,34 +94,35 @@ func (d *deployment) write() {
 		require.NoError(d.tb, err)
 		for _, outcome := range outcomes {
 			require.NoError(d.tb, outcome.Err)
-			require.Equal(d.tb, d.want[outcome.Card.ID].Revision+1, outcome.Card.Revision, "the write built on an old state")
+			require.Equal(d.tb, d.want[outcome.Card.ID].Revision+1, outcome.Card.Revision, "the write read an outdated scorecard")
 			d.want[outcome.Card.ID], cards = outcome.Card, append(cards, outcome.Card)
 		}
 	}
-	require.NoError(d.tb, d.client.PutInView(d.tb.Context(), store.CampaignView, cards))
-	require.NoError(d.tb, d.client.PutInView(d.tb.Context(), store.StudentView, cards))
+	require.NoError(d.tb, d.clientRouter.PutInView(d.tb.Context(), store.CampaignView, cards))
+	require.NoError(d.tb, d.clientRouter.PutInView(d.tb.Context(), store.StudentView, cards))
 }
 
-// next returns a mover for the first move towards a goal, once any earlier move is settled, or nil.
-func (d *deployment) next(goal *Goal) *mover {
+// nextMover cleans up any earlier move, and returns a mover for the next move towards a goal. It returns
+// nil if the goal is reached.
+func (d *deployment) nextMover(goal *jobGoal) *mover {
 	d.tb.Helper()
-	m, err := d.movers.Reload(d.tb.Context())
+	m, err := d.moverRouter.Reload(d.tb.Context())
 	require.NoError(d.tb, err)
 	if m.Move != nil {
-		require.NoError(d.tb, settle(d.tb.Context(), d.movers, m.Move.Epoch))
-		m = d.movers.Map()
+		require.NoError(d.tb, cleanUpMove(d.tb.Context(), d.moverRouter, m.Move.Epoch))
+		m = d.moverRouter.Map()
 	}
-	moves, err := plan(m.ShardMap, goal)
+	moves, err := planMoves(m.ShardMap, goal)
 	require.NoError(d.tb, err)
 	if len(moves) == 0 {
 		return nil
 	}
-	return &mover{router: d.movers, m: m, move: moves[0]}
+	return &mover{router: d.moverRouter, shardMap: m, move: moves[0]}
 }
 
-func (d *deployment) reach(goal *Goal) {
+func (d *deployment) moveUntilDone(goal *jobGoal) {
 	d.tb.Helper()
-	for v := d.next(goal); v != nil; v = d.next(goal) {
-		require.NoError(d.tb, v.run(d.tb.Context()))
+	for mv := d.nextMover(goal); mv != nil; mv = d.nextMover(goal) {
+		require.NoError(d.tb, mv.run(d.tb.Context()))
 	}
 }

@@ -14,16 +14,17 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// A move takes several buckets, because its fixed cost is a dozen commits. An interrupted one
-// starts again, so it takes fewer when they are large.
+// One move takes several buckets, because each move costs about a dozen commits. An interrupted move starts again from
+// the beginning, so the job takes fewer buckets when a move would last longer than batchTarget.
 const (
 	firstBatch  = 16
 	maxBatch    = 64
 	batchTarget = 5 * time.Second
 )
 
+// runJob plans, makes one move and plans again, until the goal is reached.
 func (s *Service) runJob(ctx context.Context, run *jobs.Run) error {
-	var goal Goal
+	var goal jobGoal
 	if err := run.Load(&goal, nil); err != nil {
 		return err
 	}
@@ -33,41 +34,43 @@ func (s *Service) runJob(ctx context.Context, run *jobs.Run) error {
 		if err != nil {
 			return err
 		}
-		moves, err := plan(m.ShardMap, &goal)
+		moves, err := planMoves(m.ShardMap, &goal)
 		if err != nil {
 			return err
 		}
-		left := unitsOf(moves)
-		total = max(total, left)
-		// This fails if another worker has the job, so the map that was read before it is one to act on.
-		if err := run.Save(ctx, jobs.Update{Stage: "moving", Done: total - left, Total: total, Details: &goal, Checkpoint: left}); err != nil {
+		remaining := unitsOf(moves)
+		total = max(total, remaining)
+		// Save fails if another worker has taken the job. If it succeeds, no other worker owned the job when the map was
+		// read. The checkpoint is never read back. Changing it only tells the queue that the job has made progress.
+		if err := run.Save(ctx, jobs.Update{Stage: "moving", Done: total - remaining, Total: total, Details: &goal, Checkpoint: remaining}); err != nil {
 			return err
 		}
 		if m.Move != nil {
-			if err := settle(ctx, s.router, m.Move.Epoch); err != nil {
+			if err := cleanUpMove(ctx, s.router, m.Move.Epoch); err != nil {
 				return err
 			}
 			continue
 		}
-		if left == 0 {
+		if remaining == 0 {
 			return s.retire(ctx, run, &goal)
 		}
 
-		v, began := mover{router: s.router, m: m, move: moves[0]}, time.Now()
-		v.move.Units = v.move.Units[:min(batch, len(v.move.Units))]
-		if err := v.run(ctx); err != nil {
+		mv, began := mover{router: s.router, shardMap: m, move: moves[0]}, time.Now()
+		mv.move.Units = mv.move.Units[:min(batch, len(mv.move.Units))]
+		if err := mv.run(ctx); err != nil {
 			return err
 		}
-		slog.InfoContext(ctx, "moved", "from", m.Member(v.move.From).Name(), "to", m.Member(v.move.To).Name(),
-			"campaign", v.move.Campaign, "units", len(v.move.Units), "rows", v.rows, "pause", v.pause)
-		goal.MovedRows += v.rows
-		goal.LongestPause = durationpb.New(max(goal.GetLongestPause().AsDuration(), v.pause))
-		batch = min(max(1, int(batchTarget*time.Duration(len(v.move.Units))/time.Since(began))), 2*batch, maxBatch)
+		slog.InfoContext(ctx, "moved", "from", m.Member(mv.move.From).Name(), "to", m.Member(mv.move.To).Name(),
+			"campaign", mv.move.Campaign, "units", len(mv.move.Units), "rows", mv.rows, "pause", mv.pause)
+		goal.MovedRows += mv.rows
+		goal.LongestPause = durationpb.New(max(goal.GetLongestPause().AsDuration(), mv.pause))
+		batch = min(max(1, int(batchTarget*time.Duration(len(mv.move.Units))/time.Since(began))), 2*batch, maxBatch)
 	}
 }
 
-// retire takes a drained member off the map. An authoritative shard first delivers its own events, and gets no more.
-func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *Goal) error {
+// retire removes a drained member from the shard map. A shard must first deliver its remaining events. It gets no new
+// events, because it owns no buckets.
+func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *jobGoal) error {
 	if goal.GetShard() == "" {
 		return nil
 	}
@@ -75,17 +78,17 @@ func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *Goal) error {
 		return err
 	}
 	m := s.router.Map()
-	if member, present := m.Shards.Named(goal.GetShard()); present && slices.Contains(tiersOf(m.ShardMap, goal), &m.Shards) {
-		if err := checkDelivered(ctx, m.AllShards()[slices.Index(m.Shards.Members, member)]); err != nil {
+	if member, found := m.Shards.Named(goal.GetShard()); found && slices.Contains(tiersOf(m.ShardMap, goal), &m.Shards) {
+		if err := awaitEmptyOutbox(ctx, m.AllShards()[slices.Index(m.Shards.Members, member)]); err != nil {
 			return err
 		}
 	}
-	_, err := s.router.Change(ctx, func(now *store.ShardMap) error {
-		if moves, err := plan(now, goal); err != nil || len(moves) > 0 || now.Move != nil || now.Version != m.Version {
+	_, err := s.router.Change(ctx, func(latest *store.ShardMap) error {
+		if moves, err := planMoves(latest, goal); err != nil || len(moves) > 0 || latest.Move != nil || latest.Version != m.Version {
 			return store.ErrFenced
 		}
-		for _, tier := range tiersOf(now, goal) {
-			if member, present := tier.Named(goal.GetShard()); present {
+		for _, tier := range tiersOf(latest, goal) {
+			if member, found := tier.Named(goal.GetShard()); found {
 				tier.Members = slices.DeleteFunc(tier.Members, func(other store.Member) bool { return other == member })
 				tier.Retired = append(tier.Retired, store.Member{ID: member.ID, Name: member.Name})
 			}
@@ -95,12 +98,13 @@ func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *Goal) error {
 	if err != nil {
 		return err
 	}
-	// The operator may drop the database when the job ends, so every server must have stopped asking it by then.
+	// The operator may drop the database as soon as the job ends, so wait until every server has reloaded the map.
 	return wait.Sleep(ctx, shardrouter.RefreshInterval+shardrouter.RefreshInterval/4)
 }
 
-func checkDelivered(ctx context.Context, shard *store.Shard) error {
-	const patience, poll = 5 * time.Second, 50 * time.Millisecond
+// awaitEmptyOutbox waits briefly for a shard's events to be delivered. If any remain, it tells the queue to retry the job later.
+func awaitEmptyOutbox(ctx context.Context, shard *store.Shard) error {
+	const timeout, poll = 5 * time.Second, 50 * time.Millisecond
 	began := time.Now()
 	return wait.Until(ctx, poll, poll, func() (bool, error) {
 		switch pending, parked, err := shard.Undelivered(ctx); {
@@ -108,15 +112,15 @@ func checkDelivered(ctx context.Context, shard *store.Shard) error {
 			return true, err
 		case pending == 0:
 			return false, jobs.RetryLater("%q owns nothing now, but has parked events; replay them, and it is retired", shard.Name())
-		case time.Since(began) > patience:
+		case time.Since(began) > timeout:
 			return false, jobs.RetryLater("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
 		}
 		return false, nil
 	})
 }
 
-// CleanUpAbandonedMoves settles a move that a cancelled or failed job has left on the map, until ctx ends.
-// Its spare rows are students' data, which an erasure would not find.
+// CleanUpAbandonedMoves runs until ctx ends, and cleans up any move that a cancelled or failed job has left on the shard
+// map. Such a move leaves duplicate rows of students' data, which an erasure would not find.
 func (s *Service) CleanUpAbandonedMoves(ctx context.Context) {
 	wait.Every(ctx, shardrouter.RefreshInterval, func() {
 		move := s.router.Map().Move
@@ -125,7 +129,7 @@ func (s *Service) CleanUpAbandonedMoves(ctx context.Context) {
 		}
 		open, err := s.catalog.OpenJobs(ctx)
 		if err == nil && !slices.ContainsFunc(open, func(job jobs.Job) bool { return job.Kind == jobKind }) {
-			err = settle(ctx, s.router, move.Epoch)
+			err = cleanUpMove(ctx, s.router, move.Epoch)
 		}
 		if err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot clear up after a move", "error", err)

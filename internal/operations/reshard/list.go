@@ -13,7 +13,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// List describes every shard and view shard. One that is down is listed with its problem.
+// List describes every shard and view shard. A database that is down is listed with its problem.
 func (s *Service) List(ctx context.Context) (*pb.ListShardsResponse, error) {
 	m, err := s.router.Reload(ctx)
 	if err != nil {
@@ -21,19 +21,19 @@ func (s *Service) List(ctx context.Context) (*pb.ListShardsResponse, error) {
 	}
 	var counting sync.WaitGroup
 	describe := func(db store.MemberDB, tier pb.ShardTier, measure func(*pb.Shard) error) *pb.Shard {
-		line := &pb.Shard{Name: db.Name(), Tier: tier, Location: db.Location(), Buckets: int32(count(m.TierOf(db.ID()).Owners[:])[db.ID()])}
-		counting.Go(func() { line.Problem = problemOf(ctx, measure(line)) })
-		return line
+		entry := &pb.Shard{Name: db.Name(), Tier: tier, Location: db.Location(), Buckets: int32(countByOwner(m.TierOf(db.ID()).Owners[:])[db.ID()])}
+		counting.Go(func() { entry.Problem = problemOf(ctx, measure(entry)) })
+		return entry
 	}
 	var shards, views []*pb.Shard
 	for _, shard := range m.AllShards() {
-		shards = append(shards, describe(shard, pb.ShardTier_SHARD_TIER_SHARDS, func(line *pb.Shard) (err error) {
-			line.Rows, err = shard.Size(ctx)
+		shards = append(shards, describe(shard, pb.ShardTier_SHARD_TIER_SHARDS, func(entry *pb.Shard) (err error) {
+			entry.Rows, err = shard.Size(ctx)
 			return err
 		}))
 	}
 	for _, view := range m.AllViews() {
-		views = append(views, describe(view, pb.ShardTier_SHARD_TIER_VIEWS, func(line *pb.Shard) error { return measureView(ctx, view, line) }))
+		views = append(views, describe(view, pb.ShardTier_SHARD_TIER_VIEWS, func(entry *pb.Shard) error { return measureView(ctx, view, entry) }))
 	}
 	counting.Wait()
 	setSkew(shards)
@@ -51,42 +51,43 @@ func (s *Service) List(ctx context.Context) (*pb.ListShardsResponse, error) {
 	return list, nil
 }
 
-func measureView(ctx context.Context, view *store.View, line *pb.Shard) error {
+func measureView(ctx context.Context, view *store.View, entry *pb.Shard) error {
 	campaigns, students, err := view.Size(ctx)
 	if err != nil {
 		return err
 	}
-	line.Rows = students
+	entry.Rows = students
 	for _, campaign := range slices.Sorted(maps.Keys(campaigns)) {
-		line.Rows += campaigns[campaign]
-		if campaigns[campaign] > line.GetLargestCampaignRows() {
-			line.LargestCampaignId, line.LargestCampaignRows = int32(campaign), campaigns[campaign]
+		entry.Rows += campaigns[campaign]
+		if campaigns[campaign] > entry.GetLargestCampaignRows() {
+			entry.LargestCampaignId, entry.LargestCampaignRows = int32(campaign), campaigns[campaign]
 		}
 	}
 	return nil
 }
 
+// setSkew sets each member's skew, which is its rows divided by the tier's average. It sets none if a member could not be counted.
 func setSkew(tier []*pb.Shard) {
 	var total int64
-	for _, line := range tier {
-		if line.GetProblem() != "" {
+	for _, entry := range tier {
+		if entry.GetProblem() != "" {
 			return
 		}
-		total += line.GetRows()
+		total += entry.GetRows()
 	}
-	for _, line := range tier {
-		line.Skew = float64(line.GetRows()*int64(len(tier))) / float64(max(total, 1))
+	for _, entry := range tier {
+		entry.Skew = float64(entry.GetRows()*int64(len(tier))) / float64(max(total, 1))
 	}
 }
 
-// problemOf keeps a driver's words for the log.
+// problemOf describes a failure for an API client. The driver's message goes only to the log.
 func problemOf(ctx context.Context, err error) string {
 	if err == nil {
 		return ""
 	}
 	slog.WarnContext(ctx, "cannot count a shard's rows", "error", err)
-	if known, ok := errors.AsType[*apperr.Error](err); ok {
-		return known.Message
+	if appErr, ok := errors.AsType[*apperr.Error](err); ok {
+		return appErr.Message
 	}
 	return "its rows cannot be counted; the server's log has the cause"
 }

@@ -13,160 +13,167 @@ import (
 )
 
 const (
-	// nearlyCaughtUp is how few changes a round must find for the pause to begin. The pause
-	// copies only those that come in during that last, short round, however large the buckets are.
+	// nearlyCaughtUp ends the catch-up rounds: writes are paused once a round finds fewer changes than this. The pause
+	// then copies only the changes made during that short last round, however large the buckets are.
 	nearlyCaughtUp = 50
-	// releaseTimeout bounds the last work of a mover that fails or is stopped.
-	releaseTimeout = 5 * time.Second
+	// unpauseTimeout limits the attempt to end the pause after a move has failed or was cancelled.
+	unpauseTimeout = 5 * time.Second
 )
 
-// mover carries out one move. The map in the catalog is the only record of how far it has come, and the change
-// to Switched is its commit point. So it may stop for good after any step, or go on long after it was replaced.
+// mover carries out one move. The shard map in the catalog is the only record of its progress, and the change to the
+// Switched phase is its commit point. It is therefore safe for a mover to die after any step, or to resume long after
+// another mover has replaced it.
 type mover struct {
 	router *shardrouter.Router
-	// m is the map that the move was planned on, and then the one that the last step made.
-	m    *shardrouter.Map
-	move store.Move
+	// shardMap starts as the map that the move was planned on. Each step that changes the map updates it.
+	shardMap *shardrouter.Map
+	move     store.Move
 
 	transfer *store.Transfer
 	rows     int64
-	paused   time.Time
+	pausedAt time.Time
 	pause    time.Duration
 }
 
-func (v *mover) steps() []func(context.Context) error {
-	return []func(context.Context) error{v.begin, v.copy, v.catchUp, v.declarePause, v.stopSource, v.finish, v.commit, v.startTarget, v.clean}
+func (mv *mover) steps() []func(context.Context) error {
+	return []func(context.Context) error{mv.begin, mv.copy, mv.catchUp, mv.declarePause, mv.stopSource, mv.copyLastChanges, mv.commit, mv.startTarget, mv.cleanUp}
 }
 
-func (v *mover) run(ctx context.Context) error {
-	for _, step := range v.steps() {
+func (mv *mover) run(ctx context.Context) error {
+	for _, step := range mv.steps() {
 		if err := step(ctx); err != nil {
-			v.release(ctx)
+			mv.unpause(ctx)
 			return err
 		}
 	}
 	return nil
 }
 
-func (v *mover) begin(ctx context.Context) error {
-	v.move.Epoch, v.move.Phase = v.m.Version+1, store.Copying
-	err := v.change(ctx, func(m *store.ShardMap) error {
-		if m.Version+1 != v.move.Epoch || m.Move != nil {
+func (mv *mover) begin(ctx context.Context) error {
+	mv.move.Epoch, mv.move.Phase = mv.shardMap.Version+1, store.Copying
+	err := mv.changeMap(ctx, func(m *store.ShardMap) error {
+		if m.Version+1 != mv.move.Epoch || m.Move != nil {
 			return store.ErrFenced
 		}
-		if campaign := v.move.Campaign; campaign != 0 {
+		if campaign := mv.move.Campaign; campaign != 0 {
 			if m.Views.Spreads == nil {
 				m.Views.Spreads = map[fitness.CampaignID][store.CampaignParts]store.ShardID{}
 			}
 			m.Views.Spreads[campaign] = m.Views.PartOwners(campaign)
 		}
-		m.Move = new(v.move)
+		m.Move = new(mv.move)
 		return nil
 	})
 	if err != nil {
-		v.move.Epoch = 0 // another mover may have that number
+		mv.move.Epoch = 0 // the epoch may belong to another mover's move, which unpause must not undo
 		return err
 	}
-	v.transfer = store.NewTransfer(v.m.ShardMap, v.m.Member(v.move.From), v.m.Member(v.move.To))
-	return follow(ctx, v.router, v.m, v.move.To, v.move.From)
+	mv.transfer = store.NewTransfer(mv.shardMap.ShardMap, mv.shardMap.Member(mv.move.From), mv.shardMap.Member(mv.move.To))
+	return applyMap(ctx, mv.router, mv.shardMap, mv.move.To, mv.move.From)
 }
 
-func (v *mover) copy(ctx context.Context) (err error) {
-	v.rows, err = v.transfer.CopyAll(ctx)
+func (mv *mover) copy(ctx context.Context) (err error) {
+	mv.rows, err = mv.transfer.CopyAll(ctx)
 	return err
 }
 
-func (v *mover) catchUp(ctx context.Context) error {
+func (mv *mover) catchUp(ctx context.Context) error {
 	for {
-		if changes, err := v.transfer.CatchUp(ctx); err != nil || changes < nearlyCaughtUp {
+		if changes, err := mv.transfer.CatchUp(ctx); err != nil || changes < nearlyCaughtUp {
 			return err
 		}
 	}
 }
 
-func (v *mover) declarePause(ctx context.Context) error {
-	return v.advance(ctx, store.Copying, store.Paused, func(*store.ShardMap) {})
+func (mv *mover) declarePause(ctx context.Context) error {
+	return mv.advancePhase(ctx, store.Copying, store.Paused, func(*store.ShardMap) {})
 }
 
-func (v *mover) stopSource(ctx context.Context) error {
-	v.paused = time.Now()
-	return follow(ctx, v.router, v.m, v.move.From)
+func (mv *mover) stopSource(ctx context.Context) error {
+	mv.pausedAt = time.Now()
+	return applyMap(ctx, mv.router, mv.shardMap, mv.move.From)
 }
 
-func (v *mover) finish(ctx context.Context) error { return v.transfer.Finish(ctx) }
+func (mv *mover) copyLastChanges(ctx context.Context) error { return mv.transfer.Finish(ctx) }
 
-func (v *mover) commit(ctx context.Context) error {
-	return v.advance(ctx, store.Paused, store.Switched, func(m *store.ShardMap) {
-		tier := m.TierOf(v.move.To)
-		parts := tier.Spreads[v.move.Campaign]
+func (mv *mover) commit(ctx context.Context) error {
+	return mv.advancePhase(ctx, store.Paused, store.Switched, func(m *store.ShardMap) {
+		tier := m.TierOf(mv.move.To)
+		parts := tier.Spreads[mv.move.Campaign]
 		owners := tier.Owners[:]
-		if v.move.Campaign != 0 {
+		if mv.move.Campaign != 0 {
 			owners = parts[:]
 		}
-		for _, unit := range v.move.Units {
-			owners[unit] = v.move.To
+		for _, unit := range mv.move.Units {
+			owners[unit] = mv.move.To
 		}
-		if v.move.Campaign != 0 {
-			tier.Spreads[v.move.Campaign] = parts
+		if mv.move.Campaign != 0 {
+			tier.Spreads[mv.move.Campaign] = parts
 		}
 	})
 }
 
-func (v *mover) startTarget(ctx context.Context) error {
-	err := follow(ctx, v.router, v.m, v.move.To)
-	v.pause = time.Since(v.paused)
+func (mv *mover) startTarget(ctx context.Context) error {
+	err := applyMap(ctx, mv.router, mv.shardMap, mv.move.To)
+	mv.pause = time.Since(mv.pausedAt)
 	return err
 }
 
-func (v *mover) clean(ctx context.Context) error { return settle(ctx, v.router, v.move.Epoch) }
+func (mv *mover) cleanUp(ctx context.Context) error {
+	return cleanUpMove(ctx, mv.router, mv.move.Epoch)
+}
 
-// release ends the pause of a move that has failed, so that clients need not wait for another server to do so.
-func (v *mover) release(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
+// unpause ends the write pause of a failed move, so that clients do not have to wait for another server to end it.
+func (mv *mover) unpause(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), unpauseTimeout)
 	defer cancel()
-	if m, err := v.router.Undo(ctx, v.move.Epoch); err == nil && m.Move != nil && m.Move.Epoch == v.move.Epoch {
-		_ = follow(ctx, v.router, m, winner(m.Move)) // whoever needs the rows next does it otherwise
+	if m, err := mv.router.Undo(ctx, mv.move.Epoch); err == nil && m.Move != nil && m.Move.Epoch == mv.move.Epoch {
+		// If this fails, the next call that needs the rows applies the map.
+		_ = applyMap(ctx, mv.router, m, currentOwner(m.Move))
 	}
 }
 
-func (v *mover) advance(ctx context.Context, from, to store.Phase, change func(*store.ShardMap)) error {
-	return v.change(ctx, func(m *store.ShardMap) error {
-		if m.Move == nil || m.Move.Epoch != v.move.Epoch || m.Move.Phase != from {
+// advancePhase moves from one phase to the next, and applies change to the map in the same transaction.
+func (mv *mover) advancePhase(ctx context.Context, from, to store.Phase, change func(*store.ShardMap)) error {
+	return mv.changeMap(ctx, func(m *store.ShardMap) error {
+		if m.Move == nil || m.Move.Epoch != mv.move.Epoch || m.Move.Phase != from {
 			return store.ErrFenced
 		}
-		m.Move.Phase, v.move.Phase = to, to
+		m.Move.Phase, mv.move.Phase = to, to
 		change(m)
 		return nil
 	})
 }
 
-// change changes the map, and fails unless the one that it then reads still has the move as this mover left it.
-func (v *mover) change(ctx context.Context, change func(*store.ShardMap) error) error {
-	m, err := v.router.Change(ctx, change)
+// changeMap changes the shard map and reloads it. It fails if the reloaded map no longer shows this move in this phase.
+func (mv *mover) changeMap(ctx context.Context, change func(*store.ShardMap) error) error {
+	m, err := mv.router.Change(ctx, change)
 	if err != nil {
 		return err
 	}
-	if m.Move == nil || m.Move.Epoch != v.move.Epoch || m.Move.Phase != v.move.Phase {
+	if m.Move == nil || m.Move.Epoch != mv.move.Epoch || m.Move.Phase != mv.move.Phase {
 		return store.ErrFenced
 	}
-	v.m = m
+	mv.shardMap = m
 	return nil
 }
 
-func winner(move *store.Move) store.ShardID {
+// currentOwner returns the member that should own a move's rows: the target after the switch, and otherwise the source.
+func currentOwner(move *store.Move) store.ShardID {
 	if move.Phase == store.Switched {
 		return move.To
 	}
 	return move.From
 }
 
-// settle takes the move of that epoch off the map: it undoes it unless it has switched, and deletes the spare rows.
-func settle(ctx context.Context, router *shardrouter.Router, epoch int64) error {
+// cleanUpMove ends the move with the given epoch. It undoes the move unless it has switched, deletes the duplicate rows,
+// and removes the move from the shard map.
+func cleanUpMove(ctx context.Context, router *shardrouter.Router, epoch int64) error {
 	m, err := router.Undo(ctx, epoch)
 	if err != nil || m.Move == nil || m.Move.Epoch != epoch {
 		return err
 	}
-	if err := follow(ctx, router, m, winner(m.Move), m.Move.From, m.Move.To); err != nil {
+	if err := applyMap(ctx, router, m, currentOwner(m.Move), m.Move.From, m.Move.To); err != nil {
 		return err
 	}
 	if err := store.NewTransfer(m.ShardMap, m.Member(m.Move.From), m.Member(m.Move.To)).Clean(ctx); err != nil {
@@ -175,9 +182,9 @@ func settle(ctx context.Context, router *shardrouter.Router, epoch int64) error 
 	_, err = router.Change(ctx, func(m *store.ShardMap) error {
 		if m.Move != nil && m.Move.Epoch == epoch {
 			m.Move = nil
-			// A campaign that is all where its bucket is, is an ordinary one.
+			// A campaign whose parts are all on its home view shard does not count as spread.
 			maps.DeleteFunc(m.Views.Spreads, func(campaign fitness.CampaignID, owners [store.CampaignParts]store.ShardID) bool {
-				return count(owners[:])[m.Views.Home(campaign)] == len(owners)
+				return countByOwner(owners[:])[m.Views.Home(campaign)] == len(owners)
 			})
 		}
 		return nil
@@ -185,8 +192,8 @@ func settle(ctx context.Context, router *shardrouter.Router, epoch int64) error 
 	return err
 }
 
-// follow has members follow a map, in turn.
-func follow(ctx context.Context, router *shardrouter.Router, m *shardrouter.Map, members ...store.ShardID) error {
+// applyMap makes each member, in order, adopt a shard map.
+func applyMap(ctx context.Context, router *shardrouter.Router, m *shardrouter.Map, members ...store.ShardID) error {
 	for _, id := range members {
 		err := m.Member(id).Follow(ctx, m.ShardMap)
 		if errors.Is(err, store.ErrFenced) {

@@ -18,7 +18,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// checkReads compares what clients can read with what they were told.
+// checkReads checks that every kind of read returns what the writes returned.
 func (d *deployment) checkReads() {
 	d.tb.Helper()
 	t, ctx := d.tb, d.tb.Context()
@@ -40,20 +40,20 @@ func (d *deployment) checkReads() {
 	var paged []fitness.Scorecard
 	const pageSize = 17
 	for after, more := fitness.CardID(0), true; more; {
-		page, err := d.client.CampaignPage(ctx, store.CampaignFilter{Campaign: d.campaign}, after, pageSize)
+		page, err := d.clientRouter.CampaignPage(ctx, store.CampaignFilter{Campaign: d.campaign}, after, pageSize)
 		require.NoError(t, err)
 		if paged, more = append(paged, page...), len(page) == pageSize; more {
 			after = page[pageSize-1].ID
 		}
 	}
 	require.Equal(t, revisions(live), revisions(paged), "the campaign's pages")
-	firstTwo, err := d.client.Classes(ctx, store.CampaignFilter{Campaign: d.campaign, School: 1}, store.Class{}, 2)
+	firstTwo, err := d.clientRouter.Classes(ctx, store.CampaignFilter{Campaign: d.campaign, School: 1}, store.Class{}, 2)
 	require.NoError(t, err)
 	require.Equal(t, []store.Class{
 		{Grade: 8, Name: "B", Enrolled: classes["B"], Incomplete: classes["B"]}, {Grade: 8, Name: "a", Enrolled: classes["a"], Incomplete: classes["a"]},
 	}, firstTwo)
 	for _, card := range live[:10] {
-		history, err := d.client.StudentPage(ctx, card.ID.Student(), 0, store.HistoryPosition{}, 10)
+		history, err := d.clientRouter.StudentPage(ctx, card.ID.Student(), 0, store.HistoryPosition{}, 10)
 		require.NoError(t, err)
 		require.Equal(t, revisions([]fitness.Scorecard{card}), revisions(history))
 	}
@@ -64,11 +64,11 @@ func (d *deployment) checkReads() {
 	require.Equal(t, revisions(all), revisions(scanned), "the shards")
 }
 
-// checkSettled checks what has to move with a scorecard, and that no row is kept twice.
-func (d *deployment) checkSettled() {
+// checkMoveFinished checks that history and request outcomes have moved with their scorecards, and that no row is stored twice.
+func (d *deployment) checkMoveFinished() {
 	d.tb.Helper()
 	d.checkReads()
-	t, ctx, m := d.tb, d.tb.Context(), d.movers.Map()
+	t, ctx, m := d.tb, d.tb.Context(), d.moverRouter.Map()
 	require.Nil(t, m.Move)
 	var cards, viewRows int64
 	for _, shard := range m.AllShards() {
@@ -96,22 +96,22 @@ func (d *deployment) checkSettled() {
 	require.EqualValues(t, 2*len(d.want), viewRows)
 
 	for _, n := range []int{1, d.writes} {
-		retry := d.jumps(n)
-		retry.Edits = retry.Edits[:10] // these students were there from the first write
+		retry := d.jumpsForAll(n)
+		retry.Edits = retry.Edits[:10] // these students exist from the first write on
 		outcomes, err := d.ledger.Commit(ctx, retry)
 		require.NoError(t, err)
 		for _, outcome := range outcomes {
-			require.True(t, outcome.Replayed, "a request's outcome was left behind")
+			require.True(t, outcome.Replayed, "a request's outcome was not moved")
 			require.Equal(t, []byte{byte(n)}, outcome.Note)
 		}
 	}
 }
 
-var stepNames = []string{"begin", "copy", "catchUp", "declarePause", "stopSource", "finish", "commit", "startTarget"}
+var stepNames = []string{"begin", "copy", "catchUp", "declarePause", "stopSource", "copyLastChanges", "commit", "startTarget"}
 
-// A mover stops after a step, as if killed or frozen. Clients go on, another mover does
-// its work and then moves everything back, and at last the first one wakes.
-func TestAMoverMayStopAfterAnyStepAndWakeLater(t *testing.T) {
+// A mover stops after one of its steps, as if it were killed or frozen. Clients keep writing. A second mover reaches the
+// goal, and then moves everything back. Finally, the first mover resumes.
+func TestAMoverMayStopAfterAnyStepAndResumeLater(t *testing.T) {
 	engines := testenv.Engines(t)
 	for last, name := range stepNames {
 		t.Run(name, func(t *testing.T) {
@@ -119,56 +119,57 @@ func TestAMoverMayStopAfterAnyStepAndWakeLater(t *testing.T) {
 			d := newDeployment(t, testenv.SQLite, engines[last%len(engines)], engines[(last+1)%len(engines)], 120)
 			d.write()
 			shards, views, spread := pb.ShardTier_SHARD_TIER_SHARDS, pb.ShardTier_SHARD_TIER_VIEWS, int32(d.campaign)
-			thereAndBack := [][2]*Goal{
+			roundTrips := [][2]*jobGoal{
 				{{Tier: shards}, {Tier: shards, Shard: "new"}},
 				{{CampaignId: spread, ViewCount: 2}, {CampaignId: spread, ViewCount: 1}},
 				{{Tier: views, Shard: "old"}, {Tier: views, Shard: "new"}},
 			}
-			stopped := slices.Index(stepNames, "stopSource")
-			if last == stopped || last == stopped+1 { // each of these waits for the pause to be given up
-				thereAndBack = thereAndBack[last-stopped:][:1]
+			pauseStep := slices.Index(stepNames, "stopSource")
+			// In these two cases a client waits for the pause to time out, which is slow, so each case tests only one goal.
+			if last == pauseStep || last == pauseStep+1 {
+				roundTrips = roundTrips[last-pauseStep:][:1]
 			}
-			for _, goals := range thereAndBack {
-				sleeper := d.next(goals[0])
-				for i, step := range sleeper.steps()[:last+1] {
+			for _, goals := range roundTrips {
+				frozen := d.nextMover(goals[0])
+				for i, step := range frozen.steps()[:last+1] {
 					require.NoError(t, step(t.Context()))
-					if i < stopped || i == last {
+					if i < pauseStep || i == last {
 						d.checkReads()
 						d.write()
 					}
 				}
-				d.reach(goals[0])
-				d.checkSettled()
-				d.reach(goals[1])
+				d.moveUntilDone(goals[0])
+				d.checkMoveFinished()
+				d.moveUntilDone(goals[1])
 				d.write()
 
-				for _, step := range sleeper.steps()[last+1:] { // even past its first refusal
+				for _, step := range frozen.steps()[last+1:] { // keep going after a step is refused
 					if err := step(t.Context()); !errors.Is(err, store.ErrFenced) {
 						require.NoError(t, err)
 					}
 				}
-				sleeper.release(t.Context())
-				d.checkSettled()
-				assert.Empty(t, d.movers.Map().Views.Spreads)
+				frozen.unpause(t.Context())
+				d.checkMoveFinished()
+				assert.Empty(t, d.moverRouter.Map().Views.Spreads)
 			}
 		})
 	}
 }
 
-func TestALateTransferCannotTouchRowsThatHaveAnOwner(t *testing.T) {
+func TestAnOutdatedTransferIsFenced(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		ctx := t.Context()
 		d := newDeployment(t, testenv.SQLite, engine, engine, 1200) // more than one transaction's worth
 		d.write()
-		sleeper := d.next(&Goal{Tier: pb.ShardTier_SHARD_TIER_SHARDS, Shard: "old"})
-		for _, step := range sleeper.steps()[:len(stepNames)] {
+		frozen := d.nextMover(&jobGoal{Tier: pb.ShardTier_SHARD_TIER_SHARDS, Shard: "old"})
+		for _, step := range frozen.steps()[:len(stepNames)] {
 			require.NoError(t, step(ctx))
 		}
-		cleaner := store.NewTransfer(sleeper.m.ShardMap, sleeper.m.Member(sleeper.move.From), sleeper.m.Member(sleeper.move.To))
-		d.reach(&Goal{Tier: pb.ShardTier_SHARD_TIER_SHARDS, Shard: "new"})
+		cleaner := store.NewTransfer(frozen.shardMap.ShardMap, frozen.shardMap.Member(frozen.move.From), frozen.shardMap.Member(frozen.move.To))
+		d.moveUntilDone(&jobGoal{Tier: pb.ShardTier_SHARD_TIER_SHARDS, Shard: "new"})
 
 		assert.ErrorIs(t, cleaner.Clean(ctx), store.ErrFenced)
-		_, err := sleeper.transfer.CopyAll(ctx)
+		_, err := frozen.transfer.CopyAll(ctx)
 		assert.ErrorIs(t, err, store.ErrFenced)
 		d.checkReads()
 	})
@@ -176,8 +177,8 @@ func TestALateTransferCannotTouchRowsThatHaveAnOwner(t *testing.T) {
 
 func TestAShardThatMissedItsCopyRefusesTheBuckets(t *testing.T) {
 	d := newDeployment(t, testenv.SQLite, testenv.SQLite, testenv.SQLite, 0)
-	fresh, _ := d.movers.Map().Shards.Named("new")
-	m, err := d.movers.Change(t.Context(), func(m *store.ShardMap) error { m.Shards.Owners[0] = fresh.ID; return nil })
+	fresh, _ := d.moverRouter.Map().Shards.Named("new")
+	m, err := d.moverRouter.Change(t.Context(), func(m *store.ShardMap) error { m.Shards.Owners[0] = fresh.ID; return nil })
 	require.NoError(t, err)
 	assert.Equal(t, "SHARD_TOO_OLD", apperr.ReasonOf(m.Member(fresh.ID).Follow(t.Context(), m.ShardMap)))
 }
@@ -186,8 +187,8 @@ func TestAShardIsNotRetiredWithEventsLeft(t *testing.T) {
 	ctx := t.Context()
 	d := newDeployment(t, testenv.SQLite, testenv.SQLite, testenv.SQLite, 5)
 	d.write()
-	d.reach(&Goal{Shard: "old"})
-	old := d.movers.Map().AllShards()[0]
+	d.moveUntilDone(&jobGoal{Shard: "old"})
+	old := d.moverRouter.Map().AllShards()[0]
 	lanes, err := old.PendingLanes(ctx)
 	require.NoError(t, err)
 	require.Len(t, lanes, store.Destinations, "events stay where they were written")
@@ -198,23 +199,23 @@ func TestAShardIsNotRetiredWithEventsLeft(t *testing.T) {
 			require.NoError(t, old.Park(ctx, event.ID, []store.ParkedEvent{{Event: event}}))
 		}
 	}
-	assert.ErrorContains(t, checkDelivered(ctx, old), "has parked events")
+	assert.ErrorContains(t, awaitEmptyOutbox(ctx, old), "has parked events")
 }
 
-func TestAMoveThatNoJobOwnsIsClearedAway(t *testing.T) {
+func TestAnAbandonedMoveIsCleanedUp(t *testing.T) {
 	t.Parallel()
 	d := newDeployment(t, testenv.SQLite, testenv.SQLite, testenv.SQLite, 30)
 	d.write()
-	abandoned := d.next(&Goal{})
+	abandoned := d.nextMover(&jobGoal{})
 	require.NoError(t, abandoned.begin(t.Context()))
 	require.NoError(t, abandoned.copy(t.Context()))
 	require.Positive(t, abandoned.rows)
 
 	ctx, stop := context.WithCancel(t.Context())
-	var tidying sync.WaitGroup
-	defer tidying.Wait()
+	var cleaning sync.WaitGroup
+	defer cleaning.Wait()
 	defer stop()
-	tidying.Go(func() { (&Service{catalog: d.catalog, router: d.movers}).CleanUpAbandonedMoves(ctx) })
-	require.NoError(t, d.movers.AwaitMove(ctx))
-	d.checkSettled()
+	cleaning.Go(func() { (&Service{catalog: d.catalog, router: d.moverRouter}).CleanUpAbandonedMoves(ctx) })
+	require.NoError(t, d.moverRouter.AwaitMove(ctx))
+	d.checkMoveFinished()
 }

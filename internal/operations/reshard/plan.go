@@ -12,17 +12,17 @@ import (
 )
 
 const (
-	// maxSpread bounds how many view shards a page reads.
+	// maxSpread limits how many view shards one page of a list must read.
 	maxSpread = 8
-	// maxSpreadCampaigns bounds the state that every page of every view shard reads.
+	// maxSpreadCampaigns limits the size of the ownership state, which a view shard reads for every page.
 	maxSpreadCampaigns = 256
 )
 
-// Goal is what a job is to bring about: a drain, a spread or a rebalance.
-type Goal = pb.ReshardDetails
+// jobGoal describes what a job must achieve: a drain, a spread or a rebalance.
+type jobGoal = pb.ReshardDetails
 
 // tiersOf returns the tiers that a goal concerns.
-func tiersOf(m *store.ShardMap, goal *Goal) []*store.Tier {
+func tiersOf(m *store.ShardMap, goal *jobGoal) []*store.Tier {
 	switch goal.GetTier() {
 	case pb.ShardTier_SHARD_TIER_SHARDS:
 		return []*store.Tier{&m.Shards}
@@ -33,15 +33,16 @@ func tiersOf(m *store.ShardMap, goal *Goal) []*store.Tier {
 	}
 }
 
-// plan returns the moves that are left between a map and a goal. A job keeps no other state, and so can resume anywhere.
-func plan(m *store.ShardMap, goal *Goal) (moves []store.Move, err error) {
+// planMoves returns the moves that are still needed to get from a shard map to a goal. A job keeps no
+// other state, so it can resume at any point.
+func planMoves(m *store.ShardMap, goal *jobGoal) (moves []store.Move, err error) {
 	if goal.GetCampaignId() != 0 {
 		return planSpread(&m.Views, fitness.CampaignID(goal.GetCampaignId()), int(goal.GetViewCount()))
 	}
 	for _, tier := range tiersOf(m, goal) {
 		if goal.GetShard() == "" {
-			moves = append(moves, deal(tier.Owners[:], membersBut(tier, 0), 0, true)...)
-		} else if leaving, present := tier.Named(goal.GetShard()); present {
+			moves = append(moves, assignUnits(tier.Owners[:], membersExcept(tier, 0), 0, true)...)
+		} else if leaving, found := tier.Named(goal.GetShard()); found {
 			if len(tier.Members) == 1 {
 				return nil, apperr.Errorf(apperr.Precondition, "LAST_SHARD", "%q is the last of its tier; add another before draining it", leaving.Name)
 			}
@@ -51,14 +52,14 @@ func plan(m *store.ShardMap, goal *Goal) (moves []store.Move, err error) {
 	return moves, nil
 }
 
-// planDrain moves only what the leaving member has. A spread campaign stays as wide as the view shards allow.
+// planDrain moves only the leaving member's data. A spread campaign keeps its number of view shards, if enough remain.
 func planDrain(tier *store.Tier, leaving store.ShardID) []store.Move {
-	staying := membersBut(tier, leaving)
-	moves := deal(tier.Owners[:], staying, 0, false)
+	staying := membersExcept(tier, leaving)
+	moves := assignUnits(tier.Owners[:], staying, 0, false)
 	for _, campaign := range slices.Sorted(maps.Keys(tier.Spreads)) {
 		owners := tier.Spreads[campaign]
-		width := min(len(count(owners[:])), len(staying))
-		moves = append(moves, deal(owners[:], chooseViews(tier, campaign, staying, width), campaign, false)...)
+		width := min(len(countByOwner(owners[:])), len(staying))
+		moves = append(moves, assignUnits(owners[:], chooseViews(tier, campaign, staying, width), campaign, false)...)
 	}
 	return moves
 }
@@ -75,58 +76,61 @@ func planSpread(tier *store.Tier, campaign fitness.CampaignID, width int) ([]sto
 		return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit,
 			"at most %d campaigns can be spread; put an old one back on one view shard", maxSpreadCampaigns)
 	case width > 1:
-		views = chooseViews(tier, campaign, membersBut(tier, 0), width)
+		views = chooseViews(tier, campaign, membersExcept(tier, 0), width)
 	}
 	owners := tier.PartOwners(campaign)
-	return deal(owners[:], views, campaign, true), nil
+	return assignUnits(owners[:], views, campaign, true), nil
 }
 
-// chooseViews prefers the view shards that have the most of the campaign, and then those with the least of other spread campaigns.
+// chooseViews picks width view shards for a campaign. It prefers those that already have the most parts of this
+// campaign, and then those with the fewest parts of all spread campaigns.
 func chooseViews(tier *store.Tier, campaign fitness.CampaignID, candidates []store.ShardID, width int) []store.ShardID {
 	owners := tier.PartOwners(campaign)
-	own, all := count(owners[:]), map[store.ShardID]int{}
+	campaignParts, allParts := countByOwner(owners[:]), map[store.ShardID]int{}
 	for _, owners := range tier.Spreads {
 		for _, owner := range owners {
-			all[owner]++
+			allParts[owner]++
 		}
 	}
 	return slices.SortedStableFunc(slices.Values(candidates), func(a, b store.ShardID) int {
-		return cmp.Or(own[b]-own[a], all[a]-all[b])
+		return cmp.Or(campaignParts[b]-campaignParts[a], allParts[a]-allParts[b])
 	})[:width]
 }
 
-// deal gives each unit whose owner is no taker to the taker that has the fewest. If even is set, it then
-// passes units from the fullest taker to the emptiest until they differ by one. No unit moves twice.
-func deal(owners []store.ShardID, takers []store.ShardID, campaign fitness.CampaignID, even bool) (moves []store.Move) {
-	dealt, held := slices.Clone(owners), count(owners)
-	byLoad := func(a, b store.ShardID) int { return held[a] - held[b] }
+// assignUnits returns the moves that put every unit on one of the targets. A unit is a bucket, or a part of a spread campaign.
+//
+// Each unit whose owner is not a target goes to the target with the fewest units. If balance is set, units then move
+// from the fullest target to the emptiest, until the two differ by at most one. No unit moves twice.
+func assignUnits(owners []store.ShardID, targets []store.ShardID, campaign fitness.CampaignID, balance bool) (moves []store.Move) {
+	assigned, load := slices.Clone(owners), countByOwner(owners)
+	byLoad := func(a, b store.ShardID) int { return load[a] - load[b] }
 	giveToEmptiest := func(unit int) {
-		held[dealt[unit]]--
-		dealt[unit] = slices.MinFunc(takers, byLoad)
-		held[dealt[unit]]++
+		load[assigned[unit]]--
+		assigned[unit] = slices.MinFunc(targets, byLoad)
+		load[assigned[unit]]++
 	}
 	for unit, owner := range owners {
-		if !slices.Contains(takers, owner) {
+		if !slices.Contains(targets, owner) {
 			giveToEmptiest(unit)
 		}
 	}
-	for even && byLoad(slices.MaxFunc(takers, byLoad), slices.MinFunc(takers, byLoad)) > 1 {
-		giveToEmptiest(slices.Index(dealt, slices.MaxFunc(takers, byLoad)))
+	for balance && byLoad(slices.MaxFunc(targets, byLoad), slices.MinFunc(targets, byLoad)) > 1 {
+		giveToEmptiest(slices.Index(assigned, slices.MaxFunc(targets, byLoad)))
 	}
-	for unit, to := range dealt {
+	for unit, to := range assigned {
 		if to == owners[unit] {
 			continue
 		}
-		at := slices.IndexFunc(moves, func(m store.Move) bool { return m.From == owners[unit] && m.To == to })
-		if at < 0 {
-			at, moves = len(moves), append(moves, store.Move{From: owners[unit], To: to, Campaign: campaign})
+		i := slices.IndexFunc(moves, func(m store.Move) bool { return m.From == owners[unit] && m.To == to })
+		if i < 0 {
+			i, moves = len(moves), append(moves, store.Move{From: owners[unit], To: to, Campaign: campaign})
 		}
-		moves[at].Units = append(moves[at].Units, unit)
+		moves[i].Units = append(moves[i].Units, unit)
 	}
 	return moves
 }
 
-func count(owners []store.ShardID) map[store.ShardID]int {
+func countByOwner(owners []store.ShardID) map[store.ShardID]int {
 	counts := map[store.ShardID]int{}
 	for _, owner := range owners {
 		counts[owner]++
@@ -134,7 +138,7 @@ func count(owners []store.ShardID) map[store.ShardID]int {
 	return counts
 }
 
-func membersBut(tier *store.Tier, except store.ShardID) (ids []store.ShardID) {
+func membersExcept(tier *store.Tier, except store.ShardID) (ids []store.ShardID) {
 	for _, member := range tier.Members {
 		if member.ID != except {
 			ids = append(ids, member.ID)

@@ -1,4 +1,5 @@
-// Package reshard adds shards, and moves buckets between them while they serve. docs/programmers/resharding.md describes the steps of a move.
+// Package reshard adds shards, and moves buckets between them while they keep serving. docs/programmers/resharding.md
+// describes the steps of a move.
 package reshard
 
 import (
@@ -26,7 +27,7 @@ type Catalog interface {
 	OpenJobs(ctx context.Context) ([]store.Job, error)
 }
 
-// Service changes which databases a deployment has, and what each holds.
+// Service changes which shards and view shards a deployment has, and which data each of them stores.
 type Service struct {
 	catalog Catalog
 	router  *shardrouter.Router
@@ -40,7 +41,7 @@ func New(catalog Catalog, router *shardrouter.Router, queue *jobs.Queue) *Servic
 	return s
 }
 
-// Add makes an empty database a member of one tier, or of both.
+// Add makes an empty database a member of one tier or of both. The tiers are the shards and the view shards.
 func (s *Service) Add(ctx context.Context, name, dsn string, tier pb.ShardTier) error {
 	if !dbname.Valid(name) {
 		return apperr.InvalidField("name", "must be up to 64 letters, digits, hyphens and underscores")
@@ -68,7 +69,7 @@ type Plan struct {
 
 // Rebalance evens out the buckets among the members of a tier.
 func (s *Service) Rebalance(ctx context.Context, actor string, tier pb.ShardTier, dryRun bool) (Plan, error) {
-	return s.planAndStart(ctx, actor, "rebalance", &Goal{Tier: tier}, dryRun)
+	return s.planAndStart(ctx, actor, "rebalance", &jobGoal{Tier: tier}, dryRun)
 }
 
 // Drain moves everything off a member, and then removes the member from the shard map.
@@ -76,7 +77,7 @@ func (s *Service) Drain(ctx context.Context, actor, name string, tier pb.ShardTi
 	if name == "" {
 		return Plan{}, apperr.InvalidField("name", "is required")
 	}
-	return s.planAndStart(ctx, actor, "drain "+name, &Goal{Tier: tier, Shard: name}, dryRun)
+	return s.planAndStart(ctx, actor, "drain "+name, &jobGoal{Tier: tier, Shard: name}, dryRun)
 }
 
 // Spread divides a campaign's view among viewCount view shards.
@@ -84,12 +85,12 @@ func (s *Service) Spread(ctx context.Context, actor string, campaign fitness.Cam
 	if campaign == 0 {
 		return Plan{}, apperr.InvalidField("campaign_id", "is required")
 	}
-	spread := &Goal{Tier: pb.ShardTier_SHARD_TIER_VIEWS, CampaignId: int32(campaign), ViewCount: viewCount}
+	spread := &jobGoal{Tier: pb.ShardTier_SHARD_TIER_VIEWS, CampaignId: int32(campaign), ViewCount: viewCount}
 	return s.planAndStart(ctx, actor, fmt.Sprintf("spread over %d", viewCount), spread, dryRun)
 }
 
 // planAndStart plans a goal and, unless dryRun is set, queues a job for it. Only one reshard job can be unfinished at a time.
-func (s *Service) planAndStart(ctx context.Context, actor, title string, goal *Goal, dryRun bool) (Plan, error) {
+func (s *Service) planAndStart(ctx context.Context, actor, title string, goal *jobGoal, dryRun bool) (Plan, error) {
 	moves, err := s.describeMoves(ctx, goal)
 	if err != nil || dryRun {
 		return Plan{Moves: moves}, err
@@ -103,13 +104,13 @@ func (s *Service) planAndStart(ctx context.Context, actor, title string, goal *G
 	return Plan{Moves: moves, Job: &job}, nil
 }
 
-// describeMoves checks a goal, and returns the moves that it takes as things stand.
-func (s *Service) describeMoves(ctx context.Context, goal *Goal) ([]*pb.ShardMove, error) {
+// describeMoves validates a goal, and returns the moves that it needs, given the current shard map.
+func (s *Service) describeMoves(ctx context.Context, goal *jobGoal) ([]*pb.ShardMove, error) {
 	m, err := s.router.Reload(ctx)
 	if err := apperr.First(checkTier(goal.GetTier()), err); err != nil {
 		return nil, err
 	}
-	hasShard := func(tier *store.Tier) bool { _, present := tier.Named(goal.GetShard()); return present }
+	hasShard := func(tier *store.Tier) bool { _, found := tier.Named(goal.GetShard()); return found }
 	if goal.GetShard() != "" && !slices.ContainsFunc(tiersOf(m.ShardMap, goal), hasShard) {
 		return nil, apperr.Errorf(apperr.NotFound, "SHARD_NOT_FOUND", "there is no shard %.64q; see `fitledger shard list`", goal.GetShard())
 	}
@@ -118,16 +119,16 @@ func (s *Service) describeMoves(ctx context.Context, goal *Goal) ([]*pb.ShardMov
 			return nil, err
 		}
 	}
-	moves, err := plan(m.ShardMap, goal)
-	lines := make([]*pb.ShardMove, len(moves))
+	moves, err := planMoves(m.ShardMap, goal)
+	described := make([]*pb.ShardMove, len(moves))
 	for i, move := range moves {
-		lines[i] = &pb.ShardMove{
+		described[i] = &pb.ShardMove{
 			Tier: pb.ShardTier_SHARD_TIER_SHARDS, Source: m.Member(move.From).Name(), Target: m.Member(move.To).Name(),
 			Count: int32(len(move.Units)), CampaignId: int32(move.Campaign),
 		}
 		if m.TierOf(move.From) == &m.Views {
-			lines[i].Tier = pb.ShardTier_SHARD_TIER_VIEWS
+			described[i].Tier = pb.ShardTier_SHARD_TIER_VIEWS
 		}
 	}
-	return lines, err
+	return described, err
 }
