@@ -1,7 +1,6 @@
-// Package chembed runs a real ClickHouse server with nothing installed. The engine is chDB,
-// ClickHouse's embeddable build, loaded by a child process of this same program so that a crash in
-// it takes nothing else down. It speaks the native protocol on loopback, to the same client code as
-// any other ClickHouse.
+// Package chembed runs a real ClickHouse server without an installation. The engine is chDB, the embeddable build of
+// ClickHouse. This program loads it in a child process, so that a crash in the engine does not take the program down.
+// Clients connect over ClickHouse's native protocol, as they would to any other ClickHouse.
 package chembed
 
 import (
@@ -26,7 +25,7 @@ import (
 )
 
 const (
-	startTimeout     = 5 * time.Minute // it opens every table first
+	startTimeout     = 5 * time.Minute // ClickHouse opens every table before it responds
 	stopTimeout      = 10 * time.Second
 	statementTimeout = 10 * time.Second
 	dialTimeout      = 2 * time.Second
@@ -34,19 +33,19 @@ const (
 
 // Options configure [Start].
 type Options struct {
-	// Dir holds the data. If it is empty, the data is temporary and ends with the server.
+	// Dir is the data directory. If it is empty, the server uses a temporary directory and deletes it when it stops.
 	Dir string
 	// Source says where the engine comes from.
 	Source Source
-	// Listener is the port that clients use, which the server closes when it ends. The default is a free one on loopback.
+	// Listener accepts the clients, and the server closes it when it stops. The default is a free port on loopback.
 	Listener net.Listener
-	// Password is that of the user fitledger. The default is a random one.
+	// Password is the password of the user fitledger. The default is a random one.
 	Password string
-	// Logger is told of restarts. The default is [slog.Default].
+	// Logger logs restarts. The default is [slog.Default].
 	Logger *slog.Logger
 }
 
-// A Server is a running ClickHouse, restarted whenever it dies.
+// A Server is a running ClickHouse. It restarts the engine whenever that crashes.
 type Server struct {
 	executable string
 	library    string
@@ -55,16 +54,16 @@ type Server struct {
 	password   string
 	logger     *slog.Logger
 	lock       *flock.Flock
-	relay      *relay
+	proxy      *proxy
 
 	current atomic.Pointer[process]
 	stop    func() error
 }
 
-// Start fetches the engine if need be, starts it, and returns once it answers queries. The context
-// bounds the start only. The server runs until [Server.Close], or until this process ends in any way.
+// Start downloads the engine if necessary, starts it, and returns once it responds to queries. The context applies
+// only to starting. The server runs until [Server.Close] is called or this process exits, even by a crash.
 func Start(ctx context.Context, opts Options) (_ *Server, err error) {
-	if !canBeChild.Load() {
+	if !runIfChildCalled.Load() {
 		return nil, errors.New("chembed: this program does not call RunIfChild")
 	}
 	s := &Server{password: cmp.Or(opts.Password, rand.Text()), logger: cmp.Or(opts.Logger, slog.Default())}
@@ -74,7 +73,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	if s.library, err = opts.Source.Fetch(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.claimDir(opts.Dir); err != nil {
+	if err := s.lockDir(opts.Dir); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -85,7 +84,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	if err := s.launch(ctx); err != nil {
 		return nil, err
 	}
-	if s.relay, err = startRelay(ctx, opts.Listener, s.password, func() string { return s.current.Load().addr }); err != nil {
+	if s.proxy, err = startProxy(ctx, opts.Listener, s.password, func() string { return s.current.Load().addr }); err != nil {
 		s.current.Load().kill()
 		return nil, err
 	}
@@ -104,27 +103,27 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	return s, nil
 }
 
-// DSN names the server's database for clickhouse-go. It holds a password, and lasts across restarts.
-// An operator finds it in the file "dsn" in the data directory.
+// DSN returns the clickhouse-go DSN of the server's database. It includes the password, and stays valid when the
+// engine restarts. An operator can find it in the file "dsn" in the data directory.
 func (s *Server) DSN() string {
 	return (&url.URL{Scheme: "clickhouse", User: url.UserPassword(user, s.password), Host: s.addr(), Path: database}).String()
 }
 
-// Pid is the id of the process that is running ClickHouse, or that last was.
+// Pid returns the id of the latest ClickHouse process.
 func (s *Server) Pid() int { return s.current.Load().cmd.Process.Pid }
 
 // Close stops the server and waits for it. It may be called more than once.
 func (s *Server) Close() error { return s.stop() }
 
-func (s *Server) addr() string { return s.relay.listener.Addr().String() }
+func (s *Server) addr() string { return s.proxy.listener.Addr().String() }
 
-func (s *Server) claimDir(dir string) (err error) {
+func (s *Server) lockDir(dir string) (err error) {
 	if dir == "" {
 		s.temporary = true
 		if dir, err = os.MkdirTemp("", "fitledger-clickhouse-"); err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(dir, temporaryMark), nil, 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, temporaryMarker), nil, 0o600); err != nil {
 			return err
 		}
 	}
@@ -149,7 +148,7 @@ func (s *Server) releaseDir() error {
 	return s.lock.Close()
 }
 
-// launch starts a child and waits until it is ready.
+// launch starts a child process and waits until it is ready.
 func (s *Server) launch(ctx context.Context) error {
 	addr, err := freeAddr(ctx)
 	if err != nil {
@@ -181,8 +180,10 @@ func (s *Server) launch(ctx context.Context) error {
 	}
 }
 
+// supervise restarts the engine whenever it exits, until ctx ends.
 func (s *Server) supervise(ctx context.Context) {
-	// The delay outlasts one restart, so that a server that dies soon after each start is not spun.
+	// The delay keeps growing across restarts, so that an engine that crashes right after each start does not restart
+	// in a tight loop.
 	const longestDelay = 10 * time.Second
 	delay := wait.Backoff(100*time.Millisecond, longestDelay)
 	for {
@@ -208,17 +209,17 @@ func (s *Server) supervise(ctx context.Context) {
 	}
 }
 
-// shutDown ends the holding query, upon which ClickHouse closes its tables and exits.
+// shutDown kills the keep-alive query, which makes ClickHouse close its tables and exit.
 func (s *Server) shutDown(ctx context.Context) error {
 	child := s.current.Load()
-	s.relay.hangUp() // or ClickHouse would wait for idle clients
-	defer s.relay.running.Wait()
+	s.proxy.disconnectAll() // otherwise ClickHouse would wait for idle clients
+	defer s.proxy.running.Wait()
 	defer child.kill()
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
 	defer cancel()
 	for {
-		// Repeated, because the server listens a moment before the holding query begins.
-		err := s.exec(ctx, child, killHoldingQuery)
+		// The kill is repeated because ClickHouse starts listening just before the keep-alive query begins.
+		err := s.exec(ctx, child, killKeepAliveQuery)
 		select {
 		case <-child.exited:
 			return nil
@@ -244,10 +245,23 @@ func (s *Server) exec(ctx context.Context, child *process, statement string) err
 	return conn.Exec(ctx, statement)
 }
 
+// freeAddr returns a loopback address for the engine to listen on. The engine takes a while to start, and another
+// process could be assigned the same port meanwhile. To prevent that, freeAddr leaves a closed connection on the port in
+// the TIME_WAIT state. The system does not assign such a port, but a server that asks for it by number can bind it.
 func freeAddr(ctx context.Context) (*net.TCPAddr, error) {
 	listener, err := listenOnLoopback(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return listener.Addr().(*net.TCPAddr), listener.Close()
+	defer listener.Close()
+	client, err := new(net.Dialer).DialContext(ctx, "tcp", listener.Addr().String())
+	if err != nil {
+		return nil, err
+	}
+	defer client.Close()
+	accepted, err := listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	return listener.Addr().(*net.TCPAddr), accepted.Close() // the side that closes first enters TIME_WAIT
 }

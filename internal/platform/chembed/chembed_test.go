@@ -22,18 +22,22 @@ import (
 	"go.uber.org/goleak"
 )
 
-const parentCommand = "be-a-parent"
+const (
+	parentCommand = "run-parent"
+	// waitTimeout limits every wait for something that must happen. Only a failing test reaches it.
+	waitTimeout = 5 * time.Minute
+)
 
 func TestMain(m *testing.M) {
 	RunIfChild()
 	if len(os.Args) == 2 && os.Args[1] == parentCommand {
-		beAParent()
+		runParent()
 	}
 	goleak.VerifyTestMain(m)
 }
 
-// beAParent starts a temporary server, says where it is, and waits to be killed.
-func beAParent() {
+// runParent starts a temporary server, prints its address and directory, and waits to be killed.
+func runParent() {
 	s, err := Start(context.Background(), Options{})
 	if err != nil {
 		panic(err)
@@ -61,7 +65,7 @@ func connect(t *testing.T, dsn string) clickhouse.Conn {
 	return conn
 }
 
-func TestDataOutlivesKillsAndStops(t *testing.T) {
+func TestDataSurvivesKillsAndStops(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "体测 & data")
 	s := start(t, dir)
@@ -79,17 +83,17 @@ func TestDataOutlivesKillsAndStops(t *testing.T) {
 	require.EventuallyWithT(t, func(t *assert.CollectT) {
 		require.NotEqual(t, killed, s.Pid())
 		hasRows(t, conn)
-	}, time.Minute, 20*time.Millisecond)
+	}, waitTimeout, 20*time.Millisecond)
 
 	_, err := Start(t.Context(), Options{Dir: dir})
 	require.ErrorContains(t, err, "another server is using")
 
 	require.NoError(t, s.Close())
-	require.True(t, s.current.Load().cmd.ProcessState.Exited(), "it stops by itself, not by a signal")
+	require.True(t, s.current.Load().cmd.ProcessState.Exited(), "the engine must exit by itself, without being killed")
 	hasRows(t, connect(t, start(t, dir).DSN()))
 }
 
-func TestOnlyThePasswordOpensTheData(t *testing.T) {
+func TestReadingDataNeedsThePassword(t *testing.T) {
 	t.Parallel()
 	s := start(t, "")
 	require.NoError(t, connect(t, s.DSN()).Exec(t.Context(), "CREATE TABLE t (n UInt8) ENGINE = Memory"))
@@ -103,24 +107,24 @@ func TestOnlyThePasswordOpensTheData(t *testing.T) {
 		require.EqualValues(t, 497, refusal.Code, "want ACCESS_DENIED, got %v", refusal)
 	}
 
-	// The engine would abort after a failed login, and lose the table.
+	// If a failed login reached the engine, the engine would crash and lose the in-memory table.
 	for _, login := range []string{user + ":wrong", user, "default", "default:" + s.password} {
 		require.ErrorContains(t, connect(t, "clickhouse://"+login+"@"+s.addr()).Ping(t.Context()), "the user or the password is wrong", login)
 	}
-	stranger, err := net.Dial("tcp", s.addr())
+	rawConn, err := net.Dial("tcp", s.addr())
 	require.NoError(t, err)
-	defer stranger.Close()
-	_, err = stranger.Write([]byte("\x00\xff\xff\xff\xff\x7f"))
+	defer rawConn.Close()
+	_, err = rawConn.Write([]byte("\x00\xff\xff\xff\xff\x7f"))
 	require.NoError(t, err)
-	_, err = stranger.Read(make([]byte, 1))
-	require.ErrorIs(t, err, io.EOF, "a name of 32 GiB is not waited for")
+	_, err = rawConn.Read(make([]byte, 1))
+	require.ErrorIs(t, err, io.EOF, "the server must not wait for a client name of 32 GiB")
 	require.NoError(t, connect(t, s.DSN()).Exec(t.Context(), "SELECT * FROM t"))
 
 	require.NoError(t, s.Close())
 	require.NoDirExists(t, s.dir)
 }
 
-func TestAResetConnectionDoesNotReachTheEngine(t *testing.T) {
+func TestConnectionResetDoesNotCrashTheEngine(t *testing.T) {
 	t.Parallel()
 	s := start(t, "")
 	pid := s.Pid()
@@ -143,11 +147,11 @@ func TestAResetConnectionDoesNotReachTheEngine(t *testing.T) {
 		var open int64
 		err := watcher.QueryRow(t.Context(), "SELECT value FROM system.metrics WHERE metric = 'TCPConnection'").Scan(&open)
 		return err == nil && open == 1
-	}, time.Minute, 10*time.Millisecond)
+	}, waitTimeout, 10*time.Millisecond)
 	require.Equal(t, pid, s.Pid())
 }
 
-func TestChildEndsWithAKilledParent(t *testing.T) {
+func TestChildExitsWhenItsParentIsKilled(t *testing.T) {
 	t.Parallel()
 	self, err := os.Executable()
 	require.NoError(t, err)
@@ -169,7 +173,7 @@ func TestChildEndsWithAKilledParent(t *testing.T) {
 
 	require.NoError(t, parent.Process.Kill())
 	require.Error(t, parent.Wait())
-	require.Eventually(t, func() bool { return !listening() }, time.Minute, 20*time.Millisecond)
+	require.Eventually(t, func() bool { return !listening() }, waitTimeout, 20*time.Millisecond)
 	require.NoDirExists(t, dir)
 }
 

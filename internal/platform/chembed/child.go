@@ -11,22 +11,23 @@ import (
 )
 
 const (
-	// childCommand is the first argument of the child process, and how it shows in ps.
+	// childCommand is the first argument of the child process, so it also identifies the process in ps.
 	childCommand = "embedded-clickhouse"
-	// temporaryMark is a file in a directory that the child removes when it outlives its parent.
-	temporaryMark = "temporary"
-	// lifelineFD is a pipe that only the parent can write to. It ends when the parent does,
-	// however that happens and on every Unix.
-	lifelineFD = 3
+	// temporaryMarker is a file that marks a data directory as temporary. The child deletes such a directory if the
+	// parent dies.
+	temporaryMarker = "temporary"
+	// parentPipeFD is the child's end of a pipe whose other end only the parent has. The child reads EOF from it when
+	// the parent exits. That works on every Unix, and even if the parent is killed.
+	parentPipeFD = 3
 )
 
-var canBeChild atomic.Bool
+var runIfChildCalled atomic.Bool
 
-// RunIfChild runs ClickHouse and exits if this process was started by [Start], and otherwise returns
-// at once. A program that calls Start must call it first thing in main.
+// RunIfChild checks whether [Start] started this process. If so, it runs ClickHouse and exits. Otherwise it returns at
+// once. A program that calls Start must call RunIfChild at the beginning of main.
 func RunIfChild() {
 	if len(os.Args) != 4 || os.Args[1] != childCommand {
-		canBeChild.Store(true)
+		runIfChildCalled.Store(true)
 		return
 	}
 	if err := runChild(os.Args[2], os.Args[3]); err != nil {
@@ -38,15 +39,16 @@ func RunIfChild() {
 
 func runChild(library, dir string) error {
 	go func() {
-		_, _ = io.Copy(io.Discard, os.NewFile(lifelineFD, "lifeline"))
-		if _, err := os.Stat(filepath.Join(dir, temporaryMark)); err == nil {
+		_, _ = io.Copy(io.Discard, os.NewFile(parentPipeFD, "parent-pipe"))
+		if _, err := os.Stat(filepath.Join(dir, temporaryMarker)); err == nil {
 			_ = os.RemoveAll(dir)
 		}
-		// ClickHouse's files are crash-safe, and a successor may already be waiting for them.
+		// Exiting at once is safe because ClickHouse's files survive a crash. A new child may already be waiting for
+		// them.
 		os.Exit(1)
 	}()
 
-	// The child of a parent that was killed a moment ago may still be on its way out.
+	// If the previous parent was just killed, its child may not have exited yet.
 	lock := flock.New(filepath.Join(dir, "engine.lock"))
 	if err := lock.Lock(); err != nil {
 		return err
@@ -57,6 +59,6 @@ func runChild(library, dir string) error {
 		"clickhouse",
 		"--path=" + filepath.Join(dir, "data"),
 		"--config-file=" + filepath.Join(dir, configFile),
-		"--query=SYSTEM START LISTEN TCP; " + holdingQuery,
+		"--query=SYSTEM START LISTEN TCP; " + keepAliveQuery,
 	})
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// ownProcessGroup keeps a terminal's Ctrl-C from the child, so that the parent can drain into it first.
+// ownProcessGroup stops a terminal's Ctrl-C from reaching the child, so that the parent can finish its writes first.
 func ownProcessGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-// runClickHouse runs `clickhouse local` from the library, and returns when its last query does.
+// runClickHouse runs `clickhouse local` from the library, and returns when its last query ends.
 func runClickHouse(library string, args []string) error {
 	handle, err := purego.Dlopen(library, purego.RTLD_NOW|purego.RTLD_GLOBAL)
 	if err != nil {
@@ -43,7 +43,7 @@ func runClickHouse(library string, args []string) error {
 			return err
 		}
 	}
-	setSignalHandlers(0) // they would displace the Go runtime's
+	setSignalHandlers(0) // ClickHouse's handlers would replace those of the Go runtime
 	result := run(int32(len(args)), &argv[0])
 	runtime.KeepAlive(argv)
 	if message := resultError(result); message != "" {

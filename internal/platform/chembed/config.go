@@ -16,13 +16,13 @@ const (
 	usersFile  = "users.xml"
 	dsnFile    = "dsn"
 
-	// `clickhouse local` exits after its last query, so that query never ends until it is killed.
-	holdingQuery     = "SELECT sleepEachRow(0.2) FROM system.numbers SETTINGS max_block_size=1 FORMAT Null"
-	killHoldingQuery = "KILL QUERY WHERE query = '" + holdingQuery + "' ASYNC"
+	// `clickhouse local` exits after its last query. This query keeps it alive, by running until it is killed.
+	keepAliveQuery     = "SELECT sleepEachRow(0.2) FROM system.numbers SETTINGS max_block_size=1 FORMAT Null"
+	killKeepAliveQuery = "KILL QUERY WHERE query = '" + keepAliveQuery + "' ASYNC"
 )
 
-// The caches and pools are sized for a machine that is shared with the rest of the product. No
-// system log table is configured, so no query text is kept.
+// The caches and pools are small, because the engine shares a machine with the rest of Fitledger. No system log table
+// is configured, so ClickHouse stores no query text.
 const configTemplate = `<clickhouse>
   <listen_host>127.0.0.1</listen_host>
   <tcp_port>%d</tcp_port>
@@ -38,7 +38,7 @@ const configTemplate = `<clickhouse>
 </clickhouse>
 `
 
-// The holding query can only log in as default with no password. So that user may do nothing else.
+// The keep-alive query can run only as the user "default" with no password, so that user has no other rights.
 const usersTemplate = `<clickhouse>
   <profiles><default><log_queries>0</log_queries></default></profiles>
   <users>

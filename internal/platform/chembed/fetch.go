@@ -26,7 +26,7 @@ import (
 const (
 	engineVersion   = "26.7.3-stable.1"
 	defaultRegistry = "https://registry.npmjs.org"
-	libraryName     = "libchdb.so" // on macOS too
+	libraryName     = "libchdb.so" // the name is the same on macOS
 	maxLibraryBytes = 2 << 30
 	maxIndexBytes   = 8 << 20
 	stallTimeout    = time.Minute
@@ -35,8 +35,8 @@ const (
 // A release is the npm package in which chDB's makers publish the engine for one platform.
 type release struct {
 	name string
-	// integrity is the tarball's checksum in npm's notation. Where none is pinned, the one that
-	// the registry publishes is used, as `npm install` would.
+	// integrity is the tarball's checksum, in npm's notation. If it is empty, the download is checked against the
+	// checksum that the registry publishes, as `npm install` does.
 	integrity string
 }
 
@@ -50,13 +50,13 @@ var releases = map[string]release{
 	"darwin/arm64": {name: "lib-darwin-arm64"},
 }
 
-// Source says where the engine's library comes from. The zero value downloads it from npm, silently.
+// Source says where the engine's library comes from. The zero value downloads it from npm, and shows no progress.
 type Source struct {
-	// Library is the path of a libchdb.so to use as it is, for machines with no network.
+	// Library is the path of an existing libchdb.so, for machines with no network.
 	Library string
 	// Mirror is the URL of an npm registry. The default is $NPM_CONFIG_REGISTRY, then the public one.
 	Mirror string
-	// Progress, if set, is shown the download.
+	// Progress, if set, receives a progress bar during the download.
 	Progress io.Writer
 }
 
@@ -99,7 +99,7 @@ func (s Source) fetch(ctx context.Context, rel release, dir string) (string, err
 	}
 	defer lock.Close()
 	if _, err := os.Stat(path); err == nil {
-		return path, nil // another process held the lock and has finished
+		return path, nil // another process downloaded it while this one waited for the lock
 	}
 
 	partial := path + ".partial"
@@ -111,7 +111,7 @@ func (s Source) fetch(ctx context.Context, rel release, dir string) (string, err
 }
 
 func (s Source) download(ctx context.Context, rel release, path string) error {
-	// A slow line may take as long as it needs, so the deadline is on silence.
+	// A slow connection may take as long as it needs. The download fails only if no data arrives for stallTimeout.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	stall := time.AfterFunc(stallTimeout, func() { cancel(errors.New("the download stalled")) })
@@ -133,7 +133,7 @@ func (s Source) download(ctx context.Context, rel release, path string) error {
 	defer resp.Body.Close()
 
 	sum := sha512.New()
-	tarball := io.TeeReader(resp.Body, io.MultiWriter(sum, s.progressBar(resp.ContentLength), watchdog{stall}))
+	tarball := io.TeeReader(resp.Body, io.MultiWriter(sum, s.progressBar(resp.ContentLength), stallResetter{stall}))
 	if err := extractLibrary(tarball, path); err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
@@ -146,10 +146,10 @@ func (s Source) download(ctx context.Context, rel release, path string) error {
 	return nil
 }
 
-// A watchdog puts its timer off whenever it is written to.
-type watchdog struct{ timer *time.Timer }
+// A stallResetter restarts the stall timer on every write.
+type stallResetter struct{ timer *time.Timer }
 
-func (w watchdog) Write(p []byte) (int, error) {
+func (w stallResetter) Write(p []byte) (int, error) {
 	w.timer.Reset(stallTimeout)
 	return len(p), nil
 }
@@ -158,9 +158,9 @@ func (s Source) progressBar(size int64) io.Writer {
 	if s.Progress == nil {
 		return io.Discard
 	}
-	every := 5 * time.Second // a log keeps every redraw
+	redrawInterval := 5 * time.Second // a log file keeps every redraw, so redraw seldom
 	if f, ok := s.Progress.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		every = 100 * time.Millisecond
+		redrawInterval = 100 * time.Millisecond
 	}
 	return progressbar.NewOptions64(size,
 		progressbar.OptionSetWriter(s.Progress),
@@ -168,7 +168,7 @@ func (s Source) progressBar(size int64) io.Writer {
 		progressbar.OptionShowBytes(true),
 		progressbar.OptionShowCount(),
 		progressbar.OptionSetWidth(20),
-		progressbar.OptionThrottle(every),
+		progressbar.OptionThrottle(redrawInterval),
 		progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionOnCompletion(func() { fmt.Fprintln(s.Progress) }),
 	)
@@ -198,7 +198,7 @@ func get(ctx context.Context, url string) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	req.Close = true // nothing follows, so keep no connection
+	req.Close = true // no further request will reuse the connection
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
 		return nil, err

@@ -58,7 +58,7 @@ func newRegistry(t *testing.T) *registry {
 	return r
 }
 
-func TestFetchDownloadsOnceForAllWhoAsk(t *testing.T) {
+func TestConcurrentFetchesDownloadOnce(t *testing.T) {
 	t.Parallel()
 	reg, dir := newRegistry(t), t.TempDir()
 	var progress bytes.Buffer
@@ -89,13 +89,13 @@ func TestFetchKeepsNothingItCannotVerify(t *testing.T) {
 		dir := t.TempDir()
 		_, err := Source{Mirror: reg.url}.fetch(t.Context(), rel, dir)
 		require.ErrorContains(t, err, want)
-		left, err := filepath.Glob(filepath.Join(dir, libraryName+"*"))
+		leftovers, err := filepath.Glob(filepath.Join(dir, libraryName+"*"))
 		require.NoError(t, err)
-		require.Empty(t, left)
+		require.Empty(t, leftovers)
 	}
 }
 
-func TestFetchUsesTheRegistryThatNPMIsSetTo(t *testing.T) {
+func TestFetchUsesNPMsConfiguredRegistry(t *testing.T) {
 	reg := newRegistry(t)
 	t.Setenv("NPM_CONFIG_REGISTRY", reg.url)
 	path, err := Source{}.fetch(t.Context(), release{name: "lib-test"}, t.TempDir())

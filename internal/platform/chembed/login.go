@@ -20,17 +20,17 @@ const (
 	maxLoginField = 1024
 )
 
-// admit checks a client's login before the engine sees it, and returns the bytes that it has read.
-// The engine aborts after a failed login, and would take a relayed client for a local one.
-func admit(client net.Conn, password string) (read io.Reader, admitted bool) {
+// authenticate checks a client's login before the engine sees it, and returns the bytes that it read from the client.
+// The engine cannot do this check: it crashes after a failed login, and it would treat every proxied client as local.
+func authenticate(client net.Conn, password string) (consumed io.Reader, ok bool) {
 	_ = client.SetDeadline(time.Now().Add(loginTimeout)) // fails only on a closed connection
 	defer func() { _ = client.SetDeadline(time.Time{}) }()
 	var hello bytes.Buffer
-	name, given, err := readLogin(bufio.NewReader(io.TeeReader(client, &hello)))
+	name, givenPassword, err := readLogin(bufio.NewReader(io.TeeReader(client, &hello)))
 	if err != nil {
 		return nil, false
 	}
-	got, want := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(password))
+	got, want := sha256.Sum256([]byte(givenPassword)), sha256.Sum256([]byte(password))
 	if subtle.ConstantTimeCompare(got[:], want[:]) == 1 && name == user {
 		return &hello, true
 	}
@@ -41,16 +41,17 @@ func admit(client net.Conn, password string) (read io.Reader, admitted bool) {
 	return nil, false
 }
 
-// readLogin reads the native protocol's first packet. The library's own decoder would allocate any length that a stranger names.
+// readLogin reads the first packet of the native protocol. It does not use ch-go's decoder, which would allocate a
+// field of any length that an unauthenticated client asks for.
 func readLogin(r *bufio.Reader) (name, password string, err error) {
-	number := func() (n uint64) {
+	readNumber := func() (n uint64) {
 		if err == nil {
 			n, err = binary.ReadUvarint(r)
 		}
 		return n
 	}
-	text := func() string {
-		size := number()
+	readString := func() string {
+		size := readNumber()
 		if err != nil || size > maxLoginField {
 			err = cmp.Or(err, errors.New("a field is too long"))
 			return ""
@@ -59,10 +60,10 @@ func readLogin(r *bufio.Reader) (name, password string, err error) {
 		_, err = io.ReadFull(r, field)
 		return string(field)
 	}
-	if number() != uint64(proto.ClientCodeHello) {
+	if readNumber() != uint64(proto.ClientCodeHello) {
 		return "", "", errors.New("not the native protocol")
 	}
-	_, _, _, _, _ = text(), number(), number(), number(), text() // the client's name and versions, and its database
-	name, password = text(), text()
+	_, _, _, _, _ = readString(), readNumber(), readNumber(), readNumber(), readString() // skip the client's name, three version numbers and the database
+	name, password = readString(), readString()
 	return name, password, err
 }

@@ -10,24 +10,24 @@ import (
 
 const keptOutputBytes = 2048
 
-// A process is one run of the child.
+// A process is one run of the child process.
 type process struct {
 	cmd     *exec.Cmd
-	addr    string // where it listens
+	addr    string // the address that the engine listens on
 	started time.Time
-	output  tail
+	output  tailBuffer
 	exited  chan struct{}
 }
 
 func startProcess(addr, executable string, args ...string) (*process, error) {
-	childEnd, lifeline, err := os.Pipe()
+	childEnd, parentEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	defer childEnd.Close()
 
 	p := &process{
-		cmd:     exec.Command(executable, args...), //nolint:noctx // it outlives the call that starts it
+		cmd:     exec.Command(executable, args...), //nolint:noctx // the child outlives the call that starts it
 		addr:    addr,
 		started: time.Now(),
 		exited:  make(chan struct{}),
@@ -37,23 +37,23 @@ func startProcess(addr, executable string, args ...string) (*process, error) {
 	p.cmd.ExtraFiles = []*os.File{childEnd}
 	p.cmd.SysProcAttr = ownProcessGroup()
 	if err := p.cmd.Start(); err != nil {
-		lifeline.Close()
+		parentEnd.Close()
 		return nil, err
 	}
 	go func() {
 		_ = p.cmd.Wait() // exitError reports it
-		lifeline.Close()
+		parentEnd.Close()
 		close(p.exited)
 	}()
 	return p, nil
 }
 
 func (p *process) kill() {
-	_ = p.cmd.Process.Kill() // fails only if it has already ended
+	_ = p.cmd.Process.Kill() // fails only if the process has already exited
 	<-p.exited
 }
 
-// exitError says how the process ended. It may be called once exited is closed.
+// exitError describes how the process exited. Call it only after exited is closed.
 func (p *process) exitError() error {
 	if output := strings.TrimSpace(string(p.output)); output != "" {
 		return fmt.Errorf("%s: %s", p.cmd.ProcessState, output)
@@ -61,10 +61,10 @@ func (p *process) exitError() error {
 	return fmt.Errorf("%s", p.cmd.ProcessState)
 }
 
-// A tail keeps the end of what is written to it.
-type tail []byte
+// A tailBuffer keeps the last keptOutputBytes that were written to it.
+type tailBuffer []byte
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *tailBuffer) Write(p []byte) (int, error) {
 	all := append(*t, p...)
 	*t = all[max(0, len(all)-keptOutputBytes):]
 	return len(p), nil

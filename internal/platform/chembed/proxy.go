@@ -9,55 +9,55 @@ import (
 	"time"
 )
 
-// A relay is the port that clients know. It outlasts each child, and it ends connections to the
-// engine gently: `clickhouse local` aborts when an idle connection is reset, which a client does by
-// closing with an answer unread, as after a cancelled query.
-type relay struct {
+// A proxy forwards clients to the engine. Its address stays the same when the engine restarts. It also closes
+// connections to the engine cleanly, because `clickhouse local` crashes when an idle connection is reset. A client
+// causes such a reset by closing with a response unread, for example after it cancels a query.
+type proxy struct {
 	listener net.Listener
 	cancel   context.CancelFunc
 	running  sync.WaitGroup
 }
 
-func startRelay(ctx context.Context, listener net.Listener, password string, engineAddr func() string) (_ *relay, err error) {
+func startProxy(ctx context.Context, listener net.Listener, password string, engineAddr func() string) (_ *proxy, err error) {
 	if listener == nil {
 		if listener, err = listenOnLoopback(ctx); err != nil {
 			return nil, err
 		}
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	r := &relay{listener: listener, cancel: cancel}
-	r.running.Go(func() {
+	p := &proxy{listener: listener, cancel: cancel}
+	p.running.Go(func() {
 		for {
 			client, err := listener.Accept()
 			switch {
 			case err == nil:
-				r.running.Go(func() { forward(ctx, client, password, engineAddr()) })
+				p.running.Go(func() { forward(ctx, client, password, engineAddr()) })
 			case errors.Is(err, net.ErrClosed):
 				return
 			default:
-				time.Sleep(100 * time.Millisecond) // out of file descriptors, for now
+				time.Sleep(100 * time.Millisecond) // the process is probably out of file descriptors, which may pass
 			}
 		}
 	})
-	return r, nil
+	return p, nil
 }
 
-// hangUp drops every client. The goroutines end as the engine closes its side.
-func (r *relay) hangUp() {
-	_ = r.listener.Close()
-	r.cancel()
+// disconnectAll closes the port and every client's connection. Each goroutine ends when the engine closes its side.
+func (p *proxy) disconnectAll() {
+	_ = p.listener.Close()
+	p.cancel()
 }
 
 func forward(ctx context.Context, client net.Conn, password, engineAddr string) {
 	defer client.Close()
 	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
-	hello, admitted := admit(client, password)
-	if !admitted {
+	hello, ok := authenticate(client, password)
+	if !ok {
 		return
 	}
 	engine, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", engineAddr)
 	if err != nil {
-		return // it is restarting, and the client will try again
+		return // the engine is restarting, and the client will retry
 	}
 	defer engine.Close()
 

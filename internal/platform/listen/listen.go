@@ -1,4 +1,5 @@
-// Package listen opens ports that use TLS if it is configured, and that otherwise stay on loopback unless told not to.
+// Package listen opens TCP ports, with TLS if it is configured. Without TLS it refuses an address beyond loopback,
+// unless plain text is explicitly allowed.
 package listen
 
 import (
@@ -19,7 +20,7 @@ type Security struct {
 	AllowPlaintext bool
 }
 
-// Open listens on addr. protocols are those that TLS offers.
+// Open listens on addr. With TLS, it offers the given ALPN protocols.
 func (s Security) Open(ctx context.Context, addr string, protocols ...string) (net.Listener, error) {
 	if s.CertFile == "" && s.KeyFile == "" {
 		return openPort(ctx, addr, s.AllowPlaintext)
@@ -50,7 +51,7 @@ func openPort(ctx context.Context, addr string, beyondLoopback bool) (net.Listen
 	return new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
 }
 
-// A certificate follows its files, so that a renewal needs no restart.
+// A certificate reloads its files when they change, so that a renewal needs no restart.
 type certificate struct {
 	certFile, keyFile string
 
@@ -62,7 +63,7 @@ type certificate struct {
 func (c *certificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// Halfway through a renewal the two files do not match, and the old pair still serves.
+	// During a renewal the two files may not match yet. The old certificate stays in use until they do.
 	if err := c.reload(); err != nil && c.loaded == nil {
 		return nil, err
 	}

@@ -1,7 +1,7 @@
-// Package lists has what package slices lacks.
+// Package lists has slice helpers that the standard slices package lacks.
 package lists
 
-// Map returns what convert makes of each element, in order.
+// Map calls convert on each element, and returns the results in the same order.
 func Map[From, To any](from []From, convert func(From) To) []To {
 	to := make([]To, len(from))
 	for i := range from {

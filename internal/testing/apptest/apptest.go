@@ -1,4 +1,4 @@
-// Package apptest runs a whole server inside a test, on real engines.
+// Package apptest runs a whole server inside the test's own process, on real databases.
 package apptest
 
 import (
@@ -23,8 +23,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// Config returns the settings of a fresh deployment on free ports: the default SQLite files, or for
-// any other engine a catalog and two shards that also hold the views.
+// Config returns the settings of a new deployment on free ports. On SQLite the deployment uses the default files. On
+// another engine it has a catalog and two shards, and the shards' databases also store the views.
 func Config(tb testing.TB, engine testenv.Engine) config.Config {
 	tb.Helper()
 	cfg := config.Default()
@@ -43,26 +43,26 @@ func Config(tb testing.TB, engine testenv.Engine) config.Config {
 // Server is a running server.
 type Server struct {
 	*app.App
-	// Admin is a connection with the admin token.
+	// Admin is a connection that sends the admin token.
 	Admin *grpc.ClientConn
-	// Stop drains the server and waits for it. The end of the test does so too.
+	// Stop shuts the server down gracefully and waits for it. It is also called when the test ends.
 	Stop func()
 }
 
-// New starts a fresh deployment on the default engines.
+// New starts a new deployment on SQLite.
 func New(tb testing.TB) *Server {
 	tb.Helper()
 	return Start(tb, Config(tb, testenv.SQLite))
 }
 
-// Start starts a server, without the named app.App.Workers.
-func Start(tb testing.TB, cfg config.Config, without ...string) *Server {
+// Start starts a server. It leaves out the named background workers, which are keys of [app.App.Workers].
+func Start(tb testing.TB, cfg config.Config, disabledWorkers ...string) *Server {
 	tb.Helper()
 	ctx, cancel := context.WithCancel(context.WithoutCancel(tb.Context()))
 	tb.Cleanup(cancel)
 	a, err := app.Open(ctx, cfg, io.Discard)
 	require.NoError(tb, err)
-	for _, name := range without {
+	for _, name := range disabledWorkers {
 		require.Contains(tb, a.Workers, name)
 		delete(a.Workers, name)
 	}
@@ -79,7 +79,7 @@ func Start(tb testing.TB, cfg config.Config, without ...string) *Server {
 	return s
 }
 
-// Conn returns a connection whose calls carry a token, or none.
+// Conn returns a connection that sends the token with every call. An empty token is not sent.
 func (s *Server) Conn(tb testing.TB, token string) *grpc.ClientConn {
 	tb.Helper()
 	conn, err := client.Dial(client.Options{Server: s.Server.GRPCAddr(), Token: token})
@@ -88,7 +88,7 @@ func (s *Server) Conn(tb testing.TB, token string) *grpc.ClientConn {
 	return conn
 }
 
-// Token issues a token.
+// Token issues a token for the grant, and returns its secret.
 func (s *Server) Token(tb testing.TB, grant auth.Grant) string {
 	tb.Helper()
 	issued, err := s.Auth.Issue(tb.Context(), "test", time.Hour, grant)
@@ -96,7 +96,7 @@ func (s *Server) Token(tb testing.TB, grant auth.Grant) string {
 	return issued[0].Secret
 }
 
-// REST makes a request with a JSON body, and returns the status and body of the answer.
+// REST sends a request with a JSON body, and returns the response's status code and body.
 func (s *Server) REST(tb testing.TB, token, method, path, body string) (int, string) {
 	tb.Helper()
 	req, err := http.NewRequestWithContext(tb.Context(), method, "http://"+s.Server.HTTPAddr()+path, strings.NewReader(body))
@@ -108,18 +108,18 @@ func (s *Server) REST(tb testing.TB, token, method, path, body string) (int, str
 	resp, err := http.DefaultClient.Do(req)
 	require.NoError(tb, err)
 	defer resp.Body.Close()
-	answer, err := io.ReadAll(resp.Body)
+	responseBody, err := io.ReadAll(resp.Body)
 	require.NoError(tb, err)
-	return resp.StatusCode, string(answer)
+	return resp.StatusCode, string(responseBody)
 }
 
-// Command runs the fitledger command against the server with a token.
+// Command runs the fitledger command as a client of this server, with the given token.
 func (s *Server) Command(tb testing.TB, token string, args ...string) (stdout, stderr string, exit int) {
 	tb.Helper()
 	variables := map[string]string{"FITLEDGER_SERVER": s.Server.GRPCAddr(), "FITLEDGER_TOKEN": token}
-	var out, problems bytes.Buffer
-	exit = cli.Run(tb.Context(), args, cli.Environment{Stdout: &out, Stderr: &problems, Getenv: func(name string) string { return variables[name] }})
-	return out.String(), problems.String(), exit
+	var out, errOut bytes.Buffer
+	exit = cli.Run(tb.Context(), args, cli.Environment{Stdout: &out, Stderr: &errOut, Getenv: func(name string) string { return variables[name] }})
+	return out.String(), errOut.String(), exit
 }
 
 // MustRun runs the fitledger command as the admin, requires success, and returns its trimmed output.

@@ -9,7 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// Open connects to one of the server's databases behind its back.
+// Open connects directly to one of the server's databases, until the test ends.
 func Open(tb testing.TB, dsn string) *sql.DB {
 	tb.Helper()
 	db, err := testenv.Open(dsn)
@@ -18,7 +18,7 @@ func Open(tb testing.TB, dsn string) *sql.DB {
 	return db
 }
 
-// StopMerges keeps every version of a scorecard in ClickHouse, so that a report must pick the latest itself.
+// StopMerges makes ClickHouse keep every revision of a scorecard, so that a report has to pick the latest one.
 func (s *Server) StopMerges(tb testing.TB) {
 	tb.Helper()
 	require.NoError(tb, s.Analytics.Ping(tb.Context()))

@@ -1,5 +1,5 @@
-// Package proctest runs the real fitledger binary as processes, and breaks them and their
-// connections on purpose. Functions that take no [testing.TB] serve programs too.
+// Package proctest runs the real fitledger binary in child processes, and injects faults into those processes and
+// their database connections. The functions that take no [testing.TB] can also be used outside tests.
 package proctest
 
 import (
@@ -17,16 +17,14 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// BinaryVariable names a fitledger binary to run in place of one built from the source tree.
-const BinaryVariable = "FITLEDGER_TEST_BINARY"
+// binaryVariable is the environment variable that names a fitledger binary to run, instead of building one.
+const binaryVariable = "FITLEDGER_TEST_BINARY"
 
 const module = "github.com/fitledger/fitledger"
 
-// Binary returns the path of the fitledger binary, building it the first time.
-func Binary() (string, error) { return binary() }
-
-var binary = sync.OnceValues(func() (string, error) {
-	if path := os.Getenv(BinaryVariable); path != "" {
+// binaryPath returns the path of the fitledger binary. The first call builds it.
+var binaryPath = sync.OnceValues(func() (string, error) {
+	if path := os.Getenv(binaryVariable); path != "" {
 		return filepath.Abs(path)
 	}
 	root, err := goCommand("", "list", "-m", "-f", "{{.Dir}}", module)
@@ -38,11 +36,12 @@ var binary = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	for dir := range strings.Lines(sources) {
-		// `go test` reuses an earlier result unless something that the test itself read has changed.
+		// `go test` reuses a cached result unless a file that the test read has changed. Reading the source
+		// directories makes it notice a change to the binary.
 		_, _ = os.ReadDir(strings.TrimSpace(dir))
 	}
 
-	// One place for all packages' tests, so that only the first of them links it.
+	// The tests of all packages share this path, so only the first of them has to link the binary.
 	path := filepath.Join(root, ".cache", "proctest", "fitledger")
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return "", err
@@ -57,24 +56,24 @@ var binary = sync.OnceValues(func() (string, error) {
 })
 
 func goCommand(dir string, args ...string) (string, error) {
-	var problems bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(context.Background(), "go", args...)
-	cmd.Dir, cmd.Stderr = dir, &problems
+	cmd.Dir, cmd.Stderr = dir, &stderr
 	output, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, &problems)
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, &stderr)
 	}
 	return strings.TrimSpace(string(output)), nil
 }
 
-// Output is how a command ended.
+// Output is the output and exit status of a command.
 type Output struct {
 	Stdout, Stderr string
 	Exit           int
 }
 
-// Run runs the binary to its end, with variables (NAME=value) as its only FITLEDGER_ settings.
-// A non-zero exit is not an error.
+// Run runs the binary and waits for it to exit. The variables, in the form NAME=value, replace all FITLEDGER_
+// environment variables. A non-zero exit status is not an error.
 func Run(ctx context.Context, variables []string, args ...string) (Output, error) {
 	cmd, err := command(ctx, variables, args...)
 	if err != nil {
@@ -82,7 +81,7 @@ func Run(ctx context.Context, variables []string, args ...string) (Output, error
 	}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	exited, err := startTied(cmd)
+	exited, err := startChild(cmd)
 	if err != nil {
 		return Output{}, err
 	}
@@ -95,7 +94,7 @@ func Run(ctx context.Context, variables []string, args ...string) (Output, error
 }
 
 func command(ctx context.Context, variables []string, args ...string) (*exec.Cmd, error) {
-	path, err := Binary()
+	path, err := binaryPath()
 	if err != nil {
 		return nil, err
 	}

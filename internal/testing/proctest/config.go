@@ -13,8 +13,8 @@ import (
 	"github.com/fitledger/fitledger/internal/app/config"
 )
 
-// Config returns the default settings, with an admin token, no rate limit and short leases.
-// [Launch] fills in the data directory and the ports.
+// Config returns the default settings, with an admin token, no rate limit and 2-second leases. [Launch] fills in the
+// data directory and the ports.
 func Config() config.Config {
 	cfg := config.Default()
 	cfg.Data, cfg.HTTP, cfg.GRPC = "", "", ""
@@ -23,22 +23,22 @@ func Config() config.Config {
 }
 
 func writeConfig(path string, cfg config.Config) error {
-	text, err := yaml.Marshal(plain(reflect.ValueOf(cfg)))
+	text, err := yaml.Marshal(toYAMLValue(reflect.ValueOf(cfg)))
 	if err != nil {
 		return fmt.Errorf("write the configuration: %w", err)
 	}
 	return os.WriteFile(path, text, 0o600)
 }
 
-// plain turns a setting into what a configuration file says for it.
-func plain(v reflect.Value) any {
-	if _, spelt := v.Interface().(encoding.TextMarshaler); spelt {
+// toYAMLValue converts a setting to the form that it has in a configuration file.
+func toYAMLValue(v reflect.Value) any {
+	if _, isText := v.Interface().(encoding.TextMarshaler); isText {
 		return v.Interface()
 	}
 	if v.Kind() == reflect.Slice {
 		elements := make([]any, v.Len())
 		for i := range elements {
-			elements[i] = plain(v.Index(i))
+			elements[i] = toYAMLValue(v.Index(i))
 		}
 		return elements
 	}
@@ -48,7 +48,7 @@ func plain(v reflect.Value) any {
 	keys := map[string]any{}
 	for field, value := range v.Fields() {
 		if key, _, _ := strings.Cut(field.Tag.Get("mapstructure"), ","); key != "" && key != "-" {
-			keys[key] = plain(value)
+			keys[key] = toYAMLValue(value)
 		}
 	}
 	return keys

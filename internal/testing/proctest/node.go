@@ -17,10 +17,10 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// NodePassword is that of every [Node].
-const NodePassword = "test-node-password" //nolint:gosec // for loopback, in tests
+// NodePassword is the password of every [Node].
+const NodePassword = "test-node-password" //nolint:gosec // it only protects test nodes on loopback
 
-// A Node is `fitledger node`, with an address and a data directory that last across restarts.
+// A Node is a `fitledger node` process. It keeps its address and data directory across restarts.
 type Node struct {
 	DSN, Dir string
 
@@ -29,7 +29,7 @@ type Node struct {
 	current   *process
 }
 
-// StartNode starts a node with an empty disk, and waits until it answers. It ends with the test.
+// StartNode starts a node with an empty disk, and waits until it responds. The node is killed when the test ends.
 func StartNode(tb testing.TB) *Node {
 	tb.Helper()
 	addr, release, err := testenv.ReserveAddr(tb.Context())
@@ -50,7 +50,7 @@ func StartNode(tb testing.TB) *Node {
 	return n
 }
 
-// Restart kills the node if it is running, starts it, and waits until it answers.
+// Restart kills the node if it is running, starts it, and waits until it responds.
 func (n *Node) Restart() {
 	n.tb.Helper()
 	n.Kill()
@@ -58,7 +58,11 @@ func (n *Node) Restart() {
 	require.NoError(n.tb, err)
 	n.current, err = startLogged(cmd, n.log)
 	require.NoError(n.tb, err)
+	n.awaitReady()
+}
 
+func (n *Node) awaitReady() {
+	n.tb.Helper()
 	options, err := clickhouse.ParseDSN(n.DSN)
 	require.NoError(n.tb, err)
 	conn, err := clickhouse.Open(options)
@@ -67,29 +71,32 @@ func (n *Node) Restart() {
 	for conn.Ping(n.tb.Context()) != nil {
 		select {
 		case <-n.current.exited:
-			n.tb.Fatalf("the node did not start: %s", cmd.ProcessState)
+			n.tb.Fatalf("the node did not start: %s", n.current.cmd.ProcessState)
 		case <-time.After(pollInterval):
 		}
 	}
 }
 
-// Signal sends a signal to the node and to its engine.
+// Signal sends a signal to the node and to its ClickHouse process.
 func (n *Node) Signal(signal syscall.Signal) {
 	engine, running := childOf(context.WithoutCancel(n.tb.Context()), n.current.cmd.Process.Pid)
-	_ = n.current.cmd.Process.Signal(signal) // fails only if it has already ended
+	_ = n.current.cmd.Process.Signal(signal) // fails only if the process has already exited
 	if running {
 		_ = syscall.Kill(engine, signal)
 	}
 }
 
-// KillEngine ends the engine alone with SIGKILL, as a crash would.
-func (n *Node) KillEngine() {
+// CrashEngine kills only the node's ClickHouse process, and waits until the node has restarted it.
+func (n *Node) CrashEngine() {
+	n.tb.Helper()
 	engine, running := childOf(n.tb.Context(), n.current.cmd.Process.Pid)
 	require.True(n.tb, running)
 	require.NoError(n.tb, syscall.Kill(engine, syscall.SIGKILL))
+	require.Eventually(n.tb, func() bool { return !Alive(n.tb.Context(), engine) }, exitTimeout, pollInterval)
+	n.awaitReady()
 }
 
-// Kill ends the node and its engine with SIGKILL.
+// Kill ends the node and its ClickHouse process with SIGKILL.
 func (n *Node) Kill() {
 	if n.current != nil {
 		n.Signal(syscall.SIGKILL)

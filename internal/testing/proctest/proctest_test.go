@@ -58,9 +58,10 @@ func TestProxyFaults(t *testing.T) {
 			require.Error(t, insert(t.Context(), "refused"))
 			require.NoError(t, proxy.Restore())
 			proxy.Freeze()
-			brief, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+			// A frozen proxy never responds, so any timeout gives the same result.
+			shortCtx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 			defer cancel()
-			require.ErrorIs(t, insert(brief, "frozen"), context.DeadlineExceeded)
+			require.ErrorIs(t, insert(shortCtx, "frozen"), context.DeadlineExceeded)
 			require.NoError(t, proxy.Restore())
 
 			var rows int

@@ -5,14 +5,13 @@ import (
 	"net"
 	"net/url"
 	"sync"
-	"time"
 
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// A Proxy stands between a server and one of its databases, and fails as a network does.
+// A Proxy forwards connections from a server to one of its databases, and can simulate network failures.
 type Proxy struct {
-	// DSN is the database's, by way of the proxy.
+	// DSN connects to the database through the proxy.
 	DSN string
 
 	addr, target string
@@ -20,19 +19,19 @@ type Proxy struct {
 	running      sync.WaitGroup
 
 	mu       sync.Mutex
-	listener net.Listener  // nil while refusing
-	thawed   chan struct{} // open while frozen
-	links    map[*link]bool
-	traps    []*trap
+	listener net.Listener  // nil while the proxy refuses connections
+	unfrozen chan struct{} // closed, except while the proxy is frozen
+	pairs    map[*connPair]bool
+	triggers []*trigger
 }
 
-// NewProxy starts a proxy on loopback for a MySQL, PostgreSQL or ClickHouse DSN.
-func NewProxy(ctx context.Context, dsn string) (*Proxy, error) {
+// newProxy starts a proxy on loopback for a MySQL, PostgreSQL or ClickHouse DSN.
+func newProxy(ctx context.Context, dsn string) (*Proxy, error) {
 	address, err := url.Parse(dsn)
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{target: address.Host, thawed: make(chan struct{}), links: map[*link]bool{}}
+	p := &Proxy{target: address.Host, unfrozen: make(chan struct{}), pairs: map[*connPair]bool{}}
 	if p.addr, p.release, err = testenv.ReserveAddr(ctx); err != nil {
 		return nil, err
 	}
@@ -45,16 +44,16 @@ func NewProxy(ctx context.Context, dsn string) (*Proxy, error) {
 	return p, nil
 }
 
-// Drop closes every open connection. New ones are served.
+// Drop closes every open connection. The proxy still accepts new ones.
 func (p *Proxy) Drop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for l := range p.links {
-		l.cut()
+	for pair := range p.pairs {
+		pair.disconnect()
 	}
 }
 
-// Refuse closes every connection and the port, as when the database is down.
+// Refuse closes every connection and the port, to simulate a database that is down.
 func (p *Proxy) Refuse() {
 	p.mu.Lock()
 	if p.listener != nil {
@@ -65,21 +64,21 @@ func (p *Proxy) Refuse() {
 	p.Drop()
 }
 
-// Freeze keeps connections open and accepts new ones, but passes nothing on, as when the database hangs.
+// Freeze stops forwarding data, to simulate a database that hangs. Connections stay open, and new ones are accepted.
 func (p *Proxy) Freeze() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if closed(p.thawed) {
-		p.thawed = make(chan struct{})
+	if isClosed(p.unfrozen) {
+		p.unfrozen = make(chan struct{})
 	}
 }
 
-// Restore undoes Refuse and Freeze. What was sent during a freeze arrives now.
+// Restore undoes Refuse and Freeze. Data that was sent during the freeze is then delivered.
 func (p *Proxy) Restore() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !closed(p.thawed) {
-		close(p.thawed)
+	if !isClosed(p.unfrozen) {
+		close(p.unfrozen)
 	}
 	if p.listener != nil {
 		return nil
@@ -101,64 +100,64 @@ func (p *Proxy) Restore() error {
 	return nil
 }
 
-// Close ends the proxy and its connections.
+// Close stops the proxy and closes its connections.
 func (p *Proxy) Close() {
 	p.Refuse()
 	p.running.Wait()
 	p.release()
 }
 
-// A link is one client's connection to the database.
-type link struct {
-	client, database net.Conn
-	ended            <-chan struct{}
-	cut              func()
+// A connPair is a client's connection to the proxy, and the proxy's matching connection to the database.
+type connPair struct {
+	ended      <-chan struct{}
+	disconnect func()
 }
 
 func (p *Proxy) serve(listener net.Listener, client net.Conn) {
 	defer client.Close()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	database, err := (&net.Dialer{Timeout: 5 * time.Second}).DialContext(ctx, "tcp", p.target)
+	database, err := new(net.Dialer).DialContext(ctx, "tcp", p.target)
 	if err != nil {
 		return
 	}
-	l := &link{client: client, database: database, ended: ctx.Done(), cut: func() {
+	pair := &connPair{ended: ctx.Done(), disconnect: func() {
 		cancel()
 		_, _ = client.Close(), database.Close()
 	}}
 	p.mu.Lock()
-	if p.links[l] = true; p.listener != listener {
-		l.cut() // Refuse came in between
+	if p.pairs[pair] = true; p.listener != listener {
+		pair.disconnect() // Refuse was called after this connection was accepted
 	}
 	p.mu.Unlock()
 
-	w := &watch{proxy: p}
-	var answers sync.WaitGroup
-	answers.Go(func() { p.pump(l, database, client, w.answered) })
-	p.pump(l, client, database, w.sent)
-	answers.Wait()
+	watcher := &connWatcher{proxy: p}
+	var responses sync.WaitGroup
+	responses.Go(func() { p.forward(pair, database, client, watcher.onResponse) })
+	p.forward(pair, client, database, watcher.onRequest)
+	responses.Wait()
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.links, l)
+	delete(p.pairs, pair)
 }
 
-// pump copies one direction of a link for as long as passes allows, and then cuts the link.
-func (p *Proxy) pump(l *link, from, to net.Conn, passes func([]byte) bool) {
-	defer l.cut()
+// forward copies data in one direction until a connection fails or shouldForward returns false. It then closes both
+// connections.
+func (p *Proxy) forward(pair *connPair, from, to net.Conn, shouldForward func([]byte) bool) {
+	defer pair.disconnect()
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := from.Read(buffer)
-		if err == nil && !passes(buffer[:n]) {
+		if err == nil && !shouldForward(buffer[:n]) {
 			return
 		}
 		p.mu.Lock()
-		thawed := p.thawed
+		unfrozen := p.unfrozen
 		p.mu.Unlock()
 		select {
-		case <-thawed:
-		case <-l.ended:
+		case <-unfrozen:
+		case <-pair.ended:
 			return
 		}
 		if err != nil {
@@ -170,7 +169,7 @@ func (p *Proxy) pump(l *link, from, to net.Conn, passes func([]byte) bool) {
 	}
 }
 
-func closed(c <-chan struct{}) bool {
+func isClosed(c <-chan struct{}) bool {
 	select {
 	case <-c:
 		return true

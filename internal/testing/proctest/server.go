@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -28,16 +26,16 @@ import (
 )
 
 const (
-	readyTimeout = 10 * time.Minute // the first start on a machine fetches ClickHouse
-	drainTimeout = time.Minute
+	readyTimeout = 10 * time.Minute // the first start on a machine downloads ClickHouse
+	exitTimeout  = 3 * time.Minute
 	pollInterval = 20 * time.Millisecond
 )
 
-// A Server is `fitledger serve`, with addresses and a data directory that last across restarts.
+// A Server is a `fitledger serve` process. It keeps its addresses and data directory across restarts.
 type Server struct {
 	// Config has the data directory and the addresses filled in. A change applies at the next Restart.
 	Config config.Config
-	// Admin is a connection with the admin token. It reconnects by itself.
+	// Admin is a connection that sends the admin token. It reconnects automatically.
 	Admin *grpc.ClientConn
 
 	dir      string
@@ -46,28 +44,8 @@ type Server struct {
 	current  atomic.Pointer[process]
 }
 
-type process struct {
-	cmd    *exec.Cmd
-	exited <-chan struct{}
-}
-
-// startLogged starts a process in its log's directory.
-func startLogged(cmd *exec.Cmd, logPath string) (*process, error) {
-	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	defer log.Close()
-	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(logPath), log, log
-	exited, err := startTied(cmd)
-	if err != nil {
-		return nil, err
-	}
-	return &process{cmd: cmd, exited: exited}, nil
-}
-
-// Launch starts a server and waits until it is ready. An empty data directory becomes a temporary
-// one, and an address that is empty or has port 0 gets a free port. args are further flags of `serve`.
+// Launch starts a server and waits until it is ready. If cfg has no data directory, Launch makes a temporary one. Each
+// address that is empty or has port 0 gets a free port. args are extra flags for `serve`.
 func Launch(ctx context.Context, cfg config.Config, args ...string) (_ *Server, err error) {
 	s := &Server{Config: cfg, args: args}
 	if s.dir, err = os.MkdirTemp("", "fitledger-process-"); err != nil {
@@ -94,7 +72,7 @@ func Launch(ctx context.Context, cfg config.Config, args ...string) (_ *Server, 
 	return s, s.Restart(ctx)
 }
 
-// Dial returns a connection whose calls carry a token. The caller closes it.
+// Dial returns a connection that sends the token with every call. The caller must close it.
 func (s *Server) Dial(token string) (*grpc.ClientConn, error) {
 	return client.Dial(client.Options{Server: s.Config.GRPC, Token: token})
 }
@@ -131,7 +109,7 @@ func (s *Server) Restart(ctx context.Context) error {
 	return nil
 }
 
-// Ready tells whether /readyz answers 200.
+// Ready reports whether /readyz responds with status 200.
 func (s *Server) Ready(ctx context.Context) bool {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.Config.HTTP+"/readyz", nil)
 	if err != nil {
@@ -146,9 +124,9 @@ func (s *Server) Ready(ctx context.Context) bool {
 	return resp.StatusCode == http.StatusOK
 }
 
-// reconnect cuts short the pause that Admin makes after failed attempts.
+// reconnect makes Admin connect now, instead of after its backoff delay.
 func (s *Server) reconnect(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
 	for state := s.Admin.GetState(); state != connectivity.Ready; state = s.Admin.GetState() {
 		s.Admin.Connect()
@@ -159,16 +137,16 @@ func (s *Server) reconnect(ctx context.Context) {
 	}
 }
 
-// Pid is the id of the process that is the server, or that last was.
+// Pid returns the id of the server's latest process.
 func (s *Server) Pid() int { return s.current.Load().cmd.Process.Pid }
 
-// Exited is closed when the present process ends.
+// Exited returns a channel that closes when the server's latest process exits.
 func (s *Server) Exited() <-chan struct{} { return s.current.Load().exited }
 
-// Kill ends the server with SIGKILL, and waits for that.
+// Kill sends SIGKILL to the server, and waits for it to exit.
 func (s *Server) Kill() {
 	if p := s.current.Load(); p != nil {
-		_ = p.cmd.Process.Kill() // fails only if it has already ended
+		_ = p.cmd.Process.Kill() // fails only if the process has already exited
 		<-p.exited
 	}
 }
@@ -176,10 +154,10 @@ func (s *Server) Kill() {
 // Freeze stops the server with SIGSTOP. Its connections stay open.
 func (s *Server) Freeze() error { return s.current.Load().cmd.Process.Signal(syscall.SIGSTOP) }
 
-// Wake lets a frozen server go on.
-func (s *Server) Wake() error { return s.current.Load().cmd.Process.Signal(syscall.SIGCONT) }
+// Resume continues a frozen server with SIGCONT.
+func (s *Server) Resume() error { return s.current.Load().cmd.Process.Signal(syscall.SIGCONT) }
 
-// Terminate sends SIGTERM and waits. It fails unless the server exits with status 0.
+// Terminate sends SIGTERM and waits. It returns an error unless the server exits with status 0.
 func (s *Server) Terminate() error {
 	p := s.current.Load()
 	if err := p.cmd.Process.Signal(syscall.SIGTERM); err != nil {
@@ -187,7 +165,7 @@ func (s *Server) Terminate() error {
 	}
 	select {
 	case <-p.exited:
-	case <-time.After(drainTimeout):
+	case <-time.After(exitTimeout):
 		s.Kill()
 	}
 	if !p.cmd.ProcessState.Success() {
@@ -196,26 +174,9 @@ func (s *Server) Terminate() error {
 	return nil
 }
 
-// ClickHousePid returns the id of the server's embedded ClickHouse, if that is running.
+// ClickHousePid returns the process id of the server's embedded ClickHouse, if it is running.
 func (s *Server) ClickHousePid(ctx context.Context) (pid int, running bool) {
 	return childOf(ctx, s.Pid())
-}
-
-func childOf(ctx context.Context, parent int) (pid int, running bool) {
-	output, _ := exec.CommandContext(ctx, "ps", "-A", "-o", "ppid=,pid=,stat=").Output()
-	for line := range strings.Lines(string(output)) {
-		if f := strings.Fields(line); len(f) == 3 && f[0] == strconv.Itoa(parent) && f[2][0] != 'Z' {
-			pid, err := strconv.Atoi(f[1])
-			return pid, err == nil
-		}
-	}
-	return 0, false
-}
-
-// Alive tells whether a process is running. One that has ended and waits to be reaped is not.
-func Alive(ctx context.Context, pid int) bool {
-	state, err := exec.CommandContext(ctx, "ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
-	return err == nil && !strings.HasPrefix(strings.TrimSpace(string(state)), "Z")
 }
 
 // Command runs the binary as a client of this server, with the admin token.
@@ -223,35 +184,30 @@ func (s *Server) Command(ctx context.Context, args ...string) (Output, error) {
 	return Run(ctx, []string{"FITLEDGER_SERVER=" + s.Config.GRPC, "FITLEDGER_TOKEN=" + s.Config.AdminToken}, args...)
 }
 
-// Log returns all that the server has printed, over all its starts.
+// Log returns everything that the server has printed, across restarts.
 func (s *Server) Log() string {
-	text, _ := os.ReadFile(s.logPath()) // there is none before the first start
+	text, _ := os.ReadFile(s.logPath()) // the file does not exist before the first start
 	return string(text)
 }
 
 func (s *Server) logPath() string { return filepath.Join(s.dir, "server.log") }
 
-// Close kills the server and its embedded ClickHouse, and removes what Launch made.
+// Close kills the server and its embedded ClickHouse, and removes the temporary files.
 func (s *Server) Close() error {
 	s.Kill()
 	if s.Admin != nil {
-		_ = s.Admin.Close() // fails only the second time
+		_ = s.Admin.Close() // fails only if it is already closed
 	}
 	for _, release := range s.releases {
 		release()
 	}
-	// The engine leaves when its parent dies, and holds this lock until then.
+	// ClickHouse exits by itself after its parent dies. It keeps this lock until it has exited.
 	engine := flock.New(filepath.Join(s.Config.Data, datadir.ClickHouseDirectory, "engine.lock"))
-	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), exitTimeout)
 	defer cancel()
 	_, err := engine.TryLockContext(ctx, pollInterval)
 	if errors.Is(err, os.ErrNotExist) {
 		err = nil
 	}
 	return errors.Join(err, engine.Close(), os.RemoveAll(s.dir))
-}
-
-func lastLines(log string) string {
-	lines := strings.Split(log, "\n")
-	return strings.Join(lines[max(0, len(lines)-60):], "\n")
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/app/config"
 )
 
-// Start is [Launch] for a test. The server ends with the test, and its log is shown if that failed.
+// Start is [Launch] for a test. It stops the server when the test ends, and shows the server's log if the test failed.
 func Start(tb testing.TB, cfg config.Config, args ...string) *Server {
 	tb.Helper()
 	s, err := Launch(tb.Context(), cfg, args...)
@@ -35,10 +35,11 @@ func (s *Server) MustRun(tb testing.TB, args ...string) string {
 	return strings.TrimSpace(output.Stdout)
 }
 
-// StartProxy is [NewProxy] for a test. Start it before the server that uses it, so that it ends later.
+// StartProxy starts a [Proxy] that closes when the test ends. Start it before the server that uses it, so that it
+// closes after that server.
 func StartProxy(tb testing.TB, dsn string) *Proxy {
 	tb.Helper()
-	p, err := NewProxy(tb.Context(), dsn)
+	p, err := newProxy(tb.Context(), dsn)
 	require.NoError(tb, err)
 	tb.Cleanup(p.Close)
 	return p

@@ -6,93 +6,98 @@ import (
 	"sync/atomic"
 )
 
-// A trap springs once, on the first connection that sends its marker. Markers are looked for in the
-// bytes on the wire, so the DSN must not turn on TLS or compression.
-type trap struct {
+// A trigger fires once, on the first connection that sends its marker. The proxy looks for the marker in the raw
+// bytes, so the DSN must not turn on TLS or compression.
+type trigger struct {
 	marker   []byte
-	atCommit bool // not at the marker, but at the COMMIT that follows it
-	spring   func(*watch) (passes bool)
+	atCommit bool // fire at the COMMIT that follows the marker, instead of at the marker
+	fire     func(*connWatcher) (forward bool)
 }
 
-// LoseCommitAnswer lets the next transaction that sends marker commit, and drops its connection in
-// place of the answer. The empty marker matches any. The channel closes when that has happened.
+// LoseCommitAnswer lets the next transaction that sends marker commit, but closes its connection before the response
+// arrives. An empty marker matches any transaction. The returned channel closes when the response is dropped.
 func (p *Proxy) LoseCommitAnswer(marker string) <-chan struct{} {
 	done := make(chan struct{})
-	p.set(&trap{marker: []byte(marker), atCommit: true, spring: func(w *watch) bool {
+	p.addTrigger(&trigger{marker: []byte(marker), atCommit: true, fire: func(w *connWatcher) bool {
 		w.loseAnswer.Store(&done)
 		return true
 	}})
 	return done
 }
 
-// LoseCommit drops the connection of the next transaction that sends marker, in place of its COMMIT.
+// LoseCommit drops the COMMIT of the next transaction that sends marker, and closes its connection. The returned
+// channel closes when that happens.
 func (p *Proxy) LoseCommit(marker string) <-chan struct{} {
 	done := make(chan struct{})
-	p.set(&trap{marker: []byte(marker), atCommit: true, spring: func(*watch) bool {
+	p.addTrigger(&trigger{marker: []byte(marker), atCommit: true, fire: func(*connWatcher) bool {
 		close(done)
 		return false
 	}})
 	return done
 }
 
-// Before calls act when a client next sends marker, and holds those bytes back until act returns.
-// The channel closes then.
-func (p *Proxy) Before(marker string, act func()) <-chan struct{} { return p.hold(marker, false, act) }
-
-// BeforeCommit is Before for the COMMIT of the next transaction that sends marker, when it holds all its locks.
-func (p *Proxy) BeforeCommit(marker string, act func()) <-chan struct{} {
-	return p.hold(marker, true, act)
+// Before calls action the next time that a client sends marker, and delays that data until action returns. The
+// returned channel closes when action has returned.
+func (p *Proxy) Before(marker string, action func()) <-chan struct{} {
+	return p.delay(marker, false, action)
 }
 
-func (p *Proxy) hold(marker string, atCommit bool, act func()) <-chan struct{} {
+// BeforeCommit is like Before, but it delays the COMMIT of the next transaction that sends marker. The transaction has
+// all its locks while action runs.
+func (p *Proxy) BeforeCommit(marker string, action func()) <-chan struct{} {
+	return p.delay(marker, true, action)
+}
+
+func (p *Proxy) delay(marker string, atCommit bool, action func()) <-chan struct{} {
 	done := make(chan struct{})
-	p.set(&trap{marker: []byte(marker), atCommit: atCommit, spring: func(*watch) bool {
-		act()
+	p.addTrigger(&trigger{marker: []byte(marker), atCommit: atCommit, fire: func(*connWatcher) bool {
+		action()
 		close(done)
 		return true
 	}})
 	return done
 }
 
-func (p *Proxy) set(t *trap) {
+func (p *Proxy) addTrigger(t *trigger) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.traps = append(p.traps, t)
+	p.triggers = append(p.triggers, t)
 }
 
-// A watch follows one connection for its proxy's traps.
-type watch struct {
+// A connWatcher inspects the traffic of one connection, and fires the proxy's triggers.
+type connWatcher struct {
 	proxy      *Proxy
-	marked     []*trap // by the open transaction
+	matched    []*trigger // triggers whose marker the open transaction has sent
 	loseAnswer atomic.Pointer[chan struct{}]
 }
 
-func (w *watch) sent(data []byte) (passes bool) {
-	t := w.sprung(data)
-	return t == nil || t.spring(w)
+func (w *connWatcher) onRequest(data []byte) (forward bool) {
+	t := w.takeDueTrigger(data)
+	return t == nil || t.fire(w)
 }
 
-func (w *watch) sprung(data []byte) *trap {
+// takeDueTrigger removes and returns the trigger that data fires, or returns nil.
+func (w *connWatcher) takeDueTrigger(data []byte) *trigger {
 	p := w.proxy
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	commit := isStatement(data, "COMMIT")
 	if commit || isStatement(data, "ROLLBACK") {
-		defer func() { w.marked = nil }()
+		defer func() { w.matched = nil }()
 	}
-	for i, t := range p.traps {
-		if bytes.Contains(data, t.marker) && !slices.Contains(w.marked, t) {
-			w.marked = append(w.marked, t)
+	for i, t := range p.triggers {
+		if bytes.Contains(data, t.marker) && !slices.Contains(w.matched, t) {
+			w.matched = append(w.matched, t)
 		}
-		if slices.Contains(w.marked, t) && (commit || !t.atCommit) {
-			p.traps = slices.Delete(p.traps, i, i+1)
+		if slices.Contains(w.matched, t) && (commit || !t.atCommit) {
+			p.triggers = slices.Delete(p.triggers, i, i+1)
 			return t
 		}
 	}
 	return nil
 }
 
-func (w *watch) answered([]byte) (passes bool) {
+func (w *connWatcher) onResponse([]byte) (forward bool) {
 	done := w.loseAnswer.Swap(nil)
 	if done != nil {
 		close(*done)
@@ -100,7 +105,8 @@ func (w *watch) answered([]byte) (passes bool) {
 	return done == nil
 }
 
-// isStatement tells whether data is a one-word query. MySQL and PostgreSQL both put five bytes before it.
+// isStatement reports whether data is a query of just that word. MySQL and PostgreSQL both send five header bytes
+// before a query.
 func isStatement(data []byte, word string) bool {
 	const header = 5
 	return len(data) > header && bytes.EqualFold(bytes.Trim(data[header:], "\x00\x01"), []byte(word))

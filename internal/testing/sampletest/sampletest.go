@@ -1,4 +1,4 @@
-// Package sampletest gives tests the sample files and their right answers.
+// Package sampletest provides sample spreadsheets, and the results that reading them must give.
 package sampletest
 
 import (
@@ -18,26 +18,27 @@ import (
 //go:embed testdata
 var files embed.FS
 
-// The outcomes of a Case.
+// These are the possible values of [Case.Outcome].
 const (
-	Same             = "same"                    // it succeeds, and gives Expected
-	SameWithRejected = "same-with-rejected-rows" // it gives Expected, but fails and names the rows in MessageWords
-	Refused          = "refused"                 // it gives nothing, and fails with a message that has MessageWords
+	Same             = "same"                    // the command succeeds, and gives the Expected results
+	SameWithRejected = "same-with-rejected-rows" // the command gives the Expected results, but fails because it rejects other rows
+	Refused          = "refused"                 // the command fails, and gives no results
 )
 
-// Case is a file of twelve made-up students, written in one of the ways that schools' files come.
+// Case is a file of twelve made-up students, in one of the many layouts that schools use.
 type Case struct {
 	Name string
 	// Path is a copy of the file in a temporary directory.
 	Path string
-	// Args are the command-line flags to read it with. Options has the same by name, without dashes.
-	Args         []string
-	Options      map[string]string
-	Outcome      string
+	// Args are the command-line flags that the file needs. Options has the same flags by name, without the dashes.
+	Args    []string
+	Options map[string]string
+	Outcome string
+	// MessageWords must all appear in the command's error output.
 	MessageWords []string
 }
 
-// Cases returns the messy cases.
+// Cases returns every case that testdata/cases.csv lists.
 func Cases(t testing.TB) []Case {
 	t.Helper()
 	var cases []Case
@@ -54,7 +55,7 @@ func Cases(t testing.TB) []Case {
 	return cases
 }
 
-// Bytes returns one of the messy files.
+// Bytes returns the contents of a file in testdata.
 func Bytes(t testing.TB, name string) []byte {
 	t.Helper()
 	data, err := files.ReadFile("testdata/" + name)
@@ -62,7 +63,7 @@ func Bytes(t testing.TB, name string) []byte {
 	return data
 }
 
-// Path copies one of the messy files to a temporary directory.
+// Path copies a file from testdata to a temporary directory, and returns the copy's path.
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
@@ -70,27 +71,27 @@ func Path(t testing.TB, name string) string {
 	return path
 }
 
-// Answer is the result CSV that a file must give. A blank cell is not checked, and numbers compare as numbers.
+// Answer is the result CSV that a file must give. Blank cells are not checked, and numbers are compared by value.
 type Answer struct {
 	CSV []byte
-	// OmittedItem is an item whose lines the answer leaves out.
+	// OmittedItem is an item that the answer has no lines for, and that Check ignores.
 	OmittedItem string
 }
 
-// Expected returns the answer to every messy case that is not refused.
+// Expected returns the answer for every Case that is not refused.
 func Expected(t testing.TB) Answer {
 	t.Helper()
 	return Answer{CSV: Bytes(t, "expected.csv")}
 }
 
-// Sample is a file of real measurements, with the scores that its own system gave.
+// Sample is a file of real measurements, with the scores that the source's own software calculated.
 type Sample struct {
 	Name   string
 	Path   string
 	Answer Answer
 }
 
-// Real returns the workbooks in the folder that FITLEDGER_SAMPLES names, and skips the test without it.
+// Real returns the workbooks in the folder that FITLEDGER_SAMPLES names. It skips the test if the variable is not set.
 func Real(t testing.TB) []Sample {
 	t.Helper()
 	dir := os.Getenv("FITLEDGER_SAMPLES")
@@ -100,7 +101,7 @@ func Real(t testing.TB) []Sample {
 	if _, err := os.Stat(filepath.Join(dir, "real")); err == nil {
 		dir = filepath.Join(dir, "real")
 	}
-	// The university's system rounds BMI in another way.
+	// The university's software rounds BMI differently.
 	samples := []Sample{{Name: "schools"}, {Name: "university", Answer: Answer{OmittedItem: "bmi"}}}
 	for i := range samples {
 		sample := &samples[i]
@@ -115,21 +116,21 @@ func Real(t testing.TB) []Sample {
 // Check fails the test unless a result CSV has the answer's lines, in any order, and no others.
 func (a Answer) Check(t testing.TB, got []byte) {
 	t.Helper()
-	nameOf := func(line map[string]string) string { return line["student_no"] + " " + line["item"] }
+	keyOf := func(line map[string]string) string { return line["student_no"] + " " + line["item"] }
 	unmatched := map[string]map[string]string{}
 	for _, line := range Lines(t, got) {
-		require.Nil(t, unmatched[nameOf(line)], "%s has two lines", nameOf(line))
+		require.Nil(t, unmatched[keyOf(line)], "%s has two lines", keyOf(line))
 		if line["item"] != a.OmittedItem {
-			unmatched[nameOf(line)] = line
+			unmatched[keyOf(line)] = line
 		}
 	}
 	for _, want := range Lines(t, a.CSV) {
-		line := unmatched[nameOf(want)]
-		require.NotNil(t, line, "%s has no line", nameOf(want))
-		delete(unmatched, nameOf(want))
+		line := unmatched[keyOf(want)]
+		require.NotNil(t, line, "%s has no line", keyOf(want))
+		delete(unmatched, keyOf(want))
 		for column, value := range want {
-			if value != "" && canonical(value) != canonical(line[column]) {
-				require.Equal(t, value, line[column], "%s of %s", column, nameOf(want))
+			if value != "" && normalizeNumber(value) != normalizeNumber(line[column]) {
+				require.Equal(t, value, line[column], "%s of %s", column, keyOf(want))
 			}
 		}
 	}
@@ -138,14 +139,14 @@ func (a Answer) Check(t testing.TB, got []byte) {
 	}
 }
 
-func canonical(value string) string {
+func normalizeNumber(value string) string {
 	if n, err := strconv.ParseFloat(value, 64); err == nil {
 		return strconv.FormatFloat(n, 'f', -1, 64)
 	}
 	return value
 }
 
-// Lines returns the lines of a CSV file, each by the names in its header.
+// Lines parses a CSV file, and returns each line as a map from column name to value.
 func Lines(t testing.TB, data []byte) []map[string]string {
 	t.Helper()
 	records, err := csv.NewReader(bytes.NewReader(data)).ReadAll()

@@ -16,11 +16,11 @@ import (
 	_ "modernc.org/sqlite"             // the "sqlite" driver
 )
 
-// An Engine is a place where databases can be made.
+// An Engine is a database server, or SQLite, on which a test can create databases.
 type Engine struct {
 	// Name is sqlite, mysql, postgres or clickhouse.
 	Name string
-	// ServerDSN names the server. SQLite has none.
+	// ServerDSN is the DSN of the server. It is empty for SQLite.
 	ServerDSN string
 }
 
@@ -40,20 +40,21 @@ func (e Engine) CreateDatabase(ctx context.Context) (dsn string, drop func(conte
 	}
 	dropStatement := "DROP DATABASE IF EXISTS " + name
 	if e.Name == "postgres" {
-		dropStatement += " WITH (FORCE)" // a killed client's sessions can linger
+		dropStatement += " WITH (FORCE)" // the sessions of a killed client can stay open for a while
 	}
 	address.Path = "/" + name
 	return address.String(), func(ctx context.Context) error {
 		err := execOn(ctx, e.ServerDSN, dropStatement)
-		if err != nil && e.Name == "clickhouse" { // it refuses while a stopped server's last CREATE TABLE is still running
+		// ClickHouse refuses the drop while the last CREATE TABLE of a stopped Fitledger server is still running.
+		if err != nil && e.Name == "clickhouse" {
 			err = execOn(ctx, e.ServerDSN, dropStatement)
 		}
 		return err
 	}, nil
 }
 
-// Open connects to any DSN of this package with the driver's defaults, for a test that has to go
-// behind the product's back.
+// Open connects to any DSN that this package returns, with the driver's default settings. It is for tests that read or
+// change a database directly.
 func Open(dsn string) (*sql.DB, error) {
 	if path, ok := strings.CutPrefix(dsn, "sqlite:"); ok {
 		return sql.Open("sqlite", path+"?_pragma=busy_timeout(30000)")

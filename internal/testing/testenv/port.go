@@ -7,11 +7,11 @@ import (
 	"net"
 )
 
-// The system hands out ports from 32768 up, to anyone, as soon as they are free.
+// Linux assigns ports from 32768 up to any process that asks for a free one, so reservations stay below that.
 const lowestPort, highestPort = 20000, 32767
 
-// ReserveAddr returns a free loopback address that stays free while nothing listens on it, until
-// release is called. The reservation is the UDP port of the same number, which other tests respect.
+// ReserveAddr returns a loopback TCP address that no other test will use until release is called, even while nothing
+// listens on it. The reservation is a UDP socket on the same port number, which every other caller fails to open.
 func ReserveAddr(ctx context.Context) (addr string, release func(), err error) {
 	var config net.ListenConfig
 	for range 100 {

@@ -12,15 +12,15 @@ import (
 )
 
 var postgresProgram = program{
-	executable: "postgres",
-	accepts:    regexp.MustCompile(`\(PostgreSQL\) (1[5-9]|[2-9]\d)`),
-	needs:      "PostgreSQL 15 or later",
-	conda:      "postgresql=18",
-	variable:   PostgresVariable,
-	offPath:    "/usr/lib/postgresql/*/bin/postgres",
+	executable:     "postgres",
+	versionPattern: regexp.MustCompile(`\(PostgreSQL\) (1[5-9]|[2-9]\d)`),
+	requirement:    "PostgreSQL 15 or later",
+	condaPackage:   "postgresql=18",
+	variable:       PostgresVariable,
+	extraGlob:      "/usr/lib/postgresql/*/bin/postgres",
 }
 
-// StartPostgres starts a private PostgreSQL, installing it first if there is none.
+// StartPostgres starts a private PostgreSQL server. It installs PostgreSQL first if necessary.
 func StartPostgres(ctx context.Context, opts ServerOptions) (*Server, error) {
 	var user *syscall.Credential
 	if os.Geteuid() == 0 { // PostgreSQL refuses to run as root
@@ -35,7 +35,7 @@ func StartPostgres(ctx context.Context, opts ServerOptions) (*Server, error) {
 		return nil, err
 	}
 	s.ServerDSN = fmt.Sprintf("postgres://fitledger:%s@127.0.0.1:%d/postgres?sslmode=disable", s.password, s.port)
-	s.quit = syscall.SIGQUIT // after SIGKILL its shared memory would stay allocated
+	s.stopSignal = syscall.SIGQUIT // SIGKILL would leave its shared memory allocated
 
 	s.command = []string{
 		postgres, "-D", s.path("data"), fmt.Sprint("--port=", s.port), "--listen_addresses=127.0.0.1",
@@ -46,7 +46,8 @@ func StartPostgres(ctx context.Context, opts ServerOptions) (*Server, error) {
 	}
 	s.command = append(s.command, opts.Args...)
 
-	// A linguistic collation, as real servers have, exposes any query that relies on byte order.
+	// Production servers usually sort text by language rules. Doing the same here exposes any query that relies on
+	// byte order.
 	return s.create(ctx, map[string]string{"password": s.password},
 		filepath.Join(filepath.Dir(postgres), "initdb"), "--pgdata="+s.path("data"), "--no-sync",
 		"--username=fitledger", "--pwfile="+s.path("password"), "--auth=scram-sha-256",

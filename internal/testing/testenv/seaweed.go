@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,28 +18,29 @@ import (
 )
 
 var seaweedProgram = program{
-	executable: "weed",
-	versionArg: "version",
-	accepts:    regexp.MustCompile(` 4\.(1[89]|[2-9]\d) `),
-	needs:      "SeaweedFS 4.18 or later",
-	conda:      "seaweedfs=4.18",
+	executable:     "weed",
+	versionArg:     "version",
+	versionPattern: regexp.MustCompile(` 4\.(1[89]|[2-9]\d) `),
+	requirement:    "SeaweedFS 4.18 or later",
+	condaPackage:   "seaweedfs=4.18",
 }
 
 const bucketName, bucketRegion, bucketUser = "fitledger", "us-east-1", "fitledger"
 
-// Storage converts to cluster.Storage, which this package cannot import.
+// Storage has the same fields as cluster.Storage, so that a test can convert it. Importing package cluster here would
+// cause an import cycle.
 type Storage struct{ URL, Region, AccessKeyID, SecretAccessKey string }
 
 // A Bucket is an empty S3 bucket, on a private SeaweedFS.
 type Bucket struct {
 	*Server
-	// Storage names a folder in it.
+	// Storage is the location of a folder in the bucket, with the credentials for it.
 	Storage Storage
 	Client  *minio.Client
 	Name    string
 }
 
-// StartBucket starts SeaweedFS on loopback, installing it first if there is none. It ends with the test.
+// StartBucket starts SeaweedFS on loopback, and stops it when the test ends. It installs SeaweedFS first if necessary.
 func StartBucket(tb testing.TB) *Bucket {
 	tb.Helper()
 	b, stop, err := startBucket(tb.Context())
@@ -70,10 +70,10 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	ports, err := freePorts(ctx, "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port", "s3.port.grpc")
+	ports := map[string]int{} // by the name of the flag
 	stop = func() error {
 		transport.CloseIdleConnections()
-		for _, port := range ports { // it puts these in /tmp, whatever it is told
+		for _, port := range ports { // SeaweedFS always creates these sockets in /tmp
 			sockets, _ := filepath.Glob(fmt.Sprintf("/tmp/seaweedfs-*-grpc-%d.sock", port))
 			for _, socket := range sockets {
 				_ = os.Remove(socket)
@@ -81,10 +81,14 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 		}
 		return s.Stop()
 	}
-	if err != nil {
-		return nil, stop, err
+	for _, flag := range []string{
+		"master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc", "s3.port", "s3.port.grpc",
+	} {
+		if ports[flag], err = s.reservePort(ctx); err != nil {
+			return nil, stop, err
+		}
 	}
-	s.quit = syscall.SIGKILL
+	s.stopSignal = syscall.SIGKILL
 	s.command = []string{
 		weed, "server", "-dir=" + s.dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-master.raftHashicorp", "-master.electionTimeout=1s", "-master.volumeSizeLimitMB=256", "-volume.max=32",
@@ -94,7 +98,7 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 		s.command = append(s.command, fmt.Sprintf("-%s=%d", flag, port))
 	}
 
-	// The key has characters that SQL and the driver's placeholders would trip over.
+	// The secret key includes characters that are special in SQL and in the driver's placeholders, to test quoting.
 	host, secret := fmt.Sprint("127.0.0.1:", ports["s3.port"]), s.password+"/+'?$1"
 	b := &Bucket{Server: s, Name: bucketName, Storage: Storage{
 		URL: "http://" + host + "/" + bucketName + "/tests", Region: bucketRegion, AccessKeyID: bucketUser, SecretAccessKey: secret,
@@ -103,24 +107,25 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 	if err != nil {
 		return nil, stop, err
 	}
-	s.ready = b.prepare
+	s.checkReady = b.prepare
 	users := fmt.Sprintf(`{"identities": [{"name": %[1]q, "credentials": [{"accessKey": %[1]q, "secretKey": %q}], "actions": ["Admin"]}]}`, bucketUser, secret)
 	_, err = s.create(ctx, map[string]string{"users.json": users}, weed, "version")
 	return b, stop, err
 }
 
-// prepare makes the bucket, and stores an object twice: a fresh SeaweedFS stalls its second write for up to 20 seconds.
+// prepare creates the bucket and stores an object twice. A new SeaweedFS can stall its second write for up to 20
+// seconds, and that must not happen during a test.
 func (b *Bucket) prepare(ctx context.Context) error {
-	made := b.Client.MakeBucket(ctx, b.Name, minio.MakeBucketOptions{})
+	createErr := b.Client.MakeBucket(ctx, b.Name, minio.MakeBucketOptions{})
 	for range 2 {
 		if _, err := b.Client.PutObject(ctx, b.Name, "ready", strings.NewReader("1"), 1, minio.PutObjectOptions{}); err != nil {
-			return errors.Join(made, err)
+			return errors.Join(createErr, err)
 		}
 	}
 	return b.Client.RemoveObject(ctx, b.Name, "ready", minio.RemoveObjectOptions{})
 }
 
-// Objects returns the size of each object whose key starts so.
+// Objects returns the size of each object whose key starts with prefix.
 func (b *Bucket) Objects(tb testing.TB, prefix string) map[string]int64 {
 	tb.Helper()
 	sizes := map[string]int64{}
@@ -132,17 +137,4 @@ func (b *Bucket) Objects(tb testing.TB, prefix string) map[string]int64 {
 		sizes[object.Key] = object.Size
 	}
 	return sizes
-}
-
-func freePorts(ctx context.Context, names ...string) (map[string]int, error) {
-	ports := map[string]int{}
-	for _, name := range names {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close() // only at the end, so that they differ
-		ports[name] = listener.Addr().(*net.TCPAddr).Port
-	}
-	return ports, nil
 }

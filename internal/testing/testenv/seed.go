@@ -7,21 +7,21 @@ import (
 	"testing"
 )
 
-// SeedVariable holds the seed of a random test that is to be run again.
+// SeedVariable is the environment variable that overrides the seed of a randomized test.
 const SeedVariable = "FITLEDGER_TEST_SEED"
 
-// Seed returns the seed of a random test: the usual one, unless [SeedVariable] gives a number or
-// says "random". If the test fails, it says how to run it again.
-func Seed(tb testing.TB, usual uint64, packagePath string) uint64 {
+// Seed returns the seed for a randomized test. That is defaultSeed, unless [SeedVariable] is set to a number or to
+// "random". If the test fails, Seed logs the command that repeats it.
+func Seed(tb testing.TB, defaultSeed uint64, packagePath string) uint64 {
 	tb.Helper()
-	seed := usual
-	switch given := os.Getenv(SeedVariable); given {
+	seed := defaultSeed
+	switch override := os.Getenv(SeedVariable); override {
 	case "":
 	case "random":
 		seed = uint64(rand.Uint32())
 	default:
 		var err error
-		if seed, err = strconv.ParseUint(given, 10, 64); err != nil {
+		if seed, err = strconv.ParseUint(override, 10, 64); err != nil {
 			tb.Fatalf("%s must be a number or \"random\": %v", SeedVariable, err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
+	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +18,7 @@ import (
 
 const (
 	readyTimeout   = 3 * time.Minute
-	restartTimeout = 30 * time.Second
+	restartTimeout = 2 * time.Minute
 	nobody         = 65534
 )
 
@@ -27,62 +27,67 @@ type ServerOptions struct {
 	// Durable makes each commit reach the disk, as crash tests and benchmarks need. Without it the
 	// server is faster, and its data may not survive [Server.Kill].
 	Durable bool
-	// Args are passed to the server after the usual ones, which they override.
+	// Args are extra arguments for the server. They override the default ones.
 	Args []string
 }
 
-// A Server is a private MySQL or PostgreSQL on a free loopback port, with its data in a temporary
-// directory. Its methods are not for concurrent use.
+// A Server is a private MySQL, PostgreSQL or SeaweedFS on loopback, with its data in a temporary directory. Its
+// methods are not safe for concurrent use.
 type Server struct {
 	Engine
 
 	dir      string
 	port     int
 	password string
-	user     *syscall.Credential // nil: this process's own
+	user     *syscall.Credential // nil means the current user
 	command  []string
-	// quit ends the server at once, without leaving anything behind.
-	quit syscall.Signal
-	// ready succeeds once the server can be used.
-	ready func(context.Context) error
+	// stopSignal ends the server at once, and leaves no child process or shared memory behind.
+	stopSignal syscall.Signal
+	// checkReady returns nil once the server can be used.
+	checkReady func(context.Context) error
+
+	releasePorts []func()
 
 	process *os.Process
 	exited  chan struct{}
 }
 
 func newServer(ctx context.Context, name string, user *syscall.Credential) (*Server, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	defer listener.Close()
 	dir, err := os.MkdirTemp("", "fitledger-"+name+"-")
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{
-		Engine:   Engine{Name: name},
-		dir:      dir,
-		port:     listener.Addr().(*net.TCPAddr).Port,
-		password: rand.Text(),
-		user:     user,
+	s := &Server{Engine: Engine{Name: name}, dir: dir, password: rand.Text(), user: user}
+	s.checkReady = func(ctx context.Context) error { return s.Ping(ctx) }
+	s.port, err = s.reservePort(ctx)
+	if err := errors.Join(err, s.chown(dir)); err != nil {
+		return nil, errors.Join(err, s.Stop())
 	}
-	s.ready = func(ctx context.Context) error { return s.Ping(ctx) }
-	return s, s.own(dir)
+	return s, nil
 }
 
-// Pid is the id of the server's main process.
+// reservePort returns a port that stays reserved until Stop, so that nothing takes it while the server starts or restarts.
+func (s *Server) reservePort(ctx context.Context) (int, error) {
+	addr, release, err := ReserveAddr(ctx)
+	if err != nil {
+		return 0, err
+	}
+	s.releasePorts = append(s.releasePorts, release)
+	return int(netip.MustParseAddrPort(addr).Port()), nil
+}
+
+// Pid returns the id of the server's main process.
 func (s *Server) Pid() int { return s.process.Pid }
 
 // Kill ends the server with SIGKILL, as a crash would, and keeps its data for [Server.Restart].
-func (s *Server) Kill() { s.end(syscall.SIGKILL) }
+func (s *Server) Kill() { s.signalAndWait(syscall.SIGKILL) }
 
 // Restart starts a killed server again on the same port, and waits until it has recovered.
 func (s *Server) Restart(ctx context.Context) error {
-	// PostgreSQL refuses to start while a backend of the killed server is still leaving.
-	for giveUp := time.Now().Add(restartTimeout); ; {
+	// PostgreSQL refuses to start until every backend process of the killed server has exited.
+	for deadline := time.Now().Add(restartTimeout); ; {
 		err := s.start(ctx)
-		if err == nil || ctx.Err() != nil || time.Now().After(giveUp) {
+		if err == nil || ctx.Err() != nil || time.Now().After(deadline) {
 			return err
 		}
 	}
@@ -90,18 +95,21 @@ func (s *Server) Restart(ctx context.Context) error {
 
 // Stop ends the server and removes its data.
 func (s *Server) Stop() error {
-	s.end(s.quit)
+	s.signalAndWait(s.stopSignal)
+	for _, release := range s.releasePorts {
+		release()
+	}
 	return os.RemoveAll(s.dir)
 }
 
-func (s *Server) end(signal syscall.Signal) {
+func (s *Server) signalAndWait(signal syscall.Signal) {
 	if s.process != nil {
-		_ = s.process.Signal(signal) // fails only if it has already ended
+		_ = s.process.Signal(signal) // fails only if the process has already exited
 		<-s.exited
 	}
 }
 
-// create makes the data directory by running initialize, then starts the server.
+// create writes the files into the server's directory, runs the initialize command, and starts the server.
 func (s *Server) create(ctx context.Context, files map[string]string, initialize ...string) (_ *Server, err error) {
 	defer func() {
 		if err != nil {
@@ -109,7 +117,7 @@ func (s *Server) create(ctx context.Context, files map[string]string, initialize
 		}
 	}()
 	for name, text := range files {
-		if err := errors.Join(os.WriteFile(s.path(name), []byte(text), 0o600), s.own(s.path(name))); err != nil {
+		if err := errors.Join(os.WriteFile(s.path(name), []byte(text), 0o600), s.chown(s.path(name))); err != nil {
 			return nil, err
 		}
 	}
@@ -130,18 +138,18 @@ func (s *Server) start(ctx context.Context) error {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.Command(s.command[0], s.command[1:]...) //nolint:noctx // it outlives the call that starts it
+	cmd := exec.Command(s.command[0], s.command[1:]...) //nolint:noctx // the server outlives the call that starts it
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: s.user, Setpgid: true}
-	endWithParent(cmd.SysProcAttr, s.quit)
+	endWithParent(cmd.SysProcAttr, s.stopSignal)
 
 	started, exited := make(chan error), make(chan struct{})
 	go func() {
-		// Linux takes the starting thread, not its process, for the parent.
+		// Linux sends the parent-death signal when the starting thread exits, so that thread must stay alive.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		started <- cmd.Start()
-		_ = cmd.Wait() // it is always ended by a signal
+		_ = cmd.Wait() // the exit status does not matter, because a signal ends the server
 		close(exited)
 	}()
 	if err := <-started; err != nil {
@@ -158,12 +166,12 @@ func (s *Server) start(ctx context.Context) error {
 			return fmt.Errorf("start %s: %s\n%s", s.Name, cmd.ProcessState, output)
 		case <-time.After(100 * time.Millisecond):
 		}
-		err := s.ready(ctx)
+		err := s.checkReady(ctx)
 		if err == nil {
 			return nil
 		}
 		if ctx.Err() != nil {
-			s.end(s.quit)
+			s.signalAndWait(s.stopSignal)
 			return fmt.Errorf("start %s: %w", s.Name, errors.Join(ctx.Err(), err))
 		}
 	}
@@ -171,7 +179,8 @@ func (s *Server) start(ctx context.Context) error {
 
 func (s *Server) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s *Server) own(path string) error {
+// chown gives a file to the user that the server runs as.
+func (s *Server) chown(path string) error {
 	if s.user == nil {
 		return nil
 	}

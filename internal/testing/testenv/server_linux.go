@@ -2,5 +2,5 @@ package testenv
 
 import "syscall"
 
-// endWithParent has the server sent a signal if the test that started it dies without stopping it.
+// endWithParent makes Linux send the signal to the server if the test process dies without stopping it.
 func endWithParent(attr *syscall.SysProcAttr, signal syscall.Signal) { attr.Pdeathsig = signal }

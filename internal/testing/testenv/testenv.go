@@ -1,6 +1,6 @@
-// Package testenv gives tests real databases: SQLite and ClickHouse always, MySQL and PostgreSQL
-// when the environment names servers, as it does under `make test`. Every test gets databases of its
-// own, so all may run in parallel.
+// Package testenv gives tests real databases. SQLite and ClickHouse are always available. MySQL and PostgreSQL are
+// available when the environment names servers, which `make test` arranges. Every test gets its own databases, so
+// tests can run in parallel.
 package testenv
 
 import (
@@ -16,22 +16,22 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/chembed"
 )
 
-// The variables that name test servers. Each holds the DSN of a user who may create databases.
+// These environment variables name the test servers. Each is set to the DSN of a user who may create databases.
 const (
 	MySQLVariable      = "FITLEDGER_TEST_MYSQL"
 	PostgresVariable   = "FITLEDGER_TEST_POSTGRES"
 	ClickHouseVariable = "FITLEDGER_TEST_CLICKHOUSE"
 )
 
-const dropTimeout = time.Minute
+const dropTimeout = 5 * time.Minute
 
-// Any test binary that imports this package can then run the embedded ClickHouse, with no TestMain.
+// This lets every test binary that imports the package run the embedded ClickHouse, without a TestMain.
 func init() { chembed.RunIfChild() }
 
 // SQLite is the engine that needs no server.
 var SQLite = Engine{Name: "sqlite"}
 
-// Engines lists the SQL engines that are at hand, SQLite first.
+// Engines returns the available SQL engines, with SQLite first.
 func Engines(tb testing.TB) []Engine {
 	tb.Helper()
 	engines := []Engine{SQLite}
@@ -48,7 +48,7 @@ func Engines(tb testing.TB) []Engine {
 	return engines
 }
 
-// MySQL returns the shared MySQL, and skips the test under a plain `go test`.
+// MySQL returns the shared MySQL server. It skips the test if the environment names none.
 func MySQL(tb testing.TB) Engine {
 	tb.Helper()
 	dsn := os.Getenv(MySQLVariable)
@@ -69,7 +69,7 @@ func ForEachEngine(t *testing.T, test func(t *testing.T, engine Engine)) {
 	}
 }
 
-// NewDatabase makes an empty database that is dropped when the test ends, and returns its DSN.
+// NewDatabase creates an empty database that is dropped when the test ends, and returns its DSN.
 func (e Engine) NewDatabase(tb testing.TB) string {
 	tb.Helper()
 	dsn, drop, err := e.CreateDatabase(tb.Context())
@@ -91,8 +91,8 @@ var embedded struct {
 	server *chembed.Server
 }
 
-// ClickHouse makes an empty ClickHouse database that is dropped when the test ends, and returns its
-// DSN. The server is shared, so a test that stops merges names its own tables.
+// ClickHouse creates an empty ClickHouse database that is dropped when the test ends, and returns its DSN. The server
+// is shared, so a test that stops merges must stop them only for its own tables.
 func ClickHouse(tb testing.TB) string {
 	tb.Helper()
 	server := os.Getenv(ClickHouseVariable)
@@ -116,15 +116,15 @@ func embeddedClickHouse(tb testing.TB) string {
 	return embedded.server.DSN()
 }
 
-// Main is a TestMain that fails the package if a goroutine outlives its tests. Use it in place of
-// [goleak.VerifyTestMain], which would find the goroutines that watch the embedded ClickHouse.
+// Main is a TestMain that fails the package if a goroutine outlives its tests. Use it instead of
+// [goleak.VerifyTestMain], which would report the goroutines that supervise the embedded ClickHouse.
 func Main(m *testing.M, options ...goleak.Option) {
-	goleak.VerifyTestMain(thenStopClickHouse{m}, options...)
+	goleak.VerifyTestMain(clickHouseStopper{m}, options...)
 }
 
-type thenStopClickHouse struct{ *testing.M }
+type clickHouseStopper struct{ *testing.M }
 
-func (m thenStopClickHouse) Run() int {
+func (m clickHouseStopper) Run() int {
 	code := m.M.Run()
 	if embedded.server != nil {
 		if err := embedded.server.Close(); err != nil {

@@ -32,7 +32,7 @@ func TestEachDatabaseIsPrivate(t *testing.T) {
 			_, err := db.ExecContext(t.Context(), create)
 			require.NoError(t, err)
 			_, err = db.ExecContext(t.Context(), create)
-			require.Error(t, err, "the table is in this database now")
+			require.Error(t, err, "the first statement must have created the table")
 		}
 	}
 	ForEachEngine(t, func(t *testing.T, engine Engine) {
@@ -41,12 +41,12 @@ func TestEachDatabaseIsPrivate(t *testing.T) {
 	check(t, ClickHouse(t), ClickHouse(t), "CREATE TABLE t (n INT) ENGINE = Memory")
 }
 
-func TestADurableServerKeepsItsCommitsThroughAKill(t *testing.T) {
+func TestDurableServerKeepsCommitsAfterAKill(t *testing.T) {
 	t.Parallel()
 	starters := map[string]func(context.Context, ServerOptions) (*Server, error){
 		"mysql": StartMySQL, "postgres": StartPostgres,
 	}
-	// Plain `go test` installs no server, so only engines that are named are tried.
+	// A plain `go test` must not install a server, so this tests only the engines that the environment names.
 	for _, engine := range Engines(t)[1:] {
 		t.Run(engine.Name, func(t *testing.T) {
 			t.Parallel()
@@ -71,7 +71,7 @@ func TestADurableServerKeepsItsCommitsThroughAKill(t *testing.T) {
 	}
 }
 
-func TestMariaDBIsNotTakenForMySQL(t *testing.T) {
+func TestMariaDBIsNotMistakenForMySQL(t *testing.T) {
 	bin := t.TempDir()
 	t.Setenv("PATH", bin)
 	t.Setenv("HOME", t.TempDir())

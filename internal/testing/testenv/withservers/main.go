@@ -1,8 +1,8 @@
 //go:build unix
 
-// Withservers runs a command with MySQL and PostgreSQL servers named in its environment. It starts
-// those that the environment does not name already, and stops them afterwards. ClickHouse starts so
-// fast that each test binary runs its own, so it is only fetched.
+// Withservers runs a command with the DSNs of a MySQL and a PostgreSQL server in its environment. It starts each
+// server that the environment does not name already, and stops it afterwards. It only downloads ClickHouse, which
+// starts so quickly that each test binary runs its own.
 //
 //	go run ./internal/testing/testenv/withservers go test ./...
 package main
@@ -63,7 +63,7 @@ func run(name string, args []string) (err error) {
 	for i, server := range servers {
 		starting.Go(func() error {
 			if dsn := os.Getenv(server.variable); dsn != "" {
-				return check(ctx, server.variable, dsn)
+				return pingServer(ctx, server.variable, dsn)
 			}
 			started, err := server.start(ctx, testenv.ServerOptions{})
 			if err != nil {
@@ -75,7 +75,7 @@ func run(name string, args []string) (err error) {
 	}
 	starting.Go(func() error {
 		if dsn := os.Getenv(testenv.ClickHouseVariable); dsn != "" {
-			return check(ctx, testenv.ClickHouseVariable, dsn)
+			return pingServer(ctx, testenv.ClickHouseVariable, dsn)
 		}
 		_, err := chembed.Source{Progress: os.Stderr}.Fetch(ctx)
 		return err
@@ -84,14 +84,14 @@ func run(name string, args []string) (err error) {
 		return err
 	}
 
-	cmd := exec.CommandContext(ctx, name, args...) //nolint:gosec // running it is the point
+	cmd := exec.CommandContext(ctx, name, args...) //nolint:gosec // running the given command is this program's job
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = interruptGrace
 	return cmd.Run()
 }
 
-func check(ctx context.Context, variable, dsn string) error {
+func pingServer(ctx context.Context, variable, dsn string) error {
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	if err := (testenv.Engine{ServerDSN: dsn}).Ping(ctx); err != nil {
