@@ -1,15 +1,15 @@
 //go:build unix
 
-// Package cluster_test breaks an analytics cluster of real processes while it serves.
+// Package cluster_test injects faults into an analytics cluster of real processes, while clients use it.
 package cluster_test
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"math"
 	"net/http"
 	"os"
 	"path"
@@ -28,222 +28,232 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
-	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// The steps share one cluster, and each leaves it healthy. With -v they log the times that docs/performance.md gives.
-func TestTheClusterServesThroughEveryChange(t *testing.T) {
-	s := startSite(t)
-	// What is imported before there is a node reaches the cluster too.
-	first, second := newCampaign(t, s.servers[0], "2024-10-15", busyStudents), newCampaign(t, s.servers[1], "2025-10-15", busyStudents)
-	s.run("cluster", "migrate", "--shards", "3", "--no-wait")
-	s.join("a", "ingest")
-	s.join("b", "ingest")
-	s.still = newCampaign(t, s.servers[0], "2023-10-15", 10_000)
-	s.settle()
-	for _, c := range []*campaign{first, second, s.still} {
-		s.refresh(c)
+// The steps share one cluster, and each leaves it healthy. With -v they log the times for docs/performance.md.
+func TestClusterKeepsServingThroughEveryChange(t *testing.T) {
+	d := startDeployment(t)
+	// Data that is imported before the cluster has a node must reach the cluster too.
+	first, second := newCampaign(t, d.servers[0], "2024-10-15", busyStudents), newCampaign(t, d.servers[1], "2025-10-15", busyStudents)
+	d.run("cluster", "migrate", "--shards", "3", "--no-wait")
+	d.addNode("a", "ingest")
+	d.addNode("b", "ingest")
+	d.idleCampaign = newCampaign(t, d.servers[0], "2023-10-15", 10_000)
+	d.awaitHealthy()
+	for _, c := range []*campaign{first, second, d.idleCampaign} {
+		d.refresh(c)
 	}
-	s.load = startLoad(t, s.servers, first, second)
+	d.load = startLoad(t, d.servers, first, second)
 
 	for _, step := range []struct {
 		name string
 		run  func()
 	}{
-		{"a node joins", s.joinWithEmptyDisk},
-		{"a writer is removed", s.removeWhileInUse},
-		{"a writer crashes and restarts", s.restartWriter},
-		{"a writer is killed", s.killWriter},
-		{"a writer is frozen", s.freezeWriter},
-		{"the master is killed", s.killMaster},
-		{"a schema job fails", s.failSchemaJob},
-		{"a schema job passes a node by", s.migrateWithNodeDown},
-		{"garbage is collected", s.collectGarbage},
-		{"a student is erased", s.erase},
+		{"a node joins", d.joinWithEmptyDisk},
+		{"a writer is removed", d.removeWhileInUse},
+		{"a writer crashes and restarts", d.restartWriter},
+		{"a writer is killed", d.killWriter},
+		{"a writer is frozen", d.freezeWriter},
+		{"the master is killed", d.killMaster},
+		{"a schema job fails", d.failSchemaJob},
+		{"a schema job runs while a node is down", d.migrateWithNodeDown},
+		{"garbage is collected", d.collectGarbage},
+		{"a student is erased", d.erase},
 	} {
 		started := time.Now()
 		step.run()
-		s.awaitFreshReports()
+		d.awaitFreshReports()
 		if strings.Contains(step.name, "writer") || strings.Contains(step.name, "master") {
-			s.run("reconcile", "--all") // now, since a later refill would hide any damage
+			d.run("reconcile", "--all") // a later step may refill the shard, which would hide any damage
 		}
 		t.Logf("%s: done after %.1f s", step.name, time.Since(started).Seconds())
 	}
-	s.compareWithShards()
+	d.compareWithShards()
 }
 
-func (s *site) measured(what string, since time.Time) {
-	s.t.Helper()
-	s.t.Logf("    %s: %.2f s", what, time.Since(since).Seconds())
+func (d *deployment) logElapsed(what string, since time.Time) {
+	d.t.Helper()
+	d.t.Logf("    %s: %.2f s", what, time.Since(since).Seconds())
 }
 
-func (s *site) refresh(c *campaign) {
-	s.t.Helper()
-	eventually(s.t, func(t *assert.CollectT) {
-		_, err := pb.NewReportServiceClient(s.servers[0].Admin).RefreshReport(s.t.Context(), &pb.RefreshReportRequest{CampaignId: c.id})
+func (d *deployment) refresh(c *campaign) {
+	d.t.Helper()
+	eventually(d.t, func(t *assert.CollectT) {
+		_, err := pb.NewReportServiceClient(d.servers[0].Admin).RefreshReport(d.t.Context(), &pb.RefreshReportRequest{CampaignId: c.id})
 		require.NoError(t, err)
 	})
 }
 
-// stillReport leaves out when the snapshot was made.
-func (s *site) stillReport() string {
-	report := s.run("report", "--campaign", fmt.Sprint(s.still.id), "--by", "class,item", "--format", "csv")
+// idleReport returns the idle campaign's report, without its timestamps.
+func (d *deployment) idleReport() string {
+	report := d.run("report", "--campaign", fmt.Sprint(d.idleCampaign.id), "--by", "class,item", "--format", "csv")
 	return regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z`).ReplaceAllString(report, "")
 }
 
-// reportsOn counts the pieces of snapshots that a node has read.
-func (s *site) reportsOn(t require.TestingT, name string) uint64 {
-	return ask[uint64](t, s, name, "SELECT sum(value) FROM system.events WHERE event = 'ParquetReadRowGroups'")
+// snapshotReads returns how many Parquet row groups a node has read. Only reports read Parquet files.
+func (d *deployment) snapshotReads(t require.TestingT, name string) uint64 {
+	return queryNode[uint64](t, d, name, "SELECT sum(value) FROM system.events WHERE event = 'ParquetReadRowGroups'")
 }
 
-func (s *site) joinWithEmptyDisk() {
-	t := s.t
-	status, report, stored := s.settle(), s.stillReport(), s.storedShards()
-	t.Logf("    a node with an empty disk has its tables: %.2f s", s.join("c", "reports").Seconds())
+func (d *deployment) joinWithEmptyDisk() {
+	t := d.t
+	status, report, stored := d.awaitHealthy(), d.idleReport(), d.bytesByPrefix()
+	t.Logf("    a node with an empty disk has its tables: %.2f s", d.addNode("c", "reports").Seconds())
 
-	eventually(t, func(t *assert.CollectT) { require.Positive(t, s.reportsOn(t, "c")) })
-	assert.Equal(t, report, s.stillReport())
-	still := shardOf(status, s.still)
-	assert.EqualValues(t, s.still.students, ask[uint64](t, s, "c", "SELECT count() FROM "+still.GetTable()+" FINAL"))
+	eventually(t, func(t *assert.CollectT) { require.Positive(t, d.snapshotReads(t, "c")) })
+	assert.Equal(t, report, d.idleReport())
+	idleShard := shardOf(status, d.idleCampaign)
+	assert.EqualValues(t, d.idleCampaign.students, queryNode[uint64](t, d, "c", "SELECT count() FROM "+idleShard.GetTable()+" FINAL"))
 
-	assert.ElementsMatch(t, prefixesOf(status), slices.Collect(maps.Keys(s.storedShards())))
-	eventually(t, func(t *assert.CollectT) { // a merge holds its rows twice for a while
-		require.LessOrEqual(t, s.storedShards()[still.GetPrefix()], stored[still.GetPrefix()])
+	// The new node must add nothing to the bucket. This waits because a merge stores its rows twice for a while.
+	eventually(t, func(t *assert.CollectT) {
+		require.ElementsMatch(t, prefixesOf(status), slices.Collect(maps.Keys(d.bytesByPrefix())))
+		require.LessOrEqual(t, d.bytesByPrefix()[idleShard.GetPrefix()], stored[idleShard.GetPrefix()])
 	})
-	var local int64
-	require.NoError(t, fs.WalkDir(os.DirFS(s.nodes["c"].Dir), ".", func(_ string, entry fs.DirEntry, err error) error {
+	var localBytes int64
+	require.NoError(t, fs.WalkDir(os.DirFS(d.nodes["c"].Dir), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) { // the node is running, and deletes its temporary directories
+			return nil
+		}
 		if info, statErr := entry.Info(); statErr == nil && !entry.IsDir() {
-			local += info.Size()
+			localBytes += info.Size()
 		}
 		return err
 	}))
-	assert.Less(t, local, stored[still.GetPrefix()]/4, "the node keeps no copy either")
+	assert.Less(t, localBytes, stored[idleShard.GetPrefix()]/4, "the node must not keep a local copy")
 }
 
-// The node that goes answers every report, and writes a shard as well.
-func (s *site) removeWhileInUse() {
-	t := s.t
-	before := s.settle()
-	shard := shardOf(before, s.busy[0])
-	s.run("cluster", "pin-writer", fmt.Sprint(shard.GetNumber()), "c")
-	require.Equal(t, "c", shardOf(s.status(t), s.busy[0]).GetWriter())
-	s.awaitFreshReports()
+// When node c is removed, it is serving every report and also writing a shard.
+func (d *deployment) removeWhileInUse() {
+	t := d.t
+	before := d.awaitHealthy()
+	shard := shardOf(before, d.busyCampaigns[0])
+	d.run("cluster", "pin-writer", fmt.Sprint(shard.GetNumber()), "c")
+	require.Equal(t, "c", shardOf(d.status(t), d.busyCampaigns[0]).GetWriter())
+	d.awaitFreshReports()
 
 	started := time.Now()
-	s.run("cluster", "remove-node", "c")
-	s.measured("a writer has handed over and left", started)
-	assert.Zero(t, ask[uint64](t, s, "c", "SELECT count() FROM system.tables WHERE engine = 'ReplacingMergeTree'"))
-	s.nodes["c"].Kill()
-	after := s.settle()
+	d.run("cluster", "remove-node", "c")
+	d.logElapsed("a writer has handed over and left", started)
+	assert.Zero(t, queryNode[uint64](t, d, "c", "SELECT count() FROM system.tables WHERE engine = 'ReplacingMergeTree'"))
+	d.nodes["c"].Kill()
+	after := d.awaitHealthy()
 	assert.Len(t, after.GetNodes(), 2)
 	assert.Equal(t, prefixesOf(before), prefixesOf(after), "a planned handover keeps the prefix")
-	s.awaitFreshReports()
-	s.join("c", "reports")
+	d.awaitFreshReports()
+	d.addNode("c", "reports")
 }
 
-// awaitReplacement returns once the shard has a new prefix on another node, and fresh reports come from it.
-func (s *site) awaitReplacement(failed *pb.AnalyticsShard, since time.Time) {
-	s.t.Helper()
-	// The log tells sooner than the status does, which waits for a frozen node.
-	eventually(s.t, func(t *assert.CollectT) {
-		require.Regexp(t, "change=take_over .*prefix="+path.Base(failed.GetPrefix()), s.servers[0].Log()+s.servers[1].Log())
+// awaitReplacement waits until the shard has a new prefix on another node, and reports are up to date again.
+func (d *deployment) awaitReplacement(failed *pb.AnalyticsShard, since time.Time) {
+	d.t.Helper()
+	// This reads the log because the status call is slow while a node is frozen.
+	eventually(d.t, func(t *assert.CollectT) {
+		require.Regexp(t, "change=take_over .*prefix="+path.Base(failed.GetPrefix()), d.serverLogs())
 	})
-	s.measured("it is replaced", since)
-	s.awaitFreshReports()
-	s.measured("reports are fresh again", since)
-	now := s.status(s.t).GetShards()[failed.GetNumber()]
-	require.NotEqual(s.t, failed.GetWriter(), now.GetWriter())
-	require.NotEqual(s.t, failed.GetPrefix(), now.GetPrefix())
-	require.Greater(s.t, now.GetEpoch(), failed.GetEpoch())
+	d.logElapsed("the writer is replaced", since)
+	d.awaitFreshReports()
+	d.logElapsed("reports are fresh again", since)
+	replacement := d.status(d.t).GetShards()[failed.GetNumber()]
+	require.NotEqual(d.t, failed.GetWriter(), replacement.GetWriter())
+	require.NotEqual(d.t, failed.GetPrefix(), replacement.GetPrefix())
+	require.Greater(d.t, replacement.GetEpoch(), failed.GetEpoch())
 }
 
-// Only the engine is killed, which its node restarts well within failover_after.
-func (s *site) restartWriter() {
-	before := s.settle()
-	s.nodes[shardOf(before, s.busy[0]).GetWriter()].KillEngine()
-	s.awaitFreshReports()
-	assert.Equal(s.t, prefixesOf(before), prefixesOf(s.settle()))
-}
-
-func (s *site) killWriter() {
-	shard := shardOf(s.settle(), s.busy[0])
-	s.nodes[shard.GetWriter()].Kill()
-	s.awaitReplacement(shard, time.Now())
-	assert.Regexp(s.t, `(?m)^`+shard.GetWriter()+` +ingest +\S+ +down`, s.run("cluster", "list"))
-	metrics := s.metrics()
-	assert.Contains(s.t, metrics, `fitledger_cluster_node_up{group="ingest",node="`+shard.GetWriter()+`"} 0`)
-	assert.Contains(s.t, metrics, `fitledger_cluster_node_up{group="reports",node="c"} 1`)
-	assert.Regexp(s.t, `(?m)^fitledger_cluster_takeovers_total [1-9]`, metrics)
-	alerts, err := os.ReadFile("../../deploy/alerts.yaml")
-	require.NoError(s.t, err)
-	manual, err := os.ReadFile("../../docs/operators/monitoring.md")
-	require.NoError(s.t, err)
-	for _, name := range regexp.MustCompile(`fitledger_cluster_\w+`).FindAllString(string(alerts)+metrics, -1) {
-		assert.Contains(s.t, metrics, "# TYPE "+name+" ")
-		assert.Contains(s.t, string(manual), "`"+name+"`")
+// A writer that is back within failover_after must keep its shards and their prefixes.
+func (d *deployment) restartWriter() {
+	before := d.awaitHealthy()
+	crashWriter := func() { d.nodes[shardOf(before, d.busyCampaigns[0]).GetWriter()].CrashEngine() }
+	crashed := time.Now()
+	crashWriter()
+	// After a slow restart the master is right to replace the writer. The step then
+	// repeats with no master watching, so that the length of the restart does not matter.
+	if downtime := time.Since(crashed); downtime > d.servers[0].Config.Cluster.FailoverAfter/2 {
+		d.t.Logf("    the restart took %s, so it is repeated without a master", downtime)
+		d.awaitFreshReports()
+		d.awaitHealthy()
+		d.withoutMaster(func() {
+			before = d.status(d.t)
+			crashWriter()
+		})
 	}
-	s.nodes[shard.GetWriter()].Restart()
+	d.awaitFreshReports()
+	assert.Equal(d.t, prefixesOf(before), prefixesOf(d.awaitHealthy()))
 }
 
-func (s *site) metrics() string {
-	response, err := http.Get("http://" + s.servers[1].Config.Metrics + "/metrics")
-	require.NoError(s.t, err)
+func (d *deployment) killWriter() {
+	shard := shardOf(d.awaitHealthy(), d.busyCampaigns[0])
+	d.nodes[shard.GetWriter()].Kill()
+	d.awaitReplacement(shard, time.Now())
+	assert.Regexp(d.t, `(?m)^`+shard.GetWriter()+` +ingest +\S+ +down`, d.run("cluster", "list"))
+	var metrics string
+	eventually(d.t, func(t *assert.CollectT) { // a scrape counts a node that responds slowly as down
+		metrics = d.metrics(t)
+		require.Contains(t, metrics, `fitledger_cluster_node_up{group="reports",node="c"} 1`)
+	})
+	assert.Contains(d.t, metrics, `fitledger_cluster_node_up{group="ingest",node="`+shard.GetWriter()+`"} 0`)
+	assert.Regexp(d.t, `(?m)^fitledger_cluster_takeovers_total [1-9]`, metrics)
+	alerts, err := os.ReadFile("../../deploy/alerts.yaml")
+	require.NoError(d.t, err)
+	manual, err := os.ReadFile("../../docs/operators/monitoring.md")
+	require.NoError(d.t, err)
+	for _, name := range regexp.MustCompile(`fitledger_cluster_\w+`).FindAllString(string(alerts)+metrics, -1) {
+		assert.Contains(d.t, metrics, "# TYPE "+name+" ")
+		assert.Contains(d.t, string(manual), "`"+name+"`")
+	}
+	d.nodes[shard.GetWriter()].Restart()
+}
+
+func (d *deployment) metrics(t require.TestingT) string {
+	response, err := http.Get("http://" + d.servers[1].Config.Metrics + "/metrics")
+	require.NoError(t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
-	require.NoError(s.t, err)
+	require.NoError(t, err)
 	return string(text)
 }
 
-func (s *site) freezeWriter() {
-	shard := shardOf(s.settle(), s.busy[1])
-	s.nodes[shard.GetWriter()].Signal(syscall.SIGSTOP)
-	s.awaitReplacement(shard, time.Now())
-	s.nodes[shard.GetWriter()].Signal(syscall.SIGCONT)
-	s.awaitTables(s.settle())
+func (d *deployment) freezeWriter() {
+	shard := shardOf(d.awaitHealthy(), d.busyCampaigns[1])
+	d.nodes[shard.GetWriter()].Signal(syscall.SIGSTOP)
+	d.awaitReplacement(shard, time.Now())
+	d.nodes[shard.GetWriter()].Signal(syscall.SIGCONT)
+	d.awaitTables(d.awaitHealthy())
 }
 
-func (s *site) killMaster() {
-	t := s.t
-	var dead string
+func (d *deployment) killMaster() {
+	t := d.t
+	var oldMaster string
 	eventually(t, func(t *assert.CollectT) {
-		dead = s.status(t).GetMaster()
-		require.NotEmpty(t, dead)
+		oldMaster = d.status(t).GetMaster()
+		require.NotEmpty(t, oldMaster)
 	})
-	if lastMastered(s.servers[0]) > lastMastered(s.servers[1]) {
-		s.servers = []*proctest.Server{s.servers[1], s.servers[0]}
+	// Put the master second, since commands go to the first server.
+	if lastBecameMaster(d.servers[0]) > lastBecameMaster(d.servers[1]) {
+		d.servers = []*proctest.Server{d.servers[1], d.servers[0]}
 	}
-	s.use(s.servers[0])
-	s.servers[1].Kill()
+	d.useServers(d.servers[0])
+	d.servers[1].Kill()
 	killed := time.Now()
-	eventually(t, func(t *assert.CollectT) { require.NotContains(t, []string{"", dead}, s.status(t).GetMaster()) })
-	s.measured("the other server is master", killed)
+	eventually(t, func(t *assert.CollectT) { require.NotContains(t, []string{"", oldMaster}, d.status(t).GetMaster()) })
+	d.logElapsed("the other server is master", killed)
 
-	// That is too quick to show what goes on meanwhile, so the dead server gets its lease back for a while.
-	catalog, err := testenv.Open(s.servers[0].Config.Catalog)
-	require.NoError(t, err)
-	defer catalog.Close()
-	lend := func(until int64) {
-		_, err := catalog.Exec("UPDATE leases SET holder = ?, expires_at = ? WHERE name = 'cluster'", dead, until)
-		require.NoError(t, err)
-	}
-	const deposed = `msg="another server took a lease" lease=cluster`
-	times := strings.Count(s.servers[0].Log(), deposed)
-	lend(math.MaxInt64 / 2048)
-	eventually(t, func(t *assert.CollectT) { require.Greater(t, strings.Count(s.servers[0].Log(), deposed), times) })
-	shard := shardOf(s.status(t), s.busy[0])
-	s.run("cluster", "pin-writer", fmt.Sprint(shard.GetNumber()), "c", "--no-wait")
-	s.awaitFreshReports()
-	require.Equal(t, shard.GetWriter(), shardOf(s.status(t), s.busy[0]).GetWriter(), "a change waits for a master")
-
-	lend(0)
-	eventually(t, func(t *assert.CollectT) { require.Equal(t, "c", shardOf(s.status(t), s.busy[0]).GetWriter()) })
-	s.run("cluster", "pin-writer", fmt.Sprint(shard.GetNumber()))
-	require.NoError(t, s.servers[1].Restart(t.Context()))
-	s.use(s.servers...)
+	// The takeover is too quick to test what happens during it, so the test then keeps the cluster without a master.
+	var shard *pb.AnalyticsShard
+	d.withoutMaster(func() {
+		shard = shardOf(d.status(t), d.busyCampaigns[0])
+		d.run("cluster", "pin-writer", fmt.Sprint(shard.GetNumber()), "c", "--no-wait")
+		d.awaitFreshReports()
+		require.Equal(t, shard.GetWriter(), shardOf(d.status(t), d.busyCampaigns[0]).GetWriter(), "a change must wait for a master")
+	})
+	eventually(t, func(t *assert.CollectT) { require.Equal(t, "c", shardOf(d.status(t), d.busyCampaigns[0]).GetWriter()) })
+	d.run("cluster", "pin-writer", fmt.Sprint(shard.GetNumber()))
+	require.NoError(t, d.servers[1].Restart(t.Context()))
+	d.useServers(d.servers...)
 }
 
-// lastMastered returns the time stamp of the server's last line about becoming the master.
-func lastMastered(server *proctest.Server) (stamp string) {
+// lastBecameMaster returns the timestamp of the last log line in which the server became the master.
+func lastBecameMaster(server *proctest.Server) (stamp string) {
 	for line := range strings.Lines(server.Log()) {
 		if strings.Contains(line, "is now the analytics cluster's master") {
 			stamp, _, _ = strings.Cut(line, " ")
@@ -252,116 +262,117 @@ func lastMastered(server *proctest.Server) (stamp string) {
 	return stamp
 }
 
-func (s *site) failSchemaJob() {
-	t := s.t
-	before := s.settle()
-	// A job's id is its position in the log, so these are the names that its second table may get.
-	squat := func(statement string) {
+func (d *deployment) failSchemaJob() {
+	t := d.t
+	before := d.awaitHealthy()
+	// A schema job's id is its position in the cluster's log, so the next job's second table will have one of these
+	// names.
+	forEachTableName := func(statement string) {
 		for job := before.GetLogPosition() + 1; job < before.GetLogPosition()+10; job++ {
-			s.execute("c", fmt.Sprintf(statement, fmt.Sprintf("fitledger_cluster.scorecards_%d_1", job)))
+			d.execOnNode("c", fmt.Sprintf(statement, fmt.Sprintf("fitledger_cluster.scorecards_%d_1", job)))
 		}
 	}
-	squat("CREATE TABLE %s (x UInt8) ENGINE = Null")
-	output, err := s.servers[0].Command(t.Context(), "cluster", "migrate", "--compression", "zstd")
+	forEachTableName("CREATE TABLE %s (x UInt8) ENGINE = Null")
+	output, err := d.servers[0].Command(t.Context(), "cluster", "migrate", "--compression", "zstd")
 	require.NoError(t, err)
 	require.NotZero(t, output.Exit)
 	assert.Regexp(t, `was rolled back: node c cannot create scorecards_\d+_1: .*already exists`, output.Stderr)
 
-	after := s.settle()
+	after := d.awaitHealthy()
 	assert.Equal(t, prefixesOf(before), prefixesOf(after))
 	assert.Equal(t, pb.SchemaJobState_SCHEMA_JOB_STATE_ROLLED_BACK, after.GetSchemaJobs()[0].GetState())
-	s.awaitTables(before)
-	squat("DROP TABLE %s") // which fails if the cluster has touched what is not its own
+	d.awaitTables(before)
+	forEachTableName("DROP TABLE %s") // this fails if the cluster dropped a table that it did not create
 }
 
-// The node is the only one of the read group, so the others answer the reports meanwhile.
-func (s *site) migrateWithNodeDown() {
-	t := s.t
-	report := s.stillReport()
-	s.nodes["c"].Kill()
+// Node c is the only node in the read group, so the ingest nodes must serve reports while it is down.
+func (d *deployment) migrateWithNodeDown() {
+	t := d.t
+	report := d.idleReport()
+	d.nodes["c"].Kill()
 	started := time.Now()
-	s.run("cluster", "migrate", "--shards", "2", "--compression", "zstd")
-	s.measured("the job has switched", started)
-	s.nodes["c"].Restart()
+	d.run("cluster", "migrate", "--shards", "2", "--compression", "zstd")
+	d.logElapsed("the job has switched", started)
+	d.nodes["c"].Restart()
 
-	status := s.settle()
+	status := d.awaitHealthy()
 	require.Len(t, status.GetShards(), 2)
-	table := shardOf(status, s.still).GetTable()
-	assert.Contains(t, ask[string](t, s, "c", "SHOW CREATE TABLE "+table), "ZSTD")
-	assert.EqualValues(t, s.still.students, ask[uint64](t, s, "c", fmt.Sprintf("SELECT count() FROM %s FINAL WHERE campaign = %d", table, s.still.id)))
-	s.refresh(s.still)
-	assert.Equal(t, report, s.stillReport())
+	table := shardOf(status, d.idleCampaign).GetTable()
+	assert.Contains(t, queryNode[string](t, d, "c", "SHOW CREATE TABLE "+table), "ZSTD")
+	assert.EqualValues(t, d.idleCampaign.students, queryNode[uint64](t, d, "c", fmt.Sprintf("SELECT count() FROM %s FINAL WHERE campaign = %d", table, d.idleCampaign.id)))
+	d.refresh(d.idleCampaign)
+	assert.Equal(t, report, d.idleReport())
 }
 
-func (s *site) collectGarbage() {
-	t := s.t
+func (d *deployment) collectGarbage() {
+	t := d.t
 	const neighbour = "tests/another-deployment/shards/0_abc/part"
-	_, err := s.bucket.Client.PutObject(t.Context(), s.bucket.Name, neighbour, strings.NewReader("x"), 1, minio.PutObjectOptions{})
+	_, err := d.bucket.Client.PutObject(t.Context(), d.bucket.Name, neighbour, strings.NewReader("x"), 1, minio.PutObjectOptions{})
 	require.NoError(t, err)
-	status := s.settle()
+	status := d.awaitHealthy()
 	eventually(t, func(t *assert.CollectT) {
-		require.ElementsMatch(t, append(prefixesOf(status), path.Dir(neighbour)+"/"), slices.Collect(maps.Keys(s.storedShards())))
+		require.ElementsMatch(t, append(prefixesOf(status), path.Dir(neighbour)+"/"), slices.Collect(maps.Keys(d.bytesByPrefix())))
+		require.Empty(t, d.status(t).GetRetiredPrefixes())
 	})
-	s.awaitTables(status)
-	assert.Empty(t, s.status(t).GetRetiredPrefixes())
+	d.awaitTables(status)
 
-	// A node that restarts has nothing but the bucket to go by.
-	s.nodes["c"].Restart()
-	table := shardOf(s.settle(), s.still).GetTable()
-	assert.EqualValues(t, firstJump*s.still.students, ask[int64](t, s, "c",
-		fmt.Sprintf("SELECT sum(countEqual(results.value, %d)) * %d::Int64 FROM %s FINAL WHERE campaign = %d", 100*firstJump, firstJump, table, s.still.id)))
+	// A restarted node has only the bucket to read from, so this shows that no live data was deleted.
+	d.nodes["c"].Restart()
+	table := shardOf(d.awaitHealthy(), d.idleCampaign).GetTable()
+	assert.EqualValues(t, initialJump*d.idleCampaign.students, queryNode[int64](t, d, "c",
+		fmt.Sprintf("SELECT sum(countEqual(results.value, %d)) * %d::Int64 FROM %s FINAL WHERE campaign = %d", 100*initialJump, initialJump, table, d.idleCampaign.id)))
 }
 
-func (s *site) erase() {
-	t := s.t
-	results, err := s.still.jumps(t.Context(), s.servers[0])
+func (d *deployment) erase() {
+	t := d.t
+	results, err := d.idleCampaign.jumps(t.Context(), d.servers[0])
 	require.NoError(t, err)
-	student, shard := fitness.DataID(results[0].GetDataId()).Card().Student(), shardOf(s.settle(), s.still)
-	// Without FINAL a reader shows every version that the bucket has.
-	values := fmt.Sprintf("SELECT count() FROM %s WHERE student = %d AND arraySum(results.value) > 0", shard.GetTable(), student)
-	require.Positive(t, ask[uint64](t, s, "c", values))
-	snapshots := path.Join(shard.GetPrefix(), "../../snapshots", fmt.Sprint(s.still.id, "_"))
-	old := s.bucket.Objects(t, snapshots)
-	require.NotEmpty(t, old)
+	student, shard := fitness.DataID(results[0].GetDataId()).Card().Student(), shardOf(d.awaitHealthy(), d.idleCampaign)
+	// Without FINAL, the query sees every revision that is in the bucket.
+	countWithValues := fmt.Sprintf("SELECT count() FROM %s WHERE student = %d AND arraySum(results.value) > 0", shard.GetTable(), student)
+	require.Positive(t, queryNode[uint64](t, d, "c", countWithValues))
+	snapshots := path.Join(shard.GetPrefix(), "../../snapshots", fmt.Sprint(d.idleCampaign.id, "_"))
+	oldSnapshots := d.bucket.Objects(t, snapshots)
+	require.NotEmpty(t, oldSnapshots)
 
-	s.run("student", "erase", "--student", fmt.Sprint(student), "--yes")
-	s.still.students--
-	for key := range s.bucket.Objects(t, snapshots) {
-		assert.NotContains(t, old, key)
+	d.run("student", "erase", "--student", fmt.Sprint(student), "--yes")
+	d.idleCampaign.students--
+	for key := range d.bucket.Objects(t, snapshots) {
+		assert.NotContains(t, oldSnapshots, key)
 	}
-	s.nodes["c"].Restart()
-	s.settle()
-	assert.Zero(t, ask[uint64](t, s, "c", values))
+	d.nodes["c"].Restart()
+	d.awaitHealthy()
+	assert.Zero(t, queryNode[uint64](t, d, "c", countWithValues))
 }
 
-func (s *site) compareWithShards() {
-	t := s.t
-	s.end()
-	for _, c := range append(s.busy, s.still) {
-		// An export reads the shards themselves.
-		records, err := csv.NewReader(strings.NewReader(s.run("export", "--campaign", fmt.Sprint(c.id)))).ReadAll()
+func (d *deployment) compareWithShards() {
+	t := d.t
+	d.stopAndWait()
+	for _, c := range append(d.busyCampaigns, d.idleCampaign) {
+		// An export reads directly from the SQL shards.
+		records, err := csv.NewReader(strings.NewReader(d.run("export", "--campaign", fmt.Sprint(c.id)))).ReadAll()
 		require.NoError(t, err)
 		var students, corrections int64
 		for _, record := range records {
 			if record[slices.Index(records[0], "item")] == item {
 				jump, err := strconv.ParseInt(record[slices.Index(records[0], "value")], 10, 64)
 				require.NoError(t, err)
-				students, corrections = students+1, corrections+jump-firstJump
+				students, corrections = students+1, corrections+jump-initialJump
 			}
 		}
 		assert.EqualValues(t, c.students, students)
 		assert.Equal(t, c.sent.Load(), corrections)
-		s.refresh(c)
-		for _, server := range s.servers {
-			reported, err := c.corrections(t.Context(), server)
+		d.refresh(c)
+		for _, server := range d.servers {
+			reported, err := c.reportedCorrections(t.Context(), server)
 			require.NoError(t, err)
 			assert.Equal(t, corrections, reported)
 		}
-		s.run("reconcile", "--campaign", fmt.Sprint(c.id))
+		d.run("reconcile", "--campaign", fmt.Sprint(c.id))
 		t.Logf("campaign %d: %d corrections", c.id, corrections)
 	}
-	t.Logf("%d reports checked", s.reports.Load())
-	said := s.servers[0].Log() + s.servers[1].Log() + s.run("cluster", "list")
-	assert.NotContains(t, said, proctest.NodePassword)
-	assert.NotContains(t, said, s.bucket.Storage.SecretAccessKey[:16])
+	t.Logf("%d reports checked", d.reports.Load())
+	allOutput := d.serverLogs() + d.run("cluster", "list")
+	assert.NotContains(t, allOutput, proctest.NodePassword)
+	assert.NotContains(t, allOutput, d.bucket.Storage.SecretAccessKey[:16])
 }

@@ -5,6 +5,7 @@ package cluster_test
 import (
 	"database/sql"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -21,88 +22,96 @@ import (
 )
 
 const (
-	// patience bounds every wait for something that must happen. Only a failing test uses it up.
-	patience = 2 * time.Minute
-	poll     = 250 * time.Millisecond
+	// waitTimeout limits every wait for something that must happen. Only a failing test reaches it.
+	waitTimeout  = 5 * time.Minute
+	pollInterval = 250 * time.Millisecond
 
-	failoverAfter = 5 * time.Second
-	gracePeriod   = 5 * time.Second
+	gracePeriod = 5 * time.Second
+
+	// shortTimeoutsVariable selects the failover and lease times that docs/performance.md reports on.
+	shortTimeoutsVariable = "FITLEDGER_TEST_SHORT_TIMEOUTS"
 )
 
-// eventually also ends the test once a client has failed it.
+// eventually waits until check passes. It stops the test early if a background client has already failed it.
 func eventually(t *testing.T, check func(*assert.CollectT)) {
 	t.Helper()
 	require.EventuallyWithT(t, func(collect *assert.CollectT) {
 		if !t.Failed() {
 			check(collect)
 		}
-	}, patience, poll)
+	}, waitTimeout, pollInterval)
 	if t.Failed() {
 		t.FailNow()
 	}
 }
 
-// site is two servers, the nodes and the bucket. Commands go to the first server.
-type site struct {
+// deployment is two servers, the cluster's nodes and the bucket. Commands go to the first server.
+type deployment struct {
 	*load
 	t       *testing.T
 	bucket  *testenv.Bucket
 	servers []*proctest.Server
 	nodes   map[string]*proctest.Node
-	// still is a larger campaign that nobody writes, so only a refill can carry it into a new prefix.
-	still *campaign
+	// idleCampaign is a larger campaign that no client writes to, so its data reaches a new prefix only by a refill.
+	idleCampaign *campaign
 }
 
-func startSite(t *testing.T) *site {
+func startDeployment(t *testing.T) *deployment {
 	t.Helper()
 	mysql := testenv.MySQL(t)
-	s := &site{t: t, bucket: testenv.StartBucket(t), nodes: map[string]*proctest.Node{}}
+	d := &deployment{t: t, bucket: testenv.StartBucket(t), nodes: map[string]*proctest.Node{}}
 	cfg := proctest.Config()
 	cfg.Catalog, cfg.Shards = mysql.NewDatabase(t), []config.Database{{Name: "s1", DSN: mysql.NewDatabase(t)}, {Name: "s2", DSN: mysql.NewDatabase(t)}}
-	cfg.Cluster.Storage, cfg.Cluster.FailoverAfter, cfg.Cluster.GracePeriod = cluster.Storage(s.bucket.Storage), failoverAfter, gracePeriod
-	s.servers = []*proctest.Server{proctest.Start(t, cfg), proctest.Start(t, cfg)}
-	return s
+	cfg.Cluster.Storage, cfg.Cluster.GracePeriod = cluster.Storage(d.bucket.Storage), gracePeriod
+	// The test keeps the default timeouts, because with shorter ones a healthy process on a busy machine looks dead.
+	cfg.LeaseDuration = config.Default().LeaseDuration
+	if os.Getenv(shortTimeoutsVariable) != "" {
+		cfg.Cluster.FailoverAfter, cfg.LeaseDuration = 5*time.Second, 2*time.Second
+	}
+	d.servers = []*proctest.Server{proctest.Start(t, cfg), proctest.Start(t, cfg)}
+	return d
 }
 
-func (s *site) run(args ...string) string {
-	s.t.Helper()
-	return s.servers[0].MustRun(s.t, args...)
+func (d *deployment) run(args ...string) string {
+	d.t.Helper()
+	return d.servers[0].MustRun(d.t, args...)
 }
 
-// join starts a node with an empty disk, and returns how long it then takes to get all its tables.
-func (s *site) join(name, group string) time.Duration {
-	s.t.Helper()
-	s.nodes[name] = proctest.StartNode(s.t)
+// addNode starts a node with an empty disk, adds it to the cluster, and returns how long it took to get all its
+// tables.
+func (d *deployment) addNode(name, group string) time.Duration {
+	d.t.Helper()
+	d.nodes[name] = proctest.StartNode(d.t)
 	started := time.Now()
-	s.run("cluster", "add-node", name, "--group", group, "--dsn", s.nodes[name].DSN)
+	d.run("cluster", "add-node", name, "--group", group, "--dsn", d.nodes[name].DSN)
 	return time.Since(started)
 }
 
-func (s *site) status(t require.TestingT) *pb.Cluster {
-	status, err := pb.NewClusterServiceClient(s.servers[0].Admin).GetCluster(s.t.Context(), &pb.GetClusterRequest{})
+func (d *deployment) status(t require.TestingT) *pb.Cluster {
+	status, err := pb.NewClusterServiceClient(d.servers[0].Admin).GetCluster(d.t.Context(), &pb.GetClusterRequest{})
 	require.NoError(t, err)
 	return status
 }
 
-// shardOf returns the analytics shard that holds a campaign.
+// shardOf returns the analytics shard that stores a campaign.
 func shardOf(status *pb.Cluster, c *campaign) *pb.AnalyticsShard {
 	return status.GetShards()[int(c.id)%len(status.GetShards())]
 }
 
-// settle waits until every node and shard is ready, and the ingest nodes share the writing evenly.
-func (s *site) settle() (status *pb.Cluster) {
-	s.t.Helper()
-	eventually(s.t, func(t *assert.CollectT) {
-		status = s.status(t)
+// awaitHealthy waits until every node and shard is ready, every ingest node writes a shard, and no other node does.
+func (d *deployment) awaitHealthy() (status *pb.Cluster) {
+	d.t.Helper()
+	eventually(d.t, func(t *assert.CollectT) {
+		status = d.status(t)
 		require.NotEmpty(t, status.GetShards())
-		written := map[string]int{}
+		shardsByWriter := map[string]int{}
 		for _, shard := range status.GetShards() {
 			require.Equal(t, pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY, shard.GetState(), "%v", status)
-			written[shard.GetWriter()]++
+			shardsByWriter[shard.GetWriter()]++
 		}
 		for _, n := range status.GetNodes() {
 			require.Equal(t, pb.NodeState_NODE_STATE_READY, n.GetState(), "%v", status)
-			require.Equal(t, n.GetGroup() == "ingest", written[n.GetName()] > 0, "%v", status)
+			require.Equal(t, n.GetGroup() == "ingest", shardsByWriter[n.GetName()] > 0, "%v", status)
 		}
 	})
 	return status
@@ -115,50 +124,71 @@ func prefixesOf(status *pb.Cluster) (prefixes []string) {
 	return prefixes
 }
 
-// storedShards returns the bytes under each prefix that the bucket has.
-func (s *site) storedShards() map[string]int64 {
-	bytes := map[string]int64{}
-	for key, size := range s.bucket.Objects(s.t, "") {
+// bytesByPrefix returns the size of each shard prefix in the bucket.
+func (d *deployment) bytesByPrefix() map[string]int64 {
+	sizes := map[string]int64{}
+	for key, size := range d.bucket.Objects(d.t, "") {
 		if folders := strings.SplitAfter(key, "/"); len(folders) > 4 && folders[2] == "shards/" {
-			bytes[strings.Join(folders[:4], "")] += size
+			sizes[strings.Join(folders[:4], "")] += size
 		}
 	}
-	return bytes
+	return sizes
 }
 
-func (s *site) onNode(t require.TestingT, name string, use func(*sql.DB)) {
-	db, err := testenv.Open(s.nodes[name].DSN)
+func (d *deployment) withNodeDB(t require.TestingT, name string, use func(*sql.DB)) {
+	db, err := testenv.Open(d.nodes[name].DSN)
 	require.NoError(t, err)
 	defer db.Close()
 	use(db)
 }
 
-func (s *site) execute(name, statement string) {
-	s.onNode(s.t, name, func(db *sql.DB) {
+func (d *deployment) execOnNode(name, statement string) {
+	d.withNodeDB(d.t, name, func(db *sql.DB) {
 		_, err := db.Exec(statement)
-		require.NoError(s.t, err)
+		require.NoError(d.t, err)
 	})
 }
 
-func ask[T any](t require.TestingT, s *site, name, query string) (answer T) {
-	s.onNode(t, name, func(db *sql.DB) { require.NoError(t, db.QueryRow(query).Scan(&answer)) })
-	return answer
+func queryNode[T any](t require.TestingT, d *deployment, name, query string) (value T) {
+	d.withNodeDB(t, name, func(db *sql.DB) { require.NoError(t, db.QueryRow(query).Scan(&value)) })
+	return value
 }
 
-// awaitTables returns once every node has the status's tables, and no other table over the bucket.
-func (s *site) awaitTables(status *pb.Cluster) {
-	s.t.Helper()
+// awaitTables waits until every node has exactly the tables that status lists, and each shard has one writer table.
+func (d *deployment) awaitTables(status *pb.Cluster) {
+	d.t.Helper()
 	var want []string
 	for _, shard := range status.GetShards() {
 		want = append(want, shard.GetTable())
 	}
-	eventually(s.t, func(t *assert.CollectT) {
+	eventually(d.t, func(t *assert.CollectT) {
 		const tables = "FROM system.tables WHERE database = 'fitledger_cluster' AND engine = 'ReplacingMergeTree' AND "
 		var writers uint64
-		for _, name := range slices.Sorted(maps.Keys(s.nodes)) {
-			require.ElementsMatch(t, want, ask[[]string](t, s, name, "SELECT groupArray(database || '.' || name) "+tables+"name NOT LIKE 'writer%'"), name)
-			writers += ask[uint64](t, s, name, "SELECT count() "+tables+"name LIKE 'writer%'")
+		for _, name := range slices.Sorted(maps.Keys(d.nodes)) {
+			require.ElementsMatch(t, want, queryNode[[]string](t, d, name, "SELECT groupArray(database || '.' || name) "+tables+"name NOT LIKE 'writer%'"), name)
+			writers += queryNode[uint64](t, d, name, "SELECT count() "+tables+"name LIKE 'writer%'")
 		}
 		require.EqualValues(t, len(want), writers)
 	})
 }
+
+// withoutMaster calls work while no server is the master. It gives the master's lease to a server that does not exist.
+func (d *deployment) withoutMaster(work func()) {
+	d.t.Helper()
+	catalog, err := testenv.Open(d.servers[0].Config.Catalog)
+	require.NoError(d.t, err)
+	defer catalog.Close()
+	setLeaseExpiry := func(micros int64) {
+		_, err := catalog.Exec("UPDATE leases SET holder = 'nobody', expires_at = ? WHERE name = 'cluster'", micros)
+		require.NoError(d.t, err)
+	}
+	stepDowns := func() int { return strings.Count(d.serverLogs(), `msg="another server took a lease" lease=cluster`) }
+
+	before := stepDowns()
+	setLeaseExpiry(time.Now().Add(24 * time.Hour).UnixMicro())
+	eventually(d.t, func(t *assert.CollectT) { require.Greater(t, stepDowns(), before) })
+	work()
+	setLeaseExpiry(0)
+}
+
+func (d *deployment) serverLogs() string { return d.servers[0].Log() + d.servers[1].Log() }

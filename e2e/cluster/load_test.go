@@ -25,20 +25,20 @@ import (
 )
 
 const (
-	item      = "standing_long_jump"
-	firstJump = 120
+	item        = "standing_long_jump"
+	initialJump = 120
 
 	busyStudents = 300
-	callPause    = 200 * time.Millisecond
+	callInterval = 200 * time.Millisecond
 )
 
-// A campaign starts with one jump for each student. Each correction adds a centimetre to one of
-// them, so a report's mean says exactly how many corrections it holds.
+// A campaign starts with the same jump for every student. Each correction adds a centimetre to one jump, so a report's
+// mean shows exactly how many corrections the report includes.
 type campaign struct {
 	id       int32
 	students int
 	sent     atomic.Int64
-	// reported is the most that any report has held.
+	// reported is the highest number of corrections that any report has included.
 	reported atomic.Int64
 
 	mu           sync.Mutex
@@ -52,7 +52,7 @@ func newCampaign(t *testing.T, s *proctest.Server, date string, students int) *c
 	var text strings.Builder
 	text.WriteString("grade,class,student_no,name,sex,height,weight," + item + "\n")
 	for n := range students {
-		fmt.Fprintf(&text, "8,%d班,G%d%06d,学生%d,M,%d.%d,%d.%d,%d\n", 1+n%7, id, n, n, 150+n*7%31, n*3%10, 40+n*11%29, n%10, firstJump)
+		fmt.Fprintf(&text, "8,%d班,G%d%06d,学生%d,M,%d.%d,%d.%d,%d\n", 1+n%7, id, n, n, 150+n*7%31, n*3%10, 40+n*11%29, n%10, initialJump)
 	}
 	path := filepath.Join(t.TempDir(), "roster.csv")
 	require.NoError(t, os.WriteFile(path, []byte(text.String()), 0o600))
@@ -67,14 +67,15 @@ func (c *campaign) acknowledgedBefore(t time.Time) int64 {
 	return int64(n)
 }
 
-// jumps returns the campaign's results as the teachers' view has them.
+// jumps returns the first page of the campaign's results, from the campaign view.
 func (c *campaign) jumps(ctx context.Context, s *proctest.Server) ([]*pb.Result, error) {
 	page, err := pb.NewResultServiceClient(s.Admin).ListResults(ctx, &pb.ListResultsRequest{CampaignId: c.id, Item: item, PageSize: busyStudents})
 	return page.GetResults(), err
 }
 
-// corrections returns how many a report holds, and fails if it is not a whole snapshot that covers its cutoff.
-func (c *campaign) corrections(ctx context.Context, s *proctest.Server) (int64, error) {
+// reportedCorrections reads a report and returns how many corrections it includes. It returns an error if the report
+// lacks a student, a correction that was acknowledged before its cutoff, or a correction that an earlier report had.
+func (c *campaign) reportedCorrections(ctx context.Context, s *proctest.Server) (int64, error) {
 	before := c.reported.Load()
 	report, err := pb.NewReportServiceClient(s.Admin).GetReport(ctx, &pb.GetReportRequest{CampaignId: c.id, Item: item})
 	if err != nil {
@@ -83,34 +84,34 @@ func (c *campaign) corrections(ctx context.Context, s *proctest.Server) (int64, 
 	if len(report.GetRows()) != 1 || int(report.GetRows()[0].GetFigures().GetCount()) != c.students {
 		return 0, fmt.Errorf("a partial report of %d students: %v", c.students, report)
 	}
-	held := int64(math.Round((report.GetRows()[0].GetFigures().GetMean() - firstJump) * float64(c.students)))
-	if least := max(before, c.acknowledgedBefore(report.GetSnapshot().GetCutoffTime().AsTime())); held < least || held > c.sent.Load() {
-		return 0, fmt.Errorf("a report holds %d corrections, and should hold from %d to %d", held, least, c.sent.Load())
+	included := int64(math.Round((report.GetRows()[0].GetFigures().GetMean() - initialJump) * float64(c.students)))
+	if minimum := max(before, c.acknowledgedBefore(report.GetSnapshot().GetCutoffTime().AsTime())); included < minimum || included > c.sent.Load() {
+		return 0, fmt.Errorf("a report includes %d corrections, and should include from %d to %d", included, minimum, c.sent.Load())
 	}
-	c.reported.CompareAndSwap(before, held)
-	return held, nil
+	c.reported.CompareAndSwap(before, included)
+	return included, nil
 }
 
-// load is clients that correct results and read reports without ever retrying. Any error fails the test.
+// load is a set of clients that correct results and read reports. They never retry, and any error fails the test.
 type load struct {
-	t       *testing.T
-	busy    []*campaign
-	reports atomic.Int64
+	t             *testing.T
+	busyCampaigns []*campaign
+	reports       atomic.Int64
 
-	// calling is held shared by each call.
-	calling sync.RWMutex
-	servers []*proctest.Server
+	// Each call takes a read lock on inFlight, so taking the write lock waits for the calls in flight.
+	inFlight sync.RWMutex
+	servers  []*proctest.Server
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
 }
 
-func startLoad(t *testing.T, servers []*proctest.Server, busy ...*campaign) *load {
+func startLoad(t *testing.T, servers []*proctest.Server, busyCampaigns ...*campaign) *load {
 	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
-	l := &load{t: t, busy: busy, servers: servers, stop: stop}
-	t.Cleanup(l.end)
-	for _, c := range busy {
+	l := &load{t: t, busyCampaigns: busyCampaigns, servers: servers, stop: stop}
+	t.Cleanup(l.stopAndWait)
+	for _, c := range busyCampaigns {
 		var results []*pb.Result
 		eventually(t, func(collect *assert.CollectT) {
 			var err error
@@ -119,10 +120,10 @@ func startLoad(t *testing.T, servers []*proctest.Server, busy ...*campaign) *loa
 			require.Len(collect, results, c.students)
 		})
 		l.repeat(ctx, func(s *proctest.Server, n int) (err error) {
-			at := n % len(results)
+			i := n % len(results)
 			c.sent.Add(1)
-			results[at], err = pb.NewResultServiceClient(s.Admin).CorrectResult(t.Context(), &pb.CorrectResultRequest{
-				DataId: results[at].GetDataId(), Version: results[at].GetVersion(), Value: new(results[at].GetValue() + 1),
+			results[i], err = pb.NewResultServiceClient(s.Admin).CorrectResult(t.Context(), &pb.CorrectResultRequest{
+				DataId: results[i].GetDataId(), Version: results[i].GetVersion(), Value: new(results[i].GetValue() + 1),
 			})
 			c.mu.Lock()
 			defer c.mu.Unlock()
@@ -131,7 +132,7 @@ func startLoad(t *testing.T, servers []*proctest.Server, busy ...*campaign) *loa
 		})
 	}
 	l.repeat(ctx, func(s *proctest.Server, n int) error {
-		_, err := busy[n/2%len(busy)].corrections(t.Context(), s)
+		_, err := busyCampaigns[n/2%len(busyCampaigns)].reportedCorrections(t.Context(), s)
 		l.reports.Add(1)
 		return err
 	})
@@ -140,10 +141,10 @@ func startLoad(t *testing.T, servers []*proctest.Server, busy ...*campaign) *loa
 
 func (l *load) repeat(ctx context.Context, call func(s *proctest.Server, n int) error) {
 	l.running.Go(func() {
-		for n := 0; wait.Sleep(ctx, callPause) == nil; n++ {
-			l.calling.RLock()
+		for n := 0; wait.Sleep(ctx, callInterval) == nil; n++ {
+			l.inFlight.RLock()
 			err := call(l.servers[n%len(l.servers)], n)
-			l.calling.RUnlock()
+			l.inFlight.RUnlock()
 			if l.t.Context().Err() != nil || !assert.NoError(l.t, err, "a client saw an error") {
 				return
 			}
@@ -151,18 +152,18 @@ func (l *load) repeat(ctx context.Context, call func(s *proctest.Server, n int) 
 	})
 }
 
-// use turns the clients to other servers, once their calls in flight have ended.
-func (l *load) use(servers ...*proctest.Server) {
-	l.calling.Lock()
-	defer l.calling.Unlock()
+// useServers waits for the calls in flight, and then points the clients at the given servers.
+func (l *load) useServers(servers ...*proctest.Server) {
+	l.inFlight.Lock()
+	defer l.inFlight.Unlock()
 	l.servers = servers
 }
 
-// awaitFreshReports returns once each campaign's report holds a correction that was sent after the call.
+// awaitFreshReports waits until each campaign's report includes a correction that is sent from now on.
 func (l *load) awaitFreshReports() {
 	l.t.Helper()
 	sent := map[*campaign]int64{}
-	for _, c := range l.busy {
+	for _, c := range l.busyCampaigns {
 		sent[c] = c.sent.Load()
 	}
 	eventually(l.t, func(t *assert.CollectT) {
@@ -172,7 +173,7 @@ func (l *load) awaitFreshReports() {
 	})
 }
 
-func (l *load) end() {
+func (l *load) stopAndWait() {
 	l.stop()
 	l.running.Wait()
 }

@@ -18,22 +18,23 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-var leastFaults = flag.Int("faults", 6, "the least number of faults in each crash test, which always makes one of every kind")
+var minFaults = flag.Int("faults", 6, "the minimum number of faults in each crash test; every kind is injected at least once")
 
-// A fault returns once it has happened, and whatever needs an operator has been started again.
+// A fault is one kind of failure. inject returns once the failure has happened, and it has restarted any process that
+// an operator would have to restart.
 type fault struct {
-	name string
-	make func()
+	name   string
+	inject func()
 }
 
-func TestCrashesOnTheDefault(t *testing.T) {
+func TestCrashesOnSQLite(t *testing.T) {
 	t.Parallel()
-	s := startSite(t, proctest.Config())
-	killEngine := func() { s.kill(s.awaitEngine()) }
-	s.endure([]fault{
-		{"kill the server", s.restart},
+	f := startFixture(t, proctest.Config())
+	killEngine := func() { f.kill(f.awaitEngine()) }
+	f.injectUnderLoad([]fault{
+		{"kill the server", f.restart},
 		{"kill ClickHouse", killEngine},
-		{"kill both", func() { killEngine(); s.restart() }},
+		{"kill both", func() { killEngine(); f.restart() }},
 	})
 }
 
@@ -48,79 +49,80 @@ func TestCrashesOnMySQL(t *testing.T) {
 	t.Cleanup(func() { assert.NoError(t, clickhouse.Close()) })
 
 	newDatabase := func() *proctest.Proxy {
-		dsn, _, err := database.CreateDatabase(t.Context()) // it goes with the server
+		dsn, _, err := database.CreateDatabase(t.Context()) // stopping the server deletes the database
 		require.NoError(t, err)
 		return proctest.StartProxy(t, dsn)
 	}
-	catalog, first, second, warehouse := newDatabase(), newDatabase(), newDatabase(), proctest.StartProxy(t, clickhouse.DSN())
+	catalog, first, second, clickHouseProxy := newDatabase(), newDatabase(), newDatabase(), proctest.StartProxy(t, clickhouse.DSN())
 	cfg := proctest.Config()
-	cfg.Catalog, cfg.ClickHouse.DSN = catalog.DSN, warehouse.DSN
+	cfg.Catalog, cfg.ClickHouse.DSN = catalog.DSN, clickHouseProxy.DSN
 	cfg.Shards = []config.Database{{Name: "first", DSN: first.DSN}, {Name: "second", DSN: second.DSN}}
-	s := startSite(t, cfg)
+	f := startFixture(t, cfg)
 
-	trap := func(name string, set func(marker string) <-chan struct{}, marker string) fault {
-		return fault{name, func() { await(t, name, set(marker)) }}
+	proxyFault := func(name string, arm func(marker string) <-chan struct{}, marker string) fault {
+		return fault{name, func() { await(t, name, arm(marker)) }}
 	}
-	// What is held back goes on to the database after the server has died.
-	killServerAt := func(name string, at func(string, func()) <-chan struct{}, marker string) fault {
-		return fault{name, func() { await(t, name, at(marker, s.Kill)); s.restart() }}
+	// The proxy delivers the delayed statement to the database after the server has died.
+	killServerAt := func(name string, before func(string, func()) <-chan struct{}, marker string) fault {
+		return fault{name, func() { await(t, name, before(marker, f.Kill)); f.restart() }}
 	}
-	s.endure([]fault{
-		{"kill the server", s.restart},
+	f.injectUnderLoad([]fault{
+		{"kill the server", f.restart},
 		killServerAt("kill the server at a write's COMMIT", first.BeforeCommit, stepMarker),
 		killServerAt("kill the server at an import's COMMIT", second.BeforeCommit, importMarker),
-		killServerAt("kill the server while it fills a snapshot", warehouse.Before, "INSERT INTO snapshot_"),
+		killServerAt("kill the server while it fills a snapshot", clickHouseProxy.Before, "INSERT INTO snapshot_"),
 		{"kill MySQL", func() { database.Kill(); require.NoError(t, database.Restart(t.Context())) }},
-		{"kill ClickHouse", func() { s.kill(clickhouse.Pid()) }},
-		{"drop every connection", func() { catalog.Drop(); first.Drop(); second.Drop(); warehouse.Drop() }},
-		trap("lose a write's COMMIT", second.LoseCommit, stepMarker),
-		trap("lose the answer to a write's COMMIT", first.LoseCommitAnswer, stepMarker),
-		trap("lose the answer to an import's COMMIT", first.LoseCommitAnswer, importMarker),
-		trap("lose the answer to new students' COMMIT", catalog.LoseCommitAnswer, "INSERT INTO students"),
-		trap("lose the answer to a job's COMMIT", catalog.LoseCommitAnswer, "UPDATE jobs"),
-		trap("lose the answer to a snapshot's COMMIT", catalog.LoseCommitAnswer, "INSERT INTO report_snapshots"),
-		trap("lose the COMMIT that deletes delivered events", second.LoseCommit, "DELETE outbox"),
+		{"kill ClickHouse", func() { f.kill(clickhouse.Pid()) }},
+		{"drop every connection", func() { catalog.Drop(); first.Drop(); second.Drop(); clickHouseProxy.Drop() }},
+		proxyFault("lose a write's COMMIT", second.LoseCommit, stepMarker),
+		proxyFault("lose the answer to a write's COMMIT", first.LoseCommitAnswer, stepMarker),
+		proxyFault("lose the answer to an import's COMMIT", first.LoseCommitAnswer, importMarker),
+		proxyFault("lose the answer to new students' COMMIT", catalog.LoseCommitAnswer, "INSERT INTO students"),
+		proxyFault("lose the answer to a job's COMMIT", catalog.LoseCommitAnswer, "UPDATE jobs"),
+		proxyFault("lose the answer to a snapshot's COMMIT", catalog.LoseCommitAnswer, "INSERT INTO report_snapshots"),
+		proxyFault("lose the COMMIT that deletes delivered events", second.LoseCommit, "DELETE outbox"),
 	})
 }
 
-// endure makes the faults under load, in shuffled rounds, and then checks that nothing came of them.
-func (s *site) endure(kinds []fault) {
-	seed := testenv.Seed(s.t, 1, "./e2e/faults")
+// injectUnderLoad injects the faults in shuffled rounds while clients work, and then checks that no data was harmed.
+func (f *fixture) injectUnderLoad(kinds []fault) {
+	seed := testenv.Seed(f.t, 1, "./e2e/faults")
 	random := rand.New(rand.NewPCG(seed, 0))
-	w := startWorkload(s)
-	began, made := time.Now(), map[string]int{}
-	n := 0
-	for n < *leastFaults && !s.t.Failed() {
+	w := startWorkload(f)
+	started, countByKind := time.Now(), map[string]int{}
+	injected := 0
+	for injected < *minFaults && !f.t.Failed() {
 		for _, i := range random.Perm(len(kinds)) {
 			w.awaitProgress()
-			time.Sleep(time.Duration(random.IntN(400)) * time.Millisecond) // so that it falls anywhere in the work
-			s.t.Logf("fault %d at %s: %s", n+1, time.Now().Format("15:04:05.000"), kinds[i].name)
-			kinds[i].make()
-			made[kinds[i].name]++
-			n++
+			// The random delay only varies the point of the work that the fault hits. No check depends on it.
+			time.Sleep(time.Duration(random.IntN(400)) * time.Millisecond)
+			f.t.Logf("fault %d at %s: %s", injected+1, time.Now().Format("15:04:05.000"), kinds[i].name)
+			kinds[i].inject()
+			countByKind[kinds[i].name]++
+			injected++
 		}
 	}
 	w.finish()
-	s.t.Logf("%d faults from seed %d in %s: %v", n, seed, time.Since(began).Round(time.Second), made)
+	f.t.Logf("%d faults from seed %d in %s: %v", injected, seed, time.Since(started).Round(time.Second), countByKind)
 	w.verify()
 }
 
-func (s *site) restart() { require.NoError(s.t, s.Restart(s.t.Context())) }
+func (f *fixture) restart() { require.NoError(f.t, f.Restart(f.t.Context())) }
 
-// awaitEngine returns the id of the embedded ClickHouse, once there is one.
-func (s *site) awaitEngine() (pid int) {
-	require.Eventually(s.t, func() (running bool) {
-		pid, running = s.ClickHousePid(s.t.Context())
+// awaitEngine waits until the embedded ClickHouse is running, and returns its process id.
+func (f *fixture) awaitEngine() (pid int) {
+	require.Eventually(f.t, func() (running bool) {
+		pid, running = f.ClickHousePid(f.t.Context())
 		return running
-	}, patience, poll, "the embedded ClickHouse is not running")
+	}, waitTimeout, pollInterval, "the embedded ClickHouse is not running")
 	return pid
 }
 
-func (s *site) kill(pid int) {
-	require.NoError(s.t, syscall.Kill(pid, syscall.SIGKILL))
-	s.awaitEnd(pid)
+func (f *fixture) kill(pid int) {
+	require.NoError(f.t, syscall.Kill(pid, syscall.SIGKILL))
+	f.awaitExit(pid)
 }
 
-func (s *site) awaitEnd(pid int) {
-	require.Eventually(s.t, func() bool { return !proctest.Alive(s.t.Context(), pid) }, patience, poll, "process %d lives on", pid)
+func (f *fixture) awaitExit(pid int) {
+	require.Eventually(f.t, func() bool { return !proctest.Alive(f.t.Context(), pid) }, waitTimeout, pollInterval, "process %d is still running", pid)
 }

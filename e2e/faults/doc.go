@@ -1,3 +1,3 @@
-// Package faults tests real server processes while they, their databases and the connections
-// between them fail. docs/programmers/testing.md says what each test holds.
+// Package faults tests real server processes while the servers, their databases or the connections between them fail.
+// docs/programmers/testing.md says what each test checks.
 package faults

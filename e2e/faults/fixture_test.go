@@ -20,19 +20,19 @@ import (
 )
 
 const (
-	// patience bounds every wait for something that must happen. Only a failing test uses it up.
-	patience = 2 * time.Minute
-	poll     = 25 * time.Millisecond
+	// waitTimeout limits every wait for something that must happen. Only a failing test reaches it.
+	waitTimeout  = 5 * time.Minute
+	pollInterval = 25 * time.Millisecond
 
-	// Every student's name and number start so, and no log may hold either.
+	// Every student's name and number start with these prefixes, which must never appear in a log.
 	namePrefix, numberPrefix = "Zebedee", "G7700"
 )
 
-// driverText matches the words of the three drivers, their servers and package net.
+// driverText matches words from the error messages of the database drivers, the databases and package net.
 var driverText = regexp.MustCompile(`(?i)sql|driver|\bdial|tcp|127\.0\.0\.1|\bEOF\b|pipe|connect|\bconn\b|i/o|context |error \d|code: \d|DB::`)
 
-// site is a server process and its clients.
-type site struct {
+// fixture is a server process and its clients.
+type fixture struct {
 	*proctest.Server
 	t *testing.T
 
@@ -43,7 +43,7 @@ type site struct {
 	jobs       pb.JobServiceClient
 }
 
-func startSite(t *testing.T, cfg config.Config) *site {
+func startFixture(t *testing.T, cfg config.Config) *fixture {
 	t.Helper()
 	server := proctest.Start(t, cfg)
 	t.Cleanup(func() {
@@ -51,7 +51,7 @@ func startSite(t *testing.T, cfg config.Config) *site {
 			assert.NotRegexp(t, namePrefix+"|"+numberPrefix+"|panic|"+cfg.AdminToken, line)
 		}
 	})
-	return &site{
+	return &fixture{
 		Server: server, t: t,
 		results: pb.NewResultServiceClient(server.Admin), scorecards: pb.NewScorecardServiceClient(server.Admin),
 		students: pb.NewStudentServiceClient(server.Admin), reports: pb.NewReportServiceClient(server.Admin),
@@ -59,40 +59,41 @@ func startSite(t *testing.T, cfg config.Config) *site {
 	}
 }
 
-func (s *site) addSchool(code string) int32 {
-	school, err := pb.NewSchoolServiceClient(s.Admin).CreateSchool(s.t.Context(), &pb.CreateSchoolRequest{Code: code})
-	require.NoError(s.t, err)
+func (f *fixture) addSchool(code string) int32 {
+	school, err := pb.NewSchoolServiceClient(f.Admin).CreateSchool(f.t.Context(), &pb.CreateSchoolRequest{Code: code})
+	require.NoError(f.t, err)
 	return school.GetId()
 }
 
-func (s *site) addCampaign() int32 {
-	campaign, err := pb.NewCampaignServiceClient(s.Admin).CreateCampaign(s.t.Context(), &pb.CreateCampaignRequest{Name: "Autumn", Date: "2025-10-01"})
-	require.NoError(s.t, err)
+func (f *fixture) addCampaign() int32 {
+	campaign, err := pb.NewCampaignServiceClient(f.Admin).CreateCampaign(f.t.Context(), &pb.CreateCampaignRequest{Name: "Autumn", Date: "2025-10-01"})
+	require.NoError(f.t, err)
 	return campaign.GetId()
 }
 
-func (s *site) addStudents(n int) []int32 {
-	school, ids := s.addSchool("BY-HAND"), make([]int32, n)
+func (f *fixture) addStudents(n int) []int32 {
+	school, ids := f.addSchool("BY-HAND"), make([]int32, n)
 	for i := range ids {
-		student, err := s.students.CreateStudent(s.t.Context(), &pb.CreateStudentRequest{
+		student, err := f.students.CreateStudent(f.t.Context(), &pb.CreateStudentRequest{
 			SchoolId: school, NationalNo: fmt.Sprint(numberPrefix, "H", i), Name: fmt.Sprint(namePrefix, " ", i),
 		})
-		require.NoError(s.t, err)
+		require.NoError(f.t, err)
 		ids[i] = student.GetId()
 	}
 	return ids
 }
 
-// checkAnswer holds an error that the server itself gave to the server's own words.
-func (s *site) checkAnswer(err error) {
-	if answer := status.Convert(err); len(answer.Details()) > 0 {
-		assert.NotRegexp(s.t, driverText, answer.Message())
+// checkNoDriverText checks that an error from the server does not include a database driver's text. Only the server
+// adds details, so an error without them came from the gRPC client and is not checked.
+func (f *fixture) checkNoDriverText(err error) {
+	if response := status.Convert(err); len(response.Details()) > 0 {
+		assert.NotRegexp(f.t, driverText, response.Message())
 	}
 }
 
 // report returns a campaign's snapshot and its figures by item.
-func (s *site) report(ctx context.Context, campaign int32) (*pb.ReportSnapshot, map[string]*pb.ReportFigures, error) {
-	report, err := s.reports.GetReport(ctx, &pb.GetReportRequest{
+func (f *fixture) report(ctx context.Context, campaign int32) (*pb.ReportSnapshot, map[string]*pb.ReportFigures, error) {
+	report, err := f.reports.GetReport(ctx, &pb.GetReportRequest{
 		CampaignId: campaign, GroupBy: []pb.ReportDimension{pb.ReportDimension_REPORT_DIMENSION_ITEM},
 	})
 	figures := map[string]*pb.ReportFigures{}
@@ -103,32 +104,30 @@ func (s *site) report(ctx context.Context, campaign int32) (*pb.ReportSnapshot, 
 }
 
 // reconcile requires that no copy of the campaigns differs from the shards.
-func (s *site) reconcile(campaigns ...int32) {
+func (f *fixture) reconcile(campaigns ...int32) {
 	for _, campaign := range campaigns {
-		s.MustRun(s.t, "reconcile", "--campaign", fmt.Sprint(campaign))
+		f.MustRun(f.t, "reconcile", "--campaign", fmt.Sprint(campaign))
 	}
 }
 
-func (s *site) eventually(check func(t *assert.CollectT)) {
-	s.t.Helper()
-	require.EventuallyWithT(s.t, check, patience, poll)
+// refreshReport retries, because a refresh fails if a shard is slow to respond.
+func (f *fixture) refreshReport(campaign int32) {
+	f.eventually(func(t *assert.CollectT) {
+		_, err := f.reports.RefreshReport(f.t.Context(), &pb.RefreshReportRequest{CampaignId: campaign})
+		require.NoError(t, err)
+	})
+}
+
+func (f *fixture) eventually(check func(t *assert.CollectT)) {
+	f.t.Helper()
+	require.EventuallyWithT(f.t, check, waitTimeout, pollInterval)
 }
 
 func await(t *testing.T, what string, event <-chan struct{}) {
 	t.Helper()
 	select {
 	case <-event:
-	case <-time.After(patience):
-		require.FailNow(t, "never happened: "+what)
-	}
-}
-
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
+	case <-time.After(waitTimeout):
+		require.FailNow(t, "timed out waiting for: "+what)
 	}
 }

@@ -14,43 +14,44 @@ import (
 
 func TestSIGTERMLetsCallsFinishAndLeavesNothingRunning(t *testing.T) {
 	t.Parallel()
-	s := startSite(t, proctest.Config())
-	counters := s.addCounters(s.addStudents(2))
-	file := sheet{s.addCampaign(), "S", sheetRows, sheetJump}
+	f := startFixture(t, proctest.Config())
+	counters := f.addCounters(f.addStudents(2))
+	file := schoolFile{f.addCampaign(), "S", fileRows, fileJump}
 	messages := file.messages()
-	upload, err := pb.NewImportServiceClient(s.Admin).CreateImport(t.Context())
+	upload, err := pb.NewImportServiceClient(f.Admin).CreateImport(t.Context())
 	require.NoError(t, err)
 	require.NoError(t, upload.Send(messages[0]))
-	// This follows the upload on one connection, so the server has begun that by the time it answers.
-	require.NoError(t, s.step(t.Context(), counters[0]))
-	engine := s.awaitEngine()
+	// This call follows the upload on the same connection. When it returns, the server has therefore accepted the
+	// upload's stream.
+	require.NoError(t, f.step(t.Context(), counters[0]))
+	engine := f.awaitEngine()
 
-	ended := make(chan error, 1)
-	go func() { ended <- s.Terminate() }()
-	require.Eventually(t, func() bool { return !s.Ready(t.Context()) }, patience, poll, "new calls are still taken")
+	exited := make(chan error, 1)
+	go func() { exited <- f.Terminate() }()
+	require.Eventually(t, func() bool { return !f.Ready(t.Context()) }, waitTimeout, pollInterval, "the server still accepts new calls")
 	require.NoError(t, upload.Send(messages[1]))
 	job, err := upload.CloseAndRecv()
 	require.NoError(t, err)
-	require.NoError(t, <-ended)
+	require.NoError(t, <-exited)
 	assert.False(t, proctest.Alive(t.Context(), engine))
-	assert.NotRegexp(t, "level=(WARN|ERROR)", s.Log())
+	assert.NotRegexp(t, "level=(WARN|ERROR)", f.Log())
 
-	s.restart()
-	assert.EqualValues(t, sheetRows, s.awaitImport(job.GetId()).GetStudentsEnrolled())
-	s.awaitCopies(counters)
+	f.restart()
+	assert.EqualValues(t, fileRows, f.awaitImport(job.GetId()).GetStudentsEnrolled())
+	f.awaitCopies(counters)
 }
 
 func TestEmbeddedClickHouseComesBackAndIsNeverOrphaned(t *testing.T) {
 	t.Parallel()
-	s := startSite(t, proctest.Config())
-	counters := s.addCounters(s.addStudents(2))
-	s.awaitCopies(counters)
+	f := startFixture(t, proctest.Config())
+	counters := f.addCounters(f.addStudents(2))
+	f.awaitCopies(counters)
 
-	s.kill(s.awaitEngine())
-	require.NoError(t, s.step(t.Context(), counters[0]))
-	s.awaitCopies(counters)
+	f.kill(f.awaitEngine())
+	require.NoError(t, f.step(t.Context(), counters[0]))
+	f.awaitCopies(counters)
 
-	successor := s.awaitEngine()
-	s.Kill()
-	s.awaitEnd(successor)
+	restartedEngine := f.awaitEngine()
+	f.Kill()
+	f.awaitExit(restartedEngine)
 }

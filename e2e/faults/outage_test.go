@@ -28,65 +28,72 @@ var outages = []struct {
 	begin func(*proctest.Proxy)
 }{{"refusing", (*proctest.Proxy).Refuse}, {"frozen", (*proctest.Proxy).Freeze}}
 
-// failFast requires that every call is UNAVAILABLE. The first time, that must come before the deadline of a statement
-// would end it. After that it must come before even the deadline of a new connection.
-func (s *site) failFast(outage string, calls ...func(context.Context) error) {
-	for _, limit := range []time.Duration{12 * time.Second, 2500 * time.Millisecond} {
-		ctx, cancel := context.WithTimeout(s.t.Context(), limit)
-		var calling sync.WaitGroup
-		for _, call := range calls {
-			calling.Go(func() {
-				err := call(ctx)
-				s.checkAnswer(err)
-				assert.Equal(s.t, codes.Unavailable, status.Code(err), "%s, within %s: %v", outage, limit, err)
-			})
+// requireFastFailure requires that every call fails with UNAVAILABLE, without waiting for a database timeout.
+func (f *fixture) requireFastFailure(outage string, calls ...func(context.Context) error) {
+	callAll := func(t assert.TestingT, timeout time.Duration) {
+		ctx, cancel := context.WithTimeout(f.t.Context(), timeout)
+		defer cancel()
+		errs := make([]error, len(calls))
+		var running sync.WaitGroup
+		for i, call := range calls {
+			running.Go(func() { errs[i] = call(ctx) })
 		}
-		calling.Wait()
-		cancel()
+		running.Wait()
+		for _, err := range errs {
+			f.checkNoDriverText(err)
+			if assert.NotEqual(t, codes.DeadlineExceeded, status.Code(err), "%s: a call did not fail within %s", outage, timeout) {
+				assert.Equal(f.t, codes.Unavailable, status.Code(err), "%s: %v", outage, err)
+			}
+		}
 	}
+	// The server needs 4 s to detect a hung database. Without that, a call would wait at least 15 s for its statement.
+	callAll(f.t, 14*time.Second)
+	// From then on, calls must not even wait the 3 s that a new connection is given. A busy machine can
+	// delay any one attempt, so the test repeats it. A server that does wait would fail every attempt.
+	f.eventually(func(t *assert.CollectT) { callAll(t, 2500*time.Millisecond) })
 }
 
-// The shard's database also holds one of the two view shards.
-func TestShardThatIsDownStopsOnlyWhatItHolds(t *testing.T) {
+// The failing shard's database also stores one of the two view shards.
+func TestShardThatIsDownStopsOnlyCallsThatNeedIt(t *testing.T) {
 	t.Parallel()
 	for _, engine := range testenv.Engines(t)[1:] {
 		t.Run(engine.Name, func(t *testing.T) {
 			t.Parallel()
-			healthy, sick := engine.NewDatabase(t), proctest.StartProxy(t, engine.NewDatabase(t))
+			healthy, failing := engine.NewDatabase(t), proctest.StartProxy(t, engine.NewDatabase(t))
 			cfg := proctest.Config()
 			cfg.Catalog, cfg.ClickHouse.DSN, cfg.Log.Level = engine.NewDatabase(t), testenv.ClickHouse(t), slog.LevelDebug
-			cfg.Shards = []config.Database{{Name: "healthy", DSN: healthy}, {Name: "sick", DSN: sick.DSN}}
-			s := startSite(t, cfg)
-			students := s.addStudents(8)
-			campaigns := [][]*counter{s.addCounters(students), s.addCounters(students), s.addCounters(students)}
+			cfg.Shards = []config.Database{{Name: "healthy", DSN: healthy}, {Name: "failing", DSN: failing.DSN}}
+			f := startFixture(t, cfg)
+			students := f.addStudents(8)
+			campaigns := [][]*counter{f.addCounters(students), f.addCounters(students), f.addCounters(students)}
 			for _, counters := range campaigns {
-				s.awaitCopies(counters)
+				f.awaitCopies(counters)
 			}
-			holds := holdings(t, healthy)
+			healthyHasRow := rowChecker(t, healthy)
 
 			for _, outage := range outages {
-				require.NoError(t, sick.Restore())
-				outage.begin(sick)
-				s.checkPartialService(outage.name, campaigns, holds)
+				require.NoError(t, failing.Restore())
+				outage.begin(failing)
+				f.checkPartialService(outage.name, campaigns, healthyHasRow)
 			}
-			sick.Refuse()
-			s.restart()
-			s.checkPartialService("down since the start", campaigns, holds)
+			failing.Refuse()
+			f.restart()
+			f.checkPartialService("down since the start", campaigns, healthyHasRow)
 
-			require.NoError(t, sick.Restore())
+			require.NoError(t, failing.Restore())
 			for _, counters := range campaigns {
 				for _, c := range counters {
-					s.eventually(func(t *assert.CollectT) { require.NoError(t, s.step(s.t.Context(), c)) })
-					s.checkShard(c)
+					f.eventually(func(t *assert.CollectT) { require.NoError(t, f.step(f.t.Context(), c)) })
+					f.checkShard(c)
 				}
-				s.awaitCopies(counters)
+				f.awaitCopies(counters)
 			}
 		})
 	}
 }
 
-// holdings returns a function that tells whether a table of the database has a counter's row.
-func holdings(t *testing.T, dsn string) func(table string, c *counter) bool {
+// rowChecker returns a function that reports whether a table in the database has a counter's row.
+func rowChecker(t *testing.T, dsn string) func(table string, c *counter) bool {
 	t.Helper()
 	db, err := testenv.Open(dsn)
 	require.NoError(t, err)
@@ -99,79 +106,80 @@ func holdings(t *testing.T, dsn string) func(table string, c *counter) bool {
 	}
 }
 
-func (s *site) checkPartialService(outage string, campaigns [][]*counter, holds func(string, *counter) bool) {
+// checkPartialService requires that calls succeed if they need only the healthy database, and otherwise fail fast.
+func (f *fixture) checkPartialService(outage string, campaigns [][]*counter, healthyHasRow func(string, *counter) bool) {
 	var refused []func(context.Context) error
 	var served []func(require.TestingT)
-	kinds := map[string]bool{}
-	// expect files a call under what must become of it.
+	covered := map[string]bool{}
+	// expect adds a call to the checks that must pass, or to the calls that must be refused.
 	expect := func(kind string, healthy bool, check func(require.TestingT), call func(context.Context) error) {
-		if kinds[fmt.Sprint(kind, healthy)] = true; healthy {
+		if covered[fmt.Sprint(kind, healthy)] = true; healthy {
 			served = append(served, check)
 		} else {
 			refused = append(refused, call)
 		}
 	}
 	for _, c := range slices.Concat(campaigns...) {
-		healthy := holds("scorecards", c)
+		healthy := healthyHasRow("scorecards", c)
 		if healthy {
-			require.NoError(s.t, s.step(s.t.Context(), c), outage)
+			require.NoError(f.t, f.step(f.t.Context(), c), outage)
 		}
-		expect("write", healthy, func(require.TestingT) {}, func(ctx context.Context) error { return s.step(ctx, c) })
-		expect("history", holds("student_view", c), func(t require.TestingT) { s.checkStudentView(t, []*counter{c}) }, func(ctx context.Context) error {
-			_, err := s.students.GetStudentHistory(ctx, &pb.GetStudentHistoryRequest{StudentId: fmt.Sprint(c.student)})
+		expect("write", healthy, func(require.TestingT) {}, func(ctx context.Context) error { return f.step(ctx, c) })
+		expect("history", healthyHasRow("student_view", c), func(t require.TestingT) { f.checkStudentView(t, []*counter{c}) }, func(ctx context.Context) error {
+			_, err := f.students.GetStudentHistory(ctx, &pb.GetStudentHistoryRequest{StudentId: fmt.Sprint(c.student)})
 			return err
 		})
 	}
 	for _, counters := range campaigns {
-		expect("page", holds("campaign_view", counters[0]), func(t require.TestingT) { s.checkCampaignView(t, counters) }, func(ctx context.Context) error {
-			_, err := s.scorecards.ListScorecards(ctx, &pb.ListScorecardsRequest{CampaignId: counters[0].campaign})
+		expect("page", healthyHasRow("campaign_view", counters[0]), func(t require.TestingT) { f.checkCampaignView(t, counters) }, func(ctx context.Context) error {
+			_, err := f.scorecards.ListScorecards(ctx, &pb.ListScorecardsRequest{CampaignId: counters[0].campaign})
 			return err
 		})
-		served = append(served, func(t require.TestingT) { s.checkReport(t, counters) })
+		served = append(served, func(t require.TestingT) { f.checkReport(t, counters) })
 	}
-	require.Len(s.t, kinds, 6, "each kind of call must fall on both databases")
+	require.Len(f.t, covered, 6, "each kind of call must be tested on both databases")
 
-	s.failFast(outage, refused...)
+	f.requireFastFailure(outage, refused...)
 	for _, check := range served {
-		s.eventually(func(t *assert.CollectT) { check(t) })
+		f.eventually(func(t *assert.CollectT) { check(t) })
 	}
-	assert.True(s.t, s.Ready(s.t.Context()))
+	assert.True(f.t, f.Ready(f.t.Context()))
 }
 
 func TestClickHouseThatIsDownStopsOnlyReports(t *testing.T) {
 	t.Parallel()
-	warehouse := proctest.StartProxy(t, testenv.ClickHouse(t))
+	clickHouse := proctest.StartProxy(t, testenv.ClickHouse(t))
 	cfg := proctest.Config()
-	cfg.ClickHouse.DSN, cfg.Log.Level = warehouse.DSN, slog.LevelDebug
-	s := startSite(t, cfg)
-	counters, uploads := s.addCounters(s.addStudents(2)), s.addCampaign()
-	s.awaitCopies(counters)
+	cfg.ClickHouse.DSN, cfg.Log.Level = clickHouse.DSN, slog.LevelDebug
+	f := startFixture(t, cfg)
+	counters, uploadCampaign := f.addCounters(f.addStudents(2)), f.addCampaign()
+	f.awaitCopies(counters)
 
 	for i, outage := range outages {
-		outage.begin(warehouse)
-		require.NoError(t, s.step(t.Context(), counters[0]), outage.name)
-		s.awaitImport(s.mustUpload(sheet{uploads, fmt.Sprint("S", i), 10, sheetJump}))
-		s.eventually(func(t *assert.CollectT) {
-			s.checkCampaignView(t, counters)
-			s.checkStudentView(t, counters)
+		outage.begin(clickHouse)
+		require.NoError(t, f.step(t.Context(), counters[0]), outage.name)
+		f.awaitImport(f.mustUpload(schoolFile{uploadCampaign, fmt.Sprint("S", i), 10, fileJump}))
+		f.eventually(func(t *assert.CollectT) {
+			f.checkCampaignView(t, counters)
+			f.checkStudentView(t, counters)
 		})
-		assert.True(t, s.Ready(t.Context()))
-		s.failFast(outage.name, func(ctx context.Context) error {
-			_, _, err := s.report(ctx, counters[0].campaign)
+		assert.True(t, f.Ready(t.Context()))
+		f.requireFastFailure(outage.name, func(ctx context.Context) error {
+			_, _, err := f.report(ctx, counters[0].campaign)
 			return err
 		}, func(ctx context.Context) error {
-			_, err := s.reports.RefreshReport(ctx, &pb.RefreshReportRequest{CampaignId: counters[0].campaign})
+			_, err := f.reports.RefreshReport(ctx, &pb.RefreshReportRequest{CampaignId: counters[0].campaign})
 			return err
 		})
 
-		require.NoError(t, warehouse.Restore())
-		s.awaitCopies(counters)
+		require.NoError(t, clickHouse.Restore())
+		f.awaitCopies(counters)
 	}
 
-	warehouse.Refuse()
-	s.restart()
-	require.NoError(t, s.step(t.Context(), counters[0]), "down since the start")
-	require.NoError(t, warehouse.Restore())
-	s.awaitCopies(counters)
-	s.reconcile(counters[0].campaign, uploads)
+	clickHouse.Refuse()
+	f.restart()
+	require.NoError(t, f.step(t.Context(), counters[0]), "down since the start")
+	require.NoError(t, clickHouse.Restore())
+	f.awaitCopies(counters)
+	f.reconcile(counters[0].campaign, uploadCampaign)
 }

@@ -16,113 +16,118 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
 const (
 	writers, countersEach = 4, 8
-	// sheetRows is more than one batch, so that a crash can fall between two.
-	sheetRows, sheetJump = 1200, 200
+	// fileRows is more than one import batch, so that a crash can happen between two batches.
+	fileRows, fileJump = 1200, 200
 
 	writePause, uploadPause, readPause = 10 * time.Millisecond, time.Second, 100 * time.Millisecond
 )
 
-// workload writes, imports and reads reports for as long as faults are being made. It keeps what
-// the server acknowledged, and retries everything else as a careful client would.
+// workload is a set of clients that write results, import files and read reports while faults are injected. They
+// record what the server acknowledged, and retry everything else.
 type workload struct {
-	*site
-	counters []*counter
-	uploads  int32 // a campaign
+	*fixture
+	counters       []*counter
+	uploadCampaign int32 // the campaign that files are imported into
 
-	steps, files tally
-	// Figures for the log.
+	steps, files progress
+	// These two counters are logged at the end of the test.
 	retries, reportsRead atomic.Int64
 
-	// finish lets every client end what it has begun, and waits for that.
+	// awaitProgress keeps these two from one fault to the next.
+	filesImported     int64
+	faultsSinceImport int
+
+	// finish stops the clients, and waits for each to complete its current operation.
 	finish func()
 }
 
-// tally says how much had been sent, and how much acknowledged, at any time.
-type tally struct {
+// progress counts the operations that were sent, and records when each was acknowledged.
+type progress struct {
 	sent atomic.Int64
 
 	mu           sync.Mutex
 	acknowledged []time.Time
 }
 
-func (l *tally) acknowledge() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.acknowledged = append(l.acknowledged, time.Now())
+func (p *progress) acknowledge() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.acknowledged = append(p.acknowledged, time.Now())
 }
 
-func (l *tally) acknowledgedBefore(t time.Time) int64 {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	n, _ := slices.BinarySearchFunc(l.acknowledged, t, time.Time.Compare)
+func (p *progress) acknowledgedBefore(t time.Time) int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	n, _ := slices.BinarySearchFunc(p.acknowledged, t, time.Time.Compare)
 	return int64(n)
 }
 
-func startWorkload(s *site) *workload {
-	w := &workload{site: s, counters: s.addCounters(s.addStudents(writers * countersEach)), uploads: s.addCampaign()}
-	s.awaitCopies(w.counters)
+func startWorkload(f *fixture) *workload {
+	w := &workload{fixture: f, counters: f.addCounters(f.addStudents(writers * countersEach)), uploadCampaign: f.addCampaign()}
+	f.awaitCopies(w.counters)
 
-	working, stop := context.WithCancel(s.t.Context())
+	running, stop := context.WithCancel(f.t.Context())
 	var clients sync.WaitGroup
 	w.finish = func() {
 		stop()
 		clients.Wait()
 	}
-	s.t.Cleanup(w.finish)
-	for own := range slices.Chunk(w.counters, countersEach) {
-		clients.Go(func() { w.write(working, own) })
+	f.t.Cleanup(w.finish)
+	for counters := range slices.Chunk(w.counters, countersEach) {
+		clients.Go(func() { w.write(running, counters) })
 	}
-	clients.Go(func() { w.importSheets(working) })
-	clients.Go(func() { w.readReports(working, w.counters[0].campaign, w.checkCounterReport) })
-	clients.Go(func() { w.readReports(working, w.uploads, w.checkUploadReport) })
+	clients.Go(func() { w.importFiles(running) })
+	clients.Go(func() { w.readReports(running, w.counters[0].campaign, w.checkCounterReport) })
+	clients.Go(func() { w.readReports(running, w.uploadCampaign, w.checkUploadReport) })
 	return w
 }
 
-// insist repeats a call until it succeeds. UNAVAILABLE is the only excuse.
-func (w *workload) insist(what string, call func(context.Context) error) (succeeded bool) {
-	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
+// retry repeats a call until it succeeds. Any error other than UNAVAILABLE fails the test.
+func (w *workload) retry(what string, call func(context.Context) error) (succeeded bool) {
+	ctx, cancel := context.WithTimeout(w.t.Context(), waitTimeout)
 	defer cancel()
 	for {
 		err := call(ctx)
 		if err == nil || w.t.Context().Err() != nil {
 			return err == nil
 		}
-		if w.checkAnswer(err); !assert.Equal(w.t, codes.Unavailable, status.Code(err), "%s: %v", what, err) {
+		if w.checkNoDriverText(err); !assert.Equal(w.t, codes.Unavailable, status.Code(err), "%s: %v", what, err) {
 			return false
 		}
 		w.retries.Add(1)
-		pause(ctx, 2*poll)
+		_ = wait.Sleep(ctx, 2*pollInterval) // after the deadline, the next call fails
 	}
 }
 
-func (w *workload) write(working context.Context, own []*counter) {
-	for i := 0; pause(working, writePause); i++ {
+func (w *workload) write(running context.Context, counters []*counter) {
+	for i := 0; wait.Sleep(running, writePause) == nil; i++ {
 		w.steps.sent.Add(1)
-		if !w.insist("write", func(ctx context.Context) error { return w.step(ctx, own[i%len(own)]) }) {
+		if !w.retry("write", func(ctx context.Context) error { return w.step(ctx, counters[i%len(counters)]) }) {
 			return
 		}
 		w.steps.acknowledge()
 	}
 }
 
-// importSheets sends one new school's file after another. One whose answer is lost is sent again.
-func (w *workload) importSheets(working context.Context) {
-	for more := true; more; more = pause(working, uploadPause) {
-		file := sheet{w.uploads, fmt.Sprint("S", w.files.sent.Add(1)), sheetRows, sheetJump}
+// importFiles uploads one file after another, each for a new school. It sends a file again if the response is lost.
+func (w *workload) importFiles(running context.Context) {
+	for more := true; more; more = wait.Sleep(running, uploadPause) == nil {
+		file := schoolFile{w.uploadCampaign, fmt.Sprint("S", w.files.sent.Add(1)), fileRows, fileJump}
 		var id int64
 		var job *pb.Job
-		succeeded := w.insist("upload", func(ctx context.Context) (err error) {
+		succeeded := w.retry("upload", func(ctx context.Context) (err error) {
 			id, err = w.upload(ctx, file)
 			return err
-		}) && w.insist("follow an import", func(ctx context.Context) error {
+		}) && w.retry("follow an import", func(ctx context.Context) error {
 			stream, err := w.jobs.WatchJob(ctx, &pb.WatchJobRequest{JobId: id})
 			for err == nil && job.GetEndTime() == nil {
 				if job, err = stream.Recv(); job.GetError() != nil {
-					w.checkAnswer(status.ErrorProto(job.GetError()))
+					w.checkNoDriverText(status.ErrorProto(job.GetError()))
 				}
 			}
 			return err
@@ -134,15 +139,16 @@ func (w *workload) importSheets(working context.Context) {
 	}
 }
 
-// readReports checks every report that is served. check returns how much work the figures hold.
-func (w *workload) readReports(working context.Context, campaign int32, check func(time.Time, map[string]*pb.ReportFigures) int64) {
-	for held := int64(0); pause(working, readPause) && !w.t.Failed(); {
-		w.insist("read a report", func(ctx context.Context) error {
+// readReports reads reports and calls check on each. check returns how many writes or rows the report includes, and
+// that number must never fall.
+func (w *workload) readReports(running context.Context, campaign int32, check func(time.Time, map[string]*pb.ReportFigures) int64) {
+	for previous := int64(0); wait.Sleep(running, readPause) == nil && !w.t.Failed(); {
+		w.retry("read a report", func(ctx context.Context) error {
 			snapshot, figures, err := w.report(ctx, campaign)
 			if err == nil {
-				now := check(snapshot.GetCutoffTime().AsTime(), figures)
-				assert.GreaterOrEqual(w.t, now, held, "campaign %d's report went back", campaign)
-				held = now
+				included := check(snapshot.GetCutoffTime().AsTime(), figures)
+				assert.GreaterOrEqual(w.t, included, previous, "campaign %d's report lost data", campaign)
+				previous = included
 				w.reportsRead.Add(1)
 			}
 			return err
@@ -155,11 +161,11 @@ func (w *workload) checkCounterReport(cutoff time.Time, figures map[string]*pb.R
 	for _, item := range []string{"height", "weight", "bmi"} {
 		assert.EqualValues(w.t, n, figures[item].GetCount(), "a partial snapshot: the count of %s", item)
 	}
-	steps := stepsIn(figures["height"].GetMean(), lowestHeight, n)
-	assert.Equal(w.t, steps, stepsIn(figures["weight"].GetMean(), lowestWeight, n), "a snapshot holds half of a write")
-	steps -= int64(n) // the first of each came before the workload
+	steps := stepsFromMean(figures["height"].GetMean(), baseHeight, n)
+	assert.Equal(w.t, steps, stepsFromMean(figures["weight"].GetMean(), baseWeight, n), "a snapshot has half of a write")
+	steps -= int64(n) // each counter's first step was written before the workload started
 	assert.GreaterOrEqual(w.t, steps, w.steps.acknowledgedBefore(cutoff), "a snapshot lacks writes from before its cutoff")
-	assert.LessOrEqual(w.t, steps, w.steps.sent.Load(), "a snapshot holds more writes than were sent")
+	assert.LessOrEqual(w.t, steps, w.steps.sent.Load(), "a snapshot has more writes than were sent")
 	return steps
 }
 
@@ -168,46 +174,57 @@ func (w *workload) checkUploadReport(cutoff time.Time, figures map[string]*pb.Re
 	for _, item := range uploadedItems {
 		assert.EqualValues(w.t, rows, figures[item].GetCount(), "a partial snapshot: the count of %s", item)
 	}
-	assert.GreaterOrEqual(w.t, rows, sheetRows*w.files.acknowledgedBefore(cutoff), "a snapshot lacks imports from before its cutoff")
-	assert.LessOrEqual(w.t, rows, sheetRows*w.files.sent.Load(), "a snapshot holds more rows than were sent")
+	assert.GreaterOrEqual(w.t, rows, fileRows*w.files.acknowledgedBefore(cutoff), "a snapshot lacks imports from before its cutoff")
+	assert.LessOrEqual(w.t, rows, fileRows*w.files.sent.Load(), "a snapshot has more rows than were sent")
 	return rows
 }
 
-// awaitProgress returns once writes and reports are going through again.
+// awaitProgress waits until writes and reports succeed again. It also waits for an import to finish after every few
+// faults. The server fails a job that crashes five times without a checkpoint, which could happen on a slow machine.
 func (w *workload) awaitProgress() {
 	steps, reports := w.steps.acknowledgedBefore(time.Now()), w.reportsRead.Load()
 	require.Eventually(w.t, func() bool {
 		return w.t.Failed() || (w.steps.acknowledgedBefore(time.Now()) > steps+2*writers && w.reportsRead.Load() > reports)
-	}, patience, poll, "the server did not recover")
+	}, waitTimeout, pollInterval, "the server did not recover")
+
+	const maxFaultsPerImport = 3
+	imported := func() int64 { return w.files.acknowledgedBefore(time.Now()) }
+	if w.faultsSinceImport >= maxFaultsPerImport {
+		require.Eventually(w.t, func() bool { return w.t.Failed() || imported() > w.filesImported }, waitTimeout, pollInterval, "no import finished")
+	}
+	if files := imported(); files > w.filesImported {
+		w.filesImported, w.faultsSinceImport = files, 0
+	}
+	w.faultsSinceImport++
 }
 
-// verify requires exactly the acknowledged work, everywhere.
+// verify requires that the shards, the views and the reports have exactly the work that was acknowledged.
 func (w *workload) verify() {
 	for _, c := range w.counters {
 		w.checkShard(c)
 	}
 	w.awaitCopies(w.counters)
 
-	// A file that was sent twice has two jobs, of which only one may have done anything.
-	rows, enrolled, created := int(w.files.sent.Load())*sheetRows, 0, 0
+	// A file that was sent twice has two jobs, and only one of them may have written anything.
+	rows, enrolled, created := int(w.files.sent.Load())*fileRows, 0, 0
 	jobs, err := w.jobs.ListJobs(w.t.Context(), &pb.ListJobsRequest{Kind: "import", PageSize: 1000})
 	require.NoError(w.t, err)
 	for _, job := range jobs.GetJobs() {
 		outcome := w.awaitImport(job.GetId())
-		require.EqualValues(w.t, sheetRows, outcome.GetRowsAccepted(), "%v", outcome)
+		require.EqualValues(w.t, fileRows, outcome.GetRowsAccepted(), "%v", outcome)
 		enrolled, created = enrolled+int(outcome.GetStudentsEnrolled()), created+int(outcome.GetResultsCreated())
 	}
 	assert.Equal(w.t, rows, enrolled)
 	assert.Equal(w.t, rows*len(uploadedItems), created)
-	w.checkUploaded(w.uploads, rows, sheetJump, 1)
+	w.checkUploaded(w.uploadCampaign, rows, fileJump, 1)
 	w.eventually(func(t *assert.CollectT) {
-		snapshot, figures, err := w.report(w.t.Context(), w.uploads)
+		snapshot, figures, err := w.report(w.t.Context(), w.uploadCampaign)
 		require.NoError(t, err)
 		assert.EqualValues(t, rows, figures["standing_long_jump"].GetCount())
 		assert.Zero(t, snapshot.GetParkedEvents())
 	})
-	w.reconcile(w.counters[0].campaign, w.uploads)
+	w.reconcile(w.counters[0].campaign, w.uploadCampaign)
 
 	w.t.Logf("%d writes, %d files of %d rows in %d jobs, %d reports checked, %d calls retried",
-		w.steps.sent.Load(), w.files.sent.Load(), sheetRows, len(jobs.GetJobs()), w.reportsRead.Load(), w.retries.Load())
+		w.steps.sent.Load(), w.files.sent.Load(), fileRows, len(jobs.GetJobs()), w.reportsRead.Load(), w.retries.Load())
 }
