@@ -5,8 +5,8 @@ import (
 	"google.golang.org/grpc/mem"
 )
 
-// gRPC clears a whole pooled buffer for each message, and by default has no size between 32 KiB and 1 MiB,
-// which is where a page falls. It lets the sizes be set only here.
+// gRPC zeroes a whole pooled buffer for each message. Its default pool has no size between 32 KiB and 1 MiB, and a
+// page of results falls in that range, so this adds those sizes. gRPC allows the pool to be replaced only during init.
 func init() {
 	pool, err := mem.NewBinaryTieredBufferPool(8, 12, 14, 15, 16, 17, 18, 19, 20)
 	if err != nil {

@@ -1,5 +1,5 @@
-// Student shows the calls of a student's app, over gRPC: who am I, how have I done, and what would
-// earn more points.
+// Student is an example gRPC client for a student's app. It prints who the student is, their past results, and the
+// results that would earn more points.
 //
 //	FITLEDGER_TOKEN=$(fitledger token create --role student --student 1) go run ./examples/student
 package main
@@ -59,7 +59,7 @@ func run(ctx context.Context, out io.Writer, server, token string, transport cre
 		if err != nil {
 			return err
 		}
-		printOutlook(out, page)
+		printSummary(out, page)
 		for _, entry := range page.GetEntries() {
 			printEntry(out, entry)
 		}
@@ -69,8 +69,8 @@ func run(ctx context.Context, out io.Writer, server, token string, transport cre
 	}
 }
 
-// printOutlook prints what only the first page has.
-func printOutlook(out io.Writer, page *pb.StudentHistory) {
+// printSummary prints the graduation score and the next steps, which only the first page includes.
+func printSummary(out io.Writer, page *pb.StudentHistory) {
 	if graduation := page.GetGraduation(); graduation != nil {
 		fmt.Fprintf(out, "Graduation score so far: %g (%s)\n", graduation.GetScore(), graduation.GetBand())
 	}
@@ -86,7 +86,8 @@ func printEntry(out io.Writer, entry *pb.StudentHistoryEntry) {
 		changes[change.GetItem()] = fmt.Sprintf("%+g since last time", change.GetValueChange())
 	}
 	for _, result := range entry.GetScorecard().GetResults() {
-		// Zero pull-ups is a result, so the status, not the value, says whether there is one.
+		// Check the status to see whether there is a measurement. The value cannot tell, because zero pull-ups is a
+		// valid result.
 		if result.GetStatus() != pb.ResultStatus_RESULT_STATUS_MEASURED {
 			fmt.Fprintf(out, "  %-16s %s\n", result.GetItem(), result.GetStatus())
 			continue
@@ -95,7 +96,8 @@ func printEntry(out io.Writer, entry *pb.StudentHistoryEntry) {
 	}
 }
 
-// explain shows how an app acts on an error: by its stable reason, never by its message.
+// explain turns an error into a message for the student. An app should check an error's reason, which is stable, and
+// not its text.
 func explain(err error) string {
 	for _, detail := range status.Convert(err).Details() {
 		if info, ok := detail.(*errdetails.ErrorInfo); ok {

@@ -12,7 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
-func TestItShowsAStudentTheirYears(t *testing.T) {
+func TestExamplePrintsAStudentsHistory(t *testing.T) {
 	s := apptest.New(t)
 	school := s.School(t, "NORTH", "")
 	s.Import(t, s.Campaign(t, "2024-10-15"), school, apptest.Boy(1))

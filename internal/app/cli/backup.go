@@ -10,8 +10,9 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/backup"
 )
 
-// onDataDirectory makes cmd work on a server's files, which it finds as the server does. Its argument is a backup's directory.
-func onDataDirectory(cmd *cobra.Command, run func(ctx context.Context, cfg config.Config, dir string) error) *cobra.Command {
+// withServerConfig sets up a command that works directly on a server's files. The command loads the configuration as
+// `serve` does, and its one argument is the backup's directory.
+func withServerConfig(cmd *cobra.Command, run func(ctx context.Context, cfg config.Config, dir string) error) *cobra.Command {
 	file := cmd.Flags().String("config", "", "the server's YAML configuration file")
 	cmd.Flags().String("data", config.Default().Data, "the server's data directory")
 	cmd.Args = cobra.ExactArgs(1)
@@ -34,27 +35,27 @@ func backupOptions(cfg config.Config) backup.Options {
 	}
 }
 
-func (in *invocation) backupCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "backup DIRECTORY", Short: "Copy the embedded databases into a new directory, while serving"}
-	return onDataDirectory(cmd, func(ctx context.Context, cfg config.Config, dir string) error {
+func (r *runner) backupCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "backup DIRECTORY", Short: "Copy the embedded databases into a new directory; the server can keep running"}
+	return withServerConfig(cmd, func(ctx context.Context, cfg config.Config, dir string) error {
 		manifest, err := backup.Take(ctx, backupOptions(cfg), dir)
 		if err == nil {
-			in.say("backed up %s as it was at %s", cfg.Data, manifest.Taken.Format(time.RFC3339))
+			r.printNotice("backed up %s as it was at %s", cfg.Data, manifest.Taken.Format(time.RFC3339))
 		}
 		return err
 	})
 }
 
-func (in *invocation) restoreCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "restore DIRECTORY", Short: "Put a backup into a data directory that no server is using"}
-	replace := cmd.Flags().Bool("replace", false, "move aside the databases that the data directory holds")
-	return onDataDirectory(cmd, func(ctx context.Context, cfg config.Config, dir string) error {
+func (r *runner) restoreCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "restore DIRECTORY", Short: "Restore a backup into a data directory; the server must be stopped"}
+	replace := cmd.Flags().Bool("replace", false, "if the data directory already has databases, move them aside")
+	return withServerConfig(cmd, func(ctx context.Context, cfg config.Config, dir string) error {
 		restored, err := backup.Restore(ctx, backupOptions(cfg), dir, *replace)
 		if restored.Replaced != "" {
-			in.say("the databases that were there are in %s; delete it when you no longer need them", restored.Replaced)
+			r.printNotice("the databases that were there are in %s; delete it when you no longer need them", restored.Replaced)
 		}
 		if err == nil {
-			in.say("restored %s to %s; the next server to start there refills the reports", cfg.Data, restored.Taken.Format(time.RFC3339))
+			r.printNotice("restored %s to %s; the next server to start there refills the reports", cfg.Data, restored.Taken.Format(time.RFC3339))
 		}
 		return err
 	})

@@ -16,21 +16,21 @@ import (
 	"github.com/fitledger/fitledger/internal/app/client"
 )
 
-// Environment is what a command knows of the process that it runs in.
+// Environment is the process's output streams and environment variables. Tests supply their own.
 type Environment struct {
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 }
 
-// invocation is one run of the command.
-type invocation struct {
+// runner is the state that the subcommands share during one run of the fitledger command.
+type runner struct {
 	Environment
 	target client.Options
 }
 
 // Run runs the command and returns its exit status.
 func Run(ctx context.Context, args []string, env Environment) int {
-	in := &invocation{Environment: env}
+	r := &runner{Environment: env}
 	root := &cobra.Command{
 		Use:           "fitledger",
 		Short:         "Keep, score and report on school fitness-test results",
@@ -39,53 +39,54 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
-		in.serveCommand(),
-		in.importCommand(),
-		in.scoreCommand(),
-		in.exportCommand(),
-		in.templateCommand(),
-		in.backfillCommand(),
-		in.schoolCommand(),
-		in.studentCommand(),
-		in.campaignCommand(),
-		in.standardCommand(),
-		in.shardCommand(),
-		in.catalogCommand(),
-		in.clusterCommand(),
-		in.nodeCommand(),
-		in.tokenCommand(),
-		in.reportCommand(),
-		in.jobCommand(),
-		in.statusCommand(),
-		in.reconcileCommand(),
-		in.rebuildCommand(),
-		in.parkedCommand(),
-		in.backupCommand(),
-		in.restoreCommand(),
+		r.serveCommand(),
+		r.importCommand(),
+		r.scoreCommand(),
+		r.exportCommand(),
+		r.templateCommand(),
+		r.backfillCommand(),
+		r.schoolCommand(),
+		r.studentCommand(),
+		r.campaignCommand(),
+		r.standardCommand(),
+		r.shardCommand(),
+		r.catalogCommand(),
+		r.clusterCommand(),
+		r.nodeCommand(),
+		r.tokenCommand(),
+		r.reportCommand(),
+		r.jobCommand(),
+		r.statusCommand(),
+		r.reconcileCommand(),
+		r.rebuildCommand(),
+		r.parkedCommand(),
+		r.backupCommand(),
+		r.restoreCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
 	if err := root.ExecuteContext(ctx); err != nil {
-		in.say("fitledger: %s", in.describe(err))
+		r.printNotice("fitledger: %s", r.describeError(err))
 		return 1
 	}
 	return 0
 }
 
-// say writes a line to standard error.
-func (in *invocation) say(format string, args ...any) {
-	_, _ = fmt.Fprintf(in.Stderr, format+"\n", args...)
+// printNotice writes a line of progress, advice or error text to standard error.
+func (r *runner) printNotice(format string, args ...any) {
+	_, _ = fmt.Fprintf(r.Stderr, format+"\n", args...)
 }
 
-// print writes a result, alone on a line, to standard output.
-func (in *invocation) print(result any) error {
-	_, err := fmt.Fprintln(in.Stdout, result)
+// printResult writes a result to standard output, on its own line.
+func (r *runner) printResult(result any) error {
+	_, err := fmt.Fprintln(r.Stdout, result)
 	return err
 }
 
-// describe gives a server's error in the server's words.
-func (in *invocation) describe(err error) string {
+// describeError returns the text to show for an error. For an error from a server, that is the message without its
+// gRPC prefix, and advice where there is any.
+func (r *runner) describeError(err error) string {
 	var fromServer interface{ GRPCStatus() *status.Status }
 	if !errors.As(err, &fromServer) {
 		return err.Error()
@@ -93,22 +94,22 @@ func (in *invocation) describe(err error) string {
 	s := fromServer.GRPCStatus()
 	switch {
 	case s.Code() == codes.Unavailable && len(s.Details()) == 0:
-		return fmt.Sprintf("no answer from a server at %s; start one with `fitledger serve`, or set FITLEDGER_SERVER (%s)", in.target.Server, s.Message())
+		return fmt.Sprintf("no answer from a server at %s; start one with `fitledger serve`, or set FITLEDGER_SERVER (%s)", r.target.Server, s.Message())
 	case s.Code() == codes.Unauthenticated:
 		return s.Message() + "; set FITLEDGER_TOKEN"
 	}
 	return s.Message()
 }
 
-// group returns a command that only holds others.
-func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+// commandGroup returns a command that only has subcommands.
+func commandGroup(use, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	cmd.AddCommand(commands...)
 	return cmd
 }
 
-// required marks flags that must be given.
-func required(cmd *cobra.Command, flags ...string) {
+// markRequired marks flags that must be given.
+func markRequired(cmd *cobra.Command, flags ...string) {
 	for _, flag := range flags {
 		cobra.CheckErr(cmd.MarkFlagRequired(flag))
 	}

@@ -9,18 +9,18 @@ import (
 	"github.com/fitledger/fitledger/internal/app/demo"
 )
 
-const demoTokenLife = 7 * 24 * time.Hour
+const demoTokenLifetime = 7 * 24 * time.Hour
 
-// startDemo loads the demo if it is not there yet, and says what to try.
-func (in *invocation) startDemo(ctx context.Context, a *app.App) error {
+// startDemo loads the demo data if it is not loaded yet, and prints sign-in links and commands to try.
+func (r *runner) startDemo(ctx context.Context, a *app.App) error {
 	tour, err := demo.Load(ctx, a.Catalog, a.Ledger)
 	if err != nil {
 		return err
 	}
 	if _, err := a.Reports.Refresh(ctx, tour.Campaign); err != nil {
-		in.say("The demo's report is not ready yet: %v", err)
+		r.printNotice("The demo's report is not ready yet: %v", err)
 	}
-	tokens, err := a.Auth.Issue(ctx, demo.Actor, demoTokenLife,
+	tokens, err := a.Auth.Issue(ctx, demo.Actor, demoTokenLifetime,
 		auth.Grant{Role: auth.Admin, Name: "demo admin"},
 		auth.Grant{Role: auth.Teacher, Name: "demo teacher", School: tour.School.ID},
 		auth.Grant{Role: auth.Student, Student: tour.Student},
@@ -28,11 +28,11 @@ func (in *invocation) startDemo(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	site := "http://" + a.Server.HTTPAddr()
+	baseURL := "http://" + a.Server.HTTPAddr()
 	if a.Config.TLS.CertFile != "" {
-		site = "https://" + a.Server.HTTPAddr()
+		baseURL = "https://" + a.Server.HTTPAddr()
 	}
-	in.say(`
+	r.printNotice(`
 The demo is ready. Its schools and students are made up. Sign in as:
 
   admin    %[1]s/#token=%[2]s
@@ -46,6 +46,6 @@ Or, in another terminal:
   fitledger export --campaign %[5]d -o results.xlsx
   fitledger import YOUR-FILE.xlsx --campaign %[5]d --school MINE --dry-run
   curl -H 'Authorization: Bearer %[2]s' %[1]s/v1/campaigns/%[5]d/report
-`, site, tokens[0].Secret, tokens[1].Secret, tokens[2].Secret, tour.Campaign)
+`, baseURL, tokens[0].Secret, tokens[1].Secret, tokens[2].Secret, tour.Campaign)
 	return nil
 }

@@ -11,19 +11,19 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 )
 
-// exportFlags choose a part of a campaign, and the file that it goes to.
+// exportFlags select the part of a campaign to export, and the output file.
 type exportFlags struct {
 	campaign                   int32
 	school, grade, class, path string
 }
 
-func addExportFlags(cmd *cobra.Command, output string) *exportFlags {
+func addExportFlags(cmd *cobra.Command, outputUsage string) *exportFlags {
 	f := &exportFlags{}
 	campaignFlag(cmd, &f.campaign)
-	cmd.Flags().StringVar(&f.school, "school", "", "only the school with this code (default a teacher's own)")
+	cmd.Flags().StringVar(&f.school, "school", "", "only the school with this code (for a teacher, the default is their own school)")
 	cmd.Flags().StringVar(&f.grade, "grade", "", "only this grade: 1-16, or words such as 初二")
 	cmd.Flags().StringVar(&f.class, "class", "", "only the class with this name")
-	cmd.Flags().StringVarP(&f.path, "output", "o", "", output)
+	cmd.Flags().StringVarP(&f.path, "output", "o", "", outputUsage)
 	return f
 }
 
@@ -39,15 +39,15 @@ func (f *exportFlags) filter(ctx context.Context, conn *grpc.ClientConn) (school
 	return school, grade, err
 }
 
-func (in *invocation) exportCommand() *cobra.Command {
+func (r *runner) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export --campaign ID", Short: "Print a campaign's results as CSV, or write a scored workbook"}
 	flags := addExportFlags(cmd, "write to this file: a scored workbook if it ends in .xlsx, otherwise CSV")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		req := &pb.ExportResultsRequest{CampaignId: flags.campaign, ClassName: flags.class}
-		if err := checkFileName(flags.path, namesXLSX(flags.path)); err != nil {
+		if err := checkFileName(flags.path, hasXLSXExtension(flags.path)); err != nil {
 			return err
 		}
-		if namesXLSX(flags.path) {
+		if hasXLSXExtension(flags.path) {
 			req.Format = pb.ExportFormat_EXPORT_FORMAT_XLSX
 		}
 		if req.SchoolId, req.Grade, err = flags.filter(ctx, conn); err != nil {
@@ -57,15 +57,15 @@ func (in *invocation) exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return in.output(flags.path, func(w io.Writer) error { return receiveFile(stream, w) })
+		return r.writeOutput(flags.path, func(w io.Writer) error { return receiveFile(stream, w) })
 	})
 }
 
-func (in *invocation) templateCommand() *cobra.Command {
+func (r *runner) templateCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "template --campaign ID --school CODE -o FILE.xlsx", Short: "Write a blank workbook with a school's roster filled in"}
 	flags := addExportFlags(cmd, "the .xlsx file to write")
-	required(cmd, "output")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	markRequired(cmd, "output")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		req := &pb.ExportTemplateRequest{CampaignId: flags.campaign, ClassName: flags.class}
 		if err := checkFileName(flags.path, true); err != nil {
 			return err
@@ -77,6 +77,6 @@ func (in *invocation) templateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return in.output(flags.path, func(w io.Writer) error { return receiveFile(stream, w) })
+		return r.writeOutput(flags.path, func(w io.Writer) error { return receiveFile(stream, w) })
 	})
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/sampletest"
 )
 
-// exported returns some columns of each line of a result CSV.
-func exported(t *testing.T, csv string, columns ...string) []string {
+// exportColumns returns the named columns of each line of a result CSV, joined by spaces.
+func exportColumns(t *testing.T, csv string, columns ...string) []string {
 	t.Helper()
 	var lines []string
 	for _, line := range sampletest.Lines(t, []byte(csv)) {
@@ -31,32 +31,32 @@ func exported(t *testing.T, csv string, columns ...string) []string {
 	return lines
 }
 
-func TestAnExportedWorkbookImportsToEqualResults(t *testing.T) {
+func TestImportingAnExportedWorkbookGivesTheSameResults(t *testing.T) {
 	s := apptest.New(t)
 	first, second := s.Campaign(t, "2024-10-20"), fmt.Sprint(s.Campaign(t, "2025-10-20"))
 	s.MustRun(t, "import", sampletest.Path(t, "title-rows.xlsx"), "--campaign", fmt.Sprint(first), "--school", "N")
 	school, err := s.Catalog.SchoolByCode(t.Context(), "N")
 	require.NoError(t, err)
-	odd := apptest.Boy(1)
-	odd.Identity, odd.Class = fitness.Identity{LocalNo: "007", Name: "=1+1"}, "8-1"
-	odd.Readings = []fitness.Reading{
+	edgeCase := apptest.Boy(1)
+	edgeCase.Identity, edgeCase.Class = fitness.Identity{LocalNo: "007", Name: "=1+1"}, "8-1"
+	edgeCase.Readings = []fitness.Reading{
 		{Item: apptest.Item("run_1000m"), Status: fitness.Measured, Value: 243_05},
 		{Item: apptest.Item("pull_ups"), Status: fitness.Measured},
 		{Item: apptest.Item("sprint_50m"), Status: fitness.Absent},
 		{Item: apptest.Item("vital_capacity"), Status: fitness.Exempt},
 	}
-	s.Import(t, first, school, odd)
+	s.Import(t, first, school, edgeCase)
 
 	path := filepath.Join(t.TempDir(), "scores.xlsx")
 	s.MustRun(t, "export", "--campaign", fmt.Sprint(first), "-o", path)
 	s.MustRun(t, "import", path, "--campaign", second, "--school", "N")
 	columns := strings.Fields("student_no item value score bonus band status school grade class sex national_no local_no name")
-	want := exported(t, s.MustRun(t, "export", "--campaign", fmt.Sprint(first)), columns...)
-	require.Len(t, want, 12*10+len(odd.Readings))
-	assert.Equal(t, want, exported(t, s.MustRun(t, "export", "--campaign", second), columns...))
+	want := exportColumns(t, s.MustRun(t, "export", "--campaign", fmt.Sprint(first)), columns...)
+	require.Len(t, want, 12*10+len(edgeCase.Readings))
+	assert.Equal(t, want, exportColumns(t, s.MustRun(t, "export", "--campaign", second), columns...))
 }
 
-func TestExportAndTemplateKeepToTheirScope(t *testing.T) {
+func TestExportAndTemplateApplyFiltersAndScope(t *testing.T) {
 	s := apptest.New(t)
 	campaign, north, south := s.Campaign(t, "2025-10-20"), s.School(t, "N", ""), s.School(t, "S", "")
 	id, boys := fmt.Sprint(campaign), apptest.Boys(5)
@@ -70,7 +70,7 @@ func TestExportAndTemplateKeepToTheirScope(t *testing.T) {
 	students := func(token string, args ...string) (found []string) {
 		stdout, stderr, exit := s.Command(t, token, append([]string{"export", "--campaign", id}, args...)...)
 		require.Zero(t, exit, stderr)
-		for _, line := range exported(t, stdout, "item", "student_no", "school") {
+		for _, line := range exportColumns(t, stdout, "item", "student_no", "school") {
 			if student, ok := strings.CutPrefix(line, "total "); ok {
 				found = append(found, student)
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/sampletest"
 )
 
-func TestNoFileIsWrittenUnderAnotherFormatsName(t *testing.T) {
+func TestOutputFileWithTheWrongExtensionIsRefused(t *testing.T) {
 	s, dir := apptest.New(t), t.TempDir()
 	campaign, file := fmt.Sprint("--campaign=", s.Campaign(t, "2025-10-20")), sampletest.Path(t, "bad-rows.xlsx")
 	refused := func(name string, args ...string) {

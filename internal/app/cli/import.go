@@ -17,42 +17,42 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// reportPatience bounds the wait for the report after an import.
-const reportPatience = 30 * time.Second
+// reportRefreshTimeout limits how long the command waits for the report after an import.
+const reportRefreshTimeout = 30 * time.Second
 
-func (in *invocation) importCommand() *cobra.Command {
+func (r *runner) importCommand() *cobra.Command {
 	opts := &pb.ImportOptions{}
 	cmd := &cobra.Command{Use: "import FILE --campaign ID --school CODE", Short: "Import a school's file, and wait until its results are visible", Args: cobra.ExactArgs(1)}
-	flags, reading := cmd.Flags(), addReadFlags(cmd)
+	flags, fileFlags := cmd.Flags(), addReadFlags(cmd)
 	flags.Int32Var(&opts.CampaignId, "campaign", 0, "the campaign's id")
-	flags.StringVar(&opts.SchoolCode, "school", "", "the school's code; a teacher may leave it out, and an admin's import creates an unknown school")
-	flags.BoolVar(&opts.DryRun, "dry-run", false, "say what would happen and how each column is read, and write nothing")
-	flags.BoolVar(&opts.Overwrite, "overwrite", false, "replace what was corrected or deleted by hand")
+	flags.StringVar(&opts.SchoolCode, "school", "", "the school's code; optional for a teacher; for an admin, an unknown code creates the school")
+	flags.BoolVar(&opts.DryRun, "dry-run", false, "show what would change and how each column is read, without importing anything")
+	flags.BoolVar(&opts.Overwrite, "overwrite", false, "also replace results that were corrected or deleted by hand")
 	errorsPath := flags.String("errors", "", "write rejected rows, with their reasons, to this .xlsx file")
 	detach := flags.Bool("detach", false, "print the job's id once the file is uploaded, and do not wait")
-	required(cmd, "campaign")
+	markRequired(cmd, "campaign")
 	cmd.MarkFlagsMutuallyExclusive("detach", "errors")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
-		read, err := reading.options()
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
+		readOptions, err := fileFlags.options()
 		if err := apperr.First(err, checkFileName(*errorsPath, true)); err != nil {
 			return err
 		}
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")
-		opts.Encoding, opts.Columns, opts.Sheet = read.Encoding, read.Columns, read.Sheet
-		opts.Grade, opts.Sex = int32(read.Grade), pb.Sex(read.Sex)
-		opts.RunTime = pb.RunTimeForm(pb.RunTimeForm_value["RUN_TIME_FORM_"+strings.ToUpper(string(read.RunTime))])
-		job, err := in.uploadImport(ctx, conn, opts, args[0])
+		opts.Encoding, opts.Columns, opts.Sheet = readOptions.Encoding, readOptions.Columns, readOptions.Sheet
+		opts.Grade, opts.Sex = int32(readOptions.Grade), pb.Sex(readOptions.Sex)
+		opts.RunTime = pb.RunTimeForm(pb.RunTimeForm_value["RUN_TIME_FORM_"+strings.ToUpper(string(readOptions.RunTime))])
+		job, err := r.uploadImport(ctx, conn, opts, args[0])
 		switch {
 		case err != nil:
 			return err
 		case *detach:
-			return in.print(job.GetId())
+			return r.printResult(job.GetId())
 		}
-		return in.followImport(ctx, conn, job, *errorsPath)
+		return r.followImport(ctx, conn, job, *errorsPath)
 	})
 }
 
-func (in *invocation) uploadImport(ctx context.Context, conn *grpc.ClientConn, opts *pb.ImportOptions, path string) (*pb.Job, error) {
+func (r *runner) uploadImport(ctx context.Context, conn *grpc.ClientConn, opts *pb.ImportOptions, path string) (*pb.Job, error) {
 	return fileUpload[pb.CreateImportRequest]{
 		maxBytes: sheet.DefaultLimits.FileBytes,
 		open:     pb.NewImportServiceClient(conn).CreateImport,
@@ -60,72 +60,73 @@ func (in *invocation) uploadImport(ctx context.Context, conn *grpc.ClientConn, o
 		chunk: func(chunk []byte) *pb.CreateImportRequest {
 			return &pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}}
 		},
-	}.send(ctx, in, path)
+	}.send(ctx, r, path)
 }
 
-// followImport waits for an import and says what came of it.
-func (in *invocation) followImport(ctx context.Context, conn *grpc.ClientConn, job *pb.Job, errorsPath string) error {
-	job, failure := in.followJob(ctx, conn, job)
+// followImport waits for an import job to end, and prints its outcome.
+func (r *runner) followImport(ctx context.Context, conn *grpc.ClientConn, job *pb.Job, errorsPath string) error {
+	job, jobErr := r.followJob(ctx, conn, job)
 	if !jobEnded(job) {
-		return failure
+		return jobErr
 	}
 	details := job.GetImport()
 	dryRun := details.GetOptions().GetDryRun()
 	if details.GetSchoolCreated() {
-		in.say("%s school %s, which was unknown", pick(dryRun, "would create", "created"), details.GetOptions().GetSchoolCode())
+		r.printNotice("%s school %s, which was unknown", ifElse(dryRun, "would create", "created"), details.GetOptions().GetSchoolCode())
 	}
-	if err := in.explainImport(ctx, conn, job); err != nil {
-		in.say("cannot list the problems: %s", in.describe(err))
+	if err := r.explainImport(ctx, conn, job); err != nil {
+		r.printNotice("cannot list the problems: %s", r.describeError(err))
 	}
-	if failure == nil || details.GetRowsAccepted() > 0 {
-		if err := in.print(importSummary(details)); err != nil {
+	if jobErr == nil || details.GetRowsAccepted() > 0 {
+		if err := r.printResult(importSummary(details)); err != nil {
 			return err
 		}
 	}
-	if failure != nil {
-		return failure
+	if jobErr != nil {
+		return jobErr
 	}
 	if !dryRun && details.GetRowsAccepted() > 0 {
-		// Teachers may not ask for this and ClickHouse may be down. Either way the import is whole, and the report follows.
-		ctx, cancel := context.WithTimeout(ctx, reportPatience)
+		// The refresh fails for a teacher, who may not ask for one, and while ClickHouse is down. The import is
+		// complete in both cases and the report catches up later, so the error is ignored.
+		ctx, cancel := context.WithTimeout(ctx, reportRefreshTimeout)
 		defer cancel()
 		_, _ = pb.NewReportServiceClient(conn).RefreshReport(ctx, &pb.RefreshReportRequest{CampaignId: job.GetCampaignId()})
 	}
 	if details.GetHasErrorWorkbook() && errorsPath != "" {
-		if err := in.saveErrorWorkbook(ctx, conn, job, errorsPath); err != nil {
+		if err := r.saveErrorWorkbook(ctx, conn, job, errorsPath); err != nil {
 			return err
 		}
-		in.say("the rejected rows are in %s, to fix and import again", errorsPath)
+		r.printNotice("the rejected rows are in %s, to fix and import again", errorsPath)
 	} else if details.GetHasErrorWorkbook() {
-		in.say("`fitledger job errors %d -o errors.xlsx` saves the rejected rows, to fix and import again", job.GetId())
+		r.printNotice("`fitledger job errors %d -o errors.xlsx` saves the rejected rows, to fix and import again", job.GetId())
 	}
 	switch rejected := details.GetRowsRejected(); {
 	case rejected > 0:
-		return fmt.Errorf("%s %d of %d rows", pick(dryRun, "would reject", "rejected"), rejected, rejected+details.GetRowsAccepted())
+		return fmt.Errorf("%s %d of %d rows", ifElse(dryRun, "would reject", "rejected"), rejected, rejected+details.GetRowsAccepted())
 	case details.GetErrorCount() > 0:
 		return errors.New("part of the file could not be read")
 	}
 	return nil
 }
 
-func (in *invocation) jobErrors() *cobra.Command {
+func (r *runner) jobErrors() *cobra.Command {
 	var path string
-	cmd := in.jobAction("errors", "Save an import's rejected rows, with their reasons, as a workbook",
+	cmd := r.jobAction("errors", "Save an import's rejected rows, with their reasons, as a workbook",
 		func(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
 			if err := checkFileName(path, true); err != nil {
 				return err
 			}
-			return in.saveErrorWorkbook(ctx, conn, job, path)
+			return r.saveErrorWorkbook(ctx, conn, job, path)
 		})
 	cmd.Flags().StringVarP(&path, "output", "o", "", "the .xlsx file to write")
-	required(cmd, "output")
+	markRequired(cmd, "output")
 	return cmd
 }
 
-func (in *invocation) saveErrorWorkbook(ctx context.Context, conn *grpc.ClientConn, job *pb.Job, path string) error {
+func (r *runner) saveErrorWorkbook(ctx context.Context, conn *grpc.ClientConn, job *pb.Job, path string) error {
 	stream, err := pb.NewImportServiceClient(conn).DownloadErrorWorkbook(ctx, &pb.DownloadErrorWorkbookRequest{JobId: job.GetId()})
 	if err != nil {
 		return err
 	}
-	return in.output(path, func(w io.Writer) error { return receiveFile(stream, w) })
+	return r.writeOutput(path, func(w io.Writer) error { return receiveFile(stream, w) })
 }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"google.golang.org/grpc"
 
@@ -13,33 +15,33 @@ import (
 
 func importSummary(d *pb.ImportDetails) string {
 	return fmt.Sprintf("%srows: %d accepted, %d rejected\nstudents: %d new to the campaign\nresults: %d created, %d changed, %d unchanged, %d kept",
-		pick(d.GetOptions().GetDryRun(), "dry run, nothing was written\n", ""), d.GetRowsAccepted(), d.GetRowsRejected(), d.GetStudentsEnrolled(),
+		ifElse(d.GetOptions().GetDryRun(), "dry run, nothing was written\n", ""), d.GetRowsAccepted(), d.GetRowsRejected(), d.GetStudentsEnrolled(),
 		d.GetResultsCreated(), d.GetResultsChanged(), d.GetResultsUnchanged(), d.GetResultsKept())
 }
 
-func pick(first bool, a, b string) string {
-	if first {
-		return a
+func ifElse(condition bool, ifTrue, ifFalse string) string {
+	if condition {
+		return ifTrue
 	}
-	return b
+	return ifFalse
 }
 
-// explainImport says how the file was read, and what was wrong with it.
-func (in *invocation) explainImport(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
+// explainImport prints how the file was read, and the problems that were found in it.
+func (r *runner) explainImport(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
 	imports, details := pb.NewImportServiceClient(conn), job.GetImport()
-	err := everyPage(func(token string) (string, error) {
+	err := forEachPage(func(token string) (string, error) {
 		page, err := imports.ListImportSheets(ctx, &pb.ListImportSheetsRequest{JobId: job.GetId(), PageToken: token})
 		for _, sheet := range page.GetSheets() {
-			in.explainSheet(sheetOf(sheet), details.GetOptions().GetDryRun())
+			r.explainSheet(sheetFromProto(sheet), details.GetOptions().GetDryRun())
 		}
 		return page.GetNextPageToken(), err
 	})
 	if err != nil {
 		return err
 	}
-	unshown := details.GetErrorCount() + details.GetWarningCount() + details.GetKeptCount()
+	notShown := details.GetErrorCount() + details.GetWarningCount() + details.GetKeptCount()
 	warnings := map[string]int{}
-	err = everyPage(func(token string) (string, error) {
+	err = forEachPage(func(token string) (string, error) {
 		page, err := imports.ListImportProblems(ctx, &pb.ListImportProblemsRequest{JobId: job.GetId(), PageToken: token, PageSize: pagetoken.MaxSize})
 		for _, p := range page.GetProblems() {
 			label := ""
@@ -53,28 +55,28 @@ func (in *invocation) explainImport(ctx context.Context, conn *grpc.ClientConn, 
 				label = "kept: "
 			default:
 			}
-			unshown--
-			in.say("%s%s", label, intake.Problem{
+			notShown--
+			r.printNotice("%s%s", label, intake.Problem{
 				Message: p.GetMessage(), Sheet: p.GetSheet(), Row: int(p.GetRow()), Column: p.GetColumn(), Header: p.GetHeader(), Value: p.GetValue(),
 			})
 		}
 		return page.GetNextPageToken(), err
 	})
-	if err == nil && unshown > 0 {
-		in.say("and %d more of these kinds", unshown)
+	if err == nil && notShown > 0 {
+		r.printNotice("and %d more of these kinds", notShown)
 	}
 	if details.GetKeptCount() > 0 {
-		in.say("--overwrite replaces what was kept")
+		r.printNotice("--overwrite replaces what was kept")
 	}
 	return err
 }
 
-func sheetOf(wire *pb.ImportSheet) intake.Sheet {
-	sheet := intake.Sheet{Name: wire.GetName(), State: wire.GetState(), Rows: int(wire.GetRowCount()), Skipped: int(wire.GetSkippedRowCount())}
-	for _, row := range wire.GetSkippedRows() {
+func sheetFromProto(message *pb.ImportSheet) intake.Sheet {
+	sheet := intake.Sheet{Name: message.GetName(), State: message.GetState(), Rows: int(message.GetRowCount()), Skipped: int(message.GetSkippedRowCount())}
+	for _, row := range message.GetSkippedRows() {
 		sheet.SkippedRows = append(sheet.SkippedRows, int(row))
 	}
-	for _, t := range wire.GetTables() {
+	for _, t := range message.GetTables() {
 		table := intake.Table{HeaderRow: int(t.GetHeaderRow()), Rows: int(t.GetRowCount())}
 		for _, c := range t.GetColumns() {
 			table.Columns = append(table.Columns, intake.Column{
@@ -84,4 +86,35 @@ func sheetOf(wire *pb.ImportSheet) intake.Sheet {
 		sheet.Tables = append(sheet.Tables, table)
 	}
 	return sheet
+}
+
+// explainSheet prints which parts of a sheet were ignored. With allColumns it also prints how each column was read.
+func (r *runner) explainSheet(sheet intake.Sheet, allColumns bool) {
+	prefix := ""
+	if sheet.Name != "" {
+		prefix = fmt.Sprintf("sheet %q: ", sheet.Name)
+	}
+	if sheet.State == intake.SheetNoStudents && prefix != "" {
+		r.printNotice("%signored, as it lists no students", prefix)
+	}
+	if sheet.State == intake.SheetRoster {
+		r.printNotice("%sa roster of %d students, without results", prefix, sheet.Rows)
+	}
+	if sheet.Rows > 0 && sheet.Skipped > 0 {
+		r.printNotice("%signored %d titles, notes or summary rows: %v", prefix, sheet.Skipped, sheet.SkippedRows)
+	}
+	for _, table := range sheet.Tables {
+		var ignored []string
+		for _, c := range table.Columns {
+			name := strings.TrimSuffix(fmt.Sprintf("%s (%s)", c.Name, c.Header), " ()")
+			if c.Ignored != "" {
+				ignored = append(ignored, name)
+			} else if allColumns {
+				r.printNotice("%scolumn %s is %s", prefix, name, strings.TrimSuffix(fmt.Sprintf("%s (%s)", cmp.Or(c.Field, strings.Join(c.Items, " or ")), c.Form), " ()"))
+			}
+		}
+		if ignored != nil {
+			r.printNotice("%signored columns %s", prefix, strings.Join(ignored, ", "))
+		}
+	}
 }

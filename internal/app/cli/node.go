@@ -13,28 +13,28 @@ import (
 )
 
 const (
-	minNodePassword = 12
-	maxNodePassword = 256
+	minNodePasswordLength = 12
+	maxNodePasswordLength = 256
 )
 
-func (in *invocation) nodeCommand() *cobra.Command {
+func (r *runner) nodeCommand() *cobra.Command {
 	var (
 		addr     string
 		security listen.Security
-		options  = chembed.Options{Password: in.Getenv("FITLEDGER_NODE_PASSWORD"), Source: chembed.Source{Progress: in.Stderr}}
+		options  = chembed.Options{Password: r.Getenv("FITLEDGER_NODE_PASSWORD"), Source: chembed.Source{Progress: r.Stderr}}
 	)
 	cmd := &cobra.Command{
 		Use:   "node",
 		Short: "Run a node of the analytics cluster, on the embedded ClickHouse",
-		Long: "Run a node of the analytics cluster, on the embedded ClickHouse. Its user is fitledger, with the password in " +
-			"FITLEDGER_NODE_PASSWORD. It gets all else from the cluster, after `fitledger cluster add-node`.",
+		Long: "Run a node of the analytics cluster, on the embedded ClickHouse. Its user is fitledger, and the password comes from " +
+			"FITLEDGER_NODE_PASSWORD. The node gets all other settings from the cluster, after you run `fitledger cluster add-node`.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx := cmd.Context()
-			if len(options.Password) < minNodePassword || len(options.Password) > maxNodePassword {
-				return fmt.Errorf("set FITLEDGER_NODE_PASSWORD to a password of %d to %d characters", minNodePassword, maxNodePassword)
+			if len(options.Password) < minNodePasswordLength || len(options.Password) > maxNodePasswordLength {
+				return fmt.Errorf("set FITLEDGER_NODE_PASSWORD to a password of %d to %d characters", minNodePasswordLength, maxNodePasswordLength)
 			}
-			options.Logger = slog.New(slog.NewTextHandler(in.Stderr, nil))
+			options.Logger = slog.New(slog.NewTextHandler(r.Stderr, nil))
 			if options.Listener, err = security.Open(ctx, addr); err != nil {
 				return err
 			}
@@ -48,16 +48,16 @@ func (in *invocation) nodeCommand() *cobra.Command {
 		},
 	}
 	var data string
-	if server := config.Default().Data; server != "" {
-		data = server + "-node"
+	if serverData := config.Default().Data; serverData != "" {
+		data = serverData + "-node"
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&addr, "listen", "127.0.0.1:9000", "the address of ClickHouse's native protocol")
+	flags.StringVar(&addr, "listen", "127.0.0.1:9000", "the address to serve ClickHouse's native protocol on")
 	flags.StringVar(&options.Dir, "data", data, "a directory for the node's identity and temporary files")
 	flags.StringVar(&security.CertFile, "tls-cert", "", "a certificate `file`, which turns TLS on")
 	flags.StringVar(&security.KeyFile, "tls-key", "", "the certificate's key `file`")
 	flags.BoolVar(&security.AllowPlaintext, "allow-plaintext", false, "serve beyond loopback without TLS")
-	flags.StringVar(&options.Source.Library, "library", "", "the `file` of the engine, in place of a download")
+	flags.StringVar(&options.Source.Library, "library", "", "the engine's library `file`, to use instead of downloading it")
 	flags.StringVar(&options.Source.Mirror, "mirror", "", "the `URL` of an npm registry to download the engine from")
 	return cmd
 }

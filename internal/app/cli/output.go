@@ -10,14 +10,14 @@ import (
 	"google.golang.org/grpc"
 )
 
-// output has write fill the file at path or, without a path, standard output.
-// A failure leaves no part of a file behind, and keeps the one that was there.
-func (in *invocation) output(path string, write func(io.Writer) error) error {
+// writeOutput calls write with the file at path, or with standard output if path is empty. If write fails, no partial
+// file is left, and an existing regular file is unchanged.
+func (r *runner) writeOutput(path string, write func(io.Writer) error) error {
 	if path == "" {
-		return write(in.Stdout)
+		return write(r.Stdout)
 	}
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		// A link, pipe or device is to be written through, not replaced.
+		// Renaming would replace a symlink, pipe or device, so write to it directly.
 		file, err := os.Create(path)
 		if err != nil {
 			return err

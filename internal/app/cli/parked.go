@@ -11,9 +11,9 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-func (in *invocation) parkedCommand() *cobra.Command {
-	return group("parked", "List, replay and discard the events that a destination could not accept",
-		in.parkedList(), in.parkedReplay(), in.parkedDiscard())
+func (r *runner) parkedCommand() *cobra.Command {
+	return commandGroup("parked", "List, replay and discard the events that a destination could not accept",
+		r.parkedList(), r.parkedReplay(), r.parkedDiscard())
 }
 
 func parkedFlags(cmd *cobra.Command, campaign *int32, shard *string) {
@@ -21,13 +21,13 @@ func parkedFlags(cmd *cobra.Command, campaign *int32, shard *string) {
 	cmd.Flags().StringVar(shard, "shard", "", "only events of the shard with this name")
 }
 
-func (in *invocation) parkedList() *cobra.Command {
+func (r *runner) parkedList() *cobra.Command {
 	var req pb.ListParkedEventsRequest
 	cmd := &cobra.Command{Use: "list", Short: "List parked events"}
 	parkedFlags(cmd, &req.CampaignId, &req.Shard)
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		table := in.table("SHARD", "EVENT", "DESTINATION", "CAMPAIGN", "SCORECARDS", "PARKED", "PROBLEM")
-		return table.end(everyPage(func(token string) (string, error) {
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		table := r.table("SHARD", "EVENT", "DESTINATION", "CAMPAIGN", "SCORECARDS", "PARKED", "PROBLEM")
+		return table.flush(forEachPage(func(token string) (string, error) {
 			req.PageToken = token
 			page, err := pb.NewOperationsServiceClient(conn).ListParkedEvents(ctx, &req)
 			for _, e := range page.GetEvents() {
@@ -39,31 +39,31 @@ func (in *invocation) parkedList() *cobra.Command {
 	})
 }
 
-func (in *invocation) parkedReplay() *cobra.Command {
+func (r *runner) parkedReplay() *cobra.Command {
 	var req pb.ReplayParkedEventsRequest
 	cmd := &cobra.Command{Use: "replay", Short: "Put parked events back in the outbox, and print how many"}
 	parkedFlags(cmd, &req.CampaignId, &req.Shard)
-	cmd.Flags().Int64Var(&req.EventId, "event", 0, "only the event with this id, which needs --shard")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		answer, err := pb.NewOperationsServiceClient(conn).ReplayParkedEvents(ctx, &req)
+	cmd.Flags().Int64Var(&req.EventId, "event", 0, "only the event with this id; also give --shard")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		response, err := pb.NewOperationsServiceClient(conn).ReplayParkedEvents(ctx, &req)
 		if err != nil {
 			return err
 		}
-		return in.print(answer.GetReplayed())
+		return r.printResult(response.GetReplayed())
 	})
 }
 
-func (in *invocation) parkedDiscard() *cobra.Command {
+func (r *runner) parkedDiscard() *cobra.Command {
 	req := pb.ReconcileCampaignRequest{Repair: true, DiscardParked: true}
 	cmd := &cobra.Command{
 		Use:   "discard --campaign ID",
-		Short: "Republish from the shards what a campaign's parked events held, then delete them",
+		Short: "Delete a campaign's parked events, after republishing their scorecards from the shards",
 	}
 	campaignFlag(cmd, &req.CampaignId)
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		outcome, err := in.reconcile(ctx, conn, &req, 0)
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		outcome, err := r.reconcile(ctx, conn, &req, 0)
 		if err == nil {
-			err = in.print(fmt.Sprintf("parked events discarded: %d", outcome.GetDiscardedEvents()))
+			err = r.printResult(fmt.Sprintf("parked events discarded: %d", outcome.GetDiscardedEvents()))
 		}
 		if err != nil {
 			return err

@@ -17,11 +17,11 @@ type readFlags struct {
 func addReadFlags(cmd *cobra.Command) *readFlags {
 	f, flags := &readFlags{}, cmd.Flags()
 	flags.StringVar(&f.encoding, "encoding", "", "the encoding of a text file without a byte-order mark, such as gb18030 (default UTF-8)")
-	flags.StringVar(&f.columns, "columns", "", "the columns' headers in order, separated by commas, in place of the file's own; - skips a column")
-	flags.StringVar(&f.grade, "grade", "", "the grade of students who have none in the file: 1-16, or words such as 初二")
-	flags.StringVar(&f.sex, "sex", "", "the sex of students who have none in the file: M or F")
-	flags.StringVar(&f.runTime, "run-time", "", "what a run of 345 means: seconds, or mmss for 3:45, which also settles 3.45")
-	flags.StringVar(&f.sheet, "sheet", "", "the name of the only sheet to read")
+	flags.StringVar(&f.columns, "columns", "", "comma-separated column headers to use instead of those in the file; - skips a column")
+	flags.StringVar(&f.grade, "grade", "", "the grade to use where the file gives none: 1-16, or words such as 初二")
+	flags.StringVar(&f.sex, "sex", "", "the sex to use where the file gives none: M or F")
+	flags.StringVar(&f.runTime, "run-time", "", "how to read a run time such as 345: seconds, or mmss to read both 345 and 3.45 as 3:45")
+	flags.StringVar(&f.sheet, "sheet", "", "read only the sheet with this name")
 	return f
 }
 

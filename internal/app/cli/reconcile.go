@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -12,19 +11,19 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-func (in *invocation) reconcileCommand() *cobra.Command {
+func (r *runner) reconcileCommand() *cobra.Command {
 	var req pb.ReconcileCampaignRequest
 	cmd := &cobra.Command{
 		Use:   "reconcile (--campaign ID | --all) [--repair]",
-		Short: "Compare the views and ClickHouse with the shards, and fail if a difference is left",
+		Short: "Compare the views and ClickHouse with the shards, and exit with an error if any difference remains",
 	}
 	cmd.Flags().Int32Var(&req.CampaignId, "campaign", 0, "the campaign's id")
-	all := cmd.Flags().Bool("all", false, "every campaign, newest first")
-	cmd.Flags().BoolVar(&req.Repair, "repair", false, "republish from the shards whatever differs")
-	shown := cmd.Flags().Int("show", 20, "how many differences to list, of the first 10000")
+	all := cmd.Flags().Bool("all", false, "reconcile every campaign, newest first")
+	cmd.Flags().BoolVar(&req.Repair, "repair", false, "republish each scorecard that differs, from its shard")
+	maxListed := cmd.Flags().Int("show", 20, "how many differences to list, up to 10000")
 	cmd.MarkFlagsOneRequired("campaign", "all")
 	cmd.MarkFlagsMutuallyExclusive("campaign", "all")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		campaigns := []int32{req.GetCampaignId()}
 		if *all {
 			if campaigns, err = campaignIDs(ctx, conn); err != nil {
@@ -33,7 +32,7 @@ func (in *invocation) reconcileCommand() *cobra.Command {
 		}
 		var left int64
 		for _, req.CampaignId = range campaigns {
-			outcome, err := in.reconcile(ctx, conn, &req, *shown)
+			outcome, err := r.reconcile(ctx, conn, &req, *maxListed)
 			if err != nil {
 				return err
 			}
@@ -44,7 +43,7 @@ func (in *invocation) reconcileCommand() *cobra.Command {
 }
 
 func campaignIDs(ctx context.Context, conn *grpc.ClientConn) (ids []int32, err error) {
-	err = everyPage(func(token string) (string, error) {
+	err = forEachPage(func(token string) (string, error) {
 		page, err := pb.NewCampaignServiceClient(conn).ListCampaigns(ctx, &pb.ListCampaignsRequest{PageToken: token})
 		for _, campaign := range page.GetCampaigns() {
 			ids = append(ids, campaign.GetId())
@@ -65,41 +64,41 @@ func differencesLeft(left int64, repaired bool) error {
 }
 
 // reconcile runs one reconciliation and prints its outcome.
-func (in *invocation) reconcile(ctx context.Context, conn *grpc.ClientConn, req *pb.ReconcileCampaignRequest, shown int) (*pb.ReconcileDetails, error) {
+func (r *runner) reconcile(ctx context.Context, conn *grpc.ClientConn, req *pb.ReconcileCampaignRequest, maxListed int) (*pb.ReconcileDetails, error) {
 	job, err := pb.NewOperationsServiceClient(conn).ReconcileCampaign(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	if job, err = in.followJob(ctx, conn, job); err != nil {
+	if job, err = r.followJob(ctx, conn, job); err != nil {
 		return nil, err
 	}
 	outcome := job.GetReconcile()
 	summary := fmt.Sprintf("campaign %d: compared %d scorecards and %d results (job %d): ",
 		job.GetCampaignId(), outcome.GetScorecards(), outcome.GetResults(), job.GetId())
 	if outcome.GetFound() == 0 && outcome.GetLeft() == 0 {
-		return outcome, in.print(summary + "no differences")
+		return outcome, r.printResult(summary + "no differences")
 	}
-	err = in.print(fmt.Sprintf("%s%d differed, %d left\n", summary, outcome.GetFound(), outcome.GetLeft()))
-	counts := in.table("DESTINATION", "CLASS", "FOUND", "LEFT")
+	err = r.printResult(fmt.Sprintf("%s%d differed, %d left\n", summary, outcome.GetFound(), outcome.GetLeft()))
+	counts := r.table("DESTINATION", "CLASS", "FOUND", "LEFT")
 	for _, count := range outcome.GetCounts() {
 		counts.row(destinationName(count.GetDestination()), className(count.GetClass()), count.GetFound(), count.GetLeft())
 	}
-	if err = counts.end(err); err != nil || shown <= 0 {
+	if err = counts.flush(err); err != nil || maxListed <= 0 {
 		return outcome, err
 	}
-	return outcome, errors.Join(in.print(""), in.listDifferences(ctx, conn, job.GetId(), shown))
+	return outcome, errors.Join(r.printResult(""), r.listDifferences(ctx, conn, job.GetId(), maxListed))
 }
 
-func (in *invocation) listDifferences(ctx context.Context, conn *grpc.ClientConn, job int64, wanted int) error {
-	const largestPage = 1000
-	table := in.table("DATA_ID", "STUDENT_ID", "DESTINATION", "CLASS", "SHARD_VERSION", "COPY_VERSION")
-	return table.end(everyPage(func(token string) (string, error) {
+func (r *runner) listDifferences(ctx context.Context, conn *grpc.ClientConn, job int64, remaining int) error {
+	const maxPageSize = 1000
+	table := r.table("DATA_ID", "STUDENT_ID", "DESTINATION", "CLASS", "SHARD_VERSION", "COPY_VERSION")
+	return table.flush(forEachPage(func(token string) (string, error) {
 		page, err := pb.NewOperationsServiceClient(conn).ListDifferences(ctx,
-			&pb.ListDifferencesRequest{JobId: job, PageSize: int32(min(wanted, largestPage)), PageToken: token})
+			&pb.ListDifferencesRequest{JobId: job, PageSize: int32(min(remaining, maxPageSize)), PageToken: token})
 		for _, d := range page.GetDifferences() {
 			table.row(d.GetDataId(), d.GetStudentId(), destinationName(d.GetDestination()), className(d.GetClass()), d.GetShardVersion(), d.GetCopyVersion())
 		}
-		if wanted -= len(page.GetDifferences()); wanted == 0 {
+		if remaining -= len(page.GetDifferences()); remaining == 0 {
 			return "", err
 		}
 		return page.GetNextPageToken(), err
@@ -112,29 +111,4 @@ func destinationName(d pb.Destination) string {
 
 func className(c pb.DifferenceClass) string {
 	return enumName(c, "DIFFERENCE_CLASS_")
-}
-
-func (in *invocation) rebuildCommand() *cobra.Command {
-	var req pb.RebuildDestinationsRequest
-	cmd := &cobra.Command{Use: "rebuild", Short: "Refill the views or ClickHouse from the shards, while serving"}
-	names := cmd.Flags().StringSlice("destination", nil, "campaign_view, student_view or analytics, which is ClickHouse (default all three)")
-	cmd.Flags().Int32Var(&req.CampaignId, "campaign", 0, "only the campaign with this id")
-	cmd.Flags().BoolVar(&req.FullSpeed, "full-speed", false, "do not leave half of the time to other work")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		for _, name := range *names {
-			d := pb.Destination_value["DESTINATION_"+strings.ToUpper(name)]
-			if d == 0 {
-				return fmt.Errorf("--destination must be campaign_view, student_view or analytics, not %q", name)
-			}
-			req.Destinations = append(req.Destinations, pb.Destination(d))
-		}
-		job, err := pb.NewOperationsServiceClient(conn).RebuildDestinations(ctx, &req)
-		if err != nil {
-			return err
-		}
-		if job, err = in.followJob(ctx, conn, job); err != nil {
-			return err
-		}
-		return in.print(fmt.Sprintf("copied %d scorecards (job %d)", job.GetRebuild().GetScorecards(), job.GetId()))
-	})
 }

@@ -15,7 +15,7 @@ import (
 
 const dimensionNames = "region, school, grade, class, sex"
 
-func (in *invocation) reportCommand() *cobra.Command {
+func (r *runner) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report --campaign ID",
 		Short: "Print a campaign's report",
@@ -23,112 +23,112 @@ func (in *invocation) reportCommand() *cobra.Command {
   fitledger report --campaign 1 --by grade,sex --item bmi --distribution
   fitledger report --campaign 1 --by class,item --school NO1 -o classes.xlsx`,
 	}
-	cmd.AddCommand(in.reportCompletion(), in.reportRanking(), in.reportTrend())
+	cmd.AddCommand(r.reportCompletion(), r.reportRanking(), r.reportTrend())
 	req := &pb.GetReportRequest{}
 	campaignFlag(cmd, &req.CampaignId)
 	by := cmd.Flags().StringSlice("by", []string{"item"}, "group by any of "+dimensionNames+", item")
-	cmd.Flags().StringVar(&req.Item, "item", "", "report on this item only; without it, a report that is not by item is about the total")
+	cmd.Flags().StringVar(&req.Item, "item", "", "report on this item only; the default is the total score, unless --by includes item")
 	cmd.Flags().BoolVar(&req.IncludeDistribution, "distribution", false, "add band counts, the score distribution and percentiles")
-	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+	return r.reportingCommand(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
 		req.Filter = filter
 		req.GroupBy, err = parseDimensions(*by)
 		return reportCall{
 			campaigns: []int32{req.GetCampaignId()},
 			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Report{Report: req}},
-			get: func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error) {
-				report, err := fetchReport(whole, func(size int32, token string) (*pb.Report, error) {
+			get: func(ctx context.Context, client pb.ReportServiceClient, allRows bool) (fetchedReport, error) {
+				report, err := fetchReport(allRows, func(size int32, token string) (*pb.Report, error) {
 					req.PageSize, req.PageToken = size, token
 					return client.GetReport(ctx, req)
 				}, func(all, page *pb.Report) {
 					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
 				})
-				return reportAnswer{report, reporttable.Report(report, req.GetIncludeDistribution()), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
+				return fetchedReport{report, reporttable.Report(report, req.GetIncludeDistribution()), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
 			},
 		}, err
 	})
 }
 
-func (in *invocation) reportCompletion() *cobra.Command {
+func (r *runner) reportCompletion() *cobra.Command {
 	cmd := &cobra.Command{Use: "completion --campaign ID", Short: "Print how many of the enrolled students have been tested"}
 	req := &pb.GetCompletionReportRequest{}
 	campaignFlag(cmd, &req.CampaignId)
 	by := cmd.Flags().StringSlice("by", []string{"school"}, "group by any of "+dimensionNames)
-	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+	return r.reportingCommand(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
 		req.Filter = filter
 		req.GroupBy, err = parseDimensions(*by)
 		return reportCall{
 			campaigns: []int32{req.GetCampaignId()},
 			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Completion{Completion: req}},
-			get: func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error) {
-				report, err := fetchReport(whole, func(size int32, token string) (*pb.CompletionReport, error) {
+			get: func(ctx context.Context, client pb.ReportServiceClient, allRows bool) (fetchedReport, error) {
+				report, err := fetchReport(allRows, func(size int32, token string) (*pb.CompletionReport, error) {
 					req.PageSize, req.PageToken = size, token
 					return client.GetCompletionReport(ctx, req)
 				}, func(all, page *pb.CompletionReport) {
 					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
 				})
-				return reportAnswer{report, reporttable.Completion(report), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
+				return fetchedReport{report, reporttable.Completion(report), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
 			},
 		}, err
 	})
 }
 
-func (in *invocation) reportRanking() *cobra.Command {
+func (r *runner) reportRanking() *cobra.Command {
 	cmd := &cobra.Command{Use: "ranking --campaign ID", Short: "Rank schools against their region and the whole campaign"}
 	req := &pb.GetRankingReportRequest{}
 	campaignFlag(cmd, &req.CampaignId)
 	cmd.Flags().StringVar(&req.Item, "item", "total", "the item to rank by")
 	const metrics = "mean_score, pass_rate, good_rate, excellent_rate"
 	metric := cmd.Flags().String("metric", "mean_score", "one of "+metrics)
-	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+	return r.reportingCommand(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
 		req.Filter = filter
 		req.Metric, err = parseChoice[pb.RankingMetric]("metric", *metric, "RANKING_METRIC_", pb.RankingMetric_value, metrics)
 		return reportCall{
 			campaigns: []int32{req.GetCampaignId()},
 			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Ranking{Ranking: req}},
-			get: func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error) {
-				report, err := fetchReport(whole, func(size int32, token string) (*pb.RankingReport, error) {
+			get: func(ctx context.Context, client pb.ReportServiceClient, allRows bool) (fetchedReport, error) {
+				report, err := fetchReport(allRows, func(size int32, token string) (*pb.RankingReport, error) {
 					req.PageSize, req.PageToken = size, token
 					return client.GetRankingReport(ctx, req)
 				}, func(all, page *pb.RankingReport) {
 					all.Rows, all.NextPageToken = append(all.Rows, page.GetRows()...), page.GetNextPageToken()
 				})
-				return reportAnswer{report, reporttable.Ranking(report), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
+				return fetchedReport{report, reporttable.Ranking(report), []*pb.ReportSnapshot{report.GetSnapshot()}}, err
 			},
 		}, err
 	})
 }
 
-func (in *invocation) reportTrend() *cobra.Command {
-	cmd := &cobra.Command{Use: "trend", Short: "Follow an item across campaigns or academic years"}
+func (r *runner) reportTrend() *cobra.Command {
+	cmd := &cobra.Command{Use: "trend", Short: "Show how an item changes across campaigns or academic years"}
 	req := &pb.GetTrendReportRequest{}
 	cmd.Flags().Int32SliceVar(&req.CampaignIds, "campaign", nil, "the campaigns' ids (default: the latest 200)")
-	cmd.Flags().StringVar(&req.Item, "item", "total", "the item to follow")
+	cmd.Flags().StringVar(&req.Item, "item", "total", "the item to show")
 	const periods = "campaign, academic_year"
 	period := cmd.Flags().String("by", "campaign", "one of "+periods)
-	return in.reporting(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
+	return r.reportingCommand(cmd, func(filter *pb.ReportFilter) (_ reportCall, err error) {
 		req.Filter = filter
 		req.Period, err = parseChoice[pb.TrendPeriod]("by", *period, "TREND_PERIOD_", pb.TrendPeriod_value, periods)
 		return reportCall{
 			campaigns: req.GetCampaignIds(),
 			export:    &pb.ExportReportRequest{Kind: &pb.ExportReportRequest_Trend{Trend: req}},
-			get: func(ctx context.Context, client pb.ReportServiceClient, _ bool) (reportAnswer, error) {
+			get: func(ctx context.Context, client pb.ReportServiceClient, _ bool) (fetchedReport, error) {
 				trend, err := client.GetTrendReport(ctx, req)
-				answer := reportAnswer{message: trend, table: reporttable.Trend(trend)}
+				result := fetchedReport{message: trend, table: reporttable.Trend(trend)}
 				for _, point := range trend.GetPoints() {
-					answer.snapshots = append(answer.snapshots, point.GetSnapshots()...)
+					result.snapshots = append(result.snapshots, point.GetSnapshots()...)
 				}
 				if trend.GetCrossesStandards() {
-					in.say("These figures come from more than one standard version, so their scores may not be comparable.")
+					r.printNotice("These figures come from more than one standard version, so their scores may not be comparable.")
 				}
-				return answer, err
+				return result, err
 			},
 		}, err
 	})
 }
 
-// fetchReport returns a report with every page joined to the first or, unless whole is set, with only its first row.
-func fetchReport[Page interface{ GetNextPageToken() string }](whole bool, get func(size int32, token string) (Page, error), join func(all, page Page)) (Page, error) {
-	if !whole {
+// fetchReport fetches every page of a report and joins them. If allRows is false, it fetches only the first row.
+func fetchReport[Page interface{ GetNextPageToken() string }](allRows bool, get func(size int32, token string) (Page, error), join func(all, page Page)) (Page, error) {
+	if !allRows {
 		return get(1, "")
 	}
 	all, err := get(pagetoken.MaxSize, "")
@@ -140,7 +140,7 @@ func fetchReport[Page interface{ GetNextPageToken() string }](whole bool, get fu
 	return all, err
 }
 
-// reportFilterFlags adds the flags that select scorecards. The function that it returns reads them.
+// reportFilterFlags adds the flags that select scorecards, and returns a function that builds the filter from them.
 func reportFilterFlags(cmd *cobra.Command) func(context.Context, *grpc.ClientConn) (*pb.ReportFilter, error) {
 	filter := &pb.ReportFilter{}
 	cmd.Flags().StringVar(&filter.Region, "region", "", "only this region")
@@ -168,7 +168,7 @@ func parseDimensions(names []string) (dimensions []pb.ReportDimension, err error
 	return dimensions, err
 }
 
-// parseChoice reads a flag that names a value of one of the API's enums, without its prefix.
+// parseChoice converts a flag's text to a value of an API enum. The text is the value's name without its prefix.
 func parseChoice[Enum ~int32](flag, text, prefix string, values map[string]int32, choices string) (Enum, error) {
 	value := values[prefix+strings.ToUpper(strings.ReplaceAll(strings.TrimSpace(text), "-", "_"))]
 	if value == 0 {

@@ -22,16 +22,17 @@ import (
 	"github.com/fitledger/fitledger/internal/reports/reporttable"
 )
 
-// reportCall is one report that the flags ask for.
+// reportCall describes how to fetch or export the report that the flags ask for.
 type reportCall struct {
-	// campaigns are those that were named.
+	// campaigns are the ids that were given with --campaign.
 	campaigns []int32
 	export    *pb.ExportReportRequest
-	// get fetches the report or, unless whole is set, just enough to tell which snapshots it rests on.
-	get func(ctx context.Context, client pb.ReportServiceClient, whole bool) (reportAnswer, error)
+	// get fetches the report. If allRows is false, it fetches just enough to show which snapshots the report comes
+	// from.
+	get func(ctx context.Context, client pb.ReportServiceClient, allRows bool) (fetchedReport, error)
 }
 
-type reportAnswer struct {
+type fetchedReport struct {
 	message   proto.Message
 	table     reporttable.Table
 	snapshots []*pb.ReportSnapshot
@@ -39,13 +40,13 @@ type reportAnswer struct {
 
 var reportFileFormats = map[string]pb.ReportFormat{"csv": pb.ReportFormat_REPORT_FORMAT_CSV, "xlsx": pb.ReportFormat_REPORT_FORMAT_XLSX}
 
-// reporting gives cmd the flags that every report has, and makes it print the report that prepare describes.
-func (in *invocation) reporting(cmd *cobra.Command, prepare func(*pb.ReportFilter) (reportCall, error)) *cobra.Command {
+// reportingCommand adds the flags that all reports share, and makes cmd print the report that prepare describes.
+func (r *runner) reportingCommand(cmd *cobra.Command, prepare func(*pb.ReportFilter) (reportCall, error)) *cobra.Command {
 	readFilter := reportFilterFlags(cmd)
 	formatFlag := cmd.Flags().String("format", "", "table, csv, xlsx or json (default: the output file's extension, or table)")
 	path := cmd.Flags().StringP("output", "o", "", "write to this file")
-	refresh := cmd.Flags().Bool("refresh", false, "first wait for a snapshot that holds every write so far (admins only)")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	refresh := cmd.Flags().Bool("refresh", false, "first wait for a snapshot that includes every write so far (admins only)")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		format, err := reportFormat(*formatFlag, *path)
 		if err != nil {
 			return err
@@ -64,7 +65,7 @@ func (in *invocation) reporting(cmd *cobra.Command, prepare func(*pb.ReportFilte
 				return err
 			}
 		}
-		return in.printReport(ctx, client, call, format, *path)
+		return r.printReport(ctx, client, call, format, *path)
 	})
 }
 
@@ -94,13 +95,13 @@ func refreshReports(ctx context.Context, client pb.ReportServiceClient, campaign
 	return nil
 }
 
-func (in *invocation) printReport(ctx context.Context, client pb.ReportServiceClient, call reportCall, format, path string) error {
+func (r *runner) printReport(ctx context.Context, client pb.ReportServiceClient, call reportCall, format, path string) error {
 	fileFormat, isFile := reportFileFormats[format]
-	answer, err := call.get(ctx, client, !isFile)
+	result, err := call.get(ctx, client, !isFile)
 	if err != nil {
 		return err
 	}
-	err = in.output(path, func(w io.Writer) error {
+	err = r.writeOutput(path, func(w io.Writer) error {
 		switch {
 		case isFile:
 			call.export.Format = fileFormat
@@ -110,78 +111,80 @@ func (in *invocation) printReport(ctx context.Context, client pb.ReportServiceCl
 			}
 			return receiveFile(stream, w)
 		case format == "json":
-			encoded, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true, Indent: "  "}.Marshal(answer.message)
+			encoded, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true, Indent: "  "}.Marshal(result.message)
 			if err == nil {
 				_, err = fmt.Fprintf(w, "%s\n", encoded)
 			}
 			return err
 		}
-		return writeReportTable(w, answer.table)
+		return writeReportTable(w, result.table)
 	})
 	if err == nil {
-		in.describeReport(answer, format == "table")
+		r.printReportNotices(result, format == "table")
 	}
 	return err
 }
 
-// describeReport says what a reader must know before trusting the figures. Only a table does not name its snapshots itself.
-func (in *invocation) describeReport(answer reportAnswer, nameSnapshots bool) {
+// printReportNotices warns if the figures may be incomplete or out of date. With nameSnapshots it also prints each
+// snapshot's times, which every format but the table includes in the report itself.
+func (r *runner) printReportNotices(result fetchedReport, nameSnapshots bool) {
 	ready := true
-	for _, s := range answer.snapshots {
+	for _, s := range result.snapshots {
 		campaign := s.GetCampaignId()
 		if !s.GetReady() {
 			ready = false
-			in.say("Campaign %d has no snapshot yet, so its report is empty.", campaign)
+			r.printNotice("Campaign %d has no snapshot yet, so its report is empty.", campaign)
 		} else if nameSnapshots {
 			cutoff := "its cutoff is unknown, since a shard is down"
 			if s.GetCutoffTime() != nil {
 				cutoff = "it holds every write before " + s.GetCutoffTime().AsTime().Format(time.RFC3339)
 			}
-			in.say("Campaign %d %v was refreshed at %s; %s.", campaign, s.GetStandards(), s.GetRefreshTime().AsTime().Format(time.RFC3339), cutoff)
+			r.printNotice("Campaign %d %v was refreshed at %s; %s.", campaign, s.GetStandards(), s.GetRefreshTime().AsTime().Format(time.RFC3339), cutoff)
 		}
 		if s.GetRefreshDue() {
-			in.say("Campaign %d has changed, and a refresh is due.", campaign)
+			r.printNotice("Campaign %d has changed, and a refresh is due.", campaign)
 		}
 		if s.GetParkedEvents() > 0 {
-			in.say("Campaign %d has parked events (%d), whose changes the figures may lack; see `fitledger status`.", campaign, s.GetParkedEvents())
+			r.printNotice("Campaign %d has parked events (%d), whose changes the figures may lack; see `fitledger status`.", campaign, s.GetParkedEvents())
 		}
 	}
-	if ready && len(answer.table.Rows) == 0 {
-		in.say("Nothing matches, so the report is empty.")
+	if ready && len(result.table.Rows) == 0 {
+		r.printNotice("Nothing matches, so the report is empty.")
 	}
 }
 
-// onlyInFiles matches the columns that would make a table too wide for a terminal.
-var onlyInFiles = regexp.MustCompile(`^(min|max|(scored|excellent|good|pass|fail)_count|(region|campaign)_(good|excellent)_rate|` +
+// fileOnlyColumns matches the columns that a table leaves out, because they would make it too wide for a terminal.
+var fileOnlyColumns = regexp.MustCompile(`^(min|max|(scored|excellent|good|pass|fail)_count|(region|campaign)_(good|excellent)_rate|` +
 	`academic_year|campaign_id|standards|refresh_time|cutoff_time|refresh_due|parked_events)$`)
 
-// writeReportTable leaves out, too, the columns that say nothing in any row.
+// writeReportTable prints the report as a table. It also leaves out columns that are blank, zero or false in every
+// row.
 func writeReportTable(w io.Writer, report reporttable.Table) error {
 	if len(report.Rows) == 0 {
 		return nil
 	}
 	var shown []int
 	for i, column := range report.Columns {
-		says := func(row []sheet.Cell) bool { return !slices.Contains([]string{"", "0", "false"}, row[i].Text) }
-		if column == "count" || !onlyInFiles.MatchString(column) && slices.ContainsFunc(report.Rows, says) {
+		hasValue := func(row []sheet.Cell) bool { return !slices.Contains([]string{"", "0", "false"}, row[i].Text) }
+		if column == "count" || !fileOnlyColumns.MatchString(column) && slices.ContainsFunc(report.Rows, hasValue) {
 			shown = append(shown, i)
 		}
 	}
 	cells := make([]any, len(shown))
-	for at, i := range shown {
-		cells[at] = strings.ToUpper(strings.TrimSuffix(report.Columns[i], "_count"))
+	for position, i := range shown {
+		cells[position] = strings.ToUpper(strings.TrimSuffix(report.Columns[i], "_count"))
 		if strings.HasSuffix(report.Columns[i], "school_count") {
-			cells[at] = "OF"
+			cells[position] = "OF"
 		}
 	}
 	table := newTextTable(w, cells...)
 	for _, row := range report.Rows {
-		for at, i := range shown {
-			cells[at] = reportCellText(report.Columns[i], row[i])
+		for position, i := range shown {
+			cells[position] = reportCellText(report.Columns[i], row[i])
 		}
 		table.row(cells...)
 	}
-	return table.end(nil)
+	return table.flush(nil)
 }
 
 func reportCellText(column string, cell sheet.Cell) string {

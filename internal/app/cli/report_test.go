@@ -108,10 +108,10 @@ func TestReport(t *testing.T) {
 	})
 }
 
-func TestReportHoldsEveryPage(t *testing.T) {
+func TestReportIncludesEveryPage(t *testing.T) {
 	s := apptest.New(t)
 	campaign := s.Campaign(t, "2025-10-10")
-	const classes, items = 1001, 10 // more rows than one page of an export
+	const classes, items = 1001, 10 // this gives more rows than fit in one page of an export
 	boys := apptest.Boys(classes)
 	for i := range boys {
 		boys[i].Class = fmt.Sprint(i)
@@ -129,27 +129,27 @@ func TestReportHoldsEveryPage(t *testing.T) {
 	require.Empty(t, report.GetNextPageToken())
 }
 
-func TestOnlyReportsSufferWhileClickHouseIsDown(t *testing.T) {
-	hangsUp, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+func TestOnlyReportsFailWhileClickHouseIsDown(t *testing.T) {
+	brokenClickHouse, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = hangsUp.Close() })
+	t.Cleanup(func() { _ = brokenClickHouse.Close() })
 	go func() {
-		for conn, err := hangsUp.Accept(); err == nil; conn, err = hangsUp.Accept() {
+		for conn, err := brokenClickHouse.Accept(); err == nil; conn, err = brokenClickHouse.Accept() {
 			_ = conn.Close()
 		}
 	}()
 	cfg := apptest.Config(t, testenv.SQLite)
-	up := cfg.ClickHouse.DSN
-	cfg.ClickHouse.DSN = "clickhouse://" + hangsUp.Addr().String() + "/reports"
+	workingDSN := cfg.ClickHouse.DSN
+	cfg.ClickHouse.DSN = "clickhouse://" + brokenClickHouse.Addr().String() + "/reports"
 	s := apptest.Start(t, cfg)
 	campaign := s.Campaign(t, "2025-10-10")
 	s.Import(t, campaign, s.School(t, "S1", "east"), apptest.Boys(2)...)
-	refreshed := []string{"report", "--campaign", fmt.Sprint(campaign), "--refresh", "--item", "total", "--format", "csv"}
-	_, stderr, exit := s.Command(t, cfg.AdminToken, refreshed...)
+	reportArgs := []string{"report", "--campaign", fmt.Sprint(campaign), "--refresh", "--item", "total", "--format", "csv"}
+	_, stderr, exit := s.Command(t, cfg.AdminToken, reportArgs...)
 	require.Equal(t, 1, exit)
 	require.Contains(t, stderr, "the report database is unavailable")
 	s.Stop()
 
-	cfg.ClickHouse.DSN = up
-	require.Equal(t, []string{"2"}, reportColumns(t, apptest.Start(t, cfg).MustRun(t, refreshed...), "count"))
+	cfg.ClickHouse.DSN = workingDSN
+	require.Equal(t, []string{"2"}, reportColumns(t, apptest.Start(t, cfg).MustRun(t, reportArgs...), "count"))
 }

@@ -10,34 +10,34 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-func (in *invocation) schoolCommand() *cobra.Command {
-	return group("school", "Add, change and list schools", in.schoolCreate(), in.schoolUpdate(), in.schoolList())
+func (r *runner) schoolCommand() *cobra.Command {
+	return commandGroup("school", "Add, change and list schools", r.schoolCreate(), r.schoolUpdate(), r.schoolList())
 }
 
-func (in *invocation) schoolCreate() *cobra.Command {
+func (r *runner) schoolCreate() *cobra.Command {
 	var req pb.CreateSchoolRequest
 	cmd := &cobra.Command{Use: "create --code CODE", Short: "Add a school, and print its id"}
-	cmd.Flags().StringVar(&req.Code, "code", "", "what files and commands call the school")
-	cmd.Flags().StringVar(&req.Name, "name", "", "its name")
-	cmd.Flags().StringVar(&req.Region, "region", "", "its region")
-	required(cmd, "code")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	cmd.Flags().StringVar(&req.Code, "code", "", "the code that identifies the school in files and commands")
+	cmd.Flags().StringVar(&req.Name, "name", "", "the school's name")
+	cmd.Flags().StringVar(&req.Region, "region", "", "the school's region")
+	markRequired(cmd, "code")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		school, err := pb.NewSchoolServiceClient(conn).CreateSchool(ctx, &req)
 		if err != nil {
 			return err
 		}
-		return in.print(school.GetId())
+		return r.printResult(school.GetId())
 	})
 }
 
-func (in *invocation) schoolUpdate() *cobra.Command {
+func (r *runner) schoolUpdate() *cobra.Command {
 	cmd := &cobra.Command{Use: "update --school CODE", Short: "Change a school's name or region"}
 	code := cmd.Flags().String("school", "", "the school's code")
-	name := cmd.Flags().String("name", "", "its new name")
-	region := cmd.Flags().String("region", "", "its new region, for scorecards made from now on")
-	required(cmd, "school")
+	name := cmd.Flags().String("name", "", "the school's new name")
+	region := cmd.Flags().String("region", "", "the school's new region; existing scorecards keep the old one")
+	markRequired(cmd, "school")
 	cmd.MarkFlagsOneRequired("name", "region")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		id, err := schoolID(ctx, conn, *code)
 		if err != nil {
 			return err
@@ -54,10 +54,10 @@ func (in *invocation) schoolUpdate() *cobra.Command {
 	})
 }
 
-func (in *invocation) schoolList() *cobra.Command {
-	return in.remote(&cobra.Command{Use: "list", Short: "List schools"}, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		table := in.table("ID", "CODE", "REGION", "NAME")
-		return table.end(everyPage(func(token string) (string, error) {
+func (r *runner) schoolList() *cobra.Command {
+	return r.withConnection(&cobra.Command{Use: "list", Short: "List schools"}, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		table := r.table("ID", "CODE", "REGION", "NAME")
+		return table.flush(forEachPage(func(token string) (string, error) {
 			page, err := pb.NewSchoolServiceClient(conn).ListSchools(ctx, &pb.ListSchoolsRequest{PageToken: token})
 			for _, s := range page.GetSchools() {
 				table.row(s.GetId(), s.GetCode(), s.GetRegion(), s.GetName())
@@ -67,7 +67,7 @@ func (in *invocation) schoolList() *cobra.Command {
 	})
 }
 
-// schoolID returns the id of the school with a code, or 0 for no code.
+// schoolID returns the id of the school with that code, or 0 if code is empty.
 func schoolID(ctx context.Context, conn *grpc.ClientConn, code string) (int32, error) {
 	if code == "" {
 		return 0, nil

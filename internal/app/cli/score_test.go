@@ -26,7 +26,7 @@ func TestScoreMessyCases(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			results, problems, exit := runScore(t, append(c.Args, c.Path)...)
 			assert.Equal(t, c.Outcome == sampletest.Same, exit == 0, problems)
-			// Six runs in a column are too few to rule out decimal minutes.
+			// That file has only six run times in a column, too few to rule out decimal minutes, so it gets a warning.
 			assert.Equal(t, filepath.Base(c.Path) == "time-dotted.xlsx", strings.Contains(problems, "warning"), problems)
 			for _, word := range c.MessageWords {
 				assert.Contains(t, problems, word)

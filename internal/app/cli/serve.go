@@ -13,10 +13,11 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/logging"
 )
 
-// gcPercent trades some memory for time: the live heap is small, so Go's default would collect constantly.
+// gcPercent uses more memory to save CPU time. The live heap is small, so with Go's default the collector would run
+// constantly.
 const gcPercent = 200
 
-func (in *invocation) serveCommand() *cobra.Command {
+func (r *runner) serveCommand() *cobra.Command {
 	var file string
 	var withDemo bool
 	cmd := &cobra.Command{
@@ -29,7 +30,7 @@ func (in *invocation) serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return in.serve(cmd.Context(), cfg, withDemo)
+			return r.serve(cmd.Context(), cfg, withDemo)
 		},
 	}
 	defaults := config.Default()
@@ -42,39 +43,39 @@ func (in *invocation) serveCommand() *cobra.Command {
 	return cmd
 }
 
-func (in *invocation) serve(ctx context.Context, cfg config.Config, withDemo bool) error {
+func (r *runner) serve(ctx context.Context, cfg config.Config, withDemo bool) error {
 	options := &slog.HandlerOptions{Level: cfg.Log.Level}
-	var handler slog.Handler = slog.NewTextHandler(in.Stderr, options)
+	var handler slog.Handler = slog.NewTextHandler(r.Stderr, options)
 	if cfg.Log.Format == "json" {
-		handler = slog.NewJSONHandler(in.Stderr, options)
+		handler = slog.NewJSONHandler(r.Stderr, options)
 	}
 	slog.SetDefault(slog.New(logging.SuppressRepeats(handler)))
-	if in.Getenv("GOGC") == "" {
+	if r.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	a, err := app.Open(ctx, cfg, in.Stderr)
+	a, err := app.Open(ctx, cfg, r.Stderr)
 	if err != nil {
 		return err
 	}
 	if a.Server.GRPCAddr() == config.DefaultGRPC {
-		withdraw, err := shareLocalToken(a.Config.AdminToken)
-		defer withdraw()
+		removeToken, err := writeLocalToken(a.Config.AdminToken)
+		defer removeToken()
 		if err != nil {
 			slog.WarnContext(ctx, "commands on this machine will need FITLEDGER_TOKEN", "error", err)
 		}
 	}
-	facts := []any{"http", a.Server.HTTPAddr(), "grpc", a.Server.GRPCAddr(), "data", a.Config.Data}
+	logAttrs := []any{"http", a.Server.HTTPAddr(), "grpc", a.Server.GRPCAddr(), "data", a.Config.Data}
 	if cfg.AdminToken == "" {
-		facts = append(facts, "admin_token_file", a.Config.AdminTokenPath())
+		logAttrs = append(logAttrs, "admin_token_file", a.Config.AdminTokenPath())
 	}
-	slog.InfoContext(ctx, "serving", facts...)
+	slog.InfoContext(ctx, "serving", logAttrs...)
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stopped := make(chan error, 1)
 	go func() { stopped <- a.Run(ctx) }()
 	if withDemo {
-		if err := in.startDemo(ctx, a); err != nil && ctx.Err() == nil {
+		if err := r.startDemo(ctx, a); err != nil && ctx.Err() == nil {
 			stop()
 			return errors.Join(err, <-stopped)
 		}

@@ -24,12 +24,12 @@ func TestShardAddRefusesWhatIsNotAnEmptyDatabase(t *testing.T) {
 		assert.Contains(t, stderr, want)
 		assert.NotContains(t, stderr, "hunter2")
 	}
-	closed, release, err := testenv.ReserveAddr(t.Context())
+	unusedAddr, release, err := testenv.ReserveAddr(t.Context())
 	require.NoError(t, err)
 	defer release()
-	refused("must start with", "add", "a", "--dsn", "oracle://me:hunter2@"+closed+"/db")
-	refused("malformed", "add", "a", "--dsn", "postgres://me:hunter2%zz@"+closed+"/db")
-	refused("cannot use mysql://"+closed+"/db", "add", "a", "--dsn", "mysql://me:hunter2@"+closed+"/db")
+	refused("must start with", "add", "a", "--dsn", "oracle://me:hunter2@"+unusedAddr+"/db")
+	refused("malformed", "add", "a", "--dsn", "postgres://me:hunter2%zz@"+unusedAddr+"/db")
+	refused("cannot use mysql://"+unusedAddr+"/db", "add", "a", "--dsn", "mysql://me:hunter2@"+unusedAddr+"/db")
 	refused("absolute path", "add", "a", "--dsn", "sqlite:a.db")
 	refused("letters, digits", "add", "a b", "--dsn", testenv.SQLite.NewDatabase(t))
 	refused("is taken", "add", "local", "--dsn", testenv.SQLite.NewDatabase(t))
@@ -56,7 +56,7 @@ func TestShardAddRefusesWhatIsNotAnEmptyDatabase(t *testing.T) {
 	assert.Len(t, s.Router.Map().Shards.Members, 1)
 }
 
-func TestASpreadCampaignPagesAsBefore(t *testing.T) {
+func TestSpreadingACampaignDoesNotChangeItsPages(t *testing.T) {
 	t.Parallel()
 	s := apptest.New(t)
 	campaign, rows := s.Campaign(t, "2025-10-15"), apptest.Boys(90)

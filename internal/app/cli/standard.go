@@ -12,14 +12,14 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-func (in *invocation) standardCommand() *cobra.Command {
-	return group("standard", "Load, list and show scoring standards", in.standardLoad(), in.standardList(), in.standardShow())
+func (r *runner) standardCommand() *cobra.Command {
+	return commandGroup("standard", "Load, list and show scoring standards", r.standardLoad(), r.standardList(), r.standardShow())
 }
 
-func (in *invocation) standardLoad() *cobra.Command {
+func (r *runner) standardLoad() *cobra.Command {
 	cmd := &cobra.Command{Use: "load FILE", Short: "Load a standard, and print its NAME@VERSION", Args: cobra.ExactArgs(1)}
 	dryRun := cmd.Flags().Bool("dry-run", false, "check the file, and store nothing")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		parsed, err := readStandard(args[0])
 		if err != nil {
 			return err
@@ -29,7 +29,7 @@ func (in *invocation) standardLoad() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return in.print(std.GetRef())
+		return r.printResult(std.GetRef())
 	})
 }
 
@@ -46,10 +46,10 @@ func readStandard(path string) (*fitness.Standard, error) {
 	return fitness.ParseStandard(definition)
 }
 
-func (in *invocation) standardList() *cobra.Command {
-	return in.remote(&cobra.Command{Use: "list", Short: "List standards"}, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		table := in.table("STANDARD", "ITEMS", "TITLE")
-		return table.end(everyPage(func(token string) (string, error) {
+func (r *runner) standardList() *cobra.Command {
+	return r.withConnection(&cobra.Command{Use: "list", Short: "List standards"}, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		table := r.table("STANDARD", "ITEMS", "TITLE")
+		return table.flush(forEachPage(func(token string) (string, error) {
 			page, err := pb.NewStandardServiceClient(conn).ListStandards(ctx, &pb.ListStandardsRequest{PageToken: token})
 			for _, s := range page.GetStandards() {
 				table.row(s.GetRef(), len(s.GetItems()), s.GetTitle())
@@ -59,12 +59,12 @@ func (in *invocation) standardList() *cobra.Command {
 	})
 }
 
-func (in *invocation) standardShow() *cobra.Command {
-	cmd := &cobra.Command{Use: "show NAME[@VERSION]", Short: "Print a standard's file, as a start for a new version", Args: cobra.ExactArgs(1)}
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
+func (r *runner) standardShow() *cobra.Command {
+	cmd := &cobra.Command{Use: "show NAME[@VERSION]", Short: "Print a standard's file, which you can edit to make a new version", Args: cobra.ExactArgs(1)}
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		std, err := pb.NewStandardServiceClient(conn).GetStandard(ctx, &pb.GetStandardRequest{Standard: args[0], IncludeDefinition: true})
 		if err == nil {
-			_, err = io.WriteString(in.Stdout, std.GetDefinition())
+			_, err = io.WriteString(r.Stdout, std.GetDefinition())
 		}
 		return err
 	})

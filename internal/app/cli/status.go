@@ -15,28 +15,28 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-func (in *invocation) statusCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "status", Short: "Show unfinished work, and what needs an operator"}
+func (r *runner) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show pending work, and problems that need an operator"}
 	asJSON := cmd.Flags().Bool("json", false, "print the status as JSON")
-	check := cmd.Flags().Bool("check", false, "fail if anything needs an operator")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	check := cmd.Flags().Bool("check", false, "exit with an error if any problem needs an operator")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		status, err := pb.NewOperationsServiceClient(conn).GetStatus(ctx, &pb.GetStatusRequest{})
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			err = in.print(protojson.MarshalOptions{Multiline: true, UseProtoNames: true, EmitDefaultValues: true}.Format(status))
+			err = r.printResult(protojson.MarshalOptions{Multiline: true, UseProtoNames: true, EmitDefaultValues: true}.Format(status))
 		} else {
-			err = in.printStatus(status)
+			err = r.printStatus(status)
 		}
-		if problems := len(needsOperator(status)); err == nil && *check && problems > 0 {
+		if problems := len(operatorProblems(status)); err == nil && *check && problems > 0 {
 			return fmt.Errorf("problems that need an operator: %d", problems)
 		}
 		return err
 	})
 }
 
-func (in *invocation) printStatus(status *pb.Status) error {
+func (r *runner) printStatus(status *pb.Status) error {
 	age := func(since *timestamppb.Timestamp) string {
 		if since == nil {
 			return "-"
@@ -45,7 +45,7 @@ func (in *invocation) printStatus(status *pb.Status) error {
 	}
 	var tables []*textTable
 	section := func(headings ...any) *textTable {
-		tables = append(tables, in.table(headings...))
+		tables = append(tables, r.table(headings...))
 		return tables[len(tables)-1]
 	}
 
@@ -68,18 +68,18 @@ func (in *invocation) printStatus(status *pb.Status) error {
 		}
 	}
 	for _, table := range tables {
-		if err := errors.Join(table.end(nil), in.print("")); err != nil {
+		if err := errors.Join(table.flush(nil), r.printResult("")); err != nil {
 			return err
 		}
 	}
-	if problems := needsOperator(status); len(problems) > 0 {
-		return in.print(strings.Join(problems, "\n"))
+	if problems := operatorProblems(status); len(problems) > 0 {
+		return r.printResult(strings.Join(problems, "\n"))
 	}
-	return in.print("No event is parked, and no reconciliation has left a difference.")
+	return r.printResult("No event is parked, and no reconciliation has left a difference.")
 }
 
-// needsOperator lists what will not pass by itself, each with what to do.
-func needsOperator(status *pb.Status) (problems []string) {
+// operatorProblems describes each problem that will not go away by itself, and what to do about it.
+func operatorProblems(status *pb.Status) (problems []string) {
 	add := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
 	for _, db := range status.GetDatabases() {
 		if !db.GetUp() {

@@ -11,22 +11,22 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-func (in *invocation) studentCommand() *cobra.Command {
-	return group("student", "Find, transfer and erase students", in.studentList(), in.studentTransfer(), in.studentErase())
+func (r *runner) studentCommand() *cobra.Command {
+	return commandGroup("student", "Find, transfer and erase students", r.studentList(), r.studentTransfer(), r.studentErase())
 }
 
-func (in *invocation) studentList() *cobra.Command {
+func (r *runner) studentList() *cobra.Command {
 	var req pb.ListStudentsRequest
 	cmd := &cobra.Command{Use: "list", Short: "List students, or find one by number"}
-	school := cmd.Flags().String("school", "", "only this school's, by its code")
+	school := cmd.Flags().String("school", "", "only students of the school with this code")
 	cmd.Flags().StringVar(&req.NationalNo, "national-no", "", "only the student with this national number")
-	cmd.Flags().StringVar(&req.LocalNo, "local-no", "", "only the student with this number in the school")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	cmd.Flags().StringVar(&req.LocalNo, "local-no", "", "only the student with this school-assigned number")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err
 		}
-		table := in.table("ID", "SCHOOL ID", "NATIONAL NO", "LOCAL NO", "NAME")
-		return table.end(everyPage(func(token string) (string, error) {
+		table := r.table("ID", "SCHOOL ID", "NATIONAL NO", "LOCAL NO", "NAME")
+		return table.flush(forEachPage(func(token string) (string, error) {
 			req.PageToken = token
 			page, err := pb.NewStudentServiceClient(conn).ListStudents(ctx, &req)
 			for _, s := range page.GetStudents() {
@@ -37,14 +37,14 @@ func (in *invocation) studentList() *cobra.Command {
 	})
 }
 
-func (in *invocation) studentTransfer() *cobra.Command {
+func (r *runner) studentTransfer() *cobra.Command {
 	var req pb.UpdateStudentRequest
-	cmd := &cobra.Command{Use: "transfer --student ID --school CODE", Short: "Move a student to another school; past scorecards stay where they are"}
+	cmd := &cobra.Command{Use: "transfer --student ID --school CODE", Short: "Move a student to another school; past scorecards stay with the old school"}
 	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "the student's id")
 	school := cmd.Flags().String("school", "", "the new school's code")
 	localNo := cmd.Flags().String("local-no", "", "the student's number in the new school")
-	required(cmd, "student", "school")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	markRequired(cmd, "student", "school")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		id, err := schoolID(ctx, conn, *school)
 		if err != nil {
 			return err
@@ -57,24 +57,24 @@ func (in *invocation) studentTransfer() *cobra.Command {
 	})
 }
 
-func (in *invocation) studentErase() *cobra.Command {
+func (r *runner) studentErase() *cobra.Command {
 	var req pb.EraseStudentRequest
-	cmd := &cobra.Command{Use: "erase --student ID --yes", Short: "Erase a student's name, numbers and measurements from every store"}
-	cmd.Long = cmd.Short + ".\nEvery school's earlier error workbooks and problem lists go too, since a rejected row can spell the student in any way."
+	cmd := &cobra.Command{Use: "erase --student ID --yes", Short: "Erase a student's name, numbers and measurements from every database"}
+	cmd.Long = cmd.Short + ".\nThis also deletes the existing error workbooks and problem lists of every school, because a rejected row may name the student with any spelling."
 	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "the student's id")
-	confirmed := cmd.Flags().Bool("yes", false, "confirm; an erasure cannot be undone")
-	required(cmd, "student")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	confirmed := cmd.Flags().Bool("yes", false, "confirm the erasure, which cannot be undone")
+	markRequired(cmd, "student")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		if !*confirmed {
 			return errors.New("an erasure cannot be undone; check the id with `fitledger student list`, then add --yes")
 		}
 		job, err := pb.NewStudentServiceClient(conn).EraseStudent(ctx, &req)
 		if err == nil {
-			job, err = in.followJob(ctx, conn, job)
+			job, err = r.followJob(ctx, conn, job)
 		}
 		if err != nil {
 			return err
 		}
-		return in.print(fmt.Sprintf("student %d is erased, with %d scorecards", req.GetStudentId(), job.GetErasure().GetScorecards()))
+		return r.printResult(fmt.Sprintf("student %d is erased, with %d scorecards", req.GetStudentId(), job.GetErasure().GetScorecards()))
 	})
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// textTable prints rows in aligned columns. It measures text as a terminal does,
-// where a Chinese character is two columns wide; text/tabwriter does not.
+// textTable prints rows in aligned columns. Unlike text/tabwriter, it counts a Chinese character as two columns wide,
+// as a terminal does.
 type textTable struct {
 	out    io.Writer
 	rows   [][]string
 	widths []int
 }
 
-func (in *invocation) table(headings ...any) *textTable { return newTextTable(in.Stdout, headings...) }
+func (r *runner) table(headings ...any) *textTable { return newTextTable(r.Stdout, headings...) }
 
 func newTextTable(out io.Writer, headings ...any) *textTable {
 	t := &textTable{out: out}
@@ -37,8 +37,8 @@ func (t *textTable) row(cells ...any) {
 	t.rows = append(t.rows, texts)
 }
 
-// end prints the table, unless filling it failed.
-func (t *textTable) end(err error) error {
+// flush prints the table if err is nil, and otherwise returns err. Callers pass the error from fetching the rows.
+func (t *textTable) flush(err error) error {
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (t *textTable) end(err error) error {
 		for i, text := range row {
 			line.WriteString(text + strings.Repeat(" ", t.widths[i]-uniseg.StringWidth(text)+gap))
 		}
-		_, _ = fmt.Fprintln(out, strings.TrimRight(line.String(), " ")) // Flush reports a failure
+		_, _ = fmt.Fprintln(out, strings.TrimRight(line.String(), " ")) // Flush returns any write error
 	}
 	return out.Flush()
 }

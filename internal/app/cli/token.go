@@ -19,22 +19,22 @@ import (
 
 const day = 24 * time.Hour
 
-func (in *invocation) tokenCommand() *cobra.Command {
-	return group("token", "Issue, list and revoke access tokens",
-		in.tokenCreate(), in.tokenCreateClass(), in.tokenList(), in.tokenRevoke())
+func (r *runner) tokenCommand() *cobra.Command {
+	return commandGroup("token", "Issue, list and revoke access tokens",
+		r.tokenCreate(), r.tokenCreateClass(), r.tokenList(), r.tokenRevoke())
 }
 
-func (in *invocation) tokenCreate() *cobra.Command {
+func (r *runner) tokenCreate() *cobra.Command {
 	var req pb.CreateTokenRequest
 	cmd := &cobra.Command{Use: "create --role ROLE", Short: "Issue a token, and print it; it cannot be shown again"}
 	role := cmd.Flags().String("role", "", "admin, analyst, teacher or student")
-	school := cmd.Flags().String("school", "", "a teacher's school, by its code")
-	cmd.Flags().StringVar(&req.Region, "region", "", "hold an analyst to this region")
-	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "a student's id, from \"fitledger student list\"")
-	cmd.Flags().StringVar(&req.Name, "name", "", "whose token it is, for history")
+	school := cmd.Flags().String("school", "", "for a teacher, the code of their school")
+	cmd.Flags().StringVar(&req.Region, "region", "", "for an analyst, the only region that they may see")
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "for a student, their id from \"fitledger student list\"")
+	cmd.Flags().StringVar(&req.Name, "name", "", "the name of the token's owner, which is recorded with their changes")
 	lifetime := lifetimeFlag(cmd)
-	required(cmd, "role")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	markRequired(cmd, "role")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		req.Ttl = lifetime()
 		if req.Role, err = parseRole(*role); err != nil {
 			return err
@@ -46,11 +46,11 @@ func (in *invocation) tokenCreate() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return in.print(token.GetSecret())
+		return r.printResult(token.GetSecret())
 	})
 }
 
-func (in *invocation) tokenCreateClass() *cobra.Command {
+func (r *runner) tokenCreateClass() *cobra.Command {
 	var req pb.CreateClassTokensRequest
 	cmd := &cobra.Command{
 		Use:   "create-class --campaign ID --school CODE --grade N --class NAME",
@@ -61,8 +61,8 @@ func (in *invocation) tokenCreateClass() *cobra.Command {
 	cmd.Flags().Int32Var(&req.Grade, "grade", 0, "the grade, from 1 to 16")
 	cmd.Flags().StringVar(&req.ClassName, "class", "", "the class's name")
 	lifetime := lifetimeFlag(cmd)
-	required(cmd, "school", "grade", "class")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	markRequired(cmd, "school", "grade", "class")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		req.Ttl = lifetime()
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err
@@ -71,7 +71,7 @@ func (in *invocation) tokenCreateClass() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		out := sheet.NewCSVWriter(in.Stdout)
+		out := sheet.NewCSVWriter(r.Stdout)
 		err = out.WriteHeader("student_no", "name", "token", "token_id", "expires")
 		for _, issued := range class.GetTokens() {
 			token := issued.GetToken()
@@ -83,13 +83,13 @@ func (in *invocation) tokenCreateClass() *cobra.Command {
 	})
 }
 
-func (in *invocation) tokenList() *cobra.Command {
+func (r *runner) tokenList() *cobra.Command {
 	var req pb.ListTokensRequest
 	cmd := &cobra.Command{Use: "list", Short: "List tokens, without their secrets"}
-	role := cmd.Flags().String("role", "", "only this role's")
-	school := cmd.Flags().String("school", "", "only this school's teachers', by its code")
-	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "only this student's, by id")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
+	role := cmd.Flags().String("role", "", "only tokens with this role")
+	school := cmd.Flags().String("school", "", "only teachers' tokens for the school with this code")
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "only tokens of the student with this id")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if *role != "" {
 			if req.Role, err = parseRole(*role); err != nil {
 				return err
@@ -98,8 +98,8 @@ func (in *invocation) tokenList() *cobra.Command {
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err
 		}
-		table := in.table("ID", "ROLE", "SCOPE", "STATE", "EXPIRES", "NAME")
-		return table.end(everyPage(func(pageToken string) (string, error) {
+		table := r.table("ID", "ROLE", "SCOPE", "STATE", "EXPIRES", "NAME")
+		return table.flush(forEachPage(func(pageToken string) (string, error) {
 			req.PageToken = pageToken
 			page, err := pb.NewTokenServiceClient(conn).ListTokens(ctx, &req)
 			for _, t := range page.GetTokens() {
@@ -111,19 +111,19 @@ func (in *invocation) tokenList() *cobra.Command {
 	})
 }
 
-func (in *invocation) tokenRevoke() *cobra.Command {
+func (r *runner) tokenRevoke() *cobra.Command {
 	var req pb.RevokeTokenRequest
 	cmd := &cobra.Command{Use: "revoke --id ID", Short: "Revoke a token"}
 	cmd.Flags().Int64Var(&req.TokenId, "id", 0, "the token's id, from \"fitledger token list\"")
-	required(cmd, "id")
-	return in.remote(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+	markRequired(cmd, "id")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		_, err := pb.NewTokenServiceClient(conn).RevokeToken(ctx, &req)
 		return err
 	})
 }
 
 func lifetimeFlag(cmd *cobra.Command) func() *durationpb.Duration {
-	days := cmd.Flags().Uint16("days", uint16(auth.DefaultLifetime/day), "how many days it lasts")
+	days := cmd.Flags().Uint16("days", uint16(auth.DefaultLifetime/day), "the number of days until the token expires")
 	return func() *durationpb.Duration { return durationpb.New(time.Duration(*days) * day) }
 }
 

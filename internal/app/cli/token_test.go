@@ -12,7 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
-func TestATeachersTokenWorksUntilItIsRevoked(t *testing.T) {
+func TestTeacherTokenWorksUntilItIsRevoked(t *testing.T) {
 	t.Parallel()
 	s := apptest.New(t)
 	s.School(t, "NORTH", "East")

@@ -10,7 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
-// fileUpload is an RPC that takes options and then a file in chunks, and queues a job.
+// fileUpload describes a streaming RPC that receives options, then a file in chunks, and returns a queued job.
 type fileUpload[Request any] struct {
 	open     func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Request, pb.Job], error)
 	first    *Request
@@ -18,7 +18,7 @@ type fileUpload[Request any] struct {
 	maxBytes int64
 }
 
-func (u fileUpload[Request]) send(ctx context.Context, in *invocation, path string) (*pb.Job, error) {
+func (u fileUpload[Request]) send(ctx context.Context, r *runner, path string) (*pb.Job, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -31,8 +31,8 @@ func (u fileUpload[Request]) send(ctx context.Context, in *invocation, path stri
 	if size > u.maxBytes {
 		return nil, upload.TooLarge(u.maxBytes)
 	}
-	bar := in.progressBar(size, "uploading")
-	defer bar.Clear() //nolint:errcheck // It only draws.
+	bar := r.progressBar(size, "uploading")
+	defer bar.Clear() //nolint:errcheck // a failure to clear the bar is harmless
 
 	ctx, cancel := context.WithCancel(ctx) // cancelling makes the server discard a partial file
 	defer cancel()

@@ -1,4 +1,4 @@
-// Package client connects the commands, and the tests, to a server.
+// Package client opens gRPC connections to a server, for the commands and the tests.
 package client
 
 import (
@@ -16,23 +16,24 @@ import (
 
 const (
 	maxResponseBytes = 64 << 20
-	// windowBytes is fixed, which spares each call the pings by which gRPC would size it.
+	// windowBytes is a fixed flow-control window. Without it, gRPC would send pings during calls to size the window.
 	windowBytes = 4 << 20
 )
 
-// Options say where a server is and how to reach it. TLS is used beyond loopback, and on request.
+// Options say where a server is and how to connect to it. TLS is the default for any server beyond loopback.
 type Options struct {
 	// Server is host:port.
 	Server string
 	Token  string
-	TLS    bool
-	// CAFile holds the certificates to trust in place of the system's. It implies TLS.
+	// TLS turns TLS on for a loopback address too.
+	TLS bool
+	// CAFile is a file of certificates to trust instead of the system's. Setting it turns TLS on.
 	CAFile string
 	// AllowPlaintext sends the token unencrypted even beyond loopback.
 	AllowPlaintext bool
 }
 
-// Dial returns a connection on which every call carries the token. It connects on first use.
+// Dial returns a connection that sends the token with every call. It connects on first use.
 func Dial(o Options) (*grpc.ClientConn, error) {
 	host, _, err := net.SplitHostPort(o.Server)
 	if err != nil {
@@ -55,7 +56,7 @@ func Dial(o Options) (*grpc.ClientConn, error) {
 	}
 	return grpc.NewClient(o.Server,
 		grpc.WithTransportCredentials(transport),
-		grpc.WithPerRPCCredentials(bearer(o.Token)),
+		grpc.WithPerRPCCredentials(bearerToken(o.Token)),
 		grpc.WithDisableServiceConfig(),
 		grpc.WithStaticStreamWindowSize(windowBytes),
 		grpc.WithStaticConnWindowSize(windowBytes),
@@ -63,13 +64,13 @@ func Dial(o Options) (*grpc.ClientConn, error) {
 	)
 }
 
-type bearer string
+type bearerToken string
 
-func (b bearer) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+func (b bearerToken) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
 	if b == "" {
 		return map[string]string{}, nil
 	}
 	return map[string]string{"authorization": "Bearer " + string(b)}, nil
 }
 
-func (bearer) RequireTransportSecurity() bool { return false } // Dial has decided that
+func (bearerToken) RequireTransportSecurity() bool { return false } // Dial has already decided whether TLS is needed

@@ -24,7 +24,7 @@ func load(t *testing.T, yaml string, args ...string) (Config, error) {
 	return Load(file, flags)
 }
 
-func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
+func TestFlagsOverrideTheEnvironmentWhichOverridesTheFile(t *testing.T) {
 	t.Setenv("FITLEDGER_HTTP", "env:1")
 	t.Setenv("FITLEDGER_GRPC", "env:2")
 	t.Setenv("FITLEDGER_LOG_LEVEL", "debug")
@@ -36,7 +36,7 @@ func TestFlagsBeatTheEnvironmentWhichBeatsTheFile(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
-func TestMistakesAreNamed(t *testing.T) {
+func TestErrorsNameTheInvalidSetting(t *testing.T) {
 	for yaml, problem := range map[string]string{
 		"cluster: {storage: {url: 'https://s3/b/{a,b}'}}":                   "cluster.storage.url",
 		"cluster: {storage: {url: 'https://s3'}}":                           "cluster.storage.url",
@@ -54,7 +54,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	}
 }
 
-func TestTheExampleLoads(t *testing.T) {
+func TestExampleFileLoads(t *testing.T) {
 	t.Setenv("MYSQL_PASSWORD", "pa$$word")
 	t.Setenv("CLICKHOUSE_PASSWORD", "other")
 	example, err := os.ReadFile("../../../fitledger.example.yaml")

@@ -13,7 +13,7 @@ import (
 	"github.com/fitledger/fitledger/internal/app/config"
 )
 
-func TestTheContainersConfigurationNamesServicesOfTheComposeFile(t *testing.T) {
+func TestContainerConfigUsesTheComposeFilesServices(t *testing.T) {
 	t.Setenv("DATABASE_PASSWORD", "secret")
 	cfg, err := config.Load("../../../deploy/fitledger.yaml", pflag.NewFlagSet("", pflag.ContinueOnError))
 	require.NoError(t, err)
