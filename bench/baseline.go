@@ -20,7 +20,7 @@ func connect(ctx context.Context, engine testenv.Engine, dsn string) (*sql.DB, e
 	if err != nil {
 		return nil, err
 	}
-	db.SetMaxIdleConns(correctors)
+	db.SetMaxIdleConns(correctionClients)
 	if engine.Name == testenv.SQLite.Name {
 		db.SetMaxOpenConns(1)
 		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
@@ -28,17 +28,17 @@ func connect(ctx context.Context, engine testenv.Engine, dsn string) (*sql.DB, e
 	return db, err
 }
 
-// bareTable is the baseline: one table with a row for each result, and no index but its key.
+// bareTable is the baseline: one table with a row for each result, and no index except its primary key.
 type bareTable struct{ *sql.DB }
 
 func (d *deployment) newBareTable(ctx context.Context) (bareTable, error) {
-	_, db, err := d.database(ctx)
+	_, db, err := d.newDatabase(ctx)
 	if err != nil {
 		return bareTable{}, err
 	}
 	key := "BIGINT"
 	if d.engine.Name == testenv.SQLite.Name {
-		key = "INTEGER" // which makes it the row id
+		key = "INTEGER" // SQLite uses an INTEGER primary key as the row id
 	}
 	_, err = db.ExecContext(ctx, "CREATE TABLE results (data_id "+key+` PRIMARY KEY, campaign INTEGER NOT NULL, student INTEGER NOT NULL,
 		item SMALLINT NOT NULL, value INTEGER NOT NULL, version BIGINT NOT NULL, school INTEGER NOT NULL, grade SMALLINT NOT NULL)`)
@@ -49,11 +49,11 @@ func bareID(campaign int32, student, column int) int64 {
 	return int64(fitness.NewCardID(fitness.CampaignID(campaign), fitness.StudentID(student)).Result(fitness.ItemID(column + 1)))
 }
 
-// insert adds the rolls in key order, as many students to a transaction as an import does, and returns the
-// time that the statements took. Building them is not counted.
-func (t bareTable) insert(ctx context.Context, campaign int32, rolls ...roll) (took time.Duration, err error) {
+// insert adds the rosters' results in key order, with as many students per transaction as an import uses. It returns
+// the time spent executing the statements, without the time spent building them.
+func (t bareTable) insert(ctx context.Context, campaign int32, rosters ...roster) (took time.Duration, err error) {
 	const batch = 1000
-	for _, r := range rolls {
+	for _, r := range rosters {
 		for from := r.first; from < r.first+r.count; from += batch {
 			statement, rows := []byte("INSERT INTO results VALUES "), int64(0)
 			for number := from; number < min(from+batch, r.first+r.count); number++ {
@@ -78,7 +78,7 @@ func (t bareTable) insert(ctx context.Context, campaign int32, rolls ...roll) (t
 	return took, nil
 }
 
-// eachRow scans every row of a query into targets, and returns how many there were.
+// eachRow scans each row of a query into targets and calls visit. It returns the number of rows.
 func eachRow(ctx context.Context, db *sql.DB, targets []any, visit func(), query string, args ...any) (count int, err error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {

@@ -12,17 +12,18 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-const correctors = 32
+const correctionClients = 32
 
-// jumps tracks the standing long jump of a campaign's students, so that each can be corrected again and again.
+// jumps tracks the current version and value of students' standing long jumps, so that each can be corrected
+// repeatedly.
 type jumps struct {
 	ids      []int64
 	versions []int64
 	values   []float64
 }
 
-// jumpsOf reads the first of a campaign's jumps.
-func (d *deployment) jumpsOf(ctx context.Context, c *campaign, count int) (*jumps, error) {
+// listJumps reads at least count of a campaign's jumps, or all of them if there are fewer.
+func (d *deployment) listJumps(ctx context.Context, c *campaign, count int) (*jumps, error) {
 	j := &jumps{}
 	req := &pb.ListResultsRequest{CampaignId: c.id, Item: jumpItem, PageSize: 1000}
 	for len(j.ids) < min(count, c.students) {
@@ -38,8 +39,8 @@ func (d *deployment) jumpsOf(ctx context.Context, c *campaign, count int) (*jump
 	return j, nil
 }
 
-// lengthen corrects a jump to one centimetre more.
-func (d *deployment) lengthen(ctx context.Context, j *jumps, i int) error {
+// correctJump adds one centimetre to a jump.
+func (d *deployment) correctJump(ctx context.Context, j *jumps, i int) error {
 	j.values[i]++
 	corrected, err := pb.NewResultServiceClient(d.Admin).CorrectResult(ctx,
 		&pb.CorrectResultRequest{DataId: j.ids[i], Version: j.versions[i], Value: &j.values[i], Reason: "retake"})
@@ -50,15 +51,16 @@ func (d *deployment) lengthen(ctx context.Context, j *jumps, i int) error {
 	return expect("the new version", corrected.GetVersion(), j.versions[i])
 }
 
-// hammer has the correctors, each with rows of its own, correct for a while. It returns how many corrections were made.
-func hammer(rows int, duration time.Duration, correct func(row int) error) (int64, error) {
+// correctConcurrently runs the clients for the given time, each on its own range of rows. It returns the number of
+// corrections.
+func correctConcurrently(rows int, duration time.Duration, correct func(row int) error) (int64, error) {
 	var count atomic.Int64
 	var clients errgroup.Group
 	end := time.Now().Add(duration)
-	for client := range correctors {
+	for client := range correctionClients {
 		clients.Go(func() error {
 			for turn := 0; time.Now().Before(end); turn++ {
-				if err := correct(client*(rows/correctors) + turn%(rows/correctors)); err != nil {
+				if err := correct(client*(rows/correctionClients) + turn%(rows/correctionClients)); err != nil {
 					return err
 				}
 				count.Add(1)
@@ -77,20 +79,20 @@ func (b *bench) corrections(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		j, err := d.jumpsOf(ctx, c, students)
+		j, err := d.listJumps(ctx, c, students)
 		if err != nil {
 			return err
 		}
-		bare, err := d.newBareOutbox(ctx, roll{1, students})
+		bare, err := d.newBareOutbox(ctx, roster{1, students})
 		if err != nil {
 			return err
 		}
-		samples, err := takeTurns(
+		samples, err := measureInTurns(
 			func() (float64, error) {
 				defer b.profile(ctx, d, "correct")()
 				start := time.Now()
-				count, err := hammer(students, duration, func(row int) error { return d.lengthen(ctx, j, row) })
-				// The clock runs until the relays have delivered everything.
+				count, err := correctConcurrently(students, duration, func(row int) error { return d.correctJump(ctx, j, row) })
+				// The measured time includes delivering all the events.
 				err = apperr.First(err, d.awaitEmptyOutbox(ctx))
 				rate := float64(count) / time.Since(start).Seconds()
 				c.jumpSum += count * 100
@@ -99,7 +101,7 @@ func (b *bench) corrections(ctx context.Context) error {
 			},
 			func() (float64, error) {
 				start := time.Now()
-				count, err := hammer(students, duration, func(row int) error { return bare.correct(ctx, bareID(1, row+1, jumpColumn)) })
+				count, err := correctConcurrently(students, duration, func(row int) error { return bare.correct(ctx, bareID(1, row+1, jumpColumn)) })
 				return float64(count) / time.Since(start).Seconds(), err
 			},
 		)
@@ -117,17 +119,7 @@ func (d *deployment) awaitEmptyOutbox(ctx context.Context) error {
 	})
 }
 
-func poll(ctx context.Context, done func() (bool, error)) error {
-	for ctx.Err() == nil {
-		if finished, err := done(); finished || err != nil {
-			return err
-		}
-		time.Sleep(5 * time.Millisecond)
-	}
-	return ctx.Err()
-}
-
-func (d *deployment) newBareOutbox(ctx context.Context, r roll) (bareTable, error) {
+func (d *deployment) newBareOutbox(ctx context.Context, r roster) (bareTable, error) {
 	bare, err := d.newBareTable(ctx)
 	if err != nil {
 		return bare, err

@@ -18,18 +18,19 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// deployment is one server process with its embedded ClickHouse, a catalog, and one shard that also holds the views.
+// deployment is one server process with its embedded ClickHouse, a catalog, and one shard whose database also stores
+// the views.
 type deployment struct {
 	*proctest.Server
 	engine testenv.Engine
-	// shard reaches behind the server's back. It is nil on SQLite.
+	// shard is a direct connection to the shard's database. It is nil on SQLite.
 	shard *sql.DB
-	// students is how many numbers have been handed out.
+	// students is the number of student numbers assigned so far.
 	students int
 	closers  []func() error
 }
 
-// campaign is what has been loaded into one, for checking answers.
+// campaign records what has been loaded into a campaign, so that responses can be checked.
 type campaign struct {
 	id       int32
 	students int
@@ -48,10 +49,10 @@ func withDeployment(ctx context.Context, engine testenv.Engine, work func(*deplo
 	cfg.LeaseDuration = config.Default().LeaseDuration
 	if engine.Name != testenv.SQLite.Name {
 		cfg.Shards = []config.Database{{Name: "s1"}}
-		if cfg.Catalog, _, err = d.database(ctx); err != nil {
+		if cfg.Catalog, _, err = d.newDatabase(ctx); err != nil {
 			return err
 		}
-		if cfg.Shards[0].DSN, d.shard, err = d.database(ctx); err != nil {
+		if cfg.Shards[0].DSN, d.shard, err = d.newDatabase(ctx); err != nil {
 			return err
 		}
 	}
@@ -62,8 +63,9 @@ func withDeployment(ctx context.Context, engine testenv.Engine, work func(*deplo
 	return work(d)
 }
 
-// database makes an empty database on the deployment's engine, with commits as durable as the server's.
-func (d *deployment) database(ctx context.Context) (dsn string, db *sql.DB, err error) {
+// newDatabase creates an empty database on the deployment's engine, with the same durability settings as the server
+// uses.
+func (d *deployment) newDatabase(ctx context.Context) (dsn string, db *sql.DB, err error) {
 	dsn, drop, err := d.engine.CreateDatabase(ctx)
 	if err != nil {
 		return "", nil, err
@@ -81,20 +83,20 @@ func (d *deployment) newCampaign(ctx context.Context) (*campaign, error) {
 	return &campaign{id: created.GetId()}, err
 }
 
-// newRolls returns so many rolls of students who are new to the deployment.
-func (d *deployment) newRolls(rolls, each int) []roll {
-	all := make([]roll, rolls)
+// newRosters returns count rosters of studentsEach students, all new to the deployment.
+func (d *deployment) newRosters(count, studentsEach int) []roster {
+	all := make([]roster, count)
 	for i := range all {
-		all[i], d.students = roll{d.students + 1, each}, d.students+each
+		all[i], d.students = roster{d.students + 1, studentsEach}, d.students+studentsEach
 	}
 	return all
 }
 
-// load uploads the rolls all at once, each as a school of its own. It returns the time from the
-// first byte to both views and a published report, whose figures it checks.
-func (d *deployment) load(ctx context.Context, c *campaign, rolls ...roll) (time.Duration, error) {
-	files := make([][]byte, len(rolls))
-	for i, r := range rolls {
+// load uploads the rosters concurrently, each as a separate school, and then checks the report. It returns the time
+// from the first byte sent until both views and the report have the results.
+func (d *deployment) load(ctx context.Context, c *campaign, rosters ...roster) (time.Duration, error) {
+	files := make([][]byte, len(rosters))
+	for i, r := range rosters {
 		var err error
 		if files[i], err = r.workbook(); err != nil {
 			return 0, err
@@ -103,7 +105,7 @@ func (d *deployment) load(ctx context.Context, c *campaign, rolls ...roll) (time
 	}
 	start := time.Now()
 	var uploads errgroup.Group
-	for i, r := range rolls {
+	for i, r := range rosters {
 		uploads.Go(func() error { return d.upload(ctx, c, r, files[i]) })
 	}
 	if err := uploads.Wait(); err != nil {
@@ -115,17 +117,17 @@ func (d *deployment) load(ctx context.Context, c *campaign, rolls ...roll) (time
 	return time.Since(start), d.checkReport(ctx, c)
 }
 
-// loadNew loads a new campaign with new students.
-func (d *deployment) loadNew(ctx context.Context, schools, each int) (*campaign, time.Duration, error) {
+// loadNew creates a campaign, and loads it with new students.
+func (d *deployment) loadNew(ctx context.Context, schools, studentsEach int) (*campaign, time.Duration, error) {
 	c, err := d.newCampaign(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
-	took, err := d.load(ctx, c, d.newRolls(schools, each)...)
+	took, err := d.load(ctx, c, d.newRosters(schools, studentsEach)...)
 	return c, took, err
 }
 
-func (d *deployment) upload(ctx context.Context, c *campaign, r roll, file []byte) error {
+func (d *deployment) upload(ctx context.Context, c *campaign, r roster, file []byte) error {
 	stream, err := pb.NewImportServiceClient(d.Admin).CreateImport(ctx)
 	if err != nil {
 		return err
@@ -133,22 +135,22 @@ func (d *deployment) upload(ctx context.Context, c *campaign, r roll, file []byt
 	options := &pb.ImportOptions{CampaignId: c.id, SchoolCode: fmt.Sprint("S", r.first), FileName: "bench.xlsx"}
 	err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: options}})
 	for chunk := range slices.Chunk(file, 256<<10) {
-		if err == nil { // CloseAndRecv says why not
+		if err == nil { // after a failed Send, CloseAndRecv returns the real error
 			err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: chunk}})
 		}
 	}
 	job, err := stream.CloseAndRecv()
 	if err == nil {
-		job, err = d.await(ctx, job)
+		job, err = d.awaitJob(ctx, job)
 	}
 	if err != nil {
 		return err
 	}
-	return expect("the number of results created", int(job.GetImport().GetResultsCreated()), r.count*resultsEach)
+	return expect("the number of results created", int(job.GetImport().GetResultsCreated()), r.count*resultsPerStudent)
 }
 
-// await returns a job once it has succeeded.
-func (d *deployment) await(ctx context.Context, job *pb.Job) (*pb.Job, error) {
+// awaitJob waits for a job to end, and returns an error unless it succeeded.
+func (d *deployment) awaitJob(ctx context.Context, job *pb.Job) (*pb.Job, error) {
 	watch, err := pb.NewJobServiceClient(d.Admin).WatchJob(ctx, &pb.WatchJobRequest{JobId: job.GetId()})
 	for err == nil {
 		var next *pb.Job
@@ -166,7 +168,7 @@ func (d *deployment) refresh(ctx context.Context, c *campaign) (*pb.ReportSnapsh
 	return pb.NewReportServiceClient(d.Admin).RefreshReport(ctx, &pb.RefreshReportRequest{CampaignId: c.id})
 }
 
-// reportedJumps returns the count and the sum, in hundredths, of the report on the jump.
+// reportedJumps returns the number of jumps in the report, and their sum in hundredths.
 func (d *deployment) reportedJumps(ctx context.Context, c *campaign, by ...pb.ReportDimension) (count int, sum int64, err error) {
 	report, err := pb.NewReportServiceClient(d.Admin).GetReport(ctx, &pb.GetReportRequest{CampaignId: c.id, Item: jumpItem, GroupBy: by, PageSize: 1000})
 	for _, row := range report.GetRows() {

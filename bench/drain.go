@@ -18,10 +18,11 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// drain runs the relay in this process, because a server has no destination that does nothing.
+// drain measures how fast the relay empties an outbox. It runs the relay in this process, because it needs a sink that
+// does nothing, and a real server has none.
 func (b *bench) drain(ctx context.Context) error {
 	count := b.size(100_000)
-	samples, err := takeTurns(b.onPostgres(ctx, count, drainOutbox), b.onPostgres(ctx, count, drainRiver))
+	samples, err := measureInTurns(b.onPostgres(ctx, count, drainOutbox), b.onPostgres(ctx, count, drainRiver))
 	if err == nil {
 		b.table.compare("Draining single events on PostgreSQL, against River", "events/s", samples[0], samples[1], atLeast(3))
 	}
@@ -45,8 +46,8 @@ func (b *bench) onPostgres(ctx context.Context, count int, drain func(context.Co
 	}
 }
 
-// timeDrain returns how long it takes until all count have been worked, and none is left in the database.
-func timeDrain(ctx context.Context, pool *pgxpool.Pool, anyLeft string, worked *atomic.Int64, count int, start func() error) (time.Duration, error) {
+// timeDrain calls start, and returns the time until count items are processed and the pendingQuery finds no row.
+func timeDrain(ctx context.Context, pool *pgxpool.Pool, pendingQuery string, processed *atomic.Int64, count int, start func() error) (time.Duration, error) {
 	if _, err := pool.Exec(ctx, "VACUUM ANALYZE"); err != nil {
 		return 0, err
 	}
@@ -56,13 +57,13 @@ func timeDrain(ctx context.Context, pool *pgxpool.Pool, anyLeft string, worked *
 	}
 	err := poll(ctx, func() (bool, error) {
 		left := true
-		if worked.Load() < int64(count) {
+		if processed.Load() < int64(count) {
 			return false, nil
 		}
-		err := pool.QueryRow(ctx, "SELECT EXISTS ("+anyLeft+")").Scan(&left)
+		err := pool.QueryRow(ctx, "SELECT EXISTS ("+pendingQuery+")").Scan(&left)
 		return !left, err
 	})
-	return time.Since(started), errors.Join(err, expect("the number worked", worked.Load(), int64(count)))
+	return time.Since(started), errors.Join(err, expect("the number worked", processed.Load(), int64(count)))
 }
 
 func drainOutbox(ctx context.Context, pool *pgxpool.Pool, count int) (time.Duration, error) {
@@ -75,27 +76,27 @@ func drainOutbox(ctx context.Context, pool *pgxpool.Pool, count int) (time.Durat
 		return 0, err
 	}
 	_, err = pool.Exec(ctx, "INSERT INTO outbox (lane, campaign_id, cards, created_at, payload) SELECT $1, 1, 1, 1, $2 FROM generate_series(1, $3)",
-		store.NewLane(store.CampaignView, 2), fitness.AppendCard(nil, wholeScorecard()), count)
+		store.NewLane(store.CampaignView, 2), fitness.AppendCard(nil, completeScorecard()), count)
 	if err != nil {
 		return 0, err
 	}
-	var worked atomic.Int64
+	var processed atomic.Int64
 	sink := outbox.ViewSink(nil, store.CampaignView)
-	sink.Deliver = func(_ context.Context, cards []fitness.Scorecard) error { worked.Add(int64(len(cards))); return nil }
+	sink.Deliver = func(_ context.Context, cards []fitness.Scorecard) error { processed.Add(int64(len(cards))); return nil }
 	relay := &outbox.Relay{Sinks: map[store.Destination]outbox.Sink{store.CampaignView: sink}}
 
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	return timeDrain(ctx, pool, "SELECT FROM outbox", &worked, count, func() error {
+	return timeDrain(ctx, pool, "SELECT FROM outbox", &processed, count, func() error {
 		running.Go(func() { relay.RunShard(ctx, shard) })
 		return nil
 	})
 }
 
-// wholeScorecard is what a single correction's event holds.
-func wholeScorecard() *fitness.Scorecard {
+// completeScorecard returns a scorecard with every result, like the one in the event of a single correction.
+func completeScorecard() *fitness.Scorecard {
 	std := fitness.DefaultStandard()
 	card := &fitness.Scorecard{
 		ID: fitness.NewCardID(1, 1), Presence: fitness.Enrolled, Identity: fitness.Identity{NationalNo: "G000000000000000001", Name: "学生1"},
@@ -122,9 +123,9 @@ func drainRiver(ctx context.Context, pool *pgxpool.Pool, count int) (time.Durati
 	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
 		return 0, err
 	}
-	var worked atomic.Int64
+	var processed atomic.Int64
 	workers := river.NewWorkers()
-	river.AddWorker(workers, river.WorkFunc(func(context.Context, *river.Job[noOp]) error { worked.Add(1); return nil }))
+	river.AddWorker(workers, river.WorkFunc(func(context.Context, *river.Job[noOp]) error { processed.Add(1); return nil }))
 	client, err := river.NewClient(riverpgxv5.New(pool), &river.Config{
 		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 20 * time.Millisecond, Logger: quiet, Workers: workers,
 		Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2000}},
@@ -139,6 +140,6 @@ func drainRiver(ctx context.Context, pool *pgxpool.Pool, count int) (time.Durati
 	if _, err := client.InsertManyFast(ctx, jobs); err != nil {
 		return 0, err
 	}
-	took, err := timeDrain(ctx, pool, "SELECT FROM river_job WHERE state IN ('available', 'running')", &worked, count, func() error { return client.Start(ctx) })
+	took, err := timeDrain(ctx, pool, "SELECT FROM river_job WHERE state IN ('available', 'running')", &processed, count, func() error { return client.Start(ctx) })
 	return took, errors.Join(err, client.Stop(ctx))
 }

@@ -11,21 +11,22 @@ import (
 
 const megabyte = 1e6
 
-// peakMemory restarts the server, loads a campaign, and returns the peak resident megabytes of the server and of its ClickHouse.
-func (d *deployment) peakMemory(ctx context.Context, uploads, each int) (server, clickHouse float64, err error) {
+// peakMemory restarts the server and loads a campaign. It returns the peak resident memory of the server and of its
+// ClickHouse, in MB.
+func (d *deployment) peakMemory(ctx context.Context, uploads, studentsEach int) (server, clickHouse float64, err error) {
 	if err := errors.Join(d.Terminate(), d.Restart(ctx)); err != nil {
 		return 0, 0, err
 	}
-	if _, _, err := d.loadNew(ctx, uploads, each); err != nil {
+	if _, _, err := d.loadNew(ctx, uploads, studentsEach); err != nil {
 		return 0, 0, err
 	}
-	return d.bothProcesses(ctx, func(p procfs.Proc) (float64, error) {
+	return d.readProcessStats(ctx, func(p procfs.Proc) (float64, error) {
 		status, err := p.NewStatus()
 		return float64(status.VmHWM) / megabyte, err
 	})
 }
 
-func (d *deployment) bothProcesses(ctx context.Context, read func(procfs.Proc) (float64, error)) (server, clickHouse float64, err error) {
+func (d *deployment) readProcessStats(ctx context.Context, read func(procfs.Proc) (float64, error)) (server, clickHouse float64, err error) {
 	child, _ := d.ClickHousePid(ctx)
 	var values [2]float64
 	for i, pid := range []int{d.Pid(), child} {
@@ -42,32 +43,32 @@ func (d *deployment) bothProcesses(ctx context.Context, read func(procfs.Proc) (
 
 func (b *bench) memory(ctx context.Context, d *deployment) error {
 	const limit = 400
-	few, _, err := d.peakMemory(ctx, 2, b.size(50_000))
+	twoUploads, _, err := d.peakMemory(ctx, 2, b.size(50_000))
 	if err != nil {
 		return err
 	}
-	many, clickHouse, err := d.peakMemory(ctx, 20, b.size(50_000))
+	twentyUploads, clickHouse, err := d.peakMemory(ctx, 20, b.size(50_000))
 	if err != nil {
 		return err
 	}
-	goal := target{fmt.Sprintf("≤ 1.25, and under %d MB", limit), quotient, func(ratio float64) bool { return ratio <= 1.25 && many < limit }}
-	b.table.compare("Peak memory for 20 uploads of 50,000 students, against 2", "MB", sample{many}, sample{few}, goal)
-	b.table.figure("Peak memory of the embedded ClickHouse, a process of its own, during those 20", "%s MB", number(clickHouse))
-	one, _, err := d.peakMemory(ctx, 1, b.size(500_000))
+	goal := target{fmt.Sprintf("≤ 1.25, and under %d MB", limit), quotient, func(ratio float64) bool { return ratio <= 1.25 && twentyUploads < limit }}
+	b.table.compare("Peak memory for 20 uploads of 50,000 students, against 2", "MB", sample{twentyUploads}, sample{twoUploads}, goal)
+	b.table.figure("Peak memory of the embedded ClickHouse, a process of its own, during those 20", "%s MB", formatNumber(clickHouse))
+	largeFile, _, err := d.peakMemory(ctx, 1, b.size(500_000))
 	if err == nil {
-		b.table.figure("Peak memory for one file of 500,000 students", "%s MB", number(one))
+		b.table.figure("Peak memory for one file of 500,000 students", "%s MB", formatNumber(largeFile))
 	}
 	return err
 }
 
 func (b *bench) idle(ctx context.Context, d *deployment) error {
-	const settle, window = 5 * time.Second, 10 * time.Second
+	const warmUp, window = 5 * time.Second, 10 * time.Second
 	var readings [2]struct{ server, clickHouse, queries float64 }
-	for i, wait := range []time.Duration{settle, window} {
+	for i, wait := range []time.Duration{warmUp, window} {
 		time.Sleep(wait / time.Duration(b.shrink))
 		r := &readings[i]
 		var err error
-		r.server, r.clickHouse, err = d.bothProcesses(ctx, func(p procfs.Proc) (float64, error) {
+		r.server, r.clickHouse, err = d.readProcessStats(ctx, func(p procfs.Proc) (float64, error) {
 			stat, err := p.Stat()
 			return stat.CPUTime(), err
 		})
@@ -92,8 +93,8 @@ func (b *bench) disk(ctx context.Context, d *deployment) error {
 			FROM information_schema.innodb_tablespaces WHERE name LIKE CONCAT(DATABASE(), '/%')`).Scan(&shard, &views),
 		clickHouse.QueryRowContext(ctx, "SELECT toFloat64(sum(bytes_on_disk)) FROM system.parts WHERE active AND table = 'scorecards'").Scan(&analytics),
 	)
-	results := float64(d.students * resultsEach)
+	results := float64(d.students * resultsPerStudent)
 	b.table.figure("Bytes on disk for each measured result", "%s on the shard, with history and a week's request ids; %s in the two views; %s in ClickHouse, without snapshots",
-		number(shard/results), number(views/results), number(analytics/results))
+		formatNumber(shard/results), formatNumber(views/results), formatNumber(analytics/results))
 	return err
 }

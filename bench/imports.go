@@ -25,13 +25,13 @@ func (b *bench) imports(ctx context.Context) error {
 
 func (b *bench) importsOn(ctx context.Context, d *deployment, name string, goal target) error {
 	students := b.size(50_000)
-	rate := func(took time.Duration) float64 { return float64(students*resultsEach) / took.Seconds() }
+	rate := func(took time.Duration) float64 { return float64(students*resultsPerStudent) / took.Seconds() }
 	bare, err := d.newBareTable(ctx)
 	if err != nil {
 		return err
 	}
 	var c *campaign
-	samples, err := takeTurns(
+	samples, err := measureInTurns(
 		func() (_ float64, err error) {
 			defer b.profile(ctx, d, "import-"+d.engine.Name)()
 			var took time.Duration
@@ -44,7 +44,7 @@ func (b *bench) importsOn(ctx context.Context, d *deployment, name string, goal 
 			return rate(took), err
 		},
 		func() (float64, error) {
-			took, err := bare.insert(ctx, c.id, roll{1, students})
+			took, err := bare.insert(ctx, c.id, roster{1, students})
 			return rate(took), err
 		},
 	)
@@ -62,7 +62,7 @@ func (d *deployment) reconcile(ctx context.Context, c *campaign) (time.Duration,
 	start := time.Now()
 	job, err := pb.NewOperationsServiceClient(d.Admin).ReconcileCampaign(ctx, &pb.ReconcileCampaignRequest{CampaignId: c.id})
 	if err == nil {
-		job, err = d.await(ctx, job)
+		job, err = d.awaitJob(ctx, job)
 	}
 	if err != nil {
 		return 0, err

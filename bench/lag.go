@@ -22,14 +22,14 @@ func (b *bench) lag(ctx context.Context) error {
 	})
 }
 
-// acknowledged is the corrections that have returned, in that order.
+// acknowledged lists the corrections that the server has acknowledged, in order.
 type acknowledged struct {
 	sync.Mutex
 	cards []fitness.CardID
 	times []time.Time
 }
 
-func (a *acknowledged) now() ([]fitness.CardID, []time.Time) {
+func (a *acknowledged) snapshot() ([]fitness.CardID, []time.Time) {
 	a.Lock()
 	defer a.Unlock()
 	return a.cards, a.times
@@ -38,7 +38,7 @@ func (a *acknowledged) now() ([]fitness.CardID, []time.Time) {
 func (b *bench) lagUnderCorrections(ctx context.Context, d *deployment, c *campaign) error {
 	const interval = time.Second / 200
 	count := b.size(3000)
-	j, err := d.jumpsOf(ctx, c, count)
+	j, err := d.listJumps(ctx, c, count)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (b *bench) lagUnderCorrections(ctx context.Context, d *deployment, c *campa
 	for i := range count {
 		time.Sleep(time.Until(start.Add(time.Duration(i) * interval)))
 		group.Go(func() error {
-			err := d.lengthen(running, j, i)
+			err := d.correctJump(running, j, i)
 			acks.Lock()
 			defer acks.Unlock()
 			acks.cards, acks.times = append(acks.cards, fitness.DataID(j.ids[i]).Card()), append(acks.times, time.Now())
@@ -63,16 +63,16 @@ func (b *bench) lagUnderCorrections(ctx context.Context, d *deployment, c *campa
 	}
 	c.jumpSum += int64(count) * 100
 	const load = ", at 200 corrections/s on 1 million results"
-	b.table.figure("Commit to both views"+load, "median %s ms, p99 %s ms", number(toViews.median()), number(toViews.quantile(0.99)))
-	b.table.figure("Commit to report"+load, "median %s ms, p99 %s ms", number(toReport.median()), number(toReport.quantile(0.99)))
+	b.table.figure("Commit to both views"+load, "median %s ms, p99 %s ms", formatNumber(toViews.median()), formatNumber(toViews.quantile(0.99)))
+	b.table.figure("Commit to report"+load, "median %s ms, p99 %s ms", formatNumber(toReport.median()), formatNumber(toReport.quantile(0.99)))
 	return d.checkReport(ctx, c)
 }
 
-// watchViews returns how long after its answer each correction was seen in both views. It looks every 5 ms.
+// watchViews returns the time from each correction's response until both views had it. It polls every 5 ms.
 func (d *deployment) watchViews(ctx context.Context, acks *acknowledged, count int) (lags sample, err error) {
 	waiting, taken := map[fitness.CardID]time.Time{}, 0
 	err = poll(ctx, func() (bool, error) {
-		cards, times := acks.now()
+		cards, times := acks.snapshot()
 		for ; taken < len(cards); taken++ {
 			waiting[cards[taken]] = times[taken]
 		}
@@ -90,14 +90,15 @@ func (d *deployment) watchViews(ctx context.Context, acks *acknowledged, count i
 	return lags, err
 }
 
-// watchReport does the same for the report, every 50 ms. Each correction adds a centimetre, so the sum says how many it holds.
+// watchReport is like watchViews for the report, and polls every 50 ms. Each correction adds a centimetre, so the
+// report's sum shows how many corrections it includes.
 func (d *deployment) watchReport(ctx context.Context, c *campaign, acks *acknowledged, count int) (lags sample, err error) {
 	for ; len(lags) < count; time.Sleep(50 * time.Millisecond) {
 		_, sum, err := d.reportedJumps(ctx, c)
 		if err != nil {
 			return nil, err
 		}
-		_, times := acks.now()
+		_, times := acks.snapshot()
 		for len(lags) < min(int(sum-c.jumpSum)/100, len(times)) {
 			lags = append(lags, milliseconds(time.Since(times[len(lags)])))
 		}

@@ -11,32 +11,33 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// large loads one campaign of 5 million results, as 125 schools. With -full the same deployment then grows to 20 million.
+// large loads one campaign with 5 million results from 125 schools. With -full, the deployment then grows to 20
+// million.
 func (b *bench) large(ctx context.Context) error {
 	return withDeployment(ctx, b.mysql, func(d *deployment) error {
-		const schools, atTwoMillion = 125, 50
+		const schools, schoolsForTwoMillion = 125, 50
 		c, err := d.newCampaign(ctx)
 		if err != nil {
 			return err
 		}
-		rolls := d.newRolls(schools, b.size(50)*pageSize)
-		if _, err := d.load(ctx, c, rolls[:atTwoMillion]...); err != nil {
+		rosters := d.newRosters(schools, b.size(50)*pageSize)
+		if _, err := d.load(ctx, c, rosters[:schoolsForTwoMillion]...); err != nil {
 			return err
 		}
-		var early []sample
+		var atTwoMillion []sample
 		if b.full {
-			if early, err = b.pace(ctx, d); err != nil {
+			if atTwoMillion, err = b.importAndPageTimes(ctx, d); err != nil {
 				return err
 			}
 		}
-		if _, err := d.load(ctx, c, rolls[atTwoMillion:]...); err != nil {
+		if _, err := d.load(ctx, c, rosters[schoolsForTwoMillion:]...); err != nil {
 			return err
 		}
-		err = apperr.First(b.lastPage(ctx, d, c), b.reports(ctx, d, c, rolls), b.disk(ctx, d))
+		err = apperr.First(b.lastPage(ctx, d, c), b.reports(ctx, d, c, rosters), b.disk(ctx, d))
 		if err != nil || !b.full {
 			return err
 		}
-		return apperr.First(b.memory(ctx, d), b.growth(ctx, d, early))
+		return apperr.First(b.memory(ctx, d), b.growth(ctx, d, atTwoMillion))
 	})
 }
 
@@ -55,7 +56,7 @@ func (b *bench) lastPage(ctx context.Context, d *deployment, c *campaign) error 
 			return err
 		})
 	}
-	samples, err := takeTurns(reading(last), reading(""))
+	samples, err := measureInTurns(reading(last), reading(""))
 	if err := errors.Join(err, expect("the number of pages", pages, c.students/pageSize)); err != nil {
 		return err
 	}
@@ -63,15 +64,15 @@ func (b *bench) lastPage(ctx context.Context, d *deployment, c *campaign) error 
 	return nil
 }
 
-func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls []roll) error {
+func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rosters []roster) error {
 	bare, err := d.newBareTable(ctx)
 	if err != nil {
 		return err
 	}
-	if _, err := bare.insert(ctx, c.id, rolls...); err != nil {
+	if _, err := bare.insert(ctx, c.id, rosters...); err != nil {
 		return err
 	}
-	// groupBy checks that the jumps of all groups add up.
+	// groupBy times a GROUP BY on the baseline table, and checks that the groups' jumps add up to the expected sum.
 	groupBy := func(filter, groups string) func() (float64, error) {
 		return meanTime(1, func(int) error {
 			var item, sum, jumpSum int64
@@ -85,7 +86,7 @@ func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls [
 		})
 	}
 	bySchool := func(int) error { return d.checkReport(ctx, c, pb.ReportDimension_REPORT_DIMENSION_SCHOOL) }
-	if b.profiles != "" { // apart, since the turns below are mostly MySQL's
+	if b.profiles != "" { // profile separately, because MySQL takes most of the time in the measurements below
 		wait := b.profile(ctx, d, "report")
 		_, err := meanTime(500, bySchool)()
 		if wait(); err != nil {
@@ -93,7 +94,7 @@ func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls [
 		}
 	}
 	var lastSnapshot int64
-	samples, err := takeTurns(
+	samples, err := measureInTurns(
 		meanTime(50, bySchool),
 		groupBy(fmt.Sprint(" AND item = ", jumpColumn+1), "school"),
 		meanTime(1, func(int) error {
@@ -111,11 +112,11 @@ func (b *bench) reports(ctx context.Context, d *deployment, c *campaign, rolls [
 	return err
 }
 
-// pace measures the import rate and the page time at the deployment's present size.
-func (b *bench) pace(ctx context.Context, d *deployment) ([]sample, error) {
+// importAndPageTimes measures an import and a page read, at the deployment's current size.
+func (b *bench) importAndPageTimes(ctx context.Context, d *deployment) ([]sample, error) {
 	students := b.size(200) * pageSize
 	var c *campaign
-	return takeTurns(
+	return measureInTurns(
 		func() (_ float64, err error) {
 			var took time.Duration
 			c, took, err = d.loadNew(ctx, 1, students)
@@ -125,17 +126,17 @@ func (b *bench) pace(ctx context.Context, d *deployment) ([]sample, error) {
 	)
 }
 
-func (b *bench) growth(ctx context.Context, d *deployment, early []sample) error {
-	const fill = 4
-	if missing := b.size(20_000_000/resultsEach) - d.students; missing > 0 {
-		if _, _, err := d.loadNew(ctx, fill, missing/fill+1); err != nil {
+func (b *bench) growth(ctx context.Context, d *deployment, atTwoMillion []sample) error {
+	const fillerSchools = 4
+	if missing := b.size(20_000_000/resultsPerStudent) - d.students; missing > 0 {
+		if _, _, err := d.loadNew(ctx, fillerSchools, missing/fillerSchools+1); err != nil {
 			return err
 		}
 	}
-	late, err := b.pace(ctx, d)
+	atTwentyMillion, err := b.importAndPageTimes(ctx, d)
 	if err == nil {
-		b.table.compare("Importing 20,000 students at 20 million results, against 2 million", "ms", late[0], early[0], atMost(1.5))
-		b.table.compare("A page at 20 million results, against 2 million", "ms", late[1], early[1], atMost(1.5))
+		b.table.compare("Importing 20,000 students at 20 million results, against 2 million", "ms", atTwentyMillion[0], atTwoMillion[0], atMost(1.5))
+		b.table.compare("A page at 20 million results, against 2 million", "ms", atTwentyMillion[1], atTwoMillion[1], atMost(1.5))
 	}
 	return err
 }

@@ -1,5 +1,5 @@
-// Bench measures the real fitledger binary beside baselines on the same servers.
-// docs/performance.md describes each row.
+// Bench measures the real fitledger binary, and baselines on the same database servers. docs/performance.md describes
+// each row of the output.
 package main
 
 import (
@@ -17,12 +17,12 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// rounds is how often each side of a row is measured. The sides take turns.
+// rounds is how many times each figure is measured. Fitledger and its baseline alternate.
 const rounds = 3
 
 type bench struct {
 	full bool
-	// shrink divides every size, to try the benchmark itself out.
+	// shrink divides every size, for a quick test of the benchmark itself.
 	shrink   int
 	profiles string
 
@@ -89,7 +89,7 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 
 func (b *bench) size(n int) int { return max(n/b.shrink, 1) }
 
-// expect is how a row checks its answers.
+// expect returns an error unless got equals want. Every benchmark uses it to check the responses that it times.
 func expect[T comparable](what string, got, want T) error {
 	if got != want {
 		return fmt.Errorf("wrong answer: %s is %v, not %v", what, got, want)

@@ -26,10 +26,11 @@ func (d *deployment) page(ctx context.Context, c *campaign, token string) (strin
 	if err := expect("the page's length", len(page.GetScorecards()), pageSize); err != nil {
 		return "", err
 	}
-	return page.GetNextPageToken(), expect("a scorecard's results, with BMI and total", len(page.GetScorecards()[0].GetResults()), resultsEach+2)
+	return page.GetNextPageToken(), expect("a scorecard's results, with BMI and total", len(page.GetScorecards()[0].GetResults()), resultsPerStudent+2)
 }
 
-// walkPages returns a side that gives the mean time of a page, going round and round the campaign.
+// walkPages returns a measurement of the mean time to read a page. After the campaign's last page it starts again from
+// the first.
 func (d *deployment) walkPages(ctx context.Context, c *campaign, pages int) func() (float64, error) {
 	token := ""
 	return meanTime(pages, func(int) (err error) {
@@ -41,7 +42,7 @@ func (d *deployment) walkPages(ctx context.Context, c *campaign, pages int) func
 func (b *bench) pages(ctx context.Context) error {
 	const years = 6
 	return withDeployment(ctx, b.mysql, func(d *deployment) (err error) {
-		school := d.newRolls(1, b.size(50)*pageSize)[0]
+		school := d.newRosters(1, b.size(50)*pageSize)[0]
 		var c *campaign
 		for range years {
 			if c, err = d.newCampaign(ctx); err != nil {
@@ -58,7 +59,7 @@ func (b *bench) pages(ctx context.Context) error {
 func (b *bench) scorecardPages(ctx context.Context, d *deployment, c *campaign) error {
 	defer b.profile(ctx, d, "pages")()
 	calls := b.size(1000)
-	samples, err := takeTurns(d.walkPages(ctx, c, calls), meanTime(calls, func(i int) error {
+	samples, err := measureInTurns(d.walkPages(ctx, c, calls), meanTime(calls, func(i int) error {
 		_, end := fitness.CampaignID(c.id).CardRange()
 		after := fitness.NewCardID(fitness.CampaignID(c.id), fitness.StudentID(i*pageSize%c.students))
 		return d.bareBodies(ctx, pageSize, "SELECT body FROM campaign_view WHERE id > ? AND id < ? AND completion > 0 ORDER BY id LIMIT 100", after, end)
@@ -72,7 +73,7 @@ func (b *bench) scorecardPages(ctx context.Context, d *deployment, c *campaign) 
 func (b *bench) histories(ctx context.Context, d *deployment, students, years int) error {
 	defer b.profile(ctx, d, "histories")()
 	calls := b.size(4000)
-	samples, err := takeTurns(meanTime(calls, func(i int) error {
+	samples, err := measureInTurns(meanTime(calls, func(i int) error {
 		history, err := pb.NewStudentServiceClient(d.Admin).GetStudentHistory(ctx, &pb.GetStudentHistoryRequest{StudentId: strconv.Itoa(1 + i%students)})
 		return apperr.First(err, expect("the history's length", len(history.GetEntries()), years))
 	}), meanTime(calls, func(i int) error {
@@ -85,7 +86,7 @@ func (b *bench) histories(ctx context.Context, d *deployment, students, years in
 	return err
 }
 
-// bareBodies fetches a view's rows, and leaves them undecoded.
+// bareBodies is the baseline for reads. It fetches rows from a view without decoding them.
 func (d *deployment) bareBodies(ctx context.Context, want int, query string, args ...any) error {
 	count, err := eachRow(ctx, d.shard, []any{new(sql.RawBytes)}, func() {}, query, args...)
 	return apperr.First(err, expect("the bare query's rows", count, want))
@@ -100,7 +101,7 @@ func (b *bench) pagesDuringImports(ctx context.Context, d *deployment, c *campai
 	var imports errgroup.Group
 	imports.Go(func() error {
 		defer done.Store(true)
-		_, err := d.load(ctx, other, d.newRolls(4, b.size(15_000))...)
+		_, err := d.load(ctx, other, d.newRosters(4, b.size(15_000))...)
 		return err
 	})
 	var times sample
@@ -112,6 +113,6 @@ func (b *bench) pagesDuringImports(ctx context.Context, d *deployment, c *campai
 	if err := errors.Join(err, imports.Wait()); err != nil {
 		return err
 	}
-	b.table.figure("A page of 100 scorecards during four imports", "median %s ms, p99 %s ms", number(times.median()), number(times.quantile(0.99)))
+	b.table.figure("A page of 100 scorecards during four imports", "median %s ms, p99 %s ms", formatNumber(times.median()), formatNumber(times.quantile(0.99)))
 	return nil
 }

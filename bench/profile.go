@@ -13,7 +13,8 @@ import (
 
 const profileSeconds = 3
 
-// profile records the first seconds of the server's CPU, if that was asked for. The function that it returns waits for it.
+// profile starts a CPU profile of the server if -profiles is set. The returned function waits for the profile to
+// finish.
 func (b *bench) profile(ctx context.Context, d *deployment, name string) (wait func()) {
 	var recording sync.WaitGroup
 	if b.profiles != "" {

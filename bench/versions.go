@@ -26,7 +26,8 @@ func (d *deployment) clickHouse() (*sql.DB, error) {
 	return db, err
 }
 
-// latestVersion compares two ways to pick each scorecard's latest version, on a copy of the table that never merges.
+// latestVersion compares two ways to select each scorecard's latest revision, on a copy of the table with merges
+// stopped.
 func (b *bench) latestVersion(ctx context.Context, d *deployment, c *campaign) error {
 	db, err := d.clickHouse()
 	if err != nil {
@@ -38,7 +39,7 @@ func (b *bench) latestVersion(ctx context.Context, d *deployment, c *campaign) e
 		}
 	}
 	sumJumps := func(source string) func() (float64, error) {
-		//nolint:gosec // made of constants
+		//nolint:gosec // the query has no outside input
 		query := fmt.Sprintf("SELECT sum(vals[indexOf(items, %d)]) FROM (%s)", fitness.DefaultStandard().ItemByCode(jumpItem).ID, source)
 		return meanTime(3, func(int) error {
 			var sum int64
@@ -53,7 +54,7 @@ func (b *bench) latestVersion(ctx context.Context, d *deployment, c *campaign) e
 		if versions > 2 && versions < 10 {
 			continue
 		}
-		samples, err := takeTurns(
+		samples, err := measureInTurns(
 			sumJumps("SELECT results.item AS items, results.value AS vals FROM unmerged FINAL"),
 			sumJumps("SELECT argMax(results.item, revision) AS items, argMax(results.value, revision) AS vals FROM unmerged GROUP BY campaign, student"),
 		)
