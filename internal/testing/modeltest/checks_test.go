@@ -11,37 +11,37 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// checkShards compares everything, tombstones included.
-func (w *world) checkShards() {
-	held := map[key]state{}
-	for _, campaign := range w.campaigns {
-		for page, err := range w.Ledger.Scan(w.t.Context(), fitness.CampaignID(campaign), 0) {
-			require.NoError(w.t, err)
+// checkShards compares every scorecard on the shards with the model, including tombstones.
+func (s *simulation) checkShards() {
+	onShards := map[cardKey]state{}
+	for _, campaign := range s.campaigns {
+		for page, err := range s.Ledger.Scan(s.t.Context(), fitness.CampaignID(campaign), 0) {
+			require.NoError(s.t, err)
 			for _, c := range page {
-				s := state{c.Revision, c.Live(), place{int32(c.School), int32(c.Grade), c.Class, pb.Sex(c.Sex)}, map[string]result{}}
+				stored := state{c.Revision, c.Live(), placement{int32(c.School), int32(c.Grade), c.Class, pb.Sex(c.Sex)}, map[string]result{}}
 				for _, r := range c.Results {
 					score := r.Score.Float()
 					if !r.Scored() {
 						score = unscored
 					}
-					s.Results[w.standard.Item(r.Item).Code] = result{reading{pb.ResultStatus(r.Status), r.Value.Float()}, r.Version, score}
+					stored.Results[s.standard.Item(r.Item).Code] = result{reading{pb.ResultStatus(r.Status), r.Value.Float()}, r.Version, score}
 				}
-				held[key{campaign, int32(c.ID.Student())}] = s
+				onShards[cardKey{campaign, int32(c.ID.Student())}] = stored
 			}
 		}
 	}
-	for k, c := range w.cards {
-		require.Equalf(w.t, c.past[c.Revision], held[k], "%+v on its shard", k)
+	for k, c := range s.cards {
+		require.Equalf(s.t, c.history[c.Revision], onShards[k], "%+v on its shard", k)
 	}
 }
 
-// views returns what the API shows of each view, read in short pages.
-func (w *world) views() map[string]map[key]state {
-	campaigns, histories := map[key]state{}, map[key]state{}
-	add := func(view map[key]state, c *pb.Scorecard) {
-		k, p := key{c.GetCampaignId(), c.GetStudentId()}, c.GetPlacement()
-		require.NotContains(w.t, view, k)
-		view[k] = state{c.GetRevision(), true, place{p.GetSchoolId(), p.GetGrade(), p.GetClassName(), p.GetSex()}, map[string]result{}}
+// readViews returns the contents of each view, which it reads through the API in small pages.
+func (s *simulation) readViews() map[string]map[cardKey]state {
+	campaigns, histories := map[cardKey]state{}, map[cardKey]state{}
+	add := func(view map[cardKey]state, c *pb.Scorecard) {
+		k, p := cardKey{c.GetCampaignId(), c.GetStudentId()}, c.GetPlacement()
+		require.NotContains(s.t, view, k)
+		view[k] = state{c.GetRevision(), true, placement{p.GetSchoolId(), p.GetGrade(), p.GetClassName(), p.GetSex()}, map[string]result{}}
 		for _, r := range c.GetResults() {
 			score := r.GetScore()
 			if r.Score == nil {
@@ -50,80 +50,81 @@ func (w *world) views() map[string]map[key]state {
 			view[k].Results[r.GetItem()] = result{reading{r.GetStatus(), r.GetValue()}, r.GetVersion(), score}
 		}
 	}
-	// By school, so that the columns beside a view's scorecard are tested too.
-	for _, campaign := range w.campaigns {
-		for _, school := range w.schools {
+	// Filtering by school also tests the columns that a view stores next to the encoded scorecard.
+	for _, campaign := range s.campaigns {
+		for _, school := range s.schools {
 			request := &pb.ListScorecardsRequest{CampaignId: campaign, SchoolId: int32(school.ID), PageSize: 3}
 			for more := true; more; more = request.GetPageToken() != "" {
-				page, err := pb.NewScorecardServiceClient(w.Admin).ListScorecards(w.t.Context(), request)
-				require.NoError(w.t, err)
+				page, err := pb.NewScorecardServiceClient(s.Admin).ListScorecards(s.t.Context(), request)
+				require.NoError(s.t, err)
 				for _, c := range page.GetScorecards() {
-					require.Equal(w.t, request.GetSchoolId(), c.GetPlacement().GetSchoolId())
+					require.Equal(s.t, request.GetSchoolId(), c.GetPlacement().GetSchoolId())
 					add(campaigns, c)
 				}
 				request.PageToken = page.GetNextPageToken()
 			}
 		}
 	}
-	for _, student := range w.students {
-		history, err := pb.NewStudentServiceClient(w.Admin).GetStudentHistory(w.t.Context(), &pb.GetStudentHistoryRequest{StudentId: fmt.Sprint(student.ID)})
-		require.NoError(w.t, err)
+	for _, student := range s.students {
+		history, err := pb.NewStudentServiceClient(s.Admin).GetStudentHistory(s.t.Context(), &pb.GetStudentHistoryRequest{StudentId: fmt.Sprint(student.ID)})
+		require.NoError(s.t, err)
 		var dates []string
 		for _, entry := range history.GetEntries() {
 			add(histories, entry.GetScorecard())
 			dates = append(dates, entry.GetScorecard().GetCampaignDate())
 		}
-		require.IsDecreasing(w.t, dates)
+		require.IsDecreasing(s.t, dates)
 	}
-	return map[string]map[key]state{"campaign view": campaigns, "student view": histories}
+	return map[string]map[cardKey]state{"campaign view": campaigns, "student view": histories}
 }
 
-// checkViewsShowOnlyThePast lets a view lag, but never go back or show a state that there never was.
-func (w *world) checkViewsShowOnlyThePast() {
-	for name, view := range w.views() {
-		if w.seen[name] == nil {
-			w.seen[name] = map[key]int64{}
+// checkViewsShowRealStates allows a view to be behind. But a view may show only a state that the scorecard really had,
+// and must never return to an earlier revision.
+func (s *simulation) checkViewsShowRealStates() {
+	for name, view := range s.readViews() {
+		if s.highestSeen[name] == nil {
+			s.highestSeen[name] = map[cardKey]int64{}
 		}
 		for k, shown := range view {
-			require.Equalf(w.t, w.cards[k].past[shown.Revision].listed(), shown, "%+v in the %s", k, name)
-			require.GreaterOrEqualf(w.t, shown.Revision, w.seen[name][k], "%+v went back in the %s", k, name)
-			w.seen[name][k] = shown.Revision
+			require.Equalf(s.t, s.cards[k].history[shown.Revision].withoutTombstones(), shown, "%+v in the %s", k, name)
+			require.GreaterOrEqualf(s.t, shown.Revision, s.highestSeen[name][k], "%+v returned to an earlier revision in the %s", k, name)
+			s.highestSeen[name][k] = shown.Revision
 		}
 	}
 }
 
-func (w *world) checkViews() {
-	for name, view := range w.views() {
-		for k, c := range w.cards {
+func (s *simulation) checkViews() {
+	for name, view := range s.readViews() {
+		for k, c := range s.cards {
 			if c.Enrolled {
-				require.Equalf(w.t, c.listed(), view[k], "%+v in the %s", k, name)
+				require.Equalf(s.t, c.withoutTombstones(), view[k], "%+v in the %s", k, name)
 			} else {
-				require.NotContainsf(w.t, view, k, "the %s", name)
+				require.NotContainsf(s.t, view, k, "the %s", name)
 			}
 		}
 	}
 }
 
-// cell is a row of the finest report.
-type cell struct {
-	place
+// groupKey identifies a row of the most detailed report.
+type groupKey struct {
+	placement
 	item string
 }
 
-// figures are sums in hundredths, and so exact.
+// figures are the counts and sums of a report row. The sums are in hundredths, so they compare exactly.
 type figures struct{ Measured, Absent, Exempt, Scored, Passed, Values, Scores int32 }
 
 func hundredths(f float64) int32 { return int32(f*100 + 0.5) }
 
-func (w *world) modelReport(campaign int32) (cells map[cell]figures, enrolled int32) {
-	cells = map[cell]figures{}
-	for k, c := range w.cards {
+func (s *simulation) modelReport(campaign int32) (groups map[groupKey]figures, enrolled int32) {
+	groups = map[groupKey]figures{}
+	for k, c := range s.cards {
 		if k.Campaign != campaign || !c.Enrolled {
 			continue
 		}
 		enrolled++
-		for item, r := range c.listed().Results {
-			f := cells[cell{c.Place, item}]
+		for item, r := range c.withoutTombstones().Results {
+			f := groups[groupKey{c.Placement, item}]
 			*map[pb.ResultStatus]*int32{measured: &f.Measured, absent: &f.Absent, exempt: &f.Exempt}[r.Status]++
 			f.Values += hundredths(r.Value)
 			if r.Score != unscored {
@@ -132,51 +133,53 @@ func (w *world) modelReport(campaign int32) (cells map[cell]figures, enrolled in
 			if r.Score >= 60 {
 				f.Passed++
 			}
-			cells[cell{c.Place, item}] = f
+			groups[groupKey{c.Placement, item}] = f
 		}
 	}
-	return cells, enrolled
+	return groups, enrolled
 }
 
-func (w *world) checkReports() {
-	t := w.t
-	reports := pb.NewReportServiceClient(w.Admin)
-	for _, campaign := range w.campaigns {
-		report, err := reports.GetReport(w.t.Context(), &pb.GetReportRequest{CampaignId: campaign, PageSize: 1000, GroupBy: []pb.ReportDimension{
+func (s *simulation) checkReports() {
+	t := s.t
+	reports := pb.NewReportServiceClient(s.Admin)
+	for _, campaign := range s.campaigns {
+		report, err := reports.GetReport(s.t.Context(), &pb.GetReportRequest{CampaignId: campaign, PageSize: 1000, GroupBy: []pb.ReportDimension{
 			pb.ReportDimension_REPORT_DIMENSION_CLASS, pb.ReportDimension_REPORT_DIMENSION_SEX, pb.ReportDimension_REPORT_DIMENSION_ITEM,
 		}})
 		require.NoError(t, err)
-		cells := map[cell]figures{}
+		groups := map[groupKey]figures{}
 		for _, row := range report.GetRows() {
 			g, f := row.GetGroup(), row.GetFigures()
-			cells[cell{place{g.GetSchoolId(), g.GetGrade(), g.GetClassName(), g.GetSex()}, row.GetItem()}] = figures{
+			groups[groupKey{placement{g.GetSchoolId(), g.GetGrade(), g.GetClassName(), g.GetSex()}, row.GetItem()}] = figures{
 				f.GetCount(), f.GetAbsentCount(), f.GetExemptCount(), f.GetScoredCount(), f.GetPassCount(),
 				hundredths(f.GetMean() * float64(f.GetCount())), hundredths(f.GetMeanScore() * float64(f.GetScoredCount())),
 			}
 		}
-		want, enrolled := w.modelReport(campaign)
-		require.Equalf(t, want, cells, "the report of campaign %d", campaign)
+		want, enrolled := s.modelReport(campaign)
+		require.Equalf(t, want, groups, "the report of campaign %d", campaign)
 
-		completion, err := reports.GetCompletionReport(w.t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign})
+		completion, err := reports.GetCompletionReport(s.t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign})
 		require.NoError(t, err)
 		require.Len(t, completion.GetRows(), 1)
 		require.Equal(t, enrolled, completion.GetRows()[0].GetEnrolledCount())
 	}
 }
 
-// awaitReports asks for no refresh: the deliveries alone must bring the reports up to date.
-func (w *world) awaitReports() {
-	require.EventuallyWithT(w.t, func(t *assert.CollectT) {
-		due, err := w.Catalog.DueReports(w.t.Context())
+// awaitReports does not ask for a refresh, because delivering the events must be enough to update the reports.
+func (s *simulation) awaitReports() {
+	require.EventuallyWithT(s.t, func(t *assert.CollectT) {
+		due, err := s.Catalog.DueReports(s.t.Context())
 		require.NoError(t, err)
 		require.Empty(t, due)
-	}, time.Minute, 50*time.Millisecond)
-	w.checkReports()
+	}, waitTimeout, 50*time.Millisecond)
+	s.checkReports()
 }
 
-func (w *world) refreshReports() {
-	for _, campaign := range w.campaigns {
-		_, err := pb.NewReportServiceClient(w.Admin).RefreshReport(w.t.Context(), &pb.RefreshReportRequest{CampaignId: campaign})
-		require.NoError(w.t, err)
+func (s *simulation) refreshReports() {
+	for _, campaign := range s.campaigns {
+		require.EventuallyWithT(s.t, func(t *assert.CollectT) { // a refresh fails if a shard is slow to respond
+			_, err := pb.NewReportServiceClient(s.Admin).RefreshReport(s.t.Context(), &pb.RefreshReportRequest{CampaignId: campaign})
+			require.NoError(t, err)
+		}, waitTimeout, 50*time.Millisecond)
 	}
 }

@@ -1,5 +1,5 @@
-// Package modeltest holds one test: random writes go to a whole server and to a plain model, the
-// server's events are duplicated, delayed and reordered, and every copy must end equal to the model.
+// Package modeltest has one test. It sends random writes to both a whole server and a simple model. It duplicates,
+// delays and reorders the server's events. In the end, every copy of the data must equal the model.
 //
-// The model shares no code with the product. It scores by a small standard of its own.
+// The model shares no code with the product, and scores by its own small standard.
 package modeltest

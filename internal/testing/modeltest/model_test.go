@@ -21,9 +21,9 @@ const (
 	unscored = -1
 )
 
-type key struct{ Campaign, Student int32 }
+type cardKey struct{ Campaign, Student int32 }
 
-type place struct {
+type placement struct {
 	School, Grade int32
 	Class         string
 	Sex           pb.Sex
@@ -42,16 +42,16 @@ type result struct {
 	Score   float64
 }
 
-// state is what can be seen of a scorecard.
+// state is the visible state of a scorecard.
 type state struct {
-	Revision int64
-	Enrolled bool
-	Place    place
-	Results  map[string]result
+	Revision  int64
+	Enrolled  bool
+	Placement placement
+	Results   map[string]result
 }
 
-// listed leaves out the tombstones, as a list does.
-func (s state) listed() state {
+// withoutTombstones returns the state as a list shows it.
+func (s state) withoutTombstones() state {
 	s.Results = maps.Clone(s.Results)
 	maps.DeleteFunc(s.Results, func(_ string, r result) bool { return !r.live() })
 	return s
@@ -62,29 +62,30 @@ type card struct {
 	state
 	writer       map[string]pb.ResultSource
 	placedByHand bool
-	// past holds the state of every revision so far.
-	past map[int64]state
+	// history has the state at every revision so far.
+	history map[int64]state
 }
 
 func newCard() *card {
-	return &card{state: state{Results: map[string]result{}}, writer: map[string]pb.ResultSource{}, past: map[int64]state{}}
+	return &card{state: state{Results: map[string]result{}}, writer: map[string]pb.ResultSource{}, history: map[int64]state{}}
 }
 
-// change runs edit, scores the scorecard, and numbers what differs. A version that edit chose stands.
+// change runs edit and scores the scorecard. It then advances the version of each result that changed, unless edit has
+// set that version itself, and advances the revision if anything changed.
 func (c *card) change(edit func()) {
 	before, wasPlacedByHand := c.state, c.placedByHand
 	c.Results = maps.Clone(c.Results)
 	edit()
 	c.score()
 	for item, r := range c.Results {
-		if old := before.Results[item]; r.Version == old.Version && (r != old || c.Place != before.Place) {
+		if old := before.Results[item]; r.Version == old.Version && (r != old || c.Placement != before.Placement) {
 			r.Version++
 			c.Results[item] = r
 		}
 	}
-	if !maps.Equal(c.Results, before.Results) || c.Place != before.Place || c.Enrolled != before.Enrolled || c.placedByHand != wasPlacedByHand {
+	if !maps.Equal(c.Results, before.Results) || c.Placement != before.Placement || c.Enrolled != before.Enrolled || c.placedByHand != wasPlacedByHand {
 		c.Revision++
-		c.past[c.Revision] = c.state
+		c.history[c.Revision] = c.state
 	}
 }
 
@@ -97,16 +98,16 @@ func (c *card) set(item string, to reading, writer pb.ResultSource) {
 
 func (c *card) score() {
 	h, w, j := c.Results[height], c.Results[weight], c.Results[jump]
-	index := math.Floor(w.Value*100_000/(h.Value*h.Value)+0.5) / 10
-	indexScore, jumpScore := 0.0, 0.0
-	hasIndex := h.Status == measured && w.Status == measured
-	if hasIndex {
-		if indexScore = 100; index > 21 {
-			indexScore = 50
+	bmiValue := math.Floor(w.Value*100_000/(h.Value*h.Value)+0.5) / 10
+	bmiScore, jumpScore := 0.0, 0.0
+	hasBMI := h.Status == measured && w.Status == measured
+	if hasBMI {
+		if bmiScore = 100; bmiValue > 21 {
+			bmiScore = 50
 		}
 	}
 	for i, points := range []float64{20, 60, 100} {
-		if j.Value >= float64(100+10*int(c.Place.Grade)+20*i) {
+		if j.Value >= float64(100+10*int(c.Placement.Grade)+20*i) {
 			jumpScore = points
 		}
 	}
@@ -114,11 +115,11 @@ func (c *card) score() {
 	for _, r := range []result{h, w, j} {
 		hasTotal = hasTotal && (r.Status == measured || r.Status == absent)
 	}
-	sum := (30*indexScore + 70*jumpScore) / 100
-	c.derive(bmi, index, hasIndex)
+	sum := (30*bmiScore + 70*jumpScore) / 100
+	c.derive(bmi, bmiValue, hasBMI)
 	c.derive(total, sum, hasTotal)
 
-	scores := map[string]float64{height: unscored, weight: unscored, jump: jumpScore, bmi: indexScore, total: sum}
+	scores := map[string]float64{height: unscored, weight: unscored, jump: jumpScore, bmi: bmiScore, total: sum}
 	for item, r := range c.Results {
 		if r.Score = scores[item]; r.Status != measured && r.Status != absent {
 			r.Score = unscored
@@ -135,42 +136,43 @@ func (c *card) derive(item string, value float64, known bool) {
 	}
 }
 
-// place enrols or moves the student. Another school's deletions no longer count as made by hand.
-func (c *card) place(at place) {
+// setPlacement enrols or moves the student. After a change of school, the earlier school's deletions do not count as
+// made by hand.
+func (c *card) setPlacement(placed placement) {
 	for item, writer := range c.writer {
-		if writer == pb.ResultSource_RESULT_SOURCE_HAND && c.Place.School != at.School {
+		if writer == pb.ResultSource_RESULT_SOURCE_HAND && c.Placement.School != placed.School {
 			c.writer[item] = pb.ResultSource_RESULT_SOURCE_IMPORT
 		}
 	}
-	c.Enrolled, c.Place, c.placedByHand = true, at, false
+	c.Enrolled, c.Placement, c.placedByHand = true, placed, false
 }
 
-func (c *card) create(item string, r reading, at place) codes.Code {
+func (c *card) create(item string, r reading, placed placement) codes.Code {
 	if c.Results[item].live() {
 		return codes.AlreadyExists
 	}
 	c.change(func() {
 		if !c.Enrolled {
-			c.place(at)
+			c.setPlacement(placed)
 		}
 		c.set(item, r, pb.ResultSource_RESULT_SOURCE_HAND)
 	})
 	return codes.OK
 }
 
-// correct also deletes.
+// correct changes a result. A reading with the status deleted deletes it.
 func (c *card) correct(item string, version int64, r reading) codes.Code {
-	switch held := c.Results[item]; {
-	case held.Version != 0 && held.Version != version:
+	switch stored := c.Results[item]; {
+	case stored.Version != 0 && stored.Version != version:
 		return codes.Aborted
-	case !held.live():
+	case !stored.live():
 		return codes.NotFound
 	}
 	c.change(func() { c.set(item, r, pb.ResultSource_RESULT_SOURCE_HAND) })
 	return codes.OK
 }
 
-func (c *card) changeAt(revision int64, edit func()) codes.Code {
+func (c *card) changeIfRevision(revision int64, edit func()) codes.Code {
 	switch {
 	case !c.Enrolled:
 		return codes.NotFound
@@ -181,12 +183,12 @@ func (c *card) changeAt(revision int64, edit func()) codes.Code {
 	return codes.OK
 }
 
-func (c *card) move(revision int64, to place) codes.Code {
-	return c.changeAt(revision, func() { c.Place, c.placedByHand = to, c.placedByHand || to != c.Place })
+func (c *card) move(revision int64, to placement) codes.Code {
+	return c.changeIfRevision(revision, func() { c.Placement, c.placedByHand = to, c.placedByHand || to != c.Placement })
 }
 
 func (c *card) remove(revision int64) codes.Code {
-	return c.changeAt(revision, func() {
+	return c.changeIfRevision(revision, func() {
 		c.Enrolled = false
 		for item := range c.Results {
 			c.set(item, reading{Status: deleted}, pb.ResultSource_RESULT_SOURCE_HAND)
@@ -195,17 +197,17 @@ func (c *card) remove(revision int64) codes.Code {
 }
 
 // upload applies a row of a school's file, and reports whether it was accepted.
-func (c *card) upload(at place, readings map[string]reading, overwrite bool) bool {
-	switch ownSchool := c.Place.School == at.School; {
+func (c *card) upload(placed placement, readings map[string]reading, overwrite bool) bool {
+	switch ownSchool := c.Placement.School == placed.School; {
 	case c.Enrolled && !ownSchool:
 		return false
 	case !c.Enrolled && ownSchool && !overwrite:
-		return true // taken off the roster by hand
+		return true // the school removed the student by hand, so the row is accepted but changes nothing
 	}
 	overwrite = overwrite || !c.Enrolled
 	c.change(func() {
-		if !c.Enrolled || (at != c.Place && (overwrite || !c.placedByHand)) {
-			c.place(at)
+		if !c.Enrolled || (placed != c.Placement && (overwrite || !c.placedByHand)) {
+			c.setPlacement(placed)
 		}
 		for item, r := range readings {
 			if overwrite || c.writer[item] != pb.ResultSource_RESULT_SOURCE_HAND {

@@ -12,26 +12,28 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// network carries events from the outboxes to the real sinks, as badly as delivery is allowed to.
+// network delivers events from the outboxes to the real sinks. It delays, reorders and duplicates them as much as the
+// delivery guarantees allow.
 type network struct {
 	*apptest.Server
 	t      *testing.T
 	random *rand.Rand
-	// delayed have left their outbox and not yet arrived. past is every event there has been.
-	delayed, past []store.Event
+	// delayed events have left their outbox but have not been delivered. allEvents is every event so far.
+	delayed, allEvents []store.Event
 }
 
-// collect empties the outboxes. The real relay takes some lanes, and so overtakes what is delayed.
+// collect empties the outboxes. It lets the real relay deliver some lanes at once, so those events overtake the
+// delayed ones.
 func (n *network) collect() {
-	const everything = 100_000
+	const noLimit = 100_000
 	ctx := n.t.Context()
 	for _, shard := range n.Router.Map().AllShards() {
 		lanes, err := shard.PendingLanes(ctx)
 		require.NoError(n.t, err)
 		for _, lane := range lanes {
-			events, _, err := shard.Pending(ctx, lane, everything)
+			events, _, err := shard.Pending(ctx, lane, noLimit)
 			require.NoError(n.t, err)
-			n.past = append(n.past, events...)
+			n.allEvents = append(n.allEvents, events...)
 			if oneIn(n.random, 4) {
 				_, err := n.Relay.DeliverOnce(ctx, shard, lane)
 				require.NoError(n.t, err)
@@ -47,39 +49,39 @@ func (n *network) collect() {
 	}
 }
 
-// misdeliver delivers half of what is on its way, mixed with events that may have arrived long ago.
-func (n *network) misdeliver() {
+// deliverOutOfOrder delivers a random half of the delayed events, mixed with repeats of random earlier events.
+func (n *network) deliverOutOfOrder() {
 	n.collect()
 	n.shuffle(n.delayed)
 	half := len(n.delayed) / 2
 	arriving := slices.Clone(n.delayed[half:])
 	n.delayed = n.delayed[:half]
 	for range half {
-		arriving = append(arriving, pick(n.random, n.past...))
+		arriving = append(arriving, pick(n.random, n.allEvents...))
 	}
 	n.deliver(arriving)
 }
 
-func (n *network) deliverTheRest() {
+func (n *network) deliverRemaining() {
 	n.collect()
 	n.deliver(n.delayed)
 }
 
-// replayThePast delivers the older half of all events once more.
-func (n *network) replayThePast() { n.deliver(n.past[:len(n.past)/2]) }
+// replayOldEvents delivers the older half of all events again.
+func (n *network) replayOldEvents() { n.deliver(n.allEvents[:len(n.allEvents)/2]) }
 
 func (n *network) deliver(events []store.Event) {
 	n.shuffle(events)
 	var cards [store.Destinations + 1][]fitness.Scorecard
 	for _, event := range events {
-		held, err := fitness.DecodeCards(event.Payload)
+		decoded, err := fitness.DecodeCards(event.Payload)
 		require.NoError(n.t, err)
-		cards[event.Lane.Destination()] = append(cards[event.Lane.Destination()], held...)
+		cards[event.Lane.Destination()] = append(cards[event.Lane.Destination()], decoded...)
 	}
 	for d := store.CampaignView; d <= store.Analytics; d++ {
 		size := 1 + n.random.IntN(20)
 		if d == store.Analytics {
-			size = len(cards[d]) + 1 // its inserts are paced
+			size = len(cards[d]) + 1 // use one batch, because this sink waits between inserts
 		}
 		for batch := range slices.Chunk(cards[d], size) {
 			require.NoError(n.t, n.Relay.Sinks[d].Deliver(n.t.Context(), batch))

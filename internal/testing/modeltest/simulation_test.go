@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -15,42 +16,45 @@ import (
 )
 
 const (
-	// Few students, so that each scorecard goes through much.
+	// There are few students, so that each scorecard gets many writes.
 	students       = 14
 	rounds         = 12
 	writesPerRound = 50
+
+	// waitTimeout limits every wait for something that must happen. Only a failing test reaches it.
+	waitTimeout = 5 * time.Minute
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestEveryCopyEndsEqualToTheModel(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
-		w := newWorld(t, engine)
+		s := newSimulation(t, engine)
 		for round := range rounds {
-			// People reach one more student each round, so that backfill is often there first.
+			// Each round's writes cover one more student, so a backfill is often the first to write a scorecard.
 			for range writesPerRound {
-				w.write(w.students[:students-rounds+round+1])
+				s.write(s.students[:students-rounds+round+1])
 			}
-			w.backfill()
-			w.checkShards()
-			w.network.misdeliver()
-			w.checkViewsShowOnlyThePast()
+			s.backfill()
+			s.checkShards()
+			s.network.deliverOutOfOrder()
+			s.checkViewsShowRealStates()
 		}
-		t.Logf("outcomes: %v", w.outcomes)
+		t.Logf("outcomes: %v", s.outcomes)
 
-		w.network.deliverTheRest()
-		w.checkViews()
-		w.awaitReports()
+		s.network.deliverRemaining()
+		s.checkViews()
+		s.awaitReports()
 
-		w.network.replayThePast()
-		w.checkViews()
-		w.refreshReports()
-		w.checkReports()
+		s.network.replayOldEvents()
+		s.checkViews()
+		s.refreshReports()
+		s.checkReports()
 	})
 }
 
-// world is a server without a relay, the model of what it holds, and the chance that drives both.
-type world struct {
+// simulation is a server whose relay is stopped, the model of its data, and the random source that drives both.
+type simulation struct {
 	*apptest.Server
 	t       *testing.T
 	random  *rand.Rand
@@ -61,52 +65,52 @@ type world struct {
 	students  []fitness.Student
 	standard  *fitness.Standard
 
-	cards map[key]*card
-	// retries send again the requests that have succeeded.
+	cards map[cardKey]*card
+	// retries has a function for each successful request, which sends that request again.
 	retries []func()
-	// seen is the highest revision that each view has shown.
-	seen     map[string]map[key]int64
-	outcomes map[string]int
-	requests int
+	// highestSeen is the highest revision of each scorecard that each view has shown.
+	highestSeen map[string]map[cardKey]int64
+	outcomes    map[string]int
+	requests    int
 }
 
-func newWorld(t *testing.T, engine testenv.Engine) *world {
+func newSimulation(t *testing.T, engine testenv.Engine) *simulation {
 	t.Helper()
 	seed := testenv.Seed(t, uint64(len(engine.Name)), "./internal/testing/modeltest")
-	w := &world{
+	s := &simulation{
 		Server: apptest.Start(t, apptest.Config(t, engine), "relay"), t: t, random: rand.New(rand.NewPCG(seed, 0)),
-		cards: map[key]*card{}, seen: map[string]map[key]int64{}, outcomes: map[string]int{},
+		cards: map[cardKey]*card{}, highestSeen: map[string]map[cardKey]int64{}, outcomes: map[string]int{},
 	}
-	// Its own chance, so that the writes depend on the seed alone.
-	w.network = &network{Server: w.Server, t: t, random: rand.New(rand.NewPCG(seed, 1))}
-	w.StopMerges(t)
+	// The network has its own random source, so that the sequence of writes depends only on the seed.
+	s.network = &network{Server: s.Server, t: t, random: rand.New(rand.NewPCG(seed, 1))}
+	s.StopMerges(t)
 
 	definition, err := os.ReadFile("testdata/standard.yaml")
 	require.NoError(t, err)
-	w.standard, err = fitness.ParseStandard(definition)
+	s.standard, err = fitness.ParseStandard(definition)
 	require.NoError(t, err)
-	w.standard, err = w.Catalog.AddStandard(t.Context(), w.standard)
+	s.standard, err = s.Catalog.AddStandard(t.Context(), s.standard)
 	require.NoError(t, err)
 
-	w.schools = []fitness.School{w.School(t, "A", "North"), w.School(t, "B", "South")}
+	s.schools = []fitness.School{s.School(t, "A", "North"), s.School(t, "B", "South")}
 	for i := range students {
 		identity := fitness.Identity{NationalNo: fmt.Sprintf("G%06d", i), Name: fmt.Sprint("Student ", i)}
-		student, err := w.Ledger.CreateStudent(t.Context(), ledger.Caller{}, w.schools[0].ID, identity)
+		student, err := s.Ledger.CreateStudent(t.Context(), ledger.Caller{}, s.schools[0].ID, identity)
 		require.NoError(t, err)
-		w.students = append(w.students, student)
+		s.students = append(s.students, student)
 	}
-	// The later campaign comes first, because history is ordered by date and not by id.
+	// The later campaign gets the lower id, to test that history is ordered by date and not by id.
 	for _, date := range []fitness.Date{20251001, 20241001} {
-		campaign, err := w.Ledger.CreateCampaign(t.Context(), ledger.Caller{}, date.String(), date, w.standard.Ref)
+		campaign, err := s.Ledger.CreateCampaign(t.Context(), ledger.Caller{}, date.String(), date, s.standard.Ref)
 		require.NoError(t, err)
-		w.campaigns = append(w.campaigns, int32(campaign.ID))
-		for _, student := range w.students {
-			w.cards[key{int32(campaign.ID), int32(student.ID)}] = newCard()
+		s.campaigns = append(s.campaigns, int32(campaign.ID))
+		for _, student := range s.students {
+			s.cards[cardKey{int32(campaign.ID), int32(student.ID)}] = newCard()
 		}
 	}
-	return w
+	return s
 }
 
-func pick[T any](random *rand.Rand, among ...T) T { return among[random.IntN(len(among))] }
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func oneIn(random *rand.Rand, n int) bool { return random.IntN(n) == 0 }

@@ -14,153 +14,154 @@ import (
 )
 
 // write makes one random write to the server and the model, which must agree on its outcome.
-func (w *world) write(among []fitness.Student) {
-	student := pick(w.random, among...)
-	k := key{pick(w.random, w.campaigns...), int32(student.ID)}
-	switch n := w.random.IntN(100); {
+func (s *simulation) write(choices []fitness.Student) {
+	student := pick(s.random, choices...)
+	k := cardKey{pick(s.random, s.campaigns...), int32(student.ID)}
+	switch n := s.random.IntN(100); {
 	case n < 25:
-		w.create(k)
+		s.create(k)
 	case n < 50:
-		w.correct(k)
+		s.correct(k)
 	case n < 60:
-		w.delete(k)
+		s.delete(k)
 	case n < 70:
-		w.move(k)
+		s.move(k)
 	case n < 74:
-		w.remove(k)
+		s.remove(k)
 	case n < 82:
-		w.upload(k, student.Identity)
-	case len(w.retries) > 0:
-		pick(w.random, w.retries...)()
-		w.outcomes["retry"]++
+		s.upload(k, student.Identity)
+	case len(s.retries) > 0:
+		pick(s.random, s.retries...)()
+		s.outcomes["retry"]++
 	}
 }
 
-// call sends a request, and keeps it to be retried later, when it must give the same answer and change nothing.
-func (w *world) call(what string, k key, want codes.Code, send func(requestID string) (proto.Message, error)) {
-	w.requests++
-	id := fmt.Sprint(what, "-", w.requests)
+// call sends a request and checks its status. It saves a successful request to retry later, when it must give the same
+// response and change nothing.
+func (s *simulation) call(what string, k cardKey, want codes.Code, send func(requestID string) (proto.Message, error)) {
+	s.requests++
+	id := fmt.Sprint(what, "-", s.requests)
 	first, err := send(id)
-	require.Equalf(w.t, want.String(), status.Code(err).String(), "%s on %+v: %v", id, k, err)
-	w.outcomes[what+" "+want.String()]++
+	require.Equalf(s.t, want.String(), status.Code(err).String(), "%s on %+v: %v", id, k, err)
+	s.outcomes[what+" "+want.String()]++
 	if err != nil {
 		return
 	}
-	w.retries = append(w.retries, func() {
+	s.retries = append(s.retries, func() {
 		again, err := send(id)
-		require.NoErrorf(w.t, err, "retry of %s", id)
-		require.Truef(w.t, proto.Equal(first, again), "%s gave\n%v\nand its retry\n%v", id, first, again)
+		require.NoErrorf(s.t, err, "retry of %s", id)
+		require.Truef(s.t, proto.Equal(first, again), "%s gave\n%v\nand its retry\n%v", id, first, again)
 	})
 }
 
-func (w *world) create(k key) {
-	item, at := w.anyItem(), w.anyPlace()
-	r := w.anyReading(item)
-	w.call("create", k, w.cards[k].create(item, r, at), func(id string) (proto.Message, error) {
-		value, status := r.onTheWire()
-		return pb.NewResultServiceClient(w.Admin).CreateResult(w.t.Context(), &pb.CreateResultRequest{
+func (s *simulation) create(k cardKey) {
+	item, placed := s.randomItem(), s.randomPlacement()
+	r := s.randomReading(item)
+	s.call("create", k, s.cards[k].create(item, r, placed), func(id string) (proto.Message, error) {
+		value, status := r.toProto()
+		return pb.NewResultServiceClient(s.Admin).CreateResult(s.t.Context(), &pb.CreateResultRequest{
 			CampaignId: k.Campaign, StudentId: k.Student, Item: item, Value: value, Status: status, RequestId: id,
-			Placement: &pb.Placement{SchoolId: at.School, Grade: at.Grade, ClassName: at.Class, Sex: at.Sex},
+			Placement: &pb.Placement{SchoolId: placed.School, Grade: placed.Grade, ClassName: placed.Class, Sex: placed.Sex},
 		})
 	})
 }
 
-func (w *world) correct(k key) {
-	item := w.anyItem()
-	r, version := w.anyReading(item), w.perhapsStale(w.cards[k].Results[item].Version)
-	w.call("correct", k, w.cards[k].correct(item, version, r), func(id string) (proto.Message, error) {
-		value, status := r.onTheWire()
-		return pb.NewResultServiceClient(w.Admin).CorrectResult(w.t.Context(), &pb.CorrectResultRequest{
-			DataId: w.dataID(k, item), Version: version, Value: value, Status: status, RequestId: id,
+func (s *simulation) correct(k cardKey) {
+	item := s.randomItem()
+	r, version := s.randomReading(item), s.sometimesStale(s.cards[k].Results[item].Version)
+	s.call("correct", k, s.cards[k].correct(item, version, r), func(id string) (proto.Message, error) {
+		value, status := r.toProto()
+		return pb.NewResultServiceClient(s.Admin).CorrectResult(s.t.Context(), &pb.CorrectResultRequest{
+			DataId: s.dataID(k, item), Version: version, Value: value, Status: status, RequestId: id,
 		})
 	})
 }
 
-func (w *world) delete(k key) {
-	item := w.anyItem()
-	version := w.perhapsStale(w.cards[k].Results[item].Version)
-	w.call("delete", k, w.cards[k].correct(item, version, reading{Status: deleted}), func(id string) (proto.Message, error) {
-		return pb.NewResultServiceClient(w.Admin).DeleteResult(w.t.Context(), &pb.DeleteResultRequest{
-			DataId: w.dataID(k, item), Version: version, RequestId: id,
+func (s *simulation) delete(k cardKey) {
+	item := s.randomItem()
+	version := s.sometimesStale(s.cards[k].Results[item].Version)
+	s.call("delete", k, s.cards[k].correct(item, version, reading{Status: deleted}), func(id string) (proto.Message, error) {
+		return pb.NewResultServiceClient(s.Admin).DeleteResult(s.t.Context(), &pb.DeleteResultRequest{
+			DataId: s.dataID(k, item), Version: version, RequestId: id,
 		})
 	})
 }
 
-func (w *world) move(k key) {
-	to, revision := w.anyPlace(), w.perhapsStale(w.cards[k].Revision)
-	w.call("move", k, w.cards[k].move(revision, to), func(id string) (proto.Message, error) {
-		return pb.NewScorecardServiceClient(w.Admin).CorrectScorecard(w.t.Context(), &pb.CorrectScorecardRequest{
+func (s *simulation) move(k cardKey) {
+	to, revision := s.randomPlacement(), s.sometimesStale(s.cards[k].Revision)
+	s.call("move", k, s.cards[k].move(revision, to), func(id string) (proto.Message, error) {
+		return pb.NewScorecardServiceClient(s.Admin).CorrectScorecard(s.t.Context(), &pb.CorrectScorecardRequest{
 			CampaignId: k.Campaign, StudentId: k.Student, Revision: revision, RequestId: id,
 			SchoolId: &to.School, Grade: &to.Grade, ClassName: &to.Class, Sex: &to.Sex,
 		})
 	})
 }
 
-func (w *world) remove(k key) {
-	revision := w.perhapsStale(w.cards[k].Revision)
-	w.call("remove", k, w.cards[k].remove(revision), func(id string) (proto.Message, error) {
-		return pb.NewScorecardServiceClient(w.Admin).DeleteScorecard(w.t.Context(), &pb.DeleteScorecardRequest{
+func (s *simulation) remove(k cardKey) {
+	revision := s.sometimesStale(s.cards[k].Revision)
+	s.call("remove", k, s.cards[k].remove(revision), func(id string) (proto.Message, error) {
+		return pb.NewScorecardServiceClient(s.Admin).DeleteScorecard(s.t.Context(), &pb.DeleteScorecardRequest{
 			CampaignId: k.Campaign, StudentId: k.Student, Revision: revision, RequestId: id,
 		})
 	})
 }
 
-func (w *world) upload(k key, identity fitness.Identity) {
-	at, overwrite := w.anyPlace(), oneIn(w.random, 3)
-	row := fitness.Enrolment{Identity: identity, Placement: fitness.Placement{Grade: fitness.Grade(at.Grade), Class: at.Class, Sex: fitness.Sex(at.Sex)}}
+func (s *simulation) upload(k cardKey, identity fitness.Identity) {
+	placed, overwrite := s.randomPlacement(), oneIn(s.random, 3)
+	row := fitness.Enrolment{Identity: identity, Placement: fitness.Placement{Grade: fitness.Grade(placed.Grade), Class: placed.Class, Sex: fitness.Sex(placed.Sex)}}
 	readings := map[string]reading{}
 	for _, item := range []string{height, weight, jump} {
-		if r := w.anyReading(item); !oneIn(w.random, 5) {
+		if r := s.randomReading(item); !oneIn(s.random, 5) {
 			readings[item] = r
-			row.Readings = append(row.Readings, w.stored(item, r))
+			row.Readings = append(row.Readings, s.toFitnessReading(item, r))
 		}
 	}
-	outcomes, err := w.Ledger.Import(w.t.Context(), ledger.Import{
-		Campaign: fitness.CampaignID(k.Campaign), School: w.school(at.School), Rows: []fitness.Enrolment{row}, Overwrite: overwrite,
+	outcomes, err := s.Ledger.Import(s.t.Context(), ledger.Import{
+		Campaign: fitness.CampaignID(k.Campaign), School: s.school(placed.School), Rows: []fitness.Enrolment{row}, Overwrite: overwrite,
 		Audit: fitness.Audit{Actor: "test", Cause: fitness.ByImport},
 	})
-	require.NoError(w.t, err)
-	accepted := w.cards[k].upload(at, readings, overwrite)
-	require.Equalf(w.t, accepted, outcomes[0].Err == nil, "upload to %+v: %v", k, outcomes[0].Err)
-	w.outcomes[fmt.Sprint("upload ", accepted)]++
+	require.NoError(s.t, err)
+	accepted := s.cards[k].upload(placed, readings, overwrite)
+	require.Equalf(s.t, accepted, outcomes[0].Err == nil, "upload to %+v: %v", k, outcomes[0].Err)
+	s.outcomes[fmt.Sprint("upload ", accepted)]++
 }
 
-func (w *world) anyItem() string { return pick(w.random, height, weight, jump) }
+func (s *simulation) randomItem() string { return pick(s.random, height, weight, jump) }
 
-// anyReading has few values to choose from, so that some writes change nothing.
-func (w *world) anyReading(item string) reading {
-	if oneIn(w.random, 10) {
-		return reading{Status: pick(w.random, absent, exempt)}
+// randomReading chooses from only a few values, so that some writes change nothing.
+func (s *simulation) randomReading(item string) reading {
+	if oneIn(s.random, 10) {
+		return reading{Status: pick(s.random, absent, exempt)}
 	}
 	values := map[string][]float64{height: {150, 163, 171}, weight: {43, 52.5, 68}, jump: {165, 180, 195, 210, 231}}
-	return reading{measured, pick(w.random, values[item]...)}
+	return reading{measured, pick(s.random, values[item]...)}
 }
 
-func (w *world) anyPlace() place {
-	return place{
-		School: int32(pick(w.random, w.schools...).ID), Grade: pick[int32](w.random, 7, 8),
-		Class: pick(w.random, "1", "2"), Sex: pick(w.random, pb.Sex_SEX_MALE, pb.Sex_SEX_FEMALE),
+func (s *simulation) randomPlacement() placement {
+	return placement{
+		School: int32(pick(s.random, s.schools...).ID), Grade: pick[int32](s.random, 7, 8),
+		Class: pick(s.random, "1", "2"), Sex: pick(s.random, pb.Sex_SEX_MALE, pb.Sex_SEX_FEMALE),
 	}
 }
 
-func (w *world) perhapsStale(current int64) int64 {
-	if oneIn(w.random, 8) {
+func (s *simulation) sometimesStale(current int64) int64 {
+	if oneIn(s.random, 8) {
 		current--
 	}
 	return max(current, 1)
 }
 
-func (w *world) school(id int32) fitness.School { return w.schools[id-int32(w.schools[0].ID)] }
+func (s *simulation) school(id int32) fitness.School { return s.schools[id-int32(s.schools[0].ID)] }
 
-func (w *world) dataID(k key, item string) int64 {
-	return int64(k.Campaign)<<39 | int64(k.Student)<<8 | int64(w.standard.ItemByCode(item).ID)
+func (s *simulation) dataID(k cardKey, item string) int64 {
+	return int64(k.Campaign)<<39 | int64(k.Student)<<8 | int64(s.standard.ItemByCode(item).ID)
 }
 
-func (w *world) stored(item string, r reading) fitness.Reading {
-	return fitness.Reading{Item: w.standard.ItemByCode(item).ID, Status: fitness.Status(r.Status), Value: fitness.Hundredths(r.Value * 100)}
+func (s *simulation) toFitnessReading(item string, r reading) fitness.Reading {
+	return fitness.Reading{Item: s.standard.ItemByCode(item).ID, Status: fitness.Status(r.Status), Value: fitness.Hundredths(r.Value * 100)}
 }
 
-func (r reading) onTheWire() (*float64, pb.ResultStatus) {
+func (r reading) toProto() (*float64, pb.ResultStatus) {
 	if r.Status == measured {
 		return &r.Value, 0
 	}

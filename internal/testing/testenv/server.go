@@ -66,7 +66,7 @@ func newServer(ctx context.Context, name string, user *syscall.Credential) (*Ser
 	return s, nil
 }
 
-// reservePort returns a port that stays reserved until Stop, so that nothing takes it while the server starts or restarts.
+// reservePort returns a port that stays reserved until Stop, so that no other test takes it during a start or restart.
 func (s *Server) reservePort(ctx context.Context) (int, error) {
 	addr, release, err := ReserveAddr(ctx)
 	if err != nil {
