@@ -35,7 +35,8 @@ func BenchmarkCampaign(b *testing.B) {
 	f.exec("SYSTEM START MERGES scorecards")
 	var cards, corrected []fitness.Scorecard
 	for student := range students {
-		if cards = append(cards[:student%batch], randomFullCard(random, student)); len(cards) == batch {
+		cards = append(cards[:student%batch], randomFullCard(random, student))
+		if len(cards) == batch {
 			f.insert(cards...)
 		}
 		if student%100 == 0 {

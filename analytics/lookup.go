@@ -25,7 +25,8 @@ func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorec
 	var cards []fitness.Scorecard
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
 		var row string
-		return db.forEachRow(ctx, fmt.Sprintf(lookUpScorecards, db.scorecardsTable()), []any{int32(ids[0].Campaign()), students}, []any{&row}, func() error {
+		query := fmt.Sprintf(lookUpScorecards, db.scorecardsTable())
+		return db.forEachRow(ctx, query, []any{int32(ids[0].Campaign()), students}, []any{&row}, func() error {
 			card, err := decodeRow(row)
 			cards = append(cards, card)
 			return err

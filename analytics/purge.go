@@ -26,7 +26,8 @@ func (db *DB) Purge(ctx context.Context, student fitness.StudentID) ([]fitness.C
 		if err := db.awaitOldParts(ctx); err != nil {
 			return err
 		}
-		ids, err := queryColumn[int32](ctx, db, "SELECT DISTINCT campaign FROM "+db.scorecardsTable()+" WHERE student = ? ORDER BY campaign", int32(student))
+		query := "SELECT DISTINCT campaign FROM " + db.scorecardsTable() + " WHERE student = ? ORDER BY campaign"
+		ids, err := queryColumn[int32](ctx, db, query, int32(student))
 		for _, id := range ids {
 			campaigns = append(campaigns, fitness.CampaignID(id))
 		}
@@ -42,7 +43,8 @@ func (db *DB) mergeOldVersions(ctx context.Context, student fitness.StudentID) e
 		query := "SELECT DISTINCT toYYYYMM(date) FROM " + table + " WHERE student = ? AND presence NOT IN (?, ?)"
 		return queryColumn[uint32](ctx, db, query, int32(student), uint8(fitness.Erased), uint8(fitness.Voided))
 	}
-	errNoTombstone := apperr.Errorf(apperr.Precondition, "TOMBSTONE_MISSING", "ClickHouse holds a scorecard of student %d that has no tombstone yet", student)
+	errNoTombstone := apperr.Errorf(apperr.Precondition, "TOMBSTONE_MISSING",
+		"ClickHouse holds a scorecard of student %d that has no tombstone yet", student)
 	if months, err := monthsWithData(db.scorecardsTable() + " FINAL"); err != nil || len(months) > 0 {
 		return apperr.First(err, errNoTombstone)
 	}

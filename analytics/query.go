@@ -112,7 +112,8 @@ func (db *DB) queryResults(ctx context.Context, snapshot Snapshot, q ResultQuery
 		s.where("item = ?", uint8(q.Item))
 	}
 	s.addGroupKey("item", &item)
-	if s.fromRollup = fromRollup; fromRollup {
+	s.fromRollup = fromRollup
+	if fromRollup {
 		s.addColumn("formatRow('RowBinary', sumForEach(sums))", &sums)
 	} else {
 		s.addColumn("formatRow('RowBinary', "+cellSums+")", &sums)

@@ -33,7 +33,8 @@ func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitne
 	var cards []fitness.Scorecard
 	err := db.run(ctx, callTimeout, func(ctx context.Context) error {
 		var row string
-		return db.forEachRow(ctx, fmt.Sprintf(scanScorecards, db.scorecardsTable()), []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
+		query := fmt.Sprintf(scanScorecards, db.scorecardsTable())
+		return db.forEachRow(ctx, query, []any{int32(campaign), int32(student), limit}, []any{&row}, func() error {
 			card, err := decodeRow(row)
 			cards = append(cards, card)
 			return err

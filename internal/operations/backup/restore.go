@@ -147,12 +147,3 @@ func stage(ctx context.Context, dir string, manifest Manifest, staging string) e
 		return reconcile.PlanRefill(ctx, catalog, "restore")
 	})
 }
-
-func move(names []string, from, to string) error {
-	for _, name := range names {
-		if err := os.Rename(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
-			return err
-		}
-	}
-	return errors.Join(syncDirectory(to), syncDirectory(from))
-}

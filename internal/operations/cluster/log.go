@@ -21,13 +21,13 @@ type logStore interface {
 type commitLog struct {
 	catalog logStore
 
-	mu       sync.Mutex
-	state    *state
-	advanced chan struct{}
+	mu         sync.Mutex
+	state      *state
+	logChanged chan struct{}
 }
 
 func newCommitLog(catalog logStore) *commitLog {
-	return &commitLog{catalog: catalog, state: emptyState(), advanced: make(chan struct{})}
+	return &commitLog{catalog: catalog, state: emptyState(), logChanged: make(chan struct{})}
 }
 
 func emptyState() *state { return &state{pins: map[int]string{}, retired: map[string]time.Time{}} }
@@ -36,7 +36,7 @@ func emptyState() *state { return &state{pins: map[int]string{}, retired: map[st
 func (l *commitLog) latest() (*state, <-chan struct{}) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.state, l.advanced
+	return l.state, l.logChanged
 }
 
 // reload returns a state that includes every change committed before the call.
@@ -64,8 +64,8 @@ func (l *commitLog) reload(ctx context.Context) (*state, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.state == cached || s.seq > l.state.seq {
-		close(l.advanced)
-		l.state, l.advanced = s, make(chan struct{})
+		close(l.logChanged)
+		l.state, l.logChanged = s, make(chan struct{})
 	}
 	return s, nil
 }

@@ -86,7 +86,7 @@ func TestChangesAreStoredAsInFormat1(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(line), &c))
 		stored, err := json.Marshal(c)
 		require.NoError(t, err)
-		assert.Equal(t, line, string(stored)) //nolint:testifylint // the bytes must match, not only the meaning
+		assert.Equal(t, line, string(stored))
 	}
 }
 

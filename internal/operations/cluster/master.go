@@ -24,18 +24,19 @@ func (c *Cluster) RunMaster(ctx context.Context, source Source) {
 	defer m.running.Wait()
 	m.running.Go(func() { c.maintainBucket(ctx) })
 	for {
-		s, advanced := c.log.latest()
+		s, logChanged := c.log.latest()
 		m.updateTasks(ctx, s)
 		warnIfFailed(ctx, "record its decision", m.commitNextChange(ctx))
 		select {
 		case <-ctx.Done():
 			return
-		case <-advanced:
+		case <-logChanged:
 		case <-m.wakeups:
 		}
 	}
 }
 
+// master is the state of one call of RunMaster.
 type master struct {
 	*Cluster
 	refiller *refiller
@@ -54,7 +55,8 @@ func (m *master) updateTasks(ctx context.Context, s *state) {
 	watchers := map[node]*watcher{}
 	for _, n := range s.nodes {
 		n.leaving = false // a node keeps its watcher when it starts to leave
-		if watchers[n] = m.watchers[n]; watchers[n] == nil {
+		watchers[n] = m.watchers[n]
+		if watchers[n] == nil {
 			watchers[n] = &watcher{Cluster: m.Cluster, node: n, wakeMaster: m.wake}
 		}
 		needed[n] = watchers[n].run

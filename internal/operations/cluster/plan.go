@@ -47,7 +47,8 @@ func (p planner) replaceWriter() *change {
 			// or in the master's own network.
 			// If the writer is still up, do not replace it with a node that has also failed as a writer. That node would
 			// only lose the next prefix too.
-			if c = p.assignWriter(takeOver, t, true); c == nil || (writer.up && p.health[c.Node].isBadWriter()) {
+			c = p.assignWriter(takeOver, t, true)
+			if c == nil || (writer.up && p.health[c.Node].isBadWriter()) {
 				continue
 			}
 			c.NewPrefix = newPrefix(t.shard)
@@ -103,6 +104,7 @@ func (p planner) advanceJob() *change {
 	return nil
 }
 
+// newJob returns the change that starts a schema job, with a new prefix for each shard.
 func newJob(actor string, shards int, compression string) *change {
 	c := &change{Kind: startJob, Actor: actor, Schema: analytics.SchemaVersion, Compression: compression}
 	for shard := range shards {
@@ -111,6 +113,7 @@ func newJob(actor string, shards int, compression string) *change {
 	return c
 }
 
+// writerIsReady reports whether a table's writer has opened it, and has not been asked to release it.
 func (p planner) writerIsReady(t shardTable) bool {
 	return t.writable() && p.health[t.writer].present[t.writerTable()]
 }

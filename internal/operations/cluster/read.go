@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -41,14 +40,18 @@ func readSnapshot[Group any](
 	return c.onAnyNode(ctx, func(ctx context.Context, client *nodeClient) error {
 		var received int
 		err := query(ctx, client.DB(""), func(group Group) {
-			if received++; received > visited {
+			received++
+			if received > visited {
 				visited++
 				visit(group)
 			}
 		})
 		// ClickHouse uses one error code for every S3 failure, so ask the bucket whether the file is gone.
 		if analytics.IsServerError(err) && c.bucket.isMissing(ctx, c.bucket.snapshotKey(s.SnapshotID)) {
-			return &apperr.Error{Kind: apperr.Unavailable, Reason: analytics.ReasonSnapshotLost, Message: "the bucket no longer holds the report's snapshot", Cause: err}
+			return &apperr.Error{
+				Kind: apperr.Unavailable, Reason: analytics.ReasonSnapshotLost, Cause: err,
+				Message: "the bucket no longer holds the report's snapshot",
+			}
 		}
 		return err
 	})
@@ -68,7 +71,8 @@ func (c *Cluster) onAnyNode(ctx context.Context, work func(context.Context, *nod
 		if err = work(ctx, client); apperr.ReasonOf(err) != apperr.ReasonDatabaseDown || errors.Is(ctx.Err(), context.Canceled) {
 			break
 		}
-		if client.lastFailure.Store(new(time.Now())); ctx.Err() != nil {
+		client.lastFailure.Store(new(time.Now()))
+		if ctx.Err() != nil {
 			break
 		}
 	}
@@ -85,7 +89,8 @@ func (c *Cluster) readers(s *state) ([]*nodeClient, error) {
 		if err != nil {
 			return nil, err
 		}
-		readers, ranks[client] = append(readers, client), []int{oneIf(client.failedRecently()), oneIf(n.leaving), oneIf(n.group != c.options.ReadGroup), rand.Int()}
+		readers = append(readers, client)
+		ranks[client] = []int{oneIf(client.failedRecently()), oneIf(n.leaving), oneIf(n.group != c.options.ReadGroup), rand.Int()}
 	}
 	slices.SortFunc(readers, func(a, b *nodeClient) int { return slices.Compare(ranks[a], ranks[b]) })
 	return readers, nil
@@ -115,22 +120,4 @@ func (c *Cluster) Ping(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-// Snapshots lists the snapshots in the bucket.
-func (c *Cluster) Snapshots(ctx context.Context) ([]analytics.SnapshotID, error) {
-	files, err := c.bucket.list(ctx, snapshotsFolder)
-	var ids []analytics.SnapshotID
-	for _, file := range files {
-		var id analytics.SnapshotID
-		if _, err := fmt.Sscanf(file, snapshotFile, &id.Campaign, &id.Serial); err == nil {
-			ids = append(ids, id)
-		}
-	}
-	return ids, err
-}
-
-// DropSnapshot deletes a snapshot's file, if the file exists.
-func (c *Cluster) DropSnapshot(ctx context.Context, id analytics.SnapshotID) error {
-	return c.bucket.remove(ctx, c.bucket.snapshotKey(id))
 }

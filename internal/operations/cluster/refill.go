@@ -100,7 +100,8 @@ func (f *refiller) refillCampaign(ctx context.Context, prefix string, campaign f
 		return nil
 	}
 	for page, err := range f.source.Scan(ctx, campaign, *lastCopied) {
-		if batch = append(batch, page...); err == nil && len(batch) >= refillBatch {
+		batch = append(batch, page...)
+		if err == nil && len(batch) >= refillBatch {
 			err = flush()
 		}
 		if err != nil {

@@ -61,6 +61,7 @@ type shardTable struct {
 	complete        bool
 }
 
+// A schemaJob replaces every table with a new one, to change the number of shards or the compression.
 type schemaJob struct {
 	id             int64
 	shards         int

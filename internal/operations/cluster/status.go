@@ -37,7 +37,8 @@ func (c *Cluster) Status(ctx context.Context) (*pb.Cluster, error) {
 	for _, t := range s.current {
 		shard := &pb.AnalyticsShard{
 			Number: int32(t.shard), Writer: t.writer, Epoch: t.epoch, PinnedWriter: s.pins[t.shard],
-			Prefix: c.bucket.prefixKey(t.prefix), Table: analytics.NodeDatabase + "." + t.readerName(), State: pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY,
+			Prefix: c.bucket.prefixKey(t.prefix), Table: analytics.NodeDatabase + "." + t.readerName(),
+			State: pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_READY,
 		}
 		if !t.writable() || !slices.ContainsFunc(nodeTables, func(tables map[analytics.NodeTable]bool) bool { return tables[t.writerTable()] }) {
 			shard.State = pb.AnalyticsShardState_ANALYTICS_SHARD_STATE_NO_WRITER
@@ -93,7 +94,9 @@ func (c *Cluster) inspect(ctx context.Context, n node) (disk string, nodeTables 
 }
 
 func (s *state) jobProto(job schemaJob) *pb.SchemaJob {
-	message := &pb.SchemaJob{Id: job.id, ShardCount: int32(job.shards), Problem: job.problem, Creator: job.creator, CreateTime: timestamppb.New(job.created)}
+	message := &pb.SchemaJob{
+		Id: job.id, ShardCount: int32(job.shards), Problem: job.problem, Creator: job.creator, CreateTime: timestamppb.New(job.created),
+	}
 	for compression, name := range compressions {
 		if name == job.compression {
 			message.Compression = compression

@@ -21,11 +21,13 @@ const (
 
 // nodeHealth is what the master has observed about a node.
 type nodeHealth struct {
+	// probed is set after the first probe. up and disk are the result of the latest probe.
 	probed, up bool
 	disk       string
 	// stable is set once the node has stayed down, or has stayed up with the same disk, for Options.FailoverAfter.
 	stable bool
 
+	// syncResult is the result of the latest sync.
 	syncResult
 	// stuck is the subset of failed that has lasted for Options.FailoverAfter. A brief failure is ignored, because a
 	// merge that has just deleted a part can cause one.
@@ -98,7 +100,8 @@ func (w *watcher) probeOnce(ctx context.Context) (disk string, err error) {
 func (w *watcher) recordProbe(started time.Time, disk string, up bool) (changed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if changed = !w.health.probed || disk != w.health.disk; changed {
+	changed = !w.health.probed || disk != w.health.disk
+	if changed {
 		w.health, w.since, w.probes = nodeHealth{probed: true, up: up, disk: disk}, started, 0
 		if !up && w.cancelSync != nil {
 			w.cancelSync()
@@ -114,7 +117,7 @@ func (w *watcher) syncLoop(ctx context.Context) {
 	var failingSince map[analytics.NodeTable]time.Time
 	delays := wait.Backoff(w.interval(), maxRetryWait)
 	for {
-		_, advanced := w.log.latest()
+		_, logChanged := w.log.latest()
 		result, err := w.syncOnce(ctx)
 		warnIfFailed(ctx, "bring node "+w.node.name+" up to date", err)
 		if len(result.failed) == 0 {
@@ -125,7 +128,7 @@ func (w *watcher) syncLoop(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-advanced:
+		case <-logChanged:
 		case <-time.After(delays.NextBackOff()):
 		}
 	}
@@ -136,20 +139,22 @@ func (w *watcher) syncLoop(ctx context.Context) {
 func (w *watcher) recordSync(ctx context.Context, result syncResult, earlier map[analytics.NodeTable]time.Time) map[analytics.NodeTable]time.Time {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	since, stuck := map[analytics.NodeTable]time.Time{}, map[analytics.NodeTable]string{}
+	failingSince, stuck := map[analytics.NodeTable]time.Time{}, map[analytics.NodeTable]string{}
 	for table, problem := range result.failed {
-		if since[table] = cmp.Or(earlier[table], time.Now()); time.Since(since[table]) < w.options.FailoverAfter {
+		failingSince[table] = cmp.Or(earlier[table], time.Now())
+		if time.Since(failingSince[table]) < w.options.FailoverAfter {
 			continue
 		}
 		if w.health.stuck[table] == "" {
 			slog.WarnContext(ctx, "an analytics node cannot open or close a table", "node", w.node.name, "table", table.Name, "problem", problem)
 		}
-		if stuck[table] = problem; table.Role != analytics.RoleReader {
+		stuck[table] = problem
+		if table.Role != analytics.RoleReader {
 			w.health.badWriterUntil = time.Now().Add(badWriterPenalty)
 		}
 	}
 	w.health.syncResult, w.health.stuck = result, stuck
-	return since
+	return failingSince
 }
 
 // syncOnce syncs the node's tables, unless the node is down.

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -111,15 +110,6 @@ func (c *Cluster) onWriter(ctx context.Context, s *state, t shardTable, work fun
 	return err
 }
 
-// BuildSnapshot makes the campaign's writer store a snapshot in the bucket. It fails while the shard is being refilled.
-func (c *Cluster) BuildSnapshot(ctx context.Context, id analytics.SnapshotID) (built analytics.Snapshot, err error) {
-	err = c.onCampaignWriter(ctx, id.Campaign, func(db *analytics.DB) (err error) {
-		built, err = db.BuildSnapshot(ctx, id)
-		return err
-	})
-	return built, err
-}
-
 // Scan runs [analytics.DB.Scan] on the campaign's writer.
 func (c *Cluster) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) (cards []fitness.Scorecard, err error) {
 	err = c.onCampaignWriter(ctx, campaign, func(db *analytics.DB) (err error) {
@@ -139,43 +129,4 @@ func (c *Cluster) Cards(ctx context.Context, ids []fitness.CardID) (cards []fitn
 		return err
 	})
 	return cards, err
-}
-
-// Purge runs [analytics.DB.Purge] on every shard. Retired prefixes contain the student's data too, so Purge deletes them
-// without waiting for their grace period.
-func (c *Cluster) Purge(ctx context.Context, student fitness.StudentID) ([]fitness.CampaignID, error) {
-	s, err := c.log.reload(ctx)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(s.current) == 0:
-		return nil, errNoTables(s)
-	case len(s.next) > 0 || !allComplete(s.current):
-		// A refill could still insert scorecards that it read before the tombstones were written.
-		return nil, unavailable(nil, "the analytics cluster is filling a table")
-	}
-	campaigns := make([][]fitness.CampaignID, len(s.current))
-	var purges errgroup.Group
-	for i, t := range s.current {
-		purges.Go(func() error {
-			return c.onWriter(ctx, s, t, func(db *analytics.DB) (err error) {
-				campaigns[i], err = db.Purge(ctx, student)
-				return err
-			})
-		})
-	}
-	if err := purges.Wait(); err != nil {
-		return nil, err
-	}
-	// Log the end of the grace period, so that the master also deletes anything that a replaced writer stores later.
-	_, _, err = c.log.commit(ctx, func(s *state) (*change, error) {
-		if len(s.retired) == 0 {
-			return nil, nil
-		}
-		return &change{Kind: endGrace}, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return slices.Sorted(slices.Values(slices.Concat(campaigns...))), c.collectGarbage(ctx, 0)
 }

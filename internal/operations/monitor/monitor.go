@@ -161,7 +161,8 @@ func jobQueues(open []store.Job) []*pb.JobQueue {
 			continue
 		}
 		queue := cmp.Or(queues[job.Kind], &pb.JobQueue{Kind: job.Kind})
-		if queues[job.Kind] = queue; job.State == store.JobRunning {
+		queues[job.Kind] = queue
+		if job.State == store.JobRunning {
 			queue.Running++
 		} else {
 			queue.Queued++

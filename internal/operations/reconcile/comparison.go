@@ -146,7 +146,8 @@ func (c *comparison) visit(ctx context.Context, row *joinedRow) error {
 		c.suspects = append(c.suspects, row.id)
 	}
 	c.checkpoint.After = row.id
-	if c.unsaved++; c.unsaved < stepCards && len(c.suspects) < stepSuspects {
+	c.unsaved++
+	if c.unsaved < stepCards && len(c.suspects) < stepSuspects {
 		return nil
 	}
 	if err := c.endStep(ctx); err != nil {
@@ -210,7 +211,8 @@ func (c *comparison) isClean(d store.Destination) bool {
 // finish discards the parked events that are not needed, releases the report if ClickHouse is correct, and records the result.
 func (c *comparison) finish(ctx context.Context, parked parkedIDs) error {
 	discarded, err := parked.discard(ctx, c.isClean)
-	if c.details.DiscardedEvents += discarded; err != nil {
+	c.details.DiscardedEvents += discarded
+	if err != nil {
 		return err
 	}
 	state, err := c.Catalog.ReportState(ctx, c.campaign)

@@ -24,6 +24,7 @@ const (
 // findings are the confirmed differences among some scorecards, in key order.
 type findings struct {
 	differences []*pb.Difference
+	// cards are the scorecards that differ, and wrongCopies has the differing copies of each.
 	cards       []fitness.CardID
 	wrongCopies map[fitness.CardID][]store.Copy
 }
@@ -31,26 +32,26 @@ type findings struct {
 // confirm returns the differences among suspects that a pending event does not explain. The suspects must belong to one
 // campaign, and be in key order. One pass is enough, even for a scorecard that is written constantly.
 func (s *Service) confirm(ctx context.Context, suspects []fitness.CardID) (findings, error) {
-	f := findings{wrongCopies: map[fitness.CardID][]store.Copy{}}
+	result := findings{wrongCopies: map[fitness.CardID][]store.Copy{}}
 	if len(suspects) == 0 {
-		return f, nil
+		return result, nil
 	}
 	before, err := s.Ledger.Cards(ctx, suspects)
 	if err != nil {
-		return f, err
+		return result, err
 	}
 	if err := s.awaitDelivery(ctx, suspects[0].Campaign()); err != nil {
-		return f, err
+		return result, err
 	}
 	copies := map[store.Destination]map[fitness.CardID]store.Copy{}
 	for _, d := range destinations {
 		if copies[d], err = s.copies(ctx, d, suspects); err != nil {
-			return f, err
+			return result, err
 		}
 	}
 	after, err := s.Ledger.Cards(ctx, suspects)
 	if err != nil {
-		return f, err
+		return result, err
 	}
 	for _, id := range suspects {
 		earlier, later := before[id], after[id]
@@ -63,14 +64,14 @@ func (s *Service) confirm(ctx context.Context, suspects []fitness.CardID) (findi
 			if stored.Revision <= earlier.Revision {
 				source = &earlier
 			}
-			f.differences = append(f.differences, differences(d, id, source, &stored)...)
-			f.wrongCopies[id] = append(f.wrongCopies[id], stored)
+			result.differences = append(result.differences, differences(d, id, source, &stored)...)
+			result.wrongCopies[id] = append(result.wrongCopies[id], stored)
 		}
-		if f.wrongCopies[id] != nil {
-			f.cards = append(f.cards, id)
+		if result.wrongCopies[id] != nil {
+			result.cards = append(result.cards, id)
 		}
 	}
-	return f, nil
+	return result, nil
 }
 
 // copies returns a destination's copies of the given scorecards. It reads each view row from the view shard that owns it.

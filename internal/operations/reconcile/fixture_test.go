@@ -151,7 +151,8 @@ func (f *fixture) reconcile(tb testing.TB, repair bool) (outcome *pb.ReconcileDe
 			class := strings.ToLower(strings.TrimPrefix(d.GetClass().String(), "DIFFERENCE_CLASS_"))
 			list = append(list, difference(store.Destination(d.GetDestination()), class, fitness.DataID(d.GetDataId())))
 		}
-		if req.PageToken = page.GetNextPageToken(); req.GetPageToken() == "" {
+		req.PageToken = page.GetNextPageToken()
+		if req.GetPageToken() == "" {
 			return outcome, list
 		}
 	}

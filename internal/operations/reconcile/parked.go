@@ -124,7 +124,8 @@ func (p parkedIDs) discard(ctx context.Context, isClean func(store.Destination) 
 		}
 		for ids := range slices.Chunk(group.ids, repairBatch) {
 			deleted, err := group.shard.DiscardParked(ctx, ids)
-			if discarded += deleted; err != nil {
+			discarded += deleted
+			if err != nil {
 				return discarded, err
 			}
 		}

@@ -40,9 +40,14 @@ func rebuildSpec(actor string, campaign fitness.CampaignID, details *pb.RebuildD
 	return jobs.Spec{Kind: kindRebuild, Details: chosen, Creator: actor, Campaign: campaign, QueueKey: queueKey}
 }
 
+type restoredCatalog interface {
+	Catalog
+	jobs.Catalog
+}
+
 // PlanRefill prepares a restored catalog for an empty ClickHouse. It queues a rebuild, and holds back each campaign's
 // report until the rebuild has refilled that campaign. No server may be using the catalog.
-func PlanRefill(ctx context.Context, catalog *store.Catalog, actor string) error {
+func PlanRefill(ctx context.Context, catalog restoredCatalog, actor string) error {
 	queue := jobs.New(catalog, jobs.Options{})
 	New(Options{Queue: queue}) // registers the kinds of job
 	open, err := catalog.OpenJobs(ctx)
@@ -58,6 +63,7 @@ func PlanRefill(ctx context.Context, catalog *store.Catalog, actor string) error
 		if job.Kind == kindRebuild {
 			details.Destinations = nil // rebuild every destination, because the views may be half refilled too
 		}
+		// No worker is running the job. Mark it as queued, so that Cancel ends it without waiting for a worker.
 		if _, err := catalog.ChangeJob(ctx, job.ID, func(job *jobs.Job) error { job.State = store.JobQueued; return nil }); err != nil {
 			return err
 		}

@@ -10,13 +10,12 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"time"
+	"iter"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -52,6 +51,15 @@ type Catalog interface {
 	PutReconciliation(ctx context.Context, r store.Reconciliation) error
 }
 
+// Ledger is what a Service uses of ledger.Ledger.
+type Ledger interface {
+	Commit(ctx context.Context, w *ledger.Write) ([]ledger.Outcome, error)
+	Cards(ctx context.Context, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error)
+	Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error]
+	Backlog(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) (store.Backlog, error)
+	AwaitDelivery(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) error
+}
+
 // Reports is what a Service uses of reports.Service.
 type Reports interface {
 	MarkDue(ctx context.Context, campaign fitness.CampaignID) error
@@ -62,7 +70,7 @@ type Reports interface {
 type Options struct {
 	Catalog   Catalog
 	Router    *shardrouter.Router
-	Ledger    *ledger.Ledger
+	Ledger    Ledger
 	Analytics Analytics
 	Reports   Reports
 	Queue     *jobs.Queue
@@ -85,26 +93,5 @@ func explainDamage(err error, campaign fitness.CampaignID) error {
 		return apperr.Errorf(apperr.Precondition, "SHARD_DAMAGED",
 			"a shard holds a scorecard of campaign %d that cannot be read; restore that shard from a backup", campaign)
 	}
-	return err
-}
-
-// pacer slows a job down, to leave the databases time for other work.
-type pacer struct {
-	// restRatio is the length of each rest, as a multiple of the work before it.
-	restRatio int
-	resumed   time.Time
-}
-
-func newPacer(paced bool, restRatio int) *pacer {
-	if !paced {
-		restRatio = 0
-	}
-	return &pacer{restRatio, time.Now()}
-}
-
-func (p *pacer) rest(ctx context.Context) error {
-	const maxRest = 2 * time.Second // a very slow step was probably waiting, and put little load on the databases
-	err := wait.Sleep(ctx, min(time.Since(p.resumed)*time.Duration(p.restRatio), maxRest))
-	p.resumed = time.Now()
 	return err
 }

@@ -1,6 +1,7 @@
 package reconcile_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,7 +138,7 @@ func TestHealthySystemUnderLoadHasNoDifferences(t *testing.T) {
 		f := newFixture(t, apptest.Config(t, engine), 20)
 		var done atomic.Bool
 		var written atomic.Int64
-		var writers errgroup.Group
+		writers, writing := errgroup.WithContext(t.Context())
 		for w := range 2 {
 			writers.Go(func() (err error) {
 				for n := 0; err == nil && !done.Load(); n++ { // writer 0 rewrites the same scorecard continuously
@@ -151,13 +152,17 @@ func TestHealthySystemUnderLoadHasNoDifferences(t *testing.T) {
 			done.Store(true)
 			assert.NoError(t, writers.Wait())
 		}()
-		for round := range 3 {
+		// Continue until three rounds have overlapped with a write.
+		for round, overlapped := 0, 0; overlapped < 3; round++ {
+			require.NoError(t, context.Cause(writing))
 			before := written.Load()
 			f.Import(t, f.campaign, f.school, apptest.Boy(100+round))
 			outcome, found := f.reconcile(t, true)
 			require.Empty(t, found)
 			require.EqualValues(t, 21+round, outcome.GetScorecards())
-			require.Greater(t, written.Load(), before)
+			if written.Load() > before {
+				overlapped++
+			}
 		}
 	})
 }

@@ -86,7 +86,7 @@ type copyCursor struct {
 // scan calls visit, in key order, for every scorecard after the given id that exists in any database. If the shard map
 // changes, scan stops early and returns false.
 func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, visit func(*joinedRow) error) (ended bool, err error) {
-	m, err := s.Router.Reload(ctx)
+	shardMap, err := s.Router.Reload(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -98,7 +98,7 @@ func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after f
 		pagesOf(after, analyticsPage, func(after fitness.CardID) ([]store.Copy, error) {
 			return asCopies(s.Analytics.Scan(readCtx, campaign, after, analyticsPage))
 		}))}}
-	for _, view := range m.AllViews() {
+	for _, view := range shardMap.AllViews() {
 		for _, d := range []store.Destination{store.CampaignView, store.StudentView} {
 			copies = append(copies, copyCursor{destination: d, view: view, cursor: newCursor(readCtx, readers,
 				pagesOf(after, viewPage, func(after fitness.CardID) ([]store.Copy, error) {
@@ -109,11 +109,12 @@ func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after f
 	readers.Go(panics.Recovering(func() error {
 		// An outdated map only causes extra suspects. Visit at least one page with it, so that the job makes progress
 		// however often the map changes.
-		for next, visited := new(joinedRow), 0; visited < analyticsPage || s.Router.Map() == m; visited++ {
-			if err := joinNext(readCtx, m, source, copies, next); err != nil {
+		for next, visited := new(joinedRow), 0; visited < analyticsPage || s.Router.Map() == shardMap; visited++ {
+			if err := joinNext(readCtx, shardMap, source, copies, next); err != nil {
 				return err
 			}
-			if ended = next.id == 0; ended {
+			ended = next.id == 0
+			if ended {
 				return nil
 			}
 			if err := visit(next); err != nil {
@@ -136,7 +137,7 @@ var (
 )
 
 // joinNext consumes the rows with the lowest id from the cursors, and stores them in next. At the end, next.id is 0.
-func joinNext(ctx context.Context, m *shardrouter.Map, source *cursor[fitness.Scorecard], copies []copyCursor, next *joinedRow) error {
+func joinNext(ctx context.Context, shardMap *shardrouter.Map, source *cursor[fitness.Scorecard], copies []copyCursor, next *joinedRow) error {
 	*next = joinedRow{source: &noCard, copies: [...]*store.Copy{nil, &noCopy, &noCopy, &noCopy}}
 	card, err := source.peek(ctx)
 	if err != nil {
@@ -161,7 +162,7 @@ func joinNext(ctx context.Context, m *shardrouter.Map, source *cursor[fitness.Sc
 		if len(c.page) == 0 || c.page[0].ID != next.id {
 			continue
 		}
-		if c.view == nil || c.view == m.View(c.destination, next.id) {
+		if c.view == nil || c.view == shardMap.View(c.destination, next.id) {
 			next.copies[c.destination] = &c.page[0]
 		}
 		c.page = c.page[1:]

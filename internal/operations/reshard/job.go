@@ -30,23 +30,23 @@ func (s *Service) runJob(ctx context.Context, run *jobs.Run) error {
 	}
 	total := run.Job.Total
 	for batch := firstBatch; ; {
-		m, err := s.router.Reload(ctx)
+		shardMap, err := s.router.Reload(ctx)
 		if err != nil {
 			return err
 		}
-		moves, err := planMoves(m.ShardMap, &goal)
+		moves, err := planMoves(shardMap.ShardMap, &goal)
 		if err != nil {
 			return err
 		}
-		remaining := unitsOf(moves)
+		remaining := countUnits(moves)
 		total = max(total, remaining)
 		// Save fails if another worker has taken the job. If it succeeds, no other worker owned the job when the map was
 		// read. The checkpoint is never read back. Changing it only tells the queue that the job has made progress.
 		if err := run.Save(ctx, jobs.Update{Stage: "moving", Done: total - remaining, Total: total, Details: &goal, Checkpoint: remaining}); err != nil {
 			return err
 		}
-		if m.Move != nil {
-			if err := cleanUpMove(ctx, s.router, m.Move.Epoch); err != nil {
+		if shardMap.Move != nil {
+			if err := cleanUpMove(ctx, s.router, shardMap.Move.Epoch); err != nil {
 				return err
 			}
 			continue
@@ -55,16 +55,17 @@ func (s *Service) runJob(ctx context.Context, run *jobs.Run) error {
 			return s.retire(ctx, run, &goal)
 		}
 
-		mv, began := mover{router: s.router, shardMap: m, move: moves[0]}, time.Now()
+		mv, began := mover{router: s.router, shardMap: shardMap, move: moves[0]}, time.Now()
 		mv.move.Units = mv.move.Units[:min(batch, len(mv.move.Units))]
 		if err := mv.run(ctx); err != nil {
 			return err
 		}
-		slog.InfoContext(ctx, "moved", "from", m.Member(mv.move.From).Name(), "to", m.Member(mv.move.To).Name(),
+		slog.InfoContext(ctx, "moved", "from", shardMap.Member(mv.move.From).Name(), "to", shardMap.Member(mv.move.To).Name(),
 			"campaign", mv.move.Campaign, "units", len(mv.move.Units), "rows", mv.rows, "pause", mv.pause)
 		goal.MovedRows += mv.rows
 		goal.LongestPause = durationpb.New(max(goal.GetLongestPause().AsDuration(), mv.pause))
-		batch = min(max(1, int(batchTarget*time.Duration(len(mv.move.Units))/time.Since(began))), 2*batch, maxBatch)
+		unitsInTarget := int(batchTarget * time.Duration(len(mv.move.Units)) / time.Since(began))
+		batch = min(max(1, unitsInTarget), 2*batch, maxBatch)
 	}
 }
 
@@ -77,14 +78,14 @@ func (s *Service) retire(ctx context.Context, run *jobs.Run, goal *jobGoal) erro
 	if err := run.Save(ctx, jobs.Update{Stage: "retiring"}); err != nil {
 		return err
 	}
-	m := s.router.Map()
-	if member, found := m.Shards.Named(goal.GetShard()); found && slices.Contains(tiersOf(m.ShardMap, goal), &m.Shards) {
-		if err := awaitEmptyOutbox(ctx, m.AllShards()[slices.Index(m.Shards.Members, member)]); err != nil {
+	shardMap := s.router.Map()
+	if member, found := shardMap.Shards.Named(goal.GetShard()); found && slices.Contains(tiersOf(shardMap.ShardMap, goal), &shardMap.Shards) {
+		if err := awaitEmptyOutbox(ctx, shardMap.AllShards()[slices.Index(shardMap.Shards.Members, member)]); err != nil {
 			return err
 		}
 	}
 	_, err := s.router.Change(ctx, func(latest *store.ShardMap) error {
-		if moves, err := planMoves(latest, goal); err != nil || len(moves) > 0 || latest.Move != nil || latest.Version != m.Version {
+		if moves, err := planMoves(latest, goal); err != nil || len(moves) > 0 || latest.Move != nil || latest.Version != shardMap.Version {
 			return store.ErrFenced
 		}
 		for _, tier := range tiersOf(latest, goal) {
@@ -116,23 +117,5 @@ func awaitEmptyOutbox(ctx context.Context, shard *store.Shard) error {
 			return false, jobs.RetryLater("%q owns nothing now, but has events to deliver; `fitledger status` shows where to", shard.Name())
 		}
 		return false, nil
-	})
-}
-
-// CleanUpAbandonedMoves runs until ctx ends, and cleans up any move that a cancelled or failed job has left on the shard
-// map. Such a move leaves duplicate rows of students' data, which an erasure would not find.
-func (s *Service) CleanUpAbandonedMoves(ctx context.Context) {
-	wait.Every(ctx, shardrouter.RefreshInterval, func() {
-		move := s.router.Map().Move
-		if move == nil {
-			return
-		}
-		open, err := s.catalog.OpenJobs(ctx)
-		if err == nil && !slices.ContainsFunc(open, func(job jobs.Job) bool { return job.Kind == jobKind }) {
-			err = cleanUpMove(ctx, s.router, move.Epoch)
-		}
-		if err != nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "cannot clear up after a move", "error", err)
-		}
 	})
 }

@@ -15,24 +15,24 @@ import (
 
 // List describes every shard and view shard. A database that is down is listed with its problem.
 func (s *Service) List(ctx context.Context) (*pb.ListShardsResponse, error) {
-	m, err := s.router.Reload(ctx)
+	shardMap, err := s.router.Reload(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var counting sync.WaitGroup
 	describe := func(db store.MemberDB, tier pb.ShardTier, measure func(*pb.Shard) error) *pb.Shard {
-		entry := &pb.Shard{Name: db.Name(), Tier: tier, Location: db.Location(), Buckets: int32(countByOwner(m.TierOf(db.ID()).Owners[:])[db.ID()])}
+		entry := &pb.Shard{Name: db.Name(), Tier: tier, Location: db.Location(), Buckets: int32(countByOwner(shardMap.TierOf(db.ID()).Owners[:])[db.ID()])}
 		counting.Go(func() { entry.Problem = problemOf(ctx, measure(entry)) })
 		return entry
 	}
 	var shards, views []*pb.Shard
-	for _, shard := range m.AllShards() {
+	for _, shard := range shardMap.AllShards() {
 		shards = append(shards, describe(shard, pb.ShardTier_SHARD_TIER_SHARDS, func(entry *pb.Shard) (err error) {
 			entry.Rows, err = shard.Size(ctx)
 			return err
 		}))
 	}
-	for _, view := range m.AllViews() {
+	for _, view := range shardMap.AllViews() {
 		views = append(views, describe(view, pb.ShardTier_SHARD_TIER_VIEWS, func(entry *pb.Shard) error { return measureView(ctx, view, entry) }))
 	}
 	counting.Wait()
@@ -40,9 +40,9 @@ func (s *Service) List(ctx context.Context) (*pb.ListShardsResponse, error) {
 	setSkew(views)
 
 	list := &pb.ListShardsResponse{Shards: slices.Concat(shards, views)}
-	for _, campaign := range slices.Sorted(maps.Keys(m.Views.Spreads)) {
+	for _, campaign := range slices.Sorted(maps.Keys(shardMap.Views.Spreads)) {
 		spread := &pb.SpreadCampaignViews{CampaignId: int32(campaign)}
-		for view := range m.CampaignViews(campaign) {
+		for view := range shardMap.CampaignViews(campaign) {
 			spread.Views = append(spread.Views, view.Name())
 		}
 		slices.Sort(spread.GetViews())

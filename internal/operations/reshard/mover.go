@@ -3,7 +3,6 @@ package reshard
 import (
 	"context"
 	"errors"
-	"maps"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -30,13 +29,16 @@ type mover struct {
 	move     store.Move
 
 	transfer *store.Transfer
+	// rows counts the rows that were copied. pause is how long writes were paused, from pausedAt.
 	rows     int64
 	pausedAt time.Time
 	pause    time.Duration
 }
 
 func (mv *mover) steps() []func(context.Context) error {
-	return []func(context.Context) error{mv.begin, mv.copy, mv.catchUp, mv.declarePause, mv.stopSource, mv.copyLastChanges, mv.commit, mv.startTarget, mv.cleanUp}
+	return []func(context.Context) error{
+		mv.begin, mv.copy, mv.catchUp, mv.declarePause, mv.stopSource, mv.copyLastChanges, mv.commit, mv.startTarget, mv.cleanUp,
+	}
 }
 
 func (mv *mover) run(ctx context.Context) error {
@@ -49,6 +51,7 @@ func (mv *mover) run(ctx context.Context) error {
 	return nil
 }
 
+// begin records the move in the shard map, unless the map has changed since the move was planned.
 func (mv *mover) begin(ctx context.Context) error {
 	mv.move.Epoch, mv.move.Phase = mv.shardMap.Version+1, store.Copying
 	err := mv.changeMap(ctx, func(m *store.ShardMap) error {
@@ -96,6 +99,7 @@ func (mv *mover) stopSource(ctx context.Context) error {
 
 func (mv *mover) copyLastChanges(ctx context.Context) error { return mv.transfer.Finish(ctx) }
 
+// commit makes the target the owner of the moved buckets, or of the moved parts of a spread campaign.
 func (mv *mover) commit(ctx context.Context) error {
 	return mv.advancePhase(ctx, store.Paused, store.Switched, func(m *store.ShardMap) {
 		tier := m.TierOf(mv.move.To)
@@ -164,32 +168,6 @@ func currentOwner(move *store.Move) store.ShardID {
 		return move.To
 	}
 	return move.From
-}
-
-// cleanUpMove ends the move with the given epoch. It undoes the move unless it has switched, deletes the duplicate rows,
-// and removes the move from the shard map.
-func cleanUpMove(ctx context.Context, router *shardrouter.Router, epoch int64) error {
-	m, err := router.Undo(ctx, epoch)
-	if err != nil || m.Move == nil || m.Move.Epoch != epoch {
-		return err
-	}
-	if err := applyMap(ctx, router, m, currentOwner(m.Move), m.Move.From, m.Move.To); err != nil {
-		return err
-	}
-	if err := store.NewTransfer(m.ShardMap, m.Member(m.Move.From), m.Member(m.Move.To)).Clean(ctx); err != nil {
-		return err
-	}
-	_, err = router.Change(ctx, func(m *store.ShardMap) error {
-		if m.Move != nil && m.Move.Epoch == epoch {
-			m.Move = nil
-			// A campaign whose parts are all on its home view shard does not count as spread.
-			maps.DeleteFunc(m.Views.Spreads, func(campaign fitness.CampaignID, owners [store.CampaignParts]store.ShardID) bool {
-				return countByOwner(owners[:])[m.Views.Home(campaign)] == len(owners)
-			})
-		}
-		return nil
-	})
-	return err
 }
 
 // applyMap makes each member, in order, adopt a shard map.

@@ -31,7 +31,8 @@ func (d *deployment) checkReads() {
 	var all, live, scanned []fitness.Scorecard
 	classes := map[string]int32{}
 	for _, id := range slices.Sorted(maps.Keys(d.want)) {
-		if all = append(all, d.want[id]); d.want[id].Presence != fitness.Erased {
+		all = append(all, d.want[id])
+		if d.want[id].Presence != fitness.Erased {
 			live = append(live, d.want[id])
 			classes[d.want[id].Class]++
 		}
@@ -42,7 +43,8 @@ func (d *deployment) checkReads() {
 	for after, more := fitness.CardID(0), true; more; {
 		page, err := d.clientRouter.CampaignPage(ctx, store.CampaignFilter{Campaign: d.campaign}, after, pageSize)
 		require.NoError(t, err)
-		if paged, more = append(paged, page...), len(page) == pageSize; more {
+		paged, more = append(paged, page...), len(page) == pageSize
+		if more {
 			after = page[pageSize-1].ID
 		}
 	}

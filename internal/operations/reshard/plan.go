@@ -147,7 +147,7 @@ func membersExcept(tier *store.Tier, except store.ShardID) (ids []store.ShardID)
 	return ids
 }
 
-func unitsOf(moves []store.Move) (units int64) {
+func countUnits(moves []store.Move) (units int64) {
 	for _, move := range moves {
 		units += int64(len(move.Units))
 	}

@@ -106,12 +106,12 @@ func (s *Service) planAndStart(ctx context.Context, actor, title string, goal *j
 
 // describeMoves validates a goal, and returns the moves that it needs, given the current shard map.
 func (s *Service) describeMoves(ctx context.Context, goal *jobGoal) ([]*pb.ShardMove, error) {
-	m, err := s.router.Reload(ctx)
+	shardMap, err := s.router.Reload(ctx)
 	if err := apperr.First(checkTier(goal.GetTier()), err); err != nil {
 		return nil, err
 	}
 	hasShard := func(tier *store.Tier) bool { _, found := tier.Named(goal.GetShard()); return found }
-	if goal.GetShard() != "" && !slices.ContainsFunc(tiersOf(m.ShardMap, goal), hasShard) {
+	if goal.GetShard() != "" && !slices.ContainsFunc(tiersOf(shardMap.ShardMap, goal), hasShard) {
 		return nil, apperr.Errorf(apperr.NotFound, "SHARD_NOT_FOUND", "there is no shard %.64q; see `fitledger shard list`", goal.GetShard())
 	}
 	if goal.GetCampaignId() != 0 {
@@ -119,14 +119,14 @@ func (s *Service) describeMoves(ctx context.Context, goal *jobGoal) ([]*pb.Shard
 			return nil, err
 		}
 	}
-	moves, err := planMoves(m.ShardMap, goal)
+	moves, err := planMoves(shardMap.ShardMap, goal)
 	described := make([]*pb.ShardMove, len(moves))
 	for i, move := range moves {
 		described[i] = &pb.ShardMove{
-			Tier: pb.ShardTier_SHARD_TIER_SHARDS, Source: m.Member(move.From).Name(), Target: m.Member(move.To).Name(),
+			Tier: pb.ShardTier_SHARD_TIER_SHARDS, Source: shardMap.Member(move.From).Name(), Target: shardMap.Member(move.To).Name(),
 			Count: int32(len(move.Units)), CampaignId: int32(move.Campaign),
 		}
-		if m.TierOf(move.From) == &m.Views {
+		if shardMap.TierOf(move.From) == &shardMap.Views {
 			described[i].Tier = pb.ShardTier_SHARD_TIER_VIEWS
 		}
 	}
