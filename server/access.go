@@ -6,29 +6,16 @@ import (
 	oldreflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1alpha"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 )
 
-// roles is a set of the roles that may make a call.
-type roles uint8
+// public marks a call that needs no token. It is no permission, so no role has it.
+const public = ^scope.Permission(0)
 
-const (
-	admin roles = 1 << iota
-	analyst
-	teacher
-	student
-	// public needs no token.
-	public
+type accessTable map[string]scope.Permission
 
-	anyRole = admin | analyst | teacher | student
-)
-
-var roleBits = map[auth.Role]roles{auth.Admin: admin, auth.Analyst: analyst, auth.Teacher: teacher, auth.Student: student}
-
-type accessTable map[string]roles
-
-// access says who may make each call, over gRPC and REST alike. A call that is not here is refused.
-// Each handler then holds the caller to their school, region or self, through auth.Principal.
+// access gives the permission that each call needs, over gRPC and REST alike. A call that is not listed is refused.
+// The service behind each handler then checks that the data is within the caller's scope.
 var access = accessTable{
 	healthpb.Health_Check_FullMethodName:                                 public,
 	healthpb.Health_List_FullMethodName:                                  public,
@@ -37,93 +24,93 @@ var access = accessTable{
 	oldreflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName: public,
 
 	// A teacher who could issue a student's token could read that student's years at other schools.
-	pb.TokenService_GetCaller_FullMethodName:         anyRole,
-	pb.TokenService_CreateToken_FullMethodName:       admin,
-	pb.TokenService_CreateClassTokens_FullMethodName: admin,
-	pb.TokenService_ListTokens_FullMethodName:        admin,
-	pb.TokenService_RevokeToken_FullMethodName:       admin,
+	pb.TokenService_GetCaller_FullMethodName:         scope.ReadCampaigns,
+	pb.TokenService_CreateToken_FullMethodName:       scope.Administer,
+	pb.TokenService_CreateClassTokens_FullMethodName: scope.Administer,
+	pb.TokenService_ListTokens_FullMethodName:        scope.Administer,
+	pb.TokenService_RevokeToken_FullMethodName:       scope.Administer,
 
-	pb.SchoolService_CreateSchool_FullMethodName: admin,
-	pb.SchoolService_GetSchool_FullMethodName:    admin | analyst | teacher,
-	pb.SchoolService_ListSchools_FullMethodName:  admin | analyst | teacher,
-	pb.SchoolService_UpdateSchool_FullMethodName: admin,
+	pb.SchoolService_CreateSchool_FullMethodName: scope.Administer,
+	pb.SchoolService_GetSchool_FullMethodName:    scope.ReadSchools,
+	pb.SchoolService_ListSchools_FullMethodName:  scope.ReadSchools,
+	pb.SchoolService_UpdateSchool_FullMethodName: scope.Administer,
 
-	pb.StudentService_CreateStudent_FullMethodName:     admin | teacher,
-	pb.StudentService_GetStudent_FullMethodName:        admin | teacher | student,
-	pb.StudentService_ListStudents_FullMethodName:      admin | teacher,
-	pb.StudentService_UpdateStudent_FullMethodName:     admin | teacher,
-	pb.StudentService_EraseStudent_FullMethodName:      admin,
-	pb.StudentService_GetStudentHistory_FullMethodName: admin | teacher | student,
+	pb.StudentService_CreateStudent_FullMethodName:     scope.WriteRecords,
+	pb.StudentService_GetStudent_FullMethodName:        scope.ReadRecords,
+	pb.StudentService_ListStudents_FullMethodName:      scope.ListRecords,
+	pb.StudentService_UpdateStudent_FullMethodName:     scope.WriteRecords,
+	pb.StudentService_EraseStudent_FullMethodName:      scope.Administer,
+	pb.StudentService_GetStudentHistory_FullMethodName: scope.ReadRecords,
 
-	pb.CampaignService_CreateCampaign_FullMethodName:      admin,
-	pb.CampaignService_GetCampaign_FullMethodName:         anyRole,
-	pb.CampaignService_ListCampaigns_FullMethodName:       anyRole,
-	pb.CampaignService_UpdateCampaign_FullMethodName:      admin,
-	pb.CampaignService_LockCampaign_FullMethodName:        admin,
-	pb.CampaignService_ReopenCampaign_FullMethodName:      admin,
-	pb.CampaignService_RescoreCampaign_FullMethodName:     admin,
-	pb.CampaignService_ListCampaignChanges_FullMethodName: admin,
+	pb.CampaignService_CreateCampaign_FullMethodName:      scope.Administer,
+	pb.CampaignService_GetCampaign_FullMethodName:         scope.ReadCampaigns,
+	pb.CampaignService_ListCampaigns_FullMethodName:       scope.ReadCampaigns,
+	pb.CampaignService_UpdateCampaign_FullMethodName:      scope.Administer,
+	pb.CampaignService_LockCampaign_FullMethodName:        scope.Administer,
+	pb.CampaignService_ReopenCampaign_FullMethodName:      scope.Administer,
+	pb.CampaignService_RescoreCampaign_FullMethodName:     scope.Administer,
+	pb.CampaignService_ListCampaignChanges_FullMethodName: scope.Administer,
 
-	pb.StandardService_CreateStandard_FullMethodName: admin,
-	pb.StandardService_GetStandard_FullMethodName:    anyRole,
-	pb.StandardService_ListStandards_FullMethodName:  anyRole,
-	pb.StandardService_ListItems_FullMethodName:      anyRole,
+	pb.StandardService_CreateStandard_FullMethodName: scope.Administer,
+	pb.StandardService_GetStandard_FullMethodName:    scope.ReadCampaigns,
+	pb.StandardService_ListStandards_FullMethodName:  scope.ReadCampaigns,
+	pb.StandardService_ListItems_FullMethodName:      scope.ReadCampaigns,
 
-	pb.ResultService_CreateResult_FullMethodName:       admin | teacher,
-	pb.ResultService_GetResult_FullMethodName:          admin | teacher | student,
-	pb.ResultService_CorrectResult_FullMethodName:      admin | teacher,
-	pb.ResultService_DeleteResult_FullMethodName:       admin | teacher,
-	pb.ResultService_BatchWriteResults_FullMethodName:  admin | teacher,
-	pb.ResultService_ListResultVersions_FullMethodName: admin | teacher,
-	pb.ResultService_ListResults_FullMethodName:        admin | teacher,
+	pb.ResultService_CreateResult_FullMethodName:       scope.WriteRecords,
+	pb.ResultService_GetResult_FullMethodName:          scope.ReadRecords,
+	pb.ResultService_CorrectResult_FullMethodName:      scope.WriteRecords,
+	pb.ResultService_DeleteResult_FullMethodName:       scope.WriteRecords,
+	pb.ResultService_BatchWriteResults_FullMethodName:  scope.WriteRecords,
+	pb.ResultService_ListResultVersions_FullMethodName: scope.ListRecords,
+	pb.ResultService_ListResults_FullMethodName:        scope.ListRecords,
 
-	pb.ScorecardService_CreateScorecard_FullMethodName:  admin | teacher,
-	pb.ScorecardService_GetScorecard_FullMethodName:     admin | teacher | student,
-	pb.ScorecardService_CorrectScorecard_FullMethodName: admin | teacher,
-	pb.ScorecardService_DeleteScorecard_FullMethodName:  admin | teacher,
-	pb.ScorecardService_ListScorecards_FullMethodName:   admin | teacher,
-	pb.ScorecardService_ListClasses_FullMethodName:      admin | teacher,
+	pb.ScorecardService_CreateScorecard_FullMethodName:  scope.WriteRecords,
+	pb.ScorecardService_GetScorecard_FullMethodName:     scope.ReadRecords,
+	pb.ScorecardService_CorrectScorecard_FullMethodName: scope.WriteRecords,
+	pb.ScorecardService_DeleteScorecard_FullMethodName:  scope.WriteRecords,
+	pb.ScorecardService_ListScorecards_FullMethodName:   scope.ListRecords,
+	pb.ScorecardService_ListClasses_FullMethodName:      scope.ListRecords,
 
-	pb.BackfillService_CreateBackfill_FullMethodName:       admin,
-	pb.BackfillService_ListBackfillProblems_FullMethodName: admin,
+	pb.BackfillService_CreateBackfill_FullMethodName:       scope.Administer,
+	pb.BackfillService_ListBackfillProblems_FullMethodName: scope.Administer,
 
-	pb.ExportService_ExportResults_FullMethodName:  admin | teacher,
-	pb.ExportService_ExportTemplate_FullMethodName: admin | teacher,
+	pb.ExportService_ExportResults_FullMethodName:  scope.ListRecords,
+	pb.ExportService_ExportTemplate_FullMethodName: scope.ListRecords,
 
-	pb.ShardService_ListShards_FullMethodName:      admin,
-	pb.ShardService_AddShard_FullMethodName:        admin,
-	pb.ShardService_RebalanceShards_FullMethodName: admin,
-	pb.ShardService_DrainShard_FullMethodName:      admin,
-	pb.ShardService_SpreadCampaign_FullMethodName:  admin,
+	pb.ShardService_ListShards_FullMethodName:      scope.Administer,
+	pb.ShardService_AddShard_FullMethodName:        scope.Administer,
+	pb.ShardService_RebalanceShards_FullMethodName: scope.Administer,
+	pb.ShardService_DrainShard_FullMethodName:      scope.Administer,
+	pb.ShardService_SpreadCampaign_FullMethodName:  scope.Administer,
 
-	pb.ClusterService_GetCluster_FullMethodName:      admin,
-	pb.ClusterService_AddNode_FullMethodName:         admin,
-	pb.ClusterService_RemoveNode_FullMethodName:      admin,
-	pb.ClusterService_PinWriter_FullMethodName:       admin,
-	pb.ClusterService_CreateSchemaJob_FullMethodName: admin,
-	pb.ClusterService_CancelSchemaJob_FullMethodName: admin,
+	pb.ClusterService_GetCluster_FullMethodName:      scope.Administer,
+	pb.ClusterService_AddNode_FullMethodName:         scope.Administer,
+	pb.ClusterService_RemoveNode_FullMethodName:      scope.Administer,
+	pb.ClusterService_PinWriter_FullMethodName:       scope.Administer,
+	pb.ClusterService_CreateSchemaJob_FullMethodName: scope.Administer,
+	pb.ClusterService_CancelSchemaJob_FullMethodName: scope.Administer,
 
-	pb.JobService_GetJob_FullMethodName:    admin | teacher,
-	pb.JobService_ListJobs_FullMethodName:  admin | teacher,
-	pb.JobService_WatchJob_FullMethodName:  admin | teacher,
-	pb.JobService_CancelJob_FullMethodName: admin | teacher,
+	pb.JobService_GetJob_FullMethodName:    scope.ListRecords,
+	pb.JobService_ListJobs_FullMethodName:  scope.ListRecords,
+	pb.JobService_WatchJob_FullMethodName:  scope.ListRecords,
+	pb.JobService_CancelJob_FullMethodName: scope.WriteRecords,
 
-	pb.ImportService_CreateImport_FullMethodName:          admin | teacher,
-	pb.ImportService_ListImportSheets_FullMethodName:      admin | teacher,
-	pb.ImportService_ListImportProblems_FullMethodName:    admin | teacher,
-	pb.ImportService_DownloadErrorWorkbook_FullMethodName: admin | teacher,
+	pb.ImportService_CreateImport_FullMethodName:          scope.WriteRecords,
+	pb.ImportService_ListImportSheets_FullMethodName:      scope.ListRecords,
+	pb.ImportService_ListImportProblems_FullMethodName:    scope.ListRecords,
+	pb.ImportService_DownloadErrorWorkbook_FullMethodName: scope.ListRecords,
 
-	pb.OperationsService_GetStatus_FullMethodName:           admin,
-	pb.OperationsService_ListParkedEvents_FullMethodName:    admin,
-	pb.OperationsService_ReplayParkedEvents_FullMethodName:  admin,
-	pb.OperationsService_ReconcileCampaign_FullMethodName:   admin,
-	pb.OperationsService_ListDifferences_FullMethodName:     admin,
-	pb.OperationsService_RebuildDestinations_FullMethodName: admin,
+	pb.OperationsService_GetStatus_FullMethodName:           scope.Administer,
+	pb.OperationsService_ListParkedEvents_FullMethodName:    scope.Administer,
+	pb.OperationsService_ReplayParkedEvents_FullMethodName:  scope.Administer,
+	pb.OperationsService_ReconcileCampaign_FullMethodName:   scope.Administer,
+	pb.OperationsService_ListDifferences_FullMethodName:     scope.Administer,
+	pb.OperationsService_RebuildDestinations_FullMethodName: scope.Administer,
 
-	pb.ReportService_GetReport_FullMethodName:           admin | analyst | teacher,
-	pb.ReportService_GetCompletionReport_FullMethodName: admin | analyst | teacher,
-	pb.ReportService_GetRankingReport_FullMethodName:    admin | analyst | teacher,
-	pb.ReportService_GetTrendReport_FullMethodName:      admin | analyst | teacher,
-	pb.ReportService_ExportReport_FullMethodName:        admin | analyst | teacher,
-	pb.ReportService_RefreshReport_FullMethodName:       admin,
+	pb.ReportService_GetReport_FullMethodName:           scope.ReadReports,
+	pb.ReportService_GetCompletionReport_FullMethodName: scope.ReadReports,
+	pb.ReportService_GetRankingReport_FullMethodName:    scope.ReadReports,
+	pb.ReportService_GetTrendReport_FullMethodName:      scope.ReadReports,
+	pb.ReportService_ExportReport_FullMethodName:        scope.ReadReports,
+	pb.ReportService_RefreshReport_FullMethodName:       scope.Administer,
 }

@@ -24,7 +24,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/server"
 )
@@ -58,7 +58,7 @@ func allRPCs() (all []walkRPC) {
 func (r walkRPC) path() string { return fmt.Sprintf("/%s/%s", r.Parent().FullName(), r.Name()) }
 
 func (r walkRPC) isShared() bool {
-	return slices.ContainsFunc(walkRoles, func(role auth.Role) bool { return role != auth.Admin && server.Allows(r.path(), role) })
+	return slices.ContainsFunc(walkRoles, func(role scope.Role) bool { return role != scope.Admin && server.Allows(r.path(), role) })
 }
 
 // route returns how REST reaches the RPC. body is "*", a field's name, or empty.

@@ -14,7 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/server"
@@ -22,7 +22,7 @@ import (
 
 var updateAccessPage = flag.Bool("update", false, "rewrite the table in docs/programmers/permissions.md")
 
-var walkRoles = []auth.Role{auth.Admin, auth.Analyst, auth.Teacher, auth.Student}
+var walkRoles = []scope.Role{scope.Admin, scope.Analyst, scope.Teacher, scope.Student}
 
 // walkRequests has a valid request for each RPC that needs more than its ids, unless only an admin may call it.
 var walkRequests = map[protoreflect.Name]string{
@@ -42,10 +42,10 @@ var walkRequests = map[protoreflect.Name]string{
 }
 
 // boundBy matches a request that names something which a role's scope may or may not cover.
-var boundBy = map[auth.Role]*regexp.Regexp{
-	auth.Analyst: regexp.MustCompile(`\$(region|school_id)\b`),
-	auth.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id)\b`),
-	auth.Student: regexp.MustCompile(`\$(student_id|data_id)\b`),
+var boundBy = map[scope.Role]*regexp.Regexp{
+	scope.Analyst: regexp.MustCompile(`\$(region|school_id)\b`),
+	scope.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id)\b`),
+	scope.Student: regexp.MustCompile(`\$(student_id|data_id)\b`),
 }
 
 // Everything that the other school has is called so.
@@ -89,7 +89,7 @@ func TestAccess(t *testing.T) {
 				return rpc.isShared()
 			})
 			for _, rpc := range adminOnly {
-				code, answer := w.clients[auth.Admin](t, rpc, "{}")
+				code, answer := w.clients[scope.Admin](t, rpc, "{}")
 				assert.NotContains(t, []codes.Code{codes.Unauthenticated, codes.PermissionDenied, codes.Unimplemented, codes.Internal},
 					code, "%s as admin, with an empty request: %s", rpc.Name(), answer)
 			}
@@ -98,7 +98,7 @@ func TestAccess(t *testing.T) {
 }
 
 func (w *walk) check(t *testing.T, rpc walkRPC) {
-	require.True(t, server.Allows(rpc.path(), auth.Admin), "it has no rule in the access table")
+	require.True(t, server.Allows(rpc.path(), scope.Admin), "it has no rule in the access table")
 	for _, nobody := range w.strangers {
 		code, answer := nobody(t, rpc, "{}")
 		require.Equal(t, codes.Unauthenticated, code, answer)
@@ -109,13 +109,13 @@ func (w *walk) check(t *testing.T, rpc walkRPC) {
 			code, answer := w.clients[role](t, rpc, "{}")
 			require.Equal(t, codes.PermissionDenied, code, "as %s: %s", role, answer)
 			require.Contains(t, answer, "ROLE_NOT_ALLOWED")
-		case role != auth.Admin:
+		case role != scope.Admin:
 			w.checkScope(t, rpc, role)
 		}
 	}
 }
 
-func (w *walk) checkScope(t *testing.T, rpc walkRPC, role auth.Role) {
+func (w *walk) checkScope(t *testing.T, rpc walkRPC, role scope.Role) {
 	template := rpc.request()
 	inside, outside := w.north, w.south
 	if verb, _, _ := rpc.route(); verb != "GET" {
@@ -143,7 +143,7 @@ func (w *walk) checkScope(t *testing.T, rpc walkRPC, role auth.Role) {
 	require.NotContains(t, answer, southernName)
 
 	// That the same request now succeeds shows that it was refused for its caller, and had changed nothing.
-	code, answer = w.clients[auth.Admin](t, rpc, outside.fill(template))
+	code, answer = w.clients[scope.Admin](t, rpc, outside.fill(template))
 	require.Equal(t, codes.OK, code, answer)
 	require.NotContains(t, answer, "google.rpc.ErrorInfo")
 }

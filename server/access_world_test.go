@@ -13,6 +13,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
@@ -27,7 +28,7 @@ type walk struct {
 	jobs                   map[fitness.SchoolID]int64
 	north, south           walkSubject
 
-	clients   map[auth.Role]walkClient
+	clients   map[scope.Role]walkClient
 	strangers []walkClient
 }
 
@@ -54,12 +55,12 @@ func newWalk(t *testing.T, connect func(*testing.T, *apptest.Server, string) wal
 	require.NoError(t, err)
 
 	w.strangers = []walkClient{connect(t, s, ""), connect(t, s, "flt_unknown")}
-	w.clients = map[auth.Role]walkClient{}
+	w.clients = map[scope.Role]walkClient{}
 	for _, grant := range []auth.Grant{
-		{Role: auth.Admin},
-		{Role: auth.Analyst, Region: w.north.school.Region},
-		{Role: auth.Teacher, School: w.north.school.ID},
-		{Role: auth.Student, Student: w.north.student},
+		{Role: scope.Admin},
+		{Role: scope.Analyst, Region: w.north.school.Region},
+		{Role: scope.Teacher, School: w.north.school.ID},
+		{Role: scope.Student, Student: w.north.student},
 	} {
 		w.clients[grant.Role] = connect(t, s, s.Token(t, grant))
 	}

@@ -2,9 +2,11 @@ package server
 
 import (
 	"context"
+	"strconv"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -14,10 +16,21 @@ import (
 // The functions here read request fields into domain types. A number is checked
 // before it is narrowed, so that it can never wrap round to another valid one.
 
-// callerOf is for calls whose roles the access table has limited to admins, teachers and students.
-func callerOf(ctx context.Context) ledger.Caller {
-	p := auth.FromContext(ctx)
-	return ledger.Caller{Actor: p.Actor, School: p.School, Student: p.Student}
+func callerOf(ctx context.Context) scope.Scope { return auth.FromContext(ctx).Scope }
+
+// studentIDOf reads a student_id that is a number, or "me" for the student who is calling.
+func studentIDOf(caller scope.Scope, wire string) (fitness.StudentID, error) {
+	if wire == "me" {
+		if caller.Limit().Student == 0 {
+			return 0, apperr.InvalidField("student_id", `"me" needs a student's token`)
+		}
+		return caller.Limit().Student, nil
+	}
+	id, err := strconv.ParseInt(wire, 10, 32)
+	if err != nil || id <= 0 {
+		return 0, apperr.InvalidField("student_id", `must be a student's id or "me"`)
+	}
+	return fitness.StudentID(id), nil
 }
 
 type writeRequest interface {
@@ -26,7 +39,7 @@ type writeRequest interface {
 }
 
 func requestOf(ctx context.Context, campaign fitness.CampaignID, req writeRequest) ledger.Request {
-	return ledger.Request{Caller: callerOf(ctx), Campaign: campaign, Reason: req.GetReason(), ID: req.GetRequestId()}
+	return ledger.Request{Scope: callerOf(ctx), Campaign: campaign, Reason: req.GetReason(), ID: req.GetRequestId()}
 }
 
 func cardIDOf(campaign, student int32) (fitness.CardID, error) {

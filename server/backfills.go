@@ -7,17 +7,13 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/files/backfill"
-	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
 type backfillService struct {
 	pb.UnimplementedBackfillServiceServer
 	backfill *backfill.Service
-	queue    *jobs.Queue
 }
 
 func (s *backfillService) CreateBackfill(stream grpc.ClientStreamingServer[pb.CreateBackfillRequest, pb.Job]) error {
@@ -25,7 +21,7 @@ func (s *backfillService) CreateBackfill(stream grpc.ClientStreamingServer[pb.Cr
 	if err != nil {
 		return err
 	}
-	job, err := s.backfill.Submit(stream.Context(), auth.FromContext(stream.Context()).Actor, options, file)
+	job, err := s.backfill.Submit(stream.Context(), callerOf(stream.Context()), options, file)
 	return answerUpload(stream, job, err)
 }
 
@@ -43,13 +39,8 @@ var backfillRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/backfills",
 )
 
 func (s *backfillService) ListBackfillProblems(ctx context.Context, req *pb.ListBackfillProblemsRequest) (*pb.ListBackfillProblemsResponse, error) {
-	job, err := jobInScope(ctx, s.queue, req.GetJobId())
-	if err != nil {
-		return nil, err
-	}
-	if job.Kind != backfill.Kind {
-		return nil, apperr.Errorf(apperr.NotFound, "JOB_NOT_FOUND", "job %d is not a backfill", job.ID)
-	}
-	problems, next, err := entryPage[pb.BackfillProblem](ctx, s.queue, job, backfill.ProblemList, req)
+	problems, next, err := numberedPage(req, jobEntriesQuery(req.GetJobId(), backfill.ProblemList), func(from int64, limit int) ([]*pb.BackfillProblem, error) {
+		return s.backfill.Problems(ctx, callerOf(ctx), req.GetJobId(), from, limit)
+	})
 	return &pb.ListBackfillProblemsResponse{Problems: problems, NextPageToken: next}, err
 }

@@ -6,19 +6,17 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
-	"github.com/fitledger/fitledger/store"
 )
 
 type campaignService struct {
 	pb.UnimplementedCampaignServiceServer
-	catalog  *store.Catalog
-	ledger   *ledger.Ledger
-	rescorer *rescore.Rescorer
+	campaigns *campaigns.Service
+	rescorer  *rescore.Rescorer
 }
 
 func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCampaignRequest) (*pb.Campaign, error) {
@@ -26,29 +24,26 @@ func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCamp
 	if err != nil {
 		return nil, apperr.InvalidField("date", "%v", err)
 	}
-	campaign, err := s.ledger.CreateCampaign(ctx, callerOf(ctx), req.GetName(), date, req.GetStandard())
+	campaign, err := s.campaigns.Create(ctx, callerOf(ctx), req.GetName(), date, req.GetStandard())
 	return campaignProto(campaign), err
 }
 
 func (s *campaignService) GetCampaign(ctx context.Context, req *pb.GetCampaignRequest) (*pb.Campaign, error) {
-	campaign, err := s.catalog.Campaign(ctx, fitness.CampaignID(req.GetCampaignId()))
+	campaign, err := s.campaigns.Get(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()))
 	return campaignProto(campaign), err
 }
 
 func (s *campaignService) ListCampaigns(ctx context.Context, req *pb.ListCampaignsRequest) (*pb.ListCampaignsResponse, error) {
-	campaigns, next, err := page(req, campaignsQuery,
+	found, next, err := page(req, campaignsQuery,
 		func(after campaignPosition, limit int) ([]fitness.Campaign, error) {
-			return s.catalog.Campaigns(ctx, fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
+			return s.campaigns.List(ctx, callerOf(ctx), fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
 		},
 		func(c *fitness.Campaign) campaignPosition { return campaignPosition{c.Date, c.ID} })
-	return &pb.ListCampaignsResponse{Campaigns: lists.Map(campaigns, campaignProto), NextPageToken: next}, err
+	return &pb.ListCampaignsResponse{Campaigns: lists.Map(found, campaignProto), NextPageToken: next}, err
 }
 
 func (s *campaignService) UpdateCampaign(ctx context.Context, req *pb.UpdateCampaignRequest) (*pb.Campaign, error) {
-	if req.Name == nil {
-		return s.GetCampaign(ctx, &pb.GetCampaignRequest{CampaignId: req.GetCampaignId()})
-	}
-	campaign, err := s.ledger.RenameCampaign(ctx, fitness.CampaignID(req.GetCampaignId()), req.GetName())
+	campaign, err := s.campaigns.Rename(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), optional(req.Name))
 	return campaignProto(campaign), err
 }
 
@@ -61,23 +56,19 @@ func (s *campaignService) ReopenCampaign(ctx context.Context, req *pb.ReopenCamp
 }
 
 func (s *campaignService) setLocked(ctx context.Context, id int32, reason string, locked bool) (*pb.Campaign, error) {
-	campaign, err := s.ledger.SetLocked(ctx, fitness.Audit{Actor: callerOf(ctx).Actor, Reason: reason}, fitness.CampaignID(id), locked)
+	campaign, err := s.campaigns.SetLocked(ctx, callerOf(ctx), fitness.CampaignID(id), locked, reason)
 	return campaignProto(campaign), err
 }
 
 func (s *campaignService) RescoreCampaign(ctx context.Context, req *pb.RescoreCampaignRequest) (*pb.Job, error) {
-	audit := fitness.Audit{Actor: callerOf(ctx).Actor, Reason: req.GetReason()}
-	return jobAnswer(s.rescorer.Submit(ctx, audit, fitness.CampaignID(req.GetCampaignId()), req.GetStandard()))
+	return jobAnswer(s.rescorer.Submit(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), req.GetStandard(), req.GetReason()))
 }
 
 func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListCampaignChangesRequest) (*pb.ListCampaignChangesResponse, error) {
-	campaign, err := s.catalog.Campaign(ctx, fitness.CampaignID(req.GetCampaignId()))
-	if err != nil {
-		return nil, err
-	}
-	changes, next, err := page(req, campaignChangesQuery(campaign.ID),
+	campaign := fitness.CampaignID(req.GetCampaignId())
+	changes, next, err := page(req, campaignChangesQuery(campaign),
 		func(before int64, limit int) ([]fitness.CampaignChange, error) {
-			return s.catalog.CampaignChanges(ctx, campaign.ID, before, limit)
+			return s.campaigns.Changes(ctx, callerOf(ctx), campaign, before, limit)
 		},
 		func(c *fitness.CampaignChange) int64 { return c.RulesVersion })
 	return &pb.ListCampaignChangesResponse{NextPageToken: next, Changes: lists.Map(changes, func(c fitness.CampaignChange) *pb.CampaignChange {

@@ -8,7 +8,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
-	"github.com/fitledger/fitledger/store"
 )
 
 // presenter turns the scorecards of one call into messages. It looks item codes up
@@ -20,10 +19,16 @@ type presenter struct {
 	err        error
 }
 
-func newPresenter(ctx context.Context, catalog *store.Catalog) *presenter {
+// standardSource finds the standards and items that scorecards refer to.
+type standardSource interface {
+	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
+	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
+}
+
+func newPresenter(ctx context.Context, standards standardSource) *presenter {
 	return &presenter{
-		standardOf: func(ref string) (*fitness.Standard, error) { return catalog.Standard(ctx, ref) },
-		allItems:   func() (map[fitness.ItemID]*fitness.Item, error) { return catalog.Items(ctx) },
+		standardOf: func(ref string) (*fitness.Standard, error) { return standards.Standard(ctx, ref) },
+		allItems:   func() (map[fitness.ItemID]*fitness.Item, error) { return standards.Items(ctx) },
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -27,23 +26,23 @@ func (s *clusterService) GetCluster(ctx context.Context, _ *pb.GetClusterRequest
 }
 
 func (s *clusterService) AddNode(ctx context.Context, req *pb.AddNodeRequest) (*pb.AddNodeResponse, error) {
-	return &pb.AddNodeResponse{}, s.cluster.AddNode(ctx, auth.FromContext(ctx).Actor, req.GetName(), req.GetDsn(), req.GetGroup())
+	return &pb.AddNodeResponse{}, s.cluster.AddNode(ctx, callerOf(ctx), req.GetName(), req.GetDsn(), req.GetGroup())
 }
 
 func (s *clusterService) RemoveNode(ctx context.Context, req *pb.RemoveNodeRequest) (*pb.RemoveNodeResponse, error) {
-	return &pb.RemoveNodeResponse{}, s.cluster.RemoveNode(ctx, auth.FromContext(ctx).Actor, req.GetName())
+	return &pb.RemoveNodeResponse{}, s.cluster.RemoveNode(ctx, callerOf(ctx), req.GetName())
 }
 
 func (s *clusterService) PinWriter(ctx context.Context, req *pb.PinWriterRequest) (*pb.PinWriterResponse, error) {
-	return &pb.PinWriterResponse{}, s.cluster.PinWriter(ctx, auth.FromContext(ctx).Actor, int(req.GetShard()), req.GetNode())
+	return &pb.PinWriterResponse{}, s.cluster.PinWriter(ctx, callerOf(ctx), int(req.GetShard()), req.GetNode())
 }
 
 func (s *clusterService) CreateSchemaJob(ctx context.Context, req *pb.CreateSchemaJobRequest) (*pb.SchemaJob, error) {
-	return s.cluster.StartJob(ctx, auth.FromContext(ctx).Actor, int(req.GetShardCount()), req.GetCompression())
+	return s.cluster.StartJob(ctx, callerOf(ctx), int(req.GetShardCount()), req.GetCompression())
 }
 
 func (s *clusterService) CancelSchemaJob(ctx context.Context, req *pb.CancelSchemaJobRequest) (*pb.SchemaJob, error) {
-	return s.cluster.CancelJob(ctx, auth.FromContext(ctx).Actor, req.GetId())
+	return s.cluster.CancelJob(ctx, callerOf(ctx), req.GetId())
 }
 
 // noClusterService answers for a deployment that has no analytics cluster.

@@ -23,6 +23,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
@@ -92,10 +93,15 @@ func forwardToProbe(ctx context.Context, conn *grpc.ClientConn, r *http.Request)
 type namedRoles struct{}
 
 func (namedRoles) Authenticate(_ context.Context, token string) (auth.Principal, error) {
-	if roleBits[auth.Role(token)] == 0 {
+	var limit scope.Owner
+	if scope.Role(token) == scope.Teacher {
+		limit.School = 1
+	}
+	caller, err := scope.New(token, scope.Role(token), limit)
+	if err != nil {
 		return auth.Principal{}, apperr.Errorf(apperr.Unauthenticated, "TOKEN_INVALID", "no")
 	}
-	return auth.Principal{ID: token, Role: auth.Role(token)}, nil
+	return auth.Principal{ID: token, Scope: caller}, nil
 }
 
 func (namedRoles) Knows(token string) bool { return token == "admin" }
@@ -130,7 +136,7 @@ func startEdge(t *testing.T, opts Options, p *probe) *edge {
 	e := &edge{client: &http.Client{Transport: &http.Transport{}}}
 	opts.GRPCAddr, opts.HTTPAddr, opts.Authenticator = "127.0.0.1:0", "127.0.0.1:0", namedRoles{}
 	opts.logger = slog.New(slog.NewTextHandler(&e.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	rules := accessTable{interop.TestService_StreamingInputCall_FullMethodName: teacher}
+	rules := accessTable{interop.TestService_StreamingInputCall_FullMethodName: scope.WriteRecords}
 	for method, allowed := range access {
 		if method != pb.ResultService_DeleteResult_FullMethodName {
 			rules[method] = allowed

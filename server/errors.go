@@ -19,7 +19,6 @@ const errorDomain = "fitledger"
 // The reasons that the edge itself raises.
 const (
 	reasonNoToken      = "TOKEN_MISSING"
-	reasonWrongRole    = "ROLE_NOT_ALLOWED"
 	reasonRateLimited  = "RATE_LIMITED"
 	reasonMalformed    = "MALFORMED_REQUEST"
 	reasonUnknownRoute = "UNKNOWN_ROUTE"

@@ -1,6 +1,6 @@
 package server
 
-import "github.com/fitledger/fitledger/internal/access/auth"
+import "github.com/fitledger/fitledger/internal/access/scope"
 
 // Allows reports whether the access table lets a role make a call.
-func Allows(method string, role auth.Role) bool { return access[method]&roleBits[role] != 0 }
+func Allows(method string, role scope.Role) bool { return role.Has(access[method]) }

@@ -12,12 +12,11 @@ import (
 	"github.com/fitledger/fitledger/internal/files/export"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
 
 type exportService struct {
 	pb.UnimplementedExportServiceServer
-	catalog *store.Catalog
+	catalog export.Catalog
 	ledger  *ledger.Ledger
 }
 

@@ -76,7 +76,7 @@ func TestAnUploadPassesTheAccessTable(t *testing.T) {
 	file := strings.Repeat("x", 200_000)
 	require.JSONEq(t, `{"aggregated_payload_size": 200000}`, e.call(t, "teacher", "POST /v1/upload", file).body)
 	e.call(t, "", "POST /v1/upload", file).requireRefusal(t, 401, reasonNoToken)
-	e.call(t, "student", "POST /v1/upload", file).requireRefusal(t, 403, reasonWrongRole)
+	e.call(t, "student", "POST /v1/upload", file).requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
 }
 
 func TestADownloadArrivesExactlyOrVisiblyFails(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 )
@@ -87,9 +88,9 @@ func (g *guard) run(ctx context.Context, method string, limit time.Duration, han
 	defer cancel()
 	var caller auth.Principal
 	err := panics.Recover(func() (err error) {
-		if allowed := g.access[method]; allowed != public {
+		if needed := g.access[method]; needed != public {
 			address := func() string { return addressOfCall(ctx) }
-			if caller, err = g.admit(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), allowed); err != nil {
+			if caller, err = g.admit(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), needed); err != nil {
 				return err
 			}
 		}
@@ -99,7 +100,7 @@ func (g *guard) run(ctx context.Context, method string, limit time.Duration, han
 }
 
 // admit returns the caller whose Authorization headers these are, if they may make a call now.
-func (g *guard) admit(ctx context.Context, address func() string, authorization []string, allowed roles) (auth.Principal, error) {
+func (g *guard) admit(ctx context.Context, address func() string, authorization []string, needed scope.Permission) (auth.Principal, error) {
 	caller, err := g.authenticate(ctx, address, authorization)
 	switch {
 	case err != nil:
@@ -107,10 +108,8 @@ func (g *guard) admit(ctx context.Context, address func() string, authorization 
 	case !g.callers.allow(caller.ID):
 		return caller, apperr.Errorf(apperr.Exhausted, reasonRateLimited,
 			"more than %d calls a second; slow down", g.opts.RateLimit)
-	case allowed&roleBits[caller.Role] == 0:
-		return caller, apperr.Errorf(apperr.Denied, reasonWrongRole, "the role %s may not make this call", caller.Role)
 	}
-	return caller, nil
+	return caller, caller.Scope.Require(needed)
 }
 
 // authenticate limits refusals by address. Past the limit it checks no new token, which would cost a query,

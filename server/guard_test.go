@@ -59,8 +59,8 @@ func TestACallNeedsATokenAndARule(t *testing.T) {
 	missing.requireRefusal(t, 401, reasonNoToken)
 	require.Equal(t, "Bearer", missing.header.Get("WWW-Authenticate"))
 	e.call(t, "nonsense", "GET /v1/results/1", "").requireRefusal(t, 401, "TOKEN_INVALID")
-	e.call(t, "analyst", "GET /v1/results/1", "").requireRefusal(t, 403, reasonWrongRole)
-	e.call(t, "admin", "DELETE /v1/results/1", "").requireRefusal(t, 403, reasonWrongRole) // left out of this edge's table
+	e.call(t, "analyst", "GET /v1/results/1", "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
+	e.call(t, "admin", "DELETE /v1/results/1", "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED") // left out of this edge's table
 
 	pasted := e.request(t, "", "GET /v1/results/1", nil)
 	pasted.Header.Set("Authorization", "Bearer “令牌”")
@@ -135,7 +135,7 @@ func TestMetricsAndProfilesAreNotPublic(t *testing.T) {
 	e.call(t, "analyst", "GET /v1/results/1", "")
 	for _, path := range []string{"/metrics", "/debug/pprof/", "/debug/pprof/heap", "/debug/pprof/profile", "/debug/pprof/trace"} {
 		e.call(t, "", "GET "+path, "").requireRefusal(t, 401, reasonNoToken)
-		e.call(t, "teacher", "GET "+path, "").requireRefusal(t, 403, reasonWrongRole)
+		e.call(t, "teacher", "GET "+path, "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
 	}
 	const counted = `fitledger_rpc_calls_total{code="PermissionDenied",method="fitledger.v1.ResultService/GetResult"} 1`
 	require.Contains(t, e.call(t, "admin", "GET /metrics", "").body, counted)

@@ -11,6 +11,7 @@ import (
 	"github.com/rs/cors"
 
 	"github.com/fitledger/fitledger/api"
+	"github.com/fitledger/fitledger/internal/access/scope"
 )
 
 // httpRoutes is everything on the HTTP port.
@@ -43,7 +44,7 @@ func scrapeRoutes(opts Options) http.Handler {
 func adminOnly(guard *guard, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		address := func() string { return addressKey(r.RemoteAddr) }
-		if _, err := guard.admit(r.Context(), address, r.Header.Values("Authorization"), admin); err != nil {
+		if _, err := guard.admit(r.Context(), address, r.Header.Values("Authorization"), scope.Administer); err != nil {
 			writeError(w, err)
 			return
 		}

@@ -8,7 +8,6 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -17,34 +16,26 @@ import (
 
 type jobService struct {
 	pb.UnimplementedJobServiceServer
-	queue   *jobs.Queue
-	catalog *store.Catalog
-}
-
-// jobInScope returns a job that the caller may see.
-func jobInScope(ctx context.Context, queue *jobs.Queue, id int64) (jobs.Job, error) {
-	job, err := queue.Get(ctx, id)
-	if p := auth.FromContext(ctx); err == nil && p.Role != auth.Admin && (p.Role != auth.Teacher || p.School != job.School) {
-		return jobs.Job{}, auth.OutOfScope("job")
-	}
-	return job, err
+	queue *jobs.Queue
 }
 
 func (s *jobService) GetJob(ctx context.Context, req *pb.GetJobRequest) (*pb.Job, error) {
-	return jobAnswer(jobInScope(ctx, s.queue, req.GetJobId()))
+	return jobAnswer(s.queue.Get(ctx, callerOf(ctx), req.GetJobId()))
 }
 
 func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb.ListJobsResponse, error) {
-	school, err := auth.FromContext(ctx).SchoolFilter(fitness.SchoolID(req.GetSchoolId()))
-	if err != nil {
-		return nil, err
+	caller := callerOf(ctx)
+	filter := jobs.Job{
+		Kind: req.GetKind(), State: store.JobState(req.GetState()),
+		Campaign: fitness.CampaignID(req.GetCampaignId()), School: fitness.SchoolID(req.GetSchoolId()),
 	}
-	like := jobs.Job{Kind: req.GetKind(), State: store.JobState(req.GetState()), Campaign: fitness.CampaignID(req.GetCampaignId()), School: school}
-	if like.Kind != "" && detailsField(like.Kind) == nil {
+	if filter.Kind != "" && detailsField(filter.Kind) == nil {
 		return nil, apperr.InvalidField("kind", "is not a kind of job")
 	}
-	found, next, err := page(req, jobsQuery(auth.FromContext(ctx), like),
-		func(before int64, limit int) ([]jobs.Job, error) { return s.catalog.Jobs(ctx, like, before, limit) },
+	found, next, err := page(req, jobsQuery(caller, filter),
+		func(before int64, limit int) ([]jobs.Job, error) {
+			return s.queue.List(ctx, caller, filter, before, limit)
+		},
 		func(job *jobs.Job) int64 { return job.ID })
 	answer := &pb.ListJobsResponse{Jobs: make([]*pb.Job, len(found)), NextPageToken: next}
 	for i := 0; i < len(found) && err == nil; i++ {
@@ -54,10 +45,8 @@ func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb
 }
 
 func (s *jobService) WatchJob(req *pb.WatchJobRequest, stream grpc.ServerStreamingServer[pb.Job]) error {
-	if _, err := jobInScope(stream.Context(), s.queue, req.GetJobId()); err != nil {
-		return err
-	}
-	return s.queue.Watch(stream.Context(), req.GetJobId(), func(job jobs.Job) error {
+	ctx := stream.Context()
+	return s.queue.Watch(ctx, callerOf(ctx), req.GetJobId(), func(job jobs.Job) error {
 		message, err := jobProto(job)
 		if err != nil {
 			return err
@@ -67,10 +56,7 @@ func (s *jobService) WatchJob(req *pb.WatchJobRequest, stream grpc.ServerStreami
 }
 
 func (s *jobService) CancelJob(ctx context.Context, req *pb.CancelJobRequest) (*pb.Job, error) {
-	if _, err := jobInScope(ctx, s.queue, req.GetJobId()); err != nil {
-		return nil, err
-	}
-	return jobAnswer(s.queue.Cancel(ctx, req.GetJobId()))
+	return jobAnswer(s.queue.Cancel(ctx, callerOf(ctx), req.GetJobId()))
 }
 
 // jobAnswer is the answer of an RPC that submits or returns a job.

@@ -24,7 +24,7 @@ func (s *operationsService) ListParkedEvents(ctx context.Context, req *pb.ListPa
 	filter := reconcile.ParkedFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), Shard: req.GetShard()}
 	events, next, err := page(req, parkedEventsQuery(filter.Campaign, filter.Shard),
 		func(after parkedPosition, limit int) ([]reconcile.ParkedEvent, error) {
-			return s.reconciler.Parked(ctx, filter, reconcile.ParkedPosition(after), limit)
+			return s.reconciler.Parked(ctx, callerOf(ctx), filter, reconcile.ParkedPosition(after), limit)
 		},
 		func(e *reconcile.ParkedEvent) parkedPosition {
 			return parkedPosition{Shard: e.Shard.ID(), Event: e.ID}
@@ -41,27 +41,23 @@ func parkedEventProto(e reconcile.ParkedEvent) *pb.ParkedEvent {
 
 func (s *operationsService) ReplayParkedEvents(ctx context.Context, req *pb.ReplayParkedEventsRequest) (*pb.ReplayParkedEventsResponse, error) {
 	filter := reconcile.ParkedFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), Shard: req.GetShard()}
-	replayed, err := s.reconciler.Replay(ctx, filter, req.GetEventId())
+	replayed, err := s.reconciler.Replay(ctx, callerOf(ctx), filter, req.GetEventId())
 	return &pb.ReplayParkedEventsResponse{Replayed: replayed}, err
 }
 
 func (s *operationsService) ReconcileCampaign(ctx context.Context, req *pb.ReconcileCampaignRequest) (*pb.Job, error) {
 	details := &pb.ReconcileDetails{Repair: req.GetRepair(), DiscardParked: req.GetDiscardParked()}
-	return jobAnswer(s.reconciler.Reconcile(ctx, callerOf(ctx).Actor, fitness.CampaignID(req.GetCampaignId()), details))
+	return jobAnswer(s.reconciler.Reconcile(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), details))
 }
 
 func (s *operationsService) ListDifferences(ctx context.Context, req *pb.ListDifferencesRequest) (*pb.ListDifferencesResponse, error) {
-	var end int64
-	differences, next, err := page(req, differencesQuery(req.GetJobId()),
-		func(from int64, limit int) ([]*pb.Difference, error) {
-			end = from + int64(limit) - 1
-			return s.reconciler.Differences(ctx, req.GetJobId(), from, limit)
-		},
-		func(**pb.Difference) int64 { return end })
+	differences, next, err := numberedPage(req, differencesQuery(req.GetJobId()), func(from int64, limit int) ([]*pb.Difference, error) {
+		return s.reconciler.Differences(ctx, callerOf(ctx), req.GetJobId(), from, limit)
+	})
 	return &pb.ListDifferencesResponse{Differences: differences, NextPageToken: next}, err
 }
 
 func (s *operationsService) RebuildDestinations(ctx context.Context, req *pb.RebuildDestinationsRequest) (*pb.Job, error) {
 	details := &pb.RebuildDetails{Destinations: req.GetDestinations(), FullSpeed: req.GetFullSpeed()}
-	return jobAnswer(s.reconciler.Rebuild(ctx, callerOf(ctx).Actor, fitness.CampaignID(req.GetCampaignId()), details))
+	return jobAnswer(s.reconciler.Rebuild(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), details))
 }

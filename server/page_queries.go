@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
@@ -53,40 +53,40 @@ func campaignChangesQuery(campaign fitness.CampaignID) pagetoken.Query {
 	return pagetoken.For("ListCampaignChanges", fp.Int("campaign", campaign))
 }
 
-func schoolsQuery(caller auth.Principal, filter fitness.School) pagetoken.Query {
+func schoolsQuery(caller scope.Scope, filter fitness.School) pagetoken.Query {
 	return pagetoken.For("ListSchools",
-		fp.Int("school", caller.School), fp.Text("code", filter.Code), fp.Text("region", cmp.Or(filter.Region, caller.Region)))
+		fp.Int("school", caller.Limit().School), fp.Text("code", filter.Code), fp.Text("region", cmp.Or(filter.Region, caller.Limit().Region)))
 }
 
-func studentsQuery(caller auth.Principal, filter fitness.Student) pagetoken.Query {
-	return pagetoken.For("ListStudents", fp.Int("school", cmp.Or(filter.School, caller.School)),
+func studentsQuery(caller scope.Scope, filter fitness.Student) pagetoken.Query {
+	return pagetoken.For("ListStudents", fp.Int("school", cmp.Or(filter.School, caller.Limit().School)),
 		fp.Text("national_no", fitness.NormalizeCode(filter.NationalNo)), fp.Text("local_no", fitness.NormalizeCode(filter.LocalNo)))
 }
 
-func historyQuery(caller auth.Principal, student fitness.StudentID) pagetoken.Query {
-	return pagetoken.For("GetStudentHistory", fp.Int("student", student), fp.Int("caller_school", caller.School))
+func historyQuery(caller scope.Scope, student fitness.StudentID) pagetoken.Query {
+	return pagetoken.For("GetStudentHistory", fp.Int("student", student), fp.Int("caller_school", caller.Limit().School))
 }
 
-func resultVersionsQuery(caller auth.Principal, id fitness.DataID) pagetoken.Query {
-	return pagetoken.For("ListResultVersions", fp.Int("data_id", id), fp.Int("caller_school", caller.School))
+func resultVersionsQuery(caller scope.Scope, id fitness.DataID) pagetoken.Query {
+	return pagetoken.For("ListResultVersions", fp.Int("data_id", id), fp.Int("caller_school", caller.Limit().School))
 }
 
-func resultsQuery(caller auth.Principal, filter store.CampaignFilter, item string) pagetoken.Query {
+func resultsQuery(caller scope.Scope, filter store.CampaignFilter, item string) pagetoken.Query {
 	return pagetoken.For("ListResults", append(rosterFields(caller, filter), fp.Text("item", item))...)
 }
 
-func scorecardsQuery(caller auth.Principal, filter store.CampaignFilter) pagetoken.Query {
+func scorecardsQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
 	return pagetoken.For("ListScorecards", rosterFields(caller, filter)...)
 }
 
-func classesQuery(caller auth.Principal, filter store.CampaignFilter) pagetoken.Query {
+func classesQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
 	return pagetoken.For("ListClasses", rosterFields(caller, filter)...)
 }
 
-func rosterFields(caller auth.Principal, f store.CampaignFilter) []fp.Field {
+func rosterFields(caller scope.Scope, f store.CampaignFilter) []fp.Field {
 	return []fp.Field{
 		fp.Int("campaign", f.Campaign), fp.Int("school", f.School), fp.Int("grade", f.Grade), fp.Text("class", f.Class),
-		fp.Int("completion", f.Completion), fp.Text("search", f.Search), fp.Int("caller_school", caller.School),
+		fp.Int("completion", f.Completion), fp.Text("search", f.Search), fp.Int("caller_school", caller.Limit().School),
 	}
 }
 
@@ -94,9 +94,9 @@ func tokensQuery(filter store.Token) pagetoken.Query {
 	return pagetoken.For("ListTokens", fp.Text("role", filter.Role), fp.Int("school", filter.School), fp.Int("student", filter.Student))
 }
 
-func jobsQuery(caller auth.Principal, filter store.Job) pagetoken.Query {
+func jobsQuery(caller scope.Scope, filter store.Job) pagetoken.Query {
 	return pagetoken.For("ListJobs", fp.Text("kind", filter.Kind), fp.Int("state", filter.State),
-		fp.Int("campaign", filter.Campaign), fp.Int("school", cmp.Or(filter.School, caller.School)))
+		fp.Int("campaign", filter.Campaign), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
 }
 
 func jobEntriesQuery(job int64, list string) pagetoken.Query {
@@ -111,24 +111,24 @@ func differencesQuery(job int64) pagetoken.Query {
 	return pagetoken.For("ListDifferences", fp.Int("job", job))
 }
 
-func reportQuery(caller auth.Principal, r reports.Request, g reports.Grouping) pagetoken.Query {
+func reportQuery(caller scope.Scope, r reports.Request, g reports.Grouping) pagetoken.Query {
 	return pagetoken.For("GetReport", append(reportFields(caller, r), groupingFields(g)...)...)
 }
 
-func completionQuery(caller auth.Principal, r reports.Request, g reports.Grouping) pagetoken.Query {
+func completionQuery(caller scope.Scope, r reports.Request, g reports.Grouping) pagetoken.Query {
 	return pagetoken.For("GetCompletionReport", append(reportFields(caller, r), groupingFields(g)...)...)
 }
 
-func rankingQuery(caller auth.Principal, r reports.Request, item string, metric pb.RankingMetric) pagetoken.Query {
+func rankingQuery(caller scope.Scope, r reports.Request, item string, metric pb.RankingMetric) pagetoken.Query {
 	return pagetoken.For("GetRankingReport", append(reportFields(caller, r), fp.Text("item", item), fp.Int("metric", metric))...)
 }
 
 // reportFields includes the caller's whole scope, because a report's position is an offset into the rows that they may see.
-func reportFields(caller auth.Principal, r reports.Request) []fp.Field {
+func reportFields(caller scope.Scope, r reports.Request) []fp.Field {
 	return []fp.Field{
 		fp.Int("campaign", r.Campaign), fp.Int("school", r.Filter.School), fp.Text("region", r.Filter.Region),
 		fp.Int("grade", r.Filter.Grade), fp.Text("class", r.Filter.Class), fp.Int("sex", r.Filter.Sex),
-		fp.Text("caller_role", caller.Role), fp.Int("caller_school", caller.School), fp.Text("caller_region", caller.Region),
+		fp.Text("caller_role", caller.Role()), fp.Int("caller_school", caller.Limit().School), fp.Text("caller_region", caller.Limit().Region),
 	}
 }
 

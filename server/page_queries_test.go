@@ -9,7 +9,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
@@ -19,12 +19,12 @@ import (
 // Clients keep these tokens. Those of format 1 were made by the release that wrote that format.
 func TestPageTokensOfEveryFormat(t *testing.T) {
 	var (
-		teacher  = auth.Principal{Role: auth.Teacher, School: 4}
-		analyst  = auth.Principal{Role: auth.Analyst, Region: "东区"}
-		roster   = store.CampaignFilter{Campaign: 3, School: 4, Grade: 11, Class: "1班", Completion: fitness.Incomplete, Search: "g1"}
-		report   = reports.Request{Campaign: 3, Filter: fitness.Placement{School: 4, Region: "东区", Grade: 11, Class: "1班", Sex: fitness.Male}}
-		grouping = reports.Grouping{By: analytics.BySchool | analytics.BySex, ByItem: true, Item: "bmi", Distribution: true}
-		offset   = reportPosition{Serial: 1700, Offset: 100}
+		teacher, _ = scope.New("", scope.Teacher, scope.Owner{School: 4})
+		analyst, _ = scope.New("", scope.Analyst, scope.Owner{Region: "东区"})
+		roster     = store.CampaignFilter{Campaign: 3, School: 4, Grade: 11, Class: "1班", Completion: fitness.Incomplete, Search: "g1"}
+		report     = reports.Request{Campaign: 3, Filter: fitness.Placement{School: 4, Region: "东区", Grade: 11, Class: "1班", Sex: fitness.Male}}
+		grouping   = reports.Grouping{By: analytics.BySchool | analytics.BySex, ByItem: true, Item: "bmi", Distribution: true}
+		offset     = reportPosition{Serial: 1700, Offset: 100}
 	)
 	lists := map[string]struct {
 		query            pagetoken.Query

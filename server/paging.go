@@ -28,3 +28,14 @@ func page[Item, Position any](
 	}
 	return items[:size], query.Token(positionOf(&items[size-1])), nil
 }
+
+// numberedPage is page for a list whose items are numbered from 0 without gaps.
+func numberedPage[Item any](req pageRequest, query pagetoken.Query, fetch func(from int64, limit int) ([]Item, error)) ([]Item, string, error) {
+	var nextPageStart int64
+	return page(req, query,
+		func(from int64, limit int) ([]Item, error) {
+			nextPageStart = from + int64(limit) - 1 // the limit includes one item of the next page
+			return fetch(from, limit)
+		},
+		func(*Item) int64 { return nextPageStart })
+}

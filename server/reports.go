@@ -5,127 +5,76 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
-	"github.com/fitledger/fitledger/store"
 )
 
 type reportService struct {
 	pb.UnimplementedReportServiceServer
 	reports *reports.Service
-	catalog *store.Catalog
-}
-
-// pagedReportRequest is what the requests of the reports on one campaign have in common.
-type pagedReportRequest interface {
-	GetCampaignId() int32
-	GetFilter() *pb.ReportFilter
-	GetPageSize() int32
-	GetPageToken() string
-}
-
-// reportPaging is the page that a request asks for, and the query that its tokens are tied to.
-type reportPaging struct {
-	reports.Request
-	query pagetoken.Query
-}
-
-// pagingOf reads the page that a request asks for. queryOf returns the query that its tokens are tied to.
-func pagingOf(req pagedReportRequest, queryOf func(reports.Request) pagetoken.Query) (p reportPaging, err error) {
-	p.Campaign = fitness.CampaignID(req.GetCampaignId())
-	if p.Filter, err = reportFilterOf(req.GetFilter()); err != nil {
-		return p, err
-	}
-	if p.PageSize, err = pagetoken.Size(req.GetPageSize()); err != nil {
-		return p, err
-	}
-	p.query = queryOf(p.Request)
-	return p, p.query.Read(req.GetPageToken(), (*reportPosition)(&p.From))
-}
-
-func (p *reportPaging) token(next *reports.Position) string {
-	if next == nil {
-		return ""
-	}
-	return p.query.Token(reportPosition(*next))
 }
 
 func (s *reportService) GetReport(ctx context.Context, req *pb.GetReportRequest) (*pb.Report, error) {
-	return s.report(ctx, req, 0)
+	return s.report(ctx, req, reportPageOf(req))
 }
 
-// report, completion and ranking take a page size that is above the API's limit, or 0 for the request's own.
-func (s *reportService) report(ctx context.Context, req *pb.GetReportRequest, size int) (*pb.Report, error) {
+func (s *reportService) report(ctx context.Context, req *pb.GetReportRequest, wanted reportPage) (*pb.Report, error) {
 	grouping, err := groupingOf(req.GetGroupBy())
 	if err != nil {
 		return nil, err
 	}
 	grouping.Item, grouping.Distribution = req.GetItem(), req.GetIncludeDistribution()
-	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return reportQuery(auth.FromContext(ctx), r, grouping) })
+	request, query, err := wanted.request(req, func(r reports.Request) pagetoken.Query { return reportQuery(callerOf(ctx), r, grouping) })
 	if err != nil {
 		return nil, err
 	}
-	paging.PageSize = cmp.Or(size, paging.PageSize)
-	page, err := s.reports.Report(ctx, auth.FromContext(ctx), paging.Request, grouping)
-	if err != nil {
-		return nil, err
-	}
-	groups, err := reportGroups(ctx, s.catalog, page.Rows, func(row *reports.Row) fitness.Placement { return row.Placement })
+	page, err := s.reports.Report(ctx, callerOf(ctx), request, grouping)
 	if err != nil {
 		return nil, err
 	}
 	report := &pb.Report{
 		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(grouping),
-		NextPageToken: paging.token(page.Next), MinGroupSize: int32(page.MinGroupSize),
+		NextPageToken: nextReportToken(query, page.Next), MinGroupSize: int32(page.MinGroupSize),
 	}
 	if grouping.Distribution {
 		report.Bands = page.Snapshot.Bands
 	}
-	for i, row := range page.Rows {
+	for _, row := range page.Rows {
 		figures := figuresProto(row.Figures)
 		if row.Distribution != nil {
 			figures.Distribution = distributionProto(row.Distribution, page.Snapshot.Bands)
 		}
-		report.Rows = append(report.Rows, &pb.ReportRow{Group: groups[i], Item: row.Item, Withheld: figures == nil, Figures: figures})
+		report.Rows = append(report.Rows, &pb.ReportRow{Group: groupProto(row.Placement, page.Schools), Item: row.Item, Withheld: figures == nil, Figures: figures})
 	}
 	return report, nil
 }
 
 func (s *reportService) GetCompletionReport(ctx context.Context, req *pb.GetCompletionReportRequest) (*pb.CompletionReport, error) {
-	return s.completion(ctx, req, 0)
+	return s.completion(ctx, req, reportPageOf(req))
 }
 
-func (s *reportService) completion(ctx context.Context, req *pb.GetCompletionReportRequest, size int) (*pb.CompletionReport, error) {
+func (s *reportService) completion(ctx context.Context, req *pb.GetCompletionReportRequest, wanted reportPage) (*pb.CompletionReport, error) {
 	grouping, err := groupingOf(req.GetGroupBy())
 	if err != nil {
 		return nil, err
 	}
-	if grouping.ByItem {
-		return nil, apperr.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
-	}
-	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return completionQuery(auth.FromContext(ctx), r, grouping) })
+	request, query, err := wanted.request(req, func(r reports.Request) pagetoken.Query { return completionQuery(callerOf(ctx), r, grouping) })
 	if err != nil {
 		return nil, err
 	}
-	paging.PageSize = cmp.Or(size, paging.PageSize)
-	page, err := s.reports.Completion(ctx, auth.FromContext(ctx), paging.Request, grouping.By)
-	if err != nil {
-		return nil, err
-	}
-	groups, err := reportGroups(ctx, s.catalog, page.Rows, func(row *reports.CompletionRow) fitness.Placement { return row.Placement })
+	page, err := s.reports.Completion(ctx, callerOf(ctx), request, grouping)
 	if err != nil {
 		return nil, err
 	}
 	report := &pb.CompletionReport{
 		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(grouping),
-		NextPageToken: paging.token(page.Next), MinGroupSize: int32(page.MinGroupSize),
+		NextPageToken: nextReportToken(query, page.Next), MinGroupSize: int32(page.MinGroupSize),
 	}
-	for i, row := range page.Rows {
+	for _, row := range page.Rows {
 		report.Rows = append(report.Rows, &pb.CompletionReportRow{
-			Group: groups[i], Withheld: row.Withheld, EnrolledCount: int32(row.Enrolled()), CompletionRate: row.Rate(),
+			Group: groupProto(row.Placement, page.Schools), Withheld: row.Withheld, EnrolledCount: int32(row.Enrolled()), CompletionRate: row.Rate(),
 			CompleteCount: int32(row.Complete), IncompleteCount: int32(row.Incomplete), AbsentCount: int32(row.Absent), ExemptCount: int32(row.Exempt),
 		})
 	}
@@ -140,35 +89,30 @@ var rankingMetrics = map[pb.RankingMetric]reports.Metric{
 }
 
 func (s *reportService) GetRankingReport(ctx context.Context, req *pb.GetRankingReportRequest) (*pb.RankingReport, error) {
-	return s.ranking(ctx, req, 0)
+	return s.ranking(ctx, req, reportPageOf(req))
 }
 
-func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportRequest, size int) (*pb.RankingReport, error) {
+func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportRequest, wanted reportPage) (*pb.RankingReport, error) {
 	item, metric := cmp.Or(req.GetItem(), fitness.TotalCode), cmp.Or(req.GetMetric(), pb.RankingMetric_RANKING_METRIC_MEAN_SCORE)
 	if rankingMetrics[metric] == nil {
 		return nil, apperr.InvalidField("metric", "%d is not a metric", metric)
 	}
-	paging, err := pagingOf(req, func(r reports.Request) pagetoken.Query { return rankingQuery(auth.FromContext(ctx), r, item, metric) })
+	request, query, err := wanted.request(req, func(r reports.Request) pagetoken.Query { return rankingQuery(callerOf(ctx), r, item, metric) })
 	if err != nil {
 		return nil, err
 	}
-	paging.PageSize = cmp.Or(size, paging.PageSize)
-	ranking, err := s.reports.Ranking(ctx, auth.FromContext(ctx), paging.Request, item, rankingMetrics[metric])
-	if err != nil {
-		return nil, err
-	}
-	groups, err := reportGroups(ctx, s.catalog, ranking.Rows, func(row *reports.Standing) fitness.Placement { return row.Placement })
+	ranking, err := s.reports.Ranking(ctx, callerOf(ctx), request, item, rankingMetrics[metric])
 	if err != nil {
 		return nil, err
 	}
 	report := &pb.RankingReport{
 		Snapshot: snapshotProto(&ranking.Snapshot), Item: item, Metric: metric,
-		SchoolCount: int32(ranking.Schools), CampaignFigures: figuresProto(ranking.Campaign),
-		NextPageToken: paging.token(ranking.Next), MinGroupSize: int32(ranking.MinGroupSize),
+		SchoolCount: int32(ranking.RankedSchools), CampaignFigures: figuresProto(ranking.Campaign),
+		NextPageToken: nextReportToken(query, ranking.Next), MinGroupSize: int32(ranking.MinGroupSize),
 	}
-	for i, row := range ranking.Rows {
+	for _, row := range ranking.Rows {
 		report.Rows = append(report.Rows, &pb.RankingReportRow{
-			Group: groups[i], Withheld: row.Figures == nil, Figures: figuresProto(row.Figures), Rank: int32(row.Rank),
+			Group: groupProto(row.Placement, ranking.Schools), Withheld: row.Figures == nil, Figures: figuresProto(row.Figures), Rank: int32(row.Rank),
 			RegionRank: int32(row.RegionRank), RegionSchoolCount: int32(row.RegionSchools), RegionFigures: figuresProto(row.RegionFigures),
 		})
 	}
@@ -188,7 +132,7 @@ func (s *reportService) GetTrendReport(ctx context.Context, req *pb.GetTrendRepo
 	for _, id := range req.GetCampaignIds() {
 		request.Campaigns = append(request.Campaigns, fitness.CampaignID(id))
 	}
-	trend, err := s.reports.Trend(ctx, auth.FromContext(ctx), request)
+	trend, err := s.reports.Trend(ctx, callerOf(ctx), request)
 	if err != nil {
 		return nil, err
 	}
@@ -207,7 +151,7 @@ func (s *reportService) GetTrendReport(ctx context.Context, req *pb.GetTrendRepo
 }
 
 func (s *reportService) RefreshReport(ctx context.Context, req *pb.RefreshReportRequest) (*pb.ReportSnapshot, error) {
-	snapshot, err := s.reports.Refresh(ctx, fitness.CampaignID(req.GetCampaignId()))
+	snapshot, err := s.reports.Refresh(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()))
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"context"
-	"slices"
 	"strings"
 
 	"github.com/fitledger/fitledger/analytics"
@@ -10,7 +8,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/reports"
-	"github.com/fitledger/fitledger/store"
 )
 
 // reportDimensions is indexed by the API's numbers. Item is no part of a placement, and has none.
@@ -68,27 +65,11 @@ func reportFilterOf(f *pb.ReportFilter) (fitness.Placement, error) {
 	)
 }
 
-// reportGroups describes each row's group. Only a school's code and name are today's.
-func reportGroups[Row any](ctx context.Context, catalog *store.Catalog, rows []Row, placement func(*Row) fitness.Placement) ([]*pb.ReportGroup, error) {
-	var ids []fitness.SchoolID
-	for i := range rows {
-		if id := placement(&rows[i]).School; id != 0 {
-			ids = append(ids, id)
-		}
+func groupProto(p fitness.Placement, schools map[fitness.SchoolID]fitness.School) *pb.ReportGroup {
+	return &pb.ReportGroup{
+		Region: p.Region, SchoolId: int32(p.School), SchoolCode: schools[p.School].Code, SchoolName: schools[p.School].Name,
+		Grade: int32(p.Grade), ClassName: p.Class, Sex: pb.Sex(p.Sex),
 	}
-	schools, err := catalog.SchoolsByID(ctx, slices.Compact(ids))
-	if err != nil {
-		return nil, err
-	}
-	groups := make([]*pb.ReportGroup, len(rows))
-	for i := range rows {
-		p := placement(&rows[i])
-		groups[i] = &pb.ReportGroup{
-			Region: p.Region, SchoolId: int32(p.School), SchoolCode: schools[p.School].Code, SchoolName: schools[p.School].Name,
-			Grade: int32(p.Grade), ClassName: p.Class, Sex: pb.Sex(p.Sex),
-		}
-	}
-	return groups, nil
 }
 
 func snapshotProto(s *reports.Snapshot) *pb.ReportSnapshot {

@@ -6,19 +6,17 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
-	"github.com/fitledger/fitledger/store"
 )
 
 type resultService struct {
 	pb.UnimplementedResultServiceServer
-	catalog *store.Catalog
-	ledger  *ledger.Ledger
+	standards standardSource
+	ledger    *ledger.Ledger
 }
 
 func (s *resultService) GetResult(ctx context.Context, req *pb.GetResultRequest) (*pb.Result, error) {
@@ -30,7 +28,7 @@ func (s *resultService) GetResult(ctx context.Context, req *pb.GetResultRequest)
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	result := p.result(&card, id.Item())
 	return result, p.err
 }
@@ -41,12 +39,12 @@ func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResu
 		return nil, err
 	}
 	caller := callerOf(ctx)
-	entries, next, err := page(req, resultVersionsQuery(auth.FromContext(ctx), id),
+	entries, next, err := page(req, resultVersionsQuery(caller, id),
 		func(before int64, limit int) ([]fitness.HistoryEntry, error) {
 			return s.ledger.ResultVersions(ctx, caller, id, before, limit)
 		},
 		func(entry *fitness.HistoryEntry) int64 { return entry.Card.Revision })
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	versions := lists.Map(entries, func(entry fitness.HistoryEntry) *pb.ResultVersion {
 		return &pb.ResultVersion{
 			Result: p.result(&entry.Card, id.Item()), ChangeTime: timestamppb.New(entry.Time),
@@ -60,7 +58,7 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	caller := callerOf(ctx)
 	filter, filterErr := campaignFilterOf(req)
 	size, sizeErr := pagetoken.Size(req.GetPageSize())
-	query := resultsQuery(auth.FromContext(ctx), filter, req.GetItem())
+	query := resultsQuery(caller, filter, req.GetItem())
 	var after fitness.DataID
 	var item fitness.ItemID
 	err := apperr.First(filterErr, sizeErr, query.Read(req.GetPageToken(), &after))
@@ -72,7 +70,7 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	}
 	results, next, err := s.ledger.Results(ctx, caller,
 		ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: size}, item, after)
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	response := &pb.ListResultsResponse{Results: lists.Map(results, func(r ledger.CardResult) *pb.Result { return p.result(r.Card, r.Item) })}
 	if next != 0 {
 		response.NextPageToken = query.Token(next)

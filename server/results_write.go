@@ -63,7 +63,7 @@ func (s *resultService) writeOne(ctx context.Context, request ledger.Request, wr
 	if outcomes[0].Err != nil {
 		return nil, outcomes[0].Err
 	}
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	result := p.result(&outcomes[0].Card, write.Item)
 	result.ConsistencyToken = ledger.ConsistencyToken(&outcomes[0].Card)
 	return result, p.err
@@ -86,7 +86,7 @@ func (s *resultService) BatchWriteResults(ctx context.Context, req *pb.BatchWrit
 		return nil, err
 	}
 
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	response := &pb.BatchWriteResultsResponse{Outcomes: make([]*pb.ResultWriteOutcome, len(writes))}
 	var written []*fitness.Scorecard
 	var internal error

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -14,8 +13,8 @@ import (
 
 type scorecardService struct {
 	pb.UnimplementedScorecardServiceServer
-	catalog *store.Catalog
-	ledger  *ledger.Ledger
+	standards standardSource
+	ledger    *ledger.Ledger
 }
 
 func (s *scorecardService) CreateScorecard(ctx context.Context, req *pb.CreateScorecardRequest) (*pb.Scorecard, error) {
@@ -37,7 +36,7 @@ func (s *scorecardService) GetScorecard(ctx context.Context, req *pb.GetScorecar
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	message := p.scorecard(&card)
 	return message, p.err
 }
@@ -71,7 +70,7 @@ func (s *scorecardService) written(ctx context.Context, card *fitness.Scorecard,
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.catalog)
+	p := newPresenter(ctx, s.standards)
 	message := p.scorecard(card)
 	message.ConsistencyToken = ledger.ConsistencyToken(card)
 	return message, p.err
@@ -87,7 +86,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	}
 	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
 	caller := callerOf(ctx)
-	cards, next, err := page(req, scorecardsQuery(auth.FromContext(ctx), filter),
+	cards, next, err := page(req, scorecardsQuery(caller, filter),
 		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 			return s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
 		},
@@ -95,15 +94,18 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.catalog)
-	response := &pb.ListScorecardsResponse{Scorecards: p.encodedScorecards(cards), NextPageToken: next}
+	p := newPresenter(ctx, s.standards)
+	response := &pb.ListScorecardsResponse{Scorecards: make([]*pb.Scorecard, len(cards)), NextPageToken: next}
+	for i := range cards {
+		response.Scorecards[i] = p.scorecard(&cards[i])
+	}
 	return response, p.err
 }
 
 func (s *scorecardService) ListClasses(ctx context.Context, req *pb.ListClassesRequest) (*pb.ListClassesResponse, error) {
 	caller := callerOf(ctx)
 	filter := store.CampaignFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), School: fitness.SchoolID(req.GetSchoolId())}
-	classes, next, err := page(req, classesQuery(auth.FromContext(ctx), filter),
+	classes, next, err := page(req, classesQuery(caller, filter),
 		func(after classPosition, limit int) ([]store.Class, error) {
 			return s.ledger.Classes(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Limit: limit}, store.Class{Grade: after.Grade, Name: after.Name})
 		},

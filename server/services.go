@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
@@ -18,6 +19,7 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/reconcile"
 	"github.com/fitledger/fitledger/internal/operations/reshard"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/store"
 )
@@ -26,6 +28,7 @@ import (
 type Backends struct {
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
+	Campaigns  *campaigns.Service
 	Catalog    *store.Catalog
 	Cluster    *cluster.Cluster
 	Eraser     *erasure.Eraser
@@ -35,6 +38,7 @@ type Backends struct {
 	Ledger     *ledger.Ledger
 	Reports    *reports.Service
 	Shards     *reshard.Service
+	Students   *students.Service
 	Monitor    *monitor.Monitor
 	Reconciler *reconcile.Service
 }
@@ -49,21 +53,21 @@ type service struct {
 // services lists what is served. Each RPC also needs a line in the access table.
 func services(b Backends) []service {
 	return []service{
-		{&pb.SchoolService_ServiceDesc, &schoolService{catalog: b.Catalog}, pb.RegisterSchoolServiceHandler},
-		{&pb.StudentService_ServiceDesc, &studentService{catalog: b.Catalog, ledger: b.Ledger, eraser: b.Eraser}, pb.RegisterStudentServiceHandler},
-		{&pb.CampaignService_ServiceDesc, &campaignService{catalog: b.Catalog, ledger: b.Ledger, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
-		{&pb.StandardService_ServiceDesc, &standardService{catalog: b.Catalog}, pb.RegisterStandardServiceHandler},
-		{&pb.ResultService_ServiceDesc, &resultService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
-		{&pb.ScorecardService_ServiceDesc, &scorecardService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
-		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs, catalog: b.Catalog}, pb.RegisterJobServiceHandler},
-		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, queue: b.Jobs}, pb.RegisterImportServiceHandler},
-		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill, queue: b.Jobs}, pb.RegisterBackfillServiceHandler},
+		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students}, pb.RegisterSchoolServiceHandler},
+		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser}, pb.RegisterStudentServiceHandler},
+		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
+		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
+		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
+		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
+		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
+		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer}, pb.RegisterImportServiceHandler},
+		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
-		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterTokenServiceHandler},
+		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
-		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports, catalog: b.Catalog}, pb.RegisterReportServiceHandler},
+		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports}, pb.RegisterReportServiceHandler},
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/operations/reshard"
 )
@@ -15,26 +14,26 @@ type shardService struct {
 }
 
 func (s *shardService) ListShards(ctx context.Context, _ *pb.ListShardsRequest) (*pb.ListShardsResponse, error) {
-	return s.reshard.List(ctx)
+	return s.reshard.List(ctx, callerOf(ctx))
 }
 
 func (s *shardService) AddShard(ctx context.Context, req *pb.AddShardRequest) (*pb.AddShardResponse, error) {
-	return &pb.AddShardResponse{}, s.reshard.Add(ctx, req.GetName(), req.GetDsn(), req.GetTier())
+	return &pb.AddShardResponse{}, s.reshard.Add(ctx, callerOf(ctx), req.GetName(), req.GetDsn(), req.GetTier())
 }
 
 func (s *shardService) RebalanceShards(ctx context.Context, req *pb.RebalanceShardsRequest) (*pb.RebalanceShardsResponse, error) {
-	moves, job, err := planAnswer(s.reshard.Rebalance(ctx, auth.FromContext(ctx).Actor, req.GetTier(), req.GetDryRun()))
+	moves, job, err := planAnswer(s.reshard.Rebalance(ctx, callerOf(ctx), req.GetTier(), req.GetDryRun()))
 	return &pb.RebalanceShardsResponse{Moves: moves, Job: job}, err
 }
 
 func (s *shardService) DrainShard(ctx context.Context, req *pb.DrainShardRequest) (*pb.DrainShardResponse, error) {
-	moves, job, err := planAnswer(s.reshard.Drain(ctx, auth.FromContext(ctx).Actor, req.GetName(), req.GetTier(), req.GetDryRun()))
+	moves, job, err := planAnswer(s.reshard.Drain(ctx, callerOf(ctx), req.GetName(), req.GetTier(), req.GetDryRun()))
 	return &pb.DrainShardResponse{Moves: moves, Job: job}, err
 }
 
 func (s *shardService) SpreadCampaign(ctx context.Context, req *pb.SpreadCampaignRequest) (*pb.SpreadCampaignResponse, error) {
 	campaign := fitness.CampaignID(req.GetCampaignId())
-	moves, job, err := planAnswer(s.reshard.Spread(ctx, auth.FromContext(ctx).Actor, campaign, req.GetViewCount(), req.GetDryRun()))
+	moves, job, err := planAnswer(s.reshard.Spread(ctx, callerOf(ctx), campaign, req.GetViewCount(), req.GetDryRun()))
 	return &pb.SpreadCampaignResponse{Moves: moves, Job: job}, err
 }
 

@@ -1,27 +1,21 @@
 package server
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/lists"
-	"github.com/fitledger/fitledger/store"
 )
 
 type standardService struct {
 	pb.UnimplementedStandardServiceServer
-	catalog *store.Catalog
+	campaigns *campaigns.Service
 }
 
 func (s *standardService) CreateStandard(ctx context.Context, req *pb.CreateStandardRequest) (*pb.Standard, error) {
-	std, err := fitness.ParseStandard([]byte(req.GetDefinition()))
-	if err == nil && !req.GetValidateOnly() {
-		std, err = s.catalog.AddStandard(ctx, std)
-	}
+	std, err := s.campaigns.LoadStandard(ctx, callerOf(ctx), []byte(req.GetDefinition()), req.GetValidateOnly())
 	if err != nil {
 		return nil, err
 	}
@@ -29,7 +23,7 @@ func (s *standardService) CreateStandard(ctx context.Context, req *pb.CreateStan
 }
 
 func (s *standardService) GetStandard(ctx context.Context, req *pb.GetStandardRequest) (*pb.Standard, error) {
-	std, err := s.catalog.Standard(ctx, req.GetStandard())
+	std, err := s.campaigns.Standard(ctx, callerOf(ctx), req.GetStandard())
 	if err != nil {
 		return nil, err
 	}
@@ -43,22 +37,15 @@ func (s *standardService) GetStandard(ctx context.Context, req *pb.GetStandardRe
 func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandardsRequest) (*pb.ListStandardsResponse, error) {
 	standards, next, err := page(req, standardsQuery,
 		func(after standardPosition, _ int) ([]*fitness.Standard, error) {
-			all, err := s.catalog.Standards(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return slices.DeleteFunc(all, func(std *fitness.Standard) bool {
-				return cmp.Or(cmp.Compare(std.Name, after.Name), cmp.Compare(std.Version, after.Version)) <= 0
-			}), nil
+			return s.campaigns.Standards(ctx, callerOf(ctx), after.Name, after.Version)
 		},
 		func(std **fitness.Standard) standardPosition { return standardPosition{(*std).Name, (*std).Version} })
 	return &pb.ListStandardsResponse{Standards: lists.Map(standards, standardProto), NextPageToken: next}, err
 }
 
 func (s *standardService) ListItems(ctx context.Context, _ *pb.ListItemsRequest) (*pb.ListItemsResponse, error) {
-	items, err := s.catalog.Items(ctx)
-	ids := slices.Sorted(maps.Keys(items))
-	return &pb.ListItemsResponse{Items: lists.Map(ids, func(id fitness.ItemID) *pb.Item { return itemProto(*items[id]) })}, err
+	items, err := s.campaigns.Items(ctx, callerOf(ctx))
+	return &pb.ListItemsResponse{Items: lists.Map(items, func(item *fitness.Item) *pb.Item { return itemProto(*item) })}, err
 }
 
 func standardProto(std *fitness.Standard) *pb.Standard {

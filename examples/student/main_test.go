@@ -9,6 +9,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
@@ -17,7 +18,7 @@ func TestExamplePrintsAStudentsHistory(t *testing.T) {
 	school := s.School(t, "NORTH", "")
 	s.Import(t, s.Campaign(t, "2024-10-15"), school, apptest.Boy(1))
 	card := s.Import(t, s.Campaign(t, "2025-10-15"), school, apptest.Boy(1))[0]
-	token := s.Token(t, auth.Grant{Role: auth.Student, Student: card.Student()})
+	token := s.Token(t, auth.Grant{Role: scope.Student, Student: card.Student()})
 
 	var out strings.Builder
 	require.NoError(t, run(t.Context(), &out, s.Server.GRPCAddr(), token, insecure.NewCredentials()))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
@@ -24,6 +25,7 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/reshard"
 	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
@@ -46,6 +48,9 @@ type App struct {
 	Router    *shardrouter.Router
 	Analytics Analytics
 	Ledger    *ledger.Ledger
+	Students  *students.Service
+	Campaigns *campaigns.Service
+	Importer  *importer.Importer
 	Jobs      *jobs.Queue
 	Reports   *reports.Service
 	Auth      *auth.Authenticator
@@ -81,6 +86,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if a.Auth, err = auth.New(auth.Options{Catalog: a.Catalog, AdminToken: cfg.AdminToken, OIDC: cfg.OIDC}); err != nil {
 		return err
 	}
+	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger, a.Auth), campaigns.New(a.Catalog, a.Ledger)
 	reporting := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
 	if a.cluster != nil {
 		reporting.InsertInterval = cluster.InsertInterval
@@ -94,6 +100,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.Jobs = jobs.New(a.Catalog, jobs.Options{
 		Holder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
 	})
+	a.Importer = importer.New(a.Catalog, a.Ledger, a.Students, a.Jobs, cfg.Imports.Encoding)
 	eraser := &erasure.Eraser{Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Reports: a.Reports, Jobs: a.Jobs}
 	a.Jobs.Register(eraser.Kind())
 	reconciler := reconcile.New(reconcile.Options{
@@ -128,10 +135,12 @@ func (a *App) wire(ctx context.Context) (err error) {
 	}, server.Backends{
 		Auth:       a.Auth,
 		Catalog:    a.Catalog,
-		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Jobs),
+		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
+		Campaigns:  a.Campaigns,
+		Students:   a.Students,
 		Cluster:    a.cluster,
 		Eraser:     eraser,
-		Importer:   importer.New(a.Catalog, a.Ledger, a.Jobs, cfg.Imports.Encoding),
+		Importer:   a.Importer,
 		Rescorer:   rescore.New(a.Catalog, a.Ledger, a.Jobs),
 		Jobs:       a.Jobs,
 		Ledger:     a.Ledger,

@@ -1,5 +1,7 @@
 package fitness
 
+import "github.com/fitledger/fitledger/internal/platform/apperr"
+
 // Error reasons of the domain that more than one package raises or looks for.
 const (
 	ReasonOutOfRange      = "VALUE_OUT_OF_RANGE"
@@ -10,3 +12,8 @@ const (
 	ReasonStudentErased   = "STUDENT_ERASED"
 	ReasonInvalidStandard = "INVALID_STANDARD"
 )
+
+// StudentNotFound returns the error for a student who does not exist, or has been erased.
+func StudentNotFound(id StudentID) error {
+	return apperr.Errorf(apperr.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
+}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/store"
@@ -101,4 +103,23 @@ func (q *Queue) Entries(ctx context.Context, job Job, list string, from int64, l
 		return nil, errFilesRemoved
 	}
 	return q.catalog.JobPieces(ctx, job.ID, list, from, limit)
+}
+
+// Messages is Queue.Entries for a list whose entries are protobuf messages of type M.
+func Messages[M any, P interface {
+	*M
+	proto.Message
+}](ctx context.Context, q *Queue, job Job, list string, from int64, limit int) ([]P, error) {
+	entries, err := q.Entries(ctx, job, list, from, limit)
+	if err != nil {
+		return nil, err
+	}
+	messages := make([]P, len(entries))
+	for i, entry := range entries {
+		messages[i] = new(M)
+		if err := proto.Unmarshal(entry, messages[i]); err != nil {
+			return nil, err
+		}
+	}
+	return messages, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -66,7 +67,7 @@ func TestBrokenUploadIsDeleted(t *testing.T) {
 	require.NoError(t, err)
 	_, err = s.catalog.ChangeJob(t.Context(), abandoned.ID, func(*Job) error { return nil }, store.JobPiece{Name: store.JobInput})
 	require.NoError(t, err)
-	_, err = s.Get(t.Context(), abandoned.ID)
+	_, err = s.Get(t.Context(), scope.System("test"), abandoned.ID)
 	require.True(t, apperr.IsKind(err, apperr.NotFound))
 	open, err := s.catalog.OpenJobs(t.Context())
 	require.NoError(t, err)

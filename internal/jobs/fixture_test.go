@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
 )
@@ -100,7 +101,7 @@ func (s *server) awaitEnd(id int64, state store.JobState) (last Job) {
 	s.t.Helper()
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
 	defer cancel()
-	require.NoError(s.t, s.Watch(ctx, id, func(job Job) error { last = job; return nil }))
+	require.NoError(s.t, s.Watch(ctx, scope.System("test"), id, func(job Job) error { last = job; return nil }))
 	require.Equal(s.t, state, last.State)
 	return last
 }
@@ -109,7 +110,7 @@ func (s *server) awaitEnd(id int64, state store.JobState) (last Job) {
 func (s *server) claimAndCrash(id int64) *Run {
 	s.t.Helper()
 	require.NoError(s.t, s.catalog.ExpireJobLeases(s.t.Context(), s.opts.Holder))
-	stored, err := s.Get(s.t.Context(), id)
+	stored, err := s.Get(s.t.Context(), scope.System("test"), id)
 	require.NoError(s.t, err)
 	job, err := s.claim(s.t.Context(), stored)
 	require.NoError(s.t, err)

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
@@ -109,14 +110,31 @@ func New(catalog Catalog, opts Options) *Queue {
 // Register adds a kind of work. It must be called before the queue is used.
 func (q *Queue) Register(kind Kind) { q.kinds[kind.Name] = kind }
 
-// Get returns a job.
-func (q *Queue) Get(ctx context.Context, id int64) (Job, error) { return q.catalog.Job(ctx, id) }
+// Get returns a job. A job that has a school belongs to that school. Other jobs are only for callers who have no limit.
+func (q *Queue) Get(ctx context.Context, caller scope.Scope, id int64) (Job, error) {
+	job, err := q.catalog.Job(ctx, id)
+	if err := apperr.First(err, caller.Check(scope.ListRecords, scope.Owner{School: job.School})); err != nil {
+		return Job{}, err
+	}
+	return job, nil
+}
+
+// List returns up to limit jobs below an id, newest first. They match each non-zero field among the
+// filter's kind, state, campaign and school.
+func (q *Queue) List(ctx context.Context, caller scope.Scope, filter Job, before int64, limit int) (_ []Job, err error) {
+	if filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
+		return nil, err
+	}
+	return q.catalog.Jobs(ctx, filter, before, limit)
+}
 
 // Cancel stops a job. A queued job ends at once, and a running job ends when its worker sees the request. Cancelling a
 // job that has ended does nothing.
-func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
+func (q *Queue) Cancel(ctx context.Context, caller scope.Scope, id int64) (Job, error) {
 	job, err := q.change(ctx, id, func(job *Job) error {
-		switch {
+		switch err := caller.Check(scope.WriteRecords, scope.Owner{School: job.School}); {
+		case err != nil:
+			return err
 		case job.State.Ended():
 			return nil
 		case q.kinds[job.Kind].MustFinish && job.Fence > 0:
@@ -128,7 +146,7 @@ func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
 		return nil
 	})
 	if err != nil {
-		return job, err
+		return Job{}, err
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -69,7 +70,7 @@ func TestLeaseIsRenewedAndItsLossStopsTheRun(t *testing.T) {
 	id := s.submit(Spec{Kind: "maintenance"})
 	run := s.awaitStart(id)
 	require.Eventually(t, func() bool {
-		job, err := s.Get(t.Context(), id)
+		job, err := s.Get(t.Context(), scope.System("test"), id)
 		return err == nil && job.Due.After(run.Job.Due.Add(s.opts.Lease)) && job.Fence == run.Job.Fence
 	}, time.Minute, 5*time.Millisecond)
 	_, err := s.catalog.ChangeJob(t.Context(), id, func(job *Job) error { job.Fence++; return nil })
@@ -171,7 +172,10 @@ func TestCancel(t *testing.T) {
 	t.Parallel()
 	catalog := openCatalog(t, testenv.SQLite)
 	s, otherServer := newServer(t, catalog, Options{}), newServer(t, catalog, Options{})
-	cancel := func(on *server, id int64) error { _, err := on.Cancel(t.Context(), id); return err }
+	cancel := func(on *server, id int64) error {
+		_, err := on.Cancel(t.Context(), scope.System("test"), id)
+		return err
+	}
 	s.run()
 	running, queued := s.submit(Spec{Kind: "maintenance", QueueKey: "a"}), s.submit(Spec{Kind: "maintenance", QueueKey: "a"})
 	s.awaitStart(running)

@@ -4,11 +4,12 @@ import (
 	"context"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/store"
 )
 
 // Watch calls send with the job's current state, and again after each change, until the job ends.
-func (q *Queue) Watch(ctx context.Context, id int64, send func(Job) error) error {
+func (q *Queue) Watch(ctx context.Context, caller scope.Scope, id int64, send func(Job) error) error {
 	const pollInterval = 500 * time.Millisecond // polling finds the changes made by other servers
 	changed := make(chan struct{}, 1)
 	q.mu.Lock()
@@ -20,7 +21,7 @@ func (q *Queue) Watch(ctx context.Context, id int64, send func(Job) error) error
 		delete(q.watchers, changed)
 	}()
 	for last := (watchedFields{}); ; {
-		job, err := q.Get(ctx, id)
+		job, err := q.Get(ctx, caller, id)
 		if err != nil {
 			return err
 		}

@@ -1,13 +1,12 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -44,51 +43,19 @@ func (l *Ledger) reloadCampaign(ctx context.Context, id fitness.CampaignID) (fit
 	return campaign, err
 }
 
-// CreateCampaign adds a campaign. An empty standard means the default one.
-func (l *Ledger) CreateCampaign(ctx context.Context, caller Caller, name string, date fitness.Date, standard string) (fitness.Campaign, error) {
-	std, err := l.catalog.Standard(ctx, cmp.Or(standard, fitness.DefaultStandard().Name))
-	if err != nil {
-		return fitness.Campaign{}, err
-	}
-	campaign := fitness.Campaign{Name: strings.TrimSpace(name), Date: date, WriteRules: fitness.WriteRules{Standard: std.Ref}}
-	return l.catalog.AddCampaign(ctx, campaign, fitness.Audit{Actor: caller.Actor})
-}
+// InvalidateCampaign makes this server read a campaign from the catalog again.
+func (l *Ledger) InvalidateCampaign(id fitness.CampaignID) { l.campaigns.Delete(id) }
 
-// RenameCampaign changes a campaign's name.
-func (l *Ledger) RenameCampaign(ctx context.Context, id fitness.CampaignID, name string) (fitness.Campaign, error) {
-	defer l.campaigns.Delete(id)
-	return l.catalog.ChangeCampaign(ctx, id, fitness.Audit{}, func(c *fitness.Campaign) error {
-		c.Name = strings.TrimSpace(name)
-		return nil
-	})
-}
-
-// SetLocked locks or reopens a campaign.
-func (l *Ledger) SetLocked(ctx context.Context, audit fitness.Audit, id fitness.CampaignID, locked bool) (fitness.Campaign, error) {
-	return l.changeGate(ctx, audit, id, func(c *fitness.Campaign) error {
-		c.Locked = locked
-		return nil
-	})
-}
-
-// SetStandard makes every later write to a campaign score its scorecard under another standard.
-func (l *Ledger) SetStandard(ctx context.Context, audit fitness.Audit, id fitness.CampaignID, std *fitness.Standard) (fitness.Campaign, error) {
-	return l.changeGate(ctx, audit, id, func(c *fitness.Campaign) error {
-		c.Standard = std.Ref
-		return CheckOpen(*c)
-	})
-}
-
-// changeGate returns once every shard enforces the change. If one is down it
-// fails, and may be repeated; that shard's next write brings it up to date too.
-func (l *Ledger) changeGate(
-	ctx context.Context, audit fitness.Audit, id fitness.CampaignID, change func(*fitness.Campaign) error,
+// ChangeWriteRules changes a campaign's lock or standard, and returns once every shard enforces the change.
+// If a shard is down, the call fails and can be repeated. That shard's next write also brings it up to date.
+func (l *Ledger) ChangeWriteRules(
+	ctx context.Context, caller scope.Scope, id fitness.CampaignID, reason string, change func(*fitness.Campaign) error,
 ) (fitness.Campaign, error) {
-	if err := fitness.CheckText("reason", audit.Reason, fitness.MaxNoteLength); err != nil {
+	if err := apperr.First(caller.Require(scope.Administer), fitness.CheckText("reason", reason, fitness.MaxNoteLength)); err != nil {
 		return fitness.Campaign{}, err
 	}
-	campaign, err := l.catalog.ChangeCampaign(ctx, id, audit, change)
-	l.campaigns.Delete(id)
+	campaign, err := l.catalog.ChangeCampaign(ctx, id, fitness.Audit{Actor: caller.Actor(), Reason: reason}, change)
+	l.InvalidateCampaign(id)
 	if err != nil {
 		return campaign, err
 	}

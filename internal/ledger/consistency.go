@@ -79,7 +79,7 @@ func (l *Ledger) catchUp(ctx context.Context, d store.Destination, token string,
 	if err != nil {
 		return err
 	}
-	cards, err := l.Cards(ctx, behind)
+	cards, err := l.readCards(ctx, behind)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
@@ -55,7 +56,7 @@ func (d *decision) try(p *part) error {
 			if err := CheckOpen(p.campaign); err != nil && !p.Maintenance {
 				return err
 			}
-			p.outcomes[at] = apply(p, p.Edits[edit], d.current(p, key.Card))
+			p.outcomes[at] = p.apply(p.Edits[edit], d.current(p, key.Card), p.std)
 		}
 		refused = refused || p.outcomes[at].Err != nil
 	}
@@ -69,28 +70,35 @@ func (d *decision) try(p *part) error {
 	return nil
 }
 
-func apply(p *part, edit Edit, before *fitness.Scorecard) Outcome {
-	if before.Presence == fitness.Erased && !p.Maintenance {
+// apply runs an edit on a copy of a scorecard, and then scores the copy and advances its versions.
+func (w *Write) apply(edit Edit, before *fitness.Scorecard, std *fitness.Standard) Outcome {
+	if before.Presence == fitness.Erased && !w.Maintenance {
 		return Outcome{Err: errErased}
 	}
-	outcome := Outcome{Card: before.Clone()}
-	var err error
-	if outcome.Note, err = edit.Apply(&outcome.Card, p.std); err != nil {
+	// A scorecard that another school has removed belongs to nobody, so an edit may take it over.
+	if err := w.Scope.CheckScorecard(scope.WriteRecords, before); err != nil && before.Live() {
 		return Outcome{Err: err}
 	}
-	outcome.Changed = outcome.Card.ScoreAndVersion(before, p.std)
-	return outcome
+	card := before.Clone()
+	note, err := edit.Apply(&card, std)
+	// The scope's error comes first, because the edit's error may describe another school's scorecard.
+	if err := apperr.First(w.Scope.CheckScorecard(scope.WriteRecords, &card), err); err != nil {
+		return Outcome{Err: err}
+	}
+	changed := card.ScoreAndVersion(before, std)
+	return Outcome{Card: card, Note: note, Changed: changed}
 }
 
 // keep adds the part's successful edits to the transaction.
 func (d *decision) keep(p *part) {
+	audit := fitness.Audit{Actor: p.Scope.Actor(), Cause: p.Cause, Reason: p.Reason}
 	for at, edit := range p.edits {
 		outcome, key := &p.outcomes[at], p.key(edit)
 		if outcome.Err != nil || outcome.Replayed || outcome.Card.Revision == 0 {
 			continue
 		}
 		if outcome.Changed {
-			d.History = append(d.History, fitness.HistoryEntry{Audit: p.Audit, Card: outcome.Card.Since(d.current(p, key.Card))})
+			d.History = append(d.History, fitness.HistoryEntry{Audit: audit, Card: outcome.Card.Since(d.current(p, key.Card))})
 		}
 		if outcome.Changed || p.Maintenance {
 			d.Cards[key.Card] = &outcome.Card

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -18,7 +19,14 @@ import (
 const scanPageCards = 2000
 
 // Cards returns the authoritative state of the scorecards that exist among ids, tombstones included.
-func (l *Ledger) Cards(ctx context.Context, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error) {
+func (l *Ledger) Cards(ctx context.Context, caller scope.Scope, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error) {
+	if err := caller.CheckAll(scope.ListRecords); err != nil {
+		return nil, err
+	}
+	return l.readCards(ctx, ids)
+}
+
+func (l *Ledger) readCards(ctx context.Context, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error) {
 	cards := make(map[fitness.CardID]fitness.Scorecard, len(ids))
 	return cards, l.router.Route(ctx, func(m *shardrouter.Map) error {
 		byShard := map[*store.Shard][]fitness.CardID{}
@@ -41,25 +49,28 @@ func (l *Ledger) Cards(ctx context.Context, ids []fitness.CardID) (map[fitness.C
 }
 
 // card returns a scorecard in the caller's scope. One that was never written has only its id.
-func (l *Ledger) card(ctx context.Context, caller Caller, id fitness.CardID) (fitness.Scorecard, error) {
-	if err := caller.check(0, id.Student()); err != nil {
+func (l *Ledger) card(ctx context.Context, caller scope.Scope, p scope.Permission, id fitness.CardID) (fitness.Scorecard, error) {
+	if err := caller.PrecheckStudent(p, id.Student()); err != nil {
 		return fitness.Scorecard{}, err
 	}
-	cards, err := l.Cards(ctx, []fitness.CardID{id})
+	cards, err := l.readCards(ctx, []fitness.CardID{id})
 	card := cards[id]
 	card.ID = id
-	return card, apperr.First(err, caller.check(card.School, id.Student()))
+	if err := apperr.First(err, caller.CheckScorecard(p, &card)); err != nil {
+		return fitness.Scorecard{}, err
+	}
+	return card, nil
 }
 
 // Scorecard returns a live scorecard from its shard.
-func (l *Ledger) Scorecard(ctx context.Context, caller Caller, id fitness.CardID) (fitness.Scorecard, error) {
-	card, err := l.card(ctx, caller, id)
-	return card, apperr.First(err, caller.checkLive(&card))
+func (l *Ledger) Scorecard(ctx context.Context, caller scope.Scope, id fitness.CardID) (fitness.Scorecard, error) {
+	card, err := l.card(ctx, caller, scope.ReadRecords, id)
+	return card, apperr.First(err, checkLive(&card))
 }
 
 // Result returns the scorecard of a live result, from its shard.
-func (l *Ledger) Result(ctx context.Context, caller Caller, id fitness.DataID) (fitness.Scorecard, error) {
-	card, err := l.card(ctx, caller, id.Card())
+func (l *Ledger) Result(ctx context.Context, caller scope.Scope, id fitness.DataID) (fitness.Scorecard, error) {
+	card, err := l.card(ctx, caller, scope.ReadRecords, id.Card())
 	if err == nil && !card.Result(id.Item()).Live() {
 		err = resultNotFound(id)
 	}
@@ -68,10 +79,10 @@ func (l *Ledger) Result(ctx context.Context, caller Caller, id fitness.DataID) (
 
 // ResultVersions returns up to limit of the revisions below before that changed a result, newest first.
 // A teacher is not shown those that another school held.
-func (l *Ledger) ResultVersions(ctx context.Context, caller Caller, id fitness.DataID, before int64, limit int) ([]fitness.HistoryEntry, error) {
+func (l *Ledger) ResultVersions(ctx context.Context, caller scope.Scope, id fitness.DataID, before int64, limit int) ([]fitness.HistoryEntry, error) {
 	const step = 200
 	var versions []fitness.HistoryEntry
-	card, err := l.card(ctx, caller, id.Card())
+	card, err := l.card(ctx, caller, scope.ListRecords, id.Card())
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +103,7 @@ func (l *Ledger) ResultVersions(ctx context.Context, caller Caller, id fitness.D
 		}
 		for _, entry := range entries {
 			before = entry.Card.Revision
-			if entry.Card.Result(id.Item()).Version != 0 && caller.check(entry.Card.School, card.ID.Student()) == nil {
+			if entry.Card.Result(id.Item()).Version != 0 && caller.CheckScorecard(scope.ListRecords, &entry.Card) == nil {
 				versions = append(versions, entry)
 			}
 		}
@@ -115,10 +126,14 @@ func checkStillOwns(ctx context.Context, m *shardrouter.Map, shard *store.Shard)
 	return nil
 }
 
-// Scan yields a campaign's authoritative scorecards after an id, tombstones included, in key
-// order. They come a page at a time, each from short queries, so it is no snapshot.
-func (l *Ledger) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
+// Scan yields a campaign's scorecards after an id from the shards, in key order. It includes tombstones,
+// and leaves out what the caller may not list. Each page is read by short queries, so a scan is not a snapshot.
+func (l *Ledger) Scan(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
 	return func(yield func([]fitness.Scorecard, error) bool) {
+		if err := caller.Require(scope.ListRecords); err != nil {
+			yield(nil, err)
+			return
+		}
 		_, end := campaign.CardRange()
 		for at := after; at < end; {
 			var page []fitness.Scorecard
@@ -131,6 +146,7 @@ func (l *Ledger) Scan(ctx context.Context, campaign fitness.CampaignID, after fi
 				yield(nil, err)
 				return
 			}
+			page = slices.DeleteFunc(page, func(card fitness.Scorecard) bool { return caller.CheckScorecard(scope.ListRecords, &card) != nil })
 			if at = through; len(page) > 0 && !yield(page, nil) {
 				return
 			}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -19,8 +20,8 @@ type CampaignQuery struct {
 	Limit       int
 }
 
-func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller Caller, q *CampaignQuery) (err error) {
-	if q.School, err = caller.SchoolFilter(q.School); err != nil {
+func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller scope.Scope, q *CampaignQuery) (err error) {
+	if q.School, err = caller.SchoolFilter(scope.ListRecords, q.School); err != nil {
 		return err
 	}
 	err = apperr.First(
@@ -37,7 +38,7 @@ func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller Caller, q *Cam
 }
 
 // Scorecards returns up to q.Limit live scorecards after an id, from the campaign view.
-func (l *Ledger) Scorecards(ctx context.Context, caller Caller, q CampaignQuery, after fitness.CardID) ([]fitness.Scorecard, error) {
+func (l *Ledger) Scorecards(ctx context.Context, caller scope.Scope, q CampaignQuery, after fitness.CardID) ([]fitness.Scorecard, error) {
 	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ type CardResult struct {
 // Results returns up to q.Limit live results after an id, of one item or, for 0, of all.
 // next is where the following page starts, or 0 at the end. To bound its work it may return fewer before the end.
 func (l *Ledger) Results(
-	ctx context.Context, caller Caller, q CampaignQuery, item fitness.ItemID, after fitness.DataID,
+	ctx context.Context, caller scope.Scope, q CampaignQuery, item fitness.ItemID, after fitness.DataID,
 ) (results []CardResult, next fitness.DataID, err error) {
 	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
 		return nil, 0, err
@@ -99,7 +100,7 @@ func (l *Ledger) Results(
 }
 
 // Classes returns up to limit of a school's classes in a campaign, after a class.
-func (l *Ledger) Classes(ctx context.Context, caller Caller, q CampaignQuery, after store.Class) ([]store.Class, error) {
+func (l *Ledger) Classes(ctx context.Context, caller scope.Scope, q CampaignQuery, after store.Class) ([]store.Class, error) {
 	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
 		return nil, err
 	}
@@ -109,21 +110,25 @@ func (l *Ledger) Classes(ctx context.Context, caller Caller, q CampaignQuery, af
 	return l.router.Classes(ctx, q.CampaignFilter, after, q.Limit)
 }
 
-// History returns up to limit of a student's scorecards in the caller's scope, newest first, from the student view.
-func (l *Ledger) History(
-	ctx context.Context, caller Caller, student fitness.StudentID, consistency string, after store.HistoryPosition, limit int,
-) ([]fitness.Scorecard, error) {
-	if err := caller.check(0, student); err != nil {
+// HistoryQuery asks for a page of the student view.
+type HistoryQuery struct {
+	Student fitness.StudentID
+	// Consistency is the token of a write that the page must show.
+	Consistency string
+	After       store.HistoryPosition
+	Limit       int
+}
+
+// History returns up to q.Limit of a student's scorecards in the caller's scope, newest first, from the student view.
+func (l *Ledger) History(ctx context.Context, caller scope.Scope, q HistoryQuery) ([]fitness.Scorecard, error) {
+	school, err := caller.StudentFilter(scope.ReadRecords, q.Student)
+	if err != nil {
 		return nil, err
 	}
-	if err := l.catchUp(ctx, store.StudentView, consistency, func(id fitness.CardID) bool { return id.Student() == student }); err != nil {
+	if err := l.catchUp(ctx, store.StudentView, q.Consistency, func(id fitness.CardID) bool { return id.Student() == q.Student }); err != nil {
 		return nil, err
 	}
-	cards, err := l.router.StudentPage(ctx, student, caller.School, after, limit)
-	if err == nil && len(cards) == 0 && after.Card == 0 {
-		_, err = l.Student(ctx, caller, student) // tells "not tested yet" from "no such student" and "not yours"
-	}
-	return cards, err
+	return l.router.StudentPage(ctx, q.Student, school, q.After, q.Limit)
 }
 
 // Backlog sums up the events that are pending for the destinations, of one campaign or, for 0, of any.

@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
@@ -42,7 +43,7 @@ func TestAPageTokenWorksOnlyWithItsQuery(t *testing.T) {
 	assert.Len(t, last.GetScorecards(), 1)
 	assert.Empty(t, last.GetNextPageToken())
 
-	teacher := w.Conn(t, w.Token(t, auth.Grant{Role: auth.Teacher, School: w.school.ID}))
+	teacher := w.Conn(t, w.Token(t, auth.Grant{Role: scope.Teacher, School: w.school.ID}))
 	_, err := pb.NewScorecardServiceClient(teacher).ListScorecards(t.Context(), req)
 	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
 	_, err = w.ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(w.campaign), PageToken: req.GetPageToken()})
@@ -91,12 +92,12 @@ func TestHistoryAcrossATransfer(t *testing.T) {
 		}
 		return history, lines
 	}
-	_, lines := historyOf(auth.Grant{Role: auth.Teacher, School: w.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	_, lines := historyOf(auth.Grant{Role: scope.Teacher, School: w.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
 	assert.Equal(t, []string{"2025-10-15 80.7 (-5.0)", "2024-10-15 85.7"}, lines)
-	_, lines = historyOf(auth.Grant{Role: auth.Teacher, School: next.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	_, lines = historyOf(auth.Grant{Role: scope.Teacher, School: next.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
 	assert.Equal(t, []string{"2026-10-15 77.1"}, lines, "a change would give the other school's total away")
 
-	own, lines := historyOf(auth.Grant{Role: auth.Student, Student: 1}, &pb.GetStudentHistoryRequest{StudentId: "me", PageSize: 1})
+	own, lines := historyOf(auth.Grant{Role: scope.Student, Student: 1}, &pb.GetStudentHistoryRequest{StudentId: "me", PageSize: 1})
 	assert.Equal(t, []string{"2026-10-15 77.1 (-3.6)"}, lines)
 	assert.Equal(t, []any{80.15, int32(3), true}, []any{own.GetGraduation().GetScore(), own.GetGraduation().GetYears(), own.GetGraduation().GetFinal()})
 	assert.Len(t, own.GetNextSteps(), 6)

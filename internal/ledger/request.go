@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -16,7 +17,7 @@ const RequestRetention = 7 * 24 * time.Hour
 
 // Request is a write that a person asks for.
 type Request struct {
-	Caller
+	Scope    scope.Scope
 	Campaign fitness.CampaignID
 	Reason   string
 	// ID, if set, makes a retry return the first outcome.
@@ -40,7 +41,7 @@ func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit)
 		return nil, err
 	}
 	w := &Write{
-		Campaign: r.Campaign, Audit: fitness.Audit{Actor: r.Actor, Cause: fitness.ByHand, Reason: r.Reason},
+		Scope: r.Scope, Campaign: r.Campaign, Cause: fitness.ByHand, Reason: r.Reason,
 		RememberCards: true, Atomic: true,
 	}
 	if r.ID != "" {
@@ -49,14 +50,14 @@ func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit)
 	for _, edit := range edits {
 		var fingerprint []byte
 		if r.ID != "" {
-			fingerprint = fingerprintOf(r.School, edit.intent)
+			fingerprint = fingerprintOf(r.Scope.Limit().School, edit.intent)
 		}
 		w.Edits = append(w.Edits, Edit{edit.student, func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
 			return fingerprint, edit.apply(card, std)
 		}})
 	}
 	w.CheckReplay = func(edit int, note []byte) error {
-		if !isRetry(note, r.School, edits[edit].intent) {
+		if !isRetry(note, r.Scope.Limit().School, edits[edit].intent) {
 			return apperr.Errorf(apperr.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)
 		}
 		return nil

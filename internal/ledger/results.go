@@ -34,7 +34,7 @@ func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWri
 			placements[w.Student] = w.Enrol
 		}
 	}
-	enrolments, err := l.prepareEnrolments(ctx, r.Caller, placements)
+	enrolments, err := l.prepareEnrolments(ctx, r.Scope, placements)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWri
 					return err
 				}
 			}
-			return r.writeResults(card, std, own)
+			return recordResults(card, std, own)
 		}}
 	}
 	cards, err := l.commitByHand(ctx, r, edits...)
@@ -99,10 +99,7 @@ type itemError struct {
 
 func (e *itemError) Unwrap() error { return e.error }
 
-func (c Caller) writeResults(card *fitness.Scorecard, std *fitness.Standard, writes []ResultWrite) error {
-	if err := c.check(card.School, card.ID.Student()); err != nil {
-		return err
-	}
+func recordResults(card *fitness.Scorecard, std *fitness.Standard, writes []ResultWrite) error {
 	for _, w := range writes {
 		if err := checkResultWrite(card, std, w); err != nil {
 			return &itemError{err, w.Item}

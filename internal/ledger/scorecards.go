@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -16,7 +17,7 @@ type enrolFunc func(*fitness.Scorecard, *fitness.Standard) error
 
 // prepareEnrolments reads from the catalog what enrolling these students needs.
 func (l *Ledger) prepareEnrolments(
-	ctx context.Context, caller Caller, placements map[fitness.StudentID]fitness.Placement,
+	ctx context.Context, caller scope.Scope, placements map[fitness.StudentID]fitness.Placement,
 ) (map[fitness.StudentID]enrolFunc, error) {
 	found, err := l.catalog.StudentsByID(ctx, slices.Collect(maps.Keys(placements)))
 	if err != nil {
@@ -38,12 +39,16 @@ func (l *Ledger) prepareEnrolments(
 		placement.School = cmp.Or(placement.School, student.School)
 		school, schoolKnown := schools[placement.School]
 		placement.Region = school.Region
+		scopeErr := apperr.First(
+			caller.Check(scope.WriteRecords, scope.Owner{School: student.School, Student: id}),
+			caller.Check(scope.WriteRecords, scope.Owner{School: placement.School, Student: id}),
+		)
 		enrolments[id] = func(card *fitness.Scorecard, std *fitness.Standard) error {
 			switch {
 			case !known || student.Erased:
-				return studentNotFound(id)
-			case caller.check(student.School, id) != nil || caller.check(placement.School, id) != nil:
-				return errOutOfScope
+				return fitness.StudentNotFound(id)
+			case scopeErr != nil:
+				return scopeErr
 			case !schoolKnown:
 				return apperr.InvalidField("placement.school_id", "there is no school %d", placement.School)
 			}
@@ -66,7 +71,7 @@ func place(card *fitness.Scorecard, std *fitness.Standard, placement fitness.Pla
 
 // Enrol puts a student on a campaign's roster.
 func (l *Ledger) Enrol(ctx context.Context, r Request, student fitness.StudentID, placement fitness.Placement) (fitness.Scorecard, error) {
-	enrolments, err := l.prepareEnrolments(ctx, r.Caller, map[fitness.StudentID]fitness.Placement{student: placement})
+	enrolments, err := l.prepareEnrolments(ctx, r.Scope, map[fitness.StudentID]fitness.Placement{student: placement})
 	if err != nil {
 		return fitness.Scorecard{}, err
 	}
@@ -74,10 +79,7 @@ func (l *Ledger) Enrol(ctx context.Context, r Request, student fitness.StudentID
 		if !card.Live() {
 			return enrolments[student](card, std)
 		}
-		return apperr.First(
-			r.check(card.School, student),
-			apperr.Errorf(apperr.Exists, "SCORECARD_EXISTS", "student %d is already on this campaign's roster", student),
-		)
+		return apperr.Errorf(apperr.Exists, "SCORECARD_EXISTS", "student %d is already on this campaign's roster", student)
 	}})
 }
 
@@ -113,7 +115,7 @@ func (l *Ledger) CorrectScorecard(ctx context.Context, r Request, c ScorecardCor
 	}
 	var region Optional[string]
 	if c.School.Set {
-		if err := r.check(c.School.Value, c.Student); err != nil {
+		if err := r.Scope.Check(scope.WriteRecords, scope.Owner{School: c.School.Value, Student: c.Student}); err != nil {
 			return fitness.Scorecard{}, err
 		}
 		school, err := l.catalog.School(ctx, c.School.Value)
@@ -149,7 +151,7 @@ func (l *Ledger) changeScorecard(ctx context.Context, r Request, revision int64,
 	}
 	change := edit.apply
 	edit.apply = func(card *fitness.Scorecard, std *fitness.Standard) error {
-		if err := apperr.First(r.checkLive(card), checkCurrent("revision", revision, card.Revision)); err != nil {
+		if err := apperr.First(checkLive(card), checkCurrent("revision", revision, card.Revision)); err != nil {
 			return err
 		}
 		return change(card, std)
@@ -157,9 +159,9 @@ func (l *Ledger) changeScorecard(ctx context.Context, r Request, revision int64,
 	return l.commitOne(ctx, r, edit)
 }
 
-func (c Caller) checkLive(card *fitness.Scorecard) error {
-	if err := c.check(card.School, card.ID.Student()); err != nil || card.Live() {
-		return err
+func checkLive(card *fitness.Scorecard) error {
+	if card.Live() {
+		return nil
 	}
 	return apperr.Errorf(apperr.NotFound, "SCORECARD_NOT_FOUND", "student %d has no scorecard in campaign %d", card.ID.Student(), card.ID.Campaign())
 }

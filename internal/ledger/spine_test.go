@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -47,7 +48,7 @@ func TestACorrectionAndADeletionReachEveryCopyOnce(t *testing.T) {
 		w := newWorld(t, engine, 0)
 		w.StopMerges(t)
 		ctx, card := t.Context(), w.Import(t, w.campaign, w.school, apptest.Boys(2)...)[0]
-		first := must[map[fitness.CardID]fitness.Scorecard](t)(w.Ledger.Cards(ctx, []fitness.CardID{card}))[card]
+		first := must[map[fitness.CardID]fitness.Scorecard](t)(w.Ledger.Cards(ctx, scope.System("test"), []fitness.CardID{card}))[card]
 		replayFirst := func() {
 			for _, sink := range w.Relay.Sinks {
 				require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{first}))

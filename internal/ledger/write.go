@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -13,8 +14,12 @@ import (
 
 // Write is a set of edits to one campaign. Those that fall on one shard commit in one transaction.
 type Write struct {
+	// Scope must include each scorecard, both before and after its edit. History records the scope's actor.
+	Scope    scope.Scope
 	Campaign fitness.CampaignID
-	Audit    fitness.Audit
+	// Cause and Reason are recorded in history.
+	Cause  fitness.Cause
+	Reason string
 	// Edits name each student at most once.
 	Edits []Edit
 	// RequestID, if set, makes an edit that has succeeded under that id return its first outcome.
@@ -28,6 +33,13 @@ type Write struct {
 	// Maintenance is for repair and erasure. It writes to locked campaigns and erased
 	// scorecards, and publishes every scorecard that exists, changed or not.
 	Maintenance bool
+}
+
+func (w *Write) checkPermission() error {
+	if w.Maintenance {
+		return w.Scope.Require(scope.Administer)
+	}
+	return w.Scope.Require(scope.WriteRecords)
 }
 
 // Edit is a change to one scorecard.
@@ -63,7 +75,7 @@ func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 	}
 	var failure error
 	campaign, std, err := l.Campaign(ctx, w.Campaign)
-	if err == nil {
+	if err = apperr.First(w.checkPermission(), err); err == nil {
 		err = l.router.Route(ctx, func(m *shardrouter.Map) error {
 			parts := split(m, w, waiting, campaign, std)
 			errs := l.commitParts(ctx, parts)

@@ -14,6 +14,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
@@ -118,7 +120,7 @@ func TestALockHoldsOnAServerThatHasNotHeardOfIt(t *testing.T) {
 		// A second ledger has its own cache of campaigns, as another server would.
 		other := ledger.New(w.Catalog, w.Router)
 		setLocked := func(locked bool) {
-			must[fitness.Campaign](t)(other.SetLocked(t.Context(), fitness.Audit{Actor: "head", Reason: "term"}, w.campaign, locked))
+			must[fitness.Campaign](t)(campaigns.New(w.Catalog, other).SetLocked(t.Context(), scope.System("test"), w.campaign, locked, ""))
 		}
 		setLocked(true)
 		for _, card := range w.cards {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -100,7 +101,10 @@ func (s *Service) settle(ctx context.Context) (settled bool) {
 
 // Refresh has a campaign's snapshot rebuilt without delay, and returns one whose cutoff is past the call.
 // It fails at once if a shard or ClickHouse is down, and otherwise waits for as long as ctx allows.
-func (s *Service) Refresh(ctx context.Context, campaign fitness.CampaignID) (Snapshot, error) {
+func (s *Service) Refresh(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID) (Snapshot, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return Snapshot{}, err
+	}
 	called := time.Now().Truncate(time.Microsecond) // as the catalog stores times
 	ctx, cancel := context.WithTimeout(ctx, analytics.BuildTimeout)
 	defer cancel()

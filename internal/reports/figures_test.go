@@ -8,8 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/students"
 )
 
 func TestEveryFigureEqualsAnIndependentCalculation(t *testing.T) {
@@ -24,8 +26,8 @@ func TestEveryFigureEqualsAnIndependentCalculation(t *testing.T) {
 	// What happens to a student or a school afterwards restates nothing.
 	_, err := w.Catalog.ChangeSchool(t.Context(), w.schools[0].ID, func(s *fitness.School) { s.Region = "north" })
 	require.NoError(t, err)
-	transfer := ledger.StudentChange{School: ledger.Optional[fitness.SchoolID]{Value: w.schools[4].ID, Set: true}, LocalNo: ledger.Optional[string]{Value: "new", Set: true}}
-	_, err = w.Ledger.ChangeStudent(t.Context(), ledger.Caller{}, fitness.StudentID(cards[autumn][0].GetStudentId()), transfer)
+	transfer := students.StudentChange{School: ledger.Optional[fitness.SchoolID]{Value: w.schools[4].ID, Set: true}, LocalNo: ledger.Optional[string]{Value: "new", Set: true}}
+	_, err = w.Students.ChangeStudent(t.Context(), scope.System("test"), fitness.StudentID(cards[autumn][0].GetStudentId()), transfer)
 	require.NoError(t, err)
 	require.Equal(t, []string{national.Ref}, w.refresh(autumn).GetStandards())
 

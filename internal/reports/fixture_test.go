@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 const jumpCode = "standing_long_jump"
 
 var (
-	admin         = auth.Principal{Role: auth.Admin}
+	admin         = scope.System("test")
 	longJump      = fitness.DefaultStandard().ItemByCode(jumpCode).ID
 	analyticsLane = store.NewLane(store.Analytics, 0)
 )
@@ -78,7 +79,7 @@ func newFixture(t *testing.T, catalogEngine testenv.Engine) *fixture {
 
 	f.Service = New(Options{Catalog: catalog, Router: router, Warehouse: f.hooks, MinGroupSize: 3})
 	f.relay = &outbox.Relay{Sinks: map[store.Destination]outbox.Sink{store.Analytics: {Deliver: f.insert, BatchCards: batchCards}}}
-	campaign, err := f.ledger.CreateCampaign(t.Context(), ledger.Caller{}, "Autumn", 20251010, "")
+	campaign, err := campaigns.New(catalog, f.ledger).Create(t.Context(), scope.System("test"), "Autumn", 20251010, "")
 	require.NoError(t, err)
 	f.campaign = campaign.ID
 	return f
@@ -92,7 +93,7 @@ func (f *fixture) exec(statement string) {
 
 func (f *fixture) edit(student fitness.StudentID, change func(*fitness.Scorecard)) fitness.Scorecard {
 	f.t.Helper()
-	outcomes, err := f.ledger.Commit(f.t.Context(), &ledger.Write{Campaign: f.campaign, Maintenance: true, Edits: []ledger.Edit{{
+	outcomes, err := f.ledger.Commit(f.t.Context(), &ledger.Write{Scope: admin, Campaign: f.campaign, Maintenance: true, Edits: []ledger.Edit{{
 		Student: student,
 		Apply:   func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) { change(card); return nil, nil },
 	}}})

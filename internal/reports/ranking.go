@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -17,8 +17,8 @@ type Metric func(*Figures) *float64
 // Ranking is a page of schools, best first.
 type Ranking struct {
 	*Page[Standing]
-	// Schools is how many schools of the campaign are ranked.
-	Schools int
+	// RankedSchools is how many schools of the campaign are ranked.
+	RankedSchools int
 	// Campaign is nil if it would give a small group away, or there are no scores.
 	Campaign *Figures
 }
@@ -38,7 +38,7 @@ type Standing struct {
 
 // Ranking ranks every school that has scores for an item, and returns those that the caller may see.
 // The filter's grade and sex choose the students; its region and school choose only the rows.
-func (s *Service) Ranking(ctx context.Context, caller auth.Principal, r Request, item string, metric Metric) (*Ranking, error) {
+func (s *Service) Ranking(ctx context.Context, caller scope.Scope, r Request, item string, metric Metric) (*Ranking, error) {
 	if r.Filter.Class != "" {
 		return nil, apperr.InvalidField("filter.class_name", "schools cannot be ranked by one class")
 	}
@@ -64,17 +64,18 @@ func (s *Service) Ranking(ctx context.Context, caller auth.Principal, r Request,
 	ranking := &Ranking{Page: page}
 	regions, campaign := totals(schools)
 	hideSmallSchools(schools, page.MinGroupSize)
-	ranking.Schools = rank(schools, metric)
-	schools = keepMatching(schools, fitness.Placement{Region: caller.Region, School: caller.School})
+	ranking.RankedSchools = rank(schools, metric)
+	schools = slices.DeleteFunc(schools, func(school Standing) bool {
+		return caller.Check(scope.ReadReports, scope.Owner{Region: school.Region, School: school.School}) != nil
+	})
 	least := s.minGroupSize // a teacher, too, sees other schools only in aggregates
-	if caller.Role == auth.Admin {
+	if caller.CheckAll(scope.ListRecords) == nil {
 		least = 0
 	}
 	ranking.Campaign = compare(schools, regions, campaign, least)
 	schools = keepMatching(schools, shown.Filter)
 	page.Rows = schools[min(int(r.From.Offset), len(schools)):]
-	page.cut(r)
-	return ranking, nil
+	return ranking, finishPage(ctx, s.catalog, page, r, func(row Standing) fitness.SchoolID { return row.School })
 }
 
 func totals(schools []Standing) (regions map[string]*Figures, campaign *Figures) {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -93,7 +94,7 @@ func TestShardThatIsDownHoldsTheCutoffButNotTheReport(t *testing.T) {
 	require.False(t, f.settle(t.Context()))
 	require.EqualValues(t, 231, f.jumped())
 	require.Equal(t, before.Cutoff, f.published().Cutoff)
-	_, err := f.Refresh(t.Context(), f.campaign)
+	_, err := f.Refresh(t.Context(), scope.System("test"), f.campaign)
 	require.True(t, apperr.IsKind(err, apperr.Unavailable))
 }
 
@@ -132,7 +133,7 @@ func TestReportsNeedNoShardOrView(t *testing.T) {
 	report, err := s.Report(t.Context(), admin, request, Grouping{By: analytics.ByClass, ByItem: true, Distribution: true})
 	require.NoError(t, err)
 	require.Len(t, report.Rows, 1)
-	completion, err := s.Completion(t.Context(), admin, request, analytics.BySchool)
+	completion, err := s.Completion(t.Context(), admin, request, Grouping{By: analytics.BySchool})
 	require.NoError(t, err)
 	require.Len(t, completion.Rows, 1)
 	ranking, err := s.Ranking(t.Context(), admin, request, jumpCode, (*Figures).MeanScore)
@@ -239,7 +240,7 @@ func TestRefreshWaitsForEveryEarlierWrite(t *testing.T) {
 		for _, cm := range []fitness.Hundredths{221, 231} {
 			f.jump(1, cm)
 			committed := time.Now().Truncate(time.Microsecond)
-			snapshot, err := f.Refresh(t.Context(), f.campaign)
+			snapshot, err := f.Refresh(t.Context(), scope.System("test"), f.campaign)
 			require.NoError(t, err)
 			require.False(t, snapshot.Cutoff.Before(committed))
 			require.EqualValues(t, cm, f.jumped())
@@ -256,7 +257,7 @@ func TestForgetLeavesNoVersionOrSnapshotWithTheStudent(t *testing.T) {
 	f.drain()
 	f.exec("SYSTEM START MERGES scorecards")
 	f.background(f.Run)
-	require.NoError(t, f.Forget(t.Context(), 1))
+	require.NoError(t, f.Forget(t.Context(), scope.System("test"), 1))
 
 	require.EqualValues(t, 200, f.jumped())
 	require.Equal(t, []int64{f.published().Serial}, f.held())

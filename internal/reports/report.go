@@ -3,10 +3,13 @@ package reports
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 // Position is where a page starts. The zero Position is the start of the published snapshot.
@@ -28,17 +31,12 @@ type Request struct {
 type Page[Row any] struct {
 	Snapshot Snapshot
 	Rows     []Row
+	// Schools has the code and name that each row's school has today.
+	Schools map[fitness.SchoolID]fitness.School
 	// Next is nil on the last page.
 	Next *Position
 	// MinGroupSize is the size under which groups are withheld from the caller, or 0.
 	MinGroupSize int64
-}
-
-// cut keeps the rows of the page, given those from its start on.
-func (p *Page[Row]) cut(r Request) {
-	if len(p.Rows) > r.PageSize {
-		p.Rows, p.Next = p.Rows[:r.PageSize], &Position{p.Snapshot.Serial, r.From.Offset + uint32(r.PageSize)}
-	}
 }
 
 // Grouping says how a report divides results.
@@ -70,7 +68,7 @@ type Row struct {
 }
 
 // Report returns a page of a campaign's figures, as far as the caller may see them.
-func (s *Service) Report(ctx context.Context, caller auth.Principal, r Request, g Grouping) (*Page[Row], error) {
+func (s *Service) Report(ctx context.Context, caller scope.Scope, r Request, g Grouping) (*Page[Row], error) {
 	page, all, err := begin[Row](ctx, s, caller, r, g.By)
 	if err != nil {
 		return nil, err
@@ -105,7 +103,9 @@ func (s *Service) Report(ctx context.Context, caller auth.Principal, r Request, 
 		}
 		page.Rows, items = append(page.Rows, row), append(items, group.Item)
 	})
-	page.cut(r)
+	if err == nil {
+		err = finishPage(ctx, s.catalog, page, r, func(row Row) fitness.SchoolID { return row.School })
+	}
 	for i := 0; i < len(page.Rows) && err == nil; i++ {
 		page.Rows[i].Item, err = s.itemCode(ctx, items[i])
 	}
@@ -125,8 +125,11 @@ func (r *CompletionRow) Enrolled() int64 { return r.Complete + r.Incomplete + r.
 func (r *CompletionRow) Rate() *float64 { return ratio(r.Enrolled()-r.Incomplete, r.Enrolled()) }
 
 // Completion returns a page of a campaign's completion, as far as the caller may see it.
-func (s *Service) Completion(ctx context.Context, caller auth.Principal, r Request, by analytics.Dimensions) (*Page[CompletionRow], error) {
-	page, query, err := begin[CompletionRow](ctx, s, caller, r, by)
+func (s *Service) Completion(ctx context.Context, caller scope.Scope, r Request, g Grouping) (*Page[CompletionRow], error) {
+	if g.ByItem {
+		return nil, apperr.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
+	}
+	page, query, err := begin[CompletionRow](ctx, s, caller, r, g.By)
 	if err != nil {
 		return nil, err
 	}
@@ -150,34 +153,43 @@ func (s *Service) Completion(ctx context.Context, caller auth.Principal, r Reque
 		}
 		page.Rows = append(page.Rows, CompletionRow{group, withheld})
 	})
-	page.cut(r)
-	return page, err
+	if err != nil {
+		return nil, err
+	}
+	return page, finishPage(ctx, s.catalog, page, r, func(row CompletionRow) fitness.SchoolID { return row.School })
 }
 
 // begin returns an empty page, and the query for all of the report's groups within the caller's scope.
-func begin[Row any](ctx context.Context, s *Service, caller auth.Principal, r Request, by analytics.Dimensions) (*Page[Row], analytics.Query, error) {
+func begin[Row any](ctx context.Context, s *Service, caller scope.Scope, r Request, by analytics.Dimensions) (*Page[Row], analytics.Query, error) {
 	filter, err := scoped(caller, r.Filter)
 	if err != nil {
 		return nil, analytics.Query{}, err
 	}
 	snapshot, err := s.snapshot(ctx, r.Campaign, r.From.Serial)
-	return &Page[Row]{Snapshot: snapshot, MinGroupSize: s.leastFor(caller)}, analytics.Query{GroupBy: WithImplied(by), Filter: filter}, err
+	return &Page[Row]{Snapshot: snapshot, MinGroupSize: s.minGroupSizeFor(caller)}, analytics.Query{GroupBy: WithImplied(by), Filter: filter}, err
 }
 
-// scoped narrows a filter to the caller's school or region, and refuses one that names another.
-func scoped(caller auth.Principal, filter fitness.Placement) (_ fitness.Placement, err error) {
-	if filter.School, err = caller.SchoolFilter(filter.School); err != nil {
-		return filter, err
-	}
-	filter.Region, err = caller.RegionFilter(filter.Region)
+// scoped narrows a filter to the caller's school or region, and refuses a filter that names another.
+func scoped(caller scope.Scope, filter fitness.Placement) (_ fitness.Placement, err error) {
+	filter.Region, filter.School, err = caller.RegionAndSchoolFilter(scope.ReadReports, filter.Region, filter.School)
 	return filter, err
 }
 
-// leastFor returns the size under which groups in the caller's scope are withheld, or 0.
-// Admins and teachers can read the very scorecards that their reports count.
-func (s *Service) leastFor(caller auth.Principal) int64 {
-	if caller.Role == auth.Admin || caller.Role == auth.Teacher {
+// minGroupSizeFor returns the size under which groups in the caller's scope are withheld, or 0.
+// Nothing is withheld from a caller who can list the scorecards that their reports count.
+func (s *Service) minGroupSizeFor(caller scope.Scope) int64 {
+	if caller.Require(scope.ListRecords) == nil {
 		return 0
 	}
 	return s.minGroupSize
+}
+
+// finishPage drops the rows beyond the page's size, and looks up the schools of those that remain.
+func finishPage[Row any](ctx context.Context, catalog directory, page *Page[Row], r Request, schoolOf func(Row) fitness.SchoolID) (err error) {
+	if len(page.Rows) > r.PageSize {
+		page.Rows, page.Next = page.Rows[:r.PageSize], &Position{page.Snapshot.Serial, r.From.Offset + uint32(r.PageSize)}
+	}
+	ids := slices.DeleteFunc(lists.Map(page.Rows, schoolOf), func(id fitness.SchoolID) bool { return id == 0 })
+	page.Schools, err = catalog.SchoolsByID(ctx, slices.Compact(ids))
+	return err
 }

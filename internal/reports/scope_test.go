@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
@@ -49,8 +50,8 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 	w := newWorld(t)
 	campaign := w.sized("2025-10-10", 3, 30, 20, 15, 12)
 	w.sized("2026-04-10", 11)
-	teacher := w.as(auth.Grant{Role: auth.Teacher, School: w.schools[0].ID})
-	analyst, western := w.as(auth.Grant{Role: auth.Analyst}), w.as(auth.Grant{Role: auth.Analyst, Region: "西区"})
+	teacher := w.as(auth.Grant{Role: scope.Teacher, School: w.schools[0].ID})
+	analyst, western := w.as(auth.Grant{Role: scope.Analyst}), w.as(auth.Grant{Role: scope.Analyst, Region: "西区"})
 	schools := []pb.ReportDimension{bySchool}
 
 	t.Run("reports", func(t *testing.T) {

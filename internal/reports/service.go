@@ -15,7 +15,6 @@ import (
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/shardrouter"
-	"github.com/fitledger/fitledger/store"
 )
 
 // Warehouse is what reports need of ClickHouse. [analytics.DB] is one, and describes each call.
@@ -32,7 +31,7 @@ type Warehouse interface {
 
 // Options are what a Service works with.
 type Options struct {
-	Catalog   *store.Catalog
+	Catalog   Catalog
 	Router    *shardrouter.Router
 	Warehouse Warehouse
 	// MinGroupSize is the number of students under which a group is withheld from analysts.
@@ -43,7 +42,7 @@ type Options struct {
 
 // Service is one server's part in reporting. It is safe for concurrent use.
 type Service struct {
-	catalog      *store.Catalog
+	catalog      Catalog
 	router       *shardrouter.Router
 	warehouse    Warehouse
 	minGroupSize int64

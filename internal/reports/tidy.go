@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -72,14 +73,17 @@ func (s *Service) ensureDue(ctx context.Context, campaign fitness.CampaignID) er
 // Forget removes an erased student's values from ClickHouse's disk: the earlier versions of their
 // scorecards, and every snapshot that counted them. Their tombstones must have been delivered.
 // It can be called again after a failure.
-func (s *Service) Forget(ctx context.Context, student fitness.StudentID) error {
+func (s *Service) Forget(ctx context.Context, caller scope.Scope, student fitness.StudentID) error {
+	if err := caller.Require(scope.Administer); err != nil {
+		return err
+	}
 	campaigns, err := s.warehouse.Purge(ctx, student)
 	if err != nil {
 		return err
 	}
 	clean := map[fitness.CampaignID]int64{}
 	for _, campaign := range campaigns {
-		snapshot, err := s.Refresh(ctx, campaign)
+		snapshot, err := s.Refresh(ctx, caller, campaign)
 		if err != nil {
 			return err
 		}

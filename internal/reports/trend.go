@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -51,7 +51,7 @@ type Point struct {
 }
 
 // Trend follows an item across campaigns, leaving out those with nothing that matches the filter.
-func (s *Service) Trend(ctx context.Context, caller auth.Principal, r TrendRequest) (*Trend, error) {
+func (s *Service) Trend(ctx context.Context, caller scope.Scope, r TrendRequest) (*Trend, error) {
 	filter, err := scoped(caller, r.Filter)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (s *Service) Trend(ctx context.Context, caller auth.Principal, r TrendReque
 	if err != nil {
 		return nil, err
 	}
-	trend := &Trend{Points: points, MinGroupSize: s.leastFor(caller)}
+	trend := &Trend{Points: points, MinGroupSize: s.minGroupSizeFor(caller)}
 	for i := range points {
 		if points[i].Figures.size().tooSmall(trend.MinGroupSize) {
 			points[i].Figures = nil

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -63,7 +63,7 @@ func (w *world) value(item *fitness.Item) fitness.Hundredths {
 
 // campaign returns a new campaign in which 40 students of each school were tested, with some gaps.
 func (w *world) campaign(date fitness.Date, std *fitness.Standard) int32 {
-	campaign, err := w.Ledger.CreateCampaign(w.t.Context(), ledger.Caller{}, "Test of "+date.String(), date, std.Ref)
+	campaign, err := w.Campaigns.Create(w.t.Context(), scope.System("test"), "Test of "+date.String(), date, std.Ref)
 	require.NoError(w.t, err)
 	for _, school := range w.schools {
 		rows := make([]fitness.Enrolment, 40)

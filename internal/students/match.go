@@ -1,172 +1,125 @@
-package ledger
+package students
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Reasons for which a row of a file names no student that it may write to.
-const (
-	ReasonNumberTaken  = "NUMBER_OF_OTHER_STUDENT"
-	ReasonListedTwice  = "STUDENT_LISTED_TWICE"
-	maxResolveAttempts = 5
-)
+const maxMatchAttempts = 5
 
-var (
-	errNumberTaken = apperr.Errorf(apperr.Precondition, ReasonNumberTaken,
-		"this number belongs to a student with another name; check the number, or correct that student's name first")
-	errListedTwice = apperr.Errorf(apperr.Invalid, ReasonListedTwice, "an earlier row names the same student, and stands")
-)
+var errNumberTaken = apperr.Errorf(apperr.Precondition, "NUMBER_OF_OTHER_STUDENT",
+	"this number belongs to a student with another name; check the number, or correct that student's name first")
 
-// Resolved is the student that a row of a file names.
-type Resolved struct {
-	// Student is as the catalog has them. The id is 0 for a new one that was not created.
+// Source is where some rows come from: one school's file for one campaign.
+type Source struct {
+	School       fitness.SchoolID
+	CampaignDate fitness.Date
+}
+
+// Match is the student that a row of a file refers to.
+type Match struct {
+	// Student is the catalog's record. Its id is 0 for a new student who was not created.
 	fitness.Student
-	// New is set for a student that the catalog did not have.
+	// New is set if the catalog did not have the student.
 	New bool
+	// Err says why the row refers to no student that it may write to.
 	Err error
 }
 
-// ResolveStudents finds the students that normalized identities name in a school, and
-// with create adds those that are missing. since is the date of the campaign that lists them.
-func (l *Ledger) ResolveStudents(
-	ctx context.Context, school fitness.SchoolID, since fitness.Date, identities []fitness.Identity, create bool,
-) ([]*Resolved, error) {
+// Match returns a match for each of the normalized identities. Rows that refer to the same student share
+// one *Match. With create, it adds the students that the catalog lacks.
+//
+// A national number may belong to a student of any school, so the caller's scope must include them all.
+func (s *Service) Match(ctx context.Context, caller scope.Scope, source Source, rows []fitness.Identity, create bool) ([]*Match, error) {
+	if err := caller.CheckAll(scope.WriteRecords); err != nil {
+		return nil, err
+	}
 	var national, local []string
-	for _, identity := range identities {
-		if identity.NationalNo != "" {
-			national = append(national, identity.NationalNo)
+	for _, row := range rows {
+		if row.NationalNo != "" {
+			national = append(national, row.NationalNo)
 		}
-		if identity.LocalNo != "" {
-			local = append(local, identity.LocalNo)
-		}
-	}
-	for attempt := 1; ; attempt++ {
-		known, err := l.catalog.StudentsByNumber(ctx, school, national, local)
-		if err != nil {
-			return nil, err
-		}
-		r := newRegister(school, since, known)
-		resolved := make([]*Resolved, len(identities))
-		for i, identity := range identities {
-			resolved[i] = r.resolve(identity)
-		}
-		if !create {
-			return resolved, nil
-		}
-		// A number is taken if another upload has just added the student, whom the next attempt finds.
-		if err := l.catalog.AddStudents(ctx, r.added); !apperr.IsKind(err, apperr.Exists) || attempt == maxResolveAttempts {
-			return resolved, err
-		}
-	}
-}
-
-// register is the students that some rows might name, by number. Rows that name one student share one Resolved.
-type register struct {
-	school          fitness.SchoolID
-	since           fitness.Date
-	national, local map[string]*Resolved
-	added           []*fitness.Student
-}
-
-func newRegister(school fitness.SchoolID, since fitness.Date, known []fitness.Student) *register {
-	r := &register{school: school, since: since, national: map[string]*Resolved{}, local: map[string]*Resolved{}}
-	for _, student := range known {
-		if r.national[student.NationalNo] == nil {
-			r.index(&Resolved{Student: student})
-		}
-	}
-	return r
-}
-
-func (r *register) index(student *Resolved) {
-	if student.NationalNo != "" {
-		r.national[student.NationalNo] = student
-	}
-	if student.LocalNo != "" && student.School == r.school {
-		r.local[student.LocalNo] = student
-	}
-}
-
-func (r *register) resolve(row fitness.Identity) *Resolved {
-	if student := r.national[row.NationalNo]; student != nil {
-		// A school may correct its own student's name. Under another school's, a strange name means a mistyped number.
-		if student.School != r.school && !sameName(student.Name, row.Name) {
-			return &Resolved{Err: errNumberTaken}
-		}
-		return student
-	}
-	if holder := r.local[row.LocalNo]; holder != nil {
-		// Many schools count from 1 in each class, so a school's own number alone proves little.
-		if sameName(holder.Name, row.Name) && (row.NationalNo == "" || holder.NationalNo == "") {
-			return holder
-		}
-		if row.NationalNo == "" {
-			return &Resolved{Err: errNumberTaken}
-		}
-		row.LocalNo = ""
-	}
-	student := &Resolved{Student: fitness.Student{Identity: row, School: r.school, SchoolSince: r.since}, New: true}
-	r.index(student)
-	r.added = append(r.added, &student.Student)
-	return student
-}
-
-// sameName ignores case, and the spaces that line up two-character names. A missing name matches any.
-func sameName(a, b string) bool {
-	squeeze := func(name string) string { return strings.Join(strings.Fields(name), "") }
-	return a == "" || b == "" || strings.EqualFold(squeeze(a), squeeze(b))
-}
-
-// learn updates a student from a row that a school has written for a campaign on that date.
-// A newer campaign at another school is a transfer, unless the row shows no more than that the school knows the number.
-func learn(student *fitness.Student, row fitness.Identity, school fitness.SchoolID, date fitness.Date) {
-	if student.Erased {
-		return
-	}
-	if student.School != school && date > student.SchoolSince && (row.Name != "" || student.Name == "") {
-		student.School, student.SchoolSince, student.LocalNo = school, date, ""
-	}
-	if student.School == school {
-		student.NationalNo, student.Name = cmp.Or(student.NationalNo, row.NationalNo), cmp.Or(row.Name, student.Name)
-		student.LocalNo = cmp.Or(row.LocalNo, student.LocalNo)
-	}
-}
-
-// learnStudents applies learn in the catalog. A school's own number that another student has is left out.
-func (l *Ledger) learnStudents(ctx context.Context, rows map[fitness.StudentID]fitness.Identity, school fitness.SchoolID, date fitness.Date) error {
-	var ids []fitness.StudentID
-	var local []string
-	for id, row := range rows {
-		ids = append(ids, id)
 		if row.LocalNo != "" {
 			local = append(local, row.LocalNo)
 		}
 	}
-	holders, err := l.catalog.StudentsByNumber(ctx, school, nil, local)
-	if err != nil {
-		return err
-	}
-	taken := map[string]bool{}
-	for _, holder := range holders {
-		taken[holder.LocalNo] = true
-	}
-	for id, row := range rows {
-		if taken[row.LocalNo] {
-			row.LocalNo = ""
+	for attempt := 1; ; attempt++ {
+		known, err := s.catalog.StudentsByNumber(ctx, source.School, national, local)
+		if err != nil {
+			return nil, err
 		}
-		rows[id], taken[row.LocalNo] = row, true
+		m := newMatcher(source, known)
+		matches := make([]*Match, len(rows))
+		for i, row := range rows {
+			matches[i] = m.match(row)
+		}
+		if !create {
+			return matches, nil
+		}
+		// Exists means that another upload has just added one of these students. The next attempt finds them.
+		if err := s.catalog.AddStudents(ctx, m.added); !apperr.IsKind(err, apperr.Exists) || attempt == maxMatchAttempts {
+			return matches, err
+		}
 	}
-	_, err = l.catalog.ChangeStudents(ctx, ids, func(student *fitness.Student) error {
-		learn(student, rows[student.ID], school, date)
-		return nil
-	})
-	if apperr.IsKind(err, apperr.Exists) {
-		return nil // a number was taken meanwhile; the results are in, and the next upload tries again
+}
+
+// matcher indexes, by number, the students that a batch of rows may refer to.
+type matcher struct {
+	Source
+	byNationalNo, byLocalNo map[string]*Match
+	added                   []*fitness.Student
+}
+
+func newMatcher(source Source, known []fitness.Student) *matcher {
+	m := &matcher{Source: source, byNationalNo: map[string]*Match{}, byLocalNo: map[string]*Match{}}
+	for _, student := range known {
+		if m.byNationalNo[student.NationalNo] == nil {
+			m.index(&Match{Student: student})
+		}
 	}
-	return err
+	return m
+}
+
+func (m *matcher) index(student *Match) {
+	if student.NationalNo != "" {
+		m.byNationalNo[student.NationalNo] = student
+	}
+	if student.LocalNo != "" && student.School == m.School {
+		m.byLocalNo[student.LocalNo] = student
+	}
+}
+
+func (m *matcher) match(row fitness.Identity) *Match {
+	if student := m.byNationalNo[row.NationalNo]; student != nil {
+		// A school may correct its own student's name. For another school's student, a different name means a mistyped number.
+		if student.School != m.School && !SameName(student.Name, row.Name) {
+			return &Match{Err: errNumberTaken}
+		}
+		return student
+	}
+	if student := m.byLocalNo[row.LocalNo]; student != nil {
+		// Many schools number each class from 1, so the school's own number is not enough: the name must match too.
+		if SameName(student.Name, row.Name) && (row.NationalNo == "" || student.NationalNo == "") {
+			return student
+		}
+		if row.NationalNo == "" {
+			return &Match{Err: errNumberTaken}
+		}
+		row.LocalNo = ""
+	}
+	student := &Match{Student: fitness.Student{Identity: row, School: m.School, SchoolSince: m.CampaignDate}, New: true}
+	m.index(student)
+	m.added = append(m.added, &student.Student)
+	return student
+}
+
+// SameName compares names without regard to case or spaces, because rosters pad two-character names with
+// a space. An empty name matches every name.
+func SameName(a, b string) bool {
+	withoutSpaces := func(name string) string { return strings.Join(strings.Fields(name), "") }
+	return a == "" || b == "" || strings.EqualFold(withoutSpaces(a), withoutSpaces(b))
 }

@@ -11,6 +11,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
@@ -29,9 +31,22 @@ const (
 	reasonRevoked = "TOKEN_REVOKED"
 )
 
+// Catalog is what this package needs from the catalog.
+type Catalog interface {
+	AddTokens(ctx context.Context, tokens []*store.Token) error
+	TokenByHash(ctx context.Context, hash string) (store.Token, error)
+	Tokens(ctx context.Context, filter store.Token, after int64, limit int) ([]store.Token, error)
+	RevokeToken(ctx context.Context, id int64, at time.Time) (store.Token, error)
+
+	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
+	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
+	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
+}
+
 // Options configure an [Authenticator].
 type Options struct {
-	Catalog *store.Catalog
+	Catalog Catalog
 	// AdminToken is the first admin token. It is not stored and does not expire, and it works while
 	// the catalog is down. Empty means that there is none.
 	AdminToken string
@@ -40,7 +55,7 @@ type Options struct {
 
 // An Authenticator issues built-in tokens, and says whose any token is.
 type Authenticator struct {
-	catalog   *store.Catalog
+	catalog   Catalog
 	adminHash string
 	provider  *provider // nil without OpenID Connect
 	checked   *lru.Cache[string, checkedToken]
@@ -73,7 +88,7 @@ func New(opts Options) (*Authenticator, error) {
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
 	hash := hashOf(token)
 	if a.isAdmin(hash) {
-		return Principal{ID: "admin", Actor: "admin", Role: Admin}, nil
+		return newPrincipal("admin", "admin", scope.Admin, scope.Owner{}, time.Time{})
 	}
 	now := a.now()
 	known, ok := a.checked.Get(hash)

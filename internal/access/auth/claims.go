@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coreos/go-oidc/v3/oidc"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -15,7 +18,7 @@ import (
 const allRegions = "*"
 
 // rolesByPrecedence decides for a token that confers several.
-var rolesByPrecedence = []Role{Admin, Teacher, Analyst, Student}
+var rolesByPrecedence = []scope.Role{scope.Admin, scope.Teacher, scope.Analyst, scope.Student}
 
 // claims are a JWT's payload. Values stay raw, because a student number does not fit in a float.
 type claims map[string]json.RawMessage
@@ -54,30 +57,32 @@ func (c claims) one(name string) string {
 	return ""
 }
 
-func (p *provider) principalOf(ctx context.Context, subject string, c claims) (principal Principal, err error) {
-	// A subject is often an address or a student number, which may not reach a log.
-	principal = Principal{ID: "oidc:" + hashOf(subject)[:16], Role: p.roleOf(c)}
-	principal.Actor = fmt.Sprintf("%.100s (%s)", cmp.Or(c.one("email"), c.one("name"), c.one("sub")), principal.ID)
+func (p *provider) principalOf(ctx context.Context, token *oidc.IDToken, c claims) (_ Principal, err error) {
+	// A subject is often an email address or a student number, which must not reach a log.
+	id := "oidc:" + hashOf(token.Subject)[:16]
+	actor := fmt.Sprintf("%.100s (%s)", cmp.Or(c.one("email"), c.one("name"), c.one("sub")), id)
 
-	switch principal.Role {
-	case Admin:
-	case Teacher:
-		principal.School, err = p.schoolOf(ctx, c)
-	case Analyst:
-		principal.Region, err = p.regionOf(c)
-	case Student:
-		principal.Actor = "student (" + principal.ID + ")"
-		principal.Student, err = p.studentOf(ctx, c)
+	role := p.roleOf(c)
+	var limit scope.Owner
+	switch role {
+	case scope.Admin:
+	case scope.Teacher:
+		limit.School, err = p.schoolOf(ctx, c)
+	case scope.Analyst:
+		limit.Region, err = p.regionOf(c)
+	case scope.Student:
+		actor = "student (" + id + ")"
+		limit.Student, err = p.studentOf(ctx, c)
 	default:
 		err = unusableClaim(cmp.Or(p.opts.RoleClaim, "roles"), "confer a role here")
 	}
 	if err != nil {
 		return Principal{}, err
 	}
-	return principal, nil
+	return newPrincipal(id, actor, role, limit, token.Expiry)
 }
 
-func (p *provider) roleOf(c claims) Role {
+func (p *provider) roleOf(c claims) scope.Role {
 	held := c.values(cmp.Or(p.opts.RoleClaim, "roles"))
 	for _, role := range rolesByPrecedence {
 		if slices.ContainsFunc(p.opts.Roles[string(role)], func(value string) bool { return slices.Contains(held, value) }) {

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
 
 const providerTimeout = 10 * time.Second
@@ -48,14 +48,14 @@ type OIDCOptions struct {
 
 type provider struct {
 	opts    OIDCOptions
-	catalog *store.Catalog
+	catalog Catalog
 	client  *http.Client
 
 	discovering singleflight.Group
 	keys        atomic.Pointer[oidc.RemoteKeySet]
 }
 
-func newProvider(opts OIDCOptions, catalog *store.Catalog) (*provider, error) {
+func newProvider(opts OIDCOptions, catalog Catalog) (*provider, error) {
 	if opts.Issuer == "" {
 		return nil, nil //nolint:nilnil // OpenID Connect is off
 	}
@@ -81,7 +81,7 @@ func (o OIDCOptions) check() error {
 		return errors.New("no claim value is mapped to a role")
 	}
 	for role := range o.Roles {
-		if !slices.Contains(rolesByPrecedence, Role(role)) {
+		if !slices.Contains(rolesByPrecedence, scope.Role(role)) {
 			return fmt.Errorf("%q is not a role: use admin, analyst, teacher or student", role)
 		}
 	}
@@ -106,9 +106,7 @@ func (p *provider) check(ctx context.Context, jwt string) (Principal, error) {
 	if err != nil || token.Subject == "" || token.Claims(&values) != nil {
 		return Principal{}, errInvalid()
 	}
-	principal, err := p.principalOf(ctx, token.Subject, values)
-	principal.Expires = token.Expiry
-	return principal, err
+	return p.principalOf(ctx, token, values)
 }
 
 func (p *provider) discover(ctx context.Context) (*oidc.RemoteKeySet, error) {

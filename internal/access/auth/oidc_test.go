@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -18,6 +19,8 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -26,6 +29,8 @@ type issuer struct {
 	url  string
 	key  *ecdsa.PrivateKey
 	down atomic.Bool
+	// refusals counts the requests that arrived while it was down.
+	refusals atomic.Int32
 }
 
 func newIssuer(t *testing.T) *issuer {
@@ -39,6 +44,7 @@ func newIssuer(t *testing.T) *issuer {
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if i.down.Load() {
+			i.refusals.Add(1)
 			http.Error(w, "down", http.StatusBadGateway)
 			return
 		}
@@ -80,22 +86,21 @@ func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 	t.Parallel()
 	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
 	a := f.trusting(t, idp.options())
-	for claims, want := range map[string]Principal{
-		`"roles": "pe-office", "school": "NORTH"`:                                 {Role: Admin},
-		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:        {Role: Teacher, School: f.north.ID},
-		`"roles": ["bureau"], "region": "East"`:                                   {Role: Analyst, Region: "East"},
-		`"roles": ["bureau"], "region": "*"`:                                      {Role: Analyst},
-		`"roles": "pupil", "student_no": "110101201001011234"`:                    {Role: Student, Student: f.ann.ID},
-		`"roles": "pupil", "student_no": 110101201001011234`:                      {Role: Student, Student: f.ann.ID},
-		`"roles": "pupil", "student_no": "007", "school": "NORTH"`:                {Role: Student, Student: f.ann.ID},
-		`"roles": "pupil", "student_no": "110101201001011234", "school": "SOUTH"`: {Role: Student, Student: f.bo.ID},
+	for claims, want := range map[string]Grant{
+		`"roles": "pe-office", "school": "NORTH"`:                                 {Role: scope.Admin},
+		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:        {Role: scope.Teacher, School: f.north.ID},
+		`"roles": ["bureau"], "region": "East"`:                                   {Role: scope.Analyst, Region: "East"},
+		`"roles": ["bureau"], "region": "*"`:                                      {Role: scope.Analyst},
+		`"roles": "pupil", "student_no": "110101201001011234"`:                    {Role: scope.Student, Student: f.ann.ID},
+		`"roles": "pupil", "student_no": 110101201001011234`:                      {Role: scope.Student, Student: f.ann.ID},
+		`"roles": "pupil", "student_no": "007", "school": "NORTH"`:                {Role: scope.Student, Student: f.ann.ID},
+		`"roles": "pupil", "student_no": "110101201001011234", "school": "SOUTH"`: {Role: scope.Student, Student: f.bo.ID},
 	} {
 		got, err := a.Authenticate(t.Context(), idp.sign(t, claims))
 		require.NoError(t, err, claims)
 		require.NotContains(t, got.ID, "u1")
-		require.Equal(t, want.Role != Student, strings.Contains(got.Actor, "u1@school.example"), "history names staff only")
-		want.ID, want.Actor, want.Expires = got.ID, got.Actor, got.Expires
-		require.Equal(t, want, got, claims)
+		require.Equal(t, want.Role != scope.Student, strings.Contains(got.Scope.Actor(), "u1@school.example"), "history names staff only")
+		require.Equal(t, want, grantOf(got), claims)
 	}
 
 	for _, claims := range []string{
@@ -122,7 +127,7 @@ func TestAClaimMayBeNestedOrNamespaced(t *testing.T) {
 	got, err := f.trusting(t, opts).Authenticate(t.Context(),
 		idp.sign(t, `"realm_access": {"roles": ["staff"]}, "https://school.example/code": "SOUTH"`))
 	require.NoError(t, err)
-	require.Equal(t, f.south.ID, got.School)
+	require.Equal(t, f.south.ID, got.Scope.Limit().School)
 }
 
 func TestOnlyTheProvidersCurrentTokensForUsAreAccepted(t *testing.T) {
@@ -151,7 +156,15 @@ func TestOnlyTheProvidersCurrentTokensForUsAreAccepted(t *testing.T) {
 	requireRefused(t, a, idp.sign(t, admin+`, "exp": 1`), reasonExpired)
 
 	idp.down.Store(true)
-	requireRefused(t, a, otherKey.sign(t, admin), "IDENTITY_PROVIDER_UNAVAILABLE") // it may be a new key
+	timeout, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	// go-oidc can answer from the previous fetch of the keys just after that has ended, so repeat the call until it fetches again.
+	for before := idp.refusals.Load(); idp.refusals.Load() == before; {
+		_, err = a.Authenticate(t.Context(), otherKey.sign(t, admin))
+		require.Contains(t, []string{reasonInvalid, "IDENTITY_PROVIDER_UNAVAILABLE"}, apperr.ReasonOf(err))
+		require.NoError(t, timeout.Err(), "the keys were never fetched again")
+	}
+	require.Equal(t, "IDENTITY_PROVIDER_UNAVAILABLE", apperr.ReasonOf(err), "an unknown key may be a new one")
 	_, err = a.Authenticate(t.Context(), idp.sign(t, admin+`, "sub": "u2"`))
 	require.NoError(t, err, "a known key needs no provider")
 }

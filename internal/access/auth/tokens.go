@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
@@ -30,7 +31,7 @@ const secretPrefix = "flt_"
 
 // A Grant is what a new token is to allow.
 type Grant struct {
-	Role Role
+	Role scope.Role
 	// Name says in history whose token it is. A student's token has none, so that erasure has
 	// nothing to find here.
 	Name    string
@@ -46,7 +47,10 @@ type Issued struct {
 }
 
 // Issue makes a token for each grant, or for none. A lifetime of 0 is DefaultLifetime.
-func (a *Authenticator) Issue(ctx context.Context, issuer string, lifetime time.Duration, grants ...Grant) ([]Issued, error) {
+func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...Grant) ([]Issued, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return nil, err
+	}
 	if lifetime < 0 || lifetime > MaxLifetime {
 		return nil, apperr.InvalidField("ttl", "must be positive, and at most five years")
 	}
@@ -65,7 +69,7 @@ func (a *Authenticator) Issue(ctx context.Context, issuer string, lifetime time.
 		issued[i] = Issued{Secret: secret, Token: store.Token{
 			SecretHash: hashOf(secret), Name: grant.Name, Role: string(grant.Role),
 			School: grant.School, Region: grant.Region, Student: grant.Student,
-			CreatedBy: issuer, Created: now, Expires: now.Add(cmp.Or(lifetime, DefaultLifetime)),
+			CreatedBy: caller.Actor(), Created: now, Expires: now.Add(cmp.Or(lifetime, DefaultLifetime)),
 		}}
 		records[i] = &issued[i].Token
 	}
@@ -78,18 +82,11 @@ func (a *Authenticator) Issue(ctx context.Context, issuer string, lifetime time.
 	return issued, nil
 }
 
-// check refuses a scope that the role would ignore: its issuer would think the token narrower than it is.
 func (g Grant) check() error {
-	switch {
-	case !slices.Contains(rolesByPrecedence, g.Role):
-		return apperr.InvalidField("role", "must be admin, analyst, teacher or student")
-	case (g.Role == Teacher) != (g.School != 0):
-		return apperr.InvalidField("school_id", "is required for a teacher, and for no other role")
-	case (g.Role == Student) != (g.Student != 0):
-		return apperr.InvalidField("student_id", "is required for a student, and for no other role")
-	case g.Role != Analyst && g.Region != "":
-		return apperr.InvalidField("region", "is for an analyst only")
-	case g.Role == Student && g.Name != "":
+	if _, err := scope.New(g.Name, g.Role, scope.Owner{Region: g.Region, School: g.School, Student: g.Student}); err != nil {
+		return err
+	}
+	if g.Student != 0 && g.Name != "" {
 		return apperr.InvalidField("name", "is not kept for a student")
 	}
 	return apperr.First(
@@ -116,14 +113,25 @@ func (a *Authenticator) checkScopesExist(ctx context.Context, grants []Grant) er
 	}
 	for _, id := range ids {
 		if !slices.ContainsFunc(students, func(s fitness.Student) bool { return s.ID == id && !s.Erased }) {
-			return apperr.Errorf(apperr.NotFound, "STUDENT_NOT_FOUND", "there is no student %d", id)
+			return fitness.StudentNotFound(id)
 		}
 	}
 	return nil
 }
 
+// Tokens returns up to limit tokens after an id. They match the filter's role, school and student, if those are set.
+func (a *Authenticator) Tokens(ctx context.Context, caller scope.Scope, filter store.Token, after int64, limit int) ([]store.Token, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return nil, err
+	}
+	return a.catalog.Tokens(ctx, filter, after, limit)
+}
+
 // Revoke ends a token: at once on this server, and within five seconds on the others.
-func (a *Authenticator) Revoke(ctx context.Context, id int64) (store.Token, error) {
+func (a *Authenticator) Revoke(ctx context.Context, caller scope.Scope, id int64) (store.Token, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return store.Token{}, err
+	}
 	token, err := a.catalog.RevokeToken(ctx, id, a.now())
 	a.checked.Remove(token.SecretHash)
 	return token, err
@@ -139,15 +147,9 @@ func (a *Authenticator) checkBuiltIn(ctx context.Context, hash string) (Principa
 	case !token.Revoked.IsZero():
 		return Principal{}, apperr.Errorf(apperr.Unauthenticated, reasonRevoked, "the token has been revoked")
 	}
-	return Principal{
-		ID:      fmt.Sprintf("token:%d", token.ID),
-		Actor:   fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID),
-		Role:    Role(token.Role),
-		School:  token.School,
-		Region:  token.Region,
-		Student: token.Student,
-		Expires: token.Expires,
-	}, nil
+	id, actor := fmt.Sprintf("token:%d", token.ID), fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID)
+	limit := scope.Owner{Region: token.Region, School: token.School, Student: token.Student}
+	return newPrincipal(id, actor, scope.Role(token.Role), limit, token.Expires)
 }
 
 // AdminTokenFile returns the first admin token from a file, which it makes if there is none.

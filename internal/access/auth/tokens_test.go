@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -60,21 +61,24 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f, clock := newFixture(t, engine), time.Date(2030, 9, 1, 8, 0, 0, 0, time.UTC)
 		here, there := f.server(t, &clock), f.server(t, &clock)
-		issued, err := here.Issue(t.Context(), "admin", time.Hour,
-			Grant{Role: Teacher, Name: "李老师", School: f.north.ID},
-			Grant{Role: Analyst, Region: "East"},
-			Grant{Role: Student, Student: f.ann.ID})
+		issued, err := here.Issue(t.Context(), scope.System("admin"), time.Hour,
+			Grant{Role: scope.Teacher, Name: "李老师", School: f.north.ID},
+			Grant{Role: scope.Analyst, Region: "East"},
+			Grant{Role: scope.Student, Student: f.ann.ID})
 		require.NoError(t, err)
 		expires := clock.Add(time.Hour)
-		for i, want := range []Principal{
-			{ID: "token:1", Actor: "李老师 (token 1)", Role: Teacher, School: f.north.ID, Expires: expires},
-			{ID: "token:2", Actor: "analyst (token 2)", Role: Analyst, Region: "East", Expires: expires},
-			{ID: "token:3", Actor: "student (token 3)", Role: Student, Student: f.ann.ID, Expires: expires},
+		for i, want := range []struct {
+			id, actor string
+			grant     Grant
+		}{
+			{"token:1", "李老师 (token 1)", Grant{Role: scope.Teacher, School: f.north.ID}},
+			{"token:2", "analyst (token 2)", Grant{Role: scope.Analyst, Region: "East"}},
+			{"token:3", "student (token 3)", Grant{Role: scope.Student, Student: f.ann.ID}},
 		} {
 			for _, server := range []*Authenticator{here, there} {
 				got, err := server.Authenticate(t.Context(), issued[i].Secret)
 				require.NoError(t, err)
-				require.Equal(t, want, got)
+				require.Equal(t, []any{want.id, want.actor, want.grant, expires}, []any{got.ID, got.Scope.Actor(), grantOf(got), got.Expires})
 				require.True(t, server.Knows(issued[i].Secret))
 			}
 		}
@@ -87,7 +91,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 			requireRefused(t, here, wrong, reasonInvalid)
 		}
 
-		revoked, err := here.Revoke(t.Context(), teacher.ID)
+		revoked, err := here.Revoke(t.Context(), scope.System("test"), teacher.ID)
 		require.NoError(t, err)
 		requireRefused(t, here, teacher.Secret, reasonRevoked)
 		_, err = f.catalog.ChangeStudents(t.Context(), []fitness.StudentID{f.ann.ID},
@@ -96,7 +100,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 		clock = clock.Add(trustTime)
 		requireRefused(t, there, teacher.Secret, reasonRevoked)
 		requireRefused(t, there, student.Secret, reasonInvalid)
-		again, err := there.Revoke(t.Context(), teacher.ID)
+		again, err := there.Revoke(t.Context(), scope.System("test"), teacher.ID)
 		require.NoError(t, err)
 		require.Equal(t, revoked, again)
 
@@ -117,21 +121,21 @@ func TestIssueRefusesAScopeThatDoesNotFitItsRole(t *testing.T) {
 		want  string
 	}{
 		{Grant{}, "role:"},
-		{Grant{Role: Teacher}, "school_id:"},
-		{Grant{Role: Teacher, School: 99}, "no school 99"},
-		{Grant{Role: Admin, School: f.north.ID}, "school_id:"},
-		{Grant{Role: Analyst, School: f.north.ID}, "school_id:"},
-		{Grant{Role: Teacher, School: f.north.ID, Region: "East"}, "region:"},
-		{Grant{Role: Student}, "student_id:"},
-		{Grant{Role: Student, Student: 99}, "no student 99"},
-		{Grant{Role: Student, Student: f.ann.ID, Name: "Ann"}, "name:"},
-		{Grant{Role: Admin, Name: "two\nlines"}, "name:"},
+		{Grant{Role: scope.Teacher}, "school_id:"},
+		{Grant{Role: scope.Teacher, School: 99}, "no school 99"},
+		{Grant{Role: scope.Admin, School: f.north.ID}, "school_id:"},
+		{Grant{Role: scope.Analyst, School: f.north.ID}, "school_id:"},
+		{Grant{Role: scope.Teacher, School: f.north.ID, Region: "East"}, "region:"},
+		{Grant{Role: scope.Student}, "student_id:"},
+		{Grant{Role: scope.Student, Student: 99}, "no student 99"},
+		{Grant{Role: scope.Student, Student: f.ann.ID, Name: "Ann"}, "name:"},
+		{Grant{Role: scope.Admin, Name: "two\nlines"}, "name:"},
 	} {
-		_, err := a.Issue(t.Context(), "admin", 0, Grant{Role: Admin}, tc.grant)
+		_, err := a.Issue(t.Context(), scope.System("admin"), 0, Grant{Role: scope.Admin}, tc.grant)
 		require.ErrorContains(t, err, tc.want)
 	}
 	for _, lifetime := range []time.Duration{-1, MaxLifetime + 1} {
-		_, err := a.Issue(t.Context(), "admin", lifetime, Grant{Role: Admin})
+		_, err := a.Issue(t.Context(), scope.System("admin"), lifetime, Grant{Role: scope.Admin})
 		require.ErrorContains(t, err, "ttl:")
 	}
 	stored, err := f.catalog.Tokens(t.Context(), store.Token{}, 0, 10)
@@ -155,7 +159,7 @@ func TestTheFirstAdminTokenIsMadeOnceAndNeedsNoCatalog(t *testing.T) {
 	require.NoError(t, err)
 	principal, err := a.Authenticate(t.Context(), token)
 	require.NoError(t, err)
-	require.Equal(t, Admin, principal.Role)
+	require.Equal(t, scope.Admin, principal.Scope.Role())
 
 	without, err := New(Options{})
 	require.NoError(t, err)
@@ -165,12 +169,13 @@ func TestTheFirstAdminTokenIsMadeOnceAndNeedsNoCatalog(t *testing.T) {
 	require.ErrorContains(t, err, "without spaces")
 }
 
-func TestTheZeroPrincipalHasNothingInScope(t *testing.T) {
+func TestAContextWithoutACallerAllowsNothing(t *testing.T) {
 	t.Parallel()
-	p := FromContext(t.Context())
-	_, schoolErr := p.SchoolFilter(0)
-	_, regionErr := p.RegionFilter("")
-	for _, err := range []error{schoolErr, regionErr} {
-		require.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
-	}
+	require.Error(t, FromContext(t.Context()).Scope.Require(scope.ReadCampaigns))
+}
+
+// grantOf returns a caller's role and limit.
+func grantOf(p Principal) Grant {
+	limit := p.Scope.Limit()
+	return Grant{Role: p.Scope.Role(), Region: limit.Region, School: limit.School, Student: limit.Student}
 }

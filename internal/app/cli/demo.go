@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/app"
 	"github.com/fitledger/fitledger/internal/app/demo"
 )
@@ -13,17 +14,17 @@ const demoTokenLifetime = 7 * 24 * time.Hour
 
 // startDemo loads the demo data if it is not loaded yet, and prints sign-in links and commands to try.
 func (r *runner) startDemo(ctx context.Context, a *app.App) error {
-	tour, err := demo.Load(ctx, a.Catalog, a.Ledger)
+	tour, err := demo.Load(ctx, a)
 	if err != nil {
 		return err
 	}
-	if _, err := a.Reports.Refresh(ctx, tour.Campaign); err != nil {
+	if _, err := a.Reports.Refresh(ctx, demo.Scope, tour.Campaign); err != nil {
 		r.printNotice("The demo's report is not ready yet: %v", err)
 	}
-	tokens, err := a.Auth.Issue(ctx, demo.Actor, demoTokenLifetime,
-		auth.Grant{Role: auth.Admin, Name: "demo admin"},
-		auth.Grant{Role: auth.Teacher, Name: "demo teacher", School: tour.School.ID},
-		auth.Grant{Role: auth.Student, Student: tour.Student},
+	tokens, err := a.Auth.Issue(ctx, demo.Scope, demoTokenLifetime,
+		auth.Grant{Role: scope.Admin, Name: "demo admin"},
+		auth.Grant{Role: scope.Teacher, Name: "demo teacher", School: tour.School.ID},
+		auth.Grant{Role: scope.Student, Student: tour.Student},
 	)
 	if err != nil {
 		return err

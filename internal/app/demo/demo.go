@@ -9,14 +9,18 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/app"
+	"github.com/fitledger/fitledger/internal/campaigns"
+	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
-// Actor is who history says wrote the demo.
-const Actor = "demo"
+// Scope is the scope in which the demo is written.
+var Scope = scope.System("demo")
 
 const years = 4
 
@@ -47,20 +51,19 @@ type Tour struct {
 
 // Load writes the demo through the ordinary write path, and waits until the views show it.
 // It finishes a load that was cut short, and refuses a deployment that has other data.
-func Load(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) (Tour, error) {
-	schools, err := loadSchools(ctx, catalog)
+func Load(ctx context.Context, a *app.App) (Tour, error) {
+	schools, err := loadSchools(ctx, a.Catalog)
 	if err != nil {
 		return Tour{}, err
 	}
-	campaigns, err := loadCampaigns(ctx, catalog, l)
+	campaigns, err := loadCampaigns(ctx, a.Campaigns)
 	if err != nil {
 		return Tour{}, err
 	}
 	for year, campaign := range campaigns {
 		for i, school := range schools {
-			_, err := l.Import(ctx, ledger.Import{
-				Campaign: campaign.ID, School: school, Audit: fitness.Audit{Actor: Actor, Cause: fitness.ByImport},
-				RequestID: Actor, Rows: roster(i, year),
+			_, err := a.Importer.WriteBatch(ctx, importer.Batch{
+				Scope: Scope, Campaign: campaign.ID, School: school, RequestID: "demo", Rows: roster(i, year),
 			})
 			if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked {
 				break // someone has been trying things out
@@ -70,16 +73,16 @@ func Load(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) (Tour, 
 			}
 		}
 	}
-	if err := l.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView); err != nil {
+	if err := a.Ledger.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView); err != nil {
 		return Tour{}, err
 	}
-	return planTour(ctx, l, campaigns[years-1].ID, schools[0])
+	return planTour(ctx, a.Ledger, campaigns[years-1].ID, schools[0])
 }
 
 // planTour picks a middling student of the top grade, who has a history and room to improve.
 func planTour(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID, school fitness.School) (Tour, error) {
 	filter := store.CampaignFilter{Campaign: campaign, School: school.ID, Grade: sites[0].last}
-	cards, err := l.Scorecards(ctx, ledger.Caller{}, ledger.CampaignQuery{CampaignFilter: filter, Limit: classSize}, 0)
+	cards, err := l.Scorecards(ctx, Scope, ledger.CampaignQuery{CampaignFilter: filter, Limit: classSize}, 0)
 	if err != nil || len(cards) == 0 {
 		return Tour{}, apperr.First(err, errors.New("the demo's students are gone; give it another --data directory"))
 	}
@@ -114,18 +117,18 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 }
 
 // loadCampaigns returns one for each year, oldest first. They are the deployment's first campaigns.
-func loadCampaigns(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger) ([]fitness.Campaign, error) {
-	campaigns := make([]fitness.Campaign, years)
-	for i := range campaigns {
+func loadCampaigns(ctx context.Context, service *campaigns.Service) ([]fitness.Campaign, error) {
+	loaded := make([]fitness.Campaign, years)
+	for i := range loaded {
 		var err error
-		if campaigns[i], err = catalog.Campaign(ctx, fitness.CampaignID(i+1)); apperr.IsKind(err, apperr.NotFound) {
+		if loaded[i], err = service.Get(ctx, Scope, fitness.CampaignID(i+1)); apperr.IsKind(err, apperr.NotFound) {
 			year := fitness.DateOf(time.Now()).AcademicYear() - (years - 1 - i)
 			date := fitness.DateOf(time.Date(year, time.October, 15, 0, 0, 0, 0, time.UTC))
-			campaigns[i], err = l.CreateCampaign(ctx, ledger.Caller{Actor: Actor}, fmt.Sprintf("Autumn %d", year), date, "")
+			loaded[i], err = service.Create(ctx, Scope, fmt.Sprintf("Autumn %d", year), date, "")
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return campaigns, nil
+	return loaded, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -20,30 +21,39 @@ const (
 	batchCards = 500
 )
 
+// Catalog is what rescoring needs from the catalog.
+type Catalog interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
+}
+
 // Rescorer submits and runs rescoring jobs.
 type Rescorer struct {
-	catalog *store.Catalog
+	catalog Catalog
 	ledger  *ledger.Ledger
 	queue   *jobs.Queue
 }
 
 // New returns a Rescorer, and registers its kind of job.
-func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue) *Rescorer {
+func New(catalog Catalog, l *ledger.Ledger, queue *jobs.Queue) *Rescorer {
 	r := &Rescorer{catalog, l, queue}
 	queue.Register(jobs.Kind{Name: kind, Run: r.run})
 	return r
 }
 
 // Submit queues the rescoring of an open campaign. A campaign has one at a time.
-func (r *Rescorer) Submit(ctx context.Context, audit fitness.Audit, id fitness.CampaignID, standard string) (jobs.Job, error) {
+func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, id fitness.CampaignID, standard, reason string) (jobs.Job, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return jobs.Job{}, err
+	}
 	campaign, campaignErr := r.catalog.Campaign(ctx, id)
 	std, err := r.catalog.Standard(ctx, standard)
-	err = apperr.First(campaignErr, err, ledger.CheckOpen(campaign), fitness.CheckText("reason", audit.Reason, fitness.MaxNoteLength))
+	err = apperr.First(campaignErr, err, ledger.CheckOpen(campaign), fitness.CheckText("reason", reason, fitness.MaxNoteLength))
 	if err != nil {
 		return jobs.Job{}, err
 	}
 	return r.queue.Submit(ctx, jobs.Spec{
-		Kind: kind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: audit.Reason}, Creator: audit.Actor, Title: std.Ref,
+		Kind: kind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: reason}, Creator: caller.Actor(), Title: std.Ref,
 		Campaign: id, QueueKey: fmt.Sprintf("rescore/%d", id), Unique: true,
 	})
 }
@@ -66,21 +76,25 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 	if err != nil {
 		return err
 	}
-	campaign, audit := run.Job.Campaign, fitness.Audit{Actor: run.Job.Creator, Cause: fitness.ByRescore, Reason: details.GetReason()}
+	campaign, system := run.Job.Campaign, scope.System(run.Job.Creator)
 	// Saving first stops a worker that has lost the job from undoing a later change of standard.
 	if err := run.Save(ctx, jobs.Update{Stage: "rescoring"}); err != nil {
 		return err
 	}
 	// From here every write scores under the new standard, so none can slip in behind the scan.
-	if _, err := r.ledger.SetStandard(ctx, audit, campaign, std); err != nil {
+	_, err = r.ledger.ChangeWriteRules(ctx, system, campaign, details.GetReason(), func(c *fitness.Campaign) error {
+		c.Standard = std.Ref
+		return ledger.CheckOpen(*c)
+	})
+	if err != nil {
 		return err
 	}
-	for page, err := range r.ledger.Scan(ctx, campaign, after) {
+	for page, err := range r.ledger.Scan(ctx, system, campaign, after) {
 		if err != nil {
 			return err
 		}
 		for batch := range slices.Chunk(page, batchCards) {
-			if err := r.rescoreBatch(ctx, audit, std, batch, &details); err != nil {
+			if err := r.rescoreBatch(ctx, system, std, batch, &details); err != nil {
 				return err
 			}
 			update := jobs.Update{Done: details.GetScorecards(), Details: &details, Checkpoint: batch[len(batch)-1].ID}
@@ -98,8 +112,8 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 	return nil
 }
 
-func (r *Rescorer) rescoreBatch(ctx context.Context, audit fitness.Audit, std *fitness.Standard, cards []fitness.Scorecard, details *pb.RescoreDetails) error {
-	write := &ledger.Write{Campaign: cards[0].ID.Campaign(), Audit: audit}
+func (r *Rescorer) rescoreBatch(ctx context.Context, system scope.Scope, std *fitness.Standard, cards []fitness.Scorecard, details *pb.RescoreDetails) error {
+	write := &ledger.Write{Scope: system, Campaign: cards[0].ID.Campaign(), Cause: fitness.ByRescore, Reason: details.GetReason()}
 	for i := range cards {
 		if !cards[i].Live() {
 			continue

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -59,7 +60,7 @@ func TestRescoringThereAndBack(t *testing.T) {
 	after := scores()
 	assert.Subset(t, after, []string{"standing_long_jump 221 70", "pull_ups 8 0", "total 70 70"})
 	assert.NotContains(t, strings.Join(after, " "), "bmi")
-	snapshot, err := s.Reports.Refresh(t.Context(), campaign)
+	snapshot, err := s.Reports.Refresh(t.Context(), scope.System("test"), campaign)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"jump@1"}, snapshot.Standards)
 
@@ -90,17 +91,17 @@ func TestRescoringResumesAfterARestart(t *testing.T) {
 	job, err := pb.NewCampaignServiceClient(s.Admin).RescoreCampaign(t.Context(), &pb.RescoreCampaignRequest{CampaignId: int32(campaign), Standard: "jump"})
 	require.NoError(t, err)
 	require.Eventually(t, func() bool {
-		now, err := s.Jobs.Get(t.Context(), job.GetId())
+		now, err := s.Jobs.Get(t.Context(), scope.System("test"), job.GetId())
 		return err == nil && now.Done > 0
 	}, time.Minute, 10*time.Millisecond)
 	s.Stop()
 
 	s = apptest.Start(t, cfg)
 	s.MustRun(t, "job", "watch", fmt.Sprint(job.GetId()))
-	done, err := s.Jobs.Get(t.Context(), job.GetId())
+	done, err := s.Jobs.Get(t.Context(), scope.System("test"), job.GetId())
 	require.NoError(t, err)
 	assert.Equal(t, []any{store.JobSucceeded, int64(students)}, []any{done.State, done.Done})
-	for page, err := range s.Ledger.Scan(t.Context(), campaign, 0) {
+	for page, err := range s.Ledger.Scan(t.Context(), scope.System("test"), campaign, 0) {
 		require.NoError(t, err)
 		for _, card := range page {
 			require.Equal(t, []any{"jump@1", int64(2)}, []any{card.Standard, card.Revision})

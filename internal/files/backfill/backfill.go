@@ -8,13 +8,14 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/upload"
-	"github.com/fitledger/fitledger/store"
+	"github.com/fitledger/fitledger/internal/students"
 )
 
 const (
@@ -29,25 +30,33 @@ const (
 	maxProblems  = 100_000
 )
 
+// Catalog is what a backfill needs from the catalog.
+type Catalog interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
+}
+
 // Service queues and runs backfills.
 type Service struct {
-	catalog *store.Catalog
-	ledger  *ledger.Ledger
-	queue   *jobs.Queue
+	catalog  Catalog
+	ledger   *ledger.Ledger
+	students *students.Service
+	queue    *jobs.Queue
 }
 
 // New returns a Service, and registers its kind of job.
-func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue) *Service {
-	s := &Service{catalog: catalog, ledger: l, queue: queue}
+func New(catalog Catalog, l *ledger.Ledger, students *students.Service, queue *jobs.Queue) *Service {
+	s := &Service{catalog: catalog, ledger: l, students: students, queue: queue}
 	queue.Register(jobs.Kind{Name: Kind, Run: s.run})
 	return s
 }
 
 // Submit stores a file and queues its backfill. Whatever can be refused without the file is refused before it is read.
-func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOptions, file io.Reader) (jobs.Job, error) {
+func (s *Service) Submit(ctx context.Context, caller scope.Scope, asked *pb.BackfillOptions, file io.Reader) (jobs.Job, error) {
 	opts := proto.CloneOf(asked)
 	opts.SchoolCode, opts.FileName = fitness.NormalizeCode(opts.GetSchoolCode()), ""
 	if err := apperr.First(
+		caller.Require(scope.Administer),
 		fitness.CheckText("school_code", opts.GetSchoolCode(), fitness.MaxCodeLength),
 		fitness.CheckText("file_name", asked.GetFileName(), fitness.MaxNoteLength),
 		fitness.CheckText("encoding", opts.GetEncoding(), fitness.MaxCodeLength),
@@ -66,7 +75,19 @@ func (s *Service) Submit(ctx context.Context, actor string, asked *pb.BackfillOp
 	}
 	// The job has no school, since its lines may name any, and so no teacher sees it.
 	return s.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: actor, Title: asked.GetFileName(), Campaign: campaign.ID,
+		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), Title: asked.GetFileName(), Campaign: campaign.ID,
 		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes),
 	})
+}
+
+// Problems returns up to limit of a backfill's problems, starting at number from.
+func (s *Service) Problems(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.BackfillProblem, error) {
+	job, err := s.queue.Get(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	if job.Kind != Kind {
+		return nil, apperr.Errorf(apperr.NotFound, "JOB_NOT_FOUND", "job %d is not a backfill", id)
+	}
+	return jobs.Messages[pb.BackfillProblem](ctx, s.queue, job, ProblemList, from, limit)
 }

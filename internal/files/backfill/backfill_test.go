@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
@@ -207,14 +208,14 @@ func TestABatchThatIsWrittenAgainKeepsItsCounts(t *testing.T) {
 	require.Equal(t, http.StatusOK, resp.StatusCode)
 	open, err := w.Catalog.OpenJobs(t.Context())
 	require.NoError(t, err)
-	queued, err := w.Jobs.Get(t.Context(), open[0].ID)
+	queued, err := w.Jobs.Get(t.Context(), scope.System("test"), open[0].ID)
 	require.NoError(t, err)
 	w.Stop()
 
 	// Without the relay the job writes every line but cannot end. Its record is then put back, as if no batch had been noted.
 	w.Server = apptest.Start(t, cfg, "relay")
 	require.Eventually(t, func() bool {
-		job, err := w.Jobs.Get(t.Context(), queued.ID)
+		job, err := w.Jobs.Get(t.Context(), scope.System("test"), queued.ID)
 		return err == nil && job.Stage == "publishing"
 	}, time.Minute, 10*time.Millisecond)
 	w.Stop()

@@ -9,6 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/students"
 )
 
 // write gives every line of a batch its verdict. Writing a batch again gives the first verdicts.
@@ -78,12 +79,13 @@ func (r *run) findStudents(ctx context.Context, lines []*line, create bool) erro
 			position[l.Identity], identities = len(identities), append(identities, l.Identity)
 		}
 	}
-	students, err := r.ledger.ResolveStudents(ctx, lines[0].School, r.campaign.Date, identities, create)
+	source := students.Source{School: lines[0].School, CampaignDate: r.campaign.Date}
+	matches, err := r.students.Match(ctx, r.scope, source, identities, create)
 	if err != nil {
 		return err
 	}
 	for _, l := range lines {
-		student := students[position[l.Identity]]
+		student := matches[position[l.Identity]]
 		if err := l.rejectFor(student.Err); err != nil {
 			return err
 		}
@@ -108,8 +110,7 @@ func (l *line) rejectFor(err error) error {
 
 func (r *run) commit(ctx context.Context, lines []*line) error {
 	w := &ledger.Write{
-		Campaign: r.campaign.ID,
-		Audit:    fitness.Audit{Actor: r.job.Job.Creator, Cause: fitness.ByBackfill, Reason: fmt.Sprintf("backfill job %d", r.job.Job.ID)},
+		Scope: r.scope, Campaign: r.campaign.ID, Cause: fitness.ByBackfill, Reason: fmt.Sprintf("backfill job %d", r.job.Job.ID),
 		// A catalog that was restored from a backup gives out a job id again, but not its time.
 		RequestID: fmt.Sprintf("backfill:%d:%d:%d", r.job.Job.ID, r.job.Job.Created.UnixMicro(), lines[0].number),
 	}

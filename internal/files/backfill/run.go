@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -28,6 +29,7 @@ var views = []store.Destination{store.CampaignView, store.StudentView}
 type run struct {
 	*Service
 	job      *jobs.Run
+	scope    scope.Scope
 	details  pb.BackfillDetails
 	at       checkpoint
 	campaign fitness.Campaign
@@ -43,7 +45,7 @@ type checkpoint struct {
 }
 
 func (s *Service) run(ctx context.Context, job *jobs.Run) (err error) {
-	r := &run{Service: s, job: job, schools: map[string]fitness.School{}}
+	r := &run{Service: s, job: job, scope: scope.System(job.Job.Creator), schools: map[string]fitness.School{}}
 	if err := job.Load(&r.details, &r.at); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -15,23 +16,29 @@ import (
 // rosterPage is how many scorecards of a template are read at a time.
 const rosterPage = 1000
 
+// Catalog is what an export needs from the catalog.
+type Catalog interface {
+	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
+}
+
 // Selection is the part of a campaign that a caller asked for, and may see.
 type Selection struct {
 	Campaign fitness.Campaign
 
-	catalog *store.Catalog
+	catalog Catalog
 	ledger  *ledger.Ledger
-	caller  ledger.Caller
+	caller  scope.Scope
 	filter  store.CampaignFilter
 	std     *fitness.Standard
 }
 
 // Select checks a request, so that a bad one is refused before a file is begun.
-func Select(ctx context.Context, catalog *store.Catalog, l *ledger.Ledger, caller ledger.Caller, filter store.CampaignFilter) (*Selection, error) {
+func Select(ctx context.Context, catalog Catalog, l *ledger.Ledger, caller scope.Scope, filter store.CampaignFilter) (*Selection, error) {
 	s := &Selection{catalog: catalog, ledger: l, caller: caller, filter: filter}
 	var err error
 	s.filter.Class = strings.TrimSpace(filter.Class)
-	if s.filter.School, err = caller.SchoolFilter(filter.School); err != nil {
+	if s.filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
 		return nil, err
 	}
 	if s.filter.School != 0 {
@@ -55,7 +62,7 @@ func (s *Selection) WriteResults(ctx context.Context, w io.Writer, format func(i
 		return err
 	}
 	start, _ := s.Campaign.ID.CardRange()
-	for page, err := range s.ledger.Scan(ctx, s.Campaign.ID, start) {
+	for page, err := range s.ledger.Scan(ctx, s.caller, s.Campaign.ID, start) {
 		if err == nil {
 			err = s.writePage(ctx, out, slices.DeleteFunc(page, s.excludes))
 		}

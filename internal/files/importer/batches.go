@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -25,25 +25,25 @@ const (
 	backlogPoll = 25 * time.Millisecond
 	// batchGrace lets the batch in hand finish when the job is stopped, so that the counts say what was written.
 	batchGrace = 2 * time.Second
-	// maxPreparedAge makes a batch that has had to wait look its students up again.
-	maxPreparedAge = time.Second
+	// maxMatchAge makes a batch that has had to wait look its students up again.
+	maxMatchAge = time.Second
 )
 
-// batch is some consecutive rows, rejected ones included.
-type batch struct {
+// fileBatch is some consecutive rows of the file, rejected ones included.
+type fileBatch struct {
 	rows []*intake.Row
 	// first counts the sound rows before it. The ledger knows a row that is sent again by that position.
 	first int
 
-	prepared   *ledger.PreparedImport
-	preparedAt time.Time
+	matched   *matchedBatch
+	matchedAt time.Time
 }
 
 // writeRows reads the next batch while the last one commits. Batches commit in order, so that of two rows that
 // turn out to name one student the first stands.
 func (j *importJob) writeRows(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
-	batches, done := make(chan batch), j.at.Rows
+	batches, done := make(chan fileBatch), j.at.Rows
 	group.Go(panics.Recovering(func() error {
 		defer close(batches)
 		return readBatches(ctx, j.file, done, batches)
@@ -54,24 +54,24 @@ func (j *importJob) writeRows(ctx context.Context) error {
 
 // writeBatches adds the next batch's students while a batch commits, for as long as a file holds only new ones.
 // Any other batch is looked up on its turn, because the batch before it, or an erasure, may change its students.
-func (j *importJob) writeBatches(ctx context.Context, batches <-chan batch) error {
+func (j *importJob) writeBatches(ctx context.Context, batches <-chan fileBatch) error {
 	for next := <-batches; next.rows != nil; {
 		b := next
 		if err := apperr.First(ctx.Err(), j.pace(ctx)); err != nil {
 			return err
 		}
-		if b.prepared == nil || !b.prepared.OnlyNew() || time.Since(b.preparedAt) > maxPreparedAge {
-			if err := j.prepare(ctx, &b); err != nil {
+		if b.matched == nil || !b.matched.onlyNewStudents() || time.Since(b.matchedAt) > maxMatchAge {
+			if err := j.match(ctx, &b); err != nil {
 				return err
 			}
 		}
 		var both errgroup.Group
 		both.Go(panics.Recovering(func() error { return j.writeBatch(ctx, b) }))
 		both.Go(panics.Recovering(func() error {
-			if next = <-batches; next.rows == nil || !b.prepared.OnlyNew() {
+			if next = <-batches; next.rows == nil || !b.matched.onlyNewStudents() {
 				return nil
 			}
-			return j.prepare(ctx, &next)
+			return j.match(ctx, &next)
 		}))
 		if err := both.Wait(); err != nil {
 			return err
@@ -81,12 +81,12 @@ func (j *importJob) writeBatches(ctx context.Context, batches <-chan batch) erro
 }
 
 // readBatches sends the rows of a file after the first done of them.
-func readBatches(ctx context.Context, file *intake.File, done int, batches chan<- batch) error {
-	var next batch
+func readBatches(ctx context.Context, file *intake.File, done int, batches chan<- fileBatch) error {
+	var next fileBatch
 	send := func() error {
 		select {
 		case batches <- next:
-			next = batch{}
+			next = fileBatch{}
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
@@ -99,7 +99,7 @@ func readBatches(ctx context.Context, file *intake.File, done int, batches chan<
 		}
 		if seen++; seen > done {
 			if next.rows == nil {
-				next = batch{rows: make([]*intake.Row, 0, BatchRows), first: sound}
+				next = fileBatch{rows: make([]*intake.Row, 0, BatchRows), first: sound}
 			}
 			next.rows = append(next.rows, row)
 		}
@@ -131,15 +131,16 @@ func (j *importJob) pace(ctx context.Context) error {
 	})
 }
 
-func (j *importJob) prepare(ctx context.Context, b *batch) (err error) {
+func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
 	job := &j.run.Job
-	request := ledger.Import{
+	request := Batch{
+		Scope:    scope.System(job.Creator),
 		Campaign: job.Campaign,
 		School:   j.school,
-		Audit:    fitness.Audit{Actor: job.Creator, Cause: fitness.ByImport, Reason: fmt.Sprintf("import job %d", job.ID)},
+		Reason:   fmt.Sprintf("import job %d", job.ID),
 		// A catalog that was restored from a backup gives out a job's id again, but not its time.
 		RequestID: fmt.Sprintf("import:%d:%d", job.ID, job.Created.UnixMicro()),
-		First:     b.first,
+		FirstRow:  b.first,
 		Rows:      make([]fitness.Enrolment, 0, len(b.rows)),
 		Overwrite: j.opts.GetOverwrite(),
 		DryRun:    j.opts.GetDryRun(),
@@ -149,17 +150,17 @@ func (j *importJob) prepare(ctx context.Context, b *batch) (err error) {
 			request.Rows = append(request.Rows, row.Enrolment)
 		}
 	}
-	b.prepared, err = j.ledger.PrepareImport(ctx, request)
-	b.preparedAt = time.Now()
+	b.matched, err = j.matchBatch(ctx, request)
+	b.matchedAt = time.Now()
 	return err
 }
 
-func (j *importJob) writeBatch(stopped context.Context, b batch) error {
+func (j *importJob) writeBatch(stopped context.Context, b fileBatch) error {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(stopped))
 	defer cancel()
 	defer context.AfterFunc(stopped, func() { time.AfterFunc(batchGrace, cancel) })()
 
-	outcomes, err := b.prepared.Commit(ctx)
+	outcomes, err := j.commitBatch(ctx, b.matched)
 	if err != nil {
 		return err
 	}

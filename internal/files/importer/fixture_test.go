@@ -14,6 +14,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -40,7 +41,7 @@ func configWithoutReports(t *testing.T, engine testenv.Engine) config.Config {
 
 func teacherOf(t *testing.T, s *apptest.Server, school fitness.School) string {
 	t.Helper()
-	return s.Token(t, auth.Grant{Role: auth.Teacher, School: school.ID})
+	return s.Token(t, auth.Grant{Role: scope.Teacher, School: school.ID})
 }
 
 const header = "student_no,name,sex,grade,height,standing_long_jump\n"

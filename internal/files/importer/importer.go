@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -17,37 +17,39 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/upload"
-	"github.com/fitledger/fitledger/store"
+	"github.com/fitledger/fitledger/internal/students"
 )
 
 // Kind is the kind of an import's job.
 const Kind = "import"
 
-// The lists and the file that an import leaves with its job.
-const (
-	SheetList     = "sheets"   // of ImportSheet
-	ProblemList   = "problems" // of ImportProblem
-	ErrorWorkbook = "errors.xlsx"
-)
+// Catalog is what an import needs from the catalog.
+type Catalog interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	AddSchool(ctx context.Context, school fitness.School) (fitness.School, error)
+	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
+}
 
 // Importer queues and runs imports.
 type Importer struct {
-	catalog *store.Catalog
-	ledger  *ledger.Ledger
-	queue   *jobs.Queue
-	// encoding is that of text files whose upload names none.
+	catalog  Catalog
+	ledger   *ledger.Ledger
+	students *students.Service
+	queue    *jobs.Queue
+	// encoding is the default for text files whose upload names no encoding.
 	encoding string
 }
 
 // New returns an Importer, and registers its kind of job.
-func New(catalog *store.Catalog, l *ledger.Ledger, queue *jobs.Queue, encoding string) *Importer {
-	im := &Importer{catalog: catalog, ledger: l, queue: queue, encoding: encoding}
+func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Queue, encoding string) *Importer {
+	im := &Importer{catalog: catalog, ledger: l, students: s, queue: queue, encoding: encoding}
 	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true})
 	return im
 }
 
 // Submit stores a file and queues its import. Whatever can be refused without the file is refused before it is read.
-func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
+func (im *Importer) Submit(ctx context.Context, caller scope.Scope, asked *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
 	school, err := im.schoolOf(ctx, caller, asked.GetSchoolCode())
 	if err := apperr.First(err, check(asked)); err != nil {
 		return jobs.Job{}, err
@@ -60,7 +62,7 @@ func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb
 	opts := proto.CloneOf(asked)
 	opts.SchoolCode, opts.Encoding, opts.FileName = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), ""
 	return im.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor, Title: asked.GetFileName(),
+		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor(), Title: asked.GetFileName(),
 		Campaign: campaign.ID, School: school.ID,
 		// A school's later file corrects its earlier one, so they go in order.
 		QueueKey: "import:" + school.Code,
@@ -68,20 +70,24 @@ func (im *Importer) Submit(ctx context.Context, caller auth.Principal, asked *pb
 	})
 }
 
-// schoolOf returns the school that a caller imports for. Its id is 0 if an admin's import is to create it.
-func (im *Importer) schoolOf(ctx context.Context, caller auth.Principal, code string) (fitness.School, error) {
-	if caller.Role == auth.Admin {
-		school, err := im.catalog.SchoolByCode(ctx, code)
-		if apperr.IsKind(err, apperr.NotFound) {
-			return fitness.School{Code: code}.Normalized()
-		}
-		return school, err
+// schoolOf returns the school that an upload is for. Without a code, that is the caller's own school.
+// The id is 0 for an unknown code, whose school the import will create.
+func (im *Importer) schoolOf(ctx context.Context, caller scope.Scope, code string) (fitness.School, error) {
+	own, err := caller.SchoolFilter(scope.WriteRecords, 0)
+	if err != nil {
+		return fitness.School{}, err
 	}
-	school, err := im.catalog.School(ctx, caller.School)
-	if err == nil && code != "" && fitness.NormalizeCode(code) != school.Code {
-		err = auth.OutOfScope("school")
+	if code == "" && own != 0 {
+		return im.catalog.School(ctx, own)
 	}
-	return school, err
+	school, err := im.catalog.SchoolByCode(ctx, code)
+	if apperr.IsKind(err, apperr.NotFound) {
+		school, err = fitness.School{Code: code}.Normalized()
+	}
+	if err != nil && !apperr.IsKind(err, apperr.Invalid) {
+		return fitness.School{}, err
+	}
+	return school, apperr.First(caller.Check(scope.WriteRecords, scope.Owner{School: school.ID}), err)
 }
 
 var runTimes = map[pb.RunTimeForm]intake.RunTime{

@@ -15,7 +15,6 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
@@ -49,10 +48,10 @@ func (j *importJob) describeFile() error {
 }
 
 // tally counts a batch's rows and lists their problems. outcomes are those of the rows that were not already rejected.
-func (j *importJob) tally(rows []*intake.Row, outcomes []ledger.RowOutcome) error {
+func (j *importJob) tally(rows []*intake.Row, outcomes []RowOutcome) error {
 	var refusals []refusal
 	for _, row := range rows {
-		var outcome ledger.RowOutcome
+		var outcome RowOutcome
 		if !row.Rejected() {
 			outcome, outcomes = outcomes[0], outcomes[1:]
 		}
@@ -92,7 +91,7 @@ func (j *importJob) count(row *intake.Row, merge fitness.Merge) {
 	d.ResultsKept += int32(len(merge.Kept))
 }
 
-func renamed(row *intake.Row, outcome ledger.RowOutcome) []*pb.ImportProblem {
+func renamed(row *intake.Row, outcome RowOutcome) []*pb.ImportProblem {
 	if outcome.FormerName == "" {
 		return nil
 	}
@@ -152,7 +151,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 	if j.details.GetRowsRejected() == 0 {
 		return nil
 	}
-	return j.run.WriteFile(ctx, ErrorWorkbook, func(w io.Writer) error {
+	return j.run.WriteFile(ctx, errorWorkbookFile, func(w io.Writer) error {
 		workbook := j.file.NewErrorWorkbook(w)
 		var refusals []refusal
 		var loaded int64

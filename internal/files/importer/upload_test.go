@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
@@ -76,7 +77,7 @@ func TestRefusedUploadsQueueNothing(t *testing.T) {
 	s := withoutReports(t)
 	teacher := teacherOf(t, s, s.School(t, "S1", "north"))
 	open, locked := s.Campaign(t, "2026-10-01"), s.Campaign(t, "2025-10-01")
-	_, err := s.Ledger.SetLocked(t.Context(), fitness.Audit{Actor: "test"}, locked, true)
+	_, err := s.Campaigns.SetLocked(t.Context(), scope.System("test"), locked, true, "")
 	require.NoError(t, err)
 	file := formPart("file", header+boys(1, 3))
 	for _, c := range []struct {

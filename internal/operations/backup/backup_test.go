@@ -13,8 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/operations/backup"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
@@ -46,8 +47,8 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	writer.Go(func() error {
 		defer close(wrote)
 		for n := 1; !done.Load(); n++ {
-			_, err := s.Ledger.Import(t.Context(), ledger.Import{
-				Campaign: campaign, School: school, Audit: fitness.Audit{Cause: fitness.ByImport}, Rows: []fitness.Enrolment{apptest.Boy(n)},
+			_, err := s.Importer.WriteBatch(t.Context(), importer.Batch{
+				Campaign: campaign, School: school, Scope: scope.System("test"), Rows: []fitness.Enrolment{apptest.Boy(n)},
 			})
 			if err != nil {
 				return err
@@ -82,7 +83,7 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 	done.Store(true)
 	require.NoError(t, writer.Wait())
 	s.Import(t, campaign, school, apptest.Boy(100_000))
-	_, err := s.Reports.Refresh(t.Context(), campaign)
+	_, err := s.Reports.Refresh(t.Context(), scope.System("test"), campaign)
 	require.NoError(t, err)
 
 	_, err = backup.Restore(t.Context(), options, dir, true)
@@ -97,7 +98,7 @@ func TestBackupWhileWritingRestoresToOneInstant(t *testing.T) {
 
 	s = apptest.Start(t, cfg)
 	assert.Regexp(t, "compared "+strconv.Itoa(scorecards)+" scorecards .* no differences", s.MustRun(t, "reconcile", "--all"))
-	_, err = s.Reports.Refresh(t.Context(), campaign)
+	_, err = s.Reports.Refresh(t.Context(), scope.System("test"), campaign)
 	require.NoError(t, err)
 	assert.Contains(t, s.MustRun(t, "report", "--campaign", "1", "--by", "item", "--format", "csv"), "\ntotal,"+strconv.Itoa(scorecards)+",")
 	s.MustRun(t, "status", "--check")
@@ -126,7 +127,7 @@ func TestRefusedBackupsAndRestoresChangeNothing(t *testing.T) {
 	s := apptest.Start(t, cfg)
 	campaign := s.Campaign(t, "2025-10-15")
 	s.Import(t, campaign, s.School(t, "S1", "North"), apptest.Boy(1))
-	_, err := s.Reports.Refresh(t.Context(), campaign)
+	_, err := s.Reports.Refresh(t.Context(), scope.System("test"), campaign)
 	require.NoError(t, err)
 	dir := t.TempDir()
 	_, err = backup.Take(t.Context(), options, dir)

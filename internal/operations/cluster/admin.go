@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/dbname"
 )
@@ -22,7 +23,10 @@ const (
 var compressions = map[pb.Compression]string{pb.Compression_COMPRESSION_LZ4: "lz4", pb.Compression_COMPRESSION_ZSTD: "zstd"}
 
 // AddNode checks that a node can read the bucket, and then adds it to the cluster.
-func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) error {
+func (c *Cluster) AddNode(ctx context.Context, caller scope.Scope, name, dsn, group string) error {
+	if err := caller.Require(scope.Administer); err != nil {
+		return err
+	}
 	const nameRule = "must be 1 to 64 letters, digits, hyphens and underscores"
 	switch {
 	case !dbname.Valid(name):
@@ -40,7 +44,7 @@ func (c *Cluster) AddNode(ctx context.Context, actor, name, dsn, group string) e
 		if len(s.nodes) >= maxNodes {
 			return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a cluster has at most %d nodes", maxNodes)
 		}
-		add := &change{Kind: addNode, Actor: actor, Node: name, DSN: dsn, Group: group}
+		add := &change{Kind: addNode, Actor: caller.Actor(), Node: name, DSN: dsn, Group: group}
 		if s.node(name) != nil {
 			// The log refuses a duplicate name. Skip checkNewNode, which would label the server.
 			return add, nil
@@ -69,23 +73,32 @@ func (c *Cluster) checkNewNode(ctx context.Context, n node) error {
 }
 
 // RemoveNode marks a node as leaving. The master then moves the node's shards to other nodes.
-func (c *Cluster) RemoveNode(ctx context.Context, actor, name string) error {
-	return c.log.record(ctx, change{Kind: removeNode, Actor: actor, Node: name})
+func (c *Cluster) RemoveNode(ctx context.Context, caller scope.Scope, name string) error {
+	if err := caller.Require(scope.Administer); err != nil {
+		return err
+	}
+	return c.log.record(ctx, change{Kind: removeNode, Actor: caller.Actor(), Node: name})
 }
 
 // PinWriter records which node should write a shard. An empty name lets the master choose.
-func (c *Cluster) PinWriter(ctx context.Context, actor string, shard int, name string) error {
+func (c *Cluster) PinWriter(ctx context.Context, caller scope.Scope, shard int, name string) error {
+	if err := caller.Require(scope.Administer); err != nil {
+		return err
+	}
 	_, _, err := c.log.commit(ctx, func(s *state) (*change, error) {
 		if shard < 0 || shard >= len(s.current) {
 			return nil, apperr.InvalidField("shard", "the cluster has %d shards, which are numbered from 0", len(s.current))
 		}
-		return &change{Kind: pinWriter, Actor: actor, Shard: shard, Node: name}, nil
+		return &change{Kind: pinWriter, Actor: caller.Actor(), Shard: shard, Node: name}, nil
 	})
 	return err
 }
 
 // StartJob starts a schema job. If shards or compression is zero, the job keeps the current value.
-func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compression pb.Compression) (*pb.SchemaJob, error) {
+func (c *Cluster) StartJob(ctx context.Context, caller scope.Scope, shards int, compression pb.Compression) (*pb.SchemaJob, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return nil, err
+	}
 	if shards < 0 || shards > maxShards {
 		return nil, apperr.InvalidField("shard_count", "must be from 1 to %d", maxShards)
 	}
@@ -97,7 +110,7 @@ func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compre
 		if len(s.current) > 0 {
 			current = s.current[0]
 		}
-		return newJob(actor, cmp.Or(shards, current.shards), cmp.Or(compressions[compression], current.compression)), nil
+		return newJob(caller.Actor(), cmp.Or(shards, current.shards), cmp.Or(compressions[compression], current.compression)), nil
 	})
 	if err != nil {
 		return nil, err
@@ -106,7 +119,10 @@ func (c *Cluster) StartJob(ctx context.Context, actor string, shards int, compre
 }
 
 // CancelJob rolls back the unfinished schema job.
-func (c *Cluster) CancelJob(ctx context.Context, actor string, id int64) (*pb.SchemaJob, error) {
+func (c *Cluster) CancelJob(ctx context.Context, caller scope.Scope, id int64) (*pb.SchemaJob, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return nil, err
+	}
 	_, s, err := c.log.commit(ctx, func(s *state) (*change, error) {
 		switch open := s.openJob(); {
 		case !slices.ContainsFunc(s.jobs, func(job schemaJob) bool { return job.id == id }):
@@ -114,7 +130,7 @@ func (c *Cluster) CancelJob(ctx context.Context, actor string, id int64) (*pb.Sc
 		case open == nil || open.id != id:
 			return nil, errConflict("schema job %d has ended", id)
 		}
-		return &change{Kind: rollBack, Actor: actor, Problem: "it was cancelled by " + actor}, nil
+		return &change{Kind: rollBack, Actor: caller.Actor(), Problem: "it was cancelled by " + caller.Actor()}, nil
 	})
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -55,9 +56,9 @@ func writeToReplacedWriter(t *testing.T, f *fixture) {
 
 func writeDuringSchemaJob(t *testing.T, f *fixture) {
 	outdated := f.newServer(f.catalog)
-	job, err := f.StartJob(t.Context(), "admin", 2, 0)
+	job, err := f.StartJob(t.Context(), scope.System("admin"), 2, 0)
 	require.NoError(t, err)
-	_, err = f.StartJob(t.Context(), "admin", 3, 0)
+	_, err = f.StartJob(t.Context(), scope.System("admin"), 3, 0)
 	require.ErrorContains(t, err, "has not ended")
 	f.record(f.assignment(grant, f.state().next[1].prefix, "b"))
 	f.sync("b")
@@ -68,7 +69,7 @@ func writeDuringSchemaJob(t *testing.T, f *fixture) {
 
 	_, err = f.Purge(t.Context(), 2)
 	assert.True(t, apperr.IsKind(err, apperr.Unavailable), "an erasure waits for the job")
-	cancelled, err := f.CancelJob(t.Context(), "admin", job.GetId())
+	cancelled, err := f.CancelJob(t.Context(), scope.System("admin"), job.GetId())
 	require.NoError(t, err)
 	assert.Equal(t, pb.SchemaJobState_SCHEMA_JOB_STATE_ROLLED_BACK, cancelled.GetState())
 	f.sync("b")
@@ -210,14 +211,14 @@ func unusableNodes(t *testing.T, f *fixture) {
 		{"c", "clickhouse://me:hunter2@127.0.0.1:1,127.0.0.1:2", "must name one server"},
 		{"c d", f.dsns["b"], "letters, digits"},
 	} {
-		err := f.AddNode(t.Context(), "admin", test.name, test.dsn, "ingest")
+		err := f.AddNode(t.Context(), scope.System("admin"), test.name, test.dsn, "ingest")
 		require.ErrorContains(t, err, test.want)
 		assert.NotContains(t, err.Error(), "hunter2")
 	}
-	require.NoError(t, f.RemoveNode(t.Context(), "admin", "b"))
-	require.ErrorContains(t, f.RemoveNode(t.Context(), "admin", "a"), "the last node")
-	require.ErrorContains(t, f.PinWriter(t.Context(), "admin", 0, "b"), "is leaving")
-	require.ErrorContains(t, f.PinWriter(t.Context(), "admin", 1, "a"), "has 1 shards")
+	require.NoError(t, f.RemoveNode(t.Context(), scope.System("admin"), "b"))
+	require.ErrorContains(t, f.RemoveNode(t.Context(), scope.System("admin"), "a"), "the last node")
+	require.ErrorContains(t, f.PinWriter(t.Context(), scope.System("admin"), 0, "b"), "is leaving")
+	require.ErrorContains(t, f.PinWriter(t.Context(), scope.System("admin"), 1, "a"), "has 1 shards")
 }
 
 // A server with an empty disk at the writer's address is a different node. It cannot confirm that the old writer has stopped.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/chembed"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -41,7 +42,7 @@ func newFixture(t *testing.T, s3 *testenv.Bucket) *fixture {
 	f.catalog = openCatalog(t, testenv.SQLite)
 	f.Cluster = f.newServer(f.catalog)
 	for name, dsn := range f.dsns {
-		require.NoError(t, f.AddNode(t.Context(), "admin", name, dsn, "ingest"))
+		require.NoError(t, f.AddNode(t.Context(), scope.System("admin"), name, dsn, "ingest"))
 	}
 	job := newJob("", 1, defaultCompression)
 	f.record(*job, f.assignment(grant, job.Prefixes[0], "a"), change{Kind: markComplete, Prefix: job.Prefixes[0]}, change{Kind: finishJob})
@@ -162,7 +163,7 @@ func cardWithJump(student fitness.StudentID, jump fitness.Hundredths) fitness.Sc
 // fixedSource is a Source that always returns the same scorecards.
 type fixedSource []fitness.Scorecard
 
-func (cards fixedSource) Scan(context.Context, fitness.CampaignID, fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
+func (cards fixedSource) Scan(context.Context, scope.Scope, fitness.CampaignID, fitness.CardID) iter.Seq2[[]fitness.Scorecard, error] {
 	return func(yield func([]fitness.Scorecard, error) bool) { yield(slices.Clone(cards), nil) }
 }
 

@@ -6,12 +6,13 @@ import (
 	"log/slog"
 	"sync"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // Source reads scorecards from the SQL shards, to refill tables.
 type Source interface {
-	Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error]
+	Scan(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error]
 }
 
 // RunMaster does the master's work until ctx ends. Only one server should run it at a time, but a second master does no harm.

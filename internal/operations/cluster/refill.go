@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -99,7 +100,7 @@ func (f *refiller) refillCampaign(ctx context.Context, prefix string, campaign f
 		*lastCopied, batch = batch[len(batch)-1].ID, batch[:0]
 		return nil
 	}
-	for page, err := range f.source.Scan(ctx, campaign, *lastCopied) {
+	for page, err := range f.source.Scan(ctx, scope.System("cluster master"), campaign, *lastCopied) {
 		batch = append(batch, page...)
 		if err == nil && len(batch) >= refillBatch {
 			err = flush()

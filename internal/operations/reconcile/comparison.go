@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -32,31 +33,28 @@ const (
 )
 
 // Reconcile queues a job that compares a campaign's copies with the shards. details contains the job's options.
-func (s *Service) Reconcile(ctx context.Context, actor string, campaign fitness.CampaignID, details *pb.ReconcileDetails) (jobs.Job, error) {
+func (s *Service) Reconcile(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, details *pb.ReconcileDetails) (jobs.Job, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return jobs.Job{}, err
+	}
 	if _, err := s.Catalog.Campaign(ctx, campaign); err != nil {
 		return jobs.Job{}, err
 	}
 	return s.Queue.Submit(ctx, jobs.Spec{
-		Kind: kindReconcile, Details: details, Creator: actor, Campaign: campaign, QueueKey: queueKey, Unique: details.GetScheduled(),
+		Kind: kindReconcile, Details: details, Creator: caller.Actor(), Campaign: campaign, QueueKey: queueKey, Unique: details.GetScheduled(),
 	})
 }
 
 // Differences returns up to limit of the differences that a job has listed, starting at index from.
-func (s *Service) Differences(ctx context.Context, id, from int64, limit int) ([]*pb.Difference, error) {
-	job, err := s.Queue.Get(ctx, id)
+func (s *Service) Differences(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.Difference, error) {
+	job, err := s.Queue.Get(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
 	if job.Kind != kindReconcile {
 		return nil, apperr.InvalidField("job_id", "is not a reconciliation")
 	}
-	entries, err := s.Queue.Entries(ctx, job, differenceList, from, limit)
-	list := make([]*pb.Difference, len(entries))
-	for i, entry := range entries {
-		list[i] = new(pb.Difference)
-		err = errors.Join(err, proto.Unmarshal(entry, list[i]))
-	}
-	return list, err
+	return jobs.Messages[pb.Difference](ctx, s.Queue, job, differenceList, from, limit)
 }
 
 // comparison is one worker's run of a reconcile job.

@@ -36,7 +36,7 @@ func (s *Service) confirm(ctx context.Context, suspects []fitness.CardID) (findi
 	if len(suspects) == 0 {
 		return result, nil
 	}
-	before, err := s.Ledger.Cards(ctx, suspects)
+	before, err := s.Ledger.Cards(ctx, readerScope, suspects)
 	if err != nil {
 		return result, err
 	}
@@ -49,7 +49,7 @@ func (s *Service) confirm(ctx context.Context, suspects []fitness.CardID) (findi
 			return result, err
 		}
 	}
-	after, err := s.Ledger.Cards(ctx, suspects)
+	after, err := s.Ledger.Cards(ctx, readerScope, suspects)
 	if err != nil {
 		return result, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -65,7 +66,7 @@ func (f *fixture) restart(tb testing.TB, without ...string) {
 
 func (f *fixture) card(tb testing.TB, id fitness.CardID) fitness.Scorecard {
 	tb.Helper()
-	cards, err := f.Ledger.Cards(tb.Context(), []fitness.CardID{id})
+	cards, err := f.Ledger.Cards(tb.Context(), scope.System("test"), []fitness.CardID{id})
 	require.NoError(tb, err)
 	return cards[id]
 }
@@ -73,7 +74,7 @@ func (f *fixture) card(tb testing.TB, id fitness.CardID) fitness.Scorecard {
 func (f *fixture) setJump(tb testing.TB, id fitness.CardID, cm int) error {
 	tb.Helper()
 	_, err := f.Ledger.Commit(tb.Context(), &ledger.Write{
-		Campaign: id.Campaign(), Audit: fitness.Audit{Actor: "test", Cause: fitness.ByHand},
+		Campaign: id.Campaign(), Scope: scope.System("test"), Cause: fitness.ByHand,
 		Edits: []ledger.Edit{{Student: id.Student(), Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 			card.Record(fitness.Reading{Item: jump, Status: fitness.Measured, Value: fitness.Hundredths(cm * 100)}, fitness.FromHand)
 			return nil, nil
@@ -173,7 +174,7 @@ func everyResult(d store.Destination, class string, card fitness.Scorecard) (lis
 // freshReport returns a report that includes every write so far. It leaves out the columns that say when the report was made.
 func (f *fixture) freshReport(tb testing.TB) string {
 	tb.Helper()
-	_, err := f.Reports.Refresh(tb.Context(), f.campaign)
+	_, err := f.Reports.Refresh(tb.Context(), scope.System("test"), f.campaign)
 	require.NoError(tb, err)
 	report := f.MustRun(tb, "report", "--campaign", f.campaignArg(), "--by", "item", "--format", "csv")
 	return regexp.MustCompile(`,cn-2014@1,.*`).ReplaceAllString(report, "")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
@@ -28,7 +29,10 @@ type ParkedEvent struct {
 }
 
 // Parked returns up to limit parked events after a position. They are ordered by shard, and then oldest first.
-func (s *Service) Parked(ctx context.Context, filter ParkedFilter, after ParkedPosition, limit int) ([]ParkedEvent, error) {
+func (s *Service) Parked(ctx context.Context, caller scope.Scope, filter ParkedFilter, after ParkedPosition, limit int) ([]ParkedEvent, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return nil, err
+	}
 	shards, err := s.shardsNamed(filter.Shard)
 	if err != nil {
 		return nil, err
@@ -53,7 +57,10 @@ func (s *Service) Parked(ctx context.Context, filter ParkedFilter, after ParkedP
 }
 
 // Replay puts the parked events that match the filter back in the outbox. If eventID is not 0, it replays only that event.
-func (s *Service) Replay(ctx context.Context, filter ParkedFilter, eventID int64) (replayed int64, err error) {
+func (s *Service) Replay(ctx context.Context, caller scope.Scope, filter ParkedFilter, eventID int64) (replayed int64, err error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return 0, err
+	}
 	if eventID != 0 && filter.Shard == "" {
 		return 0, apperr.InvalidField("shard", "is needed with an event's id")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -16,7 +17,10 @@ import (
 const rebuildRestRatio = 1
 
 // Rebuild queues a job that refills destinations from the shards. A campaign of 0 means every campaign.
-func (s *Service) Rebuild(ctx context.Context, actor string, campaign fitness.CampaignID, details *pb.RebuildDetails) (jobs.Job, error) {
+func (s *Service) Rebuild(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, details *pb.RebuildDetails) (jobs.Job, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return jobs.Job{}, err
+	}
 	for _, d := range details.GetDestinations() {
 		if !slices.Contains(destinations, store.Destination(d)) {
 			return jobs.Job{}, apperr.InvalidField("destinations", "%v is not a destination", d)
@@ -27,7 +31,7 @@ func (s *Service) Rebuild(ctx context.Context, actor string, campaign fitness.Ca
 			return jobs.Job{}, err
 		}
 	}
-	return s.Queue.Submit(ctx, rebuildSpec(actor, campaign, details))
+	return s.Queue.Submit(ctx, rebuildSpec(caller.Actor(), campaign, details))
 }
 
 func rebuildSpec(actor string, campaign fitness.CampaignID, details *pb.RebuildDetails) jobs.Spec {
@@ -67,7 +71,7 @@ func PlanRefill(ctx context.Context, catalog restoredCatalog, actor string) erro
 		if _, err := catalog.ChangeJob(ctx, job.ID, func(job *jobs.Job) error { job.State = store.JobQueued; return nil }); err != nil {
 			return err
 		}
-		if _, err := queue.Cancel(ctx, job.ID); err != nil {
+		if _, err := queue.Cancel(ctx, scope.System(actor), job.ID); err != nil {
 			return err
 		}
 	}
@@ -167,7 +171,7 @@ func (r *rebuild) prepare(ctx context.Context, campaigns []fitness.CampaignID) e
 
 func (r *rebuild) copyCampaign(ctx context.Context) error {
 	campaign := r.checkpoint.Campaign
-	for page, err := range r.Ledger.Scan(ctx, campaign, r.checkpoint.After) {
+	for page, err := range r.Ledger.Scan(ctx, readerScope, campaign, r.checkpoint.After) {
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
@@ -70,7 +71,7 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	job, err := pb.NewOperationsServiceClient(f.Admin).RebuildDestinations(t.Context(),
 		&pb.RebuildDestinationsRequest{Destinations: []pb.Destination{pb.Destination_DESTINATION_ANALYTICS}, FullSpeed: true})
 	require.NoError(t, err)
-	require.NoError(t, f.Jobs.Watch(t.Context(), job.GetId(), func(jobs.Job) error { return nil }))
+	require.NoError(t, f.Jobs.Watch(t.Context(), scope.System("test"), job.GetId(), func(jobs.Job) error { return nil }))
 	f.restart(t)
 	require.NoError(t, f.setJump(t, f.ids[0], 222))
 	f.awaitDelivery(t)
@@ -78,7 +79,7 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	// The refresher takes the campaign that has waited longest first. Once it has refreshed a newer
 	// campaign, it must have skipped this one.
 	other := f.Campaign(t, "2026-10-15")
-	_, err = f.Reports.Refresh(t.Context(), other)
+	_, err = f.Reports.Refresh(t.Context(), scope.System("test"), other)
 	require.NoError(t, err)
 	state, err := f.Catalog.ReportState(t.Context(), f.campaign)
 	require.NoError(t, err)

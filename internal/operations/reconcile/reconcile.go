@@ -12,6 +12,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -30,6 +31,9 @@ const (
 )
 
 var destinations = []store.Destination{store.CampaignView, store.StudentView, store.Analytics}
+
+// readerScope lets a comparison or a rebuild read every scorecard.
+var readerScope = scope.System("reconciler")
 
 // Analytics is what a Service uses of ClickHouse. analytics.DB implements it, and documents each method.
 type Analytics interface {
@@ -54,8 +58,8 @@ type Catalog interface {
 // Ledger is what a Service uses of ledger.Ledger.
 type Ledger interface {
 	Commit(ctx context.Context, w *ledger.Write) ([]ledger.Outcome, error)
-	Cards(ctx context.Context, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error)
-	Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error]
+	Cards(ctx context.Context, caller scope.Scope, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error)
+	Scan(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, after fitness.CardID) iter.Seq2[[]fitness.Scorecard, error]
 	Backlog(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) (store.Backlog, error)
 	AwaitDelivery(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) error
 }

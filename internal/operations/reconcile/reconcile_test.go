@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
@@ -313,7 +314,7 @@ func TestParkedEventsAreListedReplayedAndDiscarded(t *testing.T) {
 		assert.Zero(t, f.awaitJob(t, job.GetId()).GetReconcile().GetDiscardedEvents(), "an event is kept while its destination still differs")
 		assert.Contains(t, f.MustRun(t, "parked", "discard", "--campaign", f.campaignArg()), "parked events discarded: 2")
 		f.MustRun(t, "status", "--check")
-		snapshot, err := f.Reports.Refresh(t.Context(), f.campaign)
+		snapshot, err := f.Reports.Refresh(t.Context(), scope.System("test"), f.campaign)
 		require.NoError(t, err)
 		assert.Zero(t, snapshot.Parked)
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -28,7 +29,9 @@ func (s *Service) republish(ctx context.Context, job jobs.Job, ids []fitness.Car
 		}
 		write := ledger.Write{
 			Campaign:    batch[0].Campaign(),
-			Audit:       fitness.Audit{Actor: job.Creator, Cause: fitness.ByRepair, Reason: fmt.Sprintf("%s job %d", job.Kind, job.ID)},
+			Scope:       scope.System(job.Creator),
+			Cause:       fitness.ByRepair,
+			Reason:      fmt.Sprintf("%s job %d", job.Kind, job.ID),
 			Maintenance: true,
 		}
 		for _, id := range batch {

@@ -93,7 +93,7 @@ func (s *Service) scan(ctx context.Context, campaign fitness.CampaignID, after f
 	readCtx, stop := context.WithCancel(ctx)
 	defer stop()
 	readers, readCtx := errgroup.WithContext(readCtx)
-	source := newCursor(readCtx, readers, s.Ledger.Scan(readCtx, campaign, after))
+	source := newCursor(readCtx, readers, s.Ledger.Scan(readCtx, readerScope, campaign, after))
 	copies := []copyCursor{{destination: store.Analytics, cursor: newCursor(readCtx, readers,
 		pagesOf(after, analyticsPage, func(after fitness.CardID) ([]store.Copy, error) {
 			return asCopies(s.Analytics.Scan(readCtx, campaign, after, analyticsPage))

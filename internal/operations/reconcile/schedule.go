@@ -6,6 +6,7 @@ import (
 	"time"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -91,7 +92,7 @@ func (s *Service) queueDue(ctx context.Context, schedule Schedule, timers map[fi
 	if next == 0 {
 		return nil
 	}
-	_, err = s.Reconcile(ctx, scheduleActor, next, &pb.ReconcileDetails{Scheduled: true, Repair: schedule.Repair})
+	_, err = s.Reconcile(ctx, scope.System(scheduleActor), next, &pb.ReconcileDetails{Scheduled: true, Repair: schedule.Repair})
 	if apperr.IsKind(err, apperr.Exists) {
 		return nil
 	}

@@ -39,7 +39,7 @@ func measurePauses(b *testing.B, engine testenv.Engine) {
 	d := newDeployment(b, engine, engine, engine, cards)
 	seed := d.jumpsForAll(0)
 	for edits := range slices.Chunk(seed.Edits, 1000) {
-		_, err := d.ledger.Commit(b.Context(), &ledger.Write{Campaign: d.campaign, Audit: seed.Audit, Edits: edits})
+		_, err := d.ledger.Commit(b.Context(), &ledger.Write{Campaign: d.campaign, Scope: seed.Scope, Cause: seed.Cause, Edits: edits})
 		require.NoError(b, err)
 	}
 
@@ -53,7 +53,7 @@ func measurePauses(b *testing.B, engine testenv.Engine) {
 			defer pace.Stop()
 			for ; writing.Err() == nil; <-pace.C {
 				edit, began := jumpEdit(1+random.IntN(cards), random.IntN(100)), time.Now()
-				if _, err := d.ledger.Commit(b.Context(), &ledger.Write{Campaign: d.campaign, Audit: seed.Audit, Edits: []ledger.Edit{edit}}); err != nil {
+				if _, err := d.ledger.Commit(b.Context(), &ledger.Write{Campaign: d.campaign, Scope: seed.Scope, Cause: seed.Cause, Edits: []ledger.Edit{edit}}); err != nil {
 					b.Error(err)
 				}
 				slowest[w] = max(slowest[w], time.Since(began))

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -46,7 +48,7 @@ func newDeployment(tb testing.TB, catalogEngine, from, to testenv.Engine, studen
 	d := &deployment{tb: tb, catalog: catalog, moverRouter: open(), clientRouter: open(), students: students, want: map[fitness.CardID]fitness.Scorecard{}}
 	d.ledger = ledger.New(catalog, d.clientRouter)
 	require.NoError(tb, d.moverRouter.Add(ctx, fresh, true, true))
-	campaign, err := d.ledger.CreateCampaign(ctx, ledger.Caller{Actor: "test"}, "Autumn", 20251015, "")
+	campaign, err := campaigns.New(catalog, d.ledger).Create(ctx, scope.System("test"), "Autumn", 20251015, "")
 	require.NoError(tb, err)
 	d.campaign = campaign.ID
 	return d
@@ -65,7 +67,7 @@ func jumpEdit(student, n int) ledger.Edit {
 
 // jumpsForAll returns write number n, which records a jump for every student who is not erased.
 func (d *deployment) jumpsForAll(n int) *ledger.Write {
-	w := &ledger.Write{Campaign: d.campaign, Audit: fitness.Audit{Actor: "test", Cause: fitness.ByHand}, RequestID: fmt.Sprint("write ", n)}
+	w := &ledger.Write{Campaign: d.campaign, Scope: scope.System("test"), Cause: fitness.ByHand, RequestID: fmt.Sprint("write ", n)}
 	for student := 1; student <= d.students; student++ {
 		if d.want[fitness.NewCardID(d.campaign, fitness.StudentID(student))].Presence != fitness.Erased {
 			w.Edits = append(w.Edits, jumpEdit(student, n))
@@ -81,7 +83,7 @@ func (d *deployment) write() {
 	d.writes++
 	d.students += 3
 	changes := d.jumpsForAll(d.writes)
-	erasure := &ledger.Write{Campaign: d.campaign, Audit: changes.Audit, Maintenance: true}
+	erasure := &ledger.Write{Campaign: d.campaign, Scope: changes.Scope, Cause: changes.Cause, Maintenance: true}
 	for _, edit := range changes.Edits[:3] {
 		erasure.Edits = append(erasure.Edits, ledger.Edit{Student: edit.Student, Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 			card.Withdraw(fitness.Erased, fitness.FromHand)

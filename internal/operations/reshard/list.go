@@ -9,12 +9,16 @@ import (
 	"sync"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
 // List describes every shard and view shard. A database that is down is listed with its problem.
-func (s *Service) List(ctx context.Context) (*pb.ListShardsResponse, error) {
+func (s *Service) List(ctx context.Context, caller scope.Scope) (*pb.ListShardsResponse, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return nil, err
+	}
 	shardMap, err := s.router.Reload(ctx)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -59,7 +60,7 @@ func (d *deployment) checkReads() {
 		require.NoError(t, err)
 		require.Equal(t, revisions([]fitness.Scorecard{card}), revisions(history))
 	}
-	for page, err := range d.ledger.Scan(ctx, d.campaign, 0) {
+	for page, err := range d.ledger.Scan(ctx, scope.System("test"), d.campaign, 0) {
 		require.NoError(t, err)
 		scanned = append(scanned, page...)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -42,7 +43,10 @@ func New(catalog Catalog, router *shardrouter.Router, queue *jobs.Queue) *Servic
 }
 
 // Add makes an empty database a member of one tier or of both. The tiers are the shards and the view shards.
-func (s *Service) Add(ctx context.Context, name, dsn string, tier pb.ShardTier) error {
+func (s *Service) Add(ctx context.Context, caller scope.Scope, name, dsn string, tier pb.ShardTier) error {
+	if err := caller.Require(scope.Administer); err != nil {
+		return err
+	}
 	if !dbname.Valid(name) {
 		return apperr.InvalidField("name", "must be up to 64 letters, digits, hyphens and underscores")
 	}
@@ -68,35 +72,38 @@ type Plan struct {
 }
 
 // Rebalance evens out the buckets among the members of a tier.
-func (s *Service) Rebalance(ctx context.Context, actor string, tier pb.ShardTier, dryRun bool) (Plan, error) {
-	return s.planAndStart(ctx, actor, "rebalance", &jobGoal{Tier: tier}, dryRun)
+func (s *Service) Rebalance(ctx context.Context, caller scope.Scope, tier pb.ShardTier, dryRun bool) (Plan, error) {
+	return s.planAndStart(ctx, caller, "rebalance", &jobGoal{Tier: tier}, dryRun)
 }
 
 // Drain moves everything off a member, and then removes the member from the shard map.
-func (s *Service) Drain(ctx context.Context, actor, name string, tier pb.ShardTier, dryRun bool) (Plan, error) {
+func (s *Service) Drain(ctx context.Context, caller scope.Scope, name string, tier pb.ShardTier, dryRun bool) (Plan, error) {
 	if name == "" {
 		return Plan{}, apperr.InvalidField("name", "is required")
 	}
-	return s.planAndStart(ctx, actor, "drain "+name, &jobGoal{Tier: tier, Shard: name}, dryRun)
+	return s.planAndStart(ctx, caller, "drain "+name, &jobGoal{Tier: tier, Shard: name}, dryRun)
 }
 
 // Spread divides a campaign's view among viewCount view shards.
-func (s *Service) Spread(ctx context.Context, actor string, campaign fitness.CampaignID, viewCount int32, dryRun bool) (Plan, error) {
+func (s *Service) Spread(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, viewCount int32, dryRun bool) (Plan, error) {
 	if campaign == 0 {
 		return Plan{}, apperr.InvalidField("campaign_id", "is required")
 	}
 	spread := &jobGoal{Tier: pb.ShardTier_SHARD_TIER_VIEWS, CampaignId: int32(campaign), ViewCount: viewCount}
-	return s.planAndStart(ctx, actor, fmt.Sprintf("spread over %d", viewCount), spread, dryRun)
+	return s.planAndStart(ctx, caller, fmt.Sprintf("spread over %d", viewCount), spread, dryRun)
 }
 
 // planAndStart plans a goal and, unless dryRun is set, queues a job for it. Only one reshard job can be unfinished at a time.
-func (s *Service) planAndStart(ctx context.Context, actor, title string, goal *jobGoal, dryRun bool) (Plan, error) {
+func (s *Service) planAndStart(ctx context.Context, caller scope.Scope, title string, goal *jobGoal, dryRun bool) (Plan, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return Plan{}, err
+	}
 	moves, err := s.describeMoves(ctx, goal)
 	if err != nil || dryRun {
 		return Plan{Moves: moves}, err
 	}
 	job, err := s.queue.Submit(ctx, jobs.Spec{
-		Kind: jobKind, Details: goal, Creator: actor, Title: title, Campaign: fitness.CampaignID(goal.GetCampaignId()), QueueKey: jobKind, Unique: true,
+		Kind: jobKind, Details: goal, Creator: caller.Actor(), Title: title, Campaign: fitness.CampaignID(goal.GetCampaignId()), QueueKey: jobKind, Unique: true,
 	})
 	if err != nil {
 		return Plan{}, err

@@ -25,8 +25,8 @@ type Table struct {
 	Rows    [][]sheet.Cell
 }
 
-// Fitted returns columns for a workbook that are wide enough for this page.
-func (t Table) Fitted() []sheet.Column {
+// fittedColumns returns columns for a workbook that are wide enough for this page.
+func (t Table) fittedColumns() []sheet.Column {
 	const margin, widest = 2, 40
 	columns := make([]sheet.Column, len(t.Columns))
 	for i, name := range t.Columns {

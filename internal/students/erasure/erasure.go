@@ -11,23 +11,36 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
 
 const kind = "erasure"
 
+// Catalog is what erasure needs from the catalog.
+type Catalog interface {
+	Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error)
+	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
+	EraseStudent(ctx context.Context, id fitness.StudentID) error
+	ScrubFiles(ctx context.Context) error
+}
+
+// Reports removes an erased student's values from ClickHouse.
+type Reports interface {
+	Forget(ctx context.Context, caller scope.Scope, student fitness.StudentID) error
+}
+
 // Eraser submits and runs erasures.
 type Eraser struct {
-	Catalog *store.Catalog
+	Catalog Catalog
 	Router  *shardrouter.Router
 	Ledger  *ledger.Ledger
-	Reports *reports.Service
+	Reports Reports
 	Jobs    *jobs.Queue
 }
 
@@ -35,11 +48,14 @@ type Eraser struct {
 func (e *Eraser) Kind() jobs.Kind { return jobs.Kind{Name: kind, Run: e.run, MustFinish: true} }
 
 // Submit queues the erasure of a student. It may be repeated, as after restoring a backup.
-func (e *Eraser) Submit(ctx context.Context, actor string, student fitness.StudentID) (jobs.Job, error) {
+func (e *Eraser) Submit(ctx context.Context, caller scope.Scope, student fitness.StudentID) (jobs.Job, error) {
+	if err := caller.Require(scope.Administer); err != nil {
+		return jobs.Job{}, err
+	}
 	if _, err := e.Catalog.Student(ctx, student); err != nil {
 		return jobs.Job{}, err
 	}
-	return e.Jobs.Submit(ctx, jobs.Spec{Kind: kind, Details: &pb.ErasureDetails{StudentId: int32(student)}, Creator: actor})
+	return e.Jobs.Submit(ctx, jobs.Spec{Kind: kind, Details: &pb.ErasureDetails{StudentId: int32(student)}, Creator: caller.Actor()})
 }
 
 func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
@@ -47,14 +63,14 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	if err := run.Load(&details, nil); err != nil {
 		return err
 	}
-	student := fitness.StudentID(details.GetStudentId())
+	student, system := fitness.StudentID(details.GetStudentId()), scope.System(run.Job.Creator)
 	if err := e.forgetIdentity(ctx, run, student); err != nil {
 		return err
 	}
 	// The second round catches a write that had looked the student up just
 	// before, and an event that was replayed just before it could be scrubbed.
 	for range 2 {
-		tombstones, err := e.bury(ctx, run.Job.Creator, student)
+		tombstones, err := e.writeTombstones(ctx, system, student)
 		if err != nil {
 			return err
 		}
@@ -69,7 +85,7 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	if err := run.Save(ctx, jobs.Update{Stage: "purging"}); err != nil {
 		return err
 	}
-	if err := e.Reports.Forget(ctx, student); err != nil {
+	if err := e.Reports.Forget(ctx, system, student); err != nil {
 		return err
 	}
 	return e.scrubFiles(ctx)
@@ -86,8 +102,8 @@ func (e *Eraser) forgetIdentity(ctx context.Context, run *jobs.Run, id fitness.S
 	return e.Catalog.EraseStudent(ctx, id)
 }
 
-// bury turns each of the student's scorecards into a tombstone. The shard drops its history in the same transaction.
-func (e *Eraser) bury(ctx context.Context, actor string, student fitness.StudentID) ([]fitness.Scorecard, error) {
+// writeTombstones turns each of the student's scorecards into a tombstone. The shard drops its history in the same transaction.
+func (e *Eraser) writeTombstones(ctx context.Context, system scope.Scope, student fitness.StudentID) ([]fitness.Scorecard, error) {
 	campaigns, err := e.Catalog.CampaignIDs(ctx)
 	if err != nil {
 		return nil, err
@@ -96,14 +112,14 @@ func (e *Eraser) bury(ctx context.Context, actor string, student fitness.Student
 	for i, campaign := range campaigns {
 		ids[i] = fitness.NewCardID(campaign, student)
 	}
-	cards, err := e.Ledger.Cards(ctx, ids)
+	cards, err := e.Ledger.Cards(ctx, system, ids)
 	if err != nil {
 		return nil, err
 	}
 	var tombstones []fitness.Scorecard
 	for _, id := range slices.Sorted(maps.Keys(cards)) {
 		outcomes, err := e.Ledger.Commit(ctx, &ledger.Write{
-			Campaign: id.Campaign(), Audit: fitness.Audit{Actor: actor, Cause: fitness.ByErasure}, Maintenance: true,
+			Scope: system, Campaign: id.Campaign(), Cause: fitness.ByErasure, Maintenance: true,
 			Edits: []ledger.Edit{{Student: student, Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 				card.Withdraw(fitness.Erased, fitness.FromHand)
 				return nil, nil

@@ -18,6 +18,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
@@ -131,7 +132,7 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 			&pb.CorrectResultRequest{DataId: capacity, Version: 1, Value: new(7377.0), Reason: "retake after asthma", RequestId: "r"})
 		require.NoError(t, err)
 		old := parkCopies(t, s, card)
-		token := s.Token(t, auth.Grant{Role: auth.Student, Student: 1})
+		token := s.Token(t, auth.Grant{Role: scope.Student, Student: 1})
 		s.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(campaigns[0]))
 
 		before := strings.Join(search(t, s.Config), " ")
@@ -161,7 +162,7 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 // parkCopies parks two events that hold a scorecard, one of them cut short, and returns the scorecard.
 func parkCopies(t *testing.T, s *apptest.Server, id fitness.CardID) fitness.Scorecard {
 	t.Helper()
-	cards, err := s.Ledger.Cards(t.Context(), []fitness.CardID{id})
+	cards, err := s.Ledger.Cards(t.Context(), scope.System("test"), []fitness.CardID{id})
 	require.NoError(t, err)
 	card, shard := cards[id], s.Router.Map().Shard(id)
 	// No relay serves this lane, so the event stays until it is parked here.

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/app"
 	"github.com/fitledger/fitledger/internal/app/cli"
 	"github.com/fitledger/fitledger/internal/app/client"
@@ -91,7 +92,7 @@ func (s *Server) Conn(tb testing.TB, token string) *grpc.ClientConn {
 // Token issues a token for the grant, and returns its secret.
 func (s *Server) Token(tb testing.TB, grant auth.Grant) string {
 	tb.Helper()
-	issued, err := s.Auth.Issue(tb.Context(), "test", time.Hour, grant)
+	issued, err := s.Auth.Issue(tb.Context(), scope.System("test"), time.Hour, grant)
 	require.NoError(tb, err)
 	return issued[0].Secret
 }

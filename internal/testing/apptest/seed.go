@@ -6,8 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -24,7 +25,7 @@ func (s *Server) Campaign(tb testing.TB, date string) fitness.CampaignID {
 	tb.Helper()
 	day, err := fitness.ParseDate(date)
 	require.NoError(tb, err)
-	campaign, err := s.Ledger.CreateCampaign(tb.Context(), ledger.Caller{Actor: "test"}, "Test of "+date, day, "")
+	campaign, err := s.Campaigns.Create(tb.Context(), scope.System("test"), "Test of "+date, day, "")
 	require.NoError(tb, err)
 	return campaign.ID
 }
@@ -33,8 +34,8 @@ func (s *Server) Campaign(tb testing.TB, date string) fitness.CampaignID {
 // the views if the relay is running. It returns the rows' scorecard ids.
 func (s *Server) Import(tb testing.TB, campaign fitness.CampaignID, school fitness.School, rows ...fitness.Enrolment) []fitness.CardID {
 	tb.Helper()
-	outcomes, err := s.Ledger.Import(tb.Context(), ledger.Import{
-		Campaign: campaign, School: school, Audit: fitness.Audit{Actor: "test", Cause: fitness.ByImport}, Rows: rows,
+	outcomes, err := s.Importer.WriteBatch(tb.Context(), importer.Batch{
+		Campaign: campaign, School: school, Scope: scope.System("test"), Rows: rows,
 	})
 	require.NoError(tb, err)
 	ids := make([]fitness.CardID, len(rows))

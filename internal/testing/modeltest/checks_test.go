@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -15,7 +16,7 @@ import (
 func (s *simulation) checkShards() {
 	onShards := map[cardKey]state{}
 	for _, campaign := range s.campaigns {
-		for page, err := range s.Ledger.Scan(s.t.Context(), fitness.CampaignID(campaign), 0) {
+		for page, err := range s.Ledger.Scan(s.t.Context(), scope.System("test"), fitness.CampaignID(campaign), 0) {
 			require.NoError(s.t, err)
 			for _, c := range page {
 				stored := state{c.Revision, c.Live(), placement{int32(c.School), int32(c.Grade), c.Class, pb.Sex(c.Sex)}, map[string]result{}}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -95,13 +95,13 @@ func newSimulation(t *testing.T, engine testenv.Engine) *simulation {
 	s.schools = []fitness.School{s.School(t, "A", "North"), s.School(t, "B", "South")}
 	for i := range students {
 		identity := fitness.Identity{NationalNo: fmt.Sprintf("G%06d", i), Name: fmt.Sprint("Student ", i)}
-		student, err := s.Ledger.CreateStudent(t.Context(), ledger.Caller{}, s.schools[0].ID, identity)
+		student, err := s.Students.CreateStudent(t.Context(), scope.System("test"), s.schools[0].ID, identity)
 		require.NoError(t, err)
 		s.students = append(s.students, student)
 	}
 	// The later campaign gets the lower id, to test that history is ordered by date and not by id.
 	for _, date := range []fitness.Date{20251001, 20241001} {
-		campaign, err := s.Ledger.CreateCampaign(t.Context(), ledger.Caller{}, date.String(), date, s.standard.Ref)
+		campaign, err := s.Campaigns.Create(t.Context(), scope.System("test"), date.String(), date, s.standard.Ref)
 		require.NoError(t, err)
 		s.campaigns = append(s.campaigns, int32(campaign.ID))
 		for _, student := range s.students {

@@ -9,8 +9,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/ledger"
 )
 
 // write makes one random write to the server and the model, which must agree on its outcome.
@@ -116,9 +117,9 @@ func (s *simulation) upload(k cardKey, identity fitness.Identity) {
 			row.Readings = append(row.Readings, s.toFitnessReading(item, r))
 		}
 	}
-	outcomes, err := s.Ledger.Import(s.t.Context(), ledger.Import{
+	outcomes, err := s.Importer.WriteBatch(s.t.Context(), importer.Batch{
 		Campaign: fitness.CampaignID(k.Campaign), School: s.school(placed.School), Rows: []fitness.Enrolment{row}, Overwrite: overwrite,
-		Audit: fitness.Audit{Actor: "test", Cause: fitness.ByImport},
+		Scope: scope.System("test"),
 	})
 	require.NoError(s.t, err)
 	accepted := s.cards[k].upload(placed, readings, overwrite)

@@ -1,0 +1,62 @@
+package importer
+
+import (
+	"context"
+	"io"
+
+	"google.golang.org/protobuf/proto"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// The stored names of the lists and the file that an import leaves with its job.
+const (
+	SheetList         = "sheets"   // of ImportSheet
+	ProblemList       = "problems" // of ImportProblem
+	errorWorkbookFile = "errors.xlsx"
+)
+
+// Sheets returns up to limit of the sheets that an import has read, starting at number from.
+func (im *Importer) Sheets(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.ImportSheet, error) {
+	job, err := im.job(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	return jobs.Messages[pb.ImportSheet](ctx, im.queue, job, SheetList, from, limit)
+}
+
+// Problems returns up to limit of an import's problems, starting at number from.
+func (im *Importer) Problems(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.ImportProblem, error) {
+	job, err := im.job(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	return jobs.Messages[pb.ImportProblem](ctx, im.queue, job, ProblemList, from, limit)
+}
+
+// ErrorWorkbook checks that an import has a workbook of rejected rows, and returns a function that writes it.
+func (im *Importer) ErrorWorkbook(ctx context.Context, caller scope.Scope, id int64) (write func(io.Writer) error, _ error) {
+	job, err := im.job(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	var details pb.ImportDetails
+	if err := proto.Unmarshal(job.Details, &details); err != nil {
+		return nil, err
+	}
+	if !details.GetHasErrorWorkbook() {
+		return nil, apperr.Errorf(apperr.NotFound, "NO_ERROR_WORKBOOK", "job %d has no rejected rows to give back, or has not finished reading them", id)
+	}
+	return func(w io.Writer) error { return im.queue.CopyFile(ctx, w, id, errorWorkbookFile) }, nil
+}
+
+func (im *Importer) job(ctx context.Context, caller scope.Scope, id int64) (jobs.Job, error) {
+	job, err := im.queue.Get(ctx, caller, id)
+	if err == nil && job.Kind != Kind {
+		err = apperr.Errorf(apperr.NotFound, "JOB_NOT_FOUND", "job %d is not an import", id)
+	}
+	return job, err
+}

@@ -1,0 +1,44 @@
+package reports
+
+import (
+	"context"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/store"
+)
+
+// Catalog is what reports need from the catalog. [store.Catalog] describes each method.
+type Catalog interface {
+	directory
+	changeCounters
+	snapshotRecords
+}
+
+// directory names what a report is about.
+type directory interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
+	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
+	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
+}
+
+// changeCounters say which campaigns need a new snapshot.
+type changeCounters interface {
+	ReportState(ctx context.Context, campaign fitness.CampaignID) (store.ReportState, error)
+	DueReports(ctx context.Context) ([]store.ReportState, error)
+	CountReportChanges(ctx context.Context, changes map[fitness.CampaignID]int64) error
+	AwaitReport(ctx context.Context, campaign fitness.CampaignID) (awaited int64, err error)
+	MarkReportShort(ctx context.Context, from store.ReportState) error
+	ReleaseReport(ctx context.Context, campaign fitness.CampaignID, revisions int64) error
+}
+
+// snapshotRecords say which snapshots are published.
+type snapshotRecords interface {
+	PublishReport(ctx context.Context, from store.ReportState, started time.Time, s store.ReportSnapshot, revisions int64) (published bool, err error)
+	ReportSnapshot(ctx context.Context, campaign fitness.CampaignID, serial int64) (s store.ReportSnapshot, found bool, err error)
+	ReportSnapshots(ctx context.Context) ([]store.ReportSnapshot, error)
+	UnsettledReports(ctx context.Context) ([]store.ReportSnapshot, error)
+	AdvanceReportCutoff(ctx context.Context, s store.ReportSnapshot, cutoff time.Time) error
+	ForgetReportSnapshots(ctx context.Context, campaign fitness.CampaignID, through int64) error
+}

@@ -1,0 +1,93 @@
+package students
+
+import (
+	"context"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+)
+
+// graduationLookback is how many scorecards are read for the graduation score, however small the page is.
+const graduationLookback = 100
+
+// History is one page of a student's scorecards, newest first.
+type History struct {
+	Entries []HistoryEntry
+	// NextSteps are for the newest scorecard. They and Graduation are set only on the first page.
+	NextSteps  []fitness.NextStep
+	Graduation *fitness.Graduation
+}
+
+// HistoryEntry is a scorecard, compared with the student's previous one.
+type HistoryEntry struct {
+	Card         *fitness.Scorecard
+	CampaignName string
+	Changes      []ItemChange
+	// StandardChanged is set if another standard scored the previous scorecard.
+	StandardChanged bool
+}
+
+// ItemChange is the difference between two measurements of one item.
+type ItemChange struct {
+	Item  fitness.ItemID
+	Value fitness.Hundredths
+	// Score is nil unless both results were scored.
+	Score *fitness.Hundredths
+}
+
+// History returns up to q.Limit of a student's scorecards. A teacher gets only those of their own school.
+func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.HistoryQuery) (History, error) {
+	pageSize, firstPage := q.Limit, q.After.Card == 0
+	q.Limit = max(pageSize+1, graduationLookback) // the page's last entry is compared with the scorecard after it
+	cards, err := s.ledger.History(ctx, caller, q)
+	if err != nil {
+		return History{}, err
+	}
+	if len(cards) == 0 && firstPage {
+		// An empty history is right only if the student exists and is in the caller's scope.
+		_, err := s.Student(ctx, caller, q.Student)
+		return History{}, err
+	}
+
+	history := History{Entries: make([]HistoryEntry, min(pageSize, len(cards)))}
+	for i := range history.Entries {
+		campaign, _, err := s.ledger.Campaign(ctx, cards[i].ID.Campaign())
+		if err != nil {
+			return History{}, err
+		}
+		entry := HistoryEntry{Card: &cards[i], CampaignName: campaign.Name}
+		if i+1 < len(cards) {
+			previous := &cards[i+1]
+			entry.Changes, entry.StandardChanged = changesSince(previous, entry.Card), entry.Card.Standard != previous.Standard
+		}
+		history.Entries[i] = entry
+	}
+	if firstPage {
+		std, err := s.catalog.Standard(ctx, cards[0].Standard)
+		if err != nil {
+			return History{}, err
+		}
+		history.NextSteps = std.NextSteps(&cards[0])
+		if graduation, ok := std.Graduation(cards); ok {
+			history.Graduation = &graduation
+		}
+	}
+	return history, nil
+}
+
+func changesSince(previous, card *fitness.Scorecard) []ItemChange {
+	changes := make([]ItemChange, 0, len(card.Results))
+	for _, now := range card.Results {
+		then := previous.Result(now.Item)
+		if now.Status != fitness.Measured || then.Status != fitness.Measured {
+			continue
+		}
+		change := ItemChange{Item: now.Item, Value: now.Value - then.Value}
+		if now.Scored() && then.Scored() {
+			change.Score = new(now.Score - then.Score)
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}

@@ -1,0 +1,46 @@
+// Package students manages who a student is and which school they attend. It has the schools, the
+// students, the matching of a file's rows to students, and a student's history across campaigns.
+package students
+
+import (
+	"context"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+)
+
+// Catalog is what this package needs from the catalog.
+type Catalog interface {
+	AddSchool(ctx context.Context, school fitness.School) (fitness.School, error)
+	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error)
+	ChangeSchool(ctx context.Context, id fitness.SchoolID, change func(*fitness.School)) (fitness.School, error)
+
+	AddStudents(ctx context.Context, students []*fitness.Student) error
+	Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error)
+	Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error)
+	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
+	ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) ([]fitness.Student, error)
+
+	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
+}
+
+// TokenIssuer issues sign-in tokens. An [auth.Authenticator] is one.
+type TokenIssuer interface {
+	Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...auth.Grant) ([]auth.Issued, error)
+}
+
+// Service reads and changes schools and students, within a caller's scope.
+type Service struct {
+	catalog Catalog
+	ledger  *ledger.Ledger
+	tokens  TokenIssuer
+}
+
+// New returns a Service.
+func New(catalog Catalog, l *ledger.Ledger, tokens TokenIssuer) *Service {
+	return &Service{catalog: catalog, ledger: l, tokens: tokens}
+}
