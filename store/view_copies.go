@@ -79,3 +79,10 @@ func sameColumn(written, read any) bool {
 	}
 	return written == read
 }
+
+// Settle scores the copy's scorecard and advances its versions.
+//
+// Deprecated: Call ScoreAndVersion.
+func (c *Copy) Settle(before *fitness.Scorecard, std *fitness.Standard) (changed bool) {
+	return c.ScoreAndVersion(before, std)
+}
