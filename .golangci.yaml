@@ -21,6 +21,7 @@ linters:
     - mirror
     - misspell
     - modernize
+    - musttag
     - nilerr
     - nilnesserr
     - noctx
@@ -36,17 +37,171 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    # Imports point one way. Each rule lists what a group may import from this module, and denies the rest.
+    # docs/architecture.md shows the order.
     depguard:
       rules:
-        product:
-          files: ["!$test", "!**/internal/testing/testenv/**", "!**/internal/testing/apptest/**", "!**/internal/testing/proctest/**", "!**/internal/testing/sampletest/**", "!**/e2e/**", "!**/bench/**"]
+        platform:
+          files: ["**/internal/platform/**", "!$test"]
+          list-mode: lax
+          deny: &module [{pkg: github.com/fitledger/fitledger, desc: "imports point one way; see docs/architecture.md"}]
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+        fitness:
+          files: ["**/internal/fitness/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform/apperr
+        scope:
+          files: ["**/internal/access/scope/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform/apperr
+            - github.com/fitledger/fitledger/internal/fitness
+        databases:
+          files: ["**/store/*.go", "**/analytics/*.go", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+        shardrouter:
+          files: ["**/shardrouter/*.go", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/store
+        outbox:
+          files: ["**/outbox/*.go", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+        access:
+          files: ["**/internal/access/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/internal/access
+        jobs:
+          files: ["**/internal/jobs/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/internal/access/scope
+        ledger:
+          files: ["**/internal/ledger/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+            - github.com/fitledger/fitledger/internal/access/scope
+        campaigns:
+          files: ["**/internal/campaigns/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/api
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+            - github.com/fitledger/fitledger/internal/access
+            - github.com/fitledger/fitledger/internal/jobs
+            - github.com/fitledger/fitledger/internal/ledger
+            - github.com/fitledger/fitledger/internal/campaigns
+        students:
+          files: ["**/internal/students/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/api
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+            - github.com/fitledger/fitledger/internal/access
+            - github.com/fitledger/fitledger/internal/jobs
+            - github.com/fitledger/fitledger/internal/ledger
+            - github.com/fitledger/fitledger/internal/students
+        files:
+          files: ["**/internal/files/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/api
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+            - github.com/fitledger/fitledger/internal/access
+            - github.com/fitledger/fitledger/internal/jobs
+            - github.com/fitledger/fitledger/internal/ledger
+            - github.com/fitledger/fitledger/internal/campaigns
+            - github.com/fitledger/fitledger/internal/students
+            - github.com/fitledger/fitledger/internal/files
+        reports:
+          files: ["**/internal/reports/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/api
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+            - github.com/fitledger/fitledger/analytics
+            - github.com/fitledger/fitledger/outbox
+            - github.com/fitledger/fitledger/internal/access/scope
+            - github.com/fitledger/fitledger/internal/files/sheet
+            - github.com/fitledger/fitledger/internal/reports
+        operations:
+          files: ["**/internal/operations/**", "!$test"]
+          list-mode: lax
+          deny: *module
+          allow:
+            - github.com/fitledger/fitledger/internal/platform
+            - github.com/fitledger/fitledger/internal/fitness
+            - github.com/fitledger/fitledger/api
+            - github.com/fitledger/fitledger/store
+            - github.com/fitledger/fitledger/shardrouter
+            - github.com/fitledger/fitledger/internal/access
+            - github.com/fitledger/fitledger/internal/jobs
+            - github.com/fitledger/fitledger/internal/ledger
+            - github.com/fitledger/fitledger/analytics
+            - github.com/fitledger/fitledger/internal/reports
+            - github.com/fitledger/fitledger/internal/operations
+        server:
+          files: ["**/server/*.go", "!$test"]
           deny:
-            - {pkg: github.com/fitledger/fitledger/internal/testing/testenv, desc: it is for tests}
-            - {pkg: github.com/stretchr/testify, desc: it is for tests}
-        edge:
-          files: ["**/server/*.go"]
+            - {pkg: github.com/fitledger/fitledger/internal/app, desc: "a package takes its own options, not the configuration"}
+            - {pkg: github.com/fitledger/fitledger/shardrouter, desc: handlers call a service}
+        sql:
+          files: ["**/internal/**", "**/server/*.go", "**/shardrouter/*.go", "**/outbox/*.go", "!**/internal/testing/**", "!**/internal/platform/chembed/**", "!$test"]
           deny:
             - {pkg: database/sql, desc: SQL belongs in store}
+            - {pkg: github.com/ClickHouse, desc: statements for ClickHouse belong in analytics}
+        product:
+          files: ["!$test", "!**/internal/testing/**", "!**/e2e/**", "!**/bench/**"]
+          deny:
+            - {pkg: github.com/fitledger/fitledger/internal/testing, desc: it is for tests}
+            - {pkg: github.com/stretchr/testify, desc: it is for tests}
     gocognit:
       min-complexity: 35
     gosec:
