@@ -16,7 +16,7 @@ WEB_PACKAGES := web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find web/src/* web/public web/scripts -name generated -prune -o -print) web/index.html web/vite.config.ts
 
 .DEFAULT_GOAL := build
-.PHONY: bench bench-full help run build install dist test test-reshard test-cluster test-go test-web soak lint lint-web format generate check-generated
+.PHONY: bench bench-full help run build install dist test test-reshard test-cluster test-go test-race test-web soak lint lint-web format generate check-generated
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,6 +43,13 @@ test: chromium test-go test-web ## Run every test on every engine
 
 test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
+
+# The packages whose goroutines share state, and the model test, which drives them together.
+RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store ./internal/testing/modeltest \
+	$(foreach group,access campaigns files/backfill files/importer jobs ledger operations platform reports students,./internal/$(group)/...)
+
+test-race: ## Run the packages that share state under the race detector, which needs a C compiler
+	$(WITH_SERVERS) env CGO_ENABLED=1 go test -race -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES)
 
 test-reshard: ## Run the resharding scenarios alone; `make test` includes them
 	$(WITH_SERVERS) go test -count=1 $(TESTFLAGS) ./e2e/reshard
