@@ -3,9 +3,6 @@ package fitness
 import (
 	"bytes"
 	"cmp"
-
-	"github.com/fitledger/fitledger/internal/platform/apperr"
-
 	_ "embed"
 	"fmt"
 	"maps"
@@ -14,6 +11,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Limits on a standard's definition.
@@ -97,7 +96,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 }
 
 func invalidStandard(field, format string, args ...any) error {
-	return apperr.FieldError(ReasonInvalidStandard, field, format, args...)
+	return apperr.FieldError("INVALID_STANDARD", field, format, args...)
 }
 
 func (s *Standard) checkTopLevelFields() error {

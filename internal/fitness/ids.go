@@ -81,6 +81,3 @@ func (s *BucketSet) Has(b Bucket) bool { return s[b/8]&(1<<(b%8)) != 0 }
 
 // Add puts b in the set.
 func (s *BucketSet) Add(b Bucket) { s[b/8] |= 1 << (b % 8) }
-
-// Remove takes b out of the set.
-func (s *BucketSet) Remove(b Bucket) { s[b/8] &^= 1 << (b % 8) }

@@ -2,15 +2,14 @@ package fitness
 
 import "github.com/fitledger/fitledger/internal/platform/apperr"
 
-// Error reasons of the domain that more than one package raises or looks for.
+// Error reasons that more than one package returns or checks for.
 const (
-	ReasonOutOfRange      = "VALUE_OUT_OF_RANGE"
-	ReasonWrongSex        = "ITEM_OF_OTHER_SEX"
-	ReasonStaleVersion    = "STALE_VERSION"
-	ReasonCampaignLocked  = "CAMPAIGN_LOCKED"
-	ReasonOtherSchool     = "HELD_BY_OTHER_SCHOOL"
-	ReasonStudentErased   = "STUDENT_ERASED"
-	ReasonInvalidStandard = "INVALID_STANDARD"
+	ReasonOutOfRange     = "VALUE_OUT_OF_RANGE"
+	ReasonWrongSex       = "ITEM_OF_OTHER_SEX"
+	ReasonStaleVersion   = "STALE_VERSION"
+	ReasonCampaignLocked = "CAMPAIGN_LOCKED"
+	ReasonOtherSchool    = "HELD_BY_OTHER_SCHOOL"
+	ReasonStudentErased  = "STUDENT_ERASED"
 )
 
 // StudentNotFound returns the error for a student who does not exist, or has been erased.
