@@ -104,7 +104,7 @@ func (namedRoles) Authenticate(_ context.Context, token string) (auth.Principal,
 	return auth.Principal{ID: token, Scope: caller}, nil
 }
 
-func (namedRoles) Knows(token string) bool { return token == "admin" }
+func (namedRoles) WasValid(token string) bool { return token == "admin" }
 
 type logBuffer struct {
 	mu   sync.Mutex

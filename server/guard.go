@@ -116,7 +116,7 @@ func (g *guard) admit(ctx context.Context, address func() string, authorization 
 // but those who share the address and were let in before go on.
 func (g *guard) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
 	token := bearerToken(authorization)
-	if !g.opts.Authenticator.Knows(token) && g.refusals.spent(address()) {
+	if !g.opts.Authenticator.WasValid(token) && g.refusals.spent(address()) {
 		return auth.Principal{}, apperr.Errorf(apperr.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
 	}
 	caller, err := auth.Principal{}, error(errNoToken)

@@ -115,7 +115,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		"moves":     shards.CleanUpAbandonedMoves,
 		"shard map": a.Router.Run,
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
-		"requests":  a.leased("requests", a.Ledger.ForgetOldRequests),
+		"requests":  a.leased("requests", a.Ledger.CleanUpOutcomes),
 		"reports":   a.leased("reports", a.Reports.Run),
 		"reconcile": a.leased("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
 	}

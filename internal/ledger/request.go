@@ -89,8 +89,8 @@ func checkCurrent(what string, given, current int64) error {
 	return stale
 }
 
-// ForgetOldRequests deletes the outcomes that are past RequestRetention, every hour until ctx ends.
-func (l *Ledger) ForgetOldRequests(ctx context.Context) {
+// CleanUpOutcomes deletes the outcomes that are past RequestRetention, every hour until ctx ends.
+func (l *Ledger) CleanUpOutcomes(ctx context.Context) {
 	const batch = 2000
 	wait.NowAndEvery(ctx, time.Hour, func() {
 		for _, shard := range l.router.Map().AllShards() {

@@ -110,8 +110,8 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Princip
 	return known.principal, nil
 }
 
-// Knows reports whether a token was valid when this server last checked it. It asks no database.
-func (a *Authenticator) Knows(token string) bool {
+// WasValid reports whether a token was valid when this server last checked it. It asks no database.
+func (a *Authenticator) WasValid(token string) bool {
 	hash := hashOf(token)
 	return a.isAdmin(hash) || a.checked.Contains(hash)
 }

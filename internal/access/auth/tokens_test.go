@@ -53,7 +53,7 @@ func requireRefused(t *testing.T, a *Authenticator, token, reason string) {
 	principal, err := a.Authenticate(t.Context(), token)
 	require.Equal(t, reason, apperr.ReasonOf(err), "error: %v", err)
 	require.Zero(t, principal)
-	require.False(t, a.Knows(token), "a refused token must not escape the limit on refusals")
+	require.False(t, a.WasValid(token), "a refused token must not escape the limit on refusals")
 }
 
 func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
@@ -79,7 +79,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 				got, err := server.Authenticate(t.Context(), issued[i].Secret)
 				require.NoError(t, err)
 				require.Equal(t, []any{want.id, want.actor, want.grant, expires}, []any{got.ID, got.Scope.Actor(), grantOf(got), got.Expires})
-				require.True(t, server.Knows(issued[i].Secret))
+				require.True(t, server.WasValid(issued[i].Secret))
 			}
 		}
 		teacher, analyst, student := issued[0], issued[1], issued[2]
