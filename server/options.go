@@ -40,8 +40,8 @@ type Options struct {
 // An authenticator says whose a bearer token is.
 type authenticator interface {
 	Authenticate(ctx context.Context, token string) (auth.Principal, error)
-	// Knows reports, at no cost, whether a token was valid when it was last checked.
-	Knows(token string) bool
+	// WasValid reports, at no cost, whether a token was valid when it was last checked.
+	WasValid(token string) bool
 }
 
 func (o Options) withDefaults() Options {
