@@ -9,13 +9,13 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 )
 
-// public marks a call that needs no token. It is no permission, so no role has it.
+// public marks a call that needs no token. It is not a real permission, and no role has it.
 const public = ^scope.Permission(0)
 
 type accessTable map[string]scope.Permission
 
-// access gives the permission that each call needs, over gRPC and REST alike. A call that is not listed is refused.
-// The service behind each handler then checks that the data is within the caller's scope.
+// access lists the permission that each call needs, over both gRPC and REST. A call that is not listed is refused. The
+// service behind each handler also checks that the data is within the caller's scope.
 var access = accessTable{
 	healthpb.Health_Check_FullMethodName:                                 public,
 	healthpb.Health_List_FullMethodName:                                  public,
@@ -23,7 +23,7 @@ var access = accessTable{
 	reflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName:    public,
 	oldreflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName: public,
 
-	// A teacher who could issue a student's token could read that student's years at other schools.
+	// Only admins issue tokens. With a student's token, a teacher could read the student's results at other schools.
 	pb.TokenService_GetCaller_FullMethodName:         scope.ReadCampaigns,
 	pb.TokenService_CreateToken_FullMethodName:       scope.Administer,
 	pb.TokenService_CreateClassTokens_FullMethodName: scope.Administer,

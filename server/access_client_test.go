@@ -29,40 +29,40 @@ import (
 	"github.com/fitledger/fitledger/server"
 )
 
-// uploadRoutes has the REST path of each RPC that takes a file. Its first message has one field, which
-// REST takes as parameters, and the others have a "chunk".
+// uploadRoutes has the REST path of each RPC that takes a file. The RPC's first message has the options, which REST
+// takes as query parameters. Each later message has a chunk.
 var uploadRoutes = map[protoreflect.Name]string{
 	"CreateImport":   "/v1/campaigns/{campaign_id}/imports",
 	"CreateBackfill": "/v1/campaigns/{campaign_id}/backfills",
 }
 
-// Its second row is rejected, so that there is an error workbook.
+// The second row of uploadedFile is invalid, so that the import has an error workbook.
 const uploadedFile = "student_no,name,sex,grade,class,pull_ups\nUP1,One,M,8,1,5\nUP2,Two,M,8,1,many\n"
 
-type walkRPC struct{ protoreflect.MethodDescriptor }
+type rpcMethod struct{ protoreflect.MethodDescriptor }
 
-func allRPCs() (all []walkRPC) {
+func allRPCs() (all []rpcMethod) {
 	protoregistry.GlobalFiles.RangeFilesByPackage("fitledger.v1", func(file protoreflect.FileDescriptor) bool {
 		for i := range file.Services().Len() {
 			methods := file.Services().Get(i).Methods()
 			for j := range methods.Len() {
-				all = append(all, walkRPC{methods.Get(j)})
+				all = append(all, rpcMethod{methods.Get(j)})
 			}
 		}
 		return true
 	})
-	slices.SortStableFunc(all, func(a, b walkRPC) int { return cmp.Compare(a.Parent().Name(), b.Parent().Name()) })
+	slices.SortStableFunc(all, func(a, b rpcMethod) int { return cmp.Compare(a.Parent().Name(), b.Parent().Name()) })
 	return all
 }
 
-func (r walkRPC) path() string { return fmt.Sprintf("/%s/%s", r.Parent().FullName(), r.Name()) }
+func (r rpcMethod) path() string { return fmt.Sprintf("/%s/%s", r.Parent().FullName(), r.Name()) }
 
-func (r walkRPC) isShared() bool {
-	return slices.ContainsFunc(walkRoles, func(role scope.Role) bool { return role != scope.Admin && server.Allows(r.path(), role) })
+func (r rpcMethod) allowsNonAdmins() bool {
+	return slices.ContainsFunc(allRoles, func(role scope.Role) bool { return role != scope.Admin && server.Allows(r.path(), role) })
 }
 
-// route returns how REST reaches the RPC. body is "*", a field's name, or empty.
-func (r walkRPC) route() (verb, path, body string) {
+// route returns the RPC's REST route. body is "*", a field's name, or empty.
+func (r rpcMethod) route() (verb, path, body string) {
 	if r.IsStreamingClient() {
 		return http.MethodPost, uploadRoutes[r.Name()], ""
 	}
@@ -71,12 +71,12 @@ func (r walkRPC) route() (verb, path, body string) {
 	return strings.ToUpper(string(pattern.Name())), rule.ProtoReflect().Get(pattern).String(), rule.GetBody()
 }
 
-// A walkClient makes a call from its request in JSON, and returns the outcome and all of the answer as text.
-type walkClient func(t *testing.T, rpc walkRPC, request string) (codes.Code, string)
+// An rpcClient calls an RPC with a request in JSON. It returns the status code, and the whole response as text.
+type rpcClient func(t *testing.T, rpc rpcMethod, request string) (codes.Code, string)
 
-func overGRPC(t *testing.T, s *apptest.Server, token string) walkClient {
+func newGRPCClient(t *testing.T, s *apptest.Server, token string) rpcClient {
 	conn := s.Conn(t, token)
-	return func(t *testing.T, rpc walkRPC, request string) (codes.Code, string) {
+	return func(t *testing.T, rpc rpcMethod, request string) (codes.Code, string) {
 		t.Helper()
 		stream, err := conn.NewStream(t.Context(), &grpc.StreamDesc{ServerStreams: true, ClientStreams: true}, rpc.path())
 		require.NoError(t, err)
@@ -89,22 +89,22 @@ func overGRPC(t *testing.T, s *apptest.Server, token string) walkClient {
 		for _, text := range requests {
 			message := newMessage(t, rpc.Input())
 			require.NoError(t, protojson.Unmarshal([]byte(text), message), text)
-			_ = stream.SendMsg(message) // a refusal is read below
+			_ = stream.SendMsg(message) // RecvMsg below returns any error
 		}
 		require.NoError(t, stream.CloseSend())
 
-		var answer strings.Builder
+		var response strings.Builder
 		for {
 			message := newMessage(t, rpc.Output())
 			if err := stream.RecvMsg(message); errors.Is(err, io.EOF) {
-				return codes.OK, answer.String()
+				return codes.OK, response.String()
 			} else if err != nil {
 				return status.Code(err), protojson.Format(status.Convert(err).Proto())
 			}
 			if file, ok := message.(*httpbody.HttpBody); ok {
-				answer.Write(file.GetData())
+				response.Write(file.GetData())
 			} else {
-				answer.WriteString(protojson.Format(message))
+				response.WriteString(protojson.Format(message))
 			}
 		}
 	}
@@ -119,8 +119,8 @@ func newMessage(t *testing.T, descriptor protoreflect.MessageDescriptor) proto.M
 
 var pathField = regexp.MustCompile(`\{\w+\}`)
 
-func overREST(_ *testing.T, s *apptest.Server, token string) walkClient {
-	return func(t *testing.T, rpc walkRPC, request string) (codes.Code, string) {
+func newRESTClient(_ *testing.T, s *apptest.Server, token string) rpcClient {
+	return func(t *testing.T, rpc rpcMethod, request string) (codes.Code, string) {
 		t.Helper()
 		var fields map[string]any
 		decoder := json.NewDecoder(strings.NewReader(request))
@@ -140,25 +140,25 @@ func overREST(_ *testing.T, s *apptest.Server, token string) walkClient {
 			path, body = path+"?"+query.Encode(), ""
 		}
 		var httpStatus int
-		var answer string
+		var response string
 		if rpc.IsStreamingClient() {
-			httpStatus, answer = postFile(t, s, token, path)
+			httpStatus, response = postFile(t, s, token, path)
 		} else {
-			httpStatus, answer = s.REST(t, token, verb, path, body)
+			httpStatus, response = s.REST(t, token, verb, path, body)
 		}
 		if httpStatus == http.StatusOK {
-			return codes.OK, answer
+			return codes.OK, response
 		}
-		require.NotContains(t, answer, "UNKNOWN_ROUTE", "%s %s", verb, path)
+		require.NotContains(t, response, "UNKNOWN_ROUTE", "%s %s", verb, path)
 		var refusal struct{ Code codes.Code }
-		require.NoError(t, json.Unmarshal([]byte(answer), &refusal), answer)
-		return refusal.Code, answer
+		require.NoError(t, json.Unmarshal([]byte(response), &refusal), response)
+		return refusal.Code, response
 	}
 }
 
-func postFile(t *testing.T, s *apptest.Server, token, path string) (httpStatus int, answer string) {
+func postFile(t *testing.T, s *apptest.Server, token, path string) (httpStatus int, response string) {
 	t.Helper()
-	form := "--part\r\nContent-Disposition: form-data; name=file; filename=walk.csv\r\n\r\n" + uploadedFile + "\r\n--part--\r\n"
+	form := "--part\r\nContent-Disposition: form-data; name=file; filename=results.csv\r\n\r\n" + uploadedFile + "\r\n--part--\r\n"
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+s.Server.HTTPAddr()+path, strings.NewReader(form))
 	require.NoError(t, err)
 	req.Close = true

@@ -20,90 +20,90 @@ import (
 
 const southernName = "Southern child"
 
-// A walk has two schools in two regions. Every caller but the admin belongs to the northern one.
-type walk struct {
+// An accessFixture has two schools in two regions. Every caller except the admin belongs to the northern school.
+type accessFixture struct {
 	*apptest.Server
 	campaign, nextCampaign fitness.CampaignID
 	enrolled               int
 	jobs                   map[fitness.SchoolID]int64
-	north, south           walkSubject
+	north, south           testStudent
 
-	clients   map[scope.Role]walkClient
-	strangers []walkClient
+	clients         map[scope.Role]rpcClient
+	unauthenticated []rpcClient
 }
 
-// A walkSubject is one student, and all that a request can name about them.
-type walkSubject struct {
+// A testStudent is one student, with the ids and values that a request about the student can contain.
+type testStudent struct {
 	school  fitness.School
 	student fitness.StudentID
 	values  map[string]any
 }
 
-// walkFields are the fields that a request is given unless walkRequests has it.
-var walkFields = []protoreflect.Name{
+// idFields are the fields that are filled in for an RPC that has no entry in validRequests.
+var idFields = []protoreflect.Name{
 	"campaign_id", "school_id", "school_code", "region", "student_id", "data_id", "job_id", "version", "revision", "standard",
 }
 
-func newWalk(t *testing.T, connect func(*testing.T, *apptest.Server, string) walkClient) *walk {
+func newAccessFixture(t *testing.T, connect func(*testing.T, *apptest.Server, string) rpcClient) *accessFixture {
 	t.Helper()
 	s := apptest.New(t)
-	w := &walk{Server: s, campaign: s.Campaign(t, "2024-10-15"), nextCampaign: s.Campaign(t, "2025-10-15")}
+	f := &accessFixture{Server: s, campaign: s.Campaign(t, "2024-10-15"), nextCampaign: s.Campaign(t, "2025-10-15")}
 	north, south := s.School(t, "NORTH", "Northland"), s.School(t, "SOUTH", "Southland")
-	w.jobs = map[fitness.SchoolID]int64{north.ID: w.dryRun(t, north), south.ID: w.dryRun(t, south)}
-	w.north, w.south = w.enrol(t, north), w.enrol(t, south)
-	_, err := pb.NewReportServiceClient(s.Admin).RefreshReport(t.Context(), &pb.RefreshReportRequest{CampaignId: int32(w.campaign)})
+	f.jobs = map[fitness.SchoolID]int64{north.ID: f.dryRun(t, north), south.ID: f.dryRun(t, south)}
+	f.north, f.south = f.enrol(t, north), f.enrol(t, south)
+	_, err := pb.NewReportServiceClient(s.Admin).RefreshReport(t.Context(), &pb.RefreshReportRequest{CampaignId: int32(f.campaign)})
 	require.NoError(t, err)
 
-	w.strangers = []walkClient{connect(t, s, ""), connect(t, s, "flt_unknown")}
-	w.clients = map[scope.Role]walkClient{}
+	f.unauthenticated = []rpcClient{connect(t, s, ""), connect(t, s, "flt_unknown")}
+	f.clients = map[scope.Role]rpcClient{}
 	for _, grant := range []auth.Grant{
 		{Role: scope.Admin},
-		{Role: scope.Analyst, Region: w.north.school.Region},
-		{Role: scope.Teacher, School: w.north.school.ID},
-		{Role: scope.Student, Student: w.north.student},
+		{Role: scope.Analyst, Region: f.north.school.Region},
+		{Role: scope.Teacher, School: f.north.school.ID},
+		{Role: scope.Student, Student: f.north.student},
 	} {
-		w.clients[grant.Role] = connect(t, s, s.Token(t, grant))
+		f.clients[grant.Role] = connect(t, s, s.Token(t, grant))
 	}
-	return w
+	return f
 }
 
-// dryRun returns a finished import of the school's.
-func (w *walk) dryRun(t *testing.T, school fitness.School) int64 {
+// dryRun runs a dry-run import for the school, and returns the finished job's id.
+func (f *accessFixture) dryRun(t *testing.T, school fitness.School) int64 {
 	t.Helper()
-	path := fmt.Sprintf("/v1/campaigns/%d/imports?dry_run=true&school_code=%s&file_name=%[2]s.csv", w.campaign, school.Code)
-	_, answer := postFile(t, w.Server, w.Config.AdminToken, path)
+	path := fmt.Sprintf("/v1/campaigns/%d/imports?dry_run=true&school_code=%s&file_name=%[2]s.csv", f.campaign, school.Code)
+	_, response := postFile(t, f.Server, f.Config.AdminToken, path)
 	var job pb.Job
-	require.NoError(t, protojson.Unmarshal([]byte(answer), &job), answer)
-	_, states := w.REST(t, w.Config.AdminToken, "GET", fmt.Sprintf("/v1/jobs/%d:watch", job.GetId()), "")
+	require.NoError(t, protojson.Unmarshal([]byte(response), &job), response)
+	_, states := f.REST(t, f.Config.AdminToken, "GET", fmt.Sprintf("/v1/jobs/%d:watch", job.GetId()), "")
 	require.Contains(t, states, "JOB_STATE_SUCCEEDED")
 	return job.GetId()
 }
 
-// enrol adds a student who has only jumped.
-func (w *walk) enrol(t *testing.T, school fitness.School) walkSubject {
+// enrol adds a student whose only result is a long jump.
+func (f *accessFixture) enrol(t *testing.T, school fitness.School) testStudent {
 	t.Helper()
-	w.enrolled++
-	jump, row := apptest.Item("standing_long_jump"), apptest.Boy(w.enrolled)
+	f.enrolled++
+	jump, row := apptest.Item("standing_long_jump"), apptest.Boy(f.enrolled)
 	row.Readings = []fitness.Reading{{Item: jump, Status: fitness.Measured, Value: 221_00}}
 	if school.Code == "SOUTH" {
 		row.Name = southernName
 	}
-	card := w.Import(t, w.campaign, school, row)[0]
-	return walkSubject{school: school, student: card.Student(), values: map[string]any{
-		"campaign_id": w.campaign, "next_campaign": w.nextCampaign, "standard": `"cn-2014"`,
+	card := f.Import(t, f.campaign, school, row)[0]
+	return testStudent{school: school, student: card.Student(), values: map[string]any{
+		"campaign_id": f.campaign, "next_campaign": f.nextCampaign, "standard": `"cn-2014"`,
 		"school_id": school.ID, "school_code": strconv.Quote(school.Code), "region": strconv.Quote(school.Region),
 		"student_id": card.Student(), "data_id": card.Result(jump), "version": 1, "revision": 1,
-		"job_id": w.jobs[school.ID],
+		"job_id": f.jobs[school.ID],
 	}}
 }
 
-func (s walkSubject) fill(template string) string {
+func (s testStudent) fill(template string) string {
 	return os.Expand(template, func(name string) string { return fmt.Sprint(s.values[name]) })
 }
 
 // request returns a template of a valid request, in JSON.
-func (r walkRPC) request() string {
-	if template, ok := walkRequests[r.Name()]; ok {
+func (r rpcMethod) request() string {
+	if template, ok := validRequests[r.Name()]; ok {
 		return template
 	}
 	return templateOf(r.Input())
@@ -111,7 +111,7 @@ func (r walkRPC) request() string {
 
 func templateOf(message protoreflect.MessageDescriptor) string {
 	var members []string
-	for _, name := range walkFields {
+	for _, name := range idFields {
 		switch field := message.Fields().ByName(name); {
 		case field == nil:
 		case name == "student_id" && field.Kind() == protoreflect.StringKind:

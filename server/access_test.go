@@ -22,10 +22,10 @@ import (
 
 var updateAccessPage = flag.Bool("update", false, "rewrite the table in docs/programmers/permissions.md")
 
-var walkRoles = []scope.Role{scope.Admin, scope.Analyst, scope.Teacher, scope.Student}
+var allRoles = []scope.Role{scope.Admin, scope.Analyst, scope.Teacher, scope.Student}
 
-// walkRequests has a valid request for each RPC that needs more than its ids, unless only an admin may call it.
-var walkRequests = map[protoreflect.Name]string{
+// validRequests has a valid request for each RPC that needs more fields than ids. Admin-only RPCs need no entry.
+var validRequests = map[protoreflect.Name]string{
 	"CreateStudent":     `{"school_id": $school_id, "local_no": "NEW$student_id"}`,
 	"UpdateStudent":     `{"student_id": $student_id, "name": "Renamed"}`,
 	"CreateResult":      `{"campaign_id": $campaign_id, "student_id": $student_id, "item": "pull_ups", "value": 5}`,
@@ -41,24 +41,24 @@ var walkRequests = map[protoreflect.Name]string{
 		`"filter": {"school_id": $school_id, "region": $region}}`,
 }
 
-// boundBy matches a request that names something which a role's scope may or may not cover.
-var boundBy = map[scope.Role]*regexp.Regexp{
+// scopedFields matches the request fields that each role's scope restricts.
+var scopedFields = map[scope.Role]*regexp.Regexp{
 	scope.Analyst: regexp.MustCompile(`\$(region|school_id)\b`),
 	scope.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id)\b`),
 	scope.Student: regexp.MustCompile(`\$(student_id|data_id)\b`),
 }
 
-// Everything that the other school has is called so.
+// All names in the out-of-scope school contain "south".
 var southern = regexp.MustCompile(`(?i)south`)
 
-func TestAccessPageShowsTheTable(t *testing.T) {
+func TestAccessTableMatchesTheDocs(t *testing.T) {
 	t.Parallel()
 	var table strings.Builder
 	table.WriteString("| Call | REST | admin | analyst | teacher | student |\n|---|---|---|---|---|---|\n")
 	for _, rpc := range allRPCs() {
 		verb, path, _ := rpc.route()
 		fmt.Fprintf(&table, "| %s | `%s %s` |", rpc.Name(), verb, path)
-		for _, role := range walkRoles {
+		for _, role := range allRoles {
 			table.WriteString(map[bool]string{true: " yes |", false: " |"}[server.Allows(rpc.path(), role)])
 		}
 		table.WriteString("\n")
@@ -79,71 +79,72 @@ func TestAccessPageShowsTheTable(t *testing.T) {
 // TestAccess calls every RPC of the API with no token and with each role, inside and outside its scope.
 func TestAccess(t *testing.T) {
 	t.Parallel()
-	for name, connect := range map[string]func(*testing.T, *apptest.Server, string) walkClient{"gRPC": overGRPC, "REST": overREST} {
+	for name, connect := range map[string]func(*testing.T, *apptest.Server, string) rpcClient{"gRPC": newGRPCClient, "REST": newRESTClient} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w := newWalk(t, connect)
-			// What only an admin may do comes last, because it may change anything.
-			adminOnly := slices.DeleteFunc(allRPCs(), func(rpc walkRPC) bool {
-				t.Run(string(rpc.Name()), func(t *testing.T) { w.check(t, rpc) })
-				return rpc.isShared()
+			f := newAccessFixture(t, connect)
+			// Admin-only RPCs are called last, because they may change any data.
+			adminOnly := slices.DeleteFunc(allRPCs(), func(rpc rpcMethod) bool {
+				t.Run(string(rpc.Name()), func(t *testing.T) { f.check(t, rpc) })
+				return rpc.allowsNonAdmins()
 			})
 			for _, rpc := range adminOnly {
-				code, answer := w.clients[scope.Admin](t, rpc, "{}")
+				code, response := f.clients[scope.Admin](t, rpc, "{}")
 				assert.NotContains(t, []codes.Code{codes.Unauthenticated, codes.PermissionDenied, codes.Unimplemented, codes.Internal},
-					code, "%s as admin, with an empty request: %s", rpc.Name(), answer)
+					code, "%s as admin, with an empty request: %s", rpc.Name(), response)
 			}
 		})
 	}
 }
 
-func (w *walk) check(t *testing.T, rpc walkRPC) {
-	require.True(t, server.Allows(rpc.path(), scope.Admin), "it has no rule in the access table")
-	for _, nobody := range w.strangers {
-		code, answer := nobody(t, rpc, "{}")
-		require.Equal(t, codes.Unauthenticated, code, answer)
+func (f *accessFixture) check(t *testing.T, rpc rpcMethod) {
+	require.True(t, server.Allows(rpc.path(), scope.Admin), "the RPC has no entry in the access table")
+	for _, client := range f.unauthenticated {
+		code, response := client(t, rpc, "{}")
+		require.Equal(t, codes.Unauthenticated, code, response)
 	}
-	for _, role := range walkRoles {
+	for _, role := range allRoles {
 		switch {
 		case !server.Allows(rpc.path(), role):
-			code, answer := w.clients[role](t, rpc, "{}")
-			require.Equal(t, codes.PermissionDenied, code, "as %s: %s", role, answer)
-			require.Contains(t, answer, "ROLE_NOT_ALLOWED")
+			code, response := f.clients[role](t, rpc, "{}")
+			require.Equal(t, codes.PermissionDenied, code, "as %s: %s", role, response)
+			require.Contains(t, response, "ROLE_NOT_ALLOWED")
 		case role != scope.Admin:
-			w.checkScope(t, rpc, role)
+			f.checkScope(t, rpc, role)
 		}
 	}
 }
 
-func (w *walk) checkScope(t *testing.T, rpc walkRPC, role scope.Role) {
+func (f *accessFixture) checkScope(t *testing.T, rpc rpcMethod, role scope.Role) {
 	template := rpc.request()
-	inside, outside := w.north, w.south
+	inside, outside := f.north, f.south
 	if verb, _, _ := rpc.route(); verb != "GET" {
-		inside, outside = w.enrol(t, inside.school), w.enrol(t, outside.school)
+		inside, outside = f.enrol(t, inside.school), f.enrol(t, outside.school)
 	}
 
-	code, answer := w.clients[role](t, rpc, inside.fill(template))
-	require.Equal(t, codes.OK, code, "as %s, inside its scope (does it need a line in walkRequests?): %s", role, answer)
-	require.NotRegexp(t, southern, answer, "as %s, inside its scope", role)
+	code, response := f.clients[role](t, rpc, inside.fill(template))
+	require.Equal(t, codes.OK, code, "as %s, inside its scope (does it need a line in validRequests?): %s", role, response)
+	require.NotRegexp(t, southern, response, "as %s, inside its scope", role)
 
 	unfiltered := strings.NewReplacer("$school_id", "0", "$school_code", `""`, "$region", `""`).Replace(template)
 	if unfiltered != template {
-		code, answer = w.clients[role](t, rpc, inside.fill(unfiltered))
-		require.NotEqual(t, codes.Internal, code, answer)
-		require.NotRegexp(t, southern, answer, "as %s, naming no school or region", role)
+		code, response = f.clients[role](t, rpc, inside.fill(unfiltered))
+		require.NotEqual(t, codes.Internal, code, response)
+		require.NotRegexp(t, southern, response, "as %s, naming no school or region", role)
 	}
 
-	if !boundBy[role].MatchString(template) {
+	if !scopedFields[role].MatchString(template) {
 		return
 	}
-	code, answer = w.clients[role](t, rpc, outside.fill(template))
-	refusedInABatch := strings.Contains(answer, apperr.ReasonOutOfScope)
+	code, response = f.clients[role](t, rpc, outside.fill(template))
+	refusedInABatch := strings.Contains(response, apperr.ReasonOutOfScope)
 	require.True(t, code == codes.PermissionDenied || code == codes.NotFound || refusedInABatch,
-		"as %s, outside its scope: %s %s", role, code, answer)
-	require.NotContains(t, answer, southernName)
+		"as %s, outside its scope: %s %s", role, code, response)
+	require.NotContains(t, response, southernName)
 
-	// That the same request now succeeds shows that it was refused for its caller, and had changed nothing.
-	code, answer = w.clients[scope.Admin](t, rpc, outside.fill(template))
-	require.Equal(t, codes.OK, code, answer)
-	require.NotContains(t, answer, "google.rpc.ErrorInfo")
+	// The same request must succeed for an admin. That shows that the request was valid, and that the refused call
+	// changed nothing.
+	code, response = f.clients[scope.Admin](t, rpc, outside.fill(template))
+	require.Equal(t, codes.OK, code, response)
+	require.NotContains(t, response, "google.rpc.ErrorInfo")
 }

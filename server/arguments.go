@@ -13,20 +13,21 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// The functions here read request fields into domain types. A number is checked
-// before it is narrowed, so that it can never wrap round to another valid one.
+// This file converts request fields to domain types. Each number is checked before it is converted to a narrower type,
+// so that it cannot overflow into another valid value.
 
+// callerOf returns the scope that the interceptor authenticated.
 func callerOf(ctx context.Context) scope.Scope { return auth.FromContext(ctx).Scope }
 
-// studentIDOf reads a student_id that is a number, or "me" for the student who is calling.
-func studentIDOf(caller scope.Scope, wire string) (fitness.StudentID, error) {
-	if wire == "me" {
+// studentIDOf parses a student_id, which is a number or "me". "me" means the calling student.
+func studentIDOf(caller scope.Scope, field string) (fitness.StudentID, error) {
+	if field == "me" {
 		if caller.Limit().Student == 0 {
 			return 0, apperr.InvalidField("student_id", `"me" needs a student's token`)
 		}
 		return caller.Limit().Student, nil
 	}
-	id, err := strconv.ParseInt(wire, 10, 32)
+	id, err := strconv.ParseInt(field, 10, 32)
 	if err != nil || id <= 0 {
 		return 0, apperr.InvalidField("student_id", `must be a student's id or "me"`)
 	}
@@ -52,33 +53,33 @@ func cardIDOf(campaign, student int32) (fitness.CardID, error) {
 	return fitness.NewCardID(fitness.CampaignID(campaign), fitness.StudentID(student)), nil
 }
 
-func dataIDOf(wire int64) (fitness.DataID, error) {
-	id := fitness.DataID(wire)
+func dataIDOf(field int64) (fitness.DataID, error) {
+	id := fitness.DataID(field)
 	if id.Card().Campaign() <= 0 || id.Card().Student() == 0 || id.Item() == 0 {
-		return 0, apperr.Errorf(apperr.NotFound, "RESULT_NOT_FOUND", "there is no result %d", wire)
+		return 0, apperr.Errorf(apperr.NotFound, "RESULT_NOT_FOUND", "there is no result %d", field)
 	}
 	return id, nil
 }
 
-// gradeOf lets 0 through, which filters take for "any" and placements refuse.
-func gradeOf(wire int32) (fitness.Grade, error) {
-	if wire < 0 || wire > int32(fitness.MaxGrade) {
+// gradeOf accepts 0, which means any grade in a filter. The ledger refuses 0 in a placement.
+func gradeOf(field int32) (fitness.Grade, error) {
+	if field < 0 || field > int32(fitness.MaxGrade) {
 		return 0, apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
 	}
-	return fitness.Grade(wire), nil
+	return fitness.Grade(field), nil
 }
 
-func sexOf(wire pb.Sex) (fitness.Sex, error) {
-	if wire < 0 || wire > pb.Sex_SEX_FEMALE {
+func sexOf(field pb.Sex) (fitness.Sex, error) {
+	if field < 0 || field > pb.Sex_SEX_FEMALE {
 		return 0, apperr.InvalidField("sex", "must be male or female")
 	}
-	return fitness.Sex(wire), nil
+	return fitness.Sex(field), nil
 }
 
-func placementOf(wire *pb.Placement) (fitness.Placement, error) {
-	grade, gradeErr := gradeOf(wire.GetGrade())
-	sex, sexErr := sexOf(wire.GetSex())
-	placement := fitness.Placement{School: fitness.SchoolID(wire.GetSchoolId()), Grade: grade, Class: wire.GetClassName(), Sex: sex}
+func placementOf(field *pb.Placement) (fitness.Placement, error) {
+	grade, gradeErr := gradeOf(field.GetGrade())
+	sex, sexErr := sexOf(field.GetSex())
+	placement := fitness.Placement{School: fitness.SchoolID(field.GetSchoolId()), Grade: grade, Class: field.GetClassName(), Sex: sex}
 	return placement, apperr.First(gradeErr, sexErr)
 }
 
@@ -96,7 +97,7 @@ func campaignFilterOf(req rosterRequest) (store.CampaignFilter, error) {
 	}, err
 }
 
-// readingOf takes a value, or a status in its place.
+// readingOf converts a measured value, or a status such as absent that has no value.
 func readingOf(item fitness.ItemID, value *float64, status pb.ResultStatus) (fitness.Reading, error) {
 	measured := status == pb.ResultStatus_RESULT_STATUS_UNSPECIFIED || status == pb.ResultStatus_RESULT_STATUS_MEASURED
 	switch {

@@ -22,7 +22,7 @@ func (s *backfillService) CreateBackfill(stream grpc.ClientStreamingServer[pb.Cr
 		return err
 	}
 	job, err := s.backfill.Submit(stream.Context(), callerOf(stream.Context()), options, file)
-	return answerUpload(stream, job, err)
+	return finishUpload(stream, job, err)
 }
 
 var backfillRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/backfills", backfill.MaxFileBytes,
@@ -39,7 +39,7 @@ var backfillRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/backfills",
 )
 
 func (s *backfillService) ListBackfillProblems(ctx context.Context, req *pb.ListBackfillProblemsRequest) (*pb.ListBackfillProblemsResponse, error) {
-	problems, next, err := numberedPage(req, jobEntriesQuery(req.GetJobId(), backfill.ProblemList), func(from int64, limit int) ([]*pb.BackfillProblem, error) {
+	problems, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), backfill.ProblemList), func(from int64, limit int) ([]*pb.BackfillProblem, error) {
 		return s.backfill.Problems(ctx, callerOf(ctx), req.GetJobId(), from, limit)
 	})
 	return &pb.ListBackfillProblemsResponse{Problems: problems, NextPageToken: next}, err

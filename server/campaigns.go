@@ -34,7 +34,7 @@ func (s *campaignService) GetCampaign(ctx context.Context, req *pb.GetCampaignRe
 }
 
 func (s *campaignService) ListCampaigns(ctx context.Context, req *pb.ListCampaignsRequest) (*pb.ListCampaignsResponse, error) {
-	found, next, err := page(req, campaignsQuery,
+	found, next, err := readPage(req, campaignsQuery,
 		func(after campaignPosition, limit int) ([]fitness.Campaign, error) {
 			return s.campaigns.List(ctx, callerOf(ctx), fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
 		},
@@ -48,25 +48,22 @@ func (s *campaignService) UpdateCampaign(ctx context.Context, req *pb.UpdateCamp
 }
 
 func (s *campaignService) LockCampaign(ctx context.Context, req *pb.LockCampaignRequest) (*pb.Campaign, error) {
-	return s.setLocked(ctx, req.GetCampaignId(), req.GetReason(), true)
+	campaign, err := s.campaigns.SetLocked(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), true, req.GetReason())
+	return campaignProto(campaign), err
 }
 
 func (s *campaignService) ReopenCampaign(ctx context.Context, req *pb.ReopenCampaignRequest) (*pb.Campaign, error) {
-	return s.setLocked(ctx, req.GetCampaignId(), req.GetReason(), false)
-}
-
-func (s *campaignService) setLocked(ctx context.Context, id int32, reason string, locked bool) (*pb.Campaign, error) {
-	campaign, err := s.campaigns.SetLocked(ctx, callerOf(ctx), fitness.CampaignID(id), locked, reason)
+	campaign, err := s.campaigns.SetLocked(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), false, req.GetReason())
 	return campaignProto(campaign), err
 }
 
 func (s *campaignService) RescoreCampaign(ctx context.Context, req *pb.RescoreCampaignRequest) (*pb.Job, error) {
-	return jobAnswer(s.rescorer.Submit(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), req.GetStandard(), req.GetReason()))
+	return jobResponse(s.rescorer.Submit(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), req.GetStandard(), req.GetReason()))
 }
 
 func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListCampaignChangesRequest) (*pb.ListCampaignChangesResponse, error) {
 	campaign := fitness.CampaignID(req.GetCampaignId())
-	changes, next, err := page(req, campaignChangesQuery(campaign),
+	changes, next, err := readPage(req, campaignChangesQuery(campaign),
 		func(before int64, limit int) ([]fitness.CampaignChange, error) {
 			return s.campaigns.Changes(ctx, callerOf(ctx), campaign, before, limit)
 		},

@@ -8,7 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// newClusterService takes nil if the deployment has no analytics cluster.
+// newClusterService returns the cluster's handlers. c is nil if the deployment has no analytics cluster.
 func newClusterService(c *cluster.Cluster) pb.ClusterServiceServer {
 	if c == nil {
 		return noClusterService{}
@@ -45,7 +45,7 @@ func (s *clusterService) CancelSchemaJob(ctx context.Context, req *pb.CancelSche
 	return s.cluster.CancelJob(ctx, callerOf(ctx), req.GetId())
 }
 
-// noClusterService answers for a deployment that has no analytics cluster.
+// noClusterService has the handlers for a deployment without an analytics cluster.
 type noClusterService struct {
 	pb.UnimplementedClusterServiceServer
 }

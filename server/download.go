@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"mime"
 	"slices"
@@ -14,8 +13,6 @@ import (
 	"google.golang.org/genproto/googleapis/api/httpbody"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoregistry"
 )
 
 const (
@@ -23,14 +20,14 @@ const (
 	chunkBytes        = 64 << 10
 )
 
-// The types of the files that can be downloaded.
+// The content types of downloads.
 const (
 	csvContentType  = "text/csv; charset=utf-8"
 	xlsxContentType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 )
 
-// sendDownload streams what write writes, as a file to be saved under filename. An error before the
-// first 64 KiB is an ordinary one. After that, REST breaks the connection.
+// sendDownload streams the output of write as a file called filename. If write fails within the first 64 KiB, the
+// client gets a normal error. If it fails later, a REST client's connection is aborted.
 func sendDownload(stream grpc.ServerStreamingServer[httpbody.HttpBody], filename, contentType string,
 	write func(io.Writer) error,
 ) error {
@@ -42,13 +39,14 @@ func sendDownload(stream grpc.ServerStreamingServer[httpbody.HttpBody], filename
 	if err := write(buffered); err != nil {
 		return err
 	}
-	if err := buffered.Flush(); err != nil || body.begun {
+	if err := buffered.Flush(); err != nil || body.sentAny {
 		return err
 	}
 	return stream.Send(&httpbody.HttpBody{ContentType: contentType})
 }
 
-// setFilename names the file that an RPC answers with. The name may hold users' text.
+// setFilename sets the Content-Disposition header. It replaces unsafe characters, because filename can contain user
+// input.
 func setFilename(ctx context.Context, filename string) error {
 	safe := strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) || strings.ContainsRune(`"*/:<>?\|%`, r) {
@@ -63,54 +61,17 @@ func setFilename(ctx context.Context, filename string) error {
 type bodyWriter struct {
 	stream      grpc.ServerStreamingServer[httpbody.HttpBody]
 	contentType string
-	begun       bool
+	sentAny     bool
 }
 
 func (w *bodyWriter) Write(p []byte) (written int, err error) {
-	for piece := range slices.Chunk(p, chunkBytes) {
+	for chunk := range slices.Chunk(p, chunkBytes) {
 		// gRPC may still read a message after Send returns.
-		if err := w.stream.Send(&httpbody.HttpBody{ContentType: w.contentType, Data: bytes.Clone(piece)}); err != nil {
+		if err := w.stream.Send(&httpbody.HttpBody{ContentType: w.contentType, Data: bytes.Clone(chunk)}); err != nil {
 			return written, err
 		}
-		w.begun = true
-		written += len(piece)
+		w.sentAny = true
+		written += len(chunk)
 	}
 	return written, nil
-}
-
-// A peekingStream waits for the first message before the gateway commits to answering 200. A stream
-// that fails at its start is then refused just as a unary call is.
-type peekingStream struct {
-	grpc.ClientStream
-	method string
-	first  proto.Message
-}
-
-func (s *peekingStream) Header() (metadata.MD, error) {
-	method, err := findMethod(s.method)
-	if err != nil {
-		return nil, err
-	}
-	output, err := protoregistry.GlobalTypes.FindMessageByName(method.Output().FullName())
-	if err != nil {
-		return nil, err
-	}
-	first := output.New().Interface()
-	switch err := s.ClientStream.RecvMsg(first); {
-	case err == nil:
-		s.first = first
-	case !errors.Is(err, io.EOF):
-		return nil, err
-	}
-	return s.ClientStream.Header()
-}
-
-func (s *peekingStream) RecvMsg(into any) error {
-	message, ok := into.(proto.Message)
-	if s.first == nil || !ok {
-		return s.ClientStream.RecvMsg(into)
-	}
-	proto.Merge(message, s.first)
-	s.first = nil
-	return nil
 }

@@ -16,7 +16,7 @@ import (
 
 const errorDomain = "fitledger"
 
-// The reasons that the edge itself raises.
+// The error reasons that this package raises.
 const (
 	reasonNoToken      = "TOKEN_MISSING"
 	reasonRateLimited  = "RATE_LIMITED"
@@ -43,8 +43,8 @@ type statusError interface {
 	GRPCStatus() *status.Status
 }
 
-// statusOf is the one mapping from an error to what a client sees. Handlers return plain errors and
-// the guard applies it. Only a apperr.Error's own words get through.
+// statusOf maps every error to the status that the client sees. Handlers return plain errors, and the interceptor calls
+// statusOf. Only the message of an apperr.Error or a gRPC status reaches the client.
 func statusOf(err error) *status.Status {
 	if err == nil {
 		return status.New(codes.OK, "")
@@ -64,7 +64,7 @@ func statusOf(err error) *status.Status {
 	return withReason(status.New(codes.Internal, "internal error; the server's log has the cause"))
 }
 
-// withReason gives a bare status its code's name for a reason, so that every error has one.
+// withReason gives every status a reason. A status without details gets the name of its code.
 func withReason(s *status.Status) *status.Status {
 	if len(s.Proto().GetDetails()) > 0 {
 		return s

@@ -28,54 +28,54 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
-const probeUploadLimit = 1 << 20
+const stubUploadLimit = 1 << 20
 
-// A probe stands behind the edge in place of the real handlers, and does what a test tells it to.
-type probe struct {
+// stubHandlers replaces the real handlers, so that a test can control what the interceptor and the gateway receive.
+type stubHandlers struct {
 	pb.UnimplementedResultServiceServer
 	pb.UnimplementedReportServiceServer
 	interop.UnimplementedTestServiceServer
 
-	answer   func(context.Context) error
-	download func(io.Writer) error
+	onGetResult func(context.Context) error
+	download    func(io.Writer) error
 }
 
-func (p *probe) GetResult(ctx context.Context, req *pb.GetResultRequest) (*pb.Result, error) {
-	if p.answer != nil {
-		if err := p.answer(ctx); err != nil {
+func (h *stubHandlers) GetResult(ctx context.Context, req *pb.GetResultRequest) (*pb.Result, error) {
+	if h.onGetResult != nil {
+		if err := h.onGetResult(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return &pb.Result{DataId: req.GetDataId()}, nil
 }
 
-func (*probe) CorrectResult(_ context.Context, req *pb.CorrectResultRequest) (*pb.Result, error) {
+func (*stubHandlers) CorrectResult(_ context.Context, req *pb.CorrectResultRequest) (*pb.Result, error) {
 	return &pb.Result{Value: req.Value}, nil
 }
 
-func (*probe) GetReport(context.Context, *pb.GetReportRequest) (*pb.Report, error) {
+func (*stubHandlers) GetReport(context.Context, *pb.GetReportRequest) (*pb.Report, error) {
 	return &pb.Report{}, nil
 }
 
-func (p *probe) ExportReport(_ *pb.ExportReportRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
-	return sendDownload(stream, "../秋季\r\n\"x\".csv", csvContentType, p.download)
+func (h *stubHandlers) ExportReport(_ *pb.ExportReportRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
+	return sendDownload(stream, "../秋季\r\n\"x\".csv", csvContentType, h.download)
 }
 
-func (*probe) StreamingInputCall(stream interop.TestService_StreamingInputCallServer) error {
+func (*stubHandlers) StreamingInputCall(stream interop.TestService_StreamingInputCallServer) error {
 	var size int
 	for {
-		piece, err := stream.Recv()
+		chunk, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
 			return stream.SendAndClose(&interop.StreamingInputCallResponse{AggregatedPayloadSize: int32(size)})
 		}
 		if err != nil {
 			return err
 		}
-		size += len(piece.GetPayload().GetBody())
+		size += len(chunk.GetPayload().GetBody())
 	}
 }
 
-func forwardToProbe(ctx context.Context, conn *grpc.ClientConn, r *http.Request) (proto.Message, error) {
+func forwardToStub(ctx context.Context, conn *grpc.ClientConn, r *http.Request) (proto.Message, error) {
 	first := &interop.StreamingInputCallRequest{}
 	if err := readParameters(r, first); err != nil {
 		return nil, err
@@ -84,15 +84,15 @@ func forwardToProbe(ctx context.Context, conn *grpc.ClientConn, r *http.Request)
 	if err != nil {
 		return nil, err
 	}
-	return upload.Send(stream, first, requestBody{r.Body}, func(piece []byte) *interop.StreamingInputCallRequest {
-		return &interop.StreamingInputCallRequest{Payload: &interop.Payload{Body: piece}}
+	return upload.Send(stream, first, requestBody{r.Body}, func(chunk []byte) *interop.StreamingInputCallRequest {
+		return &interop.StreamingInputCallRequest{Payload: &interop.Payload{Body: chunk}}
 	})
 }
 
-// namedRoles takes a role's name for its token.
-type namedRoles struct{}
+// roleNameAuthenticator accepts the name of a role as a token for that role.
+type roleNameAuthenticator struct{}
 
-func (namedRoles) Authenticate(_ context.Context, token string) (auth.Principal, error) {
+func (roleNameAuthenticator) Authenticate(_ context.Context, token string) (auth.Principal, error) {
 	var limit scope.Owner
 	if scope.Role(token) == scope.Teacher {
 		limit.School = 1
@@ -104,17 +104,17 @@ func (namedRoles) Authenticate(_ context.Context, token string) (auth.Principal,
 	return auth.Principal{ID: token, Scope: caller}, nil
 }
 
-func (namedRoles) WasValid(token string) bool { return token == "admin" }
+func (roleNameAuthenticator) WasValid(token string) bool { return token == "admin" }
 
 type logBuffer struct {
 	mu   sync.Mutex
 	text bytes.Buffer
 }
 
-func (b *logBuffer) Write(p []byte) (int, error) {
+func (b *logBuffer) Write(h []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.text.Write(p)
+	return b.text.Write(h)
 }
 
 func (b *logBuffer) String() string {
@@ -123,19 +123,19 @@ func (b *logBuffer) String() string {
 	return b.text.String()
 }
 
-// An edge is a running server with a probe behind it.
-type edge struct {
+// A testServer is a running server with stubHandlers.
+type testServer struct {
 	*Server
 	log    logBuffer
 	client *http.Client
 	stop   func() error
 }
 
-func startEdge(t *testing.T, opts Options, p *probe) *edge {
+func startServer(t *testing.T, opts Options, h *stubHandlers) *testServer {
 	t.Helper()
-	e := &edge{client: &http.Client{Transport: &http.Transport{}}}
-	opts.GRPCAddr, opts.HTTPAddr, opts.Authenticator = "127.0.0.1:0", "127.0.0.1:0", namedRoles{}
-	opts.logger = slog.New(slog.NewTextHandler(&e.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	s := &testServer{client: &http.Client{Transport: &http.Transport{}}}
+	opts.GRPCAddr, opts.HTTPAddr, opts.Authenticator = "127.0.0.1:0", "127.0.0.1:0", roleNameAuthenticator{}
+	opts.logger = slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	rules := accessTable{interop.TestService_StreamingInputCall_FullMethodName: scope.WriteRecords}
 	for method, allowed := range access {
 		if method != pb.ResultService_DeleteResult_FullMethodName {
@@ -143,37 +143,37 @@ func startEdge(t *testing.T, opts Options, p *probe) *edge {
 		}
 	}
 	var err error
-	e.Server, err = newServer(t.Context(), opts, []service{
-		{&pb.ResultService_ServiceDesc, p, pb.RegisterResultServiceHandler},
-		{&pb.ReportService_ServiceDesc, p, pb.RegisterReportServiceHandler},
-		{&interop.TestService_ServiceDesc, p, func(context.Context, *runtime.ServeMux, *grpc.ClientConn) error { return nil }},
-	}, []uploadRoute{{"POST /v1/upload", probeUploadLimit, forwardToProbe}}, rules)
+	s.Server, err = newServer(t.Context(), opts, []service{
+		{&pb.ResultService_ServiceDesc, h, pb.RegisterResultServiceHandler},
+		{&pb.ReportService_ServiceDesc, h, pb.RegisterReportServiceHandler},
+		{&interop.TestService_ServiceDesc, h, func(context.Context, *runtime.ServeMux, *grpc.ClientConn) error { return nil }},
+	}, []uploadRoute{{"POST /v1/upload", stubUploadLimit, forwardToStub}}, rules)
 	require.NoError(t, err)
 
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error)
-	go func() { served <- e.Serve(ctx) }()
-	e.stop = sync.OnceValue(func() error { cancel(); return <-served })
+	go func() { served <- s.Serve(ctx) }()
+	s.stop = sync.OnceValue(func() error { cancel(); return <-served })
 	t.Cleanup(func() {
-		e.client.CloseIdleConnections()
-		assert.NoError(t, e.stop())
+		s.client.CloseIdleConnections()
+		assert.NoError(t, s.stop())
 	})
-	return e
+	return s
 }
 
-func (e *edge) dial(t *testing.T) *grpc.ClientConn {
+func (s *testServer) dial(t *testing.T) *grpc.ClientConn {
 	t.Helper()
-	conn, err := grpc.NewClient(e.GRPCAddr(), grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := grpc.NewClient(s.GRPCAddr(), grpc.WithTransportCredentials(insecure.NewCredentials()))
 	require.NoError(t, err)
 	t.Cleanup(func() { conn.Close() })
 	return conn
 }
 
-// request makes a request from a line such as "GET /healthz".
-func (e *edge) request(t *testing.T, token, line string, body io.Reader) *http.Request {
+// request builds a request from a line such as "GET /healthz".
+func (s *testServer) request(t *testing.T, token, line string, body io.Reader) *http.Request {
 	t.Helper()
 	method, path, _ := strings.Cut(line, " ")
-	req, err := http.NewRequestWithContext(t.Context(), method, "http://"+e.HTTPAddr()+path, body)
+	req, err := http.NewRequestWithContext(t.Context(), method, "http://"+s.HTTPAddr()+path, body)
 	require.NoError(t, err)
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded") // as `curl -d` does
 	if token != "" {
@@ -188,9 +188,9 @@ type reply struct {
 	body   string
 }
 
-func (e *edge) do(t *testing.T, req *http.Request) reply {
+func (s *testServer) do(t *testing.T, req *http.Request) reply {
 	t.Helper()
-	resp, err := e.client.Do(req)
+	resp, err := s.client.Do(req)
 	require.NoError(t, err)
 	defer resp.Body.Close()
 	body, err := io.ReadAll(resp.Body)
@@ -198,16 +198,16 @@ func (e *edge) do(t *testing.T, req *http.Request) reply {
 	return reply{resp.StatusCode, resp.Header, string(body)}
 }
 
-func (e *edge) call(t *testing.T, token, line, body string) reply {
+func (s *testServer) call(t *testing.T, token, line, body string) reply {
 	t.Helper()
-	return e.do(t, e.request(t, token, line, strings.NewReader(body)))
+	return s.do(t, s.request(t, token, line, strings.NewReader(body)))
 }
 
 func (r reply) requireRefusal(t *testing.T, status int, reason string) {
 	t.Helper()
-	var answer struct{ Details []struct{ Reason string } }
-	require.NoError(t, json.Unmarshal([]byte(r.body), &answer), r.body)
-	require.NotEmpty(t, answer.Details, r.body)
-	require.Equal(t, reason, answer.Details[0].Reason, r.body)
+	var response struct{ Details []struct{ Reason string } }
+	require.NoError(t, json.Unmarshal([]byte(r.body), &response), r.body)
+	require.NotEmpty(t, response.Details, r.body)
+	require.Equal(t, reason, response.Details[0].Reason, r.body)
 	require.Equal(t, status, r.status, r.body)
 }

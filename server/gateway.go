@@ -45,7 +45,7 @@ func dialGateway(pipe *bufconn.Listener) (*grpc.ClientConn, error) {
 			if err != nil || desc.ClientStreams {
 				return stream, err
 			}
-			return &peekingStream{ClientStream: stream, method: method}, nil
+			return &prefetchStream{ClientStream: stream, method: method}, nil
 		}),
 	)
 }
@@ -55,7 +55,7 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	generated := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, restCodec),
 		runtime.WithDisablePathLengthFallback(),
-		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }), // Authorization always passes
+		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }), // the gateway forwards Authorization regardless
 		runtime.WithOutgoingHeaderMatcher(func(key string) (string, bool) { return key, key == dispositionHeader }),
 		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler,
 			w http.ResponseWriter, _ *http.Request, err error,
@@ -68,7 +68,7 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 			writeStatus(w, httpStatus, statusOf(apperr.Errorf(apperr.NotFound, reasonUnknownRoute,
 				"there is no route for %s on this path; /openapi.json lists them", r.Method)))
 		}),
-		// Once a download has begun, only a broken connection tells the client that it is incomplete.
+		// Once a download has begun, aborting the connection is the only way to tell the client that it is incomplete.
 		runtime.WithStreamErrorHandler(func(context.Context, error) *status.Status { panic(http.ErrAbortHandler) }),
 	)
 	for _, service := range services {
@@ -84,13 +84,13 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	return mux, nil
 }
 
-// restCodec writes proto field names and zero values, and refuses fields that it does not know.
+// restCodec writes proto field names and zero values, and refuses unknown fields.
 var restCodec = &codec{runtime.JSONPb{
 	MarshalOptions: protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true},
 }}
 
-// A codec ends each JSON message with a newline itself, and so has the gateway put nothing between the
-// messages of a stream. The pieces of a download then join up exactly.
+// A codec ends each JSON message with a newline, and has an empty stream delimiter. The gateway's default delimiter
+// would be inserted between the chunks of a download.
 type codec struct{ runtime.JSONPb }
 
 func (c *codec) Delimiter() []byte { return nil }
@@ -116,18 +116,18 @@ func writeError(w http.ResponseWriter, err error) {
 			"the body is larger than %d bytes", tooLarge.Limit)))
 		return
 	}
-	answer := statusOf(err)
-	switch answer.Code() { //nolint:exhaustive // the others need no header
+	st := statusOf(err)
+	switch st.Code() { //nolint:exhaustive // the others need no header
 	case codes.Unauthenticated:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case codes.Unavailable:
 		w.Header().Set("Retry-After", "1")
 	}
-	writeStatus(w, runtime.HTTPStatusFromCode(answer.Code()), answer)
+	writeStatus(w, runtime.HTTPStatusFromCode(st.Code()), st)
 }
 
-func writeStatus(w http.ResponseWriter, httpStatus int, answer *status.Status) {
-	writeJSON(w, httpStatus, answer.Proto())
+func writeStatus(w http.ResponseWriter, httpStatus int, st *status.Status) {
+	writeJSON(w, httpStatus, st.Proto())
 }
 
 func writeJSON(w http.ResponseWriter, httpStatus int, message proto.Message) {

@@ -13,25 +13,25 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-func TestJSONKeepsZeroApartFromBlank(t *testing.T) {
+func TestJSONDistinguishesZeroFromNull(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{}, &probe{})
-	zero := e.call(t, "admin", "PATCH /v1/results/1", "\uFEFF"+`{"value": 0, "version": "1", "reason": "100%"}`)
+	s := startServer(t, Options{}, &stubHandlers{})
+	zero := s.call(t, "admin", "PATCH /v1/results/1", "\uFEFF"+`{"value": 0, "version": "1", "reason": "100%"}`)
 	require.Regexp(t, `"value": ?0,`, zero.body)
 	require.Regexp(t, `"data_id": ?"0"`, zero.body)
 	require.Equal(t, "no-store", zero.header.Get("Cache-Control"))
-	blank := e.call(t, "admin", "PATCH /v1/results/1", `{"value": null}`)
+	blank := s.call(t, "admin", "PATCH /v1/results/1", `{"value": null}`)
 	require.Equal(t, http.StatusOK, blank.status)
 	require.NotContains(t, blank.body, `"value"`)
 }
 
 func TestInputThatWouldBeIgnoredIsRefused(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{}, &probe{})
+	s := startServer(t, Options{}, &stubHandlers{})
 	for _, tc := range []struct {
-		line, body     string
-		status         int
-		reason, blames string
+		line, body       string
+		status           int
+		reason, mentions string
 	}{
 		{"PATCH /v1/results/1", `{"valeu": 231}`, 400, reasonMalformed, "valeu"},
 		{"PATCH /v1/results/1", `{"value": 231} {"value": 1}`, 400, reasonMalformed, "not JSON"},
@@ -51,41 +51,41 @@ func TestInputThatWouldBeIgnoredIsRefused(t *testing.T) {
 		{"GET /v1/nothing", "", 404, reasonUnknownRoute, "openapi.json"},
 		{"POST /v1/results/1", "", 405, reasonUnknownRoute, "POST"},
 	} {
-		answer := e.call(t, "admin", tc.line, tc.body)
-		answer.requireRefusal(t, tc.status, tc.reason)
-		require.Contains(t, answer.body, tc.blames)
+		response := s.call(t, "admin", tc.line, tc.body)
+		response.requireRefusal(t, tc.status, tc.reason)
+		require.Contains(t, response.body, tc.mentions)
 	}
-	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/campaigns/1/report?filter.grade=7&pageSize=1", "").status)
+	require.Equal(t, http.StatusOK, s.call(t, "admin", "GET /v1/campaigns/1/report?filter.grade=7&pageSize=1", "").status)
 }
 
-func TestABodyIsBoundedWhetherOrNotItStatesItsLength(t *testing.T) {
+func TestBodySizeIsLimitedWithOrWithoutContentLength(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{}, &probe{})
-	for line, limit := range map[string]int{"PATCH /v1/results/1": maxRequestBytes, "POST /v1/upload": probeUploadLimit} {
+	s := startServer(t, Options{}, &stubHandlers{})
+	for line, limit := range map[string]int{"PATCH /v1/results/1": maxRequestBytes, "POST /v1/upload": stubUploadLimit} {
 		fits := "{}" + strings.Repeat(" ", limit-2)
-		require.Equal(t, http.StatusOK, e.call(t, "teacher", line, fits).status)
-		e.call(t, "teacher", line, fits+" ").requireRefusal(t, 413, reasonTooLarge)
+		require.Equal(t, http.StatusOK, s.call(t, "teacher", line, fits).status)
+		s.call(t, "teacher", line, fits+" ").requireRefusal(t, 413, reasonTooLarge)
 		chunked := io.MultiReader(strings.NewReader(fits + " "))
-		e.do(t, e.request(t, "teacher", line, chunked)).requireRefusal(t, 413, reasonTooLarge)
+		s.do(t, s.request(t, "teacher", line, chunked)).requireRefusal(t, 413, reasonTooLarge)
 	}
 }
 
-func TestAnUploadPassesTheAccessTable(t *testing.T) {
+func TestAccessTableAppliesToUploads(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{}, &probe{})
+	s := startServer(t, Options{}, &stubHandlers{})
 	file := strings.Repeat("x", 200_000)
-	require.JSONEq(t, `{"aggregated_payload_size": 200000}`, e.call(t, "teacher", "POST /v1/upload", file).body)
-	e.call(t, "", "POST /v1/upload", file).requireRefusal(t, 401, reasonNoToken)
-	e.call(t, "student", "POST /v1/upload", file).requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
+	require.JSONEq(t, `{"aggregated_payload_size": 200000}`, s.call(t, "teacher", "POST /v1/upload", file).body)
+	s.call(t, "", "POST /v1/upload", file).requireRefusal(t, 401, reasonNoToken)
+	s.call(t, "student", "POST /v1/upload", file).requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
 }
 
 func TestADownloadArrivesExactlyOrVisiblyFails(t *testing.T) {
 	t.Parallel()
 	large := strings.Repeat("0123456789", chunkBytes/3)
-	start := func(file string, then error) *edge {
-		return startEdge(t, Options{}, &probe{download: func(w io.Writer) error {
+	start := func(file string, finalErr error) *testServer {
+		return startServer(t, Options{}, &stubHandlers{download: func(w io.Writer) error {
 			_, err := io.WriteString(w, file)
-			return errors.Join(err, then)
+			return errors.Join(err, finalErr)
 		}})
 	}
 	const export = "POST /v1/reports:export"
@@ -115,15 +115,15 @@ func TestADownloadArrivesExactlyOrVisiblyFails(t *testing.T) {
 func TestOnlyListedOriginsMayCall(t *testing.T) {
 	t.Parallel()
 	const portal = "https://portal.example"
-	allowed := func(e *edge, origin string) string {
-		req := e.request(t, "", "OPTIONS /v1/results/1", nil)
+	allowed := func(s *testServer, origin string) string {
+		req := s.request(t, "", "OPTIONS /v1/results/1", nil)
 		req.Header.Set("Origin", origin)
 		req.Header.Set("Access-Control-Request-Method", "PATCH")
 		req.Header.Set("Access-Control-Request-Headers", "authorization,content-type")
-		return e.do(t, req).header.Get("Access-Control-Allow-Origin")
+		return s.do(t, req).header.Get("Access-Control-Allow-Origin")
 	}
-	require.Empty(t, allowed(startEdge(t, Options{}, &probe{}), portal))
-	e := startEdge(t, Options{CORSOrigins: []string{portal}}, &probe{})
-	require.Equal(t, portal, allowed(e, portal))
-	require.Empty(t, allowed(e, "https://other.example"))
+	require.Empty(t, allowed(startServer(t, Options{}, &stubHandlers{}), portal))
+	s := startServer(t, Options{CORSOrigins: []string{portal}}, &stubHandlers{})
+	require.Equal(t, portal, allowed(s, portal))
+	require.Empty(t, allowed(s, "https://other.example"))
 }

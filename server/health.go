@@ -15,7 +15,7 @@ import (
 
 const readyTimeout = 5 * time.Second
 
-// healthService gives the answer of /readyz, for the server as a whole and for each of its services.
+// healthService runs the same check as /readyz, for the whole server and for each of its services.
 type healthService struct {
 	healthpb.UnimplementedHealthServer
 	opts   Options
@@ -26,11 +26,11 @@ func (h healthService) Check(ctx context.Context, req *healthpb.HealthCheckReque
 	if _, known := h.server.GetServiceInfo()[req.GetService()]; !known && req.GetService() != "" {
 		return nil, apperr.Errorf(apperr.NotFound, reasonUnknownRoute, "there is no such service")
 	}
-	answer := &healthpb.HealthCheckResponse{Status: healthpb.HealthCheckResponse_SERVING}
+	response := &healthpb.HealthCheckResponse{Status: healthpb.HealthCheckResponse_SERVING}
 	if checkReady(ctx, h.opts) != nil {
-		answer.Status = healthpb.HealthCheckResponse_NOT_SERVING
+		response.Status = healthpb.HealthCheckResponse_NOT_SERVING
 	}
-	return answer, nil
+	return response, nil
 }
 
 func readyHandler(opts Options) http.HandlerFunc {

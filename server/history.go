@@ -18,7 +18,7 @@ func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStude
 		return nil, err
 	}
 	var history students.History
-	entries, next, err := page(req, historyQuery(caller, student),
+	entries, next, err := readPage(req, historyQuery(caller, student),
 		func(after historyPosition, limit int) (_ []students.HistoryEntry, err error) {
 			history, err = s.students.History(ctx, caller, ledger.HistoryQuery{
 				Student: student, Consistency: req.GetConsistencyToken(), After: store.HistoryPosition(after), Limit: limit,
@@ -31,19 +31,19 @@ func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStude
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.standards)
+	converter := newScorecardConverter(ctx, s.standards)
 	response := &pb.StudentHistory{
-		Entries: lists.Map(entries, p.historyEntry), NextPageToken: next, Graduation: graduationProto(history.Graduation),
+		Entries: lists.Map(entries, converter.historyEntry), NextPageToken: next, Graduation: graduationProto(history.Graduation),
 		NextSteps: lists.Map(history.NextSteps, func(step fitness.NextStep) *pb.NextStep { return nextStepProto(entries[0].Card, step) }),
 	}
-	return response, p.err
+	return response, converter.err
 }
 
-func (p *presenter) historyEntry(entry students.HistoryEntry) *pb.StudentHistoryEntry {
+func (c *scorecardConverter) historyEntry(entry students.HistoryEntry) *pb.StudentHistoryEntry {
 	return &pb.StudentHistoryEntry{
-		CampaignName: entry.CampaignName, Scorecard: p.scorecard(entry.Card), StandardChanged: entry.StandardChanged,
+		CampaignName: entry.CampaignName, Scorecard: c.scorecard(entry.Card), StandardChanged: entry.StandardChanged,
 		Changes: lists.Map(entry.Changes, func(change students.ItemChange) *pb.ItemChange {
-			message := &pb.ItemChange{Item: p.itemCode(entry.Card, change.Item), ValueChange: change.Value.Float()}
+			message := &pb.ItemChange{Item: c.itemCode(entry.Card, change.Item), ValueChange: change.Value.Float()}
 			if change.Score != nil {
 				message.ScoreChange = new(change.Score.Float())
 			}

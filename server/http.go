@@ -14,11 +14,11 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 )
 
-// httpRoutes is everything on the HTTP port.
-func httpRoutes(opts Options, guard *guard, rest http.Handler) http.Handler {
+// httpRoutes returns the handler of the HTTP port.
+func httpRoutes(opts Options, interceptor *interceptor, rest http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	// Answers hold children's health data, which no cache may keep.
-	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", withSendableToken(rest))))
+	// Responses contain children's health data, which must not be cached.
+	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", dropNonASCIIToken(rest))))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", readyHandler(opts))
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
@@ -26,25 +26,25 @@ func httpRoutes(opts Options, guard *guard, rest http.Handler) http.Handler {
 		_, _ = w.Write(api.OpenAPI)
 	})
 
-	mux.Handle("/metrics", adminOnly(guard, scrapeRoutes(opts)))
-	mux.Handle("/debug/pprof/", adminOnly(guard, http.HandlerFunc(pprof.Index)))
-	mux.Handle("/debug/pprof/profile", adminOnly(guard, http.HandlerFunc(pprof.Profile)))
-	mux.Handle("/debug/pprof/trace", adminOnly(guard, http.HandlerFunc(pprof.Trace)))
+	mux.Handle("/metrics", adminOnly(interceptor, metricsRoutes(opts)))
+	mux.Handle("/debug/pprof/", adminOnly(interceptor, http.HandlerFunc(pprof.Index)))
+	mux.Handle("/debug/pprof/profile", adminOnly(interceptor, http.HandlerFunc(pprof.Profile)))
+	mux.Handle("/debug/pprof/trace", adminOnly(interceptor, http.HandlerFunc(pprof.Trace)))
 
 	mux.Handle("/", opts.Web)
 	return withHeader("X-Content-Type-Options", "nosniff", mux)
 }
 
-func scrapeRoutes(opts Options) http.Handler {
+func metricsRoutes(opts Options) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(opts.Metrics, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
 	return mux
 }
 
-func adminOnly(guard *guard, next http.Handler) http.Handler {
+func adminOnly(interceptor *interceptor, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		address := func() string { return addressKey(r.RemoteAddr) }
-		if _, err := guard.admit(r.Context(), address, r.Header.Values("Authorization"), scope.Administer); err != nil {
+		if _, err := interceptor.authorize(r.Context(), address, r.Header.Values("Authorization"), scope.Administer); err != nil {
 			writeError(w, err)
 			return
 		}
@@ -52,9 +52,9 @@ func adminOnly(guard *guard, next http.Handler) http.Handler {
 	})
 }
 
-// withSendableToken drops an Authorization header that gRPC cannot carry, such as a token pasted with
-// curly quotes, so that the call is refused for its token and not as an internal error.
-func withSendableToken(next http.Handler) http.Handler {
+// dropNonASCIIToken removes an Authorization header that gRPC cannot carry, such as a token pasted with curly quotes.
+// The call then fails as unauthenticated, instead of with an internal error.
+func dropNonASCIIToken(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.ContainsFunc(strings.Join(r.Header.Values("Authorization"), ""), func(c rune) bool { return c < ' ' || c > '~' }) {
 			r.Header.Del("Authorization")
@@ -71,7 +71,7 @@ func withHeader(name, value string, next http.Handler) http.Handler {
 }
 
 func withCORS(origins []string, next http.Handler) http.Handler {
-	if len(origins) == 0 { // which the library would take for every origin
+	if len(origins) == 0 { // the cors library treats an empty list as "allow all"
 		return next
 	}
 	return cors.New(cors.Options{

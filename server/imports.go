@@ -25,7 +25,7 @@ func (s *importService) CreateImport(stream grpc.ClientStreamingServer[pb.Create
 		return err
 	}
 	job, err := s.importer.Submit(stream.Context(), callerOf(stream.Context()), options, file)
-	return answerUpload(stream, job, err)
+	return finishUpload(stream, job, err)
 }
 
 var importRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/imports", sheet.DefaultLimits.FileBytes,
@@ -42,14 +42,14 @@ var importRoute = jobUploadRoute("POST /v1/campaigns/{campaign_id}/imports", she
 )
 
 func (s *importService) ListImportSheets(ctx context.Context, req *pb.ListImportSheetsRequest) (*pb.ListImportSheetsResponse, error) {
-	sheets, next, err := numberedPage(req, jobEntriesQuery(req.GetJobId(), importer.SheetList), func(from int64, limit int) ([]*pb.ImportSheet, error) {
+	sheets, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), importer.SheetList), func(from int64, limit int) ([]*pb.ImportSheet, error) {
 		return s.importer.Sheets(ctx, callerOf(ctx), req.GetJobId(), from, limit)
 	})
 	return &pb.ListImportSheetsResponse{Sheets: sheets, NextPageToken: next}, err
 }
 
 func (s *importService) ListImportProblems(ctx context.Context, req *pb.ListImportProblemsRequest) (*pb.ListImportProblemsResponse, error) {
-	problems, next, err := numberedPage(req, jobEntriesQuery(req.GetJobId(), importer.ProblemList), func(from int64, limit int) ([]*pb.ImportProblem, error) {
+	problems, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), importer.ProblemList), func(from int64, limit int) ([]*pb.ImportProblem, error) {
 		return s.importer.Problems(ctx, callerOf(ctx), req.GetJobId(), from, limit)
 	})
 	return &pb.ListImportProblemsResponse{Problems: problems, NextPageToken: next}, err

@@ -19,30 +19,31 @@ import (
 )
 
 const (
-	// defaultCallTime is the deadline of a unary call whose client set none.
-	defaultCallTime = time.Minute
-	// maxCallTime bounds every call, streams included.
-	maxCallTime = time.Hour
-	// maxRefusals is how many calls a second an address may make without a valid token.
-	maxRefusals = 100
+	// defaultCallTimeout is the deadline of a unary call whose client set none.
+	defaultCallTimeout = time.Minute
+	// maxCallTimeout limits every call, including streams.
+	maxCallTimeout = time.Hour
+	// maxAuthFailures is how many calls without a valid token one address may make each second.
+	maxAuthFailures = 100
 )
 
-// The guard is what every RPC passes through: deadline, token, rate limit and access table on the way
-// in; panic recovery, error mapping, metrics and log on the way out.
-type guard struct {
-	opts              Options
-	access            accessTable
-	callers, refusals *limiters
-	calls             *prometheus.CounterVec
-	durations         *prometheus.HistogramVec
+// The interceptor wraps every RPC. Before the handler, it sets the deadline and checks the token, the rate limit and
+// the access table. After the handler, it recovers any panic, maps the error to a status, and records metrics and a log
+// line.
+type interceptor struct {
+	opts                          Options
+	access                        accessTable
+	callerLimit, authFailureLimit *rateLimiter
+	calls                         *prometheus.CounterVec
+	durations                     *prometheus.HistogramVec
 }
 
-func newGuard(opts Options, access accessTable) (*guard, error) {
-	g := &guard{
-		opts:     opts,
-		access:   access,
-		callers:  newLimiters(opts.RateLimit),
-		refusals: newLimiters(min(opts.RateLimit, maxRefusals)),
+func newInterceptor(opts Options, access accessTable) (*interceptor, error) {
+	in := &interceptor{
+		opts:             opts,
+		access:           access,
+		callerLimit:      newRateLimiter(opts.RateLimit),
+		authFailureLimit: newRateLimiter(min(opts.RateLimit, maxAuthFailures)),
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "fitledger_rpc_calls_total",
 			Help: "Calls finished, over gRPC and REST, by method and status code.",
@@ -53,78 +54,79 @@ func newGuard(opts Options, access accessTable) (*guard, error) {
 			Buckets: prometheus.ExponentialBuckets(0.0005, 2, 17),
 		}, []string{"method"}),
 	}
-	return g, errors.Join(opts.Metrics.Register(g.calls), opts.Metrics.Register(g.durations))
+	return in, errors.Join(opts.Metrics.Register(in.calls), opts.Metrics.Register(in.durations))
 }
 
-func (g *guard) unary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-	limit := defaultCallTime
+func (in *interceptor) unary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	timeout := defaultCallTimeout
 	if _, set := ctx.Deadline(); set {
-		limit = maxCallTime
+		timeout = maxCallTimeout
 	}
 	var resp any
-	err := g.run(ctx, info.FullMethod, limit, func(ctx context.Context) (err error) {
+	err := in.intercept(ctx, info.FullMethod, timeout, func(ctx context.Context) (err error) {
 		resp, err = handler(ctx, req)
 		return err
 	})
 	return resp, err
 }
 
-func (g *guard) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	return g.run(stream.Context(), info.FullMethod, maxCallTime, func(ctx context.Context) error {
-		return handler(service, guardedStream{stream, ctx})
+func (in *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	return in.intercept(stream.Context(), info.FullMethod, maxCallTimeout, func(ctx context.Context) error {
+		return handler(service, streamWithContext{stream, ctx})
 	})
 }
 
-type guardedStream struct {
+type streamWithContext struct {
 	grpc.ServerStream
 	ctx context.Context //nolint:containedctx // a stream's context can be replaced in no other way
 }
 
-func (s guardedStream) Context() context.Context { return s.ctx }
+func (s streamWithContext) Context() context.Context { return s.ctx }
 
-func (g *guard) run(ctx context.Context, method string, limit time.Duration, handle func(context.Context) error) error {
+func (in *interceptor) intercept(ctx context.Context, method string, timeout time.Duration, handle func(context.Context) error) error {
 	started := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var caller auth.Principal
 	err := panics.Recover(func() (err error) {
-		if needed := g.access[method]; needed != public {
-			address := func() string { return addressOfCall(ctx) }
-			if caller, err = g.admit(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), needed); err != nil {
+		if permission := in.access[method]; permission != public {
+			address := func() string { return clientAddress(ctx) }
+			if caller, err = in.authorize(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), permission); err != nil {
 				return err
 			}
 		}
 		return handle(auth.NewContext(ctx, caller))
 	})
-	return g.finish(ctx, method, caller, time.Since(started), err)
+	return in.recordCall(ctx, method, caller, time.Since(started), err)
 }
 
-// admit returns the caller whose Authorization headers these are, if they may make a call now.
-func (g *guard) admit(ctx context.Context, address func() string, authorization []string, needed scope.Permission) (auth.Principal, error) {
-	caller, err := g.authenticate(ctx, address, authorization)
+// authorize authenticates the Authorization headers, and then checks the caller's rate limit and permission.
+func (in *interceptor) authorize(ctx context.Context, address func() string, authorization []string, permission scope.Permission) (auth.Principal, error) {
+	caller, err := in.authenticate(ctx, address, authorization)
 	switch {
 	case err != nil:
 		return auth.Principal{}, err
-	case !g.callers.allow(caller.ID):
+	case !in.callerLimit.allow(caller.ID):
 		return caller, apperr.Errorf(apperr.Exhausted, reasonRateLimited,
-			"more than %d calls a second; slow down", g.opts.RateLimit)
+			"more than %d calls a second; slow down", in.opts.RateLimit)
 	}
-	return caller, caller.Scope.Require(needed)
+	return caller, caller.Scope.Require(permission)
 }
 
-// authenticate limits refusals by address. Past the limit it checks no new token, which would cost a query,
-// but those who share the address and were let in before go on.
-func (g *guard) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
+// authenticate returns the token's owner, and limits failed attempts for each address. Once an address is over the
+// limit, unknown tokens are refused without a database query. Tokens that were valid before still work from that
+// address.
+func (in *interceptor) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
 	token := bearerToken(authorization)
-	if !g.opts.Authenticator.WasValid(token) && g.refusals.spent(address()) {
+	if !in.opts.Authenticator.WasValid(token) && in.authFailureLimit.exhausted(address()) {
 		return auth.Principal{}, apperr.Errorf(apperr.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
 	}
 	caller, err := auth.Principal{}, error(errNoToken)
 	if token != "" {
-		caller, err = g.opts.Authenticator.Authenticate(ctx, token)
+		caller, err = in.opts.Authenticator.Authenticate(ctx, token)
 	}
 	if apperr.IsKind(err, apperr.Unauthenticated) {
-		g.refusals.allow(address())
+		in.authFailureLimit.allow(address())
 	}
 	return caller, err
 }
@@ -142,28 +144,29 @@ func bearerToken(authorization []string) string {
 	return fields[1]
 }
 
-// finish records a call, and returns the error that its client may see.
-func (g *guard) finish(ctx context.Context, method string, caller auth.Principal, took time.Duration, err error) error {
-	answer := statusOf(err)
-	serverFault := answer.Code() == codes.Internal || answer.Code() == codes.Unavailable
+// recordCall updates the metrics and logs the call. It returns the error to send to the client.
+func (in *interceptor) recordCall(ctx context.Context, method string, caller auth.Principal, elapsed time.Duration, err error) error {
+	result := statusOf(err)
+	serverFault := result.Code() == codes.Internal || result.Code() == codes.Unavailable
 	if serverFault && ctx.Err() != nil {
-		// Drivers report an interrupted statement in many ways.
-		answer, serverFault = statusOf(ctx.Err()), false
+		// The call was cancelled or timed out. Drivers report that as many different errors, so use the context's
+		// error.
+		result, serverFault = statusOf(ctx.Err()), false
 	}
-	code := answer.Code().String()
+	code := result.Code().String()
 	method = strings.TrimPrefix(method, "/")
-	g.calls.WithLabelValues(method, code).Inc()
-	g.durations.WithLabelValues(method).Observe(took.Seconds())
+	in.calls.WithLabelValues(method, code).Inc()
+	in.durations.WithLabelValues(method).Observe(elapsed.Seconds())
 
 	attrs := []slog.Attr{
 		slog.String("method", method), slog.String("code", code),
-		slog.String("caller", caller.ID), slog.Duration("took", took),
+		slog.String("caller", caller.ID), slog.Duration("took", elapsed),
 	}
 	if serverFault {
-		g.opts.logger.LogAttrs(ctx, slog.LevelError, "call failed", append(attrs, slog.Any("error", err))...)
+		in.opts.logger.LogAttrs(ctx, slog.LevelError, "call failed", append(attrs, slog.Any("error", err))...)
 	} else {
-		// A refusal's message may quote a student's name or number, so only its reason is logged.
-		g.opts.logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", apperr.ReasonOf(err)))...)
+		// An error message may quote a student's name or number, so only the reason is logged.
+		in.opts.logger.LogAttrs(ctx, slog.LevelDebug, "call", append(attrs, slog.String("reason", apperr.ReasonOf(err)))...)
 	}
-	return answer.Err()
+	return result.Err()
 }

@@ -17,16 +17,16 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-func TestAnErrorKeepsItsReasonAndLosesItsCause(t *testing.T) {
+func TestClientSeesAnErrorsReasonButNotItsCause(t *testing.T) {
 	t.Parallel()
 	driver := errors.New("dial tcp db7: secret driver text")
 	failures := make(chan func() error, 1)
-	e := startEdge(t, Options{}, &probe{answer: func(context.Context) error { return (<-failures)() }})
+	s := startServer(t, Options{}, &stubHandlers{onGetResult: func(context.Context) error { return (<-failures)() }})
 	fail := func(failure func() error) reply {
 		failures <- failure
-		answer := e.call(t, "admin", "GET /v1/results/1", "")
-		require.NotContains(t, answer.body, "driver")
-		return answer
+		response := s.call(t, "admin", "GET /v1/results/1", "")
+		require.NotContains(t, response.body, "driver")
+		return response
 	}
 
 	for kind, status := range map[apperr.Kind]int{
@@ -47,52 +47,52 @@ func TestAnErrorKeepsItsReasonAndLosesItsCause(t *testing.T) {
 		 "field_violations": [{"field": "name", "description": "张三\ufffd", "reason": ""}]}]}`,
 		fail(func() error { return apperr.InvalidField("name", "张三\xff") }).body)
 
-	require.Contains(t, e.log.String(), "secret driver text")
-	require.Contains(t, e.log.String(), "a driver panicked")
-	require.NotContains(t, e.log.String(), "张三")
+	require.Contains(t, s.log.String(), "secret driver text")
+	require.Contains(t, s.log.String(), "a driver panicked")
+	require.NotContains(t, s.log.String(), "张三")
 }
 
-func TestACallNeedsATokenAndARule(t *testing.T) {
+func TestACallNeedsATokenAndAnAccessTableEntry(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{}, &probe{})
-	missing := e.call(t, "", "GET /v1/results/1", "")
+	s := startServer(t, Options{}, &stubHandlers{})
+	missing := s.call(t, "", "GET /v1/results/1", "")
 	missing.requireRefusal(t, 401, reasonNoToken)
 	require.Equal(t, "Bearer", missing.header.Get("WWW-Authenticate"))
-	e.call(t, "nonsense", "GET /v1/results/1", "").requireRefusal(t, 401, "TOKEN_INVALID")
-	e.call(t, "analyst", "GET /v1/results/1", "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
-	e.call(t, "admin", "DELETE /v1/results/1", "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED") // left out of this edge's table
+	s.call(t, "nonsense", "GET /v1/results/1", "").requireRefusal(t, 401, "TOKEN_INVALID")
+	s.call(t, "analyst", "GET /v1/results/1", "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
+	s.call(t, "admin", "DELETE /v1/results/1", "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED") // the test server's access table omits this RPC
 
-	pasted := e.request(t, "", "GET /v1/results/1", nil)
+	pasted := s.request(t, "", "GET /v1/results/1", nil)
 	pasted.Header.Set("Authorization", "Bearer “令牌”")
-	e.do(t, pasted).requireRefusal(t, 401, reasonNoToken)
+	s.do(t, pasted).requireRefusal(t, 401, reasonNoToken)
 }
 
 func TestEveryCallHasADeadline(t *testing.T) {
 	t.Parallel()
-	left := make(chan time.Duration, 1)
-	e := startEdge(t, Options{}, &probe{answer: func(ctx context.Context) error {
+	remaining := make(chan time.Duration, 1)
+	s := startServer(t, Options{}, &stubHandlers{onGetResult: func(ctx context.Context) error {
 		deadline, _ := ctx.Deadline()
-		left <- time.Until(deadline)
+		remaining <- time.Until(deadline)
 		return nil
 	}})
-	for asked, want := range map[string]time.Duration{"": defaultCallTime, "10M": 10 * time.Minute, "9H": maxCallTime} {
-		req := e.request(t, "admin", "GET /v1/results/1", nil)
-		req.Header.Set("Grpc-Timeout", asked)
-		require.Equal(t, http.StatusOK, e.do(t, req).status)
-		require.InEpsilon(t, want, <-left, 0.5)
+	for requested, want := range map[string]time.Duration{"": defaultCallTimeout, "10M": 10 * time.Minute, "9H": maxCallTimeout} {
+		req := s.request(t, "admin", "GET /v1/results/1", nil)
+		req.Header.Set("Grpc-Timeout", requested)
+		require.Equal(t, http.StatusOK, s.do(t, req).status)
+		require.InEpsilon(t, want, <-remaining, 0.5)
 	}
 }
 
 func TestOneCallersFloodDoesNotLimitAnother(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{RateLimit: 1}, &probe{})
-	allowed, answer := 0, e.call(t, "teacher", "GET /v1/results/1", "")
-	for ; answer.status == http.StatusOK && allowed < 100; allowed++ {
-		answer = e.call(t, "teacher", "GET /v1/results/1", "")
+	s := startServer(t, Options{RateLimit: 1}, &stubHandlers{})
+	allowed, response := 0, s.call(t, "teacher", "GET /v1/results/1", "")
+	for ; response.status == http.StatusOK && allowed < 100; allowed++ {
+		response = s.call(t, "teacher", "GET /v1/results/1", "")
 	}
-	answer.requireRefusal(t, 429, reasonRateLimited)
+	response.requireRefusal(t, 429, reasonRateLimited)
 	require.GreaterOrEqual(t, allowed, 2)
-	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/results/1", "").status)
+	require.Equal(t, http.StatusOK, s.call(t, "admin", "GET /v1/results/1", "").status)
 }
 
 func TestCallsWithoutAValidTokenAreLimitedByAddress(t *testing.T) {
@@ -100,21 +100,21 @@ func TestCallsWithoutAValidTokenAreLimitedByAddress(t *testing.T) {
 	for _, c := range []struct{ token, line string }{
 		{"", "GET /v1/results/1"}, {"nonsense", "GET /v1/results/1"}, {"nonsense", "POST /v1/upload"}, {"", "GET /metrics"},
 	} {
-		e := startEdge(t, Options{RateLimit: 1}, &probe{})
-		refused, answer := -1, reply{status: http.StatusUnauthorized}
-		for ; answer.status == http.StatusUnauthorized && refused < 100; refused++ {
-			req := e.request(t, c.token, c.line, nil)
+		s := startServer(t, Options{RateLimit: 1}, &stubHandlers{})
+		refused, response := -1, reply{status: http.StatusUnauthorized}
+		for ; response.status == http.StatusUnauthorized && refused < 100; refused++ {
+			req := s.request(t, c.token, c.line, nil)
 			req.Header.Set("X-Forwarded-For", fmt.Sprint("127.0.1.", refused+1))
-			answer = e.do(t, req)
+			response = s.do(t, req)
 		}
-		answer.requireRefusal(t, 429, reasonRateLimited)
+		response.requireRefusal(t, 429, reasonRateLimited)
 		require.GreaterOrEqual(t, refused, 2)
-		require.Equal(t, []string{"127.0.0.1"}, e.guard.refusals.byKey.Keys(), "the client's own address, not the gateway's or one that it claims")
-		require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/results/1", "").status, "a known token from the same address")
+		require.Equal(t, []string{"127.0.0.1"}, s.interceptor.authFailureLimit.byKey.Keys(), "the limit must use the client's real address, not X-Forwarded-For")
+		require.Equal(t, http.StatusOK, s.call(t, "admin", "GET /v1/results/1", "").status, "a known token from the same address")
 	}
 
-	e := startEdge(t, Options{RateLimit: 1}, &probe{})
-	client, code := pb.NewResultServiceClient(e.dial(t)), codes.Unauthenticated
+	s := startServer(t, Options{RateLimit: 1}, &stubHandlers{})
+	client, code := pb.NewResultServiceClient(s.dial(t)), codes.Unauthenticated
 	for n := 0; code == codes.Unauthenticated && n < 100; n++ {
 		_, err := client.GetResult(metadata.AppendToOutgoingContext(t.Context(), forwardedFor, fmt.Sprint("127.0.1.", n)), &pb.GetResultRequest{})
 		code = status.Code(err)
@@ -131,20 +131,20 @@ func TestAnIPv6NetworkIsOneAddress(t *testing.T) {
 
 func TestMetricsAndProfilesAreNotPublic(t *testing.T) {
 	t.Parallel()
-	e := startEdge(t, Options{MetricsAddr: "127.0.0.1:0"}, &probe{})
-	e.call(t, "analyst", "GET /v1/results/1", "")
+	s := startServer(t, Options{MetricsAddr: "127.0.0.1:0"}, &stubHandlers{})
+	s.call(t, "analyst", "GET /v1/results/1", "")
 	for _, path := range []string{"/metrics", "/debug/pprof/", "/debug/pprof/heap", "/debug/pprof/profile", "/debug/pprof/trace"} {
-		e.call(t, "", "GET "+path, "").requireRefusal(t, 401, reasonNoToken)
-		e.call(t, "teacher", "GET "+path, "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
+		s.call(t, "", "GET "+path, "").requireRefusal(t, 401, reasonNoToken)
+		s.call(t, "teacher", "GET "+path, "").requireRefusal(t, 403, "ROLE_NOT_ALLOWED")
 	}
 	const counted = `fitledger_rpc_calls_total{code="PermissionDenied",method="fitledger.v1.ResultService/GetResult"} 1`
-	require.Contains(t, e.call(t, "admin", "GET /metrics", "").body, counted)
-	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /debug/pprof/heap", "").status)
+	require.Contains(t, s.call(t, "admin", "GET /metrics", "").body, counted)
+	require.Equal(t, http.StatusOK, s.call(t, "admin", "GET /debug/pprof/heap", "").status)
 
 	scrape := func(path string) reply {
-		req := e.request(t, "", "GET "+path, nil)
-		req.URL.Host = e.scrapePort.Addr().String()
-		return e.do(t, req)
+		req := s.request(t, "", "GET "+path, nil)
+		req.URL.Host = s.metricsPort.Addr().String()
+		return s.do(t, req)
 	}
 	require.Contains(t, scrape("/metrics").body, counted)
 	require.Equal(t, http.StatusNotFound, scrape("/debug/pprof/heap").status)

@@ -20,7 +20,7 @@ type jobService struct {
 }
 
 func (s *jobService) GetJob(ctx context.Context, req *pb.GetJobRequest) (*pb.Job, error) {
-	return jobAnswer(s.queue.Get(ctx, callerOf(ctx), req.GetJobId()))
+	return jobResponse(s.queue.Get(ctx, callerOf(ctx), req.GetJobId()))
 }
 
 func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb.ListJobsResponse, error) {
@@ -32,16 +32,16 @@ func (s *jobService) ListJobs(ctx context.Context, req *pb.ListJobsRequest) (*pb
 	if filter.Kind != "" && detailsField(filter.Kind) == nil {
 		return nil, apperr.InvalidField("kind", "is not a kind of job")
 	}
-	found, next, err := page(req, jobsQuery(caller, filter),
+	found, next, err := readPage(req, jobsQuery(caller, filter),
 		func(before int64, limit int) ([]jobs.Job, error) {
 			return s.queue.List(ctx, caller, filter, before, limit)
 		},
 		func(job *jobs.Job) int64 { return job.ID })
-	answer := &pb.ListJobsResponse{Jobs: make([]*pb.Job, len(found)), NextPageToken: next}
+	response := &pb.ListJobsResponse{Jobs: make([]*pb.Job, len(found)), NextPageToken: next}
 	for i := 0; i < len(found) && err == nil; i++ {
-		answer.Jobs[i], err = jobProto(found[i])
+		response.Jobs[i], err = jobProto(found[i])
 	}
-	return answer, err
+	return response, err
 }
 
 func (s *jobService) WatchJob(req *pb.WatchJobRequest, stream grpc.ServerStreamingServer[pb.Job]) error {
@@ -56,18 +56,18 @@ func (s *jobService) WatchJob(req *pb.WatchJobRequest, stream grpc.ServerStreami
 }
 
 func (s *jobService) CancelJob(ctx context.Context, req *pb.CancelJobRequest) (*pb.Job, error) {
-	return jobAnswer(s.queue.Cancel(ctx, callerOf(ctx), req.GetJobId()))
+	return jobResponse(s.queue.Cancel(ctx, callerOf(ctx), req.GetJobId()))
 }
 
-// jobAnswer is the answer of an RPC that submits or returns a job.
-func jobAnswer(job jobs.Job, err error) (*pb.Job, error) {
+// jobResponse converts the result of a service call that returns a job.
+func jobResponse(job jobs.Job, err error) (*pb.Job, error) {
 	if err != nil {
 		return nil, err
 	}
 	return jobProto(job)
 }
 
-// detailsField returns the field of a Job's details that is named after a kind, or nil.
+// detailsField returns the field of Job.details for a kind of job, or nil if the kind is unknown.
 func detailsField(kind string) protoreflect.FieldDescriptor {
 	return (*pb.Job)(nil).ProtoReflect().Descriptor().Oneofs().ByName("details").Fields().ByName(protoreflect.Name(kind))
 }
@@ -91,7 +91,7 @@ func jobProto(job jobs.Job) (*pb.Job, error) {
 		message.Error = statusOf(failure).Proto()
 	}
 	field := detailsField(job.Kind)
-	if field == nil { // A newer server submitted it.
+	if field == nil { // a newer server submitted a kind of job that this build does not know
 		return message, nil
 	}
 	return message, proto.Unmarshal(job.Details, message.ProtoReflect().Mutable(field).Message().Interface())

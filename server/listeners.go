@@ -10,7 +10,7 @@ import (
 
 type listeners struct {
 	grpcPort, httpPort net.Listener
-	scrapePort         net.Listener // nil unless configured
+	metricsPort        net.Listener // nil unless configured
 }
 
 func openListeners(ctx context.Context, opts Options) (listeners, error) {
@@ -28,7 +28,7 @@ func openListeners(ctx context.Context, opts Options) (listeners, error) {
 	}
 	l := listeners{grpcPort: open("gRPC", opts.GRPCAddr, "h2"), httpPort: open("HTTP", opts.HTTPAddr, "h2", "http/1.1")}
 	if opts.MetricsAddr != "" {
-		l.scrapePort = open("metrics", opts.MetricsAddr, "h2", "http/1.1")
+		l.metricsPort = open("metrics", opts.MetricsAddr, "h2", "http/1.1")
 	}
 	if firstErr != nil {
 		l.closePorts()
@@ -38,7 +38,7 @@ func openListeners(ctx context.Context, opts Options) (listeners, error) {
 }
 
 func (l listeners) closePorts() {
-	for _, listener := range []net.Listener{l.grpcPort, l.httpPort, l.scrapePort} {
+	for _, listener := range []net.Listener{l.grpcPort, l.httpPort, l.metricsPort} {
 		if listener != nil {
 			_ = listener.Close()
 		}

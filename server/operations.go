@@ -22,7 +22,7 @@ func (s *operationsService) GetStatus(ctx context.Context, _ *pb.GetStatusReques
 
 func (s *operationsService) ListParkedEvents(ctx context.Context, req *pb.ListParkedEventsRequest) (*pb.ListParkedEventsResponse, error) {
 	filter := reconcile.ParkedFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), Shard: req.GetShard()}
-	events, next, err := page(req, parkedEventsQuery(filter.Campaign, filter.Shard),
+	events, next, err := readPage(req, parkedEventsQuery(filter.Campaign, filter.Shard),
 		func(after parkedPosition, limit int) ([]reconcile.ParkedEvent, error) {
 			return s.reconciler.Parked(ctx, callerOf(ctx), filter, reconcile.ParkedPosition(after), limit)
 		},
@@ -47,11 +47,11 @@ func (s *operationsService) ReplayParkedEvents(ctx context.Context, req *pb.Repl
 
 func (s *operationsService) ReconcileCampaign(ctx context.Context, req *pb.ReconcileCampaignRequest) (*pb.Job, error) {
 	details := &pb.ReconcileDetails{Repair: req.GetRepair(), DiscardParked: req.GetDiscardParked()}
-	return jobAnswer(s.reconciler.Reconcile(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), details))
+	return jobResponse(s.reconciler.Reconcile(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), details))
 }
 
 func (s *operationsService) ListDifferences(ctx context.Context, req *pb.ListDifferencesRequest) (*pb.ListDifferencesResponse, error) {
-	differences, next, err := numberedPage(req, differencesQuery(req.GetJobId()), func(from int64, limit int) ([]*pb.Difference, error) {
+	differences, next, err := readNumberedPage(req, differencesQuery(req.GetJobId()), func(from int64, limit int) ([]*pb.Difference, error) {
 		return s.reconciler.Differences(ctx, callerOf(ctx), req.GetJobId(), from, limit)
 	})
 	return &pb.ListDifferencesResponse{Differences: differences, NextPageToken: next}, err
@@ -59,5 +59,5 @@ func (s *operationsService) ListDifferences(ctx context.Context, req *pb.ListDif
 
 func (s *operationsService) RebuildDestinations(ctx context.Context, req *pb.RebuildDestinationsRequest) (*pb.Job, error) {
 	details := &pb.RebuildDetails{Destinations: req.GetDestinations(), FullSpeed: req.GetFullSpeed()}
-	return jobAnswer(s.reconciler.Rebuild(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), details))
+	return jobResponse(s.reconciler.Rebuild(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), details))
 }

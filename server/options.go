@@ -10,37 +10,37 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 )
 
-// Options configure the server's edge.
+// Options configure a Server.
 type Options struct {
 	// GRPCAddr and HTTPAddr are host:port. Port 0 picks a free one.
 	GRPCAddr, HTTPAddr string
-	// MetricsAddr, if set, serves /metrics alone and without a token, for a scraper.
+	// MetricsAddr is an optional port for a Prometheus scraper. It serves only /metrics, and needs no token.
 	MetricsAddr string
 	// TLSCertFile and TLSKeyFile turn TLS on for every port. They are read again when they change.
 	TLSCertFile, TLSKeyFile string
 	// AllowPlaintext permits an address beyond loopback without TLS.
 	AllowPlaintext bool
-	// CORSOrigins are the other origins whose pages may call the REST API.
+	// CORSOrigins are the origins of other sites that may call the REST API from a browser.
 	CORSOrigins []string
-	// RateLimit is the calls a second that each caller may make, in bursts of twice that. 0 is no limit.
-	// It also caps the calls without a valid token from each address.
+	// RateLimit is how many calls each caller may make in a second. Bursts of twice as many are allowed, and 0 means no
+	// limit. It also limits each address's calls without a valid token.
 	RateLimit int
 
 	// Authenticator is required.
 	Authenticator authenticator
-	// Ready says why the server cannot do its work. Only a apperr.Error's message is shown.
+	// Ready returns an error if the server cannot serve calls. /readyz shows the message only of an apperr.Error.
 	Ready func(context.Context) error
-	// Web serves every path that is not the API's.
+	// Web serves every path outside the API.
 	Web http.Handler
-	// Metrics is where the server's own metrics go, and what /metrics serves.
+	// Metrics is the registry that /metrics serves. The server registers its own metrics there.
 	Metrics *prometheus.Registry
 	logger  *slog.Logger
 }
 
-// An authenticator says whose a bearer token is.
+// An authenticator finds the owner of a bearer token.
 type authenticator interface {
 	Authenticate(ctx context.Context, token string) (auth.Principal, error)
-	// WasValid reports, at no cost, whether a token was valid when it was last checked.
+	// WasValid reports whether a token was valid when it was last checked. It makes no query.
 	WasValid(token string) bool
 }
 

@@ -12,11 +12,11 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// This file defines what each list puts in its page tokens: the filters that a token is tied to, and the
-// position of a page. Clients keep tokens across upgrades, so never change a quoted name or a JSON tag here.
-// A new filter is safe to add.
+// This file defines the contents of each list's page tokens: the filters that a token is valid for, and the page's
+// position. This is a stored format. Clients keep tokens across upgrades, so never change a quoted name or a JSON tag
+// here. Adding a filter is safe.
 
-// Positions that are more than one number.
+// The positions that have several fields. Other lists use one number.
 type (
 	campaignPosition struct {
 		Date fitness.Date       `json:"Date"`
@@ -123,7 +123,8 @@ func rankingQuery(caller scope.Scope, r reports.Request, item string, metric pb.
 	return pagetoken.For("GetRankingReport", append(reportFields(caller, r), fp.Text("item", item), fp.Int("metric", metric))...)
 }
 
-// reportFields includes the caller's whole scope, because a report's position is an offset into the rows that they may see.
+// reportFields includes the caller's whole scope, because a report's position is an offset into the rows that the
+// caller may see.
 func reportFields(caller scope.Scope, r reports.Request) []fp.Field {
 	return []fp.Field{
 		fp.Int("campaign", r.Campaign), fp.Int("school", r.Filter.School), fp.Text("region", r.Filter.Region),

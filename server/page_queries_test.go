@@ -16,7 +16,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Clients keep these tokens. Those of format 1 were made by the release that wrote that format.
+// Clients keep page tokens across upgrades. The first release produced the format1 tokens below.
 func TestPageTokensOfEveryFormat(t *testing.T) {
 	var (
 		teacher, _ = scope.New("", scope.Teacher, scope.Owner{School: 4})

@@ -10,10 +10,10 @@ type pageRequest interface {
 	GetPageToken() string
 }
 
-// page returns one page of a list that is read by keyset, and the token of the next page.
-// fetch returns up to limit items after a position; the zero position is the start of the list.
-// positionOf returns an item's position.
-func page[Item, Position any](
+// readPage returns one page of a list that uses keyset pagination, and the token of the next page. fetch returns up to
+// limit items after a position, where the zero position is the start of the list. positionOf returns an item's
+// position.
+func readPage[Item, Position any](
 	req pageRequest, query pagetoken.Query,
 	fetch func(after Position, limit int) ([]Item, error), positionOf func(*Item) Position,
 ) (items []Item, nextToken string, err error) {
@@ -29,10 +29,10 @@ func page[Item, Position any](
 	return items[:size], query.Token(positionOf(&items[size-1])), nil
 }
 
-// numberedPage is page for a list whose items are numbered from 0 without gaps.
-func numberedPage[Item any](req pageRequest, query pagetoken.Query, fetch func(from int64, limit int) ([]Item, error)) ([]Item, string, error) {
+// readNumberedPage is readPage for a list whose items are numbered from 0 without gaps.
+func readNumberedPage[Item any](req pageRequest, query pagetoken.Query, fetch func(from int64, limit int) ([]Item, error)) ([]Item, string, error) {
 	var nextPageStart int64
-	return page(req, query,
+	return readPage(req, query,
 		func(from int64, limit int) ([]Item, error) {
 			nextPageStart = from + int64(limit) - 1 // the limit includes one item of the next page
 			return fetch(from, limit)

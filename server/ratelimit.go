@@ -11,22 +11,22 @@ import (
 	"google.golang.org/grpc/peer"
 )
 
-// trackedKeys bounds a limiter's memory. The key that is dropped is the longest idle.
+// trackedKeys limits a rateLimiter's memory. The least recently used key is evicted first.
 const trackedKeys = 100_000
 
-// limiters give each key a number of calls a second, in bursts of twice that. 0 is no limit.
-type limiters struct {
+// rateLimiter allows each key perSecond calls a second, with bursts of twice as many. 0 means no limit.
+type rateLimiter struct {
 	perSecond int
 	byKey     *lru.Cache[string, *rate.Limiter]
 }
 
-func newLimiters(perSecond int) *limiters {
+func newRateLimiter(perSecond int) *rateLimiter {
 	byKey, _ := lru.New[string, *rate.Limiter](trackedKeys) // only a size below 1 fails
-	return &limiters{perSecond, byKey}
+	return &rateLimiter{perSecond, byKey}
 }
 
 // allow counts a call, and reports whether it is within the limit.
-func (l *limiters) allow(key string) bool {
+func (l *rateLimiter) allow(key string) bool {
 	if l.perSecond <= 0 {
 		return true
 	}
@@ -40,28 +40,30 @@ func (l *limiters) allow(key string) bool {
 	return limiter.Allow()
 }
 
-// spent reports whether a call now would be beyond the limit, without counting one.
-func (l *limiters) spent(key string) bool {
+// exhausted reports whether the next call would exceed the limit. It does not count a call.
+func (l *rateLimiter) exhausted(key string) bool {
 	limiter, ok := l.byKey.Get(key)
 	return ok && limiter.Tokens() < 1
 }
 
-// forwardedFor is the metadata that the gateway ends with its client's address. What comes before is the client's claim.
+// forwardedFor is the metadata key to which the gateway appends its client's address. Earlier entries come from the
+// client, and cannot be trusted.
 const forwardedFor = "x-forwarded-for"
 
-func addressOfCall(ctx context.Context) string {
+func clientAddress(ctx context.Context) string {
 	from, ok := peer.FromContext(ctx)
 	if !ok {
 		return ""
 	}
-	if from.Addr.Network() == "tcp" { // and so not the gateway's pipe
+	if from.Addr.Network() == "tcp" { // a direct gRPC client, not the gateway's pipe
 		return addressKey(from.Addr.String())
 	}
 	hops := strings.Join(metadata.ValueFromIncomingContext(ctx, forwardedFor), ",")
 	return addressKey(strings.TrimSpace(hops[strings.LastIndexByte(hops, ',')+1:]))
 }
 
-// addressKey drops any port, and the half of an IPv6 address that its host chooses freely.
+// addressKey returns the rate-limit key of an address. It drops the port, and the low 64 bits of an IPv6 address, which
+// a host can choose freely.
 func addressKey(text string) string {
 	address, err := netip.ParseAddr(text)
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
 )
 
@@ -17,106 +16,39 @@ type reportService struct {
 }
 
 func (s *reportService) GetReport(ctx context.Context, req *pb.GetReportRequest) (*pb.Report, error) {
-	return s.report(ctx, req, reportPageOf(req))
-}
-
-func (s *reportService) report(ctx context.Context, req *pb.GetReportRequest, wanted reportPage) (*pb.Report, error) {
-	grouping, err := groupingOf(req.GetGroupBy())
+	args, err := reportArgsOf(ctx, req, reportPageOf(req))
 	if err != nil {
 		return nil, err
 	}
-	grouping.Item, grouping.Distribution = req.GetItem(), req.GetIncludeDistribution()
-	request, query, err := wanted.request(req, func(r reports.Request) pagetoken.Query { return reportQuery(callerOf(ctx), r, grouping) })
+	page, err := s.reports.Report(ctx, callerOf(ctx), args.request, args.grouping)
 	if err != nil {
 		return nil, err
 	}
-	page, err := s.reports.Report(ctx, callerOf(ctx), request, grouping)
-	if err != nil {
-		return nil, err
-	}
-	report := &pb.Report{
-		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(grouping),
-		NextPageToken: nextReportToken(query, page.Next), MinGroupSize: int32(page.MinGroupSize),
-	}
-	if grouping.Distribution {
-		report.Bands = page.Snapshot.Bands
-	}
-	for _, row := range page.Rows {
-		figures := figuresProto(row.Figures)
-		if row.Distribution != nil {
-			figures.Distribution = distributionProto(row.Distribution, page.Snapshot.Bands)
-		}
-		report.Rows = append(report.Rows, &pb.ReportRow{Group: groupProto(row.Placement, page.Schools), Item: row.Item, Withheld: figures == nil, Figures: figures})
-	}
-	return report, nil
+	return reportProto(args, page), nil
 }
 
 func (s *reportService) GetCompletionReport(ctx context.Context, req *pb.GetCompletionReportRequest) (*pb.CompletionReport, error) {
-	return s.completion(ctx, req, reportPageOf(req))
-}
-
-func (s *reportService) completion(ctx context.Context, req *pb.GetCompletionReportRequest, wanted reportPage) (*pb.CompletionReport, error) {
-	grouping, err := groupingOf(req.GetGroupBy())
+	args, err := completionArgsOf(ctx, req, reportPageOf(req))
 	if err != nil {
 		return nil, err
 	}
-	request, query, err := wanted.request(req, func(r reports.Request) pagetoken.Query { return completionQuery(callerOf(ctx), r, grouping) })
+	page, err := s.reports.Completion(ctx, callerOf(ctx), args.request, args.grouping)
 	if err != nil {
 		return nil, err
 	}
-	page, err := s.reports.Completion(ctx, callerOf(ctx), request, grouping)
-	if err != nil {
-		return nil, err
-	}
-	report := &pb.CompletionReport{
-		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(grouping),
-		NextPageToken: nextReportToken(query, page.Next), MinGroupSize: int32(page.MinGroupSize),
-	}
-	for _, row := range page.Rows {
-		report.Rows = append(report.Rows, &pb.CompletionReportRow{
-			Group: groupProto(row.Placement, page.Schools), Withheld: row.Withheld, EnrolledCount: int32(row.Enrolled()), CompletionRate: row.Rate(),
-			CompleteCount: int32(row.Complete), IncompleteCount: int32(row.Incomplete), AbsentCount: int32(row.Absent), ExemptCount: int32(row.Exempt),
-		})
-	}
-	return report, nil
-}
-
-var rankingMetrics = map[pb.RankingMetric]reports.Metric{
-	pb.RankingMetric_RANKING_METRIC_MEAN_SCORE:     (*reports.Figures).MeanScore,
-	pb.RankingMetric_RANKING_METRIC_PASS_RATE:      (*reports.Figures).PassRate,
-	pb.RankingMetric_RANKING_METRIC_GOOD_RATE:      (*reports.Figures).GoodRate,
-	pb.RankingMetric_RANKING_METRIC_EXCELLENT_RATE: (*reports.Figures).ExcellentRate,
+	return completionProto(args, page), nil
 }
 
 func (s *reportService) GetRankingReport(ctx context.Context, req *pb.GetRankingReportRequest) (*pb.RankingReport, error) {
-	return s.ranking(ctx, req, reportPageOf(req))
-}
-
-func (s *reportService) ranking(ctx context.Context, req *pb.GetRankingReportRequest, wanted reportPage) (*pb.RankingReport, error) {
-	item, metric := cmp.Or(req.GetItem(), fitness.TotalCode), cmp.Or(req.GetMetric(), pb.RankingMetric_RANKING_METRIC_MEAN_SCORE)
-	if rankingMetrics[metric] == nil {
-		return nil, apperr.InvalidField("metric", "%d is not a metric", metric)
-	}
-	request, query, err := wanted.request(req, func(r reports.Request) pagetoken.Query { return rankingQuery(callerOf(ctx), r, item, metric) })
+	args, err := rankingArgsOf(ctx, req, reportPageOf(req))
 	if err != nil {
 		return nil, err
 	}
-	ranking, err := s.reports.Ranking(ctx, callerOf(ctx), request, item, rankingMetrics[metric])
+	page, err := s.reports.Ranking(ctx, callerOf(ctx), args.request, args.item, rankingMetrics[args.metric])
 	if err != nil {
 		return nil, err
 	}
-	report := &pb.RankingReport{
-		Snapshot: snapshotProto(&ranking.Snapshot), Item: item, Metric: metric,
-		SchoolCount: int32(ranking.RankedSchools), CampaignFigures: figuresProto(ranking.Campaign),
-		NextPageToken: nextReportToken(query, ranking.Next), MinGroupSize: int32(ranking.MinGroupSize),
-	}
-	for _, row := range ranking.Rows {
-		report.Rows = append(report.Rows, &pb.RankingReportRow{
-			Group: groupProto(row.Placement, ranking.Schools), Withheld: row.Figures == nil, Figures: figuresProto(row.Figures), Rank: int32(row.Rank),
-			RegionRank: int32(row.RegionRank), RegionSchoolCount: int32(row.RegionSchools), RegionFigures: figuresProto(row.RegionFigures),
-		})
-	}
-	return report, nil
+	return rankingProto(args, page), nil
 }
 
 func (s *reportService) GetTrendReport(ctx context.Context, req *pb.GetTrendReportRequest) (*pb.TrendReport, error) {

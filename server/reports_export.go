@@ -27,24 +27,16 @@ func (s *reportService) ExportReport(req *pb.ExportReportRequest, stream grpc.Se
 	return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
 }
 
-// pagesOf returns the file name and the pages of the report that a request asks for, or nil if it asks for none.
+// pagesOf returns the file name and the pages of the requested report. The pages are nil if the request names no
+// report.
 func (s *reportService) pagesOf(ctx context.Context, req *pb.ExportReportRequest) (string, reporttable.Pages) {
 	switch kind := req.GetKind().(type) {
 	case *pb.ExportReportRequest_Report:
-		return fmt.Sprint("report-", kind.Report.GetCampaignId()), func(token string, size int) (reporttable.Table, string, error) {
-			page, err := s.report(ctx, kind.Report, reportPage{token: token, size: size})
-			return reporttable.Report(page, kind.Report.GetIncludeDistribution()), page.GetNextPageToken(), err
-		}
+		return fmt.Sprint("report-", kind.Report.GetCampaignId()), s.reportPages(ctx, kind.Report)
 	case *pb.ExportReportRequest_Completion:
-		return fmt.Sprint("completion-", kind.Completion.GetCampaignId()), func(token string, size int) (reporttable.Table, string, error) {
-			page, err := s.completion(ctx, kind.Completion, reportPage{token: token, size: size})
-			return reporttable.Completion(page), page.GetNextPageToken(), err
-		}
+		return fmt.Sprint("completion-", kind.Completion.GetCampaignId()), s.completionPages(ctx, kind.Completion)
 	case *pb.ExportReportRequest_Ranking:
-		return fmt.Sprint("ranking-", kind.Ranking.GetCampaignId()), func(token string, size int) (reporttable.Table, string, error) {
-			page, err := s.ranking(ctx, kind.Ranking, reportPage{token: token, size: size})
-			return reporttable.Ranking(page), page.GetNextPageToken(), err
-		}
+		return fmt.Sprint("ranking-", kind.Ranking.GetCampaignId()), s.rankingPages(ctx, kind.Ranking)
 	case *pb.ExportReportRequest_Trend:
 		return "trend", func(string, int) (reporttable.Table, string, error) {
 			trend, err := s.GetTrendReport(ctx, kind.Trend)
@@ -52,4 +44,49 @@ func (s *reportService) pagesOf(ctx context.Context, req *pb.ExportReportRequest
 		}
 	}
 	return "", nil
+}
+
+func (s *reportService) reportPages(ctx context.Context, req *pb.GetReportRequest) reporttable.Pages {
+	return func(token string, size int) (reporttable.Table, string, error) {
+		args, err := reportArgsOf(ctx, req, reportPage{token: token, size: size})
+		if err != nil {
+			return reporttable.Table{}, "", err
+		}
+		page, err := s.reports.Report(ctx, callerOf(ctx), args.request, args.grouping)
+		if err != nil {
+			return reporttable.Table{}, "", err
+		}
+		report := reportProto(args, page)
+		return reporttable.Report(report, req.GetIncludeDistribution()), report.GetNextPageToken(), nil
+	}
+}
+
+func (s *reportService) completionPages(ctx context.Context, req *pb.GetCompletionReportRequest) reporttable.Pages {
+	return func(token string, size int) (reporttable.Table, string, error) {
+		args, err := completionArgsOf(ctx, req, reportPage{token: token, size: size})
+		if err != nil {
+			return reporttable.Table{}, "", err
+		}
+		page, err := s.reports.Completion(ctx, callerOf(ctx), args.request, args.grouping)
+		if err != nil {
+			return reporttable.Table{}, "", err
+		}
+		report := completionProto(args, page)
+		return reporttable.Completion(report), report.GetNextPageToken(), nil
+	}
+}
+
+func (s *reportService) rankingPages(ctx context.Context, req *pb.GetRankingReportRequest) reporttable.Pages {
+	return func(token string, size int) (reporttable.Table, string, error) {
+		args, err := rankingArgsOf(ctx, req, reportPage{token: token, size: size})
+		if err != nil {
+			return reporttable.Table{}, "", err
+		}
+		page, err := s.reports.Ranking(ctx, callerOf(ctx), args.request, args.item, rankingMetrics[args.metric])
+		if err != nil {
+			return reporttable.Table{}, "", err
+		}
+		report := rankingProto(args, page)
+		return reporttable.Ranking(report), report.GetNextPageToken(), nil
+	}
 }

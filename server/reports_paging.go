@@ -12,7 +12,7 @@ import (
 type reportPage struct {
 	token string
 	size  int
-	// err is why the requested size is invalid.
+	// err is set if the requested size is invalid.
 	err error
 }
 
@@ -26,7 +26,8 @@ type campaignReportRequest interface {
 	GetFilter() *pb.ReportFilter
 }
 
-// request translates a request for this page. queryOf returns the query that the report's tokens are tied to.
+// request builds the service's request for this page. queryOf returns the query that the report's page tokens are valid
+// for.
 func (p reportPage) request(req campaignReportRequest, queryOf func(reports.Request) pagetoken.Query) (reports.Request, pagetoken.Query, error) {
 	filter, filterErr := reportFilterOf(req.GetFilter())
 	request := reports.Request{Campaign: fitness.CampaignID(req.GetCampaignId()), Filter: filter, PageSize: p.size}

@@ -1,37 +1,19 @@
 package server
 
 import (
-	"strings"
-
 	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/reports"
 )
 
-// reportDimensions is indexed by the API's numbers. Item is no part of a placement, and has none.
+// reportDimensions maps the API's dimensions to those of a placement. The item dimension is handled separately.
 var reportDimensions = [...]analytics.Dimensions{
 	pb.ReportDimension_REPORT_DIMENSION_REGION: analytics.ByRegion,
 	pb.ReportDimension_REPORT_DIMENSION_SCHOOL: analytics.BySchool,
 	pb.ReportDimension_REPORT_DIMENSION_GRADE:  analytics.ByGrade,
 	pb.ReportDimension_REPORT_DIMENSION_CLASS:  analytics.ByClass,
 	pb.ReportDimension_REPORT_DIMENSION_SEX:    analytics.BySex,
-}
-
-func groupingOf(dimensions []pb.ReportDimension) (g reports.Grouping, err error) {
-	for _, dimension := range dimensions {
-		switch {
-		case dimension == pb.ReportDimension_REPORT_DIMENSION_ITEM:
-			g.ByItem = true
-		case dimension > 0 && int(dimension) < len(reportDimensions):
-			g.By |= reportDimensions[dimension]
-		default:
-			return g, apperr.InvalidField("group_by", "%s is not a dimension", dimension)
-		}
-	}
-	g.By = reports.WithImplied(g.By)
-	return g, nil
 }
 
 func dimensionProtos(g reports.Grouping) (dimensions []pb.ReportDimension) {
@@ -44,25 +26,6 @@ func dimensionProtos(g reports.Grouping) (dimensions []pb.ReportDimension) {
 		dimensions = append(dimensions, pb.ReportDimension_REPORT_DIMENSION_ITEM)
 	}
 	return dimensions
-}
-
-func reportFilterOf(f *pb.ReportFilter) (fitness.Placement, error) {
-	switch {
-	case f.GetSchoolId() < 0:
-		return fitness.Placement{}, apperr.InvalidField("filter.school_id", "cannot be negative")
-	case f.GetGrade() < 0 || f.GetGrade() > int32(fitness.MaxGrade):
-		return fitness.Placement{}, apperr.InvalidField("filter.grade", "must be from 1 to %d", fitness.MaxGrade)
-	case pb.Sex_name[int32(f.GetSex())] == "":
-		return fitness.Placement{}, apperr.InvalidField("filter.sex", "must be male or female")
-	}
-	filter := fitness.Placement{
-		Region: strings.TrimSpace(f.GetRegion()), School: fitness.SchoolID(f.GetSchoolId()), Grade: fitness.Grade(f.GetGrade()),
-		Class: strings.TrimSpace(f.GetClassName()), Sex: fitness.Sex(f.GetSex()),
-	}
-	return filter, apperr.First(
-		fitness.CheckText("filter.region", filter.Region, fitness.MaxNameLength),
-		fitness.CheckText("filter.class_name", filter.Class, fitness.MaxNameLength),
-	)
 }
 
 func groupProto(p fitness.Placement, schools map[fitness.SchoolID]fitness.School) *pb.ReportGroup {
@@ -101,11 +64,58 @@ func distributionProto(d *reports.Distribution, bands []string) *pb.ReportDistri
 			out.Bands = append(out.Bands, &pb.ReportDistribution_BandCount{Band: bands[i], Count: int32(count)})
 		}
 	}
-	for i, count := range d.Steps {
-		out.Scores = append(out.Scores, &pb.ReportDistribution_ScoreCount{From: int32(i * reports.ScoreStep), Count: int32(count)})
+	for i, count := range d.Histogram {
+		out.Scores = append(out.Scores, &pb.ReportDistribution_ScoreCount{From: int32(i * reports.ScoreBinWidth), Count: int32(count)})
 	}
 	for i, score := range d.Percentiles {
-		out.Percentiles = append(out.Percentiles, &pb.ReportDistribution_Percentile{Percent: int32(reports.Percents[i]), Score: score.Float()})
+		out.Percentiles = append(out.Percentiles, &pb.ReportDistribution_Percentile{Percent: int32(reports.ReportedPercentiles[i]), Score: score.Float()})
 	}
 	return out
+}
+
+func reportProto(args reportArgs, page *reports.Page[reports.Row]) *pb.Report {
+	report := &pb.Report{
+		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(args.grouping),
+		NextPageToken: nextReportToken(args.query, page.Next), MinGroupSize: int32(page.MinGroupSize),
+	}
+	if args.grouping.Distribution {
+		report.Bands = page.Snapshot.Bands
+	}
+	for _, row := range page.Rows {
+		figures := figuresProto(row.Figures)
+		if row.Distribution != nil {
+			figures.Distribution = distributionProto(row.Distribution, page.Snapshot.Bands)
+		}
+		report.Rows = append(report.Rows, &pb.ReportRow{Group: groupProto(row.Placement, page.Schools), Item: row.Item, Withheld: figures == nil, Figures: figures})
+	}
+	return report
+}
+
+func completionProto(args reportArgs, page *reports.Page[reports.CompletionRow]) *pb.CompletionReport {
+	report := &pb.CompletionReport{
+		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(args.grouping),
+		NextPageToken: nextReportToken(args.query, page.Next), MinGroupSize: int32(page.MinGroupSize),
+	}
+	for _, row := range page.Rows {
+		report.Rows = append(report.Rows, &pb.CompletionReportRow{
+			Group: groupProto(row.Placement, page.Schools), Withheld: row.Withheld, EnrolledCount: int32(row.Enrolled()), CompletionRate: row.Rate(),
+			CompleteCount: int32(row.Complete), IncompleteCount: int32(row.Incomplete), AbsentCount: int32(row.Absent), ExemptCount: int32(row.Exempt),
+		})
+	}
+	return report
+}
+
+func rankingProto(args reportArgs, ranking *reports.Ranking) *pb.RankingReport {
+	report := &pb.RankingReport{
+		Snapshot: snapshotProto(&ranking.Snapshot), Item: args.item, Metric: args.metric,
+		SchoolCount: int32(ranking.RankedSchools), CampaignFigures: figuresProto(ranking.Campaign),
+		NextPageToken: nextReportToken(args.query, ranking.Next), MinGroupSize: int32(ranking.MinGroupSize),
+	}
+	for _, row := range ranking.Rows {
+		report.Rows = append(report.Rows, &pb.RankingReportRow{
+			Group: groupProto(row.Placement, ranking.Schools), Withheld: row.Figures == nil, Figures: figuresProto(row.Figures), Rank: int32(row.Rank),
+			RegionRank: int32(row.RegionRank), RegionSchoolCount: int32(row.RegionSchools), RegionFigures: figuresProto(row.RegionFigures),
+		})
+	}
+	return report
 }

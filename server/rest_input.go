@@ -26,8 +26,8 @@ import (
 // bodyTimeout is how long a client has to send a request that is not an upload.
 const bodyTimeout = time.Minute
 
-// restInput is what a REST request brought besides its path. The generated gateway drops in silence
-// whatever part of it the route has no use for, and a misspelt filter must not mean "everything".
+// restInput describes a REST request's query string and body. The generated gateway silently ignores input that the
+// route does not use, so a misspelt filter would return everything. refuseIgnoredInput prevents that.
 type restInput struct {
 	query   url.Values
 	hasBody bool
@@ -35,7 +35,8 @@ type restInput struct {
 
 type restInputKey struct{}
 
-// withCheckedBody bounds a JSON body before the gateway decodes it, which comes before authentication.
+// withCheckedBody limits and validates a JSON body. The limit matters because the gateway decodes the body before the
+// caller is authenticated.
 func withCheckedBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !utf8.ValidString(r.URL.Path) {
@@ -55,7 +56,7 @@ func withCheckedBody(next http.Handler) http.Handler {
 		input := restInput{query: query, hasBody: len(body) > 0 && string(body) != "{}"}
 		r = r.WithContext(context.WithValue(r.Context(), restInputKey{}, input))
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		r.Header.Del("Content-Type") // `curl -d` calls JSON a form, which the gateway would then parse as one
+		r.Header.Del("Content-Type") // `curl -d` labels JSON as a form, and the gateway would parse it as a form
 		next.ServeHTTP(w, r)
 	})
 }
@@ -101,7 +102,7 @@ func malformed(format string, args ...any) error {
 	return apperr.Errorf(apperr.Invalid, reasonMalformed, format, args...)
 }
 
-// refuseIgnoredInput checks a REST request against the RPC that it was routed to.
+// refuseIgnoredInput returns an error if a REST request has a body or a query parameter that its RPC would ignore.
 func refuseIgnoredInput(ctx context.Context, fullMethod string) error {
 	input, ok := ctx.Value(restInputKey{}).(restInput)
 	if !ok || len(input.query) == 0 && !input.hasBody {

@@ -28,9 +28,9 @@ func (s *resultService) GetResult(ctx context.Context, req *pb.GetResultRequest)
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.standards)
-	result := p.result(&card, id.Item())
-	return result, p.err
+	converter := newScorecardConverter(ctx, s.standards)
+	result := converter.result(&card, id.Item())
+	return result, converter.err
 }
 
 func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResultVersionsRequest) (*pb.ListResultVersionsResponse, error) {
@@ -39,19 +39,19 @@ func (s *resultService) ListResultVersions(ctx context.Context, req *pb.ListResu
 		return nil, err
 	}
 	caller := callerOf(ctx)
-	entries, next, err := page(req, resultVersionsQuery(caller, id),
+	entries, next, err := readPage(req, resultVersionsQuery(caller, id),
 		func(before int64, limit int) ([]fitness.HistoryEntry, error) {
 			return s.ledger.ResultVersions(ctx, caller, id, before, limit)
 		},
 		func(entry *fitness.HistoryEntry) int64 { return entry.Card.Revision })
-	p := newPresenter(ctx, s.standards)
+	converter := newScorecardConverter(ctx, s.standards)
 	versions := lists.Map(entries, func(entry fitness.HistoryEntry) *pb.ResultVersion {
 		return &pb.ResultVersion{
-			Result: p.result(&entry.Card, id.Item()), ChangeTime: timestamppb.New(entry.Time),
+			Result: converter.result(&entry.Card, id.Item()), ChangeTime: timestamppb.New(entry.Time),
 			Actor: entry.Actor, Cause: pb.ChangeCause(entry.Cause), Reason: entry.Reason,
 		}
 	})
-	return &pb.ListResultVersionsResponse{Versions: versions, NextPageToken: next}, apperr.First(err, p.err)
+	return &pb.ListResultVersionsResponse{Versions: versions, NextPageToken: next}, apperr.First(err, converter.err)
 }
 
 func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequest) (*pb.ListResultsResponse, error) {
@@ -70,10 +70,10 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	}
 	results, next, err := s.ledger.Results(ctx, caller,
 		ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: size}, item, after)
-	p := newPresenter(ctx, s.standards)
-	response := &pb.ListResultsResponse{Results: lists.Map(results, func(r ledger.CardResult) *pb.Result { return p.result(r.Card, r.Item) })}
+	converter := newScorecardConverter(ctx, s.standards)
+	response := &pb.ListResultsResponse{Results: lists.Map(results, func(r ledger.CardResult) *pb.Result { return converter.result(r.Card, r.Item) })}
 	if next != 0 {
 		response.NextPageToken = query.Token(next)
 	}
-	return response, apperr.First(err, p.err)
+	return response, apperr.First(err, converter.err)
 }

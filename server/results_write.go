@@ -22,59 +22,67 @@ func (s *resultService) CreateResult(ctx context.Context, req *pb.CreateResultRe
 	if err != nil {
 		return nil, err
 	}
-	return s.writeOne(ctx, requestOf(ctx, campaign, req), write)
+	outcomes, err := s.ledger.WriteResults(ctx, requestOf(ctx, campaign, req), []ledger.ResultWrite{write})
+	return s.writtenResult(ctx, write.Item, outcomes, err)
 }
 
 func (s *resultService) CorrectResult(ctx context.Context, req *pb.CorrectResultRequest) (*pb.Result, error) {
 	if req.GetStatus() == pb.ResultStatus_RESULT_STATUS_DELETED {
 		return nil, apperr.InvalidField("status", "must be absent or exempt; DeleteResult deletes")
 	}
-	return s.replace(ctx, req, req.Value, req.GetStatus())
+	campaign, write, err := replacementOf(req, req.Value, req.GetStatus())
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := s.ledger.WriteResults(ctx, requestOf(ctx, campaign, req), []ledger.ResultWrite{write})
+	return s.writtenResult(ctx, write.Item, outcomes, err)
 }
 
 func (s *resultService) DeleteResult(ctx context.Context, req *pb.DeleteResultRequest) (*pb.Result, error) {
-	return s.replace(ctx, req, nil, pb.ResultStatus_RESULT_STATUS_DELETED)
+	campaign, write, err := replacementOf(req, nil, pb.ResultStatus_RESULT_STATUS_DELETED)
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := s.ledger.WriteResults(ctx, requestOf(ctx, campaign, req), []ledger.ResultWrite{write})
+	return s.writtenResult(ctx, write.Item, outcomes, err)
 }
 
 type replaceRequest interface {
-	writeRequest
 	GetDataId() int64
 	GetVersion() int64
 }
 
-func (s *resultService) replace(ctx context.Context, req replaceRequest, value *float64, status pb.ResultStatus) (*pb.Result, error) {
+// replacementOf converts a request that replaces one version of a result.
+func replacementOf(req replaceRequest, value *float64, status pb.ResultStatus) (fitness.CampaignID, ledger.ResultWrite, error) {
 	if req.GetVersion() <= 0 {
-		return nil, apperr.InvalidField("version", "is required")
+		return 0, ledger.ResultWrite{}, apperr.InvalidField("version", "is required")
 	}
 	id, idErr := dataIDOf(req.GetDataId())
 	reading, err := readingOf(id.Item(), value, status)
-	if err := apperr.First(err, idErr); err != nil {
-		return nil, err
-	}
 	write := ledger.ResultWrite{Student: id.Card().Student(), Reading: reading, Version: req.GetVersion()}
-	return s.writeOne(ctx, requestOf(ctx, id.Card().Campaign(), req), write)
+	return id.Card().Campaign(), write, apperr.First(err, idErr)
 }
 
-func (s *resultService) writeOne(ctx context.Context, request ledger.Request, write ledger.ResultWrite) (*pb.Result, error) {
-	outcomes, err := s.ledger.WriteResults(ctx, request, []ledger.ResultWrite{write})
+// writtenResult converts the outcome of a single write to a response.
+func (s *resultService) writtenResult(ctx context.Context, item fitness.ItemID, outcomes []ledger.Outcome, err error) (*pb.Result, error) {
 	if err != nil {
 		return nil, err
 	}
 	if outcomes[0].Err != nil {
 		return nil, outcomes[0].Err
 	}
-	p := newPresenter(ctx, s.standards)
-	result := p.result(&outcomes[0].Card, write.Item)
+	converter := newScorecardConverter(ctx, s.standards)
+	result := converter.result(&outcomes[0].Card, item)
 	result.ConsistencyToken = ledger.ConsistencyToken(&outcomes[0].Card)
-	return result, p.err
+	return result, converter.err
 }
 
 func (s *resultService) BatchWriteResults(ctx context.Context, req *pb.BatchWriteResultsRequest) (*pb.BatchWriteResultsResponse, error) {
 	campaign := fitness.CampaignID(req.GetCampaignId())
 	writes := make([]ledger.ResultWrite, len(req.GetWrites()))
-	for i, wire := range req.GetWrites() {
+	for i, message := range req.GetWrites() {
 		var err error
-		if writes[i], err = s.resultWriteOf(ctx, campaign, wire); err != nil {
+		if writes[i], err = s.resultWriteOf(ctx, campaign, message); err != nil {
 			if invalid, ok := errors.AsType[*apperr.Error](err); ok && len(invalid.Violations) > 0 {
 				err = apperr.InvalidField(fmt.Sprintf("writes[%d].%s", i, invalid.Violations[0].Field), "%s", invalid.Violations[0].Description)
 			}
@@ -86,33 +94,33 @@ func (s *resultService) BatchWriteResults(ctx context.Context, req *pb.BatchWrit
 		return nil, err
 	}
 
-	p := newPresenter(ctx, s.standards)
+	converter := newScorecardConverter(ctx, s.standards)
 	response := &pb.BatchWriteResultsResponse{Outcomes: make([]*pb.ResultWriteOutcome, len(writes))}
 	var written []*fitness.Scorecard
-	var internal error
+	var internalErr error
 	for i := range outcomes {
 		if outcomes[i].Err == nil {
 			written = append(written, &outcomes[i].Card)
-			response.Outcomes[i] = &pb.ResultWriteOutcome{Outcome: &pb.ResultWriteOutcome_Result{Result: p.result(&outcomes[i].Card, writes[i].Item)}}
+			response.Outcomes[i] = &pb.ResultWriteOutcome{Outcome: &pb.ResultWriteOutcome_Result{Result: converter.result(&outcomes[i].Card, writes[i].Item)}}
 			continue
 		}
 		status := statusOf(outcomes[i].Err)
 		if status.Code() == codes.Internal {
-			internal = outcomes[i].Err
+			internalErr = outcomes[i].Err
 		}
 		response.Outcomes[i] = &pb.ResultWriteOutcome{Outcome: &pb.ResultWriteOutcome_Error{Error: status.Proto()}}
 	}
-	if internal != nil {
-		slog.ErrorContext(ctx, "part of a batch failed", "error", internal)
+	if internalErr != nil {
+		slog.ErrorContext(ctx, "part of a batch failed", "error", internalErr)
 	}
 	response.ConsistencyToken = ledger.ConsistencyToken(written...)
-	return response, p.err
+	return response, converter.err
 }
 
-func (s *resultService) resultWriteOf(ctx context.Context, campaign fitness.CampaignID, wire *pb.ResultWrite) (ledger.ResultWrite, error) {
-	item, err := s.ledger.ItemID(ctx, campaign, wire.GetItem())
-	reading, readingErr := readingOf(item, wire.Value, wire.GetStatus())
-	placement, placementErr := placementOf(wire.GetPlacement())
-	write := ledger.ResultWrite{Student: fitness.StudentID(wire.GetStudentId()), Reading: reading, Version: wire.GetVersion(), Enrol: placement}
+func (s *resultService) resultWriteOf(ctx context.Context, campaign fitness.CampaignID, message *pb.ResultWrite) (ledger.ResultWrite, error) {
+	item, err := s.ledger.ItemID(ctx, campaign, message.GetItem())
+	reading, readingErr := readingOf(item, message.Value, message.GetStatus())
+	placement, placementErr := placementOf(message.GetPlacement())
+	write := ledger.ResultWrite{Student: fitness.StudentID(message.GetStudentId()), Reading: reading, Version: message.GetVersion(), Enrol: placement}
 	return write, apperr.First(err, readingErr, placementErr)
 }

@@ -26,7 +26,7 @@ func (s *schoolService) GetSchool(ctx context.Context, req *pb.GetSchoolRequest)
 
 func (s *schoolService) ListSchools(ctx context.Context, req *pb.ListSchoolsRequest) (*pb.ListSchoolsResponse, error) {
 	caller, filter := callerOf(ctx), fitness.School{Code: req.GetCode(), Region: req.GetRegion()}
-	schools, next, err := page(req, schoolsQuery(caller, filter),
+	schools, next, err := readPage(req, schoolsQuery(caller, filter),
 		func(after fitness.SchoolID, limit int) ([]fitness.School, error) {
 			return s.students.Schools(ctx, caller, filter, after, limit)
 		},

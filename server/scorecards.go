@@ -24,7 +24,7 @@ func (s *scorecardService) CreateScorecard(ctx context.Context, req *pb.CreateSc
 		return nil, err
 	}
 	card, err := s.ledger.Enrol(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), placement)
-	return s.written(ctx, &card, err)
+	return s.writtenScorecard(ctx, &card, err)
 }
 
 func (s *scorecardService) GetScorecard(ctx context.Context, req *pb.GetScorecardRequest) (*pb.Scorecard, error) {
@@ -36,9 +36,9 @@ func (s *scorecardService) GetScorecard(ctx context.Context, req *pb.GetScorecar
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.standards)
-	message := p.scorecard(&card)
-	return message, p.err
+	converter := newScorecardConverter(ctx, s.standards)
+	message := converter.scorecard(&card)
+	return message, converter.err
 }
 
 func (s *scorecardService) CorrectScorecard(ctx context.Context, req *pb.CorrectScorecardRequest) (*pb.Scorecard, error) {
@@ -54,7 +54,7 @@ func (s *scorecardService) CorrectScorecard(ctx context.Context, req *pb.Correct
 		Grade: ledger.Optional[fitness.Grade]{Value: grade, Set: req.Grade != nil},
 		Sex:   ledger.Optional[fitness.Sex]{Value: sex, Set: req.Sex != nil},
 	})
-	return s.written(ctx, &card, err)
+	return s.writtenScorecard(ctx, &card, err)
 }
 
 func (s *scorecardService) DeleteScorecard(ctx context.Context, req *pb.DeleteScorecardRequest) (*pb.Scorecard, error) {
@@ -63,17 +63,17 @@ func (s *scorecardService) DeleteScorecard(ctx context.Context, req *pb.DeleteSc
 		return nil, err
 	}
 	card, err := s.ledger.RemoveScorecard(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), req.GetRevision())
-	return s.written(ctx, &card, err)
+	return s.writtenScorecard(ctx, &card, err)
 }
 
-func (s *scorecardService) written(ctx context.Context, card *fitness.Scorecard, err error) (*pb.Scorecard, error) {
+func (s *scorecardService) writtenScorecard(ctx context.Context, card *fitness.Scorecard, err error) (*pb.Scorecard, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.standards)
-	message := p.scorecard(card)
+	converter := newScorecardConverter(ctx, s.standards)
+	message := converter.scorecard(card)
 	message.ConsistencyToken = ledger.ConsistencyToken(card)
-	return message, p.err
+	return message, converter.err
 }
 
 func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScorecardsRequest) (*pb.ListScorecardsResponse, error) {
@@ -86,7 +86,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	}
 	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
 	caller := callerOf(ctx)
-	cards, next, err := page(req, scorecardsQuery(caller, filter),
+	cards, next, err := readPage(req, scorecardsQuery(caller, filter),
 		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 			return s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
 		},
@@ -94,18 +94,18 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	if err != nil {
 		return nil, err
 	}
-	p := newPresenter(ctx, s.standards)
+	converter := newScorecardConverter(ctx, s.standards)
 	response := &pb.ListScorecardsResponse{Scorecards: make([]*pb.Scorecard, len(cards)), NextPageToken: next}
 	for i := range cards {
-		response.Scorecards[i] = p.scorecard(&cards[i])
+		response.Scorecards[i] = converter.scorecard(&cards[i])
 	}
-	return response, p.err
+	return response, converter.err
 }
 
 func (s *scorecardService) ListClasses(ctx context.Context, req *pb.ListClassesRequest) (*pb.ListClassesResponse, error) {
 	caller := callerOf(ctx)
 	filter := store.CampaignFilter{Campaign: fitness.CampaignID(req.GetCampaignId()), School: fitness.SchoolID(req.GetSchoolId())}
-	classes, next, err := page(req, classesQuery(caller, filter),
+	classes, next, err := readPage(req, classesQuery(caller, filter),
 		func(after classPosition, limit int) ([]store.Class, error) {
 			return s.ledger.Classes(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Limit: limit}, store.Class{Grade: after.Grade, Name: after.Name})
 		},

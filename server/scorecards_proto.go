@@ -10,46 +10,46 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
-// presenter turns the scorecards of one call into messages. It looks item codes up
-// in each scorecard's standard, and keeps the first failure for the caller to return.
-type presenter struct {
-	standardOf func(ref string) (*fitness.Standard, error)
-	allItems   func() (map[fitness.ItemID]*fitness.Item, error)
-	last       *fitness.Standard
-	err        error
+// scorecardConverter converts the scorecards of one call to messages. It looks up item codes in each scorecard's
+// standard. The first lookup error is saved in err, which the caller must check.
+type scorecardConverter struct {
+	standardOf   func(ref string) (*fitness.Standard, error)
+	allItems     func() (map[fitness.ItemID]*fitness.Item, error)
+	lastStandard *fitness.Standard
+	err          error
 }
 
-// standardSource finds the standards and items that scorecards refer to.
+// standardSource looks up the standards and items that scorecards refer to.
 type standardSource interface {
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 }
 
-func newPresenter(ctx context.Context, standards standardSource) *presenter {
-	return &presenter{
+func newScorecardConverter(ctx context.Context, standards standardSource) *scorecardConverter {
+	return &scorecardConverter{
 		standardOf: func(ref string) (*fitness.Standard, error) { return standards.Standard(ctx, ref) },
 		allItems:   func() (map[fitness.ItemID]*fitness.Item, error) { return standards.Items(ctx) },
 	}
 }
 
-func (p *presenter) standard(card *fitness.Scorecard) *fitness.Standard {
-	if p.last == nil || p.last.Ref != card.Standard {
-		std, err := p.standardOf(card.Standard)
+func (c *scorecardConverter) standard(card *fitness.Scorecard) *fitness.Standard {
+	if c.lastStandard == nil || c.lastStandard.Ref != card.Standard {
+		std, err := c.standardOf(card.Standard)
 		if err != nil {
-			p.err = apperr.First(p.err, err)
+			c.err = apperr.First(c.err, err)
 			return &fitness.Standard{}
 		}
-		p.last = std
+		c.lastStandard = std
 	}
-	return p.last
+	return c.lastStandard
 }
 
-func (p *presenter) itemCode(card *fitness.Scorecard, id fitness.ItemID) string {
-	item := p.standard(card).Item(id)
-	if item == nil { // the campaign was rescored under a standard without it
-		items, err := p.allItems()
-		p.err = apperr.First(p.err, err)
-		p.allItems = func() (map[fitness.ItemID]*fitness.Item, error) { return items, nil }
+func (c *scorecardConverter) itemCode(card *fitness.Scorecard, id fitness.ItemID) string {
+	item := c.standard(card).Item(id)
+	if item == nil { // the campaign was rescored under a standard that lacks the item
+		items, err := c.allItems()
+		c.err = apperr.First(c.err, err)
+		c.allItems = func() (map[fitness.ItemID]*fitness.Item, error) { return items, nil }
 		if item = items[id]; item == nil {
 			return strconv.Itoa(int(id))
 		}
@@ -57,9 +57,9 @@ func (p *presenter) itemCode(card *fitness.Scorecard, id fitness.ItemID) string 
 	return item.Code
 }
 
-func (p *presenter) bareResult(card *fitness.Scorecard, r fitness.Result) *pb.Result {
+func (c *scorecardConverter) resultWithoutSubject(card *fitness.Scorecard, r fitness.Result) *pb.Result {
 	message := &pb.Result{
-		DataId: int64(card.ID.Result(r.Item)), Version: r.Version, Item: p.itemCode(card, r.Item),
+		DataId: int64(card.ID.Result(r.Item)), Version: r.Version, Item: c.itemCode(card, r.Item),
 		Status: pb.ResultStatus(r.Status), Source: pb.ResultSource(r.Source), Bonus: r.Bonus.Float(), Band: r.Band, Level: pb.Level(r.Level),
 	}
 	if r.Status == fitness.Measured {
@@ -71,9 +71,9 @@ func (p *presenter) bareResult(card *fitness.Scorecard, r fitness.Result) *pb.Re
 	return message
 }
 
-// result returns one of a scorecard's results, to stand alone.
-func (p *presenter) result(card *fitness.Scorecard, item fitness.ItemID) *pb.Result {
-	result := p.bareResult(card, card.Result(item))
+// result converts one result and adds its subject, for use outside a scorecard message.
+func (c *scorecardConverter) result(card *fitness.Scorecard, item fitness.ItemID) *pb.Result {
+	result := c.resultWithoutSubject(card, card.Result(item))
 	result.Subject = &pb.ResultSubject{
 		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()),
 		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
@@ -81,25 +81,25 @@ func (p *presenter) result(card *fitness.Scorecard, item fitness.ItemID) *pb.Res
 	return result
 }
 
-func (p *presenter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
+func (c *scorecardConverter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
 	message := &pb.Scorecard{
 		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()), Revision: card.Revision, CampaignDate: card.Date.String(),
 		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
-		Completion: pb.Completion(card.Completion), LackingItems: p.lacking(card), Deleted: !card.Live(),
+		Completion: pb.Completion(card.Completion), LackingItems: c.lackingItems(card), Deleted: !card.Live(),
 	}
 	for _, r := range card.Results {
 		if r.Live() {
-			message.Results = append(message.Results, p.bareResult(card, r))
+			message.Results = append(message.Results, c.resultWithoutSubject(card, r))
 		}
 	}
 	return message
 }
 
-func (p *presenter) lacking(card *fitness.Scorecard) []string {
+func (c *scorecardConverter) lackingItems(card *fitness.Scorecard) []string {
 	if card.Completion != fitness.Incomplete && card.Completion != fitness.Exempted {
 		return nil
 	}
-	return itemCodes(p.standard(card).Lacking(card))
+	return itemCodes(c.standard(card).Lacking(card))
 }
 
 func itemCodes(items []*fitness.Item) []string {

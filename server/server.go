@@ -1,5 +1,6 @@
-// Package server is Fitledger's edge: the gRPC handlers, the REST gateway in front of them, and the
-// checks that every call passes on its way in. It holds no SQL and no rules of the domain.
+// Package server serves Fitledger's API. It has the gRPC handlers, the REST gateway in front of them, and the
+// interceptor that authorizes every call. A handler only translates between messages and a service: the package has no
+// SQL and no domain rules.
 package server
 
 import (
@@ -25,37 +26,38 @@ const (
 	maxHeaderBytes  = 64 << 10
 	headerTimeout   = 10 * time.Second
 	idleTimeout     = 2 * time.Minute
-	drainTimeout    = 10 * time.Second
-	maxStreams      = 1000 // on one gRPC connection
-	streamWorkers   = 64   // goroutines that are reused, with stacks already grown; more start when all are busy
+	shutdownTimeout = 10 * time.Second
+	maxStreams      = 1000 // for each gRPC connection
+	streamWorkers   = 64   // reused goroutines, whose stacks are already grown; gRPC starts more when all are busy
 	windowBytes     = 512 << 10
 	pipeBytes       = 256 << 10
 )
 
-// A Server holds its ports from [New] until [Server.Serve] returns.
+// A Server keeps its ports open from [New] until [Server.Serve] returns.
 type Server struct {
 	listeners
-	guard  *guard
-	grpc   *grpc.Server
-	http   *http.Server
-	scrape *http.Server
-	// The gateway is a client of the gRPC server, over pipe, so REST passes the same interceptors.
+	interceptor *interceptor
+	grpc        *grpc.Server
+	http        *http.Server
+	metrics     *http.Server
+	// The gateway calls the gRPC server over an in-memory pipe, so REST calls pass through the same interceptor.
 	pipe    *bufconn.Listener
 	gateway *grpc.ClientConn
 }
 
-// New opens the ports. The caller must then call [Server.Serve], if only with a cancelled context.
+// New opens the ports. The caller must then call [Server.Serve], which closes them. To close them at once, pass Serve a
+// cancelled context.
 func New(ctx context.Context, opts Options, backends Backends) (*Server, error) {
 	return newServer(ctx, opts, services(backends), uploads, access)
 }
 
 func newServer(ctx context.Context, opts Options, services []service, uploads []uploadRoute, access accessTable) (*Server, error) {
 	opts = opts.withDefaults()
-	guard, err := newGuard(opts, access)
+	interceptor, err := newInterceptor(opts, access)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{guard: guard, pipe: bufconn.Listen(pipeBytes)}
+	s := &Server{interceptor: interceptor, pipe: bufconn.Listen(pipeBytes)}
 	if s.listeners, err = openListeners(ctx, opts); err != nil {
 		return nil, err
 	}
@@ -68,25 +70,25 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 		s.closePorts()
 		return nil, errors.Join(err, s.gateway.Close())
 	}
-	s.http = newHTTPServer(opts, httpRoutes(opts, guard, rest))
-	s.scrape = newHTTPServer(opts, scrapeRoutes(opts))
+	s.http = newHTTPServer(opts, httpRoutes(opts, interceptor, rest))
+	s.metrics = newHTTPServer(opts, metricsRoutes(opts))
 
 	s.grpc = grpc.NewServer(
-		grpc.UnaryInterceptor(guard.unary),
-		grpc.StreamInterceptor(guard.stream),
+		grpc.UnaryInterceptor(interceptor.unary),
+		grpc.StreamInterceptor(interceptor.stream),
 		grpc.MaxRecvMsgSize(maxRequestBytes),
 		grpc.MaxHeaderListSize(2*maxHeaderBytes), // the gateway forwards a token under two names
 		grpc.MaxConcurrentStreams(maxStreams),
 		grpc.ConnectionTimeout(headerTimeout),
 		grpc.KeepaliveParams(keepalive.ServerParameters{
 			MaxConnectionIdle: idleTimeout, Time: idleTimeout,
-			// The guard's deadline cannot interrupt a handler that is waiting on a stalled client.
-			MaxConnectionAge: maxCallTime, MaxConnectionAgeGrace: maxCallTime,
+			// The interceptor's deadline cannot interrupt a handler that is waiting on a stalled client.
+			MaxConnectionAge: maxCallTimeout, MaxConnectionAgeGrace: maxCallTimeout,
 		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
 		grpc.WaitForHandlers(true),
 		grpc.NumStreamWorkers(streamWorkers),
-		// Fixed windows spare each small call the pings by which gRPC would size them.
+		// With dynamic windows, gRPC would add a ping to each small call to estimate the bandwidth.
 		grpc.StaticStreamWindowSize(windowBytes),
 		grpc.StaticConnWindowSize(2*windowBytes),
 	)
@@ -104,7 +106,7 @@ func newHTTPServer(opts Options, handler http.Handler) *http.Server {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       bodyTimeout,
-		WriteTimeout:      maxCallTime + time.Minute,
+		WriteTimeout:      maxCallTimeout + time.Minute,
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(opts.logger.Handler(), slog.LevelWarn),
 	}
@@ -116,8 +118,8 @@ func (s *Server) GRPCAddr() string { return s.grpcPort.Addr().String() }
 // HTTPAddr is the host:port that serves REST and the web app.
 func (s *Server) HTTPAddr() string { return s.httpPort.Addr().String() }
 
-// Serve serves until ctx ends or a port fails. It then refuses new calls, gives those in progress ten
-// seconds, cancels the rest, and returns once no handler is running.
+// Serve serves until ctx ends or a port fails. It then refuses new calls, waits up to ten seconds for running calls,
+// and cancels any that remain. It returns when no handler is running.
 func (s *Server) Serve(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	serve := func(serve func(net.Listener) error, listener net.Listener) {
@@ -132,27 +134,27 @@ func (s *Server) Serve(ctx context.Context) error {
 	serve(s.grpc.Serve, s.grpcPort)
 	serve(s.grpc.Serve, s.pipe)
 	serve(s.http.Serve, s.httpPort)
-	if s.scrapePort != nil {
-		serve(s.scrape.Serve, s.scrapePort)
+	if s.metricsPort != nil {
+		serve(s.metrics.Serve, s.metricsPort)
 	}
 	<-ctx.Done()
-	s.drain(context.WithoutCancel(ctx))
+	s.shutDown(context.WithoutCancel(ctx))
 	return group.Wait()
 }
 
-// drain stops HTTP before gRPC, on which its calls depend.
-func (s *Server) drain(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
-	var force sync.WaitGroup
-	force.Go(func() {
+// shutDown stops HTTP before gRPC, because REST calls need the gRPC server to finish.
+func (s *Server) shutDown(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, shutdownTimeout)
+	var forceStop sync.WaitGroup
+	forceStop.Go(func() {
 		<-ctx.Done()
 		_ = s.http.Close()
-		_ = s.scrape.Close()
+		_ = s.metrics.Close()
 		s.grpc.Stop()
 	})
-	_ = s.http.Shutdown(ctx) // past the deadline, force takes over
+	_ = s.http.Shutdown(ctx) // at the deadline, the goroutine above closes everything
 	_ = s.gateway.Close()
 	s.grpc.GracefulStop()
 	cancel()
-	force.Wait()
+	forceStop.Wait()
 }

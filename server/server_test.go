@@ -16,7 +16,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
@@ -26,32 +25,32 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-func TestHealthAndDescriptionsNeedNoToken(t *testing.T) {
+func TestHealthOpenAPIAndReflectionNeedNoToken(t *testing.T) {
 	t.Parallel()
 	var down atomic.Bool
-	e := startEdge(t, Options{Ready: func(context.Context) error {
+	s := startServer(t, Options{Ready: func(context.Context) error {
 		if down.Load() {
 			return &apperr.Error{Kind: apperr.Unavailable, Message: "the catalog is unavailable", Cause: errors.New("driver text")}
 		}
 		return nil
-	}}, &probe{})
-	conn := e.dial(t)
+	}}, &stubHandlers{})
+	conn := s.dial(t)
 	health := func() healthpb.HealthCheckResponse_ServingStatus {
-		answer, err := healthpb.NewHealthClient(conn).Check(t.Context(), &healthpb.HealthCheckRequest{})
+		response, err := healthpb.NewHealthClient(conn).Check(t.Context(), &healthpb.HealthCheckRequest{})
 		require.NoError(t, err)
-		return answer.GetStatus()
+		return response.GetStatus()
 	}
 	require.Equal(t, healthpb.HealthCheckResponse_SERVING, health())
-	require.Equal(t, http.StatusOK, e.call(t, "", "GET /readyz", "").status)
+	require.Equal(t, http.StatusOK, s.call(t, "", "GET /readyz", "").status)
 
 	down.Store(true)
 	require.Equal(t, healthpb.HealthCheckResponse_NOT_SERVING, health())
-	unready := e.call(t, "", "GET /readyz", "")
+	unready := s.call(t, "", "GET /readyz", "")
 	require.Equal(t, http.StatusServiceUnavailable, unready.status)
 	require.Equal(t, "not ready: the catalog is unavailable\n", unready.body)
-	require.Equal(t, http.StatusOK, e.call(t, "", "GET /healthz", "").status)
+	require.Equal(t, http.StatusOK, s.call(t, "", "GET /healthz", "").status)
 
-	require.Contains(t, e.call(t, "", "GET /openapi.json", "").body, "/v1/results/{data_id}")
+	require.Contains(t, s.call(t, "", "GET /openapi.json", "").body, "/v1/results/{data_id}")
 	stream, err := reflectionpb.NewServerReflectionClient(conn).ServerReflectionInfo(t.Context())
 	require.NoError(t, err)
 	require.NoError(t, stream.Send(&reflectionpb.ServerReflectionRequest{MessageRequest: &reflectionpb.ServerReflectionRequest_ListServices{}}))
@@ -62,21 +61,18 @@ func TestHealthAndDescriptionsNeedNoToken(t *testing.T) {
 
 func TestStoppingLetsACallFinish(t *testing.T) {
 	t.Parallel()
-	var e *edge
-	stopping := make(chan func() error, 1)
-	e = startEdge(t, Options{}, &probe{answer: func(ctx context.Context) error {
-		go func() { assert.NoError(t, (<-stopping)()) }()
-		for ctx.Err() == nil { // until the server has stopped taking calls
-			conn, refused := net.Dial("tcp", e.HTTPAddr())
-			if refused != nil {
-				break
-			}
-			conn.Close()
-		}
+	callStarted, stopping := make(chan struct{}), make(chan struct{})
+	s := startServer(t, Options{}, &stubHandlers{onGetResult: func(ctx context.Context) error {
+		close(callStarted)
+		<-stopping
 		return ctx.Err()
 	}})
-	stopping <- e.stop
-	require.Equal(t, http.StatusOK, e.call(t, "admin", "GET /v1/results/1", "").status)
+	s.http.RegisterOnShutdown(func() { close(stopping) })
+	go func() {
+		<-callStarted
+		_ = s.stop() // the test's clean-up checks this error
+	}()
+	require.Equal(t, http.StatusOK, s.call(t, "admin", "GET /v1/results/1", "").status)
 }
 
 func TestPlainTextStaysOnLoopback(t *testing.T) {
@@ -111,27 +107,27 @@ func writeCertificate(t *testing.T, opts Options, modified time.Time) *tls.Confi
 	return &tls.Config{RootCAs: roots}
 }
 
-func TestTLSCoversBothPortsAndFollowsARenewal(t *testing.T) {
+func TestTLSCoversBothPortsAndReloadsARenewedCertificate(t *testing.T) {
 	t.Parallel()
 	opts := Options{TLSCertFile: filepath.Join(t.TempDir(), "cert.pem"), TLSKeyFile: filepath.Join(t.TempDir(), "key.pem")}
 	first := writeCertificate(t, opts, time.Unix(1, 0))
-	e := startEdge(t, opts, &probe{})
+	s := startServer(t, opts, &stubHandlers{})
 	requireServed := func(trust *tls.Config) {
-		conn, err := grpc.NewClient(e.GRPCAddr(), grpc.WithTransportCredentials(credentials.NewTLS(trust)))
+		conn, err := grpc.NewClient(s.GRPCAddr(), grpc.WithTransportCredentials(credentials.NewTLS(trust)))
 		require.NoError(t, err)
 		defer conn.Close()
 		_, err = healthpb.NewHealthClient(conn).Check(t.Context(), &healthpb.HealthCheckRequest{})
 		require.NoError(t, err)
 
-		e.client = &http.Client{Transport: &http.Transport{TLSClientConfig: trust, ForceAttemptHTTP2: true}}
-		defer e.client.CloseIdleConnections()
-		req := e.request(t, "admin", "GET /v1/results/1", nil)
+		s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: trust, ForceAttemptHTTP2: true}}
+		defer s.client.CloseIdleConnections()
+		req := s.request(t, "admin", "GET /v1/results/1", nil)
 		req.URL.Scheme = "https"
-		require.Equal(t, http.StatusOK, e.do(t, req).status)
+		require.Equal(t, http.StatusOK, s.do(t, req).status)
 	}
 	requireServed(first)
 	requireServed(writeCertificate(t, opts, time.Unix(2, 0)))
 
-	_, err := healthpb.NewHealthClient(e.dial(t)).Check(t.Context(), &healthpb.HealthCheckRequest{})
+	_, err := healthpb.NewHealthClient(s.dial(t)).Check(t.Context(), &healthpb.HealthCheckRequest{})
 	require.Error(t, err, "plain text")
 }

@@ -24,7 +24,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Backends do the work that the handlers ask for.
+// Backends are the services that the handlers call.
 type Backends struct {
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
@@ -50,7 +50,7 @@ type service struct {
 	routes  func(context.Context, *runtime.ServeMux, *grpc.ClientConn) error
 }
 
-// services lists what is served. Each RPC also needs a line in the access table.
+// services lists the gRPC services. Each RPC also needs an entry in the access table.
 func services(b Backends) []service {
 	return []service{
 		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students}, pb.RegisterSchoolServiceHandler},

@@ -22,23 +22,23 @@ func (s *shardService) AddShard(ctx context.Context, req *pb.AddShardRequest) (*
 }
 
 func (s *shardService) RebalanceShards(ctx context.Context, req *pb.RebalanceShardsRequest) (*pb.RebalanceShardsResponse, error) {
-	moves, job, err := planAnswer(s.reshard.Rebalance(ctx, callerOf(ctx), req.GetTier(), req.GetDryRun()))
+	moves, job, err := planResponse(s.reshard.Rebalance(ctx, callerOf(ctx), req.GetTier(), req.GetDryRun()))
 	return &pb.RebalanceShardsResponse{Moves: moves, Job: job}, err
 }
 
 func (s *shardService) DrainShard(ctx context.Context, req *pb.DrainShardRequest) (*pb.DrainShardResponse, error) {
-	moves, job, err := planAnswer(s.reshard.Drain(ctx, callerOf(ctx), req.GetName(), req.GetTier(), req.GetDryRun()))
+	moves, job, err := planResponse(s.reshard.Drain(ctx, callerOf(ctx), req.GetName(), req.GetTier(), req.GetDryRun()))
 	return &pb.DrainShardResponse{Moves: moves, Job: job}, err
 }
 
 func (s *shardService) SpreadCampaign(ctx context.Context, req *pb.SpreadCampaignRequest) (*pb.SpreadCampaignResponse, error) {
 	campaign := fitness.CampaignID(req.GetCampaignId())
-	moves, job, err := planAnswer(s.reshard.Spread(ctx, callerOf(ctx), campaign, req.GetViewCount(), req.GetDryRun()))
+	moves, job, err := planResponse(s.reshard.Spread(ctx, callerOf(ctx), campaign, req.GetViewCount(), req.GetDryRun()))
 	return &pb.SpreadCampaignResponse{Moves: moves, Job: job}, err
 }
 
-// planAnswer converts a plan to the fields of a response.
-func planAnswer(plan reshard.Plan, err error) ([]*pb.ShardMove, *pb.Job, error) {
+// planResponse converts a plan to the fields of a response.
+func planResponse(plan reshard.Plan, err error) ([]*pb.ShardMove, *pb.Job, error) {
 	if err != nil || plan.Job == nil {
 		return plan.Moves, nil, err
 	}

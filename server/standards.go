@@ -35,7 +35,7 @@ func (s *standardService) GetStandard(ctx context.Context, req *pb.GetStandardRe
 }
 
 func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandardsRequest) (*pb.ListStandardsResponse, error) {
-	standards, next, err := page(req, standardsQuery,
+	standards, next, err := readPage(req, standardsQuery,
 		func(after standardPosition, _ int) ([]*fitness.Standard, error) {
 			return s.campaigns.Standards(ctx, callerOf(ctx), after.Name, after.Version)
 		},

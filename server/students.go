@@ -37,7 +37,7 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 	filter := fitness.Student{
 		School: fitness.SchoolID(req.GetSchoolId()), Identity: fitness.Identity{NationalNo: req.GetNationalNo(), LocalNo: req.GetLocalNo()},
 	}
-	found, next, err := page(req, studentsQuery(caller, filter),
+	found, next, err := readPage(req, studentsQuery(caller, filter),
 		func(after fitness.StudentID, limit int) ([]fitness.Student, error) {
 			return s.students.Students(ctx, caller, filter, after, limit)
 		},
@@ -54,7 +54,7 @@ func (s *studentService) UpdateStudent(ctx context.Context, req *pb.UpdateStuden
 }
 
 func (s *studentService) EraseStudent(ctx context.Context, req *pb.EraseStudentRequest) (*pb.Job, error) {
-	return jobAnswer(s.eraser.Submit(ctx, callerOf(ctx), fitness.StudentID(req.GetStudentId())))
+	return jobResponse(s.eraser.Submit(ctx, callerOf(ctx), fitness.StudentID(req.GetStudentId())))
 }
 
 func studentProto(s fitness.Student) *pb.Student {

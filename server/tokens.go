@@ -60,7 +60,7 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 	if err != nil {
 		return nil, err
 	}
-	return issuedProto(issued[0]), nil
+	return issuedTokenProto(issued[0]), nil
 }
 
 func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClassTokensRequest) (*pb.CreateClassTokensResponse, error) {
@@ -71,7 +71,7 @@ func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClas
 	}
 	tokens, err := s.students.IssueClassTokens(ctx, callerOf(ctx), class, lifetime)
 	return &pb.CreateClassTokensResponse{Tokens: lists.Map(tokens, func(t students.StudentToken) *pb.StudentToken {
-		return &pb.StudentToken{StudentNo: t.Student.Number(), StudentName: t.Student.Name, Token: issuedProto(t.Token)}
+		return &pb.StudentToken{StudentNo: t.Student.Number(), StudentName: t.Student.Name, Token: issuedTokenProto(t.Token)}
 	})}, err
 }
 
@@ -79,7 +79,7 @@ func (s *tokenService) ListTokens(ctx context.Context, req *pb.ListTokensRequest
 	filter := store.Token{
 		Role: string(roleOf(req.GetRole())), School: fitness.SchoolID(req.GetSchoolId()), Student: fitness.StudentID(req.GetStudentId()),
 	}
-	tokens, next, err := page(req, tokensQuery(filter),
+	tokens, next, err := readPage(req, tokensQuery(filter),
 		func(after int64, limit int) ([]store.Token, error) {
 			return s.auth.Tokens(ctx, callerOf(ctx), filter, after, limit)
 		},
@@ -92,7 +92,7 @@ func (s *tokenService) RevokeToken(ctx context.Context, req *pb.RevokeTokenReque
 	return tokenProto(token), err
 }
 
-// lifetimeOf returns 0, which means the default, for a missing ttl. It refuses an explicit 0.
+// lifetimeOf converts a ttl. A missing ttl becomes 0, which selects the default. An explicit 0 is refused.
 func lifetimeOf(ttl *durationpb.Duration) (time.Duration, error) {
 	if ttl != nil && ttl.AsDuration() == 0 {
 		return 0, apperr.InvalidField("ttl", "must be positive; leave it out for the default")
@@ -100,15 +100,15 @@ func lifetimeOf(ttl *durationpb.Duration) (time.Duration, error) {
 	return ttl.AsDuration(), nil
 }
 
-func issuedProto(issued auth.Issued) *pb.Token {
+func issuedTokenProto(issued auth.Issued) *pb.Token {
 	token := tokenProto(issued.Token)
 	token.Secret = issued.Secret
 	return token
 }
 
-func roleOf(wire pb.Role) scope.Role {
+func roleOf(field pb.Role) scope.Role {
 	for role, proto := range roleProtos {
-		if proto == wire {
+		if proto == field {
 			return role
 		}
 	}

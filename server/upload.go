@@ -18,11 +18,11 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
-// multipartOverhead is room for a form's boundaries and headers.
+// multipartOverhead is the extra size allowed for a form's boundaries and headers.
 const multipartOverhead = 64 << 10
 
-// An uploadRoute is a REST route whose body is a file. It forwards the body to a client-streaming RPC
-// with the caller's token, so the access table covers it.
+// An uploadRoute is a REST route whose body is a file. It forwards the body and the caller's token to a
+// client-streaming RPC, so the access table applies to it too.
 type uploadRoute struct {
 	// pattern is for http.ServeMux, as in "POST /v1/campaigns/{campaign_id}/imports".
 	pattern  string
@@ -37,22 +37,22 @@ func (u uploadRoute) handler(conn *grpc.ClientConn) http.HandlerFunc {
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, u.maxBytes)
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxCallTime)) // both HTTP versions support it
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxCallTimeout)) // cannot fail: HTTP/1 and HTTP/2 both support deadlines
 
 		ctx, cancel := context.WithCancel(r.Context()) // cancelling makes the RPC discard a partial file
 		defer cancel()
 		ctx = metadata.NewOutgoingContext(ctx, metadata.MD{"authorization": r.Header.Values("Authorization"), forwardedFor: {r.RemoteAddr}})
-		answer, err := u.forward(ctx, conn, r)
+		response, err := u.forward(ctx, conn, r)
 		if err != nil {
 			writeError(w, err)
 			return
 		}
-		writeJSON(w, http.StatusOK, answer)
+		writeJSON(w, http.StatusOK, response)
 	}
 }
 
-// jobUploadRoute returns the route that sends a form's file to an RPC which queues a job for a campaign.
-// newFirst returns the RPC's first message, with the empty options inside it for the URL to fill in.
+// jobUploadRoute returns a route that sends a form's file to an RPC, which queues a job for a campaign. newFirst
+// returns the RPC's first message and the empty options inside it. The route fills in the options from the URL.
 func jobUploadRoute[Request any](
 	pattern string, maxFileBytes int64,
 	open func(context.Context, *grpc.ClientConn) (grpc.ClientStreamingClient[Request, pb.Job], error),
@@ -77,7 +77,7 @@ func jobUploadRoute[Request any](
 	return uploadRoute{pattern, maxFileBytes + multipartOverhead, forward}
 }
 
-// setDefault sets a text field that is empty.
+// setDefault sets a string field to value if the field is empty.
 func setDefault(message proto.Message, name protoreflect.Name, value string) {
 	m := message.ProtoReflect()
 	if field := m.Descriptor().Fields().ByName(name); !m.Has(field) {
@@ -85,7 +85,7 @@ func setDefault(message proto.Message, name protoreflect.Name, value string) {
 	}
 }
 
-// requestBody reports a failed read as the client's fault.
+// requestBody turns a read error into a client error.
 type requestBody struct{ io.Reader }
 
 func (b requestBody) Read(p []byte) (int, error) {
@@ -114,11 +114,11 @@ func readParameters(r *http.Request, message proto.Message, pathFields ...string
 	return nil
 }
 
-// answerUpload ends an upload's stream with the job that it queued.
-func answerUpload[Request any](stream grpc.ClientStreamingServer[Request, pb.Job], job jobs.Job, err error) error {
-	answer, err := jobAnswer(job, err)
+// finishUpload responds to an upload with the job that it queued.
+func finishUpload[Request any](stream grpc.ClientStreamingServer[Request, pb.Job], job jobs.Job, err error) error {
+	response, err := jobResponse(job, err)
 	if err != nil {
 		return err
 	}
-	return stream.SendAndClose(answer)
+	return stream.SendAndClose(response)
 }

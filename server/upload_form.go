@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// errNotOneFile also refuses other form fields: ignoring a dry_run field would import the file for real.
+// errNotOneFile is also returned for extra form fields. Ignoring a dry_run field would run a real import.
 var errNotOneFile = malformed(`the body must be multipart/form-data with one part, named "file"; options go in the query string`)
 
 // formFile reads the one file of a form. The last read fails if another part follows it.
@@ -39,7 +39,7 @@ func (f *formFile) Read(p []byte) (int, error) {
 	}
 	n, err := f.part.Read(p)
 	if f.ended = errors.Is(err, io.EOF); f.ended {
-		// A form that is cut short gives an error that wraps io.EOF.
+		// Compare with !=, because the error of a truncated form also wraps io.EOF.
 		if _, err := f.form.NextPart(); err != io.EOF {
 			return n, errNotOneFile
 		}

@@ -34,15 +34,15 @@ import (
 	"github.com/fitledger/fitledger/web"
 )
 
-// Analytics is one ClickHouse, or a cluster.
+// Analytics is a single ClickHouse server or an analytics cluster.
 type Analytics interface {
 	reports.Warehouse
 	reconcile.Analytics
 }
 
-// App is one server.
+// App is one server, with its databases, services and background workers.
 type App struct {
-	// Config has the admin token and the ClickHouse DSN filled in, if they were made here.
+	// Config includes the admin token and the ClickHouse DSN, also when Open generated them.
 	Config    config.Config
 	Catalog   *store.Catalog
 	Router    *shardrouter.Router
@@ -57,7 +57,7 @@ type App struct {
 	Relay     *outbox.Relay
 	Server    *server.Server
 
-	// Workers are the background work, by name. A test may take some out before Run.
+	// Workers are the background loops, by name. A test may remove some before it calls Run.
 	Workers map[string]func(context.Context)
 
 	cluster *cluster.Cluster // nil with a single ClickHouse
@@ -66,13 +66,13 @@ type App struct {
 	closers []func() error
 }
 
-// Open connects to the databases and opens the ports. The caller must then call Run.
-// progress shows the download of the embedded ClickHouse, if it needs one.
+// Open connects to the databases and opens the ports. The caller must then call Run. If the embedded ClickHouse has to
+// be downloaded, Open writes the download's progress to progress.
 func Open(ctx context.Context, cfg config.Config, progress io.Writer) (*App, error) {
 	a := &App{Config: cfg, metrics: prometheus.NewRegistry()}
 	err := a.openDatabases(ctx, progress)
 	if err == nil {
-		err = a.wire(ctx)
+		err = a.buildServices(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, a.close())
@@ -80,18 +80,18 @@ func Open(ctx context.Context, cfg config.Config, progress io.Writer) (*App, err
 	return a, nil
 }
 
-func (a *App) wire(ctx context.Context) (err error) {
+func (a *App) buildServices(ctx context.Context) (err error) {
 	cfg := a.Config
 	a.Ledger = ledger.New(a.Catalog, a.Router)
 	if a.Auth, err = auth.New(auth.Options{Catalog: a.Catalog, AdminToken: cfg.AdminToken, OIDC: cfg.OIDC}); err != nil {
 		return err
 	}
 	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger, a.Auth), campaigns.New(a.Catalog, a.Ledger)
-	reporting := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
+	reportOptions := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
 	if a.cluster != nil {
-		reporting.InsertInterval = cluster.InsertInterval
+		reportOptions.InsertInterval = cluster.InsertInterval
 	}
-	a.Reports = reports.New(reporting)
+	a.Reports = reports.New(reportOptions)
 	a.Relay = &outbox.Relay{Parked: a.Reports.MarkDue, Sinks: map[store.Destination]outbox.Sink{
 		store.CampaignView: outbox.ViewSink(a.Router, store.CampaignView),
 		store.StudentView:  outbox.ViewSink(a.Router, store.StudentView),
@@ -106,8 +106,8 @@ func (a *App) wire(ctx context.Context) (err error) {
 	reconciler := reconcile.New(reconcile.Options{
 		Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Analytics: a.Analytics, Reports: a.Reports, Queue: a.Jobs,
 	})
-	watcher := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
-	a.metrics.MustRegister(watcher, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	statusMonitor := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
+	a.metrics.MustRegister(statusMonitor, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
 
 	a.Workers = map[string]func(context.Context){
@@ -115,14 +115,14 @@ func (a *App) wire(ctx context.Context) (err error) {
 		"moves":     shards.CleanUpAbandonedMoves,
 		"shard map": a.Router.Run,
 		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
-		"requests":  a.leased("requests", a.Ledger.CleanUpOutcomes),
-		"reports":   a.leased("reports", a.Reports.Run),
-		"reconcile": a.leased("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
+		"requests":  a.withLease("requests", a.Ledger.CleanUpOutcomes),
+		"reports":   a.withLease("reports", a.Reports.RunRefresher),
+		"reconcile": a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
 	}
 	if a.cluster != nil {
 		a.metrics.MustRegister(a.cluster)
 		a.Workers["cluster log"] = a.cluster.Follow
-		a.Workers["cluster master"] = a.leased(cluster.MasterLease, func(ctx context.Context) { a.cluster.RunMaster(ctx, a.Ledger) })
+		a.Workers["cluster master"] = a.withLease(cluster.MasterLease, func(ctx context.Context) { a.cluster.RunMaster(ctx, a.Ledger) })
 	}
 
 	a.Server, err = server.New(ctx, server.Options{
@@ -130,7 +130,8 @@ func (a *App) wire(ctx context.Context) (err error) {
 		TLSCertFile: cfg.TLS.CertFile, TLSKeyFile: cfg.TLS.KeyFile, AllowPlaintext: cfg.AllowPlaintext,
 		CORSOrigins: cfg.CORSOrigins, RateLimit: cfg.RateLimit, Authenticator: a.Auth, Metrics: a.metrics,
 		Web: web.Handler(),
-		// Every server shares the shards and ClickHouse, so taking one out of service for their sake would help nobody.
+		// Readiness ignores the shards and ClickHouse. All servers share them, so sending calls to another server would
+		// not help.
 		Ready: a.Catalog.Ping,
 	}, server.Backends{
 		Auth:       a.Auth,
@@ -146,19 +147,19 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Ledger:     a.Ledger,
 		Reports:    a.Reports,
 		Shards:     shards,
-		Monitor:    watcher,
+		Monitor:    statusMonitor,
 		Reconciler: reconciler,
 	})
 	return err
 }
 
-// leased returns work that one server does at a time.
-func (a *App) leased(name string, work func(context.Context)) func(context.Context) {
+// withLease wraps work so that it runs on only one server at a time.
+func (a *App) withLease(name string, work func(context.Context)) func(context.Context) {
 	return func(ctx context.Context) { a.leases.Run(ctx, name, work) }
 }
 
-// Run serves until ctx ends. It then drains the calls in progress, which may
-// still need the workers, stops those, and closes the databases.
+// Run serves until ctx ends. It then waits for running calls, stops the workers, and closes the databases. The workers
+// stop after the calls, because a call may be waiting for a worker.
 func (a *App) Run(ctx context.Context) error {
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var workers sync.WaitGroup

@@ -8,22 +8,22 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Catalog is what reports need from the catalog. [store.Catalog] describes each method.
+// Catalog is the part of [store.Catalog] that reports use.
 type Catalog interface {
-	directory
+	lookups
 	changeCounters
 	snapshotRecords
 }
 
-// directory names what a report is about.
-type directory interface {
+// lookups reads the campaigns, items and schools that a report refers to.
+type lookups interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 }
 
-// changeCounters say which campaigns need a new snapshot.
+// changeCounters tracks which campaigns need a new snapshot.
 type changeCounters interface {
 	ReportState(ctx context.Context, campaign fitness.CampaignID) (store.ReportState, error)
 	DueReports(ctx context.Context) ([]store.ReportState, error)
@@ -33,7 +33,7 @@ type changeCounters interface {
 	ReleaseReport(ctx context.Context, campaign fitness.CampaignID, revisions int64) error
 }
 
-// snapshotRecords say which snapshots are published.
+// snapshotRecords tracks which snapshots are published.
 type snapshotRecords interface {
 	PublishReport(ctx context.Context, from store.ReportState, started time.Time, s store.ReportSnapshot, revisions int64) (published bool, err error)
 	ReportSnapshot(ctx context.Context, campaign fitness.CampaignID, serial int64) (s store.ReportSnapshot, found bool, err error)

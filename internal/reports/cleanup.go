@@ -5,24 +5,24 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/analytics"
-	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 const (
-	// gracePeriod is how long a snapshot outlives its replacement, for those who are paging through it.
+	// gracePeriod is how long a replaced snapshot is kept, so that clients can finish paging through it.
 	gracePeriod = 2 * time.Minute
-	// orphanAge is when nobody can still be building a snapshot that was never published.
+	// orphanAge is the age at which the build of an unpublished snapshot must have failed or timed out.
 	orphanAge = 2 * analytics.BuildTimeout
 )
 
-// tidy drops the snapshots that nobody can read any more, and has those rebuilt that ClickHouse lost.
-func (s *Service) tidy(ctx context.Context, now time.Time) error {
+// cleanUpSnapshots drops expired and orphaned snapshots. If ClickHouse has lost a published snapshot, it marks the
+// campaign as due.
+func (s *Service) cleanUpSnapshots(ctx context.Context, now time.Time) error {
 	records, err := s.catalog.ReportSnapshots(ctx)
 	if err != nil {
 		return err
 	}
-	held, err := s.warehouse.Snapshots(ctx)
+	stored, err := s.warehouse.Snapshots(ctx)
 	if err != nil {
 		return err
 	}
@@ -38,13 +38,13 @@ func (s *Service) tidy(ctx context.Context, now time.Time) error {
 		}
 		kept[analytics.SnapshotID{Campaign: record.Campaign, Serial: record.Serial}] = true
 	}
-	for campaign, through := range expired {
-		if err := s.catalog.ForgetReportSnapshots(ctx, campaign, through); err != nil {
+	for campaign, lastSerial := range expired {
+		if err := s.catalog.ForgetReportSnapshots(ctx, campaign, lastSerial); err != nil {
 			return err
 		}
 	}
-	for _, id := range held {
-		// One that is older than the published snapshot can never be published itself.
+	for _, id := range stored {
+		// A snapshot that is older than the published snapshot can never be published.
 		if !kept[id] && (id.Serial < published[id.Campaign] || now.Sub(time.UnixMicro(id.Serial)) > orphanAge) {
 			if err := s.warehouse.DropSnapshot(ctx, id); err != nil {
 				return err
@@ -68,35 +68,4 @@ func (s *Service) ensureDue(ctx context.Context, campaign fitness.CampaignID) er
 		return err
 	}
 	return s.MarkDue(ctx, campaign)
-}
-
-// Forget removes an erased student's values from ClickHouse's disk: the earlier versions of their
-// scorecards, and every snapshot that counted them. Their tombstones must have been delivered.
-// It can be called again after a failure.
-func (s *Service) Forget(ctx context.Context, caller scope.Scope, student fitness.StudentID) error {
-	if err := caller.Require(scope.Administer); err != nil {
-		return err
-	}
-	campaigns, err := s.warehouse.Purge(ctx, student)
-	if err != nil {
-		return err
-	}
-	clean := map[fitness.CampaignID]int64{}
-	for _, campaign := range campaigns {
-		snapshot, err := s.Refresh(ctx, caller, campaign)
-		if err != nil {
-			return err
-		}
-		clean[campaign] = snapshot.Serial
-		if err := s.catalog.ForgetReportSnapshots(ctx, campaign, snapshot.Serial-1); err != nil {
-			return err
-		}
-	}
-	held, err := s.warehouse.Snapshots(ctx)
-	for i := 0; i < len(held) && err == nil; i++ {
-		if held[i].Serial < clean[held[i].Campaign] {
-			err = s.warehouse.DropSnapshot(ctx, held[i])
-		}
-	}
-	return err
 }

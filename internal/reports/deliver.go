@@ -11,15 +11,16 @@ import (
 	"github.com/fitledger/fitledger/outbox"
 )
 
-// Every insert makes a part that ClickHouse has to merge, so small ones are spaced out and shared.
+// Every insert creates a part that ClickHouse has to merge. Deliveries of fewer than largeInsertCards scorecards are
+// therefore combined, with a minimum interval between their inserts.
 const (
 	defaultInsertInterval = 250 * time.Millisecond
-	largeInsert           = 1000
+	largeInsertCards      = 1000
 	batchCards            = 5000
 )
 
-// insertQueue gathers the small deliveries of all shards into the next insert.
-type insertQueue struct {
+// insertBatcher combines the small deliveries of all shards into one insert.
+type insertBatcher struct {
 	interval time.Duration
 
 	sync.Mutex
@@ -27,6 +28,7 @@ type insertQueue struct {
 	nextAt time.Time
 }
 
+// sharedInsert is one insert for several deliveries. err is set before done is closed.
 type sharedInsert struct {
 	cards []fitness.Scorecard
 	done  chan struct{}
@@ -38,17 +40,15 @@ func (s *Service) Sink() outbox.Sink {
 	return outbox.Sink{Deliver: s.Deliver, BatchCards: batchCards, Pace: s.inserts.interval}
 }
 
-// Deliver stores scorecards durably in ClickHouse, and then makes their campaigns due.
-// An error of kind Invalid was caused by one of them.
+// Deliver stores scorecards durably in ClickHouse, and then marks their campaigns as due. An error of kind Invalid
+// means that ClickHouse rejected one of these scorecards.
 func (s *Service) Deliver(ctx context.Context, cards []fitness.Scorecard) error {
-	if len(cards) >= largeInsert {
+	if len(cards) >= largeInsertCards {
 		return s.insert(ctx, cards)
 	}
 	shared, first := s.inserts.join(cards)
 	if first {
-		s.inserts.awaitTurn(ctx)
-		shared.err = s.insert(ctx, shared.cards)
-		close(shared.done)
+		s.sendShared(ctx, shared)
 	}
 	select {
 	case <-ctx.Done():
@@ -56,14 +56,22 @@ func (s *Service) Deliver(ctx context.Context, cards []fitness.Scorecard) error 
 	case <-shared.done:
 	}
 	if shared.err != nil && len(shared.cards) > len(cards) && !apperr.IsKind(shared.err, apperr.Unavailable) {
-		return s.insert(ctx, cards) // the fault may be another delivery's
+		return s.insert(ctx, cards) // the rejected scorecard may belong to another delivery
 	}
 	return shared.err
 }
 
+// sendShared sends the open insert once the interval has passed, and wakes the deliveries that joined it.
+func (s *Service) sendShared(ctx context.Context, shared *sharedInsert) {
+	s.inserts.waitAndClose(ctx)
+	shared.err = s.insert(ctx, shared.cards)
+	close(shared.done)
+}
+
+// insert writes scorecards to ClickHouse, and then increments their campaigns' change counters.
 func (s *Service) insert(ctx context.Context, cards []fitness.Scorecard) error {
 	if err := s.warehouse.Insert(ctx, cards); err != nil {
-		// A relay finds a bad scorecard by halving its batch, which need not wait its turn.
+		// The relay now halves its batch repeatedly to find the bad scorecard. Those retries should not wait.
 		if apperr.IsKind(err, apperr.Invalid) {
 			s.inserts.skipWait()
 		}
@@ -77,8 +85,8 @@ func (s *Service) insert(ctx context.Context, cards []fitness.Scorecard) error {
 	return s.catalog.CountReportChanges(ctx, changes)
 }
 
-// join adds cards to the next insert. Whoever is first to join has to send it.
-func (q *insertQueue) join(cards []fitness.Scorecard) (shared *sharedInsert, first bool) {
+// join adds cards to the next insert. The first caller to join must send the insert.
+func (q *insertBatcher) join(cards []fitness.Scorecard) (shared *sharedInsert, first bool) {
 	q.Lock()
 	defer q.Unlock()
 	if first = q.open == nil; first {
@@ -88,18 +96,18 @@ func (q *insertQueue) join(cards []fitness.Scorecard) (shared *sharedInsert, fir
 	return q.open, first
 }
 
-// awaitTurn returns when the open insert may be sent. Nobody joins it after that.
-func (q *insertQueue) awaitTurn(ctx context.Context) {
+// waitAndClose waits for the insert interval to pass, and then closes the open insert to further deliveries.
+func (q *insertBatcher) waitAndClose(ctx context.Context) {
 	q.Lock()
 	delay := time.Until(q.nextAt)
 	q.Unlock()
-	_ = wait.Sleep(ctx, delay) // the insert then fails with the same error
+	_ = wait.Sleep(ctx, delay) // if ctx has ended, the insert reports that
 	q.Lock()
 	defer q.Unlock()
 	q.open, q.nextAt = nil, time.Now().Add(q.interval)
 }
 
-func (q *insertQueue) skipWait() {
+func (q *insertBatcher) skipWait() {
 	q.Lock()
 	defer q.Unlock()
 	q.nextAt = time.Time{}

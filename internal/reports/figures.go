@@ -8,8 +8,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// Figures are those of one item in one group. Each is a ratio of exact integers, rounded once, and
-// is nil when it has nothing to be worked out from. docs/administrators/reports.md defines them.
+// Figures are the statistics of one item in one group. Each is calculated from exact integer sums and rounded once. A
+// method returns nil if the group has no values for it. docs/administrators/reports.md defines the figures.
 type Figures struct{ analytics.Sums }
 
 // Scored is the number of results that have a score, absences included.
@@ -23,9 +23,9 @@ func (f *Figures) Stddev() *float64 {
 	if f.Measured == 0 {
 		return nil
 	}
-	// n·Σx² − (Σx)² is n² times the variance. In floating point the difference would lose its digits.
-	spread, sum := big.NewInt(f.Measured), big.NewInt(f.Values)
-	scaled, _ := spread.Sub(spread.Mul(spread, f.Squares), sum.Mul(sum, sum)).Float64()
+	// n·Σx² − (Σx)² is n² times the variance. The subtraction uses big integers, because floats would lose precision.
+	variance, sum := big.NewInt(f.Measured), big.NewInt(f.Values)
+	scaled, _ := variance.Sub(variance.Mul(variance, f.Squares), sum.Mul(sum, sum)).Float64()
 	return new(math.Sqrt(scaled) / float64(100*f.Measured))
 }
 
@@ -49,7 +49,7 @@ func (f *Figures) GoodRate() *float64 { return ratio(f.Good+f.Excellent, f.Score
 // ExcellentRate is the share of scored results that are excellent.
 func (f *Figures) ExcellentRate() *float64 { return ratio(f.Excellent, f.Scored()) }
 
-// add pools another group of the same item into f.
+// add merges the figures of another group into f. Both must be of the same item.
 func (f *Figures) add(other *Figures) {
 	switch {
 	case f.Measured == 0:
@@ -62,8 +62,8 @@ func (f *Figures) add(other *Figures) {
 	f.Fail, f.Pass, f.Good, f.Excellent = f.Fail+other.Fail, f.Pass+other.Pass, f.Good+other.Good, f.Excellent+other.Excellent
 }
 
-func (f *Figures) size() size {
-	return size{students: f.Measured + f.Absent + f.Exempt, measured: f.Measured, scored: f.Scored()}
+func (f *Figures) size() groupSize {
+	return groupSize{students: f.Measured + f.Absent + f.Exempt, measured: f.Measured, scored: f.Scored()}
 }
 
 func ratio(numerator, denominator int64) *float64 {
@@ -73,22 +73,22 @@ func ratio(numerator, denominator int64) *float64 {
 	return new(float64(numerator) / float64(denominator))
 }
 
-// The score distribution has ScoreSteps steps of ScoreStep points, from 0. The last has no upper end.
+// The score histogram has ScoreBins bins of ScoreBinWidth points, starting at 0. The last bin has no upper bound.
 const (
-	ScoreSteps = 11
-	ScoreStep  = 10
+	ScoreBins     = 11
+	ScoreBinWidth = 10
 )
 
-// Percents are the percentiles that reports give.
-var Percents = [...]int64{10, 25, 50, 75, 90}
+// ReportedPercentiles are the percentiles that a Distribution has.
+var ReportedPercentiles = [...]int64{10, 25, 50, 75, 90}
 
-// Distribution says how a group's scores are spread.
+// Distribution describes how a group's scores are spread.
 type Distribution struct {
 	// Bands counts the results in each of the snapshot's Bands.
-	Bands []uint64
-	Steps [ScoreSteps]int64
-	// Percentiles holds, for each of Percents, the lowest score that so many results do not exceed.
-	Percentiles [len(Percents)]fitness.Hundredths
+	Bands     []uint64
+	Histogram [ScoreBins]int64
+	// Percentiles has the nearest-rank score for each of ReportedPercentiles.
+	Percentiles [len(ReportedPercentiles)]fitness.Hundredths
 }
 
 func distributionOf(group *analytics.ResultGroup, scored int64) *Distribution {
@@ -96,8 +96,8 @@ func distributionOf(group *analytics.ResultGroup, scored int64) *Distribution {
 	var seen int64
 	next := 0
 	for _, s := range group.Scores {
-		d.Steps[min(max(s.Score/(ScoreStep*100), 0), ScoreSteps-1)] += s.Count
-		for seen += s.Count; next < len(Percents) && seen*100 >= Percents[next]*scored; next++ {
+		d.Histogram[min(max(s.Score/(ScoreBinWidth*100), 0), ScoreBins-1)] += s.Count
+		for seen += s.Count; next < len(ReportedPercentiles) && seen*100 >= ReportedPercentiles[next]*scored; next++ {
 			d.Percentiles[next] = s.Score
 		}
 	}

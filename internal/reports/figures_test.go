@@ -15,27 +15,27 @@ import (
 )
 
 func TestEveryFigureEqualsAnIndependentCalculation(t *testing.T) {
-	w := newWorld(t)
-	national, club := fitness.DefaultStandard(), w.clubStandard()
-	// The ids are in another order than the dates, and the last two share an academic year.
-	clubSpring, autumn, earlier := w.campaign(20260831, club), w.campaign(20250901, national), w.campaign(20250831, national)
-	w.amend(clubSpring, club)
-	w.amend(autumn, national)
-	cards := map[int32][]*pb.Scorecard{clubSpring: w.listed(clubSpring), autumn: w.listed(autumn), earlier: w.listed(earlier)}
+	d := newDeployment(t)
+	national, club := fitness.DefaultStandard(), d.clubStandard()
+	// The campaigns are created out of date order. autumn and clubSpring are in the same academic year.
+	clubSpring, autumn, earlier := d.addCampaign(20260831, club), d.addCampaign(20250901, national), d.addCampaign(20250831, national)
+	d.changeSomeScorecards(clubSpring, club)
+	d.changeSomeScorecards(autumn, national)
+	cards := map[int32][]*pb.Scorecard{clubSpring: d.listScorecards(clubSpring), autumn: d.listScorecards(autumn), earlier: d.listScorecards(earlier)}
 
-	// What happens to a student or a school afterwards restates nothing.
-	_, err := w.Catalog.ChangeSchool(t.Context(), w.schools[0].ID, func(s *fitness.School) { s.Region = "north" })
+	// A later change to a school or a student must not change the reports.
+	_, err := d.Catalog.ChangeSchool(t.Context(), d.schools[0].ID, func(s *fitness.School) { s.Region = "north" })
 	require.NoError(t, err)
-	transfer := students.StudentChange{School: ledger.Optional[fitness.SchoolID]{Value: w.schools[4].ID, Set: true}, LocalNo: ledger.Optional[string]{Value: "new", Set: true}}
-	_, err = w.Students.ChangeStudent(t.Context(), scope.System("test"), fitness.StudentID(cards[autumn][0].GetStudentId()), transfer)
+	transfer := students.StudentChange{School: ledger.Optional[fitness.SchoolID]{Value: d.schools[4].ID, Set: true}, LocalNo: ledger.Optional[string]{Value: "new", Set: true}}
+	_, err = d.Students.ChangeStudent(t.Context(), scope.System("test"), fitness.StudentID(cards[autumn][0].GetStudentId()), transfer)
 	require.NoError(t, err)
-	require.Equal(t, []string{national.Ref}, w.refresh(autumn).GetStandards())
+	require.Equal(t, []string{national.Ref}, d.refresh(autumn).GetStandards())
 
 	for campaign, item := range map[int32]string{autumn: "bmi", clubSpring: "balance"} {
 		t.Run(item, func(t *testing.T) {
-			checkReports(t, w, campaign, item, cards[campaign])
-			checkCompletion(t, w, campaign, cards[campaign])
-			checkRanking(t, w, campaign, cards[campaign])
+			checkReports(t, d, campaign, item, cards[campaign])
+			checkCompletion(t, d, campaign, cards[campaign])
+			checkRanking(t, d, campaign, cards[campaign])
 		})
 	}
 
@@ -44,38 +44,38 @@ func TestEveryFigureEqualsAnIndependentCalculation(t *testing.T) {
 		pb.TrendPeriod_TREND_PERIOD_CAMPAIGN:      {{earlier}, {autumn}, {clubSpring}},
 		pb.TrendPeriod_TREND_PERIOD_ACADEMIC_YEAR: {{earlier}, {autumn, clubSpring}},
 	} {
-		trend, err := w.reports.GetTrendReport(t.Context(), &pb.GetTrendReportRequest{Period: period, Filter: filter})
+		trend, err := d.reports.GetTrendReport(t.Context(), &pb.GetTrendReportRequest{Period: period, Filter: filter})
 		require.NoError(t, err)
 		require.True(t, trend.GetCrossesStandards())
 		require.Len(t, trend.GetPoints(), len(points))
 		for i, point := range trend.GetPoints() {
 			var pooled []*pb.Scorecard
-			var named []int32
+			var campaignIDs []int32
 			for _, snapshot := range point.GetSnapshots() {
-				pooled, named = append(pooled, cards[snapshot.GetCampaignId()]...), append(named, snapshot.GetCampaignId())
+				pooled, campaignIDs = append(pooled, cards[snapshot.GetCampaignId()]...), append(campaignIDs, snapshot.GetCampaignId())
 			}
-			require.Equal(t, points[i], named)
-			require.Equal(t, slices.Contains(named, clubSpring), point.GetStandardChanged())
-			requireFigures(t, figuresOf(grouped(pooled, &pb.GetReportRequest{Filter: filter})[group{item: "total"}], false), point.GetFigures(), period, i)
+			require.Equal(t, points[i], campaignIDs)
+			require.Equal(t, slices.Contains(campaignIDs, clubSpring), point.GetStandardChanged())
+			requireFigures(t, figuresOf(groupResults(pooled, &pb.GetReportRequest{Filter: filter})[group{item: "total"}], false), point.GetFigures(), period, i)
 		}
 	}
-	trend, err := w.reports.GetTrendReport(t.Context(), &pb.GetTrendReportRequest{Item: "bmi", CampaignIds: []int32{autumn, clubSpring, earlier, autumn}})
+	trend, err := d.reports.GetTrendReport(t.Context(), &pb.GetTrendReportRequest{Item: "bmi", CampaignIds: []int32{autumn, clubSpring, earlier, autumn}})
 	require.NoError(t, err)
 	require.Len(t, trend.GetPoints(), 2, "the club has no BMI")
 	require.False(t, trend.GetCrossesStandards())
 }
 
-func checkReports(t *testing.T, w *world, campaign int32, item string, cards []*pb.Scorecard) {
+func checkReports(t *testing.T, d *deployment, campaign int32, item string, cards []*pb.Scorecard) {
 	t.Helper()
 	var requests []*pb.GetReportRequest
-	for mix := range 1 << byItem {
+	for dimensionBits := range 1 << byItem {
 		req := &pb.GetReportRequest{IncludeDistribution: true}
 		for dimension := byRegion; dimension <= byItem; dimension++ {
-			if mix>>(dimension-1)&1 == 1 {
+			if dimensionBits>>(dimension-1)&1 == 1 {
 				req.GroupBy = append(req.GroupBy, dimension)
 			}
 		}
-		if !slices.Contains(req.GetGroupBy(), byClass) || mix>>1&3 == 0 { // a class implies school and grade
+		if !slices.Contains(req.GetGroupBy(), byClass) || dimensionBits>>1&3 == 0 { // a class implies school and grade
 			requests = append(requests, req)
 		}
 	}
@@ -86,7 +86,7 @@ func checkReports(t *testing.T, w *world, campaign int32, item string, cards []*
 	}
 	for _, req := range requests {
 		req.CampaignId, req.PageSize = campaign, 199
-		want, rows := grouped(cards, req), allRows(t, w.reports, req)
+		want, rows := groupResults(cards, req), allRows(t, d.reports, req)
 		require.NotEmpty(t, rows)
 		for _, row := range rows {
 			g := groupOfRow(row.GetGroup(), row.GetItem())
@@ -97,10 +97,10 @@ func checkReports(t *testing.T, w *world, campaign int32, item string, cards []*
 	}
 }
 
-func checkCompletion(t *testing.T, w *world, campaign int32, cards []*pb.Scorecard) {
+func checkCompletion(t *testing.T, d *deployment, campaign int32, cards []*pb.Scorecard) {
 	t.Helper()
 	for _, by := range [][]pb.ReportDimension{nil, {bySchool}, {byClass}} {
-		want := map[group][5]int32{} // by pb.Completion, with all of them first
+		want := map[group][5]int32{} // index 0 is the total, and the other indexes are pb.Completion values
 		for _, card := range cards {
 			g := groupOfCard(card.GetPlacement(), by)
 			counts := want[g]
@@ -111,7 +111,7 @@ func checkCompletion(t *testing.T, w *world, campaign int32, cards []*pb.Scoreca
 		if by == nil {
 			require.NotContains(t, want[group{}], int32(0), "the data has every kind of completion")
 		}
-		report, err := w.reports.GetCompletionReport(t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign, GroupBy: by})
+		report, err := d.reports.GetCompletionReport(t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign, GroupBy: by})
 		require.NoError(t, err)
 		got := map[group][5]int32{}
 		for _, r := range report.GetRows() {
@@ -122,20 +122,20 @@ func checkCompletion(t *testing.T, w *world, campaign int32, cards []*pb.Scoreca
 	}
 }
 
-func checkRanking(t *testing.T, w *world, campaign int32, cards []*pb.Scorecard) {
+func checkRanking(t *testing.T, d *deployment, campaign int32, cards []*pb.Scorecard) {
 	t.Helper()
 	filter := &pb.ReportFilter{Sex: pb.Sex_SEX_MALE}
 	by := func(dimensions ...pb.ReportDimension) map[group][]*pb.Result {
-		return grouped(cards, &pb.GetReportRequest{Filter: filter, GroupBy: dimensions})
+		return groupResults(cards, &pb.GetReportRequest{Filter: filter, GroupBy: dimensions})
 	}
 	schools, regions, all := by(byRegion, bySchool), by(byRegion), by()
-	for metric, of := range map[pb.RankingMetric]func(*pb.ReportFigures) float64{
+	for metric, metricOf := range map[pb.RankingMetric]func(*pb.ReportFigures) float64{
 		pb.RankingMetric_RANKING_METRIC_UNSPECIFIED:    (*pb.ReportFigures).GetMeanScore,
 		pb.RankingMetric_RANKING_METRIC_PASS_RATE:      (*pb.ReportFigures).GetPassRate,
 		pb.RankingMetric_RANKING_METRIC_GOOD_RATE:      (*pb.ReportFigures).GetGoodRate,
 		pb.RankingMetric_RANKING_METRIC_EXCELLENT_RATE: (*pb.ReportFigures).GetExcellentRate,
 	} {
-		ranking, err := w.reports.GetRankingReport(t.Context(), &pb.GetRankingReportRequest{CampaignId: campaign, Filter: filter, Metric: metric})
+		ranking, err := d.reports.GetRankingReport(t.Context(), &pb.GetRankingReportRequest{CampaignId: campaign, Filter: filter, Metric: metric})
 		require.NoError(t, err)
 		require.Len(t, ranking.GetRows(), len(schools))
 		require.EqualValues(t, len(schools), ranking.GetSchoolCount())
@@ -147,7 +147,7 @@ func checkRanking(t *testing.T, w *world, campaign int32, cards []*pb.Scorecard)
 			requireFigures(t, figuresOf(regions[group{region: g.region, item: "total"}], false), row.GetRegionFigures(), metric, g)
 			var rank, regionRank, inRegion int32 = 1, 1, 0
 			for other, results := range schools {
-				better := of(figuresOf(results, false)) > of(row.GetFigures())+1e-9
+				better := metricOf(figuresOf(results, false)) > metricOf(row.GetFigures())+1e-9
 				if better {
 					rank++
 				}
@@ -158,8 +158,8 @@ func checkRanking(t *testing.T, w *world, campaign int32, cards []*pb.Scorecard)
 				}
 			}
 			require.Equal(t, []int32{rank, regionRank, inRegion}, []int32{row.GetRank(), row.GetRegionRank(), row.GetRegionSchoolCount()}, metric)
-			require.LessOrEqual(t, of(row.GetFigures()), previous)
-			previous = of(row.GetFigures())
+			require.LessOrEqual(t, metricOf(row.GetFigures()), previous)
+			previous = metricOf(row.GetFigures())
 		}
 	}
 }

@@ -29,7 +29,7 @@ var (
 	analyticsLane = store.NewLane(store.Analytics, 0)
 )
 
-// hookedWarehouse is a real ClickHouse that lets a test act at the moments that matter.
+// hookedWarehouse is a real ClickHouse with a hook that runs once, between building a snapshot and publishing it.
 type hookedWarehouse struct {
 	*analytics.DB
 	afterBuild func()
@@ -102,8 +102,8 @@ func (f *fixture) edit(student fitness.StudentID, change func(*fitness.Scorecard
 	return outcomes[0].Card
 }
 
-// jump commits a student's long jump, in centimetres. Each student has a class of their own.
-func (f *fixture) jump(student fitness.StudentID, cm fitness.Hundredths) fitness.Scorecard {
+// recordJump commits a student's long jump, in centimetres. Each student is in a separate class.
+func (f *fixture) recordJump(student fitness.StudentID, cm fitness.Hundredths) fitness.Scorecard {
 	f.t.Helper()
 	return f.edit(student, func(card *fitness.Scorecard) {
 		card.Presence, card.Placement = fitness.Enrolled, fitness.Placement{School: 1, Grade: 13, Class: string('a' + rune(student)), Sex: fitness.Male}
@@ -111,7 +111,7 @@ func (f *fixture) jump(student fitness.StudentID, cm fitness.Hundredths) fitness
 	})
 }
 
-func (f *fixture) drain() {
+func (f *fixture) deliverPending() {
 	f.t.Helper()
 	for _, shard := range f.router.Map().AllShards() {
 		_, err := f.relay.DeliverOnce(f.t.Context(), shard, analyticsLane)
@@ -126,11 +126,11 @@ func (f *fixture) state() store.ReportState {
 	return state
 }
 
-// publish delivers what is pending, rebuilds, and returns the published snapshot.
+// publish delivers the pending events, rebuilds the snapshot, and returns the published snapshot.
 func (f *fixture) publish() Snapshot {
 	f.t.Helper()
-	f.drain()
-	require.NoError(f.t, f.rebuild(f.t.Context(), f.state()))
+	f.deliverPending()
+	require.NoError(f.t, f.buildAndPublish(f.t.Context(), f.state()))
 	return f.published()
 }
 
@@ -145,8 +145,8 @@ func (f *fixture) page(from Position, by analytics.Dimensions) (*Page[Row], erro
 	return f.Report(f.t.Context(), admin, Request{Campaign: f.campaign, From: from, PageSize: 1}, Grouping{By: by, Item: jumpCode})
 }
 
-// jumped returns the sum of the long jumps in the published report.
-func (f *fixture) jumped() int64 {
+// reportedJumpSum returns the sum of the long jumps in the published report, in centimetres.
+func (f *fixture) reportedJumpSum() int64 {
 	f.t.Helper()
 	page, err := f.page(Position{}, 0)
 	require.NoError(f.t, err)
@@ -154,7 +154,7 @@ func (f *fixture) jumped() int64 {
 	return page.Rows[0].Figures.Values / 100
 }
 
-func (f *fixture) held() (serials []int64) {
+func (f *fixture) storedSerials() (serials []int64) {
 	f.t.Helper()
 	ids, err := f.warehouse.Snapshots(f.t.Context())
 	require.NoError(f.t, err)
@@ -164,8 +164,8 @@ func (f *fixture) held() (serials []int64) {
 	return serials
 }
 
-// background runs work until the test ends.
-func (f *fixture) background(work func(context.Context)) {
+// runInBackground runs work until the test ends.
+func (f *fixture) runInBackground(work func(context.Context)) {
 	done := make(chan struct{})
 	f.t.Cleanup(func() { <-done })
 	go func() {

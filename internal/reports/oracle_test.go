@@ -13,7 +13,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-// This file works every figure out a second time, from listed results, as docs/administrators/reports.md defines it.
+// This file calculates every figure independently, from listed results, as docs/administrators/reports.md defines it.
 
 const (
 	byRegion = pb.ReportDimension_REPORT_DIMENSION_REGION
@@ -59,7 +59,7 @@ func matches(p *pb.Placement, f *pb.ReportFilter) bool {
 		(f.GetSex() == 0 || f.GetSex() == p.GetSex())
 }
 
-func grouped(cards []*pb.Scorecard, req *pb.GetReportRequest) map[group][]*pb.Result {
+func groupResults(cards []*pb.Scorecard, req *pb.GetReportRequest) map[group][]*pb.Result {
 	item := req.GetItem()
 	if item == "" && !slices.Contains(req.GetGroupBy(), byItem) {
 		item = "total"
@@ -144,7 +144,7 @@ func distributionOf(scores []float64, bands map[string]int32) *pb.ReportDistribu
 	return d
 }
 
-// requireFigures allows for rounding only in the three figures that the oracle adds up in floating point.
+// requireFigures requires equal figures. It allows rounding errors only in the three that this file sums as floats.
 func requireFigures(t *testing.T, want, got *pb.ReportFigures, what ...any) {
 	t.Helper()
 	require.NotNil(t, got, fmt.Sprint(what...))

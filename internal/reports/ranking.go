@@ -16,45 +16,46 @@ type Metric func(*Figures) *float64
 
 // Ranking is a page of schools, best first.
 type Ranking struct {
-	*Page[Standing]
-	// RankedSchools is how many schools of the campaign are ranked.
+	*Page[SchoolRank]
+	// RankedSchools is the number of ranked schools in the whole campaign.
 	RankedSchools int
-	// Campaign is nil if it would give a small group away, or there are no scores.
+	// Campaign has the whole campaign's figures. It is nil if there are no scores, or if it would reveal a small group.
 	Campaign *Figures
 }
 
-// Standing is one school's place in a ranking.
-type Standing struct {
+// SchoolRank is one school's row in a ranking.
+type SchoolRank struct {
 	// Placement has the school and its region.
 	fitness.Placement
-	// Figures is nil if the school is withheld. It then has no ranks.
+	// Figures is nil if the school is withheld. A withheld school has no ranks.
 	Figures          *Figures
 	Rank, RegionRank int
-	// RegionSchools is how many schools of the region are ranked.
+	// RegionSchools is the number of ranked schools in the region.
 	RegionSchools int
-	// RegionFigures is nil if it would give a small group away.
+	// RegionFigures is nil if it would reveal a small group.
 	RegionFigures *Figures
 }
 
-// Ranking ranks every school that has scores for an item, and returns those that the caller may see.
-// The filter's grade and sex choose the students; its region and school choose only the rows.
-func (s *Service) Ranking(ctx context.Context, caller scope.Scope, r Request, item string, metric Metric) (*Ranking, error) {
-	if r.Filter.Class != "" {
+// Ranking ranks every school that has scores for an item, and returns the schools that the caller may see. The filter's
+// grade and sex select which students count. Its region and school select which rows are returned, and do not affect
+// the ranks.
+func (s *Service) Ranking(ctx context.Context, caller scope.Scope, req Request, item string, metric Metric) (*Ranking, error) {
+	if req.Filter.Class != "" {
 		return nil, apperr.InvalidField("filter.class_name", "schools cannot be ranked by one class")
 	}
-	page, shown, err := begin[Standing](ctx, s, caller, r, analytics.ByRegion|analytics.BySchool)
+	page, scopedQuery, err := startPage[SchoolRank](ctx, s, caller, req, analytics.ByRegion|analytics.BySchool)
 	if err != nil {
 		return nil, err
 	}
-	query := analytics.ResultQuery{Query: shown}
+	query := analytics.ResultQuery{Query: scopedQuery}
 	query.Filter.Region, query.Filter.School = "", 0
 	if query.Item, err = s.itemID(ctx, item); err != nil {
 		return nil, err
 	}
-	var schools []Standing
-	err = s.results(ctx, &page.Snapshot, query, func(group analytics.ResultGroup) {
+	var schools []SchoolRank
+	err = s.readResults(ctx, &page.Snapshot, query, func(group analytics.ResultGroup) {
 		if figures := (&Figures{group.Sums}); figures.Scored() > 0 {
-			schools = append(schools, Standing{Placement: group.Placement, Figures: figures})
+			schools = append(schools, SchoolRank{Placement: group.Placement, Figures: figures})
 		}
 	})
 	if err != nil {
@@ -62,23 +63,23 @@ func (s *Service) Ranking(ctx context.Context, caller scope.Scope, r Request, it
 	}
 
 	ranking := &Ranking{Page: page}
-	regions, campaign := totals(schools)
+	regions, campaign := regionAndCampaignTotals(schools)
 	hideSmallSchools(schools, page.MinGroupSize)
-	ranking.RankedSchools = rank(schools, metric)
-	schools = slices.DeleteFunc(schools, func(school Standing) bool {
+	ranking.RankedSchools = assignRanks(schools, metric)
+	schools = slices.DeleteFunc(schools, func(school SchoolRank) bool {
 		return caller.Check(scope.ReadReports, scope.Owner{Region: school.Region, School: school.School}) != nil
 	})
-	least := s.minGroupSize // a teacher, too, sees other schools only in aggregates
+	minSize := s.minGroupSize // applies to teachers too, because these totals include other schools
 	if caller.CheckAll(scope.ListRecords) == nil {
-		least = 0
+		minSize = 0
 	}
-	ranking.Campaign = compare(schools, regions, campaign, least)
-	schools = keepMatching(schools, shown.Filter)
-	page.Rows = schools[min(int(r.From.Offset), len(schools)):]
-	return ranking, finishPage(ctx, s.catalog, page, r, func(row Standing) fitness.SchoolID { return row.School })
+	ranking.Campaign = addComparisons(schools, regions, campaign, minSize)
+	schools = keepMatching(schools, scopedQuery.Filter)
+	page.Rows = schools[min(int(req.From.Offset), len(schools)):]
+	return ranking, finishPage(ctx, s.catalog, page, req, func(row SchoolRank) fitness.SchoolID { return row.School })
 }
 
-func totals(schools []Standing) (regions map[string]*Figures, campaign *Figures) {
+func regionAndCampaignTotals(schools []SchoolRank) (regions map[string]*Figures, campaign *Figures) {
 	regions, campaign = map[string]*Figures{}, new(Figures)
 	for _, school := range schools {
 		if regions[school.Region] == nil {
@@ -90,35 +91,35 @@ func totals(schools []Standing) (regions map[string]*Figures, campaign *Figures)
 	return regions, campaign
 }
 
-// hideSmallSchools withholds just what a report by region and school would.
-func hideSmallSchools(schools []Standing, least int64) {
+// hideSmallSchools withholds the same schools as a report grouped by region and school.
+func hideSmallSchools(schools []SchoolRank, minSize int64) {
 	sizes := make([]sizedGroup, len(schools))
 	for i, school := range schools {
 		sizes[i] = sizedGroup{groupKey{Placement: school.Placement}, school.Figures.size()}
 	}
-	for i, hidden := range withhold(sizes, analytics.ByRegion|analytics.BySchool, least) {
+	for i, hidden := range withhold(sizes, analytics.ByRegion|analytics.BySchool, minSize) {
 		if hidden {
 			schools[i].Figures = nil
 		}
 	}
 }
 
-// rank sorts and numbers the schools, and returns how many are ranked. Those that are withheld take
-// no place, since a gap would tell where they stand.
-func rank(schools []Standing, metric Metric) int {
-	value := func(school *Standing) float64 {
+// assignRanks sorts and ranks the schools, and returns how many are ranked. Withheld schools are skipped, because a gap
+// in the ranks would reveal their position.
+func assignRanks(schools []SchoolRank, metric Metric) int {
+	value := func(school *SchoolRank) float64 {
 		if school.Figures == nil {
 			return -1
 		}
 		return *metric(school.Figures)
 	}
-	slices.SortStableFunc(schools, func(a, b Standing) int { return cmp.Compare(value(&b), value(&a)) })
-	var campaign ladder
-	regions := map[string]ladder{}
+	slices.SortStableFunc(schools, func(a, b SchoolRank) int { return cmp.Compare(value(&b), value(&a)) })
+	var campaign rankCounter
+	regions := map[string]rankCounter{}
 	for i := 0; i < len(schools) && schools[i].Figures != nil; i++ {
 		school := &schools[i]
-		campaign = campaign.with(value(school))
-		regions[school.Region] = regions[school.Region].with(value(school))
+		campaign = campaign.next(value(school))
+		regions[school.Region] = regions[school.Region].next(value(school))
 		school.Rank, school.RegionRank = campaign.rank, regions[school.Region].rank
 	}
 	for i := range schools {
@@ -127,49 +128,49 @@ func rank(schools []Standing, metric Metric) int {
 	return campaign.count
 }
 
-// ladder hands out ranks to falling values: 1, 2, 2, 4.
-type ladder struct {
+// rankCounter ranks values that arrive in descending order. Equal values share a rank, as in 1, 2, 2, 4.
+type rankCounter struct {
 	count, rank int
 	last        float64
 }
 
-func (l ladder) with(value float64) ladder {
-	if l.count++; l.rank == 0 || value != l.last {
-		l.rank, l.last = l.count, value
+func (c rankCounter) next(value float64) rankCounter {
+	if c.count++; c.rank == 0 || value != c.last {
+		c.rank, c.last = c.count, value
 	}
-	return l
+	return c
 }
 
-func keepMatching(schools []Standing, filter fitness.Placement) []Standing {
-	return slices.DeleteFunc(schools, func(school Standing) bool {
+func keepMatching(schools []SchoolRank, filter fitness.Placement) []SchoolRank {
+	return slices.DeleteFunc(schools, func(school SchoolRank) bool {
 		return filter.Region != "" && school.Region != filter.Region || filter.School != 0 && school.School != filter.School
 	})
 }
 
-// compare gives each school its region's figures, and returns the campaign's. It leaves out any from
-// which the caller could subtract all else that they see, and be left with a group that is too small.
-func compare(visible []Standing, regions map[string]*Figures, campaign *Figures, least int64) *Figures {
-	known := map[string]size{}
+// addComparisons sets each visible school's RegionFigures, and returns the campaign's figures. It omits a total if
+// subtracting the other visible figures from that total would reveal a group that is too small.
+func addComparisons(visible []SchoolRank, regions map[string]*Figures, campaign *Figures, minSize int64) *Figures {
+	visibleByRegion := map[string]groupSize{}
 	for _, school := range visible {
-		var shown size
+		var shown groupSize
 		if school.Figures != nil {
 			shown = school.Figures.size()
 		}
-		known[school.Region] = known[school.Region].plus(shown)
+		visibleByRegion[school.Region] = visibleByRegion[school.Region].plus(shown)
 	}
-	rest := campaign.size()
-	for region, shown := range known {
-		if whole := regions[region].size(); whole.minus(shown).tooSmall(least) {
+	remainder := campaign.size()
+	for region, shown := range visibleByRegion {
+		if regionSize := regions[region].size(); regionSize.minus(shown).tooSmall(minSize) {
 			delete(regions, region)
 		} else {
-			shown = whole
+			shown = regionSize
 		}
-		rest = rest.minus(shown)
+		remainder = remainder.minus(shown)
 	}
 	for i := range visible {
 		visible[i].RegionFigures = regions[visible[i].Region]
 	}
-	if campaign.Scored() == 0 || rest.tooSmall(least) {
+	if campaign.Scored() == 0 || remainder.tooSmall(minSize) {
 		return nil
 	}
 	return campaign

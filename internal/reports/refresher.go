@@ -12,22 +12,22 @@ import (
 )
 
 const (
-	// idlePoll is how soon the refresher learns of a change that another server delivered.
-	idlePoll = time.Second
-	// busyPoll is how often it looks again at campaigns that are due but resting.
-	busyPoll   = 100 * time.Millisecond
-	retryDelay = time.Second
-	// tidyInterval is how often snapshots that nobody can read any more are dropped.
-	tidyInterval = 20 * time.Second
+	// idlePollInterval is how often the refresher checks for changes that another server delivered.
+	idlePollInterval = time.Second
+	// cooldownPollInterval is the polling interval while a due campaign is waiting for its cooldown to end.
+	cooldownPollInterval = 100 * time.Millisecond
+	retryDelay           = time.Second
+	// cleanUpInterval is how often expired snapshots are dropped.
+	cleanUpInterval = 20 * time.Second
 )
 
-// Run rebuilds the snapshots of campaigns that are due, until ctx ends. One server at a time should
-// call it, under a lease, but two do no harm: of snapshots built from the same state, one is published.
-func (s *Service) Run(ctx context.Context) {
-	r := refresher{Service: s, paces: map[fitness.CampaignID]*pace{}, unsettled: true}
+// RunRefresher rebuilds the snapshots of due campaigns until ctx ends. Run it under a lease, on one server at a time. A
+// second refresher does no harm: if two build a snapshot from the same state, only one snapshot is published.
+func (s *Service) RunRefresher(ctx context.Context) {
+	r := refresher{Service: s, cooldowns: map[fitness.CampaignID]*cooldown{}, cutoffsBehind: true}
 	var failing bool
 	for {
-		delay, err := r.step(ctx, failing)
+		delay, err := r.refreshOnce(ctx, failing)
 		wake := s.wake
 		switch {
 		case ctx.Err() != nil:
@@ -48,78 +48,84 @@ func (s *Service) Run(ctx context.Context) {
 	}
 }
 
-// refresher is what Run remembers between steps. Losing it costs only time.
+// refresher is the state of RunRefresher. The state only affects timing, so it is not stored.
 type refresher struct {
 	*Service
-	paces map[fitness.CampaignID]*pace
-	// restUntil keeps rebuilds of all campaigns together from taking more than half the time.
-	restUntil time.Time
-	// unsettled is set while some snapshot's cutoff may still advance.
-	unsettled bool
-	tidied    time.Time
+	cooldowns map[fitness.CampaignID]*cooldown
+	// cooldownUntil delays the next rebuild of any campaign, so that rebuilds take at most half of the time.
+	cooldownUntil time.Time
+	// cutoffsBehind is true while the cutoff of some snapshot may still advance.
+	cutoffsBehind bool
+	lastCleanUp   time.Time
 }
 
-// step does what is due, and returns how long to wait before the next.
-func (r *refresher) step(ctx context.Context, failing bool) (time.Duration, error) {
+// refreshOnce rebuilds due snapshots, advances cutoffs and cleans up. It returns how long to wait before the next call.
+func (r *refresher) refreshOnce(ctx context.Context, failing bool) (time.Duration, error) {
 	if failing {
-		// The outbox grows during an outage, so it is not asked for a cutoff until that is of use.
+		// Finding a cutoff scans the outbox, which grows during an outage. Skip the scan until ClickHouse is back.
 		if err := r.warehouse.Ping(ctx); err != nil {
 			return 0, err
 		}
 	}
-	resting, err := r.rebuildDue(ctx)
-	if r.unsettled {
-		r.unsettled = !r.settle(ctx)
+	coolingDown, err := r.rebuildDue(ctx)
+	if r.cutoffsBehind {
+		r.cutoffsBehind = !r.advanceCutoffs(ctx)
 	}
-	if time.Since(r.tidied) > tidyInterval {
-		r.tidied = time.Now()
-		err = errors.Join(err, r.tidy(ctx, r.tidied))
+	if time.Since(r.lastCleanUp) > cleanUpInterval {
+		r.lastCleanUp = time.Now()
+		err = errors.Join(err, r.cleanUpSnapshots(ctx, r.lastCleanUp))
 	}
-	if resting {
-		return busyPoll, err
+	if coolingDown {
+		return cooldownPollInterval, err
 	}
-	return idlePoll, err
+	return idlePollInterval, err
 }
 
-func (r *refresher) rebuildDue(ctx context.Context) (resting bool, err error) {
+// rebuildDue rebuilds the snapshots of due campaigns. coolingDown is true if it skipped a campaign because of a
+// cooldown.
+func (r *refresher) rebuildDue(ctx context.Context) (coolingDown bool, err error) {
 	due, err := r.catalog.DueReports(ctx)
-	began := time.Now()
-	rested := began.After(r.restUntil)
+	roundStart := time.Now()
+	sharedCooldownOver := roundStart.After(r.cooldownUntil)
 	for _, state := range due {
 		if state.ShortAt == state.Changes || state.Held() {
-			continue // nothing has arrived since it was found short, or it is being refilled
+			continue // ClickHouse lost data and has received nothing since, or a rebuild job is refilling it
 		}
-		p := r.paces[state.Campaign]
-		if p == nil {
-			p = new(pace)
-			r.paces[state.Campaign] = p
+		campaignCooldown := r.cooldowns[state.Campaign]
+		if campaignCooldown == nil {
+			campaignCooldown = new(cooldown)
+			r.cooldowns[state.Campaign] = campaignCooldown
 		}
 		started := time.Now()
-		ready, awaited := p.ready(state, started) && rested, state.Awaited > max(state.Covered, state.ShortAt)
-		if !ready && !awaited {
-			resting = true
+		cooledDown := campaignCooldown.over(state, started) && sharedCooldownOver
+		callerIsWaiting := state.Awaited > max(state.Covered, state.ShortAt) // in Refresh
+		if !cooledDown && !callerIsWaiting {
+			coolingDown = true
 			continue
 		}
-		// One campaign that cannot be built must not hold up the rest.
-		err = errors.Join(err, r.rebuild(ctx, state))
-		p.took, p.ended = time.Since(started), time.Now()
-		r.restUntil, r.unsettled = p.ended.Add(min(p.ended.Sub(began), maxRest)), true
+		// Continue after an error, so that one failing campaign does not block the others.
+		err = errors.Join(err, r.buildAndPublish(ctx, state))
+		campaignCooldown.buildTime, campaignCooldown.buildEnded = time.Since(started), time.Now()
+		busyTime := campaignCooldown.buildEnded.Sub(roundStart)
+		r.cooldownUntil = campaignCooldown.buildEnded.Add(min(busyTime, maxCooldown))
+		r.cutoffsBehind = true
 	}
-	return resting, err
+	return coolingDown, err
 }
 
-// rebuild builds a snapshot of everything that the state has counted, and publishes it.
-func (s *Service) rebuild(ctx context.Context, state store.ReportState) error {
+// buildAndPublish builds and publishes a snapshot that includes every change counted in state.
+func (s *Service) buildAndPublish(ctx context.Context, state store.ReportState) error {
 	started := time.Now()
-	record, err := s.recordFor(ctx, state)
+	record, err := s.newSnapshotRecord(ctx, state)
 	if err != nil {
 		return err
 	}
-	// The serial says how old an unpublished snapshot is, and rises even if the clock does not.
+	// The serial is a timestamp, so that clean-up can tell an unpublished snapshot's age. It increases even if the
+	// clock goes back.
 	id := analytics.SnapshotID{Campaign: state.Campaign, Serial: max(time.Now().UnixMicro(), state.Published+1)}
 	built, err := s.warehouse.BuildSnapshot(ctx, id)
 	if err != nil {
-		_ = s.warehouse.DropSnapshot(ctx, id) // or every retry would leave a table for tidy
+		_ = s.warehouse.DropSnapshot(ctx, id) // otherwise each retry would leave a table behind
 		return err
 	}
 	if built.Revisions < state.Revisions {
@@ -134,41 +140,12 @@ func (s *Service) rebuild(ctx context.Context, state store.ReportState) error {
 	return err
 }
 
-// recordFor returns the cutoff and parked count of a snapshot that is about to be built.
-// With a shard out of reach, they stay those of the published one.
-func (s *Service) recordFor(ctx context.Context, state store.ReportState) (store.ReportSnapshot, error) {
-	if d, err := s.delivered(ctx, state.Campaign); err == nil {
-		return store.ReportSnapshot{Cutoff: d.cutoff, Parked: d.parked}, nil
+// newSnapshotRecord returns a record with the cutoff and the parked count for a snapshot that is about to be built. If
+// a shard is unavailable, it copies both from the published snapshot.
+func (s *Service) newSnapshotRecord(ctx context.Context, state store.ReportState) (store.ReportSnapshot, error) {
+	if progress, err := s.deliveryProgress(ctx, state.Campaign); err == nil {
+		return store.ReportSnapshot{Cutoff: progress.cutoff, Parked: progress.parked}, nil
 	}
 	previous, _, err := s.catalog.ReportSnapshot(ctx, state.Campaign, state.Published)
 	return store.ReportSnapshot{Cutoff: previous.Cutoff, Parked: previous.Parked}, err
-}
-
-// Rests between two rebuilds of one campaign. A rebuild uses every core, so the rest grows with it.
-const (
-	minRest = 500 * time.Millisecond
-	maxRest = 15 * time.Second
-	// A campaign is being loaded in bulk while this many scorecards wait, and more keep coming.
-	bulkChanges = 2000
-	bulkQuiet   = 750 * time.Millisecond
-)
-
-// pace decides when a campaign that keeps changing is rebuilt again.
-type pace struct {
-	took  time.Duration
-	ended time.Time
-	// changes is the last reading of the counter, and rose is when that was first seen.
-	changes int64
-	rose    time.Time
-}
-
-func (p *pace) ready(state store.ReportState, now time.Time) bool {
-	if state.Changes != p.changes {
-		p.changes, p.rose = state.Changes, now
-	}
-	rest := max(p.took, minRest)
-	if state.Changes-max(state.Covered, state.ShortAt) >= bulkChanges && now.Sub(p.rose) < bulkQuiet {
-		rest *= 10
-	}
-	return now.Sub(p.ended) >= min(rest, maxRest)
 }

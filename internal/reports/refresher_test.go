@@ -20,15 +20,15 @@ import (
 func TestChangeDuringARebuildLeavesTheCampaignDue(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		f.jump(1, 221)
-		f.hooks.afterBuild = func() { f.jump(1, 231); f.drain() }
+		f.recordJump(1, 221)
+		f.hooks.afterBuild = func() { f.recordJump(1, 231); f.deliverPending() }
 		first := f.publish()
 		require.True(t, first.Due())
-		require.EqualValues(t, 221, f.jumped())
-		require.True(t, f.settle(t.Context()))
+		require.EqualValues(t, 221, f.reportedJumpSum())
+		require.True(t, f.advanceCutoffs(t.Context()))
 		require.Equal(t, first.Cutoff, f.published().Cutoff, "the cutoff must not pass a write that the snapshot lacks")
 		require.NoError(t, f.catalog.AdvanceReportCutoff(t.Context(), first.ReportSnapshot, first.Refreshed))
-		require.Equal(t, first.Cutoff, f.published().Cutoff, "nor when the change is counted just after the campaign was seen idle")
+		require.Equal(t, first.Cutoff, f.published().Cutoff, "the catalog must also refuse to advance the cutoff of a due campaign")
 
 		due, err := f.catalog.DueReports(t.Context())
 		require.NoError(t, err)
@@ -38,61 +38,61 @@ func TestChangeDuringARebuildLeavesTheCampaignDue(t *testing.T) {
 		second := f.publish()
 		require.False(t, second.Due())
 		require.True(t, f.state().DueSince.IsZero())
-		require.EqualValues(t, 231, f.jumped())
+		require.EqualValues(t, 231, f.reportedJumpSum())
 	})
 }
 
 func TestPausedRefresherPublishesNothing(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		f.jump(1, 221)
+		f.recordJump(1, 221)
 		var successor Snapshot
-		f.hooks.afterBuild = func() { f.jump(1, 231); successor = f.publish() }
+		f.hooks.afterBuild = func() { f.recordJump(1, 231); successor = f.publish() }
 		require.Equal(t, f.publish().Serial, successor.Serial)
-		require.EqualValues(t, 231, f.jumped())
+		require.EqualValues(t, 231, f.reportedJumpSum())
 		require.False(t, f.state().Due())
 
-		require.Len(t, f.held(), 2)
-		require.NoError(t, f.tidy(t.Context(), time.Now()))
-		require.Equal(t, []int64{successor.Serial}, f.held())
+		require.Len(t, f.storedSerials(), 2)
+		require.NoError(t, f.cleanUpSnapshots(t.Context(), time.Now()))
+		require.Equal(t, []int64{successor.Serial}, f.storedSerials())
 	})
 }
 
 func TestCutoffStaysBeforeAWriteUntilItsEventIsDeleted(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		card := f.jump(1, 221)
+		card := f.recordJump(1, 221)
 		committed := time.Now()
 		// The relay has inserted the scorecard and raised the counter, but not yet deleted the event.
 		require.NoError(t, f.Deliver(t.Context(), []fitness.Scorecard{card}))
-		require.NoError(t, f.rebuild(t.Context(), f.state()))
-		require.False(t, f.settle(t.Context()))
+		require.NoError(t, f.buildAndPublish(t.Context(), f.state()))
+		require.False(t, f.advanceCutoffs(t.Context()))
 		require.True(t, f.published().Cutoff.Before(committed))
 
 		shard := f.router.Map().Shard(card.ID)
 		events, _, err := shard.Pending(t.Context(), analyticsLane, 1)
 		require.NoError(t, err)
 		require.NoError(t, shard.Acknowledge(t.Context(), events[0].ID))
-		require.True(t, f.settle(t.Context()))
-		settled := f.published()
-		require.Equal(t, settled.Refreshed, settled.Cutoff)
+		require.True(t, f.advanceCutoffs(t.Context()))
+		caughtUp := f.published()
+		require.Equal(t, caughtUp.Refreshed, caughtUp.Cutoff)
 	})
 }
 
-func TestShardThatIsDownHoldsTheCutoffButNotTheReport(t *testing.T) {
+func TestUnavailableShardStopsTheCutoffButNotTheReport(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
-	card := f.jump(1, 221)
+	card := f.recordJump(1, 221)
 	before := f.publish()
-	f.jump(1, 231)
-	f.drain()
+	f.recordJump(1, 231)
+	f.deliverPending()
 	for _, shard := range f.router.Map().AllShards() {
 		if shard != f.router.Map().Shard(card.ID) {
 			require.NoError(t, shard.Close())
 		}
 	}
-	require.NoError(t, f.rebuild(t.Context(), f.state()))
-	require.False(t, f.settle(t.Context()))
-	require.EqualValues(t, 231, f.jumped())
+	require.NoError(t, f.buildAndPublish(t.Context(), f.state()))
+	require.False(t, f.advanceCutoffs(t.Context()))
+	require.EqualValues(t, 231, f.reportedJumpSum())
 	require.Equal(t, before.Cutoff, f.published().Cutoff)
 	_, err := f.Refresh(t.Context(), scope.System("test"), f.campaign)
 	require.True(t, apperr.IsKind(err, apperr.Unavailable))
@@ -100,18 +100,18 @@ func TestShardThatIsDownHoldsTheCutoffButNotTheReport(t *testing.T) {
 
 func TestReportSaysWhenEventsAreParked(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
-	f.jump(1, 221)
-	f.drain()
-	shard := f.router.Map().Shard(f.jump(2, 200).ID)
-	require.NoError(t, f.rebuild(t.Context(), f.state()))
+	f.recordJump(1, 221)
+	f.deliverPending()
+	shard := f.router.Map().Shard(f.recordJump(2, 200).ID)
+	require.NoError(t, f.buildAndPublish(t.Context(), f.state()))
 
-	// Nothing marks the campaign due here, as when a relay dies just after parking.
+	// The fixture's relay does not mark the campaign as due. That simulates a relay that crashes just after parking.
 	f.exec("ALTER TABLE scorecards ADD CONSTRAINT refused CHECK student != 2")
-	f.drain()
-	f.settle(t.Context())
+	f.deliverPending()
+	f.advanceCutoffs(t.Context())
 	require.True(t, f.state().Due())
 	require.EqualValues(t, 1, f.publish().Parked)
-	require.EqualValues(t, 221, f.jumped())
+	require.EqualValues(t, 221, f.reportedJumpSum())
 
 	f.exec("ALTER TABLE scorecards DROP CONSTRAINT refused")
 	parked, err := shard.ParkedEvents(t.Context(), f.campaign, 0, 1)
@@ -119,14 +119,14 @@ func TestReportSaysWhenEventsAreParked(t *testing.T) {
 	_, err = shard.Replay(t.Context(), parked[0].ID)
 	require.NoError(t, err)
 	require.Zero(t, f.publish().Parked)
-	require.EqualValues(t, 421, f.jumped())
+	require.EqualValues(t, 421, f.reportedJumpSum())
 }
 
 func TestReportsNeedNoShardOrView(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
-	f.jump(1, 221)
+	f.recordJump(1, 221)
 	f.publish()
-	// Without a router, a statement for a shard or a view could only panic.
+	// This service has no router, so any query to a shard or a view would panic.
 	s := New(Options{Catalog: f.catalog, Warehouse: f.warehouse})
 	request := Request{Campaign: f.campaign, PageSize: 10}
 
@@ -144,8 +144,8 @@ func TestReportsNeedNoShardOrView(t *testing.T) {
 	require.Len(t, trend.Points, 1)
 }
 
-// damage runs a statement on both of a snapshot's tables.
-func (f *fixture) damage(statement string, snapshot Snapshot) {
+// damageSnapshot runs a statement on both of a snapshot's tables.
+func (f *fixture) damageSnapshot(statement string, snapshot Snapshot) {
 	for _, suffix := range []string{"", "_rollup"} {
 		f.exec(fmt.Sprintf(statement, fmt.Sprintf("snapshot_%d_%d%s", f.campaign, snapshot.Serial, suffix)))
 	}
@@ -153,129 +153,136 @@ func (f *fixture) damage(statement string, snapshot Snapshot) {
 
 func TestLostSnapshotIsReportedAndRebuilt(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
-	f.jump(1, 221)
-	f.damage("TRUNCATE TABLE %s", f.publish())
+	f.recordJump(1, 221)
+	f.damageSnapshot("TRUNCATE TABLE %s", f.publish())
 	_, err := f.page(Position{}, 0)
 	require.Equal(t, analytics.ReasonSnapshotLost, apperr.ReasonOf(err))
 	require.True(t, f.state().Due())
 
-	f.damage("DROP TABLE %s SYNC", f.publish())
-	require.NoError(t, f.tidy(t.Context(), time.Now()))
-	require.True(t, f.state().Due(), "it is noticed without a reader")
+	f.damageSnapshot("DROP TABLE %s SYNC", f.publish())
+	require.NoError(t, f.cleanUpSnapshots(t.Context(), time.Now()))
+	require.True(t, f.state().Due(), "clean-up notices the loss even if nobody reads the report")
 	f.publish()
-	require.EqualValues(t, 221, f.jumped())
+	require.EqualValues(t, 221, f.reportedJumpSum())
 }
 
 func TestEmptiedClickHouseGivesNoReportUntilItIsRefilled(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		f.jump(1, 221)
-		f.jump(2, 200)
-		whole := f.publish()
+		f.recordJump(1, 221)
+		f.recordJump(2, 200)
+		complete := f.publish()
 		f.exec("DROP TABLE scorecards SYNC")
-		f.damage("DROP TABLE %s SYNC", whole)
+		f.damageSnapshot("DROP TABLE %s SYNC", complete)
 
-		f.jump(1, 221) // publishes it again
-		require.Equal(t, whole.Serial, f.publish().Serial)
+		f.recordJump(1, 221) // sends the scorecard to ClickHouse again
+		require.Equal(t, complete.Serial, f.publish().Serial)
 		require.True(t, f.state().Short())
 		_, err := f.page(Position{}, 0)
 		require.Equal(t, "ANALYTICS_DATA_LOST", apperr.ReasonOf(err))
 
-		f.jump(2, 200)
+		f.recordJump(2, 200)
 		f.publish()
 		require.False(t, f.state().Short())
-		require.EqualValues(t, 421, f.jumped())
+		require.EqualValues(t, 421, f.reportedJumpSum())
 
-		// After a shard is restored from a backup, less is all there is.
+		// After a shard is restored from a backup, the lower sum of revisions is correct, and must be accepted.
 		f.exec("TRUNCATE TABLE scorecards")
-		f.jump(1, 221)
+		f.recordJump(1, 221)
 		f.publish()
-		require.EqualValues(t, 421, f.jumped())
-		require.NoError(t, f.Release(t.Context(), f.campaign, 0))
+		require.EqualValues(t, 421, f.reportedJumpSum())
+		require.NoError(t, f.ResumePublishing(t.Context(), f.campaign, 0))
 		f.publish()
-		require.EqualValues(t, 221, f.jumped())
+		require.EqualValues(t, 221, f.reportedJumpSum())
 	})
 }
 
 func TestPagesStayOnTheirSnapshotForTheGracePeriod(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		f.jump(2, 202)
-		f.jump(3, 203)
+		f.recordJump(2, 202)
+		f.recordJump(3, 203)
 		old := f.publish()
 		first, err := f.page(Position{}, analytics.ByClass)
 		require.NoError(t, err)
 
-		f.jump(1, 201)
+		f.recordJump(1, 201)
 		current := f.publish()
 		unpublished := analytics.SnapshotID{Campaign: f.campaign, Serial: current.Serial + 1}
 		_, err = f.warehouse.BuildSnapshot(t.Context(), unpublished)
 		require.NoError(t, err)
-		require.NoError(t, f.tidy(t.Context(), time.Now()))
-		require.Equal(t, []int64{old.Serial, current.Serial, unpublished.Serial}, f.held())
+		require.NoError(t, f.cleanUpSnapshots(t.Context(), time.Now()))
+		require.Equal(t, []int64{old.Serial, current.Serial, unpublished.Serial}, f.storedSerials())
 		second, err := f.page(*first.Next, analytics.ByClass)
 		require.NoError(t, err)
 		require.EqualValues(t, 203_00, second.Rows[0].Figures.Values)
 		require.True(t, second.Snapshot.Due())
 		require.Nil(t, second.Next)
 
-		require.NoError(t, f.tidy(t.Context(), time.Now().Add(gracePeriod)))
-		require.Equal(t, []int64{current.Serial, unpublished.Serial}, f.held())
+		require.NoError(t, f.cleanUpSnapshots(t.Context(), time.Now().Add(gracePeriod)))
+		require.Equal(t, []int64{current.Serial, unpublished.Serial}, f.storedSerials())
 		_, err = f.page(*first.Next, analytics.ByClass)
 		require.True(t, apperr.IsKind(err, apperr.Conflict))
 
-		require.NoError(t, f.tidy(t.Context(), time.Now().Add(orphanAge)))
-		require.Equal(t, []int64{current.Serial}, f.held())
+		require.NoError(t, f.cleanUpSnapshots(t.Context(), time.Now().Add(orphanAge)))
+		require.Equal(t, []int64{current.Serial}, f.storedSerials())
 	})
 }
 
 func TestRefreshWaitsForEveryEarlierWrite(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		f.background(f.Run)
+		f.runInBackground(f.RunRefresher)
 		f.relay.Sinks[store.Analytics] = f.Sink()
 		for _, shard := range f.router.Map().AllShards() {
-			f.background(func(ctx context.Context) { f.relay.RunShard(ctx, shard) })
+			f.runInBackground(func(ctx context.Context) { f.relay.RunShard(ctx, shard) })
 		}
 		for _, cm := range []fitness.Hundredths{221, 231} {
-			f.jump(1, cm)
+			f.recordJump(1, cm)
 			committed := time.Now().Truncate(time.Microsecond)
 			snapshot, err := f.Refresh(t.Context(), scope.System("test"), f.campaign)
 			require.NoError(t, err)
 			require.False(t, snapshot.Cutoff.Before(committed))
-			require.EqualValues(t, cm, f.jumped())
+			require.EqualValues(t, cm, f.reportedJumpSum())
 		}
 	})
 }
 
-func TestForgetLeavesNoVersionOrSnapshotWithTheStudent(t *testing.T) {
+func TestPurgeStudentRemovesTheirVersionsAndSnapshots(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
-	f.jump(1, 221)
-	f.jump(2, 200)
+	f.recordJump(1, 221)
+	f.recordJump(2, 200)
 	f.publish()
 	f.edit(1, func(card *fitness.Scorecard) { card.Withdraw(fitness.Erased, fitness.FromHand) })
-	f.drain()
+	f.deliverPending()
 	f.exec("SYSTEM START MERGES scorecards")
-	f.background(f.Run)
-	require.NoError(t, f.Forget(t.Context(), scope.System("test"), 1))
+	f.runInBackground(f.RunRefresher)
+	require.NoError(t, f.PurgeStudent(t.Context(), scope.System("test"), 1))
 
-	require.EqualValues(t, 200, f.jumped())
-	require.Equal(t, []int64{f.published().Serial}, f.held())
+	require.EqualValues(t, 200, f.reportedJumpSum())
+	require.Equal(t, []int64{f.published().Serial}, f.storedSerials())
 	var versions uint64
 	require.NoError(t, f.clickHouse.QueryRowContext(t.Context(), "SELECT count() FROM scorecards WHERE has(results.value, 22100)").Scan(&versions))
 	require.Zero(t, versions)
 }
 
-func TestDeliveriesShareAnInsertButNotItsFault(t *testing.T) {
+func TestDeliveriesShareAnInsertAndFailSeparately(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
-	cards := []fitness.Scorecard{f.jump(1, 201), f.jump(2, 202), f.jump(3, 203)}
+	cards := []fitness.Scorecard{f.recordJump(1, 201), f.recordJump(2, 202), f.recordJump(3, 203)}
 	deliverTogether := func() []error {
-		f.inserts.nextAt = time.Now().Add(f.inserts.interval)
+		// The test joins first, so the insert stays open until the test sends it.
+		shared, _ := f.inserts.join(nil)
 		errs := make([]error, len(cards))
 		var delivering sync.WaitGroup
 		for i := range cards {
 			delivering.Go(func() { errs[i] = f.Deliver(t.Context(), cards[i:i+1]) })
 		}
+		require.Eventually(t, func() bool {
+			f.inserts.Lock()
+			defer f.inserts.Unlock()
+			return len(shared.cards) == len(cards)
+		}, time.Minute, time.Millisecond)
+		f.sendShared(t.Context(), shared)
 		delivering.Wait()
 		return errs
 	}
@@ -292,16 +299,16 @@ func TestDeliveriesShareAnInsertButNotItsFault(t *testing.T) {
 	require.NoError(t, errs[2])
 }
 
-func TestBulkLoadsAreRebuiltSeldomUntilTheyEnd(t *testing.T) {
+func TestBulkLoadLengthensTheCooldown(t *testing.T) {
 	start := time.Now()
-	at := func(seconds float64) time.Time { return start.Add(time.Duration(seconds * float64(time.Second))) }
-	corrections := pace{took: time.Second, ended: start}
-	require.False(t, corrections.ready(store.ReportState{Changes: 100}, at(0.9)))
-	require.True(t, corrections.ready(store.ReportState{Changes: 200}, at(1)))
+	after := func(seconds float64) time.Time { return start.Add(time.Duration(seconds * float64(time.Second))) }
+	corrections := cooldown{buildTime: time.Second, buildEnded: start}
+	require.False(t, corrections.over(store.ReportState{Changes: 100}, after(0.9)))
+	require.True(t, corrections.over(store.ReportState{Changes: 200}, after(1)))
 
-	bulk := pace{took: time.Second, ended: start}
-	require.False(t, bulk.ready(store.ReportState{Changes: 5000}, at(1)))
-	require.False(t, bulk.ready(store.ReportState{Changes: 25_000}, at(5)))
-	require.True(t, bulk.ready(store.ReportState{Changes: 25_000}, at(6)), "the load has ended")
-	require.True(t, bulk.ready(store.ReportState{Changes: 50_000}, at(10)), "a long load is still shown now and then")
+	bulk := cooldown{buildTime: time.Second, buildEnded: start}
+	require.False(t, bulk.over(store.ReportState{Changes: 5000}, after(1)))
+	require.False(t, bulk.over(store.ReportState{Changes: 25_000}, after(5)))
+	require.True(t, bulk.over(store.ReportState{Changes: 25_000}, after(6)), "the load has ended")
+	require.True(t, bulk.over(store.ReportState{Changes: 50_000}, after(10)), "a long load still gets an occasional rebuild")
 }

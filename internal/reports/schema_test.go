@@ -15,7 +15,9 @@ import (
 
 func TestServerRefusesANewerClickHouseSchema(t *testing.T) {
 	cfg := apptest.Config(t, testenv.SQLite)
-	apptest.Start(t, cfg).Stop()
+	server := apptest.Start(t, cfg)
+	require.NoError(t, server.Analytics.Ping(t.Context())) // creates the schema, if start-up has not
+	server.Stop()
 	clickHouse, err := testenv.Open(cfg.ClickHouse.DSN)
 	require.NoError(t, err)
 	defer clickHouse.Close()

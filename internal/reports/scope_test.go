@@ -15,22 +15,22 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
-// sized returns a new campaign with that many boys in each school.
-func (w *world) sized(date string, sizes ...int) int32 {
-	campaign, boys := w.Campaign(w.t, date), apptest.Boys(200)
+// addCampaignWithSizes creates a campaign in which school i has sizes[i] boys.
+func (d *deployment) addCampaignWithSizes(date string, sizes ...int) int32 {
+	campaign, boys := d.Campaign(d.t, date), apptest.Boys(200)
 	for i, size := range sizes {
-		w.Import(w.t, campaign, w.schools[i], boys[40*i:][:size]...)
+		d.Import(d.t, campaign, d.schools[i], boys[40*i:][:size]...)
 	}
-	w.refresh(int32(campaign))
+	d.refresh(int32(campaign))
 	return int32(campaign)
 }
 
-func (w *world) as(grant auth.Grant) pb.ReportServiceClient {
-	return pb.NewReportServiceClient(w.Conn(w.t, w.Token(w.t, grant)))
+func (d *deployment) clientFor(grant auth.Grant) pb.ReportServiceClient {
+	return pb.NewReportServiceClient(d.Conn(d.t, d.Token(d.t, grant)))
 }
 
-// counts returns each row's count by school code, or -1 where it is withheld.
-func counts[Row interface {
+// countsBySchool returns each row's count by school code. A withheld row has the count -1.
+func countsBySchool[Row interface {
 	GetGroup() *pb.ReportGroup
 	GetWithheld() bool
 	GetFigures() *pb.ReportFigures
@@ -47,22 +47,22 @@ func counts[Row interface {
 }
 
 func TestCallersSeeOnlyTheirScope(t *testing.T) {
-	w := newWorld(t)
-	campaign := w.sized("2025-10-10", 3, 30, 20, 15, 12)
-	w.sized("2026-04-10", 11)
-	teacher := w.as(auth.Grant{Role: scope.Teacher, School: w.schools[0].ID})
-	analyst, western := w.as(auth.Grant{Role: scope.Analyst}), w.as(auth.Grant{Role: scope.Analyst, Region: "西区"})
+	d := newDeployment(t)
+	campaign := d.addCampaignWithSizes("2025-10-10", 3, 30, 20, 15, 12)
+	d.addCampaignWithSizes("2026-04-10", 11)
+	teacher := d.clientFor(auth.Grant{Role: scope.Teacher, School: d.schools[0].ID})
+	analyst, western := d.clientFor(auth.Grant{Role: scope.Analyst}), d.clientFor(auth.Grant{Role: scope.Analyst, Region: "西区"})
 	schools := []pb.ReportDimension{bySchool}
 
 	t.Run("reports", func(t *testing.T) {
 		for client, want := range map[pb.ReportServiceClient]map[string]int32{
-			w.reports: {"S1": 3, "S2": 30, "S3": 20, "S4": 15, "S5": 12},
+			d.reports: {"S1": 3, "S2": 30, "S3": 20, "S4": 15, "S5": 12},
 			teacher:   {"S1": 3},
 			western:   {"S4": 15, "S5": 12},
-			// The smallest other school goes with S1, or the campaign's total would give S1 away.
+			// S5, the next smallest school, is withheld too. Otherwise the campaign's total would reveal S1.
 			analyst: {"S1": -1, "S2": 30, "S3": 20, "S4": 15, "S5": -1},
 		} {
-			require.Equal(t, want, counts(t, allRows(t, client, &pb.GetReportRequest{CampaignId: campaign, GroupBy: schools, PageSize: 2})))
+			require.Equal(t, want, countsBySchool(t, allRows(t, client, &pb.GetReportRequest{CampaignId: campaign, GroupBy: schools, PageSize: 2})))
 			completion, err := client.GetCompletionReport(t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign, GroupBy: schools})
 			require.NoError(t, err)
 			require.Len(t, completion.GetRows(), len(want))
@@ -72,7 +72,7 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 			}
 		}
 		filtered := &pb.GetReportRequest{CampaignId: campaign, Filter: &pb.ReportFilter{SchoolId: 1}, IncludeDistribution: true}
-		require.Equal(t, map[string]int32{"": -1}, counts(t, allRows(t, analyst, filtered)))
+		require.Equal(t, map[string]int32{"": -1}, countsBySchool(t, allRows(t, analyst, filtered)))
 		require.Empty(t, allRows(t, western, filtered))
 	})
 
@@ -87,7 +87,7 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 		} {
 			ranking, err := client.GetRankingReport(t.Context(), &pb.GetRankingReportRequest{CampaignId: campaign})
 			require.NoError(t, err)
-			require.Equal(t, want.rows, counts(t, ranking.GetRows()))
+			require.Equal(t, want.rows, countsBySchool(t, ranking.GetRows()))
 			require.Equal(t, want.ranked, ranking.GetSchoolCount())
 			require.EqualValues(t, 80, ranking.GetCampaignFigures().GetCount())
 			for _, row := range ranking.GetRows() {
@@ -121,10 +121,10 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 		require.Equal(t, codes.PermissionDenied, code(teacher, &pb.GetReportRequest{Filter: &pb.ReportFilter{SchoolId: 2}}))
 		require.Equal(t, codes.PermissionDenied, code(western, &pb.GetReportRequest{Filter: &pb.ReportFilter{Region: "east"}}))
 
-		first, err := w.reports.GetReport(t.Context(), &pb.GetReportRequest{CampaignId: campaign, GroupBy: schools, PageSize: 1})
+		first, err := d.reports.GetReport(t.Context(), &pb.GetReportRequest{CampaignId: campaign, GroupBy: schools, PageSize: 1})
 		require.NoError(t, err)
 		token := first.GetNextPageToken()
-		require.Equal(t, codes.OK, code(w.reports, &pb.GetReportRequest{GroupBy: schools, PageToken: token}))
+		require.Equal(t, codes.OK, code(d.reports, &pb.GetReportRequest{GroupBy: schools, PageToken: token}))
 		require.Equal(t, codes.InvalidArgument, code(analyst, &pb.GetReportRequest{GroupBy: schools, PageToken: token}))
 		for _, req := range []*pb.GetReportRequest{
 			{GroupBy: schools, PageToken: token, Item: "bmi"},
@@ -138,7 +138,7 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 			{Filter: &pb.ReportFilter{Sex: 257}},
 			{Filter: &pb.ReportFilter{ClassName: "1\x00"}},
 		} {
-			require.Equal(t, codes.InvalidArgument, code(w.reports, req), req)
+			require.Equal(t, codes.InvalidArgument, code(d.reports, req), req)
 		}
 	})
 }

@@ -1,9 +1,10 @@
-// Package reports takes scorecards from the outbox to an administrator's report: it delivers them to
-// ClickHouse, keeps each campaign's snapshot fresh, and answers from snapshots within a caller's scope.
+// Package reports carries scorecards from the outbox to a report, in three steps. [Service.Deliver] inserts them into
+// ClickHouse. [Service.RunRefresher] builds and publishes a snapshot of each changed campaign. [Service.Report] and the
+// other reads query that snapshot within the caller's scope, and use only the catalog and ClickHouse.
 //
-// The catalog holds a counter for each campaign. A delivery raises it after the insert and before
-// its event is deleted, and a snapshot records the reading that it started from, so a change during
-// a rebuild leaves the campaign due. Reading a report touches only the catalog and ClickHouse.
+// The catalog has a change counter for each campaign. A delivery increments the counter after the insert, and before
+// the event is deleted. A snapshot records the counter's value at the start of its build, and a campaign is "due" while
+// the counter is higher. A change during a rebuild therefore leaves the campaign due.
 package reports
 
 import (
@@ -17,7 +18,7 @@ import (
 	"github.com/fitledger/fitledger/shardrouter"
 )
 
-// Warehouse is what reports need of ClickHouse. [analytics.DB] is one, and describes each call.
+// Warehouse is the ClickHouse server or cluster that reports use. [analytics.DB] documents each method.
 type Warehouse interface {
 	Ping(ctx context.Context) error
 	Insert(ctx context.Context, cards []fitness.Scorecard) error
@@ -29,46 +30,47 @@ type Warehouse interface {
 	Completion(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error
 }
 
-// Options are what a Service works with.
+// Options configure a Service.
 type Options struct {
 	Catalog   Catalog
 	Router    *shardrouter.Router
 	Warehouse Warehouse
-	// MinGroupSize is the number of students under which a group is withheld from analysts.
+	// MinGroupSize is the fewest students that a group must have for an analyst to see its figures.
 	MinGroupSize int
-	// InsertInterval is the least time between two small inserts, if not the default.
+	// InsertInterval is the minimum time between two small inserts. Zero selects the default.
 	InsertInterval time.Duration
 }
 
-// Service is one server's part in reporting. It is safe for concurrent use.
+// Service delivers scorecards to ClickHouse, refreshes snapshots and reads reports. It is safe for concurrent use.
 type Service struct {
 	catalog      Catalog
 	router       *shardrouter.Router
 	warehouse    Warehouse
 	minGroupSize int64
 
-	// wake tells this server's refresher, if it has the lease, that a counter has risen.
+	// wake tells the refresher, if it runs on this server, that a change counter has increased.
 	wake    chan struct{}
-	inserts insertQueue
+	inserts insertBatcher
 	items   atomic.Pointer[itemCodes]
 }
 
-// New returns a Service. Snapshots are built only while some server calls [Service.Run].
+// New returns a Service. Snapshots are built only while some server calls [Service.RunRefresher].
 func New(o Options) *Service {
 	return &Service{
 		catalog: o.Catalog, router: o.Router, warehouse: o.Warehouse, minGroupSize: int64(o.MinGroupSize),
-		wake: make(chan struct{}, 1), inserts: insertQueue{interval: cmp.Or(o.InsertInterval, defaultInsertInterval)},
+		wake: make(chan struct{}, 1), inserts: insertBatcher{interval: cmp.Or(o.InsertInterval, defaultInsertInterval)},
 	}
 }
 
-// MarkDue has a campaign's snapshot rebuilt. Call it after parking or replaying one of its events.
+// MarkDue schedules a rebuild of a campaign's snapshot. Call it after parking or replaying an event of the campaign.
 func (s *Service) MarkDue(ctx context.Context, campaign fitness.CampaignID) error {
 	defer s.wakeRefresher()
 	return s.catalog.CountReportChanges(ctx, map[fitness.CampaignID]int64{campaign: 1})
 }
 
-// Release lets a report that was withheld be published again, once ClickHouse has this sum of the campaign's revisions.
-func (s *Service) Release(ctx context.Context, campaign fitness.CampaignID, revisions int64) error {
+// ResumePublishing allows a campaign's snapshots to be published again after a rebuild or repair job. The revisions of
+// the next snapshot's scorecards must add up to at least revisions.
+func (s *Service) ResumePublishing(ctx context.Context, campaign fitness.CampaignID, revisions int64) error {
 	defer s.wakeRefresher()
 	return s.catalog.ReleaseReport(ctx, campaign, revisions)
 }

@@ -9,23 +9,23 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Snapshot is the snapshot behind a report. Before a campaign's first, its Serial is 0.
+// Snapshot describes the snapshot that a report was read from. Serial is 0 if the campaign has no snapshot yet.
 type Snapshot struct {
 	store.ReportSnapshot
 	state store.ReportState
 }
 
-// Ready reports whether the campaign has a snapshot at all.
+// Ready reports whether the campaign has a snapshot.
 func (s *Snapshot) Ready() bool { return s.Serial != 0 }
 
 // Due reports whether changes have arrived since the snapshot was built.
 func (s *Snapshot) Due() bool { return s.state.Changes > s.Changes }
 
-func (s *Snapshot) stored() analytics.Snapshot {
+func (s *Snapshot) inWarehouse() analytics.Snapshot {
 	return analytics.Snapshot{SnapshotID: analytics.SnapshotID{Campaign: s.Campaign, Serial: s.Serial}, Cells: s.Cells, Bands: s.Bands}
 }
 
-// snapshot returns the campaign's snapshot with that serial or, for 0, the published one.
+// snapshot returns the campaign's snapshot with the given serial number. Serial 0 selects the published snapshot.
 func (s *Service) snapshot(ctx context.Context, campaign fitness.CampaignID, serial int64) (Snapshot, error) {
 	state, err := s.catalog.ReportState(ctx, campaign)
 	if err != nil {
@@ -40,36 +40,38 @@ func (s *Service) snapshot(ctx context.Context, campaign fitness.CampaignID, ser
 	}
 	record, found, err := s.catalog.ReportSnapshot(ctx, campaign, serial)
 	if err == nil && !found {
-		err = errExpired()
+		err = snapshotExpiredError()
 	}
 	return Snapshot{record, state}, err
 }
 
-// results reads a snapshot's results. One that is not ready has none.
-func (s *Service) results(ctx context.Context, snapshot *Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error {
+// readResults calls visit for each group of results in a snapshot. It reads nothing if the snapshot is not ready.
+func (s *Service) readResults(ctx context.Context, snapshot *Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error {
 	if !snapshot.Ready() {
 		return nil
 	}
-	return s.explainLoss(ctx, snapshot, s.warehouse.Results(ctx, snapshot.stored(), q, visit))
+	return s.handleLostSnapshot(ctx, snapshot, s.warehouse.Results(ctx, snapshot.inWarehouse(), q, visit))
 }
 
-// completion reads a snapshot's scorecard counts. One that is not ready has none.
-func (s *Service) completion(ctx context.Context, snapshot *Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error {
+// readCompletion calls visit for each group of scorecard counts in a snapshot. It reads nothing if the snapshot is not
+// ready.
+func (s *Service) readCompletion(ctx context.Context, snapshot *Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error {
 	if !snapshot.Ready() {
 		return nil
 	}
-	return s.explainLoss(ctx, snapshot, s.warehouse.Completion(ctx, snapshot.stored(), q, visit))
+	return s.handleLostSnapshot(ctx, snapshot, s.warehouse.Completion(ctx, snapshot.inWarehouse(), q, visit))
 }
 
-// explainLoss has a snapshot that turned out to be lost rebuilt, and says what the caller can do.
-func (s *Service) explainLoss(ctx context.Context, snapshot *Snapshot, err error) error {
+// handleLostSnapshot handles a read error which says that ClickHouse has lost the snapshot. It schedules a rebuild if
+// that can help, and returns an error that tells the client what to do. It returns any other error unchanged.
+func (s *Service) handleLostSnapshot(ctx context.Context, snapshot *Snapshot, err error) error {
 	switch {
 	case apperr.ReasonOf(err) != analytics.ReasonSnapshotLost:
 		return err
 	case snapshot.Serial != snapshot.state.Published:
-		return errExpired()
+		return snapshotExpiredError()
 	case snapshot.state.Short():
-		return errShort(snapshot.Campaign)
+		return dataLostError(snapshot.Campaign)
 	}
 	if err := s.ensureDue(ctx, snapshot.Campaign); err != nil {
 		return err
@@ -80,11 +82,11 @@ func (s *Service) explainLoss(ctx context.Context, snapshot *Snapshot, err error
 	}
 }
 
-func errExpired() error {
+func snapshotExpiredError() error {
 	return apperr.Errorf(apperr.Conflict, "SNAPSHOT_EXPIRED", "the snapshot that this report began with has been replaced; start again from the first page")
 }
 
-func errShort(campaign fitness.CampaignID) error {
+func dataLostError(campaign fitness.CampaignID) error {
 	return apperr.Errorf(apperr.Unavailable, "ANALYTICS_DATA_LOST",
 		"ClickHouse has lost scorecards of campaign %d; its report returns once `fitledger rebuild` has refilled it", campaign)
 }

@@ -15,56 +15,57 @@ import (
 )
 
 const (
-	maxTrendCampaigns = 200
-	trendQueries      = 4
+	maxTrendCampaigns         = 200
+	maxConcurrentTrendQueries = 4
 )
 
 // TrendRequest asks for one item's figures over time.
 type TrendRequest struct {
-	// Campaigns defaults to the latest that a trend can hold.
+	// Campaigns defaults to the latest maxTrendCampaigns campaigns.
 	Campaigns []fitness.CampaignID
 	Filter    fitness.Placement
 	Item      string
-	// ByYear pools the campaigns of each academic year.
+	// ByYear merges the campaigns of each academic year into one point.
 	ByYear bool
 }
 
 // Trend is a series of points, oldest first.
 type Trend struct {
 	Points []Point
-	// CrossesStandards is set when more than one standard version is behind the points.
+	// CrossesStandards is true if the points were scored under more than one standard version.
 	CrossesStandards bool
-	// MinGroupSize is the size under which groups are withheld from the caller, or 0.
+	// MinGroupSize is the fewest students that a point must have for the caller to see it. 0 means no minimum.
 	MinGroupSize int64
 }
 
 // Point is one campaign or academic year.
 type Point struct {
 	Label string
-	// Date is that of the first campaign.
+	// Date is the date of the point's first campaign.
 	Date      fitness.Date
 	Snapshots []Snapshot
 	// Figures is nil if the point is withheld.
 	Figures *Figures
-	// StandardChanged is set when the point mixes standard versions, or has others than the one before.
+	// StandardChanged is true if the point mixes standard versions, or if its versions differ from the previous
+	// point's.
 	StandardChanged bool
 }
 
-// Trend follows an item across campaigns, leaving out those with nothing that matches the filter.
-func (s *Service) Trend(ctx context.Context, caller scope.Scope, r TrendRequest) (*Trend, error) {
-	filter, err := scoped(caller, r.Filter)
+// Trend returns an item's figures across campaigns. It omits campaigns in which no result matches the filter.
+func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendRequest) (*Trend, error) {
+	filter, err := restrictToScope(caller, req.Filter)
 	if err != nil {
 		return nil, err
 	}
-	item, err := s.itemID(ctx, r.Item)
+	item, err := s.itemID(ctx, req.Item)
 	if err != nil {
 		return nil, err
 	}
-	campaigns, err := s.campaigns(ctx, r.Campaigns)
+	campaigns, err := s.trendCampaigns(ctx, req.Campaigns)
 	if err != nil {
 		return nil, err
 	}
-	points, err := s.points(ctx, campaigns, analytics.ResultQuery{Query: analytics.Query{Filter: filter}, Item: item})
+	points, err := s.readPoints(ctx, campaigns, analytics.ResultQuery{Query: analytics.Query{Filter: filter}, Item: item})
 	if err != nil {
 		return nil, err
 	}
@@ -74,15 +75,15 @@ func (s *Service) Trend(ctx context.Context, caller scope.Scope, r TrendRequest)
 			points[i].Figures = nil
 		}
 	}
-	if r.ByYear {
-		trend.Points = poolYears(points)
+	if req.ByYear {
+		trend.Points = mergeByYear(points)
 	}
-	trend.flagStandards()
+	trend.markStandardChanges()
 	return trend, nil
 }
 
-// campaigns returns the campaigns with those ids, or else the latest, by date.
-func (s *Service) campaigns(ctx context.Context, ids []fitness.CampaignID) (campaigns []fitness.Campaign, err error) {
+// trendCampaigns returns the campaigns with the given ids, oldest first. With no ids, it returns the latest campaigns.
+func (s *Service) trendCampaigns(ctx context.Context, ids []fitness.CampaignID) (campaigns []fitness.Campaign, err error) {
 	if len(ids) > maxTrendCampaigns {
 		return nil, apperr.InvalidField("campaign_ids", "a trend can hold at most %d campaigns", maxTrendCampaigns)
 	}
@@ -100,33 +101,34 @@ func (s *Service) campaigns(ctx context.Context, ids []fitness.CampaignID) (camp
 	return slices.CompactFunc(campaigns, func(a, b fitness.Campaign) bool { return a.ID == b.ID }), err
 }
 
-func (s *Service) points(ctx context.Context, campaigns []fitness.Campaign, query analytics.ResultQuery) ([]Point, error) {
+func (s *Service) readPoints(ctx context.Context, campaigns []fitness.Campaign, query analytics.ResultQuery) ([]Point, error) {
 	points := make([]Point, len(campaigns))
-	reading, ctx := errgroup.WithContext(ctx)
-	reading.SetLimit(trendQueries)
+	readers, ctx := errgroup.WithContext(ctx)
+	readers.SetLimit(maxConcurrentTrendQueries)
 	for i, campaign := range campaigns {
-		reading.Go(func() error {
+		readers.Go(func() error {
 			snapshot, err := s.snapshot(ctx, campaign.ID, 0)
 			if err != nil {
 				return err
 			}
-			return s.results(ctx, &snapshot, query, func(group analytics.ResultGroup) {
+			return s.readResults(ctx, &snapshot, query, func(group analytics.ResultGroup) {
 				points[i] = Point{Label: campaign.Name, Date: campaign.Date, Snapshots: []Snapshot{snapshot}, Figures: &Figures{group.Sums}}
 			})
 		})
 	}
-	err := reading.Wait()
+	err := readers.Wait()
 	return slices.DeleteFunc(points, func(p Point) bool { return p.Figures == nil }), err
 }
 
-// poolYears withholds a year if one of its campaigns is withheld: the others could be subtracted
-// from it, and the same few students tested several times are still few.
-func poolYears(campaigns []Point) []Point {
+// mergeByYear merges the points of each academic year. A year is withheld if any of its campaigns is withheld, because
+// a reader could subtract the other campaigns from the year. Also, a small group that was tested several times is still
+// a small group.
+func mergeByYear(campaigns []Point) []Point {
 	var years []Point
 	for _, point := range campaigns {
-		began := point.Date.AcademicYear()
-		if len(years) == 0 || years[len(years)-1].Date.AcademicYear() != began {
-			years = append(years, Point{Label: fmt.Sprintf("%d-%d", began, began+1), Date: point.Date, Figures: new(Figures)})
+		startYear := point.Date.AcademicYear()
+		if len(years) == 0 || years[len(years)-1].Date.AcademicYear() != startYear {
+			years = append(years, Point{Label: fmt.Sprintf("%d-%d", startYear, startYear+1), Date: point.Date, Figures: new(Figures)})
 		}
 		year := &years[len(years)-1]
 		year.Snapshots = append(year.Snapshots, point.Snapshots...)
@@ -139,7 +141,7 @@ func poolYears(campaigns []Point) []Point {
 	return years
 }
 
-func (t *Trend) flagStandards() {
+func (t *Trend) markStandardChanges() {
 	var previous []string
 	for i := range t.Points {
 		var standards []string

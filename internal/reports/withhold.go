@@ -9,20 +9,21 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// size counts the students behind a group's figures: all, those in its mean, and those in its rates.
-type size struct{ students, measured, scored int64 }
+// groupSize counts the students behind a group's figures. The mean is based on the measured students, and the rates are
+// based on the scored students.
+type groupSize struct{ students, measured, scored int64 }
 
-func (s size) plus(other size) size {
-	return size{s.students + other.students, s.measured + other.measured, s.scored + other.scored}
+func (s groupSize) plus(other groupSize) groupSize {
+	return groupSize{s.students + other.students, s.measured + other.measured, s.scored + other.scored}
 }
 
-func (s size) minus(other size) size {
-	return size{s.students - other.students, s.measured - other.measured, s.scored - other.scored}
+func (s groupSize) minus(other groupSize) groupSize {
+	return groupSize{s.students - other.students, s.measured - other.measured, s.scored - other.scored}
 }
 
-// tooSmall reports whether some figure of the group would rest on fewer than least students.
-func (s size) tooSmall(least int64) bool {
-	return s.students > 0 && (s.measured < least || s.scored > 0 && s.scored < least)
+// tooSmall reports whether any figure of the group would be based on fewer than minSize students.
+func (s groupSize) tooSmall(minSize int64) bool {
+	return s.students > 0 && (s.measured < minSize || s.scored > 0 && s.scored < minSize)
 }
 
 type groupKey struct {
@@ -30,16 +31,16 @@ type groupKey struct {
 	item fitness.ItemID
 }
 
-// within returns the key of the larger group that has only these dimensions.
-func (k groupKey) within(dimensions analytics.Dimensions) groupKey {
+// parentKey returns the key of the enclosing group, which is grouped by only the given dimensions.
+func (k groupKey) parentKey(dimensions analytics.Dimensions) groupKey {
 	return groupKey{item: k.item, Placement: fitness.Placement{
-		Region: keptIf(dimensions&analytics.ByRegion, k.Region), School: keptIf(dimensions&analytics.BySchool, k.School),
-		Grade: keptIf(dimensions&analytics.ByGrade, k.Grade), Class: keptIf(dimensions&analytics.ByClass, k.Class),
-		Sex: keptIf(dimensions&analytics.BySex, k.Sex),
+		Region: zeroUnlessGrouped(dimensions&analytics.ByRegion, k.Region), School: zeroUnlessGrouped(dimensions&analytics.BySchool, k.School),
+		Grade: zeroUnlessGrouped(dimensions&analytics.ByGrade, k.Grade), Class: zeroUnlessGrouped(dimensions&analytics.ByClass, k.Class),
+		Sex: zeroUnlessGrouped(dimensions&analytics.BySex, k.Sex),
 	}}
 }
 
-func keptIf[T any](dimension analytics.Dimensions, value T) (kept T) {
+func zeroUnlessGrouped[T any](dimension analytics.Dimensions, value T) (kept T) {
 	if dimension != 0 {
 		kept = value
 	}
@@ -48,42 +49,44 @@ func keptIf[T any](dimension analytics.Dimensions, value T) (kept T) {
 
 type sizedGroup struct {
 	groupKey
-	size
+	groupSize
 }
 
-// withhold says which of a report's groups to hide. Those that are too small are hidden first.
-// Then, in each larger group that the report divides, further ones are hidden, smallest first, until
-// what is hidden is not too small either: subtracting the shown rows from a total then finds no one.
-func withhold(groups []sizedGroup, dimensions analytics.Dimensions, least int64) []bool {
+// withhold reports which groups to hide. It first hides the groups that are too small. A reader could still work out a
+// hidden group by subtracting the visible rows from a total, so it then hides complementary groups at each coarser
+// level of grouping.
+func withhold(groups []sizedGroup, dimensions analytics.Dimensions, minSize int64) []bool {
 	hidden := make([]bool, len(groups))
 	for i := range groups {
-		hidden[i] = groups[i].tooSmall(least)
+		hidden[i] = groups[i].tooSmall(minSize)
 	}
 	for dimensions != 0 {
-		dimensions &^= 1 << (bits.Len8(uint8(dimensions)) - 1)
-		hideCompanions(groups, hidden, dimensions, least)
+		dimensions &^= 1 << (bits.Len8(uint8(dimensions)) - 1) // drop the finest dimension
+		hideComplementaryGroups(groups, hidden, dimensions, minSize)
 	}
 	return hidden
 }
 
-func hideCompanions(groups []sizedGroup, hidden []bool, parent analytics.Dimensions, least int64) {
-	pools := map[groupKey]size{}
+// hideComplementaryGroups hides more groups within each parent group, smallest first, until the hidden groups together
+// are not too small.
+func hideComplementaryGroups(groups []sizedGroup, hidden []bool, parent analytics.Dimensions, minSize int64) {
+	hiddenSizes := map[groupKey]groupSize{}
 	for i := range groups {
 		if hidden[i] {
-			key := groups[i].within(parent)
-			pools[key] = pools[key].plus(groups[i].size)
+			key := groups[i].parentKey(parent)
+			hiddenSizes[key] = hiddenSizes[key].plus(groups[i].groupSize)
 		}
 	}
 	var candidates []int
 	for i := range groups {
-		if !hidden[i] && pools[groups[i].within(parent)].tooSmall(least) {
+		if !hidden[i] && hiddenSizes[groups[i].parentKey(parent)].tooSmall(minSize) {
 			candidates = append(candidates, i)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b int) int { return cmp.Compare(groups[a].students, groups[b].students) })
 	for _, i := range candidates {
-		if key := groups[i].within(parent); pools[key].tooSmall(least) {
-			hidden[i], pools[key] = true, pools[key].plus(groups[i].size)
+		if key := groups[i].parentKey(parent); hiddenSizes[key].tooSmall(minSize) {
+			hidden[i], hiddenSizes[key] = true, hiddenSizes[key].plus(groups[i].groupSize)
 		}
 	}
 }

@@ -217,7 +217,7 @@ func (c *comparison) finish(ctx context.Context, parked parkedIDs) error {
 	switch {
 	case err != nil:
 	case c.isClean(store.Analytics) && (state.Short() || state.Held()):
-		err = c.Reports.Release(ctx, c.campaign, c.checkpoint.Revisions)
+		err = c.Reports.ResumePublishing(ctx, c.campaign, c.checkpoint.Revisions)
 	// The report shows the number of parked events. A repair needs no such call, because its events make the report due.
 	case discarded > 0:
 		err = c.Reports.MarkDue(ctx, c.campaign)

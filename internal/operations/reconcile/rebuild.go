@@ -190,7 +190,7 @@ func (r *rebuild) copyCampaign(ctx context.Context) error {
 		}
 	}
 	if r.includes(store.Analytics) {
-		return r.Reports.Release(ctx, campaign, r.checkpoint.Revisions)
+		return r.Reports.ResumePublishing(ctx, campaign, r.checkpoint.Revisions)
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ type Ledger interface {
 // Reports is what a Service uses of reports.Service.
 type Reports interface {
 	MarkDue(ctx context.Context, campaign fitness.CampaignID) error
-	Release(ctx context.Context, campaign fitness.CampaignID, revisions int64) error
+	ResumePublishing(ctx context.Context, campaign fitness.CampaignID, revisions int64) error
 }
 
 // Options are a Service's dependencies.

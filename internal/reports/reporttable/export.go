@@ -11,8 +11,8 @@ import (
 // exportPageSize bounds an export's memory. Reading in pages also means that ClickHouse never waits for a slow download.
 const exportPageSize = 10_000
 
-// Pages returns the page of a report that a token refers to, and the token of the next page.
-// The first page's token is empty, and so is the token after the last page.
+// Pages returns the page of a report that a token refers to, and the token of the next page. An empty token selects the
+// first page, and an empty nextToken marks the last page.
 type Pages func(token string, size int) (page Table, nextToken string, err error)
 
 // WriteCSV writes a whole report as CSV.

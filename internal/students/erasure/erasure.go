@@ -32,7 +32,7 @@ type Catalog interface {
 
 // Reports removes an erased student's values from ClickHouse.
 type Reports interface {
-	Forget(ctx context.Context, caller scope.Scope, student fitness.StudentID) error
+	PurgeStudent(ctx context.Context, caller scope.Scope, student fitness.StudentID) error
 }
 
 // Eraser submits and runs erasures.
@@ -85,7 +85,7 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	if err := run.Save(ctx, jobs.Update{Stage: "purging"}); err != nil {
 		return err
 	}
-	if err := e.Reports.Forget(ctx, system, student); err != nil {
+	if err := e.Reports.PurgeStudent(ctx, system, student); err != nil {
 		return err
 	}
 	return e.scrubFiles(ctx)
