@@ -21,7 +21,7 @@ var (
 	flagLine          = regexp.MustCompile(`(?m)^  (?:(-\w), |    )(--[\w-]+)`)
 )
 
-// commandsAndFlags reads the help of a command, and of every command below it.
+// commandsAndFlags lists a command, its flags and all its subcommands, by parsing their help.
 func commandsAndFlags(t *testing.T, words ...string) []string {
 	t.Helper()
 	help, err := proctest.Run(t.Context(), nil, slices.Concat(words, []string{"--help"})...)

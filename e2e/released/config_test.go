@@ -13,7 +13,7 @@ func TestReleasedConfigKeysRemain(t *testing.T) {
 	requireReleased(t, "config.txt", configKeys("", reflect.TypeOf(proctest.Config())))
 }
 
-// configKeys lists the keys that the configuration's loader decodes into a type.
+// configKeys lists the configuration keys of a type, from its mapstructure tags.
 func configKeys(prefix string, setting reflect.Type) (keys []string) {
 	if setting.Kind() == reflect.Slice {
 		setting = setting.Elem()

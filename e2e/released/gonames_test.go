@@ -18,7 +18,7 @@ import (
 
 const module = "github.com/fitledger/fitledger/"
 
-// `buf breaking` holds the generated code in api/fitledger.
+// unlistedPackage matches the packages that are private, and the generated code, which `buf breaking` checks.
 var unlistedPackage = regexp.MustCompile(`^(internal|e2e|api/fitledger)/`)
 
 func TestReleasedGoNamesRemain(t *testing.T) {
@@ -50,7 +50,8 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 	for _, pkg := range goList(t, "./...") {
 		if pkg.Name != "main" && len(pkg.GoFiles) > 0 && !unlistedPackage.MatchString(strings.TrimPrefix(pkg.ImportPath, module)) {
 			paths = append(paths, pkg.ImportPath)
-			// `go test` reuses an earlier result unless something that the test itself read has changed.
+			// Reading the directory makes it an input of the test, so `go test` drops its cached result when the
+			// package changes.
 			_, err := os.ReadDir(pkg.Dir)
 			require.NoError(t, err)
 		}
@@ -76,11 +77,11 @@ type listedPackage struct {
 
 func goList(t *testing.T, args ...string) (packages []listedPackage) {
 	t.Helper()
-	var problems bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.Context(), "go", append([]string{"list", "-json=Name,ImportPath,Dir,Export,GoFiles"}, args...)...)
-	cmd.Dir, cmd.Stderr = "../..", &problems
+	cmd.Dir, cmd.Stderr = "../..", &stderr
 	output, err := cmd.Output()
-	require.NoError(t, err, &problems)
+	require.NoError(t, err, &stderr)
 	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
 		var pkg listedPackage
 		require.NoError(t, decoder.Decode(&pkg))

@@ -1,6 +1,5 @@
-// Package released_test fails when a name that users can depend on has gone since the last release.
-// The lists in testdata hold those names, one a line, and `make record-release` writes them.
-// `make lint` compares the protobuf sources with testdata/api.json.
+// Package released_test fails if a released name has been removed. The lists in testdata have one name on each line,
+// and `make record-release` writes them. `make lint` checks the protobuf sources separately, against testdata/api.json.
 package released_test
 
 import (
@@ -16,24 +15,24 @@ import (
 
 var record = flag.Bool("record", false, "write the present names into testdata, for a release")
 
-// requireReleased fails unless present has every line of the list.
-func requireReleased(t *testing.T, list string, present []string) {
+// requireReleased fails unless current contains every name in the list file.
+func requireReleased(t *testing.T, list string, current []string) {
 	t.Helper()
 	path := filepath.Join("testdata", list)
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
-	var gone []string
+	var missing []string
 	for line := range strings.Lines(string(text)) {
-		if name := strings.TrimSpace(line); !slices.Contains(present, name) {
-			gone = append(gone, name)
+		if name := strings.TrimSpace(line); !slices.Contains(current, name) {
+			missing = append(missing, name)
 		}
 	}
-	if len(gone) > 0 {
-		t.Fatalf("these lines of %s were released, and are gone:\n%s", path, strings.Join(gone, "\n"))
+	if len(missing) > 0 {
+		t.Fatalf("these lines of %s were released, and are gone:\n%s", path, strings.Join(missing, "\n"))
 	}
 	if *record {
-		slices.Sort(present)
-		require.NoError(t, os.WriteFile(path, []byte(strings.Join(slices.Compact(present), "\n")+"\n"), 0o644))
+		slices.Sort(current)
+		require.NoError(t, os.WriteFile(path, []byte(strings.Join(slices.Compact(current), "\n")+"\n"), 0o644))
 	} else {
 		require.NotEmpty(t, text, path)
 	}

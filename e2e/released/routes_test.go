@@ -41,8 +41,8 @@ func routesOf(method protoreflect.MethodDescriptor, rule *annotations.HttpRule) 
 		route += " body=" + rule.GetBody()
 	}
 	routes := []string{route}
-	for _, further := range rule.GetAdditionalBindings() {
-		routes = append(routes, routesOf(method, further)...)
+	for _, binding := range rule.GetAdditionalBindings() {
+		routes = append(routes, routesOf(method, binding)...)
 	}
 	return routes
 }

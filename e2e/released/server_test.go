@@ -19,7 +19,7 @@ import (
 func TestReleasedRoutesOutsideTheProtosAndMetricsRemain(t *testing.T) {
 	t.Parallel()
 	server := proctest.Start(t, proctest.Config())
-	answerTo := func(route string) string {
+	responseBody := func(route string) string {
 		method, path, _ := strings.Cut(route, " ")
 		request, err := http.NewRequestWithContext(t.Context(), method, "http://"+server.Config.HTTP+path, nil)
 		require.NoError(t, err)
@@ -32,7 +32,7 @@ func TestReleasedRoutesOutsideTheProtosAndMetricsRemain(t *testing.T) {
 		return string(body)
 	}
 
-	// The web app answers every unknown path, so a status alone would not show that a route is there.
+	// The web app serves every unknown path, so the test checks each response's body and not its status.
 	for route, pattern := range map[string]string{
 		"GET /healthz":                   `^ok\n$`,
 		"GET /readyz":                    `^ok\n$`,
@@ -41,12 +41,13 @@ func TestReleasedRoutesOutsideTheProtosAndMetricsRemain(t *testing.T) {
 		"POST /v1/campaigns/1/imports":   `multipart`,
 		"POST /v1/campaigns/1/backfills": `multipart`,
 	} {
-		assert.Regexp(t, pattern, answerTo(route), route)
+		assert.Regexp(t, pattern, responseBody(route), route)
 	}
 
-	answerTo("GET /v1/me") // the metrics of calls appear with the first call
-	// A scrape leaves out the metrics of a cluster and of reconciliations until there is one.
-	metrics := answerTo("GET /metrics") + describe(new(monitor.Monitor)) + describe(new(cluster.Cluster))
+	responseBody("GET /v1/me") // the metrics of calls appear with the first call
+	// /metrics omits the cluster and reconciliation metrics until they have values, so read those from their
+	// collectors.
+	metrics := responseBody("GET /metrics") + describe(new(monitor.Monitor)) + describe(new(cluster.Cluster))
 	requireReleased(t, "metrics.txt", regexp.MustCompile(`\bfitledger_\w+`).FindAllString(metrics, -1))
 }
 

@@ -15,40 +15,40 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// A call is a REST request and its answer.
+// A call is a REST request and its response. Its JSON form is stored in the fixtures.
 type call struct {
 	// Caller is a key of the recording's tokens.
 	Caller string `json:"caller"`
 	// Request is the method and the path, as in "GET /v1/schools?page_size=1".
-	Request string          `json:"request"`
-	Body    json.RawMessage `json:"body,omitempty"`
-	Status  int             `json:"status"`
-	Answer  object          `json:"answer"`
+	Request  string          `json:"request"`
+	Body     json.RawMessage `json:"body,omitempty"`
+	Status   int             `json:"status"`
+	Response object          `json:"answer"`
 }
 
-// replay makes a recorded call again, and checks that the answer holds all that the recorded one does.
+// replay repeats a recorded call, and checks that the response has every field of the recorded response.
 func (d *deployment) replay(c call, tokens map[string]string, shift time.Duration) {
 	d.t.Helper()
-	status, answer := d.send(tokens[c.Caller], c.Request, string(c.Body))
+	status, response := d.send(tokens[c.Caller], c.Request, string(c.Body))
 	what := c.Caller + ": " + c.Request + " " + string(c.Body)
 	if status != c.Status {
-		d.t.Errorf("%s\n  the status is %d, and the release's was %d: %.300s", what, status, c.Status, encode(d.t, answer))
+		d.t.Errorf("%s\n  the status is %d, and the release's was %d: %.300s", what, status, c.Status, encode(d.t, response))
 		return
 	}
-	assertAnswer(d.t, c.Answer, answer, shift, what)
+	assertResponse(d.t, c.Response, response, shift, what)
 }
 
-// admin makes a call that must succeed.
+// admin makes a call as the admin, and requires it to succeed.
 func (d *deployment) admin(request, body string) object {
 	d.t.Helper()
-	status, answer := d.send(d.config.AdminToken, request, body)
-	require.Equalf(d.t, http.StatusOK, status, "%s %s: %v", request, body, answer)
-	return answer
+	status, response := d.send(d.config.AdminToken, request, body)
+	require.Equalf(d.t, http.StatusOK, status, "%s %s: %v", request, body, response)
+	return response
 }
 
-func (d *deployment) send(token, request, body string) (status int, answer object) {
+func (d *deployment) send(token, request, body string) (status int, response object) {
 	d.t.Helper()
-	return d.sendAs("application/json", token, request, strings.NewReader(body))
+	return d.sendWithContentType("application/json", token, request, strings.NewReader(body))
 }
 
 // upload sends a file that must be accepted, and returns its job.
@@ -61,14 +61,14 @@ func (d *deployment) upload(token, request string, file []byte) object {
 	_, err = part.Write(file)
 	require.NoError(d.t, err)
 	require.NoError(d.t, form.Close())
-	status, job := d.sendAs(form.FormDataContentType(), token, request, &body)
+	status, job := d.sendWithContentType(form.FormDataContentType(), token, request, &body)
 	require.Equalf(d.t, http.StatusOK, status, "%s: %v", request, job)
 	return job
 }
 
-func (d *deployment) sendAs(contentType, token, request string, body io.Reader) (status int, answer object) {
+func (d *deployment) sendWithContentType(contentType, token, request string, body io.Reader) (status int, response object) {
 	d.t.Helper()
-	ctx, cancel := context.WithTimeout(d.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(d.t.Context(), waitTimeout)
 	defer cancel()
 	method, path, _ := strings.Cut(request, " ")
 	req, err := http.NewRequestWithContext(ctx, method, "http://"+d.server.Config.HTTP+path, body)
@@ -76,16 +76,17 @@ func (d *deployment) sendAs(contentType, token, request string, body io.Reader) 
 	req.Close = true
 	req.Header.Set("Authorization", "Bearer "+token)
 	req.Header.Set("Content-Type", contentType)
-	response, err := http.DefaultClient.Do(req)
+	resp, err := http.DefaultClient.Do(req)
 	require.NoError(d.t, err, request)
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
+	defer resp.Body.Close()
+	content, err := io.ReadAll(resp.Body)
 	require.NoError(d.t, err, request)
-	return response.StatusCode, decodeAnswer(d.t, response.Header.Get("Content-Type"), content)
+	return resp.StatusCode, decodeResponse(d.t, resp.Header.Get("Content-Type"), content)
 }
 
-// decodeAnswer gives a file as its lines, a workbook as the rows of its sheets, and a stream as its last message.
-func decodeAnswer(t *testing.T, contentType string, content []byte) object {
+// decodeResponse converts a response to an object. It returns the lines of a text file, the rows of a workbook's sheets,
+// or the last message of a stream.
+func decodeResponse(t *testing.T, contentType string, content []byte) object {
 	t.Helper()
 	lines := strings.Split(strings.TrimSpace(string(content)), "\n")
 	switch {

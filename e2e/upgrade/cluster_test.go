@@ -16,11 +16,11 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// A fixture's folder "cluster" holds the commit log that the release wrote when the SQLite deployment
-// was given an analytics cluster. The files in the bucket are binary, and are not kept.
+// A fixture's "cluster" folder has the commit log that the release wrote after an analytics cluster was added to the
+// SQLite deployment. The fixture omits the files in the bucket, which are binary.
 const (
 	commitLogFile = "cluster_log.sql"
-	// nodeAddress stands for every node's host and port in the log.
+	// nodeAddress is the placeholder for every node's host and port in the log.
 	nodeAddress = "ADDRESS OF A NODE"
 )
 
@@ -28,7 +28,8 @@ func TestUpgradeKeepsTheClustersCommitLog(t *testing.T) {
 	t.Parallel()
 	for _, folder := range fixtureFolders(t) {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			// Nothing listens here, so the nodes and the bucket are down, and the answer comes from the log alone.
+			// Nothing listens on this address, so the nodes and the bucket are down. The response can come only from
+			// the log.
 			unused, release, err := testenv.ReserveAddr(t.Context())
 			require.NoError(t, err)
 			t.Cleanup(release)
@@ -73,7 +74,7 @@ func recordCommitLog(t *testing.T, folder string) {
 
 	folder = filepath.Join(folder, "cluster")
 	require.NoError(t, os.MkdirAll(folder, 0o755))
-	insert := regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllString(r.databases["catalog"].insertOf("cluster_log"), nodeAddress)
+	insert := regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllString(r.databases["catalog"].insertStatement("cluster_log"), nodeAddress)
 	require.NoError(t, os.WriteFile(filepath.Join(folder, commitLogFile), []byte(insert+";\n"), 0o644))
 	recorded := recording{DumpTime: time.Now().UTC(), Tokens: r.tokens}
 

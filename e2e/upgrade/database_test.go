@@ -15,7 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// A database is one of a deployment's, as the test reaches it behind the server's back.
+// A database is a direct connection to one of a deployment's databases, which bypasses the server.
 type database struct {
 	t           *testing.T
 	engine, dsn string
@@ -56,8 +56,8 @@ func (db *database) query(format string, args ...any) (columns []*sql.ColumnType
 	return columns, values
 }
 
-// texts returns the last column of a query's rows.
-func (db *database) texts(format string, args ...any) (texts []string) {
+// lastColumn runs a query, and returns the last column of each row.
+func (db *database) lastColumn(format string, args ...any) (texts []string) {
 	db.t.Helper()
 	_, rows := db.query(format, args...)
 	for _, row := range rows {
@@ -75,7 +75,7 @@ func (db *database) tables() []string {
 	case "postgres":
 		query = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
 	}
-	return slices.Sorted(slices.Values(db.texts("%s", query)))
+	return slices.Sorted(slices.Values(db.lastColumn("%s", query)))
 }
 
 // PostgreSQL has no SHOW CREATE TABLE.
@@ -100,19 +100,19 @@ func (db *database) definition(table string) []string {
 	db.t.Helper()
 	switch db.engine {
 	case "sqlite":
-		return db.texts("SELECT sql FROM sqlite_schema WHERE tbl_name = '%s' AND sql IS NOT NULL ORDER BY type <> 'table', name", table)
+		return db.lastColumn("SELECT sql FROM sqlite_schema WHERE tbl_name = '%s' AND sql IS NOT NULL ORDER BY type <> 'table', name", table)
 	case "postgres":
-		return append(db.texts(postgresCreateTable, table), db.texts(postgresCreateIndexes, table)...)
+		return append(db.lastColumn(postgresCreateTable, table), db.lastColumn(postgresCreateIndexes, table)...)
 	case "clickhouse":
-		return []string{clickHouseTableName.ReplaceAllString(db.texts("SHOW CREATE TABLE %s", table)[0], "CREATE TABLE ")}
+		return []string{clickHouseTableName.ReplaceAllString(db.lastColumn("SHOW CREATE TABLE %s", table)[0], "CREATE TABLE ")}
 	default:
-		return db.texts("SHOW CREATE TABLE %s", table)
+		return db.lastColumn("SHOW CREATE TABLE %s", table)
 	}
 }
 
 var mysqlNextID = regexp.MustCompile(` AUTO_INCREMENT=\d+`)
 
-// schema returns the definitions that do not depend on what is stored.
+// schema returns the table definitions, without the parts that depend on the stored data.
 func (db *database) schema() string {
 	db.t.Helper()
 	var statements []string
@@ -124,24 +124,24 @@ func (db *database) schema() string {
 	return mysqlNextID.ReplaceAllString(strings.Join(statements, statementEnd), "")
 }
 
-// statementEnd ends each statement of a dump, and is never part of one.
+// statementEnd separates the statements of a dump. It never appears inside a statement.
 const statementEnd = ";\n\n"
 
-// dump returns the statements that make a copy of the database without any of the product's code.
+// dump returns SQL statements that recreate the database, without using the product's code.
 func (db *database) dump() string {
 	db.t.Helper()
 	var statements []string
 	for _, table := range db.tables() {
 		statements = append(statements, db.definition(table)...)
-		if insert := db.insertOf(table); insert != "" {
+		if insert := db.insertStatement(table); insert != "" {
 			statements = append(statements, insert)
 		}
 	}
-	return strings.Join(append(statements, db.nextIDs()...), statementEnd) + ";\n"
+	return strings.Join(append(statements, db.sequenceStatements()...), statementEnd) + ";\n"
 }
 
-// insertOf returns the statement that fills a table, or "" if it is empty.
-func (db *database) insertOf(table string) string {
+// insertStatement returns an INSERT statement with all of a table's rows, or "" if the table is empty.
+func (db *database) insertStatement(table string) string {
 	db.t.Helper()
 	columns, rows := db.literalRows(table)
 	if len(rows) == 0 {
@@ -150,15 +150,16 @@ func (db *database) insertOf(table string) string {
 	return fmt.Sprintf("INSERT INTO %s%s VALUES\n%s", table, columns, strings.Join(rows, ",\n"))
 }
 
-// nextIDs returns the statements that restore the counters of generated ids. MySQL's are in its definitions.
-func (db *database) nextIDs() []string {
+// sequenceStatements returns the statements that restore the counters of generated ids. MySQL keeps its counters in the table
+// definitions.
+func (db *database) sequenceStatements() []string {
 	db.t.Helper()
 	switch db.engine {
 	case "sqlite":
 		return append([]string{"DELETE FROM sqlite_sequence"},
-			db.texts("SELECT concat('INSERT INTO sqlite_sequence VALUES (', quote(name), ', ', seq, ')') FROM sqlite_sequence ORDER BY name")...)
+			db.lastColumn("SELECT concat('INSERT INTO sqlite_sequence VALUES (', quote(name), ', ', seq, ')') FROM sqlite_sequence ORDER BY name")...)
 	case "postgres":
-		return db.texts("SELECT concat('SELECT setval(', quote_literal(sequencename), ', ', last_value, ')') FROM pg_sequences WHERE last_value > 0 ORDER BY 1")
+		return db.lastColumn("SELECT concat('SELECT setval(', quote_literal(sequencename), ', ', last_value, ')') FROM pg_sequences WHERE last_value > 0 ORDER BY 1")
 	default:
 		return nil
 	}
@@ -167,7 +168,7 @@ func (db *database) nextIDs() []string {
 func (db *database) literalRows(table string) (columnList string, literals []string) {
 	db.t.Helper()
 	if db.engine == "clickhouse" {
-		return "", db.texts("SELECT formatRowNoNewline('Values', *) AS literal FROM %s ORDER BY literal", table)
+		return "", db.lastColumn("SELECT formatRowNoNewline('Values', *) AS literal FROM %s ORDER BY literal", table)
 	}
 	columns, rows := db.query("SELECT * FROM %s ORDER BY 1, 2", table)
 	names := make([]string, len(columns))
@@ -185,10 +186,10 @@ func (db *database) literalRows(table string) (columnList string, literals []str
 }
 
 var (
-	// The forms of a blob on each engine. One that is plain text is dumped as text, so that it can be read.
-	textBlobForms = map[string]string{"sqlite": "CAST(%s AS BLOB)", "mysql": "%s", "postgres": "convert_to(%s, 'UTF8')"}
-	hexBlobForms  = map[string]string{"sqlite": "X'%x'", "mysql": "X'%x'", "postgres": `'\x%x'`}
-	notPlainText  = regexp.MustCompile(`[\x00-\x09\x0b-\x1f\x7f]|^\n|` + statementEnd)
+	// The formats of a blob literal on each engine. A blob of plain text is dumped as text, to keep the dump readable.
+	textBlobFormats = map[string]string{"sqlite": "CAST(%s AS BLOB)", "mysql": "%s", "postgres": "convert_to(%s, 'UTF8')"}
+	hexBlobFormats  = map[string]string{"sqlite": "X'%x'", "mysql": "X'%x'", "postgres": `'\x%x'`}
+	notPlainText    = regexp.MustCompile(`[\x00-\x09\x0b-\x1f\x7f]|^\n|` + statementEnd)
 )
 
 func (db *database) literal(columnType string, value sql.NullString) string {
@@ -204,9 +205,9 @@ func (db *database) literal(columnType string, value sql.NullString) string {
 	case !isBlob:
 		return quoted
 	case value.String != "" && utf8.ValidString(value.String) && !notPlainText.MatchString(value.String):
-		return fmt.Sprintf(textBlobForms[db.engine], quoted)
+		return fmt.Sprintf(textBlobFormats[db.engine], quoted)
 	default:
-		return fmt.Sprintf(hexBlobForms[db.engine], value.String)
+		return fmt.Sprintf(hexBlobFormats[db.engine], value.String)
 	}
 }
 
@@ -215,7 +216,7 @@ func emptyTables(databases map[string]*database) []string {
 	filled := map[string]bool{}
 	for _, db := range databases {
 		for _, table := range db.tables() {
-			filled[table] = filled[table] || len(db.texts("SELECT 1 FROM %s LIMIT 1", table)) > 0
+			filled[table] = filled[table] || len(db.lastColumn("SELECT 1 FROM %s LIMIT 1", table)) > 0
 		}
 	}
 	maps.DeleteFunc(filled, func(_ string, hasRows bool) bool { return hasRows })

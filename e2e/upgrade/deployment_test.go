@@ -2,6 +2,7 @@ package upgrade_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -10,24 +11,25 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 const (
-	// patience bounds every wait. Only a failing test uses it up.
-	patience     = 3 * time.Minute
+	// waitTimeout limits every wait. Only a failing test reaches it.
+	waitTimeout  = 3 * time.Minute
 	pollInterval = 50 * time.Millisecond
 )
 
-// A deployment is one server with two shards and two view shards. The pair named "local" comes from the
-// configuration, and on SQLite it is the data directory's own files. The pair named "second" shares a
-// database, which is added through the API, so only the shard map knows its DSN.
+// A deployment is one server with two shards and two view shards. The shard and view named "local" come from the
+// configuration, and on SQLite they are files in the data directory. The shard and view named "second" share one
+// database. That database is added through the API, so its DSN is only in the shard map.
 type deployment struct {
 	t      *testing.T
 	engine testenv.Engine
 	config config.Config
-	// databases go by the names of their dumps.
+	// databases is keyed by the name of each database's dump.
 	databases map[string]*database
 	server    *proctest.Server
 }
@@ -38,7 +40,7 @@ func newDeployment(t *testing.T, engine testenv.Engine) *deployment {
 	cfg.Data, cfg.ClickHouse.DSN = t.TempDir(), testenv.ClickHouse(t)
 	cfg.Reconcile.Interval = 0 // a scheduled run would take a job id
 	cfg.Reports.MinGroupSize = 2
-	cfg.Imports.Workers, cfg.Jobs.Workers = 8, 8 // every pending job has begun, unless it waits for its turn
+	cfg.Imports.Workers, cfg.Jobs.Workers = 8, 8 // enough that a job waits only for its queue key, never for a worker
 
 	dsns := map[string]string{"second": engine.NewDatabase(t)}
 	if engine == testenv.SQLite {
@@ -73,8 +75,8 @@ func (d *deployment) addSecondShard() {
 	d.admin("POST /v1/shards", fmt.Sprintf(`{"name": "second", "dsn": %q}`, d.databases["second"].dsn))
 }
 
-// pauseWork gives every lease and unfinished job to a server that is gone, for a day.
-// The next server to start answers calls, but delivers no event and resumes no job.
+// pauseWork assigns every lease and unfinished job to a server that does not exist, for a day. The next server to start
+// serves calls, but does not deliver events or resume jobs.
 func (d *deployment) pauseWork() {
 	d.t.Helper()
 	tomorrow := time.Now().Add(24 * time.Hour).UnixMicro()
@@ -95,7 +97,7 @@ func (d *deployment) finishPendingWork() {
 	d.admin("POST /v1/parked-events:replay", "{}")
 	d.resumeLeases()
 	d.databases["catalog"].exec("UPDATE jobs SET due_at = 0 WHERE ended_at = 0")
-	d.admin("POST /v1/jobs/1:cancel", "{}") // it ended long ago, so this only wakes the queue
+	d.admin("POST /v1/jobs/1:cancel", "{}") // job 1 has already ended, so this only wakes the queue
 	for _, job := range d.admin("GET /v1/jobs", "").list("jobs") {
 		d.awaitJob(job)
 	}
@@ -124,13 +126,11 @@ func (d *deployment) awaitStatus(what string, reached func(status object) bool) 
 	d.await(what, func() bool { return reached(d.admin("GET /v1/status", "")) })
 }
 
-// await polls on the test's own goroutine, so that reached may fail the test.
+// await polls until reached reports true. It calls reached on the test's goroutine, so reached may fail the test.
 func (d *deployment) await(what string, reached func() bool) {
 	d.t.Helper()
-	deadline := time.Now().Add(patience)
-	poll := time.NewTicker(pollInterval)
-	defer poll.Stop()
-	for !reached() {
-		require.Truef(d.t, (<-poll.C).Before(deadline), "gave up waiting for %s", what)
-	}
+	ctx, cancel := context.WithTimeout(d.t.Context(), waitTimeout)
+	defer cancel()
+	err := wait.Until(ctx, pollInterval, pollInterval, func() (bool, error) { return reached(), nil })
+	require.NoErrorf(d.t, err, "gave up waiting for %s", what)
 }

@@ -16,10 +16,10 @@ import (
 
 const recordingFile = "calls.json"
 
-// A recording is what a release answered once its databases had been dumped.
+// A recording has the calls that a release served after its databases were dumped. It is stored as calls.json.
 type recording struct {
 	DumpTime time.Time `json:"dump_time"`
-	// Tokens holds each caller's secret. They open nothing but the fixture.
+	// Tokens has each caller's secret. The secrets are valid only for the fixture.
 	Tokens map[string]string `json:"tokens"`
 	// WhilePaused are the calls that see the dumped data, with its events and jobs still pending.
 	WhilePaused []call `json:"while_paused"`
@@ -36,14 +36,14 @@ func readRecording(t *testing.T, folder string) (r recording) {
 	return r
 }
 
-// write gives each call one line.
+// write saves the recording, with one call on each line.
 func (r *recording) write(t *testing.T, folder string) {
 	t.Helper()
 	text := strings.NewReplacer(`{"caller":`, "\n"+`{"caller":`, `\u0026`, "&").Replace(encode(t, r))
 	require.NoError(t, os.WriteFile(filepath.Join(folder, recordingFile), []byte(text+"\n"), 0o644))
 }
 
-// secondDSN stands for the second shard's DSN in a dump of the shard map.
+// secondDSN is the placeholder for the second shard's DSN in a dump of the shard map.
 const secondDSN = `"DSN OF THE SECOND SHARD"`
 
 func (d *deployment) dump(folder string) {
@@ -63,13 +63,13 @@ func (d *deployment) secondDSNInDump() string {
 	return dsn
 }
 
-// A job's request id holds its creation time in microseconds, as in 'import:7:1798500000000000'.
+// A job's request id contains its creation time in microseconds, as in 'import:7:1798500000000000'.
 var jobRequestID = regexp.MustCompile(`('(?:import|backfill):\d+:)(\d+)`)
 
 // load fills the empty databases from their dumps, with all work paused.
 //
 // Request outcomes, tokens, job files and replaced snapshots expire. So every stored time is moved
-// forward, as if the dump had just been taken, and load returns by how much.
+// forward, as if the dump had just been taken, and load returns the size of that shift.
 func (d *deployment) load(folder string, dumpTime time.Time) (shift time.Duration) {
 	d.t.Helper()
 	shift = shiftSince(dumpTime)
@@ -100,13 +100,13 @@ func (db *database) shiftTimes(table string, shift time.Duration) {
 	db.t.Helper()
 	columns, _ := db.query("SELECT * FROM %s LIMIT 0", table)
 	for _, column := range columns {
-		if name := column.Name(); holdsTime(name) {
+		if name := column.Name(); isTimeColumn(name) {
 			db.exec("UPDATE %[1]s SET %[2]s = %[2]s + %[3]d WHERE %[2]s > 0", table, name, shift.Microseconds())
 		}
 	}
 }
 
-// Despite its name, short_at holds a count of changes.
-func holdsTime(column string) bool {
+// isTimeColumn reports whether a column stores a time. Despite its name, short_at stores a count of changes.
+func isTimeColumn(column string) bool {
 	return column == "due_since" || (strings.HasSuffix(column, "_at") && column != "short_at")
 }

@@ -64,12 +64,12 @@ func countWhere(objects []object, key string, value any) (count int) {
 	return count
 }
 
-// assertAnswer checks that got has every field of want, with times later by shift. It may have more fields.
-func assertAnswer(t *testing.T, want, got object, shift time.Duration, what string) {
+// assertResponse checks that got has every field of want. Times in got must be later by shift. got may have extra fields.
+func assertResponse(t *testing.T, want, got object, shift time.Duration, what string) {
 	t.Helper()
-	const shown = 5
+	const maxShown = 5
 	if found := differences("", map[string]any(want), map[string]any(got), shift); len(found) > 0 {
-		t.Errorf("%s\n  %s", what, strings.Join(found[:min(len(found), shown)], "\n  "))
+		t.Errorf("%s\n  %s", what, strings.Join(found[:min(len(found), maxShown)], "\n  "))
 	}
 }
 

@@ -42,26 +42,26 @@ func TestRecordFixture(t *testing.T) {
 	})
 }
 
-// A recorder takes a release through the scenario, and notes its answers.
+// A recorder runs the scenario against a release, and records the responses.
 type recorder struct {
 	*deployment
 	clickHouse *proctest.Proxy
 	tokens     map[string]string
-	// jobs holds job ids, by what each job is there for.
+	// jobs has job ids, keyed by each job's purpose in the scenario.
 	jobs map[string]string
-	// retries repeat the scenario's writes. Each has the answer of the first attempt.
+	// retries are the scenario's writes, each with the response to its first attempt.
 	retries []call
-	// conflicts are other writes under the same request ids.
+	// conflicts are different writes that reuse the request ids of retries.
 	conflicts []call
 	// resultWithHistory is the data id of a result that has several versions.
 	resultWithHistory string
-	// replacedSnapshotPage asks for the second page of a report whose snapshot has since been replaced.
+	// replacedSnapshotPage is the path of the second page of a report whose snapshot was replaced after the first page.
 	replacedSnapshotPage string
-	// consistencyToken is from a write that no view has seen.
+	// consistencyToken comes from a write that has not been delivered to any view.
 	consistencyToken string
 
 	calls []call
-	// unstable matches the fields that differ from run to run, which are left out of a recorded answer.
+	// unstable matches the fields that differ between runs. They are removed from recorded responses.
 	unstable *regexp.Regexp
 }
 
@@ -95,23 +95,23 @@ func recordFixture(t *testing.T, engine testenv.Engine, folder string) {
 	recorded.write(t, folder)
 }
 
-// ask makes a call without recording it.
-func (r *recorder) ask(caller, request, body string) call {
+// callUnrecorded makes a call without recording it.
+func (r *recorder) callUnrecorded(caller, request, body string) call {
 	r.t.Helper()
 	require.Contains(r.t, r.tokens, caller)
 	c := call{Caller: caller, Request: request, Body: json.RawMessage(body)}
-	c.Status, c.Answer = r.send(r.tokens[caller], request, body)
+	c.Status, c.Response = r.send(r.tokens[caller], request, body)
 	return c
 }
 
 // record records a call that must succeed.
 func (r *recorder) record(caller, request, body string) object {
 	r.t.Helper()
-	c := r.ask(caller, request, body)
-	require.Equalf(r.t, http.StatusOK, c.Status, "%s: %s: %v", caller, request, c.Answer)
-	removeFields(map[string]any(c.Answer), r.unstable)
+	c := r.callUnrecorded(caller, request, body)
+	require.Equalf(r.t, http.StatusOK, c.Status, "%s: %s: %v", caller, request, c.Response)
+	removeFields(map[string]any(c.Response), r.unstable)
 	r.calls = append(r.calls, c)
-	return c.Answer
+	return c.Response
 }
 
 func (r *recorder) get(caller, path string) object {
@@ -119,22 +119,22 @@ func (r *recorder) get(caller, path string) object {
 	return r.record(caller, "GET "+path, "")
 }
 
-// A later release may word a refusal in another way.
-var wording = regexp.MustCompile(`^(message|description)$`)
+// messageFields are not recorded, because a later release may reword an error.
+var messageFields = regexp.MustCompile(`^(message|description)$`)
 
-// recordRefusal records a call that must be refused for a reason.
+// recordRefusal records a call that must fail with the given error reason.
 func (r *recorder) recordRefusal(reason, caller, request, body string) {
 	r.t.Helper()
-	c := r.ask(caller, request, body)
-	assert.Containsf(r.t, encode(r.t, c.Answer), `"reason":"`+reason+`"`, "%s: %s %s", caller, request, body)
-	removeFields(map[string]any(c.Answer), wording)
+	c := r.callUnrecorded(caller, request, body)
+	assert.Containsf(r.t, encode(r.t, c.Response), `"reason":"`+reason+`"`, "%s: %s %s", caller, request, body)
+	removeFields(map[string]any(c.Response), messageFields)
 	r.calls = append(r.calls, c)
 }
 
-// expect keeps a mistake of the release, or of the scenario, from being recorded as the right answer.
-func (r *recorder) expect(answer object, fields string) {
+// expect checks fields of a response, so that a bug in the release or the scenario is not recorded as correct.
+func (r *recorder) expect(response object, fields string) {
 	r.t.Helper()
-	assertAnswer(r.t, parse(r.t, fields), answer, 0, "the release's answer")
+	assertResponse(r.t, parse(r.t, fields), response, 0, "the release's answer")
 }
 
 func removeFields(value any, names *regexp.Regexp) {

@@ -61,21 +61,21 @@ G11,Gus South,M,5,A,130,15
 
 func (r *recorder) storeFinishedWork() {
 	r.addSecondShard()
-	r.finish("rebalance", r.admin("POST /v1/shards:rebalance", "{}"))
+	r.requireSuccess("rebalance", r.admin("POST /v1/shards:rebalance", "{}"))
 	r.addSchoolsAndCampaigns()
 	r.importRosters()
 	r.issueTokens()
 	r.admin("PATCH /v1/students/1", `{"local_no": "1"}`)
 	r.admin("PATCH /v1/students/8", `{"school_id": 3}`)
-	r.finish("erasure", r.admin("POST /v1/students/6:erase", "{}"))
+	r.requireSuccess("erasure", r.admin("POST /v1/students/6:erase", "{}"))
 	// An erasure removes the files of the jobs before it, so the jobs whose files are read come after this one.
 	r.leaveErasureHalfway()
 
 	r.admin("POST /v1/campaigns/2:lock", `{"reason": "reported"}`)
 	r.admin("POST /v1/campaigns/2:reopen", `{"reason": "one more pupil"}`)
 	r.admin("POST /v1/campaigns/2:lock", `{"reason": "reported again"}`)
-	r.finish("rescore", r.admin("POST /v1/campaigns/3:rescore", `{"standard": "club@2", "reason": "new thresholds"}`))
-	r.finish("spread", r.admin("POST /v1/campaigns/3:spread", `{"view_count": 2}`))
+	r.requireSuccess("rescore", r.admin("POST /v1/campaigns/3:rescore", `{"standard": "club@2", "reason": "new thresholds"}`))
+	r.requireSuccess("spread", r.admin("POST /v1/campaigns/3:spread", `{"view_count": 2}`))
 	r.writeByHand("admin")
 	r.writeByHand("teacher")
 	r.runJobsWithLists()
@@ -83,8 +83,8 @@ func (r *recorder) storeFinishedWork() {
 	r.replaceSnapshot()
 }
 
-// finish waits for a job that must succeed, and notes its id.
-func (r *recorder) finish(purpose string, job object) {
+// requireSuccess waits for a job to succeed, and saves its id under purpose.
+func (r *recorder) requireSuccess(purpose string, job object) {
 	r.t.Helper()
 	job = r.awaitJob(job)
 	require.Equal(r.t, "JOB_STATE_SUCCEEDED", job.text("state"), job)
@@ -110,13 +110,13 @@ func (r *recorder) importFile(caller string, campaign int, school, file string) 
 }
 
 func (r *recorder) importRosters() {
-	r.finish("import without files", r.importFile("admin", 2, "NORTH", northFile))
+	r.requireSuccess("import without files", r.importFile("admin", 2, "NORTH", northFile))
 	for _, campaign := range []int{2, 3} {
-		r.finish("roster", r.importFile("admin", campaign, "HILL", hillFile))
-		r.finish("roster", r.importFile("admin", campaign, "SOUTH", southFile))
+		r.requireSuccess("roster", r.importFile("admin", campaign, "HILL", hillFile))
+		r.requireSuccess("roster", r.importFile("admin", campaign, "SOUTH", southFile))
 	}
 	for _, campaign := range []int{3, 4} {
-		r.finish("roster", r.importFile("admin", campaign, "NORTH", strings.ReplaceAll(northFile, ",85,", ",95,")))
+		r.requireSuccess("roster", r.importFile("admin", campaign, "NORTH", strings.ReplaceAll(northFile, ",85,", ",95,")))
 	}
 }
 
@@ -137,7 +137,7 @@ func (r *recorder) issueTokens() {
 			r.admin("POST /v1/tokens/"+issued.text("id")+":revoke", "{}")
 		}
 	}
-	r.await("a token to expire", func() bool { return r.ask("expired", "GET /v1/me", "").Status == http.StatusUnauthorized })
+	r.await("a token to expire", func() bool { return r.callUnrecorded("expired", "GET /v1/me", "").Status == http.StatusUnauthorized })
 }
 
 func (r *recorder) runJobsWithLists() {
@@ -146,11 +146,11 @@ func (r *recorder) runJobsWithLists() {
 	r.admin("PATCH /v1/results/"+result.text("data_id"), fmt.Sprintf(`{"version": %s, "value": 106, "reason": "retake"}`, result.text("version")))
 	r.resultWithHistory = result.text("data_id")
 	book := r.workbook(fileHeader+"G02,Li Wei,M,5,A,105,17\n"+rowsToReject, fileHeader+"G03,Li Na,F,5,A,96,19\n", "Notes\n")
-	r.finish("import", r.importFile("teacher", 3, "NORTH", book))
-	r.finish("dry run", r.importFile("teacher", 3, "NORTH&dry_run=true&overwrite=true&grade=5&sex=SEX_MALE", book))
+	r.requireSuccess("import", r.importFile("teacher", 3, "NORTH", book))
+	r.requireSuccess("dry run", r.importFile("teacher", 3, "NORTH&dry_run=true&overwrite=true&grade=5&sex=SEX_MALE", book))
 	r.jobs["failed import"] = r.awaitJob(r.importFile("teacher", 3, "NORTH", "no,header\n1,2\n")).text("id")
 
-	r.finish("backfill", r.upload(r.tokens["admin"], "POST /v1/campaigns/1/backfills?school_code=NORTH", []byte(backfillHeader+`G01,4,F,height,141.5,3,
+	r.requireSuccess("backfill", r.upload(r.tokens["admin"], "POST /v1/campaigns/1/backfills?school_code=NORTH", []byte(backfillHeader+`G01,4,F,height,141.5,3,
 G01,4,F,weight,33,1,
 G01,4,F,height,140,2,
 G02,4,M,vital_capacity,2100,7,
@@ -158,8 +158,8 @@ G02,4,M,height,,2,true
 G02,4,M,juggling,3,1,
 G02,4,M,weight,heavy,1,
 `)))
-	r.finish("clean reconciliation", r.admin("POST /v1/campaigns/2:reconcile", "{}"))
-	r.finish("rebuild", r.admin("POST /v1/destinations:rebuild", `{"campaign_id": 1, "full_speed": true}`))
+	r.requireSuccess("clean reconciliation", r.admin("POST /v1/campaigns/2:reconcile", "{}"))
+	r.requireSuccess("rebuild", r.admin("POST /v1/destinations:rebuild", `{"campaign_id": 1, "full_speed": true}`))
 }
 
 // workbook returns an xlsx file with a sheet for each CSV text.
@@ -179,12 +179,14 @@ func (r *recorder) workbook(sheets ...string) string {
 	return file.String()
 }
 
-// parkEvents has the relay park the events of some writes, and a reconciliation find the copies that miss them.
+// parkEvents makes the relay park the events of a write. It then runs a reconciliation, which finds the outdated
+// copies.
 func (r *recorder) parkEvents() {
 	r.awaitDelivery()
 	r.restartPaused()
 	r.admin("POST /v1/campaigns/4/results", `{"student_id": 7, "item": "plank", "value": 77, "placement": {"grade": 5, "sex": "SEX_MALE"}}`)
-	// The relay parks an event whose count is wrong. With the count put right, it can be replayed.
+	// The relay parks an event whose scorecard count is wrong. The count is restored below, so that the event can be
+	// replayed.
 	for _, shard := range []string{"shard", "second"} {
 		r.databases[shard].exec("UPDATE outbox SET cards = cards + 1")
 	}
@@ -193,10 +195,10 @@ func (r *recorder) parkEvents() {
 	for _, shard := range []string{"shard", "second"} {
 		r.databases[shard].exec("UPDATE parked_events SET cards = cards - 1")
 	}
-	r.finish("reconciliation", r.admin("POST /v1/campaigns/4:reconcile", "{}"))
+	r.requireSuccess("reconciliation", r.admin("POST /v1/campaigns/4:reconcile", "{}"))
 }
 
-// replaceSnapshot leaves each campaign a published snapshot, and campaign 3 also one that it has replaced.
+// replaceSnapshot publishes a snapshot of each campaign. Campaign 3 also keeps a replaced snapshot.
 func (r *recorder) replaceSnapshot() {
 	for campaign := 1; campaign <= 4; campaign++ {
 		r.admin(fmt.Sprintf("POST /v1/campaigns/%d/report:refresh", campaign), "{}")
@@ -204,16 +206,17 @@ func (r *recorder) replaceSnapshot() {
 	r.dropReplacedSnapshots()
 	const report = "/v1/campaigns/3/report?group_by=REPORT_DIMENSION_SCHOOL&item=plank&page_size=1"
 	r.replacedSnapshotPage = report + "&page_token=" + r.admin("GET "+report, "").text("next_page_token")
-	r.finish("roster", r.importFile("admin", 3, "HILL", fileHeader+"G07,Cy Hill,M,5,A,175,16\n"))
+	r.requireSuccess("roster", r.importFile("admin", 3, "HILL", fileHeader+"G07,Cy Hill,M,5,A,175,16\n"))
 	r.admin("POST /v1/campaigns/3/report:refresh", "{}")
 }
 
-// dropReplacedSnapshots keeps the fixture small. A server drops those whose time is up as it starts.
+// dropReplacedSnapshots keeps the fixture small. It expires the replaced snapshots, and restarts the server, which
+// drops them.
 func (r *recorder) dropReplacedSnapshots() {
 	r.databases["catalog"].exec("UPDATE report_snapshots SET retired_at = 1 WHERE retired_at > 0")
 	r.start()
 	r.await("replaced snapshots to be dropped", func() bool {
-		held := r.databases["clickhouse"].texts(`SELECT name FROM system.tables WHERE database = currentDatabase() AND match(name, '^snapshot_[0-9_]+$')`)
-		return len(held) == len(r.databases["catalog"].texts("SELECT 1 FROM report_snapshots WHERE retired_at = 0"))
+		stored := r.databases["clickhouse"].lastColumn(`SELECT name FROM system.tables WHERE database = currentDatabase() AND match(name, '^snapshot_[0-9_]+$')`)
+		return len(stored) == len(r.databases["catalog"].lastColumn("SELECT 1 FROM report_snapshots WHERE retired_at = 0"))
 	})
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// The cluster's log has a fixture of its own. view_changes has rows only while a view shard is being moved,
-// and the one move that a deployment can have under way is between the authoritative shards.
+// tablesLeftEmpty are the tables that the scenario does not fill. cluster_log has a separate fixture. view_changes has
+// rows only during a move between view shards. A deployment runs one move at a time, and the scenario's move is between
+// authoritative shards.
 var tablesLeftEmpty = []string{"cluster_log", "view_changes"}
 
 func (r *recorder) restartPaused() {
@@ -16,7 +17,7 @@ func (r *recorder) restartPaused() {
 	r.start()
 }
 
-// awaitProgress waits until a job's field has a value, and notes the job's id.
+// awaitProgress waits until a job's field has the given value, and saves the job's id under purpose.
 func (r *recorder) awaitProgress(purpose string, job object, field, value string) {
 	r.t.Helper()
 	r.jobs[purpose] = job.text("id")
@@ -46,11 +47,11 @@ func (r *recorder) leaveWorkPending() {
 	killed := make(chan struct{})
 	r.leaveRebuildHalfway(killed)
 	r.jobs["queued reconciliation"] = r.admin("POST /v1/campaigns/1:reconcile", `{"repair": true}`).text("id")
-	// These have written everything, and wait for the views.
+	// These two jobs have written all their rows, and are waiting for the views.
 	r.awaitProgress("pending rescore", r.admin("POST /v1/campaigns/4:rescore", `{"standard": "club@2"}`), "progress.done", "6")
 	r.awaitProgress("written import", r.importFile("admin", 5, "SOUTH", southFile), "progress.stage", "publishing")
 
-	// While the second shard takes no write, a job commits on the first shard alone.
+	// While the second shard is locked, a job can commit only on the first shard.
 	unlock := r.lockShard("second")
 	r.leaveUploadsHalfway()
 	r.server.Kill()
@@ -59,7 +60,7 @@ func (r *recorder) leaveWorkPending() {
 	r.pauseWork()
 }
 
-// lockShard keeps writes and moves waiting at a shard.
+// lockShard blocks writes and moves on a shard until unlock is called.
 func (r *recorder) lockShard(database string) (unlock func()) {
 	r.t.Helper()
 	tx, err := r.databases[database].pool.BeginTx(r.t.Context(), nil)
@@ -71,15 +72,15 @@ func (r *recorder) lockShard(database string) (unlock func()) {
 	return func() { require.NoError(r.t, tx.Rollback()) }
 }
 
-// leaveDrainHalfway stops a drain once both shards know of its first move, and before that has copied anything.
+// leaveDrainHalfway stops a drain after both shards have recorded its first move, and before the move copies any rows.
 func (r *recorder) leaveDrainHalfway() {
-	before := r.databases["catalog"].texts("SELECT map_version FROM deployment")[0]
+	before := r.databases["catalog"].lastColumn("SELECT map_version FROM deployment")[0]
 	awaitMove := func(database string) {
 		r.await("a shard to learn of the move", func() bool {
-			return len(r.databases[database].texts("SELECT 1 FROM shard_state WHERE map_version > %s", before)) > 0
+			return len(r.databases[database].lastColumn("SELECT 1 FROM shard_state WHERE map_version > %s", before)) > 0
 		})
 	}
-	// A move tells its target, then its source, and then copies.
+	// A move updates the target shard, then the source shard, and then copies rows.
 	unlockSource := r.lockShard("second")
 	r.jobs["pending drain"] = r.admin("POST /v1/shards/second:drain", `{"tier": "SHARD_TIER_SHARDS"}`).text("job.id")
 	awaitMove("shard")
@@ -90,18 +91,19 @@ func (r *recorder) leaveDrainHalfway() {
 	unlockTarget()
 	r.restartPaused()
 
-	// The move takes buckets 0 to 15. This scorecard is in bucket 14, so the source notes it in shard_changes.
+	// The move takes buckets 0 to 15. This scorecard is in bucket 14, so the source records it in shard_changes.
 	r.admin("POST /v1/campaigns", `{"name": "Moving", "date": "2026-01-10", "standard": "club@1"}`)
 	r.admin("POST /v1/campaigns/7/results", `{"student_id": 14, "item": "plank", "value": 50, "placement": `+placement+`}`)
 }
 
-// leaveRebuildHalfway lets a rebuild copy one campaign into ClickHouse, and holds back the next.
+// leaveRebuildHalfway lets a rebuild copy one campaign into ClickHouse, and blocks its next insert until killed is
+// closed.
 func (r *recorder) leaveRebuildHalfway(killed <-chan struct{}) {
 	const insert = "INSERT INTO scorecards"
-	held := make(chan struct{})
+	blocked := make(chan struct{})
 	r.clickHouse.Before(insert, func() {
 		r.clickHouse.Before(insert, func() {
-			close(held)
+			close(blocked)
 			select {
 			case <-killed:
 			case <-r.t.Context().Done():
@@ -112,7 +114,7 @@ func (r *recorder) leaveRebuildHalfway(killed <-chan struct{}) {
 	r.jobs["pending rebuild"] = job.text("id")
 	r.await("the rebuild's second insert", func() bool {
 		select {
-		case <-held:
+		case <-blocked:
 			return true
 		default:
 			return false
@@ -124,7 +126,7 @@ func (r *recorder) leaveUploadsHalfway() {
 	awaitFirstShard := func(purpose string, job object) {
 		r.jobs[purpose] = job.text("id")
 		r.await(purpose, func() bool {
-			return len(r.databases["shard"].texts("SELECT 1 FROM requests WHERE request_id LIKE '%s:%s:%%'", job.text("kind"), job.text("id"))) > 0
+			return len(r.databases["shard"].lastColumn("SELECT 1 FROM requests WHERE request_id LIKE '%s:%s:%%'", job.text("kind"), job.text("id"))) > 0
 		})
 	}
 	northWithoutErased, _, _ := strings.Cut(northFile, "G06")
@@ -136,7 +138,7 @@ G04,5,M,plank,104,1,
 G05,6,F,plank,105,1,
 G01,5,F,plank,100,3,
 `)))
-	// A school's imports run one at a time, so these wait.
+	// A school's imports run one at a time, so these two stay queued.
 	r.jobs["queued import"] = r.importFile("teacher", 5, "NORTH", fileHeader+"G02,Li Wei,M,5,A,111,17.25\nG18,New Pupil,F,5,B,66,18\n").text("id")
 	r.jobs["cancelled import"] = r.importFile("teacher", 5, "NORTH", northFile).text("id")
 	r.admin("POST /v1/jobs/"+r.jobs["cancelled import"]+":cancel", "{}")

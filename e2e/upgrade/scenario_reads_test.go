@@ -40,7 +40,7 @@ func (r *recorder) readWhatWasRemoved() {
 	r.recordRefusal("STUDENT_NOT_FOUND", "admin", "GET /v1/students/6", "")
 	r.recordRefusal("SCORECARD_NOT_FOUND", "admin", "GET /v1/campaigns/2/scorecards/6", "")
 	r.recordRefusal("SCORECARD_NOT_FOUND", "admin", "GET /v1/campaigns/3/scorecards/12", "")
-	deleted := "/v1/results/" + r.retries[len(r.retries)-1].Answer.text("data_id")
+	deleted := "/v1/results/" + r.retries[len(r.retries)-1].Response.text("data_id")
 	r.recordRefusal("RESULT_NOT_FOUND", "admin", "GET "+deleted, "")
 	r.expect(r.get("admin", deleted+"/versions").list("versions")[0], `{"result": {"status": "RESULT_STATUS_DELETED"}, "reason": "entry_error"}`)
 }
@@ -67,8 +67,8 @@ func (r *recorder) readAsEachRole() {
 	r.recordRefusal("OUT_OF_SCOPE", "teacher", "GET /v1/campaigns/2/scorecards/10", "")
 }
 
-// readSecondPages records the second page of every list, under the token that came with the first.
-// A token is tied to its filters and its caller's scope, so each of those is set in some call.
+// readSecondPages records the second page of every list, using the token from the first page. A token depends on the
+// filters and the caller's scope, so the calls cover every filter and every kind of scope.
 func (r *recorder) readSecondPages() {
 	admin, staff := []string{"admin"}, []string{"admin", "teacher"}
 	everyone := []string{"admin", "teacher", "analyst", "regional analyst"}
@@ -111,7 +111,7 @@ func (r *recorder) readSecondPages() {
 	} {
 		for _, caller := range list.callers {
 			path := withParameter(list.path, "page_size=1")
-			first := r.ask(caller, "GET "+path, "").Answer
+			first := r.callUnrecorded(caller, "GET "+path, "").Response
 			require.NotEmptyf(r.t, first.text("next_page_token"), "%s: %s: %v", caller, path, first)
 			r.get(caller, path+"&page_token="+first.text("next_page_token"))
 		}
@@ -119,7 +119,8 @@ func (r *recorder) readSecondPages() {
 	r.expect(r.get("admin", r.replacedSnapshotPage).list("rows")[0], `{"group": {"school_code": "HILL"}, "figures": {"max": 110}}`)
 }
 
-// readWithConsistencyToken reads each view before and after it is made to show an undelivered write.
+// readWithConsistencyToken reads each view twice: without, and then with, the consistency token of an undelivered
+// write.
 func (r *recorder) readWithConsistencyToken() {
 	for _, path := range []string{"/v1/campaigns/3/results?item=plank&page_size=1", "/v1/students/1/history"} {
 		behind := r.get("teacher", path)
@@ -127,7 +128,7 @@ func (r *recorder) readWithConsistencyToken() {
 	}
 }
 
-// readResumedWork records how each pending job ended, and what the shards and their copies then hold.
+// readResumedWork records the outcome of each pending job, and then the contents of the shards and their copies.
 func (r *recorder) readResumedWork() {
 	for _, job := range []struct{ purpose, details string }{
 		{"pending erasure", `"erasure": {"student_id": 9, "scorecards": 2}`},

@@ -24,7 +24,7 @@ const placement = `{"school_id": 1, "region": "east", "grade": 5, "class_name": 
 func (r *recorder) writeScorecard(caller, student string) {
 	card := r.write(caller, "POST /v1/campaigns/3/scorecards", `{"student_id": `+student+`, "placement": `+placement+`}`, "FEMALE", "MALE")
 	path := "/v1/campaigns/3/scorecards/" + student
-	corrections := []struct{ fields, from, to string }{
+	corrections := []struct{ fields, oldText, newText string }{
 		{`"grade": 6`, `"grade": 6`, `"grade": 5`},
 		{`"class_name": ""`, `"class_name"`, `"student_name"`},
 		{`"sex": "SEX_MALE"`, "MALE", "FEMALE"},
@@ -32,10 +32,10 @@ func (r *recorder) writeScorecard(caller, student string) {
 		{`"grade": 5, "class_name": "C", "sex": "SEX_FEMALE", "student_name": "Renamed"`, `"C"`, `"D"`},
 	}
 	if caller == "admin" {
-		corrections = append(corrections, struct{ fields, from, to string }{`"school_id": 2`, `"school_id": 2`, `"school_id": 3`})
+		corrections = append(corrections, struct{ fields, oldText, newText string }{`"school_id": 2`, `"school_id": 2`, `"school_id": 3`})
 	}
 	for _, c := range corrections {
-		card = r.write(caller, "PATCH "+path, `{"revision": `+card.text("revision")+`, `+c.fields+`}`, c.from, c.to)
+		card = r.write(caller, "PATCH "+path, `{"revision": `+card.text("revision")+`, `+c.fields+`}`, c.oldText, c.newText)
 	}
 	r.write(caller, "DELETE "+path+"?revision="+card.text("revision"), "", "revision=", "revision=9")
 }
@@ -57,9 +57,9 @@ func (r *recorder) writeResults(caller, student, classmate string) {
 	r.write(caller, "DELETE "+plankPath+"?version="+batch.list("outcomes")[0].text("result.version"), "", "version=", "version=9")
 }
 
-// write makes a write under a new request id, and notes it for a retry. It also notes a different write
-// under the same id, which has the text from replaced by to.
-func (r *recorder) write(caller, request, body, from, to string) object {
+// write makes a write with a new request id, and saves it in retries. It also saves a conflicting write with the same
+// id, in which oldText is replaced by newText.
+func (r *recorder) write(caller, request, body, oldText, newText string) object {
 	r.t.Helper()
 	id := fmt.Sprint("write-", len(r.retries))
 	if body == "" {
@@ -67,25 +67,25 @@ func (r *recorder) write(caller, request, body, from, to string) object {
 	} else {
 		body = fmt.Sprintf(`{"reason": "retake", "request_id": %q, %s`, id, body[1:])
 	}
-	first := r.ask(caller, request, body)
-	require.Equalf(r.t, http.StatusOK, first.Status, "%s %s: %v", request, body, first.Answer)
-	require.NotContains(r.t, encode(r.t, first.Answer), `"error"`)
+	first := r.callUnrecorded(caller, request, body)
+	require.Equalf(r.t, http.StatusOK, first.Status, "%s %s: %v", request, body, first.Response)
+	require.NotContains(r.t, encode(r.t, first.Response), `"error"`)
 	r.retries = append(r.retries, first)
 	r.conflicts = append(r.conflicts, call{
-		Caller: caller, Request: strings.Replace(request, from, to, 1), Body: []byte(strings.Replace(body, from, to, 1)),
+		Caller: caller, Request: strings.Replace(request, oldText, newText, 1), Body: []byte(strings.Replace(body, oldText, newText, 1)),
 	})
-	return first.Answer
+	return first.Response
 }
 
 func (r *recorder) retryWrites() {
 	for i, first := range r.retries {
-		require.Equal(r.t, first.Answer, r.record(first.Caller, first.Request, string(first.Body)))
+		require.Equal(r.t, first.Response, r.record(first.Caller, first.Request, string(first.Body)))
 		other := r.conflicts[i]
 		r.recordRefusal("REQUEST_ID_REUSED", other.Caller, other.Request, string(other.Body))
 	}
 }
 
-// writeNewRecords shows that ids go on from where they were, and that stored rules still bind.
+// writeNewRecords checks that new ids continue the old sequences, and that unique keys and version checks still apply.
 func (r *recorder) writeNewRecords() {
 	r.expect(r.record("admin", "POST /v1/schools", `{"code": "NEW"}`), `{"id": 4}`)
 	r.expect(r.record("teacher", "POST /v1/students", `{"local_no": "NEW"}`), `{"id": 19}`)

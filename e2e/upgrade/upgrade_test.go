@@ -1,7 +1,7 @@
-// Package upgrade_test opens what earlier releases stored with the present build, and compares its
-// answers with those that the release gave.
+// Package upgrade_test starts the current build on data that earlier releases stored, and compares its
+// responses with the recorded responses of those releases.
 //
-// Each released storage format has a folder in testdata. It holds the checksums of that release's
+// Each released storage format has a folder in testdata. It contains the checksums of that release's
 // migrations and, for each SQL engine, a dump of every database and the calls to make.
 // [TestRecordFixture] writes such a folder.
 package upgrade_test
@@ -85,7 +85,7 @@ func assertCopiesMatchShards(t *testing.T, d *deployment) {
 	compared := 0
 	for _, campaign := range campaigns {
 		job := d.awaitJob(d.admin("POST /v1/campaigns/"+campaign.text("id")+":reconcile", "{}"))
-		assertAnswer(t, parse(t, `{"state": "JOB_STATE_SUCCEEDED", "reconcile": {"found": "0"}}`), job, 0, "reconciling "+campaign.text("name"))
+		assertResponse(t, parse(t, `{"state": "JOB_STATE_SUCCEEDED", "reconcile": {"found": "0"}}`), job, 0, "reconciling "+campaign.text("name"))
 		compared += job.number("reconcile.scorecards")
 	}
 	assert.Positive(t, compared)
@@ -94,13 +94,13 @@ func assertCopiesMatchShards(t *testing.T, d *deployment) {
 const checksumFile = "migrations.sha256"
 
 func TestReleasedMigrationsAreUnchanged(t *testing.T) {
-	present := migrationChecksums(t)
+	current := migrationChecksums(t)
 	for _, folder := range fixtureFolders(t) {
 		released, err := os.ReadFile(filepath.Join(folder, checksumFile))
 		require.NoError(t, err)
 		require.NotEmpty(t, released)
 		for line := range strings.Lines(string(released)) {
-			if !strings.Contains(present, line) {
+			if !strings.Contains(current, line) {
 				t.Errorf("%s has changed since its release; restore it, and add a migration with the next number", strings.Fields(line)[1])
 			}
 		}

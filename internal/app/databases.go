@@ -28,7 +28,7 @@ const analyticsCheckTimeout = 3 * time.Second
 
 func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error) {
 	cfg := &a.Config
-	if err := a.claimDataDirectory(); err != nil {
+	if err := a.lockDataDirectory(); err != nil {
 		return err
 	}
 	if cfg.AdminToken == "" {
@@ -79,7 +79,8 @@ func (a *App) openClickHouse(ctx context.Context, progress io.Writer) error {
 	return a.checkAnalytics(ctx)
 }
 
-// checkAnalytics refuses a schema that is newer than this build. A ClickHouse that is down delays only reports.
+// checkAnalytics refuses a schema that is newer than this build. It ignores other errors, because the server can run
+// while ClickHouse is down.
 func (a *App) checkAnalytics(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, analyticsCheckTimeout)
 	defer cancel()
@@ -89,7 +90,7 @@ func (a *App) checkAnalytics(ctx context.Context) error {
 	return nil
 }
 
-func (a *App) claimDataDirectory() (err error) {
+func (a *App) lockDataDirectory() (err error) {
 	if a.Config.Data, err = filepath.Abs(a.Config.Data); err != nil {
 		return err
 	}
@@ -97,18 +98,19 @@ func (a *App) claimDataDirectory() (err error) {
 		return err
 	}
 	lock := flock.New(filepath.Join(a.Config.Data, datadir.LockFile))
-	held, err := lock.TryLock()
+	locked, err := lock.TryLock()
 	if err != nil {
 		return err
 	}
-	if !held {
+	if !locked {
 		return fmt.Errorf("another server is using %s; give this one its own --data", a.Config.Data)
 	}
 	a.closers = append(a.closers, lock.Close)
 	return nil
 }
 
-// serverName is unique, because no two servers share a data directory, and the same after a restart.
+// serverName returns the name under which this server takes leases. The name survives a restart, and it is unique
+// because no two servers share a data directory.
 func serverName(data string) string {
 	host, _ := os.Hostname()
 	sum := sha256.Sum256([]byte(data))
@@ -121,7 +123,7 @@ func shardDatabases(cfg *config.Config) (shards, views []shardrouter.Database) {
 		views = append(views, shardrouter.Database{Name: db.Name, DSN: db.DSN, Implied: true})
 	}
 	if len(shards) == 0 {
-		// Two files, because each takes one writer at a time.
+		// The shard and the views use separate files, because SQLite allows one writer at a time in each file.
 		shards = []shardrouter.Database{{Name: datadir.ShardName, DSN: cfg.EmbeddedDSN(datadir.ShardFile), Implied: true}}
 		views = []shardrouter.Database{{Name: datadir.ShardName, DSN: cfg.EmbeddedDSN(datadir.ViewsFile), Implied: true}}
 	}

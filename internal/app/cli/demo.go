@@ -14,17 +14,17 @@ const demoTokenLifetime = 7 * 24 * time.Hour
 
 // startDemo loads the demo data if it is not loaded yet, and prints sign-in links and commands to try.
 func (r *runner) startDemo(ctx context.Context, a *app.App) error {
-	tour, err := demo.Load(ctx, a)
+	sample, err := demo.Load(ctx, a)
 	if err != nil {
 		return err
 	}
-	if _, err := a.Reports.Refresh(ctx, demo.Scope, tour.Campaign); err != nil {
+	if _, err := a.Reports.Refresh(ctx, demo.Scope, sample.Campaign); err != nil {
 		r.printNotice("The demo's report is not ready yet: %v", err)
 	}
 	tokens, err := a.Auth.Issue(ctx, demo.Scope, demoTokenLifetime,
 		auth.Grant{Role: scope.Admin, Name: "demo admin"},
-		auth.Grant{Role: scope.Teacher, Name: "demo teacher", School: tour.School.ID},
-		auth.Grant{Role: scope.Student, Student: tour.Student},
+		auth.Grant{Role: scope.Teacher, Name: "demo teacher", School: sample.School.ID},
+		auth.Grant{Role: scope.Student, Student: sample.Student},
 	)
 	if err != nil {
 		return err
@@ -47,6 +47,6 @@ Or, in another terminal:
   fitledger export --campaign %[5]d -o results.xlsx
   fitledger import YOUR-FILE.xlsx --campaign %[5]d --school MINE --dry-run
   curl -H 'Authorization: Bearer %[2]s' %[1]s/v1/campaigns/%[5]d/report
-`, baseURL, tokens[0].Secret, tokens[1].Secret, tokens[2].Secret, tour.Campaign)
+`, baseURL, tokens[0].Secret, tokens[1].Secret, tokens[2].Secret, sample.Campaign)
 	return nil
 }

@@ -24,14 +24,14 @@ var Scope = scope.System("demo")
 
 const years = 4
 
-// site is a made-up school. Its edge shifts its students' results, in standard deviations.
-type site struct {
+// schoolProfile describes a made-up school. advantage shifts its students' results, in standard deviations.
+type schoolProfile struct {
 	fitness.School
-	first, last fitness.Grade
-	edge        float64
+	firstGrade, lastGrade fitness.Grade
+	advantage             float64
 }
 
-var sites = []site{
+var schoolProfiles = []schoolProfile{
 	{fitness.School{Code: "DEMO-1", Name: "Riverside Middle School", Region: "North"}, 7, 9, 0.1},
 	{fitness.School{Code: "DEMO-2", Name: "Hilltop Primary School", Region: "North"}, 1, 6, 0.25},
 	{fitness.School{Code: "DEMO-3", Name: "Pine Valley High School", Region: "North"}, 10, 12, -0.15},
@@ -40,25 +40,25 @@ var sites = []site{
 	{fitness.School{Code: "DEMO-6", Name: "Orchard High School", Region: "South"}, 10, 12, 0.3},
 }
 
-// Tour is where to start looking.
-type Tour struct {
-	// Campaign is the newest.
+// Sample names a campaign, a school and a student that are good examples to show first.
+type Sample struct {
+	// Campaign is the newest campaign.
 	Campaign fitness.CampaignID
 	School   fitness.School
 	// Student has several years of results at that school.
 	Student fitness.StudentID
 }
 
-// Load writes the demo through the ordinary write path, and waits until the views show it.
-// It finishes a load that was cut short, and refuses a deployment that has other data.
-func Load(ctx context.Context, a *app.App) (Tour, error) {
+// Load writes the demo data through the normal write path, and waits until the views show it. It resumes an interrupted
+// load, and refuses a deployment that has other data.
+func Load(ctx context.Context, a *app.App) (Sample, error) {
 	schools, err := loadSchools(ctx, a.Catalog)
 	if err != nil {
-		return Tour{}, err
+		return Sample{}, err
 	}
 	campaigns, err := loadCampaigns(ctx, a.Campaigns)
 	if err != nil {
-		return Tour{}, err
+		return Sample{}, err
 	}
 	for year, campaign := range campaigns {
 		for i, school := range schools {
@@ -66,30 +66,30 @@ func Load(ctx context.Context, a *app.App) (Tour, error) {
 				Scope: Scope, Campaign: campaign.ID, School: school, RequestID: "demo", Rows: roster(i, year),
 			})
 			if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked {
-				break // someone has been trying things out
+				break // a user of the demo has locked this campaign
 			}
 			if err != nil {
-				return Tour{}, err
+				return Sample{}, err
 			}
 		}
 	}
 	if err := a.Ledger.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView); err != nil {
-		return Tour{}, err
+		return Sample{}, err
 	}
-	return planTour(ctx, a.Ledger, campaigns[years-1].ID, schools[0])
+	return pickSample(ctx, a.Ledger, campaigns[years-1].ID, schools[0])
 }
 
-// planTour picks a middling student of the top grade, who has a history and room to improve.
-func planTour(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID, school fitness.School) (Tour, error) {
-	filter := store.CampaignFilter{Campaign: campaign, School: school.ID, Grade: sites[0].last}
+// pickSample picks the median student of the top grade, who has earlier results and room to improve.
+func pickSample(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID, school fitness.School) (Sample, error) {
+	filter := store.CampaignFilter{Campaign: campaign, School: school.ID, Grade: schoolProfiles[0].lastGrade}
 	cards, err := l.Scorecards(ctx, Scope, ledger.CampaignQuery{CampaignFilter: filter, Limit: classSize}, 0)
 	if err != nil || len(cards) == 0 {
-		return Tour{}, apperr.First(err, errors.New("the demo's students are gone; give it another --data directory"))
+		return Sample{}, apperr.First(err, errors.New("the demo's students are gone; give it another --data directory"))
 	}
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int {
 		return cmp.Compare(a.Result(fitness.TotalItem).Value, b.Result(fitness.TotalItem).Value)
 	})
-	return Tour{Campaign: campaign, School: school, Student: cards[len(cards)/2].ID.Student()}, nil
+	return Sample{Campaign: campaign, School: school, Student: cards[len(cards)/2].ID.Student()}, nil
 }
 
 func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School, error) {
@@ -101,13 +101,13 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 	if err != nil {
 		return nil, err
 	}
-	if isDemo := len(first) > 0 && first[0].Code == sites[0].Code; !isDemo && len(first)+len(campaigns) > 0 {
+	if isDemo := len(first) > 0 && first[0].Code == schoolProfiles[0].Code; !isDemo && len(first)+len(campaigns) > 0 {
 		return nil, errors.New("this deployment has data of its own; give the demo another --data directory")
 	}
-	schools := make([]fitness.School, len(sites))
-	for i, site := range sites {
-		if schools[i], err = catalog.SchoolByCode(ctx, site.Code); apperr.IsKind(err, apperr.NotFound) {
-			schools[i], err = catalog.AddSchool(ctx, site.School)
+	schools := make([]fitness.School, len(schoolProfiles))
+	for i, profile := range schoolProfiles {
+		if schools[i], err = catalog.SchoolByCode(ctx, profile.Code); apperr.IsKind(err, apperr.NotFound) {
+			schools[i], err = catalog.AddSchool(ctx, profile.School)
 		}
 		if err != nil {
 			return nil, err
@@ -116,7 +116,7 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 	return schools, nil
 }
 
-// loadCampaigns returns one for each year, oldest first. They are the deployment's first campaigns.
+// loadCampaigns returns a campaign for each year, oldest first, and creates any that are missing. Their ids start at 1.
 func loadCampaigns(ctx context.Context, service *campaigns.Service) ([]fitness.Campaign, error) {
 	loaded := make([]fitness.Campaign, years)
 	for i := range loaded {

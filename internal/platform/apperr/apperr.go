@@ -6,20 +6,20 @@ import (
 	"fmt"
 )
 
-// Kind says what a caller can do about an Error. The server maps each to one status code.
+// Kind classifies an Error. The server maps each kind to one status code.
 type Kind uint8
 
 // The kinds of Error. Their numbers are stored with failed jobs, so add new kinds at the end.
 const (
-	Invalid         Kind = iota + 1 // the request is wrong in itself
-	NotFound                        // what it names does not exist
-	Exists                          // what it would create exists already
-	Conflict                        // it was based on a stale read
-	Precondition                    // the present state forbids it
+	Invalid         Kind = iota + 1 // the request is invalid in any state
+	NotFound                        // the requested record does not exist
+	Exists                          // the record to create already exists
+	Conflict                        // the request was based on a stale read
+	Precondition                    // the current state does not allow the request
 	Unauthenticated                 // the caller is unknown
 	Denied                          // the caller may not do this
 	Exhausted                       // a limit was reached
-	Unavailable                     // a database is out of reach; try again
+	Unavailable                     // a database is unreachable, and the caller can retry
 )
 
 // Error is a failure that may be shown to a client. Any other error is internal.
@@ -28,9 +28,9 @@ type Error struct {
 	// Reason is a stable UPPER_SNAKE name that programs can switch on.
 	Reason  string
 	Message string
-	// Violations name the request fields at fault.
+	// Violations list the invalid request fields.
 	Violations []Violation
-	// Metadata holds facts that help a client recover, such as the current version.
+	// Metadata has details that help a client recover, such as the current version.
 	Metadata map[string]string
 	// Cause is for the log and never reaches a client.
 	Cause error
@@ -55,7 +55,7 @@ func Errorf(kind Kind, reason, format string, args ...any) *Error {
 	return &Error{Kind: kind, Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
-// InvalidField returns an Error that names the request field at fault.
+// InvalidField returns an Error that names an invalid request field.
 func InvalidField(field, format string, args ...any) *Error {
 	return FieldError(ReasonInvalidField, field, format, args...)
 }

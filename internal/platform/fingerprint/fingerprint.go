@@ -21,15 +21,15 @@ type Field struct {
 	Value any
 }
 
-// Int returns a field that holds a number, an id or an enumeration's number.
+// Int returns a field for a number, an id or an enum value.
 func Int[T ~int | ~int32 | ~int64 | ~uint8](name string, value T) Field {
 	return Field{name, int64(value)}
 }
 
-// Text returns a field that holds text.
+// Text returns a field for a string.
 func Text[T ~string](name string, value T) Field { return Field{name, string(value)} }
 
-// Bool returns a field that holds a flag.
+// Bool returns a field for a boolean.
 func Bool(name string, value bool) Field { return Field{name, value} }
 
 // Of returns the fingerprint of one kind of request. It hashes a text such as "kind?a=1&b=x", whose

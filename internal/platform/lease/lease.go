@@ -30,20 +30,20 @@ type Holder struct {
 	Duration time.Duration
 }
 
-// Run calls work whenever this server has the lease, until ctx ends. The work's context ends when this
-// server sees that another has taken over. A server that was paused sees that late, so the work must
-// be safe to run on two servers at once.
+// Run calls work whenever this server has the lease, until ctx ends. It cancels the work's context when it finds that
+// another server has taken the lease. A paused server finds that out late, so work must be safe to run on two servers
+// at once.
 func (h Holder) Run(ctx context.Context, name string, work func(context.Context)) {
 	var stop func()
 	wait.NowAndEvery(ctx, h.Duration/renewalsPerLease, func() {
-		held, err := h.Catalog.TakeLease(ctx, name, h.Name, h.Duration)
+		acquired, err := h.Catalog.TakeLease(ctx, name, h.Name, h.Duration)
 		switch {
 		case ctx.Err() != nil:
 		case err != nil: // no other server can take the lease either, so the work continues
 			slog.WarnContext(ctx, "cannot renew a lease", "lease", name, "error", err)
-		case held && stop == nil:
+		case acquired && stop == nil:
 			stop = start(ctx, work)
-		case !held && stop != nil:
+		case !acquired && stop != nil:
 			slog.InfoContext(ctx, "another server took a lease", "lease", name)
 			stop()
 			stop = nil

@@ -1,4 +1,4 @@
-// Package logging keeps a lasting fault, which fails every call or every retry alike, from flooding the log.
+// Package logging suppresses repeated log records, so that an outage does not flood the log.
 package logging
 
 import (
@@ -16,37 +16,37 @@ import (
 
 const (
 	repeatInterval = 30 * time.Second
-	trackedFaults  = 1000
+	trackedKeys    = 1000
 )
 
 // SuppressRepeats returns a handler that writes a repeated record once in each interval, with a count of
 // the repeats that it left out. It treats two kinds of record as repeats, and writes all others:
-//   - records with the same message about the same outage, which is an error of kind Unavailable;
-//   - warnings that carry an error, as retry loops log them, and are the same apart from that error.
+//   - records that have the same message, and an error of kind Unavailable with the same message;
+//   - warnings that have an error and are otherwise identical, such as the warnings of a retry loop.
 func SuppressRepeats(next slog.Handler) slog.Handler {
-	faults, _ := simplelru.NewLRU[fault, occurrences](trackedFaults, nil) // only a size below 1 fails
-	return handler{next, &history{faults: faults}}
+	byKey, _ := simplelru.NewLRU[repeatKey, occurrences](trackedKeys, nil) // only a size below 1 fails
+	return handler{next, &history{byKey: byKey}}
 }
 
-// fault identifies the records that repeat each other. It leaves out an error's cause, whose text
-// varies from one connection to the next.
-type fault struct{ message, subject string }
+// repeatKey is equal for records that repeat each other. It omits an error's cause, whose text varies between
+// connections.
+type repeatKey struct{ message, subject string }
 
-// faultOf reports false for a record that is always written.
-func faultOf(record slog.Record) (f fault, suppressible bool) {
-	var others strings.Builder
+// repeatKeyOf returns a record's key. suppressible is false for a record that must always be written.
+func repeatKeyOf(record slog.Record) (key repeatKey, suppressible bool) {
+	var otherAttrs strings.Builder
 	for attr := range record.Attrs {
 		err, isError := attr.Value.Any().(error)
 		if outage, ok := errors.AsType[*apperr.Error](err); ok && outage.Kind == apperr.Unavailable {
-			return fault{record.Message, outage.Message}, true
+			return repeatKey{record.Message, outage.Message}, true
 		}
 		if isError {
 			suppressible = record.Level == slog.LevelWarn
 		} else {
-			others.WriteString(attr.String() + " ")
+			otherAttrs.WriteString(attr.String() + " ")
 		}
 	}
-	return fault{record.Message, others.String()}, suppressible
+	return repeatKey{record.Message, otherAttrs.String()}, suppressible
 }
 
 type occurrences struct {
@@ -55,20 +55,20 @@ type occurrences struct {
 }
 
 type history struct {
-	mu     sync.Mutex
-	faults *simplelru.LRU[fault, occurrences]
+	mu    sync.Mutex
+	byKey *simplelru.LRU[repeatKey, occurrences]
 }
 
 // count records one occurrence. It reports whether to write it, and how many were suppressed before it.
-func (h *history) count(f fault, now time.Time) (suppressed int, write bool) {
+func (h *history) count(key repeatKey, now time.Time) (suppressed int, write bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	last, seen := h.faults.Get(f)
+	last, seen := h.byKey.Get(key)
 	if seen && now.Sub(last.lastWritten) < repeatInterval {
-		h.faults.Add(f, occurrences{last.lastWritten, last.suppressed + 1})
+		h.byKey.Add(key, occurrences{last.lastWritten, last.suppressed + 1})
 		return 0, false
 	}
-	h.faults.Add(f, occurrences{lastWritten: now})
+	h.byKey.Add(key, occurrences{lastWritten: now})
 	return last.suppressed, true
 }
 
@@ -78,8 +78,8 @@ type handler struct {
 }
 
 func (h handler) Handle(ctx context.Context, record slog.Record) error {
-	if f, suppressible := faultOf(record); suppressible {
-		suppressed, write := h.history.count(f, record.Time)
+	if key, suppressible := repeatKeyOf(record); suppressible {
+		suppressed, write := h.history.count(key, record.Time)
 		if !write {
 			return nil
 		}

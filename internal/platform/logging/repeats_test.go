@@ -14,7 +14,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// logged returns what is left of the records that write logs. Time passes on synctest's clock.
+// logged calls write, and returns the log output after suppression. write runs on synctest's clock.
 func logged(t *testing.T, write func(*slog.Logger)) string {
 	var out strings.Builder
 	text := slog.NewTextHandler(&out, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
@@ -27,7 +27,7 @@ func logged(t *testing.T, write func(*slog.Logger)) string {
 	return out.String()
 }
 
-func TestAnOutageIsLoggedOnceInEachIntervalAndNothingElseIsLost(t *testing.T) {
+func TestOutageIsLoggedOncePerIntervalAndOtherErrorsAlways(t *testing.T) {
 	down := func(name string, port int) error {
 		return fmt.Errorf("read: %w", &apperr.Error{Kind: apperr.Unavailable, Message: name, Cause: fmt.Errorf("port %d", port)})
 	}
@@ -50,7 +50,7 @@ msg=call error="read: s1: port 100" repeats=99
 	}))
 }
 
-func TestARetryLoopIsLoggedOnceInEachIntervalForEachSubject(t *testing.T) {
+func TestRetryWarningIsLoggedOncePerIntervalAndSubject(t *testing.T) {
 	require.Equal(t, `msg=retrying node=a error="attempt 0"
 msg=retrying node=b error="attempt 0"
 msg=moved

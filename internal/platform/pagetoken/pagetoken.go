@@ -52,17 +52,17 @@ func (q Query) Read(token string, position any) error {
 	}
 	if len(token) <= maxTokenLength {
 		raw, err := base64.RawURLEncoding.DecodeString(token)
-		if err == nil && q.issued(raw) && json.Unmarshal(raw[headerSize:], position) == nil {
+		if err == nil && q.matches(raw) && json.Unmarshal(raw[headerSize:], position) == nil {
 			return nil
 		}
 	}
-	refusal := apperr.InvalidField("page_token", "is damaged, or belongs to another query; start again from the first page")
-	refusal.Reason = "INVALID_PAGE_TOKEN"
-	return refusal
+	invalid := apperr.InvalidField("page_token", "is damaged, or belongs to another query; start again from the first page")
+	invalid.Reason = "INVALID_PAGE_TOKEN"
+	return invalid
 }
 
-// issued reports whether a token was made for this query, by this release or an earlier one.
-func (q Query) issued(token []byte) bool {
+// matches reports whether a token was made for this query, by this release or an earlier release.
+func (q Query) matches(token []byte) bool {
 	if len(token) < headerSize {
 		return false
 	}
@@ -75,7 +75,7 @@ func (q Query) issued(token []byte) bool {
 	return false
 }
 
-// Size returns the page size to use for a requested one.
+// Size validates a requested page size, and applies the default and the maximum.
 func Size(requested int32) (int, error) {
 	switch {
 	case requested < 0:

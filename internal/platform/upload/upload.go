@@ -1,5 +1,5 @@
-// Package upload carries a file over a client-streaming RPC. The first message holds the options, and each
-// later one a chunk of the file.
+// Package upload sends a file over a client-streaming RPC. The first message has the options, and each later message
+// has a chunk of the file.
 package upload
 
 import (
@@ -13,7 +13,7 @@ import (
 
 const chunkBytes = 64 << 10
 
-// Send sends the first message and then the file, and returns the RPC's answer. wrap puts a chunk in a message.
+// Send sends the first message and then the file, and returns the RPC's response. wrap puts a chunk in a message.
 // After an error the caller must cancel the stream's context, so that the server discards the partial file.
 func Send[Request, Response any](
 	stream grpc.ClientStreamingClient[Request, Response], first *Request, file io.Reader, wrap func(chunk []byte) *Request,
@@ -29,7 +29,7 @@ func Send[Request, Response any](
 		}
 		err = stream.Send(wrap(chunk))
 	}
-	// io.EOF means that the server has ended the call early. Its answer says why.
+	// io.EOF means that the server ended the call early. CloseAndRecv returns the reason.
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}

@@ -1,5 +1,4 @@
-// Package wait has the service's ways to wait: a sleep, a periodic loop, a poll and a retry delay.
-// Each stops when its context ends.
+// Package wait provides a sleep, a periodic loop, a poll and a retry delay. Each wait stops when its context ends.
 package wait
 
 import (
@@ -32,8 +31,8 @@ func NowAndEvery(ctx context.Context, interval time.Duration, work func()) {
 	Every(ctx, interval, work)
 }
 
-// Until polls check until it reports true or fails. The time between polls grows from first to longest.
-// It grows slowly, so that polling adds about a tenth, at most, to a long wait.
+// Until calls check until check reports true or fails. The interval between calls grows from first to longest. It grows
+// slowly, so polling lengthens a long wait by about a tenth at most.
 func Until(ctx context.Context, first, longest time.Duration, check func() (done bool, err error)) error {
 	delay := backoff.ExponentialBackOff{InitialInterval: first, Multiplier: 1.1, MaxInterval: longest}
 	for {

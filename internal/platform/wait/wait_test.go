@@ -26,7 +26,7 @@ func TestPeriodicLoopsStopWithTheirContext(t *testing.T) {
 	assert.Equal(t, []time.Duration{0, time.Minute, 2 * time.Minute}, callsOf(NowAndEvery))
 }
 
-func TestUntilPollsLessOftenButNoticesSoon(t *testing.T) {
+func TestUntilBacksOffWithoutAddingMuchDelay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start, polls := time.Now(), 0
 		err := Until(t.Context(), time.Millisecond, time.Minute, func() (bool, error) {
