@@ -69,8 +69,8 @@ func (r *runner) clusterChange(cmd *cobra.Command, start func(context.Context, p
 	noWait := cmd.Flags().Bool("no-wait", false, "return once the change is recorded, without waiting for the master to carry it out")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		client := pb.NewClusterServiceClient(conn)
-		done, err := start(ctx, client, args)
-		if err != nil || done == nil || *noWait {
+		check, err := start(ctx, client, args)
+		if err != nil || check == nil || *noWait {
 			return err
 		}
 		announceAt := time.Now().Add(clusterNoticeDelay)
@@ -80,14 +80,13 @@ func (r *runner) clusterChange(cmd *cobra.Command, start func(context.Context, p
 			if err != nil {
 				return false, err
 			}
-			if finished, changeErr = done(c); finished || changeErr != nil {
-				return true, nil
-			}
-			if !announceAt.IsZero() && time.Now().After(announceAt) {
+			finished, changeErr = check(c)
+			finished = finished || changeErr != nil
+			if !finished && !announceAt.IsZero() && time.Now().After(announceAt) {
 				r.printNotice("recorded; waiting for the master to carry it out")
 				announceAt = time.Time{}
 			}
-			return false, nil
+			return finished, nil
 		})
 		if err != nil {
 			return fmt.Errorf("stopped waiting (%s); the change goes on, see `fitledger cluster list`", r.describeError(err))

@@ -100,8 +100,8 @@ func (p *Proxy) Restore() error {
 	return nil
 }
 
-// Close stops the proxy and closes its connections.
-func (p *Proxy) Close() {
+// stop closes the port and every connection, and waits for the proxy's goroutines.
+func (p *Proxy) stop() {
 	p.Refuse()
 	p.running.Wait()
 	p.release()

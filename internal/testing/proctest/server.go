@@ -66,15 +66,10 @@ func Launch(ctx context.Context, cfg config.Config, args ...string) (_ *Server, 
 			s.releases = append(s.releases, release)
 		}
 	}
-	if s.Admin, err = s.Dial(cfg.AdminToken); err != nil {
+	if s.Admin, err = client.Dial(client.Options{Server: s.Config.GRPC, Token: cfg.AdminToken}); err != nil {
 		return nil, err
 	}
 	return s, s.Restart(ctx)
-}
-
-// Dial returns a connection that sends the token with every call. The caller must close it.
-func (s *Server) Dial(token string) (*grpc.ClientConn, error) {
-	return client.Dial(client.Options{Server: s.Config.GRPC, Token: token})
 }
 
 // Restart kills the server if it is running, starts it, and waits until it is ready.
@@ -139,9 +134,6 @@ func (s *Server) reconnect(ctx context.Context) {
 
 // Pid returns the id of the server's latest process.
 func (s *Server) Pid() int { return s.current.Load().cmd.Process.Pid }
-
-// Exited returns a channel that closes when the server's latest process exits.
-func (s *Server) Exited() <-chan struct{} { return s.current.Load().exited }
 
 // Kill sends SIGKILL to the server, and waits for it to exit.
 func (s *Server) Kill() {

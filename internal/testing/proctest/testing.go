@@ -41,6 +41,6 @@ func StartProxy(tb testing.TB, dsn string) *Proxy {
 	tb.Helper()
 	p, err := newProxy(tb.Context(), dsn)
 	require.NoError(tb, err)
-	tb.Cleanup(p.Close)
+	tb.Cleanup(p.stop)
 	return p
 }

@@ -73,15 +73,15 @@ func Path(t testing.TB, name string) string {
 
 // Answer is the result CSV that a file must give. Blank cells are not checked, and numbers are compared by value.
 type Answer struct {
-	CSV []byte
-	// OmittedItem is an item that the answer has no lines for, and that Check ignores.
-	OmittedItem string
+	csv []byte
+	// omittedItem is an item that the answer has no lines for, and that Check ignores.
+	omittedItem string
 }
 
 // Expected returns the answer for every Case that is not refused.
 func Expected(t testing.TB) Answer {
 	t.Helper()
-	return Answer{CSV: Bytes(t, "expected.csv")}
+	return Answer{csv: Bytes(t, "expected.csv")}
 }
 
 // Sample is a file of real measurements, with the scores that the source's own software calculated.
@@ -102,12 +102,12 @@ func Real(t testing.TB) []Sample {
 		dir = filepath.Join(dir, "real")
 	}
 	// The university's software rounds BMI differently.
-	samples := []Sample{{Name: "schools"}, {Name: "university", Answer: Answer{OmittedItem: "bmi"}}}
+	samples := []Sample{{Name: "schools"}, {Name: "university", Answer: Answer{omittedItem: "bmi"}}}
 	for i := range samples {
 		sample := &samples[i]
 		var err error
 		sample.Path = filepath.Join(dir, sample.Name+".xlsx")
-		sample.Answer.CSV, err = os.ReadFile(filepath.Join(dir, sample.Name+".expected.csv"))
+		sample.Answer.csv, err = os.ReadFile(filepath.Join(dir, sample.Name+".expected.csv"))
 		require.NoError(t, err)
 	}
 	return samples
@@ -120,11 +120,11 @@ func (a Answer) Check(t testing.TB, got []byte) {
 	unmatched := map[string]map[string]string{}
 	for _, line := range Lines(t, got) {
 		require.Nil(t, unmatched[keyOf(line)], "%s has two lines", keyOf(line))
-		if line["item"] != a.OmittedItem {
+		if line["item"] != a.omittedItem {
 			unmatched[keyOf(line)] = line
 		}
 	}
-	for _, want := range Lines(t, a.CSV) {
+	for _, want := range Lines(t, a.csv) {
 		line := unmatched[keyOf(want)]
 		require.NotNil(t, line, "%s has no line", keyOf(want))
 		delete(unmatched, keyOf(want))

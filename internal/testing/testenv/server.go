@@ -76,9 +76,6 @@ func (s *Server) reservePort(ctx context.Context) (int, error) {
 	return int(netip.MustParseAddrPort(addr).Port()), nil
 }
 
-// Pid returns the id of the server's main process.
-func (s *Server) Pid() int { return s.process.Pid }
-
 // Kill ends the server with SIGKILL, as a crash would, and keeps its data for [Server.Restart].
 func (s *Server) Kill() { s.signalAndWait(syscall.SIGKILL) }
 
