@@ -93,11 +93,9 @@ func forwardToStub(ctx context.Context, conn *grpc.ClientConn, r *http.Request) 
 type roleNameAuthenticator struct{}
 
 func (roleNameAuthenticator) Authenticate(_ context.Context, token string) (auth.Principal, error) {
-	var limit scope.Owner
-	if scope.Role(token) == scope.Teacher {
-		limit.School = 1
-	}
-	caller, err := scope.New(token, scope.Role(token), limit)
+	role := scope.Role(token)
+	limits := map[scope.Role]scope.Owner{scope.Teacher: {School: 1}, scope.Student: {Student: 1}}
+	caller, err := scope.New(token, role, limits[role])
 	if err != nil {
 		return auth.Principal{}, apperr.Errorf(apperr.Unauthenticated, "TOKEN_INVALID", "no")
 	}
