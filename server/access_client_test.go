@@ -150,7 +150,9 @@ func newRESTClient(_ *testing.T, s *apptest.Server, token string) rpcClient {
 			return codes.OK, response
 		}
 		require.NotContains(t, response, "UNKNOWN_ROUTE", "%s %s", verb, path)
-		var refusal struct{ Code codes.Code }
+		var refusal struct {
+			Code codes.Code `json:"code"`
+		}
 		require.NoError(t, json.Unmarshal([]byte(response), &refusal), response)
 		return refusal.Code, response
 	}

@@ -203,7 +203,11 @@ func (s *testServer) call(t *testing.T, token, line, body string) reply {
 
 func (r reply) requireRefusal(t *testing.T, status int, reason string) {
 	t.Helper()
-	var response struct{ Details []struct{ Reason string } }
+	var response struct {
+		Details []struct {
+			Reason string `json:"reason"`
+		} `json:"details"`
+	}
 	require.NoError(t, json.Unmarshal([]byte(r.body), &response), r.body)
 	require.NotEmpty(t, response.Details, r.body)
 	require.Equal(t, reason, response.Details[0].Reason, r.body)

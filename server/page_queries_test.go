@@ -32,11 +32,13 @@ func TestPageTokensOfEveryFormat(t *testing.T) {
 		format1, format2 string
 	}{
 		"campaigns": {
-			campaignsQuery, campaignPosition{20251015, 3},
+			campaignsQuery,
+			campaignPosition{20251015, 3},
 			"ASopktubYvUPeyJEYXRlIjoyMDI1MTAxNSwiSUQiOjN9", "ArE34-fsdQGkeyJEYXRlIjoyMDI1MTAxNSwiSUQiOjN9",
 		},
 		"standards": {
-			standardsQuery, standardPosition{"club", 2},
+			standardsQuery,
+			standardPosition{"club", 2},
 			"Af4qDvbgzfDMeyJOYW1lIjoiY2x1YiIsIlZlcnNpb24iOjJ9", "Ar5ApGX67BfReyJOYW1lIjoiY2x1YiIsIlZlcnNpb24iOjJ9",
 		},
 		"campaign changes": {
@@ -52,7 +54,8 @@ func TestPageTokensOfEveryFormat(t *testing.T) {
 			"AUpgwq3yfGj7Nw", "AuU8lqh3x7gcNw",
 		},
 		"history": {
-			historyQuery(teacher, 9), historyPosition{20251015, 2304},
+			historyQuery(teacher, 9),
+			historyPosition{20251015, 2304},
 			"AS31MBhVHAE1eyJEYXRlIjoyMDI1MTAxNSwiQ2FyZCI6MjMwNH0", "ArrpdncIjY7VeyJEYXRlIjoyMDI1MTAxNSwiQ2FyZCI6MjMwNH0",
 		},
 		"result versions": {
@@ -68,7 +71,8 @@ func TestPageTokensOfEveryFormat(t *testing.T) {
 			"AVFEPiGw_xzdNw", "AriaLfXnQ_9wNw",
 		},
 		"classes": {
-			classesQuery(teacher, store.CampaignFilter{Campaign: 3}), classPosition{11, "1班"},
+			classesQuery(teacher, store.CampaignFilter{Campaign: 3}),
+			classPosition{11, "1班"},
 			"ASTS5M9NzeZ9eyJHcmFkZSI6MTEsIk5hbWUiOiIx54-tIiwiRW5yb2xsZWQiOjAsIkluY29tcGxldGUiOjB9", "ApwTgmS8INg7eyJHcmFkZSI6MTEsIk5hbWUiOiIx54-tIn0",
 		},
 		"tokens": {
@@ -84,7 +88,8 @@ func TestPageTokensOfEveryFormat(t *testing.T) {
 			"AUzhU1EGKTZRNw", "Ag9ikt6hurq7Nw",
 		},
 		"parked events": {
-			parkedEventsQuery(3, "local"), parkedPosition{2, 7},
+			parkedEventsQuery(3, "local"),
+			parkedPosition{2, 7},
 			"AUWbcyfWblLqeyJTaGFyZCI6MiwiRXZlbnQiOjd9", "Ap9YppOKpBOneyJTaGFyZCI6MiwiRXZlbnQiOjd9",
 		},
 		"differences": {

@@ -90,7 +90,7 @@ type requestBody struct{ io.Reader }
 
 func (b requestBody) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && err != io.EOF { //nolint:errorlint // an error that only wraps io.EOF means a truncated body
 		err = bodyError(err)
 	}
 	return n, err

@@ -70,9 +70,12 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 }
 
 type listedPackage struct {
-	Name, ImportPath, Dir, Export string
+	Name       string `json:"Name"`
+	ImportPath string `json:"ImportPath"`
+	Dir        string `json:"Dir"`
+	Export     string `json:"Export"`
 	// GoFiles is empty for a package that has only tests.
-	GoFiles []string
+	GoFiles []string `json:"GoFiles"`
 }
 
 func goList(t *testing.T, args ...string) (packages []listedPackage) {

@@ -20,7 +20,7 @@ const (
 	format1Grouping = `[]interface {}{reports.Grouping{By:${group_by:hex}, ByItem:$by_item, Item:$item, Distribution:$distribution}}`
 )
 
-var format1Templates = map[string]string{
+var format1Templates = map[string]string{ //nolint:gosec // "ListTokens" is the name of a list, not a credential
 	"ListCampaigns":       ``,
 	"ListStandards":       ``,
 	"ListCampaignChanges": `$campaign`,
