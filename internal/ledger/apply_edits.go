@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
@@ -12,70 +11,72 @@ import (
 )
 
 var (
-	errGateDiffers = errors.New("the shard has another version of the campaign's gate")
+	errRulesDiffer = errors.New("the shard has another version of the campaign's write rules")
 	errAborted     = apperr.Errorf(apperr.Conflict, "BATCH_ABORTED", "not written, because another write of the batch was refused")
 	errErased      = apperr.Errorf(apperr.Precondition, fitness.ReasonStudentErased, "this student's data has been erased")
 )
 
-// decision is the pure heart of a write transaction: from what is locked, it works out what to commit.
-type decision struct {
+// changeBuilder computes what a transaction must store, from the rows that it has locked. It does no I/O.
+type changeBuilder struct {
 	locked *store.Locked
 	store.Changes
 }
 
-func decide(locked *store.Locked, parts []*part) store.Changes {
-	d := decision{locked, store.Changes{
-		Cards:    make(map[fitness.CardID]*fitness.Scorecard, len(parts[0].edits)),
+// applyWrites applies the writes in order to the locked scorecards, and returns what the transaction must store.
+func applyWrites(locked *store.Locked, writes []*shardWrite) store.Changes {
+	b := changeBuilder{locked, store.Changes{
+		Cards:    make(map[fitness.CardID]*fitness.Scorecard, len(writes[0].editIndexes)),
 		Outcomes: map[store.WriteKey][]byte{},
-		Lanes:    parts[len(parts)-1].routing.Lanes,
+		Lanes:    writes[len(writes)-1].shardMap.Lanes,
 	}}
-	for _, p := range parts {
-		if p.refusal = d.try(p); p.refusal == nil {
-			d.keep(p)
+	for _, sw := range writes {
+		if sw.refusal = b.computeOutcomes(sw); sw.refusal == nil {
+			b.addChanges(sw)
 		}
 	}
-	return d.Changes
+	return b.Changes
 }
 
-// try fills in the part's outcomes and changes nothing else. Its error stops the whole part.
-func (d *decision) try(p *part) error {
-	if p.shardGate = d.locked.Gates[p.Campaign]; p.shardGate != p.campaign.WriteRules {
-		return errGateDiffers
+// computeOutcomes fills in sw.outcomes, and adds nothing to the transaction. An error refuses all the edits of sw.
+func (b *changeBuilder) computeOutcomes(sw *shardWrite) error {
+	if sw.shardRules = b.locked.Gates[sw.Campaign]; sw.shardRules != sw.campaign.WriteRules {
+		return errRulesDiffer
 	}
-	p.outcomes = make([]Outcome, len(p.edits))
-	refused := false
-	for at, edit := range p.edits {
-		key := p.key(edit)
-		if !d.locked.Owned.Has(key.Card.Bucket()) {
+	sw.outcomes = make([]Outcome, len(sw.editIndexes))
+	anyRefused := false
+	for i, editIndex := range sw.editIndexes {
+		key := sw.key(editIndex)
+		if !b.locked.Owned.Has(key.Card.Bucket()) {
 			return store.ErrNotOwner
 		}
-		if record := d.remembered(key); record != nil {
-			p.outcomes[at] = p.replay(edit, record)
+		if record := b.storedOutcome(key); record != nil {
+			sw.outcomes[i] = sw.replay(editIndex, record)
 		} else {
-			// After the replay, so that a lock does not hide the outcome of a write that came before it.
-			if err := CheckOpen(p.campaign); err != nil && !p.Maintenance {
+			// Only new edits check the lock, so a retry still gets its outcome after the campaign is locked.
+			if err := CheckOpen(sw.campaign); err != nil && !sw.Maintenance {
 				return err
 			}
-			p.outcomes[at] = p.apply(p.Edits[edit], d.current(p, key.Card), p.std)
+			sw.outcomes[i] = sw.applyEdit(sw.Edits[editIndex], b.currentCard(sw, key.Card), sw.std)
 		}
-		refused = refused || p.outcomes[at].Err != nil
+		anyRefused = anyRefused || sw.outcomes[i].Err != nil
 	}
-	if refused && p.Atomic {
-		for at, outcome := range p.outcomes {
+	if anyRefused && sw.Atomic {
+		for i, outcome := range sw.outcomes {
 			if outcome.Err == nil && !outcome.Replayed {
-				p.outcomes[at] = Outcome{Err: errAborted}
+				sw.outcomes[i] = Outcome{Err: errAborted}
 			}
 		}
 	}
 	return nil
 }
 
-// apply runs an edit on a copy of a scorecard, and then scores the copy and advances its versions.
-func (w *Write) apply(edit Edit, before *fitness.Scorecard, std *fitness.Standard) Outcome {
+// applyEdit runs an edit on a copy of a scorecard. It then scores the copy and advances its versions.
+func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, std *fitness.Standard) Outcome {
 	if before.Presence == fitness.Erased && !w.Maintenance {
 		return Outcome{Err: errErased}
 	}
-	// A scorecard that another school has removed belongs to nobody, so an edit may take it over.
+	// A scorecard that is not live is checked only after the edit, so that a school can enrol a student whom another
+	// school removed from its roster.
 	if err := w.Scope.CheckScorecard(scope.WriteRecords, before); err != nil && before.Live() {
 		return Outcome{Err: err}
 	}
@@ -89,63 +90,53 @@ func (w *Write) apply(edit Edit, before *fitness.Scorecard, std *fitness.Standar
 	return Outcome{Card: card, Note: note, Changed: changed}
 }
 
-// keep adds the part's successful edits to the transaction.
-func (d *decision) keep(p *part) {
-	audit := fitness.Audit{Actor: p.Scope.Actor(), Cause: p.Cause, Reason: p.Reason}
-	for at, edit := range p.edits {
-		outcome, key := &p.outcomes[at], p.key(edit)
+// addChanges adds the successful edits of sw to the transaction.
+func (b *changeBuilder) addChanges(sw *shardWrite) {
+	audit := fitness.Audit{Actor: sw.Scope.Actor(), Cause: sw.Cause, Reason: sw.Reason}
+	for i, editIndex := range sw.editIndexes {
+		outcome, key := &sw.outcomes[i], sw.key(editIndex)
 		if outcome.Err != nil || outcome.Replayed || outcome.Card.Revision == 0 {
 			continue
 		}
 		if outcome.Changed {
-			d.History = append(d.History, fitness.HistoryEntry{Audit: audit, Card: outcome.Card.Since(d.current(p, key.Card))})
+			b.History = append(b.History, fitness.HistoryEntry{Audit: audit, Card: outcome.Card.Since(b.currentCard(sw, key.Card))})
 		}
-		if outcome.Changed || p.Maintenance {
-			d.Cards[key.Card] = &outcome.Card
+		if outcome.Changed || sw.Maintenance {
+			b.Cards[key.Card] = &outcome.Card
 		}
 		if key.RequestID != "" {
-			d.Outcomes[key] = remember(outcome, p.RememberCards)
+			b.Outcomes[key] = encodeOutcome(outcome, sw.StoreCards)
 		}
 	}
 }
 
-// current returns the scorecard as the parts before this one have left it.
-func (d *decision) current(p *part, id fitness.CardID) *fitness.Scorecard {
-	if card := cmp.Or(d.Cards[id], d.locked.Cards[id]); card != nil {
+// currentCard returns a scorecard, with the changes that earlier writes in this transaction made to it.
+func (b *changeBuilder) currentCard(sw *shardWrite, id fitness.CardID) *fitness.Scorecard {
+	if card := cmp.Or(b.Cards[id], b.locked.Cards[id]); card != nil {
 		return card
 	}
-	return &fitness.Scorecard{ID: id, Date: p.campaign.Date}
+	return &fitness.Scorecard{ID: id, Date: sw.campaign.Date}
 }
 
-func (d *decision) remembered(key store.WriteKey) []byte {
-	if record := d.Outcomes[key]; record != nil {
+// storedOutcome returns the outcome that an earlier write stored under key, in this transaction or before it, or nil.
+func (b *changeBuilder) storedOutcome(key store.WriteKey) []byte {
+	if record := b.Outcomes[key]; record != nil {
 		return record
 	}
-	return d.locked.Outcomes[key]
+	return b.locked.Outcomes[key]
 }
 
-// remember returns the stored form of an outcome: the note's length, the note, and perhaps the scorecard.
-func remember(outcome *Outcome, withCard bool) []byte {
-	record := append(binary.AppendUvarint(nil, uint64(len(outcome.Note))), outcome.Note...)
-	if withCard {
-		record = fitness.AppendCard(record, &outcome.Card)
+// replay returns the outcome that an earlier request stored for an edit.
+func (w *Write) replay(editIndex int, record []byte) Outcome {
+	note, card, err := decodeOutcome(record)
+	if err == nil && w.CheckReplay != nil {
+		err = w.CheckReplay(editIndex, note)
 	}
-	return record
-}
-
-func (w *Write) replay(edit int, record []byte) Outcome {
-	length, size := binary.Uvarint(record)
-	if size <= 0 || length > uint64(len(record)-size) {
-		return Outcome{Err: fitness.ErrCorrupt}
+	if err != nil {
+		return Outcome{Err: err}
 	}
-	record = record[size:]
-	outcome := Outcome{Note: record[:length], Replayed: true}
-	if w.CheckReplay != nil {
-		if err := w.CheckReplay(edit, outcome.Note); err != nil {
-			return Outcome{Err: err}
-		}
-	}
-	if card := record[length:]; len(card) > 0 {
+	outcome := Outcome{Note: note, Replayed: true}
+	if len(card) > 0 {
 		outcome.Card, outcome.Err = fitness.DecodeCard(card)
 	}
 	return outcome

@@ -4,30 +4,29 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// campaignCacheAge can be generous: what must be exact is checked on the shard.
-const campaignCacheAge = 2 * time.Second
+// campaignCacheTTL is how long a cached campaign is used. A stale entry cannot admit a wrong write, because each
+// transaction checks the write rules on its shard.
+const campaignCacheTTL = 2 * time.Second
 
 type cachedCampaign struct {
 	campaign fitness.Campaign
-	loaded   time.Time
+	loadedAt time.Time
 }
 
-// Campaign returns a campaign and its standard, as they were at most a moment ago.
+// Campaign returns a campaign and its standard. The campaign may be two seconds old, or older while the catalog is
+// down.
 func (l *Ledger) Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, *fitness.Standard, error) {
 	entry, _ := l.campaigns.Load(id)
-	cached, known := entry.(cachedCampaign)
-	if time.Since(cached.loaded) > campaignCacheAge {
+	cached, isCached := entry.(cachedCampaign)
+	if time.Since(cached.loadedAt) > campaignCacheTTL {
 		fresh, err := l.reloadCampaign(ctx, id)
 		if err == nil {
 			cached.campaign = fresh
-		} else if !known || !apperr.IsKind(err, apperr.Unavailable) {
+		} else if !isCached || !apperr.IsKind(err, apperr.Unavailable) {
 			return fitness.Campaign{}, nil, err
 		}
 	}
@@ -46,40 +45,8 @@ func (l *Ledger) reloadCampaign(ctx context.Context, id fitness.CampaignID) (fit
 // InvalidateCampaign makes this server read a campaign from the catalog again.
 func (l *Ledger) InvalidateCampaign(id fitness.CampaignID) { l.campaigns.Delete(id) }
 
-// ChangeWriteRules changes a campaign's lock or standard, and returns once every shard enforces the change.
-// If a shard is down, the call fails and can be repeated. That shard's next write also brings it up to date.
-func (l *Ledger) ChangeWriteRules(
-	ctx context.Context, caller scope.Scope, id fitness.CampaignID, reason string, change func(*fitness.Campaign) error,
-) (fitness.Campaign, error) {
-	if err := apperr.First(caller.Require(scope.Administer), fitness.CheckText("reason", reason, fitness.MaxNoteLength)); err != nil {
-		return fitness.Campaign{}, err
-	}
-	campaign, err := l.catalog.ChangeCampaign(ctx, id, fitness.Audit{Actor: caller.Actor(), Reason: reason}, change)
-	l.InvalidateCampaign(id)
-	if err != nil {
-		return campaign, err
-	}
-	// A shard that joins after this reload takes its first gate from the catalog.
-	m, err := l.router.Reload(ctx)
-	if err != nil {
-		return campaign, err
-	}
-	var shards errgroup.Group
-	for _, shard := range m.AllShards() {
-		shards.Go(func() error { return shard.PutGate(ctx, id, campaign.WriteRules) })
-	}
-	return campaign, shards.Wait()
-}
-
-// CheckOpen refuses a locked campaign.
-func CheckOpen(campaign fitness.Campaign) error {
-	if campaign.Locked {
-		return apperr.Errorf(apperr.Precondition, fitness.ReasonCampaignLocked, "campaign %d is locked; an admin can reopen it", campaign.ID)
-	}
-	return nil
-}
-
-// ItemID returns the id of an item of a campaign's standard, or of one that an earlier standard left in it.
+// ItemID returns the id of the item with that code. It also finds items outside the campaign's standard, because a
+// scorecard keeps the results that it got under an earlier standard.
 func (l *Ledger) ItemID(ctx context.Context, campaign fitness.CampaignID, code string) (fitness.ItemID, error) {
 	_, std, err := l.Campaign(ctx, campaign)
 	if err != nil {

@@ -13,10 +13,12 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// A consistency token is this byte, then each written scorecard's id and revision as varints.
+// Clients keep consistency tokens, so their layout is a stored format. A token is unpadded base64url of this format
+// byte and two signed varints for each scorecard: its id minus the previous scorecard's id, and its revision.
 const consistencyFormat = 1
 
-// ConsistencyToken returns the token with which a list shows these committed scorecards.
+// ConsistencyToken returns a token for committed scorecards. A list that is given the token shows these revisions or
+// newer ones.
 func ConsistencyToken(cards ...*fitness.Scorecard) string {
 	token := []byte{consistencyFormat}
 	var previous fitness.CardID
@@ -29,7 +31,8 @@ func ConsistencyToken(cards ...*fitness.Scorecard) string {
 
 var errBadConsistencyToken = apperr.InvalidField("consistency_token", "is not a token that a write returned")
 
-func readConsistencyToken(token string) (map[fitness.CardID]int64, error) {
+// parseConsistencyToken returns the revision of each scorecard in a token.
+func parseConsistencyToken(token string) (map[fitness.CardID]int64, error) {
 	raw, err := base64.RawURLEncoding.DecodeString(token)
 	if err != nil || len(raw) == 0 || raw[0] != consistencyFormat {
 		return nil, errBadConsistencyToken
@@ -37,51 +40,52 @@ func readConsistencyToken(token string) (map[fitness.CardID]int64, error) {
 	revisions := map[fitness.CardID]int64{}
 	var id fitness.CardID
 	for raw = raw[1:]; len(raw) > 0; {
-		step, stepSize := binary.Varint(raw)
-		revision, revisionSize := binary.Varint(raw[max(stepSize, 0):])
-		if stepSize <= 0 || revisionSize <= 0 || len(revisions) > MaxBatchWrites {
+		idDelta, deltaSize := binary.Varint(raw)
+		revision, revisionSize := binary.Varint(raw[max(deltaSize, 0):])
+		if deltaSize <= 0 || revisionSize <= 0 || len(revisions) > MaxBatchWrites {
 			return nil, errBadConsistencyToken
 		}
-		id += fitness.CardID(step)
-		revisions[id], raw = revision, raw[stepSize+revisionSize:]
+		id += fitness.CardID(idDelta)
+		revisions[id], raw = revision, raw[deltaSize+revisionSize:]
 	}
 	return revisions, nil
 }
 
-// catchUp makes a view show the token's writes to the scorecards that matter. It does not wait
-// for the relay: it copies them from their shards, which is as safe as any other replay.
-func (l *Ledger) catchUp(ctx context.Context, d store.Destination, token string, matters func(fitness.CardID) bool) error {
+// ensureViewShows makes sure that a view has the revisions in a token, for the scorecards that are relevant to the
+// read. If the view is behind, it copies the scorecards from their shards rather than wait for the relay. That is safe,
+// because a view accepts the same scorecard any number of times and in any order.
+func (l *Ledger) ensureViewShows(ctx context.Context, destination store.Destination, token string, isRelevant func(fitness.CardID) bool) error {
 	if token == "" {
 		return nil
 	}
-	wanted, err := readConsistencyToken(token)
+	wanted, err := parseConsistencyToken(token)
 	if err != nil {
 		return err
 	}
-	var behind []fitness.CardID
+	var outdated []fitness.CardID
 	err = l.router.Route(ctx, func(m *shardrouter.Map) error {
 		byView := map[*store.View][]fitness.CardID{}
 		for id := range wanted {
-			if matters(id) {
-				byView[m.View(d, id)] = append(byView[m.View(d, id)], id)
+			if isRelevant(id) {
+				byView[m.View(destination, id)] = append(byView[m.View(destination, id)], id)
 			}
 		}
-		behind = nil
+		outdated = nil
 		for view, ids := range byView {
-			held, err := view.Revisions(ctx, d, ids)
+			inView, err := view.Revisions(ctx, destination, ids)
 			if err != nil {
 				return err
 			}
-			behind = append(behind, slices.DeleteFunc(ids, func(id fitness.CardID) bool { return held[id] >= wanted[id] })...)
+			outdated = append(outdated, slices.DeleteFunc(ids, func(id fitness.CardID) bool { return inView[id] >= wanted[id] })...)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	cards, err := l.readCards(ctx, behind)
+	cards, err := l.readCards(ctx, outdated)
 	if err != nil {
 		return err
 	}
-	return l.router.PutInView(ctx, d, slices.Collect(maps.Values(cards)))
+	return l.router.PutInView(ctx, destination, slices.Collect(maps.Values(cards)))
 }

@@ -27,7 +27,7 @@ func (l *Ledger) DryRun(ctx context.Context, w *Write) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(w.Edits))
 	for i, edit := range w.Edits {
 		card := cards[fitness.NewCardID(w.Campaign, edit.Student)]
-		outcomes[i] = w.apply(edit, &card, std)
+		outcomes[i] = w.applyEdit(edit, &card, std)
 	}
 	return outcomes, nil
 }

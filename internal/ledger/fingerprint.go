@@ -8,12 +8,12 @@ import (
 	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
 )
 
-// A request's fingerprint is stored with its outcome. It tells a retry from a different request that
-// reuses the id. It is this format byte and a hash of the fields below, whose quoted names must never change.
+// A request's fingerprint is stored with its outcome, to tell a retry from a different request that reuses the id. It
+// is a stored format: this format byte, then a hash of the fields below. The quoted names must never change.
 const fingerprintFormat = 2
 
-// intent is what a request asks of one scorecard.
-type intent interface {
+// payload is the content of a request for one scorecard, from which the fingerprint is computed.
+type payload interface {
 	// fields returns the kind of write and its arguments.
 	fields() (kind string, arguments []fp.Field)
 	// format1 returns the text that format 1 hashed.
@@ -21,33 +21,33 @@ type intent interface {
 }
 
 type (
-	resultsIntent    []ResultWrite
-	enrolIntent      fitness.Placement
-	correctionIntent ScorecardCorrection
-	removalIntent    struct{ revision int64 }
+	resultsPayload    []ResultWrite
+	enrolPayload      fitness.Placement
+	correctionPayload ScorecardCorrection
+	removalPayload    struct{ revision int64 }
 )
 
 // fingerprintOf includes the caller's school, so that no school can replay another's outcome.
-func fingerprintOf(school fitness.SchoolID, in intent) []byte {
-	kind, arguments := in.fields()
+func fingerprintOf(school fitness.SchoolID, request payload) []byte {
+	kind, arguments := request.fields()
 	sum := fp.Of(kind, append(arguments, fp.Int("caller_school", school))...)
 	return append([]byte{fingerprintFormat}, sum[:]...)
 }
 
-// isRetry reports whether a stored fingerprint, of any format, is that of this request.
-func isRetry(stored []byte, school fitness.SchoolID, in intent) bool {
+// isRetry reports whether a stored fingerprint, in either format, matches this request.
+func isRetry(stored []byte, school fitness.SchoolID, request payload) bool {
 	if len(stored) == fp.Size { // format 1 has no format byte
-		return [fp.Size]byte(stored) == format1Fingerprint(school, in)
+		return [fp.Size]byte(stored) == format1Fingerprint(school, request)
 	}
-	return bytes.Equal(stored, fingerprintOf(school, in))
+	return bytes.Equal(stored, fingerprintOf(school, request))
 }
 
-func (writes resultsIntent) fields() (string, []fp.Field) {
+func (writes resultsPayload) fields() (string, []fp.Field) {
 	var all []fp.Field
 	for i, w := range writes {
-		own := append(placementFields(w.Enrol),
+		writeFields := append(placementFields(w.Enrol),
 			fp.Int("item", w.Item), fp.Int("status", w.Status), fp.Int("value", w.Value), fp.Int("version", w.Version))
-		for _, field := range own {
+		for _, field := range writeFields {
 			field.Name = strconv.Itoa(i) + "." + field.Name
 			all = append(all, field)
 		}
@@ -55,11 +55,11 @@ func (writes resultsIntent) fields() (string, []fp.Field) {
 	return "write_results", all
 }
 
-func (placement enrolIntent) fields() (string, []fp.Field) {
+func (placement enrolPayload) fields() (string, []fp.Field) {
 	return "enrol", placementFields(fitness.Placement(placement))
 }
 
-func (c correctionIntent) fields() (string, []fp.Field) {
+func (c correctionPayload) fields() (string, []fp.Field) {
 	return "correct_scorecard", []fp.Field{
 		fp.Int("revision", c.Revision),
 		fp.Bool("set_school", c.School.Set), fp.Int("school", c.School.Value),
@@ -70,7 +70,7 @@ func (c correctionIntent) fields() (string, []fp.Field) {
 	}
 }
 
-func (r removalIntent) fields() (string, []fp.Field) {
+func (r removalPayload) fields() (string, []fp.Field) {
 	return "remove_scorecard", []fp.Field{fp.Int("revision", r.revision)}
 }
 

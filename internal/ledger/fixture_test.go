@@ -17,8 +17,8 @@ import (
 
 const jump = "standing_long_jump"
 
-// world is a server with one campaign, in which one school has some boys. Tests go through the API.
-type world struct {
+// fixture is a server with one campaign and one school, whose boys are on the roster. It has an admin's API clients.
+type fixture struct {
 	*apptest.Server
 	pb.ResultServiceClient
 	pb.ScorecardServiceClient
@@ -29,26 +29,27 @@ type world struct {
 	cards    []fitness.CardID
 }
 
-func newWorld(t *testing.T, engine testenv.Engine, boys int, without ...string) *world {
+func newFixture(t *testing.T, engine testenv.Engine, boys int, disabled ...string) *fixture {
 	t.Helper()
-	w := join(t, apptest.Start(t, apptest.Config(t, engine), without...))
-	w.school, w.campaign = w.School(t, "A", "North"), w.Campaign(t, "2025-10-15")
-	w.cards = w.Import(t, w.campaign, w.school, apptest.Boys(boys)...)
-	return w
+	f := connectTo(t, apptest.Start(t, apptest.Config(t, engine), disabled...))
+	f.school, f.campaign = f.School(t, "A", "North"), f.Campaign(t, "2025-10-15")
+	f.cards = f.Import(t, f.campaign, f.school, apptest.Boys(boys)...)
+	return f
 }
 
-func join(t *testing.T, s *apptest.Server) *world {
+// connectTo returns a fixture for a running server, and adds no data.
+func connectTo(t *testing.T, s *apptest.Server) *fixture {
 	t.Helper()
-	return &world{
+	return &fixture{
 		Server: s, t: t, ResultServiceClient: pb.NewResultServiceClient(s.Admin),
 		ScorecardServiceClient: pb.NewScorecardServiceClient(s.Admin), StudentServiceClient: pb.NewStudentServiceClient(s.Admin),
 	}
 }
 
-func jumpOf(card fitness.CardID) int64 { return int64(card.Result(apptest.Item(jump))) }
+func jumpID(card fitness.CardID) int64 { return int64(card.Result(apptest.Item(jump))) }
 
-func (w *world) correct(card fitness.CardID, version int64, value float64) (*pb.Result, error) {
-	return w.CorrectResult(w.t.Context(), &pb.CorrectResultRequest{DataId: jumpOf(card), Version: version, Value: &value, Reason: "retake"})
+func (f *fixture) correctJump(card fitness.CardID, version int64, value float64) (*pb.Result, error) {
+	return f.CorrectResult(f.t.Context(), &pb.CorrectResultRequest{DataId: jumpID(card), Version: version, Value: &value, Reason: "retake"})
 }
 
 func must[T any](t *testing.T) func(T, error) T {

@@ -5,50 +5,53 @@ import (
 	"sync"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/store"
 )
 
 const (
-	// groupEdits is the most edits in a shared transaction. A larger write has its own.
-	groupEdits = 64
-	// groupsInFlight lets one group form and send while another waits for the disk.
-	groupsInFlight = 2
+	// maxGroupEdits is the most edits in a shared transaction. A larger write gets a transaction of its own.
+	maxGroupEdits = 64
+	// maxGroupWorkers lets one group send its statements while another waits for the disk.
+	maxGroupWorkers = 2
 )
 
-// committer lets the small writes that reach a shard together share one
-// transaction, and so one flush of its log. It never waits for a group to fill.
-type committer struct {
+// groupCommitter puts small writes that reach a shard at the same time into one transaction, so that they share one
+// flush of the database's log. It never waits for a group to fill.
+type groupCommitter struct {
 	mu      sync.Mutex
-	queue   []queued
-	running int
+	queue   []queuedWrite
+	workers int
 }
 
-type queued struct {
-	*part
-	abandoned func() error
+type queuedWrite struct {
+	*shardWrite
+	// callerErr is the Err method of the caller's context.
+	callerErr func() error
 	done      chan<- error
 }
 
-func (l *Ledger) committer(shard *store.Shard) *committer {
+func (l *Ledger) committerOf(shard *store.Shard) *groupCommitter {
 	c, ok := l.committers.Load(shard)
 	if !ok {
-		c, _ = l.committers.LoadOrStore(shard, &committer{})
+		c, _ = l.committers.LoadOrStore(shard, &groupCommitter{})
 	}
-	return c.(*committer)
+	return c.(*groupCommitter)
 }
 
-// commit returns once the part's transaction has ended, or ctx has.
-func (c *committer) commit(ctx context.Context, p *part) error {
-	if len(p.edits) > groupEdits {
-		return apperr.First(transact(ctx, []*part{p}), p.refusal)
+// commit queues a write, and waits until its transaction ends or ctx is done.
+func (c *groupCommitter) commit(ctx context.Context, sw *shardWrite) error {
+	if len(sw.editIndexes) > maxGroupEdits {
+		return apperr.First(runTransaction(ctx, sw), sw.refusal)
 	}
 	done := make(chan error, 1)
 	c.mu.Lock()
-	c.queue = append(c.queue, queued{p, ctx.Err, done})
-	if c.running < groupsInFlight {
-		c.running++
-		go c.drain(context.WithoutCancel(ctx)) // one caller giving up must not undo the others
+	c.queue = append(c.queue, queuedWrite{sw, ctx.Err, done})
+	if c.workers < maxGroupWorkers {
+		c.workers++
+		// The worker commits other callers' writes too, so this caller must not be able to cancel it.
+		go c.commitGroups(context.WithoutCancel(ctx))
 	}
 	c.mu.Unlock()
 	select {
@@ -59,54 +62,55 @@ func (c *committer) commit(ctx context.Context, p *part) error {
 	}
 }
 
-func (c *committer) drain(ctx context.Context) {
-	for group := c.next(); group != nil; group = c.next() {
-		commitGroup(ctx, group)
+// commitGroups is a worker. It commits the queued writes, a group at a time, until the queue is empty.
+func (c *groupCommitter) commitGroups(ctx context.Context) {
+	for group := c.nextGroup(); group != nil; group = c.nextGroup() {
+		err := runTransaction(ctx, lists.Map(group, func(q queuedWrite) *shardWrite { return q.shardWrite })...)
+		// One damaged row must fail only its own write. Unless the error is an outage, nothing has committed,
+		// so each write can safely be tried again in a transaction of its own.
+		retrySeparately := err != nil && len(group) > 1 && !apperr.IsKind(err, apperr.Unavailable)
+		for _, queued := range group {
+			if retrySeparately {
+				err = runTransaction(ctx, queued.shardWrite)
+			}
+			queued.done <- apperr.First(err, queued.refusal)
+		}
 	}
 }
 
-// next takes a group from the queue. When there is none, the caller stops running.
-func (c *committer) next() (group []queued) {
+// nextGroup takes a group from the queue, and drops the writes whose callers have stopped waiting.
+// If it returns nil, it has counted the worker as stopped, and the worker must return.
+func (c *groupCommitter) nextGroup() (group []queuedWrite) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for edits := 0; len(c.queue) > 0 && edits+len(c.queue[0].edits) <= groupEdits; c.queue = c.queue[1:] {
-		if c.queue[0].abandoned() == nil {
-			group, edits = append(group, c.queue[0]), edits+len(c.queue[0].edits)
+	edits := 0
+	for len(c.queue) > 0 && edits+len(c.queue[0].editIndexes) <= maxGroupEdits {
+		if next := c.queue[0]; next.callerErr() == nil {
+			group = append(group, next)
+			edits += len(next.editIndexes)
 		}
+		c.queue = c.queue[1:]
 	}
 	if len(c.queue) == 0 {
 		c.queue = nil
 	}
 	if group == nil {
-		c.running--
+		c.workers--
 	}
 	return group
 }
 
-func commitGroup(ctx context.Context, group []queued) {
-	parts := make([]*part, len(group))
-	for i := range group {
-		parts[i] = group[i].part
-	}
-	err := transact(ctx, parts)
-	for i, q := range group {
-		if err != nil && len(group) > 1 && !apperr.IsKind(err, apperr.Unavailable) {
-			commitGroup(ctx, group[i:i+1]) // nothing committed, and one damaged row must fail only its own write
-		} else {
-			q.done <- apperr.First(err, q.refusal)
-		}
-	}
-}
-
-func transact(ctx context.Context, parts []*part) error {
+// runTransaction locks the scorecards of the writes, applies the edits and stores the changes.
+// The writes must all belong to the same shard.
+func runTransaction(ctx context.Context, writes ...*shardWrite) error {
 	var keys []store.WriteKey
-	for _, p := range parts {
-		for _, edit := range p.edits {
-			keys = append(keys, p.key(edit))
+	for _, sw := range writes {
+		for _, editIndex := range sw.editIndexes {
+			keys = append(keys, sw.key(editIndex))
 		}
 	}
-	// A group runs on a goroutine of its own, where no call's recovery would catch a panic.
+	// A worker has its own goroutine, where the server's panic recovery does not reach.
 	return panics.Recover(func() error {
-		return parts[0].shard.Write(ctx, keys, func(locked *store.Locked) store.Changes { return decide(locked, parts) })
+		return writes[0].shard.Write(ctx, keys, func(locked *store.Locked) store.Changes { return applyWrites(locked, writes) })
 	})
 }

@@ -1,5 +1,8 @@
-// Package ledger is the one path by which scorecards change. It also reads them, from the shards and
-// from the views. Every read and write of a scorecard is checked against the caller's scope.
+// Package ledger is the only path by which scorecards change. It also reads them, from the shards and from the views.
+// Every read and write of a scorecard is checked against the caller's scope.
+//
+// Every write goes through [Ledger.Commit], which splits it by shard. Each shard's edits are applied to locked
+// scorecards, and are stored with their history and events in one transaction.
 package ledger
 
 import (
@@ -27,7 +30,7 @@ type Ledger struct {
 	router  *shardrouter.Router
 
 	campaigns  sync.Map // fitness.CampaignID to cachedCampaign
-	committers sync.Map // *store.Shard to *committer
+	committers sync.Map // *store.Shard to *groupCommitter
 }
 
 // New returns a ledger over a catalog and its shards.

@@ -3,12 +3,10 @@ package ledger
 import (
 	"context"
 	"math"
-	"time"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -20,6 +18,7 @@ type CampaignQuery struct {
 	Limit       int
 }
 
+// prepareCampaignQuery validates q, limits it to the caller's school, and applies its consistency token to the view.
 func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller scope.Scope, q *CampaignQuery) (err error) {
 	if q.School, err = caller.SchoolFilter(scope.ListRecords, q.School); err != nil {
 		return err
@@ -34,7 +33,7 @@ func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller scope.Scope, q
 	if _, _, err := l.Campaign(ctx, q.Campaign); err != nil {
 		return err
 	}
-	return l.catchUp(ctx, store.CampaignView, q.Consistency, func(id fitness.CardID) bool { return id.Campaign() == q.Campaign })
+	return l.ensureViewShows(ctx, store.CampaignView, q.Consistency, func(id fitness.CardID) bool { return id.Campaign() == q.Campaign })
 }
 
 // Scorecards returns up to q.Limit live scorecards after an id, from the campaign view.
@@ -45,14 +44,16 @@ func (l *Ledger) Scorecards(ctx context.Context, caller scope.Scope, q CampaignQ
 	return l.router.CampaignPage(ctx, q.CampaignFilter, after, q.Limit)
 }
 
-// CardResult is a result with the scorecard that holds it.
+// CardResult is a result with the scorecard that contains it.
 type CardResult struct {
 	Card *fitness.Scorecard
 	fitness.Result
 }
 
-// Results returns up to q.Limit live results after an id, of one item or, for 0, of all.
-// next is where the following page starts, or 0 at the end. To bound its work it may return fewer before the end.
+// Results returns up to q.Limit live results after an id. Item 0 means every item.
+//
+// next is the id after which the following page starts, or 0 at the end. The number of reads is bounded, so a page can
+// be short, or even empty, before the end.
 func (l *Ledger) Results(
 	ctx context.Context, caller scope.Scope, q CampaignQuery, item fitness.ItemID, after fitness.DataID,
 ) (results []CardResult, next fitness.DataID, err error) {
@@ -60,21 +61,22 @@ func (l *Ledger) Results(
 		return nil, 0, err
 	}
 	const (
-		maxReads        = 8
-		maxStep         = 2000
-		resultsEachCard = 8
+		maxReads              = 8
+		maxCardsPerRead       = 2000
+		typicalResultsPerCard = 8
 	)
-	step := q.Limit + 2
+	cardLimit := q.Limit + 2
 	if item == 0 {
-		step = q.Limit/resultsEachCard + 2
+		cardLimit = q.Limit/typicalResultsPerCard + 2
 	}
 	for range maxReads {
-		// A page may have ended inside a scorecard, which is then read again.
+		// The previous page may have ended in the middle of a scorecard. If so, that scorecard is read again.
+		// An id with item MaxUint8 marks the end of its scorecard.
 		from := after.Card() - 1
 		if after.Item() == math.MaxUint8 {
 			from = after.Card()
 		}
-		cards, err := l.router.CampaignPage(ctx, q.CampaignFilter, from, step)
+		cards, err := l.router.CampaignPage(ctx, q.CampaignFilter, from, cardLimit)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -91,10 +93,10 @@ func (l *Ledger) Results(
 			}
 			after = cards[i].ID.Result(math.MaxUint8)
 		}
-		if len(cards) < step {
+		if len(cards) < cardLimit {
 			return results, 0, nil
 		}
-		step = min(2*step, maxStep)
+		cardLimit = min(2*cardLimit, maxCardsPerRead)
 	}
 	return results, after, nil
 }
@@ -125,41 +127,8 @@ func (l *Ledger) History(ctx context.Context, caller scope.Scope, q HistoryQuery
 	if err != nil {
 		return nil, err
 	}
-	if err := l.catchUp(ctx, store.StudentView, q.Consistency, func(id fitness.CardID) bool { return id.Student() == q.Student }); err != nil {
+	if err := l.ensureViewShows(ctx, store.StudentView, q.Consistency, func(id fitness.CardID) bool { return id.Student() == q.Student }); err != nil {
 		return nil, err
 	}
 	return l.router.StudentPage(ctx, q.Student, school, q.After, q.Limit)
-}
-
-// Backlog sums up the events that are pending for the destinations, of one campaign or, for 0, of any.
-func (l *Ledger) Backlog(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) (store.Backlog, error) {
-	var sum store.Backlog
-	for _, shard := range l.router.Map().AllShards() {
-		for _, d := range destinations {
-			lanes, err := shard.Backlog(ctx, d, campaign)
-			if err != nil {
-				return sum, err
-			}
-			for _, lane := range lanes {
-				sum.Events, sum.Cards = sum.Events+lane.Events, sum.Cards+lane.Cards
-				if sum.Oldest.IsZero() || lane.Oldest.Before(sum.Oldest) {
-					sum.Oldest = lane.Oldest
-				}
-			}
-		}
-	}
-	return sum, nil
-}
-
-// AwaitDelivery returns once every write that committed before the call, to one
-// campaign or, for 0, to any, has reached the destinations or been parked.
-func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID, destinations ...store.Destination) error {
-	called := time.Now()
-	if _, err := l.router.Reload(ctx); err != nil { // another server may have written to a shard that is new
-		return err
-	}
-	return wait.Until(ctx, 5*time.Millisecond, 250*time.Millisecond, func() (bool, error) {
-		backlog, err := l.Backlog(ctx, campaign, destinations...)
-		return backlog.Events == 0 || backlog.Oldest.After(called), err
-	})
 }

@@ -19,69 +19,69 @@ import (
 
 func TestAConsistencyTokenShowsTheWriteWithTheRelayStopped(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 1, "relay")
-	token := must[*pb.Result](t)(w.correct(w.cards[0], 1, 231)).GetConsistencyToken()
+	f := newFixture(t, testenv.SQLite, 1, "relay")
+	token := must[*pb.Result](t)(f.correctJump(f.cards[0], 1, 231)).GetConsistencyToken()
 
-	list := &pb.ListResultsRequest{CampaignId: int32(w.campaign), Item: jump}
-	assert.Empty(t, must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), list)).GetResults())
+	list := &pb.ListResultsRequest{CampaignId: int32(f.campaign), Item: jump}
+	assert.Empty(t, must[*pb.ListResultsResponse](t)(f.ListResults(t.Context(), list)).GetResults())
 	list.ConsistencyToken = token
-	assert.Equal(t, 231.0, must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), list)).GetResults()[0].GetValue())
-	history := must[*pb.StudentHistory](t)(w.GetStudentHistory(t.Context(), &pb.GetStudentHistoryRequest{StudentId: "1", ConsistencyToken: token}))
+	assert.Equal(t, 231.0, must[*pb.ListResultsResponse](t)(f.ListResults(t.Context(), list)).GetResults()[0].GetValue())
+	history := must[*pb.StudentHistory](t)(f.GetStudentHistory(t.Context(), &pb.GetStudentHistoryRequest{StudentId: "1", ConsistencyToken: token}))
 	assert.Equal(t, 231.0, resultOf(history.GetEntries()[0].GetScorecard(), jump).GetValue())
 
 	list.ConsistencyToken = token[:len(token)-2]
-	_, err := w.ListResults(t.Context(), list)
+	_, err := f.ListResults(t.Context(), list)
 	assertRefused(t, err, codes.InvalidArgument, apperr.ReasonInvalidField)
 }
 
 func TestAPageTokenWorksOnlyWithItsQuery(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 3)
-	req := &pb.ListScorecardsRequest{CampaignId: int32(w.campaign), PageSize: 2}
-	req.PageToken = must[*pb.ListScorecardsResponse](t)(w.ListScorecards(t.Context(), req)).GetNextPageToken()
-	last := must[*pb.ListScorecardsResponse](t)(w.ListScorecards(t.Context(), req))
+	f := newFixture(t, testenv.SQLite, 3)
+	req := &pb.ListScorecardsRequest{CampaignId: int32(f.campaign), PageSize: 2}
+	req.PageToken = must[*pb.ListScorecardsResponse](t)(f.ListScorecards(t.Context(), req)).GetNextPageToken()
+	last := must[*pb.ListScorecardsResponse](t)(f.ListScorecards(t.Context(), req))
 	assert.Len(t, last.GetScorecards(), 1)
 	assert.Empty(t, last.GetNextPageToken())
 
-	teacher := w.Conn(t, w.Token(t, auth.Grant{Role: scope.Teacher, School: w.school.ID}))
+	teacher := f.Conn(t, f.Token(t, auth.Grant{Role: scope.Teacher, School: f.school.ID}))
 	_, err := pb.NewScorecardServiceClient(teacher).ListScorecards(t.Context(), req)
 	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
-	_, err = w.ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(w.campaign), PageToken: req.GetPageToken()})
+	_, err = f.ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(f.campaign), PageToken: req.GetPageToken()})
 	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
 	req.Grade = 8
-	_, err = w.ListScorecards(t.Context(), req)
+	_, err = f.ListScorecards(t.Context(), req)
 	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
 }
 
 func TestARareItemIsFoundAcrossShortPages(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 0)
+	f := newFixture(t, testenv.SQLite, 0)
 	rows := apptest.Boys(1000)
 	rows[999].Readings = append(rows[999].Readings, fitness.Reading{Item: apptest.Item("rope_skipping"), Status: fitness.Measured, Value: 99_00})
-	w.Import(t, w.campaign, w.school, rows...)
+	f.Import(t, f.campaign, f.school, rows...)
 
-	req := &pb.ListResultsRequest{CampaignId: int32(w.campaign), Item: "rope_skipping", PageSize: 1}
-	first := must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), req))
+	req := &pb.ListResultsRequest{CampaignId: int32(f.campaign), Item: "rope_skipping", PageSize: 1}
+	first := must[*pb.ListResultsResponse](t)(f.ListResults(t.Context(), req))
 	assert.Empty(t, first.GetResults())
 	req.PageToken = first.GetNextPageToken()
-	second := must[*pb.ListResultsResponse](t)(w.ListResults(t.Context(), req))
+	second := must[*pb.ListResultsResponse](t)(f.ListResults(t.Context(), req))
 	require.Len(t, second.GetResults(), 1)
 	assert.Equal(t, "G001000", second.GetResults()[0].GetSubject().GetStudentNo())
 }
 
 func TestHistoryAcrossATransfer(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 1)
-	next, older := w.School(t, "B", "South"), w.Campaign(t, "2024-10-15")
+	f := newFixture(t, testenv.SQLite, 1)
+	next, older := f.School(t, "B", "South"), f.Campaign(t, "2024-10-15")
 	boy := apptest.Boy(1)
 	boy.Grade = 9
-	w.Import(t, w.Campaign(t, "2026-10-15"), next, boy)
+	f.Import(t, f.Campaign(t, "2026-10-15"), next, boy)
 	boy.Grade = 7
-	w.Import(t, older, w.school, boy) // uploaded last, which does not move the student back
-	assert.EqualValues(t, next.ID, must[*pb.Student](t)(w.GetStudent(t.Context(), &pb.GetStudentRequest{StudentId: "1"})).GetSchoolId())
+	f.Import(t, older, f.school, boy) // an older campaign that is uploaded later does not transfer the student back
+	assert.EqualValues(t, next.ID, must[*pb.Student](t)(f.GetStudent(t.Context(), &pb.GetStudentRequest{StudentId: "1"})).GetSchoolId())
 
 	historyOf := func(grant auth.Grant, req *pb.GetStudentHistoryRequest) (*pb.StudentHistory, []string) {
-		history := must[*pb.StudentHistory](t)(pb.NewStudentServiceClient(w.Conn(t, w.Token(t, grant))).GetStudentHistory(t.Context(), req))
+		history := must[*pb.StudentHistory](t)(pb.NewStudentServiceClient(f.Conn(t, f.Token(t, grant))).GetStudentHistory(t.Context(), req))
 		var lines []string
 		for _, entry := range history.GetEntries() {
 			line := fmt.Sprint(entry.GetScorecard().GetCampaignDate(), " ", resultOf(entry.GetScorecard(), "total").GetValue())
@@ -92,10 +92,10 @@ func TestHistoryAcrossATransfer(t *testing.T) {
 		}
 		return history, lines
 	}
-	_, lines := historyOf(auth.Grant{Role: scope.Teacher, School: w.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	_, lines := historyOf(auth.Grant{Role: scope.Teacher, School: f.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
 	assert.Equal(t, []string{"2025-10-15 80.7 (-5.0)", "2024-10-15 85.7"}, lines)
 	_, lines = historyOf(auth.Grant{Role: scope.Teacher, School: next.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
-	assert.Equal(t, []string{"2026-10-15 77.1"}, lines, "a change would give the other school's total away")
+	assert.Equal(t, []string{"2026-10-15 77.1"}, lines, "a change since last year would reveal the other school's total")
 
 	own, lines := historyOf(auth.Grant{Role: scope.Student, Student: 1}, &pb.GetStudentHistoryRequest{StudentId: "me", PageSize: 1})
 	assert.Equal(t, []string{"2026-10-15 77.1 (-3.6)"}, lines)

@@ -2,20 +2,14 @@ package ledger
 
 import (
 	"context"
-	"log/slog"
 	"strconv"
-	"time"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-// RequestRetention is how long a retry is sure to find its first outcome.
-const RequestRetention = 7 * 24 * time.Hour
-
-// Request is a write that a person asks for.
+// Request says who asks for a write through the API, in which campaign, and why.
 type Request struct {
 	Scope    scope.Scope
 	Campaign fitness.CampaignID
@@ -24,41 +18,42 @@ type Request struct {
 	ID string
 }
 
-// handEdit is one scorecard's share of a Request.
-type handEdit struct {
+// requestEdit is the change that a Request makes to one scorecard.
+type requestEdit struct {
 	student fitness.StudentID
-	intent  intent
+	payload payload
 	apply   func(*fitness.Scorecard, *fitness.Standard) error
 }
 
-// commitByHand commits the edits, atomically on each shard.
-func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit) ([]Outcome, error) {
+// commitRequest commits a request's edits, atomically on each shard. If the request has an id, each edit's note is its
+// fingerprint, which tells a retry from a different request that reuses the id.
+func (l *Ledger) commitRequest(ctx context.Context, req Request, edits ...requestEdit) ([]Outcome, error) {
 	err := apperr.First(
-		fitness.CheckText("reason", r.Reason, fitness.MaxNoteLength),
-		fitness.CheckText("request_id", r.ID, fitness.MaxCodeLength),
+		fitness.CheckText("reason", req.Reason, fitness.MaxNoteLength),
+		fitness.CheckText("request_id", req.ID, fitness.MaxCodeLength),
 	)
 	if err != nil {
 		return nil, err
 	}
 	w := &Write{
-		Scope: r.Scope, Campaign: r.Campaign, Cause: fitness.ByHand, Reason: r.Reason,
-		RememberCards: true, Atomic: true,
+		Scope: req.Scope, Campaign: req.Campaign, Cause: fitness.ByHand, Reason: req.Reason,
+		StoreCards: true, Atomic: true,
 	}
-	if r.ID != "" {
-		w.RequestID = "call/" + r.ID // apart from the ids of jobs
+	if req.ID != "" {
+		w.RequestID = "call/" + req.ID // the prefix keeps clients' ids apart from the ids that jobs use
 	}
 	for _, edit := range edits {
 		var fingerprint []byte
-		if r.ID != "" {
-			fingerprint = fingerprintOf(r.Scope.Limit().School, edit.intent)
+		if req.ID != "" {
+			fingerprint = fingerprintOf(req.Scope.Limit().School, edit.payload)
 		}
 		w.Edits = append(w.Edits, Edit{edit.student, func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
 			return fingerprint, edit.apply(card, std)
 		}})
 	}
-	w.CheckReplay = func(edit int, note []byte) error {
-		if !isRetry(note, r.Scope.Limit().School, edits[edit].intent) {
-			return apperr.Errorf(apperr.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", r.ID)
+	w.CheckReplay = func(editIndex int, note []byte) error {
+		if !isRetry(note, req.Scope.Limit().School, edits[editIndex].payload) {
+			return apperr.Errorf(apperr.Invalid, "REQUEST_ID_REUSED", "request_id %q was already used for a different write", req.ID)
 		}
 		return nil
 	}
@@ -66,11 +61,12 @@ func (l *Ledger) commitByHand(ctx context.Context, r Request, edits ...handEdit)
 	return outcomes, nil
 }
 
-func (l *Ledger) commitOne(ctx context.Context, r Request, edit handEdit) (fitness.Scorecard, error) {
+// commitOne commits a request that has one edit, and returns the committed scorecard.
+func (l *Ledger) commitOne(ctx context.Context, req Request, edit requestEdit) (fitness.Scorecard, error) {
 	if edit.student <= 0 {
 		return fitness.Scorecard{}, errStudentRequired
 	}
-	outcomes, err := l.commitByHand(ctx, r, edit)
+	outcomes, err := l.commitRequest(ctx, req, edit)
 	if err != nil {
 		return fitness.Scorecard{}, err
 	}
@@ -79,28 +75,13 @@ func (l *Ledger) commitOne(ctx context.Context, r Request, edit handEdit) (fitne
 
 var errStudentRequired = apperr.InvalidField("student_id", "is required")
 
-// checkCurrent refuses a write that was based on another version, or revision, than the stored one.
-func checkCurrent(what string, given, current int64) error {
+// checkNotStale returns an error unless the version or revision that a write was based on is still current. The error
+// names field, which is "version" or "revision".
+func checkNotStale(field string, given, current int64) error {
 	if given == current {
 		return nil
 	}
-	stale := apperr.Errorf(apperr.Conflict, fitness.ReasonStaleVersion, "%s %d is stale; the current %s is %d", what, given, what, current)
-	stale.Metadata = map[string]string{"current_" + what: strconv.FormatInt(current, 10)}
+	stale := apperr.Errorf(apperr.Conflict, fitness.ReasonStaleVersion, "%s %d is stale; the current %s is %d", field, given, field, current)
+	stale.Metadata = map[string]string{"current_" + field: strconv.FormatInt(current, 10)}
 	return stale
-}
-
-// CleanUpOutcomes deletes the outcomes that are past RequestRetention, every hour until ctx ends.
-func (l *Ledger) CleanUpOutcomes(ctx context.Context) {
-	const batch = 2000
-	wait.NowAndEvery(ctx, time.Hour, func() {
-		for _, shard := range l.router.Map().AllShards() {
-			var err error
-			for more := true; more && err == nil; {
-				more, err = shard.ForgetRequests(ctx, time.Now().Add(-RequestRetention), batch)
-			}
-			if err != nil && ctx.Err() == nil {
-				slog.WarnContext(ctx, "cannot delete old request outcomes", "shard", shard.Name(), "error", err)
-			}
-		}
-	})
 }

@@ -18,12 +18,12 @@ type ResultWrite struct {
 	fitness.Reading
 	// Version is the version that is replaced, or 0 to create.
 	Version int64
-	// Enrol, unless zero, places a student who has no scorecard yet.
+	// Enrol, if set, puts the student on the roster with this placement, unless they are already on it.
 	Enrol fitness.Placement
 }
 
 // WriteResults applies the writes, atomically on each shard, and returns an outcome for each.
-func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWrite) ([]Outcome, error) {
+func (l *Ledger) WriteResults(ctx context.Context, req Request, writes []ResultWrite) ([]Outcome, error) {
 	byStudent, students, err := groupByStudent(writes)
 	if err != nil {
 		return nil, err
@@ -34,34 +34,34 @@ func (l *Ledger) WriteResults(ctx context.Context, r Request, writes []ResultWri
 			placements[w.Student] = w.Enrol
 		}
 	}
-	enrolments, err := l.prepareEnrolments(ctx, r.Scope, placements)
+	enrolments, err := l.prepareEnrolments(ctx, req.Scope, placements)
 	if err != nil {
 		return nil, err
 	}
-	edits := make([]handEdit, len(students))
+	edits := make([]requestEdit, len(students))
 	for i, student := range students {
-		own := byStudent[student]
-		edits[i] = handEdit{student, resultsIntent(own), func(card *fitness.Scorecard, std *fitness.Standard) error {
+		studentWrites := byStudent[student]
+		edits[i] = requestEdit{student, resultsPayload(studentWrites), func(card *fitness.Scorecard, std *fitness.Standard) error {
 			if enrol := enrolments[student]; enrol != nil && !card.Live() {
 				if err := enrol(card, std); err != nil {
 					return err
 				}
 			}
-			return recordResults(card, std, own)
+			return recordResults(card, std, studentWrites)
 		}}
 	}
-	cards, err := l.commitByHand(ctx, r, edits...)
+	editOutcomes, err := l.commitRequest(ctx, req, edits...)
 	if err != nil {
 		return nil, err
 	}
 
-	byCard := make(map[fitness.StudentID]Outcome, len(students))
+	outcomeByStudent := make(map[fitness.StudentID]Outcome, len(students))
 	for i, student := range students {
-		byCard[student] = cards[i]
+		outcomeByStudent[student] = editOutcomes[i]
 	}
 	outcomes := make([]Outcome, len(writes))
 	for i, w := range writes {
-		outcomes[i] = byCard[w.Student]
+		outcomes[i] = outcomeByStudent[w.Student]
 		if refusal, ok := errors.AsType[*itemError](outcomes[i].Err); ok && refusal.item != w.Item {
 			outcomes[i].Err = errAborted
 		}
@@ -91,7 +91,7 @@ func groupByStudent(writes []ResultWrite) (byStudent map[fitness.StudentID][]Res
 	return byStudent, students, nil
 }
 
-// itemError says which of a scorecard's writes was the one at fault.
+// itemError is the error of one item's write. The student's other writes are reported as aborted.
 type itemError struct {
 	error
 	item fitness.ItemID
@@ -110,20 +110,20 @@ func recordResults(card *fitness.Scorecard, std *fitness.Standard, writes []Resu
 }
 
 func checkResultWrite(card *fitness.Scorecard, std *fitness.Standard, w ResultWrite) error {
-	held, creates := card.Result(w.Item), w.Version == 0
+	stored, isCreate := card.Result(w.Item), w.Version == 0
 	switch {
-	case creates && w.Status == fitness.Deleted:
+	case isCreate && w.Status == fitness.Deleted:
 		return apperr.InvalidField("version", "is required")
-	case creates && !card.Live():
+	case isCreate && !card.Live():
 		return apperr.Errorf(apperr.Precondition, "NOT_ENROLLED", "student %d has no scorecard in this campaign; give a placement", w.Student)
-	case creates && held.Live():
-		return apperr.Errorf(apperr.Exists, "RESULT_EXISTS", "result %d exists, at version %d; correct it instead", card.ID.Result(w.Item), held.Version)
-	case !creates && held.Version != 0 && held.Version != w.Version:
-		return checkCurrent("version", w.Version, held.Version)
-	case !creates && !held.Live():
+	case isCreate && stored.Live():
+		return apperr.Errorf(apperr.Exists, "RESULT_EXISTS", "result %d exists, at version %d; correct it instead", card.ID.Result(w.Item), stored.Version)
+	case !isCreate && stored.Version != 0 && stored.Version != w.Version:
+		return checkNotStale("version", w.Version, stored.Version)
+	case !isCreate && !stored.Live():
 		return resultNotFound(card.ID.Result(w.Item))
-	case w.Status == fitness.Deleted && held.Source != fitness.FromScoring:
-		return nil // even an item that the present standard no longer has
+	case w.Status == fitness.Deleted && stored.Source != fitness.FromScoring:
+		return nil // a result can be deleted even if the campaign's standard lacks its item
 	}
 	return std.Check(w.Reading, card.Sex, card.Grade)
 }

@@ -24,24 +24,24 @@ import (
 
 func TestARetryReturnsTheFirstOutcome(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 1)
-	req := &pb.CorrectResultRequest{DataId: jumpOf(w.cards[0]), Version: 1, Value: new(231.0), RequestId: "r1"}
-	first := must[*pb.Result](t)(w.CorrectResult(t.Context(), req))
-	must[*pb.Result](t)(w.correct(w.cards[0], 2, 240))
-	w.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(w.campaign))
+	f := newFixture(t, testenv.SQLite, 1)
+	req := &pb.CorrectResultRequest{DataId: jumpID(f.cards[0]), Version: 1, Value: new(231.0), RequestId: "r1"}
+	first := must[*pb.Result](t)(f.CorrectResult(t.Context(), req))
+	must[*pb.Result](t)(f.correctJump(f.cards[0], 2, 240))
+	f.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(f.campaign))
 
-	assert.True(t, proto.Equal(first, must[*pb.Result](t)(w.CorrectResult(t.Context(), req))))
+	assert.True(t, proto.Equal(first, must[*pb.Result](t)(f.CorrectResult(t.Context(), req))))
 	req.Value = new(232.0)
-	_, err := w.CorrectResult(t.Context(), req)
+	_, err := f.CorrectResult(t.Context(), req)
 	assertRefused(t, err, codes.InvalidArgument, "REQUEST_ID_REUSED")
 }
 
 func TestAReusedRequestIDAbortsItsBatch(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 2)
-	must[*pb.Result](t)(w.CorrectResult(t.Context(), &pb.CorrectResultRequest{DataId: jumpOf(w.cards[0]), Version: 1, Value: new(231.0), RequestId: "r1"}))
-	outcomes := must[*pb.BatchWriteResultsResponse](t)(w.BatchWriteResults(t.Context(), &pb.BatchWriteResultsRequest{
-		CampaignId: int32(w.campaign), RequestId: "r1", Writes: []*pb.ResultWrite{
+	f := newFixture(t, testenv.SQLite, 2)
+	must[*pb.Result](t)(f.CorrectResult(t.Context(), &pb.CorrectResultRequest{DataId: jumpID(f.cards[0]), Version: 1, Value: new(231.0), RequestId: "r1"}))
+	outcomes := must[*pb.BatchWriteResultsResponse](t)(f.BatchWriteResults(t.Context(), &pb.BatchWriteResultsRequest{
+		CampaignId: int32(f.campaign), RequestId: "r1", Writes: []*pb.ResultWrite{
 			{StudentId: 1, Item: jump, Version: 2, Value: new(240.0)},
 			{StudentId: 2, Item: jump, Version: 1, Value: new(240.0)},
 		},
@@ -52,14 +52,14 @@ func TestAReusedRequestIDAbortsItsBatch(t *testing.T) {
 
 func TestBadWritesAreRefusedAndChangeNothing(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 1)
-	card := w.cards[0]
+	f := newFixture(t, testenv.SQLite, 1)
+	card := f.cards[0]
 	path := func(item string) string { return fmt.Sprint("/v1/results/", card.Result(apptest.Item(item))) }
-	create := fmt.Sprintf("/v1/campaigns/%d/results", w.campaign)
+	create := fmt.Sprintf("/v1/campaigns/%d/results", f.campaign)
 	for _, c := range []struct {
 		method, path, body string
 		status             int
-		holds              string
+		wantInBody         string
 	}{
 		{"PATCH", path(jump), `{"value": 231, "version": "7"}`, http.StatusConflict, `"current_version":"1"`},
 		{"PATCH", path(jump), `{"value": 231}`, http.StatusBadRequest, `"field":"version"`},
@@ -78,32 +78,32 @@ func TestBadWritesAreRefusedAndChangeNothing(t *testing.T) {
 		{"POST", create, `{"student_id": 1, "item": "javelin", "value": 20}`, http.StatusBadRequest, `"field":"item"`},
 		{"POST", create, `{"student_id": 2, "item": "height", "value": 150}`, http.StatusBadRequest, "NOT_ENROLLED"},
 		{"POST", create, `{"student_id": 2, "item": "height", "value": 150, "placement": {"grade": 8}}`, http.StatusNotFound, "STUDENT_NOT_FOUND"},
-		{"PATCH", fmt.Sprintf("/v1/campaigns/%d/scorecards/1", w.campaign), `{"revision": "1", "grade": 264}`, http.StatusBadRequest, `"field":"grade"`},
+		{"PATCH", fmt.Sprintf("/v1/campaigns/%d/scorecards/1", f.campaign), `{"revision": "1", "grade": 264}`, http.StatusBadRequest, `"field":"grade"`},
 	} {
-		code, body := w.REST(t, w.Config.AdminToken, c.method, c.path, c.body)
+		code, body := f.REST(t, f.Config.AdminToken, c.method, c.path, c.body)
 		assert.Equal(t, c.status, code, "%v: %s", c, body)
-		assert.Contains(t, strings.ReplaceAll(body, `": "`, `":"`), c.holds, c)
+		assert.Contains(t, strings.ReplaceAll(body, `": "`, `":"`), c.wantInBody, c)
 	}
-	same := must[*pb.Result](t)(w.correct(card, 1, 221))
+	same := must[*pb.Result](t)(f.correctJump(card, 1, 221))
 	assert.EqualValues(t, 1, same.GetVersion(), "a write that changes nothing advances nothing")
-	stored := must[*pb.Scorecard](t)(w.GetScorecard(t.Context(), &pb.GetScorecardRequest{CampaignId: int32(w.campaign), StudentId: 1}))
+	stored := must[*pb.Scorecard](t)(f.GetScorecard(t.Context(), &pb.GetScorecardRequest{CampaignId: int32(f.campaign), StudentId: 1}))
 	assert.EqualValues(t, 1, stored.GetRevision())
 }
 
 func TestABatchIsAtomicOnEachShard(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
-		w := newWorld(t, engine, 8)
-		req := &pb.BatchWriteResultsRequest{CampaignId: int32(w.campaign)}
-		for _, card := range w.cards {
+		f := newFixture(t, engine, 8)
+		req := &pb.BatchWriteResultsRequest{CampaignId: int32(f.campaign)}
+		for _, card := range f.cards {
 			req.Writes = append(req.Writes, &pb.ResultWrite{StudentId: int32(card.Student()), Item: "pull_ups", Version: 1, Value: new(0.0)})
 		}
 		req.Writes = append(req.Writes, &pb.ResultWrite{StudentId: 1, Item: jump, Version: 9, Status: pb.ResultStatus_RESULT_STATUS_ABSENT})
-		outcomes := must[*pb.BatchWriteResultsResponse](t)(w.BatchWriteResults(t.Context(), req)).GetOutcomes()
+		outcomes := must[*pb.BatchWriteResultsResponse](t)(f.BatchWriteResults(t.Context(), req)).GetOutcomes()
 
 		assertRefused(t, status.ErrorProto(outcomes[8].GetError()), codes.Aborted, fitness.ReasonStaleVersion)
-		for i, card := range w.cards {
-			stored := must[*pb.Result](t)(w.GetResult(t.Context(), &pb.GetResultRequest{DataId: int64(card.Result(apptest.Item("pull_ups")))}))
-			if m := w.Router.Map(); m.Shard(card) == m.Shard(w.cards[0]) {
+		for i, card := range f.cards {
+			stored := must[*pb.Result](t)(f.GetResult(t.Context(), &pb.GetResultRequest{DataId: int64(card.Result(apptest.Item("pull_ups")))}))
+			if m := f.Router.Map(); m.Shard(card) == m.Shard(f.cards[0]) {
 				assertRefused(t, status.ErrorProto(outcomes[i].GetError()), codes.Aborted, "BATCH_ABORTED")
 				assert.Equal(t, 8.0, stored.GetValue())
 			} else {
@@ -114,23 +114,23 @@ func TestABatchIsAtomicOnEachShard(t *testing.T) {
 	})
 }
 
-func TestALockHoldsOnAServerThatHasNotHeardOfIt(t *testing.T) {
+func TestALockStopsWritesOnAServerWithAStaleCache(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
-		w := newWorld(t, engine, 4)
+		f := newFixture(t, engine, 4)
 		// A second ledger has its own cache of campaigns, as another server would.
-		other := ledger.New(w.Catalog, w.Router)
+		other := ledger.New(f.Catalog, f.Router)
 		setLocked := func(locked bool) {
-			must[fitness.Campaign](t)(campaigns.New(w.Catalog, other).SetLocked(t.Context(), scope.System("test"), w.campaign, locked, ""))
+			must[fitness.Campaign](t)(campaigns.New(f.Catalog, other).SetLocked(t.Context(), scope.System("head"), f.campaign, locked, "term"))
 		}
 		setLocked(true)
-		for _, card := range w.cards {
-			_, err := w.correct(card, 1, 231)
+		for _, card := range f.cards {
+			_, err := f.correctJump(card, 1, 231)
 			assertRefused(t, err, codes.FailedPrecondition, fitness.ReasonCampaignLocked)
 		}
 		setLocked(false)
-		must[*pb.Result](t)(w.correct(w.cards[0], 1, 231))
+		must[*pb.Result](t)(f.correctJump(f.cards[0], 1, 231))
 
-		page, err := pb.NewCampaignServiceClient(w.Admin).ListCampaignChanges(t.Context(), &pb.ListCampaignChangesRequest{CampaignId: int32(w.campaign)})
+		page, err := pb.NewCampaignServiceClient(f.Admin).ListCampaignChanges(t.Context(), &pb.ListCampaignChangesRequest{CampaignId: int32(f.campaign)})
 		require.NoError(t, err)
 		require.Len(t, page.GetChanges(), 3)
 		lock := page.GetChanges()[1]
@@ -138,20 +138,20 @@ func TestALockHoldsOnAServerThatHasNotHeardOfIt(t *testing.T) {
 	})
 }
 
-func TestACorrectedPlacementIsScoredAnew(t *testing.T) {
+func TestCorrectingAPlacementScoresTheScorecardAgain(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, testenv.SQLite, 1)
-	south := w.School(t, "B", "South")
+	f := newFixture(t, testenv.SQLite, 1)
+	south := f.School(t, "B", "South")
 	req := &pb.CorrectScorecardRequest{
-		CampaignId: int32(w.campaign), StudentId: 1, Revision: 1, SchoolId: new(int32(south.ID)), Sex: pb.Sex_SEX_FEMALE.Enum(),
+		CampaignId: int32(f.campaign), StudentId: 1, Revision: 1, SchoolId: new(int32(south.ID)), Sex: pb.Sex_SEX_FEMALE.Enum(),
 	}
-	card := must[*pb.Scorecard](t)(w.CorrectScorecard(t.Context(), req))
+	card := must[*pb.Scorecard](t)(f.CorrectScorecard(t.Context(), req))
 	assert.True(t, proto.Equal(&pb.Placement{SchoolId: int32(south.ID), Region: "South", Grade: 8, ClassName: "1", Sex: pb.Sex_SEX_FEMALE}, card.GetPlacement()))
 	assert.Equal(t, 100.0, resultOf(card, jump).GetScore())
 	assert.EqualValues(t, 2, resultOf(card, "height").GetVersion())
 	assert.Equal(t, []string{"sit_ups", "run_800m"}, card.GetLackingItems())
 	assert.Nil(t, resultOf(card, "total"))
 
-	_, err := w.CorrectScorecard(t.Context(), req)
+	_, err := f.CorrectScorecard(t.Context(), req)
 	assertRefused(t, err, codes.Aborted, fitness.ReasonStaleVersion)
 }

@@ -1,0 +1,44 @@
+package ledger
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// ChangeWriteRules changes a campaign's lock or standard, and returns once every shard enforces the change. If a shard
+// is down, the call fails and can be repeated. The next write to that shard also updates its rules.
+func (l *Ledger) ChangeWriteRules(
+	ctx context.Context, caller scope.Scope, id fitness.CampaignID, reason string, change func(*fitness.Campaign) error,
+) (fitness.Campaign, error) {
+	if err := apperr.First(caller.Require(scope.Administer), fitness.CheckText("reason", reason, fitness.MaxNoteLength)); err != nil {
+		return fitness.Campaign{}, err
+	}
+	campaign, err := l.catalog.ChangeCampaign(ctx, id, fitness.Audit{Actor: caller.Actor(), Reason: reason}, change)
+	l.InvalidateCampaign(id)
+	if err != nil {
+		return campaign, err
+	}
+	// A shard that is added after this reload gets the new rules from the catalog, on its first write.
+	m, err := l.router.Reload(ctx)
+	if err != nil {
+		return campaign, err
+	}
+	var shards errgroup.Group
+	for _, shard := range m.AllShards() {
+		shards.Go(func() error { return shard.PutGate(ctx, id, campaign.WriteRules) })
+	}
+	return campaign, shards.Wait()
+}
+
+// CheckOpen returns an error if the campaign is locked.
+func CheckOpen(campaign fitness.Campaign) error {
+	if campaign.Locked {
+		return apperr.Errorf(apperr.Precondition, fitness.ReasonCampaignLocked, "campaign %d is locked; an admin can reopen it", campaign.ID)
+	}
+	return nil
+}
