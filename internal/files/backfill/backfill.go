@@ -1,4 +1,5 @@
-// Package backfill loads historical results from a long CSV, with the versions that their source gave them.
+// Package backfill loads historical results from a CSV file with one result on each line. The results keep the versions
+// that they had in the source system.
 package backfill
 
 import (
@@ -51,14 +52,14 @@ func New(catalog Catalog, l *ledger.Ledger, students *students.Service, queue *j
 	return s
 }
 
-// Submit stores a file and queues its backfill. Whatever can be refused without the file is refused before it is read.
-func (s *Service) Submit(ctx context.Context, caller scope.Scope, asked *pb.BackfillOptions, file io.Reader) (jobs.Job, error) {
-	opts := proto.CloneOf(asked)
+// Submit stores a file and queues its backfill. It checks the options and the campaign before it reads the file.
+func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.BackfillOptions, file io.Reader) (jobs.Job, error) {
+	opts := proto.CloneOf(requested)
 	opts.SchoolCode, opts.FileName = fitness.NormalizeCode(opts.GetSchoolCode()), ""
 	if err := apperr.First(
 		caller.Require(scope.Administer),
 		fitness.CheckText("school_code", opts.GetSchoolCode(), fitness.MaxCodeLength),
-		fitness.CheckText("file_name", asked.GetFileName(), fitness.MaxNoteLength),
+		fitness.CheckText("file_name", requested.GetFileName(), fitness.MaxNoteLength),
 		fitness.CheckText("encoding", opts.GetEncoding(), fitness.MaxCodeLength),
 	); err != nil {
 		return jobs.Job{}, err
@@ -73,9 +74,9 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, asked *pb.Back
 	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return jobs.Job{}, err
 	}
-	// The job has no school, since its lines may name any, and so no teacher sees it.
+	// The job belongs to no school, because its lines may name any school. Teachers therefore cannot see it.
 	return s.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), Title: asked.GetFileName(), Campaign: campaign.ID,
+		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(), Campaign: campaign.ID,
 		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes),
 	})
 }

@@ -26,46 +26,46 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// world is a server with a campaign and the school N.
-type world struct {
+// fixture is a server with a campaign and a school whose code is N.
+type fixture struct {
 	*apptest.Server
 	t        *testing.T
 	campaign fitness.CampaignID
 	school   fitness.School
 }
 
-func newWorld(t *testing.T, s *apptest.Server) *world {
+func newFixture(t *testing.T, s *apptest.Server) *fixture {
 	t.Helper()
-	return &world{s, t, s.Campaign(t, "2020-10-20"), s.School(t, "N", "north")}
+	return &fixture{s, t, s.Campaign(t, "2020-10-20"), s.School(t, "N", "north")}
 }
 
 // backfill runs the command, and returns its counts or failure, and each problem as "line code".
-func (w *world) backfill(csv string) (counts string, problems []string) {
-	w.t.Helper()
-	path := filepath.Join(w.t.TempDir(), "history.csv")
-	require.NoError(w.t, os.WriteFile(path, []byte(strings.ReplaceAll(strings.TrimSpace(csv), "\t", "")), 0o600))
-	stdout, stderr, exit := w.Command(w.t, w.Config.AdminToken, "backfill", path, "--campaign", fmt.Sprint(w.campaign), "--school", "n")
+func (f *fixture) backfill(csv string) (counts string, problems []string) {
+	f.t.Helper()
+	path := filepath.Join(f.t.TempDir(), "history.csv")
+	require.NoError(f.t, os.WriteFile(path, []byte(strings.ReplaceAll(strings.TrimSpace(csv), "\t", "")), 0o600))
+	stdout, stderr, exit := f.Command(f.t, f.Config.AdminToken, "backfill", path, "--campaign", fmt.Sprint(f.campaign), "--school", "n")
 	if stdout == "" {
-		require.Equal(w.t, 1, exit)
+		require.Equal(f.t, 1, exit)
 		return stderr, nil
 	}
-	found, err := pb.NewJobServiceClient(w.Admin).ListJobs(w.t.Context(), &pb.ListJobsRequest{Kind: backfill.Kind})
-	require.NoError(w.t, err)
-	page, err := pb.NewBackfillServiceClient(w.Admin).ListBackfillProblems(w.t.Context(), &pb.ListBackfillProblemsRequest{JobId: found.GetJobs()[0].GetId()})
-	require.NoError(w.t, err)
+	found, err := pb.NewJobServiceClient(f.Admin).ListJobs(f.t.Context(), &pb.ListJobsRequest{Kind: backfill.Kind})
+	require.NoError(f.t, err)
+	page, err := pb.NewBackfillServiceClient(f.Admin).ListBackfillProblems(f.t.Context(), &pb.ListBackfillProblemsRequest{JobId: found.GetJobs()[0].GetId()})
+	require.NoError(f.t, err)
 	for _, p := range page.GetProblems() {
 		problems = append(problems, fmt.Sprint(p.GetLine(), " ", p.GetCode()))
-		require.Contains(w.t, stderr, fmt.Sprintf("line %d: ", p.GetLine()))
+		require.Contains(f.t, stderr, fmt.Sprintf("line %d: ", p.GetLine()))
 	}
-	require.Equal(w.t, problems == nil, exit == 0, stderr)
+	require.Equal(f.t, problems == nil, exit == 0, stderr)
 	return strings.TrimSpace(stdout), problems
 }
 
 // results returns some columns of each exported line, sorted.
-func (w *world) results(columns ...string) []string {
-	w.t.Helper()
+func (f *fixture) results(columns ...string) []string {
+	f.t.Helper()
 	var lines []string
-	for _, line := range sampletest.Lines(w.t, []byte(w.MustRun(w.t, "export", "--campaign", fmt.Sprint(w.campaign)))) {
+	for _, line := range sampletest.Lines(f.t, []byte(f.MustRun(f.t, "export", "--campaign", fmt.Sprint(f.campaign)))) {
 		var cells []string
 		for _, column := range columns {
 			cells = append(cells, line[column])
@@ -76,15 +76,15 @@ func (w *world) results(columns ...string) []string {
 	return lines
 }
 
-func (w *world) byHand(method, path, body string) {
-	w.t.Helper()
-	code, answer := w.REST(w.t, w.Config.AdminToken, method, path, body)
-	require.Equal(w.t, http.StatusOK, code, answer)
+func (f *fixture) editByHand(method, path, body string) {
+	f.t.Helper()
+	code, response := f.REST(f.t, f.Config.AdminToken, method, path, body)
+	require.Equal(f.t, http.StatusOK, code, response)
 }
 
 func TestOnlyHigherVersionsOfItsOwnResultsAreApplied(t *testing.T) {
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
-		w := newWorld(t, apptest.Start(t, apptest.Config(t, engine)))
+		f := newFixture(t, apptest.Start(t, apptest.Config(t, engine)))
 		const history = `
 			student_no,grade,sex,item,value,version,deleted
 			G1,8,M,standing_long_jump,221,1,
@@ -93,14 +93,14 @@ func TestOnlyHigherVersionsOfItsOwnResultsAreApplied(t *testing.T) {
 			G1,8,M,run_1000m,255,,
 			G1,8,M,height,170,7,
 			G1,8,M,total,50,1,`
-		counts, problems := w.backfill(history)
+		counts, problems := f.backfill(history)
 		assert.Equal(t, "5 lines applied, 0 unchanged, 1 derived and skipped, 0 in conflict, 0 rejected", counts)
 		assert.Empty(t, problems)
-		assert.Equal(t, []string{"height 170 7 ", "run_1000m 255 1 80", "standing_long_jump 231 1700000000000000 90"}, w.results("item", "value", "version", "score"))
+		assert.Equal(t, []string{"height 170 7 ", "run_1000m 255 1 80", "standing_long_jump 231 1700000000000000 90"}, f.results("item", "value", "version", "score"))
 
-		height := w.results("item", "data_id")[0][len("height "):]
-		w.byHand(http.MethodPatch, "/v1/results/"+height, `{"value": 171, "version": "7"}`)
-		counts, problems = w.backfill(`
+		height := f.results("item", "data_id")[0][len("height "):]
+		f.editByHand(http.MethodPatch, "/v1/results/"+height, `{"value": 171, "version": "7"}`)
+		counts, problems = f.backfill(`
 			student_no,item,value,version,status
 			G1,height,180,99,
 			G1,pull_ups,5,2,
@@ -111,23 +111,23 @@ func TestOnlyHigherVersionsOfItsOwnResultsAreApplied(t *testing.T) {
 		assert.Equal(t, "2 lines applied, 1 unchanged, 0 derived and skipped, 3 in conflict, 0 rejected", counts)
 		assert.Equal(t, []string{"2 NOT_FROM_BACKFILL", "3 VERSION_NOT_HIGHER", "4 VERSION_NOT_HIGHER"}, problems)
 		want := []string{"height 171 8 measured", "run_1000m  2 absent"}
-		assert.Equal(t, want, w.results("item", "value", "version", "status"))
+		assert.Equal(t, want, f.results("item", "value", "version", "status"))
 
-		w.backfill(history)
-		assert.Equal(t, want, w.results("item", "value", "version", "status"), "a late run changes nothing")
-		listed, err := pb.NewResultServiceClient(w.Admin).ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(w.campaign)})
+		f.backfill(history)
+		assert.Equal(t, want, f.results("item", "value", "version", "status"), "a late run changes nothing")
+		listed, err := pb.NewResultServiceClient(f.Admin).ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(f.campaign)})
 		require.NoError(t, err)
 		assert.Len(t, listed.GetResults(), len(want), "the view has caught up")
 	})
 }
 
 func TestLinesThatAreNotApplied(t *testing.T) {
-	w := newWorld(t, apptest.New(t))
-	cards := w.Import(t, w.campaign, w.school, apptest.Boys(2)...)
-	w.Import(t, w.campaign, w.School(t, "S", ""), apptest.Boy(3))
-	w.byHand(http.MethodDelete, fmt.Sprintf("/v1/campaigns/%d/scorecards/%d?revision=1", w.campaign, cards[1].Student()), "")
-	before := w.results("data_id", "version")
-	counts, problems := w.backfill(`
+	f := newFixture(t, apptest.New(t))
+	cards := f.Import(t, f.campaign, f.school, apptest.Boys(2)...)
+	f.Import(t, f.campaign, f.School(t, "S", ""), apptest.Boy(3))
+	f.editByHand(http.MethodDelete, fmt.Sprintf("/v1/campaigns/%d/scorecards/%d?revision=1", f.campaign, cards[1].Student()), "")
+	before := f.results("data_id", "version")
+	counts, problems := f.backfill(`
 		student_no,school,grade,sex,item,value,version,status
 		G000001,,8,M,height,170,5,
 		G000002,,8,M,rope_skipping,100,5,
@@ -159,36 +159,36 @@ func TestLinesThatAreNotApplied(t *testing.T) {
 		"student_no,item,value":                                                     "no lines",
 		"student_no,item,value\nG000001,rope_skipping,100\nG000001,\"rope_skipping": "quotation mark",
 	} {
-		failure, _ := w.backfill(csv)
+		failure, _ := f.backfill(csv)
 		assert.Contains(t, failure, want)
 	}
-	assert.Equal(t, before, w.results("data_id", "version"))
-	strangers, err := w.Catalog.StudentsByNumber(t.Context(), w.school.ID, []string{"G9"}, nil)
+	assert.Equal(t, before, f.results("data_id", "version"))
+	added, err := f.Catalog.StudentsByNumber(t.Context(), f.school.ID, []string{"G9"}, nil)
 	require.NoError(t, err)
-	assert.Empty(t, strangers, "a rejected line adds no student")
+	assert.Empty(t, added, "a rejected line adds no student")
 }
 
 func TestAnExportIsBackfilledWithItsVersions(t *testing.T) {
-	w := newWorld(t, apptest.New(t))
+	f := newFixture(t, apptest.New(t))
 	boys := apptest.Boys(3)
 	boys[1].Identity = fitness.Identity{LocalNo: "007", Name: "=1+1"}
 	boys[2].Readings[0].Status = fitness.Exempt
-	cards := w.Import(t, w.campaign, w.school, boys[:2]...)
-	w.Import(t, w.campaign, w.School(t, "S", ""), boys[2])
-	w.byHand(http.MethodPatch, fmt.Sprint("/v1/results/", cards[0].Result(apptest.Item("weight"))), `{"value": 52.01, "version": "1"}`)
+	cards := f.Import(t, f.campaign, f.school, boys[:2]...)
+	f.Import(t, f.campaign, f.School(t, "S", ""), boys[2])
+	f.editByHand(http.MethodPatch, fmt.Sprint("/v1/results/", cards[0].Result(apptest.Item("weight"))), `{"value": 52.01, "version": "1"}`)
 	columns := []string{"student_no", "item", "value", "score", "status", "school", "grade", "class", "sex", "national_no", "local_no", "name", "version"}
-	want, export := w.results(columns...), w.MustRun(t, "export", "--campaign", fmt.Sprint(w.campaign))
+	want, export := f.results(columns...), f.MustRun(t, "export", "--campaign", fmt.Sprint(f.campaign))
 
-	elsewhere := newWorld(t, apptest.New(t))
-	elsewhere.School(t, "S", "")
-	_, problems := elsewhere.backfill(export)
+	target := newFixture(t, apptest.New(t))
+	target.School(t, "S", "")
+	_, problems := target.backfill(export)
 	assert.Empty(t, problems)
-	assert.Equal(t, want, elsewhere.results(columns...))
+	assert.Equal(t, want, target.results(columns...))
 }
 
 func TestABatchThatIsWrittenAgainKeepsItsCounts(t *testing.T) {
 	cfg := apptest.Config(t, testenv.SQLite)
-	w := newWorld(t, apptest.Start(t, cfg, "jobs"))
+	f := newFixture(t, apptest.Start(t, cfg, "jobs"))
 	var form bytes.Buffer
 	parts := multipart.NewWriter(&form)
 	csv, err := parts.CreateFormFile("file", "history.csv")
@@ -199,39 +199,40 @@ func TestABatchThatIsWrittenAgainKeepsItsCounts(t *testing.T) {
 		_, _ = fmt.Fprintf(csv, "G%d,8,M,pull_ups,%d,%d\n", i%50, i/50%20, i/50+1)
 	}
 	require.NoError(t, parts.Close())
-	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, fmt.Sprintf("http://%s/v1/campaigns/%d/backfills?school_code=N", w.App.Server.HTTPAddr(), w.campaign), &form)
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, fmt.Sprintf("http://%s/v1/campaigns/%d/backfills?school_code=N", f.App.Server.HTTPAddr(), f.campaign), &form)
 	require.NoError(t, err)
 	req.Close, req.Header = true, http.Header{"Authorization": {"Bearer " + cfg.AdminToken}, "Content-Type": {parts.FormDataContentType()}}
 	resp, err := http.DefaultClient.Do(req)
 	require.NoError(t, err)
 	require.NoError(t, resp.Body.Close())
 	require.Equal(t, http.StatusOK, resp.StatusCode)
-	open, err := w.Catalog.OpenJobs(t.Context())
+	open, err := f.Catalog.OpenJobs(t.Context())
 	require.NoError(t, err)
-	queued, err := w.Jobs.Get(t.Context(), scope.System("test"), open[0].ID)
+	queued, err := f.Jobs.Get(t.Context(), scope.System("test"), open[0].ID)
 	require.NoError(t, err)
-	w.Stop()
+	f.Stop()
 
-	// Without the relay the job writes every line but cannot end. Its record is then put back, as if no batch had been noted.
-	w.Server = apptest.Start(t, cfg, "relay")
+	// Without the relay, the job writes every line but cannot finish. The test then resets the job's record, as if no
+	// checkpoint had been saved.
+	f.Server = apptest.Start(t, cfg, "relay")
 	require.Eventually(t, func() bool {
-		job, err := w.Jobs.Get(t.Context(), scope.System("test"), queued.ID)
+		job, err := f.Jobs.Get(t.Context(), scope.System("test"), queued.ID)
 		return err == nil && job.Stage == "publishing"
 	}, time.Minute, 10*time.Millisecond)
-	w.Stop()
-	w.Server = apptest.Start(t, cfg, "jobs")
-	_, err = w.Catalog.ChangeJob(t.Context(), queued.ID, func(job *jobs.Job) error {
+	f.Stop()
+	f.Server = apptest.Start(t, cfg, "jobs")
+	_, err = f.Catalog.ChangeJob(t.Context(), queued.ID, func(job *jobs.Job) error {
 		job.Details, job.Checkpoint, job.State, job.Due = queued.Details, nil, store.JobQueued, time.Now()
 		return nil
 	})
 	require.NoError(t, err)
-	w.Stop()
+	f.Stop()
 
-	w.Server = apptest.Start(t, cfg)
-	w.MustRun(t, "job", "watch", fmt.Sprint(queued.ID))
-	job, err := pb.NewJobServiceClient(w.Admin).GetJob(t.Context(), &pb.GetJobRequest{JobId: queued.ID})
+	f.Server = apptest.Start(t, cfg)
+	f.MustRun(t, "job", "watch", fmt.Sprint(queued.ID))
+	job, err := pb.NewJobServiceClient(f.Admin).GetJob(t.Context(), &pb.GetJobRequest{JobId: queued.ID})
 	require.NoError(t, err)
 	assert.EqualValues(t, lines, job.GetBackfill().GetLinesApplied())
 	assert.Zero(t, job.GetBackfill().GetLinesInConflict())
-	assert.Equal(t, []string{"G0 0 101", "G1 0 101", "G10 19 100"}, w.results("student_no", "value", "version")[:3])
+	assert.Equal(t, []string{"G0 0 101", "G1 0 101", "G10 19 100"}, f.results("student_no", "value", "version")[:3])
 }

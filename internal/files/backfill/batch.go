@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -12,54 +13,55 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 )
 
-// write gives every line of a batch its verdict. Writing a batch again gives the first verdicts.
-func (r *run) write(ctx context.Context, lines []*line) error {
-	// Lines that can add their student go first, so that the others find that student.
+// matchLines finds the school and the student of each pending line.
+func (r *run) matchLines(ctx context.Context, lines []*line) error {
 	type group struct {
-		school fitness.SchoolID
-		create bool
+		school   fitness.SchoolID
+		canEnrol bool
 	}
-	groups := map[group][]*line{}
-	var order [2][]group
+	linesOf := map[group][]*line{}
+	var enrolling, others []group
 	for _, l := range lines {
 		if err := r.findSchool(ctx, l); err != nil {
 			return err
 		}
-		if l.verdict != pending {
+		if l.outcome != pending {
 			continue
 		}
-		g, turn := group{l.School, l.canEnrol()}, 1
-		if g.create {
-			turn = 0
+		g := group{l.School, l.canEnrol()}
+		switch {
+		case linesOf[g] != nil:
+		case g.canEnrol:
+			enrolling = append(enrolling, g)
+		default:
+			others = append(others, g)
 		}
-		if groups[g] == nil {
-			order[turn] = append(order[turn], g)
-		}
-		groups[g] = append(groups[g], l)
+		linesOf[g] = append(linesOf[g], l)
 	}
-	for _, g := range append(order[0], order[1]...) {
-		if err := r.findStudents(ctx, groups[g], g.create); err != nil {
+	// Lines that can add their student are matched first, so that the other lines find that student.
+	for _, g := range slices.Concat(enrolling, others) {
+		if err := r.findStudents(ctx, linesOf[g], g.canEnrol); err != nil {
 			return err
 		}
 	}
-	return r.commit(ctx, lines)
+	return nil
 }
 
 func (r *run) findSchool(ctx context.Context, l *line) error {
-	if l.verdict != pending {
+	if l.outcome != pending {
 		return nil
 	}
 	code := cmp.Or(l.schoolCode, r.details.GetOptions().GetSchoolCode())
-	school, known := r.schools[code]
+	school, known := r.schoolCache[code]
 	if !known && code != "" {
 		var err error
 		if school, err = r.catalog.SchoolByCode(ctx, code); err != nil && !apperr.IsKind(err, apperr.NotFound) {
 			return err
 		}
-		if len(r.schools) == maxSchoolsHeld {
-			clear(r.schools)
+		if len(r.schoolCache) == maxCachedSchools {
+			clear(r.schoolCache)
 		}
-		r.schools[code] = school
+		r.schoolCache[code] = school
 	}
 	switch l.School, l.Region = school.ID, school.Region; {
 	case code == "":
@@ -70,7 +72,7 @@ func (r *run) findSchool(ctx context.Context, l *line) error {
 	return nil
 }
 
-// findStudents resolves the lines of one school.
+// findStudents matches the lines of one school to students. If create is set, it adds the students that are new.
 func (r *run) findStudents(ctx context.Context, lines []*line, create bool) error {
 	var identities []fitness.Identity
 	position := map[fitness.Identity]int{}
@@ -86,11 +88,11 @@ func (r *run) findStudents(ctx context.Context, lines []*line, create bool) erro
 	}
 	for _, l := range lines {
 		student := matches[position[l.Identity]]
-		if err := l.rejectFor(student.Err); err != nil {
+		if err := l.rejectIfLineError(student.Err); err != nil {
 			return err
 		}
-		if l.student = student.ID; l.student == 0 && l.verdict == pending {
-			l.verdict = notOnRoster
+		if l.student = student.ID; l.student == 0 && l.outcome == pending {
+			l.outcome = notOnRoster
 		}
 		if student.School == l.School {
 			l.Name = cmp.Or(l.Name, student.Name)
@@ -99,24 +101,25 @@ func (r *run) findStudents(ctx context.Context, lines []*line, create bool) erro
 	return nil
 }
 
-// rejectFor rejects the line for an error that is the line's own, and returns any other.
-func (l *line) rejectFor(err error) error {
-	if fault, ok := errors.AsType[*apperr.Error](err); ok && fault.Kind != apperr.Unavailable {
-		l.reject(fault)
+// rejectIfLineError rejects the line if err is about its content. It returns any other error, such as an outage.
+func (l *line) rejectIfLineError(err error) error {
+	if rejection, ok := errors.AsType[*apperr.Error](err); ok && rejection.Kind != apperr.Unavailable {
+		l.reject(rejection)
 		return nil
 	}
 	return err
 }
 
+// commit writes the pending lines and sets their outcomes. If the batch was written before, they get their first outcomes.
 func (r *run) commit(ctx context.Context, lines []*line) error {
 	w := &ledger.Write{
 		Scope: r.scope, Campaign: r.campaign.ID, Cause: fitness.ByBackfill, Reason: fmt.Sprintf("backfill job %d", r.job.Job.ID),
-		// A catalog that was restored from a backup gives out a job id again, but not its time.
+		// A catalog that was restored from a backup can reuse a job's id, so the creation time is included.
 		RequestID: fmt.Sprintf("backfill:%d:%d:%d", r.job.Job.ID, r.job.Job.Created.UnixMicro(), lines[0].number),
 	}
 	byStudent := map[fitness.StudentID][]*line{}
 	for _, l := range lines {
-		if l.verdict != pending {
+		if l.outcome != pending {
 			continue
 		}
 		if byStudent[l.student] == nil {
@@ -125,23 +128,23 @@ func (r *run) commit(ctx context.Context, lines []*line) error {
 		byStudent[l.student] = append(byStudent[l.student], l)
 	}
 	for i := range w.Edits {
-		own := make([]line, 0, len(byStudent[w.Edits[i].Student]))
+		studentLines := make([]line, 0, len(byStudent[w.Edits[i].Student]))
 		for _, l := range byStudent[w.Edits[i].Student] {
-			own = append(own, *l)
+			studentLines = append(studentLines, *l)
 		}
 		w.Edits[i].Apply = func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
-			return applyLines(card, std, own), nil
+			return applyLines(card, std, studentLines), nil
 		}
 	}
-	outcomes, err := r.ledger.Commit(ctx, w)
-	for i := 0; i < len(outcomes) && err == nil; i++ {
-		own := byStudent[w.Edits[i].Student]
-		if outcomes[i].Err == nil {
-			err = readNote(outcomes[i].Note, own)
+	editOutcomes, err := r.ledger.Commit(ctx, w)
+	for i := 0; i < len(editOutcomes) && err == nil; i++ {
+		studentLines := byStudent[w.Edits[i].Student]
+		if editOutcomes[i].Err == nil {
+			err = readNote(editOutcomes[i].Note, studentLines)
 			continue
 		}
-		for _, l := range own {
-			err = l.rejectFor(outcomes[i].Err)
+		for _, l := range studentLines {
+			err = l.rejectIfLineError(editOutcomes[i].Err)
 		}
 	}
 	return err

@@ -27,9 +27,9 @@ func FuzzLine(f *testing.F) {
 		if err != nil {
 			return
 		}
-		l := h.read(rowOf(cells), std)
+		l := h.parseLine(rowOf(cells), std)
 		var card fitness.Scorecard
-		if l.verdict != pending || apply(&card, std, l) != applied {
+		if l.outcome != pending || applyLine(&card, std, l) != applied {
 			return
 		}
 		require.True(t, card.ScoreAndVersion(&fitness.Scorecard{}, std))
@@ -38,6 +38,6 @@ func FuzzLine(f *testing.F) {
 		identity, err := card.Identity.Normalized()
 		require.NoError(t, err)
 		require.Equal(t, identity, card.Identity)
-		require.Equal(t, unchanged, apply(&card, std, l))
+		require.Equal(t, unchanged, applyLine(&card, std, l))
 	})
 }

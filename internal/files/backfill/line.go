@@ -13,17 +13,18 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// maxVersion admits a source that counts in microseconds, and keeps versions exact in JavaScript.
+// maxVersion is large enough for a source whose versions are times in microseconds, and small enough to be exact in
+// JavaScript.
 const maxVersion = 1<<53 - 1
 
-// Codes of lines that are faulty in themselves, beside those of package intake.
+// These are the codes of invalid lines. Package intake defines more.
 const (
 	codeBadLine       = "BAD_LINE"
 	codeUnknownItem   = "UNKNOWN_ITEM"
 	codeUnknownSchool = "UNKNOWN_SCHOOL"
 )
 
-// line is one result of the source.
+// line is one line of the file, which has one result.
 type line struct {
 	number int
 	fitness.Identity
@@ -34,46 +35,48 @@ type line struct {
 	version int64
 
 	student fitness.StudentID
-	verdict verdict
-	// stored is the version that stood against the line.
-	stored int64
-	// fault says why the verdict is rejected.
-	fault *apperr.Error
+	outcome outcome
+	// storedVersion is the version that the result had before the line was tried.
+	storedVersion int64
+	// rejection says why the line was rejected.
+	rejection *apperr.Error
 }
 
+// canEnrol reports whether the line has enough data to put its student on the roster.
 func (l *line) canEnrol() bool { return l.Grade != 0 && l.Sex != 0 }
 
-func (l *line) reject(fault *apperr.Error) {
-	if l.verdict != rejected {
-		l.verdict, l.fault = rejected, fault
+func (l *line) reject(rejection *apperr.Error) {
+	if l.outcome != rejected {
+		l.outcome, l.rejection = rejected, rejection
 	}
 }
 
 var (
-	usedColumns = []string{"student_no", "national_no", "local_no", "item", "value", "status", "deleted", "version", "school", "grade", "class", "sex", "name"}
-	// These are worked out anew, or belong to the source.
+	numberColumns = []string{"student_no", "national_no", "local_no"}
+	usedColumns   = slices.Concat(numberColumns, []string{"item", "value", "status", "deleted", "version", "school", "grade", "class", "sex", "name"})
+	// An export has these columns. Scores are computed again, and ids belong to the source.
 	ignoredColumns = []string{"score", "bonus", "band", "data_id"}
 )
 
 type header struct {
-	// columns holds the index of each by name.
+	// columns maps each column's name to its index.
 	columns map[string]int
-	// fields is the length of the header's line, as in sheet.Row.
+	// fields is the number of fields in the header's line. See sheet.Row.Fields.
 	fields int
 }
 
-// readHeader refuses a column that it does not know: a misspelt "deleted" would bring results back.
+// readHeader refuses an unknown column, because ignoring a misspelt "deleted" would restore deleted results.
 func readHeader(row sheet.Row) (*header, error) {
 	h := &header{columns: map[string]int{}, fields: row.Fields}
 	for i, cell := range row.Cells {
 		name := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(cell.Text)), " ", "_")
-		if _, twice := h.columns[name]; twice || !slices.Contains(slices.Concat(usedColumns, ignoredColumns), name) {
-			// The cell is not repeated: in a file without a header it is a student's.
+		if _, repeated := h.columns[name]; repeated || !slices.Contains(slices.Concat(usedColumns, ignoredColumns), name) {
+			// The message does not quote the cell, because in a file without a header the cell has a student's data.
 			return nil, badFile("column %s of the header is repeated or unknown; the columns are %s", sheet.ColumnName(i), strings.Join(usedColumns, ", "))
 		}
 		h.columns[name] = i
 	}
-	if !h.has("item") || !h.has("value") || !slices.ContainsFunc(usedColumns[:3], h.has) {
+	if !h.has("item") || !h.has("value") || !slices.ContainsFunc(numberColumns, h.has) {
 		return nil, badFile("the header needs the columns student_no, item and value")
 	}
 	return h, nil
@@ -88,14 +91,15 @@ func badFile(format string, args ...any) error {
 	return apperr.Errorf(apperr.Invalid, "BAD_BACKFILL_FILE", format, args...)
 }
 
-// lineReader reads one line. The first fault rejects it.
+// lineReader parses the cells of one line. The first invalid cell rejects the line.
 type lineReader struct {
 	*line
 	header *header
 	row    sheet.Row
 }
 
-func (h *header) read(row sheet.Row, std *fitness.Standard) *line {
+// parseLine parses a row. The line's outcome stays pending unless the line is invalid or its item is derived.
+func (h *header) parseLine(row sheet.Row, std *fitness.Standard) *line {
 	r := lineReader{&line{number: row.Number}, h, row}
 	if len(row.Cells) > len(h.columns) || row.Fields > h.fields {
 		r.reject(apperr.Errorf(apperr.Invalid, codeBadLine, "the line has more cells than the header: look for a comma outside quotation marks"))
@@ -103,15 +107,15 @@ func (h *header) read(row sheet.Row, std *fitness.Standard) *line {
 	item := std.ItemByCode(strings.ToLower(r.text("item")))
 	switch {
 	case item == nil:
-		r.refuse("item", codeUnknownItem, "expected the code of an item of standard "+std.Ref)
-	case item.Derived() && r.verdict != rejected:
-		r.verdict = skipped
+		r.rejectCell("item", codeUnknownItem, "expected the code of an item of standard "+std.Ref)
+	case item.Derived() && r.outcome != rejected:
+		r.outcome = skipped
 	default:
 		r.readStudent()
 		r.readVersion()
 		r.readResult(item)
 	}
-	if r.verdict == pending && r.canEnrol() {
+	if r.outcome == pending && r.canEnrol() {
 		if err := apperr.First(std.CheckPlacement(r.Placement), std.Check(r.Reading, r.Sex, r.Grade)); err != nil {
 			r.reject(apperr.Errorf(apperr.Invalid, apperr.ReasonOf(err), "%s", err))
 		}
@@ -126,14 +130,14 @@ func (r lineReader) cell(column string) sheet.Cell {
 	return sheet.Cell{}
 }
 
-func (r lineReader) refuse(column, code, expected string) {
+func (r lineReader) rejectCell(column, code, expected string) {
 	r.reject(apperr.Errorf(apperr.Invalid, code, "%s %.80q: %s", column, r.cell(column).Text, expected))
 }
 
 func (r lineReader) readWith(column string, read func(sheet.Cell) (string, *intake.Problem)) string {
 	text, p := read(r.cell(column))
 	if p != nil {
-		r.refuse(column, p.Code, p.Message)
+		r.rejectCell(column, p.Code, p.Message)
 	}
 	return text
 }
@@ -142,29 +146,30 @@ func (r lineReader) text(column string) string { return r.readWith(column, intak
 
 func (r lineReader) readStudent() {
 	r.NationalNo, r.LocalNo = r.readWith("national_no", intake.ReadStudentNumber), r.readWith("local_no", intake.ReadStudentNumber)
-	// In an export, student_no repeats the school's own number of a student who has no other.
+	// In an export, student_no repeats local_no for a student who has no national number.
 	if number := r.readWith("student_no", intake.ReadStudentNumber); number != r.LocalNo {
 		if r.NationalNo = cmp.Or(r.NationalNo, number); number != "" && number != r.NationalNo {
-			r.refuse("student_no", codeBadLine, "expected the same as national_no or local_no")
+			r.rejectCell("student_no", codeBadLine, "expected the same as national_no or local_no")
 		}
 	} else if !r.header.has("national_no") {
 		r.NationalNo = number
 	}
 	if r.Number() == "" {
-		r.refuse("student_no", "MISSING_NUMBER", "expected a student number")
+		r.rejectCell("student_no", "MISSING_NUMBER", "expected a student number")
 	}
 	r.Name, r.Class, r.schoolCode = r.text("name"), r.text("class"), fitness.NormalizeCode(r.text("school"))
 	var err error
 	if text := r.text("grade"); text != "" {
-		// A template code is refused, since 11 to 16 beside it would be misread.
+		// The national template's grade codes are refused, because its codes 11 to 16 would be misread as grades 11 to
+		// 16.
 		r.Grade, err = intake.ParseGrade(text)
 		if n, _ := strconv.Atoi(text); err != nil || n > int(fitness.MaxGrade) {
-			r.refuse("grade", "BAD_GRADE", "expected a grade from 1 to 16")
+			r.rejectCell("grade", "BAD_GRADE", "expected a grade from 1 to 16")
 		}
 	}
 	if text := r.text("sex"); text != "" {
 		if r.Sex, err = intake.ParseSex(text); err != nil {
-			r.refuse("sex", "BAD_SEX", "expected M or F")
+			r.rejectCell("sex", "BAD_SEX", "expected M or F")
 		}
 	}
 }
@@ -172,7 +177,7 @@ func (r lineReader) readStudent() {
 func (r lineReader) readVersion() {
 	var err error
 	if r.version, err = strconv.ParseInt(cmp.Or(r.text("version"), "1"), 10, 64); err != nil || r.version < 1 || r.version > maxVersion {
-		r.refuse("version", "BAD_VERSION", fmt.Sprintf("expected a whole number from 1 to %d", int64(maxVersion)))
+		r.rejectCell("version", "BAD_VERSION", fmt.Sprintf("expected a whole number from 1 to %d", int64(maxVersion)))
 	}
 }
 
@@ -181,14 +186,14 @@ var statuses = map[string]fitness.Status{"": 0, "measured": fitness.Measured, "a
 func (r lineReader) readResult(item *fitness.Item) {
 	status, known := statuses[strings.ToLower(r.text("status"))]
 	if !known {
-		r.refuse("status", "BAD_STATUS", "expected measured, absent, exempt or deleted")
+		r.rejectCell("status", "BAD_STATUS", "expected measured, absent, exempt or deleted")
 	}
 	switch strings.ToLower(r.text("deleted")) {
 	case "", "0", "false", "f", "no", "n":
 	case "1", "true", "t", "yes", "y":
 		status = fitness.Deleted
 	default:
-		r.refuse("deleted", "BAD_STATUS", "expected true or false, or 1 or 0")
+		r.rejectCell("deleted", "BAD_STATUS", "expected true or false, or 1 or 0")
 	}
 	if status == fitness.Deleted { // Sources often keep the last value beside the flag.
 		r.Reading = fitness.Reading{Item: item.ID, Status: status}
@@ -197,11 +202,11 @@ func (r lineReader) readResult(item *fitness.Item) {
 	reading, p := intake.ReadResult(r.cell("value"), item)
 	switch {
 	case p != nil:
-		r.refuse("value", p.Code, p.Message)
+		r.rejectCell("value", p.Code, p.Message)
 	case reading.Status == 0 && status != fitness.Absent && status != fitness.Exempt:
-		r.refuse("value", "MISSING_VALUE", "expected a value, or the status absent, exempt or deleted")
+		r.rejectCell("value", "MISSING_VALUE", "expected a value, or the status absent, exempt or deleted")
 	case reading.Status != 0 && status != 0 && reading.Status != status:
-		r.refuse("value", "BAD_STATUS", "does not go with the status "+status.String())
+		r.rejectCell("value", "BAD_STATUS", "does not go with the status "+status.String())
 	}
 	r.Reading = fitness.Reading{Item: item.ID, Status: cmp.Or(status, reading.Status), Value: reading.Value}
 }

@@ -16,43 +16,47 @@ import (
 )
 
 const (
-	// BatchLines is how many lines are written at once. A resumed job must cut the same batches to find their outcomes.
+	// BatchLines is how many lines are written at once. It must not change, because a resumed job finds its stored
+	// outcomes only if it forms the same batches.
 	BatchLines = 5000
-	// maxViewBacklog is how many scorecards may await the views before a backfill pauses.
-	maxViewBacklog = 20_000
-	maxSchoolsHeld = 10_000
+	// maxViewBacklog is the number of undelivered scorecards at which a backfill pauses.
+	maxViewBacklog   = 20_000
+	maxCachedSchools = 10_000
 )
 
 var views = []store.Destination{store.CampaignView, store.StudentView}
 
-// run is one worker's turn at a backfill.
+// run is the state of one run of a backfill job.
 type run struct {
 	*Service
-	job      *jobs.Run
-	scope    scope.Scope
-	details  pb.BackfillDetails
-	at       checkpoint
-	campaign fitness.Campaign
-	std      *fitness.Standard
-	schools  map[string]fitness.School
+	job         *jobs.Run
+	scope       scope.Scope
+	details     pb.BackfillDetails
+	checkpoint  checkpoint
+	campaign    fitness.Campaign
+	std         *fitness.Standard
+	schoolCache map[string]fitness.School
 }
 
+// checkpoint says where a backfill resumes. It is a stored format.
 type checkpoint struct {
-	// Total is 0 until the file has been read to its end.
-	Total    int64 `json:"total"`
-	Lines    int64 `json:"lines"`
+	// Total is the number of lines in the file. It is 0 until the file has been read to its end.
+	Total int64 `json:"total"`
+	// Lines counts the lines whose outcome is saved.
+	Lines int64 `json:"lines"`
+	// Problems is the length of the job's ProblemList.
 	Problems int64 `json:"problems"`
 }
 
 func (s *Service) run(ctx context.Context, job *jobs.Run) (err error) {
-	r := &run{Service: s, job: job, scope: scope.System(job.Job.Creator), schools: map[string]fitness.School{}}
-	if err := job.Load(&r.details, &r.at); err != nil {
+	r := &run{Service: s, job: job, scope: scope.System(job.Job.Creator), schoolCache: map[string]fitness.School{}}
+	if err := job.Load(&r.details, &r.checkpoint); err != nil {
 		return err
 	}
 	if r.campaign, r.std, err = s.ledger.Campaign(ctx, job.Job.Campaign); err != nil {
 		return err
 	}
-	if r.at.Total == 0 || r.at.Lines < r.at.Total {
+	if r.checkpoint.Total == 0 || r.checkpoint.Lines < r.checkpoint.Total {
 		if err := r.writeFile(ctx); err != nil {
 			if p := intake.FileProblem(err); p != nil {
 				return apperr.Errorf(apperr.Invalid, p.Code, "%s", p.Message)
@@ -81,7 +85,7 @@ func (r *run) writeFile(ctx context.Context) error {
 	if len(book.Sheets()) != 1 {
 		return badFile("expected a CSV file, or a workbook of one sheet")
 	}
-	if r.at.Total == 0 {
+	if r.checkpoint.Total == 0 {
 		if err := r.countLines(ctx, book); err != nil {
 			return err
 		}
@@ -89,10 +93,10 @@ func (r *run) writeFile(ctx context.Context) error {
 	var batch []*line
 	var position int64
 	return eachLine(ctx, book, func(h *header, row sheet.Row) error {
-		if position++; position <= r.at.Lines {
+		if position++; position <= r.checkpoint.Lines {
 			return nil
 		}
-		if batch = append(batch, h.read(row, r.std)); len(batch) < BatchLines && position < r.at.Total {
+		if batch = append(batch, h.parseLine(row, r.std)); len(batch) < BatchLines && position < r.checkpoint.Total {
 			return nil
 		}
 		lines := batch
@@ -101,18 +105,18 @@ func (r *run) writeFile(ctx context.Context) error {
 	})
 }
 
-// countLines reads the file to its end, so that one that is damaged writes nothing.
+// countLines reads the whole file before anything is written, so that a damaged file writes nothing.
 func (r *run) countLines(ctx context.Context, book *sheet.Book) error {
 	if err := r.job.Save(ctx, jobs.Update{Stage: "reading"}); err != nil {
 		return err
 	}
-	if err := eachLine(ctx, book, func(*header, sheet.Row) error { r.at.Total++; return nil }); err != nil {
+	if err := eachLine(ctx, book, func(*header, sheet.Row) error { r.checkpoint.Total++; return nil }); err != nil {
 		return err
 	}
-	if r.at.Total == 0 {
+	if r.checkpoint.Total == 0 {
 		return badFile("the file has no lines under its header")
 	}
-	return r.job.Save(ctx, jobs.Update{Stage: "writing", Total: r.at.Total, Checkpoint: r.at})
+	return r.job.Save(ctx, jobs.Update{Stage: "writing", Total: r.checkpoint.Total, Checkpoint: r.checkpoint})
 }
 
 func eachLine(ctx context.Context, book *sheet.Book, visit func(*header, sheet.Row) error) error {
@@ -132,59 +136,63 @@ func eachLine(ctx context.Context, book *sheet.Book, visit func(*header, sheet.R
 	return nil
 }
 
+// writeBatch writes the lines, and saves their counts and problems with a checkpoint.
 func (r *run) writeBatch(ctx context.Context, lines []*line) error {
 	backlog, err := r.ledger.Backlog(ctx, r.campaign.ID, views...)
 	if err == nil && backlog.Cards >= maxViewBacklog {
 		err = r.awaitViews(ctx)
 	}
 	if err == nil {
-		err = r.write(ctx, lines)
+		err = r.matchLines(ctx, lines)
+	}
+	if err == nil {
+		err = r.commit(ctx, lines)
 	}
 	if err != nil {
 		return err
 	}
 	update := jobs.Update{Details: &r.details}
 	for _, l := range lines {
-		if !r.tally(l) || r.at.Problems == maxProblems {
+		if !r.countOutcome(l) || r.checkpoint.Problems == maxProblems {
 			continue
 		}
 		body, err := proto.Marshal(r.problemOf(l))
 		if err != nil {
 			return err
 		}
-		update.Entries = append(update.Entries, jobs.Entry{Name: ProblemList, Number: r.at.Problems, Body: body})
-		r.at.Problems++
+		update.Entries = append(update.Entries, jobs.Entry{Name: ProblemList, Number: r.checkpoint.Problems, Body: body})
+		r.checkpoint.Problems++
 	}
-	r.at.Lines += int64(len(lines))
-	update.Done, update.Checkpoint = r.at.Lines, r.at
+	r.checkpoint.Lines += int64(len(lines))
+	update.Done, update.Checkpoint = r.checkpoint.Lines, r.checkpoint
 	return r.job.Save(ctx, update)
 }
 
-// tally counts a line, and reports whether it is a problem.
-func (r *run) tally(l *line) bool {
+// countOutcome adds a line to the job's counts, and reports whether the line is a problem.
+func (r *run) countOutcome(l *line) bool {
 	switch {
-	case l.verdict == applied:
+	case l.outcome == applied:
 		r.details.LinesApplied++
-	case l.verdict == unchanged:
+	case l.outcome == unchanged:
 		r.details.LinesUnchanged++
-	case l.verdict == skipped:
+	case l.outcome == skipped:
 		r.details.LinesSkipped++
-	case l.verdict.isConflict():
+	case l.outcome.isConflict():
 		r.details.LinesInConflict++
 	default:
 		r.details.LinesRejected++
 	}
-	return l.verdict >= rejected
+	return l.outcome >= rejected
 }
 
 func (r *run) problemOf(l *line) *pb.BackfillProblem {
-	wording := wordings[l.verdict]
-	p := &pb.BackfillProblem{Line: int32(l.number), Conflict: l.verdict.isConflict(), Code: wording.code, Message: wording.message}
-	if l.fault != nil {
-		p.Code, p.Message = l.fault.Reason, l.fault.Message
+	text := problemTexts[l.outcome]
+	p := &pb.BackfillProblem{Line: int32(l.number), Conflict: l.outcome.isConflict(), Code: text.code, Message: text.message}
+	if l.rejection != nil {
+		p.Code, p.Message = l.rejection.Reason, l.rejection.Message
 	}
 	if l.student != 0 {
-		p.DataId, p.StoredVersion = int64(fitness.NewCardID(r.campaign.ID, l.student).Result(l.Item)), l.stored
+		p.DataId, p.StoredVersion = int64(fitness.NewCardID(r.campaign.ID, l.student).Result(l.Item)), l.storedVersion
 	}
 	return p
 }

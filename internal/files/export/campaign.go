@@ -13,8 +13,8 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// rosterPage is how many scorecards of a template are read at a time.
-const rosterPage = 1000
+// rosterPageSize is how many scorecards are read at a time for a template.
+const rosterPageSize = 1000
 
 // Catalog is what an export needs from the catalog.
 type Catalog interface {
@@ -22,7 +22,7 @@ type Catalog interface {
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 }
 
-// Selection is the part of a campaign that a caller asked for, and may see.
+// Selection is the part of a campaign to export. It is within the caller's scope.
 type Selection struct {
 	Campaign fitness.Campaign
 
@@ -33,7 +33,7 @@ type Selection struct {
 	std     *fitness.Standard
 }
 
-// Select checks a request, so that a bad one is refused before a file is begun.
+// Select validates a request for an export, so that a bad request is refused before any output is written.
 func Select(ctx context.Context, catalog Catalog, l *ledger.Ledger, caller scope.Scope, filter store.CampaignFilter) (*Selection, error) {
 	s := &Selection{catalog: catalog, ledger: l, caller: caller, filter: filter}
 	var err error
@@ -55,9 +55,9 @@ func (s *Selection) excludes(card fitness.Scorecard) bool {
 	return !card.Live() || (f.School != 0 && card.School != f.School) || (f.Grade != 0 && card.Grade != f.Grade) || (f.Class != "" && card.Class != f.Class)
 }
 
-// WriteResults writes the selected scorecards from the authoritative shards, with NewResults or NewWorkbook.
-func (s *Selection) WriteResults(ctx context.Context, w io.Writer, format func(io.Writer, *fitness.Standard) (Writer, error)) error {
-	out, err := format(w, s.std)
+// WriteResults writes the selected scorecards, which it reads from the shards. newWriter is NewResults or NewWorkbook.
+func (s *Selection) WriteResults(ctx context.Context, w io.Writer, newWriter func(io.Writer, *fitness.Standard) (Writer, error)) error {
+	out, err := newWriter(w, s.std)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (s *Selection) WriteTemplate(ctx context.Context, w io.Writer) error {
 	if s.filter.Grade != 0 {
 		grades = append(grades, s.filter.Grade)
 	}
-	err := s.eachOnRoster(ctx, func(card *fitness.Scorecard) error {
+	err := s.forEachOnRoster(ctx, func(card *fitness.Scorecard) error {
 		if !slices.Contains(grades, card.Grade) {
 			grades = append(grades, card.Grade)
 		}
@@ -108,23 +108,23 @@ func (s *Selection) WriteTemplate(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := s.eachOnRoster(ctx, func(card *fitness.Scorecard) error { return out.Write(card, "") }); err != nil {
+	if err := s.forEachOnRoster(ctx, func(card *fitness.Scorecard) error { return out.Write(card, "") }); err != nil {
 		return err
 	}
 	return out.Close()
 }
 
-func (s *Selection) eachOnRoster(ctx context.Context, visit func(*fitness.Scorecard) error) error {
+func (s *Selection) forEachOnRoster(ctx context.Context, visit func(*fitness.Scorecard) error) error {
 	if s.filter.School == 0 {
 		return nil
 	}
 	after, _ := s.Campaign.ID.CardRange()
 	for {
-		page, err := s.ledger.Scorecards(ctx, s.caller, ledger.CampaignQuery{CampaignFilter: s.filter, Limit: rosterPage}, after)
+		page, err := s.ledger.Scorecards(ctx, s.caller, ledger.CampaignQuery{CampaignFilter: s.filter, Limit: rosterPageSize}, after)
 		for i := 0; i < len(page) && err == nil; i++ {
 			after, err = page[i].ID, visit(&page[i])
 		}
-		if err != nil || len(page) < rosterPage {
+		if err != nil || len(page) < rosterPageSize {
 			return err
 		}
 	}

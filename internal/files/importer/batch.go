@@ -14,7 +14,7 @@ import (
 
 var errListedTwice = apperr.Errorf(apperr.Invalid, "STUDENT_LISTED_TWICE", "an earlier row names the same student, and stands")
 
-// Batch is some consecutive rows of one school's upload.
+// Batch is a run of consecutive rows of one school's upload.
 type Batch struct {
 	// Scope must include every school, because a row may refer to a student who is transferring in.
 	Scope    scope.Scope
@@ -27,7 +27,7 @@ type Batch struct {
 	// first row in the upload. Together they let a row that is sent again return its first outcome.
 	RequestID string
 	FirstRow  int
-	// Rows need no school or region, and need not be normalized.
+	// Rows need not be normalized. Their school and region are taken from School.
 	Rows []fitness.Enrolment
 	// Overwrite lets the rows replace what was entered by hand.
 	Overwrite bool
@@ -73,8 +73,8 @@ type matchedRow struct {
 	student *students.Match
 }
 
-// matchBatch validates the rows and finds their students. The batch must then be committed at once, or an
-// erasure or another batch could change a student in between. A batch of only new students can wait.
+// matchBatch validates the rows and finds their students. Commit the batch immediately afterwards, or an erasure or
+// another batch could change a student in between. Only a batch of entirely new students may be committed later.
 func (im *Importer) matchBatch(ctx context.Context, batch Batch) (*matchedBatch, error) {
 	campaign, std, err := im.ledger.Campaign(ctx, batch.Campaign)
 	if err != nil {
@@ -132,7 +132,7 @@ func (im *Importer) commitBatch(ctx context.Context, b *matchedBatch) ([]RowOutc
 	if b.DryRun {
 		commit = im.ledger.DryRun
 	}
-	written, err := commit(ctx, b.write())
+	written, err := commit(ctx, b.ledgerWrite())
 	if err != nil {
 		return nil, err
 	}
@@ -158,8 +158,8 @@ func (im *Importer) commitBatch(ctx context.Context, b *matchedBatch) ([]RowOutc
 	return b.outcomes, im.students.UpdateFromRows(ctx, b.Scope, b.source, updates)
 }
 
-// write returns the ledger's write, with an edit for each writable row.
-func (b *matchedBatch) write() *ledger.Write {
+// ledgerWrite returns the batch as a write, with an edit for each writable row.
+func (b *matchedBatch) ledgerWrite() *ledger.Write {
 	w := &ledger.Write{
 		Scope: b.Scope, Campaign: b.Campaign, Cause: fitness.ByImport, Reason: b.Reason,
 		RequestID: b.RequestID, Edits: make([]ledger.Edit, len(b.writable)),

@@ -28,7 +28,7 @@ func newRowsFixture(t *testing.T, engine testenv.Engine) rowsFixture {
 	return rowsFixture{s, s.School(t, "A", "North"), s.Campaign(t, "2025-10-15")}
 }
 
-func TestWhichStudentARowNames(t *testing.T) {
+func TestMatchingARowToAStudent(t *testing.T) {
 	t.Parallel()
 	f := newRowsFixture(t, testenv.SQLite)
 	other := f.School(t, "B", "")
@@ -41,14 +41,14 @@ func TestWhichStudentARowNames(t *testing.T) {
 	}{
 		{"a new student", f.school, "", "007", "张三", 1, ""},
 		{"spaces in a name do not matter", f.school, "", "007", "张　三", 1, ""},
-		{"leading zeros do", f.school, "", "7", "张三", 2, ""},
+		{"leading zeros in a number matter", f.school, "", "7", "张三", 2, ""},
 		{"a school's own number means nothing elsewhere", other, "", "007", "张三", 3, ""},
 		{"the same number in another class", f.school, "", "007", "李四", 0, "NUMBER_OF_OTHER_STUDENT"},
-		{"a national number is learned", f.school, "g1", "007", "张三", 1, ""},
-		{"and then is enough, and corrects the name", f.school, "G1", "", "张叁", 1, ""},
-		{"it outranks a school's number", f.school, "G2", "007", "李四", 4, ""},
-		{"a mistyped one is not a transfer", other, "G1", "", "王五", 0, "NUMBER_OF_OTHER_STUDENT"},
-		{"another school holds this campaign's scorecard", other, "G1", "", "", 0, fitness.ReasonOtherSchool},
+		{"a national number is added to the student", f.school, "g1", "007", "张三", 1, ""},
+		{"a national number alone matches, and corrects the name", f.school, "G1", "", "张叁", 1, ""},
+		{"a national number outranks a school's number", f.school, "G2", "007", "李四", 4, ""},
+		{"a mistyped national number is not a transfer", other, "G1", "", "王五", 0, "NUMBER_OF_OTHER_STUDENT"},
+		{"another school has this campaign's scorecard", other, "G1", "", "", 0, fitness.ReasonOtherSchool},
 	} {
 		row := apptest.Boy(0)
 		row.Identity = fitness.Identity{NationalNo: step.national, LocalNo: step.local, Name: step.name}
@@ -63,7 +63,7 @@ func TestWhichStudentARowNames(t *testing.T) {
 	card := f.Import(t, f.Campaign(t, "2026-10-15"), other, nameless)[0]
 	stored, err := f.Ledger.Scorecard(t.Context(), scope.System("test"), card)
 	require.NoError(t, err)
-	assert.Empty(t, stored.Name, "a number alone reveals no name, and moves nobody")
+	assert.Empty(t, stored.Name, "a number alone reveals no name, and transfers nobody")
 
 	student, err := f.Catalog.Student(t.Context(), 1)
 	require.NoError(t, err)
@@ -103,10 +103,10 @@ func TestABatchIsOnlyNewIfItsCommitChangesNoStudent(t *testing.T) {
 		rows []fitness.Identity
 		want bool
 	}{
-		{"all are new", []fitness.Identity{{NationalNo: "G1", LocalNo: "1"}, {LocalNo: "2", Name: "张三"}}, true},
-		{"one is known", []fitness.Identity{{NationalNo: "G3"}, {NationalNo: "G1", LocalNo: "1"}}, false},
-		{"one wants a number that is taken", []fitness.Identity{{NationalNo: "G4", LocalNo: "1"}}, false},
-		{"there are none", nil, false},
+		{"every student is new", []fitness.Identity{{NationalNo: "G1", LocalNo: "1"}, {LocalNo: "2", Name: "张三"}}, true},
+		{"one student is known", []fitness.Identity{{NationalNo: "G3"}, {NationalNo: "G1", LocalNo: "1"}}, false},
+		{"a new student has a school number that is taken", []fitness.Identity{{NationalNo: "G4", LocalNo: "1"}}, false},
+		{"there are no rows", nil, false},
 	} {
 		batch := importer.Batch{Scope: scope.System("test"), Campaign: f.campaign, School: f.school, Rows: apptest.Boys(len(step.rows))}
 		for i, identity := range step.rows {

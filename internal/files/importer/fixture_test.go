@@ -24,8 +24,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// withoutReports starts a server whose ClickHouse is down, which no import may notice.
-func withoutReports(t *testing.T) *apptest.Server {
+// startWithoutReports starts a server whose ClickHouse is down. Imports must work without it.
+func startWithoutReports(t *testing.T) *apptest.Server {
 	t.Helper()
 	return apptest.Start(t, configWithoutReports(t, testenv.SQLite), "reports")
 }
@@ -39,15 +39,15 @@ func configWithoutReports(t *testing.T, engine testenv.Engine) config.Config {
 	return cfg
 }
 
-func teacherOf(t *testing.T, s *apptest.Server, school fitness.School) string {
+func teacherToken(t *testing.T, s *apptest.Server, school fitness.School) string {
 	t.Helper()
 	return s.Token(t, auth.Grant{Role: scope.Teacher, School: school.ID})
 }
 
 const header = "student_no,name,sex,grade,height,standing_long_jump\n"
 
-// boys returns the lines of apptest.Boy(first) to Boy(last), with two results each.
-func boys(first, last int) string {
+// boyLines returns CSV lines for apptest.Boy(first) to apptest.Boy(last), with two results each.
+func boyLines(first, last int) string {
 	var lines strings.Builder
 	for n := first; n <= last; n++ {
 		fmt.Fprintf(&lines, "G%06d,Student %d,M,8,165,221\n", n, n)
@@ -70,7 +70,7 @@ func submit(t *testing.T, s *apptest.Server, campaign fitness.CampaignID, school
 	return id
 }
 
-// watchUntil returns a job once it is as wanted, which must be before or as it ends.
+// watchUntil watches a job until wanted returns true. The test fails if the job ends first.
 func watchUntil(t *testing.T, s *apptest.Server, id int64, wanted func(*pb.Job) bool) *pb.Job {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
@@ -88,8 +88,8 @@ func watchUntil(t *testing.T, s *apptest.Server, id int64, wanted func(*pb.Job) 
 
 func succeeded(job *pb.Job) bool { return job.GetState() == pb.JobState_JOB_STATE_SUCCEEDED }
 
-// values returns an item's exported values by student number.
-func values(t *testing.T, s *apptest.Server, campaign fitness.CampaignID, item string) map[string]string {
+// exportedValues returns an item's exported values by student number.
+func exportedValues(t *testing.T, s *apptest.Server, campaign fitness.CampaignID, item string) map[string]string {
 	t.Helper()
 	found := map[string]string{}
 	for _, line := range sampletest.Lines(t, []byte(s.MustRun(t, "export", "--campaign", fmt.Sprint(campaign)))) {

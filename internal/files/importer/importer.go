@@ -1,4 +1,5 @@
-// Package importer takes a school's file from its upload to the views, as a job that works in bounded batches.
+// Package importer imports a school's uploaded file. An import is a job that writes the rows in bounded batches, can
+// resume after any batch, and ends when the views show the results.
 package importer
 
 import (
@@ -48,23 +49,24 @@ func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Que
 	return im
 }
 
-// Submit stores a file and queues its import. Whatever can be refused without the file is refused before it is read.
-func (im *Importer) Submit(ctx context.Context, caller scope.Scope, asked *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
-	school, err := im.schoolOf(ctx, caller, asked.GetSchoolCode())
-	if err := apperr.First(err, check(asked)); err != nil {
+// Submit stores a file and queues its import. It checks the options, the school and the campaign before it reads the
+// file.
+func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
+	school, err := im.schoolOf(ctx, caller, requested.GetSchoolCode())
+	if err := apperr.First(err, checkOptions(requested)); err != nil {
 		return jobs.Job{}, err
 	}
-	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(asked.GetCampaignId()))
+	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(requested.GetCampaignId()))
 	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return jobs.Job{}, err
 	}
-	// Every server that resumes the job must read the file alike, so the defaults are settled here.
-	opts := proto.CloneOf(asked)
+	// The defaults are stored with the job, so that every server that resumes it reads the file in the same way.
+	opts := proto.CloneOf(requested)
 	opts.SchoolCode, opts.Encoding, opts.FileName = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), ""
 	return im.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor(), Title: asked.GetFileName(),
+		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(),
 		Campaign: campaign.ID, School: school.ID,
-		// A school's later file corrects its earlier one, so they go in order.
+		// A school's later file corrects its earlier one, so its imports run in order.
 		QueueKey: "import:" + school.Code,
 		Input:    upload.Limit(file, sheet.DefaultLimits.FileBytes),
 	})
@@ -73,12 +75,12 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, asked *pb.Im
 // schoolOf returns the school that an upload is for. Without a code, that is the caller's own school.
 // The id is 0 for an unknown code, whose school the import will create.
 func (im *Importer) schoolOf(ctx context.Context, caller scope.Scope, code string) (fitness.School, error) {
-	own, err := caller.SchoolFilter(scope.WriteRecords, 0)
+	ownSchool, err := caller.SchoolFilter(scope.WriteRecords, 0)
 	if err != nil {
 		return fitness.School{}, err
 	}
-	if code == "" && own != 0 {
-		return im.catalog.School(ctx, own)
+	if code == "" && ownSchool != 0 {
+		return im.catalog.School(ctx, ownSchool)
 	}
 	school, err := im.catalog.SchoolByCode(ctx, code)
 	if apperr.IsKind(err, apperr.NotFound) {
@@ -96,7 +98,7 @@ var runTimes = map[pb.RunTimeForm]intake.RunTime{
 	pb.RunTimeForm_RUN_TIME_FORM_MMSS:        intake.MMSS,
 }
 
-func check(opts *pb.ImportOptions) error {
+func checkOptions(opts *pb.ImportOptions) error {
 	_, knownForm := runTimes[opts.GetRunTime()]
 	switch {
 	case opts.GetGrade() < 0 || opts.GetGrade() > int32(fitness.MaxGrade):
@@ -106,19 +108,19 @@ func check(opts *pb.ImportOptions) error {
 	case !knownForm:
 		return apperr.InvalidField("run_time", "must be seconds or mmss")
 	}
-	faults := []error{
+	errs := []error{
 		fitness.CheckText("file_name", opts.GetFileName(), fitness.MaxNoteLength),
 		fitness.CheckText("encoding", opts.GetEncoding(), fitness.MaxCodeLength),
 		fitness.CheckText("sheet", opts.GetSheet(), fitness.MaxNameLength),
-		readingOptions(opts).Check(),
+		intakeOptions(opts).Check(),
 	}
 	for _, column := range opts.GetColumns() {
-		faults = append(faults, fitness.CheckText("columns", column, fitness.MaxNameLength))
+		errs = append(errs, fitness.CheckText("columns", column, fitness.MaxNameLength))
 	}
-	return apperr.First(faults...)
+	return apperr.First(errs...)
 }
 
-func readingOptions(opts *pb.ImportOptions) intake.Options {
+func intakeOptions(opts *pb.ImportOptions) intake.Options {
 	return intake.Options{
 		Options: sheet.Options{Encoding: opts.GetEncoding()},
 		Columns: opts.GetColumns(),

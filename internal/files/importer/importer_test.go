@@ -23,7 +23,7 @@ func TestDryRunThenImportThenAgain(t *testing.T) {
 	campaign := s.Campaign(t, "2026-10-01")
 	run := func(flags ...string) (stdout, stderr string) {
 		stdout, stderr, exit := s.Command(t, s.Config.AdminToken,
-			append([]string{"import", writeFile(t, header+boys(1, 3)), "--campaign", fmt.Sprint(campaign), "--school", "new"}, flags...)...)
+			append([]string{"import", writeFile(t, header+boyLines(1, 3)), "--campaign", fmt.Sprint(campaign), "--school", "new"}, flags...)...)
 		require.Zero(t, exit, stderr)
 		return stdout, stderr
 	}
@@ -39,7 +39,7 @@ func TestDryRunThenImportThenAgain(t *testing.T) {
 	students, err := s.Catalog.Students(t.Context(), fitness.Student{}, 0, 1)
 	require.NoError(t, err)
 	require.Empty(t, students)
-	require.Empty(t, values(t, s, campaign, "height"))
+	require.Empty(t, exportedValues(t, s, campaign, "height"))
 
 	stdout, stderr = run()
 	require.Equal(t, counts, stdout)
@@ -57,33 +57,33 @@ func TestDryRunThenImportThenAgain(t *testing.T) {
 
 func TestWhatWasSetByHandIsKeptUnlessOverwritten(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
+	s := startWithoutReports(t)
 	campaign, school := s.Campaign(t, "2026-10-01"), s.School(t, "S1", "north")
 	cards, jump, results := s.Import(t, campaign, school, apptest.Boys(4)...), apptest.Item("standing_long_jump"), pb.NewResultServiceClient(s.Admin)
 	_, err := results.CorrectResult(t.Context(), &pb.CorrectResultRequest{DataId: int64(cards[0].Result(jump)), Version: 1, Value: new(231.0)})
 	require.NoError(t, err)
 	_, err = results.DeleteResult(t.Context(), &pb.DeleteResultRequest{DataId: int64(cards[1].Result(jump)), Version: 1})
 	require.NoError(t, err)
-	file := writeFile(t, header+strings.ReplaceAll(boys(1, 3), ",221", ",200")+"G000004,Student 4,M,8,165,\n")
+	file := writeFile(t, header+strings.ReplaceAll(boyLines(1, 3), ",221", ",200")+"G000004,Student 4,M,8,165,\n")
 	args := []string{"import", file, "--campaign", fmt.Sprint(campaign)}
-	teacher := teacherOf(t, s, school)
+	teacher := teacherToken(t, s, school)
 
 	stdout, stderr, exit := s.Command(t, teacher, args...)
 	require.Zero(t, exit, stderr)
 	require.Contains(t, stdout, "0 created, 1 changed, 4 unchanged, 2 kept")
 	require.Contains(t, stderr, "kept: row 2: standing_long_jump")
 	require.Contains(t, stderr, "kept: row 3: standing_long_jump")
-	require.Equal(t, map[string]string{"G000001": "231", "G000003": "200", "G000004": "221"}, values(t, s, campaign, "standing_long_jump"))
+	require.Equal(t, map[string]string{"G000001": "231", "G000003": "200", "G000004": "221"}, exportedValues(t, s, campaign, "standing_long_jump"))
 
 	stdout, stderr, exit = s.Command(t, teacher, append(args, "--overwrite")...)
 	require.Zero(t, exit, stderr)
 	require.Contains(t, stdout, "1 created, 1 changed, 5 unchanged, 0 kept")
-	require.Equal(t, map[string]string{"G000001": "200", "G000002": "200", "G000003": "200", "G000004": "221"}, values(t, s, campaign, "standing_long_jump"))
+	require.Equal(t, map[string]string{"G000001": "200", "G000002": "200", "G000003": "200", "G000004": "221"}, exportedValues(t, s, campaign, "standing_long_jump"))
 }
 
-func TestRoster(t *testing.T) {
+func TestAFileWithoutResultsEnrolsItsStudents(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
+	s := startWithoutReports(t)
 	campaign := s.Campaign(t, "2026-10-01")
 	job := watchUntil(t, s, submit(t, s, campaign, "S1", "学籍号,姓名,性别,年级\nG1,甲,男,初二\nG2,乙,女,初二\n"), succeeded)
 	require.EqualValues(t, 2, job.GetImport().GetStudentsEnrolled())
@@ -95,31 +95,32 @@ func TestRoster(t *testing.T) {
 
 func TestRejectedRowsComeBackAsAWorkbook(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
+	s := startWithoutReports(t)
 	campaign := s.Campaign(t, "2026-10-01")
 	s.Import(t, campaign, s.School(t, "OTHER", "north"), apptest.Boy(2))
 	file := writeFile(t, "学籍号,姓名,性别,年级,身高\nG000001,甲,男,初二,170\nG000002,Student 2,男,初二,171\nG000003,=1+1,男,初二,tall\n")
 	workbook := filepath.Join(t.TempDir(), "errors.xlsx")
-	_, stderr, exit := s.Command(t, teacherOf(t, s, s.School(t, "S1", "north")), "import", file, "--campaign", fmt.Sprint(campaign), "--errors", workbook)
+	_, stderr, exit := s.Command(t, teacherToken(t, s, s.School(t, "S1", "north")), "import", file, "--campaign", fmt.Sprint(campaign), "--errors", workbook)
 	require.NotZero(t, exit)
 	require.Contains(t, stderr, "row 3: another school holds")
 	require.Contains(t, stderr, `row 4, column E (身高), value "tall"`)
-	require.Equal(t, map[string]string{"G000001": "170", "G000002": "165"}, values(t, s, campaign, "height"))
+	require.Equal(t, map[string]string{"G000001": "170", "G000002": "165"}, exportedValues(t, s, campaign, "height"))
 	rows := readRows(t, workbook)
 	require.Len(t, rows, 3)
 	require.Contains(t, rows[1].Cell(0).Text, "其他学校")
 
-	// It can be uploaded again as it is: in a campaign where no other school has the student, that row goes in.
+	// The workbook can be uploaded unchanged. In a campaign where no other school has the student, their row is
+	// accepted.
 	next := s.Campaign(t, "2027-10-01")
 	s.Command(t, s.Config.AdminToken, "import", workbook, "--campaign", fmt.Sprint(next), "--school", "S1")
-	require.Equal(t, map[string]string{"G000002": "171"}, values(t, s, next, "height"))
+	require.Equal(t, map[string]string{"G000002": "171"}, exportedValues(t, s, next, "height"))
 }
 
 func TestProblemsAreAllCountedButNotAllListed(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
+	s := startWithoutReports(t)
 	const rejected = importer.MaxProblems + 5
-	file := writeFile(t, header+boys(1, 1)+strings.ReplaceAll(boys(2, rejected+1), ",165,", ",x,"))
+	file := writeFile(t, header+boyLines(1, 1)+strings.ReplaceAll(boyLines(2, rejected+1), ",165,", ",x,"))
 	workbook := filepath.Join(t.TempDir(), "errors.xlsx")
 	_, stderr, _ := s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(s.Campaign(t, "2026-10-01")), "--school", "S1", "--errors", workbook)
 	require.Equal(t, importer.MaxProblems, strings.Count(stderr, `value "x"`))
@@ -127,7 +128,7 @@ func TestProblemsAreAllCountedButNotAllListed(t *testing.T) {
 	require.Len(t, readRows(t, workbook), 1+rejected)
 }
 
-func TestDeploymentsDefaultEncoding(t *testing.T) {
+func TestTheConfiguredEncodingIsTheDefault(t *testing.T) {
 	t.Parallel()
 	cfg := configWithoutReports(t, testenv.SQLite)
 	cfg.Imports.Encoding = "gb18030"
@@ -140,7 +141,7 @@ func TestDeploymentsDefaultEncoding(t *testing.T) {
 
 func TestRefusedFileCreatesNoSchool(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
+	s := startWithoutReports(t)
 	job := watchUntil(t, s, submit(t, s, s.Campaign(t, "2026-10-01"), "new", "%PDF-1.7"), func(job *pb.Job) bool { return job.GetEndTime() != nil })
 	require.Equal(t, pb.JobState_JOB_STATE_FAILED, job.GetState())
 	require.Contains(t, job.GetError().GetMessage(), "PDF")
@@ -148,11 +149,11 @@ func TestRefusedFileCreatesNoSchool(t *testing.T) {
 	require.True(t, apperr.IsKind(err, apperr.NotFound))
 }
 
-func TestJobCommands(t *testing.T) {
+func TestATeachersJobCommandsReachOnlyTheirSchool(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, configWithoutReports(t, testenv.SQLite), "reports", "jobs")
 	campaign := s.Campaign(t, "2026-10-01")
-	teacher := teacherOf(t, s, s.School(t, "S1", "north"))
+	teacher := teacherToken(t, s, s.School(t, "S1", "north"))
 	s.School(t, "S2", "north")
 	own, others := fmt.Sprint(submit(t, s, campaign, "S1", header)), fmt.Sprint(submit(t, s, campaign, "S2", header))
 

@@ -17,47 +17,52 @@ import (
 )
 
 const (
-	// BatchRows is how many rows go to the shards at once, and so how often an import saves its place.
+	// BatchRows is how many rows are written at once. An import saves a checkpoint after each batch.
 	BatchRows = 1000
-	// MaxViewBacklog is how many scorecards of a campaign may await the two views, together, before its imports pause.
+	// MaxViewBacklog is the backlog at which a campaign's imports pause. It counts the undelivered scorecards of both
+	// views together.
 	MaxViewBacklog = 20 * BatchRows
 
-	backlogPoll = 25 * time.Millisecond
-	// batchGrace lets the batch in hand finish when the job is stopped, so that the counts say what was written.
-	batchGrace = 2 * time.Second
-	// maxMatchAge makes a batch that has had to wait look its students up again.
+	backlogPollInterval = 25 * time.Millisecond
+	// batchGracePeriod is how long the current batch may continue after the job is stopped, so that the job's counts
+	// match what was written.
+	batchGracePeriod = 2 * time.Second
+	// maxMatchAge is how long a batch's matched students stay usable. An older batch is matched again.
 	maxMatchAge = time.Second
 )
 
-// fileBatch is some consecutive rows of the file, rejected ones included.
+// fileBatch is a run of consecutive rows of the file, including those that were rejected while being read.
 type fileBatch struct {
 	rows []*intake.Row
-	// first counts the sound rows before it. The ledger knows a row that is sent again by that position.
-	first int
+	// firstRow is the number of valid rows before this batch. The ledger stores each row's position, which identifies
+	// the row if it is sent again.
+	firstRow int
 
 	matched   *matchedBatch
 	matchedAt time.Time
 }
 
-// writeRows reads the next batch while the last one commits. Batches commit in order, so that of two rows that
-// turn out to name one student the first stands.
+// writeRows reads the next batch while the previous one commits. Batches commit in order, so if two rows refer to the
+// same student, the first row wins.
 func (j *importJob) writeRows(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
-	batches, done := make(chan fileBatch), j.at.Rows
+	batches, rowsDone := make(chan fileBatch), j.checkpoint.Rows
 	group.Go(panics.Recovering(func() error {
 		defer close(batches)
-		return readBatches(ctx, j.file, done, batches)
+		return readBatches(ctx, j.file, rowsDone, batches)
 	}))
 	group.Go(panics.Recovering(func() error { return j.writeBatches(ctx, batches) }))
 	return group.Wait()
 }
 
-// writeBatches adds the next batch's students while a batch commits, for as long as a file holds only new ones.
-// Any other batch is looked up on its turn, because the batch before it, or an erasure, may change its students.
+// writeBatches matches and commits each batch.
+//
+// While batches have only new students, it matches the next batch during the current batch's commit. Any other batch is
+// matched just before its own commit, because the previous batch or an erasure may change its students.
 func (j *importJob) writeBatches(ctx context.Context, batches <-chan fileBatch) error {
 	for next := <-batches; next.rows != nil; {
 		b := next
-		if err := apperr.First(ctx.Err(), j.pace(ctx)); err != nil {
+		if err := apperr.First(ctx.Err(), j.waitForViewBacklog(ctx)); err != nil {
 			return err
 		}
 		if b.matched == nil || !b.matched.onlyNewStudents() || time.Since(b.matchedAt) > maxMatchAge {
@@ -65,23 +70,23 @@ func (j *importJob) writeBatches(ctx context.Context, batches <-chan fileBatch) 
 				return err
 			}
 		}
-		var both errgroup.Group
-		both.Go(panics.Recovering(func() error { return j.writeBatch(ctx, b) }))
-		both.Go(panics.Recovering(func() error {
+		var group errgroup.Group
+		group.Go(panics.Recovering(func() error { return j.writeBatch(ctx, b) }))
+		group.Go(panics.Recovering(func() error {
 			if next = <-batches; next.rows == nil || !b.matched.onlyNewStudents() {
 				return nil
 			}
 			return j.match(ctx, &next)
 		}))
-		if err := both.Wait(); err != nil {
+		if err := group.Wait(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// readBatches sends the rows of a file after the first done of them.
-func readBatches(ctx context.Context, file *intake.File, done int, batches chan<- fileBatch) error {
+// readBatches sends a file's rows in batches. It skips the first rowsDone rows.
+func readBatches(ctx context.Context, file *intake.File, rowsDone int, batches chan<- fileBatch) error {
 	var next fileBatch
 	send := func() error {
 		select {
@@ -92,19 +97,19 @@ func readBatches(ctx context.Context, file *intake.File, done int, batches chan<
 			return ctx.Err()
 		}
 	}
-	seen, sound := 0, 0
+	rowsRead, validRows := 0, 0
 	for row, err := range file.Rows() {
 		if err = apperr.First(err, ctx.Err()); err != nil {
 			return err
 		}
-		if seen++; seen > done {
+		if rowsRead++; rowsRead > rowsDone {
 			if next.rows == nil {
-				next = fileBatch{rows: make([]*intake.Row, 0, BatchRows), first: sound}
+				next = fileBatch{rows: make([]*intake.Row, 0, BatchRows), firstRow: validRows}
 			}
 			next.rows = append(next.rows, row)
 		}
 		if !row.Rejected() {
-			sound++
+			validRows++
 		}
 		if len(next.rows) == BatchRows {
 			if err := send(); err != nil {
@@ -118,19 +123,20 @@ func readBatches(ctx context.Context, file *intake.File, done int, batches chan<
 	return send()
 }
 
-// pace holds an import back while the views lag. ClickHouse has no say: it delays reports and nothing else.
-func (j *importJob) pace(ctx context.Context) error {
+// waitForViewBacklog waits while the views are too far behind. It ignores ClickHouse, which may delay only reports.
+func (j *importJob) waitForViewBacklog(ctx context.Context) error {
 	if j.opts.GetDryRun() {
 		return nil
 	}
 	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
-		return wait.Until(ctx, backlogPoll, backlogPoll, func() (bool, error) {
+		return wait.Until(ctx, backlogPollInterval, backlogPollInterval, func() (bool, error) {
 			backlog, err := j.ledger.Backlog(ctx, j.run.Job.Campaign, views...)
 			return backlog.Cards < MaxViewBacklog, err
 		})
 	})
 }
 
+// match finds or adds the students of the batch's valid rows.
 func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
 	job := &j.run.Job
 	request := Batch{
@@ -138,9 +144,9 @@ func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
 		Campaign: job.Campaign,
 		School:   j.school,
 		Reason:   fmt.Sprintf("import job %d", job.ID),
-		// A catalog that was restored from a backup gives out a job's id again, but not its time.
+		// A catalog that was restored from a backup can reuse a job's id, so the creation time is included.
 		RequestID: fmt.Sprintf("import:%d:%d", job.ID, job.Created.UnixMicro()),
-		FirstRow:  b.first,
+		FirstRow:  b.firstRow,
 		Rows:      make([]fitness.Enrolment, 0, len(b.rows)),
 		Overwrite: j.opts.GetOverwrite(),
 		DryRun:    j.opts.GetDryRun(),
@@ -155,16 +161,17 @@ func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
 	return err
 }
 
-func (j *importJob) writeBatch(stopped context.Context, b fileBatch) error {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(stopped))
+// writeBatch commits a matched batch, and saves its outcomes with a checkpoint.
+func (j *importJob) writeBatch(jobCtx context.Context, b fileBatch) error {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(jobCtx))
 	defer cancel()
-	defer context.AfterFunc(stopped, func() { time.AfterFunc(batchGrace, cancel) })()
+	defer context.AfterFunc(jobCtx, func() { time.AfterFunc(batchGracePeriod, cancel) })()
 
 	outcomes, err := j.commitBatch(ctx, b.matched)
 	if err != nil {
 		return err
 	}
-	if err := j.tally(b.rows, outcomes); err != nil {
+	if err := j.recordOutcomes(b.rows, outcomes); err != nil {
 		return err
 	}
 	return j.save(ctx, jobs.Update{})

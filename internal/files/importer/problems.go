@@ -1,11 +1,9 @@
 package importer
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -22,18 +20,8 @@ import (
 // MaxProblems is how many problems of each severity are listed. All are counted, and the error workbook has every rejected row.
 const MaxProblems = 10_000
 
-// refusalList has an entry for each batch of which the ledger refused rows. Reading the file again finds
-// every other rejection, so this is all that the error workbook needs after a resumption.
-const refusalList = "refusals"
-
-type refusal struct {
-	Row     int    `json:"row"` // counted from 0 over all sheets
-	Reason  string `json:"reason"`
-	Message string `json:"message"`
-}
-
-// describeFile lists the sheets, and the problems that concern no single row.
-func (j *importJob) describeFile() error {
+// recordSheets lists the sheets, and the problems that concern no single row.
+func (j *importJob) recordSheets() error {
 	for i, sheet := range j.file.Sheets {
 		body, err := proto.Marshal(sheetProto(sheet))
 		if err != nil {
@@ -44,11 +32,12 @@ func (j *importJob) describeFile() error {
 			j.details.SheetsRejected++
 		}
 	}
-	return j.report(lists.Map(j.file.Problems, problemProto)...)
+	return j.addProblems(lists.Map(j.file.Problems, problemProto)...)
 }
 
-// tally counts a batch's rows and lists their problems. outcomes are those of the rows that were not already rejected.
-func (j *importJob) tally(rows []*intake.Row, outcomes []RowOutcome) error {
+// recordOutcomes counts a batch's rows and lists their problems. outcomes has an entry for each row that was not
+// rejected while the file was read.
+func (j *importJob) recordOutcomes(rows []*intake.Row, outcomes []RowOutcome) error {
 	var refusals []refusal
 	for _, row := range rows {
 		var outcome RowOutcome
@@ -57,41 +46,41 @@ func (j *importJob) tally(rows []*intake.Row, outcomes []RowOutcome) error {
 		}
 		if refused, ok := errors.AsType[*apperr.Error](outcome.Err); ok {
 			row.Reject(refused.Reason, refused.Message)
-			refusals = append(refusals, refusal{j.at.Rows, refused.Reason, refused.Message})
+			refusals = append(refusals, refusal{j.checkpoint.Rows, refused.Reason, refused.Message})
 		} else if outcome.Err != nil {
 			return outcome.Err
 		}
-		j.count(row, outcome.Merge)
-		if err := j.report(slices.Concat(lists.Map(row.Problems, problemProto), renamed(row, outcome), j.kept(row, outcome.Merge))...); err != nil {
+		j.countRow(row, outcome.Merge)
+		if err := j.addProblems(slices.Concat(lists.Map(row.Problems, problemProto), renameWarning(row, outcome), j.keptNotices(row, outcome.Merge))...); err != nil {
 			return err
 		}
-		j.at.Rows++
+		j.checkpoint.Rows++
 	}
 	if refusals == nil {
 		return nil
 	}
 	body, err := json.Marshal(refusals)
-	j.entries = append(j.entries, jobs.Entry{Name: refusalList, Number: j.at.Refusals, Body: body})
-	j.at.Refusals++
+	j.entries = append(j.entries, jobs.Entry{Name: refusalList, Number: j.checkpoint.Refusals, Body: body})
+	j.checkpoint.Refusals++
 	return err
 }
 
-func (j *importJob) count(row *intake.Row, merge fitness.Merge) {
-	d := j.details
+func (j *importJob) countRow(row *intake.Row, merge fitness.Merge) {
+	details := j.details
 	if row.Rejected() {
-		d.RowsRejected++
+		details.RowsRejected++
 		return
 	}
-	if d.RowsAccepted++; merge.Enrolled {
-		d.StudentsEnrolled++
+	if details.RowsAccepted++; merge.Enrolled {
+		details.StudentsEnrolled++
 	}
-	d.ResultsCreated += int32(merge.Created)
-	d.ResultsChanged += int32(merge.Changed)
-	d.ResultsUnchanged += int32(merge.Unchanged)
-	d.ResultsKept += int32(len(merge.Kept))
+	details.ResultsCreated += int32(merge.Created)
+	details.ResultsChanged += int32(merge.Changed)
+	details.ResultsUnchanged += int32(merge.Unchanged)
+	details.ResultsKept += int32(len(merge.Kept))
 }
 
-func renamed(row *intake.Row, outcome RowOutcome) []*pb.ImportProblem {
+func renameWarning(row *intake.Row, outcome RowOutcome) []*pb.ImportProblem {
 	if outcome.FormerName == "" {
 		return nil
 	}
@@ -101,8 +90,8 @@ func renamed(row *intake.Row, outcome RowOutcome) []*pb.ImportProblem {
 	})}
 }
 
-// kept says what a person's corrections kept a row from changing.
-func (j *importJob) kept(row *intake.Row, merge fitness.Merge) (notices []*pb.ImportProblem) {
+// keptNotices returns a notice for each thing that the row did not change because a person had set it by hand.
+func (j *importJob) keptNotices(row *intake.Row, merge fitness.Merge) (notices []*pb.ImportProblem) {
 	add := func(code, message string, params map[string]string) {
 		notice := problemProto(intake.Problem{Code: code, Message: message, Params: params, Option: "overwrite", Sheet: row.Sheet, Row: row.Line})
 		notice.Severity = pb.ProblemSeverity_PROBLEM_SEVERITY_KEPT
@@ -123,7 +112,8 @@ func (j *importJob) kept(row *intake.Row, merge fitness.Merge) (notices []*pb.Im
 	return notices
 }
 
-func (j *importJob) report(problems ...*pb.ImportProblem) error {
+// addProblems counts problems by severity, and lists them up to MaxProblems.
+func (j *importJob) addProblems(problems ...*pb.ImportProblem) error {
 	for _, p := range problems {
 		count := &j.details.ErrorCount
 		switch p.GetSeverity() {
@@ -140,55 +130,10 @@ func (j *importJob) report(problems ...*pb.ImportProblem) error {
 		if err != nil {
 			return err
 		}
-		j.entries = append(j.entries, jobs.Entry{Name: ProblemList, Number: j.at.Problems, Body: body})
-		j.at.Problems++
+		j.entries = append(j.entries, jobs.Entry{Name: ProblemList, Number: j.checkpoint.Problems, Body: body})
+		j.checkpoint.Problems++
 	}
 	return nil
-}
-
-// writeErrorWorkbook passes over the rows once more, for those that were rejected in this run or an earlier one.
-func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
-	if j.details.GetRowsRejected() == 0 {
-		return nil
-	}
-	return j.run.WriteFile(ctx, errorWorkbookFile, func(w io.Writer) error {
-		workbook := j.file.NewErrorWorkbook(w)
-		var refusals []refusal
-		var loaded int64
-		position := 0
-		for row, err := range j.file.Rows() {
-			if err == nil && len(refusals) == 0 && loaded < j.at.Refusals {
-				refusals, err = j.loadRefusals(ctx, loaded)
-				loaded++
-			}
-			if err = apperr.First(err, ctx.Err()); err != nil {
-				return err
-			}
-			if len(refusals) > 0 && refusals[0].Row == position {
-				row.Reject(refusals[0].Reason, refusals[0].Message)
-				refusals = refusals[1:]
-			}
-			if position++; !row.Rejected() {
-				continue
-			}
-			if err := workbook.Add(row); err != nil {
-				return err
-			}
-		}
-		j.details.HasErrorWorkbook = workbook.Rows() > 0
-		return workbook.Close()
-	})
-}
-
-func (j *importJob) loadRefusals(ctx context.Context, entry int64) (refusals []refusal, _ error) {
-	entries, err := j.queue.Entries(ctx, j.run.Job, refusalList, entry, 1)
-	if err != nil {
-		return nil, err
-	}
-	if len(entries) == 0 {
-		return nil, fmt.Errorf("entry %d of the refused rows is missing", entry)
-	}
-	return refusals, json.Unmarshal(entries[0], &refusals)
 }
 
 func problemProto(p intake.Problem) *pb.ImportProblem {

@@ -12,7 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// The stored names of the lists and the file that an import leaves with its job.
+// These are the stored names of the lists and the file that an import saves with its job.
 const (
 	SheetList         = "sheets"   // of ImportSheet
 	ProblemList       = "problems" // of ImportProblem
@@ -21,7 +21,7 @@ const (
 
 // Sheets returns up to limit of the sheets that an import has read, starting at number from.
 func (im *Importer) Sheets(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.ImportSheet, error) {
-	job, err := im.job(ctx, caller, id)
+	job, err := im.getImport(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func (im *Importer) Sheets(ctx context.Context, caller scope.Scope, id, from int
 
 // Problems returns up to limit of an import's problems, starting at number from.
 func (im *Importer) Problems(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.ImportProblem, error) {
-	job, err := im.job(ctx, caller, id)
+	job, err := im.getImport(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (im *Importer) Problems(ctx context.Context, caller scope.Scope, id, from i
 
 // ErrorWorkbook checks that an import has a workbook of rejected rows, and returns a function that writes it.
 func (im *Importer) ErrorWorkbook(ctx context.Context, caller scope.Scope, id int64) (write func(io.Writer) error, _ error) {
-	job, err := im.job(ctx, caller, id)
+	job, err := im.getImport(ctx, caller, id)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,8 @@ func (im *Importer) ErrorWorkbook(ctx context.Context, caller scope.Scope, id in
 	return func(w io.Writer) error { return im.queue.CopyFile(ctx, w, id, errorWorkbookFile) }, nil
 }
 
-func (im *Importer) job(ctx context.Context, caller scope.Scope, id int64) (jobs.Job, error) {
+// getImport returns a job in the caller's scope, provided that it is an import.
+func (im *Importer) getImport(ctx context.Context, caller scope.Scope, id int64) (jobs.Job, error) {
 	job, err := im.queue.Get(ctx, caller, id)
 	if err == nil && job.Kind != Kind {
 		err = apperr.Errorf(apperr.NotFound, "JOB_NOT_FOUND", "job %d is not an import", id)

@@ -15,7 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-// requireCounts checks the outcome of a file of new boys.
+// requireCounts checks the counts of an import whose students are all new.
 func requireCounts(t *testing.T, job *pb.Job, accepted, rejected int32) {
 	t.Helper()
 	d := job.GetImport()
@@ -23,19 +23,19 @@ func requireCounts(t *testing.T, job *pb.Job, accepted, rejected int32) {
 		[]int32{d.GetRowsAccepted(), d.GetRowsRejected(), d.GetStudentsEnrolled(), d.GetResultsCreated(), d.GetResultsUnchanged(), d.GetErrorCount()})
 }
 
-func TestBatchWhoseCommitWentUnansweredIsCountedOnce(t *testing.T) {
+func TestABatchIsCountedOnceWhenItsCommitResponseIsLost(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		if engine.Name == testenv.SQLite.Name {
-			return // It has no connection to lose.
+			return // SQLite has no connection to lose.
 		}
 		cfg := configWithoutReports(t, engine)
 		shard := proctest.StartProxy(t, cfg.Shards[0].DSN)
 		cfg.Shards[0].DSN = shard.DSN
 		s := apptest.Start(t, cfg, "reports")
 		// Only the second batch has this name, and enough rows to reach both shards.
-		file := header + "G0,No height,M,8,x,\n" + boys(1, importer.BatchRows-1) +
-			strings.ReplaceAll(boys(importer.BatchRows, importer.BatchRows+49), "Student", "Latecomer")
+		file := header + "G0,No height,M,8,x,\n" + boyLines(1, importer.BatchRows-1) +
+			strings.ReplaceAll(boyLines(importer.BatchRows, importer.BatchRows+49), "Student", "Latecomer")
 		lost := shard.LoseCommitAnswer("Latecomer")
 		job := watchUntil(t, s, submit(t, s, s.Campaign(t, "2026-10-01"), "S1", file), succeeded)
 		<-lost
@@ -51,11 +51,11 @@ func TestImportPausesForTheViewsAndResumesAfterARestart(t *testing.T) {
 	s.Import(t, campaign, s.School(t, "OTHER", "north"), apptest.Boy(2))
 	const pausedAt = importer.MaxViewBacklog / 2
 	const rows = pausedAt + 10
-	id := submit(t, s, campaign, "S1", header+boys(1, rows)+"G0,No height,M,8,x,\n")
+	id := submit(t, s, campaign, "S1", header+boyLines(1, rows)+"G0,No height,M,8,x,\n")
 	watchUntil(t, s, id, func(job *pb.Job) bool { return job.GetProgress().GetDone() >= pausedAt })
 	s.Stop()
 
-	// With no workers, this one shows how the first left the job.
+	// This server has no job workers, so it shows the job as the first server left it.
 	s = apptest.Start(t, cfg, "reports", "relay", "jobs")
 	job := watchUntil(t, s, id, func(*pb.Job) bool { return true })
 	require.Equal(t, pb.JobState_JOB_STATE_QUEUED, job.GetState())
@@ -76,7 +76,7 @@ func TestImportSucceedsOnlyOnceTheViewsShowIt(t *testing.T) {
 	cfg := configWithoutReports(t, testenv.SQLite)
 	s := apptest.Start(t, cfg, "reports", "relay")
 	campaign := s.Campaign(t, "2026-10-01")
-	id := submit(t, s, campaign, "S1", header+boys(1, 1))
+	id := submit(t, s, campaign, "S1", header+boyLines(1, 1))
 	watchUntil(t, s, id, func(job *pb.Job) bool { return job.GetProgress().GetStage() == "publishing" })
 	s.Stop()
 

@@ -6,8 +6,9 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// A row's note is what the ledger stores as the row's outcome, so that a resumed import gets the same counts.
-// It is a stored format: the row's position in 4 bytes, one byte at each of these offsets, then a byte for each kept item.
+// A row's note is the outcome that the ledger stores for the row, so that a resumed import gets the same counts. It is
+// a stored format: the row's position as 4 big-endian bytes, one byte at each of these offsets, and then one byte for
+// each kept item.
 const (
 	noteEnrolled = iota + 4
 	noteKeptPlacement

@@ -15,26 +15,27 @@ import (
 
 var views = []store.Destination{store.CampaignView, store.StudentView}
 
-// checkpoint is where an import resumes. The counts so far are in its details, which are saved with it.
+// checkpoint says where an import resumes. It is a stored format. The counts so far are in the job's details, which are
+// saved with it.
 type checkpoint struct {
-	// Described is set once the sheets and the problems of the whole file are saved.
-	Described bool `json:"described"`
+	// SheetsSaved is set once the list of sheets and the problems that concern no single row are saved.
+	SheetsSaved bool `json:"described"`
 	// Rows counts the rows whose outcome is saved.
 	Rows int `json:"rows"`
-	// Problems and Refusals are the lengths of those lists.
+	// Problems and Refusals are the lengths of the job's ProblemList and refusalList.
 	Problems int64 `json:"problems"`
 	Refusals int64 `json:"refusals"`
-	// Written is set once nothing is left but to wait for the views.
+	// Written is set once every row is written, and the import only has to wait for the views.
 	Written bool `json:"written"`
 }
 
 // importJob is one run of an import.
 type importJob struct {
 	*Importer
-	run     *jobs.Run
-	details *pb.ImportDetails
-	opts    *pb.ImportOptions
-	at      checkpoint
+	run        *jobs.Run
+	details    *pb.ImportDetails
+	opts       *pb.ImportOptions
+	checkpoint checkpoint
 
 	school fitness.School
 	std    *fitness.Standard
@@ -45,11 +46,11 @@ type importJob struct {
 
 func (im *Importer) run(ctx context.Context, run *jobs.Run) error {
 	j := &importJob{Importer: im, run: run, details: &pb.ImportDetails{}}
-	if err := run.Load(j.details, &j.at); err != nil {
+	if err := run.Load(j.details, &j.checkpoint); err != nil {
 		return err
 	}
 	j.opts = j.details.GetOptions()
-	if !j.at.Written {
+	if !j.checkpoint.Written {
 		if err := j.importFile(ctx); err != nil {
 			return err
 		}
@@ -61,15 +62,15 @@ func (im *Importer) run(ctx context.Context, run *jobs.Run) error {
 }
 
 func (j *importJob) importFile(ctx context.Context) error {
-	if err := j.open(ctx); err != nil {
+	if err := j.openFile(ctx); err != nil {
 		return err
 	}
 	defer j.file.Close()
-	if !j.at.Described {
-		if err := j.describeFile(); err != nil {
+	if !j.checkpoint.SheetsSaved {
+		if err := j.recordSheets(); err != nil {
 			return err
 		}
-		j.at.Described = true
+		j.checkpoint.SheetsSaved = true
 	}
 	if j.file.Refused() {
 		cause := j.file.Problems[slices.IndexFunc(j.file.Problems, func(p intake.Problem) bool { return !p.Warning })]
@@ -91,18 +92,19 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.writeErrorWorkbook(ctx); err != nil {
 		return err
 	}
-	j.at.Written = true
-	return j.save(ctx, jobs.Update{Stage: "publishing", Total: int64(j.at.Rows)})
+	j.checkpoint.Written = true
+	return j.save(ctx, jobs.Update{Stage: "publishing", Total: int64(j.checkpoint.Rows)})
 }
 
+// save stores an update together with the checkpoint, the counts and the new list entries.
 func (j *importJob) save(ctx context.Context, u jobs.Update) error {
-	u.Done, u.Details, u.Checkpoint, u.Entries = int64(j.at.Rows), j.details, j.at, j.entries
+	u.Done, u.Details, u.Checkpoint, u.Entries = int64(j.checkpoint.Rows), j.details, j.checkpoint, j.entries
 	j.entries = nil
 	return j.run.Save(ctx, u)
 }
 
-// open makes the first pass over the file.
-func (j *importJob) open(ctx context.Context) (err error) {
+// openFile loads the standard and the school, and makes the first pass over the file.
+func (j *importJob) openFile(ctx context.Context) (err error) {
 	if _, j.std, err = j.ledger.Campaign(ctx, j.run.Job.Campaign); err != nil {
 		return err
 	}
@@ -120,26 +122,27 @@ func (j *importJob) open(ctx context.Context) (err error) {
 		return err
 	}
 	defer input.Close()
-	opts := readingOptions(j.opts)
+	opts := intakeOptions(j.opts)
 	opts.School = []string{j.school.Code, j.school.Name}
-	j.file, err = intake.Read(ctx, interruptible{ctx, input}, input.Size(), j.std, opts)
+	j.file, err = intake.Read(ctx, cancellableReader{ctx, input}, input.Size(), j.std, opts)
 	return err
 }
 
-// interruptible lets a job be stopped in a part of a file that yields no rows.
-type interruptible struct {
+// cancellableReader lets a job be stopped while it reads a part of the file that yields no rows.
+type cancellableReader struct {
 	ctx  context.Context //nolint:containedctx // io.ReaderAt takes none.
 	file io.ReaderAt
 }
 
-func (r interruptible) ReadAt(p []byte, offset int64) (int, error) {
+func (r cancellableReader) ReadAt(p []byte, offset int64) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
 	return r.file.ReadAt(p, offset)
 }
 
-// ensureSchool creates an unknown school, now that the file is known to have rows for it.
+// ensureSchool creates the school if it does not exist. It runs after the file is accepted, so a refused file creates
+// no school.
 func (j *importJob) ensureSchool(ctx context.Context) (err error) {
 	if j.school.ID != 0 {
 		return nil

@@ -13,8 +13,8 @@ import (
 
 func TestMessyFiles(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
-	teacher := teacherOf(t, s, s.School(t, "S1", "north"))
+	s := startWithoutReports(t)
+	teacher := teacherToken(t, s, s.School(t, "S1", "north"))
 	for _, c := range sampletest.Cases(t) {
 		t.Run(c.Name, func(t *testing.T) {
 			campaign := fmt.Sprint(s.Campaign(t, "2026-10-01"))

@@ -50,8 +50,8 @@ func requireNoOpenJobs(t *testing.T, s *apptest.Server) {
 
 func TestUploadOverREST(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
-	teacher := teacherOf(t, s, s.School(t, "S1", "north"))
+	s := startWithoutReports(t)
+	teacher := teacherToken(t, s, s.School(t, "S1", "north"))
 	path := fmt.Sprintf("/v1/campaigns/%d/imports?grade=8&sex=SEX_MALE&columns=student_no&columns=height", s.Campaign(t, "2026-10-01"))
 	code, body := post(t, s, teacher, path, formPart("file", "G1,170\nG2,x\nG3,y\n")+formEnd)
 	require.Equal(t, http.StatusOK, code, body)
@@ -74,12 +74,12 @@ func TestUploadOverREST(t *testing.T) {
 
 func TestRefusedUploadsQueueNothing(t *testing.T) {
 	t.Parallel()
-	s := withoutReports(t)
-	teacher := teacherOf(t, s, s.School(t, "S1", "north"))
+	s := startWithoutReports(t)
+	teacher := teacherToken(t, s, s.School(t, "S1", "north"))
 	open, locked := s.Campaign(t, "2026-10-01"), s.Campaign(t, "2025-10-01")
 	_, err := s.Campaigns.SetLocked(t.Context(), scope.System("test"), locked, true, "")
 	require.NoError(t, err)
-	file := formPart("file", header+boys(1, 3))
+	file := formPart("file", header+boyLines(1, 3))
 	for _, c := range []struct {
 		campaign          fitness.CampaignID
 		query, form, want string
@@ -100,19 +100,19 @@ func TestRefusedUploadsQueueNothing(t *testing.T) {
 	_, body := post(t, s, s.Config.AdminToken, fmt.Sprintf("/v1/campaigns/%d/imports", open), file+formEnd)
 	require.Contains(t, body, "school_code")
 
-	// A client that goes away has not sent a shorter file.
+	// If a client disconnects during an upload, the part that arrived must not be imported.
 	requireNoOpenJobs(t, s)
-	ctx, goAway := context.WithCancel(t.Context())
-	defer goAway()
+	ctx, disconnect := context.WithCancel(t.Context())
+	defer disconnect()
 	stream, err := pb.NewImportServiceClient(s.Conn(t, teacher)).CreateImport(ctx)
 	require.NoError(t, err)
 	require.NoError(t, stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: &pb.ImportOptions{CampaignId: int32(open)}}}))
-	require.NoError(t, stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: []byte(header + boys(1, 3))}}))
+	require.NoError(t, stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Chunk{Chunk: []byte(header + boyLines(1, 3))}}))
 	require.Eventually(t, func() bool {
 		receiving, err := s.Catalog.OpenJobs(t.Context())
 		return err == nil && len(receiving) == 1
 	}, time.Minute, 5*time.Millisecond)
-	goAway()
+	disconnect()
 
 	requireNoOpenJobs(t, s)
 	jobs, err := pb.NewJobServiceClient(s.Admin).ListJobs(t.Context(), &pb.ListJobsRequest{})

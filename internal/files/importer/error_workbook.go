@@ -1,0 +1,67 @@
+package importer
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// refusalList is the stored name of the list of rows that were refused while being matched or written. It has one entry
+// for each batch with such rows. Reading the file again finds every other rejected row, so a resumed import needs only
+// this list to write the error workbook.
+const refusalList = "refusals"
+
+// refusal is a refused row. It is a stored format: an entry of refusalList is a JSON array of refusals.
+type refusal struct {
+	Row     int    `json:"row"` // counted from 0 across all sheets
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// writeErrorWorkbook reads the file again, and writes the rows that were rejected in this run or an earlier one.
+func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
+	if j.details.GetRowsRejected() == 0 {
+		return nil
+	}
+	return j.run.WriteFile(ctx, errorWorkbookFile, func(w io.Writer) error {
+		workbook := j.file.NewErrorWorkbook(w)
+		var refusals []refusal
+		var entriesLoaded int64
+		position := 0
+		for row, err := range j.file.Rows() {
+			if err == nil && len(refusals) == 0 && entriesLoaded < j.checkpoint.Refusals {
+				refusals, err = j.loadRefusals(ctx, entriesLoaded)
+				entriesLoaded++
+			}
+			if err = apperr.First(err, ctx.Err()); err != nil {
+				return err
+			}
+			if len(refusals) > 0 && refusals[0].Row == position {
+				row.Reject(refusals[0].Reason, refusals[0].Message)
+				refusals = refusals[1:]
+			}
+			if position++; !row.Rejected() {
+				continue
+			}
+			if err := workbook.Add(row); err != nil {
+				return err
+			}
+		}
+		j.details.HasErrorWorkbook = workbook.Rows() > 0
+		return workbook.Close()
+	})
+}
+
+func (j *importJob) loadRefusals(ctx context.Context, entry int64) (refusals []refusal, _ error) {
+	entries, err := j.queue.Entries(ctx, j.run.Job, refusalList, entry, 1)
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) == 0 {
+		return nil, fmt.Errorf("entry %d of the refused rows is missing", entry)
+	}
+	return refusals, json.Unmarshal(entries[0], &refusals)
+}
