@@ -55,7 +55,7 @@ func (s *Service) Get(ctx context.Context, caller scope.Scope, id fitness.Campai
 	return s.catalog.Campaign(ctx, id)
 }
 
-// List returns up to limit campaigns, newest first, starting after the one with that date and id.
+// List returns up to limit campaigns, newest first. It starts after the campaign that has after's date and id.
 func (s *Service) List(ctx context.Context, caller scope.Scope, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
 	if err := caller.Require(scope.ReadCampaigns); err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func (s *Service) IssueClassTokens(ctx context.Context, caller scope.Scope, clas
 	case strings.TrimSpace(class.Class) == "":
 		return nil, apperr.InvalidField("class_name", "is required")
 	}
-	// Reading one scorecard too many makes Issue refuse a class that is too large, rather than leave students out.
+	// The limit is one more than Issue accepts, so a class that is too large is refused rather than cut short.
 	cards, err := s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: class, Limit: auth.MaxGrants + 1}, 0)
 	if err != nil {
 		return nil, err

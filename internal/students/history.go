@@ -45,7 +45,7 @@ func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.Hist
 		return History{}, err
 	}
 	if len(cards) == 0 && firstPage {
-		// An empty history is right only if the student exists and is in the caller's scope.
+		// Student returns an error if the student does not exist or is outside the caller's scope.
 		_, err := s.Student(ctx, caller, q.Student)
 		return History{}, err
 	}
@@ -78,14 +78,14 @@ func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.Hist
 
 func changesSince(previous, card *fitness.Scorecard) []ItemChange {
 	changes := make([]ItemChange, 0, len(card.Results))
-	for _, now := range card.Results {
-		then := previous.Result(now.Item)
-		if now.Status != fitness.Measured || then.Status != fitness.Measured {
+	for _, current := range card.Results {
+		earlier := previous.Result(current.Item)
+		if current.Status != fitness.Measured || earlier.Status != fitness.Measured {
 			continue
 		}
-		change := ItemChange{Item: now.Item, Value: now.Value - then.Value}
-		if now.Scored() && then.Scored() {
-			change.Score = new(now.Score - then.Score)
+		change := ItemChange{Item: current.Item, Value: current.Value - earlier.Value}
+		if current.Scored() && earlier.Scored() {
+			change.Score = new(current.Score - earlier.Score)
 		}
 		changes = append(changes, change)
 	}

@@ -14,7 +14,7 @@ const maxMatchAttempts = 5
 var errNumberTaken = apperr.Errorf(apperr.Precondition, "NUMBER_OF_OTHER_STUDENT",
 	"this number belongs to a student with another name; check the number, or correct that student's name first")
 
-// Source is where some rows come from: one school's file for one campaign.
+// Source identifies the school and campaign that a file's rows belong to.
 type Source struct {
 	School       fitness.SchoolID
 	CampaignDate fitness.Date
@@ -26,12 +26,12 @@ type Match struct {
 	fitness.Student
 	// New is set if the catalog did not have the student.
 	New bool
-	// Err says why the row refers to no student that it may write to.
+	// Err says why the row could not be matched.
 	Err error
 }
 
 // Match returns a match for each of the normalized identities. Rows that refer to the same student share
-// one *Match. With create, it adds the students that the catalog lacks.
+// one *Match. If create is set, it adds the students that the catalog lacks.
 //
 // A national number may belong to a student of any school, so the caller's scope must include them all.
 func (s *Service) Match(ctx context.Context, caller scope.Scope, source Source, rows []fitness.Identity, create bool) ([]*Match, error) {
@@ -60,7 +60,7 @@ func (s *Service) Match(ctx context.Context, caller scope.Scope, source Source, 
 		if !create {
 			return matches, nil
 		}
-		// Exists means that another upload has just added one of these students. The next attempt finds them.
+		// Exists means that another upload has just added one of these students. The next attempt finds that student.
 		if err := s.catalog.AddStudents(ctx, m.added); !apperr.IsKind(err, apperr.Exists) || attempt == maxMatchAttempts {
 			return matches, err
 		}

@@ -1,5 +1,5 @@
-// Package students manages who a student is and which school they attend. It has the schools, the
-// students, the matching of a file's rows to students, and a student's history across campaigns.
+// Package students manages schools and students. It also matches the rows of a file to students, and builds a student's
+// history across campaigns.
 package students
 
 import (
@@ -28,7 +28,7 @@ type Catalog interface {
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 }
 
-// TokenIssuer issues sign-in tokens. An [auth.Authenticator] is one.
+// TokenIssuer issues sign-in tokens. [auth.Authenticator] implements it.
 type TokenIssuer interface {
 	Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...auth.Grant) ([]auth.Issued, error)
 }

@@ -61,7 +61,7 @@ func (s *Service) UpdateFromRows(ctx context.Context, caller scope.Scope, source
 		return nil
 	})
 	if apperr.IsKind(err, apperr.Exists) {
-		return nil // another student has just taken a number; the results are stored, and the next upload tries again
+		return nil // another student has just taken a number; the results are already stored, and the next upload tries again
 	}
 	return err
 }

@@ -18,10 +18,10 @@ import (
 )
 
 const (
-	// trustTime is how long a checked token is taken on trust, and so how long a revocation takes to
-	// reach other servers.
-	trustTime    = 5 * time.Second
-	cachedTokens = 50_000
+	// cacheTTL is how long a valid token is accepted without another check. It is therefore the longest that a
+	// revocation takes to reach other servers.
+	cacheTTL  = 5 * time.Second
+	cacheSize = 50_000
 )
 
 // The reasons for refusing a token.
@@ -36,7 +36,7 @@ type Catalog interface {
 	AddTokens(ctx context.Context, tokens []*store.Token) error
 	TokenByHash(ctx context.Context, hash string) (store.Token, error)
 	Tokens(ctx context.Context, filter store.Token, after int64, limit int) ([]store.Token, error)
-	RevokeToken(ctx context.Context, id int64, at time.Time) (store.Token, error)
+	RevokeToken(ctx context.Context, id int64, verifiedAt time.Time) (store.Token, error)
 
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
@@ -53,21 +53,21 @@ type Options struct {
 	OIDC       OIDCOptions
 }
 
-// An Authenticator issues built-in tokens, and says whose any token is.
+// An Authenticator issues built-in tokens, and identifies the caller from a built-in token or a JWT.
 type Authenticator struct {
 	catalog   Catalog
 	adminHash string
 	provider  *provider // nil without OpenID Connect
-	checked   *lru.Cache[string, checkedToken]
+	cache     *lru.Cache[string, cachedToken]
 	now       func() time.Time
 }
 
-type checkedToken struct {
-	principal Principal
-	at        time.Time
+type cachedToken struct {
+	principal  Principal
+	verifiedAt time.Time
 }
 
-// New checks the options. It contacts nothing, so a server starts while its identity provider is down.
+// New validates the options. It makes no network call, so a server can start while its identity provider is down.
 func New(opts Options) (*Authenticator, error) {
 	a := &Authenticator{catalog: opts.Catalog, now: time.Now}
 	if opts.AdminToken != "" {
@@ -80,57 +80,57 @@ func New(opts Options) (*Authenticator, error) {
 	if a.provider, err = newProvider(opts.OIDC, opts.Catalog); err != nil {
 		return nil, err
 	}
-	a.checked, err = lru.New[string, checkedToken](cachedTokens)
+	a.cache, err = lru.New[string, cachedToken](cacheSize)
 	return a, err
 }
 
-// Authenticate returns the caller who holds a token.
+// Authenticate returns the caller that a token belongs to.
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
 	hash := hashOf(token)
 	if a.isAdmin(hash) {
 		return newPrincipal("admin", "admin", scope.Admin, scope.Owner{}, time.Time{})
 	}
 	now := a.now()
-	known, ok := a.checked.Get(hash)
-	if !ok || now.Sub(known.at) >= trustTime {
-		principal, err := a.check(ctx, token, hash)
+	cached, ok := a.cache.Get(hash)
+	if !ok || now.Sub(cached.verifiedAt) >= cacheTTL {
+		principal, err := a.verify(ctx, token, hash)
 		if apperr.IsKind(err, apperr.Unauthenticated) {
-			a.checked.Remove(hash)
+			a.cache.Remove(hash)
 		}
 		if err != nil {
 			return Principal{}, err
 		}
-		known = checkedToken{principal, now}
-		a.checked.Add(hash, known)
+		cached = cachedToken{principal, now}
+		a.cache.Add(hash, cached)
 	}
-	if !now.Before(known.principal.Expires) {
-		a.checked.Remove(hash)
+	if !now.Before(cached.principal.Expires) {
+		a.cache.Remove(hash)
 		return Principal{}, errExpired()
 	}
-	return known.principal, nil
+	return cached.principal, nil
 }
 
-// WasValid reports whether a token was valid when this server last checked it. It asks no database.
+// WasValid reports whether a token was valid when this server last checked it. It reads only the cache.
 func (a *Authenticator) WasValid(token string) bool {
 	hash := hashOf(token)
-	return a.isAdmin(hash) || a.checked.Contains(hash)
+	return a.isAdmin(hash) || a.cache.Contains(hash)
 }
 
 func (a *Authenticator) isAdmin(hash string) bool {
 	return subtle.ConstantTimeCompare([]byte(hash), []byte(a.adminHash)) == 1
 }
 
-func (a *Authenticator) check(ctx context.Context, token, hash string) (Principal, error) {
+func (a *Authenticator) verify(ctx context.Context, token, hash string) (Principal, error) {
 	switch {
 	case strings.HasPrefix(token, secretPrefix):
-		return a.checkBuiltIn(ctx, hash)
+		return a.verifyBuiltIn(ctx, hash)
 	case a.provider != nil && strings.Count(token, ".") == 2:
-		return a.provider.check(ctx, token)
+		return a.provider.verify(ctx, token)
 	}
 	return Principal{}, errInvalid()
 }
 
-// A fast hash is enough: a secret is random, so there is nothing to guess from.
+// hashOf returns the form in which a secret is stored. A fast hash is enough, because secrets are too random to guess.
 func hashOf(secret string) string {
 	sum := sha256.Sum256([]byte(secret))
 	return hex.EncodeToString(sum[:])

@@ -17,14 +17,14 @@ import (
 
 const allRegions = "*"
 
-// rolesByPrecedence decides for a token that confers several.
+// rolesByPrecedence is the order of preference when a token grants several roles.
 var rolesByPrecedence = []scope.Role{scope.Admin, scope.Teacher, scope.Analyst, scope.Student}
 
-// claims are a JWT's payload. Values stay raw, because a student number does not fit in a float.
+// claims is a JWT's payload. Its values stay raw JSON, because a student number does not fit in a float64.
 type claims map[string]json.RawMessage
 
-// values returns a claim that is a text, a number or a list of them. Namespaced claims have dots in
-// their own names, so a name is a path only if no claim has it.
+// values returns the values of a claim, which may be a string, a number, or a list of either. A name with dots is read
+// as a path only if no claim has that exact name, because the names of namespaced claims contain dots.
 func (c claims) values(name string) []string {
 	raw, ok := c[name]
 	if !ok {
@@ -49,8 +49,8 @@ func (c claims) values(name string) []string {
 	return values
 }
 
-// one returns a claim that has exactly one value, and otherwise "".
-func (c claims) one(name string) string {
+// single returns a claim's value if it has exactly one, and otherwise "".
+func (c claims) single(name string) string {
 	if values := c.values(name); len(values) == 1 && fitness.CheckText(name, values[0], fitness.MaxNoteLength) == nil {
 		return values[0]
 	}
@@ -60,7 +60,7 @@ func (c claims) one(name string) string {
 func (p *provider) principalOf(ctx context.Context, token *oidc.IDToken, c claims) (_ Principal, err error) {
 	// A subject is often an email address or a student number, which must not reach a log.
 	id := "oidc:" + hashOf(token.Subject)[:16]
-	actor := fmt.Sprintf("%.100s (%s)", cmp.Or(c.one("email"), c.one("name"), c.one("sub")), id)
+	actor := fmt.Sprintf("%.100s (%s)", cmp.Or(c.single("email"), c.single("name"), c.single("sub")), id)
 
 	role := p.roleOf(c)
 	var limit scope.Owner
@@ -83,9 +83,9 @@ func (p *provider) principalOf(ctx context.Context, token *oidc.IDToken, c claim
 }
 
 func (p *provider) roleOf(c claims) scope.Role {
-	held := c.values(cmp.Or(p.opts.RoleClaim, "roles"))
+	claimed := c.values(cmp.Or(p.opts.RoleClaim, "roles"))
 	for _, role := range rolesByPrecedence {
-		if slices.ContainsFunc(p.opts.Roles[string(role)], func(value string) bool { return slices.Contains(held, value) }) {
+		if slices.ContainsFunc(p.opts.Roles[string(role)], func(value string) bool { return slices.Contains(claimed, value) }) {
 			return role
 		}
 	}
@@ -95,17 +95,18 @@ func (p *provider) roleOf(c claims) scope.Role {
 func (p *provider) schoolClaim() string { return cmp.Or(p.opts.SchoolClaim, "school") }
 
 func (p *provider) schoolOf(ctx context.Context, c claims) (fitness.SchoolID, error) {
-	school, err := p.catalog.SchoolByCode(ctx, c.one(p.schoolClaim()))
+	school, err := p.catalog.SchoolByCode(ctx, c.single(p.schoolClaim()))
 	if apperr.IsKind(err, apperr.NotFound) || apperr.IsKind(err, apperr.Invalid) {
 		return 0, unusableClaim(p.schoolClaim(), "hold the code of one known school")
 	}
 	return school.ID, err
 }
 
-// regionOf does not take a missing claim for all regions: a misspelt claim name would open them all.
+// regionOf returns an analyst's region, or "" for all regions. A missing claim is an error, because otherwise a
+// misspelt claim name would give access to every region.
 func (p *provider) regionOf(c claims) (string, error) {
 	name := cmp.Or(p.opts.RegionClaim, "region")
-	switch region := c.one(name); region {
+	switch region := c.single(name); region {
 	case "":
 		return "", unusableClaim(name, `hold one region, or "*" for all`)
 	case allRegions:
@@ -117,7 +118,7 @@ func (p *provider) regionOf(c claims) (string, error) {
 
 func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID, err error) {
 	name := cmp.Or(p.opts.StudentClaim, "student_no")
-	number := []string{fitness.NormalizeCode(c.one(name))}
+	number := []string{fitness.NormalizeCode(c.single(name))}
 	var school fitness.SchoolID
 	var localNumber []string
 	if len(c.values(p.schoolClaim())) > 0 {

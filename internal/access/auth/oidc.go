@@ -25,34 +25,35 @@ var signingAlgorithms = []string{
 	oidc.RS256, oidc.RS384, oidc.RS512, oidc.PS256, oidc.PS384, oidc.PS512, oidc.ES256, oidc.ES384, oidc.ES512, oidc.EdDSA,
 }
 
-// OIDCOptions say how to accept JWTs from an OpenID Connect provider. A claim's name may be a path,
-// as in "realm_access.roles".
+// OIDCOptions configure how JWTs from an OpenID Connect provider are accepted. The name of a claim may be a path, such
+// as "realm_access.roles".
 type OIDCOptions struct {
 	// Issuer is the provider's URL. Empty turns OpenID Connect off.
 	Issuer string `mapstructure:"issuer"`
 	// Audience must be in a token's aud claim.
 	Audience string `mapstructure:"audience"`
-	// RoleClaim holds one value or a list. The default is "roles".
+	// RoleClaim names the claim that has the caller's roles, as one value or a list. The default is "roles".
 	RoleClaim string `mapstructure:"role_claim"`
-	// Roles gives, for each role, the values of RoleClaim that confer it. There is no default: a
-	// shared provider's "admin" is seldom meant for this service.
+	// Roles maps each role to the values of RoleClaim that grant it. There is no default, because "admin" at a shared
+	// provider seldom means an admin of this service.
 	Roles map[string][]string `mapstructure:"roles"`
-	// SchoolClaim holds a school's code. The default is "school".
+	// SchoolClaim names the claim that has a school's code. The default is "school".
 	SchoolClaim string `mapstructure:"school_claim"`
-	// RegionClaim holds an analyst's region, or "*" for all. The default is "region".
+	// RegionClaim names the claim that has an analyst's region, or "*" for all regions. The default is "region".
 	RegionClaim string `mapstructure:"region_claim"`
-	// StudentClaim holds a student's national number or, beside SchoolClaim, either of their
-	// numbers. The default is "student_no".
+	// StudentClaim names the claim that has a student's national number. If the token also has a school, the claim may
+	// have that school's own number instead. The default is "student_no".
 	StudentClaim string `mapstructure:"student_claim"`
 }
 
+// provider verifies the JWTs of one OpenID Connect provider.
 type provider struct {
 	opts    OIDCOptions
 	catalog Catalog
 	client  *http.Client
 
-	discovering singleflight.Group
-	keys        atomic.Pointer[oidc.RemoteKeySet]
+	discovery singleflight.Group
+	keys      atomic.Pointer[oidc.RemoteKeySet]
 }
 
 func newProvider(opts OIDCOptions, catalog Catalog) (*provider, error) {
@@ -62,7 +63,7 @@ func newProvider(opts OIDCOptions, catalog Catalog) (*provider, error) {
 	if err := opts.check(); err != nil {
 		return nil, fmt.Errorf("oidc: %w", err)
 	}
-	client := &http.Client{Timeout: providerTimeout, Transport: politeTransport{rate.NewLimiter(1, 10)}}
+	client := &http.Client{Timeout: providerTimeout, Transport: rateLimitedTransport{rate.NewLimiter(1, 10)}}
 	return &provider{opts: opts, catalog: catalog, client: client}, nil
 }
 
@@ -71,9 +72,9 @@ func (o OIDCOptions) check() error {
 	if err != nil {
 		return err
 	}
-	local := issuer.Hostname() == "localhost" || net.ParseIP(issuer.Hostname()).IsLoopback()
+	isLoopback := issuer.Hostname() == "localhost" || net.ParseIP(issuer.Hostname()).IsLoopback()
 	switch {
-	case issuer.Scheme != "https" && (issuer.Scheme != "http" || !local):
+	case issuer.Scheme != "https" && (issuer.Scheme != "http" || !isLoopback):
 		return errors.New("the issuer must be an https URL, or an http one on loopback")
 	case o.Audience == "":
 		return errors.New("an audience is required, or tokens meant for other services would be accepted")
@@ -88,16 +89,16 @@ func (o OIDCOptions) check() error {
 	return nil
 }
 
-func (p *provider) check(ctx context.Context, jwt string) (Principal, error) {
+func (p *provider) verify(ctx context.Context, jwt string) (Principal, error) {
 	keys, err := p.discover(ctx)
 	if err != nil {
-		return Principal{}, providerDown(err)
+		return Principal{}, providerUnavailable(err)
 	}
-	watched := &watchedKeys{keys: keys}
-	token, err := oidc.NewVerifier(p.opts.Issuer, watched,
+	recorder := &errorRecordingKeySet{keys: keys}
+	token, err := oidc.NewVerifier(p.opts.Issuer, recorder,
 		&oidc.Config{ClientID: p.opts.Audience, SupportedSigningAlgs: signingAlgorithms}).Verify(ctx, jwt)
-	if outage, ok := errors.AsType[*url.Error](watched.err); ok {
-		return Principal{}, providerDown(outage)
+	if outage, ok := errors.AsType[*url.Error](recorder.err); ok {
+		return Principal{}, providerUnavailable(outage)
 	}
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return Principal{}, errExpired()
@@ -109,11 +110,12 @@ func (p *provider) check(ctx context.Context, jwt string) (Principal, error) {
 	return p.principalOf(ctx, token, values)
 }
 
+// discover returns the provider's key set. It fetches the discovery document on first use.
 func (p *provider) discover(ctx context.Context) (*oidc.RemoteKeySet, error) {
 	if keys := p.keys.Load(); keys != nil {
 		return keys, nil
 	}
-	_, err, _ := p.discovering.Do("", func() (any, error) {
+	_, err, _ := p.discovery.Do("", func() (any, error) {
 		ctx := oidc.ClientContext(context.WithoutCancel(ctx), p.client)
 		found, err := oidc.NewProvider(ctx, p.opts.Issuer)
 		if err != nil {
@@ -130,29 +132,31 @@ func (p *provider) discover(ctx context.Context) (*oidc.RemoteKeySet, error) {
 	return p.keys.Load(), err
 }
 
-// watchedKeys keep the error that the verifier flattens to text. Keys that could not be fetched must
-// not pass for a bad token, or an outage would sign everyone out.
-type watchedKeys struct {
+// errorRecordingKeySet records the key set's error, which the verifier would reduce to text. The error's type shows
+// whether the keys could not be fetched or the token is bad. Without that distinction, an outage would sign everyone
+// out.
+type errorRecordingKeySet struct {
 	keys oidc.KeySet
 	err  error
 }
 
-func (w *watchedKeys) VerifySignature(ctx context.Context, jwt string) (payload []byte, err error) {
-	payload, w.err = w.keys.VerifySignature(ctx, jwt)
-	return payload, w.err
+func (k *errorRecordingKeySet) VerifySignature(ctx context.Context, jwt string) (payload []byte, err error) {
+	payload, k.err = k.keys.VerifySignature(ctx, jwt)
+	return payload, k.err
 }
 
-func providerDown(cause error) error {
+func providerUnavailable(cause error) error {
 	return &apperr.Error{
 		Kind: apperr.Unavailable, Reason: "IDENTITY_PROVIDER_UNAVAILABLE", Message: "the identity provider is unavailable", Cause: cause,
 	}
 }
 
-// A politeTransport spaces out requests to the provider. Anyone can cause one, by presenting a token
-// that is signed with an unknown key. It reports a refusal as it does a failure to connect.
-type politeTransport struct{ limiter *rate.Limiter }
+// rateLimitedTransport limits the rate of requests to the provider, because anyone can cause a request by presenting a
+// token that is signed with an unknown key. It turns an HTTP error status into an error, so that the status counts as
+// an outage, like a failure to connect.
+type rateLimitedTransport struct{ limiter *rate.Limiter }
 
-func (t politeTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+func (t rateLimitedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err := t.limiter.Wait(r.Context()); err != nil {
 		return nil, err
 	}

@@ -29,8 +29,8 @@ type issuer struct {
 	url  string
 	key  *ecdsa.PrivateKey
 	down atomic.Bool
-	// refusals counts the requests that arrived while it was down.
-	refusals atomic.Int32
+	// requestsWhileDown counts the requests that were answered with an error.
+	requestsWhileDown atomic.Int32
 }
 
 func newIssuer(t *testing.T) *issuer {
@@ -44,7 +44,7 @@ func newIssuer(t *testing.T) *issuer {
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if i.down.Load() {
-			i.refusals.Add(1)
+			i.requestsWhileDown.Add(1)
 			http.Error(w, "down", http.StatusBadGateway)
 			return
 		}
@@ -56,14 +56,14 @@ func newIssuer(t *testing.T) *issuer {
 	return i
 }
 
-// sign returns a valid token with these further claims, which override the usual ones.
-func (i *issuer) sign(t *testing.T, more string) string {
+// sign returns a signed token. extra is JSON members that add to or override the default claims.
+func (i *issuer) sign(t *testing.T, extra string) string {
 	t.Helper()
 	payload := claims{}
-	usual := fmt.Sprintf(`{"iss": %q, "aud": "fitledger", "sub": "u1", "email": "u1@school.example", "exp": %d}`,
+	defaults := fmt.Sprintf(`{"iss": %q, "aud": "fitledger", "sub": "u1", "email": "u1@school.example", "exp": %d}`,
 		i.url, time.Now().Add(time.Hour).Unix())
-	require.NoError(t, json.Unmarshal([]byte(usual), &payload))
-	require.NoError(t, json.Unmarshal([]byte("{"+more+"}"), &payload))
+	require.NoError(t, json.Unmarshal([]byte(defaults), &payload))
+	require.NoError(t, json.Unmarshal([]byte("{"+extra+"}"), &payload))
 	encoded, err := json.Marshal(payload)
 	require.NoError(t, err)
 	return oidctest.SignIDToken(i.key, "key", oidc.ES256, string(encoded))
@@ -75,7 +75,7 @@ func (i *issuer) options() OIDCOptions {
 	}}
 }
 
-func (f *fixture) trusting(t *testing.T, opts OIDCOptions) *Authenticator {
+func (f *fixture) oidcAuthenticator(t *testing.T, opts OIDCOptions) *Authenticator {
 	t.Helper()
 	a, err := New(Options{Catalog: f.catalog, OIDC: opts})
 	require.NoError(t, err)
@@ -85,7 +85,7 @@ func (f *fixture) trusting(t *testing.T, opts OIDCOptions) *Authenticator {
 func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 	t.Parallel()
 	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
-	a := f.trusting(t, idp.options())
+	a := f.oidcAuthenticator(t, idp.options())
 	for claims, want := range map[string]Grant{
 		`"roles": "pe-office", "school": "NORTH"`:                                 {Role: scope.Admin},
 		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:        {Role: scope.Teacher, School: f.north.ID},
@@ -124,16 +124,16 @@ func TestAClaimMayBeNestedOrNamespaced(t *testing.T) {
 	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
 	opts := idp.options()
 	opts.RoleClaim, opts.SchoolClaim = "realm_access.roles", "https://school.example/code"
-	got, err := f.trusting(t, opts).Authenticate(t.Context(),
+	got, err := f.oidcAuthenticator(t, opts).Authenticate(t.Context(),
 		idp.sign(t, `"realm_access": {"roles": ["staff"]}, "https://school.example/code": "SOUTH"`))
 	require.NoError(t, err)
 	require.Equal(t, f.south.ID, got.Scope.Limit().School)
 }
 
-func TestOnlyTheProvidersCurrentTokensForUsAreAccepted(t *testing.T) {
+func TestATokenNeedsTheRightIssuerAudienceKeyAndExpiry(t *testing.T) {
 	t.Parallel()
 	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
-	a := f.trusting(t, idp.options())
+	a := f.oidcAuthenticator(t, idp.options())
 	const admin = `"roles": "pe-office"`
 
 	idp.down.Store(true)
@@ -158,13 +158,13 @@ func TestOnlyTheProvidersCurrentTokensForUsAreAccepted(t *testing.T) {
 	idp.down.Store(true)
 	timeout, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	// go-oidc can answer from the previous fetch of the keys just after that has ended, so repeat the call until it fetches again.
-	for before := idp.refusals.Load(); idp.refusals.Load() == before; {
+	// Just after a fetch of the keys ends, go-oidc may still reuse its result. Repeat the call until it fetches again.
+	for before := idp.requestsWhileDown.Load(); idp.requestsWhileDown.Load() == before; {
 		_, err = a.Authenticate(t.Context(), otherKey.sign(t, admin))
 		require.Contains(t, []string{reasonInvalid, "IDENTITY_PROVIDER_UNAVAILABLE"}, apperr.ReasonOf(err))
 		require.NoError(t, timeout.Err(), "the keys were never fetched again")
 	}
-	require.Equal(t, "IDENTITY_PROVIDER_UNAVAILABLE", apperr.ReasonOf(err), "an unknown key may be a new one")
+	require.Equal(t, "IDENTITY_PROVIDER_UNAVAILABLE", apperr.ReasonOf(err), "the provider may have added the unknown key")
 	_, err = a.Authenticate(t.Context(), idp.sign(t, admin+`, "sub": "u2"`))
 	require.NoError(t, err, "a known key needs no provider")
 }

@@ -1,4 +1,5 @@
-// Package auth issues tokens, and says which caller a token belongs to. Package scope decides what that caller may do.
+// Package auth issues tokens, and identifies the caller that a token belongs to. Package scope decides what that caller
+// may do.
 package auth
 
 import (
@@ -17,7 +18,8 @@ type Principal struct {
 	Expires time.Time
 }
 
-// newPrincipal refuses a role and limit that do not fit together, as a token from a later release might have.
+// newPrincipal treats the token as invalid if its role and limit do not fit together. A later release might have issued
+// such a token.
 func newPrincipal(id, actor string, role scope.Role, limit scope.Owner, expires time.Time) (Principal, error) {
 	s, err := scope.New(actor, role, limit)
 	if err != nil {

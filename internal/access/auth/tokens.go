@@ -21,37 +21,37 @@ import (
 // Limits on built-in tokens.
 const (
 	DefaultLifetime = 180 * 24 * time.Hour
-	MaxLifetime     = 5 * 366 * 24 * time.Hour
+	maxLifetime     = 5 * 366 * 24 * time.Hour
 	// MaxGrants is the most tokens that one call of Issue makes.
 	MaxGrants = 1000
 )
 
-// secretPrefix tells a built-in token from a JWT, and lets secret scanners recognise one.
+// secretPrefix distinguishes a built-in token from a JWT, and lets secret scanners recognise the token.
 const secretPrefix = "flt_"
 
-// A Grant is what a new token is to allow.
+// A Grant describes a token to issue: its role, and the school, region or student that it is limited to.
 type Grant struct {
 	Role scope.Role
-	// Name says in history whose token it is. A student's token has none, so that erasure has
-	// nothing to find here.
+	// Name identifies the token's user in history. A student's token has no name, so erasure has no name to remove.
 	Name    string
 	School  fitness.SchoolID
 	Region  string
 	Student fitness.StudentID
 }
 
-// Issued is a new token with its secret, which cannot be had again.
+// Issued is a new token with its secret. Only a hash of the secret is stored, so it cannot be shown again.
 type Issued struct {
 	store.Token
 	Secret string
 }
 
-// Issue makes a token for each grant, or for none. A lifetime of 0 is DefaultLifetime.
+// Issue creates a token for each grant. If any grant is invalid, it creates none. A lifetime of 0 means
+// DefaultLifetime.
 func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...Grant) ([]Issued, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return nil, err
 	}
-	if lifetime < 0 || lifetime > MaxLifetime {
+	if lifetime < 0 || lifetime > maxLifetime {
 		return nil, apperr.InvalidField("ttl", "must be positive, and at most five years")
 	}
 	if len(grants) > MaxGrants {
@@ -73,7 +73,7 @@ func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime 
 		}}
 		records[i] = &issued[i].Token
 	}
-	if err := a.checkScopesExist(ctx, grants); err != nil {
+	if err := a.checkOwnersExist(ctx, grants); err != nil {
 		return nil, err
 	}
 	if err := a.catalog.AddTokens(ctx, records); err != nil {
@@ -95,7 +95,8 @@ func (g Grant) check() error {
 	)
 }
 
-func (a *Authenticator) checkScopesExist(ctx context.Context, grants []Grant) error {
+// checkOwnersExist returns an error if a grant names a school or student that does not exist.
+func (a *Authenticator) checkOwnersExist(ctx context.Context, grants []Grant) error {
 	var ids []fitness.StudentID
 	for _, grant := range grants {
 		if grant.Student != 0 {
@@ -127,17 +128,17 @@ func (a *Authenticator) Tokens(ctx context.Context, caller scope.Scope, filter s
 	return a.catalog.Tokens(ctx, filter, after, limit)
 }
 
-// Revoke ends a token: at once on this server, and within five seconds on the others.
+// Revoke invalidates a token: at once on this server, and within five seconds on the others.
 func (a *Authenticator) Revoke(ctx context.Context, caller scope.Scope, id int64) (store.Token, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return store.Token{}, err
 	}
 	token, err := a.catalog.RevokeToken(ctx, id, a.now())
-	a.checked.Remove(token.SecretHash)
+	a.cache.Remove(token.SecretHash)
 	return token, err
 }
 
-func (a *Authenticator) checkBuiltIn(ctx context.Context, hash string) (Principal, error) {
+func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Principal, error) {
 	token, err := a.catalog.TokenByHash(ctx, hash)
 	switch {
 	case apperr.IsKind(err, apperr.NotFound):
@@ -152,7 +153,7 @@ func (a *Authenticator) checkBuiltIn(ctx context.Context, hash string) (Principa
 	return newPrincipal(id, actor, scope.Role(token.Role), limit, token.Expires)
 }
 
-// AdminTokenFile returns the first admin token from a file, which it makes if there is none.
+// AdminTokenFile reads the first admin token from a file. If the file is missing or empty, it writes a new token there.
 func AdminTokenFile(path string) (string, error) {
 	stored, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -39,8 +39,8 @@ func newFixture(t *testing.T, engine testenv.Engine) *fixture {
 	return f
 }
 
-// server returns one server's Authenticator, on a clock that the test moves.
-func (f *fixture) server(t *testing.T, clock *time.Time) *Authenticator {
+// authenticator returns a new Authenticator, as on a separate server, with a clock that the test sets.
+func (f *fixture) authenticator(t *testing.T, clock *time.Time) *Authenticator {
 	t.Helper()
 	a, err := New(Options{Catalog: f.catalog, AdminToken: "first"})
 	require.NoError(t, err)
@@ -53,15 +53,15 @@ func requireRefused(t *testing.T, a *Authenticator, token, reason string) {
 	principal, err := a.Authenticate(t.Context(), token)
 	require.Equal(t, reason, apperr.ReasonOf(err), "error: %v", err)
 	require.Zero(t, principal)
-	require.False(t, a.WasValid(token), "a refused token must not escape the limit on refusals")
+	require.False(t, a.WasValid(token), "the rate limit on failed sign-ins must apply to a refused token")
 }
 
 func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f, clock := newFixture(t, engine), time.Date(2030, 9, 1, 8, 0, 0, 0, time.UTC)
-		here, there := f.server(t, &clock), f.server(t, &clock)
-		issued, err := here.Issue(t.Context(), scope.System("admin"), time.Hour,
+		serverA, serverB := f.authenticator(t, &clock), f.authenticator(t, &clock)
+		issued, err := serverA.Issue(t.Context(), scope.System("admin"), time.Hour,
 			Grant{Role: scope.Teacher, Name: "李老师", School: f.north.ID},
 			Grant{Role: scope.Analyst, Region: "East"},
 			Grant{Role: scope.Student, Student: f.ann.ID})
@@ -75,7 +75,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 			{"token:2", "analyst (token 2)", Grant{Role: scope.Analyst, Region: "East"}},
 			{"token:3", "student (token 3)", Grant{Role: scope.Student, Student: f.ann.ID}},
 		} {
-			for _, server := range []*Authenticator{here, there} {
+			for _, server := range []*Authenticator{serverA, serverB} {
 				got, err := server.Authenticate(t.Context(), issued[i].Secret)
 				require.NoError(t, err)
 				require.Equal(t, []any{want.id, want.actor, want.grant, expires}, []any{got.ID, got.Scope.Actor(), grantOf(got), got.Expires})
@@ -88,34 +88,34 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, []store.Token{teacher.Token}, stored)
 		for _, wrong := range []string{"", stored[0].SecretHash, secretPrefix + stored[0].SecretHash, strings.ToUpper(teacher.Secret), "a.b.c"} {
-			requireRefused(t, here, wrong, reasonInvalid)
+			requireRefused(t, serverA, wrong, reasonInvalid)
 		}
 
-		revoked, err := here.Revoke(t.Context(), scope.System("test"), teacher.ID)
+		revoked, err := serverA.Revoke(t.Context(), scope.System("test"), teacher.ID)
 		require.NoError(t, err)
-		requireRefused(t, here, teacher.Secret, reasonRevoked)
+		requireRefused(t, serverA, teacher.Secret, reasonRevoked)
 		_, err = f.catalog.ChangeStudents(t.Context(), []fitness.StudentID{f.ann.ID},
 			func(s *fitness.Student) error { s.Erased = true; return nil })
 		require.NoError(t, err)
-		clock = clock.Add(trustTime)
-		requireRefused(t, there, teacher.Secret, reasonRevoked)
-		requireRefused(t, there, student.Secret, reasonInvalid)
-		again, err := there.Revoke(t.Context(), scope.System("test"), teacher.ID)
+		clock = clock.Add(cacheTTL)
+		requireRefused(t, serverB, teacher.Secret, reasonRevoked)
+		requireRefused(t, serverB, student.Secret, reasonInvalid)
+		again, err := serverB.Revoke(t.Context(), scope.System("test"), teacher.ID)
 		require.NoError(t, err)
 		require.Equal(t, revoked, again)
 
 		clock = expires.Add(-time.Second)
-		_, err = here.Authenticate(t.Context(), analyst.Secret)
+		_, err = serverA.Authenticate(t.Context(), analyst.Secret)
 		require.NoError(t, err)
 		clock = expires
-		requireRefused(t, here, analyst.Secret, reasonExpired)
+		requireRefused(t, serverA, analyst.Secret, reasonExpired)
 	})
 }
 
 func TestIssueRefusesAScopeThatDoesNotFitItsRole(t *testing.T) {
 	t.Parallel()
 	f, clock := newFixture(t, testenv.SQLite), time.Now()
-	a := f.server(t, &clock)
+	a := f.authenticator(t, &clock)
 	for _, tc := range []struct {
 		grant Grant
 		want  string
@@ -134,7 +134,7 @@ func TestIssueRefusesAScopeThatDoesNotFitItsRole(t *testing.T) {
 		_, err := a.Issue(t.Context(), scope.System("admin"), 0, Grant{Role: scope.Admin}, tc.grant)
 		require.ErrorContains(t, err, tc.want)
 	}
-	for _, lifetime := range []time.Duration{-1, MaxLifetime + 1} {
+	for _, lifetime := range []time.Duration{-1, maxLifetime + 1} {
 		_, err := a.Issue(t.Context(), scope.System("admin"), lifetime, Grant{Role: scope.Admin})
 		require.ErrorContains(t, err, "ttl:")
 	}
@@ -161,9 +161,9 @@ func TestTheFirstAdminTokenIsMadeOnceAndNeedsNoCatalog(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, scope.Admin, principal.Scope.Role())
 
-	without, err := New(Options{})
+	withoutAdmin, err := New(Options{})
 	require.NoError(t, err)
-	requireRefused(t, without, "", reasonInvalid)
+	requireRefused(t, withoutAdmin, "", reasonInvalid)
 
 	_, err = New(Options{AdminToken: "two words"})
 	require.ErrorContains(t, err, "without spaces")

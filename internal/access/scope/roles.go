@@ -51,7 +51,8 @@ func (r Role) Has(p Permission) bool { return permissionsOf[r].includes(p) }
 
 func (p Permission) includes(wanted Permission) bool { return wanted != 0 && p&wanted == wanted }
 
-// checkLimit refuses a missing limit, which would open every school to the role, and a limit that the role does not take.
+// checkLimit returns an error unless the limit is of the kind that the role takes. A teacher or student without a limit
+// would have access to every school.
 func (r Role) checkLimit(limit Owner) error {
 	switch {
 	case permissionsOf[r] == 0:

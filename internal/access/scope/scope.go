@@ -1,7 +1,7 @@
 // Package scope decides what a caller may read and write.
 //
-// Services take a Scope and ask it. They never test a role. A check passes only if it can show that
-// the data is within the scope's limit, so a role with a new kind of limit starts with no access.
+// Services take a Scope and call its checks. They never test a role. A check passes only if it can show that the data
+// is within the scope's limit, so a role with a new kind of limit starts with no access.
 package scope
 
 import (
@@ -11,15 +11,15 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Owner says whose data something is. A zero field means that the data is not known to belong to any
-// one region, school or student, so a scope that is limited to one is refused.
+// Owner is the region, school and student that some data belongs to. A zero field means unknown or more than one. A
+// scope that is limited by that field is then refused.
 type Owner struct {
 	Region  string
 	School  fitness.SchoolID
 	Student fitness.StudentID
 }
 
-// Scope is who is acting, what they may do, and to whose data. The zero Scope allows nothing.
+// Scope says who is acting, what they may do, and whose data they may do it to. The zero Scope allows nothing.
 type Scope struct {
 	actor       string
 	role        Role
@@ -45,11 +45,12 @@ func (s Scope) Actor() string { return s.actor }
 // Role is the caller's role, for display. It is empty for background work.
 func (s Scope) Role() Role { return s.role }
 
-// Limit is the region, school or student that the scope is limited to, for display. It decides nothing.
+// Limit is the region, school or student that the scope is limited to. It is for display, page tokens and retry
+// fingerprints. To decide access, use the checks.
 func (s Scope) Limit() Owner { return s.limit }
 
-// Require checks that the scope has a permission, but not for whose data. That is enough for ReadCampaigns,
-// whose data belongs to no school, and for Administer, which no limited scope has.
+// Require checks that the scope has a permission, and does not check whose data is involved. That is enough for
+// ReadCampaigns, whose data belongs to no school, and for Administer, which no limited scope has.
 func (s Scope) Require(p Permission) error {
 	if !s.permissions.includes(p) || p.includes(Administer) && s.limit != (Owner{}) {
 		return apperr.Errorf(apperr.Denied, "ROLE_NOT_ALLOWED", "the role %s may not make this call", s.role)
@@ -87,13 +88,15 @@ func outOfScope(what string) error {
 // CheckAll returns an error unless the scope has the permission for everyone's data.
 func (s Scope) CheckAll(p Permission) error { return s.Check(p, Owner{}) }
 
-// PrecheckStudent refuses a student whom the scope cannot include, whatever their school. Call it before
-// a lookup, so that the error does not reveal whether the student exists, and call Check on what is found.
+// PrecheckStudent checks what can be checked before a student's school is known: a student's scope includes no other
+// student. Call it before a lookup, so that the error does not reveal whether the student exists. Then call Check on
+// what the lookup finds.
 func (s Scope) PrecheckStudent(p Permission, student fitness.StudentID) error {
 	return s.Check(p, Owner{Region: s.limit.Region, School: s.limit.School, Student: student})
 }
 
-// CheckScorecard is Check for a scorecard. One that was never written, or was erased, belongs to no school.
+// CheckScorecard is Check for a scorecard. A scorecard that was never written, or was erased, belongs to no school, so
+// only its student is checked.
 func (s Scope) CheckScorecard(p Permission, card *fitness.Scorecard) error {
 	if card.School == 0 {
 		return s.PrecheckStudent(p, card.ID.Student())

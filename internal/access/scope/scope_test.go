@@ -63,7 +63,8 @@ func TestEachRoleReachesOnlyItsOwnScorecards(t *testing.T) {
 	}
 }
 
-// No role has such a scope yet. If one is added, it must not reach data whose region is not checked.
+// No role can both read records and be limited to a region. If such a role is added, it must be refused wherever the
+// data's region is not checked.
 func TestARegionalScopeIsRefusedWhereTheRegionIsUnknown(t *testing.T) {
 	s := Scope{permissions: allPermissions, limit: Owner{Region: "East"}}
 	cardIn := func(region string) *fitness.Scorecard {

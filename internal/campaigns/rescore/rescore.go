@@ -16,10 +16,13 @@ import (
 )
 
 const (
-	kind = "rescore"
+	jobKind = "rescore"
 	// batchCards keeps each transaction short, since teachers may be writing too.
-	batchCards = 500
+	cardsPerBatch = 500
 )
+
+// checkpoint is the id of the last scorecard that was rescored. It is a stored format: a JSON number.
+type checkpoint fitness.CardID
 
 // Catalog is what rescoring needs from the catalog.
 type Catalog interface {
@@ -37,11 +40,11 @@ type Rescorer struct {
 // New returns a Rescorer, and registers its kind of job.
 func New(catalog Catalog, l *ledger.Ledger, queue *jobs.Queue) *Rescorer {
 	r := &Rescorer{catalog, l, queue}
-	queue.Register(jobs.Kind{Name: kind, Run: r.run})
+	queue.Register(jobs.Kind{Name: jobKind, Run: r.run})
 	return r
 }
 
-// Submit queues the rescoring of an open campaign. A campaign has one at a time.
+// Submit queues the rescoring of an open campaign. Only one rescoring of a campaign can be queued or running.
 func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, id fitness.CampaignID, standard, reason string) (jobs.Job, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return jobs.Job{}, err
@@ -53,7 +56,7 @@ func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, id fitness.Ca
 		return jobs.Job{}, err
 	}
 	return r.queue.Submit(ctx, jobs.Spec{
-		Kind: kind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: reason}, Creator: caller.Actor(), Title: std.Ref,
+		Kind: jobKind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: reason}, Creator: caller.Actor(), Title: std.Ref,
 		Campaign: id, QueueKey: fmt.Sprintf("rescore/%d", id), Unique: true,
 	})
 }
@@ -68,7 +71,7 @@ func (r *Rescorer) run(ctx context.Context, run *jobs.Run) error {
 
 func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 	var details pb.RescoreDetails
-	var after fitness.CardID
+	var after checkpoint
 	if err := run.Load(&details, &after); err != nil {
 		return err
 	}
@@ -77,11 +80,12 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 		return err
 	}
 	campaign, system := run.Job.Campaign, scope.System(run.Job.Creator)
-	// Saving first stops a worker that has lost the job from undoing a later change of standard.
+	// Save fails if another worker has taken over the job. That stops a stale worker from undoing a later change of
+	// standard.
 	if err := run.Save(ctx, jobs.Update{Stage: "rescoring"}); err != nil {
 		return err
 	}
-	// From here every write scores under the new standard, so none can slip in behind the scan.
+	// After this call every write is scored under the new standard, so the scan cannot miss a concurrent write.
 	_, err = r.ledger.ChangeWriteRules(ctx, system, campaign, details.GetReason(), func(c *fitness.Campaign) error {
 		c.Standard = std.Ref
 		return ledger.CheckOpen(*c)
@@ -89,15 +93,15 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 	if err != nil {
 		return err
 	}
-	for page, err := range r.ledger.Scan(ctx, system, campaign, after) {
+	for page, err := range r.ledger.Scan(ctx, system, campaign, fitness.CardID(after)) {
 		if err != nil {
 			return err
 		}
-		for batch := range slices.Chunk(page, batchCards) {
+		for batch := range slices.Chunk(page, cardsPerBatch) {
 			if err := r.rescoreBatch(ctx, system, std, batch, &details); err != nil {
 				return err
 			}
-			update := jobs.Update{Done: details.GetScorecards(), Details: &details, Checkpoint: batch[len(batch)-1].ID}
+			update := jobs.Update{Done: details.GetScorecards(), Details: &details, Checkpoint: checkpoint(batch[len(batch)-1].ID)}
 			if err := run.Save(ctx, update); err != nil {
 				return err
 			}
@@ -123,12 +127,12 @@ func (r *Rescorer) rescoreBatch(ctx context.Context, system scope.Scope, std *fi
 			details.Uncovered++
 		}
 		if cards[i].Standard != std.Ref {
-			write.Edits = append(write.Edits, ledger.Edit{Student: cards[i].ID.Student(), Apply: leaveToScoring})
+			write.Edits = append(write.Edits, ledger.Edit{Student: cards[i].ID.Student(), Apply: noChange})
 		}
 	}
-	_, err := r.ledger.Commit(ctx, write) // an edit is refused only if its student has just been erased
+	_, err := r.ledger.Commit(ctx, write) // the outcomes can be ignored: an edit is refused only if its student has just been erased
 	return err
 }
 
-// leaveToScoring changes nothing, because the write path scores whatever it locks.
-func leaveToScoring(*fitness.Scorecard, *fitness.Standard) ([]byte, error) { return nil, nil }
+// noChange is an empty edit. It is enough, because the ledger scores every scorecard that an edit names.
+func noChange(*fitness.Scorecard, *fitness.Standard) ([]byte, error) { return nil, nil }

@@ -19,7 +19,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// jumpOnly keeps one of the national items, and scores it differently.
+// jumpOnly is a standard that has one of the national items, and scores it differently.
 const jumpOnly = `
 name: jump
 version: 1
@@ -28,21 +28,21 @@ items: [{code: standing_long_jump, unit: cm, better: higher, min: 50, max: 400}]
 groups: [{sexes: [M], grades: [8], weights: {standing_long_jump: 100}, scores: {standing_long_jump: {100: 250, 70: 220}}}]
 `
 
-func load(t *testing.T, s *apptest.Server) {
+func loadJumpOnly(t *testing.T, s *apptest.Server) {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "jump.yaml")
 	require.NoError(t, os.WriteFile(file, []byte(jumpOnly), 0o600))
 	require.Equal(t, "jump@1", s.MustRun(t, "standard", "load", file))
 }
 
-func TestRescoringThereAndBack(t *testing.T) {
+func TestRescoringUnderAnotherStandardCanBeReversed(t *testing.T) {
 	t.Parallel()
 	s := apptest.New(t)
 	campaign, rows := s.Campaign(t, "2025-10-15"), apptest.Boys(3)
 	id := fmt.Sprint(campaign)
 	rows[2].Grade = 9
 	card := s.Import(t, campaign, s.School(t, "A", ""), rows...)[0]
-	load(t, s)
+	loadJumpOnly(t, s)
 	scores := func() (lines []string) {
 		stored, err := pb.NewScorecardServiceClient(s.Admin).GetScorecard(t.Context(), &pb.GetScorecardRequest{CampaignId: int32(campaign), StudentId: 1})
 		require.NoError(t, err)
@@ -87,12 +87,12 @@ func TestRescoringResumesAfterARestart(t *testing.T) {
 	s := apptest.Start(t, cfg, "relay")
 	campaign := s.Campaign(t, "2025-10-15")
 	s.Import(t, campaign, s.School(t, "A", ""), apptest.Boys(students)...)
-	load(t, s)
+	loadJumpOnly(t, s)
 	job, err := pb.NewCampaignServiceClient(s.Admin).RescoreCampaign(t.Context(), &pb.RescoreCampaignRequest{CampaignId: int32(campaign), Standard: "jump"})
 	require.NoError(t, err)
 	require.Eventually(t, func() bool {
-		now, err := s.Jobs.Get(t.Context(), scope.System("test"), job.GetId())
-		return err == nil && now.Done > 0
+		running, err := s.Jobs.Get(t.Context(), scope.System("test"), job.GetId())
+		return err == nil && running.Done > 0
 	}, time.Minute, 10*time.Millisecond)
 	s.Stop()
 

@@ -1,8 +1,8 @@
 // Package erasure removes a student's name, numbers and measurements from every store.
 //
-// Order matters. Tombstones go first, so that no replay can bring anything
-// back. Then the outbox is drained and parked events are scrubbed, and only
-// then are old versions purged. Every step can be repeated.
+// The order of the steps matters. Tombstones are written first, so that no replayed event can restore the data. Then
+// the outbox is drained and parked events are scrubbed. Only then are old versions purged from ClickHouse. Every step
+// can be repeated.
 package erasure
 
 import (
@@ -20,7 +20,7 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-const kind = "erasure"
+const jobKind = "erasure"
 
 // Catalog is what erasure needs from the catalog.
 type Catalog interface {
@@ -44,10 +44,10 @@ type Eraser struct {
 	Jobs    *jobs.Queue
 }
 
-// Kind is the kind of job to register.
-func (e *Eraser) Kind() jobs.Kind { return jobs.Kind{Name: kind, Run: e.run, MustFinish: true} }
+// Kind returns the kind of job to register with the queue.
+func (e *Eraser) Kind() jobs.Kind { return jobs.Kind{Name: jobKind, Run: e.run, MustFinish: true} }
 
-// Submit queues the erasure of a student. It may be repeated, as after restoring a backup.
+// Submit queues the erasure of a student. A student can be erased again, for example after a backup is restored.
 func (e *Eraser) Submit(ctx context.Context, caller scope.Scope, student fitness.StudentID) (jobs.Job, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return jobs.Job{}, err
@@ -55,7 +55,7 @@ func (e *Eraser) Submit(ctx context.Context, caller scope.Scope, student fitness
 	if _, err := e.Catalog.Student(ctx, student); err != nil {
 		return jobs.Job{}, err
 	}
-	return e.Jobs.Submit(ctx, jobs.Spec{Kind: kind, Details: &pb.ErasureDetails{StudentId: int32(student)}, Creator: caller.Actor()})
+	return e.Jobs.Submit(ctx, jobs.Spec{Kind: jobKind, Details: &pb.ErasureDetails{StudentId: int32(student)}, Creator: caller.Actor()})
 }
 
 func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
@@ -64,11 +64,11 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 		return err
 	}
 	student, system := fitness.StudentID(details.GetStudentId()), scope.System(run.Job.Creator)
-	if err := e.forgetIdentity(ctx, run, student); err != nil {
+	if err := e.eraseIdentity(ctx, run, student); err != nil {
 		return err
 	}
-	// The second round catches a write that had looked the student up just
-	// before, and an event that was replayed just before it could be scrubbed.
+	// The second pass covers two races: a write that looked the student up just before their identity was erased, and a
+	// parked event that was replayed just before it could be scrubbed.
 	for range 2 {
 		tombstones, err := e.writeTombstones(ctx, system, student)
 		if err != nil {
@@ -78,7 +78,7 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 		if err := run.Save(ctx, jobs.Update{Stage: "erasing", Details: &details}); err != nil {
 			return err
 		}
-		if err := e.flush(ctx, tombstones); err != nil {
+		if err := e.propagateTombstones(ctx, tombstones); err != nil {
 			return err
 		}
 	}
@@ -91,7 +91,8 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	return e.scrubFiles(ctx)
 }
 
-func (e *Eraser) forgetIdentity(ctx context.Context, run *jobs.Run, id fitness.StudentID) error {
+// eraseIdentity removes the student's name and numbers from the data of jobs, and then from the catalog.
+func (e *Eraser) eraseIdentity(ctx context.Context, run *jobs.Run, id fitness.StudentID) error {
 	student, err := e.Catalog.Student(ctx, id)
 	if err != nil {
 		return err
@@ -102,7 +103,8 @@ func (e *Eraser) forgetIdentity(ctx context.Context, run *jobs.Run, id fitness.S
 	return e.Catalog.EraseStudent(ctx, id)
 }
 
-// writeTombstones turns each of the student's scorecards into a tombstone. The shard drops its history in the same transaction.
+// writeTombstones turns each of the student's scorecards into a tombstone. The same transaction deletes the scorecard's
+// history.
 func (e *Eraser) writeTombstones(ctx context.Context, system scope.Scope, student fitness.StudentID) ([]fitness.Scorecard, error) {
 	campaigns, err := e.Catalog.CampaignIDs(ctx)
 	if err != nil {
@@ -133,8 +135,9 @@ func (e *Eraser) writeTombstones(ctx context.Context, system scope.Scope, studen
 	return tombstones, nil
 }
 
-// flush returns once no event holds what the tombstones replaced, and both views hold the tombstones.
-func (e *Eraser) flush(ctx context.Context, tombstones []fitness.Scorecard) error {
+// propagateTombstones returns once no pending or parked event contains the erased data, and both views have the
+// tombstones.
+func (e *Eraser) propagateTombstones(ctx context.Context, tombstones []fitness.Scorecard) error {
 	for i := range tombstones {
 		id := tombstones[i].ID
 		err := jobs.Await(ctx, "the outbox to drain", func(ctx context.Context) error {
@@ -148,8 +151,8 @@ func (e *Eraser) flush(ctx context.Context, tombstones []fitness.Scorecard) erro
 				return err
 			}
 		}
-		for _, d := range []store.Destination{store.CampaignView, store.StudentView} {
-			if err := e.checkView(ctx, d, &tombstones[i]); err != nil {
+		for _, destination := range []store.Destination{store.CampaignView, store.StudentView} {
+			if err := e.checkView(ctx, destination, &tombstones[i]); err != nil {
 				return err
 			}
 		}
@@ -157,20 +160,22 @@ func (e *Eraser) flush(ctx context.Context, tombstones []fitness.Scorecard) erro
 	return nil
 }
 
-// checkView fails if the tombstone was parked, or lost to a copy that is ahead of its shard.
-func (e *Eraser) checkView(ctx context.Context, d store.Destination, tombstone *fitness.Scorecard) error {
+// checkView returns an error unless the view has the tombstone. The view lacks it if its event was parked, or if the
+// view's copy has a higher revision than the shard's.
+func (e *Eraser) checkView(ctx context.Context, destination store.Destination, tombstone *fitness.Scorecard) error {
 	return e.Router.Route(ctx, func(m *shardrouter.Map) error {
-		held, err := m.View(d, tombstone.ID).Revisions(ctx, d, []fitness.CardID{tombstone.ID})
-		if err == nil && held[tombstone.ID] != tombstone.Revision {
+		revisions, err := m.View(destination, tombstone.ID).Revisions(ctx, destination, []fitness.CardID{tombstone.ID})
+		if err == nil && revisions[tombstone.ID] != tombstone.Revision {
 			return apperr.Errorf(apperr.Precondition, "TOMBSTONE_MISSING",
-				"the %s did not take a tombstone; reconcile campaign %d with repair, then erase again", d, tombstone.ID.Campaign())
+				"the %s did not take a tombstone; reconcile campaign %d with repair, then erase again", destination, tombstone.ID.Campaign())
 		}
 		return err
 	})
 }
 
+// scrubFiles removes what is left of deleted rows in the databases' files.
 func (e *Eraser) scrubFiles(ctx context.Context) error {
-	// A move under way holds a second copy of some rows, from before the tombstones.
+	// While buckets are moving, the target shard may have copies of rows from before the tombstones.
 	if err := e.Router.AwaitMove(ctx); err != nil {
 		return err
 	}

@@ -27,15 +27,16 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// The first student is erased. Their second row is rejected, so that an error workbook holds them too.
+// The test erases the first student. Their second row is rejected, which puts their data in an error workbook too.
 const upload = `grade,student_no,学号,name,sex,vital_capacity
 8,GZQXJ4417,LQWZK93,Vexillo Quorn,M,7351
 8,G2,L2,Someone Else,M,3000
 8,GZQXJ4417,LQWZK93,Vexillo Quorn,M,7351
 `
 
-// traces are the student's numbers, name and measurements, as text and as they are encoded.
-func traces() [][]byte {
+// personalData returns the student's numbers, name, measurements and a correction's reason, as text and as encoded
+// bytes.
+func personalData() [][]byte {
 	all := [][]byte{[]byte("GZQXJ4417"), []byte("LQWZK93"), []byte("Vexillo"), []byte("vexillo"), []byte("asthma")}
 	for _, hundredths := range []int64{7351_00, 7377_00} {
 		// A result's value is followed by its score, here of 100.
@@ -44,11 +45,12 @@ func traces() [][]byte {
 	return all
 }
 
-func holdsTrace(content []byte) bool {
-	return slices.ContainsFunc(traces(), func(trace []byte) bool { return bytes.Contains(content, trace) })
+func containsPersonalData(content []byte) bool {
+	return slices.ContainsFunc(personalData(), func(fragment []byte) bool { return bytes.Contains(content, fragment) })
 }
 
-func column(t *testing.T, db *sql.DB, query string) (values []string) {
+// queryCells returns the cells of a query's result as text.
+func queryCells(t *testing.T, db *sql.DB, query string) (values []string) {
 	t.Helper()
 	rows, err := db.Query(query)
 	require.NoError(t, err)
@@ -66,8 +68,8 @@ func column(t *testing.T, db *sql.DB, query string) (values []string) {
 			if raw, ok := cell.([]byte); ok {
 				cell = string(raw)
 			}
-			// Times and ids are long enough to hold a measurement's digits by chance.
-			if _, wide := cell.(int64); !wide {
+			// Skip times and ids, which are long enough to contain a measurement's digits by chance.
+			if _, isInteger := cell.(int64); !isInteger {
 				values = append(values, fmt.Sprint(cell))
 			}
 		}
@@ -76,8 +78,8 @@ func column(t *testing.T, db *sql.DB, query string) (values []string) {
 	return values
 }
 
-// search returns every table, and every SQLite file, that holds a trace.
-func search(t *testing.T, cfg config.Config) (places []string) {
+// findPersonalData returns every table and SQLite file that contains any of personalData.
+func findPersonalData(t *testing.T, cfg config.Config) (places []string) {
 	t.Helper()
 	dsns, files := []string{cfg.ClickHouse.DSN}, []string{}
 	if cfg.Catalog != "" {
@@ -90,11 +92,11 @@ func search(t *testing.T, cfg config.Config) (places []string) {
 	for _, dsn := range dsns {
 		db := apptest.Open(t, dsn)
 		engine, _, _ := strings.Cut(dsn, ":")
-		for _, table := range column(t, db, map[string]string{
+		for _, table := range queryCells(t, db, map[string]string{
 			"sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'", "mysql": "SHOW TABLES", "clickhouse": "SHOW TABLES",
 			"postgres": "SELECT tablename FROM pg_tables WHERE schemaname = 'public'",
 		}[engine]) {
-			if holdsTrace([]byte(strings.Join(column(t, db, "SELECT * FROM "+table), " "))) {
+			if containsPersonalData([]byte(strings.Join(queryCells(t, db, "SELECT * FROM "+table), " "))) {
 				places = append(places, strings.TrimPrefix(engine+":"+table, testenv.SQLite.Name))
 			}
 		}
@@ -103,7 +105,7 @@ func search(t *testing.T, cfg config.Config) (places []string) {
 		// Another process reads the file, because closing it here would drop the server's locks.
 		content, err := exec.Command("cat", filepath.Join(cfg.Data, file)).Output()
 		require.NoError(t, err)
-		if holdsTrace(content) {
+		if containsPersonalData(content) {
 			places = append(places, file)
 		}
 	}
@@ -120,11 +122,11 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 			_, stderr, _ := s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(campaign), "--school", "A")
 			require.Contains(t, stderr, "row 4")
 		}
-		// A school that the student was never in has them too, with no number and under another name.
+		// Another school uploads a rejected row for the student, with no number and another spelling of the name.
 		require.NoError(t, os.WriteFile(file, []byte("grade,student_no,name,sex,vital_capacity\n8,,V. Quorn,M,7351\n"), 0o600))
 		s.Command(t, s.Config.AdminToken, "import", file, "--campaign", fmt.Sprint(campaigns[1]), "--school", "B")
-		saveOthersErrors := []string{"job", "errors", "3", "-o", filepath.Join(t.TempDir(), "errors.xlsx")}
-		s.MustRun(t, saveOthersErrors...)
+		downloadOtherSchoolsErrors := []string{"job", "errors", "3", "-o", filepath.Join(t.TempDir(), "errors.xlsx")}
+		s.MustRun(t, downloadOtherSchoolsErrors...)
 
 		card := fitness.NewCardID(campaigns[1], 1)
 		capacity := int64(card.Result(apptest.Item("vital_capacity")))
@@ -135,17 +137,17 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 		token := s.Token(t, auth.Grant{Role: scope.Student, Student: 1})
 		s.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(campaigns[0]))
 
-		before := strings.Join(search(t, s.Config), " ")
+		before := strings.Join(findPersonalData(t, s.Config), " ")
 		for _, place := range []string{":students", ":job", ":scorecards", ":history", ":requests", ":parked_events", ":campaign_view", ":student_view", "clickhouse:"} {
 			require.Contains(t, before, place, "the search must find what is there")
 		}
 		assert.Equal(t, "student 1 is erased, with 2 scorecards", s.MustRun(t, "student", "erase", "--student", "1", "--yes"))
-		assert.Empty(t, search(t, s.Config))
-		_, stderr, _ := s.Command(t, s.Config.AdminToken, saveOthersErrors...)
+		assert.Empty(t, findPersonalData(t, s.Config))
+		_, stderr, _ := s.Command(t, s.Config.AdminToken, downloadOtherSchoolsErrors...)
 		assert.Contains(t, stderr, "a student has been erased since")
 
 		for _, sink := range s.Relay.Sinks {
-			require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{old}), "as a relay that was paused would")
+			require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{old}), "a paused relay delivers an old event")
 		}
 		for _, campaign := range campaigns {
 			assert.NotContains(t, s.MustRun(t, "export", "--campaign", fmt.Sprint(campaign)), "GZQ")
@@ -159,25 +161,27 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 	})
 }
 
-// parkCopies parks two events that hold a scorecard, one of them cut short, and returns the scorecard.
+// parkCopies parks two events that contain a scorecard, one of them truncated, and returns the scorecard.
 func parkCopies(t *testing.T, s *apptest.Server, id fitness.CardID) fitness.Scorecard {
 	t.Helper()
 	cards, err := s.Ledger.Cards(t.Context(), scope.System("test"), []fitness.CardID{id})
 	require.NoError(t, err)
 	card, shard := cards[id], s.Router.Map().Shard(id)
 	// No relay serves this lane, so the event stays until it is parked here.
-	idle := store.NewLane(store.Destinations+1, 0)
+	idleLane := store.NewLane(store.Destinations+1, 0)
 	require.NoError(t, shard.Write(t.Context(), []store.WriteKey{{Card: id}}, func(*store.Locked) store.Changes {
 		return store.Changes{
 			Cards: map[fitness.CardID]*fitness.Scorecard{id: &card},
-			Lanes: func(*fitness.Scorecard) [store.Destinations]store.Lane { return [...]store.Lane{idle, idle, idle} },
+			Lanes: func(*fitness.Scorecard) [store.Destinations]store.Lane {
+				return [...]store.Lane{idleLane, idleLane, idleLane}
+			},
 		}
 	}))
-	events, _, err := shard.Pending(t.Context(), idle, 10)
+	events, _, err := shard.Pending(t.Context(), idleLane, 10)
 	require.NoError(t, err)
-	parts := []store.ParkedEvent{{Event: events[0]}, {Event: events[0]}}
-	parts[0].Lane, parts[1].Lane = store.NewLane(store.Analytics, 0), store.NewLane(store.Analytics, 0)
-	parts[1].Payload = parts[1].Payload[:len(parts[1].Payload)-1]
-	require.NoError(t, shard.Park(t.Context(), events[0].ID, parts))
+	parked := []store.ParkedEvent{{Event: events[0]}, {Event: events[0]}}
+	parked[0].Lane, parked[1].Lane = store.NewLane(store.Analytics, 0), store.NewLane(store.Analytics, 0)
+	parked[1].Payload = parked[1].Payload[:len(parked[1].Payload)-1]
+	require.NoError(t, shard.Park(t.Context(), events[0].ID, parked))
 	return card
 }
