@@ -14,6 +14,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 )
@@ -95,7 +96,7 @@ func (in *interceptor) intercept(ctx context.Context, method string, timeout tim
 				return err
 			}
 		}
-		return handle(auth.NewContext(ctx, caller))
+		return handle(fitness.WithOrigin(auth.NewContext(ctx, caller), fitness.Origin{Actor: caller.Scope.Actor()}))
 	})
 	return in.recordCall(ctx, method, caller, time.Since(started), err)
 }

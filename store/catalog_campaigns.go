@@ -24,7 +24,7 @@ func (c *Catalog) AddCampaign(ctx context.Context, campaign fitness.Campaign, au
 		if campaign.ID, err = nextIDs(ctx, tx, "campaigns", 1, fitness.MaxCampaignID); err != nil {
 			return err
 		}
-		return saveCampaign(ctx, tx, &campaign, fitness.WriteRules{}, audit)
+		return saveCampaign(ctx, tx, &campaign, &fitness.Campaign{}, audit)
 	})
 	return campaign, err
 }
@@ -38,27 +38,44 @@ func (c *Catalog) ChangeCampaign(
 		if campaign, err = campaignByID(ctx, tx, id, c.forUpdate); err != nil {
 			return err
 		}
-		before := campaign.WriteRules
+		before := campaign
 		if err := change(&campaign); err != nil {
 			return err
 		}
-		return saveCampaign(ctx, tx, &campaign, before, audit)
+		return saveCampaign(ctx, tx, &campaign, &before, audit)
 	})
 	return campaign, err
 }
 
-func saveCampaign(ctx context.Context, tx session, c *fitness.Campaign, before fitness.WriteRules, audit fitness.Audit) error {
+func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, audit fitness.Audit) error {
 	if err := fitness.RequireText("name", c.Name, fitness.MaxNameLength); err != nil {
 		return err
 	}
-	if c.WriteRules != before {
+	if c.WriteRules != before.WriteRules {
 		c.RulesVersion++
 		err := tx.insert(ctx, campaignChangesTable, []any{c.ID, c.RulesVersion, c.Standard, c.Locked, audit.Actor, audit.Reason, toMicros(time.Now())})
 		if err != nil {
 			return err
 		}
 	}
-	return tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion})
+	if err := tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion}); err != nil {
+		return err
+	}
+	entry := fitness.AuditEntry{
+		Subject: fitness.SubjectCampaign, SubjectID: int64(c.ID), Action: fitness.ActionUpdate, Campaign: c.ID,
+		Changes: changedFields(auditedCampaignFields, before, c),
+	}
+	if len(entry.Changes) == 0 {
+		return nil
+	}
+	if before.ID == 0 {
+		entry.Action = fitness.ActionCreate
+	}
+	return recordAudit(fitness.WithReason(ctx, audit.Reason), tx, entry)
+}
+
+func auditedCampaignFields(c *fitness.Campaign) []auditedField {
+	return []auditedField{{"name", c.Name}, {"date", c.Date}, {"standard", c.Standard}, {"locked", c.Locked}}
 }
 
 // Campaign returns the campaign with that id.

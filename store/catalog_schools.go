@@ -16,6 +16,21 @@ var (
 
 func schoolFields(s *fitness.School) []any { return []any{&s.ID, &s.Code, &s.Name, &s.Region} }
 
+func auditedSchoolFields(s *fitness.School) []auditedField {
+	return []auditedField{{"code", s.Code}, {"name", s.Name}, {"region", s.Region}}
+}
+
+// auditSchool records a change to a school, if there is one.
+func auditSchool(ctx context.Context, tx session, action fitness.Action, before, after *fitness.School) error {
+	changes := changedFields(auditedSchoolFields, before, after)
+	if len(changes) == 0 {
+		return nil
+	}
+	return recordAudit(ctx, tx, fitness.AuditEntry{
+		Subject: fitness.SubjectSchool, SubjectID: int64(after.ID), Action: action, School: after.ID, Changes: changes,
+	})
+}
+
 // AddSchool stores a school under a new id.
 func (c *Catalog) AddSchool(ctx context.Context, school fitness.School) (fitness.School, error) {
 	school, err := school.Normalized()
@@ -26,7 +41,10 @@ func (c *Catalog) AddSchool(ctx context.Context, school fitness.School) (fitness
 		if school.ID, err = nextIDs[fitness.SchoolID](ctx, tx, "schools", 1, math.MaxInt32); err != nil {
 			return err
 		}
-		return tx.insert(ctx, schoolsTable, []any{school.ID, school.Code, school.Name, school.Region})
+		if err := tx.insert(ctx, schoolsTable, []any{school.ID, school.Code, school.Name, school.Region}); err != nil {
+			return err
+		}
+		return auditSchool(ctx, tx, fitness.ActionCreate, &fitness.School{}, &school)
 	})
 	if errors.Is(err, errDuplicate) {
 		err = apperr.Errorf(apperr.Exists, "SCHOOL_EXISTS", "there is already a school with the code %q", school.Code)
@@ -80,11 +98,15 @@ func (c *Catalog) ChangeSchool(ctx context.Context, id fitness.SchoolID, change 
 		if school, err = schoolByID(ctx, tx, id, c.forUpdate); err != nil {
 			return err
 		}
+		before := school
 		change(&school)
 		if school, err = school.Normalized(); err != nil {
 			return err
 		}
-		return tx.run(ctx, "UPDATE schools SET name = ?, region = ? WHERE id = ?", school.Name, school.Region, id)
+		if err := tx.run(ctx, "UPDATE schools SET name = ?, region = ? WHERE id = ?", school.Name, school.Region, id); err != nil {
+			return err
+		}
+		return auditSchool(ctx, tx, fitness.ActionUpdate, &before, &school)
 	})
 	return school, err
 }

@@ -3,21 +3,77 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-var studentsTable = newTable("students", 1, "id, national_no, local_no, name, school_id, school_since, erased")
+var (
+	studentsTable = newTable("students", 1, "id, national_no, local_no, name, school_id, school_since, erased, "+
+		"identity_version, name_by_hand, number_by_hand, school_by_hand, withdrawn, merged_into")
+	selectStudents = "SELECT id, COALESCE(national_no, ''), COALESCE(local_no, ''), " + strings.Join(studentsTable.columns[3:], ", ") + " FROM students"
+	// An upsert would be wrong here: if the new number is taken, MySQL would update the student who has it.
+	updateStudent = "UPDATE students SET " + strings.Join(studentsTable.columns[1:], " = ?, ") + " = ? WHERE id = ?"
+)
 
-const selectStudents = "SELECT id, COALESCE(national_no, ''), COALESCE(local_no, ''), name, school_id, school_since, erased FROM students"
+// maxStudentsInAuditEntry bounds the search for the entry that added a student.
+const maxStudentsInAuditEntry = 1000
 
 func studentFields(s *fitness.Student) []any {
-	return []any{&s.ID, &s.NationalNo, &s.LocalNo, &s.Name, &s.School, &s.SchoolSince, &s.Erased}
+	return []any{
+		&s.ID, &s.NationalNo, &s.LocalNo, &s.Name, &s.School, &s.SchoolSince, &s.Erased,
+		&s.IdentityVersion, &s.NameByHand, &s.NumberByHand, &s.SchoolByHand, &s.Withdrawn, &s.MergedInto,
+	}
 }
 
 func studentRow(s *fitness.Student) []any {
-	return []any{s.ID, nullIfEmpty(s.NationalNo), nullIfEmpty(s.LocalNo), s.Name, s.School, s.SchoolSince, s.Erased}
+	return []any{
+		s.ID, nullIfEmpty(s.NationalNo), nullIfEmpty(s.LocalNo), s.Name, s.School, s.SchoolSince, s.Erased,
+		s.IdentityVersion, s.NameByHand, s.NumberByHand, s.SchoolByHand, s.Withdrawn, s.MergedInto,
+	}
+}
+
+func auditedStudentFields(s *fitness.Student) []auditedField {
+	return []auditedField{
+		{"national_no", s.NationalNo},
+		{"local_no", s.LocalNo},
+		{"name", s.Name},
+		{"school_id", s.School},
+		{"school_since", s.SchoolSince},
+		{"name_by_hand", s.NameByHand},
+		{"number_by_hand", s.NumberByHand},
+		{"school_by_hand", s.SchoolByHand},
+		{"withdrawn", s.Withdrawn},
+		{"merged_into", s.MergedInto},
+	}
+}
+
+// studentsAdded returns the audit entries for new students, whose ids are consecutive. Students of one school share an entry.
+func studentsAdded(students []*fitness.Student) (entries []fitness.AuditEntry) {
+	for _, student := range students {
+		if n := len(entries); n == 0 || entries[n-1].School != student.School || entries[n-1].Count == maxStudentsInAuditEntry {
+			entries = append(entries, fitness.AuditEntry{Subject: fitness.SubjectStudent, Action: fitness.ActionCreate, School: student.School})
+		}
+		last := &entries[len(entries)-1]
+		last.SubjectID, last.Student, last.Count = int64(student.ID), student.ID, last.Count+1
+	}
+	return entries
+}
+
+func studentChanged(before, after *fitness.Student) fitness.AuditEntry {
+	entry := fitness.AuditEntry{Subject: fitness.SubjectStudent, SubjectID: int64(after.ID), Student: after.ID}
+	if after.Erased {
+		entry.Action, entry.School = fitness.ActionErase, before.School
+		return entry
+	}
+	entry.Action, entry.School, entry.Changes = fitness.ActionUpdate, after.School, changedFields(auditedStudentFields, before, after)
+	if before.School != after.School {
+		entry.FormerSchool = before.School
+	}
+	return entry
 }
 
 func translateDuplicateNumber(err error) error {
@@ -43,7 +99,10 @@ func (c *Catalog) AddStudents(ctx context.Context, students []*fitness.Student) 
 			student.ID = first + fitness.StudentID(i)
 			rows[i] = studentRow(student)
 		}
-		return tx.insert(ctx, studentsTable, rows...)
+		if err := tx.insert(ctx, studentsTable, rows...); err != nil {
+			return err
+		}
+		return recordAudit(ctx, tx, studentsAdded(students)...)
 	}))
 }
 
@@ -80,9 +139,9 @@ func studentsWhere(ctx context.Context, s session, match *conditions, suffix str
 }
 
 // Students returns up to limit students, in order of id and starting past after, that match the non-zero school and
-// numbers of filter. It skips erased students.
+// numbers of filter. It skips students who were erased, withdrawn or merged into another.
 func (c *Catalog) Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error) {
-	page := where("id > ? AND NOT erased", after).
+	page := where("id > ? AND NOT erased AND NOT withdrawn AND merged_into = 0", after).
 		andIf(filter.School != 0, "school_id = ?", filter.School).
 		andIf(filter.NationalNo != "", "national_no = ?", fitness.NormalizeCode(filter.NationalNo)).
 		andIf(filter.LocalNo != "", "local_no = ?", fitness.NormalizeCode(filter.LocalNo))
@@ -90,7 +149,7 @@ func (c *Catalog) Students(ctx context.Context, filter fitness.Student, after fi
 }
 
 // ChangeStudents locks the students with these ids, applies change to each, and stores them in one transaction. It
-// skips unknown ids.
+// skips unknown ids. If a name, number or school changes, it advances the identity version and adds an identity update.
 func (c *Catalog) ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) (students []fitness.Student, err error) {
 	if len(ids) == 0 {
 		return nil, nil
@@ -99,22 +158,43 @@ func (c *Catalog) ChangeStudents(ctx context.Context, ids []fitness.StudentID, c
 		if students, err = studentsWhere(ctx, tx, whereIn(tx, "id", ids), " ORDER BY id"+c.forUpdate); err != nil {
 			return err
 		}
+		before := slices.Clone(students)
 		for i := range students {
-			student, before := &students[i], students[i]
-			if err := change(student); err != nil {
-				return err
-			}
-			if *student == before {
-				continue
-			}
-			// An upsert would be wrong here: if the new number is taken, MySQL would update the student who has it.
-			err := tx.run(ctx, "UPDATE students SET national_no = ?, local_no = ?, name = ?, school_id = ?, school_since = ?, erased = ? WHERE id = ?",
-				append(studentRow(student)[1:], student.ID)...)
-			if err != nil {
+			if err := change(&students[i]); err != nil {
 				return err
 			}
 		}
-		return nil
+		return saveStudents(ctx, tx, before, students)
 	})
 	return students, translateDuplicateNumber(err)
+}
+
+// saveStudents stores the students that differ from their states before, with their audit entries and identity updates.
+func saveStudents(ctx context.Context, tx session, before, students []fitness.Student) error {
+	var entries []fitness.AuditEntry
+	var updates [][]any
+	origin := fitness.OriginOf(ctx)
+	for i := range students {
+		student := &students[i]
+		if *student == before[i] {
+			continue
+		}
+		if !student.Erased && !student.SameIdentity(&before[i]) {
+			student.IdentityVersion = before[i].IdentityVersion + 1
+			updates = append(updates, []any{student.ID, student.IdentityVersion, toMicros(time.Now()), origin.Actor, origin.Job.ID, origin.Job.Created})
+		}
+		if err := tx.run(ctx, updateStudent, append(studentRow(student)[1:], student.ID)...); err != nil {
+			return err
+		}
+		if student.Erased {
+			if err := tx.run(ctx, "UPDATE audit_log SET reason = '', changes = ? WHERE student_id = ?", []byte("null"), student.ID); err != nil {
+				return err
+			}
+		}
+		entries = append(entries, studentChanged(&before[i], student))
+	}
+	if err := tx.upsert(ctx, identityUpdatesTable, "", updates...); err != nil {
+		return err
+	}
+	return recordAudit(ctx, tx, entries...)
 }

@@ -38,6 +38,14 @@ func tokenFields(t *Token) []any {
 	}
 }
 
+func auditedTokenFields(t *Token) []auditedField {
+	return []auditedField{{"name", t.Name}, {"role", t.Role}, {"school_id", t.School}, {"region", t.Region}, {"student_id", t.Student}}
+}
+
+func tokenAudit(t *Token, action fitness.Action, changes []fitness.FieldChange) fitness.AuditEntry {
+	return fitness.AuditEntry{Subject: fitness.SubjectToken, SubjectID: t.ID, Action: action, Student: t.Student, School: t.School, Changes: changes}
+}
+
 // AddTokens stores the tokens in one transaction, and fills in their ids.
 func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 	return c.transact(ctx, func(ctx context.Context, tx session) error {
@@ -45,15 +53,19 @@ func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 		if err != nil {
 			return err
 		}
-		rows := make([][]any, len(tokens))
+		rows, entries := make([][]any, len(tokens)), make([]fitness.AuditEntry, len(tokens))
 		for i, t := range tokens {
 			t.ID = first + int64(i)
+			entries[i] = tokenAudit(t, fitness.ActionCreate, changedFields(auditedTokenFields, &Token{}, t))
 			rows[i] = []any{
 				t.ID, t.SecretHash, t.Name, t.Role, t.School, t.Region, t.Student, t.CreatedBy,
 				toMicros(t.Created), toMicros(t.Expires), toMicros(t.Revoked),
 			}
 		}
-		return tx.insert(ctx, tokensTable, rows...)
+		if err := tx.insert(ctx, tokensTable, rows...); err != nil {
+			return err
+		}
+		return recordAudit(ctx, tx, entries...)
 	})
 }
 
@@ -75,8 +87,27 @@ func (c *Catalog) Tokens(ctx context.Context, filter Token, after int64, limit i
 
 // RevokeToken revokes a token and returns it. A token that is already revoked keeps its first revocation time.
 func (c *Catalog) RevokeToken(ctx context.Context, id int64, at time.Time) (Token, error) {
-	if err := c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ? AND revoked_at = 0", toMicros(at), id); err != nil {
+	if err := c.revokeTokens(ctx, where("id = ?", id), at); err != nil {
 		return Token{}, err
 	}
 	return queryOne(ctx, c.read(), tokenFields, noSuchToken, selectTokens+" WHERE id = ?", id)
+}
+
+// revokeTokens revokes the matching tokens that are not revoked yet.
+func (c *Catalog) revokeTokens(ctx context.Context, match *conditions, at time.Time) error {
+	match = match.and("revoked_at = 0")
+	return c.transact(ctx, func(ctx context.Context, tx session) error {
+		tokens, err := queryAll(ctx, tx, tokenFields, selectTokens+match.String()+" ORDER BY id"+tx.forUpdate, match.args...)
+		if err != nil {
+			return err
+		}
+		entries := make([]fitness.AuditEntry, len(tokens))
+		for i := range tokens {
+			if err := tx.run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ?", toMicros(at), tokens[i].ID); err != nil {
+				return err
+			}
+			entries[i] = tokenAudit(&tokens[i], fitness.ActionRevoke, nil)
+		}
+		return recordAudit(ctx, tx, entries...)
+	})
 }

@@ -112,7 +112,10 @@ func mysqlOnConflict(t table, guard string) string {
 	return " AS excluded ON DUPLICATE KEY UPDATE " + strings.Join(assignments, ", ")
 }
 
-const mysqlIndexExists = 1061
+const (
+	mysqlColumnExists = 1060
+	mysqlIndexExists  = 1061
+)
 
 func classifyMySQL(err error) errorClass {
 	driverErr, ok := errors.AsType[*mysql.MySQLError](err)
@@ -122,7 +125,7 @@ func classifyMySQL(err error) errorClass {
 	switch driverErr.Number {
 	case 1205, 1213: // lock wait timeout, deadlock
 		return classLockConflict
-	case 1062, mysqlIndexExists:
+	case 1062, mysqlColumnExists, mysqlIndexExists:
 		return classDuplicate
 	case 1048, 1264, 1366, 1406, 3819, 3854: // null, range, encoding, length, check, conversion
 		return classBadValue

@@ -19,7 +19,7 @@ func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error 
 	if err != nil {
 		return err
 	}
-	return c.write().run(ctx, "UPDATE tokens SET revoked_at = ? WHERE student_id = ? AND revoked_at = 0", toMicros(time.Now()), id)
+	return c.revokeTokens(ctx, where("student_id = ?", id), time.Now())
 }
 
 // deleteErasedHistory deletes the history and request outcomes of each scorecard that a write erases. It also drops

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -66,24 +65,6 @@ func (s *Shard) Scan(ctx context.Context, campaign fitness.CampaignID, after fit
 func campaignRange(campaign fitness.CampaignID, after fitness.CardID) *conditions {
 	start, end := campaign.CardRange()
 	return where("id > ? AND id < ?", max(start, after), end)
-}
-
-// History returns up to limit of a scorecard's revisions, newest first. If before is not zero, it returns only lower
-// revisions.
-func (s *Shard) History(ctx context.Context, id fitness.CardID, before int64, limit int) ([]fitness.HistoryEntry, error) {
-	if before == 0 {
-		before = math.MaxInt64
-	}
-	var entries []fitness.HistoryEntry
-	var entry fitness.HistoryEntry
-	var body sql.RawBytes
-	err := s.read().eachRow(ctx, []any{timeScanner{&entry.Time}, &entry.Actor, &entry.Cause, &entry.Reason, &body}, func() (err error) {
-		entry.Card, err = fitness.DecodeCard(body)
-		entries = append(entries, entry)
-		return err
-	}, "SELECT changed_at, actor, cause, reason, body FROM history WHERE card_id = ? AND revision < ? ORDER BY revision DESC LIMIT ?",
-		id, before, limit)
-	return entries, err
 }
 
 var writeRulesTable = newTable("campaign_gates", 1, "campaign_id, standard, locked, gate_version")

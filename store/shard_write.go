@@ -12,7 +12,6 @@ import (
 
 var (
 	scorecardsTable = newTable("scorecards", 1, "id, bucket, revision, body")
-	historyTable    = newTable("history", 2, "card_id, revision, changed_at, actor, cause, reason, body")
 	requestsTable   = newTable("requests", 2, "card_id, request_id, created_at, outcome")
 )
 
@@ -149,7 +148,10 @@ func (s *Shard) saveChanges(ctx context.Context, tx session, locked *Locked, cha
 	}
 	for i := range changes.History {
 		entry := &changes.History[i]
-		history = append(history, []any{entry.Card.ID, entry.Card.Revision, toMicros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card)})
+		history = append(history, []any{
+			entry.Card.ID, entry.Card.Revision, toMicros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card),
+			entry.Job.ID, entry.Job.Created, entry.Card.School,
+		})
 	}
 	// Inserting in key order touches each index page once.
 	for _, key := range slices.SortedFunc(maps.Keys(changes.Outcomes), func(a, b WriteKey) int { return cmp.Compare(a.Card, b.Card) }) {

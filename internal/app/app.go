@@ -111,13 +111,15 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
 
 	a.Workers = map[string]func(context.Context){
-		"jobs":      a.Jobs.Run,
-		"moves":     shards.CleanUpAbandonedMoves,
-		"shard map": a.Router.Run,
-		"relay":     func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
-		"requests":  a.withLease("requests", a.Ledger.CleanUpOutcomes),
-		"reports":   a.withLease("reports", a.Reports.RunRefresher),
-		"reconcile": a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
+		"jobs":        a.Jobs.Run,
+		"moves":       shards.CleanUpAbandonedMoves,
+		"shard map":   a.Router.Run,
+		"relay":       func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
+		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
+		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
+		"old history": a.withLease("old history", a.Ledger.RunHistoryIndexer),
+		"reports":     a.withLease("reports", a.Reports.RunRefresher),
+		"reconcile":   a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
 	}
 	if a.cluster != nil {
 		a.metrics.MustRegister(a.cluster)

@@ -48,7 +48,7 @@ func (c *Scorecard) Withdraw(presence Presence, source Source) {
 		c.Record(Reading{Item: r.Item, Status: Deleted}, source)
 	}
 	if presence == Erased {
-		c.Identity, c.Placement, c.PlacedByHand = Identity{}, Placement{}, false
+		c.Identity, c.IdentityVersion, c.Placement, c.PlacedByHand = Identity{}, 0, Placement{}, false
 	}
 }
 

@@ -6,9 +6,19 @@ import (
 	"fmt"
 )
 
-// cardFormat is the first byte of a scorecard's stored format, which docs/programmers/storage.md describes. A new
-// layout must take the next number, and the decoder must still read every earlier layout.
-const cardFormat = 1
+// The first byte of a stored scorecard is its format, which docs/programmers/storage.md describes. Format 2 is
+// format 1 followed by tagged fields, so a new field needs only a new tag. A scorecard that has no tagged field is
+// written in format 1.
+const (
+	basicFormat  = 1
+	taggedFormat = 2
+)
+
+// The tags of format 2. endOfTags follows the last field.
+const (
+	endOfTags = iota
+	tagIdentityVersion
+)
 
 // ErrCorrupt means that stored bytes cannot be decoded.
 var ErrCorrupt = errors.New("damaged scorecard record")
@@ -19,7 +29,12 @@ func AppendCard(b []byte, c *Scorecard) []byte {
 	if c.PlacedByHand {
 		byHand = 1
 	}
-	b = append(b, cardFormat, byte(c.Presence), byte(c.Completion), byte(c.Grade), byte(c.Sex), byHand)
+	tagged := appendTaggedFields(nil, c)
+	format := byte(basicFormat)
+	if len(tagged) > 0 {
+		format, tagged = taggedFormat, append(tagged, endOfTags)
+	}
+	b = append(b, format, byte(c.Presence), byte(c.Completion), byte(c.Grade), byte(c.Sex), byHand)
 	for _, n := range [...]int64{int64(c.ID), c.Revision, int64(c.Date), int64(c.School)} {
 		b = binary.AppendVarint(b, n)
 	}
@@ -34,6 +49,14 @@ func AppendCard(b []byte, c *Scorecard) []byte {
 			b = binary.AppendVarint(b, n)
 		}
 		b = appendText(b, r.Band)
+	}
+	return append(b, tagged...)
+}
+
+// appendTaggedFields appends a tag and a value for each tagged field that is not zero.
+func appendTaggedFields(b []byte, c *Scorecard) []byte {
+	if c.IdentityVersion != 0 {
+		b = binary.AppendVarint(append(b, tagIdentityVersion), c.IdentityVersion)
 	}
 	return b
 }
@@ -74,7 +97,8 @@ type decoder struct {
 }
 
 func (d *decoder) card() Scorecard {
-	if format := d.byte(); format != cardFormat {
+	format := d.byte()
+	if format != basicFormat && format != taggedFormat {
 		d.fail(fmt.Sprintf("unknown format %d", format))
 	}
 	var c Scorecard
@@ -83,7 +107,7 @@ func (d *decoder) card() Scorecard {
 	c.ID, c.Revision, c.Date, c.School = CardID(d.number()), d.number(), Date(d.number()), SchoolID(d.number())
 	c.NationalNo, c.LocalNo, c.Name = d.string(), d.string(), d.string()
 	c.Region, c.Class, c.Standard = d.string(), d.string(), d.string()
-	if c.Presence < Enrolled || c.Presence > Voided || c.ID <= 0 || DataID(c.ID).Item() != 0 || c.Revision <= 0 {
+	if c.Presence < Enrolled || c.Presence > Withdrawn || c.ID <= 0 || DataID(c.ID).Item() != 0 || c.Revision <= 0 {
 		d.fail("impossible heading")
 	}
 	if n := d.byte(); n > 0 {
@@ -100,7 +124,21 @@ func (d *decoder) card() Scorecard {
 		}
 		last = r.Item
 	}
+	if format == taggedFormat {
+		d.taggedFields(&c)
+	}
 	return c
+}
+
+func (d *decoder) taggedFields(c *Scorecard) {
+	for tag := d.byte(); tag != endOfTags; tag = d.byte() {
+		switch tag {
+		case tagIdentityVersion:
+			c.IdentityVersion = d.number()
+		default:
+			d.fail(fmt.Sprintf("unknown tag %d", tag))
+		}
+	}
 }
 
 // fail records the first error and skips the rest of the input, so that later reads return zeros.

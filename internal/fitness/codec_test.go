@@ -48,3 +48,18 @@ func FuzzDecodeCards(f *testing.F) {
 		}
 	})
 }
+
+func TestFormatTwo(t *testing.T) {
+	card := storedCard
+	card.IdentityVersion = 3
+	stored := AppendCard(nil, &card)
+	assert.Equal(t, "02"+formatOne[2:]+"010600", hex.EncodeToString(stored))
+
+	cards, err := DecodeCards(AppendCard(stored, &storedCard))
+	require.NoError(t, err)
+	assert.Equal(t, []Scorecard{card, storedCard}, cards)
+	for size := range stored {
+		_, err := DecodeCard(stored[:size])
+		assert.ErrorIs(t, err, ErrCorrupt, "cut to %d bytes", size)
+	}
+}

@@ -65,7 +65,15 @@ type Student struct {
 	// SchoolSince is the date from which the student attends School. An upload for an earlier campaign does not change
 	// School.
 	SchoolSince Date
-	Erased      bool
+	// IdentityVersion rises whenever the name, a number or the school changes. The catalog advances it.
+	IdentityVersion int64
+	// These are set once a person has corrected the name or a number, or transferred the student. Uploads then leave that alone.
+	NameByHand, NumberByHand, SchoolByHand bool
+	// Withdrawn is set if the import that added the student was reverted. The record stays, so that erasure can find it.
+	Withdrawn bool
+	// MergedInto is the student that this record was merged into, or 0.
+	MergedInto StudentID
+	Erased     bool
 }
 
 // Campaign is one round of testing. Its date never changes.

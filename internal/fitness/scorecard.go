@@ -16,6 +16,8 @@ type Scorecard struct {
 	// Date is the campaign's date.
 	Date Date
 	Identity
+	// IdentityVersion is the version of the student that Identity was copied from.
+	IdentityVersion int64
 	Placement
 	// PlacedByHand is set once a person has corrected the placement, so that uploads leave it alone.
 	PlacedByHand bool
@@ -43,10 +45,11 @@ type Presence uint8
 
 // The values of Presence. It is zero for a scorecard that has never been written.
 const (
-	Enrolled Presence = iota + 1
-	Removed           // taken off the roster by hand
-	Erased            // the student's data was erased on request, and the scorecard accepts no more writes
-	Voided            // a repair found the scorecard in a destination but not on its shard
+	Enrolled  Presence = iota + 1
+	Removed            // taken off the roster by hand
+	Erased             // the student's data was erased on request, and the scorecard accepts no more writes
+	Voided             // a repair found the scorecard in a destination but not on its shard
+	Withdrawn          // taken off the roster by a revert or a merge; unlike Removed, it does not keep a later upload out
 )
 
 // Completion says whether a scorecard has the results that its total needs.
@@ -144,6 +147,12 @@ const (
 	ByRescore
 	ByRepair
 	ByErasure
+	ByRevert
+	ByMerge
+	ByIdentity       // the student's name or numbers changed
+	ByTransfer       // another school took the scorecard over
+	ByCampaignChange // the campaign's date changed
+	BySchoolChange   // the school's region changed
 )
 
 // Audit says who made a change, and why.
@@ -152,6 +161,8 @@ type Audit struct {
 	Cause Cause
 	// Reason is the actor's explanation, such as "retake", or the name of the job that made the change.
 	Reason string
+	// Job is zero for a change that no job made.
+	Job JobRef
 }
 
 // HistoryEntry is one revision of a scorecard.
@@ -186,7 +197,8 @@ func (c *Scorecard) Clone() Scorecard {
 // Equal reports whether two scorecards are the same in every field.
 func (c *Scorecard) Equal(other *Scorecard) bool {
 	return c.ID == other.ID && c.Revision == other.Revision && c.Date == other.Date &&
-		c.Identity == other.Identity && c.Placement == other.Placement && c.PlacedByHand == other.PlacedByHand &&
+		c.Identity == other.Identity && c.IdentityVersion == other.IdentityVersion &&
+		c.Placement == other.Placement && c.PlacedByHand == other.PlacedByHand &&
 		c.Standard == other.Standard && c.Presence == other.Presence && c.Completion == other.Completion &&
 		slices.Equal(c.Results, other.Results)
 }

@@ -14,12 +14,16 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
 // Job is a job's record.
 type Job = store.Job
+
+// Ref returns the reference under which history and the audit log record a job's changes.
+func Ref(job Job) fitness.JobRef { return fitness.JobRef{ID: job.ID, Created: job.Created.UnixMicro()} }
 
 // Kind is one kind of work.
 type Kind struct {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -161,7 +162,7 @@ func (q *Queue) claim(ctx context.Context, candidate Job) (Job, error) {
 }
 
 func (q *Queue) start(ctx context.Context, workers *sync.WaitGroup, job Job) {
-	ctx, stop := context.WithCancelCause(ctx)
+	ctx, stop := context.WithCancelCause(fitness.WithOrigin(ctx, fitness.Origin{Actor: job.Creator, Job: Ref(job)}))
 	run := &Run{Job: job, queue: q, stop: stop}
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -53,7 +53,7 @@ func (b *changeBuilder) computeOutcomes(sw *shardWrite) error {
 			sw.outcomes[i] = sw.replay(editIndex, record)
 		} else {
 			// Only new edits check the lock, so a retry still gets its outcome after the campaign is locked.
-			if err := CheckOpen(sw.campaign); err != nil && !sw.Maintenance {
+			if err := sw.checkOpen(sw.campaign); err != nil {
 				return err
 			}
 			sw.outcomes[i] = sw.applyEdit(sw.Edits[editIndex], b.currentCard(sw, key.Card), sw.std)
@@ -87,12 +87,12 @@ func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, std *fitness.Sta
 		return Outcome{Err: err}
 	}
 	changed := card.ScoreAndVersion(before, std)
-	return Outcome{Card: card, Note: note, Changed: changed}
+	return Outcome{Card: card, Before: before, Note: note, Changed: changed}
 }
 
 // addChanges adds the successful edits of sw to the transaction.
 func (b *changeBuilder) addChanges(sw *shardWrite) {
-	audit := fitness.Audit{Actor: sw.Scope.Actor(), Cause: sw.Cause, Reason: sw.Reason}
+	audit := fitness.Audit{Actor: sw.Scope.Actor(), Cause: sw.Cause, Reason: sw.Reason, Job: sw.job}
 	for i, editIndex := range sw.editIndexes {
 		outcome, key := &sw.outcomes[i], sw.key(editIndex)
 		if outcome.Err != nil || outcome.Replayed || outcome.Card.Revision == 0 {

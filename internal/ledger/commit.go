@@ -26,7 +26,7 @@ func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 	if err = apperr.First(w.checkPermission(), err); err == nil {
 		// If a bucket has moved to another shard, Route reloads the map and calls this function again.
 		err = l.router.Route(ctx, func(m *shardrouter.Map) error {
-			shardWrites := splitByShard(m, w, pending, campaign, std)
+			shardWrites := splitByShard(m, w, fitness.OriginOf(ctx).Job, pending, campaign, std)
 			errs := make([]error, len(shardWrites))
 			inParallel(len(shardWrites), func(i int) { errs[i] = l.commitOnShard(ctx, shardWrites[i]) })
 			pending = nil
@@ -75,6 +75,8 @@ func (l *Ledger) commitOnShard(ctx context.Context, sw *shardWrite) error {
 // shardWrite is the part of a Write that belongs to one shard.
 type shardWrite struct {
 	*Write
+	// job is the job that makes the write, if any.
+	job fitness.JobRef
 	// editIndexes are indexes into Write.Edits.
 	editIndexes []int
 	shard       *store.Shard
@@ -92,13 +94,13 @@ type shardWrite struct {
 	shardRules fitness.WriteRules
 }
 
-func splitByShard(m *shardrouter.Map, w *Write, editIndexes []int, campaign fitness.Campaign, std *fitness.Standard) []*shardWrite {
+func splitByShard(m *shardrouter.Map, w *Write, job fitness.JobRef, editIndexes []int, campaign fitness.Campaign, std *fitness.Standard) []*shardWrite {
 	var shardWrites []*shardWrite
 	byShard := map[*store.Shard]*shardWrite{}
 	for _, i := range editIndexes {
 		shard := m.Shard(fitness.NewCardID(w.Campaign, w.Edits[i].Student))
 		if byShard[shard] == nil {
-			byShard[shard] = &shardWrite{Write: w, shard: shard, shardMap: m, campaign: campaign, std: std}
+			byShard[shard] = &shardWrite{Write: w, job: job, shard: shard, shardMap: m, campaign: campaign, std: std}
 			shardWrites = append(shardWrites, byShard[shard])
 		}
 		byShard[shard].editIndexes = append(byShard[shard].editIndexes, i)

@@ -11,7 +11,7 @@ import (
 // An edit may name student 0, which stands for a student who does not exist yet.
 func (l *Ledger) DryRun(ctx context.Context, w *Write) ([]Outcome, error) {
 	campaign, std, err := l.Campaign(ctx, w.Campaign)
-	if err := apperr.First(w.checkPermission(), err, CheckOpen(campaign)); err != nil {
+	if err := apperr.First(w.checkPermission(), err, w.checkOpen(campaign)); err != nil {
 		return nil, err
 	}
 	var ids []fitness.CardID

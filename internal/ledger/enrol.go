@@ -66,9 +66,10 @@ func (l *Ledger) prepareEnrolments(
 				return apperr.InvalidField("placement.school_id", "there is no school %d", placement.School)
 			}
 			card.Enrol(student.Identity, placement)
-			if card.LocalNo != "" && student.School != placement.School && card.NationalNo != "" {
+			if student.School != placement.School && card.NationalNo != "" {
 				card.LocalNo = "" // the number belongs to the student's other school
 			}
+			card.Identify(&student)
 			return setPlacement(card, std, placement)
 		}
 	}

@@ -25,16 +25,26 @@ type Write struct {
 	CheckReplay func(edit int, note []byte) error
 	// Atomic makes one refused edit abort the others on its shard.
 	Atomic bool
+	// IgnoreLock allows a write to a locked campaign. It is for corrections that leave results as they are, such as a rename.
+	IgnoreLock bool
 	// Maintenance is for repair and erasure. It allows writes to locked campaigns and erased scorecards, and publishes
 	// every existing scorecard even if the edit did not change it.
 	Maintenance bool
 }
 
 func (w *Write) checkPermission() error {
-	if w.Maintenance {
+	if w.Maintenance || w.IgnoreLock {
 		return w.Scope.Require(scope.Administer)
 	}
 	return w.Scope.Require(scope.WriteRecords)
+}
+
+// checkOpen refuses a locked campaign, unless the write may ignore the lock.
+func (w *Write) checkOpen(campaign fitness.Campaign) error {
+	if w.Maintenance || w.IgnoreLock {
+		return nil
+	}
+	return CheckOpen(campaign)
 }
 
 // Edit is a change to one scorecard.
@@ -52,6 +62,8 @@ type Edit struct {
 type Outcome struct {
 	// Card is the committed scorecard. After a replay it is set only if the first write had StoreCards.
 	Card fitness.Scorecard
+	// Before is the scorecard as the edit found it. It must not be changed, and it is nil after a replay.
+	Before *fitness.Scorecard
 	// Note is what the edit's Apply returned.
 	Note []byte
 	// Changed is set if this call gave the scorecard a new revision.

@@ -25,6 +25,11 @@ type Catalog interface {
 	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
 	ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) ([]fitness.Student, error)
 
+	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
+	IdentityUpdates(ctx context.Context, after fitness.StudentID, limit int) ([]fitness.IdentityUpdate, error)
+	FinishIdentityUpdates(ctx context.Context, updates []fitness.IdentityUpdate) error
+
+	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 }
 

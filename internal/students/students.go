@@ -87,6 +87,7 @@ func (s *Service) ChangeStudent(ctx context.Context, caller scope.Scope, id fitn
 	if err != nil {
 		return fitness.Student{}, err
 	}
+	s.propagateSoon(ctx, changed)
 	return changed[0], nil
 }
 

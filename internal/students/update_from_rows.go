@@ -56,12 +56,15 @@ func (s *Service) UpdateFromRows(ctx context.Context, caller scope.Scope, source
 		}
 		usable[id], taken[row.LocalNo] = row, true
 	}
-	_, err = s.catalog.ChangeStudents(ctx, slices.Collect(maps.Keys(usable)), func(student *fitness.Student) error {
+	changed, err := s.catalog.ChangeStudents(ctx, slices.Collect(maps.Keys(usable)), func(student *fitness.Student) error {
 		*student = source.Updated(*student, usable[student.ID])
 		return nil
 	})
 	if apperr.IsKind(err, apperr.Exists) {
 		return nil // another student has just taken a number; the results are already stored, and the next upload tries again
+	}
+	if err == nil {
+		s.propagateSoon(ctx, changed)
 	}
 	return err
 }

@@ -96,18 +96,36 @@ const (
 	ChangeCause_CHANGE_CAUSE_RESCORE     ChangeCause = 4
 	ChangeCause_CHANGE_CAUSE_REPAIR      ChangeCause = 5
 	ChangeCause_CHANGE_CAUSE_ERASURE     ChangeCause = 6
+	// An import was reverted.
+	ChangeCause_CHANGE_CAUSE_REVERT ChangeCause = 7
+	// Two students were merged.
+	ChangeCause_CHANGE_CAUSE_MERGE ChangeCause = 8
+	// The student's name or numbers changed.
+	ChangeCause_CHANGE_CAUSE_IDENTITY ChangeCause = 9
+	// Another school took the scorecard over.
+	ChangeCause_CHANGE_CAUSE_TRANSFER ChangeCause = 10
+	// The campaign's date was corrected.
+	ChangeCause_CHANGE_CAUSE_CAMPAIGN ChangeCause = 11
+	// The school's region was corrected.
+	ChangeCause_CHANGE_CAUSE_SCHOOL ChangeCause = 12
 )
 
 // Enum value maps for ChangeCause.
 var (
 	ChangeCause_name = map[int32]string{
-		0: "CHANGE_CAUSE_UNSPECIFIED",
-		1: "CHANGE_CAUSE_HAND",
-		2: "CHANGE_CAUSE_IMPORT",
-		3: "CHANGE_CAUSE_BACKFILL",
-		4: "CHANGE_CAUSE_RESCORE",
-		5: "CHANGE_CAUSE_REPAIR",
-		6: "CHANGE_CAUSE_ERASURE",
+		0:  "CHANGE_CAUSE_UNSPECIFIED",
+		1:  "CHANGE_CAUSE_HAND",
+		2:  "CHANGE_CAUSE_IMPORT",
+		3:  "CHANGE_CAUSE_BACKFILL",
+		4:  "CHANGE_CAUSE_RESCORE",
+		5:  "CHANGE_CAUSE_REPAIR",
+		6:  "CHANGE_CAUSE_ERASURE",
+		7:  "CHANGE_CAUSE_REVERT",
+		8:  "CHANGE_CAUSE_MERGE",
+		9:  "CHANGE_CAUSE_IDENTITY",
+		10: "CHANGE_CAUSE_TRANSFER",
+		11: "CHANGE_CAUSE_CAMPAIGN",
+		12: "CHANGE_CAUSE_SCHOOL",
 	}
 	ChangeCause_value = map[string]int32{
 		"CHANGE_CAUSE_UNSPECIFIED": 0,
@@ -117,6 +135,12 @@ var (
 		"CHANGE_CAUSE_RESCORE":     4,
 		"CHANGE_CAUSE_REPAIR":      5,
 		"CHANGE_CAUSE_ERASURE":     6,
+		"CHANGE_CAUSE_REVERT":      7,
+		"CHANGE_CAUSE_MERGE":       8,
+		"CHANGE_CAUSE_IDENTITY":    9,
+		"CHANGE_CAUSE_TRANSFER":    10,
+		"CHANGE_CAUSE_CAMPAIGN":    11,
+		"CHANGE_CAUSE_SCHOOL":      12,
 	}
 )
 
@@ -1453,7 +1477,7 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x14RESULT_SOURCE_IMPORT\x10\x02\x12\x1a\n" +
 	"\x16RESULT_SOURCE_BACKFILL\x10\x03\x12\x19\n" +
 	"\x15RESULT_SOURCE_SCORING\x10\x04\x12\x18\n" +
-	"\x14RESULT_SOURCE_REPAIR\x10\x05*\xc3\x01\n" +
+	"\x14RESULT_SOURCE_REPAIR\x10\x05*\xde\x02\n" +
 	"\vChangeCause\x12\x1c\n" +
 	"\x18CHANGE_CAUSE_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11CHANGE_CAUSE_HAND\x10\x01\x12\x17\n" +
@@ -1461,7 +1485,14 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x15CHANGE_CAUSE_BACKFILL\x10\x03\x12\x18\n" +
 	"\x14CHANGE_CAUSE_RESCORE\x10\x04\x12\x17\n" +
 	"\x13CHANGE_CAUSE_REPAIR\x10\x05\x12\x18\n" +
-	"\x14CHANGE_CAUSE_ERASURE\x10\x062\xf4\x06\n" +
+	"\x14CHANGE_CAUSE_ERASURE\x10\x06\x12\x17\n" +
+	"\x13CHANGE_CAUSE_REVERT\x10\a\x12\x16\n" +
+	"\x12CHANGE_CAUSE_MERGE\x10\b\x12\x19\n" +
+	"\x15CHANGE_CAUSE_IDENTITY\x10\t\x12\x19\n" +
+	"\x15CHANGE_CAUSE_TRANSFER\x10\n" +
+	"\x12\x19\n" +
+	"\x15CHANGE_CAUSE_CAMPAIGN\x10\v\x12\x17\n" +
+	"\x13CHANGE_CAUSE_SCHOOL\x10\f2\xf4\x06\n" +
 	"\rResultService\x12w\n" +
 	"\fCreateResult\x12!.fitledger.v1.CreateResultRequest\x1a\x14.fitledger.v1.Result\".\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/campaigns/{campaign_id}/results\x12`\n" +
 	"\tGetResult\x12\x1e.fitledger.v1.GetResultRequest\x1a\x14.fitledger.v1.Result\"\x1d\x82\xd3\xe4\x93\x02\x17\x12\x15/v1/results/{data_id}\x12k\n" +

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -166,10 +165,13 @@ func (b *matchedBatch) ledgerWrite() *ledger.Write {
 	}
 	for i, row := range b.writable {
 		w.Edits[i] = ledger.Edit{Student: row.student.ID, Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
-			merge, err := card.Merge(row.Enrolment, std, b.Overwrite)
-			if row.student.School == b.School.ID { // the catalog fills in a name or national number that the file lacks
-				card.Name, card.NationalNo = cmp.Or(card.Name, row.student.Name), cmp.Or(card.NationalNo, row.student.NationalNo)
+			// The catalog owns the identity. If the row changes it, the change reaches this scorecard from there.
+			enrolment := row.Enrolment
+			if row.student.School == b.School.ID {
+				enrolment.Identity = fitness.Identity{}
 			}
+			merge, err := card.Merge(enrolment, std, b.Overwrite)
+			card.Identify(&row.student.Student)
 			return encodeRowNote(b.FirstRow+row.index, merge), err
 		}}
 	}

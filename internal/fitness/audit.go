@@ -1,0 +1,54 @@
+package fitness
+
+import "time"
+
+// AuditEntry records one change to the catalog. Changes to scorecards are in their history instead.
+type AuditEntry struct {
+	ID   int64
+	Time time.Time
+	Origin
+
+	Subject Subject
+	// SubjectID is the id of what changed. Count is 1, except for students who were added together:
+	// SubjectID is then the last of Count consecutive ids.
+	SubjectID int64
+	Count     int
+	Action    Action
+
+	// These say whose the subject is. FormerSchool is set if the change took it from one school to another.
+	Student              StudentID
+	School, FormerSchool SchoolID
+	Campaign             CampaignID
+
+	// Changes is empty for students who were added, and once the student has been erased.
+	Changes []FieldChange
+}
+
+// Subject is the kind of record that an audit entry is about. Its text is stored.
+type Subject string
+
+// The subjects.
+const (
+	SubjectStudent  Subject = "student"
+	SubjectSchool   Subject = "school"
+	SubjectCampaign Subject = "campaign"
+	SubjectToken    Subject = "token"
+)
+
+// Action is what an audit entry says was done. Its text is stored.
+type Action string
+
+// The actions.
+const (
+	ActionCreate Action = "create"
+	ActionUpdate Action = "update"
+	ActionRevoke Action = "revoke"
+	ActionErase  Action = "erase"
+)
+
+// FieldChange is a field's value before and after a change. A zero value is empty. Its JSON is a stored format.
+type FieldChange struct {
+	Field  string `json:"field"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
