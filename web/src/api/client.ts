@@ -6,20 +6,22 @@ type Status = NonNullable<Job['error']>;
 
 /**
  * A failed API call. `reason` is the API's stable name for the cause, or NETWORK if the API did not respond.
- * `transient` is true if a retry may succeed.
+ * `transient` is true if a retry may succeed. `metadata` has the values that a message about the reason may need.
  */
 export class ApiError extends Error {
   constructor(
     readonly reason: string,
     message: string,
     readonly transient = false,
+    readonly metadata: Record<string, string> = {},
   ) {
     super(message);
   }
 
   static fromStatus(status: Status, transient = false) {
-    const reason = status.details.map((detail) => detail.reason).find((value) => typeof value === 'string');
-    return new ApiError(reason ?? 'INTERNAL', status.message, transient);
+    const details = status.details as { reason?: string; metadata?: Record<string, string> }[];
+    const info = details.find(({ reason }) => reason);
+    return new ApiError(info?.reason ?? 'INTERNAL', status.message, transient, info?.metadata);
   }
 }
 

@@ -1,6 +1,6 @@
 import { ApiError } from '../api/client';
 import type { Item, Result } from '../generated/api';
-import { findMessage, isChinese, language, t, translateName } from '.';
+import { findCompleteMessage, findMessage, isChinese, language, t, translateName } from '.';
 
 export const dash = '–';
 
@@ -76,7 +76,8 @@ export const formatMeasurement = (item: Item, measurement: Measurement | undefin
 export function describeError(error: unknown): { text: string; detail?: string } {
   if (!(error instanceof ApiError))
     return { text: t('error.INTERNAL'), detail: error instanceof Error ? error.message : undefined };
-  const fullMessage = findMessage('error', error.reason);
+  const fullMessage =
+    findCompleteMessage('errorWithMetadata', error.reason, error.metadata) ?? findMessage('error', error.reason, error.metadata);
   return fullMessage
     ? { text: fullMessage }
     : { text: findMessage('errorIntro', error.reason) ?? t('errorIntro.other'), detail: error.message };

@@ -80,5 +80,12 @@ export function findMessage(prefix: KeyPrefix, name: string, values?: Values): s
   return key in messages ? interpolate(messages[key as MessageKey][isChinese() ? 1 : 0], values) : undefined;
 }
 
+/** Is like `findMessage`, but returns undefined if the message needs a value that is missing or empty. */
+export function findCompleteMessage(prefix: KeyPrefix, name: string, values: Values) {
+  const key = `${prefix}.${name}`;
+  const placeholders = key in messages ? [...messages[key as MessageKey][0].matchAll(/\{(\w+)/g)] : [];
+  return placeholders.every(([, param = '']) => values[param]) ? findMessage(prefix, name, values) : undefined;
+}
+
 /** Translates a name that comes from the server. A name with no message is returned unchanged. */
 export const translateName = (prefix: KeyPrefix, name: string) => findMessage(prefix, name) ?? name;

@@ -1,5 +1,6 @@
 /**
  * Messages for the API's error reasons. An `error.*` message is shown alone.
+ * An `errorWithMetadata.*` message replaces it if the error's metadata has every value that the message needs.
  * An `errorIntro.*` message is followed by the server's own message.
  */
 export const errors = {
@@ -28,8 +29,12 @@ export const errors = {
     '其他人刚刚修改了此内容，请关闭后重新查看再试。',
   ],
   'error.HELD_BY_OTHER_SCHOOL': [
-    'This student is registered at another school. An administrator can transfer them.',
-    '该学生已登记在其他学校，请联系管理员办理转学。',
+    'This student is registered at another school. Request a transfer.',
+    '该学生已登记在其他学校，请申请转入。',
+  ],
+  'errorWithMetadata.HELD_BY_OTHER_SCHOOL': [
+    'This student is registered at {school_name}. Request a transfer.',
+    '该学生已登记在{school_name}，请申请转入。',
   ],
   'error.STUDENT_ERASED': ['This student’s data has been erased.', '该学生的数据已被清除。'],
   'error.ITEM_OF_OTHER_SEX': ['This item is the other sex’s event.', '该项目不适用于此性别。'],
