@@ -34,7 +34,13 @@ type Campaign struct {
 	Standard string `protobuf:"bytes,4,opt,name=standard,proto3" json:"standard,omitempty"`
 	Locked   bool   `protobuf:"varint,5,opt,name=locked,proto3" json:"locked,omitempty"`
 	// The calendar year in which the campaign's academic year began. An academic year starts on 1 September.
-	AcademicYear  int32 `protobuf:"varint,6,opt,name=academic_year,json=academicYear,proto3" json:"academic_year,omitempty"`
+	AcademicYear int32 `protobuf:"varint,6,opt,name=academic_year,json=academicYear,proto3" json:"academic_year,omitempty"`
+	// Set if DeleteCampaign hid the campaign. A write to it fails with CAMPAIGN_HIDDEN.
+	Hidden bool `protobuf:"varint,7,opt,name=hidden,proto3" json:"hidden,omitempty"`
+	// Doubts about the date that was sent. Set only in the answers of CreateCampaign and UpdateCampaign.
+	Warnings []*CampaignWarning `protobuf:"bytes,8,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The job that copies a corrected date to the scorecards. Set only in the answer of UpdateCampaign.
+	DateJobId     int64 `protobuf:"varint,9,opt,name=date_job_id,json=dateJobId,proto3" json:"date_job_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -111,6 +117,82 @@ func (x *Campaign) GetAcademicYear() int32 {
 	return 0
 }
 
+func (x *Campaign) GetHidden() bool {
+	if x != nil {
+		return x.Hidden
+	}
+	return false
+}
+
+func (x *Campaign) GetWarnings() []*CampaignWarning {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+func (x *Campaign) GetDateJobId() int64 {
+	if x != nil {
+		return x.DateJobId
+	}
+	return 0
+}
+
+// CampaignWarning says that a campaign may have been entered wrongly.
+type CampaignWarning struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// DATE_FAR_AHEAD if the date is more than a year after today, or DATE_LONG_AGO if it is more than two years before.
+	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// A sentence in English.
+	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CampaignWarning) Reset() {
+	*x = CampaignWarning{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CampaignWarning) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CampaignWarning) ProtoMessage() {}
+
+func (x *CampaignWarning) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CampaignWarning.ProtoReflect.Descriptor instead.
+func (*CampaignWarning) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *CampaignWarning) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *CampaignWarning) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 // The request of CreateCampaign.
 type CreateCampaignRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -118,14 +200,18 @@ type CreateCampaignRequest struct {
 	// YYYY-MM-DD.
 	Date string `protobuf:"bytes,2,opt,name=date,proto3" json:"date,omitempty"`
 	// "name@version", or a name alone for its latest version. Defaults to "cn-2014".
-	Standard      string `protobuf:"bytes,3,opt,name=standard,proto3" json:"standard,omitempty"`
+	Standard string `protobuf:"bytes,3,opt,name=standard,proto3" json:"standard,omitempty"`
+	// Up to 64 characters. A request that repeats an earlier one with the same id returns the campaign that it created.
+	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Checks the request and returns its warnings, but creates nothing. The answer's id is 0.
+	DryRun        bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateCampaignRequest) Reset() {
 	*x = CreateCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[1]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -137,7 +223,7 @@ func (x *CreateCampaignRequest) String() string {
 func (*CreateCampaignRequest) ProtoMessage() {}
 
 func (x *CreateCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[1]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -150,7 +236,7 @@ func (x *CreateCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateCampaignRequest.ProtoReflect.Descriptor instead.
 func (*CreateCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{1}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *CreateCampaignRequest) GetName() string {
@@ -174,6 +260,20 @@ func (x *CreateCampaignRequest) GetStandard() string {
 	return ""
 }
 
+func (x *CreateCampaignRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+func (x *CreateCampaignRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
 // The request of GetCampaign.
 type GetCampaignRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -184,7 +284,7 @@ type GetCampaignRequest struct {
 
 func (x *GetCampaignRequest) Reset() {
 	*x = GetCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[2]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -196,7 +296,7 @@ func (x *GetCampaignRequest) String() string {
 func (*GetCampaignRequest) ProtoMessage() {}
 
 func (x *GetCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[2]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -209,7 +309,7 @@ func (x *GetCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCampaignRequest.ProtoReflect.Descriptor instead.
 func (*GetCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{2}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *GetCampaignRequest) GetCampaignId() int32 {
@@ -223,15 +323,17 @@ func (x *GetCampaignRequest) GetCampaignId() int32 {
 type ListCampaignsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// 100 by default, and at most 1,000.
-	PageSize      int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Lists hidden campaigns too. Only an administrator may set it.
+	ShowHidden    bool `protobuf:"varint,3,opt,name=show_hidden,json=showHidden,proto3" json:"show_hidden,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListCampaignsRequest) Reset() {
 	*x = ListCampaignsRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -243,7 +345,7 @@ func (x *ListCampaignsRequest) String() string {
 func (*ListCampaignsRequest) ProtoMessage() {}
 
 func (x *ListCampaignsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -256,7 +358,7 @@ func (x *ListCampaignsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignsRequest.ProtoReflect.Descriptor instead.
 func (*ListCampaignsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{3}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ListCampaignsRequest) GetPageSize() int32 {
@@ -273,19 +375,29 @@ func (x *ListCampaignsRequest) GetPageToken() string {
 	return ""
 }
 
+func (x *ListCampaignsRequest) GetShowHidden() bool {
+	if x != nil {
+		return x.ShowHidden
+	}
+	return false
+}
+
 // A page of campaigns.
 type ListCampaignsResponse struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Campaigns []*Campaign            `protobuf:"bytes,1,rep,name=campaigns,proto3" json:"campaigns,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The campaign that a client should offer first: the open one whose date is nearest to today, or the nearest locked
+	// one if none is open. It may be on another page. Zero if there is no campaign.
+	DefaultCampaignId int32 `protobuf:"varint,3,opt,name=default_campaign_id,json=defaultCampaignId,proto3" json:"default_campaign_id,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *ListCampaignsResponse) Reset() {
 	*x = ListCampaignsResponse{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -297,7 +409,7 @@ func (x *ListCampaignsResponse) String() string {
 func (*ListCampaignsResponse) ProtoMessage() {}
 
 func (x *ListCampaignsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -310,7 +422,7 @@ func (x *ListCampaignsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignsResponse.ProtoReflect.Descriptor instead.
 func (*ListCampaignsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ListCampaignsResponse) GetCampaigns() []*Campaign {
@@ -327,18 +439,30 @@ func (x *ListCampaignsResponse) GetNextPageToken() string {
 	return ""
 }
 
+func (x *ListCampaignsResponse) GetDefaultCampaignId() int32 {
+	if x != nil {
+		return x.DefaultCampaignId
+	}
+	return 0
+}
+
 // The request of UpdateCampaign. A field that is not set stays as it is.
 type UpdateCampaignRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	CampaignId    int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	Name          *string                `protobuf:"bytes,2,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	Name       *string                `protobuf:"bytes,2,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	// YYYY-MM-DD.
+	Date   *string `protobuf:"bytes,3,opt,name=date,proto3,oneof" json:"date,omitempty"`
+	Reason string  `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Returns the campaign as it would be, with its warnings, but changes nothing.
+	DryRun        bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UpdateCampaignRequest) Reset() {
 	*x = UpdateCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -350,7 +474,7 @@ func (x *UpdateCampaignRequest) String() string {
 func (*UpdateCampaignRequest) ProtoMessage() {}
 
 func (x *UpdateCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -363,7 +487,7 @@ func (x *UpdateCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateCampaignRequest.ProtoReflect.Descriptor instead.
 func (*UpdateCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *UpdateCampaignRequest) GetCampaignId() int32 {
@@ -380,6 +504,230 @@ func (x *UpdateCampaignRequest) GetName() string {
 	return ""
 }
 
+func (x *UpdateCampaignRequest) GetDate() string {
+	if x != nil && x.Date != nil {
+		return *x.Date
+	}
+	return ""
+}
+
+func (x *UpdateCampaignRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *UpdateCampaignRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+// The request of DeleteCampaign.
+type DeleteCampaignRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Says what the campaign contains and what would happen to it, but changes nothing.
+	DryRun        bool   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteCampaignRequest) Reset() {
+	*x = DeleteCampaignRequest{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteCampaignRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteCampaignRequest) ProtoMessage() {}
+
+func (x *DeleteCampaignRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteCampaignRequest.ProtoReflect.Descriptor instead.
+func (*DeleteCampaignRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *DeleteCampaignRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *DeleteCampaignRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *DeleteCampaignRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// What a campaign contains, and what DeleteCampaign did or would do.
+type DeleteCampaignResponse struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Campaign *Campaign              `protobuf:"bytes,1,opt,name=campaign,proto3" json:"campaign,omitempty"`
+	// True if the campaign is hidden and can be restored. False if it is empty, and is deleted for good.
+	Hidden     bool  `protobuf:"varint,2,opt,name=hidden,proto3" json:"hidden,omitempty"`
+	Scorecards int64 `protobuf:"varint,3,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// The results that were entered, without derived ones such as totals.
+	Results int64 `protobuf:"varint,4,opt,name=results,proto3" json:"results,omitempty"`
+	Schools int32 `protobuf:"varint,5,opt,name=schools,proto3" json:"schools,omitempty"`
+	// Set if counting stopped after about 100,000 scorecards, so that the counts are lower bounds.
+	CountsTruncated bool `protobuf:"varint,6,opt,name=counts_truncated,json=countsTruncated,proto3" json:"counts_truncated,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *DeleteCampaignResponse) Reset() {
+	*x = DeleteCampaignResponse{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteCampaignResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteCampaignResponse) ProtoMessage() {}
+
+func (x *DeleteCampaignResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteCampaignResponse.ProtoReflect.Descriptor instead.
+func (*DeleteCampaignResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *DeleteCampaignResponse) GetCampaign() *Campaign {
+	if x != nil {
+		return x.Campaign
+	}
+	return nil
+}
+
+func (x *DeleteCampaignResponse) GetHidden() bool {
+	if x != nil {
+		return x.Hidden
+	}
+	return false
+}
+
+func (x *DeleteCampaignResponse) GetScorecards() int64 {
+	if x != nil {
+		return x.Scorecards
+	}
+	return 0
+}
+
+func (x *DeleteCampaignResponse) GetResults() int64 {
+	if x != nil {
+		return x.Results
+	}
+	return 0
+}
+
+func (x *DeleteCampaignResponse) GetSchools() int32 {
+	if x != nil {
+		return x.Schools
+	}
+	return 0
+}
+
+func (x *DeleteCampaignResponse) GetCountsTruncated() bool {
+	if x != nil {
+		return x.CountsTruncated
+	}
+	return false
+}
+
+// The request of RestoreCampaign.
+type RestoreCampaignRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId    int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RestoreCampaignRequest) Reset() {
+	*x = RestoreCampaignRequest{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RestoreCampaignRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RestoreCampaignRequest) ProtoMessage() {}
+
+func (x *RestoreCampaignRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RestoreCampaignRequest.ProtoReflect.Descriptor instead.
+func (*RestoreCampaignRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *RestoreCampaignRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *RestoreCampaignRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // The request of LockCampaign.
 type LockCampaignRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -391,7 +739,7 @@ type LockCampaignRequest struct {
 
 func (x *LockCampaignRequest) Reset() {
 	*x = LockCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -403,7 +751,7 @@ func (x *LockCampaignRequest) String() string {
 func (*LockCampaignRequest) ProtoMessage() {}
 
 func (x *LockCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -416,7 +764,7 @@ func (x *LockCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LockCampaignRequest.ProtoReflect.Descriptor instead.
 func (*LockCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *LockCampaignRequest) GetCampaignId() int32 {
@@ -444,7 +792,7 @@ type ReopenCampaignRequest struct {
 
 func (x *ReopenCampaignRequest) Reset() {
 	*x = ReopenCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -456,7 +804,7 @@ func (x *ReopenCampaignRequest) String() string {
 func (*ReopenCampaignRequest) ProtoMessage() {}
 
 func (x *ReopenCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -469,7 +817,7 @@ func (x *ReopenCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReopenCampaignRequest.ProtoReflect.Descriptor instead.
 func (*ReopenCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ReopenCampaignRequest) GetCampaignId() int32 {
@@ -491,15 +839,19 @@ type RescoreCampaignRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	// "name@version", or a name alone for its latest version.
-	Standard      string `protobuf:"bytes,2,opt,name=standard,proto3" json:"standard,omitempty"`
-	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	Standard string `protobuf:"bytes,2,opt,name=standard,proto3" json:"standard,omitempty"`
+	Reason   string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Makes the job fill in its preview and change nothing. A dry run works in a locked campaign too.
+	DryRun bool `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// Rescores even if the standard covers no student, which removes every score.
+	AllowNoScores bool `protobuf:"varint,5,opt,name=allow_no_scores,json=allowNoScores,proto3" json:"allow_no_scores,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RescoreCampaignRequest) Reset() {
 	*x = RescoreCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -511,7 +863,7 @@ func (x *RescoreCampaignRequest) String() string {
 func (*RescoreCampaignRequest) ProtoMessage() {}
 
 func (x *RescoreCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -524,7 +876,7 @@ func (x *RescoreCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RescoreCampaignRequest.ProtoReflect.Descriptor instead.
 func (*RescoreCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RescoreCampaignRequest) GetCampaignId() int32 {
@@ -548,6 +900,20 @@ func (x *RescoreCampaignRequest) GetReason() string {
 	return ""
 }
 
+func (x *RescoreCampaignRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *RescoreCampaignRequest) GetAllowNoScores() bool {
+	if x != nil {
+		return x.AllowNoScores
+	}
+	return false
+}
+
 // The request of ListCampaignChanges.
 type ListCampaignChangesRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -561,7 +927,7 @@ type ListCampaignChangesRequest struct {
 
 func (x *ListCampaignChangesRequest) Reset() {
 	*x = ListCampaignChangesRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +939,7 @@ func (x *ListCampaignChangesRequest) String() string {
 func (*ListCampaignChangesRequest) ProtoMessage() {}
 
 func (x *ListCampaignChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +952,7 @@ func (x *ListCampaignChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListCampaignChangesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListCampaignChangesRequest) GetCampaignId() int32 {
@@ -622,7 +988,7 @@ type ListCampaignChangesResponse struct {
 
 func (x *ListCampaignChangesResponse) Reset() {
 	*x = ListCampaignChangesResponse{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -634,7 +1000,7 @@ func (x *ListCampaignChangesResponse) String() string {
 func (*ListCampaignChangesResponse) ProtoMessage() {}
 
 func (x *ListCampaignChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -647,7 +1013,7 @@ func (x *ListCampaignChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListCampaignChangesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListCampaignChangesResponse) GetChanges() []*CampaignChange {
@@ -678,7 +1044,7 @@ type CampaignChange struct {
 
 func (x *CampaignChange) Reset() {
 	*x = CampaignChange{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -690,7 +1056,7 @@ func (x *CampaignChange) String() string {
 func (*CampaignChange) ProtoMessage() {}
 
 func (x *CampaignChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -703,7 +1069,7 @@ func (x *CampaignChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CampaignChange.ProtoReflect.Descriptor instead.
 func (*CampaignChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CampaignChange) GetLocked() bool {
@@ -745,33 +1111,67 @@ var File_fitledger_v1_campaigns_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9b\x01\n" +
+	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8e\x02\n" +
 	"\bCampaign\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
 	"\x04date\x18\x03 \x01(\tR\x04date\x12\x1a\n" +
 	"\bstandard\x18\x04 \x01(\tR\bstandard\x12\x16\n" +
 	"\x06locked\x18\x05 \x01(\bR\x06locked\x12#\n" +
-	"\racademic_year\x18\x06 \x01(\x05R\facademicYear\"[\n" +
+	"\racademic_year\x18\x06 \x01(\x05R\facademicYear\x12\x16\n" +
+	"\x06hidden\x18\a \x01(\bR\x06hidden\x129\n" +
+	"\bwarnings\x18\b \x03(\v2\x1d.fitledger.v1.CampaignWarningR\bwarnings\x12\x1e\n" +
+	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\"C\n" +
+	"\x0fCampaignWarning\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\x93\x01\n" +
 	"\x15CreateCampaignRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04date\x18\x02 \x01(\tR\x04date\x12\x1a\n" +
-	"\bstandard\x18\x03 \x01(\tR\bstandard\"5\n" +
+	"\bstandard\x18\x03 \x01(\tR\bstandard\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\"5\n" +
 	"\x12GetCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
-	"campaignId\"R\n" +
+	"campaignId\"s\n" +
 	"\x14ListCampaignsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x02 \x01(\tR\tpageToken\"u\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x1f\n" +
+	"\vshow_hidden\x18\x03 \x01(\bR\n" +
+	"showHidden\"\xa5\x01\n" +
 	"\x15ListCampaignsResponse\x124\n" +
 	"\tcampaigns\x18\x01 \x03(\v2\x16.fitledger.v1.CampaignR\tcampaigns\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"Z\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12.\n" +
+	"\x13default_campaign_id\x18\x03 \x01(\x05R\x11defaultCampaignId\"\xad\x01\n" +
 	"\x15UpdateCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x17\n" +
-	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01B\a\n" +
-	"\x05_name\"N\n" +
+	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x17\n" +
+	"\x04date\x18\x03 \x01(\tH\x01R\x04date\x88\x01\x01\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRunB\a\n" +
+	"\x05_nameB\a\n" +
+	"\x05_date\"i\n" +
+	"\x15DeleteCampaignRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x17\n" +
+	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"\xe3\x01\n" +
+	"\x16DeleteCampaignResponse\x122\n" +
+	"\bcampaign\x18\x01 \x01(\v2\x16.fitledger.v1.CampaignR\bcampaign\x12\x16\n" +
+	"\x06hidden\x18\x02 \x01(\bR\x06hidden\x12\x1e\n" +
+	"\n" +
+	"scorecards\x18\x03 \x01(\x03R\n" +
+	"scorecards\x12\x18\n" +
+	"\aresults\x18\x04 \x01(\x03R\aresults\x12\x18\n" +
+	"\aschools\x18\x05 \x01(\x05R\aschools\x12)\n" +
+	"\x10counts_truncated\x18\x06 \x01(\bR\x0fcountsTruncated\"Q\n" +
+	"\x16RestoreCampaignRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"N\n" +
 	"\x13LockCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x16\n" +
@@ -779,12 +1179,14 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x15ReopenCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"m\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xae\x01\n" +
 	"\x16RescoreCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1a\n" +
 	"\bstandard\x18\x02 \x01(\tR\bstandard\x12\x16\n" +
-	"\x06reason\x18\x03 \x01(\tR\x06reason\"y\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x17\n" +
+	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12&\n" +
+	"\x0fallow_no_scores\x18\x05 \x01(\bR\rallowNoScores\"y\n" +
 	"\x1aListCampaignChangesRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -800,12 +1202,14 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x05actor\x18\x03 \x01(\tR\x05actor\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12;\n" +
 	"\vchange_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"changeTime2\xdc\a\n" +
+	"changeTime2\xe0\t\n" +
 	"\x0fCampaignService\x12g\n" +
 	"\x0eCreateCampaign\x12#.fitledger.v1.CreateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"\x18\x82\xd3\xe4\x93\x02\x12:\x01*\"\r/v1/campaigns\x12l\n" +
 	"\vGetCampaign\x12 .fitledger.v1.GetCampaignRequest\x1a\x16.fitledger.v1.Campaign\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/campaigns/{campaign_id}\x12o\n" +
 	"\rListCampaigns\x12\".fitledger.v1.ListCampaignsRequest\x1a#.fitledger.v1.ListCampaignsResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/campaigns\x12u\n" +
-	"\x0eUpdateCampaign\x12#.fitledger.v1.UpdateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"&\x82\xd3\xe4\x93\x02 :\x01*2\x1b/v1/campaigns/{campaign_id}\x12v\n" +
+	"\x0eUpdateCampaign\x12#.fitledger.v1.UpdateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"&\x82\xd3\xe4\x93\x02 :\x01*2\x1b/v1/campaigns/{campaign_id}\x12\x80\x01\n" +
+	"\x0eDeleteCampaign\x12#.fitledger.v1.DeleteCampaignRequest\x1a$.fitledger.v1.DeleteCampaignResponse\"#\x82\xd3\xe4\x93\x02\x1d*\x1b/v1/campaigns/{campaign_id}\x12\x7f\n" +
+	"\x0fRestoreCampaign\x12$.fitledger.v1.RestoreCampaignRequest\x1a\x16.fitledger.v1.Campaign\".\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/campaigns/{campaign_id}:restore\x12v\n" +
 	"\fLockCampaign\x12!.fitledger.v1.LockCampaignRequest\x1a\x16.fitledger.v1.Campaign\"+\x82\xd3\xe4\x93\x02%:\x01*\" /v1/campaigns/{campaign_id}:lock\x12|\n" +
 	"\x0eReopenCampaign\x12#.fitledger.v1.ReopenCampaignRequest\x1a\x16.fitledger.v1.Campaign\"-\x82\xd3\xe4\x93\x02':\x01*\"\"/v1/campaigns/{campaign_id}:reopen\x12z\n" +
 	"\x0fRescoreCampaign\x12$.fitledger.v1.RescoreCampaignRequest\x1a\x11.fitledger.v1.Job\".\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/campaigns/{campaign_id}:rescore\x12\x97\x01\n" +
@@ -823,48 +1227,58 @@ func file_fitledger_v1_campaigns_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_campaigns_proto_rawDescData
 }
 
-var file_fitledger_v1_campaigns_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_fitledger_v1_campaigns_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_fitledger_v1_campaigns_proto_goTypes = []any{
 	(*Campaign)(nil),                    // 0: fitledger.v1.Campaign
-	(*CreateCampaignRequest)(nil),       // 1: fitledger.v1.CreateCampaignRequest
-	(*GetCampaignRequest)(nil),          // 2: fitledger.v1.GetCampaignRequest
-	(*ListCampaignsRequest)(nil),        // 3: fitledger.v1.ListCampaignsRequest
-	(*ListCampaignsResponse)(nil),       // 4: fitledger.v1.ListCampaignsResponse
-	(*UpdateCampaignRequest)(nil),       // 5: fitledger.v1.UpdateCampaignRequest
-	(*LockCampaignRequest)(nil),         // 6: fitledger.v1.LockCampaignRequest
-	(*ReopenCampaignRequest)(nil),       // 7: fitledger.v1.ReopenCampaignRequest
-	(*RescoreCampaignRequest)(nil),      // 8: fitledger.v1.RescoreCampaignRequest
-	(*ListCampaignChangesRequest)(nil),  // 9: fitledger.v1.ListCampaignChangesRequest
-	(*ListCampaignChangesResponse)(nil), // 10: fitledger.v1.ListCampaignChangesResponse
-	(*CampaignChange)(nil),              // 11: fitledger.v1.CampaignChange
-	(*timestamppb.Timestamp)(nil),       // 12: google.protobuf.Timestamp
-	(*Job)(nil),                         // 13: fitledger.v1.Job
+	(*CampaignWarning)(nil),             // 1: fitledger.v1.CampaignWarning
+	(*CreateCampaignRequest)(nil),       // 2: fitledger.v1.CreateCampaignRequest
+	(*GetCampaignRequest)(nil),          // 3: fitledger.v1.GetCampaignRequest
+	(*ListCampaignsRequest)(nil),        // 4: fitledger.v1.ListCampaignsRequest
+	(*ListCampaignsResponse)(nil),       // 5: fitledger.v1.ListCampaignsResponse
+	(*UpdateCampaignRequest)(nil),       // 6: fitledger.v1.UpdateCampaignRequest
+	(*DeleteCampaignRequest)(nil),       // 7: fitledger.v1.DeleteCampaignRequest
+	(*DeleteCampaignResponse)(nil),      // 8: fitledger.v1.DeleteCampaignResponse
+	(*RestoreCampaignRequest)(nil),      // 9: fitledger.v1.RestoreCampaignRequest
+	(*LockCampaignRequest)(nil),         // 10: fitledger.v1.LockCampaignRequest
+	(*ReopenCampaignRequest)(nil),       // 11: fitledger.v1.ReopenCampaignRequest
+	(*RescoreCampaignRequest)(nil),      // 12: fitledger.v1.RescoreCampaignRequest
+	(*ListCampaignChangesRequest)(nil),  // 13: fitledger.v1.ListCampaignChangesRequest
+	(*ListCampaignChangesResponse)(nil), // 14: fitledger.v1.ListCampaignChangesResponse
+	(*CampaignChange)(nil),              // 15: fitledger.v1.CampaignChange
+	(*timestamppb.Timestamp)(nil),       // 16: google.protobuf.Timestamp
+	(*Job)(nil),                         // 17: fitledger.v1.Job
 }
 var file_fitledger_v1_campaigns_proto_depIdxs = []int32{
-	0,  // 0: fitledger.v1.ListCampaignsResponse.campaigns:type_name -> fitledger.v1.Campaign
-	11, // 1: fitledger.v1.ListCampaignChangesResponse.changes:type_name -> fitledger.v1.CampaignChange
-	12, // 2: fitledger.v1.CampaignChange.change_time:type_name -> google.protobuf.Timestamp
-	1,  // 3: fitledger.v1.CampaignService.CreateCampaign:input_type -> fitledger.v1.CreateCampaignRequest
-	2,  // 4: fitledger.v1.CampaignService.GetCampaign:input_type -> fitledger.v1.GetCampaignRequest
-	3,  // 5: fitledger.v1.CampaignService.ListCampaigns:input_type -> fitledger.v1.ListCampaignsRequest
-	5,  // 6: fitledger.v1.CampaignService.UpdateCampaign:input_type -> fitledger.v1.UpdateCampaignRequest
-	6,  // 7: fitledger.v1.CampaignService.LockCampaign:input_type -> fitledger.v1.LockCampaignRequest
-	7,  // 8: fitledger.v1.CampaignService.ReopenCampaign:input_type -> fitledger.v1.ReopenCampaignRequest
-	8,  // 9: fitledger.v1.CampaignService.RescoreCampaign:input_type -> fitledger.v1.RescoreCampaignRequest
-	9,  // 10: fitledger.v1.CampaignService.ListCampaignChanges:input_type -> fitledger.v1.ListCampaignChangesRequest
-	0,  // 11: fitledger.v1.CampaignService.CreateCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 12: fitledger.v1.CampaignService.GetCampaign:output_type -> fitledger.v1.Campaign
-	4,  // 13: fitledger.v1.CampaignService.ListCampaigns:output_type -> fitledger.v1.ListCampaignsResponse
-	0,  // 14: fitledger.v1.CampaignService.UpdateCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 15: fitledger.v1.CampaignService.LockCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 16: fitledger.v1.CampaignService.ReopenCampaign:output_type -> fitledger.v1.Campaign
-	13, // 17: fitledger.v1.CampaignService.RescoreCampaign:output_type -> fitledger.v1.Job
-	10, // 18: fitledger.v1.CampaignService.ListCampaignChanges:output_type -> fitledger.v1.ListCampaignChangesResponse
-	11, // [11:19] is the sub-list for method output_type
-	3,  // [3:11] is the sub-list for method input_type
-	3,  // [3:3] is the sub-list for extension type_name
-	3,  // [3:3] is the sub-list for extension extendee
-	0,  // [0:3] is the sub-list for field type_name
+	1,  // 0: fitledger.v1.Campaign.warnings:type_name -> fitledger.v1.CampaignWarning
+	0,  // 1: fitledger.v1.ListCampaignsResponse.campaigns:type_name -> fitledger.v1.Campaign
+	0,  // 2: fitledger.v1.DeleteCampaignResponse.campaign:type_name -> fitledger.v1.Campaign
+	15, // 3: fitledger.v1.ListCampaignChangesResponse.changes:type_name -> fitledger.v1.CampaignChange
+	16, // 4: fitledger.v1.CampaignChange.change_time:type_name -> google.protobuf.Timestamp
+	2,  // 5: fitledger.v1.CampaignService.CreateCampaign:input_type -> fitledger.v1.CreateCampaignRequest
+	3,  // 6: fitledger.v1.CampaignService.GetCampaign:input_type -> fitledger.v1.GetCampaignRequest
+	4,  // 7: fitledger.v1.CampaignService.ListCampaigns:input_type -> fitledger.v1.ListCampaignsRequest
+	6,  // 8: fitledger.v1.CampaignService.UpdateCampaign:input_type -> fitledger.v1.UpdateCampaignRequest
+	7,  // 9: fitledger.v1.CampaignService.DeleteCampaign:input_type -> fitledger.v1.DeleteCampaignRequest
+	9,  // 10: fitledger.v1.CampaignService.RestoreCampaign:input_type -> fitledger.v1.RestoreCampaignRequest
+	10, // 11: fitledger.v1.CampaignService.LockCampaign:input_type -> fitledger.v1.LockCampaignRequest
+	11, // 12: fitledger.v1.CampaignService.ReopenCampaign:input_type -> fitledger.v1.ReopenCampaignRequest
+	12, // 13: fitledger.v1.CampaignService.RescoreCampaign:input_type -> fitledger.v1.RescoreCampaignRequest
+	13, // 14: fitledger.v1.CampaignService.ListCampaignChanges:input_type -> fitledger.v1.ListCampaignChangesRequest
+	0,  // 15: fitledger.v1.CampaignService.CreateCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 16: fitledger.v1.CampaignService.GetCampaign:output_type -> fitledger.v1.Campaign
+	5,  // 17: fitledger.v1.CampaignService.ListCampaigns:output_type -> fitledger.v1.ListCampaignsResponse
+	0,  // 18: fitledger.v1.CampaignService.UpdateCampaign:output_type -> fitledger.v1.Campaign
+	8,  // 19: fitledger.v1.CampaignService.DeleteCampaign:output_type -> fitledger.v1.DeleteCampaignResponse
+	0,  // 20: fitledger.v1.CampaignService.RestoreCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 21: fitledger.v1.CampaignService.LockCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 22: fitledger.v1.CampaignService.ReopenCampaign:output_type -> fitledger.v1.Campaign
+	17, // 23: fitledger.v1.CampaignService.RescoreCampaign:output_type -> fitledger.v1.Job
+	14, // 24: fitledger.v1.CampaignService.ListCampaignChanges:output_type -> fitledger.v1.ListCampaignChangesResponse
+	15, // [15:25] is the sub-list for method output_type
+	5,  // [5:15] is the sub-list for method input_type
+	5,  // [5:5] is the sub-list for extension type_name
+	5,  // [5:5] is the sub-list for extension extendee
+	0,  // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_campaigns_proto_init() }
@@ -873,14 +1287,14 @@ func file_fitledger_v1_campaigns_proto_init() {
 		return
 	}
 	file_fitledger_v1_jobs_proto_init()
-	file_fitledger_v1_campaigns_proto_msgTypes[5].OneofWrappers = []any{}
+	file_fitledger_v1_campaigns_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_campaigns_proto_rawDesc), len(file_fitledger_v1_campaigns_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

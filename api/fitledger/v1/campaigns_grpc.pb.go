@@ -23,6 +23,8 @@ const (
 	CampaignService_GetCampaign_FullMethodName         = "/fitledger.v1.CampaignService/GetCampaign"
 	CampaignService_ListCampaigns_FullMethodName       = "/fitledger.v1.CampaignService/ListCampaigns"
 	CampaignService_UpdateCampaign_FullMethodName      = "/fitledger.v1.CampaignService/UpdateCampaign"
+	CampaignService_DeleteCampaign_FullMethodName      = "/fitledger.v1.CampaignService/DeleteCampaign"
+	CampaignService_RestoreCampaign_FullMethodName     = "/fitledger.v1.CampaignService/RestoreCampaign"
 	CampaignService_LockCampaign_FullMethodName        = "/fitledger.v1.CampaignService/LockCampaign"
 	CampaignService_ReopenCampaign_FullMethodName      = "/fitledger.v1.CampaignService/ReopenCampaign"
 	CampaignService_RescoreCampaign_FullMethodName     = "/fitledger.v1.CampaignService/RescoreCampaign"
@@ -39,16 +41,22 @@ type CampaignServiceClient interface {
 	CreateCampaign(ctx context.Context, in *CreateCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Returns one campaign.
 	GetCampaign(ctx context.Context, in *GetCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
-	// Lists campaigns, newest date first.
+	// Lists campaigns, newest date first, and names the default one.
 	ListCampaigns(ctx context.Context, in *ListCampaignsRequest, opts ...grpc.CallOption) (*ListCampaignsResponse, error)
-	// Renames a campaign. Its date never changes.
+	// Renames a campaign or corrects its date, even if it is locked. A job copies a corrected date to the scorecards.
 	UpdateCampaign(ctx context.Context, in *UpdateCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
+	// Deletes a campaign that has no scorecards, for good. A campaign that has scorecards is hidden instead: it takes no
+	// writes, and is left out of lists, histories, graduation scores and trends until it is restored.
+	DeleteCampaign(ctx context.Context, in *DeleteCampaignRequest, opts ...grpc.CallOption) (*DeleteCampaignResponse, error)
+	// Brings back a hidden campaign. The call has no effect on a campaign that is not hidden.
+	RestoreCampaign(ctx context.Context, in *RestoreCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Locks a campaign. Once this returns, no write to it commits until it is reopened.
 	LockCampaign(ctx context.Context, in *LockCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Reopens a locked campaign.
 	ReopenCampaign(ctx context.Context, in *ReopenCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
-	// but every result gets a new version.
+	// but every result gets a new version. The job first counts what will change. If the standard covers no student, the
+	// job fails with STANDARD_COVERS_NOBODY and changes nothing, unless allow_no_scores is set.
 	RescoreCampaign(ctx context.Context, in *RescoreCampaignRequest, opts ...grpc.CallOption) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(ctx context.Context, in *ListCampaignChangesRequest, opts ...grpc.CallOption) (*ListCampaignChangesResponse, error)
@@ -96,6 +104,26 @@ func (c *campaignServiceClient) UpdateCampaign(ctx context.Context, in *UpdateCa
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Campaign)
 	err := c.cc.Invoke(ctx, CampaignService_UpdateCampaign_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *campaignServiceClient) DeleteCampaign(ctx context.Context, in *DeleteCampaignRequest, opts ...grpc.CallOption) (*DeleteCampaignResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteCampaignResponse)
+	err := c.cc.Invoke(ctx, CampaignService_DeleteCampaign_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *campaignServiceClient) RestoreCampaign(ctx context.Context, in *RestoreCampaignRequest, opts ...grpc.CallOption) (*Campaign, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Campaign)
+	err := c.cc.Invoke(ctx, CampaignService_RestoreCampaign_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -152,16 +180,22 @@ type CampaignServiceServer interface {
 	CreateCampaign(context.Context, *CreateCampaignRequest) (*Campaign, error)
 	// Returns one campaign.
 	GetCampaign(context.Context, *GetCampaignRequest) (*Campaign, error)
-	// Lists campaigns, newest date first.
+	// Lists campaigns, newest date first, and names the default one.
 	ListCampaigns(context.Context, *ListCampaignsRequest) (*ListCampaignsResponse, error)
-	// Renames a campaign. Its date never changes.
+	// Renames a campaign or corrects its date, even if it is locked. A job copies a corrected date to the scorecards.
 	UpdateCampaign(context.Context, *UpdateCampaignRequest) (*Campaign, error)
+	// Deletes a campaign that has no scorecards, for good. A campaign that has scorecards is hidden instead: it takes no
+	// writes, and is left out of lists, histories, graduation scores and trends until it is restored.
+	DeleteCampaign(context.Context, *DeleteCampaignRequest) (*DeleteCampaignResponse, error)
+	// Brings back a hidden campaign. The call has no effect on a campaign that is not hidden.
+	RestoreCampaign(context.Context, *RestoreCampaignRequest) (*Campaign, error)
 	// Locks a campaign. Once this returns, no write to it commits until it is reopened.
 	LockCampaign(context.Context, *LockCampaignRequest) (*Campaign, error)
 	// Reopens a locked campaign.
 	ReopenCampaign(context.Context, *ReopenCampaignRequest) (*Campaign, error)
 	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
-	// but every result gets a new version.
+	// but every result gets a new version. The job first counts what will change. If the standard covers no student, the
+	// job fails with STANDARD_COVERS_NOBODY and changes nothing, unless allow_no_scores is set.
 	RescoreCampaign(context.Context, *RescoreCampaignRequest) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(context.Context, *ListCampaignChangesRequest) (*ListCampaignChangesResponse, error)
@@ -186,6 +220,12 @@ func (UnimplementedCampaignServiceServer) ListCampaigns(context.Context, *ListCa
 }
 func (UnimplementedCampaignServiceServer) UpdateCampaign(context.Context, *UpdateCampaignRequest) (*Campaign, error) {
 	return nil, status.Error(codes.Unimplemented, "method UpdateCampaign not implemented")
+}
+func (UnimplementedCampaignServiceServer) DeleteCampaign(context.Context, *DeleteCampaignRequest) (*DeleteCampaignResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteCampaign not implemented")
+}
+func (UnimplementedCampaignServiceServer) RestoreCampaign(context.Context, *RestoreCampaignRequest) (*Campaign, error) {
+	return nil, status.Error(codes.Unimplemented, "method RestoreCampaign not implemented")
 }
 func (UnimplementedCampaignServiceServer) LockCampaign(context.Context, *LockCampaignRequest) (*Campaign, error) {
 	return nil, status.Error(codes.Unimplemented, "method LockCampaign not implemented")
@@ -292,6 +332,42 @@ func _CampaignService_UpdateCampaign_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CampaignService_DeleteCampaign_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteCampaignRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CampaignServiceServer).DeleteCampaign(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CampaignService_DeleteCampaign_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CampaignServiceServer).DeleteCampaign(ctx, req.(*DeleteCampaignRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CampaignService_RestoreCampaign_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RestoreCampaignRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CampaignServiceServer).RestoreCampaign(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CampaignService_RestoreCampaign_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CampaignServiceServer).RestoreCampaign(ctx, req.(*RestoreCampaignRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CampaignService_LockCampaign_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(LockCampaignRequest)
 	if err := dec(in); err != nil {
@@ -386,6 +462,14 @@ var CampaignService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "UpdateCampaign",
 			Handler:    _CampaignService_UpdateCampaign_Handler,
+		},
+		{
+			MethodName: "DeleteCampaign",
+			Handler:    _CampaignService_DeleteCampaign_Handler,
+		},
+		{
+			MethodName: "RestoreCampaign",
+			Handler:    _CampaignService_RestoreCampaign_Handler,
 		},
 		{
 			MethodName: "LockCampaign",

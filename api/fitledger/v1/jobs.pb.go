@@ -113,6 +113,9 @@ type Job struct {
 	//	*Job_Import
 	//	*Job_Backfill
 	//	*Job_Rescore
+	//	*Job_DateCorrection
+	//	*Job_RegionCorrection
+	//	*Job_RegionRename
 	//	*Job_Erasure
 	//	*Job_Reconcile
 	//	*Job_Rebuild
@@ -277,6 +280,33 @@ func (x *Job) GetRescore() *RescoreDetails {
 	return nil
 }
 
+func (x *Job) GetDateCorrection() *DateCorrectionDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_DateCorrection); ok {
+			return x.DateCorrection
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetRegionCorrection() *RegionCorrectionDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_RegionCorrection); ok {
+			return x.RegionCorrection
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetRegionRename() *RegionRenameDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_RegionRename); ok {
+			return x.RegionRename
+		}
+	}
+	return nil
+}
+
 func (x *Job) GetErasure() *ErasureDetails {
 	if x != nil {
 		if x, ok := x.Details.(*Job_Erasure); ok {
@@ -329,6 +359,18 @@ type Job_Rescore struct {
 	Rescore *RescoreDetails `protobuf:"bytes,21,opt,name=rescore,proto3,oneof"`
 }
 
+type Job_DateCorrection struct {
+	DateCorrection *DateCorrectionDetails `protobuf:"bytes,30,opt,name=date_correction,json=dateCorrection,proto3,oneof"`
+}
+
+type Job_RegionCorrection struct {
+	RegionCorrection *RegionCorrectionDetails `protobuf:"bytes,31,opt,name=region_correction,json=regionCorrection,proto3,oneof"`
+}
+
+type Job_RegionRename struct {
+	RegionRename *RegionRenameDetails `protobuf:"bytes,32,opt,name=region_rename,json=regionRename,proto3,oneof"`
+}
+
 type Job_Erasure struct {
 	Erasure *ErasureDetails `protobuf:"bytes,23,opt,name=erasure,proto3,oneof"`
 }
@@ -350,6 +392,12 @@ func (*Job_Import) isJob_Details() {}
 func (*Job_Backfill) isJob_Details() {}
 
 func (*Job_Rescore) isJob_Details() {}
+
+func (*Job_DateCorrection) isJob_Details() {}
+
+func (*Job_RegionCorrection) isJob_Details() {}
+
+func (*Job_RegionRename) isJob_Details() {}
 
 func (*Job_Erasure) isJob_Details() {}
 
@@ -704,7 +752,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a!fitledger/v1/import_details.proto\x1a$fitledger/v1/operation_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xa7\a\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a$fitledger/v1/operation_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\x97\t\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -725,7 +773,10 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\x10cancel_requested\x18\r \x01(\bR\x0fcancelRequested\x125\n" +
 	"\x06import\x18\x14 \x01(\v2\x1b.fitledger.v1.ImportDetailsH\x00R\x06import\x12;\n" +
 	"\bbackfill\x18\x16 \x01(\v2\x1d.fitledger.v1.BackfillDetailsH\x00R\bbackfill\x128\n" +
-	"\arescore\x18\x15 \x01(\v2\x1c.fitledger.v1.RescoreDetailsH\x00R\arescore\x128\n" +
+	"\arescore\x18\x15 \x01(\v2\x1c.fitledger.v1.RescoreDetailsH\x00R\arescore\x12N\n" +
+	"\x0fdate_correction\x18\x1e \x01(\v2#.fitledger.v1.DateCorrectionDetailsH\x00R\x0edateCorrection\x12T\n" +
+	"\x11region_correction\x18\x1f \x01(\v2%.fitledger.v1.RegionCorrectionDetailsH\x00R\x10regionCorrection\x12H\n" +
+	"\rregion_rename\x18  \x01(\v2!.fitledger.v1.RegionRenameDetailsH\x00R\fregionRename\x128\n" +
 	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasure\x12>\n" +
 	"\treconcile\x18\x18 \x01(\v2\x1e.fitledger.v1.ReconcileDetailsH\x00R\treconcile\x128\n" +
 	"\arebuild\x18\x19 \x01(\v2\x1c.fitledger.v1.RebuildDetailsH\x00R\arebuild\x128\n" +
@@ -783,23 +834,26 @@ func file_fitledger_v1_jobs_proto_rawDescGZIP() []byte {
 var file_fitledger_v1_jobs_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_fitledger_v1_jobs_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_fitledger_v1_jobs_proto_goTypes = []any{
-	(JobState)(0),                 // 0: fitledger.v1.JobState
-	(*Job)(nil),                   // 1: fitledger.v1.Job
-	(*JobProgress)(nil),           // 2: fitledger.v1.JobProgress
-	(*GetJobRequest)(nil),         // 3: fitledger.v1.GetJobRequest
-	(*ListJobsRequest)(nil),       // 4: fitledger.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),      // 5: fitledger.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),       // 6: fitledger.v1.WatchJobRequest
-	(*CancelJobRequest)(nil),      // 7: fitledger.v1.CancelJobRequest
-	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
-	(*status.Status)(nil),         // 9: google.rpc.Status
-	(*ImportDetails)(nil),         // 10: fitledger.v1.ImportDetails
-	(*BackfillDetails)(nil),       // 11: fitledger.v1.BackfillDetails
-	(*RescoreDetails)(nil),        // 12: fitledger.v1.RescoreDetails
-	(*ErasureDetails)(nil),        // 13: fitledger.v1.ErasureDetails
-	(*ReconcileDetails)(nil),      // 14: fitledger.v1.ReconcileDetails
-	(*RebuildDetails)(nil),        // 15: fitledger.v1.RebuildDetails
-	(*ReshardDetails)(nil),        // 16: fitledger.v1.ReshardDetails
+	(JobState)(0),                   // 0: fitledger.v1.JobState
+	(*Job)(nil),                     // 1: fitledger.v1.Job
+	(*JobProgress)(nil),             // 2: fitledger.v1.JobProgress
+	(*GetJobRequest)(nil),           // 3: fitledger.v1.GetJobRequest
+	(*ListJobsRequest)(nil),         // 4: fitledger.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),        // 5: fitledger.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),         // 6: fitledger.v1.WatchJobRequest
+	(*CancelJobRequest)(nil),        // 7: fitledger.v1.CancelJobRequest
+	(*timestamppb.Timestamp)(nil),   // 8: google.protobuf.Timestamp
+	(*status.Status)(nil),           // 9: google.rpc.Status
+	(*ImportDetails)(nil),           // 10: fitledger.v1.ImportDetails
+	(*BackfillDetails)(nil),         // 11: fitledger.v1.BackfillDetails
+	(*RescoreDetails)(nil),          // 12: fitledger.v1.RescoreDetails
+	(*DateCorrectionDetails)(nil),   // 13: fitledger.v1.DateCorrectionDetails
+	(*RegionCorrectionDetails)(nil), // 14: fitledger.v1.RegionCorrectionDetails
+	(*RegionRenameDetails)(nil),     // 15: fitledger.v1.RegionRenameDetails
+	(*ErasureDetails)(nil),          // 16: fitledger.v1.ErasureDetails
+	(*ReconcileDetails)(nil),        // 17: fitledger.v1.ReconcileDetails
+	(*RebuildDetails)(nil),          // 18: fitledger.v1.RebuildDetails
+	(*ReshardDetails)(nil),          // 19: fitledger.v1.ReshardDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -811,25 +865,28 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	10, // 6: fitledger.v1.Job.import:type_name -> fitledger.v1.ImportDetails
 	11, // 7: fitledger.v1.Job.backfill:type_name -> fitledger.v1.BackfillDetails
 	12, // 8: fitledger.v1.Job.rescore:type_name -> fitledger.v1.RescoreDetails
-	13, // 9: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
-	14, // 10: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
-	15, // 11: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
-	16, // 12: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
-	0,  // 13: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 14: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 15: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 16: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 17: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 18: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 19: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 20: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 21: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 22: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	19, // [19:23] is the sub-list for method output_type
-	15, // [15:19] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	13, // 9: fitledger.v1.Job.date_correction:type_name -> fitledger.v1.DateCorrectionDetails
+	14, // 10: fitledger.v1.Job.region_correction:type_name -> fitledger.v1.RegionCorrectionDetails
+	15, // 11: fitledger.v1.Job.region_rename:type_name -> fitledger.v1.RegionRenameDetails
+	16, // 12: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
+	17, // 13: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
+	18, // 14: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
+	19, // 15: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
+	0,  // 16: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 17: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 18: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 19: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 20: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 21: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 22: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 23: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 24: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 25: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	22, // [22:26] is the sub-list for method output_type
+	18, // [18:22] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -838,6 +895,7 @@ func file_fitledger_v1_jobs_proto_init() {
 		return
 	}
 	file_fitledger_v1_backfill_details_proto_init()
+	file_fitledger_v1_correction_details_proto_init()
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_operation_details_proto_init()
 	file_fitledger_v1_shard_details_proto_init()
@@ -846,6 +904,9 @@ func file_fitledger_v1_jobs_proto_init() {
 		(*Job_Import)(nil),
 		(*Job_Backfill)(nil),
 		(*Job_Rescore)(nil),
+		(*Job_DateCorrection)(nil),
+		(*Job_RegionCorrection)(nil),
+		(*Job_RegionRename)(nil),
 		(*Job_Erasure)(nil),
 		(*Job_Reconcile)(nil),
 		(*Job_Rebuild)(nil),

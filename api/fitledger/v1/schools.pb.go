@@ -28,9 +28,11 @@ type School struct {
 	Id    int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The code that identifies the school in files and commands. It is unique, is stored in upper case, and cannot
 	// change.
-	Code          string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
-	Name          string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
-	Region        string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
+	Code   string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
+	Name   string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
+	// Set if DeleteSchool hid the school. An upload for it fails with SCHOOL_HIDDEN.
+	Hidden        bool `protobuf:"varint,5,opt,name=hidden,proto3" json:"hidden,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,13 +95,22 @@ func (x *School) GetRegion() string {
 	return ""
 }
 
+func (x *School) GetHidden() bool {
+	if x != nil {
+		return x.Hidden
+	}
+	return false
+}
+
 // The request of CreateSchool.
 type CreateSchoolRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Code  string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	// Defaults to the code.
-	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	Region        string `protobuf:"bytes,3,opt,name=region,proto3" json:"region,omitempty"`
+	Name   string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Region string `protobuf:"bytes,3,opt,name=region,proto3" json:"region,omitempty"`
+	// Up to 64 characters. A request that repeats an earlier one with the same id returns the school that it created.
+	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -151,6 +162,13 @@ func (x *CreateSchoolRequest) GetName() string {
 func (x *CreateSchoolRequest) GetRegion() string {
 	if x != nil {
 		return x.Region
+	}
+	return ""
+}
+
+func (x *CreateSchoolRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
 	}
 	return ""
 }
@@ -209,7 +227,9 @@ type ListSchoolsRequest struct {
 	// Only the school with this code.
 	Code string `protobuf:"bytes,3,opt,name=code,proto3" json:"code,omitempty"`
 	// Only the schools of this region.
-	Region        string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
+	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
+	// Lists hidden schools too. Only an administrator may set it.
+	ShowHidden    bool `protobuf:"varint,5,opt,name=show_hidden,json=showHidden,proto3" json:"show_hidden,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -270,6 +290,13 @@ func (x *ListSchoolsRequest) GetRegion() string {
 		return x.Region
 	}
 	return ""
+}
+
+func (x *ListSchoolsRequest) GetShowHidden() bool {
+	if x != nil {
+		return x.ShowHidden
+	}
+	return false
 }
 
 // A page of schools.
@@ -387,28 +414,767 @@ func (x *UpdateSchoolRequest) GetRegion() string {
 	return ""
 }
 
+// The request of DeleteSchool.
+type DeleteSchoolRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	SchoolId int32                  `protobuf:"varint,1,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	// Says what the school contains and what would happen to it, but changes nothing.
+	DryRun        bool   `protobuf:"varint,2,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteSchoolRequest) Reset() {
+	*x = DeleteSchoolRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteSchoolRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteSchoolRequest) ProtoMessage() {}
+
+func (x *DeleteSchoolRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteSchoolRequest.ProtoReflect.Descriptor instead.
+func (*DeleteSchoolRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *DeleteSchoolRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *DeleteSchoolRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *DeleteSchoolRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// What a school contains, and what DeleteSchool did or would do.
+type DeleteSchoolResponse struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	School *School                `protobuf:"bytes,1,opt,name=school,proto3" json:"school,omitempty"`
+	// True if the school is hidden and can be restored. False if it is empty, and is deleted for good.
+	Hidden   bool  `protobuf:"varint,2,opt,name=hidden,proto3" json:"hidden,omitempty"`
+	Students int64 `protobuf:"varint,3,opt,name=students,proto3" json:"students,omitempty"`
+	// The teachers' tokens that stop working.
+	Tokens int32 `protobuf:"varint,4,opt,name=tokens,proto3" json:"tokens,omitempty"`
+	// The campaigns in which the school has scorecards, newest first.
+	Campaigns     []*SchoolCampaign `protobuf:"bytes,5,rep,name=campaigns,proto3" json:"campaigns,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteSchoolResponse) Reset() {
+	*x = DeleteSchoolResponse{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteSchoolResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteSchoolResponse) ProtoMessage() {}
+
+func (x *DeleteSchoolResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteSchoolResponse.ProtoReflect.Descriptor instead.
+func (*DeleteSchoolResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *DeleteSchoolResponse) GetSchool() *School {
+	if x != nil {
+		return x.School
+	}
+	return nil
+}
+
+func (x *DeleteSchoolResponse) GetHidden() bool {
+	if x != nil {
+		return x.Hidden
+	}
+	return false
+}
+
+func (x *DeleteSchoolResponse) GetStudents() int64 {
+	if x != nil {
+		return x.Students
+	}
+	return 0
+}
+
+func (x *DeleteSchoolResponse) GetTokens() int32 {
+	if x != nil {
+		return x.Tokens
+	}
+	return 0
+}
+
+func (x *DeleteSchoolResponse) GetCampaigns() []*SchoolCampaign {
+	if x != nil {
+		return x.Campaigns
+	}
+	return nil
+}
+
+// SchoolCampaign counts a school's scorecards in one campaign.
+type SchoolCampaign struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId   int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	CampaignName string                 `protobuf:"bytes,2,opt,name=campaign_name,json=campaignName,proto3" json:"campaign_name,omitempty"`
+	// YYYY-MM-DD.
+	CampaignDate string `protobuf:"bytes,3,opt,name=campaign_date,json=campaignDate,proto3" json:"campaign_date,omitempty"`
+	Scorecards   int64  `protobuf:"varint,4,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// The number of scorecards under each region. The key is empty for scorecards that have no region.
+	Regions       map[string]int64 `protobuf:"bytes,5,rep,name=regions,proto3" json:"regions,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SchoolCampaign) Reset() {
+	*x = SchoolCampaign{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SchoolCampaign) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SchoolCampaign) ProtoMessage() {}
+
+func (x *SchoolCampaign) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SchoolCampaign.ProtoReflect.Descriptor instead.
+func (*SchoolCampaign) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *SchoolCampaign) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *SchoolCampaign) GetCampaignName() string {
+	if x != nil {
+		return x.CampaignName
+	}
+	return ""
+}
+
+func (x *SchoolCampaign) GetCampaignDate() string {
+	if x != nil {
+		return x.CampaignDate
+	}
+	return ""
+}
+
+func (x *SchoolCampaign) GetScorecards() int64 {
+	if x != nil {
+		return x.Scorecards
+	}
+	return 0
+}
+
+func (x *SchoolCampaign) GetRegions() map[string]int64 {
+	if x != nil {
+		return x.Regions
+	}
+	return nil
+}
+
+// The request of RestoreSchool.
+type RestoreSchoolRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	SchoolId      int32                  `protobuf:"varint,1,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RestoreSchoolRequest) Reset() {
+	*x = RestoreSchoolRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RestoreSchoolRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RestoreSchoolRequest) ProtoMessage() {}
+
+func (x *RestoreSchoolRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RestoreSchoolRequest.ProtoReflect.Descriptor instead.
+func (*RestoreSchoolRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *RestoreSchoolRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *RestoreSchoolRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// The request of CorrectSchoolRegion.
+type CorrectSchoolRegionRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	SchoolId int32                  `protobuf:"varint,1,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	// The right region. It may be the school's current region, if only its scorecards are wrong.
+	Region string `protobuf:"bytes,2,opt,name=region,proto3" json:"region,omitempty"`
+	// The campaigns to correct. In the others, the school keeps the region that it has there.
+	CampaignIds []int32 `protobuf:"varint,3,rep,packed,name=campaign_ids,json=campaignIds,proto3" json:"campaign_ids,omitempty"`
+	// Corrects every campaign in which the school has scorecards.
+	AllCampaigns bool `protobuf:"varint,4,opt,name=all_campaigns,json=allCampaigns,proto3" json:"all_campaigns,omitempty"`
+	// Returns the counts, but starts no job.
+	DryRun        bool   `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Reason        string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CorrectSchoolRegionRequest) Reset() {
+	*x = CorrectSchoolRegionRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CorrectSchoolRegionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CorrectSchoolRegionRequest) ProtoMessage() {}
+
+func (x *CorrectSchoolRegionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CorrectSchoolRegionRequest.ProtoReflect.Descriptor instead.
+func (*CorrectSchoolRegionRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *CorrectSchoolRegionRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *CorrectSchoolRegionRequest) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *CorrectSchoolRegionRequest) GetCampaignIds() []int32 {
+	if x != nil {
+		return x.CampaignIds
+	}
+	return nil
+}
+
+func (x *CorrectSchoolRegionRequest) GetAllCampaigns() bool {
+	if x != nil {
+		return x.AllCampaigns
+	}
+	return false
+}
+
+func (x *CorrectSchoolRegionRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *CorrectSchoolRegionRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// What CorrectSchoolRegion will change.
+type CorrectSchoolRegionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The region in the spelling that will be stored.
+	Region string `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	// Every campaign in which the school has scorecards, chosen or not, newest first, before the correction.
+	Campaigns []*SchoolCampaign `protobuf:"bytes,2,rep,name=campaigns,proto3" json:"campaigns,omitempty"`
+	// The number of scorecards in the chosen campaigns that have another region.
+	Scorecards int64 `protobuf:"varint,3,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// Not set in a dry run.
+	Job           *Job `protobuf:"bytes,4,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CorrectSchoolRegionResponse) Reset() {
+	*x = CorrectSchoolRegionResponse{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CorrectSchoolRegionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CorrectSchoolRegionResponse) ProtoMessage() {}
+
+func (x *CorrectSchoolRegionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CorrectSchoolRegionResponse.ProtoReflect.Descriptor instead.
+func (*CorrectSchoolRegionResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *CorrectSchoolRegionResponse) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *CorrectSchoolRegionResponse) GetCampaigns() []*SchoolCampaign {
+	if x != nil {
+		return x.Campaigns
+	}
+	return nil
+}
+
+func (x *CorrectSchoolRegionResponse) GetScorecards() int64 {
+	if x != nil {
+		return x.Scorecards
+	}
+	return 0
+}
+
+func (x *CorrectSchoolRegionResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+// The request of ListRegions.
+type ListRegionsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRegionsRequest) Reset() {
+	*x = ListRegionsRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRegionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRegionsRequest) ProtoMessage() {}
+
+func (x *ListRegionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRegionsRequest.ProtoReflect.Descriptor instead.
+func (*ListRegionsRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{12}
+}
+
+// Every region. The list has no pages.
+type ListRegionsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Regions       []*Region              `protobuf:"bytes,1,rep,name=regions,proto3" json:"regions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRegionsResponse) Reset() {
+	*x = ListRegionsResponse{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRegionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRegionsResponse) ProtoMessage() {}
+
+func (x *ListRegionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRegionsResponse.ProtoReflect.Descriptor instead.
+func (*ListRegionsResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ListRegionsResponse) GetRegions() []*Region {
+	if x != nil {
+		return x.Regions
+	}
+	return nil
+}
+
+// Region is a group of schools.
+type Region struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The schools that are in the region, including hidden ones. Zero if only past campaigns have the region.
+	Schools int32 `protobuf:"varint,2,opt,name=schools,proto3" json:"schools,omitempty"`
+	// The analysts' tokens that are limited to the region, and are neither revoked nor expired.
+	Tokens        int32 `protobuf:"varint,3,opt,name=tokens,proto3" json:"tokens,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Region) Reset() {
+	*x = Region{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Region) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Region) ProtoMessage() {}
+
+func (x *Region) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Region.ProtoReflect.Descriptor instead.
+func (*Region) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Region) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Region) GetSchools() int32 {
+	if x != nil {
+		return x.Schools
+	}
+	return 0
+}
+
+func (x *Region) GetTokens() int32 {
+	if x != nil {
+		return x.Tokens
+	}
+	return 0
+}
+
+// The request of RenameRegion.
+type RenameRegionRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Region  string                 `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	NewName string                 `protobuf:"bytes,2,opt,name=new_name,json=newName,proto3" json:"new_name,omitempty"`
+	// Allows new_name to be another existing region. The two become one, and each one's analysts see both. Without this,
+	// such a request fails with REGION_EXISTS, except in a dry run.
+	Merge bool `protobuf:"varint,3,opt,name=merge,proto3" json:"merge,omitempty"`
+	// Returns the counts, but starts no job.
+	DryRun        bool   `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenameRegionRequest) Reset() {
+	*x = RenameRegionRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenameRegionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenameRegionRequest) ProtoMessage() {}
+
+func (x *RenameRegionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenameRegionRequest.ProtoReflect.Descriptor instead.
+func (*RenameRegionRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *RenameRegionRequest) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *RenameRegionRequest) GetNewName() string {
+	if x != nil {
+		return x.NewName
+	}
+	return ""
+}
+
+func (x *RenameRegionRequest) GetMerge() bool {
+	if x != nil {
+		return x.Merge
+	}
+	return false
+}
+
+func (x *RenameRegionRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *RenameRegionRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// What RenameRegion will change.
+type RenameRegionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The region before it is renamed.
+	Region *Region `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	// The new name in the spelling that will be stored.
+	NewName string `protobuf:"bytes,2,opt,name=new_name,json=newName,proto3" json:"new_name,omitempty"`
+	// Set if another region already has the new name.
+	Merges bool `protobuf:"varint,3,opt,name=merges,proto3" json:"merges,omitempty"`
+	// Not set in a dry run.
+	Job           *Job `protobuf:"bytes,4,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenameRegionResponse) Reset() {
+	*x = RenameRegionResponse{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenameRegionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenameRegionResponse) ProtoMessage() {}
+
+func (x *RenameRegionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenameRegionResponse.ProtoReflect.Descriptor instead.
+func (*RenameRegionResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *RenameRegionResponse) GetRegion() *Region {
+	if x != nil {
+		return x.Region
+	}
+	return nil
+}
+
+func (x *RenameRegionResponse) GetNewName() string {
+	if x != nil {
+		return x.NewName
+	}
+	return ""
+}
+
+func (x *RenameRegionResponse) GetMerges() bool {
+	if x != nil {
+		return x.Merges
+	}
+	return false
+}
+
+func (x *RenameRegionResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
 var File_fitledger_v1_schools_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_schools_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/schools.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\"X\n" +
+	"\x1afitledger/v1/schools.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\"p\n" +
 	"\x06School\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x16\n" +
-	"\x06region\x18\x04 \x01(\tR\x06region\"U\n" +
+	"\x06region\x18\x04 \x01(\tR\x06region\x12\x16\n" +
+	"\x06hidden\x18\x05 \x01(\bR\x06hidden\"t\n" +
 	"\x13CreateSchoolRequest\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
-	"\x06region\x18\x03 \x01(\tR\x06region\"/\n" +
+	"\x06region\x18\x03 \x01(\tR\x06region\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"/\n" +
 	"\x10GetSchoolRequest\x12\x1b\n" +
-	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\"|\n" +
+	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\"\x9d\x01\n" +
 	"\x12ListSchoolsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x12\n" +
 	"\x04code\x18\x03 \x01(\tR\x04code\x12\x16\n" +
-	"\x06region\x18\x04 \x01(\tR\x06region\"m\n" +
+	"\x06region\x18\x04 \x01(\tR\x06region\x12\x1f\n" +
+	"\vshow_hidden\x18\x05 \x01(\bR\n" +
+	"showHidden\"m\n" +
 	"\x13ListSchoolsResponse\x12.\n" +
 	"\aschools\x18\x01 \x03(\v2\x14.fitledger.v1.SchoolR\aschools\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"|\n" +
@@ -417,12 +1183,74 @@ const file_fitledger_v1_schools_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x1b\n" +
 	"\x06region\x18\x03 \x01(\tH\x01R\x06region\x88\x01\x01B\a\n" +
 	"\x05_nameB\t\n" +
-	"\a_region2\xaa\x03\n" +
+	"\a_region\"c\n" +
+	"\x13DeleteSchoolRequest\x12\x1b\n" +
+	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x17\n" +
+	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"\xcc\x01\n" +
+	"\x14DeleteSchoolResponse\x12,\n" +
+	"\x06school\x18\x01 \x01(\v2\x14.fitledger.v1.SchoolR\x06school\x12\x16\n" +
+	"\x06hidden\x18\x02 \x01(\bR\x06hidden\x12\x1a\n" +
+	"\bstudents\x18\x03 \x01(\x03R\bstudents\x12\x16\n" +
+	"\x06tokens\x18\x04 \x01(\x05R\x06tokens\x12:\n" +
+	"\tcampaigns\x18\x05 \x03(\v2\x1c.fitledger.v1.SchoolCampaignR\tcampaigns\"\x9c\x02\n" +
+	"\x0eSchoolCampaign\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12#\n" +
+	"\rcampaign_name\x18\x02 \x01(\tR\fcampaignName\x12#\n" +
+	"\rcampaign_date\x18\x03 \x01(\tR\fcampaignDate\x12\x1e\n" +
+	"\n" +
+	"scorecards\x18\x04 \x01(\x03R\n" +
+	"scorecards\x12C\n" +
+	"\aregions\x18\x05 \x03(\v2).fitledger.v1.SchoolCampaign.RegionsEntryR\aregions\x1a:\n" +
+	"\fRegionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"K\n" +
+	"\x14RestoreSchoolRequest\x12\x1b\n" +
+	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xca\x01\n" +
+	"\x1aCorrectSchoolRegionRequest\x12\x1b\n" +
+	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x16\n" +
+	"\x06region\x18\x02 \x01(\tR\x06region\x12!\n" +
+	"\fcampaign_ids\x18\x03 \x03(\x05R\vcampaignIds\x12#\n" +
+	"\rall_campaigns\x18\x04 \x01(\bR\fallCampaigns\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12\x16\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reason\"\xb6\x01\n" +
+	"\x1bCorrectSchoolRegionResponse\x12\x16\n" +
+	"\x06region\x18\x01 \x01(\tR\x06region\x12:\n" +
+	"\tcampaigns\x18\x02 \x03(\v2\x1c.fitledger.v1.SchoolCampaignR\tcampaigns\x12\x1e\n" +
+	"\n" +
+	"scorecards\x18\x03 \x01(\x03R\n" +
+	"scorecards\x12#\n" +
+	"\x03job\x18\x04 \x01(\v2\x11.fitledger.v1.JobR\x03job\"\x14\n" +
+	"\x12ListRegionsRequest\"E\n" +
+	"\x13ListRegionsResponse\x12.\n" +
+	"\aregions\x18\x01 \x03(\v2\x14.fitledger.v1.RegionR\aregions\"N\n" +
+	"\x06Region\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aschools\x18\x02 \x01(\x05R\aschools\x12\x16\n" +
+	"\x06tokens\x18\x03 \x01(\x05R\x06tokens\"\x8f\x01\n" +
+	"\x13RenameRegionRequest\x12\x16\n" +
+	"\x06region\x18\x01 \x01(\tR\x06region\x12\x19\n" +
+	"\bnew_name\x18\x02 \x01(\tR\anewName\x12\x14\n" +
+	"\x05merge\x18\x03 \x01(\bR\x05merge\x12\x17\n" +
+	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x16\n" +
+	"\x06reason\x18\x05 \x01(\tR\x06reason\"\x9c\x01\n" +
+	"\x14RenameRegionResponse\x12,\n" +
+	"\x06region\x18\x01 \x01(\v2\x14.fitledger.v1.RegionR\x06region\x12\x19\n" +
+	"\bnew_name\x18\x02 \x01(\tR\anewName\x12\x16\n" +
+	"\x06merges\x18\x03 \x01(\bR\x06merges\x12#\n" +
+	"\x03job\x18\x04 \x01(\v2\x11.fitledger.v1.JobR\x03job2\x97\b\n" +
 	"\rSchoolService\x12_\n" +
 	"\fCreateSchool\x12!.fitledger.v1.CreateSchoolRequest\x1a\x14.fitledger.v1.School\"\x16\x82\xd3\xe4\x93\x02\x10:\x01*\"\v/v1/schools\x12b\n" +
 	"\tGetSchool\x12\x1e.fitledger.v1.GetSchoolRequest\x1a\x14.fitledger.v1.School\"\x1f\x82\xd3\xe4\x93\x02\x19\x12\x17/v1/schools/{school_id}\x12g\n" +
 	"\vListSchools\x12 .fitledger.v1.ListSchoolsRequest\x1a!.fitledger.v1.ListSchoolsResponse\"\x13\x82\xd3\xe4\x93\x02\r\x12\v/v1/schools\x12k\n" +
-	"\fUpdateSchool\x12!.fitledger.v1.UpdateSchoolRequest\x1a\x14.fitledger.v1.School\"\"\x82\xd3\xe4\x93\x02\x1c:\x01*2\x17/v1/schools/{school_id}B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\fUpdateSchool\x12!.fitledger.v1.UpdateSchoolRequest\x1a\x14.fitledger.v1.School\"\"\x82\xd3\xe4\x93\x02\x1c:\x01*2\x17/v1/schools/{school_id}\x12v\n" +
+	"\fDeleteSchool\x12!.fitledger.v1.DeleteSchoolRequest\x1a\".fitledger.v1.DeleteSchoolResponse\"\x1f\x82\xd3\xe4\x93\x02\x19*\x17/v1/schools/{school_id}\x12u\n" +
+	"\rRestoreSchool\x12\".fitledger.v1.RestoreSchoolRequest\x1a\x14.fitledger.v1.School\"*\x82\xd3\xe4\x93\x02$:\x01*\"\x1f/v1/schools/{school_id}:restore\x12\x9c\x01\n" +
+	"\x13CorrectSchoolRegion\x12(.fitledger.v1.CorrectSchoolRegionRequest\x1a).fitledger.v1.CorrectSchoolRegionResponse\"0\x82\xd3\xe4\x93\x02*:\x01*\"%/v1/schools/{school_id}:correctRegion\x12g\n" +
+	"\vListRegions\x12 .fitledger.v1.ListRegionsRequest\x1a!.fitledger.v1.ListRegionsResponse\"\x13\x82\xd3\xe4\x93\x02\r\x12\v/v1/regions\x12t\n" +
+	"\fRenameRegion\x12!.fitledger.v1.RenameRegionRequest\x1a\".fitledger.v1.RenameRegionResponse\"\x1d\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/regions:renameB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_schools_proto_rawDescOnce sync.Once
@@ -436,30 +1264,61 @@ func file_fitledger_v1_schools_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_schools_proto_rawDescData
 }
 
-var file_fitledger_v1_schools_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_fitledger_v1_schools_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_fitledger_v1_schools_proto_goTypes = []any{
-	(*School)(nil),              // 0: fitledger.v1.School
-	(*CreateSchoolRequest)(nil), // 1: fitledger.v1.CreateSchoolRequest
-	(*GetSchoolRequest)(nil),    // 2: fitledger.v1.GetSchoolRequest
-	(*ListSchoolsRequest)(nil),  // 3: fitledger.v1.ListSchoolsRequest
-	(*ListSchoolsResponse)(nil), // 4: fitledger.v1.ListSchoolsResponse
-	(*UpdateSchoolRequest)(nil), // 5: fitledger.v1.UpdateSchoolRequest
+	(*School)(nil),                      // 0: fitledger.v1.School
+	(*CreateSchoolRequest)(nil),         // 1: fitledger.v1.CreateSchoolRequest
+	(*GetSchoolRequest)(nil),            // 2: fitledger.v1.GetSchoolRequest
+	(*ListSchoolsRequest)(nil),          // 3: fitledger.v1.ListSchoolsRequest
+	(*ListSchoolsResponse)(nil),         // 4: fitledger.v1.ListSchoolsResponse
+	(*UpdateSchoolRequest)(nil),         // 5: fitledger.v1.UpdateSchoolRequest
+	(*DeleteSchoolRequest)(nil),         // 6: fitledger.v1.DeleteSchoolRequest
+	(*DeleteSchoolResponse)(nil),        // 7: fitledger.v1.DeleteSchoolResponse
+	(*SchoolCampaign)(nil),              // 8: fitledger.v1.SchoolCampaign
+	(*RestoreSchoolRequest)(nil),        // 9: fitledger.v1.RestoreSchoolRequest
+	(*CorrectSchoolRegionRequest)(nil),  // 10: fitledger.v1.CorrectSchoolRegionRequest
+	(*CorrectSchoolRegionResponse)(nil), // 11: fitledger.v1.CorrectSchoolRegionResponse
+	(*ListRegionsRequest)(nil),          // 12: fitledger.v1.ListRegionsRequest
+	(*ListRegionsResponse)(nil),         // 13: fitledger.v1.ListRegionsResponse
+	(*Region)(nil),                      // 14: fitledger.v1.Region
+	(*RenameRegionRequest)(nil),         // 15: fitledger.v1.RenameRegionRequest
+	(*RenameRegionResponse)(nil),        // 16: fitledger.v1.RenameRegionResponse
+	nil,                                 // 17: fitledger.v1.SchoolCampaign.RegionsEntry
+	(*Job)(nil),                         // 18: fitledger.v1.Job
 }
 var file_fitledger_v1_schools_proto_depIdxs = []int32{
-	0, // 0: fitledger.v1.ListSchoolsResponse.schools:type_name -> fitledger.v1.School
-	1, // 1: fitledger.v1.SchoolService.CreateSchool:input_type -> fitledger.v1.CreateSchoolRequest
-	2, // 2: fitledger.v1.SchoolService.GetSchool:input_type -> fitledger.v1.GetSchoolRequest
-	3, // 3: fitledger.v1.SchoolService.ListSchools:input_type -> fitledger.v1.ListSchoolsRequest
-	5, // 4: fitledger.v1.SchoolService.UpdateSchool:input_type -> fitledger.v1.UpdateSchoolRequest
-	0, // 5: fitledger.v1.SchoolService.CreateSchool:output_type -> fitledger.v1.School
-	0, // 6: fitledger.v1.SchoolService.GetSchool:output_type -> fitledger.v1.School
-	4, // 7: fitledger.v1.SchoolService.ListSchools:output_type -> fitledger.v1.ListSchoolsResponse
-	0, // 8: fitledger.v1.SchoolService.UpdateSchool:output_type -> fitledger.v1.School
-	5, // [5:9] is the sub-list for method output_type
-	1, // [1:5] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	0,  // 0: fitledger.v1.ListSchoolsResponse.schools:type_name -> fitledger.v1.School
+	0,  // 1: fitledger.v1.DeleteSchoolResponse.school:type_name -> fitledger.v1.School
+	8,  // 2: fitledger.v1.DeleteSchoolResponse.campaigns:type_name -> fitledger.v1.SchoolCampaign
+	17, // 3: fitledger.v1.SchoolCampaign.regions:type_name -> fitledger.v1.SchoolCampaign.RegionsEntry
+	8,  // 4: fitledger.v1.CorrectSchoolRegionResponse.campaigns:type_name -> fitledger.v1.SchoolCampaign
+	18, // 5: fitledger.v1.CorrectSchoolRegionResponse.job:type_name -> fitledger.v1.Job
+	14, // 6: fitledger.v1.ListRegionsResponse.regions:type_name -> fitledger.v1.Region
+	14, // 7: fitledger.v1.RenameRegionResponse.region:type_name -> fitledger.v1.Region
+	18, // 8: fitledger.v1.RenameRegionResponse.job:type_name -> fitledger.v1.Job
+	1,  // 9: fitledger.v1.SchoolService.CreateSchool:input_type -> fitledger.v1.CreateSchoolRequest
+	2,  // 10: fitledger.v1.SchoolService.GetSchool:input_type -> fitledger.v1.GetSchoolRequest
+	3,  // 11: fitledger.v1.SchoolService.ListSchools:input_type -> fitledger.v1.ListSchoolsRequest
+	5,  // 12: fitledger.v1.SchoolService.UpdateSchool:input_type -> fitledger.v1.UpdateSchoolRequest
+	6,  // 13: fitledger.v1.SchoolService.DeleteSchool:input_type -> fitledger.v1.DeleteSchoolRequest
+	9,  // 14: fitledger.v1.SchoolService.RestoreSchool:input_type -> fitledger.v1.RestoreSchoolRequest
+	10, // 15: fitledger.v1.SchoolService.CorrectSchoolRegion:input_type -> fitledger.v1.CorrectSchoolRegionRequest
+	12, // 16: fitledger.v1.SchoolService.ListRegions:input_type -> fitledger.v1.ListRegionsRequest
+	15, // 17: fitledger.v1.SchoolService.RenameRegion:input_type -> fitledger.v1.RenameRegionRequest
+	0,  // 18: fitledger.v1.SchoolService.CreateSchool:output_type -> fitledger.v1.School
+	0,  // 19: fitledger.v1.SchoolService.GetSchool:output_type -> fitledger.v1.School
+	4,  // 20: fitledger.v1.SchoolService.ListSchools:output_type -> fitledger.v1.ListSchoolsResponse
+	0,  // 21: fitledger.v1.SchoolService.UpdateSchool:output_type -> fitledger.v1.School
+	7,  // 22: fitledger.v1.SchoolService.DeleteSchool:output_type -> fitledger.v1.DeleteSchoolResponse
+	0,  // 23: fitledger.v1.SchoolService.RestoreSchool:output_type -> fitledger.v1.School
+	11, // 24: fitledger.v1.SchoolService.CorrectSchoolRegion:output_type -> fitledger.v1.CorrectSchoolRegionResponse
+	13, // 25: fitledger.v1.SchoolService.ListRegions:output_type -> fitledger.v1.ListRegionsResponse
+	16, // 26: fitledger.v1.SchoolService.RenameRegion:output_type -> fitledger.v1.RenameRegionResponse
+	18, // [18:27] is the sub-list for method output_type
+	9,  // [9:18] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_schools_proto_init() }
@@ -467,6 +1326,7 @@ func file_fitledger_v1_schools_proto_init() {
 	if File_fitledger_v1_schools_proto != nil {
 		return
 	}
+	file_fitledger_v1_jobs_proto_init()
 	file_fitledger_v1_schools_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -474,7 +1334,7 @@ func file_fitledger_v1_schools_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_schools_proto_rawDesc), len(file_fitledger_v1_schools_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

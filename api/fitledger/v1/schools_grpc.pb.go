@@ -19,17 +19,23 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	SchoolService_CreateSchool_FullMethodName = "/fitledger.v1.SchoolService/CreateSchool"
-	SchoolService_GetSchool_FullMethodName    = "/fitledger.v1.SchoolService/GetSchool"
-	SchoolService_ListSchools_FullMethodName  = "/fitledger.v1.SchoolService/ListSchools"
-	SchoolService_UpdateSchool_FullMethodName = "/fitledger.v1.SchoolService/UpdateSchool"
+	SchoolService_CreateSchool_FullMethodName        = "/fitledger.v1.SchoolService/CreateSchool"
+	SchoolService_GetSchool_FullMethodName           = "/fitledger.v1.SchoolService/GetSchool"
+	SchoolService_ListSchools_FullMethodName         = "/fitledger.v1.SchoolService/ListSchools"
+	SchoolService_UpdateSchool_FullMethodName        = "/fitledger.v1.SchoolService/UpdateSchool"
+	SchoolService_DeleteSchool_FullMethodName        = "/fitledger.v1.SchoolService/DeleteSchool"
+	SchoolService_RestoreSchool_FullMethodName       = "/fitledger.v1.SchoolService/RestoreSchool"
+	SchoolService_CorrectSchoolRegion_FullMethodName = "/fitledger.v1.SchoolService/CorrectSchoolRegion"
+	SchoolService_ListRegions_FullMethodName         = "/fitledger.v1.SchoolService/ListRegions"
+	SchoolService_RenameRegion_FullMethodName        = "/fitledger.v1.SchoolService/RenameRegion"
 )
 
 // SchoolServiceClient is the client API for SchoolService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// SchoolService manages schools.
+// SchoolService manages schools and their regions. Wherever a region is given, it takes the spelling of an existing
+// region that differs from it only in case.
 type SchoolServiceClient interface {
 	// Adds a school.
 	CreateSchool(ctx context.Context, in *CreateSchoolRequest, opts ...grpc.CallOption) (*School, error)
@@ -37,8 +43,22 @@ type SchoolServiceClient interface {
 	GetSchool(ctx context.Context, in *GetSchoolRequest, opts ...grpc.CallOption) (*School, error)
 	// Lists the schools in the caller's scope, by id.
 	ListSchools(ctx context.Context, in *ListSchoolsRequest, opts ...grpc.CallOption) (*ListSchoolsResponse, error)
-	// Changes a school's name or region. Existing scorecards keep their old region.
+	// Changes a school's name or region. In each campaign where the school already has scorecards, it keeps its old
+	// region, also for later uploads. CorrectSchoolRegion changes those campaigns too.
 	UpdateSchool(ctx context.Context, in *UpdateSchoolRequest, opts ...grpc.CallOption) (*School, error)
+	// Deletes a school that has no students and no scorecards, for good, and frees its code. Any other school is hidden
+	// instead: it takes no uploads, its teachers' tokens are refused, and it is left out of lists, reports and histories
+	// until it is restored.
+	DeleteSchool(ctx context.Context, in *DeleteSchoolRequest, opts ...grpc.CallOption) (*DeleteSchoolResponse, error)
+	// Brings back a hidden school. The call has no effect on a school that is not hidden.
+	RestoreSchool(ctx context.Context, in *RestoreSchoolRequest, opts ...grpc.CallOption) (*School, error)
+	// Starts a job that changes a school's region, and the region of its scorecards in the chosen campaigns, even if
+	// they are locked.
+	CorrectSchoolRegion(ctx context.Context, in *CorrectSchoolRegionRequest, opts ...grpc.CallOption) (*CorrectSchoolRegionResponse, error)
+	// Lists every region, by name.
+	ListRegions(ctx context.Context, in *ListRegionsRequest, opts ...grpc.CallOption) (*ListRegionsResponse, error)
+	// Starts a job that renames a region in its schools, in their scorecards in every campaign, and in analysts' tokens.
+	RenameRegion(ctx context.Context, in *RenameRegionRequest, opts ...grpc.CallOption) (*RenameRegionResponse, error)
 }
 
 type schoolServiceClient struct {
@@ -89,11 +109,62 @@ func (c *schoolServiceClient) UpdateSchool(ctx context.Context, in *UpdateSchool
 	return out, nil
 }
 
+func (c *schoolServiceClient) DeleteSchool(ctx context.Context, in *DeleteSchoolRequest, opts ...grpc.CallOption) (*DeleteSchoolResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteSchoolResponse)
+	err := c.cc.Invoke(ctx, SchoolService_DeleteSchool_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *schoolServiceClient) RestoreSchool(ctx context.Context, in *RestoreSchoolRequest, opts ...grpc.CallOption) (*School, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(School)
+	err := c.cc.Invoke(ctx, SchoolService_RestoreSchool_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *schoolServiceClient) CorrectSchoolRegion(ctx context.Context, in *CorrectSchoolRegionRequest, opts ...grpc.CallOption) (*CorrectSchoolRegionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CorrectSchoolRegionResponse)
+	err := c.cc.Invoke(ctx, SchoolService_CorrectSchoolRegion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *schoolServiceClient) ListRegions(ctx context.Context, in *ListRegionsRequest, opts ...grpc.CallOption) (*ListRegionsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListRegionsResponse)
+	err := c.cc.Invoke(ctx, SchoolService_ListRegions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *schoolServiceClient) RenameRegion(ctx context.Context, in *RenameRegionRequest, opts ...grpc.CallOption) (*RenameRegionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RenameRegionResponse)
+	err := c.cc.Invoke(ctx, SchoolService_RenameRegion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // SchoolServiceServer is the server API for SchoolService service.
 // All implementations must embed UnimplementedSchoolServiceServer
 // for forward compatibility.
 //
-// SchoolService manages schools.
+// SchoolService manages schools and their regions. Wherever a region is given, it takes the spelling of an existing
+// region that differs from it only in case.
 type SchoolServiceServer interface {
 	// Adds a school.
 	CreateSchool(context.Context, *CreateSchoolRequest) (*School, error)
@@ -101,8 +172,22 @@ type SchoolServiceServer interface {
 	GetSchool(context.Context, *GetSchoolRequest) (*School, error)
 	// Lists the schools in the caller's scope, by id.
 	ListSchools(context.Context, *ListSchoolsRequest) (*ListSchoolsResponse, error)
-	// Changes a school's name or region. Existing scorecards keep their old region.
+	// Changes a school's name or region. In each campaign where the school already has scorecards, it keeps its old
+	// region, also for later uploads. CorrectSchoolRegion changes those campaigns too.
 	UpdateSchool(context.Context, *UpdateSchoolRequest) (*School, error)
+	// Deletes a school that has no students and no scorecards, for good, and frees its code. Any other school is hidden
+	// instead: it takes no uploads, its teachers' tokens are refused, and it is left out of lists, reports and histories
+	// until it is restored.
+	DeleteSchool(context.Context, *DeleteSchoolRequest) (*DeleteSchoolResponse, error)
+	// Brings back a hidden school. The call has no effect on a school that is not hidden.
+	RestoreSchool(context.Context, *RestoreSchoolRequest) (*School, error)
+	// Starts a job that changes a school's region, and the region of its scorecards in the chosen campaigns, even if
+	// they are locked.
+	CorrectSchoolRegion(context.Context, *CorrectSchoolRegionRequest) (*CorrectSchoolRegionResponse, error)
+	// Lists every region, by name.
+	ListRegions(context.Context, *ListRegionsRequest) (*ListRegionsResponse, error)
+	// Starts a job that renames a region in its schools, in their scorecards in every campaign, and in analysts' tokens.
+	RenameRegion(context.Context, *RenameRegionRequest) (*RenameRegionResponse, error)
 	mustEmbedUnimplementedSchoolServiceServer()
 }
 
@@ -124,6 +209,21 @@ func (UnimplementedSchoolServiceServer) ListSchools(context.Context, *ListSchool
 }
 func (UnimplementedSchoolServiceServer) UpdateSchool(context.Context, *UpdateSchoolRequest) (*School, error) {
 	return nil, status.Error(codes.Unimplemented, "method UpdateSchool not implemented")
+}
+func (UnimplementedSchoolServiceServer) DeleteSchool(context.Context, *DeleteSchoolRequest) (*DeleteSchoolResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteSchool not implemented")
+}
+func (UnimplementedSchoolServiceServer) RestoreSchool(context.Context, *RestoreSchoolRequest) (*School, error) {
+	return nil, status.Error(codes.Unimplemented, "method RestoreSchool not implemented")
+}
+func (UnimplementedSchoolServiceServer) CorrectSchoolRegion(context.Context, *CorrectSchoolRegionRequest) (*CorrectSchoolRegionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CorrectSchoolRegion not implemented")
+}
+func (UnimplementedSchoolServiceServer) ListRegions(context.Context, *ListRegionsRequest) (*ListRegionsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListRegions not implemented")
+}
+func (UnimplementedSchoolServiceServer) RenameRegion(context.Context, *RenameRegionRequest) (*RenameRegionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenameRegion not implemented")
 }
 func (UnimplementedSchoolServiceServer) mustEmbedUnimplementedSchoolServiceServer() {}
 func (UnimplementedSchoolServiceServer) testEmbeddedByValue()                       {}
@@ -218,6 +318,96 @@ func _SchoolService_UpdateSchool_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SchoolService_DeleteSchool_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteSchoolRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).DeleteSchool(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_DeleteSchool_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).DeleteSchool(ctx, req.(*DeleteSchoolRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SchoolService_RestoreSchool_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RestoreSchoolRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).RestoreSchool(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_RestoreSchool_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).RestoreSchool(ctx, req.(*RestoreSchoolRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SchoolService_CorrectSchoolRegion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CorrectSchoolRegionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).CorrectSchoolRegion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_CorrectSchoolRegion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).CorrectSchoolRegion(ctx, req.(*CorrectSchoolRegionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SchoolService_ListRegions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRegionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).ListRegions(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_ListRegions_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).ListRegions(ctx, req.(*ListRegionsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SchoolService_RenameRegion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenameRegionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).RenameRegion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_RenameRegion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).RenameRegion(ctx, req.(*RenameRegionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // SchoolService_ServiceDesc is the grpc.ServiceDesc for SchoolService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -240,6 +430,26 @@ var SchoolService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "UpdateSchool",
 			Handler:    _SchoolService_UpdateSchool_Handler,
+		},
+		{
+			MethodName: "DeleteSchool",
+			Handler:    _SchoolService_DeleteSchool_Handler,
+		},
+		{
+			MethodName: "RestoreSchool",
+			Handler:    _SchoolService_RestoreSchool_Handler,
+		},
+		{
+			MethodName: "CorrectSchoolRegion",
+			Handler:    _SchoolService_CorrectSchoolRegion_Handler,
+		},
+		{
+			MethodName: "ListRegions",
+			Handler:    _SchoolService_ListRegions_Handler,
+		},
+		{
+			MethodName: "RenameRegion",
+			Handler:    _SchoolService_RenameRegion_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -31,6 +31,13 @@ type RescoreDetails struct {
 	Scorecards int64 `protobuf:"varint,3,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
 	// How many of those scorecards have no scores, because the standard does not cover their sex and grade.
 	Uncovered     int64 `protobuf:"varint,4,opt,name=uncovered,proto3" json:"uncovered,omitempty"`
+	DryRun        bool  `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	AllowNoScores bool  `protobuf:"varint,6,opt,name=allow_no_scores,json=allowNoScores,proto3" json:"allow_no_scores,omitempty"`
+	// The campaign's standard when the job was submitted. Rescoring under it undoes the job.
+	FormerStandard string `protobuf:"bytes,7,opt,name=former_standard,json=formerStandard,proto3" json:"former_standard,omitempty"`
+	// What the job counted before it changed anything. A job that stopped had processed `scorecards` of the preview's
+	// scorecards, and rescoring again under the same standard finishes its work.
+	Preview       *RescorePreview `protobuf:"bytes,8,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,6 +100,115 @@ func (x *RescoreDetails) GetUncovered() int64 {
 	return 0
 }
 
+func (x *RescoreDetails) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *RescoreDetails) GetAllowNoScores() bool {
+	if x != nil {
+		return x.AllowNoScores
+	}
+	return false
+}
+
+func (x *RescoreDetails) GetFormerStandard() string {
+	if x != nil {
+		return x.FormerStandard
+	}
+	return ""
+}
+
+func (x *RescoreDetails) GetPreview() *RescorePreview {
+	if x != nil {
+		return x.Preview
+	}
+	return nil
+}
+
+// RescorePreview says what scoring a campaign under another standard would change.
+type RescorePreview struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Scorecards int64                  `protobuf:"varint,1,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// The students whose sex and grade the standard does not cover. They would have no scores.
+	Uncovered int64 `protobuf:"varint,2,opt,name=uncovered,proto3" json:"uncovered,omitempty"`
+	// The results, including totals, that would get another score or band, or their first.
+	ChangedScores int64 `protobuf:"varint,3,opt,name=changed_scores,json=changedScores,proto3" json:"changed_scores,omitempty"`
+	// The results, including totals, that have a score and would have none.
+	LostScores int64 `protobuf:"varint,4,opt,name=lost_scores,json=lostScores,proto3" json:"lost_scores,omitempty"`
+	// The students who have a total and would have none.
+	LostTotals    int64 `protobuf:"varint,5,opt,name=lost_totals,json=lostTotals,proto3" json:"lost_totals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RescorePreview) Reset() {
+	*x = RescorePreview{}
+	mi := &file_fitledger_v1_upkeep_details_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RescorePreview) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RescorePreview) ProtoMessage() {}
+
+func (x *RescorePreview) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_upkeep_details_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RescorePreview.ProtoReflect.Descriptor instead.
+func (*RescorePreview) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_upkeep_details_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *RescorePreview) GetScorecards() int64 {
+	if x != nil {
+		return x.Scorecards
+	}
+	return 0
+}
+
+func (x *RescorePreview) GetUncovered() int64 {
+	if x != nil {
+		return x.Uncovered
+	}
+	return 0
+}
+
+func (x *RescorePreview) GetChangedScores() int64 {
+	if x != nil {
+		return x.ChangedScores
+	}
+	return 0
+}
+
+func (x *RescorePreview) GetLostScores() int64 {
+	if x != nil {
+		return x.LostScores
+	}
+	return 0
+}
+
+func (x *RescorePreview) GetLostTotals() int64 {
+	if x != nil {
+		return x.LostTotals
+	}
+	return 0
+}
+
 // ErasureDetails describes a job that erases a student.
 type ErasureDetails struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -105,7 +221,7 @@ type ErasureDetails struct {
 
 func (x *ErasureDetails) Reset() {
 	*x = ErasureDetails{}
-	mi := &file_fitledger_v1_upkeep_details_proto_msgTypes[1]
+	mi := &file_fitledger_v1_upkeep_details_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -117,7 +233,7 @@ func (x *ErasureDetails) String() string {
 func (*ErasureDetails) ProtoMessage() {}
 
 func (x *ErasureDetails) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_upkeep_details_proto_msgTypes[1]
+	mi := &file_fitledger_v1_upkeep_details_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -130,7 +246,7 @@ func (x *ErasureDetails) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ErasureDetails.ProtoReflect.Descriptor instead.
 func (*ErasureDetails) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_upkeep_details_proto_rawDescGZIP(), []int{1}
+	return file_fitledger_v1_upkeep_details_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ErasureDetails) GetStudentId() int32 {
@@ -151,14 +267,28 @@ var File_fitledger_v1_upkeep_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_upkeep_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/upkeep_details.proto\x12\ffitledger.v1\"\x82\x01\n" +
+	"!fitledger/v1/upkeep_details.proto\x12\ffitledger.v1\"\xa4\x02\n" +
 	"\x0eRescoreDetails\x12\x1a\n" +
 	"\bstandard\x18\x01 \x01(\tR\bstandard\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x1e\n" +
 	"\n" +
 	"scorecards\x18\x03 \x01(\x03R\n" +
 	"scorecards\x12\x1c\n" +
-	"\tuncovered\x18\x04 \x01(\x03R\tuncovered\"O\n" +
+	"\tuncovered\x18\x04 \x01(\x03R\tuncovered\x12\x17\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12&\n" +
+	"\x0fallow_no_scores\x18\x06 \x01(\bR\rallowNoScores\x12'\n" +
+	"\x0fformer_standard\x18\a \x01(\tR\x0eformerStandard\x126\n" +
+	"\apreview\x18\b \x01(\v2\x1c.fitledger.v1.RescorePreviewR\apreview\"\xb7\x01\n" +
+	"\x0eRescorePreview\x12\x1e\n" +
+	"\n" +
+	"scorecards\x18\x01 \x01(\x03R\n" +
+	"scorecards\x12\x1c\n" +
+	"\tuncovered\x18\x02 \x01(\x03R\tuncovered\x12%\n" +
+	"\x0echanged_scores\x18\x03 \x01(\x03R\rchangedScores\x12\x1f\n" +
+	"\vlost_scores\x18\x04 \x01(\x03R\n" +
+	"lostScores\x12\x1f\n" +
+	"\vlost_totals\x18\x05 \x01(\x03R\n" +
+	"lostTotals\"O\n" +
 	"\x0eErasureDetails\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\x05R\tstudentId\x12\x1e\n" +
@@ -178,17 +308,19 @@ func file_fitledger_v1_upkeep_details_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_upkeep_details_proto_rawDescData
 }
 
-var file_fitledger_v1_upkeep_details_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_fitledger_v1_upkeep_details_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_fitledger_v1_upkeep_details_proto_goTypes = []any{
 	(*RescoreDetails)(nil), // 0: fitledger.v1.RescoreDetails
-	(*ErasureDetails)(nil), // 1: fitledger.v1.ErasureDetails
+	(*RescorePreview)(nil), // 1: fitledger.v1.RescorePreview
+	(*ErasureDetails)(nil), // 2: fitledger.v1.ErasureDetails
 }
 var file_fitledger_v1_upkeep_details_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: fitledger.v1.RescoreDetails.preview:type_name -> fitledger.v1.RescorePreview
+	1, // [1:1] is the sub-list for method output_type
+	1, // [1:1] is the sub-list for method input_type
+	1, // [1:1] is the sub-list for extension type_name
+	1, // [1:1] is the sub-list for extension extendee
+	0, // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_upkeep_details_proto_init() }
@@ -202,7 +334,7 @@ func file_fitledger_v1_upkeep_details_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_upkeep_details_proto_rawDesc), len(file_fitledger_v1_upkeep_details_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
