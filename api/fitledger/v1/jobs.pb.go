@@ -117,6 +117,7 @@ type Job struct {
 	//	*Job_RegionCorrection
 	//	*Job_RegionRename
 	//	*Job_Erasure
+	//	*Job_Merge
 	//	*Job_Reconcile
 	//	*Job_Rebuild
 	//	*Job_Reshard
@@ -316,6 +317,15 @@ func (x *Job) GetErasure() *ErasureDetails {
 	return nil
 }
 
+func (x *Job) GetMerge() *MergeDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Merge); ok {
+			return x.Merge
+		}
+	}
+	return nil
+}
+
 func (x *Job) GetReconcile() *ReconcileDetails {
 	if x != nil {
 		if x, ok := x.Details.(*Job_Reconcile); ok {
@@ -375,6 +385,10 @@ type Job_Erasure struct {
 	Erasure *ErasureDetails `protobuf:"bytes,23,opt,name=erasure,proto3,oneof"`
 }
 
+type Job_Merge struct {
+	Merge *MergeDetails `protobuf:"bytes,28,opt,name=merge,proto3,oneof"`
+}
+
 type Job_Reconcile struct {
 	Reconcile *ReconcileDetails `protobuf:"bytes,24,opt,name=reconcile,proto3,oneof"`
 }
@@ -400,6 +414,8 @@ func (*Job_RegionCorrection) isJob_Details() {}
 func (*Job_RegionRename) isJob_Details() {}
 
 func (*Job_Erasure) isJob_Details() {}
+
+func (*Job_Merge) isJob_Details() {}
 
 func (*Job_Reconcile) isJob_Details() {}
 
@@ -752,7 +768,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a$fitledger/v1/operation_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\x97\t\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a fitledger/v1/merge_details.proto\x1a$fitledger/v1/operation_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xcb\t\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -777,7 +793,8 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\x0fdate_correction\x18\x1e \x01(\v2#.fitledger.v1.DateCorrectionDetailsH\x00R\x0edateCorrection\x12T\n" +
 	"\x11region_correction\x18\x1f \x01(\v2%.fitledger.v1.RegionCorrectionDetailsH\x00R\x10regionCorrection\x12H\n" +
 	"\rregion_rename\x18  \x01(\v2!.fitledger.v1.RegionRenameDetailsH\x00R\fregionRename\x128\n" +
-	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasure\x12>\n" +
+	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasure\x122\n" +
+	"\x05merge\x18\x1c \x01(\v2\x1a.fitledger.v1.MergeDetailsH\x00R\x05merge\x12>\n" +
 	"\treconcile\x18\x18 \x01(\v2\x1e.fitledger.v1.ReconcileDetailsH\x00R\treconcile\x128\n" +
 	"\arebuild\x18\x19 \x01(\v2\x1c.fitledger.v1.RebuildDetailsH\x00R\arebuild\x128\n" +
 	"\areshard\x18\x1a \x01(\v2\x1c.fitledger.v1.ReshardDetailsH\x00R\areshardB\t\n" +
@@ -851,9 +868,10 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*RegionCorrectionDetails)(nil), // 14: fitledger.v1.RegionCorrectionDetails
 	(*RegionRenameDetails)(nil),     // 15: fitledger.v1.RegionRenameDetails
 	(*ErasureDetails)(nil),          // 16: fitledger.v1.ErasureDetails
-	(*ReconcileDetails)(nil),        // 17: fitledger.v1.ReconcileDetails
-	(*RebuildDetails)(nil),          // 18: fitledger.v1.RebuildDetails
-	(*ReshardDetails)(nil),          // 19: fitledger.v1.ReshardDetails
+	(*MergeDetails)(nil),            // 17: fitledger.v1.MergeDetails
+	(*ReconcileDetails)(nil),        // 18: fitledger.v1.ReconcileDetails
+	(*RebuildDetails)(nil),          // 19: fitledger.v1.RebuildDetails
+	(*ReshardDetails)(nil),          // 20: fitledger.v1.ReshardDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -869,24 +887,25 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	14, // 10: fitledger.v1.Job.region_correction:type_name -> fitledger.v1.RegionCorrectionDetails
 	15, // 11: fitledger.v1.Job.region_rename:type_name -> fitledger.v1.RegionRenameDetails
 	16, // 12: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
-	17, // 13: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
-	18, // 14: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
-	19, // 15: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
-	0,  // 16: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 17: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 18: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 19: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 20: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 21: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 22: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 23: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 24: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 25: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	22, // [22:26] is the sub-list for method output_type
-	18, // [18:22] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	17, // 13: fitledger.v1.Job.merge:type_name -> fitledger.v1.MergeDetails
+	18, // 14: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
+	19, // 15: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
+	20, // 16: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
+	0,  // 17: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 18: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 19: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 20: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 21: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 22: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 23: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 24: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 25: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 26: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	23, // [23:27] is the sub-list for method output_type
+	19, // [19:23] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -897,6 +916,7 @@ func file_fitledger_v1_jobs_proto_init() {
 	file_fitledger_v1_backfill_details_proto_init()
 	file_fitledger_v1_correction_details_proto_init()
 	file_fitledger_v1_import_details_proto_init()
+	file_fitledger_v1_merge_details_proto_init()
 	file_fitledger_v1_operation_details_proto_init()
 	file_fitledger_v1_shard_details_proto_init()
 	file_fitledger_v1_upkeep_details_proto_init()
@@ -908,6 +928,7 @@ func file_fitledger_v1_jobs_proto_init() {
 		(*Job_RegionCorrection)(nil),
 		(*Job_RegionRename)(nil),
 		(*Job_Erasure)(nil),
+		(*Job_Merge)(nil),
 		(*Job_Reconcile)(nil),
 		(*Job_Rebuild)(nil),
 		(*Job_Reshard)(nil),

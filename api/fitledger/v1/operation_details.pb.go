@@ -92,6 +92,8 @@ const (
 	DifferenceClass_DIFFERENCE_CLASS_AHEAD DifferenceClass = 4
 	// The copy has a record that the shard lacks.
 	DifferenceClass_DIFFERENCE_CLASS_EXTRA DifferenceClass = 5
+	// The scorecard on the shard has another name or number than the student. Such a difference has no destination.
+	DifferenceClass_DIFFERENCE_CLASS_IDENTITY DifferenceClass = 6
 )
 
 // Enum value maps for DifferenceClass.
@@ -103,6 +105,7 @@ var (
 		3: "DIFFERENCE_CLASS_MISMATCHED",
 		4: "DIFFERENCE_CLASS_AHEAD",
 		5: "DIFFERENCE_CLASS_EXTRA",
+		6: "DIFFERENCE_CLASS_IDENTITY",
 	}
 	DifferenceClass_value = map[string]int32{
 		"DIFFERENCE_CLASS_UNSPECIFIED": 0,
@@ -111,6 +114,7 @@ var (
 		"DIFFERENCE_CLASS_MISMATCHED":  3,
 		"DIFFERENCE_CLASS_AHEAD":       4,
 		"DIFFERENCE_CLASS_EXTRA":       5,
+		"DIFFERENCE_CLASS_IDENTITY":    6,
 	}
 )
 
@@ -422,14 +426,15 @@ const file_fitledger_v1_operation_details_proto_rawDesc = "" +
 	"\x17DESTINATION_UNSPECIFIED\x10\x00\x12\x1d\n" +
 	"\x19DESTINATION_CAMPAIGN_VIEW\x10\x01\x12\x1c\n" +
 	"\x18DESTINATION_STUDENT_VIEW\x10\x02\x12\x19\n" +
-	"\x15DESTINATION_ANALYTICS\x10\x03*\xc6\x01\n" +
+	"\x15DESTINATION_ANALYTICS\x10\x03*\xe5\x01\n" +
 	"\x0fDifferenceClass\x12 \n" +
 	"\x1cDIFFERENCE_CLASS_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18DIFFERENCE_CLASS_MISSING\x10\x01\x12\x1a\n" +
 	"\x16DIFFERENCE_CLASS_STALE\x10\x02\x12\x1f\n" +
 	"\x1bDIFFERENCE_CLASS_MISMATCHED\x10\x03\x12\x1a\n" +
 	"\x16DIFFERENCE_CLASS_AHEAD\x10\x04\x12\x1a\n" +
-	"\x16DIFFERENCE_CLASS_EXTRA\x10\x05B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\x16DIFFERENCE_CLASS_EXTRA\x10\x05\x12\x1d\n" +
+	"\x19DIFFERENCE_CLASS_IDENTITY\x10\x06B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_operation_details_proto_rawDescOnce sync.Once

@@ -310,10 +310,12 @@ type CorrectScorecardRequest struct {
 	// The revision that is being corrected. Required.
 	Revision int64 `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
 	// Moves the scorecard to this school, and to the school's current region. Only an admin may set it.
-	SchoolId      *int32  `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
-	Grade         *int32  `protobuf:"varint,5,opt,name=grade,proto3,oneof" json:"grade,omitempty"`
-	ClassName     *string `protobuf:"bytes,6,opt,name=class_name,json=className,proto3,oneof" json:"class_name,omitempty"`
-	Sex           *Sex    `protobuf:"varint,7,opt,name=sex,proto3,enum=fitledger.v1.Sex,oneof" json:"sex,omitempty"`
+	SchoolId  *int32  `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
+	Grade     *int32  `protobuf:"varint,5,opt,name=grade,proto3,oneof" json:"grade,omitempty"`
+	ClassName *string `protobuf:"bytes,6,opt,name=class_name,json=className,proto3,oneof" json:"class_name,omitempty"`
+	Sex       *Sex    `protobuf:"varint,7,opt,name=sex,proto3,enum=fitledger.v1.Sex,oneof" json:"sex,omitempty"`
+	// Renames the student, in every campaign, as UpdateStudent does. The name cannot be blanked. If the student has left
+	// the caller's school, the call fails with the reason STUDENT_LEFT_SCHOOL.
 	StudentName   *string `protobuf:"bytes,8,opt,name=student_name,json=studentName,proto3,oneof" json:"student_name,omitempty"`
 	Reason        string  `protobuf:"bytes,9,opt,name=reason,proto3" json:"reason,omitempty"`
 	RequestId     string  `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`

@@ -22,6 +22,62 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// DuplicateReason says why two records look like one child.
+type DuplicateReason int32
+
+const (
+	DuplicateReason_DUPLICATE_REASON_UNSPECIFIED DuplicateReason = 0
+	// The records have the same number, written in different ways.
+	DuplicateReason_DUPLICATE_REASON_SAME_NUMBER DuplicateReason = 1
+	// The records have the same name, and numbers that differ by a typing mistake.
+	DuplicateReason_DUPLICATE_REASON_SIMILAR_NUMBER DuplicateReason = 2
+	// The records have the same name. One has only a national number, and the other only the school's number.
+	DuplicateReason_DUPLICATE_REASON_SAME_NAME DuplicateReason = 3
+)
+
+// Enum value maps for DuplicateReason.
+var (
+	DuplicateReason_name = map[int32]string{
+		0: "DUPLICATE_REASON_UNSPECIFIED",
+		1: "DUPLICATE_REASON_SAME_NUMBER",
+		2: "DUPLICATE_REASON_SIMILAR_NUMBER",
+		3: "DUPLICATE_REASON_SAME_NAME",
+	}
+	DuplicateReason_value = map[string]int32{
+		"DUPLICATE_REASON_UNSPECIFIED":    0,
+		"DUPLICATE_REASON_SAME_NUMBER":    1,
+		"DUPLICATE_REASON_SIMILAR_NUMBER": 2,
+		"DUPLICATE_REASON_SAME_NAME":      3,
+	}
+)
+
+func (x DuplicateReason) Enum() *DuplicateReason {
+	p := new(DuplicateReason)
+	*p = x
+	return p
+}
+
+func (x DuplicateReason) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (DuplicateReason) Descriptor() protoreflect.EnumDescriptor {
+	return file_fitledger_v1_students_proto_enumTypes[0].Descriptor()
+}
+
+func (DuplicateReason) Type() protoreflect.EnumType {
+	return &file_fitledger_v1_students_proto_enumTypes[0]
+}
+
+func (x DuplicateReason) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use DuplicateReason.Descriptor instead.
+func (DuplicateReason) EnumDescriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{0}
+}
+
 // Student is one person, across years and schools.
 type Student struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -228,7 +284,10 @@ type ListStudentsRequest struct {
 	// Only the student with this national number.
 	NationalNo string `protobuf:"bytes,4,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
 	// Only the student with this local number. The request must also select a school.
-	LocalNo       string `protobuf:"bytes,5,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
+	LocalNo string `protobuf:"bytes,5,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
+	// Within a school, only students whose name contains this text, ignoring case and spaces. If the request selects no
+	// school, only students with exactly this name.
+	Name          string `protobuf:"bytes,6,opt,name=name,proto3" json:"name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -298,6 +357,13 @@ func (x *ListStudentsRequest) GetLocalNo() string {
 	return ""
 }
 
+func (x *ListStudentsRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
 // A page of students.
 type ListStudentsResponse struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -354,13 +420,16 @@ func (x *ListStudentsResponse) GetNextPageToken() string {
 
 // The request of UpdateStudent. A field that is not set stays as it is.
 type UpdateStudentRequest struct {
-	state      protoimpl.MessageState `protogen:"open.v1"`
-	StudentId  int32                  `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
-	NationalNo *string                `protobuf:"bytes,2,opt,name=national_no,json=nationalNo,proto3,oneof" json:"national_no,omitempty"`
-	LocalNo    *string                `protobuf:"bytes,3,opt,name=local_no,json=localNo,proto3,oneof" json:"local_no,omitempty"`
-	Name       *string                `protobuf:"bytes,4,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For a record that was merged, the only change allowed is to blank its numbers, which frees them.
+	StudentId  int32   `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	NationalNo *string `protobuf:"bytes,2,opt,name=national_no,json=nationalNo,proto3,oneof" json:"national_no,omitempty"`
+	LocalNo    *string `protobuf:"bytes,3,opt,name=local_no,json=localNo,proto3,oneof" json:"local_no,omitempty"`
+	Name       *string `protobuf:"bytes,4,opt,name=name,proto3,oneof" json:"name,omitempty"`
 	// Transfers the student to this school, and clears the local number from their old school. Only an admin may set it.
-	SchoolId      *int32 `protobuf:"varint,5,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
+	SchoolId *int32 `protobuf:"varint,5,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
+	// Why the student is being changed, in up to 500 characters. It is kept in the audit log.
+	Reason        string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -430,6 +499,562 @@ func (x *UpdateStudentRequest) GetSchoolId() int32 {
 	return 0
 }
 
+func (x *UpdateStudentRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// The request of PreviewStudentMerge.
+type PreviewStudentMergeRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The record that would be merged away.
+	StudentId int32 `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The record that would remain.
+	IntoStudentId int32 `protobuf:"varint,2,opt,name=into_student_id,json=intoStudentId,proto3" json:"into_student_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PreviewStudentMergeRequest) Reset() {
+	*x = PreviewStudentMergeRequest{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PreviewStudentMergeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PreviewStudentMergeRequest) ProtoMessage() {}
+
+func (x *PreviewStudentMergeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PreviewStudentMergeRequest.ProtoReflect.Descriptor instead.
+func (*PreviewStudentMergeRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *PreviewStudentMergeRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *PreviewStudentMergeRequest) GetIntoStudentId() int32 {
+	if x != nil {
+		return x.IntoStudentId
+	}
+	return 0
+}
+
+// StudentMergePreview is what a merge would do.
+type StudentMergePreview struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The two records as they are.
+	Student *Student `protobuf:"bytes,1,opt,name=student,proto3" json:"student,omitempty"`
+	Into    *Student `protobuf:"bytes,2,opt,name=into,proto3" json:"into,omitempty"`
+	// The remaining record as it would be. It takes a name or a number that it lacks.
+	Merged *Student `protobuf:"bytes,3,opt,name=merged,proto3" json:"merged,omitempty"`
+	// The campaigns in which the first record has a scorecard, by id.
+	Campaigns     []*MergeCampaign `protobuf:"bytes,4,rep,name=campaigns,proto3" json:"campaigns,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StudentMergePreview) Reset() {
+	*x = StudentMergePreview{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StudentMergePreview) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StudentMergePreview) ProtoMessage() {}
+
+func (x *StudentMergePreview) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StudentMergePreview.ProtoReflect.Descriptor instead.
+func (*StudentMergePreview) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *StudentMergePreview) GetStudent() *Student {
+	if x != nil {
+		return x.Student
+	}
+	return nil
+}
+
+func (x *StudentMergePreview) GetInto() *Student {
+	if x != nil {
+		return x.Into
+	}
+	return nil
+}
+
+func (x *StudentMergePreview) GetMerged() *Student {
+	if x != nil {
+		return x.Merged
+	}
+	return nil
+}
+
+func (x *StudentMergePreview) GetCampaigns() []*MergeCampaign {
+	if x != nil {
+		return x.Campaigns
+	}
+	return nil
+}
+
+// MergeCampaign is what a merge would do in one campaign.
+type MergeCampaign struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId   int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	CampaignName string                 `protobuf:"bytes,2,opt,name=campaign_name,json=campaignName,proto3" json:"campaign_name,omitempty"`
+	// True if the campaign is locked. The merge then needs include_locked.
+	Locked bool `protobuf:"varint,3,opt,name=locked,proto3" json:"locked,omitempty"`
+	// The placement on the first record's scorecard.
+	Placement *Placement `protobuf:"bytes,4,opt,name=placement,proto3" json:"placement,omitempty"`
+	// The placement on the remaining record's scorecard, which is kept. If that record has no scorecard in the campaign,
+	// this is not set, and the first scorecard moves with its placement.
+	IntoPlacement *Placement `protobuf:"bytes,5,opt,name=into_placement,json=intoPlacement,proto3" json:"into_placement,omitempty"`
+	// The results that only the first record has. They move to the remaining record.
+	MovedResults  []*Result        `protobuf:"bytes,6,rep,name=moved_results,json=movedResults,proto3" json:"moved_results,omitempty"`
+	Conflicts     []*MergeConflict `protobuf:"bytes,7,rep,name=conflicts,proto3" json:"conflicts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MergeCampaign) Reset() {
+	*x = MergeCampaign{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MergeCampaign) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MergeCampaign) ProtoMessage() {}
+
+func (x *MergeCampaign) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MergeCampaign.ProtoReflect.Descriptor instead.
+func (*MergeCampaign) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *MergeCampaign) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *MergeCampaign) GetCampaignName() string {
+	if x != nil {
+		return x.CampaignName
+	}
+	return ""
+}
+
+func (x *MergeCampaign) GetLocked() bool {
+	if x != nil {
+		return x.Locked
+	}
+	return false
+}
+
+func (x *MergeCampaign) GetPlacement() *Placement {
+	if x != nil {
+		return x.Placement
+	}
+	return nil
+}
+
+func (x *MergeCampaign) GetIntoPlacement() *Placement {
+	if x != nil {
+		return x.IntoPlacement
+	}
+	return nil
+}
+
+func (x *MergeCampaign) GetMovedResults() []*Result {
+	if x != nil {
+		return x.MovedResults
+	}
+	return nil
+}
+
+func (x *MergeCampaign) GetConflicts() []*MergeConflict {
+	if x != nil {
+		return x.Conflicts
+	}
+	return nil
+}
+
+// MergeConflict is an item for which the two records have different results in one campaign.
+type MergeConflict struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The item's code.
+	Item          string  `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
+	StudentResult *Result `protobuf:"bytes,2,opt,name=student_result,json=studentResult,proto3" json:"student_result,omitempty"`
+	IntoResult    *Result `protobuf:"bytes,3,opt,name=into_result,json=intoResult,proto3" json:"into_result,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MergeConflict) Reset() {
+	*x = MergeConflict{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MergeConflict) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MergeConflict) ProtoMessage() {}
+
+func (x *MergeConflict) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MergeConflict.ProtoReflect.Descriptor instead.
+func (*MergeConflict) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *MergeConflict) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *MergeConflict) GetStudentResult() *Result {
+	if x != nil {
+		return x.StudentResult
+	}
+	return nil
+}
+
+func (x *MergeConflict) GetIntoResult() *Result {
+	if x != nil {
+		return x.IntoResult
+	}
+	return nil
+}
+
+// The request of MergeStudent.
+type MergeStudentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The record that is merged away.
+	StudentId int32 `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The record that remains.
+	IntoStudentId int32 `protobuf:"varint,2,opt,name=into_student_id,json=intoStudentId,proto3" json:"into_student_id,omitempty"`
+	// A choice for each conflict that PreviewStudentMerge lists, up to 1,000. The other value stays in history.
+	Choices []*MergeChoice `protobuf:"bytes,3,rep,name=choices,proto3" json:"choices,omitempty"`
+	// The choice for every conflict that choices does not name.
+	Keep MergeSide `protobuf:"varint,4,opt,name=keep,proto3,enum=fitledger.v1.MergeSide" json:"keep,omitempty"`
+	// Merges the scorecards of locked campaigns too. Only an admin may set it.
+	IncludeLocked bool `protobuf:"varint,5,opt,name=include_locked,json=includeLocked,proto3" json:"include_locked,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MergeStudentRequest) Reset() {
+	*x = MergeStudentRequest{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MergeStudentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MergeStudentRequest) ProtoMessage() {}
+
+func (x *MergeStudentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MergeStudentRequest.ProtoReflect.Descriptor instead.
+func (*MergeStudentRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *MergeStudentRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *MergeStudentRequest) GetIntoStudentId() int32 {
+	if x != nil {
+		return x.IntoStudentId
+	}
+	return 0
+}
+
+func (x *MergeStudentRequest) GetChoices() []*MergeChoice {
+	if x != nil {
+		return x.Choices
+	}
+	return nil
+}
+
+func (x *MergeStudentRequest) GetKeep() MergeSide {
+	if x != nil {
+		return x.Keep
+	}
+	return MergeSide_MERGE_SIDE_UNSPECIFIED
+}
+
+func (x *MergeStudentRequest) GetIncludeLocked() bool {
+	if x != nil {
+		return x.IncludeLocked
+	}
+	return false
+}
+
+// The request of ListDuplicateStudents.
+type ListDuplicateStudentsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required for an admin. For a teacher, it defaults to their own school.
+	SchoolId int32 `protobuf:"varint,1,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize      int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListDuplicateStudentsRequest) Reset() {
+	*x = ListDuplicateStudentsRequest{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListDuplicateStudentsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListDuplicateStudentsRequest) ProtoMessage() {}
+
+func (x *ListDuplicateStudentsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListDuplicateStudentsRequest.ProtoReflect.Descriptor instead.
+func (*ListDuplicateStudentsRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ListDuplicateStudentsRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *ListDuplicateStudentsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListDuplicateStudentsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// A page of likely duplicates.
+type ListDuplicateStudentsResponse struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Duplicates []*DuplicateStudents   `protobuf:"bytes,1,rep,name=duplicates,proto3" json:"duplicates,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListDuplicateStudentsResponse) Reset() {
+	*x = ListDuplicateStudentsResponse{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListDuplicateStudentsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListDuplicateStudentsResponse) ProtoMessage() {}
+
+func (x *ListDuplicateStudentsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListDuplicateStudentsResponse.ProtoReflect.Descriptor instead.
+func (*ListDuplicateStudentsResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ListDuplicateStudentsResponse) GetDuplicates() []*DuplicateStudents {
+	if x != nil {
+		return x.Duplicates
+	}
+	return nil
+}
+
+func (x *ListDuplicateStudentsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// DuplicateStudents are two records that are likely to be one child.
+type DuplicateStudents struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The newer record, which is usually the one to merge away.
+	Student *Student `protobuf:"bytes,1,opt,name=student,proto3" json:"student,omitempty"`
+	// The older record.
+	Other         *Student        `protobuf:"bytes,2,opt,name=other,proto3" json:"other,omitempty"`
+	Reason        DuplicateReason `protobuf:"varint,3,opt,name=reason,proto3,enum=fitledger.v1.DuplicateReason" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DuplicateStudents) Reset() {
+	*x = DuplicateStudents{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DuplicateStudents) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DuplicateStudents) ProtoMessage() {}
+
+func (x *DuplicateStudents) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DuplicateStudents.ProtoReflect.Descriptor instead.
+func (*DuplicateStudents) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *DuplicateStudents) GetStudent() *Student {
+	if x != nil {
+		return x.Student
+	}
+	return nil
+}
+
+func (x *DuplicateStudents) GetOther() *Student {
+	if x != nil {
+		return x.Other
+	}
+	return nil
+}
+
+func (x *DuplicateStudents) GetReason() DuplicateReason {
+	if x != nil {
+		return x.Reason
+	}
+	return DuplicateReason_DUPLICATE_REASON_UNSPECIFIED
+}
+
 // The request of EraseStudent.
 type EraseStudentRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -440,7 +1065,7 @@ type EraseStudentRequest struct {
 
 func (x *EraseStudentRequest) Reset() {
 	*x = EraseStudentRequest{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	mi := &file_fitledger_v1_students_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -452,7 +1077,7 @@ func (x *EraseStudentRequest) String() string {
 func (*EraseStudentRequest) ProtoMessage() {}
 
 func (x *EraseStudentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[6]
+	mi := &file_fitledger_v1_students_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -465,7 +1090,7 @@ func (x *EraseStudentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseStudentRequest.ProtoReflect.Descriptor instead.
 func (*EraseStudentRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *EraseStudentRequest) GetStudentId() int32 {
@@ -491,7 +1116,7 @@ type GetStudentHistoryRequest struct {
 
 func (x *GetStudentHistoryRequest) Reset() {
 	*x = GetStudentHistoryRequest{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[7]
+	mi := &file_fitledger_v1_students_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -503,7 +1128,7 @@ func (x *GetStudentHistoryRequest) String() string {
 func (*GetStudentHistoryRequest) ProtoMessage() {}
 
 func (x *GetStudentHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[7]
+	mi := &file_fitledger_v1_students_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -516,7 +1141,7 @@ func (x *GetStudentHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStudentHistoryRequest.ProtoReflect.Descriptor instead.
 func (*GetStudentHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetStudentHistoryRequest) GetStudentId() string {
@@ -563,7 +1188,7 @@ type StudentHistory struct {
 
 func (x *StudentHistory) Reset() {
 	*x = StudentHistory{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[8]
+	mi := &file_fitledger_v1_students_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -575,7 +1200,7 @@ func (x *StudentHistory) String() string {
 func (*StudentHistory) ProtoMessage() {}
 
 func (x *StudentHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[8]
+	mi := &file_fitledger_v1_students_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -588,7 +1213,7 @@ func (x *StudentHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudentHistory.ProtoReflect.Descriptor instead.
 func (*StudentHistory) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *StudentHistory) GetEntries() []*StudentHistoryEntry {
@@ -634,7 +1259,7 @@ type StudentHistoryEntry struct {
 
 func (x *StudentHistoryEntry) Reset() {
 	*x = StudentHistoryEntry{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[9]
+	mi := &file_fitledger_v1_students_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -646,7 +1271,7 @@ func (x *StudentHistoryEntry) String() string {
 func (*StudentHistoryEntry) ProtoMessage() {}
 
 func (x *StudentHistoryEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[9]
+	mi := &file_fitledger_v1_students_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -659,7 +1284,7 @@ func (x *StudentHistoryEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudentHistoryEntry.ProtoReflect.Descriptor instead.
 func (*StudentHistoryEntry) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *StudentHistoryEntry) GetCampaignName() string {
@@ -703,7 +1328,7 @@ type ItemChange struct {
 
 func (x *ItemChange) Reset() {
 	*x = ItemChange{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[10]
+	mi := &file_fitledger_v1_students_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -715,7 +1340,7 @@ func (x *ItemChange) String() string {
 func (*ItemChange) ProtoMessage() {}
 
 func (x *ItemChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[10]
+	mi := &file_fitledger_v1_students_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -728,7 +1353,7 @@ func (x *ItemChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ItemChange.ProtoReflect.Descriptor instead.
 func (*ItemChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ItemChange) GetItem() string {
@@ -769,7 +1394,7 @@ type NextStep struct {
 
 func (x *NextStep) Reset() {
 	*x = NextStep{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[11]
+	mi := &file_fitledger_v1_students_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -781,7 +1406,7 @@ func (x *NextStep) String() string {
 func (*NextStep) ProtoMessage() {}
 
 func (x *NextStep) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[11]
+	mi := &file_fitledger_v1_students_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -794,7 +1419,7 @@ func (x *NextStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NextStep.ProtoReflect.Descriptor instead.
 func (*NextStep) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *NextStep) GetItem() string {
@@ -849,7 +1474,7 @@ type Graduation struct {
 
 func (x *Graduation) Reset() {
 	*x = Graduation{}
-	mi := &file_fitledger_v1_students_proto_msgTypes[12]
+	mi := &file_fitledger_v1_students_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -861,7 +1486,7 @@ func (x *Graduation) String() string {
 func (*Graduation) ProtoMessage() {}
 
 func (x *Graduation) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_students_proto_msgTypes[12]
+	mi := &file_fitledger_v1_students_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -874,7 +1499,7 @@ func (x *Graduation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Graduation.ProtoReflect.Descriptor instead.
 func (*Graduation) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Graduation) GetScore() float64 {
@@ -916,7 +1541,7 @@ var File_fitledger_v1_students_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\n" +
-	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\x86\x01\n" +
+	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\x86\x01\n" +
 	"\aStudent\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x1f\n" +
 	"\vnational_no\x18\x02 \x01(\tR\n" +
@@ -932,7 +1557,7 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\x04name\x18\x04 \x01(\tR\x04name\"2\n" +
 	"\x11GetStudentRequest\x12\x1d\n" +
 	"\n" +
-	"student_id\x18\x01 \x01(\tR\tstudentId\"\xaa\x01\n" +
+	"student_id\x18\x01 \x01(\tR\tstudentId\"\xbe\x01\n" +
 	"\x13ListStudentsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -940,10 +1565,11 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\tschool_id\x18\x03 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vnational_no\x18\x04 \x01(\tR\n" +
 	"nationalNo\x12\x19\n" +
-	"\blocal_no\x18\x05 \x01(\tR\alocalNo\"q\n" +
+	"\blocal_no\x18\x05 \x01(\tR\alocalNo\x12\x12\n" +
+	"\x04name\x18\x06 \x01(\tR\x04name\"q\n" +
 	"\x14ListStudentsResponse\x121\n" +
 	"\bstudents\x18\x01 \x03(\v2\x15.fitledger.v1.StudentR\bstudents\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xea\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x82\x02\n" +
 	"\x14UpdateStudentRequest\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\x05R\tstudentId\x12$\n" +
@@ -951,12 +1577,57 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"nationalNo\x88\x01\x01\x12\x1e\n" +
 	"\blocal_no\x18\x03 \x01(\tH\x01R\alocalNo\x88\x01\x01\x12\x17\n" +
 	"\x04name\x18\x04 \x01(\tH\x02R\x04name\x88\x01\x01\x12 \n" +
-	"\tschool_id\x18\x05 \x01(\x05H\x03R\bschoolId\x88\x01\x01B\x0e\n" +
+	"\tschool_id\x18\x05 \x01(\x05H\x03R\bschoolId\x88\x01\x01\x12\x16\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reasonB\x0e\n" +
 	"\f_national_noB\v\n" +
 	"\t_local_noB\a\n" +
 	"\x05_nameB\f\n" +
 	"\n" +
-	"_school_id\"4\n" +
+	"_school_id\"c\n" +
+	"\x1aPreviewStudentMergeRequest\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x01 \x01(\x05R\tstudentId\x12&\n" +
+	"\x0finto_student_id\x18\x02 \x01(\x05R\rintoStudentId\"\xdb\x01\n" +
+	"\x13StudentMergePreview\x12/\n" +
+	"\astudent\x18\x01 \x01(\v2\x15.fitledger.v1.StudentR\astudent\x12)\n" +
+	"\x04into\x18\x02 \x01(\v2\x15.fitledger.v1.StudentR\x04into\x12-\n" +
+	"\x06merged\x18\x03 \x01(\v2\x15.fitledger.v1.StudentR\x06merged\x129\n" +
+	"\tcampaigns\x18\x04 \x03(\v2\x1b.fitledger.v1.MergeCampaignR\tcampaigns\"\xda\x02\n" +
+	"\rMergeCampaign\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12#\n" +
+	"\rcampaign_name\x18\x02 \x01(\tR\fcampaignName\x12\x16\n" +
+	"\x06locked\x18\x03 \x01(\bR\x06locked\x125\n" +
+	"\tplacement\x18\x04 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12>\n" +
+	"\x0einto_placement\x18\x05 \x01(\v2\x17.fitledger.v1.PlacementR\rintoPlacement\x129\n" +
+	"\rmoved_results\x18\x06 \x03(\v2\x14.fitledger.v1.ResultR\fmovedResults\x129\n" +
+	"\tconflicts\x18\a \x03(\v2\x1b.fitledger.v1.MergeConflictR\tconflicts\"\x97\x01\n" +
+	"\rMergeConflict\x12\x12\n" +
+	"\x04item\x18\x01 \x01(\tR\x04item\x12;\n" +
+	"\x0estudent_result\x18\x02 \x01(\v2\x14.fitledger.v1.ResultR\rstudentResult\x125\n" +
+	"\vinto_result\x18\x03 \x01(\v2\x14.fitledger.v1.ResultR\n" +
+	"intoResult\"\xe5\x01\n" +
+	"\x13MergeStudentRequest\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x01 \x01(\x05R\tstudentId\x12&\n" +
+	"\x0finto_student_id\x18\x02 \x01(\x05R\rintoStudentId\x123\n" +
+	"\achoices\x18\x03 \x03(\v2\x19.fitledger.v1.MergeChoiceR\achoices\x12+\n" +
+	"\x04keep\x18\x04 \x01(\x0e2\x17.fitledger.v1.MergeSideR\x04keep\x12%\n" +
+	"\x0einclude_locked\x18\x05 \x01(\bR\rincludeLocked\"w\n" +
+	"\x1cListDuplicateStudentsRequest\x12\x1b\n" +
+	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"\x88\x01\n" +
+	"\x1dListDuplicateStudentsResponse\x12?\n" +
+	"\n" +
+	"duplicates\x18\x01 \x03(\v2\x1f.fitledger.v1.DuplicateStudentsR\n" +
+	"duplicates\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa8\x01\n" +
+	"\x11DuplicateStudents\x12/\n" +
+	"\astudent\x18\x01 \x01(\v2\x15.fitledger.v1.StudentR\astudent\x12+\n" +
+	"\x05other\x18\x02 \x01(\v2\x15.fitledger.v1.StudentR\x05other\x125\n" +
+	"\x06reason\x18\x03 \x01(\x0e2\x1d.fitledger.v1.DuplicateReasonR\x06reason\"4\n" +
 	"\x13EraseStudentRequest\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\x05R\tstudentId\"\xa2\x01\n" +
@@ -998,13 +1669,21 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\x04band\x18\x02 \x01(\tR\x04band\x12)\n" +
 	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\x12\x14\n" +
 	"\x05years\x18\x04 \x01(\x05R\x05years\x12\x14\n" +
-	"\x05final\x18\x05 \x01(\bR\x05final2\xb6\x05\n" +
+	"\x05final\x18\x05 \x01(\bR\x05final*\x9a\x01\n" +
+	"\x0fDuplicateReason\x12 \n" +
+	"\x1cDUPLICATE_REASON_UNSPECIFIED\x10\x00\x12 \n" +
+	"\x1cDUPLICATE_REASON_SAME_NUMBER\x10\x01\x12#\n" +
+	"\x1fDUPLICATE_REASON_SIMILAR_NUMBER\x10\x02\x12\x1e\n" +
+	"\x1aDUPLICATE_REASON_SAME_NAME\x10\x032\xd1\b\n" +
 	"\x0eStudentService\x12c\n" +
 	"\rCreateStudent\x12\".fitledger.v1.CreateStudentRequest\x1a\x15.fitledger.v1.Student\"\x17\x82\xd3\xe4\x93\x02\x11:\x01*\"\f/v1/students\x12g\n" +
 	"\n" +
 	"GetStudent\x12\x1f.fitledger.v1.GetStudentRequest\x1a\x15.fitledger.v1.Student\"!\x82\xd3\xe4\x93\x02\x1b\x12\x19/v1/students/{student_id}\x12k\n" +
 	"\fListStudents\x12!.fitledger.v1.ListStudentsRequest\x1a\".fitledger.v1.ListStudentsResponse\"\x14\x82\xd3\xe4\x93\x02\x0e\x12\f/v1/students\x12p\n" +
-	"\rUpdateStudent\x12\".fitledger.v1.UpdateStudentRequest\x1a\x15.fitledger.v1.Student\"$\x82\xd3\xe4\x93\x02\x1e:\x01*2\x19/v1/students/{student_id}\x12p\n" +
+	"\rUpdateStudent\x12\".fitledger.v1.UpdateStudentRequest\x1a\x15.fitledger.v1.Student\"$\x82\xd3\xe4\x93\x02\x1e:\x01*2\x19/v1/students/{student_id}\x12\x92\x01\n" +
+	"\x13PreviewStudentMerge\x12(.fitledger.v1.PreviewStudentMergeRequest\x1a!.fitledger.v1.StudentMergePreview\".\x82\xd3\xe4\x93\x02(\x12&/v1/students/{student_id}/mergePreview\x12p\n" +
+	"\fMergeStudent\x12!.fitledger.v1.MergeStudentRequest\x1a\x11.fitledger.v1.Job\"*\x82\xd3\xe4\x93\x02$:\x01*\"\x1f/v1/students/{student_id}:merge\x12\x91\x01\n" +
+	"\x15ListDuplicateStudents\x12*.fitledger.v1.ListDuplicateStudentsRequest\x1a+.fitledger.v1.ListDuplicateStudentsResponse\"\x1f\x82\xd3\xe4\x93\x02\x19\x12\x17/v1/students:duplicates\x12p\n" +
 	"\fEraseStudent\x12!.fitledger.v1.EraseStudentRequest\x1a\x11.fitledger.v1.Job\"*\x82\xd3\xe4\x93\x02$:\x01*\"\x1f/v1/students/{student_id}:erase\x12\x84\x01\n" +
 	"\x11GetStudentHistory\x12&.fitledger.v1.GetStudentHistoryRequest\x1a\x1c.fitledger.v1.StudentHistory\")\x82\xd3\xe4\x93\x02#\x12!/v1/students/{student_id}/historyB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
@@ -1020,50 +1699,86 @@ func file_fitledger_v1_students_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_students_proto_rawDescData
 }
 
-var file_fitledger_v1_students_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_fitledger_v1_students_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_fitledger_v1_students_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_fitledger_v1_students_proto_goTypes = []any{
-	(*Student)(nil),                  // 0: fitledger.v1.Student
-	(*CreateStudentRequest)(nil),     // 1: fitledger.v1.CreateStudentRequest
-	(*GetStudentRequest)(nil),        // 2: fitledger.v1.GetStudentRequest
-	(*ListStudentsRequest)(nil),      // 3: fitledger.v1.ListStudentsRequest
-	(*ListStudentsResponse)(nil),     // 4: fitledger.v1.ListStudentsResponse
-	(*UpdateStudentRequest)(nil),     // 5: fitledger.v1.UpdateStudentRequest
-	(*EraseStudentRequest)(nil),      // 6: fitledger.v1.EraseStudentRequest
-	(*GetStudentHistoryRequest)(nil), // 7: fitledger.v1.GetStudentHistoryRequest
-	(*StudentHistory)(nil),           // 8: fitledger.v1.StudentHistory
-	(*StudentHistoryEntry)(nil),      // 9: fitledger.v1.StudentHistoryEntry
-	(*ItemChange)(nil),               // 10: fitledger.v1.ItemChange
-	(*NextStep)(nil),                 // 11: fitledger.v1.NextStep
-	(*Graduation)(nil),               // 12: fitledger.v1.Graduation
-	(*Scorecard)(nil),                // 13: fitledger.v1.Scorecard
-	(Level)(0),                       // 14: fitledger.v1.Level
-	(*Job)(nil),                      // 15: fitledger.v1.Job
+	(DuplicateReason)(0),                  // 0: fitledger.v1.DuplicateReason
+	(*Student)(nil),                       // 1: fitledger.v1.Student
+	(*CreateStudentRequest)(nil),          // 2: fitledger.v1.CreateStudentRequest
+	(*GetStudentRequest)(nil),             // 3: fitledger.v1.GetStudentRequest
+	(*ListStudentsRequest)(nil),           // 4: fitledger.v1.ListStudentsRequest
+	(*ListStudentsResponse)(nil),          // 5: fitledger.v1.ListStudentsResponse
+	(*UpdateStudentRequest)(nil),          // 6: fitledger.v1.UpdateStudentRequest
+	(*PreviewStudentMergeRequest)(nil),    // 7: fitledger.v1.PreviewStudentMergeRequest
+	(*StudentMergePreview)(nil),           // 8: fitledger.v1.StudentMergePreview
+	(*MergeCampaign)(nil),                 // 9: fitledger.v1.MergeCampaign
+	(*MergeConflict)(nil),                 // 10: fitledger.v1.MergeConflict
+	(*MergeStudentRequest)(nil),           // 11: fitledger.v1.MergeStudentRequest
+	(*ListDuplicateStudentsRequest)(nil),  // 12: fitledger.v1.ListDuplicateStudentsRequest
+	(*ListDuplicateStudentsResponse)(nil), // 13: fitledger.v1.ListDuplicateStudentsResponse
+	(*DuplicateStudents)(nil),             // 14: fitledger.v1.DuplicateStudents
+	(*EraseStudentRequest)(nil),           // 15: fitledger.v1.EraseStudentRequest
+	(*GetStudentHistoryRequest)(nil),      // 16: fitledger.v1.GetStudentHistoryRequest
+	(*StudentHistory)(nil),                // 17: fitledger.v1.StudentHistory
+	(*StudentHistoryEntry)(nil),           // 18: fitledger.v1.StudentHistoryEntry
+	(*ItemChange)(nil),                    // 19: fitledger.v1.ItemChange
+	(*NextStep)(nil),                      // 20: fitledger.v1.NextStep
+	(*Graduation)(nil),                    // 21: fitledger.v1.Graduation
+	(*Placement)(nil),                     // 22: fitledger.v1.Placement
+	(*Result)(nil),                        // 23: fitledger.v1.Result
+	(*MergeChoice)(nil),                   // 24: fitledger.v1.MergeChoice
+	(MergeSide)(0),                        // 25: fitledger.v1.MergeSide
+	(*Scorecard)(nil),                     // 26: fitledger.v1.Scorecard
+	(Level)(0),                            // 27: fitledger.v1.Level
+	(*Job)(nil),                           // 28: fitledger.v1.Job
 }
 var file_fitledger_v1_students_proto_depIdxs = []int32{
-	0,  // 0: fitledger.v1.ListStudentsResponse.students:type_name -> fitledger.v1.Student
-	9,  // 1: fitledger.v1.StudentHistory.entries:type_name -> fitledger.v1.StudentHistoryEntry
-	12, // 2: fitledger.v1.StudentHistory.graduation:type_name -> fitledger.v1.Graduation
-	11, // 3: fitledger.v1.StudentHistory.next_steps:type_name -> fitledger.v1.NextStep
-	13, // 4: fitledger.v1.StudentHistoryEntry.scorecard:type_name -> fitledger.v1.Scorecard
-	10, // 5: fitledger.v1.StudentHistoryEntry.changes:type_name -> fitledger.v1.ItemChange
-	14, // 6: fitledger.v1.Graduation.level:type_name -> fitledger.v1.Level
-	1,  // 7: fitledger.v1.StudentService.CreateStudent:input_type -> fitledger.v1.CreateStudentRequest
-	2,  // 8: fitledger.v1.StudentService.GetStudent:input_type -> fitledger.v1.GetStudentRequest
-	3,  // 9: fitledger.v1.StudentService.ListStudents:input_type -> fitledger.v1.ListStudentsRequest
-	5,  // 10: fitledger.v1.StudentService.UpdateStudent:input_type -> fitledger.v1.UpdateStudentRequest
-	6,  // 11: fitledger.v1.StudentService.EraseStudent:input_type -> fitledger.v1.EraseStudentRequest
-	7,  // 12: fitledger.v1.StudentService.GetStudentHistory:input_type -> fitledger.v1.GetStudentHistoryRequest
-	0,  // 13: fitledger.v1.StudentService.CreateStudent:output_type -> fitledger.v1.Student
-	0,  // 14: fitledger.v1.StudentService.GetStudent:output_type -> fitledger.v1.Student
-	4,  // 15: fitledger.v1.StudentService.ListStudents:output_type -> fitledger.v1.ListStudentsResponse
-	0,  // 16: fitledger.v1.StudentService.UpdateStudent:output_type -> fitledger.v1.Student
-	15, // 17: fitledger.v1.StudentService.EraseStudent:output_type -> fitledger.v1.Job
-	8,  // 18: fitledger.v1.StudentService.GetStudentHistory:output_type -> fitledger.v1.StudentHistory
-	13, // [13:19] is the sub-list for method output_type
-	7,  // [7:13] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	1,  // 0: fitledger.v1.ListStudentsResponse.students:type_name -> fitledger.v1.Student
+	1,  // 1: fitledger.v1.StudentMergePreview.student:type_name -> fitledger.v1.Student
+	1,  // 2: fitledger.v1.StudentMergePreview.into:type_name -> fitledger.v1.Student
+	1,  // 3: fitledger.v1.StudentMergePreview.merged:type_name -> fitledger.v1.Student
+	9,  // 4: fitledger.v1.StudentMergePreview.campaigns:type_name -> fitledger.v1.MergeCampaign
+	22, // 5: fitledger.v1.MergeCampaign.placement:type_name -> fitledger.v1.Placement
+	22, // 6: fitledger.v1.MergeCampaign.into_placement:type_name -> fitledger.v1.Placement
+	23, // 7: fitledger.v1.MergeCampaign.moved_results:type_name -> fitledger.v1.Result
+	10, // 8: fitledger.v1.MergeCampaign.conflicts:type_name -> fitledger.v1.MergeConflict
+	23, // 9: fitledger.v1.MergeConflict.student_result:type_name -> fitledger.v1.Result
+	23, // 10: fitledger.v1.MergeConflict.into_result:type_name -> fitledger.v1.Result
+	24, // 11: fitledger.v1.MergeStudentRequest.choices:type_name -> fitledger.v1.MergeChoice
+	25, // 12: fitledger.v1.MergeStudentRequest.keep:type_name -> fitledger.v1.MergeSide
+	14, // 13: fitledger.v1.ListDuplicateStudentsResponse.duplicates:type_name -> fitledger.v1.DuplicateStudents
+	1,  // 14: fitledger.v1.DuplicateStudents.student:type_name -> fitledger.v1.Student
+	1,  // 15: fitledger.v1.DuplicateStudents.other:type_name -> fitledger.v1.Student
+	0,  // 16: fitledger.v1.DuplicateStudents.reason:type_name -> fitledger.v1.DuplicateReason
+	18, // 17: fitledger.v1.StudentHistory.entries:type_name -> fitledger.v1.StudentHistoryEntry
+	21, // 18: fitledger.v1.StudentHistory.graduation:type_name -> fitledger.v1.Graduation
+	20, // 19: fitledger.v1.StudentHistory.next_steps:type_name -> fitledger.v1.NextStep
+	26, // 20: fitledger.v1.StudentHistoryEntry.scorecard:type_name -> fitledger.v1.Scorecard
+	19, // 21: fitledger.v1.StudentHistoryEntry.changes:type_name -> fitledger.v1.ItemChange
+	27, // 22: fitledger.v1.Graduation.level:type_name -> fitledger.v1.Level
+	2,  // 23: fitledger.v1.StudentService.CreateStudent:input_type -> fitledger.v1.CreateStudentRequest
+	3,  // 24: fitledger.v1.StudentService.GetStudent:input_type -> fitledger.v1.GetStudentRequest
+	4,  // 25: fitledger.v1.StudentService.ListStudents:input_type -> fitledger.v1.ListStudentsRequest
+	6,  // 26: fitledger.v1.StudentService.UpdateStudent:input_type -> fitledger.v1.UpdateStudentRequest
+	7,  // 27: fitledger.v1.StudentService.PreviewStudentMerge:input_type -> fitledger.v1.PreviewStudentMergeRequest
+	11, // 28: fitledger.v1.StudentService.MergeStudent:input_type -> fitledger.v1.MergeStudentRequest
+	12, // 29: fitledger.v1.StudentService.ListDuplicateStudents:input_type -> fitledger.v1.ListDuplicateStudentsRequest
+	15, // 30: fitledger.v1.StudentService.EraseStudent:input_type -> fitledger.v1.EraseStudentRequest
+	16, // 31: fitledger.v1.StudentService.GetStudentHistory:input_type -> fitledger.v1.GetStudentHistoryRequest
+	1,  // 32: fitledger.v1.StudentService.CreateStudent:output_type -> fitledger.v1.Student
+	1,  // 33: fitledger.v1.StudentService.GetStudent:output_type -> fitledger.v1.Student
+	5,  // 34: fitledger.v1.StudentService.ListStudents:output_type -> fitledger.v1.ListStudentsResponse
+	1,  // 35: fitledger.v1.StudentService.UpdateStudent:output_type -> fitledger.v1.Student
+	8,  // 36: fitledger.v1.StudentService.PreviewStudentMerge:output_type -> fitledger.v1.StudentMergePreview
+	28, // 37: fitledger.v1.StudentService.MergeStudent:output_type -> fitledger.v1.Job
+	13, // 38: fitledger.v1.StudentService.ListDuplicateStudents:output_type -> fitledger.v1.ListDuplicateStudentsResponse
+	28, // 39: fitledger.v1.StudentService.EraseStudent:output_type -> fitledger.v1.Job
+	17, // 40: fitledger.v1.StudentService.GetStudentHistory:output_type -> fitledger.v1.StudentHistory
+	32, // [32:41] is the sub-list for method output_type
+	23, // [23:32] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_students_proto_init() }
@@ -1073,21 +1788,24 @@ func file_fitledger_v1_students_proto_init() {
 	}
 	file_fitledger_v1_common_proto_init()
 	file_fitledger_v1_jobs_proto_init()
+	file_fitledger_v1_merge_details_proto_init()
+	file_fitledger_v1_results_proto_init()
 	file_fitledger_v1_scorecards_proto_init()
 	file_fitledger_v1_students_proto_msgTypes[5].OneofWrappers = []any{}
-	file_fitledger_v1_students_proto_msgTypes[10].OneofWrappers = []any{}
+	file_fitledger_v1_students_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_students_proto_rawDesc), len(file_fitledger_v1_students_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   13,
+			NumEnums:      1,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_fitledger_v1_students_proto_goTypes,
 		DependencyIndexes: file_fitledger_v1_students_proto_depIdxs,
+		EnumInfos:         file_fitledger_v1_students_proto_enumTypes,
 		MessageInfos:      file_fitledger_v1_students_proto_msgTypes,
 	}.Build()
 	File_fitledger_v1_students_proto = out.File

@@ -19,12 +19,15 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	StudentService_CreateStudent_FullMethodName     = "/fitledger.v1.StudentService/CreateStudent"
-	StudentService_GetStudent_FullMethodName        = "/fitledger.v1.StudentService/GetStudent"
-	StudentService_ListStudents_FullMethodName      = "/fitledger.v1.StudentService/ListStudents"
-	StudentService_UpdateStudent_FullMethodName     = "/fitledger.v1.StudentService/UpdateStudent"
-	StudentService_EraseStudent_FullMethodName      = "/fitledger.v1.StudentService/EraseStudent"
-	StudentService_GetStudentHistory_FullMethodName = "/fitledger.v1.StudentService/GetStudentHistory"
+	StudentService_CreateStudent_FullMethodName         = "/fitledger.v1.StudentService/CreateStudent"
+	StudentService_GetStudent_FullMethodName            = "/fitledger.v1.StudentService/GetStudent"
+	StudentService_ListStudents_FullMethodName          = "/fitledger.v1.StudentService/ListStudents"
+	StudentService_UpdateStudent_FullMethodName         = "/fitledger.v1.StudentService/UpdateStudent"
+	StudentService_PreviewStudentMerge_FullMethodName   = "/fitledger.v1.StudentService/PreviewStudentMerge"
+	StudentService_MergeStudent_FullMethodName          = "/fitledger.v1.StudentService/MergeStudent"
+	StudentService_ListDuplicateStudents_FullMethodName = "/fitledger.v1.StudentService/ListDuplicateStudents"
+	StudentService_EraseStudent_FullMethodName          = "/fitledger.v1.StudentService/EraseStudent"
+	StudentService_GetStudentHistory_FullMethodName     = "/fitledger.v1.StudentService/GetStudentHistory"
 )
 
 // StudentServiceClient is the client API for StudentService service.
@@ -35,12 +38,27 @@ const (
 type StudentServiceClient interface {
 	// Adds a student. You need not call this before an import, which adds any new students in its file.
 	CreateStudent(ctx context.Context, in *CreateStudentRequest, opts ...grpc.CallOption) (*Student, error)
-	// Returns one student.
+	// Returns one student. For the id of a record that was merged, it returns the student that remains.
 	GetStudent(ctx context.Context, in *GetStudentRequest, opts ...grpc.CallOption) (*Student, error)
 	// Lists the students in the caller's scope, by id.
 	ListStudents(ctx context.Context, in *ListStudentsRequest, opts ...grpc.CallOption) (*ListStudentsResponse, error)
-	// Changes a student's name or numbers, or transfers them. Existing scorecards stay as they are.
+	// Corrects a student's name or numbers, or transfers them. A correction reaches the student's scorecards in every
+	// campaign, including locked ones, and later uploads leave it alone. A transfer moves no scorecard.
+	//
+	// Blanking a name fails with the reason NAME_REQUIRED. A number that is taken fails with STUDENT_EXISTS, whose metadata
+	// has field and number, and also holder_id and holder_name if that student is in the caller's scope.
 	UpdateStudent(ctx context.Context, in *UpdateStudentRequest, opts ...grpc.CallOption) (*Student, error)
+	// Shows what MergeStudent would do, and changes nothing.
+	PreviewStudentMerge(ctx context.Context, in *PreviewStudentMergeRequest, opts ...grpc.CallOption) (*StudentMergePreview, error)
+	// Starts a job that joins two records of one child, in every campaign. The first record's id, numbers and tokens then
+	// lead to the second. Repeating the call is safe: it finishes whatever the first job left.
+	//
+	// It fails with MERGE_CONFLICTS (metadata: count) unless every conflict has a choice, and with MERGE_LOCKED (metadata:
+	// campaign_id) if it would change a locked campaign. A teacher gets MERGE_OTHER_SCHOOL if either record has a scorecard
+	// at another school. A record that was merged into a third gives STUDENT_MERGED (metadata: student_id, merged_into).
+	MergeStudent(ctx context.Context, in *MergeStudentRequest, opts ...grpc.CallOption) (*Job, error)
+	// Lists the pairs of a school's students that are likely to be one child, by the id of the newer record.
+	ListDuplicateStudents(ctx context.Context, in *ListDuplicateStudentsRequest, opts ...grpc.CallOption) (*ListDuplicateStudentsResponse, error)
 	// Starts a job that erases a student's name, numbers and measurements from every database. An erasure cannot be
 	// undone, and applies to locked campaigns too.
 	EraseStudent(ctx context.Context, in *EraseStudentRequest, opts ...grpc.CallOption) (*Job, error)
@@ -97,6 +115,36 @@ func (c *studentServiceClient) UpdateStudent(ctx context.Context, in *UpdateStud
 	return out, nil
 }
 
+func (c *studentServiceClient) PreviewStudentMerge(ctx context.Context, in *PreviewStudentMergeRequest, opts ...grpc.CallOption) (*StudentMergePreview, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(StudentMergePreview)
+	err := c.cc.Invoke(ctx, StudentService_PreviewStudentMerge_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *studentServiceClient) MergeStudent(ctx context.Context, in *MergeStudentRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, StudentService_MergeStudent_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *studentServiceClient) ListDuplicateStudents(ctx context.Context, in *ListDuplicateStudentsRequest, opts ...grpc.CallOption) (*ListDuplicateStudentsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListDuplicateStudentsResponse)
+	err := c.cc.Invoke(ctx, StudentService_ListDuplicateStudents_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *studentServiceClient) EraseStudent(ctx context.Context, in *EraseStudentRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -125,12 +173,27 @@ func (c *studentServiceClient) GetStudentHistory(ctx context.Context, in *GetStu
 type StudentServiceServer interface {
 	// Adds a student. You need not call this before an import, which adds any new students in its file.
 	CreateStudent(context.Context, *CreateStudentRequest) (*Student, error)
-	// Returns one student.
+	// Returns one student. For the id of a record that was merged, it returns the student that remains.
 	GetStudent(context.Context, *GetStudentRequest) (*Student, error)
 	// Lists the students in the caller's scope, by id.
 	ListStudents(context.Context, *ListStudentsRequest) (*ListStudentsResponse, error)
-	// Changes a student's name or numbers, or transfers them. Existing scorecards stay as they are.
+	// Corrects a student's name or numbers, or transfers them. A correction reaches the student's scorecards in every
+	// campaign, including locked ones, and later uploads leave it alone. A transfer moves no scorecard.
+	//
+	// Blanking a name fails with the reason NAME_REQUIRED. A number that is taken fails with STUDENT_EXISTS, whose metadata
+	// has field and number, and also holder_id and holder_name if that student is in the caller's scope.
 	UpdateStudent(context.Context, *UpdateStudentRequest) (*Student, error)
+	// Shows what MergeStudent would do, and changes nothing.
+	PreviewStudentMerge(context.Context, *PreviewStudentMergeRequest) (*StudentMergePreview, error)
+	// Starts a job that joins two records of one child, in every campaign. The first record's id, numbers and tokens then
+	// lead to the second. Repeating the call is safe: it finishes whatever the first job left.
+	//
+	// It fails with MERGE_CONFLICTS (metadata: count) unless every conflict has a choice, and with MERGE_LOCKED (metadata:
+	// campaign_id) if it would change a locked campaign. A teacher gets MERGE_OTHER_SCHOOL if either record has a scorecard
+	// at another school. A record that was merged into a third gives STUDENT_MERGED (metadata: student_id, merged_into).
+	MergeStudent(context.Context, *MergeStudentRequest) (*Job, error)
+	// Lists the pairs of a school's students that are likely to be one child, by the id of the newer record.
+	ListDuplicateStudents(context.Context, *ListDuplicateStudentsRequest) (*ListDuplicateStudentsResponse, error)
 	// Starts a job that erases a student's name, numbers and measurements from every database. An erasure cannot be
 	// undone, and applies to locked campaigns too.
 	EraseStudent(context.Context, *EraseStudentRequest) (*Job, error)
@@ -158,6 +221,15 @@ func (UnimplementedStudentServiceServer) ListStudents(context.Context, *ListStud
 }
 func (UnimplementedStudentServiceServer) UpdateStudent(context.Context, *UpdateStudentRequest) (*Student, error) {
 	return nil, status.Error(codes.Unimplemented, "method UpdateStudent not implemented")
+}
+func (UnimplementedStudentServiceServer) PreviewStudentMerge(context.Context, *PreviewStudentMergeRequest) (*StudentMergePreview, error) {
+	return nil, status.Error(codes.Unimplemented, "method PreviewStudentMerge not implemented")
+}
+func (UnimplementedStudentServiceServer) MergeStudent(context.Context, *MergeStudentRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method MergeStudent not implemented")
+}
+func (UnimplementedStudentServiceServer) ListDuplicateStudents(context.Context, *ListDuplicateStudentsRequest) (*ListDuplicateStudentsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListDuplicateStudents not implemented")
 }
 func (UnimplementedStudentServiceServer) EraseStudent(context.Context, *EraseStudentRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method EraseStudent not implemented")
@@ -258,6 +330,60 @@ func _StudentService_UpdateStudent_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _StudentService_PreviewStudentMerge_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PreviewStudentMergeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StudentServiceServer).PreviewStudentMerge(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StudentService_PreviewStudentMerge_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StudentServiceServer).PreviewStudentMerge(ctx, req.(*PreviewStudentMergeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _StudentService_MergeStudent_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MergeStudentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StudentServiceServer).MergeStudent(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StudentService_MergeStudent_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StudentServiceServer).MergeStudent(ctx, req.(*MergeStudentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _StudentService_ListDuplicateStudents_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListDuplicateStudentsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StudentServiceServer).ListDuplicateStudents(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StudentService_ListDuplicateStudents_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StudentServiceServer).ListDuplicateStudents(ctx, req.(*ListDuplicateStudentsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _StudentService_EraseStudent_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(EraseStudentRequest)
 	if err := dec(in); err != nil {
@@ -316,6 +442,18 @@ var StudentService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "UpdateStudent",
 			Handler:    _StudentService_UpdateStudent_Handler,
+		},
+		{
+			MethodName: "PreviewStudentMerge",
+			Handler:    _StudentService_PreviewStudentMerge_Handler,
+		},
+		{
+			MethodName: "MergeStudent",
+			Handler:    _StudentService_MergeStudent_Handler,
+		},
+		{
+			MethodName: "ListDuplicateStudents",
+			Handler:    _StudentService_ListDuplicateStudents_Handler,
 		},
 		{
 			MethodName: "EraseStudent",
