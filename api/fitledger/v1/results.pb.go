@@ -194,8 +194,11 @@ type Result struct {
 	Subject *ResultSubject `protobuf:"bytes,11,opt,name=subject,proto3" json:"subject,omitempty"`
 	// Set in the response to a write. Pass it to a list call to make sure that the list shows the write.
 	ConsistencyToken string `protobuf:"bytes,12,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// True if the standard does not test this event for the student's sex and grade, as after a correction of either. The
+	// result is kept, but has no score and does not count toward the total.
+	NotApplicable bool `protobuf:"varint,15,opt,name=not_applicable,json=notApplicable,proto3" json:"not_applicable,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
@@ -310,6 +313,13 @@ func (x *Result) GetConsistencyToken() string {
 		return x.ConsistencyToken
 	}
 	return ""
+}
+
+func (x *Result) GetNotApplicable() bool {
+	if x != nil {
+		return x.NotApplicable
+	}
+	return false
 }
 
 // ResultSubject is the scorecard that a result belongs to.
@@ -1361,7 +1371,7 @@ var File_fitledger_v1_results_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xba\x03\n" +
+	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xe1\x03\n" +
 	"\x06Result\x12\x17\n" +
 	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x12\n" +
@@ -1375,7 +1385,8 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x06source\x18\n" +
 	" \x01(\x0e2\x1a.fitledger.v1.ResultSourceR\x06source\x125\n" +
 	"\asubject\x18\v \x01(\v2\x1b.fitledger.v1.ResultSubjectR\asubject\x12+\n" +
-	"\x11consistency_token\x18\f \x01(\tR\x10consistencyTokenB\b\n" +
+	"\x11consistency_token\x18\f \x01(\tR\x10consistencyToken\x12%\n" +
+	"\x0enot_applicable\x18\x0f \x01(\bR\rnotApplicableB\b\n" +
 	"\x06_valueB\b\n" +
 	"\x06_score\"\xe4\x01\n" +
 	"\rResultSubject\x12\x1f\n" +

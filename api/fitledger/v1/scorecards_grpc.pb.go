@@ -33,7 +33,8 @@ const (
 //
 // ScorecardService manages a campaign's roster, and lists its scorecards and classes.
 type ScorecardServiceClient interface {
-	// Enrols a student in a campaign, by creating their scorecard.
+	// Enrols a student in a campaign, by creating their scorecard. If another school has the student or their scorecard,
+	// a teacher gets HELD_BY_OTHER_SCHOOL, with the same metadata as from CreateStudent.
 	CreateScorecard(ctx context.Context, in *CreateScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
 	// Returns a scorecard from its authoritative shard.
 	GetScorecard(ctx context.Context, in *GetScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
@@ -123,7 +124,8 @@ func (c *scorecardServiceClient) ListClasses(ctx context.Context, in *ListClasse
 //
 // ScorecardService manages a campaign's roster, and lists its scorecards and classes.
 type ScorecardServiceServer interface {
-	// Enrols a student in a campaign, by creating their scorecard.
+	// Enrols a student in a campaign, by creating their scorecard. If another school has the student or their scorecard,
+	// a teacher gets HELD_BY_OTHER_SCHOOL, with the same metadata as from CreateStudent.
 	CreateScorecard(context.Context, *CreateScorecardRequest) (*Scorecard, error)
 	// Returns a scorecard from its authoritative shard.
 	GetScorecard(context.Context, *GetScorecardRequest) (*Scorecard, error)

@@ -37,8 +37,14 @@ const (
 // StudentService manages students, and returns their histories.
 type StudentServiceClient interface {
 	// Adds a student. You need not call this before an import, which adds any new students in its file.
+	// If another school has a student with that national number and name, the error's reason is HELD_BY_OTHER_SCHOOL, and
+	// its metadata has that school's school_id, school_code and school_name. Use RequestTransfers then.
 	CreateStudent(ctx context.Context, in *CreateStudentRequest, opts ...grpc.CallOption) (*Student, error)
+<<<<<<< HEAD
 	// Returns one student. For the id of a record that was merged, it returns the student that remains.
+=======
+	// Returns one student. A school that the student has left gets them as its own scorecards name them.
+>>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
 	GetStudent(ctx context.Context, in *GetStudentRequest, opts ...grpc.CallOption) (*Student, error)
 	// Lists the students in the caller's scope, by id.
 	ListStudents(ctx context.Context, in *ListStudentsRequest, opts ...grpc.CallOption) (*ListStudentsResponse, error)
@@ -172,8 +178,14 @@ func (c *studentServiceClient) GetStudentHistory(ctx context.Context, in *GetStu
 // StudentService manages students, and returns their histories.
 type StudentServiceServer interface {
 	// Adds a student. You need not call this before an import, which adds any new students in its file.
+	// If another school has a student with that national number and name, the error's reason is HELD_BY_OTHER_SCHOOL, and
+	// its metadata has that school's school_id, school_code and school_name. Use RequestTransfers then.
 	CreateStudent(context.Context, *CreateStudentRequest) (*Student, error)
+<<<<<<< HEAD
 	// Returns one student. For the id of a record that was merged, it returns the student that remains.
+=======
+	// Returns one student. A school that the student has left gets them as its own scorecards name them.
+>>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
 	GetStudent(context.Context, *GetStudentRequest) (*Student, error)
 	// Lists the students in the caller's scope, by id.
 	ListStudents(context.Context, *ListStudentsRequest) (*ListStudentsResponse, error)
