@@ -31,6 +31,7 @@ func (s *shardService) DrainShard(ctx context.Context, req *pb.DrainShardRequest
 	return &pb.DrainShardResponse{Moves: moves, Job: job}, err
 }
 
+// SpreadCampaign divides one campaign's rows in the campaign view among several view shards.
 func (s *shardService) SpreadCampaign(ctx context.Context, req *pb.SpreadCampaignRequest) (*pb.SpreadCampaignResponse, error) {
 	campaign := fitness.CampaignID(req.GetCampaignId())
 	moves, job, err := planResponse(s.reshard.Spread(ctx, callerOf(ctx), campaign, req.GetViewCount(), req.GetDryRun()))

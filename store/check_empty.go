@@ -7,15 +7,15 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// CheckVacant checks that a database is reachable and is empty, apart from this deployment's own tables, since several
-// roles may share a database. It changes nothing. Its errors are worded for the operator who chose the DSN.
+// CheckVacant checks that a database is reachable and empty. This deployment's own tables are allowed, because the
+// catalog and shards may share a database. It changes nothing. Its errors are worded for the operator who chose the DSN.
 func CheckVacant(ctx context.Context, dsn, deployment string) error {
 	d, err := openDatabase("the new database", "", dsn, nil)
 	if err != nil {
 		return apperr.InvalidField("dsn", "%v", err)
 	}
 	defer d.Close()
-	d.prepared.Store(true) // there is nothing to migrate
+	d.ready.Store(true) // there is nothing to migrate
 	tables, err := queryAll(ctx, d.read(), singleColumn[string], d.listTables)
 	if err != nil {
 		// The error is safe to show, because no driver puts the password in a connection error.

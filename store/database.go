@@ -26,11 +26,11 @@ import (
 
 const (
 	connectTimeout = 3 * time.Second
-	// callTimeout limits one statement, or one transaction with its retries. The store keeps both short.
-	callTimeout    = 15 * time.Second
-	prepareTimeout = 10 * time.Minute
-	maxConnections = 16
-	maxAttempts    = 10
+	// callTimeout limits one statement, or one transaction with its retries. No normal call comes near it.
+	callTimeout      = 15 * time.Second
+	migrationTimeout = 10 * time.Minute
+	maxConnections   = 16
+	maxAttempts      = 10
 )
 
 // Errors that code in this package checks for.
@@ -40,7 +40,7 @@ var (
 	errDuplicate = errors.New("duplicate key")
 )
 
-// database is the connection pool for one role: catalog, shard or view. It connects and migrates on first use, so that
+// database is the connection pool of a catalog, a shard or a view shard. It connects and migrates on first use, so that
 // a server can start while a shard is down.
 type database struct {
 	*dialect
@@ -51,11 +51,14 @@ type database struct {
 	// statements caches the prepared statements of readPrepared.
 	statements sync.Map
 
-	dsn, role string
-	// verify checks the database's identity. It runs once, in a transaction, after the migrations.
+	dsn string
+	// role is the kind of database: "catalog", "shard" or "view". It selects the migrations.
+	role string
+	// verify checks that the database belongs to this deployment. It runs once, in a transaction, after the migrations.
 	verify    func(context.Context, session) error
-	preparing singleflight.Group
-	prepared  atomic.Bool
+	migrating singleflight.Group
+	// ready is set once the migrations and verify have succeeded.
+	ready atomic.Bool
 }
 
 func openDatabase(name, role, dsn string, verify func(context.Context, session) error) (*database, error) {
@@ -77,21 +80,21 @@ func limitPool(db *sql.DB, connections int) *sql.DB {
 	return db
 }
 
-// Prepare migrates the database and checks its identity. Every other method calls Prepare first, until it has succeeded
+// Prepare migrates the database and checks that it belongs to this deployment. Every other method calls Prepare first, until it has succeeded
 // once.
 func (d *database) Prepare(ctx context.Context) error {
-	if d.prepared.Load() {
+	if d.ready.Load() {
 		return nil
 	}
-	done := d.preparing.DoChan("", func() (any, error) {
+	done := d.migrating.DoChan("", func() (any, error) {
 		// Several callers may be waiting for the migration, so one caller's cancellation must not stop it.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), prepareTimeout)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), migrationTimeout)
 		defer cancel()
 		if err := d.migrate(ctx); err != nil {
 			return nil, err
 		}
 		err := d.retryTransaction(ctx, d.verify)
-		d.prepared.Store(err == nil)
+		d.ready.Store(err == nil)
 		return nil, err
 	})
 	select {

@@ -43,7 +43,7 @@ var mysqlDialect = &dialect{
 	advisoryLock: noAdvisoryLock,
 
 	goose:            goose.DialectMySQL,
-	openForMigration: func(dsn string) (*sql.DB, error) { return openMySQLPool(dsn, prepareTimeout) },
+	openForMigration: func(dsn string) (*sql.DB, error) { return openMySQLPool(dsn, migrationTimeout) },
 	migrationLock:    func() (lock.SessionLocker, error) { return mysqlMigrationLock{}, nil },
 	types: columnTypes{
 		Bigint: "BIGINT", Serial: "BIGINT PRIMARY KEY AUTO_INCREMENT", Blob: "LONGBLOB",

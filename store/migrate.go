@@ -109,7 +109,7 @@ func (d *database) rerunMigrations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, prepareTimeout)
+	ctx, cancel := context.WithTimeout(ctx, migrationTimeout)
 	defer cancel()
 	tx, err := d.writer.BeginTx(ctx, nil)
 	if err != nil {

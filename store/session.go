@@ -19,9 +19,9 @@ type session struct {
 	inTransaction bool
 }
 
-// prepareCall sets a statement's timeout and makes sure that the database is migrated. Inside a transaction, both are
+// beginCall sets a statement's timeout and makes sure that the database is migrated. Inside a transaction, both are
 // already done.
-func (s session) prepareCall(ctx context.Context) (context.Context, context.CancelFunc, error) {
+func (s session) beginCall(ctx context.Context) (context.Context, context.CancelFunc, error) {
 	if s.inTransaction {
 		return ctx, func() {}, nil
 	}
@@ -35,7 +35,7 @@ func (s session) prepareCall(ctx context.Context) (context.Context, context.Canc
 
 // exec runs a statement and returns the number of rows that it matched.
 func (s session) exec(ctx context.Context, statement string, args ...any) (int64, error) {
-	ctx, cancel, err := s.prepareCall(ctx)
+	ctx, cancel, err := s.beginCall(ctx)
 	defer cancel()
 	if err != nil {
 		return 0, err
@@ -55,7 +55,7 @@ func (s session) run(ctx context.Context, statement string, args ...any) error {
 
 // eachRow scans every row of a query into targets, and calls visit after each.
 func (s session) eachRow(ctx context.Context, targets []any, visit func() error, query string, args ...any) error {
-	ctx, cancel, err := s.prepareCall(ctx)
+	ctx, cancel, err := s.beginCall(ctx)
 	defer cancel()
 	if err != nil {
 		return err

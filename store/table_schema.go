@@ -33,7 +33,7 @@ var columnKinds = map[string]columnKind{
 
 func (d *database) readSchema(ctx context.Context, name string) (tableSchema, error) {
 	schema := tableSchema{table: table{name: name}}
-	ctx, cancel, err := d.read().prepareCall(ctx)
+	ctx, cancel, err := d.read().beginCall(ctx)
 	defer cancel()
 	if err != nil {
 		return schema, err

@@ -98,7 +98,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		store.Analytics:    a.Reports.Sink(),
 	}}
 	a.Jobs = jobs.New(a.Catalog, jobs.Options{
-		Holder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
+		LeaseHolder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
 	})
 	a.Importer = importer.New(a.Catalog, a.Ledger, a.Students, a.Jobs, cfg.Imports.Encoding)
 	eraser := &erasure.Eraser{Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Reports: a.Reports, Jobs: a.Jobs}

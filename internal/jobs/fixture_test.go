@@ -106,10 +106,10 @@ func (s *server) awaitEnd(id int64, state store.JobState) (last Job) {
 	return last
 }
 
-// claimAndCrash simulates a worker that claims a job and dies: the lease is never renewed and no outcome is recorded.
-func (s *server) claimAndCrash(id int64) *Run {
+// claimWithoutRunning claims a job as a worker that then stalls or dies would: it never renews the lease or records an outcome.
+func (s *server) claimWithoutRunning(id int64) *Run {
 	s.t.Helper()
-	require.NoError(s.t, s.catalog.ExpireJobLeases(s.t.Context(), s.opts.Holder))
+	require.NoError(s.t, s.catalog.ExpireJobLeases(s.t.Context(), s.opts.LeaseHolder))
 	stored, err := s.Get(s.t.Context(), scope.System("test"), id)
 	require.NoError(s.t, err)
 	job, err := s.claim(s.t.Context(), stored)

@@ -38,9 +38,9 @@ type Kind struct {
 
 // Options configure a Queue. A zero field takes its default.
 type Options struct {
-	// Holder names this server in leases. It must stay the same across restarts, so that a restarted server can resume
+	// LeaseHolder names this server in leases. It must stay the same across restarts, so that a restarted server can resume
 	// its jobs without waiting for their leases to expire.
-	Holder string
+	LeaseHolder string
 	// UploadWorkers and MaintenanceWorkers limit how many upload jobs and other jobs this server runs at once.
 	UploadWorkers, MaintenanceWorkers int
 	// MaxQueued limits the unfinished jobs of one kind, and MaxPerKey limits the unfinished jobs with one queue key.

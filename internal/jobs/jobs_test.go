@@ -22,7 +22,7 @@ func TestShutdownRequeuesAJobWithItsCheckpoint(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		catalog := openCatalog(t, engine)
-		first, second := newServer(t, catalog, Options{Holder: "a"}), newServer(t, catalog, Options{Holder: "b"})
+		first, second := newServer(t, catalog, Options{LeaseHolder: "a"}), newServer(t, catalog, Options{LeaseHolder: "b"})
 		stop := first.run()
 		id := first.submit(Spec{Kind: "maintenance"})
 		require.NoError(t, first.awaitStart(id).Save(t.Context(), Update{Done: 3, Total: 9, Details: wrapperspb.String("so far"), Checkpoint: 3}))
@@ -44,15 +44,16 @@ func TestWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		catalog := openCatalog(t, engine)
-		paused, other := newServer(t, catalog, Options{Holder: "a", Lease: 50 * time.Millisecond}), newServer(t, catalog, Options{Holder: "b"})
+		paused, other := newServer(t, catalog, Options{LeaseHolder: "a", Lease: 50 * time.Millisecond}), newServer(t, catalog, Options{LeaseHolder: "b"})
 		id := paused.submit(Spec{Kind: "maintenance"})
-		stale := paused.claimAndCrash(id)
+		stale := paused.claimWithoutRunning(id)
 		other.run()
 		current := other.awaitStart(id)
 
 		require.ErrorIs(t, stale.Save(t.Context(), Update{Done: 7, Entries: []Entry{{Name: "list", Body: []byte("x")}}}), errLeaseLost)
 		require.ErrorIs(t, stale.WriteFile(t.Context(), "list", func(io.Writer) error { return nil }), errLeaseLost)
-		paused.finish(t.Context(), stale, errors.New("late failure"), false)
+		const interrupted = false
+		paused.recordOutcome(t.Context(), stale, errors.New("late failure"), interrupted)
 
 		current.finish(nil)
 		job := other.awaitEnd(id, store.JobSucceeded)
@@ -69,6 +70,7 @@ func TestLeaseIsRenewedAndItsLossStopsTheRun(t *testing.T) {
 	s.run()
 	id := s.submit(Spec{Kind: "maintenance"})
 	run := s.awaitStart(id)
+	// For a running job, Due is when its lease expires, and Fence counts how often it has been claimed.
 	require.Eventually(t, func() bool {
 		job, err := s.Get(t.Context(), scope.System("test"), id)
 		return err == nil && job.Due.After(run.Job.Due.Add(s.opts.Lease)) && job.Fence == run.Job.Fence
@@ -96,7 +98,7 @@ func TestEachJobRunsOnceAmongServers(t *testing.T) {
 			s.run()
 		}
 		for _, id := range ids {
-			require.EqualValues(t, 1, servers[0].awaitEnd(id, store.JobSucceeded).Fence)
+			require.EqualValues(t, 1, servers[0].awaitEnd(id, store.JobSucceeded).Fence, "claimed once")
 		}
 		require.EqualValues(t, len(ids), runs.Load())
 	})
@@ -104,11 +106,11 @@ func TestEachJobRunsOnceAmongServers(t *testing.T) {
 
 func TestJobFailsAfterCrashingItsServerRepeatedly(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, openCatalog(t, testenv.SQLite), Options{Holder: "a"})
+	s := newServer(t, openCatalog(t, testenv.SQLite), Options{LeaseHolder: "a"})
 	crashing, progressing := s.submit(Spec{Kind: "maintenance"}), s.submit(Spec{Kind: "maintenance"})
 	for i := range maxCrashes {
-		s.claimAndCrash(crashing)
-		require.NoError(t, s.claimAndCrash(progressing).Save(t.Context(), Update{Checkpoint: i}))
+		s.claimWithoutRunning(crashing)
+		require.NoError(t, s.claimWithoutRunning(progressing).Save(t.Context(), Update{Checkpoint: i}))
 	}
 	s.run() // A restarted server expires its own leases.
 	require.Equal(t, "JOB_CRASHED", apperr.ReasonOf(Failure(s.awaitEnd(crashing, store.JobFailed))))
@@ -147,7 +149,7 @@ func TestQueueKeysTakeTurnsWhileMaintenanceWorkersAreBusy(t *testing.T) {
 		ids = append(ids, s.submit(Spec{Kind: "upload", QueueKey: school}))
 	}
 	// Occupy the only maintenance worker first, so that only the uploads start and their order is predictable.
-	s.running[long] = s.claimAndCrash(long)
+	s.running[long] = s.claimWithoutRunning(long)
 	s.run()
 	for _, turn := range []int{0, 3, 5, 1, 4, 2} {
 		s.awaitStart(ids[turn]).finish(nil)
@@ -156,7 +158,8 @@ func TestQueueKeysTakeTurnsWhileMaintenanceWorkersAreBusy(t *testing.T) {
 
 func TestOneJobRunsAtATimeForEachQueueKey(t *testing.T) {
 	t.Parallel()
-	open := []Job{
+	// Line is the queue key.
+	unfinished := []Job{
 		{ID: 1, Line: "a", State: store.JobQueued}, // its upload ended after job 2 began
 		{ID: 2, Line: "a", State: store.JobRunning, Fence: 1},
 		{ID: 3, Line: "b", State: store.JobReceiving},
@@ -165,7 +168,7 @@ func TestOneJobRunsAtATimeForEachQueueKey(t *testing.T) {
 		{ID: 6, State: store.JobQueued},
 		{ID: 7, State: store.JobQueued},
 	}
-	require.Equal(t, []Job{open[1], open[3], open[5], open[6]}, nextPerKey(open, nil))
+	require.Equal(t, []Job{unfinished[1], unfinished[3], unfinished[5], unfinished[6]}, nextPerKey(unfinished, nil))
 }
 
 func TestCancel(t *testing.T) {
@@ -180,7 +183,7 @@ func TestCancel(t *testing.T) {
 	running, queued := s.submit(Spec{Kind: "maintenance", QueueKey: "a"}), s.submit(Spec{Kind: "maintenance", QueueKey: "a"})
 	s.awaitStart(running)
 	require.NoError(t, cancel(s, queued))
-	require.Zero(t, s.awaitEnd(queued, store.JobCancelled).Fence)
+	require.Zero(t, s.awaitEnd(queued, store.JobCancelled).Fence, "never claimed")
 	require.NoError(t, cancel(s, running))
 	s.awaitEnd(running, store.JobCancelled)
 

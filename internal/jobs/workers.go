@@ -33,8 +33,8 @@ var errAlreadyClaimed = errors.New("another worker has claimed the job")
 func (q *Queue) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	if q.opts.Holder != "" {
-		q.warn(ctx, "take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.Holder))
+	if q.opts.LeaseHolder != "" {
+		q.warn(ctx, "take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.LeaseHolder))
 	}
 	workers.Go(func() {
 		wait.NowAndEvery(ctx, cleanUpInterval, func() { q.warn(ctx, "remove old job files", q.cleanUp(ctx)) })
@@ -148,7 +148,7 @@ func (q *Queue) claim(ctx context.Context, candidate Job) (Job, error) {
 		if job.Started.IsZero() {
 			job.Started = now
 		}
-		job.State, job.Holder, job.Due, job.Failure = store.JobRunning, q.opts.Holder, now.Add(q.opts.Lease), nil
+		job.State, job.Holder, job.Due, job.Failure = store.JobRunning, q.opts.LeaseHolder, now.Add(q.opts.Lease), nil
 		switch {
 		case job.CancelRequested:
 			markEnded(job, store.JobCancelled, nil)
@@ -171,7 +171,7 @@ func (q *Queue) start(ctx context.Context, workers *sync.WaitGroup, job Job) {
 		err := panics.Recover(func() error { return q.kinds[job.Kind].Run(ctx, run) })
 		interrupted := ctx.Err() != nil
 		stop(nil)
-		q.finish(context.WithoutCancel(ctx), run, err, interrupted)
+		q.recordOutcome(context.WithoutCancel(ctx), run, err, interrupted)
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		delete(q.running, job.ID)
@@ -179,8 +179,8 @@ func (q *Queue) start(ctx context.Context, workers *sync.WaitGroup, job Job) {
 	})
 }
 
-// finish records a run's outcome. If that write fails, the lease expires and another run resumes the job.
-func (q *Queue) finish(ctx context.Context, run *Run, outcome error, interrupted bool) {
+// recordOutcome stores a run's outcome. If that write fails, the lease expires and another run resumes the job.
+func (q *Queue) recordOutcome(ctx context.Context, run *Run, outcome error, interrupted bool) {
 	ctx, cancel := context.WithTimeout(ctx, finishTimeout)
 	defer cancel()
 	var state store.JobState

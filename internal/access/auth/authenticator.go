@@ -35,8 +35,8 @@ const (
 type Catalog interface {
 	AddTokens(ctx context.Context, tokens []*store.Token) error
 	TokenByHash(ctx context.Context, hash string) (store.Token, error)
-	Tokens(ctx context.Context, filter store.Token, after int64, limit int) ([]store.Token, error)
-	RevokeToken(ctx context.Context, id int64, verifiedAt time.Time) (store.Token, error)
+	Tokens(ctx context.Context, filter store.Token, afterID int64, limit int) ([]store.Token, error)
+	RevokeToken(ctx context.Context, id int64, revokedAt time.Time) (store.Token, error)
 
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
@@ -47,7 +47,7 @@ type Catalog interface {
 // Options configure an [Authenticator].
 type Options struct {
 	Catalog Catalog
-	// AdminToken is the first admin token. It is not stored and does not expire, and it works while
+	// AdminToken is the configured token that is used to issue the others. It is not stored, does not expire, and works while
 	// the catalog is down. Empty means that there is none.
 	AdminToken string
 	OIDC       OIDCOptions
@@ -87,7 +87,7 @@ func New(opts Options) (*Authenticator, error) {
 // Authenticate returns the caller that a token belongs to.
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
 	hash := hashOf(token)
-	if a.isAdmin(hash) {
+	if a.isConfiguredAdminToken(hash) {
 		return newPrincipal("admin", "admin", scope.Admin, scope.Owner{}, time.Time{})
 	}
 	now := a.now()
@@ -113,10 +113,10 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Princip
 // WasValid reports whether a token was valid when this server last checked it. It reads only the cache.
 func (a *Authenticator) WasValid(token string) bool {
 	hash := hashOf(token)
-	return a.isAdmin(hash) || a.cache.Contains(hash)
+	return a.isConfiguredAdminToken(hash) || a.cache.Contains(hash)
 }
 
-func (a *Authenticator) isAdmin(hash string) bool {
+func (a *Authenticator) isConfiguredAdminToken(hash string) bool {
 	return subtle.ConstantTimeCompare([]byte(hash), []byte(a.adminHash)) == 1
 }
 

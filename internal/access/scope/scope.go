@@ -45,7 +45,7 @@ func (s Scope) Actor() string { return s.actor }
 // Role is the caller's role, for display. It is empty for background work.
 func (s Scope) Role() Role { return s.role }
 
-// Limit is the region, school or student that the scope is limited to. It is for display, page tokens and retry
+// Limit is the region, school or student that the scope is limited to. It is for display, defaults, page tokens and retry
 // fingerprints. To decide access, use the checks.
 func (s Scope) Limit() Owner { return s.limit }
 

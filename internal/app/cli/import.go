@@ -40,7 +40,7 @@ func (r *runner) importCommand() *cobra.Command {
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")
 		opts.Encoding, opts.Columns, opts.Sheet = readOptions.Encoding, readOptions.Columns, readOptions.Sheet
 		opts.Grade, opts.Sex = int32(readOptions.Grade), pb.Sex(readOptions.Sex)
-		opts.RunTime = pb.RunTimeForm(pb.RunTimeForm_value["RUN_TIME_FORM_"+strings.ToUpper(string(readOptions.RunTime))])
+		opts.RunTime = pb.RunTimeForm(pb.RunTimeForm_value["RUN_TIME_FORM_"+strings.ToUpper(string(readOptions.RaceTimeFormat))])
 		job, err := r.uploadImport(ctx, conn, opts, args[0])
 		switch {
 		case err != nil:

@@ -26,7 +26,7 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 }
 
 func (f *readFlags) options() (intake.Options, error) {
-	opts := intake.Options{RunTime: intake.RunTime(strings.ToLower(f.runTime)), Sheet: f.sheet}
+	opts := intake.Options{RaceTimeFormat: intake.RaceTimeFormat(strings.ToLower(f.runTime)), Sheet: f.sheet}
 	opts.Encoding = f.encoding
 	if f.columns != "" {
 		opts.Columns = strings.Split(strings.ReplaceAll(f.columns, "，", ","), ",")

@@ -73,13 +73,12 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 }
 
 // schoolOf returns the school that an upload is for. Without a code, that is the caller's own school.
-// The id is 0 for an unknown code, whose school the import will create.
+// If no school has the code, it returns a school with id 0, which the import will create.
 func (im *Importer) schoolOf(ctx context.Context, caller scope.Scope, code string) (fitness.School, error) {
-	ownSchool, err := caller.SchoolFilter(scope.WriteRecords, 0)
-	if err != nil {
+	if err := caller.Require(scope.WriteRecords); err != nil {
 		return fitness.School{}, err
 	}
-	if code == "" && ownSchool != 0 {
+	if ownSchool := caller.Limit().School; code == "" && ownSchool != 0 {
 		return im.catalog.School(ctx, ownSchool)
 	}
 	school, err := im.catalog.SchoolByCode(ctx, code)
@@ -92,14 +91,14 @@ func (im *Importer) schoolOf(ctx context.Context, caller scope.Scope, code strin
 	return school, apperr.First(caller.Check(scope.WriteRecords, scope.Owner{School: school.ID}), err)
 }
 
-var runTimes = map[pb.RunTimeForm]intake.RunTime{
+var raceTimeFormats = map[pb.RunTimeForm]intake.RaceTimeFormat{
 	pb.RunTimeForm_RUN_TIME_FORM_UNSPECIFIED: "",
 	pb.RunTimeForm_RUN_TIME_FORM_SECONDS:     intake.Seconds,
 	pb.RunTimeForm_RUN_TIME_FORM_MMSS:        intake.MMSS,
 }
 
 func checkOptions(opts *pb.ImportOptions) error {
-	_, knownForm := runTimes[opts.GetRunTime()]
+	_, knownForm := raceTimeFormats[opts.GetRunTime()]
 	switch {
 	case opts.GetGrade() < 0 || opts.GetGrade() > int32(fitness.MaxGrade):
 		return apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)
@@ -122,11 +121,11 @@ func checkOptions(opts *pb.ImportOptions) error {
 
 func intakeOptions(opts *pb.ImportOptions) intake.Options {
 	return intake.Options{
-		Options: sheet.Options{Encoding: opts.GetEncoding()},
-		Columns: opts.GetColumns(),
-		Grade:   fitness.Grade(opts.GetGrade()),
-		Sex:     fitness.Sex(opts.GetSex()),
-		RunTime: runTimes[opts.GetRunTime()],
-		Sheet:   opts.GetSheet(),
+		Options:        sheet.Options{Encoding: opts.GetEncoding()},
+		Columns:        opts.GetColumns(),
+		Grade:          fitness.Grade(opts.GetGrade()),
+		Sex:            fitness.Sex(opts.GetSex()),
+		RaceTimeFormat: raceTimeFormats[opts.GetRunTime()],
+		Sheet:          opts.GetSheet(),
 	}
 }

@@ -14,7 +14,7 @@ func ReadResult(cell sheet.Cell, item *fitness.Item) (fitness.Reading, *Problem)
 	if status, isMark := parseStatusMark(cell); isMark {
 		return fitness.Reading{Item: item.ID, Status: status}, nil
 	}
-	value, p := (&column{runTime: Seconds}).parseValue(cell, item)
+	value, p := (&column{raceTimeFormat: Seconds}).parseValue(cell, item)
 	if p != nil && p.Warning {
 		p = newRangeProblem("NOT_A_NUMBER", item)
 	}

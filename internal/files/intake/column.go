@@ -19,8 +19,8 @@ type column struct {
 	// keptIndex is the column's index in table.keptColumns, and in the cells of a spooled record.
 	keptIndex int
 
-	runTime  RunTime
-	sexCodes map[int]fitness.Sex
+	raceTimeFormat RaceTimeFormat
+	sexCodes       map[int]fitness.Sex
 	// minutesColumn is set if a run time is split over two columns. This column then has the seconds.
 	minutesColumn *column
 	// hasSeatNumbers is set if the student numbers are too short to be unique in a school.

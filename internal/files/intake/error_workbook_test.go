@@ -64,7 +64,7 @@ func TestAFixedErrorWorkbookIsReadLikeTheOriginal(t *testing.T) {
 
 func TestASingleRowRoundTripsThroughAnErrorWorkbook(t *testing.T) {
 	for _, c := range sampletest.Cases(t) {
-		opts := Options{RunTime: RunTime(c.Options["run-time"])}
+		opts := Options{RaceTimeFormat: RaceTimeFormat(c.Options["run-time"])}
 		opts.Grade, _ = ParseGrade(c.Options["grade"])
 		parsed := readBytes(t, sampletest.Bytes(t, filepath.Base(c.Path)), fitness.DefaultStandard(), opts)
 		for _, row := range parsed.rows[max(0, len(parsed.rows)-5):] {

@@ -65,7 +65,7 @@ func (f Formatter) ResultCell(item *fitness.Item, r fitness.Reading) sheet.Cell 
 	case r.Status != fitness.Measured:
 		return sheet.Cell{}
 	case IsRun(item) && r.Value >= 60_00:
-		return sheet.TextCell(formatRunTime(r.Value))
+		return sheet.TextCell(formatRaceTime(r.Value))
 	case IsRun(item) && r.Value > 0:
 		return sheet.TextCell(r.Value.String() + f.Localize("秒", " s"))
 	}
@@ -88,11 +88,11 @@ func (f Formatter) columnTitle(c *column) string {
 	unit := c.form()
 	switch {
 	case !c.isRunColumn():
-	case c.minutesColumn == nil && c.headerSaysOnlyMinutes() && c.runTime == "":
+	case c.minutesColumn == nil && c.headerSaysOnlyMinutes() && c.raceTimeFormat == "":
 		unit = "min"
-	case c.runTime == Seconds:
+	case c.raceTimeFormat == Seconds:
 		unit = "s"
-	case c.runTime == MMSS:
+	case c.raceTimeFormat == MMSS:
 		unit = "mmss"
 	default:
 		unit = ""

@@ -21,7 +21,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("学籍号|年级|学校|耐力跑(分·秒)|引体/仰卧\nG1|12|一中|4分3秒|0\nG1|高二|二中|0'0|免测", uint8(6))
 	std := fitness.DefaultStandard()
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
-		opts := Options{RunTime: []RunTime{"", Seconds, MMSS}[choice%3], Grade: fitness.Grade(choice / 3 % 2 * 8), Sex: fitness.Sex(choice / 6 % 3)}
+		opts := Options{RaceTimeFormat: []RaceTimeFormat{"", Seconds, MMSS}[choice%3], Grade: fitness.Grade(choice / 3 % 2 * 8), Sex: fitness.Sex(choice / 6 % 3)}
 		parsed := readText(t, text, opts)
 		require.True(t, !parsed.Refused() || parsed.Rejections() > 0, "a refusal needs a reason")
 		require.LessOrEqual(t, len(parsed.rows), parsed.Total)
@@ -64,7 +64,7 @@ func FuzzCell(f *testing.F) {
 	std := fitness.DefaultStandard()
 	formatter := NewFormatter(std)
 	f.Fuzz(func(t *testing.T, text, title string, choice uint8) {
-		c := &column{parsedHeader: formatter.vocabulary.parseHeader(title), title: excerpt(title), runTime: []RunTime{"", Seconds, MMSS}[choice%3]}
+		c := &column{parsedHeader: formatter.vocabulary.parseHeader(title), title: excerpt(title), raceTimeFormat: []RaceTimeFormat{"", Seconds, MMSS}[choice%3]}
 		c.classify()
 		cell := sheet.TextCell(text)
 		c.observe(cell, 1)

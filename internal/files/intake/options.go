@@ -15,8 +15,8 @@ type Options struct {
 	// Grade and Sex are used if the column is missing or the cell is blank.
 	Grade fitness.Grade
 	Sex   fitness.Sex
-	// RunTime says what a plain number in a run column means. It overrides the header.
-	RunTime RunTime
+	// RaceTimeFormat says what a plain number in a run column means. It overrides the header.
+	RaceTimeFormat RaceTimeFormat
 	// Sheet names the only sheet to read.
 	Sheet string
 	// School has the code and the name of the school that is being imported. If the file names several schools, the
@@ -29,7 +29,7 @@ type Options struct {
 // Check validates the options, without reading a file.
 func (o Options) Check() error {
 	switch {
-	case o.RunTime != "" && o.RunTime != Seconds && o.RunTime != MMSS:
+	case o.RaceTimeFormat != "" && o.RaceTimeFormat != Seconds && o.RaceTimeFormat != MMSS:
 		return apperr.InvalidField("run_time", "must be seconds or mmss")
 	case o.Grade > fitness.MaxGrade:
 		return apperr.InvalidField("grade", "must be from 1 to %d", fitness.MaxGrade)

@@ -11,13 +11,13 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// RunTime says what a plain number such as 345 means in a column of run times.
-type RunTime string
+// RaceTimeFormat says what a plain number such as 345 means in a column of run times.
+type RaceTimeFormat string
 
 // The possible meanings of 345. With the zero value, the column's header and values decide.
 const (
-	Seconds RunTime = "seconds" // 5:45
-	MMSS    RunTime = "mmss"    // 3:45
+	Seconds RaceTimeFormat = "seconds" // 5:45
+	MMSS    RaceTimeFormat = "mmss"    // 3:45
 )
 
 func isTimed(item *fitness.Item) bool { return item.Unit == "s" }
@@ -25,8 +25,8 @@ func isTimed(item *fitness.Item) bool { return item.Unit == "s" }
 // IsRun reports whether an item is timed and can take more than a minute. A sprint is not a run in this sense.
 func IsRun(item *fitness.Item) bool { return isTimed(item) && item.Max > 60_00 }
 
-// formatRunTime formats a time in seconds as 3'45 or 3'45.6.
-func formatRunTime(value fitness.Hundredths) string {
+// formatRaceTime formats a time in seconds as 3'45 or 3'45.6.
+func formatRaceTime(value fitness.Hundredths) string {
 	seconds := (value % 60_00).String()
 	if value%60_00 < 10_00 {
 		seconds = "0" + seconds
@@ -36,7 +36,7 @@ func formatRunTime(value fitness.Hundredths) string {
 
 func formatSeconds(seconds float64) string {
 	value, _ := fitness.RoundHundredths(seconds)
-	return formatRunTime(value)
+	return formatRaceTime(value)
 }
 
 // fromMMSS reads 345 as 3:45.
@@ -63,7 +63,7 @@ func (c *column) parseDuration(cell sheet.Cell, item *fitness.Item) (fitness.Hun
 	case cell.Kind == sheet.Time:
 		candidates = timeCellSeconds(cell)
 	case isPlain && IsRun(item):
-		if candidates, p = c.parsePlainRunTime(n, item); p != nil {
+		if candidates, p = c.parsePlainRaceTime(n, item); p != nil {
 			return 0, p
 		}
 	case isPlain:
@@ -93,12 +93,12 @@ func isTimeOfDay(cell sheet.Cell) bool {
 // isDotted reports whether a plain number is a dotted run time, such as 3.45. The number must be below 60, and either
 // too small to be seconds or under a header that says minutes.
 func (c *column) isDotted(n float64, item *fitness.Item) bool {
-	return n > 0 && n < 60 && (n < item.Min.Float() || (c.headerSaysMinutes() && c.runTime != Seconds))
+	return n > 0 && n < 60 && (n < item.Min.Float() || (c.headerSaysMinutes() && c.raceTimeFormat != Seconds))
 }
 
-// parsePlainRunTime converts a plain number in a run column to seconds. It returns nil if the number is not valid in
+// parsePlainRaceTime converts a plain number in a run column to seconds. It returns nil if the number is not valid in
 // the column's time format.
-func (c *column) parsePlainRunTime(n float64, item *fitness.Item) ([]float64, *Problem) {
+func (c *column) parsePlainRaceTime(n float64, item *fitness.Item) ([]float64, *Problem) {
 	asMMSS, isMMSS := fromMMSS(n)
 	switch {
 	case c.isDotted(n, item):
@@ -106,11 +106,11 @@ func (c *column) parsePlainRunTime(n float64, item *fitness.Item) ([]float64, *P
 			return []float64{seconds}, nil
 		}
 		return nil, nil
-	case c.runTime == Seconds, n < 60:
+	case c.raceTimeFormat == Seconds, n < 60:
 		return []float64{n}, nil
-	case c.runTime == MMSS && isMMSS:
+	case c.raceTimeFormat == MMSS && isMMSS:
 		return []float64{asMMSS}, nil
-	case c.runTime == MMSS:
+	case c.raceTimeFormat == MMSS:
 		return nil, nil
 	}
 	_, fitsSeconds := inItemRange(n, item)

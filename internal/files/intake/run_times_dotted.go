@@ -65,7 +65,7 @@ func (d *dottedRunStats) looksLikeSixtieths() bool {
 
 // decideDotted checks a column of dotted run times. It returns a rejection if they are likely to be decimal minutes, a
 // warning if that is merely possible, and nil if they must be m.ss.
-func (c *column) decideDotted(option RunTime) *Problem {
+func (c *column) decideDotted(option RaceTimeFormat) *Problem {
 	d := &c.stats.dotted
 	manyInvalid := d.notMinutesSeconds*4 >= d.count
 	switch {

@@ -18,25 +18,25 @@ const (
 )
 
 func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
-	infos := book.Sheets()
-	chosen := slices.IndexFunc(infos, func(info sheet.Info) bool { return info.Name == f.opts.Sheet })
+	worksheets := book.Sheets()
+	chosen := slices.IndexFunc(worksheets, func(info sheet.Info) bool { return info.Name == f.opts.Sheet })
 	if chosen < 0 {
-		chosen = slices.IndexFunc(infos, func(info sheet.Info) bool { return strings.EqualFold(normalize(info.Name), normalize(f.opts.Sheet)) })
+		chosen = slices.IndexFunc(worksheets, func(info sheet.Info) bool { return strings.EqualFold(normalize(info.Name), normalize(f.opts.Sheet)) })
 	}
 	if f.opts.Sheet != "" && chosen < 0 {
-		f.refuse(noSuchSheet(f.opts.Sheet, infos))
+		f.refuse(noSuchSheet(f.opts.Sheet, worksheets))
 		return nil
 	}
 	var rosters []*table
 	hasHeader := false
-	for i, info := range infos {
+	for i, info := range worksheets {
 		switch {
 		case f.opts.Sheet != "" && i != chosen:
 			f.Sheets = append(f.Sheets, Sheet{Name: info.Name, State: SheetNotChosen})
 		case f.opts.Sheet == "" && info.Hidden:
 			f.Sheets = append(f.Sheets, Sheet{Name: info.Name, State: SheetHidden})
 			f.addProblems(info.Name, newWarning("HIDDEN_SHEET"))
-		case f.opts.Sheet == "" && len(infos) > 1 && aliases.NotesSheets[lookupKey(info.Name)]:
+		case f.opts.Sheet == "" && len(worksheets) > 1 && aliases.NotesSheets[lookupKey(info.Name)]:
 			f.Sheets = append(f.Sheets, Sheet{Name: info.Name, State: SheetNoStudents})
 		default:
 			s := newScanner(f, info.Name)
@@ -106,9 +106,9 @@ func (f *File) explainRefusal(hasHeader bool) {
 	}
 }
 
-func noSuchSheet(name string, infos []sheet.Info) *Problem {
+func noSuchSheet(name string, worksheets []sheet.Info) *Problem {
 	var names []string
-	for _, info := range infos[:min(len(infos), 20)] {
+	for _, info := range worksheets[:min(len(worksheets), 20)] {
 		names = append(names, strconv.Quote(excerpt(info.Name)))
 	}
 	return newProblem("NO_SUCH_SHEET", "sheet", strconv.Quote(excerpt(name)), "sheets", strings.Join(names, ", "))

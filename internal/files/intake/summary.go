@@ -87,8 +87,8 @@ func (c *column) form() string {
 	switch {
 	case IsRun(item) && c.stats.dotted.count*2 > c.stats.values:
 		return "m.ss"
-	case IsRun(item) && c.runTime != "" && c.stats.numbers > 0:
-		return string(c.runTime)
+	case IsRun(item) && c.raceTimeFormat != "" && c.stats.numbers > 0:
+		return string(c.raceTimeFormat)
 	case IsRun(item):
 		return "time"
 	case item.Unit == "cm" && c.unitSize(item) == 1 && c.inMetres():

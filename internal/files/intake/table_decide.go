@@ -108,7 +108,7 @@ func (t *table) decideColumn(c *column, opts Options) *Problem {
 	case c.isField(gradeField) && c.stats.gradeCodes == 0 && c.stats.gradeNumbers*5 >= c.stats.filled:
 		c.field = gradeNumberField
 	case c.isRunColumn():
-		return t.decideRun(c, opts.RunTime)
+		return t.decideRun(c, opts.RaceTimeFormat)
 	case c.isResultColumn() && c.items[0].Unit == "cm" && c.headerUnitSize(c.items[0]) == 0 &&
 		c.stats.nearZero >= 5 && c.stats.nearZero*10 >= c.stats.numbers*8:
 		// Most values are below 0.5, so the column may be in metres, although they are also valid as centimetres.
@@ -124,7 +124,7 @@ func (t *table) hasResultColumn(item *fitness.Item) bool {
 // decideRun chooses whether the plain numbers in a run column are seconds or mmss. About 40% of values in seconds end
 // in 60 to 99, and no mmss value does. The column is therefore in seconds if it has more such values than typing errors
 // could explain.
-func (t *table) decideRun(c *column, option RunTime) *Problem {
+func (t *table) decideRun(c *column, option RaceTimeFormat) *Problem {
 	stats := c.stats
 	var dotted *Problem
 	if c.minutesColumn == nil && !t.isErrorWorkbook() {
@@ -140,16 +140,16 @@ func (t *table) decideRun(c *column, option RunTime) *Problem {
 	mostlySeconds := stats.secondsOnly*7 >= plainTimes && stats.secondsOnly > stats.mmssOnly*10
 	switch {
 	case option != "":
-		c.runTime = option
+		c.raceTimeFormat = option
 	case c.headerSaysSeconds() && !c.headerSaysMinutes():
-		c.runTime = Seconds
+		c.raceTimeFormat = Seconds
 	case c.headerSaysSeconds() && (!mostlySeconds || t.isErrorWorkbook()):
-		c.runTime = MMSS
+		c.raceTimeFormat = MMSS
 	case plainTimes*2 <= stats.values: // Most times are not plain numbers, so each ambiguous number rejects only its own row.
 	case mostlySeconds && (secondsInTable >= 2 || stats.secondsOrMMSS == 0):
-		c.runTime = Seconds
+		c.raceTimeFormat = Seconds
 	case stats.secondsOrMMSS == 0 && stats.secondsOnly == 0:
-		c.runTime = MMSS
+		c.raceTimeFormat = MMSS
 	case stats.secondsOrMMSS > 0:
 		p := c.locate(ambiguousRunProblem(stats.firstAmbiguous.value), stats.firstAmbiguous.String())
 		p.Row = stats.firstAmbiguous.row

@@ -97,9 +97,9 @@ func TestTimeCells(t *testing.T) {
 func TestColumnsAreDecidedAsAWhole(t *testing.T) {
 	const ambiguous = "!AMBIGUOUS_RUN_TIME"
 	for name, c := range map[string]struct {
-		header       string
-		runTime      RunTime
-		values, want string
+		header         string
+		raceTimeFormat RaceTimeFormat
+		values, want   string
 	}{
 		"ambiguous":                     {"800米", "", "344 415 500", ambiguous},
 		"option says seconds":           {"800米", Seconds, "344 415", "344 415"},
@@ -124,7 +124,7 @@ func TestColumnsAreDecidedAsAWhole(t *testing.T) {
 		"metres among centimetres":      {"立定跳远", "", "185 170 190 1.85 2", "185 170 190 185 ~OTHER_UNIT !VALUE_OUT_OF_RANGE"},
 		"a reach in metres":             {"坐位体前屈", "", "0.12 0.08 -0.03 0.15 0.2", "!UNIT_UNCLEAR"},
 	} {
-		got := readColumn(t, c.header, 8, Options{RunTime: c.runTime}, textCells(strings.Fields(c.values)...)...)
+		got := readColumn(t, c.header, 8, Options{RaceTimeFormat: c.raceTimeFormat}, textCells(strings.Fields(c.values)...)...)
 		assert.Equal(t, c.want, strings.Join(got, " "), name)
 	}
 	assert.Equal(t, []string{"~READ_AS_MINUTES_SECONDS", "105", "58.5", "58", "58"}, readColumn(t, "50米×8", 5, Options{}, textCells("1.45", `58"5`, "58", "0:58:00")...))
@@ -133,9 +133,9 @@ func TestColumnsAreDecidedAsAWhole(t *testing.T) {
 func TestAmbiguousDottedRunTimesAreRejectedOrWarnedAbout(t *testing.T) {
 	const warned, rejected = "~READ_AS_MINUTES_SECONDS", "!DOTTED_RUN_TIME"
 	for name, c := range map[string]struct {
-		header       string
-		runTime      RunTime
-		values, want string
+		header         string
+		raceTimeFormat RaceTimeFormat
+		values, want   string
 	}{
 		"ambiguous":               {"800米", "", "3.45 3,45 4.4 4.40 4.03", warned + " 225 225 280 280 243"},
 		"half minutes":            {"800米", "", "3.5 4 4.5", warned + " 230 240 290"},
@@ -148,7 +148,7 @@ func TestAmbiguousDottedRunTimesAreRejectedOrWarnedAbout(t *testing.T) {
 		"m.ss in the header":      {"800米(分.秒)", "", "3.5 4.25", "230 265"},
 		"seconds divided by 60":   {"800米", "", "4.02 4.03 4.07 4.12 4.18 4.23 4.27 4.33 4.42 4.58 4.5", rejected},
 	} {
-		got := readColumn(t, c.header, 8, Options{RunTime: c.runTime}, textCells(strings.Fields(c.values)...)...)
+		got := readColumn(t, c.header, 8, Options{RaceTimeFormat: c.raceTimeFormat}, textCells(strings.Fields(c.values)...)...)
 		assert.Equal(t, c.want, strings.Join(got, " "), name)
 	}
 
@@ -163,7 +163,7 @@ func TestAmbiguousDottedRunTimesAreRejectedOrWarnedAbout(t *testing.T) {
 }
 
 func TestSplitRunTimeAllowsAFractionOnlyInSeconds(t *testing.T) {
-	parsed := readText(t, "学号|性别|800米|\n||分|秒\nA1|女|3|5.6\nA2|女|3|45.7\nA3|女|4|9.8\nA4|女|3.5|", Options{Grade: 8, RunTime: MMSS})
+	parsed := readText(t, "学号|性别|800米|\n||分|秒\nA1|女|3|5.6\nA2|女|3|45.7\nA3|女|4|9.8\nA4|女|3.5|", Options{Grade: 8, RaceTimeFormat: MMSS})
 	assert.Equal(t, []string{"A1 8F run_800m=185.6", "A2 8F run_800m=225.7", "A3 8F run_800m=249.8", "row 6 !NOT_A_TIME"}, parsed.summaryLines())
 }
 

@@ -96,10 +96,10 @@ func (r *biffReader) skip(n int) {
 	r.body = r.body[max(n, 0):]
 }
 
-// string reads a string that starts with its length in characters, a number of lengthWidth bytes. It skips the string's
+// prefixedString reads a string that starts with its length in characters, a number of lengthWidth bytes. It skips the string's
 // formatting runs and phonetic guide. Characters are one or two bytes wide, and the width can change at each Continue
 // record.
-func (r *biffReader) string(lengthWidth int) string {
+func (r *biffReader) prefixedString(lengthWidth int) string {
 	const wide, phonetic, rich = 0x01, 0x04, 0x08
 	length := r.int(lengthWidth)
 	if length == 0 && !r.hasMore() {

@@ -123,11 +123,11 @@ func TestLimits(t *testing.T) {
 		file := fixture(t, name)
 		for wantMessage, limits := range map[string]Limits{
 			"limit of 100 bytes":        {FileBytes: 100},
-			"10 bytes of distinct text": {SharedBytes: 10},
+			"10 bytes of distinct text": {SharedStringBytes: 10},
 			"limit of 1 sheets":         {Sheets: 1},
 			"limit of 6 rows":           {Rows: 6},
 			"column G":                  {Columns: 6},
-			"limit of 999 bytes":        {UnpackedBytes: 999, BinaryBytes: 999},
+			"limit of 999 bytes":        {UnpackedBytes: 999, XLSBytes: 999},
 		} {
 			_, err := firstSheet(file, Options{Limits: limits})
 			requireRefusal(t, err, TooLarge, wantMessage)

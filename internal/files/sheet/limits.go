@@ -8,26 +8,26 @@ import (
 
 // Limits bound the time and memory that reading a file can take. A zero field takes its value from DefaultLimits.
 type Limits struct {
-	FileBytes     int64
-	UnpackedBytes int64 // the total size of an xlsx workbook's parts
-	SharedBytes   int64 // the size of a workbook's shared strings, which are kept in memory
-	BinaryBytes   int64 // the size of an xls workbook, which is kept in memory
-	Sheets        int
-	Rows          int // non-empty rows in one sheet
-	Columns       int
-	CellLength    int // in characters; a longer cell is read as an Error cell with the text TooLong
+	FileBytes         int64
+	UnpackedBytes     int64 // the total size of an xlsx workbook's parts
+	SharedStringBytes int64 // the size of a workbook's shared strings, which are kept in memory
+	XLSBytes          int64 // the size of an xls workbook, which is kept in memory
+	Sheets            int
+	Rows              int // non-empty rows in one sheet
+	Columns           int
+	CellLength        int // in characters; a longer cell is read as an Error cell with the text TooLong
 }
 
 // DefaultLimits leave room for 500,000 wide rows in one file.
 var DefaultLimits = Limits{
-	FileBytes:     256 << 20,
-	UnpackedBytes: 2 << 30,
-	SharedBytes:   128 << 20,
-	BinaryBytes:   64 << 20,
-	Sheets:        2000,
-	Rows:          1_000_000,
-	Columns:       256,
-	CellLength:    2000,
+	FileBytes:         256 << 20,
+	UnpackedBytes:     2 << 30,
+	SharedStringBytes: 128 << 20,
+	XLSBytes:          64 << 20,
+	Sheets:            2000,
+	Rows:              1_000_000,
+	Columns:           256,
+	CellLength:        2000,
 }
 
 // maxTokenBytes limits one XML token or one field of delimited text. It is far above the 32,767 characters that
@@ -37,14 +37,14 @@ const maxTokenBytes = 1 << 20
 func (l Limits) withDefaults() Limits {
 	d := DefaultLimits
 	return Limits{
-		FileBytes:     cmp.Or(l.FileBytes, d.FileBytes),
-		UnpackedBytes: cmp.Or(l.UnpackedBytes, d.UnpackedBytes),
-		SharedBytes:   cmp.Or(l.SharedBytes, d.SharedBytes),
-		BinaryBytes:   cmp.Or(l.BinaryBytes, d.BinaryBytes),
-		Sheets:        cmp.Or(l.Sheets, d.Sheets),
-		Rows:          cmp.Or(l.Rows, d.Rows),
-		Columns:       cmp.Or(l.Columns, d.Columns),
-		CellLength:    cmp.Or(l.CellLength, d.CellLength),
+		FileBytes:         cmp.Or(l.FileBytes, d.FileBytes),
+		UnpackedBytes:     cmp.Or(l.UnpackedBytes, d.UnpackedBytes),
+		SharedStringBytes: cmp.Or(l.SharedStringBytes, d.SharedStringBytes),
+		XLSBytes:          cmp.Or(l.XLSBytes, d.XLSBytes),
+		Sheets:            cmp.Or(l.Sheets, d.Sheets),
+		Rows:              cmp.Or(l.Rows, d.Rows),
+		Columns:           cmp.Or(l.Columns, d.Columns),
+		CellLength:        cmp.Or(l.CellLength, d.CellLength),
 	}
 }
 

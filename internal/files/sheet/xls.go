@@ -13,14 +13,14 @@ import (
 type xls struct {
 	limits          Limits
 	stream          []byte
-	infos           []Info
-	sheetOffsets    []int // the stream offset of each sheet in infos
+	worksheets      []Info
+	sheetOffsets    []int // the stream offset of each sheet in worksheets
 	substreamStarts []int // the sorted stream offsets of all sheets, chart sheets included
 	shared          sharedStrings
 	styles          styles
 }
 
-const maxCompoundDirectory = 512 << 10
+const maxOLEDirectoryBytes = 512 << 10
 
 var (
 	errEncrypted     = refuse(Unsupported, "the workbook is encrypted: open it, remove its password and any workbook protection, and save it again as .xlsx")
@@ -29,7 +29,7 @@ var (
 )
 
 func openXLS(file *io.SectionReader, limits Limits) (source, error) {
-	container, err := openDirectory(file, maxCompoundDirectory, mscfb.New)
+	container, err := openDirectory(file, maxOLEDirectoryBytes, mscfb.New)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +49,8 @@ func openXLS(file *io.SectionReader, limits Limits) (source, error) {
 		return nil, errOtherDocument
 	case workbook.Size > file.Size():
 		return nil, damaged("it ends early")
-	case workbook.Size > limits.BinaryBytes:
-		return nil, refuse(TooLarge, "the workbook is larger than the limit of %s for the .xls format: %s", formatBytes(limits.BinaryBytes), saveAsXLSXAdvice)
+	case workbook.Size > limits.XLSBytes:
+		return nil, refuse(TooLarge, "the workbook is larger than the limit of %s for the .xls format: %s", formatBytes(limits.XLSBytes), saveAsXLSXAdvice)
 	}
 	// Read in chunks, because the time that mscfb takes is quadratic in the length of a read.
 	stream := make([]byte, workbook.Size)
@@ -65,7 +65,7 @@ func openXLS(file *io.SectionReader, limits Limits) (source, error) {
 // openBIFF parses the globals substream, which has the list of sheets, the formats and the shared strings.
 func openBIFF(stream []byte, limits Limits) (source, error) {
 	const biff8 = 0x0600
-	x := &xls{limits: limits, stream: stream, shared: sharedStrings{limit: limits.SharedBytes}}
+	x := &xls{limits: limits, stream: stream, shared: sharedStrings{limit: limits.SharedStringBytes}}
 	r := &biffReader{rest: stream}
 	if !r.next() || r.kind != recordBOF {
 		return nil, damaged("it does not begin as a workbook does")
@@ -92,23 +92,24 @@ func (x *xls) readGlobal(r *biffReader) error {
 		return errEncrypted
 	case recordFormat:
 		id := r.int(2)
-		return x.styles.defineFormat(id, r.string(2))
+		return x.styles.defineFormat(id, r.prefixedString(2))
 	case recordXF:
 		r.skip(2)
 		return x.styles.addCellFormat(r.int(2))
 	case recordBoundSheet:
-		const worksheet = 0
-		offset, state, kind := r.int(4), r.int(1), r.int(1)
+		const worksheet, hiddenBits = 0, 0x03
+		offset, visibility, kind := r.int(4), r.int(1), r.int(1)
 		x.substreamStarts = append(x.substreamStarts, offset)
-		if kind == worksheet && len(x.infos) <= x.limits.Sheets {
-			x.infos = append(x.infos, Info{Name: truncateSheetName(r.string(1)), Hidden: state&3 != 0})
+		// One sheet beyond the limit is kept, so that the caller can see that there are too many.
+		if kind == worksheet && len(x.worksheets) <= x.limits.Sheets {
+			x.worksheets = append(x.worksheets, Info{Name: truncateSheetName(r.prefixedString(1)), Hidden: visibility&hiddenBits != 0})
 			x.sheetOffsets = append(x.sheetOffsets, offset)
 		}
 	case recordSST:
 		r.skip(4)
 		// Some programs overstate the count. That is an error only if a cell refers to a missing string.
 		for count := r.int(4); count > 0 && r.hasMore(); count-- {
-			if err := x.shared.add(r.string(2)); err != nil {
+			if err := x.shared.add(r.prefixedString(2)); err != nil {
 				return err
 			}
 		}
@@ -116,7 +117,7 @@ func (x *xls) readGlobal(r *biffReader) error {
 	return nil
 }
 
-func (x *xls) sheets() []Info { return x.infos }
+func (x *xls) sheets() []Info { return x.worksheets }
 
 // substream returns the bytes from the start of a sheet to the start of the next sheet.
 func (x *xls) substream(sheet int) []byte {

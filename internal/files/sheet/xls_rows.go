@@ -109,7 +109,7 @@ func (x *xls) readCell(r *biffReader) (Cell, error) {
 	case recordFormula:
 		return x.formulaResult(r, style), nil
 	}
-	return TextCell(r.string(2)), nil
+	return TextCell(r.prefixedString(2)), nil
 }
 
 // formulaResult reads the result that was saved with a formula.
@@ -130,7 +130,7 @@ func (x *xls) formulaResult(r *biffReader, style int) Cell {
 	case text: // The text is in a String record, which follows the formula's other records.
 		for r.next() && slices.Contains([]int{recordString, recordShrFmla, recordArray, recordTable, recordContinue}, r.kind) {
 			if r.kind == recordString {
-				return TextCell(r.string(2))
+				return TextCell(r.prefixedString(2))
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 type xlsx struct {
 	limits     Limits
 	parts      map[string]*zip.File // by partName
-	infos      []Info
+	worksheets []Info
 	worksheets []*zip.File
 	shared     sharedStrings
 	styles     styles
@@ -27,19 +27,19 @@ type xlsx struct {
 }
 
 const (
-	maxZipDirectory = 4 << 20
-	// maxIndexPart limits the size of the parts that list sheets and relationships.
-	maxIndexPart = 16 << 20
+	maxZipDirectoryBytes = 4 << 20
+	// maxIndexPartBytes limits the size of the parts that list sheets and relationships.
+	maxIndexPartBytes = 16 << 20
 )
 
 func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
-	archive, err := openDirectory(file, maxZipDirectory, func(r io.ReaderAt) (*zip.Reader, error) { return zip.NewReader(r, file.Size()) })
+	archive, err := openDirectory(file, maxZipDirectoryBytes, func(r io.ReaderAt) (*zip.Reader, error) { return zip.NewReader(r, file.Size()) })
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is extracted to disk, so any path is safe.
 		return nil, err
 	}
 	// Each sheet is decompressed twice, and this decompressor is faster than the standard library's.
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedBytes}, merges: map[int][]mergedRange{}}
+	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedStringBytes}, merges: map[int][]mergedRange{}}
 	// archive/zip fails if a part is larger than its declared size, so checking the declared sizes is enough.
 	remainingBytes := uint64(limits.UnpackedBytes)
 	for _, part := range archive.File {
@@ -94,7 +94,7 @@ type relationship struct{ id, kind, target string }
 func (x *xlsx) relationships(name string) ([]relationship, error) {
 	folder, base := path.Split(name)
 	var links []relationship
-	err := x.walk(path.Join(folder, "_rels", base+".rels"), maxIndexPart, func(_ *xmlPart, e xml.StartElement) error {
+	err := x.walk(path.Join(folder, "_rels", base+".rels"), maxIndexPartBytes, func(_ *xmlPart, e xml.StartElement) error {
 		target := attribute(e, "Target")
 		if target == "" {
 			return nil
@@ -133,7 +133,7 @@ func (x *xlsx) readWorkbook(name string) error {
 	for _, link := range links {
 		byID[link.id], byKind[link.kind] = link, link.target
 	}
-	err = x.walk(name, maxIndexPart, func(p *xmlPart, e xml.StartElement) error {
+	err = x.walk(name, maxIndexPartBytes, func(p *xmlPart, e xml.StartElement) error {
 		switch e.Name.Local {
 		case "sheets":
 			return p.children(func(e xml.StartElement) error { return x.addSheet(e, byID[attribute(e, "id")]) })
@@ -146,7 +146,7 @@ func (x *xlsx) readWorkbook(name string) error {
 		return err
 	}
 	if name, ok := byKind["styles"]; ok {
-		if err := x.walk(name, 4*maxIndexPart, x.readStyles); err != nil {
+		if err := x.walk(name, 4*maxIndexPartBytes, x.readStyles); err != nil {
 			return err
 		}
 	}
@@ -163,7 +163,7 @@ func (x *xlsx) addSheet(e xml.StartElement, link relationship) error {
 		return nil // A chart, dialog or macro sheet.
 	}
 	state := attribute(e, "state")
-	x.infos = append(x.infos, Info{Name: truncateSheetName(decodeEscapes(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
+	x.worksheets = append(x.worksheets, Info{Name: truncateSheetName(decodeEscapes(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
 	x.worksheets = append(x.worksheets, x.parts[link.target])
 	// A part may back only one sheet. Otherwise a small file could get around the limit on unpacked size.
 	delete(x.parts, link.target)
@@ -194,4 +194,4 @@ func (x *xlsx) readSharedString(p *xmlPart, e xml.StartElement) error {
 	return x.shared.add(text)
 }
 
-func (x *xlsx) sheets() []Info { return x.infos }
+func (x *xlsx) sheets() []Info { return x.worksheets }
