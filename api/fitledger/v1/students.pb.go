@@ -438,19 +438,14 @@ type UpdateStudentRequest struct {
 	Name       *string `protobuf:"bytes,4,opt,name=name,proto3,oneof" json:"name,omitempty"`
 	// Transfers the student to this school, and clears the local number from their old school. Only an admin may set it.
 	SchoolId *int32 `protobuf:"varint,5,opt,name=school_id,json=schoolId,proto3,oneof" json:"school_id,omitempty"`
-<<<<<<< HEAD
 	// Why the student is being changed, in up to 500 characters. It is kept in the audit log.
-	Reason        string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-=======
+	Reason string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
 	// With school_id: an open campaign whose scorecard moves to that school too, with its results.
 	ScorecardCampaignId int32 `protobuf:"varint,10,opt,name=scorecard_campaign_id,json=scorecardCampaignId,proto3" json:"scorecard_campaign_id,omitempty"`
 	// With scorecard_campaign_id: the student's class in the new school. If it is empty, the scorecard keeps its class.
 	ScorecardClassName string `protobuf:"bytes,11,opt,name=scorecard_class_name,json=scorecardClassName,proto3" json:"scorecard_class_name,omitempty"`
 	unknownFields      protoimpl.UnknownFields
 	sizeCache          protoimpl.SizeCache
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
 }
 
 func (x *UpdateStudentRequest) Reset() {
@@ -518,11 +513,13 @@ func (x *UpdateStudentRequest) GetSchoolId() int32 {
 	return 0
 }
 
-<<<<<<< HEAD
 func (x *UpdateStudentRequest) GetReason() string {
 	if x != nil {
 		return x.Reason
-=======
+	}
+	return ""
+}
+
 func (x *UpdateStudentRequest) GetScorecardCampaignId() int32 {
 	if x != nil {
 		return x.ScorecardCampaignId
@@ -533,12 +530,10 @@ func (x *UpdateStudentRequest) GetScorecardCampaignId() int32 {
 func (x *UpdateStudentRequest) GetScorecardClassName() string {
 	if x != nil {
 		return x.ScorecardClassName
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
 	}
 	return ""
 }
 
-<<<<<<< HEAD
 // The request of PreviewStudentMerge.
 type PreviewStudentMergeRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1088,8 +1083,6 @@ func (x *DuplicateStudents) GetReason() DuplicateReason {
 	return DuplicateReason_DUPLICATE_REASON_UNSPECIFIED
 }
 
-=======
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
 // The request of EraseStudent.
 type EraseStudentRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1576,11 +1569,7 @@ var File_fitledger_v1_students_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\n" +
-<<<<<<< HEAD
-	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\x86\x01\n" +
-=======
-	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\xa7\x01\n" +
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
+	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\xa7\x01\n" +
 	"\aStudent\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x1f\n" +
 	"\vnational_no\x18\x02 \x01(\tR\n" +
@@ -1611,11 +1600,7 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\x04name\x18\x06 \x01(\tR\x04name\"q\n" +
 	"\x14ListStudentsResponse\x121\n" +
 	"\bstudents\x18\x01 \x03(\v2\x15.fitledger.v1.StudentR\bstudents\x12&\n" +
-<<<<<<< HEAD
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x82\x02\n" +
-=======
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xd0\x02\n" +
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xe8\x02\n" +
 	"\x14UpdateStudentRequest\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\x05R\tstudentId\x12$\n" +
@@ -1623,15 +1608,11 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"nationalNo\x88\x01\x01\x12\x1e\n" +
 	"\blocal_no\x18\x03 \x01(\tH\x01R\alocalNo\x88\x01\x01\x12\x17\n" +
 	"\x04name\x18\x04 \x01(\tH\x02R\x04name\x88\x01\x01\x12 \n" +
-<<<<<<< HEAD
 	"\tschool_id\x18\x05 \x01(\x05H\x03R\bschoolId\x88\x01\x01\x12\x16\n" +
-	"\x06reason\x18\x06 \x01(\tR\x06reasonB\x0e\n" +
-=======
-	"\tschool_id\x18\x05 \x01(\x05H\x03R\bschoolId\x88\x01\x01\x122\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reason\x122\n" +
 	"\x15scorecard_campaign_id\x18\n" +
 	" \x01(\x05R\x13scorecardCampaignId\x120\n" +
 	"\x14scorecard_class_name\x18\v \x01(\tR\x12scorecardClassNameB\x0e\n" +
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
 	"\f_national_noB\v\n" +
 	"\t_local_noB\a\n" +
 	"\x05_nameB\f\n" +

@@ -40,16 +40,14 @@ type StudentServiceClient interface {
 	// If another school has a student with that national number and name, the error's reason is HELD_BY_OTHER_SCHOOL, and
 	// its metadata has that school's school_id, school_code and school_name. Use RequestTransfers then.
 	CreateStudent(ctx context.Context, in *CreateStudentRequest, opts ...grpc.CallOption) (*Student, error)
-<<<<<<< HEAD
 	// Returns one student. For the id of a record that was merged, it returns the student that remains.
-=======
-	// Returns one student. A school that the student has left gets them as its own scorecards name them.
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
+	// A school that the student has left gets them as its own scorecards name them.
 	GetStudent(ctx context.Context, in *GetStudentRequest, opts ...grpc.CallOption) (*Student, error)
 	// Lists the students in the caller's scope, by id.
 	ListStudents(ctx context.Context, in *ListStudentsRequest, opts ...grpc.CallOption) (*ListStudentsResponse, error)
 	// Corrects a student's name or numbers, or transfers them. A correction reaches the student's scorecards in every
-	// campaign, including locked ones, and later uploads leave it alone. A transfer moves no scorecard.
+	// campaign, including locked ones, and later uploads leave it alone. A transfer moves a scorecard only if
+	// scorecard_campaign_id is set.
 	//
 	// Blanking a name fails with the reason NAME_REQUIRED. A number that is taken fails with STUDENT_EXISTS, whose metadata
 	// has field and number, and also holder_id and holder_name if that student is in the caller's scope.
@@ -181,16 +179,14 @@ type StudentServiceServer interface {
 	// If another school has a student with that national number and name, the error's reason is HELD_BY_OTHER_SCHOOL, and
 	// its metadata has that school's school_id, school_code and school_name. Use RequestTransfers then.
 	CreateStudent(context.Context, *CreateStudentRequest) (*Student, error)
-<<<<<<< HEAD
 	// Returns one student. For the id of a record that was merged, it returns the student that remains.
-=======
-	// Returns one student. A school that the student has left gets them as its own scorecards name them.
->>>>>>> 63f9b62 (Describe transfer requests and results that do not apply in the API)
+	// A school that the student has left gets them as its own scorecards name them.
 	GetStudent(context.Context, *GetStudentRequest) (*Student, error)
 	// Lists the students in the caller's scope, by id.
 	ListStudents(context.Context, *ListStudentsRequest) (*ListStudentsResponse, error)
 	// Corrects a student's name or numbers, or transfers them. A correction reaches the student's scorecards in every
-	// campaign, including locked ones, and later uploads leave it alone. A transfer moves no scorecard.
+	// campaign, including locked ones, and later uploads leave it alone. A transfer moves a scorecard only if
+	// scorecard_campaign_id is set.
 	//
 	// Blanking a name fails with the reason NAME_REQUIRED. A number that is taken fails with STUDENT_EXISTS, whose metadata
 	// has field and number, and also holder_id and holder_name if that student is in the caller's scope.
