@@ -16,7 +16,7 @@ import (
 type xlsx struct {
 	limits     Limits
 	parts      map[string]*zip.File // by partName
-	worksheets []Info
+	sheetInfos []Info
 	worksheets []*zip.File
 	shared     sharedStrings
 	styles     styles
@@ -163,7 +163,7 @@ func (x *xlsx) addSheet(e xml.StartElement, link relationship) error {
 		return nil // A chart, dialog or macro sheet.
 	}
 	state := attribute(e, "state")
-	x.worksheets = append(x.worksheets, Info{Name: truncateSheetName(decodeEscapes(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
+	x.sheetInfos = append(x.sheetInfos, Info{Name: truncateSheetName(decodeEscapes(attribute(e, "name"))), Hidden: state != "" && state != "visible"})
 	x.worksheets = append(x.worksheets, x.parts[link.target])
 	// A part may back only one sheet. Otherwise a small file could get around the limit on unpacked size.
 	delete(x.parts, link.target)
@@ -194,4 +194,4 @@ func (x *xlsx) readSharedString(p *xmlPart, e xml.StartElement) error {
 	return x.shared.add(text)
 }
 
-func (x *xlsx) sheets() []Info { return x.worksheets }
+func (x *xlsx) sheets() []Info { return x.sheetInfos }
