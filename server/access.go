@@ -98,6 +98,7 @@ var access = accessTable{
 	pb.ImportService_CreateImport_FullMethodName:          scope.WriteRecords,
 	pb.ImportService_ListImportSheets_FullMethodName:      scope.ListRecords,
 	pb.ImportService_ListImportProblems_FullMethodName:    scope.ListRecords,
+	pb.ImportService_ListImportChanges_FullMethodName:     scope.ListRecords,
 	pb.ImportService_DownloadErrorWorkbook_FullMethodName: scope.ListRecords,
 
 	pb.OperationsService_GetStatus_FullMethodName:           scope.Administer,
