@@ -61,6 +61,12 @@ type Job struct {
 	FilesRemoved bool
 
 	Failure, Details, Checkpoint []byte
+
+	// InputHash is the SHA-256 hash of the job's input, in hexadecimal. It outlasts the input.
+	InputHash string
+	// RequestKey identifies the request that submitted the job, if it had an id. No two jobs have the same key.
+	// RequestHash covers what that request asked for.
+	RequestKey, RequestHash string
 }
 
 // JobPiece is a chunk of one of a job's files, or an entry in one of its lists.
@@ -75,7 +81,8 @@ const scheduleColumns = 7
 
 var (
 	jobsTable = newTable("jobs", 1, "id, kind, state, line, due_at, fence, created_at, holder, crashes, retries, cancel_requested, "+
-		"title, campaign_id, school_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint")
+		"title, campaign_id, school_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, "+
+		"input_hash, request_key, request_hash")
 	piecesTable = newTable("job_pieces", 3, "job_id, name, piece, body")
 	selectJobs  = "SELECT " + jobsTable.columnList() + " FROM jobs"
 	updateJob   = "UPDATE jobs SET " + strings.Join(jobsTable.columns[1:], " = ?, ") + " = ? WHERE id = ?"
@@ -93,6 +100,9 @@ func jobFields(j *Job) []any {
 		timeScanner{&j.Ended},
 		&j.Stage, &j.Done, &j.Total, &j.FilesRemoved,
 		&j.Failure, &j.Details, &j.Checkpoint,
+		&j.InputHash,
+		nullableText{&j.RequestKey},
+		&j.RequestHash,
 	}
 }
 
@@ -101,6 +111,7 @@ func jobRow(j *Job) []any {
 		j.ID, j.Kind, j.State, j.Line, toMicros(j.Due), j.Fence, toMicros(j.Created), j.Holder, j.Crashes, j.Retries, j.CancelRequested,
 		j.Title, j.Campaign, j.School, j.Creator, toMicros(j.Started), toMicros(j.Ended), j.Stage, j.Done, j.Total, j.FilesRemoved,
 		emptyIfNil(j.Failure), emptyIfNil(j.Details), emptyIfNil(j.Checkpoint),
+		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash,
 	}
 }
 

@@ -10,6 +10,17 @@ import (
 // nullIfEmpty stores empty text as NULL, so that a unique index ignores it.
 func nullIfEmpty(text string) sql.NullString { return sql.NullString{String: text, Valid: text != ""} }
 
+// nullableText scans a column that was written with nullIfEmpty.
+type nullableText struct{ text *string }
+
+// Scan implements sql.Scanner.
+func (t nullableText) Scan(value any) error {
+	var stored sql.NullString
+	err := stored.Scan(value)
+	*t.text = stored.String
+	return err
+}
+
 // toMicros returns the stored form of a time: microseconds since 1970, or 0 for the zero time. Times are stored as
 // integers because the engines handle time zones differently.
 func toMicros(t time.Time) int64 {

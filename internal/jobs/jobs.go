@@ -75,6 +75,7 @@ type Catalog interface {
 	ChangeJob(ctx context.Context, id int64, change func(*Job) error, pieces ...store.JobPiece) (Job, error)
 	Job(ctx context.Context, id int64) (Job, error)
 	Jobs(ctx context.Context, filter Job, before int64, limit int) ([]Job, error)
+	JobByRequest(ctx context.Context, key string) (job Job, found bool, err error)
 	OpenJobs(ctx context.Context) ([]Job, error)
 	JobPieces(ctx context.Context, job int64, name string, from int64, limit int) ([][]byte, error)
 	JobsWithFiles(ctx context.Context, endedBy time.Time) ([]int64, error)

@@ -36,6 +36,9 @@ type Spec struct {
 	Unique bool
 	// Input, if set, is stored before the job is queued. The caller must limit its length.
 	Input io.Reader
+	// RequestID, if set, makes Submit safe to repeat. If the creator has submitted a job of this kind with this id,
+	// Submit returns that job. If its campaign, details or input differ, the error is REQUEST_ID_REUSED.
+	RequestID string
 }
 
 // Submit queues a job. A full queue refuses it before any input is read.
@@ -43,23 +46,39 @@ func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 	if _, known := q.kinds[spec.Kind]; !known {
 		return Job{}, fmt.Errorf("no job kind %q is registered", spec.Kind)
 	}
-	details, err := proto.Marshal(spec.Details)
+	req, err := newRequest(spec)
 	if err != nil {
 		return Job{}, err
 	}
-	now := time.Now()
+	if first, found, err := q.firstJobOf(ctx, req); found || err != nil {
+		return first, err
+	}
+	job, err := q.addJob(ctx, req)
+	if err != nil && req.inputErr == nil {
+		// The same request may have been sent twice at once. The catalog then refuses the later job's key.
+		if first, found, firstErr := q.firstJobOf(ctx, req); found {
+			return first, firstErr
+		}
+	}
+	signal(q.wake)
+	return job, err
+}
+
+func (q *Queue) addJob(ctx context.Context, req *request) (Job, error) {
+	spec, now := req.Spec, time.Now()
 	job := Job{
 		Kind: spec.Kind, State: store.JobQueued, Line: spec.QueueKey, Due: now, Created: now,
-		Title: spec.Title, Campaign: spec.Campaign, School: spec.School, Creator: spec.Creator, Details: details,
+		Title: spec.Title, Campaign: spec.Campaign, School: spec.School, Creator: spec.Creator, Details: req.details,
 	}
 	if spec.Input != nil {
 		job.State, job.Due = store.JobReceiving, now.Add(uploadPieceTimeout)
+	} else {
+		req.stamp(&job)
 	}
-	job, err = q.catalog.AddJob(ctx, job, func(open []Job) error { return q.checkLimits(spec, open) })
+	job, err := q.catalog.AddJob(ctx, job, func(open []Job) error { return q.checkLimits(spec, open) })
 	if err == nil && spec.Input != nil {
-		job, err = q.receiveInput(ctx, job.ID, spec.Input)
+		job, err = q.receiveInput(ctx, job.ID, req)
 	}
-	signal(q.wake)
 	return job, err
 }
 
@@ -87,12 +106,13 @@ func (q *Queue) checkLimits(spec Spec, open []Job) error {
 }
 
 // receiveInput stores a job's input and then queues the job. If that fails, it deletes the job.
-func (q *Queue) receiveInput(ctx context.Context, id int64, input io.Reader) (job Job, err error) {
-	err = eachPiece(store.JobInput, input, func(piece store.JobPiece, last bool) (err error) {
+func (q *Queue) receiveInput(ctx context.Context, id int64, req *request) (job Job, err error) {
+	err = eachPiece(store.JobInput, req, func(piece store.JobPiece, last bool) (err error) {
 		job, err = q.catalog.ChangeJob(ctx, id, func(job *Job) error {
 			job.Due = time.Now().Add(uploadPieceTimeout)
 			if last {
 				job.State, job.Due = store.JobQueued, time.Now()
+				req.stamp(job)
 			}
 			return nil
 		}, piece)

@@ -20,6 +20,7 @@ func (r *runner) backfillCommand() *cobra.Command {
 	campaignFlag(cmd, &opts.CampaignId)
 	cmd.Flags().StringVar(&opts.SchoolCode, "school", "", "the school's code, for lines that have no school")
 	cmd.Flags().StringVar(&opts.Encoding, "encoding", "", "the encoding of a file without a byte-order mark (default UTF-8)")
+	uploadIDFlag(cmd, &opts.RequestId)
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")
 		job, err := fileUpload[pb.CreateBackfillRequest]{

@@ -55,7 +55,7 @@ func New(catalog Catalog, l *ledger.Ledger, students *students.Service, queue *j
 // Submit stores a file and queues its backfill. It checks the options and the campaign before it reads the file.
 func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.BackfillOptions, file io.Reader) (jobs.Job, error) {
 	opts := proto.CloneOf(requested)
-	opts.SchoolCode, opts.FileName = fitness.NormalizeCode(opts.GetSchoolCode()), ""
+	opts.SchoolCode, opts.FileName, opts.RequestId = fitness.NormalizeCode(opts.GetSchoolCode()), "", ""
 	if err := apperr.First(
 		caller.Require(scope.Administer),
 		fitness.CheckText("school_code", opts.GetSchoolCode(), fitness.MaxCodeLength),
@@ -77,7 +77,7 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.
 	// The job belongs to no school, because its lines may name any school. Teachers therefore cannot see it.
 	return s.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(), Campaign: campaign.ID,
-		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes),
+		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes), RequestID: requested.GetRequestId(),
 	})
 }
 

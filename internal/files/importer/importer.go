@@ -62,10 +62,10 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 	}
 	// The defaults are stored with the job, so that every server that resumes it reads the file in the same way.
 	opts := proto.CloneOf(requested)
-	opts.SchoolCode, opts.Encoding, opts.FileName = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), ""
+	opts.SchoolCode, opts.Encoding, opts.FileName, opts.RequestId = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), "", ""
 	return im.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(),
-		Campaign: campaign.ID, School: school.ID,
+		Campaign: campaign.ID, School: school.ID, RequestID: requested.GetRequestId(),
 		// A school's later file corrects its earlier one, so its imports run in order.
 		QueueKey: "import:" + school.Code,
 		Input:    upload.Limit(file, sheet.DefaultLimits.FileBytes),
