@@ -30,7 +30,9 @@ type BackfillOptions struct {
 	// The file's name. It becomes the job's title, and is left out of the job's details.
 	FileName string `protobuf:"bytes,3,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	// The encoding of a file with no byte-order mark. Defaults to UTF-8.
-	Encoding      string `protobuf:"bytes,4,opt,name=encoding,proto3" json:"encoding,omitempty"`
+	Encoding string `protobuf:"bytes,4,opt,name=encoding,proto3" json:"encoding,omitempty"`
+	// Makes the upload safe to send again, as in ImportOptions.
+	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -89,6 +91,13 @@ func (x *BackfillOptions) GetFileName() string {
 func (x *BackfillOptions) GetEncoding() string {
 	if x != nil {
 		return x.Encoding
+	}
+	return ""
+}
+
+func (x *BackfillOptions) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
 	}
 	return ""
 }
@@ -186,14 +195,16 @@ var File_fitledger_v1_backfill_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_backfill_details_proto_rawDesc = "" +
 	"\n" +
-	"#fitledger/v1/backfill_details.proto\x12\ffitledger.v1\"\x8c\x01\n" +
+	"#fitledger/v1/backfill_details.proto\x12\ffitledger.v1\"\xab\x01\n" +
 	"\x0fBackfillOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
 	"\vschool_code\x18\x02 \x01(\tR\n" +
 	"schoolCode\x12\x1b\n" +
 	"\tfile_name\x18\x03 \x01(\tR\bfileName\x12\x1a\n" +
-	"\bencoding\x18\x04 \x01(\tR\bencoding\"\x90\x02\n" +
+	"\bencoding\x18\x04 \x01(\tR\bencoding\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\x90\x02\n" +
 	"\x0fBackfillDetails\x127\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1d.fitledger.v1.BackfillOptionsR\aoptions\x12#\n" +
 	"\rlines_applied\x18\x02 \x01(\x05R\flinesApplied\x12'\n" +

@@ -99,7 +99,11 @@ type ImportOptions struct {
 	Sex     Sex         `protobuf:"varint,9,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
 	RunTime RunTimeForm `protobuf:"varint,10,opt,name=run_time,json=runTime,proto3,enum=fitledger.v1.RunTimeForm" json:"run_time,omitempty"`
 	// The only sheet to read.
-	Sheet         string `protobuf:"bytes,11,opt,name=sheet,proto3" json:"sheet,omitempty"`
+	Sheet string `protobuf:"bytes,11,opt,name=sheet,proto3" json:"sheet,omitempty"`
+	// Makes the upload safe to send again. The same caller, id, options and file return the first upload's job. A
+	// different upload with that id fails with REQUEST_ID_REUSED, so a dry run and its import need an id each. At most 64
+	// characters. It is left out of the job's details.
+	RequestId     string `protobuf:"bytes,12,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -211,13 +215,21 @@ func (x *ImportOptions) GetSheet() string {
 	return ""
 }
 
+func (x *ImportOptions) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 // ImportDetails are an import's options and its outcome so far. In a dry run they say what would happen.
 type ImportDetails struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Options *ImportOptions         `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
 	// The school was unknown, and the import created it.
 	SchoolCreated bool `protobuf:"varint,2,opt,name=school_created,json=schoolCreated,proto3" json:"school_created,omitempty"`
-	// Rows that were accepted, whether or not they changed anything.
+	// Rows that went in, whether or not they changed anything. Each row is in exactly one of rows_accepted, rows_rejected
+	// and rows_kept_out.
 	RowsAccepted int32 `protobuf:"varint,3,opt,name=rows_accepted,json=rowsAccepted,proto3" json:"rows_accepted,omitempty"`
 	RowsRejected int32 `protobuf:"varint,4,opt,name=rows_rejected,json=rowsRejected,proto3" json:"rows_rejected,omitempty"`
 	// Sheets that could not be read. Their rows are not counted.
@@ -235,8 +247,32 @@ type ImportDetails struct {
 	KeptCount    int32 `protobuf:"varint,13,opt,name=kept_count,json=keptCount,proto3" json:"kept_count,omitempty"`
 	// True if the import produced an error workbook. DownloadErrorWorkbook returns it until the job's files are deleted.
 	HasErrorWorkbook bool `protobuf:"varint,14,opt,name=has_error_workbook,json=hasErrorWorkbook,proto3" json:"has_error_workbook,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Rows that stayed out, because their student was removed from the roster or transferred away by hand.
+	RowsKeptOut int32 `protobuf:"varint,15,opt,name=rows_kept_out,json=rowsKeptOut,proto3" json:"rows_kept_out,omitempty"`
+	// Students whom no school had registered.
+	StudentsCreated int32 `protobuf:"varint,16,opt,name=students_created,json=studentsCreated,proto3" json:"students_created,omitempty"`
+	// Students who were transferred from another school.
+	StudentsTransferred int32 `protobuf:"varint,17,opt,name=students_transferred,json=studentsTransferred,proto3" json:"students_transferred,omitempty"`
+	// Other schools' students who were put on this school's roster without a transfer.
+	StudentsOfOtherSchools int32 `protobuf:"varint,18,opt,name=students_of_other_schools,json=studentsOfOtherSchools,proto3" json:"students_of_other_schools,omitempty"`
+	StudentsRenamed        int32 `protobuf:"varint,19,opt,name=students_renamed,json=studentsRenamed,proto3" json:"students_renamed,omitempty"`
+	// National and local numbers that were given to known students, or replaced.
+	NumbersChanged int32 `protobuf:"varint,20,opt,name=numbers_changed,json=numbersChanged,proto3" json:"numbers_changed,omitempty"`
+	// Students on the roster whose grade changed.
+	GradesChanged int32 `protobuf:"varint,21,opt,name=grades_changed,json=gradesChanged,proto3" json:"grades_changed,omitempty"`
+	// Students on the roster whose class changed.
+	ClassesChanged int32 `protobuf:"varint,22,opt,name=classes_changed,json=classesChanged,proto3" json:"classes_changed,omitempty"`
+	// Students on the roster whose sex changed.
+	SexesChanged int32 `protobuf:"varint,23,opt,name=sexes_changed,json=sexesChanged,proto3" json:"sexes_changed,omitempty"`
+	// New students who are probably students that the school already has.
+	LikelyDuplicates int32 `protobuf:"varint,24,opt,name=likely_duplicates,json=likelyDuplicates,proto3" json:"likely_duplicates,omitempty"`
+	// Classes that the school did not have in this campaign.
+	ClassesCreated int32 `protobuf:"varint,25,opt,name=classes_created,json=classesCreated,proto3" json:"classes_created,omitempty"`
+	// Signs that this is the wrong file, or the wrong school. The list is complete once every row is written or checked.
+	// These warnings are not among the problems, and warning_count does not count them.
+	FileWarnings  []*ImportWarning `protobuf:"bytes,26,rep,name=file_warnings,json=fileWarnings,proto3" json:"file_warnings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportDetails) Reset() {
@@ -367,11 +403,167 @@ func (x *ImportDetails) GetHasErrorWorkbook() bool {
 	return false
 }
 
+func (x *ImportDetails) GetRowsKeptOut() int32 {
+	if x != nil {
+		return x.RowsKeptOut
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetStudentsCreated() int32 {
+	if x != nil {
+		return x.StudentsCreated
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetStudentsTransferred() int32 {
+	if x != nil {
+		return x.StudentsTransferred
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetStudentsOfOtherSchools() int32 {
+	if x != nil {
+		return x.StudentsOfOtherSchools
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetStudentsRenamed() int32 {
+	if x != nil {
+		return x.StudentsRenamed
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetNumbersChanged() int32 {
+	if x != nil {
+		return x.NumbersChanged
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetGradesChanged() int32 {
+	if x != nil {
+		return x.GradesChanged
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetClassesChanged() int32 {
+	if x != nil {
+		return x.ClassesChanged
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetSexesChanged() int32 {
+	if x != nil {
+		return x.SexesChanged
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetLikelyDuplicates() int32 {
+	if x != nil {
+		return x.LikelyDuplicates
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetClassesCreated() int32 {
+	if x != nil {
+		return x.ClassesCreated
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetFileWarnings() []*ImportWarning {
+	if x != nil {
+		return x.FileWarnings
+	}
+	return nil
+}
+
+// ImportWarning is a warning about a whole file.
+type ImportWarning struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A stable name. These are the codes, each with its params:
+	//
+	//   - MOST_VALUES_REPLACED (changed, stored): the file replaces `changed` of the `stored` results that it has a value for.
+	//   - GRADES_DROPPED (dropped, students): `dropped` of the file's `students` who were on the roster move to a lower grade.
+	//   - MOSTLY_OTHER_SCHOOLS (count, rows): `count` of the `rows` that went in are other schools' students.
+	//   - FILE_IMPORTED_BEFORE (job_id, time, results, others): that job imported the same file at that time (RFC 3339). This
+	//     import undoes later changes to `results` results, and to `others` grades, classes, sexes, names and numbers.
+	//   - NEW_SCHOOL (code, and similar_code and similar_name if a school is a likely match).
+	//   - NEW_CLASSES (count): the file adds classes to a school that already has some in this campaign.
+	//   - LIKELY_DUPLICATES (count).
+	Code   string            `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	Params map[string]string `protobuf:"bytes,2,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The warning in English.
+	Message       string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportWarning) Reset() {
+	*x = ImportWarning{}
+	mi := &file_fitledger_v1_import_details_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportWarning) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportWarning) ProtoMessage() {}
+
+func (x *ImportWarning) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_import_details_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportWarning.ProtoReflect.Descriptor instead.
+func (*ImportWarning) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_import_details_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ImportWarning) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *ImportWarning) GetParams() map[string]string {
+	if x != nil {
+		return x.Params
+	}
+	return nil
+}
+
+func (x *ImportWarning) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xe2\x02\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\x81\x03\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
@@ -386,7 +578,9 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x03sex\x18\t \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x124\n" +
 	"\brun_time\x18\n" +
 	" \x01(\x0e2\x19.fitledger.v1.RunTimeFormR\arunTime\x12\x14\n" +
-	"\x05sheet\x18\v \x01(\tR\x05sheet\"\xc2\x04\n" +
+	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xe0\b\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12#\n" +
@@ -404,7 +598,26 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\rwarning_count\x18\f \x01(\x05R\fwarningCount\x12\x1d\n" +
 	"\n" +
 	"kept_count\x18\r \x01(\x05R\tkeptCount\x12,\n" +
-	"\x12has_error_workbook\x18\x0e \x01(\bR\x10hasErrorWorkbook*_\n" +
+	"\x12has_error_workbook\x18\x0e \x01(\bR\x10hasErrorWorkbook\x12\"\n" +
+	"\rrows_kept_out\x18\x0f \x01(\x05R\vrowsKeptOut\x12)\n" +
+	"\x10students_created\x18\x10 \x01(\x05R\x0fstudentsCreated\x121\n" +
+	"\x14students_transferred\x18\x11 \x01(\x05R\x13studentsTransferred\x129\n" +
+	"\x19students_of_other_schools\x18\x12 \x01(\x05R\x16studentsOfOtherSchools\x12)\n" +
+	"\x10students_renamed\x18\x13 \x01(\x05R\x0fstudentsRenamed\x12'\n" +
+	"\x0fnumbers_changed\x18\x14 \x01(\x05R\x0enumbersChanged\x12%\n" +
+	"\x0egrades_changed\x18\x15 \x01(\x05R\rgradesChanged\x12'\n" +
+	"\x0fclasses_changed\x18\x16 \x01(\x05R\x0eclassesChanged\x12#\n" +
+	"\rsexes_changed\x18\x17 \x01(\x05R\fsexesChanged\x12+\n" +
+	"\x11likely_duplicates\x18\x18 \x01(\x05R\x10likelyDuplicates\x12'\n" +
+	"\x0fclasses_created\x18\x19 \x01(\x05R\x0eclassesCreated\x12@\n" +
+	"\rfile_warnings\x18\x1a \x03(\v2\x1b.fitledger.v1.ImportWarningR\ffileWarnings\"\xb9\x01\n" +
+	"\rImportWarning\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12?\n" +
+	"\x06params\x18\x02 \x03(\v2'.fitledger.v1.ImportWarning.ParamsEntryR\x06params\x12\x18\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\x1a9\n" +
+	"\vParamsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*_\n" +
 	"\vRunTimeForm\x12\x1d\n" +
 	"\x19RUN_TIME_FORM_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15RUN_TIME_FORM_SECONDS\x10\x01\x12\x16\n" +
@@ -423,22 +636,26 @@ func file_fitledger_v1_import_details_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_import_details_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_import_details_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_fitledger_v1_import_details_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_fitledger_v1_import_details_proto_goTypes = []any{
 	(RunTimeForm)(0),      // 0: fitledger.v1.RunTimeForm
 	(*ImportOptions)(nil), // 1: fitledger.v1.ImportOptions
 	(*ImportDetails)(nil), // 2: fitledger.v1.ImportDetails
-	(Sex)(0),              // 3: fitledger.v1.Sex
+	(*ImportWarning)(nil), // 3: fitledger.v1.ImportWarning
+	nil,                   // 4: fitledger.v1.ImportWarning.ParamsEntry
+	(Sex)(0),              // 5: fitledger.v1.Sex
 }
 var file_fitledger_v1_import_details_proto_depIdxs = []int32{
-	3, // 0: fitledger.v1.ImportOptions.sex:type_name -> fitledger.v1.Sex
+	5, // 0: fitledger.v1.ImportOptions.sex:type_name -> fitledger.v1.Sex
 	0, // 1: fitledger.v1.ImportOptions.run_time:type_name -> fitledger.v1.RunTimeForm
 	1, // 2: fitledger.v1.ImportDetails.options:type_name -> fitledger.v1.ImportOptions
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	3, // 3: fitledger.v1.ImportDetails.file_warnings:type_name -> fitledger.v1.ImportWarning
+	4, // 4: fitledger.v1.ImportWarning.params:type_name -> fitledger.v1.ImportWarning.ParamsEntry
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_import_details_proto_init() }
@@ -453,7 +670,7 @@ func file_fitledger_v1_import_details_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_import_details_proto_rawDesc), len(file_fitledger_v1_import_details_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

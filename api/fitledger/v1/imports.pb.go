@@ -79,6 +79,111 @@ func (ProblemSeverity) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{0}
 }
 
+// ImportChangeKind says what an ImportChange is about. Each comment names the count in ImportDetails.
+type ImportChangeKind int32
+
+const (
+	ImportChangeKind_IMPORT_CHANGE_KIND_UNSPECIFIED ImportChangeKind = 0
+	// results_created. It has item and new_value.
+	ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CREATED ImportChangeKind = 1
+	// results_changed. It has item, old_value and new_value.
+	ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED ImportChangeKind = 2
+	// results_kept. It has item. old_value stays, and new_value is the file's.
+	ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT ImportChangeKind = 3
+	// students_enrolled.
+	ImportChangeKind_IMPORT_CHANGE_KIND_ENROLLED ImportChangeKind = 4
+	// students_created.
+	ImportChangeKind_IMPORT_CHANGE_KIND_NEW_STUDENT ImportChangeKind = 5
+	// students_transferred. The values are school codes, and params has the old school's school_name.
+	ImportChangeKind_IMPORT_CHANGE_KIND_TRANSFER ImportChangeKind = 6
+	// students_of_other_schools. old_value is the code of the student's school, and params has its school_name.
+	ImportChangeKind_IMPORT_CHANGE_KIND_OTHER_SCHOOL ImportChangeKind = 7
+	// students_renamed.
+	ImportChangeKind_IMPORT_CHANGE_KIND_RENAME ImportChangeKind = 8
+	// numbers_changed. params has field, which is "national_no" or "local_no". old_value is empty if there was no number.
+	ImportChangeKind_IMPORT_CHANGE_KIND_NUMBER ImportChangeKind = 9
+	// grades_changed. The values are from 1 to 16.
+	ImportChangeKind_IMPORT_CHANGE_KIND_GRADE ImportChangeKind = 10
+	// classes_changed.
+	ImportChangeKind_IMPORT_CHANGE_KIND_CLASS ImportChangeKind = 11
+	// sexes_changed. The values are "M" and "F".
+	ImportChangeKind_IMPORT_CHANGE_KIND_SEX ImportChangeKind = 12
+	// likely_duplicates. old_value is the known student's number, and params has their student_id and name.
+	ImportChangeKind_IMPORT_CHANGE_KIND_LIKELY_DUPLICATE ImportChangeKind = 13
+	// classes_created, at the first row of the class. new_value is the class, old_value is the known class that it probably
+	// means, if any, and params has grade.
+	ImportChangeKind_IMPORT_CHANGE_KIND_NEW_CLASS ImportChangeKind = 14
+	// rows_kept_out. params has reason, which is "removed" or "transferred".
+	ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT ImportChangeKind = 15
+)
+
+// Enum value maps for ImportChangeKind.
+var (
+	ImportChangeKind_name = map[int32]string{
+		0:  "IMPORT_CHANGE_KIND_UNSPECIFIED",
+		1:  "IMPORT_CHANGE_KIND_RESULT_CREATED",
+		2:  "IMPORT_CHANGE_KIND_RESULT_CHANGED",
+		3:  "IMPORT_CHANGE_KIND_RESULT_KEPT",
+		4:  "IMPORT_CHANGE_KIND_ENROLLED",
+		5:  "IMPORT_CHANGE_KIND_NEW_STUDENT",
+		6:  "IMPORT_CHANGE_KIND_TRANSFER",
+		7:  "IMPORT_CHANGE_KIND_OTHER_SCHOOL",
+		8:  "IMPORT_CHANGE_KIND_RENAME",
+		9:  "IMPORT_CHANGE_KIND_NUMBER",
+		10: "IMPORT_CHANGE_KIND_GRADE",
+		11: "IMPORT_CHANGE_KIND_CLASS",
+		12: "IMPORT_CHANGE_KIND_SEX",
+		13: "IMPORT_CHANGE_KIND_LIKELY_DUPLICATE",
+		14: "IMPORT_CHANGE_KIND_NEW_CLASS",
+		15: "IMPORT_CHANGE_KIND_KEPT_OUT",
+	}
+	ImportChangeKind_value = map[string]int32{
+		"IMPORT_CHANGE_KIND_UNSPECIFIED":      0,
+		"IMPORT_CHANGE_KIND_RESULT_CREATED":   1,
+		"IMPORT_CHANGE_KIND_RESULT_CHANGED":   2,
+		"IMPORT_CHANGE_KIND_RESULT_KEPT":      3,
+		"IMPORT_CHANGE_KIND_ENROLLED":         4,
+		"IMPORT_CHANGE_KIND_NEW_STUDENT":      5,
+		"IMPORT_CHANGE_KIND_TRANSFER":         6,
+		"IMPORT_CHANGE_KIND_OTHER_SCHOOL":     7,
+		"IMPORT_CHANGE_KIND_RENAME":           8,
+		"IMPORT_CHANGE_KIND_NUMBER":           9,
+		"IMPORT_CHANGE_KIND_GRADE":            10,
+		"IMPORT_CHANGE_KIND_CLASS":            11,
+		"IMPORT_CHANGE_KIND_SEX":              12,
+		"IMPORT_CHANGE_KIND_LIKELY_DUPLICATE": 13,
+		"IMPORT_CHANGE_KIND_NEW_CLASS":        14,
+		"IMPORT_CHANGE_KIND_KEPT_OUT":         15,
+	}
+)
+
+func (x ImportChangeKind) Enum() *ImportChangeKind {
+	p := new(ImportChangeKind)
+	*p = x
+	return p
+}
+
+func (x ImportChangeKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ImportChangeKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_fitledger_v1_imports_proto_enumTypes[1].Descriptor()
+}
+
+func (ImportChangeKind) Type() protoreflect.EnumType {
+	return &file_fitledger_v1_imports_proto_enumTypes[1]
+}
+
+func (x ImportChangeKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ImportChangeKind.Descriptor instead.
+func (ImportChangeKind) EnumDescriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{1}
+}
+
 // A message of CreateImport. Send the options first, and then the file in chunks.
 type CreateImportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -411,7 +516,15 @@ type ImportProblem struct {
 	Severity ProblemSeverity        `protobuf:"varint,1,opt,name=severity,proto3,enum=fitledger.v1.ProblemSeverity" json:"severity,omitempty"`
 	// A stable name for the problem, from which a client can build its own message.
 	Code string `protobuf:"bytes,2,opt,name=code,proto3" json:"code,omitempty"`
-	// The values that such a message needs.
+	// The values that such a message needs. These are the params of the problems that come from matching a row:
+	//
+	//   - HELD_BY_OTHER_SCHOOL: school_code and school_name of the school that has the scorecard, and the student's
+	//     student_id and national_no, with which a transfer can be requested.
+	//   - NUMBER_OF_OTHER_STUDENT: none if the number is another school's. Otherwise number, name (the row's) and owner_name.
+	//   - NUMBER_MISTYPED: number, name (the row's), owner_name, and name_number (the number of the student who has the row's
+	//     name). name_number is missing if the row was rejected because its name and sex both differ from the owner's.
+	//   - NUMBER_IN_OTHER_CLASS: number and name.
+	//   - KEPT_NAME: name. KEPT_NUMBER: number. Both are the values that stay. KEPT_TRANSFER: school_code and school_name.
 	Params map[string]string `protobuf:"bytes,3,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// A description of the problem, in English.
 	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
@@ -528,6 +641,263 @@ func (x *ImportProblem) GetValue() string {
 	return ""
 }
 
+// ImportChange is one thing that a row changed, or would change.
+type ImportChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  ImportChangeKind       `protobuf:"varint,1,opt,name=kind,proto3,enum=fitledger.v1.ImportChangeKind" json:"kind,omitempty"`
+	Sheet string                 `protobuf:"bytes,2,opt,name=sheet,proto3" json:"sheet,omitempty"`
+	// The row's number, as a spreadsheet program shows it.
+	Row int32 `protobuf:"varint,3,opt,name=row,proto3" json:"row,omitempty"`
+	// Zero in a dry run for a student who does not exist yet.
+	StudentId int32 `protobuf:"varint,4,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The student's numbers and name, as the row gives them.
+	NationalNo string `protobuf:"bytes,5,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
+	LocalNo    string `protobuf:"bytes,6,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
+	Name       string `protobuf:"bytes,7,opt,name=name,proto3" json:"name,omitempty"`
+	// The item's code, for a result.
+	Item string `protobuf:"bytes,8,opt,name=item,proto3" json:"item,omitempty"`
+	// The value before the import. A result's value is a number in the item's unit, "absent", "exempt" or "deleted".
+	OldValue string `protobuf:"bytes,9,opt,name=old_value,json=oldValue,proto3" json:"old_value,omitempty"`
+	// The value after the import.
+	NewValue string `protobuf:"bytes,10,opt,name=new_value,json=newValue,proto3" json:"new_value,omitempty"`
+	// Further values, which ImportChangeKind lists.
+	Params        map[string]string `protobuf:"bytes,11,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportChange) Reset() {
+	*x = ImportChange{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportChange) ProtoMessage() {}
+
+func (x *ImportChange) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportChange.ProtoReflect.Descriptor instead.
+func (*ImportChange) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ImportChange) GetKind() ImportChangeKind {
+	if x != nil {
+		return x.Kind
+	}
+	return ImportChangeKind_IMPORT_CHANGE_KIND_UNSPECIFIED
+}
+
+func (x *ImportChange) GetSheet() string {
+	if x != nil {
+		return x.Sheet
+	}
+	return ""
+}
+
+func (x *ImportChange) GetRow() int32 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *ImportChange) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *ImportChange) GetNationalNo() string {
+	if x != nil {
+		return x.NationalNo
+	}
+	return ""
+}
+
+func (x *ImportChange) GetLocalNo() string {
+	if x != nil {
+		return x.LocalNo
+	}
+	return ""
+}
+
+func (x *ImportChange) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ImportChange) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *ImportChange) GetOldValue() string {
+	if x != nil {
+		return x.OldValue
+	}
+	return ""
+}
+
+func (x *ImportChange) GetNewValue() string {
+	if x != nil {
+		return x.NewValue
+	}
+	return ""
+}
+
+func (x *ImportChange) GetParams() map[string]string {
+	if x != nil {
+		return x.Params
+	}
+	return nil
+}
+
+// The request of ListImportChanges.
+type ListImportChangesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	JobId int64                  `protobuf:"varint,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize  int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Only lines of this kind.
+	Kind          ImportChangeKind `protobuf:"varint,4,opt,name=kind,proto3,enum=fitledger.v1.ImportChangeKind" json:"kind,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListImportChangesRequest) Reset() {
+	*x = ListImportChangesRequest{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListImportChangesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListImportChangesRequest) ProtoMessage() {}
+
+func (x *ListImportChangesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListImportChangesRequest.ProtoReflect.Descriptor instead.
+func (*ListImportChangesRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ListImportChangesRequest) GetJobId() int64 {
+	if x != nil {
+		return x.JobId
+	}
+	return 0
+}
+
+func (x *ListImportChangesRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListImportChangesRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListImportChangesRequest) GetKind() ImportChangeKind {
+	if x != nil {
+		return x.Kind
+	}
+	return ImportChangeKind_IMPORT_CHANGE_KIND_UNSPECIFIED
+}
+
+// A page of changes.
+type ListImportChangesResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Changes []*ImportChange        `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListImportChangesResponse) Reset() {
+	*x = ListImportChangesResponse{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListImportChangesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListImportChangesResponse) ProtoMessage() {}
+
+func (x *ListImportChangesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListImportChangesResponse.ProtoReflect.Descriptor instead.
+func (*ListImportChangesResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListImportChangesResponse) GetChanges() []*ImportChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *ListImportChangesResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // The request of ListImportSheets.
 type ListImportSheetsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -541,7 +911,7 @@ type ListImportSheetsRequest struct {
 
 func (x *ListImportSheetsRequest) Reset() {
 	*x = ListImportSheetsRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -553,7 +923,7 @@ func (x *ListImportSheetsRequest) String() string {
 func (*ListImportSheetsRequest) ProtoMessage() {}
 
 func (x *ListImportSheetsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -566,7 +936,7 @@ func (x *ListImportSheetsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportSheetsRequest.ProtoReflect.Descriptor instead.
 func (*ListImportSheetsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListImportSheetsRequest) GetJobId() int64 {
@@ -602,7 +972,7 @@ type ListImportSheetsResponse struct {
 
 func (x *ListImportSheetsResponse) Reset() {
 	*x = ListImportSheetsResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -614,7 +984,7 @@ func (x *ListImportSheetsResponse) String() string {
 func (*ListImportSheetsResponse) ProtoMessage() {}
 
 func (x *ListImportSheetsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -627,7 +997,7 @@ func (x *ListImportSheetsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportSheetsResponse.ProtoReflect.Descriptor instead.
 func (*ListImportSheetsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListImportSheetsResponse) GetSheets() []*ImportSheet {
@@ -657,7 +1027,7 @@ type ListImportProblemsRequest struct {
 
 func (x *ListImportProblemsRequest) Reset() {
 	*x = ListImportProblemsRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -669,7 +1039,7 @@ func (x *ListImportProblemsRequest) String() string {
 func (*ListImportProblemsRequest) ProtoMessage() {}
 
 func (x *ListImportProblemsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -682,7 +1052,7 @@ func (x *ListImportProblemsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportProblemsRequest.ProtoReflect.Descriptor instead.
 func (*ListImportProblemsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListImportProblemsRequest) GetJobId() int64 {
@@ -718,7 +1088,7 @@ type ListImportProblemsResponse struct {
 
 func (x *ListImportProblemsResponse) Reset() {
 	*x = ListImportProblemsResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -730,7 +1100,7 @@ func (x *ListImportProblemsResponse) String() string {
 func (*ListImportProblemsResponse) ProtoMessage() {}
 
 func (x *ListImportProblemsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -743,7 +1113,7 @@ func (x *ListImportProblemsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportProblemsResponse.ProtoReflect.Descriptor instead.
 func (*ListImportProblemsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListImportProblemsResponse) GetProblems() []*ImportProblem {
@@ -770,7 +1140,7 @@ type DownloadErrorWorkbookRequest struct {
 
 func (x *DownloadErrorWorkbookRequest) Reset() {
 	*x = DownloadErrorWorkbookRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -782,7 +1152,7 @@ func (x *DownloadErrorWorkbookRequest) String() string {
 func (*DownloadErrorWorkbookRequest) ProtoMessage() {}
 
 func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -795,7 +1165,7 @@ func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DownloadErrorWorkbookRequest.ProtoReflect.Descriptor instead.
 func (*DownloadErrorWorkbookRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *DownloadErrorWorkbookRequest) GetJobId() int64 {
@@ -847,7 +1217,34 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	" \x01(\tR\x05value\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"l\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xa2\x03\n" +
+	"\fImportChange\x122\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x1e.fitledger.v1.ImportChangeKindR\x04kind\x12\x14\n" +
+	"\x05sheet\x18\x02 \x01(\tR\x05sheet\x12\x10\n" +
+	"\x03row\x18\x03 \x01(\x05R\x03row\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x04 \x01(\x05R\tstudentId\x12\x1f\n" +
+	"\vnational_no\x18\x05 \x01(\tR\n" +
+	"nationalNo\x12\x19\n" +
+	"\blocal_no\x18\x06 \x01(\tR\alocalNo\x12\x12\n" +
+	"\x04name\x18\a \x01(\tR\x04name\x12\x12\n" +
+	"\x04item\x18\b \x01(\tR\x04item\x12\x1b\n" +
+	"\told_value\x18\t \x01(\tR\boldValue\x12\x1b\n" +
+	"\tnew_value\x18\n" +
+	" \x01(\tR\bnewValue\x12>\n" +
+	"\x06params\x18\v \x03(\v2&.fitledger.v1.ImportChange.ParamsEntryR\x06params\x1a9\n" +
+	"\vParamsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xa1\x01\n" +
+	"\x18ListImportChangesRequest\x12\x15\n" +
+	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\x122\n" +
+	"\x04kind\x18\x04 \x01(\x0e2\x1e.fitledger.v1.ImportChangeKindR\x04kind\"y\n" +
+	"\x19ListImportChangesResponse\x124\n" +
+	"\achanges\x18\x01 \x03(\v2\x1a.fitledger.v1.ImportChangeR\achanges\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"l\n" +
 	"\x17ListImportSheetsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -870,11 +1267,30 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1cPROBLEM_SEVERITY_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16PROBLEM_SEVERITY_ERROR\x10\x01\x12\x1c\n" +
 	"\x18PROBLEM_SEVERITY_WARNING\x10\x02\x12\x19\n" +
-	"\x15PROBLEM_SEVERITY_KEPT\x10\x032\xfb\x03\n" +
+	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xb5\x04\n" +
+	"\x10ImportChangeKind\x12\"\n" +
+	"\x1eIMPORT_CHANGE_KIND_UNSPECIFIED\x10\x00\x12%\n" +
+	"!IMPORT_CHANGE_KIND_RESULT_CREATED\x10\x01\x12%\n" +
+	"!IMPORT_CHANGE_KIND_RESULT_CHANGED\x10\x02\x12\"\n" +
+	"\x1eIMPORT_CHANGE_KIND_RESULT_KEPT\x10\x03\x12\x1f\n" +
+	"\x1bIMPORT_CHANGE_KIND_ENROLLED\x10\x04\x12\"\n" +
+	"\x1eIMPORT_CHANGE_KIND_NEW_STUDENT\x10\x05\x12\x1f\n" +
+	"\x1bIMPORT_CHANGE_KIND_TRANSFER\x10\x06\x12#\n" +
+	"\x1fIMPORT_CHANGE_KIND_OTHER_SCHOOL\x10\a\x12\x1d\n" +
+	"\x19IMPORT_CHANGE_KIND_RENAME\x10\b\x12\x1d\n" +
+	"\x19IMPORT_CHANGE_KIND_NUMBER\x10\t\x12\x1c\n" +
+	"\x18IMPORT_CHANGE_KIND_GRADE\x10\n" +
+	"\x12\x1c\n" +
+	"\x18IMPORT_CHANGE_KIND_CLASS\x10\v\x12\x1a\n" +
+	"\x16IMPORT_CHANGE_KIND_SEX\x10\f\x12'\n" +
+	"#IMPORT_CHANGE_KIND_LIKELY_DUPLICATE\x10\r\x12 \n" +
+	"\x1cIMPORT_CHANGE_KIND_NEW_CLASS\x10\x0e\x12\x1f\n" +
+	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f2\x88\x05\n" +
 	"\rImportService\x12F\n" +
 	"\fCreateImport\x12!.fitledger.v1.CreateImportRequest\x1a\x11.fitledger.v1.Job(\x01\x12\x86\x01\n" +
 	"\x10ListImportSheets\x12%.fitledger.v1.ListImportSheetsRequest\x1a&.fitledger.v1.ListImportSheetsResponse\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/imports/{job_id}/sheets\x12\x8e\x01\n" +
-	"\x12ListImportProblems\x12'.fitledger.v1.ListImportProblemsRequest\x1a(.fitledger.v1.ListImportProblemsResponse\"%\x82\xd3\xe4\x93\x02\x1f\x12\x1d/v1/imports/{job_id}/problems\x12\x87\x01\n" +
+	"\x12ListImportProblems\x12'.fitledger.v1.ListImportProblemsRequest\x1a(.fitledger.v1.ListImportProblemsResponse\"%\x82\xd3\xe4\x93\x02\x1f\x12\x1d/v1/imports/{job_id}/problems\x12\x8a\x01\n" +
+	"\x11ListImportChanges\x12&.fitledger.v1.ListImportChangesRequest\x1a'.fitledger.v1.ListImportChangesResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/changes\x12\x87\x01\n" +
 	"\x15DownloadErrorWorkbook\x12*.fitledger.v1.DownloadErrorWorkbookRequest\x1a\x14.google.api.HttpBody\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/imports/{job_id}/errorWorkbook0\x01B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
@@ -889,46 +1305,57 @@ func file_fitledger_v1_imports_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_imports_proto_rawDescData
 }
 
-var file_fitledger_v1_imports_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_fitledger_v1_imports_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_fitledger_v1_imports_proto_goTypes = []any{
 	(ProblemSeverity)(0),                 // 0: fitledger.v1.ProblemSeverity
-	(*CreateImportRequest)(nil),          // 1: fitledger.v1.CreateImportRequest
-	(*ImportSheet)(nil),                  // 2: fitledger.v1.ImportSheet
-	(*ImportTable)(nil),                  // 3: fitledger.v1.ImportTable
-	(*ImportColumn)(nil),                 // 4: fitledger.v1.ImportColumn
-	(*ImportProblem)(nil),                // 5: fitledger.v1.ImportProblem
-	(*ListImportSheetsRequest)(nil),      // 6: fitledger.v1.ListImportSheetsRequest
-	(*ListImportSheetsResponse)(nil),     // 7: fitledger.v1.ListImportSheetsResponse
-	(*ListImportProblemsRequest)(nil),    // 8: fitledger.v1.ListImportProblemsRequest
-	(*ListImportProblemsResponse)(nil),   // 9: fitledger.v1.ListImportProblemsResponse
-	(*DownloadErrorWorkbookRequest)(nil), // 10: fitledger.v1.DownloadErrorWorkbookRequest
-	nil,                                  // 11: fitledger.v1.ImportProblem.ParamsEntry
-	(*ImportOptions)(nil),                // 12: fitledger.v1.ImportOptions
-	(*Job)(nil),                          // 13: fitledger.v1.Job
-	(*httpbody.HttpBody)(nil),            // 14: google.api.HttpBody
+	(ImportChangeKind)(0),                // 1: fitledger.v1.ImportChangeKind
+	(*CreateImportRequest)(nil),          // 2: fitledger.v1.CreateImportRequest
+	(*ImportSheet)(nil),                  // 3: fitledger.v1.ImportSheet
+	(*ImportTable)(nil),                  // 4: fitledger.v1.ImportTable
+	(*ImportColumn)(nil),                 // 5: fitledger.v1.ImportColumn
+	(*ImportProblem)(nil),                // 6: fitledger.v1.ImportProblem
+	(*ImportChange)(nil),                 // 7: fitledger.v1.ImportChange
+	(*ListImportChangesRequest)(nil),     // 8: fitledger.v1.ListImportChangesRequest
+	(*ListImportChangesResponse)(nil),    // 9: fitledger.v1.ListImportChangesResponse
+	(*ListImportSheetsRequest)(nil),      // 10: fitledger.v1.ListImportSheetsRequest
+	(*ListImportSheetsResponse)(nil),     // 11: fitledger.v1.ListImportSheetsResponse
+	(*ListImportProblemsRequest)(nil),    // 12: fitledger.v1.ListImportProblemsRequest
+	(*ListImportProblemsResponse)(nil),   // 13: fitledger.v1.ListImportProblemsResponse
+	(*DownloadErrorWorkbookRequest)(nil), // 14: fitledger.v1.DownloadErrorWorkbookRequest
+	nil,                                  // 15: fitledger.v1.ImportProblem.ParamsEntry
+	nil,                                  // 16: fitledger.v1.ImportChange.ParamsEntry
+	(*ImportOptions)(nil),                // 17: fitledger.v1.ImportOptions
+	(*Job)(nil),                          // 18: fitledger.v1.Job
+	(*httpbody.HttpBody)(nil),            // 19: google.api.HttpBody
 }
 var file_fitledger_v1_imports_proto_depIdxs = []int32{
-	12, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
-	3,  // 1: fitledger.v1.ImportSheet.tables:type_name -> fitledger.v1.ImportTable
-	4,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
+	17, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
+	4,  // 1: fitledger.v1.ImportSheet.tables:type_name -> fitledger.v1.ImportTable
+	5,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
 	0,  // 3: fitledger.v1.ImportProblem.severity:type_name -> fitledger.v1.ProblemSeverity
-	11, // 4: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
-	2,  // 5: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
-	5,  // 6: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
-	1,  // 7: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
-	6,  // 8: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
-	8,  // 9: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
-	10, // 10: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
-	13, // 11: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
-	7,  // 12: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
-	9,  // 13: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
-	14, // 14: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
-	11, // [11:15] is the sub-list for method output_type
-	7,  // [7:11] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	15, // 4: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
+	1,  // 5: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
+	16, // 6: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
+	1,  // 7: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
+	7,  // 8: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
+	3,  // 9: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
+	6,  // 10: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
+	2,  // 11: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
+	10, // 12: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
+	12, // 13: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
+	8,  // 14: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
+	14, // 15: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
+	18, // 16: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
+	11, // 17: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
+	13, // 18: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
+	9,  // 19: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
+	19, // 20: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
+	16, // [16:21] is the sub-list for method output_type
+	11, // [11:16] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_imports_proto_init() }
@@ -947,8 +1374,8 @@ func file_fitledger_v1_imports_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_imports_proto_rawDesc), len(file_fitledger_v1_imports_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   11,
+			NumEnums:      2,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -23,6 +23,7 @@ const (
 	ImportService_CreateImport_FullMethodName          = "/fitledger.v1.ImportService/CreateImport"
 	ImportService_ListImportSheets_FullMethodName      = "/fitledger.v1.ImportService/ListImportSheets"
 	ImportService_ListImportProblems_FullMethodName    = "/fitledger.v1.ImportService/ListImportProblems"
+	ImportService_ListImportChanges_FullMethodName     = "/fitledger.v1.ImportService/ListImportChanges"
 	ImportService_DownloadErrorWorkbook_FullMethodName = "/fitledger.v1.ImportService/DownloadErrorWorkbook"
 )
 
@@ -45,6 +46,9 @@ type ImportServiceClient interface {
 	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
 	// in row order.
 	ListImportProblems(ctx context.Context, in *ListImportProblemsRequest, opts ...grpc.CallOption) (*ListImportProblemsResponse, error)
+	// Lists what an import changed, or what a dry run would change, in row order. These are the lines behind the counts in
+	// ImportDetails. The first 10,000 lines of each kind are kept.
+	ListImportChanges(ctx context.Context, in *ListImportChangesRequest, opts ...grpc.CallOption) (*ListImportChangesResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(ctx context.Context, in *DownloadErrorWorkbookRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 }
@@ -90,6 +94,16 @@ func (c *importServiceClient) ListImportProblems(ctx context.Context, in *ListIm
 	return out, nil
 }
 
+func (c *importServiceClient) ListImportChanges(ctx context.Context, in *ListImportChangesRequest, opts ...grpc.CallOption) (*ListImportChangesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListImportChangesResponse)
+	err := c.cc.Invoke(ctx, ImportService_ListImportChanges_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *importServiceClient) DownloadErrorWorkbook(ctx context.Context, in *DownloadErrorWorkbookRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &ImportService_ServiceDesc.Streams[1], ImportService_DownloadErrorWorkbook_FullMethodName, cOpts...)
@@ -128,6 +142,9 @@ type ImportServiceServer interface {
 	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
 	// in row order.
 	ListImportProblems(context.Context, *ListImportProblemsRequest) (*ListImportProblemsResponse, error)
+	// Lists what an import changed, or what a dry run would change, in row order. These are the lines behind the counts in
+	// ImportDetails. The first 10,000 lines of each kind are kept.
+	ListImportChanges(context.Context, *ListImportChangesRequest) (*ListImportChangesResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	mustEmbedUnimplementedImportServiceServer()
@@ -148,6 +165,9 @@ func (UnimplementedImportServiceServer) ListImportSheets(context.Context, *ListI
 }
 func (UnimplementedImportServiceServer) ListImportProblems(context.Context, *ListImportProblemsRequest) (*ListImportProblemsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListImportProblems not implemented")
+}
+func (UnimplementedImportServiceServer) ListImportChanges(context.Context, *ListImportChangesRequest) (*ListImportChangesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListImportChanges not implemented")
 }
 func (UnimplementedImportServiceServer) DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method DownloadErrorWorkbook not implemented")
@@ -216,6 +236,24 @@ func _ImportService_ListImportProblems_Handler(srv interface{}, ctx context.Cont
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ImportService_ListImportChanges_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListImportChangesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ImportServiceServer).ListImportChanges(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ImportService_ListImportChanges_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ImportServiceServer).ListImportChanges(ctx, req.(*ListImportChangesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ImportService_DownloadErrorWorkbook_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(DownloadErrorWorkbookRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -241,6 +279,10 @@ var ImportService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListImportProblems",
 			Handler:    _ImportService_ListImportProblems_Handler,
+		},
+		{
+			MethodName: "ListImportChanges",
+			Handler:    _ImportService_ListImportChanges_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{
