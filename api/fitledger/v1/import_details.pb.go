@@ -228,6 +228,8 @@ type ImportDetails struct {
 	Options *ImportOptions         `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
 	// The school was unknown, and the import created it.
 	SchoolCreated bool `protobuf:"varint,2,opt,name=school_created,json=schoolCreated,proto3" json:"school_created,omitempty"`
+	// The job that reverted this import. Zero until a revert has run to its end.
+	RevertedByJobId int64 `protobuf:"varint,40,opt,name=reverted_by_job_id,json=revertedByJobId,proto3" json:"reverted_by_job_id,omitempty"`
 	// Rows that went in, whether or not they changed anything. Each row is in exactly one of rows_accepted, rows_rejected
 	// and rows_kept_out.
 	RowsAccepted int32 `protobuf:"varint,3,opt,name=rows_accepted,json=rowsAccepted,proto3" json:"rows_accepted,omitempty"`
@@ -317,6 +319,13 @@ func (x *ImportDetails) GetSchoolCreated() bool {
 		return x.SchoolCreated
 	}
 	return false
+}
+
+func (x *ImportDetails) GetRevertedByJobId() int64 {
+	if x != nil {
+		return x.RevertedByJobId
+	}
+	return 0
 }
 
 func (x *ImportDetails) GetRowsAccepted() int32 {
@@ -580,10 +589,11 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	" \x01(\x0e2\x19.fitledger.v1.RunTimeFormR\arunTime\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xe0\b\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\x8d\t\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
-	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12#\n" +
+	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12+\n" +
+	"\x12reverted_by_job_id\x18( \x01(\x03R\x0frevertedByJobId\x12#\n" +
 	"\rrows_accepted\x18\x03 \x01(\x05R\frowsAccepted\x12#\n" +
 	"\rrows_rejected\x18\x04 \x01(\x05R\frowsRejected\x12'\n" +
 	"\x0fsheets_rejected\x18\x05 \x01(\x05R\x0esheetsRejected\x12+\n" +

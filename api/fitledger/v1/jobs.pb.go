@@ -121,6 +121,7 @@ type Job struct {
 	//	*Job_Reconcile
 	//	*Job_Rebuild
 	//	*Job_Reshard
+	//	*Job_Revert
 	Details       isJob_Details `protobuf_oneof:"details"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -353,6 +354,15 @@ func (x *Job) GetReshard() *ReshardDetails {
 	return nil
 }
 
+func (x *Job) GetRevert() *RevertDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Revert); ok {
+			return x.Revert
+		}
+	}
+	return nil
+}
+
 type isJob_Details interface {
 	isJob_Details()
 }
@@ -401,6 +411,10 @@ type Job_Reshard struct {
 	Reshard *ReshardDetails `protobuf:"bytes,26,opt,name=reshard,proto3,oneof"`
 }
 
+type Job_Revert struct {
+	Revert *RevertDetails `protobuf:"bytes,27,opt,name=revert,proto3,oneof"`
+}
+
 func (*Job_Import) isJob_Details() {}
 
 func (*Job_Backfill) isJob_Details() {}
@@ -422,6 +436,8 @@ func (*Job_Reconcile) isJob_Details() {}
 func (*Job_Rebuild) isJob_Details() {}
 
 func (*Job_Reshard) isJob_Details() {}
+
+func (*Job_Revert) isJob_Details() {}
 
 // JobProgress says how far a job has come.
 type JobProgress struct {
@@ -768,7 +784,8 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a fitledger/v1/merge_details.proto\x1a$fitledger/v1/operation_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xcb\t\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a fitledger/v1/merge_details.proto\x1a$fitledger/v1/operation_details.proto\x1a!fitledger/v1/revert_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\x82\n" +
+	"\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -797,7 +814,8 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\x05merge\x18\x1c \x01(\v2\x1a.fitledger.v1.MergeDetailsH\x00R\x05merge\x12>\n" +
 	"\treconcile\x18\x18 \x01(\v2\x1e.fitledger.v1.ReconcileDetailsH\x00R\treconcile\x128\n" +
 	"\arebuild\x18\x19 \x01(\v2\x1c.fitledger.v1.RebuildDetailsH\x00R\arebuild\x128\n" +
-	"\areshard\x18\x1a \x01(\v2\x1c.fitledger.v1.ReshardDetailsH\x00R\areshardB\t\n" +
+	"\areshard\x18\x1a \x01(\v2\x1c.fitledger.v1.ReshardDetailsH\x00R\areshard\x125\n" +
+	"\x06revert\x18\x1b \x01(\v2\x1b.fitledger.v1.RevertDetailsH\x00R\x06revertB\t\n" +
 	"\adetails\"M\n" +
 	"\vJobProgress\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n" +
@@ -872,6 +890,7 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*ReconcileDetails)(nil),        // 18: fitledger.v1.ReconcileDetails
 	(*RebuildDetails)(nil),          // 19: fitledger.v1.RebuildDetails
 	(*ReshardDetails)(nil),          // 20: fitledger.v1.ReshardDetails
+	(*RevertDetails)(nil),           // 21: fitledger.v1.RevertDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -891,21 +910,22 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	18, // 14: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
 	19, // 15: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
 	20, // 16: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
-	0,  // 17: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 18: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 19: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 20: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 21: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 22: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 23: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 24: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 25: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 26: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	23, // [23:27] is the sub-list for method output_type
-	19, // [19:23] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	21, // 17: fitledger.v1.Job.revert:type_name -> fitledger.v1.RevertDetails
+	0,  // 18: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 19: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 20: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 21: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 22: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 23: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 24: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 25: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 26: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 27: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	24, // [24:28] is the sub-list for method output_type
+	20, // [20:24] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -918,6 +938,7 @@ func file_fitledger_v1_jobs_proto_init() {
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_merge_details_proto_init()
 	file_fitledger_v1_operation_details_proto_init()
+	file_fitledger_v1_revert_details_proto_init()
 	file_fitledger_v1_shard_details_proto_init()
 	file_fitledger_v1_upkeep_details_proto_init()
 	file_fitledger_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{
@@ -932,6 +953,7 @@ func file_fitledger_v1_jobs_proto_init() {
 		(*Job_Reconcile)(nil),
 		(*Job_Rebuild)(nil),
 		(*Job_Reshard)(nil),
+		(*Job_Revert)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

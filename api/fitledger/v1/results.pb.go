@@ -717,6 +717,85 @@ func (x *DeleteResultRequest) GetRequestId() string {
 	return ""
 }
 
+// The request of RestoreResult.
+type RestoreResultRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	DataId int64                  `protobuf:"varint,1,opt,name=data_id,json=dataId,proto3" json:"data_id,omitempty"`
+	// The current version, which is the first that ListResultVersions returns. Required.
+	Version int64 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	// The earlier version whose value is restored. Required.
+	RestoreVersion int64  `protobuf:"varint,3,opt,name=restore_version,json=restoreVersion,proto3" json:"restore_version,omitempty"`
+	Reason         string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId      string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *RestoreResultRequest) Reset() {
+	*x = RestoreResultRequest{}
+	mi := &file_fitledger_v1_results_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RestoreResultRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RestoreResultRequest) ProtoMessage() {}
+
+func (x *RestoreResultRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_results_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RestoreResultRequest.ProtoReflect.Descriptor instead.
+func (*RestoreResultRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RestoreResultRequest) GetDataId() int64 {
+	if x != nil {
+		return x.DataId
+	}
+	return 0
+}
+
+func (x *RestoreResultRequest) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *RestoreResultRequest) GetRestoreVersion() int64 {
+	if x != nil {
+		return x.RestoreVersion
+	}
+	return 0
+}
+
+func (x *RestoreResultRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *RestoreResultRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 // The request of BatchWriteResults.
 type BatchWriteResultsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -731,7 +810,7 @@ type BatchWriteResultsRequest struct {
 
 func (x *BatchWriteResultsRequest) Reset() {
 	*x = BatchWriteResultsRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[6]
+	mi := &file_fitledger_v1_results_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -743,7 +822,7 @@ func (x *BatchWriteResultsRequest) String() string {
 func (*BatchWriteResultsRequest) ProtoMessage() {}
 
 func (x *BatchWriteResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[6]
+	mi := &file_fitledger_v1_results_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -756,7 +835,7 @@ func (x *BatchWriteResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchWriteResultsRequest.ProtoReflect.Descriptor instead.
 func (*BatchWriteResultsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *BatchWriteResultsRequest) GetCampaignId() int32 {
@@ -806,7 +885,7 @@ type ResultWrite struct {
 
 func (x *ResultWrite) Reset() {
 	*x = ResultWrite{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[7]
+	mi := &file_fitledger_v1_results_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -818,7 +897,7 @@ func (x *ResultWrite) String() string {
 func (*ResultWrite) ProtoMessage() {}
 
 func (x *ResultWrite) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[7]
+	mi := &file_fitledger_v1_results_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -831,7 +910,7 @@ func (x *ResultWrite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultWrite.ProtoReflect.Descriptor instead.
 func (*ResultWrite) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ResultWrite) GetStudentId() int32 {
@@ -888,7 +967,7 @@ type BatchWriteResultsResponse struct {
 
 func (x *BatchWriteResultsResponse) Reset() {
 	*x = BatchWriteResultsResponse{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[8]
+	mi := &file_fitledger_v1_results_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -900,7 +979,7 @@ func (x *BatchWriteResultsResponse) String() string {
 func (*BatchWriteResultsResponse) ProtoMessage() {}
 
 func (x *BatchWriteResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[8]
+	mi := &file_fitledger_v1_results_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -913,7 +992,7 @@ func (x *BatchWriteResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchWriteResultsResponse.ProtoReflect.Descriptor instead.
 func (*BatchWriteResultsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *BatchWriteResultsResponse) GetOutcomes() []*ResultWriteOutcome {
@@ -946,7 +1025,7 @@ type ResultWriteOutcome struct {
 
 func (x *ResultWriteOutcome) Reset() {
 	*x = ResultWriteOutcome{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[9]
+	mi := &file_fitledger_v1_results_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -958,7 +1037,7 @@ func (x *ResultWriteOutcome) String() string {
 func (*ResultWriteOutcome) ProtoMessage() {}
 
 func (x *ResultWriteOutcome) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[9]
+	mi := &file_fitledger_v1_results_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -971,7 +1050,7 @@ func (x *ResultWriteOutcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultWriteOutcome.ProtoReflect.Descriptor instead.
 func (*ResultWriteOutcome) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ResultWriteOutcome) GetOutcome() isResultWriteOutcome_Outcome {
@@ -1029,7 +1108,7 @@ type ListResultVersionsRequest struct {
 
 func (x *ListResultVersionsRequest) Reset() {
 	*x = ListResultVersionsRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[10]
+	mi := &file_fitledger_v1_results_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1041,7 +1120,7 @@ func (x *ListResultVersionsRequest) String() string {
 func (*ListResultVersionsRequest) ProtoMessage() {}
 
 func (x *ListResultVersionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[10]
+	mi := &file_fitledger_v1_results_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1054,7 +1133,7 @@ func (x *ListResultVersionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultVersionsRequest.ProtoReflect.Descriptor instead.
 func (*ListResultVersionsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListResultVersionsRequest) GetDataId() int64 {
@@ -1090,7 +1169,7 @@ type ListResultVersionsResponse struct {
 
 func (x *ListResultVersionsResponse) Reset() {
 	*x = ListResultVersionsResponse{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[11]
+	mi := &file_fitledger_v1_results_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1102,7 +1181,7 @@ func (x *ListResultVersionsResponse) String() string {
 func (*ListResultVersionsResponse) ProtoMessage() {}
 
 func (x *ListResultVersionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[11]
+	mi := &file_fitledger_v1_results_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1115,7 +1194,7 @@ func (x *ListResultVersionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultVersionsResponse.ProtoReflect.Descriptor instead.
 func (*ListResultVersionsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListResultVersionsResponse) GetVersions() []*ResultVersion {
@@ -1146,7 +1225,7 @@ type ResultVersion struct {
 
 func (x *ResultVersion) Reset() {
 	*x = ResultVersion{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[12]
+	mi := &file_fitledger_v1_results_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1158,7 +1237,7 @@ func (x *ResultVersion) String() string {
 func (*ResultVersion) ProtoMessage() {}
 
 func (x *ResultVersion) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[12]
+	mi := &file_fitledger_v1_results_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1171,7 +1250,7 @@ func (x *ResultVersion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultVersion.ProtoReflect.Descriptor instead.
 func (*ResultVersion) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ResultVersion) GetResult() *Result {
@@ -1229,7 +1308,7 @@ type ListResultsRequest struct {
 
 func (x *ListResultsRequest) Reset() {
 	*x = ListResultsRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[13]
+	mi := &file_fitledger_v1_results_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1241,7 +1320,7 @@ func (x *ListResultsRequest) String() string {
 func (*ListResultsRequest) ProtoMessage() {}
 
 func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[13]
+	mi := &file_fitledger_v1_results_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1254,7 +1333,7 @@ func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultsRequest.ProtoReflect.Descriptor instead.
 func (*ListResultsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListResultsRequest) GetCampaignId() int32 {
@@ -1325,7 +1404,7 @@ type ListResultsResponse struct {
 
 func (x *ListResultsResponse) Reset() {
 	*x = ListResultsResponse{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[14]
+	mi := &file_fitledger_v1_results_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1337,7 +1416,7 @@ func (x *ListResultsResponse) String() string {
 func (*ListResultsResponse) ProtoMessage() {}
 
 func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[14]
+	mi := &file_fitledger_v1_results_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1350,7 +1429,7 @@ func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultsResponse.ProtoReflect.Descriptor instead.
 func (*ListResultsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{14}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListResultsResponse) GetResults() []*Result {
@@ -1428,7 +1507,14 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tR\trequestId\"\xa5\x01\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"\xa9\x01\n" +
+	"\x14RestoreResultRequest\x12\x17\n" +
+	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\x03R\aversion\x12'\n" +
+	"\x0frestore_version\x18\x03 \x01(\x03R\x0erestoreVersion\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\xa5\x01\n" +
 	"\x18BatchWriteResultsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x121\n" +
@@ -1503,14 +1589,15 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x15CHANGE_CAUSE_TRANSFER\x10\n" +
 	"\x12\x19\n" +
 	"\x15CHANGE_CAUSE_CAMPAIGN\x10\v\x12\x17\n" +
-	"\x13CHANGE_CAUSE_SCHOOL\x10\f2\xf4\x06\n" +
+	"\x13CHANGE_CAUSE_SCHOOL\x10\f2\xe9\a\n" +
 	"\rResultService\x12w\n" +
 	"\fCreateResult\x12!.fitledger.v1.CreateResultRequest\x1a\x14.fitledger.v1.Result\".\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/campaigns/{campaign_id}/results\x12`\n" +
 	"\tGetResult\x12\x1e.fitledger.v1.GetResultRequest\x1a\x14.fitledger.v1.Result\"\x1d\x82\xd3\xe4\x93\x02\x17\x12\x15/v1/results/{data_id}\x12k\n" +
 	"\rCorrectResult\x12\".fitledger.v1.CorrectResultRequest\x1a\x14.fitledger.v1.Result\" \x82\xd3\xe4\x93\x02\x1a:\x01*2\x15/v1/results/{data_id}\x12f\n" +
 	"\fDeleteResult\x12!.fitledger.v1.DeleteResultRequest\x1a\x14.fitledger.v1.Result\"\x1d\x82\xd3\xe4\x93\x02\x17*\x15/v1/results/{data_id}\x12\x9f\x01\n" +
 	"\x11BatchWriteResults\x12&.fitledger.v1.BatchWriteResultsRequest\x1a'.fitledger.v1.BatchWriteResultsResponse\"9\x82\xd3\xe4\x93\x023:\x01*\"./v1/campaigns/{campaign_id}/results:batchWrite\x12\x8f\x01\n" +
-	"\x12ListResultVersions\x12'.fitledger.v1.ListResultVersionsRequest\x1a(.fitledger.v1.ListResultVersionsResponse\"&\x82\xd3\xe4\x93\x02 \x12\x1e/v1/results/{data_id}/versions\x12\x7f\n" +
+	"\x12ListResultVersions\x12'.fitledger.v1.ListResultVersionsRequest\x1a(.fitledger.v1.ListResultVersionsResponse\"&\x82\xd3\xe4\x93\x02 \x12\x1e/v1/results/{data_id}/versions\x12s\n" +
+	"\rRestoreResult\x12\".fitledger.v1.RestoreResultRequest\x1a\x14.fitledger.v1.Result\"(\x82\xd3\xe4\x93\x02\":\x01*\"\x1d/v1/results/{data_id}:restore\x12\x7f\n" +
 	"\vListResults\x12 .fitledger.v1.ListResultsRequest\x1a!.fitledger.v1.ListResultsResponse\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/resultsB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
@@ -1526,7 +1613,7 @@ func file_fitledger_v1_results_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_results_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fitledger_v1_results_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_fitledger_v1_results_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_fitledger_v1_results_proto_goTypes = []any{
 	(ResultSource)(0),                  // 0: fitledger.v1.ResultSource
 	(ChangeCause)(0),                   // 1: fitledger.v1.ChangeCause
@@ -1536,57 +1623,60 @@ var file_fitledger_v1_results_proto_goTypes = []any{
 	(*GetResultRequest)(nil),           // 5: fitledger.v1.GetResultRequest
 	(*CorrectResultRequest)(nil),       // 6: fitledger.v1.CorrectResultRequest
 	(*DeleteResultRequest)(nil),        // 7: fitledger.v1.DeleteResultRequest
-	(*BatchWriteResultsRequest)(nil),   // 8: fitledger.v1.BatchWriteResultsRequest
-	(*ResultWrite)(nil),                // 9: fitledger.v1.ResultWrite
-	(*BatchWriteResultsResponse)(nil),  // 10: fitledger.v1.BatchWriteResultsResponse
-	(*ResultWriteOutcome)(nil),         // 11: fitledger.v1.ResultWriteOutcome
-	(*ListResultVersionsRequest)(nil),  // 12: fitledger.v1.ListResultVersionsRequest
-	(*ListResultVersionsResponse)(nil), // 13: fitledger.v1.ListResultVersionsResponse
-	(*ResultVersion)(nil),              // 14: fitledger.v1.ResultVersion
-	(*ListResultsRequest)(nil),         // 15: fitledger.v1.ListResultsRequest
-	(*ListResultsResponse)(nil),        // 16: fitledger.v1.ListResultsResponse
-	(ResultStatus)(0),                  // 17: fitledger.v1.ResultStatus
-	(Level)(0),                         // 18: fitledger.v1.Level
-	(*Placement)(nil),                  // 19: fitledger.v1.Placement
-	(*status.Status)(nil),              // 20: google.rpc.Status
-	(*timestamppb.Timestamp)(nil),      // 21: google.protobuf.Timestamp
+	(*RestoreResultRequest)(nil),       // 8: fitledger.v1.RestoreResultRequest
+	(*BatchWriteResultsRequest)(nil),   // 9: fitledger.v1.BatchWriteResultsRequest
+	(*ResultWrite)(nil),                // 10: fitledger.v1.ResultWrite
+	(*BatchWriteResultsResponse)(nil),  // 11: fitledger.v1.BatchWriteResultsResponse
+	(*ResultWriteOutcome)(nil),         // 12: fitledger.v1.ResultWriteOutcome
+	(*ListResultVersionsRequest)(nil),  // 13: fitledger.v1.ListResultVersionsRequest
+	(*ListResultVersionsResponse)(nil), // 14: fitledger.v1.ListResultVersionsResponse
+	(*ResultVersion)(nil),              // 15: fitledger.v1.ResultVersion
+	(*ListResultsRequest)(nil),         // 16: fitledger.v1.ListResultsRequest
+	(*ListResultsResponse)(nil),        // 17: fitledger.v1.ListResultsResponse
+	(ResultStatus)(0),                  // 18: fitledger.v1.ResultStatus
+	(Level)(0),                         // 19: fitledger.v1.Level
+	(*Placement)(nil),                  // 20: fitledger.v1.Placement
+	(*status.Status)(nil),              // 21: google.rpc.Status
+	(*timestamppb.Timestamp)(nil),      // 22: google.protobuf.Timestamp
 }
 var file_fitledger_v1_results_proto_depIdxs = []int32{
-	17, // 0: fitledger.v1.Result.status:type_name -> fitledger.v1.ResultStatus
-	18, // 1: fitledger.v1.Result.level:type_name -> fitledger.v1.Level
+	18, // 0: fitledger.v1.Result.status:type_name -> fitledger.v1.ResultStatus
+	19, // 1: fitledger.v1.Result.level:type_name -> fitledger.v1.Level
 	0,  // 2: fitledger.v1.Result.source:type_name -> fitledger.v1.ResultSource
 	3,  // 3: fitledger.v1.Result.subject:type_name -> fitledger.v1.ResultSubject
-	19, // 4: fitledger.v1.ResultSubject.placement:type_name -> fitledger.v1.Placement
-	17, // 5: fitledger.v1.CreateResultRequest.status:type_name -> fitledger.v1.ResultStatus
-	19, // 6: fitledger.v1.CreateResultRequest.placement:type_name -> fitledger.v1.Placement
-	17, // 7: fitledger.v1.CorrectResultRequest.status:type_name -> fitledger.v1.ResultStatus
-	9,  // 8: fitledger.v1.BatchWriteResultsRequest.writes:type_name -> fitledger.v1.ResultWrite
-	17, // 9: fitledger.v1.ResultWrite.status:type_name -> fitledger.v1.ResultStatus
-	19, // 10: fitledger.v1.ResultWrite.placement:type_name -> fitledger.v1.Placement
-	11, // 11: fitledger.v1.BatchWriteResultsResponse.outcomes:type_name -> fitledger.v1.ResultWriteOutcome
+	20, // 4: fitledger.v1.ResultSubject.placement:type_name -> fitledger.v1.Placement
+	18, // 5: fitledger.v1.CreateResultRequest.status:type_name -> fitledger.v1.ResultStatus
+	20, // 6: fitledger.v1.CreateResultRequest.placement:type_name -> fitledger.v1.Placement
+	18, // 7: fitledger.v1.CorrectResultRequest.status:type_name -> fitledger.v1.ResultStatus
+	10, // 8: fitledger.v1.BatchWriteResultsRequest.writes:type_name -> fitledger.v1.ResultWrite
+	18, // 9: fitledger.v1.ResultWrite.status:type_name -> fitledger.v1.ResultStatus
+	20, // 10: fitledger.v1.ResultWrite.placement:type_name -> fitledger.v1.Placement
+	12, // 11: fitledger.v1.BatchWriteResultsResponse.outcomes:type_name -> fitledger.v1.ResultWriteOutcome
 	2,  // 12: fitledger.v1.ResultWriteOutcome.result:type_name -> fitledger.v1.Result
-	20, // 13: fitledger.v1.ResultWriteOutcome.error:type_name -> google.rpc.Status
-	14, // 14: fitledger.v1.ListResultVersionsResponse.versions:type_name -> fitledger.v1.ResultVersion
+	21, // 13: fitledger.v1.ResultWriteOutcome.error:type_name -> google.rpc.Status
+	15, // 14: fitledger.v1.ListResultVersionsResponse.versions:type_name -> fitledger.v1.ResultVersion
 	2,  // 15: fitledger.v1.ResultVersion.result:type_name -> fitledger.v1.Result
-	21, // 16: fitledger.v1.ResultVersion.change_time:type_name -> google.protobuf.Timestamp
+	22, // 16: fitledger.v1.ResultVersion.change_time:type_name -> google.protobuf.Timestamp
 	1,  // 17: fitledger.v1.ResultVersion.cause:type_name -> fitledger.v1.ChangeCause
 	2,  // 18: fitledger.v1.ListResultsResponse.results:type_name -> fitledger.v1.Result
 	4,  // 19: fitledger.v1.ResultService.CreateResult:input_type -> fitledger.v1.CreateResultRequest
 	5,  // 20: fitledger.v1.ResultService.GetResult:input_type -> fitledger.v1.GetResultRequest
 	6,  // 21: fitledger.v1.ResultService.CorrectResult:input_type -> fitledger.v1.CorrectResultRequest
 	7,  // 22: fitledger.v1.ResultService.DeleteResult:input_type -> fitledger.v1.DeleteResultRequest
-	8,  // 23: fitledger.v1.ResultService.BatchWriteResults:input_type -> fitledger.v1.BatchWriteResultsRequest
-	12, // 24: fitledger.v1.ResultService.ListResultVersions:input_type -> fitledger.v1.ListResultVersionsRequest
-	15, // 25: fitledger.v1.ResultService.ListResults:input_type -> fitledger.v1.ListResultsRequest
-	2,  // 26: fitledger.v1.ResultService.CreateResult:output_type -> fitledger.v1.Result
-	2,  // 27: fitledger.v1.ResultService.GetResult:output_type -> fitledger.v1.Result
-	2,  // 28: fitledger.v1.ResultService.CorrectResult:output_type -> fitledger.v1.Result
-	2,  // 29: fitledger.v1.ResultService.DeleteResult:output_type -> fitledger.v1.Result
-	10, // 30: fitledger.v1.ResultService.BatchWriteResults:output_type -> fitledger.v1.BatchWriteResultsResponse
-	13, // 31: fitledger.v1.ResultService.ListResultVersions:output_type -> fitledger.v1.ListResultVersionsResponse
-	16, // 32: fitledger.v1.ResultService.ListResults:output_type -> fitledger.v1.ListResultsResponse
-	26, // [26:33] is the sub-list for method output_type
-	19, // [19:26] is the sub-list for method input_type
+	9,  // 23: fitledger.v1.ResultService.BatchWriteResults:input_type -> fitledger.v1.BatchWriteResultsRequest
+	13, // 24: fitledger.v1.ResultService.ListResultVersions:input_type -> fitledger.v1.ListResultVersionsRequest
+	8,  // 25: fitledger.v1.ResultService.RestoreResult:input_type -> fitledger.v1.RestoreResultRequest
+	16, // 26: fitledger.v1.ResultService.ListResults:input_type -> fitledger.v1.ListResultsRequest
+	2,  // 27: fitledger.v1.ResultService.CreateResult:output_type -> fitledger.v1.Result
+	2,  // 28: fitledger.v1.ResultService.GetResult:output_type -> fitledger.v1.Result
+	2,  // 29: fitledger.v1.ResultService.CorrectResult:output_type -> fitledger.v1.Result
+	2,  // 30: fitledger.v1.ResultService.DeleteResult:output_type -> fitledger.v1.Result
+	11, // 31: fitledger.v1.ResultService.BatchWriteResults:output_type -> fitledger.v1.BatchWriteResultsResponse
+	14, // 32: fitledger.v1.ResultService.ListResultVersions:output_type -> fitledger.v1.ListResultVersionsResponse
+	2,  // 33: fitledger.v1.ResultService.RestoreResult:output_type -> fitledger.v1.Result
+	17, // 34: fitledger.v1.ResultService.ListResults:output_type -> fitledger.v1.ListResultsResponse
+	27, // [27:35] is the sub-list for method output_type
+	19, // [19:27] is the sub-list for method input_type
 	19, // [19:19] is the sub-list for extension type_name
 	19, // [19:19] is the sub-list for extension extendee
 	0,  // [0:19] is the sub-list for field type_name
@@ -1601,8 +1691,8 @@ func file_fitledger_v1_results_proto_init() {
 	file_fitledger_v1_results_proto_msgTypes[0].OneofWrappers = []any{}
 	file_fitledger_v1_results_proto_msgTypes[2].OneofWrappers = []any{}
 	file_fitledger_v1_results_proto_msgTypes[4].OneofWrappers = []any{}
-	file_fitledger_v1_results_proto_msgTypes[7].OneofWrappers = []any{}
-	file_fitledger_v1_results_proto_msgTypes[9].OneofWrappers = []any{
+	file_fitledger_v1_results_proto_msgTypes[8].OneofWrappers = []any{}
+	file_fitledger_v1_results_proto_msgTypes[10].OneofWrappers = []any{
 		(*ResultWriteOutcome_Result)(nil),
 		(*ResultWriteOutcome_Error)(nil),
 	}
@@ -1612,7 +1702,7 @@ func file_fitledger_v1_results_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_results_proto_rawDesc), len(file_fitledger_v1_results_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -25,6 +25,7 @@ const (
 	ResultService_DeleteResult_FullMethodName       = "/fitledger.v1.ResultService/DeleteResult"
 	ResultService_BatchWriteResults_FullMethodName  = "/fitledger.v1.ResultService/BatchWriteResults"
 	ResultService_ListResultVersions_FullMethodName = "/fitledger.v1.ResultService/ListResultVersions"
+	ResultService_RestoreResult_FullMethodName      = "/fitledger.v1.ResultService/RestoreResult"
 	ResultService_ListResults_FullMethodName        = "/fitledger.v1.ResultService/ListResults"
 )
 
@@ -51,6 +52,10 @@ type ResultServiceClient interface {
 	BatchWriteResults(ctx context.Context, in *BatchWriteResultsRequest, opts ...grpc.CallOption) (*BatchWriteResultsResponse, error)
 	// Lists a result's versions, newest first, with who made each and why.
 	ListResultVersions(ctx context.Context, in *ListResultVersionsRequest, opts ...grpc.CallOption) (*ListResultVersionsResponse, error)
+	// Gives a result the value of one of its earlier versions, as a new version made by hand. It also works on a deleted
+	// result. If the request's version is not the current one, the call fails with ABORTED. It fails with
+	// VERSION_NOT_FOUND for an unknown earlier version, and with SCORECARD_NOT_FOUND if the student is off the roster.
+	RestoreResult(ctx context.Context, in *RestoreResultRequest, opts ...grpc.CallOption) (*Result, error)
 	// Lists a campaign's results from the campaign view, by data_id.
 	ListResults(ctx context.Context, in *ListResultsRequest, opts ...grpc.CallOption) (*ListResultsResponse, error)
 }
@@ -123,6 +128,16 @@ func (c *resultServiceClient) ListResultVersions(ctx context.Context, in *ListRe
 	return out, nil
 }
 
+func (c *resultServiceClient) RestoreResult(ctx context.Context, in *RestoreResultRequest, opts ...grpc.CallOption) (*Result, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Result)
+	err := c.cc.Invoke(ctx, ResultService_RestoreResult_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *resultServiceClient) ListResults(ctx context.Context, in *ListResultsRequest, opts ...grpc.CallOption) (*ListResultsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListResultsResponse)
@@ -156,6 +171,10 @@ type ResultServiceServer interface {
 	BatchWriteResults(context.Context, *BatchWriteResultsRequest) (*BatchWriteResultsResponse, error)
 	// Lists a result's versions, newest first, with who made each and why.
 	ListResultVersions(context.Context, *ListResultVersionsRequest) (*ListResultVersionsResponse, error)
+	// Gives a result the value of one of its earlier versions, as a new version made by hand. It also works on a deleted
+	// result. If the request's version is not the current one, the call fails with ABORTED. It fails with
+	// VERSION_NOT_FOUND for an unknown earlier version, and with SCORECARD_NOT_FOUND if the student is off the roster.
+	RestoreResult(context.Context, *RestoreResultRequest) (*Result, error)
 	// Lists a campaign's results from the campaign view, by data_id.
 	ListResults(context.Context, *ListResultsRequest) (*ListResultsResponse, error)
 	mustEmbedUnimplementedResultServiceServer()
@@ -185,6 +204,9 @@ func (UnimplementedResultServiceServer) BatchWriteResults(context.Context, *Batc
 }
 func (UnimplementedResultServiceServer) ListResultVersions(context.Context, *ListResultVersionsRequest) (*ListResultVersionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListResultVersions not implemented")
+}
+func (UnimplementedResultServiceServer) RestoreResult(context.Context, *RestoreResultRequest) (*Result, error) {
+	return nil, status.Error(codes.Unimplemented, "method RestoreResult not implemented")
 }
 func (UnimplementedResultServiceServer) ListResults(context.Context, *ListResultsRequest) (*ListResultsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListResults not implemented")
@@ -318,6 +340,24 @@ func _ResultService_ListResultVersions_Handler(srv interface{}, ctx context.Cont
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ResultService_RestoreResult_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RestoreResultRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ResultServiceServer).RestoreResult(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ResultService_RestoreResult_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ResultServiceServer).RestoreResult(ctx, req.(*RestoreResultRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ResultService_ListResults_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListResultsRequest)
 	if err := dec(in); err != nil {
@@ -366,6 +406,10 @@ var ResultService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListResultVersions",
 			Handler:    _ResultService_ListResultVersions_Handler,
+		},
+		{
+			MethodName: "RestoreResult",
+			Handler:    _ResultService_RestoreResult_Handler,
 		},
 		{
 			MethodName: "ListResults",

@@ -42,8 +42,10 @@ type Scorecard struct {
 	Completion Completion `protobuf:"varint,10,opt,name=completion,proto3,enum=fitledger.v1.Completion" json:"completion,omitempty"`
 	// The required items that are still blank.
 	LackingItems []string `protobuf:"bytes,11,rep,name=lacking_items,json=lackingItems,proto3" json:"lacking_items,omitempty"`
-	// True only in the response to a deletion.
+	// True only in the response to a deletion, and in ListRemovedScorecards.
 	Deleted bool `protobuf:"varint,12,opt,name=deleted,proto3" json:"deleted,omitempty"`
+	// The results that were deleted, without derived items. ListResultVersions has their earlier values.
+	DeletedResults []*Result `protobuf:"bytes,20,rep,name=deleted_results,json=deletedResults,proto3" json:"deleted_results,omitempty"`
 	// Set in the response to a write. Pass it to a list call to make sure that the list shows the write.
 	ConsistencyToken string `protobuf:"bytes,13,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
 	unknownFields    protoimpl.UnknownFields
@@ -162,6 +164,13 @@ func (x *Scorecard) GetDeleted() bool {
 		return x.Deleted
 	}
 	return false
+}
+
+func (x *Scorecard) GetDeletedResults() []*Result {
+	if x != nil {
+		return x.DeletedResults
+	}
+	return nil
 }
 
 func (x *Scorecard) GetConsistencyToken() string {
@@ -501,6 +510,234 @@ func (x *DeleteScorecardRequest) GetRequestId() string {
 	return ""
 }
 
+// The request of RestoreScorecard.
+type RestoreScorecardRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The removed scorecard's revision. Zero restores it whatever its revision.
+	Revision      int64  `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
+	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RestoreScorecardRequest) Reset() {
+	*x = RestoreScorecardRequest{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RestoreScorecardRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RestoreScorecardRequest) ProtoMessage() {}
+
+func (x *RestoreScorecardRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RestoreScorecardRequest.ProtoReflect.Descriptor instead.
+func (*RestoreScorecardRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *RestoreScorecardRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *RestoreScorecardRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *RestoreScorecardRequest) GetRevision() int64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+func (x *RestoreScorecardRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *RestoreScorecardRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The request of ListRemovedScorecards.
+type ListRemovedScorecardsRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Required for an admin. For a teacher, it defaults to their own school.
+	SchoolId  int32  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade     int32  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
+	ClassName string `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize  int32  `protobuf:"varint,5,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken string `protobuf:"bytes,6,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// The token from a write's response. If it is set, the page is sure to show that write.
+	ConsistencyToken string `protobuf:"bytes,7,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *ListRemovedScorecardsRequest) Reset() {
+	*x = ListRemovedScorecardsRequest{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRemovedScorecardsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRemovedScorecardsRequest) ProtoMessage() {}
+
+func (x *ListRemovedScorecardsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRemovedScorecardsRequest.ProtoReflect.Descriptor instead.
+func (*ListRemovedScorecardsRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ListRemovedScorecardsRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *ListRemovedScorecardsRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *ListRemovedScorecardsRequest) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *ListRemovedScorecardsRequest) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
+}
+
+func (x *ListRemovedScorecardsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListRemovedScorecardsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListRemovedScorecardsRequest) GetConsistencyToken() string {
+	if x != nil {
+		return x.ConsistencyToken
+	}
+	return ""
+}
+
+// A page of removed scorecards.
+type ListRemovedScorecardsResponse struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Scorecards []*Scorecard           `protobuf:"bytes,1,rep,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRemovedScorecardsResponse) Reset() {
+	*x = ListRemovedScorecardsResponse{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRemovedScorecardsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRemovedScorecardsResponse) ProtoMessage() {}
+
+func (x *ListRemovedScorecardsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRemovedScorecardsResponse.ProtoReflect.Descriptor instead.
+func (*ListRemovedScorecardsResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListRemovedScorecardsResponse) GetScorecards() []*Scorecard {
+	if x != nil {
+		return x.Scorecards
+	}
+	return nil
+}
+
+func (x *ListRemovedScorecardsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // The request of ListScorecards.
 type ListScorecardsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -524,7 +761,7 @@ type ListScorecardsRequest struct {
 
 func (x *ListScorecardsRequest) Reset() {
 	*x = ListScorecardsRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -536,7 +773,7 @@ func (x *ListScorecardsRequest) String() string {
 func (*ListScorecardsRequest) ProtoMessage() {}
 
 func (x *ListScorecardsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -549,7 +786,7 @@ func (x *ListScorecardsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListScorecardsRequest.ProtoReflect.Descriptor instead.
 func (*ListScorecardsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListScorecardsRequest) GetCampaignId() int32 {
@@ -627,7 +864,7 @@ type ListScorecardsResponse struct {
 
 func (x *ListScorecardsResponse) Reset() {
 	*x = ListScorecardsResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -639,7 +876,7 @@ func (x *ListScorecardsResponse) String() string {
 func (*ListScorecardsResponse) ProtoMessage() {}
 
 func (x *ListScorecardsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -652,7 +889,7 @@ func (x *ListScorecardsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListScorecardsResponse.ProtoReflect.Descriptor instead.
 func (*ListScorecardsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListScorecardsResponse) GetScorecards() []*Scorecard {
@@ -684,7 +921,7 @@ type ListClassesRequest struct {
 
 func (x *ListClassesRequest) Reset() {
 	*x = ListClassesRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -696,7 +933,7 @@ func (x *ListClassesRequest) String() string {
 func (*ListClassesRequest) ProtoMessage() {}
 
 func (x *ListClassesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -709,7 +946,7 @@ func (x *ListClassesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClassesRequest.ProtoReflect.Descriptor instead.
 func (*ListClassesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListClassesRequest) GetCampaignId() int32 {
@@ -752,7 +989,7 @@ type ListClassesResponse struct {
 
 func (x *ListClassesResponse) Reset() {
 	*x = ListClassesResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -764,7 +1001,7 @@ func (x *ListClassesResponse) String() string {
 func (*ListClassesResponse) ProtoMessage() {}
 
 func (x *ListClassesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -777,7 +1014,7 @@ func (x *ListClassesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClassesResponse.ProtoReflect.Descriptor instead.
 func (*ListClassesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListClassesResponse) GetClasses() []*SchoolClass {
@@ -808,7 +1045,7 @@ type SchoolClass struct {
 
 func (x *SchoolClass) Reset() {
 	*x = SchoolClass{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +1057,7 @@ func (x *SchoolClass) String() string {
 func (*SchoolClass) ProtoMessage() {}
 
 func (x *SchoolClass) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +1070,7 @@ func (x *SchoolClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SchoolClass.ProtoReflect.Descriptor instead.
 func (*SchoolClass) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SchoolClass) GetGrade() int32 {
@@ -868,7 +1105,7 @@ var File_fitledger_v1_scorecards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\n" +
-	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\"\xf7\x03\n" +
+	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\"\xb6\x04\n" +
 	"\tScorecard\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -887,7 +1124,8 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	" \x01(\x0e2\x18.fitledger.v1.CompletionR\n" +
 	"completion\x12#\n" +
 	"\rlacking_items\x18\v \x03(\tR\flackingItems\x12\x18\n" +
-	"\adeleted\x18\f \x01(\bR\adeleted\x12+\n" +
+	"\adeleted\x18\f \x01(\bR\adeleted\x12=\n" +
+	"\x0fdeleted_results\x18\x14 \x03(\v2\x14.fitledger.v1.ResultR\x0edeletedResults\x12+\n" +
 	"\x11consistency_token\x18\r \x01(\tR\x10consistencyToken\"\xc6\x01\n" +
 	"\x16CreateScorecardRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
@@ -933,7 +1171,32 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\brevision\x18\x03 \x01(\x03R\brevision\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x05 \x01(\tR\trequestId\"\xc5\x02\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\xac\x01\n" +
+	"\x17RestoreScorecardRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1a\n" +
+	"\brevision\x18\x03 \x01(\x03R\brevision\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\xfa\x01\n" +
+	"\x1cListRemovedScorecardsRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x1b\n" +
+	"\tschool_id\x18\x02 \x01(\x05R\bschoolId\x12\x14\n" +
+	"\x05grade\x18\x03 \x01(\x05R\x05grade\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\x04 \x01(\tR\tclassName\x12\x1b\n" +
+	"\tpage_size\x18\x05 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x06 \x01(\tR\tpageToken\x12+\n" +
+	"\x11consistency_token\x18\a \x01(\tR\x10consistencyToken\"\x80\x01\n" +
+	"\x1dListRemovedScorecardsResponse\x127\n" +
+	"\n" +
+	"scorecards\x18\x01 \x03(\v2\x17.fitledger.v1.ScorecardR\n" +
+	"scorecards\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xc5\x02\n" +
 	"\x15ListScorecardsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -971,12 +1234,14 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\benrolled\x18\x03 \x01(\x05R\benrolled\x12\x1e\n" +
 	"\n" +
 	"incomplete\x18\x04 \x01(\x05R\n" +
-	"incomplete2\xd6\x06\n" +
+	"incomplete2\x9d\t\n" +
 	"\x10ScorecardService\x12\x83\x01\n" +
 	"\x0fCreateScorecard\x12$.fitledger.v1.CreateScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"1\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/campaigns/{campaign_id}/scorecards\x12\x87\x01\n" +
 	"\fGetScorecard\x12!.fitledger.v1.GetScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025\x123/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x92\x01\n" +
 	"\x10CorrectScorecard\x12%.fitledger.v1.CorrectScorecardRequest\x1a\x17.fitledger.v1.Scorecard\">\x82\xd3\xe4\x93\x028:\x01*23/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x8d\x01\n" +
-	"\x0fDeleteScorecard\x12$.fitledger.v1.DeleteScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025*3/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x8b\x01\n" +
+	"\x0fDeleteScorecard\x12$.fitledger.v1.DeleteScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025*3/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x9a\x01\n" +
+	"\x10RestoreScorecard\x12%.fitledger.v1.RestoreScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"F\x82\xd3\xe4\x93\x02@:\x01*\";/v1/campaigns/{campaign_id}/scorecards/{student_id}:restore\x12\xa7\x01\n" +
+	"\x15ListRemovedScorecards\x12*.fitledger.v1.ListRemovedScorecardsRequest\x1a+.fitledger.v1.ListRemovedScorecardsResponse\"5\x82\xd3\xe4\x93\x02/\x12-/v1/campaigns/{campaign_id}/removedScorecards\x12\x8b\x01\n" +
 	"\x0eListScorecards\x12#.fitledger.v1.ListScorecardsRequest\x1a$.fitledger.v1.ListScorecardsResponse\".\x82\xd3\xe4\x93\x02(\x12&/v1/campaigns/{campaign_id}/scorecards\x12\x7f\n" +
 	"\vListClasses\x12 .fitledger.v1.ListClassesRequest\x1a!.fitledger.v1.ListClassesResponse\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/classesB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
@@ -992,49 +1257,58 @@ func file_fitledger_v1_scorecards_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_scorecards_proto_rawDescData
 }
 
-var file_fitledger_v1_scorecards_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_fitledger_v1_scorecards_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_fitledger_v1_scorecards_proto_goTypes = []any{
-	(*Scorecard)(nil),               // 0: fitledger.v1.Scorecard
-	(*CreateScorecardRequest)(nil),  // 1: fitledger.v1.CreateScorecardRequest
-	(*GetScorecardRequest)(nil),     // 2: fitledger.v1.GetScorecardRequest
-	(*CorrectScorecardRequest)(nil), // 3: fitledger.v1.CorrectScorecardRequest
-	(*DeleteScorecardRequest)(nil),  // 4: fitledger.v1.DeleteScorecardRequest
-	(*ListScorecardsRequest)(nil),   // 5: fitledger.v1.ListScorecardsRequest
-	(*ListScorecardsResponse)(nil),  // 6: fitledger.v1.ListScorecardsResponse
-	(*ListClassesRequest)(nil),      // 7: fitledger.v1.ListClassesRequest
-	(*ListClassesResponse)(nil),     // 8: fitledger.v1.ListClassesResponse
-	(*SchoolClass)(nil),             // 9: fitledger.v1.SchoolClass
-	(*Placement)(nil),               // 10: fitledger.v1.Placement
-	(*Result)(nil),                  // 11: fitledger.v1.Result
-	(Completion)(0),                 // 12: fitledger.v1.Completion
-	(Sex)(0),                        // 13: fitledger.v1.Sex
+	(*Scorecard)(nil),                     // 0: fitledger.v1.Scorecard
+	(*CreateScorecardRequest)(nil),        // 1: fitledger.v1.CreateScorecardRequest
+	(*GetScorecardRequest)(nil),           // 2: fitledger.v1.GetScorecardRequest
+	(*CorrectScorecardRequest)(nil),       // 3: fitledger.v1.CorrectScorecardRequest
+	(*DeleteScorecardRequest)(nil),        // 4: fitledger.v1.DeleteScorecardRequest
+	(*RestoreScorecardRequest)(nil),       // 5: fitledger.v1.RestoreScorecardRequest
+	(*ListRemovedScorecardsRequest)(nil),  // 6: fitledger.v1.ListRemovedScorecardsRequest
+	(*ListRemovedScorecardsResponse)(nil), // 7: fitledger.v1.ListRemovedScorecardsResponse
+	(*ListScorecardsRequest)(nil),         // 8: fitledger.v1.ListScorecardsRequest
+	(*ListScorecardsResponse)(nil),        // 9: fitledger.v1.ListScorecardsResponse
+	(*ListClassesRequest)(nil),            // 10: fitledger.v1.ListClassesRequest
+	(*ListClassesResponse)(nil),           // 11: fitledger.v1.ListClassesResponse
+	(*SchoolClass)(nil),                   // 12: fitledger.v1.SchoolClass
+	(*Placement)(nil),                     // 13: fitledger.v1.Placement
+	(*Result)(nil),                        // 14: fitledger.v1.Result
+	(Completion)(0),                       // 15: fitledger.v1.Completion
+	(Sex)(0),                              // 16: fitledger.v1.Sex
 }
 var file_fitledger_v1_scorecards_proto_depIdxs = []int32{
-	10, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
-	11, // 1: fitledger.v1.Scorecard.results:type_name -> fitledger.v1.Result
-	12, // 2: fitledger.v1.Scorecard.completion:type_name -> fitledger.v1.Completion
-	10, // 3: fitledger.v1.CreateScorecardRequest.placement:type_name -> fitledger.v1.Placement
-	13, // 4: fitledger.v1.CorrectScorecardRequest.sex:type_name -> fitledger.v1.Sex
-	12, // 5: fitledger.v1.ListScorecardsRequest.completion:type_name -> fitledger.v1.Completion
-	0,  // 6: fitledger.v1.ListScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
-	9,  // 7: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
-	1,  // 8: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
-	2,  // 9: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
-	3,  // 10: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
-	4,  // 11: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
-	5,  // 12: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
-	7,  // 13: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
-	0,  // 14: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 15: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 16: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 17: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
-	6,  // 18: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
-	8,  // 19: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
-	14, // [14:20] is the sub-list for method output_type
-	8,  // [8:14] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	13, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
+	14, // 1: fitledger.v1.Scorecard.results:type_name -> fitledger.v1.Result
+	15, // 2: fitledger.v1.Scorecard.completion:type_name -> fitledger.v1.Completion
+	14, // 3: fitledger.v1.Scorecard.deleted_results:type_name -> fitledger.v1.Result
+	13, // 4: fitledger.v1.CreateScorecardRequest.placement:type_name -> fitledger.v1.Placement
+	16, // 5: fitledger.v1.CorrectScorecardRequest.sex:type_name -> fitledger.v1.Sex
+	0,  // 6: fitledger.v1.ListRemovedScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	15, // 7: fitledger.v1.ListScorecardsRequest.completion:type_name -> fitledger.v1.Completion
+	0,  // 8: fitledger.v1.ListScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	12, // 9: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
+	1,  // 10: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
+	2,  // 11: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
+	3,  // 12: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
+	4,  // 13: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
+	5,  // 14: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
+	6,  // 15: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
+	8,  // 16: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
+	10, // 17: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
+	0,  // 18: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 19: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 20: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 21: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 22: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
+	7,  // 23: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
+	9,  // 24: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
+	11, // 25: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
+	18, // [18:26] is the sub-list for method output_type
+	10, // [10:18] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_scorecards_proto_init() }
@@ -1051,7 +1325,7 @@ func file_fitledger_v1_scorecards_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_scorecards_proto_rawDesc), len(file_fitledger_v1_scorecards_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,12 +19,14 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	ScorecardService_CreateScorecard_FullMethodName  = "/fitledger.v1.ScorecardService/CreateScorecard"
-	ScorecardService_GetScorecard_FullMethodName     = "/fitledger.v1.ScorecardService/GetScorecard"
-	ScorecardService_CorrectScorecard_FullMethodName = "/fitledger.v1.ScorecardService/CorrectScorecard"
-	ScorecardService_DeleteScorecard_FullMethodName  = "/fitledger.v1.ScorecardService/DeleteScorecard"
-	ScorecardService_ListScorecards_FullMethodName   = "/fitledger.v1.ScorecardService/ListScorecards"
-	ScorecardService_ListClasses_FullMethodName      = "/fitledger.v1.ScorecardService/ListClasses"
+	ScorecardService_CreateScorecard_FullMethodName       = "/fitledger.v1.ScorecardService/CreateScorecard"
+	ScorecardService_GetScorecard_FullMethodName          = "/fitledger.v1.ScorecardService/GetScorecard"
+	ScorecardService_CorrectScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/CorrectScorecard"
+	ScorecardService_DeleteScorecard_FullMethodName       = "/fitledger.v1.ScorecardService/DeleteScorecard"
+	ScorecardService_RestoreScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/RestoreScorecard"
+	ScorecardService_ListRemovedScorecards_FullMethodName = "/fitledger.v1.ScorecardService/ListRemovedScorecards"
+	ScorecardService_ListScorecards_FullMethodName        = "/fitledger.v1.ScorecardService/ListScorecards"
+	ScorecardService_ListClasses_FullMethodName           = "/fitledger.v1.ScorecardService/ListClasses"
 )
 
 // ScorecardServiceClient is the client API for ScorecardService service.
@@ -44,6 +46,12 @@ type ScorecardServiceClient interface {
 	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
 	// one, the call fails with ABORTED.
 	DeleteScorecard(ctx context.Context, in *DeleteScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
+	// Puts a removed student back on the roster, with the placement and results that they had when they were removed. If
+	// the request has a revision that is not current, the call fails with ABORTED. It fails with SCORECARD_NOT_REMOVED
+	// unless the scorecard was removed by DeleteScorecard.
+	RestoreScorecard(ctx context.Context, in *RestoreScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
+	// Lists the scorecards that were removed from one school's roster, from the campaign view, by student id.
+	ListRemovedScorecards(ctx context.Context, in *ListRemovedScorecardsRequest, opts ...grpc.CallOption) (*ListRemovedScorecardsResponse, error)
 	// Lists a campaign's scorecards from the campaign view, by student id.
 	ListScorecards(ctx context.Context, in *ListScorecardsRequest, opts ...grpc.CallOption) (*ListScorecardsResponse, error)
 	// Lists one school's classes in a campaign, from the campaign view.
@@ -98,6 +106,26 @@ func (c *scorecardServiceClient) DeleteScorecard(ctx context.Context, in *Delete
 	return out, nil
 }
 
+func (c *scorecardServiceClient) RestoreScorecard(ctx context.Context, in *RestoreScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Scorecard)
+	err := c.cc.Invoke(ctx, ScorecardService_RestoreScorecard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *scorecardServiceClient) ListRemovedScorecards(ctx context.Context, in *ListRemovedScorecardsRequest, opts ...grpc.CallOption) (*ListRemovedScorecardsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListRemovedScorecardsResponse)
+	err := c.cc.Invoke(ctx, ScorecardService_ListRemovedScorecards_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *scorecardServiceClient) ListScorecards(ctx context.Context, in *ListScorecardsRequest, opts ...grpc.CallOption) (*ListScorecardsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListScorecardsResponse)
@@ -135,6 +163,12 @@ type ScorecardServiceServer interface {
 	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
 	// one, the call fails with ABORTED.
 	DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error)
+	// Puts a removed student back on the roster, with the placement and results that they had when they were removed. If
+	// the request has a revision that is not current, the call fails with ABORTED. It fails with SCORECARD_NOT_REMOVED
+	// unless the scorecard was removed by DeleteScorecard.
+	RestoreScorecard(context.Context, *RestoreScorecardRequest) (*Scorecard, error)
+	// Lists the scorecards that were removed from one school's roster, from the campaign view, by student id.
+	ListRemovedScorecards(context.Context, *ListRemovedScorecardsRequest) (*ListRemovedScorecardsResponse, error)
 	// Lists a campaign's scorecards from the campaign view, by student id.
 	ListScorecards(context.Context, *ListScorecardsRequest) (*ListScorecardsResponse, error)
 	// Lists one school's classes in a campaign, from the campaign view.
@@ -160,6 +194,12 @@ func (UnimplementedScorecardServiceServer) CorrectScorecard(context.Context, *Co
 }
 func (UnimplementedScorecardServiceServer) DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteScorecard not implemented")
+}
+func (UnimplementedScorecardServiceServer) RestoreScorecard(context.Context, *RestoreScorecardRequest) (*Scorecard, error) {
+	return nil, status.Error(codes.Unimplemented, "method RestoreScorecard not implemented")
+}
+func (UnimplementedScorecardServiceServer) ListRemovedScorecards(context.Context, *ListRemovedScorecardsRequest) (*ListRemovedScorecardsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListRemovedScorecards not implemented")
 }
 func (UnimplementedScorecardServiceServer) ListScorecards(context.Context, *ListScorecardsRequest) (*ListScorecardsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListScorecards not implemented")
@@ -260,6 +300,42 @@ func _ScorecardService_DeleteScorecard_Handler(srv interface{}, ctx context.Cont
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ScorecardService_RestoreScorecard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RestoreScorecardRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorecardServiceServer).RestoreScorecard(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorecardService_RestoreScorecard_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorecardServiceServer).RestoreScorecard(ctx, req.(*RestoreScorecardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ScorecardService_ListRemovedScorecards_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRemovedScorecardsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorecardServiceServer).ListRemovedScorecards(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorecardService_ListRemovedScorecards_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorecardServiceServer).ListRemovedScorecards(ctx, req.(*ListRemovedScorecardsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ScorecardService_ListScorecards_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListScorecardsRequest)
 	if err := dec(in); err != nil {
@@ -318,6 +394,14 @@ var ScorecardService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteScorecard",
 			Handler:    _ScorecardService_DeleteScorecard_Handler,
+		},
+		{
+			MethodName: "RestoreScorecard",
+			Handler:    _ScorecardService_RestoreScorecard_Handler,
+		},
+		{
+			MethodName: "ListRemovedScorecards",
+			Handler:    _ScorecardService_ListRemovedScorecards_Handler,
 		},
 		{
 			MethodName: "ListScorecards",
