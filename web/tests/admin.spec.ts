@@ -46,8 +46,12 @@ test('an admin loads a standard with new items, then rescores, reconciles and lo
   await visit('Campaigns');
   await campaignRow.getByRole('button', { name: 'Rescore' }).click();
   await form.getByLabel('Standard').selectOption('swimming@1');
+  await button(page, 'Preview').click();
   await form.getByRole('button', { name: 'Rescore' }).click();
-  await expect(page.getByRole('row', { name: /Rescoring.*Done/ })).toBeVisible();
+  await expect(form).toContainText('Scored 1 student under swimming@1.');
+  await button(page, 'OK').click();
+  await visit('Operations');
+  await expect(page.getByRole('row', { name: new RegExp(`^Rescoring ${school.campaignName}.*Done`) })).toBeVisible();
   await campaignRow.getByRole('button', { name: 'Check' }).click();
   await expect(
     page.getByRole('region', { name: 'Reconciliation' }).getByRole('row', { name: school.campaignName }),
@@ -77,7 +81,7 @@ test('a school is created and renamed', async ({ open }) => {
   await form.getByLabel('Code').fill('lakeview');
   await form.getByLabel('Name').fill('Lake School');
   await button(page, 'Create').click();
-  await page.getByRole('row', { name: 'Lake School' }).getByRole('button', { name: 'Edit' }).click();
+  await page.getByRole('row', { name: 'Lake School' }).getByRole('button', { name: 'Rename' }).click();
   await form.getByLabel('Name').fill('Lakeview School');
   await button(page, 'Save').click();
   await expect(page.getByRole('link', { name: 'Lakeview School' })).toBeVisible();

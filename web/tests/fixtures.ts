@@ -8,7 +8,7 @@ export function demoLink(role: 'ADMIN' | 'TEACHER' | 'STUDENT') {
   return process.env[`DEMO_${role}`] ?? '';
 }
 
-async function unwrap<T>(call: Promise<{ data?: T; error?: unknown }>) {
+export async function unwrap<T>(call: Promise<{ data?: T; error?: unknown }>) {
   const { data, error } = await call;
   if (!data) throw new Error(JSON.stringify(error));
   return data;
@@ -26,6 +26,9 @@ async function newSchool() {
     `${origin}${path}?campaign=${campaign.id}#token=${(await unwrap(api.POST('/v1/tokens', { body }))).secret}`;
   let enrolled = 0;
   return {
+    api,
+    id: school.id,
+    campaignId: campaign.id,
     campaignName: campaign.name,
     link,
     teacherLink: (path: string, name = 'teacher') => link(path, { role: 'ROLE_TEACHER', school_id: school.id, name }),
@@ -53,8 +56,10 @@ async function newSchool() {
   };
 }
 
+export type TestSchool = Awaited<ReturnType<typeof newSchool>>;
+
 interface Fixtures {
-  school: Awaited<ReturnType<typeof newSchool>>;
+  school: TestSchool;
   /** The HTTP error statuses that the test causes on purpose. Chromium logs them to the console, which would fail the test. */
   expectedErrorStatuses: number[];
   /** Opens a link in a new tab, which has a session of its own. */

@@ -1,4 +1,4 @@
-import { QueryClient, useQuery, type QueryKey } from '@tanstack/react-query';
+import { QueryClient, queryOptions, useQuery, type QueryKey } from '@tanstack/react-query';
 import { createContext, useContext, useState } from 'react';
 import type { Caller } from '../generated/api';
 import { api, ApiError, fetchAllPages, unwrap, type FetchPage, type PageResponse } from './client';
@@ -16,6 +16,10 @@ export async function invalidateQueries(...names: string[]) {
   await Promise.all(names.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
 }
 
+/** Refetches all data in use, after a change that may show on any page. */
+export const invalidateAllQueries = () =>
+  queryClient.invalidateQueries({ predicate: ({ queryKey: [name] }) => !['me', 'standard', 'job'].includes(String(name)) });
+
 export const CallerContext = createContext<Caller | null>(null);
 
 export function useCaller() {
@@ -26,16 +30,32 @@ export function useCaller() {
 
 const listStaleTimeMs = 30_000;
 
-export const useCampaigns = () =>
-  useQuery({
-    queryKey: ['campaigns'],
-    queryFn: () =>
-      fetchAllPages(
-        (query) => api.GET('/v1/campaigns', { params: { query } }),
-        (page) => page.campaigns,
-      ),
-    staleTime: listStaleTimeMs,
-  });
+const campaignsQuery = queryOptions({
+  queryKey: ['campaigns'],
+  queryFn: async () => {
+    let defaultId = 0;
+    const campaigns = await fetchAllPages(
+      (query) => api.GET('/v1/campaigns', { params: { query } }),
+      (page) => {
+        defaultId = page.default_campaign_id;
+        return page.campaigns;
+      },
+    );
+    return { campaigns, defaultId };
+  },
+  staleTime: listStaleTimeMs,
+});
+
+export const useCampaigns = () => useQuery({ ...campaignsQuery, select: ({ campaigns }) => campaigns });
+
+/** Returns the id of the campaign that the server says to offer first. It is 0 until `useCampaigns` has its data. */
+export const useDefaultCampaignId = () => useQuery(campaignsQuery).data?.defaultId ?? 0;
+
+/** Returns a function that gives a campaign's name from its id. */
+export function useCampaignName() {
+  const campaigns = useCampaigns().data;
+  return (id: number) => (id ? (campaigns?.find((campaign) => campaign.id === id)?.name ?? `#${id}`) : '');
+}
 
 export const useSchools = () =>
   useQuery({
@@ -64,6 +84,14 @@ export const useStandard = (standard: string) =>
     queryKey: ['standard', standard],
     queryFn: () => unwrap(api.GET('/v1/standards/{standard}', { params: { path: { standard } } })),
     staleTime: Infinity,
+  });
+
+/** Fetches the items of all standards. */
+export const useItems = () =>
+  useQuery({
+    queryKey: ['standards', 'items'],
+    queryFn: async () => (await unwrap(api.GET('/v1/items'))).items,
+    staleTime: listStaleTimeMs,
   });
 
 export const useClasses = (campaign_id: number, school_id: number) =>

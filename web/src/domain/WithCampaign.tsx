@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useCaller, useCampaigns, useSchools, useStandard } from '../api/queries';
+import { useCaller, useCampaigns, useDefaultCampaignId, useSchools, useStandard } from '../api/queries';
 import type { Campaign, School, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { Select } from '../ui/fields';
@@ -16,15 +16,16 @@ export interface CampaignData {
   schools: School[];
 }
 
-/** Loads a campaign, its standard and the caller's schools. The campaign is the one in the URL, or else the newest. */
+/** Loads a campaign, its standard and the caller's schools. The campaign is the one in the URL, or else the server's default. */
 export function WithCampaign({ title, children }: { title: string; children: (campaignData: CampaignData) => ReactNode }) {
   const [urlParams] = useUrlParams();
   const campaigns = useCampaigns();
+  const defaultId = useDefaultCampaignId();
   const schools = useSchools();
   return (
     <WithQuery query={campaigns}>
       {(allCampaigns) => {
-        const campaign = urlParams.campaign ? allCampaigns.find(({ id }) => id === urlParams.campaign) : allCampaigns[0];
+        const campaign = allCampaigns.find(({ id }) => id === (urlParams.campaign || defaultId));
         if (!campaign) return <NoCampaign title={title} hasOtherCampaigns={allCampaigns.length > 0} />;
         return (
           <WithStandard name={campaign.standard}>

@@ -8,6 +8,8 @@ const unsetParams = {
   campaign: 0,
   region: '',
   school: 0,
+  /** The id of the student whom the audit is filtered by. */
+  student: 0,
   grade: 0,
   class: '',
   sex: '',
@@ -16,8 +18,10 @@ const unsetParams = {
   by: '',
   /** The completion state that the results grid is filtered by. */
   show: '',
-  /** The import job on the screen. */
+  /** The import job on the screen, or the job that the audit is filtered by. */
   job: '',
+  /** The selected tab of a page that has several. */
+  tab: '',
 };
 
 export type UrlParams = typeof unsetParams;

@@ -32,6 +32,10 @@ export function formatTime(time: string | undefined) {
 
 export const formatList = (names: string[]) => names.join(isChinese() ? '、' : ', ');
 
+/** Joins sentences, and leaves out any that are missing. Chinese has no space between sentences. */
+export const joinSentences = (sentences: (string | false | undefined)[]) =>
+  sentences.filter(Boolean).join(isChinese() ? '' : ' ');
+
 const chineseGrades = '一年级 二年级 三年级 四年级 五年级 六年级 初一 初二 初三 高一 高二 高三 大一 大二 大三 大四'.split(' ');
 
 export const gradeLabel = (grade: number) => (isChinese() ? (chineseGrades[grade - 1] ?? dash) : `Grade ${grade}`);

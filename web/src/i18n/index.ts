@@ -1,6 +1,8 @@
 import { createStore } from '../lib/store';
 import { admin } from './messages/admin';
+import { audit } from './messages/audit';
 import { common } from './messages/common';
+import { corrections } from './messages/corrections';
 import { errors } from './messages/errors';
 import { imports } from './messages/imports';
 import { operations } from './messages/operations';
@@ -8,11 +10,14 @@ import { problems } from './messages/problems';
 import { reports } from './messages/reports';
 import { results } from './messages/results';
 import { student } from './messages/student';
+import { students } from './messages/students';
 
 /** Each message is a pair: English, then Simplified Chinese. */
 const messages = {
   ...admin,
+  ...audit,
   ...common,
+  ...corrections,
   ...errors,
   ...imports,
   ...operations,
@@ -20,6 +25,7 @@ const messages = {
   ...reports,
   ...results,
   ...student,
+  ...students,
 } satisfies Record<string, readonly [string, string]>;
 
 type Messages = typeof messages;

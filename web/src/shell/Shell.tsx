@@ -2,7 +2,9 @@ import { Component, type ComponentType, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { useCaller } from '../api/queries';
 import { signOut } from '../api/session';
+import { FollowedJob } from '../domain/FollowedJob';
 import { pageUrl, useUrlParams } from '../domain/urlParams';
+import { AuditPage } from '../features/audit/AuditPage';
 import { CampaignsPage } from '../features/campaigns/CampaignsPage';
 import { ImportPage } from '../features/imports/ImportPage';
 import { OperationsPage } from '../features/operations/OperationsPage';
@@ -12,6 +14,8 @@ import { UnsavedNotice } from '../features/results/unsaved';
 import { SchoolsPage } from '../features/schools/SchoolsPage';
 import { StandardsPage } from '../features/standards/StandardsPage';
 import { StudentPage } from '../features/student/StudentPage';
+import { StudentsPage } from '../features/students/StudentsPage';
+import { WaitingTransfersNotice } from '../features/students/Transfers';
 import { TokensPage } from '../features/tokens/TokensPage';
 import type { Role } from '../generated/api';
 import { t, type KeyWithoutParams } from '../i18n';
@@ -28,6 +32,8 @@ interface Section {
 const reports: Section = { path: '/reports', name: 'nav.reports', page: ReportsPage };
 const results: Section = { path: '/results', name: 'nav.results', page: ResultsPage };
 const imports: Section = { path: '/import', name: 'nav.import', page: ImportPage };
+const students: Section = { path: '/students', name: 'nav.students', page: StudentsPage };
+const audit: Section = { path: '/audit', name: 'nav.audit', page: AuditPage };
 
 /** Each role's menu. The first section is its home page. This is not access control: the server enforces that. */
 const sectionsByRole: Partial<Record<Role, Section[]>> = {
@@ -35,14 +41,16 @@ const sectionsByRole: Partial<Record<Role, Section[]>> = {
     reports,
     results,
     imports,
+    students,
     { path: '/campaigns', name: 'nav.campaigns', page: CampaignsPage },
     { path: '/schools', name: 'nav.schools', page: SchoolsPage },
     { path: '/standards', name: 'nav.standards', page: StandardsPage },
     { path: '/tokens', name: 'nav.tokens', page: TokensPage },
+    audit,
     { path: '/operations', name: 'nav.operations', page: OperationsPage },
   ],
   ROLE_ANALYST: [reports],
-  ROLE_TEACHER: [results, imports, reports],
+  ROLE_TEACHER: [results, imports, students, reports, audit],
 };
 
 export function Shell() {
@@ -84,6 +92,8 @@ export function Shell() {
       </header>
       <main id="content">
         <UnsavedNotice />
+        {caller.role === 'ROLE_TEACHER' && caller.school && <WaitingTransfersNotice school={caller.school.id} />}
+        <FollowedJob />
         <ErrorBoundary key={path}>
           <Switch>
             {sections.map((section) => (

@@ -58,6 +58,7 @@ export function fieldReaderOf(form: HTMLFormElement): FieldReader {
 
 export interface FormProps extends DialogProps {
   submitLabel: string;
+  submitDisabled?: boolean;
   cancelLabel?: string;
   danger?: boolean;
   /** If this succeeds, the dialog closes. If it fails, the dialog shows the error. */
@@ -70,6 +71,7 @@ export interface FormProps extends DialogProps {
 
 export function FormDialog({
   submitLabel,
+  submitDisabled,
   cancelLabel,
   danger,
   onSubmit,
@@ -97,7 +99,13 @@ export function FormDialog({
           <button type="button" onClick={dialog.onClose}>
             {cancelLabel ?? t('cancel')}
           </button>
-          <button className={danger ? 'danger' : 'primary'} aria-busy={mutation.isPending}>
+          <button
+            className={danger ? 'danger' : 'primary'}
+            disabled={submitDisabled}
+            aria-busy={mutation.isPending}
+            // The second click of a double click must not confirm a preview that the first click has just shown.
+            onClick={(event) => event.detail > 1 && event.preventDefault()}
+          >
             {submitLabel}
           </button>
         </footer>

@@ -16,6 +16,17 @@ export function Input({ label, hint, ...input }: Labelled & ComponentProps<'inpu
   );
 }
 
+export function TextArea({ label, hint, ...textArea }: Labelled & ComponentProps<'textarea'>) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} aria-describedby={hint && `${id}-hint`} {...textArea} />
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
 export type Option<T> = readonly [value: T, label: string];
 
 interface SelectProps<T> extends Labelled {

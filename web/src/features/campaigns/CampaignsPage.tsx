@@ -1,37 +1,37 @@
-import { Link, useLocation } from 'wouter';
+import { Link } from 'wouter';
 import { api, unwrap } from '../../api/client';
-import { invalidateQueries, useCampaigns, usePagedQuery, useStandards } from '../../api/queries';
+import { invalidateQueries, useCampaigns, useDefaultCampaignId, usePagedQuery } from '../../api/queries';
 import { pageUrl } from '../../domain/urlParams';
 import type { Campaign } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatDate, formatTime } from '../../i18n/format';
 import { DialogButton, FormButton } from '../../ui/buttons';
 import { Dialog, type FieldReader } from '../../ui/dialogs';
-import { Input, Select } from '../../ui/fields';
+import { Input } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
 import { Badge, Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
+import { CreateCampaignDialog, DeleteCampaignDialog, EditCampaignDialog } from './dialogs';
+import { HiddenCampaigns } from './HiddenCampaigns';
+import { RescoreDialog, StoppedRescores } from './rescore';
 
 export function CampaignsPage() {
   const campaigns = useCampaigns();
-  const create = async (field: FieldReader) => {
-    await unwrap(api.POST('/v1/campaigns', { body: { name: field('name'), date: field('date'), standard: field('standard') } }));
-    await invalidateQueries('campaigns');
-  };
+  const defaultId = useDefaultCampaignId();
+  const defaultStandard = campaigns.data?.find(({ id }) => id === defaultId)?.standard;
   return (
     <Page
       title={t('nav.campaigns')}
       subtitle={t('campaigns.subtitle')}
       actions={
-        <FormButton label={t('campaigns.new')} icon="add" variant="primary" submitLabel={t('create')} onSubmit={create}>
-          <Input label={t('name')} name="name" required />
-          <Input label={t('date')} hint={t('campaigns.dateHint')} name="date" type="date" required />
-          <StandardSelect defaultStandard={campaigns.data?.[0]?.standard} />
-        </FormButton>
+        <DialogButton label={t('campaigns.new')} icon="add" variant="primary">
+          {(close) => <CreateCampaignDialog defaultStandard={defaultStandard} onClose={close} />}
+        </DialogButton>
       }
     >
+      <StoppedRescores campaigns={campaigns.data ?? []} />
       <Card>
         <WithQuery query={campaigns}>
           {(rows) =>
@@ -46,7 +46,12 @@ export function CampaignsPage() {
                   {
                     title: t('name'),
                     kind: 'wide',
-                    cell: ({ id, name }) => <Link href={pageUrl('/reports', { campaign: id })}>{name}</Link>,
+                    cell: ({ id, name }) => (
+                      <>
+                        <Link href={pageUrl('/reports', { campaign: id })}>{name}</Link>{' '}
+                        {id === defaultId && <Badge tone="info">{t('campaigns.default')}</Badge>}
+                      </>
+                    ),
                   },
                   { title: 'ID', kind: 'number', cell: ({ id }) => id },
                   { title: t('date'), cell: ({ date }) => formatDate(date) },
@@ -59,6 +64,7 @@ export function CampaignsPage() {
           }
         </WithQuery>
       </Card>
+      <HiddenCampaigns />
     </Page>
   );
 }
@@ -74,66 +80,34 @@ function LockBadge({ locked }: { locked: boolean }) {
   );
 }
 
-function StandardSelect({ defaultStandard }: { defaultStandard?: string }) {
-  return (
-    <WithQuery query={useStandards()}>
-      {(standards) => (
-        <Select
-          label={t('standard')}
-          name="standard"
-          defaultValue={defaultStandard}
-          options={standards.map(({ ref, title }) => [ref, `${ref} ${title}`])}
-        />
-      )}
-    </WithQuery>
-  );
-}
-
 function Actions({ campaign }: { campaign: Campaign }) {
-  const [, navigate] = useLocation();
   const params = { path: { campaign_id: campaign.id } };
   const lockAction = campaign.locked ? 'reopen' : 'lock';
-  const rename = async (field: FieldReader) => {
-    await unwrap(api.PATCH('/v1/campaigns/{campaign_id}', { params, body: { name: field('name') } }));
-    await invalidateQueries('campaigns');
-  };
   const toggleLock = async (field: FieldReader) => {
     await unwrap(api.POST(`/v1/campaigns/{campaign_id}:${lockAction}`, { params, body: { reason: field('reason') } }));
     await invalidateQueries('campaigns');
   };
-  const rescore = async (field: FieldReader) => {
-    await unwrap(
-      api.POST('/v1/campaigns/{campaign_id}:rescore', { params, body: { standard: field('standard'), reason: field('reason') } }),
-    );
-    await invalidateQueries('campaigns');
-    navigate('/operations');
-  };
-  const reason = <Input label={t('reason')} name="reason" maxLength={500} />;
   return (
     <>
-      <FormButton label={t('campaigns.rename')} variant="quiet" submitLabel={t('save')} onSubmit={rename}>
-        <Input label={t('name')} name="name" defaultValue={campaign.name} required />
-      </FormButton>
+      <DialogButton label={t('edit')} variant="quiet">
+        {(close) => <EditCampaignDialog campaign={campaign} onClose={close} />}
+      </DialogButton>
       <FormButton
         label={t(`campaigns.${lockAction}`)}
         variant="quiet"
         subtitle={t(`campaigns.${lockAction}Note`, { name: campaign.name })}
         onSubmit={toggleLock}
       >
-        {reason}
+        <Input label={t('optionalReason')} name="reason" maxLength={500} />
       </FormButton>
-      <FormButton
-        label={t('campaigns.rescore')}
-        variant="quiet"
-        subtitle={t('campaigns.rescoreNote', { name: campaign.name })}
-        disabled={campaign.locked}
-        onSubmit={rescore}
-      >
-        <StandardSelect defaultStandard={campaign.standard} />
-        {reason}
-      </FormButton>
+      <DialogButton label={t('campaigns.rescore')} variant="quiet" disabled={campaign.locked}>
+        {(close) => <RescoreDialog campaign={campaign} onClose={close} />}
+      </DialogButton>
       <DialogButton label={t('history')} variant="quiet">
         {(close) => <HistoryDialog campaign={campaign} onClose={close} />}
+      </DialogButton>
+      <DialogButton label={t('delete')} variant="quiet">
+        {(close) => <DeleteCampaignDialog campaign={campaign} onClose={close} />}
       </DialogButton>
     </>
   );

@@ -1,8 +1,9 @@
+import { useCampaignName } from '../../api/queries';
 import { t, translateName } from '../../i18n';
 import { formatNumber } from '../../i18n/format';
 import { Tile } from '../../ui/layout';
 import { Notice, WithQuery } from '../../ui/states';
-import { earliest, formatAge, sum, useCampaignName, useStatus } from './status';
+import { earliest, formatAge, sum, useStatus } from './status';
 
 export function Health() {
   const campaignName = useCampaignName();

@@ -1,17 +1,23 @@
+import { Link } from 'wouter';
 import { api } from '../../api/client';
 import { hasEnded } from '../../api/jobs';
-import { usePagedQuery } from '../../api/queries';
+import { useCampaignName, usePagedQuery } from '../../api/queries';
 import { JobBadge, JobProgress } from '../../domain/JobProgress';
-import { t, translateName } from '../../i18n';
+import { jobKindLabel, JobSummary } from '../../domain/JobSummary';
+import { useSchoolName } from '../../domain/students';
+import { pageUrl } from '../../domain/urlParams';
+import type { Job } from '../../generated/api';
+import { t } from '../../i18n';
 import { formatTime } from '../../i18n/format';
 import { Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { pollIntervalMs, useCampaignName } from './status';
+import { pollIntervalMs } from './status';
 
 export function Jobs() {
   const campaignName = useCampaignName();
+  const schoolName = useSchoolName();
   const { query, paging } = usePagedQuery(
     ['jobs'],
     10,
@@ -31,28 +37,22 @@ export function Jobs() {
               rows={rows}
               rowKey={({ id }) => id}
               columns={[
+                { title: t('jobs.kind'), cell: jobKindLabel },
                 {
-                  title: t('jobs.kind'),
-                  cell: (job) => (job.import?.options?.dry_run ? t('jobs.dryRun') : translateName('jobKind', job.kind)),
+                  title: t('jobs.scope'),
+                  cell: (job) =>
+                    (job.campaign_id > 0 || job.school_id > 0) && (
+                      <span className="two-lines wrap">
+                        {campaignName(job.campaign_id)}
+                        <small className="muted">{schoolName(job.school_id) || job.import?.options?.school_code}</small>
+                      </span>
+                    ),
                 },
-                { title: t('campaign'), cell: (job) => campaignName(job.campaign_id) },
                 { title: t('state'), cell: (job) => <JobBadge job={job} /> },
                 {
                   title: t('jobs.details'),
                   kind: 'wide',
-                  cell: (job) =>
-                    hasEnded(job) ? (
-                      (job.title || job.error) && (
-                        <span>
-                          {job.title}{' '}
-                          <small className="muted" lang="en">
-                            {job.error?.message}
-                          </small>
-                        </span>
-                      )
-                    ) : (
-                      <JobProgress job={job} />
-                    ),
+                  cell: (job) => (hasEnded(job) ? <Details job={job} /> : <JobProgress job={job} />),
                 },
                 { title: t('by'), cell: ({ creator }) => creator },
                 { title: t('time'), cell: (job) => formatTime(job.create_time) },
@@ -63,5 +63,16 @@ export function Jobs() {
       </WithQuery>
       <Pager paging={paging} />
     </Card>
+  );
+}
+
+/** A job's title is English, unless it is the name of a file, so only a file's name is shown. */
+function Details({ job }: { job: Job }) {
+  const importUrl = pageUrl('/import', { campaign: job.campaign_id, school: job.school_id, job: job.id });
+  return (
+    <span>
+      {job.import && <Link href={importUrl}>{job.title || `#${job.id}`}</Link>}
+      {job.backfill && job.title} <JobSummary job={job} />
+    </span>
   );
 }

@@ -1,5 +1,5 @@
 import { api, unwrap } from '../../api/client';
-import { usePagedQuery } from '../../api/queries';
+import { useCampaignName, usePagedQuery } from '../../api/queries';
 import type { ReplayParkedEventsRequest } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatNumber, formatTime } from '../../i18n/format';
@@ -8,7 +8,7 @@ import { Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { Notice, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { pollIntervalMs, refetchOperations, useCampaignName } from './status';
+import { pollIntervalMs, refetchOperations } from './status';
 
 async function replay(body: ReplayParkedEventsRequest) {
   await unwrap(api.POST('/v1/parked-events:replay', { body }));

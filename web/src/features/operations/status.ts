@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { api, unwrap } from '../../api/client';
-import { invalidateQueries, useCampaigns } from '../../api/queries';
+import { invalidateQueries } from '../../api/queries';
 import { t } from '../../i18n';
 import { dash } from '../../i18n/format';
 
@@ -11,12 +11,6 @@ export const useStatus = () =>
   useQuery({ queryKey: ['status'], queryFn: () => unwrap(api.GET('/v1/status')), refetchInterval: pollIntervalMs });
 
 export const refetchOperations = () => invalidateQueries('status', 'jobs', 'parked');
-
-/** Returns a function that gives a campaign's name from its id. */
-export function useCampaignName() {
-  const campaigns = useCampaigns().data;
-  return (id: number) => (id ? (campaigns?.find((campaign) => campaign.id === id)?.name ?? `#${id}`) : '');
-}
 
 /** Formats how long ago `time` was. `now` comes from the server, because the browser's clock may be wrong. */
 export function formatAge(time: string | undefined, now: string | undefined) {

@@ -3,28 +3,55 @@ import { Link } from 'wouter';
 import { api, unwrap } from '../../api/client';
 import { invalidateQueries, useSchools } from '../../api/queries';
 import { regionsOf } from '../../domain/options';
-import { pageUrl } from '../../domain/urlParams';
+import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton } from '../../ui/buttons';
+import { DialogButton, FormButton } from '../../ui/buttons';
 import { type FieldReader } from '../../ui/dialogs';
-import { Input } from '../../ui/fields';
+import { Input, Tabs } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { Pager, usePagedRows } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-
-async function save(field: FieldReader, school?: School) {
-  const body = { name: field('name'), region: field('region') };
-  await unwrap(
-    school
-      ? api.PATCH('/v1/schools/{school_id}', { params: { path: { school_id: school.id } }, body })
-      : api.POST('/v1/schools', { body: { ...body, code: field('code') } }),
-  );
-  await invalidateQueries('schools');
-}
+import { CorrectRegionDialog, CreateSchoolDialog, DeleteSchoolDialog } from './dialogs';
+import { HiddenSchools } from './HiddenSchools';
+import { Regions } from './Regions';
 
 export function SchoolsPage() {
+  const schools = useSchools().data;
+  const [{ tab }, updateUrlParams] = useUrlParams();
+  return (
+    <Page
+      title={t('nav.schools')}
+      subtitle={schools && t('schools.count', { count: schools.length })}
+      actions={
+        <DialogButton label={t('schools.new')} icon="add" variant="primary">
+          {(close) => <CreateSchoolDialog onClose={close} />}
+        </DialogButton>
+      }
+    >
+      <datalist id="regions">
+        {regionsOf(schools ?? []).map((region) => (
+          <option key={region} value={region} />
+        ))}
+      </datalist>
+      <div>
+        <Tabs
+          label={t('nav.schools')}
+          value={tab}
+          options={[
+            ['', t('nav.schools')],
+            ['regions', t('regions.title')],
+          ]}
+          onChange={(name) => updateUrlParams({ tab: name })}
+        />
+      </div>
+      {tab === 'regions' ? <Regions /> : <SchoolList />}
+    </Page>
+  );
+}
+
+function SchoolList() {
   const schools = useSchools();
   const [search, setSearch] = useState('');
   const searchText = search.trim().toLowerCase();
@@ -32,22 +59,7 @@ export function SchoolsPage() {
     [school.code, school.name, school.region].some((text) => text.toLowerCase().includes(searchText));
   const { rows, paging } = usePagedRows(schools.data?.filter(matches) ?? [], 25);
   return (
-    <Page
-      title={t('nav.schools')}
-      subtitle={schools.data && t('schools.count', { count: schools.data.length })}
-      actions={
-        <FormButton label={t('schools.new')} icon="add" variant="primary" submitLabel={t('create')} onSubmit={save}>
-          <Input label={t('schools.code')} hint={t('schools.codeHint')} name="code" required />
-          <Input label={t('name')} name="name" required />
-          <Input label={t('region')} name="region" list="regions" />
-        </FormButton>
-      }
-    >
-      <datalist id="regions">
-        {regionsOf(schools.data ?? []).map((region) => (
-          <option key={region} value={region} />
-        ))}
-      </datalist>
+    <>
       <div className="filters">
         <Input label={t('search')} type="search" value={search} onChange={(event) => setSearch(event.target.value)} />
       </div>
@@ -65,28 +77,7 @@ export function SchoolsPage() {
                   { title: t('name'), cell: ({ id, name }) => <Link href={pageUrl('/reports', { school: id })}>{name}</Link> },
                   { title: t('schools.code'), cell: ({ code }) => code },
                   { title: t('region'), cell: ({ region }) => region },
-                  {
-                    title: t('actions'),
-                    kind: 'actions',
-                    cell: (school) => (
-                      <FormButton
-                        label={t('edit')}
-                        variant="quiet"
-                        title={school.code}
-                        submitLabel={t('save')}
-                        onSubmit={(field) => save(field, school)}
-                      >
-                        <Input label={t('name')} name="name" defaultValue={school.name} required />
-                        <Input
-                          label={t('region')}
-                          hint={t('schools.regionHint')}
-                          name="region"
-                          list="regions"
-                          defaultValue={school.region}
-                        />
-                      </FormButton>
-                    ),
-                  },
+                  { title: t('actions'), kind: 'actions', cell: (school) => <Actions school={school} /> },
                 ]}
               />
             )
@@ -94,6 +85,29 @@ export function SchoolsPage() {
         </WithQuery>
         <Pager paging={paging} />
       </Card>
-    </Page>
+      <HiddenSchools />
+    </>
+  );
+}
+
+function Actions({ school }: { school: School }) {
+  const rename = async (field: FieldReader) => {
+    await unwrap(
+      api.PATCH('/v1/schools/{school_id}', { params: { path: { school_id: school.id } }, body: { name: field('name') } }),
+    );
+    await invalidateQueries('schools');
+  };
+  return (
+    <>
+      <FormButton label={t('rename')} variant="quiet" subtitle={school.code} submitLabel={t('save')} onSubmit={rename}>
+        <Input label={t('name')} name="name" defaultValue={school.name} required />
+      </FormButton>
+      <DialogButton label={t('schools.correctRegion')} variant="quiet">
+        {(close) => <CorrectRegionDialog school={school} onClose={close} />}
+      </DialogButton>
+      <DialogButton label={t('delete')} variant="quiet">
+        {(close) => <DeleteSchoolDialog school={school} onClose={close} />}
+      </DialogButton>
+    </>
   );
 }

@@ -19,7 +19,8 @@ export function Items({
   const items = standard.items.filter(
     ({ code }) => code !== totalItemCode && (resultOf(scorecard, code) ?? scorecard.lacking_items.includes(code)),
   );
-  const isUnscored = (item: Item) => !item.better && resultOf(scorecard, item.code)?.score === undefined;
+  const isUnscored = (item: Item) =>
+    !item.better && resultOf(scorecard, item.code)?.score === undefined && !resultOf(scorecard, item.code)?.not_applicable;
   const changeOf = (item: Item) => changes.find((change) => change.item === item.code);
   return (
     <Card title={t('student.items')}>
@@ -66,6 +67,7 @@ function ItemRow({ item, result, change, nextStep }: { item: Item; result?: Resu
         </div>
       )}
       <p className="item-target">
+        {result?.not_applicable && <span className="warning-text">{t('student.notApplicable')}</span>}
         {/* Only items where higher or lower is better get a target, so that a child is never given a target weight. */}
         {nextStep &&
           item.better &&

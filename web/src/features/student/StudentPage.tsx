@@ -10,10 +10,10 @@ import { t, translateName } from '../../i18n';
 import { classLabel, formatDate, formatNumber, formatSigned, totalItemCode } from '../../i18n/format';
 import { Icon } from '../../ui/Icon';
 import { Card, Page } from '../../ui/layout';
-import { EmptyState, WithQuery } from '../../ui/states';
+import { EmptyState, Notice, WithQuery } from '../../ui/states';
 import { Items } from './Items';
 import { Progress } from './Progress';
-import { StudentAdmin } from './StudentAdmin';
+import { StudentRecord } from './StudentRecord';
 
 /** A student's report card. `id` is the student's id, or "me" for the signed-in student. */
 export function StudentPage({ id }: { id: string }) {
@@ -38,7 +38,7 @@ export function StudentPage({ id }: { id: string }) {
 export type HistoryEntry = StudentHistoryEntry & { scorecard: Scorecard };
 
 function ReportCard({ student, history }: { student: Student; history: StudentHistory }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const isStaff = ['ROLE_ADMIN', 'ROLE_TEACHER'].includes(useCaller().role);
   const [urlParams] = useUrlParams();
   const entries = history.entries.filter((entry): entry is HistoryEntry => !!entry.scorecard);
   const entry = entries.find(({ scorecard }) => scorecard.campaign_id === urlParams.campaign) ?? entries[0];
@@ -57,6 +57,11 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
         )
       }
     >
+      {student.left_school && (
+        <div className="no-print">
+          <Notice>{t('student.leftSchool')}</Notice>
+        </div>
+      )}
       {entry ? (
         <WithStandard name={entry.scorecard.standard}>
           {(standard) => (
@@ -73,7 +78,7 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
           <EmptyState title={t('student.none')}>{t('student.noneHint')}</EmptyState>
         </Card>
       )}
-      {isAdmin && <StudentAdmin student={student} />}
+      {isStaff && <StudentRecord student={student} scorecards={entries.map(({ scorecard }) => scorecard)} />}
     </Page>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { encode } from 'uqr';
 import { api, unwrap } from '../../api/client';
-import { invalidateQueries, useCampaigns, useClasses, useSchools } from '../../api/queries';
+import { invalidateQueries, useCampaigns, useDefaultCampaignId, useClasses, useSchools } from '../../api/queries';
 import { signInLink } from '../../api/session';
 import { LifetimeField, lifetimeOf } from '../../domain/IssueTokenDialog';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
@@ -16,9 +16,10 @@ import { ErrorNotice } from '../../ui/states';
 /** Issues a token to each student of a class, and shows their sign-in links on slips to print and hand out. */
 export function ClassLinksDialog({ onClose }: { onClose: () => void }) {
   const campaigns = useCampaigns().data ?? [];
+  const defaultCampaign = useDefaultCampaignId();
   const schools = useSchools().data ?? [];
   const [selected, setSelected] = useState<{ campaign?: number; school?: number }>({});
-  const campaign_id = selected.campaign ?? campaigns[0]?.id ?? 0;
+  const campaign_id = selected.campaign ?? defaultCampaign;
   const school_id = selected.school ?? schools[0]?.id ?? 0;
   const classes = useClasses(campaign_id, school_id);
   const [tokens, setTokens] = useState<StudentToken[]>();

@@ -4,10 +4,9 @@ export const admin = {
 
   'campaigns.subtitle': ['A campaign is one round of testing.', '一个批次即一轮体质测试。'],
   'campaigns.new': ['New campaign', '新建批次'],
-  'campaigns.dateHint': ['It sets the academic year, and cannot be changed later.', '日期决定所属学年，创建后不可修改。'],
+  'campaigns.dateHint': ['It sets the academic year.', '日期决定所属学年。'],
   'campaigns.open': ['Open', '开放'],
   'campaigns.locked': ['Locked', '已锁定'],
-  'campaigns.rename': ['Rename', '重命名'],
   'campaigns.lock': ['Lock', '锁定'],
   'campaigns.lockNote': [
     'Nobody can change the results of {name} until it is reopened.',
@@ -28,7 +27,6 @@ export const admin = {
     'What files and commands call the school. It cannot be changed later.',
     '文件和命令中用它指代学校，创建后不可修改。',
   ],
-  'schools.regionHint': ['Results that exist keep the region that they have.', '已有成绩仍计入原区域。'],
   'schools.none': ['There is no school yet', '还没有学校'],
   'schools.noMatch': ['No school matches', '没有符合条件的学校'],
 

@@ -3,6 +3,8 @@ export const common = {
   'nav.reports': ['Reports', '统计报告'],
   'nav.results': ['Results', '成绩'],
   'nav.import': ['Import', '导入'],
+  'nav.students': ['Students', '学生'],
+  'nav.audit': ['Audit', '操作记录'],
   'nav.campaigns': ['Campaigns', '测试批次'],
   'nav.schools': ['Schools', '学校'],
   'nav.standards': ['Standards', '评分标准'],

@@ -45,6 +45,63 @@ export const errors = {
     '此次导入的详细信息已不再保留。重新检查该文件即可再次获得。',
   ],
 
+  'error.STUDENT_NOT_FOUND': ['No such student was found. Check the number and the name.', '没有找到该学生，请核对号码和姓名。'],
+  'error.NAME_REQUIRED': ['A name cannot be left blank.', '姓名不能为空。'],
+  'error.STUDENT_EXISTS': ['Another student has this number.', '该号码已属于另一名学生。'],
+  'errorWithMetadata.STUDENT_EXISTS': [
+    '{number} is the number of {holder_name}. If that is the same child, merge the two records.',
+    '号码 {number} 已属于{holder_name}。如果是同一名学生，请合并两份档案。',
+  ],
+  'error.STUDENT_LEFT_SCHOOL': [
+    'This student has moved to another school. Only that school or an administrator can correct the name.',
+    '该学生已转学，只有新学校或管理员可以更正姓名。',
+  ],
+  'error.STUDENT_MERGED': ['This record has been merged into another. Reload the page.', '该档案已被合并，请刷新页面。'],
+  'error.MERGE_CONFLICTS': [
+    'The results have just changed. Choose a value for each one that differs.',
+    '成绩刚刚有变动，请为每项不一致的成绩作出选择。',
+  ],
+  'error.MERGE_LOCKED': [
+    'The merge would change a locked campaign, which needs an administrator’s consent.',
+    '合并涉及已锁定的批次，需要管理员确认。',
+  ],
+  'error.MERGE_OTHER_SCHOOL': [
+    'One of the records has results at another school, so an administrator must merge them.',
+    '其中一份档案有其他学校的成绩，请联系管理员合并。',
+  ],
+  'error.NOTHING_TO_TRANSFER': ['This student is already at this school.', '该学生已在本校，无需转入。'],
+  'error.TOO_MANY_TRANSFERS': ['Request at most {limit} students at a time.', '每次最多申请 {limit} 名学生。'],
+  'error.TRANSFER_NOT_FOUND': ['There is no such request.', '该申请不存在。'],
+  'error.TRANSFER_CLOSED': ['This request has already been answered or withdrawn.', '该申请已被处理或撤回。'],
+  'error.TRANSFER_OUTDATED': [
+    'Since the request, the student has moved to another school or been merged. The new school must ask again.',
+    '申请提交后，该学生已转到其他学校或档案已被合并，请新学校重新申请。',
+  ],
+  'error.CAMPAIGN_NOT_FOUND': ['There is no such campaign. It may have been deleted.', '该测试批次不存在，可能已被删除。'],
+  'error.CAMPAIGN_HIDDEN': [
+    'This campaign has been deleted. An administrator can restore it.',
+    '该批次已被隐藏，如需使用请联系管理员恢复。',
+  ],
+  'error.CAMPAIGN_CHANGED': [
+    'Someone has just changed this campaign. Look again and retry.',
+    '其他人刚刚修改了该批次，请重新查看后再试。',
+  ],
+  'error.STANDARD_COVERS_NOBODY': [
+    'The standard covers none of the students, so nothing was changed.',
+    '该标准不适用于任何学生，未作任何修改。',
+  ],
+  'error.SCHOOL_NOT_FOUND': ['There is no such school. It may have been deleted.', '该学校不存在，可能已被删除。'],
+  'error.SCHOOL_EXISTS': [
+    'Another school has this code. It may be among the hidden ones.',
+    '该代码已被另一所学校使用，它也可能在已隐藏的学校中。',
+  ],
+  'error.SCHOOL_HIDDEN': [
+    'This school has been deleted. An administrator can restore it.',
+    '该学校已被隐藏，如需使用请联系管理员恢复。',
+  ],
+  'error.REGION_NOT_FOUND': ['There is no such region. It may have been renamed.', '该区域不存在，可能已被重命名。'],
+  'error.REGION_EXISTS': ['Another region has this name. Go back and preview again.', '已有同名区域，请返回并重新预览。'],
+
   'errorIntro.other': ['That could not be done.', '操作未能完成。'],
   'errorIntro.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
   'errorIntro.INVALID_FIELD': ['Something is not filled in correctly.', '填写的内容有误。'],

@@ -12,15 +12,28 @@ export const student = {
   'student.nextStep': ['Next: {target} for {score} pts', '下一步：{target}可得 {score} 分'],
   'student.graduation': ['Graduation score, over {count|year|years}:', '毕业成绩（{count} 个学年）：'],
   'student.graduationSoFar': ['Graduation score so far, over {count|year|years}:', '毕业成绩预估（{count} 个学年）：'],
+  'student.leftSchool': [
+    'This student has moved to another school. Only the results from your school are shown.',
+    '该学生已转学，这里只显示其在本校期间的成绩。',
+  ],
+  'student.notApplicable': ['Not an event for this sex and grade, so it is not scored.', '该项目不适用于此性别和年级，不计分。'],
   'student.scoredBy': ['Scored under {standard}', '评分依据：{standard}'],
 
   'student.record': ['Student record', '学生档案'],
-  'student.editNote': ['Scorecards that exist keep their school and name.', '已有成绩单上的学校和姓名保持不变。'],
+  'student.audit': ['Who changed what', '查看操作记录'],
+  'student.transfer': ['Transfer', '办理转学'],
+  'student.transferNote': [
+    '{name} moves at once, and loses the old school’s number.',
+    '{name}将立即转入新学校，原学号会被清空。',
+  ],
+  'student.takeScorecard': ['Results that move too', '一同转走的成绩'],
+  'student.takeScorecardHint': ['Other campaigns’ results stay with their school.', '其他批次的成绩仍计入原学校。'],
+  'student.takeNoScorecard': ['None', '不转成绩'],
   'student.link': ['Make a sign-in link', '生成登录链接'],
   'student.erase': ['Erase this student', '清除该学生'],
   'student.eraseNote': [
-    'This removes the student’s name, numbers, results and history from every campaign and every report, and deletes every school’s earlier error workbooks. It cannot be undone.',
-    '将从所有批次和报告中清除该学生的姓名、号码、成绩和修改记录，同时删除所有学校此前导入的“有误的行”文件，且无法恢复。',
+    'This removes the student’s name, numbers, results and history from every campaign and every report. It cannot be undone.',
+    '将从所有批次和报告中清除该学生的姓名、号码、成绩和修改记录，且无法恢复。',
   ],
   'student.eraseConfirmation': ['I understand that this cannot be undone', '我已了解此操作无法恢复'],
 } as const;

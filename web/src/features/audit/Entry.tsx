@@ -1,0 +1,68 @@
+import { Link } from 'wouter';
+import { useCaller, useItems } from '../../api/queries';
+import { pageUrl } from '../../domain/urlParams';
+import type { AuditEntry } from '../../generated/api';
+import { t, translateName } from '../../i18n';
+import { formatTime } from '../../i18n/format';
+import { FromTo } from '../../ui/Facts';
+import { describeAction, describeChange } from './wording';
+
+/** Shows one change: what was done to which record, the values before and after, and who did it. */
+export function Entry({ entry }: { entry: AuditEntry }) {
+  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const items = useItems().data ?? [];
+  const schoolName = (isAdmin || entry.subject === 'school') && (entry.school_name || entry.school_code);
+  const context = [entry.student_no, schoolName, entry.campaign_name].filter(Boolean).join(' · ');
+  return (
+    <li>
+      <div>
+        <strong>{describeAction(entry)}</strong>{' '}
+        {entry.student_id > 0 &&
+          (entry.student_name ? (
+            <Link href={pageUrl(`/students/${entry.student_id}`, { campaign: entry.campaign_id })}>{entry.student_name}</Link>
+          ) : (
+            t('tokens.student', { id: String(entry.student_id) })
+          ))}
+        <small className="muted">{context}</small>
+      </div>
+      <ul className="audit-changes">
+        {entry.changes.map((change, i) => {
+          const { label, before, after } = describeChange(entry, change, items);
+          return (
+            <li key={i}>
+              {label}{' '}
+              {entry.action === 'create' && !change.before ? <strong>{after}</strong> : <FromTo from={before} to={after} />}
+            </li>
+          );
+        })}
+      </ul>
+      <div>
+        {`${translateName('actor', entry.actor)} · ${formatTime(entry.change_time)}`}
+        <small className="muted">
+          <Origin entry={entry} />
+        </small>
+        {entry.reason && <small className="muted">{t('audit.reason', { reason: translateName('reason', entry.reason) })}</small>}
+      </div>
+    </li>
+  );
+}
+
+/** Names the job and file through which a change was made, or else the kind of write. */
+function Origin({ entry: { job_id, job_kind, job_title, cause, campaign_id, school_id } }: { entry: AuditEntry }) {
+  if (Number(job_id) === 0) return cause !== 'CHANGE_CAUSE_UNSPECIFIED' && t(`cause.${cause}`);
+  return (
+    <>
+      <Link href={pageUrl('/audit', { job: job_id })}>{`${translateName('jobKind', job_kind)} #${job_id}`}</Link>
+      {job_kind === 'import' && job_title && (
+        <>
+          {' · '}
+          {campaign_id ? (
+            <Link href={pageUrl('/import', { campaign: campaign_id, school: school_id, job: job_id })}>{job_title}</Link>
+          ) : (
+            job_title
+          )}
+        </>
+      )}
+    </>
+  );
+}

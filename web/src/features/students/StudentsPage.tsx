@@ -1,0 +1,53 @@
+import { useState } from 'react';
+import { SchoolFilter, useSelectedSchool } from '../../domain/SchoolFilter';
+import { useUrlParams } from '../../domain/urlParams';
+import { t } from '../../i18n';
+import { useDebounced } from '../../lib/useDebounced';
+import { DialogButton } from '../../ui/buttons';
+import { Input, Tabs } from '../../ui/fields';
+import { Page } from '../../ui/layout';
+import { Duplicates } from './Duplicates';
+import { RequestTransfersDialog } from './RequestTransfersDialog';
+import { StudentList } from './StudentList';
+import { Transfers } from './Transfers';
+
+const tabs = ['find', 'duplicates', 'transfers'] as const;
+
+export function StudentsPage() {
+  const [urlParams, updateUrlParams] = useUrlParams();
+  const tab = tabs.find((name) => name === urlParams.tab) ?? 'find';
+  const school = useSelectedSchool();
+  const [text, setText] = useState('');
+  const searchText = useDebounced(text.trim());
+  return (
+    <Page
+      title={t('nav.students')}
+      subtitle={t('students.subtitle')}
+      actions={
+        <DialogButton label={t('transfers.request')} icon="add">
+          {(close) => (
+            <RequestTransfersDialog school={school} onRequested={() => updateUrlParams({ tab: 'transfers' })} onClose={close} />
+          )}
+        </DialogButton>
+      }
+    >
+      <div>
+        <Tabs
+          label={t('nav.students')}
+          value={tab}
+          options={tabs.map((name) => [name, t(`students.tab.${name}`)])}
+          onChange={(name) => updateUrlParams({ tab: name })}
+        />
+      </div>
+      <div className="filters">
+        <SchoolFilter />
+        {tab === 'find' && (
+          <Input label={t('students.search')} type="search" value={text} onChange={(event) => setText(event.target.value)} />
+        )}
+      </div>
+      {tab === 'find' && <StudentList school={school} searchText={searchText} />}
+      {tab === 'duplicates' && <Duplicates school={school} />}
+      {tab === 'transfers' && <Transfers school={school} />}
+    </Page>
+  );
+}
