@@ -90,6 +90,8 @@ var access = accessTable{
 	pb.ClusterService_CreateSchemaJob_FullMethodName: scope.Administer,
 	pb.ClusterService_CancelSchemaJob_FullMethodName: scope.Administer,
 
+	pb.AuditService_ListAuditEntries_FullMethodName: scope.ListRecords,
+
 	pb.JobService_GetJob_FullMethodName:    scope.ListRecords,
 	pb.JobService_ListJobs_FullMethodName:  scope.ListRecords,
 	pb.JobService_WatchJob_FullMethodName:  scope.ListRecords,

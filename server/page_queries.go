@@ -38,6 +38,13 @@ type (
 		Shard store.ShardID `json:"Shard"`
 		Event int64         `json:"Event"`
 	}
+	auditPosition struct {
+		Log          int64          `json:"l"`
+		OldCampaigns int64          `json:"o"`
+		Time         int64          `json:"t"`
+		Card         fitness.CardID `json:"c"`
+		Revision     int64          `json:"r"`
+	}
 	reportPosition struct {
 		Serial int64  `json:"s"`
 		Offset uint32 `json:"o"`
@@ -97,6 +104,11 @@ func tokensQuery(filter store.Token) pagetoken.Query {
 func jobsQuery(caller scope.Scope, filter store.Job) pagetoken.Query {
 	return pagetoken.For("ListJobs", fp.Text("kind", filter.Kind), fp.Int("state", filter.State),
 		fp.Int("campaign", filter.Campaign), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
+}
+
+func auditQuery(caller scope.Scope, filter fitness.AuditFilter) pagetoken.Query {
+	return pagetoken.For("ListAuditEntries", fp.Int("student", filter.Student), fp.Int("campaign", filter.Campaign),
+		fp.Int("job", filter.Job.ID), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
 }
 
 func jobEntriesQuery(job int64, list string) pagetoken.Query {

@@ -14,6 +14,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/operations/audit"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
 	"github.com/fitledger/fitledger/internal/operations/monitor"
 	"github.com/fitledger/fitledger/internal/operations/reconcile"
@@ -26,6 +27,7 @@ import (
 
 // Backends are the services that the handlers call.
 type Backends struct {
+	Audit      *audit.Service
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
 	Campaigns  *campaigns.Service
@@ -59,6 +61,7 @@ func services(b Backends) []service {
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
+		{&pb.AuditService_ServiceDesc, &auditService{audit: b.Audit}, pb.RegisterAuditServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer}, pb.RegisterImportServiceHandler},
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},

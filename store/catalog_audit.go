@@ -73,6 +73,11 @@ func changedFields[T any](fieldsOf func(*T) []auditedField, before, after *T) (c
 }
 
 func queryAudit(ctx context.Context, s session, match *conditions, suffix string, args ...any) ([]fitness.AuditEntry, error) {
+	return queryAuditFrom(ctx, s, auditTable.name, match, suffix, args...)
+}
+
+// queryAuditFrom takes a reference to the audit log's table, which may name an index.
+func queryAuditFrom(ctx context.Context, s session, from string, match *conditions, suffix string, args ...any) ([]fitness.AuditEntry, error) {
 	var entries []fitness.AuditEntry
 	var e fitness.AuditEntry
 	var changes sql.RawBytes
@@ -85,7 +90,7 @@ func queryAudit(ctx context.Context, s session, match *conditions, suffix string
 		err := json.Unmarshal(changes, &entry.Changes)
 		entries = append(entries, entry)
 		return err
-	}, "SELECT "+auditTable.columnList()+" FROM audit_log"+match.String()+suffix, match.argsWith(args...)...)
+	}, "SELECT "+auditTable.columnList()+" FROM "+from+match.String()+suffix, match.argsWith(args...)...)
 	return entries, err
 }
 

@@ -74,6 +74,8 @@ type JobPiece struct {
 	Name   string
 	Number int64
 	Body   []byte
+	// Mentions says which students the piece is about. Package jobs defines its format.
+	Mentions []byte
 }
 
 // scheduleColumns is the number of leading columns of jobsTable that the scheduler needs.
@@ -83,7 +85,7 @@ var (
 	jobsTable = newTable("jobs", 1, "id, kind, state, line, due_at, fence, created_at, holder, crashes, retries, cancel_requested, "+
 		"title, campaign_id, school_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, "+
 		"input_hash, request_key, request_hash")
-	piecesTable = newTable("job_pieces", 3, "job_id, name, piece, body")
+	piecesTable = newTable("job_pieces", 3, "job_id, name, piece, body, mentions")
 	selectJobs  = "SELECT " + jobsTable.columnList() + " FROM jobs"
 	updateJob   = "UPDATE jobs SET " + strings.Join(jobsTable.columns[1:], " = ?, ") + " = ? WHERE id = ?"
 )
@@ -198,7 +200,7 @@ func (c *Catalog) ChangeJob(ctx context.Context, id int64, change func(*Job) err
 func putPieces(ctx context.Context, tx session, job int64, pieces []JobPiece) error {
 	rows := make([][]any, len(pieces))
 	for i, piece := range pieces {
-		rows[i] = []any{job, piece.Name, piece.Number, emptyIfNil(piece.Body)}
+		rows[i] = []any{job, piece.Name, piece.Number, emptyIfNil(piece.Body), emptyIfNil(piece.Mentions)}
 		if piece.Number == 0 {
 			if err := dropPieces(ctx, tx, job, piece.Name); err != nil {
 				return err
@@ -242,6 +244,8 @@ func (c *Catalog) JobsWithFiles(ctx context.Context, endedBy time.Time) ([]int64
 }
 
 // ClearJobTitles clears every job title that contains text, ignoring case.
+//
+// Deprecated: a short text matches unrelated titles, so erasure compares each title with the student's names instead.
 func (c *Catalog) ClearJobTitles(ctx context.Context, text string) error {
 	return c.write().run(ctx, "UPDATE jobs SET title = '' WHERE "+c.substringPosition+"(UPPER(title), UPPER(?)) > 0", text)
 }

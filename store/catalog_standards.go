@@ -46,7 +46,13 @@ func (c *Catalog) AddStandard(ctx context.Context, std *fitness.Standard) (*fitn
 			return retryOnDuplicate(err)
 		}
 		standards := newTable("standards", 2, "name, version, definition")
-		return retryOnDuplicate(tx.insert(ctx, standards, []any{std.Name, std.Version, std.Definition}))
+		err = tx.insert(ctx, standards, []any{std.Name, std.Version, std.Definition})
+		if err != nil || std == fitness.DefaultStandard() { // nobody chose to load the built-in standard
+			return retryOnDuplicate(err)
+		}
+		return recordAudit(ctx, tx, fitness.AuditEntry{
+			Subject: fitness.SubjectStandard, Action: fitness.ActionCreate, Changes: []fitness.FieldChange{{Field: "standard", After: std.Ref}},
+		})
 	})
 	if err != nil {
 		return nil, err

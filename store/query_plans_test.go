@@ -81,6 +81,12 @@ func (e *explainer) QueryContext(ctx context.Context, query string, named []driv
 // assertPlan checks that call reads table through index, with no sort and no full scan.
 func assertPlan(t *testing.T, d *database, table, index string, call func() error) {
 	t.Helper()
+	assert.NotRegexp(t, `Sort|Seq Scan|Table scan|temporary`, assertIndexUsed(t, d, table, index, call))
+}
+
+// assertIndexUsed checks that call reads table through index, and returns the plan.
+func assertIndexUsed(t *testing.T, d *database, table, index string, call func() error) string {
+	t.Helper()
 	e := &explainer{engine: d.writer, prefix: "EXPLAIN "}
 	access := fmt.Sprintf(`Index (Only )?Scan (Backward )?using %s on %s .*\n\s+Index Cond`, strings.Replace(index, "PRIMARY", table+"_pkey", 1), table)
 	if d.dialect == mysqlDialect {
@@ -95,7 +101,7 @@ func assertPlan(t *testing.T, d *database, table, index string, call func() erro
 
 	require.ErrorIs(t, err, errExplained)
 	assert.Regexp(t, access, e.plan.String())
-	assert.NotRegexp(t, `Sort|Seq Scan|Table scan|temporary`, e.plan.String())
+	return e.plan.String()
 }
 
 func onServerEngines(t *testing.T, test func(t *testing.T, dsn string)) {

@@ -9,12 +9,17 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-var historyTable = newTable("history", 2, "card_id, revision, changed_at, actor, cause, reason, body, job_id, job_created_at, school_id")
+var historyTable = newTable("history", 2, "card_id, revision, changed_at, actor, cause, reason, body, job_id, job_created_at, school_id, campaign_id")
 
-// unindexedSchool marks a history row that format 1 wrote, whose job and school columns are not filled in yet.
+// unindexedSchool marks a history row that format 1 wrote, whose job, school and campaign columns are not filled in yet.
 const unindexedSchool = -1
 
 func queryHistory(ctx context.Context, s session, match *conditions, suffix string, args ...any) ([]fitness.HistoryEntry, error) {
+	return queryHistoryFrom(ctx, s, historyTable.name, match, suffix, args...)
+}
+
+// queryHistoryFrom takes a reference to the history table, which may name an index.
+func queryHistoryFrom(ctx context.Context, s session, from string, match *conditions, suffix string, args ...any) ([]fitness.HistoryEntry, error) {
 	var entries []fitness.HistoryEntry
 	var entry fitness.HistoryEntry
 	var body sql.RawBytes
@@ -23,7 +28,7 @@ func queryHistory(ctx context.Context, s session, match *conditions, suffix stri
 		entry.Card, err = fitness.DecodeCard(body)
 		entries = append(entries, entry)
 		return err
-	}, "SELECT changed_at, actor, cause, reason, job_id, job_created_at, body FROM history"+match.String()+suffix, match.argsWith(args...)...)
+	}, "SELECT changed_at, actor, cause, reason, job_id, job_created_at, body FROM "+from+match.String()+suffix, match.argsWith(args...)...)
 	return entries, err
 }
 
@@ -36,7 +41,7 @@ func (s *Shard) History(ctx context.Context, id fitness.CardID, before int64, li
 	return queryHistory(ctx, s.read(), where("card_id = ? AND revision < ?", id, before), " ORDER BY revision DESC LIMIT ?", limit)
 }
 
-// IndexOldHistory fills in the job and school columns of up to limit history rows that format 1 wrote. It reports
+// IndexOldHistory fills in the job, school and campaign columns of up to limit history rows that format 1 wrote. It reports
 // whether more may remain. Until none do, searches by job or school miss those rows.
 func (s *Shard) IndexOldHistory(ctx context.Context, limit int) (more bool, err error) {
 	type oldRow struct {
@@ -54,8 +59,8 @@ func (s *Shard) IndexOldHistory(ctx context.Context, limit int) (more bool, err 
 	return len(rows) == limit, s.transact(ctx, func(ctx context.Context, tx session) error {
 		for _, row := range rows {
 			card, _ := fitness.DecodeCard(row.body) // a damaged row must not stop the rest, so it gets whatever school was decoded
-			err := tx.run(ctx, "UPDATE history SET job_id = ?, school_id = ? WHERE card_id = ? AND revision = ?",
-				jobInReason(row.cause, row.reason), max(card.School, 0), row.card, row.revision)
+			err := tx.run(ctx, "UPDATE history SET job_id = ?, school_id = ?, campaign_id = ? WHERE card_id = ? AND revision = ?",
+				jobInReason(row.cause, row.reason), max(card.School, 0), row.card.Campaign(), row.card, row.revision)
 			if err != nil {
 				return err
 			}

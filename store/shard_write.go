@@ -150,7 +150,7 @@ func (s *Shard) saveChanges(ctx context.Context, tx session, locked *Locked, cha
 		entry := &changes.History[i]
 		history = append(history, []any{
 			entry.Card.ID, entry.Card.Revision, toMicros(now), entry.Actor, entry.Cause, entry.Reason, encodeCard(&entry.Card),
-			entry.Job.ID, entry.Job.Created, entry.Card.School,
+			entry.Job.ID, entry.Job.Created, entry.Card.School, entry.Card.ID.Campaign(),
 		})
 	}
 	// Inserting in key order touches each index page once.

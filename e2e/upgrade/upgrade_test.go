@@ -62,6 +62,7 @@ func testUpgrade(t *testing.T, engine testenv.Engine, folder string) {
 		upgraded.replay(c, recorded.Tokens, shift)
 	}
 	assertCopiesMatchShards(t, upgraded)
+	assertAuditOfOldChanges(t, upgraded)
 }
 
 func assertSchemaOfFreshDeployment(t *testing.T, upgraded *deployment) {

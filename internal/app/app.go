@@ -19,6 +19,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/operations/audit"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
 	"github.com/fitledger/fitledger/internal/operations/monitor"
 	"github.com/fitledger/fitledger/internal/operations/reconcile"
@@ -136,6 +137,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		// not help.
 		Ready: a.Catalog.Ping,
 	}, server.Backends{
+		Audit:      &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger},
 		Auth:       a.Auth,
 		Catalog:    a.Catalog,
 		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Students, a.Jobs),

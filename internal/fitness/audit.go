@@ -1,6 +1,9 @@
 package fitness
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // AuditEntry records one change to the catalog. Changes to scorecards are in their history instead.
 type AuditEntry struct {
@@ -33,6 +36,7 @@ const (
 	SubjectSchool   Subject = "school"
 	SubjectCampaign Subject = "campaign"
 	SubjectToken    Subject = "token"
+	SubjectStandard Subject = "standard"
 )
 
 // Action is what an audit entry says was done. Its text is stored.
@@ -51,4 +55,30 @@ type FieldChange struct {
 	Field  string `json:"field"`
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
+}
+
+// AuditFilter selects changes. A change must match every field that is not zero.
+type AuditFilter struct {
+	Student  StudentID
+	School   SchoolID
+	Campaign CampaignID
+	Job      JobRef
+}
+
+// RevisionKey orders the history entries of all scorecards by time. Moving a scorecard to another shard does not change it.
+type RevisionKey struct {
+	// Time is in microseconds.
+	Time     int64
+	Card     CardID
+	Revision int64
+}
+
+// Key returns the entry's place in the history of all scorecards.
+func (e *HistoryEntry) Key() RevisionKey {
+	return RevisionKey{e.Time.UnixMicro(), e.Card.ID, e.Card.Revision}
+}
+
+// Compare sorts older keys first.
+func (k RevisionKey) Compare(other RevisionKey) int {
+	return cmp.Or(cmp.Compare(k.Time, other.Time), cmp.Compare(k.Card, other.Card), cmp.Compare(k.Revision, other.Revision))
 }

@@ -27,6 +27,14 @@ func encodeFailure(err error) []byte {
 	return encoded
 }
 
+// decodeFailure returns the zero value if there is no failure, or if it cannot be read.
+func decodeFailure(encoded []byte) (stored storedFailure) {
+	if json.Unmarshal(encoded, &stored) != nil {
+		return storedFailure{}
+	}
+	return stored
+}
+
 var errInternal = errors.New("the job failed; the log of the server that ran it has the cause")
 
 // Failure returns the error that failed a job or made it wait for a retry. It returns nil if there is none.
@@ -34,8 +42,8 @@ func Failure(job Job) error {
 	if len(job.Failure) == 0 {
 		return nil
 	}
-	var stored storedFailure
-	if err := json.Unmarshal(job.Failure, &stored); err != nil || stored.Kind == 0 {
+	stored := decodeFailure(job.Failure)
+	if stored.Kind == 0 {
 		return errInternal
 	}
 	return &apperr.Error{Kind: stored.Kind, Reason: stored.Reason, Message: stored.Message}

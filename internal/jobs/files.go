@@ -37,15 +37,25 @@ func eachPiece(name string, file io.Reader, put func(piece store.JobPiece, last 
 	}
 }
 
-// WriteFile stores the output of write as one of the job's files. It replaces an existing file with that name.
-func (r *Run) WriteFile(ctx context.Context, name string, write func(io.Writer) error) error {
+// WriteFile stores the output of write as one of the job's files. It replaces an existing file with that name. write
+// returns the students that the file is about, or nil if it does not know them.
+func (r *Run) WriteFile(ctx context.Context, name string, write func(io.Writer) (Mentions, error)) error {
+	var mentions Mentions
 	file, out := io.Pipe()
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
-		out.CloseWithError(panics.Recover(func() error { return write(out) }))
+		out.CloseWithError(panics.Recover(func() (err error) {
+			mentions, err = write(out)
+			return err
+		}))
 	}()
-	err := eachPiece(name, file, func(piece store.JobPiece, _ bool) error { return r.change(ctx, func(*Job) {}, piece) })
+	err := eachPiece(name, file, func(piece store.JobPiece, last bool) error {
+		if last && mentions != nil {
+			piece.Mentions = append([]byte(wholeFile), mentions...)
+		}
+		return r.change(ctx, func(*Job) {}, piece)
+	})
 	file.CloseWithError(err)
 	<-written
 	return err

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/rand"
 	"io"
-	"strings"
 	"testing"
 	"testing/iotest"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -40,7 +38,7 @@ func TestFilesAreSharedBetweenServersUntilTheyExpire(t *testing.T) {
 		require.NoError(t, apperr.First(err, input.Close()))
 		require.True(t, bytes.Equal(upload, copied))
 		for _, content := range [][]byte{upload, output} {
-			require.NoError(t, run.WriteFile(t.Context(), "out", func(w io.Writer) error { _, err := w.Write(content); return err }))
+			require.NoError(t, run.WriteFile(t.Context(), "out", func(w io.Writer) (Mentions, error) { _, err := w.Write(content); return nil, err }))
 		}
 		run.finish(nil)
 		worker.awaitEnd(id, store.JobSucceeded)
@@ -80,33 +78,4 @@ func TestBrokenUploadIsDeleted(t *testing.T) {
 	for id := range abandoned.ID {
 		require.Equal(t, errFilesRemoved, s.CopyFile(t.Context(), io.Discard, id+1, store.JobInput))
 	}
-}
-
-func TestPurgeWaitsForEarlierJobsAndDeletesTheirFiles(t *testing.T) {
-	t.Parallel()
-	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
-		s := newServer(t, openCatalog(t, engine), Options{})
-		student := fitness.Identity{NationalNo: "G7", Name: "张三"}
-		s.run()
-		earlier := s.submit(Spec{Kind: "upload", Title: "张三补测.xlsx", Input: strings.NewReader("G7")})
-		upload := s.awaitStart(earlier)
-		require.NoError(t, upload.Save(t.Context(), Update{Entries: []Entry{{Name: "problems", Body: []byte("G7")}}}))
-		erasure := s.awaitStart(s.submit(Spec{Kind: "maintenance"}))
-		later := s.submit(Spec{Kind: "upload", Title: "class 1.xlsx", Input: strings.NewReader("G8")})
-
-		require.True(t, apperr.IsKind(erasure.Purge(t.Context(), student), apperr.Unavailable))
-		upload.finish(nil)
-		s.awaitEnd(earlier, store.JobSucceeded)
-		require.NoError(t, erasure.Purge(t.Context(), student))
-
-		job := s.awaitEnd(earlier, store.JobSucceeded)
-		require.Empty(t, job.Title)
-		_, err := s.Entries(t.Context(), job, "problems", 0, 1)
-		require.Equal(t, errFilesRemoved, err)
-		pieces, err := s.catalog.JobPieces(t.Context(), earlier, "problems", 0, 1)
-		require.NoError(t, err)
-		require.Empty(t, pieces)
-		require.Equal(t, "class 1.xlsx", s.awaitStart(later).Job.Title)
-		require.NoError(t, s.CopyFile(t.Context(), io.Discard, later, store.JobInput))
-	})
 }

@@ -38,6 +38,10 @@ type Kind struct {
 	Upload bool
 	// MustFinish means that a job of this kind cannot be cancelled once it has started.
 	MustFinish bool
+	// Redact is for a kind that puts several students' lines into one list entry. An erasure calls it with an entry that
+	// mentions its student. Redact removes the lines for which isErased is true, from both the body and the mentions. If it
+	// is nil or returns false, the whole entry is deleted.
+	Redact func(entry *Entry, isErased func(Mentions) bool) (redacted bool)
 }
 
 // Options configure a Queue. A zero field takes its default.
@@ -81,7 +85,8 @@ type Catalog interface {
 	JobsWithFiles(ctx context.Context, endedBy time.Time) ([]int64, error)
 	DropUpload(ctx context.Context, id int64) error
 	ExpireJobLeases(ctx context.Context, holder string) error
-	ClearJobTitles(ctx context.Context, text string) error
+	JobMentions(ctx context.Context, job int64, visit func(store.JobPiece)) error
+	EditJobPieces(ctx context.Context, job int64, name string, edit func(*store.JobPiece) (keep bool)) error
 }
 
 // Queue submits, watches and runs jobs.

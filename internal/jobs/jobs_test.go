@@ -51,7 +51,7 @@ func TestWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 		current := other.awaitStart(id)
 
 		require.ErrorIs(t, stale.Save(t.Context(), Update{Done: 7, Entries: []Entry{{Name: "list", Body: []byte("x")}}}), errLeaseLost)
-		require.ErrorIs(t, stale.WriteFile(t.Context(), "list", func(io.Writer) error { return nil }), errLeaseLost)
+		require.ErrorIs(t, stale.WriteFile(t.Context(), "list", func(io.Writer) (Mentions, error) { return NoStudent(), nil }), errLeaseLost)
 		const interrupted = false
 		paused.recordOutcome(t.Context(), stale, errors.New("late failure"), interrupted)
 

@@ -47,7 +47,7 @@ type Update struct {
 	Checkpoint any
 	// School assigns the job to a school. A job that creates its school sets this.
 	School fitness.SchoolID
-	// Entries are added to the job's lists. Lists may contain student data.
+	// Entries are added to the job's lists. Lists may contain student data, and each entry should have its Mentions.
 	Entries []Entry
 }
 

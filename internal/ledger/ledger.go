@@ -16,6 +16,7 @@ import (
 // Catalog is what the ledger needs from the catalog.
 type Catalog interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	ChangeCampaign(ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error) (fitness.Campaign, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)

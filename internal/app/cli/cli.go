@@ -56,6 +56,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.tokenCommand(),
 		r.reportCommand(),
 		r.jobCommand(),
+		r.auditCommand(),
 		r.statusCommand(),
 		r.reconcileCommand(),
 		r.rebuildCommand(),

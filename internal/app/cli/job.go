@@ -41,11 +41,17 @@ func (r *runner) jobList() *cobra.Command {
 			return err
 		}
 		page, err := pb.NewJobServiceClient(conn).ListJobs(ctx, &req)
-		table := r.table("ID", "KIND", "STATE", "PROGRESS", "CAMPAIGN", "CREATED", "TITLE")
+		table := r.table("ID", "KIND", "STATE", "PROGRESS", "CAMPAIGN", "CREATED", "SCHOOL", "SENDER", "REJECTED", "TITLE")
+		codes := map[int32]string{}
 		for _, job := range page.GetJobs() {
 			progress := fmt.Sprintf("%d/%d", job.GetProgress().GetDone(), job.GetProgress().GetTotal())
 			created := job.GetCreateTime().AsTime().Format(time.RFC3339)
-			table.row(job.GetId(), job.GetKind(), jobState(job), strings.TrimSuffix(progress, "/0"), job.GetCampaignId(), created, job.GetTitle())
+			code, err := jobSchoolCode(ctx, conn, job, codes)
+			if err != nil {
+				return err
+			}
+			table.row(job.GetId(), jobKind(job), jobState(job), strings.TrimSuffix(progress, "/0"), job.GetCampaignId(), created,
+				orDash(code), job.GetCreator(), jobRejectedRows(job), job.GetTitle())
 		}
 		return table.flush(err)
 	})

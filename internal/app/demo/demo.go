@@ -52,6 +52,7 @@ type Sample struct {
 // Load writes the demo data through the normal write path, and waits until the views show it. It resumes an interrupted
 // load, and refuses a deployment that has other data.
 func Load(ctx context.Context, a *app.App) (Sample, error) {
+	ctx = fitness.WithOrigin(ctx, fitness.Origin{Actor: Scope.Actor()})
 	schools, err := loadSchools(ctx, a.Catalog)
 	if err != nil {
 		return Sample{}, err

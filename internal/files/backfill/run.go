@@ -160,12 +160,20 @@ func (r *run) writeBatch(ctx context.Context, lines []*line) error {
 		if err != nil {
 			return err
 		}
-		update.Entries = append(update.Entries, jobs.Entry{Name: ProblemList, Number: r.checkpoint.Problems, Body: body})
+		update.Entries = append(update.Entries, jobs.Entry{Name: ProblemList, Number: r.checkpoint.Problems, Body: body, Mentions: l.mentions()})
 		r.checkpoint.Problems++
 	}
 	r.checkpoint.Lines += int64(len(lines))
 	update.Done, update.Checkpoint = r.checkpoint.Lines, r.checkpoint
 	return r.job.Save(ctx, update)
+}
+
+// mentions returns the student whom the line is about, for erasure.
+func (l *line) mentions() jobs.Mentions {
+	if l.student != 0 {
+		return jobs.NoStudent().Student(l.student)
+	}
+	return jobs.NoStudent().Row(l.School, l.Identity)
 }
 
 // countOutcome adds a line to the job's counts, and reports whether the line is a problem.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
@@ -26,7 +27,8 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 	if j.details.GetRowsRejected() == 0 {
 		return nil
 	}
-	return j.run.WriteFile(ctx, errorWorkbookFile, func(w io.Writer) error {
+	mentions := jobs.NoStudent()
+	write := func(w io.Writer) error {
 		workbook := j.file.NewErrorWorkbook(w)
 		var refusals []refusal
 		var entriesLoaded int64
@@ -46,12 +48,17 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 			if position++; !row.Rejected() {
 				continue
 			}
+			mentions = mentions.Row(j.school.ID, row.Identity)
 			if err := workbook.Add(row); err != nil {
 				return err
 			}
 		}
 		j.details.HasErrorWorkbook = workbook.Rows() > 0
 		return workbook.Close()
+	}
+	return j.run.WriteFile(ctx, errorWorkbookFile, func(w io.Writer) (jobs.Mentions, error) {
+		err := write(w)
+		return mentions, err
 	})
 }
 

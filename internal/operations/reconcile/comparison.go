@@ -176,7 +176,8 @@ func (c *comparison) endStep(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			update.Entries = append(update.Entries, jobs.Entry{Name: differenceList, Number: number, Body: entry})
+			// A difference has only ids and versions, which an erasure keeps.
+			update.Entries = append(update.Entries, jobs.Entry{Name: differenceList, Number: number, Body: entry, Mentions: jobs.NoStudent()})
 		}
 		c.details.Found++
 		c.countOf(difference).Found++

@@ -26,6 +26,8 @@ const jobKind = "erasure"
 type Catalog interface {
 	Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error)
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
+	AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error)
+	ClearReasons(ctx context.Context, namesStudent func(reason string, school fitness.SchoolID) bool) error
 	EraseStudent(ctx context.Context, id fitness.StudentID) error
 	ScrubFiles(ctx context.Context) error
 }
@@ -88,16 +90,26 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	if err := e.Reports.PurgeStudent(ctx, system, student); err != nil {
 		return err
 	}
+	if err := run.PurgeLateMentions(ctx, student); err != nil {
+		return err
+	}
 	return e.scrubFiles(ctx)
 }
 
-// eraseIdentity removes the student's name and numbers from the data of jobs, and then from the catalog.
+// eraseIdentity removes the student's name and numbers from the data of jobs and from reasons, and then from the catalog.
 func (e *Eraser) eraseIdentity(ctx context.Context, run *jobs.Run, id fitness.StudentID) error {
 	student, err := e.Catalog.Student(ctx, id)
 	if err != nil {
 		return err
 	}
-	if err := run.Purge(ctx, student.Identity); err != nil {
+	aliases, err := e.aliasesOf(ctx, scope.System(run.Job.Creator), student)
+	if err != nil {
+		return err
+	}
+	if err := run.Purge(ctx, id, aliases); err != nil {
+		return err
+	}
+	if err := e.clearReasons(ctx, aliases); err != nil {
 		return err
 	}
 	return e.Catalog.EraseStudent(ctx, id)

@@ -135,16 +135,26 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 		require.NoError(t, err)
 		old := parkCopies(t, s, card)
 		token := s.Token(t, auth.Grant{Role: scope.Student, Student: 1})
-		s.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(campaigns[0]))
+		// The student's former name is in the audit log, and their name is in the reasons of other changes.
+		_, err = pb.NewStudentServiceClient(s.Admin).UpdateStudent(ctx, &pb.UpdateStudentRequest{StudentId: 1, Name: new("Vexillo Quorne")})
+		require.NoError(t, err)
+		_, err = pb.NewResultServiceClient(s.Admin).CorrectResult(ctx, &pb.CorrectResultRequest{
+			DataId: int64(fitness.NewCardID(campaigns[0], 2).Result(apptest.Item("vital_capacity"))), Version: 1, Value: new(3000.5), Reason: "swapped with vexillo quorn",
+		})
+		require.NoError(t, err)
+		s.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(campaigns[0]), "--reason", "GZQXJ4417 was the last")
 
 		before := strings.Join(findPersonalData(t, s.Config), " ")
-		for _, place := range []string{":students", ":job", ":scorecards", ":history", ":requests", ":parked_events", ":campaign_view", ":student_view", "clickhouse:"} {
+		for _, place := range []string{":students", ":job", ":audit_log", ":campaign_changes", ":scorecards", ":history", ":requests", ":parked_events", ":campaign_view", ":student_view", "clickhouse:"} {
 			require.Contains(t, before, place, "the search must find what is there")
 		}
 		assert.Equal(t, "student 1 is erased, with 2 scorecards", s.MustRun(t, "student", "erase", "--student", "1", "--yes"))
 		assert.Empty(t, findPersonalData(t, s.Config))
 		_, stderr, _ := s.Command(t, s.Config.AdminToken, downloadOtherSchoolsErrors...)
 		assert.Contains(t, stderr, "a student has been erased since")
+
+		audit := s.MustRun(t, "audit", "--student", "1")
+		assert.Regexp(t, `admin +erase +student 1 .*erasure job 4`, audit)
 
 		for _, sink := range s.Relay.Sinks {
 			require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{old}), "a paused relay delivers an old event")

@@ -1,0 +1,92 @@
+package audit
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// These actions are not stored. They follow from the states before and after a change, and from who is asking.
+const (
+	actionRemove      = "remove"
+	actionRestore     = "restore"
+	actionTransferIn  = "transfer_in"
+	actionTransferOut = "transfer_out"
+)
+
+// catalogEntry describes an entry of the audit log. It returns nil if the entry shows the caller no change.
+func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry) (*pb.AuditEntry, error) {
+	if stored.Subject == fitness.SubjectToken && d.caller.Require(scope.Administer) != nil {
+		return nil, nil //nolint:nilnil // no entry is not an error
+	}
+	left, arrived := !d.maySee(stored.School), stored.FormerSchool != 0 && !d.maySee(stored.FormerSchool)
+	school := stored.School
+	if left {
+		school = stored.FormerSchool
+	}
+	entry := d.newEntry(ctx, stored.Time, stored.Origin, school, stored.Campaign)
+	entry.Subject, entry.SubjectId, entry.Action = string(stored.Subject), stored.SubjectID, string(stored.Action)
+	switch {
+	case stored.Count <= 1:
+		d.nameStudent(ctx, entry, stored.Student)
+	case d.filter.Student != 0:
+		entry.SubjectId = int64(d.filter.Student)
+		d.nameStudent(ctx, entry, d.filter.Student)
+	default:
+		entry.SubjectId, entry.Count = 0, int32(stored.Count)
+	}
+	for _, change := range stored.Changes {
+		// Each school sees only its own side of a change between schools.
+		if left {
+			change.After = ""
+		}
+		if arrived {
+			change.Before = ""
+		}
+		// A flag such as name_by_hand only says who made a change, which the entry shows anyway.
+		if change.Before != change.After && !strings.HasSuffix(change.Field, "_by_hand") {
+			entry.Changes = append(entry.Changes, d.fieldChange(ctx, change))
+		}
+	}
+	switch isStudent := stored.Subject == fitness.SubjectStudent; {
+	case isStudent && left:
+		entry.Action, entry.Reason = actionTransferOut, ""
+	case isStudent && arrived:
+		entry.Action = actionTransferIn
+	case stored.Action == fitness.ActionUpdate && len(stored.Changes) > 0 && len(entry.Changes) == 0:
+		entry = nil
+	}
+	return entry, d.err
+}
+
+// nameStudent gives today's name and number only to a caller who may see the student today.
+func (d *describer) nameStudent(ctx context.Context, entry *pb.AuditEntry, id fitness.StudentID) {
+	entry.StudentId = int32(id)
+	if student := d.students.get(ctx, id); d.maySee(student.School) {
+		entry.StudentName, entry.StudentNo = student.Name, student.Number()
+	}
+}
+
+// fieldChange replaces stored ids and dates with the forms that users know.
+func (d *describer) fieldChange(ctx context.Context, stored fitness.FieldChange) *pb.AuditChange {
+	change := &pb.AuditChange{Field: stored.Field, Before: stored.Before, After: stored.After}
+	convertNumbers := func(convert func(int64) string) {
+		for _, value := range []*string{&change.Before, &change.After} {
+			if number, err := strconv.ParseInt(*value, 10, 32); err == nil {
+				*value = convert(number)
+			}
+		}
+	}
+	switch stored.Field {
+	case "school_id":
+		change.Field = "school"
+		convertNumbers(func(id int64) string { return d.schools.get(ctx, fitness.SchoolID(id)).Code })
+	case "date", "school_since":
+		convertNumbers(func(date int64) string { return fitness.Date(date).String() })
+	}
+	return change
+}

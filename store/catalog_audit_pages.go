@@ -1,0 +1,80 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// AuditPage returns up to limit of the audit log's entries that match filter, newest first. If before is not zero, it
+// returns only lower ids.
+func (c *Catalog) AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error) {
+	var entries []fitness.AuditEntry
+	for _, search := range auditSearches(filter) {
+		match := search.match.and("id < ?", cmp.Or(before, math.MaxInt64)).
+			andIf(filter.School != 0, "(school_id = ? OR former_school_id = ?)", filter.School, filter.School).
+			andIf(filter.Campaign != 0, "campaign_id = ?", filter.Campaign).
+			andIf(filter.Job.ID != 0, "job_id = ? AND job_created_at = ?", filter.Job.ID, filter.Job.Created)
+		found, err := queryAuditFrom(ctx, c.read(), c.withIndex("audit_log", search.index), match, " ORDER BY "+search.order+" LIMIT ?", limit)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, found...)
+	}
+	slices.SortFunc(entries, func(a, b fitness.AuditEntry) int { return cmp.Compare(b.ID, a.ID) })
+	entries = slices.CompactFunc(entries, func(a, b fitness.AuditEntry) bool { return a.ID == b.ID })
+	return entries[:min(limit, len(entries))], nil
+}
+
+// auditSearch is a range of one index of the audit log.
+type auditSearch struct {
+	index string
+	match *conditions
+	order string
+}
+
+// auditSearches returns the ranges that together contain a filter's entries. They use the filter's narrowest field.
+func auditSearches(filter fitness.AuditFilter) []auditSearch {
+	by := func(index, column string, value any) auditSearch {
+		return auditSearch{index, where(column+" = ?", value), "id DESC"}
+	}
+	switch student := int64(filter.Student); {
+	case student != 0:
+		// Students who were added together share the entry of the last of them.
+		added := where("student_id > ? AND student_id <= ? AND student_id - subject_count < ?",
+			student, min(student+maxStudentsInAuditEntry, int64(fitness.MaxStudentID)), student)
+		return []auditSearch{by("audit_log_by_student", "student_id", student), {"audit_log_by_student", added, "student_id"}}
+	case filter.Job.ID != 0:
+		return []auditSearch{by("audit_log_by_job", "job_id", filter.Job.ID)}
+	case filter.Campaign != 0:
+		return []auditSearch{by("audit_log_by_campaign", "campaign_id", filter.Campaign)}
+	case filter.School != 0:
+		return []auditSearch{by("audit_log_by_school", "school_id", filter.School), by("audit_log_by_former_school", "former_school_id", filter.School)}
+	}
+	return []auditSearch{{"PRIMARY", new(conditions), "id DESC"}}
+}
+
+// OldCampaignAudit returns the changes that format 1 made to a campaign's write rules, as audit entries without ids,
+// newest first. Campaign 0 means every campaign. There are a few for each campaign, and no more are ever added.
+func (c *Catalog) OldCampaignAudit(ctx context.Context, campaign fitness.CampaignID) ([]fitness.AuditEntry, error) {
+	var entries []fitness.AuditEntry
+	var previous, current fitness.Campaign
+	var entry fitness.AuditEntry
+	match := where("NOT in_audit_log").andIf(campaign != 0, "campaign_id = ?", campaign)
+	fields := []any{&current.ID, &current.Standard, &current.Locked, &entry.Actor, &entry.Reason, timeScanner{&entry.Time}}
+	err := c.read().eachRow(ctx, fields, func() error {
+		entry.Subject, entry.SubjectID, entry.Campaign, entry.Count = fitness.SubjectCampaign, int64(current.ID), current.ID, 1
+		entry.Action = fitness.ActionUpdate
+		if previous.ID != current.ID {
+			entry.Action, previous = fitness.ActionCreate, fitness.Campaign{}
+		}
+		entry.Changes = changedFields(auditedCampaignFields, &previous, &current)
+		entries, previous = append(entries, entry), current
+		return nil
+	}, "SELECT campaign_id, standard, locked, actor, reason, changed_at FROM campaign_changes"+match.String()+" ORDER BY campaign_id, gate_version", match.args...)
+	slices.SortFunc(entries, func(a, b fitness.AuditEntry) int { return b.Time.Compare(a.Time) })
+	return entries, err
+}
