@@ -42,6 +42,10 @@ var access = accessTable{
 	pb.StudentService_EraseStudent_FullMethodName:      scope.Administer,
 	pb.StudentService_GetStudentHistory_FullMethodName: scope.ReadRecords,
 
+	pb.StudentService_PreviewStudentMerge_FullMethodName:   scope.WriteRecords,
+	pb.StudentService_MergeStudent_FullMethodName:          scope.WriteRecords,
+	pb.StudentService_ListDuplicateStudents_FullMethodName: scope.ListRecords,
+
 	pb.CampaignService_CreateCampaign_FullMethodName:      scope.Administer,
 	pb.CampaignService_GetCampaign_FullMethodName:         scope.ReadCampaigns,
 	pb.CampaignService_ListCampaigns_FullMethodName:       scope.ReadCampaigns,

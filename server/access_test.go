@@ -26,15 +26,17 @@ var allRoles = []scope.Role{scope.Admin, scope.Analyst, scope.Teacher, scope.Stu
 
 // validRequests has a valid request for each RPC that needs more fields than ids. Admin-only RPCs need no entry.
 var validRequests = map[protoreflect.Name]string{
-	"CreateStudent":     `{"school_id": $school_id, "local_no": "NEW$student_id"}`,
-	"UpdateStudent":     `{"student_id": $student_id, "name": "Renamed"}`,
-	"CreateResult":      `{"campaign_id": $campaign_id, "student_id": $student_id, "item": "pull_ups", "value": 5}`,
-	"CorrectResult":     `{"data_id": $data_id, "version": 1, "value": 231}`,
-	"BatchWriteResults": `{"campaign_id": $campaign_id, "writes": [{"student_id": $student_id, "item": "pull_ups", "value": 5}]}`,
-	"CreateScorecard":   `{"campaign_id": $next_campaign, "student_id": $student_id, "placement": {"grade": 9, "sex": "SEX_MALE"}}`,
-	"CorrectScorecard":  `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "class_name": "2"}`,
-	"CreateImport":      `{"campaign_id": $campaign_id, "school_code": $school_code, "dry_run": true}`,
-	"GetTrendReport":    `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
+	"CreateStudent":       `{"school_id": $school_id, "local_no": "NEW$student_id"}`,
+	"UpdateStudent":       `{"student_id": $student_id, "name": "Renamed"}`,
+	"MergeStudent":        `{"student_id": $student_id, "into_student_id": $classmate}`,
+	"PreviewStudentMerge": `{"student_id": $student_id, "into_student_id": $classmate}`,
+	"CreateResult":        `{"campaign_id": $campaign_id, "student_id": $student_id, "item": "pull_ups", "value": 5}`,
+	"CorrectResult":       `{"data_id": $data_id, "version": 1, "value": 231}`,
+	"BatchWriteResults":   `{"campaign_id": $campaign_id, "writes": [{"student_id": $student_id, "item": "pull_ups", "value": 5}]}`,
+	"CreateScorecard":     `{"campaign_id": $next_campaign, "student_id": $student_id, "placement": {"grade": 9, "sex": "SEX_MALE"}}`,
+	"CorrectScorecard":    `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "class_name": "2"}`,
+	"CreateImport":        `{"campaign_id": $campaign_id, "school_code": $school_code, "dry_run": true}`,
+	"GetTrendReport":      `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
 	"ExportReport": `{"format": "REPORT_FORMAT_CSV", "report": {"campaign_id": $campaign_id, ` +
 		`"group_by": ["REPORT_DIMENSION_SCHOOL"], "filter": {"school_id": $school_id, "region": $region}}}`,
 	"GetReport": `{"campaign_id": $campaign_id, "group_by": ["REPORT_DIMENSION_SCHOOL"], ` +

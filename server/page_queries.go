@@ -67,7 +67,8 @@ func schoolsQuery(caller scope.Scope, filter fitness.School) pagetoken.Query {
 
 func studentsQuery(caller scope.Scope, filter fitness.Student) pagetoken.Query {
 	return pagetoken.For("ListStudents", fp.Int("school", cmp.Or(filter.School, caller.Limit().School)),
-		fp.Text("national_no", fitness.NormalizeCode(filter.NationalNo)), fp.Text("local_no", fitness.NormalizeCode(filter.LocalNo)))
+		fp.Text("national_no", fitness.NormalizeNumber(filter.NationalNo)), fp.Text("local_no", fitness.NormalizeNumber(filter.LocalNo)),
+		fp.Text("name", filter.Name))
 }
 
 func historyQuery(caller scope.Scope, student fitness.StudentID) pagetoken.Query {

@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -15,6 +16,7 @@ type scorecardService struct {
 	pb.UnimplementedScorecardServiceServer
 	standards standardSource
 	ledger    *ledger.Ledger
+	students  *students.Service
 }
 
 func (s *scorecardService) CreateScorecard(ctx context.Context, req *pb.CreateScorecardRequest) (*pb.Scorecard, error) {
@@ -48,7 +50,7 @@ func (s *scorecardService) CorrectScorecard(ctx context.Context, req *pb.Correct
 	if err := apperr.First(idErr, gradeErr, sexErr); err != nil {
 		return nil, err
 	}
-	card, err := s.ledger.CorrectScorecard(ctx, requestOf(ctx, id.Campaign(), req), ledger.ScorecardCorrection{
+	card, err := s.students.CorrectScorecard(ctx, requestOf(ctx, id.Campaign(), req), ledger.ScorecardCorrection{
 		Student: id.Student(), Revision: req.GetRevision(),
 		School: optional((*fitness.SchoolID)(req.SchoolId)), Class: optional(req.ClassName), Name: optional(req.StudentName),
 		Grade: ledger.Optional[fitness.Grade]{Value: grade, Set: req.Grade != nil},

@@ -22,6 +22,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
+	"github.com/fitledger/fitledger/internal/students/merge"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -34,6 +35,7 @@ type Backends struct {
 	Catalog    *store.Catalog
 	Cluster    *cluster.Cluster
 	Eraser     *erasure.Eraser
+	Merger     *merge.Merger
 	Importer   *importer.Importer
 	Rescorer   *rescore.Rescorer
 	Jobs       *jobs.Queue
@@ -56,11 +58,11 @@ type service struct {
 func services(b Backends) []service {
 	return []service{
 		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students}, pb.RegisterSchoolServiceHandler},
-		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser}, pb.RegisterStudentServiceHandler},
+		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser, merger: b.Merger}, pb.RegisterStudentServiceHandler},
 		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
-		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterScorecardServiceHandler},
+		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students}, pb.RegisterScorecardServiceHandler},
 		{&pb.AuditService_ServiceDesc, &auditService{audit: b.Audit}, pb.RegisterAuditServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer}, pb.RegisterImportServiceHandler},

@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
+	"github.com/fitledger/fitledger/internal/students/merge"
 )
 
 type studentService struct {
@@ -15,6 +16,7 @@ type studentService struct {
 	students  *students.Service
 	standards standardSource
 	eraser    *erasure.Eraser
+	merger    *merge.Merger
 }
 
 func (s *studentService) CreateStudent(ctx context.Context, req *pb.CreateStudentRequest) (*pb.Student, error) {
@@ -35,7 +37,8 @@ func (s *studentService) GetStudent(ctx context.Context, req *pb.GetStudentReque
 func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsRequest) (*pb.ListStudentsResponse, error) {
 	caller := callerOf(ctx)
 	filter := fitness.Student{
-		School: fitness.SchoolID(req.GetSchoolId()), Identity: fitness.Identity{NationalNo: req.GetNationalNo(), LocalNo: req.GetLocalNo()},
+		School:   fitness.SchoolID(req.GetSchoolId()),
+		Identity: fitness.Identity{NationalNo: req.GetNationalNo(), LocalNo: req.GetLocalNo(), Name: req.GetName()},
 	}
 	found, next, err := readPage(req, studentsQuery(caller, filter),
 		func(after fitness.StudentID, limit int) ([]fitness.Student, error) {
@@ -48,7 +51,7 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 func (s *studentService) UpdateStudent(ctx context.Context, req *pb.UpdateStudentRequest) (*pb.Student, error) {
 	student, err := s.students.ChangeStudent(ctx, callerOf(ctx), fitness.StudentID(req.GetStudentId()), students.StudentChange{
 		NationalNo: optional(req.NationalNo), LocalNo: optional(req.LocalNo), Name: optional(req.Name),
-		School: optional((*fitness.SchoolID)(req.SchoolId)),
+		School: optional((*fitness.SchoolID)(req.SchoolId)), Reason: req.GetReason(),
 	})
 	return studentProto(student), err
 }

@@ -16,6 +16,12 @@ func (c *Catalog) IdentityUpdates(ctx context.Context, after fitness.StudentID, 
 	}, "SELECT "+identityUpdatesTable.columnList()+" FROM identity_updates WHERE student_id > ? ORDER BY student_id LIMIT ?", after, limit)
 }
 
+// StudentsWithIdentityUpdates returns those of the students who have a pending identity update. ids must not be empty.
+func (c *Catalog) StudentsWithIdentityUpdates(ctx context.Context, ids []fitness.StudentID) ([]fitness.StudentID, error) {
+	match := whereIn(c.read(), "student_id", ids)
+	return queryAll(ctx, c.read(), func(id *fitness.StudentID) []any { return []any{id} }, "SELECT student_id FROM identity_updates"+match.String(), match.args...)
+}
+
 // FinishIdentityUpdates deletes updates that have reached every scorecard. A student who has changed again keeps their update.
 func (c *Catalog) FinishIdentityUpdates(ctx context.Context, updates []fitness.IdentityUpdate) error {
 	return c.transact(ctx, func(ctx context.Context, tx session) error {

@@ -139,12 +139,15 @@ func studentsWhere(ctx context.Context, s session, match *conditions, suffix str
 }
 
 // Students returns up to limit students, in order of id and starting past after, that match the non-zero school and
-// numbers of filter. It skips students who were erased, withdrawn or merged into another.
+// identity of filter. It skips students who were erased, withdrawn or merged into another.
+//
+// A number also matches in the spelling that format 1 stored, which a student keeps if another has its normal form.
 func (c *Catalog) Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error) {
 	page := where("id > ? AND NOT erased AND NOT withdrawn AND merged_into = 0", after).
 		andIf(filter.School != 0, "school_id = ?", filter.School).
-		andIf(filter.NationalNo != "", "national_no = ?", fitness.NormalizeCode(filter.NationalNo)).
-		andIf(filter.LocalNo != "", "local_no = ?", fitness.NormalizeCode(filter.LocalNo))
+		andIf(filter.NationalNo != "", "national_no IN (?, ?)", fitness.NormalizeNumber(filter.NationalNo), fitness.NormalizeCode(filter.NationalNo)).
+		andIf(filter.LocalNo != "", "local_no IN (?, ?)", fitness.NormalizeNumber(filter.LocalNo), fitness.NormalizeCode(filter.LocalNo)).
+		andIf(filter.Name != "", "name = ?", filter.Name)
 	return studentsWhere(ctx, c.read(), page, " ORDER BY id LIMIT ?", limit)
 }
 

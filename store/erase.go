@@ -10,10 +10,11 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// EraseStudent clears a student's record and revokes their tokens. Only the id is kept, so that it is never reused.
+// EraseStudent clears a student's record and revokes their tokens. Only the ids are kept: the student's own, so that
+// it is never reused, and MergedInto, so that a repeated erasure finds the rest of the child's records.
 func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error {
 	_, err := c.ChangeStudents(ctx, []fitness.StudentID{id}, func(student *fitness.Student) error {
-		*student = fitness.Student{ID: id, Erased: true}
+		*student = fitness.Student{ID: id, MergedInto: student.MergedInto, Erased: true}
 		return nil
 	})
 	if err != nil {

@@ -87,7 +87,8 @@ func (v *View) campaignPageQuery(f CampaignFilter, after fitness.CardID, limit i
 		andIf(f.Grade != 0, "grade = ?", f.Grade).
 		andIf(f.Class != "", "class_name = ?", f.Class).
 		andIf(f.Completion != 0, "completion = ?", f.Completion).
-		andIf(f.Search != "", v.substringPosition+"(search_text, ?) > 0", strings.ToLower(f.Search))
+		andIf(f.Search != "", "("+v.substringPosition+"(search_text, ?) > 0 OR "+v.substringPosition+"(search_text, ?) > 0)",
+			strings.ToLower(f.Search), strings.ToLower(cmp.Or(fitness.NormalizeNumber(f.Search), f.Search)))
 	return "SELECT NULL, body FROM " + v.withIndex("campaign_view", index) + page.String() + " ORDER BY " + order + " LIMIT ?", page.argsWith(limit)
 }
 

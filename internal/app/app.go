@@ -28,6 +28,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
+	"github.com/fitledger/fitledger/internal/students/merge"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -106,6 +107,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Jobs.Register(eraser.Kind())
 	reconciler := reconcile.New(reconcile.Options{
 		Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Analytics: a.Analytics, Reports: a.Reports, Queue: a.Jobs,
+		Identities: a.Students,
 	})
 	statusMonitor := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
 	a.metrics.MustRegister(statusMonitor, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -118,6 +120,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"relay":       func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
 		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
+		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
 		"old history": a.withLease("old history", a.Ledger.RunHistoryIndexer),
 		"reports":     a.withLease("reports", a.Reports.RunRefresher),
 		"reconcile":   a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
@@ -145,6 +148,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Students:   a.Students,
 		Cluster:    a.cluster,
 		Eraser:     eraser,
+		Merger:     merge.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Importer:   a.Importer,
 		Rescorer:   rescore.New(a.Catalog, a.Ledger, a.Jobs),
 		Jobs:       a.Jobs,

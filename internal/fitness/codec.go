@@ -18,6 +18,7 @@ const (
 const (
 	endOfTags = iota
 	tagIdentityVersion
+	tagMergedInto
 )
 
 // ErrCorrupt means that stored bytes cannot be decoded.
@@ -57,6 +58,9 @@ func AppendCard(b []byte, c *Scorecard) []byte {
 func appendTaggedFields(b []byte, c *Scorecard) []byte {
 	if c.IdentityVersion != 0 {
 		b = binary.AppendVarint(append(b, tagIdentityVersion), c.IdentityVersion)
+	}
+	if c.MergedInto != 0 {
+		b = binary.AppendVarint(append(b, tagMergedInto), int64(c.MergedInto))
 	}
 	return b
 }
@@ -135,6 +139,8 @@ func (d *decoder) taggedFields(c *Scorecard) {
 		switch tag {
 		case tagIdentityVersion:
 			c.IdentityVersion = d.number()
+		case tagMergedInto:
+			c.MergedInto = StudentID(d.number())
 		default:
 			d.fail(fmt.Sprintf("unknown tag %d", tag))
 		}

@@ -63,3 +63,13 @@ func TestFormatTwo(t *testing.T) {
 		assert.ErrorIs(t, err, ErrCorrupt, "cut to %d bytes", size)
 	}
 }
+
+func TestASealedScorecardStoresWhomItIsMergedInto(t *testing.T) {
+	card := storedCard
+	card.MergedInto = 7
+	stored := AppendCard(nil, &card)
+	assert.Equal(t, "02"+formatOne[2:]+"020e00", hex.EncodeToString(stored))
+	decoded, err := DecodeCard(stored)
+	require.NoError(t, err)
+	assert.Equal(t, card, decoded)
+}

@@ -46,7 +46,7 @@ func (i Identity) Number() string {
 
 // Normalized validates the identity and returns it in the form that is stored and compared.
 func (i Identity) Normalized() (Identity, error) {
-	i = Identity{NormalizeCode(i.NationalNo), NormalizeCode(i.LocalNo), strings.TrimSpace(i.Name)}
+	i = Identity{NormalizeNumber(i.NationalNo), NormalizeNumber(i.LocalNo), strings.TrimSpace(i.Name)}
 	if i.Number() == "" {
 		return i, apperr.InvalidField("national_no", "a student needs a national number or a school's own number")
 	}

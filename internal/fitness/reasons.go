@@ -1,6 +1,10 @@
 package fitness
 
-import "github.com/fitledger/fitledger/internal/platform/apperr"
+import (
+	"fmt"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
 
 // Error reasons that more than one package returns or checks for.
 const (
@@ -11,6 +15,13 @@ const (
 	ReasonOtherSchool    = "HELD_BY_OTHER_SCHOOL"
 	ReasonStudentErased  = "STUDENT_ERASED"
 )
+
+// StudentMerged returns the error for a write to a record that was merged into another.
+func StudentMerged(id, into StudentID) error {
+	err := apperr.Errorf(apperr.Precondition, "STUDENT_MERGED", "student %d has been merged into student %d", id, into)
+	err.Metadata = map[string]string{"student_id": fmt.Sprint(id), "merged_into": fmt.Sprint(into)}
+	return err
+}
 
 // StudentNotFound returns the error for a student who does not exist, or has been erased.
 func StudentNotFound(id StudentID) error {

@@ -25,6 +25,8 @@ type Scorecard struct {
 	Standard   string
 	Presence   Presence
 	Completion Completion
+	// MergedInto is set once the student is being merged into another. The scorecard then refuses ordinary writes.
+	MergedInto StudentID
 	// Results are sorted by item, and include tombstones.
 	Results []Result
 }
@@ -200,7 +202,7 @@ func (c *Scorecard) Equal(other *Scorecard) bool {
 		c.Identity == other.Identity && c.IdentityVersion == other.IdentityVersion &&
 		c.Placement == other.Placement && c.PlacedByHand == other.PlacedByHand &&
 		c.Standard == other.Standard && c.Presence == other.Presence && c.Completion == other.Completion &&
-		slices.Equal(c.Results, other.Results)
+		c.MergedInto == other.MergedInto && slices.Equal(c.Results, other.Results)
 }
 
 // Put adds or replaces an item's result. Unlike Record, it stores every field of r as given.

@@ -15,8 +15,7 @@ const (
 	MaxNoteLength = 500 // reasons and titles
 )
 
-// NormalizeCode trims a code or student number and converts it to upper case, so that comparisons ignore case on every
-// engine.
+// NormalizeCode trims a school's code and converts it to upper case, so that comparisons ignore case on every engine.
 func NormalizeCode(code string) string { return strings.ToUpper(strings.TrimSpace(code)) }
 
 // CheckText refuses text that is too long, is not UTF-8 or contains control characters.

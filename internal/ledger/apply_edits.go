@@ -80,6 +80,9 @@ func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, std *fitness.Sta
 	if err := w.Scope.CheckScorecard(scope.WriteRecords, before); err != nil && before.Live() {
 		return Outcome{Err: err}
 	}
+	if before.MergedInto != 0 && !w.Maintenance && !w.IgnoreLock {
+		return Outcome{Err: fitness.StudentMerged(before.ID.Student(), before.MergedInto)}
+	}
 	card := before.Clone()
 	note, err := edit.Apply(&card, std)
 	// The scope's error comes first, because the edit's error may describe another school's scorecard.

@@ -62,6 +62,8 @@ func (l *Ledger) prepareEnrolments(
 				return fitness.StudentNotFound(id)
 			case scopeErr != nil:
 				return scopeErr
+			case student.MergedInto != 0:
+				return fitness.StudentMerged(id, student.MergedInto)
 			case !schoolKnown:
 				return apperr.InvalidField("placement.school_id", "there is no school %d", placement.School)
 			}

@@ -25,7 +25,8 @@ type Write struct {
 	CheckReplay func(edit int, note []byte) error
 	// Atomic makes one refused edit abort the others on its shard.
 	Atomic bool
-	// IgnoreLock allows a write to a locked campaign. It is for corrections that leave results as they are, such as a rename.
+	// IgnoreLock allows a write to a locked campaign. It is for corrections that leave results as they are, such as a rename,
+	// and for a merge. It also allows a write to a scorecard that a merge has sealed.
 	IgnoreLock bool
 	// Maintenance is for repair and erasure. It allows writes to locked campaigns and erased scorecards, and publishes
 	// every existing scorecard even if the edit did not change it.

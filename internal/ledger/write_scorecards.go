@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
@@ -28,8 +29,16 @@ type ScorecardCorrection struct {
 	Name     Optional[string]
 }
 
+// errRenameFirst stops a correction that has passed every check, but whose name the catalog does not have yet.
+var errRenameFirst = errors.New("the student must be renamed first")
+
 // CorrectScorecard applies a correction and scores the scorecard again.
-func (l *Ledger) CorrectScorecard(ctx context.Context, req Request, c ScorecardCorrection) (fitness.Scorecard, error) {
+//
+// The catalog owns the name. If the correction changes the name, and is neither refused nor a retry, CorrectScorecard
+// calls rename first, and then copies the identity of the student that it returns.
+func (l *Ledger) CorrectScorecard(
+	ctx context.Context, req Request, c ScorecardCorrection, rename func(name string) (fitness.Student, error),
+) (fitness.Scorecard, error) {
 	if err := fitness.CheckText("student_name", c.Name.Value, fitness.MaxNameLength); err != nil {
 		return fitness.Scorecard{}, err
 	}
@@ -44,16 +53,35 @@ func (l *Ledger) CorrectScorecard(ctx context.Context, req Request, c ScorecardC
 		}
 		region = Optional[string]{school.Region, true}
 	}
-	return l.changeScorecard(ctx, req, c.Revision, requestEdit{c.Student, correctionPayload(c), func(card *fitness.Scorecard, std *fitness.Standard) error {
-		before := card.Placement
-		card.Name = strings.TrimSpace(c.Name.Or(card.Name))
-		err := setPlacement(card, std, fitness.Placement{
-			School: c.School.Or(card.School), Region: region.Or(card.Region),
-			Grade: c.Grade.Or(card.Grade), Class: c.Class.Or(card.Class), Sex: c.Sex.Or(card.Sex),
-		})
-		card.PlacedByHand = card.PlacedByHand || card.Placement != before
-		return err
-	}})
+	name := strings.TrimSpace(c.Name.Value)
+	commit := func(renamed *fitness.Student) (fitness.Scorecard, error) {
+		return l.changeScorecard(ctx, req, c.Revision, requestEdit{c.Student, correctionPayload(c), func(card *fitness.Scorecard, std *fitness.Standard) error {
+			before := card.Placement
+			err := setPlacement(card, std, fitness.Placement{
+				School: c.School.Or(card.School), Region: region.Or(card.Region),
+				Grade: c.Grade.Or(card.Grade), Class: c.Class.Or(card.Class), Sex: c.Sex.Or(card.Sex),
+			})
+			card.PlacedByHand = card.PlacedByHand || card.Placement != before
+			switch {
+			case err != nil || !c.Name.Set || name == card.Name:
+				return err
+			case renamed == nil:
+				return apperr.First(fitness.CheckRename("student_name", card.Name, name), errRenameFirst)
+			}
+			card.Name = name // ReplaceIdentity gives no name to a nameless scorecard at another school
+			card.ReplaceIdentity(renamed)
+			return nil
+		}})
+	}
+	card, err := commit(nil)
+	if !errors.Is(err, errRenameFirst) {
+		return card, err
+	}
+	student, err := rename(name)
+	if err != nil {
+		return fitness.Scorecard{}, err
+	}
+	return commit(&student)
 }
 
 // RemoveScorecard takes a student off the roster and deletes their results.

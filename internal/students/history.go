@@ -44,6 +44,13 @@ func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.Hist
 	if err != nil {
 		return History{}, err
 	}
+	if len(cards) == 0 {
+		// A merged record has no scorecards of its own.
+		if record, err := s.catalog.Student(ctx, q.Student); err == nil && record.MergedInto != 0 && !record.Erased {
+			q.Student, q.Limit = record.MergedInto, pageSize
+			return s.History(ctx, caller, q)
+		}
+	}
 	if len(cards) == 0 && firstPage {
 		// Student returns an error if the student does not exist or is outside the caller's scope.
 		_, err := s.Student(ctx, caller, q.Student)

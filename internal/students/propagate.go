@@ -42,6 +42,7 @@ func (s *Service) propagate(ctx context.Context, students []fitness.Student) err
 		return err
 	}
 	system := scope.System(fitness.OriginOf(ctx).Actor)
+	var firstErr error
 	for batch := range slices.Chunk(students, identityBatchSize) {
 		edits, err := s.identityEdits(ctx, system, campaigns, batch)
 		if err != nil {
@@ -53,12 +54,11 @@ func (s *Service) propagate(ctx context.Context, students []fitness.Student) err
 				Scope: system, Campaign: campaign, Cause: fitness.ByIdentity, Reason: fitness.OriginOf(ctx).Reason,
 				IgnoreLock: true, Edits: edits[campaign],
 			})
-			if err != nil {
-				return err
-			}
+			// One campaign's failure must not keep the correction from the others.
+			firstErr = apperr.First(firstErr, err)
 		}
 	}
-	return nil
+	return firstErr
 }
 
 // identityEdits returns, for each campaign, the edits for the scorecards whose identity is out of date.
@@ -76,18 +76,30 @@ func (s *Service) identityEdits(
 		return nil, err
 	}
 	edits := map[fitness.CampaignID][]ledger.Edit{}
-	for i, id := range ids {
-		student := &students[i%len(students)]
-		if card, exists := cards[id]; !exists || card.HasIdentityOf(student) {
-			continue
+	for i := range students {
+		var own []fitness.Scorecard
+		for _, campaign := range campaigns {
+			if card, exists := cards[fitness.NewCardID(campaign, students[i].ID)]; exists {
+				own = append(own, card)
+			}
 		}
-		edits[id.Campaign()] = append(edits[id.Campaign()], ledger.Edit{
-			Student: student.ID,
-			Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
-				card.Identify(student)
-				return nil, nil
-			},
-		})
+		if err := s.adoptOldCorrection(ctx, system, &students[i], own); err != nil {
+			return nil, err
+		}
+		student := students[i] // an edit may run after this call has returned, so it gets its own copy
+		for j := range own {
+			if own[j].HasIdentityOf(&student) {
+				continue
+			}
+			campaign := own[j].ID.Campaign()
+			edits[campaign] = append(edits[campaign], ledger.Edit{
+				Student: student.ID,
+				Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+					card.ReplaceIdentity(&student)
+					return nil, nil
+				},
+			})
+		}
 	}
 	return edits, nil
 }

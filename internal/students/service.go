@@ -26,6 +26,10 @@ type Catalog interface {
 	ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) ([]fitness.Student, error)
 
 	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
+	ChangeStudentPair(ctx context.Context, giver, taker fitness.StudentID, change func(giver, taker *fitness.Student) error) (fitness.Student, error)
+	UncheckedStudents(ctx context.Context, limit int) ([]fitness.Student, error)
+	MarkStudentsChecked(ctx context.Context, through fitness.StudentID) error
+	StudentsWithIdentityUpdates(ctx context.Context, ids []fitness.StudentID) ([]fitness.StudentID, error)
 	IdentityUpdates(ctx context.Context, after fitness.StudentID, limit int) ([]fitness.IdentityUpdate, error)
 	FinishIdentityUpdates(ctx context.Context, updates []fitness.IdentityUpdate) error
 

@@ -118,7 +118,8 @@ func (p *provider) regionOf(c claims) (string, error) {
 
 func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID, err error) {
 	name := cmp.Or(p.opts.StudentClaim, "student_no")
-	number := []string{fitness.NormalizeCode(c.single(name))}
+	oldSpelling := fitness.NormalizeCode(c.single(name))
+	number := []string{fitness.NormalizeNumber(c.single(name)), oldSpelling}
 	var school fitness.SchoolID
 	var localNumber []string
 	if len(c.values(p.schoolClaim())) > 0 {
@@ -133,10 +134,21 @@ func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID
 	}
 	// One school's own number can be the national number of another school's student.
 	students = slices.DeleteFunc(students, func(s fitness.Student) bool { return s.Erased || school != 0 && s.School != school })
-	if len(slices.Compact(students)) != 1 {
+	// A student keeps the spelling that format 1 stored if another has its normal form, and must not get the other's records.
+	hasOldSpelling := func(s fitness.Student) bool {
+		return s.NationalNo == oldSpelling || school != 0 && s.LocalNo == oldSpelling
+	}
+	if slices.ContainsFunc(students, hasOldSpelling) {
+		students = slices.DeleteFunc(students, func(s fitness.Student) bool { return !hasOldSpelling(s) })
+	}
+	ids := make([]fitness.StudentID, len(students))
+	for i := range students {
+		ids[i] = cmp.Or(students[i].MergedInto, students[i].ID)
+	}
+	if len(slices.Compact(ids)) != 1 {
 		return 0, unusableClaim(name, "hold the number of one known student")
 	}
-	return students[0].ID, nil
+	return ids[0], nil
 }
 
 func unusableClaim(name, expectation string) error {

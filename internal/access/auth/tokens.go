@@ -150,6 +150,16 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 	}
 	id, actor := fmt.Sprintf("token:%d", token.ID), fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID)
 	limit := scope.Owner{Region: token.Region, School: token.School, Student: token.Student}
+	if token.Student != 0 {
+		// The token of a merged record is for the student that remains.
+		students, err := a.catalog.StudentsByID(ctx, []fitness.StudentID{token.Student})
+		if err != nil {
+			return Principal{}, err
+		}
+		if len(students) == 1 {
+			limit.Student = cmp.Or(students[0].MergedInto, token.Student)
+		}
+	}
 	return newPrincipal(id, actor, scope.Role(token.Role), limit, token.Expires)
 }
 

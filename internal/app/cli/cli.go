@@ -47,6 +47,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.backfillCommand(),
 		r.schoolCommand(),
 		r.studentCommand(),
+		r.resultCommand(),
 		r.campaignCommand(),
 		r.standardCommand(),
 		r.shardCommand(),

@@ -106,6 +106,9 @@ func (r *runner) listDifferences(ctx context.Context, conn *grpc.ClientConn, job
 }
 
 func destinationName(d pb.Destination) string {
+	if d == pb.Destination_DESTINATION_UNSPECIFIED {
+		return "shard" // a wrong identity is on the shard itself
+	}
 	return enumName(d, "DESTINATION_")
 }
 

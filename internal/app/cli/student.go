@@ -12,15 +12,17 @@ import (
 )
 
 func (r *runner) studentCommand() *cobra.Command {
-	return commandGroup("student", "Find, transfer and erase students", r.studentList(), r.studentTransfer(), r.studentErase())
+	return commandGroup("student", "Find, correct, merge, transfer and erase students",
+		r.studentList(), r.studentUpdate(), r.studentDuplicates(), r.studentMerge(), r.studentTransfer(), r.studentErase())
 }
 
 func (r *runner) studentList() *cobra.Command {
 	var req pb.ListStudentsRequest
-	cmd := &cobra.Command{Use: "list", Short: "List students, or find one by number"}
+	cmd := &cobra.Command{Use: "list", Short: "List students, or find them by number or name"}
 	school := cmd.Flags().String("school", "", "only students of the school with this code")
 	cmd.Flags().StringVar(&req.NationalNo, "national-no", "", "only the student with this national number")
 	cmd.Flags().StringVar(&req.LocalNo, "local-no", "", "only the student with this school-assigned number")
+	cmd.Flags().StringVar(&req.Name, "name", "", "only students with this name; within one school, any part of the name is enough")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err

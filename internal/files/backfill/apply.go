@@ -93,6 +93,7 @@ func applyLine(card *fitness.Scorecard, std *fitness.Standard, l *line) outcome 
 	}
 	if !card.Live() {
 		card.Enrol(l.Identity, placement)
+		card.ReplaceIdentity(&l.record)
 	}
 	card.Put(fitness.Result{Item: l.Item, Version: l.version, Status: l.Status, Value: l.Value, Source: fitness.FromBackfill})
 	return applied

@@ -94,9 +94,7 @@ func (r *run) findStudents(ctx context.Context, lines []*line, create bool) erro
 		if l.student = student.ID; l.student == 0 && l.outcome == pending {
 			l.outcome = notOnRoster
 		}
-		if student.School == l.School {
-			l.Name = cmp.Or(l.Name, student.Name)
-		}
+		l.record = student.Student
 	}
 	return nil
 }

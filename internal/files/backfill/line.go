@@ -35,6 +35,8 @@ type line struct {
 	version int64
 
 	student fitness.StudentID
+	// record is the catalog's student, whose name and numbers a new scorecard gets.
+	record  fitness.Student
 	outcome outcome
 	// storedVersion is the version that the result had before the line was tried.
 	storedVersion int64

@@ -68,8 +68,8 @@ func (c *column) parseStudentNumber(cell sheet.Cell) (string, *Problem) {
 		return "", newProblem("ROUNDED_NUMBER")
 	case !strings.ContainsFunc(text, func(r rune) bool { return isDigit(r) || (unicode.IsLetter(r) && !isHan(r)) }):
 		return "", newProblem("BAD_NUMBER")
-	case fitness.CheckText("", fitness.NormalizeCode(text), fitness.MaxCodeLength) != nil:
+	case fitness.CheckText("", fitness.NormalizeNumber(text), fitness.MaxCodeLength) != nil:
 		return "", newProblem("BAD_TEXT", "limit", fitness.MaxCodeLength)
 	}
-	return fitness.NormalizeCode(text), nil
+	return fitness.NormalizeNumber(text), nil
 }

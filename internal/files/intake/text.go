@@ -4,9 +4,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -15,30 +12,12 @@ import (
 // maxExcerpt is how many characters of a header or a value are included in a problem or a summary.
 const maxExcerpt = 80
 
-var lookalikes = strings.NewReplacer(
-	"。", ".", "−", "-", "–", "-", "—", "-", "―", "-", "‐", "-", "×", "x", "✕", "x",
-	"′′", `"`, "’’", `"`, "''", `"`, "“", `"`, "”", `"`, "〃", `"`, "〞", `"`, "′", "'", "‘", "'", "’", "'", "`", "'", "ʹ", "'", " \u0301", "'",
-	"【", "(", "】", ")", "[", "(", "]", ")", "〔", "(", "〕", ")",
-)
-
 // normalize trims text, and replaces full-width and typographic characters with their ASCII forms.
-func normalize(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' || r == '`' || r == '[' || r == ']' }) {
-		text = lookalikes.Replace(norm.NFKC.String(strings.Map(dropInvisible, text)))
-	}
-	return strings.TrimSpace(text)
-}
-
-func dropInvisible(r rune) rune {
-	if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
-		return -1
-	}
-	return r
-}
+func normalize(text string) string { return fitness.FoldToASCII(text) }
 
 // oneLine removes invisible characters, trims text and collapses its whitespace into single spaces.
 func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.Map(dropInvisible, text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	return strings.Join(strings.FieldsFunc(fitness.DropInvisible(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // excerpt returns text on one line, cut to maxExcerpt characters.

@@ -68,6 +68,8 @@ type comparison struct {
 	// suspects are the scorecards that have differed since the last checkpoint. unsaved counts all scorecards since then.
 	suspects []fitness.CardID
 	unsaved  int
+	// visited are the live scorecards whose identities have yet to be compared with the catalog.
+	visited, wrongIdentities []fitness.Scorecard
 }
 
 // comparisonCheckpoint is where a comparison resumes. Its JSON is a stored format.
@@ -140,12 +142,20 @@ func (c *comparison) visit(ctx context.Context, row *joinedRow) error {
 		c.details.Scorecards++
 		c.details.Results += int64(len(row.source.Results))
 	}
+	if row.source.Live() {
+		c.visited = append(c.visited, *row.source)
+	}
+	if len(c.visited) == identityBatch {
+		if err := c.compareIdentities(ctx); err != nil {
+			return err
+		}
+	}
 	if !row.allMatch() {
 		c.suspects = append(c.suspects, row.id)
 	}
 	c.checkpoint.After = row.id
 	c.unsaved++
-	if c.unsaved < stepCards && len(c.suspects) < stepSuspects {
+	if c.unsaved < stepCards && len(c.suspects)+len(c.wrongIdentities) < stepSuspects {
 		return nil
 	}
 	if err := c.endStep(ctx); err != nil {
@@ -169,8 +179,12 @@ func (c *comparison) endStep(ctx context.Context) error {
 			return err
 		}
 	}
+	identitiesFound, identitiesLeft, err := c.identityDifferences(ctx)
+	if err != nil {
+		return err
+	}
 	update := jobs.Update{Stage: "comparing", Done: c.details.GetScorecards(), Details: &c.details, Checkpoint: c.checkpoint}
-	for _, difference := range found.differences {
+	for _, difference := range slices.Concat(found.differences, identitiesFound) {
 		if number := c.details.GetFound(); number < keptDifferences {
 			entry, err := proto.Marshal(difference)
 			if err != nil {
@@ -182,7 +196,7 @@ func (c *comparison) endStep(ctx context.Context) error {
 		c.details.Found++
 		c.countOf(difference).Found++
 	}
-	for _, difference := range left.differences {
+	for _, difference := range slices.Concat(left.differences, identitiesLeft) {
 		c.details.Left++
 		c.countOf(difference).Left++
 	}

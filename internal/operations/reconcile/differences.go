@@ -19,6 +19,7 @@ func matches(d store.Destination, source *fitness.Scorecard, stored *store.Copy)
 	if d == store.Analytics {
 		anonymous := *source
 		anonymous.Identity, anonymous.IdentityVersion = fitness.Identity{}, 0
+		anonymous.MergedInto = 0
 		return anonymous.Equal(&stored.Scorecard)
 	}
 	return source.Equal(&stored.Scorecard)

@@ -78,6 +78,8 @@ type Options struct {
 	Analytics Analytics
 	Reports   Reports
 	Queue     *jobs.Queue
+	// Identities compares the names and numbers on the shards with the catalog's.
+	Identities Identities
 }
 
 // Service reconciles, repairs and rebuilds.

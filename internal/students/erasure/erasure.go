@@ -25,6 +25,7 @@ const jobKind = "erasure"
 // Catalog is what erasure needs from the catalog.
 type Catalog interface {
 	Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error)
+	MergedStudents(ctx context.Context, into fitness.StudentID) ([]fitness.StudentID, error)
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error)
 	ClearReasons(ctx context.Context, namesStudent func(reason string, school fitness.SchoolID) bool) error
@@ -65,10 +66,22 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	if err := run.Load(&details, nil); err != nil {
 		return err
 	}
-	student, system := fitness.StudentID(details.GetStudentId()), scope.System(run.Job.Creator)
-	if err := e.eraseIdentity(ctx, run, student); err != nil {
+	records, err := e.eraseIdentities(ctx, run, fitness.StudentID(details.GetStudentId()))
+	if err != nil {
 		return err
 	}
+	details.Scorecards = 0
+	for _, student := range records {
+		if err := e.eraseScorecards(ctx, run, student, &details); err != nil {
+			return err
+		}
+	}
+	return e.scrubFiles(ctx)
+}
+
+// eraseScorecards erases one record's scorecards from every store, and adds their number to details.
+func (e *Eraser) eraseScorecards(ctx context.Context, run *jobs.Run, student fitness.StudentID, details *pb.ErasureDetails) error {
+	system, earlier := scope.System(run.Job.Creator), details.GetScorecards()
 	// The second pass covers two races: a write that looked the student up just before their identity was erased, and a
 	// parked event that was replayed just before it could be scrubbed.
 	for range 2 {
@@ -76,8 +89,8 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 		if err != nil {
 			return err
 		}
-		details.Scorecards = int32(len(tombstones))
-		if err := run.Save(ctx, jobs.Update{Stage: "erasing", Details: &details}); err != nil {
+		details.Scorecards = earlier + int32(len(tombstones))
+		if err := run.Save(ctx, jobs.Update{Stage: "erasing", Details: details}); err != nil {
 			return err
 		}
 		if err := e.propagateTombstones(ctx, tombstones); err != nil {
@@ -90,10 +103,7 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 	if err := e.Reports.PurgeStudent(ctx, system, student); err != nil {
 		return err
 	}
-	if err := run.PurgeLateMentions(ctx, student); err != nil {
-		return err
-	}
-	return e.scrubFiles(ctx)
+	return run.PurgeLateMentions(ctx, student)
 }
 
 // eraseIdentity removes the student's name and numbers from the data of jobs and from reasons, and then from the catalog.

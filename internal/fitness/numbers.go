@@ -1,0 +1,38 @@
+package fitness
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// NormalizeNumber returns a student number in the form that is stored and compared, so that "Ｇ１" and "g1" are "G1".
+// Every number that enters the system goes through it.
+func NormalizeNumber(number string) string { return strings.ToUpper(FoldToASCII(number)) }
+
+var lookalikes = strings.NewReplacer(
+	"。", ".", "−", "-", "–", "-", "—", "-", "―", "-", "‐", "-", "×", "x", "✕", "x",
+	"′′", `"`, "’’", `"`, "''", `"`, "“", `"`, "”", `"`, "〃", `"`, "〞", `"`, "′", "'", "‘", "'", "’", "'", "`", "'", "ʹ", "'", " \u0301", "'",
+	"【", "(", "】", ")", "[", "(", "]", ")", "〔", "(", "〕", ")",
+)
+
+// FoldToASCII trims text, removes invisible characters, and replaces full-width and typographic characters with their
+// ASCII forms.
+func FoldToASCII(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' || r == '`' || r == '[' || r == ']' }) {
+		text = lookalikes.Replace(norm.NFKC.String(DropInvisible(text)))
+	}
+	return strings.TrimSpace(text)
+}
+
+// DropInvisible removes formatting characters, such as zero-width spaces.
+func DropInvisible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,162 @@
+package merge
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// Plan is what a merge would do.
+type Plan struct {
+	Source, Target fitness.Student
+	// Merged is the target as the merge would leave it.
+	Merged fitness.Student
+	// Campaigns are those in which the source has a live scorecard, by id.
+	Campaigns []CampaignPlan
+
+	items map[fitness.ItemID]*fitness.Item
+	// schools has the school of both students, and of each of their live scorecards.
+	schools []fitness.SchoolID
+}
+
+// CampaignPlan is what a merge would do in one campaign.
+type CampaignPlan struct {
+	Campaign fitness.Campaign
+	// Source is live. Target may not be.
+	Source, Target fitness.Scorecard
+	// Moved are the items that only the source has, and Conflicts are those for which the two have different readings.
+	Moved, Conflicts []fitness.ItemID
+}
+
+var errOtherSchool = apperr.Errorf(apperr.Denied, "MERGE_OTHER_SCHOOL", "one of the two records has a scorecard at another school; ask an admin to merge them")
+
+// Preview returns what merging source into target would do. The caller's scope must include both students, and all
+// their scorecards.
+func (m *Merger) Preview(ctx context.Context, caller scope.Scope, source, target fitness.StudentID) (*Plan, error) {
+	switch {
+	case source <= 0:
+		return nil, apperr.InvalidField("student_id", "is required")
+	case target <= 0:
+		return nil, apperr.InvalidField("into_student_id", "is required")
+	case source == target:
+		return nil, apperr.InvalidField("into_student_id", "must be another student")
+	}
+	var plan Plan
+	var err error
+	if plan.Source, err = m.student(ctx, caller, source); err != nil {
+		return nil, err
+	}
+	if plan.Target, err = m.student(ctx, caller, target); err != nil {
+		return nil, err
+	}
+	merged := plan.Source
+	plan.Merged, plan.schools = plan.Target, []fitness.SchoolID{plan.Source.School, plan.Target.School}
+	if err := joinStudents(&merged, &plan.Merged); err != nil {
+		return nil, err
+	}
+	if plan.items, err = m.catalog.Items(ctx); err != nil {
+		return nil, err
+	}
+	return &plan, m.planCampaigns(ctx, caller, &plan)
+}
+
+func (m *Merger) student(ctx context.Context, caller scope.Scope, id fitness.StudentID) (fitness.Student, error) {
+	student, err := m.catalog.Student(ctx, id)
+	if err == nil && student.Erased {
+		err = fitness.StudentNotFound(id)
+	}
+	return student, apperr.First(err, caller.Check(scope.WriteRecords, scope.Owner{School: student.School, Student: id}))
+}
+
+func (m *Merger) planCampaigns(ctx context.Context, caller scope.Scope, plan *Plan) error {
+	campaigns, err := m.catalog.CampaignIDs(ctx)
+	if err != nil {
+		return err
+	}
+	var ids []fitness.CardID
+	for _, campaign := range campaigns {
+		ids = append(ids, fitness.NewCardID(campaign, plan.Source.ID), fitness.NewCardID(campaign, plan.Target.ID))
+	}
+	cards, err := m.ledger.Cards(ctx, scope.System(caller.Actor()), ids)
+	if err != nil {
+		return err
+	}
+	for _, card := range cards {
+		if !card.Live() {
+			continue
+		}
+		if caller.CheckScorecard(scope.WriteRecords, &card) != nil {
+			return errOtherSchool
+		}
+		plan.schools = append(plan.schools, card.School)
+	}
+	for _, id := range slices.Sorted(slices.Values(campaigns)) {
+		step := CampaignPlan{Source: cards[fitness.NewCardID(id, plan.Source.ID)], Target: cards[fitness.NewCardID(id, plan.Target.ID)]}
+		if !step.Source.Live() {
+			continue
+		}
+		if step.Campaign, err = m.catalog.Campaign(ctx, id); err != nil {
+			return err
+		}
+		step.Moved, step.Conflicts = compareResults(&step.Source, &step.Target)
+		plan.Campaigns = append(plan.Campaigns, step)
+	}
+	return nil
+}
+
+// onlySchool returns the school that both students and all their scorecards belong to, or 0 if there are several.
+func (p *Plan) onlySchool() fitness.SchoolID {
+	if slices.Min(p.schools) != slices.Max(p.schools) {
+		return 0
+	}
+	return p.schools[0]
+}
+
+// compareResults returns the items that only source has a result for, and the items whose results differ. It skips
+// derived results, because scoring computes them again.
+func compareResults(source, target *fitness.Scorecard) (moved, conflicts []fitness.ItemID) {
+	for _, result := range source.Results {
+		switch other := target.Result(result.Item); {
+		case !result.Live() || result.Source == fitness.FromScoring:
+		case !other.Live():
+			moved = append(moved, result.Item)
+		case other.Reading() != result.Reading():
+			conflicts = append(conflicts, result.Item)
+		}
+	}
+	return moved, conflicts
+}
+
+// joinStudents points source at target, and gives target the name and numbers that it lacks. It does nothing if source
+// is already merged into target.
+func joinStudents(source, target *fitness.Student) error {
+	for _, student := range []*fitness.Student{source, target} {
+		switch {
+		case student.Erased || student.Withdrawn && student.MergedInto == 0:
+			return fitness.StudentNotFound(student.ID)
+		case student.MergedInto != 0 && student.MergedInto != target.ID:
+			return fitness.StudentMerged(student.ID, student.MergedInto)
+		}
+	}
+	if source.MergedInto == target.ID {
+		return nil
+	}
+	source.MergedInto = target.ID
+	target.Name = cmp.Or(target.Name, source.Name)
+	moveNumber(&source.NationalNo, &target.NationalNo)
+	if source.School == target.School {
+		moveNumber(&source.LocalNo, &target.LocalNo)
+	}
+	return nil
+}
+
+// moveNumber moves a number to a record that has none, or has it only in a spelling that format 1 stored.
+func moveNumber(from, to *string) {
+	if *to == "" || fitness.NormalizeNumber(*to) == *from {
+		*from, *to = "", *from
+	}
+}
