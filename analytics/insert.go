@@ -23,8 +23,8 @@ const scorecardColumns = `campaign, student, revision, date, school, region, gra
 	placed_by_hand, standard, presence, completion, results.item, results.version, results.status,
 	results.source, results.value, results.score, results.bonus, results.level, results.band`
 
-// Insert durably stores versions of scorecards, without their Identity. The highest revision of a scorecard wins, and
-// among equal revisions the last inserted wins. It is therefore safe to insert a version again.
+// Insert durably stores versions of scorecards, without their Identity and under their PartitionDate. The highest
+// revision of a scorecard wins, and among equal revisions the last inserted wins. It is therefore safe to insert a version again.
 //
 // The error has kind [apperr.Invalid] only if one of the scorecards caused it.
 func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
@@ -60,12 +60,12 @@ func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 
 // checkStorable refuses a scorecard whose values ClickHouse would silently change.
 func checkStorable(c *fitness.Scorecard) error {
-	day := c.Date.Time()
+	day := c.PartitionDate().Time()
 	switch days := day.Unix() / secondsPerDay; {
 	case c.ID <= 0 || fitness.DataID(c.ID).Item() != 0 || c.Revision <= 0:
 		return apperr.Errorf(apperr.Invalid, reasonBadScorecard, "scorecard %d at revision %d is impossible", c.ID, c.Revision)
-	case fitness.DateOf(day) != c.Date || days < 0 || days > math.MaxUint16:
-		return apperr.Errorf(apperr.Invalid, reasonBadScorecard, "scorecard %d has the impossible date %d", c.ID, c.Date)
+	case fitness.DateOf(day) != c.PartitionDate() || days < 0 || days > math.MaxUint16:
+		return apperr.Errorf(apperr.Invalid, reasonBadScorecard, "scorecard %d has the impossible date %d", c.ID, c.PartitionDate())
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func appendCards(batch driver.Batch, cards []fitness.Scorecard) error {
 	appendScalarColumn(&w, func(c *card) int32 { return int32(c.ID.Campaign()) })
 	appendScalarColumn(&w, func(c *card) int32 { return int32(c.ID.Student()) })
 	appendScalarColumn(&w, func(c *card) uint64 { return uint64(c.Revision) })
-	appendScalarColumn(&w, func(c *card) time.Time { return c.Date.Time() })
+	appendScalarColumn(&w, func(c *card) time.Time { return c.PartitionDate().Time() })
 	appendScalarColumn(&w, func(c *card) int32 { return int32(c.School) })
 	appendScalarColumn(&w, func(c *card) string { return c.Region })
 	appendScalarColumn(&w, func(c *card) uint8 { return uint8(c.Grade) })

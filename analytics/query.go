@@ -10,6 +10,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 // Dimensions is a set of the placement fields that a query groups by.
@@ -29,6 +30,8 @@ type Query struct {
 	GroupBy Dimensions
 	// Filter selects the scorecards that match every non-zero field.
 	Filter fitness.Placement
+	// WithoutSchools leaves out the scorecards of these schools.
+	WithoutSchools []fitness.SchoolID
 	// Offset is the number of groups to skip, and Limit is the most to return. A Limit of 0 returns all groups. A
 	// snapshot never changes, so offsets are stable.
 	Offset, Limit int
@@ -199,6 +202,9 @@ func newStatement(snapshot Snapshot, q Query) *statement {
 	addDimension(s, ByGrade, "grade", &s.grade, uint8(q.Filter.Grade))
 	addDimension(s, ByClass, "class", &s.class, q.Filter.Class)
 	addDimension(s, BySex, "sex", &s.sex, uint8(q.Filter.Sex))
+	if len(q.WithoutSchools) > 0 {
+		s.where("NOT has(?, school)", lists.Map(q.WithoutSchools, func(id fitness.SchoolID) int32 { return int32(id) }))
+	}
 	return s
 }
 

@@ -15,7 +15,8 @@ const SchemaVersion = 1
 // scorecardsDefinition is the part of the scorecards table's definition that a single ClickHouse and a
 // cluster have in common. Each appends settings of its own.
 //
-// The sort key and the partition use no column that a correction can change. Tombstones are ordinary rows,
+// The sort key and the partition use no column that a correction can change: date is the campaign's first date.
+// Tombstones are ordinary rows,
 // and are never removed. ClickHouse deletes merged parts every second or two, because an erasure waits for that.
 const scorecardsDefinition = `(
 	campaign       Int32,

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -16,6 +17,7 @@ import (
 type campaignService struct {
 	pb.UnimplementedCampaignServiceServer
 	campaigns *campaigns.Service
+	updater   *campaigns.Updater
 	rescorer  *rescore.Rescorer
 }
 
@@ -24,8 +26,12 @@ func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCamp
 	if err != nil {
 		return nil, apperr.InvalidField("date", "%v", err)
 	}
-	campaign, err := s.campaigns.Create(ctx, callerOf(ctx), req.GetName(), date, req.GetStandard())
-	return campaignProto(campaign), err
+	campaign, err := s.campaigns.CreateOnce(ctx, callerOf(ctx), campaigns.Creation{
+		Name: req.GetName(), Date: date, Standard: req.GetStandard(), RequestID: req.GetRequestId(), DryRun: req.GetDryRun(),
+	})
+	response := campaignProto(campaign)
+	response.Warnings = dateWarningsProto(date)
+	return response, err
 }
 
 func (s *campaignService) GetCampaign(ctx context.Context, req *pb.GetCampaignRequest) (*pb.Campaign, error) {
@@ -36,14 +42,47 @@ func (s *campaignService) GetCampaign(ctx context.Context, req *pb.GetCampaignRe
 func (s *campaignService) ListCampaigns(ctx context.Context, req *pb.ListCampaignsRequest) (*pb.ListCampaignsResponse, error) {
 	found, next, err := readPage(req, campaignsQuery,
 		func(after campaignPosition, limit int) ([]fitness.Campaign, error) {
-			return s.campaigns.List(ctx, callerOf(ctx), fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
+			return s.campaigns.List(ctx, callerOf(ctx), req.GetShowHidden(), fitness.Campaign{Date: after.Date, ID: after.ID}, limit)
 		},
 		func(c *fitness.Campaign) campaignPosition { return campaignPosition{c.Date, c.ID} })
-	return &pb.ListCampaignsResponse{Campaigns: lists.Map(found, campaignProto), NextPageToken: next}, err
+	if err != nil {
+		return nil, err
+	}
+	defaultID, err := s.campaigns.Default(ctx, callerOf(ctx), fitness.DateOf(time.Now()))
+	return &pb.ListCampaignsResponse{Campaigns: lists.Map(found, campaignProto), NextPageToken: next, DefaultCampaignId: int32(defaultID)}, err
 }
 
 func (s *campaignService) UpdateCampaign(ctx context.Context, req *pb.UpdateCampaignRequest) (*pb.Campaign, error) {
-	campaign, err := s.campaigns.Rename(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), optional(req.Name))
+	update := campaigns.Update{Name: optional(req.Name), Reason: req.GetReason(), DryRun: req.GetDryRun()}
+	var warnings []*pb.CampaignWarning
+	if req.Date != nil {
+		date, err := fitness.ParseDate(req.GetDate())
+		if err != nil {
+			return nil, apperr.InvalidField("date", "%v", err)
+		}
+		update.Date, warnings = optional(&date), dateWarningsProto(date)
+	}
+	campaign, dateJob, err := s.updater.Update(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), update)
+	response := campaignProto(campaign)
+	response.Warnings, response.DateJobId = warnings, dateJob
+	return response, err
+}
+
+func (s *campaignService) DeleteCampaign(ctx context.Context, req *pb.DeleteCampaignRequest) (_ *pb.DeleteCampaignResponse, err error) {
+	var contents campaigns.Contents
+	if id := fitness.CampaignID(req.GetCampaignId()); req.GetDryRun() {
+		contents, err = s.campaigns.Contents(ctx, callerOf(ctx), id)
+	} else {
+		contents, err = s.campaigns.Delete(ctx, callerOf(ctx), id, req.GetReason())
+	}
+	return &pb.DeleteCampaignResponse{
+		Campaign: campaignProto(contents.Campaign), Hidden: contents.Scorecards > 0,
+		Scorecards: contents.Scorecards, Results: contents.Results, Schools: int32(contents.Schools), CountsTruncated: contents.Truncated,
+	}, err
+}
+
+func (s *campaignService) RestoreCampaign(ctx context.Context, req *pb.RestoreCampaignRequest) (*pb.Campaign, error) {
+	campaign, err := s.campaigns.Restore(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), req.GetReason())
 	return campaignProto(campaign), err
 }
 
@@ -58,7 +97,10 @@ func (s *campaignService) ReopenCampaign(ctx context.Context, req *pb.ReopenCamp
 }
 
 func (s *campaignService) RescoreCampaign(ctx context.Context, req *pb.RescoreCampaignRequest) (*pb.Job, error) {
-	return jobResponse(s.rescorer.Submit(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), req.GetStandard(), req.GetReason()))
+	return jobResponse(s.rescorer.Submit(ctx, callerOf(ctx), rescore.Request{
+		Campaign: fitness.CampaignID(req.GetCampaignId()), Standard: req.GetStandard(), Reason: req.GetReason(),
+		DryRun: req.GetDryRun(), AllowNoScores: req.GetAllowNoScores(),
+	}))
 }
 
 func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListCampaignChangesRequest) (*pb.ListCampaignChangesResponse, error) {
@@ -76,5 +118,12 @@ func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListC
 func campaignProto(c fitness.Campaign) *pb.Campaign {
 	return &pb.Campaign{
 		Id: int32(c.ID), Name: c.Name, Date: c.Date.String(), Standard: c.Standard, Locked: c.Locked, AcademicYear: int32(c.Date.AcademicYear()),
+		Hidden: c.State == fitness.StateHidden,
 	}
+}
+
+func dateWarningsProto(date fitness.Date) []*pb.CampaignWarning {
+	return lists.Map(campaigns.DateWarnings(date, fitness.DateOf(time.Now())), func(w campaigns.Warning) *pb.CampaignWarning {
+		return &pb.CampaignWarning{Reason: w.Reason, Message: w.Message}
+	})
 }

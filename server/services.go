@@ -23,6 +23,7 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/merge"
+	"github.com/fitledger/fitledger/internal/students/regions"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -32,6 +33,8 @@ type Backends struct {
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
 	Campaigns  *campaigns.Service
+	Updater    *campaigns.Updater
+	Regions    *regions.Service
 	Catalog    *store.Catalog
 	Cluster    *cluster.Cluster
 	Eraser     *erasure.Eraser
@@ -57,9 +60,9 @@ type service struct {
 // services lists the gRPC services. Each RPC also needs an entry in the access table.
 func services(b Backends) []service {
 	return []service{
-		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students}, pb.RegisterSchoolServiceHandler},
+		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students, regions: b.Regions}, pb.RegisterSchoolServiceHandler},
 		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser, merger: b.Merger}, pb.RegisterStudentServiceHandler},
-		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
+		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, updater: b.Updater, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students}, pb.RegisterScorecardServiceHandler},

@@ -5,32 +5,49 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
 )
 
 var (
-	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version")
+	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version, first_date, state")
 	campaignChangesTable = newTable("campaign_changes", 2, "campaign_id, gate_version, standard, locked, actor, reason, changed_at")
 	selectCampaigns      = "SELECT " + campaignsTable.columnList() + " FROM campaigns"
 )
 
 func campaignFields(c *fitness.Campaign) []any {
-	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion}
+	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion, &c.FirstDate, &c.State}
 }
 
 // AddCampaign stores a campaign under a new id.
 func (c *Catalog) AddCampaign(ctx context.Context, campaign fitness.Campaign, audit fitness.Audit) (fitness.Campaign, error) {
-	err := c.transact(ctx, func(ctx context.Context, tx session) (err error) {
-		campaign.RulesVersion = 0
-		if campaign.ID, err = nextIDs(ctx, tx, "campaigns", 1, fitness.MaxCampaignID); err != nil {
-			return err
-		}
-		return saveCampaign(ctx, tx, &campaign, &fitness.Campaign{}, audit)
-	})
-	return campaign, err
+	return c.AddCampaignOnce(ctx, "", campaign, audit)
 }
 
-// ChangeCampaign changes a campaign's name or write rules. Changed rules get a new version and an entry in the
-// campaign's history.
+// AddCampaignOnce is AddCampaign for a request that may be repeated. If requestID has already created a campaign, it
+// returns that campaign.
+func (c *Catalog) AddCampaignOnce(ctx context.Context, requestID string, campaign fitness.Campaign, audit fitness.Audit) (added fitness.Campaign, err error) {
+	sum := fp.Of("CreateCampaign", fp.Text("name", campaign.Name), fp.Int("date", campaign.Date), fp.Text("standard", campaign.Standard))
+	err = c.transact(ctx, func(ctx context.Context, tx session) error {
+		id, isNew, err := createOnce(ctx, tx, fitness.SubjectCampaign, requestID, sum, func() (fitness.CampaignID, error) {
+			return nextIDs(ctx, tx, "campaigns", 1, fitness.MaxCampaignID)
+		})
+		if err != nil {
+			return err
+		}
+		if !isNew {
+			added, err = campaignByID(ctx, tx, id, "")
+			return apperr.First(err, added.CheckExists())
+		}
+		added = campaign
+		added.ID, added.RulesVersion = id, 0
+		return saveCampaign(ctx, tx, &added, &fitness.Campaign{}, audit)
+	})
+	return added, err
+}
+
+// ChangeCampaign changes a campaign's name, date, state or write rules. Any change but the name advances the rules'
+// version. Changed rules also get an entry in the campaign's history.
 func (c *Catalog) ChangeCampaign(
 	ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error,
 ) (campaign fitness.Campaign, err error) {
@@ -51,14 +68,17 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 	if err := fitness.RequireText("name", c.Name, fitness.MaxNameLength); err != nil {
 		return err
 	}
-	if c.WriteRules != before.WriteRules {
+	rulesChanged := c.WriteRules != before.WriteRules
+	if rulesChanged || c.Date != before.Date || c.State != before.State {
 		c.RulesVersion++
+	}
+	if rulesChanged {
 		err := tx.insert(ctx, campaignChangesTable, []any{c.ID, c.RulesVersion, c.Standard, c.Locked, audit.Actor, audit.Reason, toMicros(time.Now())})
 		if err != nil {
 			return err
 		}
 	}
-	if err := tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion}); err != nil {
+	if err := tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion, c.FirstDate, c.State}); err != nil {
 		return err
 	}
 	entry := fitness.AuditEntry{
@@ -70,32 +90,56 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 	}
 	if before.ID == 0 {
 		entry.Action = fitness.ActionCreate
+	} else if c.State == fitness.StateDeleted {
+		entry.Action = fitness.ActionDelete
 	}
 	return recordAudit(fitness.WithReason(ctx, audit.Reason), tx, entry)
 }
 
 func auditedCampaignFields(c *fitness.Campaign) []auditedField {
-	return []auditedField{{"name", c.Name}, {"date", c.Date}, {"standard", c.Standard}, {"locked", c.Locked}}
+	return []auditedField{{"name", c.Name}, {"date", c.Date}, {"standard", c.Standard}, {"locked", c.Locked}, {"state", c.State.String()}}
 }
 
-// Campaign returns the campaign with that id.
+// Campaign returns the campaign with that id, even if it is hidden or deleted.
 func (c *Catalog) Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error) {
 	return campaignByID(ctx, c.read(), id, "")
 }
 
 func campaignByID(ctx context.Context, s session, id fitness.CampaignID, locking string) (fitness.Campaign, error) {
-	return queryOne(ctx, s, campaignFields, notFound("CAMPAIGN_NOT_FOUND", "there is no campaign %d", id), selectCampaigns+" WHERE id = ?"+locking, id)
+	return queryOne(ctx, s, campaignFields, func() error { return fitness.CampaignNotFound(id) }, selectCampaigns+" WHERE id = ?"+locking, id)
 }
 
 // Campaigns returns up to limit campaigns, newest date first. The page starts past the date and id of after, or at the
-// newest campaign if after is zero.
+// newest campaign if after is zero. It skips hidden and deleted campaigns.
 func (c *Catalog) Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
-	page := where("campaign_date > 0").
+	return c.campaignsUpTo(ctx, fitness.StateActive, after, limit)
+}
+
+// CampaignsWithHidden is Campaigns, with the hidden campaigns included.
+func (c *Catalog) CampaignsWithHidden(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
+	return c.campaignsUpTo(ctx, fitness.StateHidden, after, limit)
+}
+
+func (c *Catalog) campaignsUpTo(ctx context.Context, state fitness.State, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
+	page := where("campaign_date > 0 AND state <= ?", state).
 		andIf(after.ID != 0, "campaign_date <= ? AND (campaign_date < ? OR id < ?)", after.Date, after.Date, after.ID)
 	return queryAll(ctx, c.read(), campaignFields, selectCampaigns+page.String()+" ORDER BY campaign_date DESC, id DESC LIMIT ?", page.argsWith(limit)...)
 }
 
-// CampaignIDs returns the id of every campaign, in order.
+// CampaignsAround returns at most two active campaigns that are locked, or open: the last one on or before a date, and
+// the first one after it. Among campaigns of one day it takes the one that was created last.
+func (c *Catalog) CampaignsAround(ctx context.Context, date fitness.Date, locked bool) ([]fitness.Campaign, error) {
+	active := selectCampaigns + " WHERE state = 0 AND locked = ? AND "
+	before, err := queryAll(ctx, c.read(), campaignFields, active+"campaign_date <= ? ORDER BY campaign_date DESC, id DESC LIMIT 1", locked, date)
+	if err != nil {
+		return nil, err
+	}
+	after, err := queryAll(ctx, c.read(), campaignFields, active+"campaign_date > ? ORDER BY campaign_date, id DESC LIMIT 1", locked, date)
+	return append(before, after...), err
+}
+
+// CampaignIDs returns the id of every campaign, in order. It includes hidden and deleted campaigns, whose tombstones
+// erasure must reach.
 func (c *Catalog) CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error) {
 	return queryAll(ctx, c.read(), singleColumn[fitness.CampaignID], "SELECT id FROM campaigns ORDER BY id")
 }

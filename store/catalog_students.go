@@ -94,6 +94,9 @@ func (c *Catalog) AddStudents(ctx context.Context, students []*fitness.Student) 
 		if err != nil {
 			return err
 		}
+		if err := checkSchoolsActive(ctx, tx, students); err != nil {
+			return err
+		}
 		rows := make([][]any, len(students))
 		for i, student := range students {
 			student.ID = first + fitness.StudentID(i)

@@ -29,6 +29,7 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/merge"
+	"github.com/fitledger/fitledger/internal/students/regions"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -145,6 +146,8 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Catalog:    a.Catalog,
 		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Campaigns:  a.Campaigns,
+		Updater:    campaigns.NewUpdater(a.Catalog, a.Ledger, a.Jobs),
+		Regions:    regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Students:   a.Students,
 		Cluster:    a.cluster,
 		Eraser:     eraser,

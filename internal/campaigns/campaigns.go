@@ -9,15 +9,21 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // Catalog is what this package needs from the catalog.
 type Catalog interface {
-	AddCampaign(ctx context.Context, campaign fitness.Campaign, audit fitness.Audit) (fitness.Campaign, error)
+	AddCampaignOnce(ctx context.Context, requestID string, campaign fitness.Campaign, audit fitness.Audit) (fitness.Campaign, error)
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
+	CampaignsWithHidden(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
+	CampaignsAround(ctx context.Context, date fitness.Date, locked bool) ([]fitness.Campaign, error)
 	ChangeCampaign(ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error) (fitness.Campaign, error)
 	CampaignChanges(ctx context.Context, id fitness.CampaignID, before int64, limit int) ([]fitness.CampaignChange, error)
+
+	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
+	ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) ([]fitness.Student, error)
 
 	AddStandard(ctx context.Context, std *fitness.Standard) (*fitness.Standard, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
@@ -34,45 +40,58 @@ type Service struct {
 // New returns a Service.
 func New(catalog Catalog, l *ledger.Ledger) *Service { return &Service{catalog: catalog, ledger: l} }
 
+// Creation asks for a new campaign.
+type Creation struct {
+	Name string
+	Date fitness.Date
+	// Standard may be empty, for the default one.
+	Standard string
+	// RequestID, if set, makes a repeated request return the campaign that the first one created.
+	RequestID string
+	DryRun    bool
+}
+
 // Create adds a campaign. An empty standard means the default one.
 func (s *Service) Create(ctx context.Context, caller scope.Scope, name string, date fitness.Date, standard string) (fitness.Campaign, error) {
+	return s.CreateOnce(ctx, caller, Creation{Name: name, Date: date, Standard: standard})
+}
+
+// CreateOnce is Create for a request that may be repeated, or be a dry run.
+func (s *Service) CreateOnce(ctx context.Context, caller scope.Scope, c Creation) (fitness.Campaign, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return fitness.Campaign{}, err
 	}
-	std, err := s.catalog.Standard(ctx, cmp.Or(standard, fitness.DefaultStandard().Name))
+	std, err := s.catalog.Standard(ctx, cmp.Or(c.Standard, fitness.DefaultStandard().Name))
 	if err != nil {
 		return fitness.Campaign{}, err
 	}
-	campaign := fitness.Campaign{Name: strings.TrimSpace(name), Date: date, WriteRules: fitness.WriteRules{Standard: std.Ref}}
-	return s.catalog.AddCampaign(ctx, campaign, fitness.Audit{Actor: caller.Actor()})
+	campaign := fitness.Campaign{Name: strings.TrimSpace(c.Name), Date: c.Date, WriteRules: fitness.WriteRules{Standard: std.Ref}}
+	if c.DryRun {
+		return campaign, fitness.RequireText("name", campaign.Name, fitness.MaxNameLength)
+	}
+	return s.catalog.AddCampaignOnce(ctx, c.RequestID, campaign, fitness.Audit{Actor: caller.Actor()})
 }
 
-// Get returns a campaign.
+// Get returns a campaign, even a hidden one.
 func (s *Service) Get(ctx context.Context, caller scope.Scope, id fitness.CampaignID) (fitness.Campaign, error) {
 	if err := caller.Require(scope.ReadCampaigns); err != nil {
 		return fitness.Campaign{}, err
 	}
-	return s.catalog.Campaign(ctx, id)
+	campaign, err := s.catalog.Campaign(ctx, id)
+	return campaign, apperr.First(err, campaign.CheckExists())
 }
 
-// List returns up to limit campaigns, newest first. It starts after the campaign that has after's date and id.
-func (s *Service) List(ctx context.Context, caller scope.Scope, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
-	if err := caller.Require(scope.ReadCampaigns); err != nil {
+// List returns up to limit campaigns, newest first. It starts after the campaign that has after's date and id. Only an
+// administrator may list hidden campaigns.
+func (s *Service) List(ctx context.Context, caller scope.Scope, showHidden bool, after fitness.Campaign, limit int) ([]fitness.Campaign, error) {
+	permission, list := scope.ReadCampaigns, s.catalog.Campaigns
+	if showHidden {
+		permission, list = scope.Administer, s.catalog.CampaignsWithHidden
+	}
+	if err := caller.Require(permission); err != nil {
 		return nil, err
 	}
-	return s.catalog.Campaigns(ctx, after, limit)
-}
-
-// Rename changes a campaign's name, if the name is set.
-func (s *Service) Rename(ctx context.Context, caller scope.Scope, id fitness.CampaignID, name ledger.Optional[string]) (fitness.Campaign, error) {
-	if err := caller.Require(scope.Administer); err != nil {
-		return fitness.Campaign{}, err
-	}
-	defer s.ledger.InvalidateCampaign(id)
-	return s.catalog.ChangeCampaign(ctx, id, fitness.Audit{Actor: caller.Actor()}, func(c *fitness.Campaign) error {
-		c.Name = strings.TrimSpace(name.Or(c.Name))
-		return nil
-	})
+	return list(ctx, after, limit)
 }
 
 // SetLocked locks or reopens a campaign. It returns once every shard enforces the change.
@@ -89,7 +108,7 @@ func (s *Service) Changes(ctx context.Context, caller scope.Scope, id fitness.Ca
 	if err := caller.Require(scope.Administer); err != nil {
 		return nil, err
 	}
-	if _, err := s.catalog.Campaign(ctx, id); err != nil {
+	if _, err := s.Get(ctx, caller, id); err != nil {
 		return nil, err
 	}
 	return s.catalog.CampaignChanges(ctx, id, before, limit)

@@ -47,6 +47,7 @@ const (
 	ActionCreate Action = "create"
 	ActionUpdate Action = "update"
 	ActionRevoke Action = "revoke"
+	ActionDelete Action = "delete"
 	ActionErase  Action = "erase"
 )
 

@@ -19,6 +19,7 @@ const (
 	endOfTags = iota
 	tagIdentityVersion
 	tagMergedInto
+	tagFirstDate
 )
 
 // ErrCorrupt means that stored bytes cannot be decoded.
@@ -61,6 +62,9 @@ func appendTaggedFields(b []byte, c *Scorecard) []byte {
 	}
 	if c.MergedInto != 0 {
 		b = binary.AppendVarint(append(b, tagMergedInto), int64(c.MergedInto))
+	}
+	if c.FirstDate != 0 {
+		b = binary.AppendVarint(append(b, tagFirstDate), int64(c.FirstDate))
 	}
 	return b
 }
@@ -141,6 +145,8 @@ func (d *decoder) taggedFields(c *Scorecard) {
 			c.IdentityVersion = d.number()
 		case tagMergedInto:
 			c.MergedInto = StudentID(d.number())
+		case tagFirstDate:
+			c.FirstDate = Date(d.number())
 		default:
 			d.fail(fmt.Sprintf("unknown tag %d", tag))
 		}

@@ -14,6 +14,7 @@ type School struct {
 	Code   string
 	Name   string
 	Region string
+	State  State
 }
 
 // Normalized validates the school and returns it in its stored form.
@@ -76,11 +77,14 @@ type Student struct {
 	Erased     bool
 }
 
-// Campaign is one round of testing. Its date never changes.
+// Campaign is one round of testing.
 type Campaign struct {
 	ID   CampaignID
 	Name string
 	Date Date
+	// FirstDate is the date that the campaign was created with. It is 0 until the date is corrected.
+	FirstDate Date
+	State     State
 	WriteRules
 }
 
@@ -90,7 +94,8 @@ type WriteRules struct {
 	// Standard is the name and version of the campaign's scoring standard, such as "cn-2014@1".
 	Standard string
 	Locked   bool
-	// RulesVersion rises with every change, so that an old copy never replaces a newer one.
+	// RulesVersion rises with every change, so that an old copy never replaces a newer one. It also rises when the
+	// campaign's date, state or schools' regions change, so a shard refuses a write that was prepared with older ones.
 	RulesVersion int64
 }
 

@@ -15,6 +15,8 @@ type Scorecard struct {
 	Revision int64
 	// Date is the campaign's date.
 	Date Date
+	// FirstDate is the date that the campaign was created with. It is 0 unless the date has been corrected.
+	FirstDate Date
 	Identity
 	// IdentityVersion is the version of the student that Identity was copied from.
 	IdentityVersion int64
@@ -198,7 +200,7 @@ func (c *Scorecard) Clone() Scorecard {
 
 // Equal reports whether two scorecards are the same in every field.
 func (c *Scorecard) Equal(other *Scorecard) bool {
-	return c.ID == other.ID && c.Revision == other.Revision && c.Date == other.Date &&
+	return c.ID == other.ID && c.Revision == other.Revision && c.Date == other.Date && c.FirstDate == other.FirstDate &&
 		c.Identity == other.Identity && c.IdentityVersion == other.IdentityVersion &&
 		c.Placement == other.Placement && c.PlacedByHand == other.PlacedByHand &&
 		c.Standard == other.Standard && c.Presence == other.Presence && c.Completion == other.Completion &&

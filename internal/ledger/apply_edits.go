@@ -56,7 +56,7 @@ func (b *changeBuilder) computeOutcomes(sw *shardWrite) error {
 			if err := sw.checkOpen(sw.campaign); err != nil {
 				return err
 			}
-			sw.outcomes[i] = sw.applyEdit(sw.Edits[editIndex], b.currentCard(sw, key.Card), sw.std)
+			sw.outcomes[i] = sw.applyEdit(sw.Edits[editIndex], b.currentCard(sw, key.Card), &sw.campaignContext)
 		}
 		anyRefused = anyRefused || sw.outcomes[i].Err != nil
 	}
@@ -71,7 +71,7 @@ func (b *changeBuilder) computeOutcomes(sw *shardWrite) error {
 }
 
 // applyEdit runs an edit on a copy of a scorecard. It then scores the copy and advances its versions.
-func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, std *fitness.Standard) Outcome {
+func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, campaign *campaignContext) Outcome {
 	if before.Presence == fitness.Erased && !w.Maintenance {
 		return Outcome{Err: errErased}
 	}
@@ -84,12 +84,13 @@ func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, std *fitness.Sta
 		return Outcome{Err: fitness.StudentMerged(before.ID.Student(), before.MergedInto)}
 	}
 	card := before.Clone()
-	note, err := edit.Apply(&card, std)
+	note, err := edit.Apply(&card, campaign.std)
 	// The scope's error comes first, because the edit's error may describe another school's scorecard.
 	if err := apperr.First(w.Scope.CheckScorecard(scope.WriteRecords, &card), err); err != nil {
 		return Outcome{Err: err}
 	}
-	changed := card.ScoreAndVersion(before, std)
+	campaign.applyTo(&card)
+	changed := card.ScoreAndVersion(before, campaign.std)
 	return Outcome{Card: card, Before: before, Note: note, Changed: changed}
 }
 
@@ -118,7 +119,7 @@ func (b *changeBuilder) currentCard(sw *shardWrite, id fitness.CardID) *fitness.
 	if card := cmp.Or(b.Cards[id], b.locked.Cards[id]); card != nil {
 		return card
 	}
-	return &fitness.Scorecard{ID: id, Date: sw.campaign.Date}
+	return sw.blankCard(id)
 }
 
 // storedOutcome returns the outcome that an earlier write stored under key, in this transaction or before it, or nil.

@@ -37,6 +37,10 @@ func (l *Ledger) Campaign(ctx context.Context, id fitness.CampaignID) (fitness.C
 func (l *Ledger) reloadCampaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error) {
 	campaign, err := l.catalog.Campaign(ctx, id)
 	if err == nil {
+		// The regions are cached now, so that writes can go on while the catalog is down.
+		_, err = l.regionsOf(ctx, campaign)
+	}
+	if err == nil {
 		l.campaigns.Store(id, cachedCampaign{campaign, time.Now()})
 	}
 	return campaign, err
@@ -44,6 +48,9 @@ func (l *Ledger) reloadCampaign(ctx context.Context, id fitness.CampaignID) (fit
 
 // InvalidateCampaign makes this server read a campaign from the catalog again.
 func (l *Ledger) InvalidateCampaign(id fitness.CampaignID) { l.campaigns.Delete(id) }
+
+// InvalidateCampaigns makes this server read every campaign from the catalog again.
+func (l *Ledger) InvalidateCampaigns() { l.campaigns.Clear() }
 
 // ItemID returns the id of the item with that code. It also finds items outside the campaign's standard, because a
 // scorecard keeps the results that it got under an earlier standard.

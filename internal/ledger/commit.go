@@ -22,11 +22,11 @@ func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 		pending = append(pending, i)
 	}
 	var firstShardErr error
-	campaign, std, err := l.Campaign(ctx, w.Campaign)
+	campaign, err := l.loadContext(ctx, w.Campaign)
 	if err = apperr.First(w.checkPermission(), err); err == nil {
 		// If a bucket has moved to another shard, Route reloads the map and calls this function again.
 		err = l.router.Route(ctx, func(m *shardrouter.Map) error {
-			shardWrites := splitByShard(m, w, fitness.OriginOf(ctx).Job, pending, campaign, std)
+			shardWrites := splitByShard(m, w, fitness.OriginOf(ctx).Job, pending, campaign)
 			errs := make([]error, len(shardWrites))
 			inParallel(len(shardWrites), func(i int) { errs[i] = l.commitOnShard(ctx, shardWrites[i]) })
 			pending = nil
@@ -66,7 +66,7 @@ func (l *Ledger) commitOnShard(ctx context.Context, sw *shardWrite) error {
 		} else if err := sw.shard.PutGate(ctx, sw.Campaign, sw.campaign.WriteRules); err != nil {
 			return err
 		}
-		if sw.std, err = l.catalog.Standard(ctx, sw.campaign.Standard); err != nil {
+		if sw.campaignContext, err = l.contextOf(ctx, sw.campaign); err != nil {
 			return err
 		}
 	}
@@ -81,8 +81,7 @@ type shardWrite struct {
 	editIndexes []int
 	shard       *store.Shard
 	shardMap    *shardrouter.Map
-	campaign    fitness.Campaign
-	std         *fitness.Standard
+	campaignContext
 
 	// Each attempt at the transaction sets the remaining fields.
 
@@ -94,13 +93,13 @@ type shardWrite struct {
 	shardRules fitness.WriteRules
 }
 
-func splitByShard(m *shardrouter.Map, w *Write, job fitness.JobRef, editIndexes []int, campaign fitness.Campaign, std *fitness.Standard) []*shardWrite {
+func splitByShard(m *shardrouter.Map, w *Write, job fitness.JobRef, editIndexes []int, campaign campaignContext) []*shardWrite {
 	var shardWrites []*shardWrite
 	byShard := map[*store.Shard]*shardWrite{}
 	for _, i := range editIndexes {
 		shard := m.Shard(fitness.NewCardID(w.Campaign, w.Edits[i].Student))
 		if byShard[shard] == nil {
-			byShard[shard] = &shardWrite{Write: w, job: job, shard: shard, shardMap: m, campaign: campaign, std: std}
+			byShard[shard] = &shardWrite{Write: w, job: job, shard: shard, shardMap: m, campaignContext: campaign}
 			shardWrites = append(shardWrites, byShard[shard])
 		}
 		byShard[shard].editIndexes = append(byShard[shard].editIndexes, i)

@@ -10,8 +10,8 @@ import (
 // DryRun returns the outcomes that Commit would return now, and writes nothing.
 // An edit may name student 0, which stands for a student who does not exist yet.
 func (l *Ledger) DryRun(ctx context.Context, w *Write) ([]Outcome, error) {
-	campaign, std, err := l.Campaign(ctx, w.Campaign)
-	if err := apperr.First(w.checkPermission(), err, w.checkOpen(campaign)); err != nil {
+	current, err := l.loadContext(ctx, w.Campaign)
+	if err := apperr.First(w.checkPermission(), err, w.checkOpen(current.campaign)); err != nil {
 		return nil, err
 	}
 	var ids []fitness.CardID
@@ -26,8 +26,12 @@ func (l *Ledger) DryRun(ctx context.Context, w *Write) ([]Outcome, error) {
 	}
 	outcomes := make([]Outcome, len(w.Edits))
 	for i, edit := range w.Edits {
-		card := cards[fitness.NewCardID(w.Campaign, edit.Student)]
-		outcomes[i] = w.applyEdit(edit, &card, std)
+		id := fitness.NewCardID(w.Campaign, edit.Student)
+		card, exists := cards[id]
+		if !exists {
+			card = *current.blankCard(id)
+		}
+		outcomes[i] = w.applyEdit(edit, &card, &current)
 	}
 	return outcomes, nil
 }

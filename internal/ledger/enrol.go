@@ -66,6 +66,8 @@ func (l *Ledger) prepareEnrolments(
 				return fitness.StudentMerged(id, student.MergedInto)
 			case !schoolKnown:
 				return apperr.InvalidField("placement.school_id", "there is no school %d", placement.School)
+			case school.State != fitness.StateActive:
+				return school.CheckActive()
 			}
 			card.Enrol(student.Identity, placement)
 			if student.School != placement.School && card.NationalNo != "" {

@@ -18,6 +18,7 @@ type Catalog interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	ChangeCampaign(ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error) (fitness.Campaign, error)
+	CampaignRegions(ctx context.Context, id fitness.CampaignID) (map[fitness.SchoolID]string, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
@@ -31,6 +32,7 @@ type Ledger struct {
 	router  *shardrouter.Router
 
 	campaigns  sync.Map // fitness.CampaignID to cachedCampaign
+	regions    sync.Map // fitness.CampaignID to cachedRegions
 	committers sync.Map // *store.Shard to *groupCommitter
 }
 

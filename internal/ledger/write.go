@@ -25,7 +25,7 @@ type Write struct {
 	CheckReplay func(edit int, note []byte) error
 	// Atomic makes one refused edit abort the others on its shard.
 	Atomic bool
-	// IgnoreLock allows a write to a locked campaign. It is for corrections that leave results as they are, such as a rename,
+	// IgnoreLock allows a write to a locked or hidden campaign. It is for corrections that leave results as they are, such as a rename,
 	// and for a merge. It also allows a write to a scorecard that a merge has sealed.
 	IgnoreLock bool
 	// Maintenance is for repair and erasure. It allows writes to locked campaigns and erased scorecards, and publishes
@@ -57,6 +57,12 @@ type Edit struct {
 	// Apply must have no side effects, because it may run more than once, on another goroutine, and even after Commit
 	// has returned. To report what it did, it returns a note, which becomes Outcome.Note.
 	Apply func(card *fitness.Scorecard, std *fitness.Standard) (note []byte, err error)
+}
+
+// Touch returns an edit that changes nothing itself. The ledger still gives the scorecard its campaign's current date,
+// and scores it under the campaign's current standard.
+func Touch(student fitness.StudentID) Edit {
+	return Edit{Student: student, Apply: func(*fitness.Scorecard, *fitness.Standard) ([]byte, error) { return nil, nil }}
 }
 
 // Outcome says how an edit ended.

@@ -20,6 +20,8 @@ type lookups interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
+	HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
+	RegionSpelling(ctx context.Context, name string) (string, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 }
 

@@ -39,19 +39,26 @@ type Page[Row any] struct {
 
 // startPage returns an empty page, and the query for all of the report's groups within the caller's scope.
 func startPage[Row any](ctx context.Context, s *Service, caller scope.Scope, req Request, groupBy analytics.Dimensions) (*Page[Row], analytics.Query, error) {
-	filter, err := restrictToScope(caller, req.Filter)
+	query, err := s.scopedQuery(ctx, caller, req.Filter)
 	if err != nil {
 		return nil, analytics.Query{}, err
 	}
+	query.GroupBy = WithImplied(groupBy)
 	snapshot, err := s.snapshot(ctx, req.Campaign, req.From.Serial)
-	return &Page[Row]{Snapshot: snapshot, MinGroupSize: s.minGroupSizeFor(caller)}, analytics.Query{GroupBy: WithImplied(groupBy), Filter: filter}, err
+	return &Page[Row]{Snapshot: snapshot, MinGroupSize: s.minGroupSizeFor(caller)}, query, err
 }
 
-// restrictToScope narrows a filter to the caller's school or region. It refuses a filter for any other school or
-// region.
-func restrictToScope(caller scope.Scope, filter fitness.Placement) (_ fitness.Placement, err error) {
-	filter.Region, filter.School, err = caller.RegionAndSchoolFilter(scope.ReadReports, filter.Region, filter.School)
-	return filter, err
+// scopedQuery narrows a filter to the caller's school or region, and leaves out hidden schools. It refuses a filter for
+// any other school or region.
+func (s *Service) scopedQuery(ctx context.Context, caller scope.Scope, filter fitness.Placement) (_ analytics.Query, err error) {
+	if filter.Region, err = s.catalog.RegionSpelling(ctx, filter.Region); err != nil {
+		return analytics.Query{}, err
+	}
+	if filter.Region, filter.School, err = caller.RegionAndSchoolFilter(scope.ReadReports, filter.Region, filter.School); err != nil {
+		return analytics.Query{}, err
+	}
+	hidden, err := s.catalog.HiddenSchools(ctx)
+	return analytics.Query{Filter: filter, WithoutSchools: hidden}, err
 }
 
 // minGroupSizeFor returns the fewest students that a group must have for the caller to see it. It returns 0 for a

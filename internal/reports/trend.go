@@ -53,7 +53,7 @@ type Point struct {
 
 // Trend returns an item's figures across campaigns. It omits campaigns in which no result matches the filter.
 func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendRequest) (*Trend, error) {
-	filter, err := restrictToScope(caller, req.Filter)
+	query, err := s.scopedQuery(ctx, caller, req.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendReques
 	if err != nil {
 		return nil, err
 	}
-	points, err := s.readPoints(ctx, campaigns, analytics.ResultQuery{Query: analytics.Query{Filter: filter}, Item: item})
+	points, err := s.readPoints(ctx, campaigns, analytics.ResultQuery{Query: query, Item: item})
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +83,7 @@ func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendReques
 }
 
 // trendCampaigns returns the campaigns with the given ids, oldest first. With no ids, it returns the latest campaigns.
+// It leaves out hidden and deleted campaigns.
 func (s *Service) trendCampaigns(ctx context.Context, ids []fitness.CampaignID) (campaigns []fitness.Campaign, err error) {
 	if len(ids) > maxTrendCampaigns {
 		return nil, apperr.InvalidField("campaign_ids", "a trend can hold at most %d campaigns", maxTrendCampaigns)
@@ -95,7 +96,9 @@ func (s *Service) trendCampaigns(ctx context.Context, ids []fitness.CampaignID) 
 		if err != nil {
 			return nil, err
 		}
-		campaigns = append(campaigns, campaign)
+		if campaign.State == fitness.StateActive {
+			campaigns = append(campaigns, campaign)
+		}
 	}
 	slices.SortFunc(campaigns, func(a, b fitness.Campaign) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.ID, b.ID)) })
 	return slices.CompactFunc(campaigns, func(a, b fitness.Campaign) bool { return a.ID == b.ID }), err

@@ -40,7 +40,7 @@ type ItemChange struct {
 func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.HistoryQuery) (History, error) {
 	pageSize, firstPage := q.Limit, q.After.Card == 0
 	q.Limit = max(pageSize+1, graduationLookback) // the page's last entry is compared with the scorecard after it
-	cards, err := s.ledger.History(ctx, caller, q)
+	cards, err := s.visibleHistory(ctx, caller, q)
 	if err != nil {
 		return History{}, err
 	}

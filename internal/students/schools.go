@@ -2,6 +2,8 @@ package students
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -9,21 +11,37 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// CreateSchool adds a school.
-func (s *Service) CreateSchool(ctx context.Context, caller scope.Scope, school fitness.School) (fitness.School, error) {
+// schoolCatalog is the part of the catalog that creates, hides and deletes schools, and keeps their regions.
+type schoolCatalog interface {
+	AddSchoolOnce(ctx context.Context, requestID string, school fitness.School) (fitness.School, error)
+	SchoolWithHidden(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
+	SchoolMembers(ctx context.Context, id fitness.SchoolID) (students, tokens int64, err error)
+	DeleteSchool(ctx context.Context, id fitness.SchoolID) (deleted bool, err error)
+
+	RegionSpelling(ctx context.Context, name string) (string, error)
+	SetSchoolRegion(ctx context.Context, id fitness.SchoolID, region string, kept map[fitness.CampaignID]string) (fitness.School, error)
+	CampaignsWithHidden(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
+}
+
+// CreateSchool adds a school. If requestID has already created one, it returns that school.
+func (s *Service) CreateSchool(ctx context.Context, caller scope.Scope, requestID string, school fitness.School) (_ fitness.School, err error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return fitness.School{}, err
 	}
-	return s.catalog.AddSchool(ctx, school)
+	if school.Region, err = s.catalog.RegionSpelling(ctx, school.Region); err != nil {
+		return fitness.School{}, err
+	}
+	return s.catalog.AddSchoolOnce(ctx, requestID, school)
 }
 
-// School returns a school. For a caller who is limited to one school, id 0 means that school.
+// School returns a school, even a hidden one. For a caller who is limited to one school, id 0 means that school.
 func (s *Service) School(ctx context.Context, caller scope.Scope, id fitness.SchoolID) (fitness.School, error) {
 	_, id, err := caller.RegionAndSchoolFilter(scope.ReadSchools, "", id)
 	if err != nil {
 		return fitness.School{}, err
 	}
-	school, err := s.catalog.School(ctx, id)
+	school, err := s.catalog.SchoolWithHidden(ctx, id)
 	if err := apperr.First(err, caller.Check(scope.ReadSchools, scope.Owner{Region: school.Region, School: school.ID})); err != nil {
 		return fitness.School{}, err
 	}
@@ -31,13 +49,18 @@ func (s *Service) School(ctx context.Context, caller scope.Scope, id fitness.Sch
 }
 
 // Schools returns up to limit schools after an id. They match the filter's code and region, if those are set.
+// If the filter's state is hidden, which only an administrator may ask for, hidden schools are included.
 func (s *Service) Schools(ctx context.Context, caller scope.Scope, filter fitness.School, after fitness.SchoolID, limit int) (_ []fitness.School, err error) {
+	if filter.State != fitness.StateActive {
+		if err := caller.Require(scope.Administer); err != nil {
+			return nil, err
+		}
+	}
+	if filter.Region, err = s.catalog.RegionSpelling(ctx, filter.Region); err != nil {
+		return nil, err
+	}
 	filter.Region, filter.ID, err = caller.RegionAndSchoolFilter(scope.ReadSchools, filter.Region, filter.ID)
-	err = apperr.First(err,
-		fitness.CheckText("code", filter.Code, fitness.MaxCodeLength),
-		fitness.CheckText("region", filter.Region, fitness.MaxNameLength),
-	)
-	if err != nil {
+	if err := apperr.First(err, fitness.CheckText("code", filter.Code, fitness.MaxCodeLength)); err != nil {
 		return nil, err
 	}
 	return s.catalog.Schools(ctx, filter, after, limit)
@@ -48,12 +71,40 @@ type SchoolChange struct {
 	Name, Region ledger.Optional[string]
 }
 
-// ChangeSchool applies a change to the catalog. Existing scorecards keep the region that they were written with.
+// ChangeSchool applies a change to the catalog. In campaigns where the school has scorecards, it keeps its region.
 func (s *Service) ChangeSchool(ctx context.Context, caller scope.Scope, id fitness.SchoolID, change SchoolChange) (fitness.School, error) {
-	if err := caller.Require(scope.Administer); err != nil {
+	if err := apperr.First(caller.Require(scope.Administer), fitness.CheckText("name", strings.TrimSpace(change.Name.Value), fitness.MaxNameLength)); err != nil {
 		return fitness.School{}, err
 	}
-	return s.catalog.ChangeSchool(ctx, id, func(school *fitness.School) {
-		school.Name, school.Region = change.Name.Or(school.Name), change.Region.Or(school.Region)
-	})
+	school, err := s.catalog.SchoolWithHidden(ctx, id)
+	if err != nil {
+		return fitness.School{}, err
+	}
+	region, err := s.catalog.RegionSpelling(ctx, change.Region.Or(school.Region))
+	if err == nil && region != school.Region {
+		err = s.SetSchoolRegion(ctx, caller, id, region, nil)
+	}
+	if err != nil {
+		return fitness.School{}, err
+	}
+	return s.catalog.ChangeSchool(ctx, id, func(school *fitness.School) { school.Name = change.Name.Or(school.Name) })
+}
+
+// SetSchoolRegion moves a school to a region, in the chosen campaigns and in those where it has no scorecards yet. In
+// the others, it keeps the region that most of its scorecards have. The caller must rewrite the chosen campaigns'
+// scorecards.
+func (s *Service) SetSchoolRegion(ctx context.Context, caller scope.Scope, id fitness.SchoolID, region string, chosen []fitness.CampaignID) error {
+	campaigns, err := s.SchoolCampaigns(ctx, caller, id)
+	if err != nil {
+		return err
+	}
+	kept := map[fitness.CampaignID]string{}
+	for _, campaign := range campaigns {
+		if !slices.Contains(chosen, campaign.ID) {
+			kept[campaign.ID] = campaign.mainRegion()
+		}
+	}
+	defer s.ledger.InvalidateCampaigns()
+	_, err = s.catalog.SetSchoolRegion(ctx, id, region, kept)
+	return err
 }

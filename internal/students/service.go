@@ -14,7 +14,8 @@ import (
 
 // Catalog is what this package needs from the catalog.
 type Catalog interface {
-	AddSchool(ctx context.Context, school fitness.School) (fitness.School, error)
+	schoolCatalog
+
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error)
 	ChangeSchool(ctx context.Context, id fitness.SchoolID, change func(*fitness.School)) (fitness.School, error)
@@ -47,6 +48,8 @@ type Service struct {
 	catalog Catalog
 	ledger  *ledger.Ledger
 	tokens  TokenIssuer
+
+	hiddenSchools hiddenSchoolCache
 }
 
 // New returns a Service.

@@ -69,7 +69,7 @@ func (p *provider) principalOf(ctx context.Context, token *oidc.IDToken, c claim
 	case scope.Teacher:
 		limit.School, err = p.schoolOf(ctx, c)
 	case scope.Analyst:
-		limit.Region, err = p.regionOf(c)
+		limit.Region, err = p.regionOf(ctx, c)
 	case scope.Student:
 		actor = "student (" + id + ")"
 		limit.Student, err = p.studentOf(ctx, c)
@@ -99,12 +99,12 @@ func (p *provider) schoolOf(ctx context.Context, c claims) (fitness.SchoolID, er
 	if apperr.IsKind(err, apperr.NotFound) || apperr.IsKind(err, apperr.Invalid) {
 		return 0, unusableClaim(p.schoolClaim(), "hold the code of one known school")
 	}
-	return school.ID, err
+	return school.ID, schoolRefusal(err)
 }
 
 // regionOf returns an analyst's region, or "" for all regions. A missing claim is an error, because otherwise a
 // misspelt claim name would give access to every region.
-func (p *provider) regionOf(c claims) (string, error) {
+func (p *provider) regionOf(ctx context.Context, c claims) (string, error) {
 	name := cmp.Or(p.opts.RegionClaim, "region")
 	switch region := c.single(name); region {
 	case "":
@@ -112,7 +112,11 @@ func (p *provider) regionOf(c claims) (string, error) {
 	case allRegions:
 		return "", nil
 	default:
-		return region, nil
+		spelling, err := p.catalog.RegionSpelling(ctx, region)
+		if apperr.IsKind(err, apperr.Invalid) {
+			err = unusableClaim(name, `hold one region, or "*" for all`)
+		}
+		return spelling, err
 	}
 }
 

@@ -90,6 +90,7 @@ func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 		`"roles": "pe-office", "school": "NORTH"`:                                 {Role: scope.Admin},
 		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:        {Role: scope.Teacher, School: f.north.ID},
 		`"roles": ["bureau"], "region": "East"`:                                   {Role: scope.Analyst, Region: "East"},
+		`"roles": ["bureau"], "region": "east"`:                                   {Role: scope.Analyst, Region: "East"},
 		`"roles": ["bureau"], "region": "*"`:                                      {Role: scope.Analyst},
 		`"roles": "pupil", "student_no": "110101201001011234"`:                    {Role: scope.Student, Student: f.ann.ID},
 		`"roles": "pupil", "student_no": 110101201001011234`:                      {Role: scope.Student, Student: f.ann.ID},

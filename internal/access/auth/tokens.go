@@ -65,6 +65,10 @@ func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime 
 		if err := grant.check(); err != nil {
 			return nil, err
 		}
+		var err error
+		if grant.Region, err = a.catalog.RegionSpelling(ctx, grant.Region); err != nil {
+			return nil, err
+		}
 		secret := newSecret()
 		issued[i] = Issued{Secret: secret, Token: store.Token{
 			SecretHash: hashOf(secret), Name: grant.Name, Role: string(grant.Role),
@@ -148,6 +152,15 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 	case !token.Revoked.IsZero():
 		return Principal{}, apperr.Errorf(apperr.Unauthenticated, reasonRevoked, "the token has been revoked")
 	}
+	if token.School != 0 {
+		if _, err := a.catalog.School(ctx, token.School); err != nil {
+			return Principal{}, schoolRefusal(err)
+		}
+	}
+	// The token may be older than its region's first school.
+	if token.Region, err = a.catalog.RegionSpelling(ctx, token.Region); err != nil {
+		return Principal{}, err
+	}
 	id, actor := fmt.Sprintf("token:%d", token.ID), fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID)
 	limit := scope.Owner{Region: token.Region, School: token.School, Student: token.Student}
 	if token.Student != 0 {
@@ -161,6 +174,17 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 		}
 	}
 	return newPrincipal(id, actor, scope.Role(token.Role), limit, token.Expires)
+}
+
+// schoolRefusal converts the error from looking up a teacher's school into the refusal of their token.
+func schoolRefusal(err error) error {
+	switch {
+	case apperr.ReasonOf(err) == fitness.ReasonSchoolHidden:
+		return apperr.Errorf(apperr.Denied, fitness.ReasonSchoolHidden, "your school was deleted and is hidden; an admin can restore it")
+	case apperr.IsKind(err, apperr.NotFound):
+		return errInvalid()
+	}
+	return err
 }
 
 // AdminTokenFile reads the first admin token from a file. If the file is missing or empty, it writes a new token there.

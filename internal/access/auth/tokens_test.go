@@ -29,7 +29,7 @@ func newFixture(t *testing.T, engine testenv.Engine) *fixture {
 	require.NoError(t, err)
 	t.Cleanup(func() { catalog.Close() })
 	f := &fixture{catalog: catalog}
-	f.north, err = catalog.AddSchool(t.Context(), fitness.School{Code: "NORTH"})
+	f.north, err = catalog.AddSchool(t.Context(), fitness.School{Code: "NORTH", Region: "East"})
 	require.NoError(t, err)
 	f.south, err = catalog.AddSchool(t.Context(), fitness.School{Code: "SOUTH"})
 	require.NoError(t, err)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
@@ -11,15 +10,21 @@ import (
 )
 
 func (r *runner) campaignCommand() *cobra.Command {
-	return commandGroup("campaign", "Create, list, lock and rescore campaigns (rounds of testing)",
+	return commandGroup("campaign", "Create, correct, delete, lock and rescore campaigns (rounds of testing)",
 		r.campaignCreate(),
 		r.campaignList(),
+		r.campaignUpdate(),
+		r.campaignDelete(),
 		r.campaignRescore(),
-		r.campaignLockCommand("lock", "Refuse writes to a campaign until it is reopened",
+		r.campaignStateCommand("lock", "Refuse writes to a campaign until it is reopened",
 			func(ctx context.Context, c pb.CampaignServiceClient, id int32, reason string) (*pb.Campaign, error) {
 				return c.LockCampaign(ctx, &pb.LockCampaignRequest{CampaignId: id, Reason: reason})
 			}),
-		r.campaignLockCommand("reopen", "Allow writes to a locked campaign again",
+		r.campaignStateCommand("restore", "Bring back a campaign that was deleted while it had scorecards",
+			func(ctx context.Context, c pb.CampaignServiceClient, id int32, reason string) (*pb.Campaign, error) {
+				return c.RestoreCampaign(ctx, &pb.RestoreCampaignRequest{CampaignId: id, Reason: reason})
+			}),
+		r.campaignStateCommand("reopen", "Allow writes to a locked campaign again",
 			func(ctx context.Context, c pb.CampaignServiceClient, id int32, reason string) (*pb.Campaign, error) {
 				return c.ReopenCampaign(ctx, &pb.ReopenCampaignRequest{CampaignId: id, Reason: reason})
 			}),
@@ -36,57 +41,37 @@ func (r *runner) campaignCreate() *cobra.Command {
 	var req pb.CreateCampaignRequest
 	cmd := &cobra.Command{Use: "create --name NAME --date YYYY-MM-DD", Short: "Create a campaign, and print its id"}
 	cmd.Flags().StringVar(&req.Name, "name", "", "the campaign's name")
-	cmd.Flags().StringVar(&req.Date, "date", "", "the campaign's date, which cannot be changed later")
+	cmd.Flags().StringVar(&req.Date, "date", "", "the campaign's date")
 	cmd.Flags().StringVar(&req.Standard, "standard", "cn-2014", "the scoring standard, as NAME or NAME@VERSION")
+	requestIDFlag(cmd, &req.RequestId)
 	markRequired(cmd, "name", "date")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		campaign, err := pb.NewCampaignServiceClient(conn).CreateCampaign(ctx, &req)
+		campaign, err := createWithRetries(ctx, pb.NewCampaignServiceClient(conn).CreateCampaign, &req, &req.RequestId)
 		if err != nil {
 			return err
 		}
+		r.printDateWarnings(campaign)
 		return r.printResult(campaign.GetId())
 	})
 }
 
 func (r *runner) campaignList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List campaigns, newest first"}
+	showHidden := cmd.Flags().Bool("hidden", false, "list hidden campaigns too")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		table := r.table("ID", "DATE", "STANDARD", "LOCKED", "NAME")
+		table := r.table(withHiddenColumn(*showHidden, "HIDDEN", "ID", "DATE", "STANDARD", "LOCKED", "NAME")...)
 		return table.flush(forEachPage(func(token string) (string, error) {
-			page, err := pb.NewCampaignServiceClient(conn).ListCampaigns(ctx, &pb.ListCampaignsRequest{PageToken: token})
+			page, err := pb.NewCampaignServiceClient(conn).ListCampaigns(ctx, &pb.ListCampaignsRequest{PageToken: token, ShowHidden: *showHidden})
 			for _, c := range page.GetCampaigns() {
-				table.row(c.GetId(), c.GetDate(), c.GetStandard(), c.GetLocked(), c.GetName())
+				table.row(withHiddenColumn(*showHidden, c.GetHidden(), c.GetId(), c.GetDate(), c.GetStandard(), c.GetLocked(), c.GetName())...)
 			}
 			return page.GetNextPageToken(), err
 		}))
 	})
 }
 
-func (r *runner) campaignRescore() *cobra.Command {
-	var req pb.RescoreCampaignRequest
-	cmd := &cobra.Command{Use: "rescore --campaign ID --standard NAME[@VERSION]", Short: "Score a campaign under another standard, and wait until that is done"}
-	campaignFlag(cmd, &req.CampaignId)
-	cmd.Flags().StringVar(&req.Standard, "standard", "", "the standard, as NAME for its latest version or NAME@VERSION")
-	cmd.Flags().StringVar(&req.Reason, "reason", "", "the reason to record in each result's history")
-	markRequired(cmd, "standard")
-	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		job, err := pb.NewCampaignServiceClient(conn).RescoreCampaign(ctx, &req)
-		if err == nil {
-			job, err = r.followJob(ctx, conn, job)
-		}
-		if err != nil {
-			return err
-		}
-		details := job.GetRescore()
-		if details.GetUncovered() > 0 {
-			r.printNotice("%d scorecards have no scores, because %s does not cover their sex and grade", details.GetUncovered(), details.GetStandard())
-		}
-		return r.printResult(fmt.Sprintf("%d scorecards are scored under %s", details.GetScorecards(), details.GetStandard()))
-	})
-}
-
-// campaignLockCommand builds the lock and reopen commands, which differ only in the RPC that they call.
-func (r *runner) campaignLockCommand(
+// campaignStateCommand builds the lock, reopen and restore commands, which differ only in the RPC that they call.
+func (r *runner) campaignStateCommand(
 	verb, short string, call func(ctx context.Context, c pb.CampaignServiceClient, id int32, reason string) (*pb.Campaign, error),
 ) *cobra.Command {
 	var id int32

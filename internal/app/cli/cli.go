@@ -46,6 +46,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.templateCommand(),
 		r.backfillCommand(),
 		r.schoolCommand(),
+		r.regionCommand(),
 		r.studentCommand(),
 		r.resultCommand(),
 		r.campaignCommand(),

@@ -50,6 +50,8 @@ func (r *runner) followJob(ctx context.Context, conn *grpc.ClientConn, job *pb.J
 		}
 		_ = wait.Sleep(ctx, reconnectDelay) // if ctx ends, the next pass returns the error
 	}
+	_ = bar.Clear()
+	r.explainStoppedRescore(job)
 	switch job.GetState() {
 	case pb.JobState_JOB_STATE_FAILED:
 		return job, fmt.Errorf("job %d failed: %s", job.GetId(), job.GetError().GetMessage())

@@ -66,8 +66,8 @@ func Load(ctx context.Context, a *app.App) (Sample, error) {
 			_, err := a.Importer.WriteBatch(ctx, importer.Batch{
 				Scope: Scope, Campaign: campaign.ID, School: school, RequestID: "demo", Rows: roster(i, year),
 			})
-			if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked {
-				break // a user of the demo has locked this campaign
+			if apperr.ReasonOf(err) == fitness.ReasonCampaignLocked || campaign.State == fitness.StateHidden {
+				break // a user of the demo has locked or hidden this campaign
 			}
 			if err != nil {
 				return Sample{}, err
@@ -94,7 +94,7 @@ func pickSample(ctx context.Context, l *ledger.Ledger, campaign fitness.Campaign
 }
 
 func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School, error) {
-	first, err := catalog.Schools(ctx, fitness.School{}, 0, 1)
+	first, err := catalog.Schools(ctx, fitness.School{State: fitness.StateHidden}, 0, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,7 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 		if schools[i], err = catalog.SchoolByCode(ctx, profile.Code); apperr.IsKind(err, apperr.NotFound) {
 			schools[i], err = catalog.AddSchool(ctx, profile.School)
 		}
-		if err != nil {
+		if err != nil && apperr.ReasonOf(err) != fitness.ReasonSchoolHidden {
 			return nil, err
 		}
 	}

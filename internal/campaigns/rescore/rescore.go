@@ -17,7 +17,7 @@ import (
 
 const (
 	jobKind = "rescore"
-	// batchCards keeps each transaction short, since teachers may be writing too.
+	// cardsPerBatch keeps each transaction short, since teachers may be writing too.
 	cardsPerBatch = 500
 )
 
@@ -44,20 +44,35 @@ func New(catalog Catalog, l *ledger.Ledger, queue *jobs.Queue) *Rescorer {
 	return r
 }
 
-// Submit queues the rescoring of an open campaign. Only one rescoring of a campaign can be queued or running.
-func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, id fitness.CampaignID, standard, reason string) (jobs.Job, error) {
+// Request asks to rescore a campaign.
+type Request struct {
+	Campaign         fitness.CampaignID
+	Standard, Reason string
+	// DryRun only counts what would change.
+	DryRun bool
+	// AllowNoScores accepts a standard that covers none of the campaign's students.
+	AllowNoScores bool
+}
+
+// Submit queues the rescoring of an open campaign. Only one rescoring of a campaign can be queued or running, besides
+// dry runs.
+func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, req Request) (jobs.Job, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return jobs.Job{}, err
 	}
-	campaign, campaignErr := r.catalog.Campaign(ctx, id)
-	std, err := r.catalog.Standard(ctx, standard)
-	err = apperr.First(campaignErr, err, ledger.CheckOpen(campaign), fitness.CheckText("reason", reason, fitness.MaxNoteLength))
-	if err != nil {
+	campaign, campaignErr := r.catalog.Campaign(ctx, req.Campaign)
+	std, err := r.catalog.Standard(ctx, req.Standard)
+	stateErr, queueKey := ledger.CheckOpen(campaign), "rescore"
+	if req.DryRun {
+		stateErr, queueKey = campaign.CheckExists(), "rescore-preview"
+	}
+	if err := apperr.First(campaignErr, err, stateErr, fitness.CheckText("reason", req.Reason, fitness.MaxNoteLength)); err != nil {
 		return jobs.Job{}, err
 	}
+	details := &pb.RescoreDetails{Standard: std.Ref, FormerStandard: campaign.Standard, Reason: req.Reason, DryRun: req.DryRun, AllowNoScores: req.AllowNoScores}
 	return r.queue.Submit(ctx, jobs.Spec{
-		Kind: jobKind, Details: &pb.RescoreDetails{Standard: std.Ref, Reason: reason}, Creator: caller.Actor(), Title: std.Ref,
-		Campaign: id, QueueKey: fmt.Sprintf("rescore/%d", id), Unique: true,
+		Kind: jobKind, Details: details, Creator: caller.Actor(), Title: std.Ref,
+		Campaign: campaign.ID, QueueKey: fmt.Sprintf("%s/%d", queueKey, campaign.ID), Unique: !req.DryRun,
 	})
 }
 
@@ -80,6 +95,17 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 		return err
 	}
 	campaign, system := run.Job.Campaign, scope.System(run.Job.Creator)
+	if details.GetPreview() == nil && after == 0 {
+		if err := r.savePreview(ctx, run, std, &details); err != nil {
+			return err
+		}
+	}
+	if details.GetDryRun() {
+		return nil
+	}
+	if err := checkKeepsScores(&details); err != nil {
+		return err
+	}
 	// Save fails if another worker has taken over the job. That stops a stale worker from undoing a later change of
 	// standard.
 	if err := run.Save(ctx, jobs.Update{Stage: "rescoring"}); err != nil {
@@ -127,12 +153,9 @@ func (r *Rescorer) rescoreBatch(ctx context.Context, system scope.Scope, std *fi
 			details.Uncovered++
 		}
 		if cards[i].Standard != std.Ref {
-			write.Edits = append(write.Edits, ledger.Edit{Student: cards[i].ID.Student(), Apply: noChange})
+			write.Edits = append(write.Edits, ledger.Touch(cards[i].ID.Student()))
 		}
 	}
 	_, err := r.ledger.Commit(ctx, write) // the outcomes can be ignored: an edit is refused only if its student has just been erased
 	return err
 }
-
-// noChange is an empty edit. It is enough, because the ledger scores every scorecard that an edit names.
-func noChange(*fitness.Scorecard, *fitness.Standard) ([]byte, error) { return nil, nil }

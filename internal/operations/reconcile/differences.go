@@ -10,19 +10,21 @@ import (
 
 // In this package, a missing scorecard or copy has revision 0, and a missing result has version 0.
 
-// matches reports whether a destination's copy equals the shard's scorecard. ClickHouse stores no
-// Identity, so that field is ignored there.
+// matches reports whether a destination's copy equals the shard's scorecard.
 func matches(d store.Destination, source *fitness.Scorecard, stored *store.Copy) bool {
-	if stored.Unreadable || stored.Misfiled {
-		return false
-	}
+	expected := expectedCopy(d, source)
+	return !stored.Unreadable && !stored.Misfiled && expected.Equal(&stored.Scorecard)
+}
+
+// expectedCopy returns a scorecard as a destination should store it. ClickHouse stores no Identity, and only the
+// campaign's first date.
+func expectedCopy(d store.Destination, source *fitness.Scorecard) fitness.Scorecard {
+	expected := *source
 	if d == store.Analytics {
-		anonymous := *source
-		anonymous.Identity, anonymous.IdentityVersion = fitness.Identity{}, 0
-		anonymous.MergedInto = 0
-		return anonymous.Equal(&stored.Scorecard)
+		expected.Identity, expected.IdentityVersion, expected.MergedInto = fitness.Identity{}, 0, 0
+		expected.Date, expected.FirstDate = source.PartitionDate(), 0
 	}
-	return source.Equal(&stored.Scorecard)
+	return expected
 }
 
 // isUpToDate reports whether a copy is correct, allowing for concurrent writes. The caller reads before from the shard,
@@ -70,9 +72,9 @@ func classify(onShard, inCopy int64) pb.DifferenceClass {
 	return pb.DifferenceClass_DIFFERENCE_CLASS_MISMATCHED
 }
 
-// dimensionsDiffer reports whether the placement, standard or date differs. These are part of every result.
+// dimensionsDiffer reports whether the placement, standard or first date differs. These are part of every result.
 func dimensionsDiffer(source *fitness.Scorecard, stored *store.Copy) bool {
-	return source.Placement != stored.Placement || source.Standard != stored.Standard || source.Date != stored.Date
+	return source.Placement != stored.Placement || source.Standard != stored.Standard || source.PartitionDate() != stored.PartitionDate()
 }
 
 func itemsOf(cards ...*fitness.Scorecard) []fitness.ItemID {

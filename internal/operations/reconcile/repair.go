@@ -79,7 +79,7 @@ func raiseVersions(card *fitness.Scorecard, copies []store.Copy) {
 		}
 		ahead := stored.Revision > onShard.Revision
 		// ClickHouse stores a copy with a different date in a different partition, where an equal revision may not replace it.
-		if ahead || (stored.Revision == onShard.Revision && !stored.Unreadable && stored.Date != onShard.Date) {
+		if ahead || (stored.Revision == onShard.Revision && !stored.Unreadable && stored.PartitionDate() != onShard.PartitionDate()) {
 			card.Revision = max(card.Revision, stored.Revision+1)
 		}
 		if card.Presence == 0 {

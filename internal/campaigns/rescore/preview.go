@@ -1,0 +1,66 @@
+package rescore
+
+import (
+	"context"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// savePreview counts what rescoring would change, and saves the counts in the job's details. It writes no scorecard.
+func (r *Rescorer) savePreview(ctx context.Context, run *jobs.Run, std *fitness.Standard, details *pb.RescoreDetails) error {
+	if err := run.Save(ctx, jobs.Update{Stage: "counting"}); err != nil {
+		return err
+	}
+	preview := &pb.RescorePreview{}
+	for page, err := range r.ledger.Scan(ctx, scope.System(run.Job.Creator), run.Job.Campaign, 0) {
+		if err != nil {
+			return err
+		}
+		for i := range page {
+			if page[i].Live() {
+				addToPreview(preview, &page[i], std)
+			}
+		}
+	}
+	details.Preview = preview
+	update := jobs.Update{Total: preview.GetScorecards(), Details: details}
+	if details.GetDryRun() {
+		update.Done = update.Total
+	}
+	return run.Save(ctx, update)
+}
+
+func addToPreview(preview *pb.RescorePreview, card *fitness.Scorecard, std *fitness.Standard) {
+	preview.Scorecards++
+	if !std.Covers(card.Sex, card.Grade) {
+		preview.Uncovered++
+	}
+	rescored := card.Clone()
+	std.Score(&rescored)
+	for _, after := range rescored.Results {
+		switch before := card.Result(after.Item); {
+		case before.Rating == after.Rating:
+		case after.Scored():
+			preview.ChangedScores++
+		case after.Item == fitness.TotalItem:
+			preview.LostTotals++
+			preview.LostScores++
+		default:
+			preview.LostScores++
+		}
+	}
+}
+
+// checkKeepsScores refuses a standard that would remove every score because it covers no student, unless that is allowed.
+func checkKeepsScores(details *pb.RescoreDetails) error {
+	preview := details.GetPreview()
+	if details.GetAllowNoScores() || preview.GetLostScores() == 0 || preview.GetUncovered() < preview.GetScorecards() {
+		return nil
+	}
+	return apperr.Errorf(apperr.Precondition, "STANDARD_COVERS_NOBODY",
+		"%s covers none of the %d students, so every score would be removed; nothing was changed", details.GetStandard(), preview.GetScorecards())
+}

@@ -1,0 +1,181 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+var campaignRegionsTable = newTable("campaign_regions", 2, "campaign_id, school_id, region")
+
+// regionNames returns, in order, the regions that schools have now or have in some campaign.
+func regionNames(ctx context.Context, s session) ([]string, error) {
+	names, err := queryAll(ctx, s, singleColumn[string],
+		"SELECT region FROM schools WHERE state <> ? AND region <> '' UNION SELECT region FROM campaign_regions WHERE region <> ''", fitness.StateDeleted)
+	slices.Sort(names)
+	return names, err
+}
+
+// RegionSpelling returns the existing region that differs from name only in case. It returns name if a region has that
+// exact name, or if none matches.
+func (c *Catalog) RegionSpelling(ctx context.Context, name string) (string, error) {
+	name = strings.TrimSpace(name)
+	if err := fitness.CheckText("region", name, fitness.MaxNameLength); err != nil || name == "" {
+		return name, err
+	}
+	exact, err := c.read().queryRow(ctx, []any{new(int64)}, "SELECT id FROM schools WHERE region = ? AND state <> ? LIMIT 1", name, fitness.StateDeleted)
+	if err != nil || exact {
+		return name, err
+	}
+	names, err := regionNames(ctx, c.read())
+	return fitness.RegionSpelling(names, name), err
+}
+
+// Regions returns every region, in order of name.
+func (c *Catalog) Regions(ctx context.Context) ([]fitness.Region, error) {
+	names, err := regionNames(ctx, c.read())
+	if err != nil {
+		return nil, err
+	}
+	schools, tokens := map[string]int{}, map[string]int{}
+	var name string
+	var count int
+	err = c.read().eachRow(ctx, []any{&name, &count}, func() error { schools[name] = count; return nil },
+		"SELECT region, COUNT(*) FROM schools WHERE state <> ? GROUP BY region", fitness.StateDeleted)
+	if err != nil {
+		return nil, err
+	}
+	err = c.read().eachRow(ctx, []any{&name, &count}, func() error { tokens[fitness.RegionSpelling(names, name)] += count; return nil },
+		"SELECT region, COUNT(*) FROM tokens WHERE role = 'analyst' AND revoked_at = 0 AND expires_at > ? GROUP BY region", toMicros(time.Now()))
+	regions := make([]fitness.Region, len(names))
+	for i, name := range names {
+		regions[i] = fitness.Region{Name: name, Schools: schools[name], Tokens: tokens[name]}
+	}
+	return regions, err
+}
+
+// CampaignRegions returns the regions that are recorded for schools in a campaign. They change only together with the
+// campaign's RulesVersion.
+func (c *Catalog) CampaignRegions(ctx context.Context, campaign fitness.CampaignID) (map[fitness.SchoolID]string, error) {
+	regions := map[fitness.SchoolID]string{}
+	var school fitness.SchoolID
+	var region string
+	return regions, c.read().eachRow(ctx, []any{&school, &region}, func() error { regions[school] = region; return nil },
+		"SELECT school_id, region FROM campaign_regions WHERE campaign_id = ?", campaign)
+}
+
+// lockCampaignsForRegions advances every campaign's RulesVersion, so that servers read its regions again. The row locks
+// also make changes of regions run one at a time.
+func lockCampaignsForRegions(ctx context.Context, tx session) ([]fitness.Campaign, error) {
+	campaigns, err := queryAll(ctx, tx, campaignFields, selectCampaigns+" WHERE state <> ? ORDER BY id"+tx.forUpdate, fitness.StateDeleted)
+	if err != nil {
+		return nil, err
+	}
+	return campaigns, tx.run(ctx, "UPDATE campaigns SET gate_version = gate_version + 1 WHERE state <> ?", fitness.StateDeleted)
+}
+
+// SetSchoolRegion moves a school to a region, in every campaign except those in kept. In each of those, the school keeps
+// the region that is already recorded for it, or else gets the one that kept gives.
+func (c *Catalog) SetSchoolRegion(
+	ctx context.Context, id fitness.SchoolID, region string, kept map[fitness.CampaignID]string,
+) (school fitness.School, err error) {
+	err = c.transact(ctx, func(ctx context.Context, tx session) error {
+		campaigns, err := lockCampaignsForRegions(ctx, tx)
+		if err != nil {
+			return err
+		}
+		regions := map[fitness.CampaignID]string{}
+		for _, campaign := range campaigns {
+			regions[campaign.ID] = region
+		}
+		maps.Copy(regions, kept)
+		var rows [][]any
+		for _, campaign := range slices.Sorted(maps.Keys(regions)) {
+			inCampaign := regions[campaign]
+			if _, keeps := kept[campaign]; keeps {
+				_, err := tx.queryRow(ctx, []any{&inCampaign}, "SELECT region FROM campaign_regions WHERE campaign_id = ? AND school_id = ?", campaign, id)
+				if err != nil {
+					return err
+				}
+			}
+			rows = append(rows, []any{campaign, id, inCampaign})
+		}
+		if err := tx.upsert(ctx, campaignRegionsTable, "", rows...); err != nil {
+			return err
+		}
+		school, err = changeSchool(ctx, tx, id, func(school *fitness.School) { school.Region = region })
+		return err
+	})
+	return school, err
+}
+
+// RenameRegion renames a region in schools, in campaigns' records of regions, and in analysts' tokens.
+func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
+	return c.transact(ctx, func(ctx context.Context, tx session) error {
+		campaigns, err := lockCampaignsForRegions(ctx, tx)
+		if err != nil {
+			return err
+		}
+		tokenEntries, err := renameRegionInTokens(ctx, tx, from, to)
+		if err != nil {
+			return err
+		}
+		schools, err := queryAll(ctx, tx, singleColumn[fitness.SchoolID],
+			"SELECT id FROM schools WHERE region = ? AND state <> ? ORDER BY id"+tx.forUpdate, from, fitness.StateDeleted)
+		if err != nil {
+			return err
+		}
+		for _, campaign := range campaigns {
+			if campaign.Locked {
+				continue
+			}
+			// A running import has already read its school's old region. This record overrides that.
+			err := tx.run(ctx, `INSERT INTO campaign_regions (campaign_id, school_id, region)
+				SELECT c.id, s.id, s.region FROM campaigns c, schools s WHERE c.id = ? AND s.region = ? AND s.state <> ?
+				AND NOT EXISTS (SELECT 1 FROM campaign_regions r WHERE r.campaign_id = c.id AND r.school_id = s.id)`, campaign.ID, from, fitness.StateDeleted)
+			if err != nil {
+				return err
+			}
+		}
+		for _, table := range []string{"campaign_regions", "schools"} {
+			if err := tx.run(ctx, "UPDATE "+table+" SET region = ? WHERE region = ?", to, from); err != nil {
+				return err
+			}
+		}
+		entries := make([]fitness.AuditEntry, len(schools))
+		for i, id := range schools {
+			entries[i] = fitness.AuditEntry{
+				Subject: fitness.SubjectSchool, SubjectID: int64(id), Action: fitness.ActionUpdate, School: id,
+				Changes: []fitness.FieldChange{{Field: "region", Before: from, After: to}},
+			}
+		}
+		return recordAudit(ctx, tx, append(entries, tokenEntries...)...)
+	})
+}
+
+// renameRegionInTokens changes the tokens whose region refers to from, in any case, and returns their audit entries.
+func renameRegionInTokens(ctx context.Context, tx session, from, to string) (entries []fitness.AuditEntry, err error) {
+	names, err := regionNames(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := queryAll(ctx, tx, tokenFields, selectTokens+" WHERE role = 'analyst' AND revoked_at = 0 ORDER BY id"+tx.forUpdate)
+	if err != nil {
+		return nil, err
+	}
+	for i := range tokens {
+		token := &tokens[i]
+		if token.Region == to || fitness.RegionSpelling(names, token.Region) != from {
+			continue
+		}
+		if err := tx.run(ctx, "UPDATE tokens SET region = ? WHERE id = ?", to, token.ID); err != nil {
+			return nil, err
+		}
+		entries = append(entries, tokenAudit(token, fitness.ActionUpdate, []fitness.FieldChange{{Field: "region", Before: token.Region, After: to}}))
+	}
+	return entries, nil
+}
