@@ -22,7 +22,7 @@ func TestEveryCatalogChangeIsAuditedInItsOwnTransaction(t *testing.T) {
 			want   string
 			change func(context.Context) error
 		}{
-			{"create school 1 [{code  A} {name  A}]", func(ctx context.Context) error { return errorOf(c.AddSchool(ctx, fitness.School{Code: "a"})) }},
+			{"create school 1 [{code  A} {name  A}]", func(ctx context.Context) error { return errorOf(c.AddSchool(ctx, fitness.School{Code: "A"})) }},
 			{"update school 1 [{name A Ash}]", func(ctx context.Context) error {
 				return errorOf(c.ChangeSchool(ctx, 1, func(s *fitness.School) { s.Name = "Ash" }))
 			}},

@@ -14,10 +14,11 @@ import (
 func (c *Catalog) AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error) {
 	var entries []fitness.AuditEntry
 	for _, search := range auditSearches(filter) {
+		// Adding 0 hides a column from the planner, so that it keeps to the search's index.
 		match := search.match.and("id < ?", cmp.Or(before, math.MaxInt64)).
-			andIf(filter.School != 0, "(school_id = ? OR former_school_id = ?)", filter.School, filter.School).
-			andIf(filter.Campaign != 0, "campaign_id = ?", filter.Campaign).
-			andIf(filter.Job.ID != 0, "job_id = ? AND job_created_at = ?", filter.Job.ID, filter.Job.Created)
+			andIf(filter.School != 0, "(school_id + 0 = ? OR former_school_id + 0 = ?)", filter.School, filter.School).
+			andIf(filter.Campaign != 0, "campaign_id + 0 = ?", filter.Campaign).
+			andIf(filter.Job.ID != 0, "job_id + 0 = ? AND job_created_at = ?", filter.Job.ID, filter.Job.Created)
 		found, err := queryAuditFrom(ctx, c.read(), c.withIndex("audit_log", search.index), match, " ORDER BY "+search.order+" LIMIT ?", limit)
 		if err != nil {
 			return nil, err
@@ -39,7 +40,8 @@ type auditSearch struct {
 // auditSearches returns the ranges that together contain a filter's entries. They use the filter's narrowest field.
 func auditSearches(filter fitness.AuditFilter) []auditSearch {
 	by := func(index, column string, value any) auditSearch {
-		return auditSearch{index, where(column+" = ?", value), "id DESC"}
+		// With an equality, PostgreSQL may take the order from the primary key, and scan the whole log for a rare value.
+		return auditSearch{index, where(column+" BETWEEN ? AND ?", value, value), column + " DESC, id DESC"}
 	}
 	switch student := int64(filter.Student); {
 	case student != 0:
