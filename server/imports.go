@@ -11,6 +11,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
@@ -53,6 +54,17 @@ func (s *importService) ListImportProblems(ctx context.Context, req *pb.ListImpo
 		return s.importer.Problems(ctx, callerOf(ctx), req.GetJobId(), from, limit)
 	})
 	return &pb.ListImportProblemsResponse{Problems: problems, NextPageToken: next}, err
+}
+
+func (s *importService) ListImportChanges(ctx context.Context, req *pb.ListImportChangesRequest) (*pb.ListImportChangesResponse, error) {
+	changes, next, err := readPage(req, importChangesQuery(req.GetJobId(), req.GetKind()),
+		func(from importer.ChangePosition, limit int) ([]importer.Change, error) {
+			return s.importer.Changes(ctx, callerOf(ctx), req.GetJobId(), req.GetKind(), from, limit)
+		},
+		func(c *importer.Change) importer.ChangePosition { return c.Next })
+	return &pb.ListImportChangesResponse{
+		Changes: lists.Map(changes, func(c importer.Change) *pb.ImportChange { return c.ImportChange }), NextPageToken: next,
+	}, err
 }
 
 func (s *importService) DownloadErrorWorkbook(req *pb.DownloadErrorWorkbookRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {

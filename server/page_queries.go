@@ -116,6 +116,10 @@ func jobEntriesQuery(job int64, list string) pagetoken.Query {
 	return pagetoken.For("job entries", fp.Int("job", job), fp.Text("list", list))
 }
 
+func importChangesQuery(job int64, kind pb.ImportChangeKind) pagetoken.Query {
+	return pagetoken.For("ListImportChanges", fp.Int("job", job), fp.Int("kind", kind))
+}
+
 func parkedEventsQuery(campaign fitness.CampaignID, shard string) pagetoken.Query {
 	return pagetoken.For("ListParkedEvents", fp.Int("campaign", campaign), fp.Text("shard", shard))
 }

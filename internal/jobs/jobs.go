@@ -41,7 +41,7 @@ type Kind struct {
 	// Redact is for a kind that puts several students' lines into one list entry. An erasure calls it with an entry that
 	// mentions its student. Redact removes the lines for which isErased is true, from both the body and the mentions. If it
 	// is nil or returns false, the whole entry is deleted.
-	Redact func(entry *Entry, isErased func(Mentions) bool) (redacted bool)
+	Redact func(job Job, entry *Entry, isErased func(Mentions) bool) (redacted bool)
 }
 
 // Options configure a Queue. A zero field takes its default.

@@ -134,7 +134,7 @@ func (p *purge) purgeEnded(ctx context.Context, after time.Time) error {
 
 // redact removes the student from a list entry, and reports whether the rest of the entry can be kept.
 func (p *purge) redact(job Job, entry *Entry) (keep bool) {
-	if redact := p.kinds[job.Kind].Redact; p.keys.anyIn(entry.Mentions) && (redact == nil || !redact(entry, p.keys.anyIn)) {
+	if redact := p.kinds[job.Kind].Redact; p.keys.anyIn(entry.Mentions) && (redact == nil || !redact(job, entry, p.keys.anyIn)) {
 		return false
 	}
 	return !p.keys.anyIn(entry.Mentions)

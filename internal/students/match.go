@@ -2,7 +2,6 @@ package students
 
 import (
 	"context"
-	"strings"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -11,115 +10,144 @@ import (
 
 const maxMatchAttempts = 5
 
-var errNumberTaken = apperr.Errorf(apperr.Precondition, "NUMBER_OF_OTHER_STUDENT",
-	"this number belongs to a student with another name; check the number, or correct that student's name first")
-
 // Source identifies the school and campaign that a file's rows belong to.
 type Source struct {
 	School       fitness.SchoolID
 	CampaignDate fitness.Date
+	// Overwrite lets the rows replace a name, number or school that was set by hand.
+	Overwrite bool
 }
 
 // Match is the student that a row of a file refers to.
 type Match struct {
-	// Student is the catalog's record. Its id is 0 for a new student who was not created.
+	// Student is the catalog's record before the row changes it. A new student's id is negative in a dry run, and 0 if
+	// the student was not to be created.
 	fitness.Student
-	// New is set if the catalog did not have the student.
-	New bool
+	// Row is the row's identity, without the parts that it may not give to the student.
+	Row fitness.Identity
+	// New is set if the file added the student, or revived a withdrawn record. JustAdded is set if this call added them.
+	New, JustAdded bool
+	// ByLocalNo is set if only the school's own number led to the student.
+	ByLocalNo bool
+	// OtherName is set if the student is not known by the row's name.
+	OtherName bool
+	// These are set if the row differs from something that was set by hand, and so does not change it.
+	KeptName, KeptNumber, KeptSchool bool
 	// Err says why the row could not be matched.
 	Err error
+
+	// record is shared by the rows of a batch that refer to the same student.
+	record *fitness.Student
 }
 
-// Match returns a match for each of the normalized identities. Rows that refer to the same student share
-// one *Match. If create is set, it adds the students that the catalog lacks.
+// studentTable is the part of the catalog that matching reads and writes. A dry run uses a draftTable instead.
+type studentTable interface {
+	AddStudents(ctx context.Context, students []*fitness.Student) error
+	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
+	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
+	ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) ([]fitness.Student, error)
+}
+
+// Matcher matches the rows of one file to students, a batch at a time. It is not safe for concurrent use.
+type Matcher struct {
+	Source
+	service *Service
+	table   studentTable
+	dryRun  bool
+	// added has the students that the file has added or revived.
+	added map[fitness.StudentID]bool
+	// These are loaded for the first batch that needs them, and before the file changes any student.
+	corrections *corrections
+	roll        *schoolRoll
+	// earlierChanges are the changes that earlier runs of the job made to students.
+	earlierChanges map[fitness.StudentID][]fitness.FieldChange
+}
+
+// NewMatcher returns a Matcher. In a dry run it keeps its changes in memory, where its later batches see them.
 //
 // A national number may belong to a student of any school, so the caller's scope must include them all.
+func (s *Service) NewMatcher(caller scope.Scope, source Source, dryRun bool) (*Matcher, error) {
+	m := &Matcher{Source: source, service: s, table: s.catalog, dryRun: dryRun, added: map[fitness.StudentID]bool{}, roll: &schoolRoll{}}
+	if dryRun {
+		m.table = newDraftTable(s.catalog)
+	}
+	return m, caller.CheckAll(scope.WriteRecords)
+}
+
+// Resume reads from the audit log what earlier runs of a job did, so that the students they added still count as new.
+func (m *Matcher) Resume(ctx context.Context, job fitness.JobRef) error {
+	const pageSize = 1000
+	m.earlierChanges = map[fitness.StudentID][]fitness.FieldChange{}
+	for after := int64(0); ; {
+		entries, err := m.service.catalog.JobAudit(ctx, job, after, pageSize)
+		if err != nil {
+			return err
+		}
+		if len(entries) == 0 {
+			// The students that were added already equal their rows, so no batch would ask for this.
+			return m.loadSchool(ctx)
+		}
+		for _, entry := range entries {
+			switch after = entry.ID; {
+			case entry.Subject != fitness.SubjectStudent:
+			case entry.Action == fitness.ActionCreate:
+				for i := range entry.Count {
+					m.added[entry.Student-fitness.StudentID(i)] = true
+				}
+			case valueBefore(entry.Changes, "withdrawn", "") != "":
+				m.added[entry.Student] = true
+			default:
+				m.earlierChanges[entry.Student] = append(m.earlierChanges[entry.Student], entry.Changes...)
+			}
+		}
+	}
+}
+
+// Match returns a match for each of the normalized identities, and adds the students that the catalog lacks.
+func (m *Matcher) Match(ctx context.Context, rows []fitness.Identity) ([]*Match, error) {
+	return m.match(ctx, rows, true)
+}
+
+// Match matches rows that change no known student, such as a backfill's. If create is set, it adds the students that the
+// catalog lacks.
 func (s *Service) Match(ctx context.Context, caller scope.Scope, source Source, rows []fitness.Identity, create bool) ([]*Match, error) {
-	if err := caller.CheckAll(scope.WriteRecords); err != nil {
+	m, err := s.NewMatcher(caller, source, false)
+	if err != nil {
 		return nil, err
 	}
-	var national, local []string
-	for _, row := range rows {
-		if row.NationalNo != "" {
-			national = append(national, row.NationalNo)
-		}
-		if row.LocalNo != "" {
-			local = append(local, row.LocalNo)
-		}
-	}
+	m.roll = nil
+	return m.match(ctx, rows, create)
+}
+
+func (m *Matcher) match(ctx context.Context, rows []fitness.Identity, create bool) ([]*Match, error) {
 	for attempt := 1; ; attempt++ {
-		known, err := s.catalog.StudentsByNumber(ctx, source.School, national, local)
+		b, err := m.lookUp(ctx, rows)
 		if err != nil {
 			return nil, err
 		}
-		m := newMatcher(source, known)
-		matches := make([]*Match, len(rows))
-		for i, row := range rows {
-			matches[i] = m.match(row)
-		}
-		if !create {
-			return matches, nil
+		matches := b.matchRows(rows)
+		if create {
+			err = b.save(ctx)
 		}
 		// Exists means that another upload has just added one of these students. The next attempt finds that student.
-		if err := s.catalog.AddStudents(ctx, m.added); !apperr.IsKind(err, apperr.Exists) || attempt == maxMatchAttempts {
-			return matches, err
+		if apperr.IsKind(err, apperr.Exists) && attempt < maxMatchAttempts {
+			continue
 		}
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range matches {
+			if match.Err != nil {
+				continue
+			}
+			match.Student, match.New = *match.record, m.added[match.record.ID]
+			if !create && b.revived[match.ID] != nil {
+				match.ID = 0
+			}
+		}
+		return matches, nil
 	}
 }
 
-// matcher indexes, by number, the students that a batch of rows may refer to.
-type matcher struct {
-	Source
-	byNationalNo, byLocalNo map[string]*Match
-	added                   []*fitness.Student
-}
-
-func newMatcher(source Source, known []fitness.Student) *matcher {
-	m := &matcher{Source: source, byNationalNo: map[string]*Match{}, byLocalNo: map[string]*Match{}}
-	for _, student := range known {
-		if m.byNationalNo[student.NationalNo] == nil {
-			m.index(&Match{Student: student})
-		}
-	}
-	return m
-}
-
-func (m *matcher) index(student *Match) {
-	if student.NationalNo != "" {
-		m.byNationalNo[student.NationalNo] = student
-	}
-	if student.LocalNo != "" && student.School == m.School {
-		m.byLocalNo[student.LocalNo] = student
-	}
-}
-
-func (m *matcher) match(row fitness.Identity) *Match {
-	if student := m.byNationalNo[row.NationalNo]; student != nil {
-		// A school may correct its own student's name. For another school's student, a different name means a mistyped number.
-		if student.School != m.School && !SameName(student.Name, row.Name) {
-			return &Match{Err: errNumberTaken}
-		}
-		return student
-	}
-	if student := m.byLocalNo[row.LocalNo]; student != nil {
-		// Many schools number each class from 1, so the school's own number is not enough: the name must match too.
-		if SameName(student.Name, row.Name) && (row.NationalNo == "" || student.NationalNo == "") {
-			return student
-		}
-		if row.NationalNo == "" {
-			return &Match{Err: errNumberTaken}
-		}
-		row.LocalNo = ""
-	}
-	student := &Match{Student: fitness.Student{Identity: row, School: m.School, SchoolSince: m.CampaignDate}, New: true}
-	m.index(student)
-	m.added = append(m.added, &student.Student)
-	return student
-}
-
-// SameName compares names without regard to case or spaces, because rosters pad two-character names with
-// a space. An empty name matches every name.
-func SameName(a, b string) bool {
-	withoutSpaces := func(name string) string { return strings.Join(strings.Fields(name), "") }
-	return a == "" || b == "" || strings.EqualFold(withoutSpaces(a), withoutSpaces(b))
-}
+// SameName compares names by their NameKey. An empty name matches every name.
+func SameName(a, b string) bool { return a == b || a == "" || b == "" || NameKey(a) == NameKey(b) }

@@ -34,6 +34,9 @@ type Catalog interface {
 	IdentityUpdates(ctx context.Context, after fitness.StudentID, limit int) ([]fitness.IdentityUpdate, error)
 	FinishIdentityUpdates(ctx context.Context, updates []fitness.IdentityUpdate) error
 
+	StudentCorrections(ctx context.Context, school fitness.SchoolID) ([]fitness.AuditEntry, error)
+	JobAudit(ctx context.Context, job fitness.JobRef, after int64, limit int) ([]fitness.AuditEntry, error)
+
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 }

@@ -1,70 +1,66 @@
 package students
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 
-	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Updated returns a student's record as an imported row would leave it.
-//
-// A row from another school transfers the student if its campaign is newer than their last transfer.
-// The row must give the student's name, if they have one: knowing the number is not enough.
+// claims reports whether a row would transfer another school's student. Its campaign must be newer than the student's
+// last transfer. The row must give the student's name, if they have one: knowing the number is not enough.
+func (s Source) claims(student *fitness.Student, row fitness.Identity) bool {
+	return student.School != s.School && s.CampaignDate > student.SchoolSince && (row.Name != "" || student.Name == "")
+}
+
+// Updated returns a student's record as an imported row would leave it. row is a Match's Row.
 func (s Source) Updated(student fitness.Student, row fitness.Identity) fitness.Student {
-	if student.Erased {
+	if student.Erased || student.MergedInto != 0 {
 		return student
 	}
-	if student.School != s.School && s.CampaignDate > student.SchoolSince && (row.Name != "" || student.Name == "") {
+	if s.claims(&student, row) && (!student.SchoolByHand || s.Overwrite) {
 		transfer(&student, s.School, s.CampaignDate)
+		student.SchoolByHand = false
 	}
 	if student.School == s.School {
-		student.NationalNo = cmp.Or(student.NationalNo, row.NationalNo)
-		student.LocalNo, student.Name = cmp.Or(row.LocalNo, student.LocalNo), cmp.Or(row.Name, student.Name)
+		numberByHand := student.NumberByHand
+		s.update(&student.NationalNo, row.NationalNo, &student.NumberByHand)
+		s.update(&student.LocalNo, row.LocalNo, &numberByHand)
+		s.update(&student.Name, row.Name, &student.NameByHand)
+		student.NumberByHand = student.NumberByHand && numberByHand
 	}
 	return student
 }
 
-// UpdateFromRows stores what imported rows say about their students, as [Source.Updated] describes.
-// It ignores a row's school number if another student of the school already has that number.
-func (s *Service) UpdateFromRows(ctx context.Context, caller scope.Scope, source Source, rows map[fitness.StudentID]fitness.Identity) error {
-	if err := caller.CheckAll(scope.WriteRecords); err != nil {
-		return err
+// update gives a field the row's value. It checks byHand again, because someone may have corrected the student since the
+// row was matched.
+func (s Source) update(field *string, value string, byHand *bool) {
+	switch {
+	case value == "" || value == *field:
+	case *field == "":
+		*field = value
+	case !*byHand || s.Overwrite:
+		*field, *byHand = value, false
 	}
-	var localNumbers []string
-	for _, row := range rows {
-		if row.LocalNo != "" {
-			localNumbers = append(localNumbers, row.LocalNo)
-		}
+}
+
+// Update stores what accepted rows say about their students, as [Source.Updated] describes. With no rows it does
+// nothing, and may run at the same time as Match.
+func (m *Matcher) Update(ctx context.Context, rows map[fitness.StudentID]fitness.Identity) error {
+	if len(rows) == 0 {
+		return nil
 	}
-	owners, err := s.catalog.StudentsByNumber(ctx, source.School, nil, localNumbers)
-	if err != nil {
-		return err
-	}
-	taken := map[string]bool{}
-	for _, owner := range owners {
-		taken[owner.LocalNo] = true
-	}
-	usable := make(map[fitness.StudentID]fitness.Identity, len(rows))
-	for id, row := range rows {
-		if taken[row.LocalNo] {
-			row.LocalNo = ""
-		}
-		usable[id], taken[row.LocalNo] = row, true
-	}
-	changed, err := s.catalog.ChangeStudents(ctx, slices.Collect(maps.Keys(usable)), func(student *fitness.Student) error {
-		*student = source.Updated(*student, usable[student.ID])
+	changed, err := m.table.ChangeStudents(ctx, slices.Collect(maps.Keys(rows)), func(student *fitness.Student) error {
+		*student = m.Updated(*student, rows[student.ID])
 		return nil
 	})
 	if apperr.IsKind(err, apperr.Exists) {
 		return nil // another student has just taken a number; the results are already stored, and the next upload tries again
 	}
-	if err == nil {
-		s.propagateSoon(ctx, changed)
+	if err == nil && !m.dryRun {
+		m.service.propagateSoon(ctx, changed)
 	}
 	return err
 }

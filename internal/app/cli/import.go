@@ -27,7 +27,7 @@ func (r *runner) importCommand() *cobra.Command {
 	flags.Int32Var(&opts.CampaignId, "campaign", 0, "the campaign's id")
 	flags.StringVar(&opts.SchoolCode, "school", "", "the school's code; optional for a teacher; for an admin, an unknown code creates the school")
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "show what would change and how each column is read, without importing anything")
-	flags.BoolVar(&opts.Overwrite, "overwrite", false, "also replace results that were corrected or deleted by hand")
+	flags.BoolVar(&opts.Overwrite, "overwrite", false, "also replace the results, placements, names, numbers and transfers that were set by hand")
 	uploadIDFlag(cmd, &opts.RequestId)
 	errorsPath := flags.String("errors", "", "write rejected rows, with their reasons, to this .xlsx file")
 	detach := flags.Bool("detach", false, "print the job's id once the file is uploaded, and do not wait")
@@ -82,6 +82,12 @@ func (r *runner) followImport(ctx context.Context, conn *grpc.ClientConn, job *p
 		if err := r.printResult(importSummary(details)); err != nil {
 			return err
 		}
+		if err := r.printNotableChanges(ctx, conn, job); err != nil {
+			r.printNotice("cannot list the changes: %s", r.describeError(err))
+		}
+	}
+	for _, warning := range details.GetFileWarnings() {
+		r.printNotice("warning: %s", warning.GetMessage())
 	}
 	if jobErr != nil {
 		return jobErr
@@ -103,7 +109,7 @@ func (r *runner) followImport(ctx context.Context, conn *grpc.ClientConn, job *p
 	}
 	switch rejected := details.GetRowsRejected(); {
 	case rejected > 0:
-		return fmt.Errorf("%s %d of %d rows", ifElse(dryRun, "would reject", "rejected"), rejected, rejected+details.GetRowsAccepted())
+		return fmt.Errorf("%s %d of %d rows", ifElse(dryRun, "would reject", "rejected"), rejected, rejected+details.GetRowsAccepted()+details.GetRowsKeptOut())
 	case details.GetErrorCount() > 0:
 		return errors.New("part of the file could not be read")
 	}

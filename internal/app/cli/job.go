@@ -22,6 +22,7 @@ func (r *runner) jobCommand() *cobra.Command {
 		r.jobAction("watch", "Show a job's progress until it ends; exit with an error unless it succeeds", r.watchJob),
 		r.jobAction("cancel", "Stop a job; this does not undo what it has already written", r.cancelJob),
 		r.jobErrors(),
+		r.jobChanges(),
 	)
 }
 

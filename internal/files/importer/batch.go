@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students"
 )
 
@@ -48,65 +49,119 @@ type RowOutcome struct {
 // WriteBatch merges the rows into their scorecards, and adds the students that are new.
 // After an error some rows may have committed, and the batch can be sent again.
 func (im *Importer) WriteBatch(ctx context.Context, batch Batch) ([]RowOutcome, error) {
-	matched, err := im.matchBatch(ctx, batch)
+	u, err := im.newUpload(ctx, batch)
 	if err != nil {
 		return nil, err
 	}
-	return im.commitBatch(ctx, matched)
+	matched, err := u.matchBatch(ctx, batch)
+	if err != nil {
+		return nil, err
+	}
+	results, err := u.commitBatch(ctx, matched)
+	return lists.Map(results, rowResult.outcome), err
+}
+
+// schoolUpload is what the batches of one upload share.
+type schoolUpload struct {
+	*Importer
+	matcher *students.Matcher
+	// written has the students whose row a dry run has accepted. In an import, the ledger remembers them.
+	written map[fitness.StudentID]bool
+	schools map[fitness.SchoolID]fitness.School
+}
+
+// newUpload returns the state for the upload that a batch belongs to. It ignores the batch's rows.
+func (im *Importer) newUpload(ctx context.Context, batch Batch) (*schoolUpload, error) {
+	campaign, _, err := im.ledger.Campaign(ctx, batch.Campaign)
+	if err != nil {
+		return nil, err
+	}
+	source := students.Source{School: batch.School.ID, CampaignDate: campaign.Date, Overwrite: batch.Overwrite}
+	matcher, err := im.students.NewMatcher(batch.Scope, source, batch.DryRun)
+	return &schoolUpload{Importer: im, matcher: matcher, written: map[fitness.StudentID]bool{}, schools: map[fitness.SchoolID]fitness.School{}}, err
+}
+
+func (u *schoolUpload) schoolByID(ctx context.Context, id fitness.SchoolID) (school fitness.School, err error) {
+	school, known := u.schools[id]
+	if known {
+		return school, nil
+	}
+	if school, err = u.catalog.School(ctx, id); err != nil && !apperr.IsKind(err, apperr.NotFound) {
+		return school, err
+	}
+	u.schools[id] = school
+	return school, nil
 }
 
 // matchedBatch is a batch whose students have been found or added.
 type matchedBatch struct {
 	Batch
-	source students.Source
+	matcher *students.Matcher
 	// writable are the rows that were not refused.
-	writable []matchedRow
-	// outcomes has an entry for each of Batch.Rows. Until the commit, only refusals are filled in.
-	outcomes []RowOutcome
+	writable []*matchedRow
+	// results has an entry for each of Batch.Rows. Until the commit, only refusals are filled in.
+	results []rowResult
 }
 
 type matchedRow struct {
 	fitness.Enrolment
 	// index is the row's place in Batch.Rows.
-	index   int
-	student *students.Match
+	index    int
+	student  *students.Match
+	evidence rowEvidence
+	// duplicateOf is the known student that a new student probably is.
+	duplicateOf *fitness.Student
 }
+
+// rowResult is a refusal, or else a row with its effect.
+type rowResult struct {
+	err error
+	row *matchedRow
+	rowEffect
+}
+
+func (r rowResult) outcome() RowOutcome {
+	if r.err != nil {
+		return RowOutcome{Err: r.err}
+	}
+	return RowOutcome{Merge: r.Merge, Student: r.row.studentID(), FormerName: r.formerName()}
+}
+
+// studentID returns 0 for a student who exists only in a dry run.
+func (r *matchedRow) studentID() fitness.StudentID { return max(r.student.ID, 0) }
 
 // matchBatch validates the rows and finds their students. Commit the batch immediately afterwards, or an erasure or
 // another batch could change a student in between. Only a batch of entirely new students may be committed later.
-func (im *Importer) matchBatch(ctx context.Context, batch Batch) (*matchedBatch, error) {
-	campaign, std, err := im.ledger.Campaign(ctx, batch.Campaign)
+func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBatch, error) {
+	_, std, err := u.ledger.Campaign(ctx, batch.Campaign)
 	if err != nil {
 		return nil, err
 	}
-	b := &matchedBatch{
-		Batch: batch, source: students.Source{School: batch.School.ID, CampaignDate: campaign.Date},
-		outcomes: make([]RowOutcome, len(batch.Rows)),
-	}
+	b := &matchedBatch{Batch: batch, matcher: u.matcher, results: make([]rowResult, len(batch.Rows))}
 	valid := make([]matchedRow, 0, len(batch.Rows))
 	identities := make([]fitness.Identity, 0, len(batch.Rows))
 	for i, row := range batch.Rows {
-		if row, b.outcomes[i].Err = normalizeRow(row, batch.School, std); b.outcomes[i].Err == nil {
+		if row, b.results[i].err = normalizeRow(row, batch.School, std); b.results[i].err == nil {
 			valid, identities = append(valid, matchedRow{Enrolment: row, index: i}), append(identities, row.Identity)
 		}
 	}
-	matches, err := im.students.Match(ctx, batch.Scope, b.source, identities, !batch.DryRun)
+	matches, err := u.matcher.Match(ctx, identities)
 	if err != nil {
 		return nil, err
 	}
-	b.writable = valid[:0]
-	seen := make(map[*students.Match]bool, len(valid))
-	for i, row := range valid {
+	seen := make(map[fitness.StudentID]bool, len(valid))
+	for i := range valid {
+		row := &valid[i]
 		switch row.student = matches[i]; {
 		case row.student.Err != nil:
-			b.outcomes[row.index].Err = row.student.Err
-		case seen[row.student]:
-			b.outcomes[row.index].Err = errListedTwice
+			b.results[row.index].err = row.student.Err
+		case seen[row.student.ID]:
+			b.results[row.index].err = errListedTwice
 		default:
-			b.writable, seen[row.student] = append(b.writable, row), true
+			b.writable, seen[row.student.ID] = append(b.writable, row), true
 		}
 	}
-	return b, nil
+	return b, u.prepareGuards(ctx, b, valid)
 }
 
 func normalizeRow(row fitness.Enrolment, school fitness.School, std *fitness.Standard) (fitness.Enrolment, error) {
@@ -120,16 +175,16 @@ func normalizeRow(row fitness.Enrolment, school fitness.School, std *fitness.Sta
 // onlyNewStudents reports whether matching added every student of the batch, exactly as their row gives them.
 // Committing such a batch changes no student, and no other work knows these students yet.
 func (b *matchedBatch) onlyNewStudents() bool {
-	return len(b.writable) > 0 && !slices.ContainsFunc(b.writable, func(row matchedRow) bool {
-		return !row.student.New || row.student.Identity != row.Identity
+	return len(b.writable) > 0 && !slices.ContainsFunc(b.writable, func(row *matchedRow) bool {
+		return !row.student.JustAdded || row.student.Identity != row.Identity
 	})
 }
 
-// commitBatch writes the scorecards, and then updates the students from the rows that were accepted.
-func (im *Importer) commitBatch(ctx context.Context, b *matchedBatch) ([]RowOutcome, error) {
-	commit := im.ledger.Commit
+// commitBatch writes the scorecards, and then updates the students from the rows that went in.
+func (u *schoolUpload) commitBatch(ctx context.Context, b *matchedBatch) ([]rowResult, error) {
+	commit := u.ledger.Commit
 	if b.DryRun {
-		commit = im.ledger.DryRun
+		commit = u.ledger.DryRun
 	}
 	written, err := commit(ctx, b.ledgerWrite())
 	if err != nil {
@@ -137,24 +192,33 @@ func (im *Importer) commitBatch(ctx context.Context, b *matchedBatch) ([]RowOutc
 	}
 	updates := map[fitness.StudentID]fitness.Identity{}
 	for i, row := range b.writable {
-		outcome := &b.outcomes[row.index]
-		position, merge := decodeRowNote(written[i].Note)
-		switch {
-		case written[i].Err != nil:
-			outcome.Err = written[i].Err
-		case position != b.FirstRow+row.index: // this is the replayed outcome of a row in an earlier batch
-			outcome.Err = errListedTwice
-		default:
-			*outcome = RowOutcome{Merge: merge, Student: row.student.ID}
-			if !students.SameName(row.student.Name, row.Name) {
-				outcome.FormerName = row.student.Name
-			}
-			if !b.DryRun && b.source.Updated(row.student.Student, row.Identity) != row.student.Student {
-				updates[row.student.ID] = row.Identity
-			}
+		result, student := &b.results[row.index], row.student
+		if *result, err = u.resultOf(ctx, b, row, &written[i]); err != nil {
+			return nil, err
+		}
+		if result.err == nil && !result.stayedOut() && u.matcher.Updated(student.Student, student.Row) != student.Student {
+			updates[student.ID] = student.Row
 		}
 	}
-	return b.outcomes, im.students.UpdateFromRows(ctx, b.Scope, b.source, updates)
+	return b.results, u.matcher.Update(ctx, updates)
+}
+
+func (u *schoolUpload) resultOf(ctx context.Context, b *matchedBatch, row *matchedRow, written *ledger.Outcome) (result rowResult, err error) {
+	if u.written[row.student.ID] {
+		return rowResult{err: errListedTwice}, nil
+	}
+	if written.Err != nil {
+		result.err, err = u.nameHolder(ctx, written.Err, row.student)
+		return result, err
+	}
+	if b.DryRun && written.Card.Revision != 0 {
+		u.written[row.student.ID] = true
+	}
+	position, effect, err := decodeRowNote(written.Note)
+	if position != b.FirstRow+row.index { // this is the replayed outcome of a row in an earlier batch
+		return rowResult{err: errListedTwice}, err
+	}
+	return rowResult{row: row, rowEffect: effect}, err
 }
 
 // ledgerWrite returns the batch as a write, with an edit for each writable row.
@@ -164,15 +228,9 @@ func (b *matchedBatch) ledgerWrite() *ledger.Write {
 		RequestID: b.RequestID, Edits: make([]ledger.Edit, len(b.writable)),
 	}
 	for i, row := range b.writable {
-		w.Edits[i] = ledger.Edit{Student: row.student.ID, Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
-			// The catalog owns the identity. If the row changes it, the change reaches this scorecard from there.
-			enrolment := row.Enrolment
-			if row.student.School == b.School.ID {
-				enrolment.Identity = fitness.Identity{}
-			}
-			merge, err := card.Merge(enrolment, std, b.Overwrite)
-			card.Identify(&row.student.Student)
-			return encodeRowNote(b.FirstRow+row.index, merge), err
+		w.Edits[i] = ledger.Edit{Student: row.studentID(), Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
+			effect, err := b.applyRow(row, card, std)
+			return encodeRowNote(b.FirstRow+row.index, &effect), err
 		}}
 	}
 	return w

@@ -17,9 +17,10 @@ const refusalList = "refusals"
 
 // refusal is a refused row. It is a stored format: an entry of refusalList is a JSON array of refusals.
 type refusal struct {
-	Row     int    `json:"row"` // counted from 0 across all sheets
-	Reason  string `json:"reason"`
-	Message string `json:"message"`
+	Row     int               `json:"row"` // counted from 0 across all sheets
+	Reason  string            `json:"reason"`
+	Message string            `json:"message"`
+	Params  map[string]string `json:"params,omitempty"`
 }
 
 // writeErrorWorkbook reads the file again, and writes the rows that were rejected in this run or an earlier one.
@@ -42,7 +43,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 				return err
 			}
 			if len(refusals) > 0 && refusals[0].Row == position {
-				row.Reject(refusals[0].Reason, refusals[0].Message)
+				row.Reject(refusals[0].Reason, refusals[0].Message, refusals[0].Params)
 				refusals = refusals[1:]
 			}
 			if position++; !row.Rejected() {

@@ -30,6 +30,8 @@ type Catalog interface {
 	AddSchool(ctx context.Context, school fitness.School) (fitness.School, error)
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
+	Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error)
+	EarlierJobsWithInput(ctx context.Context, job jobs.Job, limit int) ([]jobs.Job, error)
 }
 
 // Importer queues and runs imports.
@@ -40,12 +42,16 @@ type Importer struct {
 	queue    *jobs.Queue
 	// encoding is the default for text files whose upload names no encoding.
 	encoding string
+
+	// Tests make batches smaller, and fail a job between a batch's commit and its checkpoint.
+	batchRows   int
+	afterCommit func(job jobs.Job, rowsBefore int) error
 }
 
 // New returns an Importer, and registers its kind of job.
 func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Queue, encoding string) *Importer {
-	im := &Importer{catalog: catalog, ledger: l, students: s, queue: queue, encoding: encoding}
-	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true})
+	im := &Importer{catalog: catalog, ledger: l, students: s, queue: queue, encoding: encoding, batchRows: BatchRows}
+	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true, Redact: redactChanges})
 	return im
 }
 

@@ -49,7 +49,7 @@ func (j *importJob) writeRows(ctx context.Context) error {
 	batches, rowsDone := make(chan fileBatch), j.checkpoint.Rows
 	group.Go(panics.Recovering(func() error {
 		defer close(batches)
-		return readBatches(ctx, j.file, rowsDone, batches)
+		return j.readBatches(ctx, rowsDone, batches)
 	}))
 	group.Go(panics.Recovering(func() error { return j.writeBatches(ctx, batches) }))
 	return group.Wait()
@@ -85,8 +85,8 @@ func (j *importJob) writeBatches(ctx context.Context, batches <-chan fileBatch) 
 	return nil
 }
 
-// readBatches sends a file's rows in batches. It skips the first rowsDone rows.
-func readBatches(ctx context.Context, file *intake.File, rowsDone int, batches chan<- fileBatch) error {
+// readBatches sends the file's rows in batches. It skips the first rowsDone rows.
+func (j *importJob) readBatches(ctx context.Context, rowsDone int, batches chan<- fileBatch) error {
 	var next fileBatch
 	send := func() error {
 		select {
@@ -98,20 +98,20 @@ func readBatches(ctx context.Context, file *intake.File, rowsDone int, batches c
 		}
 	}
 	rowsRead, validRows := 0, 0
-	for row, err := range file.Rows() {
+	for row, err := range j.file.Rows() {
 		if err = apperr.First(err, ctx.Err()); err != nil {
 			return err
 		}
 		if rowsRead++; rowsRead > rowsDone {
 			if next.rows == nil {
-				next = fileBatch{rows: make([]*intake.Row, 0, BatchRows), firstRow: validRows}
+				next = fileBatch{rows: make([]*intake.Row, 0, j.batchRows), firstRow: validRows}
 			}
 			next.rows = append(next.rows, row)
 		}
 		if !row.Rejected() {
 			validRows++
 		}
-		if len(next.rows) == BatchRows {
+		if len(next.rows) == j.batchRows {
 			if err := send(); err != nil {
 				return err
 			}
@@ -136,27 +136,61 @@ func (j *importJob) waitForViewBacklog(ctx context.Context) error {
 	})
 }
 
-// match finds or adds the students of the batch's valid rows.
-func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
+// emptyBatch returns a Batch with the fields that all the job's batches share.
+func (j *importJob) emptyBatch() Batch {
 	job := &j.run.Job
-	request := Batch{
+	return Batch{
 		Scope:    scope.System(job.Creator),
 		Campaign: job.Campaign,
 		School:   j.school,
 		Reason:   fmt.Sprintf("import job %d", job.ID),
 		// A catalog that was restored from a backup can reuse a job's id, so the creation time is included.
 		RequestID: fmt.Sprintf("import:%d:%d", job.ID, job.Created.UnixMicro()),
-		FirstRow:  b.firstRow,
-		Rows:      make([]fitness.Enrolment, 0, len(b.rows)),
 		Overwrite: j.opts.GetOverwrite(),
 		DryRun:    j.opts.GetDryRun(),
 	}
+}
+
+// startUpload sets j.upload to the state that the rows before the checkpoint left.
+func (j *importJob) startUpload(ctx context.Context) (err error) {
+	if j.upload, err = j.newUpload(ctx, j.emptyBatch()); err != nil || j.run.Job.Fence <= 1 {
+		return err
+	}
+	if !j.opts.GetDryRun() {
+		return j.upload.matcher.Resume(ctx, jobs.Ref(j.run.Job))
+	}
+	// A dry run keeps that state only in memory, so it checks those rows again.
+	var b fileBatch
+	rowsLeft := j.checkpoint.Rows
+	for row, err := range j.file.Rows() {
+		if err = apperr.First(err, ctx.Err()); err != nil || rowsLeft == 0 {
+			return err
+		}
+		rowsLeft--
+		if b.rows = append(b.rows, row); len(b.rows) < j.batchRows && rowsLeft > 0 {
+			continue
+		}
+		if err := j.match(ctx, &b); err != nil {
+			return err
+		}
+		if _, err := j.upload.commitBatch(ctx, b.matched); err != nil {
+			return err
+		}
+		b = fileBatch{}
+	}
+	return nil
+}
+
+// match finds or adds the students of the batch's valid rows.
+func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
+	request := j.emptyBatch()
+	request.FirstRow, request.Rows = b.firstRow, make([]fitness.Enrolment, 0, len(b.rows))
 	for _, row := range b.rows {
 		if !row.Rejected() {
 			request.Rows = append(request.Rows, row.Enrolment)
 		}
 	}
-	b.matched, err = j.matchBatch(ctx, request)
+	b.matched, err = j.upload.matchBatch(ctx, request)
 	b.matchedAt = time.Now()
 	return err
 }
@@ -167,11 +201,14 @@ func (j *importJob) writeBatch(jobCtx context.Context, b fileBatch) error {
 	defer cancel()
 	defer context.AfterFunc(jobCtx, func() { time.AfterFunc(batchGracePeriod, cancel) })()
 
-	outcomes, err := j.commitBatch(ctx, b.matched)
+	results, err := j.upload.commitBatch(ctx, b.matched)
+	if err == nil && j.afterCommit != nil {
+		err = j.afterCommit(j.run.Job, j.checkpoint.Rows)
+	}
 	if err != nil {
 		return err
 	}
-	if err := j.recordOutcomes(b.rows, outcomes); err != nil {
+	if err := j.recordResults(ctx, b.rows, results); err != nil {
 		return err
 	}
 	return j.save(ctx, jobs.Update{})

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,7 +13,6 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/intake"
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
@@ -27,93 +28,120 @@ func (j *importJob) recordSheets() error {
 		if err != nil {
 			return err
 		}
-		j.entries = append(j.entries, jobs.Entry{Name: SheetList, Number: int64(i), Body: body})
+		j.entries = append(j.entries, jobs.Entry{Name: SheetList, Number: int64(i), Body: body, Mentions: sheetMentions(j.school.ID, sheet)})
 		if sheet.State == intake.SheetRejected {
 			j.details.SheetsRejected++
 		}
 	}
-	return j.addProblems(lists.Map(j.file.Problems, problemProto)...)
+	for _, p := range j.file.Problems {
+		if err := j.addProblems(textMentions(j.school.ID, p.Sheet, p.Header, p.Value), problemProto(p)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// recordOutcomes counts a batch's rows and lists their problems. outcomes has an entry for each row that was not
-// rejected while the file was read.
-func (j *importJob) recordOutcomes(rows []*intake.Row, outcomes []RowOutcome) error {
+// recordResults counts a batch's rows, and lists their problems and changes. results has an entry for each row that was
+// not rejected while the file was read.
+func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, results []rowResult) error {
 	var refusals []refusal
+	mentions := jobs.NoStudent()
 	for _, row := range rows {
-		var outcome RowOutcome
+		result := &rowResult{}
 		if !row.Rejected() {
-			outcome, outcomes = outcomes[0], outcomes[1:]
+			result, results = &results[0], results[1:]
 		}
-		if refused, ok := errors.AsType[*apperr.Error](outcome.Err); ok {
-			row.Reject(refused.Reason, refused.Message)
-			refusals = append(refusals, refusal{j.checkpoint.Rows, refused.Reason, refused.Message})
-		} else if outcome.Err != nil {
-			return outcome.Err
+		if refused, ok := errors.AsType[*apperr.Error](result.err); ok {
+			row.Reject(refused.Reason, refused.Message, refused.Metadata)
+			refusals = append(refusals, refusal{j.checkpoint.Rows, refused.Reason, refused.Message, refused.Metadata})
+			mentions = mentions.Row(j.school.ID, row.Identity)
+		} else if result.err != nil {
+			return result.err
 		}
-		j.countRow(row, outcome.Merge)
-		if err := j.addProblems(slices.Concat(lists.Map(row.Problems, problemProto), renameWarning(row, outcome), j.keptNotices(row, outcome.Merge))...); err != nil {
+		if err := j.recordRow(ctx, row, result); err != nil {
 			return err
 		}
 		j.checkpoint.Rows++
 	}
-	if refusals == nil {
-		return nil
+	if err := apperr.First(j.flushChanges(), j.flushClasses()); err != nil || refusals == nil {
+		return err
 	}
 	body, err := json.Marshal(refusals)
-	j.entries = append(j.entries, jobs.Entry{Name: refusalList, Number: j.checkpoint.Refusals, Body: body})
+	j.entries = append(j.entries, jobs.Entry{Name: refusalList, Number: j.checkpoint.Refusals, Body: body, Mentions: mentions})
 	j.checkpoint.Refusals++
 	return err
 }
 
-func (j *importJob) countRow(row *intake.Row, merge fitness.Merge) {
-	details := j.details
+func (j *importJob) recordRow(ctx context.Context, row *intake.Row, result *rowResult) error {
+	problems := lists.Map(row.Problems, problemProto)
 	if row.Rejected() {
-		details.RowsRejected++
-		return
+		j.details.RowsRejected++
+		return j.addProblems(rowMentions(j.school.ID, 0, row.Identity), problems...)
 	}
-	if details.RowsAccepted++; merge.Enrolled {
-		details.StudentsEnrolled++
+	notices, err := j.keptNotices(ctx, row, result)
+	if err != nil {
+		return err
 	}
-	details.ResultsCreated += int32(merge.Created)
-	details.ResultsChanged += int32(merge.Changed)
-	details.ResultsUnchanged += int32(merge.Unchanged)
-	details.ResultsKept += int32(len(merge.Kept))
+	if problems = slices.Concat(problems, renameWarning(row, result.formerName()), notices); len(problems) > 0 {
+		err = j.addProblems(rowMentions(j.school.ID, result.row.studentID(), row.Identity), problems...)
+	}
+	return apperr.First(err, j.recordChanges(ctx, row, result))
 }
 
-func renameWarning(row *intake.Row, outcome RowOutcome) []*pb.ImportProblem {
-	if outcome.FormerName == "" {
+func renameWarning(row *intake.Row, formerName string) []*pb.ImportProblem {
+	if formerName == "" {
 		return nil
 	}
 	return []*pb.ImportProblem{problemProto(intake.Problem{
-		Code: "STUDENT_RENAMED", Warning: true, Sheet: row.Sheet, Row: row.Line, Params: map[string]string{"name": outcome.FormerName},
-		Message: fmt.Sprintf("this number's student was named %q until now; check that the number is not mistyped", outcome.FormerName),
+		Code: "STUDENT_RENAMED", Warning: true, Sheet: row.Sheet, Row: row.Line, Params: map[string]string{"name": formerName},
+		Message: fmt.Sprintf("this number's student was named %q until now; check that the number is not mistyped", formerName),
 	})}
 }
 
 // keptNotices returns a notice for each thing that the row did not change because a person had set it by hand.
-func (j *importJob) keptNotices(row *intake.Row, merge fitness.Merge) (notices []*pb.ImportProblem) {
+func (j *importJob) keptNotices(ctx context.Context, row *intake.Row, result *rowResult) (notices []*pb.ImportProblem, _ error) {
 	add := func(code, message string, params map[string]string) {
 		notice := problemProto(intake.Problem{Code: code, Message: message, Params: params, Option: "overwrite", Sheet: row.Sheet, Row: row.Line})
 		notice.Severity = pb.ProblemSeverity_PROBLEM_SEVERITY_KEPT
 		notices = append(notices, notice)
 	}
-	if merge.KeptRemoval {
+	student := result.row.student
+	if result.keptSchool {
+		school, err := j.upload.schoolByID(ctx, student.School)
+		if err != nil {
+			return nil, err
+		}
+		add("KEPT_TRANSFER", fmt.Sprintf("the student was transferred to %s by hand, and stays there", schoolLabel(school)),
+			map[string]string{"school_code": school.Code, "school_name": school.Name})
+	} else if result.KeptRemoval {
 		add("KEPT_REMOVAL", "the student was taken off the roster by hand, and stays off", nil)
-		return notices
 	}
-	if merge.KeptPlacement {
+	if result.stayedOut() {
+		return notices, nil
+	}
+	if result.keptName {
+		add("KEPT_NAME", fmt.Sprintf("the name was corrected by hand, and stays %q", student.Name), map[string]string{"name": student.Name})
+	}
+	if result.keptNumber {
+		number := student.Number()
+		if row.NationalNo == "" || row.NationalNo == student.NationalNo {
+			number = cmp.Or(student.LocalNo, number)
+		}
+		add("KEPT_NUMBER", "the number was corrected by hand, and stays "+number, map[string]string{"number": number})
+	}
+	if result.KeptPlacement {
 		add("KEPT_PLACEMENT", "the grade, class or sex was corrected by hand, and stays as it is", nil)
 	}
-	for _, id := range merge.Kept {
+	for _, id := range result.Kept {
 		if item := j.std.Item(id); item != nil {
 			add("KEPT_RESULT", item.Code+" was entered, corrected or deleted by hand, and stays as it is", map[string]string{"item": item.Code})
 		}
 	}
-	return notices
+	return notices, nil
 }
 
 // addProblems counts problems by severity, and lists them up to MaxProblems.
-func (j *importJob) addProblems(problems ...*pb.ImportProblem) error {
+func (j *importJob) addProblems(mentions jobs.Mentions, problems ...*pb.ImportProblem) error {
 	for _, p := range problems {
 		count := &j.details.ErrorCount
 		switch p.GetSeverity() {
@@ -130,7 +158,7 @@ func (j *importJob) addProblems(problems ...*pb.ImportProblem) error {
 		if err != nil {
 			return err
 		}
-		j.entries = append(j.entries, jobs.Entry{Name: ProblemList, Number: j.checkpoint.Problems, Body: body})
+		j.entries = append(j.entries, jobs.Entry{Name: ProblemList, Number: j.checkpoint.Problems, Body: body, Mentions: mentions})
 		j.checkpoint.Problems++
 	}
 	return nil

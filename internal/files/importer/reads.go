@@ -16,6 +16,7 @@ import (
 const (
 	SheetList         = "sheets"   // of ImportSheet
 	ProblemList       = "problems" // of ImportProblem
+	ChangeList        = "changes"  // of ListImportChangesResponse, one for each batch that has changes
 	errorWorkbookFile = "errors.xlsx"
 )
 
@@ -35,6 +36,46 @@ func (im *Importer) Problems(ctx context.Context, caller scope.Scope, id, from i
 		return nil, err
 	}
 	return jobs.Messages[pb.ImportProblem](ctx, im.queue, job, ProblemList, from, limit)
+}
+
+// ChangePosition is the place of a line in ChangeList. Page tokens contain it.
+type ChangePosition struct {
+	Entry int64 `json:"entry"`
+	Line  int   `json:"line"`
+}
+
+// Change is a line of an import's changes.
+type Change struct {
+	*pb.ImportChange
+	// Next is the position after this line.
+	Next ChangePosition
+}
+
+// Changes returns up to limit of an import's changes, starting at a position. Kind 0 means every kind.
+func (im *Importer) Changes(ctx context.Context, caller scope.Scope, id int64, kind pb.ImportChangeKind, from ChangePosition, limit int) ([]Change, error) {
+	job, err := im.getImport(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	if pb.ImportChangeKind_name[int32(kind)] == "" {
+		return nil, apperr.InvalidField("kind", "is not a kind of change")
+	}
+	from.Entry = max(from.Entry, 0)
+	var changes []Change
+	for ; ; from = (ChangePosition{Entry: from.Entry + 1}) {
+		entries, err := jobs.Messages[pb.ListImportChangesResponse](ctx, im.queue, job, ChangeList, from.Entry, 1)
+		if err != nil || len(entries) == 0 {
+			return changes, err
+		}
+		for i, line := range entries[0].GetChanges() {
+			if i < from.Line || (kind != 0 && line.GetKind() != kind) {
+				continue
+			}
+			if changes = append(changes, Change{line, ChangePosition{from.Entry, i + 1}}); len(changes) == limit {
+				return changes, nil
+			}
+		}
+	}
 }
 
 // ErrorWorkbook checks that an import has a workbook of rejected rows, and returns a function that writes it.

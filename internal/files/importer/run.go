@@ -27,6 +27,11 @@ type checkpoint struct {
 	Refusals int64 `json:"refusals"`
 	// Written is set once every row is written, and the import only has to wait for the views.
 	Written bool `json:"written"`
+	// Changes and Classes are the lengths of the job's ChangeList and classList.
+	Changes int64 `json:"changes,omitempty"`
+	Classes int64 `json:"classes,omitempty"`
+	// GradesDropped counts the students who moved to a lower grade.
+	GradesDropped int32 `json:"grades_dropped,omitempty"`
 }
 
 // importJob is one run of an import.
@@ -37,9 +42,13 @@ type importJob struct {
 	opts       *pb.ImportOptions
 	checkpoint checkpoint
 
-	school fitness.School
-	std    *fitness.Standard
-	file   *intake.File
+	school  fitness.School
+	std     *fitness.Standard
+	file    *intake.File
+	upload  *schoolUpload
+	classes knownClasses
+	// changes are the current batch's lines for ChangeList.
+	changes []*pb.ImportChange
 	// entries are saved with the next checkpoint.
 	entries []jobs.Entry
 }
@@ -79,6 +88,9 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.ensureSchool(ctx); err != nil {
 		return err
 	}
+	if err := j.loadClasses(ctx); err != nil {
+		return err
+	}
 	stage := "writing"
 	if j.opts.GetDryRun() {
 		stage = "checking"
@@ -86,10 +98,16 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.save(ctx, jobs.Update{Stage: stage, Total: int64(j.file.Total), School: j.school.ID}); err != nil {
 		return err
 	}
+	if err := j.startUpload(ctx); err != nil {
+		return err
+	}
 	if err := j.writeRows(ctx); err != nil {
 		return err
 	}
 	if err := j.writeErrorWorkbook(ctx); err != nil {
+		return err
+	}
+	if err := j.addFileWarnings(ctx); err != nil {
 		return err
 	}
 	j.checkpoint.Written = true
@@ -147,12 +165,21 @@ func (j *importJob) ensureSchool(ctx context.Context) (err error) {
 	if j.school.ID != 0 {
 		return nil
 	}
-	if !j.opts.GetDryRun() {
-		if j.school, err = j.catalog.AddSchool(ctx, j.school); apperr.IsKind(err, apperr.Exists) {
-			j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode())
-			return err
-		}
+	warning, err := j.newSchoolWarning(ctx)
+	if err != nil {
+		return err
 	}
-	j.details.SchoolCreated = err == nil
+	j.details.SchoolCreated, j.details.FileWarnings = true, []*pb.ImportWarning{warning}
+	if j.opts.GetDryRun() {
+		return nil
+	}
+	// The details are saved first, because a resumed job finds the school and cannot tell that it created it.
+	if err := j.save(ctx, jobs.Update{}); err != nil {
+		return err
+	}
+	if j.school, err = j.catalog.AddSchool(ctx, j.school); apperr.IsKind(err, apperr.Exists) {
+		j.details.SchoolCreated, j.details.FileWarnings = false, nil
+		j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode())
+	}
 	return err
 }

@@ -11,24 +11,50 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-func TestStoredRowNoteBytes(t *testing.T) {
+func TestRowNotesOfFormat1AreRead(t *testing.T) {
 	for stored, merge := range map[string]fitness.Merge{
 		"00010203" + "010000" + "040506":          {Enrolled: true, Created: 4, Changed: 5, Unchanged: 6},
 		"00010203" + "000100" + "000000":          {KeptPlacement: true},
 		"00010203" + "000001" + "000000" + "0709": {KeptRemoval: true, Kept: []fitness.ItemID{7, 9}},
 	} {
-		note := encodeRowNote(0x010203, merge)
-		assert.Equal(t, stored, hex.EncodeToString(note))
-
-		position, decoded := decodeRowNote(note)
+		note, err := hex.DecodeString(stored)
+		require.NoError(t, err)
+		position, decoded, err := decodeRowNote(note)
+		require.NoError(t, err)
 		assert.Equal(t, 0x010203, position)
-		assert.Equal(t, merge, decoded)
+		assert.Equal(t, rowEffect{Merge: merge, countsOnly: true}, decoded)
 	}
+}
+
+func TestStoredRowNoteBytes(t *testing.T) {
+	effect := rowEffect{
+		Merge:    fitness.Merge{Changed: 1, Unchanged: 6, Kept: []fitness.ItemID{7}},
+		keptName: true, keptSchool: true,
+		changes: []change{{gradeChanged, 0, "8", "7"}, {resultChanged, 3, "165", ""}},
+	}
+	note := encodeRowNote(0x010203, &effect)
+	assert.Equal(t, "820502"+"0a0001380137"+"02030331363500"+"00010203"+"000000"+"000106"+"07", hex.EncodeToString(note))
+
+	position, decoded, err := decodeRowNote(note)
+	require.NoError(t, err)
+	assert.Equal(t, 0x010203, position)
+	assert.Equal(t, effect, decoded)
+	for length := range len(note) - 1 {
+		_, _, err := decodeRowNote(note[:length])
+		require.ErrorIs(t, err, fitness.ErrCorrupt)
+	}
+}
+
+func TestStoredClassListBytes(t *testing.T) {
+	assertStoredAs(t, `[{"grade":7,"name":"1班"}]`, []class{{7, "1班"}})
 }
 
 func TestStoredCheckpointBytes(t *testing.T) {
 	assertStoredAs(t, `{"described":true,"rows":2000,"problems":7,"refusals":1,"written":false}`,
 		checkpoint{SheetsSaved: true, Rows: 2000, Problems: 7, Refusals: 1})
+	assertStoredAs(t, `{"described":false,"rows":0,"problems":0,"refusals":0,"written":false,"changes":1,"classes":2,"grades_dropped":3}`,
+		checkpoint{Changes: 1, Classes: 2, GradesDropped: 3})
+	assertStoredAs(t, `{"entry":1,"line":2}`, ChangePosition{Entry: 1, Line: 2})
 }
 
 func TestStoredRefusalListBytes(t *testing.T) {

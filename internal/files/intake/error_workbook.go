@@ -123,7 +123,11 @@ func (w *ErrorWorkbook) reasons(row *Row) string {
 		}
 		reason := p.Message
 		if w.formatter.chinese && p.Params != nil {
-			reason = cmp.Or(p.formatMessage(messages[p.Code].ZH), reason)
+			template := messages[p.Code].ZH
+			if len(p.Params) > 0 {
+				template = cmp.Or(messages[p.Code].Detailed, template)
+			}
+			reason = cmp.Or(p.formatMessage(template), reason)
 		}
 		if where := strings.TrimSpace(p.Header + " " + p.Value); where != "" {
 			reason = "[" + where + "] " + reason

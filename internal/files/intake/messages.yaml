@@ -64,10 +64,18 @@ OTHER_SCHOOL:
   zh: "文件中有多所学校，该行的学校与所选学校的代码和名称都不符；如果都是本校学生，请删除该列"
 
 # Problems that reject one row, and that only an import can detect.
-HELD_BY_OTHER_SCHOOL: {en: "another school holds this student's scorecard in this campaign", zh: "本次测试中，该生的成绩已由其他学校登记"}
+HELD_BY_OTHER_SCHOOL:
+  en: "another school holds this student's scorecard in this campaign"
+  zh: "本次测试中，该生的成绩已由其他学校登记"
+  detailed: "本次测试中，该生的成绩已由其他学校登记：{school_name}（{school_code}）。如该生已转入本校，请申请转学"
 NUMBER_OF_OTHER_STUDENT:
   en: "this number belongs to a student with another name; check the number, or correct that student's name first"
   zh: "该号码属于另一名姓名不同的学生：请核对号码，或先更正该生的姓名"
+  detailed: "号码 {number} 属于“{owner_name}”，而该行是“{name}”：请核对号码，或先更正该生的姓名"
+NUMBER_MISTYPED: {en: "number {number} belongs to {owner_name}, and not to {name}; check the number", zh: "号码 {number} 属于“{owner_name}”，而该行是“{name}”：请核对号码"}
+NUMBER_IN_OTHER_CLASS:
+  en: "number {number} belongs to a {name} in another class"
+  zh: "号码 {number} 属于另一个班的“{name}”：如果是另一名学生，请在学号前加上班级；如果是同一名学生，请先手动修改其班级"
 STUDENT_LISTED_TWICE: {en: "an earlier row names the same student, and stands", zh: "前面已有同一名学生的行，以先出现的为准"}
 STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据已被清除"}
 

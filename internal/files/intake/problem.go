@@ -55,7 +55,11 @@ func (p Problem) String() string {
 //go:embed messages.yaml
 var messagesYAML []byte
 
-var messages = mustDecode[map[string]struct{ EN, ZH string }](messagesYAML)
+var messages = mustDecode[map[string]struct {
+	EN, ZH string
+	// Detailed replaces ZH if the problem has parameters. It is for problems that have them only sometimes.
+	Detailed string
+}](messagesYAML)
 
 var optionByCode = map[string]string{
 	"FILE_ENCODING": "encoding", "NO_SUCH_SHEET": "sheet", "HIDDEN_SHEET": "sheet",

@@ -3,6 +3,7 @@ package intake
 import (
 	"hash/maphash"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
@@ -29,9 +30,10 @@ func (r *Row) Rejected() bool {
 }
 
 // Reject adds a problem that only the caller can detect, such as a student who belongs to another school.
-func (r *Row) Reject(code, message string) {
+func (r *Row) Reject(code, message string, params map[string]string) {
 	p := newProblem(code)
 	p.Message = message
+	maps.Copy(p.Params, params)
 	r.addProblem(p)
 }
 

@@ -1,0 +1,156 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/students"
+)
+
+// These are short names for the kinds of change. Their numbers are stored in notes.
+const (
+	resultCreated   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CREATED
+	resultChanged   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED
+	resultKept      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT
+	enrolled        = pb.ImportChangeKind_IMPORT_CHANGE_KIND_ENROLLED
+	newStudent      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_STUDENT
+	transferred     = pb.ImportChangeKind_IMPORT_CHANGE_KIND_TRANSFER
+	ofOtherSchool   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_OTHER_SCHOOL
+	renamed         = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RENAME
+	numberChanged   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_NUMBER
+	gradeChanged    = pb.ImportChangeKind_IMPORT_CHANGE_KIND_GRADE
+	classChanged    = pb.ImportChangeKind_IMPORT_CHANGE_KIND_CLASS
+	sexChanged      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_SEX
+	likelyDuplicate = pb.ImportChangeKind_IMPORT_CHANGE_KIND_LIKELY_DUPLICATE
+	newClass        = pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_CLASS
+	keptOut         = pb.ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT
+)
+
+// rowEffect is what an accepted row did to its scorecard and its student.
+type rowEffect struct {
+	fitness.Merge
+	// These say that the row left alone something about the student that was set by hand. keptAway means that the row
+	// stayed out because of keptSchool.
+	keptName, keptNumber, keptSchool, keptAway bool
+	changes                                    []change
+	// countsOnly is set for a note of format 1, which has no changes.
+	countsOnly bool
+}
+
+func (e *rowEffect) stayedOut() bool { return e.KeptRemoval || e.keptAway }
+
+// change is one thing that a row changed. A result's new value is left out, because the row has it. A school is given
+// by its id.
+type change struct {
+	kind pb.ImportChangeKind
+	// item is the result's item. For numberChanged it is nationalNoItem or localNoItem.
+	item     fitness.ItemID
+	from, to string
+}
+
+const (
+	nationalNoItem fitness.ItemID = iota
+	localNoItem
+)
+
+// applyRow merges a row into its scorecard. It runs inside an edit, so it must have no side effects.
+func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *fitness.Standard) (e rowEffect, err error) {
+	if err := b.checkRow(row, card); err != nil {
+		return e, err
+	}
+	student, before := row.student, card.Clone()
+	e.keptName, e.keptNumber, e.keptSchool = student.KeptName, student.KeptNumber, student.KeptSchool
+	e.changes = make([]change, 0, len(row.Readings)+2)
+	// Enrolling a student who was transferred away would keep their new school out of this campaign.
+	if e.keptAway = student.KeptSchool && !card.Live(); e.keptAway {
+		for _, reading := range row.Readings {
+			e.Kept = append(e.Kept, reading.Item)
+		}
+		e.addResults(row.Readings, &fitness.Scorecard{})
+		return e, nil
+	}
+	// The catalog owns the identity. If the row changes it, the change reaches this scorecard from there.
+	enrolment := row.Enrolment
+	if enrolment.Identity = student.Row; student.School == b.School.ID {
+		enrolment.Identity = fitness.Identity{}
+	}
+	if e.Merge, err = card.Merge(enrolment, std, b.Overwrite); err != nil {
+		return e, err
+	}
+	card.Identify(&student.Student)
+	if !e.KeptRemoval {
+		e.addStudent(student, b.matcher.Source)
+		e.addPlacement(&before, card)
+	}
+	e.addResults(row.Readings, &before)
+	return e, nil
+}
+
+func (e *rowEffect) add(kind pb.ImportChangeKind, item fitness.ItemID, from, to string) {
+	if from != to {
+		e.changes = append(e.changes, change{kind, item, from, to})
+	}
+}
+
+func (e *rowEffect) addStudent(student *students.Match, source students.Source) {
+	after := source.Updated(student.Student, student.Row)
+	switch {
+	case student.New:
+		e.changes = append(e.changes, change{kind: newStudent})
+	case after.School != student.School:
+		e.add(transferred, 0, strconv.Itoa(int(student.School)), "")
+	case student.School != source.School:
+		if e.Enrolled {
+			e.add(ofOtherSchool, 0, strconv.Itoa(int(student.School)), "")
+		}
+	default:
+		if !students.SameName(student.Name, after.Name) {
+			e.add(renamed, 0, student.Name, after.Name)
+		}
+		e.add(numberChanged, nationalNoItem, student.NationalNo, after.NationalNo)
+		e.add(numberChanged, localNoItem, student.LocalNo, after.LocalNo)
+	}
+}
+
+func (e *rowEffect) addPlacement(before, after *fitness.Scorecard) {
+	if e.Enrolled {
+		return
+	}
+	e.add(gradeChanged, 0, strconv.Itoa(int(before.Grade)), strconv.Itoa(int(after.Grade)))
+	e.add(classChanged, 0, before.Class, after.Class)
+	e.add(sexChanged, 0, before.Sex.String(), after.Sex.String())
+}
+
+func (e *rowEffect) addResults(readings []fitness.Reading, before *fitness.Scorecard) {
+	for _, reading := range readings {
+		switch old := before.Result(reading.Item); {
+		case slices.Contains(e.Kept, reading.Item):
+			e.changes = append(e.changes, change{kind: resultKept, item: reading.Item, from: readingText(old.Reading())})
+		case old.Reading() == reading:
+		case old.Live():
+			e.changes = append(e.changes, change{kind: resultChanged, item: reading.Item, from: readingText(old.Reading())})
+		default:
+			e.changes = append(e.changes, change{kind: resultCreated, item: reading.Item})
+		}
+	}
+}
+
+// formerName returns the student's name before the row, or "" if the row did not rename them.
+func (e *rowEffect) formerName() (name string) {
+	for _, c := range e.changes {
+		if c.kind == renamed {
+			name = cmp.Or(name, c.from)
+		}
+	}
+	return name
+}
+
+func readingText(r fitness.Reading) string {
+	if r.Status == fitness.Measured {
+		return r.Value.String()
+	}
+	return r.Status.String()
+}
