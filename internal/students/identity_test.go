@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"testing"
 	"time"
@@ -26,6 +27,12 @@ func TestACorrectionOfAStudentReachesEverything(t *testing.T) {
 		require.Zero(t, exit, stderr)
 		f.requireEverywhere(t, 1, "李明", "Student 1")
 		f.requireEverywhere(t, 1, "G77", "G000001")
+		for _, number := range []string{"Ｇ７７", "g000001"} {
+			stale := t.TempDir() + "/stale.csv"
+			require.NoError(t, os.WriteFile(stale, []byte("grade,class,student_no,name,sex,pull_ups\n8,1,"+number+",Student 1,M,12\n"), 0o600))
+			f.MustRun(t, "import", stale, "--campaign", "2", "--school", "S1")
+			f.requireEverywhere(t, 1, "李明", "Student 1")
+		}
 		student := f.student(t, 1)
 		assert.Equal(t, []bool{true, true, false}, []bool{student.NameByHand, student.NumberByHand, student.SchoolByHand})
 		assert.Contains(t, f.MustRun(t, "reconcile", "--campaign", "1"), "no differences")

@@ -1,6 +1,7 @@
 package students
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -55,6 +56,11 @@ func identityDiffers(card *fitness.Scorecard, students map[fitness.StudentID]fit
 	}
 	correct := *card
 	correct.ReplaceIdentity(&student)
+	// Format 1 left a scorecard as it was when its student gained a name or number. What it has is still right.
+	if student.IdentityVersion == 0 {
+		return cmp.Or(card.NationalNo, correct.NationalNo) != correct.NationalNo ||
+			cmp.Or(card.LocalNo, correct.LocalNo) != correct.LocalNo || cmp.Or(card.Name, correct.Name) != correct.Name
+	}
 	return correct.Identity != card.Identity
 }
 

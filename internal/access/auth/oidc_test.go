@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
@@ -117,6 +118,21 @@ func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 		`"roles": "pupil", "student_no": "007", "school": "SOUTH"`,
 	} {
 		requireRefused(t, a, idp.sign(t, claims), "CLAIM_UNUSABLE")
+	}
+}
+
+func TestAStudentClaimIsNormalizedAndFollowsAMerge(t *testing.T) {
+	t.Parallel()
+	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
+	normal, colliding := &fitness.Student{School: f.north.ID}, &fitness.Student{School: f.north.ID}
+	merged := &fitness.Student{School: f.north.ID, MergedInto: f.ann.ID}
+	normal.NationalNo, colliding.NationalNo, merged.NationalNo = "G1", "Ｇ１", "G2"
+	require.NoError(t, f.catalog.AddStudents(t.Context(), []*fitness.Student{normal, colliding, merged}))
+	a := f.oidcAuthenticator(t, idp.options())
+	for number, want := range map[string]fitness.StudentID{"g1": normal.ID, "G１": normal.ID, "Ｇ１": colliding.ID, "ｇ２": f.ann.ID} {
+		got, err := a.Authenticate(t.Context(), idp.sign(t, fmt.Sprintf(`"roles": "pupil", "student_no": %q`, number)))
+		require.NoError(t, err, number)
+		require.Equal(t, want, got.Scope.Limit().Student, number)
 	}
 }
 

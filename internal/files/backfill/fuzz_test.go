@@ -28,6 +28,7 @@ func FuzzLine(f *testing.F) {
 			return
 		}
 		l := h.parseLine(rowOf(cells), std)
+		l.record.Identity = l.Identity
 		var card fitness.Scorecard
 		if l.outcome != pending || applyLine(&card, std, l) != applied {
 			return

@@ -180,6 +180,18 @@ func TestLockedCampaignsAndOtherSchoolsNeedAnAdmin(t *testing.T) {
 	assert.EqualValues(t, 2, f.card(t, 3, target).School)
 }
 
+func TestHiddenAndDeletedCampaignsDoNotStopAMerge(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, testenv.SQLite)
+	f.MustRun(t, "campaign", "delete", "--campaign", "1", "--yes")
+	f.MustRun(t, "campaign", "delete", "--campaign", "3", "--yes")
+	output, ok := f.merge(t, f.teacher, "--keep", "into")
+	require.True(t, ok, output)
+	f.MustRun(t, "campaign", "restore", "--campaign", "1")
+	assert.Equal(t, map[string]int{"height": 160}, f.values(t, 1, target))
+	assert.False(t, f.card(t, 1, source).Live())
+}
+
 func TestErasureReachesEveryRecordOfTheChild(t *testing.T) {
 	t.Parallel()
 	for _, erased := range []string{"2", "3"} {
@@ -210,6 +222,9 @@ func TestTheNumbersOfAMergedRecordCanBeTakenOrFreed(t *testing.T) {
 	f.MustRun(t, "student", "update", "--student", "1", "--national-no", "G2")
 	f.MustRun(t, "student", "update", "--student", "2", "--local-no", "8")
 	f.MustRun(t, "student", "merge", "--student", "2", "--into", "1", "--keep", "into")
+	uploaded := f.Import(t, 3, f.school, row(fitness.Identity{NationalNo: "G1", Name: "李名"}, map[string]int{"height": 170}))
+	assert.Equal(t, []fitness.CardID{fitness.NewCardID(3, target)}, uploaded)
+	assert.Equal(t, fitness.Identity{NationalNo: "G2", LocalNo: "7", Name: "李明"}, f.card(t, 3, target).Identity)
 	assert.Contains(t, f.MustRun(t, "student", "update", "--student", "1", "--national-no", "G1"), "G1")
 
 	status, body := f.REST(t, f.teacher, "POST", "/v1/students", `{"local_no": "8"}`)

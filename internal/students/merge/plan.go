@@ -94,7 +94,7 @@ func (m *Merger) planCampaigns(ctx context.Context, caller scope.Scope, plan *Pl
 		}
 		plan.schools = append(plan.schools, card.School)
 	}
-	for _, id := range slices.Sorted(slices.Values(campaigns)) {
+	for _, id := range campaigns {
 		step := CampaignPlan{Source: cards[fitness.NewCardID(id, plan.Source.ID)], Target: cards[fitness.NewCardID(id, plan.Target.ID)]}
 		if !step.Source.Live() {
 			continue

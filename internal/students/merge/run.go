@@ -3,7 +3,6 @@ package merge
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -44,7 +43,6 @@ func (m *Merger) run(ctx context.Context, job *jobs.Run) error {
 	if err != nil {
 		return err
 	}
-	slices.Sort(campaigns)
 	if err := job.Save(ctx, jobs.Update{Stage: "merging", Total: int64(len(campaigns))}); err != nil {
 		return err
 	}
@@ -118,7 +116,7 @@ func (r *mergeRun) seal(ctx context.Context, id fitness.CampaignID) (fitness.Sco
 		return fitness.Scorecard{}, err
 	}
 	outcome, err := r.commit(ctx, fitness.NewCardID(id, r.source), "", func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
-		if card.Presence == 0 && !campaign.Locked {
+		if card.Presence == 0 && ledger.CheckOpen(campaign) == nil {
 			card.Presence = fitness.Withdrawn
 		}
 		if card.MergedInto == 0 {
