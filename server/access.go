@@ -62,6 +62,12 @@ var access = accessTable{
 	pb.CampaignService_RescoreCampaign_FullMethodName:     scope.Administer,
 	pb.CampaignService_ListCampaignChanges_FullMethodName: scope.Administer,
 
+	pb.TransferService_RequestTransfers_FullMethodName: scope.WriteRecords,
+	pb.TransferService_ListTransfers_FullMethodName:    scope.ListRecords,
+	pb.TransferService_ConfirmTransfers_FullMethodName: scope.WriteRecords,
+	pb.TransferService_DeclineTransfers_FullMethodName: scope.WriteRecords,
+	pb.TransferService_CancelTransfers_FullMethodName:  scope.WriteRecords,
+
 	pb.StandardService_CreateStandard_FullMethodName: scope.Administer,
 	pb.StandardService_GetStandard_FullMethodName:    scope.ReadCampaigns,
 	pb.StandardService_ListStandards_FullMethodName:  scope.ReadCampaigns,

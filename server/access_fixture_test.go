@@ -100,6 +100,28 @@ func (f *accessFixture) enrol(t *testing.T, school fitness.School) testStudent {
 	}}
 }
 
+// addTransfers adds the values that a request about transfers can contain. The other party is a third school.
+func (f *accessFixture) addTransfers(t *testing.T, s testStudent) {
+	t.Helper()
+	other := f.School(t, fmt.Sprint("OTHER", s.student), "Elsewhere")
+	addStudent := func(prefix string, school fitness.School) string {
+		number := fmt.Sprint(prefix, s.student)
+		_, err := f.Students.CreateStudent(t.Context(), scope.System("test"), school.ID, fitness.Identity{NationalNo: number, Name: number})
+		require.NoError(t, err)
+		return number
+	}
+	request := func(number string, to fitness.School) int64 {
+		response, err := pb.NewTransferServiceClient(f.Admin).RequestTransfers(t.Context(), &pb.RequestTransfersRequest{
+			CampaignId: int32(f.campaign), SchoolId: int32(to.ID), Students: []*pb.RequestedStudent{{NationalNo: number, Name: number}},
+		})
+		require.NoError(t, err)
+		return response.GetOutcomes()[0].GetTransfer().GetId()
+	}
+	s.values["newcomer"] = addStudent("NEWCOMER", other)
+	s.values["transfer_in"] = request(addStudent("IN", other), s.school)
+	s.values["transfer_out"] = request(addStudent("OUT", s.school), other)
+}
+
 func (s testStudent) fill(template string) string {
 	return os.Expand(template, func(name string) string { return fmt.Sprint(s.values[name]) })
 }

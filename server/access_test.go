@@ -37,6 +37,10 @@ var validRequests = map[protoreflect.Name]string{
 	"CorrectScorecard":    `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "class_name": "2"}`,
 	"CreateImport":        `{"campaign_id": $campaign_id, "school_code": $school_code, "dry_run": true}`,
 	"GetTrendReport":      `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
+	"RequestTransfers":    `{"campaign_id": $campaign_id, "school_id": $school_id, "students": [{"national_no": "$newcomer", "name": "$newcomer"}]}`,
+	"ConfirmTransfers":    `{"transfer_ids": [$transfer_out]}`,
+	"DeclineTransfers":    `{"transfer_ids": [$transfer_out]}`,
+	"CancelTransfers":     `{"transfer_ids": [$transfer_in]}`,
 	"ExportReport": `{"format": "REPORT_FORMAT_CSV", "report": {"campaign_id": $campaign_id, ` +
 		`"group_by": ["REPORT_DIMENSION_SCHOOL"], "filter": {"school_id": $school_id, "region": $region}}}`,
 	"GetReport": `{"campaign_id": $campaign_id, "group_by": ["REPORT_DIMENSION_SCHOOL"], ` +
@@ -46,7 +50,7 @@ var validRequests = map[protoreflect.Name]string{
 // scopedFields matches the request fields that each role's scope restricts.
 var scopedFields = map[scope.Role]*regexp.Regexp{
 	scope.Analyst: regexp.MustCompile(`\$(region|school_id)\b`),
-	scope.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id)\b`),
+	scope.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id|transfer_in|transfer_out)\b`),
 	scope.Student: regexp.MustCompile(`\$(student_id|data_id)\b`),
 }
 
@@ -122,6 +126,10 @@ func (f *accessFixture) checkScope(t *testing.T, rpc rpcMethod, role scope.Role)
 	inside, outside := f.north, f.south
 	if verb, _, _ := rpc.route(); verb != "GET" {
 		inside, outside = f.enrol(t, inside.school), f.enrol(t, outside.school)
+		if strings.HasSuffix(string(rpc.Name()), "Transfers") {
+			f.addTransfers(t, inside)
+			f.addTransfers(t, outside)
+		}
 	}
 
 	code, response := f.clients[role](t, rpc, inside.fill(template))

@@ -71,6 +71,11 @@ func studentsQuery(caller scope.Scope, filter fitness.Student) pagetoken.Query {
 		fp.Text("name", filter.Name))
 }
 
+func transfersQuery(caller scope.Scope, filter store.TransferFilter) pagetoken.Query {
+	return pagetoken.For("ListTransfers",
+		fp.Int("school", cmp.Or(filter.School, caller.Limit().School)), fp.Int("campaign", filter.Campaign), fp.Text("state", string(filter.State)))
+}
+
 func historyQuery(caller scope.Scope, student fitness.StudentID) pagetoken.Query {
 	return pagetoken.For("GetStudentHistory", fp.Int("student", student), fp.Int("caller_school", caller.Limit().School))
 }

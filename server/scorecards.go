@@ -25,7 +25,7 @@ func (s *scorecardService) CreateScorecard(ctx context.Context, req *pb.CreateSc
 	if err := apperr.First(idErr, err); err != nil {
 		return nil, err
 	}
-	card, err := s.ledger.Enrol(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), placement)
+	card, err := s.students.Enrol(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), placement)
 	return s.writtenScorecard(ctx, &card, err)
 }
 

@@ -61,6 +61,7 @@ func (c *scorecardConverter) resultWithoutSubject(card *fitness.Scorecard, r fit
 	message := &pb.Result{
 		DataId: int64(card.ID.Result(r.Item)), Version: r.Version, Item: c.itemCode(card, r.Item),
 		Status: pb.ResultStatus(r.Status), Source: pb.ResultSource(r.Source), Bonus: r.Bonus.Float(), Band: r.Band, Level: pb.Level(r.Level),
+		NotApplicable: c.standard(card).NotApplicable(card, r),
 	}
 	if r.Status == fitness.Measured {
 		message.Value = new(r.Value.Float())

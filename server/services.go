@@ -24,6 +24,7 @@ import (
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/merge"
 	"github.com/fitledger/fitledger/internal/students/regions"
+	"github.com/fitledger/fitledger/internal/students/transfers"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -46,6 +47,7 @@ type Backends struct {
 	Reports    *reports.Service
 	Shards     *reshard.Service
 	Students   *students.Service
+	Transfers  *transfers.Service
 	Monitor    *monitor.Monitor
 	Reconciler *reconcile.Service
 }
@@ -61,7 +63,7 @@ type service struct {
 func services(b Backends) []service {
 	return []service{
 		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students, regions: b.Regions}, pb.RegisterSchoolServiceHandler},
-		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser, merger: b.Merger}, pb.RegisterStudentServiceHandler},
+		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser, merger: b.Merger, transfers: b.Transfers}, pb.RegisterStudentServiceHandler},
 		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, updater: b.Updater, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
@@ -71,6 +73,7 @@ func services(b Backends) []service {
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer}, pb.RegisterImportServiceHandler},
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
+		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students}, pb.RegisterTokenServiceHandler},

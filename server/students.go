@@ -9,6 +9,7 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/merge"
+	"github.com/fitledger/fitledger/internal/students/transfers"
 )
 
 type studentService struct {
@@ -17,6 +18,7 @@ type studentService struct {
 	standards standardSource
 	eraser    *erasure.Eraser
 	merger    *merge.Merger
+	transfers *transfers.Service
 }
 
 func (s *studentService) CreateStudent(ctx context.Context, req *pb.CreateStudentRequest) (*pb.Student, error) {
@@ -30,8 +32,10 @@ func (s *studentService) GetStudent(ctx context.Context, req *pb.GetStudentReque
 	if err != nil {
 		return nil, err
 	}
-	student, err := s.students.Student(ctx, callerOf(ctx), id)
-	return studentProto(student), err
+	student, left, err := s.students.StudentAsKnown(ctx, callerOf(ctx), id)
+	message := studentProto(student)
+	message.LeftSchool = left
+	return message, err
 }
 
 func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsRequest) (*pb.ListStudentsResponse, error) {
@@ -49,10 +53,10 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 }
 
 func (s *studentService) UpdateStudent(ctx context.Context, req *pb.UpdateStudentRequest) (*pb.Student, error) {
-	student, err := s.students.ChangeStudent(ctx, callerOf(ctx), fitness.StudentID(req.GetStudentId()), students.StudentChange{
+	student, err := s.transfers.ChangeStudent(ctx, callerOf(ctx), fitness.StudentID(req.GetStudentId()), students.StudentChange{
 		NationalNo: optional(req.NationalNo), LocalNo: optional(req.LocalNo), Name: optional(req.Name),
 		School: optional((*fitness.SchoolID)(req.SchoolId)), Reason: req.GetReason(),
-	})
+	}, transfers.ScorecardMove{Campaign: fitness.CampaignID(req.GetScorecardCampaignId()), Class: req.GetScorecardClassName()})
 	return studentProto(student), err
 }
 

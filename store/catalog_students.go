@@ -196,6 +196,9 @@ func saveStudents(ctx context.Context, tx session, before, students []fitness.St
 			if err := tx.run(ctx, "UPDATE audit_log SET reason = '', changes = ? WHERE student_id = ?", []byte("null"), student.ID); err != nil {
 				return err
 			}
+			if err := eraseTransfers(ctx, tx, student.ID); err != nil {
+				return err
+			}
 		}
 		entries = append(entries, studentChanged(&before[i], student))
 	}

@@ -6,19 +6,25 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// ClearReasons clears each reason in the audit log and in campaigns' histories for which namesStudent is true. school is
-// the school that the change was about, or 0.
+// ClearReasons clears each reason in the audit log, campaigns' histories and transfers for which namesStudent is true.
+// school is the school that the change was about, or 0.
 func (c *Catalog) ClearReasons(ctx context.Context, namesStudent func(reason string, school fitness.SchoolID) bool) error {
 	type use struct {
 		reason string
 		school fitness.SchoolID
 	}
-	for table, school := range map[string]string{"audit_log": "school_id", "campaign_changes": "0"} {
+	for _, place := range []struct{ table, reason, school string }{
+		{"audit_log", "reason", "school_id"},
+		{"campaign_changes", "reason", "0"},
+		{"transfers", "request_reason", "to_school_id"},
+		{"transfers", "decide_reason", "from_school_id"},
+	} {
+		table, reason, school := place.table, place.reason, place.school
 		uses, err := queryAll(ctx, c.read(), func(u *use) []any { return []any{&u.reason, &u.school} },
-			"SELECT DISTINCT reason, "+school+" FROM "+table+" WHERE reason <> ''")
+			"SELECT DISTINCT "+reason+", "+school+" FROM "+table+" WHERE "+reason+" <> ''")
 		for i := 0; i < len(uses) && err == nil; i++ {
 			if u := uses[i]; namesStudent(u.reason, u.school) {
-				err = c.write().run(ctx, "UPDATE "+table+" SET reason = '' WHERE reason = ? AND "+school+" = ?", u.reason, u.school)
+				err = c.write().run(ctx, "UPDATE "+table+" SET "+reason+" = '' WHERE "+reason+" = ? AND "+school+" = ?", u.reason, u.school)
 			}
 		}
 		if err != nil {

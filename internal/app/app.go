@@ -30,6 +30,7 @@ import (
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/merge"
 	"github.com/fitledger/fitledger/internal/students/regions"
+	"github.com/fitledger/fitledger/internal/students/transfers"
 	"github.com/fitledger/fitledger/outbox"
 	"github.com/fitledger/fitledger/server"
 	"github.com/fitledger/fitledger/shardrouter"
@@ -113,6 +114,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	statusMonitor := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
 	a.metrics.MustRegister(statusMonitor, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
+	transferService := transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":        a.Jobs.Run,
@@ -122,6 +124,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
 		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
 		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
+		"transfers":   a.withLease("transfers", transferService.Run),
 		"old history": a.withLease("old history", a.Ledger.RunHistoryIndexer),
 		"reports":     a.withLease("reports", a.Reports.RunRefresher),
 		"reconcile":   a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
@@ -158,6 +161,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Ledger:     a.Ledger,
 		Reports:    a.Reports,
 		Shards:     shards,
+		Transfers:  transferService,
 		Monitor:    statusMonitor,
 		Reconciler: reconciler,
 	})

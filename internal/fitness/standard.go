@@ -200,7 +200,7 @@ func (s *Standard) Check(r Reading, sex Sex, grade Grade) error {
 		return apperr.InvalidField("item", "%s is worked out from other results and cannot be written", item.Code)
 	case r.Status == Deleted:
 		return nil
-	case !s.Scores(item, sex, grade) && s.Scores(item, sex.Other(), grade):
+	case s.ForOtherSex(item, sex, grade):
 		return apperr.FieldError(ReasonWrongSex, "item", "%s is an event for the other sex in grade %d", item.Code, grade)
 	case r.Status != Measured:
 		return nil

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -92,8 +91,7 @@ func (c StudentChange) applyTo(student *fitness.Student) error {
 		return c.freeNumbersOf(student)
 	}
 	if school := c.School.Or(student.School); school != student.School {
-		transfer(student, school, fitness.DateOf(time.Now()))
-		student.SchoolByHand = true
+		TransferByHand(student, school)
 	}
 	before := student.Identity
 	after, err := fitness.Identity{

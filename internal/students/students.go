@@ -25,7 +25,7 @@ func (s *Service) CreateStudent(ctx context.Context, caller scope.Scope, school 
 	if err = s.catalog.AddStudents(ctx, []*fitness.Student{&student}); err != nil {
 		student.ID = 0 // the catalog may have filled in an id that it did not store
 	}
-	return student, s.explainTakenNumber(ctx, caller, &student, err)
+	return student, s.explainOtherSchool(ctx, &student, s.explainTakenNumber(ctx, caller, &student, err))
 }
 
 // Student returns a student. For a record that was merged, it returns the student that remains.

@@ -171,9 +171,10 @@ type AuditEntry struct {
 	Actor      string                 `protobuf:"bytes,2,opt,name=actor,proto3" json:"actor,omitempty"`
 	// The reason that the actor gave, if any.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
-	// What changed: "scorecard", "student", "school", "campaign", "token" or "standard". Later versions may add more.
+	// What changed: "scorecard", "student", "school", "campaign", "token", "transfer" or "standard". Later versions may
+	// add more.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
-	// The id of the student, school, campaign or token. Zero for a scorecard or a standard.
+	// The id of the student, school, campaign, token or transfer. Zero for a scorecard or a standard.
 	SubjectId int64 `protobuf:"varint,5,opt,name=subject_id,json=subjectId,proto3" json:"subject_id,omitempty"`
 	// What was done: "create", "update", "remove", "restore", "revoke" or "erase". Later versions may add more. A change
 	// of school is a "transfer_in" for the new school's teachers, and a "transfer_out" for the old school's.

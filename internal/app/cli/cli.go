@@ -49,6 +49,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.regionCommand(),
 		r.studentCommand(),
 		r.resultCommand(),
+		r.transferCommand(),
 		r.campaignCommand(),
 		r.standardCommand(),
 		r.shardCommand(),

@@ -45,6 +45,8 @@ func (r *runner) studentTransfer() *cobra.Command {
 	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "the student's id")
 	school := cmd.Flags().String("school", "", "the new school's code")
 	localNo := cmd.Flags().String("local-no", "", "the student's number in the new school")
+	cmd.Flags().Int32Var(&req.ScorecardCampaignId, "campaign", 0, "also move the student's scorecard in this open campaign, with its results")
+	cmd.Flags().StringVar(&req.ScorecardClassName, "class", "", "with --campaign, the student's class in the new school")
 	markRequired(cmd, "student", "school")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		id, err := schoolID(ctx, conn, *school)
@@ -54,7 +56,10 @@ func (r *runner) studentTransfer() *cobra.Command {
 		if req.SchoolId = &id; *localNo != "" {
 			req.LocalNo = localNo
 		}
-		_, err = pb.NewStudentServiceClient(conn).UpdateStudent(ctx, &req)
+		student, err := pb.NewStudentServiceClient(conn).UpdateStudent(ctx, &req)
+		if err == nil && req.GetScorecardCampaignId() == 0 {
+			r.adviseOnScorecard(ctx, conn, student)
+		}
 		return err
 	})
 }

@@ -88,7 +88,7 @@ func applyLine(card *fitness.Scorecard, std *fitness.Standard, l *line) outcome 
 		return notOnRoster
 	case cmp.Or(l.Grade, placement.Grade) != placement.Grade || cmp.Or(l.Sex, placement.Sex) != placement.Sex:
 		return placementDiffers
-	case std.Check(l.Reading, placement.Sex, placement.Grade) != nil:
+	case l.check(std, placement.Sex, placement.Grade) != nil:
 		return wrongSex
 	}
 	if !card.Live() {

@@ -33,6 +33,8 @@ type line struct {
 	schoolCode string
 	fitness.Reading
 	version int64
+	// notApplicable is set if the source marked the result as one of an event that does not apply to the student.
+	notApplicable bool
 
 	student fitness.StudentID
 	// record is the catalog's student, whose name and numbers a new scorecard gets.
@@ -47,6 +49,15 @@ type line struct {
 // canEnrol reports whether the line has enough data to put its student on the roster.
 func (l *line) canEnrol() bool { return l.Grade != 0 && l.Sex != 0 }
 
+// check validates the line's result for a student. It accepts an event of the other sex if the source marked it, so that
+// an export loads whole after a correction of sex or grade.
+func (l *line) check(std *fitness.Standard, sex fitness.Sex, grade fitness.Grade) error {
+	if item := std.Item(l.Item); l.notApplicable && item != nil && std.ForOtherSex(item, sex, grade) {
+		sex = sex.Other()
+	}
+	return std.Check(l.Reading, sex, grade)
+}
+
 func (l *line) reject(rejection *apperr.Error) {
 	if l.outcome != rejected {
 		l.outcome, l.rejection = rejected, rejection
@@ -56,7 +67,8 @@ func (l *line) reject(rejection *apperr.Error) {
 var (
 	numberColumns = []string{"student_no", "national_no", "local_no"}
 	usedColumns   = slices.Concat(numberColumns, []string{"item", "value", "status", "deleted", "version", "school", "grade", "class", "sex", "name"})
-	// An export has these columns. Scores are computed again, and ids belong to the source.
+	// An export has these columns. Scores are computed again, and ids belong to the source. Only one band has a
+	// meaning: fitness.BandNotApplicable.
 	ignoredColumns = []string{"score", "bonus", "band", "data_id"}
 )
 
@@ -116,9 +128,10 @@ func (h *header) parseLine(row sheet.Row, std *fitness.Standard) *line {
 		r.readStudent()
 		r.readVersion()
 		r.readResult(item)
+		r.notApplicable = r.cell("band").Text == fitness.BandNotApplicable
 	}
 	if r.outcome == pending && r.canEnrol() {
-		if err := apperr.First(std.CheckPlacement(r.Placement), std.Check(r.Reading, r.Sex, r.Grade)); err != nil {
+		if err := apperr.First(std.CheckPlacement(r.Placement), r.check(std, r.Sex, r.Grade)); err != nil {
 			r.reject(apperr.Errorf(apperr.Invalid, apperr.ReasonOf(err), "%s", err))
 		}
 	}

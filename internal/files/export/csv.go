@@ -52,6 +52,9 @@ func (w *resultCSV) Write(card *fitness.Scorecard, school string) error {
 		if !r.Live() || item == nil {
 			continue
 		}
+		if w.stored && w.std.NotApplicable(card, r) {
+			r.Band = fitness.BandNotApplicable
+		}
 		w.cells = append(w.cells[:0],
 			sheet.TextCell(card.Number()), sheet.TextCell(item.Code), optionalNumber(r.Value, r.Status == fitness.Measured),
 			optionalNumber(r.Score, r.Scored()), optionalNumber(r.Bonus, r.Scored()), sheet.TextCell(r.Band), sheet.TextCell(r.Status.String()),

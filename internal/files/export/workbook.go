@@ -2,6 +2,7 @@ package export
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -26,12 +27,20 @@ type column struct {
 	cell   func(card *fitness.Scorecard, school string) sheet.Cell
 }
 
-// NewWorkbook returns a Writer of a workbook with results and scores. Importing the workbook gives the same results.
+// NewWorkbook returns a Writer of a workbook with results and scores. Importing the workbook gives the same results,
+// except those of the other sex's events. An import refuses such a result, so it appears only in its item's band column.
 func NewWorkbook(w io.Writer, std *fitness.Standard) (Writer, error) {
 	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std)}
 	for _, item := range measuredItems(std) {
-		book.addResultColumn(book.formatter.ItemName(item), item, func(r fitness.Result) sheet.Cell { return book.formatter.ResultCell(item, r.Reading()) })
-		book.columns[len(book.columns)-1].isText = intake.IsRun(item)
+		book.columns = append(book.columns, column{
+			title: book.formatter.ItemName(item), isText: intake.IsRun(item),
+			cell: func(card *fitness.Scorecard, _ string) sheet.Cell {
+				if std.ForOtherSex(item, card.Sex, card.Grade) {
+					return sheet.Cell{}
+				}
+				return book.formatter.ResultCell(item, card.Result(item.ID).Reading())
+			},
+		})
 	}
 	for i := range std.Items {
 		book.addScoreColumns(std, &std.Items[i])
@@ -64,12 +73,16 @@ func (book *workbook) addScoreColumns(std *fitness.Standard, item *fitness.Item)
 	default:
 		return
 	}
-	book.addResultColumn(name+localize("等级", " band"), item, func(r fitness.Result) sheet.Cell {
+	book.columns = append(book.columns, column{title: name + localize("等级", " band"), cell: func(card *fitness.Scorecard, _ string) sheet.Cell {
+		r := card.Result(item.ID)
+		if std.NotApplicable(card, r) {
+			return sheet.TextCell(fmt.Sprintf(localize("不适用（%s）", "not applicable (%s)"), book.formatter.ResultCell(item, r.Reading()).Text))
+		}
 		if chinese := chineseBands[r.Band]; chinese != "" {
 			return sheet.TextCell(localize(chinese, r.Band))
 		}
 		return sheet.TextCell(r.Band)
-	})
+	}})
 }
 
 func measuredItems(std *fitness.Standard) []*fitness.Item {

@@ -21,6 +21,8 @@ type refusal struct {
 	Reason  string            `json:"reason"`
 	Message string            `json:"message"`
 	Params  map[string]string `json:"params,omitempty"`
+	// Student is set if another school has the row's student, so that the school can request a transfer.
+	Student *heldStudent `json:"student,omitempty"`
 }
 
 // writeErrorWorkbook reads the file again, and writes the rows that were rejected in this run or an earlier one.

@@ -53,7 +53,7 @@ func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, resul
 		}
 		if refused, ok := errors.AsType[*apperr.Error](result.err); ok {
 			row.Reject(refused.Reason, refused.Message, refused.Metadata)
-			refusals = append(refusals, refusal{j.checkpoint.Rows, refused.Reason, refused.Message, refused.Metadata})
+			refusals = append(refusals, refusal{j.checkpoint.Rows, refused.Reason, refused.Message, refused.Metadata, heldStudentOf(row, refused.Reason)})
 			mentions = mentions.Row(j.school.ID, row.Identity)
 		} else if result.err != nil {
 			return result.err

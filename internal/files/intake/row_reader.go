@@ -242,7 +242,7 @@ func (r *rowReader) readResult(c *column, hasSexAndGrade bool) (fitness.Reading,
 // isOtherSexItem reports whether, in the student's grade, the item is scored only for the other sex.
 func (r *rowReader) isOtherSexItem(item *fitness.Item) bool {
 	std, row := r.file.std, r.row
-	return std.Covers(row.Sex, row.Grade) && !std.Scores(item, row.Sex, row.Grade) && std.Scores(item, row.Sex.Other(), row.Grade)
+	return std.Covers(row.Sex, row.Grade) && std.ForOtherSex(item, row.Sex, row.Grade)
 }
 
 // resultCell returns the current row's cell in column c. If the minutes have their own column, it joins the two cells.

@@ -39,12 +39,13 @@ func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry
 	default:
 		entry.SubjectId, entry.Count = 0, int32(stored.Count)
 	}
+	// Each school sees only its own side of a change between schools. A transfer request belongs to both.
+	shared := stored.Subject == fitness.SubjectTransfer
 	for _, change := range stored.Changes {
-		// Each school sees only its own side of a change between schools.
-		if left {
+		if left && !shared {
 			change.After = ""
 		}
-		if arrived {
+		if arrived && !shared {
 			change.Before = ""
 		}
 		// A flag such as name_by_hand only says who made a change, which the entry shows anyway.
@@ -82,8 +83,8 @@ func (d *describer) fieldChange(ctx context.Context, stored fitness.FieldChange)
 		}
 	}
 	switch stored.Field {
-	case "school_id":
-		change.Field = "school"
+	case "school_id", "from_school_id", "to_school_id":
+		change.Field = strings.TrimSuffix(stored.Field, "_id")
 		convertNumbers(func(id int64) string { return d.schools.get(ctx, fitness.SchoolID(id)).Code })
 	case "date", "school_since":
 		convertNumbers(func(date int64) string { return fitness.Date(date).String() })

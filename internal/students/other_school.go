@@ -1,0 +1,85 @@
+package students
+
+import (
+	"context"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// Knows reports whether a school that gives a student's number and this name has identified the student. For another
+// school's student, the number alone is not enough, unless the student has no name.
+func Knows(school fitness.SchoolID, student *fitness.Student, name string) bool {
+	return SameName(student.Name, name) && (name != "" || student.Name == "" || student.School == school)
+}
+
+// TransferByHand moves a student to another school from today, so that no upload moves them back.
+func TransferByHand(student *fitness.Student, school fitness.SchoolID) {
+	transfer(student, school, fitness.DateOf(time.Now()))
+	student.SchoolByHand = true
+}
+
+// explainOtherSchool names the school that has the student whom another school tried to add. If the name is not that
+// student's, it returns taken, so that a number alone reveals nothing.
+func (s *Service) explainOtherSchool(ctx context.Context, wanted *fitness.Student, taken error) error {
+	if !apperr.IsKind(taken, apperr.Exists) || wanted.NationalNo == "" {
+		return taken
+	}
+	owners, err := s.catalog.StudentsByNumber(ctx, wanted.School, []string{wanted.NationalNo}, nil)
+	if err != nil || len(owners) == 0 || owners[0].MergedInto != 0 || owners[0].School == wanted.School || !Knows(wanted.School, &owners[0], wanted.Name) {
+		return taken
+	}
+	return s.heldBy(ctx, apperr.Exists, owners[0].School)
+}
+
+// Enrol puts a student on a campaign's roster. If another school has the student or their scorecard, the error names it.
+func (s *Service) Enrol(ctx context.Context, req ledger.Request, id fitness.StudentID, placement fitness.Placement) (fitness.Scorecard, error) {
+	card, refusal := s.ledger.Enrol(ctx, req, id, placement)
+	school, err := req.Scope.SchoolFilter(scope.WriteRecords, placement.School)
+	if err != nil || apperr.ReasonOf(refusal) != apperr.ReasonOutOfScope {
+		return card, refusal
+	}
+	student, err := s.catalog.Student(ctx, id)
+	if err != nil {
+		return card, err
+	}
+	holder := student.School
+	if holder == school {
+		cardID := fitness.NewCardID(req.Campaign, id)
+		cards, err := s.ledger.Cards(ctx, scope.System(req.Scope.Actor()), []fitness.CardID{cardID})
+		if err != nil {
+			return card, err
+		}
+		holder = cards[cardID].School
+	}
+	if holder == 0 || holder == school {
+		return card, refusal
+	}
+	return card, s.heldBy(ctx, apperr.Denied, holder)
+}
+
+func (s *Service) heldBy(ctx context.Context, kind apperr.Kind, id fitness.SchoolID) error {
+	holder, err := s.catalog.SchoolWithHidden(ctx, id)
+	if err != nil {
+		return err
+	}
+	return fitness.HeldBy(kind, holder)
+}
+
+// StudentAsKnown is Student, and also serves a school that the student has left. That school gets the name and numbers on
+// its own newest scorecard, and learns nothing about the new school.
+func (s *Service) StudentAsKnown(ctx context.Context, caller scope.Scope, id fitness.StudentID) (_ fitness.Student, left bool, _ error) {
+	student, refusal := s.Student(ctx, caller, id)
+	if apperr.ReasonOf(refusal) != apperr.ReasonOutOfScope {
+		return student, false, refusal
+	}
+	history, err := s.History(ctx, caller, ledger.HistoryQuery{Student: id, Limit: 1})
+	if err != nil || len(history.Entries) == 0 {
+		return fitness.Student{}, false, apperr.First(err, refusal)
+	}
+	card := history.Entries[0].Card
+	return fitness.Student{ID: card.ID.Student(), Identity: card.Identity, School: card.School}, true, nil
+}
