@@ -47,11 +47,17 @@ func (b *bench) importsOn(ctx context.Context, d *deployment, name string, goal 
 			took, err := bare.insert(ctx, c.id, roster{1, students})
 			return rate(took), err
 		},
+		func() (float64, error) {
+			defer b.profile(ctx, d, "revert-"+d.engine.Name)()
+			took, err := d.revert(ctx, c)
+			return rate(took), err
+		},
 	)
 	if err != nil {
 		return err
 	}
 	b.table.compare("Import on "+name+", against a bare INSERT", "results/s", samples[0], samples[2], goal)
+	b.table.compare("Reverting on "+name+", against the import", "results/s", samples[3], samples[0], atLeast(0.5))
 	if d.engine == b.mysql {
 		b.table.compare("Reconciling, against the import", "results/s", samples[1], samples[0], atLeast(3))
 	}

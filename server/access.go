@@ -88,6 +88,12 @@ var access = accessTable{
 	pb.ScorecardService_ListScorecards_FullMethodName:   scope.ListRecords,
 	pb.ScorecardService_ListClasses_FullMethodName:      scope.ListRecords,
 
+	pb.RevertService_RevertImport_FullMethodName:             scope.WriteRecords,
+	pb.RevertService_ListRevertLines_FullMethodName:          scope.ListRecords,
+	pb.ResultService_RestoreResult_FullMethodName:            scope.WriteRecords,
+	pb.ScorecardService_RestoreScorecard_FullMethodName:      scope.WriteRecords,
+	pb.ScorecardService_ListRemovedScorecards_FullMethodName: scope.ListRecords,
+
 	pb.BackfillService_CreateBackfill_FullMethodName:       scope.Administer,
 	pb.BackfillService_ListBackfillProblems_FullMethodName: scope.Administer,
 

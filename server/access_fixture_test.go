@@ -27,6 +27,7 @@ type accessFixture struct {
 	enrolled               int
 	jobs                   map[fitness.SchoolID]int64
 	north, south           testStudent
+	undo                   undoFixture
 
 	clients         map[scope.Role]rpcClient
 	unauthenticated []rpcClient
@@ -50,6 +51,7 @@ func newAccessFixture(t *testing.T, connect func(*testing.T, *apptest.Server, st
 	f := &accessFixture{Server: s, campaign: s.Campaign(t, "2024-10-15"), nextCampaign: s.Campaign(t, "2025-10-15")}
 	north, south := s.School(t, "NORTH", "Northland"), s.School(t, "SOUTH", "Southland")
 	f.jobs = map[fitness.SchoolID]int64{north.ID: f.dryRun(t, north), south.ID: f.dryRun(t, south)}
+	f.undo = newUndoFixture(t, s, north, south)
 	f.north, f.south = f.enrol(t, north), f.enrol(t, south)
 	_, err := pb.NewReportServiceClient(s.Admin).RefreshReport(t.Context(), &pb.RefreshReportRequest{CampaignId: int32(f.campaign)})
 	require.NoError(t, err)
@@ -91,13 +93,13 @@ func (f *accessFixture) enrol(t *testing.T, school fitness.School) testStudent {
 	card := f.Import(t, f.campaign, school, row)[0]
 	classmate, err := f.Students.CreateStudent(t.Context(), scope.System("test"), school.ID, fitness.Identity{LocalNo: fmt.Sprint("MATE", f.enrolled)})
 	require.NoError(t, err)
-	return testStudent{school: school, student: card.Student(), values: map[string]any{
+	return f.undo.addValues(t, f.Server, testStudent{school: school, student: card.Student(), values: map[string]any{
 		"campaign_id": f.campaign, "next_campaign": f.nextCampaign, "standard": `"cn-2014"`,
 		"school_id": school.ID, "school_code": strconv.Quote(school.Code), "region": strconv.Quote(school.Region),
 		"student_id": card.Student(), "data_id": card.Result(jump), "version": 1, "revision": 1,
 		"job_id":    f.jobs[school.ID],
 		"classmate": classmate.ID,
-	}}
+	}})
 }
 
 // addTransfers adds the values that a request about transfers can contain. The other party is a third school.

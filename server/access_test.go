@@ -41,6 +41,10 @@ var validRequests = map[protoreflect.Name]string{
 	"ConfirmTransfers":    `{"transfer_ids": [$transfer_out]}`,
 	"DeclineTransfers":    `{"transfer_ids": [$transfer_out]}`,
 	"CancelTransfers":     `{"transfer_ids": [$transfer_in]}`,
+	"RevertImport":        `{"job_id": $import_job_id, "dry_run": true}`,
+	"ListRevertLines":     `{"job_id": $revert_job_id}`,
+	"RestoreResult":       `{"data_id": $data_id, "version": 1, "restore_version": 1}`,
+	"RestoreScorecard":    `{"campaign_id": $removed_campaign, "student_id": $student_id}`,
 	"ExportReport": `{"format": "REPORT_FORMAT_CSV", "report": {"campaign_id": $campaign_id, ` +
 		`"group_by": ["REPORT_DIMENSION_SCHOOL"], "filter": {"school_id": $school_id, "region": $region}}}`,
 	"GetReport": `{"campaign_id": $campaign_id, "group_by": ["REPORT_DIMENSION_SCHOOL"], ` +
@@ -50,7 +54,7 @@ var validRequests = map[protoreflect.Name]string{
 // scopedFields matches the request fields that each role's scope restricts.
 var scopedFields = map[scope.Role]*regexp.Regexp{
 	scope.Analyst: regexp.MustCompile(`\$(region|school_id)\b`),
-	scope.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|job_id|transfer_in|transfer_out)\b`),
+	scope.Teacher: regexp.MustCompile(`\$(school_id|school_code|student_id|data_id|\w*job_id|transfer_in|transfer_out)\b`),
 	scope.Student: regexp.MustCompile(`\$(student_id|data_id)\b`),
 }
 

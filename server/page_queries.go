@@ -92,6 +92,10 @@ func scorecardsQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.
 	return pagetoken.For("ListScorecards", rosterFields(caller, filter)...)
 }
 
+func removedScorecardsQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
+	return pagetoken.For("ListRemovedScorecards", rosterFields(caller, filter)...)
+}
+
 func classesQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
 	return pagetoken.For("ListClasses", rosterFields(caller, filter)...)
 }

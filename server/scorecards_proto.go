@@ -91,6 +91,8 @@ func (c *scorecardConverter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
 	for _, r := range card.Results {
 		if r.Live() {
 			message.Results = append(message.Results, c.resultWithoutSubject(card, r))
+		} else if r.Source != fitness.FromScoring {
+			message.DeletedResults = append(message.DeletedResults, c.resultWithoutSubject(card, r))
 		}
 	}
 	return message

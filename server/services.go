@@ -12,6 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
+	"github.com/fitledger/fitledger/internal/files/revert"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/operations/audit"
@@ -42,6 +43,7 @@ type Backends struct {
 	Merger     *merge.Merger
 	Importer   *importer.Importer
 	Rescorer   *rescore.Rescorer
+	Reverter   *revert.Reverter
 	Jobs       *jobs.Queue
 	Ledger     *ledger.Ledger
 	Reports    *reports.Service
@@ -71,6 +73,7 @@ func services(b Backends) []service {
 		{&pb.AuditService_ServiceDesc, &auditService{audit: b.Audit}, pb.RegisterAuditServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer}, pb.RegisterImportServiceHandler},
+		{&pb.RevertService_ServiceDesc, &revertService{reverter: b.Reverter}, pb.RegisterRevertServiceHandler},
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger}, pb.RegisterExportServiceHandler},
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},

@@ -23,8 +23,8 @@ func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error 
 	return c.revokeTokens(ctx, where("student_id = ?", id), time.Now())
 }
 
-// deleteErasedHistory deletes the history and request outcomes of each scorecard that a write erases. It also drops
-// them from changes, where an earlier write in the same transaction may have added more.
+// deleteErasedHistory deletes the history, confirmations and request outcomes of each scorecard that a write erases.
+// It also drops them from changes, where an earlier write in the same transaction may have added more.
 func deleteErasedHistory(ctx context.Context, tx session, locked *Locked, changes *Changes) error {
 	for id, card := range changes.Cards {
 		if before := locked.Cards[id]; card.Presence != fitness.Erased || (before != nil && before.Presence == fitness.Erased) {
@@ -33,8 +33,9 @@ func deleteErasedHistory(ctx context.Context, tx session, locked *Locked, change
 		changes.History = slices.DeleteFunc(changes.History, func(entry fitness.HistoryEntry) bool {
 			return entry.Card.ID == id && entry.Card.Presence != fitness.Erased
 		})
+		changes.Confirmations = slices.DeleteFunc(changes.Confirmations, func(c fitness.Confirmation) bool { return c.Card == id })
 		maps.DeleteFunc(changes.Outcomes, func(key WriteKey, _ []byte) bool { return key.Card == id })
-		for _, table := range []table{historyTable, requestsTable} {
+		for _, table := range []table{historyTable, confirmationsTable, requestsTable} {
 			if err := tx.run(ctx, "DELETE FROM "+table.name+" WHERE card_id = ?", id); err != nil {
 				return err
 			}

@@ -41,16 +41,23 @@ type Changes struct {
 	Cards    map[fitness.CardID]*fitness.Scorecard
 	History  []fitness.HistoryEntry
 	Outcomes map[WriteKey][]byte
+	// Confirmations get their time from the write.
+	Confirmations []fitness.Confirmation
 	// Lanes says where each scorecard's events go.
 	Lanes func(*fitness.Scorecard) [Destinations]Lane
 }
 
-// affectedCards returns the scorecards whose row, history or outcomes may change.
+// affectedCards returns the scorecards whose row, history, confirmations or outcomes may change.
 func (c *Changes) affectedCards() []fitness.CardID {
 	ids := slices.Collect(maps.Keys(c.Cards))
 	for key := range c.Outcomes {
 		if c.Cards[key.Card] == nil {
 			ids = append(ids, key.Card)
+		}
+	}
+	for i := range c.Confirmations {
+		if id := c.Confirmations[i].Card; c.Cards[id] == nil {
+			ids = append(ids, id)
 		}
 	}
 	return ids
@@ -167,6 +174,9 @@ func (s *Shard) saveChanges(ctx context.Context, tx session, locked *Locked, cha
 		return nil, err
 	}
 	if err := tx.insert(ctx, historyTable, history...); err != nil {
+		return nil, err
+	}
+	if err := saveConfirmations(ctx, tx, changes.Confirmations, now); err != nil {
 		return nil, err
 	}
 	return events.events, tx.insert(ctx, requestsTable, outcomes...)

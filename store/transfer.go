@@ -14,7 +14,7 @@ const transferBatchSize = 500
 
 // cardTables lists the tables whose rows move with a scorecard. The first column of each is the scorecard's id.
 var cardTables = map[Destination][]table{
-	authoritativeRows: {scorecardsTable, historyTable, requestsTable},
+	authoritativeRows: {scorecardsTable, historyTable, confirmationsTable, requestsTable},
 	CampaignView:      {viewTables[CampaignView]},
 	StudentView:       {viewTables[StudentView]},
 }

@@ -20,6 +20,8 @@ type CampaignFilter struct {
 	Completion fitness.Completion
 	// Search matches a substring of the student's name or numbers, ignoring case.
 	Search string
+	// Tombstones selects the scorecards that are off the roster, instead of the live ones.
+	Tombstones bool
 	// Parts limits the query to these parts of a spread campaign.
 	Parts Parts
 }
@@ -32,7 +34,7 @@ func (f CampaignFilter) isCoveredBy(owned *rowSet) bool {
 // liveRows returns the condition for the campaign's live rows whose id is above after. It leaves out the parts that
 // were not requested, because a move may have left incomplete or stale rows of them here.
 func (v *View) liveRows(f CampaignFilter, after fitness.CardID) *conditions {
-	live := campaignRange(f.Campaign, after).and("completion > 0")
+	live := campaignRange(f.Campaign, after).andIf(!f.Tombstones, "completion > 0").andIf(f.Tombstones, "completion = 0")
 	if f.Parts == 0 {
 		return live
 	}

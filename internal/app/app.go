@@ -17,6 +17,7 @@ import (
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
+	"github.com/fitledger/fitledger/internal/files/revert"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/operations/audit"
@@ -157,6 +158,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Merger:     merge.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Importer:   a.Importer,
 		Rescorer:   rescore.New(a.Catalog, a.Ledger, a.Jobs),
+		Reverter:   revert.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Jobs:       a.Jobs,
 		Ledger:     a.Ledger,
 		Reports:    a.Reports,

@@ -47,7 +47,7 @@ func (l *Ledger) commitRequest(ctx context.Context, req Request, edits ...reques
 		if req.ID != "" {
 			fingerprint = fingerprintOf(req.Scope.Limit().School, edit.payload)
 		}
-		w.Edits = append(w.Edits, Edit{edit.student, func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
+		w.Edits = append(w.Edits, Edit{Student: edit.student, Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
 			return fingerprint, edit.apply(card, std)
 		}})
 	}

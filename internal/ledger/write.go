@@ -57,6 +57,8 @@ type Edit struct {
 	// Apply must have no side effects, because it may run more than once, on another goroutine, and even after Commit
 	// has returned. To report what it did, it returns a note, which becomes Outcome.Note.
 	Apply func(card *fitness.Scorecard, std *fitness.Standard) (note []byte, err error)
+	// Row is set if the edit applies a row of an import. The ledger records what the row confirmed.
+	Row *fitness.Enrolment
 }
 
 // Touch returns an edit that changes nothing itself. The ledger still gives the scorecard its campaign's current date,

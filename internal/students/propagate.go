@@ -32,6 +32,14 @@ func (s *Service) propagateSoon(ctx context.Context, students []fitness.Student)
 	}
 }
 
+// Propagate runs the first pass for students whom another service has changed.
+func (s *Service) Propagate(ctx context.Context, caller scope.Scope, students []fitness.Student) error {
+	if err := caller.CheckAll(scope.WriteRecords); err != nil {
+		return err
+	}
+	return s.propagate(ctx, students)
+}
+
 // propagate copies the students' names and numbers to their scorecards in every campaign, including locked campaigns.
 func (s *Service) propagate(ctx context.Context, students []fitness.Student) error {
 	if len(students) == 0 {

@@ -51,6 +51,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.resultCommand(),
 		r.transferCommand(),
 		r.campaignCommand(),
+		r.scorecardCommand(),
 		r.standardCommand(),
 		r.shardCommand(),
 		r.catalogCommand(),

@@ -16,13 +16,14 @@ import (
 )
 
 func (r *runner) jobCommand() *cobra.Command {
-	return commandGroup("job", "List, follow and cancel imports and other background work",
+	return commandGroup("job", "List, follow, cancel and revert imports and other background work",
 		r.jobList(),
 		r.jobAction("show", "Print a job as JSON", r.printJob),
 		r.jobAction("watch", "Show a job's progress until it ends; exit with an error unless it succeeds", r.watchJob),
 		r.jobAction("cancel", "Stop a job; this does not undo what it has already written", r.cancelJob),
 		r.jobErrors(),
 		r.jobChanges(),
+		r.jobRevert(),
 	)
 }
 
@@ -85,6 +86,9 @@ func (r *runner) printJob(_ context.Context, _ *grpc.ClientConn, job *pb.Job) er
 func (r *runner) watchJob(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
 	if job.GetImport() != nil {
 		return r.followImport(ctx, conn, job, "")
+	}
+	if job.GetRevert() != nil {
+		return r.followRevert(ctx, conn, job)
 	}
 	job, err := r.followJob(ctx, conn, job)
 	if err != nil {

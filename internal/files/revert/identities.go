@@ -1,0 +1,96 @@
+package revert
+
+import (
+	"context"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// schoolKnowledge is the part of a scorecard's identity that the catalog cannot always restore. The catalog has only the
+// number at the student's current school, may have no name, and never takes a name off a scorecard.
+type schoolKnowledge struct {
+	localNo, name string
+}
+
+func knowledgeOf(card *fitness.Scorecard) schoolKnowledge {
+	return schoolKnowledge{card.LocalNo, card.Name}
+}
+
+// knowledgeToRestore returns what the scorecard's school would know without the reverted imports. It returns false if
+// the scorecard already has that, or was itself added by those imports.
+func (t timeline) knowledgeToRestore() (known schoolKnowledge, differs bool) {
+	enrolled := false
+	for i := range t {
+		s := &t[i]
+		if !s.stands() {
+			continue
+		}
+		var given fitness.RowFields
+		if s.confirmation != nil {
+			given = s.confirmation.Fields
+		}
+		before, after := knowledgeOf(s.before), knowledgeOf(s.after)
+		if s.enrols() || before.localNo != after.localNo || given&fitness.RowLocalNo != 0 {
+			known.localNo = after.localNo
+		}
+		if s.enrols() || before.name != after.name || given&fitness.RowName != 0 {
+			known.name = after.name
+		}
+		enrolled = enrolled || s.enrols()
+	}
+	return known, enrolled && known != knowledgeOf(t.current())
+}
+
+// restoreIdentities brings the names and numbers on these students' scorecards up to date, in every campaign.
+func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.StudentID) error {
+	if len(studentIDs) == 0 || j.details.GetDryRun() {
+		return nil
+	}
+	students, err := j.catalog.StudentsByID(ctx, studentIDs)
+	if err := apperr.First(err, j.students.Propagate(ctx, j.scope, students)); err != nil {
+		return err
+	}
+	ids, err := j.cardIDs(ctx, students)
+	if err != nil {
+		return err
+	}
+	timelines, err := j.readTimelines(ctx, ids)
+	if err != nil {
+		return err
+	}
+	edits := map[fitness.CampaignID][]ledger.Edit{}
+	for i, t := range timelines {
+		if known, differs := t.knowledgeToRestore(); differs && t.current().School == j.imported.School {
+			campaign := ids[i].Campaign()
+			edits[campaign] = append(edits[campaign], knowledgeEdit(students[i%len(students)], t.current(), known))
+		}
+	}
+	for campaign := range edits {
+		// An edit is refused only if its scorecard has just been erased, so the outcomes need no check.
+		_, err := j.ledger.Commit(ctx, &ledger.Write{
+			Scope: j.scope, Campaign: campaign, Cause: fitness.ByIdentity, Reason: fitness.OriginOf(ctx).Reason, IgnoreLock: true, Edits: edits[campaign],
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func knowledgeEdit(student fitness.Student, planned *fitness.Scorecard, known schoolKnowledge) ledger.Edit {
+	return ledger.Edit{Student: student.ID, Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+		if card.Identity != planned.Identity || card.School != planned.School {
+			return nil, nil
+		}
+		attendsOtherSchool := student.School != card.School
+		if attendsOtherSchool && card.NationalNo != "" {
+			card.LocalNo = known.localNo
+		}
+		if student.Name == "" || (attendsOtherSchool && known.name == "") {
+			card.Name = known.name
+		}
+		return nil, nil
+	}}
+}

@@ -1,0 +1,46 @@
+package server
+
+import (
+	"context"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
+)
+
+func (s *resultService) RestoreResult(ctx context.Context, req *pb.RestoreResultRequest) (*pb.Result, error) {
+	id, err := dataIDOf(req.GetDataId())
+	if err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.RestoreResult(ctx, requestOf(ctx, id.Card().Campaign(), req),
+		ledger.ResultRestore{ID: id, Version: req.GetVersion(), Earlier: req.GetRestoreVersion()})
+	return s.writtenResult(ctx, id.Item(), []ledger.Outcome{{Card: card}}, err)
+}
+
+func (s *scorecardService) RestoreScorecard(ctx context.Context, req *pb.RestoreScorecardRequest) (*pb.Scorecard, error) {
+	id, err := cardIDOf(req.GetCampaignId(), req.GetStudentId())
+	if err != nil {
+		return nil, err
+	}
+	card, err := s.ledger.RestoreScorecard(ctx, requestOf(ctx, id.Campaign(), req), id.Student(), req.GetRevision())
+	return s.writtenScorecard(ctx, &card, err)
+}
+
+func (s *scorecardService) ListRemovedScorecards(ctx context.Context, req *pb.ListRemovedScorecardsRequest) (*pb.ListRemovedScorecardsResponse, error) {
+	filter, err := campaignFilterOf(req)
+	if err != nil {
+		return nil, err
+	}
+	caller := callerOf(ctx)
+	cards, next, err := readPage(req, removedScorecardsQuery(caller, filter),
+		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
+			return s.ledger.RemovedScorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
+		},
+		func(card *fitness.Scorecard) fitness.CardID { return card.ID })
+	converter := newScorecardConverter(ctx, s.standards)
+	messages := lists.Map(cards, func(card fitness.Scorecard) *pb.Scorecard { return converter.scorecard(&card) })
+	return &pb.ListRemovedScorecardsResponse{Scorecards: messages, NextPageToken: next}, apperr.First(err, converter.err)
+}
