@@ -18,11 +18,12 @@ const (
 )
 
 // Purge removes one student's data from other jobs: the list entries and files that mention the student, and the titles
-// and error messages that name them.
+// and error messages that name them. clearDetails removes the student from a job's details, whose type this package does
+// not know, and reports whether it changed them.
 //
 // It returns a RetryLater error while an unfinished earlier job may contain the student. That job might still write the
 // student's data, so erase the student only after Purge succeeds. It does not wait for other schools' jobs.
-func (r *Run) Purge(ctx context.Context, student fitness.StudentID, aliases fitness.Aliases) error {
+func (r *Run) Purge(ctx context.Context, student fitness.StudentID, aliases fitness.Aliases, clearDetails func(*Job) bool) error {
 	p := purge{Queue: r.queue, aliases: aliases, keys: keysOf(student, aliases)}
 	if err := p.cleanUp(ctx); err != nil {
 		return err
@@ -37,7 +38,7 @@ func (r *Run) Purge(ctx context.Context, student fitness.StudentID, aliases fitn
 	if err := p.purgeEnded(ctx, time.Time{}); err != nil {
 		return err
 	}
-	return p.purgeText(ctx)
+	return p.purgeText(ctx, clearDetails)
 }
 
 // PurgeLateMentions removes what jobs recorded about a student while the student was being erased. Call it after the
@@ -175,8 +176,8 @@ func (p *purge) find(ctx context.Context, job Job) (traces, error) {
 	return found, err
 }
 
-// purgeText clears the titles and error messages that name the student.
-func (p *purge) purgeText(ctx context.Context) error {
+// purgeText clears the titles, error messages and details that name the student.
+func (p *purge) purgeText(ctx context.Context, clearDetails func(*Job) bool) error {
 	clearText := func(job *Job) (changed bool) {
 		if p.aliases.NamedIn(job.Title, job.School) {
 			job.Title, changed = "", true
@@ -184,7 +185,7 @@ func (p *purge) purgeText(ctx context.Context) error {
 		if failure := decodeFailure(job.Failure); p.aliases.NamedIn(failure.Message, job.School) {
 			job.Failure, changed = encodeFailure(apperr.Errorf(failure.Kind, failure.Reason, "this message named a student who has been erased")), true
 		}
-		return changed
+		return clearDetails(job) || changed
 	}
 	for before := int64(0); ; {
 		page, err := p.catalog.Jobs(ctx, Job{}, before, jobsPerPurgePage)

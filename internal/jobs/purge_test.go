@@ -23,6 +23,8 @@ const (
 
 var erasedAliases = fitness.Aliases{{School: ownSchool, Identity: fitness.Identity{NationalNo: "G00007", LocalNo: "7", Name: "张三"}}}
 
+func keepDetails(*Job) bool { return false }
+
 // finishedJob runs an upload that saves these entries in the list "lines".
 func (s *server) finishedJob(spec Spec, entries ...Entry) int64 {
 	s.t.Helper()
@@ -76,7 +78,7 @@ func TestPurgeDeletesOnlyTheEntriesThatMentionTheStudent(t *testing.T) {
 			row("namesake", otherSchool, fitness.Identity{NationalNo: "G000077", Name: "张三"}))
 		titled := s.finishedJob(Spec{School: otherSchool, Title: "张三补测.xlsx"}, Entry{Body: []byte("any"), Mentions: NoStudent()})
 
-		require.NoError(t, s.awaitStart(s.submit(Spec{Kind: "maintenance"})).Purge(t.Context(), erasedID, erasedAliases))
+		require.NoError(t, s.awaitStart(s.submit(Spec{Kind: "maintenance"})).Purge(t.Context(), erasedID, erasedAliases, keepDetails))
 		assert.Equal(t, "classmate, header", s.lines(own))
 		assert.Equal(t, "same local number, namesake", s.lines(other))
 		assert.Equal(t, "removed", s.lines(titled))
@@ -102,7 +104,7 @@ func TestPurgeDeletesAllOfAJobThatRecordedNothingAndMayContainTheStudent(t *test
 		s.finishedJob(Spec{School: otherSchool}, Entry{Body: []byte(workbook.String())}): "removed",
 		s.finishedJob(Spec{School: otherSchool}, Entry{Body: []byte("row 7")}):           "row 7",
 	}
-	require.NoError(t, s.awaitStart(s.submit(Spec{Kind: "maintenance"})).Purge(t.Context(), erasedID, erasedAliases))
+	require.NoError(t, s.awaitStart(s.submit(Spec{Kind: "maintenance"})).Purge(t.Context(), erasedID, erasedAliases, keepDetails))
 	for id, lines := range want {
 		assert.Equal(t, lines, s.lines(id), "job %d", id)
 	}
@@ -120,11 +122,11 @@ func TestPurgeWaitsOnlyForEarlierJobsThatMayContainTheStudent(t *testing.T) {
 	later := start(ownSchool, "G00007")
 
 	for _, run := range []*controlledRun{own, transferring} {
-		require.True(t, apperr.IsKind(erasure.Purge(t.Context(), erasedID, erasedAliases), apperr.Unavailable))
+		require.True(t, apperr.IsKind(erasure.Purge(t.Context(), erasedID, erasedAliases, keepDetails), apperr.Unavailable))
 		run.finish(nil)
 		s.awaitEnd(run.Job.ID, store.JobSucceeded)
 	}
-	require.NoError(t, erasure.Purge(t.Context(), erasedID, erasedAliases))
+	require.NoError(t, erasure.Purge(t.Context(), erasedID, erasedAliases, keepDetails))
 	for _, run := range []*controlledRun{unrelated, later} {
 		require.NoError(t, s.CopyFile(t.Context(), io.Discard, run.Job.ID, store.JobInput))
 	}

@@ -26,7 +26,7 @@ type Catalog interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	Job(ctx context.Context, id int64) (jobs.Job, error)
-	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 	Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error)
 }
 

@@ -29,7 +29,11 @@ type describer struct {
 func newDescriber(ctx context.Context, catalog Catalog, caller scope.Scope, filter fitness.AuditFilter) (d *describer, err error) {
 	d = &describer{caller: caller, filter: filter}
 	d.campaigns, d.jobs = newLookup(catalog.Campaign, &d.err), newLookup(catalog.Job, &d.err)
-	d.schools, d.students = newLookup(catalog.School, &d.err), newLookup(catalog.Student, &d.err)
+	d.students = newLookup(catalog.Student, &d.err)
+	d.schools = newLookup(func(ctx context.Context, id fitness.SchoolID) (fitness.School, error) {
+		schools, err := catalog.SchoolsByID(ctx, []fitness.SchoolID{id}) // it finds a hidden school too
+		return schools[id], err
+	}, &d.err)
 	d.items, err = catalog.Items(ctx)
 	return d, err
 }

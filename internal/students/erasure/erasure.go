@@ -116,7 +116,7 @@ func (e *Eraser) eraseIdentity(ctx context.Context, run *jobs.Run, id fitness.St
 	if err != nil {
 		return err
 	}
-	if err := run.Purge(ctx, id, aliases); err != nil {
+	if err := run.Purge(ctx, id, aliases, func(job *jobs.Job) bool { return clearJobReason(job, aliases) }); err != nil {
 		return err
 	}
 	if err := e.clearReasons(ctx, aliases); err != nil {

@@ -142,6 +142,7 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 			DataId: int64(fitness.NewCardID(campaigns[0], 2).Result(apptest.Item("vital_capacity"))), Version: 1, Value: new(3000.5), Reason: "swapped with vexillo quorn",
 		})
 		require.NoError(t, err)
+		s.MustRun(t, "campaign", "rescore", "--campaign", fmt.Sprint(campaigns[0]), "--standard", "cn-2014", "--reason", "Vexillo Quorn appealed")
 		s.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(campaigns[0]), "--reason", "GZQXJ4417 was the last")
 
 		before := strings.Join(findPersonalData(t, s.Config), " ")
@@ -154,7 +155,7 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 		assert.Contains(t, stderr, "a student has been erased since")
 
 		audit := s.MustRun(t, "audit", "--student", "1")
-		assert.Regexp(t, `admin +erase +student 1 .*erasure job 4`, audit)
+		assert.Regexp(t, `admin +erase +student 1 .*erasure job 5`, audit)
 
 		for _, sink := range s.Relay.Sinks {
 			require.NoError(t, sink.Deliver(ctx, []fitness.Scorecard{old}), "a paused relay delivers an old event")

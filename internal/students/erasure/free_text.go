@@ -5,8 +5,13 @@ import (
 	"slices"
 	"strconv"
 
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/jobs"
 )
 
 const auditPageSize = 1000
@@ -76,4 +81,20 @@ func (e *Eraser) clearReasons(ctx context.Context, aliases fitness.Aliases) erro
 		}
 	}
 	return e.Catalog.ClearReasons(ctx, aliases.NamedIn)
+}
+
+// clearJobReason clears the reason in a job's details if it names the student, and reports whether it did.
+func clearJobReason(job *jobs.Job, aliases fitness.Aliases) bool {
+	wrapper := new(pb.Job).ProtoReflect()
+	kind := wrapper.Descriptor().Oneofs().ByName("details").Fields().ByName(protoreflect.Name(job.Kind))
+	if kind == nil { // a newer server submitted the job
+		return false
+	}
+	details, reason := wrapper.NewField(kind).Message(), kind.Message().Fields().ByName("reason")
+	if reason == nil || proto.Unmarshal(job.Details, details.Interface()) != nil || !aliases.NamedIn(details.Get(reason).String(), job.School) {
+		return false
+	}
+	details.Clear(reason)
+	job.Details, _ = proto.Marshal(details.Interface()) // a message that was just decoded always encodes
+	return true
 }
