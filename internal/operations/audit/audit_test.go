@@ -17,6 +17,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/app/demo"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -143,6 +144,20 @@ func TestPagesAreCompleteWhileScorecardsMove(t *testing.T) {
 		require.Equal(t, want, read())
 	}
 	assert.Equal(t, pb.JobState_JOB_STATE_SUCCEEDED, job.GetState())
+}
+
+func TestTheDemoIsRecordedAsTheDemo(t *testing.T) {
+	t.Parallel()
+	s := apptest.New(t)
+	sample, err := demo.Load(t.Context(), s.App)
+	require.NoError(t, err)
+	page, err := pb.NewAuditServiceClient(s.Admin).ListAuditEntries(t.Context(), &pb.ListAuditEntriesRequest{StudentId: int32(sample.Student)})
+	require.NoError(t, err)
+	actors := map[string]string{}
+	for _, entry := range page.GetEntries() {
+		actors[entry.GetSubject()] = entry.GetActor()
+	}
+	assert.Equal(t, map[string]string{"student": "demo", "scorecard": "demo"}, actors)
 }
 
 func TestJobListTellsADryRunFromAnImport(t *testing.T) {

@@ -18,7 +18,7 @@ func TestErasureLeavesOtherStudentsAndSchoolsAlone(t *testing.T) {
 	s := apptest.New(t)
 	campaign := fmt.Sprint(s.Campaign(t, "2025-10-15"))
 	for _, upload := range []struct{ name, school, rows string }{
-		{"grade 8 d.csv", "A", "8,d,Dora Lind,F,2500\n8,G2,Ben Roe,M,tall\n"},
+		{"grade 8 d.csv", "A", "8,d,Dora Lind,F,2500\n8,G6,Fay Orr,F,2400\n8,G2,Ben Roe,M,tall\n"},
 		{"second.csv", "B", "8,G3,Cai Wu,M,3000\n8,G4,Dan Yu,M,tall\n"},
 		{"third.csv", "A", "8,G5,Eve Fox,F,2600\n8,d,Dora Lind,F,wheezy\n8,G2,Ben Roe,M,tall\n"},
 	} {
@@ -43,4 +43,12 @@ func TestErasureLeavesOtherStudentsAndSchoolsAlone(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, problems.String(), "tall")
 	assert.NotContains(t, problems.String(), "wheezy")
+
+	changes, err := pb.NewImportServiceClient(s.Admin).ListImportChanges(t.Context(), &pb.ListImportChangesRequest{JobId: 3})
+	require.NoError(t, err)
+	assert.Contains(t, changes.String(), "Eve Fox")
+	changes, err = pb.NewImportServiceClient(s.Admin).ListImportChanges(t.Context(), &pb.ListImportChangesRequest{JobId: 1})
+	require.NoError(t, err)
+	assert.Contains(t, changes.String(), "Fay Orr")
+	assert.NotContains(t, changes.String(), "Dora")
 }
