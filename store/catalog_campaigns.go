@@ -81,6 +81,11 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 	if err := tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion, c.FirstDate, c.State}); err != nil {
 		return err
 	}
+	if c.State == fitness.StateDeleted {
+		if err := tx.run(ctx, "DELETE FROM campaign_regions WHERE campaign_id = ?", c.ID); err != nil {
+			return err
+		}
+	}
 	entry := fitness.AuditEntry{
 		Subject: fitness.SubjectCampaign, SubjectID: int64(c.ID), Action: fitness.ActionUpdate, Campaign: c.ID,
 		Changes: changedFields(auditedCampaignFields, before, c),

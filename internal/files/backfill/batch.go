@@ -55,7 +55,8 @@ func (r *run) findSchool(ctx context.Context, l *line) error {
 	school, known := r.schoolCache[code]
 	if !known && code != "" {
 		var err error
-		if school, err = r.catalog.SchoolByCode(ctx, code); err != nil && !apperr.IsKind(err, apperr.NotFound) {
+		school, err = r.catalog.SchoolByCode(ctx, code)
+		if err != nil && !apperr.IsKind(err, apperr.NotFound) && apperr.ReasonOf(err) != fitness.ReasonSchoolHidden {
 			return err
 		}
 		if len(r.schoolCache) == maxCachedSchools {
@@ -68,6 +69,8 @@ func (r *run) findSchool(ctx context.Context, l *line) error {
 		l.reject(apperr.Errorf(apperr.Invalid, codeUnknownSchool, "the line names no school: fill it in, or give --school"))
 	case school.ID == 0:
 		l.reject(apperr.Errorf(apperr.Invalid, codeUnknownSchool, "there is no school with the code %q: create it first", code))
+	case school.State == fitness.StateHidden:
+		l.reject(apperr.Errorf(apperr.Invalid, codeUnknownSchool, "the school with the code %q is hidden: restore it first", code))
 	}
 	return nil
 }
