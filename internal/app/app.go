@@ -54,6 +54,7 @@ type App struct {
 	Analytics Analytics
 	Ledger    *ledger.Ledger
 	Students  *students.Service
+	Transfers *transfers.Service
 	Campaigns *campaigns.Service
 	Importer  *importer.Importer
 	Jobs      *jobs.Queue
@@ -115,7 +116,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	statusMonitor := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
 	a.metrics.MustRegister(statusMonitor, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
-	transferService := transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
+	a.Transfers = transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":        a.Jobs.Run,
@@ -125,7 +126,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
 		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
 		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
-		"transfers":   a.withLease("transfers", transferService.Run),
+		"transfers":   a.withLease("transfers", a.Transfers.Run),
 		"old history": a.withLease("old history", a.Ledger.RunHistoryIndexer),
 		"reports":     a.withLease("reports", a.Reports.RunRefresher),
 		"reconcile":   a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
@@ -163,7 +164,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Ledger:     a.Ledger,
 		Reports:    a.Reports,
 		Shards:     shards,
-		Transfers:  transferService,
+		Transfers:  a.Transfers,
 		Monitor:    statusMonitor,
 		Reconciler: reconciler,
 	})

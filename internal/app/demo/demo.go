@@ -74,6 +74,11 @@ func Load(ctx context.Context, a *app.App) (Sample, error) {
 			}
 		}
 	}
+	if newest := campaigns[years-1]; ledger.CheckOpen(newest) == nil {
+		if err := addPendingWork(ctx, a, newest.ID, schools); err != nil {
+			return Sample{}, err
+		}
+	}
 	if err := a.Ledger.AwaitDelivery(ctx, 0, store.CampaignView, store.StudentView); err != nil {
 		return Sample{}, err
 	}
