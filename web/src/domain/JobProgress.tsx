@@ -13,6 +13,9 @@ const tones: Partial<Record<JobState, Tone>> = {
   JOB_STATE_FAILED: 'danger',
 };
 
+/** The server refuses to stop a job of these kinds once it has begun. */
+const unstoppableKinds = ['erasure', 'merge', 'date_correction', 'region_correction', 'region_rename'];
+
 export function JobBadge({ job }: { job: Job }) {
   return <Badge tone={tones[job.state]}>{t(`job.${job.state}`)}</Badge>;
 }
@@ -32,7 +35,9 @@ export function JobProgress({ job }: { job: Job }) {
           {total > 0 && <span className="muted">{`${formatNumber(done)} / ${formatNumber(total)}`}</span>}
           <progress max={total || 1} value={total > 0 ? done : undefined} />
         </label>
-        <ActionButton label={t('job.stop')} disabled={job.cancel_requested} action={() => cancelJob(job.id)} />
+        {!unstoppableKinds.includes(job.kind) && (
+          <ActionButton label={t('job.stop')} disabled={job.cancel_requested} action={() => cancelJob(job.id)} />
+        )}
       </div>
       <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} />
     </div>

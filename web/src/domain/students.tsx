@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { api, unwrap } from '../api/client';
+import { api, ApiError, unwrap } from '../api/client';
 import { invalidateAllQueries, useSchools } from '../api/queries';
 import { useStudentSearch } from '../api/students';
 import type { Student } from '../generated/api';
@@ -26,6 +26,7 @@ export function useSchoolName() {
 /** A button that corrects a student's name and numbers. */
 export function CorrectStudent({ student, variant }: { student: Student; variant?: 'quiet' }) {
   const correct = async (field: FieldReader) => {
+    if (!field('national_no') && !field('local_no')) throw new ApiError('NUMBER_REQUIRED', '');
     const valueIfChanged = (name: 'name' | 'national_no' | 'local_no') =>
       field(name) === student[name] ? undefined : field(name);
     const body = {

@@ -30,6 +30,10 @@ export function formatTime(time: string | undefined) {
   return date.toLocaleString(dateLocale(), isToday ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** Translates the words that the server adds to an actor's name, as in "Ms Wang (token 7)". */
+export const formatActor = (actor: string) =>
+  findMessage('actor', actor) ?? actor.replace(/ \(token (\d+)\)$/, (_, id: string) => t('actorToken', { id }));
+
 export const formatList = (names: string[]) => names.join(isChinese() ? '、' : ', ');
 
 /** Joins sentences, and leaves out any that are missing. Chinese has no space between sentences. */

@@ -1,9 +1,9 @@
 import { Link } from 'wouter';
-import { useCaller, useItems } from '../../api/queries';
+import { useCaller, useItems, useSchools } from '../../api/queries';
 import { pageUrl } from '../../domain/urlParams';
 import type { AuditEntry } from '../../generated/api';
 import { t, translateName } from '../../i18n';
-import { formatTime } from '../../i18n/format';
+import { formatActor, formatTime } from '../../i18n/format';
 import { FromTo } from '../../ui/Facts';
 import { describeAction, describeChange } from './wording';
 
@@ -11,6 +11,9 @@ import { describeAction, describeChange } from './wording';
 export function Entry({ entry }: { entry: AuditEntry }) {
   const isAdmin = useCaller().role === 'ROLE_ADMIN';
   const items = useItems().data ?? [];
+  const schools = useSchools().data ?? [];
+  // The heading already names the student of a student's token.
+  const changes = entry.changes.filter(({ field }) => field !== 'student_id');
   const schoolName = (isAdmin || entry.subject === 'school') && (entry.school_name || entry.school_code);
   const context = [entry.student_no, schoolName, entry.campaign_name].filter(Boolean).join(' · ');
   return (
@@ -26,8 +29,8 @@ export function Entry({ entry }: { entry: AuditEntry }) {
         <small className="muted">{context}</small>
       </div>
       <ul className="audit-changes">
-        {entry.changes.map((change, i) => {
-          const { label, before, after } = describeChange(entry, change, items);
+        {changes.map((change, i) => {
+          const { label, before, after } = describeChange(entry, change, { items, schools });
           return (
             <li key={i}>
               {label}{' '}
@@ -37,7 +40,7 @@ export function Entry({ entry }: { entry: AuditEntry }) {
         })}
       </ul>
       <div>
-        {`${translateName('actor', entry.actor)} · ${formatTime(entry.change_time)}`}
+        {`${formatActor(entry.actor)} · ${formatTime(entry.change_time)}`}
         <small className="muted">
           <Origin entry={entry} />
         </small>

@@ -1,4 +1,4 @@
-import type { AuditChange, AuditEntry, Item } from '../../generated/api';
+import type { AuditChange, AuditEntry, Item, School } from '../../generated/api';
 import { findMessage, t, translateName } from '../../i18n';
 import { formatDate, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
 
@@ -10,19 +10,28 @@ export function describeAction({ subject, action, count }: AuditEntry) {
   );
 }
 
+/** The records that give names to a change's codes. */
+interface Names {
+  items: Item[];
+  schools: School[];
+}
+
 /** Puts a change's field and values, which the API gives as codes, in the reader's language. */
-export function describeChange({ subject }: AuditEntry, change: AuditChange, items: Item[]) {
+export function describeChange({ subject }: AuditEntry, change: AuditChange, names: Names) {
   const { field, item, before, after } = change;
   const label =
     field === 'result'
-      ? itemLabelByCode(items, item)
+      ? itemLabelByCode(names.items, item)
       : (findMessage('auditField', `${subject}.${field}`) ?? translateName('auditField', field));
-  return { label, before: describeValue(change, before, items), after: describeValue(change, after, items) };
+  return { label, before: describeValue(change, before, names), after: describeValue(change, after, names) };
 }
 
-function describeValue({ field, item: code, before, after }: AuditChange, value: string, items: Item[]) {
+function describeValue({ field, item: code, before, after }: AuditChange, value: string, { items, schools }: Names) {
   const isFlag = field !== 'name' && [before, after].sort().join() === ',true';
   if (isFlag) return t(value ? 'audit.yes' : 'audit.no');
+  if (field === 'state') {
+    return findMessage('transfers', `TRANSFER_STATE_${value.toUpperCase()}`) ?? translateName('auditState', value || 'inUse');
+  }
   if (!value) return t('audit.noValue');
   switch (field) {
     case 'result': {
@@ -30,6 +39,10 @@ function describeValue({ field, item: code, before, after }: AuditChange, value:
       const status = findMessage('status', `RESULT_STATUS_${value.toUpperCase()}`);
       return status ?? (item ? formatValueWithUnit(item, Number(value)) : value);
     }
+    case 'school':
+    case 'from_school':
+    case 'to_school':
+      return schools.find((school) => school.code === value)?.name ?? value;
     case 'grade':
       return gradeLabel(Number(value));
     case 'sex':

@@ -4,7 +4,7 @@ import { invalidateQueries, useCampaigns, useDefaultCampaignId, usePagedQuery } 
 import { pageUrl } from '../../domain/urlParams';
 import type { Campaign } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatDate, formatTime } from '../../i18n/format';
+import { formatActor, formatDate, formatTime } from '../../i18n/format';
 import { DialogButton, FormButton } from '../../ui/buttons';
 import { Dialog, type FieldReader } from '../../ui/dialogs';
 import { Input } from '../../ui/fields';
@@ -131,7 +131,7 @@ function HistoryDialog({ campaign, onClose }: { campaign: Campaign; onClose: () 
               { title: t('time'), cell: (change) => formatTime(change.change_time) },
               { title: t('state'), cell: ({ locked }) => <LockBadge locked={locked} /> },
               { title: t('standard'), cell: ({ standard }) => standard },
-              { title: t('by'), cell: ({ actor }) => actor },
+              { title: t('by'), cell: ({ actor }) => formatActor(actor) },
               { title: t('reason'), kind: 'wide', cell: ({ reason }) => reason },
             ]}
           />

@@ -8,7 +8,7 @@ import { useSchoolName } from '../../domain/students';
 import { pageUrl } from '../../domain/urlParams';
 import type { Job } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatTime } from '../../i18n/format';
+import { formatActor, formatTime } from '../../i18n/format';
 import { Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
@@ -54,7 +54,7 @@ export function Jobs() {
                   kind: 'wide',
                   cell: (job) => (hasEnded(job) ? <Details job={job} /> : <JobProgress job={job} />),
                 },
-                { title: t('by'), cell: ({ creator }) => creator },
+                { title: t('by'), cell: ({ creator }) => formatActor(creator) },
                 { title: t('time'), cell: (job) => formatTime(job.create_time) },
               ]}
             />

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { api, unwrap } from '../../api/client';
+import { api, ApiError, unwrap } from '../../api/client';
 import { followJob } from '../../domain/FollowedJob';
 import type { Region, RenameRegionResponse } from '../../generated/api';
 import { t } from '../../i18n';
@@ -49,8 +49,10 @@ export function Regions() {
 }
 
 function RenameDialog({ region, onClose }: { region: Region; onClose: () => void }) {
-  const loadPreview = (field: FieldReader) =>
-    unwrap(api.POST('/v1/regions:rename', { body: { region: region.name, new_name: field('name'), dry_run: true } }));
+  const loadPreview = async (field: FieldReader) => {
+    if (field('name') === region.name) throw new ApiError('SAME_REGION_NAME', '');
+    return unwrap(api.POST('/v1/regions:rename', { body: { region: region.name, new_name: field('name'), dry_run: true } }));
+  };
   const rename = async (field: FieldReader, { new_name, merges }: RenameRegionResponse) => {
     const body = { region: region.name, new_name, merge: merges, reason: field('reason') };
     const { job } = await unwrap(api.POST('/v1/regions:rename', { body }));

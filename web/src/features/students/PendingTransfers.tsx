@@ -3,7 +3,7 @@ import { api, unwrap } from '../../api/client';
 import { invalidateAllQueries, useCampaignName } from '../../api/queries';
 import type { Transfer } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatList, formatTime } from '../../i18n/format';
+import { formatActor, formatList, formatTime } from '../../i18n/format';
 import { FormButton } from '../../ui/buttons';
 import type { FieldReader } from '../../ui/dialogs';
 import { FromTo } from '../../ui/Facts';
@@ -87,7 +87,7 @@ export function PendingTransfers({
               title: t('transfers.requester'),
               cell: ({ requester, request_time, request_reason }) => (
                 <span className="two-lines wrap">
-                  {`${requester} · ${formatTime(request_time)}`}
+                  {`${formatActor(requester)} · ${formatTime(request_time)}`}
                   <small className="muted">{request_reason}</small>
                 </span>
               ),

@@ -5,7 +5,7 @@ import { maxTransfers, usePendingTransfers } from '../../api/students';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { Transfer, TransferState } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatTime } from '../../i18n/format';
+import { formatActor, formatTime } from '../../i18n/format';
 import { Badge, Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, Notice, WithQuery, type Tone } from '../../ui/states';
@@ -84,7 +84,7 @@ function AllTransfers({ school }: { school: number }) {
                   title: t('by'),
                   cell: (transfer) => (
                     <span className="two-lines wrap">
-                      {transfer.decider || transfer.requester}
+                      {formatActor(transfer.decider || transfer.requester)}
                       <small className="muted">{transfer.decider ? transfer.decide_reason : transfer.request_reason}</small>
                     </span>
                   ),
@@ -108,7 +108,10 @@ export function WaitingTransfersNotice({ school }: { school: number }) {
   return (
     <div className="no-print">
       <Notice>
-        {t('transfers.waiting', { count })} <Link href={pageUrl('/students', { tab: 'transfers' })}>{t('transfers.answer')}</Link>
+        {t('transfers.waiting', { count })}{' '}
+        <Link className="no-wrap" href={pageUrl('/students', { tab: 'transfers' })}>
+          {t('transfers.answer')}
+        </Link>
       </Notice>
     </div>
   );

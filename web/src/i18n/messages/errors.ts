@@ -101,6 +101,16 @@ export const errors = {
   ],
   'error.REGION_NOT_FOUND': ['There is no such region. It may have been renamed.', '该区域不存在，可能已被重命名。'],
   'error.REGION_EXISTS': ['Another region has this name. Go back and preview again.', '已有同名区域，请返回并重新预览。'],
+  'error.SAME_REGION_NAME': ['That is the region’s name already.', '新名称与原名称相同。'],
+  'error.JOB_EXISTS': ['A job of this kind is still running. Wait until it ends.', '同类任务仍在进行，请等它结束后再试。'],
+  'error.JOB_MUST_FINISH': ['This job has begun, and cannot be left half done.', '该任务已经开始，不能中途停止。'],
+  'error.JOB_NOT_FOUND': ['There is no such job.', '该任务不存在。'],
+  'error.JOB_WAITING': [
+    'The job is waiting, for example for a locked campaign to reopen. It goes on by itself.',
+    '任务正在等待（例如等待已锁定的批次重新开放），之后会自动继续。',
+  ],
+  'error.QUEUE_FULL': ['Too many jobs are waiting. Try again when some have ended.', '排队的任务过多，请稍后重试。'],
+  'error.VIEW_BEHIND': ['Recent changes are still being saved. Try again in a moment.', '最近的修改仍在同步，请稍后重试。'],
 
   'errorIntro.other': ['That could not be done.', '操作未能完成。'],
   'errorIntro.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
