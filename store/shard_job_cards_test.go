@@ -26,9 +26,10 @@ func TestARevertReadsOnlyItsJobsRows(t *testing.T) {
 		require.NoError(t, shard.Write(ctx, keys, func(*Locked) Changes { return changes }))
 		analyze(t, shard.database, "history, confirmations")
 
-		ids, err := shard.JobCards(ctx, 7, 2, cards[6].ID, 3)
+		ids, next, err := shard.JobCards(ctx, 7, 2, cards[6].ID, 2)
 		require.NoError(t, err)
 		require.Equal(t, []fitness.CardID{cards[7].ID, cards[106].ID, cards[107].ID}, ids)
+		require.Equal(t, cards[107].ID, next)
 		for _, table := range []table{historyTable, confirmationsTable} {
 			assertPlan(t, shard.database, table.name, table.name+"_by_job", func() error { return errorOf(shard.jobCardsIn(ctx, table, 7, 2, cards[6].ID, 20)) })
 		}

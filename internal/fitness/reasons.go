@@ -14,11 +14,12 @@ const (
 	ReasonCampaignLocked = "CAMPAIGN_LOCKED"
 	ReasonOtherSchool    = "HELD_BY_OTHER_SCHOOL"
 	ReasonStudentErased  = "STUDENT_ERASED"
+	ReasonStudentMerged  = "STUDENT_MERGED"
 )
 
 // StudentMerged returns the error for a write to a record that was merged into another.
 func StudentMerged(id, into StudentID) error {
-	err := apperr.Errorf(apperr.Precondition, "STUDENT_MERGED", "student %d has been merged into student %d", id, into)
+	err := apperr.Errorf(apperr.Precondition, ReasonStudentMerged, "student %d has been merged into student %d", id, into)
 	err.Metadata = map[string]string{"student_id": fmt.Sprint(id), "merged_into": fmt.Sprint(into)}
 	return err
 }

@@ -34,16 +34,16 @@ func (l *Ledger) JobCards(
 		}
 		ids, next = nil, 0
 		for _, shard := range m.AllShards() {
-			page, err := shard.JobCards(ctx, job, campaign, after, limit)
+			page, shardNext, err := shard.JobCards(ctx, job, campaign, after, limit)
 			if err == nil {
 				err = checkStillOwns(ctx, m, shard)
 			}
 			if err != nil {
 				return err
 			}
-			// A shard that filled its limit may have more, so the page is complete only up to its last id.
-			if len(page) == limit {
-				next = min(cmp.Or(next, page[limit-1]), page[limit-1])
+			// The page is complete only as far as every shard has read.
+			if shardNext != 0 {
+				next = min(cmp.Or(next, shardNext), shardNext)
 			}
 			ids = append(ids, slices.DeleteFunc(page, func(id fitness.CardID) bool { return m.Shard(id) != shard })...)
 		}

@@ -57,7 +57,7 @@ type Edit struct {
 	// Apply must have no side effects, because it may run more than once, on another goroutine, and even after Commit
 	// has returned. To report what it did, it returns a note, which becomes Outcome.Note.
 	Apply func(card *fitness.Scorecard, std *fitness.Standard) (note []byte, err error)
-	// Row is set if the edit applies a row of an import. The ledger records what the row confirmed.
+	// Row is set if the edit applies a row of an import, or the results of a merged student. The ledger records what the row confirmed.
 	Row *fitness.Enrolment
 }
 

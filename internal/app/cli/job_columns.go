@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
@@ -12,10 +13,13 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
 
-// jobKind returns a job's kind, and says so if the job is a dry run.
+// jobKind returns a job's kind, and says so if the job is a dry run or has been reverted.
 func jobKind(job *pb.Job) string {
 	if hasDryRunSet(job.ProtoReflect()) {
 		return job.GetKind() + " (dry run)"
+	}
+	if id := job.GetImport().GetRevertedByJobId(); id != 0 {
+		return fmt.Sprintf("%s (reverted by %d)", job.GetKind(), id)
 	}
 	return job.GetKind()
 }

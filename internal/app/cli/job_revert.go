@@ -104,7 +104,7 @@ var keptReasonTexts = map[pb.KeptReason]string{
 	pb.KeptReason_KEPT_REASON_CHANGED:      "changed since the import",
 	pb.KeptReason_KEPT_REASON_REMOVED:      "removed from the roster since the import",
 	pb.KeptReason_KEPT_REASON_OTHER_SCHOOL: "now at another school",
-	pb.KeptReason_KEPT_REASON_MERGED:       "merged into another student",
+	pb.KeptReason_KEPT_REASON_MERGED:       "merged with another record",
 	pb.KeptReason_KEPT_REASON_IN_USE:       "other data depends on it",
 	pb.KeptReason_KEPT_REASON_NUMBER_TAKEN: "another student has the earlier number",
 	pb.KeptReason_KEPT_REASON_NOT_RECORDED: "the earlier release did not record it",

@@ -72,7 +72,8 @@ func (j *importJob) addFileWarnings(ctx context.Context) error {
 	return nil
 }
 
-// earlierImport returns the latest job that wrote rows of the same file for this school and campaign.
+// earlierImport returns the latest job that wrote rows of the same file for this school and campaign, and was not
+// reverted.
 func (j *importJob) earlierImport(ctx context.Context) (_ jobs.Job, found bool, _ error) {
 	const pageSize = 20
 	for before := j.run.Job; ; {
@@ -82,7 +83,7 @@ func (j *importJob) earlierImport(ctx context.Context) (_ jobs.Job, found bool, 
 			if err := proto.Unmarshal(before.Details, &d); err != nil {
 				return jobs.Job{}, false, err
 			}
-			if !d.GetOptions().GetDryRun() && d.GetRowsAccepted() > 0 && d.GetOptions().GetSheet() == j.opts.GetSheet() {
+			if !d.GetOptions().GetDryRun() && d.GetRowsAccepted() > 0 && d.GetRevertedByJobId() == 0 && d.GetOptions().GetSheet() == j.opts.GetSheet() {
 				return before, true, nil
 			}
 		}

@@ -32,8 +32,8 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecar
 	first := &t[slices.IndexFunc(t, func(s step) bool { return s.own })]
 	p.format1 = first.job.Created == 0
 	_, p.knowledgeDiffers = t.knowledgeToRestore()
-	if !p.current.Live() || p.current.School != presence.imported.School {
-		if presence.later != nil && first.confirmation == nil {
+	if merged := p.current.MergedInto != 0; merged || !p.current.Live() || p.current.School != presence.imported.School {
+		if (merged || presence.later != nil) && first.confirmation == nil {
 			p.lines = append(p.lines, newLine(pb.RevertSubject_REVERT_SUBJECT_SCORECARD, p.student(), presence.imported.Identity, p.whyOutOfReach(presence)))
 		}
 		return p
@@ -76,7 +76,7 @@ func (p *scorecardPlan) whyOutOfReach(presence fieldHistory) pb.KeptReason {
 	switch {
 	case p.current.School != presence.imported.School:
 		return pb.KeptReason_KEPT_REASON_OTHER_SCHOOL
-	case presence.later.cause == fitness.ByMerge:
+	case p.current.MergedInto != 0:
 		return pb.KeptReason_KEPT_REASON_MERGED
 	}
 	return pb.KeptReason_KEPT_REASON_REMOVED
@@ -144,6 +144,8 @@ func keptReason(h fieldHistory, otherwise pb.KeptReason) pb.KeptReason {
 		return otherwise
 	case h.later.cause == fitness.ByImport:
 		return pb.KeptReason_KEPT_REASON_LATER_IMPORT
+	case h.later.cause == fitness.ByMerge:
+		return pb.KeptReason_KEPT_REASON_MERGED
 	}
 	return pb.KeptReason_KEPT_REASON_CHANGED
 }

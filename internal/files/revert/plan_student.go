@@ -67,11 +67,11 @@ func (p *studentPlan) transferred() bool { return p.earlier.School != p.imported
 // noteLaterStep takes account of a later step on one of the student's scorecards.
 func (p *studentPlan) noteLaterStep(s *step) {
 	switch {
-	case s.confirmation != nil:
+	case s.cause == fitness.ByImport && s.confirmation != nil:
 		p.laterImport, p.laterFields = max(p.laterImport, s.job.ID), p.laterFields|s.confirmation.Fields
 	case s.cause == fitness.ByImport && s.enrols(): // nothing records which fields such a row had
 		p.laterImport, p.laterFields = max(p.laterImport, s.job.ID), ^fitness.RowFields(0)
-	case s.cause == fitness.ByHand, s.cause == fitness.ByBackfill, s.cause == fitness.ByTransfer:
+	case s.cause == fitness.ByHand, s.cause == fitness.ByBackfill, s.cause == fitness.ByTransfer, s.cause == fitness.ByMerge:
 		p.usedSince = true
 	}
 }

@@ -49,6 +49,7 @@ func TestARevertUndoesEverythingThatAnImportDid(t *testing.T) {
 		f.requireCleanReconciliation()
 
 		require.Equal(t, job.GetId(), f.await(wrong).GetImport().GetRevertedByJobId())
+		require.Contains(t, f.MustRun(t, "job", "list"), fmt.Sprintf("import (reverted by %d)", job.GetId()))
 		again, _, exit := f.Command(t, teacher, "job", "revert", fmt.Sprint(wrong))
 		require.Zero(t, exit)
 		require.Equal(t, fmt.Sprintf("import %d was already reverted by job %d; nothing changed\n", wrong, job.GetId()), again)
@@ -109,6 +110,30 @@ func TestAValueThatALaterImportAlsoGaveStays(t *testing.T) {
 		require.Empty(t, f.lines(f.revert(second), true))
 		require.Equal(t, before, f.state())
 	})
+}
+
+func TestARevertLeavesWhatAMergeATransferOrAnErasureHasTaken(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, testenv.SQLite)
+	f.upload("A", "X1,Ann,M,8,1,,200\nX2,Bob,M,8,1,,\nG4,Dee,M,8,1,,200\n")
+	wrong := f.upload("A", "G1,Ann,M,8,1,150,200\nG2,Bob,M,8,1,,150\nG3,Cy,M,8,1,,150\nG4,Dee,M,8,1,,150\n")
+	id := func(number string) string { return fmt.Sprint(f.student(number).ID) }
+	f.MustRun(t, "student", "merge", "--student", id("X1"), "--into", id("G1"))
+	f.MustRun(t, "student", "merge", "--student", id("G2"), "--into", id("X2"))
+	f.call("PATCH", f.cardPath(f.card("G3")), fmt.Sprintf(`{"revision": 1, "school_id": %d}`, f.b.ID))
+	dryRun := f.await(f.startRevert(wrong, true))
+	f.MustRun(t, "student", "erase", "--student", id("G4"), "--yes")
+	require.Equal(t, []string{"G1 RESULT /150/ UNSPECIFIED"}, f.lines(dryRun, false), "the erased student's line is gone")
+	var confirmations int
+	require.NoError(t, apptest.Open(t, f.Config.EmbeddedDSN("shard.db")).QueryRowContext(t.Context(),
+		"SELECT COUNT(*) FROM confirmations WHERE job_id = ?", wrong).Scan(&confirmations))
+	require.Zero(t, confirmations)
+
+	require.Equal(t, []string{
+		"G1 SCORECARD // MERGED", "G1 RESULT /200/200 MERGED", "G2 SCORECARD // MERGED", "G3 SCORECARD // OTHER_SCHOOL",
+	}, f.lines(f.revert(wrong), true)[:4])
+	require.Equal(t, []int{200, 150, 150}, []int{f.jumpOf("G1"), f.jumpOf("X2"), f.jumpOf("G3")})
+	f.requireCleanReconciliation()
 }
 
 func TestARevertDeletesTheSchoolThatTheImportCreated(t *testing.T) {

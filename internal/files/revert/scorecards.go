@@ -116,7 +116,7 @@ func (j *revertJob) commit(ctx context.Context, edits []ledger.Edit) (stale []fi
 	}
 	for i := range outcomes {
 		switch err := outcomes[i].Err; {
-		case errors.Is(err, errPlanIsStale), apperr.ReasonOf(err) == fitness.ReasonStudentErased:
+		case errors.Is(err, errPlanIsStale), apperr.ReasonOf(err) == fitness.ReasonStudentErased, apperr.ReasonOf(err) == fitness.ReasonStudentMerged:
 			stale = append(stale, fitness.NewCardID(j.imported.Campaign, edits[i].Student))
 		case err != nil:
 			return nil, err

@@ -92,6 +92,8 @@ func (j *revertJob) markImports(ctx context.Context, t timeline) error {
 		case err != nil:
 			return err
 		case !s.madeBy(&job.Job):
+		case s.confirmation != nil && job.Kind != importer.Kind: // only imports and merges leave confirmations
+			s.cause = fitness.ByMerge
 		case s.cause == fitness.ByIdentity:
 			s.revertedIdentity = job.ID == j.imported.ID || job.reverts != 0 || !job.revertedAt.IsZero()
 		case s.cause == fitness.ByRevert:

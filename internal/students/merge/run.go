@@ -101,7 +101,7 @@ func (r *mergeRun) mergeCampaign(ctx context.Context, campaign fitness.CampaignI
 			return true, err
 		}
 	}
-	_, err = r.commit(ctx, sealed.ID, "", func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+	_, err = r.commit(ctx, sealed.ID, "", nil, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		card.Withdraw(fitness.Withdrawn, fitness.FromImport)
 		return nil, nil
 	})
@@ -115,7 +115,7 @@ func (r *mergeRun) seal(ctx context.Context, id fitness.CampaignID) (fitness.Sco
 	if err != nil {
 		return fitness.Scorecard{}, err
 	}
-	outcome, err := r.commit(ctx, fitness.NewCardID(id, r.source), "", func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+	outcome, err := r.commit(ctx, fitness.NewCardID(id, r.source), "", nil, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		if card.Presence == 0 && ledger.CheckOpen(campaign) == nil {
 			card.Presence = fitness.Withdrawn
 		}
@@ -135,7 +135,14 @@ func (r *mergeRun) copyResults(ctx context.Context, sealed *fitness.Scorecard) e
 	campaign, ref := sealed.ID.Campaign(), jobs.Ref(r.job.Job)
 	options, target := &pb.MergeDetails{Choices: r.details.GetChoices(), Keep: r.details.GetKeep()}, r.target
 	requestID := fmt.Sprintf("merge:%d:%d", ref.ID, ref.Created)
-	outcome, err := r.commit(ctx, fitness.NewCardID(campaign, target.ID), requestID, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+	// Where both records have the same value, reverting the import that gave it to the target must leave it in place.
+	row := &fitness.Enrolment{Placement: sealed.Placement}
+	for _, result := range sealed.Results {
+		if result.Live() && result.Source != fitness.FromScoring {
+			row.Readings = append(row.Readings, result.Reading())
+		}
+	}
+	outcome, err := r.commit(ctx, fitness.NewCardID(campaign, target.ID), requestID, row, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		if !card.Live() {
 			card.Enrol(sealed.Identity, sealed.Placement)
 			card.IdentityVersion, card.PlacedByHand = 0, sealed.PlacedByHand
@@ -174,11 +181,11 @@ func (r *mergeRun) copyResults(ctx context.Context, sealed *fitness.Scorecard) e
 // commit applies one edit. It ignores the campaign's lock, which was checked before the merge began: a campaign that is
 // locked later must not leave the child's results split between two records.
 func (r *mergeRun) commit(
-	ctx context.Context, id fitness.CardID, requestID string, apply func(*fitness.Scorecard, *fitness.Standard) ([]byte, error),
+	ctx context.Context, id fitness.CardID, requestID string, row *fitness.Enrolment, apply func(*fitness.Scorecard, *fitness.Standard) ([]byte, error),
 ) (ledger.Outcome, error) {
 	outcomes, err := r.ledger.Commit(ctx, &ledger.Write{
 		Scope: r.system, Campaign: id.Campaign(), Cause: fitness.ByMerge, Reason: fmt.Sprintf("student %d merged into %d", r.source, r.target.ID),
-		RequestID: requestID, IgnoreLock: true, Edits: []ledger.Edit{{Student: id.Student(), Apply: apply}},
+		RequestID: requestID, IgnoreLock: true, Edits: []ledger.Edit{{Student: id.Student(), Row: row, Apply: apply}},
 	})
 	return outcomes[0], apperr.First(err, outcomes[0].Err)
 }
