@@ -98,8 +98,8 @@ func (f *identityFixture) requireEverywhere(t *testing.T, student fitness.Studen
 		places["template "+campaign] = workbookText(t, template)
 	}
 	for place, text := range places {
-		require.True(t, strings.Contains(text, want), "the %s lacks %q", place, want)
-		require.False(t, strings.Contains(text, gone), "the %s still has %q", place, gone)
+		require.Contains(t, text, want, place)
+		require.NotContains(t, text, gone, place)
 	}
 }
 
