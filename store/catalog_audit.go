@@ -82,7 +82,9 @@ func queryAuditFrom(ctx context.Context, s session, from string, match *conditio
 	var e fitness.AuditEntry
 	var changes sql.RawBytes
 	fields := []any{
-		&e.ID, timeScanner{&e.Time}, &e.Actor, &e.Reason, &e.Job.ID, &e.Job.Created, &e.Subject, &e.SubjectID, &e.Count,
+		&e.ID,
+		timeScanner{&e.Time},
+		&e.Actor, &e.Reason, &e.Job.ID, &e.Job.Created, &e.Subject, &e.SubjectID, &e.Count,
 		&e.Action, &e.Student, &e.School, &e.FormerSchool, &e.Campaign, &changes,
 	}
 	err := s.eachRow(ctx, fields, func() error {

@@ -20,8 +20,8 @@ const (
 
 // catalogEntry describes an entry of the audit log. It returns nil if the entry shows the caller no change.
 func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry) (*pb.AuditEntry, error) {
-	if stored.Subject == fitness.SubjectToken && d.caller.Require(scope.Administer) != nil {
-		return nil, nil //nolint:nilnil // no entry is not an error
+	if maySeeTokens := d.caller.Require(scope.Administer) == nil; stored.Subject == fitness.SubjectToken && !maySeeTokens {
+		return nil, d.err
 	}
 	left, arrived := !d.maySee(stored.School), stored.FormerSchool != 0 && !d.maySee(stored.FormerSchool)
 	school := stored.School
