@@ -248,6 +248,11 @@ func TestAMistypedNumberIsRejectedNamingBothStudents(t *testing.T) {
 	stdout, _ := f.output(job)
 	assert.Contains(t, stdout, "rename 赵六 -> 赵陆")
 
+	const mistyped, classmate = "G13,李丽,F,8,1,152\n", "G13,王芳,F,8,1,154\n"
+	assert.Equal(t, []string{"NUMBER_MISTYPED", "DUPLICATE_STUDENT"}, f.upload(nationalHeader+mistyped+classmate).problemCodes())
+	assert.Equal(t, []string{"DUPLICATE_STUDENT"}, f.upload(nationalHeader+classmate+mistyped).problemCodes())
+	assert.Equal(t, "154", f.heights()["G13"])
+
 	f.campaign = f.Campaign(t, "2101-10-01")
 	assert.Equal(t, []string{"NUMBER_MISTYPED", "NUMBER_MISTYPED"}, f.upload(file, "--overwrite").problemCodes(), "the sex is known from the last campaign")
 }

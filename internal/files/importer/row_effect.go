@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -139,13 +138,13 @@ func (e *rowEffect) addResults(readings []fitness.Reading, before *fitness.Score
 }
 
 // formerName returns the student's name before the row, or "" if the row did not rename them.
-func (e *rowEffect) formerName() (name string) {
+func (e *rowEffect) formerName() string {
 	for _, c := range e.changes {
 		if c.kind == renamed {
-			name = cmp.Or(name, c.from)
+			return c.from
 		}
 	}
-	return name
+	return ""
 }
 
 func readingText(r fitness.Reading) string {
