@@ -31,9 +31,9 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// ImportService imports schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems and error
-// workbook are kept for a week by default, or until any student is erased. After that, a request for them fails with
-// JOB_FILES_REMOVED.
+// ImportService imports schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems, changes and
+// error workbook are kept for a week by default. After that, a request for them fails with JOB_FILES_REMOVED. Erasing a
+// student deletes the lines and the workbook that mention them.
 type ImportServiceClient interface {
 	// Uploads a file and queues its import. The job succeeds once both views show what it wrote. It fails if nothing in
 	// the file can be read.
@@ -127,9 +127,9 @@ type ImportService_DownloadErrorWorkbookClient = grpc.ServerStreamingClient[http
 // All implementations must embed UnimplementedImportServiceServer
 // for forward compatibility.
 //
-// ImportService imports schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems and error
-// workbook are kept for a week by default, or until any student is erased. After that, a request for them fails with
-// JOB_FILES_REMOVED.
+// ImportService imports schools' spreadsheets. An import is a Job of kind "import". Its sheets, problems, changes and
+// error workbook are kept for a week by default. After that, a request for them fails with JOB_FILES_REMOVED. Erasing a
+// student deletes the lines and the workbook that mention them.
 type ImportServiceServer interface {
 	// Uploads a file and queues its import. The job succeeds once both views show what it wrote. It fails if nothing in
 	// the file can be read.
