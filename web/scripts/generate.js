@@ -37,5 +37,5 @@ mkdirSync('src/generated', { recursive: true });
 writeFileSync('src/generated/api.ts', astToString(types));
 writeFileSync(
   'src/generated/problems.ts',
-  `export const importerMessages: Record<string, { en: string; zh?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
+  `export const importerMessages: Record<string, { en: string; zh?: string; detailed?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
 );

@@ -4,6 +4,7 @@ import { audit } from './messages/audit';
 import { common } from './messages/common';
 import { corrections } from './messages/corrections';
 import { errors } from './messages/errors';
+import { importChanges } from './messages/importChanges';
 import { imports } from './messages/imports';
 import { operations } from './messages/operations';
 import { problems } from './messages/problems';
@@ -19,6 +20,7 @@ const messages = {
   ...common,
   ...corrections,
   ...errors,
+  ...importChanges,
   ...imports,
   ...operations,
   ...problems,

@@ -3,15 +3,20 @@ import { Link } from 'wouter';
 import { api, ApiError, downloadOptions, fetchAllPages, saveFile, unwrap } from '../../api/client';
 import { hasEnded, useJob } from '../../api/jobs';
 import { JobProgress } from '../../domain/JobProgress';
-import { pageUrl } from '../../domain/urlParams';
 import type { ImportDetails, Job, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatNumber } from '../../i18n/format';
 import { ActionButton } from '../../ui/buttons';
 import { Card, Tile } from '../../ui/layout';
 import { ErrorNotice, Notice, WithQuery } from '../../ui/states';
+import { Changes } from './Changes';
+import { Confirmation } from './Confirmation';
+import { FileWarnings, looksLikeWrongFile } from './FileWarnings';
+import { HeldRows } from './HeldRows';
+import { resultsUrl } from './jobUrl';
 import { Problems } from './Problems';
 import { Questions } from './Questions';
+import { isReverted, RevertButton, RevertedNotice, RevertOutcome } from './Revert';
 import { Sheets } from './Sheets';
 import type { Answers } from './upload';
 
@@ -31,20 +36,37 @@ interface Props {
   onChooseAnotherFile: () => void;
 }
 
-/** Shows the progress of an import or a dry run, and then its outcome. */
+/** Shows the progress of an import, a revert or a dry run of either, and then its outcome. */
 export function ImportJob({ id, ...props }: Props & { id: string }) {
   return (
     <WithQuery query={useJob(id)}>
-      {(job) =>
-        hasEnded(job) && job.import ? (
-          <Outcome job={job} details={job.import} {...props} />
-        ) : (
-          <Card title={job.title} note={t(job.import?.options?.dry_run ? 'import.nothingSaved' : 'import.runsInBackground')}>
-            <JobProgress job={job} />
-          </Card>
-        )
-      }
+      {(job) => {
+        if (hasEnded(job) && job.import) return <Outcome job={job} details={job.import} {...props} />;
+        if (hasEnded(job) && job.revert)
+          return (
+            <RevertOutcome
+              job={job}
+              details={job.revert}
+              items={props.standard.items}
+              onChooseAnotherFile={props.onChooseAnotherFile}
+            />
+          );
+        return <Progress job={job} />;
+      }}
     </WithQuery>
+  );
+}
+
+function Progress({ job }: { job: Job }) {
+  const { revert } = job;
+  const title = revert ? t(revert.dry_run ? 'revert.preview' : 'revert.running') : job.title;
+  const note = revert
+    ? t(revert.dry_run ? 'revert.nothingChanged' : 'revert.runsInBackground')
+    : t(job.import?.options?.dry_run ? 'import.nothingSaved' : 'import.runsInBackground');
+  return (
+    <Card title={title} note={note}>
+      <JobProgress job={job} />
+    </Card>
   );
 }
 
@@ -82,10 +104,12 @@ function Outcome({
 
   const dryRun = !!details.options?.dry_run;
   const succeeded = job.state === 'JOB_STATE_SUCCEEDED';
-  const hasRows = details.rows_accepted + details.rows_rejected > 0;
+  const reverted = isReverted(job);
+  const hasRows = countRows(details) > 0;
   const needsAnswer = dryRunActions && findings.data?.problems.some(({ option }) => option);
   const failure = job.state === 'JOB_STATE_CANCELLED' ? 'stopped' : needsAnswer ? 'needsAnswer' : 'failed';
-  const title = t(`import.${succeeded ? (dryRun ? 'checked' : 'done') : failure}`);
+  const success = details.rows_accepted === 0 ? 'noRowReady' : dryRun ? 'checked' : 'done';
+  const title = t(`import.${succeeded ? success : failure}`);
   return (
     <>
       <Card
@@ -96,31 +120,38 @@ function Outcome({
             <button type="button" onClick={onChooseAnotherFile}>
               {t('import.chooseAnother')}
             </button>
-            {dryRunActions && succeeded && details.rows_accepted > 0 && (
-              <button type="button" className="primary" aria-busy={busy} onClick={dryRunActions.confirm}>
-                {t('import.confirm', { count: details.rows_accepted })}
-              </button>
-            )}
-            {!dryRun && details.rows_accepted > 0 && (
-              <Link className="button primary" href={pageUrl('/results', { campaign: job.campaign_id, school: job.school_id })}>
+            <RevertButton job={job} />
+            {!dryRun && !reverted && details.rows_accepted > 0 && (
+              <Link className="button primary" href={resultsUrl(job)}>
                 {t('import.seeResults')}
               </Link>
             )}
           </>
         }
       >
+        {reverted ? (
+          <RevertedNotice job={job} revertId={details.reverted_by_job_id} />
+        ) : (
+          <FileWarnings job={job} warnings={details.file_warnings} />
+        )}
+        {!dryRun && !reverted && looksLikeWrongFile(details.file_warnings) && <p>{t('import.revertIfWrong')}</p>}
         {hasRows && <Counts details={details} dryRun={dryRun} />}
         {/* If the whole file was rejected, the list of problems explains why better than the job's error does. */}
         {job.state === 'JOB_STATE_FAILED' && (hasRows || details.error_count === 0) && (
           <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} />
         )}
-        {!succeeded && !dryRun && details.rows_accepted > 0 && <Notice tone="warning">{t('import.partial')}</Notice>}
+        {!succeeded && !dryRun && !reverted && details.rows_accepted > 0 && <Notice tone="warning">{t('import.partial')}</Notice>}
         {succeeded && details.sheets_rejected > 0 && (
           <Notice tone="danger">{t('import.sheetsRejected', { count: details.sheets_rejected })}</Notice>
         )}
         {dryRun && !dryRunActions && <Notice>{t('import.chooseAgain')}</Notice>}
+        {findings.data && !reverted && <HeldRows job={job} problems={findings.data.problems} />}
+        {(succeeded || !dryRun) && <Changes jobId={job.id} details={details} items={standard.items} />}
         {dryRunActions && findings.data && (
           <Questions dryRunActions={dryRunActions} busy={busy} details={details} standard={standard} {...findings.data} />
+        )}
+        {dryRunActions && succeeded && details.rows_accepted > 0 && (
+          <Confirmation details={details} busy={busy} onConfirm={dryRunActions.confirm} />
         )}
       </Card>
       {job.state !== 'JOB_STATE_CANCELLED' && (
@@ -146,19 +177,24 @@ function Outcome({
   );
 }
 
+const countRows = (details: ImportDetails) => details.rows_accepted + details.rows_rejected + details.rows_kept_out;
+
 function Counts({ details, dryRun }: { details: ImportDetails; dryRun: boolean }) {
   return (
     <dl className="tiles">
       <Tile
         label={t(dryRun ? 'import.rowsReady' : 'import.rowsImported')}
         value={formatNumber(details.rows_accepted)}
-        note={t('import.enrolled', { count: details.students_enrolled })}
+        note={t('import.ofRows', { count: countRows(details) })}
       />
       <Tile
         label={t('import.rowsRejected')}
         value={formatNumber(details.rows_rejected)}
         tone={details.rows_rejected > 0 ? 'danger' : undefined}
       />
+      {details.rows_kept_out > 0 && (
+        <Tile label={t('import.rowsKeptOut')} value={formatNumber(details.rows_kept_out)} tone="warning" />
+      )}
       <Tile label={t('import.created')} value={formatNumber(details.results_created)} />
       <Tile
         label={t('import.changed')}

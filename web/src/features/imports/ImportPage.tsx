@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { api, downloadOptions, newRequestId, saveFile, unwrap } from '../../api/client';
 import { useCaller } from '../../api/queries';
 import { schoolOptions } from '../../domain/options';
 import { useUrlParams } from '../../domain/urlParams';
@@ -26,15 +26,18 @@ function Import({ campaignData }: { campaignData: CampaignData }) {
   const [urlParams, updateUrlParams] = useUrlParams();
   const school = caller.school ?? schools.find(({ id }) => id === urlParams.school);
   // The last dry run and its file. A reload loses the file, and the user must then choose it again.
-  const [lastDryRun, setLastDryRun] = useState<{ job: string; upload: Upload }>();
+  // Every attempt to import that file sends the same request id, so a double click or a retry makes one import.
+  const [lastDryRun, setLastDryRun] = useState<{ job: string; upload: Upload; importRequestId: string }>();
   const uploadMutation = useMutation({
-    mutationFn: ({ upload, dryRun }: { upload: Upload; dryRun: boolean }) => uploadFile(upload, dryRun),
+    mutationFn: ({ upload, dryRun, requestId }: { upload: Upload; dryRun: boolean; requestId: string }) =>
+      uploadFile(upload, dryRun, requestId),
     onSuccess: (job, { upload, dryRun }) => {
-      setLastDryRun(dryRun ? { job: job.id, upload } : undefined);
+      setLastDryRun(dryRun ? { job: job.id, upload, importRequestId: newRequestId() } : undefined);
       updateUrlParams({ job: job.id, campaign: upload.campaign_id });
     },
   });
-  const startUpload = (upload: Upload, dryRun: boolean) => uploadMutation.isPending || uploadMutation.mutate({ upload, dryRun });
+  const startUpload = (upload: Upload, dryRun: boolean, requestId = newRequestId()) =>
+    uploadMutation.isPending || uploadMutation.mutate({ upload, dryRun, requestId });
 
   // Copy the file into memory, so that the import gets the same bytes as the dry run even if the file changes on disk.
   const readFileMutation = useMutation({
@@ -42,7 +45,7 @@ function Import({ campaignData }: { campaignData: CampaignData }) {
     onSuccess: (file) => school && startUpload({ campaign_id: campaign.id, school_code: school.code, file, answers: {} }, true),
   });
 
-  const dryRunUpload = lastDryRun?.job === urlParams.job ? lastDryRun.upload : undefined;
+  const shownDryRun = lastDryRun?.job === urlParams.job ? lastDryRun : undefined;
   return (
     <Page
       title={t('import.title')}
@@ -56,10 +59,10 @@ function Import({ campaignData }: { campaignData: CampaignData }) {
           standard={standard}
           busy={uploadMutation.isPending}
           dryRunActions={
-            dryRunUpload && {
-              answers: dryRunUpload.answers,
-              repeat: (answers) => startUpload({ ...dryRunUpload, answers }, true),
-              confirm: () => startUpload(dryRunUpload, false),
+            shownDryRun && {
+              answers: shownDryRun.upload.answers,
+              repeat: (answers) => startUpload({ ...shownDryRun.upload, answers }, true),
+              confirm: () => startUpload(shownDryRun.upload, false, shownDryRun.importRequestId),
             }
           }
           onChooseAnotherFile={() => updateUrlParams({ job: '' })}
@@ -92,7 +95,7 @@ function Import({ campaignData }: { campaignData: CampaignData }) {
             />
             <Template campaignData={campaignData} school={school} />
           </div>
-          <RecentImports campaign={campaign.id} school={school?.id} schools={schools} />
+          <RecentImports campaign={campaign} school={school?.id} schools={schools} />
         </>
       )}
     </Page>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ImportDetails, ImportProblem, Item } from '../../generated/api';
 import { importerMessages } from '../../generated/problems';
-import { findMessage, interpolate, isChinese, t, translateName } from '../../i18n';
+import { findCompleteMessage, findMessage, interpolate, isChinese, t, translateName } from '../../i18n';
 import { itemLabelByCode } from '../../i18n/format';
 import { Badge, Card } from '../../ui/layout';
 import { Pager, usePagedRows } from '../../ui/paging';
@@ -16,7 +16,10 @@ function describeProblem({ code, params, message }: ImportProblem, items: Item[]
   if (params.option) values.option = translateName('field', params.option);
   const template = importerMessages[code]?.[isChinese() ? 'zh' : 'en'];
   const text =
-    findMessage('problem', code, values) ?? (template ? interpolate(template, values) : findMessage('error', code)) ?? message;
+    findCompleteMessage('problemWithParams', code, values) ??
+    findMessage('problem', code, values) ??
+    (template ? interpolate(template, values) : findMessage('error', code)) ??
+    message;
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.。）]$/.test(text) ? '' : isChinese() ? '。' : '.');
 }
 

@@ -11,10 +11,18 @@ export interface Upload {
   answers: Answers;
 }
 
-/** Uploads a file and returns its job. The route takes a multipart form, which the generated client does not describe. */
-export async function uploadFile({ campaign_id, school_code, file, answers }: Upload, dry_run: boolean) {
+/**
+ * Uploads a file and returns its job. A repeat with the same `request_id` returns the same job.
+ * The route takes a multipart form, which the generated client does not describe.
+ */
+export async function uploadFile({ campaign_id, school_code, file, answers }: Upload, dry_run: boolean, request_id: string) {
   const query = new URLSearchParams();
-  for (const [name, values] of Object.entries({ ...answers, school_code, dry_run } satisfies Partial<ImportOptions>)) {
+  for (const [name, values] of Object.entries({
+    ...answers,
+    school_code,
+    dry_run,
+    request_id,
+  } satisfies Partial<ImportOptions>)) {
     for (const value of [values].flat()) if (value) query.append(name, String(value));
   }
   const body = new FormData();

@@ -6,8 +6,9 @@ import type { Item, Result, Scorecard } from '../../generated/api';
 import { t, translateName } from '../../i18n';
 import { describeError, itemLabel } from '../../i18n/format';
 import { formatCellText, parseCellText, sameMeasurement } from './cellText';
-import { ConflictDialog, CorrectionDialog, HistoryDialog } from './dialogs';
-import { fetchScorecard, writeResult, type ResultChange } from './scorecards';
+import { ConflictDialog, CorrectionDialog } from './dialogs';
+import { HistoryDialog } from './HistoryDialog';
+import { fetchScorecard, rememberWrite, writeResult, type ResultChange } from './scorecards';
 import { useUnsavedWarning } from './unsaved';
 
 /** Text that is not saved yet. */
@@ -34,6 +35,7 @@ interface Props {
 /** The input for one result. A first value is saved at once. A correction is saved after the user gives a reason. */
 export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
   const result = resultOf(scorecard, item.code);
+  const resultWithHistory = result ?? scorecard.deleted_results.find((deleted) => deleted.item === item.code);
   const [draft, setDraft] = useState<Draft>();
   const [state, setState] = useState<CellState>({ name: 'typing' });
   const problemId = useId();
@@ -66,6 +68,15 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
     if (!change.original || change.measurement.status === 'RESULT_STATUS_DELETED') void invalidateQueries('classes');
   };
 
+  const runWrite = async (write: () => Promise<Result>) => {
+    try {
+      rememberWrite(scorecard.campaign_id, (await write()).consistency_token);
+    } finally {
+      onScorecardFetched(await fetchScorecard(scorecard));
+    }
+    void invalidateQueries('classes');
+  };
+
   const commit = () => {
     if (!draft || state.name !== 'typing') return;
     const parsed = parseCellText(item, draft.text);
@@ -86,7 +97,7 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
   };
 
   return (
-    <div className="cell">
+    <div className={result?.not_applicable ? 'cell not-applicable' : 'cell'}>
       <input
         aria-label={label}
         aria-invalid={!!draft?.problem}
@@ -104,16 +115,16 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
         onBlur={(event) => document.activeElement !== event.target && commit()}
         onKeyDown={(event) => {
           if (event.key === 'Escape' && state.name === 'typing') reset();
-          if (event.key === 'Enter' && event.altKey && result && !draft) setState({ name: 'history' });
+          if (event.key === 'Enter' && event.altKey && resultWithHistory && !draft) setState({ name: 'history' });
         }}
       />
       {draft?.problem && state.name === 'typing' ? (
         <small id={problemId} className="problem" role="alert">
           {draft.problem}
         </small>
-      ) : result && !draft ? (
+      ) : resultWithHistory && !draft ? (
         <button type="button" tabIndex={-1} title={t('history')} onClick={() => setState({ name: 'history' })}>
-          <ScoreText result={result} />
+          {result ? <ScoreText result={result} /> : t('status.RESULT_STATUS_DELETED')}
           <span className="visually-hidden">{t('history')}</span>
         </button>
       ) : (
@@ -133,13 +144,16 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
           onClose={reset}
         />
       )}
-      {state.name === 'history' && result && <HistoryDialog label={label} item={item} result={result} onClose={reset} />}
+      {state.name === 'history' && resultWithHistory && (
+        <HistoryDialog label={label} item={item} result={resultWithHistory} locked={locked} runWrite={runWrite} onClose={reset} />
+      )}
     </div>
   );
 }
 
 /** Shows a result's points, or its band with `showBand`. A failing score gets a ▼, so that colour is not the only sign. */
 export function ScoreText({ result, showBand }: { result?: Result; showBand?: boolean }) {
+  if (result?.not_applicable) return t('results.notApplicable');
   if (result?.score === undefined) return result && <span aria-hidden="true">···</span>;
   const points = t('results.points', { score: result.bonus ? `${result.score}+${result.bonus}` : result.score });
   if (showBand) return translateName('band', result.band) || points;

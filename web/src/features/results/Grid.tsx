@@ -4,9 +4,10 @@ import { BandBadge } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
 import type { Scorecard, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { classLabel, dash, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
+import { classLabel, dash, formatList, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
+import { Notice } from '../../ui/states';
 import { Cell, ScoreText } from './Cell';
-import { EditScorecard } from './roster';
+import { EditStudent } from './EditStudent';
 import { takesItem } from './scorecards';
 
 interface Props {
@@ -33,9 +34,17 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
       ? item.code === onlyItem
       : item.code !== totalItemCode && rows.some((scorecard) => takesItem(standard, scorecard, item)),
   );
+  const withInapplicable = rows.filter(({ results }) => results.some((result) => result.not_applicable));
 
   return (
     <>
+      {withInapplicable.length > 0 && (
+        <Notice tone="warning">
+          {t('results.notApplicableNote', {
+            names: formatList(withInapplicable.map((row) => row.student_name || row.student_no)),
+          })}
+        </Notice>
+      )}
       <div className="results-grid card">
         <table aria-label={t('nav.results')} aria-describedby="grid-help" onKeyDown={moveFocus}>
           <thead>
@@ -88,7 +97,7 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
                 </td>
                 {!locked && (
                   <td>
-                    <EditScorecard scorecard={scorecard} standard={standard} />
+                    <EditStudent scorecard={scorecard} standard={standard} onScorecardFetched={showScorecard} />
                   </td>
                 )}
               </tr>

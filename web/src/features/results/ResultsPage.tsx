@@ -14,8 +14,9 @@ import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, ErrorNotice, Notice, WithQuery } from '../../ui/states';
+import { AddStudent } from './AddStudent';
 import { Grid } from './Grid';
-import { AddStudent } from './roster';
+import { RemovedStudents } from './RemovedStudents';
 import { consistencyToken } from './scorecards';
 
 const pageSize = 50;
@@ -192,6 +193,7 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
         }
       </WithQuery>
       <Pager paging={paging} />
+      {query.data && <RemovedStudents campaign={campaign} placement={placement} />}
     </Page>
   );
 }

@@ -1,16 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api, unwrap } from '../../api/client';
-import { usePagedQuery } from '../../api/queries';
-import type { Item, Result, ResultVersion } from '../../generated/api';
+import type { ChangeCause, Item, Result, ResultVersion } from '../../generated/api';
 import { t, translateName } from '../../i18n';
-import { formatMeasurement, formatNumber, formatTime } from '../../i18n/format';
-import { Dialog, FormDialog, type FieldReader } from '../../ui/dialogs';
+import { formatActor, formatMeasurement, formatTime, type Measurement } from '../../i18n/format';
+import { FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Input, Radio } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
-import { Pager } from '../../ui/paging';
-import { WithQuery } from '../../ui/states';
-import { Table } from '../../ui/Table';
 import type { ResultChange } from './scorecards';
 
 const commonReasons = ['entry_error', 'retake'] as const;
@@ -63,6 +59,22 @@ interface Props {
   onClose: () => void;
 }
 
+export function ValueComparison({ item, before, after }: { item: Item; before?: Measurement; after: Measurement }) {
+  return (
+    <div className="value-comparison">
+      <p>
+        <small>{t('correction.before')}</small>
+        <strong>{formatMeasurement(item, before)}</strong>
+      </p>
+      <Icon name="next" />
+      <p>
+        <small>{t('correction.after')}</small>
+        <strong>{formatMeasurement(item, after)}</strong>
+      </p>
+    </div>
+  );
+}
+
 export function CorrectionDialog({ label, change: { item, original, measurement }, onSave, onClose }: Props) {
   const deleting = measurement.status === 'RESULT_STATUS_DELETED';
   return (
@@ -75,27 +87,20 @@ export function CorrectionDialog({ label, change: { item, original, measurement 
       keepOpen
       onClose={onClose}
     >
-      <div className="value-comparison">
-        <p>
-          <small>{t('correction.before')}</small>
-          <strong>{formatMeasurement(item, original)}</strong>
-        </p>
-        <Icon name="next" />
-        <p>
-          <small>{t('correction.after')}</small>
-          <strong>{formatMeasurement(item, measurement)}</strong>
-        </p>
-      </div>
+      <ValueComparison item={item} before={original} after={measurement} />
       <ReasonField />
     </FormDialog>
   );
 }
 
-const listVersions = (data_id: string, query: { page_size: number; page_token?: string }) =>
+export const listVersions = (data_id: string, query: { page_size: number; page_token?: string }) =>
   api.GET('/v1/results/{data_id}/versions', { params: { path: { data_id }, query } });
 
-const describeCause = (version: ResultVersion) =>
-  [t(`cause.${version.cause}`), translateName('reason', version.reason)].filter(Boolean).join(' · ');
+const causesWithUserReason: ChangeCause[] = ['CHANGE_CAUSE_HAND', 'CHANGE_CAUSE_IDENTITY', 'CHANGE_CAUSE_TRANSFER'];
+
+/** Says why a version was made. The reason is shown only if a person gave it: the server words a job's reason in English. */
+export const describeCause = ({ cause, reason }: ResultVersion) =>
+  [t(`cause.${cause}`), causesWithUserReason.includes(cause) && translateName('reason', reason)].filter(Boolean).join(' · ');
 
 export function ConflictDialog({ label, change, theirs, reason, onSave, onClose }: Props & { theirs?: Result; reason: string }) {
   const id = theirs?.data_id ?? change.original?.data_id ?? '';
@@ -118,7 +123,7 @@ export function ConflictDialog({ label, change, theirs, reason, onSave, onClose 
         <p>
           <small>{t('conflict.theirs')}</small>
           <strong>{formatMeasurement(change.item, theirs ?? { status: 'RESULT_STATUS_DELETED' })}</strong>
-          {latest && <small>{`${latest.actor} · ${formatTime(latest.change_time)}`}</small>}
+          {latest && <small>{`${formatActor(latest.actor)} · ${formatTime(latest.change_time)}`}</small>}
           {latest && <small>{describeCause(latest)}</small>}
         </p>
         <p>
@@ -129,44 +134,5 @@ export function ConflictDialog({ label, change, theirs, reason, onSave, onClose 
       </div>
       <ReasonField initialReason={reason} />
     </FormDialog>
-  );
-}
-
-export function HistoryDialog({
-  label,
-  item,
-  result,
-  onClose,
-}: {
-  label: string;
-  item: Item;
-  result: Result;
-  onClose: () => void;
-}) {
-  const { query, paging } = usePagedQuery(
-    ['versions', result.data_id, result.version],
-    10,
-    (page) => listVersions(result.data_id, page),
-    (page) => page.versions,
-  );
-  return (
-    <Dialog title={t('history')} subtitle={label} wide onClose={onClose}>
-      <WithQuery query={query}>
-        {({ rows }) => (
-          <Table
-            stackOnPhone
-            rows={rows}
-            columns={[
-              { title: t('result'), cell: (version) => <strong>{formatMeasurement(item, version.result)}</strong> },
-              { title: t('score'), cell: (version) => formatNumber(version.result?.score) },
-              { title: t('time'), cell: (version) => formatTime(version.change_time) },
-              { title: t('by'), cell: (version) => version.actor },
-              { title: t('reason'), kind: 'wide', cell: describeCause },
-            ]}
-          />
-        )}
-      </WithQuery>
-      <Pager paging={paging} />
-    </Dialog>
   );
 }

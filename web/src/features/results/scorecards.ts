@@ -1,4 +1,5 @@
 import { api, ApiError, unwrap } from '../../api/client';
+import { invalidateQueries } from '../../api/queries';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard, Standard } from '../../generated/api';
 import type { Measurement } from '../../i18n/format';
@@ -18,9 +19,16 @@ const lastTokenByCampaign = new Map<number, string>();
 /** Returns the consistency token of this tab's last write to a campaign. A list requested with it includes that write. */
 export const consistencyToken = (campaign: number) => lastTokenByCampaign.get(campaign);
 
-/** Stores the consistency token of a scorecard that a write has just returned. */
-export const rememberWrite = (scorecard: Scorecard) =>
-  lastTokenByCampaign.set(scorecard.campaign_id, scorecard.consistency_token);
+/** Stores the consistency token that a write has just returned. */
+export const rememberWrite = (campaign: number, token: string) => lastTokenByCampaign.set(campaign, token);
+
+/** Reloads the lists of students and classes, so that they show a scorecard that a write has just returned. */
+export async function refreshRoster(changed: Scorecard) {
+  rememberWrite(changed.campaign_id, changed.consistency_token);
+  // Only the list of scorecards waits for the write, so the classes are read after it.
+  await invalidateQueries('scorecards');
+  await invalidateQueries('classes');
+}
 
 /** Reads a scorecard from its shard, which does not lag as a view can. */
 export const fetchScorecard = ({ campaign_id, student_id }: Scorecard) =>
@@ -50,5 +58,5 @@ export async function writeResult({ scorecard, item, original, measurement, requ
   );
   const error = outcomes[0]?.error;
   if (error) throw ApiError.fromStatus(error);
-  lastTokenByCampaign.set(scorecard.campaign_id, consistency_token);
+  rememberWrite(scorecard.campaign_id, consistency_token);
 }

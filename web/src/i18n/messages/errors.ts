@@ -39,6 +39,18 @@ export const errors = {
   'error.STUDENT_ERASED': ['This student’s data has been erased.', '该学生的数据已被清除。'],
   'error.ITEM_OF_OTHER_SEX': ['This item is the other sex’s event.', '该项目不适用于此性别。'],
   'error.NUMBER_OF_OTHER_STUDENT': ['Another student has this number.', '该号码已属于另一名学生。'],
+  'error.NAME_DIFFERS': ['That number belongs to {name}.', '该号码属于另一名学生：{name}。'],
+  'error.NUMBER_REQUIRED': ['Give at least one of the two numbers.', '学籍号和学号至少填写一个。'],
+  'error.REQUEST_ID_REUSED': [
+    'This was already sent, with other content. Reload the page to see what was saved.',
+    '此操作已提交过，但内容不同。请刷新页面查看已保存的内容。',
+  ],
+  'error.JOB_NOT_AN_IMPORT': ['Only an import can be reverted.', '只有导入可以撤销。'],
+  'error.IMPORT_WAS_DRY_RUN': ['This was only a check, so there is nothing to revert.', '这只是一次检查，没有需要撤销的内容。'],
+  'error.IMPORT_NOT_ENDED': ['The import is still running. Wait for it, or stop it first.', '导入仍在进行，请等待完成或先停止。'],
+  'error.VERSION_NOT_FOUND': ['That version is not in the result’s history.', '修改记录中没有这个版本。'],
+  'error.SCORECARD_NOT_FOUND': ['This student is not in this campaign.', '该学生不在本批次中。'],
+  'error.SCORECARD_NOT_REMOVED': ['This student is not among the removed ones.', '该学生不在已移出的学生中。'],
   'error.NOT_UTF8': ['Save the file as UTF-8 text, and try again.', '请将文件另存为 UTF-8 编码后重试。'],
   'error.JOB_FILES_REMOVED': [
     'The details of this import are no longer kept. Check the file again for new ones.',
@@ -113,7 +125,6 @@ export const errors = {
   'error.VIEW_BEHIND': ['Recent changes are still being saved. Try again in a moment.', '最近的修改仍在同步，请稍后重试。'],
 
   'errorIntro.other': ['That could not be done.', '操作未能完成。'],
-  'errorIntro.NAME_DIFFERS': ['That number belongs to a student with another name:', '该号码属于另一名学生：'],
   'errorIntro.INVALID_FIELD': ['Something is not filled in correctly.', '填写的内容有误。'],
   'errorIntro.VALUE_OUT_OF_RANGE': ['The value is not plausible.', '数值超出合理范围。'],
   'errorIntro.INVALID_STANDARD': ['The standard’s file has a mistake.', '评分标准文件有误。'],

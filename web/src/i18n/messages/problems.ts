@@ -1,6 +1,7 @@
 /**
  * Replacements for some of the importer's messages, which are in its messages.yaml. A message is replaced if
  * it mentions a command-line flag or an item's code, or if it has no Chinese translation.
+ * A `problemWithParams.*` message is preferred if the problem has every parameter that the message needs.
  */
 export const problems = {
   'problem.FILE_UNSUPPORTED': ['{detail}', '不支持此文件。请用表格软件另存为未加密的 Excel 工作簿（.xlsx）。（{detail}）'],
@@ -136,6 +137,35 @@ export const problems = {
   'problem.KEPT_REMOVAL': [
     'The student was removed from the campaign by hand, and stays out.',
     '该学生已被手工移出本批次，不再导入。',
+  ],
+  'problemWithParams.HELD_BY_OTHER_SCHOOL': [
+    '{school_name} has this student in this campaign. Check the number, or request a transfer above.',
+    '该学生本批次的成绩登记在{school_name}。请核对号码，或在上方申请转入。',
+  ],
+  'problemWithParams.NUMBER_OF_OTHER_STUDENT': [
+    'The number {number} belongs to {owner_name}, but this row is for {name}. Check the number.',
+    '号码 {number} 属于{owner_name}，而此行的姓名是{name}。请核对号码。',
+  ],
+  'problem.NUMBER_MISTYPED': [
+    'The number {number} belongs to {owner_name}, but this row is for {name}, of the other sex. Check the number.',
+    '号码 {number} 属于{owner_name}，而此行是{name}，性别也不同。请核对号码。',
+  ],
+  'problemWithParams.NUMBER_MISTYPED': [
+    'The number {number} belongs to {owner_name}, but this row is for {name}, whose number is {name_number}. Check the number.',
+    '号码 {number} 属于{owner_name}，而此行是{name}（号码为 {name_number}）。请核对号码。',
+  ],
+  'problem.NUMBER_IN_OTHER_CLASS': [
+    'Another class has a {name} with the number {number}. If they are two students, put the class before each number. If not, first correct the class on Results.',
+    '另一个班也有学号为 {number} 的{name}。如果是两名学生，请在学号前加上班级；如果是同一人，请先在“成绩”中更正班级。',
+  ],
+  'problem.KEPT_NAME': ['The name was corrected by hand to {name}, and stays so.', '姓名已被手工更正为{name}，保持不变。'],
+  'problem.KEPT_NUMBER': [
+    'The number was corrected by hand to {number}, and stays so.',
+    '号码已被手工更正为 {number}，保持不变。',
+  ],
+  'problem.KEPT_TRANSFER': [
+    'The student was transferred by hand to {school_name}, and stays there.',
+    '该学生已由人工转到{school_name}，不再导入。',
   ],
   'problem.STUDENT_LISTED_TWICE': [
     'An earlier row is the same student, under another number.',

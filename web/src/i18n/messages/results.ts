@@ -8,6 +8,11 @@ export const results = {
   'results.noMatch': ['No students match', '没有符合条件的学生'],
   'results.missingItems': ['{count|item|items} to go', '还差 {count} 项'],
   'results.points': ['{score} pts', '{score} 分'],
+  'results.notApplicable': ['Not counted', '不适用'],
+  'results.notApplicableNote': [
+    'Some results are for events that the student’s sex or grade does not take, and are not counted: {names}. Check the sex and grade, or delete those results.',
+    '以下学生有不适用于其性别或年级的成绩，不计入总分：{names}。请核对性别和年级，或删除这些成绩。',
+  ],
   'results.asWorkbook': ['Excel: a row for each student', 'Excel：每名学生一行'],
   'results.asCSV': ['CSV: a line for each result', 'CSV：每项成绩一行'],
   'results.help': [
@@ -39,6 +44,7 @@ export const results = {
   'correction.describe': ['What happened', '具体原因'],
   'reason.entry_error': ['Entry error', '录入错误'],
   'reason.retake': ['Retake', '补测'],
+  'reason.restored': ['Restored', '恢复'],
 
   'conflict.title': ['Someone else changed this result', '其他人已修改此成绩'],
   'conflict.theirs': ['Their value', '对方的成绩'],
@@ -53,11 +59,61 @@ export const results = {
   'cause.CHANGE_CAUSE_RESCORE': ['Rescoring', '重新评分'],
   'cause.CHANGE_CAUSE_REPAIR': ['Repair', '修复'],
   'cause.CHANGE_CAUSE_ERASURE': ['Erasure', '数据清除'],
+  'cause.CHANGE_CAUSE_REVERT': ['Import reverted', '撤销导入'],
+  'cause.CHANGE_CAUSE_MERGE': ['Records merged', '合并档案'],
+  'cause.CHANGE_CAUSE_IDENTITY': ['Name or number corrected', '更正姓名或号码'],
+  'cause.CHANGE_CAUSE_TRANSFER': ['Transfer', '转学'],
+  'cause.CHANGE_CAUSE_CAMPAIGN': ['Campaign’s date corrected', '更正批次日期'],
+  'cause.CHANGE_CAUSE_SCHOOL': ['School’s region corrected', '更正学校区域'],
 
   'roster.add': ['Add a student', '添加学生'],
   'roster.addNote': ['Give at least one of the two numbers.', '学籍号和学号至少填写一个。'],
   'roster.edit': ['Correct a student’s details', '更正学生信息'],
-  'roster.editNote': ['This campaign’s results are scored again.', '保存后将重新计算本批次的得分。'],
+  'roster.editNote': [
+    'A name or a number changes in every campaign. A grade, class or sex changes in this one, which is then scored again.',
+    '姓名和号码在所有批次中同步更正；年级、班级和性别只更正本批次，并重新计算得分。',
+  ],
   'roster.remove': ['Remove from campaign', '移出本批次'],
-  'roster.removeNote': ['This deletes all of {name}’s results in this campaign.', '这将删除{name}在本批次的全部成绩。'],
+  'roster.removeNote': [
+    'This takes {name} and {count|result|results} out of this campaign. You can restore them under Removed students.',
+    '{name}及其 {count} 项成绩将移出本批次。之后可在“已移出的学生”中恢复。',
+  ],
+
+  'restore.version': ['Restore', '恢复'],
+  'restore.title': ['Restore an earlier value', '恢复以前的成绩'],
+  'restore.reason': ['Reason (optional)', '原因（选填）'],
+  'removed.title': ['Removed students', '已移出的学生'],
+  'removed.note': ['They count in no report, and imports leave them out.', '这些学生不计入统计，导入文件时也会跳过。'],
+  'removed.number': ['Number', '号码'],
+  'removed.restore': ['Restore', '恢复'],
+  'removed.restoreNote': [
+    'This puts {name} back, with the class and the results that they had when they were removed.',
+    '{name}将回到本批次，班级和成绩与移出时相同。',
+  ],
+
+  'takeOver.request': ['Request a transfer', '申请转入'],
+  'takeOver.requestAll': ['Request {count|transfer|transfers}', '申请转入这 {count} 名学生'],
+  'takeOver.anotherSchool': ['another school', '其他学校'],
+  'takeOver.registeredAt': ['{name} is registered at {school}.', '{name}已登记在{school}。'],
+  'takeOver.held': ['{count|row is|rows are} for students of {schools}.', '有 {count} 行的学生登记在{schools}。'],
+  'takeOver.heldAdvice': [
+    'If they have moved to this school, request their transfer. If not, check the file.',
+    '如果他们已转到本校，请申请转入；否则请核对文件。',
+  ],
+  'takeOver.note': [
+    'Nothing moves until {school} or an administrator confirms. The results in this campaign then move too.',
+    '{school}或管理员确认后，学生及其本批次的成绩才会转入本校。',
+  ],
+  'takeOver.reason': ['Note for the other school (optional)', '给对方学校的留言（选填）'],
+  'takeOver.send': ['Send the request', '发送申请'],
+  'takeOver.ok': ['OK', '知道了'],
+  'takeOver.sent': [
+    'The request is sent. {name} appears here once {school} or an administrator confirms it.',
+    '申请已发送。{school}或管理员确认后，{name}就会出现在名单中。',
+  ],
+  'takeOver.sentForRows': [
+    'You have requested {count|student|students}. Once that is confirmed, import this file again.',
+    '已申请转入 {count} 名学生。对方确认后，请重新导入此文件。',
+  ],
+  'takeOver.refused': ['{count|student|students} could not be requested:', '有 {count} 名学生无法申请：'],
 } as const;

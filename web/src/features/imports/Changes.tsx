@@ -1,0 +1,179 @@
+import type { ReactNode } from 'react';
+import { api } from '../../api/client';
+import { usePagedQuery } from '../../api/queries';
+import type { ImportChange, ImportChangeKind, ImportDetails, Item } from '../../generated/api';
+import { findMessage, t, translateName } from '../../i18n';
+import { classLabel, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
+import { unique } from '../../lib/unique';
+import { Pager } from '../../ui/paging';
+import { WithQuery } from '../../ui/states';
+import { Table } from '../../ui/Table';
+import { CountWithLines, linesPerPage, StudentName, ValueChange } from './lines';
+
+type Kind = ImportChangeKind extends infer Name ? (Name extends `IMPORT_CHANGE_KIND_${infer Short}` ? Short : never) : never;
+type CountName = { [Name in keyof ImportDetails]-?: ImportDetails[Name] extends number ? Name : never }[keyof ImportDetails];
+
+interface Group {
+  count: CountName;
+  /** The lines of a `grave` change start open in a dry run. An `unusual` change only gets a coloured count. */
+  weight?: 'grave' | 'unusual';
+  describe?: (change: ImportChange, items: Item[]) => ReactNode;
+}
+
+const orNotGiven = (text: string) => text || t('notGiven');
+
+const describeWith =
+  (format: (value: string) => string) =>
+  ({ old_value, new_value }: ImportChange) => <ValueChange from={format(old_value)} to={format(new_value)} />;
+
+function formatResult(value: string, { item: code }: ImportChange, items: Item[]) {
+  const item = items.find((candidate) => candidate.code === code);
+  return (
+    findMessage('status', `RESULT_STATUS_${value.toUpperCase()}`) ?? (item ? formatValueWithUnit(item, Number(value)) : value)
+  );
+}
+
+const describeClass = ({ params }: ImportChange, class_name: string) => classLabel({ grade: Number(params.grade), class_name });
+
+/** The kinds of change, in the order that they are shown. */
+const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
+  TRANSFER: {
+    count: 'students_transferred',
+    weight: 'grave',
+    describe: ({ params, old_value }) => <ValueChange from={params.school_name ?? old_value} to={t('importChange.thisSchool')} />,
+  },
+  OTHER_SCHOOL: {
+    count: 'students_of_other_schools',
+    weight: 'grave',
+    describe: ({ params, old_value }) => t('importChange.attends', { school: params.school_name ?? old_value }),
+  },
+  RENAME: { count: 'students_renamed', weight: 'grave', describe: describeWith(orNotGiven) },
+  LIKELY_DUPLICATE: {
+    count: 'likely_duplicates',
+    weight: 'grave',
+    describe: ({ params, old_value }) => t('importChange.mayBe', { name: params.name ?? '', number: old_value }),
+  },
+  NEW_CLASS: {
+    count: 'classes_created',
+    weight: 'unusual',
+    describe: (change) => (
+      <span>
+        <strong>{describeClass(change, change.new_value)}</strong>{' '}
+        {change.old_value && t('importChange.mayMeanClass', { class: describeClass(change, change.old_value) })}
+      </span>
+    ),
+  },
+  KEPT_OUT: {
+    count: 'rows_kept_out',
+    weight: 'unusual',
+    describe: ({ params }) => translateName('keptOut', params.reason ?? ''),
+  },
+  NUMBER: {
+    count: 'numbers_changed',
+    weight: 'unusual',
+    describe: (change) => (
+      <span>
+        {translateName('field', change.params.field ?? '')} {describeWith(orNotGiven)(change)}
+      </span>
+    ),
+  },
+  GRADE: { count: 'grades_changed', weight: 'unusual', describe: describeWith((grade) => gradeLabel(Number(grade))) },
+  CLASS: { count: 'classes_changed', weight: 'unusual', describe: describeWith(orNotGiven) },
+  SEX: {
+    count: 'sexes_changed',
+    weight: 'unusual',
+    describe: describeWith((sex) => t(sex === 'M' ? 'sex.SEX_MALE' : 'sex.SEX_FEMALE')),
+  },
+  RESULT_CHANGED: {
+    count: 'results_changed',
+    weight: 'unusual',
+    describe: (change, items) => describeWith((value) => formatResult(value, change, items))(change),
+  },
+  RESULT_KEPT: {
+    count: 'results_kept',
+    weight: 'unusual',
+    describe: (change, items) =>
+      t('importChange.kept', {
+        kept: formatResult(change.old_value, change, items),
+        file: formatResult(change.new_value, change, items),
+      }),
+  },
+  RESULT_CREATED: { count: 'results_created', describe: (change, items) => formatResult(change.new_value, change, items) },
+  ENROLLED: { count: 'students_enrolled' },
+  NEW_STUDENT: { count: 'students_created' },
+};
+
+interface Props {
+  jobId: string;
+  details: ImportDetails;
+  items: Item[];
+}
+
+/** Shows each kind of change that an import makes, with its count and the lines behind it. */
+export function Changes({ jobId, details, items }: Props) {
+  const kinds = (Object.keys(groups) as (keyof typeof groups)[]).filter((kind) => details[groups[kind].count] > 0);
+  const dryRun = !!details.options?.dry_run;
+  if (kinds.length === 0) return details.rows_accepted > 0 && <p className="muted">{t('import.noChanges')}</p>;
+  // A school's first file makes all of its classes, and the server then gives no warning about them.
+  const classesAreExpected = !details.file_warnings.some(({ code }) => code === 'NEW_CLASSES');
+  return (
+    <div>
+      <h3>{t(dryRun ? 'import.willChange' : 'import.didChange')}</h3>
+      {kinds.map((kind) => {
+        const group = groups[kind];
+        const weight = kind === 'NEW_CLASS' ? (classesAreExpected ? undefined : 'grave') : group.weight;
+        return (
+          <CountWithLines
+            key={kind}
+            label={t(`importChange.${kind}`)}
+            count={details[group.count]}
+            tone={weight && (weight === 'grave' ? 'danger' : 'warning')}
+            startsOpen={weight === 'grave' && dryRun}
+          >
+            <Lines jobId={jobId} kind={kind} count={details[group.count]} items={items} />
+          </CountWithLines>
+        );
+      })}
+    </div>
+  );
+}
+
+/** The server keeps this many lines of each kind. */
+const maxLines = 10_000;
+
+function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeof groups; count: number; items: Item[] }) {
+  const { query, paging } = usePagedQuery(
+    ['importChanges', jobId, kind],
+    linesPerPage,
+    (page) =>
+      api.GET('/v1/imports/{job_id}/changes', {
+        params: { path: { job_id: jobId }, query: { ...page, kind: `IMPORT_CHANGE_KIND_${kind}` } },
+      }),
+    (page) => page.changes,
+  );
+  const { describe } = groups[kind];
+  return (
+    <>
+      <WithQuery query={query}>
+        {({ rows }) => (
+          <Table
+            stackOnPhone
+            rows={rows}
+            columns={[
+              kind !== 'NEW_CLASS' && {
+                title: t('student'),
+                cell: ({ name, national_no, local_no }) => <StudentName name={name} number={national_no || local_no} />,
+              },
+              rows.some(({ item }) => item) && { title: t('item'), cell: ({ item }) => itemLabelByCode(items, item) },
+              !!describe && { title: t('import.change'), kind: 'wide', cell: (change) => describe(change, items) },
+              unique(rows.map(({ sheet }) => sheet)).length > 1 && { title: t('import.sheet'), cell: ({ sheet }) => sheet },
+              { title: t('import.row'), kind: 'number', cell: ({ row }) => row },
+            ]}
+          />
+        )}
+      </WithQuery>
+      {count > maxLines && <p className="muted">{t('import.linesTruncated', { shown: maxLines })}</p>}
+      <Pager paging={paging} />
+    </>
+  );
+}

@@ -1,0 +1,111 @@
+import { useQuery } from '@tanstack/react-query';
+import { api, unwrap } from '../../api/client';
+import { invalidateQueries } from '../../api/queries';
+import type { Result, Scorecard, Standard, Student } from '../../generated/api';
+import { t } from '../../i18n';
+import { DialogButton, FormButton } from '../../ui/buttons';
+import { Dialog, FormDialog, type FieldReader } from '../../ui/dialogs';
+import { Input } from '../../ui/fields';
+import { ErrorNotice, Loading, Notice } from '../../ui/states';
+import { PlacementFields, placementOf, samePlacement } from './placement';
+import { fetchScorecard, refreshRoster } from './scorecards';
+
+interface Props {
+  scorecard: Scorecard;
+  standard: Standard;
+  onScorecardFetched: (scorecard: Scorecard) => void;
+}
+
+/** Corrects a student's name and numbers, which every campaign shares, and their placement in this campaign. */
+export function EditStudent(props: Props) {
+  return (
+    <DialogButton label={t('roster.edit')} icon="edit" variant="iconOnly">
+      {(close) => <EditStudentDialog {...props} onClose={close} />}
+    </DialogButton>
+  );
+}
+
+const scorecardRoute = '/v1/campaigns/{campaign_id}/scorecards/{student_id}';
+
+function EditStudentDialog({ scorecard, standard, onScorecardFetched, onClose }: Props & { onClose: () => void }) {
+  const { campaign_id, student_id } = scorecard;
+  const path = { campaign_id, student_id };
+  const query = useQuery({
+    queryKey: ['student', student_id, 'forCorrection'],
+    queryFn: () => unwrap(api.GET('/v1/students/{student_id}', { params: { path: { student_id: String(student_id) } } })),
+    // The form sends the fields that differ from this student, so it must stay the student that the form was filled from.
+    gcTime: 0,
+    staleTime: Infinity,
+  });
+  const student = query.data;
+  if (!student)
+    return (
+      <Dialog title={t('roster.edit')} onClose={onClose}>
+        {query.error ? <ErrorNotice error={query.error} retry={query.refetch} /> : <Loading />}
+      </Dialog>
+    );
+
+  const correct = async (field: FieldReader) => {
+    const reason = field('reason');
+    const identity = changedIdentity(student, field);
+    let { revision } = scorecard;
+    if (Object.keys(identity).length > 0) {
+      await unwrap(api.PATCH('/v1/students/{student_id}', { params: { path: { student_id } }, body: { ...identity, reason } }));
+      // A new name or number gives the scorecard a new revision, which is no conflict unless its placement changed too.
+      const current = await fetchScorecard(scorecard);
+      if (samePlacement(current.placement, scorecard.placement)) revision = current.revision;
+      onScorecardFetched(current);
+      await invalidateQueries('student');
+    }
+    if (samePlacement(placementOf(field), scorecard.placement)) return;
+    const body = { revision, reason, ...placementOf(field) };
+    await refreshRoster(await unwrap(api.PATCH(scorecardRoute, { params: { path }, body })));
+  };
+  const remove = async (field: FieldReader) => {
+    const query = { revision: scorecard.revision, reason: field('reason') };
+    await refreshRoster(await unwrap(api.DELETE(scorecardRoute, { params: { path, query } })));
+  };
+  return (
+    <FormDialog
+      title={t('roster.edit')}
+      subtitle={t('roster.editNote')}
+      submitLabel={t('save')}
+      onSubmit={correct}
+      onClose={onClose}
+      extraButton={
+        <FormButton
+          label={t('roster.remove')}
+          variant="quiet"
+          subtitle={t('roster.removeNote', { name: scorecard.student_name, count: scorecard.results.filter(isEntered).length })}
+          danger
+          onSubmit={remove}
+        >
+          <Input label={t('reason')} name="reason" maxLength={500} required />
+        </FormButton>
+      }
+    >
+      {student.left_school && <Notice>{t('error.STUDENT_LEFT_SCHOOL')}</Notice>}
+      <Input
+        label={t('field.name')}
+        name="name"
+        defaultValue={student.name}
+        required={!!student.name}
+        readOnly={student.left_school}
+      />
+      <div className="field-row">
+        {(['national_no', 'local_no'] as const).map((name) => (
+          <Input key={name} label={t(`field.${name}`)} name={name} defaultValue={student[name]} readOnly={student.left_school} />
+        ))}
+      </div>
+      <PlacementFields standard={standard} defaults={scorecard.placement ?? {}} />
+      <Input label={t('reason')} name="reason" maxLength={500} required />
+    </FormDialog>
+  );
+}
+
+const isEntered = ({ source }: Result) => source !== 'RESULT_SOURCE_SCORING';
+
+function changedIdentity(student: Student, field: FieldReader) {
+  const names = (['name', 'national_no', 'local_no'] as const).filter((name) => field(name) !== student[name]);
+  return Object.fromEntries(names.map((name) => [name, field(name)]));
+}

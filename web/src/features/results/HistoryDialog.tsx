@@ -1,0 +1,88 @@
+import { useState } from 'react';
+import { api, newRequestId, unwrap } from '../../api/client';
+import { usePagedQuery } from '../../api/queries';
+import type { Item, Result, ResultVersion } from '../../generated/api';
+import { t } from '../../i18n';
+import { formatActor, formatMeasurement, formatNumber, formatTime } from '../../i18n/format';
+import { Dialog, FormDialog } from '../../ui/dialogs';
+import { Input } from '../../ui/fields';
+import { Pager } from '../../ui/paging';
+import { WithQuery } from '../../ui/states';
+import { Table } from '../../ui/Table';
+import { sameMeasurement } from './cellText';
+import { describeCause, listVersions, ValueComparison } from './dialogs';
+
+interface Props {
+  label: string;
+  item: Item;
+  /** The result as the grid shows it. It may be a deleted one. */
+  result: Result;
+  locked: boolean;
+  /** Runs a write of the result, and then brings the grid up to date, whether or not the write succeeded. */
+  runWrite: (write: () => Promise<Result>) => Promise<void>;
+  onClose: () => void;
+}
+
+/** Lists a result's versions, and offers to restore each value that differs from the current one. */
+export function HistoryDialog({ label, item, result, locked, runWrite, onClose }: Props) {
+  const { query, paging } = usePagedQuery(
+    ['versions', result.data_id, result.version],
+    10,
+    (page) => listVersions(result.data_id, page),
+    (page) => page.versions,
+  );
+  const [chosen, setChosen] = useState<Result>();
+  const restoreButton = ({ result: earlier }: ResultVersion) =>
+    earlier &&
+    !sameMeasurement(result, earlier) && (
+      <button type="button" className="quiet" onClick={() => setChosen(earlier)}>
+        {t('restore.version')}
+      </button>
+    );
+  return (
+    <Dialog title={t('history')} subtitle={label} wide onClose={onClose}>
+      <WithQuery query={query}>
+        {({ rows }) => (
+          <Table
+            stackOnPhone
+            rows={rows}
+            columns={[
+              { title: t('result'), cell: (version) => <strong>{formatMeasurement(item, version.result)}</strong> },
+              { title: t('score'), cell: (version) => formatNumber(version.result?.score) },
+              { title: t('time'), cell: (version) => formatTime(version.change_time) },
+              { title: t('by'), cell: (version) => formatActor(version.actor) },
+              { title: t('reason'), kind: 'wide', cell: describeCause },
+              !locked && { title: t('actions'), kind: 'actions', cell: restoreButton },
+            ]}
+          />
+        )}
+      </WithQuery>
+      <Pager paging={paging} />
+      {/* This is outside the table, which reloads after a conflict and would take the error message with it. */}
+      {chosen && <RestoreDialog {...{ label, item, result, runWrite }} earlier={chosen} onClose={() => setChosen(undefined)} />}
+    </Dialog>
+  );
+}
+
+function RestoreDialog({ label, item, result, earlier, runWrite, onClose }: Omit<Props, 'locked'> & { earlier: Result }) {
+  const [request_id] = useState(newRequestId);
+  const restore = (reason: string) =>
+    unwrap(
+      api.POST('/v1/results/{data_id}:restore', {
+        params: { path: { data_id: result.data_id } },
+        body: { version: result.version, restore_version: earlier.version, reason, request_id },
+      }),
+    );
+  return (
+    <FormDialog
+      title={t('restore.title')}
+      subtitle={label}
+      submitLabel={t('restore.version')}
+      onSubmit={(field) => runWrite(() => restore(field('reason') || 'restored'))}
+      onClose={onClose}
+    >
+      <ValueComparison item={item} before={result} after={earlier} />
+      <Input label={t('restore.reason')} name="reason" maxLength={500} />
+    </FormDialog>
+  );
+}

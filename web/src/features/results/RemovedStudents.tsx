@@ -1,0 +1,73 @@
+import { useState } from 'react';
+import { api, newRequestId, unwrap } from '../../api/client';
+import { usePagedQuery } from '../../api/queries';
+import type { Campaign, Placement, Scorecard } from '../../generated/api';
+import { t } from '../../i18n';
+import { classLabel } from '../../i18n/format';
+import { FormButton } from '../../ui/buttons';
+import type { FieldReader } from '../../ui/dialogs';
+import { Input } from '../../ui/fields';
+import { Card } from '../../ui/layout';
+import { Pager } from '../../ui/paging';
+import { ErrorNotice } from '../../ui/states';
+import { Table } from '../../ui/Table';
+import { consistencyToken, refreshRoster } from './scorecards';
+
+interface Props {
+  campaign: Campaign;
+  placement: Pick<Placement, 'school_id' | 'grade' | 'class_name'>;
+}
+
+/** Lists the students who were removed from the chosen classes. Shows nothing if there are none. */
+export function RemovedStudents({ campaign, placement }: Props) {
+  const { query, paging } = usePagedQuery(
+    ['scorecards', campaign.id, 'removed', placement],
+    10,
+    (page) =>
+      api.GET('/v1/campaigns/{campaign_id}/removedScorecards', {
+        params: {
+          path: { campaign_id: campaign.id },
+          query: { ...page, ...placement, consistency_token: consistencyToken(campaign.id) },
+        },
+      }),
+    (page) => page.scorecards,
+  );
+  const rows = query.data?.rows ?? [];
+  if (rows.length === 0 && !paging.previous && !query.error) return null;
+  return (
+    <Card title={t('removed.title')} note={t('removed.note')}>
+      <ErrorNotice error={query.error} retry={query.refetch} />
+      <Table
+        stackOnPhone
+        rows={rows}
+        rowKey={({ student_id, revision }) => `${student_id}/${revision}`}
+        columns={[
+          { title: t('student'), cell: ({ student_name }) => student_name },
+          { title: t('removed.number'), cell: ({ student_no }) => student_no },
+          { title: t('class'), kind: 'wide', cell: (scorecard) => scorecard.placement && classLabel(scorecard.placement) },
+          !campaign.locked && { title: t('actions'), kind: 'actions', cell: (scorecard) => <Restore scorecard={scorecard} /> },
+        ]}
+      />
+      <Pager paging={paging} />
+    </Card>
+  );
+}
+
+function Restore({ scorecard: { campaign_id, student_id, student_name, student_no, revision } }: { scorecard: Scorecard }) {
+  const [request_id] = useState(newRequestId);
+  const restore = async (field: FieldReader) => {
+    const params = { path: { campaign_id, student_id } };
+    const body = { revision, reason: field('reason') || 'restored', request_id };
+    await refreshRoster(await unwrap(api.POST('/v1/campaigns/{campaign_id}/scorecards/{student_id}:restore', { params, body })));
+  };
+  return (
+    <FormButton
+      label={t('removed.restore')}
+      variant="quiet"
+      subtitle={t('removed.restoreNote', { name: student_name || student_no })}
+      onSubmit={restore}
+    >
+      <Input label={t('restore.reason')} name="reason" maxLength={500} />
+    </FormButton>
+  );
+}
