@@ -187,8 +187,8 @@ type AuditEntry struct {
 	Changes []*AuditChange `protobuf:"bytes,9,rep,name=changes,proto3" json:"changes,omitempty"`
 	// Zero if the entry is not about one student.
 	StudentId int32 `protobuf:"varint,10,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
-	// The student's name and number. A scorecard's entry has those of that time. Other entries have those of today, and
-	// only if the student is in the caller's scope today.
+	// The student's name and number. A scorecard's entry has those of that time, and a transfer's has those on the request.
+	// Other entries have those of today, and only if the student is in the caller's scope today.
 	StudentName string `protobuf:"bytes,11,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
 	StudentNo   string `protobuf:"bytes,12,opt,name=student_no,json=studentNo,proto3" json:"student_no,omitempty"`
 	// Zero if the entry is not about one school.

@@ -28,6 +28,7 @@ type Catalog interface {
 	Job(ctx context.Context, id int64) (jobs.Job, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 	Student(ctx context.Context, id fitness.StudentID) (fitness.Student, error)
+	TransfersByID(ctx context.Context, ids []int64) ([]fitness.Transfer, error)
 }
 
 // Service reads the audit.

@@ -31,6 +31,10 @@ func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry
 	entry := d.newEntry(ctx, stored.Time, stored.Origin, school, stored.Campaign)
 	entry.Subject, entry.SubjectId, entry.Action = string(stored.Subject), stored.SubjectID, string(stored.Action)
 	switch {
+	case stored.Subject == fitness.SubjectTransfer:
+		// Both schools know the name on the request, though only one of them may see the student today.
+		transfer := d.transfers.get(ctx, stored.SubjectID)
+		entry.StudentId, entry.StudentName, entry.StudentNo = int32(stored.Student), transfer.Name, transfer.NationalNo
 	case stored.Count <= 1:
 		d.nameStudent(ctx, entry, stored.Student)
 	case d.filter.Student != 0:

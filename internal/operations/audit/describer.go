@@ -22,6 +22,7 @@ type describer struct {
 	jobs      *lookup[int64, jobs.Job]
 	schools   *lookup[fitness.SchoolID, fitness.School]
 	students  *lookup[fitness.StudentID, fitness.Student]
+	transfers *lookup[int64, fitness.Transfer]
 	// err is the first error of a lookup.
 	err error
 }
@@ -33,6 +34,13 @@ func newDescriber(ctx context.Context, catalog Catalog, caller scope.Scope, filt
 	d.schools = newLookup(func(ctx context.Context, id fitness.SchoolID) (fitness.School, error) {
 		schools, err := catalog.SchoolsByID(ctx, []fitness.SchoolID{id}) // it finds a hidden school too
 		return schools[id], err
+	}, &d.err)
+	d.transfers = newLookup(func(ctx context.Context, id int64) (fitness.Transfer, error) {
+		found, err := catalog.TransfersByID(ctx, []int64{id})
+		if len(found) == 0 {
+			return fitness.Transfer{}, err // an erasure deletes a student's transfers
+		}
+		return found[0], err
 	}, &d.err)
 	d.items, err = catalog.Items(ctx)
 	return d, err

@@ -302,7 +302,7 @@ func TestTransfersAreAuditedAndErased(t *testing.T) {
 	}
 	assert.Equal(t, []string{"pending", "confirmed", "completed"}, states)
 	for _, party := range []teacher{f.old, f.next} {
-		assert.Regexp(t, `transfer.*pending.*confirmed`, f.run(party, "audit"))
+		assert.Regexp(t, `transfer.*Student 1.*pending.*confirmed`, f.run(party, "audit"), "both schools see the name on the request")
 	}
 	assert.NotContains(t, f.run(f.third, "audit"), "transfer")
 
