@@ -12,8 +12,8 @@ export function Entry({ entry }: { entry: AuditEntry }) {
   const isAdmin = useCaller().role === 'ROLE_ADMIN';
   const items = useItems().data ?? [];
   const schools = useSchools().data ?? [];
-  // The heading already names the student of a student's token.
-  const changes = entry.changes.filter(({ field }) => field !== 'student_id');
+  // The heading already names a token's student. A student who has left has no new values that the old school may see.
+  const changes = entry.action === 'transfer_out' ? [] : entry.changes.filter(({ field }) => field !== 'student_id');
   const schoolName = (isAdmin || entry.subject === 'school') && (entry.school_name || entry.school_code);
   const context = [entry.student_no, schoolName, entry.campaign_name].filter(Boolean).join(' · ');
   return (
