@@ -120,7 +120,7 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
 		if err != nil {
 			return err
 		}
-		tokenEntries, err := renameRegionInTokens(ctx, tx, from, to)
+		entries, err := renameRegionInTokens(ctx, tx, from, to)
 		if err != nil {
 			return err
 		}
@@ -146,14 +146,13 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
 				return err
 			}
 		}
-		entries := make([]fitness.AuditEntry, len(schools))
-		for i, id := range schools {
-			entries[i] = fitness.AuditEntry{
+		for _, id := range schools {
+			entries = append(entries, fitness.AuditEntry{
 				Subject: fitness.SubjectSchool, SubjectID: int64(id), Action: fitness.ActionUpdate, School: id,
 				Changes: []fitness.FieldChange{{Field: "region", Before: from, After: to}},
-			}
+			})
 		}
-		return recordAudit(ctx, tx, append(entries, tokenEntries...)...)
+		return recordAudit(ctx, tx, entries...)
 	})
 }
 
