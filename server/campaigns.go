@@ -99,7 +99,7 @@ func (s *campaignService) ReopenCampaign(ctx context.Context, req *pb.ReopenCamp
 func (s *campaignService) RescoreCampaign(ctx context.Context, req *pb.RescoreCampaignRequest) (*pb.Job, error) {
 	return jobResponse(s.rescorer.Submit(ctx, callerOf(ctx), rescore.Request{
 		Campaign: fitness.CampaignID(req.GetCampaignId()), Standard: req.GetStandard(), Reason: req.GetReason(),
-		DryRun: req.GetDryRun(), AllowNoScores: req.GetAllowNoScores(),
+		DryRun: req.GetDryRun(),
 	}))
 }
 

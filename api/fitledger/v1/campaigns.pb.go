@@ -842,9 +842,7 @@ type RescoreCampaignRequest struct {
 	Standard string `protobuf:"bytes,2,opt,name=standard,proto3" json:"standard,omitempty"`
 	Reason   string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Makes the job fill in its preview and change nothing. A dry run works in a locked campaign too.
-	DryRun bool `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
-	// Rescores even if the standard covers no student, which removes every score.
-	AllowNoScores bool `protobuf:"varint,5,opt,name=allow_no_scores,json=allowNoScores,proto3" json:"allow_no_scores,omitempty"`
+	DryRun        bool `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -903,13 +901,6 @@ func (x *RescoreCampaignRequest) GetReason() string {
 func (x *RescoreCampaignRequest) GetDryRun() bool {
 	if x != nil {
 		return x.DryRun
-	}
-	return false
-}
-
-func (x *RescoreCampaignRequest) GetAllowNoScores() bool {
-	if x != nil {
-		return x.AllowNoScores
 	}
 	return false
 }
@@ -1179,14 +1170,13 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x15ReopenCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xae\x01\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x86\x01\n" +
 	"\x16RescoreCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1a\n" +
 	"\bstandard\x18\x02 \x01(\tR\bstandard\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x17\n" +
-	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12&\n" +
-	"\x0fallow_no_scores\x18\x05 \x01(\bR\rallowNoScores\"y\n" +
+	"\adry_run\x18\x04 \x01(\bR\x06dryRun\"y\n" +
 	"\x1aListCampaignChangesRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +

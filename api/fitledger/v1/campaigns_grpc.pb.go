@@ -55,8 +55,7 @@ type CampaignServiceClient interface {
 	// Reopens a locked campaign.
 	ReopenCampaign(ctx context.Context, in *ReopenCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
-	// but every result gets a new version. The job first counts what will change. If the standard covers no student, the
-	// job fails with STANDARD_COVERS_NOBODY and changes nothing, unless allow_no_scores is set.
+	// but every result gets a new version. The job first counts what will change.
 	RescoreCampaign(ctx context.Context, in *RescoreCampaignRequest, opts ...grpc.CallOption) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(ctx context.Context, in *ListCampaignChangesRequest, opts ...grpc.CallOption) (*ListCampaignChangesResponse, error)
@@ -194,8 +193,7 @@ type CampaignServiceServer interface {
 	// Reopens a locked campaign.
 	ReopenCampaign(context.Context, *ReopenCampaignRequest) (*Campaign, error)
 	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
-	// but every result gets a new version. The job first counts what will change. If the standard covers no student, the
-	// job fails with STANDARD_COVERS_NOBODY and changes nothing, unless allow_no_scores is set.
+	// but every result gets a new version. The job first counts what will change.
 	RescoreCampaign(context.Context, *RescoreCampaignRequest) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(context.Context, *ListCampaignChangesRequest) (*ListCampaignChangesResponse, error)

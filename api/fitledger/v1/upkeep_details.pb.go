@@ -30,14 +30,13 @@ type RescoreDetails struct {
 	// The number of scorecards processed so far.
 	Scorecards int64 `protobuf:"varint,3,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
 	// How many of those scorecards have no scores, because the standard does not cover their sex and grade.
-	Uncovered     int64 `protobuf:"varint,4,opt,name=uncovered,proto3" json:"uncovered,omitempty"`
-	DryRun        bool  `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
-	AllowNoScores bool  `protobuf:"varint,6,opt,name=allow_no_scores,json=allowNoScores,proto3" json:"allow_no_scores,omitempty"`
+	Uncovered int64 `protobuf:"varint,4,opt,name=uncovered,proto3" json:"uncovered,omitempty"`
+	DryRun    bool  `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	// The campaign's standard when the job was submitted. Rescoring under it undoes the job.
-	FormerStandard string `protobuf:"bytes,7,opt,name=former_standard,json=formerStandard,proto3" json:"former_standard,omitempty"`
+	FormerStandard string `protobuf:"bytes,6,opt,name=former_standard,json=formerStandard,proto3" json:"former_standard,omitempty"`
 	// What the job counted before it changed anything. A job that stopped had processed `scorecards` of the preview's
 	// scorecards, and rescoring again under the same standard finishes its work.
-	Preview       *RescorePreview `protobuf:"bytes,8,opt,name=preview,proto3" json:"preview,omitempty"`
+	Preview       *RescorePreview `protobuf:"bytes,7,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -103,13 +102,6 @@ func (x *RescoreDetails) GetUncovered() int64 {
 func (x *RescoreDetails) GetDryRun() bool {
 	if x != nil {
 		return x.DryRun
-	}
-	return false
-}
-
-func (x *RescoreDetails) GetAllowNoScores() bool {
-	if x != nil {
-		return x.AllowNoScores
 	}
 	return false
 }
@@ -267,7 +259,7 @@ var File_fitledger_v1_upkeep_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_upkeep_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/upkeep_details.proto\x12\ffitledger.v1\"\xa4\x02\n" +
+	"!fitledger/v1/upkeep_details.proto\x12\ffitledger.v1\"\xfc\x01\n" +
 	"\x0eRescoreDetails\x12\x1a\n" +
 	"\bstandard\x18\x01 \x01(\tR\bstandard\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x1e\n" +
@@ -275,10 +267,9 @@ const file_fitledger_v1_upkeep_details_proto_rawDesc = "" +
 	"scorecards\x18\x03 \x01(\x03R\n" +
 	"scorecards\x12\x1c\n" +
 	"\tuncovered\x18\x04 \x01(\x03R\tuncovered\x12\x17\n" +
-	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12&\n" +
-	"\x0fallow_no_scores\x18\x06 \x01(\bR\rallowNoScores\x12'\n" +
-	"\x0fformer_standard\x18\a \x01(\tR\x0eformerStandard\x126\n" +
-	"\apreview\x18\b \x01(\v2\x1c.fitledger.v1.RescorePreviewR\apreview\"\xb7\x01\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12'\n" +
+	"\x0fformer_standard\x18\x06 \x01(\tR\x0eformerStandard\x126\n" +
+	"\apreview\x18\a \x01(\v2\x1c.fitledger.v1.RescorePreviewR\apreview\"\xb7\x01\n" +
 	"\x0eRescorePreview\x12\x1e\n" +
 	"\n" +
 	"scorecards\x18\x01 \x01(\x03R\n" +

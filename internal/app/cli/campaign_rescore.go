@@ -17,7 +17,6 @@ func (r *runner) campaignRescore() *cobra.Command {
 	cmd.Flags().StringVar(&req.Standard, "standard", "", "the standard, as NAME for its latest version or NAME@VERSION")
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "the reason to record in each result's history")
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "count what would change, and change nothing")
-	cmd.Flags().BoolVar(&req.AllowNoScores, "allow-no-scores", false, "rescore even if the standard covers no student, which removes every score")
 	markRequired(cmd, "standard")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		job, err := pb.NewCampaignServiceClient(conn).RescoreCampaign(ctx, &req)
@@ -29,9 +28,7 @@ func (r *runner) campaignRescore() *cobra.Command {
 		}
 		job, err = r.followJob(ctx, conn, job)
 		details := job.GetRescore()
-		switch preview := details.GetPreview(); {
-		case err != nil && !req.GetAllowNoScores() && preview.GetUncovered() > 0 && preview.GetUncovered() == preview.GetScorecards():
-			return fmt.Errorf("%w; if you mean to remove every score, add --allow-no-scores", err)
+		switch {
 		case err != nil:
 			return err
 		case req.GetDryRun():

@@ -7,7 +7,6 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // savePreview counts what rescoring would change, and saves the counts in the job's details. It writes no scorecard.
@@ -53,14 +52,4 @@ func addToPreview(preview *pb.RescorePreview, card *fitness.Scorecard, std *fitn
 			preview.LostScores++
 		}
 	}
-}
-
-// checkKeepsScores refuses a standard that would remove every score because it covers no student, unless that is allowed.
-func checkKeepsScores(details *pb.RescoreDetails) error {
-	preview := details.GetPreview()
-	if details.GetAllowNoScores() || preview.GetLostScores() == 0 || preview.GetUncovered() < preview.GetScorecards() {
-		return nil
-	}
-	return apperr.Errorf(apperr.Precondition, "STANDARD_COVERS_NOBODY",
-		"%s covers none of the %d students, so every score would be removed; nothing was changed", details.GetStandard(), preview.GetScorecards())
 }

@@ -32,18 +32,18 @@ func TestAStandardThatCoversNobodyRemovesNoScoreUnlessAllowed(t *testing.T) {
 	const preview = "jump@1 does not cover 2 of 2 students; it changes 0 scores and removes 16, and 2 students lose their total"
 
 	assert.Equal(t, preview, s.MustRun(t, append(rescore, "--dry-run")...))
-	_, stderr, exit := s.Command(t, s.Config.AdminToken, rescore...)
-	assert.NotZero(t, exit)
-	assert.Contains(t, stderr, preview)
-	assert.Contains(t, stderr, "--allow-no-scores")
-	assert.NotContains(t, stderr, "partly")
 	assert.True(t, hasTotal())
 	assert.Contains(t, s.MustRun(t, "campaign", "list"), "cn-2014@1")
 
-	_, stderr, exit = s.Command(t, s.Config.AdminToken, append(rescore, "--allow-no-scores")...)
+	_, stderr, exit := s.Command(t, s.Config.AdminToken, rescore...)
 	assert.Zero(t, exit, stderr)
+	assert.Contains(t, stderr, preview)
 	assert.Contains(t, stderr, "2 scorecards have no scores")
+	assert.Contains(t, stderr, "to go back, run `fitledger campaign rescore --campaign 1 --standard cn-2014@1`")
 	assert.False(t, hasTotal())
+
+	s.MustRun(t, "campaign", "rescore", "--campaign", "1", "--standard", "cn-2014@1")
+	assert.True(t, hasTotal())
 }
 
 func TestAStoppedRescoringSaysHowFarItGot(t *testing.T) {

@@ -50,8 +50,6 @@ type Request struct {
 	Standard, Reason string
 	// DryRun only counts what would change.
 	DryRun bool
-	// AllowNoScores accepts a standard that covers none of the campaign's students.
-	AllowNoScores bool
 }
 
 // Submit queues the rescoring of an open campaign. Only one rescoring of a campaign can be queued or running, besides
@@ -69,7 +67,7 @@ func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, req Request) 
 	if err := apperr.First(campaignErr, err, stateErr, fitness.CheckText("reason", req.Reason, fitness.MaxNoteLength)); err != nil {
 		return jobs.Job{}, err
 	}
-	details := &pb.RescoreDetails{Standard: std.Ref, FormerStandard: campaign.Standard, Reason: req.Reason, DryRun: req.DryRun, AllowNoScores: req.AllowNoScores}
+	details := &pb.RescoreDetails{Standard: std.Ref, FormerStandard: campaign.Standard, Reason: req.Reason, DryRun: req.DryRun}
 	return r.queue.Submit(ctx, jobs.Spec{
 		Kind: jobKind, Details: details, Creator: caller.Actor(), Title: std.Ref,
 		Campaign: campaign.ID, QueueKey: fmt.Sprintf("%s/%d", queueKey, campaign.ID), Unique: !req.DryRun,
@@ -102,9 +100,6 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 	}
 	if details.GetDryRun() {
 		return nil
-	}
-	if err := checkKeepsScores(&details); err != nil {
-		return err
 	}
 	// Save fails if another worker has taken over the job. That stops a stale worker from undoing a later change of
 	// standard.

@@ -58,7 +58,6 @@ function describeRescore(job: Job, { standard, former_standard, dry_run, preview
   if (dry_run) {
     return [hasSucceeded(job) && t('summary.rescorePreview', { standard, total, uncovered: Number(preview?.uncovered ?? 0) })];
   }
-  if (job.error && ApiError.fromStatus(job.error).reason === 'STANDARD_COVERS_NOBODY') return [];
   if (!hasSucceeded(job)) {
     return [
       done > 0 && total > 0 ? t('summary.rescoreStopped', { done, total }) : t('summary.rescoreStoppedAfter', { done }),

@@ -17,7 +17,7 @@ import { StandardSelect } from './StandardSelect';
 
 const startRescore = (
   campaign: Campaign,
-  body: { standard: string; reason?: string; dry_run?: boolean; allow_no_scores?: boolean },
+  body: { standard: string; reason?: string; dry_run?: boolean },
 ) => unwrap(api.POST('/v1/campaigns/{campaign_id}:rescore', { params: { path: { campaign_id: campaign.id } }, body }));
 
 /** Asks for a standard, previews the rescore with a dry run, and then starts it. */
@@ -59,8 +59,7 @@ function ConfirmRescoreDialog({ campaign, id, standard, onBack, onClose }: Confi
   // A dry run reads the whole campaign, so it is stopped if the user leaves. That has no effect once it has ended.
   useEffect(() => () => void cancelJob(id).catch(() => undefined), [id]);
   const rescore = async (field: FieldReader) => {
-    const allow_no_scores = !!preview && coversNobody(preview);
-    followJob((await startRescore(campaign, { standard, reason: field('reason'), allow_no_scores })).id);
+    followJob((await startRescore(campaign, { standard, reason: field('reason') })).id);
   };
   return (
     <FormDialog

@@ -98,10 +98,6 @@ export const errors = {
     'Someone has just changed this campaign. Look again and retry.',
     '其他人刚刚修改了该批次，请重新查看后再试。',
   ],
-  'error.STANDARD_COVERS_NOBODY': [
-    'The standard covers none of the students, so nothing was changed.',
-    '该标准不适用于任何学生，未作任何修改。',
-  ],
   'error.SCHOOL_NOT_FOUND': ['There is no such school. It may have been deleted.', '该学校不存在，可能已被删除。'],
   'error.SCHOOL_EXISTS': [
     'Another school has this code. It may be among the hidden ones.',
