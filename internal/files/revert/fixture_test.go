@@ -146,13 +146,13 @@ func (f *fixture) state() (lines []string) {
 		require.NoError(f.t, err)
 		for _, listed := range page.GetScorecards() {
 			card := f.cardIn(campaign, fitness.StudentID(listed.GetStudentId()))
-			line := fmt.Sprint(campaign, listed.GetStudentName(), card.Identity, card.Placement, card.PlacedByHand)
+			fields := []any{campaign, listed.GetStudentName(), card.Identity, card.Placement, card.PlacedByHand}
 			for _, r := range card.Results {
 				if r.Live() || r.Source == fitness.FromHand {
-					line += fmt.Sprint(" ", r.Reading(), r.Source)
+					fields = append(fields, r.Reading(), r.Source)
 				}
 			}
-			lines = append(lines, line)
+			lines = append(lines, fmt.Sprint(fields))
 		}
 	}
 	students, err := f.Catalog.Students(f.t.Context(), fitness.Student{}, 0, 100_000)

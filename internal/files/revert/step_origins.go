@@ -2,6 +2,7 @@ package revert
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -82,7 +83,7 @@ func (j *revertJob) readTimelines(ctx context.Context, ids []fitness.CardID) ([]
 func (j *revertJob) markImports(ctx context.Context, t timeline) error {
 	// A revert that was stopped halfway counts for the scorecards that it reached.
 	revertedHere := map[int64]time.Time{}
-	for i := len(t) - 1; i >= 0; i-- {
+	for i := range slices.Backward(t) {
 		s := &t[i]
 		s.own = s.cause == fitness.ByImport && s.madeBy(&j.imported)
 		if s.own || s.job.ID == 0 || (s.cause != fitness.ByImport && s.cause != fitness.ByRevert && s.cause != fitness.ByIdentity) {

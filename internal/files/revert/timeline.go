@@ -130,7 +130,7 @@ type fieldHistory struct {
 // historyOf returns the history of a field. It returns false if the import did not write the field.
 func (t timeline) historyOf(f field) (fieldHistory, bool) {
 	h := fieldHistory{field: f}
-	for i := len(t) - 1; i >= 0; i-- {
+	for i := range slices.Backward(t) {
 		switch s := &t[i]; {
 		case s.own && s.writes(f):
 			h.imported, h.earlier = s.after, t[:i].uncover(f, s)
@@ -145,7 +145,7 @@ func (t timeline) historyOf(f field) (fieldHistory, bool) {
 // uncover returns the state that has the field's value without the step next, which follows t. It passes over the
 // values of imports that have been reverted.
 func (t timeline) uncover(f field, next *step) *fitness.Scorecard {
-	for i := len(t) - 1; i >= 0; i-- {
+	for i := range slices.Backward(t) {
 		s := &t[i]
 		if !s.writes(f) {
 			continue
