@@ -53,7 +53,7 @@ func (s *simulation) backfill() {
 		student := pick(s.random, s.students...)
 		k := cardKey{campaign, int32(student.ID)}
 		l := backfillLine{item: s.randomItem(), placed: s.randomPlacement()}
-		l.reading, l.version = s.randomReading(l.item), max(1, s.cards[k].Results[l.item].Version+s.random.Int64N(5)-1)
+		l.reading, l.version = randomReading(s.random, l.item), max(1, s.cards[k].Results[l.item].Version+s.random.Int64N(5)-1)
 		if oneIn(s.random, 6) {
 			l.reading = reading{Status: deleted}
 		}

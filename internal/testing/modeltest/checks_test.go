@@ -1,11 +1,13 @@
 package modeltest_test
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
@@ -36,20 +38,27 @@ func (s *simulation) checkShards() {
 	}
 }
 
+// stateOf returns the state of a scorecard that the API has shown.
+func stateOf(c *pb.Scorecard) state {
+	p := c.GetPlacement()
+	shown := state{c.GetRevision(), true, placement{p.GetSchoolId(), p.GetGrade(), p.GetClassName(), p.GetSex()}, map[string]result{}}
+	for _, r := range c.GetResults() {
+		score := r.GetScore()
+		if r.Score == nil {
+			score = unscored
+		}
+		shown.Results[r.GetItem()] = result{reading{r.GetStatus(), r.GetValue()}, r.GetVersion(), score}
+	}
+	return shown
+}
+
 // readViews returns the contents of each view, which it reads through the API in small pages.
 func (s *simulation) readViews() map[string]map[cardKey]state {
 	campaigns, histories := map[cardKey]state{}, map[cardKey]state{}
 	add := func(view map[cardKey]state, c *pb.Scorecard) {
-		k, p := cardKey{c.GetCampaignId(), c.GetStudentId()}, c.GetPlacement()
+		k := cardKey{c.GetCampaignId(), c.GetStudentId()}
 		require.NotContains(s.t, view, k)
-		view[k] = state{c.GetRevision(), true, placement{p.GetSchoolId(), p.GetGrade(), p.GetClassName(), p.GetSex()}, map[string]result{}}
-		for _, r := range c.GetResults() {
-			score := r.GetScore()
-			if r.Score == nil {
-				score = unscored
-			}
-			view[k].Results[r.GetItem()] = result{reading{r.GetStatus(), r.GetValue()}, r.GetVersion(), score}
-		}
+		view[k] = stateOf(c)
 	}
 	// Filtering by school also tests the columns that a view stores next to the encoded scorecard.
 	for _, campaign := range s.campaigns {
@@ -117,9 +126,9 @@ type figures struct{ Measured, Absent, Exempt, Scored, Passed, Values, Scores in
 
 func hundredths(f float64) int32 { return int32(f*100 + 0.5) }
 
-func (s *simulation) modelReport(campaign int32) (groups map[groupKey]figures, enrolled int32) {
+func modelReport(cards map[cardKey]*card, campaign int32) (groups map[groupKey]figures, enrolled int32) {
 	groups = map[groupKey]figures{}
-	for k, c := range s.cards {
+	for k, c := range cards {
 		if k.Campaign != campaign || !c.Enrolled {
 			continue
 		}
@@ -140,11 +149,12 @@ func (s *simulation) modelReport(campaign int32) (groups map[groupKey]figures, e
 	return groups, enrolled
 }
 
-func (s *simulation) checkReports() {
-	t := s.t
-	reports := pb.NewReportServiceClient(s.Admin)
-	for _, campaign := range s.campaigns {
-		report, err := reports.GetReport(s.t.Context(), &pb.GetReportRequest{CampaignId: campaign, PageSize: 1000, GroupBy: []pb.ReportDimension{
+func (s *simulation) checkReports() { checkReports(s.t.Context(), s.t, s.Admin, s.campaigns, s.cards) }
+
+func checkReports(ctx context.Context, t require.TestingT, admin *grpc.ClientConn, campaigns []int32, cards map[cardKey]*card) {
+	reports := pb.NewReportServiceClient(admin)
+	for _, campaign := range campaigns {
+		report, err := reports.GetReport(ctx, &pb.GetReportRequest{CampaignId: campaign, PageSize: 1000, GroupBy: []pb.ReportDimension{
 			pb.ReportDimension_REPORT_DIMENSION_CLASS, pb.ReportDimension_REPORT_DIMENSION_SEX, pb.ReportDimension_REPORT_DIMENSION_ITEM,
 		}})
 		require.NoError(t, err)
@@ -156,10 +166,10 @@ func (s *simulation) checkReports() {
 				hundredths(f.GetMean() * float64(f.GetCount())), hundredths(f.GetMeanScore() * float64(f.GetScoredCount())),
 			}
 		}
-		want, enrolled := s.modelReport(campaign)
+		want, enrolled := modelReport(cards, campaign)
 		require.Equalf(t, want, groups, "the report of campaign %d", campaign)
 
-		completion, err := reports.GetCompletionReport(s.t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign})
+		completion, err := reports.GetCompletionReport(ctx, &pb.GetCompletionReportRequest{CampaignId: campaign})
 		require.NoError(t, err)
 		require.Len(t, completion.GetRows(), 1)
 		require.Equal(t, enrolled, completion.GetRows()[0].GetEnrolledCount())

@@ -2,6 +2,7 @@ package modeltest_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc/codes"
@@ -57,7 +58,7 @@ func (s *simulation) call(what string, k cardKey, want codes.Code, send func(req
 
 func (s *simulation) create(k cardKey) {
 	item, placed := s.randomItem(), s.randomPlacement()
-	r := s.randomReading(item)
+	r := randomReading(s.random, item)
 	s.call("create", k, s.cards[k].create(item, r, placed), func(id string) (proto.Message, error) {
 		value, status := r.toProto()
 		return pb.NewResultServiceClient(s.Admin).CreateResult(s.t.Context(), &pb.CreateResultRequest{
@@ -69,7 +70,7 @@ func (s *simulation) create(k cardKey) {
 
 func (s *simulation) correct(k cardKey) {
 	item := s.randomItem()
-	r, version := s.randomReading(item), s.sometimesStale(s.cards[k].Results[item].Version)
+	r, version := randomReading(s.random, item), s.sometimesStale(s.cards[k].Results[item].Version)
 	s.call("correct", k, s.cards[k].correct(item, version, r), func(id string) (proto.Message, error) {
 		value, status := r.toProto()
 		return pb.NewResultServiceClient(s.Admin).CorrectResult(s.t.Context(), &pb.CorrectResultRequest{
@@ -112,7 +113,7 @@ func (s *simulation) upload(k cardKey, identity fitness.Identity) {
 	row := fitness.Enrolment{Identity: identity, Placement: fitness.Placement{Grade: fitness.Grade(placed.Grade), Class: placed.Class, Sex: fitness.Sex(placed.Sex)}}
 	readings := map[string]reading{}
 	for _, item := range []string{height, weight, jump} {
-		if r := s.randomReading(item); !oneIn(s.random, 5) {
+		if r := randomReading(s.random, item); !oneIn(s.random, 5) {
 			readings[item] = r
 			row.Readings = append(row.Readings, s.toFitnessReading(item, r))
 		}
@@ -130,12 +131,12 @@ func (s *simulation) upload(k cardKey, identity fitness.Identity) {
 func (s *simulation) randomItem() string { return pick(s.random, height, weight, jump) }
 
 // randomReading chooses from only a few values, so that some writes change nothing.
-func (s *simulation) randomReading(item string) reading {
-	if oneIn(s.random, 10) {
-		return reading{Status: pick(s.random, absent, exempt)}
+func randomReading(random *rand.Rand, item string) reading {
+	if oneIn(random, 10) {
+		return reading{Status: pick(random, absent, exempt)}
 	}
 	values := map[string][]float64{height: {150, 163, 171}, weight: {43, 52.5, 68}, jump: {165, 180, 195, 210, 231}}
-	return reading{measured, pick(s.random, values[item]...)}
+	return reading{measured, pick(random, values[item]...)}
 }
 
 func (s *simulation) randomPlacement() placement {
