@@ -3,7 +3,8 @@ package fitness
 import "time"
 
 // Confirmation records what an import's row said that a scorecard already had. History cannot show that, because it has
-// only changes. A revert needs it: a value that a later file also gave must stay.
+// only changes. A revert needs it: a value that a later file also gave must stay. A merge records one too, for the
+// results that the merged record had.
 type Confirmation struct {
 	Card CardID
 	Job  JobRef
@@ -28,6 +29,19 @@ const (
 	RowNationalNo
 	RowLocalNo
 )
+
+// ConfirmsByMerge returns what a merge of this scorecard into another confirmed. That is each of its results, whether the
+// other scorecard took it, had the same value, or kept its own value by a person's choice. It is also each
+// field of the placement that the two share.
+func (c *Scorecard) ConfirmsByMerge(before, after *Scorecard) Confirmation {
+	confirmation := (&Enrolment{Placement: c.Placement}).Confirms(before, after)
+	for _, r := range c.Results {
+		if r.Live() {
+			confirmation.Items = append(confirmation.Items, r.Item)
+		}
+	}
+	return confirmation
+}
 
 // Confirms returns what the row confirmed when it took a scorecard from before to after.
 func (row *Enrolment) Confirms(before, after *Scorecard) Confirmation {

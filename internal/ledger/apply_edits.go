@@ -105,8 +105,8 @@ func (b *changeBuilder) addChanges(sw *shardWrite) {
 		if outcome.Changed {
 			b.History = append(b.History, fitness.HistoryEntry{Audit: audit, Card: outcome.Card.Since(b.currentCard(sw, key.Card))})
 		}
-		if row := sw.Edits[editIndex].Row; row != nil && sw.job.ID != 0 && outcome.Before.Live() {
-			confirmation := row.Confirms(outcome.Before, &outcome.Card)
+		if confirms := sw.Edits[editIndex].Confirms; confirms != nil && sw.job.ID != 0 && outcome.Before.Live() {
+			confirmation := confirms(outcome.Before, &outcome.Card)
 			confirmation.Job = sw.job
 			b.Confirmations = append(b.Confirmations, confirmation)
 		}

@@ -57,8 +57,9 @@ type Edit struct {
 	// Apply must have no side effects, because it may run more than once, on another goroutine, and even after Commit
 	// has returned. To report what it did, it returns a note, which becomes Outcome.Note.
 	Apply func(card *fitness.Scorecard, std *fitness.Standard) (note []byte, err error)
-	// Row is set if the edit applies a row of an import, or the results of a merged student. The ledger records what the row confirmed.
-	Row *fitness.Enrolment
+	// Confirms, if set, says which values a job's edit gave again, or chose to keep. The ledger records them, so that a
+	// revert of the import that first wrote them leaves them in place.
+	Confirms func(before, after *fitness.Scorecard) fitness.Confirmation
 }
 
 // Touch returns an edit that changes nothing itself. The ledger still gives the scorecard its campaign's current date,

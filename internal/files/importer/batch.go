@@ -228,7 +228,7 @@ func (b *matchedBatch) ledgerWrite() *ledger.Write {
 		RequestID: b.RequestID, Edits: make([]ledger.Edit, len(b.writable)),
 	}
 	for i, row := range b.writable {
-		w.Edits[i] = ledger.Edit{Student: row.studentID(), Row: &row.Enrolment, Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
+		w.Edits[i] = ledger.Edit{Student: row.studentID(), Confirms: row.Confirms, Apply: func(card *fitness.Scorecard, std *fitness.Standard) ([]byte, error) {
 			effect, err := b.applyRow(row, card, std)
 			return encodeRowNote(b.FirstRow+row.index, &effect), err
 		}}

@@ -101,10 +101,10 @@ func (r *mergeRun) mergeCampaign(ctx context.Context, campaign fitness.CampaignI
 			return true, err
 		}
 	}
-	_, err = r.commit(ctx, sealed.ID, "", nil, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+	_, err = r.commit(ctx, sealed.ID, "", ledger.Edit{Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		card.Withdraw(fitness.Withdrawn, fitness.FromImport)
 		return nil, nil
-	})
+	}})
 	return true, err
 }
 
@@ -115,7 +115,7 @@ func (r *mergeRun) seal(ctx context.Context, id fitness.CampaignID) (fitness.Sco
 	if err != nil {
 		return fitness.Scorecard{}, err
 	}
-	outcome, err := r.commit(ctx, fitness.NewCardID(id, r.source), "", nil, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+	outcome, err := r.commit(ctx, fitness.NewCardID(id, r.source), "", ledger.Edit{Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		if card.Presence == 0 && ledger.CheckOpen(campaign) == nil {
 			card.Presence = fitness.Withdrawn
 		}
@@ -123,7 +123,7 @@ func (r *mergeRun) seal(ctx context.Context, id fitness.CampaignID) (fitness.Sco
 			card.MergedInto = r.target.ID
 		}
 		return nil, nil
-	})
+	}})
 	return outcome.Card, err
 }
 
@@ -135,14 +135,7 @@ func (r *mergeRun) copyResults(ctx context.Context, sealed *fitness.Scorecard) e
 	campaign, ref := sealed.ID.Campaign(), jobs.Ref(r.job.Job)
 	options, target := &pb.MergeDetails{Choices: r.details.GetChoices(), Keep: r.details.GetKeep()}, r.target
 	requestID := fmt.Sprintf("merge:%d:%d", ref.ID, ref.Created)
-	// Where both records have the same value, reverting the import that gave it to the target must leave it in place.
-	row := &fitness.Enrolment{Placement: sealed.Placement}
-	for _, result := range sealed.Results {
-		if result.Live() && result.Source != fitness.FromScoring {
-			row.Readings = append(row.Readings, result.Reading())
-		}
-	}
-	outcome, err := r.commit(ctx, fitness.NewCardID(campaign, target.ID), requestID, row, func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
+	apply := func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		if !card.Live() {
 			card.Enrol(sealed.Identity, sealed.Placement)
 			card.IdentityVersion, card.PlacedByHand = 0, sealed.PlacedByHand
@@ -167,7 +160,8 @@ func (r *mergeRun) copyResults(ctx context.Context, sealed *fitness.Scorecard) e
 		}
 		note.Results = int32(len(taken))
 		return proto.Marshal(&note)
-	})
+	}
+	outcome, err := r.commit(ctx, fitness.NewCardID(campaign, target.ID), requestID, ledger.Edit{Apply: apply, Confirms: sealed.ConfirmsByMerge})
 	var note pb.MergeDetails
 	if err := apperr.First(err, proto.Unmarshal(outcome.Note, &note)); err != nil {
 		return err
@@ -181,11 +175,12 @@ func (r *mergeRun) copyResults(ctx context.Context, sealed *fitness.Scorecard) e
 // commit applies one edit. It ignores the campaign's lock, which was checked before the merge began: a campaign that is
 // locked later must not leave the child's results split between two records.
 func (r *mergeRun) commit(
-	ctx context.Context, id fitness.CardID, requestID string, row *fitness.Enrolment, apply func(*fitness.Scorecard, *fitness.Standard) ([]byte, error),
+	ctx context.Context, id fitness.CardID, requestID string, edit ledger.Edit,
 ) (ledger.Outcome, error) {
+	edit.Student = id.Student()
 	outcomes, err := r.ledger.Commit(ctx, &ledger.Write{
 		Scope: r.system, Campaign: id.Campaign(), Cause: fitness.ByMerge, Reason: fmt.Sprintf("student %d merged into %d", r.source, r.target.ID),
-		RequestID: requestID, IgnoreLock: true, Edits: []ledger.Edit{{Student: id.Student(), Row: row, Apply: apply}},
+		RequestID: requestID, IgnoreLock: true, Edits: []ledger.Edit{edit},
 	})
 	return outcomes[0], apperr.First(err, outcomes[0].Err)
 }

@@ -53,6 +53,7 @@ type fileRow struct {
 // The parts of a scorecard, besides its results, that can change after an import.
 const (
 	rosterPart = "roster"
+	gradePart  = "grade"
 	classPart  = "class"
 )
 
@@ -66,7 +67,7 @@ type lastImport struct {
 	entries map[string]*entry
 	// changed has the parts of each scorecard that someone has decided since the import.
 	changed map[entryKey]map[string]bool
-	// used has the scorecards that a person has written to or transferred since the import.
+	// used has the scorecards that a person has written to, transferred or merged into since the import.
 	used map[entryKey]bool
 }
 
@@ -162,7 +163,10 @@ func (d *district) revertEntry(row fileRow) {
 	}
 	switch {
 	case before != nil:
-		if e.Grade = before.Grade; !changed[classPart] {
+		if !changed[gradePart] {
+			e.Grade = before.Grade
+		}
+		if !changed[classPart] {
 			e.Class = before.Class
 		}
 	case len(e.values) == 0 && !changed[rosterPart]:
@@ -238,7 +242,7 @@ func (d *district) transfer(k entryKey, to int32, class string) bool {
 }
 
 // merge gives the source's scorecards to the target. If both have a result, preferSource says which one stays. Either
-// way, the result no longer depends on the target's import alone.
+// way, a revert of the target's import then leaves the result alone, and also a grade or class that the two shared.
 func (d *district) merge(source, target string, preferSource bool) {
 	for campaign := range d.dates {
 		from, to := entryKey{campaign, source}, entryKey{campaign, target}
@@ -251,6 +255,13 @@ func (d *district) merge(source, target string, preferSource bool) {
 			d.entries[to] = &entry{e.placement, map[string]value{}}
 		}
 		d.noteChange(to, rosterPart)
+		d.noteUse(to)
+		if e.Grade == d.entries[to].Grade {
+			d.noteChange(to, gradePart)
+		}
+		if e.Class == d.entries[to].Class {
+			d.noteChange(to, classPart)
+		}
 		for item, v := range e.values {
 			if other := d.entries[to].values[item]; !other.live() || (preferSource && other.reading != v.reading) {
 				d.entries[to].values[item] = v
