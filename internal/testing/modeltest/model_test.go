@@ -89,6 +89,14 @@ func (c *card) change(edit func()) {
 	}
 }
 
+// restamp gives an existing scorecard a new revision with the same contents. That happens when its student changes school.
+func (c *card) restamp() {
+	if c.Revision > 0 {
+		c.Revision++
+		c.history[c.Revision] = c.state
+	}
+}
+
 func (c *card) set(item string, to reading, writer pb.ResultSource) {
 	if r := c.Results[item]; r.reading != to {
 		r.reading, c.writer[item] = to, writer

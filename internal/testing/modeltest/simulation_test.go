@@ -65,7 +65,9 @@ type simulation struct {
 	students  []fitness.Student
 	standard  *fitness.Standard
 
-	cards map[cardKey]*card
+	cards   map[cardKey]*card
+	dates   map[int32]fitness.Date
+	attends map[int32]attendance
 	// retries has a function for each successful request, which sends that request again.
 	retries []func()
 	// highestSeen is the highest revision of each scorecard that each view has shown.
@@ -80,6 +82,7 @@ func newSimulation(t *testing.T, engine testenv.Engine) *simulation {
 	s := &simulation{
 		Server: apptest.Start(t, apptest.Config(t, engine), "relay"), t: t, random: rand.New(rand.NewPCG(seed, 0)),
 		cards: map[cardKey]*card{}, highestSeen: map[string]map[cardKey]int64{}, outcomes: map[string]int{},
+		dates: map[int32]fitness.Date{}, attends: map[int32]attendance{},
 	}
 	// The network has its own random source, so that the sequence of writes depends only on the seed.
 	s.network = &network{Server: s.Server, t: t, random: rand.New(rand.NewPCG(seed, 1))}
@@ -97,13 +100,13 @@ func newSimulation(t *testing.T, engine testenv.Engine) *simulation {
 		identity := fitness.Identity{NationalNo: fmt.Sprintf("G%06d", i), Name: fmt.Sprint("Student ", i)}
 		student, err := s.Students.CreateStudent(t.Context(), scope.System("test"), s.schools[0].ID, identity)
 		require.NoError(t, err)
-		s.students = append(s.students, student)
+		s.students, s.attends[int32(student.ID)] = append(s.students, student), attendance{school: int32(student.School)}
 	}
 	// The later campaign gets the lower id, to test that history is ordered by date and not by id.
 	for _, date := range []fitness.Date{20251001, 20241001} {
 		campaign, err := s.Campaigns.Create(t.Context(), scope.System("test"), date.String(), date, s.standard.Ref)
 		require.NoError(t, err)
-		s.campaigns = append(s.campaigns, int32(campaign.ID))
+		s.campaigns, s.dates[int32(campaign.ID)] = append(s.campaigns, int32(campaign.ID)), date
 		for _, student := range s.students {
 			s.cards[cardKey{int32(campaign.ID), int32(student.ID)}] = newCard()
 		}

@@ -126,6 +126,27 @@ func (s *simulation) upload(k cardKey, identity fitness.Identity) {
 	accepted := s.cards[k].upload(placed, readings, overwrite)
 	require.Equalf(s.t, accepted, outcomes[0].Err == nil, "upload to %+v: %v", k, outcomes[0].Err)
 	s.outcomes[fmt.Sprint("upload ", accepted)]++
+	if accepted && s.cards[k].Enrolled {
+		s.followUpload(k, placed.School)
+	}
+}
+
+// attendance is the school that a student attends, and the date of the campaign whose upload moved them there.
+type attendance struct {
+	school int32
+	since  fitness.Date
+}
+
+// followUpload transfers a student to the school that uploaded their row, if its campaign is later than their last transfer.
+func (s *simulation) followUpload(k cardKey, school int32) {
+	if current := s.attends[k.Student]; current.school == school || s.dates[k.Campaign] <= current.since {
+		return
+	}
+	s.attends[k.Student] = attendance{school, s.dates[k.Campaign]}
+	for _, campaign := range s.campaigns {
+		s.cards[cardKey{campaign, k.Student}].restamp()
+	}
+	s.outcomes["transfer"]++
 }
 
 func (s *simulation) randomItem() string { return pick(s.random, height, weight, jump) }
