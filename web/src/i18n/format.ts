@@ -30,6 +30,12 @@ export function formatTime(time: string | undefined) {
   return date.toLocaleString(dateLocale(), isToday ? { timeStyle: 'medium' } : { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** Translates the reason for a change, if it is a preset or the server worded it, as in "revert of import job 7". */
+export function formatReason(reason: string) {
+  const [id = '', otherId = ''] = reason.match(/\d+/g) ?? [];
+  return findMessage('serverReason', reason.replace(/\d+/g, 'N'), { id, otherId }) ?? translateName('reason', reason);
+}
+
 /** Translates the words that the server adds to an actor's name, as in "Ms Wang (token 7)". */
 export const formatActor = (actor: string) =>
   findMessage('actor', actor) ?? actor.replace(/ \(token (\d+)\)$/, (_, id: string) => t('actorToken', { id }));

@@ -3,7 +3,7 @@ import { useCaller, useItems, useSchools } from '../../api/queries';
 import { pageUrl } from '../../domain/urlParams';
 import type { AuditEntry } from '../../generated/api';
 import { t, translateName } from '../../i18n';
-import { formatActor, formatTime } from '../../i18n/format';
+import { formatActor, formatReason, formatTime } from '../../i18n/format';
 import { FromTo } from '../../ui/Facts';
 import { describeAction, describeChange } from './wording';
 
@@ -44,7 +44,7 @@ export function Entry({ entry }: { entry: AuditEntry }) {
         <small className="muted">
           <Origin entry={entry} />
         </small>
-        {entry.reason && <small className="muted">{t('audit.reason', { reason: translateName('reason', entry.reason) })}</small>}
+        {entry.reason && <small className="muted">{t('audit.reason', { reason: formatReason(entry.reason) })}</small>}
       </div>
     </li>
   );

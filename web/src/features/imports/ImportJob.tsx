@@ -105,6 +105,8 @@ function Outcome({
   const dryRun = !!details.options?.dry_run;
   const succeeded = job.state === 'JOB_STATE_SUCCEEDED';
   const reverted = isReverted(job);
+  // A job that stopped early has counted only the rows that it reached.
+  const rowsInFile = succeeded ? countRows(details) : Number(job.progress?.total ?? 0);
   const hasRows = countRows(details) > 0;
   const needsAnswer = dryRunActions && findings.data?.problems.some(({ option }) => option);
   const failure = job.state === 'JOB_STATE_CANCELLED' ? 'stopped' : needsAnswer ? 'needsAnswer' : 'failed';
@@ -135,7 +137,7 @@ function Outcome({
           <FileWarnings job={job} warnings={details.file_warnings} />
         )}
         {!dryRun && !reverted && looksLikeWrongFile(details.file_warnings) && <p>{t('import.revertIfWrong')}</p>}
-        {hasRows && <Counts details={details} dryRun={dryRun} />}
+        {hasRows && <Counts details={details} dryRun={dryRun} rowsInFile={rowsInFile} />}
         {/* If the whole file was rejected, the list of problems explains why better than the job's error does. */}
         {job.state === 'JOB_STATE_FAILED' && (hasRows || details.error_count === 0) && (
           <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} />
@@ -179,13 +181,13 @@ function Outcome({
 
 const countRows = (details: ImportDetails) => details.rows_accepted + details.rows_rejected + details.rows_kept_out;
 
-function Counts({ details, dryRun }: { details: ImportDetails; dryRun: boolean }) {
+function Counts({ details, dryRun, rowsInFile }: { details: ImportDetails; dryRun: boolean; rowsInFile: number }) {
   return (
     <dl className="tiles">
       <Tile
         label={t(dryRun ? 'import.rowsReady' : 'import.rowsImported')}
         value={formatNumber(details.rows_accepted)}
-        note={t('import.ofRows', { count: countRows(details) })}
+        note={rowsInFile > 0 && t('import.ofRows', { count: rowsInFile })}
       />
       <Tile
         label={t('import.rowsRejected')}

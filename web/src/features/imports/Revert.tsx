@@ -1,6 +1,8 @@
+import { useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { api, ApiError, unwrap } from '../../api/client';
 import { useJob } from '../../api/jobs';
+import { invalidateQueries } from '../../api/queries';
 import type { Item, Job, RevertDetails } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatNumber, formatTime } from '../../i18n/format';
@@ -53,6 +55,10 @@ export function RevertOutcome({ job, details, items, onChooseAnotherFile }: Prop
   const succeeded = job.state === 'JOB_STATE_SUCCEEDED';
   // A preview stays in the browser's history after its revert has run.
   const revertedBy = [details.already_reverted_by_job_id, dryRun && imported?.import?.reverted_by_job_id].find(Number);
+  const schoolIsGone = details.school_deleted && !dryRun;
+  useEffect(() => {
+    if (schoolIsGone) void invalidateQueries('schools');
+  }, [schoolIsGone]);
   const counts = countNames.filter((name) => details[name] > 0);
   return (
     <Card
@@ -94,7 +100,7 @@ export function RevertOutcome({ job, details, items, onChooseAnotherFile }: Prop
         <div>
           {details.kept_count > 0 && (
             <CountWithLines label={t('revert.kept')} count={details.kept_count} tone="warning" startsOpen>
-              <RevertLines job={job} kept items={items} />
+              <RevertLines job={job} kept count={details.kept_count} items={items} />
             </CountWithLines>
           )}
           {details.restored_count > 0 && (
@@ -103,7 +109,7 @@ export function RevertOutcome({ job, details, items, onChooseAnotherFile }: Prop
               count={details.restored_count}
               startsOpen={dryRun}
             >
-              <RevertLines job={job} kept={false} items={items} />
+              <RevertLines job={job} kept={false} count={details.restored_count} items={items} />
             </CountWithLines>
           )}
         </div>

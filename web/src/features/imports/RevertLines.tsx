@@ -27,7 +27,7 @@ function formatLineValue(line: RevertLine, value: RevertValue | undefined, items
 }
 
 /** Lists what a revert restores, or with `kept`, what it leaves as it is and why. */
-export function RevertLines({ job, kept, items }: { job: Job; kept: boolean; items: Item[] }) {
+export function RevertLines({ job, kept, count, items }: { job: Job; kept: boolean; count: number; items: Item[] }) {
   const schools = useSchools().data ?? [];
   const { query, paging } = usePagedQuery(
     ['revertLines', job.id, kept],
@@ -35,6 +35,7 @@ export function RevertLines({ job, kept, items }: { job: Job; kept: boolean; ite
     (page) => api.GET('/v1/reverts/{job_id}/lines', { params: { path: { job_id: job.id }, query: { ...page, kept } } }),
     (page) => page.lines,
   );
+  const maxLines = kept ? 100_000 : 10_000; // what the server keeps
   const format = (line: RevertLine, value: RevertValue | undefined) => formatLineValue(line, value, items, schools);
   return (
     <>
@@ -76,6 +77,7 @@ export function RevertLines({ job, kept, items }: { job: Job; kept: boolean; ite
           />
         )}
       </WithQuery>
+      {count > maxLines && <p className="muted">{t('import.linesTruncated', { shown: maxLines })}</p>}
       <Pager paging={paging} />
     </>
   );

@@ -65,10 +65,8 @@ function AddStudentDialog({ campaign, standard, placement, onClose }: Props & { 
         onClose={onClose}
       >
         <Input label={t('field.name')} name="name" required />
-        <div className="field-row">
-          <Input label={t('field.national_no')} name="national_no" />
-          <Input label={t('field.local_no')} name="local_no" />
-        </div>
+        <Input label={t('field.national_no')} name="national_no" />
+        <Input label={t('field.local_no')} name="local_no" />
         <PlacementFields standard={standard} defaults={placement} />
       </FormDialog>
       {held && (

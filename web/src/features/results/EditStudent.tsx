@@ -92,11 +92,9 @@ function EditStudentDialog({ scorecard, standard, onScorecardFetched, onClose }:
         required={!!student.name}
         readOnly={student.left_school}
       />
-      <div className="field-row">
-        {(['national_no', 'local_no'] as const).map((name) => (
-          <Input key={name} label={t(`field.${name}`)} name={name} defaultValue={student[name]} readOnly={student.left_school} />
-        ))}
-      </div>
+      {(['national_no', 'local_no'] as const).map((name) => (
+        <Input key={name} label={t(`field.${name}`)} name={name} defaultValue={student[name]} readOnly={student.left_school} />
+      ))}
       <PlacementFields standard={standard} defaults={scorecard.placement ?? {}} />
       <Input label={t('reason')} name="reason" maxLength={500} required />
     </FormDialog>

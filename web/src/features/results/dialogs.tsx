@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { api, unwrap } from '../../api/client';
 import type { ChangeCause, Item, Result, ResultVersion } from '../../generated/api';
-import { t, translateName } from '../../i18n';
-import { formatActor, formatMeasurement, formatTime, type Measurement } from '../../i18n/format';
+import { t } from '../../i18n';
+import { formatActor, formatMeasurement, formatReason, formatTime, type Measurement } from '../../i18n/format';
 import { FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Input, Radio } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
@@ -98,9 +98,9 @@ export const listVersions = (data_id: string, query: { page_size: number; page_t
 
 const causesWithUserReason: ChangeCause[] = ['CHANGE_CAUSE_HAND', 'CHANGE_CAUSE_IDENTITY', 'CHANGE_CAUSE_TRANSFER'];
 
-/** Says why a version was made. The reason is shown only if a person gave it: the server words a job's reason in English. */
+/** Says why a version was made. A job's reason only repeats its cause, so it is left out. */
 export const describeCause = ({ cause, reason }: ResultVersion) =>
-  [t(`cause.${cause}`), causesWithUserReason.includes(cause) && translateName('reason', reason)].filter(Boolean).join(' · ');
+  [t(`cause.${cause}`), causesWithUserReason.includes(cause) && formatReason(reason)].filter(Boolean).join(' · ');
 
 export function ConflictDialog({ label, change, theirs, reason, onSave, onClose }: Props & { theirs?: Result; reason: string }) {
   const id = theirs?.data_id ?? change.original?.data_id ?? '';

@@ -48,6 +48,8 @@ export const errors = {
   'error.JOB_NOT_AN_IMPORT': ['Only an import can be reverted.', '只有导入可以撤销。'],
   'error.IMPORT_WAS_DRY_RUN': ['This was only a check, so there is nothing to revert.', '这只是一次检查，没有需要撤销的内容。'],
   'error.IMPORT_NOT_ENDED': ['The import is still running. Wait for it, or stop it first.', '导入仍在进行，请等待完成或先停止。'],
+  'error.JOB_NOT_ENDED': ['The import is still running. Wait until it ends.', '导入仍在进行，请等待完成。'],
+  'error.NO_HELD_ROWS': ['This file has no student of another school to request.', '此文件中没有可申请转入的外校学生。'],
   'error.VERSION_NOT_FOUND': ['That version is not in the result’s history.', '修改记录中没有这个版本。'],
   'error.SCORECARD_NOT_FOUND': ['This student is not in this campaign.', '该学生不在本批次中。'],
   'error.SCORECARD_NOT_REMOVED': ['This student is not among the removed ones.', '该学生不在已移出的学生中。'],

@@ -87,6 +87,8 @@ export const importChanges = {
     '请核对号码，否则同一名学生会有两份档案。',
   ],
 
+  'stage.scorecards': ['Restoring results', '正在恢复成绩'],
+  'stage.students': ['Restoring students', '正在恢复学生信息'],
   'revert.start': ['Revert…', '撤销导入…'],
   'revert.preview': ['Revert this import?', '要撤销这次导入吗？'],
   'revert.running': ['Reverting the import', '正在撤销导入'],

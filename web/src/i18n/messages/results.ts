@@ -45,6 +45,12 @@ export const results = {
   'reason.entry_error': ['Entry error', '录入错误'],
   'reason.retake': ['Retake', '补测'],
   'reason.restored': ['Restored', '恢复'],
+  'serverReason.import job N': ['Import {id}', '导入任务 {id}'],
+  'serverReason.revert of import job N': ['Revert of import {id}', '撤销导入任务 {id}'],
+  'serverReason.backfill job N': ['Backfill {id}', '数据迁移任务 {id}'],
+  'serverReason.student N merged into N': ['Record {id} merged into {otherId}', '档案 {id} 并入档案 {otherId}'],
+  'serverReason.corrected on a scorecard before an upgrade': ['Corrected before an upgrade', '升级前已更正'],
+  'serverReason.normalized after an upgrade': ['Normalised after an upgrade', '升级后统一了写法'],
 
   'conflict.title': ['Someone else changed this result', '其他人已修改此成绩'],
   'conflict.theirs': ['Their value', '对方的成绩'],
