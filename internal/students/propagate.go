@@ -32,9 +32,14 @@ func (s *Service) propagateSoon(ctx context.Context, students []fitness.Student)
 	}
 }
 
-// Propagate runs the first pass for students whom another service has changed.
-func (s *Service) Propagate(ctx context.Context, caller scope.Scope, students []fitness.Student) error {
+// CopyIdentities copies the students' names and numbers from the catalog to their scorecards in every campaign.
+// A service that has changed students calls it as the first pass.
+func (s *Service) CopyIdentities(ctx context.Context, caller scope.Scope, ids []fitness.StudentID) error {
 	if err := caller.CheckAll(scope.WriteRecords); err != nil {
+		return err
+	}
+	students, err := s.catalog.StudentsByID(ctx, ids)
+	if err != nil {
 		return err
 	}
 	return s.propagate(ctx, students)
@@ -146,8 +151,8 @@ func (s *Service) FinishIdentityUpdates(ctx context.Context, minAge time.Duratio
 }
 
 func (s *Service) finishUpdates(ctx context.Context, updates []fitness.IdentityUpdate) error {
-	students, err := s.catalog.StudentsByID(ctx, lists.Map(updates, func(u fitness.IdentityUpdate) fitness.StudentID { return u.Student }))
-	if err := apperr.First(err, s.propagate(ctx, students)); err != nil {
+	ids := lists.Map(updates, func(u fitness.IdentityUpdate) fitness.StudentID { return u.Student })
+	if err := s.CopyIdentities(ctx, scope.System(fitness.OriginOf(ctx).Actor), ids); err != nil {
 		return err
 	}
 	return s.catalog.FinishIdentityUpdates(ctx, updates)

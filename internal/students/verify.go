@@ -7,7 +7,6 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
@@ -73,13 +72,4 @@ func (s *Service) studentsOf(ctx context.Context, cards []fitness.Scorecard) (ma
 		byID[found[i].ID] = found[i]
 	}
 	return byID, err
-}
-
-// CopyIdentities copies the students' names and numbers from the catalog to their scorecards in every campaign.
-func (s *Service) CopyIdentities(ctx context.Context, caller scope.Scope, ids []fitness.StudentID) error {
-	students, err := s.catalog.StudentsByID(ctx, ids)
-	if err := apperr.First(caller.Require(scope.Administer), err); err != nil {
-		return err
-	}
-	return s.propagate(ctx, students)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // schoolKnowledge is the part of a scorecard's identity that the catalog cannot always restore. The catalog has only the
@@ -48,8 +47,11 @@ func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.
 	if len(studentIDs) == 0 || j.details.GetDryRun() {
 		return nil
 	}
+	if err := j.students.CopyIdentities(ctx, j.scope, studentIDs); err != nil {
+		return err
+	}
 	students, err := j.catalog.StudentsByID(ctx, studentIDs)
-	if err := apperr.First(err, j.students.Propagate(ctx, j.scope, students)); err != nil {
+	if err != nil {
 		return err
 	}
 	ids, err := j.cardIDs(ctx, students)
