@@ -79,7 +79,7 @@ func (m *Merger) Submit(ctx context.Context, caller scope.Scope, details *pb.Mer
 }
 
 // AwaitMergesOf returns a RetryLater error while a merge of one of the students is unfinished.
-func AwaitMergesOf(ctx context.Context, caller scope.Scope, queue *jobs.Queue, students []fitness.StudentID) error {
+func AwaitMergesOf(ctx context.Context, caller scope.Scope, queue *jobs.Queue, ids []fitness.StudentID) error {
 	// Merges run in order, so the unfinished ones are among the newest, and the queue limits their number.
 	const newest = 1000
 	merges, err := queue.List(ctx, caller, jobs.Job{Kind: jobKind}, 0, newest)
@@ -91,7 +91,7 @@ func AwaitMergesOf(ctx context.Context, caller scope.Scope, queue *jobs.Queue, s
 		if err := (&jobs.Run{Job: job}).Load(&details, nil); err != nil {
 			return err
 		}
-		if slices.Contains(students, fitness.StudentID(details.GetStudentId())) {
+		if slices.Contains(ids, fitness.StudentID(details.GetStudentId())) {
 			return jobs.RetryLater("waiting for job %d, which merges the student", job.ID)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -155,6 +157,20 @@ func TestAMergeJoinsEveryCampaignAndKeepsEveryValue(t *testing.T) {
 		assert.Contains(t, output, "0 scorecards")
 		f.MustRun(t, "reconcile", "--all")
 	})
+}
+
+func TestTheFileThatMadeADuplicateDoesNotRenameTheMergedStudent(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, testenv.SQLite)
+	output, ok := f.merge(t, f.teacher, "--keep", "into")
+	require.True(t, ok, output)
+
+	file := filepath.Join(t.TempDir(), "again.csv")
+	require.NoError(t, os.WriteFile(file, []byte("national_no,name,sex,grade,height\nG1,李名,M,8,171\n"), 0o600))
+	f.MustRun(t, "import", file, "--campaign", "3", "--school", "S1")
+	assert.Equal(t, map[string]int{"height": 171}, f.values(t, 3, target))
+	assert.Equal(t, "李明", f.card(t, 3, target).Name)
+	assert.Contains(t, f.get(t, f.teacher, "/v1/students/1"), "李明")
 }
 
 func TestLockedCampaignsAndOtherSchoolsNeedAnAdmin(t *testing.T) {

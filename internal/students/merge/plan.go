@@ -1,13 +1,13 @@
 package merge
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/students"
 )
 
 // Plan is what a merge would do.
@@ -146,10 +146,17 @@ func joinStudents(source, target *fitness.Student) error {
 		return nil
 	}
 	source.MergedInto = target.ID
-	target.Name = cmp.Or(target.Name, source.Name)
+	before := target.Identity
 	moveNumber(&source.NationalNo, &target.NationalNo)
 	if source.School == target.School {
 		moveNumber(&source.LocalNo, &target.LocalNo)
+	}
+	// A row with a number that has moved matches the target directly, and the source's name in it must not undo the choice.
+	if target.Identity != before && !students.SameName(source.Name, target.Name) {
+		target.NameByHand = true
+	}
+	if target.Name == "" {
+		target.Name, target.NameByHand = source.Name, source.NameByHand
 	}
 	return nil
 }
