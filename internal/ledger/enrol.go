@@ -58,7 +58,7 @@ func (l *Ledger) prepareEnrolments(
 		)
 		enrolments[id] = func(card *fitness.Scorecard, std *fitness.Standard) error {
 			switch {
-			case !studentKnown || student.Erased:
+			case !studentKnown || student.Erased || student.Withdrawn && student.MergedInto == 0:
 				return fitness.StudentNotFound(id)
 			case scopeErr != nil:
 				return scopeErr

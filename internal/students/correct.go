@@ -2,7 +2,6 @@ package students
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
@@ -62,28 +61,6 @@ func (s *Service) changeOne(ctx context.Context, id fitness.StudentID, change fu
 		return fitness.Student{}, fitness.StudentNotFound(id)
 	}
 	return changed[0], nil
-}
-
-// retryWithFreedNumbers repeats a change that was refused for a taken number. A holder gives its number up if it is a
-// withdrawn record, or one that was merged into the same student.
-func (s *Service) retryWithFreedNumbers(ctx context.Context, wanted fitness.Student, apply func(*fitness.Student) error) (fitness.Student, error) {
-	taken, err := s.takenNumbers(ctx, &wanted)
-	if err := apperr.First(err, s.freeWithdrawnNumbers(ctx, &wanted)); err != nil {
-		return fitness.Student{}, err
-	}
-	i := slices.IndexFunc(taken, func(t takenNumber) bool { return t.holder.MergedInto == wanted.ID })
-	if i < 0 {
-		return s.changeOne(ctx, wanted.ID, apply)
-	}
-	return s.catalog.ChangeStudentPair(ctx, taken[i].holder.ID, wanted.ID, func(merged, student *fitness.Student) error {
-		err := apply(student)
-		for _, field := range numberFields {
-			if number := field.of(&merged.Identity); *number == *field.of(&student.Identity) {
-				*number = ""
-			}
-		}
-		return err
-	})
 }
 
 func (c StudentChange) applyTo(student *fitness.Student) error {

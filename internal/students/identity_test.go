@@ -132,6 +132,33 @@ func TestATakenNumberNamesItsHolderOnlyWithinTheCallersScope(t *testing.T) {
 	f.call(t, http.StatusOK, "PATCH", "/v1/students/1", `{"national_no": "G000003"}`)
 }
 
+func TestErasureReachesARevertedImportAfterAPersonReusesItsNumber(t *testing.T) {
+	t.Parallel()
+	f := newIdentityFixture(t, testenv.SQLite)
+	file := t.TempDir() + "/wrong.csv"
+	require.NoError(t, os.WriteFile(file, []byte("national_no,name,sex,grade,height\nG7,Ann Lee,F,8,161\nG8,Student 1,M,8,162\n"), 0o600))
+	f.MustRun(t, "import", file, "--campaign", fmt.Sprint(f.Campaign(t, "2026-10-15")), "--school", "S2")
+	imports, err := pb.NewJobServiceClient(f.Admin).ListJobs(t.Context(), &pb.ListJobsRequest{})
+	require.NoError(t, err)
+	f.MustRun(t, "job", "revert", fmt.Sprint(imports.GetJobs()[0].GetId()))
+	enrol := `{"student_id": 3, "placement": {"grade": 8, "sex": "SEX_FEMALE"}}`
+	status, body := f.REST(t, f.Config.AdminToken, "POST", "/v1/campaigns/1/scorecards", enrol)
+	require.Equal(t, http.StatusNotFound, status, "a student who is in no list cannot get a scorecard: %s", body)
+	require.Contains(t, body, "STUDENT_NOT_FOUND")
+
+	assert.Regexp(t, `"id": ?3\b`, f.call(t, http.StatusOK, "POST", "/v1/students", `{"national_no": "G7", "name": "Ann Lee"}`))
+	assert.Contains(t, f.MustRun(t, "student", "list", "--school", "S1"), "Ann Lee")
+	f.call(t, http.StatusOK, "POST", "/v1/campaigns/1/scorecards", enrol)
+	f.call(t, http.StatusOK, "PATCH", "/v1/students/1", `{"national_no": "G8"}`)
+	f.MustRun(t, "reconcile", "--all")
+
+	require.Regexp(t, `Ann Lee.*161`, f.MustRun(t, "audit"))
+	for _, id := range []string{"1", "3"} {
+		f.MustRun(t, "student", "erase", "--student", id, "--yes")
+	}
+	assert.NotRegexp(t, `Ann Lee|Student 1|\b(G7|G8|161|162)\b`, f.MustRun(t, "audit"))
+}
+
 func TestReconciliationRepairsAWrongIdentityAndKeepsAnOldCorrection(t *testing.T) {
 	t.Parallel()
 	f := newIdentityFixture(t, testenv.SQLite)

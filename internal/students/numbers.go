@@ -3,6 +3,7 @@ package students
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -52,6 +53,7 @@ func (s *Service) explainTakenNumber(ctx context.Context, caller scope.Scope, st
 		return refusal
 	}
 	taken, err := s.takenNumbers(ctx, student)
+	taken = slices.DeleteFunc(taken, takenNumber.byWithdrawnRecord)
 	if err != nil || len(taken) == 0 {
 		return refusal
 	}
@@ -72,21 +74,6 @@ func (s *Service) explainTakenNumber(ctx context.Context, caller scope.Scope, st
 		explained.Message += fmt.Sprintf("; if they are the same child, run `fitledger student merge --student %d --into %d`", student.ID, holder.ID)
 	}
 	return explained
-}
-
-// freeWithdrawnNumbers takes the numbers that a student wants from records whose import was reverted. No list shows
-// such a record, so it must not keep a person from using its number.
-func (s *Service) freeWithdrawnNumbers(ctx context.Context, student *fitness.Student) error {
-	taken, err := s.takenNumbers(ctx, student)
-	for i := 0; i < len(taken) && err == nil; i++ {
-		_, err = s.changeOne(ctx, taken[i].holder.ID, func(holder *fitness.Student) error {
-			if holder.Withdrawn && holder.MergedInto == 0 {
-				*taken[i].field.of(&holder.Identity) = ""
-			}
-			return nil
-		})
-	}
-	return err
 }
 
 // followMerge returns the student that a record was merged into, or the record itself if it was not merged.

@@ -29,10 +29,14 @@ func (s *Service) explainOtherSchool(ctx context.Context, wanted *fitness.Studen
 		return taken
 	}
 	owners, err := s.catalog.StudentsByNumber(ctx, wanted.School, []string{wanted.NationalNo}, nil)
-	if err != nil || len(owners) == 0 || owners[0].MergedInto != 0 || owners[0].School == wanted.School || !Knows(wanted.School, &owners[0], wanted.Name) {
+	if err != nil || len(owners) == 0 {
 		return taken
 	}
-	return s.heldBy(ctx, apperr.Exists, owners[0].School)
+	owner := &owners[0]
+	if owner.Withdrawn || owner.MergedInto != 0 || owner.School == wanted.School || !Knows(wanted.School, owner, wanted.Name) {
+		return taken
+	}
+	return s.heldBy(ctx, apperr.Exists, owner.School)
 }
 
 // Enrol puts a student on a campaign's roster. If another school has the student or their scorecard, the error names it.
@@ -70,7 +74,7 @@ func (s *Service) heldBy(ctx context.Context, kind apperr.Kind, id fitness.Schoo
 }
 
 // StudentAsKnown is Student, and also serves a school that the student has left. That school gets the name and numbers on
-// its own newest scorecard, and learns nothing about the new school.
+// its own newest scorecard, which later corrections reach. The answer does not name the new school.
 func (s *Service) StudentAsKnown(ctx context.Context, caller scope.Scope, id fitness.StudentID) (_ fitness.Student, left bool, _ error) {
 	student, refusal := s.Student(ctx, caller, id)
 	if apperr.ReasonOf(refusal) != apperr.ReasonOutOfScope {

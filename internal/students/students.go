@@ -19,13 +19,8 @@ func (s *Service) CreateStudent(ctx context.Context, caller scope.Scope, school 
 	if _, err = s.catalog.School(ctx, student.School); err != nil {
 		return student, err
 	}
-	if err = s.freeWithdrawnNumbers(ctx, &student); err != nil {
-		return student, err
-	}
-	if err = s.catalog.AddStudents(ctx, []*fitness.Student{&student}); err != nil {
-		student.ID = 0 // the catalog may have filled in an id that it did not store
-	}
-	return student, s.explainOtherSchool(ctx, &student, s.explainTakenNumber(ctx, caller, &student, err))
+	added, err := s.addOrRevive(ctx, student)
+	return added, s.explainOtherSchool(ctx, &student, s.explainTakenNumber(ctx, caller, &student, err))
 }
 
 // Student returns a student. For a record that was merged, it returns the student that remains.
