@@ -20,6 +20,14 @@ type Reading struct {
 // Reading returns the observed part of the result.
 func (r Result) Reading() Reading { return Reading{r.Item, r.Status, r.Value} }
 
+// Text returns the value, or the status if nothing was measured.
+func (r Reading) Text() string {
+	if r.Status == Measured {
+		return r.Value.String()
+	}
+	return r.Status.String()
+}
+
 // Record sets an item's result. If the result already has this reading, nothing changes, including its source.
 func (c *Scorecard) Record(reading Reading, source Source) {
 	if reading.Status != Measured {

@@ -100,7 +100,7 @@ func (j *importJob) describeChange(ctx context.Context, line *pb.ImportChange, c
 	case resultCreated, resultChanged, resultKept:
 		i := slices.IndexFunc(row.Readings, func(r fitness.Reading) bool { return r.Item == c.item })
 		if item := j.std.Item(c.item); item != nil && i >= 0 {
-			line.Item, line.NewValue = item.Code, readingText(row.Readings[i])
+			line.Item, line.NewValue = item.Code, row.Readings[i].Text()
 		}
 	case numberChanged:
 		line.Params = map[string]string{"field": "national_no"}

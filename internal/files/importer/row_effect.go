@@ -127,10 +127,10 @@ func (e *rowEffect) addResults(readings []fitness.Reading, before *fitness.Score
 	for _, reading := range readings {
 		switch old := before.Result(reading.Item); {
 		case slices.Contains(e.Kept, reading.Item):
-			e.changes = append(e.changes, change{kind: resultKept, item: reading.Item, from: readingText(old.Reading())})
+			e.changes = append(e.changes, change{kind: resultKept, item: reading.Item, from: old.Reading().Text()})
 		case old.Reading() == reading:
 		case old.Live():
-			e.changes = append(e.changes, change{kind: resultChanged, item: reading.Item, from: readingText(old.Reading())})
+			e.changes = append(e.changes, change{kind: resultChanged, item: reading.Item, from: old.Reading().Text()})
 		default:
 			e.changes = append(e.changes, change{kind: resultCreated, item: reading.Item})
 		}
@@ -145,11 +145,4 @@ func (e *rowEffect) formerName() string {
 		}
 	}
 	return ""
-}
-
-func readingText(r fitness.Reading) string {
-	if r.Status == fitness.Measured {
-		return r.Value.String()
-	}
-	return r.Status.String()
 }

@@ -100,11 +100,8 @@ func (d *describer) resultChanges(r *ledger.Revision) (changes []*pb.AuditChange
 }
 
 func resultText(result fitness.Result) string {
-	switch {
-	case !result.Live():
+	if !result.Live() {
 		return ""
-	case result.Status == fitness.Measured:
-		return result.Value.String()
 	}
-	return result.Status.String()
+	return result.Reading().Text()
 }
