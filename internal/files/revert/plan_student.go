@@ -24,6 +24,8 @@ type studentPlan struct {
 	// usedSince is set if the import's school has written to one of the student's scorecards since.
 	usedSince                     bool
 	nationalNoTaken, localNoTaken bool
+	// withdrawnHolder is a withdrawn student who has the earlier local number, and must give it up if it is restored.
+	withdrawnHolder fitness.StudentID
 
 	lines            []*pb.RevertLine
 	restoredSubjects []pb.RevertSubject

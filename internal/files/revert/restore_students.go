@@ -26,7 +26,7 @@ func (j *revertJob) restoreStudents(ctx context.Context, updated map[fitness.Stu
 	if err := apperr.First(err, j.findLaterUse(ctx, students, plans), j.findTakenNumbers(ctx, plans)); err != nil {
 		return err
 	}
-	var changed []fitness.StudentID
+	var changed, holders []fitness.StudentID
 	for _, student := range students {
 		plan := plans[student.ID]
 		for _, line := range plan.decide(schools) {
@@ -36,12 +36,18 @@ func (j *revertJob) restoreStudents(ctx context.Context, updated map[fitness.Stu
 		if plan.restored != student {
 			changed = append(changed, student.ID)
 		}
+		if plan.withdrawnHolder != 0 && plan.restored.School == plan.earlier.School && plan.restored.LocalNo == plan.earlier.LocalNo {
+			holders = append(holders, plan.withdrawnHolder)
+		}
 	}
 	if j.details.GetDryRun() {
 		for _, id := range changed {
 			j.changedStudents[id] = plans[id].restored
 		}
 		return nil
+	}
+	if err := j.releaseLocalNumbers(ctx, holders); err != nil {
+		return err
 	}
 	_, err = j.catalog.ChangeStudents(ctx, changed, func(student *fitness.Student) error {
 		if *student != plans[student.ID].current {
@@ -55,6 +61,17 @@ func (j *revertJob) restoreStudents(ctx context.Context, updated map[fitness.Stu
 	}
 	// This includes the students that an earlier run restored just before it stopped.
 	return j.restoreIdentities(ctx, slices.Collect(maps.Keys(plans)))
+}
+
+func (j *revertJob) releaseLocalNumbers(ctx context.Context, withdrawn []fitness.StudentID) error {
+	_, err := j.catalog.ChangeStudents(ctx, withdrawn, func(student *fitness.Student) error {
+		if !student.Withdrawn {
+			return errStudentChanged
+		}
+		student.LocalNo = ""
+		return nil
+	})
+	return err
 }
 
 func (j *revertJob) schoolsOf(ctx context.Context, plans map[fitness.StudentID]*studentPlan) (map[fitness.SchoolID]fitness.School, error) {
@@ -102,10 +119,14 @@ func (j *revertJob) findTakenNumbers(ctx context.Context, plans map[fitness.Stud
 		if err != nil {
 			return err
 		}
-		nationalHolders, localHolders := map[string]fitness.StudentID{}, map[string]fitness.StudentID{}
+		nationalHolders, localHolders, withdrawnHolders := map[string]fitness.StudentID{}, map[string]fitness.StudentID{}, map[string]fitness.StudentID{}
 		for _, holder := range holders {
 			holder = j.asPlanned(holder)
-			if nationalHolders[holder.NationalNo] = holder.ID; holder.School == school {
+			switch nationalHolders[holder.NationalNo] = holder.ID; {
+			case holder.School != school || holder.LocalNo == "":
+			case holder.Withdrawn:
+				withdrawnHolders[holder.LocalNo] = holder.ID
+			default:
 				localHolders[holder.LocalNo] = holder.ID
 			}
 		}
@@ -115,6 +136,7 @@ func (j *revertJob) findTakenNumbers(ctx context.Context, plans map[fitness.Stud
 			}
 			if plan.earlier.School == school {
 				plan.nationalNoTaken, plan.localNoTaken = taken(nationalHolders, plan.earlier.NationalNo), taken(localHolders, plan.earlier.LocalNo)
+				plan.withdrawnHolder = withdrawnHolders[plan.earlier.LocalNo]
 			}
 		}
 	}
