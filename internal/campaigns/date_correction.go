@@ -12,7 +12,6 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
 
 const (
@@ -70,17 +69,11 @@ func (s *Updater) runDateCorrection(ctx context.Context, run *jobs.Run) error {
 				return err
 			}
 		}
-		if err := s.awaitViews(ctx, campaign); err != nil {
+		if err := jobs.AwaitViews(ctx, s.ledger, campaign); err != nil {
 			return err
 		}
 	}
-	return s.awaitViews(ctx, campaign)
-}
-
-func (s *Updater) awaitViews(ctx context.Context, campaign fitness.CampaignID) error {
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
-		return s.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView)
-	})
+	return jobs.AwaitViews(ctx, s.ledger, campaign)
 }
 
 // enforceDate returns once every write gets the corrected date, so that the scan cannot miss a concurrent write. It sets

@@ -39,6 +39,8 @@ type Spec struct {
 	// RequestID, if set, makes Submit safe to repeat. If the creator has submitted a job of this kind with this id,
 	// Submit returns that job. If its campaign, details or input differ, the error is REQUEST_ID_REUSED.
 	RequestID string
+	// Refusal, if set, is returned in place of a new job. A repeated request still gets its first job.
+	Refusal error
 }
 
 // Submit queues a job. A full queue refuses it before any input is read.
@@ -52,6 +54,9 @@ func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 	}
 	if first, found, err := q.firstJobOf(ctx, req); found || err != nil {
 		return first, err
+	}
+	if spec.Refusal != nil {
+		return Job{}, spec.Refusal
 	}
 	job, err := q.addJob(ctx, req)
 	if err != nil && req.inputErr == nil {

@@ -25,7 +25,8 @@ type Match struct {
 	fitness.Student
 	// Row is the row's identity, without the parts that it may not give to the student.
 	Row fitness.Identity
-	// New is set if the file added the student, or revived a withdrawn record. JustAdded is set if this call added them.
+	// New is set if the file added the student, or revived a withdrawn record. With Err, it is about the student who has
+	// the row's number. JustAdded is set if this call added the student.
 	New, JustAdded bool
 	// ByLocalNo is set if only the school's own number led to the student.
 	ByLocalNo bool
@@ -54,11 +55,13 @@ type Matcher struct {
 	service *Service
 	table   studentTable
 	dryRun  bool
+	// updatesStudents is set if the rows may change known students. Only then is roll loaded.
+	updatesStudents bool
 	// added has the students that the file has added or revived.
 	added map[fitness.StudentID]bool
 	// These are loaded for the first batch that needs them, and before the file changes any student.
 	corrections *corrections
-	roll        *schoolRoll
+	roll        schoolRoll
 	// earlierChanges are the changes that earlier runs of the job made to students.
 	earlierChanges map[fitness.StudentID][]fitness.FieldChange
 }
@@ -67,7 +70,7 @@ type Matcher struct {
 //
 // A national number may belong to a student of any school, so the caller's scope must include them all.
 func (s *Service) NewMatcher(caller scope.Scope, source Source, dryRun bool) (*Matcher, error) {
-	m := &Matcher{Source: source, service: s, table: s.catalog, dryRun: dryRun, added: map[fitness.StudentID]bool{}, roll: &schoolRoll{}}
+	m := &Matcher{Source: source, service: s, table: s.catalog, dryRun: dryRun, updatesStudents: true, added: map[fitness.StudentID]bool{}}
 	if dryRun {
 		m.table = newDraftTable(s.catalog)
 	}
@@ -115,7 +118,7 @@ func (s *Service) Match(ctx context.Context, caller scope.Scope, source Source, 
 	if err != nil {
 		return nil, err
 	}
-	m.roll = nil
+	m.updatesStudents = false
 	return m.match(ctx, rows, create)
 }
 

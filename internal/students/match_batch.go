@@ -113,6 +113,10 @@ func (b *batchMatcher) matchRows(rows []fitness.Identity) []*Match {
 	matches := make([]*Match, len(rows))
 	for i, row := range rows {
 		matches[i] = b.matchRow(row)
+		// If the row may give its national number to a known student, a later row must not give it to anyone else.
+		if b.updatesStudents && matches[i].Err == nil && row.NationalNo != "" && b.byNationalNo[row.NationalNo] == nil {
+			b.byNationalNo[row.NationalNo] = matches[i].record
+		}
 	}
 	// New students have taken their local numbers. A known student gets a local number only if it is still free.
 	for _, match := range matches {
@@ -150,7 +154,7 @@ func (b *batchMatcher) matchRow(row fitness.Identity) *Match {
 		}
 	}
 	if owner != nil && !owner.Withdrawn && row.NationalNo == "" {
-		return &Match{Err: localNumberTaken(row, owner)}
+		return &Match{Err: localNumberTaken(row, owner), New: owner.ID == 0 || b.added[owner.ID] || b.revived[owner.ID] != nil}
 	}
 	student := &fitness.Student{Identity: row, School: b.School, SchoolSince: b.CampaignDate}
 	student.LocalNo = b.freeLocalNo(row.LocalNo)

@@ -22,7 +22,7 @@ func (m *Matcher) loadSchool(ctx context.Context) error {
 		return nil
 	}
 	entries, err := m.service.catalog.StudentCorrections(ctx, m.School)
-	if err == nil && m.roll != nil {
+	if err == nil && m.updatesStudents {
 		err = m.loadRoll(ctx)
 	}
 	if err == nil {

@@ -522,7 +522,7 @@ type ImportProblem struct {
 	//     student_id and national_no, with which a transfer can be requested.
 	//   - NUMBER_OF_OTHER_STUDENT: none if the number is another school's. Otherwise number, name (the row's) and owner_name.
 	//   - NUMBER_MISTYPED: number, name (the row's), owner_name, and name_number (the number of the student who has the row's
-	//     name). name_number is missing if the row was rejected because its name and sex both differ from the owner's.
+	//     name). name_number is missing if no other student of the school has that name.
 	//   - NUMBER_IN_OTHER_CLASS: number and name.
 	//   - KEPT_NAME: name. KEPT_NUMBER: number. Both are the values that stay. KEPT_TRANSFER: school_code and school_name.
 	Params map[string]string `protobuf:"bytes,3,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`

@@ -15,7 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
-func TestAStandardThatCoversNobodyRemovesNoScoreUnlessAllowed(t *testing.T) {
+func TestAStandardThatCoversNobodyIsAnnouncedBeforeAndAfter(t *testing.T) {
 	t.Parallel()
 	s := apptest.New(t)
 	campaign, rows := s.Campaign(t, "2025-10-15"), apptest.Boys(2)

@@ -12,7 +12,6 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
 
 const (
@@ -127,10 +126,7 @@ func (r *Rescorer) rescore(ctx context.Context, run *jobs.Run) error {
 				return err
 			}
 		}
-		err := jobs.Await(ctx, "the views", func(ctx context.Context) error {
-			return r.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView)
-		})
-		if err != nil {
+		if err := jobs.AwaitViews(ctx, r.ledger, campaign); err != nil {
 			return err
 		}
 	}

@@ -71,13 +71,13 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.
 	if err == nil && opts.GetSchoolCode() != "" {
 		_, err = s.catalog.SchoolByCode(ctx, opts.GetSchoolCode())
 	}
-	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
+	if err != nil {
 		return jobs.Job{}, err
 	}
 	// The job belongs to no school, because its lines may name any school. Teachers therefore cannot see it.
 	return s.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(), Campaign: campaign.ID,
-		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes), RequestID: requested.GetRequestId(),
+		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes), RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
 	})
 }
 

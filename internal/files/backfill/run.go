@@ -206,5 +206,5 @@ func (r *run) problemOf(l *line) *pb.BackfillProblem {
 }
 
 func (r *run) awaitViews(ctx context.Context) error {
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error { return r.ledger.AwaitDelivery(ctx, r.campaign.ID, views...) })
+	return jobs.AwaitViews(ctx, r.ledger, r.campaign.ID)
 }

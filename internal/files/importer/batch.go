@@ -12,8 +12,6 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 )
 
-var errListedTwice = apperr.Errorf(apperr.Invalid, "STUDENT_LISTED_TWICE", "an earlier row names the same student, and stands")
-
 // Batch is a run of consecutive rows of one school's upload.
 type Batch struct {
 	// Scope must include every school, because a row may refer to a student who is transferring in.
@@ -116,7 +114,9 @@ type matchedRow struct {
 // rowResult is a refusal, or else a row with its effect.
 type rowResult struct {
 	err error
-	row *matchedRow
+	// repeats is set if the row was refused only because an earlier row has its number.
+	repeats bool
+	row     *matchedRow
 	rowEffect
 }
 
@@ -149,19 +149,14 @@ func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBat
 	if err != nil {
 		return nil, err
 	}
-	seen := make(map[fitness.StudentID]bool, len(valid))
 	for i := range valid {
-		row := &valid[i]
-		switch row.student = matches[i]; {
-		case row.student.Err != nil:
-			b.results[row.index].err = row.student.Err
-		case seen[row.student.ID]:
-			b.results[row.index].err = errListedTwice
-		default:
-			b.writable, seen[row.student.ID] = append(b.writable, row), true
-		}
+		valid[i].student = matches[i]
 	}
-	return b, u.prepareGuards(ctx, b, valid)
+	if err := u.prepareGuards(ctx, b, valid); err != nil {
+		return nil, err
+	}
+	b.chooseWritable(valid)
+	return b, nil
 }
 
 func normalizeRow(row fitness.Enrolment, school fitness.School, std *fitness.Standard) (fitness.Enrolment, error) {
@@ -205,7 +200,7 @@ func (u *schoolUpload) commitBatch(ctx context.Context, b *matchedBatch) ([]rowR
 
 func (u *schoolUpload) resultOf(ctx context.Context, b *matchedBatch, row *matchedRow, written *ledger.Outcome) (result rowResult, err error) {
 	if u.written[row.student.ID] {
-		return rowResult{err: errListedTwice}, nil
+		return row.refusedAsRepeat(), nil
 	}
 	if written.Err != nil {
 		result.err, err = u.nameHolder(ctx, written.Err, row.student)
@@ -216,7 +211,7 @@ func (u *schoolUpload) resultOf(ctx context.Context, b *matchedBatch, row *match
 	}
 	position, effect, err := decodeRowNote(written.Note)
 	if position != b.FirstRow+row.index { // this is the replayed outcome of a row in an earlier batch
-		return rowResult{err: errListedTwice}, err
+		return row.refusedAsRepeat(), err
 	}
 	return rowResult{row: row, rowEffect: effect}, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -23,6 +24,16 @@ type refusal struct {
 	Params  map[string]string `json:"params,omitempty"`
 	// Student is set if another school has the row's student, so that the school can request a transfer.
 	Student *heldStudent `json:"student,omitempty"`
+	// Duplicate is set for a disputed row if the roster cannot tell whose number it has.
+	Duplicate bool `json:"duplicate,omitempty"`
+}
+
+func (r *refusal) reject(row *intake.Row) {
+	if r.Duplicate && row.Disputed() {
+		row.RejectDuplicate()
+	} else {
+		row.Reject(r.Reason, r.Message, r.Params)
+	}
 }
 
 // writeErrorWorkbook reads the file again, and writes the rows that were rejected in this run or an earlier one.
@@ -45,7 +56,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 				return err
 			}
 			if len(refusals) > 0 && refusals[0].Row == position {
-				row.Reject(refusals[0].Reason, refusals[0].Message, refusals[0].Params)
+				refusals[0].reject(row)
 				refusals = refusals[1:]
 			}
 			if position++; !row.Rejected() {

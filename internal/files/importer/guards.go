@@ -76,13 +76,8 @@ func (b *matchedBatch) checkRow(row *matchedRow, card *fitness.Scorecard) error 
 		sex = card.Sex
 	}
 	switch {
-	case row.evidence.nameOwner != nil:
-		return refusalf(reasonMistyped,
-			map[string]string{"number": row.Number(), "name": row.Name, "owner_name": row.student.Name, "name_number": row.evidence.nameOwner.Number()},
-			"number %s belongs to %q, and %q has number %s; check the number", row.Number(), row.student.Name, row.Name, row.evidence.nameOwner.Number())
-	case row.student.OtherName && sex != 0 && sex != row.Sex:
-		return refusalf(reasonMistyped, map[string]string{"number": row.Number(), "name": row.Name, "owner_name": row.student.Name},
-			"number %s belongs to %q, whose name and sex both differ from those of %q; check the number", row.Number(), row.student.Name, row.Name)
+	case row.looksMistyped(sex):
+		return row.mistypedError()
 	case card.Live() && card.School != b.School.ID:
 		return heldError{card.School}
 	case row.evidence.class != nil && row.evidence.class.meansOtherStudent(row, card):
@@ -91,6 +86,21 @@ func (b *matchedBatch) checkRow(row *matchedRow, card *fitness.Scorecard) error 
 			row.LocalNo, row.Name)
 	}
 	return nil
+}
+
+// looksMistyped reports whether the row has another student's name, or differs from its student in both name and sex.
+func (r *matchedRow) looksMistyped(studentSex fitness.Sex) bool {
+	return r.evidence.nameOwner != nil || (r.student.OtherName && studentSex != 0 && studentSex != r.Sex)
+}
+
+func (r *matchedRow) mistypedError() error {
+	params := map[string]string{"number": r.Number(), "name": r.Name, "owner_name": r.student.Name}
+	if r.evidence.nameOwner == nil {
+		return refusalf(reasonMistyped, params, "number %s belongs to %q, and not to %q; check the number", r.Number(), r.student.Name, r.Name)
+	}
+	params["name_number"] = r.evidence.nameOwner.Number()
+	return refusalf(reasonMistyped, params,
+		"number %s belongs to %q, and %q has number %s; check the number", r.Number(), r.student.Name, r.Name, params["name_number"])
 }
 
 // meansOtherStudent reports whether a row probably shares its number and its name with a student of another class.

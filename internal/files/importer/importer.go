@@ -63,7 +63,7 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 		return jobs.Job{}, err
 	}
 	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(requested.GetCampaignId()))
-	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
+	if err != nil {
 		return jobs.Job{}, err
 	}
 	// The defaults are stored with the job, so that every server that resumes it reads the file in the same way.
@@ -71,7 +71,7 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 	opts.SchoolCode, opts.Encoding, opts.FileName, opts.RequestId = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), "", ""
 	return im.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(),
-		Campaign: campaign.ID, School: school.ID, RequestID: requested.GetRequestId(),
+		Campaign: campaign.ID, School: school.ID, RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
 		// A school's later file corrects its earlier one, so its imports run in order.
 		QueueKey: "import:" + school.Code,
 		Input:    upload.Limit(file, sheet.DefaultLimits.FileBytes),

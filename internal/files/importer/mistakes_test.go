@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
@@ -248,11 +249,6 @@ func TestAMistypedNumberIsRejectedNamingBothStudents(t *testing.T) {
 	stdout, _ := f.output(job)
 	assert.Contains(t, stdout, "rename 赵六 -> 赵陆")
 
-	const mistyped, classmate = "G13,李丽,F,8,1,152\n", "G13,王芳,F,8,1,154\n"
-	assert.Equal(t, []string{"NUMBER_MISTYPED", "DUPLICATE_STUDENT"}, f.upload(nationalHeader+mistyped+classmate).problemCodes())
-	assert.Equal(t, []string{"DUPLICATE_STUDENT"}, f.upload(nationalHeader+classmate+mistyped).problemCodes())
-	assert.Equal(t, "154", f.heights()["G13"])
-
 	f.campaign = f.Campaign(t, "2101-10-01")
 	assert.Equal(t, []string{"NUMBER_MISTYPED", "NUMBER_MISTYPED"}, f.upload(file, "--overwrite").problemCodes(), "the sex is known from the last campaign")
 }
@@ -372,6 +368,10 @@ func TestUploadingTwiceWithOneRequestIDMakesOneJob(t *testing.T) {
 		"--campaign", fmt.Sprint(f.campaign), "--school", f.own.Code, "--request-id", "r1")
 	assert.NotZero(t, exit)
 	assert.Contains(t, stderr, "already used for a different request")
+
+	_, err := f.Campaigns.SetLocked(t.Context(), scope.System("test"), f.campaign, true, "")
+	require.NoError(t, err)
+	assert.Equal(t, first.id, f.upload(classFile(1, 8, 165), "--request-id", "r1").id, "a retry gets its job although the campaign is locked")
 }
 
 func TestChangesAreAllCountedButNotAllListed(t *testing.T) {

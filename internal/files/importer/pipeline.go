@@ -11,9 +11,11 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/internal/platform/wait"
+	"github.com/fitledger/fitledger/store"
 )
 
 const (
@@ -42,8 +44,8 @@ type fileBatch struct {
 	matchedAt time.Time
 }
 
-// writeRows reads the next batch while the previous one commits. Batches commit in order, so if two rows refer to the
-// same student, the first row wins.
+// writeRows reads the next batch while the previous one commits. Batches commit in order, so if rows of two batches
+// refer to the same student, the first row that is accepted wins.
 func (j *importJob) writeRows(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	batches, rowsDone := make(chan fileBatch), j.checkpoint.Rows
@@ -123,14 +125,19 @@ func (j *importJob) readBatches(ctx context.Context, rowsDone int, batches chan<
 	return send()
 }
 
-// waitForViewBacklog waits while the views are too far behind. It ignores ClickHouse, which may delay only reports.
 func (j *importJob) waitForViewBacklog(ctx context.Context) error {
 	if j.opts.GetDryRun() {
 		return nil
 	}
+	return WaitForViewBacklog(ctx, j.ledger, j.run.Job.Campaign)
+}
+
+// WaitForViewBacklog makes a job wait while a campaign's views are too far behind. It ignores ClickHouse, which may delay
+// only reports.
+func WaitForViewBacklog(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID) error {
 	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
 		return wait.Until(ctx, backlogPollInterval, backlogPollInterval, func() (bool, error) {
-			backlog, err := j.ledger.Backlog(ctx, j.run.Job.Campaign, views...)
+			backlog, err := l.Backlog(ctx, campaign, store.CampaignView, store.StudentView)
 			return backlog.Cards < MaxViewBacklog, err
 		})
 	})

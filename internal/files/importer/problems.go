@@ -52,8 +52,12 @@ func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, resul
 			result, results = &results[0], results[1:]
 		}
 		if refused, ok := errors.AsType[*apperr.Error](result.err); ok {
-			row.Reject(refused.Reason, refused.Message, refused.Metadata)
-			refusals = append(refusals, refusal{j.checkpoint.Rows, refused.Reason, refused.Message, refused.Metadata, heldStudentOf(row, refused.Reason)})
+			r := refusal{
+				Row: j.checkpoint.Rows, Reason: refused.Reason, Message: refused.Message, Params: refused.Metadata,
+				Student: heldStudentOf(row, refused.Reason), Duplicate: result.repeats && row.Disputed(),
+			}
+			r.reject(row)
+			refusals = append(refusals, r)
 			mentions = mentions.Row(j.school.ID, row.Identity)
 		} else if result.err != nil {
 			return result.err

@@ -10,10 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
-
-var views = []store.Destination{store.CampaignView, store.StudentView}
 
 // checkpoint says where an import resumes. It is a stored format. The counts so far are in the job's details, which are
 // saved with it.
@@ -67,7 +64,7 @@ func (im *Importer) run(ctx context.Context, run *jobs.Run) error {
 	if j.opts.GetDryRun() {
 		return nil
 	}
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error { return im.ledger.AwaitDelivery(ctx, run.Job.Campaign, views...) })
+	return jobs.AwaitViews(ctx, im.ledger, run.Job.Campaign)
 }
 
 func (j *importJob) importFile(ctx context.Context) error {
@@ -141,7 +138,7 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 	}
 	defer input.Close()
 	opts := intakeOptions(j.opts)
-	opts.School = []string{j.school.Code, j.school.Name}
+	opts.School, opts.KeepDisputed = []string{j.school.Code, j.school.Name}, true
 	j.file, err = intake.Read(ctx, cancellableReader{ctx, input}, input.Size(), j.std, opts)
 	return err
 }

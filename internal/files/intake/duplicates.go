@@ -17,6 +17,8 @@ func duplicateProblem(firstSheet string, firstRow int32, sheetName string) *Prob
 type rowLocation struct {
 	table, line int32
 	hasNational bool
+	// name is a hash of the row's name. It is 0 if the row has none, or if another row has already disputed its number.
+	name uint64
 }
 
 // studentIndex records the first row of each student number, to detect duplicates. Its keys are 128-bit hashes, so long
@@ -43,8 +45,28 @@ func (r *studentIndex) find(id fitness.Identity) (rowLocation, field) {
 	return rowLocation{}, ""
 }
 
+// dispute reports whether a row's main number is the one that find matched, and the earlier row has another name. It
+// allows one dispute for each number, so that a file cannot try many names for the number of another school's student.
+func (r *studentIndex) dispute(id fitness.Identity, matched field) bool {
+	key := r.key(matched, id.Number())
+	first := r.first[key]
+	if (matched == localNoField && id.NationalNo != "") || first.name == 0 || id.Name == "" || first.name == r.nameHash(id.Name) {
+		return false
+	}
+	first.name = 0
+	r.first[key] = first
+	return true
+}
+
+func (r *studentIndex) nameHash(name string) uint64 {
+	if name == "" {
+		return 0
+	}
+	return maphash.String(r.seeds[0], name)
+}
+
 func (r *studentIndex) add(id fitness.Identity, table, line int) {
-	location := rowLocation{int32(table), int32(line), id.NationalNo != ""}
+	location := rowLocation{int32(table), int32(line), id.NationalNo != "", r.nameHash(id.Name)}
 	if id.NationalNo != "" {
 		r.first[r.key(nationalNoField, id.NationalNo)] = location
 	}

@@ -24,6 +24,9 @@ type Options struct {
 	School []string
 	// TempDir is where rows are spooled. Empty means the system's directory.
 	TempDir string
+	// KeepDisputed leaves a row unrejected if an earlier row has its number but another name. One of the two numbers is
+	// probably mistyped, and a caller who has the roster can tell which.
+	KeepDisputed bool
 }
 
 // Check validates the options, without reading a file.

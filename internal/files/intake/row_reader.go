@@ -37,13 +37,16 @@ func (r *rowReader) read(rec record) *Row {
 
 // addProblem adds p to the current row, located in column c. c may be nil. A nil p is ignored.
 func (r *rowReader) addProblem(c *column, p *Problem) {
-	if p == nil {
-		return
+	if p != nil {
+		r.row.addProblem(r.locate(c, p))
 	}
+}
+
+func (r *rowReader) locate(c *column, p *Problem) *Problem {
 	if c != nil {
 		c.locate(p, problemValue(r.row.cells[c.keptIndex]))
 	}
-	r.row.addProblem(p)
+	return p
 }
 
 // problemValue formats a cell for Problem.Value.

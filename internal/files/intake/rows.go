@@ -22,7 +22,15 @@ type Row struct {
 
 	table *table
 	cells []sheet.Cell
+	// duplicate is the problem that a disputed row gets if the caller cannot tell whose number it has.
+	duplicate *Problem
 }
+
+// Disputed reports whether an earlier row gives this row's number to another name. See Options.KeepDisputed.
+func (r *Row) Disputed() bool { return r.duplicate != nil }
+
+// RejectDuplicate rejects a disputed row in favour of the earlier row.
+func (r *Row) RejectDuplicate() { r.addProblem(r.duplicate) }
 
 // Rejected reports whether the row has a problem that is not a warning.
 func (r *Row) Rejected() bool {
@@ -60,9 +68,14 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 					if !t.hasResults() && earlier.hasResults() {
 						continue // A roster may repeat the students of a results sheet. That is not a duplicate.
 					}
-					reader.addProblem(t.column(field), duplicateProblem(earlier.sheet, first.line, t.sheet))
+					problem := reader.locate(t.column(field), duplicateProblem(earlier.sheet, first.line, t.sheet))
+					if f.opts.KeepDisputed && !row.Rejected() && listed.dispute(row.Identity, field) {
+						row.duplicate = problem
+					} else {
+						row.addProblem(problem)
+					}
 				}
-				if !row.Rejected() {
+				if !row.Rejected() && !row.Disputed() {
 					listed.add(row.Identity, i, row.Line)
 				}
 				if !yield(row, nil) {

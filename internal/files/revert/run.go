@@ -12,13 +12,10 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
 
 // batchSize is about how many scorecards or students are restored at once. A checkpoint follows each batch.
 const batchSize = 1000
-
-var views = []store.Destination{store.CampaignView, store.StudentView}
 
 // checkpoint says where a revert resumes. It is a stored format. The counts so far are in the job's details, which are
 // saved with it.
@@ -80,7 +77,7 @@ func (r *Reverter) run(ctx context.Context, run *jobs.Run) error {
 	if j.details.GetNamesRestored()+j.details.GetNumbersRestored()+j.details.GetTransfersRestored() > 0 {
 		campaign = 0 // an identity is on scorecards of every campaign
 	}
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error { return r.ledger.AwaitDelivery(ctx, campaign, views...) })
+	return jobs.AwaitViews(ctx, r.ledger, campaign)
 }
 
 func (j *revertJob) revert(ctx context.Context) (err error) {

@@ -4,21 +4,16 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
-const (
-	backlogPollInterval = 25 * time.Millisecond
-	// maxPlanAttempts is how often a scorecard that keeps changing is planned before the job frees its worker.
-	maxPlanAttempts = 5
-)
+// maxPlanAttempts is how often a scorecard that keeps changing is planned before the job frees its worker.
+const maxPlanAttempts = 5
 
 var errPlanIsStale = errors.New("the scorecard has changed since its history was read")
 
@@ -54,12 +49,7 @@ func (j *revertJob) waitForViewBacklog(ctx context.Context) error {
 	if j.details.GetDryRun() {
 		return nil
 	}
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
-		return wait.Until(ctx, backlogPollInterval, backlogPollInterval, func() (bool, error) {
-			backlog, err := j.ledger.Backlog(ctx, j.imported.Campaign, views...)
-			return backlog.Cards < importer.MaxViewBacklog, err
-		})
-	})
+	return importer.WaitForViewBacklog(ctx, j.ledger, j.imported.Campaign)
 }
 
 // revertBatch plans and writes scorecards. A scorecard that changes in between is planned again.

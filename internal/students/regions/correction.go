@@ -115,7 +115,7 @@ func (s *Service) runCorrection(ctx context.Context, run *jobs.Run) error {
 		if err != nil {
 			return err
 		}
-		if err := s.awaitViews(ctx, campaign); err != nil {
+		if err := jobs.AwaitViews(ctx, s.ledger, campaign); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/students"
-	"github.com/fitledger/fitledger/store"
 )
 
 const (
@@ -91,12 +90,6 @@ func (s *Service) rewrite(ctx context.Context, cards []fitness.Scorecard, isWron
 		}
 	}
 	return changed, nil
-}
-
-func (s *Service) awaitViews(ctx context.Context, campaign fitness.CampaignID) error {
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
-		return s.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView)
-	})
 }
 
 // enforce makes the shards enforce a campaign's regions. It returns false if the campaign has been deleted.

@@ -143,7 +143,7 @@ func (s *Service) renameInCampaign(
 		if err := run.Save(ctx, jobs.Update{Done: details.GetScorecards(), Details: details, Checkpoint: checkpoint}); err != nil {
 			return err
 		}
-		if err := s.awaitViews(ctx, campaign); err != nil {
+		if err := jobs.AwaitViews(ctx, s.ledger, campaign); err != nil {
 			return err
 		}
 	}

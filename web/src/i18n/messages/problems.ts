@@ -147,8 +147,8 @@ export const problems = {
     '号码 {number} 属于{owner_name}，而此行的姓名是{name}。请核对号码。',
   ],
   'problem.NUMBER_MISTYPED': [
-    'The number {number} belongs to {owner_name}, but this row is for {name}, of the other sex. Check the number.',
-    '号码 {number} 属于{owner_name}，而此行是{name}，性别也不同。请核对号码。',
+    'The number {number} belongs to {owner_name}, but this row is for {name}. Check the number.',
+    '号码 {number} 属于{owner_name}，而此行是{name}。请核对号码。',
   ],
   'problemWithParams.NUMBER_MISTYPED': [
     'The number {number} belongs to {owner_name}, but this row is for {name}, whose number is {name_number}. Check the number.',
