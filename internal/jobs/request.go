@@ -34,7 +34,7 @@ func newRequest(spec Spec) (*request, error) {
 func (r *request) Read(p []byte) (int, error) {
 	n, err := r.Input.Read(p)
 	r.inputHash.Write(p[:n])
-	if err != nil && err != io.EOF { //nolint:errorlint // an error that only wraps io.EOF means a truncated input
+	if err != nil && err != io.EOF { // an error that only wraps io.EOF means a truncated input
 		r.inputErr = err
 	}
 	return n, err

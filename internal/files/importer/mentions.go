@@ -42,13 +42,15 @@ func sheetMentions(school fitness.SchoolID, sheet intake.Sheet) jobs.Mentions {
 
 func changesMentions(school fitness.SchoolID, lines []*pb.ImportChange) jobs.Mentions {
 	mentions := jobs.NoStudent()
-	for i, line := range lines {
+	var previous *pb.ImportChange
+	for _, line := range lines {
 		if line.GetKind() == likelyDuplicate {
 			mentions = mentions.Student(fitness.StudentID(number(line.GetParams()["student_id"])))
 		}
-		if i > 0 && line.GetRow() == lines[i-1].GetRow() && line.GetSheet() == lines[i-1].GetSheet() {
+		if previous != nil && line.GetRow() == previous.GetRow() && line.GetSheet() == previous.GetSheet() {
 			continue
 		}
+		previous = line
 		row := fitness.Identity{NationalNo: line.GetNationalNo(), LocalNo: line.GetLocalNo(), Name: line.GetName()}
 		mentions = append(mentions, rowMentions(school, fitness.StudentID(line.GetStudentId()), row)...)
 	}

@@ -179,7 +179,8 @@ func (g generator) checkApplied(line *pb.ImportChange) {
 	id := fitness.NewCardID(f.campaign, student.ID)
 	cards, err := f.Ledger.Cards(f.t.Context(), scope.System("test"), []fitness.CardID{id})
 	require.NoError(f.t, err)
-	card, stored := cards[id], ""
+	card := cards[id]
+	var stored string
 	switch line.GetKind() {
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CREATED, pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED:
 		result := card.Result(apptest.Item(line.GetItem()))

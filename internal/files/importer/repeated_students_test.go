@@ -3,6 +3,7 @@ package importer_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -45,9 +46,7 @@ func TestTwoRowsWithOneNumberInDifferentBatches(t *testing.T) {
 	f := newMistakeFixture(t, testenv.SQLite)
 	f.upload(nationalHeader + "G12,李丽,F,8,1,140\nG13,王芳,F,8,1,140\nG14,孙梅,F,8,1,140\n")
 	file := nationalHeader + "G13,李丽,F,8,1,199\nG14,孙梅,F,8,1,154\n"
-	for range importer.BatchRows {
-		file += "G0,No height,M,8,1,x\n"
-	}
+	file += strings.Repeat("G0,No height,M,8,1,x\n", importer.BatchRows)
 	file += "G13,王芳,F,8,1,153\nG14,李丽,F,8,1,199\n"
 	for _, job := range []imported{f.upload(file, "--dry-run"), f.upload(file)} {
 		assert.EqualValues(t, 2, job.GetRowsAccepted())
