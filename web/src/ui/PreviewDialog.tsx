@@ -21,7 +21,10 @@ export function PreviewDialog<Preview>({
 }: Props<Preview>) {
   const [preview, setPreview] = useState<Preview>();
   const submit = async (field: FieldReader) => {
-    if (preview === undefined) return setPreview(await loadPreview(field));
+    if (preview === undefined) {
+      setPreview(await loadPreview(field));
+      return;
+    }
     await onSubmit(field, preview);
     dialog.onClose();
   };

@@ -49,7 +49,10 @@ export function CreateCampaignDialog({ defaultStandard, onClose }: { defaultStan
     const body = { name: field('name'), date: field('date'), standard: field('standard') };
     if (!doubts) {
       const { date, warnings } = await unwrap(api.POST('/v1/campaigns', { body: { ...body, dry_run: true } }));
-      if (warnings.length > 0) return setDoubts({ date, warnings });
+      if (warnings.length > 0) {
+        setDoubts({ date, warnings });
+        return;
+      }
     }
     await unwrap(api.POST('/v1/campaigns', { body: { ...body, request_id } }));
     await invalidateQueries('campaigns');
@@ -77,7 +80,10 @@ export function EditCampaignDialog({ campaign, onClose }: { campaign: Campaign; 
       const { date, warnings } = await unwrap(
         api.PATCH('/v1/campaigns/{campaign_id}', { params, body: { ...body, dry_run: true } }),
       );
-      if (warnings.length > 0) return setDoubts({ date, warnings });
+      if (warnings.length > 0) {
+        setDoubts({ date, warnings });
+        return;
+      }
     }
     const { date_job_id } = await unwrap(api.PATCH('/v1/campaigns/{campaign_id}', { params, body }));
     await invalidateQueries('campaigns');

@@ -5,7 +5,7 @@ import { invalidateQueries, usePagedQuery, useSchools } from '../../api/queries'
 import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import type { Role, Token } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatDate } from '../../i18n/format';
+import { formatActor, formatDate } from '../../i18n/format';
 import { DialogButton, FormButton } from '../../ui/buttons';
 import { Select } from '../../ui/fields';
 import { Badge, Card, Page } from '../../ui/layout';
@@ -81,7 +81,7 @@ export function TokensPage() {
                     title: t('tokens.scope'),
                     cell: (token) => token.region || schools?.find(({ id }) => id === token.school_id)?.name,
                   },
-                  { title: t('tokens.creator'), cell: ({ creator }) => creator },
+                  { title: t('tokens.creator'), cell: ({ creator }) => formatActor(creator) },
                   { title: t('tokens.expires'), cell: ({ expire_time }) => expire_time && formatDate(expire_time) },
                   {
                     title: t('state'),
