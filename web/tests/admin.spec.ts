@@ -97,7 +97,6 @@ test('an erasure needs a confirmation', async ({ open, school }) => {
   await page.getByLabel('I understand').check();
   await erase.click();
   await expect(page.getByRole('row', { name: /Erasure/ })).toHaveCount(1);
-  // An erasure ends by deleting all files of rejected rows, so it must not run on into a test that downloads one.
   await expect(page.getByRole('row', { name: /Erasure.*Done/ })).toBeVisible();
 });
 

@@ -52,7 +52,7 @@ test('a teacher merges a child who was entered twice, corrects the name, and fin
   await page.getByRole('link', { name: '查看操作记录' }).click();
   const entries = page.locator('.audit > li');
   await expect(entries.filter({ hasText: '姓名 李小名 → 李小明' }).first()).toContainText('王老师');
-  await expect(entries.filter({ hasText: '7.9 秒 → 8.4 秒' })).toContainText('合并档案 #');
+  await expect(entries.filter({ hasText: '7.9 秒 → 8.4 秒' })).toContainText(/合并档案 #\d+原因：[^a-z]+$/);
 });
 
 test('a student changes school with this year’s results, and the old school keeps its own year', async ({ open, school }) => {

@@ -12,7 +12,7 @@ import { jobKindLabel, JobSummary, needsAttention } from './JobSummary';
 const followedJobId = createStore('');
 session.subscribe(() => followedJobId.set(''));
 
-/** Shows a job's progress and outcome in a dialog. */
+/** Shows a job's progress and outcome in a dialog. Close the form that started the job first. */
 export const followJob = (id: string) => followedJobId.set(id);
 
 /** The dialog that `followJob` opens. The shell renders it, because a job may remove the table row that started it. */

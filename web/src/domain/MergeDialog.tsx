@@ -60,7 +60,9 @@ export function MergeDialog({ student, into, onClose }: { student: Student; into
     );
     const body = { into_student_id, choices, include_locked: field('include_locked') !== '' };
     try {
-      followJob((await unwrap(api.POST('/v1/students/{student_id}:merge', { params: { path }, body }))).id);
+      const job = await unwrap(api.POST('/v1/students/{student_id}:merge', { params: { path }, body }));
+      onClose();
+      followJob(job.id);
     } catch (error) {
       await preview.refetch(); // the refusal may be about a conflict or a lock that is newer than the preview
       throw error;
@@ -74,6 +76,7 @@ export function MergeDialog({ student, into, onClose }: { student: Student; into
       submitLabel={t('merge.submit')}
       submitDisabled={!preview.data || (lockedNames !== '' && !isAdmin)}
       onSubmit={merge}
+      keepOpen
       extraButton={
         <button type="button" className="quiet" onClick={() => setIds([into_student_id, student_id])}>
           {t('merge.swap')}

@@ -1,27 +1,29 @@
-import { Component, type ComponentType, type ReactNode } from 'react';
+import { Component, lazy, Suspense, type ComponentType, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { useCaller } from '../api/queries';
 import { signOut } from '../api/session';
 import { FollowedJob } from '../domain/FollowedJob';
 import { pageUrl, useUrlParams } from '../domain/urlParams';
 import { AuditPage } from '../features/audit/AuditPage';
-import { CampaignsPage } from '../features/campaigns/CampaignsPage';
 import { ImportPage } from '../features/imports/ImportPage';
-import { OperationsPage } from '../features/operations/OperationsPage';
 import { ReportsPage } from '../features/reports/ReportsPage';
 import { ResultsPage } from '../features/results/ResultsPage';
 import { UnsavedNotice } from '../features/results/unsaved';
-import { SchoolsPage } from '../features/schools/SchoolsPage';
-import { StandardsPage } from '../features/standards/StandardsPage';
 import { StudentPage } from '../features/student/StudentPage';
 import { StudentsPage } from '../features/students/StudentsPage';
 import { WaitingTransfersNotice } from '../features/students/Transfers';
-import { TokensPage } from '../features/tokens/TokensPage';
 import type { Role } from '../generated/api';
 import { t, type KeyWithoutParams } from '../i18n';
 import { Card } from '../ui/layout';
-import { EmptyState, ErrorNotice } from '../ui/states';
+import { EmptyState, ErrorNotice, Loading } from '../ui/states';
 import { Brand, LanguageButton } from './Brand';
+
+// Only administrators have these pages, so nobody else downloads them.
+const CampaignsPage = lazy(async () => ({ default: (await import('../features/campaigns/CampaignsPage')).CampaignsPage }));
+const OperationsPage = lazy(async () => ({ default: (await import('../features/operations/OperationsPage')).OperationsPage }));
+const SchoolsPage = lazy(async () => ({ default: (await import('../features/schools/SchoolsPage')).SchoolsPage }));
+const StandardsPage = lazy(async () => ({ default: (await import('../features/standards/StandardsPage')).StandardsPage }));
+const TokensPage = lazy(async () => ({ default: (await import('../features/tokens/TokensPage')).TokensPage }));
 
 interface Section {
   path: string;
@@ -98,7 +100,9 @@ export function Shell() {
           <Switch>
             {sections.map((section) => (
               <Route key={section.path} path={section.path}>
-                <section.page />
+                <Suspense fallback={<Loading />}>
+                  <section.page />
+                </Suspense>
               </Route>
             ))}
             <Route path="/students/:id">{({ id }) => <StudentPage id={id} />}</Route>

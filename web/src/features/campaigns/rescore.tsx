@@ -15,10 +15,8 @@ import { Checkbox, Input } from '../../ui/fields';
 import { ErrorNotice, Notice, WithQuery } from '../../ui/states';
 import { StandardSelect } from './StandardSelect';
 
-const startRescore = (
-  campaign: Campaign,
-  body: { standard: string; reason?: string; dry_run?: boolean },
-) => unwrap(api.POST('/v1/campaigns/{campaign_id}:rescore', { params: { path: { campaign_id: campaign.id } }, body }));
+const startRescore = (campaign: Campaign, body: { standard: string; reason?: string; dry_run?: boolean }) =>
+  unwrap(api.POST('/v1/campaigns/{campaign_id}:rescore', { params: { path: { campaign_id: campaign.id } }, body }));
 
 /** Asks for a standard, previews the rescore with a dry run, and then starts it. */
 export function RescoreDialog({ campaign, onClose }: { campaign: Campaign; onClose: () => void }) {
@@ -59,7 +57,9 @@ function ConfirmRescoreDialog({ campaign, id, standard, onBack, onClose }: Confi
   // A dry run reads the whole campaign, so it is stopped if the user leaves. That has no effect once it has ended.
   useEffect(() => () => void cancelJob(id).catch(() => undefined), [id]);
   const rescore = async (field: FieldReader) => {
-    followJob((await startRescore(campaign, { standard, reason: field('reason') })).id);
+    const job = await startRescore(campaign, { standard, reason: field('reason') });
+    onClose();
+    followJob(job.id);
   };
   return (
     <FormDialog
@@ -69,6 +69,7 @@ function ConfirmRescoreDialog({ campaign, id, standard, onBack, onClose }: Confi
       submitDisabled={!preview}
       danger={!!preview && coversNobody(preview)}
       onSubmit={rescore}
+      keepOpen
       extraButton={
         <button type="button" className="quiet" onClick={onBack}>
           {t('back')}

@@ -56,6 +56,7 @@ function RenameDialog({ region, onClose }: { region: Region; onClose: () => void
   const rename = async (field: FieldReader, { new_name, merges }: RenameRegionResponse) => {
     const body = { region: region.name, new_name, merge: merges, reason: field('reason') };
     const { job } = await unwrap(api.POST('/v1/regions:rename', { body }));
+    onClose();
     if (job) followJob(job.id);
   };
   return (

@@ -68,6 +68,7 @@ export function CorrectRegionDialog({ school, onClose }: Props) {
   const correct = async (field: FieldReader, { region, campaigns }: CorrectSchoolRegionResponse) => {
     const campaign_ids = campaigns.map(({ campaign_id }) => campaign_id).filter((id) => field(campaignField(id)));
     const { job } = await unwrap(api.POST(route, { params, body: { region, campaign_ids, reason: field('reason') } }));
+    onClose();
     if (job) followJob(job.id);
   };
   return (
