@@ -147,11 +147,13 @@ func (t timeline) historyOf(f field) (fieldHistory, bool) {
 func (t timeline) uncover(f field, next *step) *fitness.Scorecard {
 	for i := range slices.Backward(t) {
 		s := &t[i]
-		if !s.writes(f) {
+		// A row that changes a field of the placement also confirms it. Only the change counts here.
+		if !s.writes(f) || (s.confirmation != nil && i > 0 && t[i-1].job == s.job && t[i-1].writes(f)) {
 			continue
 		}
 		// If a value was still there after its import was reverted, that revert kept it for some other reason.
-		outlivedRevert := !s.own && s.revertedAt.Before(next.time) && !f.same(s.before, s.after) && f.same(s.after, next.before)
+		// An enrolment sets the whole placement, even where a tombstone had the same one.
+		outlivedRevert := !s.own && s.revertedAt.Before(next.time) && (s.enrols() || !f.same(s.before, s.after)) && f.same(s.after, next.before)
 		if s.stands() || outlivedRevert {
 			return s.after
 		}

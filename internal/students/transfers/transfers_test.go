@@ -334,3 +334,17 @@ func TestASchoolsPendingRequestsAreLimited(t *testing.T) {
 	assert.Regexp(t, `completed .* student\n$`, f.run(f.old, "transfer", "confirm", "1"), "the student has no scorecard")
 	f.pending(f.next, wanted[transfers.MaxPending])
 }
+
+func TestTheNewSchoolsRevertKeepsTheGradeThatCameWithTheScorecard(t *testing.T) {
+	f := newFixture(t, testenv.SQLite)
+	upload := []string{"import", writeFile(t, "national_no,name,sex,grade,class,height\nG000001,Student 1,M,9,1,170\n"), "--campaign", fmt.Sprint(f.campaign)}
+	f.run(f.old, upload...)
+	f.only(f.old.ConfirmTransfers(t.Context(), f.pending(f.next, boy(1))))
+	f.run(f.old, "job", "revert", "1")
+	before := f.card(f.campaign, f.students[0])
+	require.EqualValues(t, 9, before.Grade, "the old school's revert cannot reach the scorecard")
+
+	f.run(f.next, upload...)
+	f.run(f.next, "job", "revert", "3")
+	assert.Equal(t, before.Placement, f.card(f.campaign, f.students[0]).Placement)
+}
