@@ -35,15 +35,15 @@ func (s *transferService) RequestTransfers(ctx context.Context, req *pb.RequestT
 	}))
 }
 
-func (s *transferService) ConfirmTransfers(ctx context.Context, req *pb.DecideTransfersRequest) (*pb.TransferOutcomes, error) {
+func (s *transferService) ConfirmTransfers(ctx context.Context, req *pb.ConfirmTransfersRequest) (*pb.TransferOutcomes, error) {
 	return transferOutcomesProto(s.transfers.Confirm(ctx, callerOf(ctx), req.GetTransferIds(), req.GetReason()))
 }
 
-func (s *transferService) DeclineTransfers(ctx context.Context, req *pb.DecideTransfersRequest) (*pb.TransferOutcomes, error) {
+func (s *transferService) DeclineTransfers(ctx context.Context, req *pb.DeclineTransfersRequest) (*pb.TransferOutcomes, error) {
 	return transferOutcomesProto(s.transfers.Decline(ctx, callerOf(ctx), req.GetTransferIds(), req.GetReason()))
 }
 
-func (s *transferService) CancelTransfers(ctx context.Context, req *pb.DecideTransfersRequest) (*pb.TransferOutcomes, error) {
+func (s *transferService) CancelTransfers(ctx context.Context, req *pb.CancelTransfersRequest) (*pb.TransferOutcomes, error) {
 	return transferOutcomesProto(s.transfers.Cancel(ctx, callerOf(ctx), req.GetTransferIds(), req.GetReason()))
 }
 

@@ -176,8 +176,8 @@ type AuditEntry struct {
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The id of the student, school, campaign, token or transfer. Zero for a scorecard or a standard.
 	SubjectId int64 `protobuf:"varint,5,opt,name=subject_id,json=subjectId,proto3" json:"subject_id,omitempty"`
-	// What was done: "create", "update", "remove", "restore", "revoke" or "erase". Later versions may add more. A change
-	// of school is a "transfer_in" for the new school's teachers, and a "transfer_out" for the old school's.
+	// What was done: "create", "update", "remove", "delete", "restore", "revoke" or "erase". Later versions may add more.
+	// A change of school is a "transfer_in" for the new school's teachers, and a "transfer_out" for the old school's.
 	Action string `protobuf:"bytes,6,opt,name=action,proto3" json:"action,omitempty"`
 	// For a scorecard, the kind of write that changed it.
 	Cause ChangeCause `protobuf:"varint,7,opt,name=cause,proto3,enum=fitledger.v1.ChangeCause" json:"cause,omitempty"`

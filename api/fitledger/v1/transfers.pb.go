@@ -488,8 +488,8 @@ func (x *RequestedStudent) GetLocalNo() string {
 	return ""
 }
 
-// The request of ConfirmTransfers, DeclineTransfers and CancelTransfers.
-type DecideTransfersRequest struct {
+// The request of ConfirmTransfers.
+type ConfirmTransfersRequest struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	TransferIds []int64                `protobuf:"varint,1,rep,packed,name=transfer_ids,json=transferIds,proto3" json:"transfer_ids,omitempty"`
 	// A note for the other school, of up to 500 characters.
@@ -498,20 +498,20 @@ type DecideTransfersRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *DecideTransfersRequest) Reset() {
-	*x = DecideTransfersRequest{}
+func (x *ConfirmTransfersRequest) Reset() {
+	*x = ConfirmTransfersRequest{}
 	mi := &file_fitledger_v1_transfers_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *DecideTransfersRequest) String() string {
+func (x *ConfirmTransfersRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*DecideTransfersRequest) ProtoMessage() {}
+func (*ConfirmTransfersRequest) ProtoMessage() {}
 
-func (x *DecideTransfersRequest) ProtoReflect() protoreflect.Message {
+func (x *ConfirmTransfersRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_fitledger_v1_transfers_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -523,19 +523,127 @@ func (x *DecideTransfersRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use DecideTransfersRequest.ProtoReflect.Descriptor instead.
-func (*DecideTransfersRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use ConfirmTransfersRequest.ProtoReflect.Descriptor instead.
+func (*ConfirmTransfersRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{4}
 }
 
-func (x *DecideTransfersRequest) GetTransferIds() []int64 {
+func (x *ConfirmTransfersRequest) GetTransferIds() []int64 {
 	if x != nil {
 		return x.TransferIds
 	}
 	return nil
 }
 
-func (x *DecideTransfersRequest) GetReason() string {
+func (x *ConfirmTransfersRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// The request of DeclineTransfers.
+type DeclineTransfersRequest struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	TransferIds []int64                `protobuf:"varint,1,rep,packed,name=transfer_ids,json=transferIds,proto3" json:"transfer_ids,omitempty"`
+	// A note for the other school, of up to 500 characters.
+	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeclineTransfersRequest) Reset() {
+	*x = DeclineTransfersRequest{}
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeclineTransfersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeclineTransfersRequest) ProtoMessage() {}
+
+func (x *DeclineTransfersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeclineTransfersRequest.ProtoReflect.Descriptor instead.
+func (*DeclineTransfersRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *DeclineTransfersRequest) GetTransferIds() []int64 {
+	if x != nil {
+		return x.TransferIds
+	}
+	return nil
+}
+
+func (x *DeclineTransfersRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// The request of CancelTransfers.
+type CancelTransfersRequest struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	TransferIds []int64                `protobuf:"varint,1,rep,packed,name=transfer_ids,json=transferIds,proto3" json:"transfer_ids,omitempty"`
+	// A note for the other school, of up to 500 characters.
+	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelTransfersRequest) Reset() {
+	*x = CancelTransfersRequest{}
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelTransfersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelTransfersRequest) ProtoMessage() {}
+
+func (x *CancelTransfersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelTransfersRequest.ProtoReflect.Descriptor instead.
+func (*CancelTransfersRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *CancelTransfersRequest) GetTransferIds() []int64 {
+	if x != nil {
+		return x.TransferIds
+	}
+	return nil
+}
+
+func (x *CancelTransfersRequest) GetReason() string {
 	if x != nil {
 		return x.Reason
 	}
@@ -552,7 +660,7 @@ type TransferOutcomes struct {
 
 func (x *TransferOutcomes) Reset() {
 	*x = TransferOutcomes{}
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[5]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -564,7 +672,7 @@ func (x *TransferOutcomes) String() string {
 func (*TransferOutcomes) ProtoMessage() {}
 
 func (x *TransferOutcomes) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[5]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -577,7 +685,7 @@ func (x *TransferOutcomes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TransferOutcomes.ProtoReflect.Descriptor instead.
 func (*TransferOutcomes) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *TransferOutcomes) GetOutcomes() []*TransferOutcome {
@@ -605,7 +713,7 @@ type TransferOutcome struct {
 
 func (x *TransferOutcome) Reset() {
 	*x = TransferOutcome{}
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[6]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -617,7 +725,7 @@ func (x *TransferOutcome) String() string {
 func (*TransferOutcome) ProtoMessage() {}
 
 func (x *TransferOutcome) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[6]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -630,7 +738,7 @@ func (x *TransferOutcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TransferOutcome.ProtoReflect.Descriptor instead.
 func (*TransferOutcome) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *TransferOutcome) GetOutcome() isTransferOutcome_Outcome {
@@ -697,7 +805,7 @@ type ListTransfersRequest struct {
 
 func (x *ListTransfersRequest) Reset() {
 	*x = ListTransfersRequest{}
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[7]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -709,7 +817,7 @@ func (x *ListTransfersRequest) String() string {
 func (*ListTransfersRequest) ProtoMessage() {}
 
 func (x *ListTransfersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[7]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -722,7 +830,7 @@ func (x *ListTransfersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTransfersRequest.ProtoReflect.Descriptor instead.
 func (*ListTransfersRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListTransfersRequest) GetPageSize() int32 {
@@ -772,7 +880,7 @@ type ListTransfersResponse struct {
 
 func (x *ListTransfersResponse) Reset() {
 	*x = ListTransfersResponse{}
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[8]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -784,7 +892,7 @@ func (x *ListTransfersResponse) String() string {
 func (*ListTransfersResponse) ProtoMessage() {}
 
 func (x *ListTransfersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_transfers_proto_msgTypes[8]
+	mi := &file_fitledger_v1_transfers_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -797,7 +905,7 @@ func (x *ListTransfersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTransfersResponse.ProtoReflect.Descriptor instead.
 func (*ListTransfersResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_transfers_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListTransfersResponse) GetTransfers() []*Transfer {
@@ -863,8 +971,14 @@ const file_fitledger_v1_transfers_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1d\n" +
 	"\n" +
 	"class_name\x18\x03 \x01(\tR\tclassName\x12\x19\n" +
-	"\blocal_no\x18\x04 \x01(\tR\alocalNo\"S\n" +
-	"\x16DecideTransfersRequest\x12!\n" +
+	"\blocal_no\x18\x04 \x01(\tR\alocalNo\"T\n" +
+	"\x17ConfirmTransfersRequest\x12!\n" +
+	"\ftransfer_ids\x18\x01 \x03(\x03R\vtransferIds\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"T\n" +
+	"\x17DeclineTransfersRequest\x12!\n" +
+	"\ftransfer_ids\x18\x01 \x03(\x03R\vtransferIds\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"S\n" +
+	"\x16CancelTransfersRequest\x12!\n" +
 	"\ftransfer_ids\x18\x01 \x03(\x03R\vtransferIds\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\"M\n" +
 	"\x10TransferOutcomes\x129\n" +
@@ -891,13 +1005,13 @@ const file_fitledger_v1_transfers_proto_rawDesc = "" +
 	"\x18TRANSFER_STATE_CONFIRMED\x10\x02\x12\x1c\n" +
 	"\x18TRANSFER_STATE_COMPLETED\x10\x03\x12\x1b\n" +
 	"\x17TRANSFER_STATE_DECLINED\x10\x04\x12\x1c\n" +
-	"\x18TRANSFER_STATE_CANCELLED\x10\x052\xe9\x04\n" +
+	"\x18TRANSFER_STATE_CANCELLED\x10\x052\xeb\x04\n" +
 	"\x0fTransferService\x12s\n" +
 	"\x10RequestTransfers\x12%.fitledger.v1.RequestTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\"\x18\x82\xd3\xe4\x93\x02\x12:\x01*\"\r/v1/transfers\x12o\n" +
-	"\rListTransfers\x12\".fitledger.v1.ListTransfersRequest\x1a#.fitledger.v1.ListTransfersResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/transfers\x12z\n" +
-	"\x10ConfirmTransfers\x12$.fitledger.v1.DecideTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\" \x82\xd3\xe4\x93\x02\x1a:\x01*\"\x15/v1/transfers:confirm\x12z\n" +
-	"\x10DeclineTransfers\x12$.fitledger.v1.DecideTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\" \x82\xd3\xe4\x93\x02\x1a:\x01*\"\x15/v1/transfers:decline\x12x\n" +
-	"\x0fCancelTransfers\x12$.fitledger.v1.DecideTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\"\x1f\x82\xd3\xe4\x93\x02\x19:\x01*\"\x14/v1/transfers:cancelB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\rListTransfers\x12\".fitledger.v1.ListTransfersRequest\x1a#.fitledger.v1.ListTransfersResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/transfers\x12{\n" +
+	"\x10ConfirmTransfers\x12%.fitledger.v1.ConfirmTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\" \x82\xd3\xe4\x93\x02\x1a:\x01*\"\x15/v1/transfers:confirm\x12{\n" +
+	"\x10DeclineTransfers\x12%.fitledger.v1.DeclineTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\" \x82\xd3\xe4\x93\x02\x1a:\x01*\"\x15/v1/transfers:decline\x12x\n" +
+	"\x0fCancelTransfers\x12$.fitledger.v1.CancelTransfersRequest\x1a\x1e.fitledger.v1.TransferOutcomes\"\x1f\x82\xd3\xe4\x93\x02\x19:\x01*\"\x14/v1/transfers:cancelB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_transfers_proto_rawDescOnce sync.Once
@@ -912,44 +1026,46 @@ func file_fitledger_v1_transfers_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_transfers_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_transfers_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_fitledger_v1_transfers_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_fitledger_v1_transfers_proto_goTypes = []any{
 	(TransferState)(0),              // 0: fitledger.v1.TransferState
 	(*Transfer)(nil),                // 1: fitledger.v1.Transfer
 	(*TransferSchool)(nil),          // 2: fitledger.v1.TransferSchool
 	(*RequestTransfersRequest)(nil), // 3: fitledger.v1.RequestTransfersRequest
 	(*RequestedStudent)(nil),        // 4: fitledger.v1.RequestedStudent
-	(*DecideTransfersRequest)(nil),  // 5: fitledger.v1.DecideTransfersRequest
-	(*TransferOutcomes)(nil),        // 6: fitledger.v1.TransferOutcomes
-	(*TransferOutcome)(nil),         // 7: fitledger.v1.TransferOutcome
-	(*ListTransfersRequest)(nil),    // 8: fitledger.v1.ListTransfersRequest
-	(*ListTransfersResponse)(nil),   // 9: fitledger.v1.ListTransfersResponse
-	(*timestamppb.Timestamp)(nil),   // 10: google.protobuf.Timestamp
-	(*status.Status)(nil),           // 11: google.rpc.Status
+	(*ConfirmTransfersRequest)(nil), // 5: fitledger.v1.ConfirmTransfersRequest
+	(*DeclineTransfersRequest)(nil), // 6: fitledger.v1.DeclineTransfersRequest
+	(*CancelTransfersRequest)(nil),  // 7: fitledger.v1.CancelTransfersRequest
+	(*TransferOutcomes)(nil),        // 8: fitledger.v1.TransferOutcomes
+	(*TransferOutcome)(nil),         // 9: fitledger.v1.TransferOutcome
+	(*ListTransfersRequest)(nil),    // 10: fitledger.v1.ListTransfersRequest
+	(*ListTransfersResponse)(nil),   // 11: fitledger.v1.ListTransfersResponse
+	(*timestamppb.Timestamp)(nil),   // 12: google.protobuf.Timestamp
+	(*status.Status)(nil),           // 13: google.rpc.Status
 }
 var file_fitledger_v1_transfers_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Transfer.state:type_name -> fitledger.v1.TransferState
 	2,  // 1: fitledger.v1.Transfer.from_school:type_name -> fitledger.v1.TransferSchool
 	2,  // 2: fitledger.v1.Transfer.to_school:type_name -> fitledger.v1.TransferSchool
-	10, // 3: fitledger.v1.Transfer.request_time:type_name -> google.protobuf.Timestamp
-	10, // 4: fitledger.v1.Transfer.decide_time:type_name -> google.protobuf.Timestamp
+	12, // 3: fitledger.v1.Transfer.request_time:type_name -> google.protobuf.Timestamp
+	12, // 4: fitledger.v1.Transfer.decide_time:type_name -> google.protobuf.Timestamp
 	4,  // 5: fitledger.v1.RequestTransfersRequest.students:type_name -> fitledger.v1.RequestedStudent
-	7,  // 6: fitledger.v1.TransferOutcomes.outcomes:type_name -> fitledger.v1.TransferOutcome
+	9,  // 6: fitledger.v1.TransferOutcomes.outcomes:type_name -> fitledger.v1.TransferOutcome
 	1,  // 7: fitledger.v1.TransferOutcome.transfer:type_name -> fitledger.v1.Transfer
-	11, // 8: fitledger.v1.TransferOutcome.error:type_name -> google.rpc.Status
+	13, // 8: fitledger.v1.TransferOutcome.error:type_name -> google.rpc.Status
 	4,  // 9: fitledger.v1.TransferOutcome.student:type_name -> fitledger.v1.RequestedStudent
 	0,  // 10: fitledger.v1.ListTransfersRequest.state:type_name -> fitledger.v1.TransferState
 	1,  // 11: fitledger.v1.ListTransfersResponse.transfers:type_name -> fitledger.v1.Transfer
 	3,  // 12: fitledger.v1.TransferService.RequestTransfers:input_type -> fitledger.v1.RequestTransfersRequest
-	8,  // 13: fitledger.v1.TransferService.ListTransfers:input_type -> fitledger.v1.ListTransfersRequest
-	5,  // 14: fitledger.v1.TransferService.ConfirmTransfers:input_type -> fitledger.v1.DecideTransfersRequest
-	5,  // 15: fitledger.v1.TransferService.DeclineTransfers:input_type -> fitledger.v1.DecideTransfersRequest
-	5,  // 16: fitledger.v1.TransferService.CancelTransfers:input_type -> fitledger.v1.DecideTransfersRequest
-	6,  // 17: fitledger.v1.TransferService.RequestTransfers:output_type -> fitledger.v1.TransferOutcomes
-	9,  // 18: fitledger.v1.TransferService.ListTransfers:output_type -> fitledger.v1.ListTransfersResponse
-	6,  // 19: fitledger.v1.TransferService.ConfirmTransfers:output_type -> fitledger.v1.TransferOutcomes
-	6,  // 20: fitledger.v1.TransferService.DeclineTransfers:output_type -> fitledger.v1.TransferOutcomes
-	6,  // 21: fitledger.v1.TransferService.CancelTransfers:output_type -> fitledger.v1.TransferOutcomes
+	10, // 13: fitledger.v1.TransferService.ListTransfers:input_type -> fitledger.v1.ListTransfersRequest
+	5,  // 14: fitledger.v1.TransferService.ConfirmTransfers:input_type -> fitledger.v1.ConfirmTransfersRequest
+	6,  // 15: fitledger.v1.TransferService.DeclineTransfers:input_type -> fitledger.v1.DeclineTransfersRequest
+	7,  // 16: fitledger.v1.TransferService.CancelTransfers:input_type -> fitledger.v1.CancelTransfersRequest
+	8,  // 17: fitledger.v1.TransferService.RequestTransfers:output_type -> fitledger.v1.TransferOutcomes
+	11, // 18: fitledger.v1.TransferService.ListTransfers:output_type -> fitledger.v1.ListTransfersResponse
+	8,  // 19: fitledger.v1.TransferService.ConfirmTransfers:output_type -> fitledger.v1.TransferOutcomes
+	8,  // 20: fitledger.v1.TransferService.DeclineTransfers:output_type -> fitledger.v1.TransferOutcomes
+	8,  // 21: fitledger.v1.TransferService.CancelTransfers:output_type -> fitledger.v1.TransferOutcomes
 	17, // [17:22] is the sub-list for method output_type
 	12, // [12:17] is the sub-list for method input_type
 	12, // [12:12] is the sub-list for extension type_name
@@ -962,7 +1078,7 @@ func file_fitledger_v1_transfers_proto_init() {
 	if File_fitledger_v1_transfers_proto != nil {
 		return
 	}
-	file_fitledger_v1_transfers_proto_msgTypes[6].OneofWrappers = []any{
+	file_fitledger_v1_transfers_proto_msgTypes[8].OneofWrappers = []any{
 		(*TransferOutcome_Transfer)(nil),
 		(*TransferOutcome_Error)(nil),
 	}
@@ -972,7 +1088,7 @@ func file_fitledger_v1_transfers_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_transfers_proto_rawDesc), len(file_fitledger_v1_transfers_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

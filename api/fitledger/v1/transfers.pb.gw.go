@@ -113,7 +113,7 @@ func local_request_TransferService_ListTransfers_0(ctx context.Context, marshale
 
 func request_TransferService_ConfirmTransfers_0(ctx context.Context, marshaler runtime.Marshaler, client TransferServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DecideTransfersRequest
+		protoReq ConfirmTransfersRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -134,7 +134,7 @@ func request_TransferService_ConfirmTransfers_0(ctx context.Context, marshaler r
 
 func local_request_TransferService_ConfirmTransfers_0(ctx context.Context, marshaler runtime.Marshaler, server TransferServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DecideTransfersRequest
+		protoReq ConfirmTransfersRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -152,7 +152,7 @@ func local_request_TransferService_ConfirmTransfers_0(ctx context.Context, marsh
 
 func request_TransferService_DeclineTransfers_0(ctx context.Context, marshaler runtime.Marshaler, client TransferServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DecideTransfersRequest
+		protoReq DeclineTransfersRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -173,7 +173,7 @@ func request_TransferService_DeclineTransfers_0(ctx context.Context, marshaler r
 
 func local_request_TransferService_DeclineTransfers_0(ctx context.Context, marshaler runtime.Marshaler, server TransferServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DecideTransfersRequest
+		protoReq DeclineTransfersRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -191,7 +191,7 @@ func local_request_TransferService_DeclineTransfers_0(ctx context.Context, marsh
 
 func request_TransferService_CancelTransfers_0(ctx context.Context, marshaler runtime.Marshaler, client TransferServiceClient, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DecideTransfersRequest
+		protoReq CancelTransfersRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)
@@ -212,7 +212,7 @@ func request_TransferService_CancelTransfers_0(ctx context.Context, marshaler ru
 
 func local_request_TransferService_CancelTransfers_0(ctx context.Context, marshaler runtime.Marshaler, server TransferServiceServer, req *http.Request, pathParams map[string]string) (proto.Message, runtime.ServerMetadata, error) {
 	var (
-		protoReq DecideTransfersRequest
+		protoReq CancelTransfersRequest
 		metadata runtime.ServerMetadata
 	)
 	dec := marshaler.NewDecoder(req.Body)

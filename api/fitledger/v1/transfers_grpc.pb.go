@@ -49,11 +49,11 @@ type TransferServiceClient interface {
 	//
 	// An outcome's error has one of these reasons: TRANSFER_NOT_FOUND, OUT_OF_SCOPE, TRANSFER_CLOSED (with the metadata
 	// "state"), TRANSFER_OUTDATED (the student has since moved to a third school, or was merged), and CAMPAIGN_LOCKED.
-	ConfirmTransfers(ctx context.Context, in *DecideTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
+	ConfirmTransfers(ctx context.Context, in *ConfirmTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
 	// Refuses pending requests. Only the old school or an admin may decline.
-	DeclineTransfers(ctx context.Context, in *DecideTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
+	DeclineTransfers(ctx context.Context, in *DeclineTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
 	// Takes pending requests back. Only the new school or an admin may cancel.
-	CancelTransfers(ctx context.Context, in *DecideTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
+	CancelTransfers(ctx context.Context, in *CancelTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
 }
 
 type transferServiceClient struct {
@@ -84,7 +84,7 @@ func (c *transferServiceClient) ListTransfers(ctx context.Context, in *ListTrans
 	return out, nil
 }
 
-func (c *transferServiceClient) ConfirmTransfers(ctx context.Context, in *DecideTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error) {
+func (c *transferServiceClient) ConfirmTransfers(ctx context.Context, in *ConfirmTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(TransferOutcomes)
 	err := c.cc.Invoke(ctx, TransferService_ConfirmTransfers_FullMethodName, in, out, cOpts...)
@@ -94,7 +94,7 @@ func (c *transferServiceClient) ConfirmTransfers(ctx context.Context, in *Decide
 	return out, nil
 }
 
-func (c *transferServiceClient) DeclineTransfers(ctx context.Context, in *DecideTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error) {
+func (c *transferServiceClient) DeclineTransfers(ctx context.Context, in *DeclineTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(TransferOutcomes)
 	err := c.cc.Invoke(ctx, TransferService_DeclineTransfers_FullMethodName, in, out, cOpts...)
@@ -104,7 +104,7 @@ func (c *transferServiceClient) DeclineTransfers(ctx context.Context, in *Decide
 	return out, nil
 }
 
-func (c *transferServiceClient) CancelTransfers(ctx context.Context, in *DecideTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error) {
+func (c *transferServiceClient) CancelTransfers(ctx context.Context, in *CancelTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(TransferOutcomes)
 	err := c.cc.Invoke(ctx, TransferService_CancelTransfers_FullMethodName, in, out, cOpts...)
@@ -137,11 +137,11 @@ type TransferServiceServer interface {
 	//
 	// An outcome's error has one of these reasons: TRANSFER_NOT_FOUND, OUT_OF_SCOPE, TRANSFER_CLOSED (with the metadata
 	// "state"), TRANSFER_OUTDATED (the student has since moved to a third school, or was merged), and CAMPAIGN_LOCKED.
-	ConfirmTransfers(context.Context, *DecideTransfersRequest) (*TransferOutcomes, error)
+	ConfirmTransfers(context.Context, *ConfirmTransfersRequest) (*TransferOutcomes, error)
 	// Refuses pending requests. Only the old school or an admin may decline.
-	DeclineTransfers(context.Context, *DecideTransfersRequest) (*TransferOutcomes, error)
+	DeclineTransfers(context.Context, *DeclineTransfersRequest) (*TransferOutcomes, error)
 	// Takes pending requests back. Only the new school or an admin may cancel.
-	CancelTransfers(context.Context, *DecideTransfersRequest) (*TransferOutcomes, error)
+	CancelTransfers(context.Context, *CancelTransfersRequest) (*TransferOutcomes, error)
 	mustEmbedUnimplementedTransferServiceServer()
 }
 
@@ -158,13 +158,13 @@ func (UnimplementedTransferServiceServer) RequestTransfers(context.Context, *Req
 func (UnimplementedTransferServiceServer) ListTransfers(context.Context, *ListTransfersRequest) (*ListTransfersResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListTransfers not implemented")
 }
-func (UnimplementedTransferServiceServer) ConfirmTransfers(context.Context, *DecideTransfersRequest) (*TransferOutcomes, error) {
+func (UnimplementedTransferServiceServer) ConfirmTransfers(context.Context, *ConfirmTransfersRequest) (*TransferOutcomes, error) {
 	return nil, status.Error(codes.Unimplemented, "method ConfirmTransfers not implemented")
 }
-func (UnimplementedTransferServiceServer) DeclineTransfers(context.Context, *DecideTransfersRequest) (*TransferOutcomes, error) {
+func (UnimplementedTransferServiceServer) DeclineTransfers(context.Context, *DeclineTransfersRequest) (*TransferOutcomes, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeclineTransfers not implemented")
 }
-func (UnimplementedTransferServiceServer) CancelTransfers(context.Context, *DecideTransfersRequest) (*TransferOutcomes, error) {
+func (UnimplementedTransferServiceServer) CancelTransfers(context.Context, *CancelTransfersRequest) (*TransferOutcomes, error) {
 	return nil, status.Error(codes.Unimplemented, "method CancelTransfers not implemented")
 }
 func (UnimplementedTransferServiceServer) mustEmbedUnimplementedTransferServiceServer() {}
@@ -225,7 +225,7 @@ func _TransferService_ListTransfers_Handler(srv interface{}, ctx context.Context
 }
 
 func _TransferService_ConfirmTransfers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(DecideTransfersRequest)
+	in := new(ConfirmTransfersRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
@@ -237,13 +237,13 @@ func _TransferService_ConfirmTransfers_Handler(srv interface{}, ctx context.Cont
 		FullMethod: TransferService_ConfirmTransfers_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(TransferServiceServer).ConfirmTransfers(ctx, req.(*DecideTransfersRequest))
+		return srv.(TransferServiceServer).ConfirmTransfers(ctx, req.(*ConfirmTransfersRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
 
 func _TransferService_DeclineTransfers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(DecideTransfersRequest)
+	in := new(DeclineTransfersRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
@@ -255,13 +255,13 @@ func _TransferService_DeclineTransfers_Handler(srv interface{}, ctx context.Cont
 		FullMethod: TransferService_DeclineTransfers_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(TransferServiceServer).DeclineTransfers(ctx, req.(*DecideTransfersRequest))
+		return srv.(TransferServiceServer).DeclineTransfers(ctx, req.(*DeclineTransfersRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
 
 func _TransferService_CancelTransfers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(DecideTransfersRequest)
+	in := new(CancelTransfersRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
@@ -273,7 +273,7 @@ func _TransferService_CancelTransfers_Handler(srv interface{}, ctx context.Conte
 		FullMethod: TransferService_CancelTransfers_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(TransferServiceServer).CancelTransfers(ctx, req.(*DecideTransfersRequest))
+		return srv.(TransferServiceServer).CancelTransfers(ctx, req.(*CancelTransfersRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }

@@ -20,9 +20,9 @@ func (r *runner) transferCommand() *cobra.Command {
 	return commandGroup("transfer", "Take over students who change school during a campaign",
 		r.transferRequest(),
 		r.transferList(),
-		r.transferDecision("confirm", "Give students, with their scorecards, to the schools that requested them", pb.TransferServiceClient.ConfirmTransfers),
-		r.transferDecision("decline", "Refuse other schools' requests", pb.TransferServiceClient.DeclineTransfers),
-		r.transferDecision("cancel", "Take your school's requests back", pb.TransferServiceClient.CancelTransfers),
+		r.transferDecision("confirm", "Give students, with their scorecards, to the schools that requested them", confirmTransfers),
+		r.transferDecision("decline", "Refuse other schools' requests", declineTransfers),
+		r.transferDecision("cancel", "Take your school's requests back", cancelTransfers),
 	)
 }
 
@@ -96,7 +96,19 @@ func (r *runner) transferList() *cobra.Command {
 	})
 }
 
-type transferCall func(pb.TransferServiceClient, context.Context, *pb.DecideTransfersRequest, ...grpc.CallOption) (*pb.TransferOutcomes, error)
+type transferCall func(ctx context.Context, client pb.TransferServiceClient, ids []int64, reason string) (*pb.TransferOutcomes, error)
+
+func confirmTransfers(ctx context.Context, client pb.TransferServiceClient, ids []int64, reason string) (*pb.TransferOutcomes, error) {
+	return client.ConfirmTransfers(ctx, &pb.ConfirmTransfersRequest{TransferIds: ids, Reason: reason})
+}
+
+func declineTransfers(ctx context.Context, client pb.TransferServiceClient, ids []int64, reason string) (*pb.TransferOutcomes, error) {
+	return client.DeclineTransfers(ctx, &pb.DeclineTransfersRequest{TransferIds: ids, Reason: reason})
+}
+
+func cancelTransfers(ctx context.Context, client pb.TransferServiceClient, ids []int64, reason string) (*pb.TransferOutcomes, error) {
+	return client.CancelTransfers(ctx, &pb.CancelTransfersRequest{TransferIds: ids, Reason: reason})
+}
 
 // transferDecision builds a command whose arguments are the ids of transfers.
 func (r *runner) transferDecision(name, short string, call transferCall) *cobra.Command {
@@ -108,7 +120,7 @@ func (r *runner) transferDecision(name, short string, call transferCall) *cobra.
 		if err != nil {
 			return err
 		}
-		response, err := call(pb.NewTransferServiceClient(conn), ctx, &pb.DecideTransfersRequest{TransferIds: ids, Reason: *reason})
+		response, err := call(ctx, pb.NewTransferServiceClient(conn), ids, *reason)
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/store"
 )
 
 // checkpoint is the last campaign whose results were copied and counted. It is a stored format: a JSON number.
@@ -187,10 +186,7 @@ func (r *mergeRun) commit(
 
 func (r *mergeRun) awaitViews(ctx context.Context, campaigns []fitness.CampaignID) error {
 	for _, campaign := range campaigns {
-		err := jobs.Await(ctx, "the views", func(ctx context.Context) error {
-			return r.ledger.AwaitDelivery(ctx, campaign, store.CampaignView, store.StudentView)
-		})
-		if err != nil {
+		if err := jobs.AwaitViews(ctx, r.ledger, campaign); err != nil {
 			return err
 		}
 	}

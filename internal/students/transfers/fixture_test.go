@@ -72,11 +72,11 @@ func (f *fixture) request(by teacher, students ...*pb.RequestedStudent) []*pb.Tr
 }
 
 // pending requests one student, and returns the request to answer it with.
-func (f *fixture) pending(by teacher, student *pb.RequestedStudent) *pb.DecideTransfersRequest {
+func (f *fixture) pending(by teacher, student *pb.RequestedStudent) *pb.ConfirmTransfersRequest {
 	f.t.Helper()
 	outcome := f.request(by, student)[0]
 	require.Equal(f.t, pb.TransferState_TRANSFER_STATE_PENDING, outcome.GetTransfer().GetState(), outcome)
-	return &pb.DecideTransfersRequest{TransferIds: []int64{outcome.GetTransfer().GetId()}}
+	return &pb.ConfirmTransfersRequest{TransferIds: []int64{outcome.GetTransfer().GetId()}}
 }
 
 // only returns the outcome of a call about one transfer.

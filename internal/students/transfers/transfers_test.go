@@ -121,20 +121,20 @@ func TestOnlyAPendingRequestCanBeAnswered(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
 	ctx := t.Context()
 	request := &pb.RequestTransfersRequest{CampaignId: int32(f.campaign), Students: []*pb.RequestedStudent{boy(1)}, RequestId: "once"}
-	answer := &pb.DecideTransfersRequest{TransferIds: []int64{f.only(f.next.RequestTransfers(ctx, request)).GetTransfer().GetId()}}
-	assert.Equal(t, "OUT_OF_SCOPE", reasonOf(f.only(f.next.DeclineTransfers(ctx, answer))))
-	assert.Equal(t, "OUT_OF_SCOPE", reasonOf(f.only(f.old.CancelTransfers(ctx, answer))))
+	answer := &pb.ConfirmTransfersRequest{TransferIds: []int64{f.only(f.next.RequestTransfers(ctx, request)).GetTransfer().GetId()}}
+	assert.Equal(t, "OUT_OF_SCOPE", reasonOf(f.only(f.next.DeclineTransfers(ctx, &pb.DeclineTransfersRequest{TransferIds: answer.GetTransferIds()}))))
+	assert.Equal(t, "OUT_OF_SCOPE", reasonOf(f.only(f.old.CancelTransfers(ctx, &pb.CancelTransfersRequest{TransferIds: answer.GetTransferIds()}))))
 	for range 2 {
-		assert.Equal(t, pb.TransferState_TRANSFER_STATE_DECLINED, f.only(f.old.DeclineTransfers(ctx, answer)).GetTransfer().GetState())
+		assert.Equal(t, pb.TransferState_TRANSFER_STATE_DECLINED, f.only(f.old.DeclineTransfers(ctx, &pb.DeclineTransfersRequest{TransferIds: answer.GetTransferIds()})).GetTransfer().GetState())
 	}
 	assert.Equal(t, "TRANSFER_CLOSED", reasonOf(f.only(f.old.ConfirmTransfers(ctx, answer))))
 	assert.Equal(t, pb.TransferState_TRANSFER_STATE_DECLINED, f.only(f.next.RequestTransfers(ctx, request)).GetTransfer().GetState(), "a retry")
 
 	answer = f.pending(f.next, boy(1))
-	assert.Equal(t, pb.TransferState_TRANSFER_STATE_CANCELLED, f.only(f.next.CancelTransfers(ctx, answer)).GetTransfer().GetState())
+	assert.Equal(t, pb.TransferState_TRANSFER_STATE_CANCELLED, f.only(f.next.CancelTransfers(ctx, &pb.CancelTransfersRequest{TransferIds: answer.GetTransferIds()})).GetTransfer().GetState())
 	assert.Equal(t, "TRANSFER_CLOSED", reasonOf(f.only(f.old.ConfirmTransfers(ctx, answer))))
 	assert.Equal(t, f.old.ID, f.student(f.students[0]).School)
-	assert.Equal(t, "TRANSFER_NOT_FOUND", reasonOf(f.only(f.old.ConfirmTransfers(ctx, &pb.DecideTransfersRequest{TransferIds: []int64{99}}))))
+	assert.Equal(t, "TRANSFER_NOT_FOUND", reasonOf(f.only(f.old.ConfirmTransfers(ctx, &pb.ConfirmTransfersRequest{TransferIds: []int64{99}}))))
 
 	first, second := f.pending(f.next, boy(1)), f.pending(f.third, boy(1))
 	f.MustRun(t, "campaign", "lock", "--campaign", fmt.Sprint(f.campaign))
@@ -290,7 +290,7 @@ func TestTheOldSchoolKeepsItsOwnYears(t *testing.T) {
 func TestTransfersAreAuditedAndErased(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
 	f.only(f.old.ConfirmTransfers(t.Context(), f.pending(f.next, boy(1))))
-	f.only(f.old.DeclineTransfers(t.Context(), &pb.DecideTransfersRequest{TransferIds: f.pending(f.next, boy(2)).GetTransferIds(), Reason: "only G000001 has left"}))
+	f.only(f.old.DeclineTransfers(t.Context(), &pb.DeclineTransfersRequest{TransferIds: f.pending(f.next, boy(2)).GetTransferIds(), Reason: "only G000001 has left"}))
 	entries, err := f.Catalog.JobAudit(t.Context(), fitness.JobRef{}, 0, 1000)
 	require.NoError(t, err)
 	var states []string

@@ -150,7 +150,7 @@ func (c *corrections) transfer() {
 	}
 	c.runCall("transfer",
 		func(ctx context.Context) error {
-			_, err := client.ConfirmTransfers(ctx, &pb.DecideTransfersRequest{TransferIds: []int64{id}})
+			_, err := client.ConfirmTransfers(ctx, &pb.ConfirmTransfersRequest{TransferIds: []int64{id}})
 			return err
 		},
 		func() bool { return state() >= pb.TransferState_TRANSFER_STATE_CONFIRMED })
