@@ -18,7 +18,11 @@ var transfersTable = newTable("transfers", 1, "id, state, campaign_id, student_i
 func transferFields(t *fitness.Transfer) []any {
 	return []any{
 		&t.ID, &t.State, &t.Campaign, &t.Student, &t.NationalNo, &t.Name, &t.From, &t.To, &t.Class, &t.ScorecardOnly, &t.ScorecardMoved, &t.RequestID,
-		&t.Requested.Actor, timeScanner{&t.Requested.Time}, &t.Requested.Reason, &t.Decided.Actor, timeScanner{&t.Decided.Time}, &t.Decided.Reason,
+		&t.Requested.Actor,
+		timeScanner{&t.Requested.Time},
+		&t.Requested.Reason, &t.Decided.Actor,
+		timeScanner{&t.Decided.Time},
+		&t.Decided.Reason,
 	}
 }
 

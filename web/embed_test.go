@@ -18,7 +18,7 @@ func TestHandler(t *testing.T) {
 		name, method, path string
 		files              fstest.MapFS
 		status             int
-		body, cacheControl        string
+		body, cacheControl string
 	}{
 		{"the front page", http.MethodGet, "/", built, http.StatusOK, "the app", "no-cache"},
 		{"a page of the app", http.MethodGet, "/students/7", built, http.StatusOK, "the app", "no-cache"},

@@ -181,7 +181,11 @@ func publishedIntegrity(ctx context.Context, url string) (string, error) {
 	}
 	defer resp.Body.Close()
 	var index struct {
-		Versions map[string]struct{ Dist struct{ Integrity string } }
+		Versions map[string]struct {
+			Dist struct {
+				Integrity string `json:"integrity"`
+			} `json:"dist"`
+		} `json:"versions"`
 	}
 	if err := json.NewDecoder(io.LimitReader(resp.Body, maxIndexBytes)).Decode(&index); err != nil {
 		return "", fmt.Errorf("read the package's versions: %w", err)
