@@ -16,8 +16,8 @@ const SchemaVersion = 1
 // cluster have in common. Each appends settings of its own.
 //
 // The sort key and the partition use no column that a correction can change: date is the campaign's first date.
-// Tombstones are ordinary rows,
-// and are never removed. ClickHouse deletes merged parts every second or two, because an erasure waits for that.
+// Tombstones are ordinary rows, and are never removed. ClickHouse deletes merged parts every second or two, because an
+// erasure waits for that.
 const scorecardsDefinition = `(
 	campaign       Int32,
 	student        Int32,

@@ -76,7 +76,7 @@ func queryAudit(ctx context.Context, s session, match *conditions, suffix string
 	return queryAuditFrom(ctx, s, auditTable.name, match, suffix, args...)
 }
 
-// queryAuditFrom takes a reference to the audit log's table, which may name an index.
+// queryAuditFrom queries the audit log. from is the table's name in SQL, which may include an index hint.
 func queryAuditFrom(ctx context.Context, s session, from string, match *conditions, suffix string, args ...any) ([]fitness.AuditEntry, error) {
 	var entries []fitness.AuditEntry
 	var e fitness.AuditEntry

@@ -6,8 +6,8 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// StudentCorrections returns the audit entries of a school's students whose name or number was set by hand, and the
-// entries of the transfers out of that school for students whose school was set by hand.
+// StudentCorrections returns two groups of audit entries. The first is about a school's students whose name or number
+// was set by hand. The second is the transfers out of that school, for students whose school was set by hand.
 func (c *Catalog) StudentCorrections(ctx context.Context, school fitness.SchoolID) ([]fitness.AuditEntry, error) {
 	s := c.read()
 	corrected, err := queryAll(ctx, s, singleColumn[fitness.StudentID],

@@ -156,7 +156,7 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
 	})
 }
 
-// renameRegionInTokens changes the tokens whose region refers to from, in any case, and returns their audit entries.
+// renameRegionInTokens changes the tokens whose region is from, ignoring letter case, and returns their audit entries.
 func renameRegionInTokens(ctx context.Context, tx session, from, to string) (entries []fitness.AuditEntry, err error) {
 	names, err := regionNames(ctx, tx)
 	if err != nil {

@@ -144,7 +144,8 @@ func studentsWhere(ctx context.Context, s session, match *conditions, suffix str
 // Students returns up to limit students, in order of id and starting past after, that match the non-zero school and
 // identity of filter. It skips students who were erased, withdrawn or merged into another.
 //
-// A number also matches in the spelling that format 1 stored, which a student keeps if another has its normal form.
+// A number also matches in the unnormalized spelling that format 1 stored. A student keeps that spelling if another
+// student has the normalized number.
 func (c *Catalog) Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error) {
 	page := where("id > ? AND NOT erased AND NOT withdrawn AND merged_into = 0", after).
 		andIf(filter.School != 0, "school_id = ?", filter.School).

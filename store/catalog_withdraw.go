@@ -6,8 +6,9 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// WithdrawStudents marks students as withdrawn, and returns the ids of those that it marked. It skips a student whose
-// record is no longer as given. Unlike ChangeStudents, it needs only one UPDATE for any number of students.
+// WithdrawStudents marks students as withdrawn, and returns the ids of those that it marked. It skips a student who is
+// already withdrawn, or whose stored record differs from the one passed in. Unlike ChangeStudents, it needs only one
+// UPDATE for any number of students.
 func (c *Catalog) WithdrawStudents(ctx context.Context, students []fitness.Student) (withdrawn []fitness.StudentID, err error) {
 	if len(students) == 0 {
 		return nil, nil

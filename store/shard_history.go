@@ -18,7 +18,7 @@ func queryHistory(ctx context.Context, s session, match *conditions, suffix stri
 	return queryHistoryFrom(ctx, s, historyTable.name, match, suffix, args...)
 }
 
-// queryHistoryFrom takes a reference to the history table, which may name an index.
+// queryHistoryFrom queries the history table. from is the table's name in SQL, which may include an index hint.
 func queryHistoryFrom(ctx context.Context, s session, from string, match *conditions, suffix string, args ...any) ([]fitness.HistoryEntry, error) {
 	var entries []fitness.HistoryEntry
 	var entry fitness.HistoryEntry

@@ -148,7 +148,7 @@ func TestADateCorrectionResumesAfterARestart(t *testing.T) {
 	t.Parallel()
 	const students = 2100 // more than one page of the scan
 	cfg := apptest.Config(t, testenv.SQLite)
-	// Without a relay the job waits for the views after its first page.
+	// The relay is disabled, so the job stalls after its first page, waiting for the views.
 	s := apptest.Start(t, cfg, "relay")
 	campaign := s.Campaign(t, "2072-10-15")
 	s.Import(t, campaign, s.School(t, "A", ""), apptest.Boys(students)...)

@@ -112,8 +112,8 @@ func (c *dateCorrection) correctBatch(ctx context.Context, cards []fitness.Score
 	return err
 }
 
-// correctSchoolSince corrects the students who joined their school on the wrong date because of this campaign. With a
-// date far in the future, no later upload could transfer them.
+// correctSchoolSince corrects SchoolSince for the students who got it from this campaign's wrong date. If it stayed far
+// in the future, no later upload could transfer them.
 func (c *dateCorrection) correctSchoolSince(ctx context.Context, cards []fitness.Scorecard) error {
 	cardOf := make(map[fitness.StudentID]*fitness.Scorecard, len(cards))
 	for i := range cards {

@@ -22,7 +22,7 @@ type Warning struct {
 	Reason, Message string
 }
 
-// DateWarnings returns the doubts about a campaign's date.
+// DateWarnings returns a warning if a campaign's date is so far from today that it is probably mistyped.
 func DateWarnings(date, today fitness.Date) []Warning {
 	switch {
 	case date > fitness.DateOf(today.Time().AddDate(maxYearsAhead, 0, 0)):

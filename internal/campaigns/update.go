@@ -50,8 +50,9 @@ func (s *Updater) Update(ctx context.Context, caller scope.Scope, id fitness.Cam
 	if err := apperr.First(err, u.applyTo(&after)); err != nil || u.DryRun {
 		return after, 0, err
 	}
-	// The job is queued before the catalog changes, so that a crash cannot leave a corrected date without a job. Giving
-	// a corrected date again also queues one, which finishes the work of a job that was cancelled before it began.
+	// The job is queued before the catalog changes, so that a crash cannot leave a corrected date without a job.
+	// Repeating a date correction queues another job, which finishes the work of a job that was cancelled before it
+	// began.
 	if u.Date.Set && after.FirstDate != 0 {
 		job, err := s.submitDateCorrection(ctx, caller, before, u)
 		if err != nil {

@@ -69,7 +69,8 @@ func FoldText(text string) string {
 
 func isHan(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) }
 
-// containsWord takes folded text. A Chinese word may begin and end anywhere.
+// containsWord reports whether text has word as a whole word. Both must come from FoldText. A Chinese word may begin
+// and end anywhere.
 func containsWord(text, word string) bool {
 	if word == "" {
 		return false

@@ -1,7 +1,7 @@
 package fitness
 
-// NotApplicable reports whether a live result is for an event that the standard does not test for the scorecard's sex and
-// grade, as after a correction of either. An item that is scored for nobody, such as height, always applies.
+// NotApplicable reports whether a live result is for an item that the standard does not test for the scorecard's sex
+// and grade, as after a correction of either. An item that is scored for nobody, such as height, always applies.
 func (s *Standard) NotApplicable(c *Scorecard, r Result) bool {
 	if !r.Live() || r.Scored() {
 		return false

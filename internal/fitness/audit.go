@@ -18,7 +18,8 @@ type AuditEntry struct {
 	Count     int
 	Action    Action
 
-	// These say whose the subject is. FormerSchool is set if the change took it from one school to another.
+	// These say who or what the subject belongs to. FormerSchool is set if the change took it from one school to
+	// another.
 	Student              StudentID
 	School, FormerSchool SchoolID
 	Campaign             CampaignID

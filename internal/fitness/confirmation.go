@@ -2,9 +2,9 @@ package fitness
 
 import "time"
 
-// Confirmation records what an import's row said that a scorecard already had. History cannot show that, because it has
-// only changes. A revert needs it: a value that a later file also gave must stay. A merge records one too, for the
-// results that the merged record had.
+// Confirmation records the values in an imported row that a scorecard already had. History cannot show those, because
+// it has only changes. A revert needs them: a value that a later file also gave must stay. A merge records a
+// Confirmation too, for the results that the merged record had.
 type Confirmation struct {
 	Card CardID
 	Job  JobRef
@@ -30,9 +30,9 @@ const (
 	RowLocalNo
 )
 
-// ConfirmsByMerge returns what a merge of this scorecard into another confirmed. That is each of its results, whether the
-// other scorecard took it, had the same value, or kept its own value by a person's choice. It is also each
-// field of the placement that the two share.
+// ConfirmsByMerge returns the confirmation for a merge of c into another scorecard. It covers each of c's results,
+// whether the other scorecard took it, had the same value, or kept its own value by a person's choice. It also covers
+// each field of the placement that the two share.
 func (c *Scorecard) ConfirmsByMerge(before, after *Scorecard) Confirmation {
 	confirmation := (&Enrolment{Placement: c.Placement}).Confirms(before, after)
 	for _, r := range c.Results {

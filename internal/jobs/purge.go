@@ -168,7 +168,8 @@ func (p *purge) find(ctx context.Context, job Job) (traces, error) {
 		if err != nil || found.everything || files[name] {
 			continue
 		}
-		// Unrecorded entries may refer to a student's row only by its number, so they cannot be judged one by one.
+		// An entry without recorded mentions may refer to a student's row only by its number, so such entries cannot be
+		// judged one by one.
 		if found.everything = p.isRelated(job) || len(found.names) > 0; !found.everything {
 			found.everything, err = p.search(ctx, job.ID, name)
 		}

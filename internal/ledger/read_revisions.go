@@ -75,7 +75,8 @@ type historyRow struct {
 	owned bool
 }
 
-// newestRows sorts an owned row before its copy, so that the limit never keeps the copy alone.
+// newestRows returns the newest limit rows. It sorts an owned row before its copy, so that the limit never keeps the
+// copy alone.
 func newestRows(rows []historyRow, limit int) []historyRow {
 	slices.SortFunc(rows, func(a, b historyRow) int {
 		switch order := b.Key().Compare(a.Key()); {
@@ -121,8 +122,9 @@ func fillBefore(ctx context.Context, m *shardrouter.Map, caller scope.Scope, pag
 	return err
 }
 
-// wholeHistory returns every revision of the scorecards, each scorecard's in order. It then checks every shard, also
-// those without such a scorecard, so that its success confirms the caller's earlier reads under the same map.
+// wholeHistory returns every revision of the scorecards, each scorecard's in order. It checks that every shard still
+// owns its buckets, even a shard with none of these scorecards. Success therefore also validates the caller's earlier
+// reads under the same shard map.
 func wholeHistory(ctx context.Context, m *shardrouter.Map, ids []fitness.CardID) (all []fitness.HistoryEntry, _ error) {
 	byShard := map[*store.Shard][]fitness.CardID{}
 	for _, id := range ids {

@@ -96,7 +96,8 @@ func (l *Ledger) RestoreScorecard(ctx context.Context, req Request, id fitness.S
 func beforeRemoval(history []fitness.HistoryEntry) (earlier fitness.Scorecard, lastRevision int64) {
 	var card fitness.Scorecard
 	for i := range history {
-		// A revert only returns a scorecard to an earlier removal, and what it deletes is the reverted import's.
+		// Skip a removal that a revert made. It only repeats an earlier removal, and the results that it deletes came
+		// from the reverted import.
 		if entry := &history[i]; card.Live() && entry.Card.Presence == fitness.Removed && entry.Cause != fitness.ByRevert {
 			earlier = card
 		}
@@ -144,7 +145,7 @@ func (r scorecardRestorePayload) fields() (string, []fp.Field) {
 	return "restore_scorecard", []fp.Field{fp.Int("revision", r.revision)}
 }
 
-// Format 1 had no restores, so their text matches no fingerprint that it stored.
+// Format 1 had no restores, so these methods return a text that matches no fingerprint stored in that format.
 
 func (resultRestorePayload) format1() string    { return "" }
 func (scorecardRestorePayload) format1() string { return "" }

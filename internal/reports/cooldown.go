@@ -6,8 +6,8 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// A cooldown is the pause between two rebuilds of one campaign. A rebuild uses every core, so a longer rebuild gets a
-// longer cooldown.
+// A cooldown is the pause between two builds of one campaign's snapshot. A build uses every core, so a longer build
+// gets a longer cooldown.
 const (
 	minCooldown = 500 * time.Millisecond
 	maxCooldown = 15 * time.Second
@@ -17,7 +17,7 @@ const (
 	bulkLoadQuietTime = 750 * time.Millisecond
 )
 
-// cooldown decides when a campaign that keeps changing may be rebuilt again.
+// cooldown decides when the snapshot of a campaign that keeps changing may be built again.
 type cooldown struct {
 	buildTime  time.Duration
 	buildEnded time.Time
@@ -26,7 +26,7 @@ type cooldown struct {
 	changedAt time.Time
 }
 
-// over reports whether the cooldown has ended. A bulk load makes the cooldown ten times as long.
+// over reports whether the cooldown has ended. A bulk load makes the cooldown ten times as long, up to maxCooldown.
 func (c *cooldown) over(state store.ReportState, now time.Time) bool {
 	if state.Changes != c.changes {
 		c.changes, c.changedAt = state.Changes, now

@@ -13,7 +13,8 @@ import (
 type Grouping struct {
 	By     analytics.Dimensions
 	ByItem bool
-	// Item is the code of the only item to report. If it is empty and ByItem is false, the report is about the total.
+	// Item is the code of the only item to report. If it is empty and ByItem is false, the report covers only the total
+	// score.
 	Item string
 	// Distribution asks for each row's Distribution.
 	Distribution bool
@@ -31,7 +32,7 @@ func WithImplied(dimensions analytics.Dimensions) analytics.Dimensions {
 type Row struct {
 	fitness.Placement
 	Item string
-	// Figures is nil if the group is withheld.
+	// Figures is nil if the group is withheld, which protects the privacy of small groups.
 	Figures *Figures
 	// Distribution is set only if the request asked for it, and the group has scores and is not withheld.
 	Distribution *Distribution

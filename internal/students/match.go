@@ -25,8 +25,8 @@ type Match struct {
 	fitness.Student
 	// Row is the row's identity, without the parts that it may not give to the student.
 	Row fitness.Identity
-	// New is set if the file added the student, or revived a withdrawn record. With Err, it is about the student who has
-	// the row's number. JustAdded is set if this call added the student.
+	// New is set if the file added the student, or revived a withdrawn record. If Err is set, New describes the student
+	// who has the row's number. JustAdded is set if this call added the student.
 	New, JustAdded bool
 	// ByLocalNo is set if only the school's own number led to the student.
 	ByLocalNo bool
@@ -87,7 +87,8 @@ func (m *Matcher) Resume(ctx context.Context, job fitness.JobRef) error {
 			return err
 		}
 		if len(entries) == 0 {
-			// The students that were added already equal their rows, so no batch would ask for this.
+			// Load the school now. The students that were added already match their rows, so no batch would trigger the
+			// load.
 			return m.loadSchool(ctx)
 		}
 		for _, entry := range entries {

@@ -22,8 +22,9 @@ func TransferByHand(student *fitness.Student, school fitness.SchoolID) {
 	student.SchoolByHand = true
 }
 
-// explainOtherSchool names the school that has the student whom another school tried to add. If the name is not that
-// student's, it returns taken, so that a number alone reveals nothing.
+// explainOtherSchool explains why a school could not add a student: it returns an error that names the student's
+// current school. If wanted's name is not that student's, it returns the original error, taken, so that a number alone
+// reveals nothing.
 func (s *Service) explainOtherSchool(ctx context.Context, wanted *fitness.Student, taken error) error {
 	if !apperr.IsKind(taken, apperr.Exists) || wanted.NationalNo == "" {
 		return taken

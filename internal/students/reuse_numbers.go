@@ -7,16 +7,17 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// No list shows a record that was withdrawn or merged, so such a record must not keep a person from using its number.
-// Its history still has the child's name and results. If the student who takes the number is the same child, the two
-// therefore become one, so that erasing the student reaches that history.
+// No list shows a record that was withdrawn or merged, so such a record must not keep a user from giving its number to
+// a student. Its history still has the child's name and results. If the student who takes the number is the same child,
+// the two therefore become one, so that erasing the student reaches that history.
 
 // byWithdrawnRecord reports whether the number's holder is a record whose import was reverted.
 func (t takenNumber) byWithdrawnRecord() bool { return isWithdrawn(&t.holder) }
 
 func isWithdrawn(record *fitness.Student) bool { return record.Withdrawn && record.MergedInto == 0 }
 
-// isEarlierRecordOf reports whether a record that has one of a student's numbers is a hidden record of the same child.
+// isEarlierRecordOf reports whether a record that has one of a student's numbers is a withdrawn or merged record of the
+// same child.
 func isEarlierRecordOf(record, student *fitness.Student) bool {
 	if record.MergedInto != 0 {
 		return record.MergedInto == student.ID

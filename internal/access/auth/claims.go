@@ -138,7 +138,8 @@ func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID
 	}
 	// One school's own number can be the national number of another school's student.
 	students = slices.DeleteFunc(students, func(s fitness.Student) bool { return s.Erased || school != 0 && s.School != school })
-	// A student keeps the spelling that format 1 stored if another has its normal form, and must not get the other's records.
+	// A student keeps the number that format 1 stored, unnormalized, if another student has its normalized form. Prefer
+	// the student with that old spelling, who must not get the other student's records.
 	hasOldSpelling := func(s fitness.Student) bool {
 		return s.NationalNo == oldSpelling || school != 0 && s.LocalNo == oldSpelling
 	}

@@ -19,8 +19,8 @@ import (
 // maxChangesSampled is how many lines a dry run prints of each kind that it does not print in full.
 const maxChangesSampled = 20
 
-// changeKinds are the kinds of change in an import's summary. Every import prints the lines of the named kinds, and a
-// dry run also prints the first lines of the others.
+// changeKinds are the kinds of change in an import's summary. If named is set, every import prints all the lines of
+// that kind. A dry run also prints the first lines of the other kinds.
 var changeKinds = []struct {
 	kind  pb.ImportChangeKind
 	label string

@@ -73,8 +73,8 @@ func revertSummary(d *pb.RevertDetails) string {
 		d.GetNamesRestored(), d.GetNumbersRestored(), d.GetTransfersRestored(), ifElse(d.GetSchoolDeleted(), "school deleted; ", ""), d.GetKeptCount())
 }
 
-// printRevertLines prints what stays to standard error. For a dry run, it first prints what would be restored to
-// standard output.
+// printRevertLines prints the changes that the revert does not undo, on standard error. For a dry run, it first prints
+// what would be restored, on standard output.
 func (r *runner) printRevertLines(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
 	printList := func(kept bool, count int32, printLine func(string)) error {
 		err := forEachPage(func(token string) (string, error) {

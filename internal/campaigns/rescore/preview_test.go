@@ -48,7 +48,7 @@ func TestAStandardThatCoversNobodyIsAnnouncedBeforeAndAfter(t *testing.T) {
 
 func TestAStoppedRescoringSaysHowFarItGot(t *testing.T) {
 	t.Parallel()
-	// Without a relay the job waits for the views after its first page of 2,001 scorecards.
+	// The relay is disabled, so the job stalls after its first page of 2,001 scorecards, waiting for the views.
 	s := apptest.Start(t, apptest.Config(t, testenv.SQLite), "relay")
 	s.Import(t, s.Campaign(t, "2025-10-15"), s.School(t, "A", ""), apptest.Boys(2100)...)
 	loadJumpOnly(t, s)

@@ -33,7 +33,7 @@ type line struct {
 	schoolCode string
 	fitness.Reading
 	version int64
-	// notApplicable is set if the source marked the result as one of an event that does not apply to the student.
+	// notApplicable is set if the source file marked the result's item as not applying to the student.
 	notApplicable bool
 
 	student fitness.StudentID
@@ -49,8 +49,8 @@ type line struct {
 // canEnrol reports whether the line has enough data to put its student on the roster.
 func (l *line) canEnrol() bool { return l.Grade != 0 && l.Sex != 0 }
 
-// check validates the line's result for a student. It accepts an event of the other sex if the source marked it, so that
-// an export loads whole after a correction of sex or grade.
+// check validates the line's result for a student. It accepts an item of the other sex if the source file marked it as
+// not applicable, so that all of an export can be loaded after a correction of sex or grade.
 func (l *line) check(std *fitness.Standard, sex fitness.Sex, grade fitness.Grade) error {
 	if item := std.Item(l.Item); l.notApplicable && item != nil && std.ForOtherSex(item, sex, grade) {
 		sex = sex.Other()

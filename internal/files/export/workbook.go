@@ -28,7 +28,8 @@ type column struct {
 }
 
 // NewWorkbook returns a Writer of a workbook with results and scores. Importing the workbook gives the same results,
-// except those of the other sex's events. An import refuses such a result, so it appears only in its item's band column.
+// except those for items that only the other sex takes. An import refuses such a result, so it appears only in its
+// item's band column.
 func NewWorkbook(w io.Writer, std *fitness.Standard) (Writer, error) {
 	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std)}
 	for _, item := range measuredItems(std) {

@@ -116,13 +116,14 @@ func (j *importJob) describeChange(ctx context.Context, line *pb.ImportChange, c
 	return nil
 }
 
-// number reads a grade or an id that a change has as text.
+// number parses a grade or an id, which a change stores as text.
 func number(text string) int {
 	n, _ := strconv.Atoi(text)
 	return n
 }
 
-// flushChanges makes one entry of the batch's changes. An entry for each line would slow a large import.
+// flushChanges puts all the batch's changes into one entry of ChangeList. An entry for each line would slow a large
+// import.
 func (j *importJob) flushChanges() error {
 	if j.changes == nil {
 		return nil

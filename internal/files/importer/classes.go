@@ -24,7 +24,7 @@ const classList = "classes"
 // maxKnownClasses is how many of a school's classes an import reads. Any others are announced as new.
 const maxKnownClasses = 10_000
 
-// class is a stored format.
+// class is a grade and a class name. Its JSON is a stored format.
 type class struct {
 	Grade fitness.Grade `json:"grade"`
 	Name  string        `json:"name"`
@@ -38,7 +38,7 @@ type knownClasses struct {
 	unsaved     []class
 }
 
-// add reports whether the class is new.
+// add records a class, and reports whether it is new.
 func (k *knownClasses) add(c class) bool {
 	if c.Name == "" || k.all[c] {
 		return false

@@ -24,7 +24,7 @@ type refusal struct {
 	Params  map[string]string `json:"params,omitempty"`
 	// Student is set if another school has the row's student, so that the school can request a transfer.
 	Student *heldStudent `json:"student,omitempty"`
-	// Duplicate is set for a disputed row if the roster cannot tell whose number it has.
+	// Duplicate is set if the row repeats a number under another name, and the roster cannot tell which row is right.
 	Duplicate bool `json:"duplicate,omitempty"`
 }
 

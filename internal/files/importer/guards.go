@@ -12,14 +12,15 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 )
 
-// The guards refuse a row whose number leads to a student whom the row probably does not mean. prepareGuards does the
-// reading, and checkRow decides inside the edit, where it sees the locked scorecard.
+// The guards refuse a row whose number probably matched the wrong student. prepareGuards does the reading, and checkRow
+// decides inside the edit, where it sees the locked scorecard.
 
 const (
 	reasonMistyped   = "NUMBER_MISTYPED"
 	reasonOtherClass = "NUMBER_IN_OTHER_CLASS"
 
-	// maxSeatDigits is the length of a number that may count only within a class.
+	// maxSeatDigits is the most digits in a local number that may be a seat number, which is unique only within a
+	// class.
 	maxSeatDigits = 2
 )
 
@@ -33,7 +34,8 @@ type rowEvidence struct {
 	class *classNumbers
 }
 
-// classNumbers counts a class's rows in a batch whose local number is a known student's.
+// classNumbers counts, for one class in a batch, the rows whose local number belongs to a known student. sameName
+// counts those that also have that student's name, and otherName counts the rest.
 type classNumbers struct{ sameName, otherName int }
 
 func (u *schoolUpload) prepareGuards(ctx context.Context, b *matchedBatch, rows []matchedRow) error {
@@ -112,7 +114,7 @@ func (c *classNumbers) meansOtherStudent(row *matchedRow, card *fitness.Scorecar
 	if !otherClass && row.Grade == card.Grade {
 		return false
 	}
-	// If the row's classmates match too, the numbers are the school's, and the student has moved.
+	// If the row's classmates match too, the numbers are unique in the whole school, and the student has changed class.
 	return c.otherName >= c.sameName || (otherClass && c.sameName == 1 && len(strings.TrimLeft(row.LocalNo, "0")) <= maxSeatDigits)
 }
 

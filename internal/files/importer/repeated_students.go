@@ -12,7 +12,7 @@ type doubt int
 
 const (
 	noDoubt doubt = iota
-	// hasOtherName may be a corrected spelling.
+	// hasOtherName means that the row's name differs from the student's. It may be a corrected spelling.
 	hasOtherName
 	isMistyped
 )
@@ -50,8 +50,8 @@ func (b *matchedBatch) chooseWritable(rows []matchedRow) {
 	}
 }
 
-// refusedAsRepeat refuses a row because an earlier row stands for its student. It ignores the student's sex, which
-// that row may have changed in an import but not in its dry run.
+// refusedAsRepeat refuses a row because an earlier row is for the same student. It ignores the student's sex: the
+// earlier row may have changed that in an import but not in a dry run, and the two must give the same refusal.
 func (r *matchedRow) refusedAsRepeat() rowResult {
 	if r.evidence.nameOwner != nil {
 		return rowResult{err: r.mistypedError()}

@@ -31,8 +31,8 @@ const (
 // rowEffect is what an accepted row did to its scorecard and its student.
 type rowEffect struct {
 	fitness.Merge
-	// These say that the row left alone something about the student that was set by hand. keptAway means that the row
-	// stayed out because of keptSchool.
+	// keptName, keptNumber and keptSchool are set if the row left that field alone because it was set by hand. keptAway
+	// is set if the whole row was skipped because of keptSchool.
 	keptName, keptNumber, keptSchool, keptAway bool
 	changes                                    []change
 	// countsOnly is set for a note of format 1, which has no changes.
@@ -63,7 +63,7 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 	student, before := row.student, card.Clone()
 	e.keptName, e.keptNumber, e.keptSchool = student.KeptName, student.KeptNumber, student.KeptSchool
 	e.changes = make([]change, 0, len(row.Readings)+2)
-	// Enrolling a student who was transferred away would keep their new school out of this campaign.
+	// Enrolling a student who was transferred away would stop their new school from enrolling them in this campaign.
 	if e.keptAway = student.KeptSchool && !card.Live(); e.keptAway {
 		for _, reading := range row.Readings {
 			e.Kept = append(e.Kept, reading.Item)

@@ -14,7 +14,8 @@ import (
 	"github.com/fitledger/fitledger/internal/students"
 )
 
-// A smaller number of changes is an ordinary correction, whatever share of the file it is.
+// A file needs at least this many changes to get a warning. Fewer are an ordinary correction, whatever share of the
+// file they are.
 const (
 	minValuesReplaced = 10
 	minStudentsMoved  = 3

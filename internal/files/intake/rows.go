@@ -22,7 +22,7 @@ type Row struct {
 
 	table *table
 	cells []sheet.Cell
-	// duplicate is the problem that a disputed row gets if the caller cannot tell whose number it has.
+	// duplicate is the problem that a disputed row gets if the caller cannot tell which of the two rows is right.
 	duplicate *Problem
 }
 

@@ -20,8 +20,8 @@ const maxEarlierReverts = 100
 
 // revertCatalog undoes what the import did to students and to the school.
 //
-// This import may be the only reason why the revert of an earlier import kept a student, a name or the school. So the
-// earlier import's changes are then undone again, for the students that this import listed.
+// The revert of an earlier import may have kept a student, a name or the school only because this import used it. So
+// revertCatalog then tries again to undo such earlier imports, for the students who have a row in this import.
 func (j *revertJob) revertCatalog(ctx context.Context) error {
 	earlier, err := j.earlierImportsWithKeptRecords(ctx)
 	if err := apperr.First(err, j.run.Save(ctx, jobs.Update{Stage: "students"})); err != nil {
@@ -55,7 +55,8 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 	return nil
 }
 
-// earlierImportsWithKeptRecords returns the ids of such imports of the school, newest first.
+// earlierImportsWithKeptRecords returns the ids of the school's earlier imports whose revert had to keep some record in
+// the catalog, newest first.
 func (j *revertJob) earlierImportsWithKeptRecords(ctx context.Context) ([]int64, error) {
 	if j.imported.School == 0 {
 		return nil, nil
@@ -121,7 +122,7 @@ func revives(entry *fitness.AuditEntry) bool {
 	return slices.ContainsFunc(entry.Changes, func(c fitness.FieldChange) bool { return c.Field == "withdrawn" && c.After == "" })
 }
 
-// keepListedStudents deletes the entries of the students for whom the reverted import had no row.
+// keepListedStudents filters audit entries, keeping only those about students who have a row in the reverted import.
 func (j *revertJob) keepListedStudents(ctx context.Context, entries map[fitness.StudentID]*fitness.AuditEntry) error {
 	ids := lists.Map(slices.Collect(maps.Keys(entries)), func(id fitness.StudentID) fitness.CardID { return fitness.NewCardID(j.imported.Campaign, id) })
 	timelines, err := j.readTimelines(ctx, ids)

@@ -7,8 +7,9 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 )
 
-// schoolKnowledge is the part of a scorecard's identity that the catalog cannot always restore. The catalog has only the
-// number at the student's current school, may have no name, and never takes a name off a scorecard.
+// schoolKnowledge is the name and local number by which a scorecard's school knows the student. The catalog cannot
+// always restore them: it has only the local number at the student's current school, it may have no name, and copying
+// from it never clears a scorecard's name.
 type schoolKnowledge struct {
 	localNo, name string
 }

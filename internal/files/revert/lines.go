@@ -20,7 +20,7 @@ const (
 	maxKeptLines     = 100_000
 )
 
-// restored is the KeptReason of a change that is not kept.
+// restored is the KeptReason of a change that the revert undoes.
 const restored = pb.KeptReason_KEPT_REASON_UNSPECIFIED
 
 func newLine(subject pb.RevertSubject, student fitness.StudentID, identity fitness.Identity, reason pb.KeptReason) *pb.RevertLine {

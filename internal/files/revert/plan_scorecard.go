@@ -16,7 +16,7 @@ type scorecardPlan struct {
 	// restores are the fields that change.
 	restores []fieldHistory
 	lines    []*pb.RevertLine
-	// format1 is set if format 1 recorded the import's change.
+	// format1 is set if the import's change was recorded in storage format 1.
 	format1 bool
 	// knowledgeDiffers is set if the scorecard has a name or local number from a reverted import.
 	knowledgeDiffers bool
@@ -46,7 +46,8 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecar
 		}
 	}
 	leavesRoster := !presence.earlier.Live() && presence.later == nil && !p.keepsAnyResult(fields)
-	// If the import enrolled a student who now stays, what they had before is of no use: it may be another school's.
+	// If the import enrolled a student who stays on the roster, do not restore the values from before the enrolment:
+	// they may be another school's.
 	if first.enrols() && !leavesRoster {
 		for i := range fields {
 			fields[i].earlier = neverWritten
@@ -137,7 +138,8 @@ func (p *scorecardPlan) scorecardLine(presence fieldHistory, reason pb.KeptReaso
 	return line
 }
 
-// keptReason says what kind of later step wrote a field. It returns otherwise if none did.
+// keptReason returns the reason to keep a field, from the kind of later step that wrote it. If no later step did, it
+// returns the argument otherwise.
 func keptReason(h fieldHistory, otherwise pb.KeptReason) pb.KeptReason {
 	switch {
 	case h.later == nil:

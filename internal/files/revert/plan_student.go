@@ -11,20 +11,23 @@ import (
 
 // studentPlan is what a revert does to the record of a student whom the import changed. It does no I/O.
 type studentPlan struct {
-	// earlier and imported are the current record, with the import's fields as they were before and after the import.
+	// earlier and imported are copies of the current record. In earlier, the fields that the import changed have their
+	// values from before the import. In imported, they have the values that the import gave them.
 	earlier, imported fitness.Student
 	current, restored fitness.Student
 	changedAt         time.Time
 	// mayRepeat is set if an earlier run may have restored the student without counting that.
 	mayRepeat bool
 
-	// laterImport is the last import since that has a row for the student, and laterFields is what such rows gave.
+	// laterImport is the newest later import that has a row for the student. laterFields are the fields that the rows
+	// of later imports gave.
 	laterImport int64
 	laterFields fitness.RowFields
-	// usedSince is set if the import's school has written to one of the student's scorecards since.
+	// usedSince is set if the import's school has written to one of the student's scorecards since changedAt.
 	usedSince                     bool
 	nationalNoTaken, localNoTaken bool
-	// withdrawnHolder is a withdrawn student who has the earlier local number, and must give it up if it is restored.
+	// withdrawnHolder is a withdrawn student who has the earlier local number, and must give it up if the revert
+	// restores that number.
 	withdrawnHolder fitness.StudentID
 
 	lines            []*pb.RevertLine

@@ -81,7 +81,7 @@ func (j *revertJob) readTimelines(ctx context.Context, ids []fitness.CardID) ([]
 }
 
 func (j *revertJob) markImports(ctx context.Context, t timeline) error {
-	// A revert that was stopped halfway counts for the scorecards that it reached.
+	// If a revert stopped halfway, its import counts as reverted on the scorecards that the revert reached.
 	revertedHere := map[int64]time.Time{}
 	for i := range slices.Backward(t) {
 		s := &t[i]

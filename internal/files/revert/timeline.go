@@ -26,7 +26,8 @@ type step struct {
 	revertedAt time.Time
 	// revertedIdentity is set for a step that copied a name or number for this import, a reverted import or a revert.
 	revertedIdentity bool
-	// resultsCameBack is set for a removal that was taken back with all its results, and for the step that did so.
+	// resultsCameBack is set on both steps of a pair: a removal from the roster, and the later step that put the
+	// student back with all their results.
 	resultsCameBack bool
 }
 
@@ -69,7 +70,8 @@ func (t timeline) current() *fitness.Scorecard {
 
 func (s *step) enrols() bool { return !s.before.Live() && s.after.Live() }
 
-// stands reports whether the step is someone else's, and has not been reverted.
+// stands reports whether the step remains in effect. It does not if it belongs to this import, to another import that
+// has been reverted, or to a revert.
 func (s *step) stands() bool {
 	return !s.own && s.revertedAt.IsZero() && !s.revertedIdentity && s.cause != fitness.ByRevert
 }
@@ -95,7 +97,7 @@ func (s *step) writes(f field) bool {
 	return !f.same(s.before, s.after)
 }
 
-// movesStudent ignores the region, which is the school's.
+// movesStudent reports whether the step changed the placement. It ignores the region, which belongs to the school.
 func (s *step) movesStudent() bool {
 	before := s.before.Placement
 	before.Region = s.after.Region
@@ -142,8 +144,8 @@ func (t timeline) historyOf(f field) (fieldHistory, bool) {
 	return h, false
 }
 
-// uncover returns the state that has the field's value without the step next, which follows t. It passes over the
-// values of imports that have been reverted.
+// uncover returns the scorecard from which to take the field's value when the step next is undone. t is the steps
+// before next. It skips the values written by imports that have been reverted.
 func (t timeline) uncover(f field, next *step) *fitness.Scorecard {
 	for i := range slices.Backward(t) {
 		s := &t[i]

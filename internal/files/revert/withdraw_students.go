@@ -54,7 +54,8 @@ func (j *revertJob) withdrawStudents(ctx context.Context, added map[fitness.Stud
 	return err
 }
 
-// studentsWithScorecards counts a removed scorecard too, because it can be restored.
+// studentsWithScorecards finds the students who still have a scorecard. A removed scorecard counts too, because it can
+// be restored.
 func (j *revertJob) studentsWithScorecards(ctx context.Context, students []fitness.Student) (map[fitness.StudentID]bool, error) {
 	ids, err := j.cardIDs(ctx, students)
 	if err != nil {

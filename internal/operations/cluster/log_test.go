@@ -52,7 +52,8 @@ func TestConcurrentChangesAreAllKeptUnlessTheyConflict(t *testing.T) {
 	})
 }
 
-// storedLog has every kind of entry, exactly as format 1 wrote it. Add lines to it, but never change one.
+// storedLog has every kind of entry, exactly as the first release (storage format 1) wrote it. Add lines to it, but
+// never change one.
 const storedLog = `{"kind":"add_node","actor":"admin","node":"a","dsn":"clickhouse://a:9000/system","group":"ingest"}
 {"kind":"add_node","actor":"admin","node":"b","dsn":"clickhouse://b:9000/system","group":"default"}
 {"kind":"start_job","schema":1,"compression":"zstd","prefixes":["0_p","1_q"]}

@@ -151,7 +151,8 @@ func joinStudents(source, target *fitness.Student) error {
 	if source.School == target.School {
 		moveNumber(&source.LocalNo, &target.LocalNo)
 	}
-	// A row with a number that has moved matches the target directly, and the source's name in it must not undo the choice.
+	// If the target took a number, the source's old rows now match the target directly. Mark the name as set by hand,
+	// so that those rows cannot rename the target.
 	if target.Identity != before && !students.SameName(source.Name, target.Name) {
 		target.NameByHand = true
 	}

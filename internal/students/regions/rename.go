@@ -52,7 +52,7 @@ func (s *Service) Rename(ctx context.Context, caller scope.Scope, r Renaming) (p
 	if index < 0 {
 		return plan, regionError(apperr.NotFound, "REGION_NOT_FOUND", "there is no region %q", r.Region)
 	}
-	// The region's own spelling does not win here, so that its case can be corrected.
+	// Look for the new name only among the other regions, so that a renaming can change just the case of this one.
 	others := slices.Delete(names, index, index+1)
 	plan = RenamePlan{Region: regions[index], NewName: fitness.RegionSpelling(others, r.NewName)}
 	plan.Merges = slices.Contains(others, plan.NewName)

@@ -48,7 +48,8 @@ func (s *Service) completeSoon(ctx context.Context, transfers []fitness.Transfer
 	logFailure(ctx, s.complete(ctx, transfers))
 }
 
-// confirmation identifies the transfers of one campaign that one call confirmed. They share a write.
+// confirmation identifies the transfers of one campaign that one call confirmed. They share a write. It is unrelated to
+// fitness.Confirmation.
 type confirmation struct {
 	campaign      fitness.CampaignID
 	micros        int64

@@ -10,7 +10,7 @@ import type { FieldReader } from '../ui/dialogs';
 import { Input } from '../ui/fields';
 import { WithQuery } from '../ui/states';
 
-/** Returns a student's numbers, each with its label. */
+/** Returns a student's national and local numbers as one line of text, each with its label. */
 export const describeNumbers = (student: Student) =>
   (['national_no', 'local_no'] as const)
     .filter((field) => student[field])
