@@ -11,8 +11,8 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Revision is a history entry, with the whole scorecard as it was before.
-type Revision struct {
+// CardChange is a history entry, with the whole scorecard as it was before.
+type CardChange struct {
 	fitness.HistoryEntry
 	// Before is zero for a scorecard's first revision. If the scorecard was outside the caller's scope, only its
 	// Presence is set.
@@ -25,7 +25,7 @@ type Revision struct {
 // next is where the following page starts, and is zero after the last page. During a move, a page may be short.
 func (l *Ledger) Revisions(
 	ctx context.Context, caller scope.Scope, filter fitness.AuditFilter, before fitness.RevisionKey, limit int,
-) (page []Revision, next fitness.RevisionKey, err error) {
+) (page []CardChange, next fitness.RevisionKey, err error) {
 	if filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
 		return nil, next, err
 	}
@@ -58,7 +58,7 @@ func (l *Ledger) Revisions(
 		page, next = nil, fitness.RevisionKey{}
 		for i := range rows {
 			if rows[i].owned {
-				page = append(page, Revision{HistoryEntry: rows[i].HistoryEntry})
+				page = append(page, CardChange{HistoryEntry: rows[i].HistoryEntry})
 			}
 		}
 		if len(rows) == limit {
@@ -91,8 +91,8 @@ func newestRows(rows []historyRow, limit int) []historyRow {
 }
 
 // fillBefore sets each revision's Before. An entry has only the results that changed, so it adds up the earlier entries.
-func fillBefore(ctx context.Context, m *shardrouter.Map, caller scope.Scope, page []Revision) error {
-	wanted := map[fitness.RevisionKey]*Revision{}
+func fillBefore(ctx context.Context, m *shardrouter.Map, caller scope.Scope, page []CardChange) error {
+	wanted := map[fitness.RevisionKey]*CardChange{}
 	var ids []fitness.CardID
 	for i := range page {
 		if card := &page[i].Card; card.Revision > 1 {

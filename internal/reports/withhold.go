@@ -53,40 +53,40 @@ type sizedGroup struct {
 }
 
 // withhold reports which groups to hide. It first hides the groups that are too small. A reader could still work out a
-// hidden group by subtracting the visible rows from a total, so it then hides complementary groups at each coarser
+// withheld group by subtracting the visible rows from a total, so it then hides complementary groups at each coarser
 // level of grouping.
 func withhold(groups []sizedGroup, dimensions analytics.Dimensions, minSize int64) []bool {
-	hidden := make([]bool, len(groups))
+	withheld := make([]bool, len(groups))
 	for i := range groups {
-		hidden[i] = groups[i].tooSmall(minSize)
+		withheld[i] = groups[i].tooSmall(minSize)
 	}
 	for dimensions != 0 {
 		dimensions &^= 1 << (bits.Len8(uint8(dimensions)) - 1) // drop the finest dimension
-		hideComplementaryGroups(groups, hidden, dimensions, minSize)
+		hideComplementaryGroups(groups, withheld, dimensions, minSize)
 	}
-	return hidden
+	return withheld
 }
 
-// hideComplementaryGroups hides more groups within each parent group, smallest first, until the hidden groups together
+// hideComplementaryGroups hides more groups within each parent group, smallest first, until the withheld groups together
 // are not too small.
-func hideComplementaryGroups(groups []sizedGroup, hidden []bool, parent analytics.Dimensions, minSize int64) {
+func hideComplementaryGroups(groups []sizedGroup, withheld []bool, parent analytics.Dimensions, minSize int64) {
 	hiddenSizes := map[groupKey]groupSize{}
 	for i := range groups {
-		if hidden[i] {
+		if withheld[i] {
 			key := groups[i].parentKey(parent)
 			hiddenSizes[key] = hiddenSizes[key].plus(groups[i].groupSize)
 		}
 	}
 	var candidates []int
 	for i := range groups {
-		if !hidden[i] && hiddenSizes[groups[i].parentKey(parent)].tooSmall(minSize) {
+		if !withheld[i] && hiddenSizes[groups[i].parentKey(parent)].tooSmall(minSize) {
 			candidates = append(candidates, i)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b int) int { return cmp.Compare(groups[a].students, groups[b].students) })
 	for _, i := range candidates {
 		if key := groups[i].parentKey(parent); hiddenSizes[key].tooSmall(minSize) {
-			hidden[i], hiddenSizes[key] = true, hiddenSizes[key].plus(groups[i].groupSize)
+			withheld[i], hiddenSizes[key] = true, hiddenSizes[key].plus(groups[i].groupSize)
 		}
 	}
 }

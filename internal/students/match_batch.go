@@ -147,7 +147,7 @@ func (b *batchMatcher) matchRow(row fitness.Identity) *Match {
 	}
 	for _, id := range b.corrections.formerOwners(row) {
 		found := b.byID[id]
-		if found != nil && !found.Withdrawn && b.isCalled(found, row.Name) && b.corrections.hadNumbers(found, row) {
+		if found != nil && !found.Withdrawn && b.isCalled(found, row.Name) && b.corrections.changedNumbersByHand(found, row) {
 			match := b.matchKnown(found, row)
 			match.ByLocalNo = row.NationalNo == ""
 			return match

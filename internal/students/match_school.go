@@ -76,9 +76,9 @@ func (c *corrections) hadName(student *fitness.Student, name string) bool {
 	return student.NameByHand && c.had(student.ID, fieldName, NameKey(name))
 }
 
-// hadNumbers takes a student who once had one of the row's numbers. It reports whether their number or school was
+// changedNumbersByHand takes a student who once had one of the row's numbers. It reports whether their number or school was
 // changed by hand, and they have no national number that contradicts the row.
-func (c *corrections) hadNumbers(student *fitness.Student, row fitness.Identity) bool {
+func (c *corrections) changedNumbersByHand(student *fitness.Student, row fitness.Identity) bool {
 	return (student.NumberByHand || student.SchoolByHand) &&
 		(row.NationalNo == "" || student.NationalNo == "" || c.had(student.ID, fieldNationalNo, row.NationalNo))
 }

@@ -19,12 +19,12 @@ import (
 // maxChangesSampled is how many lines a dry run prints of each kind that it does not print in full.
 const maxChangesSampled = 20
 
-// changeKinds are the kinds of change in an import's summary. If named is set, every import prints all the lines of
+// changeKinds are the kinds of change in an import's summary. If alwaysPrinted is set, every import prints all the lines of
 // that kind. A dry run also prints the first lines of the other kinds.
 var changeKinds = []struct {
-	kind  pb.ImportChangeKind
-	label string
-	named bool
+	kind          pb.ImportChangeKind
+	label         string
+	alwaysPrinted bool
 }{
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_TRANSFER, "transferred from other schools", true},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_OTHER_SCHOOL, "enrolled from other schools", true},
@@ -68,11 +68,11 @@ func (r *runner) printNotableChanges(ctx context.Context, conn *grpc.ClientConn,
 	notShown := 0
 	for _, k := range changeKinds {
 		count := int(notableCount(details, k.kind))
-		if count == 0 || (!k.named && !details.GetOptions().GetDryRun()) {
+		if count == 0 || (!k.alwaysPrinted && !details.GetOptions().GetDryRun()) {
 			continue
 		}
 		limit := importer.MaxChanges
-		if !k.named {
+		if !k.alwaysPrinted {
 			limit = maxChangesSampled
 		}
 		printed, err := r.printChanges(ctx, conn, job.GetId(), k.kind, limit)

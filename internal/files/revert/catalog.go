@@ -27,7 +27,7 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 	if err := apperr.First(err, j.run.Save(ctx, jobs.Update{Stage: "students"})); err != nil {
 		return err
 	}
-	for _, id := range append([]int64{j.imported.ID}, earlier...) {
+	for _, id := range append([]int64{j.importJob.ID}, earlier...) {
 		if id > j.checkpoint.Import {
 			continue
 		}
@@ -58,10 +58,10 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 // earlierImportsWithKeptRecords returns the ids of the school's earlier imports whose revert had to keep some record in
 // the catalog, newest first.
 func (j *revertJob) earlierImportsWithKeptRecords(ctx context.Context) ([]int64, error) {
-	if j.imported.School == 0 {
+	if j.importJob.School == 0 {
 		return nil, nil
 	}
-	reverts, err := j.catalog.Jobs(ctx, jobs.Job{Kind: kind, School: j.imported.School, State: store.JobSucceeded}, 0, maxEarlierReverts)
+	reverts, err := j.catalog.Jobs(ctx, jobs.Job{Kind: kind, School: j.importJob.School, State: store.JobSucceeded}, 0, maxEarlierReverts)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (j *revertJob) earlierImportsWithKeptRecords(ctx context.Context) ([]int64,
 		if err := proto.Unmarshal(reverts[i].Details, &details); err != nil {
 			return nil, err
 		}
-		if !details.GetDryRun() && details.GetRecordsKept() > 0 && details.GetImportJobId() < j.imported.ID {
+		if !details.GetDryRun() && details.GetRecordsKept() > 0 && details.GetImportJobId() < j.importJob.ID {
 			ids = append(ids, details.GetImportJobId())
 		}
 	}
@@ -100,7 +100,7 @@ func (j *revertJob) revertStudents(ctx context.Context, imported fitness.JobRef)
 			}
 			j.checkpoint.AfterAudit = entries[i].ID
 		}
-		if imported.ID != j.imported.ID {
+		if imported.ID != j.importJob.ID {
 			if err := apperr.First(j.keepListedStudents(ctx, added), j.keepListedStudents(ctx, updated)); err != nil {
 				return err
 			}
@@ -124,7 +124,7 @@ func revives(entry *fitness.AuditEntry) bool {
 
 // keepListedStudents filters audit entries, keeping only those about students who have a row in the reverted import.
 func (j *revertJob) keepListedStudents(ctx context.Context, entries map[fitness.StudentID]*fitness.AuditEntry) error {
-	ids := lists.Map(slices.Collect(maps.Keys(entries)), func(id fitness.StudentID) fitness.CardID { return fitness.NewCardID(j.imported.Campaign, id) })
+	ids := lists.Map(slices.Collect(maps.Keys(entries)), func(id fitness.StudentID) fitness.CardID { return fitness.NewCardID(j.importJob.Campaign, id) })
 	timelines, err := j.readTimelines(ctx, ids)
 	for i, t := range timelines {
 		if !slices.ContainsFunc(t, func(s step) bool { return s.own }) {
@@ -177,8 +177,8 @@ func (j *revertJob) presenceOf(card *fitness.Scorecard) fitness.Presence {
 
 // addRecordLine adds a line about a student's record or the school. What an earlier revert kept is not listed again.
 func (j *revertJob) addRecordLine(line *pb.RevertLine) {
-	if line.GetKeptReason() != restored {
-		if j.checkpoint.Import != j.imported.ID {
+	if line.GetKeptReason() != notKept {
+		if j.checkpoint.Import != j.importJob.ID {
 			return
 		}
 		j.details.RecordsKept++

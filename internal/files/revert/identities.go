@@ -7,20 +7,20 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 )
 
-// schoolKnowledge is the name and local number by which a scorecard's school knows the student. The catalog cannot
+// cardIdentity is the name and local number by which a scorecard's school knows the student. The catalog cannot
 // always restore them: it has only the local number at the student's current school, it may have no name, and copying
 // from it never clears a scorecard's name.
-type schoolKnowledge struct {
+type cardIdentity struct {
 	localNo, name string
 }
 
-func knowledgeOf(card *fitness.Scorecard) schoolKnowledge {
-	return schoolKnowledge{card.LocalNo, card.Name}
+func cardIdentityOf(card *fitness.Scorecard) cardIdentity {
+	return cardIdentity{card.LocalNo, card.Name}
 }
 
-// knowledgeToRestore returns what the scorecard's school would know without the reverted imports. It returns false if
+// cardIdentityToRestore returns what the scorecard's school would know without the reverted imports. It returns false if
 // the scorecard already has that, or was itself added by those imports.
-func (t timeline) knowledgeToRestore() (known schoolKnowledge, differs bool) {
+func (t timeline) cardIdentityToRestore() (known cardIdentity, differs bool) {
 	enrolled := false
 	for i := range t {
 		s := &t[i]
@@ -31,7 +31,7 @@ func (t timeline) knowledgeToRestore() (known schoolKnowledge, differs bool) {
 		if s.confirmation != nil {
 			given = s.confirmation.Fields
 		}
-		before, after := knowledgeOf(s.before), knowledgeOf(s.after)
+		before, after := cardIdentityOf(s.before), cardIdentityOf(s.after)
 		if s.enrols() || before.localNo != after.localNo || given&fitness.RowLocalNo != 0 {
 			known.localNo = after.localNo
 		}
@@ -40,7 +40,7 @@ func (t timeline) knowledgeToRestore() (known schoolKnowledge, differs bool) {
 		}
 		enrolled = enrolled || s.enrols()
 	}
-	return known, enrolled && known != knowledgeOf(t.current())
+	return known, enrolled && known != cardIdentityOf(t.current())
 }
 
 // restoreIdentities brings the names and numbers on these students' scorecards up to date, in every campaign.
@@ -65,9 +65,9 @@ func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.
 	}
 	edits := map[fitness.CampaignID][]ledger.Edit{}
 	for i, t := range timelines {
-		if known, differs := t.knowledgeToRestore(); differs && t.current().School == j.imported.School {
+		if known, differs := t.cardIdentityToRestore(); differs && t.current().School == j.importJob.School {
 			campaign := ids[i].Campaign()
-			edits[campaign] = append(edits[campaign], knowledgeEdit(students[i%len(students)], t.current(), known))
+			edits[campaign] = append(edits[campaign], cardIdentityEdit(students[i%len(students)], t.current(), known))
 		}
 	}
 	for campaign := range edits {
@@ -82,7 +82,7 @@ func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.
 	return nil
 }
 
-func knowledgeEdit(student fitness.Student, planned *fitness.Scorecard, known schoolKnowledge) ledger.Edit {
+func cardIdentityEdit(student fitness.Student, planned *fitness.Scorecard, known cardIdentity) ledger.Edit {
 	return ledger.Edit{Student: student.ID, Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {
 		if card.Identity != planned.Identity || card.School != planned.School {
 			return nil, nil

@@ -20,8 +20,8 @@ const (
 	maxKeptLines     = 100_000
 )
 
-// restored is the KeptReason of a change that the revert undoes.
-const restored = pb.KeptReason_KEPT_REASON_UNSPECIFIED
+// notKept is the KeptReason of a change that the revert undoes.
+const notKept = pb.KeptReason_KEPT_REASON_UNSPECIFIED
 
 func newLine(subject pb.RevertSubject, student fitness.StudentID, identity fitness.Identity, reason pb.KeptReason) *pb.RevertLine {
 	return &pb.RevertLine{Subject: subject, StudentId: int32(student), StudentNo: identity.Number(), StudentName: identity.Name, KeptReason: reason}
@@ -38,7 +38,7 @@ func textValue(text string) *pb.RevertValue {
 func (j *revertJob) takeLines() (entries []jobs.Entry, _ error) {
 	for _, line := range j.lines {
 		list, count, limit := RestoredList, &j.details.RestoredCount, int32(maxRestoredLines)
-		if line.GetKeptReason() != restored {
+		if line.GetKeptReason() != notKept {
 			list, count, limit = KeptList, &j.details.KeptCount, maxKeptLines
 		}
 		if *count++; *count > limit {

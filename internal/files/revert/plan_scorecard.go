@@ -18,8 +18,8 @@ type scorecardPlan struct {
 	lines    []*pb.RevertLine
 	// format1 is set if the import's change was recorded in storage format 1.
 	format1 bool
-	// knowledgeDiffers is set if the scorecard has a name or local number from a reverted import.
-	knowledgeDiffers bool
+	// cardIdentityDiffers is set if the scorecard has a name or local number from a reverted import.
+	cardIdentityDiffers bool
 }
 
 func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecardPlan {
@@ -31,7 +31,7 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecar
 	}
 	first := &t[slices.IndexFunc(t, func(s step) bool { return s.own })]
 	p.format1 = first.job.Created == 0
-	_, p.knowledgeDiffers = t.knowledgeToRestore()
+	_, p.cardIdentityDiffers = t.cardIdentityToRestore()
 	if merged := p.current.MergedInto != 0; merged || !p.current.Live() || p.current.School != presence.imported.School {
 		if (merged || presence.later != nil) && first.confirmation == nil {
 			p.lines = append(p.lines, newLine(pb.RevertSubject_REVERT_SUBJECT_SCORECARD, p.student(), presence.imported.Identity, p.whyOutOfReach(presence)))
@@ -61,7 +61,7 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecar
 	}
 	if leavesRoster {
 		p.restore(presence)
-		p.lines = append(p.lines, p.scorecardLine(presence, restored))
+		p.lines = append(p.lines, p.scorecardLine(presence, notKept))
 	} else if p.format1 && !first.enrols() && first.before.Name != first.after.Name {
 		line := newLine(pb.RevertSubject_REVERT_SUBJECT_NAME, p.student(), p.current.Identity, pb.KeptReason_KEPT_REASON_NOT_RECORDED)
 		line.Before, line.Imported, line.Current = textValue(first.before.Name), textValue(first.after.Name), textValue(p.current.Name)
@@ -113,7 +113,7 @@ func (p *scorecardPlan) planField(h fieldHistory, withLine bool) {
 	if !withLine || nothingToUndo || h.field == placedByHandField {
 		return
 	}
-	line := newLine(fieldSubjects[h.field], p.student(), p.current.Identity, keptReason(h, restored))
+	line := newLine(fieldSubjects[h.field], p.student(), p.current.Identity, keptReason(h, notKept))
 	line.Before, line.Imported, line.LaterJobId = h.value(h.earlier), h.value(h.imported), laterImport(h)
 	if h.later != nil {
 		line.Current = h.value(p.current)

@@ -97,11 +97,11 @@ func (p *studentPlan) decide(schools map[fitness.SchoolID]fitness.School) []*pb.
 		if present {
 			return reason
 		}
-		return restored
+		return notKept
 	}
 	if p.restores(studentField{
 		pb.RevertSubject_REVERT_SUBJECT_NAME, func(s *fitness.Student) string { return s.Name },
-		p.current.NameByHand, p.laterFields&fitness.RowName != 0, restored,
+		p.current.NameByHand, p.laterFields&fitness.RowName != 0, notKept,
 	}) {
 		p.restored.Name, p.restored.NameByHand = p.earlier.Name, p.earlier.NameByHand
 	}
@@ -147,7 +147,7 @@ func (p *studentPlan) restores(f studentField) bool {
 	}
 	// An import fills in a blank field even if the student's record is marked as corrected.
 	f.byHand = f.byHand && (earlier != "" || current != imported)
-	line := newLine(f.subject, p.current.ID, p.shownIdentity(), restored)
+	line := newLine(f.subject, p.current.ID, p.shownIdentity(), notKept)
 	line.Before, line.Imported = textValue(earlier), textValue(imported)
 	switch {
 	case isBack:
@@ -162,7 +162,7 @@ func (p *studentPlan) restores(f studentField) bool {
 	default:
 		line.KeptReason = f.obstacle
 	}
-	if p.lines = append(p.lines, line); line.GetKeptReason() != restored {
+	if p.lines = append(p.lines, line); line.GetKeptReason() != notKept {
 		line.Current = textValue(current)
 		return false
 	}

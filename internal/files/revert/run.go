@@ -40,8 +40,8 @@ type revertJob struct {
 	scope      scope.Scope
 	details    *pb.RevertDetails
 	checkpoint checkpoint
-	// imported is the import that is reverted.
-	imported jobs.Job
+	// importJob is the import that is reverted.
+	importJob jobs.Job
 	// mayRepeat is set during a resumed run's first batch, which an earlier run may have written but not counted.
 	mayRepeat bool
 
@@ -81,10 +81,10 @@ func (r *Reverter) run(ctx context.Context, run *jobs.Run) error {
 }
 
 func (j *revertJob) revert(ctx context.Context) (err error) {
-	if j.imported, err = j.catalog.Job(ctx, j.details.GetImportJobId()); err != nil {
+	if j.importJob, err = j.catalog.Job(ctx, j.details.GetImportJobId()); err != nil {
 		return err
 	}
-	importDetails, err := revertibleDetails(j.imported)
+	importDetails, err := revertibleDetails(j.importJob)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (j *revertJob) revert(ctx context.Context) (err error) {
 		j.details.AlreadyRevertedByJobId = id
 		return j.save(ctx, jobs.Update{})
 	}
-	campaign, err := j.catalog.Campaign(ctx, j.imported.Campaign)
+	campaign, err := j.catalog.Campaign(ctx, j.importJob.Campaign)
 	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (j *revertJob) revert(ctx context.Context) (err error) {
 
 // markReverted names this job in the import's details.
 func (j *revertJob) markReverted(ctx context.Context) error {
-	_, err := j.catalog.ChangeJob(ctx, j.imported.ID, func(job *jobs.Job) error {
+	_, err := j.catalog.ChangeJob(ctx, j.importJob.ID, func(job *jobs.Job) error {
 		details, err := revertibleDetails(*job)
 		if err != nil || details.GetRevertedByJobId() != 0 {
 			return err

@@ -35,7 +35,7 @@ func (j *revertJob) revertSchool(ctx context.Context, imported fitness.JobRef) e
 			return err
 		}
 	}
-	j.details.SchoolDeleted = line.GetKeptReason() == restored
+	j.details.SchoolDeleted = line.GetKeptReason() == notKept
 	j.addRecordLine(line)
 	return nil
 }
@@ -66,7 +66,7 @@ func (j *revertJob) deleteSchool(ctx context.Context, id fitness.SchoolID) (pb.K
 	reason := fitness.OriginOf(ctx).Reason
 	contents, err := j.students.DeleteSchool(ctx, j.scope, id, reason)
 	if err != nil || contents.School.State == fitness.StateDeleted {
-		return restored, err
+		return notKept, err
 	}
 	_, err = j.students.RestoreSchool(ctx, j.scope, id, reason) // DeleteSchool has hidden it
 	return pb.KeptReason_KEPT_REASON_IN_USE, err

@@ -23,7 +23,7 @@ func (j *revertJob) revertScorecards(ctx context.Context) error {
 		if err := j.waitForViewBacklog(ctx); err != nil {
 			return err
 		}
-		ids, next, err := j.ledger.JobCards(ctx, j.scope, j.imported.ID, j.imported.Campaign, j.checkpoint.AfterCard, batchSize)
+		ids, next, err := j.ledger.JobCards(ctx, j.scope, j.importJob.ID, j.importJob.Campaign, j.checkpoint.AfterCard, batchSize)
 		if err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func (j *revertJob) revertScorecards(ctx context.Context) error {
 			return err
 		}
 		if j.checkpoint.AfterCard, j.checkpoint.Cards = next, j.checkpoint.Cards+int64(len(ids)); next == 0 {
-			j.checkpoint.Import = j.imported.ID
+			j.checkpoint.Import = j.importJob.ID
 		}
 		if err := j.save(ctx, jobs.Update{}); err != nil {
 			return err
@@ -49,7 +49,7 @@ func (j *revertJob) waitForViewBacklog(ctx context.Context) error {
 	if j.details.GetDryRun() {
 		return nil
 	}
-	return importer.WaitForViewBacklog(ctx, j.ledger, j.imported.Campaign)
+	return importer.WaitForViewBacklog(ctx, j.ledger, j.importJob.Campaign)
 }
 
 // revertBatch plans and writes scorecards. A scorecard that changes in between is planned again.
@@ -99,7 +99,7 @@ func (j *revertJob) commit(ctx context.Context, edits []ledger.Edit) (stale []fi
 		return nil, nil
 	}
 	outcomes, err := j.ledger.Commit(ctx, &ledger.Write{
-		Scope: j.scope, Campaign: j.imported.Campaign, Cause: fitness.ByRevert, Reason: fitness.OriginOf(ctx).Reason, Edits: edits,
+		Scope: j.scope, Campaign: j.importJob.Campaign, Cause: fitness.ByRevert, Reason: fitness.OriginOf(ctx).Reason, Edits: edits,
 	})
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (j *revertJob) commit(ctx context.Context, edits []ledger.Edit) (stale []fi
 	for i := range outcomes {
 		switch err := outcomes[i].Err; {
 		case errors.Is(err, errPlanIsStale), apperr.ReasonOf(err) == fitness.ReasonStudentErased, apperr.ReasonOf(err) == fitness.ReasonStudentMerged:
-			stale = append(stale, fitness.NewCardID(j.imported.Campaign, edits[i].Student))
+			stale = append(stale, fitness.NewCardID(j.importJob.Campaign, edits[i].Student))
 		case err != nil:
 			return nil, err
 		}
@@ -126,7 +126,7 @@ func (j *revertJob) finishBatch(ctx context.Context, ids []fitness.CardID, plans
 			j.offRoster[id] = plan.restored.Presence
 		}
 		// A scorecard that goes back to another school gets that school's old copy of the identity.
-		if plan.knowledgeDiffers || plan.restored.School != plan.current.School {
+		if plan.cardIdentityDiffers || plan.restored.School != plan.current.School {
 			outdated = append(outdated, id.Student())
 		}
 	}

@@ -85,7 +85,7 @@ func (j *revertJob) markImports(ctx context.Context, t timeline) error {
 	revertedHere := map[int64]time.Time{}
 	for i := range slices.Backward(t) {
 		s := &t[i]
-		s.own = s.cause == fitness.ByImport && s.madeBy(&j.imported)
+		s.own = s.cause == fitness.ByImport && s.madeBy(&j.importJob)
 		if s.own || s.job.ID == 0 || (s.cause != fitness.ByImport && s.cause != fitness.ByRevert && s.cause != fitness.ByIdentity) {
 			continue
 		}
@@ -96,7 +96,7 @@ func (j *revertJob) markImports(ctx context.Context, t timeline) error {
 		case s.confirmation != nil && job.Kind != importer.Kind: // only imports and merges leave confirmations
 			s.cause = fitness.ByMerge
 		case s.cause == fitness.ByIdentity:
-			s.revertedIdentity = job.ID == j.imported.ID || job.reverts != 0 || !job.revertedAt.IsZero()
+			s.revertedIdentity = job.ID == j.importJob.ID || job.reverts != 0 || !job.revertedAt.IsZero()
 		case s.cause == fitness.ByRevert:
 			revertedHere[job.reverts] = s.time
 		case job.revertedAt.IsZero():

@@ -21,7 +21,7 @@ func (j *revertJob) withdrawStudents(ctx context.Context, added map[fitness.Stud
 	}
 	var toWithdraw []fitness.Student
 	for _, student := range students {
-		reason, shown := restored, student.Identity
+		reason, shown := notKept, student.Identity
 		switch {
 		case student.Withdrawn:
 		case student.MergedInto != 0:
@@ -35,7 +35,7 @@ func (j *revertJob) withdrawStudents(ctx context.Context, added map[fitness.Stud
 		default:
 			toWithdraw = append(toWithdraw, student)
 		}
-		if reason == restored {
+		if reason == notKept {
 			j.details.StudentsWithdrawn++
 		}
 		j.addRecordLine(newLine(pb.RevertSubject_REVERT_SUBJECT_STUDENT, student.ID, shown, reason))

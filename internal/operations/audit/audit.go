@@ -161,7 +161,7 @@ func (s *Service) logSource(filter fitness.AuditFilter, mark *int64, limit int) 
 func (s *Service) historySource(caller scope.Scope, filter fitness.AuditFilter, mark *fitness.RevisionKey, limit int) *source {
 	before := *mark
 	return &source{read: func(ctx context.Context) (rows []row, more bool, err error) {
-		var revisions []ledger.Revision
+		var revisions []ledger.CardChange
 		revisions, before, err = s.Ledger.Revisions(ctx, caller, filter, before, limit)
 		more = before.Time != 0
 		if mark.Time == 0 && len(revisions) > 0 {

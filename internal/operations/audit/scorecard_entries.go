@@ -10,7 +10,7 @@ import (
 )
 
 // scorecardEntry describes a revision. It returns nil for a revision that changed only versions, scores or copied fields.
-func (d *describer) scorecardEntry(ctx context.Context, r *ledger.Revision) (*pb.AuditEntry, error) {
+func (d *describer) scorecardEntry(ctx context.Context, r *ledger.CardChange) (*pb.AuditEntry, error) {
 	card := &r.Card
 	action, changes := scorecardAction(r), append(d.headingChanges(ctx, r), d.resultChanges(r)...)
 	if card.Presence == fitness.Erased {
@@ -29,7 +29,7 @@ func (d *describer) scorecardEntry(ctx context.Context, r *ledger.Revision) (*pb
 	return entry, d.err
 }
 
-func scorecardAction(r *ledger.Revision) string {
+func scorecardAction(r *ledger.CardChange) string {
 	switch was, is := r.Before.Presence, r.Card.Presence; {
 	case is == fitness.Erased:
 		return string(fitness.ActionErase)
@@ -48,7 +48,7 @@ func scorecardAction(r *ledger.Revision) string {
 }
 
 // headingChanges compares the fields of a scorecard other than its results.
-func (d *describer) headingChanges(ctx context.Context, r *ledger.Revision) (changes []*pb.AuditChange) {
+func (d *describer) headingChanges(ctx context.Context, r *ledger.CardChange) (changes []*pb.AuditChange) {
 	compare := func(field, before, after string) {
 		if before != after {
 			changes = append(changes, &pb.AuditChange{Field: field, Before: before, After: after})
@@ -86,7 +86,7 @@ func gradeText(grade fitness.Grade) string {
 }
 
 // resultChanges leaves out derived items, which follow from the others.
-func (d *describer) resultChanges(r *ledger.Revision) (changes []*pb.AuditChange) {
+func (d *describer) resultChanges(r *ledger.CardChange) (changes []*pb.AuditChange) {
 	for _, result := range r.Card.Results {
 		item := d.items[result.Item]
 		if item == nil || item.Derived() || result.Item == fitness.TotalItem {

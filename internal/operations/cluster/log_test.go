@@ -72,7 +72,7 @@ const storedLog = `{"kind":"add_node","actor":"admin","node":"a","dsn":"clickhou
 {"kind":"start_job","actor":"admin","schema":1,"compression":"lz4","prefixes":["0_s"]}
 {"kind":"roll_back","problem":"why"}`
 
-func readLog(t *testing.T, text string) (*state, error) {
+func storeAndReplayLog(t *testing.T, text string) (*state, error) {
 	catalog := openCatalog(t, testenv.SQLite)
 	for i, line := range strings.Split(text, "\n") {
 		_, err := catalog.AppendClusterLog(t.Context(), store.ClusterEntry{Seq: int64(i + 1), Written: time.Now(), Change: []byte(line)})
@@ -92,7 +92,7 @@ func TestChangesAreStoredAsInFormat1(t *testing.T) {
 }
 
 func TestNodeTablesAreNamedAsInFormat1(t *testing.T) {
-	s, err := readLog(t, storedLog)
+	s, err := storeAndReplayLog(t, storedLog)
 	require.NoError(t, err)
 	assert.Equal(t, []analytics.NodeTable{
 		{Name: "writer_0_p_4", Role: "closed", Prefix: "0_p"},
@@ -103,7 +103,7 @@ func TestNodeTablesAreNamedAsInFormat1(t *testing.T) {
 }
 
 func TestAStoredLogOpens(t *testing.T) {
-	s, err := readLog(t, storedLog)
+	s, err := storeAndReplayLog(t, storedLog)
 	require.NoError(t, err)
 	assert.Equal(t, []node{{name: "a", dsn: "clickhouse://a:9000/system", group: "ingest"}}, s.nodes)
 	assert.Equal(t, []shardTable{
@@ -117,7 +117,7 @@ func TestAStoredLogOpens(t *testing.T) {
 
 func TestALogFromALaterReleaseIsRefused(t *testing.T) {
 	for _, entry := range []string{`{"kind":"split_shard"}`, `{"kind":"start_job","schema":2,"prefixes":["0_t"]}`} {
-		_, err := readLog(t, storedLog+"\n"+entry)
+		_, err := storeAndReplayLog(t, storedLog+"\n"+entry)
 		assert.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(err), entry)
 	}
 }

@@ -48,9 +48,8 @@ func (s *Service) completeSoon(ctx context.Context, transfers []fitness.Transfer
 	logFailure(ctx, s.complete(ctx, transfers))
 }
 
-// confirmation identifies the transfers of one campaign that one call confirmed. They share a write. It is unrelated to
-// fitness.Confirmation.
-type confirmation struct {
+// confirmedBatch identifies the transfers of one campaign that one call confirmed. They share a write.
+type confirmedBatch struct {
 	campaign      fitness.CampaignID
 	micros        int64
 	actor, reason string
@@ -58,20 +57,20 @@ type confirmation struct {
 
 // complete moves the scorecards of the transfers that are confirmed, and updates those transfers in place.
 func (s *Service) complete(ctx context.Context, transfers []fitness.Transfer) (firstErr error) {
-	var order []confirmation
-	groups := map[confirmation][]fitness.Transfer{}
+	var order []confirmedBatch
+	groups := map[confirmedBatch][]fitness.Transfer{}
 	for _, t := range transfers {
 		if t.State != fitness.TransferConfirmed {
 			continue
 		}
-		c := confirmation{t.Campaign, t.Decided.Time.UnixMicro(), t.Decided.Actor, t.Decided.Reason}
+		c := confirmedBatch{t.Campaign, t.Decided.Time.UnixMicro(), t.Decided.Actor, t.Decided.Reason}
 		if groups[c] == nil {
 			order = append(order, c)
 		}
 		groups[c] = append(groups[c], t)
 	}
 	// A student who was transferred twice must pass through the schools in order.
-	slices.SortFunc(order, func(a, b confirmation) int { return cmp.Compare(a.micros, b.micros) })
+	slices.SortFunc(order, func(a, b confirmedBatch) int { return cmp.Compare(a.micros, b.micros) })
 	updated := map[int64]fitness.Transfer{}
 	for _, c := range order {
 		completed, err := s.completeGroup(fitness.WithOrigin(ctx, fitness.Origin{Actor: c.actor, Reason: c.reason}), c, groups[c])
@@ -90,7 +89,7 @@ func (s *Service) complete(ctx context.Context, transfers []fitness.Transfer) (f
 //
 // If the scorecard is refused, as when its campaign was locked after the confirmation, the transfer is completed without
 // it. The new school can request the scorecard once the campaign is open.
-func (s *Service) completeGroup(ctx context.Context, c confirmation, transfers []fitness.Transfer) (_ []fitness.Transfer, firstErr error) {
+func (s *Service) completeGroup(ctx context.Context, c confirmedBatch, transfers []fitness.Transfer) (_ []fitness.Transfer, firstErr error) {
 	write, err := s.moveWrite(ctx, c, transfers)
 	if err != nil {
 		return nil, err
@@ -124,7 +123,7 @@ var movedNote = []byte{1}
 
 // moveWrite returns the write that moves the scorecards, with one edit for each student. Its request id keeps a late
 // repeat from moving a scorecard that has since gone back to the old school.
-func (s *Service) moveWrite(ctx context.Context, c confirmation, transfers []fitness.Transfer) (*ledger.Write, error) {
+func (s *Service) moveWrite(ctx context.Context, c confirmedBatch, transfers []fitness.Transfer) (*ledger.Write, error) {
 	students, err := s.catalog.StudentsByID(ctx, lists.Map(transfers, func(t fitness.Transfer) fitness.StudentID { return t.Student }))
 	if err != nil {
 		return nil, err

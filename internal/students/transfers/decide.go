@@ -78,11 +78,11 @@ func (s *Service) loadForDecision(
 	if err != nil {
 		return nil, nil, err
 	}
-	refusals, checked := map[int64]error{}, map[destination]error{}
+	refusals, checked := map[int64]error{}, map[moveTarget]error{}
 	for _, t := range transfers {
 		refusal := checkDecider(caller, &t, state)
 		if refusal == nil && state == fitness.TransferConfirmed && t.State == fitness.TransferPending {
-			d := destination{t.Campaign, t.To}
+			d := moveTarget{t.Campaign, t.To}
 			if _, known := checked[d]; !known {
 				checked[d] = s.checkDestination(ctx, d)
 			}
@@ -155,7 +155,7 @@ func (s *Service) ChangeStudent(
 	if err := apperr.First(caller.CheckAll(scope.WriteRecords), fitness.CheckText("scorecard_class_name", class, fitness.MaxNameLength)); err != nil {
 		return fitness.Student{}, err
 	}
-	if err := s.checkDestination(ctx, destination{move.Campaign, change.School.Value}); err != nil {
+	if err := s.checkDestination(ctx, moveTarget{move.Campaign, change.School.Value}); err != nil {
 		return fitness.Student{}, err
 	}
 	student, err := s.students.ChangeStudent(ctx, caller, id, change)

@@ -54,7 +54,7 @@ func (s *Service) Request(ctx context.Context, caller scope.Scope, req Request) 
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	if err := s.checkDestination(ctx, destination{req.Campaign, req.School}); err != nil {
+	if err := s.checkDestination(ctx, moveTarget{req.Campaign, req.School}); err != nil {
 		return nil, err
 	}
 	outcomes, err := s.findStudents(ctx, req)

@@ -102,15 +102,15 @@ func (s *Service) withSchools(ctx context.Context, outcomes []Outcome) ([]Outcom
 	return outcomes, err
 }
 
-// destination is the campaign and the school that a scorecard is to move to.
-type destination struct {
+// moveTarget is the campaign and the school that a scorecard is to move to.
+type moveTarget struct {
 	campaign fitness.CampaignID
 	school   fitness.SchoolID
 }
 
 // checkDestination returns an error unless the campaign is open and the school is in use. It reads the catalog, because
 // the ledger's copy of the campaign may be old.
-func (s *Service) checkDestination(ctx context.Context, d destination) error {
+func (s *Service) checkDestination(ctx context.Context, d moveTarget) error {
 	_, schoolErr := s.catalog.School(ctx, d.school)
 	campaign, err := s.catalog.Campaign(ctx, d.campaign)
 	return apperr.First(schoolErr, err, ledger.CheckOpen(campaign))
