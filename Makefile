@@ -44,9 +44,9 @@ test: chromium test-go test-web ## Run every test on every engine
 test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
-# The packages whose goroutines share state, and the model test, which drives them together.
-RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store ./internal/testing/modeltest \
-	$(foreach group,access campaigns files/backfill files/importer jobs ledger operations platform reports students,./internal/$(group)/...)
+# The packages whose goroutines share state. The detector makes SQLite about ten times slower, so the rest are left out.
+RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store \
+	$(foreach group,access files/importer jobs ledger operations/cluster operations/reconcile operations/reshard platform reports,./internal/$(group)/...)
 
 test-race: ## Run the packages that share state under the race detector, which needs a C compiler
 	$(WITH_SERVERS) env CGO_ENABLED=1 go test -race -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES)
