@@ -10,15 +10,20 @@ func (s *Standard) NotApplicable(c *Scorecard, r Result) bool {
 	if item == nil { // an earlier standard had the item
 		return true
 	}
-	if item.Derived() || s.Scores(item, c.Sex, c.Grade) {
-		return false
-	}
-	for other := range s.groups {
-		if s.Scores(item, other.sex, other.grade) {
-			return true
+	return !item.Derived() && s.scoredItems[item.Code] && !s.Scores(item, c.Sex, c.Grade)
+}
+
+// findScoredItems returns the codes of the items that are scored for at least one sex and grade.
+func (s *Standard) findScoredItems() map[string]bool {
+	scored := map[string]bool{}
+	for i := range s.Items {
+		for c := range s.groups {
+			if s.Scores(&s.Items[i], c.sex, c.grade) {
+				scored[s.Items[i].Code] = true
+			}
 		}
 	}
-	return false
+	return scored
 }
 
 // ForOtherSex reports whether, in that grade, the item is scored only for the other sex. No write can add such a result,

@@ -92,6 +92,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 			return nil, err
 		}
 	}
+	s.scoredItems = s.findScoredItems()
 	return s, nil
 }
 

@@ -29,6 +29,7 @@ type Standard struct {
 	bandDecimals int
 	stages       []gradeSpan
 	groups       map[cohort]*group
+	scoredItems  map[string]bool
 }
 
 // Item is something that is measured, such as height, or derived from measurements, such as BMI.
