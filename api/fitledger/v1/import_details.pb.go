@@ -88,6 +88,9 @@ type ImportOptions struct {
 	DryRun bool `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
 	// Replaces changes that were made by hand. By default the import keeps them.
 	Overwrite bool `protobuf:"varint,5,opt,name=overwrite,proto3" json:"overwrite,omitempty"`
+	// For retakes. A stored value stays in place if the file has a worse value, an absence or an exemption for it, even
+	// with overwrite. Items with no better direction, such as height, are replaced as usual.
+	KeepBest bool `protobuf:"varint,13,opt,name=keep_best,json=keepBest,proto3" json:"keep_best,omitempty"`
 	// The encoding of a text file that has no byte-order mark, such as "gb18030". Defaults to the server's
 	// imports.encoding setting, or UTF-8 if that is not set.
 	Encoding string `protobuf:"bytes,6,opt,name=encoding,proto3" json:"encoding,omitempty"`
@@ -173,6 +176,13 @@ func (x *ImportOptions) GetOverwrite() bool {
 	return false
 }
 
+func (x *ImportOptions) GetKeepBest() bool {
+	if x != nil {
+		return x.KeepBest
+	}
+	return false
+}
+
 func (x *ImportOptions) GetEncoding() string {
 	if x != nil {
 		return x.Encoding
@@ -243,6 +253,8 @@ type ImportDetails struct {
 	ResultsUnchanged int32 `protobuf:"varint,9,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
 	// Results that the file did not replace because they were set or deleted by hand.
 	ResultsKept int32 `protobuf:"varint,10,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
+	// Results that the file did not replace because of keep_best. They are not among results_kept.
+	ResultsBetterKept int32 `protobuf:"varint,27,opt,name=results_better_kept,json=resultsBetterKept,proto3" json:"results_better_kept,omitempty"`
 	// The number of problems of each severity. ListImportProblems returns the first 10,000 of each.
 	ErrorCount   int32 `protobuf:"varint,11,opt,name=error_count,json=errorCount,proto3" json:"error_count,omitempty"`
 	WarningCount int32 `protobuf:"varint,12,opt,name=warning_count,json=warningCount,proto3" json:"warning_count,omitempty"`
@@ -380,6 +392,13 @@ func (x *ImportDetails) GetResultsUnchanged() int32 {
 func (x *ImportDetails) GetResultsKept() int32 {
 	if x != nil {
 		return x.ResultsKept
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetResultsBetterKept() int32 {
+	if x != nil {
+		return x.ResultsBetterKept
 	}
 	return 0
 }
@@ -572,7 +591,7 @@ var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\x81\x03\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\x9e\x03\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
@@ -580,7 +599,8 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"schoolCode\x12\x1b\n" +
 	"\tfile_name\x18\x03 \x01(\tR\bfileName\x12\x17\n" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x1c\n" +
-	"\toverwrite\x18\x05 \x01(\bR\toverwrite\x12\x1a\n" +
+	"\toverwrite\x18\x05 \x01(\bR\toverwrite\x12\x1b\n" +
+	"\tkeep_best\x18\r \x01(\bR\bkeepBest\x12\x1a\n" +
 	"\bencoding\x18\x06 \x01(\tR\bencoding\x12\x18\n" +
 	"\acolumns\x18\a \x03(\tR\acolumns\x12\x14\n" +
 	"\x05grade\x18\b \x01(\x05R\x05grade\x12#\n" +
@@ -589,7 +609,7 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	" \x01(\x0e2\x19.fitledger.v1.RunTimeFormR\arunTime\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\x8d\t\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xbd\t\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12+\n" +
@@ -602,7 +622,8 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x0fresults_changed\x18\b \x01(\x05R\x0eresultsChanged\x12+\n" +
 	"\x11results_unchanged\x18\t \x01(\x05R\x10resultsUnchanged\x12!\n" +
 	"\fresults_kept\x18\n" +
-	" \x01(\x05R\vresultsKept\x12\x1f\n" +
+	" \x01(\x05R\vresultsKept\x12.\n" +
+	"\x13results_better_kept\x18\x1b \x01(\x05R\x11resultsBetterKept\x12\x1f\n" +
 	"\verror_count\x18\v \x01(\x05R\n" +
 	"errorCount\x12#\n" +
 	"\rwarning_count\x18\f \x01(\x05R\fwarningCount\x12\x1d\n" +
