@@ -101,6 +101,10 @@ type ImportOptions struct {
 	// The sex for rows that have none.
 	Sex     Sex         `protobuf:"varint,9,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
 	RunTime RunTimeForm `protobuf:"varint,10,opt,name=run_time,json=runTime,proto3,enum=fitledger.v1.RunTimeForm" json:"run_time,omitempty"`
+	// Says which student a row means, where several students share its name. Each is the `pick` of an ImportCandidate that
+	// an import or dry run of the same file returned. A row is rejected if its pick is not among its candidates. At most
+	// 1,000, and one for each row.
+	Picks []string `protobuf:"bytes,15,rep,name=picks,proto3" json:"picks,omitempty"`
 	// The only sheet to read.
 	Sheet string `protobuf:"bytes,11,opt,name=sheet,proto3" json:"sheet,omitempty"`
 	// Makes the upload safe to send again. The same caller, id, options and file return the first upload's job. A
@@ -218,6 +222,13 @@ func (x *ImportOptions) GetRunTime() RunTimeForm {
 	return RunTimeForm_RUN_TIME_FORM_UNSPECIFIED
 }
 
+func (x *ImportOptions) GetPicks() []string {
+	if x != nil {
+		return x.Picks
+	}
+	return nil
+}
+
 func (x *ImportOptions) GetSheet() string {
 	if x != nil {
 		return x.Sheet
@@ -248,9 +259,17 @@ type ImportDetails struct {
 	SheetsRejected int32 `protobuf:"varint,5,opt,name=sheets_rejected,json=sheetsRejected,proto3" json:"sheets_rejected,omitempty"`
 	// Students who were not yet on the campaign's roster.
 	StudentsEnrolled int32 `protobuf:"varint,6,opt,name=students_enrolled,json=studentsEnrolled,proto3" json:"students_enrolled,omitempty"`
-	ResultsCreated   int32 `protobuf:"varint,7,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
-	ResultsChanged   int32 `protobuf:"varint,8,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
-	ResultsUnchanged int32 `protobuf:"varint,9,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
+	// Accepted rows that had a student number, and took the student's name, sex or grade from a roster.
+	RowsMatchedByNumber int32 `protobuf:"varint,32,opt,name=rows_matched_by_number,json=rowsMatchedByNumber,proto3" json:"rows_matched_by_number,omitempty"`
+	// Accepted rows that had no student number, and were matched by name, or by class and name.
+	RowsMatchedByName int32 `protobuf:"varint,33,opt,name=rows_matched_by_name,json=rowsMatchedByName,proto3" json:"rows_matched_by_name,omitempty"`
+	// Accepted rows that had no student number, and were matched by one of the options' picks.
+	RowsMatchedByPick int32 `protobuf:"varint,34,opt,name=rows_matched_by_pick,json=rowsMatchedByPick,proto3" json:"rows_matched_by_pick,omitempty"`
+	// How many of the matched rows used the roster of an earlier campaign.
+	RowsFromEarlierRoster int32 `protobuf:"varint,35,opt,name=rows_from_earlier_roster,json=rowsFromEarlierRoster,proto3" json:"rows_from_earlier_roster,omitempty"`
+	ResultsCreated        int32 `protobuf:"varint,7,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
+	ResultsChanged        int32 `protobuf:"varint,8,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
+	ResultsUnchanged      int32 `protobuf:"varint,9,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
 	// Results that the file did not replace because they were set or deleted by hand.
 	ResultsKept int32 `protobuf:"varint,10,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
 	// Results that the file did not replace because of keep_best. They are not among results_kept.
@@ -364,6 +383,34 @@ func (x *ImportDetails) GetSheetsRejected() int32 {
 func (x *ImportDetails) GetStudentsEnrolled() int32 {
 	if x != nil {
 		return x.StudentsEnrolled
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetRowsMatchedByNumber() int32 {
+	if x != nil {
+		return x.RowsMatchedByNumber
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetRowsMatchedByName() int32 {
+	if x != nil {
+		return x.RowsMatchedByName
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetRowsMatchedByPick() int32 {
+	if x != nil {
+		return x.RowsMatchedByPick
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetRowsFromEarlierRoster() int32 {
+	if x != nil {
+		return x.RowsFromEarlierRoster
 	}
 	return 0
 }
@@ -591,7 +638,7 @@ var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\x9e\x03\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xb4\x03\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
@@ -607,9 +654,10 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x03sex\x18\t \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x124\n" +
 	"\brun_time\x18\n" +
 	" \x01(\x0e2\x19.fitledger.v1.RunTimeFormR\arunTime\x12\x14\n" +
+	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xbd\t\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\x8d\v\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12+\n" +
@@ -617,7 +665,11 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\rrows_accepted\x18\x03 \x01(\x05R\frowsAccepted\x12#\n" +
 	"\rrows_rejected\x18\x04 \x01(\x05R\frowsRejected\x12'\n" +
 	"\x0fsheets_rejected\x18\x05 \x01(\x05R\x0esheetsRejected\x12+\n" +
-	"\x11students_enrolled\x18\x06 \x01(\x05R\x10studentsEnrolled\x12'\n" +
+	"\x11students_enrolled\x18\x06 \x01(\x05R\x10studentsEnrolled\x123\n" +
+	"\x16rows_matched_by_number\x18  \x01(\x05R\x13rowsMatchedByNumber\x12/\n" +
+	"\x14rows_matched_by_name\x18! \x01(\x05R\x11rowsMatchedByName\x12/\n" +
+	"\x14rows_matched_by_pick\x18\" \x01(\x05R\x11rowsMatchedByPick\x127\n" +
+	"\x18rows_from_earlier_roster\x18# \x01(\x05R\x15rowsFromEarlierRoster\x12'\n" +
 	"\x0fresults_created\x18\a \x01(\x05R\x0eresultsCreated\x12'\n" +
 	"\x0fresults_changed\x18\b \x01(\x05R\x0eresultsChanged\x12+\n" +
 	"\x11results_unchanged\x18\t \x01(\x05R\x10resultsUnchanged\x12!\n" +

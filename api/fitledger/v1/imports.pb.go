@@ -117,6 +117,13 @@ const (
 	ImportChangeKind_IMPORT_CHANGE_KIND_NEW_CLASS ImportChangeKind = 14
 	// rows_kept_out. params has reason, which is "removed" or "transferred".
 	ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT ImportChangeKind = 15
+	// rows_matched_by_number. params has the student's grade, class and sex. If they come from the roster of an earlier
+	// campaign, it also has that campaign's campaign_id and campaign_name.
+	ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER ImportChangeKind = 18
+	// rows_matched_by_name. params is as for MATCHED_BY_NUMBER, and also has by, which is "name" or "class_and_name".
+	ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NAME ImportChangeKind = 19
+	// rows_matched_by_pick. params is as for MATCHED_BY_NUMBER.
+	ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_PICK ImportChangeKind = 20
 )
 
 // Enum value maps for ImportChangeKind.
@@ -139,6 +146,9 @@ var (
 		13: "IMPORT_CHANGE_KIND_LIKELY_DUPLICATE",
 		14: "IMPORT_CHANGE_KIND_NEW_CLASS",
 		15: "IMPORT_CHANGE_KIND_KEPT_OUT",
+		18: "IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER",
+		19: "IMPORT_CHANGE_KIND_MATCHED_BY_NAME",
+		20: "IMPORT_CHANGE_KIND_MATCHED_BY_PICK",
 	}
 	ImportChangeKind_value = map[string]int32{
 		"IMPORT_CHANGE_KIND_UNSPECIFIED":        0,
@@ -158,6 +168,9 @@ var (
 		"IMPORT_CHANGE_KIND_LIKELY_DUPLICATE":   13,
 		"IMPORT_CHANGE_KIND_NEW_CLASS":          14,
 		"IMPORT_CHANGE_KIND_KEPT_OUT":           15,
+		"IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER":  18,
+		"IMPORT_CHANGE_KIND_MATCHED_BY_NAME":    19,
+		"IMPORT_CHANGE_KIND_MATCHED_BY_PICK":    20,
 	}
 )
 
@@ -528,6 +541,7 @@ type ImportProblem struct {
 	//   - NUMBER_MISTYPED: number, name (the row's), owner_name, and name_number (the number of the student who has the row's
 	//     name). name_number is missing if no other student of the school has that name.
 	//   - NUMBER_IN_OTHER_CLASS: number and name.
+	//   - NAME_SHARED, NAME_NOT_CONFIRMED and PICK_NOT_CANDIDATE: name, and candidates, which describes the candidates as text.
 	//   - KEPT_NAME: name. KEPT_NUMBER: number. Both are the values that stay. KEPT_TRANSFER: school_code and school_name.
 	Params map[string]string `protobuf:"bytes,3,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// A description of the problem, in English.
@@ -538,9 +552,17 @@ type ImportProblem struct {
 	// The row's number, as a spreadsheet program shows it. Zero if the problem is not about one row.
 	Row int32 `protobuf:"varint,7,opt,name=row,proto3" json:"row,omitempty"`
 	// The column's letters. Empty if the problem is not about one column.
-	Column        string `protobuf:"bytes,8,opt,name=column,proto3" json:"column,omitempty"`
-	Header        string `protobuf:"bytes,9,opt,name=header,proto3" json:"header,omitempty"`
-	Value         string `protobuf:"bytes,10,opt,name=value,proto3" json:"value,omitempty"`
+	Column string `protobuf:"bytes,8,opt,name=column,proto3" json:"column,omitempty"`
+	Header string `protobuf:"bytes,9,opt,name=header,proto3" json:"header,omitempty"`
+	Value  string `protobuf:"bytes,10,opt,name=value,proto3" json:"value,omitempty"`
+	// The name of the row's student, as the row or the school's roster gives it. Empty if neither does, and in a row that
+	// names another school.
+	StudentName string `protobuf:"bytes,20,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
+	// The student's national number, or else their local number. It comes from the same places as student_name.
+	StudentNumber string `protobuf:"bytes,21,opt,name=student_number,json=studentNumber,proto3" json:"student_number,omitempty"`
+	// The school's students whom a row without a number could mean. At most 20. To choose one, upload the file again with
+	// that candidate's pick among the options' picks.
+	Candidates    []*ImportCandidate `protobuf:"bytes,22,rep,name=candidates,proto3" json:"candidates,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -645,6 +667,124 @@ func (x *ImportProblem) GetValue() string {
 	return ""
 }
 
+func (x *ImportProblem) GetStudentName() string {
+	if x != nil {
+		return x.StudentName
+	}
+	return ""
+}
+
+func (x *ImportProblem) GetStudentNumber() string {
+	if x != nil {
+		return x.StudentNumber
+	}
+	return ""
+}
+
+func (x *ImportProblem) GetCandidates() []*ImportCandidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+// ImportCandidate is a student who has the name that a row gives.
+type ImportCandidate struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	StudentId  int32                  `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	NationalNo string                 `protobuf:"bytes,2,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
+	LocalNo    string                 `protobuf:"bytes,3,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
+	// The student's grade in the import's campaign, from 1 to 16.
+	Grade int32 `protobuf:"varint,4,opt,name=grade,proto3" json:"grade,omitempty"`
+	// Empty if the class is not known.
+	ClassName string `protobuf:"bytes,5,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	Sex       Sex    `protobuf:"varint,6,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
+	// The value for ImportOptions.picks that gives the row to this student. Its form is SHEET:ROW:STUDENT_ID, where SHEET is
+	// the position of the sheet's tab, from 1.
+	Pick          string `protobuf:"bytes,7,opt,name=pick,proto3" json:"pick,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportCandidate) Reset() {
+	*x = ImportCandidate{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportCandidate) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportCandidate) ProtoMessage() {}
+
+func (x *ImportCandidate) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportCandidate.ProtoReflect.Descriptor instead.
+func (*ImportCandidate) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ImportCandidate) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *ImportCandidate) GetNationalNo() string {
+	if x != nil {
+		return x.NationalNo
+	}
+	return ""
+}
+
+func (x *ImportCandidate) GetLocalNo() string {
+	if x != nil {
+		return x.LocalNo
+	}
+	return ""
+}
+
+func (x *ImportCandidate) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *ImportCandidate) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
+}
+
+func (x *ImportCandidate) GetSex() Sex {
+	if x != nil {
+		return x.Sex
+	}
+	return Sex_SEX_UNSPECIFIED
+}
+
+func (x *ImportCandidate) GetPick() string {
+	if x != nil {
+		return x.Pick
+	}
+	return ""
+}
+
 // ImportChange is one thing that a row changed, or would change.
 type ImportChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -654,7 +794,7 @@ type ImportChange struct {
 	Row int32 `protobuf:"varint,3,opt,name=row,proto3" json:"row,omitempty"`
 	// Zero in a dry run for a student who does not exist yet.
 	StudentId int32 `protobuf:"varint,4,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
-	// The student's numbers and name, as the row gives them.
+	// The student's numbers and name, as the row gives them or a roster completes them.
 	NationalNo string `protobuf:"bytes,5,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
 	LocalNo    string `protobuf:"bytes,6,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
 	Name       string `protobuf:"bytes,7,opt,name=name,proto3" json:"name,omitempty"`
@@ -672,7 +812,7 @@ type ImportChange struct {
 
 func (x *ImportChange) Reset() {
 	*x = ImportChange{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -684,7 +824,7 @@ func (x *ImportChange) String() string {
 func (*ImportChange) ProtoMessage() {}
 
 func (x *ImportChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -697,7 +837,7 @@ func (x *ImportChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportChange.ProtoReflect.Descriptor instead.
 func (*ImportChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ImportChange) GetKind() ImportChangeKind {
@@ -792,7 +932,7 @@ type ListImportChangesRequest struct {
 
 func (x *ListImportChangesRequest) Reset() {
 	*x = ListImportChangesRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -804,7 +944,7 @@ func (x *ListImportChangesRequest) String() string {
 func (*ListImportChangesRequest) ProtoMessage() {}
 
 func (x *ListImportChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -817,7 +957,7 @@ func (x *ListImportChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListImportChangesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListImportChangesRequest) GetJobId() int64 {
@@ -860,7 +1000,7 @@ type ListImportChangesResponse struct {
 
 func (x *ListImportChangesResponse) Reset() {
 	*x = ListImportChangesResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -872,7 +1012,7 @@ func (x *ListImportChangesResponse) String() string {
 func (*ListImportChangesResponse) ProtoMessage() {}
 
 func (x *ListImportChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -885,7 +1025,7 @@ func (x *ListImportChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListImportChangesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListImportChangesResponse) GetChanges() []*ImportChange {
@@ -915,7 +1055,7 @@ type ListImportSheetsRequest struct {
 
 func (x *ListImportSheetsRequest) Reset() {
 	*x = ListImportSheetsRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -927,7 +1067,7 @@ func (x *ListImportSheetsRequest) String() string {
 func (*ListImportSheetsRequest) ProtoMessage() {}
 
 func (x *ListImportSheetsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -940,7 +1080,7 @@ func (x *ListImportSheetsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportSheetsRequest.ProtoReflect.Descriptor instead.
 func (*ListImportSheetsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListImportSheetsRequest) GetJobId() int64 {
@@ -976,7 +1116,7 @@ type ListImportSheetsResponse struct {
 
 func (x *ListImportSheetsResponse) Reset() {
 	*x = ListImportSheetsResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -988,7 +1128,7 @@ func (x *ListImportSheetsResponse) String() string {
 func (*ListImportSheetsResponse) ProtoMessage() {}
 
 func (x *ListImportSheetsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1001,7 +1141,7 @@ func (x *ListImportSheetsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportSheetsResponse.ProtoReflect.Descriptor instead.
 func (*ListImportSheetsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListImportSheetsResponse) GetSheets() []*ImportSheet {
@@ -1031,7 +1171,7 @@ type ListImportProblemsRequest struct {
 
 func (x *ListImportProblemsRequest) Reset() {
 	*x = ListImportProblemsRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1043,7 +1183,7 @@ func (x *ListImportProblemsRequest) String() string {
 func (*ListImportProblemsRequest) ProtoMessage() {}
 
 func (x *ListImportProblemsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1056,7 +1196,7 @@ func (x *ListImportProblemsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportProblemsRequest.ProtoReflect.Descriptor instead.
 func (*ListImportProblemsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListImportProblemsRequest) GetJobId() int64 {
@@ -1092,7 +1232,7 @@ type ListImportProblemsResponse struct {
 
 func (x *ListImportProblemsResponse) Reset() {
 	*x = ListImportProblemsResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1104,7 +1244,7 @@ func (x *ListImportProblemsResponse) String() string {
 func (*ListImportProblemsResponse) ProtoMessage() {}
 
 func (x *ListImportProblemsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1117,7 +1257,7 @@ func (x *ListImportProblemsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportProblemsResponse.ProtoReflect.Descriptor instead.
 func (*ListImportProblemsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListImportProblemsResponse) GetProblems() []*ImportProblem {
@@ -1144,7 +1284,7 @@ type DownloadErrorWorkbookRequest struct {
 
 func (x *DownloadErrorWorkbookRequest) Reset() {
 	*x = DownloadErrorWorkbookRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1156,7 +1296,7 @@ func (x *DownloadErrorWorkbookRequest) String() string {
 func (*DownloadErrorWorkbookRequest) ProtoMessage() {}
 
 func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1169,7 +1309,7 @@ func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DownloadErrorWorkbookRequest.ProtoReflect.Descriptor instead.
 func (*DownloadErrorWorkbookRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DownloadErrorWorkbookRequest) GetJobId() int64 {
@@ -1183,7 +1323,7 @@ var File_fitledger_v1_imports_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/imports.proto\x12\ffitledger.v1\x1a!fitledger/v1/import_details.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"n\n" +
+	"\x1afitledger/v1/imports.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a!fitledger/v1/import_details.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"n\n" +
 	"\x13CreateImportRequest\x127\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsH\x00R\aoptions\x12\x16\n" +
 	"\x05chunk\x18\x02 \x01(\fH\x00R\x05chunkB\x06\n" +
@@ -1206,7 +1346,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x05field\x18\x03 \x01(\tR\x05field\x12\x14\n" +
 	"\x05items\x18\x04 \x03(\tR\x05items\x12\x12\n" +
 	"\x04form\x18\x05 \x01(\tR\x04form\x12\x18\n" +
-	"\aignored\x18\x06 \x01(\tR\aignored\"\xfa\x02\n" +
+	"\aignored\x18\x06 \x01(\tR\aignored\"\x83\x04\n" +
 	"\rImportProblem\x129\n" +
 	"\bseverity\x18\x01 \x01(\x0e2\x1d.fitledger.v1.ProblemSeverityR\bseverity\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12?\n" +
@@ -1218,10 +1358,26 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x06column\x18\b \x01(\tR\x06column\x12\x16\n" +
 	"\x06header\x18\t \x01(\tR\x06header\x12\x14\n" +
 	"\x05value\x18\n" +
-	" \x01(\tR\x05value\x1a9\n" +
+	" \x01(\tR\x05value\x12!\n" +
+	"\fstudent_name\x18\x14 \x01(\tR\vstudentName\x12%\n" +
+	"\x0estudent_number\x18\x15 \x01(\tR\rstudentNumber\x12=\n" +
+	"\n" +
+	"candidates\x18\x16 \x03(\v2\x1d.fitledger.v1.ImportCandidateR\n" +
+	"candidates\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xa2\x03\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xda\x01\n" +
+	"\x0fImportCandidate\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x01 \x01(\x05R\tstudentId\x12\x1f\n" +
+	"\vnational_no\x18\x02 \x01(\tR\n" +
+	"nationalNo\x12\x19\n" +
+	"\blocal_no\x18\x03 \x01(\tR\alocalNo\x12\x14\n" +
+	"\x05grade\x18\x04 \x01(\x05R\x05grade\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\x05 \x01(\tR\tclassName\x12#\n" +
+	"\x03sex\x18\x06 \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x12\x12\n" +
+	"\x04pick\x18\a \x01(\tR\x04pick\"\xa2\x03\n" +
 	"\fImportChange\x122\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x1e.fitledger.v1.ImportChangeKindR\x04kind\x12\x14\n" +
 	"\x05sheet\x18\x02 \x01(\tR\x05sheet\x12\x10\n" +
@@ -1271,7 +1427,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1cPROBLEM_SEVERITY_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16PROBLEM_SEVERITY_ERROR\x10\x01\x12\x1c\n" +
 	"\x18PROBLEM_SEVERITY_WARNING\x10\x02\x12\x19\n" +
-	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xe0\x04\n" +
+	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xda\x05\n" +
 	"\x10ImportChangeKind\x12\"\n" +
 	"\x1eIMPORT_CHANGE_KIND_UNSPECIFIED\x10\x00\x12%\n" +
 	"!IMPORT_CHANGE_KIND_RESULT_CREATED\x10\x01\x12%\n" +
@@ -1290,7 +1446,10 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x16IMPORT_CHANGE_KIND_SEX\x10\f\x12'\n" +
 	"#IMPORT_CHANGE_KIND_LIKELY_DUPLICATE\x10\r\x12 \n" +
 	"\x1cIMPORT_CHANGE_KIND_NEW_CLASS\x10\x0e\x12\x1f\n" +
-	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f2\x88\x05\n" +
+	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f\x12(\n" +
+	"$IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER\x10\x12\x12&\n" +
+	"\"IMPORT_CHANGE_KIND_MATCHED_BY_NAME\x10\x13\x12&\n" +
+	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\x88\x05\n" +
 	"\rImportService\x12F\n" +
 	"\fCreateImport\x12!.fitledger.v1.CreateImportRequest\x1a\x11.fitledger.v1.Job(\x01\x12\x86\x01\n" +
 	"\x10ListImportSheets\x12%.fitledger.v1.ListImportSheetsRequest\x1a&.fitledger.v1.ListImportSheetsResponse\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/imports/{job_id}/sheets\x12\x8e\x01\n" +
@@ -1311,7 +1470,7 @@ func file_fitledger_v1_imports_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_imports_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_fitledger_v1_imports_proto_goTypes = []any{
 	(ProblemSeverity)(0),                 // 0: fitledger.v1.ProblemSeverity
 	(ImportChangeKind)(0),                // 1: fitledger.v1.ImportChangeKind
@@ -1320,47 +1479,51 @@ var file_fitledger_v1_imports_proto_goTypes = []any{
 	(*ImportTable)(nil),                  // 4: fitledger.v1.ImportTable
 	(*ImportColumn)(nil),                 // 5: fitledger.v1.ImportColumn
 	(*ImportProblem)(nil),                // 6: fitledger.v1.ImportProblem
-	(*ImportChange)(nil),                 // 7: fitledger.v1.ImportChange
-	(*ListImportChangesRequest)(nil),     // 8: fitledger.v1.ListImportChangesRequest
-	(*ListImportChangesResponse)(nil),    // 9: fitledger.v1.ListImportChangesResponse
-	(*ListImportSheetsRequest)(nil),      // 10: fitledger.v1.ListImportSheetsRequest
-	(*ListImportSheetsResponse)(nil),     // 11: fitledger.v1.ListImportSheetsResponse
-	(*ListImportProblemsRequest)(nil),    // 12: fitledger.v1.ListImportProblemsRequest
-	(*ListImportProblemsResponse)(nil),   // 13: fitledger.v1.ListImportProblemsResponse
-	(*DownloadErrorWorkbookRequest)(nil), // 14: fitledger.v1.DownloadErrorWorkbookRequest
-	nil,                                  // 15: fitledger.v1.ImportProblem.ParamsEntry
-	nil,                                  // 16: fitledger.v1.ImportChange.ParamsEntry
-	(*ImportOptions)(nil),                // 17: fitledger.v1.ImportOptions
-	(*Job)(nil),                          // 18: fitledger.v1.Job
-	(*httpbody.HttpBody)(nil),            // 19: google.api.HttpBody
+	(*ImportCandidate)(nil),              // 7: fitledger.v1.ImportCandidate
+	(*ImportChange)(nil),                 // 8: fitledger.v1.ImportChange
+	(*ListImportChangesRequest)(nil),     // 9: fitledger.v1.ListImportChangesRequest
+	(*ListImportChangesResponse)(nil),    // 10: fitledger.v1.ListImportChangesResponse
+	(*ListImportSheetsRequest)(nil),      // 11: fitledger.v1.ListImportSheetsRequest
+	(*ListImportSheetsResponse)(nil),     // 12: fitledger.v1.ListImportSheetsResponse
+	(*ListImportProblemsRequest)(nil),    // 13: fitledger.v1.ListImportProblemsRequest
+	(*ListImportProblemsResponse)(nil),   // 14: fitledger.v1.ListImportProblemsResponse
+	(*DownloadErrorWorkbookRequest)(nil), // 15: fitledger.v1.DownloadErrorWorkbookRequest
+	nil,                                  // 16: fitledger.v1.ImportProblem.ParamsEntry
+	nil,                                  // 17: fitledger.v1.ImportChange.ParamsEntry
+	(*ImportOptions)(nil),                // 18: fitledger.v1.ImportOptions
+	(Sex)(0),                             // 19: fitledger.v1.Sex
+	(*Job)(nil),                          // 20: fitledger.v1.Job
+	(*httpbody.HttpBody)(nil),            // 21: google.api.HttpBody
 }
 var file_fitledger_v1_imports_proto_depIdxs = []int32{
-	17, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
+	18, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
 	4,  // 1: fitledger.v1.ImportSheet.tables:type_name -> fitledger.v1.ImportTable
 	5,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
 	0,  // 3: fitledger.v1.ImportProblem.severity:type_name -> fitledger.v1.ProblemSeverity
-	15, // 4: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
-	1,  // 5: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
-	16, // 6: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
-	1,  // 7: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
-	7,  // 8: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
-	3,  // 9: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
-	6,  // 10: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
-	2,  // 11: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
-	10, // 12: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
-	12, // 13: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
-	8,  // 14: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
-	14, // 15: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
-	18, // 16: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
-	11, // 17: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
-	13, // 18: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
-	9,  // 19: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
-	19, // 20: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
-	16, // [16:21] is the sub-list for method output_type
-	11, // [11:16] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	16, // 4: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
+	7,  // 5: fitledger.v1.ImportProblem.candidates:type_name -> fitledger.v1.ImportCandidate
+	19, // 6: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
+	1,  // 7: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
+	17, // 8: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
+	1,  // 9: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
+	8,  // 10: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
+	3,  // 11: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
+	6,  // 12: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
+	2,  // 13: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
+	11, // 14: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
+	13, // 15: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
+	9,  // 16: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
+	15, // 17: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
+	20, // 18: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
+	12, // 19: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
+	14, // 20: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
+	10, // 21: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
+	21, // 22: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
+	18, // [18:23] is the sub-list for method output_type
+	13, // [13:18] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_imports_proto_init() }
@@ -1368,6 +1531,7 @@ func file_fitledger_v1_imports_proto_init() {
 	if File_fitledger_v1_imports_proto != nil {
 		return
 	}
+	file_fitledger_v1_common_proto_init()
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_jobs_proto_init()
 	file_fitledger_v1_imports_proto_msgTypes[0].OneofWrappers = []any{
@@ -1380,7 +1544,7 @@ func file_fitledger_v1_imports_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_imports_proto_rawDesc), len(file_fitledger_v1_imports_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
