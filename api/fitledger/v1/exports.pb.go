@@ -81,10 +81,14 @@ type ExportResultsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	// Defaults to a teacher's own school.
-	SchoolId      int32        `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	Grade         int32        `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
-	ClassName     string       `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
-	Format        ExportFormat `protobuf:"varint,5,opt,name=format,proto3,enum=fitledger.v1.ExportFormat" json:"format,omitempty"`
+	SchoolId  int32        `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade     int32        `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
+	ClassName string       `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	Format    ExportFormat `protobuf:"varint,5,opt,name=format,proto3,enum=fitledger.v1.ExportFormat" json:"format,omitempty"`
+	// The language of a workbook, as in ExportTemplateRequest. CSV is the same in every language.
+	Language string `protobuf:"bytes,6,opt,name=language,proto3" json:"language,omitempty"`
+	// The grade in words, as in ExportTemplateRequest.
+	GradeName     string `protobuf:"bytes,7,opt,name=grade_name,json=gradeName,proto3" json:"grade_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -154,14 +158,34 @@ func (x *ExportResultsRequest) GetFormat() ExportFormat {
 	return ExportFormat_EXPORT_FORMAT_UNSPECIFIED
 }
 
+func (x *ExportResultsRequest) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
+func (x *ExportResultsRequest) GetGradeName() string {
+	if x != nil {
+		return x.GradeName
+	}
+	return ""
+}
+
 // Asks for the template of a school, or of one of its grades or classes.
 type ExportTemplateRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	// Defaults to a teacher's own school. Without a school, the template lists no students.
-	SchoolId      int32  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	Grade         int32  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
-	ClassName     string `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	SchoolId  int32  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade     int32  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
+	ClassName string `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	// "zh" or "en", or a tag of either such as "zh-CN". Defaults to the Accept-Language header or metadata. Without
+	// either, the workbook is in Chinese, unless an item of the standard has no Chinese name.
+	Language string `protobuf:"bytes,5,opt,name=language,proto3" json:"language,omitempty"`
+	// The grade as people type it, such as "初一", "七年级", "7" or "Grade 7". Give either this or grade. Over REST, grade
+	// takes such words too.
+	GradeName     string `protobuf:"bytes,6,opt,name=grade_name,json=gradeName,proto3" json:"grade_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -224,11 +248,25 @@ func (x *ExportTemplateRequest) GetClassName() string {
 	return ""
 }
 
+func (x *ExportTemplateRequest) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
+}
+
+func (x *ExportTemplateRequest) GetGradeName() string {
+	if x != nil {
+		return x.GradeName
+	}
+	return ""
+}
+
 var File_fitledger_v1_exports_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_exports_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/exports.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\xbd\x01\n" +
+	"\x1afitledger/v1/exports.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\xf8\x01\n" +
 	"\x14ExportResultsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -236,14 +274,20 @@ const file_fitledger_v1_exports_proto_rawDesc = "" +
 	"\x05grade\x18\x03 \x01(\x05R\x05grade\x12\x1d\n" +
 	"\n" +
 	"class_name\x18\x04 \x01(\tR\tclassName\x122\n" +
-	"\x06format\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ExportFormatR\x06format\"\x8a\x01\n" +
+	"\x06format\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ExportFormatR\x06format\x12\x1a\n" +
+	"\blanguage\x18\x06 \x01(\tR\blanguage\x12\x1d\n" +
+	"\n" +
+	"grade_name\x18\a \x01(\tR\tgradeName\"\xc5\x01\n" +
 	"\x15ExportTemplateRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
 	"\tschool_id\x18\x02 \x01(\x05R\bschoolId\x12\x14\n" +
 	"\x05grade\x18\x03 \x01(\x05R\x05grade\x12\x1d\n" +
 	"\n" +
-	"class_name\x18\x04 \x01(\tR\tclassName*\\\n" +
+	"class_name\x18\x04 \x01(\tR\tclassName\x12\x1a\n" +
+	"\blanguage\x18\x05 \x01(\tR\blanguage\x12\x1d\n" +
+	"\n" +
+	"grade_name\x18\x06 \x01(\tR\tgradeName*\\\n" +
 	"\fExportFormat\x12\x1d\n" +
 	"\x19EXPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11EXPORT_FORMAT_CSV\x10\x01\x12\x16\n" +

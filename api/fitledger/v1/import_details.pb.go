@@ -101,6 +101,19 @@ type ImportOptions struct {
 	// The sex for rows that have none.
 	Sex     Sex         `protobuf:"varint,9,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
 	RunTime RunTimeForm `protobuf:"varint,10,opt,name=run_time,json=runTime,proto3,enum=fitledger.v1.RunTimeForm" json:"run_time,omitempty"`
+	// Sets the meanings of columns, whatever their headers say. Each entry is [TABLE:]COLUMN=MEANING[:FORM], such as
+	// "F=weight:lb" or "1f0c53a9b2e47d68:G=run_800m/run_1000m:mmss". At most 500 entries.
+	//
+	//   - TABLE is an ImportTable.header_key. Without it, the entry applies to every table.
+	//   - COLUMN is the column's letters.
+	//   - MEANING and FORM are among ListImportSheetsResponse.meanings. The meaning "auto" reads the column by its header
+	//     again, in place of a saved meaning.
+	//
+	// An import that is not a dry run saves the entries for the school, and its later imports apply them to tables with
+	// the same headers. An entry here replaces the saved entry for its column.
+	Mapping []string `protobuf:"bytes,17,rep,name=mapping,proto3" json:"mapping,omitempty"`
+	// Reads the file without the school's saved mappings. The columns option has the same effect.
+	IgnoreSavedMappings bool `protobuf:"varint,18,opt,name=ignore_saved_mappings,json=ignoreSavedMappings,proto3" json:"ignore_saved_mappings,omitempty"`
 	// Says which student a row means, where several students share its name. Each is the `pick` of an ImportCandidate that
 	// an import or dry run of the same file returned. A row is rejected if its pick is not among its candidates. At most
 	// 1,000, and one for each row.
@@ -222,6 +235,20 @@ func (x *ImportOptions) GetRunTime() RunTimeForm {
 	return RunTimeForm_RUN_TIME_FORM_UNSPECIFIED
 }
 
+func (x *ImportOptions) GetMapping() []string {
+	if x != nil {
+		return x.Mapping
+	}
+	return nil
+}
+
+func (x *ImportOptions) GetIgnoreSavedMappings() bool {
+	if x != nil {
+		return x.IgnoreSavedMappings
+	}
+	return false
+}
+
 func (x *ImportOptions) GetPicks() []string {
 	if x != nil {
 		return x.Picks
@@ -255,6 +282,10 @@ type ImportDetails struct {
 	// and rows_kept_out.
 	RowsAccepted int32 `protobuf:"varint,3,opt,name=rows_accepted,json=rowsAccepted,proto3" json:"rows_accepted,omitempty"`
 	RowsRejected int32 `protobuf:"varint,4,opt,name=rows_rejected,json=rowsRejected,proto3" json:"rows_rejected,omitempty"`
+	// The entries of the school's saved mappings that the import applied, in the syntax of ImportOptions.mapping.
+	SavedMapping []string `protobuf:"bytes,38,rep,name=saved_mapping,json=savedMapping,proto3" json:"saved_mapping,omitempty"`
+	// The number of different headers for which the import saved ImportOptions.mapping. Zero in a dry run.
+	MappingsSaved int32 `protobuf:"varint,39,opt,name=mappings_saved,json=mappingsSaved,proto3" json:"mappings_saved,omitempty"`
 	// Sheets that could not be read. Their rows are not counted.
 	SheetsRejected int32 `protobuf:"varint,5,opt,name=sheets_rejected,json=sheetsRejected,proto3" json:"sheets_rejected,omitempty"`
 	// Students who were not yet on the campaign's roster.
@@ -369,6 +400,20 @@ func (x *ImportDetails) GetRowsAccepted() int32 {
 func (x *ImportDetails) GetRowsRejected() int32 {
 	if x != nil {
 		return x.RowsRejected
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetSavedMapping() []string {
+	if x != nil {
+		return x.SavedMapping
+	}
+	return nil
+}
+
+func (x *ImportDetails) GetMappingsSaved() int32 {
+	if x != nil {
+		return x.MappingsSaved
 	}
 	return 0
 }
@@ -638,7 +683,7 @@ var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xb4\x03\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\x82\x04\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
@@ -653,17 +698,21 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x05grade\x18\b \x01(\x05R\x05grade\x12#\n" +
 	"\x03sex\x18\t \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x124\n" +
 	"\brun_time\x18\n" +
-	" \x01(\x0e2\x19.fitledger.v1.RunTimeFormR\arunTime\x12\x14\n" +
+	" \x01(\x0e2\x19.fitledger.v1.RunTimeFormR\arunTime\x12\x18\n" +
+	"\amapping\x18\x11 \x03(\tR\amapping\x122\n" +
+	"\x15ignore_saved_mappings\x18\x12 \x01(\bR\x13ignoreSavedMappings\x12\x14\n" +
 	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\x8d\v\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xd9\v\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12+\n" +
 	"\x12reverted_by_job_id\x18( \x01(\x03R\x0frevertedByJobId\x12#\n" +
 	"\rrows_accepted\x18\x03 \x01(\x05R\frowsAccepted\x12#\n" +
-	"\rrows_rejected\x18\x04 \x01(\x05R\frowsRejected\x12'\n" +
+	"\rrows_rejected\x18\x04 \x01(\x05R\frowsRejected\x12#\n" +
+	"\rsaved_mapping\x18& \x03(\tR\fsavedMapping\x12%\n" +
+	"\x0emappings_saved\x18' \x01(\x05R\rmappingsSaved\x12'\n" +
 	"\x0fsheets_rejected\x18\x05 \x01(\x05R\x0esheetsRejected\x12+\n" +
 	"\x11students_enrolled\x18\x06 \x01(\x05R\x10studentsEnrolled\x123\n" +
 	"\x16rows_matched_by_number\x18  \x01(\x05R\x13rowsMatchedByNumber\x12/\n" +

@@ -378,9 +378,15 @@ func (x *ImportSheet) GetTables() []*ImportTable {
 type ImportTable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The header's row number. Zero if the import's options named the columns.
-	HeaderRow     int32           `protobuf:"varint,1,opt,name=header_row,json=headerRow,proto3" json:"header_row,omitempty"`
-	RowCount      int32           `protobuf:"varint,2,opt,name=row_count,json=rowCount,proto3" json:"row_count,omitempty"`
-	Columns       []*ImportColumn `protobuf:"bytes,3,rep,name=columns,proto3" json:"columns,omitempty"`
+	HeaderRow int32           `protobuf:"varint,1,opt,name=header_row,json=headerRow,proto3" json:"header_row,omitempty"`
+	RowCount  int32           `protobuf:"varint,2,opt,name=row_count,json=rowCount,proto3" json:"row_count,omitempty"`
+	Columns   []*ImportColumn `protobuf:"bytes,3,rep,name=columns,proto3" json:"columns,omitempty"`
+	// Identifies the table's headers, whatever their case, width, spacing and punctuation. It is the TABLE of an entry of
+	// ImportOptions.mapping. It is "none" for rows that have no header, and a mapping for those is not saved.
+	HeaderKey string `protobuf:"bytes,10,opt,name=header_key,json=headerKey,proto3" json:"header_key,omitempty"`
+	// The first 5 rows under the header, as a spreadsheet program shows them. Only the first 20 tables of a file have
+	// them. Rows of other schools and of erased students are left out.
+	FirstRows     []*ImportRow `protobuf:"bytes,11,rep,name=first_rows,json=firstRows,proto3" json:"first_rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -436,6 +442,76 @@ func (x *ImportTable) GetColumns() []*ImportColumn {
 	return nil
 }
 
+func (x *ImportTable) GetHeaderKey() string {
+	if x != nil {
+		return x.HeaderKey
+	}
+	return ""
+}
+
+func (x *ImportTable) GetFirstRows() []*ImportRow {
+	if x != nil {
+		return x.FirstRows
+	}
+	return nil
+}
+
+// ImportRow is one of a table's first rows.
+type ImportRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The row's number, as a spreadsheet program shows it.
+	Row int32 `protobuf:"varint,1,opt,name=row,proto3" json:"row,omitempty"`
+	// One text for each of the table's first 100 columns, in the order of ImportTable.columns. A long text is cut short.
+	// The text is empty in a column that is ignored as "not_needed", such as birth dates, because it is not stored.
+	Cells         []string `protobuf:"bytes,2,rep,name=cells,proto3" json:"cells,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportRow) Reset() {
+	*x = ImportRow{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportRow) ProtoMessage() {}
+
+func (x *ImportRow) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportRow.ProtoReflect.Descriptor instead.
+func (*ImportRow) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ImportRow) GetRow() int32 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *ImportRow) GetCells() []string {
+	if x != nil {
+		return x.Cells
+	}
+	return nil
+}
+
 // ImportColumn says how one column was read. Exactly one of field, items and ignored is set.
 type ImportColumn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -450,14 +526,17 @@ type ImportColumn struct {
 	// "code" or "number". For any other item, it is a unit.
 	Form string `protobuf:"bytes,5,opt,name=form,proto3" json:"form,omitempty"`
 	// Why the column was not read: "score", "not_needed", "unknown" or "untitled".
-	Ignored       string `protobuf:"bytes,6,opt,name=ignored,proto3" json:"ignored,omitempty"`
+	Ignored string `protobuf:"bytes,6,opt,name=ignored,proto3" json:"ignored,omitempty"`
+	// Where the column's meaning came from: "option" (ImportOptions.mapping) or "saved" (the school's saved mapping).
+	// Empty if it came from the header. A column that is mapped to "ignore" is ignored as "not_needed".
+	MappedBy      string `protobuf:"bytes,10,opt,name=mapped_by,json=mappedBy,proto3" json:"mapped_by,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportColumn) Reset() {
 	*x = ImportColumn{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[3]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -469,7 +548,7 @@ func (x *ImportColumn) String() string {
 func (*ImportColumn) ProtoMessage() {}
 
 func (x *ImportColumn) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[3]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -482,7 +561,7 @@ func (x *ImportColumn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportColumn.ProtoReflect.Descriptor instead.
 func (*ImportColumn) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{3}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ImportColumn) GetName() string {
@@ -523,6 +602,13 @@ func (x *ImportColumn) GetForm() string {
 func (x *ImportColumn) GetIgnored() string {
 	if x != nil {
 		return x.Ignored
+	}
+	return ""
+}
+
+func (x *ImportColumn) GetMappedBy() string {
+	if x != nil {
+		return x.MappedBy
 	}
 	return ""
 }
@@ -569,7 +655,7 @@ type ImportProblem struct {
 
 func (x *ImportProblem) Reset() {
 	*x = ImportProblem{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[4]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -581,7 +667,7 @@ func (x *ImportProblem) String() string {
 func (*ImportProblem) ProtoMessage() {}
 
 func (x *ImportProblem) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[4]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -594,7 +680,7 @@ func (x *ImportProblem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportProblem.ProtoReflect.Descriptor instead.
 func (*ImportProblem) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ImportProblem) GetSeverity() ProblemSeverity {
@@ -708,7 +794,7 @@ type ImportCandidate struct {
 
 func (x *ImportCandidate) Reset() {
 	*x = ImportCandidate{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -720,7 +806,7 @@ func (x *ImportCandidate) String() string {
 func (*ImportCandidate) ProtoMessage() {}
 
 func (x *ImportCandidate) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[5]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -733,7 +819,7 @@ func (x *ImportCandidate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportCandidate.ProtoReflect.Descriptor instead.
 func (*ImportCandidate) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ImportCandidate) GetStudentId() int32 {
@@ -812,7 +898,7 @@ type ImportChange struct {
 
 func (x *ImportChange) Reset() {
 	*x = ImportChange{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -824,7 +910,7 @@ func (x *ImportChange) String() string {
 func (*ImportChange) ProtoMessage() {}
 
 func (x *ImportChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[6]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -837,7 +923,7 @@ func (x *ImportChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportChange.ProtoReflect.Descriptor instead.
 func (*ImportChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ImportChange) GetKind() ImportChangeKind {
@@ -932,7 +1018,7 @@ type ListImportChangesRequest struct {
 
 func (x *ListImportChangesRequest) Reset() {
 	*x = ListImportChangesRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -944,7 +1030,7 @@ func (x *ListImportChangesRequest) String() string {
 func (*ListImportChangesRequest) ProtoMessage() {}
 
 func (x *ListImportChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[7]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -957,7 +1043,7 @@ func (x *ListImportChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListImportChangesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListImportChangesRequest) GetJobId() int64 {
@@ -1000,7 +1086,7 @@ type ListImportChangesResponse struct {
 
 func (x *ListImportChangesResponse) Reset() {
 	*x = ListImportChangesResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1012,7 +1098,7 @@ func (x *ListImportChangesResponse) String() string {
 func (*ListImportChangesResponse) ProtoMessage() {}
 
 func (x *ListImportChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[8]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1025,7 +1111,7 @@ func (x *ListImportChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListImportChangesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListImportChangesResponse) GetChanges() []*ImportChange {
@@ -1055,7 +1141,7 @@ type ListImportSheetsRequest struct {
 
 func (x *ListImportSheetsRequest) Reset() {
 	*x = ListImportSheetsRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1067,7 +1153,7 @@ func (x *ListImportSheetsRequest) String() string {
 func (*ListImportSheetsRequest) ProtoMessage() {}
 
 func (x *ListImportSheetsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[9]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1080,7 +1166,7 @@ func (x *ListImportSheetsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportSheetsRequest.ProtoReflect.Descriptor instead.
 func (*ListImportSheetsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListImportSheetsRequest) GetJobId() int64 {
@@ -1110,13 +1196,15 @@ type ListImportSheetsResponse struct {
 	Sheets []*ImportSheet         `protobuf:"bytes,1,rep,name=sheets,proto3" json:"sheets,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The meanings that a column can be given under the campaign's standard: fields, items, groups of items and "ignore".
+	Meanings      []*ColumnMeaning `protobuf:"bytes,3,rep,name=meanings,proto3" json:"meanings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListImportSheetsResponse) Reset() {
 	*x = ListImportSheetsResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1128,7 +1216,7 @@ func (x *ListImportSheetsResponse) String() string {
 func (*ListImportSheetsResponse) ProtoMessage() {}
 
 func (x *ListImportSheetsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[10]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1141,7 +1229,7 @@ func (x *ListImportSheetsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportSheetsResponse.ProtoReflect.Descriptor instead.
 func (*ListImportSheetsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListImportSheetsResponse) GetSheets() []*ImportSheet {
@@ -1158,6 +1246,13 @@ func (x *ListImportSheetsResponse) GetNextPageToken() string {
 	return ""
 }
 
+func (x *ListImportSheetsResponse) GetMeanings() []*ColumnMeaning {
+	if x != nil {
+		return x.Meanings
+	}
+	return nil
+}
+
 // The request of ListImportProblems.
 type ListImportProblemsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1171,7 +1266,7 @@ type ListImportProblemsRequest struct {
 
 func (x *ListImportProblemsRequest) Reset() {
 	*x = ListImportProblemsRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1183,7 +1278,7 @@ func (x *ListImportProblemsRequest) String() string {
 func (*ListImportProblemsRequest) ProtoMessage() {}
 
 func (x *ListImportProblemsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[11]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1196,7 +1291,7 @@ func (x *ListImportProblemsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportProblemsRequest.ProtoReflect.Descriptor instead.
 func (*ListImportProblemsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListImportProblemsRequest) GetJobId() int64 {
@@ -1232,7 +1327,7 @@ type ListImportProblemsResponse struct {
 
 func (x *ListImportProblemsResponse) Reset() {
 	*x = ListImportProblemsResponse{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1244,7 +1339,7 @@ func (x *ListImportProblemsResponse) String() string {
 func (*ListImportProblemsResponse) ProtoMessage() {}
 
 func (x *ListImportProblemsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[12]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1257,7 +1352,7 @@ func (x *ListImportProblemsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListImportProblemsResponse.ProtoReflect.Descriptor instead.
 func (*ListImportProblemsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListImportProblemsResponse) GetProblems() []*ImportProblem {
@@ -1284,7 +1379,7 @@ type DownloadErrorWorkbookRequest struct {
 
 func (x *DownloadErrorWorkbookRequest) Reset() {
 	*x = DownloadErrorWorkbookRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[13]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1296,7 +1391,7 @@ func (x *DownloadErrorWorkbookRequest) String() string {
 func (*DownloadErrorWorkbookRequest) ProtoMessage() {}
 
 func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[13]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1309,7 +1404,7 @@ func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DownloadErrorWorkbookRequest.ProtoReflect.Descriptor instead.
 func (*DownloadErrorWorkbookRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *DownloadErrorWorkbookRequest) GetJobId() int64 {
@@ -1323,7 +1418,7 @@ var File_fitledger_v1_imports_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/imports.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a!fitledger/v1/import_details.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"n\n" +
+	"\x1afitledger/v1/imports.proto\x12\ffitledger.v1\x1a\"fitledger/v1/column_mappings.proto\x1a\x19fitledger/v1/common.proto\x1a!fitledger/v1/import_details.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"n\n" +
 	"\x13CreateImportRequest\x127\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsH\x00R\aoptions\x12\x16\n" +
 	"\x05chunk\x18\x02 \x01(\fH\x00R\x05chunkB\x06\n" +
@@ -1334,19 +1429,29 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\trow_count\x18\x03 \x01(\x05R\browCount\x12*\n" +
 	"\x11skipped_row_count\x18\x04 \x01(\x05R\x0fskippedRowCount\x12!\n" +
 	"\fskipped_rows\x18\x05 \x03(\x05R\vskippedRows\x121\n" +
-	"\x06tables\x18\x06 \x03(\v2\x19.fitledger.v1.ImportTableR\x06tables\"\x7f\n" +
+	"\x06tables\x18\x06 \x03(\v2\x19.fitledger.v1.ImportTableR\x06tables\"\xd6\x01\n" +
 	"\vImportTable\x12\x1d\n" +
 	"\n" +
 	"header_row\x18\x01 \x01(\x05R\theaderRow\x12\x1b\n" +
 	"\trow_count\x18\x02 \x01(\x05R\browCount\x124\n" +
-	"\acolumns\x18\x03 \x03(\v2\x1a.fitledger.v1.ImportColumnR\acolumns\"\x94\x01\n" +
+	"\acolumns\x18\x03 \x03(\v2\x1a.fitledger.v1.ImportColumnR\acolumns\x12\x1d\n" +
+	"\n" +
+	"header_key\x18\n" +
+	" \x01(\tR\theaderKey\x126\n" +
+	"\n" +
+	"first_rows\x18\v \x03(\v2\x17.fitledger.v1.ImportRowR\tfirstRows\"3\n" +
+	"\tImportRow\x12\x10\n" +
+	"\x03row\x18\x01 \x01(\x05R\x03row\x12\x14\n" +
+	"\x05cells\x18\x02 \x03(\tR\x05cells\"\xb1\x01\n" +
 	"\fImportColumn\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06header\x18\x02 \x01(\tR\x06header\x12\x14\n" +
 	"\x05field\x18\x03 \x01(\tR\x05field\x12\x14\n" +
 	"\x05items\x18\x04 \x03(\tR\x05items\x12\x12\n" +
 	"\x04form\x18\x05 \x01(\tR\x04form\x12\x18\n" +
-	"\aignored\x18\x06 \x01(\tR\aignored\"\x83\x04\n" +
+	"\aignored\x18\x06 \x01(\tR\aignored\x12\x1b\n" +
+	"\tmapped_by\x18\n" +
+	" \x01(\tR\bmappedBy\"\x83\x04\n" +
 	"\rImportProblem\x129\n" +
 	"\bseverity\x18\x01 \x01(\x0e2\x1d.fitledger.v1.ProblemSeverityR\bseverity\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12?\n" +
@@ -1409,10 +1514,11 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x03 \x01(\tR\tpageToken\"u\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"\xae\x01\n" +
 	"\x18ListImportSheetsResponse\x121\n" +
 	"\x06sheets\x18\x01 \x03(\v2\x19.fitledger.v1.ImportSheetR\x06sheets\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"n\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x127\n" +
+	"\bmeanings\x18\x03 \x03(\v2\x1b.fitledger.v1.ColumnMeaningR\bmeanings\"n\n" +
 	"\x19ListImportProblemsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -1449,13 +1555,15 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f\x12(\n" +
 	"$IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER\x10\x12\x12&\n" +
 	"\"IMPORT_CHANGE_KIND_MATCHED_BY_NAME\x10\x13\x12&\n" +
-	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\x88\x05\n" +
+	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\xbe\a\n" +
 	"\rImportService\x12F\n" +
 	"\fCreateImport\x12!.fitledger.v1.CreateImportRequest\x1a\x11.fitledger.v1.Job(\x01\x12\x86\x01\n" +
 	"\x10ListImportSheets\x12%.fitledger.v1.ListImportSheetsRequest\x1a&.fitledger.v1.ListImportSheetsResponse\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/imports/{job_id}/sheets\x12\x8e\x01\n" +
 	"\x12ListImportProblems\x12'.fitledger.v1.ListImportProblemsRequest\x1a(.fitledger.v1.ListImportProblemsResponse\"%\x82\xd3\xe4\x93\x02\x1f\x12\x1d/v1/imports/{job_id}/problems\x12\x8a\x01\n" +
 	"\x11ListImportChanges\x12&.fitledger.v1.ListImportChangesRequest\x1a'.fitledger.v1.ListImportChangesResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/changes\x12\x87\x01\n" +
-	"\x15DownloadErrorWorkbook\x12*.fitledger.v1.DownloadErrorWorkbookRequest\x1a\x14.google.api.HttpBody\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/imports/{job_id}/errorWorkbook0\x01B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\x15DownloadErrorWorkbook\x12*.fitledger.v1.DownloadErrorWorkbookRequest\x1a\x14.google.api.HttpBody\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/imports/{job_id}/errorWorkbook0\x01\x12\x97\x01\n" +
+	"\x12ListColumnMappings\x12'.fitledger.v1.ListColumnMappingsRequest\x1a(.fitledger.v1.ListColumnMappingsResponse\".\x82\xd3\xe4\x93\x02(\x12&/v1/schools/{school_id}/columnMappings\x12\x99\x01\n" +
+	"\x13DeleteColumnMapping\x12(.fitledger.v1.DeleteColumnMappingRequest\x1a\x1b.fitledger.v1.ColumnMapping\";\x82\xd3\xe4\x93\x025*3/v1/schools/{school_id}/columnMappings/{header_key}B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_imports_proto_rawDescOnce sync.Once
@@ -1470,60 +1578,72 @@ func file_fitledger_v1_imports_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_imports_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_fitledger_v1_imports_proto_goTypes = []any{
 	(ProblemSeverity)(0),                 // 0: fitledger.v1.ProblemSeverity
 	(ImportChangeKind)(0),                // 1: fitledger.v1.ImportChangeKind
 	(*CreateImportRequest)(nil),          // 2: fitledger.v1.CreateImportRequest
 	(*ImportSheet)(nil),                  // 3: fitledger.v1.ImportSheet
 	(*ImportTable)(nil),                  // 4: fitledger.v1.ImportTable
-	(*ImportColumn)(nil),                 // 5: fitledger.v1.ImportColumn
-	(*ImportProblem)(nil),                // 6: fitledger.v1.ImportProblem
-	(*ImportCandidate)(nil),              // 7: fitledger.v1.ImportCandidate
-	(*ImportChange)(nil),                 // 8: fitledger.v1.ImportChange
-	(*ListImportChangesRequest)(nil),     // 9: fitledger.v1.ListImportChangesRequest
-	(*ListImportChangesResponse)(nil),    // 10: fitledger.v1.ListImportChangesResponse
-	(*ListImportSheetsRequest)(nil),      // 11: fitledger.v1.ListImportSheetsRequest
-	(*ListImportSheetsResponse)(nil),     // 12: fitledger.v1.ListImportSheetsResponse
-	(*ListImportProblemsRequest)(nil),    // 13: fitledger.v1.ListImportProblemsRequest
-	(*ListImportProblemsResponse)(nil),   // 14: fitledger.v1.ListImportProblemsResponse
-	(*DownloadErrorWorkbookRequest)(nil), // 15: fitledger.v1.DownloadErrorWorkbookRequest
-	nil,                                  // 16: fitledger.v1.ImportProblem.ParamsEntry
-	nil,                                  // 17: fitledger.v1.ImportChange.ParamsEntry
-	(*ImportOptions)(nil),                // 18: fitledger.v1.ImportOptions
-	(Sex)(0),                             // 19: fitledger.v1.Sex
-	(*Job)(nil),                          // 20: fitledger.v1.Job
-	(*httpbody.HttpBody)(nil),            // 21: google.api.HttpBody
+	(*ImportRow)(nil),                    // 5: fitledger.v1.ImportRow
+	(*ImportColumn)(nil),                 // 6: fitledger.v1.ImportColumn
+	(*ImportProblem)(nil),                // 7: fitledger.v1.ImportProblem
+	(*ImportCandidate)(nil),              // 8: fitledger.v1.ImportCandidate
+	(*ImportChange)(nil),                 // 9: fitledger.v1.ImportChange
+	(*ListImportChangesRequest)(nil),     // 10: fitledger.v1.ListImportChangesRequest
+	(*ListImportChangesResponse)(nil),    // 11: fitledger.v1.ListImportChangesResponse
+	(*ListImportSheetsRequest)(nil),      // 12: fitledger.v1.ListImportSheetsRequest
+	(*ListImportSheetsResponse)(nil),     // 13: fitledger.v1.ListImportSheetsResponse
+	(*ListImportProblemsRequest)(nil),    // 14: fitledger.v1.ListImportProblemsRequest
+	(*ListImportProblemsResponse)(nil),   // 15: fitledger.v1.ListImportProblemsResponse
+	(*DownloadErrorWorkbookRequest)(nil), // 16: fitledger.v1.DownloadErrorWorkbookRequest
+	nil,                                  // 17: fitledger.v1.ImportProblem.ParamsEntry
+	nil,                                  // 18: fitledger.v1.ImportChange.ParamsEntry
+	(*ImportOptions)(nil),                // 19: fitledger.v1.ImportOptions
+	(Sex)(0),                             // 20: fitledger.v1.Sex
+	(*ColumnMeaning)(nil),                // 21: fitledger.v1.ColumnMeaning
+	(*ListColumnMappingsRequest)(nil),    // 22: fitledger.v1.ListColumnMappingsRequest
+	(*DeleteColumnMappingRequest)(nil),   // 23: fitledger.v1.DeleteColumnMappingRequest
+	(*Job)(nil),                          // 24: fitledger.v1.Job
+	(*httpbody.HttpBody)(nil),            // 25: google.api.HttpBody
+	(*ListColumnMappingsResponse)(nil),   // 26: fitledger.v1.ListColumnMappingsResponse
+	(*ColumnMapping)(nil),                // 27: fitledger.v1.ColumnMapping
 }
 var file_fitledger_v1_imports_proto_depIdxs = []int32{
-	18, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
+	19, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
 	4,  // 1: fitledger.v1.ImportSheet.tables:type_name -> fitledger.v1.ImportTable
-	5,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
-	0,  // 3: fitledger.v1.ImportProblem.severity:type_name -> fitledger.v1.ProblemSeverity
-	16, // 4: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
-	7,  // 5: fitledger.v1.ImportProblem.candidates:type_name -> fitledger.v1.ImportCandidate
-	19, // 6: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
-	1,  // 7: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
-	17, // 8: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
-	1,  // 9: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
-	8,  // 10: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
-	3,  // 11: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
-	6,  // 12: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
-	2,  // 13: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
-	11, // 14: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
-	13, // 15: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
-	9,  // 16: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
-	15, // 17: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
-	20, // 18: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
-	12, // 19: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
-	14, // 20: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
-	10, // 21: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
-	21, // 22: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
-	18, // [18:23] is the sub-list for method output_type
-	13, // [13:18] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	6,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
+	5,  // 3: fitledger.v1.ImportTable.first_rows:type_name -> fitledger.v1.ImportRow
+	0,  // 4: fitledger.v1.ImportProblem.severity:type_name -> fitledger.v1.ProblemSeverity
+	17, // 5: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
+	8,  // 6: fitledger.v1.ImportProblem.candidates:type_name -> fitledger.v1.ImportCandidate
+	20, // 7: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
+	1,  // 8: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
+	18, // 9: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
+	1,  // 10: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
+	9,  // 11: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
+	3,  // 12: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
+	21, // 13: fitledger.v1.ListImportSheetsResponse.meanings:type_name -> fitledger.v1.ColumnMeaning
+	7,  // 14: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
+	2,  // 15: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
+	12, // 16: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
+	14, // 17: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
+	10, // 18: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
+	16, // 19: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
+	22, // 20: fitledger.v1.ImportService.ListColumnMappings:input_type -> fitledger.v1.ListColumnMappingsRequest
+	23, // 21: fitledger.v1.ImportService.DeleteColumnMapping:input_type -> fitledger.v1.DeleteColumnMappingRequest
+	24, // 22: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
+	13, // 23: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
+	15, // 24: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
+	11, // 25: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
+	25, // 26: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
+	26, // 27: fitledger.v1.ImportService.ListColumnMappings:output_type -> fitledger.v1.ListColumnMappingsResponse
+	27, // 28: fitledger.v1.ImportService.DeleteColumnMapping:output_type -> fitledger.v1.ColumnMapping
+	22, // [22:29] is the sub-list for method output_type
+	15, // [15:22] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_imports_proto_init() }
@@ -1531,6 +1651,7 @@ func file_fitledger_v1_imports_proto_init() {
 	if File_fitledger_v1_imports_proto != nil {
 		return
 	}
+	file_fitledger_v1_column_mappings_proto_init()
 	file_fitledger_v1_common_proto_init()
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_jobs_proto_init()
@@ -1544,7 +1665,7 @@ func file_fitledger_v1_imports_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_imports_proto_rawDesc), len(file_fitledger_v1_imports_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   16,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -25,6 +25,8 @@ const (
 	ImportService_ListImportProblems_FullMethodName    = "/fitledger.v1.ImportService/ListImportProblems"
 	ImportService_ListImportChanges_FullMethodName     = "/fitledger.v1.ImportService/ListImportChanges"
 	ImportService_DownloadErrorWorkbook_FullMethodName = "/fitledger.v1.ImportService/DownloadErrorWorkbook"
+	ImportService_ListColumnMappings_FullMethodName    = "/fitledger.v1.ImportService/ListColumnMappings"
+	ImportService_DeleteColumnMapping_FullMethodName   = "/fitledger.v1.ImportService/DeleteColumnMapping"
 )
 
 // ImportServiceClient is the client API for ImportService service.
@@ -41,7 +43,7 @@ type ImportServiceClient interface {
 	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/imports, with the
 	// other ImportOptions as query parameters.
 	CreateImport(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[CreateImportRequest, Job], error)
-	// Says how each sheet and column was read.
+	// Says how each sheet and column was read, with the first rows of each table. It also does so for a refused file.
 	ListImportSheets(ctx context.Context, in *ListImportSheetsRequest, opts ...grpc.CallOption) (*ListImportSheetsResponse, error)
 	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
 	// in row order.
@@ -51,6 +53,11 @@ type ImportServiceClient interface {
 	ListImportChanges(ctx context.Context, in *ListImportChangesRequest, opts ...grpc.CallOption) (*ListImportChangesResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(ctx context.Context, in *DownloadErrorWorkbookRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
+	// Lists the column mappings that a school's imports have saved. See ImportOptions.mapping.
+	ListColumnMappings(ctx context.Context, in *ListColumnMappingsRequest, opts ...grpc.CallOption) (*ListColumnMappingsResponse, error)
+	// Forgets a saved mapping, so that later files with its headers are read by their headers alone. It fails with
+	// COLUMN_MAPPING_NOT_FOUND if the school has no such mapping, and otherwise returns what was forgotten.
+	DeleteColumnMapping(ctx context.Context, in *DeleteColumnMappingRequest, opts ...grpc.CallOption) (*ColumnMapping, error)
 }
 
 type importServiceClient struct {
@@ -123,6 +130,26 @@ func (c *importServiceClient) DownloadErrorWorkbook(ctx context.Context, in *Dow
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ImportService_DownloadErrorWorkbookClient = grpc.ServerStreamingClient[httpbody.HttpBody]
 
+func (c *importServiceClient) ListColumnMappings(ctx context.Context, in *ListColumnMappingsRequest, opts ...grpc.CallOption) (*ListColumnMappingsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListColumnMappingsResponse)
+	err := c.cc.Invoke(ctx, ImportService_ListColumnMappings_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *importServiceClient) DeleteColumnMapping(ctx context.Context, in *DeleteColumnMappingRequest, opts ...grpc.CallOption) (*ColumnMapping, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ColumnMapping)
+	err := c.cc.Invoke(ctx, ImportService_DeleteColumnMapping_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // ImportServiceServer is the server API for ImportService service.
 // All implementations must embed UnimplementedImportServiceServer
 // for forward compatibility.
@@ -137,7 +164,7 @@ type ImportServiceServer interface {
 	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/imports, with the
 	// other ImportOptions as query parameters.
 	CreateImport(grpc.ClientStreamingServer[CreateImportRequest, Job]) error
-	// Says how each sheet and column was read.
+	// Says how each sheet and column was read, with the first rows of each table. It also does so for a refused file.
 	ListImportSheets(context.Context, *ListImportSheetsRequest) (*ListImportSheetsResponse, error)
 	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
 	// in row order.
@@ -147,6 +174,11 @@ type ImportServiceServer interface {
 	ListImportChanges(context.Context, *ListImportChangesRequest) (*ListImportChangesResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
+	// Lists the column mappings that a school's imports have saved. See ImportOptions.mapping.
+	ListColumnMappings(context.Context, *ListColumnMappingsRequest) (*ListColumnMappingsResponse, error)
+	// Forgets a saved mapping, so that later files with its headers are read by their headers alone. It fails with
+	// COLUMN_MAPPING_NOT_FOUND if the school has no such mapping, and otherwise returns what was forgotten.
+	DeleteColumnMapping(context.Context, *DeleteColumnMappingRequest) (*ColumnMapping, error)
 	mustEmbedUnimplementedImportServiceServer()
 }
 
@@ -171,6 +203,12 @@ func (UnimplementedImportServiceServer) ListImportChanges(context.Context, *List
 }
 func (UnimplementedImportServiceServer) DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method DownloadErrorWorkbook not implemented")
+}
+func (UnimplementedImportServiceServer) ListColumnMappings(context.Context, *ListColumnMappingsRequest) (*ListColumnMappingsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListColumnMappings not implemented")
+}
+func (UnimplementedImportServiceServer) DeleteColumnMapping(context.Context, *DeleteColumnMappingRequest) (*ColumnMapping, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteColumnMapping not implemented")
 }
 func (UnimplementedImportServiceServer) mustEmbedUnimplementedImportServiceServer() {}
 func (UnimplementedImportServiceServer) testEmbeddedByValue()                       {}
@@ -265,6 +303,42 @@ func _ImportService_DownloadErrorWorkbook_Handler(srv interface{}, stream grpc.S
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ImportService_DownloadErrorWorkbookServer = grpc.ServerStreamingServer[httpbody.HttpBody]
 
+func _ImportService_ListColumnMappings_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListColumnMappingsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ImportServiceServer).ListColumnMappings(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ImportService_ListColumnMappings_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ImportServiceServer).ListColumnMappings(ctx, req.(*ListColumnMappingsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ImportService_DeleteColumnMapping_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteColumnMappingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ImportServiceServer).DeleteColumnMapping(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ImportService_DeleteColumnMapping_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ImportServiceServer).DeleteColumnMapping(ctx, req.(*DeleteColumnMappingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // ImportService_ServiceDesc is the grpc.ServiceDesc for ImportService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -283,6 +357,14 @@ var ImportService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListImportChanges",
 			Handler:    _ImportService_ListImportChanges_Handler,
+		},
+		{
+			MethodName: "ListColumnMappings",
+			Handler:    _ImportService_ListColumnMappings_Handler,
+		},
+		{
+			MethodName: "DeleteColumnMapping",
+			Handler:    _ImportService_DeleteColumnMapping_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{
