@@ -2,6 +2,8 @@ package sheet
 
 import (
 	"encoding/binary"
+	"slices"
+	"unicode"
 	"unicode/utf16"
 )
 
@@ -10,7 +12,9 @@ const (
 	recordFormula    = 0x0006
 	recordEOF        = 0x000A
 	recordFilePass   = 0x002F
+	recordFont       = 0x0031
 	recordContinue   = 0x003C
+	recordColInfo    = 0x007D
 	recordBoundSheet = 0x0085
 	recordMulRK      = 0x00BD
 	recordRString    = 0x00D6
@@ -21,6 +25,7 @@ const (
 	recordNumber     = 0x0203
 	recordLabel      = 0x0204
 	recordBoolErr    = 0x0205
+	recordRow        = 0x0208
 	recordString     = 0x0207
 	recordArray      = 0x0221
 	recordTable      = 0x0236
@@ -96,21 +101,26 @@ func (r *biffReader) skip(n int) {
 	r.body = r.body[max(n, 0):]
 }
 
-// prefixedString reads a string that starts with its length in characters, a number of lengthWidth bytes. It skips the string's
-// formatting runs and phonetic guide. Characters are one or two bytes wide, and the width can change at each Continue
-// record.
+// prefixedString is like richString, but returns only the text.
 func (r *biffReader) prefixedString(lengthWidth int) string {
+	text, _ := r.richString(lengthWidth, nil)
+	return text
+}
+
+// richString reads a string that starts with its length in characters, a number of lengthWidth bytes. It skips the
+// phonetic guide. Characters are one or two bytes wide, and the width can change at each Continue record.
+func (r *biffReader) richString(lengthWidth int, fonts struckFonts) (string, runFonts) {
 	const wide, phonetic, rich = 0x01, 0x04, 0x08
 	length := r.int(lengthWidth)
 	if length == 0 && !r.hasMore() {
-		return "" // Some programs omit the flags of an empty string.
+		return "", 0 // Some programs omit the flags of an empty string.
 	}
-	flags, trailer := r.int(1), 0
+	flags, runCount, phoneticBytes := r.int(1), 0, 0
 	if flags&rich != 0 {
-		trailer += 4 * r.int(2)
+		runCount = r.int(2)
 	}
 	if flags&phonetic != 0 {
-		trailer += r.int(4)
+		phoneticBytes = r.int(4)
 	}
 	units := make([]uint16, 0, 32)
 	for len(units) < length && r.err == nil {
@@ -123,6 +133,33 @@ func (r *biffReader) prefixedString(lengthWidth int) string {
 			units = append(units, uint16(r.uint(width)))
 		}
 	}
-	r.skip(trailer)
-	return string(utf16.Decode(units))
+	runs := r.formattingRuns(runCount, units, fonts)
+	r.skip(phoneticBytes)
+	return string(utf16.Decode(units)), runs
+}
+
+// formattingRuns reads the runs of a text. Each gives the position at which a font starts. Text before the first run has
+// the cell's font.
+func (r *biffReader) formattingRuns(count int, units []uint16, fonts struckFonts) (runs runFonts) {
+	start, font := 0, cellFontRun
+	endRun := func(end int) {
+		if slices.ContainsFunc(units[start:end], func(u uint16) bool { return !unicode.IsSpace(rune(u)) }) {
+			runs |= font
+		}
+		start = end
+	}
+	for ; count > 0 && r.err == nil; count-- {
+		endRun(min(max(r.int(2), start), len(units)))
+		font = ownFontRun(fonts.has(fontPosition(r.int(2))))
+	}
+	endRun(len(units))
+	return runs
+}
+
+// fontPosition converts a font index to the position of its Font record. The format skips index 4.
+func fontPosition(index int) int {
+	if index > 4 {
+		return index - 1
+	}
+	return index
 }

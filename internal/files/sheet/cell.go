@@ -46,6 +46,8 @@ type Cell struct {
 	Format Format
 	// PadWidth is the number of digits that a format such as 000000 pads the number to. It is 0 for other formats.
 	PadWidth uint8
+	// Struck is set if a line is drawn through the whole value.
+	Struck bool
 	// Text is the stored value, with no display format applied.
 	Text string
 	// Merge is set on a blank cell inside a merged range.
@@ -99,6 +101,10 @@ type Row struct {
 	Cells []Cell
 	// Fields is the number of fields in a line of delimited text, trailing blanks included. It is 0 in a workbook.
 	Fields int
+	// Hidden is set if the row is hidden, filtered out or has no height.
+	Hidden bool
+	// HiddenColumns is the same for every row of a sheet.
+	HiddenColumns HiddenColumns
 }
 
 // Cell returns the cell at a column index, or a blank cell if the index is out of range.

@@ -79,6 +79,7 @@ func openBIFF(stream []byte, limits Limits) (source, error) {
 		}
 	}
 	x.shared.finishPage()
+	x.styles.resolve()
 	slices.Sort(x.substreamStarts)
 	if len(slices.Compact(slices.Clone(x.substreamStarts))) < len(x.substreamStarts) {
 		r.fail("two sheets begin at one place")
@@ -94,8 +95,12 @@ func (x *xls) readGlobal(r *biffReader) error {
 		id := r.int(2)
 		return x.styles.defineFormat(id, r.prefixedString(2))
 	case recordXF:
+		font := fontPosition(r.int(2))
+		return x.styles.addCellFormat(r.int(2), font)
+	case recordFont:
+		const strikeOut = 0x08
 		r.skip(2)
-		return x.styles.addCellFormat(r.int(2))
+		return x.styles.addFont(r.int(2)&strikeOut != 0)
 	case recordBoundSheet:
 		const worksheet, hiddenBits = 0, 0x03
 		offset, visibility, kind := r.int(4), r.int(1), r.int(1)
@@ -109,7 +114,7 @@ func (x *xls) readGlobal(r *biffReader) error {
 		r.skip(4)
 		// Some programs overstate the count. That is an error only if a cell refers to a missing string.
 		for count := r.int(4); count > 0 && r.hasMore(); count-- {
-			if err := x.shared.add(r.prefixedString(2)); err != nil {
+			if err := x.shared.add(r.richString(2, x.styles.fonts)); err != nil {
 				return err
 			}
 		}

@@ -11,11 +11,12 @@ type cellRecord struct{ row, offset uint32 }
 
 func (x *xls) scan(sheet int, emit func(Row) error) error {
 	stream := x.substream(sheet)
-	records, ranges, err := indexSheet(stream)
+	index, err := x.indexSheet(stream)
 	if err != nil {
 		return err
 	}
-	emit = markMerges(ranges, x.limits.Columns, emit)
+	records := index.records
+	emit = markMerges(index.ranges, x.limits.Columns, emit)
 	var row Row
 	for i, record := range records {
 		row.Number = int(record.row) + 1
@@ -24,6 +25,7 @@ func (x *xls) scan(sheet int, emit func(Row) error) error {
 			return err
 		}
 		if len(row.Cells) > 0 && (i+1 == len(records) || records[i+1].row != record.row) {
+			row.Hidden, row.HiddenColumns = index.hiddenRows[record.row], index.hiddenColumns
 			if err := emit(row); err != nil {
 				return err
 			}
@@ -33,11 +35,19 @@ func (x *xls) scan(sheet int, emit func(Row) error) error {
 	return nil
 }
 
-// indexSheet returns a sheet's cell records, sorted by row, and its merged ranges.
-func indexSheet(stream []byte) (records []cellRecord, ranges []mergedRange, err error) {
+// sheetIndex is what must be known about a sheet before its first row is read.
+type sheetIndex struct {
+	records       []cellRecord // sorted by row
+	ranges        []mergedRange
+	hiddenRows    map[uint32]bool
+	hiddenColumns HiddenColumns
+}
+
+func (x *xls) indexSheet(stream []byte) (*sheetIndex, error) {
+	index := &sheetIndex{hiddenRows: map[uint32]bool{}}
 	r := biffReader{rest: stream}
 	if !r.next() || r.kind != recordBOF {
-		return nil, nil, damaged("the sheet is missing")
+		return nil, damaged("the sheet is missing")
 	}
 	// An embedded chart is a nested substream with its own cells, which are skipped.
 	for depth := 1; depth > 0; {
@@ -52,19 +62,31 @@ func indexSheet(stream []byte) (records []cellRecord, ranges []mergedRange, err 
 			depth--
 		case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordMulRK, recordBoolErr, recordFormula:
 			if depth == 1 {
-				records = append(records, cellRecord{uint32(r.uint(2)), uint32(offset)})
+				index.records = append(index.records, cellRecord{uint32(r.uint(2)), uint32(offset)})
+			}
+		case recordRow:
+			const heightBits, zeroHeight, customHeight = 0x7FFF, 0x20, 0x40
+			row, _, height, _, flags := r.uint(2), r.uint(4), r.int(2), r.uint(4), r.int(2)
+			if depth == 1 && (flags&zeroHeight != 0 || flags&customHeight != 0 && height&heightBits == 0) {
+				index.hiddenRows[uint32(row)] = true
+			}
+		case recordColInfo:
+			const hidden = 0x01
+			first, last, width, _, flags := r.int(2), r.int(2), r.int(2), r.int(2), r.int(1)
+			if depth == 1 && (flags&hidden != 0 || width == 0) {
+				index.hiddenColumns.add(first, min(last, x.limits.Columns-1))
 			}
 		case recordMergeCells:
 			for count := r.int(2); count > 0 && r.err == nil; count-- {
-				ranges = append(ranges, mergedRange{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
+				index.ranges = append(index.ranges, mergedRange{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
 			}
-			if len(ranges) > maxMerges {
-				return nil, nil, errTooManyMerges
+			if len(index.ranges) > maxMerges {
+				return nil, errTooManyMerges
 			}
 		}
 	}
-	slices.SortStableFunc(records, func(a, b cellRecord) int { return cmp.Compare(a.row, b.row) })
-	return records, ranges, r.err
+	slices.SortStableFunc(index.records, func(a, b cellRecord) int { return cmp.Compare(a.row, b.row) })
+	return index, r.err
 }
 
 // readCells adds the cells of the next record to a row.
@@ -75,7 +97,7 @@ func (x *xls) readCells(r *biffReader, row *Row) error {
 	if r.kind == recordMulRK {
 		const pairBytes, lastColumnBytes = 6, 2
 		for ; len(r.body) >= pairBytes+lastColumnBytes; column++ {
-			if err := x.limits.addCell(row, column, x.numberCell(r.int(2), decodeRK(r.uint(4)))); err != nil {
+			if err := x.limits.addCell(row, column, xlsNumberCell(x.styles.at(r.int(2)), decodeRK(r.uint(4)))); err != nil {
 				return err
 			}
 		}
@@ -92,14 +114,14 @@ func (x *xls) readCells(r *biffReader, row *Row) error {
 }
 
 func (x *xls) readCell(r *biffReader) (Cell, error) {
-	kind, style := r.kind, r.int(2)
+	kind, style := r.kind, x.styles.at(r.int(2))
 	switch kind {
 	case recordLabelSST:
-		return x.shared.cell(r.int(4))
+		return x.shared.cell(r.int(4), style)
 	case recordNumber:
-		return x.numberCell(style, math.Float64frombits(r.uint(8))), nil
+		return xlsNumberCell(style, math.Float64frombits(r.uint(8))), nil
 	case recordRK:
-		return x.numberCell(style, decodeRK(r.uint(4))), nil
+		return xlsNumberCell(style, decodeRK(r.uint(4))), nil
 	case recordBoolErr:
 		value, isError := r.uint(1), r.uint(1)
 		if isError != 0 {
@@ -109,16 +131,16 @@ func (x *xls) readCell(r *biffReader) (Cell, error) {
 	case recordFormula:
 		return x.formulaResult(r, style), nil
 	}
-	return TextCell(r.prefixedString(2)), nil
+	return style.textCell(r.prefixedString(2), 0), nil
 }
 
 // formulaResult reads the result that was saved with a formula.
-func (x *xls) formulaResult(r *biffReader, style int) Cell {
+func (x *xls) formulaResult(r *biffReader, style *style) Cell {
 	const notANumber = 0xFFFF
 	const text, boolean, failure, emptyText = 0, 1, 2, 3
 	result := r.uint(8)
 	if result>>48 != notANumber {
-		return x.numberCell(style, math.Float64frombits(result))
+		return xlsNumberCell(style, math.Float64frombits(result))
 	}
 	switch value := result >> 16 & 0xFF; result & 0xFF {
 	case boolean:
@@ -130,18 +152,18 @@ func (x *xls) formulaResult(r *biffReader, style int) Cell {
 	case text: // The text is in a String record, which follows the formula's other records.
 		for r.next() && slices.Contains([]int{recordString, recordShrFmla, recordArray, recordTable, recordContinue}, r.kind) {
 			if r.kind == recordString {
-				return TextCell(r.prefixedString(2))
+				return style.textCell(r.prefixedString(2), 0)
 			}
 		}
 	}
 	return Cell{Kind: Error, Text: uncalculatedText}
 }
 
-func (x *xls) numberCell(style int, value float64) Cell {
+func xlsNumberCell(style *style, value float64) Cell {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return Cell{Kind: Error, Text: "#NUM!"}
 	}
-	return x.styles.numberCell(style, formatNumber(value))
+	return style.numberCell(formatNumber(value))
 }
 
 // decodeRK decodes an RK number. The upper 30 bits are an integer or the high bits of a float64. The lower two bits say

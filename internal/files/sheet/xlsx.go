@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -150,6 +151,7 @@ func (x *xlsx) readWorkbook(name string) error {
 			return err
 		}
 	}
+	x.styles.resolve()
 	// Some programs link to a shared strings part but omit the part. That is an error only if a cell refers to it.
 	if name := byKind["sharedStrings"]; x.parts[name] != nil {
 		defer x.shared.finishPage()
@@ -174,10 +176,14 @@ func (x *xlsx) readStyles(p *xmlPart, list xml.StartElement) error {
 	return p.children(func(e xml.StartElement) error {
 		id, _ := strconv.Atoi(attribute(e, "numFmtId"))
 		switch {
+		case list.Name.Local == "fonts" && e.Name.Local == "font":
+			struck, err := p.fontIsStruck()
+			return cmp.Or(err, x.styles.addFont(struck))
 		case list.Name.Local == "numFmts":
 			return x.styles.defineFormat(id, attribute(e, "formatCode"))
 		case list.Name.Local == "cellXfs" && e.Name.Local == "xf":
-			return x.styles.addCellFormat(id)
+			font, _ := strconv.Atoi(attribute(e, "fontId"))
+			return x.styles.addCellFormat(id, font)
 		}
 		return nil
 	})
@@ -191,7 +197,7 @@ func (x *xlsx) readSharedString(p *xmlPart, e xml.StartElement) error {
 	if err != nil {
 		return err
 	}
-	return x.shared.add(text)
+	return x.shared.add(text, p.runs)
 }
 
 func (x *xlsx) sheets() []Info { return x.sheetInfos }

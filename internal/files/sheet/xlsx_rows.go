@@ -34,11 +34,14 @@ func (x *xlsx) scan(sheet int, emit func(Row) error) error {
 	defer r.Close()
 	rows := xlsxRowReader{book: x, emit: markMerges(ranges, x.limits.Columns, emit)}
 	return walkXML(r, func(p *xmlPart, e xml.StartElement) error {
-		if e.Name.Local != "sheetData" {
-			return nil
-		}
 		rows.part = p
-		return p.children(rows.readRow)
+		switch e.Name.Local {
+		case "cols":
+			return p.children(rows.readColumns)
+		case "sheetData":
+			return p.children(rows.readRow)
+		}
+		return nil
 	})
 }
 
@@ -94,6 +97,23 @@ type xlsxRowReader struct {
 	row    Row
 	column int
 	width  int // the previous row's cell count, used as the next row's capacity
+
+	hiddenColumns HiddenColumns
+}
+
+func (r *xlsxRowReader) readColumns(e xml.StartElement) error {
+	if isHidden(e, "width") {
+		first, _ := strconv.Atoi(attribute(e, "min"))
+		last, _ := strconv.Atoi(attribute(e, "max"))
+		r.hiddenColumns.add(first-1, min(max(first, last), r.book.limits.Columns)-1)
+	}
+	return nil
+}
+
+// isHidden reports whether a <row> or <col> element is hidden, or its size attribute is zero.
+func isHidden(e xml.StartElement, sizeAttribute string) bool {
+	size := attribute(e, sizeAttribute)
+	return isTrue(attribute(e, "hidden")) || size != "" && strings.Trim(size, "0.") == ""
 }
 
 func (r *xlsxRowReader) readRow(e xml.StartElement) error {
@@ -101,7 +121,7 @@ func (r *xlsxRowReader) readRow(e xml.StartElement) error {
 		return nil
 	}
 	previous := r.row.Number
-	r.row, r.column = Row{}, -1
+	r.row, r.column = Row{Hidden: isHidden(e, "ht"), HiddenColumns: r.hiddenColumns}, -1
 	if number := attribute(e, "r"); number != "" {
 		if r.row.Number, _ = strconv.Atoi(number); r.row.Number <= 0 {
 			return damaged("the row after row %d has no valid number", previous)
@@ -132,10 +152,11 @@ func (r *xlsxRowReader) readCell(e xml.StartElement) error {
 		}
 		r.column = column
 	}
-	raw := xlsxCell{kind: attribute(e, "t")}
+	styleIndex := 0
 	if style := attribute(e, "s"); style != "" {
-		raw.style, _ = strconv.Atoi(style)
+		styleIndex, _ = strconv.Atoi(style)
 	}
+	raw := xlsxCell{kind: attribute(e, "t"), style: r.book.styles.at(styleIndex)}
 	err := r.part.children(func(e xml.StartElement) (err error) {
 		switch e.Name.Local {
 		case "f":
@@ -143,6 +164,7 @@ func (r *xlsxRowReader) readCell(e xml.StartElement) error {
 		case "is":
 			raw.kind, raw.hasValue = "inlineStr", true
 			raw.value, err = r.part.richText()
+			raw.runs = r.part.runs
 		case "v":
 			if !raw.hasValue {
 				raw.hasValue = true
@@ -167,7 +189,8 @@ func (r *xlsxRowReader) readCell(e xml.StartElement) error {
 // xlsxCell is the raw content of a <c> element.
 type xlsxCell struct {
 	kind, value          string
-	style                int
+	style                *style
+	runs                 runFonts
 	hasValue, hasFormula bool
 }
 
@@ -189,9 +212,9 @@ func (x *xlsx) decodeCell(raw xlsxCell) (Cell, error) {
 		if err != nil {
 			index = -1
 		}
-		return x.shared.cell(index)
+		return x.shared.cell(index, raw.style)
 	case raw.kind == "str":
-		return TextCell(decodeEscapes(raw.value)), nil
+		return raw.style.textCell(decodeEscapes(raw.value), 0), nil
 	case raw.kind == "b":
 		return boolCell(raw.value == "1" || strings.EqualFold(raw.value, "true")), nil
 	case raw.kind == "e":
@@ -199,9 +222,9 @@ func (x *xlsx) decodeCell(raw xlsxCell) (Cell, error) {
 	case raw.kind == "d":
 		return x.isoTime(raw), nil
 	case !isText && isDecimal(raw.value):
-		return x.styles.numberCell(raw.style, raw.value), nil
+		return raw.style.numberCell(raw.value), nil
 	}
-	return TextCell(raw.value), nil
+	return raw.style.textCell(raw.value, raw.runs), nil
 }
 
 var excelEpoch = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
@@ -217,9 +240,9 @@ func (x *xlsx) isoTime(raw xlsxCell) Cell {
 		if t.Year() < 1900 { // The value is a time of day, with no date or a placeholder date.
 			format, t = HourMinuteSecond, time.Date(1899, time.December, 30, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
 		}
-		cell := x.styles.numberCell(raw.style, formatNumber(float64(t.UnixMilli()-excelEpoch.UnixMilli())/float64(24*time.Hour.Milliseconds())))
+		cell := raw.style.numberCell(formatNumber(float64(t.UnixMilli()-excelEpoch.UnixMilli()) / float64(24*time.Hour.Milliseconds())))
 		if cell.Kind != Time {
-			cell = Cell{Kind: Time, Format: format, Text: cell.Text}
+			cell = Cell{Kind: Time, Format: format, Struck: cell.Struck, Text: cell.Text}
 		}
 		return cell
 	}

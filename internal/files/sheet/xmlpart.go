@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -18,6 +19,7 @@ type xmlPart struct {
 	tokens       *xmlTokenizer
 	openElements []xml.Name
 	text         []byte
+	runs         runFonts // of the most recent rich text
 }
 
 // walkXML calls visit for each child of the root element, and fails unless the whole document is well formed.
@@ -69,12 +71,33 @@ func (p *xmlPart) children(visit func(xml.StartElement) error) error {
 			return err
 		}
 		if kind == startToken && len(p.openElements) == depth+1 {
-			if err := visit(p.tokens.element); err != nil {
+			if p.tokens.element.Name.Local == "AlternateContent" {
+				err = p.alternateContent(visit)
+			} else {
+				err = visit(p.tokens.element)
+			}
+			if err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// excelExtensions matches a list of the prefixes that Excel gives to its own extensions, such as x14 and xr2.
+var excelExtensions = regexp.MustCompile(`^\s*(x(1\d|r)\w*\s*)+$`)
+
+// alternateContent visits the children of the one branch that Excel would use, as if they stood in place of the
+// <mc:AlternateContent> element. Cells refer to styles and fonts by position, so none may be skipped or read twice.
+func (p *xmlPart) alternateContent(visit func(xml.StartElement) error) error {
+	chosen := false
+	return p.children(func(branch xml.StartElement) error {
+		if chosen || branch.Name.Local != "Fallback" && !excelExtensions.MatchString(attribute(branch, "Requires")) {
+			return nil
+		}
+		chosen = true
+		return p.children(visit)
+	})
 }
 
 // appendText reads to the end of the current element, adding its character data to p.text.
@@ -102,20 +125,46 @@ func (p *xmlPart) plainText() (string, error) {
 
 // richText returns the text of the current <si> or <is> element. It joins the runs and omits phonetic guides.
 func (p *xmlPart) richText() (string, error) {
-	p.text = p.text[:0]
-	err := p.children(p.appendRun)
+	p.text, p.runs = p.text[:0], 0
+	err := p.appendRun()
 	return decodeEscapes(string(p.text)), err
 }
 
-func (p *xmlPart) appendRun(e xml.StartElement) error {
-	switch e.Name.Local {
-	case "t":
-		return p.appendText()
-	case "r":
-		return p.children(p.appendRun)
-	}
-	return nil
+func (p *xmlPart) appendRun() error {
+	font := cellFontRun
+	return p.children(func(e xml.StartElement) error {
+		switch e.Name.Local {
+		case "rPr":
+			struck, err := p.fontIsStruck()
+			font = ownFontRun(struck)
+			return err
+		case "t":
+			start := len(p.text)
+			err := p.appendText()
+			if len(bytes.TrimSpace(p.text[start:])) > 0 {
+				p.runs |= font
+			}
+			return err
+		case "r":
+			return p.appendRun()
+		}
+		return nil
+	})
 }
+
+// fontIsStruck reads the current <font> or <rPr> element.
+func (p *xmlPart) fontIsStruck() (struck bool, _ error) {
+	err := p.children(func(e xml.StartElement) error {
+		struck = struck || e.Name.Local == "strike" && !isFalse(attribute(e, "val"))
+		return nil
+	})
+	return struck, err
+}
+
+// isTrue reports whether an attribute's value is one of XML Schema's two forms of true.
+func isTrue(value string) bool { return value == "1" || value == "true" }
+
+func isFalse(value string) bool { return value == "0" || value == "false" }
 
 func attribute(e xml.StartElement, name string) string {
 	for _, a := range e.Attr {
