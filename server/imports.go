@@ -49,6 +49,13 @@ func (s *importService) ListImportSheets(ctx context.Context, req *pb.ListImport
 	return &pb.ListImportSheetsResponse{Sheets: sheets, NextPageToken: next}, err
 }
 
+func (s *importService) ListImportSchools(ctx context.Context, req *pb.ListImportSchoolsRequest) (*pb.ListImportSchoolsResponse, error) {
+	schools, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), importer.SchoolList), func(from int64, limit int) ([]*pb.ImportSchool, error) {
+		return s.importer.Schools(ctx, callerOf(ctx), req.GetJobId(), from, limit)
+	})
+	return &pb.ListImportSchoolsResponse{Schools: schools, NextPageToken: next}, err
+}
+
 func (s *importService) ListImportProblems(ctx context.Context, req *pb.ListImportProblemsRequest) (*pb.ListImportProblemsResponse, error) {
 	problems, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), importer.ProblemList), func(from int64, limit int) ([]*pb.ImportProblem, error) {
 		return s.importer.Problems(ctx, callerOf(ctx), req.GetJobId(), from, limit)

@@ -81,6 +81,11 @@ type ImportOptions struct {
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	// The school's code. A teacher may leave it out. If an admin names an unknown school, the import creates it.
 	SchoolCode string `protobuf:"bytes,2,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
+	// Sends each row to the school that its school column names, by code or by name. It cannot be combined with
+	// school_code. A row is rejected if its school is blank, unknown, hidden or outside the caller's scope, if several
+	// schools have its name, or if its code and its name disagree. No school is created. A file without a school column
+	// is refused.
+	AllSchools bool `protobuf:"varint,14,opt,name=all_schools,json=allSchools,proto3" json:"all_schools,omitempty"`
 	// The file's name. It becomes the job's title, and is left out of the job's details. It does not affect how the file
 	// is read.
 	FileName string `protobuf:"bytes,3,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
@@ -170,6 +175,13 @@ func (x *ImportOptions) GetSchoolCode() string {
 		return x.SchoolCode
 	}
 	return ""
+}
+
+func (x *ImportOptions) GetAllSchools() bool {
+	if x != nil {
+		return x.AllSchools
+	}
+	return false
 }
 
 func (x *ImportOptions) GetFileName() string {
@@ -276,6 +288,12 @@ type ImportDetails struct {
 	Options *ImportOptions         `protobuf:"bytes,1,opt,name=options,proto3" json:"options,omitempty"`
 	// The school was unknown, and the import created it.
 	SchoolCreated bool `protobuf:"varint,2,opt,name=school_created,json=schoolCreated,proto3" json:"school_created,omitempty"`
+	// With all_schools, the number of schools whose rows are done. ListImportSchools returns their counts.
+	SchoolCount int32 `protobuf:"varint,29,opt,name=school_count,json=schoolCount,proto3" json:"school_count,omitempty"`
+	// With all_schools, the region and the school that the sender's scope was limited to, if any. Only rows within that
+	// scope go in.
+	ScopeRegion   string `protobuf:"bytes,30,opt,name=scope_region,json=scopeRegion,proto3" json:"scope_region,omitempty"`
+	ScopeSchoolId int32  `protobuf:"varint,31,opt,name=scope_school_id,json=scopeSchoolId,proto3" json:"scope_school_id,omitempty"`
 	// The job that reverted this import. Zero until a revert has run to its end.
 	RevertedByJobId int64 `protobuf:"varint,40,opt,name=reverted_by_job_id,json=revertedByJobId,proto3" json:"reverted_by_job_id,omitempty"`
 	// Rows that went in, whether or not they changed anything. Each row is in exactly one of rows_accepted, rows_rejected
@@ -381,6 +399,27 @@ func (x *ImportDetails) GetSchoolCreated() bool {
 		return x.SchoolCreated
 	}
 	return false
+}
+
+func (x *ImportDetails) GetSchoolCount() int32 {
+	if x != nil {
+		return x.SchoolCount
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetScopeRegion() string {
+	if x != nil {
+		return x.ScopeRegion
+	}
+	return ""
+}
+
+func (x *ImportDetails) GetScopeSchoolId() int32 {
+	if x != nil {
+		return x.ScopeSchoolId
+	}
+	return 0
 }
 
 func (x *ImportDetails) GetRevertedByJobId() int64 {
@@ -623,7 +662,9 @@ type ImportWarning struct {
 	Code   string            `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	Params map[string]string `protobuf:"bytes,2,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The warning in English.
-	Message       string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	// With all_schools, the code of the school whose rows the warning is about. Empty if it is about the whole file.
+	SchoolCode    string `protobuf:"bytes,4,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -679,16 +720,25 @@ func (x *ImportWarning) GetMessage() string {
 	return ""
 }
 
+func (x *ImportWarning) GetSchoolCode() string {
+	if x != nil {
+		return x.SchoolCode
+	}
+	return ""
+}
+
 var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\x82\x04\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xa3\x04\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
 	"\vschool_code\x18\x02 \x01(\tR\n" +
-	"schoolCode\x12\x1b\n" +
+	"schoolCode\x12\x1f\n" +
+	"\vall_schools\x18\x0e \x01(\bR\n" +
+	"allSchools\x12\x1b\n" +
 	"\tfile_name\x18\x03 \x01(\tR\bfileName\x12\x17\n" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x1c\n" +
 	"\toverwrite\x18\x05 \x01(\bR\toverwrite\x12\x1b\n" +
@@ -704,10 +754,13 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xd9\v\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xc7\f\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
-	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12+\n" +
+	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12!\n" +
+	"\fschool_count\x18\x1d \x01(\x05R\vschoolCount\x12!\n" +
+	"\fscope_region\x18\x1e \x01(\tR\vscopeRegion\x12&\n" +
+	"\x0fscope_school_id\x18\x1f \x01(\x05R\rscopeSchoolId\x12+\n" +
 	"\x12reverted_by_job_id\x18( \x01(\x03R\x0frevertedByJobId\x12#\n" +
 	"\rrows_accepted\x18\x03 \x01(\x05R\frowsAccepted\x12#\n" +
 	"\rrows_rejected\x18\x04 \x01(\x05R\frowsRejected\x12#\n" +
@@ -742,11 +795,13 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\rsexes_changed\x18\x17 \x01(\x05R\fsexesChanged\x12+\n" +
 	"\x11likely_duplicates\x18\x18 \x01(\x05R\x10likelyDuplicates\x12'\n" +
 	"\x0fclasses_created\x18\x19 \x01(\x05R\x0eclassesCreated\x12@\n" +
-	"\rfile_warnings\x18\x1a \x03(\v2\x1b.fitledger.v1.ImportWarningR\ffileWarnings\"\xb9\x01\n" +
+	"\rfile_warnings\x18\x1a \x03(\v2\x1b.fitledger.v1.ImportWarningR\ffileWarnings\"\xda\x01\n" +
 	"\rImportWarning\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12?\n" +
 	"\x06params\x18\x02 \x03(\v2'.fitledger.v1.ImportWarning.ParamsEntryR\x06params\x12\x18\n" +
-	"\amessage\x18\x03 \x01(\tR\amessage\x1a9\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\x12\x1f\n" +
+	"\vschool_code\x18\x04 \x01(\tR\n" +
+	"schoolCode\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01*_\n" +

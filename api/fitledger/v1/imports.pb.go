@@ -884,6 +884,9 @@ type ImportChange struct {
 	NationalNo string `protobuf:"bytes,5,opt,name=national_no,json=nationalNo,proto3" json:"national_no,omitempty"`
 	LocalNo    string `protobuf:"bytes,6,opt,name=local_no,json=localNo,proto3" json:"local_no,omitempty"`
 	Name       string `protobuf:"bytes,7,opt,name=name,proto3" json:"name,omitempty"`
+	// With all_schools, the row's school.
+	SchoolId   int32  `protobuf:"varint,16,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	SchoolCode string `protobuf:"bytes,17,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
 	// The item's code, for a result.
 	Item string `protobuf:"bytes,8,opt,name=item,proto3" json:"item,omitempty"`
 	// The value before the import. A result's value is a number in the item's unit, "absent", "exempt" or "deleted".
@@ -971,6 +974,20 @@ func (x *ImportChange) GetLocalNo() string {
 func (x *ImportChange) GetName() string {
 	if x != nil {
 		return x.Name
+	}
+	return ""
+}
+
+func (x *ImportChange) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *ImportChange) GetSchoolCode() string {
+	if x != nil {
+		return x.SchoolCode
 	}
 	return ""
 }
@@ -1369,6 +1386,265 @@ func (x *ListImportProblemsResponse) GetNextPageToken() string {
 	return ""
 }
 
+// ImportSchool is what an import with all_schools did for one school. The counts mean what they do in ImportDetails.
+type ImportSchool struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	SchoolId     int32                  `protobuf:"varint,1,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	SchoolCode   string                 `protobuf:"bytes,2,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
+	SchoolName   string                 `protobuf:"bytes,3,opt,name=school_name,json=schoolName,proto3" json:"school_name,omitempty"`
+	RowsAccepted int32                  `protobuf:"varint,4,opt,name=rows_accepted,json=rowsAccepted,proto3" json:"rows_accepted,omitempty"`
+	// A row whose school could not be found is counted for no school.
+	RowsRejected     int32 `protobuf:"varint,5,opt,name=rows_rejected,json=rowsRejected,proto3" json:"rows_rejected,omitempty"`
+	RowsKeptOut      int32 `protobuf:"varint,6,opt,name=rows_kept_out,json=rowsKeptOut,proto3" json:"rows_kept_out,omitempty"`
+	StudentsEnrolled int32 `protobuf:"varint,7,opt,name=students_enrolled,json=studentsEnrolled,proto3" json:"students_enrolled,omitempty"`
+	StudentsCreated  int32 `protobuf:"varint,8,opt,name=students_created,json=studentsCreated,proto3" json:"students_created,omitempty"`
+	ResultsCreated   int32 `protobuf:"varint,9,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
+	ResultsChanged   int32 `protobuf:"varint,10,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
+	ResultsUnchanged int32 `protobuf:"varint,11,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
+	ResultsKept      int32 `protobuf:"varint,12,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
+	// Signs that the school's rows are wrong. ImportDetails.file_warnings has only the first 100 of all schools' warnings.
+	Warnings      []*ImportWarning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportSchool) Reset() {
+	*x = ImportSchool{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportSchool) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportSchool) ProtoMessage() {}
+
+func (x *ImportSchool) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportSchool.ProtoReflect.Descriptor instead.
+func (*ImportSchool) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ImportSchool) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetSchoolCode() string {
+	if x != nil {
+		return x.SchoolCode
+	}
+	return ""
+}
+
+func (x *ImportSchool) GetSchoolName() string {
+	if x != nil {
+		return x.SchoolName
+	}
+	return ""
+}
+
+func (x *ImportSchool) GetRowsAccepted() int32 {
+	if x != nil {
+		return x.RowsAccepted
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetRowsRejected() int32 {
+	if x != nil {
+		return x.RowsRejected
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetRowsKeptOut() int32 {
+	if x != nil {
+		return x.RowsKeptOut
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetStudentsEnrolled() int32 {
+	if x != nil {
+		return x.StudentsEnrolled
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetStudentsCreated() int32 {
+	if x != nil {
+		return x.StudentsCreated
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetResultsCreated() int32 {
+	if x != nil {
+		return x.ResultsCreated
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetResultsChanged() int32 {
+	if x != nil {
+		return x.ResultsChanged
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetResultsUnchanged() int32 {
+	if x != nil {
+		return x.ResultsUnchanged
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetResultsKept() int32 {
+	if x != nil {
+		return x.ResultsKept
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetWarnings() []*ImportWarning {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+// The request of ListImportSchools.
+type ListImportSchoolsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	JobId int64                  `protobuf:"varint,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize      int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListImportSchoolsRequest) Reset() {
+	*x = ListImportSchoolsRequest{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListImportSchoolsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListImportSchoolsRequest) ProtoMessage() {}
+
+func (x *ListImportSchoolsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListImportSchoolsRequest.ProtoReflect.Descriptor instead.
+func (*ListImportSchoolsRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ListImportSchoolsRequest) GetJobId() int64 {
+	if x != nil {
+		return x.JobId
+	}
+	return 0
+}
+
+func (x *ListImportSchoolsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListImportSchoolsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// A page of schools.
+type ListImportSchoolsResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Schools []*ImportSchool        `protobuf:"bytes,1,rep,name=schools,proto3" json:"schools,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListImportSchoolsResponse) Reset() {
+	*x = ListImportSchoolsResponse{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListImportSchoolsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListImportSchoolsResponse) ProtoMessage() {}
+
+func (x *ListImportSchoolsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListImportSchoolsResponse.ProtoReflect.Descriptor instead.
+func (*ListImportSchoolsResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ListImportSchoolsResponse) GetSchools() []*ImportSchool {
+	if x != nil {
+		return x.Schools
+	}
+	return nil
+}
+
+func (x *ListImportSchoolsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // The request of DownloadErrorWorkbook.
 type DownloadErrorWorkbookRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1379,7 +1655,7 @@ type DownloadErrorWorkbookRequest struct {
 
 func (x *DownloadErrorWorkbookRequest) Reset() {
 	*x = DownloadErrorWorkbookRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[14]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1391,7 +1667,7 @@ func (x *DownloadErrorWorkbookRequest) String() string {
 func (*DownloadErrorWorkbookRequest) ProtoMessage() {}
 
 func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[14]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1404,7 +1680,7 @@ func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DownloadErrorWorkbookRequest.ProtoReflect.Descriptor instead.
 func (*DownloadErrorWorkbookRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{14}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *DownloadErrorWorkbookRequest) GetJobId() int64 {
@@ -1482,7 +1758,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\n" +
 	"class_name\x18\x05 \x01(\tR\tclassName\x12#\n" +
 	"\x03sex\x18\x06 \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x12\x12\n" +
-	"\x04pick\x18\a \x01(\tR\x04pick\"\xa2\x03\n" +
+	"\x04pick\x18\a \x01(\tR\x04pick\"\xe0\x03\n" +
 	"\fImportChange\x122\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x1e.fitledger.v1.ImportChangeKindR\x04kind\x12\x14\n" +
 	"\x05sheet\x18\x02 \x01(\tR\x05sheet\x12\x10\n" +
@@ -1492,7 +1768,10 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\vnational_no\x18\x05 \x01(\tR\n" +
 	"nationalNo\x12\x19\n" +
 	"\blocal_no\x18\x06 \x01(\tR\alocalNo\x12\x12\n" +
-	"\x04name\x18\a \x01(\tR\x04name\x12\x12\n" +
+	"\x04name\x18\a \x01(\tR\x04name\x12\x1b\n" +
+	"\tschool_id\x18\x10 \x01(\x05R\bschoolId\x12\x1f\n" +
+	"\vschool_code\x18\x11 \x01(\tR\n" +
+	"schoolCode\x12\x12\n" +
 	"\x04item\x18\b \x01(\tR\x04item\x12\x1b\n" +
 	"\told_value\x18\t \x01(\tR\boldValue\x12\x1b\n" +
 	"\tnew_value\x18\n" +
@@ -1526,6 +1805,31 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"}\n" +
 	"\x1aListImportProblemsResponse\x127\n" +
 	"\bproblems\x18\x01 \x03(\v2\x1b.fitledger.v1.ImportProblemR\bproblems\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8e\x04\n" +
+	"\fImportSchool\x12\x1b\n" +
+	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x1f\n" +
+	"\vschool_code\x18\x02 \x01(\tR\n" +
+	"schoolCode\x12\x1f\n" +
+	"\vschool_name\x18\x03 \x01(\tR\n" +
+	"schoolName\x12#\n" +
+	"\rrows_accepted\x18\x04 \x01(\x05R\frowsAccepted\x12#\n" +
+	"\rrows_rejected\x18\x05 \x01(\x05R\frowsRejected\x12\"\n" +
+	"\rrows_kept_out\x18\x06 \x01(\x05R\vrowsKeptOut\x12+\n" +
+	"\x11students_enrolled\x18\a \x01(\x05R\x10studentsEnrolled\x12)\n" +
+	"\x10students_created\x18\b \x01(\x05R\x0fstudentsCreated\x12'\n" +
+	"\x0fresults_created\x18\t \x01(\x05R\x0eresultsCreated\x12'\n" +
+	"\x0fresults_changed\x18\n" +
+	" \x01(\x05R\x0eresultsChanged\x12+\n" +
+	"\x11results_unchanged\x18\v \x01(\x05R\x10resultsUnchanged\x12!\n" +
+	"\fresults_kept\x18\f \x01(\x05R\vresultsKept\x127\n" +
+	"\bwarnings\x18\r \x03(\v2\x1b.fitledger.v1.ImportWarningR\bwarnings\"m\n" +
+	"\x18ListImportSchoolsRequest\x12\x15\n" +
+	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"y\n" +
+	"\x19ListImportSchoolsResponse\x124\n" +
+	"\aschools\x18\x01 \x03(\v2\x1a.fitledger.v1.ImportSchoolR\aschools\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"5\n" +
 	"\x1cDownloadErrorWorkbookRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId*\x88\x01\n" +
@@ -1555,12 +1859,13 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f\x12(\n" +
 	"$IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER\x10\x12\x12&\n" +
 	"\"IMPORT_CHANGE_KIND_MATCHED_BY_NAME\x10\x13\x12&\n" +
-	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\xbe\a\n" +
+	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\xcb\b\n" +
 	"\rImportService\x12F\n" +
 	"\fCreateImport\x12!.fitledger.v1.CreateImportRequest\x1a\x11.fitledger.v1.Job(\x01\x12\x86\x01\n" +
 	"\x10ListImportSheets\x12%.fitledger.v1.ListImportSheetsRequest\x1a&.fitledger.v1.ListImportSheetsResponse\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/imports/{job_id}/sheets\x12\x8e\x01\n" +
 	"\x12ListImportProblems\x12'.fitledger.v1.ListImportProblemsRequest\x1a(.fitledger.v1.ListImportProblemsResponse\"%\x82\xd3\xe4\x93\x02\x1f\x12\x1d/v1/imports/{job_id}/problems\x12\x8a\x01\n" +
-	"\x11ListImportChanges\x12&.fitledger.v1.ListImportChangesRequest\x1a'.fitledger.v1.ListImportChangesResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/changes\x12\x87\x01\n" +
+	"\x11ListImportChanges\x12&.fitledger.v1.ListImportChangesRequest\x1a'.fitledger.v1.ListImportChangesResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/changes\x12\x8a\x01\n" +
+	"\x11ListImportSchools\x12&.fitledger.v1.ListImportSchoolsRequest\x1a'.fitledger.v1.ListImportSchoolsResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/schools\x12\x87\x01\n" +
 	"\x15DownloadErrorWorkbook\x12*.fitledger.v1.DownloadErrorWorkbookRequest\x1a\x14.google.api.HttpBody\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/imports/{job_id}/errorWorkbook0\x01\x12\x97\x01\n" +
 	"\x12ListColumnMappings\x12'.fitledger.v1.ListColumnMappingsRequest\x1a(.fitledger.v1.ListColumnMappingsResponse\".\x82\xd3\xe4\x93\x02(\x12&/v1/schools/{school_id}/columnMappings\x12\x99\x01\n" +
 	"\x13DeleteColumnMapping\x12(.fitledger.v1.DeleteColumnMappingRequest\x1a\x1b.fitledger.v1.ColumnMapping\";\x82\xd3\xe4\x93\x025*3/v1/schools/{school_id}/columnMappings/{header_key}B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
@@ -1578,7 +1883,7 @@ func file_fitledger_v1_imports_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_imports_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_fitledger_v1_imports_proto_goTypes = []any{
 	(ProblemSeverity)(0),                 // 0: fitledger.v1.ProblemSeverity
 	(ImportChangeKind)(0),                // 1: fitledger.v1.ImportChangeKind
@@ -1596,54 +1901,62 @@ var file_fitledger_v1_imports_proto_goTypes = []any{
 	(*ListImportSheetsResponse)(nil),     // 13: fitledger.v1.ListImportSheetsResponse
 	(*ListImportProblemsRequest)(nil),    // 14: fitledger.v1.ListImportProblemsRequest
 	(*ListImportProblemsResponse)(nil),   // 15: fitledger.v1.ListImportProblemsResponse
-	(*DownloadErrorWorkbookRequest)(nil), // 16: fitledger.v1.DownloadErrorWorkbookRequest
-	nil,                                  // 17: fitledger.v1.ImportProblem.ParamsEntry
-	nil,                                  // 18: fitledger.v1.ImportChange.ParamsEntry
-	(*ImportOptions)(nil),                // 19: fitledger.v1.ImportOptions
-	(Sex)(0),                             // 20: fitledger.v1.Sex
-	(*ColumnMeaning)(nil),                // 21: fitledger.v1.ColumnMeaning
-	(*ListColumnMappingsRequest)(nil),    // 22: fitledger.v1.ListColumnMappingsRequest
-	(*DeleteColumnMappingRequest)(nil),   // 23: fitledger.v1.DeleteColumnMappingRequest
-	(*Job)(nil),                          // 24: fitledger.v1.Job
-	(*httpbody.HttpBody)(nil),            // 25: google.api.HttpBody
-	(*ListColumnMappingsResponse)(nil),   // 26: fitledger.v1.ListColumnMappingsResponse
-	(*ColumnMapping)(nil),                // 27: fitledger.v1.ColumnMapping
+	(*ImportSchool)(nil),                 // 16: fitledger.v1.ImportSchool
+	(*ListImportSchoolsRequest)(nil),     // 17: fitledger.v1.ListImportSchoolsRequest
+	(*ListImportSchoolsResponse)(nil),    // 18: fitledger.v1.ListImportSchoolsResponse
+	(*DownloadErrorWorkbookRequest)(nil), // 19: fitledger.v1.DownloadErrorWorkbookRequest
+	nil,                                  // 20: fitledger.v1.ImportProblem.ParamsEntry
+	nil,                                  // 21: fitledger.v1.ImportChange.ParamsEntry
+	(*ImportOptions)(nil),                // 22: fitledger.v1.ImportOptions
+	(Sex)(0),                             // 23: fitledger.v1.Sex
+	(*ColumnMeaning)(nil),                // 24: fitledger.v1.ColumnMeaning
+	(*ImportWarning)(nil),                // 25: fitledger.v1.ImportWarning
+	(*ListColumnMappingsRequest)(nil),    // 26: fitledger.v1.ListColumnMappingsRequest
+	(*DeleteColumnMappingRequest)(nil),   // 27: fitledger.v1.DeleteColumnMappingRequest
+	(*Job)(nil),                          // 28: fitledger.v1.Job
+	(*httpbody.HttpBody)(nil),            // 29: google.api.HttpBody
+	(*ListColumnMappingsResponse)(nil),   // 30: fitledger.v1.ListColumnMappingsResponse
+	(*ColumnMapping)(nil),                // 31: fitledger.v1.ColumnMapping
 }
 var file_fitledger_v1_imports_proto_depIdxs = []int32{
-	19, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
+	22, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
 	4,  // 1: fitledger.v1.ImportSheet.tables:type_name -> fitledger.v1.ImportTable
 	6,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
 	5,  // 3: fitledger.v1.ImportTable.first_rows:type_name -> fitledger.v1.ImportRow
 	0,  // 4: fitledger.v1.ImportProblem.severity:type_name -> fitledger.v1.ProblemSeverity
-	17, // 5: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
+	20, // 5: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
 	8,  // 6: fitledger.v1.ImportProblem.candidates:type_name -> fitledger.v1.ImportCandidate
-	20, // 7: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
+	23, // 7: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
 	1,  // 8: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
-	18, // 9: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
+	21, // 9: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
 	1,  // 10: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
 	9,  // 11: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
 	3,  // 12: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
-	21, // 13: fitledger.v1.ListImportSheetsResponse.meanings:type_name -> fitledger.v1.ColumnMeaning
+	24, // 13: fitledger.v1.ListImportSheetsResponse.meanings:type_name -> fitledger.v1.ColumnMeaning
 	7,  // 14: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
-	2,  // 15: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
-	12, // 16: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
-	14, // 17: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
-	10, // 18: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
-	16, // 19: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
-	22, // 20: fitledger.v1.ImportService.ListColumnMappings:input_type -> fitledger.v1.ListColumnMappingsRequest
-	23, // 21: fitledger.v1.ImportService.DeleteColumnMapping:input_type -> fitledger.v1.DeleteColumnMappingRequest
-	24, // 22: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
-	13, // 23: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
-	15, // 24: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
-	11, // 25: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
-	25, // 26: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
-	26, // 27: fitledger.v1.ImportService.ListColumnMappings:output_type -> fitledger.v1.ListColumnMappingsResponse
-	27, // 28: fitledger.v1.ImportService.DeleteColumnMapping:output_type -> fitledger.v1.ColumnMapping
-	22, // [22:29] is the sub-list for method output_type
-	15, // [15:22] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	25, // 15: fitledger.v1.ImportSchool.warnings:type_name -> fitledger.v1.ImportWarning
+	16, // 16: fitledger.v1.ListImportSchoolsResponse.schools:type_name -> fitledger.v1.ImportSchool
+	2,  // 17: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
+	12, // 18: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
+	14, // 19: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
+	10, // 20: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
+	17, // 21: fitledger.v1.ImportService.ListImportSchools:input_type -> fitledger.v1.ListImportSchoolsRequest
+	19, // 22: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
+	26, // 23: fitledger.v1.ImportService.ListColumnMappings:input_type -> fitledger.v1.ListColumnMappingsRequest
+	27, // 24: fitledger.v1.ImportService.DeleteColumnMapping:input_type -> fitledger.v1.DeleteColumnMappingRequest
+	28, // 25: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
+	13, // 26: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
+	15, // 27: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
+	11, // 28: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
+	18, // 29: fitledger.v1.ImportService.ListImportSchools:output_type -> fitledger.v1.ListImportSchoolsResponse
+	29, // 30: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
+	30, // 31: fitledger.v1.ImportService.ListColumnMappings:output_type -> fitledger.v1.ListColumnMappingsResponse
+	31, // 32: fitledger.v1.ImportService.DeleteColumnMapping:output_type -> fitledger.v1.ColumnMapping
+	25, // [25:33] is the sub-list for method output_type
+	17, // [17:25] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_imports_proto_init() }
@@ -1665,7 +1978,7 @@ func file_fitledger_v1_imports_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_imports_proto_rawDesc), len(file_fitledger_v1_imports_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   17,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

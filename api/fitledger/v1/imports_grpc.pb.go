@@ -24,6 +24,7 @@ const (
 	ImportService_ListImportSheets_FullMethodName      = "/fitledger.v1.ImportService/ListImportSheets"
 	ImportService_ListImportProblems_FullMethodName    = "/fitledger.v1.ImportService/ListImportProblems"
 	ImportService_ListImportChanges_FullMethodName     = "/fitledger.v1.ImportService/ListImportChanges"
+	ImportService_ListImportSchools_FullMethodName     = "/fitledger.v1.ImportService/ListImportSchools"
 	ImportService_DownloadErrorWorkbook_FullMethodName = "/fitledger.v1.ImportService/DownloadErrorWorkbook"
 	ImportService_ListColumnMappings_FullMethodName    = "/fitledger.v1.ImportService/ListColumnMappings"
 	ImportService_DeleteColumnMapping_FullMethodName   = "/fitledger.v1.ImportService/DeleteColumnMapping"
@@ -51,6 +52,10 @@ type ImportServiceClient interface {
 	// Lists what an import changed, or what a dry run would change, in row order. These are the lines behind the counts in
 	// ImportDetails. The first 10,000 lines of each kind are kept.
 	ListImportChanges(ctx context.Context, in *ListImportChangesRequest, opts ...grpc.CallOption) (*ListImportChangesResponse, error)
+	// Lists the counts for each school of an import with all_schools, in order of school code. A school is listed once
+	// its rows are done. Such an import takes one school after another, so its problems and changes are in that order too.
+	// The list is empty for any other import.
+	ListImportSchools(ctx context.Context, in *ListImportSchoolsRequest, opts ...grpc.CallOption) (*ListImportSchoolsResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(ctx context.Context, in *DownloadErrorWorkbookRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Lists the column mappings that a school's imports have saved. See ImportOptions.mapping.
@@ -105,6 +110,16 @@ func (c *importServiceClient) ListImportChanges(ctx context.Context, in *ListImp
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListImportChangesResponse)
 	err := c.cc.Invoke(ctx, ImportService_ListImportChanges_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *importServiceClient) ListImportSchools(ctx context.Context, in *ListImportSchoolsRequest, opts ...grpc.CallOption) (*ListImportSchoolsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListImportSchoolsResponse)
+	err := c.cc.Invoke(ctx, ImportService_ListImportSchools_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -172,6 +187,10 @@ type ImportServiceServer interface {
 	// Lists what an import changed, or what a dry run would change, in row order. These are the lines behind the counts in
 	// ImportDetails. The first 10,000 lines of each kind are kept.
 	ListImportChanges(context.Context, *ListImportChangesRequest) (*ListImportChangesResponse, error)
+	// Lists the counts for each school of an import with all_schools, in order of school code. A school is listed once
+	// its rows are done. Such an import takes one school after another, so its problems and changes are in that order too.
+	// The list is empty for any other import.
+	ListImportSchools(context.Context, *ListImportSchoolsRequest) (*ListImportSchoolsResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Lists the column mappings that a school's imports have saved. See ImportOptions.mapping.
@@ -200,6 +219,9 @@ func (UnimplementedImportServiceServer) ListImportProblems(context.Context, *Lis
 }
 func (UnimplementedImportServiceServer) ListImportChanges(context.Context, *ListImportChangesRequest) (*ListImportChangesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListImportChanges not implemented")
+}
+func (UnimplementedImportServiceServer) ListImportSchools(context.Context, *ListImportSchoolsRequest) (*ListImportSchoolsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListImportSchools not implemented")
 }
 func (UnimplementedImportServiceServer) DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method DownloadErrorWorkbook not implemented")
@@ -292,6 +314,24 @@ func _ImportService_ListImportChanges_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ImportService_ListImportSchools_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListImportSchoolsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ImportServiceServer).ListImportSchools(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ImportService_ListImportSchools_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ImportServiceServer).ListImportSchools(ctx, req.(*ListImportSchoolsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ImportService_DownloadErrorWorkbook_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(DownloadErrorWorkbookRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -357,6 +397,10 @@ var ImportService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListImportChanges",
 			Handler:    _ImportService_ListImportChanges_Handler,
+		},
+		{
+			MethodName: "ListImportSchools",
+			Handler:    _ImportService_ListImportSchools_Handler,
 		},
 		{
 			MethodName: "ListColumnMappings",

@@ -15,6 +15,7 @@ import (
 // These are the stored names of the lists and the file that an import saves with its job.
 const (
 	SheetList         = "sheets"   // of ImportSheet
+	SchoolList        = "schools"  // of ImportSchool
 	ProblemList       = "problems" // of ImportProblem
 	ChangeList        = "changes"  // of ListImportChangesResponse, one for each batch that has changes
 	errorWorkbookFile = "errors.xlsx"
@@ -27,6 +28,15 @@ func (im *Importer) Sheets(ctx context.Context, caller scope.Scope, id, from int
 		return nil, err
 	}
 	return jobs.Messages[pb.ImportSheet](ctx, im.queue, job, SheetList, from, limit)
+}
+
+// Schools returns the counts of up to limit schools of an import for all schools, starting at number from.
+func (im *Importer) Schools(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.ImportSchool, error) {
+	job, err := im.getImport(ctx, caller, id)
+	if err != nil {
+		return nil, err
+	}
+	return jobs.Messages[pb.ImportSchool](ctx, im.queue, job, SchoolList, from, limit)
 }
 
 // Problems returns up to limit of an import's problems, starting at number from.
