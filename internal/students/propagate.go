@@ -63,7 +63,7 @@ func (s *Service) propagate(ctx context.Context, students []fitness.Student) err
 		}
 		for _, campaign := range slices.Sorted(maps.Keys(edits)) {
 			// An edit is refused only if its scorecard has just been erased, so the outcomes need no check.
-			_, err := s.ledger.Commit(ctx, &ledger.Write{
+			_, err := s.ledger.CommitAndUpdateViews(ctx, &ledger.Write{
 				Scope: system, Campaign: campaign, Cause: fitness.ByIdentity, Reason: fitness.OriginOf(ctx).Reason,
 				IgnoreLock: true, Edits: edits[campaign],
 			})

@@ -94,7 +94,7 @@ func (s *Service) completeGroup(ctx context.Context, c confirmedBatch, transfers
 	if err != nil {
 		return nil, err
 	}
-	outcomes, _ := s.ledger.Commit(ctx, write) // each outcome carries its shard's error
+	outcomes, _ := s.ledger.CommitAndUpdateViews(ctx, write) // each outcome carries its shard's error
 	errs, moved := map[fitness.StudentID]error{}, map[fitness.StudentID]bool{}
 	for i, edit := range write.Edits {
 		errs[edit.Student], moved[edit.Student] = outcomes[i].Err, len(outcomes[i].Note) > 0

@@ -80,6 +80,31 @@ func TestAConfirmedRequestMovesTheStudentAndOneScorecard(t *testing.T) {
 	})
 }
 
+func TestTheViewsShowATransferAndARenameWithTheRelayStopped(t *testing.T) {
+	f := newFixture(t, testenv.SQLite, "relay")
+	id := f.students[0]
+	students := pb.NewStudentServiceClient(f.next.conn)
+	inBothViews := func() []*pb.Scorecard {
+		history, err := students.GetStudentHistory(t.Context(), &pb.GetStudentHistoryRequest{StudentId: fmt.Sprint(id)})
+		require.NoError(t, err)
+		require.Len(t, history.GetEntries(), 1)
+		list, err := pb.NewScorecardServiceClient(f.next.conn).ListScorecards(t.Context(), &pb.ListScorecardsRequest{CampaignId: int32(f.campaign)})
+		require.NoError(t, err)
+		require.Len(t, list.GetScorecards(), 1)
+		return append(list.GetScorecards(), history.GetEntries()[0].GetScorecard())
+	}
+
+	f.only(f.old.ConfirmTransfers(t.Context(), f.pending(f.next, boy(1))))
+	for _, card := range inBothViews() {
+		assert.EqualValues(t, f.next.ID, card.GetPlacement().GetSchoolId())
+	}
+	_, err := students.UpdateStudent(t.Context(), &pb.UpdateStudentRequest{StudentId: id, Name: new("Renamed")})
+	require.NoError(t, err)
+	for _, card := range inBothViews() {
+		assert.Equal(t, "Renamed", card.GetStudentName())
+	}
+}
+
 func TestARetakeStaysProtectedButADeletionDoesNot(t *testing.T) {
 	f := newFixture(t, testenv.SQLite)
 	response, err := pb.NewResultServiceClient(f.old.conn).BatchWriteResults(t.Context(), &pb.BatchWriteResultsRequest{

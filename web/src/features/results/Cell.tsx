@@ -1,5 +1,6 @@
 import { useId, useState } from 'react';
 import { ApiError, newRequestId } from '../../api/client';
+import { rememberWrite } from '../../api/consistency';
 import { invalidateQueries } from '../../api/queries';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard } from '../../generated/api';
@@ -8,7 +9,7 @@ import { describeError, itemLabel } from '../../i18n/format';
 import { formatCellText, parseCellText, sameMeasurement } from './cellText';
 import { ConflictDialog, CorrectionDialog } from './dialogs';
 import { HistoryDialog } from './HistoryDialog';
-import { fetchScorecard, rememberWrite, writeResult, type ResultChange } from './scorecards';
+import { fetchScorecard, writeResult, type ResultChange } from './scorecards';
 import { useUnsavedWarning } from './unsaved';
 
 /** Text that is not saved yet. */

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { api, newRequestId, unwrap } from '../../api/client';
+import { consistencyToken } from '../../api/consistency';
 import { usePagedQuery } from '../../api/queries';
 import type { Campaign, Placement, Scorecard } from '../../generated/api';
 import { t } from '../../i18n';
@@ -11,7 +12,7 @@ import { Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { ErrorNotice } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { consistencyToken, refreshRoster } from './scorecards';
+import { refreshRoster } from './scorecards';
 
 interface Props {
   campaign: Campaign;

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { consistencyToken } from '../../api/consistency';
 import { useCaller, useClasses, usePagedQuery } from '../../api/queries';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
@@ -17,7 +18,6 @@ import { EmptyState, ErrorNotice, Notice, WithQuery } from '../../ui/states';
 import { AddStudent } from './AddStudent';
 import { Grid } from './Grid';
 import { RemovedStudents } from './RemovedStudents';
-import { consistencyToken } from './scorecards';
 
 const pageSize = 50;
 

@@ -1,4 +1,5 @@
 import { api, ApiError, unwrap } from '../../api/client';
+import { rememberWrite } from '../../api/consistency';
 import { invalidateQueries } from '../../api/queries';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard, Standard } from '../../generated/api';
@@ -13,14 +14,6 @@ export function takesItem(standard: Standard, scorecard: Scorecard, item: Item) 
   if (cohort?.required_items.includes(item.code) || resultOf(scorecard, item.code)) return true;
   return !item.derived && !standard.cohorts.some(({ required_items }) => required_items.includes(item.code));
 }
-
-const lastTokenByCampaign = new Map<number, string>();
-
-/** Returns the consistency token of this tab's last write to a campaign. A list requested with it includes that write. */
-export const consistencyToken = (campaign: number) => lastTokenByCampaign.get(campaign);
-
-/** Stores the consistency token that a write has just returned. */
-export const rememberWrite = (campaign: number, token: string) => lastTokenByCampaign.set(campaign, token);
 
 /** Reloads the lists of students and classes, so that they show a scorecard that a write has just returned. */
 export async function refreshRoster(changed: Scorecard) {

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { api, unwrap } from '../../api/client';
+import { consistencyToken } from '../../api/consistency';
 import { useCaller } from '../../api/queries';
 import { BandBadge, levelClass } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
@@ -23,7 +24,7 @@ export function StudentPage({ id }: { id: string }) {
     queryFn: async () => {
       const [student, history] = await Promise.all([
         unwrap(api.GET('/v1/students/{student_id}', { params: { path } })),
-        unwrap(api.GET('/v1/students/{student_id}/history', { params: { path } })),
+        unwrap(api.GET('/v1/students/{student_id}/history', { params: { path, query: { consistency_token: consistencyToken() } } })),
       ]);
       return { student, history };
     },
