@@ -40,6 +40,24 @@ func TestScoreMessyCases(t *testing.T) {
 	}
 }
 
+func TestFieldSamples(t *testing.T) {
+	for _, c := range sampletest.FieldCases(t) {
+		t.Run(c.File, func(t *testing.T) {
+			results, problems, exit := runScore(t, append(c.Args, c.Path(t))...)
+			if c.Exit != nil {
+				assert.Equal(t, *c.Exit == 0, exit == 0, problems)
+			}
+			for _, words := range c.MessageHas {
+				assert.Contains(t, problems, words)
+			}
+			for _, words := range c.MessageLacks {
+				assert.NotContains(t, problems, words)
+			}
+			c.Check(t, results)
+		})
+	}
+}
+
 func TestScoreRealSamples(t *testing.T) {
 	for _, sample := range sampletest.Real(t) {
 		results, problems, exit := runScore(t, sample.Path)

@@ -66,7 +66,7 @@ func Bytes(t testing.TB, name string) []byte {
 // Path copies a file from testdata to a temporary directory, and returns the copy's path.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
+	path := filepath.Join(t.TempDir(), filepath.Base(name))
 	require.NoError(t, os.WriteFile(path, Bytes(t, name), 0o600))
 	return path
 }
