@@ -29,7 +29,8 @@ type Spec struct {
 	// jobs.
 	Campaign fitness.CampaignID
 	School   fitness.SchoolID
-	// QueueKey, if set, groups jobs that must run one at a time, in order. Workers serve the keys in turn.
+	// QueueKey, if set, groups jobs that must run one at a time, in order. Workers serve the keys in turn. See also
+	// ParentKey.
 	QueueKey string
 	// Unique refuses the job while another job with the same QueueKey is unfinished. The error is JOB_EXISTS, and its
 	// metadata has the other job's id as job_id.

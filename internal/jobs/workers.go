@@ -114,6 +114,7 @@ func nextPerKey(open []Job, lastServed map[string]time.Time) []Job {
 		}
 		return job.Created
 	}
+	heads = withoutBlocked(heads)
 	slices.SortStableFunc(heads, func(a, b Job) int { return waitingSince(a).Compare(waitingSince(b)) })
 	return heads
 }

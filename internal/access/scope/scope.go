@@ -39,6 +39,12 @@ func New(actor string, role Role, limit Owner) (Scope, error) {
 // actor; what the creator may do was checked when the job was submitted.
 func System(actor string) Scope { return Scope{actor: actor, permissions: allPermissions} }
 
+// SystemWithin is System for a job that learns whose data it touches only as it runs. limit is what the creator's scope
+// was limited to, which the job has stored.
+func SystemWithin(actor string, limit Owner) Scope {
+	return Scope{actor: actor, permissions: allPermissions, limit: limit}
+}
+
 // Actor is how history names the caller.
 func (s Scope) Actor() string { return s.actor }
 

@@ -89,6 +89,9 @@ func (j *importJob) addChange(kind pb.ImportChangeKind, row *intake.Row, student
 	line := &pb.ImportChange{
 		Kind: kind, Sheet: row.Sheet, Row: int32(row.Line), StudentId: int32(student), NationalNo: row.NationalNo, LocalNo: row.LocalNo, Name: row.Name,
 	}
+	if j.opts.GetAllSchools() {
+		line.SchoolId, line.SchoolCode = int32(j.school.ID), j.school.Code
+	}
 	j.changes = append(j.changes, line)
 	return line
 }

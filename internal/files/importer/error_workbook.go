@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -62,7 +63,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 			if position++; !row.Rejected() {
 				continue
 			}
-			mentions = mentions.Row(j.school.ID, row.Identity)
+			mentions = mentions.Row(cmp.Or(row.School, j.school.ID), row.Identity)
 			if err := workbook.Add(row); err != nil {
 				return err
 			}

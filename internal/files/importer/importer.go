@@ -58,7 +58,15 @@ func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Que
 // Submit stores a file and queues its import. It checks the options, the school and the campaign before it reads the
 // file.
 func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
-	school, err := im.schoolOf(ctx, caller, requested.GetSchoolCode())
+	opts := proto.CloneOf(requested)
+	details := &pb.ImportDetails{Options: opts}
+	var school fitness.School
+	var err error
+	if opts.GetAllSchools() {
+		school, err = im.limitToScope(ctx, caller, details)
+	} else if school, err = im.schoolOf(ctx, caller, opts.GetSchoolCode()); err == nil {
+		opts.SchoolCode = school.Code
+	}
 	if err := apperr.First(err, checkOptions(requested)); err != nil {
 		return jobs.Job{}, err
 	}
@@ -67,12 +75,12 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 		return jobs.Job{}, err
 	}
 	// The defaults are stored with the job, so that every server that resumes it reads the file in the same way.
-	opts := proto.CloneOf(requested)
-	opts.SchoolCode, opts.Encoding, opts.FileName, opts.RequestId = school.Code, cmp.Or(opts.GetEncoding(), im.encoding), "", ""
+	opts.Encoding, opts.FileName, opts.RequestId = cmp.Or(opts.GetEncoding(), im.encoding), "", ""
 	return im.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: &pb.ImportDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(),
+		Kind: Kind, Details: details, Creator: caller.Actor(), Title: requested.GetFileName(),
 		Campaign: campaign.ID, School: school.ID, RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
-		// A school's later file corrects its earlier one, so its imports run in order.
+		// A school's later file corrects its earlier one, so its imports run in order. An import for several schools has
+		// no code here, which makes its key the parent of every school's.
 		QueueKey: "import:" + school.Code,
 		Input:    upload.Limit(file, sheet.DefaultLimits.FileBytes),
 	})

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -52,7 +53,7 @@ func changesMentions(school fitness.SchoolID, lines []*pb.ImportChange) jobs.Men
 		}
 		previous = line
 		row := fitness.Identity{NationalNo: line.GetNationalNo(), LocalNo: line.GetLocalNo(), Name: line.GetName()}
-		mentions = append(mentions, rowMentions(school, fitness.StudentID(line.GetStudentId()), row)...)
+		mentions = append(mentions, rowMentions(cmp.Or(fitness.SchoolID(line.GetSchoolId()), school), fitness.StudentID(line.GetStudentId()), row)...)
 	}
 	return mentions
 }

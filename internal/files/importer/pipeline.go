@@ -33,9 +33,11 @@ const (
 	maxMatchAge = time.Second
 )
 
-// fileBatch is a run of consecutive rows of the file, including those that were rejected while being read.
+// fileBatch is a run of consecutive rows of one school, including those that were rejected while being read.
 type fileBatch struct {
 	rows []*intake.Row
+	// school is set only in an import for all schools.
+	school fitness.SchoolID
 	// firstRow is the number of valid rows before this batch. The ledger stores each row's position, which identifies
 	// the row if it is sent again.
 	firstRow int
@@ -67,6 +69,9 @@ func (j *importJob) writeBatches(ctx context.Context, batches <-chan fileBatch) 
 		if err := apperr.First(ctx.Err(), j.waitForViewBacklog(ctx)); err != nil {
 			return err
 		}
+		if err := j.switchSchool(ctx, b.school); err != nil {
+			return err
+		}
 		if b.matched == nil || !b.matched.onlyNewStudents() || time.Since(b.matchedAt) > maxMatchAge {
 			if err := j.match(ctx, &b); err != nil {
 				return err
@@ -75,7 +80,7 @@ func (j *importJob) writeBatches(ctx context.Context, batches <-chan fileBatch) 
 		var group errgroup.Group
 		group.Go(panics.Recovering(func() error { return j.writeBatch(ctx, b) }))
 		group.Go(panics.Recovering(func() error {
-			if next = <-batches; next.rows == nil || !b.matched.onlyNewStudents() {
+			if next = <-batches; next.rows == nil || next.school != b.school || !b.matched.onlyNewStudents() {
 				return nil
 			}
 			return j.match(ctx, &next)
@@ -104,9 +109,14 @@ func (j *importJob) readBatches(ctx context.Context, rowsDone int, batches chan<
 		if err = apperr.First(err, ctx.Err()); err != nil {
 			return err
 		}
+		if next.rows != nil && row.School != next.school {
+			if err := send(); err != nil {
+				return err
+			}
+		}
 		if rowsRead++; rowsRead > rowsDone {
 			if next.rows == nil {
-				next = fileBatch{rows: make([]*intake.Row, 0, j.batchRows), firstRow: validRows}
+				next = fileBatch{rows: make([]*intake.Row, 0, j.batchRows), school: row.School, firstRow: validRows}
 			}
 			next.rows = append(next.rows, row)
 		}
@@ -173,7 +183,9 @@ func (j *importJob) startUpload(ctx context.Context) (err error) {
 		if err = apperr.First(err, ctx.Err()); err != nil || rowsLeft == 0 {
 			return err
 		}
-		rowsLeft--
+		if rowsLeft--; row.School != j.checkpoint.School {
+			continue
+		}
 		if b.rows = append(b.rows, row); len(b.rows) < j.batchRows && rowsLeft > 0 {
 			continue
 		}

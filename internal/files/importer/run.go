@@ -29,6 +29,10 @@ type checkpoint struct {
 	Classes int64 `json:"classes,omitempty"`
 	// GradesDropped counts the students who moved to a lower grade.
 	GradesDropped int32 `json:"grades_dropped,omitempty"`
+	// In an import for all schools, School is the school whose rows are being written, and CountsBefore is an
+	// ImportDetails with the counts before its first row. Classes and GradesDropped are then that school's.
+	School       fitness.SchoolID `json:"school,omitempty"`
+	CountsBefore []byte           `json:"counts_before,omitempty"`
 }
 
 // importJob is one run of an import.
@@ -44,6 +48,8 @@ type importJob struct {
 	file    *intake.File
 	upload  *schoolUpload
 	classes knownClasses
+	// namedSchools are the schools that the file of an import for all schools names.
+	namedSchools []intake.School
 	// changes are the current batch's lines for ChangeList.
 	changes []*pb.ImportChange
 	// entries are saved with the next checkpoint.
@@ -72,8 +78,12 @@ func (j *importJob) importFile(ctx context.Context) error {
 		return err
 	}
 	defer j.file.Close()
+	if j.opts.GetAllSchools() {
+		j.namedSchools = j.file.NamedSchools()
+		j.school = j.namedSchool(j.checkpoint.School)
+	}
 	if !j.checkpoint.SheetsSaved {
-		if err := j.recordSheets(); err != nil {
+		if err := apperr.First(j.recordSheets(), j.recordNamedSchools()); err != nil {
 			return err
 		}
 		j.checkpoint.SheetsSaved = true
@@ -92,13 +102,16 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if j.opts.GetDryRun() {
 		stage = "checking"
 	}
-	if err := j.save(ctx, jobs.Update{Stage: stage, Total: int64(j.file.Total), School: j.school.ID}); err != nil {
+	if err := j.save(ctx, jobs.Update{Stage: stage, Total: int64(j.file.Total), School: j.onlySchool()}); err != nil {
 		return err
 	}
 	if err := j.startUpload(ctx); err != nil {
 		return err
 	}
 	if err := j.writeRows(ctx); err != nil {
+		return err
+	}
+	if err := j.finishSchool(); err != nil {
 		return err
 	}
 	if err := j.writeErrorWorkbook(ctx); err != nil {
@@ -109,6 +122,14 @@ func (j *importJob) importFile(ctx context.Context) error {
 	}
 	j.checkpoint.Written = true
 	return j.save(ctx, jobs.Update{Stage: "publishing", Total: int64(j.checkpoint.Rows)})
+}
+
+// onlySchool returns the school that the whole job is for, whose teachers may see it, or 0.
+func (j *importJob) onlySchool() fitness.SchoolID {
+	if j.opts.GetAllSchools() {
+		return j.run.Job.School
+	}
+	return j.school.ID
 }
 
 // save stores an update together with the checkpoint, the counts and the new list entries.
@@ -123,7 +144,10 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 	if _, j.std, err = j.ledger.Campaign(ctx, j.run.Job.Campaign); err != nil {
 		return err
 	}
-	if j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode()); apperr.IsKind(err, apperr.NotFound) {
+	opts := intakeOptions(j.opts)
+	if opts.AllSchools = j.opts.GetAllSchools(); opts.AllSchools {
+		opts.Schools, err = j.loadSchools(ctx)
+	} else if j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode()); apperr.IsKind(err, apperr.NotFound) {
 		j.school, err = fitness.School{Code: j.opts.GetSchoolCode()}.Normalized()
 	}
 	if err != nil {
@@ -137,7 +161,6 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 		return err
 	}
 	defer input.Close()
-	opts := intakeOptions(j.opts)
 	opts.School, opts.KeepDisputed = []string{j.school.Code, j.school.Name}, true
 	j.file, err = intake.Read(ctx, cancellableReader{ctx, input}, input.Size(), j.std, opts)
 	return err
@@ -159,7 +182,7 @@ func (r cancellableReader) ReadAt(p []byte, offset int64) (int, error) {
 // ensureSchool creates the school if it does not exist. It runs after the file is accepted, so a refused file creates
 // no school.
 func (j *importJob) ensureSchool(ctx context.Context) (err error) {
-	if j.school.ID != 0 {
+	if j.school.ID != 0 || j.opts.GetAllSchools() {
 		return nil
 	}
 	warning, err := j.newSchoolWarning(ctx)

@@ -37,9 +37,6 @@ func newWarning(code, template string, params ...any) *pb.ImportWarning {
 // not name a student.
 func (j *importJob) addFileWarnings(ctx context.Context) error {
 	d := j.details
-	warn := func(code, template string, params ...any) {
-		d.FileWarnings = append(d.FileWarnings, newWarning(code, template, params...))
-	}
 	changed, others := d.GetResultsChanged(), d.GetGradesChanged()+d.GetClassesChanged()+d.GetSexesChanged()+d.GetStudentsRenamed()+d.GetNumbersChanged()
 	if changed+others > 0 {
 		earlier, found, err := j.earlierImport(ctx)
@@ -47,11 +44,23 @@ func (j *importJob) addFileWarnings(ctx context.Context) error {
 			return err
 		}
 		if found {
-			warn("FILE_IMPORTED_BEFORE",
+			d.FileWarnings = append(d.FileWarnings, newWarning("FILE_IMPORTED_BEFORE",
 				"this file went in before, as job {job_id} at {time}; importing it again undoes later changes to {results} results, and to {others} placements, names or numbers",
-				"job_id", earlier.ID, "time", earlier.Created.UTC().Format(time.RFC3339), "results", changed, "others", others)
+				"job_id", earlier.ID, "time", earlier.Created.UTC().Format(time.RFC3339), "results", changed, "others", others))
 		}
 	}
+	if !j.opts.GetAllSchools() {
+		d.FileWarnings = append(d.FileWarnings, j.countWarnings(d)...)
+	}
+	return nil
+}
+
+// countWarnings returns the warnings that follow from the counts of the current school's rows.
+func (j *importJob) countWarnings(d *pb.ImportDetails) (warnings []*pb.ImportWarning) {
+	warn := func(code, template string, params ...any) {
+		warnings = append(warnings, newWarning(code, template, params...))
+	}
+	changed := d.GetResultsChanged()
 	if stored := changed + d.GetResultsUnchanged(); changed >= minValuesReplaced && 2*changed > stored {
 		warn("MOST_VALUES_REPLACED", "the file replaces {changed} of {stored} stored values; check that it is the right file, and the right campaign",
 			"changed", changed, "stored", stored)
@@ -70,7 +79,7 @@ func (j *importJob) addFileWarnings(ctx context.Context) error {
 	if d.GetLikelyDuplicates() > 0 {
 		warn("LIKELY_DUPLICATES", "new students who are likely duplicates of students that the school already has: {count}", "count", d.GetLikelyDuplicates())
 	}
-	return nil
+	return warnings
 }
 
 // earlierImport returns the latest job that wrote rows of the same file for this school and campaign, and was not

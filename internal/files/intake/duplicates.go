@@ -26,10 +26,15 @@ type rowLocation struct {
 type studentIndex struct {
 	seeds [2]maphash.Seed
 	first map[[2]uint64]rowLocation
+	// school is the school of the current rows, if the file has several. Only a national number is unique across schools.
+	school *School
 }
 
 func (r *studentIndex) key(f field, number string) [2]uint64 {
 	both := [2]string{string(f), number}
+	if r.school != nil && f != nationalNoField {
+		both[0] += " " + r.school.Code
+	}
 	return [2]uint64{maphash.Comparable(r.seeds[0], both), maphash.Comparable(r.seeds[1], both)}
 }
 

@@ -53,7 +53,8 @@ func (w *ErrorWorkbook) Add(row *Row) error {
 	if row.cells == nil {
 		return nil
 	}
-	if row.table != w.table {
+	// The tables that one header's rows were split into share their columns.
+	if w.table == nil || row.table.columns[0] != w.table.columns[0] {
 		if err := w.beginTable(row.table); err != nil {
 			return err
 		}
@@ -67,7 +68,8 @@ func (w *ErrorWorkbook) Add(row *Row) error {
 }
 
 func (w *ErrorWorkbook) beginTable(t *table) error {
-	newSheet := w.table == nil || w.table.sheet != t.sheet
+	// Rows that come school by school would return to each sheet once for every school, so they share one sheet.
+	newSheet := w.table == nil || (w.table.sheet != t.sheet && t.school == nil)
 	w.table, w.columns = t, nil
 	w.formatter.chinese = slices.ContainsFunc(t.keptColumns, func(c *column) bool { return strings.ContainsFunc(c.title, isHan) })
 	if t.gradeColumn() == nil {
@@ -91,7 +93,7 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 			title = w.formatter.Localize(title, "grade")
 		}
 		titles = append(titles, title)
-		columnFormats = append(columnFormats, sheet.Column{Width: 16, Text: c.isField(nationalNoField, localNoField, classField) || c.isRunColumn()})
+		columnFormats = append(columnFormats, sheet.Column{Width: 16, Text: c.isField(nationalNoField, localNoField, classField, schoolField) || c.isRunColumn()})
 	}
 	if newSheet {
 		if err := w.out.AddSheet(t.sheet, columnFormats...); err != nil {

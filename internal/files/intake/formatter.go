@@ -106,6 +106,7 @@ func (f Formatter) columnTitle(c *column) string {
 func (f Formatter) fieldTitle(kind field) string {
 	titles := map[field][2]string{
 		nationalNoField: {"学籍号", "student_no"}, localNoField: {"校内学号", "local_no"}, nameField: {"姓名", "name"}, sexField: {"性别", "sex"},
+		schoolField:    {"学校", "school"},
 		gradeCodeField: {"年级编号", "grade code"}, gradeNumberField: {"grade", "grade"}, gradeField: {"年级", "年级"}, classField: {"班级名称", "class"},
 	}[kind]
 	return f.Localize(titles[0], titles[1])

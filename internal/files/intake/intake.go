@@ -31,6 +31,8 @@ type File struct {
 	vocabulary *vocabulary
 	spool      *spool
 	tables     []*table
+	// schools is set if Options.AllSchools is.
+	schools *schoolDirectory
 
 	spooledRows, columnCount int
 	// firstSchool is the first school that a row names. It is kept only to set severalSchools.
@@ -66,6 +68,9 @@ func open(ctx context.Context, std *fitness.Standard, opts Options, openBook fun
 	book, err := openBook()
 	if err == nil {
 		err = errors.Join(f.scanBook(ctx, book), book.Close(), spool.out.Flush())
+	}
+	if err == nil && opts.AllSchools {
+		err = f.splitBySchool(ctx)
 	}
 	if p := FileProblem(err); p != nil {
 		f.refuse(p)

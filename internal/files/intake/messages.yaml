@@ -59,6 +59,20 @@ LINE_TOO_SHORT:
   en: "the line has fewer cells than the others, so its values may be in the wrong columns: look for a missing comma, and keep those of blank cells"
   zh: "该行比其他行少了格子，数据可能错位：请对照原文件，检查是否漏了逗号（空格子也要保留逗号）"
 DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
+MISSING_SCHOOL: {en: "the row names no school", zh: "未填写学校"}
+UNKNOWN_SCHOOL:
+  en: "no school that you may import for has this code or name"
+  zh: "在您可导入的学校中，没有该代码或名称的学校"
+AMBIGUOUS_SCHOOL: {en: "several schools have this name: give the school's code", zh: "有多所学校使用该名称，请改填学校代码"}
+SCHOOLS_DISAGREE:
+  en: "this is not the code or name of the school in column {other_column} ({other_value})"
+  zh: "与 {other_column} 列（{other_value}）不是同一所学校的代码或名称"
+NO_SCHOOL_COLUMN:
+  en: "an import for all schools needs a column that names each row's school, such as 学校代码, 学校名称 or school"
+  zh: "按学校导入时，需要有一列写明每行所属的学校，如“学校代码”或“学校名称”"
+TOO_MANY_SCHOOLS:
+  en: "the file has more than {limit} schools, counting a school once for each header: split the file"
+  zh: "文件中的学校超过 {limit} 所（每个表头下分别计数），请拆分文件"
 OTHER_SCHOOL:
   en: "the file names several schools, and this row's is not the code or name of the one being imported: if all rows are that school's, delete the column"
   zh: "文件中有多所学校，该行的学校与所选学校的代码和名称都不符；如果都是本校学生，请删除该列"

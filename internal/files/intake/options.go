@@ -22,6 +22,10 @@ type Options struct {
 	// School has the code and the name of the school that is being imported. If the file names several schools, the
 	// rows of the other schools are rejected.
 	School []string
+	// AllSchools gives each row the one of Schools that its school columns name, and rejects a row that names none. The
+	// rows then come school by school, and local numbers need only be unique within a school.
+	AllSchools bool
+	Schools    []School
 	// TempDir is where rows are spooled. Empty means the system's directory.
 	TempDir string
 	// KeepDisputed leaves a row unrejected if an earlier row has its number but another name. One of the two numbers is

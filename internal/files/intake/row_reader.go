@@ -28,6 +28,7 @@ func (r *rowReader) read(rec record) *Row {
 		r.row.addProblem(r.table.column(schoolField).locate(newProblem("OTHER_SCHOOL"), ""))
 		return r.row
 	}
+	r.readSchool()
 	r.readIdentity()
 	r.readPlacement(rec.caption)
 	r.readResults()

@@ -12,7 +12,7 @@ import (
 
 // Row is one student's row.
 type Row struct {
-	// Enrolment has no school or region. In a rejected row it is incomplete, and must not be stored.
+	// Enrolment has no region, and a school only with Options.AllSchools. In a rejected row it is incomplete, and must not be stored.
 	fitness.Enrolment
 	Sheet string
 	// Line is the row's number, as a spreadsheet program shows it.
@@ -56,6 +56,7 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 	return func(yield func(*Row, error) bool) {
 		listed := studentIndex{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, first: map[[2]uint64]rowLocation{}}
 		for i, t := range f.tables {
+			listed.school = t.school
 			reader := rowReader{file: f, table: t, warned: map[string]bool{}}
 			for record, err := range f.spool.records(t) {
 				if err != nil {
@@ -65,11 +66,11 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 				row := reader.read(record)
 				if first, field := listed.find(row.Identity); field != "" {
 					earlier := f.tables[first.table]
-					if !t.hasResults() && earlier.hasResults() {
+					if !t.hasResults() && earlier.hasResults() && earlier.school == t.school {
 						continue // A roster may repeat the students of a results sheet. That is not a duplicate.
 					}
 					problem := reader.locate(t.column(field), duplicateProblem(earlier.sheet, first.line, t.sheet))
-					if f.opts.KeepDisputed && !row.Rejected() && listed.dispute(row.Identity, field) {
+					if f.opts.KeepDisputed && earlier.school == t.school && !row.Rejected() && listed.dispute(row.Identity, field) {
 						row.duplicate = problem
 					} else {
 						row.addProblem(problem)

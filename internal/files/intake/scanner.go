@@ -117,7 +117,7 @@ func (s *scanner) endHeader() {
 func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	headerRow := header.Number
 	s.file.columnCount += len(columns)
-	t := newTable(s.summary.Name, headerRow, columns)
+	t := newTable(s.summary.Name, headerRow, columns, s.file.opts.AllSchools)
 	t.start, t.end, t.lines.headerLength = s.file.spool.size, s.file.spool.size, header.Fields
 	if t.column(nationalNoField, localNoField) != nil {
 		s.table, s.tables = t, append(s.tables, t)
@@ -157,7 +157,7 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		c.observe(cell, row.Number)
 		switch {
 		case c.ignoreReason != "":
-		case c.field == schoolField:
+		case c.field == schoolField && !s.file.opts.AllSchools:
 			if c == t.column(schoolField) {
 				r.otherSchool = s.isOtherSchool(row) && !c.weak
 			}

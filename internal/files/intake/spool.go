@@ -23,6 +23,8 @@ type record struct {
 	overflows bool
 	// cells has one entry for each of the table's kept columns.
 	cells []sheet.Cell
+	// size is how many bytes the record takes in the spool. It is set when the record is read.
+	size int64
 }
 
 const (
@@ -116,6 +118,7 @@ func (s *spool) records(t *table) iter.Seq2[record, error] {
 
 func decodeRecord(data string, width int) record {
 	r := record{caption: caption{grade: fitness.Grade(data[0]), sex: fitness.Sex(data[1])}, cells: make([]sheet.Cell, width)}
+	r.size = int64(4 + len(data))
 	r.otherSchool, r.overflows = data[2]&otherSchoolFlag != 0, data[2]&overflowsFlag != 0
 	r.number, data = cutInt(data[3:])
 	r.length, data = cutInt(data)

@@ -29,9 +29,11 @@ type table struct {
 	hasGradeBeyondStage bool
 	// severalSchools is set if this sheet and the sheets before it name more than one school.
 	severalSchools bool
+	// school is the school of all the table's rows, once splitBySchool has run.
+	school *School
 }
 
-func newTable(sheetName string, headerRow int, columns []*column) *table {
+func newTable(sheetName string, headerRow int, columns []*column, keepSchools bool) *table {
 	t := &table{sheet: sheetName, headerRow: headerRow, columns: columns, width: len(columns)}
 	for _, c := range columns {
 		c.classify()
@@ -41,7 +43,7 @@ func newTable(sheetName string, headerRow int, columns []*column) *table {
 		if c.ignoreReason == "" && (outranked || (c.isField(gradeField, gradeNumberField) && t.column(gradeCodeField) != nil)) {
 			c.ignoreReason = ignoredUnneeded
 		}
-		if c.ignoreReason == "" && c.field != schoolField {
+		if c.ignoreReason == "" && (c.field != schoolField || keepSchools) {
 			c.keptIndex = len(t.keptColumns)
 			t.keptColumns = append(t.keptColumns, c)
 		}

@@ -13,6 +13,9 @@ func (t *table) decide(opts Options) []*Problem {
 	t.pairColumns()
 	t.ignoreScoreSheet()
 	var problems []*Problem
+	if opts.AllSchools && t.schoolColumns() == nil {
+		problems = append(problems, newProblem("NO_SCHOOL_COLUMN"))
+	}
 	for _, c := range t.columns {
 		if p := t.decideColumn(c, opts); p != nil {
 			problems = append(problems, p)

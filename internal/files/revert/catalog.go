@@ -41,8 +41,11 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 		if err := j.revertStudents(ctx, jobs.Ref(imported)); err != nil {
 			return err
 		}
-		if err := j.revertSchool(ctx, jobs.Ref(imported)); err != nil {
-			return err
+		// An import for several schools leaves each school in place, as it may have had no row for that school.
+		if !isForSeveralSchools(j.importJob) {
+			if err := j.revertSchool(ctx, jobs.Ref(imported)); err != nil {
+				return err
+			}
 		}
 		j.checkpoint.Import, j.checkpoint.AfterAudit = noImportLeft, 0
 		if next := slices.IndexFunc(earlier, func(other int64) bool { return other < id }); next >= 0 {
@@ -58,10 +61,7 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 // earlierImportsWithKeptRecords returns the ids of the school's earlier imports whose revert had to keep some record in
 // the catalog, newest first.
 func (j *revertJob) earlierImportsWithKeptRecords(ctx context.Context) ([]int64, error) {
-	if j.importJob.School == 0 {
-		return nil, nil
-	}
-	reverts, err := j.catalog.Jobs(ctx, jobs.Job{Kind: kind, School: j.importJob.School, State: store.JobSucceeded}, 0, maxEarlierReverts)
+	reverts, err := j.latestReverts(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +79,24 @@ func (j *revertJob) earlierImportsWithKeptRecords(ctx context.Context) ([]int64,
 	slices.Reverse(ids)
 	return ids, nil
 }
+
+// latestReverts returns the latest reverts that may share students with the import: those of its school, and those of
+// imports for several schools. If the import is itself for several schools, any revert may.
+func (j *revertJob) latestReverts(ctx context.Context) ([]jobs.Job, error) {
+	filter := jobs.Job{Kind: kind, State: store.JobSucceeded}
+	reverts, err := j.catalog.Jobs(ctx, filter, 0, maxEarlierReverts)
+	if err != nil || isForSeveralSchools(j.importJob) {
+		return reverts, err
+	}
+	if filter.School = j.importJob.School; filter.School == 0 { // the import ended before it created its school
+		return nil, nil
+	}
+	ofSchool, err := j.catalog.Jobs(ctx, filter, 0, maxEarlierReverts)
+	return append(ofSchool, slices.DeleteFunc(reverts, func(job jobs.Job) bool { return !isForSeveralSchools(job) })...), err
+}
+
+// isForSeveralSchools takes an import or its revert.
+func isForSeveralSchools(job jobs.Job) bool { return job.Line == jobs.ParentKey(job.Line) }
 
 // revertStudents undoes an import's audit entries about students, in batches.
 func (j *revertJob) revertStudents(ctx context.Context, imported fitness.JobRef) error {

@@ -1,7 +1,9 @@
 package revert
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -63,9 +65,10 @@ func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.
 	if err != nil {
 		return err
 	}
+	schoolOf := j.importedSchools(ids, timelines)
 	edits := map[fitness.CampaignID][]ledger.Edit{}
 	for i, t := range timelines {
-		if known, differs := t.cardIdentityToRestore(); differs && t.current().School == j.importJob.School {
+		if known, differs := t.cardIdentityToRestore(); differs && t.current().School == cmp.Or(j.importJob.School, schoolOf[ids[i].Student()]) {
 			campaign := ids[i].Campaign()
 			edits[campaign] = append(edits[campaign], cardIdentityEdit(students[i%len(students)], t.current(), known))
 		}
@@ -80,6 +83,17 @@ func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.
 		}
 	}
 	return nil
+}
+
+// importedSchools returns the school of each student's row in the import, which may have had rows of several schools.
+func (j *revertJob) importedSchools(ids []fitness.CardID, timelines []timeline) map[fitness.StudentID]fitness.SchoolID {
+	schools := map[fitness.StudentID]fitness.SchoolID{}
+	for i, t := range timelines {
+		if own := slices.IndexFunc(t, func(s step) bool { return s.own }); own >= 0 && ids[i].Campaign() == j.importJob.Campaign {
+			schools[ids[i].Student()] = t[own].after.School
+		}
+	}
+	return schools
 }
 
 func cardIdentityEdit(student fitness.Student, planned *fitness.Scorecard, known cardIdentity) ledger.Edit {

@@ -88,7 +88,7 @@ func (s *Service) withImportRows(ctx context.Context, caller scope.Scope, req Re
 	if len(req.Candidates) > 0 {
 		return req, apperr.InvalidField("students", "cannot be given with import_job_id")
 	}
-	job, rows, err := s.imports.HeldRows(ctx, caller, req.ImportJob, MaxPerCall+1)
+	job, rows, err := s.imports.HeldRows(ctx, caller, req.ImportJob, req.School, MaxPerCall+1)
 	if err != nil {
 		return req, err
 	}

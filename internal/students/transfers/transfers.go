@@ -43,7 +43,7 @@ type Catalog interface {
 
 // Imports reads the rows that an import rejected because another school has the student.
 type Imports interface {
-	HeldRows(ctx context.Context, caller scope.Scope, job int64, limit int) (store.Job, []fitness.Enrolment, error)
+	HeldRows(ctx context.Context, caller scope.Scope, job int64, school fitness.SchoolID, limit int) (store.Job, []fitness.Enrolment, error)
 }
 
 // Service requests, answers and completes transfers.
