@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { test as base, expect, type Page } from '@playwright/test';
 import createClient from 'openapi-fetch';
-import type { CreateTokenRequest, paths } from '../src/generated/api';
+import type { CreateTokenRequest, paths, ResultWrite } from '../src/generated/api';
 
 /** Returns a sign-in link of the demo, which server.ts put in the environment. */
 export function demoLink(role: 'ADMIN' | 'TEACHER' | 'STUDENT') {
@@ -21,9 +21,21 @@ async function newSchool() {
   const code = randomUUID().slice(0, 8);
   const school = await unwrap(api.POST('/v1/schools', { body: { code, name: `School ${code}`, region: 'East' } }));
   const campaign = await unwrap(api.POST('/v1/campaigns', { body: { name: `Round ${code}`, date: '2015-10-01' } }));
-  const params = { path: { campaign_id: campaign.id } };
   const link = async (path: string, body: CreateTokenRequest) =>
     `${origin}${path}?campaign=${campaign.id}#token=${(await unwrap(api.POST('/v1/tokens', { body }))).secret}`;
+  /** Writes results, and returns when both views show them. */
+  async function write(campaign_id: number, writes: ResultWrite[]) {
+    const path = { campaign_id };
+    const { outcomes, consistency_token } = await unwrap(
+      api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', { params: { path }, body: { writes } }),
+    );
+    expect(outcomes.filter(({ error }) => error)).toEqual([]);
+    // A read with the write's consistency token returns only when its view has the write.
+    const query = { consistency_token };
+    await unwrap(api.GET('/v1/campaigns/{campaign_id}/scorecards', { params: { path, query } }));
+    for (const student_id of new Set(writes.map(({ student_id }) => String(student_id))))
+      await unwrap(api.GET('/v1/students/{student_id}/history', { params: { path: { student_id }, query } }));
+  }
   let enrolled = 0;
   return {
     api,
@@ -31,6 +43,7 @@ async function newSchool() {
     campaignId: campaign.id,
     campaignName: campaign.name,
     link,
+    write,
     teacherLink: (path: string, name = 'teacher') => link(path, { role: 'ROLE_TEACHER', school_id: school.id, name }),
     adminLink: (path: string) => link(path, { role: 'ROLE_ADMIN', name: 'admin' }),
     /** Enrols a boy of grade 8 with these results, and returns his id. */
@@ -40,17 +53,7 @@ async function newSchool() {
       );
       const placement = { school_id: school.id, region: '', grade: 8, class_name: '8A', sex: 'SEX_MALE' } as const;
       const writes = Object.entries(results).map(([item, value]) => ({ student_id: id, item, value, placement }));
-      const { outcomes, consistency_token } = await unwrap(
-        api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', { params, body: { writes } }),
-      );
-      expect(outcomes.filter(({ error }) => error)).toEqual([]);
-      // A read with the write's consistency token returns only when its view has the write.
-      await unwrap(api.GET('/v1/campaigns/{campaign_id}/scorecards', { params: { ...params, query: { consistency_token } } }));
-      await unwrap(
-        api.GET('/v1/students/{student_id}/history', {
-          params: { path: { student_id: String(id) }, query: { consistency_token } },
-        }),
-      );
+      await write(campaign.id, writes);
       return id;
     },
   };

@@ -62,12 +62,7 @@ test('a student changes school with this year’s results, and the old school ke
   await setNationalNo(school, student_id, number);
   const earlier = await unwrap(api.POST('/v1/campaigns', { body: { name: `去年 ${number}`, date: '2014-10-01' } }));
   const placement = { school_id: school.id, region: '', grade: 7, class_name: '7A', sex: 'SEX_MALE' } as const;
-  await unwrap(
-    api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', {
-      params: { path: { campaign_id: earlier.id } },
-      body: { writes: [{ student_id, item: 'height', value: 158, placement }] },
-    }),
-  );
+  await school.write(earlier.id, [{ student_id, item: 'height', value: 158, placement }]);
   const newSchool = await unwrap(api.POST('/v1/schools', { body: { code: number, name: '新华中学', region: 'East' } }));
 
   const newTeacher = await open(

@@ -24,7 +24,9 @@ export function StudentPage({ id }: { id: string }) {
     queryFn: async () => {
       const [student, history] = await Promise.all([
         unwrap(api.GET('/v1/students/{student_id}', { params: { path } })),
-        unwrap(api.GET('/v1/students/{student_id}/history', { params: { path, query: { consistency_token: consistencyToken() } } })),
+        unwrap(
+          api.GET('/v1/students/{student_id}/history', { params: { path, query: { consistency_token: consistencyToken() } } }),
+        ),
       ]);
       return { student, history };
     },
