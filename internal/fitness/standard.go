@@ -75,6 +75,15 @@ func (i *Item) sign() Hundredths {
 	return 1
 }
 
+// Beats reports whether reading a of the item is better than reading b. Any value beats an exemption, and an exemption
+// beats an absence. If the item has no better direction, neither of two values beats the other.
+func (i *Item) Beats(a, b Reading) bool {
+	if a.Status == Measured && b.Status == Measured {
+		return i.Better != "" && a.Value*i.sign() > b.Value*i.sign()
+	}
+	return a.Status == Measured || (a.Status == Exempt && b.Status == Absent)
+}
+
 type cohort struct {
 	sex   Sex
 	grade Grade

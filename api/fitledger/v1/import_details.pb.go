@@ -94,7 +94,7 @@ type ImportOptions struct {
 	// Replaces changes that were made by hand. By default the import keeps them.
 	Overwrite bool `protobuf:"varint,5,opt,name=overwrite,proto3" json:"overwrite,omitempty"`
 	// For retakes. A stored value stays in place if the file has a worse value, an absence or an exemption for it, even
-	// with overwrite. Items with no better direction, such as height, are replaced as usual.
+	// with overwrite. A value of an item with no better direction, such as height, replaces the stored one as usual.
 	KeepBest bool `protobuf:"varint,13,opt,name=keep_best,json=keepBest,proto3" json:"keep_best,omitempty"`
 	// The encoding of a text file that has no byte-order mark, such as "gb18030". Defaults to the server's
 	// imports.encoding setting, or UTF-8 if that is not set.

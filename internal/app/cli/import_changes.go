@@ -35,9 +35,10 @@ var changeKinds = []struct {
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_GRADE, "moved to another grade", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_CLASS, "moved to another class", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_SEX, "changed sex", false},
-	// The first lines of the summary count these two.
+	// The first lines of the summary count these.
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED, "", false},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT, "", false},
 }
 
 // notableCount returns a kind's count. The classes of a school's first file are all new, so they count as 0.
@@ -119,6 +120,8 @@ func describeChange(c *pb.ImportChange) string {
 		return c.GetItem() + " " + fromTo
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT:
 		return fmt.Sprintf("%s stays %s, not %s", c.GetItem(), before, after)
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT:
+		return fmt.Sprintf("%s stays %s, which is better than %s", c.GetItem(), before, after)
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_ENROLLED:
 		return "new to the campaign"
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_STUDENT:

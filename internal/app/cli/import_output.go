@@ -15,9 +15,10 @@ import (
 
 func importSummary(d *pb.ImportDetails) string {
 	keptOut := ifElse(d.GetRowsKeptOut() > 0, fmt.Sprintf(", %d stayed out", d.GetRowsKeptOut()), "")
-	return fmt.Sprintf("%srows: %d accepted, %d rejected%s\nstudents: %d new to the campaign\nresults: %d created, %d changed, %d unchanged, %d kept%s",
+	betterKept := ifElse(d.GetOptions().GetKeepBest(), fmt.Sprintf(", %d better ones kept", d.GetResultsBetterKept()), "")
+	return fmt.Sprintf("%srows: %d accepted, %d rejected%s\nstudents: %d new to the campaign\nresults: %d created, %d changed, %d unchanged, %d kept%s%s",
 		ifElse(d.GetOptions().GetDryRun(), "dry run, nothing was written\n", ""), d.GetRowsAccepted(), d.GetRowsRejected(), keptOut, d.GetStudentsEnrolled(),
-		d.GetResultsCreated(), d.GetResultsChanged(), d.GetResultsUnchanged(), d.GetResultsKept(), changesSummary(d))
+		d.GetResultsCreated(), d.GetResultsChanged(), d.GetResultsUnchanged(), d.GetResultsKept(), betterKept, changesSummary(d))
 }
 
 func ifElse(condition bool, ifTrue, ifFalse string) string {

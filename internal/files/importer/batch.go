@@ -29,6 +29,8 @@ type Batch struct {
 	Rows []fitness.Enrolment
 	// Overwrite lets the rows replace what was entered by hand.
 	Overwrite bool
+	// KeepBest leaves a stored result in place if it is better than the row's, even with Overwrite.
+	KeepBest bool
 	// DryRun computes the outcomes and writes nothing.
 	DryRun bool
 }

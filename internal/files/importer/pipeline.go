@@ -164,6 +164,7 @@ func (j *importJob) emptyBatch() Batch {
 		// A catalog that was restored from a backup can reuse a job's id, so the creation time is included.
 		RequestID: fmt.Sprintf("import:%d:%d", job.ID, job.Created.UnixMicro()),
 		Overwrite: j.opts.GetOverwrite(),
+		KeepBest:  j.opts.GetKeepBest(),
 		DryRun:    j.opts.GetDryRun(),
 	}
 }

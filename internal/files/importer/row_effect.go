@@ -14,6 +14,7 @@ const (
 	resultCreated   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CREATED
 	resultChanged   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED
 	resultKept      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT
+	betterKept      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT
 	enrolled        = pb.ImportChangeKind_IMPORT_CHANGE_KIND_ENROLLED
 	newStudent      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_STUDENT
 	transferred     = pb.ImportChangeKind_IMPORT_CHANGE_KIND_TRANSFER
@@ -76,6 +77,9 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 	if enrolment.Identity = student.Row; student.School == b.School.ID {
 		enrolment.Identity = fitness.Identity{}
 	}
+	if b.KeepBest && card.Live() {
+		enrolment.Readings = e.dropWorse(row.Readings, card, std)
+	}
 	if e.Merge, err = card.Merge(enrolment, std, b.Overwrite); err != nil {
 		return e, err
 	}
@@ -84,8 +88,21 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 		e.addStudent(student, b.matcher.Source)
 		e.addPlacement(&before, card)
 	}
-	e.addResults(row.Readings, &before)
+	e.addResults(enrolment.Readings, &before)
 	return e, nil
+}
+
+// dropWorse returns the readings that the scorecard has no better result for, and records the others as changes.
+func (e *rowEffect) dropWorse(readings []fitness.Reading, card *fitness.Scorecard, std *fitness.Standard) (rest []fitness.Reading) {
+	for _, reading := range readings {
+		stored := card.Result(reading.Item).Reading()
+		if item := std.Item(reading.Item); item != nil && item.Beats(stored, reading) {
+			e.changes = append(e.changes, change{kind: betterKept, item: reading.Item, from: stored.Text()})
+		} else {
+			rest = append(rest, reading)
+		}
+	}
+	return rest
 }
 
 func (e *rowEffect) add(kind pb.ImportChangeKind, item fitness.ItemID, from, to string) {

@@ -45,6 +45,11 @@ func TestStoredRowNoteBytes(t *testing.T) {
 	}
 }
 
+func TestStoredRowNoteBytesForABetterResult(t *testing.T) {
+	note := encodeRowNote(1, &rowEffect{changes: []change{{betterKept, 3, "165", ""}}})
+	assert.Equal(t, "820001"+"10030331363500"+"00000001"+"000000"+"000000", hex.EncodeToString(note))
+}
+
 func TestStoredClassListBytes(t *testing.T) {
 	assertStoredAs(t, `[{"grade":7,"name":"1班"}]`, []class{{7, "1班"}})
 }

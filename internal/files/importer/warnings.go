@@ -61,7 +61,8 @@ func (j *importJob) countWarnings(d *pb.ImportDetails) (warnings []*pb.ImportWar
 		warnings = append(warnings, newWarning(code, template, params...))
 	}
 	changed := d.GetResultsChanged()
-	if stored := changed + d.GetResultsUnchanged(); changed >= minValuesReplaced && 2*changed > stored {
+	// A file of retakes is meant to replace most of its values.
+	if stored := changed + d.GetResultsUnchanged(); !j.opts.GetKeepBest() && changed >= minValuesReplaced && 2*changed > stored {
 		warn("MOST_VALUES_REPLACED", "the file replaces {changed} of {stored} stored values; check that it is the right file, and the right campaign",
 			"changed", changed, "stored", stored)
 	}
