@@ -1394,14 +1394,15 @@ type ImportSchool struct {
 	SchoolName   string                 `protobuf:"bytes,3,opt,name=school_name,json=schoolName,proto3" json:"school_name,omitempty"`
 	RowsAccepted int32                  `protobuf:"varint,4,opt,name=rows_accepted,json=rowsAccepted,proto3" json:"rows_accepted,omitempty"`
 	// A row whose school could not be found is counted for no school.
-	RowsRejected     int32 `protobuf:"varint,5,opt,name=rows_rejected,json=rowsRejected,proto3" json:"rows_rejected,omitempty"`
-	RowsKeptOut      int32 `protobuf:"varint,6,opt,name=rows_kept_out,json=rowsKeptOut,proto3" json:"rows_kept_out,omitempty"`
-	StudentsEnrolled int32 `protobuf:"varint,7,opt,name=students_enrolled,json=studentsEnrolled,proto3" json:"students_enrolled,omitempty"`
-	StudentsCreated  int32 `protobuf:"varint,8,opt,name=students_created,json=studentsCreated,proto3" json:"students_created,omitempty"`
-	ResultsCreated   int32 `protobuf:"varint,9,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
-	ResultsChanged   int32 `protobuf:"varint,10,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
-	ResultsUnchanged int32 `protobuf:"varint,11,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
-	ResultsKept      int32 `protobuf:"varint,12,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
+	RowsRejected      int32 `protobuf:"varint,5,opt,name=rows_rejected,json=rowsRejected,proto3" json:"rows_rejected,omitempty"`
+	RowsKeptOut       int32 `protobuf:"varint,6,opt,name=rows_kept_out,json=rowsKeptOut,proto3" json:"rows_kept_out,omitempty"`
+	StudentsEnrolled  int32 `protobuf:"varint,7,opt,name=students_enrolled,json=studentsEnrolled,proto3" json:"students_enrolled,omitempty"`
+	StudentsCreated   int32 `protobuf:"varint,8,opt,name=students_created,json=studentsCreated,proto3" json:"students_created,omitempty"`
+	ResultsCreated    int32 `protobuf:"varint,9,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
+	ResultsChanged    int32 `protobuf:"varint,10,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
+	ResultsUnchanged  int32 `protobuf:"varint,11,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
+	ResultsKept       int32 `protobuf:"varint,12,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
+	ResultsBetterKept int32 `protobuf:"varint,14,opt,name=results_better_kept,json=resultsBetterKept,proto3" json:"results_better_kept,omitempty"`
 	// Signs that the school's rows are wrong. ImportDetails.file_warnings has only the first 100 of all schools' warnings.
 	Warnings      []*ImportWarning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1518,6 +1519,13 @@ func (x *ImportSchool) GetResultsUnchanged() int32 {
 func (x *ImportSchool) GetResultsKept() int32 {
 	if x != nil {
 		return x.ResultsKept
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetResultsBetterKept() int32 {
+	if x != nil {
+		return x.ResultsBetterKept
 	}
 	return 0
 }
@@ -1805,7 +1813,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"}\n" +
 	"\x1aListImportProblemsResponse\x127\n" +
 	"\bproblems\x18\x01 \x03(\v2\x1b.fitledger.v1.ImportProblemR\bproblems\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8e\x04\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xbe\x04\n" +
 	"\fImportSchool\x12\x1b\n" +
 	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vschool_code\x18\x02 \x01(\tR\n" +
@@ -1821,7 +1829,8 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x0fresults_changed\x18\n" +
 	" \x01(\x05R\x0eresultsChanged\x12+\n" +
 	"\x11results_unchanged\x18\v \x01(\x05R\x10resultsUnchanged\x12!\n" +
-	"\fresults_kept\x18\f \x01(\x05R\vresultsKept\x127\n" +
+	"\fresults_kept\x18\f \x01(\x05R\vresultsKept\x12.\n" +
+	"\x13results_better_kept\x18\x0e \x01(\x05R\x11resultsBetterKept\x127\n" +
 	"\bwarnings\x18\r \x03(\v2\x1b.fitledger.v1.ImportWarningR\bwarnings\"m\n" +
 	"\x18ListImportSchoolsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +

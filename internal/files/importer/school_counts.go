@@ -34,7 +34,7 @@ func (j *importJob) finishSchool() error {
 		RowsAccepted: d.GetRowsAccepted(), RowsRejected: d.GetRowsRejected(), RowsKeptOut: d.GetRowsKeptOut(),
 		StudentsEnrolled: d.GetStudentsEnrolled(), StudentsCreated: d.GetStudentsCreated(),
 		ResultsCreated: d.GetResultsCreated(), ResultsChanged: d.GetResultsChanged(),
-		ResultsUnchanged: d.GetResultsUnchanged(), ResultsKept: d.GetResultsKept(),
+		ResultsUnchanged: d.GetResultsUnchanged(), ResultsKept: d.GetResultsKept(), ResultsBetterKept: d.GetResultsBetterKept(),
 	})
 	j.entries = append(j.entries, jobs.Entry{Name: SchoolList, Number: int64(j.details.GetSchoolCount()), Body: body, Mentions: jobs.NoStudent()})
 	j.details.SchoolCount++

@@ -28,7 +28,18 @@ type aliasTable struct {
 	Remarks                                           wordSet
 	Absent, Exempt, Male, Female, Summaries, Examples wordSet
 	NotTested                                         wordSet `yaml:"not_tested"`
+	Devices                                           deviceWords
 	NotesSheets                                       wordSet `yaml:"notes_sheets"`
+}
+
+// deviceWords are the words of tables that have attempts, or a line for each result.
+type deviceWords struct {
+	Item, Value, Unit, Attempt, Status wordSet
+	Fouls, Valid, Yes, No              wordSet
+	WeakValue                          wordSet `yaml:"weak_value"`
+	IsFoul                             wordSet `yaml:"is_foul"`
+	IsValid                            wordSet `yaml:"is_valid"`
+	OtherEvents                        wordSet `yaml:"other_events"`
 }
 
 func loadAliases() aliasTable {

@@ -92,6 +92,30 @@ not_tested: [未测, 未测试, 不测, 无, 空, n/a, "null", none, nan, not te
 absent: [缺考, 缺测, 缺席, 缺, 缺試, 缺试, 因病缺考, 因事缺考, absent, abs]
 exempt: [免测, 免考, 免试, 免修, 免, 免測, 因病免测, 因伤免测, 因残免测, 伤病免测, 残疾免测, 病免, 免予执行, exempt, exempted]
 
+# Tables that have attempts, or a line for each result, as testing devices write them.
+devices:
+  # The headers of such a table. A word from `results`, or an attempt such as 第一次, also heads a column of values.
+  item: [项目, 项目名称, 项目名, 测试项目, 测试项目名称, 测试项, 体测项目, 考试项目, 测试内容, 科目, 项目代码, 項目, 測試項目,
+    item, item name, item code, test item, test, test name, test type, event, event name, exercise, measure]
+  value: [数值, 测试值, 测量值, 实测值, 原始值, 成绩值, 测试数据, value, measured value, raw value, measurement, performance, reading]
+  # These head the values only if no other column does.
+  weak_value: [结果, 测试结果, 数据, 值, 用时, 距离, 个数, distance, time, count, reps]
+  unit: [单位, 成绩单位, 计量单位, 單位, unit, units]
+  attempt: [次数, 测试次数, 第几次, 次序, 轮次, 测试轮次, 轮数, 试次, attempt, attempt no, attempt number, trial, trial no, trial number, try, round]
+  status: [状态, 成绩状态, 测试状态, 考试状态, 结果状态, 标记, 狀態, status, result status, flag]
+  is_foul: [是否犯规, 犯规, 是否违规, foul, fouled]
+  is_valid: [是否有效, 有效, valid]
+  # What a cell may contain in place of an attempt, or as a line's status. Crosses such as × are fouls too.
+  fouls: [犯规, 犯規, 违规, 违例, 踩线, 抢跑, 无效, 無效, 成绩无效, 作废, 失败, 未完成, 中退, 中途退出, 取消成绩,
+    x, f, foul, fouled, fault, false start, dq, dsq, disqualified, dnf, nm, no mark, no jump, invalid, void]
+  # A status that leaves the line's value as it is.
+  valid: [正常, 有效, 成功, 完成, 已完成, 已测, 已测试, 测试完成, 已上传, 未上传, 已保存, 初测, 补测, 重测, 优秀, 良好, 及格, 不及格, 合格, 不合格,
+    ok, valid, normal, done, complete, completed, finished, success, tested, pass, passed]
+  "yes": [是, "1", "y", "yes", "true"]
+  "no": [否, "0", "n", "no", "false"]
+  # In a title, these words mean that the item's name is part of another event's name.
+  other_events: [三级, 急行, 助跑, 双摇, 斜身, 游泳, 自由泳, 蛙泳, 接力, 跨栏, high jump, triple, vertical, modified, swim, swimming, relay, hurdles]
+
 male: [男, 男生, 男性, 男子, m, male, boy, boys, man, men]
 female: [女, 女生, 女性, 女子, f, female, girl, girls, woman, women]
 

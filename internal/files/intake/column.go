@@ -23,6 +23,7 @@ type column struct {
 	sexCodes       map[int]fitness.Sex
 	// minutesColumn is set if a run time is split over two columns. This column then has the seconds.
 	minutesColumn *column
+	attemptRole   attemptRole
 	// hasSeatNumbers is set if the student numbers are too short to be unique in a school.
 	hasSeatNumbers bool
 	// isRemarks is set for a column of free-text notes, which is ignored.

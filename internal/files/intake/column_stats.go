@@ -74,7 +74,7 @@ func (c *column) observe(cell sheet.Cell, row int) {
 	switch {
 	case c.isResultColumn():
 		c.observeResult(cell, row)
-	case c.isRemarks:
+	case c.isRemarks && c.field == "":
 		status, _ := parseStatusMark(cell)
 		countIf(&c.stats.statusMarks, status != 0)
 	case c.isField(gradeField, gradeNumberField):

@@ -33,13 +33,16 @@ type ErrorWorkbook struct {
 	// columns has the table's columns, plus a grade, class or sex column if the table lacks one. An added column has a
 	// keptIndex of -1.
 	columns []*column
-	rows    int
+	// inLines is set while the current header is that of joined lines.
+	inLines    bool
+	allSchools bool
+	rows       int
 }
 
 // NewErrorWorkbook returns an ErrorWorkbook for this file's rows. It writes in Chinese for a table with Chinese
 // headers.
 func (f *File) NewErrorWorkbook(w io.Writer) *ErrorWorkbook {
-	return &ErrorWorkbook{out: sheet.NewXLSXWriter(w), formatter: Formatter{vocabulary: f.vocabulary}}
+	return &ErrorWorkbook{out: sheet.NewXLSXWriter(w), formatter: Formatter{vocabulary: f.vocabulary}, allSchools: f.opts.AllSchools}
 }
 
 // Rows returns how many rows have been written.
@@ -52,6 +55,9 @@ func (w *ErrorWorkbook) Close() error { return w.out.Close() }
 func (w *ErrorWorkbook) Add(row *Row) error {
 	if row.cells == nil {
 		return nil
+	}
+	if row.lines != nil {
+		return w.addLines(row)
 	}
 	// The tables that one header's rows were split into share their columns.
 	if w.table == nil || row.table.columns[0] != w.table.columns[0] {
@@ -69,8 +75,8 @@ func (w *ErrorWorkbook) Add(row *Row) error {
 
 func (w *ErrorWorkbook) beginTable(t *table) error {
 	// Rows that come school by school would return to each sheet once for every school, so they share one sheet.
-	newSheet := w.table == nil || (w.table.sheet != t.sheet && t.school == nil)
-	w.table, w.columns = t, nil
+	newSheet := w.rows == 0 || ((w.inLines || w.table.sheet != t.sheet) && t.school == nil)
+	w.table, w.columns, w.inLines = t, nil, false
 	w.formatter.chinese = slices.ContainsFunc(t.keptColumns, func(c *column) bool { return strings.ContainsFunc(c.title, isHan) })
 	if t.gradeColumn() == nil {
 		w.columns = append(w.columns, &column{parsedHeader: parsedHeader{field: gradeField}, keptIndex: -1})
@@ -88,7 +94,7 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 	titles := []string{w.formatter.Localize(reasonTitleZH, reasonTitleEN), w.formatter.Localize("原行号", "Original row")}
 	columnFormats := []sheet.Column{{Width: 70}, {}}
 	for _, c := range w.columns {
-		title := w.formatter.columnTitle(c)
+		title := w.formatter.columnTitle(c) + w.formatter.attemptSuffix(c)
 		if c.keptIndex < 0 && c.field == gradeField {
 			title = w.formatter.Localize(title, "grade")
 		}

@@ -31,13 +31,15 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 		if cell.Merge != nil && cell.Merge.Column != i {
 			continue
 		}
-		// Skip numbers, because 800 may be a value and not the 800 m run. Skip form labels such as "姓名:" too.
+		// Skip numbers, because 800 may be a value and not the 800 m run. Skip times such as 10:00, which has the
+		// digits of the 1000 m run, and form labels such as "姓名:".
 		text := normalize(cell.Displayed().Text)
-		if text == "" || isNumeric(cell) || strings.HasSuffix(text, ":") {
+		if text == "" || isNumeric(cell) || strings.HasSuffix(text, ":") || strings.Trim(text, "0123456789:") == "" && strings.Contains(text, ":") {
 			continue
 		}
 		switch h := v.parseHeader(text); {
 		case !h.identifiesColumn():
+			countIf(&others, students > 0 && h.namesValue(text))
 		case h.field == nationalNoField || h.field == localNoField || h.field == nameField:
 			students++
 		case h.field != "":
@@ -54,6 +56,9 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 func (v *vocabulary) continuesHeader(header []sheet.Row, row sheet.Row) bool {
 	known := false
 	columns := v.parseColumns(header)
+	if numbersAttempts(columns, row) {
+		return true
+	}
 	for i, cell := range row.Cells {
 		if normalize(cell.Text) == "" {
 			continue
@@ -67,9 +72,11 @@ func (v *vocabulary) continuesHeader(header []sheet.Row, row sheet.Row) bool {
 		switch {
 		case (above == nationalNoField || above == localNoField) && looksLikeStudentNumber(normalize(cell.Text)), above == sexField && isSex:
 			return false
+		case i < len(columns) && h.items != nil && aliases.Devices.Item[columns[i].plainTitle()] && !isBlankUnder(columns, row, nameField):
+			return false
 		case isNumeric(cell) && !h.identifiesColumn():
 			return false
-		case h.known && !isNumeric(cell):
+		case h.known && !isNumeric(cell) && (h.attempt == 0 || isBlankUnder(columns, row, nameField)):
 			known = true
 		}
 	}
@@ -152,7 +159,7 @@ func (v *vocabulary) groupsColumns(row sheet.Row) bool {
 		if strings.Contains(normalize(cell.Text), ":") && h.field != "" {
 			return false
 		}
-		groups = groups || (h.known && (h.items != nil || h.saysScore || h.saysResult || h.field == nationalNoField || h.field == localNoField))
+		groups = groups || (h.known && (h.items != nil || h.saysScore || h.saysResult || (h.attempt != 0 && !isNumeric(cell)) || h.field == nationalNoField || h.field == localNoField))
 	}
 	return groups
 }

@@ -20,6 +20,7 @@ type parsedHeader struct {
 	units []string
 	// saysScore and saysResult are set if the header has a word for "score" or for "result".
 	saysScore, saysResult bool
+	attempt               attempt
 }
 
 // maxHeaderBytes limits how much of a header, title or class name is parsed. Longer text is assumed to be instructions.
@@ -44,6 +45,9 @@ func (v *vocabulary) parseHeader(title string) parsedHeader {
 	title = normalize(title)
 	title = title[:min(len(title), maxHeaderBytes)]
 	if h, ok := v.parseItemHeader(title); ok {
+		return h
+	}
+	if h, ok := v.parseAttemptHeader(title); ok {
 		return h
 	}
 	title = numbering.ReplaceAllString(title, "$1")
@@ -165,6 +169,9 @@ func (h parsedHeader) mergeWithUpper(upper parsedHeader) parsedHeader {
 		return h
 	}
 	h.known, h.saysScore, h.saysResult = true, h.saysScore || upper.saysScore, h.saysResult || upper.saysResult
+	if h.attempt == 0 {
+		h.attempt = upper.attempt
+	}
 	if h.units == nil {
 		h.units = upper.units
 	}

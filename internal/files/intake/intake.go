@@ -31,6 +31,8 @@ type File struct {
 	vocabulary *vocabulary
 	spool      *spool
 	tables     []*table
+	// lineIndex is built when Rows first needs it.
+	lineIndex *lineIndex
 	// schools is set if Options.AllSchools is.
 	schools *schoolDirectory
 

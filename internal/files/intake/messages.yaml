@@ -52,6 +52,17 @@ NOT_WHOLE: {en: "expected a whole number", zh: "应为整数"}
 ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in grade {grade}: check the sex and the column", zh: "该项目不适用于此性别：请核对性别，或将此格留空"}
 AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
 CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same thing: keep one of them", zh: "与内容相同的另一列（{other_value}）不一致：请只保留一个"}
+CONFLICTING_LINES: {en: "row {other_row} says {other_value} for the same student: keep one of them", zh: "与该生的另一行（{other_value}）不一致：请只保留一个"}
+BEST_DIFFERS: {en: "the best attempt is {best}, in column {other_column}: correct this cell, or clear it", zh: "与各次成绩中最好的一次（{best}）不一致：请更正或清空此格"}
+MISSING_ITEM: {en: "nothing says clearly which item this line is for: name it in a column 项目 or item", zh: "无法确定该行是哪个项目：请在“项目”列中填写"}
+BAD_UNIT: {en: "expected a unit of {item}, or a blank", zh: "应为“{item}”的单位，或留空"}
+BAD_ATTEMPT:
+  en: "expected an attempt's number, up to {limit}: if this column has the results, head it 成绩 or result"
+  zh: "应为第几次测试（不超过 {limit}）：如果该列是成绩，请把表头改为“成绩”"
+BAD_STATUS: {en: "expected 正常 (valid), 犯规 (foul), 缺考 (absent), 免测 (exempt) or a blank", zh: "状态应为“正常”“犯规”“缺考”“免测”，或留空"}
+STATUS_WITH_VALUE: {en: "this says that the student was not tested, but the line has a value: clear one of them", zh: "状态表示未测试，但该行有成绩：请清空其中一个"}
+TOO_MANY_LINES: {en: "this student has more than the limit of {limit} lines", zh: "该生的行数超过 {limit} 行的上限"}
+TOO_MANY_ITEMS: {en: "the table has more than the limit of {limit} different items and units", zh: "表中不同的项目和单位超过 {limit} 种的上限"}
 LINE_TOO_LONG:
   en: "the line has more cells than the others or the header, so its values may be in the wrong columns: look for a stray comma, as in 55,5"
   zh: "该行比表头或其他行多出格子，数据可能错位：请对照原文件，检查是否多了逗号（如 55,5）"
@@ -100,6 +111,12 @@ OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
 UNEVEN_LINES:
   en: "this line, and maybe later ones, has more or fewer cells than the header, and was matched to it from the left: check that no comma is stray or missing"
   zh: "该行（其后可能还有）的格数与表头不同，已从左到右对应读取：请检查是否多了或漏了逗号"
+NO_VALID_ATTEMPT: {en: "every attempt at {item} is a foul or was not measured, so there is no value for it", zh: "{item} 的各次测试均犯规或未测出，因此没有成绩"}
+UNKNOWN_ITEM: {en: "the lines for {item} were not read, as it is not a known item", zh: "“{item}”不是已知的项目，相关各行未读取"}
+ITEM_FROM_TITLE: {en: "there is no item column, so {items} was taken from the sheet's name or title", zh: "没有项目列，已按工作表名称或标题读作 {items}"}
+SAME_NAME_JOINED:
+  en: "row {other_row} has the same name and item, and the two were read as one student's attempts: if they are two students, add their numbers"
+  zh: "与第 {other_row} 行的姓名和项目相同，已当作同一名学生的多次测试：如果是两名学生，请补上学号"
 NOT_SCORED: {en: "{item} is not scored in grade {grade}, so it is kept without a score: check the grade"}
 LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have dropped this one's"}
 OPTION_DIFFERS: {en: "the file and --{option} disagree; {used} was used"}

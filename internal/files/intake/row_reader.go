@@ -182,6 +182,10 @@ func (r *rowReader) readGrade(fromCaption caption) {
 }
 
 func (r *rowReader) readResults() {
+	if r.table.hasAttempts {
+		r.readLine()
+		return
+	}
 	row := r.row
 	hasSexAndGrade := r.file.std.Covers(row.Sex, row.Grade)
 	sources := make([]*column, 0, len(r.table.keptColumns))

@@ -22,6 +22,11 @@ type Row struct {
 
 	table *table
 	cells []sheet.Cell
+	// lines has the student's lines, if the row is joined from them.
+	lines []*Row
+	// sources and failed are set only in a table with attempts. sources has an entry for each reading.
+	sources []sourcedReading
+	failed  []failedAttempt
 	// duplicate is the problem that a disputed row gets if the caller cannot tell which of the two rows is right.
 	duplicate *Problem
 }
@@ -55,15 +60,22 @@ func (r *Row) addProblem(p *Problem) {
 func (f *File) Rows() iter.Seq2[*Row, error] {
 	return func(yield func(*Row, error) bool) {
 		listed := studentIndex{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, first: map[[2]uint64]rowLocation{}}
+		joiner := lineJoiner{file: f, readers: map[*table]*rowReader{}}
 		for i, t := range f.tables {
 			listed.school = t.school
 			reader := rowReader{file: f, table: t, warned: map[string]bool{}}
 			for record, err := range f.spool.records(t) {
+				var row *Row
+				if err == nil {
+					row, err = joiner.read(&reader, record)
+				}
 				if err != nil {
 					yield(nil, err)
 					return
 				}
-				row := reader.read(record)
+				if row == nil {
+					continue
+				}
 				if first, field := listed.find(row.Identity); field != "" {
 					earlier := f.tables[first.table]
 					if !t.hasResults() && earlier.hasResults() && earlier.school == t.school {

@@ -58,6 +58,7 @@ func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
 		}
 	}
 	f.tables = append(f.tables, rosters...)
+	f.decideJoins()
 	f.explainRefusal(hasHeader)
 	return nil
 }

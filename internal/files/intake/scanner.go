@@ -28,6 +28,7 @@ type scanner struct {
 	// caption applies to the current students. pendingCaption comes from the title rows since the last student.
 	caption, pendingCaption caption
 	seenStudent             bool
+	titles                  itemTitles
 
 	// headerlessRows counts the rows that look like students but are not in any table.
 	headerlessRows, firstHeaderlessRow int
@@ -61,8 +62,8 @@ func (s *scanner) addRow(row sheet.Row) error {
 		s.endHeader()
 	}
 	switch {
-	case vocab.isHeader(row):
-		if s.lastSkipped.Number == row.Number-1 && vocab.groupsColumns(s.lastSkipped) {
+	case !s.table.isResultLine(row) && vocab.isHeader(row):
+		if s.lastSkipped.Number == row.Number-1 && vocab.groupsColumns(s.lastSkipped) && !vocab.isItemTitle(s.lastSkipped, row) {
 			s.header = append(s.header, s.lastSkipped)
 		}
 		s.header = append(s.header, row)
@@ -71,6 +72,7 @@ func (s *scanner) addRow(row sheet.Row) error {
 	case s.table == nil && looksLikeStudent(row):
 		s.headerlessRows, s.firstHeaderlessRow = s.headerlessRows+1, cmp.Or(s.firstHeaderlessRow, row.Number)
 	default:
+		s.titles.addRow(row)
 		s.lastSkipped, s.pendingCaption = row, rowCaption(row).withFallback(s.pendingCaption)
 		if s.summary.Skipped++; len(s.summary.SkippedRows) < maxSkippedRows {
 			s.summary.SkippedRows = append(s.summary.SkippedRows, row.Number)
@@ -117,7 +119,7 @@ func (s *scanner) endHeader() {
 func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	headerRow := header.Number
 	s.file.columnCount += len(columns)
-	t := newTable(s.summary.Name, headerRow, columns, s.file.opts.AllSchools)
+	t := newTable(s.summary.Name, headerRow, columns, s.file.opts.AllSchools, s.titles.namesItem(s.file.vocabulary, s.summary.Name))
 	t.start, t.end, t.lines.headerLength = s.file.spool.size, s.file.spool.size, header.Fields
 	if t.column(nationalNoField, localNoField) != nil {
 		s.table, s.tables = t, append(s.tables, t)
@@ -161,6 +163,8 @@ func (s *scanner) addStudent(row sheet.Row) error {
 			if c == t.column(schoolField) {
 				r.otherSchool = s.isOtherSchool(row) && !c.weak
 			}
+		case t.linesAreAttempts:
+			r.cells = append(r.cells, c.cellOfLine(row, cell))
 		default:
 			r.cells = append(r.cells, cell)
 		}
@@ -172,6 +176,7 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		}
 	}
 	s.cells = r.cells
+	s.observeResultLine(r.cells, row.Number)
 	err := s.file.spool.write(r)
 	t.rows, t.end = t.rows+1, s.file.spool.size
 	s.file.spooledRows++

@@ -40,7 +40,7 @@ func (f *File) splitBySchool(ctx context.Context) error {
 	f.schools = newSchoolDirectory(f.opts.Schools)
 	tablesOf, count := map[*School][]*schoolTable{}, 0
 	for _, t := range f.tables {
-		columns, offset := t.schoolColumns(), t.start
+		columns := t.schoolColumns()
 		var school *School
 		var previous []sheet.Cell
 		for rec, err := range f.spool.records(t) {
@@ -59,8 +59,8 @@ func (f *File) splitBySchool(ctx context.Context) error {
 				tables = append(tables, &schoolTable{source: t})
 				tablesOf[school] = tables
 			}
-			tables[len(tables)-1].add(spoolRange{offset, offset + rec.size})
-			previous, offset = rec.cells, offset+rec.size
+			tables[len(tables)-1].add(spoolRange{rec.offset, rec.offset + rec.size})
+			previous = rec.cells
 		}
 	}
 	f.tables = nil

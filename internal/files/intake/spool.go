@@ -23,8 +23,8 @@ type record struct {
 	overflows bool
 	// cells has one entry for each of the table's kept columns.
 	cells []sheet.Cell
-	// size is how many bytes the record takes in the spool. It is set when the record is read.
-	size int64
+	// offset and size locate the record in the spool. They are set when the record is read.
+	offset, size int64
 }
 
 const (
@@ -101,6 +101,7 @@ func cutText(data string) (text, rest string) {
 func (s *spool) records(t *table) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		in := bufio.NewReaderSize(io.NewSectionReader(s.file, t.start, t.end-t.start), spoolBuffer)
+		offset := t.start
 		for range t.rows {
 			var length [4]byte
 			_, err := io.ReadFull(in, length[:])
@@ -109,11 +110,21 @@ func (s *spool) records(t *table) iter.Seq2[record, error] {
 				yield(record{}, fmt.Errorf("reading spooled rows: %w", errors.Join(err, bodyErr)))
 				return
 			}
-			if !yield(decodeRecord(string(body), len(t.keptColumns)), nil) {
+			r := decodeRecord(string(body), len(t.keptColumns))
+			if r.offset, offset = offset, offset+r.size; !yield(r, nil) {
 				return
 			}
 		}
 	}
+}
+
+// recordAt reads one of a table's records again.
+func (s *spool) recordAt(t *table, offset int64, size int32) (record, error) {
+	data := make([]byte, size)
+	if _, err := s.file.ReadAt(data, offset); err != nil {
+		return record{}, fmt.Errorf("reading spooled rows: %w", err)
+	}
+	return decodeRecord(string(data[4:]), len(t.keptColumns)), nil
 }
 
 func decodeRecord(data string, width int) record {

@@ -40,7 +40,8 @@ type Column struct {
 	// Name is the column's letters, such as AB.
 	Name   string
 	Header string
-	// Field is national_no, local_no, name, sex, grade, class or school.
+	// Field is national_no, local_no, name, sex, grade, class or school. A table with a line for each result or attempt
+	// also has item, value, unit, attempt and status.
 	Field string
 	// Items has the item's code. It has several codes if the item depends on the student's sex and grade.
 	Items []string

@@ -20,6 +20,7 @@ type table struct {
 	// width counts the header's columns.
 	width int
 	lines lineStats
+	tableAttempts
 
 	// caption combines the captions of the table's rows.
 	caption caption
@@ -33,11 +34,12 @@ type table struct {
 	school *School
 }
 
-func newTable(sheetName string, headerRow int, columns []*column, keepSchools bool) *table {
+func newTable(sheetName string, headerRow int, columns []*column, keepSchools, hasItemTitle bool) *table {
 	t := &table{sheet: sheetName, headerRow: headerRow, columns: columns, width: len(columns)}
 	for _, c := range columns {
 		c.classify()
 	}
+	t.findResultLines(hasItemTitle)
 	for _, c := range columns {
 		outranked := c.weak && slices.ContainsFunc(columns, func(other *column) bool { return other.isField(c.field) && !other.weak })
 		if c.ignoreReason == "" && (outranked || (c.isField(gradeField, gradeNumberField) && t.column(gradeCodeField) != nil)) {
@@ -74,7 +76,7 @@ func (t *table) hasHeader(columns []*column) bool {
 }
 
 func (t *table) hasResults() bool {
-	return slices.ContainsFunc(t.columns, func(c *column) bool { return c.isResultColumn() && c.stats.filled > 0 })
+	return slices.ContainsFunc(t.columns, func(c *column) bool { return (c.isResultColumn() || c.isField(valueField)) && c.stats.filled > 0 }) || t.statusColumns != nil
 }
 
 // isStudent reports whether a row is a student's row, valid or not. Other rows are titles, footers, summaries, examples
@@ -105,7 +107,7 @@ func (t *table) isStudent(row sheet.Row) bool {
 		case c.isField(gradeCodeField, gradeNumberField, gradeField):
 			grade, _ := c.parseGrade(text, 0)
 			hasGrade = grade != 0
-		case c.isResultColumn():
+		case c.isResultColumn(), c.isField(valueField):
 			if status, isMark := parseStatusMark(cell); !isMark || status != 0 {
 				filled++
 				countIf(&values, isMark || (cell.Format != sheet.Date && !dateText.MatchString(text) && (isNumeric(cell) || isDigit(rune(text[0])))))

@@ -10,6 +10,7 @@ import (
 // a warning rejects the table.
 func (t *table) decide(opts Options) []*Problem {
 	t.decideLines()
+	t.decideAttemptColumn()
 	t.pairColumns()
 	t.ignoreScoreSheet()
 	var problems []*Problem
@@ -21,6 +22,7 @@ func (t *table) decide(opts Options) []*Problem {
 			problems = append(problems, p)
 		}
 	}
+	problems = append(problems, t.decideResultLines(opts)...)
 	switch {
 	case t.gradeColumn() != nil || opts.Grade != 0 || t.gradeInClass:
 	case t.caption.grade != 0:
