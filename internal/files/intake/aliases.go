@@ -15,8 +15,13 @@ var aliases = loadAliases()
 
 // aliasTable is the content of aliases.yaml, which explains each list.
 type aliasTable struct {
-	Fields       map[field][]string
-	WeakFields   map[field][]string `yaml:"weak_fields"`
+	Fields     map[field][]string
+	WeakFields map[field][]string `yaml:"weak_fields"`
+	NameParts  struct {
+		Family, Given wordSet
+		GivenOrWhole  wordSet `yaml:"given_or_whole"`
+		Prefixes      []string
+	} `yaml:"name_parts"`
 	Instructions []string
 	Items        map[string][]string
 	Units        map[string][]struct {
@@ -29,6 +34,7 @@ type aliasTable struct {
 	Absent, Exempt, Male, Female, Summaries, Examples wordSet
 	NotTested                                         wordSet `yaml:"not_tested"`
 	Devices                                           deviceWords
+	PointsRows                                        wordSet `yaml:"points_rows"`
 	NotesSheets                                       wordSet `yaml:"notes_sheets"`
 }
 

@@ -20,6 +20,15 @@ weak_fields:
   class: [班级编号, 班级代码, 班号, class code, class no, class number, class id]
   school: [来源学校, source school]
 
+# Headers of a name in two columns. They count only as a pair.
+name_parts:
+  family: [姓, 姓氏, last, last name, family, family name, surname, lname]
+  given: [名, first, first name, first names, given, given name, given names, forename, forenames, fname]
+  # Beside a family name, these headers of the whole name mean the given name.
+  given_or_whole: [名字, name]
+  # Words that may come first, in this order. They are written in lower case, without spaces.
+  prefixes: [学生, 學生, 姓名, student, pupil, legal, name]
+
 # Extra headers, by item code. A standard's own codes, names and aliases need no entry here. An entry applies only if
 # the standard has the item.
 items:
@@ -37,7 +46,7 @@ items:
   run_1000m: [1000, 1000米, 1000m, 1km, 一千米, 耐力跑, 中长跑, 长跑, endurance run]
 
 # A header that contains one of these words names a score or a band, never a result.
-scores: [得分, 评分, 分数, 分值, 计分, 标准分, 单项分, 加分, 附加分, 总评, 总成绩, 等级, 等第, 评价, 评级, 评定, 排名, 名次, 百分制, 評分, 等級,
+scores: [得分, 评分, 算分, 赋分, 分数, 分值, 计分, 标准分, 单项分, 加分, 附加分, 总评, 总成绩, 等级, 等第, 评价, 评级, 评定, 排名, 名次, 百分制, 評分, 等級,
   score, scores, points, pts, mark, marks, bonus, band, rating, rank, level, percentile]
 
 # These words usually mean a result. The column is treated as scores if its values look like scores and the item has
@@ -122,6 +131,13 @@ female: [女, 女生, 女性, 女子, f, female, girl, girls, woman, women]
 # A row that has one of these words and no student number is a summary or a footer.
 summaries: [平均, 均值, 合计, 总计, 小计, 汇总, 最高, 最低, 最大, 最小, 人数, 及格率, 优秀率, 良好率, 合格率, 达标率, 标准差, 中位数, 示例, 样例,
   average, avg, mean, total, totals, subtotal, sum, count, maximum, minimum, median, example]
+
+# A row with one of these labels and no student gives each item's maximum points, weight or pass mark.
+points_rows: [满分, 滿分, 满分值, 满分标准, 满分线, 分值, 总分值, 配分, 权重, 權重, 权重系数, 比重, 占比, 比例, 及格, 及格线, 及格分, 及格标准, 合格线, 合格标准, 达标线, 达标标准,
+  良好线, 良好标准, 优秀线, 优秀标准, 标准, 标准值, 参考值, 目标值, 上限, 下限,
+  points, points possible, possible points, total points, max, max points, max score, max marks, max mark, maximum, maximum points, maximum score, maximum marks,
+  maximum mark, highest possible score, full marks, full mark, full score, out of, weight, weights, weighting, pass mark, pass marks, pass score, passing score,
+  passing mark, target, standard, benchmark]
 
 # A row that begins with one of these words is an example of how to fill in a form.
 examples: [例, 例如, 示例, 样例, 范例, 举例, example, e.g., sample]

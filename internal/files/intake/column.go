@@ -24,6 +24,11 @@ type column struct {
 	// minutesColumn is set if a run time is split over two columns. This column then has the seconds.
 	minutesColumn *column
 	attemptRole   attemptRole
+	// splitName is set on both columns of a name in two parts.
+	splitName *splitName
+	// scoreEvidence is set if another column has the same item.
+	scoreEvidence *scoreEvidence
+	struckCells   rowList
 	// hasSeatNumbers is set if the student numbers are too short to be unique in a school.
 	hasSeatNumbers bool
 	// isRemarks is set for a column of free-text notes, which is ignored.

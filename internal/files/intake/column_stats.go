@@ -110,6 +110,9 @@ func (c *column) observeResult(cell sheet.Cell, row int) {
 		return slices.ContainsFunc(c.items, func(item *fitness.Item) bool { _, ok := inItemRange(value, item); return ok })
 	}
 	c.stats.numbers++
+	if c.scoreEvidence != nil {
+		c.observeScoreEvidence(n)
+	}
 	countIf(&c.stats.scoreLike, n == math.Trunc(n) && (n == 0 || (n >= 10 && n <= 120)))
 	countIf(&c.stats.passing, n >= 60)
 	countIf(&c.stats.metreLike, !fits(n) && fits(n*100))

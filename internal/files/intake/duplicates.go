@@ -28,14 +28,20 @@ type studentIndex struct {
 	first map[[2]uint64]rowLocation
 	// school is the school of the current rows, if the file has several. Only a national number is unique across schools.
 	school *School
+	// group keeps the current rows apart from those of other groups.
+	group string
+}
+
+func newStudentIndex() *studentIndex {
+	return &studentIndex{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, first: map[[2]uint64]rowLocation{}}
 }
 
 func (r *studentIndex) key(f field, number string) [2]uint64 {
-	both := [2]string{string(f), number}
+	parts := [3]string{string(f), number, r.group}
 	if r.school != nil && f != nationalNoField {
-		both[0] += " " + r.school.Code
+		parts[0] += " " + r.school.Code
 	}
-	return [2]uint64{maphash.Comparable(r.seeds[0], both), maphash.Comparable(r.seeds[1], both)}
+	return [2]uint64{maphash.Comparable(r.seeds[0], parts), maphash.Comparable(r.seeds[1], parts)}
 }
 
 // find returns the student's earlier row and the field that matched, or an empty field if there is no earlier row. Rows
@@ -48,6 +54,12 @@ func (r *studentIndex) find(id fitness.Identity) (rowLocation, field) {
 		return first, localNoField
 	}
 	return rowLocation{}, ""
+}
+
+// hasSameName reports whether find has a row for the student, and that row does not give another name.
+func (r *studentIndex) hasSameName(id fitness.Identity) bool {
+	first, matched := r.find(id)
+	return matched != "" && (first.name == 0 || id.Name == "" || first.name == r.nameHash(id.Name))
 }
 
 // dispute reports whether a row's main number is the one that find matched, and the earlier row has another name. It

@@ -87,7 +87,7 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 		}
 	}
 	for _, c := range t.keptColumns {
-		if c.ignoreReason == "" {
+		if c.ignoreReason == "" && !c.isRightOfSplitName() {
 			w.columns = append(w.columns, c)
 		}
 	}

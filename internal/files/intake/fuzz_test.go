@@ -19,6 +19,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("初二(3)班 女生\n学号|800米||跳远cm|体重(斤)\n|分|秒\n007|3|5|1米68|100\n平均|3|5", uint8(0))
 	f.Add("student_no|grade|Sex (1=F, 0=M)|50*8|Sit-ups score\nA1|5|1|0:01:45.6|80\n1.1E+17|G5|0|145|缺考", uint8(1))
 	f.Add("学籍号|年级|学校|耐力跑(分·秒)|引体/仰卧\nG1|12|一中|4分3秒|0\nG1|高二|二中|0'0|免测", uint8(6))
+	f.Add("录入栏||||||算分栏\n学号|姓|名|男|引体向上|肺活量|引体向上|肺活量\n|||女|仰卧起坐||仰卧起坐\n满分||||20|4000\nA1|王|明|女|41|2000|80|70", uint8(3))
 	std := fitness.DefaultStandard()
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		opts := Options{RaceTimeFormat: []RaceTimeFormat{"", Seconds, MMSS}[choice%3], Grade: fitness.Grade(choice / 3 % 2 * 8), Sex: fitness.Sex(choice / 6 % 3)}

@@ -27,6 +27,7 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 		return false
 	}
 	students, others, items := 0, 0, 0
+	countIf(&students, numbers == 0 && hasSplitName(row))
 	for i, cell := range row.Cells {
 		if cell.Merge != nil && cell.Merge.Column != i {
 			continue
@@ -54,7 +55,10 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 // continuesHeader reports whether row is another row of the header above it. Such a row has the items of a group,
 // units, "成绩 | 得分" (result | score) or instructions.
 func (v *vocabulary) continuesHeader(header []sheet.Row, row sheet.Row) bool {
-	known := false
+	if startsWithPointsLabel(row) {
+		return false
+	}
+	known := hasSplitName(row)
 	columns := v.parseColumns(header)
 	if numbersAttempts(columns, row) {
 		return true
@@ -99,11 +103,14 @@ func (v *vocabulary) parseColumns(header []sheet.Row) []*column {
 func (v *vocabulary) parseColumn(header []sheet.Row, index int) *column {
 	c := &column{index: index}
 	var titles []string
-	for depth, row := range slices.Backward(header) {
-		text, isOwnCell := row.Cell(index).Text, true
+	// lowerStart is the column in which the previous title starts.
+	lowerStart := index
+	for _, row := range slices.Backward(header) {
+		text, start := row.Cell(index).Text, index
 		if normalize(text) == "" && titles != nil {
-			text, isOwnCell = spanningHeader(header, depth, index), false
+			text, start = spanningHeader(row, index)
 		}
+		isOwnCell := start == index
 		if normalize(text) == "" {
 			continue
 		}
@@ -111,6 +118,8 @@ func (v *vocabulary) parseColumn(header []sheet.Row, index int) *column {
 		switch {
 		case titles == nil:
 			c.parsedHeader = h
+		case start == lowerStart && v.areAlternatives(h, c.parsedHeader):
+			c.parsedHeader = c.withAlternative(h)
 		case !h.known, !c.known && (!isOwnCell || !h.identifiesColumn() || isSeparateHeader(titles[0])):
 			continue
 		case !isOwnCell && h.identifiesColumn() && c.identifiesColumn():
@@ -118,9 +127,12 @@ func (v *vocabulary) parseColumn(header []sheet.Row, index int) *column {
 		default:
 			c.parsedHeader = c.mergeWithUpper(h)
 		}
-		titles = slices.Insert(titles, 0, text)
+		titles, lowerStart = slices.Insert(titles, 0, text), start
 	}
 	c.title = excerpt(strings.Join(titles, " "))
+	if namesBothSexes(c.title) {
+		c.parsedHeader = parsedHeader{known: true, field: sexField, weak: true}
+	}
 	return c
 }
 
@@ -129,30 +141,33 @@ func isSeparateHeader(title string) bool {
 	return aliases.Ignored[lookupKey(title)] || aliases.Remarks[lookupKey(title)] || describesOtherMeasurement(title)
 }
 
-// spanningHeader returns the header text that applies to a blank header cell. That is the value of the cell's merged
-// range. Text files have no merged ranges, so otherwise it is the nearest text to the left.
-func spanningHeader(header []sheet.Row, depth, index int) string {
-	row := header[depth]
+// spanningHeader returns the header text that applies to a blank header cell, and the column in which it starts. That
+// is the value of the cell's merged range. Text files have no merged ranges, so otherwise it is the nearest text to the
+// left.
+func spanningHeader(row sheet.Row, index int) (text string, start int) {
 	if merge := row.Cell(index).Merge; merge != nil {
 		if merge.Row != row.Number {
-			return ""
+			return "", index
 		}
-		return merge.Value.Text
+		return merge.Value.Text, merge.Column
 	}
 	for i := min(index, len(row.Cells)) - 1; i >= 0; i-- {
 		switch cell := row.Cells[i]; {
 		case cell.Merge != nil:
-			return ""
+			return "", index
 		case cell.Text != "":
-			return cell.Text
+			return cell.Text, i
 		}
 	}
-	return ""
+	return "", index
 }
 
 // groupsColumns reports whether the row above a header has titles for groups of columns, which makes it part of the
 // header. A sheet's title or a line of a form does not count.
 func (v *vocabulary) groupsColumns(row sheet.Row) bool {
+	if startsWithPointsLabel(row) {
+		return false
+	}
 	groups := false
 	for _, cell := range row.Cells {
 		h := v.parseHeader(cell.Text)

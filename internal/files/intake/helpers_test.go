@@ -69,6 +69,9 @@ func workbookOf(t testing.TB, tabs ...testSheet) []byte {
 		require.NoError(t, err)
 		for i, line := range strings.Split(strings.TrimSpace(tab.text), "\n") {
 			cells := strings.Split(strings.Trim(line, "\t"), "|")
+			for j := range cells {
+				cells[j] = strings.ReplaceAll(cells[j], `\n`, "\n")
+			}
 			require.NoError(t, book.SetSheetRow(tab.name, fmt.Sprint("A", i+1), &cells))
 		}
 		for _, merge := range tab.merges {

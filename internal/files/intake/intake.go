@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -26,11 +27,14 @@ type File struct {
 	// then has the reason.
 	Total int
 
-	std        *fitness.Standard
-	opts       Options
-	vocabulary *vocabulary
-	spool      *spool
-	tables     []*table
+	std         *fitness.Standard
+	opts        Options
+	vocabulary  *vocabulary
+	spool       *spool
+	tables      []*table
+	sideRosters []sideRoster
+	// awardedPoints returns the scores in the standard's tables.
+	awardedPoints func() map[fitness.Hundredths]bool
 	// lineIndex is built when Rows first needs it.
 	lineIndex *lineIndex
 	// schools is set if Options.AllSchools is.
@@ -67,12 +71,16 @@ func open(ctx context.Context, std *fitness.Standard, opts Options, openBook fun
 		return nil, err
 	}
 	f := &File{std: std, opts: opts, vocabulary: newVocabulary(std), spool: spool, classGrades: map[string]fitness.Grade{}}
+	f.awardedPoints = sync.OnceValue(func() map[fitness.Hundredths]bool { return awardedPoints(std) })
 	book, err := openBook()
 	if err == nil {
 		err = errors.Join(f.scanBook(ctx, book), book.Close(), spool.out.Flush())
 	}
 	if err == nil && opts.AllSchools {
 		err = f.splitBySchool(ctx)
+	}
+	if err == nil {
+		err = f.leaveOutReplacedRows(ctx)
 	}
 	if p := FileProblem(err); p != nil {
 		f.refuse(p)

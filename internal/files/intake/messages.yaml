@@ -127,5 +127,25 @@ MARK_IN_REMARKS: {en: "this column is not read, but says absent or exempt for {c
 UNKNOWN_COLUMN: {en: "this column was not read, as its header is not a known one"}
 UNTITLED_COLUMN: {en: "this column has values but no header, and was not read"}
 ONLY_SCORES: {en: "this column holds scores, and no column holds the measured {item}"}
+SCORE_BLOCK:
+  en: "columns {columns} repeat other columns' headers and hold what look like scores, so they were not read"
+  zh: "{columns} 列的表头与其他列重复，内容像是得分，未读取"
+ONLY_ON_SIDE_ROSTER:
+  en: "students who are only on this list were not enrolled, as it lacks their grade or sex: {count} in all, in rows {rows}"
+  zh: "有 {count} 名学生只出现在这份名单中（第 {rows} 行），因缺少年级或性别，未登记"
+HIDDEN_ROWS:
+  en: "hidden rows were read like the others: {count} in all, numbered {rows}; delete any that should not count"
+  zh: "有 {count} 个隐藏行（第 {rows} 行）已照常读取；如不需要，请删除"
+HIDDEN_ROWS_REPLACED:
+  en: "hidden rows were not read, as their students also have a visible row: {count} in all, numbered {rows}"
+  zh: "有 {count} 个隐藏行（第 {rows} 行）未读取，以同一学生的可见行为准"
+HIDDEN_COLUMN: {en: "this hidden column was read like the others; delete it if it should not count", zh: "该隐藏列已照常读取；如不需要，请删除"}
+HIDDEN_COLUMN_REPLACED: {en: "this hidden column was not read, as a visible column holds the same thing", zh: "该隐藏列未读取，以内容相同的可见列为准"}
+STRUCK_ROWS:
+  en: "rows that are struck through were not read: {count} in all, numbered {rows}"
+  zh: "有 {count} 行（第 {rows} 行）带删除线，未读取"
+STRUCK_CELLS:
+  en: "cells that are struck through were read as blank: {count} in all, in rows {rows}"
+  zh: "该列有 {count} 格（第 {rows} 行）带删除线，已按空白处理"
 SEVERAL_SCHOOLS: {en: "this column names several schools, and all rows are read as one school's"}
 HIDDEN_SHEET: {en: "this hidden sheet was not read; name it with --sheet to read it"}

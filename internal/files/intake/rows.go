@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"hash/maphash"
 	"iter"
 	"maps"
 	"slices"
@@ -59,7 +58,7 @@ func (r *Row) addProblem(p *Problem) {
 // always give the same rows in the same order. The caller may keep each Row.
 func (f *File) Rows() iter.Seq2[*Row, error] {
 	return func(yield func(*Row, error) bool) {
-		listed := studentIndex{seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}, first: map[[2]uint64]rowLocation{}}
+		listed := newStudentIndex()
 		joiner := lineJoiner{file: f, readers: map[*table]*rowReader{}}
 		for i, t := range f.tables {
 			listed.school = t.school

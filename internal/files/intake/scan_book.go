@@ -48,6 +48,7 @@ func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
 			if err != nil {
 				return err
 			}
+			f.sideRosters = append(f.sideRosters, s.sideRosters...)
 			// Rosters are read last, so that a student's row with results takes precedence.
 			if s.summary.State == SheetRoster {
 				rosters = append(rosters, tables...)
@@ -59,6 +60,12 @@ func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
 	}
 	f.tables = append(f.tables, rosters...)
 	f.decideJoins()
+	if err := f.spool.out.Flush(); err != nil {
+		return err
+	}
+	if err := f.reportSideRosters(ctx); err != nil {
+		return err
+	}
 	f.explainRefusal(hasHeader)
 	return nil
 }

@@ -32,6 +32,8 @@ type scanner struct {
 
 	// headerlessRows counts the rows that look like students but are not in any table.
 	headerlessRows, firstHeaderlessRow int
+	struckRows                         rowList
+	sideRosters                        []sideRoster
 	problems                           []*Problem
 	cells                              []sheet.Cell
 }
@@ -68,12 +70,19 @@ func (s *scanner) addRow(row sheet.Row) error {
 		}
 		s.header = append(s.header, row)
 	case s.table != nil && s.table.isStudent(row):
+		if s.table.isStruckRow(row) {
+			s.struckRows.add(row.Number)
+			return nil
+		}
 		return s.addStudent(row)
 	case s.table == nil && looksLikeStudent(row):
 		s.headerlessRows, s.firstHeaderlessRow = s.headerlessRows+1, cmp.Or(s.firstHeaderlessRow, row.Number)
 	default:
 		s.titles.addRow(row)
-		s.lastSkipped, s.pendingCaption = row, rowCaption(row).withFallback(s.pendingCaption)
+		// The label of a points row, such as 男生满分 (boys' maximum), says nothing about the students below it.
+		if s.lastSkipped = row; !startsWithPointsLabel(row) {
+			s.pendingCaption = rowCaption(row).withFallback(s.pendingCaption)
+		}
 		if s.summary.Skipped++; len(s.summary.SkippedRows) < maxSkippedRows {
 			s.summary.SkippedRows = append(s.summary.SkippedRows, row.Number)
 		}
@@ -120,6 +129,11 @@ func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	headerRow := header.Number
 	s.file.columnCount += len(columns)
 	t := newTable(s.summary.Name, headerRow, columns, s.file.opts.AllSchools, s.titles.namesItem(s.file.vocabulary, s.summary.Name))
+	var above sheet.Row
+	if s.lastSkipped.Number == headerRow-1 || s.lastSkipped.Number == headerRow {
+		above = s.lastSkipped
+	}
+	t.watchRepeatedItems(s.file.awardedPoints, above)
 	t.start, t.end, t.lines.headerLength = s.file.spool.size, s.file.spool.size, header.Fields
 	if t.column(nationalNoField, localNoField) != nil {
 		s.table, s.tables = t, append(s.tables, t)
@@ -152,10 +166,12 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		t.columns = append(t.columns, &column{index: len(t.columns), ignoreReason: ignoredUntitled})
 		s.file.columnCount++
 	}
-	r := record{number: row.Number, caption: s.caption, cells: s.cells[:0]}
+	t.hiddenColumns = row.HiddenColumns
+	countIf(&t.hiddenRows, row.Hidden)
+	r := record{number: row.Number, hidden: row.Hidden, caption: s.caption, cells: s.cells[:0]}
 	r.length, r.overflows = t.observeLine(row)
 	for _, c := range t.columns {
-		cell := c.cellOf(row)
+		cell := c.unlessStruck(c.cellOf(row), row.Number)
 		c.observe(cell, row.Number)
 		switch {
 		case c.ignoreReason != "":
@@ -205,6 +221,12 @@ func (s *scanner) isBeyondStage(c *column, cell sheet.Cell) bool {
 // cellOf returns the row's cell in this column. A merged range's value is used only if it can be shared, like a class
 // merged down a column or 免测 (exempt) merged across a row. A student number or a measurement is never shared.
 func (c *column) cellOf(row sheet.Row) sheet.Cell {
+	switch {
+	case c.isRightOfSplitName():
+		return sheet.Cell{}
+	case c.splitName != nil:
+		return c.splitName.join(row)
+	}
 	cell := row.Cell(c.index)
 	if cell.Merge == nil {
 		return cell
@@ -251,13 +273,19 @@ func (s *scanner) finish() []*table {
 		}
 		t.severalSchools = s.file.severalSchools
 		problems := t.decide(s.file.opts)
-		s.problems = append(s.problems, problems...)
 		s.summary.Tables = append(s.summary.Tables, t.describe())
+		if isSideRoster(t, problems) {
+			s.sideRosters = append(s.sideRosters, sideRoster{t, len(s.file.Sheets), problems})
+			s.summary.Rows += t.rows
+			continue
+		}
+		s.problems = append(s.problems, problems...)
 		if !slices.ContainsFunc(problems, isRejection) {
 			readable = append(readable, t)
 			s.summary.Rows += t.rows
 		}
 	}
+	s.problems = append(s.problems, s.struckRows.warnings("STRUCK_ROWS")...)
 	if s.headerlessRows > 0 && !slices.ContainsFunc(s.problems, func(p *Problem) bool { return p.Code == "NO_NUMBER_COLUMN" && !p.Warning }) {
 		p := newProblem("NO_HEADER")
 		if readable != nil {
@@ -269,7 +297,7 @@ func (s *scanner) finish() []*table {
 	switch {
 	case slices.ContainsFunc(readable, (*table).hasResults):
 		s.summary.State = SheetRead
-	case readable != nil:
+	case readable != nil || s.sideRosters != nil:
 		s.summary.State = SheetRoster
 	case slices.ContainsFunc(s.problems, isRejection):
 		s.summary.State = SheetRejected

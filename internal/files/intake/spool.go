@@ -18,6 +18,7 @@ type record struct {
 	number      int
 	caption     caption
 	otherSchool bool
+	hidden      bool
 	// length and overflows are the results of observeLine.
 	length    int
 	overflows bool
@@ -30,6 +31,7 @@ type record struct {
 const (
 	otherSchoolFlag = 1 << iota
 	overflowsFlag
+	hiddenFlag
 )
 
 // spool is a temporary file of records. With it, the input is parsed only once and is never kept in memory. The spool
@@ -70,6 +72,9 @@ func (s *spool) write(r record) error {
 	if r.overflows {
 		flags |= overflowsFlag
 	}
+	if r.hidden {
+		flags |= hiddenFlag
+	}
 	b := s.buffer[:0]
 	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
 	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
@@ -97,7 +102,7 @@ func cutText(data string) (text, rest string) {
 	return data[:n], data[n:]
 }
 
-// records reads a table's records back.
+// records reads a table's records back, except the hidden rows that visible ones replace.
 func (s *spool) records(t *table) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		in := bufio.NewReaderSize(io.NewSectionReader(s.file, t.start, t.end-t.start), spoolBuffer)
@@ -111,7 +116,7 @@ func (s *spool) records(t *table) iter.Seq2[record, error] {
 				return
 			}
 			r := decodeRecord(string(body), len(t.keptColumns))
-			if r.offset, offset = offset, offset+r.size; !yield(r, nil) {
+			if r.offset, offset = offset, offset+r.size; !t.isReplaced(r) && !yield(r, nil) {
 				return
 			}
 		}
@@ -131,6 +136,7 @@ func decodeRecord(data string, width int) record {
 	r := record{caption: caption{grade: fitness.Grade(data[0]), sex: fitness.Sex(data[1])}, cells: make([]sheet.Cell, width)}
 	r.size = int64(4 + len(data))
 	r.otherSchool, r.overflows = data[2]&otherSchoolFlag != 0, data[2]&overflowsFlag != 0
+	r.hidden = data[2]&hiddenFlag != 0
 	r.number, data = cutInt(data[3:])
 	r.length, data = cutInt(data)
 	r.caption.class, data = cutText(data)

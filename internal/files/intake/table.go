@@ -22,6 +22,11 @@ type table struct {
 	lines lineStats
 	tableAttempts
 
+	hiddenColumns sheet.HiddenColumns
+	// hiddenRows counts the hidden rows. replacedRows has the numbers of those that are left out, in order.
+	hiddenRows   int
+	replacedRows []int
+
 	// caption combines the captions of the table's rows.
 	caption caption
 	// gradeInClass is set if the table has no grade column and a class name includes a grade.
@@ -39,6 +44,7 @@ func newTable(sheetName string, headerRow int, columns []*column, keepSchools, h
 	for _, c := range columns {
 		c.classify()
 	}
+	pairNameColumns(columns)
 	t.findResultLines(hasItemTitle)
 	for _, c := range columns {
 		outranked := c.weak && slices.ContainsFunc(columns, func(other *column) bool { return other.isField(c.field) && !other.weak })
@@ -117,7 +123,7 @@ func (t *table) isStudent(row sheet.Row) bool {
 	switch {
 	case hasSex && hasNumber:
 		return true
-	case t.isSummary(row, hasSex):
+	case t.isSummary(row, hasSex), !hasNumber && t.isPointsRow(row):
 		return false
 	}
 	return hasNumber || (hasName && (hasSex || hasGrade)) || (values > 0 && (hasSex || values*2 > filled))

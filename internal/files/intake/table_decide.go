@@ -14,6 +14,10 @@ func (t *table) decide(opts Options) []*Problem {
 	t.pairColumns()
 	t.ignoreScoreSheet()
 	var problems []*Problem
+	if p := t.ignoreScoreBlock(); p != nil {
+		problems = append(problems, p)
+	}
+	problems = slices.Concat(problems, t.decideHiddenColumns(), t.struckCellWarnings())
 	if opts.AllSchools && t.schoolColumns() == nil {
 		problems = append(problems, newProblem("NO_SCHOOL_COLUMN"))
 	}
