@@ -28,7 +28,9 @@ type column struct {
 	splitName *splitName
 	// scoreEvidence is set if another column has the same item.
 	scoreEvidence *scoreEvidence
-	struckCells   rowList
+	// hasStruckTitle is set if the column's own header cell is struck through.
+	hasStruckTitle bool
+	struckCells    rowList
 	// hasSeatNumbers is set if the student numbers are too short to be unique in a school.
 	hasSeatNumbers bool
 	// isRemarks is set for a column of free-text notes, which is ignored.

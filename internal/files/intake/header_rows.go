@@ -27,7 +27,6 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 		return false
 	}
 	students, others, items := 0, 0, 0
-	countIf(&students, numbers == 0 && hasSplitName(row))
 	for i, cell := range row.Cells {
 		if cell.Merge != nil && cell.Merge.Column != i {
 			continue
@@ -49,7 +48,8 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 			items++
 		}
 	}
-	return (students > 0 && students+others+items >= 2) || items >= 2
+	known := students + others + items
+	return (students > 0 && known >= 2) || items >= 2 || (known > 0 && hasSplitName(row))
 }
 
 // continuesHeader reports whether row is another row of the header above it. Such a row has the items of a group,
@@ -117,7 +117,7 @@ func (v *vocabulary) parseColumn(header []sheet.Row, index int) *column {
 		h := v.parseHeader(text)
 		switch {
 		case titles == nil:
-			c.parsedHeader = h
+			c.parsedHeader, c.hasStruckTitle = h, row.Cell(index).Struck
 		case start == lowerStart && v.areAlternatives(h, c.parsedHeader):
 			c.parsedHeader = c.withAlternative(h)
 		case !h.known, !c.known && (!isOwnCell || !h.identifiesColumn() || isSeparateHeader(titles[0])):

@@ -144,6 +144,7 @@ HIDDEN_COLUMN_REPLACED: {en: "this hidden column was not read, as a visible colu
 STRUCK_ROWS:
   en: "rows that are struck through were not read: {count} in all, numbered {rows}"
   zh: "有 {count} 行（第 {rows} 行）带删除线，未读取"
+STRUCK_COLUMN: {en: "this column was not read, as its header is struck through", zh: "该列的表头带删除线，未读取"}
 STRUCK_CELLS:
   en: "cells that are struck through were read as blank: {count} in all, in rows {rows}"
   zh: "该列有 {count} 格（第 {rows} 行）带删除线，已按空白处理"

@@ -35,7 +35,7 @@ func isPointsLabel(text string) bool {
 // startsWithPointsLabel reports whether a row has a points label, then a number. It needs no table, so it can tell such
 // a row from a row of a header or a title.
 func startsWithPointsLabel(row sheet.Row) bool {
-	first := slices.IndexFunc(row.Cells, func(cell sheet.Cell) bool { return normalize(cell.Text) != "" })
+	first := slices.IndexFunc(row.Cells, func(cell sheet.Cell) bool { return strings.Trim(normalize(cell.Text), "/-") != "" })
 	return first >= 0 && isPointsLabel(row.Cells[first].Text) && slices.ContainsFunc(row.Cells[first+1:], func(cell sheet.Cell) bool {
 		text := normalize(cell.Text)
 		return isNumeric(cell) || (text != "" && isDigit(rune(text[0])) && strings.Trim(text, "0123456789.%分 ") == "")
@@ -45,12 +45,14 @@ func startsWithPointsLabel(row sheet.Row) bool {
 // isPointsRow reports whether a row with no student number is a points row.
 func (t *table) isPointsRow(row sheet.Row) bool {
 	var label *column
-	var hasName, hasPlacement bool
+	var hasName, hasPlacement, pastResults bool
 	for _, c := range t.columns {
-		text := row.Cell(c.index).Text
-		switch {
-		case text == "" || c.isResultColumn() || c.isRemarks:
-		case label == nil && isPointsLabel(text):
+		cell := row.Cell(c.index)
+		pastResults = pastResults || c.isResultColumn()
+		// An ignored column among the results may have a student's band, such as 及格 (pass).
+		switch status, isMark := parseStatusMark(cell); {
+		case (isMark && status == 0) || (pastResults && (c.field == "" || c.ignoreReason != "")):
+		case isPointsLabel(cell.Text):
 			label = c
 		case c.isField(nationalNoField, localNoField, nameField):
 			hasName = true

@@ -42,17 +42,30 @@ func (t *table) watchRepeatedItems(points func() map[fitness.Hundredths]bool, ab
 		if title == "" {
 			title, _ = spanningHeader(above, c.index)
 		}
-		// A colon marks a line of a form, such as "评分人:" (scored by).
-		isScoreTitle := len(title) <= maxHeaderBytes && !strings.Contains(normalize(title), ":") && aliases.Scores.occursIn(title)
-		c.scoreEvidence = &scoreEvidence{points: points(), underScoreTitle: isScoreTitle}
+		c.scoreEvidence = &scoreEvidence{points: points(), underScoreTitle: isScoreTitle(title)}
 	}
-	// A title above all of them is the sheet's title, and does not set any apart.
-	if !slices.ContainsFunc(t.keptColumns, func(c *column) bool { return c.scoreEvidence != nil && !c.scoreEvidence.underScoreTitle }) {
-		for _, c := range t.keptColumns {
-			if c.scoreEvidence != nil {
-				c.scoreEvidence.underScoreTitle = false
-			}
+}
+
+// isScoreTitle reports whether text could be the title of a group of scores. A line of a form, such as "评分人:" (scored
+// by), is not. Nor is a sheet's title, such as 得分表 (table of scores).
+func isScoreTitle(text string) bool {
+	text = normalize(text)
+	return len(text) <= maxExcerpt && !strings.ContainsAny(text, ":表") && aliases.Scores.occursIn(text)
+}
+
+// dropFalseScoreTitles disregards the group titles if they set no column apart, or stand above numbers that cannot be
+// scores.
+func (t *table) dropFalseScoreTitles() {
+	var evidence []*scoreEvidence
+	var setsApart, isContradicted bool
+	for _, c := range t.keptColumns {
+		if e := c.scoreEvidence; e != nil {
+			evidence = append(evidence, e)
+			setsApart, isContradicted = setsApart || !e.underScoreTitle, isContradicted || (e.underScoreTitle && e.notScore*2 > c.stats.numbers)
 		}
+	}
+	for _, e := range evidence {
+		e.underScoreTitle = e.underScoreTitle && setsApart && !isContradicted
 	}
 }
 
@@ -102,10 +115,12 @@ func (c *column) couldHoldScores() bool {
 func (c *column) holdsScoresOf(other *column) bool {
 	own, others := c.scoreEvidence, other.scoreEvidence
 	switch {
-	case !c.couldHoldScores() || !c.repeatsItem(other) || others == nil || c.minutesColumn != nil || other.minutesColumn != nil:
+	case own == nil || others == nil || !c.isResultColumn() || !c.repeatsItem(other):
 		return false
 	case own.underScoreTitle != others.underScoreTitle:
 		return own.underScoreTitle
+	case !c.couldHoldScores(), c.isRunColumn() && other.headerSaysOnlyMinutes() && c.headerSaysSeconds():
+		return false
 	case other.stats.values == 0 || others.notResult*2 > other.stats.values:
 		return own.notResult*2 > c.stats.numbers && own.awarded == c.stats.numbers && others.awarded*2 <= other.stats.values
 	case own.notResult*2 > c.stats.numbers:
@@ -116,7 +131,8 @@ func (c *column) holdsScoresOf(other *column) bool {
 }
 
 // ignoreScoreBlock ignores the columns of a score block. It returns a warning if only their values identify them.
-func (t *table) ignoreScoreBlock() *Problem {
+func (t *table) ignoreScoreBlock() []*Problem {
+	t.dropFalseScoreTitles()
 	var block []*column
 	var resultsOnLeft, resultsOnRight bool
 	for _, c := range t.keptColumns {
@@ -132,7 +148,8 @@ func (t *table) ignoreScoreBlock() *Problem {
 	for _, c := range t.keptColumns {
 		if slices.Contains(block, c) {
 			c.ignoreReason = ignoredScore
-			if !c.scoreEvidence.underScoreTitle && c.stats.filled > 0 {
+			isLabelled := c.scoreEvidence.underScoreTitle || c.saysResult || slices.Contains(c.units, "分")
+			if !isLabelled && c.stats.filled > 0 {
 				names = append(names, sheet.ColumnName(c.index))
 			}
 		}
@@ -140,7 +157,7 @@ func (t *table) ignoreScoreBlock() *Problem {
 	if names == nil {
 		return nil
 	}
-	return newWarning("SCORE_BLOCK", "columns", strings.Join(names, ", "))
+	return []*Problem{newWarning("SCORE_BLOCK", "columns", strings.Join(names, ", "))}
 }
 
 // extendScoreBlock adds the columns whose own values prove nothing, as 80 is both a score and a number of sit-ups. Such

@@ -61,6 +61,12 @@ func TestScoreBlocks(t *testing.T) {
 	assertReads(t, "学号|性别|仰卧起坐|仰卧起坐\nA1|女|41|80\nA2|女|33|72\nA3|女||64\nA4|女|25|64",
 		"~SCORE_BLOCK", "A1 8F sit_ups=41", "A2 8F sit_ups=33", "A3 8F", "A4 8F sit_ups=25")
 
+	assertReads(t, "||成绩||算分栏|\n学号|性别|肺活量|仰卧起坐|肺活量|仰卧起坐\nA1|女|2000|41|70|80", girl)
+	assertReads(t, "||录入||等级栏|\n学号|性别|肺活量|仰卧起坐|肺活量|仰卧起坐\nA1|女|2000|41|及格|良好", girl)
+	assertReads(t, "||||Class scores\n学号|性别|肺活量|仰卧起坐|肺活量|仰卧起坐\nA1|女|70|80|2000|41", "~SCORE_BLOCK", girl)
+	assertReads(t, "学号|性别|肺活量|肺活量成绩\nA1|女|2000|70", "A1 8F vital_capacity=2000")
+	assertReads(t, "学号|性别|800米|\n||分|秒\nA1|女|3|50\nA2|女|4|10", "A1 8F run_800m=230", "A2 8F run_800m=250")
+
 	// Nothing shows which of these is a score.
 	assertReads(t, "学号|性别|仰卧起坐|仰卧起坐\nA1|女|41|62", "row 2 !CONFLICTING_COLUMNS")
 	assertReads(t, "学号|性别|肺活量|肺活量|仰卧起坐|仰卧起坐\nA1|女|2000|70|41|43", "~SCORE_BLOCK", "row 2 !CONFLICTING_COLUMNS")
@@ -71,7 +77,7 @@ func TestPointsRows(t *testing.T) {
 	const header, student, want = "学号|姓名|性别|引体向上|肺活量\n", "A1|Max|男|7|3000\n", "A1 8M pull_ups=7 vital_capacity=3000"
 	for _, row := range []string{
 		"满分|||20|100", "|    Points Possible||20.00|200.00", "Max|||20|4000", "|Max.||20|4000", "|权重||10%|15%", "分值|||50|50", "Weight (%)|||10|15",
-		"|及格线|男|5|2000", "男生满分|||14|3940", "|Pass mark||5|2000", "满分|||10分|15分", "|||100|100", "|||10%|15%",
+		"|及格线|男|5|2000", "男生满分|||14|3940", "|Pass mark||5|2000", "满分|||10分|15分", "/|满分|/|20|100", "|||100|100", "|||10%|15%",
 	} {
 		assertReads(t, header+row+"\n"+student, want)
 		if !strings.HasPrefix(row, "|||") {
@@ -82,6 +88,7 @@ func TestPointsRows(t *testing.T) {
 	for _, name := range []string{"Max", "Max Weber", "王满分", ""} {
 		assertReads(t, header+"|"+name+"|男|10|3000", "row 2 !MISSING_NUMBER")
 	}
+	assertReads(t, "学号|性别|引体向上|等级\n|男|7|及格", "row 2 !MISSING_NUMBER")
 	assertReads(t, "学号|引体向上\n男生满分|14\nA1|7", "!NO_SEX")
 }
 
@@ -199,6 +206,7 @@ func TestHiddenAndStruck(t *testing.T) {
 		"all results struck":       {[]string{header + "A1|王|~160|~50\nA1|王|170"}, []string{"~STRUCK_ROWS", "A1 8M height=170"}},
 		"hidden beats struck":      {[]string{header + "~A1|~王|~160\nA1|王|170|hide"}, []string{"~STRUCK_ROWS", "~HIDDEN_ROWS", "A1 8M height=170"}},
 		"one struck cell":          {[]string{header + "A1|王|~160|50"}, []string{"~STRUCK_CELLS", "A1 8M weight=50"}},
+		"a struck header":          {[]string{"学号|~身高|体重\nA1|160|50"}, []string{"~STRUCK_COLUMN", "A1 8M weight=50"}},
 		"corrected beside it":      {[]string{"学号|身高|身高\nA1|~160|170"}, []string{"~STRUCK_CELLS", "A1 8M height=170"}},
 
 		"a hidden column":        {[]string{"^学号|^身高|^体重|^备注\nA1|160||x"}, []string{"~HIDDEN_COLUMN", "~HIDDEN_COLUMN", "A1 8M height=160"}},

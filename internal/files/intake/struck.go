@@ -66,12 +66,16 @@ func (c *column) unlessStruck(cell sheet.Cell, row int) sheet.Cell {
 	return sheet.Cell{}
 }
 
-// struckCellWarnings returns a warning for each column that is read and has struck cells.
-func (t *table) struckCellWarnings() []*Problem {
+// decideStruckColumns ignores each column of results whose header is struck through. It returns a warning for each such
+// column, and for each other column that is read and has struck cells.
+func (t *table) decideStruckColumns() []*Problem {
 	var problems []*Problem
 	for _, c := range t.keptColumns {
-		for _, p := range c.struckCells.warnings("STRUCK_CELLS") {
-			if c.ignoreReason == "" {
+		switch {
+		case c.hasStruckTitle && c.isResultColumn():
+			c.ignoreReason, problems = ignoredUnneeded, append(problems, c.locate(newWarning("STRUCK_COLUMN"), ""))
+		case c.ignoreReason == "":
+			for _, p := range c.struckCells.warnings("STRUCK_CELLS") {
 				problems = append(problems, c.locate(p, ""))
 			}
 		}

@@ -11,13 +11,10 @@ import (
 func (t *table) decide(opts Options) []*Problem {
 	t.decideLines()
 	t.decideAttemptColumn()
+	problems := append(t.decideStruckColumns(), t.ignoreScoreBlock()...)
 	t.pairColumns()
 	t.ignoreScoreSheet()
-	var problems []*Problem
-	if p := t.ignoreScoreBlock(); p != nil {
-		problems = append(problems, p)
-	}
-	problems = slices.Concat(problems, t.decideHiddenColumns(), t.struckCellWarnings())
+	problems = append(problems, t.decideHiddenColumns()...)
 	if opts.AllSchools && t.schoolColumns() == nil {
 		problems = append(problems, newProblem("NO_SCHOOL_COLUMN"))
 	}
