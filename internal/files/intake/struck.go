@@ -24,7 +24,7 @@ func (l *rowList) add(row int) {
 }
 
 // warnings returns a warning that names the rows, or nothing if the list is empty.
-func (l *rowList) warnings(code string, params ...any) []*Problem {
+func (l *rowList) warnings(code string) []*Problem {
 	if l.count == 0 {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (l *rowList) warnings(code string, params ...any) []*Problem {
 	if l.count > len(l.first) {
 		numbers = append(numbers, "…")
 	}
-	return []*Problem{newWarning(code, append(params, "count", l.count, "rows", strings.Join(numbers, ", "))...)}
+	return []*Problem{newWarning(code, "count", l.count, "rows", strings.Join(numbers, ", "))}
 }
 
 // isStruckRow reports whether a student's number or name is struck through, or all of the row's results are.
