@@ -3,6 +3,8 @@ package intake
 import (
 	"bytes"
 	_ "embed"
+	"maps"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -23,6 +25,7 @@ type aliasTable struct {
 		Prefixes      []string
 	} `yaml:"name_parts"`
 	Instructions []string
+	Spellings    map[string]string
 	Items        map[string][]string
 	Units        map[string][]struct {
 		Name  string
@@ -30,6 +33,8 @@ type aliasTable struct {
 		Words wordSet
 	}
 	Scores, Results, Fillers, Others, Ignored, Clock  wordSet
+	Vision, Sprints                                   wordSet
+	EntryYears                                        wordSet `yaml:"entry_years"`
 	Remarks                                           wordSet
 	Absent, Exempt, Male, Female, Summaries, Examples wordSet
 	NotTested                                         wordSet `yaml:"not_tested"`
@@ -54,6 +59,21 @@ func loadAliases() aliasTable {
 	_ = (*wordSet).UnmarshalYAML
 	return mustDecode[aliasTable](aliasesYAML)
 }
+
+var spellings = func() *strings.Replacer {
+	var pairs []string
+	// A replacer tries its pairs in order, and a longer text sorts after its prefix.
+	for _, from := range slices.Backward(slices.Sorted(maps.Keys(aliases.Spellings))) {
+		pairs = append(pairs, from, aliases.Spellings[from])
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
+// simplify replaces the variant spellings in a normalized header.
+func simplify(title string) string { return spellings.Replace(title) }
+
+// headerKey returns the form in which a header's words are compared.
+func headerKey(text string) string { return lookupKey(simplify(normalize(text))) }
 
 func mustDecode[T any](data []byte) (value T) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))

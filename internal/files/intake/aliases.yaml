@@ -1,23 +1,40 @@
 # The words that uploaded files use. Matching ignores case, character width, spaces and punctuation, so "sit-ups" also
 # matches "Sit Ups" and "SIT_UPS".
 
+# In a header, each of these is replaced before any word is looked up: traditional characters, numerals and variants.
+spellings: {
+  體: 体, 學: 学, 號: 号, 碼: 码, 編: 编, 別: 别, 級: 级, 稱: 称, 國: 国, 內: 内, 繩: 绳, 臥: 卧, 遠: 远, 鐘: 钟, 長: 长, 評: 评, 績: 绩, 數: 数, 測: 测, 試: 试,
+  單: 单, 時: 时, 間: 间, 個: 个, 釐: 厘, 結: 结, 項: 项, 總: 总, 標: 标, 準: 准, 備: 备, 註: 注, 視: 视, 鏡: 镜, 軸: 轴, 證: 证, 齡: 龄, 屆: 届, 實: 实, 請: 请,
+  確: 确, 寫: 写, 為: 为, 記: 记, 錄: 录, 輸: 输, 搖: 摇, 雙: 双, 舉: 举, 歲: 岁, 電: 电, 話: 话, 屬: 属, 讀: 读, 統: 统, 現: 现, 當: 当, 據: 据, 價: 价,
+  五十: "50", 八百: "800", 一千: "1000", 公尺: 米, 折返: 往返, 乘八: x8, x八: x8, 乘8: x8, 乘以8: x8}
+
 # Headers of the columns that describe a student.
 fields:
-  national_no: [学籍号, 学籍号码, 学籍编号, 全国学籍号, 国家学籍号, 国网学籍号, 学生学籍号, 学籍, 學籍號, student_no, student number, student num, national_no, national number, national student number]
-  local_no: [校内学号, 校内编号, 学籍辅号, local_no, local number, local id]
-  name: [姓名, 学生姓名, 名字, 学生, 學生姓名, name, student, student name, full name, pupil, pupil name]
-  sex: [性别, 学生性别, 性别代码, 性别编号, 性別, sex, gender]
-  grade_code: [年级编号, 年级代码, 年级编码, 年级号, 年級編號, grade code]
+  national_no: [学籍号, 学籍号码, 学籍编号, 全国学籍号, 国家学籍号, 国网学籍号, 学生学籍号, 学籍, 學籍號, student_no, student number, student num, national_no, national number, national student number,
+    全国学籍号码, 国家学籍号码, 全国学籍编号, 全国统一学籍号, 电子学籍号, 学籍主号, 学藉号, 学籍证号, xjh, xuejihao, national student id]
+  local_no: [校内学号, 校内编号, 学籍辅号, local_no, local number, local id,
+    本校学号, 校内学籍号, 学籍副号]
+  name: [姓名, 学生姓名, 名字, 学生, 學生姓名, name, student, student name, full name, pupil, pupil name,
+    学生名字, 学生名称, 学生名, 考生姓名, 学员姓名, 测试者姓名, 受试者姓名, 性名, xm, xsxm, xingming, stu name, student's name]
+  sex: [性别, 学生性别, 性别代码, 性别编号, 性別, sex, gender,
+    姓别, 性别码, 性别名称, xb, xingbie, student sex, student gender]
+  grade_code: [年级编号, 年级代码, 年级编码, 年级号, 年級編號, grade code,
+    年级码, njbh, njdm]
   grade_number: [grade, grade level, school year, year group]
-  grade: [年级, 年级名称, 所在年级, 就读年级, 年級]
-  class: [班级名称, 班级, 班级名, 班, 班别, 班次, 所在班级, 行政班, 行政班级, 年级班级, 专业班级, 班級, 班級名稱, class, class name, homeroom]
-  school: [学校, 学校名称, 学校代码, 学校编号, 所在学校, 所属学校, 學校, school, school name, school code]
+  grade: [年级, 年级名称, 所在年级, 就读年级, 年級,
+    当前年级, 现年级, 学生年级, 所属年级, nj, njmc, nianji]
+  class: [班级名称, 班级, 班级名, 班, 班别, 班次, 所在班级, 行政班, 行政班级, 年级班级, 专业班级, 班級, 班級名稱, class, class name, homeroom,
+    所属班级, 当前班级, 现班级, 学生班级, 就读班级, 自然班, 班名, bj, bjmc, banji]
+  school: [学校, 学校名称, 学校代码, 学校编号, 所在学校, 所属学校, 學校, school, school name, school code,
+    学校全称, 就读学校, 学校标识码, xxmc]
 
 # Ambiguous headers. A column with one of these is ignored if another column has a header from `fields` for the same
 # field. Otherwise it is read, with extra checks.
 weak_fields:
-  local_no: [学号, 学生学号, 学生编号, 學號, student id, pupil id, pupil number]
-  class: [班级编号, 班级代码, 班号, class code, class no, class number, class id]
+  local_no: [学号, 学生学号, 学生编号, 學號, student id, pupil id, pupil number,
+    学生号, 学生证号, 学员编号, xh, xuehao, stu id, stu no]
+  class: [班级编号, 班级代码, 班号, class code, class no, class number, class id,
+    bjbh, bjdm]
   school: [来源学校, source school]
 
 # Headers of a name in two columns. They count only as a pair.
@@ -32,18 +49,31 @@ name_parts:
 # Extra headers, by item code. A standard's own codes, names and aliases need no entry here. An entry applies only if
 # the standard has the item.
 items:
-  height: [身高, 身长, body height, stature]
-  weight: [体重, 體重, body weight, body mass]
-  vital_capacity: [肺活量, lung capacity, vc, fvc]
-  sprint_50m: [50, 50米, 50m, 五十米, 50米短跑, 50m短跑, 50m sprint, 50m dash, 50 metre sprint, 50 meter sprint, 50 meter dash, sprint 50]
-  sit_and_reach: [体前屈, 坐位体前屈, 坐位体前曲, 坐位体前驱, 坐立体前屈, 坐体前屈, 体前曲, 坐位, 坐位體前屈, sit reach]
-  rope_skipping: [跳绳, 跳繩, skipping, jump rope, rope jumping, rope jump, rope skip, skipping rope]
-  sit_ups: [仰卧起坐, 仰卧起座, 仰卧, 仰臥起坐, sit-up]
-  shuttle_50x8: [50x8, 50米x8, 50mx8, 8x50, 8x50米, 8x50m, 50米8, 往返跑, 折返跑, shuttle, shuttle run, 耐力跑, 中长跑, 长跑, endurance run]
-  standing_long_jump: [跳远, 立定, 立定跳, 立定跳遠, long jump, standing jump, broad jump, standing broad jump, jump]
-  pull_ups: [引体向上, 引体, 引體向上, pull-up, chin-ups]
-  run_800m: [800, 800米, 800m, 八百米, 耐力跑, 中长跑, 长跑, endurance run]
-  run_1000m: [1000, 1000米, 1000m, 1km, 一千米, 耐力跑, 中长跑, 长跑, endurance run]
+  height: [身高, 身长, body height, stature,
+    身体高度, 净身高, sg, shengao, ht, standing height]
+  weight: [体重, 體重, body weight, body mass,
+    身体重量, 净体重, tz, tizhong, wt]
+  vital_capacity: [肺活量, lung capacity, vc, fvc,
+    肺活, 肺和量, 肺合量, 肺话量, 肺活亮, 费活量, 肺容量, fhl, feihuoliang, forced vital capacity, lung volume]
+  sprint_50m: [50, 50米, 50m, 五十米, 50米短跑, 50m短跑, 50m sprint, 50m dash, 50 metre sprint, 50 meter sprint, 50 meter dash, sprint 50,
+    短跑, 50米快速跑, 50米冲刺跑, 50米冲刺, wsm, wsmp, sprint, dash, 50 metres, 50 meters, 50 metre, 50 meter, run 50, run 50m, fifty meters, fifty metres]
+  sit_and_reach: [体前屈, 坐位体前屈, 坐位体前曲, 坐位体前驱, 坐立体前屈, 坐体前屈, 体前曲, 坐位, 坐位體前屈, sit reach,
+    座位体前屈, 座位体前曲, 座位体前驱, 坐卧体前屈, 坐姿体前屈, 坐式体前屈, 坐位提前屈, 坐位体前躯, 坐位体前倾, 坐位体前伸, 坐立体前曲, 坐立体前驱, 坐位体屈, 坐位前屈, 坐前屈, 坐位体, 体前驱,
+    zwtqq, tqq, zuoweitiqianqu, sit n reach, seated forward bend, sitting forward bend, seated reach]
+  rope_skipping: [跳绳, 跳繩, skipping, jump rope, rope jumping, rope jump, rope skip, skipping rope,
+    跳短绳, 短绳, 单摇, 单摇跳绳, 单人跳绳, ts, yfzts, tiaosheng, skip rope, jumping rope, rope]
+  sit_ups: [仰卧起坐, 仰卧起座, 仰卧, 仰臥起坐, sit-up,
+    仰握起坐, 仰卧坐起, 仰卧起做, 仰卧起作, 仰卧起, 仰坐, 仰起, 屈膝仰卧起坐, ywqz, yfzywqz, yangwoqizuo]
+  shuttle_50x8: [50x8, 50米x8, 50mx8, 8x50, 8x50米, 8x50m, 50米8, 往返跑, 折返跑, shuttle, shuttle run, 耐力跑, 中长跑, 长跑, endurance run,
+    50米跑x8, 50米x8次, 50米x8趟, 8x50米跑, 往返, 折返, wfp]
+  standing_long_jump: [跳远, 立定, 立定跳, 立定跳遠, long jump, standing jump, broad jump, standing broad jump, jump,
+    立跳, 立定远, 立地跳远, 立定挑远, 立定跳运, 力定跳远, 原地跳远, ldty, lidingtiaoyuan, slj]
+  pull_ups: [引体向上, 引体, 引體向上, pull-up, chin-ups,
+    引体上向, 引体上升, 引体向, 引起向上, 引题向上, 单杠引体, 单杠引体向上, 正手引体向上, ytxs, yintixiangshang, chin-up]
+  run_800m: [800, 800米, 800m, 八百米, 耐力跑, 中长跑, 长跑, endurance run,
+    bbm, bbmp, 800 metres, 800 meters, 耐久跑, 耐力项目, 中跑, distance run, long run]
+  run_1000m: [1000, 1000米, 1000m, 1km, 一千米, 耐力跑, 中长跑, 长跑, endurance run,
+    1千米, 1公里, 一公里, yqm, yqmp, 1000 metres, 1000 meters, 耐久跑, 耐力项目, 中跑, distance run, long run]
 
 # A header that contains one of these words names a score or a band, never a result.
 scores: [得分, 评分, 算分, 赋分, 分数, 分值, 计分, 标准分, 单项分, 加分, 附加分, 总评, 总成绩, 等级, 等第, 评价, 评级, 评定, 排名, 名次, 百分制, 評分, 等級,
@@ -61,12 +91,25 @@ fillers: [跑, 跑步, 测试, 测量, 实测, 原始, 项目, 单项, 值, 数�
 instructions: [请, 不能, 不可, 不得, 不要, 必须, 保留, 精确, 例如, 格式, 填写, 只填]
 
 # In a header's remark, these words mean that the column is not this test's result.
-others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母, 家长, 教师, 斜身, 双摇, 助跑, modified, last year, previous, target, average, parent, teacher]
+others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母, 家长, 教师, 斜身, 双摇, 助跑, modified, last year, previous, target, average, parent, teacher,
+  举腿, 卷腹, 屈臂, 悬垂, 三级, 蛙跳, 纵跳, 急行, 游泳, 自由泳, 蛙泳, 跨栏, 接力, 竞走, 双飞, 长绳, 坐高, 立位, vertical, triple, swim, swimming, relay, hurdles, inclined]
 
 # Columns that are ignored without a warning.
 ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号,
   学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card,
-  左眼裸眼视力, 右眼裸眼视力, 左眼串镜, 右眼串镜, 左眼屈光不正, 右眼屈光不正, completion, original row, skip, ignore]
+  completion, original row, skip, ignore,
+  民族名称, 籍贯, 生日, 出生年月日, 证件类型, 家长电话, 班主任, 体育教师, 校区, 学制, mz, csrq, sfzh, ethnicity]
+
+# Columns with the year or the date of entry. They are read only to check that one grade option fits every student.
+entry_years: [入学年份, 入学年度, 入学年, 入学学年, 入学年月, 入学时间, 入学日期, 入校年份, 入校时间, 级, 届, 届别, 届次, 毕业年份, rxnf, entry year, year of entry, enrolment year,
+  enrollment year, admission year, intake, intake year, cohort, class of, graduation year]
+
+# A header made only of these words is about eyesight. It is ignored without a warning, unless the standard has such items.
+vision: [视力, 裸眼, 戴镜, 矫正, 屈光, 屈光不正, 屈光度, 球镜, 球镜s, 柱镜, 柱镜c, 轴位, 轴位a, 串镜, 等效球镜, 左, 右, 左眼, 右眼, 双眼, 是否为角膜塑形镜佩戴者, 角膜塑形镜,
+  vision, eyesight, acuity, visual acuity, uncorrected, unaided, naked eye, refraction, sphere, cylinder, axis, sph, cyl, left, right, left eye, right eye]
+
+# Names of a sprint that give no distance. The column is not read if most of its times are too slow for 50 m.
+sprints: [短跑, sprint, dash]
 
 # Columns of free-text notes. They are ignored, with a warning if a note says that a student was absent or exempt.
 remarks: [备注, 備註, 说明, 情况说明, note, notes, remark, remarks, comment, comments]
@@ -76,7 +119,8 @@ units:
   length:
     - {name: cm, size: 1, words: [cm, 厘米, 公分, centimetres, centimeters, centimetre, centimeter]}
     - {name: m, size: 100, words: [m, 米, 公尺, metres, meters, metre, meter]}
-    - {name: mm, size: 0.1, words: [mm, 毫米, millimetres, millimeters]}
+    - {name: dm, size: 10, words: [dm, 分米]}
+    - {name: mm, size: 0.1, words: [mm, 毫米, 公厘, millimetre, millimeter, millimetres, millimeters]}
     - {name: in, size: 2.54, words: [in, inch, inches, 英寸]}
     - {name: ft, size: 30.48, words: [ft, feet, 英尺]}
   mass:
@@ -86,6 +130,7 @@ units:
     - {name: lb, size: 0.45359237, words: [lb, lbs, pounds, 磅]}
   volume:
     - {name: ml, size: 1, words: [ml, 毫升, cc, millilitres, milliliters]}
+    - {name: dl, size: 100, words: [dl, 分升]}
     - {name: l, size: 1000, words: [l, 升, litres, liters]}
   time:
     - {name: s, size: 1, words: [s, 秒, 秒钟, sec, secs, second, seconds, ss]}

@@ -17,6 +17,8 @@ type caption struct {
 	class string
 	// stage is the stage of the school or school section that the caption names.
 	stage stage
+	// entryYear is 0 if the caption names no year of entry.
+	entryYear uint16
 }
 
 var (
@@ -27,7 +29,7 @@ var (
 )
 
 func parseCaption(text string) caption {
-	c := caption{grade: gradeInName(text), stage: stageInName(text)}
+	c := caption{grade: gradeInName(text), stage: stageInName(text), entryYear: entryYearInName(text)}
 	if m := labelledClass.FindStringSubmatch(text); m != nil {
 		c.class = m[1]
 	} else if all := namedClass.FindAllString(text, 2); len(all) == 1 {
@@ -82,7 +84,10 @@ func (c caption) withFallback(earlier caption) caption {
 	if c.stage.years != 0 && earlier.stage.years != 0 && c.stage != earlier.stage {
 		c.stage = stages[0]
 	}
-	return caption{cmp.Or(c.grade, earlier.grade), cmp.Or(c.sex, earlier.sex), cmp.Or(c.class, earlier.class), cmp.Or(c.stage, earlier.stage)}
+	return caption{
+		cmp.Or(c.grade, earlier.grade), cmp.Or(c.sex, earlier.sex), cmp.Or(c.class, earlier.class), cmp.Or(c.stage, earlier.stage),
+		cmp.Or(c.entryYear, earlier.entryYear),
+	}
 }
 
 // mergeWithSheetName combines a sheet's first title with the caption from the sheet's name. People copy a sheet and

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -20,6 +21,7 @@ type column struct {
 	keptIndex int
 
 	raceTimeFormat RaceTimeFormat
+	scale          scale
 	sexCodes       map[int]fitness.Sex
 	// minutesColumn is set if a run time is split over two columns. This column then has the seconds.
 	minutesColumn *column
@@ -35,6 +37,11 @@ type column struct {
 	hasSeatNumbers bool
 	// isRemarks is set for a column of free-text notes, which is ignored.
 	isRemarks bool
+	// isEntryYear is set for a column of years of entry, which is ignored. entryYears caches the year in each cell.
+	isEntryYear bool
+	entryYears  map[string]uint16
+	// lacksDistance is set if the header says only "sprint".
+	lacksDistance bool
 }
 
 // The reasons to ignore a column. These strings are stored with import jobs and returned to clients.
@@ -50,7 +57,7 @@ func (c *column) classify() {
 	// The unit 分 means minutes for a run, and points for any other item.
 	inPoints := slices.Contains(c.units, "分") && c.items != nil && !isTimed(c.items[0]) && c.headerUnitSize(c.items[0]) == 0
 	inPoints = inPoints || (slices.Equal(c.units, []string{"分"}) && c.items != nil && isTimed(c.items[0]) && !IsRun(c.items[0]))
-	name := lookupKey(bracketed.ReplaceAllString(normalize(c.title), ""))
+	name := headerKey(bracketed.ReplaceAllString(normalize(c.title), ""))
 	switch {
 	case c.title == "":
 		c.ignoreReason = ignoredUntitled
@@ -60,6 +67,12 @@ func (c *column) classify() {
 		if c.field == sexField {
 			c.sexCodes = parseSexCodes(c.title)
 		}
+		if c.items != nil {
+			c.readScale()
+			c.lacksDistance = c.items[0].Code == "sprint_50m" && aliases.Sprints.occursIn(c.title) && !strings.Contains(headerKey(c.title), "50")
+		}
+	case c.isVision || aliases.EntryYears[name]:
+		c.ignoreReason, c.isEntryYear = ignoredUnneeded, !c.isVision
 	case lookupKey(c.title) == "" || isReasonTitle(c.title) || aliases.Ignored[name] || aliases.Remarks[name]:
 		c.ignoreReason, c.isRemarks = ignoredUnneeded, aliases.Remarks[name]
 	default:

@@ -21,6 +21,7 @@ type columnStats struct {
 	scoreLike int // a whole number that is 0 or from 10 to 120
 	passing   int // at least 60, the pass score
 	metreLike int // in the item's range only if multiplied by 100
+	slow      int // too slow for most 50 m sprints
 	nearZero  int // not zero, and less than 0.5 away from it
 
 	// In a column of run times, plain numbers by what they can mean.
@@ -37,6 +38,9 @@ type columnStats struct {
 	gradeCodes   int // valid only as a grade code, such as 22
 	gradeNumbers int // valid only as a grade number, such as 8
 
+	hasGrade, hasForeignCode bool   // whether any cell is a grade, and whether any earlier cell is neither a grade nor a year
+	lastGradeText            string // the cell that set them last
+
 	// In a sex column.
 	sexZeros int
 	sexTwos  int
@@ -48,6 +52,9 @@ type columnStats struct {
 	maxLength    int // the length of the longest cell
 	paddedLength int // the length of the most recent number with a leading zero
 }
+
+// slowSprintSeconds is slower than most classes run 50 m, even in grade 1, and faster than most run 100 m.
+const slowSprintSeconds = 13
 
 // exampleValue is a value and its row, for a problem to quote.
 type exampleValue struct {
@@ -77,7 +84,10 @@ func (c *column) observe(cell sheet.Cell, row int) {
 	case c.isRemarks && c.field == "":
 		status, _ := parseStatusMark(cell)
 		countIf(&c.stats.statusMarks, status != 0)
+	case c.isField(gradeCodeField):
+		c.observeGradeKind(cell)
 	case c.isField(gradeField, gradeNumberField):
+		c.observeGradeKind(cell)
 		n, _ := parseWholeNumber(normalize(cell.Text))
 		countIf(&c.stats.gradeCodes, gradeOfCode(n) != 0 && gradeOfNumber(n) == 0)
 		countIf(&c.stats.gradeNumbers, gradeOfCode(n) == 0 && gradeOfNumber(n) != 0)
@@ -117,6 +127,10 @@ func (c *column) observeResult(cell sheet.Cell, row int) {
 	countIf(&c.stats.passing, n >= 60)
 	countIf(&c.stats.metreLike, !fits(n) && fits(n*100))
 	countIf(&c.stats.nearZero, n != 0 && math.Abs(n) < 0.5)
+	countIf(&c.stats.slow, n > slowSprintSeconds)
+	if c.scale.step != 0 {
+		c.observeScale(n, fits)
+	}
 	if !c.isRunColumn() {
 		return
 	}

@@ -85,6 +85,9 @@ func (f Formatter) columnTitle(c *column) string {
 	for _, item := range c.items {
 		names = append(names, f.ItemName(item))
 	}
+	if c.scale.applies {
+		return strings.Join(names, "/") + c.scaleTitle()
+	}
 	unit := c.form()
 	switch {
 	case !c.isRunColumn():

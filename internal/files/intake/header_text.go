@@ -20,7 +20,9 @@ type parsedHeader struct {
 	units []string
 	// saysScore and saysResult are set if the header has a word for "score" or for "result".
 	saysScore, saysResult bool
-	attempt               attempt
+	// isVision is set for a column about eyesight that the standard has no item for.
+	isVision bool
+	attempt  attempt
 }
 
 // maxHeaderBytes limits how much of a header, title or class name is parsed. Longer text is assumed to be instructions.
@@ -34,7 +36,8 @@ var (
 	instruction = regexp.MustCompile(strings.Join(aliases.Instructions, "|"))
 	// otherMeasure matches a distance or a duration. As an unknown remark, as in 耐力跑(1500米) or 跳绳(30秒), it means
 	// that the column is a different event.
-	otherMeasure = regexp.MustCompile(`(?i)^\s*([次个]/)?([1-9]\d*|半|两|二|三|三十)\s*(米|m|met(er|re)s?|秒钟?|s|sec(ond)?s?|分钟|min(ute)?s?)跑?(/[次个])?\s*$`)
+	otherMeasure = regexp.MustCompile(`(?i)^\s*([次个]/)?(\d+\s*[x*]\s*)?([1-9][\d一二三四五六七八九十百千]*|[半两二三四五六七八九十百]+|一百)\s*` +
+		`(米|m|met(er|re)s?|码|y(ar)?ds?|公里|km|miles?|秒钟?|s|sec(ond)?s?|分钟|min(ute)?s?)跑?(\s*[x*]\s*\d+)?(/[次个])?\s*$|^\s*\d+\s*[x*]\s*\d+\s*$`)
 	// fullMarks matches a maximum score, as in 仰卧起坐(满分100), "sit-ups (out of 100)".
 	fullMarks = regexp.MustCompile(`(?i)^\s*((满分|out of|/)\s*\d+\s*分?|\d\d+\s*分制?)\s*$`)
 )
@@ -43,9 +46,14 @@ var (
 // unknown remark is usually an instruction to the teacher, and is ignored.
 func (v *vocabulary) parseHeader(title string) parsedHeader {
 	title = normalize(title)
-	title = title[:min(len(title), maxHeaderBytes)]
+	title = simplify(title[:min(len(title), maxHeaderBytes)])
 	if h, ok := v.parseItemHeader(title); ok {
 		return h
+	}
+	// A scale is read later, by column.readScale, because its meaning depends on the item.
+	title, hasScale := withoutScale(title)
+	if hasScale && lookupKey(title) == "" {
+		return parsedHeader{known: true}
 	}
 	if h, ok := v.parseAttemptHeader(title); ok {
 		return h
@@ -77,8 +85,17 @@ func (v *vocabulary) parseHeader(title string) parsedHeader {
 	if len(words) == 0 && h.units == nil && !h.saysScore && !h.saysResult && h.items == nil {
 		h.known = false
 	}
+	// A sprint and a run never share a column. 50米往返跑, "50 m shuttle run", is neither the sprint nor 50 m × 8.
+	if slices.ContainsFunc(h.items, IsRun) && slices.ContainsFunc(h.items, isSprint) {
+		h.known = false
+	}
+	if !h.known && v.ignoresVision && isAboutVision(title) {
+		return parsedHeader{known: true, isVision: true}
+	}
 	return h
 }
+
+func isSprint(item *fitness.Item) bool { return isTimed(item) && !IsRun(item) }
 
 // parseItemHeader matches a header that is exactly an item's code or name, with an optional unit in brackets. The name
 // may contain words that mean something else on their own.
@@ -160,11 +177,11 @@ func (h parsedHeader) identifiesColumn() bool { return h.known && (h.field != ""
 
 // mergeWithUpper combines a header cell with the header cell above it.
 func (h parsedHeader) mergeWithUpper(upper parsedHeader) parsedHeader {
-	if !upper.known || (h.field != "" && h.known) {
+	if !upper.known || h.isVision || (h.field != "" && h.known) {
 		return h
 	}
 	if !h.identifiesColumn() {
-		h.field, h.weak, h.items = upper.field, upper.weak, upper.items
+		h.field, h.weak, h.items, h.isVision = upper.field, upper.weak, upper.items, upper.isVision
 	} else if upper.identifiesColumn() {
 		return h
 	}

@@ -23,10 +23,10 @@ func TestHeaders(t *testing.T) {
 		"weight 斤":    {"体重(斤)"},
 
 		"vital_capacity l":    {"肺活量(L)"},
-		"sprint_50m s":        {"50米", "50M跑(秒)", "５０米跑", "50 m sprint (s)", "50米跑成绩", "50m(s)"},
-		"sit_ups count":       {"仰卧起坐(次/分)", "1分钟仰卧起坐（女）", "Sit-Ups", "situps", "一分钟仰卧起坐(个)", "Sit ups (60 s)"},
+		"sprint_50m s":        {"50米", "50M跑(秒)", "５０米跑", "50 m sprint (s)", "50米跑成绩", "50m(s)", "短跑", "五十公尺", "wsmp", "50 metres"},
+		"sit_ups count":       {"仰卧起坐(次/分)", "1分钟仰卧起坐（女）", "Sit-Ups", "situps", "一分钟仰卧起坐(个)", "Sit ups (60 s)", "一分鐘仰臥起坐", "YWQZ"},
 		"rope_skipping count": {"跳绳(1分钟)", "1min跳绳", "一分钟跳绳"},
-		"shuttle_50x8 time":   {"50米×8往返跑", "50*8", "50米X8", "50m*8往返跑(分·秒)", "往返跑（50米×8）"},
+		"shuttle_50x8 time":   {"50米×8往返跑", "50*8", "50米X8", "五十米乘八折返跑", "50m*8往返跑(分·秒)", "往返跑（50米×8）"},
 		"run_800m time":       {"800米跑(分'秒)", "800", "800m run", "耐力跑(800米)", "女生800米", "800米耐力跑", "800米(如3分45秒)"},
 
 		"run_800m/run_1000m time": {"800/1000米", "800米(女)/1000米(男)", "800m / 1000m", "800米跑（1000米跑）"},
@@ -37,7 +37,10 @@ func TestHeaders(t *testing.T) {
 			"50m grade", "pull_ups_points", "肺活量体重指数", "800米分数", "得分",
 		},
 		"not_needed": {"家庭住址", "身份证号", "序号", "出生日期(yyyy-mm-dd)", "No.", "备注"},
-		"unknown":    {"父亲身高", "身高(去年)", "家长姓名", "Height last year", "100米跑", "30秒跳绳", "跳绳(30秒)", "50米×4", "耐力跑(1500米)", "Classification", "握力"},
+		"unknown": {
+			"父亲身高", "身高(去年)", "家长姓名", "Height last year", "100米跑", "30秒跳绳", "跳绳(30秒)", "50米×4", "耐力跑(1500米)", "Classification", "握力",
+			"50米往返跑", "50m shuttle run", "折返跑(50米)", "往返跑(10米×4)", "Shuttle run (4x10m)", "短跑(100米)", "100m sprint", "仰卧举腿", "仰卧(举腿)", "跳远(三级)", "长跑(一千五百米)", "一百五十米",
+		},
 	} {
 		for _, title := range titles {
 			c := &column{parsedHeader: vocab.parseHeader(title), title: excerpt(title)}

@@ -45,6 +45,9 @@ type File struct {
 	firstSchool    string
 	severalSchools bool
 	classGrades    map[string]fitness.Grade
+	// entryYears counts the rows of each year of entry, and the grade option stands for mainEntryYear.
+	entryYears    map[uint16]int
+	mainEntryYear uint16
 }
 
 // Open makes the first pass over the file at path. If the content is unreadable, Open returns a File with Problems and

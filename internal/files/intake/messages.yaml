@@ -5,17 +5,30 @@ FILE_UNSUPPORTED: {en: "{detail}"}
 FILE_ENCODING: {en: "{detail}"}
 FILE_DAMAGED: {en: "{detail}"}
 FILE_TOO_LARGE: {en: "{detail}"}
+FILE_EMPTY: {en: "the file is empty", zh: "文件是空的"}
+SHEETS_EMPTY: {en: "the sheets that were read are empty: name another with --sheet", zh: "所读取的工作表是空的：请用 --sheet 指定其他工作表"}
 TOO_MANY_ROWS: {en: "the file has more than the limit of {limit} students: split it"}
 TOO_MANY_TABLES: {en: "the file's header rows have more than the limit of {limit} columns between them: split it"}
 NO_SUCH_SHEET: {en: "there is no sheet named {sheet}; the workbook has {sheets}"}
-NO_HEADER: {en: "found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"}
+NO_HEADER:
+  en: "found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"
+  zh: "未找到表头：请添加表头，或用 --columns 依次写明各列名称"
+  hint: "; the values suggest this list, which you should check against the file: --columns {columns}"
 NO_STUDENTS: {en: "found a header row but no students under it"}
 ROWS_WITHOUT_HEADER: {en: "{count} rows from here on look like students but have no header row above them, and were not read: add one, or name the columns with --columns"}
-NO_NUMBER_COLUMN: {en: "the header has no student number: expected a column such as 学籍号, 学号, student_no or local_no, or name the columns with --columns"}
+NO_NUMBER_COLUMN:
+  en: "the header has no student number: add a column such as 学籍号, 学号, student_no or local_no, or name the columns with --columns; an import can also match rows to the school's roster by a column of names"
+  zh: "表头中没有学籍号或学号列：请添加该列，或用 --columns 写明各列名称；导入时也可按姓名列与学校名册匹配"
 NO_GRADE: {en: "nothing says the grade: add a column 年级编号 or grade, or give --grade"}
+SEVERAL_ENTRY_YEARS:
+  en: "the students have several years of entry ({years}), so grade {grade} cannot be right for all: add a column 年级 or grade, or read each year on its own"
+  zh: "学生的入学年份不止一个（{years}），不可能都是 {grade} 年级：请添加“年级”列，或按入学年份分别读取"
 NO_SEX: {en: "nothing says the students' sex: add a column 性别 or sex, or give --sex"}
 DECIMAL_MINUTES: {en: "many times here have 60 or more after the point, so they may be decimal minutes and not m.ss: write them as 3'45 or in seconds"}
 DOTTED_RUN_TIME: {en: "could be {clock}, or {decimal} if the column is in decimal minutes: give --run-time mmss for the first, or write the times as 3'45 or in seconds"}
+SCALE_UNCLEAR:
+  en: "the numbers could count steps of {step}, or be in {unit}: give the header only the unit, or an example such as 7.5=75"
+  zh: "无法确定数值的单位是 {step} 还是 {unit}：请在表头只写单位，或举例说明，如“7.5填75”"
 UNIT_UNCLEAR: {en: "every value is so small that the column may be in metres: name the unit in its header, as (m) or (cm)"}
 
 # Problems that reject one row.
@@ -37,6 +50,9 @@ BAD_GRADE_CODE:
 AMBIGUOUS_GRADE:
   en: "could be the code of primary grade {as_code} or grade {as_number}: head the column 年级编号 for codes or grade for 1-16, or give --grade"
   zh: "可能是小学 {as_code} 年级的编号，也可能是 {as_number} 年级：请写成“二年级”“高二”这样的文字"
+OTHER_ENTRY_YEAR:
+  en: "the year of entry is {year}, while grade {grade} was given for the students of {main_year}: fill in this student's grade"
+  zh: "该生的入学年份是 {year}，而所选的 {grade} 年级对应 {main_year} 年入学的学生：请填写该生的年级"
 GRADE_NOT_COVERED: {en: "standard {standard} has no tables for grade {grade} and sex {sex}", zh: "标准 {standard} 不包含 {grade} 年级（性别 {sex}）"}
 MISSING_SEX: {en: "expected the student's sex: fill it in, or give --sex", zh: "缺少性别"}
 BAD_SEX: {en: "expected 1, 男 or M for a boy, and 2, 女 or F for a girl", zh: "性别应为 1 或“男”，2 或“女”"}
@@ -48,6 +64,10 @@ AMBIGUOUS_RUN_TIME:
   en: "could be {seconds} seconds or {clock}: say which with --run-time seconds or --run-time mmss, or write it as {clock}"
   zh: "可能是 {seconds} 秒，也可能是 {clock}：请写成 3'45 这样的形式"
 VALUE_OUT_OF_RANGE: {en: "expected {item} from {min} to {max} {unit}, or a blank if it was not tested", zh: "应在 {min} 至 {max} {unit} 之间，未测请留空"}
+NOT_IN_SCALE: {en: "expected a whole number, as the column counts steps of {step}", zh: "该列以 {step} 为单位，应为整数"}
+OUT_OF_SCALED_RANGE:
+  en: "expected {item} from {min} to {max} {unit}, written in steps of {step}, or a blank if it was not tested"
+  zh: "应在 {min} 至 {max} {unit} 之间，并以 {step} 为单位填写，未测请留空"
 NOT_WHOLE: {en: "expected a whole number", zh: "应为整数"}
 ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in grade {grade}: check the sex and the column", zh: "该项目不适用于此性别：请核对性别，或将此格留空"}
 AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
@@ -122,6 +142,13 @@ LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have
 OPTION_DIFFERS: {en: "the file and --{option} disagree; {used} was used"}
 TAKEN_FROM_TITLE: {en: "there is no {field} column, so {used} was taken from the sheet's name or title"}
 YEAR_OF_STAGE: {en: "the sheet's name or title names a school above primary level, so year {year} was read as grade {used}"}
+FOREIGN_GRADE_CODES: {en: "this column was not read, as none of its values is a grade", zh: "该列的值都不是年级，未读取"}
+READ_AS_REPEATER:
+  en: "the year of entry is {year}, and most students' is {main_year}; grade {grade} was used, as for a student who repeated a year"
+  zh: "该生的入学年份是 {year}，多数学生是 {main_year}；已按留级等情况处理，读作 {grade} 年级"
+SPRINT_DISTANCE_UNCLEAR:
+  en: "this column was not read, as its header gives no distance and most times are too slow for 50 m: if it is the 50 m sprint, head it 50米跑 or 50m"
+  zh: "表头未写距离，且多数成绩对 50 米而言过慢，该列未读取：如确为 50 米跑，请把表头改为“50米跑”"
 SEAT_NUMBERS: {en: "these look like numbers within a class, but a number stands for one student in the whole school: add a column 学籍号, or put the class before each number"}
 MARK_IN_REMARKS: {en: "this column is not read, but says absent or exempt for {count} of the students: write 缺考 or 免测 under the items instead"}
 UNKNOWN_COLUMN: {en: "this column was not read, as its header is not a known one"}

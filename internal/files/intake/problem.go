@@ -59,12 +59,15 @@ var messages = mustDecode[map[string]struct {
 	EN, ZH string
 	// Detailed replaces ZH if the problem has parameters. It is for problems that have them only sometimes.
 	Detailed string
+	// Hint follows EN if the problem has a suggestion among its parameters.
+	Hint string
 }](messagesYAML)
 
 var optionByCode = map[string]string{
 	"FILE_ENCODING": "encoding", "NO_SUCH_SHEET": "sheet", "HIDDEN_SHEET": "sheet",
 	"NO_HEADER": "columns", "ROWS_WITHOUT_HEADER": "columns", "NO_NUMBER_COLUMN": "columns",
 	"UNKNOWN_COLUMN": "columns", "UNTITLED_COLUMN": "columns", "UNIT_UNCLEAR": "columns",
+	"SCALE_UNCLEAR": "columns", "SPRINT_DISTANCE_UNCLEAR": "columns", "SEVERAL_ENTRY_YEARS": "grade", "SHEETS_EMPTY": "sheet",
 	"NO_GRADE": "grade", "MISSING_GRADE": "grade", "AMBIGUOUS_GRADE": "grade",
 	"NO_SEX": "sex", "MISSING_SEX": "sex", "AMBIGUOUS_RUN_TIME": "run-time",
 	"DOTTED_RUN_TIME": "run-time", "READ_AS_MINUTES_SECONDS": "run-time",
@@ -110,6 +113,7 @@ func FileProblem(err error) *Problem {
 	}
 	codes := map[sheet.Reason]string{
 		sheet.Unsupported: "FILE_UNSUPPORTED", sheet.Encoding: "FILE_ENCODING", sheet.Damaged: "FILE_DAMAGED", sheet.TooLarge: "FILE_TOO_LARGE",
+		sheet.Empty: "FILE_EMPTY",
 	}
 	return newProblem(codes[refusal.Reason], "detail", refusal.Message)
 }

@@ -31,6 +31,7 @@ func (r *rowReader) read(rec record) *Row {
 	r.readSchool()
 	r.readIdentity()
 	r.readPlacement(rec.caption)
+	r.checkEntry(rec.entry)
 	r.readResults()
 	r.checkLine(rec)
 	return r.row
@@ -296,6 +297,12 @@ func (r *rowReader) chooseItem(c *column) *fitness.Item {
 
 // parseValue parses a measurement and checks that it is valid for the item. The problem may be a warning.
 func (c *column) parseValue(cell sheet.Cell, item *fitness.Item) (fitness.Hundredths, *Problem) {
+	if c.scale.applies {
+		var p *Problem
+		if cell, p = c.applyScale(cell, item); p != nil {
+			return 0, p
+		}
+	}
 	switch {
 	case cell.Kind == sheet.Error:
 		return 0, newProblem("BAD_CELL")

@@ -28,7 +28,7 @@ func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
 		return nil
 	}
 	var rosters []*table
-	hasHeader := false
+	var cause refusalCause
 	for i, info := range worksheets {
 		switch {
 		case f.opts.Sheet != "" && i != chosen:
@@ -55,7 +55,8 @@ func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
 			} else {
 				f.tables = append(f.tables, tables...)
 			}
-			f.Sheets, f.Total, hasHeader = append(f.Sheets, s.summary), f.Total+s.summary.Rows, hasHeader || s.tables != nil
+			f.Sheets, f.Total = append(f.Sheets, s.summary), f.Total+s.summary.Rows
+			cause.addSheet(s)
 		}
 	}
 	f.tables = append(f.tables, rosters...)
@@ -66,7 +67,10 @@ func (f *File) scanBook(ctx context.Context, book *sheet.Book) error {
 	if err := f.reportSideRosters(ctx); err != nil {
 		return err
 	}
-	f.explainRefusal(hasHeader)
+	f.explainRefusal(cause)
+	if p := f.checkEntryYears(); p != nil {
+		f.refuse(p)
+	}
 	return nil
 }
 
@@ -97,21 +101,6 @@ func (f *File) limitProblem() *Problem {
 		return newProblem("TOO_MANY_TABLES", "limit", maxColumns)
 	}
 	return nil
-}
-
-// explainRefusal ensures that a file without rows has a problem that gives the reason.
-func (f *File) explainRefusal(hasHeader bool) {
-	if !f.Refused() || f.Rejections() > 0 {
-		return
-	}
-	switch i := slices.IndexFunc(f.Problems, func(p Problem) bool { return p.Code == "NO_NUMBER_COLUMN" }); {
-	case i >= 0:
-		f.Problems[i].Warning = false
-	case hasHeader:
-		f.addProblems("", newProblem("NO_STUDENTS"))
-	default:
-		f.addProblems("", newProblem("NO_HEADER"))
-	}
 }
 
 func noSuchSheet(name string, worksheets []sheet.Info) *Problem {

@@ -30,6 +30,8 @@ type scanner struct {
 	seenStudent             bool
 	titles                  itemTitles
 
+	// unread describes the rows before the first table.
+	unread unreadRows
 	// headerlessRows counts the rows that look like students but are not in any table.
 	headerlessRows, firstHeaderlessRow int
 	struckRows                         rowList
@@ -56,6 +58,9 @@ func (f *File) namedColumns() []*column {
 
 func (s *scanner) addRow(row sheet.Row) error {
 	vocab := s.file.vocabulary
+	if s.tables == nil || s.unread.count == 0 {
+		s.unread.observe(row, vocab)
+	}
 	if s.header != nil {
 		if len(s.header) < maxHeaderRows && row.Number == s.header[len(s.header)-1].Number+1 && vocab.continuesHeader(s.header, row) {
 			s.header = append(s.header, row)
@@ -187,11 +192,11 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		if t.caption.stage.gradesBefore != 0 && !t.hasGradeBeyondStage {
 			t.hasGradeBeyondStage = s.isBeyondStage(c, cell)
 		}
-		if c.isField(classField) && !t.gradeInClass && t.gradeColumn() == nil {
+		if c.isField(classField) && !t.gradeInClass && !t.hasGradeValue() {
 			t.gradeInClass = s.file.gradeOfClass(cell.Text) != 0
 		}
 	}
-	s.cells = r.cells
+	s.cells, r.entry = r.cells, s.countEntry(row)
 	s.observeResultLine(r.cells, row.Number)
 	err := s.file.spool.write(r)
 	t.rows, t.end = t.rows+1, s.file.spool.size
@@ -213,7 +218,7 @@ func (s *scanner) isBeyondStage(c *column, cell sheet.Cell) bool {
 		}
 	default:
 		// Grade codes are unambiguous, and so are the grade labels in an error workbook.
-		return c.isField(gradeCodeField) || s.table.isErrorWorkbook()
+		return (c.isField(gradeCodeField) && c.stats.hasGrade) || s.table.isErrorWorkbook()
 	}
 	return int(grade) > s.table.caption.stage.years || strings.Contains(cell.Text, "小")
 }
@@ -287,7 +292,7 @@ func (s *scanner) finish() []*table {
 	}
 	s.problems = append(s.problems, s.struckRows.warnings("STRUCK_ROWS")...)
 	if s.headerlessRows > 0 && !slices.ContainsFunc(s.problems, func(p *Problem) bool { return p.Code == "NO_NUMBER_COLUMN" && !p.Warning }) {
-		p := newProblem("NO_HEADER")
+		p := s.unread.problem(s.file.vocabulary)
 		if readable != nil {
 			p = newProblem("ROWS_WITHOUT_HEADER", "count", s.headerlessRows)
 			p.Row = s.firstHeaderlessRow

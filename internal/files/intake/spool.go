@@ -17,6 +17,7 @@ import (
 type record struct {
 	number      int
 	caption     caption
+	entry       entry
 	otherSchool bool
 	hidden      bool
 	// length and overflows are the results of observeLine.
@@ -30,6 +31,7 @@ type record struct {
 
 const (
 	otherSchoolFlag = 1 << iota
+	entryOfClassFlag
 	overflowsFlag
 	hiddenFlag
 )
@@ -62,10 +64,13 @@ func (s *spool) close() error {
 	return err
 }
 
-// write appends a record: its size, its fixed-width fields, the caption's class, then its cells. Each text is prefixed
+// write appends a record: its size, its fixed-width fields, the caption's class, the year of entry, then its cells. Each text is prefixed
 // with its length.
 func (s *spool) write(r record) error {
 	var flags byte
+	if r.entry.ofClass {
+		flags |= entryOfClassFlag
+	}
 	if r.otherSchool {
 		flags |= otherSchoolFlag
 	}
@@ -78,6 +83,7 @@ func (s *spool) write(r record) error {
 	b := s.buffer[:0]
 	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
 	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
+	b = binary.LittleEndian.AppendUint16(b, r.entry.year)
 	for _, cell := range r.cells {
 		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.PadWidth), cell.Text)
 	}
@@ -137,9 +143,11 @@ func decodeRecord(data string, width int) record {
 	r.size = int64(4 + len(data))
 	r.otherSchool, r.overflows = data[2]&otherSchoolFlag != 0, data[2]&overflowsFlag != 0
 	r.hidden = data[2]&hiddenFlag != 0
+	r.entry.ofClass = data[2]&entryOfClassFlag != 0
 	r.number, data = cutInt(data[3:])
 	r.length, data = cutInt(data)
 	r.caption.class, data = cutText(data)
+	r.entry.year, data = binary.LittleEndian.Uint16([]byte(data[:2])), data[2:]
 	for i := range r.cells {
 		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), PadWidth: data[2]}
 		r.cells[i].Text, data = cutText(data[3:])

@@ -46,7 +46,7 @@ type Column struct {
 	// Items has the item's code. It has several codes if the item depends on the student's sex and grade.
 	Items []string
 	// Form is what a plain number in the column means. For a run it is seconds, mmss, m.ss or time. For a grade it is
-	// code or number. Otherwise it is a unit.
+	// code or number. Otherwise it is a unit, or a step such as "0.1 s".
 	Form string
 	// Ignored is the reason that the column is not read: score, not_needed, unknown or untitled.
 	Ignored string
@@ -86,6 +86,8 @@ func (c *column) describe() Column {
 func (c *column) form() string {
 	item := c.items[0]
 	switch {
+	case c.scale.applies:
+		return c.scaleName()
 	case IsRun(item) && c.stats.dotted.count*2 > c.stats.values:
 		return "m.ss"
 	case IsRun(item) && c.raceTimeFormat != "" && c.stats.numbers > 0:

@@ -29,7 +29,9 @@ type table struct {
 
 	// caption combines the captions of the table's rows.
 	caption caption
-	// gradeInClass is set if the table has no grade column and a class name includes a grade.
+	// entryYears counts the rows of each year of entry. See scanner.countEntry.
+	entryYears map[uint16]int
+	// gradeInClass is set if the table has no grade in a grade column and a class name includes a grade.
 	gradeInClass bool
 	// hasGradeBeyondStage is set if any grade in the table cannot be a year within the caption's stage.
 	hasGradeBeyondStage bool
@@ -48,7 +50,7 @@ func newTable(sheetName string, headerRow int, columns []*column, keepSchools, h
 	t.findResultLines(hasItemTitle)
 	for _, c := range columns {
 		outranked := c.weak && slices.ContainsFunc(columns, func(other *column) bool { return other.isField(c.field) && !other.weak })
-		if c.ignoreReason == "" && (outranked || (c.isField(gradeField, gradeNumberField) && t.column(gradeCodeField) != nil)) {
+		if c.ignoreReason == "" && outranked {
 			c.ignoreReason = ignoredUnneeded
 		}
 		if c.ignoreReason == "" && (c.field != schoolField || keepSchools) {

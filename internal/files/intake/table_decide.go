@@ -15,6 +15,7 @@ func (t *table) decide(opts Options) []*Problem {
 	t.pairColumns()
 	t.ignoreScoreSheet()
 	problems = append(problems, t.decideHiddenColumns()...)
+	problems = append(problems, t.chooseGradeColumns(opts)...)
 	if opts.AllSchools && t.schoolColumns() == nil {
 		problems = append(problems, newProblem("NO_SCHOOL_COLUMN"))
 	}
@@ -113,6 +114,11 @@ func (t *table) decideColumn(c *column, opts Options) *Problem {
 		}
 	case c.isField(gradeField) && c.stats.gradeCodes == 0 && c.stats.gradeNumbers*5 >= c.stats.filled:
 		c.field = gradeNumberField
+	case c.isResultColumn() && c.scale.step != 0:
+		return t.decideScale(c, opts)
+	case c.isResultColumn() && c.lacksDistance && c.stats.slow*2 > c.stats.numbers:
+		c.ignoreReason = ignoredUnknown
+		return c.locate(newWarning("SPRINT_DISTANCE_UNCLEAR"), "")
 	case c.isRunColumn():
 		return t.decideRun(c, opts.RaceTimeFormat)
 	case c.isResultColumn() && c.items[0].Unit == "cm" && c.headerUnitSize(c.items[0]) == 0 &&

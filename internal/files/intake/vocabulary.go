@@ -40,13 +40,15 @@ type wordMeaning struct {
 type vocabulary struct {
 	std   *fitness.Standard
 	words map[string]wordMeaning
+	// ignoresVision is set if the standard has no item about eyesight.
+	ignoresVision bool
 }
 
 func newVocabulary(std *fitness.Standard) *vocabulary {
 	v := &vocabulary{std: std, words: map[string]wordMeaning{}}
 	define := func(set wordSet, meaning func(string) wordMeaning) {
 		for k := range set {
-			v.words[k] = meaning(k)
+			v.words[k], v.words[headerKey(k)] = meaning(k), meaning(k)
 		}
 	}
 	unit := func(k string) wordMeaning { return wordMeaning{unit: k} }
@@ -65,7 +67,7 @@ func newVocabulary(std *fitness.Standard) *vocabulary {
 	for weak, fields := range map[bool]map[field][]string{false: aliases.Fields, true: aliases.WeakFields} {
 		for f, names := range fields {
 			for _, name := range names {
-				v.words[lookupKey(name)] = wordMeaning{field: f, weak: weak}
+				v.words[headerKey(name)] = wordMeaning{field: f, weak: weak}
 			}
 		}
 	}
@@ -74,6 +76,7 @@ func newVocabulary(std *fitness.Standard) *vocabulary {
 		return append([]string{item.Code, item.Name, item.NameZH}, item.Aliases...)
 	})
 	delete(v.words, "")
+	v.ignoresVision = !slices.ContainsFunc(std.Items, func(item fitness.Item) bool { return isAboutVision(item.Name) || isAboutVision(item.NameZH) })
 	return v
 }
 
@@ -83,7 +86,7 @@ func (v *vocabulary) defineItems(names func(*fitness.Item) []string) {
 	for i := range v.std.Items {
 		item := &v.std.Items[i]
 		for _, name := range names(item) {
-			if k := lookupKey(name); !slices.Contains(named[k], item) {
+			if k := headerKey(name); !slices.Contains(named[k], item) {
 				named[k] = append(named[k], item)
 			}
 		}
@@ -110,4 +113,20 @@ func (v *vocabulary) split(text string) ([]wordMeaning, bool) {
 		parts = parts[n:]
 	}
 	return words, true
+}
+
+// isAboutVision reports whether a header, without its remarks in brackets, has only words about eyesight.
+func isAboutVision(title string) bool {
+	const maxWordTokens = 12
+	parts := tokenize(simplify(bracketed.ReplaceAllString(normalize(title), "")))
+	for len(parts) > 0 {
+		n := min(maxWordTokens, len(parts))
+		for n > 0 && !aliases.Vision[strings.Join(parts[:n], "")] {
+			n--
+		}
+		if parts = parts[n:]; n == 0 || len(parts) == 0 {
+			return n > 0
+		}
+	}
+	return false
 }

@@ -101,7 +101,7 @@ func openSource(file *io.SectionReader, opts Options) (source, error) {
 	startsWith := func(magic string) bool { return bytes.HasPrefix(head[:n], []byte(magic)) }
 	switch {
 	case n == 0:
-		return nil, refuse(Damaged, "the file is empty")
+		return nil, refuse(Empty, "the file is empty")
 	case startsWith("PK\x03\x04"), startsWith("PK\x05\x06"):
 		return openXLSX(file, opts.Limits)
 	case startsWith("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):

@@ -11,6 +11,7 @@ const (
 	Encoding                      // text that is not in the expected encoding
 	Damaged                       // truncated or malformed
 	TooLarge                      // over one of the Limits
+	Empty                         // no bytes at all
 )
 
 // RefusalError explains to the user why a file or a sheet cannot be read. Any other error from reading is an I/O error.
