@@ -9,30 +9,33 @@ import (
 
 // The BIFF8 record types that this package reads. The names follow the [MS-XLS] specification.
 const (
-	recordFormula    = 0x0006
-	recordEOF        = 0x000A
-	recordFilePass   = 0x002F
-	recordFont       = 0x0031
-	recordContinue   = 0x003C
-	recordColInfo    = 0x007D
-	recordBoundSheet = 0x0085
-	recordMulRK      = 0x00BD
-	recordRString    = 0x00D6
-	recordXF         = 0x00E0
-	recordMergeCells = 0x00E5
-	recordSST        = 0x00FC
-	recordLabelSST   = 0x00FD
-	recordNumber     = 0x0203
-	recordLabel      = 0x0204
-	recordBoolErr    = 0x0205
-	recordRow        = 0x0208
-	recordString     = 0x0207
-	recordArray      = 0x0221
-	recordTable      = 0x0236
-	recordRK         = 0x027E
-	recordFormat     = 0x041E
-	recordShrFmla    = 0x04BC
-	recordBOF        = 0x0809
+	recordFormula     = 0x0006
+	recordEOF         = 0x000A
+	recordExternSheet = 0x0017
+	recordFilePass    = 0x002F
+	recordFont        = 0x0031
+	recordContinue    = 0x003C
+	recordUncalced    = 0x005E
+	recordColInfo     = 0x007D
+	recordBoundSheet  = 0x0085
+	recordMulRK       = 0x00BD
+	recordRString     = 0x00D6
+	recordXF          = 0x00E0
+	recordMergeCells  = 0x00E5
+	recordSST         = 0x00FC
+	recordLabelSST    = 0x00FD
+	recordNumber      = 0x0203
+	recordLabel       = 0x0204
+	recordBoolErr     = 0x0205
+	recordRow         = 0x0208
+	recordString      = 0x0207
+	recordArray       = 0x0221
+	recordTable       = 0x0236
+	recordWindow2     = 0x023E
+	recordRK          = 0x027E
+	recordFormat      = 0x041E
+	recordShrFmla     = 0x04BC
+	recordBOF         = 0x0809
 )
 
 // biffReader reads the records of an xls workbook stream. It keeps the first error in err, and every read after an

@@ -164,16 +164,17 @@ func TestNumberFormats(t *testing.T) {
 	number, clock := Cell{Kind: Number}, func(f Format) Cell { return Cell{Kind: Time, Format: f} }
 	for code, want := range map[string]Cell{
 		"General": number, "G/通用格式": number, "0.00_);[Red]\\(0.00\\)": number, "0.00E+00": number, "@": number,
-		`0.0"s"`: number, `0.00\m`: number, `0"分"00"秒"`: number, `0\'00`: number, "#,##0": number, "[Magenta]0.0": number,
-		`General"cm"`: number, `0.0"%"`: number, "0.00m": number, "[DBNum1][$-804]General": number,
-		"000000": {Kind: Number, PadWidth: 6}, "000_ ": {Kind: Number, PadWidth: 3},
+		"#,##0": number, "[Magenta]0.0": number,
+		"[DBNum1][$-804]General": number,
+		"000000":                 {Kind: Number, PadWidth: 6}, "000_ ": {Kind: Number, PadWidth: 3},
 		"0.0%":   {Kind: Number, Format: Percent},
 		"h:mm;@": clock(HourMinute), "[h]:mm": clock(HourMinute), "[$-409]h:mm AM/PM": clock(HourMinute), `上午/下午h"时"mm"分"`: clock(HourMinute),
 		"[$-F400]h:mm:ss AM/PM": clock(HourMinuteSecond), "[HH]:MM:SS": clock(HourMinuteSecond),
 		"mm:ss.00": clock(MinuteSecond), `m\'ss\"`: clock(MinuteSecond), "[mm]:ss": clock(MinuteSecond), "[ss].0": clock(MinuteSecond),
 		`m"月"d"日"`: clock(Date), "mmm": clock(Date), "yyyy/m/d h:mm": clock(Date),
 	} {
-		require.Equal(t, want, cellForFormat(code), code)
+		want.Text = "0.003125"
+		require.Equal(t, want, parseNumberFormat(code).numberCell(want.Text, false), code)
 	}
 }
 

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,7 +17,7 @@ const (
 	Number      // Cell.Text is a decimal number, possibly with an exponent
 	Time        // Cell.Text is a number of days, and the cell has a date or time format
 	Bool        // Cell.Text is TRUE or FALSE
-	Error       // Cell.Text is a spreadsheet error such as #DIV/0!, or one of the placeholders below
+	Error       // Cell.Text is a spreadsheet error such as #DIV/0!, one of the placeholders below, or a value with a Doubt
 )
 
 // Placeholder texts for Error cells whose real value is not available.
@@ -37,7 +38,7 @@ const (
 	Date                    // shows a year, month or day
 	HourMinute              // h:mm; Excel picks this when a user types 3:45
 	HourMinuteSecond        // h:mm:ss; Excel picks this when a user types 0:03:45
-	MinuteSecond            // mm:ss, mm:ss.0 or seconds alone
+	MinuteSecond            // mm:ss, mm:ss.0 or seconds alone; any hours are hidden
 )
 
 // Cell is one raw value. The zero Cell is blank.
@@ -48,9 +49,11 @@ type Cell struct {
 	PadWidth uint8
 	// Struck is set if a line is drawn through the whole value.
 	Struck bool
-	// Text is the stored value, with no display format applied.
+	Doubt  Doubt
+	// Text is the stored value. If the number format adds meaning, such as a unit, a prefix or a word, the cell is the
+	// Text cell that a user sees. Decimals that a format merely rounds away are kept.
 	Text string
-	// Merge is set on a blank cell inside a merged range.
+	// Merge is set on a cell that a merged range covers. Such a cell is blank, whatever it stores.
 	Merge *Merge
 }
 
@@ -113,6 +116,10 @@ func (r Row) Cell(column int) Cell {
 		return Cell{}
 	}
 	return r.Cells[column]
+}
+
+func (r Row) hasValue() bool {
+	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Kind != Blank })
 }
 
 // ColumnName returns the letters of a column index: A for 0, AA for 26.

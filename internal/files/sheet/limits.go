@@ -50,7 +50,7 @@ func (l Limits) withDefaults() Limits {
 
 // addCell puts a cell in a row. It enforces the limits on columns and cell length.
 func (l Limits) addCell(row *Row, column int, cell Cell) error {
-	if cell.Kind == Blank {
+	if cell.Kind == Blank && (cell.Doubt == 0 || column >= l.Columns) {
 		return nil
 	}
 	if column >= l.Columns {

@@ -1,11 +1,13 @@
 package sheet
 
+import "strings"
+
 // maxStyles is four times the number of cell formats that Excel allows.
 const maxStyles = 1 << 18
 
 // styles is a workbook's table of formats. A cell refers to a cell format, which refers to a number format and a font.
 type styles struct {
-	custom      map[int]Cell // the result of cellForFormat, by number format id
+	custom      map[int]string // format codes, by number format id
 	fonts       struckFonts
 	cellFormats []style
 }
@@ -15,7 +17,7 @@ type style struct {
 	formatID, fontID int
 
 	// resolve sets the other fields.
-	number Cell
+	format *numberFormat
 	struck bool
 }
 
@@ -26,9 +28,9 @@ func (f struckFonts) has(font int) bool { return 0 <= font && font < len(f) && f
 
 func (s *styles) defineFormat(id int, code string) error {
 	if s.custom == nil {
-		s.custom = map[int]Cell{}
+		s.custom = map[int]string{}
 	}
-	s.custom[id] = cellForFormat(code)
+	s.custom[id] = strings.Clone(code)
 	return s.checkSize()
 }
 
@@ -49,19 +51,30 @@ func (s *styles) checkSize() error {
 	return nil
 }
 
+// maxParsedFormatBytes limits the format codes that are parsed for one workbook. Excel allows about 250 codes.
+const maxParsedFormatBytes = 1 << 20
+
 // resolve looks up the number format and the font of each cell format. They may be defined in any order.
 func (s *styles) resolve() {
+	parsed, parsedBytes := map[int]*numberFormat{}, 0
 	for i := range s.cellFormats {
 		style := &s.cellFormats[i]
-		number, ok := s.custom[style.formatID]
-		if !ok {
-			number = cellForFormat(builtInFormats[style.formatID])
+		if parsed[style.formatID] == nil {
+			code, ok := s.custom[style.formatID]
+			if !ok {
+				code = builtInFormats[style.formatID]
+			}
+			if parsedBytes += len(code); parsedBytes > maxParsedFormatBytes && code != "" {
+				parsed[style.formatID] = unknownFormat(code)
+			} else {
+				parsed[style.formatID] = parseNumberFormat(code)
+			}
 		}
-		style.number, style.struck = number, s.fonts.has(style.fontID)
+		style.format, style.struck = parsed[style.formatID], s.fonts.has(style.fontID)
 	}
 }
 
-var generalStyle = style{number: Cell{Kind: Number}}
+var generalStyle = style{format: generalFormat}
 
 // at returns a cell format. As in Excel, an unknown one means General.
 func (s *styles) at(index int) *style {
@@ -71,9 +84,9 @@ func (s *styles) at(index int) *style {
 	return &s.cellFormats[index]
 }
 
-func (s *style) numberCell(text string) Cell {
-	cell := s.number
-	cell.Text, cell.Struck = text, s.struck
+func (s *style) numberCell(stored string, hideZeros bool) Cell {
+	cell := s.format.numberCell(stored, hideZeros)
+	cell.Struck = s.struck && cell.Kind != Blank
 	return cell
 }
 
@@ -84,7 +97,12 @@ func (s *style) textCell(text string, runs runFonts) Cell {
 	if runs == 0 || runs&cellFontRun != 0 {
 		runs = runs&^cellFontRun | ownFontRun(s.struck)
 	}
-	return Cell{Kind: Text, Struck: runs == struckRun, Text: text}
+	if runs == plainRun|struckRun {
+		return Cell{Kind: Error, Doubt: PartlyStruck, Text: text}
+	}
+	cell := s.format.textCell(text)
+	cell.Struck = runs == struckRun
+	return cell
 }
 
 // runFonts is the set of the kinds of font in which the visible characters of a text are written.

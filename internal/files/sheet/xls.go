@@ -18,6 +18,10 @@ type xls struct {
 	substreamStarts []int // the sorted stream offsets of all sheets, chart sheets included
 	shared          sharedStrings
 	styles          styles
+
+	tabOffsets        []int // the stream offsets of all sheets, in the order of their tabs
+	linkedTabs        []int // for each sheet reference of a formula, the index in tabOffsets
+	textCellsByOffset map[int][]uint32
 }
 
 const maxOLEDirectoryBytes = 512 << 10
@@ -65,7 +69,7 @@ func openXLS(file *io.SectionReader, limits Limits) (source, error) {
 // openBIFF parses the globals substream, which has the list of sheets, the formats and the shared strings.
 func openBIFF(stream []byte, limits Limits) (source, error) {
 	const biff8 = 0x0600
-	x := &xls{limits: limits, stream: stream, shared: sharedStrings{limit: limits.SharedStringBytes}}
+	x := &xls{limits: limits, stream: stream, shared: sharedStrings{limit: limits.SharedStringBytes}, textCellsByOffset: map[int][]uint32{}}
 	r := &biffReader{rest: stream}
 	if !r.next() || r.kind != recordBOF {
 		return nil, damaged("it does not begin as a workbook does")
@@ -80,7 +84,7 @@ func openBIFF(stream []byte, limits Limits) (source, error) {
 	}
 	x.shared.finishPage()
 	x.styles.resolve()
-	slices.Sort(x.substreamStarts)
+	x.substreamStarts = slices.Sorted(slices.Values(x.tabOffsets))
 	if len(slices.Compact(slices.Clone(x.substreamStarts))) < len(x.substreamStarts) {
 		r.fail("two sheets begin at one place")
 	}
@@ -104,12 +108,14 @@ func (x *xls) readGlobal(r *biffReader) error {
 	case recordBoundSheet:
 		const worksheet, hiddenBits = 0, 0x03
 		offset, visibility, kind := r.int(4), r.int(1), r.int(1)
-		x.substreamStarts = append(x.substreamStarts, offset)
+		x.tabOffsets = append(x.tabOffsets, offset)
 		// One sheet beyond the limit is kept, so that the caller can see that there are too many.
 		if kind == worksheet && len(x.worksheets) <= x.limits.Sheets {
 			x.worksheets = append(x.worksheets, Info{Name: truncateSheetName(r.prefixedString(1)), Hidden: visibility&hiddenBits != 0})
 			x.sheetOffsets = append(x.sheetOffsets, offset)
 		}
+	case recordExternSheet:
+		x.readLinkedTabs(r)
 	case recordSST:
 		r.skip(4)
 		// Some programs overstate the count. That is an error only if a cell refers to a missing string.
@@ -125,8 +131,8 @@ func (x *xls) readGlobal(r *biffReader) error {
 func (x *xls) sheets() []Info { return x.worksheets }
 
 // substream returns the bytes from the start of a sheet to the start of the next sheet.
-func (x *xls) substream(sheet int) []byte {
-	start, end := x.sheetOffsets[sheet], len(x.stream)
+func (x *xls) substream(start int) []byte {
+	end := len(x.stream)
 	if i, _ := slices.BinarySearch(x.substreamStarts, start); i+1 < len(x.substreamStarts) {
 		end = min(end, x.substreamStarts[i+1])
 	}

@@ -10,18 +10,19 @@ import (
 type cellRecord struct{ row, offset uint32 }
 
 func (x *xls) scan(sheet int, emit func(Row) error) error {
-	stream := x.substream(sheet)
+	stream := x.substream(x.sheetOffsets[sheet])
 	index, err := x.indexSheet(stream)
 	if err != nil {
 		return err
 	}
+	index.start = x.sheetOffsets[sheet]
 	records := index.records
 	emit = markMerges(index.ranges, x.limits.Columns, emit)
 	var row Row
 	for i, record := range records {
 		row.Number = int(record.row) + 1
 		r := biffReader{rest: stream[record.offset:]}
-		if err := x.readCells(&r, &row); err != nil {
+		if err := index.readCells(&r, &row); err != nil {
 			return err
 		}
 		if len(row.Cells) > 0 && (i+1 == len(records) || records[i+1].row != record.row) {
@@ -35,16 +36,20 @@ func (x *xls) scan(sheet int, emit func(Row) error) error {
 	return nil
 }
 
-// sheetIndex is what must be known about a sheet before its first row is read.
-type sheetIndex struct {
+// xlsSheet is what must be known about a sheet before its first row is read.
+type xlsSheet struct {
+	book          *xls
+	start         int // the sheet's offset in the workbook stream
+	hideZeros     bool
+	formulas      xlsFormulas
 	records       []cellRecord // sorted by row
 	ranges        []mergedRange
 	hiddenRows    map[uint32]bool
 	hiddenColumns HiddenColumns
 }
 
-func (x *xls) indexSheet(stream []byte) (*sheetIndex, error) {
-	index := &sheetIndex{hiddenRows: map[uint32]bool{}}
+func (x *xls) indexSheet(stream []byte) (*xlsSheet, error) {
+	index := &xlsSheet{book: x, hiddenRows: map[uint32]bool{}, formulas: xlsFormulas{shared: map[cellPosition]formula{}, keepsText: map[[2]int]bool{}}}
 	r := biffReader{rest: stream}
 	if !r.next() || r.kind != recordBOF {
 		return nil, damaged("the sheet is missing")
@@ -55,49 +60,67 @@ func (x *xls) indexSheet(stream []byte) (*sheetIndex, error) {
 		if !r.next() {
 			break
 		}
-		switch r.kind {
-		case recordBOF:
+		switch {
+		case r.kind == recordBOF:
 			depth++
-		case recordEOF:
+		case r.kind == recordEOF:
 			depth--
-		case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordMulRK, recordBoolErr, recordFormula:
-			if depth == 1 {
-				index.records = append(index.records, cellRecord{uint32(r.uint(2)), uint32(offset)})
-			}
-		case recordRow:
-			const heightBits, zeroHeight, customHeight = 0x7FFF, 0x20, 0x40
-			row, _, height, _, flags := r.uint(2), r.uint(4), r.int(2), r.uint(4), r.int(2)
-			if depth == 1 && (flags&zeroHeight != 0 || flags&customHeight != 0 && height&heightBits == 0) {
-				index.hiddenRows[uint32(row)] = true
-			}
-		case recordColInfo:
-			const hidden = 0x01
-			first, last, width, _, flags := r.int(2), r.int(2), r.int(2), r.int(2), r.int(1)
-			if depth == 1 && (flags&hidden != 0 || width == 0) {
-				index.hiddenColumns.add(first, min(last, x.limits.Columns-1))
-			}
-		case recordMergeCells:
-			for count := r.int(2); count > 0 && r.err == nil; count-- {
-				index.ranges = append(index.ranges, mergedRange{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
-			}
-			if len(index.ranges) > maxMerges {
-				return nil, errTooManyMerges
-			}
+		case depth == 1:
+			index.addRecord(&r, offset)
+		}
+		if len(index.ranges) > maxMerges {
+			return nil, errTooManyMerges
 		}
 	}
 	slices.SortStableFunc(index.records, func(a, b cellRecord) int { return cmp.Compare(a.row, b.row) })
 	return index, r.err
 }
 
+func (s *xlsSheet) addRecord(r *biffReader, offset int) {
+	switch kind := r.kind; kind {
+	case recordLabelSST, recordLabel, recordRString, recordNumber, recordRK, recordMulRK, recordBoolErr, recordFormula:
+		row := r.int(2)
+		s.records = append(s.records, cellRecord{uint32(row), uint32(offset)})
+		if kind == recordFormula {
+			s.formulas.observe(r, row)
+		}
+	case recordShrFmla:
+		s.formulas.addShared(r, 8)
+	case recordArray:
+		s.formulas.addShared(r, 12)
+	case recordUncalced:
+		s.formulas.isPending = true
+	case recordWindow2:
+		const showZeros = 0x10
+		s.hideZeros = s.hideZeros || r.int(2)&showZeros == 0
+	case recordRow:
+		const heightBits, zeroHeight, customHeight = 0x7FFF, 0x20, 0x40
+		row, _, height, _, flags := r.uint(2), r.uint(4), r.int(2), r.uint(4), r.int(2)
+		if flags&zeroHeight != 0 || flags&customHeight != 0 && height&heightBits == 0 {
+			s.hiddenRows[uint32(row)] = true
+		}
+	case recordColInfo:
+		const hidden = 0x01
+		first, last, width, _, flags := r.int(2), r.int(2), r.int(2), r.int(2), r.int(1)
+		if flags&hidden != 0 || width == 0 {
+			s.hiddenColumns.add(first, min(last, s.book.limits.Columns-1))
+		}
+	case recordMergeCells:
+		for count := r.int(2); count > 0 && r.err == nil; count-- {
+			s.ranges = append(s.ranges, mergedRange{top: r.int(2) + 1, bottom: r.int(2) + 1, left: r.int(2), right: r.int(2)})
+		}
+	}
+}
+
 // readCells adds the cells of the next record to a row.
-func (x *xls) readCells(r *biffReader, row *Row) error {
+func (s *xlsSheet) readCells(r *biffReader, row *Row) error {
 	r.next()
 	r.skip(2)
 	column := r.int(2)
 	if r.kind == recordMulRK {
 		const pairBytes, lastColumnBytes = 6, 2
 		for ; len(r.body) >= pairBytes+lastColumnBytes; column++ {
-			if err := x.limits.addCell(row, column, xlsNumberCell(x.styles.at(r.int(2)), decodeRK(r.uint(4)))); err != nil {
+			if err := s.book.limits.addCell(row, column, s.numberCell(s.book.styles.at(r.int(2)), decodeRK(r.uint(4)))); err != nil {
 				return err
 			}
 		}
@@ -106,22 +129,23 @@ func (x *xls) readCells(r *biffReader, row *Row) error {
 		}
 		return r.err
 	}
-	cell, err := x.readCell(r)
+	cell, err := s.readCell(r, column)
 	if err := cmp.Or(r.err, err); err != nil {
 		return err
 	}
-	return x.limits.addCell(row, column, cell)
+	return s.book.limits.addCell(row, column, cell)
 }
 
-func (x *xls) readCell(r *biffReader) (Cell, error) {
-	kind, style := r.kind, x.styles.at(r.int(2))
+func (s *xlsSheet) readCell(r *biffReader, column int) (Cell, error) {
+	kind, styleIndex := r.kind, r.int(2)
+	style := s.book.styles.at(styleIndex)
 	switch kind {
 	case recordLabelSST:
-		return x.shared.cell(r.int(4), style)
+		return s.book.shared.cell(r.int(4), style)
 	case recordNumber:
-		return xlsNumberCell(style, math.Float64frombits(r.uint(8))), nil
+		return s.numberCell(style, math.Float64frombits(r.uint(8))), nil
 	case recordRK:
-		return xlsNumberCell(style, decodeRK(r.uint(4))), nil
+		return s.numberCell(style, decodeRK(r.uint(4))), nil
 	case recordBoolErr:
 		value, isError := r.uint(1), r.uint(1)
 		if isError != 0 {
@@ -129,41 +153,16 @@ func (x *xls) readCell(r *biffReader) (Cell, error) {
 		}
 		return boolCell(value != 0), nil
 	case recordFormula:
-		return x.formulaResult(r, style), nil
+		return s.formulaResult(r, column, styleIndex), nil
 	}
 	return style.textCell(r.prefixedString(2), 0), nil
 }
 
-// formulaResult reads the result that was saved with a formula.
-func (x *xls) formulaResult(r *biffReader, style *style) Cell {
-	const notANumber = 0xFFFF
-	const text, boolean, failure, emptyText = 0, 1, 2, 3
-	result := r.uint(8)
-	if result>>48 != notANumber {
-		return xlsNumberCell(style, math.Float64frombits(result))
-	}
-	switch value := result >> 16 & 0xFF; result & 0xFF {
-	case boolean:
-		return boolCell(value != 0)
-	case failure:
-		return errorCell(value)
-	case emptyText:
-		return Cell{}
-	case text: // The text is in a String record, which follows the formula's other records.
-		for r.next() && slices.Contains([]int{recordString, recordShrFmla, recordArray, recordTable, recordContinue}, r.kind) {
-			if r.kind == recordString {
-				return style.textCell(r.prefixedString(2), 0)
-			}
-		}
-	}
-	return Cell{Kind: Error, Text: uncalculatedText}
-}
-
-func xlsNumberCell(style *style, value float64) Cell {
+func (s *xlsSheet) numberCell(style *style, value float64) Cell {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return Cell{Kind: Error, Text: "#NUM!"}
 	}
-	return style.numberCell(formatNumber(value))
+	return style.numberCell(formatNumber(value), s.hideZeros)
 }
 
 // decodeRK decodes an RK number. The upper 30 bits are an integer or the high bits of a float64. The lower two bits say

@@ -21,10 +21,12 @@ type xlsx struct {
 	worksheets []*zip.File
 	shared     sharedStrings
 	styles     styles
-	// fullCalcOnLoad is set if the program that wrote the file left the formulas for Excel to calculate.
-	fullCalcOnLoad bool
-	merges         map[int][]mergedRange
-	mergeCount     int
+	// isCalculationPending is set if the program that wrote the file left the formulas for Excel to calculate.
+	isCalculationPending bool
+	// asksForCalculation is set by weaker signs of the same, which calculated workbooks can have too.
+	asksForCalculation bool
+	surveys            map[int]*survey
+	mergeCount         int
 }
 
 const (
@@ -40,7 +42,7 @@ func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
 	}
 	// Each sheet is decompressed twice, and this decompressor is faster than the standard library's.
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedStringBytes}, merges: map[int][]mergedRange{}}
+	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedStringBytes}, surveys: map[int]*survey{}}
 	// archive/zip fails if a part is larger than its declared size, so checking the declared sizes is enough.
 	remainingBytes := uint64(limits.UnpackedBytes)
 	for _, part := range archive.File {
@@ -139,7 +141,9 @@ func (x *xlsx) readWorkbook(name string) error {
 		case "sheets":
 			return p.children(func(e xml.StartElement) error { return x.addSheet(e, byID[attribute(e, "id")]) })
 		case "calcPr":
-			x.fullCalcOnLoad, _ = strconv.ParseBool(attribute(e, "fullCalcOnLoad"))
+			fullCalcOnLoad, _ := strconv.ParseBool(attribute(e, "fullCalcOnLoad"))
+			x.isCalculationPending = fullCalcOnLoad || isFalse(attribute(e, "calcCompleted"))
+			x.asksForCalculation = attribute(e, "calcId") == "0" || isTrue(attribute(e, "forceFullCalc")) || attribute(e, "calcMode") == "manual"
 		}
 		return nil
 	})

@@ -1,17 +1,10 @@
 package sheet
 
 import (
-	"archive/zip"
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/xml"
-	"errors"
-	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"time"
 )
 
 func (x *xlsx) scan(sheet int, emit func(Row) error) error {
@@ -19,23 +12,29 @@ func (x *xlsx) scan(sheet int, emit func(Row) error) error {
 	if part == nil {
 		return damaged("the sheet is missing")
 	}
-	ranges, ok := x.merges[sheet]
-	if !ok {
+	found := x.surveys[sheet]
+	if found == nil {
 		var err error
-		if ranges, err = findMerges(part, maxMerges-x.mergeCount); err != nil {
+		if found, err = surveySheet(part, maxMerges-x.mergeCount); err != nil {
 			return err
 		}
-		x.merges[sheet], x.mergeCount = ranges, x.mergeCount+len(ranges)
+		found.isPending = found.isPending || x.isCalculationPending
+		x.surveys[sheet], x.mergeCount = found, x.mergeCount+len(found.ranges)
 	}
 	r, err := part.Open()
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	rows := xlsxRowReader{book: x, emit: markMerges(ranges, x.limits.Columns, emit)}
-	return walkXML(r, func(p *xmlPart, e xml.StartElement) error {
+	rows := xlsxRowReader{book: x, emit: markMerges(found.ranges, x.limits.Columns, emit), calculation: found.calculation, sharedFormulas: map[int]formula{}}
+	err = walkXML(r, func(p *xmlPart, e xml.StartElement) error {
 		rows.part = p
 		switch e.Name.Local {
+		case "sheetViews":
+			return p.children(func(view xml.StartElement) error {
+				rows.hideZeros = rows.hideZeros || isFalse(attribute(view, "showZeros"))
+				return nil
+			})
 		case "cols":
 			return p.children(rows.readColumns)
 		case "sheetData":
@@ -43,40 +42,10 @@ func (x *xlsx) scan(sheet int, emit func(Row) error) error {
 		}
 		return nil
 	})
-}
-
-var mergeTag = regexp.MustCompile(`^(?:[^\s:>]+:)?mergeCell\s[^>]*?ref\s*=\s*["'](\w+):(\w+)["']`)
-
-// findMerges searches a sheet's XML for the merged ranges, which come after the cells. The search is much cheaper than
-// parsing. It also detects a wrong checksum or length before the caller uses any row.
-func findMerges(part *zip.File, limit int) ([]mergedRange, error) {
-	r, err := part.Open()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer r.Close()
-	var ranges []mergedRange
-	for tags := bufio.NewReaderSize(r, 64<<10); ; {
-		tag, err := tags.ReadSlice('<')
-		switch {
-		case errors.Is(err, io.EOF):
-			return ranges, nil
-		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
-			return nil, err
-		case !bytes.Contains(tag, []byte("mergeCell")):
-			continue
-		}
-		if ends := mergeTag.FindSubmatch(tag); ends != nil {
-			top, left, okFrom := parseReference(string(ends[1]))
-			bottom, right, okTo := parseReference(string(ends[2]))
-			if !okFrom || !okTo {
-				return nil, damaged("a merged range has no valid position")
-			}
-			if ranges = append(ranges, mergedRange{top, left, bottom, right}); len(ranges) > limit {
-				return nil, errTooManyMerges
-			}
-		}
-	}
+	return rows.emit(rows.previous)
 }
 
 // parseReference converts a cell reference such as AB12 to a row number and a column index.
@@ -96,9 +65,13 @@ type xlsxRowReader struct {
 	emit   func(Row) error
 	row    Row
 	column int
-	width  int // the previous row's cell count, used as the next row's capacity
+	// previous is emitted only when a later row begins, because the next element may continue it.
+	previous Row
 
-	hiddenColumns HiddenColumns
+	hiddenColumns  HiddenColumns
+	hideZeros      bool
+	calculation    calculation
+	sharedFormulas map[int]formula
 }
 
 func (r *xlsxRowReader) readColumns(e xml.StartElement) error {
@@ -120,7 +93,7 @@ func (r *xlsxRowReader) readRow(e xml.StartElement) error {
 	if e.Name.Local != "row" {
 		return nil
 	}
-	previous := r.row.Number
+	previous := r.previous.Number
 	r.row, r.column = Row{Hidden: isHidden(e, "ht"), HiddenColumns: r.hiddenColumns}, -1
 	if number := attribute(e, "r"); number != "" {
 		if r.row.Number, _ = strconv.Atoi(number); r.row.Number <= 0 {
@@ -130,14 +103,30 @@ func (r *xlsxRowReader) readRow(e xml.StartElement) error {
 	if err := r.part.children(r.readCell); err != nil {
 		return err
 	}
-	if r.row.Number = cmp.Or(r.row.Number, previous+1); r.row.Number <= previous {
+	switch r.row.Number = cmp.Or(r.row.Number, previous+1); {
+	case r.row.Number < previous:
 		return damaged("row %d follows row %d", r.row.Number, previous)
+	case r.row.Number == previous:
+		return r.continuePrevious()
 	}
-	if len(r.row.Cells) == 0 {
-		return nil
+	finished := r.previous
+	r.previous = r.row
+	return r.emit(finished)
+}
+
+// continuePrevious adds the current row's cells to the previous row. Some exporters write a row element for each cell.
+func (r *xlsxRowReader) continuePrevious() error {
+	r.previous.Hidden = r.previous.Hidden || r.row.Hidden
+	for column, cell := range r.row.Cells {
+		if cell == (Cell{}) {
+			continue
+		}
+		if earlier := r.previous.Cell(column); earlier != (Cell{}) && earlier != cell {
+			return damaged("cell %s%d has two values", ColumnName(column), r.row.Number)
+		}
+		r.previous.set(column, cell)
 	}
-	r.width = len(r.row.Cells)
-	return r.emit(r.row)
+	return nil
 }
 
 func (r *xlsxRowReader) readCell(e xml.StartElement) error {
@@ -160,7 +149,7 @@ func (r *xlsxRowReader) readCell(e xml.StartElement) error {
 	err := r.part.children(func(e xml.StartElement) (err error) {
 		switch e.Name.Local {
 		case "f":
-			raw.hasFormula = true
+			err = r.readFormula(e, &raw)
 		case "is":
 			raw.kind, raw.hasValue = "inlineStr", true
 			raw.value, err = r.part.richText()
@@ -176,75 +165,12 @@ func (r *xlsxRowReader) readCell(e xml.StartElement) error {
 	if err != nil {
 		return err
 	}
-	cell, err := r.book.decodeCell(raw)
-	if err != nil || cell.Kind == Blank {
+	cell, err := r.decodeCell(raw)
+	if err != nil || cell == (Cell{}) {
 		return err
 	}
 	if r.row.Cells == nil {
-		r.row.Cells = make([]Cell, 0, r.width)
+		r.row.Cells = make([]Cell, 0, len(r.previous.Cells))
 	}
 	return r.book.limits.addCell(&r.row, r.column, cell)
-}
-
-// xlsxCell is the raw content of a <c> element.
-type xlsxCell struct {
-	kind, value          string
-	style                *style
-	runs                 runFonts
-	hasValue, hasFormula bool
-}
-
-func (x *xlsx) decodeCell(raw xlsxCell) (Cell, error) {
-	isText := raw.kind == "str" || raw.kind == "inlineStr"
-	if !isText {
-		raw.value = strings.TrimSpace(raw.value)
-	}
-	// Libraries that write formulas do not calculate them. They store no result, an empty result, or a zero together
-	// with fullCalcOnLoad.
-	if raw.hasFormula && (!raw.hasValue || raw.value == "" && !isText || raw.value == "0" && x.fullCalcOnLoad) {
-		return Cell{Kind: Error, Text: uncalculatedText}, nil
-	}
-	switch {
-	case raw.value == "":
-		return Cell{}, nil
-	case raw.kind == "s":
-		index, err := strconv.Atoi(raw.value)
-		if err != nil {
-			index = -1
-		}
-		return x.shared.cell(index, raw.style)
-	case raw.kind == "str":
-		return raw.style.textCell(decodeEscapes(raw.value), 0), nil
-	case raw.kind == "b":
-		return boolCell(raw.value == "1" || strings.EqualFold(raw.value, "true")), nil
-	case raw.kind == "e":
-		return Cell{Kind: Error, Text: raw.value}, nil
-	case raw.kind == "d":
-		return x.isoTime(raw), nil
-	case !isText && isDecimal(raw.value):
-		return raw.style.numberCell(raw.value), nil
-	}
-	return raw.style.textCell(raw.value, raw.runs), nil
-}
-
-var excelEpoch = time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
-
-// isoTime converts an ISO 8601 date or time, which strict workbooks use, to a number of days.
-func (x *xlsx) isoTime(raw xlsxCell) Cell {
-	for _, layout := range []string{"2006-01-02T15:04:05", time.DateOnly, time.TimeOnly} {
-		t, err := time.Parse(layout, strings.Trim(raw.value, "TZ"))
-		if err != nil {
-			continue
-		}
-		format := Date
-		if t.Year() < 1900 { // The value is a time of day, with no date or a placeholder date.
-			format, t = HourMinuteSecond, time.Date(1899, time.December, 30, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
-		}
-		cell := raw.style.numberCell(formatNumber(float64(t.UnixMilli()-excelEpoch.UnixMilli()) / float64(24*time.Hour.Milliseconds())))
-		if cell.Kind != Time {
-			cell = Cell{Kind: Time, Format: format, Struck: cell.Struck, Text: cell.Text}
-		}
-		return cell
-	}
-	return TextCell(raw.value)
 }

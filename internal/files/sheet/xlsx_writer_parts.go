@@ -23,8 +23,8 @@ const (
 var formatCodes = map[Format]string{
 	Percent:          "0.00%",
 	Date:             "yyyy-mm-dd",
-	HourMinute:       "h:mm",
-	HourMinuteSecond: "h:mm:ss",
+	HourMinute:       "[h]:mm",
+	HourMinuteSecond: "[h]:mm:ss",
 	MinuteSecond:     "mm:ss.0",
 }
 
