@@ -13,7 +13,8 @@ import (
 // columnStats describes a column's cells. The first pass collects it, and table.decide uses it to choose how to read
 // the column. The fields count cells unless their comment says otherwise.
 type columnStats struct {
-	filled int // not blank
+	filled      int // not blank
+	hiddenZeros rowList
 
 	// In a column of results.
 	values    int // not a status mark
@@ -74,6 +75,9 @@ func (c *column) looksRounded() bool {
 
 // observe adds one student's cell to the column's statistics.
 func (c *column) observe(cell sheet.Cell, row int) {
+	if cell.Doubt == sheet.HiddenZero {
+		c.observeHiddenZero(row)
+	}
 	if cell.Kind == sheet.Blank || strings.TrimSpace(cell.Text) == "" {
 		return
 	}

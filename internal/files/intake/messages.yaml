@@ -39,6 +39,13 @@ ROUNDED_NUMBER:
   zh: "号码已被 Excel 舍入：请把该列设为文本格式，再重新输入完整号码"
 BAD_TEXT: {en: "expected one line of at most {limit} characters", zh: "应为不超过 {limit} 个字的单行文字"}
 BAD_CELL: {en: "expected a value, not an error or a formula without its result", zh: "单元格是错误值或尚未计算的公式，请填写实际内容"}
+FORMULA_SAVED_AS_ZERO:
+  en: "this formula can give a word or a blank, which some programs save as 0: type the value, or save the workbook as .xlsx"
+  zh: "该公式的结果可能是文字或空白，而有些软件会把它存成 0：请直接填写实际内容，或另存为 .xlsx"
+SHOWN_DIFFERS:
+  en: "the cell stores “{stored}”, but its format shows “{shown}”: set the format to General and type what is meant"
+  zh: "单元格存的是“{stored}”，但按其格式显示为“{shown}”：请把格式设为“常规”后重新输入"
+PARTLY_STRUCK: {en: "a part of this cell is struck through: delete that part", zh: "单元格中有一部分带删除线：请删去这部分"}
 DATE_CELL:
   en: "Excel has stored this as a date, time or percentage: format the column as text and enter it again"
   zh: "Excel 把它存成了日期、时间或百分比：请把该列设为文本格式后重新输入"
@@ -127,6 +134,9 @@ STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据
 # Warnings.
 SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
 READ_AS_MINUTES_SECONDS: {en: "read as {clock}, and the whole column as minutes.seconds; if it means {decimal}, in decimal minutes, write the times as 3'45 or in seconds"}
+HIDDEN_ZEROS:
+  en: "this column hides the 0 in {count} of its rows ({rows}), which were read as not tested: if a 0 is a result, make the sheet show it"
+  zh: "该列有 {count} 行（{rows}）的 0 被隐藏，已按未测处理：如果 0 是实际成绩，请让它显示出来"
 OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
 UNEVEN_LINES:
   en: "this line, and maybe later ones, has more or fewer cells than the header, and was matched to it from the left: check that no comma is stray or missing"

@@ -83,7 +83,11 @@ func readField[T comparable](r *rowReader, read func(*column, sheet.Cell) (T, *P
 		if !c.isField(fields...) {
 			continue
 		}
-		found, p := read(c, r.row.cells[c.keptIndex])
+		cell := r.row.cells[c.keptIndex]
+		found, p := read(c, cell)
+		if cell.Kind == sheet.Error && cell.Doubt != 0 {
+			p = errorCellProblem(cell)
+		}
 		r.addProblem(c, p)
 		switch {
 		case p != nil && !p.Warning:
@@ -269,12 +273,19 @@ func (r *rowReader) resultCell(c *column) sheet.Cell {
 	} else if isMark {
 		return cell
 	}
+	if minutes.Kind == sheet.Error {
+		return minutes
+	} else if cell.Kind == sheet.Error {
+		return cell
+	}
+	// Either cell may show its own unit.
+	minutes = sheet.TextCell(strings.TrimRight(displayText(minutes), "分钟'′"))
 	if n, _ := plainNumber(minutes); n != math.Trunc(n) {
 		// Fractional minutes are invalid. Return the text 3.5分, which the parser rejects, because the parser would
 		// misread the joined text 3.5分0秒 as 3:05.
 		return sheet.TextCell(displayText(minutes) + "分")
 	}
-	return sheet.TextCell(displayText(minutes) + "分" + cmp.Or(displayText(cell), "0") + "秒")
+	return sheet.TextCell(displayText(minutes) + "分" + cmp.Or(strings.TrimRight(displayText(cell), `秒钟"″`), "0") + "秒")
 }
 
 // chooseItem returns the column's item for the current student. If several items share the column, exactly one must be
@@ -305,7 +316,7 @@ func (c *column) parseValue(cell sheet.Cell, item *fitness.Item) (fitness.Hundre
 	}
 	switch {
 	case cell.Kind == sheet.Error:
-		return 0, newProblem("BAD_CELL")
+		return 0, errorCellProblem(cell)
 	case isTimed(item):
 		return c.parseDuration(cell, item)
 	}

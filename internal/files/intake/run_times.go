@@ -61,7 +61,9 @@ func (c *column) parseDuration(cell sheet.Cell, item *fitness.Item) (fitness.Hun
 	case cell.Format == sheet.Percent, cell.Format == sheet.Date && !isTimeOfDay(cell):
 		return 0, newProblem("DATE_CELL")
 	case cell.Kind == sheet.Time:
-		candidates = timeCellSeconds(cell)
+		if candidates, p = parseTimeCell(cell, item); p != nil {
+			return 0, p
+		}
 	case isPlain && IsRun(item):
 		if candidates, p = c.parsePlainRaceTime(n, item); p != nil {
 			return 0, p
@@ -125,6 +127,21 @@ func ambiguousRunProblem(n float64) *Problem {
 	return newProblem("AMBIGUOUS_RUN_TIME", "seconds", n, "clock", fmt.Sprintf("%d'%02d", int(n)/100, int(n)%100))
 }
 
+// parseTimeCell returns the possible meanings of an Excel time, in seconds. The format mm:ss hides any hours, and the
+// cell is rejected if it is valid both with and without them.
+func parseTimeCell(cell sheet.Cell, item *fitness.Item) ([]float64, *Problem) {
+	candidates := timeCellSeconds(cell)
+	if cell.Format != sheet.MinuteSecond || candidates[0] < 3600 {
+		return candidates, nil
+	}
+	shown := math.Mod(candidates[0], 3600)
+	_, shownFits := inItemRange(shown, item)
+	if _, typedFits := inItemRange(candidates[1], item); shownFits && typedFits {
+		return nil, mismatchProblem(fmt.Sprintf("%02d:%02d", int(shown)/60, int(shown)%60), problemValue(cell))
+	}
+	return append(candidates, shown), nil
+}
+
 // timeCellSeconds returns the possible meanings of an Excel time, in seconds, the more likely first. There can be two,
 // because Excel stores a typed 3:45 as 3 hours and 45 minutes.
 func timeCellSeconds(cell sheet.Cell) []float64 {
@@ -183,6 +200,9 @@ func parseTimeMarker(text string) timeMarker {
 // parseTimeText returns the possible meanings, in seconds, of text such as 3'45", 4分3秒, 0:03:45 or 8"5. The more
 // likely meaning comes first.
 func parseTimeText(text string, item *fitness.Item) ([]float64, *Problem) {
+	if seconds, ok := sheet.ParseISODuration(text); ok {
+		return []float64{seconds}, nil
+	}
 	text = timeOfDay.ReplaceAllString(text, "")
 	parts := timePart.FindAllStringSubmatch(text, 5)
 	if parts == nil || len(parts) > 4 || !isDigit(rune(text[0])) {

@@ -85,7 +85,7 @@ func (s *spool) write(r record) error {
 	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
 	b = binary.LittleEndian.AppendUint16(b, r.entry.year)
 	for _, cell := range r.cells {
-		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.PadWidth), cell.Text)
+		b = appendText(append(b, byte(cell.Kind), byte(cell.Format), cell.PadWidth, byte(cell.Doubt)), cell.Text)
 	}
 	appendInt(b[:0], len(b)-4)
 	s.buffer, s.size = b, s.size+int64(len(b))
@@ -149,8 +149,8 @@ func decodeRecord(data string, width int) record {
 	r.caption.class, data = cutText(data)
 	r.entry.year, data = binary.LittleEndian.Uint16([]byte(data[:2])), data[2:]
 	for i := range r.cells {
-		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), PadWidth: data[2]}
-		r.cells[i].Text, data = cutText(data[3:])
+		r.cells[i] = sheet.Cell{Kind: sheet.Kind(data[0]), Format: sheet.Format(data[1]), PadWidth: data[2], Doubt: sheet.Doubt(data[3])}
+		r.cells[i].Text, data = cutText(data[4:])
 	}
 	return r
 }

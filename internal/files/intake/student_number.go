@@ -30,9 +30,10 @@ func hasZeroTail(number string) bool {
 	return len(number) > excelDigits && allDigits(number) && strings.Trim(number[excelDigits:], "0") == ""
 }
 
-// parseStudentNumber parses a cell of a student number column. The problem may be a warning.
+// parseStudentNumber parses a cell of a student number column. The problem may be a warning. A 0 is no number, because
+// a link to an empty cell gives it.
 func (c *column) parseStudentNumber(cell sheet.Cell) (string, *Problem) {
-	if status, ok := parseStatusMark(cell); ok && status == 0 {
+	if status, ok := parseStatusMark(cell); (ok && status == 0) || (isEmptyLink(cell) && cell.Kind != sheet.Error) {
 		return "", nil
 	}
 	text := strings.TrimPrefix(normalize(cell.Text), "'")
@@ -53,7 +54,7 @@ func (c *column) parseStudentNumber(cell sheet.Cell) (string, *Problem) {
 		return text, nil
 	case sheet.Text:
 	default:
-		return "", newProblem("BAD_CELL")
+		return "", errorCellProblem(cell)
 	}
 	if strings.ContainsAny(text, ".,+") {
 		if scientificNumber.MatchString(text) {

@@ -90,7 +90,7 @@ func (t *table) hasResults() bool {
 // isStudent reports whether a row is a student's row, valid or not. Other rows are titles, footers, summaries, examples
 // and unused lines of a form.
 func (t *table) isStudent(row sheet.Row) bool {
-	if aliases.Examples[lookupKey(row.Cell(0).Text)] && !t.columns[0].isField(nameField, classField) {
+	if aliases.Examples[lookupKey(row.Cell(0).Text)] && !t.columns[0].isField(nameField, classField) || t.isFilledDown(row) {
 		return false
 	}
 	var hasNumber, hasName, hasSex, hasGrade bool

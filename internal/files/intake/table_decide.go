@@ -15,6 +15,7 @@ func (t *table) decide(opts Options) []*Problem {
 	t.pairColumns()
 	t.ignoreScoreSheet()
 	problems = append(problems, t.decideHiddenColumns()...)
+	problems = append(problems, t.warnOfHiddenZeros()...)
 	problems = append(problems, t.chooseGradeColumns(opts)...)
 	if opts.AllSchools && t.schoolColumns() == nil {
 		problems = append(problems, newProblem("NO_SCHOOL_COLUMN"))

@@ -79,7 +79,7 @@ func parseName(cell sheet.Cell) (string, *Problem) {
 	case cell.Kind == sheet.Time:
 		return "", newProblem("DATE_CELL")
 	case cell.Kind == sheet.Error && cell.Text != sheet.TooLong:
-		return "", newProblem("BAD_CELL")
+		return "", errorCellProblem(cell)
 	case cell.Kind == sheet.Error, fitness.CheckText("", text, fitness.MaxNameLength) != nil:
 		return "", newProblem("BAD_TEXT", "limit", fitness.MaxNameLength)
 	}

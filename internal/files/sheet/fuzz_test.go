@@ -82,6 +82,7 @@ func FuzzBIFF(f *testing.F) {
 	require.NoError(f, err)
 	f.Add(book.source.(*xls).stream)
 	f.Add(unusualStream)
+	f.Add(biffStream(formulaGlobals, formulaRow(0, 0.0, 0, wordTokens), formulaRow(1, 0.0, 0, textLink)))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		src, err := openBIFF(stream, DefaultLimits)
 		requireValidBook(t, &Book{source: src, reader: &errorTrackingReader{}, limits: DefaultLimits}, err)

@@ -63,3 +63,25 @@ func TestAlternateContentCountsOnce(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, []Row{{Number: 1, Cells: []Cell{{Kind: Number, PadWidth: 6, Struck: true, Text: "1234"}}}}, rows)
 }
+
+func TestXLSXHidesZerosAndCoveredValues(t *testing.T) {
+	rows, err := firstSheet(zipOf(t, workbookParts(`<worksheet><sheetViews><sheetView showZeros="0"/></sheetViews><sheetData>`+
+		`<row><c><v>1</v></c><c><v>2</v></c><c><v>0</v></c></row><row><c><v>1</v></c><c><v>1</v></c></row><row><c><v>3</v></c></row>`+
+		`<row><c><v>0</v></c></row><row r="6"><c><v>4</v></c><c><v>5</v></c></row>`+
+		`<row><c t="inlineStr"><is><r><rPr><strike/></rPr><t>8</t></r><r><t>9</t></r></is></c></row></sheetData>`+
+		`<mergeCells><mergeCell ref="A1:B3"/><mergeCell ref="B5:B6"/></mergeCells></worksheet>`)), Options{})
+	require.NoError(t, err)
+	covered := Cell{Merge: &Merge{1, 0, NumberCell(1)}}
+	require.Equal(t, []Row{
+		{Number: 1, Cells: []Cell{NumberCell(1), covered, hiddenZero}},
+		{Number: 2, Cells: []Cell{NumberCell(1), covered}},
+		{Number: 6, Cells: []Cell{NumberCell(4)}},
+		{Number: 7, Cells: []Cell{{Kind: Error, Doubt: PartlyStruck, Text: "89"}}},
+	}, rows)
+}
+
+func TestXLSHidesCoveredValues(t *testing.T) {
+	rows, err := readBIFF(biffStream(nil, record(recordNumber, 0, 0, 0, 1.0), record(recordNumber, 0, 1, 0, 2.0), record(recordMergeCells, 1, 0, 0, 0, 1)))
+	require.NoError(t, err)
+	require.Equal(t, []Row{{Number: 1, Cells: []Cell{NumberCell(1), {Merge: &Merge{1, 0, NumberCell(1)}}}}}, rows)
+}

@@ -70,6 +70,10 @@ var xlsxCells = map[string]Cell{
 	`<c s="2" t="d"><v>03:45:00.000</v></c>`:                                  {Kind: Time, Format: HourMinute, Text: "0.15625"},
 	`<c t="d"><v>1899-12-31T00:02:15Z</v></c>`:                                {Kind: Time, Format: HourMinuteSecond, Text: "0.0015625"},
 	`<c t="d"><v>2020-09-13</v></c>`:                                          {Kind: Time, Format: Date, Text: "44087"},
+	`<c t="d"><v>PT0H02M15S</v></c>`:                                          {Kind: Time, Format: HourMinuteSecond, Text: "0.0015625"},
+	`<c s="1" t="d"><v>P1DT2M15.000S</v></c>`:                                 {Kind: Time, Format: MinuteSecond, Text: "0.0015625"},
+	`<c s="1" t="d"><v>2020-09-13T00:02:15+08:00</v></c>`:                     {Kind: Time, Format: MinuteSecond, Text: "0.0015625"},
+	`<c t="d"><v>PT</v></c>`:                                                  TextCell("PT"),
 	`<c t="b"><v>0</v></c>`:                                                   {Kind: Bool, Text: "FALSE"},
 	`<c><f>1+1</f><v>2</v></c>`:                                               NumberCell(2),
 	`<c t="str"><f>""</f><v></v></c>`:                                         {},
@@ -103,6 +107,13 @@ func TestXLSXPositions(t *testing.T) {
 	}, rows)
 }
 
+func TestXLSXRowElementForEachCell(t *testing.T) {
+	rows, err := firstSheet(zipOf(t, workbookParts(worksheetOf(`<row r="1"><c r="B1"><v>2</v></c></row><row r="1"><c r="A1"><v>1</v></c></row>`+
+		`<row><c r="A2"><v>3</v></c></row><row><c r="B2"><v>4</v></c></row>`))), Options{})
+	require.NoError(t, err)
+	require.Equal(t, []Row{{Number: 1, Cells: []Cell{NumberCell(1), NumberCell(2)}}, {Number: 2, Cells: []Cell{NumberCell(3), NumberCell(4)}}}, rows)
+}
+
 func TestTruncatedXMLIsRefused(t *testing.T) {
 	for name, content := range workbookParts(positionedSheet) {
 		for length := range len(content) {
@@ -119,6 +130,7 @@ func TestMalformedSheetsAreRefused(t *testing.T) {
 		"row 1 follows row 2": `<row r="2"/><row r="1"/>`,
 		"no valid number":     `<row r="x"/>`,
 		"no valid position":   `<row r="1"><c r="A2"/></row>`,
+		"has two values":      `<row r="1"><c><v>1</v></c></row><row r="1"><c><v>2</v></c></row>`,
 		"does not hold":       `<row><c t="s"><v>3</v></c></row>`,
 		"do not match":        `<row><c></row></c>`,
 		"nested":              strings.Repeat("<a>", maxDepth),
