@@ -56,6 +56,11 @@ func (s *Standard) Graduation(history []Scorecard) (Graduation, bool) {
 	return Graduation{score, s.band(roundToDecimals(score, s.bandDecimals)), len(years), final}, true
 }
 
+// SameStage reports whether no stage of schooling ends between two grades.
+func (s *Standard) SameStage(earlier, later Grade) bool {
+	return !slices.ContainsFunc(s.stages, func(stage gradeSpan) bool { return earlier <= stage.To && stage.To < later })
+}
+
 // gradeSpan is a stage of schooling: a run of grades that ends in a graduation.
 type gradeSpan struct {
 	From Grade `yaml:"from"`

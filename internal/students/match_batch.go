@@ -17,6 +17,7 @@ var (
 	// errNumberTaken names nobody, because the student belongs to another school.
 	errNumberTaken = apperr.Errorf(apperr.Precondition, ReasonNumberTaken,
 		"this number belongs to a student with another name; check the number, or correct that student's name first")
+	errErased      = apperr.Errorf(apperr.Precondition, fitness.ReasonStudentErased, "this student's data has been erased")
 	errJustRevived = apperr.Errorf(apperr.Exists, "STUDENT_EXISTS", "another upload has just added this student")
 )
 
@@ -226,7 +227,7 @@ func (b *batchMatcher) revive(student *fitness.Student, row fitness.Identity) {
 func (b *batchMatcher) matchKnown(found *fitness.Student, row fitness.Identity) *Match {
 	student := b.current(found)
 	if student.Erased {
-		return &Match{Err: apperr.Errorf(apperr.Precondition, fitness.ReasonStudentErased, "this student's data has been erased")}
+		return &Match{Err: errErased}
 	}
 	if student.Withdrawn && student == found {
 		b.revive(student, row)

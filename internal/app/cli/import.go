@@ -29,6 +29,7 @@ func (r *runner) importCommand() *cobra.Command {
 	flags.BoolVar(&opts.DryRun, "dry-run", false, "show what would change and how each column is read, without importing anything")
 	flags.BoolVar(&opts.Overwrite, "overwrite", false, "also replace the results, placements, names, numbers and transfers that were set by hand")
 	flags.BoolVar(&opts.KeepBest, "keep-best", false, "for retakes: a worse value or an absence leaves the better stored result in place")
+	flags.StringSliceVar(&opts.Picks, "pick", nil, "give a row with a shared name to one of its candidates, as SHEET:ROW:STUDENT_ID; may be repeated")
 	uploadIDFlag(cmd, &opts.RequestId)
 	errorsPath := flags.String("errors", "", "write rejected rows, with their reasons, to this .xlsx file")
 	detach := flags.Bool("detach", false, "print the job's id once the file is uploaded, and do not wait")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,7 +36,10 @@ var changeKinds = []struct {
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_GRADE, "moved to another grade", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_CLASS, "moved to another class", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_SEX, "changed sex", false},
-	// The first lines of the summary count these.
+	// Other lines of the summary count these.
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_PICK, "", false},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NAME, "", false},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT, "", false},
@@ -138,6 +142,12 @@ func describeChange(c *pb.ImportChange) string {
 		return fmt.Sprintf("likely duplicate of %s %s (student %s)", before, params["name"], params["student_id"])
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_CLASS:
 		return fmt.Sprintf("new class %s in grade %s%s", after, params["grade"], ifElse(before == none, "", "; did you mean "+before+"?"))
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER:
+		return describeMatch("number", params)
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NAME:
+		return describeMatch(strings.ReplaceAll(params["by"], "_", " "), params)
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_PICK:
+		return describeMatch("pick", params)
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT:
 		return "stays out, as the student was " + params["reason"] + " by hand"
 	default:
@@ -164,7 +174,7 @@ func (r *runner) jobChanges() *cobra.Command {
 
 func changeKindNames() string {
 	var names []string
-	for kind := int32(1); pb.ImportChangeKind_name[kind] != ""; kind++ {
+	for _, kind := range slices.Sorted(maps.Keys(pb.ImportChangeKind_name))[1:] {
 		name := strings.TrimPrefix(pb.ImportChangeKind_name[kind], changeKindPrefix)
 		names = append(names, strings.ToLower(strings.ReplaceAll(name, "_", "-")))
 	}

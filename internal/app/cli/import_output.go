@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/intake"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 )
 
@@ -18,7 +19,7 @@ func importSummary(d *pb.ImportDetails) string {
 	betterKept := ifElse(d.GetOptions().GetKeepBest(), fmt.Sprintf(", %d better ones kept", d.GetResultsBetterKept()), "")
 	return fmt.Sprintf("%srows: %d accepted, %d rejected%s\nstudents: %d new to the campaign\nresults: %d created, %d changed, %d unchanged, %d kept%s%s",
 		ifElse(d.GetOptions().GetDryRun(), "dry run, nothing was written\n", ""), d.GetRowsAccepted(), d.GetRowsRejected(), keptOut, d.GetStudentsEnrolled(),
-		d.GetResultsCreated(), d.GetResultsChanged(), d.GetResultsUnchanged(), d.GetResultsKept(), betterKept, changesSummary(d))
+		d.GetResultsCreated(), d.GetResultsChanged(), d.GetResultsUnchanged(), d.GetResultsKept(), betterKept, matchesSummary(d)+changesSummary(d))
 }
 
 func ifElse(condition bool, ifTrue, ifFalse string) string {
@@ -60,7 +61,11 @@ func (r *runner) explainImport(ctx context.Context, conn *grpc.ClientConn, job *
 			notShown--
 			r.printNotice("%s%s", label, intake.Problem{
 				Message: p.GetMessage(), Sheet: p.GetSheet(), Row: int(p.GetRow()), Column: p.GetColumn(), Header: p.GetHeader(), Value: p.GetValue(),
+				Student: fitness.Identity{NationalNo: p.GetStudentNumber(), Name: p.GetStudentName()},
 			})
+			for _, c := range p.GetCandidates() {
+				r.printNotice("  --pick %s chooses %s", c.GetPick(), cmp.Or(c.GetNationalNo(), c.GetLocalNo()))
+			}
 		}
 		return page.GetNextPageToken(), err
 	})

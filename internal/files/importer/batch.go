@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -33,6 +34,9 @@ type Batch struct {
 	KeepBest bool
 	// DryRun computes the outcomes and writes nothing.
 	DryRun bool
+
+	// rosterMatches has what the roster said about the rows that it completed, by their index in Rows.
+	rosterMatches map[int]*intake.RosterMatch
 }
 
 // RowOutcome is what one row did.
@@ -106,8 +110,10 @@ type matchedBatch struct {
 type matchedRow struct {
 	fitness.Enrolment
 	// index is the row's place in Batch.Rows.
-	index    int
-	student  *students.Match
+	index   int
+	student *students.Match
+	// roster is set if the roster completed the row.
+	roster   *intake.RosterMatch
 	evidence rowEvidence
 	// duplicateOf is the known student that a new student probably is.
 	duplicateOf *fitness.Student
@@ -141,18 +147,13 @@ func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBat
 	}
 	b := &matchedBatch{Batch: batch, matcher: u.matcher, results: make([]rowResult, len(batch.Rows))}
 	valid := make([]matchedRow, 0, len(batch.Rows))
-	identities := make([]fitness.Identity, 0, len(batch.Rows))
 	for i, row := range batch.Rows {
 		if row, b.results[i].err = normalizeRow(row, batch.School, std); b.results[i].err == nil {
-			valid, identities = append(valid, matchedRow{Enrolment: row, index: i}), append(identities, row.Identity)
+			valid = append(valid, matchedRow{Enrolment: row, index: i, roster: batch.rosterMatches[i]})
 		}
 	}
-	matches, err := u.matcher.Match(ctx, identities)
-	if err != nil {
+	if err := u.findStudents(ctx, valid); err != nil {
 		return nil, err
-	}
-	for i := range valid {
-		valid[i].student = matches[i]
 	}
 	if err := u.prepareGuards(ctx, b, valid); err != nil {
 		return nil, err

@@ -25,6 +25,7 @@ func CountOf(d *pb.ImportDetails, kind pb.ImportChangeKind) *int32 {
 		transferred: &d.StudentsTransferred, ofOtherSchool: &d.StudentsOfOtherSchools,
 		renamed: &d.StudentsRenamed, numberChanged: &d.NumbersChanged,
 		gradeChanged: &d.GradesChanged, classChanged: &d.ClassesChanged, sexChanged: &d.SexesChanged,
+		matchedByNumber: &d.RowsMatchedByNumber, matchedByName: &d.RowsMatchedByName, matchedByPick: &d.RowsMatchedByPick,
 		newClass: &d.ClassesCreated, keptOut: &d.RowsKeptOut,
 	}
 	if kind < 0 || int(kind) >= len(counts) {
@@ -42,6 +43,11 @@ func (j *importJob) recordChanges(ctx context.Context, row *intake.Row, result *
 		line.Params = map[string]string{"reason": "removed"}
 		if result.keptAway {
 			line.Params["reason"] = "transferred"
+		}
+	}
+	if row.Roster != nil && !result.stayedOut() {
+		if err := j.recordMatch(ctx, row, result.row.studentID()); err != nil {
+			return err
 		}
 	}
 	if result.Enrolled {

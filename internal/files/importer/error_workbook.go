@@ -63,7 +63,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 			if position++; !row.Rejected() {
 				continue
 			}
-			mentions = mentions.Row(cmp.Or(row.School, j.school.ID), row.Identity)
+			mentions = withRowMentions(mentions, cmp.Or(row.School, j.school.ID), row)
 			if err := workbook.Add(row); err != nil {
 				return err
 			}

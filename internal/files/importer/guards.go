@@ -90,9 +90,11 @@ func (b *matchedBatch) checkRow(row *matchedRow, card *fitness.Scorecard) error 
 	return nil
 }
 
-// looksMistyped reports whether the row has another student's name, or differs from its student in both name and sex.
+// looksMistyped reports whether the row has another student's name, or differs from its student in name and does not
+// give their sex.
 func (r *matchedRow) looksMistyped(studentSex fitness.Sex) bool {
-	return r.evidence.nameOwner != nil || (r.student.OtherName && studentSex != 0 && studentSex != r.Sex)
+	sexFromRoster := r.roster != nil && r.roster.Given.Sex == 0
+	return r.evidence.nameOwner != nil || (r.student.OtherName && (sexFromRoster || (studentSex != 0 && studentSex != r.Sex)))
 }
 
 func (r *matchedRow) mistypedError() error {

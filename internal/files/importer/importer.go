@@ -31,6 +31,8 @@ type Catalog interface {
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
 	Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error)
+	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
+	Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error)
 	EarlierJobsWithInput(ctx context.Context, job jobs.Job, limit int) ([]jobs.Job, error)
 }
 
@@ -121,7 +123,9 @@ func checkOptions(opts *pb.ImportOptions) error {
 	case !knownForm:
 		return apperr.InvalidField("run_time", "must be seconds or mmss")
 	}
+	_, picksErr := parsePicks(opts.GetPicks())
 	errs := []error{
+		picksErr,
 		fitness.CheckText("file_name", opts.GetFileName(), fitness.MaxNoteLength),
 		fitness.CheckText("encoding", opts.GetEncoding(), fitness.MaxCodeLength),
 		fitness.CheckText("sheet", opts.GetSheet(), fitness.MaxNameLength),

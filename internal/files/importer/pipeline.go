@@ -204,11 +204,16 @@ func (j *importJob) startUpload(ctx context.Context) (err error) {
 // match finds or adds the students of the batch's valid rows.
 func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
 	request := j.emptyBatch()
+	request.rosterMatches = map[int]*intake.RosterMatch{}
 	request.FirstRow, request.Rows = b.firstRow, make([]fitness.Enrolment, 0, len(b.rows))
 	for _, row := range b.rows {
-		if !row.Rejected() {
-			request.Rows = append(request.Rows, row.Enrolment)
+		if row.Rejected() {
+			continue
 		}
+		if row.Roster != nil {
+			request.rosterMatches[len(request.Rows)] = row.Roster
+		}
+		request.Rows = append(request.Rows, row.Enrolment)
 	}
 	b.matched, err = j.upload.matchBatch(ctx, request)
 	b.matchedAt = time.Now()

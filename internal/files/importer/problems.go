@@ -58,7 +58,7 @@ func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, resul
 			}
 			r.reject(row)
 			refusals = append(refusals, r)
-			mentions = mentions.Row(j.school.ID, row.Identity)
+			mentions = withRowMentions(mentions, j.school.ID, row)
 		} else if result.err != nil {
 			return result.err
 		}
@@ -77,10 +77,10 @@ func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, resul
 }
 
 func (j *importJob) recordRow(ctx context.Context, row *intake.Row, result *rowResult) error {
-	problems := lists.Map(row.Problems, problemProto)
+	problems := lists.Map(row.Problems, func(p intake.Problem) *pb.ImportProblem { return rowProblemProto(row, p) })
 	if row.Rejected() {
 		j.details.RowsRejected++
-		return j.addProblems(rowMentions(j.school.ID, 0, row.Identity), problems...)
+		return j.addProblems(withRowMentions(jobs.NoStudent(), j.school.ID, row), problems...)
 	}
 	notices, err := j.keptNotices(ctx, row, result)
 	if err != nil {
@@ -96,7 +96,7 @@ func renameWarning(row *intake.Row, formerName string) []*pb.ImportProblem {
 	if formerName == "" {
 		return nil
 	}
-	return []*pb.ImportProblem{problemProto(intake.Problem{
+	return []*pb.ImportProblem{rowProblemProto(row, intake.Problem{
 		Code: "STUDENT_RENAMED", Warning: true, Sheet: row.Sheet, Row: row.Line, Params: map[string]string{"name": formerName},
 		Message: fmt.Sprintf("this number's student was named %q until now; check that the number is not mistyped", formerName),
 	})}
@@ -105,7 +105,7 @@ func renameWarning(row *intake.Row, formerName string) []*pb.ImportProblem {
 // keptNotices returns a notice for each thing that the row did not change because a person had set it by hand.
 func (j *importJob) keptNotices(ctx context.Context, row *intake.Row, result *rowResult) (notices []*pb.ImportProblem, _ error) {
 	add := func(code, message string, params map[string]string) {
-		notice := problemProto(intake.Problem{Code: code, Message: message, Params: params, Option: "overwrite", Sheet: row.Sheet, Row: row.Line})
+		notice := rowProblemProto(row, intake.Problem{Code: code, Message: message, Params: params, Option: "overwrite", Sheet: row.Sheet, Row: row.Line})
 		notice.Severity = pb.ProblemSeverity_PROBLEM_SEVERITY_KEPT
 		notices = append(notices, notice)
 	}

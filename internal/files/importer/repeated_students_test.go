@@ -68,7 +68,7 @@ func TestTheFirstRowStandsIfTheRosterCannotDecide(t *testing.T) {
 	assert.Equal(t, []string{"2", "national_no"}, []string{job.problems[0].GetParams()["first_row"], job.problems[0].GetHeader()})
 	workbook := filepath.Join(t.TempDir(), "errors.xlsx")
 	f.MustRun(t, "job", "errors", fmt.Sprint(job.id), "-o", workbook)
-	assert.Contains(t, readRows(t, workbook)[2].Cell(0).Text, "already in row 4")
+	assert.Contains(t, readRows(t, workbook)[2].Cell(0).Text, "another row for 2402 王五")
 
 	job = f.upload(header + "G9,2402,王五,M,8,172\nG9,2403,孙七,M,8,199\n")
 	assert.EqualValues(t, 1, job.GetRowsRejected(), "two students cannot both get one new national number")

@@ -27,6 +27,9 @@ type checkpoint struct {
 	// Changes and Classes are the lengths of the job's ChangeList and classList.
 	Changes int64 `json:"changes,omitempty"`
 	Classes int64 `json:"classes,omitempty"`
+	// HasRoster is set if the file is read with the roster's help. Rosters is the length of the job's rosterList.
+	HasRoster bool  `json:"has_roster,omitempty"`
+	Rosters   int64 `json:"rosters,omitempty"`
 	// GradesDropped counts the students who moved to a lower grade.
 	GradesDropped int32 `json:"grades_dropped,omitempty"`
 	// In an import for all schools, School is the school whose rows are being written, and CountsBefore is an
@@ -48,6 +51,9 @@ type importJob struct {
 	file    *intake.File
 	upload  *schoolUpload
 	classes knownClasses
+	rosters *schoolRosters
+	// lacksRoster is set once the rosters have proved to place nobody.
+	lacksRoster bool
 	// namedSchools are the schools that the file of an import for all schools names.
 	namedSchools []intake.School
 	// changes are the current batch's lines for ChangeList.
@@ -77,10 +83,17 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.openFile(ctx); err != nil {
 		return err
 	}
-	defer j.file.Close()
+	defer func() {
+		if j.file != nil {
+			j.file.Close()
+		}
+	}()
 	if j.opts.GetAllSchools() {
 		j.namedSchools = j.file.NamedSchools()
 		j.school = j.namedSchool(j.checkpoint.School)
+	}
+	if err := j.loadRosters(ctx); err != nil {
+		return err
 	}
 	if !j.checkpoint.SheetsSaved {
 		if err := apperr.First(j.recordSheets(), j.recordNamedSchools()); err != nil {
@@ -154,6 +167,9 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 		return err
 	}
 	if err := j.run.Save(ctx, jobs.Update{Stage: "reading", School: j.school.ID}); err != nil {
+		return err
+	}
+	if err := j.offerRosters(ctx, &opts); err != nil {
 		return err
 	}
 	input, err := j.run.OpenInput(ctx)

@@ -15,6 +15,8 @@ import (
 type columnStats struct {
 	filled      int // not blank
 	hiddenZeros rowList
+	// placeholders counts the cells that give no student number or grade, such as / and 2023级.
+	placeholders int
 
 	// In a column of results.
 	values    int // not a status mark
@@ -93,6 +95,7 @@ func (c *column) observe(cell sheet.Cell, row int) {
 	case c.isField(gradeField, gradeNumberField):
 		c.observeGradeKind(cell)
 		n, _ := parseWholeNumber(normalize(cell.Text))
+		countIf(&c.stats.placeholders, len(cell.Text) > 3 && (strings.Contains(cell.Text, "20") || (isDigit(rune(cell.Text[1])) && n == 0)))
 		countIf(&c.stats.gradeCodes, gradeOfCode(n) != 0 && gradeOfNumber(n) == 0)
 		countIf(&c.stats.gradeNumbers, gradeOfCode(n) == 0 && gradeOfNumber(n) != 0)
 	case c.isField(sexField):
@@ -101,6 +104,7 @@ func (c *column) observe(cell sheet.Cell, row int) {
 		countIf(&c.stats.sexTwos, n == 2)
 	case c.isField(nationalNoField, localNoField):
 		text := normalize(cell.Text)
+		countIf(&c.stats.placeholders, !strings.ContainsFunc(text, isDigit))
 		c.stats.maxLength = max(c.stats.maxLength, len(text))
 		countIf(&c.stats.longNumbers, len(text) > excelDigits && allDigits(text))
 		countIf(&c.stats.shortNumbers, len(text) <= 2 && allDigits(text))

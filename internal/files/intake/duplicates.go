@@ -3,6 +3,7 @@ package intake
 import (
 	"hash/maphash"
 	"strconv"
+	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
@@ -14,8 +15,23 @@ func duplicateProblem(firstSheet string, firstRow int32, sheetName string) *Prob
 	return newProblem("DUPLICATE_STUDENT", "first_row", firstRow, "first_sheet", firstSheet, "of_sheet", " of sheet "+strconv.Quote(firstSheet))
 }
 
+// nameFirstStudent adds the earlier row's name to a duplicate's problem, with the number that the two rows share.
+func (p *Problem) nameFirstStudent(name string, id fitness.Identity, matched field) {
+	number := id.NationalNo
+	if matched == localNoField {
+		number = id.LocalNo
+	}
+	p.Params["first_name"], p.Params["first_student"] = name, strings.TrimSpace(number+" "+name)
+}
+
+// maxKeptNameBytes bounds the memory for names. A longer name is not kept, and the number alone names the student.
+const maxKeptNameBytes = 64
+
 type rowLocation struct {
 	table, line int32
+	// nameStart and nameLength locate the row's name in studentIndex.names.
+	nameStart   uint32
+	nameLength  uint8
 	hasNational bool
 	// name is a hash of the row's name. It is 0 if the row has none, or if another row has already disputed its number.
 	name uint64
@@ -26,6 +42,7 @@ type rowLocation struct {
 type studentIndex struct {
 	seeds [2]maphash.Seed
 	first map[[2]uint64]rowLocation
+	names []byte
 	// school is the school of the current rows, if the file has several. Only a national number is unique across schools.
 	school *School
 	// group keeps the current rows apart from those of other groups.
@@ -75,6 +92,10 @@ func (r *studentIndex) dispute(id fitness.Identity, matched field) bool {
 	return true
 }
 
+func (r *studentIndex) nameAt(row rowLocation) string {
+	return string(r.names[row.nameStart:][:row.nameLength])
+}
+
 func (r *studentIndex) nameHash(name string) uint64 {
 	if name == "" {
 		return 0
@@ -83,7 +104,11 @@ func (r *studentIndex) nameHash(name string) uint64 {
 }
 
 func (r *studentIndex) add(id fitness.Identity, table, line int) {
-	location := rowLocation{int32(table), int32(line), id.NationalNo != "", r.nameHash(id.Name)}
+	location := rowLocation{table: int32(table), line: int32(line), hasNational: id.NationalNo != "", name: r.nameHash(id.Name)}
+	if len(id.Name) <= maxKeptNameBytes {
+		location.nameStart, location.nameLength = uint32(len(r.names)), uint8(len(id.Name))
+		r.names = append(r.names, id.Name...)
+	}
 	if id.NationalNo != "" {
 		r.first[r.key(nationalNoField, id.NationalNo)] = location
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fitledger/fitledger/internal/files/roster"
 	"github.com/fitledger/fitledger/internal/files/sheet"
-	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // The reason titles are the header of an error workbook's first column. They identify an error workbook when it is
@@ -86,8 +86,11 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 			w.columns = append(w.columns, &column{parsedHeader: parsedHeader{field: f}, keptIndex: -1})
 		}
 	}
+	if t.usesRoster {
+		w.columns = append(w.columns, t.numberColumnsToAdd()...)
+	}
 	for _, c := range t.keptColumns {
-		if c.ignoreReason == "" && !c.isRightOfSplitName() {
+		if c.ignoreReason == "" && !c.isRightOfSplitName() && (!c.hasSeatNumbers || !t.usesRoster) {
 			w.columns = append(w.columns, c)
 		}
 	}
@@ -110,15 +113,21 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 }
 
 func (w *ErrorWorkbook) cell(row *Row, c *column) sheet.Cell {
+	id, placed := row.asGiven()
+	needsNumber := c.keptIndex < 0 || (row.Roster != nil && row.Roster.Outcome == roster.ByPick)
 	switch {
-	case c.isField(gradeCodeField, gradeNumberField, gradeField) && row.Grade != 0:
-		return sheet.TextCell(gradeLabel(row.Grade, w.formatter.chinese))
-	case c.isField(sexField) && row.Sex != 0:
-		return sheet.TextCell(w.formatter.Localize(map[fitness.Sex]string{fitness.Male: "男", fitness.Female: "女"}[row.Sex], row.Sex.String()))
+	case c.isField(nationalNoField) && needsNumber:
+		return sheet.TextCell(id.NationalNo)
+	case c.isField(localNoField) && needsNumber:
+		return sheet.TextCell(id.LocalNo)
+	case c.isField(gradeCodeField, gradeNumberField, gradeField) && placed.Grade != 0:
+		return sheet.TextCell(gradeLabel(placed.Grade, w.formatter.chinese))
+	case c.isField(sexField) && placed.Sex != 0:
+		return sheet.TextCell(w.formatter.sexLabel(placed.Sex))
 	case c.keptIndex >= 0:
 		return row.cells[c.keptIndex]
 	case c.field == classField:
-		return sheet.TextCell(row.Class)
+		return sheet.TextCell(placed.Class)
 	}
 	return sheet.Cell{}
 }
@@ -130,7 +139,9 @@ func (w *ErrorWorkbook) reasons(row *Row) string {
 			continue
 		}
 		reason := p.Message
-		if w.formatter.chinese && p.Params != nil {
+		if inWorkbook := messages[p.Code].Workbook; inWorkbook.EN != "" {
+			reason = p.formatMessage(w.formatter.Localize(inWorkbook.ZH, inWorkbook.EN))
+		} else if w.formatter.chinese && p.Params != nil {
 			template := messages[p.Code].ZH
 			if len(p.Params) > 0 {
 				template = cmp.Or(messages[p.Code].Detailed, template)

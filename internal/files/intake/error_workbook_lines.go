@@ -80,7 +80,7 @@ func (w *ErrorWorkbook) studentCell(line *Row, f field) sheet.Cell {
 		}
 		return sheet.TextCell(strings.TrimSpace(strings.Join(names, " ")))
 	}
-	if c == nil || (c.hasSeatNumbers && line.NationalNo != "") {
+	if c == nil || (c.hasSeatNumbers && (line.NationalNo != "" || line.table.usesRoster)) {
 		c = &column{parsedHeader: parsedHeader{field: f}, keptIndex: -1}
 	}
 	return w.cell(line, c)

@@ -29,7 +29,7 @@ func (t *table) hasGradeValue() bool {
 // chooseGradeColumns ignores the grade columns that are not needed. A column in which no value is a grade holds another
 // system's codes, and is passed over if something else gives the grade. Otherwise grade codes outrank the other forms.
 func (t *table) chooseGradeColumns(opts Options) (warnings []*Problem) {
-	hasOtherSource := opts.Grade != 0 || t.gradeInClass || t.caption.grade != 0 || t.hasGradeValue()
+	hasOtherSource := opts.Grade != 0 || t.gradesInClass > 0 || t.caption.grade != 0 || t.hasGradeValue() || t.mayUseRoster(opts)
 	for _, c := range t.keptColumns {
 		if c.isField(gradeFields...) && c.stats.hasForeignCode && !c.stats.hasGrade && hasOtherSource && !t.isErrorWorkbook() {
 			c.ignoreReason = ignoredUnneeded

@@ -253,7 +253,8 @@ func joinField[T comparable](row, line *Row, f field, of func(*Row) *T) {
 // warnOfNamesake warns if two lines give an item under a name alone, and their attempt numbers do not tell them apart.
 func (r *Row) warnOfNamesake(earlier, line *Row) {
 	const code = "SAME_NAME_JOINED"
-	if r.Number() == "" && earlier.attemptCell() == line.attemptCell() && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Code == code }) {
+	id, _ := line.asGiven()
+	if id.Number() == "" && earlier.attemptCell() == line.attemptCell() && !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Code == code }) {
 		r.addProblemAt(line, newWarning(code, "other_row", earlier.Line))
 	}
 }

@@ -96,7 +96,12 @@ LINE_TOO_LONG:
 LINE_TOO_SHORT:
   en: "the line has fewer cells than the others, so its values may be in the wrong columns: look for a missing comma, and keep those of blank cells"
   zh: "该行比其他行少了格子，数据可能错位：请对照原文件，检查是否漏了逗号（空格子也要保留逗号）"
-DUPLICATE_STUDENT: {en: "this student number is already in row {first_row}{of_sheet}, which stands", zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"}
+DUPLICATE_STUDENT:
+  en: "this student number is already in row {first_row}{of_sheet}, which stands"
+  zh: "与{first_sheet}第 {first_row} 行重复，以先出现的一行为准"
+  workbook:
+    en: "the original file has another row for {first_student}, which stands"
+    zh: "原文件中已有 {first_student} 的一行，以那一行为准"
 MISSING_SCHOOL: {en: "the row names no school", zh: "未填写学校"}
 UNKNOWN_SCHOOL:
   en: "no school that you may import for has this code or name"
@@ -116,6 +121,31 @@ OTHER_SCHOOL:
   zh: "文件中有多所学校，该行的学校与所选学校的代码和名称都不符；如果都是本校学生，请删除该列"
 
 # Problems that reject one row, and that only an import can detect.
+NOT_ON_ROSTER:
+  en: "this student number is not on the school's roster: check it, or give the name, sex and grade of a new student"
+  zh: "学校名单中没有这个号码：请核对号码；如果是新生，请填写姓名、性别和年级"
+NAME_NOT_ON_ROSTER:
+  en: "expected a student number, as nobody on the school's roster has this name: check the name, or give a new student's number, sex and grade"
+  zh: "学校名单中没有“{name}”：请核对姓名；如果是新生，请填写学籍号、性别和年级"
+NAME_SHARED:
+  en: "several students have this name, so give the student number of the right one: {candidates}"
+  zh: "有多名学生叫“{name}”，请填写其中一人的号码：{candidates_zh}"
+NAME_NOT_CONFIRMED:
+  en: "the roster cannot confirm that this row is {candidates}: if it is, give that student number and the grade"
+  zh: "无法确认该行是否为 {candidates_zh}：如果是，请填写该号码和年级"
+PICK_NOT_CANDIDATE:
+  en: "the student who was picked does not fit this row, which could be {candidates}"
+  zh: "所选学生与该行不符，该行可能是：{candidates_zh}"
+ROSTER_DIFFERS:
+  en: "the row's sex, grade or class does not fit {students}: check the row, or give the student's number, name, sex and grade"
+  zh: "该行的性别、年级或班级与名单中的 {students_zh} 不符：请核对，或填全号码、姓名、性别和年级"
+STAGE_FINISHED:
+  en: "expected a grade, as this student has finished a stage of schooling since their last roster"
+  zh: "该生在上次测试后已读完一个学段，无法推算年级：请填写年级"
+ONLY_SEAT_NUMBER:
+  en: "this looks like a number within a class, which does not say who the student is: give the name or the student number"
+  zh: "这像是班内座号，无法确定是哪名学生：请填写姓名或学籍号"
+STUDENT_LEFT_ROSTER: {en: "the student was withdrawn or merged while the file was being imported; upload the row again", zh: "导入期间该生被撤销或合并：请重新上传该行"}
 HELD_BY_OTHER_SCHOOL:
   en: "another school holds this student's scorecard in this campaign"
   zh: "本次测试中，该生的成绩已由其他学校登记"

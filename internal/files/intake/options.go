@@ -26,6 +26,8 @@ type Options struct {
 	// rows then come school by school, and local numbers need only be unique within a school.
 	AllSchools bool
 	Schools    []School
+	// Roster completes the rows that lack a number, a sex or a grade. Without it, they are rejected.
+	Roster Roster
 	// TempDir is where rows are spooled. Empty means the system's directory.
 	TempDir string
 	// KeepDisputed leaves a row unrejected if an earlier row has its number but another name. One of the two numbers is

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fitledger/fitledger/internal/files/roster"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
@@ -29,9 +30,15 @@ type Problem struct {
 	Column string
 	Header string
 	Value  string
+	// Student is the row's student, as far as the row or the roster says.
+	Student fitness.Identity
+	// Candidates are the students whom a row without a number could mean. Others are further students whom it names.
+	Candidates, Others []*roster.Student
+	// SheetPosition is set with Candidates. See Row.SheetPosition.
+	SheetPosition int
 }
 
-// String formats the problem on one line, with its location, value and message.
+// String formats the problem on one line, with its location, value, message and student.
 func (p Problem) String() string {
 	var location []string
 	if p.Sheet != "" {
@@ -46,10 +53,14 @@ func (p Problem) String() string {
 	if p.Value != "" {
 		location = append(location, "value "+strconv.Quote(p.Value))
 	}
-	if location == nil {
-		return p.Message
+	message := p.Message
+	if student := strings.TrimSpace(p.Student.Number() + " " + p.Student.Name); student != "" {
+		message += " [" + student + "]"
 	}
-	return strings.Join(location, ", ") + ": " + p.Message
+	if location == nil {
+		return message
+	}
+	return strings.Join(location, ", ") + ": " + message
 }
 
 //go:embed messages.yaml
@@ -61,6 +72,8 @@ var messages = mustDecode[map[string]struct {
 	Detailed string
 	// Hint follows EN if the problem has a suggestion among its parameters.
 	Hint string
+	// Workbook replaces a message that points to another row, which an error workbook does not have.
+	Workbook struct{ EN, ZH string }
 }](messagesYAML)
 
 var optionByCode = map[string]string{

@@ -32,6 +32,10 @@ func (r *rowReader) read(rec record) *Row {
 	r.readIdentity()
 	r.readPlacement(rec.caption)
 	r.checkEntry(rec.entry)
+	if r.table.usesRoster {
+		r.fillGaps()
+	}
+	r.row.nameStudentInProblems()
 	r.readResults()
 	r.checkLine(rec)
 	return r.row
@@ -144,8 +148,12 @@ func (r *rowReader) readPlacement(fromCaption caption) {
 	if fromFile := cmp.Or(sex, fromCaption.sex); ok && opts.Sex != 0 && fromFile != 0 && fromFile != opts.Sex {
 		r.warnOnce(t.column(sexField), "OPTION_DIFFERS", "option", sexField, "used", row.Sex)
 	}
-	if row.Sex != 0 && row.Grade != 0 && !r.file.std.Covers(row.Sex, row.Grade) {
-		r.addProblem(t.gradeColumn(), newProblem("GRADE_NOT_COVERED", "standard", r.file.std.Ref, "grade", row.Grade, "sex", row.Sex))
+	r.checkCovered()
+}
+
+func (r *rowReader) checkCovered() {
+	if row := r.row; row.Sex != 0 && row.Grade != 0 && !r.file.std.Covers(row.Sex, row.Grade) {
+		r.addProblem(r.table.gradeColumn(), newProblem("GRADE_NOT_COVERED", "standard", r.file.std.Ref, "grade", row.Grade, "sex", row.Sex))
 	}
 }
 

@@ -18,6 +18,8 @@ type Row struct {
 	Line int
 	// Problems has the row's rejections and warnings.
 	Problems []Problem
+	// Roster is set if the row has gaps that Options.Roster could have filled.
+	Roster *RosterMatch
 
 	table *table
 	cells []sheet.Cell
@@ -50,9 +52,19 @@ func (r *Row) Reject(code, message string, params map[string]string) {
 }
 
 func (r *Row) addProblem(p *Problem) {
-	p.Sheet, p.Row = r.Sheet, r.Line
+	p.Sheet, p.Row, p.Student = r.Sheet, r.Line, r.Identity
 	r.Problems = append(r.Problems, *p)
 }
+
+// nameStudentInProblems updates the problems that were found before the row's identity was complete.
+func (r *Row) nameStudentInProblems() {
+	for i := range r.Problems {
+		r.Problems[i].Student = r.Identity
+	}
+}
+
+// SheetPosition returns the position of the tab of the row's sheet, from 1.
+func (r *Row) SheetPosition() int { return r.table.sheetPosition }
 
 // Rows streams the students' rows, including rejected rows. It may be called more than once. The same file and options
 // always give the same rows in the same order. The caller may keep each Row.
@@ -81,6 +93,7 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 						continue // A roster may repeat the students of a results sheet. That is not a duplicate.
 					}
 					problem := reader.locate(t.column(field), duplicateProblem(earlier.sheet, first.line, t.sheet))
+					problem.nameFirstStudent(listed.nameAt(first), row.Identity, field)
 					if f.opts.KeepDisputed && earlier.school == t.school && !row.Rejected() && listed.dispute(row.Identity, field) {
 						row.duplicate = problem
 					} else {

@@ -140,7 +140,8 @@ func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	}
 	t.watchRepeatedItems(s.file.awardedPoints, above)
 	t.start, t.end, t.lines.headerLength = s.file.spool.size, s.file.spool.size, header.Fields
-	if t.column(nationalNoField, localNoField) != nil {
+	t.sheetPosition = len(s.file.Sheets) + 1
+	if t.column(nationalNoField, localNoField) != nil || (t.column(nameField) != nil && t.mayUseRoster(s.file.opts)) {
 		s.table, s.tables = t, append(s.tables, t)
 		return
 	}
@@ -192,8 +193,8 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		if t.caption.stage.gradesBefore != 0 && !t.hasGradeBeyondStage {
 			t.hasGradeBeyondStage = s.isBeyondStage(c, cell)
 		}
-		if c.isField(classField) && !t.gradeInClass && !t.hasGradeValue() {
-			t.gradeInClass = s.file.gradeOfClass(cell.Text) != 0
+		if c.isField(classField) && !t.hasGradeValue() {
+			countIf(&t.gradesInClass, s.file.gradeOfClass(cell.Text) != 0)
 		}
 	}
 	s.cells, r.entry = r.cells, s.countEntry(row)

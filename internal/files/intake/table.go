@@ -9,9 +9,11 @@ import (
 
 // table is the students' rows under one header. A repeat of the same header continues the table.
 type table struct {
-	sheet     string
-	headerRow int
-	columns   []*column
+	sheet string
+	// sheetPosition is the position of the sheet's tab, from 1.
+	sheetPosition int
+	headerRow     int
+	columns       []*column
 	// keptColumns are the columns whose cells are spooled. All other cells are discarded in the first pass.
 	keptColumns []*column
 	// start and end are the offsets of the table's records in the spool.
@@ -31,8 +33,10 @@ type table struct {
 	caption caption
 	// entryYears counts the rows of each year of entry. See scanner.countEntry.
 	entryYears map[uint16]int
-	// gradeInClass is set if the table has no grade in a grade column and a class name includes a grade.
-	gradeInClass bool
+	// gradesInClass counts the class names that include a grade, until a grade column has a grade.
+	gradesInClass int
+	// usesRoster is set if some rows may need Options.Roster.
+	usesRoster bool
 	// hasGradeBeyondStage is set if any grade in the table cannot be a year within the caption's stage.
 	hasGradeBeyondStage bool
 	// severalSchools is set if this sheet and the sheets before it name more than one school.
@@ -128,7 +132,7 @@ func (t *table) isStudent(row sheet.Row) bool {
 	case t.isSummary(row, hasSex), !hasNumber && t.isPointsRow(row):
 		return false
 	}
-	return hasNumber || (hasName && (hasSex || hasGrade)) || (values > 0 && (hasSex || values*2 > filled))
+	return hasNumber || (hasName && (hasSex || hasGrade || t.namesStudent(row))) || (values > 0 && (hasSex || values*2 > filled))
 }
 
 // isSummary reports whether a row has a word such as 平均 (average), or a label such as "制表人:" (prepared by), before

@@ -26,18 +26,19 @@ func (t *table) decide(opts Options) []*Problem {
 		}
 	}
 	problems = append(problems, t.decideResultLines(opts)...)
+	t.usesRoster = opts.Roster != nil && t.hasGaps(opts)
 	switch {
-	case t.gradeColumn() != nil || opts.Grade != 0 || t.gradeInClass:
+	case t.gradeColumn() != nil || opts.Grade != 0 || t.gradesInClass > 0:
 	case t.caption.grade != 0:
 		problems = append(problems, newWarning("TAKEN_FROM_TITLE", "field", gradeField, "used", t.caption.grade))
-	default:
+	case !t.mayUseRoster(opts):
 		problems = append(problems, newProblem("NO_GRADE"))
 	}
 	switch {
 	case t.column(sexField) != nil || opts.Sex != 0:
 	case t.caption.sex != 0:
 		problems = append(problems, newWarning("TAKEN_FROM_TITLE", "field", sexField, "used", t.caption.sex))
-	default:
+	case !t.mayUseRoster(opts):
 		problems = append(problems, newProblem("NO_SEX"))
 	}
 	return problems

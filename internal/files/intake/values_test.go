@@ -200,7 +200,7 @@ func TestStudentNumbers(t *testing.T) {
 
 func TestAProblemNamesItsPlaceValueAndRemedy(t *testing.T) {
 	parsed := readBytes(t, workbookOf(t, testSheet{name: "八1班", text: "学号|性别|肺活量(ml)|800米\nA1|女|17|3'40\nA2|女|2000|3'45\nA3|女||345"}), fitness.DefaultStandard(), Options{})
-	assert.Equal(t, `sheet "八1班", row 2, column C (肺活量(ml)), value "17": expected vital_capacity from 500 to 9999 ml, or a blank if it was not tested`, parsed.rows[0].Problems[0].String())
+	assert.Equal(t, `sheet "八1班", row 2, column C (肺活量(ml)), value "17": expected vital_capacity from 500 to 9999 ml, or a blank if it was not tested [A1]`, parsed.rows[0].Problems[0].String())
 	assert.Equal(t, map[string]string{"item": "vital_capacity", "min": "500", "max": "9999", "unit": "ml"}, parsed.rows[0].Problems[0].Params)
 	assert.Equal(t, "run-time", parsed.rows[2].Problems[0].Option)
 }
