@@ -47,6 +47,7 @@ type aliasTable struct {
 type deviceWords struct {
 	Item, Value, Unit, Attempt, Status wordSet
 	Fouls, Valid, Yes, No              wordSet
+	WeakItem                           wordSet `yaml:"weak_item"`
 	WeakValue                          wordSet `yaml:"weak_value"`
 	IsFoul                             wordSet `yaml:"is_foul"`
 	IsValid                            wordSet `yaml:"is_valid"`

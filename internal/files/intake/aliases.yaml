@@ -149,11 +149,12 @@ exempt: [免测, 免考, 免试, 免修, 免, 免測, 因病免测, 因伤免测
 # Tables that have attempts, or a line for each result, as testing devices write them.
 devices:
   # The headers of such a table. A word from `results`, or an attempt such as 第一次, also heads a column of values.
-  item: [项目, 项目名称, 项目名, 测试项目, 测试项目名称, 测试项, 体测项目, 考试项目, 测试内容, 科目, 项目代码, 項目, 測試項目,
-    item, item name, item code, test item, test, test name, test type, event, event name, exercise, measure]
+  item: [项目, 项目名称, 项目名, 测试项目, 测试项目名称, 测试项, 体测项目, 考试项目, 测试内容, 科目, 項目, 測試項目,
+    item, item name, test item, test, test name, test type, event, event name, exercise, measure]
   value: [数值, 测试值, 测量值, 实测值, 原始值, 成绩值, 测试数据, value, measured value, raw value, measurement, performance, reading]
-  # These head the values only if no other column does.
-  weak_value: [结果, 测试结果, 数据, 值, 用时, 距离, 个数, distance, time, count, reps]
+  # These head the items or the values only if no other column does.
+  weak_item: [项目代码, 项目编号, item code, test code]
+  weak_value: [结果, 测试结果, 数据, 值, 用时, 距离, 个数, 次数, distance, time, count, reps]
   unit: [单位, 成绩单位, 计量单位, 單位, unit, units]
   attempt: [次数, 测试次数, 第几次, 次序, 轮次, 测试轮次, 轮数, 试次, attempt, attempt no, attempt number, trial, trial no, trial number, try, round]
   status: [状态, 成绩状态, 测试状态, 考试状态, 结果状态, 标记, 狀態, status, result status, flag]

@@ -63,7 +63,7 @@ type lineItem struct {
 // hasItemTitle says that the title above the table, or the sheet's name, names an item.
 func (t *table) findResultLines(hasItemTitle bool) {
 	words := &aliases.Devices
-	item, values := t.unreadColumn(words.Item), t.valueColumns()
+	item, values := cmp.Or(t.unreadColumn(words.Item), t.unreadColumn(words.WeakItem)), t.valueColumns()
 	hasResults := slices.ContainsFunc(t.columns, (*column).isResultColumn)
 	hasEvents := slices.ContainsFunc(t.columns, func(c *column) bool { return c.isResultColumn() && c.items[0].Better != "" })
 	isLines := values != nil && ((item != nil && !hasEvents) || (hasItemTitle && !hasResults))
@@ -109,6 +109,12 @@ func (h parsedHeader) namesValue(title string) bool {
 		return false
 	}
 	return (h.known && (h.saysResult || h.attempt != 0)) || aliases.Devices.Value[titleKey(title)]
+}
+
+// headsResultLines reports whether a header may be that of an item column or a value column.
+func (h parsedHeader) headsResultLines(title string) bool {
+	key := titleKey(title)
+	return aliases.Devices.Item[key] || aliases.Devices.WeakValue[key] || h.namesValue(title)
 }
 
 // valueColumns returns the columns that clearly have values. Failing that, it returns one that may have them.
