@@ -75,6 +75,8 @@ func TestAttemptsAndLines(t *testing.T) {
 			A4||170||10:05`,
 			"A1 8M standing_long_jump=180 run_1000m=245 ~UNKNOWN_ITEM; A2 8M standing_long_jump=175 run_1000m=245; row 4 !BAD_UNIT; row 10 !MISSING_ITEM"},
 		"an item's code beside its name": {"学号|项目代码|项目名称|Item|次数\nA1|07|跳绳|Jump rope|120", "~UNKNOWN_COLUMN; ~UNKNOWN_COLUMN; A1 8M rope_skipping=120 ~NOT_SCORED"},
+		"a scale as the unit": {"学号|项目|成绩|单位\nA1|50米跑|8500|毫秒\nA2|50米跑|85|0.1秒", "A1 8M sprint_50m=8.5; A2 8M sprint_50m=8.5"},
+		"a scale in a header": {"学号|项目|成绩(毫秒)\nA1|50米跑|8500", "A1 8M sprint_50m=8.5"},
 		"statuses": {`
 			local_no|event|result|status
 			A1|Long jump|200|foul

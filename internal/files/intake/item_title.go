@@ -122,7 +122,7 @@ func (v *vocabulary) itemInTitle(title string) string {
 	}
 	header := strings.ReplaceAll(itemCodes(h.items), ", ", "/")
 	for _, match := range titleUnit.FindAllStringSubmatch(title, -1) {
-		if unit := v.parseHeader(match[1]); unit.known && unit.units != nil && unit.items == nil {
+		if unit := v.parseHeader(match[1]); unit.known && unit.items == nil && (unit.units != nil || isScale(match[1])) {
 			header += "(" + match[1] + ")"
 		}
 	}

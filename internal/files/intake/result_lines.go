@@ -202,7 +202,8 @@ func (t *table) newLineItem(v *vocabulary, item, unit string) *lineItem {
 	case !h.known || h.items == nil:
 		return &lineItem{problem: "UNKNOWN_ITEM"}
 	}
-	if _, isMark := parseStatusMark(sheet.TextCell(unit)); !isMark {
+	_, hasNoUnit := parseStatusMark(sheet.TextCell(unit))
+	if !hasNoUnit && !isScale(unit) {
 		withUnit, suits := v.withUnit(h, item, unit)
 		if !suits {
 			return &lineItem{problem: "BAD_UNIT"}
@@ -214,10 +215,21 @@ func (t *table) newLineItem(v *vocabulary, item, unit string) *lineItem {
 		above := source.parsedHeader
 		above.field = ""
 		c := &column{parsedHeader: h.mergeWithUpper(above), index: source.index, keptIndex: source.keptIndex, title: excerpt(item)}
+		// A scale, such as tenths of a second, is read from the title.
+		if isScale(unit) {
+			c.title += "(" + excerpt(unit) + ")"
+		} else if hasNoUnit && h.units == nil && isScale(source.title) {
+			c.title += " " + source.title
+		}
 		c.classify()
 		found.columns = append(found.columns, c)
 	}
 	return found
+}
+
+func isScale(text string) bool {
+	_, hasScale := withoutScale(simplify(normalize(text)))
+	return hasScale
 }
 
 // withUnit adds the text of a unit cell to an item's header. It reports whether the unit suits the item, and agrees
