@@ -122,6 +122,8 @@ var access = accessTable{
 
 	pb.ImportService_CreateImport_FullMethodName:          scope.WriteRecords,
 	pb.ImportService_ListImportSheets_FullMethodName:      scope.ListRecords,
+	pb.ImportService_ListColumnMappings_FullMethodName:    scope.ListRecords,
+	pb.ImportService_DeleteColumnMapping_FullMethodName:   scope.WriteRecords,
 	pb.ImportService_ListImportProblems_FullMethodName:    scope.ListRecords,
 	pb.ImportService_ListImportSchools_FullMethodName:     scope.ListRecords,
 	pb.ImportService_ListImportChanges_FullMethodName:     scope.ListRecords,

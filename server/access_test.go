@@ -36,6 +36,7 @@ var validRequests = map[protoreflect.Name]string{
 	"CreateScorecard":     `{"campaign_id": $next_campaign, "student_id": $student_id, "placement": {"grade": 9, "sex": "SEX_MALE"}}`,
 	"CorrectScorecard":    `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "class_name": "2"}`,
 	"CreateImport":        `{"campaign_id": $campaign_id, "school_code": $school_code, "dry_run": true}`,
+	"DeleteColumnMapping": `{"school_id": $school_id, "header_key": "$header_key"}`,
 	"GetTrendReport":      `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
 	"RequestTransfers":    `{"campaign_id": $campaign_id, "school_id": $school_id, "students": [{"national_no": "$newcomer", "name": "$newcomer"}]}`,
 	"ConfirmTransfers":    `{"transfer_ids": [$transfer_out]}`,

@@ -46,7 +46,11 @@ func (s *importService) ListImportSheets(ctx context.Context, req *pb.ListImport
 	sheets, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), importer.SheetList), func(from int64, limit int) ([]*pb.ImportSheet, error) {
 		return s.importer.Sheets(ctx, callerOf(ctx), req.GetJobId(), from, limit)
 	})
-	return &pb.ListImportSheetsResponse{Sheets: sheets, NextPageToken: next}, err
+	if err != nil {
+		return nil, err
+	}
+	meanings, err := s.importer.Meanings(ctx, callerOf(ctx), req.GetJobId())
+	return &pb.ListImportSheetsResponse{Sheets: sheets, NextPageToken: next, Meanings: lists.Map(meanings, columnMeaningProto)}, err
 }
 
 func (s *importService) ListImportSchools(ctx context.Context, req *pb.ListImportSchoolsRequest) (*pb.ListImportSchoolsResponse, error) {

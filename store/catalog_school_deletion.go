@@ -56,6 +56,9 @@ func (c *Catalog) DeleteSchool(ctx context.Context, id fitness.SchoolID) (delete
 		if err := tx.run(ctx, "DELETE FROM campaign_regions WHERE school_id = ?", id); err != nil {
 			return err
 		}
+		if err := tx.run(ctx, "DELETE FROM column_mappings WHERE school_id = ?", id); err != nil {
+			return err
+		}
 		deleted = true
 		return auditSchool(ctx, tx, fitness.ActionDelete, &before, &fitness.School{ID: id, State: fitness.StateDeleted})
 	})

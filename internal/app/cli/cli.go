@@ -42,6 +42,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.serveCommand(),
 		r.importCommand(),
 		r.scoreCommand(),
+		r.mappingCommand(),
 		r.exportCommand(),
 		r.templateCommand(),
 		r.backfillCommand(),

@@ -30,6 +30,7 @@ func (r *runner) importCommand() *cobra.Command {
 	flags.BoolVar(&opts.Overwrite, "overwrite", false, "also replace the results, placements, names, numbers and transfers that were set by hand")
 	flags.BoolVar(&opts.KeepBest, "keep-best", false, "for retakes: a worse value or an absence leaves the better stored result in place")
 	flags.StringSliceVar(&opts.Picks, "pick", nil, "give a row with a shared name to one of its candidates, as SHEET:ROW:STUDENT_ID; may be repeated")
+	flags.BoolVar(&opts.IgnoreSavedMappings, "ignore-saved-mappings", false, "do not use what earlier imports with --map saved for the school")
 	uploadIDFlag(cmd, &opts.RequestId)
 	errorsPath := flags.String("errors", "", "write rejected rows, with their reasons, to this .xlsx file")
 	detach := flags.Bool("detach", false, "print the job's id once the file is uploaded, and do not wait")
@@ -42,6 +43,7 @@ func (r *runner) importCommand() *cobra.Command {
 		}
 		opts.FileName = strings.ToValidUTF8(filepath.Base(args[0]), "?")
 		opts.Encoding, opts.Columns, opts.Sheet = readOptions.Encoding, readOptions.Columns, readOptions.Sheet
+		opts.Mapping = readOptions.Mapping
 		opts.Grade, opts.Sex = int32(readOptions.Grade), pb.Sex(readOptions.Sex)
 		opts.RunTime = pb.RunTimeForm(pb.RunTimeForm_value["RUN_TIME_FORM_"+strings.ToUpper(string(readOptions.RaceTimeFormat))])
 		job, err := r.uploadImport(ctx, conn, opts, args[0])

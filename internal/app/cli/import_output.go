@@ -42,6 +42,7 @@ func (r *runner) explainImport(ctx context.Context, conn *grpc.ClientConn, job *
 	if err != nil {
 		return err
 	}
+	r.explainMapping(details)
 	notShown := details.GetErrorCount() + details.GetWarningCount() + details.GetKeptCount()
 	warnings := map[string]int{}
 	err = forEachPage(func(token string) (string, error) {
@@ -84,7 +85,7 @@ func sheetFromProto(message *pb.ImportSheet) intake.Sheet {
 		sheet.SkippedRows = append(sheet.SkippedRows, int(row))
 	}
 	for _, t := range message.GetTables() {
-		table := intake.Table{HeaderRow: int(t.GetHeaderRow()), Rows: int(t.GetRowCount())}
+		table := intake.Table{HeaderRow: int(t.GetHeaderRow()), Rows: int(t.GetRowCount()), HeaderKey: t.GetHeaderKey()}
 		for _, c := range t.GetColumns() {
 			table.Columns = append(table.Columns, intake.Column{
 				Name: c.GetName(), Header: c.GetHeader(), Field: c.GetField(), Items: c.GetItems(), Form: c.GetForm(), Ignored: c.GetIgnored(),
@@ -111,6 +112,9 @@ func (r *runner) explainSheet(sheet intake.Sheet, allColumns bool) {
 		r.printNotice("%signored %d titles, notes or summary rows: %v", prefix, sheet.Skipped, sheet.SkippedRows)
 	}
 	for _, table := range sheet.Tables {
+		if allColumns && (len(sheet.Tables) > 1 || sheet.Name != "") {
+			r.printNotice("%sthe table at row %d has the header key %s", prefix, max(table.HeaderRow, 1), table.HeaderKey)
+		}
 		var ignored []string
 		for _, c := range table.Columns {
 			name := strings.TrimSuffix(fmt.Sprintf("%s (%s)", c.Name, c.Header), " ()")

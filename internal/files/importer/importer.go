@@ -26,6 +26,7 @@ const Kind = "import"
 
 // Catalog is what an import needs from the catalog.
 type Catalog interface {
+	mappingCatalog
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	AddSchool(ctx context.Context, school fitness.School) (fitness.School, error)
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
@@ -53,7 +54,7 @@ type Importer struct {
 // New returns an Importer, and registers its kind of job.
 func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Queue, encoding string) *Importer {
 	im := &Importer{catalog: catalog, ledger: l, students: s, queue: queue, encoding: encoding, batchRows: BatchRows}
-	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true, Redact: redactChanges})
+	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true, Redact: redact})
 	return im
 }
 
@@ -74,6 +75,9 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 	}
 	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(requested.GetCampaignId()))
 	if err != nil {
+		return jobs.Job{}, err
+	}
+	if err := im.checkMapping(ctx, campaign.ID, requested.GetMapping()); err != nil {
 		return jobs.Job{}, err
 	}
 	// The defaults are stored with the job, so that every server that resumes it reads the file in the same way.
@@ -141,6 +145,7 @@ func intakeOptions(opts *pb.ImportOptions) intake.Options {
 	return intake.Options{
 		Options:        sheet.Options{Encoding: opts.GetEncoding()},
 		Columns:        opts.GetColumns(),
+		Mapping:        opts.GetMapping(),
 		Grade:          fitness.Grade(opts.GetGrade()),
 		Sex:            fitness.Sex(opts.GetSex()),
 		RaceTimeFormat: raceTimeFormats[opts.GetRunTime()],

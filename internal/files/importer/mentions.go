@@ -3,11 +3,11 @@ package importer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 )
@@ -31,14 +31,53 @@ func textMentions(school fitness.SchoolID, texts ...string) jobs.Mentions {
 	return mentions
 }
 
-func sheetMentions(school fitness.SchoolID, sheet intake.Sheet) jobs.Mentions {
-	texts := []string{sheet.Name}
-	for _, table := range sheet.Tables {
-		for _, column := range table.Columns {
-			texts = append(texts, column.Header)
+// putSheet sets the body and the mentions of an entry of SheetList.
+func putSheet(entry *jobs.Entry, school fitness.SchoolID, sheet *pb.ImportSheet) (err error) {
+	texts := []string{sheet.GetName()}
+	for _, table := range sheet.GetTables() {
+		for _, column := range table.GetColumns() {
+			texts = append(texts, column.GetHeader())
+		}
+		for _, row := range table.GetFirstRows() {
+			texts = append(texts, identifyingTexts(row)...)
 		}
 	}
-	return textMentions(school, texts...)
+	slices.Sort(texts)
+	entry.Mentions = textMentions(school, slices.Compact(texts)...)
+	entry.Body, err = proto.Marshal(sheet)
+	return err
+}
+
+// identifyingTexts returns what may be a name or a number in one of a table's first rows. That is any cell, since the
+// columns may be misread, and any two cells side by side, since a name may be split.
+func identifyingTexts(row *pb.ImportRow) (texts []string) {
+	cells := row.GetCells()
+	for i, cell := range cells {
+		texts = append(texts, cell, fitness.NormalizeNumber(strings.TrimPrefix(cell, "'")))
+		if i > 0 && !strings.ContainsAny(cells[i-1]+cell, "0123456789") {
+			texts = append(texts, cells[i-1]+cell, cells[i-1]+" "+cell, cell+" "+cells[i-1])
+		}
+	}
+	return texts
+}
+
+// redact removes an erased student from a list entry that has other students too, and reports whether it did.
+func redact(job jobs.Job, entry *jobs.Entry, isErased func(jobs.Mentions) bool) bool {
+	return redactChanges(job, entry, isErased) || redactFirstRows(job, entry, isErased)
+}
+
+// redactFirstRows removes an erased student's rows from an entry of SheetList.
+func redactFirstRows(job jobs.Job, entry *jobs.Entry, isErased func(jobs.Mentions) bool) bool {
+	var sheet pb.ImportSheet
+	if entry.Name != SheetList || proto.Unmarshal(entry.Body, &sheet) != nil {
+		return false
+	}
+	for _, table := range sheet.GetTables() {
+		table.FirstRows = slices.DeleteFunc(table.GetFirstRows(), func(row *pb.ImportRow) bool {
+			return isErased(textMentions(job.School, identifyingTexts(row)...))
+		})
+	}
+	return putSheet(entry, job.School, &sheet) == nil
 }
 
 func changesMentions(school fitness.SchoolID, lines []*pb.ImportChange) jobs.Mentions {

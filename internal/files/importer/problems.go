@@ -23,12 +23,13 @@ const MaxProblems = 10_000
 
 // recordSheets lists the sheets, and the problems that concern no single row.
 func (j *importJob) recordSheets() error {
+	j.details.SavedMapping = j.file.SavedMapping
 	for i, sheet := range j.file.Sheets {
-		body, err := proto.Marshal(sheetProto(sheet))
-		if err != nil {
+		entry := jobs.Entry{Name: SheetList, Number: int64(i)}
+		if err := putSheet(&entry, j.school.ID, sheetProto(sheet)); err != nil {
 			return err
 		}
-		j.entries = append(j.entries, jobs.Entry{Name: SheetList, Number: int64(i), Body: body, Mentions: sheetMentions(j.school.ID, sheet)})
+		j.entries = append(j.entries, entry)
 		if sheet.State == intake.SheetRejected {
 			j.details.SheetsRejected++
 		}
@@ -181,10 +182,14 @@ func problemProto(p intake.Problem) *pb.ImportProblem {
 
 func sheetProto(s intake.Sheet) *pb.ImportSheet {
 	column := func(c intake.Column) *pb.ImportColumn {
-		return &pb.ImportColumn{Name: c.Name, Header: c.Header, Field: c.Field, Items: c.Items, Form: c.Form, Ignored: c.Ignored}
+		return &pb.ImportColumn{Name: c.Name, Header: c.Header, Field: c.Field, Items: c.Items, Form: c.Form, Ignored: c.Ignored, MappedBy: c.MappedBy}
 	}
+	row := func(r intake.ShownRow) *pb.ImportRow { return &pb.ImportRow{Row: int32(r.Number), Cells: r.Cells} }
 	table := func(t intake.Table) *pb.ImportTable {
-		return &pb.ImportTable{HeaderRow: int32(t.HeaderRow), RowCount: int32(t.Rows), Columns: lists.Map(t.Columns, column)}
+		return &pb.ImportTable{
+			HeaderRow: int32(t.HeaderRow), RowCount: int32(t.Rows), Columns: lists.Map(t.Columns, column),
+			HeaderKey: t.HeaderKey, FirstRows: lists.Map(t.FirstRows, row),
+		}
 	}
 	return &pb.ImportSheet{
 		Name: s.Name, State: s.State, RowCount: int32(s.Rows), SkippedRowCount: int32(s.Skipped),

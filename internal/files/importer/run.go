@@ -133,6 +133,9 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.addFileWarnings(ctx); err != nil {
 		return err
 	}
+	if err := j.saveMappings(ctx); err != nil {
+		return err
+	}
 	j.checkpoint.Written = true
 	return j.save(ctx, jobs.Update{Stage: "publishing", Total: int64(j.checkpoint.Rows)})
 }
@@ -170,6 +173,9 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 		return err
 	}
 	if err := j.offerRosters(ctx, &opts); err != nil {
+		return err
+	}
+	if opts.SavedMapping, err = j.savedMapping(ctx); err != nil {
 		return err
 	}
 	input, err := j.run.OpenInput(ctx)

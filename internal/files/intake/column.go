@@ -19,6 +19,10 @@ type column struct {
 	ignoreReason string
 	// keptIndex is the column's index in table.keptColumns, and in the cells of a spooled record.
 	keptIndex int
+	// mapped is the entry of the mapping that applies to the column, or nil.
+	mapped *mappingEntry
+	// mappedTimeFormat is set if the mapping gives a run its form.
+	mappedTimeFormat RaceTimeFormat
 
 	raceTimeFormat RaceTimeFormat
 	scale          scale
@@ -59,6 +63,7 @@ func (c *column) classify() {
 	inPoints = inPoints || (slices.Equal(c.units, []string{"分"}) && c.items != nil && isTimed(c.items[0]) && !IsRun(c.items[0]))
 	name := headerKey(bracketed.ReplaceAllString(normalize(c.title), ""))
 	switch {
+	case c.isMapped() || c.ignoreReason != "": // The mapping has decided.
 	case c.title == "":
 		c.ignoreReason = ignoredUntitled
 	case c.known && (c.saysScore || inPoints):

@@ -49,9 +49,8 @@ func TestAFixedErrorWorkbookIsReadLikeTheOriginal(t *testing.T) {
 	spooled, err := io.ReadAll(io.NewSectionReader(parsed.spool.file, 0, parsed.spool.size))
 	require.NoError(t, err)
 	assert.Contains(t, string(spooled), "A3")
-	for _, ignored := range []string{secret, "一中"} {
-		assert.NotContains(t, string(spooled)+fmt.Sprint(parsed.Sheets, parsed.Problems), ignored)
-	}
+	assert.NotContains(t, string(spooled)+fmt.Sprint(parsed.Sheets, parsed.Problems), secret)
+	assert.NotContains(t, string(spooled)+fmt.Sprint(parsed.Problems), "一中", "only a table's first rows show the school column")
 
 	require.NoError(t, book.SetCellValue("Sheet1", "H2", 1700))
 	fixed, err := book.WriteToBuffer()

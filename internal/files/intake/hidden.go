@@ -17,7 +17,7 @@ func (t *table) decideHiddenColumns() []*Problem {
 			continue
 		}
 		code := "HIDDEN_COLUMN"
-		if t.hasVisibleReplacement(c) {
+		if !c.isMapped() && t.hasVisibleReplacement(c) {
 			code, c.ignoreReason = "HIDDEN_COLUMN_REPLACED", ignoredUnneeded
 		}
 		problems = append(problems, c.locate(newWarning(code), ""))

@@ -26,10 +26,15 @@ type File struct {
 	// Total is an upper bound on the number of rows that Rows yields. It is 0 only if the file is refused, and Problems
 	// then has the reason.
 	Total int
+	// SavedMapping has the entries of Options.SavedMapping that were applied.
+	SavedMapping []string
+	// NewMappings has the whole mapping of each header whose table was read with an entry of Options.Mapping.
+	NewMappings []fitness.ColumnMapping
 
 	std         *fitness.Standard
 	opts        Options
 	vocabulary  *vocabulary
+	mapping     *mapping
 	spool       *spool
 	tables      []*table
 	sideRosters []sideRoster
@@ -69,11 +74,15 @@ func open(ctx context.Context, std *fitness.Standard, opts Options, openBook fun
 	if len(opts.Columns) == 0 {
 		opts.Columns = nil
 	}
+	mapping, err := newMapping(std, opts)
+	if err != nil {
+		return nil, err
+	}
 	spool, err := newSpool(opts.TempDir)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{std: std, opts: opts, vocabulary: newVocabulary(std), spool: spool, classGrades: map[string]fitness.Grade{}}
+	f := &File{std: std, opts: opts, vocabulary: newVocabulary(std), mapping: mapping, spool: spool, classGrades: map[string]fitness.Grade{}}
 	f.awardedPoints = sync.OnceValue(func() map[fitness.Hundredths]bool { return awardedPoints(std) })
 	book, err := openBook()
 	if err == nil {
@@ -90,6 +99,7 @@ func open(ctx context.Context, std *fitness.Standard, opts Options, openBook fun
 	} else if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
+	f.finishSummary()
 	return f, nil
 }
 

@@ -174,7 +174,7 @@ func TestSheets(t *testing.T) {
 		states = append(states, s.State)
 	}
 	assert.Equal(t, []string{SheetRoster, SheetNoStudents, SheetRead, SheetRejected, SheetNoStudents, SheetRejected, SheetHidden}, states)
-	assert.Equal(t, []Table{{HeaderRow: 1, Rows: 1, Columns: []Column{
+	assert.Equal(t, []Table{{HeaderRow: 1, Rows: 1, HeaderKey: "610e357d2817ff28", FirstRows: []ShownRow{{2, []string{"A1", "女", "150"}}}, Columns: []Column{
 		{Name: "A", Header: "学号", Field: "local_no"}, {Name: "B", Header: "性别", Field: "sex"}, {Name: "C", Header: "身高", Items: []string{"height"}, Form: "cm"},
 	}}}, parsed.Sheets[2].Tables)
 

@@ -192,6 +192,9 @@ SPRINT_DISTANCE_UNCLEAR:
 SEAT_NUMBERS: {en: "these look like numbers within a class, but a number stands for one student in the whole school: add a column 学籍号, or put the class before each number"}
 MARK_IN_REMARKS: {en: "this column is not read, but says absent or exempt for {count} of the students: write 缺考 or 免测 under the items instead"}
 UNKNOWN_COLUMN: {en: "this column was not read, as its header is not a known one"}
+SAVED_MEANING_UNKNOWN: {en: "this column was not read, as the school's saved mapping has {meaning}, which this campaign's standard lacks: give it another meaning with --map"}
+MEANING_INCOMPLETE: {en: "this column was not read as {meaning}: a table with a line for each result needs an item column and a value column, and no column for a single event"}
+MAPPING_NOT_USED: {en: "the mapping {entry} was not used, as no table has those headers"}
 UNTITLED_COLUMN: {en: "this column has values but no header, and was not read"}
 ONLY_SCORES: {en: "this column holds scores, and no column holds the measured {item}"}
 SCORE_BLOCK:

@@ -57,6 +57,9 @@ func pairNameColumns(columns []*column) {
 	for _, c := range slices.Backward(columns) {
 		switch part := parseNamePart(c.title); {
 		case c.ignoreReason != ignoredUnknown && !c.isField(nameField):
+		case c.isMapped() && c.isField(nameField):
+			whole = c
+		case c.isMapped():
 		case part == familyName:
 			name.family = c
 		case part == givenName:
@@ -65,7 +68,7 @@ func pairNameColumns(columns []*column) {
 			whole = c
 		}
 	}
-	if name.family != nil && name.given == nil && whole != nil && aliases.NameParts.GivenOrWhole[lookupKey(whole.title)] {
+	if name.family != nil && name.given == nil && whole != nil && !whole.isMapped() && aliases.NameParts.GivenOrWhole[lookupKey(whole.title)] {
 		name.given, name.givenMayBeWhole, whole = whole, true, nil
 	}
 	if name.family == nil || name.given == nil {

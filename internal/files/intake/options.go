@@ -12,6 +12,11 @@ type Options struct {
 	sheet.Options
 	// Columns lists the column headers in order, and replaces the headers of every sheet. "-" skips a column.
 	Columns []string
+	// Mapping gives columns their meanings, whatever their headers say. Each entry is [TABLE:]COLUMN=MEANING[:FORM],
+	// where TABLE is a Table.HeaderKey. See Meanings.
+	Mapping []string
+	// SavedMapping has the school's entries from earlier files. Mapping takes precedence, and so does Columns.
+	SavedMapping []string
 	// Grade and Sex are used if the column is missing or the cell is blank.
 	Grade fitness.Grade
 	Sex   fitness.Sex

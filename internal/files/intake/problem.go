@@ -81,6 +81,7 @@ var optionByCode = map[string]string{
 	"NO_HEADER": "columns", "ROWS_WITHOUT_HEADER": "columns", "NO_NUMBER_COLUMN": "columns",
 	"UNKNOWN_COLUMN": "columns", "UNTITLED_COLUMN": "columns", "UNIT_UNCLEAR": "columns",
 	"SCALE_UNCLEAR": "columns", "SPRINT_DISTANCE_UNCLEAR": "columns", "SEVERAL_ENTRY_YEARS": "grade", "SHEETS_EMPTY": "sheet",
+	"SAVED_MEANING_UNKNOWN": "mapping", "MAPPING_NOT_USED": "mapping", "MEANING_INCOMPLETE": "mapping",
 	"NO_GRADE": "grade", "MISSING_GRADE": "grade", "AMBIGUOUS_GRADE": "grade",
 	"NO_SEX": "sex", "MISSING_SEX": "sex", "AMBIGUOUS_RUN_TIME": "run-time",
 	"DOTTED_RUN_TIME": "run-time", "READ_AS_MINUTES_SECONDS": "run-time",

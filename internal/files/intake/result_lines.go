@@ -63,23 +63,31 @@ type lineItem struct {
 // hasItemTitle says that the title above the table, or the sheet's name, names an item.
 func (t *table) findResultLines(hasItemTitle bool) {
 	words := &aliases.Devices
-	item, values := cmp.Or(t.unreadColumn(words.Item), t.unreadColumn(words.WeakItem)), t.valueColumns()
+	item, values := cmp.Or(t.lineColumn(itemField, words.Item), t.unreadColumn(words.WeakItem)), t.valueColumns()
 	hasResults := slices.ContainsFunc(t.columns, (*column).isResultColumn)
 	hasEvents := slices.ContainsFunc(t.columns, func(c *column) bool { return c.isResultColumn() && c.items[0].Better != "" })
 	isLines := values != nil && ((item != nil && !hasEvents) || (hasItemTitle && !hasResults))
 	if isLines {
-		t.resultLines = &resultLines{item: item, unit: t.unreadColumn(words.Unit), values: values, byText: map[[2]string]*lineItem{}}
+		t.resultLines = &resultLines{item: item, unit: t.lineColumn(unitField, words.Unit), values: values, byText: map[[2]string]*lineItem{}}
 		t.readAs(valueField, values...)
 		t.readAs(itemField, item)
 		t.readAs(unitField, t.resultLines.unit)
 	}
-	attempts := t.unreadColumn(words.Attempt)
+	attempts := t.lineColumn(attemptField, words.Attempt)
 	if !isLines && (attempts == nil || !hasResults) {
 		return
 	}
 	t.linesAreAttempts = true
 	t.readAs(attemptField, attempts)
 	t.findStatusColumns()
+}
+
+// lineColumn returns the column that is mapped to a field, or else the first unread column with one of the titles.
+func (t *table) lineColumn(f field, titles wordSet) *column {
+	if mapped := t.columnsMappedTo(f); mapped != nil {
+		return mapped[0]
+	}
+	return t.unreadColumn(titles)
 }
 
 // unreadColumn returns the first column that has no meaning yet and has one of the given titles, or nil.
@@ -93,7 +101,7 @@ func (t *table) unreadColumn(titles wordSet) *column {
 }
 
 func (c *column) isUnread() bool {
-	return c.ignoreReason == ignoredUnknown || c.ignoreReason == ignoredUnneeded
+	return !c.isMapped() && (c.ignoreReason == ignoredUnknown || c.ignoreReason == ignoredUnneeded)
 }
 
 // plainTitle returns the lookup key of the column's title, without any remarks in brackets.
@@ -119,8 +127,11 @@ func (h parsedHeader) headsResultLines(title string) bool {
 
 // valueColumns returns the columns that clearly have values. Failing that, it returns one that may have them.
 func (t *table) valueColumns() (values []*column) {
+	if values = t.columnsMappedTo(valueField); values != nil {
+		return values
+	}
 	for _, c := range t.columns {
-		if c.ignoreReason == ignoredUnknown && c.namesValue(c.title) {
+		if c.ignoreReason == ignoredUnknown && !c.isMapped() && c.namesValue(c.title) {
 			values = append(values, c)
 		}
 	}

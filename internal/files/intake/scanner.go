@@ -19,7 +19,8 @@ type scanner struct {
 	summary Sheet
 	tables  []*table
 	// table is the current table. It is nil before the first header, and after a header with no student number column.
-	table *table
+	table    *table
+	unmapped unmappedRows
 	// header collects the rows of the header that is being read. It is nil between headers.
 	header []sheet.Row
 	// lastSkipped is the most recent row that was neither a student nor a header.
@@ -74,7 +75,7 @@ func (s *scanner) addRow(row sheet.Row) error {
 			s.header = append(s.header, s.lastSkipped)
 		}
 		s.header = append(s.header, row)
-	case s.table != nil && s.table.isStudent(row):
+	case s.table != nil && s.table.isStudent(row), s.noteUnmapped(row):
 		if s.table.isStruckRow(row) {
 			s.struckRows.add(row.Number)
 			return nil
@@ -130,10 +131,19 @@ func (s *scanner) endHeader() {
 	}
 }
 
+// newTable returns the table under a header, with the mapping applied.
+func (s *scanner) newTable(headerRow int, columns []*column) *table {
+	key := headerKeyOf(headerRow, columns)
+	t := newTable(s.summary.Name, headerRow, s.file.applyMapping(key, columns), s.file.opts.AllSchools, s.titles.namesItem(s.file.vocabulary, s.summary.Name))
+	t.headerKey = key
+	return t
+}
+
 func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	headerRow := header.Number
-	s.file.columnCount += len(columns)
-	t := newTable(s.summary.Name, headerRow, columns, s.file.opts.AllSchools, s.titles.namesItem(s.file.vocabulary, s.summary.Name))
+	t := s.newTable(headerRow, columns)
+	s.file.columnCount += len(t.columns)
+	s.unmapped.beginKnown(t)
 	var above sheet.Row
 	if s.lastSkipped.Number == headerRow-1 || s.lastSkipped.Number == headerRow {
 		above = s.lastSkipped
@@ -151,7 +161,7 @@ func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	if (t.column(nameField) != nil || headerRow == 0) && s.problems == nil {
 		p := newProblem("NO_NUMBER_COLUMN")
 		p.Row = headerRow
-		p.Warning = headerRow != 0 && !slices.ContainsFunc(columns, (*column).isResultColumn)
+		p.Warning = headerRow != 0 && !slices.ContainsFunc(t.columns, (*column).isResultColumn)
 		s.problems = append(s.problems, p)
 		s.summary.Tables = append(s.summary.Tables, t.describe())
 	}
@@ -198,6 +208,7 @@ func (s *scanner) addStudent(row sheet.Row) error {
 		}
 	}
 	s.cells, r.entry = r.cells, s.countEntry(row)
+	t.first.add(row, r.otherSchool)
 	s.observeResultLine(r.cells, row.Number)
 	err := s.file.spool.write(r)
 	t.rows, t.end = t.rows+1, s.file.spool.size
@@ -272,6 +283,7 @@ func (s *scanner) finish() []*table {
 	if s.header != nil {
 		s.endHeader()
 	}
+	s.summary.unmapped = s.unmapped.toReport()
 	var readable []*table
 	for _, t := range s.tables {
 		if t.rows == 0 {

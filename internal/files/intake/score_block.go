@@ -146,7 +146,7 @@ func (t *table) ignoreScoreBlock() []*Problem {
 	}
 	var names []string
 	for _, c := range t.keptColumns {
-		if slices.Contains(block, c) {
+		if slices.Contains(block, c) && !c.isMapped() {
 			c.ignoreReason = ignoredScore
 			isLabelled := c.scoreEvidence.underScoreTitle || c.saysResult || slices.Contains(c.units, "分")
 			if !isLabelled && c.stats.filled > 0 {

@@ -72,7 +72,7 @@ func (t *table) decideStruckColumns() []*Problem {
 	var problems []*Problem
 	for _, c := range t.keptColumns {
 		switch {
-		case c.hasStruckTitle && c.isResultColumn():
+		case c.hasStruckTitle && c.isResultColumn() && !c.isMapped():
 			c.ignoreReason, problems = ignoredUnneeded, append(problems, c.locate(newWarning("STRUCK_COLUMN"), ""))
 		case c.ignoreReason == "":
 			for _, p := range c.struckCells.warnings("STRUCK_CELLS") {

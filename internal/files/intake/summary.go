@@ -25,14 +25,23 @@ type Sheet struct {
 	SkippedRows []int
 	// Tables has one entry for each table. A repeat of the current header does not start a new table.
 	Tables []Table
+
+	// unmapped is for File.finishSummary.
+	unmapped *unmappedTable
 }
 
 // Table says how the rows under one header were read.
 type Table struct {
-	// HeaderRow is 0 if the columns come from Options.Columns.
+	// HeaderRow is 0 if the rows have no header, or the columns come from Options.Columns.
 	HeaderRow int
 	Rows      int
 	Columns   []Column
+	// HeaderKey identifies the headers in an entry of Options.Mapping.
+	HeaderKey string
+	FirstRows []ShownRow
+
+	// source is for File.finishSummary.
+	source *table
 }
 
 // Column says how one column was read. Exactly one of Field, Items and Ignored is set.
@@ -50,21 +59,28 @@ type Column struct {
 	Form string
 	// Ignored is the reason that the column is not read: score, not_needed, unknown or untitled.
 	Ignored string
+	// MappedBy is "option" or "saved" if the meaning is from a mapping, and not from the header.
+	MappedBy string
 }
 
 func (t *table) describe() Table {
-	d := Table{HeaderRow: t.headerRow, Rows: t.rows}
+	d := Table{HeaderRow: t.headerRow, Rows: t.rows, HeaderKey: t.headerKey, source: t}
 	for _, c := range t.columns {
-		if c.title != "" || c.stats.filled > 0 {
+		if c.isDescribed() {
 			d.Columns = append(d.Columns, c.describe())
 		}
 	}
 	return d
 }
 
+func (c *column) isDescribed() bool { return c.title != "" || c.stats.filled > 0 || c.isMapped() }
+
 // describe summarises how the column was read.
 func (c *column) describe() Column {
 	d := Column{Name: sheet.ColumnName(c.index), Header: c.title, Ignored: c.ignoreReason}
+	if c.isMapped() {
+		d.MappedBy = c.mapped.source
+	}
 	switch {
 	case c.ignoreReason != "":
 	case c.isField(gradeCodeField):

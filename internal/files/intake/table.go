@@ -13,6 +13,8 @@ type table struct {
 	// sheetPosition is the position of the sheet's tab, from 1.
 	sheetPosition int
 	headerRow     int
+	headerKey     string
+	first         firstRows
 	columns       []*column
 	// keptColumns are the columns whose cells are spooled. All other cells are discarded in the first pass.
 	keptColumns []*column

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -14,6 +15,7 @@ func (t *table) decide(opts Options) []*Problem {
 	problems := append(t.decideStruckColumns(), t.ignoreScoreBlock()...)
 	t.pairColumns()
 	t.ignoreScoreSheet()
+	t.keepMappedColumns()
 	problems = append(problems, t.decideHiddenColumns()...)
 	problems = append(problems, t.warnOfHiddenZeros()...)
 	problems = append(problems, t.chooseGradeColumns(opts)...)
@@ -92,6 +94,8 @@ func (t *table) decideColumn(c *column, opts Options) *Problem {
 	case c.stats.filled == 0:
 	case c.stats.statusMarks > 0:
 		return c.locate(newWarning("MARK_IN_REMARKS", "count", c.stats.statusMarks), "")
+	case c.ignoreReason == ignoredUnknown && c.isMapped():
+		return c.locate(c.unusedMeaning(), "")
 	case c.ignoreReason == ignoredUnknown:
 		return c.locate(newWarning("UNKNOWN_COLUMN"), "")
 	case c.ignoreReason == ignoredUntitled:
@@ -105,6 +109,7 @@ func (t *table) decideColumn(c *column, opts Options) *Problem {
 		if c.hasSeatNumbers && c.stats.shortNumbers == c.stats.filled && t.column(nationalNoField) == nil {
 			return c.locate(newWarning("SEAT_NUMBERS"), "")
 		}
+	case c.isField(gradeNumberField) && c.isMapped():
 	case c.isField(gradeField, gradeNumberField) && c.stats.gradeCodes > 0 && c.stats.gradeNumbers == 0:
 		// The column has grade codes. Read it all as codes only if at least a fifth of its cells must be codes, so that
 		// one typing error does not turn grades 11 and 12 into grades 1 and 2.
@@ -122,7 +127,7 @@ func (t *table) decideColumn(c *column, opts Options) *Problem {
 		c.ignoreReason = ignoredUnknown
 		return c.locate(newWarning("SPRINT_DISTANCE_UNCLEAR"), "")
 	case c.isRunColumn():
-		return t.decideRun(c, opts.RaceTimeFormat)
+		return t.decideRun(c, cmp.Or(c.mappedTimeFormat, opts.RaceTimeFormat))
 	case c.isResultColumn() && c.items[0].Unit == "cm" && c.headerUnitSize(c.items[0]) == 0 &&
 		c.stats.nearZero >= 5 && c.stats.nearZero*10 >= c.stats.numbers*8:
 		// Most values are below 0.5, so the column may be in metres, although they are also valid as centimetres.

@@ -96,6 +96,15 @@ export const problems = {
     '{field} has no column, so {used} was taken from the sheet’s name or title.',
     '没有{field}列，已根据工作表名称或标题取为 {used}。',
   ],
+  'problem.SAVED_MEANING_UNKNOWN': [
+    'This column was left out. Its saved meaning, {meaning}, is not in this campaign’s standard.',
+    '该列未读取：已保存的含义 {meaning} 不在本次测试的标准中。',
+  ],
+  'problem.MEANING_INCOMPLETE': [
+    'This column was left out. A line for each result needs an item column and a value column, and no column for a single event.',
+    '该列未读取：每行一项成绩的表格须同时有项目列和成绩列，且不能有单个项目的列。',
+  ],
+  'problem.MAPPING_NOT_USED': ['The choice {entry} was not used, as no table has those headers.', '没有表头相符的表格，未使用设置 {entry}。'],
   'problem.UNKNOWN_COLUMN': ['This column was left out, as its header is not a known one.', '无法识别表头，该列未读取。'],
   'problem.UNTITLED_COLUMN': ['This column has values but no header, and was left out.', '该列有内容但没有表头，未读取。'],
   'problem.ONLY_SCORES': [
