@@ -1,8 +1,10 @@
 // Package sheet reads spreadsheet files as rows of raw cells, and writes rows to CSV and xlsx files.
 //
-// It reads xlsx, binary xls and delimited text, and detects the format from the content, never from the file name. Rows
-// are streamed. A file that is truncated, malformed or over a limit produces a *RefusalError, so a caller never
-// mistakes part of a file for the whole.
+// It reads xlsx, binary xls, delimited text, HTML tables and XML spreadsheets. It detects the format from the content,
+// never from the file name. Rows are streamed.
+//
+// A file that is truncated, malformed or over a limit produces a *RefusalError, so a caller never mistakes
+// part of a file for the whole.
 package sheet
 
 import (

@@ -92,8 +92,6 @@ func TestOtherFormatsAreRefusedWithAdvice(t *testing.T) {
 	for wantMessage, file := range map[string][]byte{
 		"PDF":                 []byte("%PDF-1.7\n"),
 		"picture":             []byte("\x89PNG\r\n\x1a\n"),
-		"web page":            []byte("\ufeff\r\n<HTML xmlns:x=\"urn:schemas-microsoft-com:office:excel\"><table>"),
-		"XML":                 []byte(`<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?><Workbook/>`),
 		"neither a workbook":  []byte("a\x00,\x00b\x00"),
 		"OpenDocument":        zipOf(t, map[string]string{"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
 		"zip archive":         zipOf(t, map[string]string{"class1.xlsx": "PK"}),

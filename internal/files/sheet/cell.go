@@ -106,7 +106,7 @@ type Row struct {
 	Fields int
 	// Hidden is set if the row is hidden, filtered out or has no height.
 	Hidden bool
-	// HiddenColumns is the same for every row of a sheet.
+	// HiddenColumns is the same for every row of a sheet, except in a web page.
 	HiddenColumns HiddenColumns
 }
 

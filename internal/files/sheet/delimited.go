@@ -27,10 +27,7 @@ type delimited struct {
 // sampleBytes is how much of a file is examined to detect markup and to guess the separator.
 const sampleBytes = 64 << 10
 
-var (
-	separatorLine = regexp.MustCompile(`^(?i)"?sep=([,;\t|])"?(\r\n|\r|\n)`)
-	markupStart   = regexp.MustCompile(`^(?i)\s*(<(\?xml|!doctype|!--|html|head|meta|style|body|div|table|workbook)|mime-version:)`)
-)
+var separatorLine = regexp.MustCompile(`^(?i)"?sep=([,;\t|])"?(\r\n|\r|\n)`)
 
 // CheckEncoding returns an error if name is not a valid Options.Encoding.
 func CheckEncoding(name string) error {
@@ -60,7 +57,7 @@ func openDelimited(file *io.SectionReader, opts Options) (source, error) {
 		return nil, err
 	}
 	if markupStart.Match(sample) {
-		return nil, unsupported("a web page or XML document, whatever its name says")
+		return openMarkup(d, sample, opts.Encoding)
 	}
 	if err := d.validateText(opts.Encoding); err != nil {
 		return nil, err
