@@ -158,3 +158,10 @@ func TestLikelyColumnsReadTheFile(t *testing.T) {
 		assert.Empty(t, parsed.rows[0].Problems)
 	}
 }
+
+func TestWebPageIsReadAsASheet(t *testing.T) {
+	page := `<html><h2>八年级1班</h2><table><tr><th rowspan=2>学号<th rowspan=2>性别<th colspan=2>1000米<th rowspan=2>身高<br>(m)
+		<tr><th>成绩<th>得分<tr><td>007<td rowspan=2>男<td>3&#39;45<td>90<td>1.6<tr><td>008<td colspan=3>免测</table>`
+	assert.Equal(t, []string{"~TAKEN_FROM_TITLE", "007 8M 八年级1班 run_1000m=225 height=160", "008 8M 八年级1班 run_1000m=exempt height=exempt"},
+		readBytes(t, []byte(page), fitness.DefaultStandard(), Options{}).summaryLines())
+}

@@ -44,6 +44,10 @@ var (
 
 // withoutScale returns a normalized header without its scale, and whether it had one.
 func withoutScale(title string) (string, bool) {
+	// Every name and number in a roster is tried as a header, and this spares them the regular expression.
+	if !strings.ContainsAny(title, "./( _分毫克") && !strings.HasSuffix(title, "ml") {
+		return title, false
+	}
 	m := scaleNotation.FindStringSubmatchIndex(title)
 	if m == nil {
 		return title, false

@@ -3,6 +3,8 @@ package intake
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
@@ -76,7 +78,9 @@ func newVocabulary(std *fitness.Standard) *vocabulary {
 		return append([]string{item.Code, item.Name, item.NameZH}, item.Aliases...)
 	})
 	delete(v.words, "")
-	v.ignoresVision = !slices.ContainsFunc(std.Items, func(item fitness.Item) bool { return isAboutVision(item.Name) || isAboutVision(item.NameZH) })
+	v.ignoresVision = !slices.ContainsFunc(std.Items, func(item fitness.Item) bool {
+		return isAboutVision(item.Name) || isAboutVision(simplify(normalize(item.NameZH)))
+	})
 	return v
 }
 
@@ -115,10 +119,22 @@ func (v *vocabulary) split(text string) ([]wordMeaning, bool) {
 	return words, true
 }
 
-// isAboutVision reports whether a header, without its remarks in brackets, has only words about eyesight.
+// visionInitials has the first character of each word about eyesight.
+var visionInitials = func() map[rune]bool {
+	initials := map[rune]bool{}
+	for word := range aliases.Vision {
+		initials[[]rune(word)[0]] = true
+	}
+	return initials
+}()
+
+// isAboutVision reports whether a simplified header, without its remarks in brackets, has only words about eyesight.
 func isAboutVision(title string) bool {
 	const maxWordTokens = 12
-	parts := tokenize(simplify(bracketed.ReplaceAllString(normalize(title), "")))
+	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(title, "* ")); !visionInitials[unicode.ToLower(first)] {
+		return false
+	}
+	parts := tokenize(bracketed.ReplaceAllString(title, ""))
 	for len(parts) > 0 {
 		n := min(maxWordTokens, len(parts))
 		for n > 0 && !aliases.Vision[strings.Join(parts[:n], "")] {
