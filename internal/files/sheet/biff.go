@@ -15,6 +15,7 @@ const (
 	recordFilePass    = 0x002F
 	recordFont        = 0x0031
 	recordContinue    = 0x003C
+	recordWriteAccess = 0x005C
 	recordUncalced    = 0x005E
 	recordColInfo     = 0x007D
 	recordBoundSheet  = 0x0085

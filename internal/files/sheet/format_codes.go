@@ -84,7 +84,7 @@ func maskLiterals(code string) (masked string, literals []string) {
 			return mask(strings.Trim(piece, `"`))
 		case piece == "?":
 			return "#"
-		case len(piece) == 1 && strings.Contains("0#.,%@;ymdhs", lower):
+		case len(piece) == 1 && strings.ContainsAny(lower, "0#.,%@;ymdhs"):
 			return lower
 		case utf8.RuneCountInString(piece) == 1:
 			return mask(piece)
@@ -99,7 +99,7 @@ func maskLiterals(code string) (masked string, literals []string) {
 			return "General"
 		case lower[0] == 'e':
 			return "E+"
-		case strings.Contains("?#0", piece[:1]):
+		case strings.ContainsAny(piece[:1], "?#0"):
 			return "?/?"
 		}
 		return ""
@@ -111,7 +111,7 @@ func maskLiterals(code string) (masked string, literals []string) {
 func parseSection(tokens []nfp.Token, literals []string) (_ *section, ok bool) {
 	s := &section{cell: Cell{Kind: Number}}
 	var parts []formatPart
-	var timeLetters string
+	var timeLetters []byte
 	var seenDigit, isFreeForm bool
 	for _, token := range tokens {
 		switch first, _ := utf8.DecodeRuneInString(token.TValue); {
@@ -131,7 +131,7 @@ func parseSection(tokens []nfp.Token, literals []string) (_ *section, ok bool) {
 			s.hasChineseNumerals = strings.EqualFold(token.TValue, "[DBNum1]")
 		case token.TType == nfp.TokenTypeDateTimes, token.TType == nfp.TokenTypeElapsedDateTimes:
 			if !seenDigit { // After a digit, letters are a unit, as in 0.00m.
-				timeLetters += token.TValue
+				timeLetters = append(timeLetters, token.TValue...)
 			}
 			s.isElapsed = s.isElapsed || token.TType == nfp.TokenTypeElapsedDateTimes
 			parts = append(parts, formatPart{literal: token.TValue})
@@ -150,8 +150,8 @@ func parseSection(tokens []nfp.Token, literals []string) (_ *section, ok bool) {
 			}
 		}
 	}
-	if timeLetters != "" {
-		s.cell = Cell{Kind: Time, Format: timeFormat(timeLetters, s.isElapsed)}
+	if timeLetters != nil {
+		s.cell = Cell{Kind: Time, Format: timeFormat(string(timeLetters), s.isElapsed)}
 	} else {
 		s.setParts(parts, isFreeForm)
 	}

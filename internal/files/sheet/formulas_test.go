@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// lastCells reads a sheet whose rows start with a label, and returns the cell after each label.
-func lastCells(rows []Row) (cells []Cell) {
+// resultCells returns the cell after the label that starts each row.
+func resultCells(rows []Row) (cells []Cell) {
 	for _, row := range rows {
 		cells = append(cells, row.Cell(1))
 	}
@@ -49,7 +49,7 @@ func TestXLSXFormulaResults(t *testing.T) {
 		parts[`xl\book.xml`] = `<workbook><sheets><sheet name="a" r:id="1"/></sheets><calcPr ` + c.calcPr + `/></workbook>`
 		rows, err := firstSheet(zipOf(t, parts), Options{})
 		require.NoError(t, err, name)
-		require.Equal(t, c.want, lastCells(rows), name)
+		require.Equal(t, c.want, resultCells(rows), name)
 	}
 }
 
@@ -67,12 +67,13 @@ func TestParseFormula(t *testing.T) {
 
 // These are formulas as the tokens of an xls workbook.
 const (
-	maxTokens     = "\x1e\x0c\x00\x1e\x0e\x00\x42\x02\x07\x00"                                      // MAX(12,14)
-	wordTokens    = "\x44\x00\x00\x02\xc0\x19\x02\x07\x00\x17\x01\x00x\x1e\x01\x00\x42\x03\x01\x00" // IF(C1,"x",1)
-	compareTokens = "\x44\x00\x00\x02\xc0\x17\x00\x00\x0b\x1e\x00\x00\x1e\x01\x00\x42\x03\x01\x00"  // IF(C1="",0,1)
-	sharedTokens  = "\x01\x00\x00\x01\x00"                                                          // the shared formula at B1
-	textLink      = "\x5a\x00\x00\x00\x00\x00\xc0"                                                  // a!A1
-	emptyLink     = "\x44\x00\x00\x02\xc0"                                                          // C1
+	maxTokens     = "\x1e\x0c\x00\x1e\x0e\x00\x42\x02\x07\x00"                                             // MAX(12,14)
+	wordTokens    = "\x44\x00\x00\x02\xc0\x19\x02\x07\x00\x17\x01\x00x\x1e\x01\x00\x42\x03\x01\x00"        // IF(C1,"x",1)
+	compareTokens = "\x44\x00\x00\x02\xc0\x17\x00\x00\x0b\x1e\x00\x00\x1e\x01\x00\x42\x03\x01\x00"         // IF(C1="",0,1)
+	lookupTokens  = "\x44\x00\x00\x00\xc0\x25\x00\x00\x09\x00\x02\x00\x03\x00\x1e\x02\x00\x42\x03\x66\x00" // VLOOKUP(A1,$C$1:$D$10,2)
+	sharedTokens  = "\x01\x00\x00\x01\x00"                                                                 // the shared formula at B1
+	textLink      = "\x5a\x00\x00\x00\x00\x00\xc0"                                                         // a!A1
+	emptyLink     = "\x44\x00\x00\x02\xc0"                                                                 // C1
 
 	savedEmptyText = "\x03\x00\x00\x00\x00\x00\xff\xff"
 )
@@ -111,8 +112,15 @@ func TestXLSFormulaResults(t *testing.T) {
 	} {
 		rows, err := readBIFF(biffStream(formulaGlobals, c.records...))
 		require.NoError(t, err, name)
-		require.Equal(t, c.want, lastCells(rows), name)
+		require.Equal(t, c.want, resultCells(rows), name)
 	}
+}
+
+func TestZeroFromLibreOfficeNeedsANumericFormula(t *testing.T) {
+	globals := slices.Concat(record(recordWriteAccess, 4, "\x00Calc  "), formulaGlobals)
+	rows, err := readBIFF(biffStream(globals, formulaRow(0, 0.0, 0, lookupTokens), formulaRow(1, 0.0, 0, maxTokens), formulaRow(2, 0.0, 0, emptyLink)))
+	require.NoError(t, err)
+	require.Equal(t, []Cell{{Kind: Error, Doubt: ZeroForText, Text: "0"}, NumberCell(0), NumberCell(0)}, resultCells(rows))
 }
 
 func FuzzFormulas(f *testing.F) {

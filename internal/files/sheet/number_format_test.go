@@ -110,7 +110,7 @@ func TestNumbersAreReadAsShown(t *testing.T) {
 
 func TestTextIsReadAsShown(t *testing.T) {
 	for code, want := range map[string]Cell{
-		`@`: TextCell("07"), `0"斤"`: TextCell("07"), `0;0;0;_ @_ `: TextCell("07"), `h:mm;@`: TextCell("07"),
+		`@`: TextCell("07"), `0"斤"`: TextCell("07"), `0;0;0;_ @_)`: TextCell("07"), `h:mm;@`: TextCell("07"),
 		`"U2024"@`: TextCell("U202407"), `0;0;0;@"班"`: TextCell("07班"), `;;;`: MismatchCell("", "07"),
 	} {
 		require.Equal(t, want, parseNumberFormat(code).textCell("07"), code)

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"io"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type xls struct {
 	shared          sharedStrings
 	styles          styles
 
+	isFromLibreOffice bool
 	tabOffsets        []int // the stream offsets of all sheets, in the order of their tabs
 	linkedTabs        []int // for each sheet reference of a formula, the index in tabOffsets
 	textCellsByOffset map[int][]uint32
@@ -114,6 +116,8 @@ func (x *xls) readGlobal(r *biffReader) error {
 			x.worksheets = append(x.worksheets, Info{Name: truncateSheetName(r.prefixedString(1)), Hidden: visibility&hiddenBits != 0})
 			x.sheetOffsets = append(x.sheetOffsets, offset)
 		}
+	case recordWriteAccess: // LibreOffice writes its own name in place of the user's.
+		x.isFromLibreOffice = bytes.HasPrefix(r.body, []byte("\x04\x00\x00Calc"))
 	case recordExternSheet:
 		x.readLinkedTabs(r)
 	case recordSST:

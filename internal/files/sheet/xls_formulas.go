@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A Formula record's result is a float64, unless its top two bytes are notANumber. Then its first byte is its type.
@@ -139,9 +140,7 @@ func (s *xlsSheet) formulaResult(r *biffReader, column, styleIndex int) Cell {
 	switch {
 	case result == 0 && s.formulas.doubtsZero(flags&calculateOnLoad != 0):
 		return uncalculatedCell
-	// LibreOffice saves 0 for a text result if the cell has a number format. It never uses the format with id 0.
-	case result == 0 && style.formatID != 0 && !s.formulas.keepsText[[2]int{column, styleIndex}] &&
-		(s.formulas.parse(tokens).holdsText || s.linksToText(tokens)):
+	case result == 0 && s.mayBeText(tokens, column, styleIndex):
 		return Cell{Kind: Error, Doubt: ZeroForText, Struck: style.struck, Text: "0"}
 	case result>>48 != notANumber:
 		return s.numberCell(style, math.Float64frombits(result))
@@ -165,6 +164,21 @@ func (s *xlsSheet) formulaResult(r *biffReader, column, styleIndex int) Cell {
 		}
 	}
 	return uncalculatedCell
+}
+
+// mayBeText reports whether a formula's saved 0 may stand for text. LibreOffice saves 0 for a text result if the cell
+// has a number format. It never uses the format with id 0.
+func (s *xlsSheet) mayBeText(tokens []byte, column, styleIndex int) bool {
+	style := s.book.styles.at(styleIndex)
+	if style.formatID == 0 {
+		return false
+	}
+	f := s.formulas.parse(tokens)
+	isLink, toText := s.followLink(tokens)
+	if s.book.isFromLibreOffice && !strings.EqualFold(s.book.styles.custom[style.formatID], "General") {
+		return toText || !isLink && !f.onlyNumber
+	}
+	return (toText || f.holdsText) && !s.formulas.keepsText[[2]int{column, styleIndex}]
 }
 
 func (s *xlsSheet) emptyTextCell(tokens []byte) Cell {

@@ -2,24 +2,24 @@ package sheet
 
 import "slices"
 
-// linksToText reports whether a formula is a plain link to a cell that holds text.
-func (s *xlsSheet) linksToText(tokens []byte) bool {
+// followLink reports whether a formula is a plain link to a cell, and whether that cell holds text.
+func (s *xlsSheet) followLink(tokens []byte) (isLink, toText bool) {
 	const columnBits = 0xFF
 	r := biffReader{body: tokens}
 	length, token := r.int(2), baseToken(r.int(1))
 	if token != ptgRef && token != ptgRef3d || length != 1+operandBytes[token] {
-		return false
+		return false, false
 	}
 	start := s.start
 	if token == ptgRef3d {
 		link := r.int(2)
 		if link >= len(s.book.linkedTabs) || s.book.linkedTabs[link] >= len(s.book.tabOffsets) {
-			return false
+			return false, false
 		}
 		start = s.book.tabOffsets[s.book.linkedTabs[link]]
 	}
 	_, found := slices.BinarySearch(s.book.textCells(start), uint32(r.uint(2)<<16|r.uint(2)&columnBits))
-	return found
+	return true, found
 }
 
 // textCells returns the sorted positions of the text cells in the sheet at a stream offset, each as row<<16 | column.
