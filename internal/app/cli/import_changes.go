@@ -112,6 +112,9 @@ func (r *runner) printChanges(ctx context.Context, conn *grpc.ClientConn, job in
 
 func changeLine(c *pb.ImportChange) string {
 	student := strings.TrimSpace(cmp.Or(c.GetNationalNo(), c.GetLocalNo()) + " " + c.GetName())
+	if code := c.GetSchoolCode(); code != "" {
+		student += " of " + code
+	}
 	return intake.Problem{Sheet: c.GetSheet(), Row: int(c.GetRow()), Message: student + ": " + describeChange(c)}.String()
 }
 

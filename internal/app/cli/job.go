@@ -67,16 +67,21 @@ func jobState(job *pb.Job) string {
 func (r *runner) jobAction(name, short string, run func(context.Context, *grpc.ClientConn, *pb.Job) error) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " ID", Short: short, Args: cobra.ExactArgs(1)}
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) error {
-		id, err := strconv.ParseInt(args[0], 10, 64)
-		if err != nil {
-			return fmt.Errorf("%q is not a job's id; see `fitledger job list`", args[0])
-		}
-		job, err := pb.NewJobServiceClient(conn).GetJob(ctx, &pb.GetJobRequest{JobId: id})
+		job, err := getJob(ctx, conn, args[0])
 		if err != nil {
 			return err
 		}
 		return run(ctx, conn, job)
 	})
+}
+
+// getJob returns the job whose id is a command's argument.
+func getJob(ctx context.Context, conn *grpc.ClientConn, arg string) (*pb.Job, error) {
+	id, err := strconv.ParseInt(arg, 10, 64)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a job's id; see `fitledger job list`", arg)
+	}
+	return pb.NewJobServiceClient(conn).GetJob(ctx, &pb.GetJobRequest{JobId: id})
 }
 
 func (r *runner) printJob(_ context.Context, _ *grpc.ClientConn, job *pb.Job) error {
@@ -88,7 +93,11 @@ func (r *runner) watchJob(ctx context.Context, conn *grpc.ClientConn, job *pb.Jo
 		return r.followImport(ctx, conn, job, "")
 	}
 	if job.GetRevert() != nil {
-		return r.followRevert(ctx, conn, job)
+		wrote, err := r.followRevert(ctx, conn, job)
+		if wrote {
+			refreshReport(ctx, conn, job.GetCampaignId())
+		}
+		return err
 	}
 	job, err := r.followJob(ctx, conn, job)
 	if err != nil {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,40 +16,69 @@ import (
 )
 
 func (r *runner) jobRevert() *cobra.Command {
-	var dryRun bool
-	cmd := r.jobAction("revert", "Undo an import; what someone has changed since stays, and is listed", func(ctx context.Context, conn *grpc.ClientConn, imported *pb.Job) error {
-		job, err := pb.NewRevertServiceClient(conn).RevertImport(ctx, &pb.RevertImportRequest{JobId: imported.GetId(), DryRun: dryRun})
-		if err != nil {
-			return err
+	cmd := &cobra.Command{Use: "revert ID...", Short: "Undo imports; what someone has changed since stays, and is listed", Args: cobra.MinimumNArgs(1)}
+	dryRun := cmd.Flags().Bool("dry-run", false, "show what would be restored and what would stay, without changing anything")
+	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, args []string) (err error) {
+		// Every id is checked first, so that a mistyped one reverts nothing.
+		imports := make([]*pb.Job, len(args))
+		for i, arg := range args {
+			if imports[i], err = getJob(ctx, conn, arg); err != nil {
+				return err
+			}
 		}
-		if job.GetId() == imported.GetImport().GetRevertedByJobId() && job.GetState() == pb.JobState_JOB_STATE_SUCCEEDED {
-			return r.printAlreadyReverted(imported.GetId(), job.GetId())
+		// The newest goes first, so that no revert has to keep something for a later import in the list.
+		slices.SortFunc(imports, func(a, b *pb.Job) int { return cmp.Compare(b.GetId(), a.GetId()) })
+		if *dryRun && len(imports) > 1 {
+			r.printNotice("each import is checked as if the others stayed")
 		}
-		return r.followRevert(ctx, conn, job)
+		changed := map[int32]bool{}
+		for _, imported := range imports {
+			var wrote bool
+			if wrote, err = r.revertImport(ctx, conn, imported, *dryRun); err != nil {
+				break
+			}
+			if wrote {
+				changed[imported.GetCampaignId()] = true
+			}
+		}
+		for campaign := range changed {
+			refreshReport(ctx, conn, campaign)
+		}
+		return err
 	})
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would be restored and what would stay, without changing anything")
-	return cmd
+}
+
+// revertImport reverts one import, prints the outcome, and reports whether the revert wrote anything.
+func (r *runner) revertImport(ctx context.Context, conn *grpc.ClientConn, imported *pb.Job, dryRun bool) (wrote bool, _ error) {
+	job, err := pb.NewRevertServiceClient(conn).RevertImport(ctx, &pb.RevertImportRequest{JobId: imported.GetId(), DryRun: dryRun})
+	if err != nil {
+		return false, err
+	}
+	if job.GetId() == imported.GetImport().GetRevertedByJobId() && job.GetState() == pb.JobState_JOB_STATE_SUCCEEDED {
+		return false, r.printAlreadyReverted(imported.GetId(), job.GetId())
+	}
+	return r.followRevert(ctx, conn, job)
 }
 
 func (r *runner) printAlreadyReverted(importID, revertID int64) error {
 	return r.printResult(fmt.Sprintf("import %d was already reverted by job %d; nothing changed", importID, revertID))
 }
 
-// followRevert waits for a revert to end, and prints its outcome.
-func (r *runner) followRevert(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) error {
+// followRevert waits for a revert to end, prints its outcome, and reports whether it wrote anything.
+func (r *runner) followRevert(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) (wrote bool, _ error) {
 	job, jobErr := r.followJob(ctx, conn, job)
 	if !jobEnded(job) {
-		return jobErr
+		return false, jobErr
 	}
 	details := job.GetRevert()
 	if jobErr != nil {
 		if !details.GetDryRun() {
 			r.printNotice("the revert may be partly done; `fitledger job revert %d` finishes it", details.GetImportJobId())
 		}
-		return jobErr
+		return false, jobErr
 	}
 	if id := details.GetAlreadyRevertedByJobId(); id != 0 {
-		return r.printAlreadyReverted(details.GetImportJobId(), id)
+		return false, r.printAlreadyReverted(details.GetImportJobId(), id)
 	}
 	if err := r.printRevertLines(ctx, conn, job); err != nil {
 		r.printNotice("cannot list the lines: %s", r.describeError(err))
@@ -56,13 +87,7 @@ func (r *runner) followRevert(ctx context.Context, conn *grpc.ClientConn, job *p
 		r.printNotice("import %d was made by an earlier release, which recorded only results, placements and rosters; "+
 			"its renames, changes of number, transfers, new students and new school, if it had any, cannot be restored", details.GetImportJobId())
 	}
-	if !details.GetDryRun() {
-		// As after an import, a failed refresh only means that the report catches up later.
-		ctx, cancel := context.WithTimeout(ctx, reportRefreshTimeout)
-		defer cancel()
-		_, _ = pb.NewReportServiceClient(conn).RefreshReport(ctx, &pb.RefreshReportRequest{CampaignId: job.GetCampaignId()})
-	}
-	return r.printResult(revertSummary(details))
+	return !details.GetDryRun(), r.printResult(revertSummary(details))
 }
 
 func revertSummary(d *pb.RevertDetails) string {

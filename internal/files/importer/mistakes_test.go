@@ -45,9 +45,14 @@ type imported struct {
 	problems []*pb.ImportProblem
 }
 
-func (f *mistakeFixture) run(path, school string, flags ...string) (result imported) {
+func (f *mistakeFixture) run(path, school string, flags ...string) imported {
 	f.t.Helper()
-	id, err := strconv.ParseInt(f.MustRun(f.t, append([]string{"import", path, "--campaign", fmt.Sprint(f.campaign), "--school", school, "--detach"}, flags...)...), 10, 64)
+	return f.runWith(path, append([]string{"--school", school}, flags...)...)
+}
+
+func (f *mistakeFixture) runWith(path string, flags ...string) (result imported) {
+	f.t.Helper()
+	id, err := strconv.ParseInt(f.MustRun(f.t, append([]string{"import", path, "--campaign", fmt.Sprint(f.campaign), "--detach"}, flags...)...), 10, 64)
 	require.NoError(f.t, err)
 	result.id, result.ImportDetails = id, watchUntil(f.t, f.Server, id, succeeded).GetImport()
 	imports := pb.NewImportServiceClient(f.Admin)

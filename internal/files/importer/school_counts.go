@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"strings"
+
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -47,14 +49,24 @@ func encodeCounts(details *pb.ImportDetails) ([]byte, error) {
 	return proto.Marshal(countsSince(&pb.ImportDetails{}, details))
 }
 
-// countsSince returns how much each count has grown. It finds the counts by their type, so that a new one is included.
+// countsSince returns how much each count has grown.
 func countsSince(before, after *pb.ImportDetails) *pb.ImportDetails {
 	growth := &pb.ImportDetails{}
-	after.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		if field.Kind() == protoreflect.Int32Kind && !field.IsList() {
-			growth.ProtoReflect().Set(field, protoreflect.ValueOfInt32(int32(value.Int()-before.ProtoReflect().Get(field).Int())))
+	addCounts(growth, after, 1)
+	addCounts(growth, before, -1)
+	return growth
+}
+
+// AddCounts adds an import's counts to a total.
+func AddCounts(total, details *pb.ImportDetails) { addCounts(total, details, 1) }
+
+// addCounts finds the counts by their type, so that a new one is included.
+func addCounts(total, details *pb.ImportDetails, sign int64) {
+	sum := total.ProtoReflect()
+	details.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		if field.Kind() == protoreflect.Int32Kind && !field.IsList() && !strings.HasSuffix(string(field.Name()), "_id") {
+			sum.Set(field, protoreflect.ValueOfInt32(int32(sum.Get(field).Int()+sign*value.Int())))
 		}
 		return true
 	})
-	return growth
 }

@@ -54,6 +54,14 @@ func TestStoredClassListBytes(t *testing.T) {
 	assertStoredAs(t, `[{"grade":7,"name":"1班"}]`, []class{{7, "1班"}})
 }
 
+func TestStoredBytesOfAnImportForAllSchools(t *testing.T) {
+	assert.Equal(t, []string{"schools", "named_schools"}, []string{SchoolList, namedSchoolList})
+	assertStoredAs(t, `[{"id":1,"code":"S1","name":"One","region":"north","out_of_scope":true}]`, []namedSchool{{1, "S1", "One", "north", true}})
+	assertStoredAs(t, `{"described":false,"rows":0,"problems":0,"refusals":0,"written":false,"school":3,"counts_before":"GAc="}`,
+		checkpoint{School: 3, CountsBefore: []byte{0x18, 7}})
+	assertStoredAs(t, `{"name":"Ann","school":3}`, heldStudent{Name: "Ann", School: 3})
+}
+
 func TestStoredCheckpointBytes(t *testing.T) {
 	assertStoredAs(t, `{"described":true,"rows":2000,"problems":7,"refusals":1,"written":false}`,
 		checkpoint{SheetsSaved: true, Rows: 2000, Problems: 7, Refusals: 1})
