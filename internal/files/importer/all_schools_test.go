@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
@@ -105,6 +106,34 @@ func TestAllSchoolsResumesAfterEveryBatch(t *testing.T) {
 	assert.Equal(t, []string{"S06 6 0 6", "S07 6 0 6"}, f.schoolCounts(done.id))
 }
 
+func TestAllSchoolsUsesEachSchoolsOwnRoster(t *testing.T) {
+	t.Parallel()
+	f := newMistakeFixture(t, testenv.SQLite)
+	f.School(t, "S08", "north")
+	f.uploadForAll("school,national_no," + localHeader +
+		"S06,G1,101,Ann,F,8,1班,\nS07,G2,101,Ann,F,7,2班,\nS06,G3,102,Bo,M,8,1班,\nS07,G4,102,Cy,M,7,2班,\n")
+	f.Importer.UseSmallBatches(1, func(job jobs.Job, rowsBefore int) error {
+		if job.Fence == 1 && rowsBefore == 3 {
+			return jobs.RetryLater("interrupted")
+		}
+		return nil
+	})
+	file := "school,local_no,name,height\nS07,,Ann,152\nS06,,Ann,151\nS07,102,,154\nS06,102,,153\nS06,,Cy,160\nS08,,Ann,160\n"
+	dry, done := f.uploadForAll(file, "--dry-run"), f.uploadForAll(file)
+	require.Equal(t, dry.report(), done.report())
+	assert.Equal(t, map[string]string{"G1": "151", "G2": "152", "G3": "153", "G4": "154"}, f.heights())
+	assert.Equal(t, []string{"S06 2 1 0", "S07 2 0 0", "S08 0 1 0"}, f.schoolCounts(done.id))
+}
+
+func TestAllSchoolsJoinsADevicesLinesWithinEachSchool(t *testing.T) {
+	t.Parallel()
+	f := newMistakeFixture(t, testenv.SQLite)
+	done := f.uploadForAll("school,local_no,sex,grade,item,value\nS07,101,M,8,height,171\nS06,101,M,8,height,161\nS07,101,M,8,weight,60\nS06,101,M,8,weight,50\n")
+	assert.Empty(t, done.problemCodes())
+	assert.Equal(t, []string{"S06 1 0 1", "S07 1 0 1"}, f.schoolCounts(done.id))
+	assert.EqualValues(t, 4, done.GetResultsCreated())
+}
+
 func TestAllSchoolsWarnsOfEachSchoolByItself(t *testing.T) {
 	t.Parallel()
 	f := newMistakeFixture(t, testenv.SQLite)
@@ -150,7 +179,8 @@ func TestAllSchoolsRefusesASchoolOrAFileWithoutOne(t *testing.T) {
 
 func TestErasureReachesAnImportForAllSchools(t *testing.T) {
 	t.Parallel()
-	f := newMistakeFixture(t, testenv.SQLite)
+	s := apptest.New(t) // an erasure waits for ClickHouse
+	f := &mistakeFixture{s, t, s.School(t, "S06", "north"), s.School(t, "S07", "north"), s.Campaign(t, "2100-10-01")}
 	// These rows have no name, so only their school tells the two students apart.
 	file := districtHeader + "S06,101,,M,8,1班,165\nS07,101,,M,8,1班,165\n"
 	dry := f.uploadForAll(file, "--dry-run")
