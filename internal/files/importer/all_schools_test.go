@@ -134,6 +134,20 @@ func TestAllSchoolsJoinsADevicesLinesWithinEachSchool(t *testing.T) {
 	assert.EqualValues(t, 4, done.GetResultsCreated())
 }
 
+func TestAllSchoolsAndASchoolsImportAreRevertedInEitherOrder(t *testing.T) {
+	t.Parallel()
+	f := newMistakeFixture(t, testenv.SQLite)
+	district := func() imported { return f.uploadForAll(districtFile(2, 165, "S06", "S07")) }
+	own := func() imported { return f.upload(districtFile(2, 170, "S06")) }
+	for _, imports := range [][]func() imported{{district, own}, {own, district}} {
+		// The first revert has to keep the students whom the second import lists.
+		for _, job := range []imported{imports[0](), imports[1]()} {
+			f.MustRun(t, "job", "revert", fmt.Sprint(job.id))
+		}
+		assert.NotContains(t, f.MustRun(t, "student", "list"), "Student")
+	}
+}
+
 func TestAllSchoolsWarnsOfEachSchoolByItself(t *testing.T) {
 	t.Parallel()
 	f := newMistakeFixture(t, testenv.SQLite)

@@ -88,3 +88,17 @@ func TestTheErrorWorkbookKeepsTheSchoolColumns(t *testing.T) {
 	}
 	assert.Equal(t, map[string]fitness.SchoolID{"G1": 3, "G2": 3, "G3": 0, "G4": 1, "G5": 2, "G6": 1}, schools)
 }
+
+func FuzzAllSchools(f *testing.F) {
+	f.Add([]byte("school,local_no,height\nS2,1,160\n001,1,161\nS9,1,162\nS2,1,163\n"))
+	f.Add([]byte("学校代码,学校名称,学籍号,身高\nS3,实验中学,G1,160\n,实验中学,G2,160\n学籍号,学校,体重\nG3,S6,50\nG4,S5,50\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var previous fitness.SchoolID // allSchools gives out ids in order of code
+		for _, row := range readBytes(t, data, fitness.DefaultStandard(), allSchools()).rows {
+			require.True(t, row.School != 0 || row.Rejected(), "row %d has no school", row.Line)
+			require.GreaterOrEqual(t, row.School, previous, "row %d is out of order", row.Line)
+			require.NotEqualValues(t, 6, row.School, "row %d is out of scope", row.Line)
+			previous = row.School
+		}
+	})
+}
