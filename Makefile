@@ -38,8 +38,9 @@ dist: $(WEB_APP) ## Write a release archive into dist/, for GOOS and GOARCH
 	tar -C dist -czf dist/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf dist/$(DIST_NAME)
 
-# The browser comes first, so that a machine that cannot get one fails before the long Go tests.
-test: chromium test-go test-web ## Run every test on every engine
+# The browser and LibreOffice come first, so that a machine that cannot get them fails before the long Go tests.
+test: export FITLEDGER_TEST_REQUIRE_LIBREOFFICE = 1
+test: chromium libreoffice test-go test-web ## Run every test on every engine
 
 test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
@@ -63,6 +64,10 @@ test-web: chromium build ## Run the browser tests alone
 .PHONY: chromium
 chromium: $(WEB_PACKAGES) ## Install a browser for the tests, unless there is one
 	scripts/chromium install
+
+.PHONY: libreoffice
+libreoffice: ## Install LibreOffice Calc for the tests, unless it is there
+	scripts/libreoffice install
 
 soak: ## Run the crash tests with at least 200 faults, from a new seed
 	FITLEDGER_TEST_SEED=$${FITLEDGER_TEST_SEED:-random} \

@@ -4,12 +4,19 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
 
 	"google.golang.org/genproto/googleapis/api/httpbody"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/export"
+	"github.com/fitledger/fitledger/internal/files/intake"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -20,21 +27,61 @@ type exportService struct {
 	ledger  *ledger.Ledger
 }
 
-func (s *exportService) selection(ctx context.Context, req rosterRequest) (*export.Selection, error) {
+// languageHeader is the only header but Authorization that the gateway passes on.
+const languageHeader = "accept-language"
+
+type exportRequest interface {
+	rosterRequest
+	GetGradeName() string
+	GetLanguage() string
+}
+
+func (s *exportService) selection(ctx context.Context, req exportRequest) (*export.Selection, error) {
 	filter, err := campaignFilterOf(req)
+	if name := req.GetGradeName(); err == nil && name != "" {
+		if filter.Grade != 0 {
+			return nil, apperr.InvalidField("grade_name", "cannot be given with grade")
+		}
+		filter.Grade, err = intake.ParseGrade(name)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return export.Select(ctx, s.catalog, s.ledger, callerOf(ctx), filter)
 }
 
+func languageOf(ctx context.Context, req exportRequest) (intake.Language, error) {
+	return intake.ChooseLanguage(req.GetLanguage(), strings.Join(metadata.ValueFromIncomingContext(ctx, languageHeader), ","))
+}
+
+// withGradeName lets the grade parameter of an export be words, such as 初一, by passing those on as grade_name.
+func withGradeName(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		query, err := url.ParseQuery(r.URL.RawQuery)
+		if _, notNumber := strconv.Atoi(query.Get("grade")); err == nil && notNumber != nil && query.Get("grade") != "" {
+			query["grade_name"] = append(query["grade_name"], query["grade"]...)
+			query.Del("grade")
+			r = r.Clone(r.Context())
+			r.URL.RawQuery = query.Encode()
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 func (s *exportService) ExportResults(req *pb.ExportResultsRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	ctx := stream.Context()
+	language, err := languageOf(ctx, req)
+	if err != nil {
+		return err
+	}
 	format, extension, contentType := export.NewResults, "csv", csvContentType
 	switch req.GetFormat() {
 	case pb.ExportFormat_EXPORT_FORMAT_UNSPECIFIED, pb.ExportFormat_EXPORT_FORMAT_CSV:
 	case pb.ExportFormat_EXPORT_FORMAT_XLSX:
-		format, extension, contentType = export.NewWorkbook, "xlsx", xlsxContentType
+		format = func(w io.Writer, std *fitness.Standard) (export.Writer, error) {
+			return export.NewWorkbook(w, std, language)
+		}
+		extension, contentType = "xlsx", xlsxContentType
 	default:
 		return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
 	}
@@ -48,10 +95,14 @@ func (s *exportService) ExportResults(req *pb.ExportResultsRequest, stream grpc.
 
 func (s *exportService) ExportTemplate(req *pb.ExportTemplateRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	ctx := stream.Context()
+	language, err := languageOf(ctx, req)
+	if err != nil {
+		return err
+	}
 	selected, err := s.selection(ctx, req)
 	if err != nil {
 		return err
 	}
 	return sendDownload(stream, selected.Campaign.Name+" template.xlsx", xlsxContentType,
-		func(w io.Writer) error { return selected.WriteTemplate(ctx, w) })
+		func(w io.Writer) error { return selected.WriteTemplate(ctx, w, language) })
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net"
 	"net/http"
+	"strings"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/genproto/googleapis/api/httpbody"
@@ -55,7 +56,7 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	generated := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, restCodec),
 		runtime.WithDisablePathLengthFallback(),
-		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }), // the gateway forwards Authorization regardless
+		runtime.WithIncomingHeaderMatcher(func(key string) (string, bool) { return languageHeader, strings.EqualFold(key, languageHeader) }), // the gateway forwards Authorization regardless
 		runtime.WithOutgoingHeaderMatcher(func(key string) (string, bool) { return key, key == dispositionHeader }),
 		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler,
 			w http.ResponseWriter, _ *http.Request, err error,
@@ -78,6 +79,9 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/", withCheckedBody(generated))
+	for _, pattern := range []string{"GET /v1/campaigns/{id}/export", "GET /v1/campaigns/{id}/template"} {
+		mux.Handle(pattern, withGradeName(withCheckedBody(generated)))
+	}
 	for _, upload := range uploads {
 		mux.Handle(upload.pattern, upload.handler(conn))
 	}

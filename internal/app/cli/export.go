@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -15,6 +16,7 @@ import (
 type exportFlags struct {
 	campaign                   int32
 	school, grade, class, path string
+	language                   string
 }
 
 func addExportFlags(cmd *cobra.Command, outputUsage string) *exportFlags {
@@ -23,6 +25,7 @@ func addExportFlags(cmd *cobra.Command, outputUsage string) *exportFlags {
 	cmd.Flags().StringVar(&f.school, "school", "", "only the school with this code (for a teacher, the default is their own school)")
 	cmd.Flags().StringVar(&f.grade, "grade", "", "only this grade: 1-16, or words such as 初二")
 	cmd.Flags().StringVar(&f.class, "class", "", "only the class with this name")
+	cmd.Flags().StringVar(&f.language, "language", "", "the language of a workbook: zh or en (default: that of the locale)")
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", outputUsage)
 	return f
 }
@@ -39,11 +42,16 @@ func (f *exportFlags) filter(ctx context.Context, conn *grpc.ClientConn) (school
 	return school, grade, err
 }
 
+// localeLanguage returns the language of the user's locale, if a workbook can have it.
+func (r *runner) localeLanguage() string {
+	return string(intake.LanguageOf(cmp.Or(r.Getenv("LC_ALL"), r.Getenv("LC_MESSAGES"), r.Getenv("LANG"))))
+}
+
 func (r *runner) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export --campaign ID", Short: "Print a campaign's results as CSV, or write a scored workbook"}
 	flags := addExportFlags(cmd, "write to this file: a scored workbook if it ends in .xlsx, otherwise CSV")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
-		req := &pb.ExportResultsRequest{CampaignId: flags.campaign, ClassName: flags.class}
+		req := &pb.ExportResultsRequest{CampaignId: flags.campaign, ClassName: flags.class, Language: cmp.Or(flags.language, r.localeLanguage())}
 		if err := checkFileName(flags.path, hasXLSXExtension(flags.path)); err != nil {
 			return err
 		}
@@ -66,7 +74,7 @@ func (r *runner) templateCommand() *cobra.Command {
 	flags := addExportFlags(cmd, "the .xlsx file to write")
 	markRequired(cmd, "output")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
-		req := &pb.ExportTemplateRequest{CampaignId: flags.campaign, ClassName: flags.class}
+		req := &pb.ExportTemplateRequest{CampaignId: flags.campaign, ClassName: flags.class, Language: cmp.Or(flags.language, r.localeLanguage())}
 		if err := checkFileName(flags.path, true); err != nil {
 			return err
 		}

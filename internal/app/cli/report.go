@@ -145,7 +145,7 @@ func reportFilterFlags(cmd *cobra.Command) func(context.Context, *grpc.ClientCon
 	filter := &pb.ReportFilter{}
 	cmd.Flags().StringVar(&filter.Region, "region", "", "only this region")
 	school := cmd.Flags().String("school", "", "only the school with this code")
-	cmd.Flags().Int32Var(&filter.Grade, "grade", 0, "only this grade, from 1 to 16")
+	cmd.Flags().Var((*gradeFlag)(&filter.Grade), "grade", "only this grade: 1-16, or words such as 初二")
 	cmd.Flags().StringVar(&filter.ClassName, "class", "", "only classes with this name")
 	sex := cmd.Flags().String("sex", "", "only M or F")
 	return func(ctx context.Context, conn *grpc.ClientConn) (_ *pb.ReportFilter, err error) {

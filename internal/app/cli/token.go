@@ -58,7 +58,7 @@ func (r *runner) tokenCreateClass() *cobra.Command {
 	}
 	campaignFlag(cmd, &req.CampaignId)
 	school := cmd.Flags().String("school", "", "the school's code")
-	cmd.Flags().Int32Var(&req.Grade, "grade", 0, "the grade, from 1 to 16")
+	cmd.Flags().Var((*gradeFlag)(&req.Grade), "grade", "the grade: 1-16, or words such as 初二")
 	cmd.Flags().StringVar(&req.ClassName, "class", "", "the class's name")
 	lifetime := lifetimeFlag(cmd)
 	markRequired(cmd, "school", "grade", "class")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -55,7 +56,7 @@ func (s *Selection) excludes(card fitness.Scorecard) bool {
 	return !card.Live() || (f.School != 0 && card.School != f.School) || (f.Grade != 0 && card.Grade != f.Grade) || (f.Class != "" && card.Class != f.Class)
 }
 
-// WriteResults writes the selected scorecards, which it reads from the shards. newWriter is NewResults or NewWorkbook.
+// WriteResults writes the selected scorecards, which it reads from the shards. newWriter calls NewResults or NewWorkbook.
 func (s *Selection) WriteResults(ctx context.Context, w io.Writer, newWriter func(io.Writer, *fitness.Standard) (Writer, error)) error {
 	out, err := newWriter(w, s.std)
 	if err != nil {
@@ -90,7 +91,7 @@ func (s *Selection) writePage(ctx context.Context, out Writer, cards []fitness.S
 }
 
 // WriteTemplate writes a blank template. It lists the selected school's roster, from the campaign view.
-func (s *Selection) WriteTemplate(ctx context.Context, w io.Writer) error {
+func (s *Selection) WriteTemplate(ctx context.Context, w io.Writer, language intake.Language) error {
 	var grades []fitness.Grade
 	if s.filter.Grade != 0 {
 		grades = append(grades, s.filter.Grade)
@@ -104,7 +105,7 @@ func (s *Selection) WriteTemplate(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	out, err := NewTemplate(w, s.std, grades)
+	out, err := NewTemplate(w, s.std, grades, language)
 	if err != nil {
 		return err
 	}

@@ -122,7 +122,7 @@ func TestAWorkbookIsReadBackExactly(t *testing.T) {
 		for n := range 600 {
 			cards = append(cards, randomCard(random, std, n+1))
 		}
-		again := readBack(t, write(t, func(w io.Writer) (export.Writer, error) { return export.NewWorkbook(w, std) }, cards...), std)
+		again := readBack(t, write(t, func(w io.Writer) (export.Writer, error) { return export.NewWorkbook(w, std, "") }, cards...), std)
 		require.Len(t, again, len(cards))
 		for i := range cards {
 			require.Equal(t, cards[i], again[i])
@@ -133,7 +133,7 @@ func TestAWorkbookIsReadBackExactly(t *testing.T) {
 func TestATemplateIsARosterUntilItIsFilledIn(t *testing.T) {
 	for _, std := range standards(t) {
 		card := randomCard(rand.New(rand.NewPCG(3, 4)), std, 3)
-		data := write(t, func(w io.Writer) (export.Writer, error) { return export.NewTemplate(w, std, nil) }, card)
+		data := write(t, func(w io.Writer) (export.Writer, error) { return export.NewTemplate(w, std, nil, "") }, card)
 		roster := readBack(t, data, std)
 		require.Len(t, roster, 1)
 		assert.Equal(t, card.Identity, roster[0].Identity)
@@ -144,7 +144,7 @@ func TestATemplateIsARosterUntilItIsFilledIn(t *testing.T) {
 
 func TestATemplateHasItsGradesItemsAndTextColumns(t *testing.T) {
 	data := write(t, func(w io.Writer) (export.Writer, error) {
-		return export.NewTemplate(w, fitness.DefaultStandard(), []fitness.Grade{1, 2})
+		return export.NewTemplate(w, fitness.DefaultStandard(), []fitness.Grade{1, 2}, "")
 	})
 	book, err := excelize.OpenReader(bytes.NewReader(data))
 	require.NoError(t, err)

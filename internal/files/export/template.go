@@ -11,12 +11,19 @@ import (
 
 // NewTemplate returns a Writer of a workbook for teachers to fill in. Each scorecard adds a row with the student's
 // details and blank results. Items that are scored only in other grades are omitted, unless grades is empty.
-func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade) (Writer, error) {
-	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std)}
+//
+// Without a language, a Chinese template has the national template's grade codes.
+func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, language intake.Language) (Writer, error) {
+	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std).In(language)}
+	gradeNote := "小学 11-16，初中 21-23，高中 31-33，大学 41-44；也可写“二年级”“初一”“高二”"
+	if language != "" {
+		book.formatter, gradeNote = book.formatter.WithGradeNames(), "如“二年级”“初一”“七年级”“7”“高二”"
+		book.gradeChoices = book.formatter.GradeChoices(std.Grades())
+	}
 	localize := book.formatter.Localize
 	titles := book.formatter.StudentTitles()
 	book.notes = [][]string{
-		{titles[0], localize("小学 11-16，初中 21-23，高中 31-33，大学 41-44；也可写“二年级”“初一”“高二”", "The year of schooling, from 1 to 16")},
+		{titles[0], localize(gradeNote, "The year of schooling, from 1 to 16, as in 7 or Grade 7")},
 		{titles[2], localize("学籍号和校内学号至少填一个", "Give the national number, the school's own, or both")},
 		{titles[5], localize("男 1，女 2", "M or F")},
 		{localize("没有成绩时", "Without a result"), localize("未测留空；也可填“缺考”或“免测”", "Leave it blank, or write absent or exempt")},

@@ -18,6 +18,8 @@ type workbook struct {
 	columns   []column
 	// notes are the rows of a template's instructions sheet, which comes last.
 	notes [][]string
+	// gradeChoices are offered in a template's grade column.
+	gradeChoices []string
 }
 
 // column is a column to the right of the student's details.
@@ -30,8 +32,8 @@ type column struct {
 // NewWorkbook returns a Writer of a workbook with results and scores. Importing the workbook gives the same results,
 // except those for items that only the other sex takes. An import refuses such a result, so it appears only in its
 // item's band column.
-func NewWorkbook(w io.Writer, std *fitness.Standard) (Writer, error) {
-	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std)}
+func NewWorkbook(w io.Writer, std *fitness.Standard, language intake.Language) (Writer, error) {
+	book := &workbook{out: sheet.NewXLSXWriter(w), formatter: intake.NewFormatter(std).In(language)}
 	for _, item := range measuredItems(std) {
 		book.columns = append(book.columns, column{
 			title: book.formatter.ItemName(item), isText: intake.IsRun(item),
@@ -106,7 +108,7 @@ func (book *workbook) beginSheet() error {
 	titles := book.formatter.StudentTitles()
 	// The class and the student's numbers are text columns. Otherwise Excel would convert the class 8-1 to a date, and
 	// round student numbers or drop their leading zeros.
-	columnFormats := []sheet.Column{{}, {Width: 16, Text: true}, {Width: 22, Text: true}, {Width: 14, Text: true}, {Width: 12, Text: true}, {Width: 6}}
+	columnFormats := []sheet.Column{{Choices: book.gradeChoices}, {Width: 16, Text: true}, {Width: 22, Text: true}, {Width: 14, Text: true}, {Width: 12, Text: true}, {Width: 6}}
 	for _, c := range book.columns {
 		titles = append(titles, c.title)
 		columnFormats = append(columnFormats, sheet.Column{Width: min(28, max(10, float64(len(c.title))*0.7+3)), Text: c.isText})

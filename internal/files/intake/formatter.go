@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
@@ -14,12 +15,37 @@ import (
 type Formatter struct {
 	vocabulary *vocabulary
 	chinese    bool
+	// gradeNames is set if Chinese grades are written as 初二, and not as the national template's codes.
+	gradeNames bool
 }
 
 // NewFormatter returns a Formatter for the Chinese national template. It uses English if any item of the standard has
 // no Chinese name.
 func NewFormatter(std *fitness.Standard) Formatter {
-	return Formatter{newVocabulary(std), !slices.ContainsFunc(std.Items, func(item fitness.Item) bool { return item.NameZH == "" })}
+	return Formatter{vocabulary: newVocabulary(std), chinese: !slices.ContainsFunc(std.Items, func(item fitness.Item) bool { return item.NameZH == "" })}
+}
+
+// In returns the Formatter in another language. The zero Language changes nothing.
+func (f Formatter) In(language Language) Formatter {
+	if language != "" {
+		f.chinese = language == Chinese
+	}
+	return f
+}
+
+// WithGradeNames returns a Formatter whose grade column takes a grade as people type it. Under the national template's
+// header, a number must be a grade code.
+func (f Formatter) WithGradeNames() Formatter {
+	f.gradeNames = true
+	return f
+}
+
+// GradeChoices returns a name for each of the grades, which the grade column accepts.
+func (f Formatter) GradeChoices(grades []fitness.Grade) (names []string) {
+	for _, grade := range grades {
+		names = append(names, f.Localize(gradeLabel(grade, true), strconv.Itoa(int(grade))))
+	}
+	return names
 }
 
 // Localize returns the argument that is in the Formatter's language.
@@ -39,8 +65,11 @@ func (f Formatter) ItemName(item *fitness.Item) string {
 	return name
 }
 
-// gradeCell returns the grade code in Chinese, and the grade number in English.
+// gradeCell returns the grade code or name in Chinese, and the grade number in English.
 func (f Formatter) gradeCell(grade fitness.Grade) sheet.Cell {
+	if f.chinese && f.gradeNames {
+		return sheet.TextCell(gradeLabel(grade, true))
+	}
 	if f.chinese {
 		return sheet.NumberCell(float64(codeOfGrade(grade)))
 	}
@@ -117,8 +146,12 @@ func (f Formatter) fieldTitle(kind field) string {
 
 // StudentTitles returns the headers of the cells that StudentCells returns.
 func (f Formatter) StudentTitles() []string {
+	chineseGrade := gradeCodeField
+	if f.gradeNames {
+		chineseGrade = gradeField
+	}
 	return []string{
-		f.Localize(f.fieldTitle(gradeCodeField), f.fieldTitle(gradeNumberField)), f.fieldTitle(classField),
+		f.Localize(f.fieldTitle(chineseGrade), f.fieldTitle(gradeNumberField)), f.fieldTitle(classField),
 		f.fieldTitle(nationalNoField), f.fieldTitle(localNoField), f.fieldTitle(nameField), f.fieldTitle(sexField),
 	}
 }

@@ -33,6 +33,9 @@ type Column struct {
 	Width float64
 	// Text gives the column the Text format, so that Excel does not convert what users type into numbers or dates.
 	Text bool
+	// Choices are offered in a drop-down list below the first row. Any other value can still be typed. They may not
+	// contain commas or quotes, and Excel allows 255 characters for all of them.
+	Choices []string
 }
 
 // XLSXWriter is a Writer of an xlsx workbook. It compresses each row straight into the destination, so it needs
@@ -211,8 +214,23 @@ func (w *XLSXWriter) endSheet() error {
 		return nil
 	}
 	w.writePreamble(false)
-	w.writeStrings("</sheetData></worksheet>")
+	w.writeStrings("</sheetData>")
+	w.writeChoices()
+	w.writeStrings("</worksheet>")
 	return w.out.Flush()
+}
+
+func (w *XLSXWriter) writeChoices() {
+	var lists strings.Builder
+	for i, column := range w.columns {
+		if len(column.Choices) > 0 {
+			fmt.Fprintf(&lists, `<dataValidation type="list" allowBlank="1" showErrorMessage="0" sqref="%s2:%[1]s%d"><formula1>"%s"</formula1></dataValidation>`,
+				ColumnName(i), maxSheetRows, escapeText(strings.Join(column.Choices, ",")))
+		}
+	}
+	if lists.Len() > 0 {
+		w.writeStrings("<dataValidations>", lists.String(), "</dataValidations>")
+	}
 }
 
 // Close implements Writer.
