@@ -1,7 +1,11 @@
 package intake
 
 import (
+	"math"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
 )
@@ -36,9 +40,35 @@ func (r *firstRows) add(row sheet.Row, isOtherSchool bool) {
 	}
 	shown := ShownRow{Number: row.Number, Cells: make([]string, len(row.Cells))}
 	for i, cell := range row.Cells {
-		shown.Cells[i] = excerpt(problemValue(cell.Displayed()))
+		shown.Cells[i] = excerpt(shownText(cell.Displayed()))
 	}
 	*rows = append(*rows, shown)
+}
+
+// shownText returns a cell's text in the kind of form that its format gives it, such as a date or a percentage.
+func shownText(cell sheet.Cell) string {
+	n, err := strconv.ParseFloat(cell.Text, 64)
+	const lastDay = 2_958_465 // the end of the year 9999
+	switch {
+	case err != nil || n < 0 || n > lastDay:
+		return displayText(cell)
+	case cell.Kind == sheet.Number && cell.Format == sheet.Percent:
+		return displayText(sheet.NumberCell(n*100)) + "%"
+	case cell.Kind != sheet.Time:
+		return displayText(cell)
+	}
+	day, fraction := math.Modf(n)
+	at := time.Date(1899, time.December, 30+int(day), 0, 0, 0, 0, time.UTC).Add(time.Duration(math.Round(fraction*86_400_000)) * time.Millisecond)
+	switch cell.Format {
+	case sheet.Date:
+		return at.Format(time.DateOnly)
+	case sheet.HourMinute:
+		return strings.TrimPrefix(at.Format("15:04"), "0")
+	case sheet.MinuteSecond:
+		return at.Format("04:05.99")
+	default:
+		return problemValue(cell)
+	}
 }
 
 // shownRows returns the table's first rows, with the cells of the columns that describe lists.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -173,6 +174,21 @@ func TestFirstRows(t *testing.T) {
 			}
 			assert.Equal(t, c.want, got)
 		})
+	}
+}
+
+func TestFirstRowsShowCellsInTheirFormats(t *testing.T) {
+	const seconds225 = "0.00260416666666667"
+	for want, cell := range map[string]sheet.Cell{
+		"001234":     {Kind: sheet.Number, Text: "1234", PadWidth: 6},
+		"7%":         {Kind: sheet.Number, Text: "0.07", Format: sheet.Percent},
+		"2024-08-01": {Kind: sheet.Time, Text: "45505", Format: sheet.Date},
+		"3:45":       {Kind: sheet.Time, Text: "0.15625", Format: sheet.HourMinute},
+		"03:45":      {Kind: sheet.Time, Text: seconds225, Format: sheet.MinuteSecond},
+		"0:03:45":    {Kind: sheet.Time, Text: seconds225, Format: sheet.HourMinuteSecond},
+		"007":        sheet.TextCell("007"),
+	} {
+		assert.Equal(t, want, shownText(cell))
 	}
 }
 

@@ -61,6 +61,7 @@ export const audit = {
   'auditField.withdrawn': ['Withdrawn with its import', '随导入撤销'],
   'auditField.merged_into': ['Merged into', '合并到'],
   'auditField.region': ['Region', '区域'],
+  'auditField.column_mapping': ['Saved column mapping', '已保存的列对应关系'],
   'auditField.grade': ['Grade', '年级'],
   'auditField.class': ['Class', '班级'],
   'auditField.sex': ['Sex', '性别'],
