@@ -38,7 +38,8 @@ func TestAttemptHeaders(t *testing.T) {
 
 func TestAttemptsAndLines(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
-		"fouls and zeros": {`
+		"fouls and zeros": {
+			`
 			学号|50米跑1|50米跑2|引体向上1|引体向上2
 			A1|8.5|8.1|0|犯规
 			A2|0|9|×|3
@@ -46,23 +47,29 @@ func TestAttemptsAndLines(t *testing.T) {
 			A4|x|缺考||
 			A5|8|80||`,
 			"A1 8M sprint_50m=8.1 pull_ups=0; A2 8M sprint_50m=9 pull_ups=3; A3 8M pull_ups=4 ~NO_VALID_ATTEMPT; " +
-				"A4 8M sprint_50m=absent ~NO_VALID_ATTEMPT; row 6 !VALUE_OUT_OF_RANGE"},
-		"a best column": {`
+				"A4 8M sprint_50m=absent ~NO_VALID_ATTEMPT; row 6 !VALUE_OUT_OF_RANGE",
+		},
+		"a best column": {
+			`
 			学号|立定跳远||
 			|第1次|第2次|最好成绩
 			A1|170|180|180
 			A2|||175
 			A3|170|180|170
 			A4|X|X|0`,
-			"A1 8M standing_long_jump=180; A2 8M standing_long_jump=175; row 5 !BEST_DIFFERS; A4 8M ~NO_VALID_ATTEMPT"},
+			"A1 8M standing_long_jump=180; A2 8M standing_long_jump=175; row 5 !BEST_DIFFERS; A4 8M ~NO_VALID_ATTEMPT",
+		},
 		"no better direction": {"学号|身高1|身高2\nA1|160|160\nA2|160|161", "A1 8M height=160; row 3 !CONFLICTING_COLUMNS"},
 		"no sign of attempts": {
 			"学号|立定跳远|立定跳远\nA1|170|180\nA2|犯规|\nA3|170|\nA3|180|",
-			"row 2 !CONFLICTING_COLUMNS; row 3 !NOT_A_NUMBER; A3 8M standing_long_jump=170; row 5 !DUPLICATE_STUDENT"},
+			"row 2 !CONFLICTING_COLUMNS; row 3 !NOT_A_NUMBER; A3 8M standing_long_jump=170; row 5 !DUPLICATE_STUDENT",
+		},
 		"an attempt column": {"学号|轮次|立定跳远|50米跑\nA1|1|170|8\nA2|1|犯规|9\nA1|2|180|8.4", "A1 8M standing_long_jump=180 sprint_50m=8; A2 8M sprint_50m=9 ~NO_VALID_ATTEMPT"},
 		"a count is no attempt column": {
-			"学号|次数|立定跳远\nA1|45|170\nA1|50|180", "~UNKNOWN_COLUMN; A1 8M standing_long_jump=170; row 3 !DUPLICATE_STUDENT"},
-		"item by item, with units": {`
+			"学号|次数|立定跳远\nA1|45|170\nA1|50|180", "~UNKNOWN_COLUMN; A1 8M standing_long_jump=170; row 3 !DUPLICATE_STUDENT",
+		},
+		"item by item, with units": {
+			`
 			学号|测试项目|测试成绩|单位|测试时间
 			A1|立定跳远|1.8|米|10:00
 			A2|立定跳远|175|cm|10:01
@@ -73,11 +80,13 @@ func TestAttemptsAndLines(t *testing.T) {
 			A2|握力|31|kg|10:04
 			A2|BMI|20||10:04
 			A4||170||10:05`,
-			"A1 8M standing_long_jump=180 run_1000m=245 ~UNKNOWN_ITEM; A2 8M standing_long_jump=175 run_1000m=245; row 4 !BAD_UNIT; row 10 !MISSING_ITEM"},
+			"A1 8M standing_long_jump=180 run_1000m=245 ~UNKNOWN_ITEM; A2 8M standing_long_jump=175 run_1000m=245; row 4 !BAD_UNIT; row 10 !MISSING_ITEM",
+		},
 		"an item's code beside its name": {"学号|项目代码|项目名称|Item|次数\nA1|07|跳绳|Jump rope|120", "~UNKNOWN_COLUMN; ~UNKNOWN_COLUMN; A1 8M rope_skipping=120 ~NOT_SCORED"},
-		"a scale as the unit": {"学号|项目|成绩|单位\nA1|50米跑|8500|毫秒\nA2|50米跑|85|0.1秒", "A1 8M sprint_50m=8.5; A2 8M sprint_50m=8.5"},
-		"a scale in a header": {"学号|项目|成绩(毫秒)\nA1|50米跑|8500", "A1 8M sprint_50m=8.5"},
-		"statuses": {`
+		"a scale as the unit":            {"学号|项目|成绩|单位\nA1|50米跑|8500|毫秒\nA2|50米跑|85|0.1秒", "A1 8M sprint_50m=8.5; A2 8M sprint_50m=8.5"},
+		"a scale in a header":            {"学号|项目|成绩(毫秒)\nA1|50米跑|8500", "A1 8M sprint_50m=8.5"},
+		"statuses": {
+			`
 			local_no|event|result|status
 			A1|Long jump|200|foul
 			A1|Long jump|180|OK
@@ -85,13 +94,17 @@ func TestAttemptsAndLines(t *testing.T) {
 			A3|Long jump|180|exempt
 			A4|Long jump|180|review
 			A5|Long jump|180|DQ`,
-			"A1 8M standing_long_jump=180; A2 8M standing_long_jump=absent; row 5 !STATUS_WITH_VALUE; row 6 !BAD_STATUS; A5 8M ~NO_VALID_ATTEMPT"},
+			"A1 8M standing_long_jump=180; A2 8M standing_long_jump=absent; row 5 !STATUS_WITH_VALUE; row 6 !BAD_STATUS; A5 8M ~NO_VALID_ATTEMPT",
+		},
 		"a foul in a remark, or as yes": {
-			"学号|项目|成绩|是否犯规|备注\nA1|跳远|200|是|\nA1|跳远|190|否|踩线\nA1|跳远|180|否|很好", "A1 8M standing_long_jump=180"},
+			"学号|项目|成绩|是否犯规|备注\nA1|跳远|200|是|\nA1|跳远|190|否|踩线\nA1|跳远|180|否|很好", "A1 8M standing_long_jump=180",
+		},
 		"attempts across each line": {"学号|项目|第一次|第二次|最终成绩\nA1|跳远|170|180|180\nA1|50米|8.2|0|8.2", "A1 8M standing_long_jump=180 sprint_50m=8.2"},
 		"lines that disagree": {
-			"学号|姓名|项目|成绩\nA1|甲|身高|160\nA2|乙|身高|160\nA1|甲|身高|161\nA2|丙|体重|50", "row 2 !CONFLICTING_LINES; row 3 !CONFLICTING_LINES"},
-		"items in titles": {`
+			"学号|姓名|项目|成绩\nA1|甲|身高|160\nA2|乙|身高|160\nA1|甲|身高|161\nA2|丙|体重|50", "row 2 !CONFLICTING_LINES; row 3 !CONFLICTING_LINES",
+		},
+		"items in titles": {
+			`
 			立定跳远成绩（单位：米）
 			学号|成绩
 			A1|1.8
@@ -102,7 +115,8 @@ func TestAttemptsAndLines(t *testing.T) {
 			握力
 			学号|成绩
 			A2|600`,
-			"~ITEM_FROM_TITLE; ~ITEM_FROM_TITLE; A1 8M standing_long_jump=200 vital_capacity=3000; row 10 !MISSING_ITEM"},
+			"~ITEM_FROM_TITLE; ~ITEM_FROM_TITLE; A1 8M standing_long_jump=200 vital_capacity=3000; row 10 !MISSING_ITEM",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			parsed := readText(t, c.text, boysOfGrade8)

@@ -108,11 +108,12 @@ func (v *vocabulary) itemInTitle(title string) string {
 				break
 			}
 		}
-		if n == 0 {
+		switch {
+		case n == 0:
 			rest, n = append(rest, parts[0]), 1
-		} else if allDigits(parts[0]) {
-			rest = append(rest, "-")
-		} else if v.words[strings.Join(parts[:n], "")].items == nil {
+		case allDigits(parts[0]):
+			rest = append(rest, "-") // The measure in 50米 or 60秒 belongs to a known word.
+		case v.words[strings.Join(parts[:n], "")].items == nil:
 			rest = append(rest, parts[:n]...)
 		}
 		parts = parts[n:]
@@ -120,13 +121,13 @@ func (v *vocabulary) itemInTitle(title string) string {
 	if h.items == nil || h.saysScore || titleMeasure.MatchString(strings.Join(rest, " ")) || aliases.Devices.OtherEvents.occursIn(title) {
 		return ""
 	}
-	header := strings.ReplaceAll(itemCodes(h.items), ", ", "/")
+	header := []string{strings.ReplaceAll(itemCodes(h.items), ", ", "/")}
 	for _, match := range titleUnit.FindAllStringSubmatch(title, -1) {
 		if unit := v.parseHeader(match[1]); unit.known && unit.items == nil && (unit.units != nil || isScale(match[1])) {
-			header += "(" + match[1] + ")"
+			header = append(header, "("+match[1]+")")
 		}
 	}
-	return header
+	return strings.Join(header, "")
 }
 
 // isItemTitle reports whether the row above a header is a title that names the item of its value columns. Such a row

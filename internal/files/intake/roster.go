@@ -30,7 +30,7 @@ func (f *File) NeedsRoster() bool {
 // mayUseRoster reports whether a roster may stand in for the table's missing columns. A list without results is not worth
 // matching by name: it may well be a list of teachers.
 func (t *table) mayUseRoster(opts Options) bool {
-	return opts.Roster != nil && slices.ContainsFunc(t.columns, (*column).isResultColumn)
+	return opts.Roster != nil && t.hasResultHeader()
 }
 
 // hasGaps reports whether any row may lack a student number, a sex or a grade.

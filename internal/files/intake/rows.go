@@ -75,17 +75,10 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 		for i, t := range f.tables {
 			listed.school = t.school
 			reader := rowReader{file: f, table: t, warned: map[string]bool{}}
-			for record, err := range f.spool.records(t) {
-				var row *Row
-				if err == nil {
-					row, err = joiner.read(&reader, record)
-				}
+			for row, err := range joiner.rows(&reader) {
 				if err != nil {
 					yield(nil, err)
 					return
-				}
-				if row == nil {
-					continue
 				}
 				if first, field := listed.find(row.Identity); field != "" {
 					earlier := f.tables[first.table]

@@ -161,7 +161,7 @@ func (s *scanner) startTable(header sheet.Row, columns []*column) {
 	if (t.column(nameField) != nil || headerRow == 0) && s.problems == nil {
 		p := newProblem("NO_NUMBER_COLUMN")
 		p.Row = headerRow
-		p.Warning = headerRow != 0 && !slices.ContainsFunc(t.columns, (*column).isResultColumn)
+		p.Warning = headerRow != 0 && !t.hasResultHeader()
 		s.problems = append(s.problems, p)
 		s.summary.Tables = append(s.summary.Tables, t.describe())
 	}

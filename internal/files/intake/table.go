@@ -89,6 +89,11 @@ func (t *table) hasHeader(columns []*column) bool {
 		!slices.ContainsFunc(t.columns[len(columns):], func(c *column) bool { return c.title != "" })
 }
 
+// hasResultHeader reports whether the header has a column for results, filled or not.
+func (t *table) hasResultHeader() bool {
+	return t.resultLines != nil || slices.ContainsFunc(t.columns, (*column).isResultColumn)
+}
+
 func (t *table) hasResults() bool {
 	return slices.ContainsFunc(t.columns, func(c *column) bool { return (c.isResultColumn() || c.isField(valueField)) && c.stats.filled > 0 }) || t.statusColumns != nil
 }
