@@ -147,7 +147,7 @@ func TestLikelyColumnsReadTheFile(t *testing.T) {
 		national + "坐位体前屈,一分钟跳绳,一分钟仰卧起坐,50米×8往返跑":           "15|901|1班|G10001|1|张三|2|2014-1-1|某地|145|38|2000|9.1|12|130|35|1'50",
 		"-,校内学号,姓名,性别,班级名称,肺活量,身高,体重,800米跑/1000米跑,引体向上": `
 			1|20240001|张三|男|初二1班|3000|165.5|50|4'10|5
-			2|20240002|李四|女|初二1班|2500|158|45.5|3'58|`,
+			2|20240002|李四2|女|初二1班|2500|158|45.5|3'58|`,
 	} {
 		refused := readText(t, text, Options{})
 		require.Equal(t, []string{"!NO_HEADER"}, refused.summaryLines())
@@ -164,4 +164,20 @@ func TestWebPageIsReadAsASheet(t *testing.T) {
 		<tr><th>成绩<th>得分<tr><td>007<td rowspan=2>男<td>3&#39;45<td>90<td>1.6<tr><td>008<td colspan=3>免测</table>`
 	assert.Equal(t, []string{"~TAKEN_FROM_TITLE", "007 8M 八年级1班 run_1000m=225 height=160", "008 8M 八年级1班 run_1000m=exempt height=exempt"},
 		readBytes(t, []byte(page), fitness.DefaultStandard(), Options{}).summaryLines())
+}
+
+// FuzzHeader covers what a header says about its column, such as a scale, together with the values that decide it.
+func FuzzHeader(f *testing.F) {
+	for _, title := range []string{"50米(7.5秒填75)", "50m (1/100 s)", "肺活量(×100ml)", "1000米(3'45记作3.45)", "入学年月", "左眼串鏡"} {
+		f.Add(title, "75 2022-09-01 8.5")
+	}
+	f.Fuzz(func(t *testing.T, title, values string) {
+		parsed, _ := readBoysColumn(t, title, values)
+		for _, row := range parsed.rows {
+			for _, r := range row.Readings {
+				item := parsed.std.Item(r.Item)
+				assert.True(t, r.Status != fitness.Measured || (item.Min <= r.Value && r.Value <= item.Max), "%s=%s", item.Code, r.Value)
+			}
+		}
+	})
 }

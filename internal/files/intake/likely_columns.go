@@ -86,13 +86,22 @@ var usualValues = []struct {
 	code     string
 	min, max float64
 }{
-	{"height", 105, 200}, {"weight", 16, 110}, {"vital_capacity", 600, 7000}, {"sprint_50m", 6, 14}, {"standing_long_jump", 110, 290},
-	{"sit_and_reach", -12, 32}, {"run_800m", 170, 360}, {"run_1000m", 170, 400}, {"shuttle_50x8", 80, 170},
-	{"pull_ups", 0, 25}, {"sit_ups", 12, 70}, {"rope_skipping", 30, 230},
+	{"height", 105, 200},
+	{"weight", 16, 110},
+	{"vital_capacity", 600, 7000},
+	{"sprint_50m", 6, 14},
+	{"standing_long_jump", 110, 290},
+	{"sit_and_reach", -12, 32},
+	{"run_800m", 170, 360},
+	{"run_1000m", 170, 400},
+	{"shuttle_50x8", 80, 170},
+	{"pull_ups", 0, 25},
+	{"sit_ups", 12, 70},
+	{"rope_skipping", 30, 230},
 }
 
 var (
-	personName = regexp.MustCompile(`^(\p{Han}{2,4}|\p{Han}+·[\p{Han}·]+|\p{Lu}[\p{Ll}'-]+(,? \p{Lu}[\p{L}'-]*){0,3})$`)
+	personName = regexp.MustCompile(`^(\p{Han}{2,4}\w{0,6}|\p{Han}+·[\p{Han}·]+|\p{Lu}[\p{Ll}'-]+(,? \p{Lu}[\p{L}'-]*){0,3})$`)
 	idCard     = regexp.MustCompile(`^\d{6}(19|20)\d\d[01]\d[0-3]\d{4}[\dXx]$`)
 	birthDate  = regexp.MustCompile(`^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d$`)
 )
