@@ -78,29 +78,29 @@ func (d *schoolDirectory) find(columns []*column, cells []sheet.Cell) (*School, 
 			}
 		}
 	}
-	reject := func(c *column, code string, params ...any) (*School, *Problem) {
-		return nil, c.locate(newProblem(code, params...), problemValue(cells[c.keptIndex]))
+	reject := func(c *column, code string, params ...any) *Problem {
+		return c.locate(newProblem(code, params...), problemValue(cells[c.keptIndex]))
 	}
-	disagree := func(c *column) (*School, *Problem) {
+	disagree := func(c *column) *Problem {
 		return reject(c, "SCHOOLS_DISAGREE", "other_column", sheet.ColumnName(first.index), "other_value", excerpt(problemValue(cells[first.keptIndex])))
 	}
 	switch {
 	case first == nil && unknown == nil:
-		return reject(columns[0], "MISSING_SCHOOL")
+		return nil, reject(columns[0], "MISSING_SCHOOL")
 	case first == nil:
-		return reject(unknown, "UNKNOWN_SCHOOL")
+		return nil, reject(unknown, "UNKNOWN_SCHOOL")
 	// Whether a school outside the scope exists is not revealed.
 	case !slices.ContainsFunc(d.lookUp(displayText(cells[first.keptIndex])), func(s *School) bool { return !s.OutOfScope }):
-		return reject(first, "UNKNOWN_SCHOOL")
+		return nil, reject(first, "UNKNOWN_SCHOOL")
 	case differing != nil:
-		return disagree(differing)
+		return nil, disagree(differing)
 	// A school that has only a code has no name that the file could contradict.
 	case unknown != nil && (len(candidates) > 1 || candidates[0].hasName()):
-		return disagree(unknown)
+		return nil, disagree(unknown)
 	case len(candidates) > 1:
-		return reject(first, "AMBIGUOUS_SCHOOL")
+		return nil, reject(first, "AMBIGUOUS_SCHOOL")
 	case candidates[0].OutOfScope:
-		return reject(first, "UNKNOWN_SCHOOL")
+		return nil, reject(first, "UNKNOWN_SCHOOL")
 	}
 	return candidates[0], nil
 }
