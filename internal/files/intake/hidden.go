@@ -126,7 +126,7 @@ func (t *table) isReplaced(rec record) bool {
 // eachStudent calls visit with each of a table's records and the student it names. A row with no number gets a local
 // number made of its class and name, which serves only to compare rows.
 func (f *File) eachStudent(ctx context.Context, t *table, visit func(record, fitness.Identity)) error {
-	reader := rowReader{file: f, table: t, warned: map[string]bool{}}
+	reader := f.newRowReader(t)
 	for rec, err := range f.spool.records(t) {
 		if err != nil {
 			return err

@@ -64,7 +64,7 @@ func (j *lineJoiner) read(reader *rowReader, rec record) (_ *Row, err error) {
 
 func (j *lineJoiner) readerOf(t *table) *rowReader {
 	if j.readers[t] == nil {
-		j.readers[t] = &rowReader{file: j.file, table: t, warned: map[string]bool{}}
+		j.readers[t] = j.file.newRowReader(t)
 	}
 	return j.readers[t]
 }

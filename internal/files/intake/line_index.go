@@ -108,7 +108,7 @@ func (f *File) indexLines() (*lineIndex, error) {
 			continue
 		}
 		index.first[t] = len(index.lines)
-		reader := rowReader{file: f, table: t, warned: map[string]bool{}}
+		reader := f.newRowReader(t)
 		for rec, err := range f.spool.records(t) {
 			if err != nil {
 				return nil, err
