@@ -40,6 +40,7 @@ async function newSchool() {
   return {
     api,
     id: school.id,
+    code,
     campaignId: campaign.id,
     campaignName: campaign.name,
     link,
@@ -122,4 +123,13 @@ export async function download(page: Page, buttonName: string) {
   const started = page.waitForEvent('download');
   await button(page, buttonName).click();
   return (await started).path();
+}
+
+/** Checks that the screen has no English and fits a phone. */
+export async function expectChineseAndNarrow(page: Page) {
+  await expect(page.getByRole('progressbar', { name: '正在加载' })).toHaveCount(0);
+  await expect(page.locator('main')).not.toContainText(/[a-z]{2,} [a-z]{2,} [a-z]{2,}|[A-Z]+_[A-Z]+/);
+  await page.setViewportSize({ width: 360, height: 720 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.setViewportSize({ width: 1280, height: 720 });
 }

@@ -4,7 +4,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { button, cell, download, test, tileValue } from './fixtures';
 
 const chooseFile = (page: Page, name: string, buffer: Buffer) =>
-  page.getByLabel('Drop a spreadsheet').setInputFiles({ name, buffer, mimeType: 'application/octet-stream' });
+  page.getByLabel('Drop spreadsheets').setInputFiles({ name, buffer, mimeType: 'application/octet-stream' });
 
 /** Replaces a cell's text in a workbook, as a teacher would in Excel. */
 function replaceCellText(workbook: Buffer, from: string, to: string) {
@@ -46,8 +46,8 @@ test('a teacher answers questions about a messy file, imports it, and fixes the 
 
   await expect(tileValue(page, 'Rows ready')).toHaveText('2');
   await expect(tileValue(page, 'New results')).toHaveText('6');
-  await expect(page.getByRole('row', { name: /Rejected 4 F · Lung capacity 3l50 Expected a number/ })).toBeVisible();
-  await expect(page.getByRole('region', { name: 'How the columns were read' })).toContainText('H LockerLeft out: unknown');
+  await expect(page.getByRole('row', { name: /Rejected 4 Björn 2 F · Lung capacity 3l50 Expected a number/ })).toBeVisible();
+  await expect(page.getByLabel('Meaning of column H Locker').locator(':checked')).toHaveText('Left out: unknown');
 
   // A dry run saves nothing.
   const resultsPage = await open(await school.teacherLink('/results'));

@@ -1,7 +1,7 @@
 // A hurried teacher makes each common mistake in the Chinese app, sees it, and puts it right there.
 import { randomUUID } from 'node:crypto';
 import { expect, type Page } from '@playwright/test';
-import { button, cell, test, tileValue, unwrap, type TestSchool } from './fixtures';
+import { button, cell, expectChineseAndNarrow, test, tileValue, unwrap, type TestSchool } from './fixtures';
 
 test.use({ locale: 'zh-CN' });
 
@@ -65,15 +65,6 @@ async function correctResult(page: Page, name: string, value: string) {
 }
 
 const editStudent = (page: Page, name: string) => page.getByRole('row', { name }).getByTitle('更正学生信息').click();
-
-/** Checks that the screen has no English and fits a phone. */
-async function expectChineseAndNarrow(page: Page) {
-  await expect(page.getByRole('progressbar', { name: '正在加载' })).toHaveCount(0);
-  await expect(page.locator('main')).not.toContainText(/[a-z]{2,} [a-z]{2,} [a-z]{2,}|[A-Z]+_[A-Z]+/);
-  await page.setViewportSize({ width: 360, height: 720 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  await page.setViewportSize({ width: 1280, height: 720 });
-}
 
 /** Makes a second school, and returns its teacher's link to a campaign. */
 async function newNeighbour(school: TestSchool, campaignId: number) {

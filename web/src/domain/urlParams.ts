@@ -20,6 +20,8 @@ const unsetParams = {
   show: '',
   /** The import job on the screen, or the job that the audit is filtered by. */
   job: '',
+  /** The imports of files that were confirmed together, with commas between their ids. */
+  jobs: '',
   /** The selected tab of a page that has several. */
   tab: '',
 };
@@ -31,18 +33,26 @@ export function pageUrl(path: string, params: Partial<UrlParams>) {
   return query.size > 0 ? `${path}?${query}` : path;
 }
 
-/** Returns the current URL's parameters, and a function that changes some of them. */
-export function useUrlParams() {
-  const [path, navigate] = useLocation();
-  // Called only to render again when the URL changes. Its value is already decoded, so parsing it would garble a "%".
-  useSearch();
+function readUrlParams() {
   const query = new URLSearchParams(location.search);
-  const urlParams = Object.fromEntries(
+  return Object.fromEntries(
     Object.entries(unsetParams).map(([name, unset]) => [
       name,
       unset === 0 ? Number(query.get(name)) || 0 : (query.get(name) ?? ''),
     ]),
   ) as UrlParams;
-  const updateUrlParams = (changes: Partial<UrlParams>) => navigate(pageUrl(path, { ...urlParams, ...changes }));
-  return [urlParams, updateUrlParams] as const;
+}
+
+type Changes = Partial<UrlParams> | ((current: UrlParams) => Partial<UrlParams>);
+
+/** Returns the current URL's parameters, and a function that changes some of them. */
+export function useUrlParams() {
+  const [path, navigate] = useLocation();
+  // Called only to render again when the URL changes. Its value is already decoded, so parsing it would garble a "%".
+  useSearch();
+  const updateUrlParams = (changes: Changes, options?: { replace: boolean }) => {
+    const current = readUrlParams();
+    navigate(pageUrl(path, { ...current, ...(typeof changes === 'function' ? changes(current) : changes) }), options);
+  };
+  return [readUrlParams(), updateUrlParams] as const;
 }

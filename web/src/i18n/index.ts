@@ -5,6 +5,7 @@ import { common } from './messages/common';
 import { corrections } from './messages/corrections';
 import { errors } from './messages/errors';
 import { importChanges } from './messages/importChanges';
+import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
 import { operations } from './messages/operations';
 import { problems } from './messages/problems';
@@ -21,6 +22,7 @@ const messages = {
   ...corrections,
   ...errors,
   ...importChanges,
+  ...importFiles,
   ...imports,
   ...operations,
   ...problems,

@@ -5,7 +5,6 @@ import { signOut } from '../api/session';
 import { FollowedJob } from '../domain/FollowedJob';
 import { pageUrl, useUrlParams } from '../domain/urlParams';
 import { AuditPage } from '../features/audit/AuditPage';
-import { ImportPage } from '../features/imports/ImportPage';
 import { ReportsPage } from '../features/reports/ReportsPage';
 import { ResultsPage } from '../features/results/ResultsPage';
 import { UnsavedNotice } from '../features/results/unsaved';
@@ -18,8 +17,9 @@ import { Card } from '../ui/layout';
 import { EmptyState, ErrorNotice, Loading } from '../ui/states';
 import { Brand, LanguageButton } from './Brand';
 
-// Only administrators have these pages, so nobody else downloads them.
+// Many users never open these pages, so each is downloaded when it is first shown.
 const CampaignsPage = lazy(async () => ({ default: (await import('../features/campaigns/CampaignsPage')).CampaignsPage }));
+const ImportPage = lazy(async () => ({ default: (await import('../features/imports/ImportPage')).ImportPage }));
 const OperationsPage = lazy(async () => ({ default: (await import('../features/operations/OperationsPage')).OperationsPage }));
 const SchoolsPage = lazy(async () => ({ default: (await import('../features/schools/SchoolsPage')).SchoolsPage }));
 const StandardsPage = lazy(async () => ({ default: (await import('../features/standards/StandardsPage')).StandardsPage }));

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { api } from '../../api/client';
-import { usePagedQuery } from '../../api/queries';
+import { usePagedQuery, useSchools } from '../../api/queries';
 import type { ImportChange, ImportChangeKind, ImportDetails, Item } from '../../generated/api';
 import { findMessage, t, translateName } from '../../i18n';
 import { classLabel, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
@@ -8,10 +8,10 @@ import { unique } from '../../lib/unique';
 import { Pager } from '../../ui/paging';
 import { WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
+import type { CountName } from './Counts';
 import { CountWithLines, linesPerPage, StudentName, ValueChange } from './lines';
 
 type Kind = ImportChangeKind extends infer Name ? (Name extends `IMPORT_CHANGE_KIND_${infer Short}` ? Short : never) : never;
-type CountName = { [Name in keyof ImportDetails]-?: ImportDetails[Name] extends number ? Name : never }[keyof ImportDetails];
 
 interface Group {
   count: CountName;
@@ -33,14 +33,41 @@ function formatResult(value: string, { item: code }: ImportChange, items: Item[]
   );
 }
 
+const describeSex = (sex?: string) => t(sex === 'M' ? 'sex.SEX_MALE' : 'sex.SEX_FEMALE');
+
 const describeClass = ({ params }: ImportChange, class_name: string) => classLabel({ grade: Number(params.grade), class_name });
+
+/** Says whom a roster gave the row to, and which roster that was if it is an earlier campaign's. */
+function describeMatch(change: ImportChange) {
+  const { sex, by, campaign_name } = change.params;
+  return [
+    describeClass(change, change.params.class ?? ''),
+    describeSex(sex),
+    by && translateName('matchedBy', by),
+    campaign_name && t('importChange.fromRoster', { campaign: campaign_name }),
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function describeKept(change: ImportChange, items: Item[]) {
+  return t('importChange.kept', {
+    kept: formatResult(change.old_value, change, items),
+    file: formatResult(change.new_value, change, items),
+  });
+}
 
 /** The kinds of change, in the order that they are shown. */
 const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
   TRANSFER: {
     count: 'students_transferred',
     weight: 'grave',
-    describe: ({ params, old_value }) => <ValueChange from={params.school_name ?? old_value} to={t('importChange.thisSchool')} />,
+    describe: ({ params, old_value, school_code }) => (
+      <ValueChange
+        from={params.school_name ?? old_value}
+        to={t(school_code ? 'importChange.rowSchool' : 'importChange.thisSchool')}
+      />
+    ),
   },
   OTHER_SCHOOL: {
     count: 'students_of_other_schools',
@@ -82,7 +109,7 @@ const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
   SEX: {
     count: 'sexes_changed',
     weight: 'unusual',
-    describe: describeWith((sex) => t(sex === 'M' ? 'sex.SEX_MALE' : 'sex.SEX_FEMALE')),
+    describe: describeWith(describeSex),
   },
   RESULT_CHANGED: {
     count: 'results_changed',
@@ -92,15 +119,15 @@ const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
   RESULT_KEPT: {
     count: 'results_kept',
     weight: 'unusual',
-    describe: (change, items) =>
-      t('importChange.kept', {
-        kept: formatResult(change.old_value, change, items),
-        file: formatResult(change.new_value, change, items),
-      }),
+    describe: describeKept,
   },
+  RESULT_BETTER_KEPT: { count: 'results_better_kept', describe: describeKept },
   RESULT_CREATED: { count: 'results_created', describe: (change, items) => formatResult(change.new_value, change, items) },
   ENROLLED: { count: 'students_enrolled' },
   NEW_STUDENT: { count: 'students_created' },
+  MATCHED_BY_PICK: { count: 'rows_matched_by_pick', describe: describeMatch },
+  MATCHED_BY_NAME: { count: 'rows_matched_by_name', describe: describeMatch },
+  MATCHED_BY_NUMBER: { count: 'rows_matched_by_number', describe: describeMatch },
 };
 
 interface Props {
@@ -109,32 +136,51 @@ interface Props {
   items: Item[];
 }
 
-/** Shows each kind of change that an import makes, with its count and the lines behind it. */
+const isMatch = (kind: Kind) => kind.startsWith('MATCHED_');
+
+/** Shows each kind of change that an import makes and each way that it matched rows, with its count and the lines behind it. */
 export function Changes({ jobId, details, items }: Props) {
   const kinds = (Object.keys(groups) as (keyof typeof groups)[]).filter((kind) => details[groups[kind].count] > 0);
+  const changes = kinds.filter((kind) => !isMatch(kind));
+  const matches = kinds.filter(isMatch);
   const dryRun = !!details.options?.dry_run;
-  if (kinds.length === 0) return details.rows_accepted > 0 && <p className="muted">{t('import.noChanges')}</p>;
   // A school's first file makes all of its classes, and the server then gives no warning about them.
   const classesAreExpected = !details.file_warnings.some(({ code }) => code === 'NEW_CLASSES');
+  const renderKind = (kind: keyof typeof groups) => {
+    const group = groups[kind];
+    const weight = kind === 'NEW_CLASS' ? (classesAreExpected ? undefined : 'grave') : group.weight;
+    return (
+      <CountWithLines
+        key={kind}
+        label={t(`importChange.${kind}`)}
+        count={details[group.count]}
+        tone={weight && (weight === 'grave' ? 'danger' : 'warning')}
+        startsOpen={weight === 'grave' && dryRun}
+      >
+        <Lines jobId={jobId} kind={kind} count={details[group.count]} items={items} />
+      </CountWithLines>
+    );
+  };
   return (
-    <div>
-      <h3>{t(dryRun ? 'import.willChange' : 'import.didChange')}</h3>
-      {kinds.map((kind) => {
-        const group = groups[kind];
-        const weight = kind === 'NEW_CLASS' ? (classesAreExpected ? undefined : 'grave') : group.weight;
-        return (
-          <CountWithLines
-            key={kind}
-            label={t(`importChange.${kind}`)}
-            count={details[group.count]}
-            tone={weight && (weight === 'grave' ? 'danger' : 'warning')}
-            startsOpen={weight === 'grave' && dryRun}
-          >
-            <Lines jobId={jobId} kind={kind} count={details[group.count]} items={items} />
-          </CountWithLines>
-        );
-      })}
-    </div>
+    <>
+      {matches.length > 0 && (
+        <div>
+          <h3>{t('import.matches')}</h3>
+          {details.rows_from_earlier_roster > 0 && (
+            <p className="muted">{t('import.fromEarlierRoster', { count: details.rows_from_earlier_roster })}</p>
+          )}
+          {matches.map(renderKind)}
+        </div>
+      )}
+      {changes.length > 0 ? (
+        <div>
+          <h3>{t(dryRun ? 'import.willChange' : 'import.didChange')}</h3>
+          {changes.map(renderKind)}
+        </div>
+      ) : (
+        details.rows_accepted > 0 && <p className="muted">{t('import.noChanges')}</p>
+      )}
+    </>
   );
 }
 
@@ -152,6 +198,7 @@ function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeo
     (page) => page.changes,
   );
   const { describe } = groups[kind];
+  const schools = useSchools().data;
   return (
     <>
       <WithQuery query={query}>
@@ -164,8 +211,16 @@ function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeo
                 title: t('student'),
                 cell: ({ name, national_no, local_no }) => <StudentName name={name} number={national_no || local_no} />,
               },
+              rows.some(({ school_code }) => school_code) && {
+                title: t('school'),
+                cell: ({ school_code }) => schools?.find(({ code }) => code === school_code)?.name ?? school_code,
+              },
               rows.some(({ item }) => item) && { title: t('item'), cell: ({ item }) => itemLabelByCode(items, item) },
-              !!describe && { title: t('import.change'), kind: 'wide', cell: (change) => describe(change, items) },
+              !!describe && {
+                title: t(isMatch(kind) ? 'import.matchedWith' : 'import.change'),
+                kind: 'wide',
+                cell: (change) => describe(change, items),
+              },
               unique(rows.map(({ sheet }) => sheet)).length > 1 && { title: t('import.sheet'), cell: ({ sheet }) => sheet },
               { title: t('import.row'), kind: 'number', cell: ({ row }) => row },
             ]}

@@ -2,25 +2,47 @@ import { useState } from 'react';
 import type { ImportDetails } from '../../generated/api';
 import { t } from '../../i18n';
 import { Checkbox } from '../../ui/fields';
+import { sumOf } from './Counts';
 import { looksLikeWrongFile } from './FileWarnings';
 
-/** The button that imports a checked file. It stays disabled until the user has agreed to the transfers and the renames. */
-export function Confirmation({ details, busy, onConfirm }: { details: ImportDetails; busy: boolean; onConfirm: () => void }) {
-  const [agreed, setAgreed] = useState<Record<string, boolean>>({});
-  const statements = (['students_transferred', 'students_of_other_schools', 'students_renamed'] as const).filter(
-    (count) => details[count] > 0,
-  );
-  const suspect = looksLikeWrongFile(details.file_warnings);
+interface Props {
+  /** The dry runs of the files to import. */
+  checks: ImportDetails[];
+  label: string;
+  /** Why the files cannot be imported yet, if they cannot. */
+  disabledReason?: string | false;
+  busy: boolean;
+  onConfirm: () => void;
+}
+
+/** The button that imports checked files. It stays disabled until the user has agreed to each risk, such as transfers. */
+export function Confirmation({ checks, label, disabledReason, busy, onConfirm }: Props) {
+  // The user agrees to a number. If another check changes it, they must agree again.
+  const [agreed, setAgreed] = useState<Record<string, number>>({});
+  const statements = [
+    ...(['students_transferred', 'students_of_other_schools', 'students_renamed'] as const).map((name) => ({
+      name,
+      count: sumOf(checks, name),
+    })),
+    // Suggested columns are a guess, and no later check can tell a wrong one whose values are plausible.
+    { name: 'named_columns' as const, count: checks.filter(({ options }) => options?.columns.length).length },
+  ].filter(({ count }) => count > 0);
+  const suspect = checks.some(({ file_warnings }) => looksLikeWrongFile(file_warnings));
+  const allSchools = checks.some(({ options }) => options?.all_schools);
   return (
     <>
       {statements.length > 0 && (
         <div className="needs-answer stack tight">
-          {statements.map((count) => (
+          {statements.map(({ name, count }) => (
             <Checkbox
-              key={count}
-              label={t(`importAgree.${count}`, { count: details[count] })}
-              checked={!!agreed[count]}
-              onChange={(event) => setAgreed({ ...agreed, [count]: event.target.checked })}
+              key={name}
+              label={
+                allSchools && (name === 'students_transferred' || name === 'students_of_other_schools')
+                  ? t(`importAgreeAllSchools.${name}`, { count })
+                  : t(`importAgree.${name}`, { count })
+              }
+              checked={agreed[name] === count}
+              onChange={(event) => setAgreed({ ...agreed, [name]: event.target.checked ? count : 0 })}
             />
           ))}
         </div>
@@ -29,13 +51,15 @@ export function Confirmation({ details, busy, onConfirm }: { details: ImportDeta
         <button
           type="button"
           className={suspect ? 'danger' : 'primary'}
-          disabled={!statements.every((count) => agreed[count])}
+          disabled={!!disabledReason || !statements.every(({ name, count }) => agreed[name] === count)}
           aria-busy={busy}
-          onClick={onConfirm}
+          onClick={() => busy || onConfirm()}
         >
-          {t('import.confirm', { count: details.rows_accepted })}
+          {label}
         </button>
-        <span className={suspect ? 'danger-text' : 'muted'}>{t(suspect ? 'import.readWarnings' : 'import.canRevert')}</span>
+        <span className={suspect && !disabledReason ? 'danger-text' : 'muted'}>
+          {disabledReason || t(suspect ? 'import.readWarnings' : 'import.canRevert')}
+        </span>
       </div>
     </>
   );

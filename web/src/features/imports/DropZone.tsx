@@ -1,26 +1,31 @@
 import { useState } from 'react';
 import { t } from '../../i18n';
 import { Icon } from '../../ui/Icon';
+import { maxFiles } from './chosenFiles';
 
 interface Props {
   /** Why the drop zone is disabled, or '' if it is enabled. */
-  disabledReason: string;
-  busy: boolean;
-  onFile: (file: File) => void;
+  disabledReason?: string;
+  busy?: boolean;
+  /** The number of files that are chosen already. If there are any, the drop zone is small and offers to add more. */
+  chosenCount?: number;
+  onFiles: (files: File[]) => void;
 }
 
-export function DropZone({ disabledReason, busy, onFile }: Props) {
+export function DropZone({ disabledReason, busy, chosenCount = 0, onFiles }: Props) {
   const [isDraggedOver, setIsDraggedOver] = useState(false);
   const [tooManyFiles, setTooManyFiles] = useState(false);
   const disabled = !!disabledReason || busy;
-  const acceptFiles = (files: FileList | null) => {
-    const [file, secondFile] = files ?? [];
-    setTooManyFiles(!!secondFile);
-    if (file && !secondFile && !disabled) onFile(file);
+  const acceptFiles = (list: FileList | null) => {
+    // Browsers give files in no fixed order. By name, class 2 comes before class 10.
+    const files = [...(list ?? [])].sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+    const tooMany = chosenCount + files.length > maxFiles;
+    setTooManyFiles(tooMany);
+    if (files.length > 0 && !tooMany && !disabled) onFiles(files);
   };
   return (
     <label
-      className={isDraggedOver && !disabled ? 'drop-zone drag-over' : 'drop-zone'}
+      className={['drop-zone', chosenCount > 0 && 'small', isDraggedOver && !disabled && 'drag-over'].filter(Boolean).join(' ')}
       onDragOver={(event) => {
         event.preventDefault();
         setIsDraggedOver(true);
@@ -33,15 +38,16 @@ export function DropZone({ disabledReason, busy, onFile }: Props) {
       }}
     >
       <Icon name="upload" />
-      <strong>{busy ? t('import.uploading') : disabledReason || t('import.drop')}</strong>
-      {busy ? <progress /> : <span className="muted">{t('import.formats')}</span>}
+      <strong>{busy ? t('import.uploading') : disabledReason || t(chosenCount > 0 ? 'files.add' : 'import.drop')}</strong>
+      {busy ? <progress /> : <span className="muted">{t(chosenCount > 0 ? 'files.addNote' : 'import.formats')}</span>}
       {tooManyFiles && (
         <span className="danger-text" role="alert">
-          {t('import.oneFile')}
+          {t('files.tooMany', { limit: maxFiles })}
         </span>
       )}
       <input
         type="file"
+        multiple
         className="visually-hidden"
         disabled={disabled}
         onChange={(event) => {

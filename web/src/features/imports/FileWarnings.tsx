@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import { useSchools } from '../../api/queries';
 import type { ImportWarning, Job } from '../../generated/api';
 import { findCompleteMessage, findMessage, t } from '../../i18n';
 import { formatTime } from '../../i18n/format';
@@ -8,18 +9,29 @@ import { jobUrl } from './jobUrl';
 /** These warnings are about a few rows. Every other warning means that the whole file may be the wrong one. */
 const minorWarnings = ['NEW_CLASSES', 'LIKELY_DUPLICATES'];
 
-const isMinor = ({ code }: ImportWarning) => minorWarnings.includes(code);
+export const isMinor = ({ code }: ImportWarning) => minorWarnings.includes(code);
 
 export const looksLikeWrongFile = (warnings: ImportWarning[]) => !warnings.every(isMinor);
 
+const valuesOf = ({ params }: ImportWarning) => ({ ...params, ...(params.time && { time: formatTime(params.time) }) });
+
+export const describeWarning = (warning: ImportWarning) =>
+  findMessage('fileWarning', warning.code, valuesOf(warning)) ?? warning.message;
+
+/** A district's file may have warnings for each school. The list of its schools has them all. */
+const maxShown = 7;
+
 /** Shows the warnings about a whole file, the gravest first. */
 export function FileWarnings({ job, warnings }: { job: Job; warnings: ImportWarning[] }) {
-  return [...warnings.filter((warning) => !isMinor(warning)), ...warnings.filter(isMinor)].map((warning) => {
-    const { code, params } = warning;
-    const values = { ...params, ...(params.time && { time: formatTime(params.time) }) };
+  const schools = useSchools().data;
+  const sorted = [...warnings.filter((warning) => !isMinor(warning)), ...warnings.filter(isMinor)];
+  return sorted.slice(0, maxShown).map((warning) => {
+    const { code, params, school_code } = warning;
+    const values = valuesOf(warning);
+    const school = schools?.find((candidate) => candidate.code === school_code)?.name ?? school_code;
     return (
-      <Notice key={code} tone={isMinor(warning) ? 'warning' : 'danger'}>
-        <strong>{findMessage('fileWarning', code, values) ?? warning.message}</strong>
+      <Notice key={`${school_code}/${code}`} tone={isMinor(warning) ? 'warning' : 'danger'}>
+        <strong>{[school, describeWarning(warning)].filter(Boolean).join(' · ')}</strong>
         <p>
           {findCompleteMessage('fileAdviceWithMatch', code, values) ?? findMessage('fileAdvice', code, values)}{' '}
           {params.job_id && <Link href={jobUrl(job, params.job_id)}>{t('import.seeEarlier')}</Link>}

@@ -1,119 +1,101 @@
-import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
-import { api, downloadOptions, newRequestId, saveFile, unwrap } from '../../api/client';
 import { useCaller } from '../../api/queries';
-import { schoolOptions } from '../../domain/options';
 import { useUrlParams } from '../../domain/urlParams';
-import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
-import type { School } from '../../generated/api';
+import { WithCampaign, type CampaignData } from '../../domain/WithCampaign';
+import type { Job } from '../../generated/api';
 import { t } from '../../i18n';
-import { ActionButton } from '../../ui/buttons';
-import { Select } from '../../ui/fields';
-import { Card, Page } from '../../ui/layout';
-import { ErrorNotice, Notice } from '../../ui/states';
-import { DropZone } from './DropZone';
+import { Page } from '../../ui/layout';
+import { ErrorNotice } from '../../ui/states';
+import { CheckedFiles } from './CheckedFiles';
+import { ChooseFiles } from './ChooseFiles';
+import { checkFile, checkOtherFiles, importFile, removeAllFiles, useChosenFiles, type ChosenFile } from './chosenFiles';
+import { ImportedFiles } from './ImportedFiles';
 import { ImportJob } from './ImportJob';
-import { RecentImports } from './RecentImports';
-import { uploadFile, type Upload } from './upload';
+import type { DryRunActions } from './ImportOutcome';
 
 export function ImportPage() {
   return <WithCampaign title={t('import.title')}>{(campaignData) => <Import campaignData={campaignData} />}</WithCampaign>;
 }
+
+/** The value of the URL's `tab` while the page shows several files, or one of them. */
+const severalFilesTab = 'files';
+
+const splitIds = (ids: string) => ids.split(',').filter(Boolean);
 
 function Import({ campaignData }: { campaignData: CampaignData }) {
   const { campaign, standard, schools } = campaignData;
   const caller = useCaller();
   const [urlParams, updateUrlParams] = useUrlParams();
   const school = caller.school ?? schools.find(({ id }) => id === urlParams.school);
-  // The last dry run and its file. A reload loses the file, and the user must then choose it again.
-  // Every attempt to import that file sends the same request id, so a double click or a retry makes one import.
-  const [lastDryRun, setLastDryRun] = useState<{ job: string; upload: Upload; importRequestId: string }>();
-  const uploadMutation = useMutation({
-    mutationFn: ({ upload, dryRun, requestId }: { upload: Upload; dryRun: boolean; requestId: string }) =>
-      uploadFile(upload, dryRun, requestId),
-    onSuccess: (job, { upload, dryRun }) => {
-      setLastDryRun(dryRun ? { job: job.id, upload, importRequestId: newRequestId() } : undefined);
-      updateUrlParams({ job: job.id, campaign: upload.campaign_id });
+  const files = useChosenFiles().filter(
+    ({ upload }) => upload.campaign_id === campaign.id && upload.school_code === (school?.code ?? ''),
+  );
+  const importedIds = splitIds(urlParams.jobs);
+  const hasSeveral = urlParams.tab === severalFilesTab && files.length + importedIds.length > 0;
+  const openFile = files.find(({ checkJobId }) => checkJobId === urlParams.job);
+
+  // An upload ends later, when the user may have gone elsewhere. They must not be pulled back.
+  const { href, pathname } = location;
+  const showJob = (job?: Job) => job && location.href === href && updateUrlParams({ job: job.id, campaign: campaign.id });
+  const addImported = (job: Job) =>
+    location.pathname === pathname &&
+    updateUrlParams(({ jobs }) => ({ jobs: [...splitIds(jobs), job.id].join(',') }), { replace: true });
+  const startOver = () => {
+    removeAllFiles();
+    updateUrlParams({ job: '', jobs: '', tab: '' });
+  };
+  const actionsOn = ({ id, upload }: ChosenFile): DryRunActions => ({
+    answers: upload.answers,
+    repeat: (changes) => {
+      void checkFile(id, changes).then(showJob);
+      if (changes.mapping && changes.mapping.join() !== (upload.answers.mapping ?? []).join()) checkOtherFiles(id);
     },
-  });
-  const startUpload = (upload: Upload, dryRun: boolean, requestId = newRequestId()) =>
-    uploadMutation.isPending || uploadMutation.mutate({ upload, dryRun, requestId });
-
-  // Copy the file into memory, so that the import gets the same bytes as the dry run even if the file changes on disk.
-  const readFileMutation = useMutation({
-    mutationFn: async (file: File) => new File([await file.arrayBuffer()], file.name),
-    onSuccess: (file) => school && startUpload({ campaign_id: campaign.id, school_code: school.code, file, answers: {} }, true),
+    repeatForAllFiles: () => {
+      void checkFile(id, {}).then(showJob);
+      checkOtherFiles(id);
+    },
+    confirm: hasSeveral ? undefined : () => void importFile(id).then(showJob),
   });
 
-  const shownDryRun = lastDryRun?.job === urlParams.job ? lastDryRun : undefined;
+  const isAtStart = !urlParams.job && !hasSeveral;
+  const failure = isAtStart ? files[0]?.failure : openFile?.failure;
   return (
     <Page
       title={t('import.title')}
-      subtitle={urlParams.job ? [campaign.name, school?.name].filter(Boolean).join(' · ') : t('import.subtitle')}
+      subtitle={isAtStart ? t('import.subtitle') : [campaign.name, school?.name].filter(Boolean).join(' · ')}
     >
-      <ErrorNotice error={uploadMutation.error ?? readFileMutation.error} />
+      <ErrorNotice error={failure?.error} retry={failure?.retry && (() => failure.retry?.().then(showJob))} />
       {urlParams.job ? (
         <ImportJob
           key={urlParams.job}
           id={urlParams.job}
           standard={standard}
-          busy={uploadMutation.isPending}
-          dryRunActions={
-            shownDryRun && {
-              answers: shownDryRun.upload.answers,
-              repeat: (answers) => startUpload({ ...shownDryRun.upload, answers }, true),
-              confirm: () => startUpload(shownDryRun.upload, false, shownDryRun.importRequestId),
-            }
-          }
-          onChooseAnotherFile={() => updateUrlParams({ job: '' })}
+          busy={!!openFile?.uploads}
+          dryRunActions={openFile && actionsOn(openFile)}
+          isOneOfSeveral={hasSeveral}
+          onLeave={hasSeveral ? () => updateUrlParams({ job: '' }) : startOver}
         />
-      ) : (
+      ) : hasSeveral ? (
         <>
-          <div className="filters">
-            <CampaignSelect campaign={campaign} />
-            {!caller.school && (
-              <Select
-                label={t('school')}
-                value={urlParams.school}
-                options={[[0, t('choose')], ...schoolOptions(schools)]}
-                onChange={(id) => updateUrlParams({ school: id })}
-              />
-            )}
-          </div>
-          {campaign.locked && <Notice>{t('error.CAMPAIGN_LOCKED')}</Notice>}
-          <div className="two-columns wide-first">
-            <DropZone
-              disabledReason={
-                campaign.locked
-                  ? t('campaigns.locked')
-                  : school
-                    ? ''
-                    : t(schools.length > 0 ? 'import.chooseSchool' : 'import.addSchool')
-              }
-              busy={uploadMutation.isPending || readFileMutation.isPending}
-              onFile={readFileMutation.mutate}
+          {importedIds.length > 0 && <ImportedFiles ids={importedIds} items={standard.items} onChooseOtherFiles={startOver} />}
+          {files.length > 0 && (
+            <CheckedFiles
+              files={files}
+              items={standard.items}
+              areLeftOver={importedIds.length > 0}
+              onImported={addImported}
+              onCancel={startOver}
             />
-            <Template campaignData={campaignData} school={school} />
-          </div>
-          <RecentImports campaign={campaign} school={school?.id} schools={schools} />
+          )}
         </>
+      ) : (
+        <ChooseFiles
+          campaignData={campaignData}
+          school={school}
+          waitingCount={files.length}
+          onChecking={showJob}
+          onSeveral={() => updateUrlParams({ tab: severalFilesTab, jobs: '', campaign: campaign.id })}
+        />
       )}
     </Page>
-  );
-}
-
-function Template({ campaignData: { campaign }, school }: { campaignData: CampaignData; school?: School }) {
-  const download = async () => {
-    const params = { path: { campaign_id: campaign.id }, query: { school_id: school?.id } };
-    const file = await unwrap(api.GET('/v1/campaigns/{campaign_id}/template', { params, ...downloadOptions }));
-    saveFile(file, `${[campaign.name, school?.name, t('import.templateFile')].filter(Boolean).join(' ')}.xlsx`);
-  };
-  return (
-    <Card title={t('import.templateTitle')}>
-      <p className="muted">{t('import.templateNote')}</p>
-      <div>
-        <ActionButton label={t('import.template')} icon="download" action={download} />
-      </div>
-    </Card>
   );
 }

@@ -4,7 +4,7 @@ import type { ImportDetails, ImportProblem, ImportSheet, Standard } from '../../
 import { t } from '../../i18n';
 import { fieldReaderOf } from '../../ui/dialogs';
 import { Checkbox, Input, Select } from '../../ui/fields';
-import type { DryRunActions } from './ImportJob';
+import type { DryRunActions } from './ImportOutcome';
 import type { Answers } from './upload';
 
 interface Props {
@@ -16,25 +16,28 @@ interface Props {
   problems: ImportProblem[];
 }
 
+/** The columns and the picks have parts of the page to themselves. */
+type Question = Exclude<keyof Answers, 'mapping' | 'picks'>;
+
 const encodings = ['gb18030', 'big5', 'windows-1252', 'utf-8'] as const;
 
 /** Asks for what the file does not say. Each answer repeats the dry run, so the user sees its effect before confirming. */
 export function Questions({ dryRunActions: { answers, repeat }, busy, details, standard, sheets, problems }: Props) {
-  const updateAnswers = (changes: Answers) => repeat({ ...answers, ...changes });
   const needsAnswer = new Set(
     problems.filter(({ severity }) => severity === 'PROBLEM_SEVERITY_ERROR').map(({ option }) => option),
   );
+  needsAnswer.delete('columns');
   if (details.kept_count > 0) needsAnswer.add('overwrite');
-  const unansweredLabel = (name: keyof Answers) => t(needsAnswer.has(name) ? 'choose' : 'question.asInFile');
+  const unansweredLabel = (name: Question) => t(needsAnswer.has(name) ? 'choose' : 'question.asInFile');
   const headers = answers.columns ?? sheets.flatMap(({ tables }) => tables)[0]?.columns.map(({ header }) => header || '-');
 
-  const controls: Record<keyof Answers, ReactElement | false> = {
+  const controls: Record<Question, ReactElement | false> = {
     encoding: (
       <Select
         label={t('question.encoding')}
         value={answers.encoding ?? ''}
         options={[['', unansweredLabel('encoding')], ...encodings.map((name) => [name, t(`encoding.${name}`)] as const)]}
-        onChange={(encoding) => updateAnswers({ encoding })}
+        onChange={(encoding) => repeat({ encoding })}
       />
     ),
     grade: (
@@ -42,7 +45,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
         label={t('question.grade')}
         value={answers.grade ?? 0}
         options={[[0, unansweredLabel('grade')], ...gradeOptions(standard)]}
-        onChange={(grade) => updateAnswers({ grade })}
+        onChange={(grade) => repeat({ grade })}
       />
     ),
     sex: (
@@ -50,7 +53,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
         label={t('question.sex')}
         value={answers.sex ?? 'SEX_UNSPECIFIED'}
         options={[['SEX_UNSPECIFIED', unansweredLabel('sex')], ...sexOptions()]}
-        onChange={(sex) => updateAnswers({ sex })}
+        onChange={(sex) => repeat({ sex })}
       />
     ),
     run_time: (
@@ -62,7 +65,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
           ['RUN_TIME_FORM_MMSS', t('question.mmss')],
           ['RUN_TIME_FORM_SECONDS', t('question.seconds')],
         ]}
-        onChange={(run_time) => updateAnswers({ run_time })}
+        onChange={(run_time) => repeat({ run_time })}
       />
     ),
     sheet: sheets.length > 1 && (
@@ -70,14 +73,21 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
         label={t('question.sheet')}
         value={answers.sheet ?? ''}
         options={[['', t('all')], ...sheets.map(({ name }) => [name, name] as const)]}
-        onChange={(sheet) => updateAnswers({ sheet })}
+        onChange={(sheet) => repeat({ sheet })}
+      />
+    ),
+    keep_best: (
+      <Checkbox
+        label={t('question.keep_best')}
+        checked={!!answers.keep_best}
+        onChange={(event) => repeat({ keep_best: event.target.checked })}
       />
     ),
     overwrite: (
       <Checkbox
         label={t('question.overwrite')}
         checked={!!answers.overwrite}
-        onChange={(event) => updateAnswers({ overwrite: event.target.checked })}
+        onChange={(event) => repeat({ overwrite: event.target.checked })}
       />
     ),
     columns: (
@@ -86,7 +96,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
         onSubmit={(event) => {
           event.preventDefault();
           const text = fieldReaderOf(event.currentTarget)('columns');
-          updateAnswers({ columns: text ? text.split(/[,，、\t]/).map((name) => name.trim() || '-') : undefined });
+          repeat({ columns: text ? text.split(/[,，、\t]/).map((name) => name.trim() || '-') : undefined });
         }}
       >
         <Input label={t('question.columns')} hint={t('question.columnsHint')} name="columns" defaultValue={headers?.join(', ')} />
@@ -95,9 +105,11 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
     ),
   };
 
-  const names = (Object.keys(controls) as (keyof Answers)[]).filter((name) => controls[name]);
-  const mainQuestions = names.filter((name) => needsAnswer.has(name) || answers[name]);
-  const renderQuestions = (questions: (keyof Answers)[]) => (
+  const names = (Object.keys(controls) as Question[]).filter((name) => controls[name]);
+  const isRelevant = (name: Question) =>
+    (name === 'keep_best' && details.results_changed > 0) || (name !== 'columns' && answers[name]);
+  const mainQuestions = names.filter((name) => needsAnswer.has(name) || isRelevant(name));
+  const renderQuestions = (questions: Question[]) => (
     <fieldset className="questions" disabled={busy}>
       {questions.map((name) => (
         <div key={name} className={`question-${name}`}>

@@ -17,6 +17,11 @@ import { isReverted, RevertButton } from './Revert';
 
 const isDryRun = (job: Job) => !!job.import?.options?.dry_run;
 
+function describeSchool({ school_id, import: details }: Job, schools: School[]) {
+  if (!details?.options?.all_schools) return schools.find(({ id }) => id === school_id)?.name;
+  return details.school_count > 0 ? t('import.schoolCount', { count: details.school_count }) : t('import.allSchools');
+}
+
 export function RecentImports({ campaign, school, schools }: { campaign: Campaign; school?: number; schools: School[] }) {
   const [hideDryRuns, setHideDryRuns] = useState(false);
   const filter = { kind: 'import', campaign_id: campaign.id, school_id: school };
@@ -52,7 +57,7 @@ export function RecentImports({ campaign, school, schools }: { campaign: Campaig
                   kind: 'wide',
                   cell: (job) => <Link href={jobUrl(job)}>{job.title || t('notGiven')}</Link>,
                 },
-                !school && { title: t('school'), cell: (job) => schools.find(({ id }) => id === job.school_id)?.name },
+                !school && { title: t('school'), cell: (job) => describeSchool(job, schools) },
                 { title: t('state'), cell: (job) => <ImportBadge job={job} /> },
                 {
                   title: t('import.rowsImported'),
@@ -77,7 +82,7 @@ export function RecentImports({ campaign, school, schools }: { campaign: Campaig
   );
 }
 
-function ImportBadge({ job }: { job: Job }) {
+export function ImportBadge({ job }: { job: Job }) {
   if (isDryRun(job)) return <Badge>{t('import.onlyChecked')}</Badge>;
   if (isReverted(job)) return <Badge tone="warning">{t('import.reverted')}</Badge>;
   return job.state === 'JOB_STATE_SUCCEEDED' ? <Badge tone="success">{t('import.imported')}</Badge> : <JobBadge job={job} />;

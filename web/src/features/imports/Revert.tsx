@@ -12,21 +12,25 @@ import { ErrorNotice, Notice } from '../../ui/states';
 import { jobUrl, resultsUrl } from './jobUrl';
 import { CountWithLines } from './lines';
 import { RevertLines } from './RevertLines';
+import { Schools } from './Schools';
+
+/** Queues an import's revert, or a dry run of it. */
+export const startRevert = (job_id: string, dry_run: boolean) =>
+  unwrap(api.POST('/v1/jobs/{job_id}:revert', { params: { path: { job_id } }, body: { dry_run } }));
 
 /** Returns a function that queues an import's revert, or a dry run of it, and shows that job. */
-function useStartRevert() {
+function useShowRevert() {
   const [, navigate] = useLocation();
-  return async (job_id: string, dry_run: boolean) =>
-    navigate(jobUrl(await unwrap(api.POST('/v1/jobs/{job_id}:revert', { params: { path: { job_id } }, body: { dry_run } }))));
+  return async (job_id: string, dry_run: boolean) => navigate(jobUrl(await startRevert(job_id, dry_run)));
 }
 
 export const isReverted = (job: Job) => Number(job.import?.reverted_by_job_id) > 0;
 
 /** Opens the preview of an ended import's revert. Shows nothing for a dry run, or for an import that is reverted. */
 export function RevertButton({ job, variant }: { job: Job; variant?: 'quiet' }) {
-  const startRevert = useStartRevert();
+  const showRevert = useShowRevert();
   if (job.import?.options?.dry_run || isReverted(job)) return null;
-  return <ActionButton label={t('revert.start')} variant={variant} action={() => startRevert(job.id, true)} />;
+  return <ActionButton label={t('revert.start')} variant={variant} action={() => showRevert(job.id, true)} />;
 }
 
 const countNames = [
@@ -49,7 +53,7 @@ interface Props {
 
 /** Shows what an ended revert did, or what its dry run says that it would do. */
 export function RevertOutcome({ job, details, items, onChooseAnotherFile }: Props) {
-  const startRevert = useStartRevert();
+  const showRevert = useShowRevert();
   const imported = useJob(details.import_job_id).data;
   const dryRun = details.dry_run;
   const succeeded = job.state === 'JOB_STATE_SUCCEEDED';
@@ -95,6 +99,7 @@ export function RevertOutcome({ job, details, items, onChooseAnotherFile }: Prop
           ))}
         </dl>
       )}
+      {imported?.import && <Schools job={imported} details={imported.import} />}
       {succeeded && !revertedBy && details.restored_count === 0 && <p className="muted">{t('revert.nothingToRestore')}</p>}
       {succeeded && details.kept_count + details.restored_count > 0 && (
         <div>
@@ -119,7 +124,7 @@ export function RevertOutcome({ job, details, items, onChooseAnotherFile }: Prop
           <ActionButton
             label={t(dryRun ? 'revert.confirm' : 'revert.finish')}
             variant="primary"
-            action={() => startRevert(details.import_job_id, false)}
+            action={() => showRevert(details.import_job_id, false)}
           />
           <span className="muted">{t('revert.note')}</span>
         </div>

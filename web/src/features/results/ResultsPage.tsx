@@ -7,7 +7,7 @@ import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
-import { t } from '../../i18n';
+import { language, t } from '../../i18n';
 import { classLabel, itemLabel } from '../../i18n/format';
 import { FormButton } from '../../ui/buttons';
 import { type FieldReader } from '../../ui/dialogs';
@@ -86,7 +86,10 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
   const download = async (field: FieldReader) => {
     const format = field('format') === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';
     const file = await unwrap(
-      api.GET('/v1/campaigns/{campaign_id}/export', { params: { path, query: { ...placement, format } }, ...downloadOptions }),
+      api.GET('/v1/campaigns/{campaign_id}/export', {
+        params: { path, query: { ...placement, format, language: language.get() } },
+        ...downloadOptions,
+      }),
     );
     saveFile(file, `${title}.${field('format')}`);
   };

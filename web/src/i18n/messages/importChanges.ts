@@ -3,6 +3,12 @@ export const importChanges = {
   'import.willChange': ['What will change', '将发生的变更'],
   'import.didChange': ['What changed', '已发生的变更'],
   'import.noChanges': ['Everything in these rows is already saved.', '这些行的内容与已保存的完全一致。'],
+  'import.matches': ['How rows were matched with the roster', '与名单的匹配方式'],
+  'import.matchedWith': ['Matched with', '匹配到'],
+  'import.fromEarlierRoster': [
+    'An earlier campaign’s roster was used for {count|row|rows}.',
+    '其中 {count} 行依据以往批次的名单。',
+  ],
   'import.change': ['Change', '变更'],
   'import.becomes': ['becomes', '改为'],
   'import.linesTruncated': ['Only the first {shown} are listed.', '仅列出前 {shown} 条。'],
@@ -23,14 +29,22 @@ export const importChanges = {
   'importChange.SEX': ['Changes of sex', '性别变更'],
   'importChange.RESULT_CHANGED': ['Results replaced', '被替换的成绩'],
   'importChange.RESULT_KEPT': ['Results kept as corrected by hand', '保持手工更正的成绩'],
+  'importChange.RESULT_BETTER_KEPT': ['Results kept because they are better', '优于补测而保留的成绩'],
   'importChange.RESULT_CREATED': ['Results added', '新录入的成绩'],
   'importChange.ENROLLED': ['Students new to this campaign', '加入本批次的学生'],
   'importChange.NEW_STUDENT': ['Students registered for the first time', '首次建档的学生'],
+  'importChange.MATCHED_BY_PICK': ['By your choice', '手动指定'],
+  'importChange.MATCHED_BY_NAME': ['By name', '按姓名匹配'],
+  'importChange.MATCHED_BY_NUMBER': ['By number', '按号码匹配'],
+  'importChange.fromRoster': ['from the roster of {campaign}', '依据“{campaign}”的名单'],
+  'importChange.rowSchool': ['The row’s school', '该行的学校'],
   'importChange.thisSchool': ['This school', '本校'],
   'importChange.attends': ['Attends {school}', '就读于{school}'],
   'importChange.mayBe': ['May be {name}, who has the number {number}', '可能就是已有的{name}（{number}）'],
   'importChange.mayMeanClass': ['may mean {class}', '可能就是已有的“{class}”'],
   'importChange.kept': ['{kept} stays. The file has {file}.', '保留 {kept}，文件中为 {file}'],
+  'matchedBy.name': ['the only one of that name', '全校无重名'],
+  'matchedBy.class_and_name': ['by class and name', '按班级和姓名'],
   'keptOut.removed': ['Removed from this campaign by hand', '已被手工移出本批次'],
   'keptOut.transferred': ['Transferred to another school by hand', '已由人工办理转出'],
 
@@ -45,6 +59,18 @@ export const importChanges = {
   'importAgree.students_renamed': [
     'Yes, rename {count|student|students}, in every campaign.',
     '确认更改这 {count} 名学生的姓名，所有批次同步更改。',
+  ],
+  'importAgree.named_columns': [
+    'Yes, I compared each column’s meaning with its values, in {count|file|files} with no header.',
+    '确认已对照内容，核对了 {count} 个无表头文件中各列的含义。',
+  ],
+  'importAgreeAllSchools.students_transferred': [
+    'Yes, transfer {count|student|students} to the schools that their rows name.',
+    '确认将这 {count} 名学生转入各自所在行的学校。',
+  ],
+  'importAgreeAllSchools.students_of_other_schools': [
+    'Yes, list {count|student|students} under a school that they do not attend, in this campaign.',
+    '确认在本批次中将这 {count} 名学生列入非就读学校的名单。',
   ],
 
   'fileWarning.MOST_VALUES_REPLACED': [

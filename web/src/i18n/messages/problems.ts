@@ -4,13 +4,16 @@
  * A `problemWithParams.*` message is preferred if the problem has every parameter that the message needs.
  */
 export const problems = {
-  'problem.FILE_UNSUPPORTED': ['{detail}', '不支持此文件。请用表格软件另存为未加密的 Excel 工作簿（.xlsx）。（{detail}）'],
+  'problem.FILE_UNSUPPORTED': [
+    '{detail}',
+    '此文件不是可读取的表格，可能是加密文件、压缩包、图片或其他文档。请用表格软件另存为未加密的 Excel 工作簿（.xlsx）。',
+  ],
   'problem.FILE_ENCODING': [
     'The text is in another encoding than expected. Choose it above.',
     '文字编码与预期不符，请在上方选择编码。',
   ],
-  'problem.FILE_DAMAGED': ['{detail}', '文件已损坏或不完整，请用表格软件打开后另存。（{detail}）'],
-  'problem.FILE_TOO_LARGE': ['{detail}', '文件超出大小限制，请拆分后导入。（{detail}）'],
+  'problem.FILE_DAMAGED': ['{detail}', '文件已损坏或不完整，请用表格软件打开后另存。'],
+  'problem.FILE_TOO_LARGE': ['{detail}', '文件超出大小限制，请拆分后导入。'],
   'problem.TOO_MANY_ROWS': ['The file has more than {limit} students. Split it.', '学生超过 {limit} 人，请拆分文件。'],
   'problem.TOO_MANY_TABLES': [
     'The header rows have more than {limit} columns in all. Split the file.',
@@ -21,17 +24,21 @@ export const problems = {
     '没有名为 {sheet} 的工作表，现有：{sheets}。',
   ],
   'problem.NO_HEADER': [
-    'No header row was found. Add one, or name the columns above.',
-    '未找到表头。请添加表头，或在上方依次填写各列名称。',
+    'No header row was found. Add one, or say below what the columns hold.',
+    '未找到表头。请添加表头，或在下方指定各列的内容。',
+  ],
+  'problem.SHEETS_EMPTY': [
+    'The sheets that were read are empty. Choose another above.',
+    '所读取的工作表是空的。请在上方选择其他工作表。',
   ],
   'problem.NO_STUDENTS': ['There is a header row, but no students under it.', '表头下没有学生数据。'],
   'problem.ROWS_WITHOUT_HEADER': [
-    '{count} rows from here on look like students but have no header row, and were not read. Add one, or name the columns above.',
-    '自此起有 {count} 行像是学生数据，但上方没有表头，未读取。请添加表头，或在上方填写各列名称。',
+    '{count} rows from here on look like students but have no header row, and were not read. Add one, or name the columns under “More ways to read the file”.',
+    '自此起有 {count} 行像是学生数据，但上方没有表头，未读取。请添加表头，或在“更多读取选项”中填写各列名称。',
   ],
   'problem.NO_NUMBER_COLUMN': [
-    'No column holds a student number. Head one student_no or local_no, or name the columns above.',
-    '没有学籍号或学号列。请添加该列，或在上方填写各列名称。',
+    'No column holds a student’s number or name. Add one, or say below which column it is.',
+    '没有学籍号、学号或姓名列。请添加该列，或在下方指定是哪一列。',
   ],
   'problem.NO_GRADE': [
     'The file does not say the grade. Choose it above, or add a column.',
@@ -50,8 +57,8 @@ export const problems = {
     "可能是 {clock}，也可能是以分钟计的小数（{decimal}）。如果是“分.秒”，请在上方选择；否则请写成 3'45 或秒数。",
   ],
   'problem.UNIT_UNCLEAR': [
-    'The values are so small that they may be metres. Add (m) or (cm) to the header.',
-    '该列数值很小，单位可能是米。请在表头注明（米）或（厘米）。',
+    'The values are so small that they may be metres. Choose the column’s unit below, or add (m) or (cm) to the header.',
+    '该列数值很小，单位可能是米。请在下方选择该列的单位，或在表头注明（米）或（厘米）。',
   ],
   'problem.MISSING_GRADE': ['Fill in the grade, or choose one above.', '缺少年级。请填写，或在上方选择。'],
   'problem.AMBIGUOUS_GRADE': [
@@ -104,7 +111,10 @@ export const problems = {
     'This column was left out. A line for each result needs an item column and a value column, and no column for a single event.',
     '该列未读取：每行一项成绩的表格须同时有项目列和成绩列，且不能有单个项目的列。',
   ],
-  'problem.MAPPING_NOT_USED': ['The choice {entry} was not used, as no table has those headers.', '没有表头相符的表格，未使用设置 {entry}。'],
+  'problem.MAPPING_NOT_USED': [
+    'The choice {entry} was not used, as no table has those headers.',
+    '没有表头相符的表格，未使用设置 {entry}。',
+  ],
   'problem.UNKNOWN_COLUMN': ['This column was left out, as its header is not a known one.', '无法识别表头，该列未读取。'],
   'problem.UNTITLED_COLUMN': ['This column has values but no header, and was left out.', '该列有内容但没有表头，未读取。'],
   'problem.ONLY_SCORES': [
