@@ -159,6 +159,12 @@ func TestLikelyColumnsReadTheFile(t *testing.T) {
 	}
 }
 
+func TestLikelyColumnsTakeNoGradeForAResult(t *testing.T) {
+	refused := readText(t, "G10001|张三|男|8|165\nG10002|李四|男|8|161\nG10003|王五|男|8|158", Options{})
+	require.Equal(t, []string{"!NO_HEADER"}, refused.summaryLines())
+	assert.Equal(t, "学籍号,姓名,性别,-,身高", refused.Problems[0].Params["columns"])
+}
+
 func TestWebPageIsReadAsASheet(t *testing.T) {
 	page := `<html><h2>八年级1班</h2><table><tr><th rowspan=2>学号<th rowspan=2>性别<th colspan=2>1000米<th rowspan=2>身高<br>(m)
 		<tr><th>成绩<th>得分<tr><td>007<td rowspan=2>男<td>3&#39;45<td>90<td>1.6<tr><td>008<td colspan=3>免测</table>`

@@ -230,6 +230,10 @@ func (s columnSamples) guessItems(std *fitness.Standard, fields []field, items [
 	sexIndex := slices.Index(fields, sexField)
 	hasBothSexes := len(s.sexesIn(first, sexIndex)) == 2
 	for i := first; i < len(s); i++ {
+		// One value in every row is a grade or a class, even if it could be a result.
+		if len(s[i]) >= 3 && s.distinct(i) == 1 {
+			continue
+		}
 		sexes := s.sexesIn(i, sexIndex)
 		for _, usual := range usualValues {
 			item := std.ItemByCode(usual.code)
