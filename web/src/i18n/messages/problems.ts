@@ -177,6 +177,10 @@ export const problems = {
     'Another class has a {name} with the number {number}. If they are two students, put the class before each number. If not, first correct the class on Results.',
     '另一个班也有学号为 {number} 的{name}。如果是两名学生，请在学号前加上班级；如果是同一人，请先在“成绩”中更正班级。',
   ],
+  'problem.NAME_SHARED': [
+    'Several students have this name. Say which is meant when you check the file, or add the number.',
+    '有多名学生同名。请在检查文件时选择是哪一名，或填写号码。',
+  ],
   'problem.KEPT_NAME': ['The name was corrected by hand to {name}, and stays so.', '姓名已被手工更正为{name}，保持不变。'],
   'problem.KEPT_NUMBER': [
     'The number was corrected by hand to {number}, and stays so.',
