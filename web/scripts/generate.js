@@ -31,11 +31,13 @@ for (const operation of Object.values(swagger.paths).flatMap(Object.values)) {
 
 const { openapi } = await convertObj(swagger, { patch: true, refSiblings: 'remove' });
 const types = await openapiTS(openapi, { defaultNonNullable: false, rootTypes: true, rootTypesNoSchemaPrefix: true });
-const problems = parse(readFileSync('../internal/files/intake/messages.yaml', 'utf8'));
+const messages = parse(readFileSync('../internal/files/intake/messages.yaml', 'utf8'));
+// A message's other texts are for the command line and the error workbook.
+const problems = Object.fromEntries(Object.entries(messages).map(([code, { en, zh }]) => [code, { en, zh }]));
 
 mkdirSync('src/generated', { recursive: true });
 writeFileSync('src/generated/api.ts', astToString(types));
 writeFileSync(
   'src/generated/problems.ts',
-  `export const importerMessages: Record<string, { en: string; zh?: string; detailed?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
+  `export const importerMessages: Record<string, { en: string; zh?: string }> = ${JSON.stringify(problems, null, 2)};\n`,
 );
