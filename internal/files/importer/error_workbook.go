@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -63,7 +62,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 			if position++; !row.Rejected() {
 				continue
 			}
-			mentions = withRowMentions(mentions, cmp.Or(row.School, j.school.ID), row)
+			mentions = j.withRowMentions(mentions, row)
 			if err := workbook.Add(row); err != nil {
 				return err
 			}

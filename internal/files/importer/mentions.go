@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 )
@@ -20,6 +21,29 @@ func rowMentions(school fitness.SchoolID, student fitness.StudentID, row fitness
 		return jobs.NoStudent().Student(student)
 	}
 	return jobs.NoStudent().Row(school, row)
+}
+
+// withRowMentions adds everyone whom a row, its lines or its problems name.
+func (j *importJob) withRowMentions(mentions jobs.Mentions, row *intake.Row) jobs.Mentions {
+	school := j.school.ID
+	if j.opts.GetAllSchools() {
+		school = row.School // This is 0 if the school is unknown, and the name then counts in every school.
+	}
+	for _, line := range row.Lines() {
+		mentions = mentions.Row(school, line.Identity)
+		if line.Roster != nil && line.Roster.Student != nil {
+			mentions = mentions.Student(line.Roster.Student.ID)
+		}
+	}
+	for _, p := range row.Problems {
+		if name := p.Params["first_name"]; name != "" && name != row.Name {
+			mentions = mentions.Row(school, fitness.Identity{Name: name})
+		}
+		for _, s := range slices.Concat(p.Candidates, p.Others) {
+			mentions = mentions.Student(s.ID)
+		}
+	}
+	return mentions
 }
 
 // textMentions is for text such as a header or a sheet's name. In a misread file it may be a student's name or number.

@@ -59,7 +59,7 @@ func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, resul
 			}
 			r.reject(row)
 			refusals = append(refusals, r)
-			mentions = withRowMentions(mentions, j.school.ID, row)
+			mentions = j.withRowMentions(mentions, row)
 		} else if result.err != nil {
 			return result.err
 		}
@@ -81,7 +81,7 @@ func (j *importJob) recordRow(ctx context.Context, row *intake.Row, result *rowR
 	problems := lists.Map(row.Problems, func(p intake.Problem) *pb.ImportProblem { return rowProblemProto(row, p) })
 	if row.Rejected() {
 		j.details.RowsRejected++
-		return j.addProblems(withRowMentions(jobs.NoStudent(), j.school.ID, row), problems...)
+		return j.addProblems(j.withRowMentions(jobs.NoStudent(), row), problems...)
 	}
 	notices, err := j.keptNotices(ctx, row, result)
 	if err != nil {

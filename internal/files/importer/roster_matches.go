@@ -2,14 +2,12 @@ package importer
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/roster"
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/students"
 )
@@ -100,21 +98,4 @@ func rowProblemProto(row *intake.Row, p intake.Problem) *pb.ImportProblem {
 		})
 	}
 	return problem
-}
-
-// withRowMentions adds everyone whom a row or its problems name.
-func withRowMentions(mentions jobs.Mentions, school fitness.SchoolID, row *intake.Row) jobs.Mentions {
-	mentions = mentions.Row(school, row.Identity)
-	if row.Roster != nil && row.Roster.Student != nil {
-		mentions = mentions.Student(row.Roster.Student.ID)
-	}
-	for _, p := range row.Problems {
-		if name := p.Params["first_name"]; name != "" && name != row.Name {
-			mentions = mentions.Row(school, fitness.Identity{Name: name})
-		}
-		for _, s := range slices.Concat(p.Candidates, p.Others) {
-			mentions = mentions.Student(s.ID)
-		}
-	}
-	return mentions
 }

@@ -62,5 +62,14 @@ func (r *Row) nameStudentInProblems() {
 	}
 }
 
+// Lines returns the lines that the row is joined from, or else the row itself. In a rejected row they may name different
+// students.
+func (r *Row) Lines() []*Row {
+	if r.lines == nil {
+		return []*Row{r}
+	}
+	return r.lines
+}
+
 // SheetPosition returns the position of the tab of the row's sheet, from 1.
 func (r *Row) SheetPosition() int { return r.table.sheetPosition }
