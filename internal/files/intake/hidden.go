@@ -1,7 +1,9 @@
 package intake
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -57,9 +59,9 @@ func (f *File) leaveOutReplacedRows(ctx context.Context) error {
 	visible := newStudentIndex()
 	for i, t := range f.tables {
 		visible.school, visible.group = t.school, t.replacementGroup()
-		err := f.eachStudent(ctx, t, func(rec record, id fitness.Identity) {
+		err := f.eachStudent(ctx, t, func(rec record, r *rowReader) {
 			if !rec.hidden {
-				visible.add(id, i, rec.number)
+				visible.add(r.comparableIdentity(rec.caption), i, rec.number)
 			}
 		})
 		if err != nil {
@@ -78,11 +80,11 @@ func (f *File) leaveOutReplacedRows(ctx context.Context) error {
 		}
 		rows := bySheet[t.sheet]
 		visible.school, visible.group = t.school, t.replacementGroup()
-		err := f.eachStudent(ctx, t, func(rec record, id fitness.Identity) {
+		err := f.eachStudent(ctx, t, func(rec record, r *rowReader) {
 			if !rec.hidden {
 				return
 			}
-			if !t.linesAreAttempts && visible.hasSameName(id) {
+			if !t.linesAreAttempts && visible.hasSameName(r.comparableIdentity(rec.caption)) {
 				rows.replaced.add(rec.number)
 				t.replacedRows = append(t.replacedRows, rec.number)
 			} else {
@@ -123,9 +125,8 @@ func (t *table) isReplaced(rec record) bool {
 	return replaced
 }
 
-// eachStudent calls visit with each of a table's records and the student it names. A row with no number gets a local
-// number made of its class and name, which serves only to compare rows.
-func (f *File) eachStudent(ctx context.Context, t *table, visit func(record, fitness.Identity)) error {
+// eachStudent calls visit with each of a table's records, and a reader that has read only the row's identity.
+func (f *File) eachStudent(ctx context.Context, t *table, visit func(record, *rowReader)) error {
 	reader := f.newRowReader(t)
 	for rec, err := range f.spool.records(t) {
 		if err != nil {
@@ -139,15 +140,24 @@ func (f *File) eachStudent(ctx context.Context, t *table, visit func(record, fit
 		}
 		reader.row = &Row{table: t, cells: rec.cells}
 		reader.readIdentity()
-		id := reader.row.Identity
-		if id.Number() == "" && id.Name != "" {
-			class := rec.caption.class
-			if c := t.column(classField); c != nil {
-				class = displayText(rec.cells[c.keptIndex])
-			}
-			id.LocalNo = class + "\n" + id.Name
-		}
-		visit(rec, id)
+		visit(rec, reader)
 	}
 	return nil
+}
+
+// lacksNumber reports whether the current row has no student number, or only a seat number that the roster will judge.
+func (r *rowReader) lacksNumber() bool {
+	seats := r.table.column(localNoField)
+	return r.row.NationalNo == "" && (r.row.LocalNo == "" || (r.table.usesRoster && seats.hasSeatNumbers))
+}
+
+// comparableIdentity returns the current row's identity, for comparing rows before the roster is known. A name or a seat
+// number stands for a student only together with the grade, class and sex, so these are joined into a local number.
+func (r *rowReader) comparableIdentity(fromCaption caption) fitness.Identity {
+	row, id := r.row, r.row.Identity
+	if label := cmp.Or(id.LocalNo, id.Name); label != "" && r.lacksNumber() {
+		r.readPlacement(fromCaption)
+		id.LocalNo = fmt.Sprintf("%d\n%s\n%d\n%s", row.Grade, row.Class, row.Sex, label)
+	}
+	return id
 }

@@ -149,6 +149,11 @@ func TestSideRosters(t *testing.T) {
 // "|hide" is a hidden row, and a cell that starts with ^ hides its column.
 func readMarked(t *testing.T, sheets ...string) parsedFile {
 	t.Helper()
+	return readBytes(t, markedWorkbook(t, sheets...), fitness.DefaultStandard(), Options{Grade: 8, Sex: fitness.Male})
+}
+
+func markedWorkbook(t *testing.T, sheets ...string) []byte {
+	t.Helper()
 	book := excelize.NewFile()
 	strike, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Strike: true}})
 	require.NoError(t, err)
@@ -173,7 +178,7 @@ func readMarked(t *testing.T, sheets ...string) parsedFile {
 	}
 	var data bytes.Buffer
 	require.NoError(t, book.Write(&data))
-	return readBytes(t, data.Bytes(), fitness.DefaultStandard(), Options{Grade: 8, Sex: fitness.Male})
+	return data.Bytes()
 }
 
 func TestHiddenAndStruck(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/students"
 )
 
 // sideRoster is a table of students that has no results, and does not say their grade or their sex. It can enrol
@@ -33,15 +33,23 @@ func (f *File) reportSideRosters(ctx context.Context) error {
 		return nil
 	}
 	listed := newStudentIndex()
+	// names has the students whom the results give only by name.
+	names := map[string]bool{}
 	for i, t := range f.tables {
-		if err := f.eachStudent(ctx, t, func(rec record, id fitness.Identity) { listed.add(id, i, rec.number) }); err != nil {
+		err := f.eachStudent(ctx, t, func(rec record, r *rowReader) {
+			listed.add(r.row.Identity, i, rec.number)
+			if r.lacksNumber() {
+				names[students.NameKey(r.row.Name)] = true
+			}
+		})
+		if err != nil {
 			return err
 		}
 	}
 	for _, roster := range f.sideRosters {
 		var unlisted rowList
-		err := f.eachStudent(ctx, roster.table, func(rec record, id fitness.Identity) {
-			if _, matched := listed.find(id); matched == "" {
+		err := f.eachStudent(ctx, roster.table, func(rec record, r *rowReader) {
+			if _, matched := listed.find(r.row.Identity); matched == "" && (r.row.Name == "" || !names[students.NameKey(r.row.Name)]) {
 				unlisted.add(rec.number)
 			}
 		})
