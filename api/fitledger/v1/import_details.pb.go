@@ -121,7 +121,7 @@ type ImportOptions struct {
 	IgnoreSavedMappings bool `protobuf:"varint,18,opt,name=ignore_saved_mappings,json=ignoreSavedMappings,proto3" json:"ignore_saved_mappings,omitempty"`
 	// Says which student a row means, where several students share its name. Each is the `pick` of an ImportCandidate that
 	// an import or dry run of the same file returned. A row is rejected if its pick is not among its candidates. At most
-	// 1,000, and one for each row.
+	// 1,000, and one for each row. A pick is ignored if its row has a student number, or does not exist.
 	Picks []string `protobuf:"bytes,15,rep,name=picks,proto3" json:"picks,omitempty"`
 	// The only sheet to read.
 	Sheet string `protobuf:"bytes,11,opt,name=sheet,proto3" json:"sheet,omitempty"`
@@ -308,7 +308,7 @@ type ImportDetails struct {
 	SheetsRejected int32 `protobuf:"varint,5,opt,name=sheets_rejected,json=sheetsRejected,proto3" json:"sheets_rejected,omitempty"`
 	// Students who were not yet on the campaign's roster.
 	StudentsEnrolled int32 `protobuf:"varint,6,opt,name=students_enrolled,json=studentsEnrolled,proto3" json:"students_enrolled,omitempty"`
-	// Accepted rows that had a student number, and took the student's name, sex or grade from a roster.
+	// Accepted rows that had a student number, and took the student's sex or grade from a roster.
 	RowsMatchedByNumber int32 `protobuf:"varint,32,opt,name=rows_matched_by_number,json=rowsMatchedByNumber,proto3" json:"rows_matched_by_number,omitempty"`
 	// Accepted rows that had no student number, and were matched by name, or by class and name.
 	RowsMatchedByName int32 `protobuf:"varint,33,opt,name=rows_matched_by_name,json=rowsMatchedByName,proto3" json:"rows_matched_by_name,omitempty"`

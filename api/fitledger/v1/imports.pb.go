@@ -627,7 +627,9 @@ type ImportProblem struct {
 	//   - NUMBER_MISTYPED: number, name (the row's), owner_name, and name_number (the number of the student who has the row's
 	//     name). name_number is missing if no other student of the school has that name.
 	//   - NUMBER_IN_OTHER_CLASS: number and name.
-	//   - NAME_SHARED, NAME_NOT_CONFIRMED and PICK_NOT_CANDIDATE: name, and candidates, which describes the candidates as text.
+	//   - NAME_SHARED, NAME_NOT_CONFIRMED and PICK_NOT_CANDIDATE: name, and candidates and candidates_zh, which describe the
+	//     candidates in English and Chinese. ROSTER_DIFFERS: students and students_zh, which describe those who do not fit.
+	//   - DUPLICATE_STUDENT: first_row, first_name, and first_student (number and name) of the row that stands.
 	//   - KEPT_NAME: name. KEPT_NUMBER: number. Both are the values that stay. KEPT_TRANSFER: school_code and school_name.
 	Params map[string]string `protobuf:"bytes,3,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// A description of the problem, in English.

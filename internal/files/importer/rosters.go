@@ -40,17 +40,18 @@ type rosterStudent struct {
 	Sex         uint8              `json:"sex,omitempty"`
 	Earlier     fitness.CampaignID `json:"earlier,omitempty"`
 	NewStage    bool               `json:"new_stage,omitempty"`
+	Removed     bool               `json:"removed,omitempty"`
 	OtherSchool bool               `json:"other_school,omitempty"`
 }
 
 func encodeRosterStudent(s roster.Student) rosterStudent {
-	return rosterStudent{s.ID, s.NationalNo, s.LocalNo, s.Name, s.Grade, s.Class, uint8(s.Sex), s.Earlier, s.NewStage, s.OtherSchool}
+	return rosterStudent{s.ID, s.NationalNo, s.LocalNo, s.Name, s.Grade, s.Class, uint8(s.Sex), s.Earlier, s.NewStage, s.Removed, s.OtherSchool}
 }
 
 func (s rosterStudent) decode() roster.Student {
 	return roster.Student{
 		ID: s.ID, NationalNo: s.NationalNo, LocalNo: s.LocalNo, Name: s.Name, Grade: s.Grade, Class: s.Class, Sex: fitness.Sex(s.Sex),
-		Earlier: s.Earlier, NewStage: s.NewStage, OtherSchool: s.OtherSchool,
+		Earlier: s.Earlier, NewStage: s.NewStage, Removed: s.Removed, OtherSchool: s.OtherSchool,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/files/roster"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -68,6 +69,19 @@ func TestStoredCheckpointBytes(t *testing.T) {
 	assertStoredAs(t, `{"described":false,"rows":0,"problems":0,"refusals":0,"written":false,"changes":1,"classes":2,"grades_dropped":3}`,
 		checkpoint{Changes: 1, Classes: 2, GradesDropped: 3})
 	assertStoredAs(t, `{"entry":1,"line":2}`, ChangePosition{Entry: 1, Line: 2})
+}
+
+func TestStoredRosterListBytes(t *testing.T) {
+	assert.Equal(t, "rosters", rosterList)
+	student := roster.Student{
+		ID: 5, NationalNo: "G5", LocalNo: "12", Name: "张伟", Grade: 7, Class: "1班", Sex: fitness.Female,
+		Earlier: 3, NewStage: true, Removed: true, OtherSchool: true,
+	}
+	assertStoredAs(t, `{"school":2,"date":20261001,"students":[{"id":5,"national_no":"G5","local_no":"12","name":"张伟","grade":7,"class":"1班",`+
+		`"sex":2,"earlier":3,"new_stage":true,"removed":true,"other_school":true},{"id":6}]}`,
+		rosterPage{2, 20261001, []rosterStudent{encodeRosterStudent(student), {ID: 6}}})
+	assert.Equal(t, student, encodeRosterStudent(student).decode())
+	assertStoredAs(t, `{"described":false,"rows":0,"problems":0,"refusals":0,"written":false,"has_roster":true,"rosters":2}`, checkpoint{HasRoster: true, Rosters: 2})
 }
 
 func TestStoredRefusalListBytes(t *testing.T) {

@@ -73,7 +73,7 @@ func (r *rowReader) fillGaps() {
 	seats := t.column(localNoField)
 	q := roster.Query{
 		Identity: row.Identity, Grade: row.Grade, Class: row.Class, Sex: row.Sex,
-		GradeFromClass: t.gradeColumn() == nil && r.file.opts.Grade == 0,
+		GradeFromClass: t.gradeColumn() == nil && r.file.opts.Grade == 0 && row.Grade == r.file.gradeOfClass(row.Class),
 		SeatNumber:     seats != nil && seats.hasSeatNumbers && row.LocalNo != "",
 	}
 	var result roster.Result

@@ -23,8 +23,8 @@ type Builder struct {
 type candidate struct {
 	Student
 	// since is the date from which the student attends the school, or 0.
-	since        fitness.Date
-	placed, left bool
+	since  fitness.Date
+	placed bool
 }
 
 // NewBuilder returns a Builder for a campaign and its standard.
@@ -61,7 +61,7 @@ func (b *Builder) AddScorecard(campaign fitness.Campaign, card *fitness.Scorecar
 	if isCurrent {
 		return
 	}
-	c.Earlier, c.left = campaign.ID, !card.Live()
+	c.Earlier, c.Removed = campaign.ID, !card.Live()
 	if years := b.campaign.Date.AcademicYear() - campaign.Date.AcademicYear(); years > 0 {
 		c.Grade += fitness.Grade(years)
 		if c.NewStage = !b.std.SameStage(card.Grade, c.Grade); c.NewStage {
@@ -78,7 +78,7 @@ func (b *Builder) Students() []Student {
 	for _, c := range b.students {
 		years := b.campaign.Date.AcademicYear() - c.since.AcademicYear()
 		switch {
-		case c.left, c.NewStage && !b.taught[c.Grade], c.Grade > fitness.MaxGrade:
+		case c.NewStage && !b.taught[c.Grade], c.Grade > fitness.MaxGrade:
 		case !c.placed && c.since != 0 && (years < 0 || years > MaxYearsBack):
 		default:
 			all = append(all, c.Student)

@@ -194,7 +194,7 @@ func (s *search) byNames(namesakes []*entry) Result {
 		return Result{Outcome: BadPick, Candidates: candidates}
 	case len(candidates) > 1:
 		return Result{Outcome: Shared, Candidates: candidates}
-	case fitting.NewStage || !s.tellsApart(fitting, namesakes):
+	case fitting.NewStage || fitting.Removed || !s.tellsApart(fitting, namesakes):
 		return Result{Outcome: NotConfirmed, Candidates: candidates}
 	case s.Class != "" && fitting.Class != "":
 		return s.matched(ByClassAndName, fitting, true)

@@ -21,6 +21,8 @@ type Student struct {
 	Earlier fitness.CampaignID
 	// NewStage is set if the student has finished a stage of schooling since Earlier, and so may have left.
 	NewStage bool
+	// Removed is set if the student was taken off the roster of Earlier by hand, and so may have left.
+	Removed bool
 	// OtherSchool is set if the student is on this school's roster but attends another school.
 	OtherSchool bool
 }
