@@ -166,7 +166,7 @@ SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
 READ_AS_MINUTES_SECONDS: {en: "read as {clock}, and the whole column as minutes.seconds; if it means {decimal}, in decimal minutes, write the times as 3'45 or in seconds"}
 HIDDEN_ZEROS:
   en: "this column hides the 0 in {count} of its rows ({rows}), which were read as not tested: if a 0 is a result, make the sheet show it"
-  zh: "该列有 {count} 行（{rows}）的 0 被隐藏，已按未测处理：如果 0 是实际成绩，请让它显示出来"
+  zh: "该列有 {count} 行（第 {rows} 行）的 0 被隐藏，已按未测处理：如果 0 是实际成绩，请让它显示出来"
 OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
 UNEVEN_LINES:
   en: "this line, and maybe later ones, has more or fewer cells than the header, and was matched to it from the left: check that no comma is stray or missing"
