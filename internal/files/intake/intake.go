@@ -3,7 +3,7 @@
 // Reading takes two passes. Open makes the first: it finds each sheet's tables, spools the needed cells to a temporary
 // file, and decides from the header and all the values how to read each column. Rows makes the second, and streams the
 // students from the spool. Ambiguous input is never guessed at silently: it produces a Problem that names the cause.
-// docs/teachers/files.md has the rules.
+// docs/teachers/files.md and the pages that it links to have the rules.
 package intake
 
 import (
