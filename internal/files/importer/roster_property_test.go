@@ -76,13 +76,13 @@ func (g generator) partialFile(children []child) (content string, rows []partial
 		}
 	}
 	line := func(cells []string, last any) string {
-		var text string
+		var fields []string
 		for i, cell := range cells {
 			if kept[i] {
-				text += cell + ","
+				fields = append(fields, cell)
 			}
 		}
-		return text + fmt.Sprintln(last)
+		return strings.Join(fields, ",") + "," + fmt.Sprintln(last)
 	}
 	content, blankPercent := line(partialColumns, "height"), pick(g, 0, 15, 50)
 	for _, i := range g.Perm(len(children)) {
@@ -105,11 +105,11 @@ func (g generator) partialFile(children []child) (content string, rows []partial
 }
 
 func rosterFile(children []child) string {
-	content := strings.Join(partialColumns, ",") + "\n"
+	lines := []string{strings.Join(partialColumns, ",")}
 	for _, c := range children {
-		content += strings.Join(partialRow{child: c, classText: c.className()}.cells(), ",") + "\n"
+		lines = append(lines, strings.Join(partialRow{child: c, classText: c.className()}.cells(), ","))
 	}
-	return content
+	return strings.Join(lines, "\n") + "\n"
 }
 
 func (f *mistakeFixture) scorecards() map[fitness.Identity]fitness.Scorecard {
@@ -174,7 +174,7 @@ func checkPartialRows(t *testing.T, cards map[fitness.Identity]fitness.Scorecard
 			require.False(t, height.Live(), "%+v in\n%s", r, content)
 			continue
 		}
-		require.EqualValues(t, []any{c.height * 100, c.grade, c.sex}, []any{int(height.Value), int(card.Grade), card.Sex}, "%+v in\n%s", r, content)
+		require.Equal(t, []any{c.height * 100, c.grade, c.sex}, []any{int(height.Value), int(card.Grade), card.Sex}, "%+v in\n%s", r, content)
 		if r.Number() == "" || r.sex == 0 {
 			require.Equal(t, c.className(), card.Class, "%+v in\n%s", r, content)
 		}
