@@ -25,10 +25,8 @@ func rowMentions(school fitness.SchoolID, student fitness.StudentID, row fitness
 
 // withRowMentions adds everyone whom a row, its lines or its problems name.
 func (j *importJob) withRowMentions(mentions jobs.Mentions, row *intake.Row) jobs.Mentions {
-	school := j.school.ID
-	if j.opts.GetAllSchools() {
-		school = row.School // This is 0 if the school is unknown, and the name then counts in every school.
-	}
+	// The school is 0 if the row names an unknown one, and the name then counts in every school.
+	school := cmp.Or(row.School, j.school.ID)
 	for _, line := range row.Lines() {
 		mentions = mentions.Row(school, line.Identity)
 		if line.Roster != nil && line.Roster.Student != nil {
