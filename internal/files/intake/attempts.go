@@ -74,6 +74,8 @@ type sourcedReading struct {
 	fitness.Reading
 	line   *Row
 	column *column
+	// bestBelowZero is set on a 0 that beat negative attempts, and is the best of them.
+	bestBelowZero *sourcedReading
 }
 
 // failedAttempt is a foul or a device's 0, with the warning to give if the item has no other attempt.
@@ -93,7 +95,7 @@ func (r *rowReader) readAttempts(columns []*column) {
 			continue
 		}
 		reading, ok := r.readResult(c, hasSexAndGrade)
-		found := sourcedReading{reading, row, c}
+		found := sourcedReading{Reading: reading, line: row, column: c}
 		switch earlier := indexOfItem(stated, reading.Item); {
 		case !ok:
 		case c.attemptRole == oneAttempt:
@@ -110,12 +112,15 @@ func (r *rowReader) readAttempts(columns []*column) {
 	for _, s := range stated {
 		if i := indexOfItem(best, s.Item); i < 0 {
 			best = append(best, s)
-		} else if best[i].Reading != s.Reading {
+		} else if below := best[i].bestBelowZero; best[i].Reading == s.Reading || (below != nil && below.Reading == s.Reading) {
+			best[i] = s
+		} else {
 			r.addProblem(s.column, newProblem("BEST_DIFFERS", "best", best[i].excerpt(), "other_column", sheet.ColumnName(best[i].column.index)))
 		}
 	}
 	row.setReadings(best)
 	if !r.table.isJoined {
+		row.rejectDoubtfulZeros()
 		row.warnOfFailedAttempts(row)
 	}
 }
@@ -171,11 +176,32 @@ func keepBest(std *fitness.Standard, best []sourcedReading, next sourcedReading)
 	case i < 0:
 		return append(best, next), nil
 	case item.Beats(next.Reading, best[i].Reading):
-		best[i] = next
+		best[i], next = next, best[i]
 	case next.Reading != best[i].Reading && !item.Beats(best[i].Reading, next.Reading):
 		return best, &best[i]
 	}
+	best[i].noteBeaten(next)
 	return best, nil
+}
+
+// noteBeaten keeps track of the best negative attempt that a 0 has beaten.
+func (s *sourcedReading) noteBeaten(beaten sourcedReading) {
+	if beaten.bestBelowZero != nil {
+		beaten = *beaten.bestBelowZero
+	}
+	if s.Value == 0 && beaten.Value < 0 && (s.bestBelowZero == nil || beaten.Value > s.bestBelowZero.Value) {
+		s.bestBelowZero = new(beaten)
+	}
+}
+
+// rejectDoubtfulZeros rejects a row whose best attempt is a 0 above negative ones, because a device also writes 0 for an
+// attempt that was not used.
+func (r *Row) rejectDoubtfulZeros() {
+	for _, s := range r.sources {
+		if s.bestBelowZero != nil {
+			r.addProblemAt(s.line, s.column.locate(newProblem("ZERO_OR_UNUSED", "other_value", s.bestBelowZero.excerpt()), s.excerpt()))
+		}
+	}
 }
 
 func indexOfItem(readings []sourcedReading, item fitness.ItemID) int {

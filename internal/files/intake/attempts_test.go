@@ -59,6 +59,13 @@ func TestAttemptsAndLines(t *testing.T) {
 			A4|X|X|0`,
 			"A1 8M standing_long_jump=180; A2 8M standing_long_jump=175; row 5 !BEST_DIFFERS; A4 8M ~NO_VALID_ATTEMPT",
 		},
+		"a 0 above negative attempts": {
+			"学号|体前屈1|体前屈2|体前屈3|体前屈最好\nA1|-3|-2|0|\nA2|0|-2|1|\nA3|0|-3|-2|-2\nA4|-3|0|0|0\nA5|0|0||",
+			"row 2 !ZERO_OR_UNUSED; A2 8M sit_and_reach=1; A3 8M sit_and_reach=-2; A4 8M sit_and_reach=0; A5 8M sit_and_reach=0",
+		},
+		"a 0 above negative lines": {
+			"学号|项目|成绩\nA1|体前屈|0\nA1|体前屈|-2\nA2|体前屈|-2\nA2|体前屈|0\nA2|体前屈|3", "row 2 !ZERO_OR_UNUSED; A2 8M sit_and_reach=3",
+		},
 		"no better direction": {"学号|身高1|身高2\nA1|160|160\nA2|160|161", "A1 8M height=160; row 3 !CONFLICTING_COLUMNS"},
 		"no sign of attempts": {
 			"学号|立定跳远|立定跳远\nA1|170|180\nA2|犯规|\nA3|170|\nA3|180|",

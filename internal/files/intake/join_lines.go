@@ -90,6 +90,7 @@ func joinLines(std *fitness.Standard, lines []*Row) *Row {
 		}
 	}
 	row.setReadings(best)
+	row.rejectDoubtfulZeros()
 	for _, line := range lines {
 		row.warnOfFailedAttempts(line)
 	}

@@ -189,7 +189,7 @@ func (r *rowReader) markResults(columns []*column, status lineStatus, source *co
 			if status == lineExempt {
 				reading.Status = fitness.Exempt
 			}
-			marks = append(marks, sourcedReading{reading, r.row, source})
+			marks = append(marks, sourcedReading{Reading: reading, line: r.row, column: source})
 		}
 	}
 	return marks

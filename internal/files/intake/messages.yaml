@@ -80,6 +80,9 @@ ITEM_OF_OTHER_SEX: {en: "expected a blank, as {item} is the other sex's event in
 AMBIGUOUS_ITEM: {en: "cannot tell which of {items} this is for this student: give each a column of its own", zh: "无法确定是哪个项目：请每个项目单独一列"}
 CONFLICTING_COLUMNS: {en: "column {other_column} says {other_value} for the same thing: keep one of them", zh: "与内容相同的另一列（{other_value}）不一致：请只保留一个"}
 CONFLICTING_LINES: {en: "row {other_row} says {other_value} for the same student: keep one of them", zh: "与该生的另一行（{other_value}）不一致：请只保留一个"}
+ZERO_OR_UNUSED:
+  en: "this 0 may be an unused attempt, or a result that beats {other_value}: clear it if it was not used, or else clear the other attempts"
+  zh: "这个 0 可能是未使用的一次测试，也可能是好于 {other_value} 的成绩：如未使用请清空，否则请清空其他各次"
 BEST_DIFFERS: {en: "the best attempt is {best}, in column {other_column}: correct this cell, or clear it", zh: "与各次成绩中最好的一次（{best}）不一致：请更正或清空此格"}
 MISSING_ITEM: {en: "nothing says clearly which item this line is for: name it in a column 项目 or item", zh: "无法确定该行是哪个项目：请在“项目”列中填写"}
 BAD_UNIT: {en: "expected a unit of {item}, or a blank", zh: "应为“{item}”的单位，或留空"}
