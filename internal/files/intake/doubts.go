@@ -50,6 +50,14 @@ func isEmptyLink(cell sheet.Cell) bool {
 	return strings.HasPrefix(cell.Text, "0") && strings.Trim(cell.Text, "0.") == "" && (cell.Kind != sheet.Text || cell.Text == "0")
 }
 
+// blankIfEmptyLink is for a cell in which 0 cannot be a value, such as a name.
+func blankIfEmptyLink(cell sheet.Cell) sheet.Cell {
+	if isEmptyLink(cell) {
+		return sheet.Cell{}
+	}
+	return cell
+}
+
 // isFilledDown reports whether a row is links that were filled down past the last student. It has 0 in place of a
 // student, and no result but 0.
 func (t *table) isFilledDown(row sheet.Row) bool {

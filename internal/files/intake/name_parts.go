@@ -90,7 +90,7 @@ func (c *column) isRightOfSplitName() bool {
 
 // join returns a row's whole name. A Chinese, Japanese or Korean name has the family name first, and no space.
 func (n *splitName) join(row sheet.Row) sheet.Cell {
-	familyCell, givenCell := row.Cell(n.family.index), row.Cell(n.given.index)
+	familyCell, givenCell := blankIfEmptyLink(row.Cell(n.family.index)), blankIfEmptyLink(row.Cell(n.given.index))
 	for _, cell := range []sheet.Cell{familyCell, givenCell} {
 		if cell.Kind == sheet.Error || cell.Kind == sheet.Time {
 			return cell

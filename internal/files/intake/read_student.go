@@ -20,7 +20,7 @@ func (r *rowReader) readIdentity() {
 	if row.Number() == "" && nationalOK && localOK {
 		r.addProblem(r.table.column(nationalNoField, localNoField), newProblem("MISSING_NUMBER"))
 	}
-	row.Name, _ = readField(r, func(_ *column, cell sheet.Cell) (string, *Problem) { return parseName(cell) }, nameField)
+	row.Name, _ = readField(r, func(_ *column, cell sheet.Cell) (string, *Problem) { return parseName(blankIfEmptyLink(cell)) }, nameField)
 }
 
 // readPlacement sets the row's class, grade and sex.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
 
@@ -137,5 +138,13 @@ func TestSingleCellsInDoubtAreRejected(t *testing.T) {
 		_, numberProblem := ReadStudentNumber(cell)
 		_, textProblem := ReadText(cell)
 		require.Equal(t, []string{code, code, code}, []string{resultProblem.Code, numberProblem.Code, textProblem.Code})
+	}
+}
+
+func TestZeroIsNoName(t *testing.T) {
+	for text, want := range map[string]string{"学号|姓名|身高\nA1|0|160": "", "学号|姓|名|身高\nA1|王|0|160": "王", "学号|姓|名|身高\nA1|0|0|160": ""} {
+		parsed := readText(t, text, boysOfGrade8)
+		assert.Equal(t, []string{"A1 8M height=160"}, parsed.summaryLines(), text)
+		assert.Equal(t, want, parsed.rows[0].Name, text)
 	}
 }

@@ -68,6 +68,8 @@ func parseNumberFormat(code string) *numberFormat {
 // a fraction, or a single character.
 var formatPiece = regexp.MustCompile(`(?is)"[^"]*"?|[\\!_*].|\[[^\]]*\]|general|g/通用格式|am/pm|a/p|上午/下午|e[+-]|[?#0]+/[?#\d]+|.`)
 
+var whiteInFormat = regexp.MustCompile(`(?i)^\[?(white|白色|(color|颜色)2)\]?$`)
+
 // firstMask starts a range of private-use characters. Each stands for one literal of a format code.
 const firstMask = 0xE000
 
@@ -126,7 +128,7 @@ func parseSection(tokens []nfp.Token, literals []string) (_ *section, ok bool) {
 		case token.TType == nfp.TokenTypeUnknown && strings.ContainsAny(token.TValue, "<=>"):
 			return nil, false
 		case token.TType == nfp.TokenTypeColor, token.TType == nfp.TokenTypeUnknown:
-			s.isColoured = true
+			s.isColoured, s.isWhite = true, whiteInFormat.MatchString(token.TValue)
 		case token.TType == nfp.TokenTypeSwitchArgument:
 			s.hasChineseNumerals = strings.EqualFold(token.TValue, "[DBNum1]")
 		case token.TType == nfp.TokenTypeDateTimes, token.TType == nfp.TokenTypeElapsedDateTimes:

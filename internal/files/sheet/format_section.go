@@ -24,13 +24,17 @@ type section struct {
 	isExact bool
 
 	hasMinus, hasBrackets, isColoured, hasChineseNumerals bool
+	// isWhite is set if the section shows its number in white, which is a common way to hide zeros.
+	isWhite bool
 	// isElapsed is set for a time such as [h]:mm, whose first unit never wraps round.
 	isElapsed bool
 }
 
 func (s *section) hasDigits() bool { return slices.ContainsFunc(s.digits, formatPart.isDigit) }
 
-func (s *section) showsZero() bool { return slices.Contains(s.digits, formatPart{symbol: '0'}) }
+func (s *section) showsZero() bool {
+	return !s.isWhite && slices.Contains(s.digits, formatPart{symbol: '0'})
+}
 
 func (s *section) showsOnlyNumber() bool {
 	return s.prefix == "" && s.suffix == "" && s.thousands == 0 && !s.isExact

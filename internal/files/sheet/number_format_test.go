@@ -77,6 +77,8 @@ var shownNumbers = []struct {
 	{`General;-General;;@`, "-2", NumberCell(-2)},
 	{`[=0]"";0.0`, "0.0", hiddenZero},
 	{`#.##`, "0", hiddenZero},
+	{`0;-0;[White]0`, "0", hiddenZero},
+	{`[Color2][=0]0;General`, "0", hiddenZero},
 	{`_ * #,##0_ ;_ * \-#,##0_ ;_ * "-"??_ ;_ @_ `, "0", hiddenZero},
 	{`mm:ss;;`, "0", hiddenZero},
 	{`0.0;-0.0`, "0", NumberCell(0)},
