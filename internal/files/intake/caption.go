@@ -19,6 +19,8 @@ type caption struct {
 	stage stage
 	// entryYear is 0 if the caption names no year of entry.
 	entryYear uint16
+	// entryYearRange is set instead if it names several.
+	entryYearRange string
 }
 
 var (
@@ -29,7 +31,7 @@ var (
 )
 
 func parseCaption(text string) caption {
-	c := caption{grade: gradeInName(text), stage: stageInName(text), entryYear: entryYearInName(text)}
+	c := caption{grade: gradeInName(text), stage: stageInName(text), entryYear: entryYearInName(text), entryYearRange: entryYearRange(text)}
 	if m := labelledClass.FindStringSubmatch(text); m != nil {
 		c.class = m[1]
 	} else if all := namedClass.FindAllString(text, 2); len(all) == 1 {
@@ -86,7 +88,7 @@ func (c caption) withFallback(earlier caption) caption {
 	}
 	return caption{
 		cmp.Or(c.grade, earlier.grade), cmp.Or(c.sex, earlier.sex), cmp.Or(c.class, earlier.class), cmp.Or(c.stage, earlier.stage),
-		cmp.Or(c.entryYear, earlier.entryYear),
+		cmp.Or(c.entryYear, earlier.entryYear), cmp.Or(c.entryYearRange, earlier.entryYearRange),
 	}
 }
 

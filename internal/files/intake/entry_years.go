@@ -29,11 +29,18 @@ type entry struct {
 var (
 	yearInName = regexp.MustCompile(`(?i)(?:^|\D)((?:19|20)?\d\d)\s*[级級届屆]|(?:^|\D)(20\d\d)\s*(?:年[级級]|年?入学|[春秋]季?[级級班]|cohort|intake|entry)|` +
 		`(?:[小初高]|class of|cohort|intake)\s*(20\d\d)(?:[^\d年学-]|$)`)
-	yearInCell = regexp.MustCompile(`^\p{Han}{0,2}((?:19|20)\d\d)(?:\s*[-/.年]?\s*(0?[1-9]|1[0-2])(?:\D|\d\d$|$)|\D|$)`)
+	// yearRange matches 2022-2024级 and 2022、2023级.
+	yearRange = regexp.MustCompile(`(?:^|\D)(20\d\d(?:\s*[级級届屆]?\s*[-–—~至到、,/和及与]+\s*(?:20)?\d\d)+)\s*[级級届屆]`)
+	// yearInClassNumber matches a class that is numbered within its year: 2022(1)班, 软件2022-1, 202201 or 计算机2201.
+	yearInClassNumber = regexp.MustCompile(`^\p{Han}*(?:20(\d\d)(?:\s*[(-]\s*\d{1,2}\)?|[0-2]\d)|(1[5-9]|2[1-9])[0-2]\d)\s*班?$`)
+	yearInCell        = regexp.MustCompile(`^\p{Han}{0,2}((?:19|20)\d\d)(?:\s*[-/.年]?\s*(0?[1-9]|1[0-2])(?:\D|\d\d$|$)|\D|$)`)
 )
 
 // entryYearInName returns the year in a class name or title such as 初中2022级2班. It returns 0 for none or several.
 func entryYearInName(text string) (year uint16) {
+	if entryYearRange(text) != "" {
+		return 0
+	}
 	for _, m := range yearInName.FindAllStringSubmatch(text, -1) {
 		n, _ := strconv.ParseUint(m[1]+m[2]+m[3], 10, 16)
 		if n < 100 {
@@ -45,6 +52,22 @@ func entryYearInName(text string) (year uint16) {
 		year = uint16(n)
 	}
 	return year
+}
+
+// entryYearRange returns the years of a title that names several years of entry, as the title has them, or "".
+func entryYearRange(text string) string {
+	if m := yearRange.FindStringSubmatch(text); m != nil {
+		return m[1]
+	}
+	return ""
+}
+
+func entryYearInClass(name string) uint16 {
+	if m := yearInClassNumber.FindStringSubmatch(name); m != nil {
+		year, _ := strconv.ParseUint("20"+m[1]+m[2], 10, 16)
+		return uint16(year)
+	}
+	return entryYearInName(name)
 }
 
 // entryYearInCell returns the year in a cell of years or dates of entry. A date counts for the school year that it is
@@ -73,7 +96,7 @@ func (c *column) cachedEntryYear(cell sheet.Cell) uint16 {
 		return year
 	}
 	if c.field == classField {
-		year = entryYearInName(normalize(cell.Text))
+		year = entryYearInClass(normalize(cell.Text))
 	} else {
 		year = entryYearInCell(cell)
 	}
@@ -110,7 +133,11 @@ func (s *scanner) countEntry(row sheet.Row) entry {
 		}
 	}
 	e := entry{year: cmp.Or(ofClass, own, s.caption.entryYear), ofClass: ofClass != 0 || own == 0}
-	if e.year == 0 || named == option {
+	if named == option {
+		return entry{}
+	}
+	if e.year == 0 {
+		s.file.entryYearRange = cmp.Or(s.file.entryYearRange, s.caption.entryYearRange)
 		return entry{}
 	}
 	if t.entryYears == nil {
@@ -123,6 +150,9 @@ func (s *scanner) countEntry(row sheet.Row) entry {
 // checkEntryYears finds the year of entry that the grade option stands for. That is the year of all students but one,
 // or of four in five. If there is no such year, it returns the problem that refuses the file.
 func (f *File) checkEntryYears() *Problem {
+	if f.entryYearRange != "" {
+		return newProblem("SEVERAL_ENTRY_YEARS", "grade", f.opts.Grade, "years", excerpt(f.entryYearRange))
+	}
 	f.entryYears = map[uint16]int{}
 	total := 0
 	for _, t := range f.tables {

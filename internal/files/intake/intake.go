@@ -53,6 +53,8 @@ type File struct {
 	// entryYears counts the rows of each year of entry, and the grade option stands for mainEntryYear.
 	entryYears    map[uint16]int
 	mainEntryYear uint16
+	// entryYearRange is set if a title names several years of entry, and a row under it has none of its own.
+	entryYearRange string
 }
 
 // Open makes the first pass over the file at path. If the content is unreadable, Open returns a File with Problems and
