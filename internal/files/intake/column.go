@@ -32,7 +32,7 @@ type column struct {
 	attemptRole   attemptRole
 	// splitName is set on both columns of a name in two parts.
 	splitName *splitName
-	// scoreEvidence is set if another column has the same item.
+	// scoreEvidence is set if the column may be in a score block.
 	scoreEvidence *scoreEvidence
 	// hasStruckTitle is set if the column's own header cell is struck through.
 	hasStruckTitle bool

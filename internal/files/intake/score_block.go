@@ -17,8 +17,8 @@ const (
 	minScoreEvidence = 3
 )
 
-// scoreEvidence counts the numbers that show whether a column holds scores. Only a column whose item has another column
-// collects it.
+// scoreEvidence counts the numbers that show whether a column holds scores. Only a column whose item has another column,
+// or that is under a merged title of scores, collects it.
 type scoreEvidence struct {
 	// points has the scores that the standard awards.
 	points map[fitness.Hundredths]bool
@@ -35,7 +35,10 @@ type scoreEvidence struct {
 // an empty row.
 func (t *table) watchRepeatedItems(points func() map[fitness.Hundredths]bool, above sheet.Row) {
 	for _, c := range t.keptColumns {
-		if !c.isResultColumn() || c.items[0].Better == "" || !slices.ContainsFunc(t.keptColumns, c.repeatsItem) {
+		// A merged title says exactly which columns are in its group, so it also covers an item that is given only there.
+		merge := above.Cell(c.index).Merge
+		inScoreGroup := merge != nil && merge.Column > 0 && isScoreTitle(merge.Value.Text)
+		if !c.isResultColumn() || (!inScoreGroup && (c.items[0].Better == "" || !slices.ContainsFunc(t.keptColumns, c.repeatsItem))) {
 			continue
 		}
 		title := above.Cell(c.index).Text
@@ -105,7 +108,7 @@ func (c *column) observeScoreEvidence(n float64) {
 	countIf(&e.notAwarded, !e.points[points] && n <= 100)
 }
 
-// couldHoldScores reports whether the column repeats an item, and all its numbers could be scores.
+// couldHoldScores reports whether the column may be in a score block, and all its numbers could be scores.
 func (c *column) couldHoldScores() bool {
 	return c.isResultColumn() && c.attempt == 0 && c.scoreEvidence != nil && c.scoreEvidence.notScore == 0 && c.stats.numbers*2 >= c.stats.values
 }
@@ -146,7 +149,8 @@ func (t *table) ignoreScoreBlock() []*Problem {
 	}
 	var names []string
 	for _, c := range t.keptColumns {
-		if slices.Contains(block, c) && !c.isMapped() {
+		inBlock := slices.Contains(block, c) || (block != nil && c.couldHoldScores() && c.scoreEvidence.underScoreTitle)
+		if inBlock && !c.isMapped() {
 			c.ignoreReason = ignoredScore
 			isLabelled := c.scoreEvidence.underScoreTitle || c.saysResult || slices.Contains(c.units, "分")
 			if !isLabelled && c.stats.filled > 0 {

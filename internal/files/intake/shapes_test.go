@@ -222,3 +222,8 @@ func TestHiddenAndStruck(t *testing.T) {
 		assert.Equal(t, c.want, readMarked(t, c.sheets...).summaryLines(), name)
 	}
 }
+
+func TestScoreBlockWithItemOfItsOwn(t *testing.T) {
+	book := workbookOf(t, testSheet{name: "Sheet1", text: "基本信息|录入栏|算分栏||\n学号|肺活量|肺活量|引体向上|体重\nA1|3000|78|30|80", merges: []string{"C1:E1"}})
+	assert.Equal(t, []string{"~ONLY_SCORES", "~ONLY_SCORES", "A1 8M vital_capacity=3000"}, readBytes(t, book, fitness.DefaultStandard(), boysOfGrade8).summaryLines())
+}
