@@ -40,11 +40,11 @@ weak_fields:
 # Headers of a name in two columns. They count only as a pair.
 name_parts:
   family: [姓, 姓氏, last, last name, family, family name, surname, lname]
-  given: [名, first, first name, first names, given, given name, given names, forename, forenames, fname]
+  given: [名, first, first name, first names, given, given name, given names, forename, forenames, fname, other names]
   # Beside a family name, these headers of the whole name mean the given name.
   given_or_whole: [名字, name]
   # Words that may come first, in this order. They are written in lower case, without spaces.
-  prefixes: [学生, 學生, 姓名, student, pupil, legal, name]
+  prefixes: [学生, 學生, 姓名, student, pupil, legal, preferred, name]
 
 # Extra headers, by item code. A standard's own codes, names and aliases need no entry here. An entry applies only if
 # the standard has the item.
@@ -98,7 +98,8 @@ others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母,
 ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号,
   学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card,
   completion, original row, skip, ignore,
-  民族名称, 籍贯, 生日, 出生年月日, 证件类型, 家长电话, 班主任, 体育教师, 校区, 学制, mz, csrq, sfzh, ethnicity]
+  民族名称, 籍贯, 生日, 出生年月日, 证件类型, 家长电话, 班主任, 体育教师, 校区, 学制, mz, csrq, sfzh, ethnicity,
+  设备编号, 设备号, 设备名称, 仪器编号, 测试员, device, device id, device no, tester, middle name, middle initial]
 
 # Columns with the year or the date of entry. They are read only to check that one grade option fits every student.
 entry_years: [入学年份, 入学年度, 入学年, 入学学年, 入学年月, 入学时间, 入学日期, 入校年份, 入校时间, 级, 届, 届别, 届次, 毕业年份, rxnf, entry year, year of entry, enrolment year,
@@ -106,6 +107,7 @@ entry_years: [入学年份, 入学年度, 入学年, 入学学年, 入学年月,
 
 # A header made only of these words is about eyesight. It is ignored without a warning, unless the standard has such items.
 vision: [视力, 裸眼, 戴镜, 矫正, 屈光, 屈光不正, 屈光度, 球镜, 球镜s, 柱镜, 柱镜c, 轴位, 轴位a, 串镜, 等效球镜, 左, 右, 左眼, 右眼, 双眼, 是否为角膜塑形镜佩戴者, 角膜塑形镜,
+  远视力, 近视力, 近视, 远视, 散光, 是否近视, 是否戴镜, 戴镜类型, 戴镜情况, 戴镜方式, 眼镜, 度数, 屈光度数, 轴向, 轴位角, 眼轴, 瞳距, 电脑验光, 验光, vision l, vision r, glasses, myopia,
   vision, eyesight, acuity, visual acuity, uncorrected, unaided, naked eye, refraction, sphere, cylinder, axis, sph, cyl, left, right, left eye, right eye]
 
 # Names of a sprint that give no distance. The column is not read if most of its times are too slow for 50 m.
@@ -161,8 +163,8 @@ devices:
   is_foul: [是否犯规, 犯规, 是否违规, foul, fouled]
   is_valid: [是否有效, 有效, valid]
   # What a cell may contain in place of an attempt, or as a line's status. Crosses such as × are fouls too.
-  fouls: [犯规, 犯規, 违规, 违例, 踩线, 抢跑, 无效, 無效, 成绩无效, 作废, 失败, 未完成, 中退, 中途退出, 取消成绩,
-    x, f, foul, fouled, fault, false start, dq, dsq, disqualified, dnf, nm, no mark, no jump, invalid, void]
+  fouls: [犯规, 犯, 犯規, 违规, 违例, 踩线, 抢跑, 无效, 無效, 成绩无效, 作废, 失败, 未完成, 中退, 中途退出, 取消成绩,
+    x, f, foul, fouled, fault, false start, dq, dsq, disqualified, dnf, nm, nj, no mark, no jump, invalid, void]
   # A status that leaves the line's value as it is.
   valid: [正常, 有效, 成功, 完成, 已完成, 已测, 已测试, 测试完成, 已上传, 未上传, 已保存, 初测, 补测, 重测, 优秀, 良好, 及格, 不及格, 合格, 不合格,
     ok, valid, normal, done, complete, completed, finished, success, tested, pass, passed]

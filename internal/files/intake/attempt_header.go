@@ -18,7 +18,7 @@ const bestAttempt attempt = -1
 var (
 	attemptWords = regexp.MustCompile(`(?i)第\s*[1-9一二三四五六]\s*(次试跳|次|轮|遍|回|跳)|试跳\s*[1-9一二三]|^[1-6一二三]\s*[次跳]$|[①-⑥]|初测|补测|复测|重测|` +
 		`(\b|_)((trial|attempt|try|round)[\s_#]*[1-9]|([1-6](st|nd|rd|th)|first|second|third)[\s_]*(trial|attempt|try|round)|retake|retest)\b|` +
-		`^(1st|2nd|3rd|t[1-6])$|最好|最佳|最优|最终|(\b|_)best\b`)
+		`\b(1st|2nd|3rd)\b|^t[1-6]$|最好|最佳|最优|最终|(\b|_)best\b`)
 	// attemptDigit matches the 2 of 立定跳远2 or 立定跳远(2)(cm), but not the last digit of a distance, a decimal or 10米x4.
 	attemptDigit = regexp.MustCompile(`(?:^|[^\d.*xX:/])([1-6一二三])\s*(?:\)|\(|$)`)
 

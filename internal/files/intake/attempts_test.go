@@ -26,6 +26,7 @@ func TestAttemptHeaders(t *testing.T) {
 		"学号|立定跳远成绩1|立定跳远成绩2|立定跳远成绩3",
 		"学号|立定跳远|立定跳远(补测)|备注",
 		"学号|Long jump trial 1|Long jump (2nd attempt)|standing_long_jump_3",
+		"学号|Long jump 1st|Long jump (2nd)|Long jump 3rd",
 		"学号|立定跳远||\n|第一次|第二次|第三次",
 		"学号|立定跳远||\n|第一跳|第二跳|第三跳",
 		"学号|立定跳远(cm)||\n|1|2|3",

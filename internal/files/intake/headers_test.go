@@ -84,7 +84,7 @@ func TestSprintWithoutDistance(t *testing.T) {
 }
 
 func TestVisionColumns(t *testing.T) {
-	for _, header := range []string{"左眼裸眼视力|右屈光轴位A", "视力(左)|右眼屈光不正", "左眼串鏡|Right eye vision", "视力|\n||左|右"} {
+	for _, header := range []string{"左眼裸眼视力|右屈光轴位A", "视力(左)|右眼屈光不正", "左眼裸眼远视力|是否戴镜", "Vision L|左眼轴向(A)", "左眼串鏡|Right eye vision", "视力|\n||左|右"} {
 		parsed := readText(t, "学籍号|身高|"+header+"\nG1|160|4.8|95", Options{Grade: 8, Sex: fitness.Male})
 		assert.Equal(t, []string{"G1 8M height=160"}, parsed.summaryLines(), header)
 	}
