@@ -58,7 +58,7 @@ func newAccessFixture(t *testing.T, connect func(*testing.T, *apptest.Server, st
 
 	f.unauthenticated = []rpcClient{connect(t, s, ""), connect(t, s, "flt_unknown")}
 	f.clients = map[scope.Role]rpcClient{}
-	for _, grant := range []auth.Grant{
+	for _, grant := range []auth.TokenSpec{
 		{Role: scope.Admin},
 		{Role: scope.Analyst, Region: f.north.school.Region},
 		{Role: scope.Teacher, School: f.north.school.ID},

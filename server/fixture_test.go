@@ -94,8 +94,9 @@ type roleNameAuthenticator struct{}
 
 func (roleNameAuthenticator) Authenticate(_ context.Context, token string) (auth.Principal, error) {
 	role := scope.Role(token)
-	limits := map[scope.Role]scope.Owner{scope.Teacher: {School: 1}, scope.Student: {Student: 1}}
-	caller, err := scope.New(token, role, limits[role])
+	grant := map[scope.Role]scope.Grant{scope.Teacher: {School: 1}, scope.Student: {Student: 1}}[role]
+	grant.Role = role
+	caller, err := scope.New(token, grant)
 	if err != nil {
 		return auth.Principal{}, apperr.Errorf(apperr.Unauthenticated, "TOKEN_INVALID", "no")
 	}

@@ -19,8 +19,8 @@ import (
 // Clients keep page tokens across upgrades. The first release produced the format1 tokens below.
 func TestPageTokensOfEveryFormat(t *testing.T) {
 	var (
-		teacher, _ = scope.New("", scope.Teacher, scope.Owner{School: 4})
-		analyst, _ = scope.New("", scope.Analyst, scope.Owner{Region: "东区"})
+		teacher, _ = scope.New("", scope.Grant{Role: scope.Teacher, School: 4})
+		analyst, _ = scope.New("", scope.Grant{Role: scope.Analyst, Region: "东区"})
 		roster     = store.CampaignFilter{Campaign: 3, School: 4, Grade: 11, Class: "1班", Completion: fitness.Incomplete, Search: "g1"}
 		report     = reports.Request{Campaign: 3, Filter: fitness.Placement{School: 4, Region: "东区", Grade: 11, Class: "1班", Sex: fitness.Male}}
 		grouping   = reports.Grouping{By: analytics.BySchool | analytics.BySex, ByItem: true, Item: "bmi", Distribution: true}

@@ -23,21 +23,14 @@ type tokenService struct {
 	students *students.Service
 }
 
-var roleProtos = map[scope.Role]pb.Role{
-	scope.Admin:   pb.Role_ROLE_ADMIN,
-	scope.Analyst: pb.Role_ROLE_ANALYST,
-	scope.Teacher: pb.Role_ROLE_TEACHER,
-	scope.Student: pb.Role_ROLE_STUDENT,
-}
-
 func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*pb.Caller, error) {
 	principal := auth.FromContext(ctx)
 	caller, limit := principal.Scope, principal.Scope.Limit()
 	response := &pb.Caller{
 		Role: roleProtos[caller.Role()], Actor: caller.Actor(), Region: limit.Region, StudentId: int32(limit.Student),
-		ExpireTime: timestampIfSet(principal.Expires),
+		ExpireTime: timestampIfSet(principal.Expires), Grants: lists.Map(caller.Grants(), grantProto),
 	}
-	if limit.School == 0 {
+	if limit.School == 0 || caller.Require(scope.ReadSchools) != nil {
 		return response, nil
 	}
 	school, err := s.students.School(ctx, caller, limit.School)
@@ -50,7 +43,7 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 	if err != nil {
 		return nil, err
 	}
-	issued, err := s.auth.Issue(ctx, callerOf(ctx), lifetime, auth.Grant{
+	issued, err := s.auth.Issue(ctx, callerOf(ctx), lifetime, auth.TokenSpec{
 		Role:    roleOf(req.GetRole()),
 		Name:    req.GetName(),
 		School:  fitness.SchoolID(req.GetSchoolId()),
@@ -104,15 +97,6 @@ func issuedTokenProto(issued auth.Issued) *pb.Token {
 	token := tokenProto(issued.Token)
 	token.Secret = issued.Secret
 	return token
-}
-
-func roleOf(field pb.Role) scope.Role {
-	for role, proto := range roleProtos {
-		if proto == field {
-			return role
-		}
-	}
-	return ""
 }
 
 func tokenProto(t store.Token) *pb.Token {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"sync"
+	"sync/atomic"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -16,6 +17,8 @@ type Catalog struct {
 	deployment string
 	// standards caches *fitness.Standard by reference. A stored version never changes.
 	standards sync.Map
+	// regionTree caches the tree that RegionTree last loaded.
+	regionTree atomic.Pointer[versionedRegionTree]
 }
 
 // OpenCatalog connects to the catalog, creates its tables if it is new, and adds the default standard.

@@ -146,6 +146,9 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
 				return err
 			}
 		}
+		if err := advanceRegionTree(ctx, tx); err != nil {
+			return err
+		}
 		for _, id := range schools {
 			entries = append(entries, fitness.AuditEntry{
 				Subject: fitness.SubjectSchool, SubjectID: int64(id), Action: fitness.ActionUpdate, School: id,

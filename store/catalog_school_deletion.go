@@ -60,7 +60,7 @@ func (c *Catalog) DeleteSchool(ctx context.Context, id fitness.SchoolID) (delete
 			return err
 		}
 		deleted = true
-		return auditSchool(ctx, tx, fitness.ActionDelete, &before, &fitness.School{ID: id, State: fitness.StateDeleted})
+		return recordSchoolChange(ctx, tx, fitness.ActionDelete, &before, &fitness.School{ID: id, State: fitness.StateDeleted})
 	})
 	if err != nil || !deleted {
 		return false, err

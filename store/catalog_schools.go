@@ -23,11 +23,14 @@ func auditedSchoolFields(s *fitness.School) []auditedField {
 	return []auditedField{{"code", s.Code}, {"name", s.Name}, {"region", s.Region}, {"state", s.State.String()}}
 }
 
-// auditSchool records a change to a school, if there is one.
-func auditSchool(ctx context.Context, tx session, action fitness.Action, before, after *fitness.School) error {
+// recordSchoolChange audits a change to a school, if there is one, and makes servers load the region tree again.
+func recordSchoolChange(ctx context.Context, tx session, action fitness.Action, before, after *fitness.School) error {
 	changes := changedFields(auditedSchoolFields, before, after)
 	if len(changes) == 0 {
 		return nil
+	}
+	if err := advanceRegionTree(ctx, tx); err != nil {
+		return err
 	}
 	return recordAudit(ctx, tx, fitness.AuditEntry{
 		Subject: fitness.SubjectSchool, SubjectID: int64(after.ID), Action: action, School: after.ID, Changes: changes,
@@ -61,7 +64,7 @@ func (c *Catalog) AddSchoolOnce(ctx context.Context, requestID string, school fi
 		if err := tx.insert(ctx, schoolsTable, []any{id, added.Code, added.Name, added.Region, added.State}); err != nil {
 			return err
 		}
-		return auditSchool(ctx, tx, fitness.ActionCreate, &fitness.School{}, &added)
+		return recordSchoolChange(ctx, tx, fitness.ActionCreate, &fitness.School{}, &added)
 	})
 	if !errors.Is(err, errDuplicate) {
 		return added, err
@@ -142,5 +145,5 @@ func changeSchool(ctx context.Context, tx session, id fitness.SchoolID, change f
 	if err := tx.run(ctx, "UPDATE schools SET name = ?, region = ?, state = ? WHERE id = ?", school.Name, school.Region, school.State, id); err != nil {
 		return school, err
 	}
-	return school, auditSchool(ctx, tx, fitness.ActionUpdate, &before, &school)
+	return school, recordSchoolChange(ctx, tx, fitness.ActionUpdate, &before, &school)
 }

@@ -18,7 +18,7 @@ func TestExamplePrintsAStudentsHistory(t *testing.T) {
 	school := s.School(t, "NORTH", "")
 	s.Import(t, s.Campaign(t, "2024-10-15"), school, apptest.Boy(1))
 	card := s.Import(t, s.Campaign(t, "2025-10-15"), school, apptest.Boy(1))[0]
-	token := s.Token(t, auth.Grant{Role: scope.Student, Student: card.Student()})
+	token := s.Token(t, auth.TokenSpec{Role: scope.Student, Student: card.Student()})
 
 	var out strings.Builder
 	require.NoError(t, run(t.Context(), &out, s.Server.GRPCAddr(), token, insecure.NewCredentials()))

@@ -193,7 +193,7 @@ func TestACampaignWithScorecardsIsHiddenAndAnEmptyOneIsDeleted(t *testing.T) {
 		assert.Equal(t, []string{"2024-10-15"}, trendDates(t, s, 1, 2))
 		_, err := s.Importer.WriteBatch(t.Context(), importer.Batch{Scope: system, Campaign: 2, School: school, Rows: apptest.Boys(1)})
 		assert.Equal(t, "CAMPAIGN_HIDDEN", apperr.ReasonOf(err))
-		code, _ := s.REST(t, s.Token(t, auth.Grant{Role: scope.Teacher, School: school.ID}), "GET", "/v1/campaigns?show_hidden=true", "")
+		code, _ := s.REST(t, s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: school.ID}), "GET", "/v1/campaigns?show_hidden=true", "")
 		assert.Equal(t, http.StatusForbidden, code)
 
 		_, err = pb.NewStudentServiceClient(s.Admin).UpdateStudent(t.Context(), &pb.UpdateStudentRequest{StudentId: 1, Name: new("Renamed")})

@@ -43,7 +43,7 @@ func TestAPageTokenWorksOnlyWithItsQuery(t *testing.T) {
 	assert.Len(t, last.GetScorecards(), 1)
 	assert.Empty(t, last.GetNextPageToken())
 
-	teacher := f.Conn(t, f.Token(t, auth.Grant{Role: scope.Teacher, School: f.school.ID}))
+	teacher := f.Conn(t, f.Token(t, auth.TokenSpec{Role: scope.Teacher, School: f.school.ID}))
 	_, err := pb.NewScorecardServiceClient(teacher).ListScorecards(t.Context(), req)
 	assertRefused(t, err, codes.InvalidArgument, "INVALID_PAGE_TOKEN")
 	_, err = f.ListResults(t.Context(), &pb.ListResultsRequest{CampaignId: int32(f.campaign), PageToken: req.GetPageToken()})
@@ -80,7 +80,7 @@ func TestHistoryAcrossATransfer(t *testing.T) {
 	f.Import(t, older, f.school, boy) // an older campaign that is uploaded later does not transfer the student back
 	assert.EqualValues(t, next.ID, must[*pb.Student](t)(f.GetStudent(t.Context(), &pb.GetStudentRequest{StudentId: "1"})).GetSchoolId())
 
-	historyOf := func(grant auth.Grant, req *pb.GetStudentHistoryRequest) (*pb.StudentHistory, []string) {
+	historyOf := func(grant auth.TokenSpec, req *pb.GetStudentHistoryRequest) (*pb.StudentHistory, []string) {
 		history := must[*pb.StudentHistory](t)(pb.NewStudentServiceClient(f.Conn(t, f.Token(t, grant))).GetStudentHistory(t.Context(), req))
 		var lines []string
 		for _, entry := range history.GetEntries() {
@@ -92,12 +92,12 @@ func TestHistoryAcrossATransfer(t *testing.T) {
 		}
 		return history, lines
 	}
-	_, lines := historyOf(auth.Grant{Role: scope.Teacher, School: f.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	_, lines := historyOf(auth.TokenSpec{Role: scope.Teacher, School: f.school.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
 	assert.Equal(t, []string{"2025-10-15 80.7 (-5.0)", "2024-10-15 85.7"}, lines)
-	_, lines = historyOf(auth.Grant{Role: scope.Teacher, School: next.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
+	_, lines = historyOf(auth.TokenSpec{Role: scope.Teacher, School: next.ID}, &pb.GetStudentHistoryRequest{StudentId: "1"})
 	assert.Equal(t, []string{"2026-10-15 77.1"}, lines, "a change since last year would reveal the other school's total")
 
-	own, lines := historyOf(auth.Grant{Role: scope.Student, Student: 1}, &pb.GetStudentHistoryRequest{StudentId: "me", PageSize: 1})
+	own, lines := historyOf(auth.TokenSpec{Role: scope.Student, Student: 1}, &pb.GetStudentHistoryRequest{StudentId: "me", PageSize: 1})
 	assert.Equal(t, []string{"2026-10-15 77.1 (-3.6)"}, lines)
 	assert.Equal(t, []any{80.15, int32(3), true}, []any{own.GetGraduation().GetScore(), own.GetGraduation().GetYears(), own.GetGraduation().GetFinal()})
 	assert.Len(t, own.GetNextSteps(), 6)

@@ -19,9 +19,9 @@ func TestTheLedgerChecksTheScopeOfEveryReadAndWrite(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, testenv.SQLite, 1)
 	ctx, card := t.Context(), f.cards[0]
-	otherTeacher, err := scope.New("test", scope.Teacher, scope.Owner{School: f.School(t, "B", "North").ID})
+	otherTeacher, err := scope.New("test", scope.Grant{Role: scope.Teacher, School: f.School(t, "B", "North").ID})
 	require.NoError(t, err)
-	analyst, err := scope.New("test", scope.Analyst, scope.Owner{Region: "North"})
+	analyst, err := scope.New("test", scope.Grant{Role: scope.Analyst, Region: "North"})
 	require.NoError(t, err)
 	roster := ledger.CampaignQuery{CampaignFilter: store.CampaignFilter{Campaign: f.campaign, School: f.school.ID}, Limit: 10}
 	// This edit checks nothing itself.
@@ -61,7 +61,7 @@ func TestAnEditCannotMoveAScorecardOutOfItsScope(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, testenv.SQLite, 1)
 	other := f.School(t, "B", "North")
-	teacher, err := scope.New("test", scope.Teacher, scope.Owner{School: f.school.ID})
+	teacher, err := scope.New("test", scope.Grant{Role: scope.Teacher, School: f.school.ID})
 	require.NoError(t, err)
 
 	outcomes, err := f.Ledger.Commit(t.Context(), &ledger.Write{Scope: teacher, Campaign: f.campaign, Edits: []ledger.Edit{{

@@ -25,7 +25,7 @@ func (d *deployment) addCampaignWithSizes(date string, sizes ...int) int32 {
 	return int32(campaign)
 }
 
-func (d *deployment) clientFor(grant auth.Grant) pb.ReportServiceClient {
+func (d *deployment) clientFor(grant auth.TokenSpec) pb.ReportServiceClient {
 	return pb.NewReportServiceClient(d.Conn(d.t, d.Token(d.t, grant)))
 }
 
@@ -50,8 +50,8 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 	d := newDeployment(t)
 	campaign := d.addCampaignWithSizes("2025-10-10", 3, 30, 20, 15, 12)
 	d.addCampaignWithSizes("2026-04-10", 11)
-	teacher := d.clientFor(auth.Grant{Role: scope.Teacher, School: d.schools[0].ID})
-	analyst, western := d.clientFor(auth.Grant{Role: scope.Analyst}), d.clientFor(auth.Grant{Role: scope.Analyst, Region: "西区"})
+	teacher := d.clientFor(auth.TokenSpec{Role: scope.Teacher, School: d.schools[0].ID})
+	analyst, western := d.clientFor(auth.TokenSpec{Role: scope.Analyst}), d.clientFor(auth.TokenSpec{Role: scope.Analyst, Region: "西区"})
 	schools := []pb.ReportDimension{bySchool}
 
 	t.Run("reports", func(t *testing.T) {

@@ -31,15 +31,15 @@ func (s *Service) IssueClassTokens(ctx context.Context, caller scope.Scope, clas
 		return nil, apperr.InvalidField("class_name", "is required")
 	}
 	// The limit is one more than Issue accepts, so a class that is too large is refused rather than cut short.
-	cards, err := s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: class, Limit: auth.MaxGrants + 1}, 0)
+	cards, err := s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: class, Limit: auth.MaxTokens + 1}, 0)
 	if err != nil {
 		return nil, err
 	}
 	if len(cards) == 0 {
 		return nil, apperr.Errorf(apperr.NotFound, "CLASS_NOT_FOUND", "the school has no such class on that campaign's roster")
 	}
-	issued, err := s.tokens.Issue(ctx, caller, lifetime, lists.Map(cards, func(card fitness.Scorecard) auth.Grant {
-		return auth.Grant{Role: scope.Student, Student: card.ID.Student()}
+	issued, err := s.tokens.Issue(ctx, caller, lifetime, lists.Map(cards, func(card fitness.Scorecard) auth.TokenSpec {
+		return auth.TokenSpec{Role: scope.Student, Student: card.ID.Student()}
 	})...)
 	tokens := make([]StudentToken, len(issued))
 	for i := range issued {

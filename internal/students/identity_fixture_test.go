@@ -34,7 +34,7 @@ func newIdentityFixture(t *testing.T, engine testenv.Engine) *identityFixture {
 	for _, date := range []string{"2024-10-15", "2025-10-15"} {
 		f.Import(t, f.Campaign(t, date), f.school, apptest.Boys(2)...)
 	}
-	f.teacher = f.Token(t, auth.Grant{Role: scope.Teacher, School: f.school.ID})
+	f.teacher = f.Token(t, auth.TokenSpec{Role: scope.Teacher, School: f.school.ID})
 	return f
 }
 

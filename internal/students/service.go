@@ -43,7 +43,7 @@ type Catalog interface {
 
 // TokenIssuer issues sign-in tokens. [auth.Authenticator] implements it.
 type TokenIssuer interface {
-	Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...auth.Grant) ([]auth.Issued, error)
+	Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...auth.TokenSpec) ([]auth.Issued, error)
 }
 
 // Service reads and changes schools and students, within a caller's scope.

@@ -24,7 +24,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Role decides which calls a token may make.
+// Role decides which calls a person or a token may make.
 type Role int32
 
 const (
@@ -33,10 +33,16 @@ const (
 	Role_ROLE_ADMIN Role = 1
 	// May read reports, for one region or for all.
 	Role_ROLE_ANALYST Role = 2
-	// May read and write one school's results, and read its reports.
+	// May read and write the results of one school, or of some of its classes, and read their reports.
 	Role_ROLE_TEACHER Role = 3
 	// May read their own results.
 	Role_ROLE_STUDENT Role = 4
+	// Manages one region and the regions within it: their schools, results, reports and people.
+	Role_ROLE_OFFICER Role = 5
+	// Manages one school: its roster, results, teachers and students' links.
+	Role_ROLE_SCHOOL_ADMIN Role = 6
+	// May read one child's results.
+	Role_ROLE_GUARDIAN Role = 7
 )
 
 // Enum value maps for Role.
@@ -47,13 +53,19 @@ var (
 		2: "ROLE_ANALYST",
 		3: "ROLE_TEACHER",
 		4: "ROLE_STUDENT",
+		5: "ROLE_OFFICER",
+		6: "ROLE_SCHOOL_ADMIN",
+		7: "ROLE_GUARDIAN",
 	}
 	Role_value = map[string]int32{
-		"ROLE_UNSPECIFIED": 0,
-		"ROLE_ADMIN":       1,
-		"ROLE_ANALYST":     2,
-		"ROLE_TEACHER":     3,
-		"ROLE_STUDENT":     4,
+		"ROLE_UNSPECIFIED":  0,
+		"ROLE_ADMIN":        1,
+		"ROLE_ANALYST":      2,
+		"ROLE_TEACHER":      3,
+		"ROLE_STUDENT":      4,
+		"ROLE_OFFICER":      5,
+		"ROLE_SCHOOL_ADMIN": 6,
+		"ROLE_GUARDIAN":     7,
 	}
 )
 
@@ -84,6 +96,143 @@ func (Role) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{0}
 }
 
+// Grant gives a role over some data. The data must be within every limit that is set.
+type Grant struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Role  Role                   `protobuf:"varint,1,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
+	// Required for an officer, and optional for an analyst. It includes the regions within it.
+	Region string `protobuf:"bytes,2,opt,name=region,proto3" json:"region,omitempty"`
+	// Required for a teacher and a school's administrator.
+	SchoolId int32 `protobuf:"varint,3,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	// Limits a teacher to these classes of the school. At most 100.
+	Classes []*GrantedClass `protobuf:"bytes,4,rep,name=classes,proto3" json:"classes,omitempty"`
+	// Required for a student and a guardian. If a school or an officer gives the grant, the server adds their school_id or
+	// region, and the grant then shows only the scorecards from there.
+	StudentId     int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Grant) Reset() {
+	*x = Grant{}
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Grant) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Grant) ProtoMessage() {}
+
+func (x *Grant) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Grant.ProtoReflect.Descriptor instead.
+func (*Grant) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Grant) GetRole() Role {
+	if x != nil {
+		return x.Role
+	}
+	return Role_ROLE_UNSPECIFIED
+}
+
+func (x *Grant) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *Grant) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *Grant) GetClasses() []*GrantedClass {
+	if x != nil {
+		return x.Classes
+	}
+	return nil
+}
+
+func (x *Grant) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+// GrantedClass names a class of a school, in any campaign.
+type GrantedClass struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 1 to 16.
+	Grade int32 `protobuf:"varint,1,opt,name=grade,proto3" json:"grade,omitempty"`
+	// Empty for a class that has no name.
+	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GrantedClass) Reset() {
+	*x = GrantedClass{}
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GrantedClass) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GrantedClass) ProtoMessage() {}
+
+func (x *GrantedClass) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GrantedClass.ProtoReflect.Descriptor instead.
+func (*GrantedClass) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *GrantedClass) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *GrantedClass) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
 // The request of GetCaller.
 type GetCallerRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -93,7 +242,7 @@ type GetCallerRequest struct {
 
 func (x *GetCallerRequest) Reset() {
 	*x = GetCallerRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[0]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -105,7 +254,7 @@ func (x *GetCallerRequest) String() string {
 func (*GetCallerRequest) ProtoMessage() {}
 
 func (x *GetCallerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[0]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -118,30 +267,33 @@ func (x *GetCallerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCallerRequest.ProtoReflect.Descriptor instead.
 func (*GetCallerRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{0}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{2}
 }
 
 // Caller is the owner of the token that a call was made with.
 type Caller struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Role  Role                   `protobuf:"varint,1,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
+	// The most powerful role among the grants.
+	Role Role `protobuf:"varint,1,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
 	// The name under which history records the caller's changes.
 	Actor string `protobuf:"bytes,2,opt,name=actor,proto3" json:"actor,omitempty"`
-	// Set for a teacher.
+	// Set if every grant is limited to this school, and the caller may read schools.
 	School *School `protobuf:"bytes,3,opt,name=school,proto3" json:"school,omitempty"`
-	// Set for an analyst whose scope is one region.
+	// Set if every grant is limited to this region.
 	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
-	// Set for a student.
+	// Set if every grant is for this student.
 	StudentId int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	// Not set for the first admin token, which does not expire.
-	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// The caller may do what any of these allows.
+	Grants        []*Grant `protobuf:"bytes,7,rep,name=grants,proto3" json:"grants,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Caller) Reset() {
 	*x = Caller{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[1]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -153,7 +305,7 @@ func (x *Caller) String() string {
 func (*Caller) ProtoMessage() {}
 
 func (x *Caller) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[1]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -166,7 +318,7 @@ func (x *Caller) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Caller.ProtoReflect.Descriptor instead.
 func (*Caller) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{1}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Caller) GetRole() Role {
@@ -211,6 +363,13 @@ func (x *Caller) GetExpireTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Caller) GetGrants() []*Grant {
+	if x != nil {
+		return x.Grants
+	}
+	return nil
+}
+
 // Token is a built-in token.
 type Token struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -233,7 +392,7 @@ type Token struct {
 
 func (x *Token) Reset() {
 	*x = Token{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[2]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -245,7 +404,7 @@ func (x *Token) String() string {
 func (*Token) ProtoMessage() {}
 
 func (x *Token) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[2]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -258,7 +417,7 @@ func (x *Token) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Token.ProtoReflect.Descriptor instead.
 func (*Token) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{2}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Token) GetId() int64 {
@@ -358,7 +517,7 @@ type CreateTokenRequest struct {
 
 func (x *CreateTokenRequest) Reset() {
 	*x = CreateTokenRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[3]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -370,7 +529,7 @@ func (x *CreateTokenRequest) String() string {
 func (*CreateTokenRequest) ProtoMessage() {}
 
 func (x *CreateTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[3]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -383,7 +542,7 @@ func (x *CreateTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateTokenRequest.ProtoReflect.Descriptor instead.
 func (*CreateTokenRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{3}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CreateTokenRequest) GetRole() Role {
@@ -443,7 +602,7 @@ type CreateClassTokensRequest struct {
 
 func (x *CreateClassTokensRequest) Reset() {
 	*x = CreateClassTokensRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -455,7 +614,7 @@ func (x *CreateClassTokensRequest) String() string {
 func (*CreateClassTokensRequest) ProtoMessage() {}
 
 func (x *CreateClassTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -468,7 +627,7 @@ func (x *CreateClassTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateClassTokensRequest.ProtoReflect.Descriptor instead.
 func (*CreateClassTokensRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CreateClassTokensRequest) GetCampaignId() int32 {
@@ -516,7 +675,7 @@ type CreateClassTokensResponse struct {
 
 func (x *CreateClassTokensResponse) Reset() {
 	*x = CreateClassTokensResponse{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -528,7 +687,7 @@ func (x *CreateClassTokensResponse) String() string {
 func (*CreateClassTokensResponse) ProtoMessage() {}
 
 func (x *CreateClassTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -541,7 +700,7 @@ func (x *CreateClassTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateClassTokensResponse.ProtoReflect.Descriptor instead.
 func (*CreateClassTokensResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CreateClassTokensResponse) GetTokens() []*StudentToken {
@@ -563,7 +722,7 @@ type StudentToken struct {
 
 func (x *StudentToken) Reset() {
 	*x = StudentToken{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -575,7 +734,7 @@ func (x *StudentToken) String() string {
 func (*StudentToken) ProtoMessage() {}
 
 func (x *StudentToken) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -588,7 +747,7 @@ func (x *StudentToken) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudentToken.ProtoReflect.Descriptor instead.
 func (*StudentToken) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *StudentToken) GetStudentNo() string {
@@ -628,7 +787,7 @@ type ListTokensRequest struct {
 
 func (x *ListTokensRequest) Reset() {
 	*x = ListTokensRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -640,7 +799,7 @@ func (x *ListTokensRequest) String() string {
 func (*ListTokensRequest) ProtoMessage() {}
 
 func (x *ListTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -653,7 +812,7 @@ func (x *ListTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTokensRequest.ProtoReflect.Descriptor instead.
 func (*ListTokensRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListTokensRequest) GetPageSize() int32 {
@@ -703,7 +862,7 @@ type ListTokensResponse struct {
 
 func (x *ListTokensResponse) Reset() {
 	*x = ListTokensResponse{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -715,7 +874,7 @@ func (x *ListTokensResponse) String() string {
 func (*ListTokensResponse) ProtoMessage() {}
 
 func (x *ListTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -728,7 +887,7 @@ func (x *ListTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTokensResponse.ProtoReflect.Descriptor instead.
 func (*ListTokensResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListTokensResponse) GetTokens() []*Token {
@@ -755,7 +914,7 @@ type RevokeTokenRequest struct {
 
 func (x *RevokeTokenRequest) Reset() {
 	*x = RevokeTokenRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -767,7 +926,7 @@ func (x *RevokeTokenRequest) String() string {
 func (*RevokeTokenRequest) ProtoMessage() {}
 
 func (x *RevokeTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -780,7 +939,7 @@ func (x *RevokeTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTokenRequest.ProtoReflect.Descriptor instead.
 func (*RevokeTokenRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *RevokeTokenRequest) GetTokenId() int64 {
@@ -794,8 +953,18 @@ var File_fitledger_v1_tokens_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\n" +
-	"\x19fitledger/v1/tokens.proto\x12\ffitledger.v1\x1a\x1afitledger/v1/schools.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n" +
-	"\x10GetCallerRequest\"\xe8\x01\n" +
+	"\x19fitledger/v1/tokens.proto\x12\ffitledger.v1\x1a\x1afitledger/v1/schools.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb9\x01\n" +
+	"\x05Grant\x12&\n" +
+	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x16\n" +
+	"\x06region\x18\x02 \x01(\tR\x06region\x12\x1b\n" +
+	"\tschool_id\x18\x03 \x01(\x05R\bschoolId\x124\n" +
+	"\aclasses\x18\x04 \x03(\v2\x1a.fitledger.v1.GrantedClassR\aclasses\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x05 \x01(\x05R\tstudentId\"8\n" +
+	"\fGrantedClass\x12\x14\n" +
+	"\x05grade\x18\x01 \x01(\x05R\x05grade\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"\x12\n" +
+	"\x10GetCallerRequest\"\x95\x02\n" +
 	"\x06Caller\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x14\n" +
 	"\x05actor\x18\x02 \x01(\tR\x05actor\x12,\n" +
@@ -804,7 +973,8 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\n" +
 	"student_id\x18\x05 \x01(\x05R\tstudentId\x12;\n" +
 	"\vexpire_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"\x90\x03\n" +
+	"expireTime\x12+\n" +
+	"\x06grants\x18\a \x03(\v2\x13.fitledger.v1.GrantR\x06grants\"\x90\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
@@ -857,14 +1027,17 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\x06tokens\x18\x01 \x03(\v2\x13.fitledger.v1.TokenR\x06tokens\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"/\n" +
 	"\x12RevokeTokenRequest\x12\x19\n" +
-	"\btoken_id\x18\x01 \x01(\x03R\atokenId*b\n" +
+	"\btoken_id\x18\x01 \x01(\x03R\atokenId*\x9e\x01\n" +
 	"\x04Role\x12\x14\n" +
 	"\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
 	"ROLE_ADMIN\x10\x01\x12\x10\n" +
 	"\fROLE_ANALYST\x10\x02\x12\x10\n" +
 	"\fROLE_TEACHER\x10\x03\x12\x10\n" +
-	"\fROLE_STUDENT\x10\x042\x9f\x04\n" +
+	"\fROLE_STUDENT\x10\x04\x12\x10\n" +
+	"\fROLE_OFFICER\x10\x05\x12\x15\n" +
+	"\x11ROLE_SCHOOL_ADMIN\x10\x06\x12\x11\n" +
+	"\rROLE_GUARDIAN\x10\a2\x9f\x04\n" +
 	"\fTokenService\x12Q\n" +
 	"\tGetCaller\x12\x1e.fitledger.v1.GetCallerRequest\x1a\x14.fitledger.v1.Caller\"\x0e\x82\xd3\xe4\x93\x02\b\x12\x06/v1/me\x12[\n" +
 	"\vCreateToken\x12 .fitledger.v1.CreateTokenRequest\x1a\x13.fitledger.v1.Token\"\x15\x82\xd3\xe4\x93\x02\x0f:\x01*\"\n" +
@@ -888,53 +1061,58 @@ func file_fitledger_v1_tokens_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_tokens_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_tokens_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_fitledger_v1_tokens_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_fitledger_v1_tokens_proto_goTypes = []any{
 	(Role)(0),                         // 0: fitledger.v1.Role
-	(*GetCallerRequest)(nil),          // 1: fitledger.v1.GetCallerRequest
-	(*Caller)(nil),                    // 2: fitledger.v1.Caller
-	(*Token)(nil),                     // 3: fitledger.v1.Token
-	(*CreateTokenRequest)(nil),        // 4: fitledger.v1.CreateTokenRequest
-	(*CreateClassTokensRequest)(nil),  // 5: fitledger.v1.CreateClassTokensRequest
-	(*CreateClassTokensResponse)(nil), // 6: fitledger.v1.CreateClassTokensResponse
-	(*StudentToken)(nil),              // 7: fitledger.v1.StudentToken
-	(*ListTokensRequest)(nil),         // 8: fitledger.v1.ListTokensRequest
-	(*ListTokensResponse)(nil),        // 9: fitledger.v1.ListTokensResponse
-	(*RevokeTokenRequest)(nil),        // 10: fitledger.v1.RevokeTokenRequest
-	(*School)(nil),                    // 11: fitledger.v1.School
-	(*timestamppb.Timestamp)(nil),     // 12: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),       // 13: google.protobuf.Duration
+	(*Grant)(nil),                     // 1: fitledger.v1.Grant
+	(*GrantedClass)(nil),              // 2: fitledger.v1.GrantedClass
+	(*GetCallerRequest)(nil),          // 3: fitledger.v1.GetCallerRequest
+	(*Caller)(nil),                    // 4: fitledger.v1.Caller
+	(*Token)(nil),                     // 5: fitledger.v1.Token
+	(*CreateTokenRequest)(nil),        // 6: fitledger.v1.CreateTokenRequest
+	(*CreateClassTokensRequest)(nil),  // 7: fitledger.v1.CreateClassTokensRequest
+	(*CreateClassTokensResponse)(nil), // 8: fitledger.v1.CreateClassTokensResponse
+	(*StudentToken)(nil),              // 9: fitledger.v1.StudentToken
+	(*ListTokensRequest)(nil),         // 10: fitledger.v1.ListTokensRequest
+	(*ListTokensResponse)(nil),        // 11: fitledger.v1.ListTokensResponse
+	(*RevokeTokenRequest)(nil),        // 12: fitledger.v1.RevokeTokenRequest
+	(*School)(nil),                    // 13: fitledger.v1.School
+	(*timestamppb.Timestamp)(nil),     // 14: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),       // 15: google.protobuf.Duration
 }
 var file_fitledger_v1_tokens_proto_depIdxs = []int32{
-	0,  // 0: fitledger.v1.Caller.role:type_name -> fitledger.v1.Role
-	11, // 1: fitledger.v1.Caller.school:type_name -> fitledger.v1.School
-	12, // 2: fitledger.v1.Caller.expire_time:type_name -> google.protobuf.Timestamp
-	0,  // 3: fitledger.v1.Token.role:type_name -> fitledger.v1.Role
-	12, // 4: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
-	12, // 5: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
-	12, // 6: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
-	0,  // 7: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
-	13, // 8: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
-	13, // 9: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
-	7,  // 10: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
-	3,  // 11: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
-	0,  // 12: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
-	3,  // 13: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
-	1,  // 14: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
-	4,  // 15: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
-	5,  // 16: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
-	8,  // 17: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
-	10, // 18: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
-	2,  // 19: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
-	3,  // 20: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
-	6,  // 21: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
-	9,  // 22: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
-	3,  // 23: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
-	19, // [19:24] is the sub-list for method output_type
-	14, // [14:19] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	0,  // 0: fitledger.v1.Grant.role:type_name -> fitledger.v1.Role
+	2,  // 1: fitledger.v1.Grant.classes:type_name -> fitledger.v1.GrantedClass
+	0,  // 2: fitledger.v1.Caller.role:type_name -> fitledger.v1.Role
+	13, // 3: fitledger.v1.Caller.school:type_name -> fitledger.v1.School
+	14, // 4: fitledger.v1.Caller.expire_time:type_name -> google.protobuf.Timestamp
+	1,  // 5: fitledger.v1.Caller.grants:type_name -> fitledger.v1.Grant
+	0,  // 6: fitledger.v1.Token.role:type_name -> fitledger.v1.Role
+	14, // 7: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
+	14, // 8: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
+	14, // 9: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
+	0,  // 10: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
+	15, // 11: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
+	15, // 12: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
+	9,  // 13: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
+	5,  // 14: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
+	0,  // 15: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
+	5,  // 16: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
+	3,  // 17: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
+	6,  // 18: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
+	7,  // 19: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
+	10, // 20: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
+	12, // 21: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
+	4,  // 22: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
+	5,  // 23: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
+	8,  // 24: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
+	11, // 25: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
+	5,  // 26: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
+	22, // [22:27] is the sub-list for method output_type
+	17, // [17:22] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_tokens_proto_init() }
@@ -949,7 +1127,7 @@ func file_fitledger_v1_tokens_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_tokens_proto_rawDesc), len(file_fitledger_v1_tokens_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   10,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

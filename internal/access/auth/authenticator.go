@@ -41,6 +41,7 @@ type Catalog interface {
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
 	RegionSpelling(ctx context.Context, name string) (string, error)
+	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
 	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
 }
@@ -89,7 +90,7 @@ func New(opts Options) (*Authenticator, error) {
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
 	hash := hashOf(token)
 	if a.isConfiguredAdminToken(hash) {
-		return newPrincipal("admin", "admin", scope.Admin, scope.Owner{}, time.Time{})
+		return newPrincipal("admin", "admin", time.Time{}, scope.Grant{Role: scope.Admin})
 	}
 	now := a.now()
 	cached, ok := a.cache.Get(hash)
@@ -108,7 +109,21 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Princip
 		a.cache.Remove(hash)
 		return Principal{}, errExpired()
 	}
-	return cached.principal, nil
+	return a.withRegions(ctx, cached.principal)
+}
+
+// withRegions gives a regional scope the current region tree. The tree is not cached with the token, so that an officer
+// can use a school as soon as it is added, and loses it as soon as it moves.
+func (a *Authenticator) withRegions(ctx context.Context, p Principal) (Principal, error) {
+	if !p.Scope.NeedsRegions() {
+		return p, nil
+	}
+	regions, err := a.catalog.RegionTree(ctx)
+	if err != nil {
+		return Principal{}, err
+	}
+	p.Scope = p.Scope.WithRegions(regions)
+	return p, nil
 }
 
 // WasValid reports whether a token was valid when this server last checked it. It reads only the cache.

@@ -62,24 +62,23 @@ func (p *provider) principalOf(ctx context.Context, token *oidc.IDToken, c claim
 	id := "oidc:" + hashOf(token.Subject)[:16]
 	actor := fmt.Sprintf("%.100s (%s)", cmp.Or(c.single("email"), c.single("name"), c.single("sub")), id)
 
-	role := p.roleOf(c)
-	var limit scope.Owner
-	switch role {
+	grant := scope.Grant{Role: p.roleOf(c)}
+	switch grant.Role {
 	case scope.Admin:
 	case scope.Teacher:
-		limit.School, err = p.schoolOf(ctx, c)
+		grant.School, err = p.schoolOf(ctx, c)
 	case scope.Analyst:
-		limit.Region, err = p.regionOf(ctx, c)
+		grant.Region, err = p.regionOf(ctx, c)
 	case scope.Student:
 		actor = "student (" + id + ")"
-		limit.Student, err = p.studentOf(ctx, c)
+		grant.Student, err = p.studentOf(ctx, c)
 	default:
 		err = unusableClaim(cmp.Or(p.opts.RoleClaim, "roles"), "confer a role here")
 	}
 	if err != nil {
 		return Principal{}, err
 	}
-	return newPrincipal(id, actor, role, limit, token.Expiry)
+	return newPrincipal(id, actor, token.Expiry, grant)
 }
 
 func (p *provider) roleOf(c claims) scope.Role {

@@ -87,7 +87,7 @@ func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 	t.Parallel()
 	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
 	a := f.oidcAuthenticator(t, idp.options())
-	for claims, want := range map[string]Grant{
+	for claims, want := range map[string]TokenSpec{
 		`"roles": "pe-office", "school": "NORTH"`:                                 {Role: scope.Admin},
 		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:        {Role: scope.Teacher, School: f.north.ID},
 		`"roles": ["bureau"], "region": "East"`:                                   {Role: scope.Analyst, Region: "East"},

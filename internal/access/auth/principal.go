@@ -18,10 +18,10 @@ type Principal struct {
 	Expires time.Time
 }
 
-// newPrincipal treats the token as invalid if its role and limit do not fit together. A later release might have issued
+// newPrincipal treats the token as invalid if a grant's role and limits do not fit together. A later release might have issued
 // such a token.
-func newPrincipal(id, actor string, role scope.Role, limit scope.Owner, expires time.Time) (Principal, error) {
-	s, err := scope.New(actor, role, limit)
+func newPrincipal(id, actor string, expires time.Time, grants ...scope.Grant) (Principal, error) {
+	s, err := scope.New(actor, grants...)
 	if err != nil {
 		return Principal{}, errInvalid()
 	}

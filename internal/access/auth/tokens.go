@@ -22,15 +22,15 @@ import (
 const (
 	DefaultLifetime = 180 * 24 * time.Hour
 	maxLifetime     = 5 * 366 * 24 * time.Hour
-	// MaxGrants is the most tokens that one call of Issue makes.
-	MaxGrants = 1000
+	// MaxTokens is the most tokens that one call of Issue makes.
+	MaxTokens = 1000
 )
 
 // secretPrefix distinguishes a built-in token from a JWT, and lets secret scanners recognise the token.
 const secretPrefix = "flt_"
 
-// A Grant describes a token to issue: its role, and the school, region or student that it is limited to.
-type Grant struct {
+// A TokenSpec describes a token to issue: its role, and the school, region or student that it is limited to.
+type TokenSpec struct {
 	Role scope.Role
 	// Name identifies the token's user in history. A student's token has no name, so erasure has no name to remove.
 	Name    string
@@ -45,39 +45,39 @@ type Issued struct {
 	Secret string
 }
 
-// Issue creates a token for each grant. If any grant is invalid, it creates none. A lifetime of 0 means
+// Issue creates a token for each spec. If any spec is invalid, it creates none. A lifetime of 0 means
 // DefaultLifetime.
-func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...Grant) ([]Issued, error) {
+func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, specs ...TokenSpec) ([]Issued, error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return nil, err
 	}
 	if lifetime < 0 || lifetime > maxLifetime {
 		return nil, apperr.InvalidField("ttl", "must be positive, and at most five years")
 	}
-	if len(grants) > MaxGrants {
-		return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "at most %d tokens can be issued at once", MaxGrants)
+	if len(specs) > MaxTokens {
+		return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "at most %d tokens can be issued at once", MaxTokens)
 	}
 	now := a.now().UTC().Truncate(time.Microsecond)
-	issued := make([]Issued, len(grants))
-	records := make([]*store.Token, len(grants))
-	for i, grant := range grants {
-		grant.Name, grant.Region = strings.TrimSpace(grant.Name), strings.TrimSpace(grant.Region)
-		if err := grant.check(); err != nil {
+	issued := make([]Issued, len(specs))
+	records := make([]*store.Token, len(specs))
+	for i, spec := range specs {
+		spec.Name, spec.Region = strings.TrimSpace(spec.Name), strings.TrimSpace(spec.Region)
+		if err := spec.check(); err != nil {
 			return nil, err
 		}
 		var err error
-		if grant.Region, err = a.catalog.RegionSpelling(ctx, grant.Region); err != nil {
+		if spec.Region, err = a.catalog.RegionSpelling(ctx, spec.Region); err != nil {
 			return nil, err
 		}
 		secret := newSecret()
 		issued[i] = Issued{Secret: secret, Token: store.Token{
-			SecretHash: hashOf(secret), Name: grant.Name, Role: string(grant.Role),
-			School: grant.School, Region: grant.Region, Student: grant.Student,
+			SecretHash: hashOf(secret), Name: spec.Name, Role: string(spec.Role),
+			School: spec.School, Region: spec.Region, Student: spec.Student,
 			CreatedBy: caller.Actor(), Created: now, Expires: now.Add(cmp.Or(lifetime, DefaultLifetime)),
 		}}
 		records[i] = &issued[i].Token
 	}
-	if err := a.checkOwnersExist(ctx, grants); err != nil {
+	if err := a.checkOwnersExist(ctx, specs); err != nil {
 		return nil, err
 	}
 	if err := a.catalog.AddTokens(ctx, records); err != nil {
@@ -86,28 +86,25 @@ func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime 
 	return issued, nil
 }
 
-func (g Grant) check() error {
-	if _, err := scope.New(g.Name, g.Role, scope.Owner{Region: g.Region, School: g.School, Student: g.Student}); err != nil {
+func (g TokenSpec) check() error {
+	if err := (scope.Grant{Role: g.Role, Region: g.Region, School: g.School, Student: g.Student}).Check(); err != nil {
 		return err
 	}
 	if g.Student != 0 && g.Name != "" {
 		return apperr.InvalidField("name", "is not kept for a student")
 	}
-	return apperr.First(
-		fitness.CheckText("name", g.Name, fitness.MaxNameLength),
-		fitness.CheckText("region", g.Region, fitness.MaxNameLength),
-	)
+	return fitness.CheckText("name", g.Name, fitness.MaxNameLength)
 }
 
-// checkOwnersExist returns an error if a grant names a school or student that does not exist.
-func (a *Authenticator) checkOwnersExist(ctx context.Context, grants []Grant) error {
+// checkOwnersExist returns an error if a spec names a school or student that does not exist.
+func (a *Authenticator) checkOwnersExist(ctx context.Context, specs []TokenSpec) error {
 	var ids []fitness.StudentID
-	for _, grant := range grants {
-		if grant.Student != 0 {
-			ids = append(ids, grant.Student)
+	for _, spec := range specs {
+		if spec.Student != 0 {
+			ids = append(ids, spec.Student)
 		}
-		if grant.School != 0 {
-			if _, err := a.catalog.School(ctx, grant.School); err != nil {
+		if spec.School != 0 {
+			if _, err := a.catalog.School(ctx, spec.School); err != nil {
 				return err
 			}
 		}
@@ -162,7 +159,7 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 		return Principal{}, err
 	}
 	id, actor := fmt.Sprintf("token:%d", token.ID), fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID)
-	limit := scope.Owner{Region: token.Region, School: token.School, Student: token.Student}
+	grant := scope.Grant{Role: scope.Role(token.Role), Region: token.Region, School: token.School, Student: token.Student}
 	if token.Student != 0 {
 		// The token of a merged record is for the student that remains.
 		students, err := a.catalog.StudentsByID(ctx, []fitness.StudentID{token.Student})
@@ -170,10 +167,10 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 			return Principal{}, err
 		}
 		if len(students) == 1 {
-			limit.Student = cmp.Or(students[0].MergedInto, token.Student)
+			grant.Student = cmp.Or(students[0].MergedInto, token.Student)
 		}
 	}
-	return newPrincipal(id, actor, scope.Role(token.Role), limit, token.Expires)
+	return newPrincipal(id, actor, token.Expires, grant)
 }
 
 // schoolRefusal converts the error from looking up a teacher's school into the refusal of their token.

@@ -62,18 +62,18 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 		f, clock := newFixture(t, engine), time.Date(2030, 9, 1, 8, 0, 0, 0, time.UTC)
 		serverA, serverB := f.authenticator(t, &clock), f.authenticator(t, &clock)
 		issued, err := serverA.Issue(t.Context(), scope.System("admin"), time.Hour,
-			Grant{Role: scope.Teacher, Name: "李老师", School: f.north.ID},
-			Grant{Role: scope.Analyst, Region: "East"},
-			Grant{Role: scope.Student, Student: f.ann.ID})
+			TokenSpec{Role: scope.Teacher, Name: "李老师", School: f.north.ID},
+			TokenSpec{Role: scope.Analyst, Region: "East"},
+			TokenSpec{Role: scope.Student, Student: f.ann.ID})
 		require.NoError(t, err)
 		expires := clock.Add(time.Hour)
 		for i, want := range []struct {
 			id, actor string
-			grant     Grant
+			grant     TokenSpec
 		}{
-			{"token:1", "李老师 (token 1)", Grant{Role: scope.Teacher, School: f.north.ID}},
-			{"token:2", "analyst (token 2)", Grant{Role: scope.Analyst, Region: "East"}},
-			{"token:3", "student (token 3)", Grant{Role: scope.Student, Student: f.ann.ID}},
+			{"token:1", "李老师 (token 1)", TokenSpec{Role: scope.Teacher, School: f.north.ID}},
+			{"token:2", "analyst (token 2)", TokenSpec{Role: scope.Analyst, Region: "East"}},
+			{"token:3", "student (token 3)", TokenSpec{Role: scope.Student, Student: f.ann.ID}},
 		} {
 			for _, server := range []*Authenticator{serverA, serverB} {
 				got, err := server.Authenticate(t.Context(), issued[i].Secret)
@@ -117,25 +117,25 @@ func TestIssueRefusesAScopeThatDoesNotFitItsRole(t *testing.T) {
 	f, clock := newFixture(t, testenv.SQLite), time.Now()
 	a := f.authenticator(t, &clock)
 	for _, tc := range []struct {
-		grant Grant
+		grant TokenSpec
 		want  string
 	}{
-		{Grant{}, "role:"},
-		{Grant{Role: scope.Teacher}, "school_id:"},
-		{Grant{Role: scope.Teacher, School: 99}, "no school 99"},
-		{Grant{Role: scope.Admin, School: f.north.ID}, "school_id:"},
-		{Grant{Role: scope.Analyst, School: f.north.ID}, "school_id:"},
-		{Grant{Role: scope.Teacher, School: f.north.ID, Region: "East"}, "region:"},
-		{Grant{Role: scope.Student}, "student_id:"},
-		{Grant{Role: scope.Student, Student: 99}, "no student 99"},
-		{Grant{Role: scope.Student, Student: f.ann.ID, Name: "Ann"}, "name:"},
-		{Grant{Role: scope.Admin, Name: "two\nlines"}, "name:"},
+		{TokenSpec{}, "role:"},
+		{TokenSpec{Role: scope.Teacher}, "school_id:"},
+		{TokenSpec{Role: scope.Teacher, School: 99}, "no school 99"},
+		{TokenSpec{Role: scope.Admin, School: f.north.ID}, "school_id:"},
+		{TokenSpec{Role: scope.Analyst, School: f.north.ID}, "school_id:"},
+		{TokenSpec{Role: scope.Teacher, School: f.north.ID, Region: "East"}, "region:"},
+		{TokenSpec{Role: scope.Student}, "student_id:"},
+		{TokenSpec{Role: scope.Student, Student: 99}, "no student 99"},
+		{TokenSpec{Role: scope.Student, Student: f.ann.ID, Name: "Ann"}, "name:"},
+		{TokenSpec{Role: scope.Admin, Name: "two\nlines"}, "name:"},
 	} {
-		_, err := a.Issue(t.Context(), scope.System("admin"), 0, Grant{Role: scope.Admin}, tc.grant)
+		_, err := a.Issue(t.Context(), scope.System("admin"), 0, TokenSpec{Role: scope.Admin}, tc.grant)
 		require.ErrorContains(t, err, tc.want)
 	}
 	for _, lifetime := range []time.Duration{-1, maxLifetime + 1} {
-		_, err := a.Issue(t.Context(), scope.System("admin"), lifetime, Grant{Role: scope.Admin})
+		_, err := a.Issue(t.Context(), scope.System("admin"), lifetime, TokenSpec{Role: scope.Admin})
 		require.ErrorContains(t, err, "ttl:")
 	}
 	stored, err := f.catalog.Tokens(t.Context(), store.Token{}, 0, 10)
@@ -175,7 +175,7 @@ func TestAContextWithoutACallerAllowsNothing(t *testing.T) {
 }
 
 // grantOf returns a caller's role and limit.
-func grantOf(p Principal) Grant {
+func grantOf(p Principal) TokenSpec {
 	limit := p.Scope.Limit()
-	return Grant{Role: p.Scope.Role(), Region: limit.Region, School: limit.School, Student: limit.Student}
+	return TokenSpec{Role: p.Scope.Role(), Region: limit.Region, School: limit.School, Student: limit.Student}
 }

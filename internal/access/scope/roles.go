@@ -1,13 +1,11 @@
 package scope
 
-import (
-	"github.com/fitledger/fitledger/internal/platform/apperr"
-)
+import "slices"
 
 // Permission is a kind of action. Permissions combine with |.
-type Permission uint8
+type Permission uint16
 
-// The permissions. Each applies only to the data within a scope's limit.
+// The permissions. Each applies only to the data within a grant's limit.
 const (
 	// ReadCampaigns is reading campaigns and standards, which belong to no school.
 	ReadCampaigns Permission = 1 << iota
@@ -21,48 +19,53 @@ const (
 	ListRecords
 	// WriteRecords is changing students, scorecards and results, by hand or by upload.
 	WriteRecords
-	// Administer is everything else: managing schools, campaigns, standards, tokens and the deployment.
+	// ManagePeople is inviting people, changing their accounts, and issuing students' links.
+	ManagePeople
+	// ManageSchools is adding and renaming schools and the regions within a region.
+	ManageSchools
+	// Administer is everything else: managing campaigns, standards, staff tokens and the deployment.
 	Administer
 
 	allPermissions = Administer<<1 - 1
 )
 
-// Role names a set of permissions. Its text is stored with tokens.
+func (p Permission) includes(wanted Permission) bool { return wanted != 0 && p&wanted == wanted }
+
+// Role names a set of permissions. Its text is stored with tokens and accounts.
 type Role string
 
-// The roles.
+// The roles. Grant.Check says how each is limited.
 const (
-	Admin   Role = "admin"
-	Analyst Role = "analyst" // may be limited to a region
-	Teacher Role = "teacher" // is limited to a school
-	Student Role = "student" // is limited to one student
+	Admin       Role = "admin"
+	Officer     Role = "officer"
+	SchoolAdmin Role = "school-admin"
+	Teacher     Role = "teacher"
+	Analyst     Role = "analyst"
+	Guardian    Role = "guardian"
+	Student     Role = "student"
+)
+
+// Roles returns every role, from the most powerful down.
+func Roles() []Role { return []Role{Admin, Officer, SchoolAdmin, Teacher, Analyst, Guardian, Student} }
+
+const (
+	analystPermissions = ReadCampaigns | ReadSchools | ReadReports
+	teacherPermissions = analystPermissions | ReadRecords | ListRecords | WriteRecords
 )
 
 // permissionsOf is the only place that says what a role may do.
 var permissionsOf = map[Role]Permission{
-	Admin:   allPermissions,
-	Analyst: ReadCampaigns | ReadSchools | ReadReports,
-	Teacher: ReadCampaigns | ReadSchools | ReadReports | ReadRecords | ListRecords | WriteRecords,
-	Student: ReadCampaigns | ReadRecords,
+	Admin:       allPermissions,
+	Officer:     teacherPermissions | ManagePeople | ManageSchools,
+	SchoolAdmin: teacherPermissions | ManagePeople,
+	Teacher:     teacherPermissions,
+	Analyst:     analystPermissions,
+	Guardian:    ReadCampaigns | ReadRecords,
+	Student:     ReadCampaigns | ReadRecords,
 }
 
 // Has reports whether the role has a permission. No role has the zero Permission.
 func (r Role) Has(p Permission) bool { return permissionsOf[r].includes(p) }
 
-func (p Permission) includes(wanted Permission) bool { return wanted != 0 && p&wanted == wanted }
-
-// checkLimit returns an error unless the limit is of the kind that the role takes. A teacher or student without a limit
-// would have access to every school.
-func (r Role) checkLimit(limit Owner) error {
-	switch {
-	case permissionsOf[r] == 0:
-		return apperr.InvalidField("role", "must be admin, analyst, teacher or student")
-	case (r == Teacher) != (limit.School != 0):
-		return apperr.InvalidField("school_id", "is required for a teacher, and for no other role")
-	case (r == Student) != (limit.Student != 0):
-		return apperr.InvalidField("student_id", "is required for a student, and for no other role")
-	case r != Analyst && limit.Region != "":
-		return apperr.InvalidField("region", "is for an analyst only")
-	}
-	return nil
-}
+// rank is lower for a more powerful role.
+func (r Role) rank() int { return slices.Index(Roles(), r) }

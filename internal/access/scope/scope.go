@@ -1,94 +1,114 @@
 // Package scope decides what a caller may read and write.
 //
-// Services take a Scope and call its checks. They never test a role. A check passes only if it can show that the data
-// is within the scope's limit, so a role with a new kind of limit starts with no access.
+// Services take a Scope and call its checks. They never test a role. A check passes only if it can show that one of the
+// caller's grants has the permission and includes the data, so a new kind of limit starts with no access.
 package scope
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Owner is the region, school and student that some data belongs to. A zero field means unknown or more than one. A
-// scope that is limited by that field is then refused.
-type Owner struct {
-	Region  string
-	School  fitness.SchoolID
-	Student fitness.StudentID
-}
-
 // Scope says who is acting, what they may do, and whose data they may do it to. The zero Scope allows nothing.
 type Scope struct {
-	actor       string
-	role        Role
-	permissions Permission
-	limit       Owner
+	actor string
+	// grants has the most powerful role first.
+	grants []Grant
+	// Without regions, a grant for a region includes no other region and no school's records.
+	regions *fitness.RegionTree
 }
 
-// New returns the scope of a role, limited to one owner's data. actor is how history names the caller.
-func New(actor string, role Role, limit Owner) (Scope, error) {
-	if err := role.checkLimit(limit); err != nil {
-		return Scope{}, err
+// New returns the scope that some grants give together. actor is how history names the caller.
+func New(actor string, grants ...Grant) (Scope, error) {
+	for _, g := range grants {
+		if err := g.Check(); err != nil {
+			return Scope{}, err
+		}
 	}
-	return Scope{actor: actor, role: role, permissions: permissionsOf[role], limit: limit}, nil
+	byRank := func(a, b Grant) int { return cmp.Compare(a.Role.rank(), b.Role.rank()) }
+	return Scope{actor: actor, grants: slices.SortedStableFunc(slices.Values(grants), byRank)}, nil
 }
+
+var systemGrants = []Grant{{Role: Admin}}
 
 // System returns the scope of background work, which may do everything. A job passes its creator as the
 // actor; what the creator may do was checked when the job was submitted.
-func System(actor string) Scope { return Scope{actor: actor, permissions: allPermissions} }
+func System(actor string) Scope { return Scope{actor: actor, grants: systemGrants} }
 
-// SystemWithin is System for a job that learns whose data it touches only as it runs. limit is what the creator's scope
-// was limited to, which the job has stored.
-func SystemWithin(actor string, limit Owner) Scope {
-	return Scope{actor: actor, permissions: allPermissions, limit: limit}
+// NeedsRegions reports whether a grant is for a region. Such a scope needs WithRegions.
+func (s Scope) NeedsRegions() bool {
+	return slices.ContainsFunc(s.grants, func(g Grant) bool { return g.Region != "" })
+}
+
+// WithRegions returns the scope that the same grants give while regions and schools are arranged as in the tree.
+func (s Scope) WithRegions(regions *fitness.RegionTree) Scope {
+	s.regions = regions
+	return s
 }
 
 // Actor is how history names the caller.
 func (s Scope) Actor() string { return s.actor }
 
-// Role is the caller's role, for display. It is empty for background work.
-func (s Scope) Role() Role { return s.role }
+// Grants returns the caller's grants, for display and for a job to store. To decide access, use the checks.
+func (s Scope) Grants() []Grant { return slices.Clone(s.grants) }
 
-// Limit is the region, school or student that the scope is limited to. It is for display, defaults, page tokens and retry
-// fingerprints. To decide access, use the checks.
-func (s Scope) Limit() Owner { return s.limit }
+// Role is the caller's most powerful role, for display.
+func (s Scope) Role() Role {
+	if len(s.grants) == 0 {
+		return ""
+	}
+	return s.grants[0].Role
+}
+
+// Limit is the region, school and student that every grant is limited to. It is for display, defaults, page tokens and
+// retry fingerprints. To decide access, use the checks.
+func (s Scope) Limit() Owner {
+	return Owner{
+		Region:  shared(s.grants, func(g Grant) string { return g.Region }),
+		School:  shared(s.grants, func(g Grant) fitness.SchoolID { return g.School }),
+		Student: shared(s.grants, func(g Grant) fitness.StudentID { return g.Student }),
+	}
+}
+
+// shared returns the value that a field has in every grant, or zero if the grants differ.
+func shared[T comparable](grants []Grant, field func(Grant) T) (value T) {
+	if len(grants) == 0 || slices.ContainsFunc(grants, func(g Grant) bool { return field(g) != field(grants[0]) }) {
+		return value
+	}
+	return field(grants[0])
+}
+
+// anyGrant returns nil if check passes for a grant that has the permission. Otherwise it returns the first refusal.
+func (s Scope) anyGrant(p Permission, check func(Grant) error) error {
+	var refusal error
+	for _, g := range s.grants {
+		if !g.Role.Has(p) {
+			continue
+		}
+		err := check(g)
+		if err == nil {
+			return nil
+		}
+		refusal = apperr.First(refusal, err)
+	}
+	if refusal == nil {
+		return apperr.Errorf(apperr.Denied, "ROLE_NOT_ALLOWED", "the role %s may not make this call", s.Role())
+	}
+	return refusal
+}
 
 // Require checks that the scope has a permission, and does not check whose data is involved. That is enough for
-// ReadCampaigns, whose data belongs to no school, and for Administer, which no limited scope has.
+// ReadCampaigns, whose data belongs to no school, and for Administer, which no limited grant has.
 func (s Scope) Require(p Permission) error {
-	if !s.permissions.includes(p) || p.includes(Administer) && s.limit != (Owner{}) {
-		return apperr.Errorf(apperr.Denied, "ROLE_NOT_ALLOWED", "the role %s may not make this call", s.role)
-	}
-	return nil
+	return s.anyGrant(p, func(Grant) error { return nil })
 }
 
 // Check returns an error unless the scope has the permission for that owner's data.
 func (s Scope) Check(p Permission, owner Owner) error {
-	switch err := s.Require(p); {
-	case err != nil:
-		return err
-	case outside(s.limit.Student, owner.Student):
-		return errOtherStudent
-	case outside(s.limit.School, owner.School):
-		return errOtherSchool
-	case outside(s.limit.Region, owner.Region):
-		return errOtherRegion
-	}
-	return nil
-}
-
-func outside[T comparable](limit, value T) bool { return limit != *new(T) && limit != value }
-
-var (
-	errOtherStudent = outOfScope("student")
-	errOtherSchool  = outOfScope("school")
-	errOtherRegion  = outOfScope("region")
-)
-
-func outOfScope(what string) error {
-	return apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "that %s is outside your scope", what)
+	return s.anyGrant(p, func(g Grant) error { return g.checkOwner(s.regions, owner) })
 }
 
 // CheckAll returns an error unless the scope has the permission for everyone's data.
@@ -98,7 +118,7 @@ func (s Scope) CheckAll(p Permission) error { return s.Check(p, Owner{}) }
 // student. Call it before a lookup, so that the error does not reveal whether the student exists. Then call Check on
 // what the lookup finds.
 func (s Scope) PrecheckStudent(p Permission, student fitness.StudentID) error {
-	return s.Check(p, Owner{Region: s.limit.Region, School: s.limit.School, Student: student})
+	return s.anyGrant(p, func(g Grant) error { return Grant{Student: g.Student}.checkOwner(nil, Owner{Student: student}) })
 }
 
 // CheckScorecard is Check for a scorecard. A scorecard that was never written, or was erased, belongs to no school, so
@@ -107,23 +127,5 @@ func (s Scope) CheckScorecard(p Permission, card *fitness.Scorecard) error {
 	if card.School == 0 {
 		return s.PrecheckStudent(p, card.ID.Student())
 	}
-	return s.Check(p, Owner{Region: card.Region, School: card.School, Student: card.ID.Student()})
-}
-
-// SchoolFilter returns the school that a list must be filtered by, where 0 means every school.
-// A caller who is limited to a school gets that school by default, and may request no other.
-func (s Scope) SchoolFilter(p Permission, requested fitness.SchoolID) (fitness.SchoolID, error) {
-	school := cmp.Or(requested, s.limit.School)
-	return school, s.Check(p, Owner{School: school})
-}
-
-// RegionAndSchoolFilter is SchoolFilter for a list that can be filtered by region too.
-func (s Scope) RegionAndSchoolFilter(p Permission, region string, school fitness.SchoolID) (string, fitness.SchoolID, error) {
-	region, school = cmp.Or(region, s.limit.Region), cmp.Or(school, s.limit.School)
-	return region, school, s.Check(p, Owner{Region: region, School: school})
-}
-
-// StudentFilter returns the school that one student's records must be filtered by, where 0 means every school.
-func (s Scope) StudentFilter(p Permission, student fitness.StudentID) (fitness.SchoolID, error) {
-	return s.limit.School, s.Check(p, Owner{School: s.limit.School, Student: student})
+	return s.Check(p, Owner{School: card.School, Class: Class{card.Grade, card.Class}, Student: card.ID.Student()})
 }

@@ -10,11 +10,17 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-func mustNew(t *testing.T, role Role, limit Owner) Scope {
+// regions has a province with two cities. School 3 is in a district of East, and school 4 is in West.
+var regions = &fitness.RegionTree{
+	Parents:       map[string]string{"East": "Province", "West": "Province", "Harbour": "East"},
+	SchoolRegions: map[fitness.SchoolID]string{3: "Harbour", 4: "West", 5: "East"},
+}
+
+func mustNew(t *testing.T, grants ...Grant) Scope {
 	t.Helper()
-	s, err := New("test", role, limit)
+	s, err := New("test", grants...)
 	require.NoError(t, err)
-	return s
+	return s.WithRegions(regions)
 }
 
 func TestTheZeroScopeAllowsNothing(t *testing.T) {
@@ -38,53 +44,64 @@ func TestNobodyHasTheZeroPermission(t *testing.T) {
 }
 
 func TestARoleWithoutItsLimitGetsNoScope(t *testing.T) {
-	for _, role := range []Role{Teacher, Student, "officer", ""} {
-		s, err := New("test", role, Owner{})
+	for _, role := range []Role{Officer, SchoolAdmin, Teacher, Guardian, Student, "janitor", ""} {
+		s, err := New("test", Grant{Role: role})
 		assert.Error(t, err, role)
 		assert.Zero(t, s, role)
 	}
 }
 
 func TestEachRoleReachesOnlyItsOwnScorecards(t *testing.T) {
-	card := &fitness.Scorecard{ID: fitness.NewCardID(1, 7), Placement: fitness.Placement{Region: "East", School: 3}}
+	const outside, wrongRole = apperr.ReasonOutOfScope, "ROLE_NOT_ALLOWED"
+	card := &fitness.Scorecard{ID: fitness.NewCardID(1, 7), Placement: fitness.Placement{Region: "West", School: 3, Grade: 8, Class: "1"}}
 	for name, c := range map[string]struct {
-		scope       Scope
+		grants      []Grant
 		read, write string
 	}{
-		"admin":            {mustNew(t, Admin, Owner{}), "", ""},
-		"its teacher":      {mustNew(t, Teacher, Owner{School: 3}), "", ""},
-		"another teacher":  {mustNew(t, Teacher, Owner{School: 4}), apperr.ReasonOutOfScope, apperr.ReasonOutOfScope},
-		"its student":      {mustNew(t, Student, Owner{Student: 7}), "", "ROLE_NOT_ALLOWED"},
-		"another student":  {mustNew(t, Student, Owner{Student: 8}), apperr.ReasonOutOfScope, "ROLE_NOT_ALLOWED"},
-		"regional analyst": {mustNew(t, Analyst, Owner{Region: "East"}), "ROLE_NOT_ALLOWED", "ROLE_NOT_ALLOWED"},
+		"admin":                      {[]Grant{{Role: Admin}}, "", ""},
+		"its province's officer":     {[]Grant{{Role: Officer, Region: "Province"}}, "", ""},
+		"its former city's officer":  {[]Grant{{Role: Officer, Region: "West"}}, outside, outside},
+		"its teacher":                {[]Grant{{Role: Teacher, School: 3}}, "", ""},
+		"its class's teacher":        {[]Grant{{Role: Teacher, School: 3, Classes: []Class{{8, "1"}}}}, "", ""},
+		"another class's teacher":    {[]Grant{{Role: Teacher, School: 3, Classes: []Class{{7, "1"}, {8, "2"}}}}, outside, outside},
+		"another teacher":            {[]Grant{{Role: Teacher, School: 4}}, outside, outside},
+		"its student":                {[]Grant{{Role: Student, Student: 7}}, "", wrongRole},
+		"a link from another school": {[]Grant{{Role: Student, Student: 7, School: 4}}, outside, wrongRole},
+		"another student":            {[]Grant{{Role: Student, Student: 8}}, outside, wrongRole},
+		"regional analyst":           {[]Grant{{Role: Analyst, Region: "East"}}, wrongRole, wrongRole},
+		"analyst and teacher":        {[]Grant{{Role: Analyst}, {Role: Teacher, School: 4}}, outside, outside},
+		"guardian and teacher":       {[]Grant{{Role: Guardian, Student: 7}, {Role: Teacher, School: 4}}, "", outside},
 	} {
-		assert.Equal(t, c.read, apperr.ReasonOf(c.scope.CheckScorecard(ReadRecords, card)), name)
-		assert.Equal(t, c.write, apperr.ReasonOf(c.scope.CheckScorecard(WriteRecords, card)), name)
+		s := mustNew(t, c.grants...)
+		assert.Equal(t, c.read, apperr.ReasonOf(s.CheckScorecard(ReadRecords, card)), name)
+		assert.Equal(t, c.write, apperr.ReasonOf(s.CheckScorecard(WriteRecords, card)), name)
 	}
 }
 
-// No role can both read records and be limited to a region. If such a role is added, it must be refused wherever the
-// data's region is not checked.
-func TestARegionalScopeIsRefusedWhereTheRegionIsUnknown(t *testing.T) {
-	s := Scope{permissions: allPermissions, limit: Owner{Region: "East"}}
-	cardIn := func(region string) *fitness.Scorecard {
-		return &fitness.Scorecard{ID: fitness.NewCardID(1, 7), Placement: fitness.Placement{Region: region, School: 3}}
-	}
-	assert.NoError(t, s.CheckScorecard(WriteRecords, cardIn("East")))
-	assert.Error(t, s.Require(Administer))
+func TestARegionalScopeHasNoSchoolsWithoutTheTree(t *testing.T) {
+	s := mustNew(t, Grant{Role: Officer, Region: "East"}).WithRegions(nil)
+	assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(s.Check(ReadRecords, Owner{School: 5})))
+	assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(s.CheckAll(ListRecords)))
+}
 
-	_, schoolErr := s.SchoolFilter(ListRecords, 3)
-	_, studentErr := s.StudentFilter(ReadRecords, 7)
-	for _, err := range []error{
-		s.CheckScorecard(WriteRecords, cardIn("West")), s.Check(ReadRecords, Owner{School: 3, Student: 7}), s.CheckAll(ListRecords),
-		schoolErr, studentErr,
-	} {
-		assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
-	}
+func TestReachJoinsTheGrants(t *testing.T) {
+	classes := []Class{{8, "1"}}
+	s := mustNew(t, Grant{Role: Teacher, School: 4, Classes: classes}, Grant{Role: Teacher, School: 3, Classes: classes},
+		Grant{Role: Officer, Region: "East"}, Grant{Role: Analyst})
+
+	reach, err := s.Reach(ListRecords, 0)
+	require.NoError(t, err)
+	assert.Equal(t, Reach{Schools: []fitness.SchoolID{3, 4, 5}, Classes: map[fitness.SchoolID][]Class{4: classes}}, reach)
+	_, err = s.Reach(ListRecords, 6)
+	assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
+	_, err = s.SchoolFilter(ListRecords, 0)
+	assert.Equal(t, "SCHOOL_REQUIRED", apperr.ReasonOf(err))
+	_, err = s.SchoolFilter(ListRecords, 4)
+	assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
 }
 
 func TestAFilterDefaultsToTheLimitAndCannotLeaveIt(t *testing.T) {
-	teacher, analyst := mustNew(t, Teacher, Owner{School: 3}), mustNew(t, Analyst, Owner{Region: "East"})
+	teacher, analyst := mustNew(t, Grant{Role: Teacher, School: 3}), mustNew(t, Grant{Role: Analyst, Region: "East"})
 
 	school, err := teacher.SchoolFilter(ListRecords, 0)
 	require.NoError(t, err)

@@ -22,9 +22,9 @@ func (r *runner) startDemo(ctx context.Context, a *app.App) error {
 		r.printNotice("The demo's report is not ready yet: %v", err)
 	}
 	tokens, err := a.Auth.Issue(ctx, demo.Scope, demoTokenLifetime,
-		auth.Grant{Role: scope.Admin, Name: "demo admin"},
-		auth.Grant{Role: scope.Teacher, Name: "demo teacher", School: sample.School.ID},
-		auth.Grant{Role: scope.Student, Student: sample.Student},
+		auth.TokenSpec{Role: scope.Admin, Name: "demo admin"},
+		auth.TokenSpec{Role: scope.Teacher, Name: "demo teacher", School: sample.School.ID},
+		auth.TokenSpec{Role: scope.Student, Student: sample.Student},
 	)
 	if err != nil {
 		return err

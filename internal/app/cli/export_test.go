@@ -66,7 +66,7 @@ func TestExportAndTemplateApplyFiltersAndScope(t *testing.T) {
 	s.Import(t, campaign, south, boys[4])
 	code, body := s.REST(t, s.Config.AdminToken, http.MethodDelete, fmt.Sprintf("/v1/campaigns/%s/scorecards/%d?revision=1", id, cards[3].Student()), "")
 	require.Equal(t, http.StatusOK, code, body)
-	admin, teacher := s.Config.AdminToken, s.Token(t, auth.Grant{Role: scope.Teacher, School: south.ID})
+	admin, teacher := s.Config.AdminToken, s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: south.ID})
 
 	students := func(token string, args ...string) (found []string) {
 		stdout, stderr, exit := s.Command(t, token, append([]string{"export", "--campaign", id}, args...)...)

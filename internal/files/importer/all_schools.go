@@ -33,14 +33,14 @@ type namedSchool struct {
 // limitToScope stores the limit of the caller's scope in the details of an import for all schools. It returns the
 // caller's only school, or the zero School if the caller may write for several.
 func (im *Importer) limitToScope(ctx context.Context, caller scope.Scope, details *pb.ImportDetails) (fitness.School, error) {
-	region, school, err := caller.RegionAndSchoolFilter(scope.WriteRecords, "", 0)
+	school, err := caller.SchoolFilter(scope.WriteRecords, 0)
 	if err != nil {
 		return fitness.School{}, err
 	}
 	if details.GetOptions().GetSchoolCode() != "" {
 		return fitness.School{}, apperr.InvalidField("school_code", "cannot be given with all_schools")
 	}
-	if details.ScopeRegion, details.ScopeSchoolId = region, int32(school); school == 0 {
+	if details.ScopeSchoolId = int32(school); school == 0 {
 		return fitness.School{}, nil
 	}
 	return im.catalog.School(ctx, school)
@@ -52,12 +52,18 @@ func (j *importJob) loadSchools(ctx context.Context) ([]intake.School, error) {
 		return j.loadNamedSchools(ctx)
 	}
 	const pageSize = 2000
-	sender := scope.SystemWithin(j.run.Job.Creator, scope.Owner{Region: j.details.GetScopeRegion(), School: fitness.SchoolID(j.details.GetScopeSchoolId())})
+	sender := scope.System(j.run.Job.Creator)
+	if school := fitness.SchoolID(j.details.GetScopeSchoolId()); school != 0 {
+		var err error
+		if sender, err = scope.New(j.run.Job.Creator, scope.Grant{Role: scope.Teacher, School: school}); err != nil {
+			return nil, err
+		}
+	}
 	var schools []intake.School
 	for after := fitness.SchoolID(0); ; {
 		page, err := j.catalog.Schools(ctx, fitness.School{}, after, pageSize)
 		for _, school := range page {
-			denied := sender.Check(scope.WriteRecords, scope.Owner{Region: school.Region, School: school.ID})
+			denied := sender.Check(scope.WriteRecords, scope.Owner{School: school.ID})
 			schools, after = append(schools, intake.School{School: school, OutOfScope: denied != nil}), school.ID
 		}
 		if err != nil || len(page) < pageSize {

@@ -41,7 +41,7 @@ func configWithoutReports(t *testing.T, engine testenv.Engine) config.Config {
 
 func teacherToken(t *testing.T, s *apptest.Server, school fitness.School) string {
 	t.Helper()
-	return s.Token(t, auth.Grant{Role: scope.Teacher, School: school.ID})
+	return s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: school.ID})
 }
 
 const header = "student_no,name,sex,grade,height,standing_long_jump\n"

@@ -30,7 +30,7 @@ func TestARevertUndoesEverythingThatAnImportDid(t *testing.T) {
 		wrong := f.upload("A", "G1,Ann Li,M,7,1,165,150\nG2,Bob,M,8,2,150,150\nG3,Cy,M,8,1,150,150\nG4,Dee,M,8,1,150,150\nG5,Ed,M,8,1,150,150\n", "--overwrite")
 		imported := f.state()
 		require.NotEqual(t, before, imported)
-		teacher := f.Token(t, auth.Grant{Role: scope.Teacher, School: f.a.ID})
+		teacher := f.Token(t, auth.TokenSpec{Role: scope.Teacher, School: f.a.ID})
 		preview, _, exit := f.Command(t, teacher, "job", "revert", fmt.Sprint(wrong), "--dry-run")
 		require.Zero(t, exit)
 		require.Contains(t, preview, "restore: G2 Bob (student 3), standing_long_jump: 150 -> 205\n")

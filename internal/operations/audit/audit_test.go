@@ -103,8 +103,8 @@ func TestTeachersSeeOnlyTheirOwnSchoolsSide(t *testing.T) {
 	}
 	row.Name, row.LocalNo, row.Readings[0].Value = "New Name", "", 160_00
 	s.Import(t, this, b, row)
-	teacherOfA := s.Conn(t, s.Token(t, auth.Grant{Role: scope.Teacher, School: a.ID}))
-	teacherOfB := s.Conn(t, s.Token(t, auth.Grant{Role: scope.Teacher, School: b.ID}))
+	teacherOfA := s.Conn(t, s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: a.ID}))
+	teacherOfB := s.Conn(t, s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: b.ID}))
 
 	for _, student := range []int32{0, 1} {
 		seenByA := strings.Join(list(t, teacherOfA, &pb.ListAuditEntriesRequest{StudentId: student}), "\n")

@@ -134,7 +134,7 @@ func TestNothingOfAnErasedStudentIsLeft(t *testing.T) {
 			&pb.CorrectResultRequest{DataId: capacity, Version: 1, Value: new(7377.0), Reason: "retake after asthma", RequestId: "r"})
 		require.NoError(t, err)
 		old := parkCopies(t, s, card)
-		token := s.Token(t, auth.Grant{Role: scope.Student, Student: 1})
+		token := s.Token(t, auth.TokenSpec{Role: scope.Student, Student: 1})
 		// The student's former name is in the audit log, and their name is in the reasons of other changes.
 		_, err = pb.NewStudentServiceClient(s.Admin).UpdateStudent(ctx, &pb.UpdateStudentRequest{StudentId: 1, Name: new("Vexillo Quorne")})
 		require.NoError(t, err)

@@ -58,7 +58,7 @@ func newFixture(t *testing.T, engine testenv.Engine, disabledWorkers ...string) 
 	duplicate := fitness.Identity{NationalNo: "G1", Name: "李名"}
 	f.Import(t, 1, f.school, row(duplicate, map[string]int{"height": 160}))
 	f.Import(t, 2, f.school, row(duplicate, map[string]int{"height": 165, "weight": 52, "pull_ups": 9, "standing_long_jump": 210}))
-	f.teacher = f.Token(t, auth.Grant{Role: scope.Teacher, School: f.school.ID})
+	f.teacher = f.Token(t, auth.TokenSpec{Role: scope.Teacher, School: f.school.ID})
 	return f
 }
 
@@ -114,7 +114,7 @@ func TestAMergeJoinsEveryCampaignAndKeepsEveryValue(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
 		f := newFixture(t, engine)
-		oldToken := f.Token(t, auth.Grant{Role: scope.Student, Student: source})
+		oldToken := f.Token(t, auth.TokenSpec{Role: scope.Student, Student: source})
 
 		output, ok := f.merge(t, f.teacher, "--dry-run")
 		require.True(t, ok, output)

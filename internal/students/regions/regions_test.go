@@ -89,7 +89,7 @@ func TestRenamingARegionReachesSchoolsScorecardsAndTokens(t *testing.T) {
 		s.Import(t, locked, school, apptest.Boys(12)...)
 		s.Import(t, open, school, apptest.Boys(12)...)
 		s.MustRun(t, "campaign", "lock", "--campaign", "1")
-		analyst := s.Token(t, auth.Grant{Role: scope.Analyst, Region: "esat"})
+		analyst := s.Token(t, auth.TokenSpec{Role: scope.Analyst, Region: "esat"})
 
 		assert.Equal(t, `"Esat" would be renamed to "East", with 1 schools and 1 analysts' tokens`,
 			s.MustRun(t, "region", "rename", "--region", "ESAT", "--to", "East", "--dry-run"))
@@ -119,7 +119,7 @@ func TestASchoolWithStudentsIsHiddenAndAnEmptyOneIsDeleted(t *testing.T) {
 		admin, school, campaign := s.Config.AdminToken, s.School(t, "A", "East"), s.Campaign(t, "2025-10-15")
 		cards := s.Import(t, campaign, school, apptest.Boys(2)...)
 		s.Import(t, campaign, s.School(t, "B", "West"), apptest.Boy(3))
-		teacher := s.Token(t, auth.Grant{Role: scope.Teacher, School: school.ID})
+		teacher := s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: school.ID})
 		historyLength := func() int {
 			history, err := pb.NewStudentServiceClient(s.Admin).GetStudentHistory(t.Context(), &pb.GetStudentHistoryRequest{StudentId: "1"})
 			require.NoError(t, err)

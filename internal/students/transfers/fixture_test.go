@@ -44,7 +44,7 @@ func newFixture(t *testing.T, engine testenv.Engine, disabledWorkers ...string) 
 	f := &fixture{Server: s, t: t, lastYear: s.Campaign(t, "2023-10-15"), campaign: s.Campaign(t, "2024-10-15")}
 	newTeacher := func(code, region string) teacher {
 		school := s.School(t, code, region)
-		token := s.Token(t, auth.Grant{Role: scope.Teacher, School: school.ID})
+		token := s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: school.ID})
 		conn := s.Conn(t, token)
 		return teacher{school, token, conn, pb.NewTransferServiceClient(conn)}
 	}

@@ -90,9 +90,9 @@ func (s *Server) Conn(tb testing.TB, token string) *grpc.ClientConn {
 }
 
 // Token issues a token for the grant, and returns its secret.
-func (s *Server) Token(tb testing.TB, grant auth.Grant) string {
+func (s *Server) Token(tb testing.TB, spec auth.TokenSpec) string {
 	tb.Helper()
-	issued, err := s.Auth.Issue(tb.Context(), scope.System("test"), time.Hour, grant)
+	issued, err := s.Auth.Issue(tb.Context(), scope.System("test"), time.Hour, spec)
 	require.NoError(tb, err)
 	return issued[0].Secret
 }

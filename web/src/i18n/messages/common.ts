@@ -24,6 +24,9 @@ export const common = {
 
   'role.ROLE_UNSPECIFIED': ['All', '全部'],
   'role.ROLE_ADMIN': ['Administrator', '管理员'],
+  'role.ROLE_OFFICER': ['Officer', '区域管理员'],
+  'role.ROLE_SCHOOL_ADMIN': ['School administrator', '学校管理员'],
+  'role.ROLE_GUARDIAN': ['Guardian', '家长'],
   'role.ROLE_ANALYST': ['Analyst', '分析员'],
   'role.ROLE_TEACHER': ['Teacher', '教师'],
   'role.ROLE_STUDENT': ['Student', '学生'],
