@@ -38,6 +38,9 @@ var access = accessTable{
 	pb.SchoolService_RestoreSchool_FullMethodName:       scope.Administer,
 	pb.SchoolService_CorrectSchoolRegion_FullMethodName: scope.Administer,
 	pb.SchoolService_ListRegions_FullMethodName:         scope.Administer,
+	pb.SchoolService_CreateRegion_FullMethodName:        scope.Administer,
+	pb.SchoolService_MoveRegion_FullMethodName:          scope.Administer,
+	pb.SchoolService_DeleteRegion_FullMethodName:        scope.Administer,
 	pb.SchoolService_RenameRegion_FullMethodName:        scope.Administer,
 
 	pb.StudentService_CreateStudent_FullMethodName:     scope.WriteRecords,

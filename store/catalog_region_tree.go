@@ -40,6 +40,21 @@ func (c *Catalog) RegionTree(ctx context.Context) (*fitness.RegionTree, error) {
 	return tree, nil
 }
 
+// RegionExists reports whether a region has been created, or a school is in it. Pass the name that RegionSpelling returns.
+func (c *Catalog) RegionExists(ctx context.Context, name string) (bool, error) {
+	return regionExists(ctx, c.read(), name)
+}
+
+func regionExists(ctx context.Context, s session, name string) (bool, error) {
+	if name == "" {
+		return false, nil
+	}
+	if found, err := s.queryRow(ctx, []any{new(string)}, "SELECT name FROM regions WHERE name = ?", name); err != nil || found {
+		return found, err
+	}
+	return s.queryRow(ctx, []any{new(int64)}, "SELECT id FROM schools WHERE region = ? AND state <> ? LIMIT 1", name, fitness.StateDeleted)
+}
+
 func loadRegionTree(ctx context.Context, s session) (*fitness.RegionTree, error) {
 	tree := &fitness.RegionTree{Parents: map[string]string{}, SchoolRegions: map[fitness.SchoolID]string{}}
 	var name, parent string

@@ -12,10 +12,11 @@ import (
 
 var campaignRegionsTable = newTable("campaign_regions", 2, "campaign_id, school_id, region")
 
-// regionNames returns, in order, the regions that schools have now or have in some campaign.
+// regionNames returns, in order, the regions that have been created, and those that schools have now or in some campaign.
 func regionNames(ctx context.Context, s session) ([]string, error) {
 	names, err := queryAll(ctx, s, singleColumn[string],
-		"SELECT region FROM schools WHERE state <> ? AND region <> '' UNION SELECT region FROM campaign_regions WHERE region <> ''", fitness.StateDeleted)
+		`SELECT region FROM schools WHERE state <> ? AND region <> ''
+		UNION SELECT region FROM campaign_regions WHERE region <> '' UNION SELECT name FROM regions`, fitness.StateDeleted)
 	slices.Sort(names)
 	return names, err
 }
@@ -27,7 +28,7 @@ func (c *Catalog) RegionSpelling(ctx context.Context, name string) (string, erro
 	if err := fitness.CheckText("region", name, fitness.MaxNameLength); err != nil || name == "" {
 		return name, err
 	}
-	exact, err := c.read().queryRow(ctx, []any{new(int64)}, "SELECT id FROM schools WHERE region = ? AND state <> ? LIMIT 1", name, fitness.StateDeleted)
+	exact, err := c.RegionExists(ctx, name)
 	if err != nil || exact {
 		return name, err
 	}

@@ -171,7 +171,7 @@ type AuditEntry struct {
 	Actor      string                 `protobuf:"bytes,2,opt,name=actor,proto3" json:"actor,omitempty"`
 	// The reason that the actor gave, if any.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
-	// What changed: "scorecard", "student", "school", "campaign", "token", "transfer" or "standard". Later versions may
+	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer" or "standard". Later versions may
 	// add more.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The id of the student, school, campaign, token or transfer. Zero for a scorecard or a standard.
@@ -384,6 +384,7 @@ type AuditChange struct {
 	// For a scorecard: "result", "school", "region", "grade", "class", "sex" or "standard".
 	// For a student: "name", "national_no", "local_no", "school", "school_since", "withdrawn" or "merged_into".
 	// For a school: "code", "name" or "region". For a campaign: "name", "date", "standard" or "locked".
+	// For a region: "name" or "parent". The name is always given, even if it did not change.
 	// For a token: "name", "role" or "region". For a standard: "standard". Later versions may add more.
 	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
 	// For a result, the item's code.

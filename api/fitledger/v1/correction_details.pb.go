@@ -179,7 +179,9 @@ type RegionRenameDetails struct {
 	NewName string                 `protobuf:"bytes,2,opt,name=new_name,json=newName,proto3" json:"new_name,omitempty"`
 	Reason  string                 `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	// The number of scorecards changed so far.
-	Scorecards    int64 `protobuf:"varint,4,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	Scorecards int64 `protobuf:"varint,4,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// Set if the new name was free when the job was submitted. The job fails if another region has taken it since.
+	NameWasFree   bool `protobuf:"varint,5,opt,name=name_was_free,json=nameWasFree,proto3" json:"name_was_free,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -242,6 +244,13 @@ func (x *RegionRenameDetails) GetScorecards() int64 {
 	return 0
 }
 
+func (x *RegionRenameDetails) GetNameWasFree() bool {
+	if x != nil {
+		return x.NameWasFree
+	}
+	return false
+}
+
 var File_fitledger_v1_correction_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_correction_details_proto_rawDesc = "" +
@@ -262,14 +271,15 @@ const file_fitledger_v1_correction_details_proto_rawDesc = "" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1e\n" +
 	"\n" +
 	"scorecards\x18\x05 \x01(\x03R\n" +
-	"scorecards\"\x80\x01\n" +
+	"scorecards\"\xa4\x01\n" +
 	"\x13RegionRenameDetails\x12\x16\n" +
 	"\x06region\x18\x01 \x01(\tR\x06region\x12\x19\n" +
 	"\bnew_name\x18\x02 \x01(\tR\anewName\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1e\n" +
 	"\n" +
 	"scorecards\x18\x04 \x01(\x03R\n" +
-	"scorecardsB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"scorecards\x12\"\n" +
+	"\rname_was_free\x18\x05 \x01(\bR\vnameWasFreeB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_correction_details_proto_rawDescOnce sync.Once

@@ -29,13 +29,18 @@ type ReportDimension int32
 
 const (
 	ReportDimension_REPORT_DIMENSION_UNSPECIFIED ReportDimension = 0
-	ReportDimension_REPORT_DIMENSION_REGION      ReportDimension = 1
-	ReportDimension_REPORT_DIMENSION_SCHOOL      ReportDimension = 2
-	ReportDimension_REPORT_DIMENSION_GRADE       ReportDimension = 3
+	// The region that each school is directly in.
+	ReportDimension_REPORT_DIMENSION_REGION ReportDimension = 1
+	ReportDimension_REPORT_DIMENSION_SCHOOL ReportDimension = 2
+	ReportDimension_REPORT_DIMENSION_GRADE  ReportDimension = 3
 	// Also groups by school and grade, because class names repeat.
 	ReportDimension_REPORT_DIMENSION_CLASS ReportDimension = 4
 	ReportDimension_REPORT_DIMENSION_SEX   ReportDimension = 5
 	ReportDimension_REPORT_DIMENSION_ITEM  ReportDimension = 6
+	// Groups by region, one level at a time, and sorts as REGION does. There is a row for each region directly within the
+	// filter's region, which includes the regions within it. Schools directly in the filter's region are in a row with that
+	// region's name. Without a filter, the report starts at the top of the caller's scope.
+	ReportDimension_REPORT_DIMENSION_SUBREGION ReportDimension = 7
 )
 
 // Enum value maps for ReportDimension.
@@ -48,6 +53,7 @@ var (
 		4: "REPORT_DIMENSION_CLASS",
 		5: "REPORT_DIMENSION_SEX",
 		6: "REPORT_DIMENSION_ITEM",
+		7: "REPORT_DIMENSION_SUBREGION",
 	}
 	ReportDimension_value = map[string]int32{
 		"REPORT_DIMENSION_UNSPECIFIED": 0,
@@ -57,6 +63,7 @@ var (
 		"REPORT_DIMENSION_CLASS":       4,
 		"REPORT_DIMENSION_SEX":         5,
 		"REPORT_DIMENSION_ITEM":        6,
+		"REPORT_DIMENSION_SUBREGION":   7,
 	}
 )
 
@@ -249,12 +256,13 @@ func (ReportFormat) EnumDescriptor() ([]byte, []int) {
 
 // Selects scorecards by their placement at the time of the campaign. A field that is not set matches everything.
 type ReportFilter struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Region        string                 `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
-	SchoolId      int32                  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	Grade         int32                  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
-	ClassName     string                 `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
-	Sex           Sex                    `protobuf:"varint,5,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Includes the regions that are within this one today.
+	Region        string `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	SchoolId      int32  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade         int32  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
+	ClassName     string `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	Sex           Sex    `protobuf:"varint,5,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2347,7 +2355,7 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x04kind\"<\n" +
 	"\x14RefreshReportRequest\x12$\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
-	"campaignId*\xda\x01\n" +
+	"campaignId*\xfa\x01\n" +
 	"\x0fReportDimension\x12 \n" +
 	"\x1cREPORT_DIMENSION_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17REPORT_DIMENSION_REGION\x10\x01\x12\x1b\n" +
@@ -2355,7 +2363,8 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x16REPORT_DIMENSION_GRADE\x10\x03\x12\x1a\n" +
 	"\x16REPORT_DIMENSION_CLASS\x10\x04\x12\x18\n" +
 	"\x14REPORT_DIMENSION_SEX\x10\x05\x12\x19\n" +
-	"\x15REPORT_DIMENSION_ITEM\x10\x06*\xad\x01\n" +
+	"\x15REPORT_DIMENSION_ITEM\x10\x06\x12\x1e\n" +
+	"\x1aREPORT_DIMENSION_SUBREGION\x10\a*\xad\x01\n" +
 	"\rRankingMetric\x12\x1e\n" +
 	"\x1aRANKING_METRIC_UNSPECIFIED\x10\x00\x12\x1d\n" +
 	"\x19RANKING_METRIC_MEAN_SCORE\x10\x01\x12\x1c\n" +

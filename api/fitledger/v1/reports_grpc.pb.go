@@ -34,8 +34,8 @@ const (
 //
 // ReportService returns aggregate figures for campaigns. Every response comes from complete snapshots, and names them.
 //
-// Reports are limited to the caller's scope, even without a filter. A teacher gets their school, and a regional analyst
-// gets their region. For analysts, groups that are too small to be anonymous are withheld.
+// Reports are limited to the caller's scope, even without a filter. A teacher gets their school or classes, and an officer
+// or a regional analyst gets their region with the regions within it. Several grants give their union. For analysts, groups that are too small to be anonymous are withheld.
 type ReportServiceClient interface {
 	// Returns a campaign's figures, grouped by any combination of dimensions.
 	GetReport(ctx context.Context, in *GetReportRequest, opts ...grpc.CallOption) (*Report, error)
@@ -134,8 +134,8 @@ func (c *reportServiceClient) RefreshReport(ctx context.Context, in *RefreshRepo
 //
 // ReportService returns aggregate figures for campaigns. Every response comes from complete snapshots, and names them.
 //
-// Reports are limited to the caller's scope, even without a filter. A teacher gets their school, and a regional analyst
-// gets their region. For analysts, groups that are too small to be anonymous are withheld.
+// Reports are limited to the caller's scope, even without a filter. A teacher gets their school or classes, and an officer
+// or a regional analyst gets their region with the regions within it. Several grants give their union. For analysts, groups that are too small to be anonymous are withheld.
 type ReportServiceServer interface {
 	// Returns a campaign's figures, grouped by any combination of dimensions.
 	GetReport(context.Context, *GetReportRequest) (*Report, error)

@@ -226,7 +226,7 @@ type ListSchoolsRequest struct {
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// Only the school with this code.
 	Code string `protobuf:"bytes,3,opt,name=code,proto3" json:"code,omitempty"`
-	// Only the schools of this region.
+	// Only the schools of this region and of the regions within it.
 	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
 	// Lists hidden schools too. Only an administrator may set it.
 	ShowHidden    bool `protobuf:"varint,5,opt,name=show_hidden,json=showHidden,proto3" json:"show_hidden,omitempty"`
@@ -887,7 +887,7 @@ func (*ListRegionsRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{12}
 }
 
-// Every region. The list has no pages.
+// The regions in the caller's scope. The list has no pages.
 type ListRegionsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Regions       []*Region              `protobuf:"bytes,1,rep,name=regions,proto3" json:"regions,omitempty"`
@@ -932,14 +932,19 @@ func (x *ListRegionsResponse) GetRegions() []*Region {
 	return nil
 }
 
-// Region is a group of schools.
+// Region is a group of schools and of other regions.
 type Region struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// The schools that are in the region, including hidden ones. Zero if only past campaigns have the region.
+	// The schools that are directly in the region, including hidden ones.
 	Schools int32 `protobuf:"varint,2,opt,name=schools,proto3" json:"schools,omitempty"`
-	// The analysts' tokens that are limited to the region, and are neither revoked nor expired.
-	Tokens        int32 `protobuf:"varint,3,opt,name=tokens,proto3" json:"tokens,omitempty"`
+	// The staff tokens that are limited to the region, and are neither revoked nor expired. Zero unless the caller manages
+	// the region.
+	Tokens int32 `protobuf:"varint,3,opt,name=tokens,proto3" json:"tokens,omitempty"`
+	// Empty for a region at the top, and if the parent is outside the caller's scope.
+	Parent string `protobuf:"bytes,4,opt,name=parent,proto3" json:"parent,omitempty"`
+	// The people who have a grant for the region. Zero unless the caller manages the region.
+	People        int32 `protobuf:"varint,5,opt,name=people,proto3" json:"people,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -995,6 +1000,346 @@ func (x *Region) GetTokens() int32 {
 	return 0
 }
 
+func (x *Region) GetParent() string {
+	if x != nil {
+		return x.Parent
+	}
+	return ""
+}
+
+func (x *Region) GetPeople() int32 {
+	if x != nil {
+		return x.People
+	}
+	return 0
+}
+
+// The request of CreateRegion.
+type CreateRegionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// If grants already name a region that does not exist, only an administrator can create it. Anyone else gets
+	// REGION_NAME_RESERVED.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// An existing region. Empty for a region at the top, which only an administrator can create.
+	Parent        string `protobuf:"bytes,2,opt,name=parent,proto3" json:"parent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CreateRegionRequest) Reset() {
+	*x = CreateRegionRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CreateRegionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CreateRegionRequest) ProtoMessage() {}
+
+func (x *CreateRegionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CreateRegionRequest.ProtoReflect.Descriptor instead.
+func (*CreateRegionRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *CreateRegionRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *CreateRegionRequest) GetParent() string {
+	if x != nil {
+		return x.Parent
+	}
+	return ""
+}
+
+// The request of MoveRegion.
+type MoveRegionRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Region string                 `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	// The new parent, or empty to move the region to the top. A parent within the region fails with REGION_CYCLE.
+	Parent string `protobuf:"bytes,2,opt,name=parent,proto3" json:"parent,omitempty"`
+	// Says whose access would change, but changes nothing.
+	DryRun        bool   `protobuf:"varint,3,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MoveRegionRequest) Reset() {
+	*x = MoveRegionRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MoveRegionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MoveRegionRequest) ProtoMessage() {}
+
+func (x *MoveRegionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MoveRegionRequest.ProtoReflect.Descriptor instead.
+func (*MoveRegionRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *MoveRegionRequest) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *MoveRegionRequest) GetParent() string {
+	if x != nil {
+		return x.Parent
+	}
+	return ""
+}
+
+func (x *MoveRegionRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *MoveRegionRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// What MoveRegion did or would do.
+type MoveRegionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The region after the move.
+	Region        *Region               `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	AccessChanges []*RegionAccessChange `protobuf:"bytes,2,rep,name=access_changes,json=accessChanges,proto3" json:"access_changes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MoveRegionResponse) Reset() {
+	*x = MoveRegionResponse{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MoveRegionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MoveRegionResponse) ProtoMessage() {}
+
+func (x *MoveRegionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MoveRegionResponse.ProtoReflect.Descriptor instead.
+func (*MoveRegionResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *MoveRegionResponse) GetRegion() *Region {
+	if x != nil {
+		return x.Region
+	}
+	return nil
+}
+
+func (x *MoveRegionResponse) GetAccessChanges() []*RegionAccessChange {
+	if x != nil {
+		return x.AccessChanges
+	}
+	return nil
+}
+
+// RegionAccessChange says how a change of the tree affects everyone who has a grant for one region. That includes users
+// of an identity provider, whom the server cannot list.
+type RegionAccessChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The region that the grants name before the change.
+	Region string `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	// Set if they will see something that they could not see before.
+	Gains bool `protobuf:"varint,2,opt,name=gains,proto3" json:"gains,omitempty"`
+	// Set if they will lose sight of something.
+	Loses bool `protobuf:"varint,3,opt,name=loses,proto3" json:"loses,omitempty"`
+	// The logins of the people, whether or not they have accepted their invitation.
+	People []string `protobuf:"bytes,4,rep,name=people,proto3" json:"people,omitempty"`
+	// The names of the staff tokens.
+	Tokens []string `protobuf:"bytes,5,rep,name=tokens,proto3" json:"tokens,omitempty"`
+	// The number of students' and guardians' tokens that show only this region's schools.
+	StudentTokens int32 `protobuf:"varint,6,opt,name=student_tokens,json=studentTokens,proto3" json:"student_tokens,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RegionAccessChange) Reset() {
+	*x = RegionAccessChange{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RegionAccessChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RegionAccessChange) ProtoMessage() {}
+
+func (x *RegionAccessChange) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RegionAccessChange.ProtoReflect.Descriptor instead.
+func (*RegionAccessChange) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *RegionAccessChange) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *RegionAccessChange) GetGains() bool {
+	if x != nil {
+		return x.Gains
+	}
+	return false
+}
+
+func (x *RegionAccessChange) GetLoses() bool {
+	if x != nil {
+		return x.Loses
+	}
+	return false
+}
+
+func (x *RegionAccessChange) GetPeople() []string {
+	if x != nil {
+		return x.People
+	}
+	return nil
+}
+
+func (x *RegionAccessChange) GetTokens() []string {
+	if x != nil {
+		return x.Tokens
+	}
+	return nil
+}
+
+func (x *RegionAccessChange) GetStudentTokens() int32 {
+	if x != nil {
+		return x.StudentTokens
+	}
+	return 0
+}
+
+// The request of DeleteRegion.
+type DeleteRegionRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Region        string                 `protobuf:"bytes,1,opt,name=region,proto3" json:"region,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteRegionRequest) Reset() {
+	*x = DeleteRegionRequest{}
+	mi := &file_fitledger_v1_schools_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteRegionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteRegionRequest) ProtoMessage() {}
+
+func (x *DeleteRegionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_schools_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteRegionRequest.ProtoReflect.Descriptor instead.
+func (*DeleteRegionRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *DeleteRegionRequest) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+func (x *DeleteRegionRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // The request of RenameRegion.
 type RenameRegionRequest struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -1012,7 +1357,7 @@ type RenameRegionRequest struct {
 
 func (x *RenameRegionRequest) Reset() {
 	*x = RenameRegionRequest{}
-	mi := &file_fitledger_v1_schools_proto_msgTypes[15]
+	mi := &file_fitledger_v1_schools_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1024,7 +1369,7 @@ func (x *RenameRegionRequest) String() string {
 func (*RenameRegionRequest) ProtoMessage() {}
 
 func (x *RenameRegionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_schools_proto_msgTypes[15]
+	mi := &file_fitledger_v1_schools_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1037,7 +1382,7 @@ func (x *RenameRegionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenameRegionRequest.ProtoReflect.Descriptor instead.
 func (*RenameRegionRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{15}
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *RenameRegionRequest) GetRegion() string {
@@ -1085,14 +1430,16 @@ type RenameRegionResponse struct {
 	// Set if another region already has the new name.
 	Merges bool `protobuf:"varint,3,opt,name=merges,proto3" json:"merges,omitempty"`
 	// Not set in a dry run.
-	Job           *Job `protobuf:"bytes,4,opt,name=job,proto3" json:"job,omitempty"`
+	Job *Job `protobuf:"bytes,4,opt,name=job,proto3" json:"job,omitempty"`
+	// Whose access changes, because two regions become one or because grants already have the new name.
+	AccessChanges []*RegionAccessChange `protobuf:"bytes,5,rep,name=access_changes,json=accessChanges,proto3" json:"access_changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RenameRegionResponse) Reset() {
 	*x = RenameRegionResponse{}
-	mi := &file_fitledger_v1_schools_proto_msgTypes[16]
+	mi := &file_fitledger_v1_schools_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1104,7 +1451,7 @@ func (x *RenameRegionResponse) String() string {
 func (*RenameRegionResponse) ProtoMessage() {}
 
 func (x *RenameRegionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_schools_proto_msgTypes[16]
+	mi := &file_fitledger_v1_schools_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1117,7 +1464,7 @@ func (x *RenameRegionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenameRegionResponse.ProtoReflect.Descriptor instead.
 func (*RenameRegionResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{16}
+	return file_fitledger_v1_schools_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *RenameRegionResponse) GetRegion() *Region {
@@ -1144,6 +1491,13 @@ func (x *RenameRegionResponse) GetMerges() bool {
 func (x *RenameRegionResponse) GetJob() *Job {
 	if x != nil {
 		return x.Job
+	}
+	return nil
+}
+
+func (x *RenameRegionResponse) GetAccessChanges() []*RegionAccessChange {
+	if x != nil {
+		return x.AccessChanges
 	}
 	return nil
 }
@@ -1225,22 +1579,47 @@ const file_fitledger_v1_schools_proto_rawDesc = "" +
 	"\x03job\x18\x04 \x01(\v2\x11.fitledger.v1.JobR\x03job\"\x14\n" +
 	"\x12ListRegionsRequest\"E\n" +
 	"\x13ListRegionsResponse\x12.\n" +
-	"\aregions\x18\x01 \x03(\v2\x14.fitledger.v1.RegionR\aregions\"N\n" +
+	"\aregions\x18\x01 \x03(\v2\x14.fitledger.v1.RegionR\aregions\"~\n" +
 	"\x06Region\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aschools\x18\x02 \x01(\x05R\aschools\x12\x16\n" +
-	"\x06tokens\x18\x03 \x01(\x05R\x06tokens\"\x8f\x01\n" +
+	"\x06tokens\x18\x03 \x01(\x05R\x06tokens\x12\x16\n" +
+	"\x06parent\x18\x04 \x01(\tR\x06parent\x12\x16\n" +
+	"\x06people\x18\x05 \x01(\x05R\x06people\"A\n" +
+	"\x13CreateRegionRequest\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06parent\x18\x02 \x01(\tR\x06parent\"t\n" +
+	"\x11MoveRegionRequest\x12\x16\n" +
+	"\x06region\x18\x01 \x01(\tR\x06region\x12\x16\n" +
+	"\x06parent\x18\x02 \x01(\tR\x06parent\x12\x17\n" +
+	"\adry_run\x18\x03 \x01(\bR\x06dryRun\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\"\x8b\x01\n" +
+	"\x12MoveRegionResponse\x12,\n" +
+	"\x06region\x18\x01 \x01(\v2\x14.fitledger.v1.RegionR\x06region\x12G\n" +
+	"\x0eaccess_changes\x18\x02 \x03(\v2 .fitledger.v1.RegionAccessChangeR\raccessChanges\"\xaf\x01\n" +
+	"\x12RegionAccessChange\x12\x16\n" +
+	"\x06region\x18\x01 \x01(\tR\x06region\x12\x14\n" +
+	"\x05gains\x18\x02 \x01(\bR\x05gains\x12\x14\n" +
+	"\x05loses\x18\x03 \x01(\bR\x05loses\x12\x16\n" +
+	"\x06people\x18\x04 \x03(\tR\x06people\x12\x16\n" +
+	"\x06tokens\x18\x05 \x03(\tR\x06tokens\x12%\n" +
+	"\x0estudent_tokens\x18\x06 \x01(\x05R\rstudentTokens\"E\n" +
+	"\x13DeleteRegionRequest\x12\x16\n" +
+	"\x06region\x18\x01 \x01(\tR\x06region\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x8f\x01\n" +
 	"\x13RenameRegionRequest\x12\x16\n" +
 	"\x06region\x18\x01 \x01(\tR\x06region\x12\x19\n" +
 	"\bnew_name\x18\x02 \x01(\tR\anewName\x12\x14\n" +
 	"\x05merge\x18\x03 \x01(\bR\x05merge\x12\x17\n" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x16\n" +
-	"\x06reason\x18\x05 \x01(\tR\x06reason\"\x9c\x01\n" +
+	"\x06reason\x18\x05 \x01(\tR\x06reason\"\xe5\x01\n" +
 	"\x14RenameRegionResponse\x12,\n" +
 	"\x06region\x18\x01 \x01(\v2\x14.fitledger.v1.RegionR\x06region\x12\x19\n" +
 	"\bnew_name\x18\x02 \x01(\tR\anewName\x12\x16\n" +
 	"\x06merges\x18\x03 \x01(\bR\x06merges\x12#\n" +
-	"\x03job\x18\x04 \x01(\v2\x11.fitledger.v1.JobR\x03job2\x97\b\n" +
+	"\x03job\x18\x04 \x01(\v2\x11.fitledger.v1.JobR\x03job\x12G\n" +
+	"\x0eaccess_changes\x18\x05 \x03(\v2 .fitledger.v1.RegionAccessChangeR\raccessChanges2\xce\n" +
+	"\n" +
 	"\rSchoolService\x12_\n" +
 	"\fCreateSchool\x12!.fitledger.v1.CreateSchoolRequest\x1a\x14.fitledger.v1.School\"\x16\x82\xd3\xe4\x93\x02\x10:\x01*\"\v/v1/schools\x12b\n" +
 	"\tGetSchool\x12\x1e.fitledger.v1.GetSchoolRequest\x1a\x14.fitledger.v1.School\"\x1f\x82\xd3\xe4\x93\x02\x19\x12\x17/v1/schools/{school_id}\x12g\n" +
@@ -1249,7 +1628,11 @@ const file_fitledger_v1_schools_proto_rawDesc = "" +
 	"\fDeleteSchool\x12!.fitledger.v1.DeleteSchoolRequest\x1a\".fitledger.v1.DeleteSchoolResponse\"\x1f\x82\xd3\xe4\x93\x02\x19*\x17/v1/schools/{school_id}\x12u\n" +
 	"\rRestoreSchool\x12\".fitledger.v1.RestoreSchoolRequest\x1a\x14.fitledger.v1.School\"*\x82\xd3\xe4\x93\x02$:\x01*\"\x1f/v1/schools/{school_id}:restore\x12\x9c\x01\n" +
 	"\x13CorrectSchoolRegion\x12(.fitledger.v1.CorrectSchoolRegionRequest\x1a).fitledger.v1.CorrectSchoolRegionResponse\"0\x82\xd3\xe4\x93\x02*:\x01*\"%/v1/schools/{school_id}:correctRegion\x12g\n" +
-	"\vListRegions\x12 .fitledger.v1.ListRegionsRequest\x1a!.fitledger.v1.ListRegionsResponse\"\x13\x82\xd3\xe4\x93\x02\r\x12\v/v1/regions\x12t\n" +
+	"\vListRegions\x12 .fitledger.v1.ListRegionsRequest\x1a!.fitledger.v1.ListRegionsResponse\"\x13\x82\xd3\xe4\x93\x02\r\x12\v/v1/regions\x12_\n" +
+	"\fCreateRegion\x12!.fitledger.v1.CreateRegionRequest\x1a\x14.fitledger.v1.Region\"\x16\x82\xd3\xe4\x93\x02\x10:\x01*\"\v/v1/regions\x12l\n" +
+	"\n" +
+	"MoveRegion\x12\x1f.fitledger.v1.MoveRegionRequest\x1a .fitledger.v1.MoveRegionResponse\"\x1b\x82\xd3\xe4\x93\x02\x15:\x01*\"\x10/v1/regions:move\x12f\n" +
+	"\fDeleteRegion\x12!.fitledger.v1.DeleteRegionRequest\x1a\x14.fitledger.v1.Region\"\x1d\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/regions:delete\x12t\n" +
 	"\fRenameRegion\x12!.fitledger.v1.RenameRegionRequest\x1a\".fitledger.v1.RenameRegionResponse\"\x1d\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/regions:renameB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
@@ -1264,7 +1647,7 @@ func file_fitledger_v1_schools_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_schools_proto_rawDescData
 }
 
-var file_fitledger_v1_schools_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_fitledger_v1_schools_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_fitledger_v1_schools_proto_goTypes = []any{
 	(*School)(nil),                      // 0: fitledger.v1.School
 	(*CreateSchoolRequest)(nil),         // 1: fitledger.v1.CreateSchoolRequest
@@ -1281,44 +1664,58 @@ var file_fitledger_v1_schools_proto_goTypes = []any{
 	(*ListRegionsRequest)(nil),          // 12: fitledger.v1.ListRegionsRequest
 	(*ListRegionsResponse)(nil),         // 13: fitledger.v1.ListRegionsResponse
 	(*Region)(nil),                      // 14: fitledger.v1.Region
-	(*RenameRegionRequest)(nil),         // 15: fitledger.v1.RenameRegionRequest
-	(*RenameRegionResponse)(nil),        // 16: fitledger.v1.RenameRegionResponse
-	nil,                                 // 17: fitledger.v1.SchoolCampaign.RegionsEntry
-	(*Job)(nil),                         // 18: fitledger.v1.Job
+	(*CreateRegionRequest)(nil),         // 15: fitledger.v1.CreateRegionRequest
+	(*MoveRegionRequest)(nil),           // 16: fitledger.v1.MoveRegionRequest
+	(*MoveRegionResponse)(nil),          // 17: fitledger.v1.MoveRegionResponse
+	(*RegionAccessChange)(nil),          // 18: fitledger.v1.RegionAccessChange
+	(*DeleteRegionRequest)(nil),         // 19: fitledger.v1.DeleteRegionRequest
+	(*RenameRegionRequest)(nil),         // 20: fitledger.v1.RenameRegionRequest
+	(*RenameRegionResponse)(nil),        // 21: fitledger.v1.RenameRegionResponse
+	nil,                                 // 22: fitledger.v1.SchoolCampaign.RegionsEntry
+	(*Job)(nil),                         // 23: fitledger.v1.Job
 }
 var file_fitledger_v1_schools_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.ListSchoolsResponse.schools:type_name -> fitledger.v1.School
 	0,  // 1: fitledger.v1.DeleteSchoolResponse.school:type_name -> fitledger.v1.School
 	8,  // 2: fitledger.v1.DeleteSchoolResponse.campaigns:type_name -> fitledger.v1.SchoolCampaign
-	17, // 3: fitledger.v1.SchoolCampaign.regions:type_name -> fitledger.v1.SchoolCampaign.RegionsEntry
+	22, // 3: fitledger.v1.SchoolCampaign.regions:type_name -> fitledger.v1.SchoolCampaign.RegionsEntry
 	8,  // 4: fitledger.v1.CorrectSchoolRegionResponse.campaigns:type_name -> fitledger.v1.SchoolCampaign
-	18, // 5: fitledger.v1.CorrectSchoolRegionResponse.job:type_name -> fitledger.v1.Job
+	23, // 5: fitledger.v1.CorrectSchoolRegionResponse.job:type_name -> fitledger.v1.Job
 	14, // 6: fitledger.v1.ListRegionsResponse.regions:type_name -> fitledger.v1.Region
-	14, // 7: fitledger.v1.RenameRegionResponse.region:type_name -> fitledger.v1.Region
-	18, // 8: fitledger.v1.RenameRegionResponse.job:type_name -> fitledger.v1.Job
-	1,  // 9: fitledger.v1.SchoolService.CreateSchool:input_type -> fitledger.v1.CreateSchoolRequest
-	2,  // 10: fitledger.v1.SchoolService.GetSchool:input_type -> fitledger.v1.GetSchoolRequest
-	3,  // 11: fitledger.v1.SchoolService.ListSchools:input_type -> fitledger.v1.ListSchoolsRequest
-	5,  // 12: fitledger.v1.SchoolService.UpdateSchool:input_type -> fitledger.v1.UpdateSchoolRequest
-	6,  // 13: fitledger.v1.SchoolService.DeleteSchool:input_type -> fitledger.v1.DeleteSchoolRequest
-	9,  // 14: fitledger.v1.SchoolService.RestoreSchool:input_type -> fitledger.v1.RestoreSchoolRequest
-	10, // 15: fitledger.v1.SchoolService.CorrectSchoolRegion:input_type -> fitledger.v1.CorrectSchoolRegionRequest
-	12, // 16: fitledger.v1.SchoolService.ListRegions:input_type -> fitledger.v1.ListRegionsRequest
-	15, // 17: fitledger.v1.SchoolService.RenameRegion:input_type -> fitledger.v1.RenameRegionRequest
-	0,  // 18: fitledger.v1.SchoolService.CreateSchool:output_type -> fitledger.v1.School
-	0,  // 19: fitledger.v1.SchoolService.GetSchool:output_type -> fitledger.v1.School
-	4,  // 20: fitledger.v1.SchoolService.ListSchools:output_type -> fitledger.v1.ListSchoolsResponse
-	0,  // 21: fitledger.v1.SchoolService.UpdateSchool:output_type -> fitledger.v1.School
-	7,  // 22: fitledger.v1.SchoolService.DeleteSchool:output_type -> fitledger.v1.DeleteSchoolResponse
-	0,  // 23: fitledger.v1.SchoolService.RestoreSchool:output_type -> fitledger.v1.School
-	11, // 24: fitledger.v1.SchoolService.CorrectSchoolRegion:output_type -> fitledger.v1.CorrectSchoolRegionResponse
-	13, // 25: fitledger.v1.SchoolService.ListRegions:output_type -> fitledger.v1.ListRegionsResponse
-	16, // 26: fitledger.v1.SchoolService.RenameRegion:output_type -> fitledger.v1.RenameRegionResponse
-	18, // [18:27] is the sub-list for method output_type
-	9,  // [9:18] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	14, // 7: fitledger.v1.MoveRegionResponse.region:type_name -> fitledger.v1.Region
+	18, // 8: fitledger.v1.MoveRegionResponse.access_changes:type_name -> fitledger.v1.RegionAccessChange
+	14, // 9: fitledger.v1.RenameRegionResponse.region:type_name -> fitledger.v1.Region
+	23, // 10: fitledger.v1.RenameRegionResponse.job:type_name -> fitledger.v1.Job
+	18, // 11: fitledger.v1.RenameRegionResponse.access_changes:type_name -> fitledger.v1.RegionAccessChange
+	1,  // 12: fitledger.v1.SchoolService.CreateSchool:input_type -> fitledger.v1.CreateSchoolRequest
+	2,  // 13: fitledger.v1.SchoolService.GetSchool:input_type -> fitledger.v1.GetSchoolRequest
+	3,  // 14: fitledger.v1.SchoolService.ListSchools:input_type -> fitledger.v1.ListSchoolsRequest
+	5,  // 15: fitledger.v1.SchoolService.UpdateSchool:input_type -> fitledger.v1.UpdateSchoolRequest
+	6,  // 16: fitledger.v1.SchoolService.DeleteSchool:input_type -> fitledger.v1.DeleteSchoolRequest
+	9,  // 17: fitledger.v1.SchoolService.RestoreSchool:input_type -> fitledger.v1.RestoreSchoolRequest
+	10, // 18: fitledger.v1.SchoolService.CorrectSchoolRegion:input_type -> fitledger.v1.CorrectSchoolRegionRequest
+	12, // 19: fitledger.v1.SchoolService.ListRegions:input_type -> fitledger.v1.ListRegionsRequest
+	15, // 20: fitledger.v1.SchoolService.CreateRegion:input_type -> fitledger.v1.CreateRegionRequest
+	16, // 21: fitledger.v1.SchoolService.MoveRegion:input_type -> fitledger.v1.MoveRegionRequest
+	19, // 22: fitledger.v1.SchoolService.DeleteRegion:input_type -> fitledger.v1.DeleteRegionRequest
+	20, // 23: fitledger.v1.SchoolService.RenameRegion:input_type -> fitledger.v1.RenameRegionRequest
+	0,  // 24: fitledger.v1.SchoolService.CreateSchool:output_type -> fitledger.v1.School
+	0,  // 25: fitledger.v1.SchoolService.GetSchool:output_type -> fitledger.v1.School
+	4,  // 26: fitledger.v1.SchoolService.ListSchools:output_type -> fitledger.v1.ListSchoolsResponse
+	0,  // 27: fitledger.v1.SchoolService.UpdateSchool:output_type -> fitledger.v1.School
+	7,  // 28: fitledger.v1.SchoolService.DeleteSchool:output_type -> fitledger.v1.DeleteSchoolResponse
+	0,  // 29: fitledger.v1.SchoolService.RestoreSchool:output_type -> fitledger.v1.School
+	11, // 30: fitledger.v1.SchoolService.CorrectSchoolRegion:output_type -> fitledger.v1.CorrectSchoolRegionResponse
+	13, // 31: fitledger.v1.SchoolService.ListRegions:output_type -> fitledger.v1.ListRegionsResponse
+	14, // 32: fitledger.v1.SchoolService.CreateRegion:output_type -> fitledger.v1.Region
+	17, // 33: fitledger.v1.SchoolService.MoveRegion:output_type -> fitledger.v1.MoveRegionResponse
+	14, // 34: fitledger.v1.SchoolService.DeleteRegion:output_type -> fitledger.v1.Region
+	21, // 35: fitledger.v1.SchoolService.RenameRegion:output_type -> fitledger.v1.RenameRegionResponse
+	24, // [24:36] is the sub-list for method output_type
+	12, // [12:24] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_schools_proto_init() }
@@ -1334,7 +1731,7 @@ func file_fitledger_v1_schools_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_schools_proto_rawDesc), len(file_fitledger_v1_schools_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

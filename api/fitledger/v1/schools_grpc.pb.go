@@ -27,6 +27,9 @@ const (
 	SchoolService_RestoreSchool_FullMethodName       = "/fitledger.v1.SchoolService/RestoreSchool"
 	SchoolService_CorrectSchoolRegion_FullMethodName = "/fitledger.v1.SchoolService/CorrectSchoolRegion"
 	SchoolService_ListRegions_FullMethodName         = "/fitledger.v1.SchoolService/ListRegions"
+	SchoolService_CreateRegion_FullMethodName        = "/fitledger.v1.SchoolService/CreateRegion"
+	SchoolService_MoveRegion_FullMethodName          = "/fitledger.v1.SchoolService/MoveRegion"
+	SchoolService_DeleteRegion_FullMethodName        = "/fitledger.v1.SchoolService/DeleteRegion"
 	SchoolService_RenameRegion_FullMethodName        = "/fitledger.v1.SchoolService/RenameRegion"
 )
 
@@ -36,6 +39,9 @@ const (
 //
 // SchoolService manages schools and their regions. Wherever a region is given, it takes the spelling of an existing
 // region that differs from it only in case.
+//
+// Regions nest, at most 8 levels deep, and their names are unique across the whole tree. An officer manages the schools
+// in their region and the regions within it, but cannot move anything into or out of it.
 type SchoolServiceClient interface {
 	// Adds a school.
 	CreateSchool(ctx context.Context, in *CreateSchoolRequest, opts ...grpc.CallOption) (*School, error)
@@ -55,9 +61,17 @@ type SchoolServiceClient interface {
 	// Starts a job that changes a school's region, and the region of its scorecards in the chosen campaigns, even if
 	// they are locked.
 	CorrectSchoolRegion(ctx context.Context, in *CorrectSchoolRegionRequest, opts ...grpc.CallOption) (*CorrectSchoolRegionResponse, error)
-	// Lists every region, by name.
+	// Lists the regions in the caller's scope, by name. Each names its parent, so the list describes the tree.
 	ListRegions(ctx context.Context, in *ListRegionsRequest, opts ...grpc.CallOption) (*ListRegionsResponse, error)
-	// Starts a job that renames a region in its schools, in their scorecards in every campaign, and in analysts' tokens.
+	// Adds a region that has no schools yet. If the region already has that parent, the call returns it.
+	CreateRegion(ctx context.Context, in *CreateRegionRequest, opts ...grpc.CallOption) (*Region, error)
+	// Moves a region, with everything within it, to another parent. Access and the reports of every campaign follow at
+	// once. The call has no effect if the region already has that parent.
+	MoveRegion(ctx context.Context, in *MoveRegionRequest, opts ...grpc.CallOption) (*MoveRegionResponse, error)
+	// Deletes a region. It fails with REGION_NOT_EMPTY if a school, a past campaign, another region or a grant refers to it.
+	DeleteRegion(ctx context.Context, in *DeleteRegionRequest, opts ...grpc.CallOption) (*Region, error)
+	// Starts a job that renames a region in the tree, in its schools, in their scorecards in every campaign, and in tokens
+	// and people's grants.
 	RenameRegion(ctx context.Context, in *RenameRegionRequest, opts ...grpc.CallOption) (*RenameRegionResponse, error)
 }
 
@@ -149,6 +163,36 @@ func (c *schoolServiceClient) ListRegions(ctx context.Context, in *ListRegionsRe
 	return out, nil
 }
 
+func (c *schoolServiceClient) CreateRegion(ctx context.Context, in *CreateRegionRequest, opts ...grpc.CallOption) (*Region, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Region)
+	err := c.cc.Invoke(ctx, SchoolService_CreateRegion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *schoolServiceClient) MoveRegion(ctx context.Context, in *MoveRegionRequest, opts ...grpc.CallOption) (*MoveRegionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MoveRegionResponse)
+	err := c.cc.Invoke(ctx, SchoolService_MoveRegion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *schoolServiceClient) DeleteRegion(ctx context.Context, in *DeleteRegionRequest, opts ...grpc.CallOption) (*Region, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Region)
+	err := c.cc.Invoke(ctx, SchoolService_DeleteRegion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *schoolServiceClient) RenameRegion(ctx context.Context, in *RenameRegionRequest, opts ...grpc.CallOption) (*RenameRegionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RenameRegionResponse)
@@ -165,6 +209,9 @@ func (c *schoolServiceClient) RenameRegion(ctx context.Context, in *RenameRegion
 //
 // SchoolService manages schools and their regions. Wherever a region is given, it takes the spelling of an existing
 // region that differs from it only in case.
+//
+// Regions nest, at most 8 levels deep, and their names are unique across the whole tree. An officer manages the schools
+// in their region and the regions within it, but cannot move anything into or out of it.
 type SchoolServiceServer interface {
 	// Adds a school.
 	CreateSchool(context.Context, *CreateSchoolRequest) (*School, error)
@@ -184,9 +231,17 @@ type SchoolServiceServer interface {
 	// Starts a job that changes a school's region, and the region of its scorecards in the chosen campaigns, even if
 	// they are locked.
 	CorrectSchoolRegion(context.Context, *CorrectSchoolRegionRequest) (*CorrectSchoolRegionResponse, error)
-	// Lists every region, by name.
+	// Lists the regions in the caller's scope, by name. Each names its parent, so the list describes the tree.
 	ListRegions(context.Context, *ListRegionsRequest) (*ListRegionsResponse, error)
-	// Starts a job that renames a region in its schools, in their scorecards in every campaign, and in analysts' tokens.
+	// Adds a region that has no schools yet. If the region already has that parent, the call returns it.
+	CreateRegion(context.Context, *CreateRegionRequest) (*Region, error)
+	// Moves a region, with everything within it, to another parent. Access and the reports of every campaign follow at
+	// once. The call has no effect if the region already has that parent.
+	MoveRegion(context.Context, *MoveRegionRequest) (*MoveRegionResponse, error)
+	// Deletes a region. It fails with REGION_NOT_EMPTY if a school, a past campaign, another region or a grant refers to it.
+	DeleteRegion(context.Context, *DeleteRegionRequest) (*Region, error)
+	// Starts a job that renames a region in the tree, in its schools, in their scorecards in every campaign, and in tokens
+	// and people's grants.
 	RenameRegion(context.Context, *RenameRegionRequest) (*RenameRegionResponse, error)
 	mustEmbedUnimplementedSchoolServiceServer()
 }
@@ -221,6 +276,15 @@ func (UnimplementedSchoolServiceServer) CorrectSchoolRegion(context.Context, *Co
 }
 func (UnimplementedSchoolServiceServer) ListRegions(context.Context, *ListRegionsRequest) (*ListRegionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListRegions not implemented")
+}
+func (UnimplementedSchoolServiceServer) CreateRegion(context.Context, *CreateRegionRequest) (*Region, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateRegion not implemented")
+}
+func (UnimplementedSchoolServiceServer) MoveRegion(context.Context, *MoveRegionRequest) (*MoveRegionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MoveRegion not implemented")
+}
+func (UnimplementedSchoolServiceServer) DeleteRegion(context.Context, *DeleteRegionRequest) (*Region, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteRegion not implemented")
 }
 func (UnimplementedSchoolServiceServer) RenameRegion(context.Context, *RenameRegionRequest) (*RenameRegionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RenameRegion not implemented")
@@ -390,6 +454,60 @@ func _SchoolService_ListRegions_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SchoolService_CreateRegion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateRegionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).CreateRegion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_CreateRegion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).CreateRegion(ctx, req.(*CreateRegionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SchoolService_MoveRegion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MoveRegionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).MoveRegion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_MoveRegion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).MoveRegion(ctx, req.(*MoveRegionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SchoolService_DeleteRegion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteRegionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SchoolServiceServer).DeleteRegion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SchoolService_DeleteRegion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SchoolServiceServer).DeleteRegion(ctx, req.(*DeleteRegionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SchoolService_RenameRegion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(RenameRegionRequest)
 	if err := dec(in); err != nil {
@@ -446,6 +564,18 @@ var SchoolService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListRegions",
 			Handler:    _SchoolService_ListRegions_Handler,
+		},
+		{
+			MethodName: "CreateRegion",
+			Handler:    _SchoolService_CreateRegion_Handler,
+		},
+		{
+			MethodName: "MoveRegion",
+			Handler:    _SchoolService_MoveRegion_Handler,
+		},
+		{
+			MethodName: "DeleteRegion",
+			Handler:    _SchoolService_DeleteRegion_Handler,
 		},
 		{
 			MethodName: "RenameRegion",
