@@ -36,9 +36,10 @@ const unhealthyCluster: Cluster = {
 };
 
 // The demo has no cluster, so this test fakes the response. The tests in e2e/cluster check a real cluster's response.
-test('the operations page shows the cluster only if there is one', async ({ context, school, open }) => {
-  const clusterResponse = context.waitForEvent('response', (response) => response.url().endsWith('/v1/cluster'));
-  const page = await open(await school.adminLink('/operations'));
+test('the operations page shows the cluster only if there is one', async ({ school, open }) => {
+  const page = await open(await school.adminLink('/schools'));
+  const clusterResponse = page.waitForResponse('**/v1/cluster');
+  await page.getByRole('link', { name: 'Operations' }).click();
   expect(await (await clusterResponse).json()).toMatchObject({ configured: false });
   await expect(page.getByRole('heading', { name: 'Lag' })).toBeVisible();
   await expect(page.getByRole('heading', { name: 'Analytics cluster' })).toBeHidden();

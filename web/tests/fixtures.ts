@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { test as base, expect, type Page } from '@playwright/test';
+import { test as base, expect, type BrowserContext, type Page } from '@playwright/test';
 import createClient from 'openapi-fetch';
 import type { CreateTokenRequest, paths, ResultWrite } from '../src/generated/api';
 
@@ -66,8 +66,24 @@ interface Fixtures {
   school: TestSchool;
   /** The HTTP error statuses that the test causes on purpose. Chromium logs them to the console, which would fail the test. */
   expectedErrorStatuses: number[];
-  /** Opens a link in a new tab, which has a session of its own. */
+  /** Opens a link in a browser context of its own, as another person would. For a second tab, use `page.context().newPage()`. */
   open: (link: string) => Promise<Page>;
+}
+
+function watchForProblems(context: BrowserContext, expectedErrorStatuses: number[], problems: string[]) {
+  const { origin } = new URL(demoLink('ADMIN'));
+  context.on('console', (message) => {
+    const isExpected = expectedErrorStatuses.some((status) => message.text().includes(`responded with a status of ${status}`));
+    if (message.type() === 'error' && !isExpected) problems.push(`${message.text()} ${message.location().url}`);
+  });
+  context.on('weberror', (error) => problems.push(String(error.error())));
+  context.on('dialog', (dialog) => {
+    problems.push(`${dialog.type()}: ${dialog.message()}`);
+    void dialog.dismiss();
+  });
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== origin) problems.push(`request for ${request.url()}`);
+  });
 }
 
 /** Fails a test on any console error, uncaught exception, alert or request to another host. */
@@ -76,27 +92,20 @@ export const test = base.extend<Fixtures>({
   school: async ({}, use) => use(await newSchool()),
   // eslint-disable-next-line no-empty-pattern
   expectedErrorStatuses: ({}, use) => use([]),
-  open: async ({ context, expectedErrorStatuses }, use) => {
+  open: async ({ browser, expectedErrorStatuses }, use) => {
     const problems: string[] = [];
-    const { origin } = new URL(demoLink('ADMIN'));
-    context.on('console', (message) => {
-      const isExpected = expectedErrorStatuses.some((status) => message.text().includes(`responded with a status of ${status}`));
-      if (message.type() === 'error' && !isExpected) problems.push(`${message.text()} ${message.location().url}`);
-    });
-    context.on('weberror', (error) => problems.push(String(error.error())));
-    context.on('dialog', (dialog) => {
-      problems.push(`${dialog.type()}: ${dialog.message()}`);
-      void dialog.dismiss();
-    });
-    context.on('request', (request) => {
-      if (new URL(request.url()).origin !== origin) problems.push(`request for ${request.url()}`);
-    });
+    const contexts: BrowserContext[] = [];
     await use(async (link) => {
+      const context = await browser.newContext();
+      contexts.push(context);
+      watchForProblems(context, expectedErrorStatuses, problems);
       const page = await context.newPage();
       await page.goto(link);
       return page;
     });
-    expect(problems).toEqual([]);
+    const found = [...problems];
+    await Promise.all(contexts.map((context) => context.close()));
+    expect(found).toEqual([]);
   },
 });
 

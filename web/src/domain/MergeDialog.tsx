@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useAbilities } from '../api/abilities';
 import { api, unwrap } from '../api/client';
-import { useCaller, useItems } from '../api/queries';
+import { useItems } from '../api/queries';
 import type { Item, MergeCampaign, MergeSide, Result, Student, StudentMergePreview } from '../generated/api';
 import { t } from '../i18n';
 import { classLabel, formatList, formatMeasurement, itemLabelByCode } from '../i18n/format';
@@ -14,7 +15,7 @@ import { describeNumbers, StudentPicker, useSchoolName } from './students';
 
 /** Asks for the other record of a student, and then offers to merge the two. */
 export function FindAndMergeDialog({ student, onClose }: { student: Student; onClose: () => void }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { isAdmin } = useAbilities();
   const [everySchool, setEverySchool] = useState(false);
   const [other, setOther] = useState<Student>();
   if (other) {
@@ -44,7 +45,7 @@ const choiceField = (campaign: number, item: string) => `keep/${campaign}/${item
 
 /** Previews the merge of `student` into `into`, asks which result to keep for each conflict, and starts the merge. */
 export function MergeDialog({ student, into, onClose }: { student: Student; into: Student; onClose: () => void }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { isAdmin } = useAbilities();
   const [[student_id, into_student_id], setIds] = useState<[number, number]>([student.id, into.id]);
   const path = { student_id };
   const preview = useQuery({

@@ -1,28 +1,32 @@
-import { useCaller, useSchools } from '../api/queries';
+import { useAbilities } from '../api/abilities';
+import { useSchools } from '../api/queries';
 import { t } from '../i18n';
-import { Select } from '../ui/fields';
+import { Select, type Option } from '../ui/fields';
 import { schoolOptions } from './options';
 import { useUrlParams } from './urlParams';
 
-/** Returns a teacher's own school, or the school in the URL. It is 0 if an admin has not chosen one. */
+/** Returns the schools whose records the caller may list. */
+export const useRecordSchools = () => useAbilities().withRecords(useSchools().data ?? []);
+
+/** Returns the school whose records a page shows. It is 0, for every school, only if an admin has not chosen one. */
 export function useSelectedSchool() {
-  const [urlParams] = useUrlParams();
-  return useCaller().school?.id ?? urlParams.school;
+  const { isAdmin, onlySchoolId } = useAbilities();
+  const [{ school }] = useUrlParams();
+  const schools = useRecordSchools();
+  if (isAdmin) return school;
+  return onlySchoolId || ((schools.find(({ id }) => id === school) ?? schools[0])?.id ?? 0);
 }
 
-/** Lets an admin choose one school or all of them. A teacher has only one, and sees nothing. */
+/** Lets a caller with several schools choose one. An admin may also choose all of them. */
 export function SchoolFilter() {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
-  const [{ school }, updateUrlParams] = useUrlParams();
-  const schools = useSchools().data ?? [];
+  const { isAdmin, hasSeveralSchools } = useAbilities();
+  const [, updateUrlParams] = useUrlParams();
+  const school = useSelectedSchool();
+  const options: Option<number>[] = schoolOptions(useRecordSchools());
+  if (isAdmin) options.unshift([0, t('all')]);
   return (
-    isAdmin && (
-      <Select
-        label={t('school')}
-        value={school}
-        options={[[0, t('all')], ...schoolOptions(schools)]}
-        onChange={(id) => updateUrlParams({ school: id })}
-      />
+    hasSeveralSchools && (
+      <Select label={t('school')} value={school} options={options} onChange={(id) => updateUrlParams({ school: id })} />
     )
   );
 }

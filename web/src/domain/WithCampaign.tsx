@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useCaller, useCampaigns, useDefaultCampaignId, useSchools, useStandard } from '../api/queries';
+import { useAbilities } from '../api/abilities';
+import { useCampaigns, useDefaultCampaignId, useSchools, useStandard } from '../api/queries';
 import type { Campaign, School, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { Select } from '../ui/fields';
@@ -46,7 +47,7 @@ export function WithStandard({ name, children }: { name: string; children: (stan
 }
 
 function NoCampaign({ title, hasOtherCampaigns }: { title: string; hasOtherCampaigns: boolean }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { isAdmin } = useAbilities();
   return (
     <Page title={title}>
       <Card>

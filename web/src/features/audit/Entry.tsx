@@ -1,5 +1,6 @@
 import { Link } from 'wouter';
-import { useCaller, useItems, useSchools } from '../../api/queries';
+import { useAbilities } from '../../api/abilities';
+import { useItems, useSchools } from '../../api/queries';
 import { pageUrl } from '../../domain/urlParams';
 import type { AuditEntry } from '../../generated/api';
 import { t, translateName } from '../../i18n';
@@ -9,12 +10,12 @@ import { describeAction, describeChange } from './wording';
 
 /** Shows one change: what was done to which record, the values before and after, and who did it. */
 export function Entry({ entry }: { entry: AuditEntry }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { hasSeveralSchools } = useAbilities();
   const items = useItems().data ?? [];
   const schools = useSchools().data ?? [];
   // The heading already names a token's student. A student who has left has no new values that the old school may see.
   const changes = entry.action === 'transfer_out' ? [] : entry.changes.filter(({ field }) => field !== 'student_id');
-  const schoolName = (isAdmin || entry.subject === 'school') && (entry.school_name || entry.school_code);
+  const schoolName = (hasSeveralSchools || entry.subject === 'school') && (entry.school_name || entry.school_code);
   const context = [entry.student_no, schoolName, entry.campaign_name].filter(Boolean).join(' · ');
   return (
     <li>

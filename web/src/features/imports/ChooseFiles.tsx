@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useAbilities } from '../../api/abilities';
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
-import { useCaller } from '../../api/queries';
 import { schoolOptions } from '../../domain/options';
 import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
@@ -28,8 +28,9 @@ const allSchoolsOption = -1;
 
 /** Takes the files and says where they go. It also offers the template and lists earlier imports. */
 export function ChooseFiles({ campaignData, school, waitingCount, onChecking, onSeveral }: Props) {
-  const { campaign, schools } = campaignData;
-  const caller = useCaller();
+  const { campaign } = campaignData;
+  const { isAdmin, hasSeveralSchools, withRecords } = useAbilities();
+  const schools = withRecords(campaignData.schools);
   const [urlParams, updateUrlParams] = useUrlParams();
   const [wantsAllSchools, setWantsAllSchools] = useState(false);
   const [keep_best, setKeepBest] = useState(false);
@@ -51,12 +52,12 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
     },
   });
   const options: Option<number>[] = schoolOptions(schools);
-  if (schools.length > 1) options.unshift([allSchoolsOption, t('import.allSchools')]);
+  if (isAdmin && schools.length > 1) options.unshift([allSchoolsOption, t('import.allSchools')]);
   return (
     <>
       <div className="filters">
         <CampaignSelect campaign={campaign} />
-        {!caller.school && (
+        {hasSeveralSchools && (
           <Select
             label={t('school')}
             value={allSchools ? allSchoolsOption : urlParams.school}

@@ -1,4 +1,4 @@
-import { useCaller } from '../../api/queries';
+import { useAbilities } from '../../api/abilities';
 import { useUrlParams } from '../../domain/urlParams';
 import { WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { Job } from '../../generated/api';
@@ -23,9 +23,9 @@ const splitIds = (ids: string) => ids.split(',').filter(Boolean);
 
 function Import({ campaignData }: { campaignData: CampaignData }) {
   const { campaign, standard, schools } = campaignData;
-  const caller = useCaller();
+  const { onlySchoolId } = useAbilities();
   const [urlParams, updateUrlParams] = useUrlParams();
-  const school = caller.school ?? schools.find(({ id }) => id === urlParams.school);
+  const school = schools.find(({ id }) => id === (onlySchoolId || urlParams.school));
   const files = useChosenFiles().filter(
     ({ upload }) => upload.campaign_id === campaign.id && upload.school_code === (school?.code ?? ''),
   );

@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { useCaller } from '../../api/queries';
 import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
 import type { CampaignData } from '../../domain/WithCampaign';
@@ -8,6 +9,7 @@ import { gradeLabel } from '../../i18n/format';
 /** Shows the path from all schools down to the selected class. Each link clears the filters below it. */
 export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
   const caller = useCaller();
+  const { mayListRecords } = useAbilities();
   const [urlParams] = useUrlParams();
   const school = campaignData.schools.find(({ id }) => id === urlParams.school);
   const steps: [name: string | undefined, cleared: Partial<UrlParams>][] = [
@@ -29,7 +31,7 @@ export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
           )}
         </span>
       ))}
-      {urlParams.class && caller.role !== 'ROLE_ANALYST' && (
+      {urlParams.class && mayListRecords && (
         <Link
           className="class-results-link"
           href={pageUrl('/results', {

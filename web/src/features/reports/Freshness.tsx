@@ -1,5 +1,6 @@
+import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
-import { invalidateQueries, useCaller } from '../../api/queries';
+import { invalidateQueries } from '../../api/queries';
 import type { ReportSnapshot } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatList, formatTime } from '../../i18n/format';
@@ -10,7 +11,7 @@ import { Notice } from '../../ui/states';
 
 /** Shows when the report was last refreshed, and whether another refresh is due. */
 export function Freshness({ snapshot }: { snapshot: ReportSnapshot }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { isAdmin } = useAbilities();
   const { campaign_id, ready, refresh_due, refresh_time, cutoff_time } = snapshot;
   const refresh = async () => {
     await unwrap(api.POST('/v1/campaigns/{campaign_id}/report:refresh', { params: { path: { campaign_id } }, body: {} }));

@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { useCaller } from '../../api/queries';
 import { sexOptions } from '../../domain/options';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
@@ -62,7 +63,7 @@ function Reports({ campaignData }: { campaignData: CampaignData }) {
 }
 
 function Panels({ campaignData, selection, report }: { campaignData: CampaignData; selection: ReportSelection; report: Report }) {
-  const mayImport = useCaller().role !== 'ROLE_ANALYST';
+  const mayImport = useAbilities().mayListRecords;
   const row = report.rows[0];
   if (!report.snapshot?.ready) {
     return (

@@ -1,8 +1,9 @@
 import { useEffect, useState } from 'react';
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import { consistencyToken } from '../../api/consistency';
-import { useCaller, useClasses, usePagedQuery } from '../../api/queries';
+import { useClasses, usePagedQuery } from '../../api/queries';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
@@ -24,12 +25,13 @@ const pageSize = 50;
 const completions = ['COMPLETION_INCOMPLETE', 'COMPLETION_ABSENT', 'COMPLETION_EXEMPT', 'COMPLETION_COMPLETE'] as const;
 
 export function ResultsPage() {
-  const caller = useCaller();
+  const { withRecords } = useAbilities();
   const [urlParams] = useUrlParams();
   return (
     <WithCampaign title={t('nav.results')}>
       {(campaignData) => {
-        const school = caller.school ?? campaignData.schools.find(({ id }) => id === urlParams.school) ?? campaignData.schools[0];
+        const schools = withRecords(campaignData.schools);
+        const school = schools.find(({ id }) => id === urlParams.school) ?? schools[0];
         if (school) return <Results campaignData={campaignData} school={school} />;
         return (
           <Page title={t('nav.results')}>
@@ -56,7 +58,7 @@ function useDebounced(text: string) {
 }
 
 function Results({ campaignData: { campaign, standard, schools }, school }: { campaignData: CampaignData; school: School }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { hasSeveralSchools, withRecords } = useAbilities();
   const [urlParams, updateUrlParams] = useUrlParams();
   const [searchInput, setSearchInput] = useState('');
   const search = useDebounced(searchInput.trim());
@@ -129,11 +131,11 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
     >
       <div className="filters">
         <CampaignSelect campaign={campaign} />
-        {isAdmin && (
+        {hasSeveralSchools && (
           <Select
             label={t('school')}
             value={school.id}
-            options={schoolOptions(schools)}
+            options={schoolOptions(withRecords(schools))}
             onChange={(id) => updateUrlParams({ school: id, grade: 0, class: '' })}
           />
         )}

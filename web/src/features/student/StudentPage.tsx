@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
+import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { consistencyToken } from '../../api/consistency';
-import { useCaller } from '../../api/queries';
 import { BandBadge, levelClass } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
 import { useUrlParams } from '../../domain/urlParams';
@@ -41,7 +41,9 @@ export function StudentPage({ id }: { id: string }) {
 export type HistoryEntry = StudentHistoryEntry & { scorecard: Scorecard };
 
 function ReportCard({ student, history }: { student: Student; history: StudentHistory }) {
-  const isStaff = ['ROLE_ADMIN', 'ROLE_TEACHER'].includes(useCaller().role);
+  const { hasWholeSchool, childIds, mayListRecords } = useAbilities();
+  // A teacher's own child may be at another school.
+  const isStaff = hasWholeSchool(student.school_id) || (student.left_school && !childIds.includes(student.id) && mayListRecords);
   const [urlParams] = useUrlParams();
   const entries = history.entries.filter((entry): entry is HistoryEntry => !!entry.scorecard);
   const entry = entries.find(({ scorecard }) => scorecard.campaign_id === urlParams.campaign) ?? entries[0];

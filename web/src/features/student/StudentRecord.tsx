@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
-import { invalidateAllQueries, useCaller, useCampaigns, useDefaultCampaignId, useSchools } from '../../api/queries';
+import { invalidateAllQueries, useCampaigns, useDefaultCampaignId, useSchools } from '../../api/queries';
 import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import { FindAndMergeDialog } from '../../domain/MergeDialog';
 import { schoolOptions } from '../../domain/options';
@@ -21,9 +22,9 @@ interface Props {
 
 /** The staff's actions on a student. A school that the student has left can only read the audit. */
 export function StudentRecord({ student, scorecards }: Props) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { isAdmin, hasSeveralSchools } = useAbilities();
   const schoolName = useSchoolName();
-  const note = [isAdmin && schoolName(student.school_id), describeNumbers(student)].filter(Boolean).join(' · ');
+  const note = [hasSeveralSchools && schoolName(student.school_id), describeNumbers(student)].filter(Boolean).join(' · ');
   return (
     <div className="no-print">
       <Card

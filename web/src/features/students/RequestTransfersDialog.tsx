@@ -1,6 +1,7 @@
 import { useState } from 'react';
+import { useAbilities } from '../../api/abilities';
 import { api, ApiError, unwrap } from '../../api/client';
-import { invalidateQueries, useCaller, useCampaigns, useDefaultCampaignId, useSchools } from '../../api/queries';
+import { invalidateQueries, useCampaigns, useDefaultCampaignId, useSchools } from '../../api/queries';
 import { maxTransfers } from '../../api/students';
 import { schoolOptions } from '../../domain/options';
 import type { RequestedStudent, TransferOutcome } from '../../generated/api';
@@ -31,8 +32,8 @@ interface Props {
 }
 
 export function RequestTransfersDialog({ school, onRequested, onClose }: Props) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
-  const schools = useSchools().data ?? [];
+  const { hasSeveralSchools, withRecords } = useAbilities();
+  const schools = withRecords(useSchools().data ?? []);
   const openCampaigns = useCampaigns().data?.filter(({ locked }) => !locked);
   const defaultCampaign = useDefaultCampaignId();
   const [mode, setMode] = useState<'one' | 'several'>('one');
@@ -90,7 +91,7 @@ export function RequestTransfersDialog({ school, onRequested, onClose }: Props) 
       ) : (
         <TextArea label={t('transfers.list')} hint={t('transfers.listHint')} name="students" rows={6} required />
       )}
-      {isAdmin && (
+      {hasSeveralSchools && (
         <Select<string | number>
           label={t('transfers.to')}
           name="school"

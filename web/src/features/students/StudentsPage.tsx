@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { useAbilities } from '../../api/abilities';
 import { SchoolFilter, useSelectedSchool } from '../../domain/SchoolFilter';
 import { useUrlParams } from '../../domain/urlParams';
 import { t } from '../../i18n';
@@ -15,8 +16,10 @@ const tabs = ['find', 'duplicates', 'transfers'] as const;
 
 export function StudentsPage() {
   const [urlParams, updateUrlParams] = useUrlParams();
-  const tab = tabs.find((name) => name === urlParams.tab) ?? 'find';
   const school = useSelectedSchool();
+  // Duplicates and transfers concern a whole school, so a class's teacher can only find students.
+  const hasWholeSchool = useAbilities().hasWholeSchool(school);
+  const tab = tabs.find((name) => hasWholeSchool && name === urlParams.tab) ?? 'find';
   const [text, setText] = useState('');
   const searchText = useDebounced(text.trim());
   return (
@@ -24,21 +27,25 @@ export function StudentsPage() {
       title={t('nav.students')}
       subtitle={t('students.subtitle')}
       actions={
-        <DialogButton label={t('transfers.request')} icon="add">
-          {(close) => (
-            <RequestTransfersDialog school={school} onRequested={() => updateUrlParams({ tab: 'transfers' })} onClose={close} />
-          )}
-        </DialogButton>
+        hasWholeSchool && (
+          <DialogButton label={t('transfers.request')} icon="add">
+            {(close) => (
+              <RequestTransfersDialog school={school} onRequested={() => updateUrlParams({ tab: 'transfers' })} onClose={close} />
+            )}
+          </DialogButton>
+        )
       }
     >
-      <div>
-        <Tabs
-          label={t('nav.students')}
-          value={tab}
-          options={tabs.map((name) => [name, t(`students.tab.${name}`)])}
-          onChange={(name) => updateUrlParams({ tab: name })}
-        />
-      </div>
+      {hasWholeSchool && (
+        <div>
+          <Tabs
+            label={t('nav.students')}
+            value={tab}
+            options={tabs.map((name) => [name, t(`students.tab.${name}`)])}
+            onChange={(name) => updateUrlParams({ tab: name })}
+          />
+        </div>
+      )}
       <div className="filters">
         <SchoolFilter />
         {tab === 'find' && (

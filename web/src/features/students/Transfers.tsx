@@ -1,6 +1,7 @@
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { api } from '../../api/client';
-import { useCaller, usePagedQuery } from '../../api/queries';
+import { usePagedQuery } from '../../api/queries';
 import { maxTransfers, usePendingTransfers } from '../../api/students';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { Transfer, TransferState } from '../../generated/api';
@@ -14,7 +15,7 @@ import { PendingTransfers, TransferRoute } from './PendingTransfers';
 
 /** Shows the transfers to and from a school, or those of every school if `school` is 0. */
 export function Transfers({ school }: { school: number }) {
-  const isAdmin = useCaller().role === 'ROLE_ADMIN';
+  const { isAdmin } = useAbilities();
   const canAnswer = (transfer: Transfer) => isAdmin || transfer.from_school?.id === school;
   return (
     <>

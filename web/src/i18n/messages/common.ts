@@ -4,6 +4,7 @@ export const common = {
   'nav.results': ['Results', '成绩'],
   'nav.import': ['Import', '导入'],
   'nav.students': ['Students', '学生'],
+  'nav.children': ['My children', '我的孩子'],
   'nav.audit': ['Audit', '操作记录'],
   'nav.campaigns': ['Campaigns', '测试批次'],
   'nav.schools': ['Schools', '学校'],
