@@ -286,7 +286,9 @@ type Caller struct {
 	// Not set for the first admin token, which does not expire.
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// The caller may do what any of these allows.
-	Grants        []*Grant `protobuf:"bytes,7,rep,name=grants,proto3" json:"grants,omitempty"`
+	Grants []*Grant `protobuf:"bytes,7,rep,name=grants,proto3" json:"grants,omitempty"`
+	// Set if the call was made in a session. See SessionService.
+	SessionId     string `protobuf:"bytes,9,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -368,6 +370,13 @@ func (x *Caller) GetGrants() []*Grant {
 		return x.Grants
 	}
 	return nil
+}
+
+func (x *Caller) GetSessionId() string {
+	if x != nil {
+		return x.SessionId
+	}
+	return ""
 }
 
 // Token is a built-in token.
@@ -964,7 +973,7 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\fGrantedClass\x12\x14\n" +
 	"\x05grade\x18\x01 \x01(\x05R\x05grade\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"\x12\n" +
-	"\x10GetCallerRequest\"\x95\x02\n" +
+	"\x10GetCallerRequest\"\xb4\x02\n" +
 	"\x06Caller\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x14\n" +
 	"\x05actor\x18\x02 \x01(\tR\x05actor\x12,\n" +
@@ -974,7 +983,9 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"student_id\x18\x05 \x01(\x05R\tstudentId\x12;\n" +
 	"\vexpire_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\x12+\n" +
-	"\x06grants\x18\a \x03(\v2\x13.fitledger.v1.GrantR\x06grants\"\x90\x03\n" +
+	"\x06grants\x18\a \x03(\v2\x13.fitledger.v1.GrantR\x06grants\x12\x1d\n" +
+	"\n" +
+	"session_id\x18\t \x01(\tR\tsessionId\"\x90\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
