@@ -38,6 +38,10 @@ const (
 	SubjectCampaign Subject = "campaign"
 	SubjectToken    Subject = "token"
 	SubjectStandard Subject = "standard"
+
+	SubjectUser          Subject = "user"
+	SubjectInvitation    Subject = "invitation"
+	SubjectPasswordReset Subject = "password_reset"
 )
 
 // Action is what an audit entry says was done. Its text is stored.
@@ -47,6 +51,8 @@ type Action string
 const (
 	ActionCreate Action = "create"
 	ActionUpdate Action = "update"
+	ActionGrant  Action = "grant"
+	ActionAccept Action = "accept"
 	ActionRevoke Action = "revoke"
 	ActionDelete Action = "delete"
 	ActionErase  Action = "erase"

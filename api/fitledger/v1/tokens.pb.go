@@ -288,7 +288,9 @@ type Caller struct {
 	// The caller may do what any of these allows.
 	Grants []*Grant `protobuf:"bytes,7,rep,name=grants,proto3" json:"grants,omitempty"`
 	// Set if the call was made in a session. See SessionService.
-	SessionId     string `protobuf:"bytes,9,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
+	SessionId string `protobuf:"bytes,9,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
+	// Set if the caller signed in to an account.
+	User          *CallerUser `protobuf:"bytes,8,opt,name=user,proto3" json:"user,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +381,74 @@ func (x *Caller) GetSessionId() string {
 	return ""
 }
 
+func (x *Caller) GetUser() *CallerUser {
+	if x != nil {
+		return x.User
+	}
+	return nil
+}
+
+// CallerUser is the account that a caller signed in to.
+type CallerUser struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Login         string                 `protobuf:"bytes,2,opt,name=login,proto3" json:"login,omitempty"`
+	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CallerUser) Reset() {
+	*x = CallerUser{}
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CallerUser) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CallerUser) ProtoMessage() {}
+
+func (x *CallerUser) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CallerUser.ProtoReflect.Descriptor instead.
+func (*CallerUser) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *CallerUser) GetId() int64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *CallerUser) GetLogin() string {
+	if x != nil {
+		return x.Login
+	}
+	return ""
+}
+
+func (x *CallerUser) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
 // Token is a built-in token.
 type Token struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -401,7 +471,7 @@ type Token struct {
 
 func (x *Token) Reset() {
 	*x = Token{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -413,7 +483,7 @@ func (x *Token) String() string {
 func (*Token) ProtoMessage() {}
 
 func (x *Token) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[4]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -426,7 +496,7 @@ func (x *Token) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Token.ProtoReflect.Descriptor instead.
 func (*Token) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Token) GetId() int64 {
@@ -526,7 +596,7 @@ type CreateTokenRequest struct {
 
 func (x *CreateTokenRequest) Reset() {
 	*x = CreateTokenRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -538,7 +608,7 @@ func (x *CreateTokenRequest) String() string {
 func (*CreateTokenRequest) ProtoMessage() {}
 
 func (x *CreateTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[5]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -551,7 +621,7 @@ func (x *CreateTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateTokenRequest.ProtoReflect.Descriptor instead.
 func (*CreateTokenRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CreateTokenRequest) GetRole() Role {
@@ -611,7 +681,7 @@ type CreateClassTokensRequest struct {
 
 func (x *CreateClassTokensRequest) Reset() {
 	*x = CreateClassTokensRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -623,7 +693,7 @@ func (x *CreateClassTokensRequest) String() string {
 func (*CreateClassTokensRequest) ProtoMessage() {}
 
 func (x *CreateClassTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[6]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -636,7 +706,7 @@ func (x *CreateClassTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateClassTokensRequest.ProtoReflect.Descriptor instead.
 func (*CreateClassTokensRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CreateClassTokensRequest) GetCampaignId() int32 {
@@ -684,7 +754,7 @@ type CreateClassTokensResponse struct {
 
 func (x *CreateClassTokensResponse) Reset() {
 	*x = CreateClassTokensResponse{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -696,7 +766,7 @@ func (x *CreateClassTokensResponse) String() string {
 func (*CreateClassTokensResponse) ProtoMessage() {}
 
 func (x *CreateClassTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[7]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -709,7 +779,7 @@ func (x *CreateClassTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateClassTokensResponse.ProtoReflect.Descriptor instead.
 func (*CreateClassTokensResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CreateClassTokensResponse) GetTokens() []*StudentToken {
@@ -731,7 +801,7 @@ type StudentToken struct {
 
 func (x *StudentToken) Reset() {
 	*x = StudentToken{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -743,7 +813,7 @@ func (x *StudentToken) String() string {
 func (*StudentToken) ProtoMessage() {}
 
 func (x *StudentToken) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[8]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -756,7 +826,7 @@ func (x *StudentToken) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StudentToken.ProtoReflect.Descriptor instead.
 func (*StudentToken) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *StudentToken) GetStudentNo() string {
@@ -796,7 +866,7 @@ type ListTokensRequest struct {
 
 func (x *ListTokensRequest) Reset() {
 	*x = ListTokensRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -808,7 +878,7 @@ func (x *ListTokensRequest) String() string {
 func (*ListTokensRequest) ProtoMessage() {}
 
 func (x *ListTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[9]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -821,7 +891,7 @@ func (x *ListTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTokensRequest.ProtoReflect.Descriptor instead.
 func (*ListTokensRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListTokensRequest) GetPageSize() int32 {
@@ -871,7 +941,7 @@ type ListTokensResponse struct {
 
 func (x *ListTokensResponse) Reset() {
 	*x = ListTokensResponse{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[10]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -883,7 +953,7 @@ func (x *ListTokensResponse) String() string {
 func (*ListTokensResponse) ProtoMessage() {}
 
 func (x *ListTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[10]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -896,7 +966,7 @@ func (x *ListTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTokensResponse.ProtoReflect.Descriptor instead.
 func (*ListTokensResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListTokensResponse) GetTokens() []*Token {
@@ -923,7 +993,7 @@ type RevokeTokenRequest struct {
 
 func (x *RevokeTokenRequest) Reset() {
 	*x = RevokeTokenRequest{}
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[11]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -935,7 +1005,7 @@ func (x *RevokeTokenRequest) String() string {
 func (*RevokeTokenRequest) ProtoMessage() {}
 
 func (x *RevokeTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_tokens_proto_msgTypes[11]
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -948,7 +1018,7 @@ func (x *RevokeTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTokenRequest.ProtoReflect.Descriptor instead.
 func (*RevokeTokenRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RevokeTokenRequest) GetTokenId() int64 {
@@ -973,7 +1043,7 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\fGrantedClass\x12\x14\n" +
 	"\x05grade\x18\x01 \x01(\x05R\x05grade\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"\x12\n" +
-	"\x10GetCallerRequest\"\xb4\x02\n" +
+	"\x10GetCallerRequest\"\xe2\x02\n" +
 	"\x06Caller\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x14\n" +
 	"\x05actor\x18\x02 \x01(\tR\x05actor\x12,\n" +
@@ -985,7 +1055,13 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"expireTime\x12+\n" +
 	"\x06grants\x18\a \x03(\v2\x13.fitledger.v1.GrantR\x06grants\x12\x1d\n" +
 	"\n" +
-	"session_id\x18\t \x01(\tR\tsessionId\"\x90\x03\n" +
+	"session_id\x18\t \x01(\tR\tsessionId\x12,\n" +
+	"\x04user\x18\b \x01(\v2\x18.fitledger.v1.CallerUserR\x04user\"F\n" +
+	"\n" +
+	"CallerUser\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x14\n" +
+	"\x05login\x18\x02 \x01(\tR\x05login\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\"\x90\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
@@ -1072,58 +1148,60 @@ func file_fitledger_v1_tokens_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_tokens_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_tokens_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_fitledger_v1_tokens_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_fitledger_v1_tokens_proto_goTypes = []any{
 	(Role)(0),                         // 0: fitledger.v1.Role
 	(*Grant)(nil),                     // 1: fitledger.v1.Grant
 	(*GrantedClass)(nil),              // 2: fitledger.v1.GrantedClass
 	(*GetCallerRequest)(nil),          // 3: fitledger.v1.GetCallerRequest
 	(*Caller)(nil),                    // 4: fitledger.v1.Caller
-	(*Token)(nil),                     // 5: fitledger.v1.Token
-	(*CreateTokenRequest)(nil),        // 6: fitledger.v1.CreateTokenRequest
-	(*CreateClassTokensRequest)(nil),  // 7: fitledger.v1.CreateClassTokensRequest
-	(*CreateClassTokensResponse)(nil), // 8: fitledger.v1.CreateClassTokensResponse
-	(*StudentToken)(nil),              // 9: fitledger.v1.StudentToken
-	(*ListTokensRequest)(nil),         // 10: fitledger.v1.ListTokensRequest
-	(*ListTokensResponse)(nil),        // 11: fitledger.v1.ListTokensResponse
-	(*RevokeTokenRequest)(nil),        // 12: fitledger.v1.RevokeTokenRequest
-	(*School)(nil),                    // 13: fitledger.v1.School
-	(*timestamppb.Timestamp)(nil),     // 14: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),       // 15: google.protobuf.Duration
+	(*CallerUser)(nil),                // 5: fitledger.v1.CallerUser
+	(*Token)(nil),                     // 6: fitledger.v1.Token
+	(*CreateTokenRequest)(nil),        // 7: fitledger.v1.CreateTokenRequest
+	(*CreateClassTokensRequest)(nil),  // 8: fitledger.v1.CreateClassTokensRequest
+	(*CreateClassTokensResponse)(nil), // 9: fitledger.v1.CreateClassTokensResponse
+	(*StudentToken)(nil),              // 10: fitledger.v1.StudentToken
+	(*ListTokensRequest)(nil),         // 11: fitledger.v1.ListTokensRequest
+	(*ListTokensResponse)(nil),        // 12: fitledger.v1.ListTokensResponse
+	(*RevokeTokenRequest)(nil),        // 13: fitledger.v1.RevokeTokenRequest
+	(*School)(nil),                    // 14: fitledger.v1.School
+	(*timestamppb.Timestamp)(nil),     // 15: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),       // 16: google.protobuf.Duration
 }
 var file_fitledger_v1_tokens_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Grant.role:type_name -> fitledger.v1.Role
 	2,  // 1: fitledger.v1.Grant.classes:type_name -> fitledger.v1.GrantedClass
 	0,  // 2: fitledger.v1.Caller.role:type_name -> fitledger.v1.Role
-	13, // 3: fitledger.v1.Caller.school:type_name -> fitledger.v1.School
-	14, // 4: fitledger.v1.Caller.expire_time:type_name -> google.protobuf.Timestamp
+	14, // 3: fitledger.v1.Caller.school:type_name -> fitledger.v1.School
+	15, // 4: fitledger.v1.Caller.expire_time:type_name -> google.protobuf.Timestamp
 	1,  // 5: fitledger.v1.Caller.grants:type_name -> fitledger.v1.Grant
-	0,  // 6: fitledger.v1.Token.role:type_name -> fitledger.v1.Role
-	14, // 7: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
-	14, // 8: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
-	14, // 9: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
-	0,  // 10: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
-	15, // 11: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
-	15, // 12: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
-	9,  // 13: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
-	5,  // 14: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
-	0,  // 15: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
-	5,  // 16: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
-	3,  // 17: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
-	6,  // 18: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
-	7,  // 19: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
-	10, // 20: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
-	12, // 21: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
-	4,  // 22: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
-	5,  // 23: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
-	8,  // 24: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
-	11, // 25: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
-	5,  // 26: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
-	22, // [22:27] is the sub-list for method output_type
-	17, // [17:22] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	5,  // 6: fitledger.v1.Caller.user:type_name -> fitledger.v1.CallerUser
+	0,  // 7: fitledger.v1.Token.role:type_name -> fitledger.v1.Role
+	15, // 8: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
+	15, // 9: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
+	15, // 10: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
+	0,  // 11: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
+	16, // 12: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
+	16, // 13: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
+	10, // 14: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
+	6,  // 15: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
+	0,  // 16: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
+	6,  // 17: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
+	3,  // 18: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
+	7,  // 19: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
+	8,  // 20: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
+	11, // 21: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
+	13, // 22: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
+	4,  // 23: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
+	6,  // 24: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
+	9,  // 25: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
+	12, // 26: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
+	6,  // 27: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
+	23, // [23:28] is the sub-list for method output_type
+	18, // [18:23] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_tokens_proto_init() }
@@ -1138,7 +1216,7 @@ func file_fitledger_v1_tokens_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_tokens_proto_rawDesc), len(file_fitledger_v1_tokens_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/lists"
+)
+
+// InvitationState says whether an invitation was used. Its text is stored. An invitation that has expired stays open.
+type InvitationState string
+
+// The states of an invitation.
+const (
+	InvitationOpen      InvitationState = "open"
+	InvitationAccepted  InvitationState = "accepted"
+	InvitationCancelled InvitationState = "cancelled"
+)
+
+// Invitation is the record of a code that gives a grant or resets a password, without the code.
+type Invitation struct {
+	ID          int64
+	CodeHash    string
+	Login, Name string
+	State       InvitationState
+	// Grant is zero for a password reset.
+	Grant Grant
+	// GiverUser and GiverToken are the account or the built-in token that made the invitation. If it was neither,
+	// GiverGrants has what the giver held at the time.
+	GiverUser, GiverToken int64
+	GiverGrants           []Grant
+	CreatedBy             string
+	Created, Expires      time.Time
+}
+
+// IsReset reports whether the invitation resets a password.
+func (i *Invitation) IsReset() bool { return i.Grant.Role == "" }
+
+const invitationColumns = "id, code_hash, login, name, state, giver_user_id, giver_token_id, giver_grants, created_by, created_at, expires_at, " +
+	grantColumns
+
+var (
+	invitationsTable  = newTable("invitations", 1, invitationColumns+", search_name")
+	selectInvitations = "SELECT " + invitationColumns + " FROM invitations"
+	noSuchInvitation  = notFound("INVITATION_NOT_FOUND", "there is no such invitation")
+)
+
+func invitationFields(i *Invitation) []any {
+	return append([]any{
+		&i.ID, &i.CodeHash, &i.Login, &i.Name, &i.State, &i.GiverUser, &i.GiverToken,
+		jsonScanner[[]Grant]{&i.GiverGrants},
+		&i.CreatedBy,
+		timeScanner{&i.Created},
+		timeScanner{&i.Expires},
+	}, grantFields(&i.Grant)...)
+}
+
+func (t *UserTx) auditInvitation(i *Invitation, action fitness.Action, changes ...fitness.FieldChange) {
+	subject := fitness.SubjectInvitation
+	if i.IsReset() {
+		subject = fitness.SubjectPasswordReset
+	}
+	t.audit(subject, i.ID, action, i.Grant, append([]fitness.FieldChange{{Field: "login", After: i.Login}}, changes...))
+}
+
+// Invitation returns an invitation in any state.
+func (t *UserTx) Invitation(ctx context.Context, id int64) (Invitation, error) {
+	return queryOne(ctx, t.tx, invitationFields, noSuchInvitation, selectInvitations+" WHERE id = ?", id)
+}
+
+// InvitationByHash returns the invitation whose code has that hash, in any state.
+func (c *Catalog) InvitationByHash(ctx context.Context, hash string) (Invitation, error) {
+	return queryOne(ctx, c.read(), invitationFields, noSuchInvitation, selectInvitations+" WHERE code_hash = ?", hash)
+}
+
+// OpenInvitations returns the open invitations and password resets for any of the logins.
+func (t *UserTx) OpenInvitations(ctx context.Context, logins ...string) ([]Invitation, error) {
+	if len(logins) == 0 {
+		return nil, nil
+	}
+	return t.openInvitations(ctx, whereIn(t.tx, "login", logins))
+}
+
+func (t *UserTx) openInvitations(ctx context.Context, match *conditions) ([]Invitation, error) {
+	// The state is tested in an expression, so that no engine prefers its index to that of match.
+	match = match.and("LOWER(state) = ?", string(InvitationOpen))
+	return queryAll(ctx, t.tx, invitationFields, selectInvitations+match.String()+" ORDER BY id", match.args...)
+}
+
+// AddInvitations stores open invitations, and fills in their ids.
+func (t *UserTx) AddInvitations(ctx context.Context, invitations ...*Invitation) error {
+	first, err := nextIDs[int64](ctx, t.tx, "invitations", len(invitations), math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	rows := make([][]any, len(invitations))
+	for n, i := range invitations {
+		i.ID, i.State = first+int64(n), InvitationOpen
+		t.auditInvitation(i, fitness.ActionCreate, changedFields(auditedGrantFields, &Grant{}, &i.Grant)...)
+		rows[n] = append(append([]any{
+			i.ID, i.CodeHash, i.Login, i.Name, string(i.State), i.GiverUser, i.GiverToken, encodeJSON(i.GiverGrants),
+			i.CreatedBy, toMicros(i.Created), toMicros(i.Expires),
+		}, grantValues(&i.Grant)...), strings.ToLower(i.Name))
+	}
+	return t.tx.insert(ctx, invitationsTable, rows...)
+}
+
+// CloseInvitations marks open invitations as accepted or cancelled.
+func (t *UserTx) CloseInvitations(ctx context.Context, state InvitationState, invitations ...Invitation) error {
+	if len(invitations) == 0 {
+		return nil
+	}
+	action := fitness.ActionRevoke
+	if state == InvitationAccepted {
+		action = fitness.ActionAccept
+	}
+	for i := range invitations {
+		t.auditInvitation(&invitations[i], action)
+	}
+	match := whereIn(t.tx, "id", lists.Map(invitations, func(i Invitation) int64 { return i.ID }))
+	return t.tx.run(ctx, "UPDATE invitations SET state = ?"+match.String(), append([]any{string(state)}, match.args...)...)
+}
+
+func (t *UserTx) cancelInvitations(ctx context.Context, match *conditions) error {
+	open, err := t.openInvitations(ctx, match)
+	if err != nil {
+		return err
+	}
+	return t.CloseInvitations(ctx, InvitationCancelled, open...)
+}
+
+// CancelPasswordResets cancels the open password resets of a login.
+func (t *UserTx) CancelPasswordResets(ctx context.Context, login string) error {
+	return t.cancelInvitations(ctx, where("login = ? AND role = ''", login))
+}
+
+// CancelInvitationsOf cancels the open invitations that are for a person, and those that the person gave.
+func (t *UserTx) CancelInvitationsOf(ctx context.Context, u *User) error {
+	if err := t.cancelInvitations(ctx, where("login = ?", u.Login)); err != nil {
+		return err
+	}
+	return t.cancelInvitations(ctx, where("giver_user_id = ?", u.ID))
+}
