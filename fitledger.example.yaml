@@ -7,6 +7,7 @@ data: /var/lib/fitledger
 http: 0.0.0.0:8443
 grpc: 0.0.0.0:50051
 metrics: 127.0.0.1:9464 # Prometheus can scrape this address without a token
+public_url: https://fitness.example.org:8443 # the address in links and on slips
 tls:
   cert_file: /etc/fitledger/server.crt
   key_file: /etc/fitledger/server.key

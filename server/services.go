@@ -31,6 +31,9 @@ import (
 
 // Backends are the services that the handlers call.
 type Backends struct {
+	// PublicURL is the address at which people reach the web app, or empty.
+	PublicURL string
+
 	Audit      *audit.Service
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
@@ -79,7 +82,7 @@ func services(b Backends) []service {
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
-		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students}, pb.RegisterTokenServiceHandler},
+		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports}, pb.RegisterReportServiceHandler},
 	}

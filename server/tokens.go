@@ -19,8 +19,9 @@ import (
 
 type tokenService struct {
 	pb.UnimplementedTokenServiceServer
-	auth     *auth.Authenticator
-	students *students.Service
+	auth      *auth.Authenticator
+	students  *students.Service
+	publicURL string
 }
 
 func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*pb.Caller, error) {
@@ -28,7 +29,7 @@ func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*
 	caller, limit := principal.Scope, principal.Scope.Limit()
 	response := &pb.Caller{
 		Role: roleProtos[caller.Role()], Actor: caller.Actor(), Region: limit.Region, StudentId: int32(limit.Student),
-		ExpireTime: timestampIfSet(principal.Expires), Grants: lists.Map(caller.Grants(), grantProto),
+		ExpireTime: timestampIfSet(principal.Expires), Grants: lists.Map(caller.Grants(), grantProto), PublicUrl: s.publicURL,
 	}
 	if limit.School == 0 || caller.Require(scope.ReadSchools) != nil {
 		return response, nil
@@ -48,6 +49,7 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 		Name:    req.GetName(),
 		School:  fitness.SchoolID(req.GetSchoolId()),
 		Region:  req.GetRegion(),
+		Classes: lists.Map(req.GetClasses(), grantedClassOf),
 		Student: fitness.StudentID(req.GetStudentId()),
 	})
 	if err != nil {
@@ -85,6 +87,14 @@ func (s *tokenService) RevokeToken(ctx context.Context, req *pb.RevokeTokenReque
 	return tokenProto(token), err
 }
 
+// grantedClassOf converts a class. A grade that is out of range becomes 0, which the grant's check refuses.
+func grantedClassOf(class *pb.GrantedClass) scope.Class {
+	if class.GetGrade() < 0 || class.GetGrade() > int32(fitness.MaxGrade) {
+		return scope.Class{}
+	}
+	return scope.Class{Grade: fitness.Grade(class.GetGrade()), Name: class.GetName()}
+}
+
 // lifetimeOf converts a ttl. A missing ttl becomes 0, which selects the default. An explicit 0 is refused.
 func lifetimeOf(ttl *durationpb.Duration) (time.Duration, error) {
 	if ttl != nil && ttl.AsDuration() == 0 {
@@ -95,7 +105,7 @@ func lifetimeOf(ttl *durationpb.Duration) (time.Duration, error) {
 
 func issuedTokenProto(issued auth.Issued) *pb.Token {
 	token := tokenProto(issued.Token)
-	token.Secret = issued.Secret
+	token.Secret, token.RegionUnknown = issued.Secret, issued.RegionUnknown
 	return token
 }
 
@@ -107,6 +117,7 @@ func tokenProto(t store.Token) *pb.Token {
 		SchoolId:   int32(t.School),
 		Region:     t.Region,
 		StudentId:  int32(t.Student),
+		Classes:    grantProto(auth.GrantOf(&t)).GetClasses(),
 		Creator:    t.CreatedBy,
 		CreateTime: timestamppb.New(t.Created),
 		ExpireTime: timestamppb.New(t.Expires),

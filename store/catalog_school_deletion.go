@@ -16,14 +16,14 @@ func (c *Catalog) HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
 	return queryAll(ctx, c.read(), singleColumn[fitness.SchoolID], "SELECT id FROM schools WHERE state = ? ORDER BY id", fitness.StateHidden)
 }
 
-// SchoolMembers counts a school's students, and the valid tokens of its teachers. Students who were erased, withdrawn
+// SchoolMembers counts a school's students, and the valid tokens of its staff. Students who were erased, withdrawn
 // or merged into another do not count.
 func (c *Catalog) SchoolMembers(ctx context.Context, id fitness.SchoolID) (students, tokens int64, err error) {
 	if students, err = countStudents(ctx, c.read(), id); err != nil {
 		return 0, 0, err
 	}
 	_, err = c.read().queryRow(ctx, []any{&tokens},
-		"SELECT COUNT(*) FROM tokens WHERE role = 'teacher' AND school_id = ? AND revoked_at = 0 AND expires_at > ?", id, toMicros(time.Now()))
+		"SELECT COUNT(*) FROM tokens WHERE student_id = 0 AND school_id = ? AND revoked_at = 0 AND expires_at > ?", id, toMicros(time.Now()))
 	return students, tokens, err
 }
 
@@ -33,7 +33,7 @@ func countStudents(ctx context.Context, s session, school fitness.SchoolID) (cou
 	return count, err
 }
 
-// DeleteSchool deletes a hidden school, frees its code and revokes its teachers' tokens. It does nothing, and returns
+// DeleteSchool deletes a hidden school, frees its code and revokes the tokens that are limited to it. It does nothing, and returns
 // false, if the school has students or is not hidden. The caller must check that it has no scorecards.
 func (c *Catalog) DeleteSchool(ctx context.Context, id fitness.SchoolID) (deleted bool, err error) {
 	err = c.transact(ctx, func(ctx context.Context, tx session) error {
@@ -65,7 +65,7 @@ func (c *Catalog) DeleteSchool(ctx context.Context, id fitness.SchoolID) (delete
 	if err != nil || !deleted {
 		return false, err
 	}
-	return true, c.revokeTokens(ctx, where("role = 'teacher' AND school_id = ?", id), time.Now())
+	return true, c.revokeTokens(ctx, where("school_id = ?", id), time.Now())
 }
 
 // checkSchoolsActive refuses new students for a hidden or deleted school. Call it with the students' sequence locked.

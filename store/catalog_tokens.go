@@ -16,6 +16,7 @@ type Token struct {
 	Role       string
 	School     fitness.SchoolID
 	Region     string
+	Classes    []TokenClass
 	Student    fitness.StudentID
 	CreatedBy  string
 	// Revoked is zero unless the token has been revoked.
@@ -39,7 +40,10 @@ func tokenFields(t *Token) []any {
 }
 
 func auditedTokenFields(t *Token) []auditedField {
-	return []auditedField{{"name", t.Name}, {"role", t.Role}, {"school_id", t.School}, {"region", t.Region}, {"student_id", t.Student}}
+	return []auditedField{
+		{"name", t.Name}, {"role", t.Role}, {"school_id", t.School}, {"region", t.Region}, {"student_id", t.Student},
+		{"classes", classesText(t.Classes)},
+	}
 }
 
 func tokenAudit(t *Token, action fitness.Action, changes []fitness.FieldChange) fitness.AuditEntry {
@@ -54,6 +58,7 @@ func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 			return err
 		}
 		rows, entries := make([][]any, len(tokens)), make([]fitness.AuditEntry, len(tokens))
+		var classRows [][]any
 		for i, t := range tokens {
 			t.ID = first + int64(i)
 			entries[i] = tokenAudit(t, fitness.ActionCreate, changedFields(auditedTokenFields, &Token{}, t))
@@ -61,8 +66,14 @@ func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 				t.ID, t.SecretHash, t.Name, t.Role, t.School, t.Region, t.Student, t.CreatedBy,
 				toMicros(t.Created), toMicros(t.Expires), toMicros(t.Revoked),
 			}
+			for _, class := range t.Classes {
+				classRows = append(classRows, []any{t.ID, class.Grade, class.Name})
+			}
 		}
 		if err := tx.insert(ctx, tokensTable, rows...); err != nil {
+			return err
+		}
+		if err := tx.insert(ctx, tokenClassesTable, classRows...); err != nil {
 			return err
 		}
 		return recordAudit(ctx, tx, entries...)
@@ -71,8 +82,8 @@ func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
 
 // TokenByHash returns the token whose secret has that hash. It does not find the tokens of an erased student.
 func (c *Catalog) TokenByHash(ctx context.Context, hash string) (Token, error) {
-	return queryOne(ctx, c.read(), tokenFields, noSuchToken, selectTokens+
-		" WHERE secret_hash = ? AND NOT EXISTS (SELECT 1 FROM students WHERE students.id = tokens.student_id AND erased)", hash)
+	return tokenWhere(ctx, c.read(),
+		where("secret_hash = ? AND NOT EXISTS (SELECT 1 FROM students WHERE students.id = tokens.student_id AND erased)", hash))
 }
 
 // Tokens returns up to limit tokens, in order of id and starting past after, that match the non-zero role, school and
@@ -82,7 +93,7 @@ func (c *Catalog) Tokens(ctx context.Context, filter Token, after int64, limit i
 		andIf(filter.Role != "", "role = ?", filter.Role).
 		andIf(filter.School != 0, "school_id = ?", filter.School).
 		andIf(filter.Student != 0, "student_id = ?", filter.Student)
-	return queryAll(ctx, c.read(), tokenFields, selectTokens+page.String()+" ORDER BY id LIMIT ?", page.argsWith(limit)...)
+	return tokensWhere(ctx, c.read(), page, " ORDER BY id LIMIT ?", limit)
 }
 
 // RevokeToken revokes a token and returns it. A token that is already revoked keeps its first revocation time.
@@ -90,7 +101,7 @@ func (c *Catalog) RevokeToken(ctx context.Context, id int64, at time.Time) (Toke
 	if err := c.revokeTokens(ctx, where("id = ?", id), at); err != nil {
 		return Token{}, err
 	}
-	return queryOne(ctx, c.read(), tokenFields, noSuchToken, selectTokens+" WHERE id = ?", id)
+	return tokenWhere(ctx, c.read(), where("id = ?", id))
 }
 
 // revokeTokens revokes the matching tokens that are not revoked yet.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -146,6 +147,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		// not help.
 		Ready: a.Catalog.Ping,
 	}, server.Backends{
+		PublicURL:  strings.TrimRight(cfg.PublicURL, "/"),
 		Audit:      &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger},
 		Auth:       a.Auth,
 		Catalog:    a.Catalog,

@@ -390,10 +390,13 @@ func (x *Caller) GetUser() *CallerUser {
 
 // CallerUser is the account that a caller signed in to.
 type CallerUser struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	Login         string                 `protobuf:"bytes,2,opt,name=login,proto3" json:"login,omitempty"`
-	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Login string                 `protobuf:"bytes,2,opt,name=login,proto3" json:"login,omitempty"`
+	Name  string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	// The address at which people reach the web app, without a final slash. Links start with it. It is empty unless the
+	// server's public_url is set.
+	PublicUrl     string `protobuf:"bytes,15,opt,name=public_url,json=publicUrl,proto3" json:"public_url,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -449,6 +452,13 @@ func (x *CallerUser) GetName() string {
 	return ""
 }
 
+func (x *CallerUser) GetPublicUrl() string {
+	if x != nil {
+		return x.PublicUrl
+	}
+	return ""
+}
+
 // Token is a built-in token.
 type Token struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -464,7 +474,11 @@ type Token struct {
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// Set once the token is revoked.
-	RevokeTime    *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=revoke_time,json=revokeTime,proto3" json:"revoke_time,omitempty"`
+	RevokeTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=revoke_time,json=revokeTime,proto3" json:"revoke_time,omitempty"`
+	// The classes that a teacher is limited to.
+	Classes []*GrantedClass `protobuf:"bytes,12,rep,name=classes,proto3" json:"classes,omitempty"`
+	// Set when a token is issued for a region that does not exist. It sees nothing until the region does.
+	RegionUnknown bool `protobuf:"varint,13,opt,name=region_unknown,json=regionUnknown,proto3" json:"region_unknown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -576,20 +590,36 @@ func (x *Token) GetRevokeTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Token) GetClasses() []*GrantedClass {
+	if x != nil {
+		return x.Classes
+	}
+	return nil
+}
+
+func (x *Token) GetRegionUnknown() bool {
+	if x != nil {
+		return x.RegionUnknown
+	}
+	return false
+}
+
 // The request of CreateToken.
 type CreateTokenRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Role  Role                   `protobuf:"varint,1,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
 	// The name of the token's owner, which history records with their changes. A student's token has no name.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// Required for a teacher.
+	// Required for a teacher and a school's administrator.
 	SchoolId int32 `protobuf:"varint,3,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	// Limits an analyst's scope to this region.
+	// Limits an analyst's scope to this region. It is required for an officer, and must then exist (REGION_NOT_FOUND).
 	Region string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
-	// Required for a student.
+	// Required for a student and a guardian.
 	StudentId int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	// 180 days by default, and at most five years.
-	Ttl           *durationpb.Duration `protobuf:"bytes,6,opt,name=ttl,proto3" json:"ttl,omitempty"`
+	Ttl *durationpb.Duration `protobuf:"bytes,6,opt,name=ttl,proto3" json:"ttl,omitempty"`
+	// Limits a teacher to these classes of the school. At most 100.
+	Classes       []*GrantedClass `protobuf:"bytes,7,rep,name=classes,proto3" json:"classes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -662,6 +692,13 @@ func (x *CreateTokenRequest) GetStudentId() int32 {
 func (x *CreateTokenRequest) GetTtl() *durationpb.Duration {
 	if x != nil {
 		return x.Ttl
+	}
+	return nil
+}
+
+func (x *CreateTokenRequest) GetClasses() []*GrantedClass {
+	if x != nil {
+		return x.Classes
 	}
 	return nil
 }
@@ -1056,12 +1093,14 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\x06grants\x18\a \x03(\v2\x13.fitledger.v1.GrantR\x06grants\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\t \x01(\tR\tsessionId\x12,\n" +
-	"\x04user\x18\b \x01(\v2\x18.fitledger.v1.CallerUserR\x04user\"F\n" +
+	"\x04user\x18\b \x01(\v2\x18.fitledger.v1.CallerUserR\x04user\"e\n" +
 	"\n" +
 	"CallerUser\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x14\n" +
 	"\x05login\x18\x02 \x01(\tR\x05login\x12\x12\n" +
-	"\x04name\x18\x03 \x01(\tR\x04name\"\x90\x03\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1d\n" +
+	"\n" +
+	"public_url\x18\x0f \x01(\tR\tpublicUrl\"\xed\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
@@ -1078,7 +1117,9 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\x12;\n" +
 	"\vrevoke_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"revokeTime\"\xd1\x01\n" +
+	"revokeTime\x124\n" +
+	"\aclasses\x18\f \x03(\v2\x1a.fitledger.v1.GrantedClassR\aclasses\x12%\n" +
+	"\x0eregion_unknown\x18\r \x01(\bR\rregionUnknown\"\x87\x02\n" +
 	"\x12CreateTokenRequest\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1b\n" +
@@ -1086,7 +1127,8 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\x06region\x18\x04 \x01(\tR\x06region\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x05 \x01(\x05R\tstudentId\x12+\n" +
-	"\x03ttl\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\"\xba\x01\n" +
+	"\x03ttl\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\x124\n" +
+	"\aclasses\x18\a \x03(\v2\x1a.fitledger.v1.GrantedClassR\aclasses\"\xba\x01\n" +
 	"\x18CreateClassTokensRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -1180,28 +1222,30 @@ var file_fitledger_v1_tokens_proto_depIdxs = []int32{
 	15, // 8: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
 	15, // 9: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
 	15, // 10: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
-	0,  // 11: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
-	16, // 12: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
-	16, // 13: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
-	10, // 14: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
-	6,  // 15: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
-	0,  // 16: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
-	6,  // 17: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
-	3,  // 18: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
-	7,  // 19: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
-	8,  // 20: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
-	11, // 21: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
-	13, // 22: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
-	4,  // 23: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
-	6,  // 24: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
-	9,  // 25: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
-	12, // 26: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
-	6,  // 27: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
-	23, // [23:28] is the sub-list for method output_type
-	18, // [18:23] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	2,  // 11: fitledger.v1.Token.classes:type_name -> fitledger.v1.GrantedClass
+	0,  // 12: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
+	16, // 13: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
+	2,  // 14: fitledger.v1.CreateTokenRequest.classes:type_name -> fitledger.v1.GrantedClass
+	16, // 15: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
+	10, // 16: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
+	6,  // 17: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
+	0,  // 18: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
+	6,  // 19: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
+	3,  // 20: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
+	7,  // 21: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
+	8,  // 22: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
+	11, // 23: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
+	13, // 24: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
+	4,  // 25: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
+	6,  // 26: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
+	9,  // 27: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
+	12, // 28: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
+	6,  // 29: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
+	25, // [25:30] is the sub-list for method output_type
+	20, // [20:25] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_tokens_proto_init() }

@@ -41,6 +41,7 @@ type Catalog interface {
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
 	RegionSpelling(ctx context.Context, name string) (string, error)
+	Regions(ctx context.Context) ([]fitness.Region, error)
 	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
 	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)

@@ -15,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -36,6 +37,7 @@ type TokenSpec struct {
 	Name    string
 	School  fitness.SchoolID
 	Region  string
+	Classes []scope.Class
 	Student fitness.StudentID
 }
 
@@ -43,6 +45,8 @@ type TokenSpec struct {
 type Issued struct {
 	store.Token
 	Secret string
+	// RegionUnknown is set if the token is for a region that does not exist.
+	RegionUnknown bool
 }
 
 // Issue creates a token for each spec. If any spec is invalid, it creates none. A lifetime of 0 means
@@ -62,6 +66,7 @@ func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime 
 	records := make([]*store.Token, len(specs))
 	for i, spec := range specs {
 		spec.Name, spec.Region = strings.TrimSpace(spec.Name), strings.TrimSpace(spec.Region)
+		spec.Classes = normalizedClasses(spec.Classes)
 		if err := spec.check(); err != nil {
 			return nil, err
 		}
@@ -69,12 +74,22 @@ func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime 
 		if spec.Region, err = a.catalog.RegionSpelling(ctx, spec.Region); err != nil {
 			return nil, err
 		}
+		unknown, err := a.isUnknownRegion(ctx, spec.Region)
+		if err != nil {
+			return nil, err
+		}
+		if unknown && spec.Role == scope.Officer {
+			return nil, apperr.Errorf(apperr.NotFound, "REGION_NOT_FOUND", "there is no region %q", spec.Region)
+		}
 		secret := newSecret()
-		issued[i] = Issued{Secret: secret, Token: store.Token{
+		issued[i] = Issued{Secret: secret, RegionUnknown: unknown, Token: store.Token{
 			SecretHash: hashOf(secret), Name: spec.Name, Role: string(spec.Role),
 			School: spec.School, Region: spec.Region, Student: spec.Student,
 			CreatedBy: caller.Actor(), Created: now, Expires: now.Add(cmp.Or(lifetime, DefaultLifetime)),
 		}}
+		for _, class := range spec.Classes {
+			issued[i].Classes = append(issued[i].Classes, store.TokenClass(class))
+		}
 		records[i] = &issued[i].Token
 	}
 	if err := a.checkOwnersExist(ctx, specs); err != nil {
@@ -86,8 +101,32 @@ func (a *Authenticator) Issue(ctx context.Context, caller scope.Scope, lifetime 
 	return issued, nil
 }
 
+// normalizedClasses returns the classes in order, without repeats or spaces around their names.
+func normalizedClasses(classes []scope.Class) []scope.Class {
+	trimmed := lists.Map(classes, func(c scope.Class) scope.Class { return scope.Class{Grade: c.Grade, Name: strings.TrimSpace(c.Name)} })
+	slices.SortFunc(trimmed, func(a, b scope.Class) int { return cmp.Or(cmp.Compare(a.Grade, b.Grade), cmp.Compare(a.Name, b.Name)) })
+	return slices.Compact(trimmed)
+}
+
+func (a *Authenticator) isUnknownRegion(ctx context.Context, region string) (bool, error) {
+	if region == "" {
+		return false, nil
+	}
+	regions, err := a.catalog.Regions(ctx)
+	return !slices.ContainsFunc(regions, func(r fitness.Region) bool { return r.Name == region }), err
+}
+
+// GrantOf returns the grant that a token gives.
+func GrantOf(t *store.Token) scope.Grant {
+	grant := scope.Grant{Role: scope.Role(t.Role), Region: t.Region, School: t.School, Student: t.Student}
+	for _, class := range t.Classes {
+		grant.Classes = append(grant.Classes, scope.Class(class))
+	}
+	return grant
+}
+
 func (g TokenSpec) check() error {
-	if err := (scope.Grant{Role: g.Role, Region: g.Region, School: g.School, Student: g.Student}).Check(); err != nil {
+	if err := (scope.Grant{Role: g.Role, Region: g.Region, School: g.School, Classes: g.Classes, Student: g.Student}).Check(); err != nil {
 		return err
 	}
 	if g.Student != 0 && g.Name != "" {
@@ -159,7 +198,7 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 		return Principal{}, err
 	}
 	id, actor := fmt.Sprintf("token:%d", token.ID), fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID)
-	grant := scope.Grant{Role: scope.Role(token.Role), Region: token.Region, School: token.School, Student: token.Student}
+	grant := GrantOf(&token)
 	if token.Student != 0 {
 		// The token of a merged record is for the student that remains.
 		students, err := a.catalog.StudentsByID(ctx, []fitness.StudentID{token.Student})

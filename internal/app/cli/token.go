@@ -27,10 +27,11 @@ func (r *runner) tokenCommand() *cobra.Command {
 func (r *runner) tokenCreate() *cobra.Command {
 	var req pb.CreateTokenRequest
 	cmd := &cobra.Command{Use: "create --role ROLE", Short: "Issue a token, and print it; it cannot be shown again"}
-	role := cmd.Flags().String("role", "", "admin, analyst, teacher or student")
-	school := cmd.Flags().String("school", "", "for a teacher, the code of their school")
-	cmd.Flags().StringVar(&req.Region, "region", "", "for an analyst, the only region that they may see")
-	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "for a student, their id from \"fitledger student list\"")
+	role := cmd.Flags().String("role", "", roleNames)
+	school := cmd.Flags().String("school", "", "for a teacher or a school-admin, the code of their school")
+	cmd.Flags().StringVar(&req.Region, "region", "", "for an officer or an analyst, the only region that they may see")
+	cmd.Flags().Var((*classesFlag)(&req.Classes), "class", "for a teacher, a class that they are limited to, as in 7:1班; repeat it for more")
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "for a student or a guardian, the student's id from \"fitledger student list\"")
 	cmd.Flags().StringVar(&req.Name, "name", "", "the name of the token's owner, which is recorded with their changes")
 	lifetime := lifetimeFlag(cmd)
 	markRequired(cmd, "role")
@@ -45,6 +46,9 @@ func (r *runner) tokenCreate() *cobra.Command {
 		token, err := pb.NewTokenServiceClient(conn).CreateToken(ctx, &req)
 		if err != nil {
 			return err
+		}
+		if token.GetRegionUnknown() {
+			r.printNotice("warning: there is no region %q, so the token sees nothing yet; see `fitledger region list`", token.GetRegion())
 		}
 		return r.printResult(token.GetSecret())
 	})
@@ -103,7 +107,7 @@ func (r *runner) tokenList() *cobra.Command {
 			req.PageToken = pageToken
 			page, err := pb.NewTokenServiceClient(conn).ListTokens(ctx, &req)
 			for _, t := range page.GetTokens() {
-				role := enumName(t.GetRole(), "ROLE_")
+				role := strings.ReplaceAll(enumName(t.GetRole(), "ROLE_"), "_", "-")
 				table.row(t.GetId(), role, tokenScope(t), tokenState(t), expiryDate(t), t.GetName())
 			}
 			return page.GetNextPageToken(), err
@@ -127,16 +131,20 @@ func lifetimeFlag(cmd *cobra.Command) func() *durationpb.Duration {
 	return func() *durationpb.Duration { return durationpb.New(time.Duration(*days) * day) }
 }
 
+const roleNames = "admin, officer, school-admin, teacher, analyst, guardian or student"
+
 func parseRole(name string) (pb.Role, error) {
-	role := pb.Role(pb.Role_value["ROLE_"+strings.ToUpper(name)])
+	role := pb.Role(pb.Role_value["ROLE_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))])
 	if role == pb.Role_ROLE_UNSPECIFIED {
-		return role, fmt.Errorf("--role must be admin, analyst, teacher or student, not %q", name)
+		return role, fmt.Errorf("--role must be %s, not %q", roleNames, name)
 	}
 	return role, nil
 }
 
 func tokenScope(t *pb.Token) string {
 	switch {
+	case len(t.GetClasses()) > 0:
+		return fmt.Sprintf("school %d, classes %s", t.GetSchoolId(), (*classesFlag)(&t.Classes))
 	case t.GetSchoolId() != 0:
 		return fmt.Sprint("school ", t.GetSchoolId())
 	case t.GetStudentId() != 0:

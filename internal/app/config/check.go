@@ -3,7 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
@@ -24,6 +26,8 @@ func (c *Config) check() error {
 		return fmt.Errorf("imports.encoding: %w", sheet.CheckEncoding(c.Imports.Encoding))
 	case c.Reconcile.Quiet < 0 || (c.Reconcile.Interval != 0 && c.Reconcile.Interval < time.Second):
 		return errors.New("reconcile.interval must be 0 or at least 1s, and reconcile.quiet cannot be negative")
+	case c.PublicURL != "" && !isSiteAddress(c.PublicURL):
+		return errors.New("public_url must be like https://fitness.example.org, with no user, path, query or fragment")
 	case c.RateLimit < 0:
 		return errors.New("rate_limit cannot be negative")
 	case c.Reports.MinGroupSize < 0:
@@ -41,6 +45,13 @@ func (c *Config) check() error {
 		}
 	}
 	return nil
+}
+
+// isSiteAddress reports whether text is the address of a site's root, which is where the web app is served.
+func isSiteAddress(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" &&
+		strings.TrimSuffix(text, "/") == u.Scheme+"://"+u.Host
 }
 
 // storageURL allows only a few characters, because ClickHouse would treat others in a path as glob patterns.

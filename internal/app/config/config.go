@@ -25,6 +25,7 @@ type Config struct {
 	Metrics        string           `mapstructure:"metrics"`
 	TLS            TLS              `mapstructure:"tls"`
 	AllowPlaintext bool             `mapstructure:"allow_plaintext"`
+	PublicURL      string           `mapstructure:"public_url"`
 	CORSOrigins    []string         `mapstructure:"cors_origins"`
 	RateLimit      int              `mapstructure:"rate_limit"`
 	AdminToken     string           `mapstructure:"admin_token"`
