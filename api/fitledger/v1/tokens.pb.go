@@ -290,7 +290,10 @@ type Caller struct {
 	// Set if the call was made in a session. See SessionService.
 	SessionId string `protobuf:"bytes,9,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
 	// Set if the caller signed in to an account.
-	User          *CallerUser `protobuf:"bytes,8,opt,name=user,proto3" json:"user,omitempty"`
+	User *CallerUser `protobuf:"bytes,8,opt,name=user,proto3" json:"user,omitempty"`
+	// The address at which people reach the web app, without a final slash. Links start with it. It is empty unless the
+	// server's public_url is set.
+	PublicUrl     string `protobuf:"bytes,15,opt,name=public_url,json=publicUrl,proto3" json:"public_url,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -388,15 +391,19 @@ func (x *Caller) GetUser() *CallerUser {
 	return nil
 }
 
+func (x *Caller) GetPublicUrl() string {
+	if x != nil {
+		return x.PublicUrl
+	}
+	return ""
+}
+
 // CallerUser is the account that a caller signed in to.
 type CallerUser struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	Id    int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
-	Login string                 `protobuf:"bytes,2,opt,name=login,proto3" json:"login,omitempty"`
-	Name  string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
-	// The address at which people reach the web app, without a final slash. Links start with it. It is empty unless the
-	// server's public_url is set.
-	PublicUrl     string `protobuf:"bytes,15,opt,name=public_url,json=publicUrl,proto3" json:"public_url,omitempty"`
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Login         string                 `protobuf:"bytes,2,opt,name=login,proto3" json:"login,omitempty"`
+	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -448,13 +455,6 @@ func (x *CallerUser) GetLogin() string {
 func (x *CallerUser) GetName() string {
 	if x != nil {
 		return x.Name
-	}
-	return ""
-}
-
-func (x *CallerUser) GetPublicUrl() string {
-	if x != nil {
-		return x.PublicUrl
 	}
 	return ""
 }
@@ -1080,7 +1080,7 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\fGrantedClass\x12\x14\n" +
 	"\x05grade\x18\x01 \x01(\x05R\x05grade\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"\x12\n" +
-	"\x10GetCallerRequest\"\xe2\x02\n" +
+	"\x10GetCallerRequest\"\x81\x03\n" +
 	"\x06Caller\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x14\n" +
 	"\x05actor\x18\x02 \x01(\tR\x05actor\x12,\n" +
@@ -1093,14 +1093,14 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\x06grants\x18\a \x03(\v2\x13.fitledger.v1.GrantR\x06grants\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\t \x01(\tR\tsessionId\x12,\n" +
-	"\x04user\x18\b \x01(\v2\x18.fitledger.v1.CallerUserR\x04user\"e\n" +
+	"\x04user\x18\b \x01(\v2\x18.fitledger.v1.CallerUserR\x04user\x12\x1d\n" +
+	"\n" +
+	"public_url\x18\x0f \x01(\tR\tpublicUrl\"F\n" +
 	"\n" +
 	"CallerUser\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x14\n" +
 	"\x05login\x18\x02 \x01(\tR\x05login\x12\x12\n" +
-	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1d\n" +
-	"\n" +
-	"public_url\x18\x0f \x01(\tR\tpublicUrl\"\xed\x03\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\"\xed\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
