@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
@@ -58,17 +59,42 @@ func invitationFields(i *Invitation) []any {
 	}, grantFields(&i.Grant)...)
 }
 
-func (t *UserTx) auditInvitation(i *Invitation, action fitness.Action, changes ...fitness.FieldChange) {
-	subject := fitness.SubjectInvitation
+func (i *Invitation) subject() fitness.Subject {
 	if i.IsReset() {
-		subject = fitness.SubjectPasswordReset
+		return fitness.SubjectPasswordReset
 	}
-	t.audit(subject, i.ID, action, i.Grant, append([]fitness.FieldChange{{Field: "login", After: i.Login}}, changes...))
+	return fitness.SubjectInvitation
+}
+
+func (t *UserTx) auditInvitation(i *Invitation, action fitness.Action, changes ...fitness.FieldChange) {
+	t.audit(i.subject(), i.ID, action, i.Grant, append([]fitness.FieldChange{{Field: "login", After: i.Login}}, changes...))
 }
 
 // Invitation returns an invitation in any state.
 func (t *UserTx) Invitation(ctx context.Context, id int64) (Invitation, error) {
 	return queryOne(ctx, t.tx, invitationFields, noSuchInvitation, selectInvitations+" WHERE id = ?", id)
+}
+
+// TokenGrant returns the grant of a built-in token, or nothing if the token has been revoked or has expired.
+func (t *UserTx) TokenGrant(ctx context.Context, id int64) ([]Grant, error) {
+	return tokenGrant(ctx, t.tx, id)
+}
+
+// TokenGrant returns the grant of a built-in token, or nothing if the token has been revoked or has expired.
+func (c *Catalog) TokenGrant(ctx context.Context, id int64) ([]Grant, error) {
+	return tokenGrant(ctx, c.read(), id)
+}
+
+func tokenGrant(ctx context.Context, s session, id int64) ([]Grant, error) {
+	grants, err := queryAll(ctx, s, func(g *Grant) []any { return []any{&g.Role, &g.Region, &g.School} },
+		"SELECT role, region, school_id FROM tokens WHERE id = ? AND revoked_at = 0 AND expires_at > ?", id, toMicros(time.Now()))
+	if err != nil || len(grants) == 0 || grants[0].Region == "" {
+		return grants, err
+	}
+	// The token may be older than its region, and spell it differently.
+	names, err := regionNames(ctx, s)
+	grants[0].Region = fitness.RegionSpelling(names, grants[0].Region)
+	return grants, err
 }
 
 // InvitationByHash returns the invitation whose code has that hash, in any state.
@@ -92,6 +118,15 @@ func (t *UserTx) openInvitations(ctx context.Context, match *conditions) ([]Invi
 
 // AddInvitations stores open invitations, and fills in their ids.
 func (t *UserTx) AddInvitations(ctx context.Context, invitations ...*Invitation) error {
+	if len(invitations) == 0 {
+		return nil
+	}
+	// An erasure that has finished would not come back for these.
+	var erased fitness.StudentID
+	students := whereIn(t.tx, "id", lists.Map(invitations, func(i *Invitation) fitness.StudentID { return i.Grant.Student })).and("erased")
+	if found, err := t.tx.queryRow(ctx, []any{&erased}, "SELECT id FROM students"+students.String(), students.args...); err != nil || found {
+		return apperr.First(err, fitness.StudentNotFound(erased))
+	}
 	first, err := nextIDs[int64](ctx, t.tx, "invitations", len(invitations), math.MaxInt64)
 	if err != nil {
 		return err

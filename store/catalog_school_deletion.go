@@ -59,6 +59,9 @@ func (c *Catalog) DeleteSchool(ctx context.Context, id fitness.SchoolID) (delete
 		if err := tx.run(ctx, "DELETE FROM column_mappings WHERE school_id = ?", id); err != nil {
 			return err
 		}
+		if err := removeSchoolGrants(ctx, tx, id); err != nil {
+			return err
+		}
 		deleted = true
 		return recordSchoolChange(ctx, tx, fitness.ActionDelete, &before, &fitness.School{ID: id, State: fitness.StateDeleted})
 	})

@@ -21,22 +21,19 @@ type UserTx struct {
 // ChangeUsers runs work in a UserTx. It may run work more than once. work must make no other call of the catalog,
 // because the transactions that wait for it may hold every connection.
 func (c *Catalog) ChangeUsers(ctx context.Context, work func(context.Context, *UserTx) error) error {
-	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		if err := lockUsers(ctx, tx); err != nil {
-			return err
-		}
-		users := &UserTx{tx: tx}
-		if err := work(ctx, users); err != nil {
-			return err
-		}
-		return recordAudit(ctx, tx, users.entries...)
-	})
+	return c.transact(ctx, func(ctx context.Context, tx session) error { return changeUsersIn(ctx, tx, work) })
 }
 
-// lockUsers waits for every other transaction that changes accounts. Reserving no ids locks the sequence.
-func lockUsers(ctx context.Context, tx session) error {
-	_, err := nextIDs[int64](ctx, tx, "users", 0, math.MaxInt64)
-	return err
+func changeUsersIn(ctx context.Context, tx session, work func(context.Context, *UserTx) error) error {
+	// Reserving no ids locks the sequence. That waits for every other transaction that changes accounts.
+	if _, err := nextIDs[int64](ctx, tx, "users", 0, math.MaxInt64); err != nil {
+		return err
+	}
+	users := &UserTx{tx: tx}
+	if err := work(ctx, users); err != nil {
+		return err
+	}
+	return recordAudit(ctx, tx, users.entries...)
 }
 
 // User returns an account with its grants.

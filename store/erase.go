@@ -10,7 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// EraseStudent clears a student's record and revokes their tokens. Only the ids are kept: the student's own, so that
+// EraseStudent clears a student's record, and ends all access to it. Only the ids are kept: the student's own, so that
 // it is never reused, and MergedInto, so that a repeated erasure finds the rest of the child's records.
 func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error {
 	_, err := c.ChangeStudents(ctx, []fitness.StudentID{id}, func(student *fitness.Student) error {
@@ -18,6 +18,9 @@ func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error 
 		return nil
 	})
 	if err != nil {
+		return err
+	}
+	if err := c.ChangeUsers(ctx, func(ctx context.Context, tx *UserTx) error { return tx.eraseStudent(ctx, id) }); err != nil {
 		return err
 	}
 	return c.revokeTokens(ctx, where("student_id = ?", id), time.Now())

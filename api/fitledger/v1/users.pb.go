@@ -34,6 +34,8 @@ const (
 	InvitationState_INVITATION_STATE_ACCEPTED    InvitationState = 2
 	InvitationState_INVITATION_STATE_CANCELLED   InvitationState = 3
 	InvitationState_INVITATION_STATE_EXPIRED     InvitationState = 4
+	// Whoever made it has lost the right to give its grant. Someone who has that right can reissue it.
+	InvitationState_INVITATION_STATE_VOID InvitationState = 5
 )
 
 // Enum value maps for InvitationState.
@@ -44,6 +46,7 @@ var (
 		2: "INVITATION_STATE_ACCEPTED",
 		3: "INVITATION_STATE_CANCELLED",
 		4: "INVITATION_STATE_EXPIRED",
+		5: "INVITATION_STATE_VOID",
 	}
 	InvitationState_value = map[string]int32{
 		"INVITATION_STATE_UNSPECIFIED": 0,
@@ -51,6 +54,7 @@ var (
 		"INVITATION_STATE_ACCEPTED":    2,
 		"INVITATION_STATE_CANCELLED":   3,
 		"INVITATION_STATE_EXPIRED":     4,
+		"INVITATION_STATE_VOID":        5,
 	}
 )
 
@@ -752,7 +756,7 @@ type ListInvitationsRequest struct {
 	Query    string `protobuf:"bytes,3,opt,name=query,proto3" json:"query,omitempty"`
 	Role     Role   `protobuf:"varint,4,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
 	SchoolId int32  `protobuf:"varint,5,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	// Also lists the invitations that were accepted or cancelled. Expired ones are always listed.
+	// Also lists the invitations that were accepted or cancelled. Expired and void ones are always listed.
 	IncludeClosed bool `protobuf:"varint,6,opt,name=include_closed,json=includeClosed,proto3" json:"include_closed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1839,13 +1843,14 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"\x11EnableUserRequest\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\x03R\x06userId\",\n" +
 	"\x11DeleteUserRequest\x12\x17\n" +
-	"\auser_id\x18\x01 \x01(\x03R\x06userId*\xab\x01\n" +
+	"\auser_id\x18\x01 \x01(\x03R\x06userId*\xc6\x01\n" +
 	"\x0fInvitationState\x12 \n" +
 	"\x1cINVITATION_STATE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15INVITATION_STATE_OPEN\x10\x01\x12\x1d\n" +
 	"\x19INVITATION_STATE_ACCEPTED\x10\x02\x12\x1e\n" +
 	"\x1aINVITATION_STATE_CANCELLED\x10\x03\x12\x1c\n" +
-	"\x18INVITATION_STATE_EXPIRED\x10\x042\xfc\r\n" +
+	"\x18INVITATION_STATE_EXPIRED\x10\x04\x12\x19\n" +
+	"\x15INVITATION_STATE_VOID\x10\x052\xfc\r\n" +
 	"\vUserService\x12o\n" +
 	"\x10CreateInvitation\x12%.fitledger.v1.CreateInvitationRequest\x1a\x18.fitledger.v1.Invitation\"\x1a\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/invitations\x12\x87\x01\n" +
 	"\x11ImportInvitations\x12&.fitledger.v1.ImportInvitationsRequest\x1a'.fitledger.v1.ImportInvitationsResponse\"!\x82\xd3\xe4\x93\x02\x1b:\x01*\"\x16/v1/invitations:import\x12w\n" +

@@ -64,7 +64,7 @@ type UserServiceClient interface {
 	GetUser(ctx context.Context, in *GetUserRequest, opts ...grpc.CallOption) (*User, error)
 	// Changes the caller's own name. The caller must have signed in to an account.
 	UpdateCurrentUser(ctx context.Context, in *UpdateCurrentUserRequest, opts ...grpc.CallOption) (*User, error)
-	// Takes a grant away. The caller must be able to give it, and it must not be their own.
+	// Takes a grant away. The caller must be able to give it, and still be able to once it is gone.
 	RemoveGrant(ctx context.Context, in *RemoveGrantRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Makes a code with which a person chooses a new password, through AcceptInvitation. It cancels any earlier such code.
 	// The caller must be above the person: see User.manageable.
@@ -262,7 +262,7 @@ type UserServiceServer interface {
 	GetUser(context.Context, *GetUserRequest) (*User, error)
 	// Changes the caller's own name. The caller must have signed in to an account.
 	UpdateCurrentUser(context.Context, *UpdateCurrentUserRequest) (*User, error)
-	// Takes a grant away. The caller must be able to give it, and it must not be their own.
+	// Takes a grant away. The caller must be able to give it, and still be able to once it is gone.
 	RemoveGrant(context.Context, *RemoveGrantRequest) (*emptypb.Empty, error)
 	// Makes a code with which a person chooses a new password, through AcceptInvitation. It cancels any earlier such code.
 	// The caller must be above the person: see User.manageable.

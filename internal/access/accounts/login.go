@@ -1,4 +1,3 @@
-// Package accounts invites people, and manages their accounts and grants.
 package accounts
 
 import (
