@@ -7,11 +7,9 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"google.golang.org/genproto/googleapis/api/httpbody"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/metadata"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/export"
@@ -26,9 +24,6 @@ type exportService struct {
 	catalog export.Catalog
 	ledger  *ledger.Ledger
 }
-
-// languageHeader is the only header but Authorization that the gateway passes on.
-const languageHeader = "accept-language"
 
 type exportRequest interface {
 	rosterRequest
@@ -51,7 +46,7 @@ func (s *exportService) selection(ctx context.Context, req exportRequest) (*expo
 }
 
 func languageOf(ctx context.Context, req exportRequest) (intake.Language, error) {
-	return intake.ChooseLanguage(req.GetLanguage(), strings.Join(metadata.ValueFromIncomingContext(ctx, languageHeader), ","))
+	return intake.ChooseLanguage(req.GetLanguage(), acceptedLanguages(ctx))
 }
 
 // withGradeName lets the grade parameter of an export be words, such as 初一, by passing those on as grade_name.

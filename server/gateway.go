@@ -19,6 +19,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/localize"
 )
 
 func dialGateway(pipe *bufconn.Listener) (*grpc.ClientConn, error) {
@@ -135,6 +136,7 @@ func writeStatus(w http.ResponseWriter, httpStatus int, st *status.Status) {
 }
 
 func writeJSON(w http.ResponseWriter, httpStatus int, message proto.Message) {
+	localizeMessage(message, localize.Language(w.Header().Get(contentLanguage)))
 	encoded, err := restCodec.Marshal(message)
 	if err != nil {
 		http.Error(w, "the answer could not be encoded", http.StatusInternalServerError)

@@ -32,7 +32,7 @@ func httpRoutes(opts Options, interceptor *interceptor, rest http.Handler) http.
 	mux.Handle("/debug/pprof/trace", adminOnly(interceptor, http.HandlerFunc(pprof.Trace)))
 
 	mux.Handle("/", opts.Web)
-	return withHeader("X-Content-Type-Options", "nosniff", mux)
+	return withHeader("X-Content-Type-Options", "nosniff", withLanguage(mux))
 }
 
 func metricsRoutes(opts Options) http.Handler {

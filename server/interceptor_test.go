@@ -42,9 +42,11 @@ func TestClientSeesAnErrorsReasonButNotItsCause(t *testing.T) {
 	fail(func() error { return errors.Join(driver, context.DeadlineExceeded) }).requireRefusal(t, 504, "DEADLINE_EXCEEDED")
 
 	require.JSONEq(t, `{"code": 3, "message": "name: 张三\ufffd", "details": [
-		{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "INVALID_FIELD", "domain": "fitledger", "metadata": {}},
+		{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "INVALID_FIELD", "domain": "fitledger", "metadata": {"field": "name"}},
 		{"@type": "type.googleapis.com/google.rpc.BadRequest",
-		 "field_violations": [{"field": "name", "description": "张三\ufffd", "reason": ""}]}]}`,
+		 "field_violations": [{"field": "name", "description": "张三\ufffd", "reason": "",
+		  "localized_message": {"locale": "en", "message": "张三\ufffd"}}]},
+		{"@type": "type.googleapis.com/google.rpc.LocalizedMessage", "locale": "en", "message": "name: 张三\ufffd"}]}`,
 		fail(func() error { return apperr.InvalidField("name", "张三\xff") }).body)
 
 	require.Contains(t, s.log.String(), "secret driver text")

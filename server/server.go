@@ -74,8 +74,8 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 	s.metrics = newHTTPServer(opts, metricsRoutes(opts))
 
 	s.grpc = grpc.NewServer(
-		grpc.UnaryInterceptor(interceptor.unary),
-		grpc.StreamInterceptor(interceptor.stream),
+		grpc.ChainUnaryInterceptor(localizeUnary, interceptor.unary),
+		grpc.ChainStreamInterceptor(localizeStream, interceptor.stream),
 		grpc.MaxRecvMsgSize(maxRequestBytes),
 		grpc.MaxHeaderListSize(2*maxHeaderBytes), // the gateway forwards a token under two names
 		grpc.MaxConcurrentStreams(maxStreams),

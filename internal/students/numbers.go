@@ -68,12 +68,15 @@ func (s *Service) explainTakenNumber(ctx context.Context, caller scope.Scope, st
 	if checkStudent(caller, scope.ReadRecords, &holder) != nil {
 		return explained
 	}
-	explained.Metadata["holder_id"], explained.Metadata["holder_name"] = fmt.Sprint(holder.ID), holder.Name
-	explained.Message = fmt.Sprintf("student %d (%s) already has the number %s", holder.ID, holder.Name, number)
+	named := apperr.Errorf(apperr.Exists, explained.Reason, "student %d (%s) already has the number %s", holder.ID, holder.Name, number)
 	if student.ID != 0 {
-		explained.Message += fmt.Sprintf("; if they are the same child, run `fitledger student merge --student %d --into %d`", student.ID, holder.ID)
+		named = apperr.Errorf(apperr.Exists, explained.Reason,
+			"student %d (%s) already has the number %s; if they are the same child, run `fitledger student merge --student %d --into %d`",
+			holder.ID, holder.Name, number, student.ID, holder.ID)
 	}
-	return explained
+	named.Metadata = explained.Metadata
+	named.Metadata["holder_id"], named.Metadata["holder_name"] = fmt.Sprint(holder.ID), holder.Name
+	return named
 }
 
 // followMerge returns the student that a record was merged into, or the record itself if it was not merged.

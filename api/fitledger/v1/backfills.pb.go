@@ -119,8 +119,10 @@ type BackfillProblem struct {
 	DataId int64 `protobuf:"varint,5,opt,name=data_id,json=dataId,proto3" json:"data_id,omitempty"`
 	// For a conflict, the stored version, or zero if there is none.
 	StoredVersion int64 `protobuf:"varint,6,opt,name=stored_version,json=storedVersion,proto3" json:"stored_version,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// The message in the caller's language.
+	LocalizedMessage string `protobuf:"bytes,7,opt,name=localized_message,json=localizedMessage,proto3" json:"localized_message,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *BackfillProblem) Reset() {
@@ -193,6 +195,13 @@ func (x *BackfillProblem) GetStoredVersion() int64 {
 		return x.StoredVersion
 	}
 	return 0
+}
+
+func (x *BackfillProblem) GetLocalizedMessage() string {
+	if x != nil {
+		return x.LocalizedMessage
+	}
+	return ""
 }
 
 // The request of ListBackfillProblems.
@@ -319,14 +328,15 @@ const file_fitledger_v1_backfills_proto_rawDesc = "" +
 	"\x15CreateBackfillRequest\x129\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1d.fitledger.v1.BackfillOptionsH\x00R\aoptions\x12\x16\n" +
 	"\x05chunk\x18\x02 \x01(\fH\x00R\x05chunkB\x06\n" +
-	"\x04part\"\xaf\x01\n" +
+	"\x04part\"\xdc\x01\n" +
 	"\x0fBackfillProblem\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\x05R\x04line\x12\x1a\n" +
 	"\bconflict\x18\x02 \x01(\bR\bconflict\x12\x12\n" +
 	"\x04code\x18\x03 \x01(\tR\x04code\x12\x18\n" +
 	"\amessage\x18\x04 \x01(\tR\amessage\x12\x17\n" +
 	"\adata_id\x18\x05 \x01(\x03R\x06dataId\x12%\n" +
-	"\x0estored_version\x18\x06 \x01(\x03R\rstoredVersion\"p\n" +
+	"\x0estored_version\x18\x06 \x01(\x03R\rstoredVersion\x12+\n" +
+	"\x11localized_message\x18\a \x01(\tR\x10localizedMessage\"p\n" +
 	"\x1bListBackfillProblemsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +

@@ -144,9 +144,11 @@ type CampaignWarning struct {
 	// DATE_FAR_AHEAD if the date is more than a year after today, or DATE_LONG_AGO if it is more than two years before.
 	Reason string `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
 	// A sentence in English.
-	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	// The message in the caller's language.
+	LocalizedMessage string `protobuf:"bytes,3,opt,name=localized_message,json=localizedMessage,proto3" json:"localized_message,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *CampaignWarning) Reset() {
@@ -189,6 +191,13 @@ func (x *CampaignWarning) GetReason() string {
 func (x *CampaignWarning) GetMessage() string {
 	if x != nil {
 		return x.Message
+	}
+	return ""
+}
+
+func (x *CampaignWarning) GetLocalizedMessage() string {
+	if x != nil {
+		return x.LocalizedMessage
 	}
 	return ""
 }
@@ -1112,10 +1121,11 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\racademic_year\x18\x06 \x01(\x05R\facademicYear\x12\x16\n" +
 	"\x06hidden\x18\a \x01(\bR\x06hidden\x129\n" +
 	"\bwarnings\x18\b \x03(\v2\x1d.fitledger.v1.CampaignWarningR\bwarnings\x12\x1e\n" +
-	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\"C\n" +
+	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\"p\n" +
 	"\x0fCampaignWarning\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"\x93\x01\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12+\n" +
+	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\x93\x01\n" +
 	"\x15CreateCampaignRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04date\x18\x02 \x01(\tR\x04date\x12\x1a\n" +

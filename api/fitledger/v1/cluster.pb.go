@@ -366,9 +366,11 @@ type ClusterNode struct {
 	Address string    `protobuf:"bytes,3,opt,name=address,proto3" json:"address,omitempty"`
 	State   NodeState `protobuf:"varint,4,opt,name=state,proto3,enum=fitledger.v1.NodeState" json:"state,omitempty"`
 	// Why the node is down, or which tables it lacks.
-	Problem       string `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Problem string `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
+	// The problem in the caller's language.
+	LocalizedProblem string `protobuf:"bytes,6,opt,name=localized_problem,json=localizedProblem,proto3" json:"localized_problem,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ClusterNode) Reset() {
@@ -432,6 +434,13 @@ func (x *ClusterNode) GetState() NodeState {
 func (x *ClusterNode) GetProblem() string {
 	if x != nil {
 		return x.Problem
+	}
+	return ""
+}
+
+func (x *ClusterNode) GetLocalizedProblem() string {
+	if x != nil {
+		return x.LocalizedProblem
 	}
 	return ""
 }
@@ -542,12 +551,14 @@ type SchemaJob struct {
 	ShardCount  int32          `protobuf:"varint,3,opt,name=shard_count,json=shardCount,proto3" json:"shard_count,omitempty"`
 	Compression Compression    `protobuf:"varint,4,opt,name=compression,proto3,enum=fitledger.v1.Compression" json:"compression,omitempty"`
 	// Why the job was rolled back.
-	Problem       string                 `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
-	Creator       string                 `protobuf:"bytes,6,opt,name=creator,proto3" json:"creator,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	EndTime       *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Problem    string                 `protobuf:"bytes,5,opt,name=problem,proto3" json:"problem,omitempty"`
+	Creator    string                 `protobuf:"bytes,6,opt,name=creator,proto3" json:"creator,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	EndTime    *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	// The problem in the caller's language.
+	LocalizedProblem string `protobuf:"bytes,9,opt,name=localized_problem,json=localizedProblem,proto3" json:"localized_problem,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *SchemaJob) Reset() {
@@ -634,6 +645,13 @@ func (x *SchemaJob) GetEndTime() *timestamppb.Timestamp {
 		return x.EndTime
 	}
 	return nil
+}
+
+func (x *SchemaJob) GetLocalizedProblem() string {
+	if x != nil {
+		return x.LocalizedProblem
+	}
+	return ""
 }
 
 // RetiredPrefix is an unused folder of the S3 bucket that is waiting to be deleted.
@@ -1117,13 +1135,14 @@ const file_fitledger_v1_cluster_proto_rawDesc = "" +
 	"\vschema_jobs\x18\x06 \x03(\v2\x17.fitledger.v1.SchemaJobR\n" +
 	"schemaJobs\x12F\n" +
 	"\x10retired_prefixes\x18\a \x03(\v2\x1b.fitledger.v1.RetiredPrefixR\x0fretiredPrefixes\x12\x1c\n" +
-	"\ttakeovers\x18\b \x01(\x03R\ttakeovers\"\x9a\x01\n" +
+	"\ttakeovers\x18\b \x01(\x03R\ttakeovers\"\xc7\x01\n" +
 	"\vClusterNode\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05group\x18\x02 \x01(\tR\x05group\x12\x18\n" +
 	"\aaddress\x18\x03 \x01(\tR\aaddress\x12-\n" +
 	"\x05state\x18\x04 \x01(\x0e2\x17.fitledger.v1.NodeStateR\x05state\x12\x18\n" +
-	"\aproblem\x18\x05 \x01(\tR\aproblem\"\xe2\x01\n" +
+	"\aproblem\x18\x05 \x01(\tR\aproblem\x12+\n" +
+	"\x11localized_problem\x18\x06 \x01(\tR\x10localizedProblem\"\xe2\x01\n" +
 	"\x0eAnalyticsShard\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x127\n" +
 	"\x05state\x18\x02 \x01(\x0e2!.fitledger.v1.AnalyticsShardStateR\x05state\x12\x16\n" +
@@ -1131,7 +1150,7 @@ const file_fitledger_v1_cluster_proto_rawDesc = "" +
 	"\x05epoch\x18\x04 \x01(\x03R\x05epoch\x12#\n" +
 	"\rpinned_writer\x18\x05 \x01(\tR\fpinnedWriter\x12\x16\n" +
 	"\x06prefix\x18\x06 \x01(\tR\x06prefix\x12\x14\n" +
-	"\x05table\x18\a \x01(\tR\x05table\"\xd5\x02\n" +
+	"\x05table\x18\a \x01(\tR\x05table\"\x82\x03\n" +
 	"\tSchemaJob\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x122\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x1c.fitledger.v1.SchemaJobStateR\x05state\x12\x1f\n" +
@@ -1142,7 +1161,8 @@ const file_fitledger_v1_cluster_proto_rawDesc = "" +
 	"\acreator\x18\x06 \x01(\tR\acreator\x12;\n" +
 	"\vcreate_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x125\n" +
-	"\bend_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\"d\n" +
+	"\bend_time\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12+\n" +
+	"\x11localized_problem\x18\t \x01(\tR\x10localizedProblem\"d\n" +
 	"\rRetiredPrefix\x12\x16\n" +
 	"\x06prefix\x18\x01 \x01(\tR\x06prefix\x12;\n" +
 	"\vdelete_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +

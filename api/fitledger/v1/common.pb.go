@@ -247,6 +247,70 @@ func (Completion) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{3}
 }
 
+// BandName is what people call a band.
+type BandName struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The band, such as "excellent".
+	Band string `protobuf:"bytes,1,opt,name=band,proto3" json:"band,omitempty"`
+	// The name in English.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// The name in Chinese. It is the English name if the standard gives no other.
+	NameZh        string `protobuf:"bytes,3,opt,name=name_zh,json=nameZh,proto3" json:"name_zh,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BandName) Reset() {
+	*x = BandName{}
+	mi := &file_fitledger_v1_common_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BandName) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BandName) ProtoMessage() {}
+
+func (x *BandName) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_common_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BandName.ProtoReflect.Descriptor instead.
+func (*BandName) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *BandName) GetBand() string {
+	if x != nil {
+		return x.Band
+	}
+	return ""
+}
+
+func (x *BandName) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *BandName) GetNameZh() string {
+	if x != nil {
+		return x.NameZh
+	}
+	return ""
+}
+
 // Placement is a student's school, region, grade, class and sex at the time of a campaign. It does not change if the
 // student later transfers or moves up a grade.
 type Placement struct {
@@ -264,7 +328,7 @@ type Placement struct {
 
 func (x *Placement) Reset() {
 	*x = Placement{}
-	mi := &file_fitledger_v1_common_proto_msgTypes[0]
+	mi := &file_fitledger_v1_common_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -276,7 +340,7 @@ func (x *Placement) String() string {
 func (*Placement) ProtoMessage() {}
 
 func (x *Placement) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_common_proto_msgTypes[0]
+	mi := &file_fitledger_v1_common_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -289,7 +353,7 @@ func (x *Placement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Placement.ProtoReflect.Descriptor instead.
 func (*Placement) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{0}
+	return file_fitledger_v1_common_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *Placement) GetSchoolId() int32 {
@@ -331,7 +395,11 @@ var File_fitledger_v1_common_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_common_proto_rawDesc = "" +
 	"\n" +
-	"\x19fitledger/v1/common.proto\x12\ffitledger.v1\"\x9a\x01\n" +
+	"\x19fitledger/v1/common.proto\x12\ffitledger.v1\"K\n" +
+	"\bBandName\x12\x12\n" +
+	"\x04band\x18\x01 \x01(\tR\x04band\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
+	"\aname_zh\x18\x03 \x01(\tR\x06nameZh\"\x9a\x01\n" +
 	"\tPlacement\x12\x1b\n" +
 	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x16\n" +
 	"\x06region\x18\x02 \x01(\tR\x06region\x12\x14\n" +
@@ -380,13 +448,14 @@ func file_fitledger_v1_common_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_common_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_fitledger_v1_common_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_fitledger_v1_common_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_fitledger_v1_common_proto_goTypes = []any{
 	(Sex)(0),          // 0: fitledger.v1.Sex
 	(ResultStatus)(0), // 1: fitledger.v1.ResultStatus
 	(Level)(0),        // 2: fitledger.v1.Level
 	(Completion)(0),   // 3: fitledger.v1.Completion
-	(*Placement)(nil), // 4: fitledger.v1.Placement
+	(*BandName)(nil),  // 4: fitledger.v1.BandName
+	(*Placement)(nil), // 5: fitledger.v1.Placement
 }
 var file_fitledger_v1_common_proto_depIdxs = []int32{
 	0, // 0: fitledger.v1.Placement.sex:type_name -> fitledger.v1.Sex
@@ -408,7 +477,7 @@ func file_fitledger_v1_common_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_common_proto_rawDesc), len(file_fitledger_v1_common_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

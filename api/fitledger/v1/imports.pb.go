@@ -650,9 +650,11 @@ type ImportProblem struct {
 	StudentNumber string `protobuf:"bytes,21,opt,name=student_number,json=studentNumber,proto3" json:"student_number,omitempty"`
 	// The school's students whom a row without a number could mean. At most 20. To choose one, upload the file again with
 	// that candidate's pick among the options' picks.
-	Candidates    []*ImportCandidate `protobuf:"bytes,22,rep,name=candidates,proto3" json:"candidates,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Candidates []*ImportCandidate `protobuf:"bytes,22,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	// The message in the caller's language.
+	LocalizedMessage string `protobuf:"bytes,23,opt,name=localized_message,json=localizedMessage,proto3" json:"localized_message,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ImportProblem) Reset() {
@@ -774,6 +776,13 @@ func (x *ImportProblem) GetCandidates() []*ImportCandidate {
 		return x.Candidates
 	}
 	return nil
+}
+
+func (x *ImportProblem) GetLocalizedMessage() string {
+	if x != nil {
+		return x.LocalizedMessage
+	}
+	return ""
 }
 
 // ImportCandidate is a student who has the name that a row gives.
@@ -1737,7 +1746,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x04form\x18\x05 \x01(\tR\x04form\x12\x18\n" +
 	"\aignored\x18\x06 \x01(\tR\aignored\x12\x1b\n" +
 	"\tmapped_by\x18\n" +
-	" \x01(\tR\bmappedBy\"\x83\x04\n" +
+	" \x01(\tR\bmappedBy\"\xb0\x04\n" +
 	"\rImportProblem\x129\n" +
 	"\bseverity\x18\x01 \x01(\x0e2\x1d.fitledger.v1.ProblemSeverityR\bseverity\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12?\n" +
@@ -1754,7 +1763,8 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x0estudent_number\x18\x15 \x01(\tR\rstudentNumber\x12=\n" +
 	"\n" +
 	"candidates\x18\x16 \x03(\v2\x1d.fitledger.v1.ImportCandidateR\n" +
-	"candidates\x1a9\n" +
+	"candidates\x12+\n" +
+	"\x11localized_message\x18\x17 \x01(\tR\x10localizedMessage\x1a9\n" +
 	"\vParamsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xda\x01\n" +

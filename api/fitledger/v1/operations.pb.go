@@ -164,9 +164,11 @@ type DatabaseStatus struct {
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Up   bool   `protobuf:"varint,3,opt,name=up,proto3" json:"up,omitempty"`
 	// Why the database is down.
-	Problem       string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Problem string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
+	// The problem in the caller's language.
+	LocalizedProblem string `protobuf:"bytes,5,opt,name=localized_problem,json=localizedProblem,proto3" json:"localized_problem,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *DatabaseStatus) Reset() {
@@ -223,6 +225,13 @@ func (x *DatabaseStatus) GetUp() bool {
 func (x *DatabaseStatus) GetProblem() string {
 	if x != nil {
 		return x.Problem
+	}
+	return ""
+}
+
+func (x *DatabaseStatus) GetLocalizedProblem() string {
+	if x != nil {
+		return x.LocalizedProblem
 	}
 	return ""
 }
@@ -580,15 +589,17 @@ type ParkedEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Shard string                 `protobuf:"bytes,1,opt,name=shard,proto3" json:"shard,omitempty"`
 	// The event's id, which is unique within its shard.
-	Id            int64                  `protobuf:"varint,2,opt,name=id,proto3" json:"id,omitempty"`
-	Destination   Destination            `protobuf:"varint,3,opt,name=destination,proto3,enum=fitledger.v1.Destination" json:"destination,omitempty"`
-	CampaignId    int32                  `protobuf:"varint,4,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	Scorecards    int32                  `protobuf:"varint,5,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	ParkTime      *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=park_time,json=parkTime,proto3" json:"park_time,omitempty"`
-	Problem       string                 `protobuf:"bytes,8,opt,name=problem,proto3" json:"problem,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Id          int64                  `protobuf:"varint,2,opt,name=id,proto3" json:"id,omitempty"`
+	Destination Destination            `protobuf:"varint,3,opt,name=destination,proto3,enum=fitledger.v1.Destination" json:"destination,omitempty"`
+	CampaignId  int32                  `protobuf:"varint,4,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	Scorecards  int32                  `protobuf:"varint,5,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
+	CreateTime  *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	ParkTime    *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=park_time,json=parkTime,proto3" json:"park_time,omitempty"`
+	Problem     string                 `protobuf:"bytes,8,opt,name=problem,proto3" json:"problem,omitempty"`
+	// The problem in the caller's language.
+	LocalizedProblem string `protobuf:"bytes,9,opt,name=localized_problem,json=localizedProblem,proto3" json:"localized_problem,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ParkedEvent) Reset() {
@@ -673,6 +684,13 @@ func (x *ParkedEvent) GetParkTime() *timestamppb.Timestamp {
 func (x *ParkedEvent) GetProblem() string {
 	if x != nil {
 		return x.Problem
+	}
+	return ""
+}
+
+func (x *ParkedEvent) GetLocalizedProblem() string {
+	if x != nil {
+		return x.LocalizedProblem
 	}
 	return ""
 }
@@ -1258,12 +1276,13 @@ const file_fitledger_v1_operations_proto_rawDesc = "" +
 	"dueReports\x12J\n" +
 	"\x0freconciliations\x18\x06 \x03(\v2 .fitledger.v1.LastReconciliationR\x0freconciliations\x125\n" +
 	"\n" +
-	"job_queues\x18\a \x03(\v2\x16.fitledger.v1.JobQueueR\tjobQueues\"b\n" +
+	"job_queues\x18\a \x03(\v2\x16.fitledger.v1.JobQueueR\tjobQueues\"\x8f\x01\n" +
 	"\x0eDatabaseStatus\x12\x12\n" +
 	"\x04role\x18\x01 \x01(\tR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02up\x18\x03 \x01(\bR\x02up\x12\x18\n" +
-	"\aproblem\x18\x04 \x01(\tR\aproblem\"\xd1\x01\n" +
+	"\aproblem\x18\x04 \x01(\tR\aproblem\x12+\n" +
+	"\x11localized_problem\x18\x05 \x01(\tR\x10localizedProblem\"\xd1\x01\n" +
 	"\aBacklog\x12\x14\n" +
 	"\x05shard\x18\x01 \x01(\tR\x05shard\x12;\n" +
 	"\vdestination\x18\x02 \x01(\x0e2\x19.fitledger.v1.DestinationR\vdestination\x12\x16\n" +
@@ -1295,7 +1314,7 @@ const file_fitledger_v1_operations_proto_rawDesc = "" +
 	"\x06queued\x18\x02 \x01(\x03R\x06queued\x12\x18\n" +
 	"\arunning\x18\x03 \x01(\x03R\arunning\x12;\n" +
 	"\voldest_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"oldestTime\"\xc1\x02\n" +
+	"oldestTime\"\xee\x02\n" +
 	"\vParkedEvent\x12\x14\n" +
 	"\x05shard\x18\x01 \x01(\tR\x05shard\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\x03R\x02id\x12;\n" +
@@ -1308,7 +1327,8 @@ const file_fitledger_v1_operations_proto_rawDesc = "" +
 	"\vcreate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x127\n" +
 	"\tpark_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\bparkTime\x12\x18\n" +
-	"\aproblem\x18\b \x01(\tR\aproblem\"\x8c\x01\n" +
+	"\aproblem\x18\b \x01(\tR\aproblem\x12+\n" +
+	"\x11localized_problem\x18\t \x01(\tR\x10localizedProblem\"\x8c\x01\n" +
 	"\x17ListParkedEventsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +

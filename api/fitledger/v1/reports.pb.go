@@ -962,7 +962,9 @@ type Report struct {
 	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
 	MinGroupSize int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
 	// Every band that can appear in a row's distribution, sorted. Set if the request has include_distribution.
-	Bands         []string `protobuf:"bytes,6,rep,name=bands,proto3" json:"bands,omitempty"`
+	Bands []string `protobuf:"bytes,6,rep,name=bands,proto3" json:"bands,omitempty"`
+	// The names of the bands, in the same order.
+	BandNames     []*BandName `protobuf:"bytes,7,rep,name=band_names,json=bandNames,proto3" json:"band_names,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1035,6 +1037,13 @@ func (x *Report) GetMinGroupSize() int32 {
 func (x *Report) GetBands() []string {
 	if x != nil {
 		return x.Bands
+	}
+	return nil
+}
+
+func (x *Report) GetBandNames() []*BandName {
+	if x != nil {
+		return x.BandNames
 	}
 	return nil
 }
@@ -2266,14 +2275,16 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x14include_distribution\x18\x05 \x01(\bR\x13includeDistribution\x12\x1b\n" +
 	"\tpage_size\x18\x06 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\a \x01(\tR\tpageToken\"\x8d\x02\n" +
+	"page_token\x18\a \x01(\tR\tpageToken\"\xc4\x02\n" +
 	"\x06Report\x128\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x1c.fitledger.v1.ReportSnapshotR\bsnapshot\x128\n" +
 	"\bgroup_by\x18\x02 \x03(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\x12+\n" +
 	"\x04rows\x18\x03 \x03(\v2\x17.fitledger.v1.ReportRowR\x04rows\x12&\n" +
 	"\x0fnext_page_token\x18\x04 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\x12\x14\n" +
-	"\x05bands\x18\x06 \x03(\tR\x05bands\"\xec\x01\n" +
+	"\x05bands\x18\x06 \x03(\tR\x05bands\x125\n" +
+	"\n" +
+	"band_names\x18\a \x03(\v2\x16.fitledger.v1.BandNameR\tbandNames\"\xec\x01\n" +
 	"\x1aGetCompletionReportRequest\x12$\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
 	"campaignId\x128\n" +
@@ -2430,7 +2441,8 @@ var file_fitledger_v1_reports_proto_goTypes = []any{
 	(*ReportDistribution_Percentile)(nil), // 25: fitledger.v1.ReportDistribution.Percentile
 	(Sex)(0),                              // 26: fitledger.v1.Sex
 	(*timestamppb.Timestamp)(nil),         // 27: google.protobuf.Timestamp
-	(*httpbody.HttpBody)(nil),             // 28: google.api.HttpBody
+	(*BandName)(nil),                      // 28: fitledger.v1.BandName
+	(*httpbody.HttpBody)(nil),             // 29: google.api.HttpBody
 }
 var file_fitledger_v1_reports_proto_depIdxs = []int32{
 	26, // 0: fitledger.v1.ReportFilter.sex:type_name -> fitledger.v1.Sex
@@ -2448,49 +2460,50 @@ var file_fitledger_v1_reports_proto_depIdxs = []int32{
 	6,  // 12: fitledger.v1.Report.snapshot:type_name -> fitledger.v1.ReportSnapshot
 	0,  // 13: fitledger.v1.Report.group_by:type_name -> fitledger.v1.ReportDimension
 	9,  // 14: fitledger.v1.Report.rows:type_name -> fitledger.v1.ReportRow
-	0,  // 15: fitledger.v1.GetCompletionReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
-	4,  // 16: fitledger.v1.GetCompletionReportRequest.filter:type_name -> fitledger.v1.ReportFilter
-	5,  // 17: fitledger.v1.CompletionReportRow.group:type_name -> fitledger.v1.ReportGroup
-	6,  // 18: fitledger.v1.CompletionReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
-	0,  // 19: fitledger.v1.CompletionReport.group_by:type_name -> fitledger.v1.ReportDimension
-	13, // 20: fitledger.v1.CompletionReport.rows:type_name -> fitledger.v1.CompletionReportRow
-	4,  // 21: fitledger.v1.GetRankingReportRequest.filter:type_name -> fitledger.v1.ReportFilter
-	1,  // 22: fitledger.v1.GetRankingReportRequest.metric:type_name -> fitledger.v1.RankingMetric
-	5,  // 23: fitledger.v1.RankingReportRow.group:type_name -> fitledger.v1.ReportGroup
-	7,  // 24: fitledger.v1.RankingReportRow.figures:type_name -> fitledger.v1.ReportFigures
-	7,  // 25: fitledger.v1.RankingReportRow.region_figures:type_name -> fitledger.v1.ReportFigures
-	6,  // 26: fitledger.v1.RankingReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
-	1,  // 27: fitledger.v1.RankingReport.metric:type_name -> fitledger.v1.RankingMetric
-	16, // 28: fitledger.v1.RankingReport.rows:type_name -> fitledger.v1.RankingReportRow
-	7,  // 29: fitledger.v1.RankingReport.campaign_figures:type_name -> fitledger.v1.ReportFigures
-	4,  // 30: fitledger.v1.GetTrendReportRequest.filter:type_name -> fitledger.v1.ReportFilter
-	2,  // 31: fitledger.v1.GetTrendReportRequest.period:type_name -> fitledger.v1.TrendPeriod
-	6,  // 32: fitledger.v1.TrendReportPoint.snapshots:type_name -> fitledger.v1.ReportSnapshot
-	7,  // 33: fitledger.v1.TrendReportPoint.figures:type_name -> fitledger.v1.ReportFigures
-	2,  // 34: fitledger.v1.TrendReport.period:type_name -> fitledger.v1.TrendPeriod
-	19, // 35: fitledger.v1.TrendReport.points:type_name -> fitledger.v1.TrendReportPoint
-	10, // 36: fitledger.v1.ExportReportRequest.report:type_name -> fitledger.v1.GetReportRequest
-	12, // 37: fitledger.v1.ExportReportRequest.completion:type_name -> fitledger.v1.GetCompletionReportRequest
-	15, // 38: fitledger.v1.ExportReportRequest.ranking:type_name -> fitledger.v1.GetRankingReportRequest
-	18, // 39: fitledger.v1.ExportReportRequest.trend:type_name -> fitledger.v1.GetTrendReportRequest
-	3,  // 40: fitledger.v1.ExportReportRequest.format:type_name -> fitledger.v1.ReportFormat
-	10, // 41: fitledger.v1.ReportService.GetReport:input_type -> fitledger.v1.GetReportRequest
-	12, // 42: fitledger.v1.ReportService.GetCompletionReport:input_type -> fitledger.v1.GetCompletionReportRequest
-	15, // 43: fitledger.v1.ReportService.GetRankingReport:input_type -> fitledger.v1.GetRankingReportRequest
-	18, // 44: fitledger.v1.ReportService.GetTrendReport:input_type -> fitledger.v1.GetTrendReportRequest
-	21, // 45: fitledger.v1.ReportService.ExportReport:input_type -> fitledger.v1.ExportReportRequest
-	22, // 46: fitledger.v1.ReportService.RefreshReport:input_type -> fitledger.v1.RefreshReportRequest
-	11, // 47: fitledger.v1.ReportService.GetReport:output_type -> fitledger.v1.Report
-	14, // 48: fitledger.v1.ReportService.GetCompletionReport:output_type -> fitledger.v1.CompletionReport
-	17, // 49: fitledger.v1.ReportService.GetRankingReport:output_type -> fitledger.v1.RankingReport
-	20, // 50: fitledger.v1.ReportService.GetTrendReport:output_type -> fitledger.v1.TrendReport
-	28, // 51: fitledger.v1.ReportService.ExportReport:output_type -> google.api.HttpBody
-	6,  // 52: fitledger.v1.ReportService.RefreshReport:output_type -> fitledger.v1.ReportSnapshot
-	47, // [47:53] is the sub-list for method output_type
-	41, // [41:47] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	28, // 15: fitledger.v1.Report.band_names:type_name -> fitledger.v1.BandName
+	0,  // 16: fitledger.v1.GetCompletionReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
+	4,  // 17: fitledger.v1.GetCompletionReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	5,  // 18: fitledger.v1.CompletionReportRow.group:type_name -> fitledger.v1.ReportGroup
+	6,  // 19: fitledger.v1.CompletionReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
+	0,  // 20: fitledger.v1.CompletionReport.group_by:type_name -> fitledger.v1.ReportDimension
+	13, // 21: fitledger.v1.CompletionReport.rows:type_name -> fitledger.v1.CompletionReportRow
+	4,  // 22: fitledger.v1.GetRankingReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	1,  // 23: fitledger.v1.GetRankingReportRequest.metric:type_name -> fitledger.v1.RankingMetric
+	5,  // 24: fitledger.v1.RankingReportRow.group:type_name -> fitledger.v1.ReportGroup
+	7,  // 25: fitledger.v1.RankingReportRow.figures:type_name -> fitledger.v1.ReportFigures
+	7,  // 26: fitledger.v1.RankingReportRow.region_figures:type_name -> fitledger.v1.ReportFigures
+	6,  // 27: fitledger.v1.RankingReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
+	1,  // 28: fitledger.v1.RankingReport.metric:type_name -> fitledger.v1.RankingMetric
+	16, // 29: fitledger.v1.RankingReport.rows:type_name -> fitledger.v1.RankingReportRow
+	7,  // 30: fitledger.v1.RankingReport.campaign_figures:type_name -> fitledger.v1.ReportFigures
+	4,  // 31: fitledger.v1.GetTrendReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	2,  // 32: fitledger.v1.GetTrendReportRequest.period:type_name -> fitledger.v1.TrendPeriod
+	6,  // 33: fitledger.v1.TrendReportPoint.snapshots:type_name -> fitledger.v1.ReportSnapshot
+	7,  // 34: fitledger.v1.TrendReportPoint.figures:type_name -> fitledger.v1.ReportFigures
+	2,  // 35: fitledger.v1.TrendReport.period:type_name -> fitledger.v1.TrendPeriod
+	19, // 36: fitledger.v1.TrendReport.points:type_name -> fitledger.v1.TrendReportPoint
+	10, // 37: fitledger.v1.ExportReportRequest.report:type_name -> fitledger.v1.GetReportRequest
+	12, // 38: fitledger.v1.ExportReportRequest.completion:type_name -> fitledger.v1.GetCompletionReportRequest
+	15, // 39: fitledger.v1.ExportReportRequest.ranking:type_name -> fitledger.v1.GetRankingReportRequest
+	18, // 40: fitledger.v1.ExportReportRequest.trend:type_name -> fitledger.v1.GetTrendReportRequest
+	3,  // 41: fitledger.v1.ExportReportRequest.format:type_name -> fitledger.v1.ReportFormat
+	10, // 42: fitledger.v1.ReportService.GetReport:input_type -> fitledger.v1.GetReportRequest
+	12, // 43: fitledger.v1.ReportService.GetCompletionReport:input_type -> fitledger.v1.GetCompletionReportRequest
+	15, // 44: fitledger.v1.ReportService.GetRankingReport:input_type -> fitledger.v1.GetRankingReportRequest
+	18, // 45: fitledger.v1.ReportService.GetTrendReport:input_type -> fitledger.v1.GetTrendReportRequest
+	21, // 46: fitledger.v1.ReportService.ExportReport:input_type -> fitledger.v1.ExportReportRequest
+	22, // 47: fitledger.v1.ReportService.RefreshReport:input_type -> fitledger.v1.RefreshReportRequest
+	11, // 48: fitledger.v1.ReportService.GetReport:output_type -> fitledger.v1.Report
+	14, // 49: fitledger.v1.ReportService.GetCompletionReport:output_type -> fitledger.v1.CompletionReport
+	17, // 50: fitledger.v1.ReportService.GetRankingReport:output_type -> fitledger.v1.RankingReport
+	20, // 51: fitledger.v1.ReportService.GetTrendReport:output_type -> fitledger.v1.TrendReport
+	29, // 52: fitledger.v1.ReportService.ExportReport:output_type -> google.api.HttpBody
+	6,  // 53: fitledger.v1.ReportService.RefreshReport:output_type -> fitledger.v1.ReportSnapshot
+	48, // [48:54] is the sub-list for method output_type
+	42, // [42:48] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_reports_proto_init() }

@@ -197,6 +197,10 @@ type Result struct {
 	// True if the standard does not test this event for the student's sex and grade, as after a correction of either. The
 	// result is kept, but has no score and does not count toward the total.
 	NotApplicable bool `protobuf:"varint,15,opt,name=not_applicable,json=notApplicable,proto3" json:"not_applicable,omitempty"`
+	// The band's name in English.
+	BandName string `protobuf:"bytes,16,opt,name=band_name,json=bandName,proto3" json:"band_name,omitempty"`
+	// The band's name in Chinese.
+	BandNameZh    string `protobuf:"bytes,17,opt,name=band_name_zh,json=bandNameZh,proto3" json:"band_name_zh,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -320,6 +324,20 @@ func (x *Result) GetNotApplicable() bool {
 		return x.NotApplicable
 	}
 	return false
+}
+
+func (x *Result) GetBandName() string {
+	if x != nil {
+		return x.BandName
+	}
+	return ""
+}
+
+func (x *Result) GetBandNameZh() string {
+	if x != nil {
+		return x.BandNameZh
+	}
+	return ""
 }
 
 // ResultSubject is the scorecard that a result belongs to.
@@ -1450,7 +1468,7 @@ var File_fitledger_v1_results_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xe1\x03\n" +
+	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xa0\x04\n" +
 	"\x06Result\x12\x17\n" +
 	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x12\n" +
@@ -1465,7 +1483,10 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	" \x01(\x0e2\x1a.fitledger.v1.ResultSourceR\x06source\x125\n" +
 	"\asubject\x18\v \x01(\v2\x1b.fitledger.v1.ResultSubjectR\asubject\x12+\n" +
 	"\x11consistency_token\x18\f \x01(\tR\x10consistencyToken\x12%\n" +
-	"\x0enot_applicable\x18\x0f \x01(\bR\rnotApplicableB\b\n" +
+	"\x0enot_applicable\x18\x0f \x01(\bR\rnotApplicable\x12\x1b\n" +
+	"\tband_name\x18\x10 \x01(\tR\bbandName\x12 \n" +
+	"\fband_name_zh\x18\x11 \x01(\tR\n" +
+	"bandNameZhB\b\n" +
 	"\x06_valueB\b\n" +
 	"\x06_score\"\xe4\x01\n" +
 	"\rResultSubject\x12\x1f\n" +

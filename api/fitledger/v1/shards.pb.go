@@ -40,9 +40,11 @@ type Shard struct {
 	// The number of rows that the largest campaign has on this view shard.
 	LargestCampaignRows int64 `protobuf:"varint,8,opt,name=largest_campaign_rows,json=largestCampaignRows,proto3" json:"largest_campaign_rows,omitempty"`
 	// Why the rows could not be counted.
-	Problem       string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Problem string `protobuf:"bytes,9,opt,name=problem,proto3" json:"problem,omitempty"`
+	// The problem in the caller's language.
+	LocalizedProblem string `protobuf:"bytes,10,opt,name=localized_problem,json=localizedProblem,proto3" json:"localized_problem,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Shard) Reset() {
@@ -134,6 +136,13 @@ func (x *Shard) GetLargestCampaignRows() int64 {
 func (x *Shard) GetProblem() string {
 	if x != nil {
 		return x.Problem
+	}
+	return ""
+}
+
+func (x *Shard) GetLocalizedProblem() string {
+	if x != nil {
+		return x.LocalizedProblem
 	}
 	return ""
 }
@@ -804,7 +813,7 @@ var File_fitledger_v1_shards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_shards_proto_rawDesc = "" +
 	"\n" +
-	"\x19fitledger/v1/shards.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/shard_details.proto\x1a\x1cgoogle/api/annotations.proto\"\xa4\x02\n" +
+	"\x19fitledger/v1/shards.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/shard_details.proto\x1a\x1cgoogle/api/annotations.proto\"\xd1\x02\n" +
 	"\x05Shard\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x04tier\x18\x02 \x01(\x0e2\x17.fitledger.v1.ShardTierR\x04tier\x12\x1a\n" +
@@ -814,7 +823,9 @@ const file_fitledger_v1_shards_proto_rawDesc = "" +
 	"\x04skew\x18\x06 \x01(\x01R\x04skew\x12.\n" +
 	"\x13largest_campaign_id\x18\a \x01(\x05R\x11largestCampaignId\x122\n" +
 	"\x15largest_campaign_rows\x18\b \x01(\x03R\x13largestCampaignRows\x12\x18\n" +
-	"\aproblem\x18\t \x01(\tR\aproblem\"L\n" +
+	"\aproblem\x18\t \x01(\tR\aproblem\x12+\n" +
+	"\x11localized_problem\x18\n" +
+	" \x01(\tR\x10localizedProblem\"L\n" +
 	"\x13SpreadCampaignViews\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x14\n" +

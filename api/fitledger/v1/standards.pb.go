@@ -36,7 +36,9 @@ type Standard struct {
 	Bands   []*Band   `protobuf:"bytes,6,rep,name=bands,proto3" json:"bands,omitempty"`
 	Cohorts []*Cohort `protobuf:"bytes,7,rep,name=cohorts,proto3" json:"cohorts,omitempty"`
 	// The text of the file that the standard was loaded from. Set only if the request asks for it.
-	Definition    string `protobuf:"bytes,8,opt,name=definition,proto3" json:"definition,omitempty"`
+	Definition string `protobuf:"bytes,8,opt,name=definition,proto3" json:"definition,omitempty"`
+	// The names of every band that a result can have, including the bands of ranges, such as BMI's.
+	BandNames     []*BandName `protobuf:"bytes,9,rep,name=band_names,json=bandNames,proto3" json:"band_names,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -125,6 +127,13 @@ func (x *Standard) GetDefinition() string {
 		return x.Definition
 	}
 	return ""
+}
+
+func (x *Standard) GetBandNames() []*BandName {
+	if x != nil {
+		return x.BandNames
+	}
+	return nil
 }
 
 // Item is something that is measured, such as height, or calculated from measurements, such as BMI.
@@ -668,7 +677,7 @@ var File_fitledger_v1_standards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/standards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\"\x84\x02\n" +
+	"\x1cfitledger/v1/standards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\"\xbb\x02\n" +
 	"\bStandard\x12\x10\n" +
 	"\x03ref\x18\x01 \x01(\tR\x03ref\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -679,7 +688,9 @@ const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\acohorts\x18\a \x03(\v2\x14.fitledger.v1.CohortR\acohorts\x12\x1e\n" +
 	"\n" +
 	"definition\x18\b \x01(\tR\n" +
-	"definition\"\xc1\x01\n" +
+	"definition\x125\n" +
+	"\n" +
+	"band_names\x18\t \x03(\v2\x16.fitledger.v1.BandNameR\tbandNames\"\xc1\x01\n" +
 	"\x04Item\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x12\n" +
@@ -746,30 +757,32 @@ var file_fitledger_v1_standards_proto_goTypes = []any{
 	(*ListStandardsResponse)(nil), // 7: fitledger.v1.ListStandardsResponse
 	(*ListItemsRequest)(nil),      // 8: fitledger.v1.ListItemsRequest
 	(*ListItemsResponse)(nil),     // 9: fitledger.v1.ListItemsResponse
-	(Level)(0),                    // 10: fitledger.v1.Level
-	(Sex)(0),                      // 11: fitledger.v1.Sex
+	(*BandName)(nil),              // 10: fitledger.v1.BandName
+	(Level)(0),                    // 11: fitledger.v1.Level
+	(Sex)(0),                      // 12: fitledger.v1.Sex
 }
 var file_fitledger_v1_standards_proto_depIdxs = []int32{
 	1,  // 0: fitledger.v1.Standard.items:type_name -> fitledger.v1.Item
 	2,  // 1: fitledger.v1.Standard.bands:type_name -> fitledger.v1.Band
 	3,  // 2: fitledger.v1.Standard.cohorts:type_name -> fitledger.v1.Cohort
-	10, // 3: fitledger.v1.Band.level:type_name -> fitledger.v1.Level
-	11, // 4: fitledger.v1.Cohort.sex:type_name -> fitledger.v1.Sex
-	0,  // 5: fitledger.v1.ListStandardsResponse.standards:type_name -> fitledger.v1.Standard
-	1,  // 6: fitledger.v1.ListItemsResponse.items:type_name -> fitledger.v1.Item
-	4,  // 7: fitledger.v1.StandardService.CreateStandard:input_type -> fitledger.v1.CreateStandardRequest
-	5,  // 8: fitledger.v1.StandardService.GetStandard:input_type -> fitledger.v1.GetStandardRequest
-	6,  // 9: fitledger.v1.StandardService.ListStandards:input_type -> fitledger.v1.ListStandardsRequest
-	8,  // 10: fitledger.v1.StandardService.ListItems:input_type -> fitledger.v1.ListItemsRequest
-	0,  // 11: fitledger.v1.StandardService.CreateStandard:output_type -> fitledger.v1.Standard
-	0,  // 12: fitledger.v1.StandardService.GetStandard:output_type -> fitledger.v1.Standard
-	7,  // 13: fitledger.v1.StandardService.ListStandards:output_type -> fitledger.v1.ListStandardsResponse
-	9,  // 14: fitledger.v1.StandardService.ListItems:output_type -> fitledger.v1.ListItemsResponse
-	11, // [11:15] is the sub-list for method output_type
-	7,  // [7:11] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	10, // 3: fitledger.v1.Standard.band_names:type_name -> fitledger.v1.BandName
+	11, // 4: fitledger.v1.Band.level:type_name -> fitledger.v1.Level
+	12, // 5: fitledger.v1.Cohort.sex:type_name -> fitledger.v1.Sex
+	0,  // 6: fitledger.v1.ListStandardsResponse.standards:type_name -> fitledger.v1.Standard
+	1,  // 7: fitledger.v1.ListItemsResponse.items:type_name -> fitledger.v1.Item
+	4,  // 8: fitledger.v1.StandardService.CreateStandard:input_type -> fitledger.v1.CreateStandardRequest
+	5,  // 9: fitledger.v1.StandardService.GetStandard:input_type -> fitledger.v1.GetStandardRequest
+	6,  // 10: fitledger.v1.StandardService.ListStandards:input_type -> fitledger.v1.ListStandardsRequest
+	8,  // 11: fitledger.v1.StandardService.ListItems:input_type -> fitledger.v1.ListItemsRequest
+	0,  // 12: fitledger.v1.StandardService.CreateStandard:output_type -> fitledger.v1.Standard
+	0,  // 13: fitledger.v1.StandardService.GetStandard:output_type -> fitledger.v1.Standard
+	7,  // 14: fitledger.v1.StandardService.ListStandards:output_type -> fitledger.v1.ListStandardsResponse
+	9,  // 15: fitledger.v1.StandardService.ListItems:output_type -> fitledger.v1.ListItemsResponse
+	12, // [12:16] is the sub-list for method output_type
+	8,  // [8:12] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_standards_proto_init() }

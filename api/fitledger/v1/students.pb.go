@@ -1495,7 +1495,11 @@ type Graduation struct {
 	// The number of academic years that the score is based on.
 	Years int32 `protobuf:"varint,4,opt,name=years,proto3" json:"years,omitempty"`
 	// True once the student has a total in the stage's last grade. Until then, the latest year is used as the final year.
-	Final         bool `protobuf:"varint,5,opt,name=final,proto3" json:"final,omitempty"`
+	Final bool `protobuf:"varint,5,opt,name=final,proto3" json:"final,omitempty"`
+	// The band's name in English.
+	BandName string `protobuf:"bytes,6,opt,name=band_name,json=bandName,proto3" json:"band_name,omitempty"`
+	// The band's name in Chinese.
+	BandNameZh    string `protobuf:"bytes,7,opt,name=band_name_zh,json=bandNameZh,proto3" json:"band_name_zh,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1563,6 +1567,20 @@ func (x *Graduation) GetFinal() bool {
 		return x.Final
 	}
 	return false
+}
+
+func (x *Graduation) GetBandName() string {
+	if x != nil {
+		return x.BandName
+	}
+	return ""
+}
+
+func (x *Graduation) GetBandNameZh() string {
+	if x != nil {
+		return x.BandNameZh
+	}
+	return ""
 }
 
 var File_fitledger_v1_students_proto protoreflect.FileDescriptor
@@ -1696,14 +1714,17 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\ftarget_value\x18\x02 \x01(\x01R\vtargetValue\x12!\n" +
 	"\fvalue_change\x18\x03 \x01(\x01R\vvalueChange\x12\x14\n" +
 	"\x05score\x18\x04 \x01(\x01R\x05score\x12\x14\n" +
-	"\x05bonus\x18\x05 \x01(\x01R\x05bonus\"\x8d\x01\n" +
+	"\x05bonus\x18\x05 \x01(\x01R\x05bonus\"\xcc\x01\n" +
 	"\n" +
 	"Graduation\x12\x14\n" +
 	"\x05score\x18\x01 \x01(\x01R\x05score\x12\x12\n" +
 	"\x04band\x18\x02 \x01(\tR\x04band\x12)\n" +
 	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\x12\x14\n" +
 	"\x05years\x18\x04 \x01(\x05R\x05years\x12\x14\n" +
-	"\x05final\x18\x05 \x01(\bR\x05final*\x9a\x01\n" +
+	"\x05final\x18\x05 \x01(\bR\x05final\x12\x1b\n" +
+	"\tband_name\x18\x06 \x01(\tR\bbandName\x12 \n" +
+	"\fband_name_zh\x18\a \x01(\tR\n" +
+	"bandNameZh*\x9a\x01\n" +
 	"\x0fDuplicateReason\x12 \n" +
 	"\x1cDUPLICATE_REASON_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cDUPLICATE_REASON_SAME_NUMBER\x10\x01\x12#\n" +

@@ -76,6 +76,20 @@ var messages = mustDecode[map[string]struct {
 	Workbook struct{ EN, ZH string }
 }](messagesYAML)
 
+// Translations maps the English template of each problem to its Chinese template.
+func Translations() map[string]string {
+	translations := map[string]string{}
+	for _, message := range messages {
+		if message.ZH != "" {
+			translations[message.EN] = message.ZH
+		}
+		if message.ZH != "" && message.Hint != "" {
+			translations[message.EN+message.Hint] = message.ZH
+		}
+	}
+	return translations
+}
+
 var optionByCode = map[string]string{
 	"FILE_ENCODING": "encoding", "NO_SUCH_SHEET": "sheet", "HIDDEN_SHEET": "sheet",
 	"NO_HEADER": "columns", "ROWS_WITHOUT_HEADER": "columns", "NO_NUMBER_COLUMN": "columns",

@@ -122,7 +122,7 @@ func (r *xlsxRowReader) continuePrevious() error {
 			continue
 		}
 		if earlier := r.previous.Cell(column); earlier != (Cell{}) && earlier != cell {
-			return damaged("cell %s%d has two values", ColumnName(column), r.row.Number)
+			return damaged("cell %s has two values", ColumnName(column)+strconv.Itoa(r.row.Number))
 		}
 		r.previous.set(column, cell)
 	}

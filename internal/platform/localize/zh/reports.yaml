@@ -1,0 +1,20 @@
+# Reports.
+"completion counts whole scorecards, so it cannot be grouped by item": "完成情况按整份成绩单统计，不能按项目分组"
+'"{item}" is not the code of an item in any standard': "“{item}”不是任何评分标准中的项目代码"
+"schools cannot be ranked by one class": "不能按单个班级给学校排名"
+"{diagnostic}; filter the report, or export it as CSV": "报表超出了工作表的行数上限；请筛选报表，或导出为 CSV"
+"the snapshot that this report began with has been replaced; start again from the first page": "报表数据已更新，请从第一页重新开始"
+"ClickHouse has lost scorecards of campaign {campaign_id}; its report returns once `fitledger rebuild` has refilled it":
+  "ClickHouse 丢失了批次 {campaign_id} 的成绩单；运行 `fitledger rebuild` 补齐后报表即可恢复"
+"a trend can hold at most {limit} campaigns": "趋势最多包含 {limit} 个批次"
+"{value} is not a period": "{value} 不是有效的时间周期"
+"{value} is not a metric": "{value} 不是有效的指标"
+"{value} is not a dimension": "{value} 不是有效的分组维度"
+"one of report, completion, ranking and trend is required":
+  "必须指定 report、completion、ranking 和 trend 中的一项"
+"the report database is unavailable": "报表数据库暂时无法访问"
+"ClickHouse no longer holds the report's snapshot": "ClickHouse 中已没有该报表的快照"
+"the bucket no longer holds the report's snapshot": "对象存储中已没有该报表的快照"
+"ClickHouse no longer holds the whole of this report's snapshot; it is being rebuilt, so try again shortly":
+  "ClickHouse 中该报表的快照不完整，正在重建，请稍后重试"
+"a shard is unavailable, so the report's cutoff cannot advance": "有分片无法访问，报表暂时无法更新"

@@ -1,0 +1,68 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/fitledger/fitledger/internal/platform/localize"
+)
+
+const (
+	// languageHeader is both an HTTP header, which the gateway passes on, and a key of gRPC metadata.
+	languageHeader  = "accept-language"
+	contentLanguage = "Content-Language"
+)
+
+func acceptedLanguages(ctx context.Context) string {
+	return strings.Join(metadata.ValueFromIncomingContext(ctx, languageHeader), ",")
+}
+
+// withLanguage states the language of a response's messages. The errors that no RPC raised are translated into it.
+func withLanguage(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(contentLanguage, string(localize.Match(strings.Join(r.Header.Values(languageHeader), ","))))
+		w.Header().Add("Vary", "Accept-Language")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func localizeUnary(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
+	resp, err := handler(ctx, req)
+	if err != nil {
+		return nil, localizeError(ctx, err)
+	}
+	localizeResponse(ctx, resp)
+	return resp, nil
+}
+
+func localizeStream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	if err := handler(service, localizingStream{stream}); err != nil {
+		return localizeError(stream.Context(), err)
+	}
+	return nil
+}
+
+type localizingStream struct{ grpc.ServerStream }
+
+func (s localizingStream) SendMsg(resp any) error {
+	localizeResponse(s.Context(), resp)
+	return s.ServerStream.SendMsg(resp)
+}
+
+func localizeError(ctx context.Context, err error) error {
+	failure := statusOf(err).Proto()
+	localizeStatus(failure, localize.Match(acceptedLanguages(ctx)))
+	return status.ErrorProto(failure)
+}
+
+func localizeResponse(ctx context.Context, resp any) {
+	if message, ok := resp.(proto.Message); ok && len(localizedFields(message.ProtoReflect().Descriptor())) > 0 {
+		localizeMessage(message, localize.Match(acceptedLanguages(ctx)))
+	}
+}
