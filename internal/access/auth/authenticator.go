@@ -91,12 +91,21 @@ func New(opts Options) (*Authenticator, error) {
 func (a *Authenticator) Authenticate(ctx context.Context, token string) (Principal, error) {
 	hash := hashOf(token)
 	if a.isConfiguredAdminToken(hash) {
-		return newPrincipal("admin", "admin", time.Time{}, scope.Grant{Role: scope.Admin})
+		return configuredAdmin()
 	}
+	return a.authenticateCached(ctx, hash, func() (Principal, error) { return a.verify(ctx, token, hash) })
+}
+
+func configuredAdmin() (Principal, error) {
+	return newPrincipal("admin", "admin", time.Time{}, scope.Grant{Role: scope.Admin})
+}
+
+// authenticateCached calls verify unless the token with that hash was verified a moment ago.
+func (a *Authenticator) authenticateCached(ctx context.Context, hash string, verify func() (Principal, error)) (Principal, error) {
 	now := a.now()
 	cached, ok := a.cache.Get(hash)
 	if !ok || now.Sub(cached.verifiedAt) >= cacheTTL {
-		principal, err := a.verify(ctx, token, hash)
+		principal, err := verify()
 		if apperr.IsKind(err, apperr.Unauthenticated) {
 			a.cache.Remove(hash)
 		}
@@ -110,12 +119,12 @@ func (a *Authenticator) Authenticate(ctx context.Context, token string) (Princip
 		a.cache.Remove(hash)
 		return Principal{}, errExpired()
 	}
-	return a.withRegions(ctx, cached.principal)
+	return a.WithRegions(ctx, cached.principal)
 }
 
-// withRegions gives a regional scope the current region tree. The tree is not cached with the token, so that an officer
+// WithRegions gives a regional scope the current region tree. The tree is not cached with the token, so that an officer
 // can use a school as soon as it is added, and loses it as soon as it moves.
-func (a *Authenticator) withRegions(ctx context.Context, p Principal) (Principal, error) {
+func (a *Authenticator) WithRegions(ctx context.Context, p Principal) (Principal, error) {
 	if !p.Scope.NeedsRegions() {
 		return p, nil
 	}

@@ -15,25 +15,30 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-const allRegions = "*"
-
-// rolesByPrecedence is the order of preference when a token grants several roles.
-var rolesByPrecedence = []scope.Role{scope.Admin, scope.Teacher, scope.Analyst, scope.Student}
+const (
+	allRegions = "*"
+	// maxChildren limits the queries that one token can cause.
+	maxChildren = 20
+)
 
 // claims is a JWT's payload. Its values stay raw JSON, because a student number does not fit in a float64.
 type claims map[string]json.RawMessage
 
-// values returns the values of a claim, which may be a string, a number, or a list of either. A name with dots is read
-// as a path only if no claim has that exact name, because the names of namespaced claims contain dots.
-func (c claims) values(name string) []string {
+// find returns a claim, or nil. A name with dots is read as a path only if no claim has that exact name, because the names
+// of namespaced claims contain dots.
+func (c claims) find(name string) json.RawMessage {
 	raw, ok := c[name]
-	if !ok {
-		var inner claims
-		if outer, rest, isPath := strings.Cut(name, "."); isPath && json.Unmarshal(c[outer], &inner) == nil {
-			return inner.values(rest)
-		}
-		return nil
+	var inner claims
+	if outer, rest, isPath := strings.Cut(name, "."); !ok && isPath && json.Unmarshal(c[outer], &inner) == nil {
+		return inner.find(rest)
 	}
+	return raw
+}
+
+// values returns the values of a claim, which may be a string, a number, or a list of either.
+func (c claims) values(name string) []string { return valuesOf(c.find(name)) }
+
+func valuesOf(raw json.RawMessage) []string {
 	var list []json.RawMessage
 	if json.Unmarshal(raw, &list) != nil {
 		list = []json.RawMessage{raw}
@@ -62,36 +67,63 @@ func (p *provider) principalOf(ctx context.Context, token *oidc.IDToken, c claim
 	id := "oidc:" + hashOf(token.Subject)[:16]
 	actor := fmt.Sprintf("%.100s (%s)", cmp.Or(c.single("email"), c.single("name"), c.single("sub")), id)
 
-	grant := scope.Grant{Role: p.roleOf(c)}
+	roles := p.rolesOf(c)
+	if len(roles) == 0 {
+		return Principal{}, unusableClaim(p.roleClaim(), "confer a role here")
+	}
+	grant := scope.Grant{Role: roles[0]}
 	switch grant.Role {
-	case scope.Admin:
-	case scope.Teacher:
+	case scope.Admin, scope.Guardian:
+	case scope.SchoolAdmin, scope.Teacher:
 		grant.School, err = p.schoolOf(ctx, c)
-	case scope.Analyst:
-		grant.Region, err = p.regionOf(ctx, c)
+	case scope.Officer, scope.Analyst:
+		if grant.Region, err = p.regionOf(ctx, c); err == nil && grant.Check() != nil {
+			err = unusableClaim(p.regionClaim(), "hold one region")
+		}
 	case scope.Student:
 		actor = "student (" + id + ")"
 		grant.Student, err = p.studentOf(ctx, c)
-	default:
-		err = unusableClaim(cmp.Or(p.opts.RoleClaim, "roles"), "confer a role here")
 	}
 	if err != nil {
 		return Principal{}, err
 	}
-	return newPrincipal(id, actor, token.Expiry, grant)
-}
-
-func (p *provider) roleOf(c claims) scope.Role {
-	claimed := c.values(cmp.Or(p.opts.RoleClaim, "roles"))
-	for _, role := range rolesByPrecedence {
-		if slices.ContainsFunc(p.opts.Roles[string(role)], func(value string) bool { return slices.Contains(claimed, value) }) {
-			return role
+	var grants []scope.Grant
+	if grant.Role != scope.Guardian {
+		grants = append(grants, grant)
+	}
+	// Staff can be parents too.
+	if slices.Contains(roles, scope.Guardian) {
+		children, err := p.guardianGrants(ctx, c)
+		if err != nil {
+			return Principal{}, err
+		}
+		if grants = append(grants, children...); len(grants) == 0 {
+			return Principal{}, unusableClaim(p.childrenClaim(), "hold the number of one known student")
 		}
 	}
-	return ""
+	return newPrincipal(id, actor, token.Expiry, grants...)
 }
 
-func (p *provider) schoolClaim() string { return cmp.Or(p.opts.SchoolClaim, "school") }
+// guardianGrants returns a grant for each child that is known here. A guardian's other children may be too young for
+// school, or at school elsewhere.
+func (p *provider) guardianGrants(ctx context.Context, c claims) (grants []scope.Grant, err error) {
+	numbers := c.values(p.childrenClaim())
+	for _, number := range numbers[:min(len(numbers), maxChildren)] {
+		child, err := p.findStudent(ctx, 0, number)
+		if err != nil {
+			return nil, err
+		}
+		if child != 0 {
+			grants = append(grants, scope.Grant{Role: scope.Guardian, Student: child})
+		}
+	}
+	return grants, nil
+}
+
+func (p *provider) roleClaim() string     { return cmp.Or(p.opts.RoleClaim, "roles") }
+func (p *provider) regionClaim() string   { return cmp.Or(p.opts.RegionClaim, "region") }
+func (p *provider) childrenClaim() string { return cmp.Or(p.opts.ChildrenClaim, "children") }
+func (p *provider) schoolClaim() string   { return cmp.Or(p.opts.SchoolClaim, "school") }
 
 func (p *provider) schoolOf(ctx context.Context, c claims) (fitness.SchoolID, error) {
 	school, err := p.catalog.SchoolByCode(ctx, c.single(p.schoolClaim()))
@@ -101,10 +133,10 @@ func (p *provider) schoolOf(ctx context.Context, c claims) (fitness.SchoolID, er
 	return school.ID, schoolRefusal(err)
 }
 
-// regionOf returns an analyst's region, or "" for all regions. A missing claim is an error, because otherwise a
+// regionOf returns the claimed region, or "" for all regions. A missing claim is an error, because otherwise a
 // misspelt claim name would give access to every region.
 func (p *provider) regionOf(ctx context.Context, c claims) (string, error) {
-	name := cmp.Or(p.opts.RegionClaim, "region")
+	name := p.regionClaim()
 	switch region := c.single(name); region {
 	case "":
 		return "", unusableClaim(name, `hold one region, or "*" for all`)
@@ -121,14 +153,25 @@ func (p *provider) regionOf(ctx context.Context, c claims) (string, error) {
 
 func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID, err error) {
 	name := cmp.Or(p.opts.StudentClaim, "student_no")
-	oldSpelling := fitness.NormalizeCode(c.single(name))
-	number := []string{fitness.NormalizeNumber(c.single(name)), oldSpelling}
 	var school fitness.SchoolID
-	var localNumber []string
 	if len(c.values(p.schoolClaim())) > 0 {
 		if school, err = p.schoolOf(ctx, c); err != nil {
 			return 0, err
 		}
+	}
+	student, err := p.findStudent(ctx, school, c.single(name))
+	if err == nil && student == 0 {
+		err = unusableClaim(name, "hold the number of one known student")
+	}
+	return student, err
+}
+
+// findStudent returns the only student who has a number, or 0. With a school, it may be that school's own number.
+func (p *provider) findStudent(ctx context.Context, school fitness.SchoolID, claimed string) (fitness.StudentID, error) {
+	oldSpelling := fitness.NormalizeCode(claimed)
+	number := []string{fitness.NormalizeNumber(claimed), oldSpelling}
+	var localNumber []string
+	if school != 0 {
 		localNumber = number
 	}
 	students, err := p.catalog.StudentsByNumber(ctx, school, number, localNumber)
@@ -150,7 +193,7 @@ func (p *provider) studentOf(ctx context.Context, c claims) (_ fitness.StudentID
 		ids[i] = cmp.Or(students[i].MergedInto, students[i].ID)
 	}
 	if len(slices.Compact(ids)) != 1 {
-		return 0, unusableClaim(name, "hold the number of one known student")
+		return 0, nil
 	}
 	return ids[0], nil
 }

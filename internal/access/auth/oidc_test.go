@@ -1,12 +1,12 @@
 package auth
 
 import (
-	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -30,8 +30,8 @@ type issuer struct {
 	url  string
 	key  *ecdsa.PrivateKey
 	down atomic.Bool
-	// requestsWhileDown counts the requests that were answered with an error.
-	requestsWhileDown atomic.Int32
+	// keySet, if set, is served in place of the real key set.
+	keySet atomic.Pointer[string]
 }
 
 func newIssuer(t *testing.T) *issuer {
@@ -45,8 +45,11 @@ func newIssuer(t *testing.T) *issuer {
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if i.down.Load() {
-			i.requestsWhileDown.Add(1)
 			http.Error(w, "down", http.StatusBadGateway)
+			return
+		}
+		if keySet := i.keySet.Load(); keySet != nil && r.URL.Path == "/keys" {
+			fmt.Fprint(w, *keySet)
 			return
 		}
 		provider.ServeHTTP(w, r)
@@ -73,6 +76,7 @@ func (i *issuer) sign(t *testing.T, extra string) string {
 func (i *issuer) options() OIDCOptions {
 	return OIDCOptions{Issuer: i.url, Audience: "fitledger", Roles: map[string][]string{
 		"admin": {"pe-office"}, "teacher": {"staff", "coach"}, "analyst": {"bureau"}, "student": {"pupil"},
+		"officer": {"director"}, "school-admin": {"head", "deputy coach"}, "guardian": {"parent"},
 	}}
 }
 
@@ -88,15 +92,21 @@ func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
 	a := f.oidcAuthenticator(t, idp.options())
 	for claims, want := range map[string]TokenSpec{
-		`"roles": "pe-office", "school": "NORTH"`:                                 {Role: scope.Admin},
-		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:        {Role: scope.Teacher, School: f.north.ID},
-		`"roles": ["bureau"], "region": "East"`:                                   {Role: scope.Analyst, Region: "East"},
-		`"roles": ["bureau"], "region": "east"`:                                   {Role: scope.Analyst, Region: "East"},
-		`"roles": ["bureau"], "region": "*"`:                                      {Role: scope.Analyst},
-		`"roles": "pupil", "student_no": "110101201001011234"`:                    {Role: scope.Student, Student: f.ann.ID},
-		`"roles": "pupil", "student_no": 110101201001011234`:                      {Role: scope.Student, Student: f.ann.ID},
-		`"roles": "pupil", "student_no": "007", "school": "NORTH"`:                {Role: scope.Student, Student: f.ann.ID},
-		`"roles": "pupil", "student_no": "110101201001011234", "school": "SOUTH"`: {Role: scope.Student, Student: f.bo.ID},
+		`"roles": "pe-office", "school": "NORTH"`:                                                        {Role: scope.Admin},
+		`"roles": ["pupil", "coach"], "school": "north", "region": "East"`:                               {Role: scope.Teacher, School: f.north.ID},
+		`"roles": ["bureau"], "region": "East"`:                                                          {Role: scope.Analyst, Region: "East"},
+		`"roles": ["bureau"], "region": "east"`:                                                          {Role: scope.Analyst, Region: "East"},
+		`"roles": "offline staff", "school": "NORTH"`:                                                    {Role: scope.Teacher, School: f.north.ID},
+		`"roles": "deputy coach", "school": "NORTH"`:                                                     {Role: scope.SchoolAdmin, School: f.north.ID},
+		`"roles": {"head": {"1": "id.example"}, "pe-office": false}, "school": "NORTH"`:                  {Role: scope.SchoolAdmin, School: f.north.ID},
+		`"roles": {"roles": ["director"]}, "region": "east"`:                                             {Role: scope.Officer, Region: "East"},
+		`"roles": {"fitledger": {"roles": ["bureau"]}, "wiki": {"roles": ["pe-office"]}}, "region": "*"`: {Role: scope.Analyst},
+		`"roles": "parent", "children": ["110101201001011234", "UNKNOWN"]`:                               {Role: scope.Guardian, Student: f.ann.ID},
+		`"roles": ["bureau"], "region": "*"`:                                                             {Role: scope.Analyst},
+		`"roles": "pupil", "student_no": "110101201001011234"`:                                           {Role: scope.Student, Student: f.ann.ID},
+		`"roles": "pupil", "student_no": 110101201001011234`:                                             {Role: scope.Student, Student: f.ann.ID},
+		`"roles": "pupil", "student_no": "007", "school": "NORTH"`:                                       {Role: scope.Student, Student: f.ann.ID},
+		`"roles": "pupil", "student_no": "110101201001011234", "school": "SOUTH"`:                        {Role: scope.Student, Student: f.bo.ID},
 	} {
 		got, err := a.Authenticate(t.Context(), idp.sign(t, claims))
 		require.NoError(t, err, claims)
@@ -112,6 +122,10 @@ func TestClaimsGiveTheRoleAndScope(t *testing.T) {
 		`"roles": "staff", "school": "WEST"`,
 		`"roles": "staff", "school": ["NORTH", "SOUTH"]`,
 		`"roles": "bureau"`,
+		`"roles": ["former pe-office"]`,
+		`"roles": {"pe-office": {"roles": ["viewer"]}}`,
+		`"roles": "director", "region": "*"`,
+		`"roles": "parent", "children": ["007", ""]`,
 		`"roles": "bureau", "region": null`,
 		`"roles": "pupil"`,
 		`"roles": "pupil", "student_no": "007"`,
@@ -173,15 +187,7 @@ func TestATokenNeedsTheRightIssuerAudienceKeyAndExpiry(t *testing.T) {
 	requireRefused(t, a, idp.sign(t, admin+`, "exp": 1`), reasonExpired)
 
 	idp.down.Store(true)
-	timeout, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	// Just after a fetch of the keys ends, go-oidc may still reuse its result. Repeat the call until it fetches again.
-	for before := idp.requestsWhileDown.Load(); idp.requestsWhileDown.Load() == before; {
-		_, err = a.Authenticate(t.Context(), otherKey.sign(t, admin))
-		require.Contains(t, []string{reasonInvalid, "IDENTITY_PROVIDER_UNAVAILABLE"}, apperr.ReasonOf(err))
-		require.NoError(t, timeout.Err(), "the keys were never fetched again")
-	}
-	require.Equal(t, "IDENTITY_PROVIDER_UNAVAILABLE", apperr.ReasonOf(err), "the provider may have added the unknown key")
+	requireRefused(t, a, otherKey.sign(t, admin), reasonProviderDown) // the provider may have added the unknown key
 	_, err = a.Authenticate(t.Context(), idp.sign(t, admin+`, "sub": "u2"`))
 	require.NoError(t, err, "a known key needs no provider")
 }
@@ -198,4 +204,53 @@ func TestUnsafeOIDCOptionsAreRefused(t *testing.T) {
 		_, err := New(Options{OIDC: opts})
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestStaffCanBeGuardiansToo(t *testing.T) {
+	t.Parallel()
+	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
+	got, err := f.oidcAuthenticator(t, idp.options()).Authenticate(t.Context(),
+		idp.sign(t, `"roles": "parent staff", "school": "SOUTH", "children": "110101201001011234"`))
+	require.NoError(t, err)
+	require.Equal(t, []scope.Grant{{Role: scope.Teacher, School: f.south.ID}, {Role: scope.Guardian, Student: f.ann.ID}}, got.Scope.Grants())
+}
+
+func TestAWithdrawnKeyStopsBeingTrusted(t *testing.T) {
+	t.Parallel()
+	f, idp := newFixture(t, testenv.SQLite), newIssuer(t)
+	a, now := f.oidcAuthenticator(t, idp.options()), time.Now()
+	a.now = func() time.Time { return now }
+	a.provider.now = a.now
+	token := idp.sign(t, `"roles": "pe-office"`)
+	for _, down := range []bool{false, true} {
+		idp.down.Store(down)
+		_, err := a.Authenticate(t.Context(), token)
+		require.NoError(t, err)
+		now = now.Add(keyRefreshInterval)
+	}
+	idp.down.Store(false)
+	idp.keySet.Store(new(`{"keys": []}`))
+	requireRefused(t, a, token, reasonInvalid)
+}
+
+func TestARefusalNamesItsCause(t *testing.T) {
+	t.Parallel()
+	f, idp, other := newFixture(t, testenv.SQLite), newIssuer(t), newIssuer(t)
+	requireCause := func(opts OIDCOptions, token, reason, cause string) {
+		t.Helper()
+		_, err := f.oidcAuthenticator(t, opts).Authenticate(t.Context(), token)
+		refusal, ok := errors.AsType[*apperr.Error](err)
+		require.True(t, ok, err)
+		require.Equal(t, []string{reason, cause}, []string{refusal.Reason, refusal.Metadata["cause"]})
+	}
+	requireCause(idp.options(), idp.sign(t, `"aud": "account"`), reasonInvalid, "audience")
+	requireCause(idp.options(), other.sign(t, ``), reasonInvalid, "issuer")
+	requireCause(idp.options(), other.sign(t, fmt.Sprintf(`"iss": %q`, idp.url)), reasonInvalid, "signature")
+	misspelt := idp.options()
+	misspelt.Issuer += "/"
+	requireCause(misspelt, idp.sign(t, ``), reasonProviderDown, "issuer")
+	idp.keySet.Store(new("<html>Sign in to the school's network</html>"))
+	requireCause(idp.options(), idp.sign(t, ``), reasonProviderDown, "keys")
+	idp.down.Store(true)
+	requireCause(idp.options(), idp.sign(t, ``), reasonProviderDown, "discovery")
 }

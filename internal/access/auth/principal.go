@@ -16,6 +16,18 @@ type Principal struct {
 	Scope scope.Scope
 	// Expires is when the caller's token expires. It is zero for the first admin token.
 	Expires time.Time
+	// User is set if the caller signed in to an account.
+	User User
+	// Token is the id of the built-in token that the caller's rights come from, or 0.
+	Token int64
+	// Session is the id of the session that the call was made in, or empty.
+	Session string
+}
+
+// User is a caller's account.
+type User struct {
+	ID          int64
+	Login, Name string
 }
 
 // newPrincipal treats the token as invalid if a grant's role and limits do not fit together. A later release might have issued

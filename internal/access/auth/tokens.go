@@ -209,7 +209,9 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 			grant.Student = cmp.Or(students[0].MergedInto, token.Student)
 		}
 	}
-	return newPrincipal(id, actor, token.Expires, grant)
+	principal, err := newPrincipal(id, actor, token.Expires, grant)
+	principal.Token = token.ID
+	return principal, err
 }
 
 // schoolRefusal converts the error from looking up a teacher's school into the refusal of their token.

@@ -49,7 +49,7 @@ var variableReference = regexp.MustCompile(`\$\{\w+\}`)
 // expandSecrets replaces each ${NAME} with the value of that environment variable, so that passwords can stay out of
 // the file.
 func (c *Config) expandSecrets() error {
-	secrets := []*string{&c.Catalog, &c.ClickHouse.DSN, &c.Cluster.Storage.AccessKeyID, &c.Cluster.Storage.SecretAccessKey}
+	secrets := []*string{&c.Catalog, &c.ClickHouse.DSN, &c.Cluster.Storage.AccessKeyID, &c.Cluster.Storage.SecretAccessKey, &c.OIDC.ClientSecret}
 	for _, databases := range [][]Database{c.Shards, c.Views} {
 		for i := range databases {
 			secrets = append(secrets, &databases[i].DSN)
