@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"database/sql"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -49,10 +51,16 @@ func containsPersonalData(content []byte) bool {
 	return slices.ContainsFunc(personalData(), func(fragment []byte) bool { return bytes.Contains(content, fragment) })
 }
 
+// unknownTable is ClickHouse's error code for a table that does not exist.
+const unknownTable = 60
+
 // queryCells returns the cells of a query's result as text.
 func queryCells(t *testing.T, db *sql.DB, query string) (values []string) {
 	t.Helper()
 	rows, err := db.Query(query)
+	if exception, ok := errors.AsType[*clickhouse.Exception](err); ok && exception.Code == unknownTable {
+		return nil // The refresher has dropped the table since it was listed.
+	}
 	require.NoError(t, err)
 	defer rows.Close()
 	names, err := rows.Columns()
