@@ -30,6 +30,14 @@ var access = accessTable{
 	pb.TokenService_ListTokens_FullMethodName:        scope.Administer,
 	pb.TokenService_RevokeToken_FullMethodName:       scope.Administer,
 
+	// Every role has ReadCampaigns. The service decides whose sessions a caller may see.
+	pb.SessionService_GetSignInOptions_FullMethodName: public,
+	pb.SessionService_CreateSession_FullMethodName:    public,
+	pb.SessionService_ListSessions_FullMethodName:     scope.ReadCampaigns,
+	pb.SessionService_DeleteSession_FullMethodName:    scope.ReadCampaigns,
+	pb.SessionService_EndSessions_FullMethodName:      scope.ReadCampaigns,
+	pb.SessionService_ChangePassword_FullMethodName:   scope.ReadCampaigns,
+
 	pb.SchoolService_CreateSchool_FullMethodName:        scope.Administer,
 	pb.SchoolService_GetSchool_FullMethodName:           scope.ReadSchools,
 	pb.SchoolService_ListSchools_FullMethodName:         scope.ReadSchools,

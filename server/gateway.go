@@ -10,9 +10,11 @@ import (
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"google.golang.org/genproto/googleapis/api/httpbody"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/grpc/test/bufconn"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -59,6 +61,10 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 		runtime.WithDisablePathLengthFallback(),
 		runtime.WithIncomingHeaderMatcher(func(key string) (string, bool) { return languageHeader, strings.EqualFold(key, languageHeader) }), // the gateway forwards Authorization regardless
 		runtime.WithOutgoingHeaderMatcher(func(key string) (string, bool) { return key, key == dispositionHeader }),
+		runtime.WithMetadata(func(_ context.Context, r *http.Request) metadata.MD {
+			return metadata.Pairs(restUserAgent, r.UserAgent())
+		}),
+		runtime.WithForwardResponseOption(updateCookie),
 		runtime.WithErrorHandler(func(_ context.Context, _ *runtime.ServeMux, _ runtime.Marshaler,
 			w http.ResponseWriter, _ *http.Request, err error,
 		) {
@@ -82,6 +88,9 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	mux.Handle("/", withCheckedBody(generated))
 	for _, pattern := range []string{"GET /v1/campaigns/{id}/export", "GET /v1/campaigns/{id}/template"} {
 		mux.Handle(pattern, withGradeName(withCheckedBody(generated)))
+	}
+	for _, pattern := range passwordRoutes {
+		mux.Handle(pattern, withSmallBody(withCheckedBody(generated)))
 	}
 	for _, upload := range uploads {
 		mux.Handle(upload.pattern, upload.handler(conn))
@@ -127,6 +136,12 @@ func writeError(w http.ResponseWriter, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case codes.Unavailable:
 		w.Header().Set("Retry-After", "1")
+	case codes.ResourceExhausted:
+		for _, detail := range st.Details() {
+			if info, ok := detail.(*errdetails.ErrorInfo); ok && info.GetMetadata()["retry_after_seconds"] != "" {
+				w.Header().Set("Retry-After", info.GetMetadata()["retry_after_seconds"])
+			}
+		}
 	}
 	writeStatus(w, runtime.HTTPStatusFromCode(st.Code()), st)
 }

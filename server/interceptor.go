@@ -35,6 +35,7 @@ type interceptor struct {
 	opts                          Options
 	access                        accessTable
 	callerLimit, authFailureLimit *rateLimiter
+	publicLimit                   *rateLimiter
 	calls                         *prometheus.CounterVec
 	durations                     *prometheus.HistogramVec
 }
@@ -45,6 +46,7 @@ func newInterceptor(opts Options, access accessTable) (*interceptor, error) {
 		access:           access,
 		callerLimit:      newRateLimiter(opts.RateLimit),
 		authFailureLimit: newRateLimiter(min(opts.RateLimit, maxAuthFailures)),
+		publicLimit:      newRateLimiter(min(opts.RateLimit, maxPublicCalls)),
 		calls: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "fitledger_rpc_calls_total",
 			Help: "Calls finished, over gRPC and REST, by method and status code.",
@@ -65,6 +67,11 @@ func (in *interceptor) unary(ctx context.Context, req any, info *grpc.UnaryServe
 	}
 	var resp any
 	err := in.intercept(ctx, info.FullMethod, timeout, func(ctx context.Context) (err error) {
+		if in.access.isPublicAPI(info.FullMethod) {
+			if err := apperr.First(in.limitPublicCall(clientAddress(ctx)), checkPublicSize(req)); err != nil {
+				return err
+			}
+		}
 		resp, err = handler(ctx, req)
 		return err
 	})
@@ -120,7 +127,7 @@ func (in *interceptor) authorize(ctx context.Context, address func() string, aut
 func (in *interceptor) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
 	token := bearerToken(authorization)
 	if !in.opts.Authenticator.WasValid(token) && in.authFailureLimit.exhausted(address()) {
-		return auth.Principal{}, apperr.Errorf(apperr.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
+		return auth.Principal{}, errTooManyWithoutToken
 	}
 	caller, err := auth.Principal{}, error(errNoToken)
 	if token != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"net/netip"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -25,6 +26,8 @@ type Options struct {
 	// RateLimit is how many calls each caller may make in a second. Bursts of twice as many are allowed, and 0 means no
 	// limit. It also limits each address's calls without a valid token.
 	RateLimit int
+	// TrustedProxies are the networks whose X-Forwarded-For header is believed on the HTTP port.
+	TrustedProxies []netip.Prefix
 
 	// Authenticator is required.
 	Authenticator authenticator
@@ -35,6 +38,7 @@ type Options struct {
 	// Metrics is the registry that /metrics serves. The server registers its own metrics there.
 	Metrics *prometheus.Registry
 	logger  *slog.Logger
+	browser browser
 }
 
 // An authenticator finds the owner of a bearer token.

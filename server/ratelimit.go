@@ -65,13 +65,19 @@ func clientAddress(ctx context.Context) string {
 // addressKey returns the rate-limit key of an address. It drops the port, and the low 64 bits of an IPv6 address, which
 // a host can choose freely.
 func addressKey(text string) string {
+	address := parseAddress(text)
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
+}
+
+// parseAddress reads an address that may have a port. It returns the zero address for any other text.
+func parseAddress(text string) netip.Addr {
 	address, err := netip.ParseAddr(text)
 	if err != nil {
 		withPort, _ := netip.ParseAddrPort(text)
 		address = withPort.Addr()
 	}
-	if address = address.Unmap(); address.Is6() {
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return address.String()
+	return address.Unmap()
 }

@@ -48,6 +48,7 @@ type Server struct {
 // New opens the ports. The caller must then call [Server.Serve], which closes them. To close them at once, pass Serve a
 // cancelled context.
 func New(ctx context.Context, opts Options, backends Backends) (*Server, error) {
+	opts.browser = browser{newSessionService(backends)}
 	return newServer(ctx, opts, services(backends), uploads, access)
 }
 
@@ -70,7 +71,7 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 		s.closePorts()
 		return nil, errors.Join(err, s.gateway.Close())
 	}
-	s.http = newHTTPServer(opts, httpRoutes(opts, interceptor, rest))
+	s.http = newHTTPServer(opts, withClientAddress(opts.TrustedProxies, httpRoutes(opts, interceptor, rest)))
 	s.metrics = newHTTPServer(opts, metricsRoutes(opts))
 
 	s.grpc = grpc.NewServer(

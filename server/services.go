@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
@@ -50,6 +51,7 @@ type Backends struct {
 	Jobs       *jobs.Queue
 	Ledger     *ledger.Ledger
 	Reports    *reports.Service
+	Sessions   *sessions.Service
 	Shards     *reshard.Service
 	Students   *students.Service
 	Transfers  *transfers.Service
@@ -83,6 +85,7 @@ func services(b Backends) []service {
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
+		{&pb.SessionService_ServiceDesc, newSessionService(b), pb.RegisterSessionServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports}, pb.RegisterReportServiceHandler},
 	}

@@ -31,6 +31,10 @@ func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*
 		Role: roleProtos[caller.Role()], Actor: caller.Actor(), Region: limit.Region, StudentId: int32(limit.Student),
 		ExpireTime: timestampIfSet(principal.Expires), Grants: lists.Map(caller.Grants(), grantProto), PublicUrl: s.publicURL,
 	}
+	response.SessionId = principal.Session
+	if user := principal.User; user.ID != 0 {
+		response.User = &pb.CallerUser{Id: user.ID, Login: user.Login, Name: user.Name}
+	}
 	if limit.School == 0 || caller.Require(scope.ReadSchools) != nil {
 		return response, nil
 	}

@@ -112,20 +112,22 @@ func (t *UserTx) UpdateUser(ctx context.Context, before User, change func(*User)
 		after.Name, strings.ToLower(after.Name), after.PasswordHash, after.Disabled, after.SessionVersion, before.ID)
 }
 
-// SetPassword replaces the password of an account that was read earlier, and so ends the person's sessions. It refuses
-// if the account has been reset or disabled since it was read.
-func (c *Catalog) SetPassword(ctx context.Context, read User, hash string) (user User, err error) {
-	err = c.ChangeUsers(ctx, func(ctx context.Context, tx *UserTx) (err error) {
-		if user, err = tx.User(ctx, read.ID); err != nil {
+// SetPassword replaces the password of an account that was read earlier, and so ends the person's sessions except
+// keptSession. It refuses if the account has been reset or disabled since it was read.
+func (c *Catalog) SetPassword(ctx context.Context, read User, hash, keptSession string) error {
+	return c.ChangeUsers(ctx, func(ctx context.Context, tx *UserTx) error {
+		user, err := tx.User(ctx, read.ID)
+		if err != nil {
 			return err
 		}
 		if user.SessionVersion != read.SessionVersion {
 			return ErrUserChanged
 		}
-		user, err = tx.UpdateUser(ctx, user, func(u *User) { u.PasswordHash = hash })
-		return err
+		if user, err = tx.UpdateUser(ctx, user, func(u *User) { u.PasswordHash = hash }); err != nil {
+			return err
+		}
+		return tx.keepSignIn(ctx, &user, keptSession)
 	})
-	return user, err
 }
 
 // ErrUserChanged refuses a change whose password check is out of date.

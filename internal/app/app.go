@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
@@ -61,6 +62,7 @@ type App struct {
 	Jobs      *jobs.Queue
 	Reports   *reports.Service
 	Auth      *auth.Authenticator
+	Sessions  *sessions.Service
 	Relay     *outbox.Relay
 	Server    *server.Server
 
@@ -93,6 +95,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	if a.Auth, err = auth.New(auth.Options{Catalog: a.Catalog, AdminToken: cfg.AdminToken, OIDC: cfg.OIDC}); err != nil {
 		return err
 	}
+	a.Sessions = sessions.New(a.Catalog, a.Auth, cfg.Sessions)
 	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger, a.Auth), campaigns.New(a.Catalog, a.Ledger)
 	reportOptions := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
 	if a.cluster != nil {
@@ -125,6 +128,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"shard map":   a.Router.Run,
 		"relay":       func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
+		"sessions":    a.withLease("sessions", a.Sessions.RunCleanUp),
 		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
 		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
 		"transfers":   a.withLease("transfers", a.Transfers.Run),
@@ -141,7 +145,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Server, err = server.New(ctx, server.Options{
 		GRPCAddr: cfg.GRPC, HTTPAddr: cfg.HTTP, MetricsAddr: cfg.Metrics,
 		TLSCertFile: cfg.TLS.CertFile, TLSKeyFile: cfg.TLS.KeyFile, AllowPlaintext: cfg.AllowPlaintext,
-		CORSOrigins: cfg.CORSOrigins, RateLimit: cfg.RateLimit, Authenticator: a.Auth, Metrics: a.metrics,
+		CORSOrigins: cfg.CORSOrigins, RateLimit: cfg.RateLimit, TrustedProxies: cfg.TrustedProxies, Authenticator: a.Sessions, Metrics: a.metrics,
 		Web: web.Handler(),
 		// Readiness ignores the shards and ClickHouse. All servers share them, so sending calls to another server would
 		// not help.
@@ -150,6 +154,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		PublicURL:  strings.TrimRight(cfg.PublicURL, "/"),
 		Audit:      &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger},
 		Auth:       a.Auth,
+		Sessions:   a.Sessions,
 		Catalog:    a.Catalog,
 		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Campaigns:  a.Campaigns,

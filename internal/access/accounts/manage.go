@@ -15,6 +15,18 @@ import (
 
 var errOwnAccount = apperr.Errorf(apperr.Precondition, "OWN_ACCOUNT", "you cannot do this to your own account; ask someone else")
 
+// CheckManageable returns an error unless the caller may disable an account.
+func CheckManageable(ctx context.Context, catalog *store.Catalog, caller scope.Scope, id int64) error {
+	if err := caller.Require(scope.ManagePeople); err != nil {
+		return err
+	}
+	user, err := catalog.User(ctx, id)
+	if err == nil {
+		_, err = userFor(Caller{Scope: caller}, &user)
+	}
+	return apperr.First(err, caller.CheckAbove(heldGrants(&user)))
+}
+
 // changeUser runs work on an account that the caller may see.
 func (s *Service) changeUser(ctx context.Context, caller Caller, id int64, work func(context.Context, *change, *store.User) error) error {
 	defer s.signIns.ForgetUser(id)

@@ -16,8 +16,9 @@ import (
 	"github.com/fitledger/fitledger/internal/app/client"
 )
 
-// Environment is the process's output streams and environment variables. Tests supply their own.
+// Environment is the process's standard streams and environment variables. Tests supply their own.
 type Environment struct {
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 }
@@ -59,6 +60,10 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.clusterCommand(),
 		r.nodeCommand(),
 		r.tokenCommand(),
+		r.loginCommand(),
+		r.logoutCommand(),
+		r.sessionCommand(),
+		r.passwordCommand(),
 		r.reportCommand(),
 		r.jobCommand(),
 		r.auditCommand(),

@@ -28,6 +28,8 @@ func (c *Config) check() error {
 		return errors.New("reconcile.interval must be 0 or at least 1s, and reconcile.quiet cannot be negative")
 	case c.PublicURL != "" && !isSiteAddress(c.PublicURL):
 		return errors.New("public_url must be like https://fitness.example.org, with no user, path, query or fragment")
+	case c.Sessions.IdleTimeout < time.Second || c.Sessions.MaxAge < time.Second:
+		return errors.New("sessions.idle_timeout and sessions.max_age must be at least 1s")
 	case c.RateLimit < 0:
 		return errors.New("rate_limit cannot be negative")
 	case c.Reports.MinGroupSize < 0:

@@ -3,11 +3,13 @@ package config
 
 import (
 	"log/slog"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/access/auth"
+	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
 )
@@ -30,6 +32,8 @@ type Config struct {
 	RateLimit      int              `mapstructure:"rate_limit"`
 	AdminToken     string           `mapstructure:"admin_token"`
 	OIDC           auth.OIDCOptions `mapstructure:"oidc"`
+	Sessions       sessions.Options `mapstructure:"sessions"`
+	TrustedProxies []netip.Prefix   `mapstructure:"trusted_proxies"`
 
 	// Catalog is the catalog's DSN. By default the catalog, the shard and the views are SQLite files in Data.
 	Catalog string     `mapstructure:"catalog"`
@@ -115,6 +119,7 @@ func Default() Config {
 		HTTP:          "127.0.0.1:8080",
 		GRPC:          DefaultGRPC,
 		RateLimit:     10_000,
+		Sessions:      sessions.DefaultOptions(),
 		Cluster:       cluster.DefaultOptions(),
 		Reports:       Reports{MinGroupSize: 10},
 		Imports:       Imports{Workers: jobs.DefaultWorkers},

@@ -33,7 +33,7 @@ func Load(file string, flags *pflag.FlagSet) (Config, error) {
 	}
 	c := Default()
 	err := v.UnmarshalExact(&c, viper.DecodeHook(mapstructure.ComposeDecodeHookFunc(
-		mapstructure.TextUnmarshallerHookFunc(), mapstructure.StringToTimeDurationHookFunc(), mapstructure.StringToSliceHookFunc(","),
+		mapstructure.TextUnmarshallerHookFunc(), mapstructure.StringToTimeDurationHookFunc(), mapstructure.StringToWeakSliceHookFunc(","),
 	)))
 	if err == nil {
 		err = errors.Join(c.expandSecrets(), c.check(), c.checkCluster())
