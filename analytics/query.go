@@ -3,7 +3,9 @@ package analytics
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
@@ -30,6 +32,12 @@ type Query struct {
 	GroupBy Dimensions
 	// Filter selects the scorecards that match every non-zero field.
 	Filter fitness.Placement
+	// Regions, unless it is empty, selects the scorecards in any of these regions.
+	Regions []string
+	// Within, unless it is empty, selects the scorecards in any of these areas.
+	Within []fitness.Area
+	// RegionRows makes a query that groups by region count each key's scorecards under the key's value.
+	RegionRows map[string]string
 	// WithoutSchools leaves out the scorecards of these schools.
 	WithoutSchools []fitness.SchoolID
 	// Offset is the number of groups to skip, and Limit is the most to return. A Limit of 0 returns all groups. A
@@ -165,10 +173,13 @@ func countByCompletion(completion fitness.Completion) string {
 	return fmt.Sprintf("sumIf(scorecards, completion = %d)", completion)
 }
 
+// maxQuerySize leaves room for the names of every region, several times over.
+const maxQuerySize = 16 << 20
+
 func (db *DB) querySnapshot(ctx context.Context, s *statement, visit func(fitness.Placement)) error {
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
 		// Compiling a report's aggregate functions costs more than it saves, and one unlucky caller pays the whole cost.
-		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"compile_aggregate_expressions": 0}))
+		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"compile_aggregate_expressions": 0, "max_query_size": maxQuerySize}))
 		err := db.forEachRow(ctx, s.sql(db.snapshotSource(s.snapshot.SnapshotID)), s.args, s.dest, func() error {
 			visit(fitness.Placement{
 				Region: s.region, School: fitness.SchoolID(s.school), Grade: fitness.Grade(s.grade), Class: s.class, Sex: fitness.Sex(s.sex),
@@ -197,15 +208,45 @@ type statement struct {
 
 func newStatement(snapshot Snapshot, q Query) *statement {
 	s := &statement{snapshot: snapshot, query: q}
+	if q.GroupBy&ByRegion != 0 && len(q.RegionRows) > 0 {
+		// This comes first, because a column's arguments must come before those of the conditions.
+		from := slices.Sorted(maps.Keys(q.RegionRows))
+		s.keys, s.args = []string{"region_row"}, []any{from, lists.Map(from, func(name string) string { return q.RegionRows[name] })}
+		s.addColumn("transform(CAST(region AS String), ?, ?, CAST(region AS String)) AS region_row", &s.region)
+		s.query.GroupBy &^= ByRegion
+	}
 	addDimension(s, ByRegion, "region", &s.region, q.Filter.Region)
 	addDimension(s, BySchool, "school", &s.school, int32(q.Filter.School))
 	addDimension(s, ByGrade, "grade", &s.grade, uint8(q.Filter.Grade))
 	addDimension(s, ByClass, "class", &s.class, q.Filter.Class)
 	addDimension(s, BySex, "sex", &s.sex, uint8(q.Filter.Sex))
+	if len(q.Regions) > 0 {
+		s.whereWithin([]fitness.Area{{Regions: q.Regions}})
+	}
+	if len(q.Within) > 0 {
+		s.whereWithin(q.Within)
+	}
 	if len(q.WithoutSchools) > 0 {
 		s.where("NOT has(?, school)", lists.Map(q.WithoutSchools, func(id fitness.SchoolID) int32 { return int32(id) }))
 	}
 	return s
+}
+
+func (s *statement) whereWithin(areas []fitness.Area) {
+	alternatives := make([]string, len(areas))
+	for i, area := range areas {
+		switch {
+		case len(area.Regions) == 1:
+			alternatives[i], s.args = "region = ?", append(s.args, area.Regions[0])
+		case len(area.Regions) > 1:
+			alternatives[i], s.args = "region IN ?", append(s.args, area.Regions)
+		case area.Grade == 0:
+			alternatives[i], s.args = "school = ?", append(s.args, int32(area.School))
+		default:
+			alternatives[i], s.args = "school = ? AND grade = ? AND class = ?", append(s.args, int32(area.School), uint8(area.Grade), area.Class)
+		}
+	}
+	s.conditions = append(s.conditions, "("+strings.Join(alternatives, " OR ")+")")
 }
 
 // addDimension groups by a column if the query asks for d, and filters on the column if filter is not zero.

@@ -3,6 +3,9 @@ package analytics
 import (
 	"context"
 	"fmt"
+	"slices"
+
+	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // A snapshot's rollup is a second table, with the results summed over classes. Most reports need nothing more. Planning
@@ -48,5 +51,6 @@ func (db *DB) buildRollup(ctx context.Context, id SnapshotID) error {
 }
 
 func (db *DB) canUseRollup(q ResultQuery) bool {
-	return db.shared == nil && !q.Distribution && q.GroupBy&ByClass == 0 && q.Filter.Class == ""
+	hasClass := func(area fitness.Area) bool { return area.Grade != 0 }
+	return db.shared == nil && !q.Distribution && q.GroupBy&ByClass == 0 && q.Filter.Class == "" && !slices.ContainsFunc(q.Within, hasClass)
 }

@@ -48,6 +48,7 @@ type (
 	reportPosition struct {
 		Serial int64  `json:"s"`
 		Offset uint32 `json:"o"`
+		View   uint32 `json:"v,omitempty"`
 	}
 )
 
@@ -160,5 +161,8 @@ func reportFields(caller scope.Scope, r reports.Request) []fp.Field {
 }
 
 func groupingFields(g reports.Grouping) []fp.Field {
-	return []fp.Field{fp.Int("group_by", g.By), fp.Bool("by_item", g.ByItem), fp.Text("item", g.Item), fp.Bool("distribution", g.Distribution)}
+	return []fp.Field{
+		fp.Int("group_by", g.By), fp.Bool("by_item", g.ByItem), fp.Text("item", g.Item), fp.Bool("distribution", g.Distribution),
+		fp.Bool("subregions", g.Subregions),
+	}
 }

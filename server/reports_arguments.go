@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -69,6 +70,8 @@ func groupingOf(dimensions []pb.ReportDimension) (g reports.Grouping, err error)
 		switch {
 		case dimension == pb.ReportDimension_REPORT_DIMENSION_ITEM:
 			g.ByItem = true
+		case dimension == pb.ReportDimension_REPORT_DIMENSION_SUBREGION:
+			g.By, g.Subregions = g.By|analytics.ByRegion, true
 		case dimension > 0 && int(dimension) < len(reportDimensions):
 			g.By |= reportDimensions[dimension]
 		default:

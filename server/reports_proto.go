@@ -22,6 +22,9 @@ func dimensionProtos(g reports.Grouping) (dimensions []pb.ReportDimension) {
 			dimensions = append(dimensions, pb.ReportDimension(number))
 		}
 	}
+	if g.Subregions {
+		dimensions[0] = pb.ReportDimension_REPORT_DIMENSION_SUBREGION
+	}
 	if g.ByItem {
 		dimensions = append(dimensions, pb.ReportDimension_REPORT_DIMENSION_ITEM)
 	}

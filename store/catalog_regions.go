@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
@@ -34,29 +33,6 @@ func (c *Catalog) RegionSpelling(ctx context.Context, name string) (string, erro
 	}
 	names, err := regionNames(ctx, c.read())
 	return fitness.RegionSpelling(names, name), err
-}
-
-// Regions returns every region, in order of name.
-func (c *Catalog) Regions(ctx context.Context) ([]fitness.Region, error) {
-	names, err := regionNames(ctx, c.read())
-	if err != nil {
-		return nil, err
-	}
-	schools, tokens := map[string]int{}, map[string]int{}
-	var name string
-	var count int
-	err = c.read().eachRow(ctx, []any{&name, &count}, func() error { schools[name] = count; return nil },
-		"SELECT region, COUNT(*) FROM schools WHERE state <> ? GROUP BY region", fitness.StateDeleted)
-	if err != nil {
-		return nil, err
-	}
-	err = c.read().eachRow(ctx, []any{&name, &count}, func() error { tokens[fitness.RegionSpelling(names, name)] += count; return nil },
-		"SELECT region, COUNT(*) FROM tokens WHERE role = 'analyst' AND revoked_at = 0 AND expires_at > ? GROUP BY region", toMicros(time.Now()))
-	regions := make([]fitness.Region, len(names))
-	for i, name := range names {
-		regions[i] = fitness.Region{Name: name, Schools: schools[name], Tokens: tokens[name]}
-	}
-	return regions, err
 }
 
 // CampaignRegions returns the regions that are recorded for schools in a campaign. They change only together with the
@@ -114,20 +90,21 @@ func (c *Catalog) SetSchoolRegion(
 	return school, err
 }
 
-// RenameRegion renames a region in schools, in campaigns' records of regions, and in analysts' tokens.
-func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
+// RenameRegion renames a region in the tree, in schools, in campaigns' records of regions, and in grants. Unless mayJoin is
+// set, it refuses a name that another region has. It does nothing if there is no such region.
+func (c *Catalog) RenameRegion(ctx context.Context, from, to string, mayJoin bool) error {
 	return c.transact(ctx, func(ctx context.Context, tx session) error {
 		campaigns, err := lockCampaignsForRegions(ctx, tx)
-		if err != nil {
-			return err
-		}
-		entries, err := renameRegionInTokens(ctx, tx, from, to)
 		if err != nil {
 			return err
 		}
 		schools, err := queryAll(ctx, tx, singleColumn[fitness.SchoolID],
 			"SELECT id FROM schools WHERE region = ? AND state <> ? ORDER BY id"+tx.forUpdate, from, fitness.StateDeleted)
 		if err != nil {
+			return err
+		}
+		entries, err := renameRegionInDirectory(ctx, tx, from, to, mayJoin)
+		if err != nil || len(entries) == 0 {
 			return err
 		}
 		for _, campaign := range campaigns {
@@ -147,9 +124,6 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
 				return err
 			}
 		}
-		if err := advanceRegionTree(ctx, tx); err != nil {
-			return err
-		}
 		for _, id := range schools {
 			entries = append(entries, fitness.AuditEntry{
 				Subject: fitness.SubjectSchool, SubjectID: int64(id), Action: fitness.ActionUpdate, School: id,
@@ -158,27 +132,4 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string) error {
 		}
 		return recordAudit(ctx, tx, entries...)
 	})
-}
-
-// renameRegionInTokens changes the tokens whose region is from, ignoring letter case, and returns their audit entries.
-func renameRegionInTokens(ctx context.Context, tx session, from, to string) (entries []fitness.AuditEntry, err error) {
-	names, err := regionNames(ctx, tx)
-	if err != nil {
-		return nil, err
-	}
-	tokens, err := queryAll(ctx, tx, tokenFields, selectTokens+" WHERE role = 'analyst' AND revoked_at = 0 ORDER BY id"+tx.forUpdate)
-	if err != nil {
-		return nil, err
-	}
-	for i := range tokens {
-		token := &tokens[i]
-		if token.Region == to || fitness.RegionSpelling(names, token.Region) != from {
-			continue
-		}
-		if err := tx.run(ctx, "UPDATE tokens SET region = ? WHERE id = ?", to, token.ID); err != nil {
-			return nil, err
-		}
-		entries = append(entries, tokenAudit(token, fitness.ActionUpdate, []fitness.FieldChange{{Field: "region", Before: token.Region, After: to}}))
-	}
-	return entries, nil
 }

@@ -35,6 +35,7 @@ type Subject string
 const (
 	SubjectStudent  Subject = "student"
 	SubjectSchool   Subject = "school"
+	SubjectRegion   Subject = "region"
 	SubjectCampaign Subject = "campaign"
 	SubjectToken    Subject = "token"
 	SubjectStandard Subject = "standard"

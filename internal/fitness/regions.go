@@ -5,11 +5,22 @@ import (
 	"strings"
 )
 
-// Region is a group of schools.
+// Region is a group of schools and of other regions.
 type Region struct {
 	Name string
-	// Schools counts the schools that are in the region now. Tokens counts the valid tokens of its analysts.
-	Schools, Tokens int
+	// Parent is empty for a region at the top.
+	Parent string
+	// Schools counts the schools that are directly in the region.
+	Schools int
+	Grants  RegionGrants
+}
+
+// Area is either some regions, or one school, or one class of a school. Grade is 0 unless it is a class.
+type Area struct {
+	Regions []string
+	School  SchoolID
+	Grade   Grade
+	Class   string
 }
 
 // RegionSpelling returns the existing region that name refers to: the one with that exact name, or else the first that

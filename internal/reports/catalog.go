@@ -22,6 +22,7 @@ type lookups interface {
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
 	RegionSpelling(ctx context.Context, name string) (string, error)
+	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 }
 

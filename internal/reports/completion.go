@@ -26,10 +26,11 @@ func (s *Service) Completion(ctx context.Context, caller scope.Scope, req Reques
 	if grouping.ByItem {
 		return nil, apperr.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
 	}
-	page, query, err := startPage[CompletionRow](ctx, s, caller, req, grouping.By)
+	page, v, err := startPage[CompletionRow](ctx, s, caller, req, grouping)
 	if err != nil {
 		return nil, err
 	}
+	query := v.query
 	var sizes []sizedGroup
 	if page.MinGroupSize > 0 {
 		err := s.readCompletion(ctx, &page.Snapshot, query, func(group analytics.CompletionGroup) {

@@ -43,12 +43,14 @@ func (s *Service) Ranking(ctx context.Context, caller scope.Scope, req Request, 
 	if req.Filter.Class != "" {
 		return nil, apperr.InvalidField("filter.class_name", "schools cannot be ranked by one class")
 	}
-	page, scopedQuery, err := startPage[SchoolRank](ctx, s, caller, req, analytics.ByRegion|analytics.BySchool)
+	page, v, err := startPage[SchoolRank](ctx, s, caller, req, Grouping{By: analytics.ByRegion | analytics.BySchool})
 	if err != nil {
 		return nil, err
 	}
-	query := analytics.ResultQuery{Query: scopedQuery}
-	query.Filter.Region, query.Filter.School = "", 0
+	// The comparisons depend on every school that the caller may see, so the filter cannot lower the minimum.
+	page.MinGroupSize = s.minGroupSizeFor(v, fitness.Placement{})
+	query := analytics.ResultQuery{Query: v.query}
+	query.Regions, query.Within, query.Filter.School = nil, nil, 0
 	if query.Item, err = s.itemID(ctx, item); err != nil {
 		return nil, err
 	}
@@ -67,14 +69,17 @@ func (s *Service) Ranking(ctx context.Context, caller scope.Scope, req Request, 
 	hideSmallSchools(schools, page.MinGroupSize)
 	ranking.RankedSchools = assignRanks(schools, metric)
 	schools = slices.DeleteFunc(schools, func(school SchoolRank) bool {
-		return caller.Check(scope.ReadReports, scope.Owner{Region: school.Region, School: school.School}) != nil
+		return v.caller.Check(scope.ReadReports, scope.Owner{Region: school.Region, School: school.School}) != nil
 	})
 	minSize := s.minGroupSize // applies to teachers too, because these totals include other schools
 	if caller.CheckAll(scope.ListRecords) == nil {
 		minSize = 0
 	}
-	ranking.Campaign = addComparisons(schools, regions, campaign, minSize)
-	schools = keepMatching(schools, scopedQuery.Filter)
+	// A teacher of some classes could subtract them from a total, and be left with another class.
+	if !v.limitedToClasses() {
+		ranking.Campaign = addComparisons(schools, regions, campaign, minSize)
+	}
+	schools = keepMatching(schools, v)
 	page.Rows = schools[min(int(req.From.Offset), len(schools)):]
 	return ranking, finishPage(ctx, s.catalog, page, req, func(row SchoolRank) fitness.SchoolID { return row.School })
 }
@@ -141,9 +146,9 @@ func (c rankCounter) next(value float64) rankCounter {
 	return c
 }
 
-func keepMatching(schools []SchoolRank, filter fitness.Placement) []SchoolRank {
+func keepMatching(schools []SchoolRank, v *view) []SchoolRank {
 	return slices.DeleteFunc(schools, func(school SchoolRank) bool {
-		return filter.Region != "" && school.Region != filter.Region || filter.School != 0 && school.School != filter.School
+		return v.filter.Region != "" && !v.regions.Contains(v.filter.Region, school.Region) || v.filter.School != 0 && school.School != v.filter.School
 	})
 }
 

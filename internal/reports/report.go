@@ -13,6 +13,8 @@ import (
 type Grouping struct {
 	By     analytics.Dimensions
 	ByItem bool
+	// Subregions makes a grouping by region have a row for each region at one level of the tree, with all that is within it.
+	Subregions bool
 	// Item is the code of the only item to report. If it is empty and ByItem is false, the report covers only the total
 	// score.
 	Item string
@@ -40,11 +42,11 @@ type Row struct {
 
 // Report returns a page of a campaign's figures within the caller's scope.
 func (s *Service) Report(ctx context.Context, caller scope.Scope, req Request, grouping Grouping) (*Page[Row], error) {
-	page, allGroups, err := startPage[Row](ctx, s, caller, req, grouping.By)
+	page, v, err := startPage[Row](ctx, s, caller, req, grouping)
 	if err != nil {
 		return nil, err
 	}
-	query := analytics.ResultQuery{Query: allGroups}
+	query := analytics.ResultQuery{Query: v.query}
 	if grouping.Item != "" || !grouping.ByItem {
 		if query.Item, err = s.itemID(ctx, cmp.Or(grouping.Item, fitness.TotalCode)); err != nil {
 			return nil, err
@@ -60,7 +62,7 @@ func (s *Service) Report(ctx context.Context, caller scope.Scope, req Request, g
 			return nil, err
 		}
 	}
-	hidden := withhold(sizes, allGroups.GroupBy, page.MinGroupSize)
+	hidden := withhold(sizes, query.GroupBy, page.MinGroupSize)
 
 	query.Offset, query.Limit, query.Distribution = int(req.From.Offset), req.PageSize+1, grouping.Distribution
 	var items []fitness.ItemID

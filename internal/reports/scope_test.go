@@ -131,7 +131,7 @@ func TestCallersSeeOnlyTheirScope(t *testing.T) {
 			{GroupBy: slices.Concat(schools, []pb.ReportDimension{bySex}), PageToken: token},
 			{GroupBy: schools, PageToken: token, Filter: &pb.ReportFilter{Grade: 8}},
 			{GroupBy: []pb.ReportDimension{0}},
-			{GroupBy: []pb.ReportDimension{7}},
+			{GroupBy: []pb.ReportDimension{99}},
 			{Item: "swimming"},
 			{PageSize: -1},
 			{Filter: &pb.ReportFilter{Grade: int32(fitness.MaxGrade) + 248}}, // 8 in its lowest byte

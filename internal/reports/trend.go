@@ -53,7 +53,7 @@ type Point struct {
 
 // Trend returns an item's figures across campaigns. It omits campaigns in which no result matches the filter.
 func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendRequest) (*Trend, error) {
-	query, err := s.scopedQuery(ctx, caller, req.Filter)
+	v, err := s.viewOf(ctx, caller, req.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +65,11 @@ func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendReques
 	if err != nil {
 		return nil, err
 	}
-	points, err := s.readPoints(ctx, campaigns, analytics.ResultQuery{Query: query, Item: item})
+	points, err := s.readPoints(ctx, campaigns, analytics.ResultQuery{Query: v.query, Item: item})
 	if err != nil {
 		return nil, err
 	}
-	trend := &Trend{Points: points, MinGroupSize: s.minGroupSizeFor(caller)}
+	trend := &Trend{Points: points, MinGroupSize: s.minGroupSizeFor(v, v.filter)}
 	for i := range points {
 		if points[i].Figures.size().tooSmall(trend.MinGroupSize) {
 			points[i].Figures = nil

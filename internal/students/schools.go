@@ -1,6 +1,7 @@
 package students
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,16 +21,19 @@ type schoolCatalog interface {
 	DeleteSchool(ctx context.Context, id fitness.SchoolID) (deleted bool, err error)
 
 	RegionSpelling(ctx context.Context, name string) (string, error)
+	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
+	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 	SetSchoolRegion(ctx context.Context, id fitness.SchoolID, region string, kept map[fitness.CampaignID]string) (fitness.School, error)
 	CampaignsWithHidden(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 }
 
 // CreateSchool adds a school. If requestID has already created one, it returns that school.
 func (s *Service) CreateSchool(ctx context.Context, caller scope.Scope, requestID string, school fitness.School) (_ fitness.School, err error) {
-	if err := caller.Require(scope.Administer); err != nil {
+	if err := caller.Require(scope.ManageSchools); err != nil {
 		return fitness.School{}, err
 	}
-	if school.Region, err = s.catalog.RegionSpelling(ctx, school.Region); err != nil {
+	school.Region, err = s.catalog.RegionSpelling(ctx, school.Region)
+	if err := apperr.First(err, caller.Check(scope.ManageSchools, scope.Owner{Region: school.Region})); err != nil {
 		return fitness.School{}, err
 	}
 	return s.catalog.AddSchoolOnce(ctx, requestID, school)
@@ -37,18 +41,24 @@ func (s *Service) CreateSchool(ctx context.Context, caller scope.Scope, requestI
 
 // School returns a school, even a hidden one. For a caller who is limited to one school, id 0 means that school.
 func (s *Service) School(ctx context.Context, caller scope.Scope, id fitness.SchoolID) (fitness.School, error) {
-	_, id, err := caller.RegionAndSchoolFilter(scope.ReadSchools, "", id)
+	id = cmp.Or(id, caller.Limit().School)
+	areas, err := caller.Areas(scope.ReadSchools, fitness.Placement{School: id})
 	if err != nil {
 		return fitness.School{}, err
 	}
 	school, err := s.catalog.SchoolWithHidden(ctx, id)
-	if err := apperr.First(err, caller.Check(scope.ReadSchools, scope.Owner{Region: school.Region, School: school.ID})); err != nil {
+	// A caller who teaches some of the school's classes may read the school too.
+	if err == nil && !slices.ContainsFunc(areas, func(area fitness.Area) bool { return area.School == id }) {
+		err = caller.Check(scope.ReadSchools, scope.Owner{Region: school.Region, School: id})
+	}
+	if err != nil {
 		return fitness.School{}, err
 	}
 	return school, nil
 }
 
-// Schools returns up to limit schools after an id. They match the filter's code and region, if those are set.
+// Schools returns up to limit schools after an id. They are in the caller's scope, have the filter's code, and are
+// within its region at any depth, if those are set.
 // If the filter's state is hidden, which only an administrator may ask for, hidden schools are included.
 func (s *Service) Schools(ctx context.Context, caller scope.Scope, filter fitness.School, after fitness.SchoolID, limit int) (_ []fitness.School, err error) {
 	if filter.State != fitness.StateActive {
@@ -59,11 +69,51 @@ func (s *Service) Schools(ctx context.Context, caller scope.Scope, filter fitnes
 	if filter.Region, err = s.catalog.RegionSpelling(ctx, filter.Region); err != nil {
 		return nil, err
 	}
-	filter.Region, filter.ID, err = caller.RegionAndSchoolFilter(scope.ReadSchools, filter.Region, filter.ID)
+	areas, err := caller.Areas(scope.ReadSchools, fitness.Placement{Region: filter.Region})
 	if err := apperr.First(err, fitness.CheckText("code", filter.Code, fitness.MaxCodeLength)); err != nil {
 		return nil, err
 	}
-	return s.catalog.Schools(ctx, filter, after, limit)
+	if areas == nil && filter.Region == "" {
+		return s.catalog.Schools(ctx, filter, after, limit)
+	}
+	ids, err := s.schoolsWithin(ctx, caller, filter.Region)
+	if err != nil {
+		return nil, err
+	}
+	ids = slices.DeleteFunc(ids, func(id fitness.SchoolID) bool { return id <= after })
+	if filter.Code != "" {
+		found, err := s.catalog.Schools(ctx, fitness.School{Code: filter.Code, State: filter.State}, after, limit)
+		return slices.DeleteFunc(found, func(school fitness.School) bool { return !slices.Contains(ids, school.ID) }), err
+	}
+	var schools []fitness.School
+	for len(ids) > 0 && len(schools) < limit {
+		batch := ids[:min(len(ids), limit-len(schools))]
+		byID, err := s.catalog.SchoolsByID(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range batch {
+			if school, found := byID[id]; found && school.State <= filter.State {
+				schools = append(schools, school)
+			}
+		}
+		ids = ids[len(batch):]
+	}
+	return schools, nil
+}
+
+// schoolsWithin returns, in order, the ids of the caller's schools that are within a region. The region may be empty only
+// if the caller is limited to some schools.
+func (s *Service) schoolsWithin(ctx context.Context, caller scope.Scope, region string) ([]fitness.SchoolID, error) {
+	reach, err := caller.Reach(scope.ReadSchools, 0)
+	if err != nil || region == "" {
+		return reach.Schools, err
+	}
+	tree, err := s.catalog.RegionTree(ctx)
+	if err != nil || reach.All {
+		return tree.Schools(region), err
+	}
+	return slices.DeleteFunc(reach.Schools, func(id fitness.SchoolID) bool { return !tree.Contains(region, tree.RegionOf(id)) }), nil
 }
 
 // SchoolChange renames a school, or moves it to another region.
@@ -73,7 +123,9 @@ type SchoolChange struct {
 
 // ChangeSchool applies a change to the catalog. In campaigns where the school has scorecards, it keeps its region.
 func (s *Service) ChangeSchool(ctx context.Context, caller scope.Scope, id fitness.SchoolID, change SchoolChange) (fitness.School, error) {
-	if err := apperr.First(caller.Require(scope.Administer), fitness.CheckText("name", strings.TrimSpace(change.Name.Value), fitness.MaxNameLength)); err != nil {
+	err := apperr.First(caller.Check(scope.ManageSchools, scope.Owner{School: id}),
+		fitness.CheckText("name", strings.TrimSpace(change.Name.Value), fitness.MaxNameLength))
+	if err != nil {
 		return fitness.School{}, err
 	}
 	school, err := s.catalog.SchoolWithHidden(ctx, id)
@@ -81,8 +133,9 @@ func (s *Service) ChangeSchool(ctx context.Context, caller scope.Scope, id fitne
 		return fitness.School{}, err
 	}
 	region, err := s.catalog.RegionSpelling(ctx, change.Region.Or(school.Region))
+	err = apperr.First(err, caller.CheckTogether(scope.ManageSchools, scope.Owner{Region: school.Region}, scope.Owner{Region: region}))
 	if err == nil && region != school.Region {
-		err = s.SetSchoolRegion(ctx, caller, id, region, nil)
+		err = s.SetSchoolRegion(ctx, scope.System(caller.Actor()), id, region, nil)
 	}
 	if err != nil {
 		return fitness.School{}, err

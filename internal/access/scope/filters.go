@@ -64,17 +64,6 @@ func (s Scope) SchoolFilter(p Permission, requested fitness.SchoolID) (fitness.S
 	return reach.Schools[0], s.Check(p, Owner{School: reach.Schools[0]})
 }
 
-// RegionAndSchoolFilter completes the filter of a list that can be filtered by region too. It uses the limits of the first
-// grant that allows the result.
-func (s Scope) RegionAndSchoolFilter(p Permission, region string, school fitness.SchoolID) (string, fitness.SchoolID, error) {
-	var filter Owner
-	err := s.anyGrant(p, func(g Grant) error {
-		filter = Owner{Region: cmp.Or(region, g.Region), School: cmp.Or(school, g.School)}
-		return g.checkOwner(s.regions, filter)
-	})
-	return filter.Region, filter.School, err
-}
-
 // StudentFilter returns the school that one student's records must be filtered by, where 0 means every school.
 func (s Scope) StudentFilter(p Permission, student fitness.StudentID) (fitness.SchoolID, error) {
 	if s.Check(p, Owner{Student: student}) == nil {

@@ -27,7 +27,7 @@ func TestTheZeroScopeAllowsNothing(t *testing.T) {
 	var s Scope
 	for p := range allPermissions + 1 {
 		_, schoolErr := s.SchoolFilter(p, 0)
-		_, _, regionErr := s.RegionAndSchoolFilter(p, "", 0)
+		_, regionErr := s.Areas(p, fitness.Placement{})
 		_, studentErr := s.StudentFilter(p, 1)
 		for _, err := range []error{
 			s.Require(p), s.Check(p, Owner{School: 1}), s.CheckAll(p), s.PrecheckStudent(p, 1), s.CheckScorecard(p, &fitness.Scorecard{}),
@@ -109,9 +109,9 @@ func TestAFilterDefaultsToTheLimitAndCannotLeaveIt(t *testing.T) {
 	_, err = teacher.SchoolFilter(ListRecords, 4)
 	assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
 
-	region, school, err := analyst.RegionAndSchoolFilter(ReadReports, "", 4)
+	areas, err := analyst.Areas(ReadReports, fitness.Placement{School: 4})
 	require.NoError(t, err)
-	assert.Equal(t, Owner{Region: "East", School: 4}, Owner{Region: region, School: school})
-	_, _, err = analyst.RegionAndSchoolFilter(ReadReports, "West", 0)
+	assert.Equal(t, []fitness.Area{{Regions: regions.Subtree("East")}}, areas)
+	_, err = analyst.Areas(ReadReports, fitness.Placement{Region: "West"})
 	assert.Equal(t, apperr.ReasonOutOfScope, apperr.ReasonOf(err))
 }

@@ -11,18 +11,8 @@ import (
 )
 
 func (r *runner) regionCommand() *cobra.Command {
-	return commandGroup("region", "List and rename regions", r.regionList(), r.regionRename())
-}
-
-func (r *runner) regionList() *cobra.Command {
-	return r.withConnection(&cobra.Command{Use: "list", Short: "List regions"}, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		list, err := pb.NewSchoolServiceClient(conn).ListRegions(ctx, &pb.ListRegionsRequest{})
-		table := r.table("SCHOOLS", "TOKENS", "NAME")
-		for _, region := range list.GetRegions() {
-			table.row(region.GetSchools(), region.GetTokens(), region.GetName())
-		}
-		return table.flush(err)
-	})
+	return commandGroup("region", "Add, move, rename, delete and list regions",
+		r.regionCreate(), r.regionMove(), r.regionRename(), r.regionDelete(), r.regionList())
 }
 
 func (r *runner) regionRename() *cobra.Command {
@@ -44,6 +34,9 @@ func (r *runner) regionRename() *cobra.Command {
 			action = "merged into"
 		}
 		counts := fmt.Sprintf("%d schools and %d analysts' tokens", region.GetSchools(), region.GetTokens())
+		for _, line := range accessChangeLines(plan.GetAccessChanges()) {
+			fmt.Fprintln(cmd.ErrOrStderr(), line)
+		}
 		if req.GetDryRun() {
 			return r.printResult(fmt.Sprintf("%q would be %s %q, with %s", region.GetName(), action, plan.GetNewName(), counts))
 		}

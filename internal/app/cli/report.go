@@ -13,7 +13,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reports/reporttable"
 )
 
-const dimensionNames = "region, school, grade, class, sex"
+const dimensionNames = "region, subregion, school, grade, class, sex"
 
 func (r *runner) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -143,7 +143,7 @@ func fetchReport[Page interface{ GetNextPageToken() string }](allRows bool, get 
 // reportFilterFlags adds the flags that select scorecards, and returns a function that builds the filter from them.
 func reportFilterFlags(cmd *cobra.Command) func(context.Context, *grpc.ClientConn) (*pb.ReportFilter, error) {
 	filter := &pb.ReportFilter{}
-	cmd.Flags().StringVar(&filter.Region, "region", "", "only this region")
+	cmd.Flags().StringVar(&filter.Region, "region", "", "only this region and the regions within it")
 	school := cmd.Flags().String("school", "", "only the school with this code")
 	cmd.Flags().Var((*gradeFlag)(&filter.Grade), "grade", "only this grade: 1-16, or words such as 初二")
 	cmd.Flags().StringVar(&filter.ClassName, "class", "", "only classes with this name")

@@ -34,7 +34,7 @@ func (r *runner) schoolCreate() *cobra.Command {
 
 func (r *runner) schoolList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List schools"}
-	region := cmd.Flags().String("region", "", "only the schools of this region")
+	region := cmd.Flags().String("region", "", "only the schools within this region")
 	showHidden := cmd.Flags().Bool("hidden", false, "list hidden schools too")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		table := r.table(withHiddenColumn(*showHidden, "HIDDEN", "ID", "CODE", "REGION", "NAME")...)

@@ -110,6 +110,11 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 	if isDemo := len(first) > 0 && first[0].Code == schoolProfiles[0].Code; !isDemo && len(first)+len(campaigns) > 0 {
 		return nil, errors.New("this deployment has data of its own; give the demo another --data directory")
 	}
+	if len(first) == 0 {
+		if err := addRegions(ctx, catalog); err != nil {
+			return nil, err
+		}
+	}
 	schools := make([]fitness.School, len(schoolProfiles))
 	for i, profile := range schoolProfiles {
 		if schools[i], err = catalog.SchoolByCode(ctx, profile.Code); apperr.IsKind(err, apperr.NotFound) {
@@ -120,6 +125,21 @@ func loadSchools(ctx context.Context, catalog *store.Catalog) ([]fitness.School,
 		}
 	}
 	return schools, nil
+}
+
+// City is the region that contains the regions of all the demo's schools.
+const City = "Demo City"
+
+func addRegions(ctx context.Context, catalog *store.Catalog) error {
+	for _, profile := range schoolProfiles {
+		err := catalog.PlaceRegion(ctx, func(*fitness.RegionDirectory, []store.Job) (fitness.Region, error) {
+			return fitness.Region{Name: profile.Region, Parent: City}, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // loadCampaigns returns a campaign for each year, oldest first, and creates any that are missing. Their ids start at 1.

@@ -53,7 +53,7 @@ func (b *rowBuilder) blankIf(blank bool, add func()) {
 func (b *rowBuilder) group(dimensions []pb.ReportDimension, group *pb.ReportGroup) {
 	for _, dimension := range dimensions {
 		switch dimension {
-		case pb.ReportDimension_REPORT_DIMENSION_REGION:
+		case pb.ReportDimension_REPORT_DIMENSION_REGION, pb.ReportDimension_REPORT_DIMENSION_SUBREGION:
 			b.text("region", group.GetRegion())
 		case pb.ReportDimension_REPORT_DIMENSION_SCHOOL:
 			b.text("school", group.GetSchoolCode())

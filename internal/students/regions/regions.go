@@ -1,4 +1,4 @@
-// Package regions lists and renames regions, and corrects a school's region in past campaigns.
+// Package regions keeps the tree of regions, renames regions, and corrects a school's region in past campaigns.
 //
 // A correction first changes the catalog, which records each school's region for each campaign. It then makes the
 // shards enforce that, so that no write can store the old region any more. Only then does it rewrite the scorecards.
@@ -14,6 +14,7 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/students"
+	"github.com/fitledger/fitledger/store"
 )
 
 const (
@@ -30,12 +31,15 @@ type Catalog interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	CampaignsWithHidden(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 	SchoolWithHidden(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
-	Regions(ctx context.Context) ([]fitness.Region, error)
+	RegionDirectory(ctx context.Context) (*fitness.RegionDirectory, error)
+	PlaceRegion(ctx context.Context, check store.RegionCheck) error
+	DeleteRegion(ctx context.Context, check store.RegionCheck) error
+	OpenJobs(ctx context.Context) ([]store.Job, error)
 	RegionSpelling(ctx context.Context, name string) (string, error)
-	RenameRegion(ctx context.Context, from, to string) error
+	RenameRegion(ctx context.Context, from, to string, mayJoin bool) error
 }
 
-// Service submits and runs the jobs that change regions.
+// Service changes regions, and runs the jobs that carry a change to the scorecards.
 type Service struct {
 	catalog  Catalog
 	ledger   *ledger.Ledger
@@ -49,14 +53,6 @@ func New(catalog Catalog, l *ledger.Ledger, st *students.Service, queue *jobs.Qu
 	queue.Register(jobs.Kind{Name: correctionKind, Run: s.runCorrection, MustFinish: true})
 	queue.Register(jobs.Kind{Name: renameKind, Run: s.runRename, MustFinish: true})
 	return s
-}
-
-// List returns every region, in order of name.
-func (s *Service) List(ctx context.Context, caller scope.Scope) ([]fitness.Region, error) {
-	if err := caller.Require(scope.Administer); err != nil {
-		return nil, err
-	}
-	return s.catalog.Regions(ctx)
 }
 
 // rewrite gives a new region to those of cards for which isWrong is true, and returns how many it changed. isWrong is

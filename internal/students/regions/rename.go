@@ -11,7 +11,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
-	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 // Renaming asks to rename a region.
@@ -28,47 +27,68 @@ type RenamePlan struct {
 	Region  fitness.Region
 	NewName string
 	// Merges is set if another region already has the new name.
-	Merges bool
+	Merges        bool
+	AccessChanges []fitness.AccessChange
 	// Job is nil in a dry run.
 	Job *jobs.Job
 }
 
 // Rename queues the renaming of a region.
 func (s *Service) Rename(ctx context.Context, caller scope.Scope, r Renaming) (plan RenamePlan, err error) {
-	err = apperr.First(caller.Require(scope.Administer),
-		fitness.RequireText("region", strings.TrimSpace(r.Region), fitness.MaxNameLength),
-		fitness.RequireText("new_name", strings.TrimSpace(r.NewName), fitness.MaxNameLength),
-		fitness.CheckText("reason", r.Reason, fitness.MaxNoteLength),
-	)
+	err = apperr.First(caller.Require(scope.ManageSchools), requireName("region", r.Region), requireName("new_name", r.NewName), checkReason(r.Reason))
 	if err != nil {
 		return plan, err
 	}
-	regions, err := s.catalog.Regions(ctx)
+	d, err := s.catalog.RegionDirectory(ctx)
 	if err != nil {
 		return plan, err
 	}
-	names := lists.Map(regions, func(region fitness.Region) string { return region.Name })
-	index := slices.Index(names, fitness.RegionSpelling(names, r.Region))
-	if index < 0 {
-		return plan, regionError(apperr.NotFound, "REGION_NOT_FOUND", "there is no region %q", r.Region)
+	if plan, err = planRename(caller, d, r); err != nil || r.DryRun {
+		return plan, err
 	}
-	// Look for the new name only among the other regions, so that a renaming can change just the case of this one.
-	others := slices.Delete(names, index, index+1)
-	plan = RenamePlan{Region: regions[index], NewName: fitness.RegionSpelling(others, r.NewName)}
-	plan.Merges = slices.Contains(others, plan.NewName)
-	switch {
-	case plan.NewName == plan.Region.Name:
-		return plan, apperr.InvalidField("new_name", "is the region's name already")
-	case r.DryRun:
-		return plan, nil
-	case plan.Merges && !r.Merge:
+	if plan.Merges && !r.Merge {
 		return plan, regionError(apperr.Exists, "REGION_EXISTS", "there is already a region %q; ask to merge the two if they are the same", plan.NewName)
 	}
+	// An earlier renaming could change what these names mean. That matters only to a caller who does not manage them all.
+	if caller.CheckAll(scope.ManageSchools) != nil {
+		open, err := s.catalog.OpenJobs(ctx)
+		if err := apperr.First(err, checkNoRenaming(open)); err != nil {
+			return plan, err
+		}
+	}
+	details := &pb.RegionRenameDetails{Region: plan.Region.Name, NewName: plan.NewName, Reason: r.Reason, NameWasFree: !plan.Merges}
 	job, err := s.queue.Submit(ctx, jobs.Spec{
-		Kind: renameKind, Details: &pb.RegionRenameDetails{Region: plan.Region.Name, NewName: plan.NewName, Reason: r.Reason},
+		Kind: renameKind, Details: details,
 		Creator: caller.Actor(), Title: plan.NewName, QueueKey: queueKey,
 	})
 	plan.Job = &job
+	return plan, err
+}
+
+func planRename(caller scope.Scope, d *fitness.RegionDirectory, r Renaming) (RenamePlan, error) {
+	region, err := findManaged(caller, d, r.Region)
+	if err != nil {
+		return RenamePlan{}, err
+	}
+	// Look for the new name only among the other regions, so that a renaming can change just the case of this one.
+	others := slices.DeleteFunc(slices.Clone(d.Names), func(name string) bool { return name == region.Name })
+	plan := RenamePlan{Region: region, NewName: fitness.RegionSpelling(others, r.NewName)}
+	plan.Merges = slices.Contains(others, plan.NewName)
+	switch {
+	case plan.NewName == region.Name:
+		err = apperr.InvalidField("new_name", "is the region's name already")
+	case plan.Merges && checkManages(caller, d, region.Parent, plan.NewName) != nil:
+		err = regionError(apperr.Exists, "REGION_EXISTS", "there is already a region %q", plan.NewName)
+	case !plan.Merges && !strings.EqualFold(plan.NewName, region.Name):
+		err = checkNameUnclaimed(caller, d.Region(plan.NewName))
+	}
+	if err != nil {
+		return RenamePlan{}, err
+	}
+	after, err := d.Tree.Renamed(region.Name, plan.NewName, plan.Merges)
+	if err == nil {
+		plan.AccessChanges = d.AccessChanges(after, region.Name, plan.NewName)
+	}
 	return plan, err
 }
 
@@ -98,7 +118,7 @@ func (s *Service) runRename(ctx context.Context, run *jobs.Run) error {
 		return err
 	}
 	if !checkpoint.CatalogRenamed {
-		if err := s.catalog.RenameRegion(ctx, details.GetRegion(), details.GetNewName()); err != nil {
+		if err := s.catalog.RenameRegion(ctx, details.GetRegion(), details.GetNewName(), !details.GetNameWasFree()); err != nil {
 			return err
 		}
 		checkpoint.CatalogRenamed = true

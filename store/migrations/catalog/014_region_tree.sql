@@ -4,3 +4,4 @@ CREATE TABLE IF NOT EXISTS regions (
   name {{.Text 100}} PRIMARY KEY,
   parent {{.Text 100}} NOT NULL
 );
+CREATE INDEX tokens_by_region ON tokens (region, id);
