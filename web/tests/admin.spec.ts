@@ -4,7 +4,7 @@ import { button, cell, demoLink, download, completeResults, test, tileValue } fr
 
 test('the dashboard drills down from region to class, and keeps its filters across a reload', async ({ open }) => {
   const page = await open(demoLink('ADMIN'));
-  await button(page, 'Region').click();
+  await page.getByRole('link', { name: 'Demo City' }).click();
   await page.getByRole('link', { name: 'South' }).click();
   await page.getByRole('link', { name: 'Harbour Middle School' }).click();
   const row = page.getByRole('row', { name: /Grade 8 · 8B/ });

@@ -35,7 +35,7 @@ func (r *runner) regionRename() *cobra.Command {
 		}
 		counts := fmt.Sprintf("%d schools and %d analysts' tokens", region.GetSchools(), region.GetTokens())
 		for _, line := range accessChangeLines(plan.GetAccessChanges()) {
-			fmt.Fprintln(cmd.ErrOrStderr(), line)
+			r.printNotice("%s", line)
 		}
 		if req.GetDryRun() {
 			return r.printResult(fmt.Sprintf("%q would be %s %q, with %s", region.GetName(), action, plan.GetNewName(), counts))

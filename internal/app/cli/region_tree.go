@@ -40,7 +40,7 @@ func (r *runner) regionCreate() *cobra.Command {
 			return err
 		}
 		if region.GetTokens()+region.GetPeople() > 0 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "%d tokens and %d people already have access to this region\n", region.GetTokens(), region.GetPeople())
+			r.printNotice("%d tokens and %d people already have access to this region", region.GetTokens(), region.GetPeople())
 		}
 		return r.printResult(region.GetName())
 	})

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 )
@@ -53,6 +55,11 @@ func (r *runner) schoolUpdate() *cobra.Command {
 
 func (r *runner) correctSchoolRegion(ctx context.Context, conn *grpc.ClientConn, req *pb.CorrectSchoolRegionRequest) error {
 	plan, err := pb.NewSchoolServiceClient(conn).CorrectSchoolRegion(ctx, req)
+	if status.Code(err) == codes.PermissionDenied && !req.GetDryRun() && !req.GetAllCampaigns() && len(req.GetCampaignIds()) == 0 {
+		// An officer cannot correct past campaigns, but can move the school for those to come.
+		_, err = pb.NewSchoolServiceClient(conn).UpdateSchool(ctx, &pb.UpdateSchoolRequest{SchoolId: req.GetSchoolId(), Region: &req.Region})
+		return err
+	}
 	if err != nil {
 		return err
 	}

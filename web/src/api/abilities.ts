@@ -34,6 +34,8 @@ function abilitiesOf(grants: Grant[]) {
   return {
     isAdmin: has(['ROLE_ADMIN']),
     mayManageSchools: has(schoolManagers),
+    /** Tells whether the caller may change what is within a region. `path` names it and those above it, and is empty for the top. */
+    mayManageRegion: (path: string[]) => grantsOf(schoolManagers).some(({ region }) => !region || path.includes(region)),
     mayManagePeople: has(peopleManagers),
     mayManagePeopleOf: (school: number) => grantsOf(peopleManagers).some((grant) => includesSchool(grant, school)),
     mayListRecords: recordGrants.length > 0,

@@ -3,13 +3,14 @@ import { t } from '../i18n';
 import { gradeLabel } from '../i18n/format';
 import { unique } from '../lib/unique';
 import type { Option } from '../ui/fields';
+import { schoolLabel } from './schools';
 
 export const gradeOptions = (standard: Standard) =>
   unique(standard.cohorts.map(({ grade }) => grade)).map((grade): Option<number> => [grade, gradeLabel(grade)]);
 
 export const sexOptions = () => (['SEX_MALE', 'SEX_FEMALE'] as const).map((sex): Option<Sex> => [sex, t(`sex.${sex}`)]);
 
-export const schoolOptions = (schools: School[]) => schools.map(({ id, name }): Option<number> => [id, name]);
+export const schoolOptions = (schools: School[]) => schools.map((school): Option<number> => [school.id, schoolLabel(school, schools)]);
 
 export const regionsOf = (schools: School[]) =>
   unique(schools.map(({ region }) => region))

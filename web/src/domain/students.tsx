@@ -9,6 +9,7 @@ import { FormButton } from '../ui/buttons';
 import type { FieldReader } from '../ui/dialogs';
 import { Input } from '../ui/fields';
 import { WithQuery } from '../ui/states';
+import { findSchoolLabel } from './schools';
 
 /** Returns a student's national and local numbers as one line of text, each with its label. */
 export const describeNumbers = (student: Student) =>
@@ -20,7 +21,7 @@ export const describeNumbers = (student: Student) =>
 /** Returns a function that gives a school's name from its id, or '' for a school that the caller cannot list. */
 export function useSchoolName() {
   const schools = useSchools().data;
-  return (id: number) => schools?.find((school) => school.id === id)?.name ?? '';
+  return (id: number) => findSchoolLabel(schools, id) ?? '';
 }
 
 /** A button that corrects a student's name and numbers. */

@@ -1,3 +1,4 @@
+import { findSchoolLabel } from '../../domain/schools';
 import type { AuditChange, AuditEntry, Item, School } from '../../generated/api';
 import { findMessage, t, translateName } from '../../i18n';
 import { formatDate, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
@@ -42,7 +43,7 @@ function describeValue({ field, item: code, before, after }: AuditChange, value:
     case 'school':
     case 'from_school':
     case 'to_school':
-      return schools.find((school) => school.code === value)?.name ?? value;
+      return findSchoolLabel(schools, value) ?? value;
     case 'grade':
       return gradeLabel(Number(value));
     case 'sex':

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { api } from '../../api/client';
 import { usePagedQuery, useSchools } from '../../api/queries';
+import { findSchoolLabel } from '../../domain/schools';
 import type { ImportChange, ImportChangeKind, ImportDetails, Item } from '../../generated/api';
 import { findMessage, t, translateName } from '../../i18n';
 import { classLabel, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
@@ -213,7 +214,7 @@ function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeo
               },
               rows.some(({ school_code }) => school_code) && {
                 title: t('school'),
-                cell: ({ school_code }) => schools?.find(({ code }) => code === school_code)?.name ?? school_code,
+                cell: ({ school_code }) => findSchoolLabel(schools, school_code) ?? school_code,
               },
               rows.some(({ item }) => item) && { title: t('item'), cell: ({ item }) => itemLabelByCode(items, item) },
               !!describe && {

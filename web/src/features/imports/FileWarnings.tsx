@@ -1,5 +1,6 @@
 import { Link } from 'wouter';
 import { useSchools } from '../../api/queries';
+import { findSchoolLabel } from '../../domain/schools';
 import type { ImportWarning, Job } from '../../generated/api';
 import { findCompleteMessage, findMessage, t } from '../../i18n';
 import { formatTime } from '../../i18n/format';
@@ -28,7 +29,7 @@ export function FileWarnings({ job, warnings }: { job: Job; warnings: ImportWarn
   return sorted.slice(0, maxShown).map((warning) => {
     const { code, params, school_code } = warning;
     const values = valuesOf(warning);
-    const school = schools?.find((candidate) => candidate.code === school_code)?.name ?? school_code;
+    const school = findSchoolLabel(schools, school_code) ?? school_code;
     return (
       <Notice key={`${school_code}/${code}`} tone={isMinor(warning) ? 'warning' : 'danger'}>
         <strong>{[school, describeWarning(warning)].filter(Boolean).join(' · ')}</strong>

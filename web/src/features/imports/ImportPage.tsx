@@ -1,4 +1,5 @@
 import { useAbilities } from '../../api/abilities';
+import { schoolLabel } from '../../domain/schools';
 import { useUrlParams } from '../../domain/urlParams';
 import { WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { Job } from '../../generated/api';
@@ -61,7 +62,7 @@ function Import({ campaignData }: { campaignData: CampaignData }) {
   return (
     <Page
       title={t('import.title')}
-      subtitle={isAtStart ? t('import.subtitle') : [campaign.name, school?.name].filter(Boolean).join(' · ')}
+      subtitle={isAtStart ? t('import.subtitle') : [campaign.name, schoolLabel(school, schools)].filter(Boolean).join(' · ')}
     >
       <ErrorNotice error={failure?.error} retry={failure?.retry && (() => failure.retry?.().then(showJob))} />
       {urlParams.job ? (

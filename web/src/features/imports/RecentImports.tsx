@@ -4,6 +4,7 @@ import { api } from '../../api/client';
 import { hasEnded } from '../../api/jobs';
 import { usePagedQuery } from '../../api/queries';
 import { JobBadge } from '../../domain/JobProgress';
+import { findSchoolLabel } from '../../domain/schools';
 import type { Campaign, Job, School } from '../../generated/api';
 import { t } from '../../i18n';
 import { dash, formatActor, formatNumber, formatTime } from '../../i18n/format';
@@ -18,7 +19,7 @@ import { isReverted, RevertButton } from './Revert';
 const isDryRun = (job: Job) => !!job.import?.options?.dry_run;
 
 function describeSchool({ school_id, import: details }: Job, schools: School[]) {
-  if (!details?.options?.all_schools) return schools.find(({ id }) => id === school_id)?.name;
+  if (!details?.options?.all_schools) return findSchoolLabel(schools, school_id);
   return details.school_count > 0 ? t('import.schoolCount', { count: details.school_count }) : t('import.allSchools');
 }
 

@@ -1,6 +1,7 @@
 import { Link } from 'wouter';
 import { api } from '../../api/client';
 import { usePagedQuery, useSchools } from '../../api/queries';
+import { findSchoolLabel } from '../../domain/schools';
 import type { Item, Job, RevertLine, RevertValue, School } from '../../generated/api';
 import { findMessage, t } from '../../i18n';
 import { formatMeasurement, gradeLabel, itemLabelByCode } from '../../i18n/format';
@@ -20,7 +21,7 @@ function formatLineValue(line: RevertLine, value: RevertValue | undefined, items
     case 'REVERT_SUBJECT_SEX':
       return t(value.text === 'male' ? 'sex.SEX_MALE' : 'sex.SEX_FEMALE');
     case 'REVERT_SUBJECT_TRANSFER':
-      return schools.find(({ code }) => code === value.text)?.name ?? t('revert.schoolWithCode', { code: value.text });
+      return findSchoolLabel(schools, value.text) ?? t('revert.schoolWithCode', { code: value.text });
     default:
       return value.text;
   }

@@ -1,10 +1,14 @@
 import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
 import { useCaller } from '../../api/queries';
+import { pathOf, useRegions } from '../../domain/regions';
+import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
 import type { CampaignData } from '../../domain/WithCampaign';
 import { t } from '../../i18n';
 import { gradeLabel } from '../../i18n/format';
+
+type Step = [name: string | undefined, cleared: Partial<UrlParams>];
 
 /** Shows the path from all schools down to the selected class. Each link clears the filters below it. */
 export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
@@ -12,10 +16,11 @@ export function Breadcrumbs({ campaignData }: { campaignData: CampaignData }) {
   const { mayListRecords } = useAbilities();
   const [urlParams] = useUrlParams();
   const school = campaignData.schools.find(({ id }) => id === urlParams.school);
-  const steps: [name: string | undefined, cleared: Partial<UrlParams>][] = [
+  const regions = pathOf(useRegions().data ?? [], urlParams.region).filter((name) => name !== caller.region);
+  const steps: Step[] = [
     [caller.school?.name ?? (caller.region || t('reports.allSchools')), { region: '', school: 0, grade: 0, class: '' }],
-    [urlParams.region, { school: 0, grade: 0, class: '' }],
-    [caller.school ? '' : school?.name, { grade: 0, class: '' }],
+    ...regions.map((region): Step => [region, { region, school: 0, grade: 0, class: '' }]),
+    [caller.school ? '' : schoolLabel(school, campaignData.schools), { grade: 0, class: '' }],
     [urlParams.grade ? gradeLabel(urlParams.grade) : '', { class: '' }],
     [urlParams.class, {}],
   ];

@@ -1,6 +1,9 @@
 import { Link } from 'wouter';
+import { useCaller, useSchools } from '../../api/queries';
+import { useRegions } from '../../domain/regions';
+import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
-import type { ReportDimension, ReportGroup, ReportRow } from '../../generated/api';
+import type { ReportDimension, ReportGroup, ReportRow, School } from '../../generated/api';
 import { t } from '../../i18n';
 import { classLabel, formatFixed, formatNumber, formatPercent, gradeLabel } from '../../i18n/format';
 import { Tabs } from '../../ui/fields';
@@ -13,7 +16,7 @@ import { groupKey, useCompletion, useFigures, type ReportSelection } from './que
 
 interface Grouping {
   dimension: ReportDimension;
-  name: (group: ReportGroup) => string;
+  name: (group: ReportGroup, schools: School[]) => string;
   /** Returns the URL parameters that narrow the report to one group. */
   drillDown: (group: ReportGroup) => Partial<UrlParams>;
   /** List the highest mean score first. It is set for groups that have no natural order. */
@@ -22,14 +25,14 @@ interface Grouping {
 
 const groupings = {
   region: {
-    dimension: 'REPORT_DIMENSION_REGION',
+    dimension: 'REPORT_DIMENSION_SUBREGION',
     name: (group) => group.region,
     drillDown: (group) => ({ region: group.region }),
     sortByScore: true,
   },
   school: {
     dimension: 'REPORT_DIMENSION_SCHOOL',
-    name: (group) => group.school_name,
+    name: (group, schools) => schoolLabel({ code: group.school_code, name: group.school_name }, schools),
     drillDown: (group) => ({ school: group.school_id }),
     sortByScore: true,
   },
@@ -48,11 +51,19 @@ const groupings = {
 
 type GroupBy = keyof typeof groupings;
 
+/** Returns the region that the report is about, or '' if it is not about one. */
+function useReportRegion() {
+  const caller = useCaller();
+  return useUrlParams()[0].region || caller.region;
+}
+
 export function Comparison({ selection, minGroupSize }: { selection: ReportSelection; minGroupSize: number }) {
   const [urlParams, updateUrlParams] = useUrlParams();
   const inSchool = !!selection.filter.school_id;
   const choices: GroupBy[] = inSchool ? ['grade', 'class', 'sex'] : ['region', 'school', 'grade', 'sex'];
-  const by = choices.find((name) => name === urlParams.by) ?? (inSchool ? 'class' : 'school');
+  const region = useReportRegion();
+  const hasSubregions = useRegions().data?.some(({ parent }) => parent !== '' && (region === '' || parent === region));
+  const by = choices.find((name) => name === urlParams.by) ?? (inSchool ? 'class' : hasSubregions ? 'region' : 'school');
   return (
     <Card
       title={t(`compare.${by}`)}
@@ -76,6 +87,20 @@ const meanScoreOf = (row: ReportRow) => row.figures?.mean_score ?? -1;
 function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; by: GroupBy; minGroupSize: number }) {
   const [urlParams] = useUrlParams();
   const grouping: Grouping = groupings[by];
+  const schools = useSchools().data ?? [];
+  const region = useReportRegion();
+  const hasSubregions = useRegions().data?.some(({ parent }) => parent === region);
+  const groupCell = (group?: ReportGroup) => {
+    const name = group && grouping.name(group, schools);
+    if (!name) return t('notGiven');
+    // The row of the report's own region has the schools that are in none of the regions within it.
+    const isRest = by === 'region' && name === region;
+    return (
+      <Link href={pageUrl('/reports', { ...urlParams, ...grouping.drillDown(group), by: isRest ? 'school' : '' })}>
+        {isRest && hasSubregions ? t('compare.directlyIn', { region }) : name}
+      </Link>
+    );
+  };
   const figures = useFigures(selection, [grouping.dimension]);
   const completion = useCompletion(selection, [grouping.dimension]);
   const completionByGroup = new Map(completion.data?.map((row) => [groupKey(row.group), row.completion_rate]));
@@ -98,17 +123,7 @@ function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; b
             <Table
               rows={rows}
               columns={[
-                {
-                  title: t(by),
-                  cell: ({ group }) =>
-                    group && grouping.name(group) ? (
-                      <Link href={pageUrl('/reports', { ...urlParams, ...grouping.drillDown(group), by: '' })}>
-                        {grouping.name(group)}
-                      </Link>
-                    ) : (
-                      t('notGiven')
-                    ),
-                },
+                { title: t(by), cell: ({ group }) => groupCell(group) },
                 { title: t('meanScore'), kind: 'number', cell: (row) => <strong>{formatFixed(row.figures?.mean_score)}</strong> },
                 { title: t('passRate'), kind: 'number', cell: (row) => formatPercent(row.figures?.pass_rate) },
                 { title: t('goodRate'), kind: 'number', cell: (row) => formatPercent(row.figures?.good_rate) },

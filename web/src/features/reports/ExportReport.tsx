@@ -9,6 +9,7 @@ import type { ReportSelection } from './queries';
 const requestsOf = ({ campaign_id, filter, item }: ReportSelection) =>
   ({
     schools: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_SCHOOL'] } },
+    regions: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_SUBREGION'] } },
     classes: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_CLASS'] } },
     items: { report: { campaign_id, filter, group_by: ['REPORT_DIMENSION_GRADE', 'REPORT_DIMENSION_ITEM'] } },
     completion: { completion: { campaign_id, filter, group_by: ['REPORT_DIMENSION_CLASS'] } },

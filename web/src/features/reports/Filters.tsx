@@ -1,5 +1,6 @@
 import { useCaller } from '../../api/queries';
-import { gradeOptions, regionsOf, schoolOptions, sexOptions } from '../../domain/options';
+import { gradeOptions, schoolOptions, sexOptions } from '../../domain/options';
+import { regionOptions, useRegions } from '../../domain/regions';
 import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
 import { t } from '../../i18n';
@@ -16,10 +17,9 @@ export function Filters({
 }) {
   const caller = useCaller();
   const [urlParams, updateUrlParams] = useUrlParams();
-  const regions = regionsOf(schools);
-  const schoolsInRegion = schools.filter(
-    ({ id, region }) => !urlParams.region || region === urlParams.region || id === urlParams.school,
-  );
+  const regions = useRegions().data ?? [];
+  const within = new Set(regions.filter(({ path }) => path.includes(urlParams.region)).map(({ name }) => name));
+  const schoolsInRegion = schools.filter(({ id, region }) => !urlParams.region || within.has(region) || id === urlParams.school);
   const items = standard.items.filter(({ code, better, derived }) => code !== totalItemCode && (better || derived));
   return (
     <div className="filters">
@@ -28,7 +28,7 @@ export function Filters({
         <Select
           label={t('region')}
           value={urlParams.region}
-          options={[['', t('all')], ...regions.map((region) => [region, region] as const)]}
+          options={[['', t('all')], ...regionOptions(regions)]}
           onChange={(region) => updateUrlParams({ region, school: 0, class: '', by: '' })}
         />
       )}

@@ -5,6 +5,7 @@ import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import { consistencyToken } from '../../api/consistency';
 import { useClasses, usePagedQuery } from '../../api/queries';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
+import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
@@ -83,7 +84,7 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
   );
   const sum = (count: 'enrolled' | 'incomplete') =>
     selectedClasses?.reduce((total, schoolClass) => total + schoolClass[count], 0) ?? 0;
-  const title = [campaign.name, school.name, placement.grade && classLabel(placement)].filter(Boolean).join(' · ');
+  const title = [campaign.name, schoolLabel(school, schools), placement.grade && classLabel(placement)].filter(Boolean).join(' · ');
 
   const download = async (field: FieldReader) => {
     const format = field('format') === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';
@@ -101,7 +102,7 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
       title={t('nav.results')}
       subtitle={
         <>
-          {school.name}
+          {schoolLabel(school, schools)}
           {selectedClasses && ` · ${t('results.enrolled', { count: sum('enrolled') })}`}
           {sum('incomplete') > 0 && (
             <>

@@ -1,94 +1,68 @@
-import { useQuery } from '@tanstack/react-query';
-import { api, ApiError, unwrap } from '../../api/client';
-import { followJob } from '../../domain/FollowedJob';
-import type { Region, RenameRegionResponse } from '../../generated/api';
+import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
+import { useRegions, type NestedRegion } from '../../domain/regions';
+import { pageUrl } from '../../domain/urlParams';
 import { t } from '../../i18n';
 import { formatNumber } from '../../i18n/format';
 import { DialogButton } from '../../ui/buttons';
-import type { FieldReader } from '../../ui/dialogs';
-import { Facts, FromTo } from '../../ui/Facts';
-import { Checkbox, Input } from '../../ui/fields';
 import { Card } from '../../ui/layout';
-import { PreviewDialog } from '../../ui/PreviewDialog';
-import { EmptyState, Notice, WithQuery } from '../../ui/states';
+import { Pager, usePagedRows } from '../../ui/paging';
+import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
+import { DeleteRegionDialog, MoveRegionDialog, RenameRegionDialog } from './regionDialogs';
 
 export function Regions() {
-  const query = useQuery({ queryKey: ['schools', 'regions'], queryFn: () => unwrap(api.GET('/v1/regions')) });
+  const query = useRegions();
+  const { rows, paging } = usePagedRows(query.data ?? [], 200);
   return (
     <Card>
       <WithQuery query={query}>
-        {({ regions }) =>
-          regions.length === 0 ? (
+        {() =>
+          rows.length === 0 ? (
             <EmptyState title={t('regions.none')} />
           ) : (
             <Table
               stackOnPhone
-              rows={regions}
+              rows={rows}
               rowKey={({ name }) => name}
               columns={[
-                { title: t('region'), kind: 'wide', cell: ({ name }) => name },
-                { title: t('nav.schools'), kind: 'number', cell: ({ schools }) => formatNumber(schools) },
-                { title: t('regions.tokens'), kind: 'number', cell: ({ tokens }) => formatNumber(tokens) },
                 {
-                  title: t('actions'),
-                  kind: 'actions',
-                  cell: (region) => (
-                    <DialogButton label={t('rename')} variant="quiet">
-                      {(close) => <RenameDialog region={region} onClose={close} />}
-                    </DialogButton>
+                  title: t('region'),
+                  kind: 'wide',
+                  cell: ({ name, path }) => (
+                    <Link href={pageUrl('/reports', { region: name })} style={{ marginInlineStart: `${path.length - 1}em` }}>
+                      {name}
+                    </Link>
                   ),
                 },
+                { title: t('nav.schools'), kind: 'number', cell: ({ schools }) => formatNumber(schools) },
+                { title: t('regions.holders'), kind: 'number', cell: ({ tokens, people }) => formatNumber(tokens + people) },
+                { title: t('actions'), kind: 'actions', cell: (region) => <Actions region={region} /> },
               ]}
             />
           )
         }
       </WithQuery>
+      <Pager paging={paging} />
     </Card>
   );
 }
 
-function RenameDialog({ region, onClose }: { region: Region; onClose: () => void }) {
-  const loadPreview = async (field: FieldReader) => {
-    if (field('name') === region.name) throw new ApiError('SAME_REGION_NAME', '');
-    return unwrap(api.POST('/v1/regions:rename', { body: { region: region.name, new_name: field('name'), dry_run: true } }));
-  };
-  const rename = async (field: FieldReader, { new_name, merges }: RenameRegionResponse) => {
-    const body = { region: region.name, new_name, merge: merges, reason: field('reason') };
-    const { job } = await unwrap(api.POST('/v1/regions:rename', { body }));
-    onClose();
-    if (job) followJob(job.id);
-  };
+function Actions({ region }: { region: NestedRegion }) {
+  if (!useAbilities().mayManageRegion(region.path.slice(0, -1))) return null;
   return (
-    <PreviewDialog
-      title={t('regions.rename')}
-      subtitle={t('regions.renameNote')}
-      submitLabel={t('rename')}
-      loadPreview={loadPreview}
-      renderPreview={({ region: counts = region, new_name, merges }) => (
-        <>
-          <p>
-            <FromTo from={region.name} to={new_name} />
-          </p>
-          <Facts
-            rows={[
-              [t('nav.schools'), formatNumber(counts.schools)],
-              [t('regions.tokens'), formatNumber(counts.tokens)],
-            ]}
-          />
-          {merges && (
-            <Notice tone="warning">
-              <p>{t('regions.merges', { name: new_name })}</p>
-              <Checkbox label={t('regions.mergeAnyway')} required />
-            </Notice>
-          )}
-        </>
+    <>
+      <DialogButton label={t('rename')} variant="quiet">
+        {(close) => <RenameRegionDialog region={region} onClose={close} />}
+      </DialogButton>
+      <DialogButton label={t('regions.move')} variant="quiet">
+        {(close) => <MoveRegionDialog region={region} onClose={close} />}
+      </DialogButton>
+      {region.schools === 0 && (
+        <DialogButton label={t('delete')} variant="quiet">
+          {(close) => <DeleteRegionDialog region={region} onClose={close} />}
+        </DialogButton>
       )}
-      onSubmit={rename}
-      onClose={onClose}
-    >
-      <Input label={t('regions.newName')} name="name" defaultValue={region.name} required />
-      <Input label={t('optionalReason')} name="reason" maxLength={500} />
-    </PreviewDialog>
+    </>
   );
 }

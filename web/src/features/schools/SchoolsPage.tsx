@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { invalidateQueries, useSchools } from '../../api/queries';
-import { regionsOf } from '../../domain/options';
+import { pathOf, useRegions } from '../../domain/regions';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
@@ -13,26 +14,34 @@ import { Card, Page } from '../../ui/layout';
 import { Pager, usePagedRows } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
-import { CorrectRegionDialog, CreateSchoolDialog, DeleteSchoolDialog } from './dialogs';
+import { CorrectRegionDialog, CreateSchoolDialog, DeleteSchoolDialog, MoveSchoolDialog } from './dialogs';
 import { HiddenSchools } from './HiddenSchools';
+import { CreateRegionDialog } from './regionDialogs';
 import { Regions } from './Regions';
 
 export function SchoolsPage() {
   const schools = useSchools().data;
+  const regions = useRegions().data ?? [];
   const [{ tab }, updateUrlParams] = useUrlParams();
   return (
     <Page
       title={t('nav.schools')}
       subtitle={schools && t('schools.count', { count: schools.length })}
       actions={
-        <DialogButton label={t('schools.new')} icon="add" variant="primary">
-          {(close) => <CreateSchoolDialog onClose={close} />}
-        </DialogButton>
+        tab === 'regions' ? (
+          <DialogButton label={t('regions.new')} icon="add" variant="primary">
+            {(close) => <CreateRegionDialog onClose={close} />}
+          </DialogButton>
+        ) : (
+          <DialogButton label={t('schools.new')} icon="add" variant="primary">
+            {(close) => <CreateSchoolDialog onClose={close} />}
+          </DialogButton>
+        )
       }
     >
       <datalist id="regions">
-        {regionsOf(schools ?? []).map((region) => (
-          <option key={region} value={region} />
+        {regions.map(({ name }) => (
+          <option key={name} value={name} />
         ))}
       </datalist>
       <div>
@@ -53,6 +62,7 @@ export function SchoolsPage() {
 
 function SchoolList() {
   const schools = useSchools();
+  const { isAdmin } = useAbilities();
   const [search, setSearch] = useState('');
   const searchText = search.trim().toLowerCase();
   const matches = (school: School) =>
@@ -85,12 +95,15 @@ function SchoolList() {
         </WithQuery>
         <Pager paging={paging} />
       </Card>
-      <HiddenSchools />
+      {isAdmin && <HiddenSchools />}
     </>
   );
 }
 
 function Actions({ school }: { school: School }) {
+  const { isAdmin, mayManageRegion } = useAbilities();
+  if (!mayManageRegion(pathOf(useRegions().data ?? [], school.region))) return null;
+  const RegionDialog = isAdmin ? CorrectRegionDialog : MoveSchoolDialog;
   const rename = async (field: FieldReader) => {
     await unwrap(
       api.PATCH('/v1/schools/{school_id}', { params: { path: { school_id: school.id } }, body: { name: field('name') } }),
@@ -103,11 +116,13 @@ function Actions({ school }: { school: School }) {
         <Input label={t('name')} name="name" defaultValue={school.name} required />
       </FormButton>
       <DialogButton label={t('schools.correctRegion')} variant="quiet">
-        {(close) => <CorrectRegionDialog school={school} onClose={close} />}
+        {(close) => <RegionDialog school={school} onClose={close} />}
       </DialogButton>
-      <DialogButton label={t('delete')} variant="quiet">
-        {(close) => <DeleteSchoolDialog school={school} onClose={close} />}
-      </DialogButton>
+      {isAdmin && (
+        <DialogButton label={t('delete')} variant="quiet">
+          {(close) => <DeleteSchoolDialog school={school} onClose={close} />}
+        </DialogButton>
+      )}
     </>
   );
 }

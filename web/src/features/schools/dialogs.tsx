@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { useAbilities } from '../../api/abilities';
 import { api, newRequestId, unwrap } from '../../api/client';
 import { invalidateQueries } from '../../api/queries';
 import { DeleteDialog } from '../../domain/deletion';
@@ -11,8 +12,10 @@ import { Facts, FromTo } from '../../ui/Facts';
 import { Checkbox, Input } from '../../ui/fields';
 import { PreviewDialog } from '../../ui/PreviewDialog';
 import { Notice } from '../../ui/states';
+import { RegionSelect } from './RegionSelect';
 
 export function CreateSchoolDialog({ onClose }: { onClose: () => void }) {
+  const { isAdmin } = useAbilities();
   const [request_id] = useState(newRequestId);
   const create = async (field: FieldReader) => {
     await unwrap(
@@ -24,7 +27,7 @@ export function CreateSchoolDialog({ onClose }: { onClose: () => void }) {
     <FormDialog title={t('schools.new')} submitLabel={t('create')} onSubmit={create} onClose={onClose}>
       <Input label={t('schools.code')} hint={t('schools.codeHint')} name="code" required />
       <Input label={t('name')} name="name" required />
-      <Input label={t('region')} name="region" list="regions" />
+      {isAdmin ? <Input label={t('region')} name="region" list="regions" /> : <RegionSelect label={t('region')} />}
     </FormDialog>
   );
 }
@@ -58,6 +61,27 @@ export function DeleteSchoolDialog({ school, onClose }: Props) {
   );
 }
 
+/** Moves a school for campaigns to come. Only an administrator can correct past ones. */
+export function MoveSchoolDialog({ school, onClose }: Props) {
+  const move = async (field: FieldReader) => {
+    const params = { path: { school_id: school.id } };
+    await unwrap(api.PATCH('/v1/schools/{school_id}', { params, body: { region: field('region') } }));
+    await invalidateQueries('schools');
+  };
+  return (
+    <FormDialog
+      title={t('schools.correctRegion')}
+      subtitle={`${school.name} · ${school.code}`}
+      submitLabel={t('save')}
+      onSubmit={move}
+      onClose={onClose}
+    >
+      <RegionSelect label={t('region')} defaultValue={school.region} />
+      <p className="muted">{t('schools.moveNote')}</p>
+    </FormDialog>
+  );
+}
+
 const campaignField = (id: number) => `campaign/${id}`;
 
 export function CorrectRegionDialog({ school, onClose }: Props) {
@@ -74,7 +98,7 @@ export function CorrectRegionDialog({ school, onClose }: Props) {
   return (
     <PreviewDialog
       title={t('schools.correctRegion')}
-      subtitle={school.name}
+      subtitle={`${school.name} · ${school.code}`}
       submitLabel={t('schools.correctRegion')}
       loadPreview={loadPreview}
       renderPreview={(preview) => <RegionPreview school={school} preview={preview} />}

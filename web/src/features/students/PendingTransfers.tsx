@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { api, unwrap } from '../../api/client';
-import { invalidateAllQueries, useCampaignName } from '../../api/queries';
+import { invalidateAllQueries, useCampaignName, useSchools } from '../../api/queries';
+import { schoolLabel } from '../../domain/schools';
 import type { Transfer } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatActor, formatList, formatTime } from '../../i18n/format';
@@ -17,10 +18,11 @@ type Decision = 'confirm' | 'decline' | 'cancel';
 
 export function TransferRoute({ transfer }: { transfer: Transfer }) {
   const campaignName = useCampaignName();
-  const to = [transfer.to_school?.name, transfer.class_name].filter(Boolean).join(' · ');
+  const schools = [...(useSchools().data ?? []), transfer.from_school, transfer.to_school].filter((school) => !!school);
+  const to = [schoolLabel(transfer.to_school, schools), transfer.class_name].filter(Boolean).join(' · ');
   return (
     <span className="two-lines">
-      <FromTo from={transfer.from_school?.name ?? ''} to={to} />
+      <FromTo from={schoolLabel(transfer.from_school, schools)} to={to} />
       <small className="muted">{campaignName(transfer.campaign_id)}</small>
     </span>
   );

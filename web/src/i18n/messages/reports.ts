@@ -49,6 +49,7 @@ export const reports = {
 
   'compare.by': ['Compare by', '对比维度'],
   'compare.note': ['Choose a name to look inside.', '点击名称查看下一级。'],
+  'compare.directlyIn': ['Directly in {region}', '{region}直属'],
   'compare.region': ['Regions compared', '区域对比'],
   'compare.school': ['Schools compared', '学校对比'],
   'compare.grade': ['Grades compared', '年级对比'],
@@ -58,6 +59,7 @@ export const reports = {
   'export.note': ['The file follows the filters on the page.', '导出内容遵循页面上的筛选条件。'],
   'export.report': ['Report', '报告'],
   'export.schools': ['Schools', '各校统计'],
+  'export.regions': ['Regions', '各区域统计'],
   'export.classes': ['Classes', '各班统计'],
   'export.items': ['Items by grade', '各年级各项目'],
   'export.completion': ['Completion by class', '各班完成情况'],
