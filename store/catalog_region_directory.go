@@ -141,7 +141,7 @@ func renameRegionInDirectory(ctx context.Context, tx session, from, to string, m
 	if err != nil {
 		return nil, err
 	}
-	entries, err := renameRegionInGrants(ctx, tx, d, from, to)
+	entries, err := renameRegionInTokens(ctx, tx, d, from, to)
 	return append(entries, entry), err
 }
 

@@ -30,11 +30,16 @@ func loadRegionGrants(ctx context.Context, s session) (map[string]fitness.Region
 	}
 	err = read(&count, func(g *fitness.RegionGrants) { g.StudentTokens = count },
 		"SELECT region, COUNT(*)"+validTokens+" AND student_id <> 0 GROUP BY region", now)
-	return all, err
+	if err != nil {
+		return nil, err
+	}
+	return all, read(&name, func(g *fitness.RegionGrants) { g.People = append(g.People, name) },
+		`SELECT g.region, u.login FROM user_grants g JOIN users u ON u.id = g.user_id WHERE g.region > ''
+		UNION SELECT region, login FROM invitations WHERE region > '' AND state = 'open' AND expires_at > ?`, now)
 }
 
-// renameRegionInGrants changes the grants whose region is from, in any spelling, and returns their audit entries.
-func renameRegionInGrants(ctx context.Context, tx session, d *fitness.RegionDirectory, from, to string) (entries []fitness.AuditEntry, err error) {
+// renameRegionInTokens changes the tokens whose region is from, in any spelling, and returns their audit entries.
+func renameRegionInTokens(ctx context.Context, tx session, d *fitness.RegionDirectory, from, to string) (entries []fitness.AuditEntry, err error) {
 	spellings := slices.DeleteFunc(slices.Sorted(maps.Keys(d.Grants)), func(name string) bool {
 		return name == to || fitness.RegionSpelling(d.Names, name) != from
 	})

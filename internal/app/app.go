@@ -56,6 +56,7 @@ type App struct {
 	Analytics Analytics
 	Ledger    *ledger.Ledger
 	Students  *students.Service
+	Regions   *regions.Service
 	Transfers *transfers.Service
 	Campaigns *campaigns.Service
 	Importer  *importer.Importer
@@ -121,6 +122,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.metrics.MustRegister(statusMonitor, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
 	a.Transfers = transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
+	a.Regions = regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs)
 
 	a.Workers = map[string]func(context.Context){
 		"jobs":        a.Jobs.Run,
@@ -159,7 +161,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Campaigns:  a.Campaigns,
 		Updater:    campaigns.NewUpdater(a.Catalog, a.Ledger, a.Jobs),
-		Regions:    regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
+		Regions:    a.Regions,
 		Students:   a.Students,
 		Cluster:    a.cluster,
 		Eraser:     eraser,

@@ -1,7 +1,10 @@
 import { expect } from '@playwright/test';
 import { button, completeResults, expectChineseAndNarrow, test, unwrap } from './fixtures';
 
-test('an officer arranges their regions, tells namesakes apart, and reads the report level by level', async ({ open, school }) => {
+test('an officer arranges their regions, tells namesakes apart, and reads the report level by level', async ({
+  open,
+  school,
+}) => {
   const { api, code } = school;
   const [city, north, south] = [`江城${code}`, `北区${code}`, `南区${code}`];
   await unwrap(api.POST('/v1/regions', { body: { name: city } }));
@@ -9,7 +12,9 @@ test('an officer arranges their regions, tells namesakes apart, and reads the re
   const path = { school_id: school.id };
   await unwrap(api.PATCH('/v1/schools/{school_id}', { params: { path }, body: { name: '实验中学', region: north } }));
   await school.enrol('郑正', completeResults);
-  await unwrap(api.POST('/v1/campaigns/{campaign_id}/report:refresh', { params: { path: { campaign_id: school.campaignId } }, body: {} }));
+  await unwrap(
+    api.POST('/v1/campaigns/{campaign_id}/report:refresh', { params: { path: { campaign_id: school.campaignId } }, body: {} }),
+  );
 
   const page = await open(await school.link('/schools', { role: 'ROLE_OFFICER', region: city, name: '市局' }));
   const form = page.getByRole('dialog');

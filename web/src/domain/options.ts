@@ -10,7 +10,8 @@ export const gradeOptions = (standard: Standard) =>
 
 export const sexOptions = () => (['SEX_MALE', 'SEX_FEMALE'] as const).map((sex): Option<Sex> => [sex, t(`sex.${sex}`)]);
 
-export const schoolOptions = (schools: School[]) => schools.map((school): Option<number> => [school.id, schoolLabel(school, schools)]);
+export const schoolOptions = (schools: School[]) =>
+  schools.map((school): Option<number> => [school.id, schoolLabel(school, schools)]);
 
 export const regionsOf = (schools: School[]) =>
   unique(schools.map(({ region }) => region))

@@ -16,7 +16,9 @@ export function Entry({ entry }: { entry: AuditEntry }) {
   const schools = useSchools().data ?? [];
   // The heading already names a token's student. A student who has left has no new values that the old school may see.
   const changes = entry.action === 'transfer_out' ? [] : entry.changes.filter(({ field }) => field !== 'student_id');
-  const schoolName = (hasSeveralSchools || entry.subject === 'school') && (findSchoolLabel(schools, entry.school_id) ?? (entry.school_name || entry.school_code));
+  const schoolName =
+    (hasSeveralSchools || entry.subject === 'school') &&
+    (findSchoolLabel(schools, entry.school_id) ?? (entry.school_name || entry.school_code));
   const context = [entry.student_no, schoolName, entry.campaign_name].filter(Boolean).join(' · ');
   return (
     <li>
@@ -36,7 +38,11 @@ export function Entry({ entry }: { entry: AuditEntry }) {
           return (
             <li key={i}>
               {label}{' '}
-              {(entry.action === 'create' && !change.before) || (entry.subject === 'region' && before === after) ? <strong>{after}</strong> : <FromTo from={before} to={after} />}
+              {(entry.action === 'create' && !change.before) || (entry.subject === 'region' && before === after) ? (
+                <strong>{after}</strong>
+              ) : (
+                <FromTo from={before} to={after} />
+              )}
             </li>
           );
         })}

@@ -84,7 +84,9 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
   );
   const sum = (count: 'enrolled' | 'incomplete') =>
     selectedClasses?.reduce((total, schoolClass) => total + schoolClass[count], 0) ?? 0;
-  const title = [campaign.name, schoolLabel(school, schools), placement.grade && classLabel(placement)].filter(Boolean).join(' · ');
+  const title = [campaign.name, schoolLabel(school, schools), placement.grade && classLabel(placement)]
+    .filter(Boolean)
+    .join(' · ');
 
   const download = async (field: FieldReader) => {
     const format = field('format') === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';

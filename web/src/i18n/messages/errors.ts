@@ -121,7 +121,10 @@ export const errors = {
     'Someone already has access to a region of this name. Choose another name, or ask an administrator.',
     '已有人获得该名称的授权。请换一个名称，或联系管理员。',
   ],
-  'error.REGION_RENAME_RUNNING': ['A region is being renamed. Try again when that has finished.', '正在重命名区域，请完成后再试。'],
+  'error.REGION_RENAME_RUNNING': [
+    'A region is being renamed. Try again when that has finished.',
+    '正在重命名区域，请完成后再试。',
+  ],
   'error.SAME_REGION_NAME': ['That is the region’s name already.', '新名称与原名称相同。'],
   'error.JOB_EXISTS': ['A job of this kind is still running. Wait until it ends.', '同类任务仍在进行，请等它结束后再试。'],
   'error.JOB_MUST_FINISH': ['This job has begun, and cannot be left half done.', '该任务已经开始，不能中途停止。'],
