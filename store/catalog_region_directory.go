@@ -142,7 +142,10 @@ func renameRegionInDirectory(ctx context.Context, tx session, from, to string, m
 		return nil, err
 	}
 	entries, err := renameRegionInTokens(ctx, tx, d, from, to)
-	return append(entries, entry), err
+	if err != nil {
+		return nil, err
+	}
+	return append(entries, entry), renameRegionInAccounts(ctx, tx, from, to)
 }
 
 // renameRegionInTree stores the tree in which from has been renamed to to, or joined with it.

@@ -72,6 +72,7 @@ grants for "B" see more: people [], tokens ["Bo"], 0 students' tokens`, s.MustRu
 		for _, name := range []string{"A1", "B", "A"} { // they have a school, a region and a token
 			assert.Contains(t, refusal(t, s, admin, "region", "delete", name), "still has")
 		}
+		s.MustRun(t, "user", "invite", "--login", "cai", "--role", "officer", "--region", "B")
 		s.MustRun(t, "region", "rename", "--region", "B", "--to", "C")
 		require.Equal(t, "A<Province A1<C C<Province Province<", treeOf(t, s, admin))
 
@@ -79,7 +80,7 @@ grants for "B" see more: people [], tokens ["Bo"], 0 students' tokens`, s.MustRu
 		_, stderr, exit := s.Command(t, admin, "region", "rename", "--region", "Province", "--to", "A1", "--merge")
 		require.Zero(t, exit, stderr)
 		assert.Contains(t, stderr, `grants for "A1" see more`)
-		assert.Contains(t, stderr, `grants for "C" see less: people [], tokens ["Bo"]`)
+		assert.Contains(t, stderr, `grants for "C" see less: people ["cai"], tokens ["Bo"]`)
 		require.Equal(t, "A<A1 A1< C<A1", treeOf(t, s, admin))
 
 		parent := "C"

@@ -19,6 +19,16 @@
 'there is no region "{region}"': "区域“{region}”不存在"
 'there is already a region "{region}"; ask to merge the two if they are the same':
   "已有区域“{region}”；如果是同一区域，请选择合并"
+'there is already a region "{region}"': "已有区域“{region}”"
+'the region "{region}" cannot be put within itself': "不能把区域“{region}”移到它自己的下级"
+"regions can nest at most {limit} levels deep": "区域最多只能有 {limit} 级"
+'the region "{region}" still has schools, past results, other regions, or people or tokens with access':
+  "区域“{region}”仍有学校、历年成绩、下级区域，或获得授权的人员和令牌"
+'someone already has access to a region named "{region}"; choose another name, or ask an administrator':
+  "已有人获得区域“{region}”的授权；请换一个名称，或联系管理员"
+"a region is being renamed; try again when that has finished": "正在重命名区域，请完成后再试"
+"the regions or your access have changed since this report began; start again from the first page":
+  "区域或您的权限已变化，请从第一页重新读取报告"
 "is the region's name already": "与该区域现在的名称相同"
 "there is no student {student_id}": "学生 {student_id} 不存在"
 "student {student_id} has been merged into student {merged_into}":
