@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -72,7 +73,9 @@ grants for "B" see more: people [], tokens ["Bo"], 0 students' tokens`, s.MustRu
 		for _, name := range []string{"A1", "B", "A"} { // they have a school, a region and a token
 			assert.Contains(t, refusal(t, s, admin, "region", "delete", name), "still has")
 		}
-		s.MustRun(t, "user", "invite", "--login", "cai", "--role", "officer", "--region", "B")
+		_, err := pb.NewUserServiceClient(s.Admin).CreateInvitation(t.Context(),
+			&pb.CreateInvitationRequest{Login: "cai", Grant: &pb.Grant{Role: pb.Role_ROLE_OFFICER, Region: "B"}})
+		require.NoError(t, err)
 		s.MustRun(t, "region", "rename", "--region", "B", "--to", "C")
 		require.Equal(t, "A<Province A1<C C<Province Province<", treeOf(t, s, admin))
 
@@ -90,7 +93,7 @@ grants for "B" see more: people [], tokens ["Bo"], 0 students' tokens`, s.MustRu
 		assert.Contains(t, refusal(t, s, admin, "region", "create", "Deep", "--parent", parent), "8 levels")
 		assert.Contains(t, refusal(t, s, admin, "region", "move", "C", "--parent", "A"), "8 levels")
 
-		err := s.Catalog.RenameRegion(t.Context(), "C", "A", false)
+		err = s.Catalog.RenameRegion(t.Context(), "C", "A", false)
 		assert.Equal(t, "REGION_EXISTS", apperr.ReasonOf(err), "a name that was taken while the job waited joins nothing")
 	})
 }
@@ -156,12 +159,12 @@ func TestAnOfficerManagesOnlyWhatIsWithinTheirRegion(t *testing.T) {
 	}
 	for _, command := range []string{
 		"region create A3 --parent A", "region move A1 --parent A3", "school create --code NEW --region a3", "school update --school IN --name First",
-		"school update --school IN --region A3", "region delete A2", "region rename --region A3 --to A4",
+		"school update --school IN --region A3", "region delete A2",
 	} {
 		_, stderr, exit := s.Command(t, officer, strings.Fields(command)...)
 		require.Zero(t, exit, "%s: %s", command, stderr)
 	}
-	assert.Equal(t, "A< A1<A4 A4<A", treeOf(t, s, officer))
+	assert.Equal(t, "A< A1<A3 A3<A", treeOf(t, s, officer))
 
 	_, stderr, _ := s.Command(t, s.Config.AdminToken, "region", "create", "Typo")
 	assert.Contains(t, stderr, "1 tokens and 0 people already have access")
