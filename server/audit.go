@@ -22,17 +22,17 @@ func (s *auditService) ListAuditEntries(ctx context.Context, req *pb.ListAuditEn
 		Campaign: fitness.CampaignID(req.GetCampaignId()), Job: fitness.JobRef{ID: req.GetJobId()},
 	}
 	var from auditPosition
-	query := auditQuery(caller, filter)
+	query := auditQuery(caller, filter, req.GetKind())
 	size, err := pagetoken.Size(req.GetPageSize())
 	if err := apperr.First(err, query.Read(req.GetPageToken(), &from)); err != nil {
 		return nil, err
 	}
-	entries, next, err := s.audit.List(ctx, caller, filter, audit.Position{
-		Log: from.Log, OldCampaigns: from.OldCampaigns, History: fitness.RevisionKey{Time: from.Time, Card: from.Card, Revision: from.Revision},
+	entries, next, err := s.audit.List(ctx, caller, filter, req.GetKind(), audit.Position{
+		Reads: from.Reads, Log: from.Log, OldCampaigns: from.OldCampaigns, History: fitness.RevisionKey{Time: from.Time, Card: from.Card, Revision: from.Revision},
 	}, size)
 	response := &pb.ListAuditEntriesResponse{Entries: entries}
 	if next != nil {
-		response.NextPageToken = query.Token(auditPosition{next.Log, next.OldCampaigns, next.History.Time, next.History.Card, next.History.Revision})
+		response.NextPageToken = query.Token(auditPosition{next.Log, next.OldCampaigns, next.History.Time, next.History.Card, next.History.Revision, next.Reads})
 	}
 	return response, err
 }

@@ -16,13 +16,15 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/operations/audit"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 type exportService struct {
 	pb.UnimplementedExportServiceServer
-	catalog export.Catalog
-	ledger  *ledger.Ledger
+	catalog  export.Catalog
+	ledger   *ledger.Ledger
+	recorder *audit.Recorder
 }
 
 type exportRequest interface {
@@ -31,7 +33,8 @@ type exportRequest interface {
 	GetLanguage() string
 }
 
-func (s *exportService) selection(ctx context.Context, req exportRequest) (*export.Selection, error) {
+// selection checks a request, and records its export in the audit.
+func (s *exportService) selection(ctx context.Context, subject fitness.Subject, req exportRequest) (*export.Selection, error) {
 	filter, err := campaignFilterOf(req)
 	if name := req.GetGradeName(); err == nil && name != "" {
 		if filter.Grade != 0 {
@@ -42,7 +45,11 @@ func (s *exportService) selection(ctx context.Context, req exportRequest) (*expo
 	if err != nil {
 		return nil, err
 	}
-	return export.Select(ctx, s.catalog, s.ledger, callerOf(ctx), filter)
+	selected, err := export.Select(ctx, s.catalog, s.ledger, callerOf(ctx), filter)
+	if err != nil {
+		return nil, err
+	}
+	return selected, recordExport(ctx, s.recorder, subject, req, filter.Grade)
 }
 
 func languageOf(ctx context.Context, req exportRequest) (intake.Language, error) {
@@ -80,7 +87,7 @@ func (s *exportService) ExportResults(req *pb.ExportResultsRequest, stream grpc.
 	default:
 		return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
 	}
-	selected, err := s.selection(ctx, req)
+	selected, err := s.selection(ctx, fitness.SubjectResults, req)
 	if err != nil {
 		return err
 	}
@@ -94,7 +101,7 @@ func (s *exportService) ExportTemplate(req *pb.ExportTemplateRequest, stream grp
 	if err != nil {
 		return err
 	}
-	selected, err := s.selection(ctx, req)
+	selected, err := s.selection(ctx, fitness.SubjectTemplate, req)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,9 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/operations/audit"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
@@ -18,6 +21,7 @@ import (
 type importService struct {
 	pb.UnimplementedImportServiceServer
 	importer *importer.Importer
+	recorder *audit.Recorder
 }
 
 func (s *importService) CreateImport(stream grpc.ClientStreamingServer[pb.CreateImportRequest, pb.Job]) error {
@@ -79,8 +83,13 @@ func (s *importService) ListImportChanges(ctx context.Context, req *pb.ListImpor
 }
 
 func (s *importService) DownloadErrorWorkbook(req *pb.DownloadErrorWorkbookRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
-	write, err := s.importer.ErrorWorkbook(stream.Context(), callerOf(stream.Context()), req.GetJobId())
+	ctx := stream.Context()
+	job, write, err := s.importer.ErrorWorkbook(ctx, callerOf(ctx), req.GetJobId())
 	if err != nil {
+		return err
+	}
+	entry := fitness.ReadEntry{Subject: fitness.SubjectErrorWorkbook, School: job.School, Campaign: job.Campaign, Job: jobs.Ref(job)}
+	if err := s.recorder.RecordExport(ctx, callerOf(ctx), entry); err != nil {
 		return err
 	}
 	return sendDownload(stream, fmt.Sprintf("import-%d-errors.xlsx", req.GetJobId()), xlsxContentType, write)

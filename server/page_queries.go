@@ -44,6 +44,7 @@ type (
 		Time         int64          `json:"t"`
 		Card         fitness.CardID `json:"c"`
 		Revision     int64          `json:"r"`
+		Reads        fitness.ReadID `json:"a,omitempty"`
 	}
 	reportPosition struct {
 		Serial int64  `json:"s"`
@@ -117,9 +118,9 @@ func jobsQuery(caller scope.Scope, filter store.Job) pagetoken.Query {
 		fp.Int("campaign", filter.Campaign), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
 }
 
-func auditQuery(caller scope.Scope, filter fitness.AuditFilter) pagetoken.Query {
+func auditQuery(caller scope.Scope, filter fitness.AuditFilter, kind pb.AuditKind) pagetoken.Query {
 	return pagetoken.For("ListAuditEntries", fp.Int("student", filter.Student), fp.Int("campaign", filter.Campaign),
-		fp.Int("job", filter.Job.ID), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
+		fp.Int("job", filter.Job.ID), fp.Int("kind", kind), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
 }
 
 func jobEntriesQuery(job int64, list string) pagetoken.Query {

@@ -49,10 +49,13 @@ type Server struct {
 // cancelled context.
 func New(ctx context.Context, opts Options, backends Backends) (*Server, error) {
 	opts.browser = browser{newSessionService(backends)}
-	return newServer(ctx, opts, services(backends), uploads, access)
+	return newServer(ctx, opts, services(backends), uploads, access, auditReads(backends.Audit.Recorder))
 }
 
-func newServer(ctx context.Context, opts Options, services []service, uploads []uploadRoute, access accessTable) (*Server, error) {
+// newServer runs inner around each unary handler, once the call is authorized.
+func newServer(
+	ctx context.Context, opts Options, services []service, uploads []uploadRoute, access accessTable, inner ...grpc.UnaryServerInterceptor,
+) (*Server, error) {
 	opts = opts.withDefaults()
 	interceptor, err := newInterceptor(opts, access)
 	if err != nil {
@@ -76,6 +79,7 @@ func newServer(ctx context.Context, opts Options, services []service, uploads []
 
 	s.grpc = grpc.NewServer(
 		grpc.ChainUnaryInterceptor(localizeUnary, interceptor.unary),
+		grpc.ChainUnaryInterceptor(inner...),
 		grpc.ChainStreamInterceptor(localizeStream, interceptor.stream),
 		grpc.MaxRecvMsgSize(maxRequestBytes),
 		grpc.MaxHeaderListSize(2*maxHeaderBytes), // the gateway forwards a token under two names

@@ -13,7 +13,7 @@ import (
 )
 
 var auditTable = newTable("audit_log", 1, "id, changed_at, actor, reason, job_id, job_created_at, subject, subject_id, subject_count, "+
-	"action, student_id, school_id, former_school_id, campaign_id, changes")
+	"action, student_id, school_id, former_school_id, campaign_id, changes, region")
 
 // recordAudit adds entries to the audit log, under the context's origin. Call it last in a transaction: it
 // locks the log's sequence, which every change to the catalog needs.
@@ -34,7 +34,7 @@ func recordAudit(ctx context.Context, tx session, entries ...fitness.AuditEntry)
 		}
 		rows[i] = []any{
 			first + int64(i), now, origin.Actor, origin.Reason, origin.Job.ID, origin.Job.Created, string(e.Subject), e.SubjectID, max(e.Count, 1),
-			string(e.Action), e.Student, e.School, e.FormerSchool, e.Campaign, changes,
+			string(e.Action), e.Student, e.School, e.FormerSchool, e.Campaign, changes, e.Region,
 		}
 	}
 	return tx.insert(ctx, auditTable, rows...)
@@ -85,7 +85,7 @@ func queryAuditFrom(ctx context.Context, s session, from string, match *conditio
 		&e.ID,
 		timeScanner{&e.Time},
 		&e.Actor, &e.Reason, &e.Job.ID, &e.Job.Created, &e.Subject, &e.SubjectID, &e.Count,
-		&e.Action, &e.Student, &e.School, &e.FormerSchool, &e.Campaign, &changes,
+		&e.Action, &e.Student, &e.School, &e.FormerSchool, &e.Campaign, &changes, &e.Region,
 	}
 	err := s.eachRow(ctx, fields, func() error {
 		entry := e

@@ -12,22 +12,37 @@ import (
 // AuditPage returns up to limit of the audit log's entries that match filter, newest first. If before is not zero, it
 // returns only lower ids.
 func (c *Catalog) AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error) {
-	var entries []fitness.AuditEntry
-	for _, search := range auditSearches(filter) {
-		// Adding 0 hides a column from the planner, so that it keeps to the search's index.
-		match := search.match.and("id < ?", cmp.Or(before, math.MaxInt64)).
-			andIf(filter.School != 0, "(school_id + 0 = ? OR former_school_id + 0 = ?)", filter.School, filter.School).
-			andIf(filter.Campaign != 0, "campaign_id + 0 = ?", filter.Campaign).
-			andIf(filter.Job.ID != 0, "job_id + 0 = ? AND job_created_at = ?", filter.Job.ID, filter.Job.Created)
-		found, err := queryAuditFrom(ctx, c.read(), c.withIndex("audit_log", search.index), match, " ORDER BY "+search.order+" LIMIT ?", limit)
-		if err != nil {
-			return nil, err
+	return c.AuditPageOfAny(ctx, []fitness.AuditFilter{filter}, before, limit)
+}
+
+// AuditPageOfAny is AuditPage for the entries that match any of the filters.
+func (c *Catalog) AuditPageOfAny(ctx context.Context, filters []fitness.AuditFilter, before int64, limit int) (entries []fitness.AuditEntry, _ error) {
+	// Once the page is full, a search need only look above its oldest entry.
+	var oldest int64
+	for _, filter := range filters {
+		for _, search := range auditSearches(filter) {
+			// Adding 0 hides a column from the planner, so that it keeps to the search's index.
+			match := search.match.and("id < ?", cmp.Or(before, math.MaxInt64)).andIf(oldest != 0, "id > ?", oldest).
+				andIf(filter.School != 0, "(school_id + 0 = ? OR former_school_id + 0 = ?)", filter.School, filter.School).
+				andIf(filter.Campaign != 0, "campaign_id + 0 = ?", filter.Campaign).
+				andIf(filter.Job.ID != 0, "job_id + 0 = ? AND job_created_at = ?", filter.Job.ID, filter.Job.Created)
+			found, err := queryAuditFrom(ctx, c.read(), c.withIndex("audit_log", search.index), match, " ORDER BY "+search.order+" LIMIT ?", limit)
+			if err != nil {
+				return nil, err
+			}
+			if entries = newestByID(append(entries, found...), func(e fitness.AuditEntry) int64 { return e.ID }, limit); len(entries) == limit {
+				oldest = entries[limit-1].ID
+			}
 		}
-		entries = append(entries, found...)
 	}
-	slices.SortFunc(entries, func(a, b fitness.AuditEntry) int { return cmp.Compare(b.ID, a.ID) })
-	entries = slices.CompactFunc(entries, func(a, b fitness.AuditEntry) bool { return a.ID == b.ID })
-	return entries[:min(limit, len(entries))], nil
+	return entries, nil
+}
+
+// newestByID returns up to limit distinct rows, with the highest id first.
+func newestByID[T any](rows []T, id func(T) int64, limit int) []T {
+	slices.SortFunc(rows, func(a, b T) int { return cmp.Compare(id(b), id(a)) })
+	rows = slices.CompactFunc(rows, func(a, b T) bool { return id(a) == id(b) })
+	return rows[:min(limit, len(rows))]
 }
 
 // auditSearch is a range of one index of the audit log.
@@ -37,24 +52,27 @@ type auditSearch struct {
 	order string
 }
 
+func searchBy(index, column string, value any) auditSearch {
+	// With an equality, PostgreSQL may take the order from the primary key, and scan the whole log for a rare value.
+	return auditSearch{index, where(column+" BETWEEN ? AND ?", value, value), column + " DESC, id DESC"}
+}
+
 // auditSearches returns the ranges that together contain a filter's entries. They use the filter's narrowest field.
 func auditSearches(filter fitness.AuditFilter) []auditSearch {
-	by := func(index, column string, value any) auditSearch {
-		// With an equality, PostgreSQL may take the order from the primary key, and scan the whole log for a rare value.
-		return auditSearch{index, where(column+" BETWEEN ? AND ?", value, value), column + " DESC, id DESC"}
-	}
 	switch student := int64(filter.Student); {
 	case student != 0:
 		// Students who were added together share the entry of the last of them.
 		added := where("student_id > ? AND student_id <= ? AND student_id - subject_count < ?",
 			student, min(student+maxStudentsInAuditEntry, int64(fitness.MaxStudentID)), student)
-		return []auditSearch{by("audit_log_by_student", "student_id", student), {"audit_log_by_student", added, "student_id"}}
+		return []auditSearch{searchBy("audit_log_by_student", "student_id", student), {"audit_log_by_student", added, "student_id"}}
 	case filter.Job.ID != 0:
-		return []auditSearch{by("audit_log_by_job", "job_id", filter.Job.ID)}
+		return []auditSearch{searchBy("audit_log_by_job", "job_id", filter.Job.ID)}
 	case filter.Campaign != 0:
-		return []auditSearch{by("audit_log_by_campaign", "campaign_id", filter.Campaign)}
+		return []auditSearch{searchBy("audit_log_by_campaign", "campaign_id", filter.Campaign)}
 	case filter.School != 0:
-		return []auditSearch{by("audit_log_by_school", "school_id", filter.School), by("audit_log_by_former_school", "former_school_id", filter.School)}
+		return []auditSearch{searchBy("audit_log_by_school", "school_id", filter.School), searchBy("audit_log_by_former_school", "former_school_id", filter.School)}
+	case filter.Region != "":
+		return []auditSearch{searchBy("audit_log_by_region", "region", filter.Region)}
 	}
 	return []auditSearch{{"PRIMARY", new(conditions), "id DESC"}}
 }

@@ -42,6 +42,9 @@ type Job struct {
 	// Fence is the fencing token. It increases each time a worker claims the job.
 	Fence   int64
 	Created time.Time
+	School  fitness.SchoolID
+	// Region is set for a job that is for several schools, all within that region.
+	Region string
 
 	// Holder names the server that last claimed the job.
 	Holder string
@@ -52,7 +55,6 @@ type Job struct {
 
 	Title          string
 	Campaign       fitness.CampaignID
-	School         fitness.SchoolID
 	Creator        string
 	Started, Ended time.Time
 
@@ -67,6 +69,8 @@ type Job struct {
 	// RequestKey identifies the request that submitted the job, if it had an id. No two jobs have the same key.
 	// RequestHash covers what that request asked for.
 	RequestKey, RequestHash string
+	// Limits says whose data a job is about, where School cannot. Package jobs defines its format.
+	Limits []byte
 }
 
 // JobPiece is a chunk of one of a job's files, or an entry in one of its lists.
@@ -79,12 +83,12 @@ type JobPiece struct {
 }
 
 // scheduleColumns is the number of leading columns of jobsTable that the scheduler needs.
-const scheduleColumns = 7
+const scheduleColumns = 9
 
 var (
-	jobsTable = newTable("jobs", 1, "id, kind, state, line, due_at, fence, created_at, holder, crashes, retries, cancel_requested, "+
-		"title, campaign_id, school_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, "+
-		"input_hash, request_key, request_hash")
+	jobsTable = newTable("jobs", 1, "id, kind, state, line, due_at, fence, created_at, school_id, region, holder, crashes, retries, cancel_requested, "+
+		"title, campaign_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, "+
+		"input_hash, request_key, request_hash, limits")
 	piecesTable = newTable("job_pieces", 3, "job_id, name, piece, body, mentions")
 	selectJobs  = "SELECT " + jobsTable.columnList() + " FROM jobs"
 	updateJob   = "UPDATE jobs SET " + strings.Join(jobsTable.columns[1:], " = ?, ") + " = ? WHERE id = ?"
@@ -96,24 +100,24 @@ func jobFields(j *Job) []any {
 		timeScanner{&j.Due},
 		&j.Fence,
 		timeScanner{&j.Created},
-		&j.Holder, &j.Crashes, &j.Retries, &j.CancelRequested,
-		&j.Title, &j.Campaign, &j.School, &j.Creator,
+		&j.School, &j.Region, &j.Holder, &j.Crashes, &j.Retries, &j.CancelRequested,
+		&j.Title, &j.Campaign, &j.Creator,
 		timeScanner{&j.Started},
 		timeScanner{&j.Ended},
 		&j.Stage, &j.Done, &j.Total, &j.FilesRemoved,
 		&j.Failure, &j.Details, &j.Checkpoint,
 		&j.InputHash,
 		nullableText{&j.RequestKey},
-		&j.RequestHash,
+		&j.RequestHash, &j.Limits,
 	}
 }
 
 func jobRow(j *Job) []any {
 	return []any{
-		j.ID, j.Kind, j.State, j.Line, toMicros(j.Due), j.Fence, toMicros(j.Created), j.Holder, j.Crashes, j.Retries, j.CancelRequested,
-		j.Title, j.Campaign, j.School, j.Creator, toMicros(j.Started), toMicros(j.Ended), j.Stage, j.Done, j.Total, j.FilesRemoved,
+		j.ID, j.Kind, j.State, j.Line, toMicros(j.Due), j.Fence, toMicros(j.Created), j.School, j.Region, j.Holder, j.Crashes, j.Retries, j.CancelRequested,
+		j.Title, j.Campaign, j.Creator, toMicros(j.Started), toMicros(j.Ended), j.Stage, j.Done, j.Total, j.FilesRemoved,
 		emptyIfNil(j.Failure), emptyIfNil(j.Details), emptyIfNil(j.Checkpoint),
-		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash,
+		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash, emptyIfNil(j.Limits),
 	}
 }
 
@@ -136,8 +140,8 @@ func (c *Catalog) AddJob(ctx context.Context, job Job, admit func(open []Job) er
 	return job, err
 }
 
-// OpenJobs returns the jobs that have not ended, oldest first. It fills in only ID, Kind, State, Line, Due, Fence and
-// Created.
+// OpenJobs returns the jobs that have not ended, oldest first. It fills in only ID, Kind, State, Line, Due, Fence,
+// Created, School and Region.
 func (c *Catalog) OpenJobs(ctx context.Context) ([]Job, error) { return openJobs(ctx, c.read()) }
 
 func openJobs(ctx context.Context, s session) ([]Job, error) {
@@ -153,18 +157,6 @@ func (c *Catalog) Job(ctx context.Context, id int64) (Job, error) {
 }
 
 func jobNotFound(id int64) func() error { return notFound("JOB_NOT_FOUND", "there is no job %d", id) }
-
-// Jobs returns up to limit jobs, newest first, that match the non-zero kind, state, campaign and school of filter. If
-// before is not zero, it returns only lower ids.
-func (c *Catalog) Jobs(ctx context.Context, filter Job, before int64, limit int) ([]Job, error) {
-	page := where("state <> ?", JobReceiving).
-		andIf(before != 0, "id < ?", before).
-		andIf(filter.Kind != "", "kind = ?", filter.Kind).
-		andIf(filter.State != JobReceiving, "state = ?", filter.State).
-		andIf(filter.Campaign != 0, "campaign_id = ?", filter.Campaign).
-		andIf(filter.School != 0, "school_id = ?", filter.School)
-	return queryAll(ctx, c.read(), jobFields, selectJobs+page.String()+" ORDER BY id DESC LIMIT ?", page.argsWith(limit)...)
-}
 
 // ChangeJob locks a job, applies change, and stores the job and the pieces in one transaction. If change fails, nothing
 // is stored.

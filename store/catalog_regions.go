@@ -119,7 +119,7 @@ func (c *Catalog) RenameRegion(ctx context.Context, from, to string, mayJoin boo
 				return err
 			}
 		}
-		for _, table := range []string{"campaign_regions", "schools"} {
+		for _, table := range []string{"campaign_regions", "schools", "jobs", "audit_log"} {
 			if err := tx.run(ctx, "UPDATE "+table+" SET region = ? WHERE region = ?", to, from); err != nil {
 				return err
 			}

@@ -47,7 +47,7 @@ func auditedTokenFields(t *Token) []auditedField {
 }
 
 func tokenAudit(t *Token, action fitness.Action, changes []fitness.FieldChange) fitness.AuditEntry {
-	return fitness.AuditEntry{Subject: fitness.SubjectToken, SubjectID: t.ID, Action: action, Student: t.Student, School: t.School, Changes: changes}
+	return fitness.AuditEntry{Subject: fitness.SubjectToken, SubjectID: t.ID, Action: action, Student: t.Student, School: t.School, Region: t.Region, Changes: changes}
 }
 
 // AddTokens stores the tokens in one transaction, and fills in their ids.

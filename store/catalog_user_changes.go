@@ -71,10 +71,10 @@ func grantValues(g *Grant) []any {
 	return []any{g.Role, g.Region, g.School, g.Student, encodeJSON(g.Classes)}
 }
 
-// audit records a change. The entry belongs to the school and the student of the grant that it is about.
+// audit records a change. The entry belongs to the region, school and student of the grant that it is about.
 func (t *UserTx) audit(subject fitness.Subject, id int64, action fitness.Action, about Grant, changes []fitness.FieldChange) {
 	t.entries = append(t.entries, fitness.AuditEntry{
-		Subject: subject, SubjectID: id, Action: action, School: about.School, Student: about.Student, Changes: changes,
+		Subject: subject, SubjectID: id, Action: action, Region: about.Region, School: about.School, Student: about.Student, Changes: changes,
 	})
 }
 

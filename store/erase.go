@@ -20,6 +20,9 @@ func (c *Catalog) EraseStudent(ctx context.Context, id fitness.StudentID) error 
 	if err != nil {
 		return err
 	}
+	if err := c.write().run(ctx, "DELETE FROM read_log WHERE student_id = ?", id); err != nil {
+		return err
+	}
 	if err := c.ChangeUsers(ctx, func(ctx context.Context, tx *UserTx) error { return tx.eraseStudent(ctx, id) }); err != nil {
 		return err
 	}

@@ -62,6 +62,7 @@ type App struct {
 	Importer  *importer.Importer
 	Jobs      *jobs.Queue
 	Reports   *reports.Service
+	Audit     *audit.Service
 	Auth      *auth.Authenticator
 	Sessions  *sessions.Service
 	Relay     *outbox.Relay
@@ -124,9 +125,13 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Transfers = transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
 	a.Regions = regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs)
 
+	a.Audit = &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger, Recorder: audit.NewRecorder(a.Catalog)}
+
 	a.Workers = map[string]func(context.Context){
 		"jobs":        a.Jobs.Run,
 		"moves":       shards.CleanUpAbandonedMoves,
+		"read log":    a.Audit.Recorder.Run,
+		"old reads":   a.withLease("old reads", a.Audit.Recorder.CleanUp),
 		"shard map":   a.Router.Run,
 		"relay":       func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
@@ -154,7 +159,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Ready: a.Catalog.Ping,
 	}, server.Backends{
 		PublicURL:  strings.TrimRight(cfg.PublicURL, "/"),
-		Audit:      &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger},
+		Audit:      a.Audit,
 		Auth:       a.Auth,
 		Sessions:   a.Sessions,
 		Catalog:    a.Catalog,

@@ -23,6 +23,8 @@ type AuditEntry struct {
 	Student              StudentID
 	School, FormerSchool SchoolID
 	Campaign             CampaignID
+	// Region is set for a subject that belongs to a region, and to no school.
+	Region string
 
 	// Changes is empty for students who were added, and once the student has been erased.
 	Changes []FieldChange
@@ -72,6 +74,8 @@ type AuditFilter struct {
 	School   SchoolID
 	Campaign CampaignID
 	Job      JobRef
+	// Region selects the entries that have exactly this region. It counts only if no other field is set.
+	Region string
 }
 
 // RevisionKey orders the history entries of all scorecards by time. Moving a scorecard to another shard does not change it.

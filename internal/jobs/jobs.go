@@ -79,6 +79,8 @@ type Catalog interface {
 	ChangeJob(ctx context.Context, id int64, change func(*Job) error, pieces ...store.JobPiece) (Job, error)
 	Job(ctx context.Context, id int64) (Job, error)
 	Jobs(ctx context.Context, filter Job, before int64, limit int) ([]Job, error)
+	JobsOf(ctx context.Context, owners store.JobOwners, filter Job, before int64, limit int) ([]Job, error)
+	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	JobByRequest(ctx context.Context, key string) (job Job, found bool, err error)
 	OpenJobs(ctx context.Context) ([]Job, error)
 	JobPieces(ctx context.Context, job int64, name string, from int64, limit int) ([][]byte, error)
@@ -120,29 +122,11 @@ func New(catalog Catalog, opts Options) *Queue {
 // Register adds a kind of work. It must be called before the queue is used.
 func (q *Queue) Register(kind Kind) { q.kinds[kind.Name] = kind }
 
-// Get returns a job. A job that has a school belongs to that school. Other jobs are only for callers who have no limit.
-func (q *Queue) Get(ctx context.Context, caller scope.Scope, id int64) (Job, error) {
-	job, err := q.catalog.Job(ctx, id)
-	if err := apperr.First(err, caller.Check(scope.ListRecords, scope.Owner{School: job.School})); err != nil {
-		return Job{}, err
-	}
-	return job, nil
-}
-
-// List returns up to limit jobs below an id, newest first. They match each non-zero field among the
-// filter's kind, state, campaign and school.
-func (q *Queue) List(ctx context.Context, caller scope.Scope, filter Job, before int64, limit int) (_ []Job, err error) {
-	if filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
-		return nil, err
-	}
-	return q.catalog.Jobs(ctx, filter, before, limit)
-}
-
 // Cancel stops a job. A queued job ends at once, and a running job ends when its worker sees the request. Cancelling a
 // job that has ended does nothing.
 func (q *Queue) Cancel(ctx context.Context, caller scope.Scope, id int64) (Job, error) {
 	job, err := q.change(ctx, id, func(job *Job) error {
-		switch err := caller.Check(scope.WriteRecords, scope.Owner{School: job.School}); {
+		switch err := CheckAccess(caller, scope.WriteRecords, *job); {
 		case err != nil:
 			return err
 		case job.State.Ended():

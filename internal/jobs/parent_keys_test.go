@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -33,4 +34,26 @@ func TestAParentKeyIsOrderedWithItsChildren(t *testing.T) {
 		}
 		assert.Equal(t, c.runnable, runnable, name)
 	}
+}
+
+func TestRegionsJobIsOrderedOnlyWithJobsWithinIt(t *testing.T) {
+	t.Parallel()
+	tree := &fitness.RegionTree{
+		Parents:       map[string]string{"East": "City", "West": "City"},
+		SchoolRegions: map[fitness.SchoolID]string{1: "East", 2: "West", 3: "North"},
+	}
+	heads := []Job{
+		{ID: 1, Line: "import:region East", Region: "East"},
+		{ID: 2, Line: "import:A", School: 1},
+		{ID: 3, Line: "import:B", School: 2},
+		{ID: 4, Line: "import:region West", Region: "West"},
+		{ID: 5, Line: "import:region City", Region: "City"},
+		{ID: 6, Line: "import:region North", Region: "North"},
+		{ID: 7, Line: "merge", School: 1},
+	}
+	var ready []int64
+	for _, job := range withoutOverlapping(withoutBlocked(heads), tree) {
+		ready = append(ready, job.ID)
+	}
+	assert.Equal(t, []int64{1, 3, 6, 7}, ready)
 }

@@ -47,6 +47,8 @@ type Update struct {
 	Checkpoint any
 	// School assigns the job to a school. A job that creates its school sets this.
 	School fitness.SchoolID
+	// Limits replace those that the job was submitted with.
+	Limits *Limits
 	// Entries are added to the job's lists. Lists may contain student data, and each entry should have its Mentions.
 	Entries []Entry
 }
@@ -68,7 +70,14 @@ func (r *Run) Save(ctx context.Context, u Update) (err error) {
 			return err
 		}
 	}
+	limits, err := u.Limits.encode()
+	if err != nil {
+		return err
+	}
 	return r.change(ctx, func(job *Job) {
+		if limits != nil {
+			job.Limits = limits
+		}
 		if u.Checkpoint != nil && !bytes.Equal(checkpoint, job.Checkpoint) {
 			job.Checkpoint, job.Crashes, job.Retries = checkpoint, 0, 0
 		}

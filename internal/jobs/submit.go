@@ -29,6 +29,9 @@ type Spec struct {
 	// jobs.
 	Campaign fitness.CampaignID
 	School   fitness.SchoolID
+	// Region and Limits open a job to more callers than School does. See CheckAccess.
+	Region string
+	Limits *Limits
 	// QueueKey, if set, groups jobs that must run one at a time, in order. Workers serve the keys in turn. See also
 	// ParentKey.
 	QueueKey string
@@ -72,16 +75,21 @@ func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 
 func (q *Queue) addJob(ctx context.Context, req *request) (Job, error) {
 	spec, now := req.Spec, time.Now()
+	limits, err := spec.Limits.encode()
+	if err != nil {
+		return Job{}, err
+	}
 	job := Job{
 		Kind: spec.Kind, State: store.JobQueued, Line: spec.QueueKey, Due: now, Created: now,
 		Title: spec.Title, Campaign: spec.Campaign, School: spec.School, Creator: spec.Creator, Details: req.details,
+		Region: spec.Region, Limits: limits,
 	}
 	if spec.Input != nil {
 		job.State, job.Due = store.JobReceiving, now.Add(uploadPieceTimeout)
 	} else {
 		req.stamp(&job)
 	}
-	job, err := q.catalog.AddJob(ctx, job, func(open []Job) error { return q.checkLimits(spec, open) })
+	job, err = q.catalog.AddJob(ctx, job, func(open []Job) error { return q.checkLimits(spec, open) })
 	if err == nil && spec.Input != nil {
 		job, err = q.receiveInput(ctx, job.ID, req)
 	}

@@ -66,7 +66,15 @@ func (q *Queue) dispatch(ctx context.Context, workers *sync.WaitGroup, lastServe
 	if err != nil {
 		return delay, err
 	}
-	for _, candidate := range nextPerKey(open, lastServed) {
+	candidates := nextPerKey(open, lastServed)
+	if slices.ContainsFunc(open, hasRegion) {
+		tree, err := q.catalog.RegionTree(ctx)
+		if err != nil {
+			return delay, err
+		}
+		candidates = withoutOverlapping(candidates, tree)
+	}
+	for _, candidate := range candidates {
 		if !q.canClaim(candidate) {
 			continue
 		}

@@ -17,8 +17,27 @@ type CardChange struct {
 	// Before is zero for a scorecard's first revision. If the scorecard was outside the caller's scope, only its
 	// Presence is set.
 	Before fitness.Scorecard
-	// Arrived is set if the scorecard was outside the caller's scope before.
+	// Arrived is set if the scorecard was at a school outside the caller's scope before.
 	Arrived bool
+	// Hidden is set if the revision is outside the caller's scope. It then has only its key.
+	Hidden bool
+}
+
+// maxSchoolsReadInTurn is the most schools whose changes are read one school at a time. A caller with more has so large a
+// share of all changes that it is cheaper to pass over the others'.
+const maxSchoolsReadInTurn = 200
+
+// SplitBySchool returns filters that each have an index, and together match all that filter matches within reach. They
+// may match more.
+func SplitBySchool(filter fitness.AuditFilter, reach scope.Reach) []fitness.AuditFilter {
+	isNarrow := filter.Student != 0 || filter.Job.ID != 0
+	if reach.All || len(reach.Schools) > maxSchoolsReadInTurn || (isNarrow && len(reach.Schools) != 1) {
+		return []fitness.AuditFilter{filter}
+	}
+	return lists.Map(reach.Schools, func(school fitness.SchoolID) fitness.AuditFilter {
+		filter.School = school
+		return filter
+	})
 }
 
 // Revisions returns up to limit revisions of the scorecards that match filter, newest first, starting below before.
@@ -26,13 +45,14 @@ type CardChange struct {
 func (l *Ledger) Revisions(
 	ctx context.Context, caller scope.Scope, filter fitness.AuditFilter, before fitness.RevisionKey, limit int,
 ) (page []CardChange, next fitness.RevisionKey, err error) {
-	if filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
+	reach, err := caller.Reach(scope.ListRecords, filter.School)
+	if err != nil {
 		return nil, next, err
 	}
-	filters, cards := []fitness.AuditFilter{filter}, []fitness.CardID(nil)
+	filters, cards := SplitBySchool(filter, reach), []fitness.CardID(nil)
 	if filter.Student != 0 {
 		cards, err = l.cardIDsOf(ctx, filter.Student)
-	} else if filter == (fitness.AuditFilter{}) {
+	} else if slices.Equal(filters, []fitness.AuditFilter{{}}) {
 		// History has no index by time alone, because every index slows imports. So each campaign is read in turn.
 		var campaigns []fitness.CampaignID
 		campaigns, err = l.catalog.CampaignIDs(ctx)
@@ -57,8 +77,13 @@ func (l *Ledger) Revisions(
 		}
 		page, next = nil, fitness.RevisionKey{}
 		for i := range rows {
-			if rows[i].owned {
+			switch card := &rows[i].Card; {
+			case !rows[i].owned:
+			case reach.All || (card.School != 0 && caller.CheckScorecard(scope.ListRecords, card) == nil):
 				page = append(page, CardChange{HistoryEntry: rows[i].HistoryEntry})
+			default:
+				key := fitness.HistoryEntry{Time: rows[i].Time, Card: fitness.Scorecard{ID: card.ID, Revision: card.Revision}}
+				page = append(page, CardChange{HistoryEntry: key, Hidden: true})
 			}
 		}
 		if len(rows) == limit {
@@ -95,7 +120,7 @@ func fillBefore(ctx context.Context, m *shardrouter.Map, caller scope.Scope, pag
 	wanted := map[fitness.RevisionKey]*CardChange{}
 	var ids []fitness.CardID
 	for i := range page {
-		if card := &page[i].Card; card.Revision > 1 {
+		if card := &page[i].Card; card.Revision > 1 && !page[i].Hidden {
 			wanted[page[i].Key()], ids = &page[i], append(ids, card.ID)
 		}
 	}
@@ -109,7 +134,7 @@ func fillBefore(ctx context.Context, m *shardrouter.Map, caller scope.Scope, pag
 		if revision := wanted[entries[i].Key()]; revision != nil && state.ID != 0 {
 			revision.Before = state.Clone()
 			if caller.CheckScorecard(scope.ListRecords, &state) != nil {
-				revision.Before, revision.Arrived = fitness.Scorecard{Presence: state.Presence}, true
+				revision.Before, revision.Arrived = fitness.Scorecard{Presence: state.Presence}, state.School != card.School
 			}
 		}
 		results := state.Results

@@ -59,6 +59,8 @@ type Matcher struct {
 	updatesStudents bool
 	// added has the students that the file has added or revived.
 	added map[fitness.StudentID]bool
+	// only, unless it is nil, has the known students whom the rows may match.
+	only map[fitness.StudentID]bool
 	// These are loaded for the first batch that needs them, and before the file changes any student.
 	corrections *corrections
 	roll        schoolRoll
@@ -75,6 +77,19 @@ func (s *Service) NewMatcher(caller scope.Scope, source Source, dryRun bool) (*M
 		m.table = newDraftTable(s.catalog)
 	}
 	return m, caller.CheckAll(scope.WriteRecords)
+}
+
+// ErrNotInOwnClasses refuses a row whose class or student is not the sender's. It names nobody.
+var ErrNotInOwnClasses = apperr.Errorf(apperr.Denied, "NOT_IN_OWN_CLASSES",
+	"this row's class or student is not one of yours; check the class and the number, or ask your school to move the student")
+
+// LimitTo lets the rows match only these students of the school, and those that the file adds. No match, error or likely
+// duplicate then names anyone else. Call it before any other method.
+func (m *Matcher) LimitTo(students map[fitness.StudentID]bool) { m.only = students }
+
+// mayMatch allows a record with id 0, which the current batch is adding, and a withdrawn one, which belongs to nobody.
+func (m *Matcher) mayMatch(s *fitness.Student) bool {
+	return m.only == nil || s.ID == 0 || s.Withdrawn || m.added[s.ID] || (m.only[s.ID] && s.School == m.School)
 }
 
 // Resume reads from the audit log what earlier runs of a job did, so that the students they added still count as new.

@@ -155,6 +155,9 @@ func (b *batchMatcher) matchRow(row fitness.Identity) *Match {
 		}
 	}
 	if owner != nil && !owner.Withdrawn && row.NationalNo == "" {
+		if !b.mayMatch(owner) && b.revived[owner.ID] == nil {
+			return &Match{Err: ErrNotInOwnClasses}
+		}
 		return &Match{Err: localNumberTaken(row, owner), New: owner.ID == 0 || b.added[owner.ID] || b.revived[owner.ID] != nil}
 	}
 	student := &fitness.Student{Identity: row, School: b.School, SchoolSince: b.CampaignDate}
@@ -228,6 +231,9 @@ func (b *batchMatcher) matchKnown(found *fitness.Student, row fitness.Identity) 
 	student := b.current(found)
 	if student.Erased {
 		return &Match{Err: errErased}
+	}
+	if !b.mayMatch(student) && b.revived[student.ID] == nil {
+		return &Match{Err: ErrNotInOwnClasses}
 	}
 	if student.Withdrawn && student == found {
 		b.revive(student, row)

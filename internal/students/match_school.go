@@ -103,7 +103,7 @@ func (m *Matcher) loadRoll(ctx context.Context) error {
 				Name:       valueBefore(changes, fieldName, student.Name),
 			}
 			cameWithFile := m.added[student.ID] || valueBefore(changes, fieldSchool, "") != ""
-			if key := NameKey(student.Name); key != "" && !cameWithFile && len(m.roll.byName[key]) < maxNamesakes {
+			if key := NameKey(student.Name); key != "" && !cameWithFile && m.mayMatch(&student) && len(m.roll.byName[key]) < maxNamesakes {
 				m.roll.byName[key] = append(m.roll.byName[key], student)
 			}
 		}

@@ -23,6 +23,61 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// AuditKind selects entries of the audit.
+type AuditKind int32
+
+const (
+	// The same as AUDIT_KIND_CHANGES.
+	AuditKind_AUDIT_KIND_UNSPECIFIED AuditKind = 0
+	AuditKind_AUDIT_KIND_CHANGES     AuditKind = 1
+	// Reads of one student's data, and exports of names.
+	AuditKind_AUDIT_KIND_READS AuditKind = 2
+	AuditKind_AUDIT_KIND_ALL   AuditKind = 3
+)
+
+// Enum value maps for AuditKind.
+var (
+	AuditKind_name = map[int32]string{
+		0: "AUDIT_KIND_UNSPECIFIED",
+		1: "AUDIT_KIND_CHANGES",
+		2: "AUDIT_KIND_READS",
+		3: "AUDIT_KIND_ALL",
+	}
+	AuditKind_value = map[string]int32{
+		"AUDIT_KIND_UNSPECIFIED": 0,
+		"AUDIT_KIND_CHANGES":     1,
+		"AUDIT_KIND_READS":       2,
+		"AUDIT_KIND_ALL":         3,
+	}
+)
+
+func (x AuditKind) Enum() *AuditKind {
+	p := new(AuditKind)
+	*p = x
+	return p
+}
+
+func (x AuditKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (AuditKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_fitledger_v1_audit_proto_enumTypes[0].Descriptor()
+}
+
+func (AuditKind) Type() protoreflect.EnumType {
+	return &file_fitledger_v1_audit_proto_enumTypes[0]
+}
+
+func (x AuditKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use AuditKind.Descriptor instead.
+func (AuditKind) EnumDescriptor() ([]byte, []int) {
+	return file_fitledger_v1_audit_proto_rawDescGZIP(), []int{0}
+}
+
 // The request of ListAuditEntries. An entry must match every filter that is set.
 type ListAuditEntriesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -30,10 +85,12 @@ type ListAuditEntriesRequest struct {
 	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	StudentId int32  `protobuf:"varint,3,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
-	// Defaults to a teacher's own school.
-	SchoolId      int32 `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	CampaignId    int32 `protobuf:"varint,5,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	JobId         int64 `protobuf:"varint,6,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// Defaults to every school in the caller's scope.
+	SchoolId   int32 `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	CampaignId int32 `protobuf:"varint,5,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	JobId      int64 `protobuf:"varint,6,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// Changes by default. With student_id, reads include the exports that could have included the student.
+	Kind          AuditKind `protobuf:"varint,7,opt,name=kind,proto3,enum=fitledger.v1.AuditKind" json:"kind,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -110,6 +167,13 @@ func (x *ListAuditEntriesRequest) GetJobId() int64 {
 	return 0
 }
 
+func (x *ListAuditEntriesRequest) GetKind() AuditKind {
+	if x != nil {
+		return x.Kind
+	}
+	return AuditKind_AUDIT_KIND_UNSPECIFIED
+}
+
 // A page of audit entries.
 type ListAuditEntriesResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -164,20 +228,22 @@ func (x *ListAuditEntriesResponse) GetNextPageToken() string {
 	return ""
 }
 
-// AuditEntry is one change to one record. A change to a scorecard includes all the results that changed with it.
+// AuditEntry is one change to one record, one read, or one export. A change to a scorecard includes all the results that changed with it.
 type AuditEntry struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	ChangeTime *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=change_time,json=changeTime,proto3" json:"change_time,omitempty"`
 	Actor      string                 `protobuf:"bytes,2,opt,name=actor,proto3" json:"actor,omitempty"`
 	// The reason that the actor gave, if any.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
-	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer" or "standard". Later versions may
-	// add more.
+	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer" or "standard".
+	// What was read: "student", "history", "scorecard" or "result". What was exported: "results", "template",
+	// "error_workbook" or "slips". Later versions may add more.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The id of the student, school, campaign, token or transfer. Zero for a scorecard or a standard.
 	SubjectId int64 `protobuf:"varint,5,opt,name=subject_id,json=subjectId,proto3" json:"subject_id,omitempty"`
 	// What was done: "create", "update", "remove", "delete", "restore", "revoke" or "erase". Later versions may add more.
 	// A change of school is a "transfer_in" for the new school's teachers, and a "transfer_out" for the old school's.
+	// A "read" stands for the actor's repeats of it in the next ten minutes too. An "export" is one file or set of slips.
 	Action string `protobuf:"bytes,6,opt,name=action,proto3" json:"action,omitempty"`
 	// For a scorecard, the kind of write that changed it.
 	Cause ChangeCause `protobuf:"varint,7,opt,name=cause,proto3,enum=fitledger.v1.ChangeCause" json:"cause,omitempty"`
@@ -203,7 +269,10 @@ type AuditEntry struct {
 	// The job's kind, such as "import".
 	JobKind string `protobuf:"bytes,19,opt,name=job_kind,json=jobKind,proto3" json:"job_kind,omitempty"`
 	// For an import, the name of the file.
-	JobTitle      string `protobuf:"bytes,20,opt,name=job_title,json=jobTitle,proto3" json:"job_title,omitempty"`
+	JobTitle string `protobuf:"bytes,20,opt,name=job_title,json=jobTitle,proto3" json:"job_title,omitempty"`
+	// For an export, the grade and class that it was limited to, if any.
+	Grade         int32  `protobuf:"varint,21,opt,name=grade,proto3" json:"grade,omitempty"`
+	ClassName     string `protobuf:"bytes,22,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -378,6 +447,20 @@ func (x *AuditEntry) GetJobTitle() string {
 	return ""
 }
 
+func (x *AuditEntry) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *AuditEntry) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
+}
+
 // AuditChange is the value of one field or result, before and after a change.
 type AuditChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -460,7 +543,7 @@ var File_fitledger_v1_audit_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_audit_proto_rawDesc = "" +
 	"\n" +
-	"\x18fitledger/v1/audit.proto\x12\ffitledger.v1\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc9\x01\n" +
+	"\x18fitledger/v1/audit.proto\x12\ffitledger.v1\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf6\x01\n" +
 	"\x17ListAuditEntriesRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -470,10 +553,11 @@ const file_fitledger_v1_audit_proto_rawDesc = "" +
 	"\tschool_id\x18\x04 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vcampaign_id\x18\x05 \x01(\x05R\n" +
 	"campaignId\x12\x15\n" +
-	"\x06job_id\x18\x06 \x01(\x03R\x05jobId\"v\n" +
+	"\x06job_id\x18\x06 \x01(\x03R\x05jobId\x12+\n" +
+	"\x04kind\x18\a \x01(\x0e2\x17.fitledger.v1.AuditKindR\x04kind\"v\n" +
 	"\x18ListAuditEntriesResponse\x122\n" +
 	"\aentries\x18\x01 \x03(\v2\x18.fitledger.v1.AuditEntryR\aentries\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x99\x05\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xce\x05\n" +
 	"\n" +
 	"AuditEntry\x12;\n" +
 	"\vchange_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -503,12 +587,20 @@ const file_fitledger_v1_audit_proto_rawDesc = "" +
 	"\rcampaign_name\x18\x11 \x01(\tR\fcampaignName\x12\x15\n" +
 	"\x06job_id\x18\x12 \x01(\x03R\x05jobId\x12\x19\n" +
 	"\bjob_kind\x18\x13 \x01(\tR\ajobKind\x12\x1b\n" +
-	"\tjob_title\x18\x14 \x01(\tR\bjobTitle\"e\n" +
+	"\tjob_title\x18\x14 \x01(\tR\bjobTitle\x12\x14\n" +
+	"\x05grade\x18\x15 \x01(\x05R\x05grade\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\x16 \x01(\tR\tclassName\"e\n" +
 	"\vAuditChange\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x12\n" +
 	"\x04item\x18\x02 \x01(\tR\x04item\x12\x16\n" +
 	"\x06before\x18\x03 \x01(\tR\x06before\x12\x14\n" +
-	"\x05after\x18\x04 \x01(\tR\x05after2\x84\x01\n" +
+	"\x05after\x18\x04 \x01(\tR\x05after*i\n" +
+	"\tAuditKind\x12\x1a\n" +
+	"\x16AUDIT_KIND_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12AUDIT_KIND_CHANGES\x10\x01\x12\x14\n" +
+	"\x10AUDIT_KIND_READS\x10\x02\x12\x12\n" +
+	"\x0eAUDIT_KIND_ALL\x10\x032\x84\x01\n" +
 	"\fAuditService\x12t\n" +
 	"\x10ListAuditEntries\x12%.fitledger.v1.ListAuditEntriesRequest\x1a&.fitledger.v1.ListAuditEntriesResponse\"\x11\x82\xd3\xe4\x93\x02\v\x12\t/v1/auditB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
@@ -524,27 +616,30 @@ func file_fitledger_v1_audit_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_audit_proto_rawDescData
 }
 
+var file_fitledger_v1_audit_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_fitledger_v1_audit_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_fitledger_v1_audit_proto_goTypes = []any{
-	(*ListAuditEntriesRequest)(nil),  // 0: fitledger.v1.ListAuditEntriesRequest
-	(*ListAuditEntriesResponse)(nil), // 1: fitledger.v1.ListAuditEntriesResponse
-	(*AuditEntry)(nil),               // 2: fitledger.v1.AuditEntry
-	(*AuditChange)(nil),              // 3: fitledger.v1.AuditChange
-	(*timestamppb.Timestamp)(nil),    // 4: google.protobuf.Timestamp
-	(ChangeCause)(0),                 // 5: fitledger.v1.ChangeCause
+	(AuditKind)(0),                   // 0: fitledger.v1.AuditKind
+	(*ListAuditEntriesRequest)(nil),  // 1: fitledger.v1.ListAuditEntriesRequest
+	(*ListAuditEntriesResponse)(nil), // 2: fitledger.v1.ListAuditEntriesResponse
+	(*AuditEntry)(nil),               // 3: fitledger.v1.AuditEntry
+	(*AuditChange)(nil),              // 4: fitledger.v1.AuditChange
+	(*timestamppb.Timestamp)(nil),    // 5: google.protobuf.Timestamp
+	(ChangeCause)(0),                 // 6: fitledger.v1.ChangeCause
 }
 var file_fitledger_v1_audit_proto_depIdxs = []int32{
-	2, // 0: fitledger.v1.ListAuditEntriesResponse.entries:type_name -> fitledger.v1.AuditEntry
-	4, // 1: fitledger.v1.AuditEntry.change_time:type_name -> google.protobuf.Timestamp
-	5, // 2: fitledger.v1.AuditEntry.cause:type_name -> fitledger.v1.ChangeCause
-	3, // 3: fitledger.v1.AuditEntry.changes:type_name -> fitledger.v1.AuditChange
-	0, // 4: fitledger.v1.AuditService.ListAuditEntries:input_type -> fitledger.v1.ListAuditEntriesRequest
-	1, // 5: fitledger.v1.AuditService.ListAuditEntries:output_type -> fitledger.v1.ListAuditEntriesResponse
-	5, // [5:6] is the sub-list for method output_type
-	4, // [4:5] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	0, // 0: fitledger.v1.ListAuditEntriesRequest.kind:type_name -> fitledger.v1.AuditKind
+	3, // 1: fitledger.v1.ListAuditEntriesResponse.entries:type_name -> fitledger.v1.AuditEntry
+	5, // 2: fitledger.v1.AuditEntry.change_time:type_name -> google.protobuf.Timestamp
+	6, // 3: fitledger.v1.AuditEntry.cause:type_name -> fitledger.v1.ChangeCause
+	4, // 4: fitledger.v1.AuditEntry.changes:type_name -> fitledger.v1.AuditChange
+	1, // 5: fitledger.v1.AuditService.ListAuditEntries:input_type -> fitledger.v1.ListAuditEntriesRequest
+	2, // 6: fitledger.v1.AuditService.ListAuditEntries:output_type -> fitledger.v1.ListAuditEntriesResponse
+	6, // [6:7] is the sub-list for method output_type
+	5, // [5:6] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_audit_proto_init() }
@@ -558,13 +653,14 @@ func file_fitledger_v1_audit_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_audit_proto_rawDesc), len(file_fitledger_v1_audit_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      1,
 			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_fitledger_v1_audit_proto_goTypes,
 		DependencyIndexes: file_fitledger_v1_audit_proto_depIdxs,
+		EnumInfos:         file_fitledger_v1_audit_proto_enumTypes,
 		MessageInfos:      file_fitledger_v1_audit_proto_msgTypes,
 	}.Build()
 	File_fitledger_v1_audit_proto = out.File

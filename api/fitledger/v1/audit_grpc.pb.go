@@ -26,9 +26,10 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// AuditService says who changed what, when, and through which job.
+// AuditService says who changed what, when, and through which job, and who read or exported students' data.
 type AuditServiceClient interface {
-	// Lists changes, newest first. A teacher sees only the changes to their own school, its students and its scorecards.
+	// Lists changes, or reads and exports, newest first. A caller sees only the entries of their own schools and classes.
+	// Entries about people and links are for those who manage them.
 	ListAuditEntries(ctx context.Context, in *ListAuditEntriesRequest, opts ...grpc.CallOption) (*ListAuditEntriesResponse, error)
 }
 
@@ -54,9 +55,10 @@ func (c *auditServiceClient) ListAuditEntries(ctx context.Context, in *ListAudit
 // All implementations must embed UnimplementedAuditServiceServer
 // for forward compatibility.
 //
-// AuditService says who changed what, when, and through which job.
+// AuditService says who changed what, when, and through which job, and who read or exported students' data.
 type AuditServiceServer interface {
-	// Lists changes, newest first. A teacher sees only the changes to their own school, its students and its scorecards.
+	// Lists changes, or reads and exports, newest first. A caller sees only the entries of their own schools and classes.
+	// Entries about people and links are for those who manage them.
 	ListAuditEntries(context.Context, *ListAuditEntriesRequest) (*ListAuditEntriesResponse, error)
 	mustEmbedUnimplementedAuditServiceServer()
 }

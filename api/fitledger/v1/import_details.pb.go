@@ -290,8 +290,6 @@ type ImportDetails struct {
 	SchoolCreated bool `protobuf:"varint,2,opt,name=school_created,json=schoolCreated,proto3" json:"school_created,omitempty"`
 	// With all_schools, the number of schools whose rows are done. ListImportSchools returns their counts.
 	SchoolCount int32 `protobuf:"varint,29,opt,name=school_count,json=schoolCount,proto3" json:"school_count,omitempty"`
-	// With all_schools, the school that the sender's scope was limited to, if any. Only rows within that scope go in.
-	ScopeSchoolId int32 `protobuf:"varint,31,opt,name=scope_school_id,json=scopeSchoolId,proto3" json:"scope_school_id,omitempty"`
 	// The job that reverted this import. Zero until a revert has run to its end.
 	RevertedByJobId int64 `protobuf:"varint,40,opt,name=reverted_by_job_id,json=revertedByJobId,proto3" json:"reverted_by_job_id,omitempty"`
 	// Rows that went in, whether or not they changed anything. Each row is in exactly one of rows_accepted, rows_rejected
@@ -402,13 +400,6 @@ func (x *ImportDetails) GetSchoolCreated() bool {
 func (x *ImportDetails) GetSchoolCount() int32 {
 	if x != nil {
 		return x.SchoolCount
-	}
-	return 0
-}
-
-func (x *ImportDetails) GetScopeSchoolId() int32 {
-	if x != nil {
-		return x.ScopeSchoolId
 	}
 	return 0
 }
@@ -745,12 +736,11 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xa4\f\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xfc\v\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12!\n" +
-	"\fschool_count\x18\x1d \x01(\x05R\vschoolCount\x12&\n" +
-	"\x0fscope_school_id\x18\x1f \x01(\x05R\rscopeSchoolId\x12+\n" +
+	"\fschool_count\x18\x1d \x01(\x05R\vschoolCount\x12+\n" +
 	"\x12reverted_by_job_id\x18( \x01(\x03R\x0frevertedByJobId\x12#\n" +
 	"\rrows_accepted\x18\x03 \x01(\x05R\frowsAccepted\x12#\n" +
 	"\rrows_rejected\x18\x04 \x01(\x05R\frowsRejected\x12#\n" +

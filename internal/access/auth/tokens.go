@@ -188,8 +188,9 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 	case !token.Revoked.IsZero():
 		return Principal{}, apperr.Errorf(apperr.Unauthenticated, reasonRevoked, "the token has been revoked")
 	}
+	var school fitness.School
 	if token.School != 0 {
-		if _, err := a.catalog.School(ctx, token.School); err != nil {
+		if school, err = a.catalog.School(ctx, token.School); err != nil {
 			return Principal{}, schoolRefusal(err)
 		}
 	}
@@ -197,7 +198,7 @@ func (a *Authenticator) verifyBuiltIn(ctx context.Context, hash string) (Princip
 	if token.Region, err = a.catalog.RegionSpelling(ctx, token.Region); err != nil {
 		return Principal{}, err
 	}
-	id, actor := fmt.Sprintf("token:%d", token.ID), fmt.Sprintf("%s (token %d)", cmp.Or(token.Name, token.Role), token.ID)
+	id, actor := fmt.Sprintf("token:%d", token.ID), actorOf(&token, school.Code)
 	grant := GrantOf(&token)
 	if token.Student != 0 {
 		// The token of a merged record is for the student that remains.

@@ -72,7 +72,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 			grant     TokenSpec
 		}{
 			{"token:1", "李老师 (token 1)", TokenSpec{Role: scope.Teacher, School: f.north.ID}},
-			{"token:2", "analyst (token 2)", TokenSpec{Role: scope.Analyst, Region: "East"}},
+			{"token:2", "analyst of region East (token 2)", TokenSpec{Role: scope.Analyst, Region: "East"}},
 			{"token:3", "student (token 3)", TokenSpec{Role: scope.Student, Student: f.ann.ID}},
 		} {
 			for _, server := range []*Authenticator{serverA, serverB} {

@@ -15,17 +15,28 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 )
 
+var auditKinds = map[string]pb.AuditKind{
+	"changes": pb.AuditKind_AUDIT_KIND_CHANGES, "reads": pb.AuditKind_AUDIT_KIND_READS, "all": pb.AuditKind_AUDIT_KIND_ALL,
+}
+
 func (r *runner) auditCommand() *cobra.Command {
 	var req pb.ListAuditEntriesRequest
-	cmd := &cobra.Command{Use: "audit", Short: "Show who changed what, newest first"}
-	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "only changes to the student with this id")
-	cmd.Flags().Int32Var(&req.CampaignId, "campaign", 0, "only changes in the campaign with this id")
+	cmd := &cobra.Command{Use: "audit", Short: "Show who changed, read or exported what, newest first"}
+	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "only entries about the student with this id")
+	cmd.Flags().Int32Var(&req.CampaignId, "campaign", 0, "only entries of the campaign with this id")
 	cmd.Flags().Int64Var(&req.JobId, "job", 0, "only changes that the job with this id made")
-	school := cmd.Flags().String("school", "", "only changes in the school with this code")
-	limit := cmd.Flags().Int("limit", 200, "the maximum number of changes to show; a change has a line for each field")
+	school := cmd.Flags().String("school", "", "only entries of the school with this code")
+	limit := cmd.Flags().Int("limit", 200, "the maximum number of entries to show; a change has a line for each field")
+	kind := cmd.Flags().String("kind", "", "changes, reads (with exports) or all; the default is all with --student, and changes otherwise")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if *limit < 1 {
 			return errors.New("--limit must be at least 1")
+		}
+		if *kind == "" && req.GetStudentId() != 0 {
+			*kind = "all"
+		}
+		if req.Kind = auditKinds[cmp.Or(*kind, "changes")]; req.GetKind() == 0 {
+			return errors.New("--kind must be changes, reads or all")
 		}
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err
@@ -45,7 +56,7 @@ func (r *runner) auditCommand() *cobra.Command {
 			return page.GetNextPageToken(), err
 		}))
 		if more {
-			r.printNotice("these are the newest %d changes; raise --limit to see older ones", *limit)
+			r.printNotice("these are the newest %d entries; raise --limit to see older ones", *limit)
 		}
 		return err
 	})
@@ -76,6 +87,12 @@ func auditSubject(entry *pb.AuditEntry) string {
 	student := strings.TrimSpace(fmt.Sprintf("student %d %s", entry.GetStudentId(), entry.GetStudentName()))
 	if entry.GetSubjectId() != 0 {
 		subject += fmt.Sprint(" ", entry.GetSubjectId())
+	}
+	if entry.GetGrade() != 0 {
+		subject += fmt.Sprint(", grade ", entry.GetGrade())
+	}
+	if entry.GetClassName() != "" {
+		subject += ", class " + entry.GetClassName()
 	}
 	switch {
 	case entry.GetCount() > 1:

@@ -5,12 +5,10 @@ import (
 	"encoding/json"
 	"slices"
 
-	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
@@ -30,40 +28,17 @@ type namedSchool struct {
 	OutOfScope bool             `json:"out_of_scope,omitempty"`
 }
 
-// limitToScope stores the limit of the caller's scope in the details of an import for all schools. It returns the
-// caller's only school, or the zero School if the caller may write for several.
-func (im *Importer) limitToScope(ctx context.Context, caller scope.Scope, details *pb.ImportDetails) (fitness.School, error) {
-	school, err := caller.SchoolFilter(scope.WriteRecords, 0)
-	if err != nil {
-		return fitness.School{}, err
-	}
-	if details.GetOptions().GetSchoolCode() != "" {
-		return fitness.School{}, apperr.InvalidField("school_code", "cannot be given with all_schools")
-	}
-	if details.ScopeSchoolId = int32(school); school == 0 {
-		return fitness.School{}, nil
-	}
-	return im.catalog.School(ctx, school)
-}
-
 // loadSchools returns the schools that the file's rows may name.
 func (j *importJob) loadSchools(ctx context.Context) ([]intake.School, error) {
 	if j.checkpoint.SheetsSaved {
 		return j.loadNamedSchools(ctx)
 	}
 	const pageSize = 2000
-	sender := scope.System(j.run.Job.Creator)
-	if school := fitness.SchoolID(j.details.GetScopeSchoolId()); school != 0 {
-		var err error
-		if sender, err = scope.New(j.run.Job.Creator, scope.Grant{Role: scope.Teacher, School: school}); err != nil {
-			return nil, err
-		}
-	}
 	var schools []intake.School
 	for after := fitness.SchoolID(0); ; {
 		page, err := j.catalog.Schools(ctx, fitness.School{}, after, pageSize)
 		for _, school := range page {
-			denied := sender.Check(scope.WriteRecords, scope.Owner{School: school.ID})
+			_, denied := j.sender.Reach(scope.WriteRecords, school.ID)
 			schools, after = append(schools, intake.School{School: school, OutOfScope: denied != nil}), school.ID
 		}
 		if err != nil || len(page) < pageSize {

@@ -37,6 +37,7 @@ type Batch struct {
 
 	// rosterMatches has what the roster said about the rows that it completed, by their index in Rows.
 	rosterMatches map[int]*intake.RosterMatch
+	ownClasses    *ownClasses
 }
 
 // RowOutcome is what one row did.
@@ -82,6 +83,9 @@ func (im *Importer) newUpload(ctx context.Context, batch Batch) (*schoolUpload, 
 	}
 	source := students.Source{School: batch.School.ID, CampaignDate: campaign.Date, Overwrite: batch.Overwrite}
 	matcher, err := im.students.NewMatcher(batch.Scope, source, batch.DryRun)
+	if batch.ownClasses != nil {
+		matcher.LimitTo(batch.ownClasses.students)
+	}
 	return &schoolUpload{Importer: im, matcher: matcher, written: map[fitness.StudentID]bool{}, schools: map[fitness.SchoolID]fitness.School{}}, err
 }
 

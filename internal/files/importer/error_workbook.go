@@ -47,7 +47,7 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 		var refusals []refusal
 		var entriesLoaded int64
 		position := 0
-		for row, err := range j.file.Rows() {
+		for row, err := range j.rows() {
 			if err == nil && len(refusals) == 0 && entriesLoaded < j.checkpoint.Refusals {
 				refusals, err = j.loadRefusals(ctx, entriesLoaded)
 				entriesLoaded++
@@ -59,7 +59,8 @@ func (j *importJob) writeErrorWorkbook(ctx context.Context) error {
 				refusals[0].reject(row)
 				refusals = refusals[1:]
 			}
-			if position++; !row.Rejected() {
+			position++
+			if _, isOtherClass := otherClassProblem(row); isOtherClass || !row.Rejected() {
 				continue
 			}
 			mentions = j.withRowMentions(mentions, row)

@@ -78,6 +78,8 @@ func (b *matchedBatch) checkRow(row *matchedRow, card *fitness.Scorecard) error 
 		sex = card.Sex
 	}
 	switch {
+	case card.Live() && card.School == b.School.ID && !b.ownClasses.has(card.Grade, card.Class):
+		return students.ErrNotInOwnClasses // the student changed class after the roster was read
 	case row.looksMistyped(sex):
 		return row.mistypedError()
 	case card.Live() && card.School != b.School.ID:

@@ -42,7 +42,7 @@ func (im *Importer) HeldRows(
 	if !job.State.Ended() {
 		return job, nil, apperr.Errorf(apperr.Precondition, "JOB_NOT_ENDED", "import %d has not ended yet", id)
 	}
-	if job.Line == jobs.ParentKey(job.Line) && school == 0 {
+	if jobs.IsForSeveralSchools(job) && school == 0 {
 		return job, nil, apperr.InvalidField("school_id", "is required, because import %d is for several schools", id)
 	}
 	for from := int64(0); len(rows) < limit; from += entriesPerRead {

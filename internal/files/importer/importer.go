@@ -32,6 +32,7 @@ type Catalog interface {
 	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	SchoolByCode(ctx context.Context, code string) (fitness.School, error)
 	Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error)
+	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 	Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error)
 	EarlierJobsWithInput(ctx context.Context, job jobs.Job, limit int) ([]jobs.Job, error)
@@ -63,12 +64,9 @@ func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Que
 func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
 	opts := proto.CloneOf(requested)
 	details := &pb.ImportDetails{Options: opts}
-	var school fitness.School
-	var err error
-	if opts.GetAllSchools() {
-		school, err = im.limitToScope(ctx, caller, details)
-	} else if school, err = im.schoolOf(ctx, caller, opts.GetSchoolCode()); err == nil {
-		opts.SchoolCode = school.Code
+	target, err := im.targetOf(ctx, caller, opts)
+	if !opts.GetAllSchools() {
+		opts.SchoolCode = target.school.Code
 	}
 	if err := apperr.First(err, checkOptions(requested)); err != nil {
 		return jobs.Job{}, err
@@ -84,31 +82,10 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 	opts.Encoding, opts.FileName, opts.RequestId = cmp.Or(opts.GetEncoding(), im.encoding), "", ""
 	return im.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: details, Creator: caller.Actor(), Title: requested.GetFileName(),
-		Campaign: campaign.ID, School: school.ID, RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
-		// A school's later file corrects its earlier one, so its imports run in order. An import for several schools has
-		// no code here, which makes its key the parent of every school's.
-		QueueKey: "import:" + school.Code,
-		Input:    upload.Limit(file, sheet.DefaultLimits.FileBytes),
+		Campaign: campaign.ID, School: target.school.ID, RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
+		Region: target.region, Limits: target.limits, QueueKey: target.queueKey(),
+		Input: upload.Limit(file, sheet.DefaultLimits.FileBytes),
 	})
-}
-
-// schoolOf returns the school that an upload is for. Without a code, that is the caller's own school.
-// If no school has the code, it returns a school with id 0, which the import will create.
-func (im *Importer) schoolOf(ctx context.Context, caller scope.Scope, code string) (fitness.School, error) {
-	if err := caller.Require(scope.WriteRecords); err != nil {
-		return fitness.School{}, err
-	}
-	if ownSchool := caller.Limit().School; code == "" && ownSchool != 0 {
-		return im.catalog.School(ctx, ownSchool)
-	}
-	school, err := im.catalog.SchoolByCode(ctx, code)
-	if apperr.IsKind(err, apperr.NotFound) {
-		school, err = fitness.School{Code: code}.Normalized()
-	}
-	if err != nil && !apperr.IsKind(err, apperr.Invalid) {
-		return fitness.School{}, err
-	}
-	return school, apperr.First(caller.Check(scope.WriteRecords, scope.Owner{School: school.ID}), err)
 }
 
 var raceTimeFormats = map[pb.RunTimeForm]intake.RaceTimeFormat{

@@ -33,7 +33,11 @@ func (im *Importer) Meanings(ctx context.Context, caller scope.Scope, id int64) 
 
 // Mappings returns a school's saved mappings.
 func (im *Importer) Mappings(ctx context.Context, caller scope.Scope, school fitness.SchoolID) ([]fitness.ColumnMapping, error) {
-	if err := im.checkSchool(ctx, caller, scope.ListRecords, school); err != nil {
+	// They apply to the uploads of a teacher who has only some classes too.
+	if _, err := caller.Reach(scope.ListRecords, school); err != nil {
+		return nil, err
+	}
+	if _, err := im.catalog.School(ctx, school); err != nil {
 		return nil, err
 	}
 	return im.catalog.ColumnMappings(ctx, school)
@@ -41,15 +45,15 @@ func (im *Importer) Mappings(ctx context.Context, caller scope.Scope, school fit
 
 // ForgetMapping deletes one of a school's saved mappings, and returns it.
 func (im *Importer) ForgetMapping(ctx context.Context, caller scope.Scope, school fitness.SchoolID, headerKey string) (fitness.ColumnMapping, error) {
-	err := apperr.First(im.checkSchool(ctx, caller, scope.WriteRecords, school), fitness.RequireText("header_key", headerKey, fitness.MaxCodeLength))
+	err := apperr.First(im.checkWholeSchool(ctx, caller, school), fitness.RequireText("header_key", headerKey, fitness.MaxCodeLength))
 	if err != nil {
 		return fitness.ColumnMapping{}, err
 	}
 	return im.catalog.DeleteColumnMapping(ctx, school, headerKey)
 }
 
-func (im *Importer) checkSchool(ctx context.Context, caller scope.Scope, p scope.Permission, school fitness.SchoolID) error {
-	if err := caller.Check(p, scope.Owner{School: school}); err != nil {
+func (im *Importer) checkWholeSchool(ctx context.Context, caller scope.Scope, school fitness.SchoolID) error {
+	if err := caller.Check(scope.WriteRecords, scope.Owner{School: school}); err != nil {
 		return err
 	}
 	_, err := im.catalog.School(ctx, school)
@@ -85,9 +89,9 @@ func (j *importJob) savedMapping(ctx context.Context) (entries []string, _ error
 }
 
 // saveMappings saves the upload's mapping for the school. A mapping under which no row went in is probably wrong, and
-// is not saved. Saving it again changes nothing.
+// is not saved. Nor is that of a sender who has only some classes. Saving it again changes nothing.
 func (j *importJob) saveMappings(ctx context.Context) error {
-	if j.opts.GetDryRun() || j.opts.GetAllSchools() || j.details.GetRowsAccepted() == 0 {
+	if j.opts.GetDryRun() || j.opts.GetAllSchools() || len(j.ownClasses) > 0 || j.details.GetRowsAccepted() == 0 {
 		return nil
 	}
 	mappings := j.file.NewMappings[:min(len(j.file.NewMappings), fitness.MaxColumnMappings)]

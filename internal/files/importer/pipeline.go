@@ -105,7 +105,7 @@ func (j *importJob) readBatches(ctx context.Context, rowsDone int, batches chan<
 		}
 	}
 	rowsRead, validRows := 0, 0
-	for row, err := range j.file.Rows() {
+	for row, err := range j.rows() {
 		if err = apperr.First(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -166,6 +166,8 @@ func (j *importJob) emptyBatch() Batch {
 		Overwrite: j.opts.GetOverwrite(),
 		KeepBest:  j.opts.GetKeepBest(),
 		DryRun:    j.opts.GetDryRun(),
+
+		ownClasses: j.ownClasses[j.school.ID],
 	}
 }
 
@@ -180,7 +182,7 @@ func (j *importJob) startUpload(ctx context.Context) (err error) {
 	// A dry run keeps that state only in memory, so it checks those rows again.
 	var b fileBatch
 	rowsLeft := j.checkpoint.Rows
-	for row, err := range j.file.Rows() {
+	for row, err := range j.rows() {
 		if err = apperr.First(err, ctx.Err()); err != nil || rowsLeft == 0 {
 			return err
 		}

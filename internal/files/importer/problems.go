@@ -26,7 +26,13 @@ func (j *importJob) recordSheets() error {
 	j.details.SavedMapping = j.file.SavedMapping
 	for i, sheet := range j.file.Sheets {
 		entry := jobs.Entry{Name: SheetList, Number: int64(i)}
-		if err := putSheet(&entry, j.school.ID, sheetProto(sheet)); err != nil {
+		message := sheetProto(sheet)
+		if len(j.ownClasses) > 0 { // the first rows may be those of other classes
+			for _, table := range message.GetTables() {
+				table.FirstRows = nil
+			}
+		}
+		if err := putSheet(&entry, j.school.ID, message); err != nil {
 			return err
 		}
 		j.entries = append(j.entries, entry)
@@ -78,6 +84,10 @@ func (j *importJob) recordResults(ctx context.Context, rows []*intake.Row, resul
 }
 
 func (j *importJob) recordRow(ctx context.Context, row *intake.Row, result *rowResult) error {
+	if problem, isOtherClass := otherClassProblem(row); isOtherClass {
+		j.details.RowsRejected++
+		return j.addProblems(textMentions(j.school.ID, row.Sheet), problemProto(problem))
+	}
 	problems := lists.Map(row.Problems, func(p intake.Problem) *pb.ImportProblem { return rowProblemProto(row, p) })
 	if row.Rejected() {
 		j.details.RowsRejected++

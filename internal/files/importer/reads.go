@@ -88,20 +88,21 @@ func (im *Importer) Changes(ctx context.Context, caller scope.Scope, id int64, k
 	}
 }
 
-// ErrorWorkbook checks that an import has a workbook of rejected rows, and returns a function that writes it.
-func (im *Importer) ErrorWorkbook(ctx context.Context, caller scope.Scope, id int64) (write func(io.Writer) error, _ error) {
+// ErrorWorkbook checks that an import has a workbook of rejected rows, and returns the import and a function that
+// writes the workbook.
+func (im *Importer) ErrorWorkbook(ctx context.Context, caller scope.Scope, id int64) (_ jobs.Job, write func(io.Writer) error, _ error) {
 	job, err := im.getImport(ctx, caller, id)
 	if err != nil {
-		return nil, err
+		return job, nil, err
 	}
 	var details pb.ImportDetails
 	if err := proto.Unmarshal(job.Details, &details); err != nil {
-		return nil, err
+		return job, nil, err
 	}
 	if !details.GetHasErrorWorkbook() {
-		return nil, apperr.Errorf(apperr.NotFound, "NO_ERROR_WORKBOOK", "job %d has no rejected rows to give back, or has not finished reading them", id)
+		return job, nil, apperr.Errorf(apperr.NotFound, "NO_ERROR_WORKBOOK", "job %d has no rejected rows to give back, or has not finished reading them", id)
 	}
-	return func(w io.Writer) error { return im.queue.CopyFile(ctx, w, id, errorWorkbookFile) }, nil
+	return job, func(w io.Writer) error { return im.queue.CopyFile(ctx, w, id, errorWorkbookFile) }, nil
 }
 
 // getImport returns a job in the caller's scope, provided that it is an import.

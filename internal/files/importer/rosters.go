@@ -126,7 +126,7 @@ func (j *importJob) saveRosterPages(ctx context.Context) (pages []rosterPage, _ 
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(students, func(s roster.Student) bool { return s.Grade != 0 }) {
+		if students = j.ownClasses[school].filter(students); !slices.ContainsFunc(students, func(s roster.Student) bool { return s.Grade != 0 }) {
 			continue
 		}
 		room -= len(students)

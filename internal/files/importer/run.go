@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
@@ -46,6 +47,11 @@ type importJob struct {
 	opts       *pb.ImportOptions
 	checkpoint checkpoint
 
+	// sender is the scope that limits give. ownClasses has an entry for each school where that is only some classes.
+	limits     *jobs.Limits
+	sender     scope.Scope
+	ownClasses map[fitness.SchoolID]*ownClasses
+
 	school  fitness.School
 	std     *fitness.Standard
 	file    *intake.File
@@ -80,6 +86,9 @@ func (im *Importer) run(ctx context.Context, run *jobs.Run) error {
 }
 
 func (j *importJob) importFile(ctx context.Context) error {
+	if err := j.loadSender(ctx); err != nil {
+		return err
+	}
 	if err := j.openFile(ctx); err != nil {
 		return err
 	}
@@ -91,6 +100,12 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if j.opts.GetAllSchools() {
 		j.namedSchools = j.file.NamedSchools()
 		j.school = j.namedSchool(j.checkpoint.School)
+	}
+	if err := j.saveParts(ctx); err != nil {
+		return err
+	}
+	if err := j.loadOwnClasses(ctx); err != nil {
+		return err
 	}
 	if err := j.loadRosters(ctx); err != nil {
 		return err
@@ -163,6 +178,8 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 	opts := intakeOptions(j.opts)
 	if opts.AllSchools = j.opts.GetAllSchools(); opts.AllSchools {
 		opts.Schools, err = j.loadSchools(ctx)
+	} else if id := j.run.Job.School; id != 0 { // the code may have passed to another school since the sender's scope was checked
+		j.school, err = j.catalog.School(ctx, id)
 	} else if j.school, err = j.catalog.SchoolByCode(ctx, j.opts.GetSchoolCode()); apperr.IsKind(err, apperr.NotFound) {
 		j.school, err = fitness.School{Code: j.opts.GetSchoolCode()}.Normalized()
 	}

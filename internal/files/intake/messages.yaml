@@ -161,6 +161,9 @@ NUMBER_MISTYPED: {en: "number {number} belongs to {owner_name}, and not to {name
 NUMBER_IN_OTHER_CLASS:
   en: "number {number} belongs to a {name} in another class"
   zh: "号码 {number} 属于另一个班的“{name}”：如果是另一名学生，请在学号前加上班级；如果是同一名学生，请先手动修改其班级"
+NOT_IN_OWN_CLASSES:
+  en: "this row's class or student is not one of yours"
+  zh: "这一行的班级或学生不属于您任教的班级：请核对班级和号码，或请学校先为该学生调班"
 STUDENT_LISTED_TWICE: {en: "an earlier row names the same student, and stands", zh: "前面已有同一名学生的行，以先出现的为准"}
 STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据已被清除"}
 

@@ -42,7 +42,7 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 			return err
 		}
 		// An import for several schools leaves each school in place, as it may have had no row for that school.
-		if !isForSeveralSchools(j.importJob) {
+		if !jobs.IsForSeveralSchools(j.importJob) {
 			if err := j.revertSchool(ctx, jobs.Ref(imported)); err != nil {
 				return err
 			}
@@ -85,18 +85,15 @@ func (j *revertJob) earlierImportsWithKeptRecords(ctx context.Context) ([]int64,
 func (j *revertJob) latestReverts(ctx context.Context) ([]jobs.Job, error) {
 	filter := jobs.Job{Kind: kind, State: store.JobSucceeded}
 	reverts, err := j.catalog.Jobs(ctx, filter, 0, maxEarlierReverts)
-	if err != nil || isForSeveralSchools(j.importJob) {
+	if err != nil || jobs.IsForSeveralSchools(j.importJob) {
 		return reverts, err
 	}
 	if filter.School = j.importJob.School; filter.School == 0 { // the import ended before it created its school
 		return nil, nil
 	}
 	ofSchool, err := j.catalog.Jobs(ctx, filter, 0, maxEarlierReverts)
-	return append(ofSchool, slices.DeleteFunc(reverts, func(job jobs.Job) bool { return !isForSeveralSchools(job) })...), err
+	return append(ofSchool, slices.DeleteFunc(reverts, func(job jobs.Job) bool { return !jobs.IsForSeveralSchools(job) })...), err
 }
-
-// isForSeveralSchools takes an import or its revert.
-func isForSeveralSchools(job jobs.Job) bool { return job.Line == jobs.ParentKey(job.Line) }
 
 // revertStudents undoes an import's audit entries about students, in batches.
 func (j *revertJob) revertStudents(ctx context.Context, imported fitness.JobRef) error {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -22,7 +23,7 @@ type scorecardPlan struct {
 	cardIdentityDiffers bool
 }
 
-func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecardPlan {
+func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item, sender scope.Scope) *scorecardPlan {
 	p := &scorecardPlan{items: items, current: t.current()}
 	p.restored = p.current.Clone()
 	presence, imported := t.historyOf(presenceField)
@@ -32,8 +33,10 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecar
 	first := &t[slices.IndexFunc(t, func(s step) bool { return s.own })]
 	p.format1 = first.job.Created == 0
 	_, p.cardIdentityDiffers = t.cardIdentityToRestore()
-	if merged := p.current.MergedInto != 0; merged || !p.current.Live() || p.current.School != presence.imported.School {
-		if (merged || presence.later != nil) && first.confirmation == nil {
+	// A scorecard that has left a class teacher's classes is no longer theirs to change or to see.
+	leftClasses := sender.CheckScorecard(scope.WriteRecords, p.current) != nil
+	if merged := p.current.MergedInto != 0; merged || leftClasses || !p.current.Live() || p.current.School != presence.imported.School {
+		if (merged || leftClasses || presence.later != nil) && first.confirmation == nil {
 			p.lines = append(p.lines, newLine(pb.RevertSubject_REVERT_SUBJECT_SCORECARD, p.student(), presence.imported.Identity, p.whyOutOfReach(presence)))
 		}
 		return p
@@ -72,13 +75,15 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item) *scorecar
 
 func (p *scorecardPlan) student() fitness.StudentID { return p.current.ID.Student() }
 
-// whyOutOfReach says why a scorecard is not on the roster of the import's school.
+// whyOutOfReach says why a scorecard is not on the roster of the import's school, or of the sender's classes.
 func (p *scorecardPlan) whyOutOfReach(presence fieldHistory) pb.KeptReason {
 	switch {
 	case p.current.School != presence.imported.School:
 		return pb.KeptReason_KEPT_REASON_OTHER_SCHOOL
 	case p.current.MergedInto != 0:
 		return pb.KeptReason_KEPT_REASON_MERGED
+	case p.current.Live():
+		return pb.KeptReason_KEPT_REASON_CHANGED
 	}
 	return pb.KeptReason_KEPT_REASON_REMOVED
 }

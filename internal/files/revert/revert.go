@@ -62,7 +62,7 @@ func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Que
 // Submit queues the revert of an import. If the import has been reverted, it returns the job that did so.
 func (r *Reverter) Submit(ctx context.Context, caller scope.Scope, importID int64, dryRun bool) (jobs.Job, error) {
 	imported, err := r.queue.Get(ctx, caller, importID)
-	if err := apperr.First(err, caller.Check(scope.WriteRecords, scope.Owner{School: imported.School})); err != nil {
+	if err := apperr.First(err, jobs.CheckAccess(caller, scope.WriteRecords, imported)); err != nil {
 		return jobs.Job{}, err
 	}
 	details, err := revertibleDetails(imported)
@@ -76,9 +76,16 @@ func (r *Reverter) Submit(ctx context.Context, caller scope.Scope, importID int6
 	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return jobs.Job{}, err
 	}
+	limits, err := jobs.LimitsOf(imported)
+	if err != nil {
+		return jobs.Job{}, err
+	}
+	if limits != nil {
+		limits.Grants = caller.GrantsWith(scope.WriteRecords)
+	}
 	return r.queue.Submit(ctx, jobs.Spec{
 		Kind: kind, Details: &pb.RevertDetails{ImportJobId: importID, DryRun: dryRun}, Creator: caller.Actor(),
-		Campaign: imported.Campaign, School: imported.School,
+		Campaign: imported.Campaign, School: imported.School, Region: imported.Region, Limits: limits,
 		// No import or other revert of the school runs at the same time.
 		QueueKey: imported.Line,
 	})

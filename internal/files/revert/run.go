@@ -36,8 +36,10 @@ const noImportLeft = -1
 // revertJob is one run of a revert.
 type revertJob struct {
 	*Reverter
-	run        *jobs.Run
-	scope      scope.Scope
+	run   *jobs.Run
+	scope scope.Scope
+	// sender may be limited to some classes. The revert leaves alone the scorecards that have left them.
+	sender     scope.Scope
 	details    *pb.RevertDetails
 	checkpoint checkpoint
 	// importJob is the import that is reverted.
@@ -82,6 +84,9 @@ func (r *Reverter) run(ctx context.Context, run *jobs.Run) error {
 
 func (j *revertJob) revert(ctx context.Context) (err error) {
 	if j.importJob, err = j.catalog.Job(ctx, j.details.GetImportJobId()); err != nil {
+		return err
+	}
+	if j.sender, err = j.run.CreatorScope(ctx); err != nil {
 		return err
 	}
 	importDetails, err := revertibleDetails(j.importJob)

@@ -70,7 +70,7 @@ func (j *revertJob) revertBatch(ctx context.Context, ids []fitness.CardID) (map[
 			if written >= 0 {
 				t = t[:written]
 			}
-			plan := planScorecard(t, j.items)
+			plan := planScorecard(t, j.items, j.sender)
 			if plans[ids[i]] = plan; written < 0 && len(plan.restores) > 0 && !j.details.GetDryRun() {
 				edits = append(edits, ledger.Edit{Student: ids[i].Student(), Apply: plan.apply})
 			}

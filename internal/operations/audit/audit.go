@@ -1,4 +1,5 @@
-// Package audit lists who changed what. It merges the catalog's audit log with the scorecards' history on every shard.
+// Package audit lists who changed, read and exported what. It merges the catalog's audit log and read log with the
+// scorecards' history on every shard.
 package audit
 
 import (
@@ -21,7 +22,8 @@ const (
 
 // Catalog is what the audit needs from the catalog.
 type Catalog interface {
-	AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error)
+	ReadPage(ctx context.Context, filters []fitness.AuditFilter, exportSchools []fitness.SchoolID, before fitness.ReadID, limit int) ([]fitness.ReadEntry, error)
+	AuditPageOfAny(ctx context.Context, filters []fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error)
 	OldCampaignAudit(ctx context.Context, campaign fitness.CampaignID) ([]fitness.AuditEntry, error)
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
@@ -33,8 +35,9 @@ type Catalog interface {
 
 // Service reads the audit.
 type Service struct {
-	Catalog Catalog
-	Ledger  *ledger.Ledger
+	Catalog  Catalog
+	Ledger   *ledger.Ledger
+	Recorder *Recorder
 }
 
 // Position says where a page starts in each source of changes. Every source is read below its own mark, so the order
@@ -45,13 +48,21 @@ type Position struct {
 	// OldCampaigns is a time in microseconds, among the changes that format 1 made to campaigns.
 	OldCampaigns int64
 	History      fitness.RevisionKey
+	Reads        fitness.ReadID
 }
 
-// List returns up to limit changes that match filter, newest first. Of filter.Job, only the id is needed. next is nil
+// List returns up to limit entries of a kind that match filter, newest first. Of filter.Job, only the id is needed. next is nil
 // after the last page.
 func (s *Service) List(
-	ctx context.Context, caller scope.Scope, filter fitness.AuditFilter, from Position, limit int,
+	ctx context.Context, caller scope.Scope, filter fitness.AuditFilter, kind pb.AuditKind, from Position, limit int,
 ) (entries []*pb.AuditEntry, next *Position, err error) {
+	reach, err := caller.Reach(scope.ListRecords, filter.School)
+	if err != nil {
+		return nil, nil, err
+	}
+	if pb.AuditKind_name[int32(kind)] == "" {
+		return nil, nil, apperr.InvalidField("kind", "is not a kind of audit entry")
+	}
 	if filter, err = s.checkFilter(ctx, caller, filter); err != nil {
 		return nil, nil, err
 	}
@@ -59,10 +70,10 @@ func (s *Service) List(
 	if err != nil {
 		return nil, nil, err
 	}
-	rowsPerRead := max(limit+1, minRowsPerRead)
-	sources := []*source{s.logSource(filter, &from.Log, rowsPerRead), s.historySource(caller, filter, &from.History, rowsPerRead)}
-	if filter == (fitness.AuditFilter{Campaign: filter.Campaign}) {
-		sources = append(sources, s.oldCampaignSource(filter.Campaign, &from.OldCampaigns))
+	describer.seesWholeSchool = reach.All || slices.ContainsFunc(reach.Schools, describer.maySee)
+	sources, err := s.sources(ctx, describer, reach, kind, &from, max(limit+1, minRowsPerRead))
+	if err != nil {
+		return nil, nil, err
 	}
 	for range maxRowsPerPage {
 		newest, err := newestSource(ctx, sources)
@@ -85,11 +96,32 @@ func (s *Service) List(
 	return entries, &from, nil
 }
 
-// checkFilter limits a filter to the caller's scope, and completes its job.
-func (s *Service) checkFilter(ctx context.Context, caller scope.Scope, filter fitness.AuditFilter) (_ fitness.AuditFilter, err error) {
-	if filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
-		return filter, err
+// sources returns the lists that have the entries of a kind. Each reads up to limit rows at a time, and moves its mark in from.
+func (s *Service) sources(ctx context.Context, d *describer, reach scope.Reach, kind pb.AuditKind, from *Position, limit int) (sources []*source, _ error) {
+	filter, filters := d.filter, ledger.SplitBySchool(d.filter, reach)
+	if kind == pb.AuditKind_AUDIT_KIND_READS || kind == pb.AuditKind_AUDIT_KIND_ALL {
+		readFilters := filters
+		if filter.Job.ID != 0 { // A job's only entries are the downloads of its error workbook.
+			readFilters = []fitness.AuditFilter{{Student: filter.Student, School: d.jobs.get(ctx, filter.Job.ID).School, Campaign: filter.Campaign, Job: filter.Job}}
+		}
+		reads, err := s.readSource(ctx, d, readFilters, &from.Reads, limit)
+		if sources = append(sources, reads); err != nil || kind == pb.AuditKind_AUDIT_KIND_READS {
+			return sources, err
+		}
 	}
+	if reach.All && filter == (fitness.AuditFilter{Campaign: filter.Campaign}) {
+		sources = append(sources, s.oldCampaignSource(filter.Campaign, &from.OldCampaigns))
+	}
+	if filter == (fitness.AuditFilter{}) && !slices.Contains(filters, filter) {
+		for _, region := range d.caller.RegionsWith(scope.ManagePeople) {
+			filters = append(slices.Clip(filters), fitness.AuditFilter{Region: region})
+		}
+	}
+	return append([]*source{s.logSource(filters, &from.Log, limit), s.historySource(d.caller, filter, &from.History, limit)}, sources...), nil
+}
+
+// checkFilter validates a filter, and completes its job.
+func (s *Service) checkFilter(ctx context.Context, caller scope.Scope, filter fitness.AuditFilter) (_ fitness.AuditFilter, err error) {
 	if filter.Student != 0 {
 		if _, err := s.Catalog.Student(ctx, filter.Student); err != nil {
 			return filter, err
@@ -103,7 +135,7 @@ func (s *Service) checkFilter(ctx context.Context, caller scope.Scope, filter fi
 	}
 	job, err := s.Catalog.Job(ctx, filter.Job.ID)
 	filter.Job = jobs.Ref(job)
-	return filter, apperr.First(err, caller.Check(scope.ListRecords, scope.Owner{School: job.School}))
+	return filter, apperr.First(err, jobs.CheckAccess(caller, scope.ListRecords, job))
 }
 
 // source is one of the stored lists of changes, with the rows that have been read from it and not yet used.
@@ -146,9 +178,9 @@ func catalogRow(entry *fitness.AuditEntry, advance func()) row {
 
 // logSource reads the audit log. Like historySource, it sets a zero mark just above the first row that it reads, so
 // that a change made after the first page does not appear in a later one.
-func (s *Service) logSource(filter fitness.AuditFilter, mark *int64, limit int) *source {
+func (s *Service) logSource(filters []fitness.AuditFilter, mark *int64, limit int) *source {
 	return &source{read: func(ctx context.Context) (rows []row, more bool, _ error) {
-		entries, err := s.Catalog.AuditPage(ctx, filter, *mark, limit)
+		entries, err := s.Catalog.AuditPageOfAny(ctx, filters, *mark, limit)
 		*mark = 1
 		for i := range entries {
 			*mark = max(*mark, entries[i].ID+1)

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,10 +21,10 @@ const (
 
 // catalogEntry describes an entry of the audit log. It returns nil if the entry shows the caller no change.
 func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry) (*pb.AuditEntry, error) {
-	if maySeeTokens := d.caller.Require(scope.Administer) == nil; stored.Subject == fitness.SubjectToken && !maySeeTokens {
+	if !d.shows(ctx, stored) {
 		return nil, d.err
 	}
-	left, arrived := !d.maySee(stored.School), stored.FormerSchool != 0 && !d.maySee(stored.FormerSchool)
+	left, arrived := stored.FormerSchool != 0 && !d.maySee(stored.School), stored.FormerSchool != 0 && !d.maySee(stored.FormerSchool)
 	school := stored.School
 	if left {
 		school = stored.FormerSchool
@@ -66,6 +67,23 @@ func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry
 		entry = nil
 	}
 	return entry, d.err
+}
+
+// recordSubjects are shown to anyone who may list a school's records. Every other subject, such as a token or an account,
+// is only for those who manage people.
+var recordSubjects = []fitness.Subject{fitness.SubjectStudent, fitness.SubjectSchool, fitness.SubjectTransfer, fitness.SubjectCampaign}
+
+// shows reports whether an entry belongs to a school or a region that the caller may see it for.
+func (d *describer) shows(ctx context.Context, stored *fitness.AuditEntry) bool {
+	permission, school := scope.ManagePeople, stored.School
+	if slices.Contains(recordSubjects, stored.Subject) {
+		permission = scope.ListRecords
+	}
+	owners := []scope.Owner{{School: school}, {School: stored.FormerSchool}, {Region: stored.Region}}
+	if permission == scope.ManagePeople && school == 0 && stored.Student != 0 { // a link that is not limited to a school
+		owners = append(owners, scope.Owner{School: d.students.get(ctx, stored.Student).School})
+	}
+	return slices.ContainsFunc(owners, func(owner scope.Owner) bool { return d.caller.Check(permission, owner) == nil })
 }
 
 // nameStudent gives today's name and number only to a caller who may see the student today.

@@ -23,6 +23,10 @@ type describer struct {
 	schools   *lookup[fitness.SchoolID, fitness.School]
 	students  *lookup[fitness.StudentID, fitness.Student]
 	transfers *lookup[int64, fitness.Transfer]
+	// seesWholeSchool is false for a caller who has only classes.
+	seesWholeSchool bool
+	// revisions is the history of the filter's student. It is loaded only for a page of reads.
+	revisions []fitness.HistoryEntry
 	// err is the first error of a lookup.
 	err error
 }
@@ -56,7 +60,7 @@ func (d *describer) newEntry(ctx context.Context, at time.Time, origin fitness.O
 	job := d.jobs.get(ctx, origin.Job.ID)
 	// An id can recur after a restore. Format 1 stored only the id, and a job cannot be younger than its changes.
 	same := jobs.Ref(job) == origin.Job || origin.Job.Created == 0 && !job.Created.After(at)
-	if same && d.maySee(job.School) {
+	if same && jobs.CheckAccess(d.caller, scope.ListRecords, job) == nil {
 		entry.JobId, entry.JobKind, entry.JobTitle = job.ID, job.Kind, job.Title
 	}
 	return entry

@@ -11,6 +11,9 @@ import (
 
 // scorecardEntry describes a revision. It returns nil for a revision that changed only versions, scores or copied fields.
 func (d *describer) scorecardEntry(ctx context.Context, r *ledger.CardChange) (*pb.AuditEntry, error) {
+	if r.Hidden {
+		return nil, d.err
+	}
 	card := &r.Card
 	action, changes := scorecardAction(r), append(d.headingChanges(ctx, r), d.resultChanges(r)...)
 	if card.Presence == fitness.Erased {
@@ -24,7 +27,7 @@ func (d *describer) scorecardEntry(ctx context.Context, r *ledger.CardChange) (*
 		origin.Reason = "" // it only names the job
 	}
 	entry := d.newEntry(ctx, r.Time, origin, card.School, card.ID.Campaign())
-	entry.Subject, entry.Action, entry.Cause, entry.Changes = "scorecard", action, pb.ChangeCause(r.Cause), changes
+	entry.Subject, entry.Action, entry.Cause, entry.Changes = string(fitness.SubjectScorecard), action, pb.ChangeCause(r.Cause), changes
 	entry.StudentId, entry.StudentName, entry.StudentNo = int32(card.ID.Student()), card.Name, card.Number()
 	return entry, d.err
 }

@@ -29,6 +29,7 @@ type Catalog interface {
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	AuditPage(ctx context.Context, filter fitness.AuditFilter, before int64, limit int) ([]fitness.AuditEntry, error)
 	ClearReasons(ctx context.Context, namesStudent func(reason string, school fitness.SchoolID) bool) error
+	ClearGuardianNames(ctx context.Context, namesStudent func(text string, school fitness.SchoolID) bool) error
 	EraseStudent(ctx context.Context, id fitness.StudentID) error
 	ScrubFiles(ctx context.Context) error
 }
@@ -120,6 +121,9 @@ func (e *Eraser) eraseIdentity(ctx context.Context, run *jobs.Run, id fitness.St
 		return err
 	}
 	if err := e.clearReasons(ctx, aliases); err != nil {
+		return err
+	}
+	if err := e.Catalog.ClearGuardianNames(ctx, aliases.NamedIn); err != nil {
 		return err
 	}
 	return e.Catalog.EraseStudent(ctx, id)

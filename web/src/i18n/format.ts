@@ -36,9 +36,22 @@ export function formatReason(reason: string) {
   return findMessage('serverReason', reason.replace(/\d+/g, 'N'), { id, otherId }) ?? translateName('reason', reason);
 }
 
-/** Translates the words that the server adds to an actor's name, as in "Ms Wang (token 7)". */
-export const formatActor = (actor: string) =>
-  findMessage('actor', actor) ?? actor.replace(/ \(token (\d+)\)$/, (_, id: string) => t('actorToken', { id }));
+const tokenHolder = /^(admin|officer|school-admin|teacher|analyst|guardian|student)(?:( of school | of region |, issued by )(.+))?$/;
+
+/** Translates the words that the server adds to an actor's name, as in "Ms Wang (token 7)" or "teacher of school S1 (token 8)". */
+export function formatActor(actor: string): string {
+  const [, holder, id] = /^(.+) \(token (\d+)\)$/.exec(actor) ?? [];
+  if (!holder || !id) return findMessage('actor', actor) ?? actor;
+  return formatTokenHolder(holder) + t('actorToken', { id });
+}
+
+function formatTokenHolder(holder: string) {
+  const [, roleName, relation, name = ''] = tokenHolder.exec(holder) ?? [];
+  if (!roleName) return holder;
+  const role = translateName('role', `ROLE_${roleName.toUpperCase().replace('-', '_')}`);
+  if (!relation) return role;
+  return relation === ', issued by ' ? t('actorIssuedBy', { role, issuer: formatActor(name) }) : t('actorOf', { role, name });
+}
 
 export const formatList = (names: string[]) => names.join(isChinese() ? '、' : ', ');
 

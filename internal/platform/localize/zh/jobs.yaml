@@ -34,6 +34,9 @@
 "must each be SHEET:ROW:STUDENT_ID, such as 1:13:4711": "每项的格式必须是“工作表:行:学生编号”，例如 1:13:4711"
 "has two students for row {row} of sheet {sheet}": "为工作表 {sheet} 的第 {row} 行指定了两名学生"
 "is not a kind of change": "不是有效的变更类型"
+"is not a kind of audit entry": "不是有效的审计记录类型"
+"this row's class or student is not one of yours; check the class and the number, or ask your school to move the student":
+  "这一行的班级或学生不属于您任教的班级：请核对班级和号码，或请学校先为该学生调班"
 "an earlier row names the same student, and stands": "前面已有同一名学生的行，以前面的为准"
 "the file needs the rosters of more than {limit} students; split it, or give every row a number, a sex and a grade":
   "此文件需要查阅超过 {limit} 名学生的名单；请拆分文件，或为每行填写号码、性别和年级"

@@ -14,11 +14,16 @@ import { Pager } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Entry } from './Entry';
 
+const kinds = { changes: 'AUDIT_KIND_CHANGES', reads: 'AUDIT_KIND_READS', all: 'AUDIT_KIND_ALL' } as const;
+const kindNames = ['changes', 'reads', 'all'] as const;
+
 export function AuditPage() {
-  const [{ student, campaign, job }, updateUrlParams] = useUrlParams();
+  const [{ student, campaign, job, show }, updateUrlParams] = useUrlParams();
   const school = useSelectedSchool();
   const campaigns = useCampaigns().data ?? [];
-  const filter = { student_id: student, school_id: school, campaign_id: campaign, job_id: job || undefined };
+  // One student has few reads, so they do not hide the changes.
+  const kind = kindNames.find((name) => name === show) ?? (student ? 'all' : 'changes');
+  const filter = { kind: kinds[kind], student_id: student, school_id: school, campaign_id: campaign, job_id: job || undefined };
   const { query, paging } = usePagedQuery(
     ['audit', filter],
     20,
@@ -34,6 +39,12 @@ export function AuditPage() {
           value={campaign}
           options={[[0, t('all')], ...campaigns.map(({ id, name }) => [id, name] as const)]}
           onChange={(id) => updateUrlParams({ campaign: id })}
+        />
+        <Select
+          label={t('audit.kind')}
+          value={kind}
+          options={kindNames.map((name) => [name, t(`audit.kind.${name}`)] as const)}
+          onChange={(name) => updateUrlParams({ show: name })}
         />
         <StudentFilter school={school} />
         {job && <ActiveFilter label={t('audit.job', { id: job })} onClear={() => updateUrlParams({ job: '' })} />}

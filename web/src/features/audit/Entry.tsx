@@ -5,11 +5,11 @@ import { findSchoolLabel } from '../../domain/schools';
 import { pageUrl } from '../../domain/urlParams';
 import type { AuditEntry } from '../../generated/api';
 import { t, translateName } from '../../i18n';
-import { formatActor, formatReason, formatTime } from '../../i18n/format';
+import { formatActor, formatReason, formatTime, gradeLabel } from '../../i18n/format';
 import { FromTo } from '../../ui/Facts';
 import { describeAction, describeChange } from './wording';
 
-/** Shows one change: what was done to which record, the values before and after, and who did it. */
+/** Shows one change, read or export: what was done to which record, the values before and after, and who did it. */
 export function Entry({ entry }: { entry: AuditEntry }) {
   const { hasSeveralSchools } = useAbilities();
   const items = useItems().data ?? [];
@@ -19,7 +19,8 @@ export function Entry({ entry }: { entry: AuditEntry }) {
   const schoolName =
     (hasSeveralSchools || entry.subject === 'school') &&
     (findSchoolLabel(schools, entry.school_id) ?? (entry.school_name || entry.school_code));
-  const context = [entry.student_no, schoolName, entry.campaign_name].filter(Boolean).join(' · ');
+  const grade = entry.grade > 0 && gradeLabel(entry.grade);
+  const context = [entry.student_no, schoolName, entry.campaign_name, grade, entry.class_name].filter(Boolean).join(' · ');
   return (
     <li>
       <div>

@@ -29,7 +29,7 @@ const allSchoolsOption = -1;
 /** Takes the files and says where they go. It also offers the template and lists earlier imports. */
 export function ChooseFiles({ campaignData, school, waitingCount, onChecking, onSeveral }: Props) {
   const { campaign } = campaignData;
-  const { isAdmin, hasSeveralSchools, withRecords } = useAbilities();
+  const { hasSeveralSchools, withRecords } = useAbilities();
   const schools = withRecords(campaignData.schools);
   const [urlParams, updateUrlParams] = useUrlParams();
   const [wantsAllSchools, setWantsAllSchools] = useState(false);
@@ -52,7 +52,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
     },
   });
   const options: Option<number>[] = schoolOptions(schools);
-  if (isAdmin && schools.length > 1) options.unshift([allSchoolsOption, t('import.allSchools')]);
+  if (schools.length > 1) options.unshift([allSchoolsOption, t('import.allSchools')]);
   return (
     <>
       <div className="filters">

@@ -173,6 +173,10 @@ export const problems = {
     'The number {number} belongs to {owner_name}, but this row is for {name}, whose number is {name_number}. Check the number.',
     '号码 {number} 属于{owner_name}，而此行是{name}（号码为 {name_number}）。请核对号码。',
   ],
+  'problem.NOT_IN_OWN_CLASSES': [
+    'This row’s class or student is not one of yours. Check the class and the number, or ask your school to move the student.',
+    '这一行的班级或学生不属于您任教的班级。请核对班级和号码，或请学校先为该学生调班。',
+  ],
   'problem.NUMBER_IN_OTHER_CLASS': [
     'Another class has a {name} with the number {number}. If they are two students, put the class before each number. If not, first correct the class on Results.',
     '另一个班也有学号为 {number} 的{name}。如果是两名学生，请在学号前加上班级；如果是同一人，请先在“成绩”中更正班级。',
