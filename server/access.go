@@ -23,12 +23,13 @@ var access = accessTable{
 	reflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName:    public,
 	oldreflectionpb.ServerReflection_ServerReflectionInfo_FullMethodName: public,
 
-	// Only admins issue tokens. With a student's token, a teacher could read the student's results at other schools.
-	pb.TokenService_GetCaller_FullMethodName:         scope.ReadCampaigns,
-	pb.TokenService_CreateToken_FullMethodName:       scope.Administer,
-	pb.TokenService_CreateClassTokens_FullMethodName: scope.Administer,
-	pb.TokenService_ListTokens_FullMethodName:        scope.Administer,
-	pb.TokenService_RevokeToken_FullMethodName:       scope.Administer,
+	// Staff tokens also need Administer. A link is limited to its issuer's school or region.
+	pb.TokenService_GetCaller_FullMethodName:           scope.ReadCampaigns,
+	pb.TokenService_CreateToken_FullMethodName:         scope.ManagePeople,
+	pb.TokenService_CreateClassTokens_FullMethodName:   scope.ManagePeople,
+	pb.TokenService_ListTokens_FullMethodName:          scope.ManagePeople,
+	pb.TokenService_RevokeToken_FullMethodName:         scope.ManagePeople,
+	pb.TokenService_RevokeStudentTokens_FullMethodName: scope.ManagePeople,
 
 	// Every role has ReadCampaigns. The service decides whose sessions a caller may see.
 	pb.SessionService_GetSignInOptions_FullMethodName: public,
@@ -89,7 +90,7 @@ var access = accessTable{
 	pb.ResultService_CorrectResult_FullMethodName:      scope.WriteRecords,
 	pb.ResultService_DeleteResult_FullMethodName:       scope.WriteRecords,
 	pb.ResultService_BatchWriteResults_FullMethodName:  scope.WriteRecords,
-	pb.ResultService_ListResultVersions_FullMethodName: scope.ListRecords,
+	pb.ResultService_ListResultVersions_FullMethodName: scope.ReadRecords,
 	pb.ResultService_ListResults_FullMethodName:        scope.ListRecords,
 
 	pb.ScorecardService_CreateScorecard_FullMethodName:  scope.WriteRecords,
@@ -98,6 +99,8 @@ var access = accessTable{
 	pb.ScorecardService_DeleteScorecard_FullMethodName:  scope.WriteRecords,
 	pb.ScorecardService_ListScorecards_FullMethodName:   scope.ListRecords,
 	pb.ScorecardService_ListClasses_FullMethodName:      scope.ListRecords,
+
+	pb.ScorecardService_GetScorecardAverages_FullMethodName: scope.ReadRecords,
 
 	pb.RevertService_RevertImport_FullMethodName:             scope.WriteRecords,
 	pb.RevertService_ListRevertLines_FullMethodName:          scope.ListRecords,

@@ -93,6 +93,8 @@ func (f *accessFixture) enrol(t *testing.T, school fitness.School) testStudent {
 	card := f.Import(t, f.campaign, school, row)[0]
 	classmate, err := f.Students.CreateStudent(t.Context(), scope.System("test"), school.ID, fitness.Identity{LocalNo: fmt.Sprint("MATE", f.enrolled)})
 	require.NoError(t, err)
+	links, err := f.Auth.Issue(t.Context(), scope.System("test"), 0, auth.TokenSpec{Role: scope.Guardian, Student: card.Student()})
+	require.NoError(t, err)
 	mapping := fitness.ColumnMapping{School: school.ID, HeaderKey: fmt.Sprintf("%016x", f.enrolled), Columns: []fitness.MappedColumn{{Name: "A", Meaning: "name"}}}
 	require.NoError(t, f.Catalog.SaveColumnMapping(t.Context(), mapping))
 	return f.undo.addValues(t, f.Server, testStudent{school: school, student: card.Student(), values: map[string]any{
@@ -100,7 +102,7 @@ func (f *accessFixture) enrol(t *testing.T, school fitness.School) testStudent {
 		"school_id": school.ID, "school_code": strconv.Quote(school.Code), "region": strconv.Quote(school.Region),
 		"student_id": card.Student(), "data_id": card.Result(jump), "version": 1, "revision": 1,
 		"job_id":    f.jobs[school.ID],
-		"classmate": classmate.ID, "header_key": mapping.HeaderKey,
+		"classmate": classmate.ID, "header_key": mapping.HeaderKey, "link_id": links[0].ID,
 	}})
 }
 

@@ -19,14 +19,8 @@ import (
 // callerOf returns the scope that the interceptor authenticated.
 func callerOf(ctx context.Context) scope.Scope { return auth.FromContext(ctx).Scope }
 
-// studentIDOf parses a student_id, which is a number or "me". "me" means the calling student.
-func studentIDOf(caller scope.Scope, field string) (fitness.StudentID, error) {
-	if field == "me" {
-		if caller.Limit().Student == 0 {
-			return 0, apperr.InvalidField("student_id", `"me" needs a student's token`)
-		}
-		return caller.Limit().Student, nil
-	}
+// studentIDOf parses a student_id that is text. The interceptor has already replaced "me".
+func studentIDOf(field string) (fitness.StudentID, error) {
 	id, err := strconv.ParseInt(field, 10, 32)
 	if err != nil || id <= 0 {
 		return 0, apperr.InvalidField("student_id", `must be a student's id or "me"`)

@@ -59,6 +59,7 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	generated := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, restCodec),
 		runtime.WithDisablePathLengthFallback(),
+		runtime.WithMiddlewares(markOwnStudent),
 		runtime.WithIncomingHeaderMatcher(func(key string) (string, bool) { return languageHeader, strings.EqualFold(key, languageHeader) }), // the gateway forwards Authorization regardless
 		runtime.WithOutgoingHeaderMatcher(func(key string) (string, bool) { return key, key == dispositionHeader }),
 		runtime.WithMetadata(func(_ context.Context, r *http.Request) metadata.MD {

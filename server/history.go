@@ -13,7 +13,7 @@ import (
 
 func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStudentHistoryRequest) (*pb.StudentHistory, error) {
 	caller := callerOf(ctx)
-	student, err := studentIDOf(caller, req.GetStudentId())
+	student, err := studentIDOf(req.GetStudentId())
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +35,9 @@ func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStude
 	response := &pb.StudentHistory{
 		Entries: lists.Map(entries, converter.historyEntry), NextPageToken: next, Graduation: graduationProto(history.Graduation),
 		NextSteps: lists.Map(history.NextSteps, func(step fitness.NextStep) *pb.NextStep { return nextStepProto(entries[0].Card, step) }),
+	}
+	for i, entry := range response.GetEntries() {
+		entry.SchoolName = s.students.SchoolName(ctx, entries[i].Card.School)
 	}
 	return response, converter.err
 }

@@ -72,6 +72,9 @@ func (in *interceptor) unary(ctx context.Context, req any, info *grpc.UnaryServe
 				return err
 			}
 		}
+		if err := fillOwnStudent(callerOf(ctx), req); err != nil {
+			return err
+		}
 		resp, err = handler(ctx, req)
 		return err
 	})

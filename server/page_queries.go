@@ -9,6 +9,7 @@ import (
 	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -109,8 +110,10 @@ func rosterFields(caller scope.Scope, f store.CampaignFilter) []fp.Field {
 	}
 }
 
-func tokensQuery(filter store.Token) pagetoken.Query {
-	return pagetoken.For("ListTokens", fp.Text("role", filter.Role), fp.Int("school", filter.School), fp.Int("student", filter.Student))
+func tokensQuery(f links.Filter) pagetoken.Query {
+	return pagetoken.For("ListTokens", fp.Text("role", f.Role), fp.Int("school", f.Class.School), fp.Int("student", f.Student),
+		fp.Int("kind", f.Kind), fp.Text("name", f.Name),
+		fp.Int("campaign", f.Class.Campaign), fp.Int("grade", f.Class.Grade), fp.Text("class", f.Class.Name))
 }
 
 func jobsQuery(caller scope.Scope, filter store.Job) pagetoken.Query {

@@ -13,6 +13,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -76,7 +77,7 @@ func TestPageTokensOfEveryFormat(t *testing.T) {
 			"ASTS5M9NzeZ9eyJHcmFkZSI6MTEsIk5hbWUiOiIx54-tIiwiRW5yb2xsZWQiOjAsIkluY29tcGxldGUiOjB9", "ApwTgmS8INg7eyJHcmFkZSI6MTEsIk5hbWUiOiIx54-tIn0",
 		},
 		"tokens": {
-			tokensQuery(store.Token{Role: "teacher", School: 4, Student: 9}), int64(7),
+			tokensQuery(links.Filter{Role: "teacher", Class: links.Class{School: 4}, Student: 9}), int64(7),
 			"AcrkYmCZ7KrzNw", "ApQhPPiZe-6mNw",
 		},
 		"jobs": {

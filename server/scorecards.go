@@ -8,12 +8,14 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/store"
 )
 
 type scorecardService struct {
 	pb.UnimplementedScorecardServiceServer
+	reports   *reports.Service
 	standards standardSource
 	ledger    *ledger.Ledger
 	students  *students.Service

@@ -24,6 +24,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
+	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/internal/students/merge"
 	"github.com/fitledger/fitledger/internal/students/regions"
 	"github.com/fitledger/fitledger/internal/students/transfers"
@@ -50,6 +51,7 @@ type Backends struct {
 	Reverter   *revert.Reverter
 	Jobs       *jobs.Queue
 	Ledger     *ledger.Ledger
+	Links      *links.Service
 	Reports    *reports.Service
 	Sessions   *sessions.Service
 	Shards     *reshard.Service
@@ -74,7 +76,7 @@ func services(b Backends) []service {
 		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, updater: b.Updater, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
-		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students}, pb.RegisterScorecardServiceHandler},
+		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students, reports: b.Reports}, pb.RegisterScorecardServiceHandler},
 		{&pb.AuditService_ServiceDesc, &auditService{audit: b.Audit}, pb.RegisterAuditServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, recorder: b.Audit.Recorder}, pb.RegisterImportServiceHandler},
@@ -84,8 +86,8 @@ func services(b Backends) []service {
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
-		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
 		{&pb.SessionService_ServiceDesc, newSessionService(b), pb.RegisterSessionServiceHandler},
+		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, links: b.Links, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{reports: b.Reports}, pb.RegisterReportServiceHandler},
 	}

@@ -31,7 +31,10 @@ func (s *standardService) GetStandard(ctx context.Context, req *pb.GetStandardRe
 	if req.GetIncludeDefinition() {
 		message.Definition = string(std.Definition)
 	}
-	return message, nil
+	if req.GetIncludeTables() {
+		err = addItemRules(message, std, req)
+	}
+	return message, err
 }
 
 func (s *standardService) ListStandards(ctx context.Context, req *pb.ListStandardsRequest) (*pb.ListStandardsResponse, error) {
@@ -50,7 +53,7 @@ func (s *standardService) ListItems(ctx context.Context, _ *pb.ListItemsRequest)
 
 func standardProto(std *fitness.Standard) *pb.Standard {
 	message := &pb.Standard{
-		Ref: std.Ref, Name: std.Name, Version: int32(std.Version), Title: std.Title, Items: lists.Map(std.Items, itemProto),
+		Ref: std.Ref, Name: std.Name, Version: int32(std.Version), Title: std.Title, BonusCap: std.BonusCap().Float(), Items: lists.Map(std.Items, itemProto),
 		Bands: lists.Map(std.Bands, func(b fitness.Band) *pb.Band {
 			return &pb.Band{Name: b.Name, MinScore: b.From.Float(), Level: pb.Level(b.Level)}
 		}),

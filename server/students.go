@@ -28,13 +28,13 @@ func (s *studentService) CreateStudent(ctx context.Context, req *pb.CreateStuden
 }
 
 func (s *studentService) GetStudent(ctx context.Context, req *pb.GetStudentRequest) (*pb.Student, error) {
-	id, err := studentIDOf(callerOf(ctx), req.GetStudentId())
+	id, err := studentIDOf(req.GetStudentId())
 	if err != nil {
 		return nil, err
 	}
 	student, left, err := s.students.StudentAsKnown(ctx, callerOf(ctx), id)
 	message := studentProto(student)
-	message.LeftSchool = left
+	message.LeftSchool, message.SchoolName = left, s.students.SchoolName(ctx, student.School)
 	return message, err
 }
 

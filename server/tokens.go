@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students"
+	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -21,6 +23,7 @@ type tokenService struct {
 	pb.UnimplementedTokenServiceServer
 	auth      *auth.Authenticator
 	students  *students.Service
+	links     *links.Service
 	publicURL string
 }
 
@@ -35,6 +38,7 @@ func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*
 	if user := principal.User; user.ID != 0 {
 		response.User = &pb.CallerUser{Id: user.ID, Login: user.Login, Name: user.Name}
 	}
+	response.StudentSchoolName = s.students.OwnSchoolName(ctx, caller)
 	if limit.School == 0 || caller.Require(scope.ReadSchools) != nil {
 		return response, nil
 	}
@@ -48,7 +52,8 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 	if err != nil {
 		return nil, err
 	}
-	issued, err := s.auth.Issue(ctx, callerOf(ctx), lifetime, auth.TokenSpec{
+	opts := auth.IssueOptions{Lifetime: lifetime, RevokeExisting: req.GetRevokeExisting()}
+	issued, _, err := s.auth.IssueWith(ctx, callerOf(ctx), opts, auth.TokenSpec{
 		Role:    roleOf(req.GetRole()),
 		Name:    req.GetName(),
 		School:  fitness.SchoolID(req.GetSchoolId()),
@@ -63,27 +68,56 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 }
 
 func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClassTokensRequest) (*pb.CreateClassTokensResponse, error) {
-	class, classErr := campaignFilterOf(req)
+	class, classErr := rosterClassOf(req)
+	role, roleErr := optionalRoleOf(req.GetRole())
 	lifetime, err := lifetimeOf(req.GetTtl())
-	if err := apperr.First(classErr, err); err != nil {
+	if err := apperr.First(classErr, roleErr, err); err != nil {
 		return nil, err
 	}
-	tokens, err := s.students.IssueClassTokens(ctx, callerOf(ctx), class, lifetime)
-	return &pb.CreateClassTokensResponse{Tokens: lists.Map(tokens, func(t students.StudentToken) *pb.StudentToken {
-		return &pb.StudentToken{StudentNo: t.Student.Number(), StudentName: t.Student.Name, Token: issuedTokenProto(t.Token)}
-	})}, err
+	opts := auth.IssueOptions{Lifetime: lifetime, RevokeExisting: req.GetRevokeExisting()}
+	made, err := s.links.IssueForClass(ctx, callerOf(ctx), class, cmp.Or(role, scope.Student), opts)
+	return &pb.CreateClassTokensResponse{
+		RevokedCount: int32(made.Revoked), LeftCount: int32(made.Left),
+		Tokens: lists.Map(made.Slips, func(slip links.Slip) *pb.StudentToken {
+			return &pb.StudentToken{StudentNo: slip.Student.Number(), StudentName: slip.Student.Name, Token: issuedTokenProto(slip.Token)}
+		}),
+	}, err
 }
 
 func (s *tokenService) ListTokens(ctx context.Context, req *pb.ListTokensRequest) (*pb.ListTokensResponse, error) {
-	filter := store.Token{
-		Role: string(roleOf(req.GetRole())), School: fitness.SchoolID(req.GetSchoolId()), Student: fitness.StudentID(req.GetStudentId()),
+	class, err := rosterClassOf(req)
+	if pb.TokenKind_name[int32(req.GetKind())] == "" {
+		err = apperr.InvalidField("kind", "is not a known kind")
+	}
+	if err != nil {
+		return nil, err
+	}
+	filter := links.Filter{
+		Kind: links.Kind(req.GetKind()), Role: roleOf(req.GetRole()), Student: fitness.StudentID(req.GetStudentId()),
+		Name: req.GetStudentName(), Class: class,
 	}
 	tokens, next, err := readPage(req, tokensQuery(filter),
-		func(after int64, limit int) ([]store.Token, error) {
-			return s.auth.Tokens(ctx, callerOf(ctx), filter, after, limit)
+		func(after int64, limit int) ([]links.Listed, error) {
+			return s.links.List(ctx, callerOf(ctx), filter, after, limit)
 		},
-		func(token *store.Token) int64 { return token.ID })
-	return &pb.ListTokensResponse{Tokens: lists.Map(tokens, tokenProto), NextPageToken: next}, err
+		func(token *links.Listed) int64 { return token.ID })
+	return &pb.ListTokensResponse{NextPageToken: next, Tokens: lists.Map(tokens, func(listed links.Listed) *pb.Token {
+		token, holder := tokenProto(listed.Token), listed.Holder
+		token.StudentName, token.StudentNo, token.StudentSchoolId = holder.Name, holder.Number(), int32(holder.School)
+		return token
+	})}, err
+}
+
+func (s *tokenService) RevokeStudentTokens(ctx context.Context, req *pb.RevokeStudentTokensRequest) (*pb.RevokeStudentTokensResponse, error) {
+	class, classErr := rosterClassOf(req)
+	role, err := optionalRoleOf(req.GetRole())
+	if err := apperr.First(classErr, err); err != nil {
+		return nil, err
+	}
+	linkCount, studentCount, err := s.links.Revoke(ctx, callerOf(ctx), links.Revocation{
+		Student: fitness.StudentID(req.GetStudentId()), Class: class, Role: role, DryRun: req.GetValidateOnly(),
+	})
+	return &pb.RevokeStudentTokensResponse{TokenCount: int32(linkCount), StudentCount: int32(studentCount)}, err
 }
 
 func (s *tokenService) RevokeToken(ctx context.Context, req *pb.RevokeTokenRequest) (*pb.Token, error) {
@@ -97,6 +131,19 @@ func grantedClassOf(class *pb.GrantedClass) scope.Class {
 		return scope.Class{}
 	}
 	return scope.Class{Grade: fitness.Grade(class.GetGrade()), Name: class.GetName()}
+}
+
+func rosterClassOf(req rosterRequest) (links.Class, error) {
+	filter, err := campaignFilterOf(req)
+	return links.Class{Campaign: filter.Campaign, School: filter.School, Grade: filter.Grade, Name: filter.Class}, err
+}
+
+// optionalRoleOf refuses an unknown role, which would otherwise be taken for an unset one.
+func optionalRoleOf(field pb.Role) (scope.Role, error) {
+	if field != pb.Role_ROLE_UNSPECIFIED && roleOf(field) == "" {
+		return "", apperr.InvalidField("role", "must be student or guardian")
+	}
+	return roleOf(field), nil
 }
 
 // lifetimeOf converts a ttl. A missing ttl becomes 0, which selects the default. An explicit 0 is refused.

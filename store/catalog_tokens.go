@@ -52,32 +52,39 @@ func tokenAudit(t *Token, action fitness.Action, changes []fitness.FieldChange) 
 
 // AddTokens stores the tokens in one transaction, and fills in their ids.
 func (c *Catalog) AddTokens(ctx context.Context, tokens []*Token) error {
-	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		first, err := nextIDs[int64](ctx, tx, "tokens", len(tokens), math.MaxInt64)
-		if err != nil {
-			return err
+	return c.transact(ctx, func(ctx context.Context, tx session) error { return addTokens(ctx, tx, tokens) })
+}
+
+func addTokens(ctx context.Context, tx session, tokens []*Token) error {
+	first, err := nextIDs[int64](ctx, tx, "tokens", len(tokens), math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	rows, entries := make([][]any, len(tokens)), make([]fitness.AuditEntry, len(tokens))
+	var classRows [][]any
+	for i, t := range tokens {
+		t.ID = first + int64(i)
+		entries[i] = tokenAudit(t, fitness.ActionCreate, changedFields(auditedTokenFields, &Token{}, t))
+		rows[i] = []any{
+			t.ID, t.SecretHash, t.Name, t.Role, t.School, t.Region, t.Student, t.CreatedBy,
+			toMicros(t.Created), toMicros(t.Expires), toMicros(t.Revoked),
 		}
-		rows, entries := make([][]any, len(tokens)), make([]fitness.AuditEntry, len(tokens))
-		var classRows [][]any
-		for i, t := range tokens {
-			t.ID = first + int64(i)
-			entries[i] = tokenAudit(t, fitness.ActionCreate, changedFields(auditedTokenFields, &Token{}, t))
-			rows[i] = []any{
-				t.ID, t.SecretHash, t.Name, t.Role, t.School, t.Region, t.Student, t.CreatedBy,
-				toMicros(t.Created), toMicros(t.Expires), toMicros(t.Revoked),
-			}
-			for _, class := range t.Classes {
-				classRows = append(classRows, []any{t.ID, class.Grade, class.Name})
-			}
+		for _, class := range t.Classes {
+			classRows = append(classRows, []any{t.ID, class.Grade, class.Name})
 		}
-		if err := tx.insert(ctx, tokensTable, rows...); err != nil {
-			return err
-		}
-		if err := tx.insert(ctx, tokenClassesTable, classRows...); err != nil {
-			return err
-		}
-		return recordAudit(ctx, tx, entries...)
-	})
+	}
+	if err := tx.insert(ctx, tokensTable, rows...); err != nil {
+		return err
+	}
+	if err := tx.insert(ctx, tokenClassesTable, classRows...); err != nil {
+		return err
+	}
+	return recordAudit(ctx, tx, entries...)
+}
+
+// TokenByID returns a token, even if it is revoked or expired.
+func (c *Catalog) TokenByID(ctx context.Context, id int64) (Token, error) {
+	return tokenWhere(ctx, c.read(), where("id = ?", id))
 }
 
 // TokenByHash returns the token whose secret has that hash. It does not find the tokens of an erased student.
@@ -87,12 +94,16 @@ func (c *Catalog) TokenByHash(ctx context.Context, hash string) (Token, error) {
 }
 
 // Tokens returns up to limit tokens, in order of id and starting past after, that match the non-zero role, school and
-// student of filter.
-func (c *Catalog) Tokens(ctx context.Context, filter Token, after int64, limit int) ([]Token, error) {
+// student of filter. If roles are given, a token must have one of them.
+func (c *Catalog) Tokens(ctx context.Context, filter Token, after int64, limit int, roles ...string) ([]Token, error) {
 	page := where("id > ?", after).
 		andIf(filter.Role != "", "role = ?", filter.Role).
 		andIf(filter.School != 0, "school_id = ?", filter.School).
 		andIf(filter.Student != 0, "student_id = ?", filter.Student)
+	if len(roles) > 0 {
+		ofRoles := whereIn(c.read(), "role", roles)
+		page.and(ofRoles.terms[0], ofRoles.args...)
+	}
 	return tokensWhere(ctx, c.read(), page, " ORDER BY id LIMIT ?", limit)
 }
 
@@ -101,24 +112,28 @@ func (c *Catalog) RevokeToken(ctx context.Context, id int64, at time.Time) (Toke
 	if err := c.revokeTokens(ctx, where("id = ?", id), at); err != nil {
 		return Token{}, err
 	}
-	return tokenWhere(ctx, c.read(), where("id = ?", id))
+	return c.TokenByID(ctx, id)
 }
 
 // revokeTokens revokes the matching tokens that are not revoked yet.
 func (c *Catalog) revokeTokens(ctx context.Context, match *conditions, at time.Time) error {
-	match = match.and("revoked_at = 0")
 	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		tokens, err := queryAll(ctx, tx, tokenFields, selectTokens+match.String()+" ORDER BY id"+tx.forUpdate, match.args...)
-		if err != nil {
-			return err
-		}
-		entries := make([]fitness.AuditEntry, len(tokens))
-		for i := range tokens {
-			if err := tx.run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ?", toMicros(at), tokens[i].ID); err != nil {
-				return err
-			}
-			entries[i] = tokenAudit(&tokens[i], fitness.ActionRevoke, nil)
-		}
-		return recordAudit(ctx, tx, entries...)
+		_, err := revokeMatching(ctx, tx, match, at)
+		return err
 	})
+}
+
+func revokeMatching(ctx context.Context, tx session, match *conditions, at time.Time) ([]Token, error) {
+	tokens, err := queryAll(ctx, tx, tokenFields, selectTokens+match.String()+" AND revoked_at = 0 ORDER BY id"+tx.forUpdate, match.args...)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]fitness.AuditEntry, len(tokens))
+	for i := range tokens {
+		if err := tx.run(ctx, "UPDATE tokens SET revoked_at = ? WHERE id = ?", toMicros(at), tokens[i].ID); err != nil {
+			return nil, err
+		}
+		entries[i] = tokenAudit(&tokens[i], fitness.ActionRevoke, nil)
+	}
+	return tokens, recordAudit(ctx, tx, entries...)
 }

@@ -31,6 +31,7 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
+	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/internal/students/merge"
 	"github.com/fitledger/fitledger/internal/students/regions"
 	"github.com/fitledger/fitledger/internal/students/transfers"
@@ -98,7 +99,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.Sessions = sessions.New(a.Catalog, a.Auth, cfg.Sessions)
-	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger, a.Auth), campaigns.New(a.Catalog, a.Ledger)
+	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger), campaigns.New(a.Catalog, a.Ledger)
 	reportOptions := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
 	if a.cluster != nil {
 		reportOptions.InsertInterval = cluster.InsertInterval
@@ -162,6 +163,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Audit:      a.Audit,
 		Auth:       a.Auth,
 		Sessions:   a.Sessions,
+		Links:      &links.Service{Catalog: a.Catalog, Ledger: a.Ledger, Students: a.Students, Auth: a.Auth},
 		Catalog:    a.Catalog,
 		Backfill:   backfill.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Campaigns:  a.Campaigns,

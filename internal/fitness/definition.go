@@ -61,7 +61,7 @@ type groupDefinition struct {
 	Weights map[string]Hundredths                `yaml:"weights"`
 	Scores  map[string]map[Hundredths]Hundredths `yaml:"scores"`
 	Bonuses map[string]map[Hundredths]Hundredths `yaml:"bonuses"`
-	Ranges  map[string][]valueRange              `yaml:"ranges"`
+	Ranges  map[string][]ValueRange              `yaml:"ranges"`
 }
 
 // ParseStandard reads and validates a definition in YAML or JSON. It numbers the items in order; WithItemIDs replaces
@@ -237,7 +237,7 @@ func compileSteps(field string, table map[Hundredths]Hundredths, origin, scale, 
 	return steps, nil
 }
 
-func checkRanges(field string, ranges []valueRange) error {
+func checkRanges(field string, ranges []ValueRange) error {
 	if len(ranges) == 0 {
 		return invalidStandard(field, "is empty")
 	}

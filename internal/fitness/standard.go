@@ -94,7 +94,7 @@ type group struct {
 	weights map[string]Hundredths
 	scores  map[string][]Step
 	bonuses map[string][]Step
-	ranges  map[string][]valueRange
+	ranges  map[string][]ValueRange
 }
 
 // Step is one row of a score table: reaching Threshold earns Points.
@@ -103,7 +103,8 @@ type Step struct {
 	Threshold Hundredths
 }
 
-type valueRange struct {
+// ValueRange gives a band and a score to the values up to UpTo. The last range of a table has no UpTo.
+type ValueRange struct {
 	Band  string      `yaml:"band"`
 	UpTo  *Hundredths `yaml:"up_to"`
 	Score Hundredths  `yaml:"score"`

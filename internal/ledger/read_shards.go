@@ -75,10 +75,11 @@ func (l *Ledger) Result(ctx context.Context, caller scope.Scope, id fitness.Data
 
 // ResultVersions returns up to limit history entries that changed a result, newest first, starting below the revision
 // before. It leaves out entries from when the scorecard belonged to a school outside the caller's scope.
+// Staff write reasons for each other, so a student or a guardian gets neither the reason nor the actor.
 func (l *Ledger) ResultVersions(ctx context.Context, caller scope.Scope, id fitness.DataID, before int64, limit int) ([]fitness.HistoryEntry, error) {
 	const entriesPerRead = 200
 	var versions []fitness.HistoryEntry
-	card, err := l.readCard(ctx, caller, scope.ListRecords, id.Card())
+	card, err := l.readCard(ctx, caller, scope.ReadRecords, id.Card())
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,10 @@ func (l *Ledger) ResultVersions(ctx context.Context, caller scope.Scope, id fitn
 		}
 		for _, entry := range entries {
 			before = entry.Card.Revision
-			if entry.Card.Result(id.Item()).Version != 0 && caller.CheckScorecard(scope.ListRecords, &entry.Card) == nil {
+			if entry.Card.Result(id.Item()).Version != 0 && caller.CheckScorecard(scope.ReadRecords, &entry.Card) == nil {
+				if caller.CheckScorecard(scope.ListRecords, &entry.Card) != nil {
+					entry.Actor, entry.Reason = "", ""
+				}
 				versions = append(versions, entry)
 			}
 		}

@@ -4,10 +4,8 @@ package students
 
 import (
 	"context"
-	"time"
+	"sync"
 
-	"github.com/fitledger/fitledger/internal/access/auth"
-	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 )
@@ -41,21 +39,17 @@ type Catalog interface {
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 }
 
-// TokenIssuer issues sign-in tokens. [auth.Authenticator] implements it.
-type TokenIssuer interface {
-	Issue(ctx context.Context, caller scope.Scope, lifetime time.Duration, grants ...auth.TokenSpec) ([]auth.Issued, error)
-}
-
 // Service reads and changes schools and students, within a caller's scope.
 type Service struct {
 	catalog Catalog
 	ledger  *ledger.Ledger
-	tokens  TokenIssuer
 
 	hiddenSchools hiddenSchoolCache
+	// schoolNames maps a school's id to a cachedSchoolName.
+	schoolNames sync.Map
 }
 
 // New returns a Service.
-func New(catalog Catalog, l *ledger.Ledger, tokens TokenIssuer) *Service {
-	return &Service{catalog: catalog, ledger: l, tokens: tokens}
+func New(catalog Catalog, l *ledger.Ledger) *Service {
+	return &Service{catalog: catalog, ledger: l}
 }

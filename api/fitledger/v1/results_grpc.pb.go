@@ -51,6 +51,7 @@ type ResultServiceClient interface {
 	// The response has an outcome for each write.
 	BatchWriteResults(ctx context.Context, in *BatchWriteResultsRequest, opts ...grpc.CallOption) (*BatchWriteResultsResponse, error)
 	// Lists a result's versions, newest first, with who made each and why.
+	// A student or a guardian gets the versions without their actor and reason.
 	ListResultVersions(ctx context.Context, in *ListResultVersionsRequest, opts ...grpc.CallOption) (*ListResultVersionsResponse, error)
 	// Gives a result the value of one of its earlier versions, as a new version made by hand. It also works on a deleted
 	// result. If the request's version is not the current one, the call fails with ABORTED. It fails with
@@ -170,6 +171,7 @@ type ResultServiceServer interface {
 	// The response has an outcome for each write.
 	BatchWriteResults(context.Context, *BatchWriteResultsRequest) (*BatchWriteResultsResponse, error)
 	// Lists a result's versions, newest first, with who made each and why.
+	// A student or a guardian gets the versions without their actor and reason.
 	ListResultVersions(context.Context, *ListResultVersionsRequest) (*ListResultVersionsResponse, error)
 	// Gives a result the value of one of its earlier versions, as a new version made by hand. It also works on a deleted
 	// result. If the request's version is not the current one, the call fails with ABORTED. It fails with

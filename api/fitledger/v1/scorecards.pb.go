@@ -1105,7 +1105,7 @@ var File_fitledger_v1_scorecards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\n" +
-	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\"\xb6\x04\n" +
+	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x1bfitledger/v1/averages.proto\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\"\xb6\x04\n" +
 	"\tScorecard\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -1234,10 +1234,12 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\benrolled\x18\x03 \x01(\x05R\benrolled\x12\x1e\n" +
 	"\n" +
 	"incomplete\x18\x04 \x01(\x05R\n" +
-	"incomplete2\x9d\t\n" +
+	"incomplete2\xc8\n" +
+	"\n" +
 	"\x10ScorecardService\x12\x83\x01\n" +
 	"\x0fCreateScorecard\x12$.fitledger.v1.CreateScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"1\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/campaigns/{campaign_id}/scorecards\x12\x87\x01\n" +
-	"\fGetScorecard\x12!.fitledger.v1.GetScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025\x123/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x92\x01\n" +
+	"\fGetScorecard\x12!.fitledger.v1.GetScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025\x123/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\xa8\x01\n" +
+	"\x14GetScorecardAverages\x12).fitledger.v1.GetScorecardAveragesRequest\x1a\x1f.fitledger.v1.ScorecardAverages\"D\x82\xd3\xe4\x93\x02>\x12</v1/campaigns/{campaign_id}/scorecards/{student_id}/averages\x12\x92\x01\n" +
 	"\x10CorrectScorecard\x12%.fitledger.v1.CorrectScorecardRequest\x1a\x17.fitledger.v1.Scorecard\">\x82\xd3\xe4\x93\x028:\x01*23/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x8d\x01\n" +
 	"\x0fDeleteScorecard\x12$.fitledger.v1.DeleteScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025*3/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x9a\x01\n" +
 	"\x10RestoreScorecard\x12%.fitledger.v1.RestoreScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"F\x82\xd3\xe4\x93\x02@:\x01*\";/v1/campaigns/{campaign_id}/scorecards/{student_id}:restore\x12\xa7\x01\n" +
@@ -1276,6 +1278,8 @@ var file_fitledger_v1_scorecards_proto_goTypes = []any{
 	(*Result)(nil),                        // 14: fitledger.v1.Result
 	(Completion)(0),                       // 15: fitledger.v1.Completion
 	(Sex)(0),                              // 16: fitledger.v1.Sex
+	(*GetScorecardAveragesRequest)(nil),   // 17: fitledger.v1.GetScorecardAveragesRequest
+	(*ScorecardAverages)(nil),             // 18: fitledger.v1.ScorecardAverages
 }
 var file_fitledger_v1_scorecards_proto_depIdxs = []int32{
 	13, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
@@ -1290,22 +1294,24 @@ var file_fitledger_v1_scorecards_proto_depIdxs = []int32{
 	12, // 9: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
 	1,  // 10: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
 	2,  // 11: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
-	3,  // 12: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
-	4,  // 13: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
-	5,  // 14: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
-	6,  // 15: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
-	8,  // 16: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
-	10, // 17: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
-	0,  // 18: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 19: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 20: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 21: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 22: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
-	7,  // 23: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
-	9,  // 24: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
-	11, // 25: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
-	18, // [18:26] is the sub-list for method output_type
-	10, // [10:18] is the sub-list for method input_type
+	17, // 12: fitledger.v1.ScorecardService.GetScorecardAverages:input_type -> fitledger.v1.GetScorecardAveragesRequest
+	3,  // 13: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
+	4,  // 14: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
+	5,  // 15: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
+	6,  // 16: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
+	8,  // 17: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
+	10, // 18: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
+	0,  // 19: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 20: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
+	18, // 21: fitledger.v1.ScorecardService.GetScorecardAverages:output_type -> fitledger.v1.ScorecardAverages
+	0,  // 22: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 23: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 24: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
+	7,  // 25: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
+	9,  // 26: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
+	11, // 27: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
+	19, // [19:28] is the sub-list for method output_type
+	10, // [10:19] is the sub-list for method input_type
 	10, // [10:10] is the sub-list for extension type_name
 	10, // [10:10] is the sub-list for extension extendee
 	0,  // [0:10] is the sub-list for field type_name
@@ -1316,6 +1322,7 @@ func file_fitledger_v1_scorecards_proto_init() {
 	if File_fitledger_v1_scorecards_proto != nil {
 		return
 	}
+	file_fitledger_v1_averages_proto_init()
 	file_fitledger_v1_common_proto_init()
 	file_fitledger_v1_results_proto_init()
 	file_fitledger_v1_scorecards_proto_msgTypes[3].OneofWrappers = []any{}

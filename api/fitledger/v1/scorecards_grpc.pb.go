@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ScorecardService_CreateScorecard_FullMethodName       = "/fitledger.v1.ScorecardService/CreateScorecard"
 	ScorecardService_GetScorecard_FullMethodName          = "/fitledger.v1.ScorecardService/GetScorecard"
+	ScorecardService_GetScorecardAverages_FullMethodName  = "/fitledger.v1.ScorecardService/GetScorecardAverages"
 	ScorecardService_CorrectScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/CorrectScorecard"
 	ScorecardService_DeleteScorecard_FullMethodName       = "/fitledger.v1.ScorecardService/DeleteScorecard"
 	ScorecardService_RestoreScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/RestoreScorecard"
@@ -40,6 +41,8 @@ type ScorecardServiceClient interface {
 	CreateScorecard(ctx context.Context, in *CreateScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
 	// Returns a scorecard from its authoritative shard.
 	GetScorecard(ctx context.Context, in *GetScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
+	// Returns the averages of a scorecard's class and grade, from the campaign's report snapshot. Small groups are withheld.
+	GetScorecardAverages(ctx context.Context, in *GetScorecardAveragesRequest, opts ...grpc.CallOption) (*ScorecardAverages, error)
 	// Corrects a scorecard's school, grade, class or sex. Every result is scored again, and gets a new version. If the
 	// request's revision is not the current one, the call fails with ABORTED.
 	CorrectScorecard(ctx context.Context, in *CorrectScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
@@ -80,6 +83,16 @@ func (c *scorecardServiceClient) GetScorecard(ctx context.Context, in *GetScorec
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Scorecard)
 	err := c.cc.Invoke(ctx, ScorecardService_GetScorecard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *scorecardServiceClient) GetScorecardAverages(ctx context.Context, in *GetScorecardAveragesRequest, opts ...grpc.CallOption) (*ScorecardAverages, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ScorecardAverages)
+	err := c.cc.Invoke(ctx, ScorecardService_GetScorecardAverages_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -157,6 +170,8 @@ type ScorecardServiceServer interface {
 	CreateScorecard(context.Context, *CreateScorecardRequest) (*Scorecard, error)
 	// Returns a scorecard from its authoritative shard.
 	GetScorecard(context.Context, *GetScorecardRequest) (*Scorecard, error)
+	// Returns the averages of a scorecard's class and grade, from the campaign's report snapshot. Small groups are withheld.
+	GetScorecardAverages(context.Context, *GetScorecardAveragesRequest) (*ScorecardAverages, error)
 	// Corrects a scorecard's school, grade, class or sex. Every result is scored again, and gets a new version. If the
 	// request's revision is not the current one, the call fails with ABORTED.
 	CorrectScorecard(context.Context, *CorrectScorecardRequest) (*Scorecard, error)
@@ -188,6 +203,9 @@ func (UnimplementedScorecardServiceServer) CreateScorecard(context.Context, *Cre
 }
 func (UnimplementedScorecardServiceServer) GetScorecard(context.Context, *GetScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetScorecard not implemented")
+}
+func (UnimplementedScorecardServiceServer) GetScorecardAverages(context.Context, *GetScorecardAveragesRequest) (*ScorecardAverages, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetScorecardAverages not implemented")
 }
 func (UnimplementedScorecardServiceServer) CorrectScorecard(context.Context, *CorrectScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method CorrectScorecard not implemented")
@@ -260,6 +278,24 @@ func _ScorecardService_GetScorecard_Handler(srv interface{}, ctx context.Context
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ScorecardServiceServer).GetScorecard(ctx, req.(*GetScorecardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ScorecardService_GetScorecardAverages_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetScorecardAveragesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorecardServiceServer).GetScorecardAverages(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorecardService_GetScorecardAverages_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorecardServiceServer).GetScorecardAverages(ctx, req.(*GetScorecardAveragesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -386,6 +422,10 @@ var ScorecardService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetScorecard",
 			Handler:    _ScorecardService_GetScorecard_Handler,
+		},
+		{
+			MethodName: "GetScorecardAverages",
+			Handler:    _ScorecardService_GetScorecardAverages_Handler,
 		},
 		{
 			MethodName: "CorrectScorecard",

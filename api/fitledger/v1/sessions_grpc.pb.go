@@ -48,7 +48,7 @@ type SessionServiceClient interface {
 	// Signs in. It needs no token. An unknown login, a wrong password and a disabled account all give SIGN_IN_FAILED. After
 	// several failures the reason is SIGN_IN_THROTTLED, and the error's metadata has retry_after_seconds.
 	CreateSession(ctx context.Context, in *CreateSessionRequest, opts ...grpc.CallOption) (*Session, error)
-	// Lists a person's sessions that are not over, newest first. A person has at most 20.
+	// Lists a person's sessions that are not over, newest first. A person has at most 250.
 	ListSessions(ctx context.Context, in *ListSessionsRequest, opts ...grpc.CallOption) (*ListSessionsResponse, error)
 	// Ends a session: at once on this server, and within five seconds on the others. The id "current" signs the caller
 	// out, and clears a browser's cookie. A link that the session was made from keeps working.
@@ -149,7 +149,7 @@ type SessionServiceServer interface {
 	// Signs in. It needs no token. An unknown login, a wrong password and a disabled account all give SIGN_IN_FAILED. After
 	// several failures the reason is SIGN_IN_THROTTLED, and the error's metadata has retry_after_seconds.
 	CreateSession(context.Context, *CreateSessionRequest) (*Session, error)
-	// Lists a person's sessions that are not over, newest first. A person has at most 20.
+	// Lists a person's sessions that are not over, newest first. A person has at most 250.
 	ListSessions(context.Context, *ListSessionsRequest) (*ListSessionsResponse, error)
 	// Ends a session: at once on this server, and within five seconds on the others. The id "current" signs the caller
 	// out, and clears a browser's cookie. A link that the session was made from keeps working.

@@ -38,7 +38,9 @@ type Standard struct {
 	// The text of the file that the standard was loaded from. Set only if the request asks for it.
 	Definition string `protobuf:"bytes,8,opt,name=definition,proto3" json:"definition,omitempty"`
 	// The names of every band that a result can have, including the bands of ranges, such as BMI's.
-	BandNames     []*BandName `protobuf:"bytes,9,rep,name=band_names,json=bandNames,proto3" json:"band_names,omitempty"`
+	BandNames []*BandName `protobuf:"bytes,9,rep,name=band_names,json=bandNames,proto3" json:"band_names,omitempty"`
+	// The most that bonuses add to a total.
+	BonusCap      float64 `protobuf:"fixed64,15,opt,name=bonus_cap,json=bonusCap,proto3" json:"bonus_cap,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -134,6 +136,13 @@ func (x *Standard) GetBandNames() []*BandName {
 		return x.BandNames
 	}
 	return nil
+}
+
+func (x *Standard) GetBonusCap() float64 {
+	if x != nil {
+		return x.BonusCap
+	}
+	return 0
 }
 
 // Item is something that is measured, such as height, or calculated from measurements, such as BMI.
@@ -319,6 +328,8 @@ type Cohort struct {
 	Grade int32                  `protobuf:"varint,2,opt,name=grade,proto3" json:"grade,omitempty"`
 	// The items that must be recorded before there is a total.
 	RequiredItems []string `protobuf:"bytes,3,rep,name=required_items,json=requiredItems,proto3" json:"required_items,omitempty"`
+	// How each item is scored. Set only if GetStandard is asked for the tables.
+	ItemRules     []*ItemRule `protobuf:"bytes,4,rep,name=item_rules,json=itemRules,proto3" json:"item_rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -374,6 +385,210 @@ func (x *Cohort) GetRequiredItems() []string {
 	return nil
 }
 
+func (x *Cohort) GetItemRules() []*ItemRule {
+	if x != nil {
+		return x.ItemRules
+	}
+	return nil
+}
+
+// ItemRule is how one item is scored for one cohort. It has scores or ranges, and not both.
+type ItemRule struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Item  string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
+	// The item's share of the total, in percent. A cohort's weights add up to 100.
+	Weight float64 `protobuf:"fixed64,2,opt,name=weight,proto3" json:"weight,omitempty"`
+	// Best first. A value earns the points of the first step that it reaches, or 0 if it reaches none.
+	Scores []*ScoreStep `protobuf:"bytes,3,rep,name=scores,proto3" json:"scores,omitempty"`
+	// Best first. The points of the first step that a value reaches are added to the total, without a weight.
+	Bonuses []*ScoreStep `protobuf:"bytes,4,rep,name=bonuses,proto3" json:"bonuses,omitempty"`
+	// Lowest first. A value earns the score of the first range that includes it.
+	Ranges        []*ScoreRange `protobuf:"bytes,5,rep,name=ranges,proto3" json:"ranges,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ItemRule) Reset() {
+	*x = ItemRule{}
+	mi := &file_fitledger_v1_standards_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ItemRule) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ItemRule) ProtoMessage() {}
+
+func (x *ItemRule) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_standards_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ItemRule.ProtoReflect.Descriptor instead.
+func (*ItemRule) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ItemRule) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *ItemRule) GetWeight() float64 {
+	if x != nil {
+		return x.Weight
+	}
+	return 0
+}
+
+func (x *ItemRule) GetScores() []*ScoreStep {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *ItemRule) GetBonuses() []*ScoreStep {
+	if x != nil {
+		return x.Bonuses
+	}
+	return nil
+}
+
+func (x *ItemRule) GetRanges() []*ScoreRange {
+	if x != nil {
+		return x.Ranges
+	}
+	return nil
+}
+
+// ScoreStep is one row of a score table or a bonus table.
+type ScoreStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the item's unit. A value reaches it by being equal or better; see Item.better.
+	Threshold     float64 `protobuf:"fixed64,1,opt,name=threshold,proto3" json:"threshold,omitempty"`
+	Points        float64 `protobuf:"fixed64,2,opt,name=points,proto3" json:"points,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreStep) Reset() {
+	*x = ScoreStep{}
+	mi := &file_fitledger_v1_standards_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreStep) ProtoMessage() {}
+
+func (x *ScoreStep) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_standards_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreStep.ProtoReflect.Descriptor instead.
+func (*ScoreStep) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ScoreStep) GetThreshold() float64 {
+	if x != nil {
+		return x.Threshold
+	}
+	return 0
+}
+
+func (x *ScoreStep) GetPoints() float64 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
+// ScoreRange is one range of an item that is best in the middle, such as BMI.
+type ScoreRange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The highest value in the range. Not set for the last range.
+	MaxValue      *float64 `protobuf:"fixed64,1,opt,name=max_value,json=maxValue,proto3,oneof" json:"max_value,omitempty"`
+	Score         float64  `protobuf:"fixed64,2,opt,name=score,proto3" json:"score,omitempty"`
+	Band          string   `protobuf:"bytes,3,opt,name=band,proto3" json:"band,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreRange) Reset() {
+	*x = ScoreRange{}
+	mi := &file_fitledger_v1_standards_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreRange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreRange) ProtoMessage() {}
+
+func (x *ScoreRange) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_standards_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreRange.ProtoReflect.Descriptor instead.
+func (*ScoreRange) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ScoreRange) GetMaxValue() float64 {
+	if x != nil && x.MaxValue != nil {
+		return *x.MaxValue
+	}
+	return 0
+}
+
+func (x *ScoreRange) GetScore() float64 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+func (x *ScoreRange) GetBand() string {
+	if x != nil {
+		return x.Band
+	}
+	return ""
+}
+
 // The request of CreateStandard.
 type CreateStandardRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -387,7 +602,7 @@ type CreateStandardRequest struct {
 
 func (x *CreateStandardRequest) Reset() {
 	*x = CreateStandardRequest{}
-	mi := &file_fitledger_v1_standards_proto_msgTypes[4]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -399,7 +614,7 @@ func (x *CreateStandardRequest) String() string {
 func (*CreateStandardRequest) ProtoMessage() {}
 
 func (x *CreateStandardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_standards_proto_msgTypes[4]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -412,7 +627,7 @@ func (x *CreateStandardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateStandardRequest.ProtoReflect.Descriptor instead.
 func (*CreateStandardRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CreateStandardRequest) GetDefinition() string {
@@ -435,13 +650,19 @@ type GetStandardRequest struct {
 	// "name@version", or a name alone for its latest version.
 	Standard          string `protobuf:"bytes,1,opt,name=standard,proto3" json:"standard,omitempty"`
 	IncludeDefinition bool   `protobuf:"varint,2,opt,name=include_definition,json=includeDefinition,proto3" json:"include_definition,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// Adds the weights, score tables and bonus tables to the cohorts.
+	IncludeTables bool `protobuf:"varint,3,opt,name=include_tables,json=includeTables,proto3" json:"include_tables,omitempty"`
+	// With include_tables: only the cohorts of this sex get tables.
+	Sex Sex `protobuf:"varint,4,opt,name=sex,proto3,enum=fitledger.v1.Sex" json:"sex,omitempty"`
+	// With include_tables: only the cohorts of this grade get tables.
+	Grade         int32 `protobuf:"varint,5,opt,name=grade,proto3" json:"grade,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetStandardRequest) Reset() {
 	*x = GetStandardRequest{}
-	mi := &file_fitledger_v1_standards_proto_msgTypes[5]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -453,7 +674,7 @@ func (x *GetStandardRequest) String() string {
 func (*GetStandardRequest) ProtoMessage() {}
 
 func (x *GetStandardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_standards_proto_msgTypes[5]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -466,7 +687,7 @@ func (x *GetStandardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetStandardRequest.ProtoReflect.Descriptor instead.
 func (*GetStandardRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GetStandardRequest) GetStandard() string {
@@ -483,6 +704,27 @@ func (x *GetStandardRequest) GetIncludeDefinition() bool {
 	return false
 }
 
+func (x *GetStandardRequest) GetIncludeTables() bool {
+	if x != nil {
+		return x.IncludeTables
+	}
+	return false
+}
+
+func (x *GetStandardRequest) GetSex() Sex {
+	if x != nil {
+		return x.Sex
+	}
+	return Sex_SEX_UNSPECIFIED
+}
+
+func (x *GetStandardRequest) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
 // The request of ListStandards.
 type ListStandardsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -495,7 +737,7 @@ type ListStandardsRequest struct {
 
 func (x *ListStandardsRequest) Reset() {
 	*x = ListStandardsRequest{}
-	mi := &file_fitledger_v1_standards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -507,7 +749,7 @@ func (x *ListStandardsRequest) String() string {
 func (*ListStandardsRequest) ProtoMessage() {}
 
 func (x *ListStandardsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_standards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -520,7 +762,7 @@ func (x *ListStandardsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStandardsRequest.ProtoReflect.Descriptor instead.
 func (*ListStandardsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListStandardsRequest) GetPageSize() int32 {
@@ -549,7 +791,7 @@ type ListStandardsResponse struct {
 
 func (x *ListStandardsResponse) Reset() {
 	*x = ListStandardsResponse{}
-	mi := &file_fitledger_v1_standards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -561,7 +803,7 @@ func (x *ListStandardsResponse) String() string {
 func (*ListStandardsResponse) ProtoMessage() {}
 
 func (x *ListStandardsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_standards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -574,7 +816,7 @@ func (x *ListStandardsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStandardsResponse.ProtoReflect.Descriptor instead.
 func (*ListStandardsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListStandardsResponse) GetStandards() []*Standard {
@@ -600,7 +842,7 @@ type ListItemsRequest struct {
 
 func (x *ListItemsRequest) Reset() {
 	*x = ListItemsRequest{}
-	mi := &file_fitledger_v1_standards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -612,7 +854,7 @@ func (x *ListItemsRequest) String() string {
 func (*ListItemsRequest) ProtoMessage() {}
 
 func (x *ListItemsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_standards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -625,7 +867,7 @@ func (x *ListItemsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListItemsRequest.ProtoReflect.Descriptor instead.
 func (*ListItemsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{11}
 }
 
 // Every item, in order of id. If several standards define an item, the last one's definition is used.
@@ -638,7 +880,7 @@ type ListItemsResponse struct {
 
 func (x *ListItemsResponse) Reset() {
 	*x = ListItemsResponse{}
-	mi := &file_fitledger_v1_standards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -650,7 +892,7 @@ func (x *ListItemsResponse) String() string {
 func (*ListItemsResponse) ProtoMessage() {}
 
 func (x *ListItemsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_standards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_standards_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -663,7 +905,7 @@ func (x *ListItemsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListItemsResponse.ProtoReflect.Descriptor instead.
 func (*ListItemsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_standards_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListItemsResponse) GetItems() []*Item {
@@ -677,7 +919,7 @@ var File_fitledger_v1_standards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/standards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\"\xbb\x02\n" +
+	"\x1cfitledger/v1/standards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\"\xd8\x02\n" +
 	"\bStandard\x12\x10\n" +
 	"\x03ref\x18\x01 \x01(\tR\x03ref\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -690,7 +932,8 @@ const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"definition\x18\b \x01(\tR\n" +
 	"definition\x125\n" +
 	"\n" +
-	"band_names\x18\t \x03(\v2\x16.fitledger.v1.BandNameR\tbandNames\"\xc1\x01\n" +
+	"band_names\x18\t \x03(\v2\x16.fitledger.v1.BandNameR\tbandNames\x12\x1b\n" +
+	"\tbonus_cap\x18\x0f \x01(\x01R\bbonusCap\"\xc1\x01\n" +
 	"\x04Item\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x12\n" +
@@ -704,19 +947,40 @@ const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\x04Band\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1b\n" +
 	"\tmin_score\x18\x02 \x01(\x01R\bminScore\x12)\n" +
-	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\"j\n" +
+	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\"\xa1\x01\n" +
 	"\x06Cohort\x12#\n" +
 	"\x03sex\x18\x01 \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x12\x14\n" +
 	"\x05grade\x18\x02 \x01(\x05R\x05grade\x12%\n" +
-	"\x0erequired_items\x18\x03 \x03(\tR\rrequiredItems\"\\\n" +
+	"\x0erequired_items\x18\x03 \x03(\tR\rrequiredItems\x125\n" +
+	"\n" +
+	"item_rules\x18\x04 \x03(\v2\x16.fitledger.v1.ItemRuleR\titemRules\"\xcc\x01\n" +
+	"\bItemRule\x12\x12\n" +
+	"\x04item\x18\x01 \x01(\tR\x04item\x12\x16\n" +
+	"\x06weight\x18\x02 \x01(\x01R\x06weight\x12/\n" +
+	"\x06scores\x18\x03 \x03(\v2\x17.fitledger.v1.ScoreStepR\x06scores\x121\n" +
+	"\abonuses\x18\x04 \x03(\v2\x17.fitledger.v1.ScoreStepR\abonuses\x120\n" +
+	"\x06ranges\x18\x05 \x03(\v2\x18.fitledger.v1.ScoreRangeR\x06ranges\"A\n" +
+	"\tScoreStep\x12\x1c\n" +
+	"\tthreshold\x18\x01 \x01(\x01R\tthreshold\x12\x16\n" +
+	"\x06points\x18\x02 \x01(\x01R\x06points\"f\n" +
+	"\n" +
+	"ScoreRange\x12 \n" +
+	"\tmax_value\x18\x01 \x01(\x01H\x00R\bmaxValue\x88\x01\x01\x12\x14\n" +
+	"\x05score\x18\x02 \x01(\x01R\x05score\x12\x12\n" +
+	"\x04band\x18\x03 \x01(\tR\x04bandB\f\n" +
+	"\n" +
+	"_max_value\"\\\n" +
 	"\x15CreateStandardRequest\x12\x1e\n" +
 	"\n" +
 	"definition\x18\x01 \x01(\tR\n" +
 	"definition\x12#\n" +
-	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"_\n" +
+	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"\xc1\x01\n" +
 	"\x12GetStandardRequest\x12\x1a\n" +
 	"\bstandard\x18\x01 \x01(\tR\bstandard\x12-\n" +
-	"\x12include_definition\x18\x02 \x01(\bR\x11includeDefinition\"R\n" +
+	"\x12include_definition\x18\x02 \x01(\bR\x11includeDefinition\x12%\n" +
+	"\x0einclude_tables\x18\x03 \x01(\bR\rincludeTables\x12#\n" +
+	"\x03sex\x18\x04 \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x12\x14\n" +
+	"\x05grade\x18\x05 \x01(\x05R\x05grade\"R\n" +
 	"\x14ListStandardsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -745,44 +1009,52 @@ func file_fitledger_v1_standards_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_standards_proto_rawDescData
 }
 
-var file_fitledger_v1_standards_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_fitledger_v1_standards_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_fitledger_v1_standards_proto_goTypes = []any{
 	(*Standard)(nil),              // 0: fitledger.v1.Standard
 	(*Item)(nil),                  // 1: fitledger.v1.Item
 	(*Band)(nil),                  // 2: fitledger.v1.Band
 	(*Cohort)(nil),                // 3: fitledger.v1.Cohort
-	(*CreateStandardRequest)(nil), // 4: fitledger.v1.CreateStandardRequest
-	(*GetStandardRequest)(nil),    // 5: fitledger.v1.GetStandardRequest
-	(*ListStandardsRequest)(nil),  // 6: fitledger.v1.ListStandardsRequest
-	(*ListStandardsResponse)(nil), // 7: fitledger.v1.ListStandardsResponse
-	(*ListItemsRequest)(nil),      // 8: fitledger.v1.ListItemsRequest
-	(*ListItemsResponse)(nil),     // 9: fitledger.v1.ListItemsResponse
-	(*BandName)(nil),              // 10: fitledger.v1.BandName
-	(Level)(0),                    // 11: fitledger.v1.Level
-	(Sex)(0),                      // 12: fitledger.v1.Sex
+	(*ItemRule)(nil),              // 4: fitledger.v1.ItemRule
+	(*ScoreStep)(nil),             // 5: fitledger.v1.ScoreStep
+	(*ScoreRange)(nil),            // 6: fitledger.v1.ScoreRange
+	(*CreateStandardRequest)(nil), // 7: fitledger.v1.CreateStandardRequest
+	(*GetStandardRequest)(nil),    // 8: fitledger.v1.GetStandardRequest
+	(*ListStandardsRequest)(nil),  // 9: fitledger.v1.ListStandardsRequest
+	(*ListStandardsResponse)(nil), // 10: fitledger.v1.ListStandardsResponse
+	(*ListItemsRequest)(nil),      // 11: fitledger.v1.ListItemsRequest
+	(*ListItemsResponse)(nil),     // 12: fitledger.v1.ListItemsResponse
+	(*BandName)(nil),              // 13: fitledger.v1.BandName
+	(Level)(0),                    // 14: fitledger.v1.Level
+	(Sex)(0),                      // 15: fitledger.v1.Sex
 }
 var file_fitledger_v1_standards_proto_depIdxs = []int32{
 	1,  // 0: fitledger.v1.Standard.items:type_name -> fitledger.v1.Item
 	2,  // 1: fitledger.v1.Standard.bands:type_name -> fitledger.v1.Band
 	3,  // 2: fitledger.v1.Standard.cohorts:type_name -> fitledger.v1.Cohort
-	10, // 3: fitledger.v1.Standard.band_names:type_name -> fitledger.v1.BandName
-	11, // 4: fitledger.v1.Band.level:type_name -> fitledger.v1.Level
-	12, // 5: fitledger.v1.Cohort.sex:type_name -> fitledger.v1.Sex
-	0,  // 6: fitledger.v1.ListStandardsResponse.standards:type_name -> fitledger.v1.Standard
-	1,  // 7: fitledger.v1.ListItemsResponse.items:type_name -> fitledger.v1.Item
-	4,  // 8: fitledger.v1.StandardService.CreateStandard:input_type -> fitledger.v1.CreateStandardRequest
-	5,  // 9: fitledger.v1.StandardService.GetStandard:input_type -> fitledger.v1.GetStandardRequest
-	6,  // 10: fitledger.v1.StandardService.ListStandards:input_type -> fitledger.v1.ListStandardsRequest
-	8,  // 11: fitledger.v1.StandardService.ListItems:input_type -> fitledger.v1.ListItemsRequest
-	0,  // 12: fitledger.v1.StandardService.CreateStandard:output_type -> fitledger.v1.Standard
-	0,  // 13: fitledger.v1.StandardService.GetStandard:output_type -> fitledger.v1.Standard
-	7,  // 14: fitledger.v1.StandardService.ListStandards:output_type -> fitledger.v1.ListStandardsResponse
-	9,  // 15: fitledger.v1.StandardService.ListItems:output_type -> fitledger.v1.ListItemsResponse
-	12, // [12:16] is the sub-list for method output_type
-	8,  // [8:12] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	13, // 3: fitledger.v1.Standard.band_names:type_name -> fitledger.v1.BandName
+	14, // 4: fitledger.v1.Band.level:type_name -> fitledger.v1.Level
+	15, // 5: fitledger.v1.Cohort.sex:type_name -> fitledger.v1.Sex
+	4,  // 6: fitledger.v1.Cohort.item_rules:type_name -> fitledger.v1.ItemRule
+	5,  // 7: fitledger.v1.ItemRule.scores:type_name -> fitledger.v1.ScoreStep
+	5,  // 8: fitledger.v1.ItemRule.bonuses:type_name -> fitledger.v1.ScoreStep
+	6,  // 9: fitledger.v1.ItemRule.ranges:type_name -> fitledger.v1.ScoreRange
+	15, // 10: fitledger.v1.GetStandardRequest.sex:type_name -> fitledger.v1.Sex
+	0,  // 11: fitledger.v1.ListStandardsResponse.standards:type_name -> fitledger.v1.Standard
+	1,  // 12: fitledger.v1.ListItemsResponse.items:type_name -> fitledger.v1.Item
+	7,  // 13: fitledger.v1.StandardService.CreateStandard:input_type -> fitledger.v1.CreateStandardRequest
+	8,  // 14: fitledger.v1.StandardService.GetStandard:input_type -> fitledger.v1.GetStandardRequest
+	9,  // 15: fitledger.v1.StandardService.ListStandards:input_type -> fitledger.v1.ListStandardsRequest
+	11, // 16: fitledger.v1.StandardService.ListItems:input_type -> fitledger.v1.ListItemsRequest
+	0,  // 17: fitledger.v1.StandardService.CreateStandard:output_type -> fitledger.v1.Standard
+	0,  // 18: fitledger.v1.StandardService.GetStandard:output_type -> fitledger.v1.Standard
+	10, // 19: fitledger.v1.StandardService.ListStandards:output_type -> fitledger.v1.ListStandardsResponse
+	12, // 20: fitledger.v1.StandardService.ListItems:output_type -> fitledger.v1.ListItemsResponse
+	17, // [17:21] is the sub-list for method output_type
+	13, // [13:17] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_standards_proto_init() }
@@ -791,13 +1063,14 @@ func file_fitledger_v1_standards_proto_init() {
 		return
 	}
 	file_fitledger_v1_common_proto_init()
+	file_fitledger_v1_standards_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_standards_proto_rawDesc), len(file_fitledger_v1_standards_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -91,7 +91,9 @@ type Student struct {
 	SchoolId int32 `protobuf:"varint,5,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	// True if the student has left the caller's school, which still has scorecards of theirs. The name, numbers and school
 	// are then those of the newest of these scorecards.
-	LeftSchool    bool `protobuf:"varint,10,opt,name=left_school,json=leftSchool,proto3" json:"left_school,omitempty"`
+	LeftSchool bool `protobuf:"varint,10,opt,name=left_school,json=leftSchool,proto3" json:"left_school,omitempty"`
+	// The name of that school. Only GetStudent sets it.
+	SchoolName    string `protobuf:"bytes,15,opt,name=school_name,json=schoolName,proto3" json:"school_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -166,6 +168,13 @@ func (x *Student) GetLeftSchool() bool {
 		return x.LeftSchool
 	}
 	return false
+}
+
+func (x *Student) GetSchoolName() string {
+	if x != nil {
+		return x.SchoolName
+	}
+	return ""
 }
 
 // The request of CreateStudent. It needs at least one of the two numbers.
@@ -1281,8 +1290,10 @@ type StudentHistoryEntry struct {
 	Changes []*ItemChange `protobuf:"bytes,3,rep,name=changes,proto3" json:"changes,omitempty"`
 	// True if the previous scorecard used another standard or version. The scores may then not be comparable.
 	StandardChanged bool `protobuf:"varint,4,opt,name=standard_changed,json=standardChanged,proto3" json:"standard_changed,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The current name of the scorecard's school.
+	SchoolName    string `protobuf:"bytes,5,opt,name=school_name,json=schoolName,proto3" json:"school_name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *StudentHistoryEntry) Reset() {
@@ -1341,6 +1352,13 @@ func (x *StudentHistoryEntry) GetStandardChanged() bool {
 		return x.StandardChanged
 	}
 	return false
+}
+
+func (x *StudentHistoryEntry) GetSchoolName() string {
+	if x != nil {
+		return x.SchoolName
+	}
+	return ""
 }
 
 // ItemChange is a result minus the student's previous result for the same item.
@@ -1587,7 +1605,7 @@ var File_fitledger_v1_students_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\n" +
-	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\xa7\x01\n" +
+	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\xc8\x01\n" +
 	"\aStudent\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x1f\n" +
 	"\vnational_no\x18\x02 \x01(\tR\n" +
@@ -1597,7 +1615,9 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\tschool_id\x18\x05 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vleft_school\x18\n" +
 	" \x01(\bR\n" +
-	"leftSchool\"\x83\x01\n" +
+	"leftSchool\x12\x1f\n" +
+	"\vschool_name\x18\x0f \x01(\tR\n" +
+	"schoolName\"\x83\x01\n" +
 	"\x14CreateStudentRequest\x12\x1b\n" +
 	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vnational_no\x18\x02 \x01(\tR\n" +
@@ -1697,12 +1717,14 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"graduation\x18\x03 \x01(\v2\x18.fitledger.v1.GraduationR\n" +
 	"graduation\x125\n" +
 	"\n" +
-	"next_steps\x18\x04 \x03(\v2\x16.fitledger.v1.NextStepR\tnextSteps\"\xd0\x01\n" +
+	"next_steps\x18\x04 \x03(\v2\x16.fitledger.v1.NextStepR\tnextSteps\"\xf1\x01\n" +
 	"\x13StudentHistoryEntry\x12#\n" +
 	"\rcampaign_name\x18\x01 \x01(\tR\fcampaignName\x125\n" +
 	"\tscorecard\x18\x02 \x01(\v2\x17.fitledger.v1.ScorecardR\tscorecard\x122\n" +
 	"\achanges\x18\x03 \x03(\v2\x18.fitledger.v1.ItemChangeR\achanges\x12)\n" +
-	"\x10standard_changed\x18\x04 \x01(\bR\x0fstandardChanged\"|\n" +
+	"\x10standard_changed\x18\x04 \x01(\bR\x0fstandardChanged\x12\x1f\n" +
+	"\vschool_name\x18\x05 \x01(\tR\n" +
+	"schoolName\"|\n" +
 	"\n" +
 	"ItemChange\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12!\n" +

@@ -96,6 +96,58 @@ func (Role) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{0}
 }
 
+// TokenKind tells links from staff tokens.
+type TokenKind int32
+
+const (
+	TokenKind_TOKEN_KIND_UNSPECIFIED TokenKind = 0
+	// A token of a student or a guardian.
+	TokenKind_TOKEN_KIND_LINK TokenKind = 1
+	// A token of any other role.
+	TokenKind_TOKEN_KIND_STAFF TokenKind = 2
+)
+
+// Enum value maps for TokenKind.
+var (
+	TokenKind_name = map[int32]string{
+		0: "TOKEN_KIND_UNSPECIFIED",
+		1: "TOKEN_KIND_LINK",
+		2: "TOKEN_KIND_STAFF",
+	}
+	TokenKind_value = map[string]int32{
+		"TOKEN_KIND_UNSPECIFIED": 0,
+		"TOKEN_KIND_LINK":        1,
+		"TOKEN_KIND_STAFF":       2,
+	}
+)
+
+func (x TokenKind) Enum() *TokenKind {
+	p := new(TokenKind)
+	*p = x
+	return p
+}
+
+func (x TokenKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (TokenKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_fitledger_v1_tokens_proto_enumTypes[1].Descriptor()
+}
+
+func (TokenKind) Type() protoreflect.EnumType {
+	return &file_fitledger_v1_tokens_proto_enumTypes[1]
+}
+
+func (x TokenKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use TokenKind.Descriptor instead.
+func (TokenKind) EnumDescriptor() ([]byte, []int) {
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{1}
+}
+
 // Grant gives a role over some data. The data must be within every limit that is set.
 type Grant struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -293,9 +345,11 @@ type Caller struct {
 	User *CallerUser `protobuf:"bytes,8,opt,name=user,proto3" json:"user,omitempty"`
 	// The address at which people reach the web app, without a final slash. Links start with it. It is empty unless the
 	// server's public_url is set.
-	PublicUrl     string `protobuf:"bytes,15,opt,name=public_url,json=publicUrl,proto3" json:"public_url,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	PublicUrl string `protobuf:"bytes,15,opt,name=public_url,json=publicUrl,proto3" json:"public_url,omitempty"`
+	// For a student, or a guardian of one child, the name of that student's school.
+	StudentSchoolName string `protobuf:"bytes,16,opt,name=student_school_name,json=studentSchoolName,proto3" json:"student_school_name,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Caller) Reset() {
@@ -398,6 +452,13 @@ func (x *Caller) GetPublicUrl() string {
 	return ""
 }
 
+func (x *Caller) GetStudentSchoolName() string {
+	if x != nil {
+		return x.StudentSchoolName
+	}
+	return ""
+}
+
 // CallerUser is the account that a caller signed in to.
 type CallerUser struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -479,8 +540,12 @@ type Token struct {
 	Classes []*GrantedClass `protobuf:"bytes,12,rep,name=classes,proto3" json:"classes,omitempty"`
 	// Set when a token is issued for a region that does not exist. It sees nothing until the region does.
 	RegionUnknown bool `protobuf:"varint,13,opt,name=region_unknown,json=regionUnknown,proto3" json:"region_unknown,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// These three describe a link's student. ListTokens sets them while the student attends one of the caller's schools.
+	StudentName     string `protobuf:"bytes,14,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
+	StudentNo       string `protobuf:"bytes,15,opt,name=student_no,json=studentNo,proto3" json:"student_no,omitempty"`
+	StudentSchoolId int32  `protobuf:"varint,16,opt,name=student_school_id,json=studentSchoolId,proto3" json:"student_school_id,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Token) Reset() {
@@ -604,6 +669,27 @@ func (x *Token) GetRegionUnknown() bool {
 	return false
 }
 
+func (x *Token) GetStudentName() string {
+	if x != nil {
+		return x.StudentName
+	}
+	return ""
+}
+
+func (x *Token) GetStudentNo() string {
+	if x != nil {
+		return x.StudentNo
+	}
+	return ""
+}
+
+func (x *Token) GetStudentSchoolId() int32 {
+	if x != nil {
+		return x.StudentSchoolId
+	}
+	return 0
+}
+
 // The request of CreateToken.
 type CreateTokenRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -619,9 +705,11 @@ type CreateTokenRequest struct {
 	// 180 days by default, and at most five years.
 	Ttl *durationpb.Duration `protobuf:"bytes,6,opt,name=ttl,proto3" json:"ttl,omitempty"`
 	// Limits a teacher to these classes of the school. At most 100.
-	Classes       []*GrantedClass `protobuf:"bytes,7,rep,name=classes,proto3" json:"classes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Classes []*GrantedClass `protobuf:"bytes,7,rep,name=classes,proto3" json:"classes,omitempty"`
+	// For a student or a guardian: revokes the student's earlier links of this role, in the same transaction.
+	RevokeExisting bool `protobuf:"varint,8,opt,name=revoke_existing,json=revokeExisting,proto3" json:"revoke_existing,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *CreateTokenRequest) Reset() {
@@ -703,17 +791,30 @@ func (x *CreateTokenRequest) GetClasses() []*GrantedClass {
 	return nil
 }
 
-// The request of CreateClassTokens. Every field except ttl is required.
+func (x *CreateTokenRequest) GetRevokeExisting() bool {
+	if x != nil {
+		return x.RevokeExisting
+	}
+	return false
+}
+
+// The request of CreateClassTokens.
 type CreateClassTokensRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	SchoolId   int32                  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	Grade      int32                  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
-	ClassName  string                 `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	// Required, unless the caller has one school.
+	SchoolId int32 `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade    int32 `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
+	// Empty for the class that has no name.
+	ClassName string `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
 	// 180 days by default, and at most five years.
-	Ttl           *durationpb.Duration `protobuf:"bytes,5,opt,name=ttl,proto3" json:"ttl,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Ttl *durationpb.Duration `protobuf:"bytes,5,opt,name=ttl,proto3" json:"ttl,omitempty"`
+	// ROLE_STUDENT, which is the default, or ROLE_GUARDIAN.
+	Role Role `protobuf:"varint,6,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
+	// Revokes these students' earlier links of this role, in the same transaction.
+	RevokeExisting bool `protobuf:"varint,7,opt,name=revoke_existing,json=revokeExisting,proto3" json:"revoke_existing,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *CreateClassTokensRequest) Reset() {
@@ -781,10 +882,28 @@ func (x *CreateClassTokensRequest) GetTtl() *durationpb.Duration {
 	return nil
 }
 
+func (x *CreateClassTokensRequest) GetRole() Role {
+	if x != nil {
+		return x.Role
+	}
+	return Role_ROLE_UNSPECIFIED
+}
+
+func (x *CreateClassTokensRequest) GetRevokeExisting() bool {
+	if x != nil {
+		return x.RevokeExisting
+	}
+	return false
+}
+
 // The tokens of a class, by student id.
 type CreateClassTokensResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Tokens        []*StudentToken        `protobuf:"bytes,1,rep,name=tokens,proto3" json:"tokens,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Tokens []*StudentToken        `protobuf:"bytes,1,rep,name=tokens,proto3" json:"tokens,omitempty"`
+	// The number of earlier links that were revoked.
+	RevokedCount int32 `protobuf:"varint,2,opt,name=revoked_count,json=revokedCount,proto3" json:"revoked_count,omitempty"`
+	// The number of students on the roster who got no link, because they have left the caller's schools.
+	LeftCount     int32 `protobuf:"varint,3,opt,name=left_count,json=leftCount,proto3" json:"left_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -824,6 +943,20 @@ func (x *CreateClassTokensResponse) GetTokens() []*StudentToken {
 		return x.Tokens
 	}
 	return nil
+}
+
+func (x *CreateClassTokensResponse) GetRevokedCount() int32 {
+	if x != nil {
+		return x.RevokedCount
+	}
+	return 0
+}
+
+func (x *CreateClassTokensResponse) GetLeftCount() int32 {
+	if x != nil {
+		return x.LeftCount
+	}
+	return 0
 }
 
 // StudentToken is a new token, with the student that it belongs to.
@@ -894,9 +1027,18 @@ type ListTokensRequest struct {
 	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	Role      Role   `protobuf:"varint,3,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
-	// Only the tokens of this school's teachers.
-	SchoolId      int32 `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
-	StudentId     int32 `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// Only the tokens of this school's staff. If the caller or another filter allows only links, it selects the links of
+	// this school's students, and those that the school issued. An officer must give it, a student_id or a student_name.
+	SchoolId  int32     `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	StudentId int32     `protobuf:"varint,5,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	Kind      TokenKind `protobuf:"varint,6,opt,name=kind,proto3,enum=fitledger.v1.TokenKind" json:"kind,omitempty"`
+	// Only the links of students with this name. Within a school, any part of a name matches.
+	StudentName string `protobuf:"bytes,7,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
+	// With school_id, grade and class_name: only the links of that class on this campaign's roster.
+	CampaignId int32 `protobuf:"varint,8,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	Grade      int32 `protobuf:"varint,9,opt,name=grade,proto3" json:"grade,omitempty"`
+	// Empty for the class that has no name.
+	ClassName     string `protobuf:"bytes,10,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -964,6 +1106,41 @@ func (x *ListTokensRequest) GetStudentId() int32 {
 		return x.StudentId
 	}
 	return 0
+}
+
+func (x *ListTokensRequest) GetKind() TokenKind {
+	if x != nil {
+		return x.Kind
+	}
+	return TokenKind_TOKEN_KIND_UNSPECIFIED
+}
+
+func (x *ListTokensRequest) GetStudentName() string {
+	if x != nil {
+		return x.StudentName
+	}
+	return ""
+}
+
+func (x *ListTokensRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *ListTokensRequest) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *ListTokensRequest) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
 }
 
 // A page of tokens.
@@ -1065,6 +1242,157 @@ func (x *RevokeTokenRequest) GetTokenId() int64 {
 	return 0
 }
 
+// The request of RevokeStudentTokens. Give a student_id, or a class.
+type RevokeStudentTokensRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	StudentId int32                  `protobuf:"varint,1,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The campaign whose roster has the class.
+	CampaignId int32 `protobuf:"varint,2,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Required with a class, unless the caller has one school.
+	SchoolId int32 `protobuf:"varint,3,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade    int32 `protobuf:"varint,4,opt,name=grade,proto3" json:"grade,omitempty"`
+	// Empty for the class that has no name.
+	ClassName string `protobuf:"bytes,5,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	// Only the links of ROLE_STUDENT, or of ROLE_GUARDIAN. By default, both.
+	Role Role `protobuf:"varint,6,opt,name=role,proto3,enum=fitledger.v1.Role" json:"role,omitempty"`
+	// Counts the links, and revokes none.
+	ValidateOnly  bool `protobuf:"varint,7,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeStudentTokensRequest) Reset() {
+	*x = RevokeStudentTokensRequest{}
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeStudentTokensRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeStudentTokensRequest) ProtoMessage() {}
+
+func (x *RevokeStudentTokensRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeStudentTokensRequest.ProtoReflect.Descriptor instead.
+func (*RevokeStudentTokensRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *RevokeStudentTokensRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *RevokeStudentTokensRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *RevokeStudentTokensRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *RevokeStudentTokensRequest) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *RevokeStudentTokensRequest) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
+}
+
+func (x *RevokeStudentTokensRequest) GetRole() Role {
+	if x != nil {
+		return x.Role
+	}
+	return Role_ROLE_UNSPECIFIED
+}
+
+func (x *RevokeStudentTokensRequest) GetValidateOnly() bool {
+	if x != nil {
+		return x.ValidateOnly
+	}
+	return false
+}
+
+// The numbers of links that were revoked, or would be, and of their students.
+type RevokeStudentTokensResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	TokenCount    int32                  `protobuf:"varint,1,opt,name=token_count,json=tokenCount,proto3" json:"token_count,omitempty"`
+	StudentCount  int32                  `protobuf:"varint,2,opt,name=student_count,json=studentCount,proto3" json:"student_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeStudentTokensResponse) Reset() {
+	*x = RevokeStudentTokensResponse{}
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeStudentTokensResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeStudentTokensResponse) ProtoMessage() {}
+
+func (x *RevokeStudentTokensResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_tokens_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeStudentTokensResponse.ProtoReflect.Descriptor instead.
+func (*RevokeStudentTokensResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_tokens_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *RevokeStudentTokensResponse) GetTokenCount() int32 {
+	if x != nil {
+		return x.TokenCount
+	}
+	return 0
+}
+
+func (x *RevokeStudentTokensResponse) GetStudentCount() int32 {
+	if x != nil {
+		return x.StudentCount
+	}
+	return 0
+}
+
 var File_fitledger_v1_tokens_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_tokens_proto_rawDesc = "" +
@@ -1080,7 +1408,7 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\fGrantedClass\x12\x14\n" +
 	"\x05grade\x18\x01 \x01(\x05R\x05grade\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"\x12\n" +
-	"\x10GetCallerRequest\"\x81\x03\n" +
+	"\x10GetCallerRequest\"\xb1\x03\n" +
 	"\x06Caller\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x14\n" +
 	"\x05actor\x18\x02 \x01(\tR\x05actor\x12,\n" +
@@ -1095,12 +1423,13 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"session_id\x18\t \x01(\tR\tsessionId\x12,\n" +
 	"\x04user\x18\b \x01(\v2\x18.fitledger.v1.CallerUserR\x04user\x12\x1d\n" +
 	"\n" +
-	"public_url\x18\x0f \x01(\tR\tpublicUrl\"F\n" +
+	"public_url\x18\x0f \x01(\tR\tpublicUrl\x12.\n" +
+	"\x13student_school_name\x18\x10 \x01(\tR\x11studentSchoolName\"F\n" +
 	"\n" +
 	"CallerUser\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x14\n" +
 	"\x05login\x18\x02 \x01(\tR\x05login\x12\x12\n" +
-	"\x04name\x18\x03 \x01(\tR\x04name\"\xed\x03\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\"\xdb\x04\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
@@ -1119,7 +1448,11 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\vrevoke_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"revokeTime\x124\n" +
 	"\aclasses\x18\f \x03(\v2\x1a.fitledger.v1.GrantedClassR\aclasses\x12%\n" +
-	"\x0eregion_unknown\x18\r \x01(\bR\rregionUnknown\"\x87\x02\n" +
+	"\x0eregion_unknown\x18\r \x01(\bR\rregionUnknown\x12!\n" +
+	"\fstudent_name\x18\x0e \x01(\tR\vstudentName\x12\x1d\n" +
+	"\n" +
+	"student_no\x18\x0f \x01(\tR\tstudentNo\x12*\n" +
+	"\x11student_school_id\x18\x10 \x01(\x05R\x0fstudentSchoolId\"\xb0\x02\n" +
 	"\x12CreateTokenRequest\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1b\n" +
@@ -1128,7 +1461,8 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\n" +
 	"student_id\x18\x05 \x01(\x05R\tstudentId\x12+\n" +
 	"\x03ttl\x18\x06 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\x124\n" +
-	"\aclasses\x18\a \x03(\v2\x1a.fitledger.v1.GrantedClassR\aclasses\"\xba\x01\n" +
+	"\aclasses\x18\a \x03(\v2\x1a.fitledger.v1.GrantedClassR\aclasses\x12'\n" +
+	"\x0frevoke_existing\x18\b \x01(\bR\x0erevokeExisting\"\x8b\x02\n" +
 	"\x18CreateClassTokensRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -1136,14 +1470,19 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\x05grade\x18\x03 \x01(\x05R\x05grade\x12\x1d\n" +
 	"\n" +
 	"class_name\x18\x04 \x01(\tR\tclassName\x12+\n" +
-	"\x03ttl\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\"O\n" +
+	"\x03ttl\x18\x05 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\x12&\n" +
+	"\x04role\x18\x06 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12'\n" +
+	"\x0frevoke_existing\x18\a \x01(\bR\x0erevokeExisting\"\x93\x01\n" +
 	"\x19CreateClassTokensResponse\x122\n" +
-	"\x06tokens\x18\x01 \x03(\v2\x1a.fitledger.v1.StudentTokenR\x06tokens\"{\n" +
+	"\x06tokens\x18\x01 \x03(\v2\x1a.fitledger.v1.StudentTokenR\x06tokens\x12#\n" +
+	"\rrevoked_count\x18\x02 \x01(\x05R\frevokedCount\x12\x1d\n" +
+	"\n" +
+	"left_count\x18\x03 \x01(\x05R\tleftCount\"{\n" +
 	"\fStudentToken\x12\x1d\n" +
 	"\n" +
 	"student_no\x18\x01 \x01(\tR\tstudentNo\x12!\n" +
 	"\fstudent_name\x18\x02 \x01(\tR\vstudentName\x12)\n" +
-	"\x05token\x18\x03 \x01(\v2\x13.fitledger.v1.TokenR\x05token\"\xb3\x01\n" +
+	"\x05token\x18\x03 \x01(\v2\x13.fitledger.v1.TokenR\x05token\"\xd9\x02\n" +
 	"\x11ListTokensRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
@@ -1151,12 +1490,35 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\x04role\x18\x03 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x1b\n" +
 	"\tschool_id\x18\x04 \x01(\x05R\bschoolId\x12\x1d\n" +
 	"\n" +
-	"student_id\x18\x05 \x01(\x05R\tstudentId\"i\n" +
+	"student_id\x18\x05 \x01(\x05R\tstudentId\x12+\n" +
+	"\x04kind\x18\x06 \x01(\x0e2\x17.fitledger.v1.TokenKindR\x04kind\x12!\n" +
+	"\fstudent_name\x18\a \x01(\tR\vstudentName\x12\x1f\n" +
+	"\vcampaign_id\x18\b \x01(\x05R\n" +
+	"campaignId\x12\x14\n" +
+	"\x05grade\x18\t \x01(\x05R\x05grade\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\n" +
+	" \x01(\tR\tclassName\"i\n" +
 	"\x12ListTokensResponse\x12+\n" +
 	"\x06tokens\x18\x01 \x03(\v2\x13.fitledger.v1.TokenR\x06tokens\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"/\n" +
 	"\x12RevokeTokenRequest\x12\x19\n" +
-	"\btoken_id\x18\x01 \x01(\x03R\atokenId*\x9e\x01\n" +
+	"\btoken_id\x18\x01 \x01(\x03R\atokenId\"\xfb\x01\n" +
+	"\x1aRevokeStudentTokensRequest\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x01 \x01(\x05R\tstudentId\x12\x1f\n" +
+	"\vcampaign_id\x18\x02 \x01(\x05R\n" +
+	"campaignId\x12\x1b\n" +
+	"\tschool_id\x18\x03 \x01(\x05R\bschoolId\x12\x14\n" +
+	"\x05grade\x18\x04 \x01(\x05R\x05grade\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\x05 \x01(\tR\tclassName\x12&\n" +
+	"\x04role\x18\x06 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12#\n" +
+	"\rvalidate_only\x18\a \x01(\bR\fvalidateOnly\"c\n" +
+	"\x1bRevokeStudentTokensResponse\x12\x1f\n" +
+	"\vtoken_count\x18\x01 \x01(\x05R\n" +
+	"tokenCount\x12#\n" +
+	"\rstudent_count\x18\x02 \x01(\x05R\fstudentCount*\x9e\x01\n" +
 	"\x04Role\x12\x14\n" +
 	"\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
@@ -1166,7 +1528,11 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\fROLE_STUDENT\x10\x04\x12\x10\n" +
 	"\fROLE_OFFICER\x10\x05\x12\x15\n" +
 	"\x11ROLE_SCHOOL_ADMIN\x10\x06\x12\x11\n" +
-	"\rROLE_GUARDIAN\x10\a2\x9f\x04\n" +
+	"\rROLE_GUARDIAN\x10\a*R\n" +
+	"\tTokenKind\x12\x1a\n" +
+	"\x16TOKEN_KIND_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fTOKEN_KIND_LINK\x10\x01\x12\x14\n" +
+	"\x10TOKEN_KIND_STAFF\x10\x022\xb5\x05\n" +
 	"\fTokenService\x12Q\n" +
 	"\tGetCaller\x12\x1e.fitledger.v1.GetCallerRequest\x1a\x14.fitledger.v1.Caller\"\x0e\x82\xd3\xe4\x93\x02\b\x12\x06/v1/me\x12[\n" +
 	"\vCreateToken\x12 .fitledger.v1.CreateTokenRequest\x1a\x13.fitledger.v1.Token\"\x15\x82\xd3\xe4\x93\x02\x0f:\x01*\"\n" +
@@ -1175,7 +1541,8 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\n" +
 	"ListTokens\x12\x1f.fitledger.v1.ListTokensRequest\x1a .fitledger.v1.ListTokensResponse\"\x12\x82\xd3\xe4\x93\x02\f\x12\n" +
 	"/v1/tokens\x12m\n" +
-	"\vRevokeToken\x12 .fitledger.v1.RevokeTokenRequest\x1a\x13.fitledger.v1.Token\"'\x82\xd3\xe4\x93\x02!:\x01*\"\x1c/v1/tokens/{token_id}:revokeB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\vRevokeToken\x12 .fitledger.v1.RevokeTokenRequest\x1a\x13.fitledger.v1.Token\"'\x82\xd3\xe4\x93\x02!:\x01*\"\x1c/v1/tokens/{token_id}:revoke\x12\x93\x01\n" +
+	"\x13RevokeStudentTokens\x12(.fitledger.v1.RevokeStudentTokensRequest\x1a).fitledger.v1.RevokeStudentTokensResponse\"'\x82\xd3\xe4\x93\x02!:\x01*\"\x1c/v1/tokens:revokeForStudentsB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_tokens_proto_rawDescOnce sync.Once
@@ -1189,63 +1556,71 @@ func file_fitledger_v1_tokens_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_tokens_proto_rawDescData
 }
 
-var file_fitledger_v1_tokens_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_tokens_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_fitledger_v1_tokens_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_fitledger_v1_tokens_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_fitledger_v1_tokens_proto_goTypes = []any{
-	(Role)(0),                         // 0: fitledger.v1.Role
-	(*Grant)(nil),                     // 1: fitledger.v1.Grant
-	(*GrantedClass)(nil),              // 2: fitledger.v1.GrantedClass
-	(*GetCallerRequest)(nil),          // 3: fitledger.v1.GetCallerRequest
-	(*Caller)(nil),                    // 4: fitledger.v1.Caller
-	(*CallerUser)(nil),                // 5: fitledger.v1.CallerUser
-	(*Token)(nil),                     // 6: fitledger.v1.Token
-	(*CreateTokenRequest)(nil),        // 7: fitledger.v1.CreateTokenRequest
-	(*CreateClassTokensRequest)(nil),  // 8: fitledger.v1.CreateClassTokensRequest
-	(*CreateClassTokensResponse)(nil), // 9: fitledger.v1.CreateClassTokensResponse
-	(*StudentToken)(nil),              // 10: fitledger.v1.StudentToken
-	(*ListTokensRequest)(nil),         // 11: fitledger.v1.ListTokensRequest
-	(*ListTokensResponse)(nil),        // 12: fitledger.v1.ListTokensResponse
-	(*RevokeTokenRequest)(nil),        // 13: fitledger.v1.RevokeTokenRequest
-	(*School)(nil),                    // 14: fitledger.v1.School
-	(*timestamppb.Timestamp)(nil),     // 15: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),       // 16: google.protobuf.Duration
+	(Role)(0),                           // 0: fitledger.v1.Role
+	(TokenKind)(0),                      // 1: fitledger.v1.TokenKind
+	(*Grant)(nil),                       // 2: fitledger.v1.Grant
+	(*GrantedClass)(nil),                // 3: fitledger.v1.GrantedClass
+	(*GetCallerRequest)(nil),            // 4: fitledger.v1.GetCallerRequest
+	(*Caller)(nil),                      // 5: fitledger.v1.Caller
+	(*CallerUser)(nil),                  // 6: fitledger.v1.CallerUser
+	(*Token)(nil),                       // 7: fitledger.v1.Token
+	(*CreateTokenRequest)(nil),          // 8: fitledger.v1.CreateTokenRequest
+	(*CreateClassTokensRequest)(nil),    // 9: fitledger.v1.CreateClassTokensRequest
+	(*CreateClassTokensResponse)(nil),   // 10: fitledger.v1.CreateClassTokensResponse
+	(*StudentToken)(nil),                // 11: fitledger.v1.StudentToken
+	(*ListTokensRequest)(nil),           // 12: fitledger.v1.ListTokensRequest
+	(*ListTokensResponse)(nil),          // 13: fitledger.v1.ListTokensResponse
+	(*RevokeTokenRequest)(nil),          // 14: fitledger.v1.RevokeTokenRequest
+	(*RevokeStudentTokensRequest)(nil),  // 15: fitledger.v1.RevokeStudentTokensRequest
+	(*RevokeStudentTokensResponse)(nil), // 16: fitledger.v1.RevokeStudentTokensResponse
+	(*School)(nil),                      // 17: fitledger.v1.School
+	(*timestamppb.Timestamp)(nil),       // 18: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),         // 19: google.protobuf.Duration
 }
 var file_fitledger_v1_tokens_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Grant.role:type_name -> fitledger.v1.Role
-	2,  // 1: fitledger.v1.Grant.classes:type_name -> fitledger.v1.GrantedClass
+	3,  // 1: fitledger.v1.Grant.classes:type_name -> fitledger.v1.GrantedClass
 	0,  // 2: fitledger.v1.Caller.role:type_name -> fitledger.v1.Role
-	14, // 3: fitledger.v1.Caller.school:type_name -> fitledger.v1.School
-	15, // 4: fitledger.v1.Caller.expire_time:type_name -> google.protobuf.Timestamp
-	1,  // 5: fitledger.v1.Caller.grants:type_name -> fitledger.v1.Grant
-	5,  // 6: fitledger.v1.Caller.user:type_name -> fitledger.v1.CallerUser
+	17, // 3: fitledger.v1.Caller.school:type_name -> fitledger.v1.School
+	18, // 4: fitledger.v1.Caller.expire_time:type_name -> google.protobuf.Timestamp
+	2,  // 5: fitledger.v1.Caller.grants:type_name -> fitledger.v1.Grant
+	6,  // 6: fitledger.v1.Caller.user:type_name -> fitledger.v1.CallerUser
 	0,  // 7: fitledger.v1.Token.role:type_name -> fitledger.v1.Role
-	15, // 8: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
-	15, // 9: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
-	15, // 10: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
-	2,  // 11: fitledger.v1.Token.classes:type_name -> fitledger.v1.GrantedClass
+	18, // 8: fitledger.v1.Token.create_time:type_name -> google.protobuf.Timestamp
+	18, // 9: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
+	18, // 10: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
+	3,  // 11: fitledger.v1.Token.classes:type_name -> fitledger.v1.GrantedClass
 	0,  // 12: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
-	16, // 13: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
-	2,  // 14: fitledger.v1.CreateTokenRequest.classes:type_name -> fitledger.v1.GrantedClass
-	16, // 15: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
-	10, // 16: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
-	6,  // 17: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
-	0,  // 18: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
-	6,  // 19: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
-	3,  // 20: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
-	7,  // 21: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
-	8,  // 22: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
-	11, // 23: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
-	13, // 24: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
-	4,  // 25: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
-	6,  // 26: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
-	9,  // 27: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
-	12, // 28: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
-	6,  // 29: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
-	25, // [25:30] is the sub-list for method output_type
-	20, // [20:25] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	19, // 13: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
+	3,  // 14: fitledger.v1.CreateTokenRequest.classes:type_name -> fitledger.v1.GrantedClass
+	19, // 15: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
+	0,  // 16: fitledger.v1.CreateClassTokensRequest.role:type_name -> fitledger.v1.Role
+	11, // 17: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
+	7,  // 18: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
+	0,  // 19: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
+	1,  // 20: fitledger.v1.ListTokensRequest.kind:type_name -> fitledger.v1.TokenKind
+	7,  // 21: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
+	0,  // 22: fitledger.v1.RevokeStudentTokensRequest.role:type_name -> fitledger.v1.Role
+	4,  // 23: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
+	8,  // 24: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
+	9,  // 25: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
+	12, // 26: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
+	14, // 27: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
+	15, // 28: fitledger.v1.TokenService.RevokeStudentTokens:input_type -> fitledger.v1.RevokeStudentTokensRequest
+	5,  // 29: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
+	7,  // 30: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
+	10, // 31: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
+	13, // 32: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
+	7,  // 33: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
+	16, // 34: fitledger.v1.TokenService.RevokeStudentTokens:output_type -> fitledger.v1.RevokeStudentTokensResponse
+	29, // [29:35] is the sub-list for method output_type
+	23, // [23:29] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_tokens_proto_init() }
@@ -1259,8 +1634,8 @@ func file_fitledger_v1_tokens_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_tokens_proto_rawDesc), len(file_fitledger_v1_tokens_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   13,
+			NumEnums:      2,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

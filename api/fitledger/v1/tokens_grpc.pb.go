@@ -19,11 +19,12 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	TokenService_GetCaller_FullMethodName         = "/fitledger.v1.TokenService/GetCaller"
-	TokenService_CreateToken_FullMethodName       = "/fitledger.v1.TokenService/CreateToken"
-	TokenService_CreateClassTokens_FullMethodName = "/fitledger.v1.TokenService/CreateClassTokens"
-	TokenService_ListTokens_FullMethodName        = "/fitledger.v1.TokenService/ListTokens"
-	TokenService_RevokeToken_FullMethodName       = "/fitledger.v1.TokenService/RevokeToken"
+	TokenService_GetCaller_FullMethodName           = "/fitledger.v1.TokenService/GetCaller"
+	TokenService_CreateToken_FullMethodName         = "/fitledger.v1.TokenService/CreateToken"
+	TokenService_CreateClassTokens_FullMethodName   = "/fitledger.v1.TokenService/CreateClassTokens"
+	TokenService_ListTokens_FullMethodName          = "/fitledger.v1.TokenService/ListTokens"
+	TokenService_RevokeToken_FullMethodName         = "/fitledger.v1.TokenService/RevokeToken"
+	TokenService_RevokeStudentTokens_FullMethodName = "/fitledger.v1.TokenService/RevokeStudentTokens"
 )
 
 // TokenServiceClient is the client API for TokenService service.
@@ -34,14 +35,21 @@ const (
 type TokenServiceClient interface {
 	// Returns the caller's role and scope. It works with both built-in and OpenID Connect tokens.
 	GetCaller(ctx context.Context, in *GetCallerRequest, opts ...grpc.CallOption) (*Caller, error)
-	// Issues a token. Its secret appears only in this response.
+	// Issues a token. Its secret appears only in this response. Only an admin issues staff tokens. An officer or a school's
+	// administrator issues links, which are the tokens of their students and of those students' guardians. Such a link
+	// shows only the scorecards of the issuer's region or school.
 	CreateToken(ctx context.Context, in *CreateTokenRequest, opts ...grpc.CallOption) (*Token, error)
-	// Issues a token to each student of one class in a campaign. The class can have up to 1,000 students.
+	// Issues a token to each student of one class in a campaign. The class can have up to 1,000 students. A call that
+	// is sent twice issues two sets, unless revoke_existing is set, which leaves only the later set valid.
 	CreateClassTokens(ctx context.Context, in *CreateClassTokensRequest, opts ...grpc.CallOption) (*CreateClassTokensResponse, error)
-	// Lists tokens in order of id, without their secrets. Expired and revoked tokens are included.
+	// Lists tokens in order of id, without their secrets. Expired and revoked tokens are included. An officer or a school's
+	// administrator sees only links, and not those that are limited to another school or region.
 	ListTokens(ctx context.Context, in *ListTokensRequest, opts ...grpc.CallOption) (*ListTokensResponse, error)
 	// Revokes a token. This server refuses the token at once, and other servers do so within five seconds.
 	RevokeToken(ctx context.Context, in *RevokeTokenRequest, opts ...grpc.CallOption) (*Token, error)
+	// Revokes the valid links of one student or of one class, all or none. A school may revoke any link of its own student,
+	// whoever issued it.
+	RevokeStudentTokens(ctx context.Context, in *RevokeStudentTokensRequest, opts ...grpc.CallOption) (*RevokeStudentTokensResponse, error)
 }
 
 type tokenServiceClient struct {
@@ -102,6 +110,16 @@ func (c *tokenServiceClient) RevokeToken(ctx context.Context, in *RevokeTokenReq
 	return out, nil
 }
 
+func (c *tokenServiceClient) RevokeStudentTokens(ctx context.Context, in *RevokeStudentTokensRequest, opts ...grpc.CallOption) (*RevokeStudentTokensResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RevokeStudentTokensResponse)
+	err := c.cc.Invoke(ctx, TokenService_RevokeStudentTokens_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // TokenServiceServer is the server API for TokenService service.
 // All implementations must embed UnimplementedTokenServiceServer
 // for forward compatibility.
@@ -110,14 +128,21 @@ func (c *tokenServiceClient) RevokeToken(ctx context.Context, in *RevokeTokenReq
 type TokenServiceServer interface {
 	// Returns the caller's role and scope. It works with both built-in and OpenID Connect tokens.
 	GetCaller(context.Context, *GetCallerRequest) (*Caller, error)
-	// Issues a token. Its secret appears only in this response.
+	// Issues a token. Its secret appears only in this response. Only an admin issues staff tokens. An officer or a school's
+	// administrator issues links, which are the tokens of their students and of those students' guardians. Such a link
+	// shows only the scorecards of the issuer's region or school.
 	CreateToken(context.Context, *CreateTokenRequest) (*Token, error)
-	// Issues a token to each student of one class in a campaign. The class can have up to 1,000 students.
+	// Issues a token to each student of one class in a campaign. The class can have up to 1,000 students. A call that
+	// is sent twice issues two sets, unless revoke_existing is set, which leaves only the later set valid.
 	CreateClassTokens(context.Context, *CreateClassTokensRequest) (*CreateClassTokensResponse, error)
-	// Lists tokens in order of id, without their secrets. Expired and revoked tokens are included.
+	// Lists tokens in order of id, without their secrets. Expired and revoked tokens are included. An officer or a school's
+	// administrator sees only links, and not those that are limited to another school or region.
 	ListTokens(context.Context, *ListTokensRequest) (*ListTokensResponse, error)
 	// Revokes a token. This server refuses the token at once, and other servers do so within five seconds.
 	RevokeToken(context.Context, *RevokeTokenRequest) (*Token, error)
+	// Revokes the valid links of one student or of one class, all or none. A school may revoke any link of its own student,
+	// whoever issued it.
+	RevokeStudentTokens(context.Context, *RevokeStudentTokensRequest) (*RevokeStudentTokensResponse, error)
 	mustEmbedUnimplementedTokenServiceServer()
 }
 
@@ -142,6 +167,9 @@ func (UnimplementedTokenServiceServer) ListTokens(context.Context, *ListTokensRe
 }
 func (UnimplementedTokenServiceServer) RevokeToken(context.Context, *RevokeTokenRequest) (*Token, error) {
 	return nil, status.Error(codes.Unimplemented, "method RevokeToken not implemented")
+}
+func (UnimplementedTokenServiceServer) RevokeStudentTokens(context.Context, *RevokeStudentTokensRequest) (*RevokeStudentTokensResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RevokeStudentTokens not implemented")
 }
 func (UnimplementedTokenServiceServer) mustEmbedUnimplementedTokenServiceServer() {}
 func (UnimplementedTokenServiceServer) testEmbeddedByValue()                      {}
@@ -254,6 +282,24 @@ func _TokenService_RevokeToken_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TokenService_RevokeStudentTokens_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RevokeStudentTokensRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TokenServiceServer).RevokeStudentTokens(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TokenService_RevokeStudentTokens_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TokenServiceServer).RevokeStudentTokens(ctx, req.(*RevokeStudentTokensRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // TokenService_ServiceDesc is the grpc.ServiceDesc for TokenService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -280,6 +326,10 @@ var TokenService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RevokeToken",
 			Handler:    _TokenService_RevokeToken_Handler,
+		},
+		{
+			MethodName: "RevokeStudentTokens",
+			Handler:    _TokenService_RevokeStudentTokens_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -15,7 +15,7 @@ const (
 	ReadReports
 	// ReadRecords is reading one student, with their scorecards and results.
 	ReadRecords
-	// ListRecords is reading rosters, exports, jobs and the earlier versions of results.
+	// ListRecords is reading rosters, exports, jobs, and who changed a result and why.
 	ListRecords
 	// WriteRecords is changing students, scorecards and results, by hand or by upload.
 	WriteRecords

@@ -3,11 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
 
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/app/client"
 	"github.com/fitledger/fitledger/internal/app/config"
 )
@@ -26,7 +26,7 @@ func (r *runner) withConnection(cmd *cobra.Command, run func(ctx context.Context
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r.target.Server = cmp.Or(r.target.Server, r.Getenv("FITLEDGER_SERVER"), config.DefaultGRPC)
 		r.target.CAFile = cmp.Or(r.target.CAFile, r.Getenv("FITLEDGER_CA_FILE"))
-		r.target.Token = strings.TrimSpace(r.Getenv("FITLEDGER_TOKEN"))
+		r.target.Token = auth.TokenFromPaste(r.Getenv("FITLEDGER_TOKEN"))
 		if r.target.Token == "" && r.target.Server == config.DefaultGRPC {
 			r.target.Token = readLocalToken()
 		}

@@ -60,7 +60,7 @@ func TestEachStudentOfAClassGetsTheirOwnToken(t *testing.T) {
 		require.Contains(t, me, rows[i].NationalNo)
 	}
 
-	for class, want := range map[string]string{"3": "no such class", "": "class_name: is required"} {
+	for class, want := range map[string]string{"3": "no such class", "": "no such class"} {
 		_, stderr, exit := s.Command(t, s.Config.AdminToken, append(args, class)...)
 		require.NotZero(t, exit)
 		require.Contains(t, stderr, want)

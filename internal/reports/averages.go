@@ -1,0 +1,91 @@
+package reports
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// minClassmates is the fewest other children in an average that a student sees, however low the configured minimum is.
+const minClassmates = 3
+
+// Averages are the means of a scorecard's class, and of its grade in its school.
+type Averages struct {
+	Snapshot     Snapshot
+	Items        []ItemAverages
+	MinGroupSize int64
+}
+
+// ItemAverages are the means of one item. Class and Grade are nil if the group is withheld or has no result.
+type ItemAverages struct {
+	Item         string
+	Class, Grade *Average
+}
+
+// Average has a group's mean value and mean score. Either is nil if the group has none.
+type Average struct{ Value, Score *float64 }
+
+// Averages returns the means to compare a scorecard with. Everyone who may read the scorecard gets the same answer.
+func (s *Service) Averages(ctx context.Context, caller scope.Scope, card *fitness.Scorecard) (averages Averages, err error) {
+	if err := caller.CheckScorecard(scope.ReadRecords, card); err != nil {
+		return Averages{}, err
+	}
+	// The reader can subtract their own result, so a group needs one more student than it does in a report.
+	averages.MinGroupSize = max(s.minGroupSize, minClassmates) + 1
+	if averages.Snapshot, err = s.snapshot(ctx, card.ID.Campaign(), 0); err != nil {
+		return Averages{}, err
+	}
+	query := analytics.Query{GroupBy: WithImplied(analytics.ByClass), Filter: fitness.Placement{School: card.School, Grade: card.Grade}}
+	classes := map[fitness.ItemID][]analytics.ResultGroup{}
+	err = s.readResults(ctx, &averages.Snapshot, analytics.ResultQuery{Query: query}, func(group analytics.ResultGroup) {
+		classes[group.Item] = append(classes[group.Item], group)
+	})
+	if err != nil {
+		return Averages{}, err
+	}
+	for _, item := range slices.Sorted(maps.Keys(classes)) {
+		row := itemAverages(classes[item], card.Class, averages.MinGroupSize)
+		if row.Item, err = s.itemCode(ctx, item); err != nil {
+			return Averages{}, err
+		}
+		averages.Items = append(averages.Items, row)
+	}
+	return averages, nil
+}
+
+// itemAverages withholds among all the classes of the grade, and not only the reader's. So students of several classes
+// who compare their answers cannot work out a small class either.
+func itemAverages(classes []analytics.ResultGroup, own string, minSize int64) (row ItemAverages) {
+	var grade Figures
+	sizes := make([]sizedGroup, len(classes))
+	for i := range classes {
+		figures := &Figures{classes[i].Sums}
+		grade.add(figures)
+		sizes[i] = sizedGroup{groupKey{Placement: fitness.Placement{Class: classes[i].Class}}, figures.size()}
+	}
+	for i, withheld := range withhold(sizes, analytics.ByClass, minSize) {
+		if classes[i].Class == own && !withheld {
+			row.Class = averageOf(&Figures{classes[i].Sums})
+		}
+	}
+	if !grade.size().tooSmall(minSize) {
+		row.Grade = averageOf(&grade)
+	}
+	return row
+}
+
+// averageOf rounds the means, so that two snapshots tell little about the one result that changed between them.
+func averageOf(f *Figures) *Average {
+	rounded := func(mean *float64) *float64 {
+		if mean == nil {
+			return nil
+		}
+		return new(math.Round(*mean*10) / 10)
+	}
+	return &Average{Value: rounded(f.Mean()), Score: rounded(f.MeanScore())}
+}
