@@ -12,7 +12,9 @@ import { classLabel, formatDate, formatNumber, formatSigned, totalItemCode } fro
 import { Icon } from '../../ui/Icon';
 import { Card, Page } from '../../ui/layout';
 import { EmptyState, Notice, WithQuery } from '../../ui/states';
+import { Averages } from './Averages';
 import { Items } from './Items';
+import { OtherYearsNotice } from './OtherYearsNotice';
 import { Progress } from './Progress';
 import { StudentRecord } from './StudentRecord';
 
@@ -52,7 +54,13 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
     <Page
       title={student.name || t('student')}
       tabTitle={t('student.reportCard')}
-      subtitle={[placement && classLabel(placement), student.national_no || student.local_no].filter(Boolean).join(' · ')}
+      subtitle={[
+        entry?.school_name ?? student.school_name,
+        placement && classLabel(placement),
+        student.national_no || student.local_no,
+      ]
+        .filter(Boolean)
+        .join(' · ')}
       actions={
         entry && (
           <button type="button" onClick={() => print()}>
@@ -62,7 +70,8 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
         )
       }
     >
-      {student.left_school && (
+      <OtherYearsNotice studentId={student.id} />
+      {student.left_school && isStaff && (
         <div className="no-print">
           <Notice>{t('student.leftSchool')}</Notice>
         </div>
@@ -73,6 +82,7 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
             <>
               <Total entry={entry} standard={standard} />
               <Items entry={entry} standard={standard} nextSteps={entry === entries[0] ? history.next_steps : undefined} />
+              <Averages scorecard={entry.scorecard} standard={standard} />
               <Progress entries={entries} selectedEntry={entry} standard={standard} graduation={history.graduation} />
               <p className="muted help">{t('student.scoredBy', { standard: standard.title || standard.ref })}</p>
             </>

@@ -4,6 +4,7 @@ import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { invalidateAllQueries, useCampaigns, useDefaultCampaignId, useSchools } from '../../api/queries';
 import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
+import { RevokeLinksDialog } from '../../domain/links';
 import { FindAndMergeDialog } from '../../domain/MergeDialog';
 import { schoolOptions } from '../../domain/options';
 import { CorrectStudent, describeNumbers, useSchoolName } from '../../domain/students';
@@ -22,7 +23,7 @@ interface Props {
 
 /** The staff's actions on a student. A school that the student has left can only read the audit. */
 export function StudentRecord({ student, scorecards }: Props) {
-  const { isAdmin, hasSeveralSchools } = useAbilities();
+  const { isAdmin, hasSeveralSchools, mayManagePeopleOf } = useAbilities();
   const schoolName = useSchoolName();
   const note = [hasSeveralSchools && schoolName(student.school_id), describeNumbers(student)].filter(Boolean).join(' · ');
   return (
@@ -38,11 +39,23 @@ export function StudentRecord({ student, scorecards }: Props) {
             <DialogButton label={t('merge.title')}>
               {(close) => <FindAndMergeDialog student={student} onClose={close} />}
             </DialogButton>
+            {mayManagePeopleOf(student.school_id) && <LinkActions student={student} />}
             {isAdmin && <AdminActions student={student} scorecards={scorecards} />}
           </div>
         )}
       </Card>
     </div>
+  );
+}
+
+function LinkActions({ student }: { student: Student }) {
+  return (
+    <>
+      <DialogButton label={t('student.link')}>{(close) => <IssueTokenDialog student={student} onClose={close} />}</DialogButton>
+      <DialogButton label={t('tokens.revokeLinks')}>
+        {(close) => <RevokeLinksDialog name={student.name} selection={{ student_id: student.id }} onClose={close} />}
+      </DialogButton>
+    </>
   );
 }
 
@@ -58,7 +71,6 @@ function AdminActions({ student, scorecards }: Props) {
       <DialogButton label={t('student.transfer')} disabled={!isLoaded}>
         {(close) => <TransferDialog student={student} scorecards={scorecards} onClose={close} />}
       </DialogButton>
-      <DialogButton label={t('student.link')}>{(close) => <IssueTokenDialog student={student} onClose={close} />}</DialogButton>
       <FormButton
         label={t('student.erase')}
         subtitle={`${student.name} · ${student.national_no || student.local_no}`}

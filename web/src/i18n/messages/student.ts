@@ -3,6 +3,21 @@ export const student = {
   'student.none': ['No results yet', '还没有成绩'],
   'student.noneHint': ['They appear here once a teacher has entered them.', '教师录入后即可在此查看。'],
   'student.items': ['Item by item', '各项成绩'],
+  'student.averages': ['Compared with the class and grade', '与班级、年级比较'],
+  'student.classAverage': ['Class average', '班级平均'],
+  'student.gradeAverage': ['Grade average', '年级平均'],
+  'student.averagesWithheld': [
+    'An average is left out if it could reveal the results of fewer than {count} students.',
+    '为保护隐私，可能推算出少于 {count} 人成绩的平均分不予显示。',
+  ],
+  'student.onlyThisSchool': [
+    'You see only the results from the school that gave you access. For years at another school, ask that school for a link, or ask the system’s administrator for one that shows every year.',
+    '这里只显示为您开通访问的学校的成绩。如需查看在其他学校的成绩，请向该校索取链接，或请系统管理员生成可查看全部学年的链接。',
+  ],
+  'student.onlyThisRegion': [
+    'You see only the results from the region that gave you access. For years elsewhere, ask that school for a link, or ask the system’s administrator for one that shows every year.',
+    '这里只显示为您开通访问的区域内的成绩。如需查看在其他区域的成绩，请向原学校索取链接，或请系统管理员生成可查看全部学年的链接。',
+  ],
   'student.band': ['Band', '等级'],
   'student.incomplete': ['{count|item|items} still to test before there is a total.', '还有 {count} 项未测，测完后生成总分。'],
   'student.exempt': ['Exempt, so there is no total.', '免测，不计总分。'],

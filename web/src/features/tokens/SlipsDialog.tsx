@@ -1,0 +1,79 @@
+import { useState } from 'react';
+import { encode } from 'uqr';
+import { LocalAddressNotice, useSignInLink } from '../../domain/links';
+import type { CreateClassTokensResponse } from '../../generated/api';
+import { t } from '../../i18n';
+import { formatDate } from '../../i18n/format';
+import { Dialog } from '../../ui/dialogs';
+import { Icon } from '../../ui/Icon';
+import { Notice } from '../../ui/states';
+
+export interface Slips extends CreateClassTokensResponse {
+  schoolName: string;
+  className: string;
+}
+
+/** Shows slips to print. They cannot be shown again, so closing asks first. */
+export function SlipsDialog({ slips, onClose }: { slips: Slips; onClose: () => void }) {
+  const signInLink = useSignInLink();
+  const [isClosing, setClosing] = useState(false);
+  const goBack = () => setClosing(false);
+  // Escape closes a dialog before it tells the app. Each step has its own key, so that it opens as a new dialog.
+  if (isClosing)
+    return (
+      <Dialog key="confirm" title={t('tokens.closeSlips')} subtitle={t('tokens.closeSlipsNote')} onClose={goBack}>
+        <footer>
+          <button type="button" className="primary" onClick={goBack}>
+            {t('tokens.backToSlips')}
+          </button>
+          <button type="button" onClick={onClose}>
+            {t('tokens.discardSlips')}
+          </button>
+        </footer>
+      </Dialog>
+    );
+  return (
+    <Dialog key="slips" title={t('tokens.forClass')} subtitle={t('tokens.printOnce')} wide onClose={() => setClosing(true)}>
+      <div className="no-print stack">
+        <LocalAddressNotice />
+        {slips.revoked_count > 0 && <Notice tone="success">{t('tokens.revokedCount', { count: slips.revoked_count })}</Notice>}
+        {slips.left_count > 0 && <Notice>{t('tokens.leftCount', { count: slips.left_count })}</Notice>}
+        <div>
+          <button type="button" className="primary" onClick={() => print()}>
+            <Icon name="print" />
+            {t('print')}
+          </button>
+        </div>
+      </div>
+      <ul className="slips">
+        {slips.tokens.map(
+          ({ student_name, student_no, token }) =>
+            token && (
+              <li key={token.id}>
+                <QRCode text={signInLink(token.secret)} />
+                <div>
+                  <strong>{student_name}</strong>
+                  <small>{slips.schoolName}</small>
+                  <small>{slips.className}</small>
+                  <small>{student_no}</small>
+                  <small>{t(token.role === 'ROLE_GUARDIAN' ? 'tokens.guardianSlip' : 'tokens.slip')}</small>
+                  {token.expire_time && <small>{t('tokens.validUntil', { date: formatDate(token.expire_time) })}</small>}
+                  <code>{signInLink(token.secret)}</code>
+                </div>
+              </li>
+            ),
+        )}
+      </ul>
+    </Dialog>
+  );
+}
+
+function QRCode({ text }: { text: string }) {
+  const { size, data } = encode(text, { ecc: 'M', border: 2 });
+  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')));
+  return (
+    <svg viewBox={`0 0 ${size} ${size}`} shapeRendering="crispEdges" aria-hidden="true">
+      <path d={squares.join('')} />
+    </svg>
+  );
+}
