@@ -1,4 +1,5 @@
-import { extractToken, signIn } from '../api/session';
+import { tokenFromPaste } from '../api/pastedLink';
+import { signIn } from '../api/session';
 import { t } from '../i18n';
 import { fieldReaderOf } from '../ui/dialogs';
 import { Checkbox, Input } from '../ui/fields';
@@ -18,7 +19,7 @@ export function SignIn({ tokenRejected }: { tokenRejected: boolean }) {
         onSubmit={(event) => {
           event.preventDefault();
           const field = fieldReaderOf(event.currentTarget);
-          signIn(extractToken(field('token')), field('remember') !== '');
+          signIn(tokenFromPaste(field('token')), field('remember') !== '');
         }}
       >
         <div>
