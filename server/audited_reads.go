@@ -33,7 +33,7 @@ func auditReads(recorder *audit.Recorder) grpc.UnaryServerInterceptor {
 // readOf returns the zero Read for a call that is not audited.
 func readOf(ctx context.Context, req, resp any) (audit.Read, error) {
 	ofStudent := func(subject fitness.Subject, id string) (audit.Read, error) {
-		student, err := studentIDOf(callerOf(ctx), id)
+		student, err := studentIDOf(id)
 		return audit.Read{Subject: subject, Student: student}, err
 	}
 	ofResult := func(dataID int64) (audit.Read, error) {
