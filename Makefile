@@ -30,10 +30,12 @@ build: $(WEB_APP) ## Write bin/fitledger
 install: $(WEB_APP) ## Install fitledger into Go's bin directory
 	$(GO_BUILD_ENV) go install $(GO_BUILD_FLAGS) ./cmd/fitledger
 
-dist: $(WEB_APP) ## Write a release archive into dist/, for GOOS and GOARCH
+dist: $(WEB_APP) .cache/proto ## Write a release archive into dist/, for GOOS and GOARCH
 	rm -rf dist/$(DIST_NAME)
 	$(GO_BUILD_ENV) go build $(GO_BUILD_FLAGS) -ldflags '-s -w' -o dist/$(DIST_NAME)/ ./cmd/fitledger
 	cp -R LICENSE README.md docs deploy $(wildcard *.example.yaml) dist/$(DIST_NAME)/
+	$(TOOL) buf build --path api/fitledger --path .cache/proto/google/rpc/error_details.proto \
+		--as-file-descriptor-set -o dist/$(DIST_NAME)/descriptors.binpb
 	rm dist/$(DIST_NAME)/docs/*_test.go
 	tar -C dist -czf dist/$(DIST_NAME).tar.gz $(DIST_NAME)
 	rm -rf dist/$(DIST_NAME)
@@ -105,14 +107,16 @@ check-generated: ## Fail if `make generate` changes anything
 	@$(MAKE) --no-print-directory generate
 	@diff -ru .cache/api.before api || { echo 'Generated code was stale. Commit what `make generate` has written.' >&2; exit 1; }
 
-generate: .cache/proto ## Regenerate Go code and api/openapi.json from the protobuf sources
+generate: .cache/proto ## Regenerate Go code and the OpenAPI documents from the protobuf sources
 	$(TOOL) buf format --write api
 	$(TOOL) buf build api
 	rm -f api/fitledger/v1/*.pb.go api/fitledger/v1/*.pb.gw.go
 	$(TOOL) buf generate
 	mv .cache/openapi/fitledger.swagger.json api/openapi.json
+	go run ./internal/tools/openapi3 <api/openapi.json >.cache/openapi/v3.json
+	mv .cache/openapi/v3.json api/openapi.v3.json
 
-$(WEB_APP): $(WEB_PACKAGES) $(WEB_SOURCES) api/openapi.json internal/files/intake/messages.yaml
+$(WEB_APP): $(WEB_PACKAGES) $(WEB_SOURCES) api/openapi.v3.json internal/files/intake/messages.yaml
 	npm --prefix web run build
 
 $(WEB_PACKAGES): web/package-lock.json
@@ -121,11 +125,11 @@ $(WEB_PACKAGES): web/package-lock.json
 	@touch $@
 
 # The protos that ours import.
-.cache/proto: $(TOOL)
+.cache/proto: $(TOOL) Makefile
 	rm -rf $@ $@.new
 	mkdir -p $@.new/google/api $@.new/google/rpc $@.new/google/type $@.new/protoc-gen-openapiv2/options
 	google=$$($(TOOL) --path google-proto-files)/google && \
-		for file in api/annotations api/field_behavior api/http api/httpbody rpc/status type/date; do \
+		for file in api/annotations api/field_behavior api/http api/httpbody rpc/error_details rpc/status type/date; do \
 			cp "$$google/$$file.proto" $@.new/google/$$file.proto || exit 1; \
 		done
 	go mod download github.com/grpc-ecosystem/grpc-gateway/v2

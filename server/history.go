@@ -66,5 +66,8 @@ func graduationProto(g *fitness.Graduation) *pb.Graduation {
 	if g == nil {
 		return nil
 	}
-	return &pb.Graduation{Score: g.Score.Float(), Band: g.Band.Name, Level: pb.Level(g.Band.Level), Years: int32(g.Years), Final: g.Final}
+	return &pb.Graduation{
+		Score: g.Score.Float(), Band: g.Band.Name, BandName: g.BandName.English, BandNameZh: g.BandName.Chinese,
+		Level: pb.Level(g.Band.Level), Years: int32(g.Years), Final: g.Final,
+	}
 }

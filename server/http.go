@@ -18,14 +18,13 @@ import (
 func httpRoutes(opts Options, interceptor *interceptor, rest http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	// Responses contain children's health data, which must not be cached.
-	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", opts.browser.withCookie(dropNonASCIIToken(rest)))))
+	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", opts.browser.withCookie(dropNonASCIIToken(withCompression(rest))))))
 	mux.Handle("/auth/oidc/", opts.browser.providerRoutes(interceptor))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", readyHandler(opts))
-	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(api.OpenAPI)
-	})
+	mux.Handle("GET /openapi.json", documentHandler("application/json", api.OpenAPI))
+	mux.Handle("GET /openapi.v3.json", documentHandler("application/json", api.OpenAPIV3))
+	mux.HandleFunc("GET /descriptors.binpb", serveDescriptors)
 
 	mux.Handle("/metrics", adminOnly(interceptor, metricsRoutes(opts)))
 	mux.Handle("/debug/pprof/", adminOnly(interceptor, http.HandlerFunc(pprof.Index)))

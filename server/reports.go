@@ -12,7 +12,8 @@ import (
 
 type reportService struct {
 	pb.UnimplementedReportServiceServer
-	reports *reports.Service
+	reports   *reports.Service
+	standards standardSource
 }
 
 func (s *reportService) GetReport(ctx context.Context, req *pb.GetReportRequest) (*pb.Report, error) {
@@ -24,7 +25,9 @@ func (s *reportService) GetReport(ctx context.Context, req *pb.GetReportRequest)
 	if err != nil {
 		return nil, err
 	}
-	return reportProto(args, page), nil
+	report := reportProto(args, page)
+	report.BandNames, err = bandNamesAmong(ctx, s.standards, page.Snapshot.Standards, report.GetBands())
+	return report, err
 }
 
 func (s *reportService) GetCompletionReport(ctx context.Context, req *pb.GetCompletionReportRequest) (*pb.CompletionReport, error) {

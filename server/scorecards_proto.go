@@ -63,6 +63,8 @@ func (c *scorecardConverter) resultWithoutSubject(card *fitness.Scorecard, r fit
 		Status: pb.ResultStatus(r.Status), Source: pb.ResultSource(r.Source), Bonus: r.Bonus.Float(), Band: r.Band, Level: pb.Level(r.Level),
 		NotApplicable: c.standard(card).NotApplicable(card, r),
 	}
+	name := c.standard(card).BandName(r.Band)
+	message.BandName, message.BandNameZh = name.English, name.Chinese
 	if r.Status == fitness.Measured {
 		message.Value = new(r.Value.Float())
 	}

@@ -54,6 +54,7 @@ func (s *standardService) ListItems(ctx context.Context, _ *pb.ListItemsRequest)
 func standardProto(std *fitness.Standard) *pb.Standard {
 	message := &pb.Standard{
 		Ref: std.Ref, Name: std.Name, Version: int32(std.Version), Title: std.Title, BonusCap: std.BonusCap().Float(), Items: lists.Map(std.Items, itemProto),
+		BandNames: lists.Map(std.AllBands(), func(band string) *pb.BandName { return bandNameProto(std, band) }),
 		Bands: lists.Map(std.Bands, func(b fitness.Band) *pb.Band {
 			return &pb.Band{Name: b.Name, MinScore: b.From.Float(), Level: pb.Level(b.Level)}
 		}),

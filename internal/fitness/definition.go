@@ -44,15 +44,16 @@ var DefaultStandard = sync.OnceValue(func() *Standard {
 
 // definition is the file format; docs/administrators/standards.md describes it.
 type definition struct {
-	Name         string            `yaml:"name"`
-	Version      int               `yaml:"version"`
-	Title        string            `yaml:"title"`
-	Items        []Item            `yaml:"items"`
-	Bands        []Band            `yaml:"bands"`
-	BandDecimals int               `yaml:"band_decimals"`
-	BonusCap     Hundredths        `yaml:"bonus_cap"`
-	Stages       []gradeSpan       `yaml:"stages"`
-	Groups       []groupDefinition `yaml:"groups"`
+	Name         string              `yaml:"name"`
+	Version      int                 `yaml:"version"`
+	Title        string              `yaml:"title"`
+	Items        []Item              `yaml:"items"`
+	Bands        []Band              `yaml:"bands"`
+	BandNames    map[string]BandName `yaml:"band_names"`
+	BandDecimals int                 `yaml:"band_decimals"`
+	BonusCap     Hundredths          `yaml:"bonus_cap"`
+	Stages       []gradeSpan         `yaml:"stages"`
+	Groups       []groupDefinition   `yaml:"groups"`
 }
 
 type groupDefinition struct {
@@ -79,7 +80,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 	s := &Standard{
 		Name: def.Name, Version: def.Version, Title: def.Title, Ref: StandardRef(def.Name, def.Version),
 		Items: def.Items, Bands: def.Bands, Definition: data,
-		bonusCap: def.BonusCap, bandDecimals: def.BandDecimals, stages: def.Stages, groups: map[cohort]*group{},
+		bandNames: def.BandNames, bonusCap: def.BonusCap, bandDecimals: def.BandDecimals, stages: def.Stages, groups: map[cohort]*group{},
 	}
 	if err := apperr.First(s.checkTopLevelFields(), s.compileBands(), s.compileItems()); err != nil {
 		return nil, err
@@ -93,6 +94,9 @@ func ParseStandard(data []byte) (*Standard, error) {
 		}
 	}
 	s.scoredItems = s.findScoredItems()
+	if err := s.checkBandNames(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 

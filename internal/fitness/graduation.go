@@ -7,8 +7,9 @@ import (
 
 // Graduation is a student's graduation score for one stage of schooling.
 type Graduation struct {
-	Score Hundredths
-	Band  Band
+	Score    Hundredths
+	Band     Band
+	BandName BandName
 	// Years is the number of academic years that the score is based on.
 	Years int
 	// Final is set once the stage's last grade has a total. Until then, the score treats the latest year as the last.
@@ -53,7 +54,8 @@ func (s *Standard) Graduation(history []Scorecard) (Graduation, bool) {
 		}
 		score = Hundredths(divideHalfUp(sum, 2*int64(len(earlier))))
 	}
-	return Graduation{score, s.band(roundToDecimals(score, s.bandDecimals)), len(years), final}, true
+	band := s.band(roundToDecimals(score, s.bandDecimals))
+	return Graduation{score, band, s.BandName(band.Name), len(years), final}, true
 }
 
 // SameStage reports whether no stage of schooling ends between two grades.

@@ -168,10 +168,10 @@ func TestGraduation(t *testing.T) {
 	}
 	got, ok := DefaultStandard().Graduation(history)
 	require.True(t, ok)
-	assert.Equal(t, Graduation{Score: 81_25, Band: DefaultStandard().Bands[1], Years: 3, Final: true}, got)
+	assert.Equal(t, Graduation{Score: 81_25, Band: DefaultStandard().Bands[1], BandName: BandName{"Good", "良好"}, Years: 3, Final: true}, got)
 
 	got, _ = DefaultStandard().Graduation(history[4:])
-	assert.Equal(t, Graduation{Score: 75_00, Band: DefaultStandard().Bands[2], Years: 1}, got)
+	assert.Equal(t, Graduation{Score: 75_00, Band: DefaultStandard().Bands[2], BandName: BandName{"Pass", "及格"}, Years: 1}, got)
 	_, ok = DefaultStandard().Graduation(history[:1])
 	assert.False(t, ok)
 }

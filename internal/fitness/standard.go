@@ -27,6 +27,7 @@ type Standard struct {
 	byCode       map[string]*Item
 	bonusCap     Hundredths
 	bandDecimals int
+	bandNames    map[string]BandName
 	stages       []gradeSpan
 	groups       map[cohort]*group
 	scoredItems  map[string]bool

@@ -8,8 +8,15 @@ const unhealthyCluster: Cluster = {
   log_position: '31',
   takeovers: '1',
   nodes: [
-    { name: 'n1', group: 'ingest', address: 'ch1:9440', state: 'NODE_STATE_DOWN', problem: '<b>it does not answer in time</b>' },
-    { name: 'n2', group: 'ingest', address: 'ch2:9440', state: 'NODE_STATE_READY', problem: '' },
+    {
+      name: 'n1',
+      group: 'ingest',
+      address: 'ch1:9440',
+      state: 'NODE_STATE_DOWN',
+      problem: '<b>it does not answer in time</b>',
+      localized_problem: '<b>it does not answer in time</b>',
+    },
+    { name: 'n2', group: 'ingest', address: 'ch2:9440', state: 'NODE_STATE_READY', problem: '', localized_problem: '' },
   ],
   shards: [
     {
@@ -29,6 +36,7 @@ const unhealthyCluster: Cluster = {
       shard_count: 2,
       compression: 'COMPRESSION_ZSTD',
       problem: 'a node failed',
+      localized_problem: 'a node failed',
       creator: '',
     },
   ],

@@ -1111,7 +1111,7 @@ var File_fitledger_v1_campaigns_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8e\x02\n" +
+	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8e\x02\n" +
 	"\bCampaign\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1125,10 +1125,10 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x0fCampaignWarning\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12+\n" +
-	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\x93\x01\n" +
-	"\x15CreateCampaignRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04date\x18\x02 \x01(\tR\x04date\x12\x1a\n" +
+	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\x9d\x01\n" +
+	"\x15CreateCampaignRequest\x12\x17\n" +
+	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x17\n" +
+	"\x04date\x18\x02 \x01(\tB\x03\xe0A\x02R\x04date\x12\x1a\n" +
 	"\bstandard\x18\x03 \x01(\tR\bstandard\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tR\trequestId\x12\x17\n" +
@@ -1180,11 +1180,11 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x15ReopenCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x86\x01\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x8b\x01\n" +
 	"\x16RescoreCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
-	"campaignId\x12\x1a\n" +
-	"\bstandard\x18\x02 \x01(\tR\bstandard\x12\x16\n" +
+	"campaignId\x12\x1f\n" +
+	"\bstandard\x18\x02 \x01(\tB\x03\xe0A\x02R\bstandard\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x17\n" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\"y\n" +
 	"\x1aListCampaignChangesRequest\x12\x1f\n" +

@@ -1123,7 +1123,7 @@ var File_fitledger_v1_cluster_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_cluster_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/cluster.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x02\n" +
+	"\x1afitledger/v1/cluster.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xeb\x02\n" +
 	"\aCluster\x12\x1e\n" +
 	"\n" +
 	"configured\x18\x01 \x01(\bR\n" +
@@ -1167,9 +1167,9 @@ const file_fitledger_v1_cluster_proto_rawDesc = "" +
 	"\x06prefix\x18\x01 \x01(\tR\x06prefix\x12;\n" +
 	"\vdelete_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"deleteTime\"\x13\n" +
-	"\x11GetClusterRequest\"Q\n" +
-	"\x0eAddNodeRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\x12\x15\n" +
+	"\x11GetClusterRequest\"V\n" +
+	"\x0eAddNodeRequest\x12\x17\n" +
+	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x15\n" +
 	"\x03dsn\x18\x02 \x01(\tB\x03\x80\x01\x01R\x03dsn\x12\x14\n" +
 	"\x05group\x18\x03 \x01(\tR\x05group\"\x11\n" +
 	"\x0fAddNodeResponse\"'\n" +

@@ -1468,7 +1468,7 @@ var File_fitledger_v1_results_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xa0\x04\n" +
+	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xa0\x04\n" +
 	"\x06Result\x12\x17\n" +
 	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x12\n" +
@@ -1498,13 +1498,13 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"student_no\x18\x03 \x01(\tR\tstudentNo\x12!\n" +
 	"\fstudent_name\x18\x04 \x01(\tR\vstudentName\x125\n" +
 	"\tplacement\x18\x05 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12\x1a\n" +
-	"\bstandard\x18\x06 \x01(\tR\bstandard\"\xb0\x02\n" +
+	"\bstandard\x18\x06 \x01(\tR\bstandard\"\xba\x02\n" +
 	"\x13CreateResultRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
-	"campaignId\x12\x1d\n" +
+	"campaignId\x12\"\n" +
 	"\n" +
-	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x12\n" +
-	"\x04item\x18\x03 \x01(\tR\x04item\x12\x19\n" +
+	"student_id\x18\x02 \x01(\x05B\x03\xe0A\x02R\tstudentId\x12\x17\n" +
+	"\x04item\x18\x03 \x01(\tB\x03\xe0A\x02R\x04item\x12\x19\n" +
 	"\x05value\x18\x04 \x01(\x01H\x00R\x05value\x88\x01\x01\x122\n" +
 	"\x06status\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ResultStatusR\x06status\x125\n" +
 	"\tplacement\x18\x06 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12\x16\n" +
@@ -1513,33 +1513,33 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"request_id\x18\b \x01(\tR\trequestIdB\b\n" +
 	"\x06_value\"+\n" +
 	"\x10GetResultRequest\x12\x17\n" +
-	"\adata_id\x18\x01 \x01(\x03R\x06dataId\"\xd9\x01\n" +
+	"\adata_id\x18\x01 \x01(\x03R\x06dataId\"\xde\x01\n" +
 	"\x14CorrectResultRequest\x12\x17\n" +
-	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x19\n" +
+	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x03B\x03\xe0A\x02R\aversion\x12\x19\n" +
 	"\x05value\x18\x03 \x01(\x01H\x00R\x05value\x88\x01\x01\x122\n" +
 	"\x06status\x18\x04 \x01(\x0e2\x1a.fitledger.v1.ResultStatusR\x06status\x12\x16\n" +
 	"\x06reason\x18\x05 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x06 \x01(\tR\trequestIdB\b\n" +
-	"\x06_value\"\x7f\n" +
+	"\x06_value\"\x84\x01\n" +
 	"\x13DeleteResultRequest\x12\x17\n" +
-	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x16\n" +
+	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x03B\x03\xe0A\x02R\aversion\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tR\trequestId\"\xa9\x01\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"\xb3\x01\n" +
 	"\x14RestoreResultRequest\x12\x17\n" +
-	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x03R\aversion\x12'\n" +
-	"\x0frestore_version\x18\x03 \x01(\x03R\x0erestoreVersion\x12\x16\n" +
+	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x1d\n" +
+	"\aversion\x18\x02 \x01(\x03B\x03\xe0A\x02R\aversion\x12,\n" +
+	"\x0frestore_version\x18\x03 \x01(\x03B\x03\xe0A\x02R\x0erestoreVersion\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x05 \x01(\tR\trequestId\"\xa5\x01\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\xaa\x01\n" +
 	"\x18BatchWriteResultsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
-	"campaignId\x121\n" +
-	"\x06writes\x18\x02 \x03(\v2\x19.fitledger.v1.ResultWriteR\x06writes\x12\x16\n" +
+	"campaignId\x126\n" +
+	"\x06writes\x18\x02 \x03(\v2\x19.fitledger.v1.ResultWriteB\x03\xe0A\x02R\x06writes\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tR\trequestId\"\xea\x01\n" +

@@ -1105,7 +1105,7 @@ var File_fitledger_v1_scorecards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\n" +
-	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x1bfitledger/v1/averages.proto\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\"\xb6\x04\n" +
+	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x1bfitledger/v1/averages.proto\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xb6\x04\n" +
 	"\tScorecard\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -1126,13 +1126,13 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\rlacking_items\x18\v \x03(\tR\flackingItems\x12\x18\n" +
 	"\adeleted\x18\f \x01(\bR\adeleted\x12=\n" +
 	"\x0fdeleted_results\x18\x14 \x03(\v2\x14.fitledger.v1.ResultR\x0edeletedResults\x12+\n" +
-	"\x11consistency_token\x18\r \x01(\tR\x10consistencyToken\"\xc6\x01\n" +
+	"\x11consistency_token\x18\r \x01(\tR\x10consistencyToken\"\xd0\x01\n" +
 	"\x16CreateScorecardRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
-	"campaignId\x12\x1d\n" +
+	"campaignId\x12\"\n" +
 	"\n" +
-	"student_id\x18\x02 \x01(\x05R\tstudentId\x125\n" +
-	"\tplacement\x18\x03 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12\x16\n" +
+	"student_id\x18\x02 \x01(\x05B\x03\xe0A\x02R\tstudentId\x12:\n" +
+	"\tplacement\x18\x03 \x01(\v2\x17.fitledger.v1.PlacementB\x03\xe0A\x02R\tplacement\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x05 \x01(\tR\trequestId\"U\n" +
@@ -1140,13 +1140,13 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
 	"\n" +
-	"student_id\x18\x02 \x01(\x05R\tstudentId\"\x9f\x03\n" +
+	"student_id\x18\x02 \x01(\x05R\tstudentId\"\xa4\x03\n" +
 	"\x17CorrectScorecardRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
 	"\n" +
-	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1a\n" +
-	"\brevision\x18\x03 \x01(\x03R\brevision\x12 \n" +
+	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1f\n" +
+	"\brevision\x18\x03 \x01(\x03B\x03\xe0A\x02R\brevision\x12 \n" +
 	"\tschool_id\x18\x04 \x01(\x05H\x00R\bschoolId\x88\x01\x01\x12\x19\n" +
 	"\x05grade\x18\x05 \x01(\x05H\x01R\x05grade\x88\x01\x01\x12\"\n" +
 	"\n" +
@@ -1162,13 +1162,13 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\x06_gradeB\r\n" +
 	"\v_class_nameB\x06\n" +
 	"\x04_sexB\x0f\n" +
-	"\r_student_name\"\xab\x01\n" +
+	"\r_student_name\"\xb0\x01\n" +
 	"\x16DeleteScorecardRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
 	"\n" +
-	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1a\n" +
-	"\brevision\x18\x03 \x01(\x03R\brevision\x12\x16\n" +
+	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1f\n" +
+	"\brevision\x18\x03 \x01(\x03B\x03\xe0A\x02R\brevision\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x05 \x01(\tR\trequestId\"\xac\x01\n" +

@@ -729,7 +729,7 @@ var File_fitledger_v1_sessions_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_sessions_proto_rawDesc = "" +
 	"\n" +
-	"\x1bfitledger/v1/sessions.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x19\n" +
+	"\x1bfitledger/v1/sessions.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x19\n" +
 	"\x17GetSignInOptionsRequest\"w\n" +
 	"\rSignInOptions\x12\x19\n" +
 	"\boidc_url\x18\x01 \x01(\tR\aoidcUrl\x12\x1b\n" +
@@ -766,10 +766,10 @@ const file_fitledger_v1_sessions_proto_rawDesc = "" +
 	"\auser_id\x18\x01 \x01(\x03R\x06userId\"6\n" +
 	"\x13EndSessionsResponse\x12\x1f\n" +
 	"\vended_count\x18\x01 \x01(\x05R\n" +
-	"endedCount\"e\n" +
-	"\x15ChangePasswordRequest\x12)\n" +
-	"\x10current_password\x18\x01 \x01(\tR\x0fcurrentPassword\x12!\n" +
-	"\fnew_password\x18\x02 \x01(\tR\vnewPassword\"\x18\n" +
+	"endedCount\"o\n" +
+	"\x15ChangePasswordRequest\x12.\n" +
+	"\x10current_password\x18\x01 \x01(\tB\x03\xe0A\x02R\x0fcurrentPassword\x12&\n" +
+	"\fnew_password\x18\x02 \x01(\tB\x03\xe0A\x02R\vnewPassword\"\x18\n" +
 	"\x16ChangePasswordResponse*~\n" +
 	"\fSignInMethod\x12\x1e\n" +
 	"\x1aSIGN_IN_METHOD_UNSPECIFIED\x10\x00\x12\x1b\n" +

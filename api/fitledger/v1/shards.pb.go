@@ -813,7 +813,7 @@ var File_fitledger_v1_shards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_shards_proto_rawDesc = "" +
 	"\n" +
-	"\x19fitledger/v1/shards.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/shard_details.proto\x1a\x1cgoogle/api/annotations.proto\"\xd1\x02\n" +
+	"\x19fitledger/v1/shards.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/shard_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xd1\x02\n" +
 	"\x05Shard\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\x04tier\x18\x02 \x01(\x0e2\x17.fitledger.v1.ShardTierR\x04tier\x12\x1a\n" +
@@ -840,9 +840,9 @@ const file_fitledger_v1_shards_proto_rawDesc = "" +
 	"\x11ListShardsRequest\"\x8f\x01\n" +
 	"\x12ListShardsResponse\x12+\n" +
 	"\x06shards\x18\x01 \x03(\v2\x13.fitledger.v1.ShardR\x06shards\x12L\n" +
-	"\x10spread_campaigns\x18\x02 \x03(\v2!.fitledger.v1.SpreadCampaignViewsR\x0fspreadCampaigns\"i\n" +
-	"\x0fAddShardRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\x12\x15\n" +
+	"\x10spread_campaigns\x18\x02 \x03(\v2!.fitledger.v1.SpreadCampaignViewsR\x0fspreadCampaigns\"n\n" +
+	"\x0fAddShardRequest\x12\x17\n" +
+	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x15\n" +
 	"\x03dsn\x18\x02 \x01(\tB\x03\x80\x01\x01R\x03dsn\x12+\n" +
 	"\x04tier\x18\x03 \x01(\x0e2\x17.fitledger.v1.ShardTierR\x04tier\"\x12\n" +
 	"\x10AddShardResponse\"^\n" +
@@ -858,12 +858,12 @@ const file_fitledger_v1_shards_proto_rawDesc = "" +
 	"\adry_run\x18\x03 \x01(\bR\x06dryRun\"h\n" +
 	"\x12DrainShardResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.fitledger.v1.ShardMoveR\x05moves\x12#\n" +
-	"\x03job\x18\x02 \x01(\v2\x11.fitledger.v1.JobR\x03job\"p\n" +
+	"\x03job\x18\x02 \x01(\v2\x11.fitledger.v1.JobR\x03job\"u\n" +
 	"\x15SpreadCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
-	"campaignId\x12\x1d\n" +
+	"campaignId\x12\"\n" +
 	"\n" +
-	"view_count\x18\x02 \x01(\x05R\tviewCount\x12\x17\n" +
+	"view_count\x18\x02 \x01(\x05B\x03\xe0A\x02R\tviewCount\x12\x17\n" +
 	"\adry_run\x18\x03 \x01(\bR\x06dryRun\"l\n" +
 	"\x16SpreadCampaignResponse\x12-\n" +
 	"\x05moves\x18\x01 \x03(\v2\x17.fitledger.v1.ShardMoveR\x05moves\x12#\n" +

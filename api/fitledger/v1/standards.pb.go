@@ -919,7 +919,7 @@ var File_fitledger_v1_standards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/standards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\"\xd8\x02\n" +
+	"\x1cfitledger/v1/standards.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xd8\x02\n" +
 	"\bStandard\x12\x10\n" +
 	"\x03ref\x18\x01 \x01(\tR\x03ref\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
@@ -969,10 +969,10 @@ const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\x05score\x18\x02 \x01(\x01R\x05score\x12\x12\n" +
 	"\x04band\x18\x03 \x01(\tR\x04bandB\f\n" +
 	"\n" +
-	"_max_value\"\\\n" +
-	"\x15CreateStandardRequest\x12\x1e\n" +
+	"_max_value\"a\n" +
+	"\x15CreateStandardRequest\x12#\n" +
 	"\n" +
-	"definition\x18\x01 \x01(\tR\n" +
+	"definition\x18\x01 \x01(\tB\x03\xe0A\x02R\n" +
 	"definition\x12#\n" +
 	"\rvalidate_only\x18\x02 \x01(\bR\fvalidateOnly\"\xc1\x01\n" +
 	"\x12GetStandardRequest\x12\x1a\n" +

@@ -1605,7 +1605,7 @@ var File_fitledger_v1_students_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\n" +
-	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\"\xc8\x01\n" +
+	"\x1bfitledger/v1/students.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x17fitledger/v1/jobs.proto\x1a fitledger/v1/merge_details.proto\x1a\x1afitledger/v1/results.proto\x1a\x1dfitledger/v1/scorecards.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xc8\x01\n" +
 	"\aStudent\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x1f\n" +
 	"\vnational_no\x18\x02 \x01(\tR\n" +
@@ -1678,11 +1678,11 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12;\n" +
 	"\x0estudent_result\x18\x02 \x01(\v2\x14.fitledger.v1.ResultR\rstudentResult\x125\n" +
 	"\vinto_result\x18\x03 \x01(\v2\x14.fitledger.v1.ResultR\n" +
-	"intoResult\"\xe5\x01\n" +
+	"intoResult\"\xea\x01\n" +
 	"\x13MergeStudentRequest\x12\x1d\n" +
 	"\n" +
-	"student_id\x18\x01 \x01(\x05R\tstudentId\x12&\n" +
-	"\x0finto_student_id\x18\x02 \x01(\x05R\rintoStudentId\x123\n" +
+	"student_id\x18\x01 \x01(\x05R\tstudentId\x12+\n" +
+	"\x0finto_student_id\x18\x02 \x01(\x05B\x03\xe0A\x02R\rintoStudentId\x123\n" +
 	"\achoices\x18\x03 \x03(\v2\x19.fitledger.v1.MergeChoiceR\achoices\x12+\n" +
 	"\x04keep\x18\x04 \x01(\x0e2\x17.fitledger.v1.MergeSideR\x04keep\x12%\n" +
 	"\x0einclude_locked\x18\x05 \x01(\bR\rincludeLocked\"w\n" +

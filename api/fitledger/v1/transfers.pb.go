@@ -926,7 +926,7 @@ var File_fitledger_v1_transfers_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_transfers_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/transfers.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xba\x05\n" +
+	"\x1cfitledger/v1/transfers.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xba\x05\n" +
 	"\bTransfer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x121\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x1b.fitledger.v1.TransferStateR\x05state\x12\x1f\n" +
@@ -971,15 +971,15 @@ const file_fitledger_v1_transfers_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1d\n" +
 	"\n" +
 	"class_name\x18\x03 \x01(\tR\tclassName\x12\x19\n" +
-	"\blocal_no\x18\x04 \x01(\tR\alocalNo\"T\n" +
-	"\x17ConfirmTransfersRequest\x12!\n" +
-	"\ftransfer_ids\x18\x01 \x03(\x03R\vtransferIds\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"T\n" +
-	"\x17DeclineTransfersRequest\x12!\n" +
-	"\ftransfer_ids\x18\x01 \x03(\x03R\vtransferIds\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"S\n" +
-	"\x16CancelTransfersRequest\x12!\n" +
-	"\ftransfer_ids\x18\x01 \x03(\x03R\vtransferIds\x12\x16\n" +
+	"\blocal_no\x18\x04 \x01(\tR\alocalNo\"Y\n" +
+	"\x17ConfirmTransfersRequest\x12&\n" +
+	"\ftransfer_ids\x18\x01 \x03(\x03B\x03\xe0A\x02R\vtransferIds\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"Y\n" +
+	"\x17DeclineTransfersRequest\x12&\n" +
+	"\ftransfer_ids\x18\x01 \x03(\x03B\x03\xe0A\x02R\vtransferIds\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"X\n" +
+	"\x16CancelTransfersRequest\x12&\n" +
+	"\ftransfer_ids\x18\x01 \x03(\x03B\x03\xe0A\x02R\vtransferIds\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\"M\n" +
 	"\x10TransferOutcomes\x129\n" +
 	"\boutcomes\x18\x01 \x03(\v2\x1d.fitledger.v1.TransferOutcomeR\boutcomes\"\xb8\x01\n" +

@@ -1718,7 +1718,7 @@ var File_fitledger_v1_users_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_users_proto_rawDesc = "" +
 	"\n" +
-	"\x18fitledger/v1/users.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/tokens.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xea\x01\n" +
+	"\x18fitledger/v1/users.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/tokens.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xea\x01\n" +
 	"\x04User\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x14\n" +
 	"\x05login\x18\x02 \x01(\tR\x05login\x12\x12\n" +
@@ -1752,14 +1752,14 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"createTime\x12;\n" +
 	"\vexpire_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"\x9b\x01\n" +
-	"\x17CreateInvitationRequest\x12\x14\n" +
-	"\x05login\x18\x01 \x01(\tR\x05login\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\x12)\n" +
-	"\x05grant\x18\x03 \x01(\v2\x13.fitledger.v1.GrantR\x05grant\x12+\n" +
-	"\x03ttl\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\"\xb3\x02\n" +
-	"\x18ImportInvitationsRequest\x12\x18\n" +
-	"\acontent\x18\x01 \x01(\fR\acontent\x12&\n" +
+	"expireTime\"\xa5\x01\n" +
+	"\x17CreateInvitationRequest\x12\x19\n" +
+	"\x05login\x18\x01 \x01(\tB\x03\xe0A\x02R\x05login\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12.\n" +
+	"\x05grant\x18\x03 \x01(\v2\x13.fitledger.v1.GrantB\x03\xe0A\x02R\x05grant\x12+\n" +
+	"\x03ttl\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\"\xb8\x02\n" +
+	"\x18ImportInvitationsRequest\x12\x1d\n" +
+	"\acontent\x18\x01 \x01(\fB\x03\xe0A\x02R\acontent\x12&\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x1b\n" +
 	"\tschool_id\x18\x03 \x01(\x05R\bschoolId\x12\x17\n" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x18\n" +
@@ -1799,9 +1799,9 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"\rinvitation_id\x18\x01 \x01(\x03R\finvitationId\"l\n" +
 	"\x18ReissueInvitationRequest\x12#\n" +
 	"\rinvitation_id\x18\x01 \x01(\x03R\finvitationId\x12+\n" +
-	"\x03ttl\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\".\n" +
-	"\x18PreviewInvitationRequest\x12\x12\n" +
-	"\x04code\x18\x01 \x01(\tR\x04code\"\x8d\x02\n" +
+	"\x03ttl\x18\x02 \x01(\v2\x19.google.protobuf.DurationR\x03ttl\"3\n" +
+	"\x18PreviewInvitationRequest\x12\x17\n" +
+	"\x04code\x18\x01 \x01(\tB\x03\xe0A\x02R\x04code\"\x8d\x02\n" +
 	"\x11InvitationPreview\x12\x14\n" +
 	"\x05login\x18\x01 \x01(\tR\x05login\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12-\n" +
@@ -1810,10 +1810,10 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"\fhas_password\x18\x05 \x01(\bR\vhasPassword\x12\x18\n" +
 	"\acreator\x18\x06 \x01(\tR\acreator\x12;\n" +
 	"\vexpire_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"]\n" +
-	"\x17AcceptInvitationRequest\x12\x12\n" +
-	"\x04code\x18\x01 \x01(\tR\x04code\x12\x1a\n" +
-	"\bpassword\x18\x02 \x01(\tR\bpassword\x12\x12\n" +
+	"expireTime\"g\n" +
+	"\x17AcceptInvitationRequest\x12\x17\n" +
+	"\x04code\x18\x01 \x01(\tB\x03\xe0A\x02R\x04code\x12\x1f\n" +
+	"\bpassword\x18\x02 \x01(\tB\x03\xe0A\x02R\bpassword\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\"0\n" +
 	"\x18AcceptInvitationResponse\x12\x14\n" +
 	"\x05login\x18\x01 \x01(\tR\x05login\"\xbf\x01\n" +
@@ -1829,9 +1829,9 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"\x05users\x18\x01 \x03(\v2\x12.fitledger.v1.UserR\x05users\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\")\n" +
 	"\x0eGetUserRequest\x12\x17\n" +
-	"\auser_id\x18\x01 \x01(\x03R\x06userId\".\n" +
-	"\x18UpdateCurrentUserRequest\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\"H\n" +
+	"\auser_id\x18\x01 \x01(\x03R\x06userId\"3\n" +
+	"\x18UpdateCurrentUserRequest\x12\x17\n" +
+	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\"H\n" +
 	"\x12RemoveGrantRequest\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\x03R\x06userId\x12\x19\n" +
 	"\bgrant_id\x18\x02 \x01(\x03R\agrantId\"b\n" +

@@ -107,9 +107,9 @@ func (r *runner) describeError(err error) string {
 	case s.Code() == codes.Unavailable && len(s.Details()) == 0:
 		return fmt.Sprintf("no answer from a server at %s; start one with `fitledger serve`, or set FITLEDGER_SERVER (%s)", r.target.Server, s.Message())
 	case s.Code() == codes.Unauthenticated:
-		return s.Message() + "; set FITLEDGER_TOKEN"
+		return messageOf(s.Proto()) + "; set FITLEDGER_TOKEN"
 	}
-	return s.Message()
+	return messageOf(s.Proto())
 }
 
 // commandGroup returns a command that only has subcommands.

@@ -32,7 +32,7 @@ func (r *runner) followJob(ctx context.Context, conn *grpc.ClientConn, job *pb.J
 	onUpdate := func(next *pb.Job) {
 		job, disconnectedAt = next, time.Time{}
 		showProgress(bar, job)
-		if cause := job.GetError().GetMessage(); !jobEnded(job) && cause != "" && cause != lastRetryCause {
+		if cause := messageOf(job.GetError()); !jobEnded(job) && cause != "" && cause != lastRetryCause {
 			_ = bar.Clear()
 			r.printNotice("job %d will be tried again: %s", job.GetId(), cause)
 			lastRetryCause = cause
@@ -54,7 +54,7 @@ func (r *runner) followJob(ctx context.Context, conn *grpc.ClientConn, job *pb.J
 	r.explainStoppedRescore(job)
 	switch job.GetState() {
 	case pb.JobState_JOB_STATE_FAILED:
-		return job, fmt.Errorf("job %d failed: %s", job.GetId(), job.GetError().GetMessage())
+		return job, fmt.Errorf("job %d failed: %s", job.GetId(), messageOf(job.GetError()))
 	case pb.JobState_JOB_STATE_CANCELLED:
 		return job, fmt.Errorf("job %d was cancelled", job.GetId())
 	default:

@@ -155,7 +155,7 @@ func (r *runner) printTransferOutcomes(outcomes []*pb.TransferOutcome, describe 
 	for i, outcome := range outcomes {
 		if outcome.GetError() != nil {
 			refused++
-			r.printNotice("%s: %s", describe(i), outcome.GetError().GetMessage())
+			r.printNotice("%s: %s", describe(i), messageOf(outcome.GetError()))
 		} else {
 			addTransferRow(table, outcome.GetTransfer())
 		}

@@ -31,6 +31,8 @@ type Options struct {
 	CAFile string
 	// AllowPlaintext sends the token unencrypted even beyond loopback.
 	AllowPlaintext bool
+	// Language is the language to ask for messages in, such as "zh". It may be empty.
+	Language string
 }
 
 // Dial returns a connection that sends the token with every call. It connects on first use.
@@ -56,7 +58,7 @@ func Dial(o Options) (*grpc.ClientConn, error) {
 	}
 	return grpc.NewClient(o.Server,
 		grpc.WithTransportCredentials(transport),
-		grpc.WithPerRPCCredentials(bearerToken(o.Token)),
+		grpc.WithPerRPCCredentials(callHeaders{o.Token, o.Language}),
 		grpc.WithDisableServiceConfig(),
 		grpc.WithStaticStreamWindowSize(windowBytes),
 		grpc.WithStaticConnWindowSize(windowBytes),
@@ -64,13 +66,18 @@ func Dial(o Options) (*grpc.ClientConn, error) {
 	)
 }
 
-type bearerToken string
+// callHeaders are sent with every call.
+type callHeaders struct{ token, language string }
 
-func (b bearerToken) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
-	if b == "" {
-		return map[string]string{}, nil
+func (h callHeaders) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	headers := map[string]string{}
+	if h.token != "" {
+		headers["authorization"] = "Bearer " + h.token
 	}
-	return map[string]string{"authorization": "Bearer " + string(b)}, nil
+	if h.language != "" {
+		headers["accept-language"] = h.language
+	}
+	return headers, nil
 }
 
-func (bearerToken) RequireTransportSecurity() bool { return false } // Dial has already decided whether TLS is needed
+func (callHeaders) RequireTransportSecurity() bool { return false } // Dial has already decided whether TLS is needed

@@ -7,29 +7,49 @@ FILE_DAMAGED: {en: "{detail}"}
 FILE_TOO_LARGE: {en: "{detail}"}
 FILE_EMPTY: {en: "the file is empty", zh: "文件是空的"}
 SHEETS_EMPTY: {en: "the sheets that were read are empty: name another with --sheet", zh: "所读取的工作表是空的：请用 --sheet 指定其他工作表"}
-TOO_MANY_ROWS: {en: "the file has more than the limit of {limit} students: split it"}
-TOO_MANY_TABLES: {en: "the file's header rows have more than the limit of {limit} columns between them: split it"}
-NO_SUCH_SHEET: {en: "there is no sheet named {sheet}; the workbook has {sheets}"}
+TOO_MANY_ROWS:
+  en: "the file has more than the limit of {limit} students: split it"
+  zh: "文件中的学生超过了 {limit} 名的上限：请拆分"
+TOO_MANY_TABLES:
+  en: "the file's header rows have more than the limit of {limit} columns between them: split it"
+  zh: "文件各表头的列数合计超过了 {limit} 列的上限：请拆分"
+NO_SUCH_SHEET:
+  en: "there is no sheet named {sheet}; the workbook has {sheets}"
+  zh: "没有名为 {sheet} 的工作表；工作簿中有 {sheets}"
 NO_HEADER:
   en: "found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"
   zh: "未找到表头：请添加表头，或用 --columns 依次写明各列名称"
   hint: "; the values suggest this list, which you should check against the file: --columns {columns}"
-NO_STUDENTS: {en: "found a header row but no students under it"}
-ROWS_WITHOUT_HEADER: {en: "{count} rows from here on look like students but have no header row above them, and were not read: add one, or name the columns with --columns"}
+NO_STUDENTS:
+  en: "found a header row but no students under it"
+  zh: "找到了表头，但下面没有学生"
+ROWS_WITHOUT_HEADER:
+  en: "{count} rows from here on look like students but have no header row above them, and were not read: add one, or name the columns with --columns"
+  zh: "从这里起有 {count} 行像是学生，但上方没有表头，因此未读取：请添加表头，或用 --columns 指定各列"
 NO_NUMBER_COLUMN:
   en: "the header has no student number: add a column such as 学籍号, 学号, student_no or local_no, or name the columns with --columns; an import can also match rows to the school's roster by a column of names"
   zh: "表头中没有学籍号或学号列：请添加该列，或用 --columns 写明各列名称；导入时也可按姓名列与学校名册匹配"
-NO_GRADE: {en: "nothing says the grade: add a column 年级编号 or grade, or give --grade"}
+NO_GRADE:
+  en: "nothing says the grade: add a column 年级编号 or grade, or give --grade"
+  zh: "无法确定年级：请添加“年级编号”列，或用 --grade 指定"
 SEVERAL_ENTRY_YEARS:
   en: "the students have several years of entry ({years}), so grade {grade} cannot be right for all: add a column 年级 or grade, or read each year on its own"
   zh: "学生的入学年份不止一个（{years}），不可能都是 {grade} 年级：请添加“年级”列，或按入学年份分别读取"
-NO_SEX: {en: "nothing says the students' sex: add a column 性别 or sex, or give --sex"}
-DECIMAL_MINUTES: {en: "many times here have 60 or more after the point, so they may be decimal minutes and not m.ss: write them as 3'45 or in seconds"}
-DOTTED_RUN_TIME: {en: "could be {clock}, or {decimal} if the column is in decimal minutes: give --run-time mmss for the first, or write the times as 3'45 or in seconds"}
+NO_SEX:
+  en: "nothing says the students' sex: add a column 性别 or sex, or give --sex"
+  zh: "无法确定学生的性别：请添加“性别”列，或用 --sex 指定"
+DECIMAL_MINUTES:
+  en: "many times here have 60 or more after the point, so they may be decimal minutes and not m.ss: write them as 3'45 or in seconds"
+  zh: "许多成绩的小数部分达到 60 以上，可能是十进制的分钟而不是“分.秒”：请写成 3'45 或秒数"
+DOTTED_RUN_TIME:
+  en: "could be {clock}, or {decimal} if the column is in decimal minutes: give --run-time mmss for the first, or write the times as 3'45 or in seconds"
+  zh: "可能是 {clock}；如果该列是十进制的分钟，则是 {decimal}：前者请用 --run-time mmss 指定，或把成绩写成 3'45 或秒数"
 SCALE_UNCLEAR:
   en: "the numbers could count steps of {step}, or be in {unit}: give the header only the unit, or an example such as 7.5=75"
   zh: "无法确定数值的单位是 {step} 还是 {unit}：请在表头只写单位，或举例说明，如“7.5填75”"
-UNIT_UNCLEAR: {en: "every value is so small that the column may be in metres: name the unit in its header, as (m) or (cm)"}
+UNIT_UNCLEAR:
+  en: "every value is so small that the column may be in metres: name the unit in its header, as (m) or (cm)"
+  zh: "所有数值都很小，该列的单位可能是米：请在表头中注明单位，如 (m) 或 (cm)"
 
 # Problems that reject one row.
 MISSING_NUMBER: {en: "expected a student number", zh: "缺少学籍号或学号"}
@@ -168,12 +188,18 @@ STUDENT_LISTED_TWICE: {en: "an earlier row names the same student, and stands", 
 STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据已被清除"}
 
 # Warnings.
-SHORT_SECONDS: {en: "read as {read_as}; write two digits for the seconds"}
-READ_AS_MINUTES_SECONDS: {en: "read as {clock}, and the whole column as minutes.seconds; if it means {decimal}, in decimal minutes, write the times as 3'45 or in seconds"}
+SHORT_SECONDS:
+  en: "read as {read_as}; write two digits for the seconds"
+  zh: "已按 {read_as} 读取；秒数请写两位"
+READ_AS_MINUTES_SECONDS:
+  en: "read as {clock}, and the whole column as minutes.seconds; if it means {decimal}, in decimal minutes, write the times as 3'45 or in seconds"
+  zh: "已按 {clock} 读取，整列均按“分.秒”读取；如果是十进制的分钟（{decimal}），请把成绩写成 3'45 或秒数"
 HIDDEN_ZEROS:
   en: "this column hides the 0 in {count} of its rows ({rows}), which were read as not tested: if a 0 is a result, make the sheet show it"
   zh: "该列有 {count} 行（第 {rows} 行）的 0 被隐藏，已按未测处理：如果 0 是实际成绩，请让它显示出来"
-OTHER_UNIT: {en: "read as {read_as} {unit}, since only that makes sense"}
+OTHER_UNIT:
+  en: "read as {read_as} {unit}, since only that makes sense"
+  zh: "已按 {read_as} {unit} 读取，因为只有这样才合理"
 UNEVEN_LINES:
   en: "this line, and maybe later ones, has more or fewer cells than the header, and was matched to it from the left: check that no comma is stray or missing"
   zh: "该行（其后可能还有）的格数与表头不同，已从左到右对应读取：请检查是否多了或漏了逗号"
@@ -183,11 +209,21 @@ ITEM_FROM_TITLE: {en: "there is no item column, so {items} was taken from the sh
 SAME_NAME_JOINED:
   en: "row {other_row} has the same name and item, and the two were read as one student's attempts: if they are two students, add their numbers"
   zh: "与第 {other_row} 行的姓名和项目相同，已当作同一名学生的多次测试：如果是两名学生，请补上学号"
-NOT_SCORED: {en: "{item} is not scored in grade {grade}, so it is kept without a score: check the grade"}
-LEADING_ZEROS: {en: "other student numbers here begin with 0, and Excel may have dropped this one's"}
-OPTION_DIFFERS: {en: "the file and --{option} disagree; {used} was used"}
-TAKEN_FROM_TITLE: {en: "there is no {field} column, so {used} was taken from the sheet's name or title"}
-YEAR_OF_STAGE: {en: "the sheet's name or title names a school above primary level, so year {year} was read as grade {used}"}
+NOT_SCORED:
+  en: "{item} is not scored in grade {grade}, so it is kept without a score: check the grade"
+  zh: "{item} 在 {grade} 年级不计分，成绩已保留但没有得分：请核对年级"
+LEADING_ZEROS:
+  en: "other student numbers here begin with 0, and Excel may have dropped this one's"
+  zh: "其他学号以 0 开头，此学号开头的 0 可能被 Excel 去掉了"
+OPTION_DIFFERS:
+  en: "the file and --{option} disagree; {used} was used"
+  zh: "文件与 --{option} 不一致；已采用 {used}"
+TAKEN_FROM_TITLE:
+  en: "there is no {field} column, so {used} was taken from the sheet's name or title"
+  zh: "没有 {field} 列，已从工作表的名称或标题中取得 {used}"
+YEAR_OF_STAGE:
+  en: "the sheet's name or title names a school above primary level, so year {year} was read as grade {used}"
+  zh: "工作表的名称或标题表明这不是小学，因此 {year} 年级已按年级编号 {used} 读取"
 FOREIGN_GRADE_CODES: {en: "this column was not read, as none of its values is a grade", zh: "该列的值都不是年级，未读取"}
 READ_AS_REPEATER:
   en: "the year of entry is {year}, and most students' is {main_year}; grade {grade} was used, as for a student who repeated a year"
@@ -195,14 +231,30 @@ READ_AS_REPEATER:
 SPRINT_DISTANCE_UNCLEAR:
   en: "this column was not read, as its header gives no distance and most times are too slow for 50 m: if it is the 50 m sprint, head it 50米跑 or 50m"
   zh: "表头未写距离，且多数成绩对 50 米而言过慢，该列未读取：如确为 50 米跑，请把表头改为“50米跑”"
-SEAT_NUMBERS: {en: "these look like numbers within a class, but a number stands for one student in the whole school: add a column 学籍号, or put the class before each number"}
-MARK_IN_REMARKS: {en: "this column is not read, but says absent or exempt for {count} of the students: write 缺考 or 免测 under the items instead"}
-UNKNOWN_COLUMN: {en: "this column was not read, as its header is not a known one"}
-SAVED_MEANING_UNKNOWN: {en: "this column was not read, as the school's saved mapping has {meaning}, which this campaign's standard lacks: give it another meaning with --map"}
-MEANING_INCOMPLETE: {en: "this column was not read as {meaning}: a table with a line for each result needs an item column and a value column, and no column for a single event"}
-MAPPING_NOT_USED: {en: "the mapping {entry} was not used, as no table has those headers"}
-UNTITLED_COLUMN: {en: "this column has values but no header, and was not read"}
-ONLY_SCORES: {en: "this column holds scores, and no column holds the measured {item}"}
+SEAT_NUMBERS:
+  en: "these look like numbers within a class, but a number stands for one student in the whole school: add a column 学籍号, or put the class before each number"
+  zh: "这些像是班内的序号，但一个学号在全校只能代表一名学生：请添加“学籍号”列，或在序号前加上班级"
+MARK_IN_REMARKS:
+  en: "this column is not read, but says absent or exempt for {count} of the students: write 缺考 or 免测 under the items instead"
+  zh: "此列不会被读取，但其中有 {count} 名学生标为缺考或免测：请改为在各项目下填写“缺考”或“免测”"
+UNKNOWN_COLUMN:
+  en: "this column was not read, as its header is not a known one"
+  zh: "无法识别表头，此列未读取"
+SAVED_MEANING_UNKNOWN:
+  en: "this column was not read, as the school's saved mapping has {meaning}, which this campaign's standard lacks: give it another meaning with --map"
+  zh: "学校保存的列设置是 {meaning}，但本批次的评分标准没有此项，此列未读取：请用 --map 另行指定"
+MEANING_INCOMPLETE:
+  en: "this column was not read as {meaning}: a table with a line for each result needs an item column and a value column, and no column for a single event"
+  zh: "此列未按 {meaning} 读取：每项成绩占一行的表格需要项目列和成绩列，且不能有单个项目的列"
+MAPPING_NOT_USED:
+  en: "the mapping {entry} was not used, as no table has those headers"
+  zh: "没有表格具有这些表头，列设置 {entry} 未被使用"
+UNTITLED_COLUMN:
+  en: "this column has values but no header, and was not read"
+  zh: "此列有内容但没有表头，未读取"
+ONLY_SCORES:
+  en: "this column holds scores, and no column holds the measured {item}"
+  zh: "此列是得分，没有哪一列是 {item} 的实测成绩"
 SCORE_BLOCK:
   en: "columns {columns} repeat other columns' headers and hold what look like scores, so they were not read"
   zh: "{columns} 列的表头与其他列重复，内容像是得分，未读取"
@@ -224,5 +276,9 @@ STRUCK_COLUMN: {en: "this column was not read, as its header is struck through",
 STRUCK_CELLS:
   en: "cells that are struck through were read as blank: {count} in all, in rows {rows}"
   zh: "该列有 {count} 格（第 {rows} 行）带删除线，已按空白处理"
-SEVERAL_SCHOOLS: {en: "this column names several schools, and all rows are read as one school's"}
-HIDDEN_SHEET: {en: "this hidden sheet was not read; name it with --sheet to read it"}
+SEVERAL_SCHOOLS:
+  en: "this column names several schools, and all rows are read as one school's"
+  zh: "此列有多所学校，但所有行都按同一所学校读取"
+HIDDEN_SHEET:
+  en: "this hidden sheet was not read; name it with --sheet to read it"
+  zh: "此隐藏的工作表未读取；如需读取，请用 --sheet 指定"

@@ -1,12 +1,14 @@
 import createClient from 'openapi-fetch';
 import type { Job, paths } from '../generated/api';
+import { language } from '../i18n';
 import { session, signOut } from './session';
 
 type Status = NonNullable<Job['error']>;
 
 /**
  * A failed API call. `reason` is the API's stable name for the cause, or NETWORK if the API did not respond.
- * `transient` is true if a retry may succeed. `metadata` has the values that a message about the reason may need.
+ * `message` is in the language that the call asked for. `transient` is true if a retry may succeed. `metadata` has the
+ * values in the message.
  */
 export class ApiError extends Error {
   constructor(
@@ -19,9 +21,10 @@ export class ApiError extends Error {
   }
 
   static fromStatus(status: Status, transient = false) {
-    const details = status.details as { reason?: string; metadata?: Record<string, string> }[];
+    const details = status.details as { reason?: string; metadata?: Record<string, string>; message?: string }[];
     const info = details.find(({ reason }) => reason);
-    return new ApiError(info?.reason ?? 'INTERNAL', status.message, transient, info?.metadata);
+    const localized = details.find(({ message }) => message);
+    return new ApiError(info?.reason ?? 'INTERNAL', localized?.message ?? status.message, transient, info?.metadata);
   }
 }
 
@@ -33,6 +36,7 @@ export async function sendRequest(request: Request, timeoutMs = requestTimeoutMs
   const { token } = session.get();
   // Tokens are printable ASCII. Other characters could make `headers.set` throw, so such text is not sent.
   if (/^[!-~]+$/.test(token)) request.headers.set('Authorization', `Bearer ${token}`);
+  request.headers.set('Accept-Language', language.get());
   const response = await fetch(request, { signal: AbortSignal.timeout(timeoutMs) }).catch(() => {
     throw new ApiError('NETWORK', '', true);
   });

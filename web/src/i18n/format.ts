@@ -1,5 +1,5 @@
 import { ApiError } from '../api/client';
-import type { Item, Result } from '../generated/api';
+import type { BandName, Item, Result } from '../generated/api';
 import { findCompleteMessage, findMessage, isChinese, language, t, translateName } from '.';
 
 export const dash = '–';
@@ -99,7 +99,7 @@ export const formatMeasurement = (item: Item, measurement: Measurement | undefin
     ? t(`status.${measurement?.status ?? 'RESULT_STATUS_UNSPECIFIED'}`)
     : formatValueWithUnit(item, measurement.value);
 
-/** Returns the translated text for an error. `detail` is the original message, which is always in English. */
+/** Returns the text for an error. `detail` is what a library or a database said, which cannot be translated. */
 export function describeError(error: unknown): { text: string; detail?: string } {
   if (!(error instanceof ApiError))
     return { text: t('error.INTERNAL'), detail: error instanceof Error ? error.message : undefined };
@@ -107,5 +107,17 @@ export function describeError(error: unknown): { text: string; detail?: string }
     findCompleteMessage('errorWithMetadata', error.reason, error.metadata) ?? findMessage('error', error.reason, error.metadata);
   return fullMessage
     ? { text: fullMessage }
-    : { text: findMessage('errorIntro', error.reason) ?? t('errorIntro.other'), detail: error.message };
+    : { text: asSentence(error.message), detail: isChinese() ? error.metadata.diagnostic : undefined };
 }
+
+/** Gives one of the server's messages a capital letter and a full stop. */
+export const asSentence = (text: string) =>
+  text.charAt(0).toUpperCase() + text.slice(1) + (/[.。）]$/.test(text) ? '' : isChinese() ? '。' : '.');
+
+/** Returns the name of a result's band. */
+export const bandLabel = (rated: Pick<Result, 'band_name' | 'band_name_zh'>) =>
+  isChinese() ? rated.band_name_zh : rated.band_name;
+
+/** Returns a band's name from the list in a standard or a report. */
+export const bandLabelAmong = (names: BandName[], band: string) =>
+  names.find((name) => name.band === band)?.[isChinese() ? 'name_zh' : 'name'] ?? band;

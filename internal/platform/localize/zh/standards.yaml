@@ -42,3 +42,4 @@
 '"{value}" is not a date of the form YYYY-MM-DD between {min_year} and {max_year}':
   "“{value}”不是 {min_year} 年到 {max_year} 年之间、格式为 YYYY-MM-DD 的日期"
 '"{value}" is not one of {choices}': "“{value}”不是以下之一：{choices}"
+'"{band}" is not a band of this standard': "“{band}”不是此评分标准中的等级"

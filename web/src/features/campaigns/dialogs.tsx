@@ -32,8 +32,8 @@ function DateField({ doubts, ...input }: DateFieldProps) {
       <Input label={t('date')} name="date" type="date" max="9999-12-31" required {...input} />
       {doubts && (
         <Notice tone="warning">
-          {doubts.warnings.map(({ reason, message }) => (
-            <p key={reason}>{findMessage('campaignWarning', reason, { date: formatDate(doubts.date) }) ?? message}</p>
+          {doubts.warnings.map(({ reason, localized_message }) => (
+            <p key={reason}>{findMessage('campaignWarning', reason, { date: formatDate(doubts.date) }) ?? localized_message}</p>
           ))}
           <Checkbox label={t('campaigns.dateIsRight')} required />
         </Notice>

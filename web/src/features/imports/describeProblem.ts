@@ -1,7 +1,7 @@
 import type { ImportProblem, Item } from '../../generated/api';
 import { importerMessages } from '../../generated/problems';
 import { findCompleteMessage, findMessage, interpolate, isChinese, translateName } from '../../i18n';
-import { formatList, itemLabelByCode } from '../../i18n/format';
+import { asSentence, formatList, itemLabelByCode } from '../../i18n/format';
 
 export const isError = (problem: ImportProblem) => problem.severity === 'PROBLEM_SEVERITY_ERROR';
 
@@ -13,7 +13,7 @@ export const describeForm = (form: string) =>
   findMessage('valueFormat', form) ?? form.replace(/\S+$/, (unit) => translateName('unit', unit));
 
 /** Returns a problem as translated sentences. The app's own message is preferred to the importer's, if there is one. */
-export function describeProblem({ code, params, message }: ImportProblem, items: Item[]) {
+export function describeProblem({ code, params, localized_message }: ImportProblem, items: Item[]) {
   const values = { ...params };
   if (params.item) values.item = itemLabelByCode(items, params.item);
   if (params.unit) values.unit = translateName('unit', params.unit);
@@ -26,8 +26,8 @@ export function describeProblem({ code, params, message }: ImportProblem, items:
     findCompleteMessage('problemWithParams', code, values) ??
     findMessage('problem', code, values) ??
     (template ? interpolate(template, values) : findMessage('error', code)) ??
-    message;
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.。）]$/.test(text) ? '' : isChinese() ? '。' : '.');
+    localized_message;
+  return asSentence(text);
 }
 
 /** Returns only a problem's first sentence. The later ones may point to controls that a list of files does not have. */

@@ -1,5 +1,5 @@
-import { sendFileRequest } from '../../api/client';
-import type { ImportOptions, Job } from '../../generated/api';
+import { api, sendFileRequest, unwrap } from '../../api/client';
+import type { ImportOptions } from '../../generated/api';
 
 /** The user's answers to questions about a file, such as its encoding or its students' grade. */
 export type Answers = Partial<
@@ -18,27 +18,20 @@ export interface Upload {
   answers: Answers;
 }
 
-/**
- * Uploads a file and returns its job. A repeat with the same `request_id` returns the same job.
- * The route takes a multipart form, which the generated client does not describe.
- */
-export async function uploadFile(
-  { campaign_id, school_code, all_schools, file, answers }: Upload,
-  dry_run: boolean,
-  request_id: string,
-) {
-  const query = new URLSearchParams();
-  for (const [name, values] of Object.entries({
-    ...answers,
-    school_code,
-    all_schools,
-    dry_run,
-    request_id,
-  } satisfies Partial<ImportOptions>)) {
-    for (const value of [values].flat()) if (value) query.append(name, String(value));
-  }
-  const body = new FormData();
-  body.set('file', file);
-  const response = await sendFileRequest(new Request(`/v1/campaigns/${campaign_id}/imports?${query}`, { method: 'POST', body }));
-  return (await response.json()) as Job;
+/** Uploads a file and returns its job. A repeat with the same `request_id` returns the same job. */
+export function uploadFile({ campaign_id, file, answers, ...target }: Upload, dry_run: boolean, request_id: string) {
+  const form = new FormData();
+  form.set('file', file);
+  const given = Object.fromEntries(Object.entries(answers).filter(([, answer]) => answer)) as Answers;
+  return unwrap(
+    api.POST('/v1/campaigns/{campaign_id}/imports', {
+      params: {
+        path: { campaign_id },
+        query: { ...given, school_code: target.school_code, all_schools: target.all_schools, dry_run, request_id },
+      },
+      body: { file: file.name },
+      bodySerializer: () => form,
+      fetch: sendFileRequest,
+    }),
+  );
 }

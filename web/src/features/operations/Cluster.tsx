@@ -21,7 +21,7 @@ const tones: Partial<Record<State, Tone>> = {
 
 const stateBadge = ({ state }: { state: State }) => <Badge tone={tones[state] ?? 'warning'}>{t(`cluster.${state}`)}</Badge>;
 
-const problemText = ({ problem }: { problem: string }) => <span lang="en">{problem}</span>;
+const problemText = ({ localized_problem }: { localized_problem: string }) => localized_problem;
 
 const maxSchemaJobsShown = 3;
 

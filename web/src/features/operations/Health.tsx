@@ -16,10 +16,10 @@ export function Health() {
           earliest(times) && t('operations.oldest', { age: formatAge(earliest(times), read_time) });
         return (
           <>
-            {downDatabases.map(({ role, name, problem }) => (
+            {downDatabases.map(({ role, name, localized_problem }) => (
               <Notice key={role + name} tone="danger">
                 {t('operations.down', { role: translateName('database', role), name })}
-                <small lang="en">{problem}</small>
+                <small>{localized_problem}</small>
               </Notice>
             ))}
             {due_reports

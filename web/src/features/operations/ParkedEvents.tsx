@@ -45,7 +45,7 @@ export function ParkedEvents() {
                 { title: t('operations.copy'), cell: (event) => t(`destination.${event.destination}`) },
                 { title: t('students'), kind: 'number', cell: (event) => formatNumber(event.scorecards) },
                 { title: t('time'), cell: (event) => formatTime(event.park_time) },
-                { title: t('reason'), kind: 'wide', cell: ({ problem }) => problem },
+                { title: t('reason'), kind: 'wide', cell: ({ localized_problem }) => localized_problem },
                 {
                   title: t('actions'),
                   kind: 'actions',

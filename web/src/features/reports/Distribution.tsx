@@ -1,6 +1,6 @@
 import type { ReportFigures, Standard } from '../../generated/api';
-import { t, translateName } from '../../i18n';
-import { formatList, formatNumber, formatPercent } from '../../i18n/format';
+import { t } from '../../i18n';
+import { bandLabelAmong, formatList, formatNumber, formatPercent } from '../../i18n/format';
 import { Chart } from '../../ui/Chart';
 import { Card } from '../../ui/layout';
 import { EmptyState } from '../../ui/states';
@@ -49,7 +49,7 @@ export function Distribution({ figures, standard }: { figures?: ReportFigures; s
         ))}
         {itemBands.map(({ band, count }) => (
           <div key={band}>
-            <dt>{translateName('band', band)}</dt>
+            <dt>{bandLabelAmong(standard.band_names, band)}</dt>
             <dd>
               <strong>{formatPercent(count / figures.scored_count)}</strong> <span className="muted">{formatNumber(count)}</span>
             </dd>

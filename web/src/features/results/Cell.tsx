@@ -4,8 +4,8 @@ import { rememberWrite } from '../../api/consistency';
 import { invalidateQueries } from '../../api/queries';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard } from '../../generated/api';
-import { t, translateName } from '../../i18n';
-import { describeError, itemLabel } from '../../i18n/format';
+import { t } from '../../i18n';
+import { bandLabel, describeError, itemLabel } from '../../i18n/format';
 import { formatCellText, parseCellText, sameMeasurement } from './cellText';
 import { ConflictDialog, CorrectionDialog } from './dialogs';
 import { HistoryDialog } from './HistoryDialog';
@@ -157,6 +157,6 @@ export function ScoreText({ result, showBand }: { result?: Result; showBand?: bo
   if (result?.not_applicable) return t('results.notApplicable');
   if (result?.score === undefined) return result && <span aria-hidden="true">···</span>;
   const points = t('results.points', { score: result.bonus ? `${result.score}+${result.bonus}` : result.score });
-  if (showBand) return translateName('band', result.band) || points;
+  if (showBand) return bandLabel(result) || points;
   return result.level === 'LEVEL_FAIL' ? <span className="danger-text">▼ {points}</span> : points;
 }

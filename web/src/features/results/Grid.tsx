@@ -4,7 +4,7 @@ import { BandBadge } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
 import type { Scorecard, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { classLabel, dash, formatList, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
+import { bandLabel, classLabel, dash, formatList, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
 import { Notice } from '../../ui/states';
 import { Cell, ScoreText } from './Cell';
 import { EditStudent } from './EditStudent';
@@ -127,7 +127,7 @@ function Total({ scorecard }: { scorecard: Scorecard }) {
   return (
     <span className="total">
       <strong>{formatNumber(total.score)}</strong>
-      <BandBadge band={total.band} level={total.level} />
+      <BandBadge label={bandLabel(total)} level={total.level} />
     </span>
   );
 }

@@ -5,7 +5,7 @@ import { BandBadge } from '../../domain/BandBadge';
 import { WithStandard } from '../../domain/WithCampaign';
 import type { Item, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { dash, formatList, formatValueWithUnit, gradeLabel, itemLabel, totalItemCode } from '../../i18n/format';
+import { bandLabelAmong, dash, formatList, formatValueWithUnit, gradeLabel, itemLabel, totalItemCode } from '../../i18n/format';
 import { unique } from '../../lib/unique';
 import { ActionButton, FormButton } from '../../ui/buttons';
 import { Input, Select } from '../../ui/fields';
@@ -26,7 +26,7 @@ export function StandardsPage() {
   const [selectedRef, setSelectedRef] = useState('');
   const [file, setFile] = useState<File>();
   const load = async () => {
-    const standard = await unwrap(api.POST('/v1/standards', { body: { definition: file && (await readUtf8(file)) } }));
+    const standard = await unwrap(api.POST('/v1/standards', { body: { definition: file ? await readUtf8(file) : '' } }));
     await invalidateQueries('standards');
     setSelectedRef(standard.ref);
   };
@@ -90,7 +90,7 @@ function Details({ standard }: { standard: Standard }) {
       <p className="actions">
         {standard.bands.map(({ name, level, min_score }) => (
           <span key={name}>
-            <BandBadge band={name} level={level} /> ≥ {min_score}
+            <BandBadge label={bandLabelAmong(standard.band_names, name)} level={level} /> ≥ {min_score}
           </span>
         ))}
       </p>

@@ -2,7 +2,7 @@ import { BandBadge, levelClass } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, ItemChange, NextStep, Result, Standard } from '../../generated/api';
 import { t, translateName } from '../../i18n';
-import { formatMeasurement, formatSigned, formatValueWithUnit, itemLabel, totalItemCode } from '../../i18n/format';
+import { bandLabel, formatMeasurement, formatSigned, formatValueWithUnit, itemLabel, totalItemCode } from '../../i18n/format';
 import { Card } from '../../ui/layout';
 import type { HistoryEntry } from './StudentPage';
 
@@ -63,7 +63,7 @@ function ItemRow({ item, result, change, nextStep }: { item: Item; result?: Resu
             <span style={{ width: `${Math.min(result.score, 100)}%` }} />
           </span>
           <span>{t('results.points', { score: points(result) })}</span>
-          <BandBadge band={result.band} level={result.level} />
+          <BandBadge label={bandLabel(result)} level={result.level} />
         </div>
       )}
       <p className="item-target">

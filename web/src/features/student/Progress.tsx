@@ -5,7 +5,7 @@ import { resultOf } from '../../domain/scorecard';
 import { pageUrl } from '../../domain/urlParams';
 import type { Graduation, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { classLabel, formatMeasurement, formatNumber, itemLabel, totalItemCode } from '../../i18n/format';
+import { bandLabel, classLabel, formatMeasurement, formatNumber, itemLabel, totalItemCode } from '../../i18n/format';
 import { Chart } from '../../ui/Chart';
 import { Select } from '../../ui/fields';
 import { Card } from '../../ui/layout';
@@ -81,7 +81,7 @@ export function Progress({ entries, selectedEntry, standard, graduation }: Props
             title: t('student.band'),
             cell: (entry) => {
               const result = resultOf(entry.scorecard, code);
-              return result && <BandBadge band={result.band} level={result.level} />;
+              return result && <BandBadge label={bandLabel(result)} level={result.level} />;
             },
           },
         ]}
@@ -90,7 +90,7 @@ export function Progress({ entries, selectedEntry, standard, graduation }: Props
         <p className="actions">
           {t(graduation.final ? 'student.graduation' : 'student.graduationSoFar', { count: graduation.years })}
           <strong>{formatNumber(graduation.score)}</strong>
-          <BandBadge band={graduation.band} level={graduation.level} />
+          <BandBadge label={bandLabel(graduation)} level={graduation.level} />
         </p>
       )}
     </Card>

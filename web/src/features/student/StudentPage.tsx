@@ -7,8 +7,8 @@ import { resultOf } from '../../domain/scorecard';
 import { useUrlParams } from '../../domain/urlParams';
 import { WithStandard } from '../../domain/WithCampaign';
 import type { Scorecard, Standard, Student, StudentHistory, StudentHistoryEntry } from '../../generated/api';
-import { t, translateName } from '../../i18n';
-import { classLabel, formatDate, formatNumber, formatSigned, totalItemCode } from '../../i18n/format';
+import { t } from '../../i18n';
+import { bandLabel, bandLabelAmong, classLabel, formatDate, formatNumber, formatSigned, totalItemCode } from '../../i18n/format';
 import { Icon } from '../../ui/Icon';
 import { Card, Page } from '../../ui/layout';
 import { EmptyState, Notice, WithQuery } from '../../ui/states';
@@ -115,7 +115,7 @@ function Total({ entry: { campaign_name, scorecard, changes }, standard }: { ent
       </div>
       <div>
         <h2>
-          {campaign_name} {total && <BandBadge band={total.band} level={total.level} />}
+          {campaign_name} {total && <BandBadge label={bandLabel(total)} level={total.level} />}
         </h2>
         <p className="muted">{formatDate(scorecard.campaign_date)}</p>
         {scorecard.completion === 'COMPLETION_INCOMPLETE' && (
@@ -127,7 +127,7 @@ function Total({ entry: { campaign_name, scorecard, changes }, standard }: { ent
           <p>
             {t('student.toNextBand', {
               points: formatNumber(nextBand.min_score - score),
-              band: translateName('band', nextBand.name),
+              band: bandLabelAmong(standard.band_names, nextBand.name),
             })}
           </p>
         )}
