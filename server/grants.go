@@ -3,6 +3,7 @@ package server
 import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
@@ -29,5 +30,12 @@ func grantProto(g scope.Grant) *pb.Grant {
 	return &pb.Grant{
 		Role: roleProtos[g.Role], Region: g.Region, SchoolId: int32(g.School), StudentId: int32(g.Student),
 		Classes: lists.Map(g.Classes, func(c scope.Class) *pb.GrantedClass { return &pb.GrantedClass{Grade: int32(c.Grade), Name: c.Name} }),
+	}
+}
+
+func grantOf(g *pb.Grant) scope.Grant {
+	return scope.Grant{
+		Role: roleOf(g.GetRole()), Region: g.GetRegion(), School: fitness.SchoolID(g.GetSchoolId()), Student: fitness.StudentID(g.GetStudentId()),
+		Classes: lists.Map(g.GetClasses(), grantedClassOf),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/accounts"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
@@ -108,6 +109,11 @@ func rosterFields(caller scope.Scope, f store.CampaignFilter) []fp.Field {
 		fp.Int("campaign", f.Campaign), fp.Int("school", f.School), fp.Int("grade", f.Grade), fp.Text("class", f.Class),
 		fp.Int("completion", f.Completion), fp.Text("search", f.Search), fp.Int("caller_school", caller.Limit().School),
 	}
+}
+
+func peopleQuery(list string, filter accounts.Filter, withClosed bool) pagetoken.Query {
+	return pagetoken.For(list, fp.Text("query", filter.Query), fp.Text("login", filter.Login), fp.Text("role", string(filter.Role)),
+		fp.Int("school", filter.School), fp.Bool("include_closed", withClosed))
 }
 
 func tokensQuery(f links.Filter) pagetoken.Query {

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/accounts"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/campaigns"
@@ -36,6 +37,7 @@ type Backends struct {
 	// PublicURL is the address at which people reach the web app, or empty.
 	PublicURL string
 
+	Accounts   *accounts.Service
 	Audit      *audit.Service
 	Auth       *auth.Authenticator
 	Backfill   *backfill.Service
@@ -84,6 +86,7 @@ func services(b Backends) []service {
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger, recorder: b.Audit.Recorder}, pb.RegisterExportServiceHandler},
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
+		{&pb.UserService_ServiceDesc, newUserService(b), pb.RegisterUserServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
 		{&pb.SessionService_ServiceDesc, newSessionService(b), pb.RegisterSessionServiceHandler},

@@ -87,10 +87,21 @@ func assertPlan(t *testing.T, d *database, table, index string, call func() erro
 // assertIndexUsed checks that call reads table through index, and returns the plan.
 func assertIndexUsed(t *testing.T, d *database, table, index string, call func() error) string {
 	t.Helper()
-	e := &explainer{engine: d.writer, prefix: "EXPLAIN "}
 	access := fmt.Sprintf(`Index (Only )?Scan (Backward )?using %s on %s .*\n\s+Index Cond`, strings.Replace(index, "PRIMARY", table+"_pkey", 1), table)
 	if d.dialect == mysqlDialect {
-		e.prefix, access = "EXPLAIN FORMAT=TREE ", fmt.Sprintf(`(?i)index (range scan|lookup) on %s using %s\b`, table, index)
+		access = fmt.Sprintf(`(?i)index (range scan|lookup) on %s using %s\b`, table, index)
+	}
+	plan := explain(t, d, call)
+	assert.Regexp(t, access, plan)
+	return plan
+}
+
+// explain returns the plan of call's first statement.
+func explain(t *testing.T, d *database, call func() error) string {
+	t.Helper()
+	e := &explainer{engine: d.writer, prefix: "EXPLAIN "}
+	if d.dialect == mysqlDialect {
+		e.prefix = "EXPLAIN FORMAT=TREE "
 	}
 	d.writer = sql.OpenDB(e)
 	d.reader = d.writer
@@ -100,7 +111,6 @@ func assertIndexUsed(t *testing.T, d *database, table, index string, call func()
 	d.statements.Clear()
 
 	require.ErrorIs(t, err, errExplained)
-	assert.Regexp(t, access, e.plan.String())
 	return e.plan.String()
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
+	"github.com/fitledger/fitledger/internal/access/accounts"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/app/config"
@@ -56,6 +57,7 @@ type App struct {
 	Router    *shardrouter.Router
 	Analytics Analytics
 	Ledger    *ledger.Ledger
+	Accounts  *accounts.Service
 	Students  *students.Service
 	Regions   *regions.Service
 	Transfers *transfers.Service
@@ -104,6 +106,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	if a.cluster != nil {
 		reportOptions.InsertInterval = cluster.InsertInterval
 	}
+	a.Accounts = accounts.New(a.Catalog, a.Sessions)
 	a.Reports = reports.New(reportOptions)
 	a.Relay = &outbox.Relay{Parked: a.Reports.MarkDue, Sinks: map[store.Destination]outbox.Sink{
 		store.CampaignView: outbox.ViewSink(a.Router, store.CampaignView),
@@ -161,6 +164,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	}, server.Backends{
 		PublicURL:  strings.TrimRight(cfg.PublicURL, "/"),
 		Audit:      a.Audit,
+		Accounts:   a.Accounts,
 		Auth:       a.Auth,
 		Sessions:   a.Sessions,
 		Links:      &links.Service{Catalog: a.Catalog, Ledger: a.Ledger, Students: a.Students, Auth: a.Auth},

@@ -668,6 +668,8 @@ type InvitationRow struct {
 	// Why the person was not invited, as a stable reason and as a sentence. Both are empty if they were.
 	Reason  string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	Message string `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	// The message in the language of Accept-Language.
+	LocalizedMessage string `protobuf:"bytes,7,opt,name=localized_message,json=localizedMessage,proto3" json:"localized_message,omitempty"`
 	// Set if the row needs no correction, because there is nothing to do for it.
 	Skipped       bool `protobuf:"varint,6,opt,name=skipped,proto3" json:"skipped,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -735,6 +737,13 @@ func (x *InvitationRow) GetReason() string {
 func (x *InvitationRow) GetMessage() string {
 	if x != nil {
 		return x.Message
+	}
+	return ""
+}
+
+func (x *InvitationRow) GetLocalizedMessage() string {
+	if x != nil {
+		return x.LocalizedMessage
 	}
 	return ""
 }
@@ -1774,7 +1783,7 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"\rskipped_count\x18\x03 \x01(\x05R\fskippedCount\x12#\n" +
 	"\rproblem_count\x18\x04 \x01(\x05R\fproblemCount\x12\x1d\n" +
 	"\n" +
-	"links_file\x18\x05 \x01(\fR\tlinksFile\"\xbd\x01\n" +
+	"links_file\x18\x05 \x01(\fR\tlinksFile\"\xea\x01\n" +
 	"\rInvitationRow\x12\x14\n" +
 	"\x05sheet\x18\x01 \x01(\tR\x05sheet\x12\x10\n" +
 	"\x03row\x18\x02 \x01(\x05R\x03row\x128\n" +
@@ -1782,7 +1791,8 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"invitation\x18\x03 \x01(\v2\x18.fitledger.v1.InvitationR\n" +
 	"invitation\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x18\n" +
-	"\amessage\x18\x05 \x01(\tR\amessage\x12\x18\n" +
+	"\amessage\x18\x05 \x01(\tR\amessage\x12+\n" +
+	"\x11localized_message\x18\a \x01(\tR\x10localizedMessage\x12\x18\n" +
 	"\askipped\x18\x06 \x01(\bR\askipped\"\xd6\x01\n" +
 	"\x16ListInvitationsRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +

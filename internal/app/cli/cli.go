@@ -59,6 +59,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.catalogCommand(),
 		r.clusterCommand(),
 		r.nodeCommand(),
+		r.userCommand(),
 		r.tokenCommand(),
 		r.loginCommand(),
 		r.logoutCommand(),

@@ -12,7 +12,7 @@ import (
 
 const demoTokenLifetime = 7 * 24 * time.Hour
 
-// startDemo loads the demo data if it is not loaded yet, and prints sign-in links and commands to try.
+// startDemo loads the demo data if it is not loaded yet, and prints how to sign in and commands to try.
 func (r *runner) startDemo(ctx context.Context, a *app.App) error {
 	sample, err := demo.Load(ctx, a)
 	if err != nil {
@@ -33,8 +33,24 @@ func (r *runner) startDemo(ctx context.Context, a *app.App) error {
 	if a.Config.TLS.CertFile != "" {
 		baseURL = "https://" + a.Server.HTTPAddr()
 	}
+	people, err := demo.LoadAccounts(ctx, a.Accounts, sample)
+	if err != nil {
+		return err
+	}
+	r.printNotice("\nThe demo is ready. Its schools and students are made up. Open %s and sign in.", baseURL)
+	r.printNotice("The passwords are new at each start.\n")
+	table := newTextTable(r.Stderr, "", "ROLE", "LOGIN", "PASSWORD")
+	for _, person := range people {
+		if person.Err != nil {
+			person.Password = "none: " + person.Err.Error()
+		}
+		table.row("", person.Role, person.Login, person.Password)
+	}
+	if err := table.flush(nil); err != nil {
+		return err
+	}
 	r.printNotice(`
-The demo is ready. Its schools and students are made up. Sign in as:
+These links need no password:
 
   admin    %[1]s/#token=%[2]s
   teacher  %[1]s/#token=%[3]s

@@ -35,15 +35,20 @@ type Options struct {
 	Language string
 }
 
+// UsesTLS reports whether the connection is encrypted.
+func (o Options) UsesTLS() bool {
+	host, _, _ := net.SplitHostPort(o.Server)
+	local := host == "" || host == "localhost" || net.ParseIP(host).IsLoopback()
+	return o.TLS || o.CAFile != "" || (!local && !o.AllowPlaintext)
+}
+
 // Dial returns a connection that sends the token with every call. It connects on first use.
 func Dial(o Options) (*grpc.ClientConn, error) {
-	host, _, err := net.SplitHostPort(o.Server)
-	if err != nil {
+	if _, _, err := net.SplitHostPort(o.Server); err != nil {
 		return nil, fmt.Errorf("the server must be given as host:port of its gRPC port, not %q", o.Server)
 	}
 	transport := insecure.NewCredentials()
-	local := host == "" || host == "localhost" || net.ParseIP(host).IsLoopback()
-	if o.TLS || o.CAFile != "" || (!local && !o.AllowPlaintext) {
+	if o.UsesTLS() {
 		config := &tls.Config{MinVersion: tls.VersionTLS12}
 		if o.CAFile != "" {
 			pem, err := os.ReadFile(o.CAFile)
