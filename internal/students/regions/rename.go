@@ -49,8 +49,10 @@ func (s *Service) Rename(ctx context.Context, caller scope.Scope, r Renaming) (p
 	if plan.Merges && !r.Merge {
 		return plan, regionError(apperr.Exists, "REGION_EXISTS", "there is already a region %q; ask to merge the two if they are the same", plan.NewName)
 	}
-	// An earlier renaming could change what these names mean. That matters only to a caller who does not manage them all.
+	var limits *jobs.Limits
 	if caller.CheckAll(scope.ManageSchools) != nil {
+		// The limits let an officer follow their job. An earlier renaming could take these names out of their scope.
+		limits = &jobs.Limits{Grants: caller.GrantsWith(scope.ManageSchools)}
 		open, err := s.catalog.OpenJobs(ctx)
 		if err := apperr.First(err, checkNoRenaming(open)); err != nil {
 			return plan, err
@@ -59,7 +61,7 @@ func (s *Service) Rename(ctx context.Context, caller scope.Scope, r Renaming) (p
 	details := &pb.RegionRenameDetails{Region: plan.Region.Name, NewName: plan.NewName, Reason: r.Reason, NameWasFree: !plan.Merges}
 	job, err := s.queue.Submit(ctx, jobs.Spec{
 		Kind: renameKind, Details: details,
-		Creator: caller.Actor(), Title: plan.NewName, QueueKey: queueKey,
+		Creator: caller.Actor(), Title: plan.NewName, QueueKey: queueKey, Limits: limits,
 	})
 	plan.Job = &job
 	return plan, err

@@ -159,12 +159,12 @@ func TestAnOfficerManagesOnlyWhatIsWithinTheirRegion(t *testing.T) {
 	}
 	for _, command := range []string{
 		"region create A3 --parent A", "region move A1 --parent A3", "school create --code NEW --region a3", "school update --school IN --name First",
-		"school update --school IN --region A3", "region delete A2",
+		"school update --school IN --region A3", "region delete A2", "region rename --region A3 --to A4",
 	} {
 		_, stderr, exit := s.Command(t, officer, strings.Fields(command)...)
 		require.Zero(t, exit, "%s: %s", command, stderr)
 	}
-	assert.Equal(t, "A< A1<A3 A3<A", treeOf(t, s, officer))
+	assert.Equal(t, "A< A1<A4 A4<A", treeOf(t, s, officer))
 
 	_, stderr, _ := s.Command(t, s.Config.AdminToken, "region", "create", "Typo")
 	assert.Contains(t, stderr, "1 tokens and 0 people already have access")
