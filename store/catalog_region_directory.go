@@ -100,6 +100,12 @@ func (c *Catalog) DeleteRegion(ctx context.Context, check RegionCheck) error {
 			return apperr.Errorf(apperr.Precondition, "REGION_NOT_EMPTY",
 				"the region %q still has schools, past results, other regions, or people or tokens with access", region.Name)
 		}
+		// Its jobs and audit entries go to its parent, so that a later region of this name does not inherit them.
+		for _, table := range []string{"jobs", "audit_log"} {
+			if err := tx.run(ctx, "UPDATE "+table+" SET region = ? WHERE region = ?", region.Parent, region.Name); err != nil {
+				return err
+			}
+		}
 		return recordAudit(ctx, tx, regionAudit(fitness.ActionDelete, region, fitness.Region{}))
 	})
 }
@@ -118,13 +124,18 @@ func saveRegions(ctx context.Context, tx session, tree *fitness.RegionTree, name
 	return nil
 }
 
-// regionAudit gives the name even if it has not changed, because a region has no id.
+// regionAudit gives the name even if it has not changed, because a region has no id. The entry belongs to the parent,
+// whose officers manage the region.
 func regionAudit(action fitness.Action, before, after fitness.Region) fitness.AuditEntry {
 	changes := []fitness.FieldChange{{Field: "name", Before: before.Name, After: after.Name}}
 	if before.Parent != after.Parent {
 		changes = append(changes, fitness.FieldChange{Field: "parent", Before: before.Parent, After: after.Parent})
 	}
-	return fitness.AuditEntry{Subject: fitness.SubjectRegion, Action: action, Changes: changes}
+	entry := fitness.AuditEntry{Subject: fitness.SubjectRegion, Action: action, Region: after.Parent, Changes: changes}
+	if action == fitness.ActionDelete {
+		entry.Region = before.Parent
+	}
+	return entry
 }
 
 // renameRegionInDirectory renames a region in the tree and in grants. It returns the audit entries, or none if there is no

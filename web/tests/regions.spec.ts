@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test';
 import { button, completeResults, expectChineseAndNarrow, test, unwrap } from './fixtures';
 
+test.use({ locale: 'zh-CN' });
+
 test('an officer arranges their regions, tells namesakes apart, and reads the report level by level', async ({
   open,
   school,

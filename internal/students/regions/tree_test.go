@@ -166,6 +166,15 @@ func TestAnOfficerManagesOnlyWhatIsWithinTheirRegion(t *testing.T) {
 	}
 	assert.Equal(t, "A< A1<A4 A4<A", treeOf(t, s, officer))
 
+	s.MustRun(t, "region", "create", "Gone", "--parent", "B")
+	s.MustRun(t, "region", "create", "Private", "--parent", "Gone")
+	s.MustRun(t, "region", "delete", "Private")
+	s.MustRun(t, "region", "delete", "Gone")
+	s.MustRun(t, "region", "create", "Gone", "--parent", "A")
+	audit, _, _ := s.Command(t, officer, "audit")
+	assert.Contains(t, audit, "Gone")
+	assert.NotContains(t, audit, "Private", "a reused name does not inherit audit entries")
+
 	_, stderr, _ := s.Command(t, s.Config.AdminToken, "region", "create", "Typo")
 	assert.Contains(t, stderr, "1 tokens and 0 people already have access")
 
