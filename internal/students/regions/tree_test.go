@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/accounts"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -73,8 +73,8 @@ grants for "B" see more: people [], tokens ["Bo"], 0 students' tokens`, s.MustRu
 		for _, name := range []string{"A1", "B", "A"} { // they have a school, a region and a token
 			assert.Contains(t, refusal(t, s, admin, "region", "delete", name), "still has")
 		}
-		_, err := pb.NewUserServiceClient(s.Admin).CreateInvitation(t.Context(),
-			&pb.CreateInvitationRequest{Login: "cai", Grant: &pb.Grant{Role: pb.Role_ROLE_OFFICER, Region: "B"}})
+		_, err := accounts.New(s.Catalog, s.Sessions).Invite(t.Context(), accounts.Caller{Scope: system},
+			accounts.Invitee{Login: "cai", Grant: scope.Grant{Role: scope.Officer, Region: "B"}}, 0)
 		require.NoError(t, err)
 		s.MustRun(t, "region", "rename", "--region", "B", "--to", "C")
 		require.Equal(t, "A<Province A1<C C<Province Province<", treeOf(t, s, admin))

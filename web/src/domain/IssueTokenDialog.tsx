@@ -17,7 +17,8 @@ import {
   useSignInLink,
   type LinkRole,
 } from './links';
-import { classKey, regionsOf, schoolOptions } from './options';
+import { classKey, schoolOptions } from './options';
+import { regionOptions, useRegions } from './regions';
 
 const staffRoles: Role[] = ['ROLE_TEACHER', 'ROLE_SCHOOL_ADMIN', 'ROLE_OFFICER', 'ROLE_ANALYST', 'ROLE_ADMIN'];
 
@@ -60,6 +61,7 @@ function StudentLinkForm({ student, issue, onClose }: FormProps & { student: Stu
 
 function StaffTokenForm({ issue, onClose }: FormProps) {
   const schools = useSchools().data ?? [];
+  const regions = useRegions().data ?? [];
   const [role, setRole] = useState<Role>('ROLE_TEACHER');
   const [school, setSchool] = useState<number | ''>('');
   const needsSchool = role === 'ROLE_TEACHER' || role === 'ROLE_SCHOOL_ADMIN';
@@ -106,10 +108,7 @@ function StaffTokenForm({ issue, onClose }: FormProps) {
           label={t('region')}
           name="region"
           required={role === 'ROLE_OFFICER'}
-          options={[
-            ['', t(role === 'ROLE_OFFICER' ? 'choose' : 'all')],
-            ...regionsOf(schools).map((region) => [region, region] as const),
-          ]}
+          options={[['', t(role === 'ROLE_OFFICER' ? 'choose' : 'all')], ...regionOptions(regions)]}
         />
       )}
       <LifetimeField />

@@ -13,11 +13,6 @@ export const sexOptions = () => (['SEX_MALE', 'SEX_FEMALE'] as const).map((sex):
 export const schoolOptions = (schools: School[]) =>
   schools.map((school): Option<number> => [school.id, schoolLabel(school, schools)]);
 
-export const regionsOf = (schools: School[]) =>
-  unique(schools.map(({ region }) => region))
-    .filter(Boolean)
-    .sort();
-
 /** Returns a class's value in a `<select>`. It includes the grade, because different grades use the same class names. */
 export const classKey = (grade: number, name: string) => (grade || name ? `${grade}/${name}` : '');
 
