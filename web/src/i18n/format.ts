@@ -36,7 +36,8 @@ export function formatReason(reason: string) {
   return findMessage('serverReason', reason.replace(/\d+/g, 'N'), { id, otherId }) ?? translateName('reason', reason);
 }
 
-const tokenHolder = /^(admin|officer|school-admin|teacher|analyst|guardian|student)(?:( of school | of region |, issued by )(.+))?$/;
+const tokenHolder =
+  /^(admin|officer|school-admin|teacher|analyst|guardian|student)(?:( of school | of region |, issued by )(.+))?$/;
 
 /** Translates the words that the server adds to an actor's name, as in "Ms Wang (token 7)" or "teacher of school S1 (token 8)". */
 export function formatActor(actor: string): string {
