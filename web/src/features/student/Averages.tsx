@@ -31,7 +31,7 @@ export function Averages({ scorecard, standard }: { scorecard: Scorecard; standa
       <Table
         rows={rows}
         columns={[
-          { title: t('item'), kind: 'wide', cell: ({ label }) => label },
+          { title: t('item'), cell: ({ label }) => label },
           { title: t('score'), kind: 'number', cell: ({ score }) => <strong>{formatFixed(score)}</strong> },
           { title: t('student.classAverage'), kind: 'number', cell: (row) => mean(row.class_average) },
           { title: t('student.gradeAverage'), kind: 'number', cell: (row) => mean(row.grade_average) },

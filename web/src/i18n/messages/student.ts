@@ -3,9 +3,9 @@ export const student = {
   'student.none': ['No results yet', '还没有成绩'],
   'student.noneHint': ['They appear here once a teacher has entered them.', '教师录入后即可在此查看。'],
   'student.items': ['Item by item', '各项成绩'],
-  'student.averages': ['Compared with the class and grade', '与班级、年级比较'],
-  'student.classAverage': ['Class average', '班级平均'],
-  'student.gradeAverage': ['Grade average', '年级平均'],
+  'student.averages': ['Class and grade averages', '班级和年级平均分'],
+  'student.classAverage': ['Class', '班级'],
+  'student.gradeAverage': ['Grade', '年级'],
   'student.averagesWithheld': [
     'An average is left out if it could reveal the results of fewer than {count} students.',
     '为保护隐私，可能推算出少于 {count} 人成绩的平均分不予显示。',
