@@ -47,6 +47,15 @@ func (f *PeopleFilter) parts(s session, table string) (parts []filterPart) {
 	return parts
 }
 
+// orderBy returns the expression that orders a page by a column. With a narrow filter it hides the column, or PostgreSQL
+// would scan the whole table in that order instead of using the filter's index.
+func (f *PeopleFilter) orderBy(column string) string {
+	if f.All && f.NamePrefix == "" {
+		return column
+	}
+	return column + " + 0"
+}
+
 func (f *PeopleFilter) matchPerson(match *conditions) *conditions {
 	const last = string(unicode.MaxRune)
 	name := strings.ToLower(f.NamePrefix)
@@ -65,13 +74,13 @@ func (c *Catalog) Users(ctx context.Context, filter PeopleFilter, after int64, l
 
 func userIDs(ctx context.Context, s session, filter *PeopleFilter, after int64, limit int) (ids []int64, err error) {
 	if filter.All && filter.Role == "" { // this includes the accounts that have no grant
-		page := filter.matchPerson(where("id > ?", after))
-		return queryAll(ctx, s, singleColumn[int64], "SELECT id FROM users"+page.String()+" ORDER BY id LIMIT ?", page.argsWith(limit)...)
+		page := filter.matchPerson(where(filter.orderBy("id")+" > ?", after))
+		return queryAll(ctx, s, singleColumn[int64], "SELECT id FROM users"+page.String()+" ORDER BY "+filter.orderBy("id")+" LIMIT ?", page.argsWith(limit)...)
 	}
 	for _, part := range filter.parts(s, userGrantsTable.name) {
-		page := part.match.and("user_id > ?", after)
+		page := part.match.and(filter.orderBy("user_id")+" > ?", after)
 		found, err := queryAll(ctx, s, singleColumn[int64],
-			"SELECT DISTINCT user_id FROM "+part.from+" JOIN users ON users.id = user_id"+page.String()+" ORDER BY user_id LIMIT ?", page.argsWith(limit)...)
+			"SELECT DISTINCT "+filter.orderBy("user_id")+" FROM "+part.from+" JOIN users ON users.id = user_id"+page.String()+" ORDER BY 1 LIMIT ?", page.argsWith(limit)...)
 		if err != nil {
 			return nil, err
 		}
@@ -86,9 +95,9 @@ func userIDs(ctx context.Context, s session, filter *PeopleFilter, after int64, 
 // out password resets.
 func (c *Catalog) Invitations(ctx context.Context, filter PeopleFilter, withClosed bool, before int64, limit int) (all []Invitation, err error) {
 	for _, part := range filter.parts(c.read(), invitationsTable.name) {
-		page := part.match.and("role <> ''").andIf(before != 0, "id < ?", before).andIf(!withClosed, "state = ?", string(InvitationOpen))
+		page := part.match.and("role <> ''").andIf(before != 0, filter.orderBy("id")+" < ?", before).andIf(!withClosed, "state = ?", string(InvitationOpen))
 		found, err := queryAll(ctx, c.read(), invitationFields,
-			"SELECT "+invitationColumns+" FROM "+part.from+page.String()+" ORDER BY id DESC LIMIT ?", page.argsWith(limit)...)
+			"SELECT "+invitationColumns+" FROM "+part.from+page.String()+" ORDER BY "+filter.orderBy("id")+" DESC LIMIT ?", page.argsWith(limit)...)
 		if err != nil {
 			return nil, err
 		}
