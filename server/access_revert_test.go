@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -26,23 +27,34 @@ func newUndoFixture(t *testing.T, s *apptest.Server, schools ...fitness.School) 
 	t.Helper()
 	u := undoFixture{s.Campaign(t, "2023-10-15"), map[fitness.SchoolID]*pb.Job{}}
 	for _, school := range schools {
-		path := filepath.Join(t.TempDir(), "class.csv")
-		require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, "student_no,name,sex,grade,pull_ups\n%s1,Pupil,M,8,5\n", school.Code), 0o600))
-		imported := s.MustRun(t, "import", path, "--campaign", fmt.Sprint(u.campaign), "--school", school.Code, "--detach")
-		s.MustRun(t, "job", "watch", imported)
-		s.MustRun(t, "job", "revert", imported, "--dry-run")
-		page, err := pb.NewJobServiceClient(s.Admin).ListJobs(t.Context(), &pb.ListJobsRequest{Kind: "revert"})
-		require.NoError(t, err)
-		u.reverts[school.ID] = page.GetJobs()[0]
+		u.reverts[school.ID] = u.importAndRevert(t, s, s.Config.AdminToken, school, school.Code+"1")
 	}
 	return u
 }
 
+// importAndRevert imports one student, and returns a dry run of reverting that import.
+func (u undoFixture) importAndRevert(t *testing.T, s *apptest.Server, token string, school fitness.School, number string) *pb.Job {
+	t.Helper()
+	run := func(args ...string) string {
+		stdout, stderr, exit := s.Command(t, token, args...)
+		require.Zero(t, exit, stderr)
+		return strings.TrimSpace(stdout)
+	}
+	path := filepath.Join(t.TempDir(), "class.csv")
+	require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, "student_no,name,sex,grade,class,pull_ups\n%s,Pupil,M,8,1,5\n", number), 0o600))
+	imported := run("import", path, "--campaign", fmt.Sprint(u.campaign), "--school", school.Code, "--detach")
+	run("job", "watch", imported)
+	run("job", "revert", imported, "--dry-run")
+	page, err := pb.NewJobServiceClient(s.Admin).ListJobs(t.Context(), &pb.ListJobsRequest{Kind: "revert"})
+	require.NoError(t, err)
+	return page.GetJobs()[0]
+}
+
 // addValues removes the student from the campaign, and adds the values that requests to undo something need.
-func (u undoFixture) addValues(t *testing.T, s *apptest.Server, student testStudent) testStudent {
+func (u undoFixture) addValues(t *testing.T, s *apptest.Server, class string, student testStudent) testStudent {
 	t.Helper()
 	request := ledger.Request{Scope: scope.System("test"), Campaign: u.campaign}
-	card, err := s.Ledger.Enrol(t.Context(), request, student.student, fitness.Placement{Grade: 7, Sex: fitness.Male})
+	card, err := s.Ledger.Enrol(t.Context(), request, student.student, fitness.Placement{Grade: 7, Class: class, Sex: fitness.Male})
 	require.NoError(t, err)
 	_, err = s.Ledger.RemoveScorecard(t.Context(), request, student.student, card.Revision)
 	require.NoError(t, err)

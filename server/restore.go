@@ -36,10 +36,13 @@ func (s *scorecardService) ListRemovedScorecards(ctx context.Context, req *pb.Li
 	}
 	caller := callerOf(ctx)
 	cards, next, err := readPage(req, removedScorecardsQuery(caller, filter),
-		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
-			return s.ledger.RemovedScorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
+		func(after schoolPosition[fitness.CardID], limit int) ([]fitness.Scorecard, error) {
+			query := ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), AfterSchool: after.School, Limit: limit}
+			return s.ledger.RemovedScorecards(ctx, caller, query, after.ID)
 		},
-		func(card *fitness.Scorecard) fitness.CardID { return card.ID })
+		func(card *fitness.Scorecard) schoolPosition[fitness.CardID] {
+			return positionIn(caller, filter.School, card.School, card.ID)
+		})
 	converter := newScorecardConverter(ctx, s.standards)
 	messages := lists.Map(cards, func(card fitness.Scorecard) *pb.Scorecard { return converter.scorecard(&card) })
 	return &pb.ListRemovedScorecardsResponse{Scorecards: messages, NextPageToken: next}, apperr.First(err, converter.err)

@@ -59,7 +59,7 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 	filter, filterErr := campaignFilterOf(req)
 	size, sizeErr := pagetoken.Size(req.GetPageSize())
 	query := resultsQuery(caller, filter, req.GetItem())
-	var after fitness.DataID
+	var after schoolPosition[fitness.DataID]
 	var item fitness.ItemID
 	err := apperr.First(filterErr, sizeErr, query.Read(req.GetPageToken(), &after))
 	if err == nil && req.GetItem() != "" {
@@ -69,11 +69,11 @@ func (s *resultService) ListResults(ctx context.Context, req *pb.ListResultsRequ
 		return nil, err
 	}
 	results, next, err := s.ledger.Results(ctx, caller,
-		ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: size}, item, after)
+		ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), AfterSchool: after.School, Limit: size}, item, after.ID)
 	converter := newScorecardConverter(ctx, s.standards)
 	response := &pb.ListResultsResponse{Results: lists.Map(results, func(r ledger.CardResult) *pb.Result { return converter.result(r.Card, r.Item) })}
-	if next != 0 {
-		response.NextPageToken = query.Token(next)
+	if next.ID != 0 {
+		response.NextPageToken = query.Token(positionIn(caller, filter.School, next.School, next.ID))
 	}
 	return response, apperr.First(err, converter.err)
 }

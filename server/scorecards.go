@@ -91,10 +91,13 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
 	caller := callerOf(ctx)
 	cards, next, err := readPage(req, scorecardsQuery(caller, filter),
-		func(after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
-			return s.ledger.Scorecards(ctx, caller, ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), Limit: limit}, after)
+		func(after schoolPosition[fitness.CardID], limit int) ([]fitness.Scorecard, error) {
+			query := ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), AfterSchool: after.School, Limit: limit}
+			return s.ledger.Scorecards(ctx, caller, query, after.ID)
 		},
-		func(card *fitness.Scorecard) fitness.CardID { return card.ID })
+		func(card *fitness.Scorecard) schoolPosition[fitness.CardID] {
+			return positionIn(caller, filter.School, card.School, card.ID)
+		})
 	if err != nil {
 		return nil, err
 	}

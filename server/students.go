@@ -45,10 +45,12 @@ func (s *studentService) ListStudents(ctx context.Context, req *pb.ListStudentsR
 		Identity: fitness.Identity{NationalNo: req.GetNationalNo(), LocalNo: req.GetLocalNo(), Name: req.GetName()},
 	}
 	found, next, err := readPage(req, studentsQuery(caller, filter),
-		func(after fitness.StudentID, limit int) ([]fitness.Student, error) {
-			return s.students.Students(ctx, caller, filter, after, limit)
+		func(after schoolPosition[fitness.StudentID], limit int) ([]fitness.Student, error) {
+			return s.students.Students(ctx, caller, filter, after.School, after.ID, limit)
 		},
-		func(student *fitness.Student) fitness.StudentID { return student.ID })
+		func(student *fitness.Student) schoolPosition[fitness.StudentID] {
+			return positionIn(caller, filter.School, student.School, student.ID)
+		})
 	return &pb.ListStudentsResponse{Students: lists.Map(found, studentProto), NextPageToken: next}, err
 }
 

@@ -1,7 +1,6 @@
 package shardrouter
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -17,7 +16,7 @@ func (r *Router) CampaignPage(ctx context.Context, f store.CampaignFilter, after
 	cards, err := readCampaignViews(ctx, r, f, func(view *store.View, f store.CampaignFilter) ([]fitness.Scorecard, error) {
 		return view.CampaignPage(ctx, f, after, limit)
 	})
-	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Compare(a.ID, b.ID) })
+	f.Sort(cards)
 	return cards[:min(limit, len(cards))], err
 }
 

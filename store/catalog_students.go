@@ -147,12 +147,22 @@ func studentsWhere(ctx context.Context, s session, match *conditions, suffix str
 // A number also matches in the unnormalized spelling that format 1 stored. A student keeps that spelling if another
 // student has the normalized number.
 func (c *Catalog) Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error) {
-	page := where("id > ? AND NOT erased AND NOT withdrawn AND merged_into = 0", after).
-		andIf(filter.School != 0, "school_id = ?", filter.School).
+	page := matchingStudents(filter).and("id > ?", after).andIf(filter.School != 0, "school_id = ?", filter.School)
+	return studentsWhere(ctx, c.read(), page, " ORDER BY id LIMIT ?", limit)
+}
+
+// StudentsOfSchools is Students for several schools in place of the filter's. It returns their first students, in order
+// of school and id. schools must not be empty.
+func (c *Catalog) StudentsOfSchools(ctx context.Context, schools []fitness.SchoolID, filter fitness.Student, limit int) ([]fitness.Student, error) {
+	inSchools := whereIn(c.read(), "school_id", schools)
+	return studentsWhere(ctx, c.read(), matchingStudents(filter).and(inSchools.terms[0], inSchools.args...), " ORDER BY school_id, id LIMIT ?", limit)
+}
+
+func matchingStudents(filter fitness.Student) *conditions {
+	return where("NOT erased AND NOT withdrawn AND merged_into = 0").
 		andIf(filter.NationalNo != "", "national_no IN (?, ?)", fitness.NormalizeNumber(filter.NationalNo), fitness.NormalizeCode(filter.NationalNo)).
 		andIf(filter.LocalNo != "", "local_no IN (?, ?)", fitness.NormalizeNumber(filter.LocalNo), fitness.NormalizeCode(filter.LocalNo)).
 		andIf(filter.Name != "", "name = ?", filter.Name)
-	return studentsWhere(ctx, c.read(), page, " ORDER BY id LIMIT ?", limit)
 }
 
 // ChangeStudents locks the students with these ids, applies change to each, and stores them in one transaction. It

@@ -65,25 +65,41 @@ type TransferFilter struct {
 
 // Transfers returns up to limit transfers, newest first. If before is set, it starts below that id.
 func (c *Catalog) Transfers(ctx context.Context, filter TransferFilter, before int64, limit int) ([]fitness.Transfer, error) {
-	// Each side has its own query, because an OR would keep the engines from reading an index in order.
-	schoolColumns := []string{"from_school_id", "to_school_id"}
 	if filter.School == 0 {
-		schoolColumns = schoolColumns[:1]
+		return transfersWhere(ctx, c.read(), filter.narrow(new(conditions), before), " ORDER BY id DESC LIMIT ?", limit)
 	}
-	var transfers []fitness.Transfer
-	for _, column := range schoolColumns {
-		page := where("id < ?", cmp.Or(before, math.MaxInt64)).
-			andIf(filter.School != 0, column+" = ?", filter.School).
-			andIf(filter.Campaign != 0, "campaign_id = ?", filter.Campaign).
-			andIf(filter.State != "", "state = ?", string(filter.State))
-		found, err := transfersWhere(ctx, c.read(), page, " ORDER BY id DESC LIMIT ?", limit)
-		if err != nil {
-			return nil, err
+	return c.TransfersOfSchools(ctx, []fitness.SchoolID{filter.School}, filter, before, limit)
+}
+
+// TransfersOfSchools is Transfers for several schools in place of the filter's.
+func (c *Catalog) TransfersOfSchools(
+	ctx context.Context, schools []fitness.SchoolID, filter TransferFilter, before int64, limit int,
+) (transfers []fitness.Transfer, _ error) {
+	const schoolsPerQuery = 2000
+	for chunk := range slices.Chunk(schools, schoolsPerQuery) {
+		// Each side has its own query, because an OR would keep the engines from reading an index in order.
+		for _, column := range []string{"from_school_id", "to_school_id"} {
+			side := where(column+" = ?", chunk[0])
+			if len(chunk) > 1 {
+				side = whereIn(c.read(), column, chunk)
+			}
+			found, err := transfersWhere(ctx, c.read(), filter.narrow(side, before), " ORDER BY id DESC LIMIT ?", limit)
+			if err != nil {
+				return nil, err
+			}
+			transfers = append(transfers, found...)
 		}
-		transfers = append(transfers, found...)
 	}
 	slices.SortFunc(transfers, func(a, b fitness.Transfer) int { return cmp.Compare(b.ID, a.ID) })
+	transfers = slices.CompactFunc(transfers, func(a, b fitness.Transfer) bool { return a.ID == b.ID })
 	return transfers[:min(limit, len(transfers))], nil
+}
+
+// narrow adds the page's start and the filter's campaign and state to some conditions.
+func (f TransferFilter) narrow(match *conditions, before int64) *conditions {
+	return match.and("id < ?", cmp.Or(before, math.MaxInt64)).
+		andIf(f.Campaign != 0, "campaign_id = ?", f.Campaign).
+		andIf(f.State != "", "state = ?", string(f.State))
 }
 
 // TransferRequests is what the catalog has about one school's requests for some students.

@@ -165,6 +165,19 @@ func TestPagesReadAnIndexRangeAndSortNothing(t *testing.T) {
 			})
 			assertPlan(t, shard.database, "scorecards", "PRIMARY", func() error { return errorOf(shard.Scan(ctx, 2, after, 20)) })
 		}
+		for _, subset := range []*Subset{{Schools: []fitness.SchoolID{2, 5}}, {Schools: []fitness.SchoolID{3, 900, 901, 902}}} {
+			assertPlan(t, view.database, "campaign_view", "campaign_view_by_school", func() error {
+				return errorOf(view.CampaignPage(ctx, CampaignFilter{Campaign: 2, Subset: subset}, 0, 20))
+			})
+		}
+		assertPlan(t, view.database, "campaign_view", "campaign_view_by_school", func() error {
+			classes := &Subset{Classes: []Class{{Grade: 8, Name: "1"}, {Grade: 8, Name: "2"}, {Grade: 8, Name: "3"}}}
+			return errorOf(view.CampaignPage(ctx, CampaignFilter{Campaign: 2, School: 3, Subset: classes}, 0, 20))
+		})
+		// PostgreSQL may read this index through a bitmap, which costs as little.
+		assert.Contains(t, explain(t, shard.database, func() error {
+			return errorOf(shard.SchoolCards(ctx, 2, []fitness.SchoolID{3, 900}))
+		}), "history_by_school")
 		assertPlan(t, shard.database, "history", "PRIMARY", func() error { return errorOf(shard.History(ctx, cards[7].ID, 9, 20)) })
 	})
 }

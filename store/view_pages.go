@@ -24,6 +24,37 @@ type CampaignFilter struct {
 	Tombstones bool
 	// Parts limits the query to these parts of a spread campaign.
 	Parts Parts
+	// Subset narrows the query to what a caller may see.
+	Subset *Subset
+}
+
+// Subset is several schools, or some classes of a filter's school. An empty list matches every scorecard.
+type Subset struct {
+	// Schools takes the place of the filter's School. The page is then in order of school and id.
+	Schools []fitness.SchoolID
+	// Classes are matched by grade and name.
+	Classes []Class
+}
+
+func (f CampaignFilter) schools() []fitness.SchoolID {
+	switch {
+	case f.School != 0:
+		return []fitness.SchoolID{f.School}
+	case f.Subset != nil:
+		return f.Subset.Schools
+	}
+	return nil
+}
+
+// Sort puts scorecards in the order of the filter's pages.
+func (f CampaignFilter) Sort(cards []fitness.Scorecard) {
+	bySchool := len(f.schools()) > 1
+	slices.SortFunc(cards, func(a, b fitness.Scorecard) int {
+		if bySchool && a.School != b.School {
+			return cmp.Compare(a.School, b.School)
+		}
+		return cmp.Compare(a.ID, b.ID)
+	})
 }
 
 // isCoveredBy reports whether owned has every part of the campaign that the filter asks for.
@@ -35,6 +66,13 @@ func (f CampaignFilter) isCoveredBy(owned *rowSet) bool {
 // were not requested, because a move may have left incomplete or stale rows of them here.
 func (v *View) liveRows(f CampaignFilter, after fitness.CardID) *conditions {
 	live := campaignRange(f.Campaign, after).andIf(!f.Tombstones, "completion > 0").andIf(f.Tombstones, "completion = 0")
+	if f.Subset != nil && len(f.Subset.Classes) > 0 {
+		var args []any
+		for _, class := range f.Subset.Classes {
+			args = append(args, class.Grade, class.Name)
+		}
+		live.and("("+strings.Join(slices.Repeat([]string{"grade = ? AND class_name = ?"}, len(f.Subset.Classes)), " OR ")+")", args...)
+	}
 	if f.Parts == 0 {
 		return live
 	}
@@ -69,17 +107,17 @@ func (s session) queryOwnedCards(ctx context.Context, owns func(*rowSet) bool, q
 func (v *View) CampaignPage(ctx context.Context, f CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	query, args := v.campaignPageQuery(f, after, limit)
 	cards, err := v.read().queryOwnedCards(ctx, f.isCoveredBy, query, args...)
-	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Compare(a.ID, b.ID) })
+	f.Sort(cards)
 	return cards, err
 }
 
 func (v *View) campaignPageQuery(f CampaignFilter, after fitness.CardID, limit int) (query string, args []any) {
 	page, index, order := v.liveRows(f, after), "PRIMARY", "id"
-	if f.School != 0 {
+	if schools := f.schools(); len(schools) > 0 {
 		// PostgreSQL has no index hints. Given school_id = ?, it drops school_id from the ORDER BY and may scan the
 		// whole campaign by primary key. A one-element list keeps school_id in the sort order, so the school's index is
 		// used.
-		school := whereIn(v.read(), "school_id", []fitness.SchoolID{f.School})
+		school := whereIn(v.read(), "school_id", schools)
 		page, index, order = page.and(school.terms[0], school.args...), "campaign_view_by_school", "school_id, id"
 		if f.Class != "" {
 			index, order = "campaign_view_by_class", "school_id, class_name, id"
@@ -106,8 +144,8 @@ func (c Class) Compare(other Class) int {
 	return cmp.Or(cmp.Compare(c.Grade, other.Grade), cmp.Compare(c.Name, other.Name))
 }
 
-// Classes returns up to limit classes that sort past after, in order. It uses only the filter's Campaign, School and
-// Parts.
+// Classes returns up to limit classes that sort past after, in order. It uses only the filter's Campaign, School,
+// Parts and Subset.
 func (v *View) Classes(ctx context.Context, f CampaignFilter, after Class, limit int) ([]Class, error) {
 	roster := v.liveRows(f, 0).and("school_id = ?", f.School).
 		and("(grade > ? OR (grade = ? AND class_name > ?))", after.Grade, after.Grade, after.Name)

@@ -145,8 +145,15 @@ func (w *Write) replay(editIndex int, record []byte) Outcome {
 		return Outcome{Err: err}
 	}
 	outcome := Outcome{Note: note, Replayed: true}
-	if len(card) > 0 {
-		outcome.Card, outcome.Err = fitness.DecodeCard(card)
+	if len(card) == 0 {
+		return outcome
+	}
+	// Another caller may have made the first request, or this caller's grants may have changed since.
+	if outcome.Card, err = fitness.DecodeCard(card); err == nil {
+		err = w.Scope.CheckScorecard(scope.WriteRecords, &outcome.Card)
+	}
+	if err != nil {
+		return Outcome{Err: err}
 	}
 	return outcome
 }

@@ -13,7 +13,7 @@ import (
 
 // Enrol puts a student on a campaign's roster.
 func (l *Ledger) Enrol(ctx context.Context, req Request, student fitness.StudentID, placement fitness.Placement) (fitness.Scorecard, error) {
-	enrolments, err := l.prepareEnrolments(ctx, req.Scope, map[fitness.StudentID]fitness.Placement{student: placement})
+	enrolments, err := l.prepareEnrolments(ctx, req, map[fitness.StudentID]fitness.Placement{student: placement})
 	if err != nil {
 		return fitness.Scorecard{}, err
 	}
@@ -30,7 +30,7 @@ type enrolFunc func(*fitness.Scorecard, *fitness.Standard) error
 
 // prepareEnrolments reads the students and their schools from the catalog, and returns an enrolFunc for each student.
 func (l *Ledger) prepareEnrolments(
-	ctx context.Context, caller scope.Scope, placements map[fitness.StudentID]fitness.Placement,
+	ctx context.Context, req Request, placements map[fitness.StudentID]fitness.Placement,
 ) (map[fitness.StudentID]enrolFunc, error) {
 	found, err := l.catalog.StudentsByID(ctx, slices.Collect(maps.Keys(placements)))
 	if err != nil {
@@ -46,6 +46,12 @@ func (l *Ledger) prepareEnrolments(
 	if err != nil {
 		return nil, err
 	}
+	newest, err := l.newestScorecards(ctx, slices.DeleteFunc(found, func(student fitness.Student) bool {
+		return !req.Scope.HasOnlyClasses(scope.WriteRecords, student.School)
+	}))
+	if err != nil {
+		return nil, err
+	}
 	enrolments := make(map[fitness.StudentID]enrolFunc, len(placements))
 	for id, placement := range placements {
 		student, studentKnown := students[id]
@@ -53,15 +59,18 @@ func (l *Ledger) prepareEnrolments(
 		school, schoolKnown := schools[placement.School]
 		placement.Region = school.Region
 		scopeErr := apperr.First(
-			caller.Check(scope.WriteRecords, scope.Owner{School: student.School, Student: id}),
-			caller.Check(scope.WriteRecords, scope.Owner{School: placement.School, Student: id}),
-		)
+			req.Scope.PrecheckSchool(scope.WriteRecords, student.School), req.Scope.PrecheckSchool(scope.WriteRecords, placement.School))
+		if scopeErr == nil && placement.School != student.School {
+			scopeErr = req.Scope.Check(scope.WriteRecords, scope.Owner{School: student.School})
+		}
 		enrolments[id] = func(card *fitness.Scorecard, std *fitness.Standard) error {
-			switch {
+			switch classErr := checkClassEnrolment(req.Scope, newest[id], card.Date); {
 			case !studentKnown || student.Erased || student.Withdrawn && student.MergedInto == 0:
 				return fitness.StudentNotFound(id)
 			case scopeErr != nil:
 				return scopeErr
+			case classErr != nil:
+				return classErr
 			case student.MergedInto != 0:
 				return fitness.StudentMerged(id, student.MergedInto)
 			case !schoolKnown:

@@ -27,7 +27,8 @@ type (
 	removalPayload    struct{ revision int64 }
 )
 
-// fingerprintOf includes the caller's school, so that no school can replay another's outcome.
+// fingerprintOf includes the caller's school, if they have only one. That alone does not keep an outcome from other
+// callers: a replay is also checked against the scope.
 func fingerprintOf(school fitness.SchoolID, request payload) []byte {
 	kind, arguments := request.fields()
 	sum := fp.Of(kind, append(arguments, fp.Int("caller_school", school))...)

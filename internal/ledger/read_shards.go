@@ -74,7 +74,7 @@ func (l *Ledger) Result(ctx context.Context, caller scope.Scope, id fitness.Data
 }
 
 // ResultVersions returns up to limit history entries that changed a result, newest first, starting below the revision
-// before. It leaves out entries from when the scorecard belonged to a school outside the caller's scope.
+// before. It leaves out entries from when the scorecard belonged to a school or class outside the caller's scope.
 // Staff write reasons for each other, so a student or a guardian gets neither the reason nor the actor.
 func (l *Ledger) ResultVersions(ctx context.Context, caller scope.Scope, id fitness.DataID, before int64, limit int) ([]fitness.HistoryEntry, error) {
 	const entriesPerRead = 200

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -15,33 +16,41 @@ type CampaignQuery struct {
 	store.CampaignFilter
 	// Consistency is the token of a write that the page must show.
 	Consistency string
+	// AfterSchool is the school in which the previous page ended. A list of some of the schools is in order of school.
+	AfterSchool fitness.SchoolID
 	Limit       int
 }
 
-// prepareCampaignQuery validates q, limits it to the caller's school, and applies its consistency token to the view.
-func (l *Ledger) prepareCampaignQuery(ctx context.Context, caller scope.Scope, q *CampaignQuery) (err error) {
-	if q.School, err = caller.SchoolFilter(scope.ListRecords, q.School); err != nil {
-		return err
-	}
-	err = apperr.First(
+// openCampaignPages validates q, limits it to the caller's reach, and applies its consistency token to the view.
+func (l *Ledger) openCampaignPages(ctx context.Context, caller scope.Scope, q CampaignQuery) (*campaignPages, error) {
+	reach, err := caller.Reach(scope.ListRecords, q.School)
+	err = apperr.First(err,
 		fitness.CheckText("class_name", q.Class, fitness.MaxNameLength),
 		fitness.CheckText("search", q.Search, fitness.MaxNameLength),
 	)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if _, _, err := l.Campaign(ctx, q.Campaign); err != nil {
-		return err
+		return nil, err
 	}
-	return l.ensureViewShows(ctx, store.CampaignView, q.Consistency, func(id fitness.CardID) bool { return id.Campaign() == q.Campaign })
+	err = l.ensureViewShows(ctx, store.CampaignView, q.Consistency, func(id fitness.CardID) bool { return id.Campaign() == q.Campaign })
+	return &campaignPages{l, q.CampaignFilter, reach}, err
 }
 
 // Scorecards returns up to q.Limit live scorecards after an id, from the campaign view.
 func (l *Ledger) Scorecards(ctx context.Context, caller scope.Scope, q CampaignQuery, after fitness.CardID) ([]fitness.Scorecard, error) {
-	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
+	pages, err := l.openCampaignPages(ctx, caller, q)
+	if err != nil {
 		return nil, err
 	}
-	return l.router.CampaignPage(ctx, q.CampaignFilter, after, q.Limit)
+	return pages.read(ctx, q.AfterSchool, after, q.Limit)
+}
+
+// ResultPosition is where a page of results ended.
+type ResultPosition struct {
+	School fitness.SchoolID
+	ID     fitness.DataID
 }
 
 // CardResult is a result with the scorecard that contains it.
@@ -52,13 +61,14 @@ type CardResult struct {
 
 // Results returns up to q.Limit live results after an id. Item 0 means every item.
 //
-// next is the id after which the following page starts, or 0 at the end. The number of reads is bounded, so a page can
-// be short, or even empty, before the end.
+// next is the position after which the following page starts, or zero at the end. The number of reads is bounded, so a
+// page can be short, or even empty, before the end.
 func (l *Ledger) Results(
 	ctx context.Context, caller scope.Scope, q CampaignQuery, item fitness.ItemID, after fitness.DataID,
-) (results []CardResult, next fitness.DataID, err error) {
-	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
-		return nil, 0, err
+) (results []CardResult, next ResultPosition, err error) {
+	pages, err := l.openCampaignPages(ctx, caller, q)
+	if err != nil {
+		return nil, ResultPosition{}, err
 	}
 	const (
 		maxReads              = 8
@@ -69,47 +79,52 @@ func (l *Ledger) Results(
 	if item == 0 {
 		cardLimit = q.Limit/typicalResultsPerCard + 2
 	}
+	next = ResultPosition{q.AfterSchool, after}
 	for range maxReads {
 		// The previous page may have ended in the middle of a scorecard. If so, that scorecard is read again.
 		// An id with item MaxUint8 marks the end of its scorecard.
-		from := after.Card() - 1
-		if after.Item() == math.MaxUint8 {
-			from = after.Card()
+		from := next.ID.Card() - 1
+		if next.ID.Item() == math.MaxUint8 {
+			from = next.ID.Card()
 		}
-		cards, err := l.router.CampaignPage(ctx, q.CampaignFilter, from, cardLimit)
+		cards, err := pages.read(ctx, next.School, from, cardLimit)
 		if err != nil {
-			return nil, 0, err
+			return nil, ResultPosition{}, err
 		}
 		for i := range cards {
 			for _, r := range cards[i].Results {
 				id := cards[i].ID.Result(r.Item)
-				if id <= after || !r.Live() || (item != 0 && item != r.Item) {
+				if (id.Card() == next.ID.Card() && id <= next.ID) || !r.Live() || (item != 0 && item != r.Item) {
 					continue
 				}
 				if len(results) == q.Limit {
-					return results, after, nil
+					return results, next, nil
 				}
-				results, after = append(results, CardResult{&cards[i], r}), id
+				results, next = append(results, CardResult{&cards[i], r}), ResultPosition{cards[i].School, id}
 			}
-			after = cards[i].ID.Result(math.MaxUint8)
+			next = ResultPosition{cards[i].School, cards[i].ID.Result(math.MaxUint8)}
 		}
 		if len(cards) < cardLimit {
-			return results, 0, nil
+			return results, ResultPosition{}, nil
 		}
 		cardLimit = min(2*cardLimit, maxCardsPerRead)
 	}
-	return results, after, nil
+	return results, next, nil
 }
 
-// Classes returns up to limit of a school's classes in a campaign, after a class.
+// Classes returns up to limit of a school's classes in a campaign, after a class. It leaves out those that the caller
+// may not list.
 func (l *Ledger) Classes(ctx context.Context, caller scope.Scope, q CampaignQuery, after store.Class) ([]store.Class, error) {
-	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
+	pages, err := l.openCampaignPages(ctx, caller, q)
+	if err != nil {
 		return nil, err
 	}
-	if q.School == 0 {
-		return nil, apperr.InvalidField("school_id", "is required")
+	school, err := pages.reach.OneSchool()
+	if school == 0 {
+		return nil, apperr.First(err, apperr.InvalidField("school_id", "is required"))
 	}
-	return l.router.Classes(ctx, q.CampaignFilter, after, q.Limit)
+	run := scope.Run{Schools: pages.reach.Schools, Classes: pages.reach.Classes[school]}
+	return l.router.Classes(ctx, runFilter(q.CampaignFilter, run), after, q.Limit)
 }
 
 // HistoryQuery asks for a page of the student view.
@@ -122,13 +137,27 @@ type HistoryQuery struct {
 }
 
 // History returns up to q.Limit of a student's scorecards in the caller's scope, newest first, from the student view.
-func (l *Ledger) History(ctx context.Context, caller scope.Scope, q HistoryQuery) ([]fitness.Scorecard, error) {
-	school, err := caller.StudentFilter(scope.ReadRecords, q.Student)
-	if err != nil {
+func (l *Ledger) History(ctx context.Context, caller scope.Scope, q HistoryQuery) (visible []fitness.Scorecard, _ error) {
+	if err := caller.PrecheckStudent(scope.ReadRecords, q.Student); err != nil {
 		return nil, err
 	}
 	if err := l.ensureViewShows(ctx, store.StudentView, q.Consistency, func(id fitness.CardID) bool { return id.Student() == q.Student }); err != nil {
 		return nil, err
 	}
-	return l.router.StudentPage(ctx, q.Student, school, q.After, q.Limit)
+	for more := true; more && len(visible) < q.Limit; {
+		cards, err := l.router.StudentPage(ctx, q.Student, caller.Limit().School, q.After, q.Limit)
+		if err != nil {
+			return nil, err
+		}
+		if more = len(cards) == q.Limit; more {
+			q.After = store.HistoryPosition{Date: cards[q.Limit-1].Date, Card: cards[q.Limit-1].ID}
+		}
+		cards = slices.DeleteFunc(cards, func(card fitness.Scorecard) bool { return caller.CheckScorecard(scope.ReadRecords, &card) != nil })
+		if visible == nil {
+			visible = cards // most histories take one read, and need no copy
+		} else {
+			visible = append(visible, cards...)
+		}
+	}
+	return visible[:min(q.Limit, len(visible))], nil
 }

@@ -106,24 +106,25 @@ func beforeRemoval(history []fitness.HistoryEntry) (earlier fitness.Scorecard, l
 	return earlier, card.Revision
 }
 
-// RemovedScorecards returns up to q.Limit of the scorecards that were removed from a school's roster, after an id, from
-// the campaign view.
+// RemovedScorecards returns up to q.Limit of the scorecards that were removed from the caller's rosters, after an id,
+// from the campaign view.
 func (l *Ledger) RemovedScorecards(ctx context.Context, caller scope.Scope, q CampaignQuery, after fitness.CardID) (removed []fitness.Scorecard, _ error) {
-	if err := l.prepareCampaignQuery(ctx, caller, &q); err != nil {
+	// The view cannot tell a removal from any other tombstone, so this may read all the schools' tombstones.
+	q.Tombstones = true
+	pages, err := l.openCampaignPages(ctx, caller, q)
+	if err != nil {
 		return nil, err
 	}
-	if q.School == 0 {
+	if pages.reach.All {
 		return nil, apperr.InvalidField("school_id", "is required")
 	}
-	// The view cannot tell a removal from any other tombstone, so this may read all the school's tombstones.
-	q.Tombstones = true
 	for more := true; more && len(removed) < q.Limit; {
-		tombstones, err := l.router.CampaignPage(ctx, q.CampaignFilter, after, cardsPerRead)
+		tombstones, err := pages.read(ctx, q.AfterSchool, after, cardsPerRead)
 		if err != nil {
 			return nil, err
 		}
 		for i := range tombstones {
-			if after = tombstones[i].ID; tombstones[i].Presence == fitness.Removed {
+			if q.AfterSchool, after = tombstones[i].School, tombstones[i].ID; tombstones[i].Presence == fitness.Removed {
 				removed = append(removed, tombstones[i])
 			}
 		}

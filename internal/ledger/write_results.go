@@ -34,7 +34,7 @@ func (l *Ledger) WriteResults(ctx context.Context, req Request, writes []ResultW
 			placements[w.Student] = w.Enrol
 		}
 	}
-	enrolments, err := l.prepareEnrolments(ctx, req.Scope, placements)
+	enrolments, err := l.prepareEnrolments(ctx, req, placements)
 	if err != nil {
 		return nil, err
 	}

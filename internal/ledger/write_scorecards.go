@@ -44,7 +44,7 @@ func (l *Ledger) CorrectScorecard(
 	}
 	var region Optional[string]
 	if c.School.Set {
-		if err := req.Scope.Check(scope.WriteRecords, scope.Owner{School: c.School.Value, Student: c.Student}); err != nil {
+		if err := req.Scope.PrecheckSchool(scope.WriteRecords, c.School.Value); err != nil {
 			return fitness.Scorecard{}, err
 		}
 		school, err := l.catalog.School(ctx, c.School.Value)
@@ -66,6 +66,7 @@ func (l *Ledger) CorrectScorecard(
 			case err != nil || !c.Name.Set || name == card.Name:
 				return err
 			case renamed == nil:
+				// The ledger checks the new placement before it returns this error, so a refused move renames nobody.
 				return apperr.First(fitness.CheckRename("student_name", card.Name, name), errRenameFirst)
 			}
 			card.Name = name // ReplaceIdentity gives no name to a nameless scorecard at another school

@@ -31,9 +31,17 @@ func (s *Service) ChangeStudent(ctx context.Context, caller scope.Scope, id fitn
 			return fitness.Student{}, err
 		}
 	}
+	// Only a caller who has the whole of the old school may transfer a student, so the class does not count then.
+	var owner scope.Owner
+	if !change.School.Set {
+		var err error
+		if owner, err = s.ownerBeforeChange(ctx, caller, id); err != nil {
+			return fitness.Student{}, err
+		}
+	}
 	var wanted fitness.Student
 	apply := func(student *fitness.Student) error {
-		if err := checkStudent(caller, scope.WriteRecords, student); err != nil {
+		if err := checkStudentIn(owner, caller, scope.WriteRecords, student); err != nil {
 			return err
 		}
 		err := change.applyTo(student)
@@ -111,8 +119,12 @@ var errStudentLeft = apperr.Errorf(apperr.Denied, "STUDENT_LEFT_SCHOOL",
 func (s *Service) CorrectScorecard(ctx context.Context, req ledger.Request, correction ledger.ScorecardCorrection) (fitness.Scorecard, error) {
 	var renamed []fitness.Student
 	card, err := s.ledger.CorrectScorecard(ctx, req, correction, func(name string) (fitness.Student, error) {
+		owner, err := s.ownerBeforeChange(ctx, req.Scope, correction.Student)
+		if err != nil {
+			return fitness.Student{}, err
+		}
 		student, err := s.changeOne(fitness.WithReason(ctx, req.Reason), correction.Student, func(student *fitness.Student) error {
-			if err := checkStudent(req.Scope, scope.WriteRecords, student); apperr.IsKind(err, apperr.Denied) {
+			if err := checkStudentIn(owner, req.Scope, scope.WriteRecords, student); apperr.IsKind(err, apperr.Denied) && owner.Class == (scope.Class{}) {
 				return errStudentLeft
 			} else if err != nil {
 				return err

@@ -106,7 +106,7 @@ func (s *Service) numberCollisions(ctx context.Context, caller scope.Scope, stud
 				return nil, err
 			}
 			switch {
-			case other.ID == student.ID || other.Withdrawn || checkStudent(caller, scope.ListRecords, &other) != nil:
+			case other.ID == student.ID || other.Withdrawn || s.checkStudent(ctx, caller, scope.ListRecords, &other) != nil:
 			case other.ID < student.ID:
 				found = append(found, Duplicate{student, other, sameNumber})
 			default:

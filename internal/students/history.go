@@ -36,7 +36,8 @@ type ItemChange struct {
 	Score *fitness.Hundredths
 }
 
-// History returns up to q.Limit of a student's scorecards. A teacher gets only those of their own school.
+// History returns up to q.Limit of a student's scorecards. The comparisons and the graduation score use only those
+// that the caller may read.
 func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.HistoryQuery) (History, error) {
 	pageSize, firstPage := q.Limit, q.After.Card == 0
 	q.Limit = max(pageSize+1, graduationLookback) // the page's last entry is compared with the scorecard after it

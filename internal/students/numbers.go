@@ -65,8 +65,17 @@ func (s *Service) explainTakenNumber(ctx context.Context, caller scope.Scope, st
 	explained := apperr.Errorf(apperr.Exists, apperr.ReasonOf(refusal),
 		"a student of another school already has the number %s; if they are the same child, ask an admin to merge the two records", number)
 	explained.Metadata = map[string]string{"field": taken[0].field.name, "number": number}
-	if checkStudent(caller, scope.ReadRecords, &holder) != nil {
-		return explained
+	if s.checkStudent(ctx, caller, scope.ReadRecords, &holder) != nil {
+		if holder.Erased || !caller.HasOnlyClasses(scope.ReadRecords, holder.School) {
+			return explained
+		}
+		// A teacher who gives both the number and the name needs the id, to enrol a student who has no class yet.
+		if student.ID != 0 || student.Name == "" || !SameName(student.Name, holder.Name) {
+			otherClass := apperr.Errorf(apperr.Exists, apperr.ReasonOf(refusal),
+				"a student outside your classes already has the number %s; ask your school's administrator", number)
+			otherClass.Metadata = explained.Metadata
+			return otherClass
+		}
 	}
 	named := apperr.Errorf(apperr.Exists, explained.Reason, "student %d (%s) already has the number %s", holder.ID, holder.Name, number)
 	if student.ID != 0 {

@@ -43,8 +43,11 @@ func (s *Service) explainOtherSchool(ctx context.Context, wanted *fitness.Studen
 // Enrol puts a student on a campaign's roster. If another school has the student or their scorecard, the error names it.
 func (s *Service) Enrol(ctx context.Context, req ledger.Request, id fitness.StudentID, placement fitness.Placement) (fitness.Scorecard, error) {
 	card, refusal := s.ledger.Enrol(ctx, req, id, placement)
-	school, err := req.Scope.SchoolFilter(scope.WriteRecords, placement.School)
-	if err != nil || apperr.ReasonOf(refusal) != apperr.ReasonOutOfScope {
+	if apperr.ReasonOf(refusal) != apperr.ReasonOutOfScope {
+		return card, refusal
+	}
+	// Only a caller who could request a transfer learns the school.
+	if _, err := req.Scope.SchoolFilter(scope.WriteRecords, placement.School); err != nil {
 		return card, refusal
 	}
 	student, err := s.catalog.Student(ctx, id)
@@ -52,7 +55,7 @@ func (s *Service) Enrol(ctx context.Context, req ledger.Request, id fitness.Stud
 		return card, err
 	}
 	holder := student.School
-	if holder == school {
+	if req.Scope.Check(scope.WriteRecords, scope.Owner{School: holder}) == nil {
 		cardID := fitness.NewCardID(req.Campaign, id)
 		cards, err := s.ledger.Cards(ctx, scope.System(req.Scope.Actor()), []fitness.CardID{cardID})
 		if err != nil {
@@ -60,7 +63,7 @@ func (s *Service) Enrol(ctx context.Context, req ledger.Request, id fitness.Stud
 		}
 		holder = cards[cardID].School
 	}
-	if holder == 0 || holder == school {
+	if holder == 0 || req.Scope.PrecheckSchool(scope.WriteRecords, holder) == nil {
 		return card, refusal
 	}
 	return card, s.heldBy(ctx, apperr.Denied, holder)
@@ -74,8 +77,8 @@ func (s *Service) heldBy(ctx context.Context, kind apperr.Kind, id fitness.Schoo
 	return fitness.HeldBy(kind, holder)
 }
 
-// StudentAsKnown is Student, and also serves a school that the student has left. That school gets the name and numbers on
-// its own newest scorecard, which later corrections reach. The answer does not name the new school.
+// StudentAsKnown is Student, and also serves a school or class that the student has left. The caller gets the name and
+// numbers on their own newest scorecard, which later corrections reach. The answer does not name the new school.
 func (s *Service) StudentAsKnown(ctx context.Context, caller scope.Scope, id fitness.StudentID) (_ fitness.Student, left bool, _ error) {
 	student, refusal := s.Student(ctx, caller, id)
 	if apperr.ReasonOf(refusal) != apperr.ReasonOutOfScope {
@@ -86,5 +89,6 @@ func (s *Service) StudentAsKnown(ctx context.Context, caller scope.Scope, id fit
 		return fitness.Student{}, false, apperr.First(err, refusal)
 	}
 	card := history.Entries[0].Card
-	return fitness.Student{ID: card.ID.Student(), Identity: card.Identity, School: card.School}, true, nil
+	present, err := s.catalog.Student(ctx, card.ID.Student())
+	return fitness.Student{ID: card.ID.Student(), Identity: card.Identity, School: card.School}, present.School != card.School, err
 }

@@ -149,7 +149,10 @@ type MergeDetails struct {
 	// The number of results that the remaining record has taken so far. Derived results are not counted.
 	Results int32 `protobuf:"varint,7,opt,name=results,proto3" json:"results,omitempty"`
 	// The conflicts that have been decided so far.
-	Conflicts     []*DecidedConflict `protobuf:"bytes,8,rep,name=conflicts,proto3" json:"conflicts,omitempty"`
+	Conflicts []*DecidedConflict `protobuf:"bytes,8,rep,name=conflicts,proto3" json:"conflicts,omitempty"`
+	// The schools that the two records were in, if there were several and the creator was no admin. The merge fails if
+	// another school is involved by the time it starts.
+	SchoolIds     []int32 `protobuf:"varint,9,rep,packed,name=school_ids,json=schoolIds,proto3" json:"school_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -236,6 +239,13 @@ func (x *MergeDetails) GetResults() int32 {
 func (x *MergeDetails) GetConflicts() []*DecidedConflict {
 	if x != nil {
 		return x.Conflicts
+	}
+	return nil
+}
+
+func (x *MergeDetails) GetSchoolIds() []int32 {
+	if x != nil {
+		return x.SchoolIds
 	}
 	return nil
 }
@@ -338,7 +348,7 @@ const file_fitledger_v1_merge_details_proto_rawDesc = "" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x12\n" +
 	"\x04item\x18\x02 \x01(\tR\x04item\x12+\n" +
-	"\x04keep\x18\x03 \x01(\x0e2\x17.fitledger.v1.MergeSideR\x04keep\"\xd5\x02\n" +
+	"\x04keep\x18\x03 \x01(\x0e2\x17.fitledger.v1.MergeSideR\x04keep\"\xf4\x02\n" +
 	"\fMergeDetails\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\x05R\tstudentId\x12&\n" +
@@ -350,7 +360,9 @@ const file_fitledger_v1_merge_details_proto_rawDesc = "" +
 	"scorecards\x18\x06 \x01(\x05R\n" +
 	"scorecards\x12\x18\n" +
 	"\aresults\x18\a \x01(\x05R\aresults\x12;\n" +
-	"\tconflicts\x18\b \x03(\v2\x1d.fitledger.v1.DecidedConflictR\tconflicts\"\xdc\x01\n" +
+	"\tconflicts\x18\b \x03(\v2\x1d.fitledger.v1.DecidedConflictR\tconflicts\x12\x1d\n" +
+	"\n" +
+	"school_ids\x18\t \x03(\x05R\tschoolIds\"\xdc\x01\n" +
 	"\x0fDecidedConflict\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x12\n" +

@@ -29,17 +29,13 @@ func (s Scope) Reach(p Permission, school fitness.SchoolID) (Reach, error) {
 		if !g.Role.Has(p) || g.Student != 0 {
 			continue
 		}
-		schools := []fitness.SchoolID{cmp.Or(school, g.School)}
-		if schools[0] == 0 {
-			schools = s.regions.Schools(g.Region)
-		}
-		for _, id := range schools {
-			switch {
-			case s.Check(p, Owner{School: id}) == nil:
-				reach.Schools = append(reach.Schools, id)
-			case id == g.School:
-				reach.Schools, reach.Classes[id] = append(reach.Schools, id), append(reach.Classes[id], g.Classes...)
-			}
+		switch id := cmp.Or(school, g.School); {
+		case id == 0:
+			reach.Schools = append(reach.Schools, s.regions.Schools(g.Region)...)
+		case s.Check(p, Owner{School: id}) == nil:
+			reach.Schools = append(reach.Schools, id)
+		case id == g.School:
+			reach.Schools, reach.Classes[id] = append(reach.Schools, id), append(reach.Classes[id], g.Classes...)
 		}
 	}
 	slices.Sort(reach.Schools)
@@ -51,24 +47,39 @@ func (s Scope) Reach(p Permission, school fitness.SchoolID) (Reach, error) {
 
 var errSchoolRequired = apperr.FieldError("SCHOOL_REQUIRED", "school_id", "is required, because your scope is not one school")
 
+// OneSchool returns the school of a reach, or 0 if it is every school. It refuses a reach of some schools.
+func (r Reach) OneSchool() (fitness.SchoolID, error) {
+	switch {
+	case r.All:
+		return 0, nil
+	case len(r.Schools) != 1:
+		return 0, errSchoolRequired
+	}
+	return r.Schools[0], nil
+}
+
 // SchoolFilter returns the school that a call is about, where 0 means every school. The caller must have the permission
 // for the whole school. A caller who has only one school gets that school by default.
 func (s Scope) SchoolFilter(p Permission, requested fitness.SchoolID) (fitness.SchoolID, error) {
 	reach, err := s.Reach(p, requested)
-	switch {
-	case err != nil || reach.All:
+	if err != nil {
 		return 0, err
-	case len(reach.Schools) != 1:
-		return 0, errSchoolRequired
 	}
-	return reach.Schools[0], s.Check(p, Owner{School: reach.Schools[0]})
+	school, err := reach.OneSchool()
+	return school, apperr.First(err, s.Check(p, Owner{School: school}))
 }
 
-// StudentFilter returns the school that one student's records must be filtered by, where 0 means every school.
-func (s Scope) StudentFilter(p Permission, student fitness.StudentID) (fitness.SchoolID, error) {
-	if s.Check(p, Owner{Student: student}) == nil {
-		return 0, nil
+// HasOnlyClasses reports whether the scope has a permission for some of a school's classes, but not for the whole school.
+func (s Scope) HasOnlyClasses(p Permission, school fitness.SchoolID) bool {
+	hasClasses := func(g Grant) bool { return g.Role.Has(p) && g.School == school && len(g.Classes) > 0 }
+	return slices.ContainsFunc(s.grants, hasClasses) && s.Check(p, Owner{School: school}) != nil
+}
+
+// PrecheckSchool checks what can be checked before a class is known: the scope has the permission for all or part of a
+// school. Then call Check on the class.
+func (s Scope) PrecheckSchool(p Permission, school fitness.SchoolID) error {
+	if s.HasOnlyClasses(p, school) {
+		return nil
 	}
-	school := s.Limit().School
-	return school, s.Check(p, Owner{School: school, Student: student})
+	return s.Check(p, Owner{School: school})
 }

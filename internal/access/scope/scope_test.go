@@ -28,10 +28,9 @@ func TestTheZeroScopeAllowsNothing(t *testing.T) {
 	for p := range allPermissions + 1 {
 		_, schoolErr := s.SchoolFilter(p, 0)
 		_, regionErr := s.Areas(p, fitness.Placement{})
-		_, studentErr := s.StudentFilter(p, 1)
 		for _, err := range []error{
 			s.Require(p), s.Check(p, Owner{School: 1}), s.CheckAll(p), s.PrecheckStudent(p, 1), s.CheckScorecard(p, &fitness.Scorecard{}),
-			schoolErr, regionErr, studentErr,
+			schoolErr, regionErr, s.PrecheckSchool(p, 1),
 		} {
 			require.True(t, apperr.IsKind(err, apperr.Denied), "permission %b: %v", p, err)
 		}

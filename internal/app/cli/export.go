@@ -22,7 +22,7 @@ type exportFlags struct {
 func addExportFlags(cmd *cobra.Command, outputUsage string) *exportFlags {
 	f := &exportFlags{}
 	campaignFlag(cmd, &f.campaign)
-	cmd.Flags().StringVar(&f.school, "school", "", "only the school with this code (for a teacher, the default is their own school)")
+	cmd.Flags().StringVar(&f.school, "school", "", "only the school with this code (default all your schools)")
 	cmd.Flags().StringVar(&f.grade, "grade", "", "only this grade: 1-16, or words such as 初二")
 	cmd.Flags().StringVar(&f.class, "class", "", "only the class with this name")
 	cmd.Flags().StringVar(&f.language, "language", "", "the language of a workbook: zh or en (default: that of the locale)")

@@ -28,9 +28,9 @@ func eachRemovedScorecard(ctx context.Context, conn *grpc.ClientConn, campaign, 
 }
 
 func (r *runner) scorecardRemoved() *cobra.Command {
-	cmd := &cobra.Command{Use: "removed --campaign ID --school CODE", Short: "List the students who were removed from a school's roster"}
+	cmd := &cobra.Command{Use: "removed --campaign ID [--school CODE]", Short: "List the students who were removed from a school's roster"}
 	campaign := cmd.Flags().Int32("campaign", 0, "the campaign's id")
-	code := cmd.Flags().String("school", "", "the school's code; optional for a teacher")
+	code := cmd.Flags().String("school", "", "the school's code; default all your schools; an admin must give one")
 	markRequired(cmd, "campaign")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		school, err := schoolID(ctx, conn, *code)

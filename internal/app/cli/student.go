@@ -22,7 +22,7 @@ func (r *runner) studentList() *cobra.Command {
 	school := cmd.Flags().String("school", "", "only students of the school with this code")
 	cmd.Flags().StringVar(&req.NationalNo, "national-no", "", "only the student with this national number")
 	cmd.Flags().StringVar(&req.LocalNo, "local-no", "", "only the student with this school-assigned number")
-	cmd.Flags().StringVar(&req.Name, "name", "", "only students with this name; within one school, any part of the name is enough")
+	cmd.Flags().StringVar(&req.Name, "name", "", "only students with this name; within 20 schools or fewer, any part of the name is enough")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err

@@ -18,7 +18,7 @@ import (
 func (r *runner) studentDuplicates() *cobra.Command {
 	var req pb.ListDuplicateStudentsRequest
 	cmd := &cobra.Command{Use: "duplicates [--school CODE]", Short: "List the pairs of a school's students that are likely to be one child"}
-	school := cmd.Flags().String("school", "", "the school's code (default a teacher's own school)")
+	school := cmd.Flags().String("school", "", "the school's code (default your only school)")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if req.SchoolId, err = schoolID(ctx, conn, *school); err != nil {
 			return err

@@ -35,7 +35,7 @@ func (r *runner) transferRequest() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.Int32Var(&req.CampaignId, "campaign", 0, "the campaign whose scorecards move with the students")
-	school := flags.String("school", "", "the new school's code (default your own school, or the import's)")
+	school := flags.String("school", "", "the new school's code (default your only school, or the import's)")
 	flags.StringVar(&one.NationalNo, "national-no", "", "the student's national number")
 	flags.StringVar(&one.LocalNo, "local-no", "", "your school's number for your own student, to ask only for their scorecard")
 	flags.StringVar(&one.Name, "name", "", "the student's name")

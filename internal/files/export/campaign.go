@@ -37,12 +37,13 @@ type Selection struct {
 // Select validates a request for an export, so that a bad request is refused before any output is written.
 func Select(ctx context.Context, catalog Catalog, l *ledger.Ledger, caller scope.Scope, filter store.CampaignFilter) (*Selection, error) {
 	s := &Selection{catalog: catalog, ledger: l, caller: caller, filter: filter}
-	var err error
 	s.filter.Class = strings.TrimSpace(filter.Class)
-	if s.filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
+	reach, err := caller.Reach(scope.ListRecords, filter.School)
+	if err != nil {
 		return nil, err
 	}
-	if s.filter.School != 0 {
+	if len(reach.Schools) == 1 {
+		s.filter.School = reach.Schools[0]
 		if _, err := catalog.School(ctx, s.filter.School); err != nil {
 			return nil, err
 		}
@@ -53,7 +54,7 @@ func Select(ctx context.Context, catalog Catalog, l *ledger.Ledger, caller scope
 
 func (s *Selection) excludes(card fitness.Scorecard) bool {
 	f := s.filter
-	return !card.Live() || (f.School != 0 && card.School != f.School) || (f.Grade != 0 && card.Grade != f.Grade) || (f.Class != "" && card.Class != f.Class)
+	return !card.Live() || (f.Grade != 0 && card.Grade != f.Grade) || (f.Class != "" && card.Class != f.Class)
 }
 
 // WriteResults writes the selected scorecards, which it reads from the shards. newWriter calls NewResults or NewWorkbook.
@@ -62,8 +63,7 @@ func (s *Selection) WriteResults(ctx context.Context, w io.Writer, newWriter fun
 	if err != nil {
 		return err
 	}
-	start, _ := s.Campaign.ID.CardRange()
-	for page, err := range s.ledger.Scan(ctx, s.caller, s.Campaign.ID, start) {
+	for page, err := range s.ledger.ScanSchools(ctx, s.caller, s.Campaign.ID, s.filter.School) {
 		if err == nil {
 			err = s.writePage(ctx, out, slices.DeleteFunc(page, s.excludes))
 		}

@@ -156,7 +156,7 @@ func (s *Service) matchingStudents(ctx context.Context, caller scope.Scope, f Fi
 // studentsNamed returns the caller's students who match a school and a name, of which one may be zero.
 func (s *Service) studentsNamed(ctx context.Context, caller scope.Scope, school fitness.SchoolID, name string) ([]fitness.StudentID, error) {
 	filter := fitness.Student{School: school, Identity: fitness.Identity{Name: name}}
-	found, err := s.Students.Students(ctx, scope.System(caller.Actor()), filter, 0, maxStudents+1)
+	found, err := s.Students.Students(ctx, scope.System(caller.Actor()), filter, 0, 0, maxStudents+1)
 	if len(found) > maxStudents {
 		return nil, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "more than %d students match; choose a class or a name", maxStudents)
 	}

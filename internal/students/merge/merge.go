@@ -75,7 +75,12 @@ func (m *Merger) Submit(ctx context.Context, caller scope.Scope, details *pb.Mer
 	if err := apperr.First(checkChoices(details, plan.items), plan.checkDecided(details)); err != nil {
 		return jobs.Job{}, err
 	}
-	return m.queue.Submit(ctx, jobs.Spec{Kind: jobKind, Details: details, Creator: caller.Actor(), School: plan.onlySchool(), QueueKey: queueKey})
+	school := plan.onlySchool()
+	if school == 0 && caller.CheckAll(scope.WriteRecords) != nil {
+		// The job needs a school, so that its creator can follow it.
+		school, details.SchoolIds = plan.Target.School, plan.schoolIDs()
+	}
+	return m.queue.Submit(ctx, jobs.Spec{Kind: jobKind, Details: details, Creator: caller.Actor(), School: school, QueueKey: queueKey})
 }
 
 // AwaitMergesOf returns a RetryLater error while a merge of one of the students is unfinished.

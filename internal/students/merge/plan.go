@@ -7,6 +7,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students"
 )
 
@@ -34,8 +35,8 @@ type CampaignPlan struct {
 
 var errOtherSchool = apperr.Errorf(apperr.Denied, "MERGE_OTHER_SCHOOL", "one of the two records has a scorecard at another school; ask an admin to merge them")
 
-// Preview returns what merging source into target would do. The caller's scope must include both students, and all
-// their scorecards.
+// Preview returns what merging source into target would do. The caller's scope must include the whole school of both
+// students, and of all their scorecards.
 func (m *Merger) Preview(ctx context.Context, caller scope.Scope, source, target fitness.StudentID) (*Plan, error) {
 	switch {
 	case source <= 0:
@@ -89,7 +90,7 @@ func (m *Merger) planCampaigns(ctx context.Context, caller scope.Scope, plan *Pl
 		if !card.Live() {
 			continue
 		}
-		if caller.CheckScorecard(scope.WriteRecords, &card) != nil {
+		if caller.Check(scope.WriteRecords, scope.Owner{School: card.School}) != nil {
 			return errOtherSchool
 		}
 		plan.schools = append(plan.schools, card.School)
@@ -110,10 +111,22 @@ func (m *Merger) planCampaigns(ctx context.Context, caller scope.Scope, plan *Pl
 
 // onlySchool returns the school that both students and all their scorecards belong to, or 0 if there are several.
 func (p *Plan) onlySchool() fitness.SchoolID {
-	if slices.Min(p.schools) != slices.Max(p.schools) {
+	if len(p.schoolIDs()) > 1 {
 		return 0
 	}
 	return p.schools[0]
+}
+
+// schoolIDs returns the plan's schools in order, without repeats.
+func (p *Plan) schoolIDs() []int32 {
+	ids := lists.Map(p.schools, func(id fitness.SchoolID) int32 { return int32(id) })
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// isWithin reports whether the plan involves only the schools that its job was allowed. A job of no school is allowed all.
+func (p *Plan) isWithin(school fitness.SchoolID, more []int32) bool {
+	return school == 0 || !slices.ContainsFunc(p.schools, func(id fitness.SchoolID) bool { return id != school && !slices.Contains(more, int32(id)) })
 }
 
 // compareResults returns the items that only source has a result for, and the items whose results differ. It skips

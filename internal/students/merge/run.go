@@ -75,7 +75,7 @@ func (r *mergeRun) joinInCatalog(ctx context.Context) error {
 	if r.items, r.target = plan.items, plan.Target; plan.Source.MergedInto != 0 {
 		return nil
 	}
-	if school := r.job.Job.School; school != 0 && school != plan.onlySchool() {
+	if !plan.isWithin(r.job.Job.School, r.details.GetSchoolIds()) {
 		return errOtherSchool
 	}
 	if err := plan.checkDecided(&r.details); err != nil {

@@ -131,7 +131,7 @@ func applyDecision(t *fitness.Transfer, student *fitness.Student, state fitness.
 	return nil
 }
 
-// ScorecardMove names the scorecard that goes along when an administrator transfers a student. The zero value names none.
+// ScorecardMove names the scorecard that goes along when a student is transferred. The zero value names none.
 type ScorecardMove struct {
 	Campaign fitness.CampaignID
 	// Class is the student's class in the new school, and may be empty.
@@ -139,7 +139,7 @@ type ScorecardMove struct {
 }
 
 // ChangeStudent applies a change, and then moves the scorecard by a transfer that is confirmed from the start. If it
-// stops between the two, it can be repeated.
+// stops between the two, it can be repeated. The caller must have each school that is involved.
 func (s *Service) ChangeStudent(
 	ctx context.Context, caller scope.Scope, id fitness.StudentID, change students.StudentChange, move ScorecardMove,
 ) (fitness.Student, error) {
@@ -152,7 +152,10 @@ func (s *Service) ChangeStudent(
 		return fitness.Student{}, apperr.InvalidField("school_id", "is required with scorecard_campaign_id")
 	}
 	class := strings.TrimSpace(move.Class)
-	if err := apperr.First(caller.CheckAll(scope.WriteRecords), fitness.CheckText("scorecard_class_name", class, fitness.MaxNameLength)); err != nil {
+	if err := fitness.CheckText("scorecard_class_name", class, fitness.MaxNameLength); err != nil {
+		return fitness.Student{}, err
+	}
+	if err := s.checkMover(ctx, caller, fitness.NewCardID(move.Campaign, id), change.School.Value); err != nil {
 		return fitness.Student{}, err
 	}
 	if err := s.checkDestination(ctx, moveTarget{move.Campaign, change.School.Value}); err != nil {
@@ -165,8 +168,11 @@ func (s *Service) ChangeStudent(
 	step := stepBy(caller, change.Reason)
 	outcomes := []Outcome{{Transfer: fitness.Transfer{Student: student.ID, NationalNo: student.NationalNo, Name: student.Name, Class: class}}}
 	template := fitness.Transfer{State: fitness.TransferConfirmed, Campaign: move.Campaign, To: student.School, Requested: step, Decided: step}
-	err = s.add(fitness.WithReason(ctx, step.Reason), template, outcomes)
-	if err != nil || outcomes[0].Err != nil { // a refusal means that no other school has the scorecard
+	err = s.add(fitness.WithReason(ctx, step.Reason), caller, template, outcomes)
+	if apperr.IsKind(outcomes[0].Err, apperr.Denied) {
+		return fitness.Student{}, outcomes[0].Err
+	}
+	if err != nil || outcomes[0].Err != nil { // any other refusal means that no other school has the scorecard
 		return student, err
 	}
 	// The transfer may be a pending request of the new school, which this confirms.
@@ -175,6 +181,18 @@ func (s *Service) ChangeStudent(
 		return fitness.Student{}, err
 	}
 	return student, confirmed[0].Err
+}
+
+// checkMover returns an error unless the caller has the whole of both the new school and the scorecard's school.
+func (s *Service) checkMover(ctx context.Context, caller scope.Scope, id fitness.CardID, to fitness.SchoolID) error {
+	if err := caller.Check(scope.WriteRecords, scope.Owner{School: to}); err != nil {
+		return err
+	}
+	cards, err := s.ledger.Cards(ctx, scope.System(caller.Actor()), []fitness.CardID{id})
+	if card := cards[id]; card.Live() {
+		return caller.Check(scope.WriteRecords, scope.Owner{School: card.School})
+	}
+	return err
 }
 
 // isRefusal reports whether trying again later would give the same error.

@@ -64,7 +64,7 @@ func (s *Service) Request(ctx context.Context, caller scope.Scope, req Request) 
 	template := fitness.Transfer{
 		State: fitness.TransferPending, Campaign: req.Campaign, To: req.School, RequestID: req.ID, Requested: stepBy(caller, req.Reason),
 	}
-	if err := s.add(fitness.WithReason(ctx, req.Reason), template, outcomes); err != nil {
+	if err := s.add(fitness.WithReason(ctx, req.Reason), caller, template, outcomes); err != nil {
 		return nil, err
 	}
 	return s.withSchools(ctx, outcomes)
@@ -148,7 +148,7 @@ func (s *Service) findStudents(ctx context.Context, req Request) ([]Outcome, err
 
 // add stores a transfer like template for each outcome that has no error, and fills the outcomes in. An outcome gets an
 // existing transfer instead if it repeats that transfer.
-func (s *Service) add(ctx context.Context, template fitness.Transfer, outcomes []Outcome) error {
+func (s *Service) add(ctx context.Context, caller scope.Scope, template fitness.Transfer, outcomes []Outcome) error {
 	var ids []fitness.StudentID
 	var cardIDs []fitness.CardID
 	for i := range outcomes {
@@ -162,7 +162,7 @@ func (s *Service) add(ctx context.Context, template fitness.Transfer, outcomes [
 	}
 	transfers, refusals := make([]*fitness.Transfer, len(outcomes)), make([]error, len(outcomes))
 	err = s.catalog.AddTransfers(ctx, template.To, ids, template.RequestID, func(current store.TransferRequests) []*fitness.Transfer {
-		b := newRequestBuilder(template, cards, current)
+		b := newRequestBuilder(caller, template, cards, current)
 		for i := range outcomes {
 			if o := &outcomes[i]; o.Err == nil {
 				transfers[i], refusals[i] = b.request(&o.Transfer)
@@ -180,6 +180,7 @@ func (s *Service) add(ctx context.Context, template fitness.Transfer, outcomes [
 
 // requestBuilder decides which transfers one transaction adds. It does no I/O.
 type requestBuilder struct {
+	caller   scope.Scope
 	template fitness.Transfer
 	cards    map[fitness.CardID]fitness.Scorecard
 	students map[fitness.StudentID]fitness.Student
@@ -188,9 +189,9 @@ type requestBuilder struct {
 	added    []*fitness.Transfer
 }
 
-func newRequestBuilder(template fitness.Transfer, cards map[fitness.CardID]fitness.Scorecard, current store.TransferRequests) *requestBuilder {
+func newRequestBuilder(caller scope.Scope, template fitness.Transfer, cards map[fitness.CardID]fitness.Scorecard, current store.TransferRequests) *requestBuilder {
 	b := &requestBuilder{
-		template: template, cards: cards, pending: current.Pending,
+		caller: caller, template: template, cards: cards, pending: current.Pending,
 		students: map[fitness.StudentID]fitness.Student{}, existing: map[fitness.StudentID][]*fitness.Transfer{},
 	}
 	for _, student := range current.Students {
@@ -224,6 +225,8 @@ func (b *requestBuilder) request(wanted *fitness.Transfer) (*fitness.Transfer, e
 	switch {
 	case t.From == t.To:
 		return nil, errNothingToMove
+	case t.State == fitness.TransferConfirmed && checkDecider(b.caller, &t, t.State) != nil:
+		return nil, errNotOldSchool
 	case t.State == fitness.TransferPending && b.pending >= MaxPending:
 		return nil, errTooManyPending
 	}

@@ -36,6 +36,7 @@ type Catalog interface {
 	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
 
 	Transfers(ctx context.Context, filter store.TransferFilter, before int64, limit int) ([]fitness.Transfer, error)
+	TransfersOfSchools(ctx context.Context, schools []fitness.SchoolID, filter store.TransferFilter, before int64, limit int) ([]fitness.Transfer, error)
 	TransfersByID(ctx context.Context, ids []int64) ([]fitness.Transfer, error)
 	AddTransfers(ctx context.Context, to fitness.SchoolID, students []fitness.StudentID, requestID string, build func(store.TransferRequests) []*fitness.Transfer) error
 	ChangeTransfers(ctx context.Context, transfers []fitness.Transfer, change func(*fitness.Transfer, *fitness.Student)) ([]fitness.Transfer, error)
@@ -70,11 +71,19 @@ type Outcome struct {
 }
 
 // List returns up to limit transfers below an id, newest first. A school sees the transfers to it and from it.
-func (s *Service) List(ctx context.Context, caller scope.Scope, filter store.TransferFilter, before int64, limit int) (_ []Outcome, err error) {
-	if filter.School, err = caller.SchoolFilter(scope.ListRecords, filter.School); err != nil {
-		return nil, err
+// Transfers belong to no class, so the caller must have the whole school.
+func (s *Service) List(ctx context.Context, caller scope.Scope, filter store.TransferFilter, before int64, limit int) ([]Outcome, error) {
+	reach, err := caller.Reach(scope.ListRecords, filter.School)
+	var transfers []fitness.Transfer
+	switch schools := reach.WholeSchools(); {
+	case err != nil:
+	case reach.All:
+		transfers, err = s.catalog.Transfers(ctx, filter, before, limit)
+	case len(schools) == 0 && len(reach.Schools) > 0:
+		err = caller.Check(scope.ListRecords, scope.Owner{School: reach.Schools[0]})
+	default:
+		transfers, err = s.catalog.TransfersOfSchools(ctx, schools, filter, before, limit)
 	}
-	transfers, err := s.catalog.Transfers(ctx, filter, before, limit)
 	if err != nil {
 		return nil, err
 	}

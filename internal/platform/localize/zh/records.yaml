@@ -35,6 +35,8 @@
   "学生 {student_id} 的档案已合并到学生 {merged_into}"
 "a student needs a national number or a school's own number": "学籍号和学号至少填写一个"
 "another student already has that number": "该号码已属于另一名学生"
+"a student outside your classes already has the number {number}; ask your school's administrator":
+  "你的班级以外已有学生使用号码 {number}，请联系学校管理员"
 "a student of another school already has the number {number}; if they are the same child, ask an admin to merge the two records":
   "号码 {number} 已属于其他学校的一名学生；如果是同一名学生，请联系管理员合并两份档案"
 "student {holder_id} ({holder_name}) already has the number {number}":
