@@ -1,15 +1,19 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
+import { enterApp } from './api/entry';
+import { pausePollingWhenIdle } from './api/idle';
 import { queryClient } from './api/queries';
-import { session, signInFromLink } from './api/session';
+import { onPersonChange } from './api/session';
+import { checkSession, watchSession } from './api/signIn';
 import { App } from './shell/App';
 import './styles/index.css';
 
-// Clear the cache on sign-in and sign-out, so that the next user never sees the last one's data.
-session.subscribe(() => queryClient.clear());
+// The next person must never see the last one's data.
+onPersonChange(() => queryClient.clear());
 
-signInFromLink();
-addEventListener('hashchange', signInFromLink);
+watchSession();
+pausePollingWhenIdle(() => void checkSession());
+enterApp();
 
 createRoot(document.getElementById('app') as HTMLElement).render(
   <QueryClientProvider client={queryClient}>

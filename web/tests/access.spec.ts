@@ -30,7 +30,7 @@ test('a link that an admin makes works until it is revoked', async ({ open, expe
   const { origin } = new URL(link);
   const analyst = await open(origin);
   await analyst.getByLabel('Sign-in link or token').fill(link);
-  await button(analyst, 'Sign in').click();
+  await button(analyst, 'Use the link').click();
   await expect(analyst.getByRole('region', { name: 'Schools compared' }).getByRole('link')).toHaveCount(3);
 
   // Leave the app meanwhile. Otherwise its polling could find the token revoked and sign out before the page loads again.

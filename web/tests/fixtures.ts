@@ -74,7 +74,9 @@ function watchForProblems(context: BrowserContext, expectedErrorStatuses: number
   const { origin } = new URL(demoLink('ADMIN'));
   context.on('console', (message) => {
     const isExpected = expectedErrorStatuses.some((status) => message.text().includes(`responded with a status of ${status}`));
-    if (message.type() === 'error' && !isExpected) problems.push(`${message.text()} ${message.location().url}`);
+    // The app learns that nobody is signed in by being refused.
+    const isSignedOut = message.location().url.endsWith('/v1/me') && message.text().includes('status of 401');
+    if (message.type() === 'error' && !isExpected && !isSignedOut) problems.push(`${message.text()} ${message.location().url}`);
   });
   context.on('weberror', (error) => problems.push(String(error.error())));
   context.on('dialog', (dialog) => {

@@ -12,6 +12,17 @@ export const roles = [
   'ROLE_STUDENT',
 ] as const satisfies Role[];
 
+/** What a grant of each role is limited by. A teacher's has a school, and may have classes. */
+export const limitOfRole = {
+  ROLE_ADMIN: 'nothing',
+  ROLE_OFFICER: 'region',
+  ROLE_SCHOOL_ADMIN: 'school',
+  ROLE_TEACHER: 'classes',
+  ROLE_ANALYST: 'optionalRegion',
+  ROLE_GUARDIAN: 'student',
+  ROLE_STUDENT: 'student',
+} as const;
+
 const schoolManagers: Role[] = ['ROLE_ADMIN', 'ROLE_OFFICER'];
 const peopleManagers: Role[] = [...schoolManagers, 'ROLE_SCHOOL_ADMIN'];
 const recordKeepers: Role[] = [...peopleManagers, 'ROLE_TEACHER'];
@@ -38,6 +49,11 @@ function abilitiesOf(grants: Grant[]) {
     mayManageRegion: (path: string[]) => grantsOf(schoolManagers).some(({ region }) => !region || path.includes(region)),
     mayManagePeople: has(peopleManagers),
     mayManagePeopleOf: (school: number) => grantsOf(peopleManagers).some((grant) => includesSchool(grant, school)),
+    /** The roles that the caller may give. A role for a region takes a caller who has a region. */
+    grantableRoles: roles.filter((role) => {
+      if (limitOfRole[role] === 'nothing') return has(['ROLE_ADMIN']);
+      return has(['region', 'optionalRegion'].includes(limitOfRole[role]) ? schoolManagers : peopleManagers);
+    }),
     mayListRecords: recordGrants.length > 0,
     mayReadReports: has(reportReaders),
     /** The school whose records the caller keeps. It is 0 if there are several, or none. */
@@ -45,12 +61,8 @@ function abilitiesOf(grants: Grant[]) {
     hasSeveralSchools: recordGrants.length > 0 && onlySchoolId === 0,
     /** True if the caller keeps the records of some classes, and of no whole school. */
     isLimitedToClasses: recordGrants.length > 0 && wholeSchoolGrants.length === 0,
-    hasWholeSchool: (school: number) => wholeSchoolGrants.some((grant) => includesSchool(grant, school)),
-    /** Returns the classes of a school that the caller is limited to. It is empty if they have the whole school. */
-    classesOf: (school: number) =>
-      wholeSchoolGrants.some((grant) => includesSchool(grant, school))
-        ? []
-        : recordGrants.filter(({ school_id }) => school_id === school).flatMap(({ classes }) => classes),
+    /** A `school` of 0 asks about any of the caller's schools. */
+    hasWholeSchool: (school: number) => wholeSchoolGrants.some((grant) => school === 0 || includesSchool(grant, school)),
     /** Keeps the schools whose records the caller may list. Someone who is also an analyst can list more schools. */
     withRecords: (schools: School[]) => schools.filter(({ id }) => recordGrants.some((grant) => includesSchool(grant, id))),
     /** The ids of the students whose guardian the caller is. */

@@ -1,7 +1,7 @@
 import createClient from 'openapi-fetch';
 import type { Job, paths } from '../generated/api';
 import { language } from '../i18n';
-import { session, signOut } from './session';
+import { session } from './session';
 
 type Status = NonNullable<Job['error']>;
 
@@ -11,6 +11,9 @@ type Status = NonNullable<Job['error']>;
  * values in the message.
  */
 export class ApiError extends Error {
+  /** It is 0 unless the error is a call's response. */
+  httpStatus = 0;
+
   constructor(
     readonly reason: string,
     message: string,
@@ -31,25 +34,49 @@ export class ApiError extends Error {
 const requestTimeoutMs = 70_000; // a little longer than the server's own timeout
 const fileRequestTimeoutMs = 3_600_000;
 
-/** Sends a request with the session's token, and throws an ApiError unless it succeeds. */
-export async function sendRequest(request: Request, timeoutMs = requestTimeoutMs): Promise<Response> {
-  const { token } = session.get();
-  // Tokens are printable ASCII. Other characters could make `headers.set` throw, so such text is not sent.
-  if (/^[!-~]+$/.test(token)) request.headers.set('Authorization', `Bearer ${token}`);
+/** Sends a request with the cookie, which the server uses only if it is that of `sessionId`. Throws an ApiError unless it succeeds. */
+async function send(request: Request, sessionId: string, timeoutMs: number): Promise<Response> {
+  request.headers.set('Fitledger-Session', sessionId);
   request.headers.set('Accept-Language', language.get());
   const response = await fetch(request, { signal: AbortSignal.timeout(timeoutMs) }).catch(() => {
     throw new ApiError('NETWORK', '', true);
   });
   if (response.ok) return response;
-  if (response.status === 401 && session.get().token === token) signOut({ tokenRejected: true });
   if (!response.headers.get('Content-Type')?.includes('json')) throw new ApiError('NETWORK', `HTTP ${response.status}`, true);
-  throw ApiError.fromStatus((await response.json()) as Status, response.status === 503);
+  const error = ApiError.fromStatus((await response.json()) as Status, response.status === 503);
+  error.httpStatus = response.status;
+  throw error;
+}
+
+let sessionRejected: (() => void) | undefined;
+
+/** Sets the function to call when the server refuses this tab's session. */
+export function onSessionRejected(listener: () => void) {
+  sessionRejected = listener;
+}
+
+/** Sends a request as the person whom this tab shows. If another tab has signed in as someone else, it fails. */
+export async function sendRequest(request: Request, timeoutMs = requestTimeoutMs): Promise<Response> {
+  const sessionId = session.get().caller?.session_id;
+  if (!sessionId) throw new ApiError('TOKEN_MISSING', '');
+  try {
+    return await send(request, sessionId, timeoutMs);
+  } catch (error) {
+    if (error instanceof ApiError && error.httpStatus === 401) sessionRejected?.();
+    throw error;
+  }
 }
 
 /** Sends a request that uploads or downloads a file, with a longer timeout. */
 export const sendFileRequest = (request: Request) => sendRequest(request, fileRequestTimeoutMs);
 
 export const api = createClient<paths>({ baseUrl: location.origin, fetch: (request) => sendRequest(request) });
+
+/** The client for signing in, and for finding out who is. It uses whichever session the browser has. */
+export const browserApi = createClient<paths>({
+  baseUrl: location.origin,
+  fetch: (request) => send(request, 'any', requestTimeoutMs),
+});
 
 type ApiCall<T> = Promise<{ data?: T }>;
 

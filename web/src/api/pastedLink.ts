@@ -9,3 +9,6 @@ const tokenInPunctuation = /^[^\p{L}\p{N}]*(flt_[a-z2-7]{26})[^\p{L}\p{N}]*$/u;
  */
 export const tokenFromPaste = (text: string) =>
   (tokenInLink.exec(text) ?? tokenInPunctuation.exec(text))?.[1] ?? text.replace(/^.*#token=/s, '').trim();
+
+/** Returns the code in an invitation's link, without whatever follows it. It is '' for any other text. */
+export const invitationCodeFromPaste = (text: string) => /#invite=(\w+)/.exec(text)?.[1] ?? '';

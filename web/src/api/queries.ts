@@ -18,7 +18,7 @@ export async function invalidateQueries(...names: string[]) {
 
 /** Refetches all data in use, after a change that may show on any page. */
 export const invalidateAllQueries = () =>
-  queryClient.invalidateQueries({ predicate: ({ queryKey: [name] }) => !['me', 'standard', 'job'].includes(String(name)) });
+  queryClient.invalidateQueries({ predicate: ({ queryKey: [name] }) => !['standard', 'job'].includes(String(name)) });
 
 export const CallerContext = createContext<Caller | null>(null);
 

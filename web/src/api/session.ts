@@ -1,32 +1,28 @@
+import type { Caller } from '../generated/api';
 import { createStore } from '../lib/store';
-import { tokenFromPaste } from './pastedLink';
 
-const storageKey = 'fitledger.token';
-
-/** The token in use. `tokenRejected` is true if the last session ended because the server rejected its token. */
-export const session = createStore({
-  token: sessionStorage.getItem(storageKey) ?? localStorage.getItem(storageKey) ?? '',
-  tokenRejected: false,
-});
-
-/** Stores the token for this tab only, because school computers are shared. With `remember`, it outlives the tab. */
-export function signIn(token: string, remember = false) {
-  sessionStorage.setItem(storageKey, token);
-  if (remember) localStorage.setItem(storageKey, token);
-  session.set({ token, tokenRejected: false });
+export interface SessionState {
+  /** True while the app is finding out who is signed in. */
+  isStarting?: boolean;
+  /** The person whom this tab shows. The session's token is in an HttpOnly cookie, which scripts cannot read. */
+  caller?: Caller;
+  /** Why there is no session. If `caller` is set too, their page is hidden, and kept until they sign in again. */
+  error?: Error;
 }
 
-export function signOut({ tokenRejected = false } = {}) {
-  sessionStorage.removeItem(storageKey);
-  // When this tab's token is rejected, a different token that the browser remembers may still be valid.
-  if (!tokenRejected || localStorage.getItem(storageKey) === session.get().token) localStorage.removeItem(storageKey);
-  session.set({ token: '', tokenRejected });
-}
+export const session = createStore<SessionState>({ isStarting: true });
 
-/** Signs in from a link, and removes the token from the URL before it can be copied or bookmarked. */
-export function signInFromLink() {
-  if (!location.hash.startsWith('#token=')) return;
-  const token = tokenFromPaste(location.hash);
-  history.replaceState(null, '', location.pathname + location.search);
-  if (token !== session.get().token) signIn(token);
+/** Returns a key that is the same in all of one person's sessions. It is '' for nobody. */
+export const personOf = (caller?: Caller) => (caller?.user ? `user ${caller.user.id}` : (caller?.actor ?? ''));
+
+export const currentPerson = () => personOf(session.get().caller);
+
+/** Calls `listener` when someone signs in or out. Whatever keeps a person's data outside React must clear it then. */
+export function onPersonChange(listener: () => void) {
+  let person = currentPerson();
+  session.subscribe(() => {
+    if (person === currentPerson()) return;
+    person = currentPerson();
+    listener();
+  });
 }

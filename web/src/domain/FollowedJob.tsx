@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { hasEnded, useJob } from '../api/jobs';
 import { invalidateAllQueries } from '../api/queries';
-import { session } from '../api/session';
+import { onPersonChange } from '../api/session';
 import { t } from '../i18n';
 import { createStore } from '../lib/store';
 import { Dialog } from '../ui/dialogs';
@@ -10,7 +10,7 @@ import { JobProgress } from './JobProgress';
 import { jobKindLabel, JobSummary, needsAttention } from './JobSummary';
 
 const followedJobId = createStore('');
-session.subscribe(() => followedJobId.set(''));
+onPersonChange(() => followedJobId.set(''));
 
 /** Shows a job's progress and outcome in a dialog. Close the form that started the job first. */
 export const followJob = (id: string) => followedJobId.set(id);

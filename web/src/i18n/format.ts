@@ -22,6 +22,9 @@ export const formatSigned = (value: number, digits = 1) =>
 export const formatDate = (date: string) =>
   new Date(date.includes('T') ? date : `${date}T00:00`).toLocaleDateString(dateLocale(), { dateStyle: 'medium' });
 
+export const formatDateAndTime = (time: string | undefined) =>
+  time ? new Date(time).toLocaleString(dateLocale(), { dateStyle: 'medium', timeStyle: 'short' }) : dash;
+
 /** Formats a timestamp. The date is left out if it is today. */
 export function formatTime(time: string | undefined) {
   if (!time) return dash;

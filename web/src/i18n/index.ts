@@ -8,9 +8,11 @@ import { importChanges } from './messages/importChanges';
 import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
 import { operations } from './messages/operations';
+import { people } from './messages/people';
 import { problems } from './messages/problems';
 import { reports } from './messages/reports';
 import { results } from './messages/results';
+import { signIn } from './messages/signIn';
 import { student } from './messages/student';
 import { students } from './messages/students';
 
@@ -25,9 +27,11 @@ const messages = {
   ...importFiles,
   ...imports,
   ...operations,
+  ...people,
   ...problems,
   ...reports,
   ...results,
+  ...signIn,
   ...student,
   ...students,
 } satisfies Record<string, readonly [string, string]>;

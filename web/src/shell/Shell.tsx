@@ -1,16 +1,18 @@
 import { Component, Suspense, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
 import { useAbilities } from '../api/abilities';
-import { useCaller, useSchools } from '../api/queries';
-import { signOut } from '../api/session';
+import { useCaller } from '../api/queries';
+import { signOut } from '../api/signIn';
 import { FollowedJob } from '../domain/FollowedJob';
 import { pageUrl, useUrlParams } from '../domain/urlParams';
 import { UnsavedNotice } from '../features/results/unsaved';
+import { AccountPage } from '../features/account/AccountPage';
 import { StudentPage } from '../features/student/StudentPage';
 import { WaitingTransfersNotice } from '../features/students/Transfers';
 import { t } from '../i18n';
+import { ActionButton } from '../ui/buttons';
 import { Card } from '../ui/layout';
-import { EmptyState, ErrorNotice, Loading, WithQuery } from '../ui/states';
+import { EmptyState, ErrorNotice, Loading } from '../ui/states';
 import { Brand, LanguageButton } from './Brand';
 import { sectionsFor } from './sections';
 
@@ -43,37 +45,40 @@ export function Shell() {
           </nav>
         )}
         <div className="account">
-          <span className="muted">
-            {caller.school?.name ?? [t(`role.${caller.role}`), caller.region].filter(Boolean).join(' · ')}
-          </span>
+          {caller.user ? (
+            <Link href="/account" title={t('account.title')}>
+              {caller.user.name || caller.user.login}
+            </Link>
+          ) : (
+            <span className="muted">
+              {caller.school?.name ?? [t(`role.${caller.role}`), caller.region].filter(Boolean).join(' · ')}
+            </span>
+          )}
           <LanguageButton />
-          <button type="button" className="quiet" onClick={() => signOut()}>
-            {t('signOut')}
-          </button>
+          <ActionButton label={t('signOut')} variant="quiet" action={signOut} />
         </div>
       </header>
       <main id="content">
         <UnsavedNotice />
-        {can.onlySchoolId > 0 && !can.isLimitedToClasses && <WaitingTransfersNotice school={can.onlySchoolId} />}
+        {can.mayListRecords && !can.isLimitedToClasses && !can.mayManageSchools && <WaitingTransfersNotice />}
         <FollowedJob />
         <ErrorBoundary key={path}>
           <Switch>
             {sections.map((section) => (
               <Route key={section.path} path={section.path}>
                 <Suspense fallback={<Loading />}>
-                  {can.hasSeveralSchools && !can.isAdmin ? (
-                    <AfterSchoolsLoad>
-                      <section.page />
-                    </AfterSchoolsLoad>
-                  ) : (
-                    <section.page />
-                  )}
+                  <section.page />
                 </Suspense>
               </Route>
             ))}
             <Route path="/students/:id">{({ id }) => <StudentPage id={id} />}</Route>
+            {caller.user && (
+              <Route path="/account">
+                <AccountPage user={caller.user} />
+              </Route>
+            )}
             <Route path="/">
-              <Redirect to={sections[0]?.path ?? '/students/me'} replace />
+              <Redirect to={sections[0]?.path ?? '/account'} replace />
             </Route>
             <Route>
               <Card>
@@ -87,11 +92,6 @@ export function Shell() {
       </main>
     </>
   );
-}
-
-/** Holds a page back until the caller's schools are known, because it opens on the first of them. */
-function AfterSchoolsLoad({ children }: { children: ReactNode }) {
-  return <WithQuery query={useSchools()}>{() => children}</WithQuery>;
 }
 
 /** Shows an error in place of a page that failed to render. Without it, React would blank the whole app. */

@@ -11,6 +11,7 @@ import type { KeyWithoutParams } from '../i18n';
 const CampaignsPage = lazy(async () => ({ default: (await import('../features/campaigns/CampaignsPage')).CampaignsPage }));
 const ImportPage = lazy(async () => ({ default: (await import('../features/imports/ImportPage')).ImportPage }));
 const OperationsPage = lazy(async () => ({ default: (await import('../features/operations/OperationsPage')).OperationsPage }));
+const PeoplePage = lazy(async () => ({ default: (await import('../features/people/PeoplePage')).PeoplePage }));
 const SchoolsPage = lazy(async () => ({ default: (await import('../features/schools/SchoolsPage')).SchoolsPage }));
 const StandardsPage = lazy(async () => ({ default: (await import('../features/standards/StandardsPage')).StandardsPage }));
 const TokensPage = lazy(async () => ({ default: (await import('../features/tokens/TokensPage')).TokensPage }));
@@ -35,8 +36,9 @@ export function sectionsFor(can: Abilities): Section[] {
     can.isAdmin && { path: '/campaigns', name: 'nav.campaigns', page: CampaignsPage },
     can.mayManageSchools && { path: '/schools', name: 'nav.schools', page: SchoolsPage },
     can.isAdmin && { path: '/standards', name: 'nav.standards', page: StandardsPage },
+    can.mayManagePeople && { path: '/people', name: 'nav.people', page: PeoplePage },
     can.mayManagePeople && { path: '/tokens', name: 'nav.tokens', page: TokensPage },
-    can.mayListRecords && !can.isLimitedToClasses && { path: '/audit', name: 'nav.audit', page: AuditPage },
+    can.mayListRecords && { path: '/audit', name: 'nav.audit', page: AuditPage },
     can.isAdmin && { path: '/operations', name: 'nav.operations', page: OperationsPage },
     can.childIds.length > 0 && { path: '/children', name: 'nav.children', page: ChildrenPage },
     can.ownStudentId > 0 && { path: '/students/me', name: 'student.reportCard', page: OwnReportCardPage },

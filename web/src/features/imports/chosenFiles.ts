@@ -1,5 +1,5 @@
 import { newRequestId } from '../../api/client';
-import { session } from '../../api/session';
+import { onPersonChange } from '../../api/session';
 import type { Job } from '../../generated/api';
 import { createStore } from '../../lib/store';
 import { appliesToOtherFiles } from './mapping';
@@ -27,7 +27,7 @@ export const maxFiles = 50;
 
 // The files outlive the page, so that the user can look something up elsewhere in the app. A reload loses them.
 const store = createStore<ChosenFile[]>([]);
-session.subscribe(() => store.set([]));
+onPersonChange(() => store.set([]));
 
 export const useChosenFiles = store.useValue;
 

@@ -1,11 +1,11 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { session } from '../../api/session';
+import { currentPerson, onPersonChange } from '../../api/session';
 import { t } from '../../i18n';
 import { createStore } from '../../lib/store';
 import { Notice } from '../../ui/states';
 
 const unsavedValues = createStore<string[]>([]);
-session.subscribe(() => unsavedValues.set([]));
+onPersonChange(() => unsavedValues.set([]));
 
 const addUnsavedValue = (description: string) => unsavedValues.set([...unsavedValues.get(), description]);
 
@@ -18,9 +18,9 @@ const addUnsavedValue = (description: string) => unsavedValues.set([...unsavedVa
  */
 export function useUnsavedWarning(description: string | undefined, saving: boolean) {
   const unmounted = useRef(false);
-  const [tokenAtMount] = useState(session.get().token);
+  const [personAtMount] = useState(currentPerson);
   const warnIfUnmounted = () => {
-    if (description && unmounted.current && session.get().token === tokenAtMount) addUnsavedValue(description);
+    if (description && unmounted.current && currentPerson() === personAtMount) addUnsavedValue(description);
   };
   const onUnmount = useEffectEvent(() => {
     if (!saving) warnIfUnmounted();

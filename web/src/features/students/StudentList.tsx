@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { api } from '../../api/client';
 import { usePagedQuery } from '../../api/queries';
 import { useStudentSearch } from '../../api/students';
@@ -55,6 +56,7 @@ function Everyone({ school }: { school: number }) {
 
 function StudentTable({ students, showSchool }: { students: Student[]; showSchool: boolean }) {
   const schoolName = useSchoolName();
+  const { hasWholeSchool } = useAbilities();
   return (
     <Table
       stackOnPhone
@@ -71,9 +73,11 @@ function StudentTable({ students, showSchool }: { students: Student[]; showSchoo
           cell: (student) => (
             <>
               <CorrectStudent student={student} variant="quiet" />
-              <DialogButton label={t('merge.submit')} variant="quiet">
-                {(close) => <FindAndMergeDialog student={student} onClose={close} />}
-              </DialogButton>
+              {hasWholeSchool(student.school_id) && (
+                <DialogButton label={t('merge.submit')} variant="quiet">
+                  {(close) => <FindAndMergeDialog student={student} onClose={close} />}
+                </DialogButton>
+              )}
             </>
           ),
         },

@@ -7,6 +7,7 @@ import { useDebounced } from '../../lib/useDebounced';
 import { DialogButton } from '../../ui/buttons';
 import { Input, Tabs } from '../../ui/fields';
 import { Page } from '../../ui/layout';
+import { Notice } from '../../ui/states';
 import { Duplicates } from './Duplicates';
 import { RequestTransfersDialog } from './RequestTransfersDialog';
 import { StudentList } from './StudentList';
@@ -18,7 +19,8 @@ export function StudentsPage() {
   const [urlParams, updateUrlParams] = useUrlParams();
   const school = useSelectedSchool();
   // Duplicates and transfers concern a whole school, so a class's teacher can only find students.
-  const hasWholeSchool = useAbilities().hasWholeSchool(school);
+  const can = useAbilities();
+  const hasWholeSchool = can.hasWholeSchool(school);
   const tab = tabs.find((name) => hasWholeSchool && name === urlParams.tab) ?? 'find';
   const [text, setText] = useState('');
   const searchText = useDebounced(text.trim());
@@ -53,7 +55,8 @@ export function StudentsPage() {
         )}
       </div>
       {tab === 'find' && <StudentList school={school} searchText={searchText} />}
-      {tab === 'duplicates' && <Duplicates school={school} />}
+      {tab === 'duplicates' &&
+        (school || can.isAdmin ? <Duplicates school={school} /> : <Notice>{t('students.chooseSchool')}</Notice>)}
       {tab === 'transfers' && <Transfers school={school} />}
     </Page>
   );

@@ -3,6 +3,7 @@ import { useAbilities } from '../../api/abilities';
 import { api } from '../../api/client';
 import { usePagedQuery } from '../../api/queries';
 import { maxTransfers, usePendingTransfers } from '../../api/students';
+import { useRecordSchools } from '../../domain/SchoolFilter';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { Transfer, TransferState } from '../../generated/api';
 import { t } from '../../i18n';
@@ -13,10 +14,16 @@ import { EmptyState, Notice, WithQuery, type Tone } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { PendingTransfers, TransferRoute } from './PendingTransfers';
 
+/** Returns a function that reports whether the caller has the school that a student would leave. */
+function useCanAnswer() {
+  const { isAdmin, hasWholeSchool } = useAbilities();
+  const schools = useRecordSchools();
+  return ({ from_school }: Transfer) => isAdmin || schools.some(({ id }) => id === from_school?.id && hasWholeSchool(id));
+}
+
 /** Shows the transfers to and from a school, or those of every school if `school` is 0. */
 export function Transfers({ school }: { school: number }) {
-  const { isAdmin } = useAbilities();
-  const canAnswer = (transfer: Transfer) => isAdmin || transfer.from_school?.id === school;
+  const canAnswer = useCanAnswer();
   return (
     <>
       <WithQuery query={usePendingTransfers(school)}>
@@ -102,9 +109,10 @@ function AllTransfers({ school }: { school: number }) {
 }
 
 /** Tells a teacher, on every other page, that another school is waiting for their answer. */
-export function WaitingTransfersNotice({ school }: { school: number }) {
+export function WaitingTransfersNotice() {
   const [{ tab }] = useUrlParams();
-  const count = usePendingTransfers(school).data?.transfers.filter(({ from_school }) => from_school?.id === school).length;
+  const canAnswer = useCanAnswer();
+  const count = usePendingTransfers(useAbilities().onlySchoolId).data?.transfers.filter(canAnswer).length;
   if (!count || tab === 'transfers') return null;
   return (
     <div className="no-print">

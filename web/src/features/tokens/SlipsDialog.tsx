@@ -1,11 +1,11 @@
 import { useState } from 'react';
-import { encode } from 'uqr';
 import { LocalAddressNotice, useSignInLink } from '../../domain/links';
 import type { CreateClassTokensResponse } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatDate } from '../../i18n/format';
 import { Dialog } from '../../ui/dialogs';
 import { Icon } from '../../ui/Icon';
+import { QRCode } from '../../ui/QRCode';
 import { Notice } from '../../ui/states';
 
 export interface Slips extends CreateClassTokensResponse {
@@ -65,15 +65,5 @@ export function SlipsDialog({ slips, onClose }: { slips: Slips; onClose: () => v
         )}
       </ul>
     </Dialog>
-  );
-}
-
-function QRCode({ text }: { text: string }) {
-  const { size, data } = encode(text, { ecc: 'M', border: 2 });
-  const squares = data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')));
-  return (
-    <svg viewBox={`0 0 ${size} ${size}`} shapeRendering="crispEdges" aria-hidden="true">
-      <path d={squares.join('')} />
-    </svg>
   );
 }

@@ -15,14 +15,6 @@ export const common = {
   pageNotFound: ['There is no such page for you', '页面不存在或无权访问'],
   home: ['Go to the start page', '返回首页'],
 
-  signIn: ['Sign in', '登录'],
-  'signIn.subtitle': ['Fitness-test results for schools and students.', '学生体质测试成绩管理'],
-  'signIn.token': ['Sign-in link or token', '登录链接或令牌'],
-  'signIn.remember': ['Stay signed in on this device', '在此设备上保持登录'],
-  'signIn.tokenRejected': ['That link or token is wrong, has expired or was revoked.', '链接或令牌有误、已过期或已被撤销。'],
-  'signIn.help': ['No link yet? Your administrator can make you one.', '还没有链接？请向管理员索取。'],
-  signOut: ['Sign out', '退出'],
-
   'role.ROLE_UNSPECIFIED': ['All', '全部'],
   'role.ROLE_ADMIN': ['Administrator', '管理员'],
   'role.ROLE_OFFICER': ['Officer', '区域管理员'],

@@ -13,6 +13,7 @@ export const students = {
     'To search every school, type a whole name or national number.',
     '在全部学校中查找时，请输入完整的姓名或学籍号。',
   ],
+  'students.chooseSchool': ['Choose a school first.', '请先选择一所学校。'],
   'students.none': ['There are no students yet', '还没有学生'],
   'students.noMatch': ['No student was found', '没有找到学生'],
   'students.more': ['More students match. Type more of the name.', '还有更多学生符合条件，请输入更完整的姓名。'],

@@ -1,0 +1,73 @@
+import { useRef, useState, type ReactNode } from 'react';
+import { invalidateQueries } from '../../api/queries';
+import { describeGrant } from '../../domain/grants';
+import { LocalAddressNotice } from '../../domain/links';
+import type { Invitation } from '../../generated/api';
+import { t } from '../../i18n';
+import { formatDateAndTime } from '../../i18n/format';
+import { copyField } from '../../lib/copyField';
+import { FormDialog, type FieldReader } from '../../ui/dialogs';
+import { Facts } from '../../ui/Facts';
+import { Input } from '../../ui/fields';
+import { QRCode } from '../../ui/QRCode';
+import { describePerson } from './PersonName';
+import { ShownOnceDialog } from './ShownOnceDialog';
+
+export const describePurpose = ({ grant }: Invitation) => (grant ? describeGrant(grant) : t('people.reset'));
+
+interface Props {
+  title: string;
+  subtitle?: string;
+  create: (field: FieldReader) => Promise<Invitation>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A form that makes an invitation or a password reset, and then shows its link. */
+export function NewLinkDialog({ create, ...dialog }: Props) {
+  const [invitation, setInvitation] = useState<Invitation>();
+  const submit = async (field: FieldReader) => {
+    setInvitation(await create(field));
+    await invalidateQueries('invitations');
+  };
+  if (invitation) return <InvitationLink invitation={invitation} onClose={dialog.onClose} />;
+  return <FormDialog {...dialog} submitLabel={t('invite.create')} onSubmit={submit} keepOpen />;
+}
+
+function InvitationLink({ invitation, onClose }: { invitation: Invitation; onClose: () => void }) {
+  const link = invitation.link || `${location.origin}/#invite=${invitation.code}`;
+  const field = useRef<HTMLInputElement>(null);
+  const [isCopied, setIsCopied] = useState(false);
+  return (
+    <ShownOnceDialog title={t('invite.ready')} subtitle={t('invite.readyNote')} isSaved={isCopied} onClose={onClose}>
+      <LocalAddressNotice />
+      <Facts
+        rows={[
+          [t('people.person'), describePerson(invitation)],
+          [t('invite.purpose'), describePurpose(invitation)],
+          [t('tokens.expires'), formatDateAndTime(invitation.expire_time)],
+        ]}
+      />
+      <div className="invitation-code">
+        <QRCode text={link} />
+      </div>
+      <Input
+        ref={field}
+        label={t('invite.link')}
+        value={link}
+        readOnly
+        onFocus={(event) => event.target.select()}
+        onCopy={() => setIsCopied(true)}
+      />
+      <footer>
+        <button
+          type="button"
+          className="primary"
+          onClick={() => void (field.current && copyField(field.current).then(setIsCopied))}
+        >
+          {t(isCopied ? 'tokens.copied' : 'tokens.copy')}
+        </button>
+      </footer>
+    </ShownOnceDialog>
+  );
+}
