@@ -133,7 +133,7 @@ function Rows({ response }: { response: ImportInvitationsResponse }) {
             kind: 'wide',
             cell: (row) =>
               row.reason ? (
-                <span className={row.skipped ? 'muted' : 'danger-text'}>{row.message}</span>
+                <span className={row.skipped ? 'muted' : 'danger-text'}>{row.localized_message}</span>
               ) : (
                 describeGrant(row.invitation?.grant ?? {})
               ),
