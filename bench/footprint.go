@@ -20,10 +20,12 @@ func (d *deployment) peakMemory(ctx context.Context, uploads, studentsEach int) 
 	if _, _, err := d.loadNew(ctx, uploads, studentsEach); err != nil {
 		return 0, 0, err
 	}
-	return d.readProcessStats(ctx, func(p procfs.Proc) (float64, error) {
-		status, err := p.NewStatus()
-		return float64(status.VmHWM) / megabyte, err
-	})
+	return d.readProcessStats(ctx, peakResidentMemory)
+}
+
+func peakResidentMemory(p procfs.Proc) (float64, error) {
+	status, err := p.NewStatus()
+	return float64(status.VmHWM) / megabyte, err
 }
 
 func (d *deployment) readProcessStats(ctx context.Context, read func(procfs.Proc) (float64, error)) (server, clickHouse float64, err error) {

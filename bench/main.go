@@ -41,6 +41,7 @@ var suites = []suite{
 	{"drain", (*bench).drain},
 	{"pages", (*bench).pages},
 	{"lag", (*bench).lag},
+	{"signin", (*bench).signIns},
 	{"large", (*bench).large},
 }
 
@@ -49,7 +50,7 @@ func main() {
 	flag.BoolVar(&b.full, "full", false, "also measure memory, and growth to 20 million results")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide every size by this; the figures then mean nothing")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU profiles into this directory")
-	only := flag.String("only", "", "run only these, comma-separated: import, correct, drain, pages, lag, large")
+	only := flag.String("only", "", "run only these, comma-separated: import, correct, drain, pages, lag, signin, large")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
