@@ -4,15 +4,18 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+export const serverBinary = join(import.meta.dirname, '../../bin/fitledger');
+
+/** Drops the developer's FITLEDGER_* settings, which could point at real databases. Keeps those that locate ClickHouse's library. */
+export const serverEnvironment = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CLICKHOUSE_(LIBRARY|MIRROR))/.test(name)),
+);
+
 /** Starts bin/fitledger with the demo on free ports, and passes the sign-in links that it prints to the tests in DEMO_* variables. */
 export default async function startServer() {
   const data = mkdtempSync(join(tmpdir(), 'fitledger-web-'));
-  // Drop the developer's FITLEDGER_* settings, which could point at real databases. Keep those that locate ClickHouse's library.
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CLICKHOUSE_(LIBRARY|MIRROR))/.test(name)),
-  );
   const args = ['serve', '--demo', '--data', data, '--http', '127.0.0.1:0', '--grpc', '127.0.0.1:0'];
-  const server = spawn(join(import.meta.dirname, '../../bin/fitledger'), args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const server = spawn(serverBinary, args, { env: serverEnvironment, stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(server, 'exit');
 
   let log = '';
