@@ -11,10 +11,10 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// Limits are stored with a job that is for several schools or for some classes, if its creator has a limited scope.
+// Limits are stored with a job that a limited scope may submit, but that is not for one whole school.
 // Their JSON is a stored format.
 type Limits struct {
-	// Grants are the creator's, as they were when the job was submitted.
+	// Grants are the creator's, as they were when the job was submitted. Only a job that calls CreatorScope has them.
 	Grants []scope.Grant `json:"grants,omitempty"`
 	// Parts are the schools and classes that the job is known to be about.
 	Parts []scope.Part `json:"parts,omitempty"`

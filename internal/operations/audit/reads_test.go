@@ -104,6 +104,15 @@ func TestAuditFollowsEachRolesScope(t *testing.T) {
 	assert.Equal(t, map[string]bool{
 		"scorecard1": true, "scorecard2": true, "scorecard3": true, "token2": true, "token3": true, "token4": true, "token5": true,
 	}, seenBy(auth.TokenSpec{Role: scope.Officer, Region: "East"}))
+
+	for _, name := range []string{"City", "Harbour"} {
+		s.MustRun(t, "region", "create", name, "--parent", map[string]string{"Harbour": "City"}[name])
+	}
+	officer := s.Token(t, auth.TokenSpec{Role: scope.Officer, Region: "City"})
+	_, stderr, exit := s.Command(t, officer, "region", "rename", "--region", "Harbour", "--to", "Port")
+	require.Zero(t, exit, "an officer can follow their own job: %s", stderr)
+	regionEntries, _, _ := s.Command(t, officer, "audit")
+	assert.Regexp(t, `(?s)update +region .*Harbour +Port.*create +region .*Harbour`, regionEntries)
 }
 
 // BenchmarkHistory compares a history's read with its audit, which includes the entry's share of a flush.

@@ -1,6 +1,9 @@
 /** Messages of the Audit page. `auditAction.*`, `auditSubject.*` and `auditField.*` end in the API's names. */
 export const audit = {
-  'audit.subtitle': ['Who changed, read or exported what. The newest entry is first.', '谁在何时修改、查看或导出了什么，最新的排在最前。'],
+  'audit.subtitle': [
+    'Who changed, read or exported what. The newest entry is first.',
+    '谁在何时修改、查看或导出了什么，最新的排在最前。',
+  ],
   'audit.none': ['No changes match', '没有符合条件的记录'],
   'audit.kind': ['Show', '显示'],
   'audit.kind.changes': ['Changes', '修改'],
