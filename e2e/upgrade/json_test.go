@@ -83,7 +83,8 @@ func differences(path string, want, got any, shift time.Duration) (found []strin
 			return found
 		}
 	case []any:
-		if got, ok := got.([]any); ok && len(got) == len(want) {
+		// An error's details are an open set, to which a later release may append other types.
+		if got, ok := got.([]any); ok && (len(got) == len(want) || len(got) > len(want) && strings.HasSuffix(path, ".details")) {
 			for i := range want {
 				found = append(found, differences(fmt.Sprintf("%s[%d]", path, i), want[i], got[i], shift)...)
 			}
