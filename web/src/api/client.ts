@@ -1,6 +1,5 @@
 import createClient from 'openapi-fetch';
 import type { Job, paths } from '../generated/api';
-import { language } from '../i18n';
 import { session } from './session';
 
 type Status = NonNullable<Job['error']>;
@@ -37,7 +36,7 @@ const fileRequestTimeoutMs = 3_600_000;
 /** Sends a request with the cookie, which the server uses only if it is that of `sessionId`. Throws an ApiError unless it succeeds. */
 async function send(request: Request, sessionId: string, timeoutMs: number): Promise<Response> {
   request.headers.set('Fitledger-Session', sessionId);
-  request.headers.set('Accept-Language', language.get());
+  request.headers.set('Accept-Language', document.documentElement.lang);
   const response = await fetch(request, { signal: AbortSignal.timeout(timeoutMs) }).catch(() => {
     throw new ApiError('NETWORK', '', true);
   });
