@@ -16,7 +16,7 @@
 "you cannot grant more than you hold": "不能授予超出您自身的权限"
 "is required, because your scope is not one school": "必须填写，因为您的权限范围不止一所学校"
 "must be admin, officer, school-admin, teacher, analyst, guardian or student":
-  "必须是管理员、区域负责人、学校管理员、教师、分析员、家长或学生"
+  "必须是系统管理员、区域管理员、学校管理员、教师、分析员、家长或学生"
 "is required for a teacher or a school-admin, and for no other role": "教师和学校管理员必须填写，其他角色不能填写"
 "is required for a student or a guardian, and for no other role": "学生和家长必须填写，其他角色不能填写"
 "is required for an officer": "区域负责人必须填写"
