@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -47,7 +48,8 @@ type Server struct {
 
 // New opens the ports. The caller must then call [Server.Serve], which closes them. To close them at once, pass Serve a
 // cancelled context.
-func New(ctx context.Context, opts Options, backends Backends) (*Server, error) {
+func New(ctx context.Context, opts Options, backends Backends) (s *Server, err error) {
+	backends.httpPort = func() int { return int(netip.MustParseAddrPort(s.HTTPAddr()).Port()) }
 	opts.browser = browser{newSessionService(backends)}
 	return newServer(ctx, opts, services(backends), uploads, access, auditReads(backends.Audit.Recorder))
 }

@@ -61,6 +61,9 @@ type Backends struct {
 	Transfers  *transfers.Service
 	Monitor    *monitor.Monitor
 	Reconciler *reconcile.Service
+
+	// httpPort is a function, because the port is opened after the services are made.
+	httpPort func() int
 }
 
 // A service is a gRPC service with its REST routes.

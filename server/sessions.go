@@ -20,14 +20,18 @@ type sessionService struct {
 	sessions  *sessions.Service
 	auth      *auth.Authenticator
 	publicURL string
+	httpPort  func() int
 }
 
 func newSessionService(b Backends) *sessionService {
-	return &sessionService{sessions: b.Sessions, auth: b.Auth, publicURL: b.PublicURL}
+	return &sessionService{sessions: b.Sessions, auth: b.Auth, publicURL: b.PublicURL, httpPort: b.httpPort}
 }
 
 func (s *sessionService) GetSignInOptions(context.Context, *pb.GetSignInOptionsRequest) (*pb.SignInOptions, error) {
 	options := &pb.SignInOptions{MinPasswordLength: password.MinLength}
+	if s.publicURL == "" {
+		options.HttpPort = int32(s.httpPort())
+	}
 	if name, configured := s.auth.BrowserProvider(); configured {
 		options.OidcUrl, options.OidcName = s.publicURL+providerStartPath, name
 	}

@@ -126,8 +126,11 @@ type SignInOptions struct {
 	OidcName string `protobuf:"bytes,2,opt,name=oidc_name,json=oidcName,proto3" json:"oidc_name,omitempty"`
 	// The fewest characters that a new password may have.
 	MinPasswordLength int32 `protobuf:"varint,3,opt,name=min_password_length,json=minPasswordLength,proto3" json:"min_password_length,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// The port on which the server itself serves the web app, for a gRPC client that makes links. It is 0 if the server has a
+	// public address, because links then start with that.
+	HttpPort      int32 `protobuf:"varint,4,opt,name=http_port,json=httpPort,proto3" json:"http_port,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SignInOptions) Reset() {
@@ -177,6 +180,13 @@ func (x *SignInOptions) GetOidcName() string {
 func (x *SignInOptions) GetMinPasswordLength() int32 {
 	if x != nil {
 		return x.MinPasswordLength
+	}
+	return 0
+}
+
+func (x *SignInOptions) GetHttpPort() int32 {
+	if x != nil {
+		return x.HttpPort
 	}
 	return 0
 }
@@ -730,11 +740,12 @@ var File_fitledger_v1_sessions_proto protoreflect.FileDescriptor
 const file_fitledger_v1_sessions_proto_rawDesc = "" +
 	"\n" +
 	"\x1bfitledger/v1/sessions.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x19\n" +
-	"\x17GetSignInOptionsRequest\"w\n" +
+	"\x17GetSignInOptionsRequest\"\x94\x01\n" +
 	"\rSignInOptions\x12\x19\n" +
 	"\boidc_url\x18\x01 \x01(\tR\aoidcUrl\x12\x1b\n" +
 	"\toidc_name\x18\x02 \x01(\tR\boidcName\x12.\n" +
-	"\x13min_password_length\x18\x03 \x01(\x05R\x11minPasswordLength\"\xb6\x03\n" +
+	"\x13min_password_length\x18\x03 \x01(\x05R\x11minPasswordLength\x12\x1b\n" +
+	"\thttp_port\x18\x04 \x01(\x05R\bhttpPort\"\xb6\x03\n" +
 	"\aSession\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x122\n" +

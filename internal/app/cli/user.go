@@ -93,22 +93,21 @@ func grantLimits(named *pb.UserGrant) string {
 }
 
 // withUser sets up a command that acts on the account that --login names.
-func (r *runner) withUser(cmd *cobra.Command, run func(context.Context, pb.UserServiceClient, *pb.User) error) *cobra.Command {
+func (r *runner) withUser(cmd *cobra.Command, run func(context.Context, *grpc.ClientConn, *pb.User) error) *cobra.Command {
 	login := cmd.Flags().String("login", "", "the person's login")
 	markRequired(cmd, "login")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		if *login == "" {
 			return errors.New("--login must not be empty")
 		}
-		users := pb.NewUserServiceClient(conn)
-		page, err := users.ListUsers(ctx, &pb.ListUsersRequest{Login: *login})
+		page, err := pb.NewUserServiceClient(conn).ListUsers(ctx, &pb.ListUsersRequest{Login: *login})
 		if err != nil {
 			return err
 		}
 		if len(page.GetUsers()) == 0 {
 			return fmt.Errorf("nobody in your scope has the login %q; an account exists once its invitation is accepted", *login)
 		}
-		return run(ctx, users, page.GetUsers()[0])
+		return run(ctx, conn, page.GetUsers()[0])
 	})
 }
 
@@ -116,8 +115,8 @@ func (r *runner) userRemoveGrant() *cobra.Command {
 	cmd := &cobra.Command{Use: "remove-grant --login NAME --grant ID", Short: "Take a grant away from a person"}
 	grant := cmd.Flags().Int64("grant", 0, "the grant's id, from \"fitledger user list\"")
 	markRequired(cmd, "grant")
-	return r.withUser(cmd, func(ctx context.Context, users pb.UserServiceClient, user *pb.User) error {
-		_, err := users.RemoveGrant(ctx, &pb.RemoveGrantRequest{UserId: user.GetId(), GrantId: *grant})
+	return r.withUser(cmd, func(ctx context.Context, conn *grpc.ClientConn, user *pb.User) error {
+		_, err := pb.NewUserServiceClient(conn).RemoveGrant(ctx, &pb.RemoveGrantRequest{UserId: user.GetId(), GrantId: *grant})
 		return err
 	})
 }
@@ -125,23 +124,26 @@ func (r *runner) userRemoveGrant() *cobra.Command {
 func (r *runner) userResetPassword() *cobra.Command {
 	cmd := &cobra.Command{Use: "reset-password --login NAME", Short: "Print a link with which a person chooses a new password"}
 	links := r.addLinkFlags(cmd, accounts.DefaultResetLifetime)
-	return r.withUser(cmd, func(ctx context.Context, users pb.UserServiceClient, user *pb.User) error {
-		return links.print(users.CreatePasswordReset(ctx, &pb.CreatePasswordResetRequest{UserId: user.GetId(), Ttl: links.ttl()}))
+	return r.withUser(cmd, func(ctx context.Context, conn *grpc.ClientConn, user *pb.User) error {
+		if err := links.findBaseURL(ctx, conn); err != nil {
+			return err
+		}
+		return links.print(pb.NewUserServiceClient(conn).CreatePasswordReset(ctx, &pb.CreatePasswordResetRequest{UserId: user.GetId(), Ttl: links.ttl()}))
 	})
 }
 
 func (r *runner) userDisable() *cobra.Command {
 	cmd := &cobra.Command{Use: "disable --login NAME", Short: "Stop a person from signing in, and end their sessions and invitations"}
-	return r.withUser(cmd, func(ctx context.Context, users pb.UserServiceClient, user *pb.User) error {
-		_, err := users.DisableUser(ctx, &pb.DisableUserRequest{UserId: user.GetId()})
+	return r.withUser(cmd, func(ctx context.Context, conn *grpc.ClientConn, user *pb.User) error {
+		_, err := pb.NewUserServiceClient(conn).DisableUser(ctx, &pb.DisableUserRequest{UserId: user.GetId()})
 		return err
 	})
 }
 
 func (r *runner) userEnable() *cobra.Command {
 	cmd := &cobra.Command{Use: "enable --login NAME", Short: "Let a disabled person sign in again"}
-	return r.withUser(cmd, func(ctx context.Context, users pb.UserServiceClient, user *pb.User) error {
-		_, err := users.EnableUser(ctx, &pb.EnableUserRequest{UserId: user.GetId()})
+	return r.withUser(cmd, func(ctx context.Context, conn *grpc.ClientConn, user *pb.User) error {
+		_, err := pb.NewUserServiceClient(conn).EnableUser(ctx, &pb.EnableUserRequest{UserId: user.GetId()})
 		return err
 	})
 }
@@ -149,11 +151,11 @@ func (r *runner) userEnable() *cobra.Command {
 func (r *runner) userDelete() *cobra.Command {
 	cmd := &cobra.Command{Use: "delete --login NAME --yes", Short: "Delete an account with its grants and invitations"}
 	confirmed := cmd.Flags().Bool("yes", false, "confirm the deletion")
-	return r.withUser(cmd, func(ctx context.Context, users pb.UserServiceClient, user *pb.User) error {
+	return r.withUser(cmd, func(ctx context.Context, conn *grpc.ClientConn, user *pb.User) error {
 		if !*confirmed {
 			return fmt.Errorf("deleting the account %q cannot be undone; add --yes to go ahead", user.GetLogin())
 		}
-		_, err := users.DeleteUser(ctx, &pb.DeleteUserRequest{UserId: user.GetId()})
+		_, err := pb.NewUserServiceClient(conn).DeleteUser(ctx, &pb.DeleteUserRequest{UserId: user.GetId()})
 		return err
 	})
 }

@@ -35,7 +35,10 @@ func (r *runner) userImport() *cobra.Command {
 		if req.Content, err = readStart(args[0], people.MaxFileBytes+1); err != nil {
 			return err
 		}
-		req.Ttl, req.BaseUrl, req.LinksFormat = links.ttl(), links.baseURL(), "csv"
+		if err := links.findBaseURL(ctx, conn); err != nil {
+			return err
+		}
+		req.Ttl, req.BaseUrl, req.LinksFormat = links.ttl(), links.url, "csv"
 		if strings.EqualFold(filepath.Ext(*output), ".xlsx") {
 			req.LinksFormat = "xlsx"
 		}
@@ -73,14 +76,12 @@ func readStart(path string, limit int64) ([]byte, error) {
 // printRows reports the rows that were left out, and after a dry run prints the others. It fails if a row has a problem.
 func (f *linkFlags) printRows(result *pb.ImportInvitationsResponse, dryRun bool) error {
 	table := f.table("ROW", "LOGIN", "NAME", "ROLE", "SCOPE")
-	var link string
 	for _, row := range result.GetRows() {
 		place, i := strings.TrimSpace(fmt.Sprintf("%s row %d", row.GetSheet(), row.GetRow())), row.GetInvitation()
 		if row.GetReason() != "" {
 			f.printNotice("%s (%q): %s", place, i.GetLogin(), row.GetMessage())
 			continue
 		}
-		link = i.GetLink()
 		table.row(place, i.GetLogin(), i.GetName(), grantRole(i.GetGrant()), grantLimits(i.GetGrant()))
 	}
 	verb := "Invited"
@@ -90,7 +91,7 @@ func (f *linkFlags) printRows(result *pb.ImportInvitationsResponse, dryRun bool)
 			return err
 		}
 	}
-	f.warnOfGuess(link)
+	f.warnOfGuess()
 	f.printNotice("%s %d, skipped %d.", verb, result.GetInvitedCount(), result.GetSkippedCount())
 	if result.GetProblemCount() > 0 {
 		return fmt.Errorf("rows with a problem: %d; correct them and import the file again", result.GetProblemCount())

@@ -3,6 +3,9 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"net"
 	"strings"
 	"time"
 
@@ -12,7 +15,6 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/accounts"
-	"github.com/fitledger/fitledger/internal/app/config"
 )
 
 // linkFlags are the flags of a command that makes links which work once.
@@ -20,6 +22,8 @@ type linkFlags struct {
 	*runner
 	days uint16
 	url  string
+	// urlIsGuess is set if neither the server nor --url gave an address.
+	urlIsGuess bool
 }
 
 func (r *runner) addLinkFlags(cmd *cobra.Command, lifetime time.Duration) *linkFlags {
@@ -31,27 +35,35 @@ func (r *runner) addLinkFlags(cmd *cobra.Command, lifetime time.Duration) *linkF
 
 func (f *linkFlags) ttl() *durationpb.Duration { return durationpb.New(time.Duration(f.days) * day) }
 
-// baseURL is the address for links if the server has no public one. Without --url it is the server that the command
-// calls, with the default HTTP port in place of the default gRPC port.
-func (f *linkFlags) baseURL() string {
+// findBaseURL sets the address for links if the server has no public one. Without --url it is the host that the command
+// calls, with the server's HTTP port. Call it before making a link, which cannot be shown again.
+func (f *linkFlags) findBaseURL(ctx context.Context, conn *grpc.ClientConn) error {
 	if f.url != "" {
-		return f.url
+		if !strings.HasPrefix(f.url, "https://") && !strings.HasPrefix(f.url, "http://") {
+			return errors.New("--url must start with https:// or http://")
+		}
+		return nil
 	}
-	portOf := func(address string) string { return address[strings.LastIndex(address, ":"):] }
-	address := f.target.Server
-	if host, isDefault := strings.CutSuffix(address, portOf(config.DefaultGRPC)); isDefault {
-		address = cmp.Or(host, "localhost") + portOf(config.Default().HTTP)
+	options, err := pb.NewSessionServiceClient(conn).GetSignInOptions(ctx, &pb.GetSignInOptionsRequest{})
+	if err != nil || options.GetHttpPort() == 0 {
+		return err
 	}
+	host, _, err := net.SplitHostPort(f.target.Server)
+	if err != nil {
+		host = f.target.Server
+	}
+	scheme := "http://"
 	if f.target.UsesTLS() {
-		return "https://" + address
+		scheme = "https://"
 	}
-	return "http://" + address
+	f.url = scheme + net.JoinHostPort(cmp.Or(host, "localhost"), fmt.Sprint(options.GetHttpPort()))
+	f.urlIsGuess = true
+	return nil
 }
 
-// warnOfGuess says so if a link's address is only a guess.
-func (f *linkFlags) warnOfGuess(link string) {
-	if f.url == "" && f.target.Server != config.DefaultGRPC && strings.HasPrefix(link, f.baseURL()+"/") {
-		f.printNotice("If the web app is not at %s, set public_url on the server, or use --url.", f.baseURL())
+func (f *linkFlags) warnOfGuess() {
+	if f.urlIsGuess {
+		f.printNotice("If people do not reach the web app at %s, set public_url on the server, or use --url.", f.url)
 	}
 }
 
@@ -60,9 +72,9 @@ func (f *linkFlags) print(invitation *pb.Invitation, err error) error {
 	if err != nil {
 		return err
 	}
-	link := cmp.Or(invitation.GetLink(), accounts.Link(f.baseURL(), invitation.GetCode()))
+	link := cmp.Or(invitation.GetLink(), accounts.Link(f.url, invitation.GetCode()))
 	f.printNotice("Give this link to %s. It works once, until %s.", invitation.GetLogin(), invitationExpiry(invitation))
-	f.warnOfGuess(link)
+	f.warnOfGuess()
 	return f.printResult(link)
 }
 
@@ -86,6 +98,9 @@ func (r *runner) userInvite() *cobra.Command {
 	markRequired(cmd, "login", "role")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if grant.Role, grant.SchoolId, err = roleAndSchool(ctx, conn, *role, *school); err != nil {
+			return err
+		}
+		if err := links.findBaseURL(ctx, conn); err != nil {
 			return err
 		}
 		req.Ttl = links.ttl()
@@ -136,6 +151,9 @@ func (r *runner) userReissueInvitation() *cobra.Command {
 	invitationFlag(cmd, &req.InvitationId)
 	links := r.addLinkFlags(cmd, accounts.DefaultLifetime)
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		if err := links.findBaseURL(ctx, conn); err != nil {
+			return err
+		}
 		req.Ttl = links.ttl()
 		return links.print(pb.NewUserServiceClient(conn).ReissueInvitation(ctx, &req))
 	})
