@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -172,10 +173,50 @@ func (t *UserTx) CancelPasswordResets(ctx context.Context, login string) error {
 	return t.cancelInvitations(ctx, where("login = ? AND role = ''", login))
 }
 
-// CancelInvitationsOf cancels the open invitations that are for a person, and those that the person gave.
-func (t *UserTx) CancelInvitationsOf(ctx context.Context, u *User) error {
-	if err := t.cancelInvitations(ctx, where("login = ?", u.Login)); err != nil {
+// CancelInvitationsOf cancels the open invitations that a person gave, and those for the person that spare does not match.
+func (t *UserTx) CancelInvitationsOf(ctx context.Context, u *User, spare func(*Invitation) bool) error {
+	if err := t.cancelInvitations(ctx, where("giver_user_id = ?", u.ID)); err != nil {
 		return err
 	}
-	return t.cancelInvitations(ctx, where("giver_user_id = ?", u.ID))
+	open, err := t.OpenInvitations(ctx, u.Login)
+	if err != nil {
+		return err
+	}
+	return t.CloseInvitations(ctx, InvitationCancelled, withoutSpared(open, u, spare)...)
+}
+
+// withoutSpared leaves out the open invitations that someone else gave to a person and that spare matches.
+func withoutSpared(invitations []Invitation, u *User, spare func(*Invitation) bool) []Invitation {
+	return slices.DeleteFunc(invitations, func(i Invitation) bool {
+		return i.State == InvitationOpen && !i.IsReset() && i.GiverUser != u.ID && spare(&i)
+	})
+}
+
+// DeleteExpiredInvitations deletes up to limit invitations and resets that expired before a time and were never accepted,
+// and reports whether there may be more. Accepted ones stay, because erasure finds accounts through them.
+func (c *Catalog) DeleteExpiredInvitations(ctx context.Context, before time.Time, limit int) (more bool, err error) {
+	// An expired invitation cannot become accepted, so the search need not hold up changes to accounts.
+	expired, err := queryAll(ctx, c.read(), invitationFields, selectInvitations+" WHERE state IN (?, ?) AND expires_at < ? LIMIT ?",
+		string(InvitationOpen), string(InvitationCancelled), toMicros(before), limit)
+	if err != nil || len(expired) == 0 {
+		return false, err
+	}
+	return len(expired) == limit, c.ChangeUsers(ctx, func(ctx context.Context, t *UserTx) error { return t.deleteInvitations(ctx, expired) })
+}
+
+// deleteInvitations also takes their logins out of the audit, because nothing would lead to those entries afterwards.
+func (t *UserTx) deleteInvitations(ctx context.Context, invitations []Invitation) error {
+	for i := range invitations {
+		if err := t.clearAuditedChanges(ctx, invitations[i].auditEntries()); err != nil {
+			return err
+		}
+		if err := t.tx.run(ctx, "DELETE FROM invitations WHERE id = ?", invitations[i].ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (i *Invitation) auditEntries() *conditions {
+	return where("subject = ? AND subject_id = ?", string(i.subject()), i.ID)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -25,6 +26,9 @@ type SignIn struct {
 	Address, UserAgent     string
 	Created, Used, Expires time.Time
 }
+
+// SignInOwner returns the Owner of an account's sessions. Its text is stored.
+func SignInOwner(user int64) string { return fmt.Sprintf("user:%d", user) }
 
 var (
 	signInsTable = newTable("sessions", 1, "id, secret_hash, owner, method, user_id, user_version, token_reference, "+

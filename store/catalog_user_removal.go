@@ -10,9 +10,10 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
-// DeleteUser deletes an account with its grants and every invitation for its login. It takes the login and the name out of
-// the audit entries about those, and about the students whose guardian the person was.
-func (t *UserTx) DeleteUser(ctx context.Context, u *User) error {
+// DeleteUser deletes an account with its grants, its sessions and the invitations for its login, except the open ones that
+// spare matches. It takes the login and the name out of the audit entries about those, and about the students whose guardian
+// the person was.
+func (t *UserTx) DeleteUser(ctx context.Context, u *User, spare func(*Invitation) bool) error {
 	if err := t.cancelInvitations(ctx, where("giver_user_id = ? AND login <> ?", u.ID, u.Login)); err != nil {
 		return err
 	}
@@ -20,16 +21,15 @@ func (t *UserTx) DeleteUser(ctx context.Context, u *User) error {
 	if err != nil {
 		return err
 	}
+	invitations = withoutSpared(invitations, u, spare)
 	about := []*conditions{where("subject = ? AND subject_id = ?", string(fitness.SubjectUser), u.ID)}
+	if err := t.clearAuditedChanges(ctx, about[0]); err != nil {
+		return err
+	}
 	var students []fitness.StudentID
 	for i := range invitations {
-		about = append(about, where("subject = ? AND subject_id = ?", string(invitations[i].subject()), invitations[i].ID))
+		about = append(about, invitations[i].auditEntries())
 		students = append(students, invitations[i].Grant.Student)
-	}
-	for _, match := range about {
-		if err := t.tx.run(ctx, "UPDATE audit_log SET changes = ?"+match.String(), append([]any{[]byte("null")}, match.args...)...); err != nil {
-			return err
-		}
 	}
 	for _, g := range u.Grants {
 		students = append(students, g.Student)
@@ -44,7 +44,10 @@ func (t *UserTx) DeleteUser(ctx context.Context, u *User) error {
 		}
 	}
 	t.audit(fitness.SubjectUser, u.ID, fitness.ActionDelete, Grant{}, nil)
-	if err := t.tx.run(ctx, "DELETE FROM invitations WHERE login = ?", u.Login); err != nil {
+	if err := t.deleteInvitations(ctx, invitations); err != nil {
+		return err
+	}
+	if err := t.tx.run(ctx, "DELETE FROM sessions WHERE owner = ?", SignInOwner(u.ID)); err != nil {
 		return err
 	}
 	if err := t.tx.run(ctx, "DELETE FROM user_grants WHERE user_id = ?", u.ID); err != nil {
@@ -53,11 +56,15 @@ func (t *UserTx) DeleteUser(ctx context.Context, u *User) error {
 	return t.tx.run(ctx, "DELETE FROM users WHERE id = ?", u.ID)
 }
 
+func (t *UserTx) clearAuditedChanges(ctx context.Context, match *conditions) error {
+	return t.tx.run(ctx, "UPDATE audit_log SET changes = ?"+match.String(), append([]any{[]byte("null")}, match.args...)...)
+}
+
 // anonymizeActor replaces the actor of the matching audit entries that a person made, under any name that they had.
 func (t *UserTx) anonymizeActor(ctx context.Context, u *User, match *conditions) error {
 	actors, err := queryAll(ctx, t.tx, singleColumn[string], "SELECT DISTINCT actor FROM audit_log"+match.String(), match.args...)
 	for _, actor := range actors {
-		if err == nil && (actor == u.Login || strings.HasSuffix(actor, " ("+u.Login+")")) {
+		if err == nil && strings.HasSuffix(actor, " ("+u.Login+")") {
 			err = t.tx.run(ctx, "UPDATE audit_log SET actor = ?"+match.String()+" AND actor = ?",
 				append([]any{fmt.Sprintf("account %d", u.ID)}, match.argsWith(actor)...)...)
 		}
@@ -101,7 +108,7 @@ func (t *UserTx) eraseStudent(ctx context.Context, student fitness.StudentID) er
 	}
 	for i := 0; i < len(users) && err == nil; i++ {
 		if err = t.anonymizeActor(ctx, &users[i], where("student_id = ?", student)); err == nil && len(users[i].Grants) == 0 {
-			err = t.DeleteUser(ctx, &users[i])
+			err = t.DeleteUser(ctx, &users[i], func(i *Invitation) bool { return i.Grant.Student != student })
 		}
 	}
 	if err != nil {

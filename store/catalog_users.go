@@ -24,13 +24,9 @@ type User struct {
 	Grants         []UserGrant
 }
 
-// Actor is how history and the audit name the person.
-func (u *User) Actor() string {
-	if u.Name == "" {
-		return u.Login
-	}
-	return fmt.Sprintf("%s (%s)", u.Name, u.Login)
-}
+// Actor is how history and the audit name the person. It has this form even without a name, so that a login such as "admin"
+// cannot pass for the first admin token.
+func (u *User) Actor() string { return fmt.Sprintf("%s (%s)", cmp.Or(u.Name, u.Login), u.Login) }
 
 // Grant is the stored form of a role and its limits. Its JSON is a stored format.
 type Grant struct {

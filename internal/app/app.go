@@ -140,6 +140,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"relay":       func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
 		"sessions":    a.withLease("sessions", a.Sessions.RunCleanUp),
+		"invitations": a.withLease("invitations", a.Accounts.RunCleanUp),
 		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
 		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
 		"transfers":   a.withLease("transfers", a.Transfers.Run),

@@ -64,16 +64,18 @@ type UserServiceClient interface {
 	GetUser(ctx context.Context, in *GetUserRequest, opts ...grpc.CallOption) (*User, error)
 	// Changes the caller's own name. The caller must have signed in to an account.
 	UpdateCurrentUser(ctx context.Context, in *UpdateCurrentUserRequest, opts ...grpc.CallOption) (*User, error)
-	// Takes a grant away. The caller must be able to give it, and still be able to once it is gone.
+	// Takes a grant away. The caller must be above that grant. One of their own they must still be able to give once it is gone.
 	RemoveGrant(ctx context.Context, in *RemoveGrantRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 	// Makes a code with which a person chooses a new password, through AcceptInvitation. It cancels any earlier such code.
 	// The caller must be above the person: see User.manageable.
 	CreatePasswordReset(ctx context.Context, in *CreatePasswordResetRequest, opts ...grpc.CallOption) (*Invitation, error)
-	// Stops a person from signing in, ends their sessions and cancels their open invitations. The caller must be above them.
+	// Stops a person from signing in, ends their sessions, and cancels the invitations that they gave and those to them
+	// that the caller could have made. The caller must be above them.
 	DisableUser(ctx context.Context, in *DisableUserRequest, opts ...grpc.CallOption) (*User, error)
 	// Lets a disabled person sign in again. The caller must be above them.
 	EnableUser(ctx context.Context, in *EnableUserRequest, opts ...grpc.CallOption) (*User, error)
-	// Deletes an account with its grants and invitations. This cannot be undone. The caller must be above the person.
+	// Deletes an account with its grants and invitations, except open ones that the caller could not have made. This cannot
+	// be undone. The caller must be above the person.
 	DeleteUser(ctx context.Context, in *DeleteUserRequest, opts ...grpc.CallOption) (*emptypb.Empty, error)
 }
 
@@ -262,16 +264,18 @@ type UserServiceServer interface {
 	GetUser(context.Context, *GetUserRequest) (*User, error)
 	// Changes the caller's own name. The caller must have signed in to an account.
 	UpdateCurrentUser(context.Context, *UpdateCurrentUserRequest) (*User, error)
-	// Takes a grant away. The caller must be able to give it, and still be able to once it is gone.
+	// Takes a grant away. The caller must be above that grant. One of their own they must still be able to give once it is gone.
 	RemoveGrant(context.Context, *RemoveGrantRequest) (*emptypb.Empty, error)
 	// Makes a code with which a person chooses a new password, through AcceptInvitation. It cancels any earlier such code.
 	// The caller must be above the person: see User.manageable.
 	CreatePasswordReset(context.Context, *CreatePasswordResetRequest) (*Invitation, error)
-	// Stops a person from signing in, ends their sessions and cancels their open invitations. The caller must be above them.
+	// Stops a person from signing in, ends their sessions, and cancels the invitations that they gave and those to them
+	// that the caller could have made. The caller must be above them.
 	DisableUser(context.Context, *DisableUserRequest) (*User, error)
 	// Lets a disabled person sign in again. The caller must be above them.
 	EnableUser(context.Context, *EnableUserRequest) (*User, error)
-	// Deletes an account with its grants and invitations. This cannot be undone. The caller must be above the person.
+	// Deletes an account with its grants and invitations, except open ones that the caller could not have made. This cannot
+	// be undone. The caller must be above the person.
 	DeleteUser(context.Context, *DeleteUserRequest) (*emptypb.Empty, error)
 	mustEmbedUnimplementedUserServiceServer()
 }

@@ -70,7 +70,7 @@ func (s *Service) lookUp(ctx context.Context, code string) (found usableCode, er
 	return found, s.checkPlaceExists(ctx, grantOf(found.Grant))
 }
 
-// Preview describes a code that can be used. It shows nothing of an account that exists, because any inviter can get a
+// Preview describes a code that can be used. Of an account it shows only that there is one, because any inviter can get a
 // code for any login.
 func (s *Service) Preview(ctx context.Context, code string) (Preview, error) {
 	found, err := s.lookUp(ctx, code)
@@ -107,6 +107,9 @@ func (s *Service) Accept(ctx context.Context, a Acceptance) (string, error) {
 	return found.Login, nil
 }
 
+var errNotPresentPassword = apperr.Errorf(apperr.Unauthenticated, "SIGN_IN_FAILED",
+	"this login has an account already, and that password does not open it; give the password that you sign in with")
+
 // checkPassword returns the account as the code will leave it. Its id is 0 if it is new.
 func (s *Service) checkPassword(ctx context.Context, found *usableCode, a Acceptance) (account store.User, err error) {
 	switch {
@@ -115,7 +118,11 @@ func (s *Service) checkPassword(ctx context.Context, found *usableCode, a Accept
 	case found.IsReset():
 		account = *found.user
 	default:
-		return s.signIns.CheckPassword(ctx, a.Address, found.Login, a.Password)
+		account, err = s.signIns.CheckPassword(ctx, a.Address, found.Login, a.Password)
+		if apperr.IsKind(err, apperr.Unauthenticated) {
+			err = errNotPresentPassword
+		}
+		return account, err
 	}
 	if err := apperr.First(fitness.CheckText("name", account.Name, fitness.MaxNameLength), password.Check("password", a.Password, found.Login)); err != nil {
 		return account, err

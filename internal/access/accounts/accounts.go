@@ -26,6 +26,8 @@ const (
 	DefaultLifetime      = 7 * 24 * time.Hour
 	DefaultResetLifetime = 24 * time.Hour
 	maxLifetime          = 90 * 24 * time.Hour
+	// keepExpired is how long an invitation that was never accepted can still be listed and reissued.
+	keepExpired = 30 * 24 * time.Hour
 )
 
 // SignIns is what the service needs of signing in.

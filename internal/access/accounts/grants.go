@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -59,9 +58,7 @@ func (s *Service) completeGrant(ctx context.Context, caller scope.Scope, g scope
 	if only, err := caller.SchoolFilter(scope.ManagePeople, 0); err == nil && g.Role.NeedsSchool() {
 		g.School = cmp.Or(g.School, only)
 	}
-	g.Classes = lists.Map(g.Classes, func(c scope.Class) scope.Class { return scope.Class{Grade: c.Grade, Name: strings.TrimSpace(c.Name)} })
-	slices.SortFunc(g.Classes, func(a, b scope.Class) int { return cmp.Or(cmp.Compare(a.Grade, b.Grade), cmp.Compare(a.Name, b.Name)) })
-	g.Classes = slices.Compact(g.Classes)
+	g.Classes = scope.NormalizeClasses(g.Classes)
 	if err := g.Check(); err != nil {
 		return g, err
 	}

@@ -22,7 +22,7 @@ func TestNormalizeLogin(t *testing.T) {
 	for typed, want := range map[string]string{
 		" Li.Na@Example.ORG ": "li.na@example.org", "ＷＡＮＧ１": "wang1", "王　老师\u200b": "王老师",
 		"+86 138-0013-8000": "13800138000", "138 0013 8000": "13800138000", "a-1": "a-1",
-		"": "", "\u200b": "", "a\x00b": "", "li (admin)": "", "\xff": "", strings.Repeat("a", 101): "",
+		"": "", "\u200b": "", "a\x00b": "", "li (admin)": "", "oidc：1f": "", "\xff": "", strings.Repeat("a", 101): "",
 	} {
 		got, err := NormalizeLogin(typed)
 		if want == "" {

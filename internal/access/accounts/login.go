@@ -24,9 +24,9 @@ func NormalizeLogin(login string) (string, error) {
 	if login = foldLogin(login); login == "" {
 		return "", apperr.InvalidField("login", "is required")
 	}
-	// History names a person as "name (login)", so a login with brackets could pass for someone else.
-	if strings.ContainsAny(login, "()") {
-		return "", apperr.InvalidField("login", "may not contain brackets")
+	// History names a person as "name (login)", and a provider's user as "name (oidc:…)". Neither may be imitated.
+	if strings.ContainsAny(login, "():") {
+		return "", apperr.InvalidField("login", "may not contain brackets or colons")
 	}
 	return login, fitness.CheckText("login", login, fitness.MaxNameLength)
 }

@@ -79,14 +79,15 @@ func (s *Service) ResetPassword(ctx context.Context, caller Caller, id int64, li
 	return reset, err
 }
 
-// SetDisabled disables or enables an account. Disabling ends its sessions, and the open invitations to it and from it.
+// SetDisabled disables or enables an account. Disabling ends its sessions, and cancels the open invitations from it,
+// and those to it that the caller could have made.
 func (s *Service) SetDisabled(ctx context.Context, caller Caller, id int64, disabled bool) (User, error) {
 	var changed store.User
 	err := s.manage(ctx, caller, id, func(ctx context.Context, c *change, user *store.User) (err error) {
 		if changed, err = c.UpdateUser(ctx, *user, func(u *store.User) { u.Disabled = disabled }); err != nil || !disabled {
 			return err
 		}
-		return c.CancelInvitationsOf(ctx, user)
+		return c.CancelInvitationsOf(ctx, user, c.isBeyondCaller)
 	})
 	if err != nil {
 		return User{}, err
@@ -94,13 +95,21 @@ func (s *Service) SetDisabled(ctx context.Context, caller Caller, id int64, disa
 	return s.describe(ctx, caller, &changed)
 }
 
-// Delete deletes an account with its grants and invitations.
-func (s *Service) Delete(ctx context.Context, caller Caller, id int64) error {
-	return s.manage(ctx, caller, id, func(ctx context.Context, c *change, user *store.User) error { return c.DeleteUser(ctx, user) })
+// isBeyondCaller reports whether the caller could not have made an invitation. Disabling or deleting an account spares such
+// an invitation, or anyone who invites people could cancel it by first making an account with its login.
+func (c *change) isBeyondCaller(i *store.Invitation) bool {
+	return c.caller.CheckGrant(grantOf(i.Grant)) != nil
 }
 
-// RemoveGrant takes away a grant that the caller could give. They may remove one of their own only if they could then give
-// it back.
+// Delete deletes an account with its grants and invitations, except the open ones that the caller could not have made.
+func (s *Service) Delete(ctx context.Context, caller Caller, id int64) error {
+	return s.manage(ctx, caller, id, func(ctx context.Context, c *change, user *store.User) error {
+		return c.DeleteUser(ctx, user, c.isBeyondCaller)
+	})
+}
+
+// RemoveGrant takes away a grant that the caller is above. Someone who could remove an equal's grant could lock them out,
+// or come to be above the rest of their account. Callers may remove one of their own only if they could then give it back.
 func (s *Service) RemoveGrant(ctx context.Context, caller Caller, userID, grantID int64) error {
 	return s.changeUser(ctx, caller, userID, func(ctx context.Context, c *change, user *store.User) error {
 		i := slices.IndexFunc(user.Grants, func(g store.UserGrant) bool { return g.ID == grantID })
@@ -112,6 +121,8 @@ func (s *Service) RemoveGrant(ctx context.Context, caller Caller, userID, grantI
 			if rest, err := ScopeOf(user); err != nil || rest.WithRegions(c.tree).CheckGrant(grantOf(grant.Grant)) != nil {
 				return apperr.First(err, errOwnAccount)
 			}
+		} else if c.caller.CheckAbove([]scope.Grant{grantOf(grant.Grant)}) != nil {
+			return apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "that grant is equal to yours; ask someone above you to remove it")
 		}
 		return c.RemoveGrant(ctx, user, grant)
 	})

@@ -47,6 +47,8 @@ func TestOnlySomeoneAboveEveryGrantManagesAnAccount(t *testing.T) {
 	require.NoError(t, f.RemoveGrant(ctx, head, travelling.User, grants[0].ID))
 	assertReason(t, "OWN_ACCOUNT", f.RemoveGrant(ctx, boss, boss.User, f.stored("boss").Grants[0].ID))
 
+	assertReason(t, apperr.ReasonOutOfScope, f.RemoveGrant(ctx, officer, peer.User, f.stored("peer").Grants[0].ID))
+
 	// The deputy's scope is out of date when they strike back.
 	require.NoError(t, errorOf(f.SetDisabled(ctx, boss, deputy.User, true)))
 	assertReason(t, "ROLE_NOT_ALLOWED", errorOf(f.SetDisabled(ctx, deputy, boss.User, true)))
@@ -141,7 +143,7 @@ func TestChangesAreAuditedAndDeletionTakesThePersonOut(t *testing.T) {
 			"Name of lina (lina) grant user", "Name of lina (lina) update user",
 		}, lists.Map(f.audit()[before:], func(e fitness.AuditEntry) string { return fmt.Sprintf("%s %s %s", e.Actor, e.Action, e.Subject) }))
 
-		open := f.invite(admin, "lina", f.south.teacher())
+		open := f.invite(admin, "lina", f.north.schoolAdmin())
 		require.NoError(t, f.Delete(t.Context(), head, li.User))
 		assert.NotRegexp(t, "lina|Ms Li", fmt.Sprint(f.audit()))
 		assertReason(t, "INVITATION_NOT_FOUND", f.accept(open, goodPassword))

@@ -41,7 +41,7 @@ func (f Filter) within(caller Caller) (store.PeopleFilter, error) {
 	}
 	within := store.PeopleFilter{All: reach.All, Schools: reach.Schools, Role: string(f.Role), LoginPrefix: foldLogin(query), NamePrefix: query}
 	if !reach.All && f.School == 0 {
-		within.Regions = caller.ManagedRegions()
+		within.Regions = caller.RegionsWith(scope.ManagePeople)
 	}
 	if f.Login != "" {
 		within.Login, err = NormalizeLogin(f.Login)

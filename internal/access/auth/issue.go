@@ -92,7 +92,7 @@ func (a *Authenticator) IssueWith(ctx context.Context, caller scope.Scope, opts 
 func (a *Authenticator) newToken(ctx context.Context, caller scope.Scope, spec TokenSpec, student fitness.Student) (_ Issued, err error) {
 	name := strings.TrimSpace(spec.Name)
 	grant := scope.Grant{
-		Role: spec.Role, Region: strings.TrimSpace(spec.Region), School: spec.School, Classes: normalizedClasses(spec.Classes), Student: spec.Student,
+		Role: spec.Role, Region: strings.TrimSpace(spec.Region), School: spec.School, Classes: scope.NormalizeClasses(spec.Classes), Student: spec.Student,
 	}
 	if !grant.Role.IsForStudent() {
 		err = caller.Require(scope.Administer)
@@ -148,11 +148,4 @@ func (a *Authenticator) checkPlace(ctx context.Context, grant scope.Grant) (regi
 		err = apperr.Errorf(apperr.NotFound, "REGION_NOT_FOUND", "there is no region %q", grant.Region)
 	}
 	return regionUnknown, err
-}
-
-// normalizedClasses returns the classes in order, without repeats or spaces around their names.
-func normalizedClasses(classes []scope.Class) []scope.Class {
-	trimmed := lists.Map(classes, func(c scope.Class) scope.Class { return scope.Class{Grade: c.Grade, Name: strings.TrimSpace(c.Name)} })
-	slices.SortFunc(trimmed, func(a, b scope.Class) int { return cmp.Or(cmp.Compare(a.Grade, b.Grade), cmp.Compare(a.Name, b.Name)) })
-	return slices.Compact(trimmed)
 }

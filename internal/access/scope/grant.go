@@ -1,10 +1,13 @@
 package scope
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 // MaxClasses is the most classes that one grant may name.
@@ -14,6 +17,13 @@ const MaxClasses = 100
 type Class struct {
 	Grade fitness.Grade `json:"grade"`
 	Name  string        `json:"name"`
+}
+
+// NormalizeClasses returns the classes in order, without repeats or spaces around their names.
+func NormalizeClasses(classes []Class) []Class {
+	trimmed := lists.Map(classes, func(c Class) Class { return Class{c.Grade, strings.TrimSpace(c.Name)} })
+	slices.SortFunc(trimmed, func(a, b Class) int { return cmp.Or(cmp.Compare(a.Grade, b.Grade), cmp.Compare(a.Name, b.Name)) })
+	return slices.Compact(trimmed)
 }
 
 // Owner is the region, school, class and student that some data belongs to. A zero field means unknown or more than one,
@@ -43,7 +53,7 @@ type Grant struct {
 //
 // A student's or guardian's grant may also be limited to a school or a region. See Scope.GrantForStudent.
 func (g Grant) Check() error {
-	ofSchool, ofStudent := g.Role == SchoolAdmin || g.Role == Teacher, g.Role == Student || g.Role == Guardian
+	ofSchool, ofStudent := g.Role.NeedsSchool(), g.Role.IsForStudent()
 	switch {
 	case permissionsOf[g.Role] == 0:
 		return apperr.InvalidField("role", "must be admin, officer, school-admin, teacher, analyst, guardian or student")

@@ -49,7 +49,8 @@ func (s Scope) RegionsWith(p Permission) (regions []string) {
 			regions = append(regions, s.regions.Subtree(g.Region)...)
 		}
 	}
-	return regions
+	slices.Sort(regions)
+	return slices.Compact(regions)
 }
 
 // IsStudent reports whether the caller is that student, and not someone who may read their records.

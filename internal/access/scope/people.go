@@ -29,20 +29,5 @@ func (s Scope) CheckAbove(held []Grant) error {
 	return nil
 }
 
-// ManagedRegions returns the regions for which the caller may give grants. It leaves out those that they manage only
-// because they manage everything.
-func (s Scope) ManagedRegions() (regions []string) {
-	for _, g := range s.grants {
-		if g.Role.Has(ManagePeople) && g.Region != "" {
-			regions = append(regions, s.regions.Subtree(g.Region)...)
-		}
-	}
-	slices.Sort(regions)
-	return slices.Compact(regions)
-}
-
 // NeedsSchool reports whether every grant of the role is for a school.
 func (r Role) NeedsSchool() bool { return r == SchoolAdmin || r == Teacher }
-
-// NeedsStudent reports whether every grant of the role is for a student.
-func (r Role) NeedsStudent() bool { return r == Student || r == Guardian }

@@ -50,7 +50,7 @@ func (s *Service) WasValid(token string) bool {
 }
 
 // ForgetUser makes this server read an account again before it serves that person's next call.
-func (s *Service) ForgetUser(id int64) { s.cache.forget(ownerOf(id)) }
+func (s *Service) ForgetUser(id int64) { s.cache.forget(store.SignInOwner(id)) }
 
 // withinIdleTimeout shortens an interval, if need be, so that a session in use is never taken for an idle one.
 func (s *Service) withinIdleTimeout(interval time.Duration) time.Duration {

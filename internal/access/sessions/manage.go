@@ -8,6 +8,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/store"
 )
 
 // Current stands for the id of the caller's own session.
@@ -29,7 +30,7 @@ func (s *Service) manageableOwner(ctx context.Context, caller auth.Principal, id
 	if id == 0 || id == caller.User.ID {
 		return caller.ID, nil
 	}
-	return ownerOf(id), accounts.CheckManageable(ctx, s.catalog, caller.Scope, id)
+	return store.SignInOwner(id), accounts.CheckManageable(ctx, s.catalog, caller.Scope, id)
 }
 
 // End ends one session.

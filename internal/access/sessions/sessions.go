@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -87,8 +86,6 @@ func hashOf(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
 }
-
-func ownerOf(user int64) string { return fmt.Sprintf("user:%d", user) }
 
 // RunCleanUp deletes expired sessions every hour, until ctx ends.
 func (s *Service) RunCleanUp(ctx context.Context) {

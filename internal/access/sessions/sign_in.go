@@ -59,7 +59,7 @@ func (s *Service) SignIn(ctx context.Context, client Client, login, secret strin
 	if len(rights.Grants()) == 0 {
 		return Session{}, apperr.Errorf(apperr.Denied, "NO_GRANTS", "your account has no role at present; ask the person who invited you")
 	}
-	return s.begin(ctx, client, auth.Principal{ID: ownerOf(user.ID), Scope: rights}, newToken(),
+	return s.begin(ctx, client, auth.Principal{ID: store.SignInOwner(user.ID), Scope: rights}, newToken(),
 		store.SignIn{Method: ByPassword, User: user.ID, UserVersion: user.SessionVersion})
 }
 
@@ -97,7 +97,7 @@ func (s *Service) begin(ctx context.Context, client Client, who auth.Principal, 
 			return Session{}, err
 		}
 	}
-	// Where a child signs in from is not kept, so erasure has nothing to remove here.
+	// Erasure deletes an account's sessions, but cannot find those of a link or of claims. So a child's have no address.
 	if who.Scope.Require(scope.ReadSchools) == nil || record.User != 0 {
 		record.Address, record.UserAgent = client.Address, printable(client.UserAgent)
 	}

@@ -69,7 +69,7 @@ func TestEachLevelManagesTheOneBelow(t *testing.T) {
 	teacher := joinByLink(t, s, runAsUser(t, s, head, "user", "invite", "--login", "li", "--role", "teacher", "--class", "7:1班"), "li", userPassword)
 	runAsUser(t, s, teacher, "user", "rename", "--name", "Ms Li")
 	assert.Regexp(t, `li +Ms Li +active +3 +teacher +school S1, classes 7:1班`, runAsUser(t, s, head, "user", "list", "--search", "ms"))
-	assert.Regexp(t, `li +update +user 3 .* Ms Li`, s.MustRun(t, "audit"))
+	assert.Regexp(t, `li \(li\) +update +user 3 .* Ms Li`, s.MustRun(t, "audit"))
 
 	signedIn := func(token string) bool {
 		status, _ := s.REST(t, token, "GET", "/v1/me", "")
@@ -93,6 +93,14 @@ func TestEachLevelManagesTheOneBelow(t *testing.T) {
 		_, body = acceptLink(t, s, link, "not the officer's password")
 	}
 	assert.Contains(t, body, "SIGN_IN_THROTTLED")
+}
+
+func TestALinkLeadsToTheWebAppWithoutAPublicAddress(t *testing.T) {
+	t.Parallel()
+	s := apptest.New(t)
+	assert.Contains(t, s.MustRun(t, "user", "invite", "--login", "li", "--role", "admin"), "http://"+s.Server.HTTPAddr()+"/#invite=")
+	_, stderr, _ := s.Command(t, "", "user", "invite", "--login", "li", "--role", "admin", "--url", "example.org")
+	assert.Contains(t, stderr, "--url must start with")
 }
 
 func TestPeopleAreInvitedFromASpreadsheet(t *testing.T) {

@@ -83,7 +83,7 @@ func (r *resolver) grant(ctx context.Context, l *line) (g scope.Grant, err error
 	}
 	school, schoolErr := r.school(l.text(schoolField))
 	switch {
-	case g.Role.NeedsStudent() && schoolErr == nil:
+	case g.Role.IsForStudent() && schoolErr == nil:
 		g.Student, err = r.student(ctx, l, cmp.Or(school, r.opts.School))
 	case g.Role.NeedsSchool():
 		g.School = cmp.Or(school, r.opts.School)
