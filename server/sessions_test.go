@@ -86,7 +86,7 @@ func TestSessionCookie(t *testing.T) {
 	require.Regexp(t, `^fitledger_session=fls_\w+; Path=/; HttpOnly; SameSite=Lax$`, first.header.Get("Set-Cookie"))
 	firstTab := "Fitledger-Session: " + first.field(t, "id")
 	me := sendWithHeaders(t, s, "GET /v1/me", "", firstTab, first.cookie())
-	require.Equal(t, []string{"ann", first.field(t, "id")}, []string{me.field(t, "actor"), me.field(t, "session_id")})
+	require.Equal(t, []string{"ann (ann)", first.field(t, "id")}, []string{me.field(t, "actor"), me.field(t, "session_id")})
 
 	for _, route := range []string{"POST /v1/schools", "POST /v1/campaigns/1/imports"} {
 		const form = "--part\r\nContent-Disposition: form-data; name=file\r\n\r\nx\r\n--part--\r\n"

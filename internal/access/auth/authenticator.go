@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -64,7 +65,9 @@ type Authenticator struct {
 	adminHash string
 	provider  *provider // nil without OpenID Connect
 	cache     *lru.Cache[string, cachedToken]
-	now       func() time.Time
+	// revocations counts the tokens that this server has revoked.
+	revocations atomic.Uint64
+	now         func() time.Time
 }
 
 type cachedToken struct {
@@ -107,6 +110,7 @@ func (a *Authenticator) authenticateCached(ctx context.Context, hash string, ver
 	now := a.now()
 	cached, ok := a.cache.Get(hash)
 	if !ok || now.Sub(cached.verifiedAt) >= cacheTTL {
+		revocations := a.revocations.Load()
 		principal, err := verify()
 		if apperr.IsKind(err, apperr.Unauthenticated) {
 			a.cache.Remove(hash)
@@ -116,6 +120,10 @@ func (a *Authenticator) authenticateCached(ctx context.Context, hash string, ver
 		}
 		cached = cachedToken{principal, now}
 		a.cache.Add(hash, cached)
+		if a.revocations.Load() != revocations {
+			// The token may have been revoked after it was read, so the next call must read it again.
+			a.cache.Add(hash, cachedToken{})
+		}
 	}
 	if !now.Before(cached.principal.Expires) {
 		a.cache.Remove(hash)

@@ -44,6 +44,7 @@ func (a *Authenticator) RevokeAll(ctx context.Context, caller scope.Scope, ids [
 
 func (a *Authenticator) uncache(tokens []store.Token) {
 	for i := range tokens {
+		a.revocations.Add(1)
 		a.cache.Remove(tokens[i].SecretHash)
 	}
 }

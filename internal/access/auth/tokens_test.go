@@ -56,6 +56,21 @@ func requireRefused(t *testing.T, a *Authenticator, token, reason string) {
 	require.False(t, a.WasValid(token), "the rate limit on failed sign-ins must apply to a refused token")
 }
 
+func TestACheckThatRacesARevocationIsNotCached(t *testing.T) {
+	t.Parallel()
+	ctx, clock, admin := t.Context(), time.Now(), scope.System("admin")
+	a := newFixture(t, testenv.SQLite).authenticator(t, &clock)
+	issued, err := a.Issue(ctx, admin, time.Hour, TokenSpec{Role: scope.Analyst})
+	require.NoError(t, err)
+	token := issued[0]
+	_, err = a.authenticateCached(ctx, token.SecretHash, func() (Principal, error) {
+		principal, err := a.verifyBuiltIn(ctx, token.SecretHash)
+		return principal, apperr.First(err, a.RevokeAll(ctx, admin, []int64{token.ID}))
+	})
+	require.NoError(t, err)
+	requireRefused(t, a, token.Secret, reasonRevoked)
+}
+
 func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 	t.Parallel()
 	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
