@@ -77,7 +77,7 @@ func TestAuditFiltersReadTheirOwnIndex(t *testing.T) {
 		for n := range 6000 {
 			card := fitness.NewCardID(fitness.CampaignID(1+n%10), fitness.StudentID(1+n/10))
 			history = append(history, []any{card, 1, 1000 + n, "ann", 1, "", []byte{}, 1 + n%100, 5, 1 + n%60, card.Campaign()})
-			log = append(log, []any{1 + n, 1000 + n, "ann", "", 1 + n%100, 5, "student", 1, 1, "update", card.Student(), 1 + n%60, 0, 1 + n%50, []byte("null")})
+			log = append(log, []any{1 + n, 1000 + n, "ann", "", 1 + n%100, 5, "student", 1, 1, "update", card.Student(), 1 + n%60, 0, 1 + n%50, []byte("null"), ""})
 		}
 		require.NoError(t, shard.write().insert(ctx, historyTable, history...))
 		require.NoError(t, c.write().insert(ctx, auditTable, log...))

@@ -30,8 +30,8 @@ type filterPart struct {
 	match *conditions
 }
 
-// parts returns the queries for a table that has the columns of a grant.
-func (f *PeopleFilter) parts(s session, table string) (parts []filterPart) {
+// parts returns the queries for a table that has the columns of a grant. people is the table that has the logins and names.
+func (f *PeopleFilter) parts(s session, table, people string) (parts []filterPart) {
 	if f.All {
 		parts = append(parts, filterPart{table, where("1 = 1")})
 	}
@@ -42,7 +42,7 @@ func (f *PeopleFilter) parts(s session, table string) (parts []filterPart) {
 		parts = append(parts, filterPart{s.withIndex(table, table+"_by_region"), whereIn(s, "region", f.Regions)})
 	}
 	for _, part := range parts {
-		f.matchPerson(part.match.andIf(f.Role != "", "role = ?", f.Role))
+		f.matchPerson(part.match.andIf(f.Role != "", "role = ?", f.Role), people)
 	}
 	return parts
 }
@@ -56,11 +56,17 @@ func (f *PeopleFilter) orderBy(column string) string {
 	return column + " + 0"
 }
 
-func (f *PeopleFilter) matchPerson(match *conditions) *conditions {
+func (f *PeopleFilter) matchPerson(match *conditions, table string) *conditions {
 	const last = string(unicode.MaxRune)
 	name := strings.ToLower(f.NamePrefix)
-	return match.andIf(f.Login != "", "login = ?", f.Login).
-		andIf(name != "", "(login >= ? AND login < ? OR search_name >= ? AND search_name < ?)", f.LoginPrefix, f.LoginPrefix+last, name, name+last)
+	const byLogin, byName = "login >= ? AND login < ?", "search_name >= ? AND search_name < ?"
+	search := "(" + byLogin + " OR " + byName + ")"
+	if f.All {
+		// Nothing else narrows the search. Each index needs its own query, because PostgreSQL's bitmap scans are off.
+		selectIDs := "SELECT id FROM " + table + " WHERE "
+		search = table + ".id IN (SELECT id FROM (" + selectIDs + byLogin + " UNION " + selectIDs + byName + ") AS matches)"
+	}
+	return match.andIf(f.Login != "", "login = ?", f.Login).andIf(name != "", search, f.LoginPrefix, f.LoginPrefix+last, name, name+last)
 }
 
 // Users returns up to limit matching accounts with all their grants, in order of id and starting past after.
@@ -74,10 +80,10 @@ func (c *Catalog) Users(ctx context.Context, filter PeopleFilter, after int64, l
 
 func userIDs(ctx context.Context, s session, filter *PeopleFilter, after int64, limit int) (ids []int64, err error) {
 	if filter.All && filter.Role == "" { // this includes the accounts that have no grant
-		page := filter.matchPerson(where(filter.orderBy("id")+" > ?", after))
+		page := filter.matchPerson(where(filter.orderBy("id")+" > ?", after), usersTable.name)
 		return queryAll(ctx, s, singleColumn[int64], "SELECT id FROM users"+page.String()+" ORDER BY "+filter.orderBy("id")+" LIMIT ?", page.argsWith(limit)...)
 	}
-	for _, part := range filter.parts(s, userGrantsTable.name) {
+	for _, part := range filter.parts(s, userGrantsTable.name, usersTable.name) {
 		page := part.match.and(filter.orderBy("user_id")+" > ?", after)
 		found, err := queryAll(ctx, s, singleColumn[int64],
 			"SELECT DISTINCT "+filter.orderBy("user_id")+" FROM "+part.from+" JOIN users ON users.id = user_id"+page.String()+" ORDER BY 1 LIMIT ?", page.argsWith(limit)...)
@@ -94,7 +100,7 @@ func userIDs(ctx context.Context, s session, filter *PeopleFilter, after int64, 
 // Invitations returns up to limit matching invitations, newest first, whose id is below before unless that is 0. It leaves
 // out password resets.
 func (c *Catalog) Invitations(ctx context.Context, filter PeopleFilter, withClosed bool, before int64, limit int) (all []Invitation, err error) {
-	for _, part := range filter.parts(c.read(), invitationsTable.name) {
+	for _, part := range filter.parts(c.read(), invitationsTable.name, invitationsTable.name) {
 		page := part.match.and("role <> ''").andIf(before != 0, filter.orderBy("id")+" < ?", before).andIf(!withClosed, "state = ?", string(InvitationOpen))
 		found, err := queryAll(ctx, c.read(), invitationFields,
 			"SELECT "+invitationColumns+" FROM "+part.from+page.String()+" ORDER BY "+filter.orderBy("id")+" DESC LIMIT ?", page.argsWith(limit)...)

@@ -37,7 +37,7 @@ func TestListsOfPeopleUseIndexes(t *testing.T) {
 			login, grant := fmt.Sprintf("%04d", n), Grant{Role: "teacher", School: fitness.SchoolID(1 + n%1000)}
 			users = append(users, []any{n, login, "n" + login, "", false, 0, 0, "n" + login})
 			grants = append(grants, append([]any{n, n}, grantValues(&grant)...))
-			invitations = append(invitations, &Invitation{CodeHash: login, Login: login, Grant: grant})
+			invitations = append(invitations, &Invitation{CodeHash: login, Login: login, Name: "n" + login, Grant: grant, State: InvitationOpen})
 		}
 		require.NoError(t, c.write().insert(ctx, usersTable, users...))
 		require.NoError(t, c.write().insert(ctx, userGrantsTable, grants...))
@@ -49,6 +49,9 @@ func TestListsOfPeopleUseIndexes(t *testing.T) {
 			assertPlanNames(t, c, "invitations"+index, func() error { return errorOf(c.Invitations(ctx, filter, false, 0, 100)) })
 		}
 		search := PeopleFilter{All: true, LoginPrefix: "n123", NamePrefix: "n123"}
+		assertPlanNames(t, c, "users_by_name", func() error { return errorOf(c.Users(ctx, search, 0, 100)) })
+		assertPlanNames(t, c, "invitations_by_name", func() error { return errorOf(c.Invitations(ctx, search, false, 0, 100)) })
+		search.Role = "teacher"
 		assertPlanNames(t, c, "users_by_name", func() error { return errorOf(c.Users(ctx, search, 0, 100)) })
 	})
 }
