@@ -8,12 +8,15 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/server"
 )
 
 // An accessCaller is one kind of grant that TestAccess makes every call with.
 type accessCaller struct {
 	name string
 	spec auth.TokenSpec
+	// elsewhere has the caller's other grants, none of which is for the northern school.
+	elsewhere []scope.Grant
 	// boundaries are the ways in which data can be outside the caller's scope.
 	boundaries []boundary
 	// refused are the RPCs that the role allows, but that are about more than this caller's scope.
@@ -23,6 +26,19 @@ type accessCaller struct {
 
 	token  string
 	client rpcClient
+}
+
+// holdsElsewhere reports whether another of the caller's grants has a role that allows the RPC.
+func (c accessCaller) holdsElsewhere(rpc rpcMethod) bool {
+	return slices.ContainsFunc(c.elsewhere, func(g scope.Grant) bool { return server.Allows(rpc.path(), g.Role) })
+}
+
+// boundariesFor returns the boundaries that hold for an RPC. An analyst of the south may read its schools and reports.
+func (c accessCaller) boundariesFor(rpc rpcMethod) []boundary {
+	readsSouth := slices.ContainsFunc(c.elsewhere, func(g scope.Grant) bool {
+		return southern.MatchString(g.Region) && server.Allows(rpc.path(), g.Role)
+	})
+	return slices.DeleteFunc(slices.Clone(c.boundaries), func(b boundary) bool { return readsSouth && b.secret == southern })
 }
 
 // A boundary separates a caller's scope from some data outside it.
@@ -62,11 +78,14 @@ var wholeSchoolRPCs = []protoreflect.Name{
 	"RequestTransfers", "ListTransfers", "ConfirmTransfers", "DeclineTransfers", "CancelTransfers",
 }
 
-// ownAccountRPCs are about the caller's own account. The callers here have tokens and no account, so each call must fail.
+// ownAccountRPCs are about the caller's own account. They name no data, and an empty request must fail.
 var ownAccountRPCs = []protoreflect.Name{"DeleteSession", "ChangePassword", "UpdateCurrentUser"}
 
-// accessCallers returns the callers other than the admin. Each has the student in their scope.
-func accessCallers(s testStudent) []accessCaller {
+// sessionRPCs are open to everyone for their own sessions. For another person's, they take someone who may disable that person.
+var sessionRPCs = []protoreflect.Name{"ListSessions", "EndSessions"}
+
+// accessCallers returns the callers other than the admin. Each has the student s in their scope. eastern is in a third region.
+func accessCallers(s, eastern testStudent) []accessCaller {
 	school, region := s.school.ID, s.school.Region
 	staff, family := []boundary{otherSchool, formerSchool}, []boundary{otherStudent, otherClass}
 	return []accessCaller{
@@ -75,6 +94,15 @@ func accessCallers(s testStudent) []accessCaller {
 		{name: "teacher", spec: auth.TokenSpec{Role: scope.Teacher, School: school}, boundaries: staff},
 		{
 			name: "class teacher", spec: auth.TokenSpec{Role: scope.Teacher, School: school, Classes: ownClasses},
+			boundaries: append(slices.Clip(staff), otherClass), refused: wholeSchoolRPCs, ownJobsOnly: true,
+		},
+		{
+			// The officer's permissions must reach neither the teacher's school nor the analyst's region.
+			name: "person with several grants", spec: auth.TokenSpec{Role: scope.Teacher, School: school, Classes: ownClasses},
+			elsewhere: []scope.Grant{
+				{Role: scope.Officer, Region: eastern.school.Region}, {Role: scope.Analyst, Region: southernRegion},
+				{Role: scope.Guardian, Student: eastern.student},
+			},
 			boundaries: append(slices.Clip(staff), otherClass), refused: wholeSchoolRPCs, ownJobsOnly: true,
 		},
 		{name: "analyst", spec: auth.TokenSpec{Role: scope.Analyst, Region: region}, boundaries: []boundary{otherRegion}},

@@ -23,14 +23,15 @@ import (
 
 const (
 	// All names in the out-of-scope school contain "south".
-	southernName = "Southern child"
+	southernName   = "Southern child"
+	southernRegion = "Southland"
 	// neighbourName names both another class of the northern school and its students.
 	neighbourName = "Neighbour"
 	// formerClass is the class that the northern students were in, in their year at the southern school.
 	formerClass = "Former class"
 )
 
-// An accessFixture has two schools in two regions. Every caller except the admin belongs to the northern school.
+// An accessFixture has schools in three regions. Every caller except the admin belongs to the northern school.
 type accessFixture struct {
 	*apptest.Server
 	campaign, nextCampaign, formerCampaign fitness.CampaignID
@@ -59,19 +60,24 @@ type testStudent struct {
 // idFields are the fields that are filled in for an RPC that has no entry in validRequests.
 var idFields = []protoreflect.Name{
 	"campaign_id", "school_id", "school_code", "region", "student_id", "data_id", "job_id", "version", "revision", "standard",
+	"user_id", "grant_id", "invitation_id",
 }
 
 func newAccessFixture(t *testing.T, connect func(*testing.T, *apptest.Server, string) rpcClient) *accessFixture {
 	t.Helper()
 	s := apptest.New(t)
 	f := &accessFixture{Server: s, campaign: s.Campaign(t, "2024-10-15"), nextCampaign: s.Campaign(t, "2025-10-15")}
-	north, south := s.School(t, "NORTH", "Northland"), s.School(t, "SOUTH", "Southland")
+	north, south := s.School(t, "NORTH", "Northland"), s.School(t, "SOUTH", southernRegion)
 	f.jobs = map[fitness.SchoolID]int64{north.ID: f.dryRun(t, s.Config.AdminToken, north), south.ID: f.dryRun(t, s.Config.AdminToken, south)}
 	f.ownJobs = map[string]map[string]any{}
 	f.undo = newUndoFixture(t, s, north, south)
+	eastern := testStudent{school: s.School(t, "EAST", "Eastland")}
+	eastern.student = s.Import(t, f.campaign, eastern.school, apptest.Boy(9999))[0].Student()
 	f.north, f.south, f.formerCampaign = north, south, s.Campaign(t, "2022-10-15")
 	f.inside = f.enrol(t, north, "1")
 	f.outside = outsideStudents{f.enrol(t, north, neighbourName), f.enrol(t, south, "1"), f.addFormerYear(t, f.inside)}
+	f.addPeople(t, f.inside)
+	f.addPeople(t, f.outside.otherSchool)
 	for _, campaign := range []fitness.CampaignID{f.formerCampaign, f.undo.campaign} {
 		require.NoError(t, s.Ledger.AwaitDelivery(t.Context(), campaign, store.CampaignView, store.StudentView))
 	}
@@ -79,9 +85,9 @@ func newAccessFixture(t *testing.T, connect func(*testing.T, *apptest.Server, st
 	require.NoError(t, err)
 
 	f.unauthenticated = []rpcClient{connect(t, s, ""), connect(t, s, "flt_unknown")}
-	f.admin, f.callers = connect(t, s, s.Token(t, auth.TokenSpec{Role: scope.Admin})), accessCallers(f.inside)
+	f.admin, f.callers = connect(t, s, s.Token(t, auth.TokenSpec{Role: scope.Admin})), accessCallers(f.inside, eastern)
 	for i := range f.callers {
-		f.callers[i].token = s.Token(t, f.callers[i].spec)
+		f.callers[i].token = f.credentialOf(t, f.callers[i])
 		f.callers[i].client = connect(t, s, f.callers[i].token)
 	}
 	return f
@@ -103,7 +109,7 @@ func (f *accessFixture) dryRun(t *testing.T, token string, school fitness.School
 func (f *accessFixture) withOwnJobs(t *testing.T, caller accessCaller, s testStudent) testStudent {
 	t.Helper()
 	if f.ownJobs[caller.name] == nil {
-		revert := f.undo.importAndRevert(t, f.Server, caller.token, s.school, "OWN1")
+		revert := f.undo.importAndRevert(t, f.Server, caller.token, s.school, fmt.Sprint("OWN", len(f.ownJobs)))
 		f.ownJobs[caller.name] = map[string]any{
 			"job_id": f.dryRun(t, caller.token, s.school), "revert_job_id": revert.GetId(), "import_job_id": revert.GetRevert().GetImportJobId(),
 		}
@@ -125,6 +131,9 @@ func (f *accessFixture) newStudent(t *testing.T, rpc rpcMethod, school fitness.S
 	student := f.enrol(t, school, class)
 	if strings.HasSuffix(string(rpc.Name()), "Transfers") {
 		f.addTransfers(t, student)
+	}
+	if peopleFields.MatchString(rpc.request()) {
+		f.addPeople(t, student)
 	}
 	if strings.Contains(rpc.request(), "$district") {
 		name := fmt.Sprint(school.Region, " district ", student.student)

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/base64"
 	"flag"
 	"fmt"
 	"os"
@@ -47,6 +48,8 @@ var validRequests = map[protoreflect.Name]string{
 	"ListTokens":          `{"school_id": $school_id}`,
 	"RevokeToken":         `{"token_id": $link_id}`,
 	"RevokeStudentTokens": `{"student_id": $student_id}`,
+	"CreateInvitation":    `{"login": "new$student_id", "grant": {"role": "ROLE_TEACHER", "school_id": $school_id}}`,
+	"ImportInvitations":   `{"school_id": $school_id, "dry_run": true, "content": "` + base64.StdEncoding.EncodeToString([]byte("login,role\nlisted,teacher\n")) + `"}`,
 	"DeleteColumnMapping": `{"school_id": $school_id, "header_key": "$header_key"}`,
 	"GetTrendReport":      `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
 	"RequestTransfers":    `{"campaign_id": $campaign_id, "school_id": $school_id, "students": [{"national_no": "$newcomer", "name": "$newcomer"}]}`,
@@ -141,7 +144,7 @@ func (f *accessFixture) check(t *testing.T, rpc rpcMethod) {
 	}
 	for _, caller := range f.callers {
 		t.Run(caller.name, func(t *testing.T) {
-			if server.Allows(rpc.path(), caller.spec.Role) {
+			if server.Allows(rpc.path(), caller.spec.Role) || caller.holdsElsewhere(rpc) {
 				check.checkScope(t, caller)
 				return
 			}
@@ -177,8 +180,15 @@ func (c *accessCheck) checkScope(t *testing.T, caller accessCaller) {
 		require.NotContains(t, []codes.Code{codes.OK, codes.Unimplemented, codes.Internal}, code, response)
 		return
 	}
-	if slices.Contains(caller.refused, rpc.Name()) {
+	allowedInside := server.Allows(rpc.path(), caller.spec.Role) && !slices.Contains(caller.refused, rpc.Name())
+	if slices.Contains(sessionRPCs, rpc.Name()) {
+		code, response := caller.client(t, rpc, "{}")
+		require.Equal(t, codes.OK, code, "the caller's own sessions: %s", response)
+		allowedInside = caller.spec.Role.Has(scope.ManagePeople)
+	}
+	if !allowedInside {
 		c.requireRefused(t, caller, inside.fill(template))
+		c.requireRefused(t, caller, c.outside.otherSchool.fill(template))
 		return
 	}
 	if caller.ownJobsOnly && jobFields.MatchString(template) {
@@ -186,7 +196,7 @@ func (c *accessCheck) checkScope(t *testing.T, caller accessCaller) {
 		inside = c.withOwnJobs(t, caller, inside)
 	}
 	requireNoLeak := func(response string) {
-		for _, b := range caller.boundaries {
+		for _, b := range caller.boundariesFor(rpc) {
 			require.NotRegexp(t, b.secret, response)
 		}
 	}
@@ -202,7 +212,7 @@ func (c *accessCheck) checkScope(t *testing.T, caller accessCaller) {
 		requireNoLeak(response)
 	}
 
-	for _, b := range caller.boundaries {
+	for _, b := range caller.boundariesFor(rpc) {
 		if b.fields.MatchString(template) {
 			c.requireRefused(t, caller, b.cross(c.outside).fill(template))
 		}
