@@ -113,7 +113,7 @@ func (c StudentChange) freeNumbersOf(merged *fitness.Student) error {
 }
 
 var errStudentLeft = apperr.Errorf(apperr.Denied, "STUDENT_LEFT_SCHOOL",
-	"this student has left the school; their present school or an admin can correct the name")
+	"this student has left the school; their present school, its officer or an admin can correct the name")
 
 // CorrectScorecard corrects a scorecard's placement. If the correction has a new name, it also renames the student.
 func (s *Service) CorrectScorecard(ctx context.Context, req ledger.Request, correction ledger.ScorecardCorrection) (fitness.Scorecard, error) {

@@ -63,7 +63,7 @@ func (s *Service) explainTakenNumber(ctx context.Context, caller scope.Scope, st
 	}
 	number := *taken[0].field.of(&student.Identity)
 	explained := apperr.Errorf(apperr.Exists, apperr.ReasonOf(refusal),
-		"a student of another school already has the number %s; if they are the same child, ask an admin to merge the two records", number)
+		"a student of another school already has the number %s; if they are the same child, ask an officer of both schools or an admin to merge the two records", number)
 	explained.Metadata = map[string]string{"field": taken[0].field.name, "number": number}
 	if s.checkStudent(ctx, caller, scope.ReadRecords, &holder) != nil {
 		if holder.Erased || !caller.HasOnlyClasses(scope.ReadRecords, holder.School) {

@@ -31,7 +31,7 @@ func (r *runner) transferRequest() *cobra.Command {
 	var one pb.RequestedStudent
 	cmd := &cobra.Command{
 		Use:   "request (--campaign ID --national-no NO --name NAME | --campaign ID --list FILE | --import JOB)",
-		Short: "Ask for students of other schools; nothing moves until the old school or an administrator confirms",
+		Short: "Ask for students of other schools; nothing moves until the old school, its officer or an administrator confirms",
 	}
 	flags := cmd.Flags()
 	flags.Int32Var(&req.CampaignId, "campaign", 0, "the campaign whose scorecards move with the students")

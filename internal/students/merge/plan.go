@@ -33,7 +33,7 @@ type CampaignPlan struct {
 	Moved, Conflicts []fitness.ItemID
 }
 
-var errOtherSchool = apperr.Errorf(apperr.Denied, "MERGE_OTHER_SCHOOL", "one of the two records has a scorecard at another school; ask an admin to merge them")
+var errOtherSchool = apperr.Errorf(apperr.Denied, "MERGE_OTHER_SCHOOL", "one of the two records has a scorecard at another school; ask an officer of both schools or an admin to merge them")
 
 // Preview returns what merging source into target would do. The caller's scope must include the whole school of both
 // students, and of all their scorecards.

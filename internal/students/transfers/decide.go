@@ -14,8 +14,8 @@ import (
 var (
 	errOutdated = apperr.Errorf(apperr.Precondition, "TRANSFER_OUTDATED",
 		"since this request, the student has moved to another school, was merged or lost their national number; decline or cancel it")
-	errNotOldSchool = apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "only the old school or an admin can answer a request")
-	errNotNewSchool = apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "only the new school or an admin can cancel a request")
+	errNotOldSchool = apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "only the old school, its officer or an admin can answer a request")
+	errNotNewSchool = apperr.Errorf(apperr.Denied, apperr.ReasonOutOfScope, "only the new school, its officer or an admin can cancel a request")
 )
 
 // Confirm moves the transfers' students and scorecards to their new schools. If a scorecard cannot be moved at once, its

@@ -37,14 +37,14 @@
 "another student already has that number": "该号码已属于另一名学生"
 "a student outside your classes already has the number {number}; ask your school's administrator":
   "你的班级以外已有学生使用号码 {number}，请联系学校管理员"
-"a student of another school already has the number {number}; if they are the same child, ask an admin to merge the two records":
-  "号码 {number} 已属于其他学校的一名学生；如果是同一名学生，请联系管理员合并两份档案"
+"a student of another school already has the number {number}; if they are the same child, ask an officer of both schools or an admin to merge the two records":
+  "号码 {number} 已属于其他学校的一名学生；如果是同一名学生，请联系两校共同的区域管理员或管理员合并两份档案"
 "student {holder_id} ({holder_name}) already has the number {number}":
   "号码 {number} 已属于学生 {holder_id}（{holder_name}）"
 "student {holder_id} ({holder_name}) already has the number {number}; if they are the same child, run `fitledger student merge --student {student_id} --into {into}`":
   "号码 {number} 已属于学生 {holder_id}（{holder_name}）；如果是同一名学生，请运行 `fitledger student merge --student {student_id} --into {into}`"
-"this student has left the school; their present school or an admin can correct the name":
-  "该学生已转学，只有现在的学校或管理员可以更正姓名"
+"this student has left the school; their present school, its officer or an admin can correct the name":
+  "该学生已转学，只有现在的学校、其区域管理员或管理员可以更正姓名"
 "this student's data has been erased": "该学生的数据已被清除"
 "is required with local_no": "指定学号时必须填写"
 "another school holds this student's scorecard in this campaign": "本批次中，该学生的成绩单属于其他学校"
@@ -85,12 +85,12 @@
   "合并会修改已锁定的批次 {campaign_id}；管理员可以使用 --include-locked 合并"
 "the records have different results; choose which to keep for each of {count} (campaign:item): {conflicts}":
   "两份档案有 {count} 项成绩不一致，请逐项选择要保留的值（批次:项目）：{conflicts}"
-"one of the two records has a scorecard at another school; ask an admin to merge them": "其中一份档案有其他学校的成绩，请联系管理员合并"
+"one of the two records has a scorecard at another school; ask an officer of both schools or an admin to merge them": "其中一份档案有其他学校的成绩，请联系两校共同的区域管理员或管理员合并"
 "must be another student": "必须是另一名学生"
 "since this request, the student has moved to another school, was merged or lost their national number; decline or cancel it":
   "申请提交后，该学生已转学、档案已被合并或学籍号已被清除；请拒绝或撤回此申请"
-"only the old school or an admin can answer a request": "只有原学校或管理员可以处理申请"
-"only the new school or an admin can cancel a request": "只有新学校或管理员可以撤回申请"
+"only the old school, its officer or an admin can answer a request": "只有原学校、其区域管理员或管理员可以处理申请"
+"only the new school, its officer or an admin can cancel a request": "只有新学校、其区域管理员或管理员可以撤回申请"
 "there is no transfer {transfer_id}": "转学申请 {transfer_id} 不存在"
 "transfer {transfer_id} is already {@state}": "转学申请 {transfer_id} 的状态已是“{@state}”"
 "is required with scorecard_class_name": "指定 scorecard_class_name 时必须填写"

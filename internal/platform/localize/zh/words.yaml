@@ -1,6 +1,6 @@
 # The names of fields, roles, states, items and units, where they appear inside a message.
 "admin": "管理员"
-"officer": "区域负责人"
+"officer": "区域管理员"
 "school-admin": "学校管理员"
 "teacher": "教师"
 "analyst": "分析员"

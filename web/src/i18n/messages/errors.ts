@@ -51,8 +51,8 @@ export const errors = {
     '号码 {number} 已属于{holder_name}。如果是同一名学生，请合并两份档案。',
   ],
   'error.STUDENT_LEFT_SCHOOL': [
-    'This student has moved to another school. Only that school or an administrator can correct the name.',
-    '该学生已转学，只有新学校或管理员可以更正姓名。',
+    'This student has moved to another school. Only that school, its officer or an administrator can correct the name.',
+    '该学生已转学，只有新学校、其区域管理员或系统管理员可以更正姓名。',
   ],
   'error.STUDENT_MERGED': ['This record has been merged into another. Reload the page.', '该档案已被合并，请刷新页面。'],
   'error.MERGE_CONFLICTS': [
