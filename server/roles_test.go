@@ -170,6 +170,9 @@ func TestSeveralGrantsAreNotCombined(t *testing.T) {
 	// A class's teacher cannot take a student of that class to a school that they have the whole of.
 	_, err = f.Students.ChangeStudent(ctx, person, 1, students.StudentChange{School: ledger.Optional[fitness.SchoolID]{Value: f.b.ID, Set: true}})
 	assert.Equal(t, outOfScope, apperr.ReasonOf(err))
+	_, err = f.Students.CorrectScorecard(ctx, ledger.Request{Scope: person, Campaign: f.campaign},
+		ledger.ScorecardCorrection{Student: 4, Revision: 1, School: ledger.Optional[fitness.SchoolID]{Value: f.b.ID, Set: true}})
+	assert.Equal(t, outOfScope, apperr.ReasonOf(err))
 	atB := apptest.Boy(1).Placement
 	atB.School = f.b.ID
 	_, err = f.Ledger.Enrol(ctx, ledger.Request{Scope: person, Campaign: f.Campaign(t, "2025-10-15")}, 1, atB)

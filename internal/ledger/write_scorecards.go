@@ -57,6 +57,9 @@ func (l *Ledger) CorrectScorecard(
 	commit := func(renamed *fitness.Student) (fitness.Scorecard, error) {
 		return l.changeScorecard(ctx, req, c.Revision, requestEdit{c.Student, correctionPayload(c), func(card *fitness.Scorecard, std *fitness.Standard) error {
 			before := card.Placement
+			if err := checkMove(req.Scope, card.School, c.School.Or(card.School)); err != nil {
+				return err
+			}
 			err := setPlacement(card, std, fitness.Placement{
 				School: c.School.Or(card.School), Region: region.Or(card.Region),
 				Grade: c.Grade.Or(card.Grade), Class: c.Class.Or(card.Class), Sex: c.Sex.Or(card.Sex),
@@ -83,6 +86,14 @@ func (l *Ledger) CorrectScorecard(
 		return fitness.Scorecard{}, err
 	}
 	return commit(&student)
+}
+
+// checkMove refuses to move a scorecard to another school, unless the caller has the whole of both.
+func checkMove(caller scope.Scope, from, to fitness.SchoolID) error {
+	if from == to {
+		return nil
+	}
+	return apperr.First(caller.Check(scope.WriteRecords, scope.Owner{School: from}), caller.Check(scope.WriteRecords, scope.Owner{School: to}))
 }
 
 // RemoveScorecard takes a student off the roster and deletes their results.
