@@ -24,7 +24,9 @@ type studentPlan struct {
 	laterImport int64
 	laterFields fitness.RowFields
 	// usedSince is set if the import's school has written to one of the student's scorecards since changedAt.
-	usedSince                     bool
+	usedSince bool
+	// leftClasses is set if the student has moved to a class that the revert's sender does not teach.
+	leftClasses                   bool
 	nationalNoTaken, localNoTaken bool
 	// withdrawnHolder is a withdrawn student who has the earlier local number, and must give it up if the revert
 	// restores that number.
@@ -155,6 +157,8 @@ func (p *studentPlan) restores(f studentField) bool {
 		line.KeptReason = pb.KeptReason_KEPT_REASON_MERGED
 	case p.current.School != p.imported.School:
 		line.KeptReason, current = pb.KeptReason_KEPT_REASON_OTHER_SCHOOL, ""
+	case p.leftClasses:
+		line.KeptReason, current = pb.KeptReason_KEPT_REASON_CHANGED, ""
 	case f.inLaterRow && !f.byHand:
 		line.KeptReason, line.LaterJobId = pb.KeptReason_KEPT_REASON_LATER_IMPORT, p.laterImport
 	case current != imported || f.byHand:

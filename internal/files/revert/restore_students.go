@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -83,7 +84,7 @@ func (j *revertJob) schoolsOf(ctx context.Context, plans map[fitness.StudentID]*
 }
 
 // findLaterUse fills in what has been written to the students' scorecards at the import's school since their records
-// changed.
+// changed, and whether they have left the sender's classes.
 func (j *revertJob) findLaterUse(ctx context.Context, students []fitness.Student, plans map[fitness.StudentID]*studentPlan) error {
 	ids, err := j.cardIDs(ctx, students)
 	if err != nil {
@@ -94,6 +95,9 @@ func (j *revertJob) findLaterUse(ctx context.Context, students []fitness.Student
 		plan, card := plans[ids[i].Student()], t.current()
 		if j.presenceOf(card) != fitness.Enrolled || card.School != plan.imported.School {
 			continue
+		}
+		if card.Date >= j.campaignDate && j.sender.CheckScorecard(scope.WriteRecords, card) != nil {
+			plan.leftClasses = true
 		}
 		for n := range t {
 			if t[n].stands() && t[n].time.After(plan.changedAt) {

@@ -38,12 +38,13 @@ type revertJob struct {
 	*Reverter
 	run   *jobs.Run
 	scope scope.Scope
-	// sender may be limited to some classes. The revert leaves alone the scorecards that have left them.
+	// sender may be limited to some classes. The revert leaves alone the students and scorecards that have left them.
 	sender     scope.Scope
 	details    *pb.RevertDetails
 	checkpoint checkpoint
 	// importJob is the import that is reverted.
-	importJob jobs.Job
+	importJob    jobs.Job
+	campaignDate fitness.Date
 	// mayRepeat is set during a resumed run's first batch, which an earlier run may have written but not counted.
 	mayRepeat bool
 
@@ -101,6 +102,7 @@ func (j *revertJob) revert(ctx context.Context) (err error) {
 	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
 		return err
 	}
+	j.campaignDate = campaign.Date
 	if j.items, err = j.catalog.Items(ctx); err != nil {
 		return err
 	}
