@@ -66,6 +66,22 @@ func (l *Ledger) StudentsInClasses(ctx context.Context, run scope.Run) ([]fitnes
 	return slices.Sorted(maps.Keys(newest)), err
 }
 
+// StudentsWithoutClass returns those of the students who have no scorecard at their school. Any teacher there may enrol them.
+func (l *Ledger) StudentsWithoutClass(ctx context.Context, students []fitness.Student) (ids []fitness.StudentID, _ error) {
+	for chunk := range slices.Chunk(students, cardsPerRead) {
+		newest, err := l.newestScorecards(ctx, chunk)
+		if err != nil {
+			return nil, err
+		}
+		for i := range chunk {
+			if newest[chunk[i].ID] == nil {
+				ids = append(ids, chunk[i].ID)
+			}
+		}
+	}
+	return ids, nil
+}
+
 // newestScorecards returns the scorecard that decides each student's class, from the shards. A student may have none.
 func (l *Ledger) newestScorecards(ctx context.Context, students []fitness.Student) (map[fitness.StudentID]*fitness.Scorecard, error) {
 	if len(students) == 0 {

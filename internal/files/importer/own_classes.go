@@ -16,9 +16,9 @@ import (
 // ownClasses limits an upload to the classes that its sender teaches in one school. Nil means the whole school.
 type ownClasses struct {
 	classes []scope.Class
-	// students are those whom the school's roster puts in the classes.
+	// students are those whom the school's roster puts in the classes, and those who have no class yet.
 	students map[fitness.StudentID]bool
-	// classOf has the class of each of those students, by each of their numbers.
+	// classOf has the class of each student in the classes, by each of their numbers.
 	classOf map[fitness.Identity]string
 }
 
@@ -41,6 +41,13 @@ func (j *importJob) loadOwnClasses(ctx context.Context) error {
 			return err
 		}
 		own := &ownClasses{classes: part.Classes, students: map[fitness.StudentID]bool{}, classOf: map[fitness.Identity]string{}}
+		withoutClass, err := j.studentsWithoutClass(ctx, part.School, all)
+		if err != nil {
+			return err
+		}
+		for _, id := range withoutClass {
+			own.students[id] = true
+		}
 		for _, s := range own.filter(all) {
 			own.students[s.ID] = true
 			own.classOf[fitness.Identity{NationalNo: s.NationalNo}], own.classOf[fitness.Identity{LocalNo: s.LocalNo}] = s.Class, s.Class
@@ -49,6 +56,17 @@ func (j *importJob) loadOwnClasses(ctx context.Context) error {
 		j.ownClasses[part.School] = own
 	}
 	return nil
+}
+
+// studentsWithoutClass asks the ledger about the students whom the roster does not place, because it has only recent campaigns.
+func (j *importJob) studentsWithoutClass(ctx context.Context, school fitness.SchoolID, all []roster.Student) ([]fitness.StudentID, error) {
+	var unplaced []fitness.Student
+	for i := range all {
+		if all[i].Grade == 0 {
+			unplaced = append(unplaced, fitness.Student{ID: all[i].ID, School: school})
+		}
+	}
+	return j.ledger.StudentsWithoutClass(ctx, unplaced)
 }
 
 func (o *ownClasses) has(grade fitness.Grade, name string) bool {
