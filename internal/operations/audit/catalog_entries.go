@@ -80,7 +80,8 @@ func (d *describer) shows(ctx context.Context, stored *fitness.AuditEntry) bool 
 		permission = scope.ListRecords
 	}
 	owners := []scope.Owner{{School: school}, {School: stored.FormerSchool}, {Region: stored.Region}}
-	if permission == scope.ManagePeople && school == 0 && stored.Student != 0 { // a link that is not limited to a school
+	// A link with no limit belongs to its student's school too. One that is limited to a region would name that region.
+	if stored.Subject == fitness.SubjectToken && school == 0 && stored.Region == "" && stored.Student != 0 {
 		owners = append(owners, scope.Owner{School: d.students.get(ctx, stored.Student).School})
 	}
 	return slices.ContainsFunc(owners, func(owner scope.Owner) bool { return d.caller.Check(permission, owner) == nil })
