@@ -223,6 +223,7 @@ linters:
       key-naming-case: snake
     testifylint:
       disable:
+        - encoded-compare # stored formats are tested byte for byte
         - float-compare # values are exact hundredths
         - require-error
   exclusions:

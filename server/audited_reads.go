@@ -22,7 +22,7 @@ func auditReads(recorder *audit.Recorder) grpc.UnaryServerInterceptor {
 		if slips, isSlips := req.(*pb.CreateClassTokensRequest); isSlips {
 			return resp, recordExport(ctx, recorder, fitness.SubjectSlips, slips, fitness.Grade(slips.GetGrade()))
 		}
-		read, err := readOf(ctx, req, resp)
+		read, err := readOf(req, resp)
 		if err != nil || read.Student == 0 {
 			return resp, err
 		}
@@ -31,7 +31,7 @@ func auditReads(recorder *audit.Recorder) grpc.UnaryServerInterceptor {
 }
 
 // readOf returns the zero Read for a call that is not audited.
-func readOf(ctx context.Context, req, resp any) (audit.Read, error) {
+func readOf(req, resp any) (audit.Read, error) {
 	ofStudent := func(subject fitness.Subject, id string) (audit.Read, error) {
 		student, err := studentIDOf(id)
 		return audit.Read{Subject: subject, Student: student}, err

@@ -37,7 +37,7 @@ func TestCompression(t *testing.T) {
 		request, err := http.NewRequestWithContext(t.Context(), method, "http://"+s.Server.HTTPAddr()+path, strings.NewReader(body))
 		require.NoError(t, err)
 		request.Header = http.Header{"Authorization": {"Bearer " + s.Config.AdminToken}, "Accept-Encoding": {encoding}}
-		response, err := http.DefaultClient.Do(request) //nolint:bodyclose // the cleanup closes it
+		response, err := http.DefaultClient.Do(request)
 		require.NoError(t, err)
 		t.Cleanup(func() { _ = response.Body.Close() })
 		require.Equal(t, http.StatusOK, response.StatusCode, path)

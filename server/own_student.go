@@ -49,7 +49,8 @@ func fillOwnStudent(caller scope.Scope, req any) error {
 	}
 	value := fields.Get(field).Interface()
 	isMe := value == int32(ownStudentMarker) || value == strconv.Itoa(ownStudentMarker) || value == "me"
-	if !isMe && (fields.Has(field) || caller.Require(scope.ListRecords) == nil || caller.Require(scope.ReadRecords) != nil) {
+	readsOnlyOwnRecords := caller.Has(scope.ReadRecords) && !caller.Has(scope.ListRecords)
+	if !isMe && (fields.Has(field) || !readsOnlyOwnRecords) {
 		return nil
 	}
 	own, err := caller.OwnStudent()

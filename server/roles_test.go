@@ -159,12 +159,13 @@ func TestSeveralGrantsAreNotCombined(t *testing.T) {
 	assert.Equal(t, want, lists.Map(found, func(s fitness.Student) fitness.StudentID { return s.ID }))
 
 	rename := students.StudentChange{Name: ledger.Optional[string]{Value: "Renamed", Set: true}}
-	for student, reasons := range map[fitness.StudentID][2]string{
+	for student, want := range map[fitness.StudentID][2]string{
 		1: {}, 2: {}, 3: {"", outOfScope}, 7: {"", outOfScope}, 6: {outOfScope, outOfScope}, 10: {outOfScope, outOfScope},
 	} {
 		_, readErr := f.Students.History(ctx, person, ledger.HistoryQuery{Student: student, Limit: 5})
 		_, writeErr := f.Students.ChangeStudent(ctx, person, student, rename)
-		assert.Equal(t, reasons, [2]string{apperr.ReasonOf(readErr), apperr.ReasonOf(writeErr)}, "student %d", student)
+		got := [2]string{apperr.ReasonOf(readErr), apperr.ReasonOf(writeErr)}
+		assert.Equal(t, want, got, "student %d", student)
 	}
 
 	// A class's teacher cannot take a student of that class to a school that they have the whole of.

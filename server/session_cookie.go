@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -76,7 +77,7 @@ func updateCookie(ctx context.Context, w http.ResponseWriter, response proto.Mes
 		return call.replaceSession(ctx, w, r, token)
 	case *pb.DeleteSessionResponse:
 		if id := path.Base(r.URL.Path); id == sessions.Current || id == sessions.IDOf(cookieValue(r, sessionCookie)) {
-			http.SetCookie(w, call.cookie(r, sessionCookie, ""))
+			call.setCookie(w, r, sessionCookie, "", 0)
 		}
 	}
 	return nil
@@ -89,20 +90,21 @@ func (b browser) replaceSession(ctx context.Context, w http.ResponseWriter, r *h
 			return err
 		}
 	}
-	http.SetCookie(w, b.cookie(r, sessionCookie, token))
+	b.setCookie(w, r, sessionCookie, token, 0)
 	return nil
 }
 
-// cookie returns a cookie that lasts until the browser closes. An empty value deletes it. It is Lax, because it must come
-// with the redirect from an identity provider.
-func (b browser) cookie(r *http.Request, name, value string) *http.Cookie {
+// setCookie sets a cookie, which lasts until the browser closes if lifetime is 0. An empty value deletes it. The cookie is
+// Lax, because it must come with the redirect from an identity provider.
+func (b browser) setCookie(w http.ResponseWriter, r *http.Request, name, value string, lifetime time.Duration) {
 	cookie := &http.Cookie{ //nolint:gosec // a browser would drop a Secure cookie on a school's plain HTTP network
 		Name: name, Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: b.isHTTPS(r),
+		MaxAge: int(lifetime.Seconds()),
 	}
 	if value == "" {
 		cookie.MaxAge = -1
 	}
-	return cookie
+	http.SetCookie(w, cookie)
 }
 
 // isHTTPS reports whether the browser uses TLS, to this server or to a proxy. A client that lies about it harms only itself.

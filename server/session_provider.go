@@ -47,14 +47,12 @@ func (b browser) startFlow(w http.ResponseWriter, r *http.Request) (string, erro
 	if err != nil {
 		return "", err
 	}
-	cookie := b.cookie(r, flowCookie, flow.Verifier)
-	cookie.MaxAge = int(flowTimeout.Seconds())
-	http.SetCookie(w, cookie)
+	b.setCookie(w, r, flowCookie, flow.Verifier, flowTimeout)
 	return next, nil
 }
 
 func (b browser) finishFlow(w http.ResponseWriter, r *http.Request) (string, error) {
-	http.SetCookie(w, b.cookie(r, flowCookie, ""))
+	b.setCookie(w, r, flowCookie, "", 0)
 	session, err := b.sessions.SignInWithProvider(r.Context(), sessions.Client{Address: addressKey(r.RemoteAddr), UserAgent: r.UserAgent()},
 		auth.CodeFlow{RedirectURL: b.callbackURL(r), Verifier: cookieValue(r, flowCookie)}, r.URL.Query())
 	if err != nil {

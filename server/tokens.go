@@ -39,7 +39,7 @@ func (s *tokenService) GetCaller(ctx context.Context, _ *pb.GetCallerRequest) (*
 		response.User = &pb.CallerUser{Id: user.ID, Login: user.Login, Name: user.Name}
 	}
 	response.StudentSchoolName = s.students.OwnSchoolName(ctx, caller)
-	if limit.School == 0 || caller.Require(scope.ReadSchools) != nil {
+	if limit.School == 0 || !caller.Has(scope.ReadSchools) {
 		return response, nil
 	}
 	school, err := s.students.School(ctx, caller, limit.School)

@@ -22,14 +22,14 @@ func loadRegionGrants(ctx context.Context, s session) (map[string]fitness.Region
 			return nil
 		}, query, args...)
 	}
-	const validTokens = " FROM tokens WHERE region > '' AND revoked_at = 0 AND expires_at > ?"
+	const fromValidRows = " FROM tokens WHERE region > '' AND revoked_at = 0 AND expires_at > ?"
 	err := read(&name, func(g *fitness.RegionGrants) { g.Tokens = append(g.Tokens, name) },
-		"SELECT region, name"+validTokens+" AND student_id = 0 ORDER BY region, id", now)
+		"SELECT region, name"+fromValidRows+" AND student_id = 0 ORDER BY region, id", now)
 	if err != nil {
 		return nil, err
 	}
 	err = read(&count, func(g *fitness.RegionGrants) { g.StudentTokens = count },
-		"SELECT region, COUNT(*)"+validTokens+" AND student_id <> 0 GROUP BY region", now)
+		"SELECT region, COUNT(*)"+fromValidRows+" AND student_id <> 0 GROUP BY region", now)
 	if err != nil {
 		return nil, err
 	}

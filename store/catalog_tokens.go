@@ -41,7 +41,11 @@ func tokenFields(t *Token) []any {
 
 func auditedTokenFields(t *Token) []auditedField {
 	return []auditedField{
-		{"name", t.Name}, {"role", t.Role}, {"school_id", t.School}, {"region", t.Region}, {"student_id", t.Student},
+		{"name", t.Name},
+		{"role", t.Role},
+		{"school_id", t.School},
+		{"region", t.Region},
+		{"student_id", t.Student},
 		{"classes", classesText(t.Classes)},
 	}
 }

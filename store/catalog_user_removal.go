@@ -103,7 +103,7 @@ func (t *UserTx) eraseStudent(ctx context.Context, student fitness.StudentID) er
 		return err
 	}
 	var users []User
-	if ids := append(invited, lists.Map(grants, func(g heldGrant) int64 { return g.user })...); len(ids) > 0 {
+	if ids := slices.Concat(invited, lists.Map(grants, func(g heldGrant) int64 { return g.user })); len(ids) > 0 {
 		users, err = queryUsers(ctx, t.tx, whereIn(t.tx, "id", ids))
 	}
 	for i := 0; i < len(users) && err == nil; i++ {

@@ -34,7 +34,7 @@ func TestColumnMappingsAreBoundedAuditedAndDeletedWithTheSchool(t *testing.T) {
 		_, err = c.read().queryRow(ctx, []any{&stored}, "SELECT mapped_columns FROM column_mappings WHERE header_key = 'k1'")
 		require.NoError(t, err)
 		const want = `[{"name":"A","meaning":"name"},{"name":"F","header":"分量","meaning":"weight","form":"斤"}]`
-		assert.Equal(t, want, string(stored)) //nolint:testifylint // The exact bytes are the stored format.
+		assert.Equal(t, want, string(stored))
 
 		audit, err := c.JobAudit(ctx, job, 0, 1000)
 		require.NoError(t, err)

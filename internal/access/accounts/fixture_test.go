@@ -89,10 +89,12 @@ func (f *fixture) moveSchool(id fitness.SchoolID, region string) {
 	require.NoError(f.t, err)
 }
 
-func (p place) officer() scope.Grant     { return scope.Grant{Role: scope.Officer, Region: p.region} }
-func (p place) schoolAdmin() scope.Grant { return scope.Grant{Role: scope.SchoolAdmin, School: p.school} }
-func (p place) teacher() scope.Grant     { return scope.Grant{Role: scope.Teacher, School: p.school} }
-func (p place) guardian() scope.Grant    { return scope.Grant{Role: scope.Guardian, Student: p.student} }
+func (p place) officer() scope.Grant { return scope.Grant{Role: scope.Officer, Region: p.region} }
+func (p place) schoolAdmin() scope.Grant {
+	return scope.Grant{Role: scope.SchoolAdmin, School: p.school}
+}
+func (p place) teacher() scope.Grant  { return scope.Grant{Role: scope.Teacher, School: p.school} }
+func (p place) guardian() scope.Grant { return scope.Grant{Role: scope.Guardian, Student: p.student} }
 
 func (f *fixture) invite(by Caller, login string, grant scope.Grant) Invitation {
 	f.t.Helper()

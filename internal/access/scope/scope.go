@@ -106,6 +106,11 @@ func (s Scope) Require(p Permission) error {
 	return s.anyGrant(p, func(Grant) error { return nil })
 }
 
+// Has reports whether Require would pass.
+func (s Scope) Has(p Permission) bool {
+	return slices.ContainsFunc(s.grants, func(g Grant) bool { return g.Role.Has(p) })
+}
+
 // Check returns an error unless the scope has the permission for that owner's data.
 func (s Scope) Check(p Permission, owner Owner) error {
 	return s.anyGrant(p, func(g Grant) error { return g.checkOwner(s.regions, owner) })

@@ -3,6 +3,7 @@ package audit_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,7 +61,7 @@ func TestAuditShowsReadsAndTheExportsThatCouldIncludeAStudent(t *testing.T) {
 			return list(t, s.Conn(t, token), &pb.ListAuditEntriesRequest{Kind: pb.AuditKind_AUDIT_KIND_READS, StudentId: student, PageSize: 2})
 		}
 		exports := []string{"export error_workbook A bad.csv", "export results", "export slips A", "export template A"}
-		ofStudent := append(exports[:4:4], "read scorecard Student 1 A", "read history Student 1 A", "read student Student 1 A")
+		ofStudent := slices.Concat(exports, []string{"read scorecard Student 1 A", "read history Student 1 A", "read student Student 1 A"})
 		assert.Equal(t, ofStudent, reads(teacher, 1))
 		assert.Equal(t, ofStudent, reads(s.Config.AdminToken, 1))
 		assert.Equal(t, []string{"export results", "export results C"}, reads(west, 0))

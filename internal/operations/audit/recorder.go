@@ -108,7 +108,7 @@ func (r *Recorder) add(caller scope.Scope, read Read) bool {
 // nextID gives each of this server's entries its own microsecond. The caller must hold mu.
 func (r *Recorder) nextID(now time.Time) fitness.ReadID {
 	r.lastTime = time.UnixMicro(max(now.UnixMicro(), r.lastTime.UnixMicro()+1))
-	return fitness.NewReadID(r.lastTime, rand.Uint32()) //nolint:gosec // an id is no secret
+	return fitness.NewReadID(r.lastTime, rand.Uint32())
 }
 
 // RecordExport stores the entry of an export, and must be called before its first byte is sent. The entry needs only its
@@ -181,7 +181,7 @@ func (r *Recorder) write(ctx context.Context, batch []fitness.ReadEntry) error {
 
 // Run flushes until ctx ends, and then once more.
 func (r *Recorder) Run(ctx context.Context) {
-	flush := func(ctx context.Context) { warn(ctx, "cannot write the read log", r.Flush(ctx)) }
+	flush := func(ctx context.Context) { logFailure(ctx, "write", r.Flush(ctx)) }
 	wait.Every(ctx, flushInterval, func() { flush(ctx) })
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
@@ -192,15 +192,15 @@ func (r *Recorder) Run(ctx context.Context) {
 
 // CleanUp deletes expired entries until ctx ends.
 func (r *Recorder) CleanUp(ctx context.Context) {
-	wait.NowAndEvery(ctx, cleanUpInterval, func() { warn(ctx, "cannot delete old entries of the read log", r.deleteExpired(ctx)) })
+	wait.NowAndEvery(ctx, cleanUpInterval, func() { logFailure(ctx, "delete old entries", r.deleteExpired(ctx)) })
 }
 
 func (r *Recorder) deleteExpired(ctx context.Context) error {
 	return r.log.DeleteReadsBefore(ctx, fitness.NewReadID(r.now().Add(-readRetention), 0))
 }
 
-func warn(ctx context.Context, message string, err error) {
+func logFailure(ctx context.Context, task string, err error) {
 	if err != nil && ctx.Err() == nil {
-		slog.WarnContext(ctx, message, "error", err)
+		slog.WarnContext(ctx, "cannot update the read log", "task", task, "error", err)
 	}
 }

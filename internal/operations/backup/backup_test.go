@@ -113,7 +113,7 @@ func TestManifestIsStoredAsInFormat1(t *testing.T) {
 	}
 	written, err := json.Marshal(manifest)
 	require.NoError(t, err)
-	assert.Equal(t, stored, string(written)) //nolint:testifylint // the bytes must match, not only the meaning
+	assert.Equal(t, stored, string(written))
 
 	var read backup.Manifest
 	require.NoError(t, json.Unmarshal([]byte(stored), &read))
