@@ -107,8 +107,7 @@ test.describe('on a phone', () => {
   test('every page fits the screen, in Chinese', async ({ open }) => {
     for (const role of ['ADMIN', 'STUDENT'] as const) {
       const page = await open(demoLink(role));
-      // The browser remembers the language for the student's tab.
-      if (role === 'ADMIN') await button(page, '中文').click();
+      await button(page, '中文').click();
       const expectPageToFit = async () => {
         await expect(page).toHaveTitle(/^\p{Script=Han}+ · Fitledger$/u);
         await expect(page.locator('main .card').first()).toBeVisible();

@@ -67,9 +67,9 @@ test('several files are imported with one confirmation, and reverted together', 
     async (route) => {
       const request = route.request();
       const buffer = Buffer.from([header, '101,王芳,女,初二,1班,160', '102,李静,女,初二,1班,161'].join('\n'));
-      const authorization = (await request.headerValue('authorization')) ?? '';
+      const headers = { 'Fitledger-Session': (await request.headerValue('Fitledger-Session')) ?? '' };
       const file = { name: '1班.csv', mimeType: 'text/csv', buffer };
-      await expect(await page.request.post(request.url(), { headers: { authorization }, multipart: { file } })).toBeOK();
+      await expect(await page.request.post(request.url(), { headers, multipart: { file } })).toBeOK();
       await route.fulfill({ status: 503, body: '' });
     },
     { times: 1 },
