@@ -45,7 +45,7 @@ func (f LinksFile) Write(rows []Row) ([]byte, error) {
 	chinese := cmp.Or(f.Language, intake.Chinese) == intake.Chinese
 	title, titles := "Invitations", strings.Fields("name login role school_code region classes student_no student_name link expires")
 	if chinese {
-		title, titles = "邀请", strings.Fields("姓名 登录名 角色 学校代码 区域 班级 学籍号 学生姓名 链接 有效期至")
+		title, titles = "邀请", strings.Fields("姓名 账号 角色 学校代码 区域 班级 学籍号 学生姓名 链接 有效期至")
 	}
 	var file bytes.Buffer
 	var out sheet.Writer

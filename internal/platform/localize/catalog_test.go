@@ -2,6 +2,7 @@ package localize
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -41,6 +42,24 @@ func TestCatalogMatchesTheSource(t *testing.T) {
 	}
 	if slices.Sort(unused); len(unused) > 0 {
 		t.Errorf("No code writes these entries of internal/platform/localize/zh:\n%s", strings.Join(unused, "\n"))
+	}
+}
+
+// The catalog merges its files, so a second translation would silently replace the first.
+func TestNoMessageIsInTwoFiles(t *testing.T) {
+	names, err := fs.Glob(files, "zh/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, names)
+	fileOf := map[string]string{}
+	for _, name := range names {
+		data, err := files.ReadFile(name)
+		require.NoError(t, err)
+		var entries map[string]string
+		require.NoError(t, yaml.Unmarshal(data, &entries))
+		for english := range entries {
+			assert.Empty(t, fileOf[english], "%q is also in %s", english, name)
+			fileOf[english] = name
+		}
 	}
 }
 

@@ -3,4 +3,4 @@
 "must have at least {min} characters; a few words make a good password": "至少需要 {min} 个字符；几个词连在一起就是好密码"
 "may have at most {limit} characters": "最多 {limit} 个字符"
 "is too easy to guess; avoid your login, common passwords, sequences and repetition":
-  "太容易被猜到；请不要使用登录名、常见密码、连续或重复的字符"
+  "太容易被猜到；请不要使用账号、常见密码、连续或重复的字符"

@@ -1,8 +1,8 @@
 # Sessions and signing in.
-"the login or the password is wrong": "登录名或密码不正确"
+"the login or the password is wrong": "账号或密码不正确"
 "too many failed attempts; try again in {retry_after_seconds} seconds": "失败次数过多，请在 {retry_after_seconds} 秒后重试"
 "your account has no role at present; ask the person who invited you": "您的账号目前没有任何角色，请联系邀请您的人"
-"cannot be given together with a login or a password": "不能与登录名或密码同时提供"
+"cannot be given together with a login or a password": "不能与账号或密码同时提供"
 "the session has ended; sign in again": "会话已结束，请重新登录"
 "the session has expired; sign in again": "会话已过期，请重新登录"
 "this token is not a session's; to end it, have it revoked": "该令牌不属于任何会话；如需停用，请撤销它"

@@ -29,7 +29,7 @@
 "local_no": "学号"
 "new_name": "新名称"
 "role": "角色"
-"login": "登录名"
+"login": "账号"
 "student_no": "学籍号"
 "content": "文件"
 "item": "项目"
