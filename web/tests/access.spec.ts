@@ -26,6 +26,7 @@ test('a link that an admin makes works until it is revoked', async ({ open, expe
   await button(admin, 'Create').click();
   const link = await admin.getByRole('textbox', { name: 'Sign-in link' }).inputValue();
   await button(admin, 'Close').click();
+  await button(admin, 'Close anyway').click();
 
   const { origin } = new URL(link);
   const analyst = await open(origin);

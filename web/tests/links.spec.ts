@@ -13,17 +13,17 @@ test("a school prints, replaces, finds and revokes a class's slips", async ({ op
   await button(page, 'Create').click();
   await expect(dialog.getByRole('listitem').first()).toContainText(new RegExp(`Ann.*${school.code}.*Grade 8 · 8A.*Valid until`));
   await page.keyboard.press('Escape');
-  await button(page, 'Back to the slips').click();
+  await button(page, 'Back').click();
   await expect(dialog.getByRole('listitem')).toHaveCount(2);
   await button(page, 'Close').click();
-  await button(page, 'Close the slips').click();
+  await button(page, 'Close anyway').click();
 
   await button(page, 'Links for a class').click();
   await dialog.getByLabel('Revoke the 2 links').check();
   await button(page, 'Create').click();
   await expect(dialog).toContainText('2 earlier links revoked');
   await button(page, 'Close').click();
-  await button(page, 'Close the slips').click();
+  await button(page, 'Close anyway').click();
   await page.getByLabel('Student’s name').fill('an');
   await expect(page.getByRole('row').filter({ has: page.getByRole('link') })).toHaveText([/Ann.*Revoked/, /Ann.*Active/]);
 
@@ -46,6 +46,9 @@ test("a pasted link shows the school, the averages, and that other schools' year
   await expect(page.locator('main')).toContainText(`School ${school.code}`);
   await expect(page.locator('main')).toContainText('only the results from the school');
   await expect(page.getByRole('row', { name: 'Total' })).toHaveText('Total82.082.082.0');
+  await page.setViewportSize({ width: 360, height: 720 });
+  const averages = page.locator('.table-scroller').filter({ hasText: 'Total' });
+  expect(await averages.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
   await button(page, '中文').click();
   await expectChineseAndNarrow(page);
 });

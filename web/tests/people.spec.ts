@@ -170,3 +170,25 @@ test('a spreadsheet of people is previewed, and invitations are issued again or 
   await button(head, 'Issue again').click();
   await expect(heading(await open(await takeLink(head)))).toHaveText('Create your account');
 });
+
+test('Remove is offered only beside a grant that the caller is above', async ({ open, school }) => {
+  const ofSchool = (role: 'ROLE_SCHOOL_ADMIN' | 'ROLE_TEACHER') => ({ role, school_id: school.id });
+  await newAccount(school, 'Deputy', ofSchool('ROLE_TEACHER'), ofSchool('ROLE_SCHOOL_ADMIN'));
+  const head = await signedInSchoolAdmin(open, school);
+  await head.getByRole('row', { name: 'Deputy' }).getByRole('button', { name: 'Manage' }).click();
+  const removable = dialog(head)
+    .getByRole('listitem')
+    .filter({ has: button(head, 'Remove') });
+  await expect(removable).toHaveText([/^Teacher/]);
+  await expect(dialog(head).getByRole('listitem')).toHaveCount(2);
+});
+
+test('an officer who is also a wider analyst is offered only their region’s records', async ({ open, school }) => {
+  const [city, district] = [`City ${school.code}`, `District ${school.code}`];
+  await unwrap(school.api.POST('/v1/regions', { body: { name: city } }));
+  await unwrap(school.api.POST('/v1/regions', { body: { name: district, parent: city } }));
+  await unwrap(school.api.POST('/v1/schools', { body: { code: `${school.code}B`, name: 'Hilltop', region: district } }));
+  const page = await open(`${origin()}/students`);
+  await signIn(page, await newAccount(school, 'Sun', { role: 'ROLE_OFFICER', region: city }, { role: 'ROLE_ANALYST' }));
+  await expect(page.getByRole('combobox', { name: 'School' }).getByRole('option')).toHaveText(['All', 'Hilltop']);
+});

@@ -28,7 +28,7 @@ export function useCaller() {
   return caller;
 }
 
-const listStaleTimeMs = 30_000;
+export const listStaleTimeMs = 30_000;
 
 const campaignsQuery = queryOptions({
   queryKey: ['campaigns'],
@@ -57,16 +57,17 @@ export function useCampaignName() {
   return (id: number) => (id ? (campaigns?.find((campaign) => campaign.id === id)?.name ?? `#${id}`) : '');
 }
 
-export const useSchools = () =>
-  useQuery({
-    queryKey: ['schools'],
-    queryFn: () =>
-      fetchAllPages(
-        (query) => api.GET('/v1/schools', { params: { query } }),
-        (page) => page.schools,
-      ),
-    staleTime: listStaleTimeMs,
-  });
+export const schoolsQuery = queryOptions({
+  queryKey: ['schools'],
+  queryFn: () =>
+    fetchAllPages(
+      (query) => api.GET('/v1/schools', { params: { query } }),
+      (page) => page.schools,
+    ),
+  staleTime: listStaleTimeMs,
+});
+
+export const useSchools = () => useQuery(schoolsQuery);
 
 export const useStandards = () =>
   useQuery({

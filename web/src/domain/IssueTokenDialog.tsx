@@ -1,12 +1,13 @@
 import { useState } from 'react';
 import { api, unwrap } from '../api/client';
 import { invalidateQueries, useClasses, useDefaultCampaignId, useSchools } from '../api/queries';
+import { useRegions } from '../api/regions';
 import type { CreateTokenRequest, Role, Student } from '../generated/api';
 import { t } from '../i18n';
 import { classLabel } from '../i18n/format';
-import { ActionButton } from '../ui/buttons';
-import { Dialog, FormDialog, type FieldReader } from '../ui/dialogs';
+import { FormDialog, type FieldReader } from '../ui/dialogs';
 import { Checkbox, Input, Select } from '../ui/fields';
+import { LinkDialog } from '../ui/LinkDialog';
 import {
   LifetimeField,
   lifetimeOf,
@@ -18,7 +19,7 @@ import {
   type LinkRole,
 } from './links';
 import { classKey, schoolOptions } from './options';
-import { regionOptions, useRegions } from './regions';
+import { regionOptions } from './regions';
 
 const staffRoles: Role[] = ['ROLE_TEACHER', 'ROLE_SCHOOL_ADMIN', 'ROLE_OFFICER', 'ROLE_ANALYST', 'ROLE_ADMIN'];
 
@@ -35,7 +36,18 @@ export function IssueTokenDialog({ student, onClose }: { student?: Student; onCl
     setLink(signInLink((await unwrap(api.POST('/v1/tokens', { body }))).secret));
     await invalidateQueries('tokens');
   };
-  if (link) return <NewLinkDialog link={link} onClose={onClose} />;
+  if (link)
+    return (
+      <LinkDialog
+        title={t('tokens.ready')}
+        subtitle={t('tokens.shownOnce')}
+        label={t('tokens.link')}
+        link={link}
+        onClose={onClose}
+      >
+        <LocalAddressNotice />
+      </LinkDialog>
+    );
   return student ? <StudentLinkForm {...{ student, issue, onClose }} /> : <StaffTokenForm {...{ issue, onClose }} />;
 }
 
@@ -113,19 +125,5 @@ function StaffTokenForm({ issue, onClose }: FormProps) {
       )}
       <LifetimeField />
     </FormDialog>
-  );
-}
-
-function NewLinkDialog({ link, onClose }: { link: string; onClose: () => void }) {
-  const [copied, setCopied] = useState(false);
-  const copy = () => navigator.clipboard.writeText(link).then(() => setCopied(true));
-  return (
-    <Dialog title={t('tokens.ready')} subtitle={t('tokens.shownOnce')} onClose={onClose}>
-      <LocalAddressNotice />
-      <Input label={t('tokens.link')} value={link} readOnly onFocus={(event) => event.target.select()} />
-      <footer>
-        {isSecureContext && <ActionButton label={t(copied ? 'tokens.copied' : 'tokens.copy')} variant="primary" action={copy} />}
-      </footer>
-    </Dialog>
   );
 }

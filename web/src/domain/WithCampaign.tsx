@@ -6,7 +6,7 @@ import type { Campaign, School, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { Select } from '../ui/fields';
 import { Card, Page } from '../ui/layout';
-import { EmptyState, WithQuery } from '../ui/states';
+import { EmptyState, Loading, WithQuery } from '../ui/states';
 import { useUrlParams } from './urlParams';
 
 /** The data that every page about one campaign needs. */
@@ -23,6 +23,7 @@ export function WithCampaign({ title, children }: { title: string; children: (ca
   const campaigns = useCampaigns();
   const defaultId = useDefaultCampaignId();
   const schools = useSchools();
+  if (useAbilities().isLoading) return <Loading />;
   return (
     <WithQuery query={campaigns}>
       {(allCampaigns) => {

@@ -1,4 +1,5 @@
 import type { School } from '../generated/api';
+import { t } from '../i18n';
 
 type NamedSchool = Pick<School, 'code' | 'name'> & Partial<Pick<School, 'region'>>;
 
@@ -27,4 +28,12 @@ export function schoolLabel(school: NamedSchool | undefined, schools: NamedSchoo
 export function findSchoolLabel(schools: School[] | undefined, idOrCode: number | string | undefined) {
   const school = schools?.find(({ id, code }) => id === idOrCode || code === idOrCode);
   return school && schoolLabel(school, schools ?? []);
+}
+
+/** Returns the label of the school that an error's or an import's parameters name, which may be outside `schools`. */
+export function otherSchoolLabel(
+  { school_code: code = '', school_name: name }: Partial<Record<string, string>>,
+  schools: School[] = [],
+) {
+  return name ? schoolLabel({ code, name }, schools) : t('takeOver.anotherSchool');
 }

@@ -1,10 +1,11 @@
 import { useState, type ReactNode } from 'react';
-import { t } from '../../i18n';
-import { Dialog, FormDialog } from '../../ui/dialogs';
+import { t } from '../i18n';
+import { Dialog, FormDialog } from './dialogs';
 
 interface Props {
   title: string;
   subtitle: string;
+  wide?: boolean;
   /** True once the user has copied or downloaded the links. Until then, closing asks first. */
   isSaved: boolean;
   onClose: () => void;
@@ -17,15 +18,15 @@ export function ShownOnceDialog({ isSaved, onClose, ...dialog }: Props) {
   if (!isAsking) return <Dialog {...dialog} onClose={isSaved ? onClose : () => setIsAsking(true)} />;
   return (
     <FormDialog
-      title={t('invite.closeTitle')}
-      submitLabel={t('invite.closeAnyway')}
+      title={t('shownOnce.closeTitle')}
+      submitLabel={t('shownOnce.closeAnyway')}
       cancelLabel={t('back')}
       danger
       keepOpen
       onSubmit={() => Promise.resolve().then(onClose)}
       onClose={() => setIsAsking(false)}
     >
-      <p>{t('invite.closeNote')}</p>
+      <p>{t('shownOnce.closeNote')}</p>
     </FormDialog>
   );
 }

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { api } from '../../api/client';
 import { usePagedQuery, useSchools } from '../../api/queries';
-import { findSchoolLabel } from '../../domain/schools';
-import type { ImportChange, ImportChangeKind, ImportDetails, Item } from '../../generated/api';
+import { findSchoolLabel, schoolLabel } from '../../domain/schools';
+import type { ImportChange, ImportChangeKind, ImportDetails, Item, School } from '../../generated/api';
 import { findMessage, t, translateName } from '../../i18n';
 import { classLabel, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
 import { unique } from '../../lib/unique';
@@ -18,7 +18,7 @@ interface Group {
   count: CountName;
   /** The lines of a `grave` change start open in a dry run. An `unusual` change only gets a coloured count. */
   weight?: 'grave' | 'unusual';
-  describe?: (change: ImportChange, items: Item[]) => ReactNode;
+  describe?: (change: ImportChange, items: Item[], schools: School[]) => ReactNode;
 }
 
 const orNotGiven = (text: string) => text || t('notGiven');
@@ -58,22 +58,25 @@ function describeKept(change: ImportChange, items: Item[]) {
   });
 }
 
+const presentSchoolOf = ({ params, old_value: code }: ImportChange, schools: School[]) =>
+  schoolLabel({ code, name: params.school_name ?? code }, schools);
+
 /** The kinds of change, in the order that they are shown. */
 const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
   TRANSFER: {
     count: 'students_transferred',
     weight: 'grave',
-    describe: ({ params, old_value, school_code }) => (
+    describe: (change, _, schools) => (
       <ValueChange
-        from={params.school_name ?? old_value}
-        to={t(school_code ? 'importChange.rowSchool' : 'importChange.thisSchool')}
+        from={presentSchoolOf(change, schools)}
+        to={t(change.school_code ? 'importChange.rowSchool' : 'importChange.thisSchool')}
       />
     ),
   },
   OTHER_SCHOOL: {
     count: 'students_of_other_schools',
     weight: 'grave',
-    describe: ({ params, old_value }) => t('importChange.attends', { school: params.school_name ?? old_value }),
+    describe: (change, _, schools) => t('importChange.attends', { school: presentSchoolOf(change, schools) }),
   },
   RENAME: { count: 'students_renamed', weight: 'grave', describe: describeWith(orNotGiven) },
   LIKELY_DUPLICATE: {
@@ -199,7 +202,7 @@ function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeo
     (page) => page.changes,
   );
   const { describe } = groups[kind];
-  const schools = useSchools().data;
+  const schools = useSchools().data ?? [];
   return (
     <>
       <WithQuery query={query}>
@@ -220,7 +223,7 @@ function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeo
               !!describe && {
                 title: t(isMatch(kind) ? 'import.matchedWith' : 'import.change'),
                 kind: 'wide',
-                cell: (change) => describe(change, items),
+                cell: (change) => describe(change, items, schools),
               },
               unique(rows.map(({ sheet }) => sheet)).length > 1 && { title: t('import.sheet'), cell: ({ sheet }) => sheet },
               { title: t('import.row'), kind: 'number', cell: ({ row }) => row },

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { api, ApiError, unwrap } from '../../api/client';
-import { invalidateQueries } from '../../api/queries';
+import { invalidateQueries, useSchools } from '../../api/queries';
+import { otherSchoolLabel } from '../../domain/schools';
 import type { ImportProblem, Job, TransferOutcome } from '../../generated/api';
 import { t } from '../../i18n';
 import { describeError, formatList } from '../../i18n/format';
@@ -13,11 +14,12 @@ import { Notice } from '../../ui/states';
 /** Names the schools that have the students of rejected rows, and offers to request all of those students. */
 export function HeldRows({ job, problems }: { job: Job; problems: ImportProblem[] }) {
   const [outcomes, setOutcomes] = useState<TransferOutcome[]>();
+  const knownSchools = useSchools().data;
   const held = problems.filter(({ code }) => code === 'HELD_BY_OTHER_SCHOOL');
   if (held.length === 0) return null;
   if (outcomes) return <Requested outcomes={outcomes} />;
 
-  const schools = formatList(unique(held.map(({ params }) => params.school_name || t('takeOver.anotherSchool'))));
+  const schools = formatList(unique(held.map(({ params }) => otherSchoolLabel(params, knownSchools))));
   const request = async (field: FieldReader) => {
     const response = await unwrap(api.POST('/v1/transfers', { body: { import_job_id: job.id, reason: field('reason') } }));
     setOutcomes(response.outcomes);

@@ -1,7 +1,8 @@
 import { limitOfRole, useAbilities } from '../../api/abilities';
 import { useSchools } from '../../api/queries';
+import { useRegions } from '../../api/regions';
 import { schoolOptions } from '../../domain/options';
-import { regionOptions, useRegions } from '../../domain/regions';
+import { regionOptions } from '../../domain/regions';
 import { describeNumbers, StudentPicker } from '../../domain/students';
 import type { GrantedClass, Student } from '../../generated/api';
 import { t } from '../../i18n';

@@ -12,11 +12,11 @@ import { Checkbox, Input, Select } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
 import { Tile } from '../../ui/layout';
 import { Pager, usePagedRows } from '../../ui/paging';
+import { ShownOnceDialog } from '../../ui/ShownOnceDialog';
 import { Notice } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { useManagedSchools } from './GrantFields';
 import { PersonName } from './PersonName';
-import { ShownOnceDialog } from './ShownOnceDialog';
 
 const maxFileBytes = 512 * 1024;
 

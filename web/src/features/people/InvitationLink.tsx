@@ -1,17 +1,15 @@
-import { useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { invalidateQueries } from '../../api/queries';
 import { describeGrant } from '../../domain/grants';
 import { LocalAddressNotice } from '../../domain/links';
 import type { Invitation } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatDateAndTime } from '../../i18n/format';
-import { copyField } from '../../lib/copyField';
 import { FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Facts } from '../../ui/Facts';
-import { Input } from '../../ui/fields';
+import { LinkDialog } from '../../ui/LinkDialog';
 import { QRCode } from '../../ui/QRCode';
 import { describePerson } from './PersonName';
-import { ShownOnceDialog } from './ShownOnceDialog';
 
 export const describePurpose = ({ grant }: Invitation) => (grant ? describeGrant(grant) : t('people.reset'));
 
@@ -36,10 +34,8 @@ export function NewLinkDialog({ create, ...dialog }: Props) {
 
 function InvitationLink({ invitation, onClose }: { invitation: Invitation; onClose: () => void }) {
   const link = invitation.link || `${location.origin}/#invite=${invitation.code}`;
-  const field = useRef<HTMLInputElement>(null);
-  const [isCopied, setIsCopied] = useState(false);
   return (
-    <ShownOnceDialog title={t('invite.ready')} subtitle={t('invite.readyNote')} isSaved={isCopied} onClose={onClose}>
+    <LinkDialog title={t('invite.ready')} subtitle={t('invite.readyNote')} label={t('invite.link')} link={link} onClose={onClose}>
       <LocalAddressNotice />
       <Facts
         rows={[
@@ -51,23 +47,6 @@ function InvitationLink({ invitation, onClose }: { invitation: Invitation; onClo
       <div className="invitation-code">
         <QRCode text={link} />
       </div>
-      <Input
-        ref={field}
-        label={t('invite.link')}
-        value={link}
-        readOnly
-        onFocus={(event) => event.target.select()}
-        onCopy={() => setIsCopied(true)}
-      />
-      <footer>
-        <button
-          type="button"
-          className="primary"
-          onClick={() => void (field.current && copyField(field.current).then(setIsCopied))}
-        >
-          {t(isCopied ? 'tokens.copied' : 'tokens.copy')}
-        </button>
-      </footer>
-    </ShownOnceDialog>
+    </LinkDialog>
   );
 }

@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { invalidateQueries, useCaller } from '../../api/queries';
 import { describeGrant } from '../../domain/grants';
@@ -21,6 +22,7 @@ async function change(call: Promise<{ data?: unknown }>) {
 /** Shows one person's roles and sessions, with every action on their account. */
 export function PersonDialog({ user, onClose }: { user: User; onClose: () => void }) {
   const isSelf = useCaller().user?.id === user.id;
+  const { mayRemoveGrant } = useAbilities();
   const removeGrant = (grant_id: string) =>
     change(api.DELETE('/v1/users/{user_id}/grants/{grant_id}', { params: { path: { user_id: user.id, grant_id } } }));
   return (
@@ -32,7 +34,7 @@ export function PersonDialog({ user, onClose }: { user: User; onClose: () => voi
           {user.grants.map((grant) => (
             <li key={grant.id}>
               <span>{describeGrant(grant)}</span>
-              {!isSelf && (
+              {!isSelf && grant.grant && mayRemoveGrant(grant.grant) && (
                 <FormButton
                   label={t('people.removeGrant')}
                   variant="quiet"

@@ -1,7 +1,7 @@
 import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
 import { useCaller } from '../../api/queries';
-import { pathOf, useRegions } from '../../domain/regions';
+import { pathOf, useRegions } from '../../api/regions';
 import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
 import type { CampaignData } from '../../domain/WithCampaign';

@@ -1,6 +1,6 @@
 import { Link } from 'wouter';
 import { useCaller, useSchools } from '../../api/queries';
-import { useRegions } from '../../domain/regions';
+import { useRegions } from '../../api/regions';
 import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams, type UrlParams } from '../../domain/urlParams';
 import type { ReportDimension, ReportGroup, ReportRow, School } from '../../generated/api';

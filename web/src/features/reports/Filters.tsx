@@ -1,6 +1,7 @@
 import { useCaller } from '../../api/queries';
+import { useRegions } from '../../api/regions';
 import { gradeOptions, schoolOptions, sexOptions } from '../../domain/options';
-import { regionOptions, useRegions } from '../../domain/regions';
+import { regionOptions } from '../../domain/regions';
 import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
 import { t } from '../../i18n';

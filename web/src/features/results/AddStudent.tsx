@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { api, ApiError, unwrap } from '../../api/client';
-import { invalidateQueries } from '../../api/queries';
+import { invalidateQueries, useSchools } from '../../api/queries';
+import { otherSchoolLabel } from '../../domain/schools';
 import type { Campaign, Placement, RequestedStudent, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { DialogButton } from '../../ui/buttons';
@@ -32,6 +33,7 @@ interface HeldStudent {
 
 function AddStudentDialog({ campaign, standard, placement, onClose }: Props & { onClose: () => void }) {
   const { school_id } = placement;
+  const schools = useSchools().data;
   const [held, setHeld] = useState<HeldStudent>();
   const add = async (field: FieldReader) => {
     const [national_no, local_no, name] = [field('national_no'), field('local_no'), field('name')];
@@ -50,7 +52,7 @@ function AddStudentDialog({ campaign, standard, placement, onClose }: Props & { 
       if (!(error instanceof ApiError) || error.reason !== 'HELD_BY_OTHER_SCHOOL') throw error;
       setHeld({
         student: { national_no, local_no, name, class_name: field('class_name') },
-        school: error.metadata.school_name || t('takeOver.anotherSchool'),
+        school: otherSchoolLabel(error.metadata, schools),
       });
     }
   };

@@ -1,5 +1,6 @@
 import { useAbilities } from '../../api/abilities';
-import { regionOptions, useRegions } from '../../domain/regions';
+import { useRegions } from '../../api/regions';
+import { regionOptions } from '../../domain/regions';
 import { t } from '../../i18n';
 import { Select, type Option } from '../../ui/fields';
 

@@ -1,6 +1,6 @@
 import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
-import { useRegions, type NestedRegion } from '../../domain/regions';
+import { useRegions, type NestedRegion } from '../../api/regions';
 import { pageUrl } from '../../domain/urlParams';
 import { t } from '../../i18n';
 import { formatNumber } from '../../i18n/format';

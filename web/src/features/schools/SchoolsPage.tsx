@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { invalidateQueries, useSchools } from '../../api/queries';
-import { pathOf, useRegions } from '../../domain/regions';
+import { pathOf, useRegions } from '../../api/regions';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';

@@ -1,11 +1,10 @@
-import { useState } from 'react';
 import { LocalAddressNotice, useSignInLink } from '../../domain/links';
 import type { CreateClassTokensResponse } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatDate } from '../../i18n/format';
-import { Dialog } from '../../ui/dialogs';
 import { Icon } from '../../ui/Icon';
 import { QRCode } from '../../ui/QRCode';
+import { ShownOnceDialog } from '../../ui/ShownOnceDialog';
 import { Notice } from '../../ui/states';
 
 export interface Slips extends CreateClassTokensResponse {
@@ -13,27 +12,11 @@ export interface Slips extends CreateClassTokensResponse {
   className: string;
 }
 
-/** Shows slips to print. They cannot be shown again, so closing asks first. */
+/** Shows slips to print. A browser does not say whether they were printed, so closing always asks first. */
 export function SlipsDialog({ slips, onClose }: { slips: Slips; onClose: () => void }) {
   const signInLink = useSignInLink();
-  const [isClosing, setClosing] = useState(false);
-  const goBack = () => setClosing(false);
-  // Escape closes a dialog before it tells the app. Each step has its own key, so that it opens as a new dialog.
-  if (isClosing)
-    return (
-      <Dialog key="confirm" title={t('tokens.closeSlips')} subtitle={t('tokens.closeSlipsNote')} onClose={goBack}>
-        <footer>
-          <button type="button" className="primary" onClick={goBack}>
-            {t('tokens.backToSlips')}
-          </button>
-          <button type="button" onClick={onClose}>
-            {t('tokens.discardSlips')}
-          </button>
-        </footer>
-      </Dialog>
-    );
   return (
-    <Dialog key="slips" title={t('tokens.forClass')} subtitle={t('tokens.printOnce')} wide onClose={() => setClosing(true)}>
+    <ShownOnceDialog title={t('tokens.forClass')} subtitle={t('tokens.printOnce')} wide isSaved={false} onClose={onClose}>
       <div className="no-print stack">
         <LocalAddressNotice />
         {slips.revoked_count > 0 && <Notice tone="success">{t('tokens.revokedCount', { count: slips.revoked_count })}</Notice>}
@@ -64,6 +47,6 @@ export function SlipsDialog({ slips, onClose }: { slips: Slips; onClose: () => v
             ),
         )}
       </ul>
-    </Dialog>
+    </ShownOnceDialog>
   );
 }

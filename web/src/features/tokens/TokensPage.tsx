@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { roles, useAbilities } from '../../api/abilities';
 import { IssueTokenDialog } from '../../domain/IssueTokenDialog';
 import { LinkLimitNotice, linkRoles, RevokeLinksDialog } from '../../domain/links';
+import { schoolLabel } from '../../domain/schools';
 import type { Role } from '../../generated/api';
 import { t } from '../../i18n';
 import { classLabel } from '../../i18n/format';
@@ -16,7 +17,7 @@ import { TokenTable } from './TokenTable';
 export function TokensPage() {
   const { isAdmin } = useAbilities();
   const state = useClassChoice({}, isAdmin);
-  const { school, selection, choice } = state;
+  const { school, schools, selection, choice } = state;
   const [role, setRole] = useState<Role>('ROLE_UNSPECIFIED');
   const [name, setName] = useState('');
   const student_name = useDebounced(name.trim());
@@ -64,7 +65,7 @@ export function TokensPage() {
               <DialogButton label={t('tokens.revokeClass')}>
                 {(close) => (
                   <RevokeLinksDialog
-                    name={`${school?.name} · ${classLabel(selection)}`}
+                    name={`${schoolLabel(school, schools)} · ${classLabel(selection)}`}
                     selection={{ ...selection, role }}
                     onClose={close}
                   />

@@ -107,10 +107,12 @@ export const admin = {
   'tokens.noneValid': ['There is no valid link to revoke.', '没有可撤销的有效链接。'],
   'tokens.revokedCount': ['{count|earlier link|earlier links} revoked.', '已撤销此前的 {count} 个链接。'],
   'tokens.leftCount': ['No slip for {count|student|students} who left the school.', '{count} 名学生已转出，未生成链接。'],
-  'tokens.closeSlips': ['Have you printed the slips?', '链接已经打印了吗？'],
-  'tokens.closeSlipsNote': ['They cannot be shown again. Their links stay valid.', '关闭后无法再次显示，但链接仍然有效。'],
-  'tokens.backToSlips': ['Back to the slips', '返回打印'],
-  'tokens.discardSlips': ['Close the slips', '确认关闭'],
+  'shownOnce.closeTitle': ['Close before passing it on?', '链接已经复制、下载或打印了吗？'],
+  'shownOnce.closeNote': [
+    'A link cannot be shown again, but it stays valid. If it is lost, issue a new one.',
+    '关闭后链接无法再次显示，但仍然有效。如有遗失，请重新生成。',
+  ],
+  'shownOnce.closeAnyway': ['Close anyway', '仍然关闭'],
   'tokens.validUntil': ['Valid until {date}', '有效期至 {date}'],
   'tokens.guardianSlip': [
     'Scan to see your child’s fitness results. Keep this slip to yourself.',

@@ -27,8 +27,8 @@ export const errors = {
     '该学生已登记在其他学校，请申请转入。',
   ],
   'errorWithMetadata.HELD_BY_OTHER_SCHOOL': [
-    'This student is registered at {school_name}. Request a transfer.',
-    '该学生已登记在{school_name}，请申请转入。',
+    'This student is registered at {school_name} ({school_code}). Request a transfer.',
+    '该学生已登记在{school_name}（{school_code}），请申请转入。',
   ],
   'error.NUMBER_OF_OTHER_STUDENT': ['Another student has this number.', '该号码已属于另一名学生。'],
   'error.NAME_DIFFERS': ['That number belongs to {name}.', '该号码属于另一名学生：{name}。'],

@@ -91,12 +91,6 @@ export const people = {
   ],
   'invite.purpose': ['For', '用途'],
   'invite.link': ['Link', '链接'],
-  'invite.closeTitle': ['Close before passing it on?', '尚未复制或下载，确定关闭？'],
-  'invite.closeNote': [
-    'A link cannot be shown again. If it is lost, issue a new one under Open invitations.',
-    '关闭后链接无法再次显示。如有遗失，可在“待接受的邀请”中重新生成。',
-  ],
-  'invite.closeAnyway': ['Close anyway', '仍然关闭'],
 
   'invite.fromFile': ['Invite from a spreadsheet', '批量邀请'],
   'invite.fileNote': [

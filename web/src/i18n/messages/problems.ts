@@ -158,8 +158,8 @@ export const problems = {
     '该学生已被手工移出本批次，不再导入。',
   ],
   'problemWithParams.HELD_BY_OTHER_SCHOOL': [
-    '{school_name} has this student in this campaign. Check the number, or request a transfer above.',
-    '该学生本批次的成绩登记在{school_name}。请核对号码，或在上方申请转入。',
+    '{school_name} ({school_code}) has this student in this campaign. Check the number, or request a transfer above.',
+    '该学生本批次的成绩登记在{school_name}（{school_code}）。请核对号码，或在上方申请转入。',
   ],
   'problemWithParams.NUMBER_OF_OTHER_STUDENT': [
     'The number {number} belongs to {owner_name}, but this row is for {name}. Check the number.',
@@ -191,8 +191,8 @@ export const problems = {
     '号码已被手工更正为 {number}，保持不变。',
   ],
   'problem.KEPT_TRANSFER': [
-    'The student was transferred by hand to {school_name}, and stays there.',
-    '该学生已由人工转到{school_name}，不再导入。',
+    'The student was transferred by hand to {school_name} ({school_code}), and stays there.',
+    '该学生已由人工转到{school_name}（{school_code}），不再导入。',
   ],
   'problem.STUDENT_LISTED_TWICE': [
     'An earlier row is the same student, under another number.',

@@ -48,6 +48,8 @@ export const results = {
   'serverReason.import job N': ['Import {id}', '导入任务 {id}'],
   'serverReason.revert of import job N': ['Revert of import {id}', '撤销导入任务 {id}'],
   'serverReason.backfill job N': ['Backfill {id}', '数据迁移任务 {id}'],
+  'serverReason.reconcile job N': ['Repair by reconciliation {id}', '一致性核对任务 {id} 的修复'],
+  'serverReason.rebuild job N': ['Rebuild {id}', '重建任务 {id}'],
   'serverReason.student N merged into N': ['Record {id} merged into {otherId}', '档案 {id} 并入档案 {otherId}'],
   'serverReason.corrected on a scorecard before an upgrade': ['Corrected before an upgrade', '升级前已更正'],
   'serverReason.normalized after an upgrade': ['Normalised after an upgrade', '升级后统一了写法'],
