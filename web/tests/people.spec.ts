@@ -192,3 +192,15 @@ test('an officer who is also a wider analyst is offered only their region’s re
   await signIn(page, await newAccount(school, 'Sun', { role: 'ROLE_OFFICER', region: city }, { role: 'ROLE_ANALYST' }));
   await expect(page.getByRole('combobox', { name: 'School' }).getByRole('option')).toHaveText(['All', 'Hilltop']);
 });
+
+test('the audit tells of invitations and roles in Chinese', async ({ open, school }) => {
+  const classes = [{ grade: 8, name: '1班' }];
+  await newAccount(school, '王老师', { role: 'ROLE_TEACHER', school_id: school.id, classes });
+  await school.link('/', { role: 'ROLE_TEACHER', school_id: school.id, name: '赵老师', classes });
+  const page = await open(await school.link('/audit', { role: 'ROLE_SCHOOL_ADMIN', school_id: school.id, name: '钱校长' }));
+  await button(page, '中文').click();
+  const entry = (text: string) => page.getByRole('listitem').filter({ hasText: text }).first();
+  for (const text of ['发出邀请', '授予角色', '赵老师']) await expect(entry(text)).toContainText('班级 初二 · 1班');
+  await expect(entry('接受邀请')).toContainText('账号 user-');
+  await expect(entry('钱校长')).toContainText('角色 学校管理员');
+});

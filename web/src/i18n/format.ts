@@ -39,6 +39,9 @@ export function formatReason(reason: string) {
   return findMessage('serverReason', reason.replace(/\d+/g, 'N'), { id, otherId }) ?? translateName('reason', reason);
 }
 
+/** Translates a role that the server names in text, such as "school-admin". */
+export const formatRole = (name: string) => findMessage('role', `ROLE_${name.toUpperCase().replace('-', '_')}`) ?? name;
+
 const tokenHolder =
   /^(admin|officer|school-admin|teacher|analyst|guardian|student)(?:( of school | of region |, issued by )(.+))?$/;
 
@@ -52,7 +55,7 @@ export function formatActor(actor: string): string {
 function formatTokenHolder(holder: string) {
   const [, roleName, relation, name = ''] = tokenHolder.exec(holder) ?? [];
   if (!roleName) return holder;
-  const role = translateName('role', `ROLE_${roleName.toUpperCase().replace('-', '_')}`);
+  const role = formatRole(roleName);
   if (!relation) return role;
   return relation === ', issued by ' ? t('actorIssuedBy', { role, issuer: formatActor(name) }) : t('actorOf', { role, name });
 }

@@ -7,7 +7,7 @@ import type { AuditEntry } from '../../generated/api';
 import { t, translateName } from '../../i18n';
 import { formatActor, formatReason, formatTime, gradeLabel } from '../../i18n/format';
 import { FromTo } from '../../ui/Facts';
-import { describeAction, describeChange } from './wording';
+import { describeAction, describeChange, statesOneValue } from './wording';
 
 /** Shows one change, read or export: what was done to which record, the values before and after, and who did it. */
 export function Entry({ entry }: { entry: AuditEntry }) {
@@ -39,8 +39,8 @@ export function Entry({ entry }: { entry: AuditEntry }) {
           return (
             <li key={i}>
               {label}{' '}
-              {(entry.action === 'create' && !change.before) || (entry.subject === 'region' && before === after) ? (
-                <strong>{after}</strong>
+              {statesOneValue(entry, change) ? (
+                <strong>{change.after || !change.before ? after : before}</strong>
               ) : (
                 <FromTo from={before} to={after} />
               )}

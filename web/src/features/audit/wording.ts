@@ -1,7 +1,8 @@
+import { grantedClassLabel } from '../../domain/grants';
 import { findSchoolLabel } from '../../domain/schools';
-import type { AuditChange, AuditEntry, Item, School } from '../../generated/api';
+import type { AuditChange, AuditEntry, GrantedClass, Item, School } from '../../generated/api';
 import { findMessage, t, translateName } from '../../i18n';
-import { formatDate, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
+import { formatDate, formatList, formatRole, formatValueWithUnit, gradeLabel, itemLabelByCode } from '../../i18n/format';
 
 export function describeAction({ subject, action, count }: AuditEntry) {
   if (count > 1) return t('audit.studentsAdded', { count });
@@ -27,6 +28,19 @@ export function describeChange({ subject }: AuditEntry, change: AuditChange, nam
   return { label, before: describeValue(change, before, names), after: describeValue(change, after, names) };
 }
 
+/** Tells whether a change only states a value, so that there is no earlier one to show. */
+export function statesOneValue({ subject, action }: AuditEntry, { field, before, after }: AuditChange) {
+  if (subject === 'region' && before === after) return true;
+  if (before && after) return false;
+  return ['create', 'grant', 'revoke'].includes(action) || ['login', 'password', 'sessions'].includes(field);
+}
+
+/** The audit has a grant's classes as JSON, and a token's as "8:8A, 8:8B". */
+function parseClasses(text: string): GrantedClass[] {
+  if (text.startsWith('[')) return JSON.parse(text) as GrantedClass[];
+  return [...text.matchAll(/(\d+):(.*?)(?:, (?=\d+:)|$)/g)].map(([, grade, name = '']) => ({ grade: Number(grade), name }));
+}
+
 function describeValue({ field, item: code, before, after }: AuditChange, value: string, { items, schools }: Names) {
   const isFlag = field !== 'name' && [before, after].sort().join() === ',true';
   if (isFlag) return t(value ? 'audit.yes' : 'audit.no');
@@ -49,7 +63,12 @@ function describeValue({ field, item: code, before, after }: AuditChange, value:
     case 'sex':
       return findMessage('sex', `SEX_${value.toUpperCase()}`) ?? value;
     case 'role':
-      return findMessage('role', `ROLE_${value.toUpperCase()}`) ?? value;
+      return formatRole(value);
+    case 'classes':
+      return formatList(parseClasses(value).map(grantedClassLabel));
+    case 'password':
+    case 'sessions':
+      return translateName('auditValue', value);
     case 'date':
     case 'school_since':
       return formatDate(value);
