@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
@@ -24,7 +25,7 @@ func TestStoredOutcomeBytes(t *testing.T) {
 
 	record, err := hex.DecodeString(note + card)
 	require.NoError(t, err)
-	replayed := new(Write).replay(0, record)
+	replayed := (&Write{Scope: scope.System("test")}).replay(0, record)
 	require.NoError(t, replayed.Err)
 	assert.Equal(t, outcome.Note, replayed.Note)
 	assert.True(t, outcome.Card.Equal(&replayed.Card))
