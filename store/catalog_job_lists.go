@@ -24,14 +24,17 @@ func matchJobs(match *conditions, filter Job, before int64) *conditions {
 
 // JobOwners selects the jobs that have one of the schools, one of the regions, or the creator.
 type JobOwners struct {
-	Schools []fitness.SchoolID
-	Regions []string
-	Creator string
+	Schools   []fitness.SchoolID
+	Regions   []string
+	CreatorID string
 }
 
 // JobsOf is Jobs for some owners. It reads only their jobs, through an index for each kind of owner.
 func (c *Catalog) JobsOf(ctx context.Context, owners JobOwners, filter Job, before int64, limit int) (jobs []Job, _ error) {
-	searches := map[string]*conditions{"jobs_by_creator": where("creator = ?", owners.Creator)}
+	searches := map[string]*conditions{}
+	if owners.CreatorID != "" {
+		searches["jobs_by_creator"] = where("creator_id = ?", owners.CreatorID)
+	}
 	if len(owners.Schools) > 0 {
 		searches["jobs_by_school"] = whereIn(c.read(), "school_id", owners.Schools)
 	}

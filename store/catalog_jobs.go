@@ -71,6 +71,8 @@ type Job struct {
 	RequestKey, RequestHash string
 	// Limits says whose data a job is about, where School cannot. Package jobs defines its format.
 	Limits []byte
+	// CreatorID identifies the creator, whose name in Creator may change. It may be empty.
+	CreatorID string
 }
 
 // JobPiece is a chunk of one of a job's files, or an entry in one of its lists.
@@ -88,7 +90,7 @@ const scheduleColumns = 9
 var (
 	jobsTable = newTable("jobs", 1, "id, kind, state, line, due_at, fence, created_at, school_id, region, holder, crashes, retries, cancel_requested, "+
 		"title, campaign_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, "+
-		"input_hash, request_key, request_hash, limits")
+		"input_hash, request_key, request_hash, limits, creator_id")
 	piecesTable = newTable("job_pieces", 3, "job_id, name, piece, body, mentions")
 	selectJobs  = "SELECT " + jobsTable.columnList() + " FROM jobs"
 	updateJob   = "UPDATE jobs SET " + strings.Join(jobsTable.columns[1:], " = ?, ") + " = ? WHERE id = ?"
@@ -108,7 +110,7 @@ func jobFields(j *Job) []any {
 		&j.Failure, &j.Details, &j.Checkpoint,
 		&j.InputHash,
 		nullableText{&j.RequestKey},
-		&j.RequestHash, &j.Limits,
+		&j.RequestHash, &j.Limits, &j.CreatorID,
 	}
 }
 
@@ -117,7 +119,7 @@ func jobRow(j *Job) []any {
 		j.ID, j.Kind, j.State, j.Line, toMicros(j.Due), j.Fence, toMicros(j.Created), j.School, j.Region, j.Holder, j.Crashes, j.Retries, j.CancelRequested,
 		j.Title, j.Campaign, j.Creator, toMicros(j.Started), toMicros(j.Ended), j.Stage, j.Done, j.Total, j.FilesRemoved,
 		emptyIfNil(j.Failure), emptyIfNil(j.Details), emptyIfNil(j.Checkpoint),
-		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash, emptyIfNil(j.Limits),
+		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash, emptyIfNil(j.Limits), j.CreatorID,
 	}
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -29,6 +30,9 @@ type SignIn struct {
 
 // SignInOwner returns the Owner of an account's sessions. Its text is stored.
 func SignInOwner(user int64) string { return fmt.Sprintf("user:%d", user) }
+
+// IsAccountOwner reports whether a caller's id is one that SignInOwner returns.
+func IsAccountOwner(id string) bool { return strings.HasPrefix(id, "user:") }
 
 var (
 	signInsTable = newTable("sessions", 1, "id, secret_hash, owner, method, user_id, user_version, token_reference, "+

@@ -56,7 +56,8 @@ func (r *Run) CreatorScope(ctx context.Context) (scope.Scope, error) {
 // creator and to its region's officers, for as long as their scope includes all its parts.
 func CheckAccess(caller scope.Scope, p scope.Permission, job Job) error {
 	refusal := caller.Check(p, scope.Owner{School: job.School})
-	if refusal == nil || (job.Creator != caller.Actor() && caller.Check(p, scope.Owner{Region: job.Region}) != nil) {
+	isCreator := job.CreatorID != "" && job.CreatorID == caller.ID()
+	if refusal == nil || (!isCreator && caller.Check(p, scope.Owner{Region: job.Region}) != nil) {
 		return refusal
 	}
 	limits, err := LimitsOf(job)
@@ -85,7 +86,7 @@ func (q *Queue) List(ctx context.Context, caller scope.Scope, filter Job, before
 	if reach.All {
 		return q.catalog.Jobs(ctx, filter, before, limit)
 	}
-	owners := store.JobOwners{Creator: caller.Actor(), Regions: caller.RegionsWith(scope.ListRecords)}
+	owners := store.JobOwners{CreatorID: caller.ID(), Regions: caller.RegionsWith(scope.ListRecords)}
 	owners.Schools = slices.DeleteFunc(reach.Schools, func(school fitness.SchoolID) bool { return len(reach.Classes[school]) > 0 })
 	for more := true; more && err == nil && len(found) < limit; {
 		var page []Job

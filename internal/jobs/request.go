@@ -12,6 +12,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/store"
 )
 
 var errRequestIDReused = apperr.FieldError("REQUEST_ID_REUSED", "request_id", "was already used for a different request")
@@ -41,7 +42,14 @@ func (r *request) Read(p []byte) (int, error) {
 }
 
 // key and contentHash are stored formats. contentHash is valid once the whole input has been read.
-func (r *request) key() string { return hashOf("%q %q %q", r.Creator, r.Kind, r.RequestID) }
+func (r *request) key() string {
+	creator := r.Creator
+	// An account's actor changes with its name, and its login can pass to someone else. Other actors contain their id.
+	if store.IsAccountOwner(r.CreatorID) {
+		creator = r.CreatorID
+	}
+	return hashOf("%q %q %q", creator, r.Kind, r.RequestID)
+}
 
 func (r *request) contentHash() string {
 	return hashOf("%d %x %x", r.Campaign, r.details, r.inputHash.Sum(nil))

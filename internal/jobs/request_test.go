@@ -60,3 +60,12 @@ func TestStoredRequestHashes(t *testing.T) {
 	assert.Equal(t, "18c68850d5570b2d6ea27d8196640538864f8d8d5c9819c4c67af12a9e6976a9", req.key())
 	assert.Equal(t, "8034b0461e8af98dd53e778071caff1722f0e2f6faad8b4b953c85e9bf91a2d7", req.contentHash())
 }
+
+func TestARequestKeyFollowsAnAccountAndNotItsName(t *testing.T) {
+	key := func(creator, id string) string {
+		return (&request{Spec: Spec{Kind: "import", Creator: creator, CreatorID: id, RequestID: "r"}}).key()
+	}
+	assert.Equal(t, hashOf(`"user:1" "import" "r"`), key("Ann (ann)", "user:1"))
+	assert.NotEqual(t, key("Ann (ann)", "user:1"), key("Ann (ann)", "user:2"))
+	assert.Equal(t, key("ann", ""), key("ann", "token:1"))
+}

@@ -24,7 +24,9 @@ type Spec struct {
 	Details proto.Message
 	// Creator is the actor who submitted the job.
 	Creator string
-	Title   string
+	// CreatorID is the ID of the creator's scope. A job needs it if it has Limits or a RequestID.
+	CreatorID string
+	Title     string
 	// Campaign and School are zero unless the job is about one campaign or one school. A school's teachers can see its
 	// jobs.
 	Campaign fitness.CampaignID
@@ -82,7 +84,7 @@ func (q *Queue) addJob(ctx context.Context, req *request) (Job, error) {
 	job := Job{
 		Kind: spec.Kind, State: store.JobQueued, Line: spec.QueueKey, Due: now, Created: now,
 		Title: spec.Title, Campaign: spec.Campaign, School: spec.School, Creator: spec.Creator, Details: req.details,
-		Region: spec.Region, Limits: limits,
+		CreatorID: spec.CreatorID, Region: spec.Region, Limits: limits,
 	}
 	if spec.Input != nil {
 		job.State, job.Due = store.JobReceiving, now.Add(uploadPieceTimeout)

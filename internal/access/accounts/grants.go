@@ -20,7 +20,8 @@ func ScopeOf(user *store.User) (scope.Scope, error) {
 			grants = append(grants, grantOf(held.Grant))
 		}
 	}
-	return scope.New(user.Actor(), grants...)
+	rights, err := scope.New(user.Actor(), grants...)
+	return rights.WithID(store.SignInOwner(user.ID)), err
 }
 
 func grantOf(g store.Grant) scope.Grant {

@@ -37,7 +37,7 @@ func newPrincipal(id, actor string, expires time.Time, grants ...scope.Grant) (P
 	if err != nil {
 		return Principal{}, errInvalid()
 	}
-	return Principal{ID: id, Scope: s, Expires: expires}, nil
+	return Principal{ID: id, Scope: s.WithID(id), Expires: expires}, nil
 }
 
 type contextKey struct{}

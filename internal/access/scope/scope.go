@@ -14,7 +14,7 @@ import (
 
 // Scope says who is acting, what they may do, and whose data they may do it to. The zero Scope allows nothing.
 type Scope struct {
-	actor string
+	actor, id string
 	// grants has the most powerful role first.
 	grants []Grant
 	// Without regions, a grant for a region includes no other region and no school's records.
@@ -51,6 +51,15 @@ func (s Scope) WithRegions(regions *fitness.RegionTree) Scope {
 
 // Actor is how history names the caller.
 func (s Scope) Actor() string { return s.actor }
+
+// WithID returns the scope of the caller that id identifies, as in "token:12" or "user:3".
+func (s Scope) WithID(id string) Scope {
+	s.id = id
+	return s
+}
+
+// ID identifies the caller. Unlike Actor, it never changes and nobody else has it. It is empty for background work.
+func (s Scope) ID() string { return s.id }
 
 // Grants returns the caller's grants, for display and for a job to store. To decide access, use the checks.
 func (s Scope) Grants() []Grant { return slices.Clone(s.grants) }

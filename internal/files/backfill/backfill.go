@@ -76,7 +76,7 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.
 	}
 	// The job belongs to no school, because its lines may name any school. Teachers therefore cannot see it.
 	return s.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), Title: requested.GetFileName(), Campaign: campaign.ID,
+		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), CreatorID: caller.ID(), Title: requested.GetFileName(), Campaign: campaign.ID,
 		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes), RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
 	})
 }

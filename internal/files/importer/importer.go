@@ -81,7 +81,7 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 	// The defaults are stored with the job, so that every server that resumes it reads the file in the same way.
 	opts.Encoding, opts.FileName, opts.RequestId = cmp.Or(opts.GetEncoding(), im.encoding), "", ""
 	return im.queue.Submit(ctx, jobs.Spec{
-		Kind: Kind, Details: details, Creator: caller.Actor(), Title: requested.GetFileName(),
+		Kind: Kind, Details: details, Creator: caller.Actor(), CreatorID: caller.ID(), Title: requested.GetFileName(),
 		Campaign: campaign.ID, School: target.school.ID, RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
 		Region: target.region, Limits: target.limits, QueueKey: target.queueKey(),
 		Input: upload.Limit(file, sheet.DefaultLimits.FileBytes),

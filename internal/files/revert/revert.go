@@ -84,7 +84,7 @@ func (r *Reverter) Submit(ctx context.Context, caller scope.Scope, importID int6
 		limits.Grants = caller.GrantsWith(scope.WriteRecords)
 	}
 	return r.queue.Submit(ctx, jobs.Spec{
-		Kind: kind, Details: &pb.RevertDetails{ImportJobId: importID, DryRun: dryRun}, Creator: caller.Actor(),
+		Kind: kind, Details: &pb.RevertDetails{ImportJobId: importID, DryRun: dryRun}, Creator: caller.Actor(), CreatorID: caller.ID(),
 		Campaign: imported.Campaign, School: imported.School, Region: imported.Region, Limits: limits,
 		// No import or other revert of the school runs at the same time.
 		QueueKey: imported.Line,

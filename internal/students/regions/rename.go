@@ -61,7 +61,7 @@ func (s *Service) Rename(ctx context.Context, caller scope.Scope, r Renaming) (p
 	details := &pb.RegionRenameDetails{Region: plan.Region.Name, NewName: plan.NewName, Reason: r.Reason, NameWasFree: !plan.Merges}
 	job, err := s.queue.Submit(ctx, jobs.Spec{
 		Kind: renameKind, Details: details,
-		Creator: caller.Actor(), Title: plan.NewName, QueueKey: queueKey, Limits: limits,
+		Creator: caller.Actor(), CreatorID: caller.ID(), Title: plan.NewName, QueueKey: queueKey, Limits: limits,
 	})
 	plan.Job = &job
 	return plan, err

@@ -2,8 +2,10 @@
 -- limits has the creator's grants, and the schools and classes that the job is about. It is empty for most jobs.
 ALTER TABLE jobs ADD COLUMN region {{.Text 100}} NOT NULL DEFAULT '';
 ALTER TABLE jobs ADD COLUMN limits {{.Blob}} NOT NULL DEFAULT ('');
+-- creator_id identifies the creator, whose name in the column creator may change.
+ALTER TABLE jobs ADD COLUMN creator_id {{.Text 64}} NOT NULL DEFAULT '';
 CREATE INDEX jobs_by_region ON jobs (region, id);
-CREATE INDEX jobs_by_creator ON jobs (creator, id);
+CREATE INDEX jobs_by_creator ON jobs (creator_id, id);
 
 -- The region of an entry that is about no school, such as an officer's account. That region's officers see the entry.
 ALTER TABLE audit_log ADD COLUMN region {{.Text 100}} NOT NULL DEFAULT '';
