@@ -7,6 +7,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 // cardIdentity is the name and local number by which a scorecard's school knows the student. The catalog cannot
@@ -66,8 +67,12 @@ func (j *revertJob) restoreIdentities(ctx context.Context, studentIDs []fitness.
 		return err
 	}
 	schoolOf := j.importedSchools(ids, timelines)
+	outside := j.outsideSendersClasses(lists.Map(timelines, timeline.current))
 	edits := map[fitness.CampaignID][]ledger.Edit{}
 	for i, t := range timelines {
+		if outside[attendance{ids[i].Student(), t.current().School}] {
+			continue
+		}
 		if known, differs := t.cardIdentityToRestore(); differs && t.current().School == cmp.Or(j.importJob.School, schoolOf[ids[i].Student()]) {
 			campaign := ids[i].Campaign()
 			edits[campaign] = append(edits[campaign], cardIdentityEdit(students[i%len(students)], t.current(), known))

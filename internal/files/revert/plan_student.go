@@ -174,9 +174,10 @@ func (p *studentPlan) restores(f studentField) bool {
 	return !isBack
 }
 
-// shownIdentity is empty for a student who has since moved to a third school, whose record the caller may not read.
+// shownIdentity is empty for a student who has since moved to a third school or another class, whose record the
+// caller may not read.
 func (p *studentPlan) shownIdentity() fitness.Identity {
-	if p.current.School != p.imported.School && p.current.School != p.earlier.School {
+	if p.leftClasses || p.current.School != p.imported.School && p.current.School != p.earlier.School {
 		return fitness.Identity{}
 	}
 	return p.imported.Identity

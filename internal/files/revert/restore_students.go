@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 )
 
 // restoreStudents undoes an import's renames, changes of number and transfers, and copies the restored identities to the
@@ -91,13 +91,12 @@ func (j *revertJob) findLaterUse(ctx context.Context, students []fitness.Student
 		return err
 	}
 	timelines, err := j.readTimelines(ctx, ids)
+	outside := j.outsideSendersClasses(lists.Map(timelines, timeline.current))
 	for i, t := range timelines {
 		plan, card := plans[ids[i].Student()], t.current()
+		plan.leftClasses = outside[attendance{ids[i].Student(), plan.imported.School}]
 		if j.presenceOf(card) != fitness.Enrolled || card.School != plan.imported.School {
 			continue
-		}
-		if card.Date >= j.campaignDate && j.sender.CheckScorecard(scope.WriteRecords, card) != nil {
-			plan.leftClasses = true
 		}
 		for n := range t {
 			if t[n].stands() && t[n].time.After(plan.changedAt) {

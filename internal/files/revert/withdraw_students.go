@@ -15,9 +15,13 @@ func (j *revertJob) withdrawStudents(ctx context.Context, added map[fitness.Stud
 		return err
 	}
 	students = slices.DeleteFunc(students, func(s fitness.Student) bool { return s.Withdrawn && !j.mayRepeat })
-	inUse, err := j.studentsWithScorecards(ctx, students)
+	cards, err := j.remainingScorecards(ctx, students)
 	if err != nil {
 		return err
+	}
+	inUse, outside := map[fitness.StudentID]bool{}, j.outsideSendersClasses(cards)
+	for _, card := range cards {
+		inUse[card.ID.Student()] = true
 	}
 	var toWithdraw []fitness.Student
 	for _, student := range students {
@@ -28,6 +32,8 @@ func (j *revertJob) withdrawStudents(ctx context.Context, added map[fitness.Stud
 			reason = pb.KeptReason_KEPT_REASON_MERGED
 		case student.School != added[student.ID].School:
 			reason, shown = pb.KeptReason_KEPT_REASON_OTHER_SCHOOL, fitness.Identity{}
+		case outside[attendance{student.ID, student.School}]:
+			reason, shown = pb.KeptReason_KEPT_REASON_IN_USE, fitness.Identity{}
 		case student.NameByHand || student.NumberByHand || student.SchoolByHand:
 			reason = pb.KeptReason_KEPT_REASON_CHANGED
 		case inUse[student.ID]:
@@ -54,18 +60,17 @@ func (j *revertJob) withdrawStudents(ctx context.Context, added map[fitness.Stud
 	return err
 }
 
-// studentsWithScorecards finds the students who still have a scorecard. A removed scorecard counts too, because it can
-// be restored.
-func (j *revertJob) studentsWithScorecards(ctx context.Context, students []fitness.Student) (map[fitness.StudentID]bool, error) {
+// remainingScorecards returns the scorecards that the students still have. A removed scorecard counts too, because it
+// can be restored.
+func (j *revertJob) remainingScorecards(ctx context.Context, students []fitness.Student) (found []*fitness.Scorecard, _ error) {
 	ids, err := j.cardIDs(ctx, students)
 	if err != nil {
 		return nil, err
 	}
 	cards, err := j.ledger.Cards(ctx, j.scope, ids)
-	found := map[fitness.StudentID]bool{}
-	for id, card := range cards {
+	for _, card := range cards {
 		if presence := j.presenceOf(&card); presence == fitness.Enrolled || presence == fitness.Removed {
-			found[id.Student()] = true
+			found = append(found, &card)
 		}
 	}
 	return found, err
