@@ -117,6 +117,20 @@ func (t *UserTx) openInvitations(ctx context.Context, match *conditions) ([]Invi
 	return queryAll(ctx, t.tx, invitationFields, selectInvitations+match.String()+" ORDER BY id", match.args...)
 }
 
+// CountOpenInvitations counts the invitations and resets that have the same giver as like, and are open and not expired.
+// It leaves out those in except.
+func (t *UserTx) CountOpenInvitations(ctx context.Context, like *Invitation, now time.Time, except []Invitation) (count int, _ error) {
+	match := where("giver_user_id = ? AND giver_token_id = ? AND state = ? AND expires_at > ?",
+		like.GiverUser, like.GiverToken, string(InvitationOpen), toMicros(now)).
+		andIf(like.GiverUser == 0 && like.GiverToken == 0, "created_by = ?", like.CreatedBy)
+	if len(except) > 0 {
+		ids := whereIn(t.tx, "id", lists.Map(except, func(i Invitation) int64 { return i.ID }))
+		match = match.and("NOT ("+ids.terms[0]+")", ids.args...)
+	}
+	_, err := t.tx.queryRow(ctx, []any{&count}, "SELECT COUNT(*) FROM "+t.tx.withIndex("invitations", "invitations_open_by_giver")+match.String(), match.args...)
+	return count, err
+}
+
 // AddInvitations stores open invitations, and fills in their ids.
 func (t *UserTx) AddInvitations(ctx context.Context, invitations ...*Invitation) error {
 	if len(invitations) == 0 {

@@ -22,7 +22,9 @@ const (
 	// MaxGrants is the most grants that one person may hold.
 	MaxGrants = 20
 	// MaxBatch is the most people that one call may invite.
-	MaxBatch             = 2000
+	MaxBatch = 2000
+	// maxOpenInvitations is the most open invitations that one giver may have, unless they are an administrator.
+	maxOpenInvitations   = 50_000
 	DefaultLifetime      = 7 * 24 * time.Hour
 	DefaultResetLifetime = 24 * time.Hour
 	maxLifetime          = 90 * 24 * time.Hour
@@ -43,13 +45,14 @@ type Service struct {
 	catalog *store.Catalog
 	signIns SignIns
 	// Tests replace these.
-	now  func() time.Time
-	hash func(ctx context.Context, password string) (string, error)
+	now     func() time.Time
+	hash    func(ctx context.Context, password string) (string, error)
+	maxOpen int
 }
 
 // New returns a Service.
 func New(catalog *store.Catalog, signIns SignIns) *Service {
-	return &Service{catalog: catalog, signIns: signIns, now: time.Now, hash: password.Hash}
+	return &Service{catalog: catalog, signIns: signIns, now: time.Now, hash: password.Hash, maxOpen: maxOpenInvitations}
 }
 
 // Caller is a scope, with the account or the built-in token that it comes from. It may come from neither.

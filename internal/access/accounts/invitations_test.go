@@ -166,3 +166,23 @@ func TestGrantsAreLimited(t *testing.T) {
 	}
 	assertReason(t, apperr.ReasonLimit, f.accept(f.invite(admin, "li", class(MaxGrants)), goodPassword))
 }
+
+func TestAGiversOpenInvitationsAreLimited(t *testing.T) {
+	onEngines(t, func(t *testing.T, f *fixture) {
+		f.maxOpen = 2
+		head, deputy := f.join(admin, "head", f.south.schoolAdmin()), f.join(admin, "deputy", f.south.schoolAdmin())
+		first := f.invite(head, "ann", f.south.teacher())
+		f.invite(head, "bob", f.south.teacher())
+		for _, dryRun := range []bool{true, false} {
+			_, err := f.InviteAll(t.Context(), head, []Invitee{{Login: "cyd", Grant: f.south.teacher()}}, BatchOptions{DryRun: dryRun})
+			require.Equal(t, apperr.ReasonLimit, apperr.ReasonOf(err))
+		}
+		f.invite(head, "bob", f.south.teacher()) // a replacement needs no room
+		f.invite(deputy, "dan", f.south.teacher())
+		require.NoError(t, f.accept(first, goodPassword))
+		f.invite(head, "cyd", f.south.teacher())
+		for _, login := range []string{"eve", "fay", "gus"} {
+			f.invite(admin, login, f.south.teacher())
+		}
+	})
+}

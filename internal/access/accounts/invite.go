@@ -134,8 +134,8 @@ func (s *Service) issue(ctx context.Context, caller Caller, checked []Outcome, o
 				added, addedFor = append(added, s.newCode(c.caller, &o.Invitation, cmp.Or(opts.Lifetime, DefaultLifetime))), append(addedFor, o)
 			}
 		}
-		if opts.DryRun {
-			return nil
+		if err := s.checkOpenInvitations(ctx, c, b); err != nil || opts.DryRun {
+			return err
 		}
 		if err := c.CloseInvitations(ctx, store.InvitationCancelled, b.replaced...); err != nil {
 			return err
@@ -147,6 +147,23 @@ func (s *Service) issue(ctx context.Context, caller Caller, checked []Outcome, o
 		return err
 	})
 	return outcomes, err
+}
+
+// checkOpenInvitations refuses a batch that would take the caller past the limit on open invitations.
+func (s *Service) checkOpenInvitations(ctx context.Context, c *change, b *batch) error {
+	if len(b.admitted) == 0 || c.caller.Require(scope.Administer) == nil {
+		return nil
+	}
+	giver := &store.Invitation{GiverUser: c.caller.User, GiverToken: c.caller.Token, CreatedBy: c.caller.Actor()}
+	open, err := c.CountOpenInvitations(ctx, giver, s.now(), b.replaced)
+	for _, grants := range b.admitted {
+		open += len(grants)
+	}
+	if err != nil || open <= s.maxOpen {
+		return err
+	}
+	return apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit,
+		"you can have at most %d open invitations; cancel some, or wait until they are accepted or expire", s.maxOpen)
 }
 
 // A batch has what is stored about the logins that are being invited.

@@ -37,6 +37,7 @@ type Catalog interface {
 	AddTokens(ctx context.Context, tokens []*store.Token) error
 	TokenByHash(ctx context.Context, hash string) (store.Token, error)
 	TokenByID(ctx context.Context, id int64) (store.Token, error)
+	StudentTokens(ctx context.Context, students []fitness.StudentID) ([]store.Token, error)
 	ReplaceTokens(ctx context.Context, tokens []*store.Token, at time.Time) ([]store.Token, error)
 	RevokeTokens(ctx context.Context, ids []int64, at time.Time) ([]store.Token, error)
 	RevokeToken(ctx context.Context, id int64, revokedAt time.Time) (store.Token, error)

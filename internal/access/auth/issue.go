@@ -3,6 +3,7 @@ package auth
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -75,6 +76,11 @@ func (a *Authenticator) IssueWith(ctx context.Context, caller scope.Scope, opts 
 		records[i] = &issued[i].Token
 		records[i].Created, records[i].Expires = now, now.Add(cmp.Or(opts.Lifetime, DefaultLifetime))
 	}
+	if caller.Require(scope.Administer) != nil {
+		if err := a.checkLinkCounts(ctx, records, opts.RevokeExisting); err != nil {
+			return nil, 0, err
+		}
+	}
 	var old []store.Token
 	if opts.RevokeExisting {
 		old, err = a.catalog.ReplaceTokens(ctx, records, now)
@@ -86,6 +92,28 @@ func (a *Authenticator) IssueWith(ctx context.Context, caller scope.Scope, opts 
 	}
 	a.uncache(old)
 	return issued, len(old), nil
+}
+
+// checkLinkCounts refuses new links that would give a student more than maxLinks. Calls at the same moment may each take
+// the last place.
+func (a *Authenticator) checkLinkCounts(ctx context.Context, links []*store.Token, replace bool) error {
+	newRoles := map[fitness.StudentID][]string{}
+	for _, link := range links {
+		newRoles[link.Student] = append(newRoles[link.Student], link.Role)
+	}
+	old, err := a.catalog.StudentTokens(ctx, slices.Collect(maps.Keys(newRoles)))
+	kept := map[fitness.StudentID]int{}
+	for i := range old {
+		if replaced := replace && slices.Contains(newRoles[old[i].Student], old[i].Role); old[i].ValidAt(a.now()) && !replaced {
+			kept[old[i].Student]++
+		}
+	}
+	for student, roles := range newRoles {
+		if kept[student]+len(roles) > maxLinks {
+			return apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a student can have at most %d valid links; revoke the earlier ones", maxLinks)
+		}
+	}
+	return err
 }
 
 // newToken checks a spec, and returns its token without an id or times. student is zero if the spec's does not exist.

@@ -23,6 +23,8 @@ const (
 	maxLifetime     = 5 * 366 * 24 * time.Hour
 	// MaxTokens is the most tokens that one call of Issue makes.
 	MaxTokens = 1000
+	// maxLinks is how many valid links a student may have before only an administrator can issue more.
+	maxLinks = 50
 )
 
 // secretPrefix distinguishes a built-in token from a JWT, and lets secret scanners recognise the token.

@@ -3,6 +3,7 @@ package auth
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -193,4 +194,21 @@ func TestAContextWithoutACallerAllowsNothing(t *testing.T) {
 func grantOf(p Principal) TokenSpec {
 	limit := p.Scope.Limit()
 	return TokenSpec{Role: p.Scope.Role(), Region: limit.Region, School: limit.School, Student: limit.Student}
+}
+
+func TestASchoolIssuesALimitedNumberOfLinksForAStudent(t *testing.T) {
+	t.Parallel()
+	ctx, clock, f := t.Context(), time.Now(), newFixture(t, testenv.SQLite)
+	a, link := f.authenticator(t, &clock), TokenSpec{Role: scope.Student, Student: f.ann.ID}
+	school, err := scope.New("head", scope.Grant{Role: scope.SchoolAdmin, School: f.north.ID})
+	require.NoError(t, err)
+	_, err = a.Issue(ctx, school, time.Hour, slices.Repeat([]TokenSpec{link}, maxLinks)...)
+	require.NoError(t, err)
+	_, err = a.Issue(ctx, school, time.Hour, link)
+	require.Equal(t, apperr.ReasonLimit, apperr.ReasonOf(err))
+	_, err = a.Issue(ctx, scope.System("admin"), time.Hour, link)
+	require.NoError(t, err)
+	_, revoked, err := a.IssueWith(ctx, school, IssueOptions{RevokeExisting: true}, link)
+	require.NoError(t, err)
+	require.Equal(t, maxLinks+1, revoked)
 }

@@ -52,6 +52,7 @@ CREATE INDEX invitations_by_login ON invitations (login, id);
 CREATE INDEX invitations_by_name ON invitations (search_name, id);
 CREATE INDEX invitations_by_state ON invitations (state, id);
 CREATE INDEX invitations_by_giver ON invitations (giver_user_id, id);
+CREATE INDEX invitations_open_by_giver ON invitations (giver_user_id, giver_token_id, state, expires_at);
 CREATE INDEX invitations_by_region ON invitations (region, id);
 CREATE INDEX invitations_by_school ON invitations (school_id, id);
 CREATE INDEX invitations_by_student ON invitations (student_id, id);

@@ -9,6 +9,8 @@
 "that person already has an open invitation for this grant": "此人已有这项授权的邀请，尚未接受"
 "an earlier row has the same login and grant": "前面已有账号和授权都相同的行"
 "at most {limit} people can be invited at once": "一次最多可邀请 {limit} 人"
+"you can have at most {limit} open invitations; cancel some, or wait until they are accepted or expire": "你最多可有 {limit} 份待接受的邀请，请取消一部分，或等待其被接受或过期"
+"a student can have at most {limit} valid links; revoke the earlier ones": "每名学生最多可有 {limit} 个有效链接，请先撤销以前的链接"
 "must be positive, and at most 90 days": "必须大于 0，且不超过 90 天"
 "only someone who signed in to an account can change its name": "只有用账号登录后才能修改姓名"
 "you cannot do this to your own account; ask someone else": "不能对自己的账号执行此操作，请联系其他管理员"
