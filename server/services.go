@@ -93,7 +93,7 @@ func services(b Backends) []service {
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},
 		{&pb.SessionService_ServiceDesc, newSessionService(b), pb.RegisterSessionServiceHandler},
-		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, links: b.Links, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
+		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, links: b.Links, ledger: b.Ledger, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
 		{&pb.ReportService_ServiceDesc, &reportService{standards: b.Catalog, reports: b.Reports}, pb.RegisterReportServiceHandler},
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students"
@@ -24,6 +25,7 @@ type tokenService struct {
 	auth      *auth.Authenticator
 	students  *students.Service
 	links     *links.Service
+	ledger    *ledger.Ledger
 	publicURL string
 }
 
@@ -64,7 +66,9 @@ func (s *tokenService) CreateToken(ctx context.Context, req *pb.CreateTokenReque
 	if err != nil {
 		return nil, err
 	}
-	return issuedTokenProto(issued[0]), nil
+	token := issuedTokenProto(issued[0])
+	token.UnknownClasses = newClassChecker(s.ledger).unknown(ctx, auth.GrantOf(&issued[0].Token))
+	return token, nil
 }
 
 func (s *tokenService) CreateClassTokens(ctx context.Context, req *pb.CreateClassTokensRequest) (*pb.CreateClassTokensResponse, error) {

@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 
+	"github.com/fitledger/fitledger/internal/ledger"
+
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -16,13 +18,14 @@ import (
 
 type userService struct {
 	pb.UnimplementedUserServiceServer
+	ledger    *ledger.Ledger
 	accounts  *accounts.Service
 	inviter   *people.Inviter
 	publicURL string
 }
 
 func newUserService(b Backends) *userService {
-	return &userService{accounts: b.Accounts, inviter: &people.Inviter{Catalog: b.Catalog, Accounts: b.Accounts}, publicURL: b.PublicURL}
+	return &userService{ledger: b.Ledger, accounts: b.Accounts, inviter: &people.Inviter{Catalog: b.Catalog, Accounts: b.Accounts}, publicURL: b.PublicURL}
 }
 
 func accountCallerOf(ctx context.Context) accounts.Caller {

@@ -21,7 +21,12 @@ func (s *userService) CreateInvitation(ctx context.Context, req *pb.CreateInvita
 	}
 	invitee := accounts.Invitee{Login: req.GetLogin(), Name: req.GetName(), Grant: grantOf(req.GetGrant())}
 	invitation, err := s.accounts.Invite(ctx, accountCallerOf(ctx), invitee, lifetime)
-	return s.invitationProto(invitation), err
+	if err != nil {
+		return nil, err
+	}
+	response := s.invitationProto(invitation)
+	response.UnknownClasses = newClassChecker(s.ledger).unknown(ctx, invitation.Grant.Grant)
+	return response, nil
 }
 
 func (s *userService) ImportInvitations(ctx context.Context, req *pb.ImportInvitationsRequest) (*pb.ImportInvitationsResponse, error) {
@@ -41,7 +46,7 @@ func (s *userService) ImportInvitations(ctx context.Context, req *pb.ImportInvit
 	if err != nil {
 		return nil, err
 	}
-	response := &pb.ImportInvitationsResponse{}
+	response, classes := &pb.ImportInvitationsResponse{}, newClassChecker(s.ledger)
 	for i := range rows {
 		row := &pb.InvitationRow{Sheet: rows[i].Sheet, Row: int32(rows[i].Number), Invitation: s.invitationProto(rows[i].Invitation), Skipped: rows[i].Skipped()}
 		row.Invitation.Link = accounts.Link(links.BaseURL, rows[i].Code)
@@ -51,6 +56,7 @@ func (s *userService) ImportInvitations(ctx context.Context, req *pb.ImportInvit
 		switch response.Rows = append(response.Rows, row); {
 		case rows[i].Err == nil:
 			response.InvitedCount++
+			row.Invitation.UnknownClasses = classes.unknown(ctx, rows[i].Grant.Grant)
 		case row.GetSkipped():
 			response.SkippedCount++
 		default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -145,4 +146,24 @@ func checkClassEnrolment(caller scope.Scope, newest *fitness.Scorecard, date fit
 		return nil
 	}
 	return caller.CheckScorecard(scope.WriteRecords, newest)
+}
+
+// SchoolClasses returns the classes that a school has on any campaign's roster, from the campaign view.
+func (l *Ledger) SchoolClasses(ctx context.Context, caller scope.Scope, school fitness.SchoolID) (map[scope.Class]bool, error) {
+	const classesPerCampaign = 10_000
+	campaigns, err := l.catalog.CampaignIDs(ctx)
+	if err := apperr.First(caller.Check(scope.ListRecords, scope.Owner{School: school}), err); err != nil {
+		return nil, err
+	}
+	classes := map[scope.Class]bool{}
+	for _, campaign := range campaigns {
+		found, err := l.router.Classes(ctx, store.CampaignFilter{Campaign: campaign, School: school}, store.Class{}, classesPerCampaign)
+		if err != nil {
+			return nil, err
+		}
+		for _, class := range found {
+			classes[scope.Class{Grade: class.Grade, Name: class.Name}] = true
+		}
+	}
+	return classes, nil
 }

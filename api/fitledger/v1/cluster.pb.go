@@ -1167,10 +1167,10 @@ const file_fitledger_v1_cluster_proto_rawDesc = "" +
 	"\x06prefix\x18\x01 \x01(\tR\x06prefix\x12;\n" +
 	"\vdelete_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"deleteTime\"\x13\n" +
-	"\x11GetClusterRequest\"V\n" +
+	"\x11GetClusterRequest\"Y\n" +
 	"\x0eAddNodeRequest\x12\x17\n" +
-	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x15\n" +
-	"\x03dsn\x18\x02 \x01(\tB\x03\x80\x01\x01R\x03dsn\x12\x14\n" +
+	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x18\n" +
+	"\x03dsn\x18\x02 \x01(\tB\x06\xe0A\x02\x80\x01\x01R\x03dsn\x12\x14\n" +
 	"\x05group\x18\x03 \x01(\tR\x05group\"\x11\n" +
 	"\x0fAddNodeResponse\"'\n" +
 	"\x11RemoveNodeRequest\x12\x12\n" +

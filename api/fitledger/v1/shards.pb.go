@@ -840,10 +840,10 @@ const file_fitledger_v1_shards_proto_rawDesc = "" +
 	"\x11ListShardsRequest\"\x8f\x01\n" +
 	"\x12ListShardsResponse\x12+\n" +
 	"\x06shards\x18\x01 \x03(\v2\x13.fitledger.v1.ShardR\x06shards\x12L\n" +
-	"\x10spread_campaigns\x18\x02 \x03(\v2!.fitledger.v1.SpreadCampaignViewsR\x0fspreadCampaigns\"n\n" +
+	"\x10spread_campaigns\x18\x02 \x03(\v2!.fitledger.v1.SpreadCampaignViewsR\x0fspreadCampaigns\"q\n" +
 	"\x0fAddShardRequest\x12\x17\n" +
-	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x15\n" +
-	"\x03dsn\x18\x02 \x01(\tB\x03\x80\x01\x01R\x03dsn\x12+\n" +
+	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x18\n" +
+	"\x03dsn\x18\x02 \x01(\tB\x06\xe0A\x02\x80\x01\x01R\x03dsn\x12+\n" +
 	"\x04tier\x18\x03 \x01(\x0e2\x17.fitledger.v1.ShardTierR\x04tier\"\x12\n" +
 	"\x10AddShardResponse\"^\n" +
 	"\x16RebalanceShardsRequest\x12+\n" +

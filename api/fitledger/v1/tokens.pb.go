@@ -544,8 +544,10 @@ type Token struct {
 	StudentName     string `protobuf:"bytes,14,opt,name=student_name,json=studentName,proto3" json:"student_name,omitempty"`
 	StudentNo       string `protobuf:"bytes,15,opt,name=student_no,json=studentNo,proto3" json:"student_no,omitempty"`
 	StudentSchoolId int32  `protobuf:"varint,16,opt,name=student_school_id,json=studentSchoolId,proto3" json:"student_school_id,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Set when a token is issued: those of its classes that no roster of the school has. It sees nothing of them until one does.
+	UnknownClasses []*GrantedClass `protobuf:"bytes,17,rep,name=unknown_classes,json=unknownClasses,proto3" json:"unknown_classes,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Token) Reset() {
@@ -688,6 +690,13 @@ func (x *Token) GetStudentSchoolId() int32 {
 		return x.StudentSchoolId
 	}
 	return 0
+}
+
+func (x *Token) GetUnknownClasses() []*GrantedClass {
+	if x != nil {
+		return x.UnknownClasses
+	}
+	return nil
 }
 
 // The request of CreateToken.
@@ -1429,7 +1438,7 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"CallerUser\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x14\n" +
 	"\x05login\x18\x02 \x01(\tR\x05login\x12\x12\n" +
-	"\x04name\x18\x03 \x01(\tR\x04name\"\xdb\x04\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\"\xa0\x05\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x16\n" +
 	"\x06secret\x18\x02 \x01(\tR\x06secret\x12\x12\n" +
@@ -1452,7 +1461,8 @@ const file_fitledger_v1_tokens_proto_rawDesc = "" +
 	"\fstudent_name\x18\x0e \x01(\tR\vstudentName\x12\x1d\n" +
 	"\n" +
 	"student_no\x18\x0f \x01(\tR\tstudentNo\x12*\n" +
-	"\x11student_school_id\x18\x10 \x01(\x05R\x0fstudentSchoolId\"\xb0\x02\n" +
+	"\x11student_school_id\x18\x10 \x01(\x05R\x0fstudentSchoolId\x12C\n" +
+	"\x0funknown_classes\x18\x11 \x03(\v2\x1a.fitledger.v1.GrantedClassR\x0eunknownClasses\"\xb0\x02\n" +
 	"\x12CreateTokenRequest\x12&\n" +
 	"\x04role\x18\x01 \x01(\x0e2\x12.fitledger.v1.RoleR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x1b\n" +
@@ -1593,34 +1603,35 @@ var file_fitledger_v1_tokens_proto_depIdxs = []int32{
 	18, // 9: fitledger.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
 	18, // 10: fitledger.v1.Token.revoke_time:type_name -> google.protobuf.Timestamp
 	3,  // 11: fitledger.v1.Token.classes:type_name -> fitledger.v1.GrantedClass
-	0,  // 12: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
-	19, // 13: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
-	3,  // 14: fitledger.v1.CreateTokenRequest.classes:type_name -> fitledger.v1.GrantedClass
-	19, // 15: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
-	0,  // 16: fitledger.v1.CreateClassTokensRequest.role:type_name -> fitledger.v1.Role
-	11, // 17: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
-	7,  // 18: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
-	0,  // 19: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
-	1,  // 20: fitledger.v1.ListTokensRequest.kind:type_name -> fitledger.v1.TokenKind
-	7,  // 21: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
-	0,  // 22: fitledger.v1.RevokeStudentTokensRequest.role:type_name -> fitledger.v1.Role
-	4,  // 23: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
-	8,  // 24: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
-	9,  // 25: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
-	12, // 26: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
-	14, // 27: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
-	15, // 28: fitledger.v1.TokenService.RevokeStudentTokens:input_type -> fitledger.v1.RevokeStudentTokensRequest
-	5,  // 29: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
-	7,  // 30: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
-	10, // 31: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
-	13, // 32: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
-	7,  // 33: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
-	16, // 34: fitledger.v1.TokenService.RevokeStudentTokens:output_type -> fitledger.v1.RevokeStudentTokensResponse
-	29, // [29:35] is the sub-list for method output_type
-	23, // [23:29] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	3,  // 12: fitledger.v1.Token.unknown_classes:type_name -> fitledger.v1.GrantedClass
+	0,  // 13: fitledger.v1.CreateTokenRequest.role:type_name -> fitledger.v1.Role
+	19, // 14: fitledger.v1.CreateTokenRequest.ttl:type_name -> google.protobuf.Duration
+	3,  // 15: fitledger.v1.CreateTokenRequest.classes:type_name -> fitledger.v1.GrantedClass
+	19, // 16: fitledger.v1.CreateClassTokensRequest.ttl:type_name -> google.protobuf.Duration
+	0,  // 17: fitledger.v1.CreateClassTokensRequest.role:type_name -> fitledger.v1.Role
+	11, // 18: fitledger.v1.CreateClassTokensResponse.tokens:type_name -> fitledger.v1.StudentToken
+	7,  // 19: fitledger.v1.StudentToken.token:type_name -> fitledger.v1.Token
+	0,  // 20: fitledger.v1.ListTokensRequest.role:type_name -> fitledger.v1.Role
+	1,  // 21: fitledger.v1.ListTokensRequest.kind:type_name -> fitledger.v1.TokenKind
+	7,  // 22: fitledger.v1.ListTokensResponse.tokens:type_name -> fitledger.v1.Token
+	0,  // 23: fitledger.v1.RevokeStudentTokensRequest.role:type_name -> fitledger.v1.Role
+	4,  // 24: fitledger.v1.TokenService.GetCaller:input_type -> fitledger.v1.GetCallerRequest
+	8,  // 25: fitledger.v1.TokenService.CreateToken:input_type -> fitledger.v1.CreateTokenRequest
+	9,  // 26: fitledger.v1.TokenService.CreateClassTokens:input_type -> fitledger.v1.CreateClassTokensRequest
+	12, // 27: fitledger.v1.TokenService.ListTokens:input_type -> fitledger.v1.ListTokensRequest
+	14, // 28: fitledger.v1.TokenService.RevokeToken:input_type -> fitledger.v1.RevokeTokenRequest
+	15, // 29: fitledger.v1.TokenService.RevokeStudentTokens:input_type -> fitledger.v1.RevokeStudentTokensRequest
+	5,  // 30: fitledger.v1.TokenService.GetCaller:output_type -> fitledger.v1.Caller
+	7,  // 31: fitledger.v1.TokenService.CreateToken:output_type -> fitledger.v1.Token
+	10, // 32: fitledger.v1.TokenService.CreateClassTokens:output_type -> fitledger.v1.CreateClassTokensResponse
+	13, // 33: fitledger.v1.TokenService.ListTokens:output_type -> fitledger.v1.ListTokensResponse
+	7,  // 34: fitledger.v1.TokenService.RevokeToken:output_type -> fitledger.v1.Token
+	16, // 35: fitledger.v1.TokenService.RevokeStudentTokens:output_type -> fitledger.v1.RevokeStudentTokensResponse
+	30, // [30:36] is the sub-list for method output_type
+	24, // [24:30] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_tokens_proto_init() }

@@ -275,13 +275,15 @@ type Invitation struct {
 	Login string `protobuf:"bytes,4,opt,name=login,proto3" json:"login,omitempty"`
 	Name  string `protobuf:"bytes,5,opt,name=name,proto3" json:"name,omitempty"`
 	// Not set for a password reset.
-	Grant         *UserGrant             `protobuf:"bytes,6,opt,name=grant,proto3" json:"grant,omitempty"`
-	State         InvitationState        `protobuf:"varint,7,opt,name=state,proto3,enum=fitledger.v1.InvitationState" json:"state,omitempty"`
-	Creator       string                 `protobuf:"bytes,8,opt,name=creator,proto3" json:"creator,omitempty"`
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Grant      *UserGrant             `protobuf:"bytes,6,opt,name=grant,proto3" json:"grant,omitempty"`
+	State      InvitationState        `protobuf:"varint,7,opt,name=state,proto3,enum=fitledger.v1.InvitationState" json:"state,omitempty"`
+	Creator    string                 `protobuf:"bytes,8,opt,name=creator,proto3" json:"creator,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// Set when an invitation is made or tried in a dry run: those of the grant's classes that no roster of the school has.
+	UnknownClasses []*GrantedClass `protobuf:"bytes,11,rep,name=unknown_classes,json=unknownClasses,proto3" json:"unknown_classes,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Invitation) Reset() {
@@ -380,6 +382,13 @@ func (x *Invitation) GetCreateTime() *timestamppb.Timestamp {
 func (x *Invitation) GetExpireTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.ExpireTime
+	}
+	return nil
+}
+
+func (x *Invitation) GetUnknownClasses() []*GrantedClass {
+	if x != nil {
+		return x.UnknownClasses
 	}
 	return nil
 }
@@ -1746,7 +1755,7 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"schoolCode\x12\x1f\n" +
 	"\vschool_name\x18\x04 \x01(\tR\n" +
 	"schoolName\x12!\n" +
-	"\fstudent_name\x18\x05 \x01(\tR\vstudentName\"\xe6\x02\n" +
+	"\fstudent_name\x18\x05 \x01(\tR\vstudentName\"\xab\x03\n" +
 	"\n" +
 	"Invitation\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
@@ -1761,7 +1770,8 @@ const file_fitledger_v1_users_proto_rawDesc = "" +
 	"createTime\x12;\n" +
 	"\vexpire_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"\xa5\x01\n" +
+	"expireTime\x12C\n" +
+	"\x0funknown_classes\x18\v \x03(\v2\x1a.fitledger.v1.GrantedClassR\x0eunknownClasses\"\xa5\x01\n" +
 	"\x17CreateInvitationRequest\x12\x19\n" +
 	"\x05login\x18\x01 \x01(\tB\x03\xe0A\x02R\x05login\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12.\n" +
@@ -1922,9 +1932,10 @@ var file_fitledger_v1_users_proto_goTypes = []any{
 	(*DeleteUserRequest)(nil),          // 24: fitledger.v1.DeleteUserRequest
 	(*timestamppb.Timestamp)(nil),      // 25: google.protobuf.Timestamp
 	(*Grant)(nil),                      // 26: fitledger.v1.Grant
-	(*durationpb.Duration)(nil),        // 27: google.protobuf.Duration
-	(Role)(0),                          // 28: fitledger.v1.Role
-	(*emptypb.Empty)(nil),              // 29: google.protobuf.Empty
+	(*GrantedClass)(nil),               // 27: fitledger.v1.GrantedClass
+	(*durationpb.Duration)(nil),        // 28: google.protobuf.Duration
+	(Role)(0),                          // 29: fitledger.v1.Role
+	(*emptypb.Empty)(nil),              // 30: google.protobuf.Empty
 }
 var file_fitledger_v1_users_proto_depIdxs = []int32{
 	2,  // 0: fitledger.v1.User.grants:type_name -> fitledger.v1.UserGrant
@@ -1934,55 +1945,56 @@ var file_fitledger_v1_users_proto_depIdxs = []int32{
 	0,  // 4: fitledger.v1.Invitation.state:type_name -> fitledger.v1.InvitationState
 	25, // 5: fitledger.v1.Invitation.create_time:type_name -> google.protobuf.Timestamp
 	25, // 6: fitledger.v1.Invitation.expire_time:type_name -> google.protobuf.Timestamp
-	26, // 7: fitledger.v1.CreateInvitationRequest.grant:type_name -> fitledger.v1.Grant
-	27, // 8: fitledger.v1.CreateInvitationRequest.ttl:type_name -> google.protobuf.Duration
-	28, // 9: fitledger.v1.ImportInvitationsRequest.role:type_name -> fitledger.v1.Role
-	27, // 10: fitledger.v1.ImportInvitationsRequest.ttl:type_name -> google.protobuf.Duration
-	7,  // 11: fitledger.v1.ImportInvitationsResponse.rows:type_name -> fitledger.v1.InvitationRow
-	3,  // 12: fitledger.v1.InvitationRow.invitation:type_name -> fitledger.v1.Invitation
-	28, // 13: fitledger.v1.ListInvitationsRequest.role:type_name -> fitledger.v1.Role
-	3,  // 14: fitledger.v1.ListInvitationsResponse.invitations:type_name -> fitledger.v1.Invitation
-	27, // 15: fitledger.v1.ReissueInvitationRequest.ttl:type_name -> google.protobuf.Duration
-	2,  // 16: fitledger.v1.InvitationPreview.grant:type_name -> fitledger.v1.UserGrant
-	25, // 17: fitledger.v1.InvitationPreview.expire_time:type_name -> google.protobuf.Timestamp
-	28, // 18: fitledger.v1.ListUsersRequest.role:type_name -> fitledger.v1.Role
-	1,  // 19: fitledger.v1.ListUsersResponse.users:type_name -> fitledger.v1.User
-	27, // 20: fitledger.v1.CreatePasswordResetRequest.ttl:type_name -> google.protobuf.Duration
-	4,  // 21: fitledger.v1.UserService.CreateInvitation:input_type -> fitledger.v1.CreateInvitationRequest
-	5,  // 22: fitledger.v1.UserService.ImportInvitations:input_type -> fitledger.v1.ImportInvitationsRequest
-	8,  // 23: fitledger.v1.UserService.ListInvitations:input_type -> fitledger.v1.ListInvitationsRequest
-	10, // 24: fitledger.v1.UserService.CancelInvitation:input_type -> fitledger.v1.CancelInvitationRequest
-	11, // 25: fitledger.v1.UserService.ReissueInvitation:input_type -> fitledger.v1.ReissueInvitationRequest
-	12, // 26: fitledger.v1.UserService.PreviewInvitation:input_type -> fitledger.v1.PreviewInvitationRequest
-	14, // 27: fitledger.v1.UserService.AcceptInvitation:input_type -> fitledger.v1.AcceptInvitationRequest
-	16, // 28: fitledger.v1.UserService.ListUsers:input_type -> fitledger.v1.ListUsersRequest
-	18, // 29: fitledger.v1.UserService.GetUser:input_type -> fitledger.v1.GetUserRequest
-	19, // 30: fitledger.v1.UserService.UpdateCurrentUser:input_type -> fitledger.v1.UpdateCurrentUserRequest
-	20, // 31: fitledger.v1.UserService.RemoveGrant:input_type -> fitledger.v1.RemoveGrantRequest
-	21, // 32: fitledger.v1.UserService.CreatePasswordReset:input_type -> fitledger.v1.CreatePasswordResetRequest
-	22, // 33: fitledger.v1.UserService.DisableUser:input_type -> fitledger.v1.DisableUserRequest
-	23, // 34: fitledger.v1.UserService.EnableUser:input_type -> fitledger.v1.EnableUserRequest
-	24, // 35: fitledger.v1.UserService.DeleteUser:input_type -> fitledger.v1.DeleteUserRequest
-	3,  // 36: fitledger.v1.UserService.CreateInvitation:output_type -> fitledger.v1.Invitation
-	6,  // 37: fitledger.v1.UserService.ImportInvitations:output_type -> fitledger.v1.ImportInvitationsResponse
-	9,  // 38: fitledger.v1.UserService.ListInvitations:output_type -> fitledger.v1.ListInvitationsResponse
-	3,  // 39: fitledger.v1.UserService.CancelInvitation:output_type -> fitledger.v1.Invitation
-	3,  // 40: fitledger.v1.UserService.ReissueInvitation:output_type -> fitledger.v1.Invitation
-	13, // 41: fitledger.v1.UserService.PreviewInvitation:output_type -> fitledger.v1.InvitationPreview
-	15, // 42: fitledger.v1.UserService.AcceptInvitation:output_type -> fitledger.v1.AcceptInvitationResponse
-	17, // 43: fitledger.v1.UserService.ListUsers:output_type -> fitledger.v1.ListUsersResponse
-	1,  // 44: fitledger.v1.UserService.GetUser:output_type -> fitledger.v1.User
-	1,  // 45: fitledger.v1.UserService.UpdateCurrentUser:output_type -> fitledger.v1.User
-	29, // 46: fitledger.v1.UserService.RemoveGrant:output_type -> google.protobuf.Empty
-	3,  // 47: fitledger.v1.UserService.CreatePasswordReset:output_type -> fitledger.v1.Invitation
-	1,  // 48: fitledger.v1.UserService.DisableUser:output_type -> fitledger.v1.User
-	1,  // 49: fitledger.v1.UserService.EnableUser:output_type -> fitledger.v1.User
-	29, // 50: fitledger.v1.UserService.DeleteUser:output_type -> google.protobuf.Empty
-	36, // [36:51] is the sub-list for method output_type
-	21, // [21:36] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	27, // 7: fitledger.v1.Invitation.unknown_classes:type_name -> fitledger.v1.GrantedClass
+	26, // 8: fitledger.v1.CreateInvitationRequest.grant:type_name -> fitledger.v1.Grant
+	28, // 9: fitledger.v1.CreateInvitationRequest.ttl:type_name -> google.protobuf.Duration
+	29, // 10: fitledger.v1.ImportInvitationsRequest.role:type_name -> fitledger.v1.Role
+	28, // 11: fitledger.v1.ImportInvitationsRequest.ttl:type_name -> google.protobuf.Duration
+	7,  // 12: fitledger.v1.ImportInvitationsResponse.rows:type_name -> fitledger.v1.InvitationRow
+	3,  // 13: fitledger.v1.InvitationRow.invitation:type_name -> fitledger.v1.Invitation
+	29, // 14: fitledger.v1.ListInvitationsRequest.role:type_name -> fitledger.v1.Role
+	3,  // 15: fitledger.v1.ListInvitationsResponse.invitations:type_name -> fitledger.v1.Invitation
+	28, // 16: fitledger.v1.ReissueInvitationRequest.ttl:type_name -> google.protobuf.Duration
+	2,  // 17: fitledger.v1.InvitationPreview.grant:type_name -> fitledger.v1.UserGrant
+	25, // 18: fitledger.v1.InvitationPreview.expire_time:type_name -> google.protobuf.Timestamp
+	29, // 19: fitledger.v1.ListUsersRequest.role:type_name -> fitledger.v1.Role
+	1,  // 20: fitledger.v1.ListUsersResponse.users:type_name -> fitledger.v1.User
+	28, // 21: fitledger.v1.CreatePasswordResetRequest.ttl:type_name -> google.protobuf.Duration
+	4,  // 22: fitledger.v1.UserService.CreateInvitation:input_type -> fitledger.v1.CreateInvitationRequest
+	5,  // 23: fitledger.v1.UserService.ImportInvitations:input_type -> fitledger.v1.ImportInvitationsRequest
+	8,  // 24: fitledger.v1.UserService.ListInvitations:input_type -> fitledger.v1.ListInvitationsRequest
+	10, // 25: fitledger.v1.UserService.CancelInvitation:input_type -> fitledger.v1.CancelInvitationRequest
+	11, // 26: fitledger.v1.UserService.ReissueInvitation:input_type -> fitledger.v1.ReissueInvitationRequest
+	12, // 27: fitledger.v1.UserService.PreviewInvitation:input_type -> fitledger.v1.PreviewInvitationRequest
+	14, // 28: fitledger.v1.UserService.AcceptInvitation:input_type -> fitledger.v1.AcceptInvitationRequest
+	16, // 29: fitledger.v1.UserService.ListUsers:input_type -> fitledger.v1.ListUsersRequest
+	18, // 30: fitledger.v1.UserService.GetUser:input_type -> fitledger.v1.GetUserRequest
+	19, // 31: fitledger.v1.UserService.UpdateCurrentUser:input_type -> fitledger.v1.UpdateCurrentUserRequest
+	20, // 32: fitledger.v1.UserService.RemoveGrant:input_type -> fitledger.v1.RemoveGrantRequest
+	21, // 33: fitledger.v1.UserService.CreatePasswordReset:input_type -> fitledger.v1.CreatePasswordResetRequest
+	22, // 34: fitledger.v1.UserService.DisableUser:input_type -> fitledger.v1.DisableUserRequest
+	23, // 35: fitledger.v1.UserService.EnableUser:input_type -> fitledger.v1.EnableUserRequest
+	24, // 36: fitledger.v1.UserService.DeleteUser:input_type -> fitledger.v1.DeleteUserRequest
+	3,  // 37: fitledger.v1.UserService.CreateInvitation:output_type -> fitledger.v1.Invitation
+	6,  // 38: fitledger.v1.UserService.ImportInvitations:output_type -> fitledger.v1.ImportInvitationsResponse
+	9,  // 39: fitledger.v1.UserService.ListInvitations:output_type -> fitledger.v1.ListInvitationsResponse
+	3,  // 40: fitledger.v1.UserService.CancelInvitation:output_type -> fitledger.v1.Invitation
+	3,  // 41: fitledger.v1.UserService.ReissueInvitation:output_type -> fitledger.v1.Invitation
+	13, // 42: fitledger.v1.UserService.PreviewInvitation:output_type -> fitledger.v1.InvitationPreview
+	15, // 43: fitledger.v1.UserService.AcceptInvitation:output_type -> fitledger.v1.AcceptInvitationResponse
+	17, // 44: fitledger.v1.UserService.ListUsers:output_type -> fitledger.v1.ListUsersResponse
+	1,  // 45: fitledger.v1.UserService.GetUser:output_type -> fitledger.v1.User
+	1,  // 46: fitledger.v1.UserService.UpdateCurrentUser:output_type -> fitledger.v1.User
+	30, // 47: fitledger.v1.UserService.RemoveGrant:output_type -> google.protobuf.Empty
+	3,  // 48: fitledger.v1.UserService.CreatePasswordReset:output_type -> fitledger.v1.Invitation
+	1,  // 49: fitledger.v1.UserService.DisableUser:output_type -> fitledger.v1.User
+	1,  // 50: fitledger.v1.UserService.EnableUser:output_type -> fitledger.v1.User
+	30, // 51: fitledger.v1.UserService.DeleteUser:output_type -> google.protobuf.Empty
+	37, // [37:52] is the sub-list for method output_type
+	22, // [22:37] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_users_proto_init() }

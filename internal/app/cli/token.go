@@ -58,8 +58,15 @@ func (r *runner) tokenCreate() *cobra.Command {
 		if token.GetRegionUnknown() {
 			r.printNotice("warning: there is no region %q, so the token sees nothing yet; see `fitledger region list`", token.GetRegion())
 		}
+		r.warnOfUnknownClasses("the token", token.GetUnknownClasses())
 		return r.printResult(prefix + token.GetSecret())
 	})
+}
+
+func (r *runner) warnOfUnknownClasses(holder string, classes []*pb.GrantedClass) {
+	if len(classes) > 0 {
+		r.printNotice("warning: no roster of the school has %s, so %s sees nobody there yet; check the spelling", (*classesFlag)(&classes), holder)
+	}
 }
 
 func (r *runner) tokenCreateClass() *cobra.Command {

@@ -82,6 +82,7 @@ func (f *linkFlags) printRows(result *pb.ImportInvitationsResponse, dryRun bool)
 			f.printNotice("%s (%q): %s", place, i.GetLogin(), row.GetMessage())
 			continue
 		}
+		f.warnOfUnknownClasses(i.GetLogin(), i.GetUnknownClasses())
 		table.row(place, i.GetLogin(), i.GetName(), grantRole(i.GetGrant()), grantLimits(i.GetGrant()))
 	}
 	verb := "Invited"

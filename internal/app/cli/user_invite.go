@@ -75,6 +75,7 @@ func (f *linkFlags) print(invitation *pb.Invitation, err error) error {
 	link := cmp.Or(invitation.GetLink(), accounts.Link(f.url, invitation.GetCode()))
 	f.printNotice("Give this link to %s. It works once, until %s.", invitation.GetLogin(), invitationExpiry(invitation))
 	f.warnOfGuess()
+	f.warnOfUnknownClasses(invitation.GetLogin(), invitation.GetUnknownClasses())
 	return f.printResult(link)
 }
 

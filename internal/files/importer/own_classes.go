@@ -20,6 +20,9 @@ type ownClasses struct {
 	students map[fitness.StudentID]bool
 	// classOf has the class of each student in the classes, by each of their numbers.
 	classOf map[fitness.Identity]string
+	// ofSchool has all the school's classes. A row that names one exactly means no other.
+	ofSchool     map[scope.Class]bool
+	academicYear int
 }
 
 // loadOwnClasses finds the sender's students in each school where the sender has only some classes.
@@ -41,6 +44,10 @@ func (j *importJob) loadOwnClasses(ctx context.Context) error {
 			return err
 		}
 		own := &ownClasses{classes: part.Classes, students: map[fitness.StudentID]bool{}, classOf: map[fitness.Identity]string{}}
+		own.ofSchool, own.academicYear = map[scope.Class]bool{}, campaigns[0].Date.AcademicYear()
+		for i := range all {
+			own.ofSchool[scope.Class{Grade: all[i].Grade, Name: all[i].Class}] = true
+		}
 		withoutClass, err := j.studentsWithoutClass(ctx, part.School, all)
 		if err != nil {
 			return err
@@ -97,6 +104,7 @@ func (o *ownClasses) checkRow(row *intake.Row) {
 	if o == nil {
 		return
 	}
+	row.Class = o.spell(scope.Class{Grade: row.Grade, Name: row.Class})
 	possible := slices.DeleteFunc(slices.Clone(o.classes), func(c scope.Class) bool {
 		return c.Grade != cmp.Or(row.Grade, c.Grade) || c.Name != cmp.Or(row.Class, c.Name)
 	})
@@ -110,6 +118,20 @@ func (o *ownClasses) checkRow(row *intake.Row) {
 	if !o.has(row.Grade, row.Class) {
 		row.Reject(students.ErrNotInOwnClasses.Reason, students.ErrNotInOwnClasses.Message, nil)
 	}
+}
+
+// spell returns the name of the sender's class, if exactly one can be meant, and otherwise the name as it was written.
+func (o *ownClasses) spell(written scope.Class) string {
+	if o.ofSchool[written] || o.has(written.Grade, written.Name) {
+		return written.Name
+	}
+	meant := slices.DeleteFunc(slices.Clone(o.classes), func(c scope.Class) bool {
+		return c.Grade != cmp.Or(written.Grade, c.Grade) || !roster.MeansClass(written.Name, c.Grade, c.Name, o.academicYear)
+	})
+	if len(meant) != 1 {
+		return written.Name
+	}
+	return meant[0].Name
 }
 
 // otherClassProblem returns the only problem that is listed for a row of another class. It has nothing from the row.

@@ -3,6 +3,7 @@ package importer_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -81,7 +82,7 @@ func TestOfficerImportsForTheirRegionOnly(t *testing.T) {
 		person := func(grants ...scope.Grant) scope.Scope {
 			caller, err := scope.New("Ms Li", append(grants, scope.Grant{Role: scope.Analyst})...)
 			require.NoError(t, err)
-			return caller
+			return caller.WithID("user:1")
 		}
 		inB, inC := scope.Grant{Role: scope.Teacher, School: b.ID}, scope.Grant{Role: scope.SchoolAdmin, School: c.ID}
 		own, err := s.Importer.Submit(t.Context(), person(inB, inC), &pb.ImportOptions{CampaignId: 1, AllSchools: true}, strings.NewReader(district))
@@ -93,6 +94,23 @@ func TestOfficerImportsForTheirRegionOnly(t *testing.T) {
 		assert.Equal(t, []int64{own.ID}, lists.Map(listed, func(job jobs.Job) int64 { return job.ID }))
 		_, err = s.Jobs.Get(t.Context(), person(inB), own.ID)
 		assert.True(t, apperr.IsKind(err, apperr.Denied), "a creator who has lost a school loses the job")
+
+		renamed, err := scope.New("Mrs Wang", inB, inC)
+		require.NoError(t, err)
+		for name, tc := range map[string]struct {
+			caller scope.Scope
+			owns   bool
+		}{
+			"renamed":  {renamed.WithID("user:1"), true},
+			"namesake": {person(inB, inC).WithID("user:2"), false},
+			"no id":    {person(inB, inC).WithID(""), false},
+		} {
+			_, err = s.Jobs.Get(t.Context(), tc.caller, own.ID)
+			assert.Equal(t, tc.owns, err == nil, name)
+			listed, err = s.Jobs.List(t.Context(), tc.caller, jobs.Job{}, 0, 100)
+			require.NoError(t, err)
+			assert.Equal(t, tc.owns, slices.ContainsFunc(listed, func(job jobs.Job) bool { return job.ID == own.ID }), name)
+		}
 	})
 }
 
@@ -154,4 +172,32 @@ func TestClassTeacherUploadsOnlyTheirOwnClasses(t *testing.T) {
 	heights["G1"] = "150"
 	delete(heights, "G9")
 	assert.Equal(t, heights, exportedValues(t, s, campaign, "height"))
+}
+
+func TestAClassTeacherMaySpellTheirClassInAnyUsualWay(t *testing.T) {
+	t.Parallel()
+	s := startWithoutReports(t)
+	campaign, school := s.Campaign(t, "2025-10-15"), s.School(t, "A", "East")
+	const columns = "student_no,name,sex,grade,class,height\n"
+	importAs(t, s, teacherToken(t, s, school), columns+"G1,Ann,F,8,1班,150\nG2,Zora,F,8,一班,150\n")
+	teacher, stderr, exit := s.Command(t, s.Config.AdminToken, "token", "create", "--role", "teacher", "--school", "A", "--class", "8:1班")
+	require.Zero(t, exit, stderr)
+	assert.NotContains(t, stderr, "warning")
+
+	job := importAs(t, s, strings.TrimSpace(teacher), columns+strings.Join([]string{
+		"G1,Ann,F,8,1,161", "G3,Bo,M,8,八(1)班,162", "G4,Cy,M,8,801,163",
+		"G2,Zora,F,8,1,164",    // a student of another class
+		"G5,Zed,M,8,一班,165",    // the exact name of another class
+		"G6,Zak,M,8,七(1)班,166", // another grade
+		"G7,Zoe,F,8,11,167",
+	}, "\n")+"\n")
+	assert.EqualValues(t, 4, job.GetImport().GetRowsRejected())
+	assert.Equal(t, map[string]string{"G1": "161", "G2": "150", "G3": "162", "G4": "163"}, exportedValues(t, s, campaign, "height"))
+
+	for _, command := range [][]string{{"token", "create"}, {"user", "invite", "--login", "li"}} {
+		_, stderr, exit = s.Command(t, s.Config.AdminToken, append(command, "--role", "teacher", "--school", "A", "--class", "8:1", "--class", "8:1班")...)
+		require.Zero(t, exit, stderr)
+		assert.Contains(t, stderr, "no roster of the school has 8:1,", "the rows made no class named 1")
+		assert.NotContains(t, stderr, "1班")
+	}
 }

@@ -107,6 +107,12 @@ func parseNumeral(text string) int {
 	return max(0, slices.Index(chineseNumerals, text))
 }
 
+// MeansClass reports whether a class as someone wrote it can be the class with that grade and name: 1 and 八(1)班 can
+// both be 1班 of grade 8.
+func MeansClass(written string, grade fitness.Grade, name string, academicYear int) bool {
+	return written != "" && name != "" && parseClassName(written).names(&class{grade: grade, name: parseClassName(name)}, academicYear)
+}
+
 // names reports whether this name can mean the class.
 func (n className) names(c *class, academicYear int) bool {
 	if n.text == c.name.text {
