@@ -120,7 +120,7 @@ func (c *column) observeResult(cell sheet.Cell, row int) {
 		return
 	}
 	c.stats.values++
-	n, ok := plainNumber(cell)
+	n, ok := c.resultNumber(cell, c.items[0])
 	if !ok {
 		return
 	}

@@ -56,7 +56,7 @@ func fromDotted(n float64) (seconds float64, ok bool) {
 func (c *column) parseDuration(cell sheet.Cell, item *fitness.Item) (fitness.Hundredths, *Problem) {
 	var candidates []float64
 	var p *Problem
-	n, isPlain := plainNumber(cell)
+	n, isPlain := c.resultNumber(cell, item)
 	switch {
 	case cell.Format == sheet.Percent, cell.Format == sheet.Date && !isTimeOfDay(cell):
 		return 0, newProblem("DATE_CELL")

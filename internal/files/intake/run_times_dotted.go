@@ -1,6 +1,30 @@
 package intake
 
-import "math/bits"
+import (
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// resultNumber is plainNumber that also accepts a dotted run time in a number format such as 0.00"分". The teacher typed
+// only 3.45, so the column's values decide what it means, as they do without the format.
+func (c *column) resultNumber(cell sheet.Cell, item *fitness.Item) (float64, bool) {
+	if cell.Format != sheet.Suffixed || !IsRun(item) {
+		return plainNumber(cell)
+	}
+	text := valueText(cell)
+	suffix := strings.TrimLeft(text, "0123456789.")
+	n, err := strconv.ParseFloat(strings.TrimSuffix(text, suffix), 64)
+	marker := parseTimeMarker(suffix)
+	isMinutes := marker == minuteWord || marker == minuteSign || lookupKey(suffix) == "分秒"
+	if err == nil && c.isDotted(n, item) && (isMinutes || marker == secondMarker && n < item.Min.Float()) {
+		return n, true
+	}
+	return plainNumber(cell)
+}
 
 // dottedRunStats describes a column's dotted run times, such as 3.45. They can mean minutes and seconds (m.ss, 3:45) or
 // decimal minutes (3:27), and the statistics help to tell which.

@@ -64,6 +64,22 @@ func TestResultsAreReadAsShown(t *testing.T) {
 		{"1000米", formatted{345, `0\'00\"`}, "run_1000m=225"},
 		{"1000米(秒)", formatted{345, `0"分"00"秒"`}, "run_1000m=225"},
 		{"1000米", formatted{275, `0":"00`}, "!NOT_A_TIME"},
+		{"1000米", formatted{4, `0"分"`}, "run_1000m=240"},
+		{"1000米", "3.45分", "!NOT_A_TIME"},
+		{"50米", formatted{7.5, `0.0"秒"`}, "sprint_50m=7.5"},
+		{"50米", formatted{7.55, `0.0\"`}, "sprint_50m=7.55"},
+		{"50米", formatted{7.5, `0.0"″"`}, "sprint_50m=7.5"},
+		{"1000米(秒)", formatted{225, `0\"`}, "run_1000m=225"},
+		{"体重", formatted{50.5, `0.0"㎏"`}, "weight=50.5"},
+		{"身高", formatted{1.68, `0.00"米"`}, "height=168"},
+		{"坐位体前屈", formatted{-3.5, `0.00_);[Red]\(0.00\)`}, "sit_and_reach=-3.5"},
+		{"坐位体前屈", formatted{3.5, `+0.0;-0.0`}, "sit_and_reach=3.5"},
+		{"肺活量", formatted{3200, `#,##0"毫升"`}, "vital_capacity=3200"},
+		{"引体向上", formatted{12, `0"次"`}, "pull_ups=12"},
+		{"引体向上", formatted{12, `0"分"`}, "!NOT_A_NUMBER"},
+		{"身高", formatted{168.5, `0.0"cm"`}, "height=168.5"},
+		{"身高", formatted{168.5, `0.00_ `}, "height=168.5"},
+		{"肺活量", formatted{3200, `#,##0`}, "vital_capacity=3200"},
 		{"1000米", formatted{225.5, `0"秒"`}, "run_1000m=225.5"},
 		{"1000米", formatted{46310 + 225/day, `mm:ss`}, "run_1000m=225"},
 		{"1000米", formatted{1 + 225/day, `h:mm:ss`}, "run_1000m=225"},
@@ -74,7 +90,26 @@ func TestResultsAreReadAsShown(t *testing.T) {
 	} {
 		parsed := readFormatted(t, []any{"学籍号", "年级", "性别", c.header}, []any{"G10001", "初二", "男", c.cell})
 		require.Len(t, parsed.rows, 1, c)
-		require.Equal(t, []string{c.want}, parsed.resultSummary(parsed.rows[0]), c)
+		assert.Equal(t, []string{c.want}, parsed.resultSummary(parsed.rows[0]), c)
+	}
+}
+
+func TestAUnitInTheFormatDoesNotChangeADottedRunTime(t *testing.T) {
+	read := func(header, code string, times []float64) []any {
+		rows := [][]any{{"学籍号", "年级", "性别", header}}
+		for i, time := range times {
+			rows = append(rows, []any{fmt.Sprint("G1000", i), "初二", "男", formatted{time, code}})
+		}
+		parsed := readFormatted(t, rows...)
+		return []any{parsed.summaryLines(), parsed.Problems}
+	}
+	assert.Contains(t, fmt.Sprint(read("1000米", `0.00"分"`, []float64{3.45})[0]), "run_1000m=225")
+	for _, code := range []string{`0.00"分"`, `0.0#"分钟"`, `General" min"`, `0.00"秒"`, `0.00\'`, `0.00"′"`, `0.00"分秒"`, `0.00"分.秒"`} {
+		for _, header := range []string{"1000米", "1000米(分)", "1000米(分.秒)"} {
+			for _, times := range [][]float64{{3.45, 4.1}, {3.5, 3.75, 3.83, 4.67}} {
+				assert.Equal(t, read(header, "0.00", times), read(header, code, times), "%s %s", header, code)
+			}
+		}
 	}
 }
 

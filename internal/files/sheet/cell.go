@@ -31,7 +31,8 @@ const (
 // Format is the category of a cell's number format. It tells how to interpret the number.
 type Format uint8
 
-// The formats. A Number cell has General or Percent, and a Time cell has one of the others.
+// The formats. A Number cell has General or Percent, a Text cell has General or Suffixed, and a Time cell has one of the
+// others.
 const (
 	General          Format = iota
 	Percent                 // 0.5 is shown as 50%
@@ -39,6 +40,7 @@ const (
 	HourMinute              // h:mm; Excel picks this when a user types 3:45
 	HourMinuteSecond        // h:mm:ss; Excel picks this when a user types 0:03:45
 	MinuteSecond            // mm:ss, mm:ss.0 or seconds alone; any hours are hidden
+	Suffixed                // a stored number, followed by a suffix that its format adds
 )
 
 // Cell is one raw value. The zero Cell is blank.

@@ -110,6 +110,8 @@ func (f *numberFormat) numberCell(stored string, hideZeros bool) Cell {
 		return MismatchCell(shown, shortNumber(n))
 	case s.prefix+s.suffix == "" && !s.isExact:
 		return Cell{Kind: Number, Text: shown}
+	case s.prefix == "" && s.suffix != "" && s.thousands == 0 && !s.isExact:
+		return Cell{Kind: Text, Format: Suffixed, Text: shown}
 	}
 	return TextCell(shown)
 }

@@ -15,16 +15,16 @@ var shownNumbers = []struct {
 	want         Cell
 }{
 	// Units keep the decimals that the format rounds away.
-	{`0"斤"`, "96", TextCell("96斤")},
-	{`0\斤`, "96.5", TextCell("96.5斤")},
-	{`0.0斤_ `, "96", TextCell("96.0斤")},
-	{`General" cm"`, "7.1100000000000003", TextCell("7.11cm")},
-	{`G/通用格式"次"`, "0", TextCell("0次")},
-	{`0.00m`, "1.7", TextCell("1.70m")},
-	{`0.0\ "kg"`, "57.5", TextCell("57.5kg")},
-	{`0.0 [$lb-409]`, "120", TextCell("120.0lb")},
-	{`#,##0"ml"`, "2460", TextCell("2460ml")},
-	{`0.0"cm"`, "-3.5", TextCell("-3.5cm")},
+	{`0"斤"`, "96", suffixed("96斤")},
+	{`0\斤`, "96.5", suffixed("96.5斤")},
+	{`0.0斤_ `, "96", suffixed("96.0斤")},
+	{`General" cm"`, "7.1100000000000003", suffixed("7.11cm")},
+	{`G/通用格式"次"`, "0", suffixed("0次")},
+	{`0.00m`, "1.7", suffixed("1.70m")},
+	{`0.0\ "kg"`, "57.5", suffixed("57.5kg")},
+	{`0.0 [$lb-409]`, "120", suffixed("120.0lb")},
+	{`#,##0"ml"`, "2460", suffixed("2460ml")},
+	{`0.0"cm"`, "-3.5", suffixed("-3.5cm")},
 	{`0.0`, "7.86", NumberCell(7.86)},
 	{`"￥"#,##0.00;"￥"\-#,##0.00`, "-3.5", NumberCell(-3.5)},
 	{`# ?/?`, "7.5", NumberCell(7.5)},
@@ -37,10 +37,10 @@ var shownNumbers = []struct {
 	{`"U2024"0000`, "12.25", MismatchCell("U20240012", "12.25")},
 	{`"G"@`, "12", TextCell("G12")},
 	{`"a;b"0`, "1", TextCell("a;b1")},
-	{`0"班"`, "3", TextCell("3班")},
+	{`0"班"`, "3", suffixed("3班")},
 	{`"初"0`, "2", TextCell("初2")},
-	{`[DBNum1][$-804]General"班"`, "3", TextCell("三班")},
-	{`[DBNum1]0"个"`, "3", TextCell("3个")},
+	{`[DBNum1][$-804]General"班"`, "3", suffixed("三班")},
+	{`[DBNum1]0"个"`, "3", suffixed("3个")},
 	{`[DBNum2]General`, "168", NumberCell(168)},
 	{`0000\ 0000`, "1234", Cell{Kind: Number, PadWidth: 8, Text: "1234"}},
 	{`0000\-00`, "1234", TextCell("0012-34")},
@@ -68,7 +68,7 @@ var shownNumbers = []struct {
 	{`[=-1]"免测";General`, "-2", NumberCell(-2)},
 	{`[>=100]0\'00;0.0`, "345", TextCell("3'45")},
 	{`[>=100]0\'00;0.0`, "8.5", NumberCell(8.5)},
-	{`[Red][<>1.5]0"a";0"b"`, "1.5", TextCell("1.5b")},
+	{`[Red][<>1.5]0"a";0"b"`, "1.5", suffixed("1.5b")},
 	{`[=x]0`, "1", MismatchCell("[=x]0", "1")},
 	{`0;0;0;0;0`, "1", MismatchCell("0;0;0;0;0", "1")},
 
@@ -101,6 +101,8 @@ var shownNumbers = []struct {
 	{`mm:ss`, "225", MismatchCell("00:00", "225")},
 	{`h:mm`, "4.2", MismatchCell("4:48:00", "4.2")},
 }
+
+func suffixed(text string) Cell { return Cell{Kind: Text, Format: Suffixed, Text: text} }
 
 func TestNumbersAreReadAsShown(t *testing.T) {
 	for _, c := range shownNumbers {

@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"encoding/csv"
+	"html"
 	"io"
 	"strings"
 	"testing"
@@ -118,4 +119,15 @@ func TestXLSXWriterEnforcesExcelLimits(t *testing.T) {
 	require.ErrorIs(t, w.WriteRow(), ErrSheetFull)
 	require.NoError(t, w.AddSheet("more"))
 	require.NoError(t, w.WriteRow())
+}
+
+func TestASuffixedDecimalIsWrittenAsANumberInItsFormat(t *testing.T) {
+	w := &XLSXWriter{}
+	number, _, ok := w.asFormattedNumber(suffixed("3.40分"))
+	require.True(t, ok)
+	require.Equal(t, suffixed("3.40分"), parseNumberFormat(html.UnescapeString(w.formats[0])).numberCell(number, false))
+	for _, cell := range []Cell{TextCell("3.40分"), suffixed("03班"), suffixed(`3.40"<`)} {
+		_, _, ok = w.asFormattedNumber(cell)
+		require.False(t, ok, cell)
+	}
 }

@@ -140,7 +140,9 @@ func (w *XLSXWriter) writeRow(cells []Cell, header bool) error {
 
 // writeCellValue writes the rest of a <c> element, after its reference.
 func (w *XLSXWriter) writeCellValue(cell Cell, header bool) {
-	switch {
+	switch number, style, isFormatted := w.asFormattedNumber(cell); {
+	case isFormatted:
+		w.writeStrings(`" s="`, strconv.Itoa(style), `"><v>`, number, `</v></c>`)
 	case cell.isNumeric():
 		w.writeStrings(`" s="`, strconv.Itoa(w.styleOf(cell)), `"><v>`, cell.Text, `</v></c>`)
 	case cell.Kind == Bool && cell.Text == "TRUE":

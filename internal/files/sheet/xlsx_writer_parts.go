@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -37,6 +38,29 @@ func (w *XLSXWriter) styleOf(cell Cell) int {
 	if code == "" {
 		return 0
 	}
+	return w.styleOfCode(code)
+}
+
+// suffixedDecimal matches a Suffixed cell such as 3.45分. The suffix needs no escaping in XML.
+var suffixedDecimal = regexp.MustCompile(`^([1-9]\d?\.(\d{1,2}))([\pL.'′]{1,8})$`)
+
+// maxSuffixFormats keeps a file's own formats from filling the table of the workbook that is written.
+const maxSuffixFormats = 50
+
+// asFormattedNumber returns the number and the style that show a Suffixed cell. As text, 3.45分 would not be read back as
+// the run time that it was.
+func (w *XLSXWriter) asFormattedNumber(cell Cell) (number string, style int, ok bool) {
+	if cell.Format != Suffixed || len(w.formats) >= maxSuffixFormats {
+		return "", 0, false
+	}
+	m := suffixedDecimal.FindStringSubmatch(cell.Text)
+	if m == nil {
+		return "", 0, false
+	}
+	return m[1], w.styleOfCode("0." + strings.Repeat("0", len(m[2])) + "&quot;" + m[3] + "&quot;"), true
+}
+
+func (w *XLSXWriter) styleOfCode(code string) int {
 	if !slices.Contains(w.formats, code) {
 		w.formats = append(w.formats, code)
 	}
