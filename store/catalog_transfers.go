@@ -79,11 +79,12 @@ func (c *Catalog) TransfersOfSchools(
 	for chunk := range slices.Chunk(schools, schoolsPerQuery) {
 		// Each side has its own query, because an OR would keep the engines from reading an index in order.
 		for _, column := range []string{"from_school_id", "to_school_id"} {
-			side := where(column+" = ?", chunk[0])
+			side, order := where(column+" = ?", chunk[0]), "id"
 			if len(chunk) > 1 {
-				side = whereIn(c.read(), column, chunk)
+				// Adding 0 keeps the planner from taking the order from the primary key, which would scan other schools' transfers.
+				side, order = whereIn(c.read(), column, chunk), "id + 0"
 			}
-			found, err := transfersWhere(ctx, c.read(), filter.narrow(side, before), " ORDER BY id DESC LIMIT ?", limit)
+			found, err := transfersWhere(ctx, c.read(), filter.narrow(side, before), " ORDER BY "+order+" DESC LIMIT ?", limit)
 			if err != nil {
 				return nil, err
 			}
