@@ -2,6 +2,7 @@ package config
 
 import (
 	"log/slog"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -79,4 +80,45 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 		}
 	}
 	walk("", reflect.TypeFor[Config]())
+}
+
+func TestListsAndSessionsAreReadFromTheFileAndTheEnvironment(t *testing.T) {
+	want := Default()
+	want.CORSOrigins = []string{"https://a.example", "https://b.example"}
+	want.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24"), netip.MustParsePrefix("2001:db8::/32")}
+	want.Sessions.IdleTimeout, want.Sessions.MaxAge = 20*time.Minute, 8*time.Hour
+	const sessions = "\nsessions: {idle_timeout: 20m, max_age: 8h}"
+	for _, yaml := range []string{
+		"cors_origins: ['https://a.example', 'https://b.example']\ntrusted_proxies: [192.0.2.0/24, '2001:db8::/32']" + sessions,
+		"cors_origins: https://a.example,https://b.example\ntrusted_proxies: 192.0.2.0/24,2001:db8::/32" + sessions,
+	} {
+		got, err := load(t, yaml)
+		require.NoError(t, err, yaml)
+		assert.Equal(t, want, got, yaml)
+	}
+	_, err := load(t, "trusted_proxies: [proxy.example]")
+	require.ErrorContains(t, err, "trusted_proxies")
+
+	t.Setenv("FITLEDGER_CORS_ORIGINS", "https://a.example,https://b.example")
+	t.Setenv("FITLEDGER_TRUSTED_PROXIES", "192.0.2.0/24,2001:db8::/32")
+	t.Setenv("FITLEDGER_SESSIONS_IDLE_TIMEOUT", "20m")
+	t.Setenv("FITLEDGER_SESSIONS_MAX_AGE", "8h")
+	got, err := load(t, "trusted_proxies: [198.51.100.0/24]\nsessions: {max_age: 2h}")
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+}
+
+func TestListsOfDatabasesAndRolesKeepTheirShapes(t *testing.T) {
+	got, err := load(t, `
+cors_origins: ""
+shards: [{name: a, dsn: "mysql://h/a?x=1,2"}, {name: b, dsn: y}]
+views: {name: v, dsn: z}
+oidc: {issuer: "https://id.example", audience: app, roles: {admin: "it,heads", teacher: ["cn=pe,ou=staff", coach]}}`)
+	require.NoError(t, err)
+	assert.Empty(t, got.CORSOrigins)
+	assert.Equal(t, []Database{{"a", "mysql://h/a?x=1,2"}, {"b", "y"}}, got.Shards)
+	assert.Equal(t, []Database{{"v", "z"}}, got.Views)
+	assert.Equal(t, map[string][]string{"admin": {"it", "heads"}, "teacher": {"cn=pe,ou=staff", "coach"}}, got.OIDC.Roles)
+	_, err = load(t, "shards: a,b")
+	assert.ErrorContains(t, err, "shards")
 }
