@@ -25,7 +25,8 @@ export async function startWithProvider() {
   await once(listener, 'listening');
   // The provider has another host name, so that the way back is a cross-site navigation, as it is in real use.
   const issuer = `http://localhost:${(listener.address() as AddressInfo).port}`;
-  const { origin, stop } = await startFitledger(issuer);
+  const server = await startFitledger(issuer);
+  const { origin } = server;
 
   const provider = new Provider(issuer, {
     clients: [{ ...client, redirect_uris: [`${origin}/auth/oidc/callback`] }],
@@ -49,7 +50,7 @@ export async function startWithProvider() {
     refusedExchanges,
     async stop() {
       listener.close().closeAllConnections();
-      await stop();
+      await server.stop();
     },
   };
 }

@@ -199,6 +199,7 @@ test('the audit tells of invitations and roles in Chinese', async ({ open, schoo
   await school.link('/', { role: 'ROLE_TEACHER', school_id: school.id, name: '赵老师', classes });
   const page = await open(await school.link('/audit', { role: 'ROLE_SCHOOL_ADMIN', school_id: school.id, name: '钱校长' }));
   await button(page, '中文').click();
+  await page.getByLabel('测试批次').selectOption('0');
   const entry = (text: string) => page.getByRole('listitem').filter({ hasText: text }).first();
   for (const text of ['发出邀请', '授予角色', '赵老师']) await expect(entry(text)).toContainText('班级 初二 · 1班');
   await expect(entry('接受邀请')).toContainText('账号 user-');
