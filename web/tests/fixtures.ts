@@ -141,6 +141,7 @@ export async function expectChineseAndNarrow(page: Page) {
   await expect(page.getByRole('progressbar', { name: '正在加载' })).toHaveCount(0);
   await expect(page.locator('main')).not.toContainText(/[a-z]{2,} [a-z]{2,} [a-z]{2,}|[A-Z]+_[A-Z]+/);
   await page.setViewportSize({ width: 360, height: 720 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  // A chart follows a resize only on a later frame.
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   await page.setViewportSize({ width: 1280, height: 720 });
 }

@@ -48,7 +48,7 @@ test("a pasted link shows the school, the averages, and that other schools' year
   await expect(page.getByRole('row', { name: 'Total' })).toHaveText('Total82.082.082.0');
   await page.setViewportSize({ width: 360, height: 720 });
   const averages = page.locator('.table-scroller').filter({ hasText: 'Total' });
-  expect(await averages.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
+  await expect.poll(() => averages.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
   await button(page, '中文').click();
   await expectChineseAndNarrow(page);
 });
