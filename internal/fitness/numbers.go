@@ -21,7 +21,8 @@ var lookalikes = strings.NewReplacer(
 // FoldToASCII trims text, removes invisible characters, and replaces full-width and typographic characters with their
 // ASCII forms.
 func FoldToASCII(text string) string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' || r == '`' || r == '[' || r == ']' }) {
+	mayFold := func(r rune) bool { return r >= utf8.RuneSelf || r == '`' || r == '[' || r == ']' }
+	if strings.ContainsFunc(text, mayFold) || strings.Contains(text, "''") {
 		text = lookalikes.Replace(norm.NFKC.String(DropInvisible(text)))
 	}
 	return strings.TrimSpace(text)

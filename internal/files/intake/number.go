@@ -23,12 +23,12 @@ var (
 // if the text is not a number.
 func parseNumbers(text string) []float64 {
 	// Fast paths: nearly every cell is a simple number or clearly not a number, and needs no regular expression.
-	if strings.Trim(text, "0123456789+-., 'eE") != "" {
-		return nil
-	}
 	if whole, fraction, _ := strings.Cut(text, "."); allDigits(whole) && len(text) < 16 && (fraction == "" || (allDigits(fraction) && len(fraction) < 3)) {
 		n, _ := strconv.ParseFloat(text, 64)
 		return []float64{n}
+	}
+	if strings.Trim(text, "0123456789+-., 'eE") != "" {
+		return nil
 	}
 	var found []float64
 	add := func(text string) {

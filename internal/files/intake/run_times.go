@@ -203,7 +203,9 @@ func parseTimeText(text string, item *fitness.Item) ([]float64, *Problem) {
 	if seconds, ok := sheet.ParseISODuration(text); ok {
 		return []float64{seconds}, nil
 	}
-	text = timeOfDay.ReplaceAllString(text, "")
+	if strings.ContainsAny(text, "mM午") { // most times have no such letter, and are spared the regular expression
+		text = timeOfDay.ReplaceAllString(text, "")
+	}
 	parts := timePart.FindAllStringSubmatch(text, 5)
 	if parts == nil || len(parts) > 4 || !isDigit(rune(text[0])) {
 		return nil, nil
