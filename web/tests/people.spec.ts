@@ -69,6 +69,18 @@ test('each level invites the one below, and a school prints its own slips', asyn
   await expect(heading(student)).toHaveText('Bo');
 });
 
+test('an invitation warns of a class that the school does not have', async ({ open, school }) => {
+  await school.enrol('Bo', { height: 165 });
+  const head = await signedInSchoolAdmin(open, school);
+  await startInvitation(head, 'Ms Wang', 'Teacher');
+  await head.getByLabel('Only some classes').check();
+  await dialog(head).getByLabel('Grade').selectOption('8');
+  await head.getByLabel('Class, as in the roster').fill('8Z');
+  await head.keyboard.press('Enter');
+  await button(head, 'Make the link').click();
+  await expect(head.getByText('The school has no students in Grade 8 · 8Z')).toBeVisible();
+});
+
 test('a class’s teacher is offered only their class', async ({ open, school }) => {
   await school.enrol('Bo', { height: 165 });
   const { id } = await unwrap(school.api.POST('/v1/students', { body: { school_id: school.id, local_no: 'x', name: 'Chen' } }));

@@ -1,6 +1,8 @@
-import type { Grant, GrantedClass, UserGrant } from '../generated/api';
+import { useSchools } from '../api/queries';
+import type { Grant, GrantedClass, School, UserGrant } from '../generated/api';
 import { t } from '../i18n';
 import { classLabel, formatList } from '../i18n/format';
+import { findSchoolLabel } from './schools';
 
 export const grantedClassLabel = ({ grade, name }: GrantedClass) => classLabel({ grade, class_name: name });
 
@@ -8,8 +10,15 @@ export const grantedClassLabel = ({ grade, name }: GrantedClass) => classLabel({
 export type NamedGrant = Partial<Omit<UserGrant, 'grant'>> & { grant?: Grant };
 
 /** Returns a grant's role and limits on one line, such as "Teacher · No. 1 School · Grade 8 · 8A". */
-export function describeGrant({ grant, school_name, student_name }: NamedGrant) {
+export function describeGrant({ grant, school_name, student_name }: NamedGrant, schools?: School[]) {
   if (!grant) return '';
   const classes = formatList(grant.classes.map(grantedClassLabel));
-  return [t(`role.${grant.role}`), student_name, grant.region, school_name, classes].filter(Boolean).join(' · ');
+  const school = findSchoolLabel(schools, grant.school_id) ?? school_name;
+  return [t(`role.${grant.role}`), student_name, grant.region, school, classes].filter(Boolean).join(' · ');
+}
+
+/** Returns `describeGrant` for a caller who may list schools. It tells two schools of one name apart. */
+export function useDescribeGrant() {
+  const schools = useSchools().data;
+  return (grant: NamedGrant) => describeGrant(grant, schools);
 }

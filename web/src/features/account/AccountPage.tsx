@@ -62,7 +62,7 @@ export function AccountPage({ user }: { user: CallerUser }) {
 }
 
 function StaffGrant({ grant }: { grant: Grant }) {
-  return describeGrant({ grant, school_name: useSchools().data?.find(({ id }) => id === grant.school_id)?.name });
+  return describeGrant({ grant }, useSchools().data);
 }
 
 function StudentGrant({ grant }: { grant: Grant }) {

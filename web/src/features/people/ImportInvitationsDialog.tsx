@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { useAbilities } from '../../api/abilities';
 import { api, ApiError, saveFile, unwrap } from '../../api/client';
 import { invalidateQueries } from '../../api/queries';
-import { describeGrant } from '../../domain/grants';
+import { useDescribeGrant } from '../../domain/grants';
 import { schoolOptions } from '../../domain/options';
 import type { ImportInvitationsResponse, InvitationRow, Role } from '../../generated/api';
 import { isChinese, t } from '../../i18n';
@@ -108,6 +108,7 @@ const readFile = (file: File) =>
 const isProblem = ({ reason, skipped }: InvitationRow) => reason !== '' && !skipped;
 
 function Rows({ response }: { response: ImportInvitationsResponse }) {
+  const describeGrant = useDescribeGrant();
   const problemsFirst = [...response.rows.filter(isProblem), ...response.rows.filter((row) => !isProblem(row))];
   const { rows, paging } = usePagedRows(problemsFirst, 10);
   const hasSeveralSheets = new Set(response.rows.map(({ sheet }) => sheet)).size > 1;

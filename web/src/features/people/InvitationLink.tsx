@@ -1,17 +1,21 @@
 import { useState, type ReactNode } from 'react';
 import { invalidateQueries } from '../../api/queries';
-import { describeGrant } from '../../domain/grants';
+import { grantedClassLabel, useDescribeGrant } from '../../domain/grants';
 import { LocalAddressNotice } from '../../domain/links';
 import type { Invitation } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatDateAndTime } from '../../i18n/format';
+import { formatDateAndTime, formatList } from '../../i18n/format';
 import { FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Facts } from '../../ui/Facts';
 import { LinkDialog } from '../../ui/LinkDialog';
 import { QRCode } from '../../ui/QRCode';
+import { Notice } from '../../ui/states';
 import { describePerson } from './PersonName';
 
-export const describePurpose = ({ grant }: Invitation) => (grant ? describeGrant(grant) : t('people.reset'));
+export function useDescribePurpose() {
+  const describeGrant = useDescribeGrant();
+  return ({ grant }: Invitation) => (grant ? describeGrant(grant) : t('people.reset'));
+}
 
 interface Props {
   title: string;
@@ -33,10 +37,13 @@ export function NewLinkDialog({ create, ...dialog }: Props) {
 }
 
 function InvitationLink({ invitation, onClose }: { invitation: Invitation; onClose: () => void }) {
+  const describePurpose = useDescribePurpose();
+  const unknownClasses = formatList(invitation.unknown_classes.map(grantedClassLabel));
   const link = invitation.link || `${location.origin}/#invite=${invitation.code}`;
   return (
     <LinkDialog title={t('invite.ready')} subtitle={t('invite.readyNote')} label={t('invite.link')} link={link} onClose={onClose}>
       <LocalAddressNotice />
+      {unknownClasses && <Notice tone="warning">{t('invite.unknownClasses', { classes: unknownClasses })}</Notice>}
       <Facts
         rows={[
           [t('people.person'), describePerson(invitation)],

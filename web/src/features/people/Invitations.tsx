@@ -10,7 +10,7 @@ import { Pager } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { isFiltered, type PeopleFilter } from './filter';
-import { describePurpose, NewLinkDialog } from './InvitationLink';
+import { NewLinkDialog, useDescribePurpose } from './InvitationLink';
 import { describePerson, PersonName } from './PersonName';
 
 const paramsOf = ({ id }: Invitation) => ({ path: { invitation_id: id } });
@@ -22,6 +22,7 @@ async function cancel(invitation: Invitation) {
 
 /** Lists the invitations that nobody has accepted or cancelled. */
 export function Invitations({ filter }: { filter: PeopleFilter }) {
+  const describePurpose = useDescribePurpose();
   const { query, paging } = usePagedQuery(
     ['invitations', filter],
     25,

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { api } from '../../api/client';
 import { usePagedQuery } from '../../api/queries';
-import { describeGrant } from '../../domain/grants';
+import { useDescribeGrant } from '../../domain/grants';
 import { t } from '../../i18n';
 import { Badge, Card } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
@@ -12,6 +12,7 @@ import { PersonDialog } from './PersonDialog';
 import { PersonName } from './PersonName';
 
 export function PeopleList({ filter }: { filter: PeopleFilter }) {
+  const describeGrant = useDescribeGrant();
   const { query, paging } = usePagedQuery(
     ['users', filter],
     25,

@@ -2,7 +2,7 @@ import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { invalidateQueries, useCaller } from '../../api/queries';
-import { describeGrant } from '../../domain/grants';
+import { useDescribeGrant } from '../../domain/grants';
 import { SessionList } from '../../domain/SessionList';
 import type { User } from '../../generated/api';
 import { t } from '../../i18n';
@@ -21,6 +21,7 @@ async function change(call: Promise<{ data?: unknown }>) {
 
 /** Shows one person's roles and sessions, with every action on their account. */
 export function PersonDialog({ user, onClose }: { user: User; onClose: () => void }) {
+  const describeGrant = useDescribeGrant();
   const isSelf = useCaller().user?.id === user.id;
   const { mayRemoveGrant } = useAbilities();
   const removeGrant = (grant_id: string) =>

@@ -74,6 +74,10 @@ export const people = {
   'invite.noSchools': ['There is no school yet. Add one on Schools first.', '还没有学校，请先在“学校”页面添加。'],
   'invite.reach': ['May see', '可见范围'],
   'invite.wholeSchool': ['All classes', '全校'],
+  'invite.unknownClasses': [
+    'The school has no students in {classes}. Check the spelling, because the teacher sees only classes of exactly that name.',
+    '学校名单中没有 {classes}。请核对班级名称，教师只能看到名称完全一致的班级。',
+  ],
   'invite.someClasses': ['Only some classes', '仅部分班级'],
   'invite.otherClass': ['A class that is not listed', '添加未列出的班级'],
   'invite.className': ['Class, as in the roster', '班级（与名单一致）'],
