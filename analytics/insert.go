@@ -23,8 +23,25 @@ const scorecardColumns = `campaign, student, revision, date, school, region, gra
 	placed_by_hand, standard, presence, completion, results.item, results.version, results.status,
 	results.source, results.value, results.score, results.bonus, results.level, results.band`
 
-// Insert durably stores versions of scorecards, without their Identity and under their PartitionDate. The highest
-// revision of a scorecard wins, and among equal revisions the last inserted wins. It is therefore safe to insert a version again.
+// The upper four bits of results.source are the level of a retaken result's first test. A cluster's tables cannot be
+// altered, so it has no column of its own.
+const firstLevelShift = 4
+
+// Stored returns the part of a scorecard that ClickHouse stores. It has nothing that names the student or says why they
+// were excused, only the campaign's first date, and only the level of a first test.
+func Stored(card *fitness.Scorecard) fitness.Scorecard {
+	stored := card.Clone()
+	stored.Identity, stored.IdentityVersion, stored.MergedInto = fitness.Identity{}, 0, 0
+	stored.Date, stored.FirstDate = card.PartitionDate(), 0
+	for i := range stored.Results {
+		r := &stored.Results[i]
+		r.Excuse, r.Retake, r.FirstScore = fitness.Excuse{}, fitness.Retake{}, 0
+	}
+	return stored
+}
+
+// Insert durably stores the [Stored] part of versions of scorecards. The highest revision of a scorecard wins, and among
+// equal revisions the last inserted wins. It is therefore safe to insert a version again.
 //
 // The error has kind [apperr.Invalid] only if one of the scorecards caused it.
 func (db *DB) Insert(ctx context.Context, cards []fitness.Scorecard) error {
@@ -90,7 +107,7 @@ func appendCards(batch driver.Batch, cards []fitness.Scorecard) error {
 	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Item) })
 	appendArrayColumn(&w, func(r *result) int64 { return r.Version })
 	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Status) })
-	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Source) })
+	appendArrayColumn(&w, func(r *result) uint8 { return uint8(r.Source) | uint8(r.FirstLevel)<<firstLevelShift })
 	appendArrayColumn(&w, func(r *result) int32 { return int32(r.Value) })
 	appendArrayColumn(&w, func(r *result) int32 { return int32(r.Score) })
 	appendArrayColumn(&w, func(r *result) int32 { return int32(r.Bonus) })

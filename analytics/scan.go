@@ -20,8 +20,8 @@ WHERE campaign = $1 AND student > $2 AND student <= (
 ORDER BY campaign, student
 LIMIT $3`
 
-// Scan returns the latest versions of a campaign's scorecards in key order, including tombstones and without their
-// Identity. It returns up to limit scorecards that follow the id after. An id of 0 starts at the beginning.
+// Scan returns the [Stored] part of the latest versions of a campaign's scorecards in key order, including tombstones.
+// It returns up to limit scorecards that follow the id after. An id of 0 starts at the beginning.
 func (db *DB) Scan(ctx context.Context, campaign fitness.CampaignID, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	if after.Campaign() > campaign {
 		return nil, nil
@@ -71,7 +71,10 @@ func decodeRow(row string) (fitness.Scorecard, error) {
 	readArray(func(result *fitness.Result) { result.Item = fitness.ItemID(r.integer(1)) })
 	readArray(func(result *fitness.Result) { result.Version = r.integer(8) })
 	readArray(func(result *fitness.Result) { result.Status = fitness.Status(r.integer(1)) })
-	readArray(func(result *fitness.Result) { result.Source = fitness.Source(r.integer(1)) })
+	readArray(func(result *fitness.Result) {
+		packed := r.integer(1)
+		result.Source, result.FirstLevel = fitness.Source(packed&(1<<firstLevelShift-1)), fitness.Level(packed>>firstLevelShift)
+	})
 	readArray(func(result *fitness.Result) { result.Value = fitness.Hundredths(r.integer(4)) })
 	readArray(func(result *fitness.Result) { result.Score = fitness.Hundredths(r.integer(4)) })
 	readArray(func(result *fitness.Result) { result.Bonus = fitness.Hundredths(r.integer(4)) })

@@ -116,10 +116,14 @@ func (s *campaignService) ListCampaignChanges(ctx context.Context, req *pb.ListC
 }
 
 func campaignProto(c fitness.Campaign) *pb.Campaign {
-	return &pb.Campaign{
+	message := &pb.Campaign{
 		Id: int32(c.ID), Name: c.Name, Date: c.Date.String(), Standard: c.Standard, Locked: c.Locked, AcademicYear: int32(c.Date.AcademicYear()),
-		Hidden: c.State == fitness.StateHidden,
+		Hidden: c.State == fitness.StateHidden, PromotedFromId: int32(c.PromotedFrom), SpotCheckOfId: int32(c.SpotCheckOf),
 	}
+	if c.Deadline != 0 {
+		message.Deadline = c.Deadline.String()
+	}
+	return message
 }
 
 func dateWarningsProto(date fitness.Date) []*pb.CampaignWarning {

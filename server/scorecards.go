@@ -85,7 +85,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	if err != nil {
 		return nil, err
 	}
-	if req.GetCompletion() < 0 || req.GetCompletion() > pb.Completion_COMPLETION_EXEMPT {
+	if req.GetCompletion() < 0 || req.GetCompletion() > pb.Completion_COMPLETION_DEFERRED {
 		return nil, apperr.InvalidField("completion", "is not a known completion")
 	}
 	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()

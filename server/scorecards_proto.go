@@ -71,7 +71,28 @@ func (c *scorecardConverter) resultWithoutSubject(card *fitness.Scorecard, r fit
 	if r.Scored() {
 		message.Score = new(r.Score.Float())
 	}
+	if r.Reading().Retaken() {
+		message.Retake = retakeProto(r)
+	}
+	if r.Excuse != (fitness.Excuse{}) {
+		message.Excuse = excuseProto(r.Excuse.Details())
+	}
 	return message
+}
+
+func retakeProto(r fitness.Result) *pb.Retake {
+	message := &pb.Retake{Count: int32(r.Retake.Count), FirstStatus: pb.ResultStatus(r.Retake.FirstStatus), FirstLevel: pb.Level(r.FirstLevel)}
+	if r.Retake.FirstStatus == fitness.Measured {
+		message.FirstValue = new(r.Retake.FirstValue.Float())
+	}
+	if r.FirstLevel != 0 {
+		message.FirstScore = new(r.FirstScore.Float())
+	}
+	return message
+}
+
+func excuseProto(details fitness.ExcuseDetails) *pb.Excuse {
+	return &pb.Excuse{Reason: details.Reason, Certificate: details.Certificate, ApprovedBy: details.ApprovedBy}
 }
 
 // result converts one result and adds its subject, for use outside a scorecard message.
@@ -101,7 +122,7 @@ func (c *scorecardConverter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
 }
 
 func (c *scorecardConverter) lackingItems(card *fitness.Scorecard) []string {
-	if card.Completion != fitness.Incomplete && card.Completion != fitness.Exempted {
+	if card.Completion == fitness.Complete || card.Completion == fitness.Absentee || !card.Live() {
 		return nil
 	}
 	return itemCodes(c.standard(card).Lacking(card))

@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version, first_date, state")
+	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version, first_date, state, promoted_from, spot_check_of, deadline")
 	campaignChangesTable = newTable("campaign_changes", 2, "campaign_id, gate_version, standard, locked, actor, reason, changed_at")
 	selectCampaigns      = "SELECT " + campaignsTable.columnList() + " FROM campaigns"
 )
 
 func campaignFields(c *fitness.Campaign) []any {
-	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion, &c.FirstDate, &c.State}
+	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion, &c.FirstDate, &c.State, &c.PromotedFrom, &c.SpotCheckOf, &c.Deadline}
 }
 
 // AddCampaign stores a campaign under a new id.
@@ -78,7 +78,8 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 			return err
 		}
 	}
-	if err := tx.upsert(ctx, campaignsTable, "", []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion, c.FirstDate, c.State}); err != nil {
+	row := []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion, c.FirstDate, c.State, c.PromotedFrom, c.SpotCheckOf, c.Deadline}
+	if err := tx.upsert(ctx, campaignsTable, "", row); err != nil {
 		return err
 	}
 	if c.State == fitness.StateDeleted {

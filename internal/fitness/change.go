@@ -14,11 +14,14 @@ type Reading struct {
 	Item   ItemID
 	Status Status
 	// Value is zero unless the status is Measured.
-	Value Hundredths
+	Value  Hundredths
+	Retake Retake
+	// Excuse is zero unless the status is Exempt or Deferred.
+	Excuse Excuse
 }
 
 // Reading returns the observed part of the result.
-func (r Result) Reading() Reading { return Reading{r.Item, r.Status, r.Value} }
+func (r Result) Reading() Reading { return Reading{r.Item, r.Status, r.Value, r.Retake, r.Excuse} }
 
 // Text returns the value, or the status if nothing was measured.
 func (r Reading) Text() string {
@@ -33,8 +36,17 @@ func (c *Scorecard) Record(reading Reading, source Source) {
 	if reading.Status != Measured {
 		reading.Value = 0
 	}
+	if !reading.Status.Excused() {
+		reading.Excuse = Excuse{}
+	}
+	if reading.Status == Deleted {
+		reading.Retake = Retake{}
+	}
 	if current := c.Result(reading.Item); current.Reading() != reading {
-		c.Put(Result{Item: reading.Item, Version: current.Version, Status: reading.Status, Value: reading.Value, Source: source})
+		c.Put(Result{
+			Item: reading.Item, Version: current.Version, Status: reading.Status, Value: reading.Value, Source: source,
+			Retake: reading.Retake, Excuse: reading.Excuse,
+		})
 	}
 }
 

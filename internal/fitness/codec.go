@@ -20,6 +20,8 @@ const (
 	tagIdentityVersion
 	tagMergedInto
 	tagFirstDate
+	tagRetake
+	tagExcuse
 )
 
 // ErrCorrupt means that stored bytes cannot be decoded.
@@ -65,6 +67,18 @@ func appendTaggedFields(b []byte, c *Scorecard) []byte {
 	}
 	if c.FirstDate != 0 {
 		b = binary.AppendVarint(append(b, tagFirstDate), int64(c.FirstDate))
+	}
+	for i := range c.Results {
+		r := &c.Results[i]
+		if r.Retake.Count > 0 {
+			b = append(b, tagRetake, byte(r.Item), r.Retake.Count, byte(r.Retake.FirstStatus), byte(r.FirstLevel))
+			b = binary.AppendVarint(binary.AppendVarint(b, int64(r.Retake.FirstValue)), int64(r.FirstScore))
+		}
+		if r.Excuse != (Excuse{}) {
+			details := r.Excuse.Details()
+			b = append(b, tagExcuse, byte(r.Item))
+			b = appendText(appendText(appendText(b, details.Reason), details.Certificate), details.ApprovedBy)
+		}
 	}
 	return b
 }
@@ -127,7 +141,7 @@ func (d *decoder) card() Scorecard {
 		r.Item, r.Status, r.Source, r.Level = ItemID(d.byte()), Status(d.byte()), Source(d.byte()), Level(d.byte())
 		r.Version, r.Value = d.number(), Hundredths(d.number())
 		r.Score, r.Bonus, r.Band = Hundredths(d.number()), Hundredths(d.number()), d.string()
-		if r.Item <= last || r.Status < Measured || r.Status > Deleted {
+		if r.Item <= last || r.Status < Measured || r.Status > Deferred {
 			d.fail("impossible result")
 		}
 		last = r.Item
@@ -147,10 +161,30 @@ func (d *decoder) taggedFields(c *Scorecard) {
 			c.MergedInto = StudentID(d.number())
 		case tagFirstDate:
 			c.FirstDate = Date(d.number())
+		case tagRetake:
+			r := d.taggedResult(c)
+			r.Retake.Count, r.Retake.FirstStatus, r.FirstLevel = d.byte(), Status(d.byte()), Level(d.byte())
+			r.Retake.FirstValue, r.FirstScore = Hundredths(d.number()), Hundredths(d.number())
+			if r.Retake.Count == 0 || r.Retake.FirstStatus < Measured || r.Retake.FirstStatus > Deferred {
+				d.fail("impossible retake")
+			}
+		case tagExcuse:
+			r := d.taggedResult(c)
+			r.Excuse = NewExcuse(ExcuseDetails{d.string(), d.string(), d.string()})
 		default:
 			d.fail(fmt.Sprintf("unknown tag %d", tag))
 		}
 	}
+}
+
+// taggedResult reads the item that a tagged field belongs to, and returns its result.
+func (d *decoder) taggedResult(c *Scorecard) *Result {
+	i, found := c.find(ItemID(d.byte()))
+	if !found {
+		d.fail("a field of a missing result")
+		return &Result{}
+	}
+	return &c.Results[i]
 }
 
 // fail records the first error and skips the rest of the input, so that later reads return zeros.

@@ -73,3 +73,15 @@ func TestASealedScorecardStoresWhomItIsMergedInto(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, card, decoded)
 }
+
+func TestRetakesAndExcusesAreStoredAsTaggedFields(t *testing.T) {
+	card := storedCard.Clone()
+	card.Results[0].Retake = Retake{Count: 2, FirstStatus: Measured, FirstValue: 3}
+	card.Results[0].FirstScore, card.Results[0].FirstLevel = 10, Fail
+	card.Put(Result{Item: 6, Version: 1, Status: Deferred, Source: FromHand, Excuse: NewExcuse(ExcuseDetails{"a", "b", "c"})})
+	stored := AppendCard(nil, &card)
+	assert.Regexp(t, "04050201010614"+"0506026102620263"+"00$", hex.EncodeToString(stored))
+	decoded, err := DecodeCard(stored)
+	require.NoError(t, err)
+	assert.True(t, card.Equal(&decoded))
+}

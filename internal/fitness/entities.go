@@ -85,6 +85,12 @@ type Campaign struct {
 	// FirstDate is the date that the campaign was created with. It is 0 until the date is corrected.
 	FirstDate Date
 	State     State
+	// PromotedFrom is the campaign whose rosters this one started from, or 0.
+	PromotedFrom CampaignID
+	// SpotCheckOf is the campaign that this one retests a sample of, or 0.
+	SpotCheckOf CampaignID
+	// Deadline is the day by which schools should submit, or 0.
+	Deadline Date
 	WriteRules
 }
 

@@ -28,7 +28,7 @@ func (s *Standard) NextSteps(c *Scorecard) []NextStep {
 		steps = append(append(steps[:0], g.bonuses[item.Code]...), g.scores[item.Code]...)
 		for _, step := range slices.Backward(steps) {
 			if step.Threshold*item.sign() > r.Value*item.sign() {
-				rating := s.rate(g, item, Reading{item.ID, Measured, step.Threshold})
+				rating := s.rate(g, item, Reading{Item: item.ID, Status: Measured, Value: step.Threshold})
 				next = append(next, NextStep{item, step.Threshold, rating.Score, rating.Bonus})
 				break
 			}

@@ -59,27 +59,31 @@ const (
 // Completion says whether a scorecard has the results that its total needs.
 type Completion uint8
 
-// The values of Completion. If several apply, Exempted takes precedence, then Incomplete.
+// The values of Completion. If several apply, Exempted takes precedence, then Postponed, then Incomplete.
 const (
 	Complete   Completion = iota + 1 // every required item was measured
 	Incomplete                       // an item is still blank, so there is no total yet
 	Absentee                         // no item is blank, but the student was absent for an item, which scores 0
 	Exempted                         // the student is exempt from an item, so there is no total
+	Postponed                        // the student has deferred an item, so there is no total yet
 )
 
 // String returns the completion's name in reports.
 func (c Completion) String() string {
-	return nameOf(c, "", "complete", "incomplete", "absent", "exempt")
+	return nameOf(c, "", "complete", "incomplete", "absent", "exempt", "deferred")
 }
 
 // Result is one student's value for one item.
 type Result struct {
-	Item    ItemID
-	Version int64
-	Status  Status
-	Source  Source
+	Item   ItemID
+	Status Status
+	Source Source
 	// Value is in the item's unit. It is zero unless the status is Measured.
-	Value Hundredths
+	Value   Hundredths
+	Version int64
+	Retake  Retake
+	// Excuse is zero unless the status is Exempt or Deferred.
+	Excuse Excuse
 	Rating
 }
 
@@ -90,6 +94,9 @@ type Rating struct {
 	// Band is the standard's name for the band of the score, or for the range that contains the value.
 	Band  string
 	Level Level
+	// FirstLevel and FirstScore rate the first test of a result that has a Retake. They are zero for any other.
+	FirstLevel Level
+	FirstScore Hundredths
 }
 
 // Scored reports whether there is a score, which may be 0.
@@ -104,10 +111,16 @@ const (
 	Absent
 	Exempt
 	Deleted
+	Deferred // the student will take the test later
 )
 
+// Excused reports whether a result with this status can have an Excuse.
+func (s Status) Excused() bool { return s == Exempt || s == Deferred }
+
 // String returns the status as CSV files spell it.
-func (s Status) String() string { return nameOf(s, "", "measured", "absent", "exempt", "deleted") }
+func (s Status) String() string {
+	return nameOf(s, "", "measured", "absent", "exempt", "deleted", "deferred")
+}
 
 // Source says what last set a result's value. It decides which writes may replace the value.
 type Source uint8

@@ -3,6 +3,11 @@ package fitness
 // Score rates every result of the scorecard, and computes its derived items and its completion. It does not change
 // versions; ScoreAndVersion does.
 func (s *Standard) Score(c *Scorecard) {
+	s.scoreReadings(c)
+	s.compareWithFirstTest(c)
+}
+
+func (s *Standard) scoreReadings(c *Scorecard) {
 	c.Standard = s.Ref
 	tables := s.groups[cohort{c.Sex, c.Grade}]
 	if tables == nil {
@@ -39,7 +44,7 @@ func (s *Standard) Score(c *Scorecard) {
 // setDerived records a derived result. If ok is false, the value cannot be computed, so any existing result is deleted.
 func (c *Scorecard) setDerived(item ItemID, value Hundredths, ok bool) {
 	if ok {
-		c.Record(Reading{item, Measured, value}, FromScoring)
+		c.Record(Reading{Item: item, Status: Measured, Value: value}, FromScoring)
 	} else if c.Result(item).Live() {
 		c.Record(Reading{Item: item, Status: Deleted}, FromScoring)
 	}
@@ -92,7 +97,7 @@ func (s *Standard) total(tables *group, c *Scorecard) (total, bonus Hundredths, 
 		return 0, 0, 0
 	}
 	var weighted int64
-	var hasStatus [Deleted + 1]bool
+	var hasStatus [Deferred + 1]bool
 	for code, weight := range tables.weights {
 		item := s.byCode[code]
 		r := c.Result(item.ID)
@@ -108,6 +113,8 @@ func (s *Standard) total(tables *group, c *Scorecard) (total, bonus Hundredths, 
 	switch {
 	case hasStatus[Exempt]:
 		return 0, 0, Exempted
+	case hasStatus[Deferred]:
+		return 0, 0, Postponed
 	case hasStatus[0] || hasStatus[Deleted] || len(tables.weights) == 0:
 		return 0, 0, Incomplete
 	case hasStatus[Absent]:

@@ -40,7 +40,13 @@ type Campaign struct {
 	// Doubts about the date that was sent. Set only in the answers of CreateCampaign and UpdateCampaign.
 	Warnings []*CampaignWarning `protobuf:"bytes,8,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// The job that copies a corrected date to the scorecards. Set only in the answer of UpdateCampaign.
-	DateJobId     int64 `protobuf:"varint,9,opt,name=date_job_id,json=dateJobId,proto3" json:"date_job_id,omitempty"`
+	DateJobId int64 `protobuf:"varint,9,opt,name=date_job_id,json=dateJobId,proto3" json:"date_job_id,omitempty"`
+	// The campaign whose rosters this one started from, or 0.
+	PromotedFromId int32 `protobuf:"varint,10,opt,name=promoted_from_id,json=promotedFromId,proto3" json:"promoted_from_id,omitempty"`
+	// The campaign that this one retests a sample of, or 0.
+	SpotCheckOfId int32 `protobuf:"varint,11,opt,name=spot_check_of_id,json=spotCheckOfId,proto3" json:"spot_check_of_id,omitempty"`
+	// The day by which schools should submit, as YYYY-MM-DD. Empty if there is none.
+	Deadline      string `protobuf:"bytes,12,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -136,6 +142,27 @@ func (x *Campaign) GetDateJobId() int64 {
 		return x.DateJobId
 	}
 	return 0
+}
+
+func (x *Campaign) GetPromotedFromId() int32 {
+	if x != nil {
+		return x.PromotedFromId
+	}
+	return 0
+}
+
+func (x *Campaign) GetSpotCheckOfId() int32 {
+	if x != nil {
+		return x.SpotCheckOfId
+	}
+	return 0
+}
+
+func (x *Campaign) GetDeadline() string {
+	if x != nil {
+		return x.Deadline
+	}
+	return ""
 }
 
 // CampaignWarning says that a campaign may have been entered wrongly.
@@ -1111,7 +1138,7 @@ var File_fitledger_v1_campaigns_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8e\x02\n" +
+	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfd\x02\n" +
 	"\bCampaign\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1121,7 +1148,11 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\racademic_year\x18\x06 \x01(\x05R\facademicYear\x12\x16\n" +
 	"\x06hidden\x18\a \x01(\bR\x06hidden\x129\n" +
 	"\bwarnings\x18\b \x03(\v2\x1d.fitledger.v1.CampaignWarningR\bwarnings\x12\x1e\n" +
-	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\"p\n" +
+	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\x12(\n" +
+	"\x10promoted_from_id\x18\n" +
+	" \x01(\x05R\x0epromotedFromId\x12'\n" +
+	"\x10spot_check_of_id\x18\v \x01(\x05R\rspotCheckOfId\x12\x1a\n" +
+	"\bdeadline\x18\f \x01(\tR\bdeadline\"p\n" +
 	"\x0fCampaignWarning\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12+\n" +

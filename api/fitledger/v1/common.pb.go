@@ -84,6 +84,8 @@ const (
 	ResultStatus_RESULT_STATUS_EXEMPT ResultStatus = 3
 	// The result was deleted. This status appears only in the response to a deletion, and in history.
 	ResultStatus_RESULT_STATUS_DELETED ResultStatus = 4
+	// The student will take the test later, and has no total until then.
+	ResultStatus_RESULT_STATUS_DEFERRED ResultStatus = 5
 )
 
 // Enum value maps for ResultStatus.
@@ -94,6 +96,7 @@ var (
 		2: "RESULT_STATUS_ABSENT",
 		3: "RESULT_STATUS_EXEMPT",
 		4: "RESULT_STATUS_DELETED",
+		5: "RESULT_STATUS_DEFERRED",
 	}
 	ResultStatus_value = map[string]int32{
 		"RESULT_STATUS_UNSPECIFIED": 0,
@@ -101,6 +104,7 @@ var (
 		"RESULT_STATUS_ABSENT":      2,
 		"RESULT_STATUS_EXEMPT":      3,
 		"RESULT_STATUS_DELETED":     4,
+		"RESULT_STATUS_DEFERRED":    5,
 	}
 )
 
@@ -200,6 +204,8 @@ const (
 	Completion_COMPLETION_ABSENT Completion = 3
 	// The student is exempt from a required item, so there is no total.
 	Completion_COMPLETION_EXEMPT Completion = 4
+	// The student has deferred a required item, so there is no total yet.
+	Completion_COMPLETION_DEFERRED Completion = 5
 )
 
 // Enum value maps for Completion.
@@ -210,6 +216,7 @@ var (
 		2: "COMPLETION_INCOMPLETE",
 		3: "COMPLETION_ABSENT",
 		4: "COMPLETION_EXEMPT",
+		5: "COMPLETION_DEFERRED",
 	}
 	Completion_value = map[string]int32{
 		"COMPLETION_UNSPECIFIED": 0,
@@ -217,6 +224,7 @@ var (
 		"COMPLETION_INCOMPLETE":  2,
 		"COMPLETION_ABSENT":      3,
 		"COMPLETION_EXEMPT":      4,
+		"COMPLETION_DEFERRED":    5,
 	}
 )
 
@@ -411,13 +419,14 @@ const file_fitledger_v1_common_proto_rawDesc = "" +
 	"\x0fSEX_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bSEX_MALE\x10\x01\x12\x0e\n" +
 	"\n" +
-	"SEX_FEMALE\x10\x02*\x98\x01\n" +
+	"SEX_FEMALE\x10\x02*\xb4\x01\n" +
 	"\fResultStatus\x12\x1d\n" +
 	"\x19RESULT_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16RESULT_STATUS_MEASURED\x10\x01\x12\x18\n" +
 	"\x14RESULT_STATUS_ABSENT\x10\x02\x12\x18\n" +
 	"\x14RESULT_STATUS_EXEMPT\x10\x03\x12\x19\n" +
-	"\x15RESULT_STATUS_DELETED\x10\x04*c\n" +
+	"\x15RESULT_STATUS_DELETED\x10\x04\x12\x1a\n" +
+	"\x16RESULT_STATUS_DEFERRED\x10\x05*c\n" +
 	"\x05Level\x12\x15\n" +
 	"\x11LEVEL_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
@@ -426,14 +435,15 @@ const file_fitledger_v1_common_proto_rawDesc = "" +
 	"LEVEL_PASS\x10\x02\x12\x0e\n" +
 	"\n" +
 	"LEVEL_GOOD\x10\x03\x12\x13\n" +
-	"\x0fLEVEL_EXCELLENT\x10\x04*\x8a\x01\n" +
+	"\x0fLEVEL_EXCELLENT\x10\x04*\xa3\x01\n" +
 	"\n" +
 	"Completion\x12\x1a\n" +
 	"\x16COMPLETION_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13COMPLETION_COMPLETE\x10\x01\x12\x19\n" +
 	"\x15COMPLETION_INCOMPLETE\x10\x02\x12\x15\n" +
 	"\x11COMPLETION_ABSENT\x10\x03\x12\x15\n" +
-	"\x11COMPLETION_EXEMPT\x10\x04B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\x11COMPLETION_EXEMPT\x10\x04\x12\x17\n" +
+	"\x13COMPLETION_DEFERRED\x10\x05B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_common_proto_rawDescOnce sync.Once

@@ -200,7 +200,11 @@ type Result struct {
 	// The band's name in English.
 	BandName string `protobuf:"bytes,16,opt,name=band_name,json=bandName,proto3" json:"band_name,omitempty"`
 	// The band's name in Chinese.
-	BandNameZh    string `protobuf:"bytes,17,opt,name=band_name_zh,json=bandNameZh,proto3" json:"band_name_zh,omitempty"`
+	BandNameZh string `protobuf:"bytes,17,opt,name=band_name_zh,json=bandNameZh,proto3" json:"band_name_zh,omitempty"`
+	// Set if the result is a retake. A derived result, such as the total, has it if a retake affects the result.
+	Retake *Retake `protobuf:"bytes,18,opt,name=retake,proto3" json:"retake,omitempty"`
+	// Why the result is exempt or deferred, if the school has said.
+	Excuse        *Excuse `protobuf:"bytes,19,opt,name=excuse,proto3" json:"excuse,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -340,6 +344,163 @@ func (x *Result) GetBandNameZh() string {
 	return ""
 }
 
+func (x *Result) GetRetake() *Retake {
+	if x != nil {
+		return x.Retake
+	}
+	return nil
+}
+
+func (x *Result) GetExcuse() *Excuse {
+	if x != nil {
+		return x.Excuse
+	}
+	return nil
+}
+
+// Retake has what the first test gave.
+type Retake struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How often the item has been retaken. It is 1 for a derived result.
+	Count       int32        `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	FirstStatus ResultStatus `protobuf:"varint,2,opt,name=first_status,json=firstStatus,proto3,enum=fitledger.v1.ResultStatus" json:"first_status,omitempty"`
+	// Set only if first_status is MEASURED.
+	FirstValue *float64 `protobuf:"fixed64,3,opt,name=first_value,json=firstValue,proto3,oneof" json:"first_value,omitempty"`
+	// Not set if the first test had no score.
+	FirstScore    *float64 `protobuf:"fixed64,4,opt,name=first_score,json=firstScore,proto3,oneof" json:"first_score,omitempty"`
+	FirstLevel    Level    `protobuf:"varint,5,opt,name=first_level,json=firstLevel,proto3,enum=fitledger.v1.Level" json:"first_level,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Retake) Reset() {
+	*x = Retake{}
+	mi := &file_fitledger_v1_results_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Retake) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Retake) ProtoMessage() {}
+
+func (x *Retake) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_results_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Retake.ProtoReflect.Descriptor instead.
+func (*Retake) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Retake) GetCount() int32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *Retake) GetFirstStatus() ResultStatus {
+	if x != nil {
+		return x.FirstStatus
+	}
+	return ResultStatus_RESULT_STATUS_UNSPECIFIED
+}
+
+func (x *Retake) GetFirstValue() float64 {
+	if x != nil && x.FirstValue != nil {
+		return *x.FirstValue
+	}
+	return 0
+}
+
+func (x *Retake) GetFirstScore() float64 {
+	if x != nil && x.FirstScore != nil {
+		return *x.FirstScore
+	}
+	return 0
+}
+
+func (x *Retake) GetFirstLevel() Level {
+	if x != nil {
+		return x.FirstLevel
+	}
+	return Level_LEVEL_UNSPECIFIED
+}
+
+// Excuse says why a result is exempt or deferred. Each field has up to 100 characters.
+type Excuse struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Reason string                 `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	// A reference to the medical certificate, such as its number. The school keeps the certificate.
+	Certificate string `protobuf:"bytes,2,opt,name=certificate,proto3" json:"certificate,omitempty"`
+	// Who at the school approved it.
+	ApprovedBy    string `protobuf:"bytes,3,opt,name=approved_by,json=approvedBy,proto3" json:"approved_by,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Excuse) Reset() {
+	*x = Excuse{}
+	mi := &file_fitledger_v1_results_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Excuse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Excuse) ProtoMessage() {}
+
+func (x *Excuse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_results_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Excuse.ProtoReflect.Descriptor instead.
+func (*Excuse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Excuse) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Excuse) GetCertificate() string {
+	if x != nil {
+		return x.Certificate
+	}
+	return ""
+}
+
+func (x *Excuse) GetApprovedBy() string {
+	if x != nil {
+		return x.ApprovedBy
+	}
+	return ""
+}
+
 // ResultSubject is the scorecard that a result belongs to.
 type ResultSubject struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -357,7 +518,7 @@ type ResultSubject struct {
 
 func (x *ResultSubject) Reset() {
 	*x = ResultSubject{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[1]
+	mi := &file_fitledger_v1_results_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -369,7 +530,7 @@ func (x *ResultSubject) String() string {
 func (*ResultSubject) ProtoMessage() {}
 
 func (x *ResultSubject) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[1]
+	mi := &file_fitledger_v1_results_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -382,7 +543,7 @@ func (x *ResultSubject) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultSubject.ProtoReflect.Descriptor instead.
 func (*ResultSubject) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{1}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ResultSubject) GetCampaignId() int32 {
@@ -447,7 +608,7 @@ type CreateResultRequest struct {
 
 func (x *CreateResultRequest) Reset() {
 	*x = CreateResultRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[2]
+	mi := &file_fitledger_v1_results_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -459,7 +620,7 @@ func (x *CreateResultRequest) String() string {
 func (*CreateResultRequest) ProtoMessage() {}
 
 func (x *CreateResultRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[2]
+	mi := &file_fitledger_v1_results_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -472,7 +633,7 @@ func (x *CreateResultRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateResultRequest.ProtoReflect.Descriptor instead.
 func (*CreateResultRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{2}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *CreateResultRequest) GetCampaignId() int32 {
@@ -541,7 +702,7 @@ type GetResultRequest struct {
 
 func (x *GetResultRequest) Reset() {
 	*x = GetResultRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[3]
+	mi := &file_fitledger_v1_results_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -553,7 +714,7 @@ func (x *GetResultRequest) String() string {
 func (*GetResultRequest) ProtoMessage() {}
 
 func (x *GetResultRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[3]
+	mi := &file_fitledger_v1_results_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -566,7 +727,7 @@ func (x *GetResultRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetResultRequest.ProtoReflect.Descriptor instead.
 func (*GetResultRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{3}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetResultRequest) GetDataId() int64 {
@@ -595,7 +756,7 @@ type CorrectResultRequest struct {
 
 func (x *CorrectResultRequest) Reset() {
 	*x = CorrectResultRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[4]
+	mi := &file_fitledger_v1_results_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -607,7 +768,7 @@ func (x *CorrectResultRequest) String() string {
 func (*CorrectResultRequest) ProtoMessage() {}
 
 func (x *CorrectResultRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[4]
+	mi := &file_fitledger_v1_results_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -620,7 +781,7 @@ func (x *CorrectResultRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CorrectResultRequest.ProtoReflect.Descriptor instead.
 func (*CorrectResultRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CorrectResultRequest) GetDataId() int64 {
@@ -679,7 +840,7 @@ type DeleteResultRequest struct {
 
 func (x *DeleteResultRequest) Reset() {
 	*x = DeleteResultRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[5]
+	mi := &file_fitledger_v1_results_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -691,7 +852,7 @@ func (x *DeleteResultRequest) String() string {
 func (*DeleteResultRequest) ProtoMessage() {}
 
 func (x *DeleteResultRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[5]
+	mi := &file_fitledger_v1_results_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -704,7 +865,7 @@ func (x *DeleteResultRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteResultRequest.ProtoReflect.Descriptor instead.
 func (*DeleteResultRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *DeleteResultRequest) GetDataId() int64 {
@@ -751,7 +912,7 @@ type RestoreResultRequest struct {
 
 func (x *RestoreResultRequest) Reset() {
 	*x = RestoreResultRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[6]
+	mi := &file_fitledger_v1_results_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -763,7 +924,7 @@ func (x *RestoreResultRequest) String() string {
 func (*RestoreResultRequest) ProtoMessage() {}
 
 func (x *RestoreResultRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[6]
+	mi := &file_fitledger_v1_results_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -776,7 +937,7 @@ func (x *RestoreResultRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreResultRequest.ProtoReflect.Descriptor instead.
 func (*RestoreResultRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RestoreResultRequest) GetDataId() int64 {
@@ -828,7 +989,7 @@ type BatchWriteResultsRequest struct {
 
 func (x *BatchWriteResultsRequest) Reset() {
 	*x = BatchWriteResultsRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[7]
+	mi := &file_fitledger_v1_results_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +1001,7 @@ func (x *BatchWriteResultsRequest) String() string {
 func (*BatchWriteResultsRequest) ProtoMessage() {}
 
 func (x *BatchWriteResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[7]
+	mi := &file_fitledger_v1_results_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +1014,7 @@ func (x *BatchWriteResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchWriteResultsRequest.ProtoReflect.Descriptor instead.
 func (*BatchWriteResultsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *BatchWriteResultsRequest) GetCampaignId() int32 {
@@ -903,7 +1064,7 @@ type ResultWrite struct {
 
 func (x *ResultWrite) Reset() {
 	*x = ResultWrite{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[8]
+	mi := &file_fitledger_v1_results_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1076,7 @@ func (x *ResultWrite) String() string {
 func (*ResultWrite) ProtoMessage() {}
 
 func (x *ResultWrite) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[8]
+	mi := &file_fitledger_v1_results_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1089,7 @@ func (x *ResultWrite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultWrite.ProtoReflect.Descriptor instead.
 func (*ResultWrite) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ResultWrite) GetStudentId() int32 {
@@ -985,7 +1146,7 @@ type BatchWriteResultsResponse struct {
 
 func (x *BatchWriteResultsResponse) Reset() {
 	*x = BatchWriteResultsResponse{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[9]
+	mi := &file_fitledger_v1_results_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -997,7 +1158,7 @@ func (x *BatchWriteResultsResponse) String() string {
 func (*BatchWriteResultsResponse) ProtoMessage() {}
 
 func (x *BatchWriteResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[9]
+	mi := &file_fitledger_v1_results_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1010,7 +1171,7 @@ func (x *BatchWriteResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BatchWriteResultsResponse.ProtoReflect.Descriptor instead.
 func (*BatchWriteResultsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *BatchWriteResultsResponse) GetOutcomes() []*ResultWriteOutcome {
@@ -1043,7 +1204,7 @@ type ResultWriteOutcome struct {
 
 func (x *ResultWriteOutcome) Reset() {
 	*x = ResultWriteOutcome{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[10]
+	mi := &file_fitledger_v1_results_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1055,7 +1216,7 @@ func (x *ResultWriteOutcome) String() string {
 func (*ResultWriteOutcome) ProtoMessage() {}
 
 func (x *ResultWriteOutcome) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[10]
+	mi := &file_fitledger_v1_results_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1068,7 +1229,7 @@ func (x *ResultWriteOutcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultWriteOutcome.ProtoReflect.Descriptor instead.
 func (*ResultWriteOutcome) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ResultWriteOutcome) GetOutcome() isResultWriteOutcome_Outcome {
@@ -1126,7 +1287,7 @@ type ListResultVersionsRequest struct {
 
 func (x *ListResultVersionsRequest) Reset() {
 	*x = ListResultVersionsRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[11]
+	mi := &file_fitledger_v1_results_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1138,7 +1299,7 @@ func (x *ListResultVersionsRequest) String() string {
 func (*ListResultVersionsRequest) ProtoMessage() {}
 
 func (x *ListResultVersionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[11]
+	mi := &file_fitledger_v1_results_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1151,7 +1312,7 @@ func (x *ListResultVersionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultVersionsRequest.ProtoReflect.Descriptor instead.
 func (*ListResultVersionsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListResultVersionsRequest) GetDataId() int64 {
@@ -1187,7 +1348,7 @@ type ListResultVersionsResponse struct {
 
 func (x *ListResultVersionsResponse) Reset() {
 	*x = ListResultVersionsResponse{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[12]
+	mi := &file_fitledger_v1_results_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1199,7 +1360,7 @@ func (x *ListResultVersionsResponse) String() string {
 func (*ListResultVersionsResponse) ProtoMessage() {}
 
 func (x *ListResultVersionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[12]
+	mi := &file_fitledger_v1_results_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1212,7 +1373,7 @@ func (x *ListResultVersionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultVersionsResponse.ProtoReflect.Descriptor instead.
 func (*ListResultVersionsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListResultVersionsResponse) GetVersions() []*ResultVersion {
@@ -1243,7 +1404,7 @@ type ResultVersion struct {
 
 func (x *ResultVersion) Reset() {
 	*x = ResultVersion{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[13]
+	mi := &file_fitledger_v1_results_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1255,7 +1416,7 @@ func (x *ResultVersion) String() string {
 func (*ResultVersion) ProtoMessage() {}
 
 func (x *ResultVersion) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[13]
+	mi := &file_fitledger_v1_results_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1268,7 +1429,7 @@ func (x *ResultVersion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultVersion.ProtoReflect.Descriptor instead.
 func (*ResultVersion) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ResultVersion) GetResult() *Result {
@@ -1326,7 +1487,7 @@ type ListResultsRequest struct {
 
 func (x *ListResultsRequest) Reset() {
 	*x = ListResultsRequest{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[14]
+	mi := &file_fitledger_v1_results_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1338,7 +1499,7 @@ func (x *ListResultsRequest) String() string {
 func (*ListResultsRequest) ProtoMessage() {}
 
 func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[14]
+	mi := &file_fitledger_v1_results_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1351,7 +1512,7 @@ func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultsRequest.ProtoReflect.Descriptor instead.
 func (*ListResultsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{14}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListResultsRequest) GetCampaignId() int32 {
@@ -1422,7 +1583,7 @@ type ListResultsResponse struct {
 
 func (x *ListResultsResponse) Reset() {
 	*x = ListResultsResponse{}
-	mi := &file_fitledger_v1_results_proto_msgTypes[15]
+	mi := &file_fitledger_v1_results_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1434,7 +1595,7 @@ func (x *ListResultsResponse) String() string {
 func (*ListResultsResponse) ProtoMessage() {}
 
 func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_results_proto_msgTypes[15]
+	mi := &file_fitledger_v1_results_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1447,7 +1608,7 @@ func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultsResponse.ProtoReflect.Descriptor instead.
 func (*ListResultsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{15}
+	return file_fitledger_v1_results_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListResultsResponse) GetResults() []*Result {
@@ -1468,7 +1629,7 @@ var File_fitledger_v1_results_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xa0\x04\n" +
+	"\x1afitledger/v1/results.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\xfc\x04\n" +
 	"\x06Result\x12\x17\n" +
 	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x12\n" +
@@ -1486,9 +1647,27 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x0enot_applicable\x18\x0f \x01(\bR\rnotApplicable\x12\x1b\n" +
 	"\tband_name\x18\x10 \x01(\tR\bbandName\x12 \n" +
 	"\fband_name_zh\x18\x11 \x01(\tR\n" +
-	"bandNameZhB\b\n" +
+	"bandNameZh\x12,\n" +
+	"\x06retake\x18\x12 \x01(\v2\x14.fitledger.v1.RetakeR\x06retake\x12,\n" +
+	"\x06excuse\x18\x13 \x01(\v2\x14.fitledger.v1.ExcuseR\x06excuseB\b\n" +
 	"\x06_valueB\b\n" +
-	"\x06_score\"\xe4\x01\n" +
+	"\x06_score\"\xff\x01\n" +
+	"\x06Retake\x12\x14\n" +
+	"\x05count\x18\x01 \x01(\x05R\x05count\x12=\n" +
+	"\ffirst_status\x18\x02 \x01(\x0e2\x1a.fitledger.v1.ResultStatusR\vfirstStatus\x12$\n" +
+	"\vfirst_value\x18\x03 \x01(\x01H\x00R\n" +
+	"firstValue\x88\x01\x01\x12$\n" +
+	"\vfirst_score\x18\x04 \x01(\x01H\x01R\n" +
+	"firstScore\x88\x01\x01\x124\n" +
+	"\vfirst_level\x18\x05 \x01(\x0e2\x13.fitledger.v1.LevelR\n" +
+	"firstLevelB\x0e\n" +
+	"\f_first_valueB\x0e\n" +
+	"\f_first_score\"c\n" +
+	"\x06Excuse\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12 \n" +
+	"\vcertificate\x18\x02 \x01(\tR\vcertificate\x12\x1f\n" +
+	"\vapproved_by\x18\x03 \x01(\tR\n" +
+	"approvedBy\"\xe4\x01\n" +
 	"\rResultSubject\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -1634,73 +1813,79 @@ func file_fitledger_v1_results_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_results_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fitledger_v1_results_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_fitledger_v1_results_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_fitledger_v1_results_proto_goTypes = []any{
 	(ResultSource)(0),                  // 0: fitledger.v1.ResultSource
 	(ChangeCause)(0),                   // 1: fitledger.v1.ChangeCause
 	(*Result)(nil),                     // 2: fitledger.v1.Result
-	(*ResultSubject)(nil),              // 3: fitledger.v1.ResultSubject
-	(*CreateResultRequest)(nil),        // 4: fitledger.v1.CreateResultRequest
-	(*GetResultRequest)(nil),           // 5: fitledger.v1.GetResultRequest
-	(*CorrectResultRequest)(nil),       // 6: fitledger.v1.CorrectResultRequest
-	(*DeleteResultRequest)(nil),        // 7: fitledger.v1.DeleteResultRequest
-	(*RestoreResultRequest)(nil),       // 8: fitledger.v1.RestoreResultRequest
-	(*BatchWriteResultsRequest)(nil),   // 9: fitledger.v1.BatchWriteResultsRequest
-	(*ResultWrite)(nil),                // 10: fitledger.v1.ResultWrite
-	(*BatchWriteResultsResponse)(nil),  // 11: fitledger.v1.BatchWriteResultsResponse
-	(*ResultWriteOutcome)(nil),         // 12: fitledger.v1.ResultWriteOutcome
-	(*ListResultVersionsRequest)(nil),  // 13: fitledger.v1.ListResultVersionsRequest
-	(*ListResultVersionsResponse)(nil), // 14: fitledger.v1.ListResultVersionsResponse
-	(*ResultVersion)(nil),              // 15: fitledger.v1.ResultVersion
-	(*ListResultsRequest)(nil),         // 16: fitledger.v1.ListResultsRequest
-	(*ListResultsResponse)(nil),        // 17: fitledger.v1.ListResultsResponse
-	(ResultStatus)(0),                  // 18: fitledger.v1.ResultStatus
-	(Level)(0),                         // 19: fitledger.v1.Level
-	(*Placement)(nil),                  // 20: fitledger.v1.Placement
-	(*status.Status)(nil),              // 21: google.rpc.Status
-	(*timestamppb.Timestamp)(nil),      // 22: google.protobuf.Timestamp
+	(*Retake)(nil),                     // 3: fitledger.v1.Retake
+	(*Excuse)(nil),                     // 4: fitledger.v1.Excuse
+	(*ResultSubject)(nil),              // 5: fitledger.v1.ResultSubject
+	(*CreateResultRequest)(nil),        // 6: fitledger.v1.CreateResultRequest
+	(*GetResultRequest)(nil),           // 7: fitledger.v1.GetResultRequest
+	(*CorrectResultRequest)(nil),       // 8: fitledger.v1.CorrectResultRequest
+	(*DeleteResultRequest)(nil),        // 9: fitledger.v1.DeleteResultRequest
+	(*RestoreResultRequest)(nil),       // 10: fitledger.v1.RestoreResultRequest
+	(*BatchWriteResultsRequest)(nil),   // 11: fitledger.v1.BatchWriteResultsRequest
+	(*ResultWrite)(nil),                // 12: fitledger.v1.ResultWrite
+	(*BatchWriteResultsResponse)(nil),  // 13: fitledger.v1.BatchWriteResultsResponse
+	(*ResultWriteOutcome)(nil),         // 14: fitledger.v1.ResultWriteOutcome
+	(*ListResultVersionsRequest)(nil),  // 15: fitledger.v1.ListResultVersionsRequest
+	(*ListResultVersionsResponse)(nil), // 16: fitledger.v1.ListResultVersionsResponse
+	(*ResultVersion)(nil),              // 17: fitledger.v1.ResultVersion
+	(*ListResultsRequest)(nil),         // 18: fitledger.v1.ListResultsRequest
+	(*ListResultsResponse)(nil),        // 19: fitledger.v1.ListResultsResponse
+	(ResultStatus)(0),                  // 20: fitledger.v1.ResultStatus
+	(Level)(0),                         // 21: fitledger.v1.Level
+	(*Placement)(nil),                  // 22: fitledger.v1.Placement
+	(*status.Status)(nil),              // 23: google.rpc.Status
+	(*timestamppb.Timestamp)(nil),      // 24: google.protobuf.Timestamp
 }
 var file_fitledger_v1_results_proto_depIdxs = []int32{
-	18, // 0: fitledger.v1.Result.status:type_name -> fitledger.v1.ResultStatus
-	19, // 1: fitledger.v1.Result.level:type_name -> fitledger.v1.Level
+	20, // 0: fitledger.v1.Result.status:type_name -> fitledger.v1.ResultStatus
+	21, // 1: fitledger.v1.Result.level:type_name -> fitledger.v1.Level
 	0,  // 2: fitledger.v1.Result.source:type_name -> fitledger.v1.ResultSource
-	3,  // 3: fitledger.v1.Result.subject:type_name -> fitledger.v1.ResultSubject
-	20, // 4: fitledger.v1.ResultSubject.placement:type_name -> fitledger.v1.Placement
-	18, // 5: fitledger.v1.CreateResultRequest.status:type_name -> fitledger.v1.ResultStatus
-	20, // 6: fitledger.v1.CreateResultRequest.placement:type_name -> fitledger.v1.Placement
-	18, // 7: fitledger.v1.CorrectResultRequest.status:type_name -> fitledger.v1.ResultStatus
-	10, // 8: fitledger.v1.BatchWriteResultsRequest.writes:type_name -> fitledger.v1.ResultWrite
-	18, // 9: fitledger.v1.ResultWrite.status:type_name -> fitledger.v1.ResultStatus
-	20, // 10: fitledger.v1.ResultWrite.placement:type_name -> fitledger.v1.Placement
-	12, // 11: fitledger.v1.BatchWriteResultsResponse.outcomes:type_name -> fitledger.v1.ResultWriteOutcome
-	2,  // 12: fitledger.v1.ResultWriteOutcome.result:type_name -> fitledger.v1.Result
-	21, // 13: fitledger.v1.ResultWriteOutcome.error:type_name -> google.rpc.Status
-	15, // 14: fitledger.v1.ListResultVersionsResponse.versions:type_name -> fitledger.v1.ResultVersion
-	2,  // 15: fitledger.v1.ResultVersion.result:type_name -> fitledger.v1.Result
-	22, // 16: fitledger.v1.ResultVersion.change_time:type_name -> google.protobuf.Timestamp
-	1,  // 17: fitledger.v1.ResultVersion.cause:type_name -> fitledger.v1.ChangeCause
-	2,  // 18: fitledger.v1.ListResultsResponse.results:type_name -> fitledger.v1.Result
-	4,  // 19: fitledger.v1.ResultService.CreateResult:input_type -> fitledger.v1.CreateResultRequest
-	5,  // 20: fitledger.v1.ResultService.GetResult:input_type -> fitledger.v1.GetResultRequest
-	6,  // 21: fitledger.v1.ResultService.CorrectResult:input_type -> fitledger.v1.CorrectResultRequest
-	7,  // 22: fitledger.v1.ResultService.DeleteResult:input_type -> fitledger.v1.DeleteResultRequest
-	9,  // 23: fitledger.v1.ResultService.BatchWriteResults:input_type -> fitledger.v1.BatchWriteResultsRequest
-	13, // 24: fitledger.v1.ResultService.ListResultVersions:input_type -> fitledger.v1.ListResultVersionsRequest
-	8,  // 25: fitledger.v1.ResultService.RestoreResult:input_type -> fitledger.v1.RestoreResultRequest
-	16, // 26: fitledger.v1.ResultService.ListResults:input_type -> fitledger.v1.ListResultsRequest
-	2,  // 27: fitledger.v1.ResultService.CreateResult:output_type -> fitledger.v1.Result
-	2,  // 28: fitledger.v1.ResultService.GetResult:output_type -> fitledger.v1.Result
-	2,  // 29: fitledger.v1.ResultService.CorrectResult:output_type -> fitledger.v1.Result
-	2,  // 30: fitledger.v1.ResultService.DeleteResult:output_type -> fitledger.v1.Result
-	11, // 31: fitledger.v1.ResultService.BatchWriteResults:output_type -> fitledger.v1.BatchWriteResultsResponse
-	14, // 32: fitledger.v1.ResultService.ListResultVersions:output_type -> fitledger.v1.ListResultVersionsResponse
-	2,  // 33: fitledger.v1.ResultService.RestoreResult:output_type -> fitledger.v1.Result
-	17, // 34: fitledger.v1.ResultService.ListResults:output_type -> fitledger.v1.ListResultsResponse
-	27, // [27:35] is the sub-list for method output_type
-	19, // [19:27] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	5,  // 3: fitledger.v1.Result.subject:type_name -> fitledger.v1.ResultSubject
+	3,  // 4: fitledger.v1.Result.retake:type_name -> fitledger.v1.Retake
+	4,  // 5: fitledger.v1.Result.excuse:type_name -> fitledger.v1.Excuse
+	20, // 6: fitledger.v1.Retake.first_status:type_name -> fitledger.v1.ResultStatus
+	21, // 7: fitledger.v1.Retake.first_level:type_name -> fitledger.v1.Level
+	22, // 8: fitledger.v1.ResultSubject.placement:type_name -> fitledger.v1.Placement
+	20, // 9: fitledger.v1.CreateResultRequest.status:type_name -> fitledger.v1.ResultStatus
+	22, // 10: fitledger.v1.CreateResultRequest.placement:type_name -> fitledger.v1.Placement
+	20, // 11: fitledger.v1.CorrectResultRequest.status:type_name -> fitledger.v1.ResultStatus
+	12, // 12: fitledger.v1.BatchWriteResultsRequest.writes:type_name -> fitledger.v1.ResultWrite
+	20, // 13: fitledger.v1.ResultWrite.status:type_name -> fitledger.v1.ResultStatus
+	22, // 14: fitledger.v1.ResultWrite.placement:type_name -> fitledger.v1.Placement
+	14, // 15: fitledger.v1.BatchWriteResultsResponse.outcomes:type_name -> fitledger.v1.ResultWriteOutcome
+	2,  // 16: fitledger.v1.ResultWriteOutcome.result:type_name -> fitledger.v1.Result
+	23, // 17: fitledger.v1.ResultWriteOutcome.error:type_name -> google.rpc.Status
+	17, // 18: fitledger.v1.ListResultVersionsResponse.versions:type_name -> fitledger.v1.ResultVersion
+	2,  // 19: fitledger.v1.ResultVersion.result:type_name -> fitledger.v1.Result
+	24, // 20: fitledger.v1.ResultVersion.change_time:type_name -> google.protobuf.Timestamp
+	1,  // 21: fitledger.v1.ResultVersion.cause:type_name -> fitledger.v1.ChangeCause
+	2,  // 22: fitledger.v1.ListResultsResponse.results:type_name -> fitledger.v1.Result
+	6,  // 23: fitledger.v1.ResultService.CreateResult:input_type -> fitledger.v1.CreateResultRequest
+	7,  // 24: fitledger.v1.ResultService.GetResult:input_type -> fitledger.v1.GetResultRequest
+	8,  // 25: fitledger.v1.ResultService.CorrectResult:input_type -> fitledger.v1.CorrectResultRequest
+	9,  // 26: fitledger.v1.ResultService.DeleteResult:input_type -> fitledger.v1.DeleteResultRequest
+	11, // 27: fitledger.v1.ResultService.BatchWriteResults:input_type -> fitledger.v1.BatchWriteResultsRequest
+	15, // 28: fitledger.v1.ResultService.ListResultVersions:input_type -> fitledger.v1.ListResultVersionsRequest
+	10, // 29: fitledger.v1.ResultService.RestoreResult:input_type -> fitledger.v1.RestoreResultRequest
+	18, // 30: fitledger.v1.ResultService.ListResults:input_type -> fitledger.v1.ListResultsRequest
+	2,  // 31: fitledger.v1.ResultService.CreateResult:output_type -> fitledger.v1.Result
+	2,  // 32: fitledger.v1.ResultService.GetResult:output_type -> fitledger.v1.Result
+	2,  // 33: fitledger.v1.ResultService.CorrectResult:output_type -> fitledger.v1.Result
+	2,  // 34: fitledger.v1.ResultService.DeleteResult:output_type -> fitledger.v1.Result
+	13, // 35: fitledger.v1.ResultService.BatchWriteResults:output_type -> fitledger.v1.BatchWriteResultsResponse
+	16, // 36: fitledger.v1.ResultService.ListResultVersions:output_type -> fitledger.v1.ListResultVersionsResponse
+	2,  // 37: fitledger.v1.ResultService.RestoreResult:output_type -> fitledger.v1.Result
+	19, // 38: fitledger.v1.ResultService.ListResults:output_type -> fitledger.v1.ListResultsResponse
+	31, // [31:39] is the sub-list for method output_type
+	23, // [23:31] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_results_proto_init() }
@@ -1710,10 +1895,11 @@ func file_fitledger_v1_results_proto_init() {
 	}
 	file_fitledger_v1_common_proto_init()
 	file_fitledger_v1_results_proto_msgTypes[0].OneofWrappers = []any{}
-	file_fitledger_v1_results_proto_msgTypes[2].OneofWrappers = []any{}
+	file_fitledger_v1_results_proto_msgTypes[1].OneofWrappers = []any{}
 	file_fitledger_v1_results_proto_msgTypes[4].OneofWrappers = []any{}
-	file_fitledger_v1_results_proto_msgTypes[8].OneofWrappers = []any{}
-	file_fitledger_v1_results_proto_msgTypes[10].OneofWrappers = []any{
+	file_fitledger_v1_results_proto_msgTypes[6].OneofWrappers = []any{}
+	file_fitledger_v1_results_proto_msgTypes[10].OneofWrappers = []any{}
+	file_fitledger_v1_results_proto_msgTypes[12].OneofWrappers = []any{
 		(*ResultWriteOutcome_Result)(nil),
 		(*ResultWriteOutcome_Error)(nil),
 	}
@@ -1723,7 +1909,7 @@ func file_fitledger_v1_results_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_results_proto_rawDesc), len(file_fitledger_v1_results_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   16,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

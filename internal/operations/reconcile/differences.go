@@ -3,6 +3,7 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/fitledger/fitledger/analytics"
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/store"
@@ -16,15 +17,12 @@ func matches(d store.Destination, source *fitness.Scorecard, stored *store.Copy)
 	return !stored.Unreadable && !stored.Misfiled && expected.Equal(&stored.Scorecard)
 }
 
-// expectedCopy returns a scorecard as a destination should store it. ClickHouse stores no Identity, and only the
-// campaign's first date.
+// expectedCopy returns a scorecard as a destination should store it.
 func expectedCopy(d store.Destination, source *fitness.Scorecard) fitness.Scorecard {
-	expected := *source
 	if d == store.Analytics {
-		expected.Identity, expected.IdentityVersion, expected.MergedInto = fitness.Identity{}, 0, 0
-		expected.Date, expected.FirstDate = source.PartitionDate(), 0
+		return analytics.Stored(source)
 	}
-	return expected
+	return *source
 }
 
 // isUpToDate reports whether a copy is correct, allowing for concurrent writes. The caller reads before from the shard,

@@ -79,6 +79,7 @@ export const common = {
   'status.RESULT_STATUS_MEASURED': ['Measured', '已测'],
   'status.RESULT_STATUS_ABSENT': ['Absent', '缺考'],
   'status.RESULT_STATUS_EXEMPT': ['Exempt', '免测'],
+  'status.RESULT_STATUS_DEFERRED': ['Deferred', '缓测'],
   'status.RESULT_STATUS_DELETED': ['Deleted', '已删除'],
 
   'band.excellent': ['Excellent', '优秀'],

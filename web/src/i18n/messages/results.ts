@@ -25,6 +25,7 @@ export const results = {
   'completion.COMPLETION_INCOMPLETE': ['Still to test', '未测完'],
   'completion.COMPLETION_ABSENT': ['Absent', '有缺考'],
   'completion.COMPLETION_EXEMPT': ['Exempt', '免测'],
+  'completion.COMPLETION_DEFERRED': ['Deferred', '缓测'],
 
   'cell.notANumber': ['Type a number with at most two decimals, A or E', '请输入最多两位小数的数字，或 A、E'],
   'cell.notATime': ['Type a time such as 3:45 or 3.05', '请按 3:45 或 3.05 的形式输入'],
