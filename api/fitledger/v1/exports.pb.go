@@ -76,7 +76,7 @@ func (ExportFormat) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_exports_proto_rawDescGZIP(), []int{0}
 }
 
-// Asks for a campaign's results, or those of a school, grade or class.
+// Asks for a campaign's results, or those of a region, school, grade or class.
 type ExportResultsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
@@ -88,7 +88,9 @@ type ExportResultsRequest struct {
 	// The language of a workbook, as in ExportTemplateRequest. CSV is the same in every language.
 	Language string `protobuf:"bytes,6,opt,name=language,proto3" json:"language,omitempty"`
 	// The grade in words, as in ExportTemplateRequest.
-	GradeName     string `protobuf:"bytes,7,opt,name=grade_name,json=gradeName,proto3" json:"grade_name,omitempty"`
+	GradeName string `protobuf:"bytes,7,opt,name=grade_name,json=gradeName,proto3" json:"grade_name,omitempty"`
+	// Exports only the schools that are in this region today, or in a region within it.
+	Region        string `protobuf:"bytes,70,opt,name=region,proto3" json:"region,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -168,6 +170,13 @@ func (x *ExportResultsRequest) GetLanguage() string {
 func (x *ExportResultsRequest) GetGradeName() string {
 	if x != nil {
 		return x.GradeName
+	}
+	return ""
+}
+
+func (x *ExportResultsRequest) GetRegion() string {
+	if x != nil {
+		return x.Region
 	}
 	return ""
 }
@@ -266,7 +275,7 @@ var File_fitledger_v1_exports_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_exports_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/exports.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\xf8\x01\n" +
+	"\x1afitledger/v1/exports.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x90\x02\n" +
 	"\x14ExportResultsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -277,7 +286,8 @@ const file_fitledger_v1_exports_proto_rawDesc = "" +
 	"\x06format\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ExportFormatR\x06format\x12\x1a\n" +
 	"\blanguage\x18\x06 \x01(\tR\blanguage\x12\x1d\n" +
 	"\n" +
-	"grade_name\x18\a \x01(\tR\tgradeName\"\xc5\x01\n" +
+	"grade_name\x18\a \x01(\tR\tgradeName\x12\x16\n" +
+	"\x06region\x18F \x01(\tR\x06region\"\xc5\x01\n" +
 	"\x15ExportTemplateRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +

@@ -564,8 +564,13 @@ type ReportFigures struct {
 	ExcellentRate *float64 `protobuf:"fixed64,16,opt,name=excellent_rate,json=excellentRate,proto3,oneof" json:"excellent_rate,omitempty"`
 	// Set if the request has include_distribution.
 	Distribution  *ReportDistribution `protobuf:"bytes,17,opt,name=distribution,proto3" json:"distribution,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	DeferredCount int32               `protobuf:"varint,18,opt,name=deferred_count,json=deferredCount,proto3" json:"deferred_count,omitempty"`
+	// The number of scored results that replaced a scored first test. A total counts if any of its items was retaken.
+	RetakenCount int32 `protobuf:"varint,19,opt,name=retaken_count,json=retakenCount,proto3" json:"retaken_count,omitempty"`
+	// What pass_rate would be if each of those results still had the level of its first test.
+	PassRateBeforeRetakes *float64 `protobuf:"fixed64,20,opt,name=pass_rate_before_retakes,json=passRateBeforeRetakes,proto3,oneof" json:"pass_rate_before_retakes,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
 }
 
 func (x *ReportFigures) Reset() {
@@ -715,6 +720,27 @@ func (x *ReportFigures) GetDistribution() *ReportDistribution {
 		return x.Distribution
 	}
 	return nil
+}
+
+func (x *ReportFigures) GetDeferredCount() int32 {
+	if x != nil {
+		return x.DeferredCount
+	}
+	return 0
+}
+
+func (x *ReportFigures) GetRetakenCount() int32 {
+	if x != nil {
+		return x.RetakenCount
+	}
+	return 0
+}
+
+func (x *ReportFigures) GetPassRateBeforeRetakes() float64 {
+	if x != nil && x.PassRateBeforeRetakes != nil {
+		return *x.PassRateBeforeRetakes
+	}
+	return 0
 }
 
 // The distribution of a group's scores.
@@ -1127,7 +1153,7 @@ func (x *GetCompletionReportRequest) GetPageToken() string {
 	return ""
 }
 
-// Counts one group's scorecards by completion. The four counts add up to enrolled_count.
+// Counts one group's scorecards by completion. The five counts add up to enrolled_count.
 type CompletionReportRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Group *ReportGroup           `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
@@ -1138,10 +1164,14 @@ type CompletionReportRow struct {
 	IncompleteCount int32 `protobuf:"varint,5,opt,name=incomplete_count,json=incompleteCount,proto3" json:"incomplete_count,omitempty"`
 	AbsentCount     int32 `protobuf:"varint,6,opt,name=absent_count,json=absentCount,proto3" json:"absent_count,omitempty"`
 	ExemptCount     int32 `protobuf:"varint,7,opt,name=exempt_count,json=exemptCount,proto3" json:"exempt_count,omitempty"`
-	// The share of enrolled students who have nothing left to record: 1 - incomplete_count / enrolled_count.
+	// The share of enrolled students who have nothing left to record: 1 - (incomplete_count + deferred_count) /
+	// enrolled_count.
 	CompletionRate *float64 `protobuf:"fixed64,8,opt,name=completion_rate,json=completionRate,proto3,oneof" json:"completion_rate,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	DeferredCount  int32    `protobuf:"varint,9,opt,name=deferred_count,json=deferredCount,proto3" json:"deferred_count,omitempty"`
+	// True if completion_rate is below the report's low_completion_threshold.
+	LowCompletion bool `protobuf:"varint,10,opt,name=low_completion,json=lowCompletion,proto3" json:"low_completion,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CompletionReportRow) Reset() {
@@ -1230,6 +1260,20 @@ func (x *CompletionReportRow) GetCompletionRate() float64 {
 	return 0
 }
 
+func (x *CompletionReportRow) GetDeferredCount() int32 {
+	if x != nil {
+		return x.DeferredCount
+	}
+	return 0
+}
+
+func (x *CompletionReportRow) GetLowCompletion() bool {
+	if x != nil {
+		return x.LowCompletion
+	}
+	return false
+}
+
 // A page of a campaign's completion.
 type CompletionReport struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1239,9 +1283,11 @@ type CompletionReport struct {
 	Rows          []*CompletionReportRow `protobuf:"bytes,3,rep,name=rows,proto3" json:"rows,omitempty"`
 	NextPageToken string                 `protobuf:"bytes,4,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
-	MinGroupSize  int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	MinGroupSize int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
+	// A row whose completion_rate is below this fraction is marked low_completion.
+	LowCompletionThreshold float64 `protobuf:"fixed64,6,opt,name=low_completion_threshold,json=lowCompletionThreshold,proto3" json:"low_completion_threshold,omitempty"`
+	unknownFields          protoimpl.UnknownFields
+	sizeCache              protoimpl.SizeCache
 }
 
 func (x *CompletionReport) Reset() {
@@ -1305,6 +1351,13 @@ func (x *CompletionReport) GetNextPageToken() string {
 func (x *CompletionReport) GetMinGroupSize() int32 {
 	if x != nil {
 		return x.MinGroupSize
+	}
+	return 0
+}
+
+func (x *CompletionReport) GetLowCompletionThreshold() float64 {
+	if x != nil {
+		return x.LowCompletionThreshold
 	}
 	return 0
 }
@@ -1414,6 +1467,12 @@ type RankingReportRow struct {
 	RegionSchoolCount int32 `protobuf:"varint,6,opt,name=region_school_count,json=regionSchoolCount,proto3" json:"region_school_count,omitempty"`
 	// The figures for the whole region. Not set if they would reveal a small group.
 	RegionFigures *ReportFigures `protobuf:"bytes,7,opt,name=region_figures,json=regionFigures,proto3" json:"region_figures,omitempty"`
+	// The number of the school's students who match the filter, as in the completion report.
+	EnrolledCount int32 `protobuf:"varint,8,opt,name=enrolled_count,json=enrolledCount,proto3" json:"enrolled_count,omitempty"`
+	// The share of them who have nothing left to record, in any item. Not set if the school is withheld.
+	CompletionRate *float64 `protobuf:"fixed64,9,opt,name=completion_rate,json=completionRate,proto3,oneof" json:"completion_rate,omitempty"`
+	// True if completion_rate is below the report's low_completion_threshold. The school is still ranked.
+	LowCompletion bool `protobuf:"varint,10,opt,name=low_completion,json=lowCompletion,proto3" json:"low_completion,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1497,6 +1556,27 @@ func (x *RankingReportRow) GetRegionFigures() *ReportFigures {
 	return nil
 }
 
+func (x *RankingReportRow) GetEnrolledCount() int32 {
+	if x != nil {
+		return x.EnrolledCount
+	}
+	return 0
+}
+
+func (x *RankingReportRow) GetCompletionRate() float64 {
+	if x != nil && x.CompletionRate != nil {
+		return *x.CompletionRate
+	}
+	return 0
+}
+
+func (x *RankingReportRow) GetLowCompletion() bool {
+	if x != nil {
+		return x.LowCompletion
+	}
+	return false
+}
+
 // A page of schools, best first. A teacher gets only their own school.
 type RankingReport struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1510,9 +1590,11 @@ type RankingReport struct {
 	CampaignFigures *ReportFigures `protobuf:"bytes,6,opt,name=campaign_figures,json=campaignFigures,proto3" json:"campaign_figures,omitempty"`
 	NextPageToken   string         `protobuf:"bytes,7,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
-	MinGroupSize  int32 `protobuf:"varint,8,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	MinGroupSize int32 `protobuf:"varint,8,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
+	// A school whose completion_rate is below this fraction is marked low_completion.
+	LowCompletionThreshold float64 `protobuf:"fixed64,9,opt,name=low_completion_threshold,json=lowCompletionThreshold,proto3" json:"low_completion_threshold,omitempty"`
+	unknownFields          protoimpl.UnknownFields
+	sizeCache              protoimpl.SizeCache
 }
 
 func (x *RankingReport) Reset() {
@@ -1597,6 +1679,13 @@ func (x *RankingReport) GetNextPageToken() string {
 func (x *RankingReport) GetMinGroupSize() int32 {
 	if x != nil {
 		return x.MinGroupSize
+	}
+	return 0
+}
+
+func (x *RankingReport) GetLowCompletionThreshold() float64 {
+	if x != nil {
+		return x.LowCompletionThreshold
 	}
 	return 0
 }
@@ -1850,6 +1939,476 @@ func (x *TrendReport) GetMinGroupSize() int32 {
 	return 0
 }
 
+// Asks for the summary of a region or a school.
+type GetSummaryReportRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Without a region or a school, the summary covers the caller's whole scope.
+	Filter *ReportFilter `protobuf:"bytes,2,opt,name=filter,proto3" json:"filter,omitempty"`
+	// What each row is: SUBREGION, SCHOOL, GRADE or CLASS. CLASS needs a single school. The default is GRADE for a single
+	// school, SUBREGION if the schools are in several regions, and otherwise SCHOOL.
+	GroupBy       ReportDimension `protobuf:"varint,3,opt,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetSummaryReportRequest) Reset() {
+	*x = GetSummaryReportRequest{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetSummaryReportRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetSummaryReportRequest) ProtoMessage() {}
+
+func (x *GetSummaryReportRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetSummaryReportRequest.ProtoReflect.Descriptor instead.
+func (*GetSummaryReportRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *GetSummaryReportRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *GetSummaryReportRequest) GetFilter() *ReportFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+func (x *GetSummaryReportRequest) GetGroupBy() ReportDimension {
+	if x != nil {
+		return x.GroupBy
+	}
+	return ReportDimension_REPORT_DIMENSION_UNSPECIFIED
+}
+
+// Counts a group's students, and describes their total scores. Rates and shares are fractions from 0 to 1, and are not
+// set if their denominator is 0.
+type SummaryFigures struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The sum of the next five counts.
+	EnrolledCount int32 `protobuf:"varint,1,opt,name=enrolled_count,json=enrolledCount,proto3" json:"enrolled_count,omitempty"`
+	// The students who were measured in every required item.
+	TestedCount int32 `protobuf:"varint,2,opt,name=tested_count,json=testedCount,proto3" json:"tested_count,omitempty"`
+	// The students who have no blank item, but were absent for at least one.
+	AbsentCount int32 `protobuf:"varint,3,opt,name=absent_count,json=absentCount,proto3" json:"absent_count,omitempty"`
+	// The students who have deferred a required item, and are exempt from none.
+	DeferredCount int32 `protobuf:"varint,4,opt,name=deferred_count,json=deferredCount,proto3" json:"deferred_count,omitempty"`
+	// The students who are exempt from a required item.
+	ExemptCount int32 `protobuf:"varint,5,opt,name=exempt_count,json=exemptCount,proto3" json:"exempt_count,omitempty"`
+	// The other students, who still have a blank item.
+	UntestedCount int32 `protobuf:"varint,6,opt,name=untested_count,json=untestedCount,proto3" json:"untested_count,omitempty"`
+	// (tested_count + absent_count + exempt_count) / enrolled_count.
+	CompletionRate *float64 `protobuf:"fixed64,7,opt,name=completion_rate,json=completionRate,proto3,oneof" json:"completion_rate,omitempty"`
+	// True if completion_rate is below the report's low_completion_threshold.
+	LowCompletion bool `protobuf:"varint,8,opt,name=low_completion,json=lowCompletion,proto3" json:"low_completion,omitempty"`
+	// The students who have a total score. This is the denominator of every figure below.
+	ScoredCount    int32    `protobuf:"varint,9,opt,name=scored_count,json=scoredCount,proto3" json:"scored_count,omitempty"`
+	ExcellentCount int32    `protobuf:"varint,10,opt,name=excellent_count,json=excellentCount,proto3" json:"excellent_count,omitempty"`
+	ExcellentShare *float64 `protobuf:"fixed64,11,opt,name=excellent_share,json=excellentShare,proto3,oneof" json:"excellent_share,omitempty"`
+	GoodCount      int32    `protobuf:"varint,12,opt,name=good_count,json=goodCount,proto3" json:"good_count,omitempty"`
+	// The share at the level good alone, unlike a report's good_rate.
+	GoodShare *float64 `protobuf:"fixed64,13,opt,name=good_share,json=goodShare,proto3,oneof" json:"good_share,omitempty"`
+	PassCount int32    `protobuf:"varint,14,opt,name=pass_count,json=passCount,proto3" json:"pass_count,omitempty"`
+	// The share at the level pass alone.
+	PassShare *float64 `protobuf:"fixed64,15,opt,name=pass_share,json=passShare,proto3,oneof" json:"pass_share,omitempty"`
+	FailCount int32    `protobuf:"varint,16,opt,name=fail_count,json=failCount,proto3" json:"fail_count,omitempty"`
+	FailShare *float64 `protobuf:"fixed64,17,opt,name=fail_share,json=failShare,proto3,oneof" json:"fail_share,omitempty"`
+	// The students whose total a retake affects.
+	RetakenCount int32 `protobuf:"varint,18,opt,name=retaken_count,json=retakenCount,proto3" json:"retaken_count,omitempty"`
+	// What pass_rate would be if those students still had the total of their first test.
+	PassRateBeforeRetakes *float64 `protobuf:"fixed64,19,opt,name=pass_rate_before_retakes,json=passRateBeforeRetakes,proto3,oneof" json:"pass_rate_before_retakes,omitempty"`
+	// The share at the level pass or better.
+	PassRate      *float64 `protobuf:"fixed64,20,opt,name=pass_rate,json=passRate,proto3,oneof" json:"pass_rate,omitempty"`
+	MeanScore     *float64 `protobuf:"fixed64,21,opt,name=mean_score,json=meanScore,proto3,oneof" json:"mean_score,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SummaryFigures) Reset() {
+	*x = SummaryFigures{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SummaryFigures) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SummaryFigures) ProtoMessage() {}
+
+func (x *SummaryFigures) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SummaryFigures.ProtoReflect.Descriptor instead.
+func (*SummaryFigures) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *SummaryFigures) GetEnrolledCount() int32 {
+	if x != nil {
+		return x.EnrolledCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetTestedCount() int32 {
+	if x != nil {
+		return x.TestedCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetAbsentCount() int32 {
+	if x != nil {
+		return x.AbsentCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetDeferredCount() int32 {
+	if x != nil {
+		return x.DeferredCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetExemptCount() int32 {
+	if x != nil {
+		return x.ExemptCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetUntestedCount() int32 {
+	if x != nil {
+		return x.UntestedCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetCompletionRate() float64 {
+	if x != nil && x.CompletionRate != nil {
+		return *x.CompletionRate
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetLowCompletion() bool {
+	if x != nil {
+		return x.LowCompletion
+	}
+	return false
+}
+
+func (x *SummaryFigures) GetScoredCount() int32 {
+	if x != nil {
+		return x.ScoredCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetExcellentCount() int32 {
+	if x != nil {
+		return x.ExcellentCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetExcellentShare() float64 {
+	if x != nil && x.ExcellentShare != nil {
+		return *x.ExcellentShare
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetGoodCount() int32 {
+	if x != nil {
+		return x.GoodCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetGoodShare() float64 {
+	if x != nil && x.GoodShare != nil {
+		return *x.GoodShare
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetPassCount() int32 {
+	if x != nil {
+		return x.PassCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetPassShare() float64 {
+	if x != nil && x.PassShare != nil {
+		return *x.PassShare
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetFailCount() int32 {
+	if x != nil {
+		return x.FailCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetFailShare() float64 {
+	if x != nil && x.FailShare != nil {
+		return *x.FailShare
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetRetakenCount() int32 {
+	if x != nil {
+		return x.RetakenCount
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetPassRateBeforeRetakes() float64 {
+	if x != nil && x.PassRateBeforeRetakes != nil {
+		return *x.PassRateBeforeRetakes
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetPassRate() float64 {
+	if x != nil && x.PassRate != nil {
+		return *x.PassRate
+	}
+	return 0
+}
+
+func (x *SummaryFigures) GetMeanScore() float64 {
+	if x != nil && x.MeanScore != nil {
+		return *x.MeanScore
+	}
+	return 0
+}
+
+// One region, school, grade or class of a summary.
+type SummaryReportRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Group *ReportGroup           `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
+	// True if the figures are omitted because the group is too small, or because the totals would reveal a small group.
+	Withheld      bool            `protobuf:"varint,2,opt,name=withheld,proto3" json:"withheld,omitempty"`
+	Figures       *SummaryFigures `protobuf:"bytes,3,opt,name=figures,proto3" json:"figures,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SummaryReportRow) Reset() {
+	*x = SummaryReportRow{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SummaryReportRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SummaryReportRow) ProtoMessage() {}
+
+func (x *SummaryReportRow) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SummaryReportRow.ProtoReflect.Descriptor instead.
+func (*SummaryReportRow) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *SummaryReportRow) GetGroup() *ReportGroup {
+	if x != nil {
+		return x.Group
+	}
+	return nil
+}
+
+func (x *SummaryReportRow) GetWithheld() bool {
+	if x != nil {
+		return x.Withheld
+	}
+	return false
+}
+
+func (x *SummaryReportRow) GetFigures() *SummaryFigures {
+	if x != nil {
+		return x.Figures
+	}
+	return nil
+}
+
+// A whole summary, which has at most 10,000 rows.
+type SummaryReport struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Snapshot     *ReportSnapshot        `protobuf:"bytes,1,opt,name=snapshot,proto3" json:"snapshot,omitempty"`
+	CampaignName string                 `protobuf:"bytes,2,opt,name=campaign_name,json=campaignName,proto3" json:"campaign_name,omitempty"`
+	// The campaign's date, as YYYY-MM-DD.
+	CampaignDate string `protobuf:"bytes,3,opt,name=campaign_date,json=campaignDate,proto3" json:"campaign_date,omitempty"`
+	// What the summary covers: the request's filter, and the caller's region or school if the filter names neither.
+	Coverage *ReportGroup `protobuf:"bytes,4,opt,name=coverage,proto3" json:"coverage,omitempty"`
+	// True if the caller's scope may leave out part of what coverage names, as it does for a teacher of some classes.
+	Partial bool            `protobuf:"varint,5,opt,name=partial,proto3" json:"partial,omitempty"`
+	GroupBy ReportDimension `protobuf:"varint,6,opt,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
+	// Regions are sorted by name, and schools by code.
+	Rows []*SummaryReportRow `protobuf:"bytes,7,rep,name=rows,proto3" json:"rows,omitempty"`
+	// The figures of all rows together, including withheld rows. It is calculated from their sums, and has no group.
+	Total *SummaryReportRow `protobuf:"bytes,8,opt,name=total,proto3" json:"total,omitempty"`
+	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
+	MinGroupSize int32 `protobuf:"varint,9,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
+	// A row whose completion_rate is below this fraction is marked low_completion.
+	LowCompletionThreshold float64 `protobuf:"fixed64,10,opt,name=low_completion_threshold,json=lowCompletionThreshold,proto3" json:"low_completion_threshold,omitempty"`
+	unknownFields          protoimpl.UnknownFields
+	sizeCache              protoimpl.SizeCache
+}
+
+func (x *SummaryReport) Reset() {
+	*x = SummaryReport{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SummaryReport) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SummaryReport) ProtoMessage() {}
+
+func (x *SummaryReport) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SummaryReport.ProtoReflect.Descriptor instead.
+func (*SummaryReport) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *SummaryReport) GetSnapshot() *ReportSnapshot {
+	if x != nil {
+		return x.Snapshot
+	}
+	return nil
+}
+
+func (x *SummaryReport) GetCampaignName() string {
+	if x != nil {
+		return x.CampaignName
+	}
+	return ""
+}
+
+func (x *SummaryReport) GetCampaignDate() string {
+	if x != nil {
+		return x.CampaignDate
+	}
+	return ""
+}
+
+func (x *SummaryReport) GetCoverage() *ReportGroup {
+	if x != nil {
+		return x.Coverage
+	}
+	return nil
+}
+
+func (x *SummaryReport) GetPartial() bool {
+	if x != nil {
+		return x.Partial
+	}
+	return false
+}
+
+func (x *SummaryReport) GetGroupBy() ReportDimension {
+	if x != nil {
+		return x.GroupBy
+	}
+	return ReportDimension_REPORT_DIMENSION_UNSPECIFIED
+}
+
+func (x *SummaryReport) GetRows() []*SummaryReportRow {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *SummaryReport) GetTotal() *SummaryReportRow {
+	if x != nil {
+		return x.Total
+	}
+	return nil
+}
+
+func (x *SummaryReport) GetMinGroupSize() int32 {
+	if x != nil {
+		return x.MinGroupSize
+	}
+	return 0
+}
+
+func (x *SummaryReport) GetLowCompletionThreshold() float64 {
+	if x != nil {
+		return x.LowCompletionThreshold
+	}
+	return 0
+}
+
 // Asks for a report as a file. The file has all the rows, so page_size and page_token are ignored.
 type ExportReportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1859,15 +2418,19 @@ type ExportReportRequest struct {
 	//	*ExportReportRequest_Completion
 	//	*ExportReportRequest_Ranking
 	//	*ExportReportRequest_Trend
-	Kind          isExportReportRequest_Kind `protobuf_oneof:"kind"`
-	Format        ReportFormat               `protobuf:"varint,5,opt,name=format,proto3,enum=fitledger.v1.ReportFormat" json:"format,omitempty"`
+	//	*ExportReportRequest_Summary
+	Kind   isExportReportRequest_Kind `protobuf_oneof:"kind"`
+	Format ReportFormat               `protobuf:"varint,5,opt,name=format,proto3,enum=fitledger.v1.ReportFormat" json:"format,omitempty"`
+	// The language of a summary: "zh" or "en", or a tag of either such as "zh-CN". Defaults to the Accept-Language header
+	// or metadata, and then to Chinese. The other reports are the same in every language.
+	Language      string `protobuf:"bytes,71,opt,name=language,proto3" json:"language,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ExportReportRequest) Reset() {
 	*x = ExportReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1879,7 +2442,7 @@ func (x *ExportReportRequest) String() string {
 func (*ExportReportRequest) ProtoMessage() {}
 
 func (x *ExportReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1892,7 +2455,7 @@ func (x *ExportReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportReportRequest.ProtoReflect.Descriptor instead.
 func (*ExportReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{17}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ExportReportRequest) GetKind() isExportReportRequest_Kind {
@@ -1938,11 +2501,27 @@ func (x *ExportReportRequest) GetTrend() *GetTrendReportRequest {
 	return nil
 }
 
+func (x *ExportReportRequest) GetSummary() *GetSummaryReportRequest {
+	if x != nil {
+		if x, ok := x.Kind.(*ExportReportRequest_Summary); ok {
+			return x.Summary
+		}
+	}
+	return nil
+}
+
 func (x *ExportReportRequest) GetFormat() ReportFormat {
 	if x != nil {
 		return x.Format
 	}
 	return ReportFormat_REPORT_FORMAT_UNSPECIFIED
+}
+
+func (x *ExportReportRequest) GetLanguage() string {
+	if x != nil {
+		return x.Language
+	}
+	return ""
 }
 
 type isExportReportRequest_Kind interface {
@@ -1965,6 +2544,10 @@ type ExportReportRequest_Trend struct {
 	Trend *GetTrendReportRequest `protobuf:"bytes,4,opt,name=trend,proto3,oneof"`
 }
 
+type ExportReportRequest_Summary struct {
+	Summary *GetSummaryReportRequest `protobuf:"bytes,70,opt,name=summary,proto3,oneof"`
+}
+
 func (*ExportReportRequest_Report) isExportReportRequest_Kind() {}
 
 func (*ExportReportRequest_Completion) isExportReportRequest_Kind() {}
@@ -1972,6 +2555,8 @@ func (*ExportReportRequest_Completion) isExportReportRequest_Kind() {}
 func (*ExportReportRequest_Ranking) isExportReportRequest_Kind() {}
 
 func (*ExportReportRequest_Trend) isExportReportRequest_Kind() {}
+
+func (*ExportReportRequest_Summary) isExportReportRequest_Kind() {}
 
 // Asks for a fresh snapshot.
 type RefreshReportRequest struct {
@@ -1983,7 +2568,7 @@ type RefreshReportRequest struct {
 
 func (x *RefreshReportRequest) Reset() {
 	*x = RefreshReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1995,7 +2580,7 @@ func (x *RefreshReportRequest) String() string {
 func (*RefreshReportRequest) ProtoMessage() {}
 
 func (x *RefreshReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2008,7 +2593,7 @@ func (x *RefreshReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RefreshReportRequest.ProtoReflect.Descriptor instead.
 func (*RefreshReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{18}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *RefreshReportRequest) GetCampaignId() int32 {
@@ -2029,7 +2614,7 @@ type ReportDistribution_BandCount struct {
 
 func (x *ReportDistribution_BandCount) Reset() {
 	*x = ReportDistribution_BandCount{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2041,7 +2626,7 @@ func (x *ReportDistribution_BandCount) String() string {
 func (*ReportDistribution_BandCount) ProtoMessage() {}
 
 func (x *ReportDistribution_BandCount) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2082,7 +2667,7 @@ type ReportDistribution_ScoreCount struct {
 
 func (x *ReportDistribution_ScoreCount) Reset() {
 	*x = ReportDistribution_ScoreCount{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2094,7 +2679,7 @@ func (x *ReportDistribution_ScoreCount) String() string {
 func (*ReportDistribution_ScoreCount) ProtoMessage() {}
 
 func (x *ReportDistribution_ScoreCount) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2135,7 +2720,7 @@ type ReportDistribution_Percentile struct {
 
 func (x *ReportDistribution_Percentile) Reset() {
 	*x = ReportDistribution_Percentile{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2147,7 +2732,7 @@ func (x *ReportDistribution_Percentile) String() string {
 func (*ReportDistribution_Percentile) ProtoMessage() {}
 
 func (x *ReportDistribution_Percentile) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2212,7 +2797,7 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\tstandards\x18\x06 \x03(\tR\tstandards\x12\x1f\n" +
 	"\vrefresh_due\x18\a \x01(\bR\n" +
 	"refreshDue\x12#\n" +
-	"\rparked_events\x18\b \x01(\x05R\fparkedEvents\"\xb4\x05\n" +
+	"\rparked_events\x18\b \x01(\x05R\fparkedEvents\"\xdb\x06\n" +
 	"\rReportFigures\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x05R\x05count\x12!\n" +
 	"\fabsent_count\x18\x02 \x01(\x05R\vabsentCount\x12!\n" +
@@ -2235,7 +2820,10 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\tpass_rate\x18\x0e \x01(\x01H\x05R\bpassRate\x88\x01\x01\x12 \n" +
 	"\tgood_rate\x18\x0f \x01(\x01H\x06R\bgoodRate\x88\x01\x01\x12*\n" +
 	"\x0eexcellent_rate\x18\x10 \x01(\x01H\aR\rexcellentRate\x88\x01\x01\x12D\n" +
-	"\fdistribution\x18\x11 \x01(\v2 .fitledger.v1.ReportDistributionR\fdistributionB\a\n" +
+	"\fdistribution\x18\x11 \x01(\v2 .fitledger.v1.ReportDistributionR\fdistribution\x12%\n" +
+	"\x0edeferred_count\x18\x12 \x01(\x05R\rdeferredCount\x12#\n" +
+	"\rretaken_count\x18\x13 \x01(\x05R\fretakenCount\x12<\n" +
+	"\x18pass_rate_before_retakes\x18\x14 \x01(\x01H\bR\x15passRateBeforeRetakes\x88\x01\x01B\a\n" +
 	"\x05_meanB\t\n" +
 	"\a_stddevB\x06\n" +
 	"\x04_minB\x06\n" +
@@ -2245,7 +2833,8 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"_pass_rateB\f\n" +
 	"\n" +
 	"_good_rateB\x11\n" +
-	"\x0f_excellent_rate\"\x97\x03\n" +
+	"\x0f_excellent_rateB\x1b\n" +
+	"\x19_pass_rate_before_retakes\"\x97\x03\n" +
 	"\x12ReportDistribution\x12@\n" +
 	"\x05bands\x18\x01 \x03(\v2*.fitledger.v1.ReportDistribution.BandCountR\x05bands\x12C\n" +
 	"\x06scores\x18\x02 \x03(\v2+.fitledger.v1.ReportDistribution.ScoreCountR\x06scores\x12M\n" +
@@ -2292,7 +2881,7 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x06filter\x18\x03 \x01(\v2\x1a.fitledger.v1.ReportFilterR\x06filter\x12\x1b\n" +
 	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x05 \x01(\tR\tpageToken\"\xe3\x02\n" +
+	"page_token\x18\x05 \x01(\tR\tpageToken\"\xb1\x03\n" +
 	"\x13CompletionReportRow\x12/\n" +
 	"\x05group\x18\x01 \x01(\v2\x19.fitledger.v1.ReportGroupR\x05group\x12\x1a\n" +
 	"\bwithheld\x18\x02 \x01(\bR\bwithheld\x12%\n" +
@@ -2301,14 +2890,18 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x10incomplete_count\x18\x05 \x01(\x05R\x0fincompleteCount\x12!\n" +
 	"\fabsent_count\x18\x06 \x01(\x05R\vabsentCount\x12!\n" +
 	"\fexempt_count\x18\a \x01(\x05R\vexemptCount\x12,\n" +
-	"\x0fcompletion_rate\x18\b \x01(\x01H\x00R\x0ecompletionRate\x88\x01\x01B\x12\n" +
-	"\x10_completion_rate\"\x8b\x02\n" +
+	"\x0fcompletion_rate\x18\b \x01(\x01H\x00R\x0ecompletionRate\x88\x01\x01\x12%\n" +
+	"\x0edeferred_count\x18\t \x01(\x05R\rdeferredCount\x12%\n" +
+	"\x0elow_completion\x18\n" +
+	" \x01(\bR\rlowCompletionB\x12\n" +
+	"\x10_completion_rate\"\xc5\x02\n" +
 	"\x10CompletionReport\x128\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x1c.fitledger.v1.ReportSnapshotR\bsnapshot\x128\n" +
 	"\bgroup_by\x18\x02 \x03(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\x125\n" +
 	"\x04rows\x18\x03 \x03(\v2!.fitledger.v1.CompletionReportRowR\x04rows\x12&\n" +
 	"\x0fnext_page_token\x18\x04 \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\"\xf8\x01\n" +
+	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\x128\n" +
+	"\x18low_completion_threshold\x18\x06 \x01(\x01R\x16lowCompletionThreshold\"\xf8\x01\n" +
 	"\x17GetRankingReportRequest\x12$\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
 	"campaignId\x122\n" +
@@ -2317,7 +2910,7 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x06metric\x18\x04 \x01(\x0e2\x1b.fitledger.v1.RankingMetricR\x06metric\x12\x1b\n" +
 	"\tpage_size\x18\x05 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x06 \x01(\tR\tpageToken\"\xbf\x02\n" +
+	"page_token\x18\x06 \x01(\tR\tpageToken\"\xcf\x03\n" +
 	"\x10RankingReportRow\x12/\n" +
 	"\x05group\x18\x01 \x01(\v2\x19.fitledger.v1.ReportGroupR\x05group\x12\x1a\n" +
 	"\bwithheld\x18\x02 \x01(\bR\bwithheld\x125\n" +
@@ -2326,7 +2919,12 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\vregion_rank\x18\x05 \x01(\x05R\n" +
 	"regionRank\x12.\n" +
 	"\x13region_school_count\x18\x06 \x01(\x05R\x11regionSchoolCount\x12B\n" +
-	"\x0eregion_figures\x18\a \x01(\v2\x1b.fitledger.v1.ReportFiguresR\rregionFigures\"\xff\x02\n" +
+	"\x0eregion_figures\x18\a \x01(\v2\x1b.fitledger.v1.ReportFiguresR\rregionFigures\x12%\n" +
+	"\x0eenrolled_count\x18\b \x01(\x05R\renrolledCount\x12,\n" +
+	"\x0fcompletion_rate\x18\t \x01(\x01H\x00R\x0ecompletionRate\x88\x01\x01\x12%\n" +
+	"\x0elow_completion\x18\n" +
+	" \x01(\bR\rlowCompletionB\x12\n" +
+	"\x10_completion_rate\"\xb9\x03\n" +
 	"\rRankingReport\x128\n" +
 	"\bsnapshot\x18\x01 \x01(\v2\x1c.fitledger.v1.ReportSnapshotR\bsnapshot\x12\x12\n" +
 	"\x04item\x18\x02 \x01(\tR\x04item\x123\n" +
@@ -2335,7 +2933,8 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\fschool_count\x18\x05 \x01(\x05R\vschoolCount\x12F\n" +
 	"\x10campaign_figures\x18\x06 \x01(\v2\x1b.fitledger.v1.ReportFiguresR\x0fcampaignFigures\x12&\n" +
 	"\x0fnext_page_token\x18\a \x01(\tR\rnextPageToken\x12$\n" +
-	"\x0emin_group_size\x18\b \x01(\x05R\fminGroupSize\"\xb5\x01\n" +
+	"\x0emin_group_size\x18\b \x01(\x05R\fminGroupSize\x128\n" +
+	"\x18low_completion_threshold\x18\t \x01(\x01R\x16lowCompletionThreshold\"\xb5\x01\n" +
 	"\x15GetTrendReportRequest\x12!\n" +
 	"\fcampaign_ids\x18\x01 \x03(\x05R\vcampaignIds\x122\n" +
 	"\x06filter\x18\x02 \x01(\v2\x1a.fitledger.v1.ReportFilterR\x06filter\x12\x12\n" +
@@ -2354,15 +2953,77 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x06period\x18\x02 \x01(\x0e2\x19.fitledger.v1.TrendPeriodR\x06period\x126\n" +
 	"\x06points\x18\x03 \x03(\v2\x1e.fitledger.v1.TrendReportPointR\x06points\x12+\n" +
 	"\x11crosses_standards\x18\x04 \x01(\bR\x10crossesStandards\x12$\n" +
-	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\"\xd7\x02\n" +
+	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\"\xad\x01\n" +
+	"\x17GetSummaryReportRequest\x12$\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
+	"campaignId\x122\n" +
+	"\x06filter\x18\x02 \x01(\v2\x1a.fitledger.v1.ReportFilterR\x06filter\x128\n" +
+	"\bgroup_by\x18\x03 \x01(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\"\xbe\a\n" +
+	"\x0eSummaryFigures\x12%\n" +
+	"\x0eenrolled_count\x18\x01 \x01(\x05R\renrolledCount\x12!\n" +
+	"\ftested_count\x18\x02 \x01(\x05R\vtestedCount\x12!\n" +
+	"\fabsent_count\x18\x03 \x01(\x05R\vabsentCount\x12%\n" +
+	"\x0edeferred_count\x18\x04 \x01(\x05R\rdeferredCount\x12!\n" +
+	"\fexempt_count\x18\x05 \x01(\x05R\vexemptCount\x12%\n" +
+	"\x0euntested_count\x18\x06 \x01(\x05R\runtestedCount\x12,\n" +
+	"\x0fcompletion_rate\x18\a \x01(\x01H\x00R\x0ecompletionRate\x88\x01\x01\x12%\n" +
+	"\x0elow_completion\x18\b \x01(\bR\rlowCompletion\x12!\n" +
+	"\fscored_count\x18\t \x01(\x05R\vscoredCount\x12'\n" +
+	"\x0fexcellent_count\x18\n" +
+	" \x01(\x05R\x0eexcellentCount\x12,\n" +
+	"\x0fexcellent_share\x18\v \x01(\x01H\x01R\x0eexcellentShare\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"good_count\x18\f \x01(\x05R\tgoodCount\x12\"\n" +
+	"\n" +
+	"good_share\x18\r \x01(\x01H\x02R\tgoodShare\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"pass_count\x18\x0e \x01(\x05R\tpassCount\x12\"\n" +
+	"\n" +
+	"pass_share\x18\x0f \x01(\x01H\x03R\tpassShare\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"fail_count\x18\x10 \x01(\x05R\tfailCount\x12\"\n" +
+	"\n" +
+	"fail_share\x18\x11 \x01(\x01H\x04R\tfailShare\x88\x01\x01\x12#\n" +
+	"\rretaken_count\x18\x12 \x01(\x05R\fretakenCount\x12<\n" +
+	"\x18pass_rate_before_retakes\x18\x13 \x01(\x01H\x05R\x15passRateBeforeRetakes\x88\x01\x01\x12 \n" +
+	"\tpass_rate\x18\x14 \x01(\x01H\x06R\bpassRate\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"mean_score\x18\x15 \x01(\x01H\aR\tmeanScore\x88\x01\x01B\x12\n" +
+	"\x10_completion_rateB\x12\n" +
+	"\x10_excellent_shareB\r\n" +
+	"\v_good_shareB\r\n" +
+	"\v_pass_shareB\r\n" +
+	"\v_fail_shareB\x1b\n" +
+	"\x19_pass_rate_before_retakesB\f\n" +
+	"\n" +
+	"_pass_rateB\r\n" +
+	"\v_mean_score\"\x97\x01\n" +
+	"\x10SummaryReportRow\x12/\n" +
+	"\x05group\x18\x01 \x01(\v2\x19.fitledger.v1.ReportGroupR\x05group\x12\x1a\n" +
+	"\bwithheld\x18\x02 \x01(\bR\bwithheld\x126\n" +
+	"\afigures\x18\x03 \x01(\v2\x1c.fitledger.v1.SummaryFiguresR\afigures\"\xe8\x03\n" +
+	"\rSummaryReport\x128\n" +
+	"\bsnapshot\x18\x01 \x01(\v2\x1c.fitledger.v1.ReportSnapshotR\bsnapshot\x12#\n" +
+	"\rcampaign_name\x18\x02 \x01(\tR\fcampaignName\x12#\n" +
+	"\rcampaign_date\x18\x03 \x01(\tR\fcampaignDate\x125\n" +
+	"\bcoverage\x18\x04 \x01(\v2\x19.fitledger.v1.ReportGroupR\bcoverage\x12\x18\n" +
+	"\apartial\x18\x05 \x01(\bR\apartial\x128\n" +
+	"\bgroup_by\x18\x06 \x01(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\x122\n" +
+	"\x04rows\x18\a \x03(\v2\x1e.fitledger.v1.SummaryReportRowR\x04rows\x124\n" +
+	"\x05total\x18\b \x01(\v2\x1e.fitledger.v1.SummaryReportRowR\x05total\x12$\n" +
+	"\x0emin_group_size\x18\t \x01(\x05R\fminGroupSize\x128\n" +
+	"\x18low_completion_threshold\x18\n" +
+	" \x01(\x01R\x16lowCompletionThreshold\"\xb6\x03\n" +
 	"\x13ExportReportRequest\x128\n" +
 	"\x06report\x18\x01 \x01(\v2\x1e.fitledger.v1.GetReportRequestH\x00R\x06report\x12J\n" +
 	"\n" +
 	"completion\x18\x02 \x01(\v2(.fitledger.v1.GetCompletionReportRequestH\x00R\n" +
 	"completion\x12A\n" +
 	"\aranking\x18\x03 \x01(\v2%.fitledger.v1.GetRankingReportRequestH\x00R\aranking\x12;\n" +
-	"\x05trend\x18\x04 \x01(\v2#.fitledger.v1.GetTrendReportRequestH\x00R\x05trend\x122\n" +
-	"\x06format\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ReportFormatR\x06formatB\x06\n" +
+	"\x05trend\x18\x04 \x01(\v2#.fitledger.v1.GetTrendReportRequestH\x00R\x05trend\x12A\n" +
+	"\asummary\x18F \x01(\v2%.fitledger.v1.GetSummaryReportRequestH\x00R\asummary\x122\n" +
+	"\x06format\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ReportFormatR\x06format\x12\x1a\n" +
+	"\blanguage\x18G \x01(\tR\blanguageB\x06\n" +
 	"\x04kind\"<\n" +
 	"\x14RefreshReportRequest\x12$\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
@@ -2389,12 +3050,13 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\fReportFormat\x12\x1d\n" +
 	"\x19REPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11REPORT_FORMAT_CSV\x10\x01\x12\x16\n" +
-	"\x12REPORT_FORMAT_XLSX\x10\x022\xf0\x05\n" +
+	"\x12REPORT_FORMAT_XLSX\x10\x022\xf6\x06\n" +
 	"\rReportService\x12m\n" +
 	"\tGetReport\x12\x1e.fitledger.v1.GetReportRequest\x1a\x14.fitledger.v1.Report\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/campaigns/{campaign_id}/report\x12\x8f\x01\n" +
 	"\x13GetCompletionReport\x12(.fitledger.v1.GetCompletionReportRequest\x1a\x1e.fitledger.v1.CompletionReport\".\x82\xd3\xe4\x93\x02(\x12&/v1/campaigns/{campaign_id}/completion\x12\x83\x01\n" +
 	"\x10GetRankingReport\x12%.fitledger.v1.GetRankingReportRequest\x1a\x1b.fitledger.v1.RankingReport\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/ranking\x12c\n" +
-	"\x0eGetTrendReport\x12#.fitledger.v1.GetTrendReportRequest\x1a\x19.fitledger.v1.TrendReport\"\x11\x82\xd3\xe4\x93\x02\v\x12\t/v1/trend\x12h\n" +
+	"\x0eGetTrendReport\x12#.fitledger.v1.GetTrendReportRequest\x1a\x19.fitledger.v1.TrendReport\"\x11\x82\xd3\xe4\x93\x02\v\x12\t/v1/trend\x12\x83\x01\n" +
+	"\x10GetSummaryReport\x12%.fitledger.v1.GetSummaryReportRequest\x1a\x1b.fitledger.v1.SummaryReport\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/summary\x12h\n" +
 	"\fExportReport\x12!.fitledger.v1.ExportReportRequest\x1a\x14.google.api.HttpBody\"\x1d\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/reports:export0\x01\x12\x88\x01\n" +
 	"\rRefreshReport\x12\".fitledger.v1.RefreshReportRequest\x1a\x1c.fitledger.v1.ReportSnapshot\"5\x82\xd3\xe4\x93\x02/:\x01*\"*/v1/campaigns/{campaign_id}/report:refreshB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
@@ -2411,7 +3073,7 @@ func file_fitledger_v1_reports_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_reports_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_fitledger_v1_reports_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_fitledger_v1_reports_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_fitledger_v1_reports_proto_goTypes = []any{
 	(ReportDimension)(0),                  // 0: fitledger.v1.ReportDimension
 	(RankingMetric)(0),                    // 1: fitledger.v1.RankingMetric
@@ -2434,25 +3096,29 @@ var file_fitledger_v1_reports_proto_goTypes = []any{
 	(*GetTrendReportRequest)(nil),         // 18: fitledger.v1.GetTrendReportRequest
 	(*TrendReportPoint)(nil),              // 19: fitledger.v1.TrendReportPoint
 	(*TrendReport)(nil),                   // 20: fitledger.v1.TrendReport
-	(*ExportReportRequest)(nil),           // 21: fitledger.v1.ExportReportRequest
-	(*RefreshReportRequest)(nil),          // 22: fitledger.v1.RefreshReportRequest
-	(*ReportDistribution_BandCount)(nil),  // 23: fitledger.v1.ReportDistribution.BandCount
-	(*ReportDistribution_ScoreCount)(nil), // 24: fitledger.v1.ReportDistribution.ScoreCount
-	(*ReportDistribution_Percentile)(nil), // 25: fitledger.v1.ReportDistribution.Percentile
-	(Sex)(0),                              // 26: fitledger.v1.Sex
-	(*timestamppb.Timestamp)(nil),         // 27: google.protobuf.Timestamp
-	(*BandName)(nil),                      // 28: fitledger.v1.BandName
-	(*httpbody.HttpBody)(nil),             // 29: google.api.HttpBody
+	(*GetSummaryReportRequest)(nil),       // 21: fitledger.v1.GetSummaryReportRequest
+	(*SummaryFigures)(nil),                // 22: fitledger.v1.SummaryFigures
+	(*SummaryReportRow)(nil),              // 23: fitledger.v1.SummaryReportRow
+	(*SummaryReport)(nil),                 // 24: fitledger.v1.SummaryReport
+	(*ExportReportRequest)(nil),           // 25: fitledger.v1.ExportReportRequest
+	(*RefreshReportRequest)(nil),          // 26: fitledger.v1.RefreshReportRequest
+	(*ReportDistribution_BandCount)(nil),  // 27: fitledger.v1.ReportDistribution.BandCount
+	(*ReportDistribution_ScoreCount)(nil), // 28: fitledger.v1.ReportDistribution.ScoreCount
+	(*ReportDistribution_Percentile)(nil), // 29: fitledger.v1.ReportDistribution.Percentile
+	(Sex)(0),                              // 30: fitledger.v1.Sex
+	(*timestamppb.Timestamp)(nil),         // 31: google.protobuf.Timestamp
+	(*BandName)(nil),                      // 32: fitledger.v1.BandName
+	(*httpbody.HttpBody)(nil),             // 33: google.api.HttpBody
 }
 var file_fitledger_v1_reports_proto_depIdxs = []int32{
-	26, // 0: fitledger.v1.ReportFilter.sex:type_name -> fitledger.v1.Sex
-	26, // 1: fitledger.v1.ReportGroup.sex:type_name -> fitledger.v1.Sex
-	27, // 2: fitledger.v1.ReportSnapshot.refresh_time:type_name -> google.protobuf.Timestamp
-	27, // 3: fitledger.v1.ReportSnapshot.cutoff_time:type_name -> google.protobuf.Timestamp
+	30, // 0: fitledger.v1.ReportFilter.sex:type_name -> fitledger.v1.Sex
+	30, // 1: fitledger.v1.ReportGroup.sex:type_name -> fitledger.v1.Sex
+	31, // 2: fitledger.v1.ReportSnapshot.refresh_time:type_name -> google.protobuf.Timestamp
+	31, // 3: fitledger.v1.ReportSnapshot.cutoff_time:type_name -> google.protobuf.Timestamp
 	8,  // 4: fitledger.v1.ReportFigures.distribution:type_name -> fitledger.v1.ReportDistribution
-	23, // 5: fitledger.v1.ReportDistribution.bands:type_name -> fitledger.v1.ReportDistribution.BandCount
-	24, // 6: fitledger.v1.ReportDistribution.scores:type_name -> fitledger.v1.ReportDistribution.ScoreCount
-	25, // 7: fitledger.v1.ReportDistribution.percentiles:type_name -> fitledger.v1.ReportDistribution.Percentile
+	27, // 5: fitledger.v1.ReportDistribution.bands:type_name -> fitledger.v1.ReportDistribution.BandCount
+	28, // 6: fitledger.v1.ReportDistribution.scores:type_name -> fitledger.v1.ReportDistribution.ScoreCount
+	29, // 7: fitledger.v1.ReportDistribution.percentiles:type_name -> fitledger.v1.ReportDistribution.Percentile
 	5,  // 8: fitledger.v1.ReportRow.group:type_name -> fitledger.v1.ReportGroup
 	7,  // 9: fitledger.v1.ReportRow.figures:type_name -> fitledger.v1.ReportFigures
 	0,  // 10: fitledger.v1.GetReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
@@ -2460,7 +3126,7 @@ var file_fitledger_v1_reports_proto_depIdxs = []int32{
 	6,  // 12: fitledger.v1.Report.snapshot:type_name -> fitledger.v1.ReportSnapshot
 	0,  // 13: fitledger.v1.Report.group_by:type_name -> fitledger.v1.ReportDimension
 	9,  // 14: fitledger.v1.Report.rows:type_name -> fitledger.v1.ReportRow
-	28, // 15: fitledger.v1.Report.band_names:type_name -> fitledger.v1.BandName
+	32, // 15: fitledger.v1.Report.band_names:type_name -> fitledger.v1.BandName
 	0,  // 16: fitledger.v1.GetCompletionReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
 	4,  // 17: fitledger.v1.GetCompletionReportRequest.filter:type_name -> fitledger.v1.ReportFilter
 	5,  // 18: fitledger.v1.CompletionReportRow.group:type_name -> fitledger.v1.ReportGroup
@@ -2482,28 +3148,40 @@ var file_fitledger_v1_reports_proto_depIdxs = []int32{
 	7,  // 34: fitledger.v1.TrendReportPoint.figures:type_name -> fitledger.v1.ReportFigures
 	2,  // 35: fitledger.v1.TrendReport.period:type_name -> fitledger.v1.TrendPeriod
 	19, // 36: fitledger.v1.TrendReport.points:type_name -> fitledger.v1.TrendReportPoint
-	10, // 37: fitledger.v1.ExportReportRequest.report:type_name -> fitledger.v1.GetReportRequest
-	12, // 38: fitledger.v1.ExportReportRequest.completion:type_name -> fitledger.v1.GetCompletionReportRequest
-	15, // 39: fitledger.v1.ExportReportRequest.ranking:type_name -> fitledger.v1.GetRankingReportRequest
-	18, // 40: fitledger.v1.ExportReportRequest.trend:type_name -> fitledger.v1.GetTrendReportRequest
-	3,  // 41: fitledger.v1.ExportReportRequest.format:type_name -> fitledger.v1.ReportFormat
-	10, // 42: fitledger.v1.ReportService.GetReport:input_type -> fitledger.v1.GetReportRequest
-	12, // 43: fitledger.v1.ReportService.GetCompletionReport:input_type -> fitledger.v1.GetCompletionReportRequest
-	15, // 44: fitledger.v1.ReportService.GetRankingReport:input_type -> fitledger.v1.GetRankingReportRequest
-	18, // 45: fitledger.v1.ReportService.GetTrendReport:input_type -> fitledger.v1.GetTrendReportRequest
-	21, // 46: fitledger.v1.ReportService.ExportReport:input_type -> fitledger.v1.ExportReportRequest
-	22, // 47: fitledger.v1.ReportService.RefreshReport:input_type -> fitledger.v1.RefreshReportRequest
-	11, // 48: fitledger.v1.ReportService.GetReport:output_type -> fitledger.v1.Report
-	14, // 49: fitledger.v1.ReportService.GetCompletionReport:output_type -> fitledger.v1.CompletionReport
-	17, // 50: fitledger.v1.ReportService.GetRankingReport:output_type -> fitledger.v1.RankingReport
-	20, // 51: fitledger.v1.ReportService.GetTrendReport:output_type -> fitledger.v1.TrendReport
-	29, // 52: fitledger.v1.ReportService.ExportReport:output_type -> google.api.HttpBody
-	6,  // 53: fitledger.v1.ReportService.RefreshReport:output_type -> fitledger.v1.ReportSnapshot
-	48, // [48:54] is the sub-list for method output_type
-	42, // [42:48] is the sub-list for method input_type
-	42, // [42:42] is the sub-list for extension type_name
-	42, // [42:42] is the sub-list for extension extendee
-	0,  // [0:42] is the sub-list for field type_name
+	4,  // 37: fitledger.v1.GetSummaryReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	0,  // 38: fitledger.v1.GetSummaryReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
+	5,  // 39: fitledger.v1.SummaryReportRow.group:type_name -> fitledger.v1.ReportGroup
+	22, // 40: fitledger.v1.SummaryReportRow.figures:type_name -> fitledger.v1.SummaryFigures
+	6,  // 41: fitledger.v1.SummaryReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
+	5,  // 42: fitledger.v1.SummaryReport.coverage:type_name -> fitledger.v1.ReportGroup
+	0,  // 43: fitledger.v1.SummaryReport.group_by:type_name -> fitledger.v1.ReportDimension
+	23, // 44: fitledger.v1.SummaryReport.rows:type_name -> fitledger.v1.SummaryReportRow
+	23, // 45: fitledger.v1.SummaryReport.total:type_name -> fitledger.v1.SummaryReportRow
+	10, // 46: fitledger.v1.ExportReportRequest.report:type_name -> fitledger.v1.GetReportRequest
+	12, // 47: fitledger.v1.ExportReportRequest.completion:type_name -> fitledger.v1.GetCompletionReportRequest
+	15, // 48: fitledger.v1.ExportReportRequest.ranking:type_name -> fitledger.v1.GetRankingReportRequest
+	18, // 49: fitledger.v1.ExportReportRequest.trend:type_name -> fitledger.v1.GetTrendReportRequest
+	21, // 50: fitledger.v1.ExportReportRequest.summary:type_name -> fitledger.v1.GetSummaryReportRequest
+	3,  // 51: fitledger.v1.ExportReportRequest.format:type_name -> fitledger.v1.ReportFormat
+	10, // 52: fitledger.v1.ReportService.GetReport:input_type -> fitledger.v1.GetReportRequest
+	12, // 53: fitledger.v1.ReportService.GetCompletionReport:input_type -> fitledger.v1.GetCompletionReportRequest
+	15, // 54: fitledger.v1.ReportService.GetRankingReport:input_type -> fitledger.v1.GetRankingReportRequest
+	18, // 55: fitledger.v1.ReportService.GetTrendReport:input_type -> fitledger.v1.GetTrendReportRequest
+	21, // 56: fitledger.v1.ReportService.GetSummaryReport:input_type -> fitledger.v1.GetSummaryReportRequest
+	25, // 57: fitledger.v1.ReportService.ExportReport:input_type -> fitledger.v1.ExportReportRequest
+	26, // 58: fitledger.v1.ReportService.RefreshReport:input_type -> fitledger.v1.RefreshReportRequest
+	11, // 59: fitledger.v1.ReportService.GetReport:output_type -> fitledger.v1.Report
+	14, // 60: fitledger.v1.ReportService.GetCompletionReport:output_type -> fitledger.v1.CompletionReport
+	17, // 61: fitledger.v1.ReportService.GetRankingReport:output_type -> fitledger.v1.RankingReport
+	20, // 62: fitledger.v1.ReportService.GetTrendReport:output_type -> fitledger.v1.TrendReport
+	24, // 63: fitledger.v1.ReportService.GetSummaryReport:output_type -> fitledger.v1.SummaryReport
+	33, // 64: fitledger.v1.ReportService.ExportReport:output_type -> google.api.HttpBody
+	6,  // 65: fitledger.v1.ReportService.RefreshReport:output_type -> fitledger.v1.ReportSnapshot
+	59, // [59:66] is the sub-list for method output_type
+	52, // [52:59] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_reports_proto_init() }
@@ -2514,11 +3192,14 @@ func file_fitledger_v1_reports_proto_init() {
 	file_fitledger_v1_common_proto_init()
 	file_fitledger_v1_reports_proto_msgTypes[3].OneofWrappers = []any{}
 	file_fitledger_v1_reports_proto_msgTypes[9].OneofWrappers = []any{}
-	file_fitledger_v1_reports_proto_msgTypes[17].OneofWrappers = []any{
+	file_fitledger_v1_reports_proto_msgTypes[12].OneofWrappers = []any{}
+	file_fitledger_v1_reports_proto_msgTypes[18].OneofWrappers = []any{}
+	file_fitledger_v1_reports_proto_msgTypes[21].OneofWrappers = []any{
 		(*ExportReportRequest_Report)(nil),
 		(*ExportReportRequest_Completion)(nil),
 		(*ExportReportRequest_Ranking)(nil),
 		(*ExportReportRequest_Trend)(nil),
+		(*ExportReportRequest_Summary)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2526,7 +3207,7 @@ func file_fitledger_v1_reports_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_reports_proto_rawDesc), len(file_fitledger_v1_reports_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   22,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -24,6 +24,7 @@ const (
 	ReportService_GetCompletionReport_FullMethodName = "/fitledger.v1.ReportService/GetCompletionReport"
 	ReportService_GetRankingReport_FullMethodName    = "/fitledger.v1.ReportService/GetRankingReport"
 	ReportService_GetTrendReport_FullMethodName      = "/fitledger.v1.ReportService/GetTrendReport"
+	ReportService_GetSummaryReport_FullMethodName    = "/fitledger.v1.ReportService/GetSummaryReport"
 	ReportService_ExportReport_FullMethodName        = "/fitledger.v1.ReportService/ExportReport"
 	ReportService_RefreshReport_FullMethodName       = "/fitledger.v1.ReportService/RefreshReport"
 )
@@ -45,6 +46,8 @@ type ReportServiceClient interface {
 	GetRankingReport(ctx context.Context, in *GetRankingReportRequest, opts ...grpc.CallOption) (*RankingReport, error)
 	// Follows one item's figures across campaigns or academic years.
 	GetTrendReport(ctx context.Context, in *GetTrendReportRequest, opts ...grpc.CallOption) (*TrendReport, error)
+	// Returns a summary of a region or a school, with a row of totals. Schools that have sent nothing are listed too.
+	GetSummaryReport(ctx context.Context, in *GetSummaryReportRequest, opts ...grpc.CallOption) (*SummaryReport, error)
 	// Streams any report as one file, with all its rows.
 	ExportReport(ctx context.Context, in *ExportReportRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Refreshes a campaign's snapshot. The call returns once the snapshot includes every write committed before the call.
@@ -99,6 +102,16 @@ func (c *reportServiceClient) GetTrendReport(ctx context.Context, in *GetTrendRe
 	return out, nil
 }
 
+func (c *reportServiceClient) GetSummaryReport(ctx context.Context, in *GetSummaryReportRequest, opts ...grpc.CallOption) (*SummaryReport, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SummaryReport)
+	err := c.cc.Invoke(ctx, ReportService_GetSummaryReport_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *reportServiceClient) ExportReport(ctx context.Context, in *ExportReportRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &ReportService_ServiceDesc.Streams[0], ReportService_ExportReport_FullMethodName, cOpts...)
@@ -145,6 +158,8 @@ type ReportServiceServer interface {
 	GetRankingReport(context.Context, *GetRankingReportRequest) (*RankingReport, error)
 	// Follows one item's figures across campaigns or academic years.
 	GetTrendReport(context.Context, *GetTrendReportRequest) (*TrendReport, error)
+	// Returns a summary of a region or a school, with a row of totals. Schools that have sent nothing are listed too.
+	GetSummaryReport(context.Context, *GetSummaryReportRequest) (*SummaryReport, error)
 	// Streams any report as one file, with all its rows.
 	ExportReport(*ExportReportRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Refreshes a campaign's snapshot. The call returns once the snapshot includes every write committed before the call.
@@ -170,6 +185,9 @@ func (UnimplementedReportServiceServer) GetRankingReport(context.Context, *GetRa
 }
 func (UnimplementedReportServiceServer) GetTrendReport(context.Context, *GetTrendReportRequest) (*TrendReport, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetTrendReport not implemented")
+}
+func (UnimplementedReportServiceServer) GetSummaryReport(context.Context, *GetSummaryReportRequest) (*SummaryReport, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSummaryReport not implemented")
 }
 func (UnimplementedReportServiceServer) ExportReport(*ExportReportRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method ExportReport not implemented")
@@ -270,6 +288,24 @@ func _ReportService_GetTrendReport_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ReportService_GetSummaryReport_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSummaryReportRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ReportServiceServer).GetSummaryReport(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ReportService_GetSummaryReport_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ReportServiceServer).GetSummaryReport(ctx, req.(*GetSummaryReportRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ReportService_ExportReport_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(ExportReportRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -321,6 +357,10 @@ var ReportService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetTrendReport",
 			Handler:    _ReportService_GetTrendReport_Handler,
+		},
+		{
+			MethodName: "GetSummaryReport",
+			Handler:    _ReportService_GetSummaryReport_Handler,
 		},
 		{
 			MethodName: "RefreshReport",
