@@ -41,6 +41,10 @@ type Campaign struct {
 	Warnings []*CampaignWarning `protobuf:"bytes,8,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// The job that copies a corrected date to the scorecards. Set only in the answer of UpdateCampaign.
 	DateJobId int64 `protobuf:"varint,9,opt,name=date_job_id,json=dateJobId,proto3" json:"date_job_id,omitempty"`
+	// The job that fills the rosters, or in a dry run counts them. Set only in the answer of CreateCampaign.
+	RosterJobId int64 `protobuf:"varint,40,opt,name=roster_job_id,json=rosterJobId,proto3" json:"roster_job_id,omitempty"`
+	// The seed with which a spot check's sample was drawn.
+	SampleSeed *uint32 `protobuf:"varint,41,opt,name=sample_seed,json=sampleSeed,proto3,oneof" json:"sample_seed,omitempty"`
 	// The campaign whose rosters this one started from, or 0.
 	PromotedFromId int32 `protobuf:"varint,10,opt,name=promoted_from_id,json=promotedFromId,proto3" json:"promoted_from_id,omitempty"`
 	// The campaign that this one retests a sample of, or 0.
@@ -144,6 +148,20 @@ func (x *Campaign) GetDateJobId() int64 {
 	return 0
 }
 
+func (x *Campaign) GetRosterJobId() int64 {
+	if x != nil {
+		return x.RosterJobId
+	}
+	return 0
+}
+
+func (x *Campaign) GetSampleSeed() uint32 {
+	if x != nil && x.SampleSeed != nil {
+		return *x.SampleSeed
+	}
+	return 0
+}
+
 func (x *Campaign) GetPromotedFromId() int32 {
 	if x != nil {
 		return x.PromotedFromId
@@ -235,8 +253,14 @@ type CreateCampaignRequest struct {
 	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// YYYY-MM-DD.
 	Date string `protobuf:"bytes,2,opt,name=date,proto3" json:"date,omitempty"`
-	// "name@version", or a name alone for its latest version. Defaults to "cn-2014".
+	// "name@version", or a name alone for its latest version. Defaults to the source campaign's, or else to "cn-2014".
 	Standard string `protobuf:"bytes,3,opt,name=standard,proto3" json:"standard,omitempty"`
+	// The campaign whose rosters to carry forward. Its date must not be after the new campaign's.
+	PromoteFromId int32 `protobuf:"varint,40,opt,name=promote_from_id,json=promoteFromId,proto3" json:"promote_from_id,omitempty"`
+	// The campaign to retest a sample of. Its date must not be after the new campaign's. It excludes promote_from_id.
+	SpotCheckOfId int32 `protobuf:"varint,41,opt,name=spot_check_of_id,json=spotCheckOfId,proto3" json:"spot_check_of_id,omitempty"`
+	// Only for a spot check.
+	Sample *Sample `protobuf:"bytes,42,opt,name=sample,proto3" json:"sample,omitempty"`
 	// Up to 64 characters. A request that repeats an earlier one with the same id returns the campaign that it created.
 	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Checks the request and returns its warnings, but creates nothing. The answer's id is 0.
@@ -296,6 +320,27 @@ func (x *CreateCampaignRequest) GetStandard() string {
 	return ""
 }
 
+func (x *CreateCampaignRequest) GetPromoteFromId() int32 {
+	if x != nil {
+		return x.PromoteFromId
+	}
+	return 0
+}
+
+func (x *CreateCampaignRequest) GetSpotCheckOfId() int32 {
+	if x != nil {
+		return x.SpotCheckOfId
+	}
+	return 0
+}
+
+func (x *CreateCampaignRequest) GetSample() *Sample {
+	if x != nil {
+		return x.Sample
+	}
+	return nil
+}
+
 func (x *CreateCampaignRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
@@ -310,6 +355,122 @@ func (x *CreateCampaignRequest) GetDryRun() bool {
 	return false
 }
 
+// The request of ListRosterCounts.
+type ListRosterCountsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	JobId int64                  `protobuf:"varint,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize      int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRosterCountsRequest) Reset() {
+	*x = ListRosterCountsRequest{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRosterCountsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRosterCountsRequest) ProtoMessage() {}
+
+func (x *ListRosterCountsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRosterCountsRequest.ProtoReflect.Descriptor instead.
+func (*ListRosterCountsRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListRosterCountsRequest) GetJobId() int64 {
+	if x != nil {
+		return x.JobId
+	}
+	return 0
+}
+
+func (x *ListRosterCountsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListRosterCountsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// A page of schools, in order of code.
+type ListRosterCountsResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Schools []*SchoolRosterCounts  `protobuf:"bytes,1,rep,name=schools,proto3" json:"schools,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListRosterCountsResponse) Reset() {
+	*x = ListRosterCountsResponse{}
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListRosterCountsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListRosterCountsResponse) ProtoMessage() {}
+
+func (x *ListRosterCountsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListRosterCountsResponse.ProtoReflect.Descriptor instead.
+func (*ListRosterCountsResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ListRosterCountsResponse) GetSchools() []*SchoolRosterCounts {
+	if x != nil {
+		return x.Schools
+	}
+	return nil
+}
+
+func (x *ListRosterCountsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // The request of GetCampaign.
 type GetCampaignRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -320,7 +481,7 @@ type GetCampaignRequest struct {
 
 func (x *GetCampaignRequest) Reset() {
 	*x = GetCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -332,7 +493,7 @@ func (x *GetCampaignRequest) String() string {
 func (*GetCampaignRequest) ProtoMessage() {}
 
 func (x *GetCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[3]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -345,7 +506,7 @@ func (x *GetCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCampaignRequest.ProtoReflect.Descriptor instead.
 func (*GetCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{3}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetCampaignRequest) GetCampaignId() int32 {
@@ -369,7 +530,7 @@ type ListCampaignsRequest struct {
 
 func (x *ListCampaignsRequest) Reset() {
 	*x = ListCampaignsRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -381,7 +542,7 @@ func (x *ListCampaignsRequest) String() string {
 func (*ListCampaignsRequest) ProtoMessage() {}
 
 func (x *ListCampaignsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[4]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -394,7 +555,7 @@ func (x *ListCampaignsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignsRequest.ProtoReflect.Descriptor instead.
 func (*ListCampaignsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ListCampaignsRequest) GetPageSize() int32 {
@@ -425,7 +586,7 @@ type ListCampaignsResponse struct {
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	// The campaign that a client should offer first: the open one whose date is nearest to today, or the nearest locked
-	// one if none is open. It may be on another page. Zero if there is no campaign.
+	// one if none is open. It may be on another page, and is never a spot check. Zero if there is no campaign.
 	DefaultCampaignId int32 `protobuf:"varint,3,opt,name=default_campaign_id,json=defaultCampaignId,proto3" json:"default_campaign_id,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
@@ -433,7 +594,7 @@ type ListCampaignsResponse struct {
 
 func (x *ListCampaignsResponse) Reset() {
 	*x = ListCampaignsResponse{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -445,7 +606,7 @@ func (x *ListCampaignsResponse) String() string {
 func (*ListCampaignsResponse) ProtoMessage() {}
 
 func (x *ListCampaignsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[5]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -458,7 +619,7 @@ func (x *ListCampaignsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignsResponse.ProtoReflect.Descriptor instead.
 func (*ListCampaignsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListCampaignsResponse) GetCampaigns() []*Campaign {
@@ -498,7 +659,7 @@ type UpdateCampaignRequest struct {
 
 func (x *UpdateCampaignRequest) Reset() {
 	*x = UpdateCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -510,7 +671,7 @@ func (x *UpdateCampaignRequest) String() string {
 func (*UpdateCampaignRequest) ProtoMessage() {}
 
 func (x *UpdateCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[6]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -523,7 +684,7 @@ func (x *UpdateCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateCampaignRequest.ProtoReflect.Descriptor instead.
 func (*UpdateCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *UpdateCampaignRequest) GetCampaignId() int32 {
@@ -574,7 +735,7 @@ type DeleteCampaignRequest struct {
 
 func (x *DeleteCampaignRequest) Reset() {
 	*x = DeleteCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -586,7 +747,7 @@ func (x *DeleteCampaignRequest) String() string {
 func (*DeleteCampaignRequest) ProtoMessage() {}
 
 func (x *DeleteCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[7]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -599,7 +760,7 @@ func (x *DeleteCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteCampaignRequest.ProtoReflect.Descriptor instead.
 func (*DeleteCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *DeleteCampaignRequest) GetCampaignId() int32 {
@@ -641,7 +802,7 @@ type DeleteCampaignResponse struct {
 
 func (x *DeleteCampaignResponse) Reset() {
 	*x = DeleteCampaignResponse{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +814,7 @@ func (x *DeleteCampaignResponse) String() string {
 func (*DeleteCampaignResponse) ProtoMessage() {}
 
 func (x *DeleteCampaignResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[8]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +827,7 @@ func (x *DeleteCampaignResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteCampaignResponse.ProtoReflect.Descriptor instead.
 func (*DeleteCampaignResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DeleteCampaignResponse) GetCampaign() *Campaign {
@@ -722,7 +883,7 @@ type RestoreCampaignRequest struct {
 
 func (x *RestoreCampaignRequest) Reset() {
 	*x = RestoreCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -734,7 +895,7 @@ func (x *RestoreCampaignRequest) String() string {
 func (*RestoreCampaignRequest) ProtoMessage() {}
 
 func (x *RestoreCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[9]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -747,7 +908,7 @@ func (x *RestoreCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreCampaignRequest.ProtoReflect.Descriptor instead.
 func (*RestoreCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *RestoreCampaignRequest) GetCampaignId() int32 {
@@ -775,7 +936,7 @@ type LockCampaignRequest struct {
 
 func (x *LockCampaignRequest) Reset() {
 	*x = LockCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -787,7 +948,7 @@ func (x *LockCampaignRequest) String() string {
 func (*LockCampaignRequest) ProtoMessage() {}
 
 func (x *LockCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[10]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -800,7 +961,7 @@ func (x *LockCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LockCampaignRequest.ProtoReflect.Descriptor instead.
 func (*LockCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LockCampaignRequest) GetCampaignId() int32 {
@@ -828,7 +989,7 @@ type ReopenCampaignRequest struct {
 
 func (x *ReopenCampaignRequest) Reset() {
 	*x = ReopenCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +1001,7 @@ func (x *ReopenCampaignRequest) String() string {
 func (*ReopenCampaignRequest) ProtoMessage() {}
 
 func (x *ReopenCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[11]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +1014,7 @@ func (x *ReopenCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReopenCampaignRequest.ProtoReflect.Descriptor instead.
 func (*ReopenCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReopenCampaignRequest) GetCampaignId() int32 {
@@ -885,7 +1046,7 @@ type RescoreCampaignRequest struct {
 
 func (x *RescoreCampaignRequest) Reset() {
 	*x = RescoreCampaignRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[12]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -897,7 +1058,7 @@ func (x *RescoreCampaignRequest) String() string {
 func (*RescoreCampaignRequest) ProtoMessage() {}
 
 func (x *RescoreCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[12]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -910,7 +1071,7 @@ func (x *RescoreCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RescoreCampaignRequest.ProtoReflect.Descriptor instead.
 func (*RescoreCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RescoreCampaignRequest) GetCampaignId() int32 {
@@ -954,7 +1115,7 @@ type ListCampaignChangesRequest struct {
 
 func (x *ListCampaignChangesRequest) Reset() {
 	*x = ListCampaignChangesRequest{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[13]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -966,7 +1127,7 @@ func (x *ListCampaignChangesRequest) String() string {
 func (*ListCampaignChangesRequest) ProtoMessage() {}
 
 func (x *ListCampaignChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[13]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -979,7 +1140,7 @@ func (x *ListCampaignChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListCampaignChangesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListCampaignChangesRequest) GetCampaignId() int32 {
@@ -1015,7 +1176,7 @@ type ListCampaignChangesResponse struct {
 
 func (x *ListCampaignChangesResponse) Reset() {
 	*x = ListCampaignChangesResponse{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[14]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1027,7 +1188,7 @@ func (x *ListCampaignChangesResponse) String() string {
 func (*ListCampaignChangesResponse) ProtoMessage() {}
 
 func (x *ListCampaignChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[14]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1040,7 +1201,7 @@ func (x *ListCampaignChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCampaignChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListCampaignChangesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{14}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListCampaignChangesResponse) GetChanges() []*CampaignChange {
@@ -1071,7 +1232,7 @@ type CampaignChange struct {
 
 func (x *CampaignChange) Reset() {
 	*x = CampaignChange{}
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[15]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1083,7 +1244,7 @@ func (x *CampaignChange) String() string {
 func (*CampaignChange) ProtoMessage() {}
 
 func (x *CampaignChange) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_campaigns_proto_msgTypes[15]
+	mi := &file_fitledger_v1_campaigns_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1096,7 +1257,7 @@ func (x *CampaignChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CampaignChange.ProtoReflect.Descriptor instead.
 func (*CampaignChange) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{15}
+	return file_fitledger_v1_campaigns_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *CampaignChange) GetLocked() bool {
@@ -1138,7 +1299,7 @@ var File_fitledger_v1_campaigns_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\n" +
-	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfd\x02\n" +
+	"\x1cfitledger/v1/campaigns.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a!fitledger/v1/roster_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd7\x03\n" +
 	"\bCampaign\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1148,22 +1309,37 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\racademic_year\x18\x06 \x01(\x05R\facademicYear\x12\x16\n" +
 	"\x06hidden\x18\a \x01(\bR\x06hidden\x129\n" +
 	"\bwarnings\x18\b \x03(\v2\x1d.fitledger.v1.CampaignWarningR\bwarnings\x12\x1e\n" +
-	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\x12(\n" +
+	"\vdate_job_id\x18\t \x01(\x03R\tdateJobId\x12\"\n" +
+	"\rroster_job_id\x18( \x01(\x03R\vrosterJobId\x12$\n" +
+	"\vsample_seed\x18) \x01(\rH\x00R\n" +
+	"sampleSeed\x88\x01\x01\x12(\n" +
 	"\x10promoted_from_id\x18\n" +
 	" \x01(\x05R\x0epromotedFromId\x12'\n" +
 	"\x10spot_check_of_id\x18\v \x01(\x05R\rspotCheckOfId\x12\x1a\n" +
-	"\bdeadline\x18\f \x01(\tR\bdeadline\"p\n" +
+	"\bdeadline\x18\f \x01(\tR\bdeadlineB\x0e\n" +
+	"\f_sample_seed\"p\n" +
 	"\x0fCampaignWarning\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12+\n" +
-	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\x9d\x01\n" +
+	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\x9c\x02\n" +
 	"\x15CreateCampaignRequest\x12\x17\n" +
 	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x17\n" +
 	"\x04date\x18\x02 \x01(\tB\x03\xe0A\x02R\x04date\x12\x1a\n" +
-	"\bstandard\x18\x03 \x01(\tR\bstandard\x12\x1d\n" +
+	"\bstandard\x18\x03 \x01(\tR\bstandard\x12&\n" +
+	"\x0fpromote_from_id\x18( \x01(\x05R\rpromoteFromId\x12'\n" +
+	"\x10spot_check_of_id\x18) \x01(\x05R\rspotCheckOfId\x12,\n" +
+	"\x06sample\x18* \x01(\v2\x14.fitledger.v1.SampleR\x06sample\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tR\trequestId\x12\x17\n" +
-	"\adry_run\x18\x05 \x01(\bR\x06dryRun\"5\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\"l\n" +
+	"\x17ListRosterCountsRequest\x12\x15\n" +
+	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"~\n" +
+	"\x18ListRosterCountsResponse\x12:\n" +
+	"\aschools\x18\x01 \x03(\v2 .fitledger.v1.SchoolRosterCountsR\aschools\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"5\n" +
 	"\x12GetCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\"s\n" +
@@ -1233,9 +1409,11 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x05actor\x18\x03 \x01(\tR\x05actor\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12;\n" +
 	"\vchange_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"changeTime2\xe0\t\n" +
+	"changeTime2\xed\n" +
+	"\n" +
 	"\x0fCampaignService\x12g\n" +
-	"\x0eCreateCampaign\x12#.fitledger.v1.CreateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"\x18\x82\xd3\xe4\x93\x02\x12:\x01*\"\r/v1/campaigns\x12l\n" +
+	"\x0eCreateCampaign\x12#.fitledger.v1.CreateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"\x18\x82\xd3\xe4\x93\x02\x12:\x01*\"\r/v1/campaigns\x12\x8a\x01\n" +
+	"\x10ListRosterCounts\x12%.fitledger.v1.ListRosterCountsRequest\x1a&.fitledger.v1.ListRosterCountsResponse\"'\x82\xd3\xe4\x93\x02!\x12\x1f/v1/jobs/{job_id}/roster-counts\x12l\n" +
 	"\vGetCampaign\x12 .fitledger.v1.GetCampaignRequest\x1a\x16.fitledger.v1.Campaign\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/campaigns/{campaign_id}\x12o\n" +
 	"\rListCampaigns\x12\".fitledger.v1.ListCampaignsRequest\x1a#.fitledger.v1.ListCampaignsResponse\"\x15\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/campaigns\x12u\n" +
 	"\x0eUpdateCampaign\x12#.fitledger.v1.UpdateCampaignRequest\x1a\x16.fitledger.v1.Campaign\"&\x82\xd3\xe4\x93\x02 :\x01*2\x1b/v1/campaigns/{campaign_id}\x12\x80\x01\n" +
@@ -1258,58 +1436,66 @@ func file_fitledger_v1_campaigns_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_campaigns_proto_rawDescData
 }
 
-var file_fitledger_v1_campaigns_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_fitledger_v1_campaigns_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_fitledger_v1_campaigns_proto_goTypes = []any{
 	(*Campaign)(nil),                    // 0: fitledger.v1.Campaign
 	(*CampaignWarning)(nil),             // 1: fitledger.v1.CampaignWarning
 	(*CreateCampaignRequest)(nil),       // 2: fitledger.v1.CreateCampaignRequest
-	(*GetCampaignRequest)(nil),          // 3: fitledger.v1.GetCampaignRequest
-	(*ListCampaignsRequest)(nil),        // 4: fitledger.v1.ListCampaignsRequest
-	(*ListCampaignsResponse)(nil),       // 5: fitledger.v1.ListCampaignsResponse
-	(*UpdateCampaignRequest)(nil),       // 6: fitledger.v1.UpdateCampaignRequest
-	(*DeleteCampaignRequest)(nil),       // 7: fitledger.v1.DeleteCampaignRequest
-	(*DeleteCampaignResponse)(nil),      // 8: fitledger.v1.DeleteCampaignResponse
-	(*RestoreCampaignRequest)(nil),      // 9: fitledger.v1.RestoreCampaignRequest
-	(*LockCampaignRequest)(nil),         // 10: fitledger.v1.LockCampaignRequest
-	(*ReopenCampaignRequest)(nil),       // 11: fitledger.v1.ReopenCampaignRequest
-	(*RescoreCampaignRequest)(nil),      // 12: fitledger.v1.RescoreCampaignRequest
-	(*ListCampaignChangesRequest)(nil),  // 13: fitledger.v1.ListCampaignChangesRequest
-	(*ListCampaignChangesResponse)(nil), // 14: fitledger.v1.ListCampaignChangesResponse
-	(*CampaignChange)(nil),              // 15: fitledger.v1.CampaignChange
-	(*timestamppb.Timestamp)(nil),       // 16: google.protobuf.Timestamp
-	(*Job)(nil),                         // 17: fitledger.v1.Job
+	(*ListRosterCountsRequest)(nil),     // 3: fitledger.v1.ListRosterCountsRequest
+	(*ListRosterCountsResponse)(nil),    // 4: fitledger.v1.ListRosterCountsResponse
+	(*GetCampaignRequest)(nil),          // 5: fitledger.v1.GetCampaignRequest
+	(*ListCampaignsRequest)(nil),        // 6: fitledger.v1.ListCampaignsRequest
+	(*ListCampaignsResponse)(nil),       // 7: fitledger.v1.ListCampaignsResponse
+	(*UpdateCampaignRequest)(nil),       // 8: fitledger.v1.UpdateCampaignRequest
+	(*DeleteCampaignRequest)(nil),       // 9: fitledger.v1.DeleteCampaignRequest
+	(*DeleteCampaignResponse)(nil),      // 10: fitledger.v1.DeleteCampaignResponse
+	(*RestoreCampaignRequest)(nil),      // 11: fitledger.v1.RestoreCampaignRequest
+	(*LockCampaignRequest)(nil),         // 12: fitledger.v1.LockCampaignRequest
+	(*ReopenCampaignRequest)(nil),       // 13: fitledger.v1.ReopenCampaignRequest
+	(*RescoreCampaignRequest)(nil),      // 14: fitledger.v1.RescoreCampaignRequest
+	(*ListCampaignChangesRequest)(nil),  // 15: fitledger.v1.ListCampaignChangesRequest
+	(*ListCampaignChangesResponse)(nil), // 16: fitledger.v1.ListCampaignChangesResponse
+	(*CampaignChange)(nil),              // 17: fitledger.v1.CampaignChange
+	(*Sample)(nil),                      // 18: fitledger.v1.Sample
+	(*SchoolRosterCounts)(nil),          // 19: fitledger.v1.SchoolRosterCounts
+	(*timestamppb.Timestamp)(nil),       // 20: google.protobuf.Timestamp
+	(*Job)(nil),                         // 21: fitledger.v1.Job
 }
 var file_fitledger_v1_campaigns_proto_depIdxs = []int32{
 	1,  // 0: fitledger.v1.Campaign.warnings:type_name -> fitledger.v1.CampaignWarning
-	0,  // 1: fitledger.v1.ListCampaignsResponse.campaigns:type_name -> fitledger.v1.Campaign
-	0,  // 2: fitledger.v1.DeleteCampaignResponse.campaign:type_name -> fitledger.v1.Campaign
-	15, // 3: fitledger.v1.ListCampaignChangesResponse.changes:type_name -> fitledger.v1.CampaignChange
-	16, // 4: fitledger.v1.CampaignChange.change_time:type_name -> google.protobuf.Timestamp
-	2,  // 5: fitledger.v1.CampaignService.CreateCampaign:input_type -> fitledger.v1.CreateCampaignRequest
-	3,  // 6: fitledger.v1.CampaignService.GetCampaign:input_type -> fitledger.v1.GetCampaignRequest
-	4,  // 7: fitledger.v1.CampaignService.ListCampaigns:input_type -> fitledger.v1.ListCampaignsRequest
-	6,  // 8: fitledger.v1.CampaignService.UpdateCampaign:input_type -> fitledger.v1.UpdateCampaignRequest
-	7,  // 9: fitledger.v1.CampaignService.DeleteCampaign:input_type -> fitledger.v1.DeleteCampaignRequest
-	9,  // 10: fitledger.v1.CampaignService.RestoreCampaign:input_type -> fitledger.v1.RestoreCampaignRequest
-	10, // 11: fitledger.v1.CampaignService.LockCampaign:input_type -> fitledger.v1.LockCampaignRequest
-	11, // 12: fitledger.v1.CampaignService.ReopenCampaign:input_type -> fitledger.v1.ReopenCampaignRequest
-	12, // 13: fitledger.v1.CampaignService.RescoreCampaign:input_type -> fitledger.v1.RescoreCampaignRequest
-	13, // 14: fitledger.v1.CampaignService.ListCampaignChanges:input_type -> fitledger.v1.ListCampaignChangesRequest
-	0,  // 15: fitledger.v1.CampaignService.CreateCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 16: fitledger.v1.CampaignService.GetCampaign:output_type -> fitledger.v1.Campaign
-	5,  // 17: fitledger.v1.CampaignService.ListCampaigns:output_type -> fitledger.v1.ListCampaignsResponse
-	0,  // 18: fitledger.v1.CampaignService.UpdateCampaign:output_type -> fitledger.v1.Campaign
-	8,  // 19: fitledger.v1.CampaignService.DeleteCampaign:output_type -> fitledger.v1.DeleteCampaignResponse
-	0,  // 20: fitledger.v1.CampaignService.RestoreCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 21: fitledger.v1.CampaignService.LockCampaign:output_type -> fitledger.v1.Campaign
-	0,  // 22: fitledger.v1.CampaignService.ReopenCampaign:output_type -> fitledger.v1.Campaign
-	17, // 23: fitledger.v1.CampaignService.RescoreCampaign:output_type -> fitledger.v1.Job
-	14, // 24: fitledger.v1.CampaignService.ListCampaignChanges:output_type -> fitledger.v1.ListCampaignChangesResponse
-	15, // [15:25] is the sub-list for method output_type
-	5,  // [5:15] is the sub-list for method input_type
-	5,  // [5:5] is the sub-list for extension type_name
-	5,  // [5:5] is the sub-list for extension extendee
-	0,  // [0:5] is the sub-list for field type_name
+	18, // 1: fitledger.v1.CreateCampaignRequest.sample:type_name -> fitledger.v1.Sample
+	19, // 2: fitledger.v1.ListRosterCountsResponse.schools:type_name -> fitledger.v1.SchoolRosterCounts
+	0,  // 3: fitledger.v1.ListCampaignsResponse.campaigns:type_name -> fitledger.v1.Campaign
+	0,  // 4: fitledger.v1.DeleteCampaignResponse.campaign:type_name -> fitledger.v1.Campaign
+	17, // 5: fitledger.v1.ListCampaignChangesResponse.changes:type_name -> fitledger.v1.CampaignChange
+	20, // 6: fitledger.v1.CampaignChange.change_time:type_name -> google.protobuf.Timestamp
+	2,  // 7: fitledger.v1.CampaignService.CreateCampaign:input_type -> fitledger.v1.CreateCampaignRequest
+	3,  // 8: fitledger.v1.CampaignService.ListRosterCounts:input_type -> fitledger.v1.ListRosterCountsRequest
+	5,  // 9: fitledger.v1.CampaignService.GetCampaign:input_type -> fitledger.v1.GetCampaignRequest
+	6,  // 10: fitledger.v1.CampaignService.ListCampaigns:input_type -> fitledger.v1.ListCampaignsRequest
+	8,  // 11: fitledger.v1.CampaignService.UpdateCampaign:input_type -> fitledger.v1.UpdateCampaignRequest
+	9,  // 12: fitledger.v1.CampaignService.DeleteCampaign:input_type -> fitledger.v1.DeleteCampaignRequest
+	11, // 13: fitledger.v1.CampaignService.RestoreCampaign:input_type -> fitledger.v1.RestoreCampaignRequest
+	12, // 14: fitledger.v1.CampaignService.LockCampaign:input_type -> fitledger.v1.LockCampaignRequest
+	13, // 15: fitledger.v1.CampaignService.ReopenCampaign:input_type -> fitledger.v1.ReopenCampaignRequest
+	14, // 16: fitledger.v1.CampaignService.RescoreCampaign:input_type -> fitledger.v1.RescoreCampaignRequest
+	15, // 17: fitledger.v1.CampaignService.ListCampaignChanges:input_type -> fitledger.v1.ListCampaignChangesRequest
+	0,  // 18: fitledger.v1.CampaignService.CreateCampaign:output_type -> fitledger.v1.Campaign
+	4,  // 19: fitledger.v1.CampaignService.ListRosterCounts:output_type -> fitledger.v1.ListRosterCountsResponse
+	0,  // 20: fitledger.v1.CampaignService.GetCampaign:output_type -> fitledger.v1.Campaign
+	7,  // 21: fitledger.v1.CampaignService.ListCampaigns:output_type -> fitledger.v1.ListCampaignsResponse
+	0,  // 22: fitledger.v1.CampaignService.UpdateCampaign:output_type -> fitledger.v1.Campaign
+	10, // 23: fitledger.v1.CampaignService.DeleteCampaign:output_type -> fitledger.v1.DeleteCampaignResponse
+	0,  // 24: fitledger.v1.CampaignService.RestoreCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 25: fitledger.v1.CampaignService.LockCampaign:output_type -> fitledger.v1.Campaign
+	0,  // 26: fitledger.v1.CampaignService.ReopenCampaign:output_type -> fitledger.v1.Campaign
+	21, // 27: fitledger.v1.CampaignService.RescoreCampaign:output_type -> fitledger.v1.Job
+	16, // 28: fitledger.v1.CampaignService.ListCampaignChanges:output_type -> fitledger.v1.ListCampaignChangesResponse
+	18, // [18:29] is the sub-list for method output_type
+	7,  // [7:18] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_campaigns_proto_init() }
@@ -1318,14 +1504,16 @@ func file_fitledger_v1_campaigns_proto_init() {
 		return
 	}
 	file_fitledger_v1_jobs_proto_init()
-	file_fitledger_v1_campaigns_proto_msgTypes[6].OneofWrappers = []any{}
+	file_fitledger_v1_roster_details_proto_init()
+	file_fitledger_v1_campaigns_proto_msgTypes[0].OneofWrappers = []any{}
+	file_fitledger_v1_campaigns_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_campaigns_proto_rawDesc), len(file_fitledger_v1_campaigns_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

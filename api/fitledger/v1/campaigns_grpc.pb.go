@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	CampaignService_CreateCampaign_FullMethodName      = "/fitledger.v1.CampaignService/CreateCampaign"
+	CampaignService_ListRosterCounts_FullMethodName    = "/fitledger.v1.CampaignService/ListRosterCounts"
 	CampaignService_GetCampaign_FullMethodName         = "/fitledger.v1.CampaignService/GetCampaign"
 	CampaignService_ListCampaigns_FullMethodName       = "/fitledger.v1.CampaignService/ListCampaigns"
 	CampaignService_UpdateCampaign_FullMethodName      = "/fitledger.v1.CampaignService/UpdateCampaign"
@@ -37,8 +38,10 @@ const (
 //
 // CampaignService manages campaigns. A campaign is one round of testing.
 type CampaignServiceClient interface {
-	// Adds a campaign.
+	// Adds a campaign. If it is promoted from another, or is a spot check of another, a job then fills its rosters.
 	CreateCampaign(ctx context.Context, in *CreateCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
+	// Lists, by school and grade, what the dry run of a promotion or of a spot check counted. The job must have succeeded.
+	ListRosterCounts(ctx context.Context, in *ListRosterCountsRequest, opts ...grpc.CallOption) (*ListRosterCountsResponse, error)
 	// Returns one campaign.
 	GetCampaign(ctx context.Context, in *GetCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Lists campaigns, newest date first, and names the default one.
@@ -73,6 +76,16 @@ func (c *campaignServiceClient) CreateCampaign(ctx context.Context, in *CreateCa
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Campaign)
 	err := c.cc.Invoke(ctx, CampaignService_CreateCampaign_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *campaignServiceClient) ListRosterCounts(ctx context.Context, in *ListRosterCountsRequest, opts ...grpc.CallOption) (*ListRosterCountsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListRosterCountsResponse)
+	err := c.cc.Invoke(ctx, CampaignService_ListRosterCounts_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -175,8 +188,10 @@ func (c *campaignServiceClient) ListCampaignChanges(ctx context.Context, in *Lis
 //
 // CampaignService manages campaigns. A campaign is one round of testing.
 type CampaignServiceServer interface {
-	// Adds a campaign.
+	// Adds a campaign. If it is promoted from another, or is a spot check of another, a job then fills its rosters.
 	CreateCampaign(context.Context, *CreateCampaignRequest) (*Campaign, error)
+	// Lists, by school and grade, what the dry run of a promotion or of a spot check counted. The job must have succeeded.
+	ListRosterCounts(context.Context, *ListRosterCountsRequest) (*ListRosterCountsResponse, error)
 	// Returns one campaign.
 	GetCampaign(context.Context, *GetCampaignRequest) (*Campaign, error)
 	// Lists campaigns, newest date first, and names the default one.
@@ -209,6 +224,9 @@ type UnimplementedCampaignServiceServer struct{}
 
 func (UnimplementedCampaignServiceServer) CreateCampaign(context.Context, *CreateCampaignRequest) (*Campaign, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateCampaign not implemented")
+}
+func (UnimplementedCampaignServiceServer) ListRosterCounts(context.Context, *ListRosterCountsRequest) (*ListRosterCountsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListRosterCounts not implemented")
 }
 func (UnimplementedCampaignServiceServer) GetCampaign(context.Context, *GetCampaignRequest) (*Campaign, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetCampaign not implemented")
@@ -272,6 +290,24 @@ func _CampaignService_CreateCampaign_Handler(srv interface{}, ctx context.Contex
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(CampaignServiceServer).CreateCampaign(ctx, req.(*CreateCampaignRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CampaignService_ListRosterCounts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRosterCountsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CampaignServiceServer).ListRosterCounts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CampaignService_ListRosterCounts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CampaignServiceServer).ListRosterCounts(ctx, req.(*ListRosterCountsRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -448,6 +484,10 @@ var CampaignService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreateCampaign",
 			Handler:    _CampaignService_CreateCampaign_Handler,
+		},
+		{
+			MethodName: "ListRosterCounts",
+			Handler:    _CampaignService_ListRosterCounts_Handler,
 		},
 		{
 			MethodName: "GetCampaign",

@@ -116,6 +116,8 @@ type Job struct {
 	//	*Job_DateCorrection
 	//	*Job_RegionCorrection
 	//	*Job_RegionRename
+	//	*Job_Promotion
+	//	*Job_SpotCheck
 	//	*Job_Erasure
 	//	*Job_Merge
 	//	*Job_Reconcile
@@ -309,6 +311,24 @@ func (x *Job) GetRegionRename() *RegionRenameDetails {
 	return nil
 }
 
+func (x *Job) GetPromotion() *PromotionDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_Promotion); ok {
+			return x.Promotion
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetSpotCheck() *SpotCheckDetails {
+	if x != nil {
+		if x, ok := x.Details.(*Job_SpotCheck); ok {
+			return x.SpotCheck
+		}
+	}
+	return nil
+}
+
 func (x *Job) GetErasure() *ErasureDetails {
 	if x != nil {
 		if x, ok := x.Details.(*Job_Erasure); ok {
@@ -391,6 +411,14 @@ type Job_RegionRename struct {
 	RegionRename *RegionRenameDetails `protobuf:"bytes,32,opt,name=region_rename,json=regionRename,proto3,oneof"`
 }
 
+type Job_Promotion struct {
+	Promotion *PromotionDetails `protobuf:"bytes,33,opt,name=promotion,proto3,oneof"`
+}
+
+type Job_SpotCheck struct {
+	SpotCheck *SpotCheckDetails `protobuf:"bytes,34,opt,name=spot_check,json=spotCheck,proto3,oneof"`
+}
+
 type Job_Erasure struct {
 	Erasure *ErasureDetails `protobuf:"bytes,23,opt,name=erasure,proto3,oneof"`
 }
@@ -426,6 +454,10 @@ func (*Job_DateCorrection) isJob_Details() {}
 func (*Job_RegionCorrection) isJob_Details() {}
 
 func (*Job_RegionRename) isJob_Details() {}
+
+func (*Job_Promotion) isJob_Details() {}
+
+func (*Job_SpotCheck) isJob_Details() {}
 
 func (*Job_Erasure) isJob_Details() {}
 
@@ -784,8 +816,7 @@ var File_fitledger_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a fitledger/v1/merge_details.proto\x1a$fitledger/v1/operation_details.proto\x1a!fitledger/v1/revert_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\x82\n" +
-	"\n" +
+	"\x17fitledger/v1/jobs.proto\x12\ffitledger.v1\x1a#fitledger/v1/backfill_details.proto\x1a%fitledger/v1/correction_details.proto\x1a!fitledger/v1/import_details.proto\x1a fitledger/v1/merge_details.proto\x1a$fitledger/v1/operation_details.proto\x1a!fitledger/v1/revert_details.proto\x1a!fitledger/v1/roster_details.proto\x1a fitledger/v1/shard_details.proto\x1a!fitledger/v1/upkeep_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17google/rpc/status.proto\"\x83\v\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x03R\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12,\n" +
@@ -809,7 +840,10 @@ const file_fitledger_v1_jobs_proto_rawDesc = "" +
 	"\arescore\x18\x15 \x01(\v2\x1c.fitledger.v1.RescoreDetailsH\x00R\arescore\x12N\n" +
 	"\x0fdate_correction\x18\x1e \x01(\v2#.fitledger.v1.DateCorrectionDetailsH\x00R\x0edateCorrection\x12T\n" +
 	"\x11region_correction\x18\x1f \x01(\v2%.fitledger.v1.RegionCorrectionDetailsH\x00R\x10regionCorrection\x12H\n" +
-	"\rregion_rename\x18  \x01(\v2!.fitledger.v1.RegionRenameDetailsH\x00R\fregionRename\x128\n" +
+	"\rregion_rename\x18  \x01(\v2!.fitledger.v1.RegionRenameDetailsH\x00R\fregionRename\x12>\n" +
+	"\tpromotion\x18! \x01(\v2\x1e.fitledger.v1.PromotionDetailsH\x00R\tpromotion\x12?\n" +
+	"\n" +
+	"spot_check\x18\" \x01(\v2\x1e.fitledger.v1.SpotCheckDetailsH\x00R\tspotCheck\x128\n" +
 	"\aerasure\x18\x17 \x01(\v2\x1c.fitledger.v1.ErasureDetailsH\x00R\aerasure\x122\n" +
 	"\x05merge\x18\x1c \x01(\v2\x1a.fitledger.v1.MergeDetailsH\x00R\x05merge\x12>\n" +
 	"\treconcile\x18\x18 \x01(\v2\x1e.fitledger.v1.ReconcileDetailsH\x00R\treconcile\x128\n" +
@@ -885,12 +919,14 @@ var file_fitledger_v1_jobs_proto_goTypes = []any{
 	(*DateCorrectionDetails)(nil),   // 13: fitledger.v1.DateCorrectionDetails
 	(*RegionCorrectionDetails)(nil), // 14: fitledger.v1.RegionCorrectionDetails
 	(*RegionRenameDetails)(nil),     // 15: fitledger.v1.RegionRenameDetails
-	(*ErasureDetails)(nil),          // 16: fitledger.v1.ErasureDetails
-	(*MergeDetails)(nil),            // 17: fitledger.v1.MergeDetails
-	(*ReconcileDetails)(nil),        // 18: fitledger.v1.ReconcileDetails
-	(*RebuildDetails)(nil),          // 19: fitledger.v1.RebuildDetails
-	(*ReshardDetails)(nil),          // 20: fitledger.v1.ReshardDetails
-	(*RevertDetails)(nil),           // 21: fitledger.v1.RevertDetails
+	(*PromotionDetails)(nil),        // 16: fitledger.v1.PromotionDetails
+	(*SpotCheckDetails)(nil),        // 17: fitledger.v1.SpotCheckDetails
+	(*ErasureDetails)(nil),          // 18: fitledger.v1.ErasureDetails
+	(*MergeDetails)(nil),            // 19: fitledger.v1.MergeDetails
+	(*ReconcileDetails)(nil),        // 20: fitledger.v1.ReconcileDetails
+	(*RebuildDetails)(nil),          // 21: fitledger.v1.RebuildDetails
+	(*ReshardDetails)(nil),          // 22: fitledger.v1.ReshardDetails
+	(*RevertDetails)(nil),           // 23: fitledger.v1.RevertDetails
 }
 var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	0,  // 0: fitledger.v1.Job.state:type_name -> fitledger.v1.JobState
@@ -905,27 +941,29 @@ var file_fitledger_v1_jobs_proto_depIdxs = []int32{
 	13, // 9: fitledger.v1.Job.date_correction:type_name -> fitledger.v1.DateCorrectionDetails
 	14, // 10: fitledger.v1.Job.region_correction:type_name -> fitledger.v1.RegionCorrectionDetails
 	15, // 11: fitledger.v1.Job.region_rename:type_name -> fitledger.v1.RegionRenameDetails
-	16, // 12: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
-	17, // 13: fitledger.v1.Job.merge:type_name -> fitledger.v1.MergeDetails
-	18, // 14: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
-	19, // 15: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
-	20, // 16: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
-	21, // 17: fitledger.v1.Job.revert:type_name -> fitledger.v1.RevertDetails
-	0,  // 18: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
-	1,  // 19: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
-	3,  // 20: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
-	4,  // 21: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
-	6,  // 22: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
-	7,  // 23: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
-	1,  // 24: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
-	5,  // 25: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
-	1,  // 26: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
-	1,  // 27: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
-	24, // [24:28] is the sub-list for method output_type
-	20, // [20:24] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	16, // 12: fitledger.v1.Job.promotion:type_name -> fitledger.v1.PromotionDetails
+	17, // 13: fitledger.v1.Job.spot_check:type_name -> fitledger.v1.SpotCheckDetails
+	18, // 14: fitledger.v1.Job.erasure:type_name -> fitledger.v1.ErasureDetails
+	19, // 15: fitledger.v1.Job.merge:type_name -> fitledger.v1.MergeDetails
+	20, // 16: fitledger.v1.Job.reconcile:type_name -> fitledger.v1.ReconcileDetails
+	21, // 17: fitledger.v1.Job.rebuild:type_name -> fitledger.v1.RebuildDetails
+	22, // 18: fitledger.v1.Job.reshard:type_name -> fitledger.v1.ReshardDetails
+	23, // 19: fitledger.v1.Job.revert:type_name -> fitledger.v1.RevertDetails
+	0,  // 20: fitledger.v1.ListJobsRequest.state:type_name -> fitledger.v1.JobState
+	1,  // 21: fitledger.v1.ListJobsResponse.jobs:type_name -> fitledger.v1.Job
+	3,  // 22: fitledger.v1.JobService.GetJob:input_type -> fitledger.v1.GetJobRequest
+	4,  // 23: fitledger.v1.JobService.ListJobs:input_type -> fitledger.v1.ListJobsRequest
+	6,  // 24: fitledger.v1.JobService.WatchJob:input_type -> fitledger.v1.WatchJobRequest
+	7,  // 25: fitledger.v1.JobService.CancelJob:input_type -> fitledger.v1.CancelJobRequest
+	1,  // 26: fitledger.v1.JobService.GetJob:output_type -> fitledger.v1.Job
+	5,  // 27: fitledger.v1.JobService.ListJobs:output_type -> fitledger.v1.ListJobsResponse
+	1,  // 28: fitledger.v1.JobService.WatchJob:output_type -> fitledger.v1.Job
+	1,  // 29: fitledger.v1.JobService.CancelJob:output_type -> fitledger.v1.Job
+	26, // [26:30] is the sub-list for method output_type
+	22, // [22:26] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_jobs_proto_init() }
@@ -939,6 +977,7 @@ func file_fitledger_v1_jobs_proto_init() {
 	file_fitledger_v1_merge_details_proto_init()
 	file_fitledger_v1_operation_details_proto_init()
 	file_fitledger_v1_revert_details_proto_init()
+	file_fitledger_v1_roster_details_proto_init()
 	file_fitledger_v1_shard_details_proto_init()
 	file_fitledger_v1_upkeep_details_proto_init()
 	file_fitledger_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{
@@ -948,6 +987,8 @@ func file_fitledger_v1_jobs_proto_init() {
 		(*Job_DateCorrection)(nil),
 		(*Job_RegionCorrection)(nil),
 		(*Job_RegionRename)(nil),
+		(*Job_Promotion)(nil),
+		(*Job_SpotCheck)(nil),
 		(*Job_Erasure)(nil),
 		(*Job_Merge)(nil),
 		(*Job_Reconcile)(nil),

@@ -1362,6 +1362,299 @@ func (x *CompletionReport) GetLowCompletionThreshold() float64 {
 	return 0
 }
 
+// Asks how well a spot check agrees with the campaign that it checks.
+type GetComparisonReportRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The spot check.
+	CampaignId int32 `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// The dimensions to group by, of the students' placement in the checked campaign. Rows are always grouped by item too.
+	GroupBy []ReportDimension `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
+	Filter  *ReportFilter     `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
+	// The code of the only item to report on.
+	Item string `protobuf:"bytes,4,opt,name=item,proto3" json:"item,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize      int32  `protobuf:"varint,5,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,6,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetComparisonReportRequest) Reset() {
+	*x = GetComparisonReportRequest{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetComparisonReportRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetComparisonReportRequest) ProtoMessage() {}
+
+func (x *GetComparisonReportRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetComparisonReportRequest.ProtoReflect.Descriptor instead.
+func (*GetComparisonReportRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *GetComparisonReportRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *GetComparisonReportRequest) GetGroupBy() []ReportDimension {
+	if x != nil {
+		return x.GroupBy
+	}
+	return nil
+}
+
+func (x *GetComparisonReportRequest) GetFilter() *ReportFilter {
+	if x != nil {
+		return x.Filter
+	}
+	return nil
+}
+
+func (x *GetComparisonReportRequest) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *GetComparisonReportRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *GetComparisonReportRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// One item in one group. A pair is a student's two measured values: the school's and the check's. Values are in the
+// item's unit, and the means and the rate are not set if there is no pair.
+type ComparisonReportRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Group *ReportGroup           `protobuf:"bytes,1,opt,name=group,proto3" json:"group,omitempty"`
+	// The item's code.
+	Item string `protobuf:"bytes,2,opt,name=item,proto3" json:"item,omitempty"`
+	// True if the figures are omitted because the group is too small, or because they would reveal a small group.
+	Withheld bool `protobuf:"varint,3,opt,name=withheld,proto3" json:"withheld,omitempty"`
+	// The number of pairs.
+	Count int32 `protobuf:"varint,4,opt,name=count,proto3" json:"count,omitempty"`
+	// The mean of the school's value less the check's.
+	MeanDifference *float64 `protobuf:"fixed64,5,opt,name=mean_difference,json=meanDifference,proto3,oneof" json:"mean_difference,omitempty"`
+	// The share of pairs whose values differ by no more than the tolerance, from 0 to 1.
+	AgreementRate          *float64 `protobuf:"fixed64,6,opt,name=agreement_rate,json=agreementRate,proto3,oneof" json:"agreement_rate,omitempty"`
+	Tolerance              float64  `protobuf:"fixed64,7,opt,name=tolerance,proto3" json:"tolerance,omitempty"`
+	MeanAbsoluteDifference *float64 `protobuf:"fixed64,8,opt,name=mean_absolute_difference,json=meanAbsoluteDifference,proto3,oneof" json:"mean_absolute_difference,omitempty"`
+	// The number of pairs that differ by more than the tolerance, with the school's value the better one.
+	OverstatedCount int32 `protobuf:"varint,9,opt,name=overstated_count,json=overstatedCount,proto3" json:"overstated_count,omitempty"`
+	// The number of students whom the check measured, and for whom the school has no measured value.
+	UnreportedCount int32 `protobuf:"varint,10,opt,name=unreported_count,json=unreportedCount,proto3" json:"unreported_count,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ComparisonReportRow) Reset() {
+	*x = ComparisonReportRow{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ComparisonReportRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ComparisonReportRow) ProtoMessage() {}
+
+func (x *ComparisonReportRow) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ComparisonReportRow.ProtoReflect.Descriptor instead.
+func (*ComparisonReportRow) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ComparisonReportRow) GetGroup() *ReportGroup {
+	if x != nil {
+		return x.Group
+	}
+	return nil
+}
+
+func (x *ComparisonReportRow) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *ComparisonReportRow) GetWithheld() bool {
+	if x != nil {
+		return x.Withheld
+	}
+	return false
+}
+
+func (x *ComparisonReportRow) GetCount() int32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *ComparisonReportRow) GetMeanDifference() float64 {
+	if x != nil && x.MeanDifference != nil {
+		return *x.MeanDifference
+	}
+	return 0
+}
+
+func (x *ComparisonReportRow) GetAgreementRate() float64 {
+	if x != nil && x.AgreementRate != nil {
+		return *x.AgreementRate
+	}
+	return 0
+}
+
+func (x *ComparisonReportRow) GetTolerance() float64 {
+	if x != nil {
+		return x.Tolerance
+	}
+	return 0
+}
+
+func (x *ComparisonReportRow) GetMeanAbsoluteDifference() float64 {
+	if x != nil && x.MeanAbsoluteDifference != nil {
+		return *x.MeanAbsoluteDifference
+	}
+	return 0
+}
+
+func (x *ComparisonReportRow) GetOverstatedCount() int32 {
+	if x != nil {
+		return x.OverstatedCount
+	}
+	return 0
+}
+
+func (x *ComparisonReportRow) GetUnreportedCount() int32 {
+	if x != nil {
+		return x.UnreportedCount
+	}
+	return 0
+}
+
+// A page of a spot check's comparison.
+type ComparisonReport struct {
+	state             protoimpl.MessageState `protogen:"open.v1"`
+	CheckedCampaignId int32                  `protobuf:"varint,1,opt,name=checked_campaign_id,json=checkedCampaignId,proto3" json:"checked_campaign_id,omitempty"`
+	// The dimensions that the rows are grouped by, including item and those that grouping by class adds.
+	GroupBy       []ReportDimension      `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
+	Rows          []*ComparisonReportRow `protobuf:"bytes,3,rep,name=rows,proto3" json:"rows,omitempty"`
+	NextPageToken string                 `protobuf:"bytes,4,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// Groups with fewer students than this are withheld from the caller. Zero if no group is withheld.
+	MinGroupSize  int32 `protobuf:"varint,5,opt,name=min_group_size,json=minGroupSize,proto3" json:"min_group_size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ComparisonReport) Reset() {
+	*x = ComparisonReport{}
+	mi := &file_fitledger_v1_reports_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ComparisonReport) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ComparisonReport) ProtoMessage() {}
+
+func (x *ComparisonReport) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_reports_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ComparisonReport.ProtoReflect.Descriptor instead.
+func (*ComparisonReport) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ComparisonReport) GetCheckedCampaignId() int32 {
+	if x != nil {
+		return x.CheckedCampaignId
+	}
+	return 0
+}
+
+func (x *ComparisonReport) GetGroupBy() []ReportDimension {
+	if x != nil {
+		return x.GroupBy
+	}
+	return nil
+}
+
+func (x *ComparisonReport) GetRows() []*ComparisonReportRow {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *ComparisonReport) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *ComparisonReport) GetMinGroupSize() int32 {
+	if x != nil {
+		return x.MinGroupSize
+	}
+	return 0
+}
+
 // Asks for a ranking of schools.
 type GetRankingReportRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -1381,7 +1674,7 @@ type GetRankingReportRequest struct {
 
 func (x *GetRankingReportRequest) Reset() {
 	*x = GetRankingReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[11]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1686,7 @@ func (x *GetRankingReportRequest) String() string {
 func (*GetRankingReportRequest) ProtoMessage() {}
 
 func (x *GetRankingReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[11]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1699,7 @@ func (x *GetRankingReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRankingReportRequest.ProtoReflect.Descriptor instead.
 func (*GetRankingReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetRankingReportRequest) GetCampaignId() int32 {
@@ -1479,7 +1772,7 @@ type RankingReportRow struct {
 
 func (x *RankingReportRow) Reset() {
 	*x = RankingReportRow{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[12]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1491,7 +1784,7 @@ func (x *RankingReportRow) String() string {
 func (*RankingReportRow) ProtoMessage() {}
 
 func (x *RankingReportRow) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[12]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1504,7 +1797,7 @@ func (x *RankingReportRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RankingReportRow.ProtoReflect.Descriptor instead.
 func (*RankingReportRow) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RankingReportRow) GetGroup() *ReportGroup {
@@ -1599,7 +1892,7 @@ type RankingReport struct {
 
 func (x *RankingReport) Reset() {
 	*x = RankingReport{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[13]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1611,7 +1904,7 @@ func (x *RankingReport) String() string {
 func (*RankingReport) ProtoMessage() {}
 
 func (x *RankingReport) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[13]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1624,7 +1917,7 @@ func (x *RankingReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RankingReport.ProtoReflect.Descriptor instead.
 func (*RankingReport) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *RankingReport) GetSnapshot() *ReportSnapshot {
@@ -1705,7 +1998,7 @@ type GetTrendReportRequest struct {
 
 func (x *GetTrendReportRequest) Reset() {
 	*x = GetTrendReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[14]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1717,7 +2010,7 @@ func (x *GetTrendReportRequest) String() string {
 func (*GetTrendReportRequest) ProtoMessage() {}
 
 func (x *GetTrendReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[14]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1730,7 +2023,7 @@ func (x *GetTrendReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTrendReportRequest.ProtoReflect.Descriptor instead.
 func (*GetTrendReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{14}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GetTrendReportRequest) GetCampaignIds() []int32 {
@@ -1783,7 +2076,7 @@ type TrendReportPoint struct {
 
 func (x *TrendReportPoint) Reset() {
 	*x = TrendReportPoint{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[15]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1795,7 +2088,7 @@ func (x *TrendReportPoint) String() string {
 func (*TrendReportPoint) ProtoMessage() {}
 
 func (x *TrendReportPoint) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[15]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1808,7 +2101,7 @@ func (x *TrendReportPoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrendReportPoint.ProtoReflect.Descriptor instead.
 func (*TrendReportPoint) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{15}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *TrendReportPoint) GetLabel() string {
@@ -1876,7 +2169,7 @@ type TrendReport struct {
 
 func (x *TrendReport) Reset() {
 	*x = TrendReport{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[16]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1888,7 +2181,7 @@ func (x *TrendReport) String() string {
 func (*TrendReport) ProtoMessage() {}
 
 func (x *TrendReport) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[16]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1901,7 +2194,7 @@ func (x *TrendReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrendReport.ProtoReflect.Descriptor instead.
 func (*TrendReport) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{16}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *TrendReport) GetItem() string {
@@ -1954,7 +2247,7 @@ type GetSummaryReportRequest struct {
 
 func (x *GetSummaryReportRequest) Reset() {
 	*x = GetSummaryReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1966,7 +2259,7 @@ func (x *GetSummaryReportRequest) String() string {
 func (*GetSummaryReportRequest) ProtoMessage() {}
 
 func (x *GetSummaryReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[17]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1979,7 +2272,7 @@ func (x *GetSummaryReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSummaryReportRequest.ProtoReflect.Descriptor instead.
 func (*GetSummaryReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{17}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GetSummaryReportRequest) GetCampaignId() int32 {
@@ -2048,7 +2341,7 @@ type SummaryFigures struct {
 
 func (x *SummaryFigures) Reset() {
 	*x = SummaryFigures{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2060,7 +2353,7 @@ func (x *SummaryFigures) String() string {
 func (*SummaryFigures) ProtoMessage() {}
 
 func (x *SummaryFigures) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[18]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2073,7 +2366,7 @@ func (x *SummaryFigures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SummaryFigures.ProtoReflect.Descriptor instead.
 func (*SummaryFigures) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{18}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *SummaryFigures) GetEnrolledCount() int32 {
@@ -2236,7 +2529,7 @@ type SummaryReportRow struct {
 
 func (x *SummaryReportRow) Reset() {
 	*x = SummaryReportRow{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2248,7 +2541,7 @@ func (x *SummaryReportRow) String() string {
 func (*SummaryReportRow) ProtoMessage() {}
 
 func (x *SummaryReportRow) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[19]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2261,7 +2554,7 @@ func (x *SummaryReportRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SummaryReportRow.ProtoReflect.Descriptor instead.
 func (*SummaryReportRow) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{19}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *SummaryReportRow) GetGroup() *ReportGroup {
@@ -2311,7 +2604,7 @@ type SummaryReport struct {
 
 func (x *SummaryReport) Reset() {
 	*x = SummaryReport{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2323,7 +2616,7 @@ func (x *SummaryReport) String() string {
 func (*SummaryReport) ProtoMessage() {}
 
 func (x *SummaryReport) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[20]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2336,7 +2629,7 @@ func (x *SummaryReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SummaryReport.ProtoReflect.Descriptor instead.
 func (*SummaryReport) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{20}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *SummaryReport) GetSnapshot() *ReportSnapshot {
@@ -2415,6 +2708,7 @@ type ExportReportRequest struct {
 	// Types that are valid to be assigned to Kind:
 	//
 	//	*ExportReportRequest_Report
+	//	*ExportReportRequest_Comparison
 	//	*ExportReportRequest_Completion
 	//	*ExportReportRequest_Ranking
 	//	*ExportReportRequest_Trend
@@ -2430,7 +2724,7 @@ type ExportReportRequest struct {
 
 func (x *ExportReportRequest) Reset() {
 	*x = ExportReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2442,7 +2736,7 @@ func (x *ExportReportRequest) String() string {
 func (*ExportReportRequest) ProtoMessage() {}
 
 func (x *ExportReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[21]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2455,7 +2749,7 @@ func (x *ExportReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportReportRequest.ProtoReflect.Descriptor instead.
 func (*ExportReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{21}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ExportReportRequest) GetKind() isExportReportRequest_Kind {
@@ -2469,6 +2763,15 @@ func (x *ExportReportRequest) GetReport() *GetReportRequest {
 	if x != nil {
 		if x, ok := x.Kind.(*ExportReportRequest_Report); ok {
 			return x.Report
+		}
+	}
+	return nil
+}
+
+func (x *ExportReportRequest) GetComparison() *GetComparisonReportRequest {
+	if x != nil {
+		if x, ok := x.Kind.(*ExportReportRequest_Comparison); ok {
+			return x.Comparison
 		}
 	}
 	return nil
@@ -2532,6 +2835,10 @@ type ExportReportRequest_Report struct {
 	Report *GetReportRequest `protobuf:"bytes,1,opt,name=report,proto3,oneof"`
 }
 
+type ExportReportRequest_Comparison struct {
+	Comparison *GetComparisonReportRequest `protobuf:"bytes,40,opt,name=comparison,proto3,oneof"`
+}
+
 type ExportReportRequest_Completion struct {
 	Completion *GetCompletionReportRequest `protobuf:"bytes,2,opt,name=completion,proto3,oneof"`
 }
@@ -2549,6 +2856,8 @@ type ExportReportRequest_Summary struct {
 }
 
 func (*ExportReportRequest_Report) isExportReportRequest_Kind() {}
+
+func (*ExportReportRequest_Comparison) isExportReportRequest_Kind() {}
 
 func (*ExportReportRequest_Completion) isExportReportRequest_Kind() {}
 
@@ -2568,7 +2877,7 @@ type RefreshReportRequest struct {
 
 func (x *RefreshReportRequest) Reset() {
 	*x = RefreshReportRequest{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[22]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2580,7 +2889,7 @@ func (x *RefreshReportRequest) String() string {
 func (*RefreshReportRequest) ProtoMessage() {}
 
 func (x *RefreshReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[22]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2593,7 +2902,7 @@ func (x *RefreshReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RefreshReportRequest.ProtoReflect.Descriptor instead.
 func (*RefreshReportRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{22}
+	return file_fitledger_v1_reports_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *RefreshReportRequest) GetCampaignId() int32 {
@@ -2614,7 +2923,7 @@ type ReportDistribution_BandCount struct {
 
 func (x *ReportDistribution_BandCount) Reset() {
 	*x = ReportDistribution_BandCount{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[23]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2626,7 +2935,7 @@ func (x *ReportDistribution_BandCount) String() string {
 func (*ReportDistribution_BandCount) ProtoMessage() {}
 
 func (x *ReportDistribution_BandCount) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[23]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2667,7 +2976,7 @@ type ReportDistribution_ScoreCount struct {
 
 func (x *ReportDistribution_ScoreCount) Reset() {
 	*x = ReportDistribution_ScoreCount{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[24]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2679,7 +2988,7 @@ func (x *ReportDistribution_ScoreCount) String() string {
 func (*ReportDistribution_ScoreCount) ProtoMessage() {}
 
 func (x *ReportDistribution_ScoreCount) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[24]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2720,7 +3029,7 @@ type ReportDistribution_Percentile struct {
 
 func (x *ReportDistribution_Percentile) Reset() {
 	*x = ReportDistribution_Percentile{}
-	mi := &file_fitledger_v1_reports_proto_msgTypes[25]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2732,7 +3041,7 @@ func (x *ReportDistribution_Percentile) String() string {
 func (*ReportDistribution_Percentile) ProtoMessage() {}
 
 func (x *ReportDistribution_Percentile) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_reports_proto_msgTypes[25]
+	mi := &file_fitledger_v1_reports_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2901,7 +3210,37 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x04rows\x18\x03 \x03(\v2!.fitledger.v1.CompletionReportRowR\x04rows\x12&\n" +
 	"\x0fnext_page_token\x18\x04 \x01(\tR\rnextPageToken\x12$\n" +
 	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\x128\n" +
-	"\x18low_completion_threshold\x18\x06 \x01(\x01R\x16lowCompletionThreshold\"\xf8\x01\n" +
+	"\x18low_completion_threshold\x18\x06 \x01(\x01R\x16lowCompletionThreshold\"\x80\x02\n" +
+	"\x1aGetComparisonReportRequest\x12$\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
+	"campaignId\x128\n" +
+	"\bgroup_by\x18\x02 \x03(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\x122\n" +
+	"\x06filter\x18\x03 \x01(\v2\x1a.fitledger.v1.ReportFilterR\x06filter\x12\x12\n" +
+	"\x04item\x18\x04 \x01(\tR\x04item\x12\x1b\n" +
+	"\tpage_size\x18\x05 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x06 \x01(\tR\tpageToken\"\xdd\x03\n" +
+	"\x13ComparisonReportRow\x12/\n" +
+	"\x05group\x18\x01 \x01(\v2\x19.fitledger.v1.ReportGroupR\x05group\x12\x12\n" +
+	"\x04item\x18\x02 \x01(\tR\x04item\x12\x1a\n" +
+	"\bwithheld\x18\x03 \x01(\bR\bwithheld\x12\x14\n" +
+	"\x05count\x18\x04 \x01(\x05R\x05count\x12,\n" +
+	"\x0fmean_difference\x18\x05 \x01(\x01H\x00R\x0emeanDifference\x88\x01\x01\x12*\n" +
+	"\x0eagreement_rate\x18\x06 \x01(\x01H\x01R\ragreementRate\x88\x01\x01\x12\x1c\n" +
+	"\ttolerance\x18\a \x01(\x01R\ttolerance\x12=\n" +
+	"\x18mean_absolute_difference\x18\b \x01(\x01H\x02R\x16meanAbsoluteDifference\x88\x01\x01\x12)\n" +
+	"\x10overstated_count\x18\t \x01(\x05R\x0foverstatedCount\x12)\n" +
+	"\x10unreported_count\x18\n" +
+	" \x01(\x05R\x0funreportedCountB\x12\n" +
+	"\x10_mean_differenceB\x11\n" +
+	"\x0f_agreement_rateB\x1b\n" +
+	"\x19_mean_absolute_difference\"\x81\x02\n" +
+	"\x10ComparisonReport\x12.\n" +
+	"\x13checked_campaign_id\x18\x01 \x01(\x05R\x11checkedCampaignId\x128\n" +
+	"\bgroup_by\x18\x02 \x03(\x0e2\x1d.fitledger.v1.ReportDimensionR\agroupBy\x125\n" +
+	"\x04rows\x18\x03 \x03(\v2!.fitledger.v1.ComparisonReportRowR\x04rows\x12&\n" +
+	"\x0fnext_page_token\x18\x04 \x01(\tR\rnextPageToken\x12$\n" +
+	"\x0emin_group_size\x18\x05 \x01(\x05R\fminGroupSize\"\xf8\x01\n" +
 	"\x17GetRankingReportRequest\x12$\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05B\x03\xe0A\x02R\n" +
 	"campaignId\x122\n" +
@@ -3013,9 +3352,12 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\x05total\x18\b \x01(\v2\x1e.fitledger.v1.SummaryReportRowR\x05total\x12$\n" +
 	"\x0emin_group_size\x18\t \x01(\x05R\fminGroupSize\x128\n" +
 	"\x18low_completion_threshold\x18\n" +
-	" \x01(\x01R\x16lowCompletionThreshold\"\xb6\x03\n" +
+	" \x01(\x01R\x16lowCompletionThreshold\"\x82\x04\n" +
 	"\x13ExportReportRequest\x128\n" +
 	"\x06report\x18\x01 \x01(\v2\x1e.fitledger.v1.GetReportRequestH\x00R\x06report\x12J\n" +
+	"\n" +
+	"comparison\x18( \x01(\v2(.fitledger.v1.GetComparisonReportRequestH\x00R\n" +
+	"comparison\x12J\n" +
 	"\n" +
 	"completion\x18\x02 \x01(\v2(.fitledger.v1.GetCompletionReportRequestH\x00R\n" +
 	"completion\x12A\n" +
@@ -3050,13 +3392,14 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\fReportFormat\x12\x1d\n" +
 	"\x19REPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11REPORT_FORMAT_CSV\x10\x01\x12\x16\n" +
-	"\x12REPORT_FORMAT_XLSX\x10\x022\xf6\x06\n" +
+	"\x12REPORT_FORMAT_XLSX\x10\x022\x88\b\n" +
 	"\rReportService\x12m\n" +
 	"\tGetReport\x12\x1e.fitledger.v1.GetReportRequest\x1a\x14.fitledger.v1.Report\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/campaigns/{campaign_id}/report\x12\x8f\x01\n" +
 	"\x13GetCompletionReport\x12(.fitledger.v1.GetCompletionReportRequest\x1a\x1e.fitledger.v1.CompletionReport\".\x82\xd3\xe4\x93\x02(\x12&/v1/campaigns/{campaign_id}/completion\x12\x83\x01\n" +
 	"\x10GetRankingReport\x12%.fitledger.v1.GetRankingReportRequest\x1a\x1b.fitledger.v1.RankingReport\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/ranking\x12c\n" +
 	"\x0eGetTrendReport\x12#.fitledger.v1.GetTrendReportRequest\x1a\x19.fitledger.v1.TrendReport\"\x11\x82\xd3\xe4\x93\x02\v\x12\t/v1/trend\x12\x83\x01\n" +
-	"\x10GetSummaryReport\x12%.fitledger.v1.GetSummaryReportRequest\x1a\x1b.fitledger.v1.SummaryReport\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/summary\x12h\n" +
+	"\x10GetSummaryReport\x12%.fitledger.v1.GetSummaryReportRequest\x1a\x1b.fitledger.v1.SummaryReport\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/summary\x12\x8f\x01\n" +
+	"\x13GetComparisonReport\x12(.fitledger.v1.GetComparisonReportRequest\x1a\x1e.fitledger.v1.ComparisonReport\".\x82\xd3\xe4\x93\x02(\x12&/v1/campaigns/{campaign_id}/comparison\x12h\n" +
 	"\fExportReport\x12!.fitledger.v1.ExportReportRequest\x1a\x14.google.api.HttpBody\"\x1d\x82\xd3\xe4\x93\x02\x17:\x01*\"\x12/v1/reports:export0\x01\x12\x88\x01\n" +
 	"\rRefreshReport\x12\".fitledger.v1.RefreshReportRequest\x1a\x1c.fitledger.v1.ReportSnapshot\"5\x82\xd3\xe4\x93\x02/:\x01*\"*/v1/campaigns/{campaign_id}/report:refreshB=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
@@ -3073,7 +3416,7 @@ func file_fitledger_v1_reports_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_reports_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_fitledger_v1_reports_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_fitledger_v1_reports_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_fitledger_v1_reports_proto_goTypes = []any{
 	(ReportDimension)(0),                  // 0: fitledger.v1.ReportDimension
 	(RankingMetric)(0),                    // 1: fitledger.v1.RankingMetric
@@ -3090,35 +3433,38 @@ var file_fitledger_v1_reports_proto_goTypes = []any{
 	(*GetCompletionReportRequest)(nil),    // 12: fitledger.v1.GetCompletionReportRequest
 	(*CompletionReportRow)(nil),           // 13: fitledger.v1.CompletionReportRow
 	(*CompletionReport)(nil),              // 14: fitledger.v1.CompletionReport
-	(*GetRankingReportRequest)(nil),       // 15: fitledger.v1.GetRankingReportRequest
-	(*RankingReportRow)(nil),              // 16: fitledger.v1.RankingReportRow
-	(*RankingReport)(nil),                 // 17: fitledger.v1.RankingReport
-	(*GetTrendReportRequest)(nil),         // 18: fitledger.v1.GetTrendReportRequest
-	(*TrendReportPoint)(nil),              // 19: fitledger.v1.TrendReportPoint
-	(*TrendReport)(nil),                   // 20: fitledger.v1.TrendReport
-	(*GetSummaryReportRequest)(nil),       // 21: fitledger.v1.GetSummaryReportRequest
-	(*SummaryFigures)(nil),                // 22: fitledger.v1.SummaryFigures
-	(*SummaryReportRow)(nil),              // 23: fitledger.v1.SummaryReportRow
-	(*SummaryReport)(nil),                 // 24: fitledger.v1.SummaryReport
-	(*ExportReportRequest)(nil),           // 25: fitledger.v1.ExportReportRequest
-	(*RefreshReportRequest)(nil),          // 26: fitledger.v1.RefreshReportRequest
-	(*ReportDistribution_BandCount)(nil),  // 27: fitledger.v1.ReportDistribution.BandCount
-	(*ReportDistribution_ScoreCount)(nil), // 28: fitledger.v1.ReportDistribution.ScoreCount
-	(*ReportDistribution_Percentile)(nil), // 29: fitledger.v1.ReportDistribution.Percentile
-	(Sex)(0),                              // 30: fitledger.v1.Sex
-	(*timestamppb.Timestamp)(nil),         // 31: google.protobuf.Timestamp
-	(*BandName)(nil),                      // 32: fitledger.v1.BandName
-	(*httpbody.HttpBody)(nil),             // 33: google.api.HttpBody
+	(*GetComparisonReportRequest)(nil),    // 15: fitledger.v1.GetComparisonReportRequest
+	(*ComparisonReportRow)(nil),           // 16: fitledger.v1.ComparisonReportRow
+	(*ComparisonReport)(nil),              // 17: fitledger.v1.ComparisonReport
+	(*GetRankingReportRequest)(nil),       // 18: fitledger.v1.GetRankingReportRequest
+	(*RankingReportRow)(nil),              // 19: fitledger.v1.RankingReportRow
+	(*RankingReport)(nil),                 // 20: fitledger.v1.RankingReport
+	(*GetTrendReportRequest)(nil),         // 21: fitledger.v1.GetTrendReportRequest
+	(*TrendReportPoint)(nil),              // 22: fitledger.v1.TrendReportPoint
+	(*TrendReport)(nil),                   // 23: fitledger.v1.TrendReport
+	(*GetSummaryReportRequest)(nil),       // 24: fitledger.v1.GetSummaryReportRequest
+	(*SummaryFigures)(nil),                // 25: fitledger.v1.SummaryFigures
+	(*SummaryReportRow)(nil),              // 26: fitledger.v1.SummaryReportRow
+	(*SummaryReport)(nil),                 // 27: fitledger.v1.SummaryReport
+	(*ExportReportRequest)(nil),           // 28: fitledger.v1.ExportReportRequest
+	(*RefreshReportRequest)(nil),          // 29: fitledger.v1.RefreshReportRequest
+	(*ReportDistribution_BandCount)(nil),  // 30: fitledger.v1.ReportDistribution.BandCount
+	(*ReportDistribution_ScoreCount)(nil), // 31: fitledger.v1.ReportDistribution.ScoreCount
+	(*ReportDistribution_Percentile)(nil), // 32: fitledger.v1.ReportDistribution.Percentile
+	(Sex)(0),                              // 33: fitledger.v1.Sex
+	(*timestamppb.Timestamp)(nil),         // 34: google.protobuf.Timestamp
+	(*BandName)(nil),                      // 35: fitledger.v1.BandName
+	(*httpbody.HttpBody)(nil),             // 36: google.api.HttpBody
 }
 var file_fitledger_v1_reports_proto_depIdxs = []int32{
-	30, // 0: fitledger.v1.ReportFilter.sex:type_name -> fitledger.v1.Sex
-	30, // 1: fitledger.v1.ReportGroup.sex:type_name -> fitledger.v1.Sex
-	31, // 2: fitledger.v1.ReportSnapshot.refresh_time:type_name -> google.protobuf.Timestamp
-	31, // 3: fitledger.v1.ReportSnapshot.cutoff_time:type_name -> google.protobuf.Timestamp
+	33, // 0: fitledger.v1.ReportFilter.sex:type_name -> fitledger.v1.Sex
+	33, // 1: fitledger.v1.ReportGroup.sex:type_name -> fitledger.v1.Sex
+	34, // 2: fitledger.v1.ReportSnapshot.refresh_time:type_name -> google.protobuf.Timestamp
+	34, // 3: fitledger.v1.ReportSnapshot.cutoff_time:type_name -> google.protobuf.Timestamp
 	8,  // 4: fitledger.v1.ReportFigures.distribution:type_name -> fitledger.v1.ReportDistribution
-	27, // 5: fitledger.v1.ReportDistribution.bands:type_name -> fitledger.v1.ReportDistribution.BandCount
-	28, // 6: fitledger.v1.ReportDistribution.scores:type_name -> fitledger.v1.ReportDistribution.ScoreCount
-	29, // 7: fitledger.v1.ReportDistribution.percentiles:type_name -> fitledger.v1.ReportDistribution.Percentile
+	30, // 5: fitledger.v1.ReportDistribution.bands:type_name -> fitledger.v1.ReportDistribution.BandCount
+	31, // 6: fitledger.v1.ReportDistribution.scores:type_name -> fitledger.v1.ReportDistribution.ScoreCount
+	32, // 7: fitledger.v1.ReportDistribution.percentiles:type_name -> fitledger.v1.ReportDistribution.Percentile
 	5,  // 8: fitledger.v1.ReportRow.group:type_name -> fitledger.v1.ReportGroup
 	7,  // 9: fitledger.v1.ReportRow.figures:type_name -> fitledger.v1.ReportFigures
 	0,  // 10: fitledger.v1.GetReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
@@ -3126,62 +3472,70 @@ var file_fitledger_v1_reports_proto_depIdxs = []int32{
 	6,  // 12: fitledger.v1.Report.snapshot:type_name -> fitledger.v1.ReportSnapshot
 	0,  // 13: fitledger.v1.Report.group_by:type_name -> fitledger.v1.ReportDimension
 	9,  // 14: fitledger.v1.Report.rows:type_name -> fitledger.v1.ReportRow
-	32, // 15: fitledger.v1.Report.band_names:type_name -> fitledger.v1.BandName
+	35, // 15: fitledger.v1.Report.band_names:type_name -> fitledger.v1.BandName
 	0,  // 16: fitledger.v1.GetCompletionReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
 	4,  // 17: fitledger.v1.GetCompletionReportRequest.filter:type_name -> fitledger.v1.ReportFilter
 	5,  // 18: fitledger.v1.CompletionReportRow.group:type_name -> fitledger.v1.ReportGroup
 	6,  // 19: fitledger.v1.CompletionReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
 	0,  // 20: fitledger.v1.CompletionReport.group_by:type_name -> fitledger.v1.ReportDimension
 	13, // 21: fitledger.v1.CompletionReport.rows:type_name -> fitledger.v1.CompletionReportRow
-	4,  // 22: fitledger.v1.GetRankingReportRequest.filter:type_name -> fitledger.v1.ReportFilter
-	1,  // 23: fitledger.v1.GetRankingReportRequest.metric:type_name -> fitledger.v1.RankingMetric
-	5,  // 24: fitledger.v1.RankingReportRow.group:type_name -> fitledger.v1.ReportGroup
-	7,  // 25: fitledger.v1.RankingReportRow.figures:type_name -> fitledger.v1.ReportFigures
-	7,  // 26: fitledger.v1.RankingReportRow.region_figures:type_name -> fitledger.v1.ReportFigures
-	6,  // 27: fitledger.v1.RankingReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
-	1,  // 28: fitledger.v1.RankingReport.metric:type_name -> fitledger.v1.RankingMetric
-	16, // 29: fitledger.v1.RankingReport.rows:type_name -> fitledger.v1.RankingReportRow
-	7,  // 30: fitledger.v1.RankingReport.campaign_figures:type_name -> fitledger.v1.ReportFigures
-	4,  // 31: fitledger.v1.GetTrendReportRequest.filter:type_name -> fitledger.v1.ReportFilter
-	2,  // 32: fitledger.v1.GetTrendReportRequest.period:type_name -> fitledger.v1.TrendPeriod
-	6,  // 33: fitledger.v1.TrendReportPoint.snapshots:type_name -> fitledger.v1.ReportSnapshot
-	7,  // 34: fitledger.v1.TrendReportPoint.figures:type_name -> fitledger.v1.ReportFigures
-	2,  // 35: fitledger.v1.TrendReport.period:type_name -> fitledger.v1.TrendPeriod
-	19, // 36: fitledger.v1.TrendReport.points:type_name -> fitledger.v1.TrendReportPoint
-	4,  // 37: fitledger.v1.GetSummaryReportRequest.filter:type_name -> fitledger.v1.ReportFilter
-	0,  // 38: fitledger.v1.GetSummaryReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
-	5,  // 39: fitledger.v1.SummaryReportRow.group:type_name -> fitledger.v1.ReportGroup
-	22, // 40: fitledger.v1.SummaryReportRow.figures:type_name -> fitledger.v1.SummaryFigures
-	6,  // 41: fitledger.v1.SummaryReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
-	5,  // 42: fitledger.v1.SummaryReport.coverage:type_name -> fitledger.v1.ReportGroup
-	0,  // 43: fitledger.v1.SummaryReport.group_by:type_name -> fitledger.v1.ReportDimension
-	23, // 44: fitledger.v1.SummaryReport.rows:type_name -> fitledger.v1.SummaryReportRow
-	23, // 45: fitledger.v1.SummaryReport.total:type_name -> fitledger.v1.SummaryReportRow
-	10, // 46: fitledger.v1.ExportReportRequest.report:type_name -> fitledger.v1.GetReportRequest
-	12, // 47: fitledger.v1.ExportReportRequest.completion:type_name -> fitledger.v1.GetCompletionReportRequest
-	15, // 48: fitledger.v1.ExportReportRequest.ranking:type_name -> fitledger.v1.GetRankingReportRequest
-	18, // 49: fitledger.v1.ExportReportRequest.trend:type_name -> fitledger.v1.GetTrendReportRequest
-	21, // 50: fitledger.v1.ExportReportRequest.summary:type_name -> fitledger.v1.GetSummaryReportRequest
-	3,  // 51: fitledger.v1.ExportReportRequest.format:type_name -> fitledger.v1.ReportFormat
-	10, // 52: fitledger.v1.ReportService.GetReport:input_type -> fitledger.v1.GetReportRequest
-	12, // 53: fitledger.v1.ReportService.GetCompletionReport:input_type -> fitledger.v1.GetCompletionReportRequest
-	15, // 54: fitledger.v1.ReportService.GetRankingReport:input_type -> fitledger.v1.GetRankingReportRequest
-	18, // 55: fitledger.v1.ReportService.GetTrendReport:input_type -> fitledger.v1.GetTrendReportRequest
-	21, // 56: fitledger.v1.ReportService.GetSummaryReport:input_type -> fitledger.v1.GetSummaryReportRequest
-	25, // 57: fitledger.v1.ReportService.ExportReport:input_type -> fitledger.v1.ExportReportRequest
-	26, // 58: fitledger.v1.ReportService.RefreshReport:input_type -> fitledger.v1.RefreshReportRequest
-	11, // 59: fitledger.v1.ReportService.GetReport:output_type -> fitledger.v1.Report
-	14, // 60: fitledger.v1.ReportService.GetCompletionReport:output_type -> fitledger.v1.CompletionReport
-	17, // 61: fitledger.v1.ReportService.GetRankingReport:output_type -> fitledger.v1.RankingReport
-	20, // 62: fitledger.v1.ReportService.GetTrendReport:output_type -> fitledger.v1.TrendReport
-	24, // 63: fitledger.v1.ReportService.GetSummaryReport:output_type -> fitledger.v1.SummaryReport
-	33, // 64: fitledger.v1.ReportService.ExportReport:output_type -> google.api.HttpBody
-	6,  // 65: fitledger.v1.ReportService.RefreshReport:output_type -> fitledger.v1.ReportSnapshot
-	59, // [59:66] is the sub-list for method output_type
-	52, // [52:59] is the sub-list for method input_type
-	52, // [52:52] is the sub-list for extension type_name
-	52, // [52:52] is the sub-list for extension extendee
-	0,  // [0:52] is the sub-list for field type_name
+	0,  // 22: fitledger.v1.GetComparisonReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
+	4,  // 23: fitledger.v1.GetComparisonReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	5,  // 24: fitledger.v1.ComparisonReportRow.group:type_name -> fitledger.v1.ReportGroup
+	0,  // 25: fitledger.v1.ComparisonReport.group_by:type_name -> fitledger.v1.ReportDimension
+	16, // 26: fitledger.v1.ComparisonReport.rows:type_name -> fitledger.v1.ComparisonReportRow
+	4,  // 27: fitledger.v1.GetRankingReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	1,  // 28: fitledger.v1.GetRankingReportRequest.metric:type_name -> fitledger.v1.RankingMetric
+	5,  // 29: fitledger.v1.RankingReportRow.group:type_name -> fitledger.v1.ReportGroup
+	7,  // 30: fitledger.v1.RankingReportRow.figures:type_name -> fitledger.v1.ReportFigures
+	7,  // 31: fitledger.v1.RankingReportRow.region_figures:type_name -> fitledger.v1.ReportFigures
+	6,  // 32: fitledger.v1.RankingReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
+	1,  // 33: fitledger.v1.RankingReport.metric:type_name -> fitledger.v1.RankingMetric
+	19, // 34: fitledger.v1.RankingReport.rows:type_name -> fitledger.v1.RankingReportRow
+	7,  // 35: fitledger.v1.RankingReport.campaign_figures:type_name -> fitledger.v1.ReportFigures
+	4,  // 36: fitledger.v1.GetTrendReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	2,  // 37: fitledger.v1.GetTrendReportRequest.period:type_name -> fitledger.v1.TrendPeriod
+	6,  // 38: fitledger.v1.TrendReportPoint.snapshots:type_name -> fitledger.v1.ReportSnapshot
+	7,  // 39: fitledger.v1.TrendReportPoint.figures:type_name -> fitledger.v1.ReportFigures
+	2,  // 40: fitledger.v1.TrendReport.period:type_name -> fitledger.v1.TrendPeriod
+	22, // 41: fitledger.v1.TrendReport.points:type_name -> fitledger.v1.TrendReportPoint
+	4,  // 42: fitledger.v1.GetSummaryReportRequest.filter:type_name -> fitledger.v1.ReportFilter
+	0,  // 43: fitledger.v1.GetSummaryReportRequest.group_by:type_name -> fitledger.v1.ReportDimension
+	5,  // 44: fitledger.v1.SummaryReportRow.group:type_name -> fitledger.v1.ReportGroup
+	25, // 45: fitledger.v1.SummaryReportRow.figures:type_name -> fitledger.v1.SummaryFigures
+	6,  // 46: fitledger.v1.SummaryReport.snapshot:type_name -> fitledger.v1.ReportSnapshot
+	5,  // 47: fitledger.v1.SummaryReport.coverage:type_name -> fitledger.v1.ReportGroup
+	0,  // 48: fitledger.v1.SummaryReport.group_by:type_name -> fitledger.v1.ReportDimension
+	26, // 49: fitledger.v1.SummaryReport.rows:type_name -> fitledger.v1.SummaryReportRow
+	26, // 50: fitledger.v1.SummaryReport.total:type_name -> fitledger.v1.SummaryReportRow
+	10, // 51: fitledger.v1.ExportReportRequest.report:type_name -> fitledger.v1.GetReportRequest
+	15, // 52: fitledger.v1.ExportReportRequest.comparison:type_name -> fitledger.v1.GetComparisonReportRequest
+	12, // 53: fitledger.v1.ExportReportRequest.completion:type_name -> fitledger.v1.GetCompletionReportRequest
+	18, // 54: fitledger.v1.ExportReportRequest.ranking:type_name -> fitledger.v1.GetRankingReportRequest
+	21, // 55: fitledger.v1.ExportReportRequest.trend:type_name -> fitledger.v1.GetTrendReportRequest
+	24, // 56: fitledger.v1.ExportReportRequest.summary:type_name -> fitledger.v1.GetSummaryReportRequest
+	3,  // 57: fitledger.v1.ExportReportRequest.format:type_name -> fitledger.v1.ReportFormat
+	10, // 58: fitledger.v1.ReportService.GetReport:input_type -> fitledger.v1.GetReportRequest
+	12, // 59: fitledger.v1.ReportService.GetCompletionReport:input_type -> fitledger.v1.GetCompletionReportRequest
+	18, // 60: fitledger.v1.ReportService.GetRankingReport:input_type -> fitledger.v1.GetRankingReportRequest
+	21, // 61: fitledger.v1.ReportService.GetTrendReport:input_type -> fitledger.v1.GetTrendReportRequest
+	24, // 62: fitledger.v1.ReportService.GetSummaryReport:input_type -> fitledger.v1.GetSummaryReportRequest
+	15, // 63: fitledger.v1.ReportService.GetComparisonReport:input_type -> fitledger.v1.GetComparisonReportRequest
+	28, // 64: fitledger.v1.ReportService.ExportReport:input_type -> fitledger.v1.ExportReportRequest
+	29, // 65: fitledger.v1.ReportService.RefreshReport:input_type -> fitledger.v1.RefreshReportRequest
+	11, // 66: fitledger.v1.ReportService.GetReport:output_type -> fitledger.v1.Report
+	14, // 67: fitledger.v1.ReportService.GetCompletionReport:output_type -> fitledger.v1.CompletionReport
+	20, // 68: fitledger.v1.ReportService.GetRankingReport:output_type -> fitledger.v1.RankingReport
+	23, // 69: fitledger.v1.ReportService.GetTrendReport:output_type -> fitledger.v1.TrendReport
+	27, // 70: fitledger.v1.ReportService.GetSummaryReport:output_type -> fitledger.v1.SummaryReport
+	17, // 71: fitledger.v1.ReportService.GetComparisonReport:output_type -> fitledger.v1.ComparisonReport
+	36, // 72: fitledger.v1.ReportService.ExportReport:output_type -> google.api.HttpBody
+	6,  // 73: fitledger.v1.ReportService.RefreshReport:output_type -> fitledger.v1.ReportSnapshot
+	66, // [66:74] is the sub-list for method output_type
+	58, // [58:66] is the sub-list for method input_type
+	58, // [58:58] is the sub-list for extension type_name
+	58, // [58:58] is the sub-list for extension extendee
+	0,  // [0:58] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_reports_proto_init() }
@@ -3193,9 +3547,11 @@ func file_fitledger_v1_reports_proto_init() {
 	file_fitledger_v1_reports_proto_msgTypes[3].OneofWrappers = []any{}
 	file_fitledger_v1_reports_proto_msgTypes[9].OneofWrappers = []any{}
 	file_fitledger_v1_reports_proto_msgTypes[12].OneofWrappers = []any{}
-	file_fitledger_v1_reports_proto_msgTypes[18].OneofWrappers = []any{}
-	file_fitledger_v1_reports_proto_msgTypes[21].OneofWrappers = []any{
+	file_fitledger_v1_reports_proto_msgTypes[15].OneofWrappers = []any{}
+	file_fitledger_v1_reports_proto_msgTypes[21].OneofWrappers = []any{}
+	file_fitledger_v1_reports_proto_msgTypes[24].OneofWrappers = []any{
 		(*ExportReportRequest_Report)(nil),
+		(*ExportReportRequest_Comparison)(nil),
 		(*ExportReportRequest_Completion)(nil),
 		(*ExportReportRequest_Ranking)(nil),
 		(*ExportReportRequest_Trend)(nil),
@@ -3207,7 +3563,7 @@ func file_fitledger_v1_reports_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_reports_proto_rawDesc), len(file_fitledger_v1_reports_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   26,
+			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

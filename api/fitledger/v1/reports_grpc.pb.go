@@ -25,6 +25,7 @@ const (
 	ReportService_GetRankingReport_FullMethodName    = "/fitledger.v1.ReportService/GetRankingReport"
 	ReportService_GetTrendReport_FullMethodName      = "/fitledger.v1.ReportService/GetTrendReport"
 	ReportService_GetSummaryReport_FullMethodName    = "/fitledger.v1.ReportService/GetSummaryReport"
+	ReportService_GetComparisonReport_FullMethodName = "/fitledger.v1.ReportService/GetComparisonReport"
 	ReportService_ExportReport_FullMethodName        = "/fitledger.v1.ReportService/ExportReport"
 	ReportService_RefreshReport_FullMethodName       = "/fitledger.v1.ReportService/RefreshReport"
 )
@@ -48,6 +49,8 @@ type ReportServiceClient interface {
 	GetTrendReport(ctx context.Context, in *GetTrendReportRequest, opts ...grpc.CallOption) (*TrendReport, error)
 	// Returns a summary of a region or a school, with a row of totals. Schools that have sent nothing are listed too.
 	GetSummaryReport(ctx context.Context, in *GetSummaryReportRequest, opts ...grpc.CallOption) (*SummaryReport, error)
+	// Sets a spot check's values against those that the schools reported. It reads the current scorecards, not a snapshot.
+	GetComparisonReport(ctx context.Context, in *GetComparisonReportRequest, opts ...grpc.CallOption) (*ComparisonReport, error)
 	// Streams any report as one file, with all its rows.
 	ExportReport(ctx context.Context, in *ExportReportRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Refreshes a campaign's snapshot. The call returns once the snapshot includes every write committed before the call.
@@ -112,6 +115,16 @@ func (c *reportServiceClient) GetSummaryReport(ctx context.Context, in *GetSumma
 	return out, nil
 }
 
+func (c *reportServiceClient) GetComparisonReport(ctx context.Context, in *GetComparisonReportRequest, opts ...grpc.CallOption) (*ComparisonReport, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ComparisonReport)
+	err := c.cc.Invoke(ctx, ReportService_GetComparisonReport_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *reportServiceClient) ExportReport(ctx context.Context, in *ExportReportRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	stream, err := c.cc.NewStream(ctx, &ReportService_ServiceDesc.Streams[0], ReportService_ExportReport_FullMethodName, cOpts...)
@@ -160,6 +173,8 @@ type ReportServiceServer interface {
 	GetTrendReport(context.Context, *GetTrendReportRequest) (*TrendReport, error)
 	// Returns a summary of a region or a school, with a row of totals. Schools that have sent nothing are listed too.
 	GetSummaryReport(context.Context, *GetSummaryReportRequest) (*SummaryReport, error)
+	// Sets a spot check's values against those that the schools reported. It reads the current scorecards, not a snapshot.
+	GetComparisonReport(context.Context, *GetComparisonReportRequest) (*ComparisonReport, error)
 	// Streams any report as one file, with all its rows.
 	ExportReport(*ExportReportRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Refreshes a campaign's snapshot. The call returns once the snapshot includes every write committed before the call.
@@ -188,6 +203,9 @@ func (UnimplementedReportServiceServer) GetTrendReport(context.Context, *GetTren
 }
 func (UnimplementedReportServiceServer) GetSummaryReport(context.Context, *GetSummaryReportRequest) (*SummaryReport, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetSummaryReport not implemented")
+}
+func (UnimplementedReportServiceServer) GetComparisonReport(context.Context, *GetComparisonReportRequest) (*ComparisonReport, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetComparisonReport not implemented")
 }
 func (UnimplementedReportServiceServer) ExportReport(*ExportReportRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method ExportReport not implemented")
@@ -306,6 +324,24 @@ func _ReportService_GetSummaryReport_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ReportService_GetComparisonReport_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetComparisonReportRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ReportServiceServer).GetComparisonReport(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ReportService_GetComparisonReport_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ReportServiceServer).GetComparisonReport(ctx, req.(*GetComparisonReportRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ReportService_ExportReport_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(ExportReportRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -361,6 +397,10 @@ var ReportService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetSummaryReport",
 			Handler:    _ReportService_GetSummaryReport_Handler,
+		},
+		{
+			MethodName: "GetComparisonReport",
+			Handler:    _ReportService_GetComparisonReport_Handler,
 		},
 		{
 			MethodName: "RefreshReport",
