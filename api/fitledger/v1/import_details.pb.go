@@ -323,6 +323,9 @@ type ImportDetails struct {
 	ErrorCount   int32 `protobuf:"varint,11,opt,name=error_count,json=errorCount,proto3" json:"error_count,omitempty"`
 	WarningCount int32 `protobuf:"varint,12,opt,name=warning_count,json=warningCount,proto3" json:"warning_count,omitempty"`
 	KeptCount    int32 `protobuf:"varint,13,opt,name=kept_count,json=keptCount,proto3" json:"kept_count,omitempty"`
+	// In a dry run, the number of findings that the file's students would be part of. ListImportFindings returns them. It
+	// is zero in any other import.
+	FindingCount int32 `protobuf:"varint,60,opt,name=finding_count,json=findingCount,proto3" json:"finding_count,omitempty"`
 	// True if the import produced an error workbook. DownloadErrorWorkbook returns it until the job's files are deleted.
 	HasErrorWorkbook bool `protobuf:"varint,14,opt,name=has_error_workbook,json=hasErrorWorkbook,proto3" json:"has_error_workbook,omitempty"`
 	// Rows that stayed out, because their student was removed from the roster or transferred away by hand.
@@ -537,6 +540,13 @@ func (x *ImportDetails) GetKeptCount() int32 {
 	return 0
 }
 
+func (x *ImportDetails) GetFindingCount() int32 {
+	if x != nil {
+		return x.FindingCount
+	}
+	return 0
+}
+
 func (x *ImportDetails) GetHasErrorWorkbook() bool {
 	if x != nil {
 		return x.HasErrorWorkbook
@@ -736,7 +746,7 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xfc\v\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xa1\f\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12!\n" +
@@ -762,7 +772,8 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"errorCount\x12#\n" +
 	"\rwarning_count\x18\f \x01(\x05R\fwarningCount\x12\x1d\n" +
 	"\n" +
-	"kept_count\x18\r \x01(\x05R\tkeptCount\x12,\n" +
+	"kept_count\x18\r \x01(\x05R\tkeptCount\x12#\n" +
+	"\rfinding_count\x18< \x01(\x05R\ffindingCount\x12,\n" +
 	"\x12has_error_workbook\x18\x0e \x01(\bR\x10hasErrorWorkbook\x12\"\n" +
 	"\rrows_kept_out\x18\x0f \x01(\x05R\vrowsKeptOut\x12)\n" +
 	"\x10students_created\x18\x10 \x01(\x05R\x0fstudentsCreated\x121\n" +

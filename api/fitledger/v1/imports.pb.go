@@ -1414,6 +1414,7 @@ type ImportSchool struct {
 	ResultsUnchanged  int32 `protobuf:"varint,11,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
 	ResultsKept       int32 `protobuf:"varint,12,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
 	ResultsBetterKept int32 `protobuf:"varint,14,opt,name=results_better_kept,json=resultsBetterKept,proto3" json:"results_better_kept,omitempty"`
+	FindingCount      int32 `protobuf:"varint,60,opt,name=finding_count,json=findingCount,proto3" json:"finding_count,omitempty"`
 	// Signs that the school's rows are wrong. ImportDetails.file_warnings has only the first 100 of all schools' warnings.
 	Warnings      []*ImportWarning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1541,6 +1542,13 @@ func (x *ImportSchool) GetResultsBetterKept() int32 {
 	return 0
 }
 
+func (x *ImportSchool) GetFindingCount() int32 {
+	if x != nil {
+		return x.FindingCount
+	}
+	return 0
+}
+
 func (x *ImportSchool) GetWarnings() []*ImportWarning {
 	if x != nil {
 		return x.Warnings
@@ -1664,6 +1672,122 @@ func (x *ListImportSchoolsResponse) GetNextPageToken() string {
 	return ""
 }
 
+// The request of ListImportFindings.
+type ListImportFindingsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	JobId int64                  `protobuf:"varint,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize      int32  `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListImportFindingsRequest) Reset() {
+	*x = ListImportFindingsRequest{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListImportFindingsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListImportFindingsRequest) ProtoMessage() {}
+
+func (x *ListImportFindingsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListImportFindingsRequest.ProtoReflect.Descriptor instead.
+func (*ListImportFindingsRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ListImportFindingsRequest) GetJobId() int64 {
+	if x != nil {
+		return x.JobId
+	}
+	return 0
+}
+
+func (x *ListImportFindingsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListImportFindingsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// A page of a dry run's findings.
+type ListImportFindingsResponse struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Findings []*Finding             `protobuf:"bytes,1,rep,name=findings,proto3" json:"findings,omitempty"`
+	// Empty on the last page. An earlier page may be short.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListImportFindingsResponse) Reset() {
+	*x = ListImportFindingsResponse{}
+	mi := &file_fitledger_v1_imports_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListImportFindingsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListImportFindingsResponse) ProtoMessage() {}
+
+func (x *ListImportFindingsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_imports_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListImportFindingsResponse.ProtoReflect.Descriptor instead.
+func (*ListImportFindingsResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ListImportFindingsResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
+func (x *ListImportFindingsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // The request of DownloadErrorWorkbook.
 type DownloadErrorWorkbookRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1674,7 +1798,7 @@ type DownloadErrorWorkbookRequest struct {
 
 func (x *DownloadErrorWorkbookRequest) Reset() {
 	*x = DownloadErrorWorkbookRequest{}
-	mi := &file_fitledger_v1_imports_proto_msgTypes[17]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1686,7 +1810,7 @@ func (x *DownloadErrorWorkbookRequest) String() string {
 func (*DownloadErrorWorkbookRequest) ProtoMessage() {}
 
 func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_imports_proto_msgTypes[17]
+	mi := &file_fitledger_v1_imports_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1699,7 +1823,7 @@ func (x *DownloadErrorWorkbookRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DownloadErrorWorkbookRequest.ProtoReflect.Descriptor instead.
 func (*DownloadErrorWorkbookRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{17}
+	return file_fitledger_v1_imports_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *DownloadErrorWorkbookRequest) GetJobId() int64 {
@@ -1713,7 +1837,7 @@ var File_fitledger_v1_imports_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/imports.proto\x12\ffitledger.v1\x1a\"fitledger/v1/column_mappings.proto\x1a\x19fitledger/v1/common.proto\x1a!fitledger/v1/import_details.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"n\n" +
+	"\x1afitledger/v1/imports.proto\x12\ffitledger.v1\x1a\"fitledger/v1/column_mappings.proto\x1a\x19fitledger/v1/common.proto\x1a\x1bfitledger/v1/findings.proto\x1a!fitledger/v1/import_details.proto\x1a\x17fitledger/v1/jobs.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"n\n" +
 	"\x13CreateImportRequest\x127\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsH\x00R\aoptions\x12\x16\n" +
 	"\x05chunk\x18\x02 \x01(\fH\x00R\x05chunkB\x06\n" +
@@ -1825,7 +1949,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"}\n" +
 	"\x1aListImportProblemsResponse\x127\n" +
 	"\bproblems\x18\x01 \x03(\v2\x1b.fitledger.v1.ImportProblemR\bproblems\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xbe\x04\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xe3\x04\n" +
 	"\fImportSchool\x12\x1b\n" +
 	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vschool_code\x18\x02 \x01(\tR\n" +
@@ -1842,7 +1966,8 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	" \x01(\x05R\x0eresultsChanged\x12+\n" +
 	"\x11results_unchanged\x18\v \x01(\x05R\x10resultsUnchanged\x12!\n" +
 	"\fresults_kept\x18\f \x01(\x05R\vresultsKept\x12.\n" +
-	"\x13results_better_kept\x18\x0e \x01(\x05R\x11resultsBetterKept\x127\n" +
+	"\x13results_better_kept\x18\x0e \x01(\x05R\x11resultsBetterKept\x12#\n" +
+	"\rfinding_count\x18< \x01(\x05R\ffindingCount\x127\n" +
 	"\bwarnings\x18\r \x03(\v2\x1b.fitledger.v1.ImportWarningR\bwarnings\"m\n" +
 	"\x18ListImportSchoolsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
@@ -1851,6 +1976,14 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"y\n" +
 	"\x19ListImportSchoolsResponse\x124\n" +
 	"\aschools\x18\x01 \x03(\v2\x1a.fitledger.v1.ImportSchoolR\aschools\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"n\n" +
+	"\x19ListImportFindingsRequest\x12\x15\n" +
+	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tR\tpageToken\"w\n" +
+	"\x1aListImportFindingsResponse\x121\n" +
+	"\bfindings\x18\x01 \x03(\v2\x15.fitledger.v1.FindingR\bfindings\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"5\n" +
 	"\x1cDownloadErrorWorkbookRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId*\x88\x01\n" +
@@ -1880,13 +2013,14 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f\x12(\n" +
 	"$IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER\x10\x12\x12&\n" +
 	"\"IMPORT_CHANGE_KIND_MATCHED_BY_NAME\x10\x13\x12&\n" +
-	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\xcb\b\n" +
+	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\xdc\t\n" +
 	"\rImportService\x12F\n" +
 	"\fCreateImport\x12!.fitledger.v1.CreateImportRequest\x1a\x11.fitledger.v1.Job(\x01\x12\x86\x01\n" +
 	"\x10ListImportSheets\x12%.fitledger.v1.ListImportSheetsRequest\x1a&.fitledger.v1.ListImportSheetsResponse\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/imports/{job_id}/sheets\x12\x8e\x01\n" +
 	"\x12ListImportProblems\x12'.fitledger.v1.ListImportProblemsRequest\x1a(.fitledger.v1.ListImportProblemsResponse\"%\x82\xd3\xe4\x93\x02\x1f\x12\x1d/v1/imports/{job_id}/problems\x12\x8a\x01\n" +
 	"\x11ListImportChanges\x12&.fitledger.v1.ListImportChangesRequest\x1a'.fitledger.v1.ListImportChangesResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/changes\x12\x8a\x01\n" +
-	"\x11ListImportSchools\x12&.fitledger.v1.ListImportSchoolsRequest\x1a'.fitledger.v1.ListImportSchoolsResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/schools\x12\x87\x01\n" +
+	"\x11ListImportSchools\x12&.fitledger.v1.ListImportSchoolsRequest\x1a'.fitledger.v1.ListImportSchoolsResponse\"$\x82\xd3\xe4\x93\x02\x1e\x12\x1c/v1/imports/{job_id}/schools\x12\x8e\x01\n" +
+	"\x12ListImportFindings\x12'.fitledger.v1.ListImportFindingsRequest\x1a(.fitledger.v1.ListImportFindingsResponse\"%\x82\xd3\xe4\x93\x02\x1f\x12\x1d/v1/imports/{job_id}/findings\x12\x87\x01\n" +
 	"\x15DownloadErrorWorkbook\x12*.fitledger.v1.DownloadErrorWorkbookRequest\x1a\x14.google.api.HttpBody\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/imports/{job_id}/errorWorkbook0\x01\x12\x97\x01\n" +
 	"\x12ListColumnMappings\x12'.fitledger.v1.ListColumnMappingsRequest\x1a(.fitledger.v1.ListColumnMappingsResponse\".\x82\xd3\xe4\x93\x02(\x12&/v1/schools/{school_id}/columnMappings\x12\x99\x01\n" +
 	"\x13DeleteColumnMapping\x12(.fitledger.v1.DeleteColumnMappingRequest\x1a\x1b.fitledger.v1.ColumnMapping\";\x82\xd3\xe4\x93\x025*3/v1/schools/{school_id}/columnMappings/{header_key}B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
@@ -1904,7 +2038,7 @@ func file_fitledger_v1_imports_proto_rawDescGZIP() []byte {
 }
 
 var file_fitledger_v1_imports_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_fitledger_v1_imports_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_fitledger_v1_imports_proto_goTypes = []any{
 	(ProblemSeverity)(0),                 // 0: fitledger.v1.ProblemSeverity
 	(ImportChangeKind)(0),                // 1: fitledger.v1.ImportChangeKind
@@ -1925,59 +2059,65 @@ var file_fitledger_v1_imports_proto_goTypes = []any{
 	(*ImportSchool)(nil),                 // 16: fitledger.v1.ImportSchool
 	(*ListImportSchoolsRequest)(nil),     // 17: fitledger.v1.ListImportSchoolsRequest
 	(*ListImportSchoolsResponse)(nil),    // 18: fitledger.v1.ListImportSchoolsResponse
-	(*DownloadErrorWorkbookRequest)(nil), // 19: fitledger.v1.DownloadErrorWorkbookRequest
-	nil,                                  // 20: fitledger.v1.ImportProblem.ParamsEntry
-	nil,                                  // 21: fitledger.v1.ImportChange.ParamsEntry
-	(*ImportOptions)(nil),                // 22: fitledger.v1.ImportOptions
-	(Sex)(0),                             // 23: fitledger.v1.Sex
-	(*ColumnMeaning)(nil),                // 24: fitledger.v1.ColumnMeaning
-	(*ImportWarning)(nil),                // 25: fitledger.v1.ImportWarning
-	(*ListColumnMappingsRequest)(nil),    // 26: fitledger.v1.ListColumnMappingsRequest
-	(*DeleteColumnMappingRequest)(nil),   // 27: fitledger.v1.DeleteColumnMappingRequest
-	(*Job)(nil),                          // 28: fitledger.v1.Job
-	(*httpbody.HttpBody)(nil),            // 29: google.api.HttpBody
-	(*ListColumnMappingsResponse)(nil),   // 30: fitledger.v1.ListColumnMappingsResponse
-	(*ColumnMapping)(nil),                // 31: fitledger.v1.ColumnMapping
+	(*ListImportFindingsRequest)(nil),    // 19: fitledger.v1.ListImportFindingsRequest
+	(*ListImportFindingsResponse)(nil),   // 20: fitledger.v1.ListImportFindingsResponse
+	(*DownloadErrorWorkbookRequest)(nil), // 21: fitledger.v1.DownloadErrorWorkbookRequest
+	nil,                                  // 22: fitledger.v1.ImportProblem.ParamsEntry
+	nil,                                  // 23: fitledger.v1.ImportChange.ParamsEntry
+	(*ImportOptions)(nil),                // 24: fitledger.v1.ImportOptions
+	(Sex)(0),                             // 25: fitledger.v1.Sex
+	(*ColumnMeaning)(nil),                // 26: fitledger.v1.ColumnMeaning
+	(*ImportWarning)(nil),                // 27: fitledger.v1.ImportWarning
+	(*Finding)(nil),                      // 28: fitledger.v1.Finding
+	(*ListColumnMappingsRequest)(nil),    // 29: fitledger.v1.ListColumnMappingsRequest
+	(*DeleteColumnMappingRequest)(nil),   // 30: fitledger.v1.DeleteColumnMappingRequest
+	(*Job)(nil),                          // 31: fitledger.v1.Job
+	(*httpbody.HttpBody)(nil),            // 32: google.api.HttpBody
+	(*ListColumnMappingsResponse)(nil),   // 33: fitledger.v1.ListColumnMappingsResponse
+	(*ColumnMapping)(nil),                // 34: fitledger.v1.ColumnMapping
 }
 var file_fitledger_v1_imports_proto_depIdxs = []int32{
-	22, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
+	24, // 0: fitledger.v1.CreateImportRequest.options:type_name -> fitledger.v1.ImportOptions
 	4,  // 1: fitledger.v1.ImportSheet.tables:type_name -> fitledger.v1.ImportTable
 	6,  // 2: fitledger.v1.ImportTable.columns:type_name -> fitledger.v1.ImportColumn
 	5,  // 3: fitledger.v1.ImportTable.first_rows:type_name -> fitledger.v1.ImportRow
 	0,  // 4: fitledger.v1.ImportProblem.severity:type_name -> fitledger.v1.ProblemSeverity
-	20, // 5: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
+	22, // 5: fitledger.v1.ImportProblem.params:type_name -> fitledger.v1.ImportProblem.ParamsEntry
 	8,  // 6: fitledger.v1.ImportProblem.candidates:type_name -> fitledger.v1.ImportCandidate
-	23, // 7: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
+	25, // 7: fitledger.v1.ImportCandidate.sex:type_name -> fitledger.v1.Sex
 	1,  // 8: fitledger.v1.ImportChange.kind:type_name -> fitledger.v1.ImportChangeKind
-	21, // 9: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
+	23, // 9: fitledger.v1.ImportChange.params:type_name -> fitledger.v1.ImportChange.ParamsEntry
 	1,  // 10: fitledger.v1.ListImportChangesRequest.kind:type_name -> fitledger.v1.ImportChangeKind
 	9,  // 11: fitledger.v1.ListImportChangesResponse.changes:type_name -> fitledger.v1.ImportChange
 	3,  // 12: fitledger.v1.ListImportSheetsResponse.sheets:type_name -> fitledger.v1.ImportSheet
-	24, // 13: fitledger.v1.ListImportSheetsResponse.meanings:type_name -> fitledger.v1.ColumnMeaning
+	26, // 13: fitledger.v1.ListImportSheetsResponse.meanings:type_name -> fitledger.v1.ColumnMeaning
 	7,  // 14: fitledger.v1.ListImportProblemsResponse.problems:type_name -> fitledger.v1.ImportProblem
-	25, // 15: fitledger.v1.ImportSchool.warnings:type_name -> fitledger.v1.ImportWarning
+	27, // 15: fitledger.v1.ImportSchool.warnings:type_name -> fitledger.v1.ImportWarning
 	16, // 16: fitledger.v1.ListImportSchoolsResponse.schools:type_name -> fitledger.v1.ImportSchool
-	2,  // 17: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
-	12, // 18: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
-	14, // 19: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
-	10, // 20: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
-	17, // 21: fitledger.v1.ImportService.ListImportSchools:input_type -> fitledger.v1.ListImportSchoolsRequest
-	19, // 22: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
-	26, // 23: fitledger.v1.ImportService.ListColumnMappings:input_type -> fitledger.v1.ListColumnMappingsRequest
-	27, // 24: fitledger.v1.ImportService.DeleteColumnMapping:input_type -> fitledger.v1.DeleteColumnMappingRequest
-	28, // 25: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
-	13, // 26: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
-	15, // 27: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
-	11, // 28: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
-	18, // 29: fitledger.v1.ImportService.ListImportSchools:output_type -> fitledger.v1.ListImportSchoolsResponse
-	29, // 30: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
-	30, // 31: fitledger.v1.ImportService.ListColumnMappings:output_type -> fitledger.v1.ListColumnMappingsResponse
-	31, // 32: fitledger.v1.ImportService.DeleteColumnMapping:output_type -> fitledger.v1.ColumnMapping
-	25, // [25:33] is the sub-list for method output_type
-	17, // [17:25] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	28, // 17: fitledger.v1.ListImportFindingsResponse.findings:type_name -> fitledger.v1.Finding
+	2,  // 18: fitledger.v1.ImportService.CreateImport:input_type -> fitledger.v1.CreateImportRequest
+	12, // 19: fitledger.v1.ImportService.ListImportSheets:input_type -> fitledger.v1.ListImportSheetsRequest
+	14, // 20: fitledger.v1.ImportService.ListImportProblems:input_type -> fitledger.v1.ListImportProblemsRequest
+	10, // 21: fitledger.v1.ImportService.ListImportChanges:input_type -> fitledger.v1.ListImportChangesRequest
+	17, // 22: fitledger.v1.ImportService.ListImportSchools:input_type -> fitledger.v1.ListImportSchoolsRequest
+	19, // 23: fitledger.v1.ImportService.ListImportFindings:input_type -> fitledger.v1.ListImportFindingsRequest
+	21, // 24: fitledger.v1.ImportService.DownloadErrorWorkbook:input_type -> fitledger.v1.DownloadErrorWorkbookRequest
+	29, // 25: fitledger.v1.ImportService.ListColumnMappings:input_type -> fitledger.v1.ListColumnMappingsRequest
+	30, // 26: fitledger.v1.ImportService.DeleteColumnMapping:input_type -> fitledger.v1.DeleteColumnMappingRequest
+	31, // 27: fitledger.v1.ImportService.CreateImport:output_type -> fitledger.v1.Job
+	13, // 28: fitledger.v1.ImportService.ListImportSheets:output_type -> fitledger.v1.ListImportSheetsResponse
+	15, // 29: fitledger.v1.ImportService.ListImportProblems:output_type -> fitledger.v1.ListImportProblemsResponse
+	11, // 30: fitledger.v1.ImportService.ListImportChanges:output_type -> fitledger.v1.ListImportChangesResponse
+	18, // 31: fitledger.v1.ImportService.ListImportSchools:output_type -> fitledger.v1.ListImportSchoolsResponse
+	20, // 32: fitledger.v1.ImportService.ListImportFindings:output_type -> fitledger.v1.ListImportFindingsResponse
+	32, // 33: fitledger.v1.ImportService.DownloadErrorWorkbook:output_type -> google.api.HttpBody
+	33, // 34: fitledger.v1.ImportService.ListColumnMappings:output_type -> fitledger.v1.ListColumnMappingsResponse
+	34, // 35: fitledger.v1.ImportService.DeleteColumnMapping:output_type -> fitledger.v1.ColumnMapping
+	27, // [27:36] is the sub-list for method output_type
+	18, // [18:27] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_imports_proto_init() }
@@ -1987,6 +2127,7 @@ func file_fitledger_v1_imports_proto_init() {
 	}
 	file_fitledger_v1_column_mappings_proto_init()
 	file_fitledger_v1_common_proto_init()
+	file_fitledger_v1_findings_proto_init()
 	file_fitledger_v1_import_details_proto_init()
 	file_fitledger_v1_jobs_proto_init()
 	file_fitledger_v1_imports_proto_msgTypes[0].OneofWrappers = []any{
@@ -1999,7 +2140,7 @@ func file_fitledger_v1_imports_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_imports_proto_rawDesc), len(file_fitledger_v1_imports_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   20,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

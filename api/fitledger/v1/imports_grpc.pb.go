@@ -25,6 +25,7 @@ const (
 	ImportService_ListImportProblems_FullMethodName    = "/fitledger.v1.ImportService/ListImportProblems"
 	ImportService_ListImportChanges_FullMethodName     = "/fitledger.v1.ImportService/ListImportChanges"
 	ImportService_ListImportSchools_FullMethodName     = "/fitledger.v1.ImportService/ListImportSchools"
+	ImportService_ListImportFindings_FullMethodName    = "/fitledger.v1.ImportService/ListImportFindings"
 	ImportService_DownloadErrorWorkbook_FullMethodName = "/fitledger.v1.ImportService/DownloadErrorWorkbook"
 	ImportService_ListColumnMappings_FullMethodName    = "/fitledger.v1.ImportService/ListColumnMappings"
 	ImportService_DeleteColumnMapping_FullMethodName   = "/fitledger.v1.ImportService/DeleteColumnMapping"
@@ -56,6 +57,9 @@ type ImportServiceClient interface {
 	// its rows are done. Such an import takes one school after another, so its problems and changes are in that order too.
 	// The list is empty for any other import.
 	ListImportSchools(ctx context.Context, in *ListImportSchoolsRequest, opts ...grpc.CallOption) (*ListImportSchoolsResponse, error)
+	// Lists the findings that a dry run's students would be part of after the import, school by school. The first 10,000
+	// are kept. The list is empty for an import that is not a dry run: call FindingService.ListFindings after it.
+	ListImportFindings(ctx context.Context, in *ListImportFindingsRequest, opts ...grpc.CallOption) (*ListImportFindingsResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(ctx context.Context, in *DownloadErrorWorkbookRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Lists the column mappings that a school's imports have saved. See ImportOptions.mapping.
@@ -120,6 +124,16 @@ func (c *importServiceClient) ListImportSchools(ctx context.Context, in *ListImp
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListImportSchoolsResponse)
 	err := c.cc.Invoke(ctx, ImportService_ListImportSchools_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *importServiceClient) ListImportFindings(ctx context.Context, in *ListImportFindingsRequest, opts ...grpc.CallOption) (*ListImportFindingsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListImportFindingsResponse)
+	err := c.cc.Invoke(ctx, ImportService_ListImportFindings_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -191,6 +205,9 @@ type ImportServiceServer interface {
 	// its rows are done. Such an import takes one school after another, so its problems and changes are in that order too.
 	// The list is empty for any other import.
 	ListImportSchools(context.Context, *ListImportSchoolsRequest) (*ListImportSchoolsResponse, error)
+	// Lists the findings that a dry run's students would be part of after the import, school by school. The first 10,000
+	// are kept. The list is empty for an import that is not a dry run: call FindingService.ListFindings after it.
+	ListImportFindings(context.Context, *ListImportFindingsRequest) (*ListImportFindingsResponse, error)
 	// Returns an xlsx workbook of the rejected rows with their reasons, to fix and upload again.
 	DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Lists the column mappings that a school's imports have saved. See ImportOptions.mapping.
@@ -222,6 +239,9 @@ func (UnimplementedImportServiceServer) ListImportChanges(context.Context, *List
 }
 func (UnimplementedImportServiceServer) ListImportSchools(context.Context, *ListImportSchoolsRequest) (*ListImportSchoolsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListImportSchools not implemented")
+}
+func (UnimplementedImportServiceServer) ListImportFindings(context.Context, *ListImportFindingsRequest) (*ListImportFindingsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListImportFindings not implemented")
 }
 func (UnimplementedImportServiceServer) DownloadErrorWorkbook(*DownloadErrorWorkbookRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method DownloadErrorWorkbook not implemented")
@@ -332,6 +352,24 @@ func _ImportService_ListImportSchools_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ImportService_ListImportFindings_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListImportFindingsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ImportServiceServer).ListImportFindings(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ImportService_ListImportFindings_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ImportServiceServer).ListImportFindings(ctx, req.(*ListImportFindingsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ImportService_DownloadErrorWorkbook_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(DownloadErrorWorkbookRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -401,6 +439,10 @@ var ImportService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListImportSchools",
 			Handler:    _ImportService_ListImportSchools_Handler,
+		},
+		{
+			MethodName: "ListImportFindings",
+			Handler:    _ImportService_ListImportFindings_Handler,
 		},
 		{
 			MethodName: "ListColumnMappings",
