@@ -237,7 +237,7 @@ type AuditEntry struct {
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
 	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer" or "standard".
 	// What was read: "student", "history", "scorecard" or "result". What was exported: "results", "template",
-	// "error_workbook" or "slips". Later versions may add more.
+	// "error_workbook", "excuses", "failures" or "slips". Later versions may add more.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The id of the student, school, campaign, token or transfer. Zero for a scorecard or a standard.
 	SubjectId int64 `protobuf:"varint,5,opt,name=subject_id,json=subjectId,proto3" json:"subject_id,omitempty"`
@@ -465,6 +465,7 @@ func (x *AuditEntry) GetClassName() string {
 type AuditChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// For a scorecard: "result", "school", "region", "grade", "class", "sex" or "standard".
+	// For the rest of a result: "retakes" (their number), "excuse_reason", "excuse_certificate" or "excuse_approved_by".
 	// For a student: "name", "national_no", "local_no", "school", "school_since", "withdrawn" or "merged_into".
 	// For a school: "code", "name" or "region". For a campaign: "name", "date", "standard" or "locked".
 	// For a region: "name" or "parent". The name is always given, even if it did not change.
@@ -472,8 +473,8 @@ type AuditChange struct {
 	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
 	// For a result, the item's code.
 	Item string `protobuf:"bytes,2,opt,name=item,proto3" json:"item,omitempty"`
-	// Empty if there was no value. A result is a number in the item's unit, "absent" or "exempt". A school is its code, a
-	// date is YYYY-MM-DD, a sex is "male" or "female", and a flag that is set is "true".
+	// Empty if there was no value. A result is a number in the item's unit, "absent", "deferred" or "exempt". A school is its
+	// code, a date is YYYY-MM-DD, a sex is "male" or "female", and a flag that is set is "true".
 	Before string `protobuf:"bytes,3,opt,name=before,proto3" json:"before,omitempty"`
 	// Empty if there is no value, as for a deleted result.
 	After         string `protobuf:"bytes,4,opt,name=after,proto3" json:"after,omitempty"`

@@ -91,9 +91,13 @@ type ImportOptions struct {
 	FileName string `protobuf:"bytes,3,opt,name=file_name,json=fileName,proto3" json:"file_name,omitempty"`
 	// Reports what would happen, and writes nothing.
 	DryRun bool `protobuf:"varint,4,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
-	// Replaces changes that were made by hand. By default the import keeps them.
+	// Replaces changes that were made by hand, and retakes. By default the import keeps them.
 	Overwrite bool `protobuf:"varint,5,opt,name=overwrite,proto3" json:"overwrite,omitempty"`
-	// For retakes. A stored value stays in place if the file has a worse value, an absence or an exemption for it, even
+	// Marks each value that differs from a stored value or absence as a retake, which keeps the first result. Another value
+	// for a stored retake is a second retake or, with overwrite, a correction of that retake. A stored value stays if the
+	// file has an absence, a deferral or an exemption for it.
+	Retake bool `protobuf:"varint,50,opt,name=retake,proto3" json:"retake,omitempty"`
+	// A stored value stays in place if the file has a worse value, an absence, a deferral or an exemption for it, even
 	// with overwrite. A value of an item with no better direction, such as height, replaces the stored one as usual.
 	KeepBest bool `protobuf:"varint,13,opt,name=keep_best,json=keepBest,proto3" json:"keep_best,omitempty"`
 	// The encoding of a text file that has no byte-order mark, such as "gb18030". Defaults to the server's
@@ -201,6 +205,13 @@ func (x *ImportOptions) GetDryRun() bool {
 func (x *ImportOptions) GetOverwrite() bool {
 	if x != nil {
 		return x.Overwrite
+	}
+	return false
+}
+
+func (x *ImportOptions) GetRetake() bool {
+	if x != nil {
+		return x.Retake
 	}
 	return false
 }
@@ -315,10 +326,14 @@ type ImportDetails struct {
 	ResultsCreated        int32 `protobuf:"varint,7,opt,name=results_created,json=resultsCreated,proto3" json:"results_created,omitempty"`
 	ResultsChanged        int32 `protobuf:"varint,8,opt,name=results_changed,json=resultsChanged,proto3" json:"results_changed,omitempty"`
 	ResultsUnchanged      int32 `protobuf:"varint,9,opt,name=results_unchanged,json=resultsUnchanged,proto3" json:"results_unchanged,omitempty"`
-	// Results that the file did not replace because they were set or deleted by hand.
+	// Results that the file did not replace because they were set or deleted by hand, or are retakes.
 	ResultsKept int32 `protobuf:"varint,10,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
 	// Results that the file did not replace because of keep_best. They are not among results_kept.
 	ResultsBetterKept int32 `protobuf:"varint,27,opt,name=results_better_kept,json=resultsBetterKept,proto3" json:"results_better_kept,omitempty"`
+	// Results that the file marked as retakes. They are not among results_created or results_changed.
+	ResultsRetaken int32 `protobuf:"varint,50,opt,name=results_retaken,json=resultsRetaken,proto3" json:"results_retaken,omitempty"`
+	// How many of results_retaken had been retaken before.
+	SecondRetakes int32 `protobuf:"varint,51,opt,name=second_retakes,json=secondRetakes,proto3" json:"second_retakes,omitempty"`
 	// The number of problems of each severity. ListImportProblems returns the first 10,000 of each.
 	ErrorCount   int32 `protobuf:"varint,11,opt,name=error_count,json=errorCount,proto3" json:"error_count,omitempty"`
 	WarningCount int32 `protobuf:"varint,12,opt,name=warning_count,json=warningCount,proto3" json:"warning_count,omitempty"`
@@ -515,6 +530,20 @@ func (x *ImportDetails) GetResultsKept() int32 {
 func (x *ImportDetails) GetResultsBetterKept() int32 {
 	if x != nil {
 		return x.ResultsBetterKept
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetResultsRetaken() int32 {
+	if x != nil {
+		return x.ResultsRetaken
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetSecondRetakes() int32 {
+	if x != nil {
+		return x.SecondRetakes
 	}
 	return 0
 }
@@ -723,7 +752,7 @@ var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xa3\x04\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xbb\x04\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
@@ -733,7 +762,8 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"allSchools\x12\x1b\n" +
 	"\tfile_name\x18\x03 \x01(\tR\bfileName\x12\x17\n" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x1c\n" +
-	"\toverwrite\x18\x05 \x01(\bR\toverwrite\x12\x1b\n" +
+	"\toverwrite\x18\x05 \x01(\bR\toverwrite\x12\x16\n" +
+	"\x06retake\x182 \x01(\bR\x06retake\x12\x1b\n" +
 	"\tkeep_best\x18\r \x01(\bR\bkeepBest\x12\x1a\n" +
 	"\bencoding\x18\x06 \x01(\tR\bencoding\x12\x18\n" +
 	"\acolumns\x18\a \x03(\tR\acolumns\x12\x14\n" +
@@ -746,7 +776,7 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xa1\f\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\xf1\f\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12!\n" +
@@ -767,7 +797,9 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x11results_unchanged\x18\t \x01(\x05R\x10resultsUnchanged\x12!\n" +
 	"\fresults_kept\x18\n" +
 	" \x01(\x05R\vresultsKept\x12.\n" +
-	"\x13results_better_kept\x18\x1b \x01(\x05R\x11resultsBetterKept\x12\x1f\n" +
+	"\x13results_better_kept\x18\x1b \x01(\x05R\x11resultsBetterKept\x12'\n" +
+	"\x0fresults_retaken\x182 \x01(\x05R\x0eresultsRetaken\x12%\n" +
+	"\x0esecond_retakes\x183 \x01(\x05R\rsecondRetakes\x12\x1f\n" +
 	"\verror_count\x18\v \x01(\x05R\n" +
 	"errorCount\x12#\n" +
 	"\rwarning_count\x18\f \x01(\x05R\fwarningCount\x12\x1d\n" +

@@ -92,6 +92,10 @@ const (
 	ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT ImportChangeKind = 3
 	// results_better_kept. It has item. old_value stays, and new_value is the file's.
 	ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT ImportChangeKind = 16
+	// results_retaken. It has item, old_value and new_value.
+	ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_RETAKEN ImportChangeKind = 50
+	// second_retakes. It has item, old_value and new_value.
+	ImportChangeKind_IMPORT_CHANGE_KIND_SECOND_RETAKE ImportChangeKind = 51
 	// students_enrolled.
 	ImportChangeKind_IMPORT_CHANGE_KIND_ENROLLED ImportChangeKind = 4
 	// students_created.
@@ -134,6 +138,8 @@ var (
 		2:  "IMPORT_CHANGE_KIND_RESULT_CHANGED",
 		3:  "IMPORT_CHANGE_KIND_RESULT_KEPT",
 		16: "IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT",
+		50: "IMPORT_CHANGE_KIND_RESULT_RETAKEN",
+		51: "IMPORT_CHANGE_KIND_SECOND_RETAKE",
 		4:  "IMPORT_CHANGE_KIND_ENROLLED",
 		5:  "IMPORT_CHANGE_KIND_NEW_STUDENT",
 		6:  "IMPORT_CHANGE_KIND_TRANSFER",
@@ -156,6 +162,8 @@ var (
 		"IMPORT_CHANGE_KIND_RESULT_CHANGED":     2,
 		"IMPORT_CHANGE_KIND_RESULT_KEPT":        3,
 		"IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT": 16,
+		"IMPORT_CHANGE_KIND_RESULT_RETAKEN":     50,
+		"IMPORT_CHANGE_KIND_SECOND_RETAKE":      51,
 		"IMPORT_CHANGE_KIND_ENROLLED":           4,
 		"IMPORT_CHANGE_KIND_NEW_STUDENT":        5,
 		"IMPORT_CHANGE_KIND_TRANSFER":           6,
@@ -900,7 +908,8 @@ type ImportChange struct {
 	SchoolCode string `protobuf:"bytes,17,opt,name=school_code,json=schoolCode,proto3" json:"school_code,omitempty"`
 	// The item's code, for a result.
 	Item string `protobuf:"bytes,8,opt,name=item,proto3" json:"item,omitempty"`
-	// The value before the import. A result's value is a number in the item's unit, "absent", "exempt" or "deleted".
+	// The value before the import. A result's value is a number in the item's unit, "absent", "deferred", "exempt" or
+	// "deleted".
 	OldValue string `protobuf:"bytes,9,opt,name=old_value,json=oldValue,proto3" json:"old_value,omitempty"`
 	// The value after the import.
 	NewValue string `protobuf:"bytes,10,opt,name=new_value,json=newValue,proto3" json:"new_value,omitempty"`
@@ -1415,6 +1424,7 @@ type ImportSchool struct {
 	ResultsKept       int32 `protobuf:"varint,12,opt,name=results_kept,json=resultsKept,proto3" json:"results_kept,omitempty"`
 	ResultsBetterKept int32 `protobuf:"varint,14,opt,name=results_better_kept,json=resultsBetterKept,proto3" json:"results_better_kept,omitempty"`
 	FindingCount      int32 `protobuf:"varint,60,opt,name=finding_count,json=findingCount,proto3" json:"finding_count,omitempty"`
+	ResultsRetaken    int32 `protobuf:"varint,50,opt,name=results_retaken,json=resultsRetaken,proto3" json:"results_retaken,omitempty"`
 	// Signs that the school's rows are wrong. ImportDetails.file_warnings has only the first 100 of all schools' warnings.
 	Warnings      []*ImportWarning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1545,6 +1555,13 @@ func (x *ImportSchool) GetResultsBetterKept() int32 {
 func (x *ImportSchool) GetFindingCount() int32 {
 	if x != nil {
 		return x.FindingCount
+	}
+	return 0
+}
+
+func (x *ImportSchool) GetResultsRetaken() int32 {
+	if x != nil {
+		return x.ResultsRetaken
 	}
 	return 0
 }
@@ -1949,7 +1966,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"}\n" +
 	"\x1aListImportProblemsResponse\x127\n" +
 	"\bproblems\x18\x01 \x03(\v2\x1b.fitledger.v1.ImportProblemR\bproblems\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xe3\x04\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8c\x05\n" +
 	"\fImportSchool\x12\x1b\n" +
 	"\tschool_id\x18\x01 \x01(\x05R\bschoolId\x12\x1f\n" +
 	"\vschool_code\x18\x02 \x01(\tR\n" +
@@ -1967,7 +1984,8 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x11results_unchanged\x18\v \x01(\x05R\x10resultsUnchanged\x12!\n" +
 	"\fresults_kept\x18\f \x01(\x05R\vresultsKept\x12.\n" +
 	"\x13results_better_kept\x18\x0e \x01(\x05R\x11resultsBetterKept\x12#\n" +
-	"\rfinding_count\x18< \x01(\x05R\ffindingCount\x127\n" +
+	"\rfinding_count\x18< \x01(\x05R\ffindingCount\x12'\n" +
+	"\x0fresults_retaken\x182 \x01(\x05R\x0eresultsRetaken\x127\n" +
 	"\bwarnings\x18\r \x03(\v2\x1b.fitledger.v1.ImportWarningR\bwarnings\"m\n" +
 	"\x18ListImportSchoolsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
@@ -1991,13 +2009,15 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1cPROBLEM_SEVERITY_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16PROBLEM_SEVERITY_ERROR\x10\x01\x12\x1c\n" +
 	"\x18PROBLEM_SEVERITY_WARNING\x10\x02\x12\x19\n" +
-	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xda\x05\n" +
+	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xa7\x06\n" +
 	"\x10ImportChangeKind\x12\"\n" +
 	"\x1eIMPORT_CHANGE_KIND_UNSPECIFIED\x10\x00\x12%\n" +
 	"!IMPORT_CHANGE_KIND_RESULT_CREATED\x10\x01\x12%\n" +
 	"!IMPORT_CHANGE_KIND_RESULT_CHANGED\x10\x02\x12\"\n" +
 	"\x1eIMPORT_CHANGE_KIND_RESULT_KEPT\x10\x03\x12)\n" +
-	"%IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT\x10\x10\x12\x1f\n" +
+	"%IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT\x10\x10\x12%\n" +
+	"!IMPORT_CHANGE_KIND_RESULT_RETAKEN\x102\x12$\n" +
+	" IMPORT_CHANGE_KIND_SECOND_RETAKE\x103\x12\x1f\n" +
 	"\x1bIMPORT_CHANGE_KIND_ENROLLED\x10\x04\x12\"\n" +
 	"\x1eIMPORT_CHANGE_KIND_NEW_STUDENT\x10\x05\x12\x1f\n" +
 	"\x1bIMPORT_CHANGE_KIND_TRANSFER\x10\x06\x12#\n" +

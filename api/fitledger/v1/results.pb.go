@@ -595,13 +595,15 @@ type CreateResultRequest struct {
 	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
 	Item       string                 `protobuf:"bytes,3,opt,name=item,proto3" json:"item,omitempty"`
 	Value      *float64               `protobuf:"fixed64,4,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// Set this to ABSENT or EXEMPT instead of giving a value.
+	// Set this to ABSENT, DEFERRED or EXEMPT instead of giving a value.
 	Status ResultStatus `protobuf:"varint,5,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
 	// If the student has no scorecard in the campaign yet, they are enrolled with this placement. Otherwise it is
 	// ignored.
-	Placement     *Placement `protobuf:"bytes,6,opt,name=placement,proto3" json:"placement,omitempty"`
-	Reason        string     `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`
-	RequestId     string     `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Placement *Placement `protobuf:"bytes,6,opt,name=placement,proto3" json:"placement,omitempty"`
+	Reason    string     `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId string     `protobuf:"bytes,8,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Only for the status EXEMPT or DEFERRED.
+	Excuse        *Excuse `protobuf:"bytes,50,opt,name=excuse,proto3" json:"excuse,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -692,6 +694,13 @@ func (x *CreateResultRequest) GetRequestId() string {
 	return ""
 }
 
+func (x *CreateResultRequest) GetExcuse() *Excuse {
+	if x != nil {
+		return x.Excuse
+	}
+	return nil
+}
+
 // The request of GetResult.
 type GetResultRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -744,12 +753,20 @@ type CorrectResultRequest struct {
 	// The version that is being corrected. Required.
 	Version int64    `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
 	Value   *float64 `protobuf:"fixed64,3,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// Set this to ABSENT or EXEMPT instead of giving a value.
+	// Set this to ABSENT, DEFERRED or EXEMPT instead of giving a value.
 	Status ResultStatus `protobuf:"varint,4,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
 	// Why the result is being corrected, in up to 500 characters. The web app shows "retake" and "entry_error" in the
-	// user's language.
-	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
-	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// user's language. The reason "retake" also marks a measured value as a retake, unless clear_retake is set.
+	Reason    string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Only for the status EXEMPT or DEFERRED. It replaces all the stored details. If it is not set and the status does not
+	// change, they stay.
+	Excuse *Excuse `protobuf:"bytes,50,opt,name=excuse,proto3" json:"excuse,omitempty"`
+	// Marks the value as a retake, which keeps the first result and which later uploads leave alone. A value that replaces a
+	// deferral or an exemption is a first test all the same. Without this field, a corrected retake stays the same retake.
+	Retake bool `protobuf:"varint,51,opt,name=retake,proto3" json:"retake,omitempty"`
+	// Takes back the latest retake mark, so that the value counts as a correction of the test before it.
+	ClearRetake   bool `protobuf:"varint,52,opt,name=clear_retake,json=clearRetake,proto3" json:"clear_retake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -824,6 +841,27 @@ func (x *CorrectResultRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *CorrectResultRequest) GetExcuse() *Excuse {
+	if x != nil {
+		return x.Excuse
+	}
+	return nil
+}
+
+func (x *CorrectResultRequest) GetRetake() bool {
+	if x != nil {
+		return x.Retake
+	}
+	return false
+}
+
+func (x *CorrectResultRequest) GetClearRetake() bool {
+	if x != nil {
+		return x.ClearRetake
+	}
+	return false
 }
 
 // The request of DeleteResult.
@@ -980,9 +1018,10 @@ type BatchWriteResultsRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
 	// The writes. Each pair of student and item may appear only once.
-	Writes        []*ResultWrite `protobuf:"bytes,2,rep,name=writes,proto3" json:"writes,omitempty"`
-	Reason        string         `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
-	RequestId     string         `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	Writes []*ResultWrite `protobuf:"bytes,2,rep,name=writes,proto3" json:"writes,omitempty"`
+	// As in CorrectResultRequest.
+	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1053,11 +1092,15 @@ type ResultWrite struct {
 	// The version that is being corrected or deleted, or 0 to create.
 	Version int64    `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
 	Value   *float64 `protobuf:"fixed64,4,opt,name=value,proto3,oneof" json:"value,omitempty"`
-	// Set this to ABSENT, EXEMPT or DELETED instead of giving a value.
+	// Set this to ABSENT, DEFERRED, EXEMPT or DELETED instead of giving a value.
 	Status ResultStatus `protobuf:"varint,5,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
 	// If the student has no scorecard in the campaign yet, they are enrolled with this placement. Otherwise it is
 	// ignored.
-	Placement     *Placement `protobuf:"bytes,6,opt,name=placement,proto3" json:"placement,omitempty"`
+	Placement *Placement `protobuf:"bytes,6,opt,name=placement,proto3" json:"placement,omitempty"`
+	// These three are as in CorrectResultRequest.
+	Excuse        *Excuse `protobuf:"bytes,50,opt,name=excuse,proto3" json:"excuse,omitempty"`
+	Retake        bool    `protobuf:"varint,51,opt,name=retake,proto3" json:"retake,omitempty"`
+	ClearRetake   bool    `protobuf:"varint,52,opt,name=clear_retake,json=clearRetake,proto3" json:"clear_retake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1132,6 +1175,27 @@ func (x *ResultWrite) GetPlacement() *Placement {
 		return x.Placement
 	}
 	return nil
+}
+
+func (x *ResultWrite) GetExcuse() *Excuse {
+	if x != nil {
+		return x.Excuse
+	}
+	return nil
+}
+
+func (x *ResultWrite) GetRetake() bool {
+	if x != nil {
+		return x.Retake
+	}
+	return false
+}
+
+func (x *ResultWrite) GetClearRetake() bool {
+	if x != nil {
+		return x.ClearRetake
+	}
+	return false
 }
 
 // The outcomes of a batch, in the order of its writes.
@@ -1677,7 +1741,7 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"student_no\x18\x03 \x01(\tR\tstudentNo\x12!\n" +
 	"\fstudent_name\x18\x04 \x01(\tR\vstudentName\x125\n" +
 	"\tplacement\x18\x05 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12\x1a\n" +
-	"\bstandard\x18\x06 \x01(\tR\bstandard\"\xba\x02\n" +
+	"\bstandard\x18\x06 \x01(\tR\bstandard\"\xe8\x02\n" +
 	"\x13CreateResultRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\"\n" +
@@ -1689,10 +1753,11 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\tplacement\x18\x06 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12\x16\n" +
 	"\x06reason\x18\a \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\b \x01(\tR\trequestIdB\b\n" +
+	"request_id\x18\b \x01(\tR\trequestId\x12,\n" +
+	"\x06excuse\x182 \x01(\v2\x14.fitledger.v1.ExcuseR\x06excuseB\b\n" +
 	"\x06_value\"+\n" +
 	"\x10GetResultRequest\x12\x17\n" +
-	"\adata_id\x18\x01 \x01(\x03R\x06dataId\"\xde\x01\n" +
+	"\adata_id\x18\x01 \x01(\x03R\x06dataId\"\xc7\x02\n" +
 	"\x14CorrectResultRequest\x12\x17\n" +
 	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x1d\n" +
 	"\aversion\x18\x02 \x01(\x03B\x03\xe0A\x02R\aversion\x12\x19\n" +
@@ -1700,7 +1765,10 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x06status\x18\x04 \x01(\x0e2\x1a.fitledger.v1.ResultStatusR\x06status\x12\x16\n" +
 	"\x06reason\x18\x05 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x06 \x01(\tR\trequestIdB\b\n" +
+	"request_id\x18\x06 \x01(\tR\trequestId\x12,\n" +
+	"\x06excuse\x182 \x01(\v2\x14.fitledger.v1.ExcuseR\x06excuse\x12\x16\n" +
+	"\x06retake\x183 \x01(\bR\x06retake\x12!\n" +
+	"\fclear_retake\x184 \x01(\bR\vclearRetakeB\b\n" +
 	"\x06_value\"\x84\x01\n" +
 	"\x13DeleteResultRequest\x12\x17\n" +
 	"\adata_id\x18\x01 \x01(\x03R\x06dataId\x12\x1d\n" +
@@ -1721,7 +1789,7 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x06writes\x18\x02 \x03(\v2\x19.fitledger.v1.ResultWriteB\x03\xe0A\x02R\x06writes\x12\x16\n" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tR\trequestId\"\xea\x01\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"\xd3\x02\n" +
 	"\vResultWrite\x12\x1d\n" +
 	"\n" +
 	"student_id\x18\x01 \x01(\x05R\tstudentId\x12\x12\n" +
@@ -1729,7 +1797,10 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\aversion\x18\x03 \x01(\x03R\aversion\x12\x19\n" +
 	"\x05value\x18\x04 \x01(\x01H\x00R\x05value\x88\x01\x01\x122\n" +
 	"\x06status\x18\x05 \x01(\x0e2\x1a.fitledger.v1.ResultStatusR\x06status\x125\n" +
-	"\tplacement\x18\x06 \x01(\v2\x17.fitledger.v1.PlacementR\tplacementB\b\n" +
+	"\tplacement\x18\x06 \x01(\v2\x17.fitledger.v1.PlacementR\tplacement\x12,\n" +
+	"\x06excuse\x182 \x01(\v2\x14.fitledger.v1.ExcuseR\x06excuse\x12\x16\n" +
+	"\x06retake\x183 \x01(\bR\x06retake\x12!\n" +
+	"\fclear_retake\x184 \x01(\bR\vclearRetakeB\b\n" +
 	"\x06_value\"\x86\x01\n" +
 	"\x19BatchWriteResultsResponse\x12<\n" +
 	"\boutcomes\x18\x01 \x03(\v2 .fitledger.v1.ResultWriteOutcomeR\boutcomes\x12+\n" +
@@ -1853,39 +1924,42 @@ var file_fitledger_v1_results_proto_depIdxs = []int32{
 	22, // 8: fitledger.v1.ResultSubject.placement:type_name -> fitledger.v1.Placement
 	20, // 9: fitledger.v1.CreateResultRequest.status:type_name -> fitledger.v1.ResultStatus
 	22, // 10: fitledger.v1.CreateResultRequest.placement:type_name -> fitledger.v1.Placement
-	20, // 11: fitledger.v1.CorrectResultRequest.status:type_name -> fitledger.v1.ResultStatus
-	12, // 12: fitledger.v1.BatchWriteResultsRequest.writes:type_name -> fitledger.v1.ResultWrite
-	20, // 13: fitledger.v1.ResultWrite.status:type_name -> fitledger.v1.ResultStatus
-	22, // 14: fitledger.v1.ResultWrite.placement:type_name -> fitledger.v1.Placement
-	14, // 15: fitledger.v1.BatchWriteResultsResponse.outcomes:type_name -> fitledger.v1.ResultWriteOutcome
-	2,  // 16: fitledger.v1.ResultWriteOutcome.result:type_name -> fitledger.v1.Result
-	23, // 17: fitledger.v1.ResultWriteOutcome.error:type_name -> google.rpc.Status
-	17, // 18: fitledger.v1.ListResultVersionsResponse.versions:type_name -> fitledger.v1.ResultVersion
-	2,  // 19: fitledger.v1.ResultVersion.result:type_name -> fitledger.v1.Result
-	24, // 20: fitledger.v1.ResultVersion.change_time:type_name -> google.protobuf.Timestamp
-	1,  // 21: fitledger.v1.ResultVersion.cause:type_name -> fitledger.v1.ChangeCause
-	2,  // 22: fitledger.v1.ListResultsResponse.results:type_name -> fitledger.v1.Result
-	6,  // 23: fitledger.v1.ResultService.CreateResult:input_type -> fitledger.v1.CreateResultRequest
-	7,  // 24: fitledger.v1.ResultService.GetResult:input_type -> fitledger.v1.GetResultRequest
-	8,  // 25: fitledger.v1.ResultService.CorrectResult:input_type -> fitledger.v1.CorrectResultRequest
-	9,  // 26: fitledger.v1.ResultService.DeleteResult:input_type -> fitledger.v1.DeleteResultRequest
-	11, // 27: fitledger.v1.ResultService.BatchWriteResults:input_type -> fitledger.v1.BatchWriteResultsRequest
-	15, // 28: fitledger.v1.ResultService.ListResultVersions:input_type -> fitledger.v1.ListResultVersionsRequest
-	10, // 29: fitledger.v1.ResultService.RestoreResult:input_type -> fitledger.v1.RestoreResultRequest
-	18, // 30: fitledger.v1.ResultService.ListResults:input_type -> fitledger.v1.ListResultsRequest
-	2,  // 31: fitledger.v1.ResultService.CreateResult:output_type -> fitledger.v1.Result
-	2,  // 32: fitledger.v1.ResultService.GetResult:output_type -> fitledger.v1.Result
-	2,  // 33: fitledger.v1.ResultService.CorrectResult:output_type -> fitledger.v1.Result
-	2,  // 34: fitledger.v1.ResultService.DeleteResult:output_type -> fitledger.v1.Result
-	13, // 35: fitledger.v1.ResultService.BatchWriteResults:output_type -> fitledger.v1.BatchWriteResultsResponse
-	16, // 36: fitledger.v1.ResultService.ListResultVersions:output_type -> fitledger.v1.ListResultVersionsResponse
-	2,  // 37: fitledger.v1.ResultService.RestoreResult:output_type -> fitledger.v1.Result
-	19, // 38: fitledger.v1.ResultService.ListResults:output_type -> fitledger.v1.ListResultsResponse
-	31, // [31:39] is the sub-list for method output_type
-	23, // [23:31] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	4,  // 11: fitledger.v1.CreateResultRequest.excuse:type_name -> fitledger.v1.Excuse
+	20, // 12: fitledger.v1.CorrectResultRequest.status:type_name -> fitledger.v1.ResultStatus
+	4,  // 13: fitledger.v1.CorrectResultRequest.excuse:type_name -> fitledger.v1.Excuse
+	12, // 14: fitledger.v1.BatchWriteResultsRequest.writes:type_name -> fitledger.v1.ResultWrite
+	20, // 15: fitledger.v1.ResultWrite.status:type_name -> fitledger.v1.ResultStatus
+	22, // 16: fitledger.v1.ResultWrite.placement:type_name -> fitledger.v1.Placement
+	4,  // 17: fitledger.v1.ResultWrite.excuse:type_name -> fitledger.v1.Excuse
+	14, // 18: fitledger.v1.BatchWriteResultsResponse.outcomes:type_name -> fitledger.v1.ResultWriteOutcome
+	2,  // 19: fitledger.v1.ResultWriteOutcome.result:type_name -> fitledger.v1.Result
+	23, // 20: fitledger.v1.ResultWriteOutcome.error:type_name -> google.rpc.Status
+	17, // 21: fitledger.v1.ListResultVersionsResponse.versions:type_name -> fitledger.v1.ResultVersion
+	2,  // 22: fitledger.v1.ResultVersion.result:type_name -> fitledger.v1.Result
+	24, // 23: fitledger.v1.ResultVersion.change_time:type_name -> google.protobuf.Timestamp
+	1,  // 24: fitledger.v1.ResultVersion.cause:type_name -> fitledger.v1.ChangeCause
+	2,  // 25: fitledger.v1.ListResultsResponse.results:type_name -> fitledger.v1.Result
+	6,  // 26: fitledger.v1.ResultService.CreateResult:input_type -> fitledger.v1.CreateResultRequest
+	7,  // 27: fitledger.v1.ResultService.GetResult:input_type -> fitledger.v1.GetResultRequest
+	8,  // 28: fitledger.v1.ResultService.CorrectResult:input_type -> fitledger.v1.CorrectResultRequest
+	9,  // 29: fitledger.v1.ResultService.DeleteResult:input_type -> fitledger.v1.DeleteResultRequest
+	11, // 30: fitledger.v1.ResultService.BatchWriteResults:input_type -> fitledger.v1.BatchWriteResultsRequest
+	15, // 31: fitledger.v1.ResultService.ListResultVersions:input_type -> fitledger.v1.ListResultVersionsRequest
+	10, // 32: fitledger.v1.ResultService.RestoreResult:input_type -> fitledger.v1.RestoreResultRequest
+	18, // 33: fitledger.v1.ResultService.ListResults:input_type -> fitledger.v1.ListResultsRequest
+	2,  // 34: fitledger.v1.ResultService.CreateResult:output_type -> fitledger.v1.Result
+	2,  // 35: fitledger.v1.ResultService.GetResult:output_type -> fitledger.v1.Result
+	2,  // 36: fitledger.v1.ResultService.CorrectResult:output_type -> fitledger.v1.Result
+	2,  // 37: fitledger.v1.ResultService.DeleteResult:output_type -> fitledger.v1.Result
+	13, // 38: fitledger.v1.ResultService.BatchWriteResults:output_type -> fitledger.v1.BatchWriteResultsResponse
+	16, // 39: fitledger.v1.ResultService.ListResultVersions:output_type -> fitledger.v1.ListResultVersionsResponse
+	2,  // 40: fitledger.v1.ResultService.RestoreResult:output_type -> fitledger.v1.Result
+	19, // 41: fitledger.v1.ResultService.ListResults:output_type -> fitledger.v1.ListResultsResponse
+	34, // [34:42] is the sub-list for method output_type
+	26, // [26:34] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_results_proto_init() }

@@ -491,7 +491,9 @@ type RevertValue struct {
 	// The value in the item's unit. Set only if the status is MEASURED.
 	Value *float64 `protobuf:"fixed64,2,opt,name=value,proto3,oneof" json:"value,omitempty"`
 	// A grade's number, a class, "male" or "female", a name, a student's number, or a school's code.
-	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	// How often the result had been retaken.
+	RetakeCount   int32 `protobuf:"varint,50,opt,name=retake_count,json=retakeCount,proto3" json:"retake_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -547,6 +549,13 @@ func (x *RevertValue) GetText() string {
 	return ""
 }
 
+func (x *RevertValue) GetRetakeCount() int32 {
+	if x != nil {
+		return x.RetakeCount
+	}
+	return 0
+}
+
 var File_fitledger_v1_reverts_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_reverts_proto_rawDesc = "" +
@@ -580,11 +589,12 @@ const file_fitledger_v1_reverts_proto_rawDesc = "" +
 	"keptReason\x12 \n" +
 	"\flater_job_id\x18\n" +
 	" \x01(\x03R\n" +
-	"laterJobId\"z\n" +
+	"laterJobId\"\x9d\x01\n" +
 	"\vRevertValue\x122\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x1a.fitledger.v1.ResultStatusR\x06status\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\x01H\x00R\x05value\x88\x01\x01\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\tR\x04textB\b\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x12!\n" +
+	"\fretake_count\x182 \x01(\x05R\vretakeCountB\b\n" +
 	"\x06_value*\xde\x02\n" +
 	"\rRevertSubject\x12\x1e\n" +
 	"\x1aREVERT_SUBJECT_UNSPECIFIED\x10\x00\x12\x19\n" +

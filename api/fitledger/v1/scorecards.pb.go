@@ -432,6 +432,129 @@ func (x *CorrectScorecardRequest) GetRequestId() string {
 	return ""
 }
 
+// The request of MarkUntested.
+type MarkUntestedRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The revision that is being changed. Zero changes the scorecard whatever its revision.
+	Revision int64 `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
+	// ABSENT, DEFERRED or EXEMPT. DELETED takes the marks back, and leaves measured values alone.
+	Status ResultStatus `protobuf:"varint,4,opt,name=status,proto3,enum=fitledger.v1.ResultStatus" json:"status,omitempty"`
+	// As in CorrectResultRequest.
+	Excuse *Excuse `protobuf:"bytes,5,opt,name=excuse,proto3" json:"excuse,omitempty"`
+	// The items' codes. Defaults to the whole test, which is every item that the student's total needs.
+	Items []string `protobuf:"bytes,6,rep,name=items,proto3" json:"items,omitempty"`
+	// Replaces measured values too. By default they stay.
+	ReplaceValues bool `protobuf:"varint,7,opt,name=replace_values,json=replaceValues,proto3" json:"replace_values,omitempty"`
+	// Returns the scorecard as it would be, and writes nothing.
+	DryRun        bool   `protobuf:"varint,8,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	Reason        string `protobuf:"bytes,9,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId     string `protobuf:"bytes,10,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MarkUntestedRequest) Reset() {
+	*x = MarkUntestedRequest{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MarkUntestedRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MarkUntestedRequest) ProtoMessage() {}
+
+func (x *MarkUntestedRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MarkUntestedRequest.ProtoReflect.Descriptor instead.
+func (*MarkUntestedRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *MarkUntestedRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *MarkUntestedRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *MarkUntestedRequest) GetRevision() int64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+func (x *MarkUntestedRequest) GetStatus() ResultStatus {
+	if x != nil {
+		return x.Status
+	}
+	return ResultStatus_RESULT_STATUS_UNSPECIFIED
+}
+
+func (x *MarkUntestedRequest) GetExcuse() *Excuse {
+	if x != nil {
+		return x.Excuse
+	}
+	return nil
+}
+
+func (x *MarkUntestedRequest) GetItems() []string {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *MarkUntestedRequest) GetReplaceValues() bool {
+	if x != nil {
+		return x.ReplaceValues
+	}
+	return false
+}
+
+func (x *MarkUntestedRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *MarkUntestedRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *MarkUntestedRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
 // The request of DeleteScorecard.
 type DeleteScorecardRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -447,7 +570,7 @@ type DeleteScorecardRequest struct {
 
 func (x *DeleteScorecardRequest) Reset() {
 	*x = DeleteScorecardRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[4]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -459,7 +582,7 @@ func (x *DeleteScorecardRequest) String() string {
 func (*DeleteScorecardRequest) ProtoMessage() {}
 
 func (x *DeleteScorecardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[4]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -472,7 +595,7 @@ func (x *DeleteScorecardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteScorecardRequest.ProtoReflect.Descriptor instead.
 func (*DeleteScorecardRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *DeleteScorecardRequest) GetCampaignId() int32 {
@@ -525,7 +648,7 @@ type RestoreScorecardRequest struct {
 
 func (x *RestoreScorecardRequest) Reset() {
 	*x = RestoreScorecardRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -537,7 +660,7 @@ func (x *RestoreScorecardRequest) String() string {
 func (*RestoreScorecardRequest) ProtoMessage() {}
 
 func (x *RestoreScorecardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[5]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -550,7 +673,7 @@ func (x *RestoreScorecardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreScorecardRequest.ProtoReflect.Descriptor instead.
 func (*RestoreScorecardRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *RestoreScorecardRequest) GetCampaignId() int32 {
@@ -607,7 +730,7 @@ type ListRemovedScorecardsRequest struct {
 
 func (x *ListRemovedScorecardsRequest) Reset() {
 	*x = ListRemovedScorecardsRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -619,7 +742,7 @@ func (x *ListRemovedScorecardsRequest) String() string {
 func (*ListRemovedScorecardsRequest) ProtoMessage() {}
 
 func (x *ListRemovedScorecardsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -632,7 +755,7 @@ func (x *ListRemovedScorecardsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRemovedScorecardsRequest.ProtoReflect.Descriptor instead.
 func (*ListRemovedScorecardsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListRemovedScorecardsRequest) GetCampaignId() int32 {
@@ -696,7 +819,7 @@ type ListRemovedScorecardsResponse struct {
 
 func (x *ListRemovedScorecardsResponse) Reset() {
 	*x = ListRemovedScorecardsResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -708,7 +831,7 @@ func (x *ListRemovedScorecardsResponse) String() string {
 func (*ListRemovedScorecardsResponse) ProtoMessage() {}
 
 func (x *ListRemovedScorecardsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -721,7 +844,7 @@ func (x *ListRemovedScorecardsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRemovedScorecardsResponse.ProtoReflect.Descriptor instead.
 func (*ListRemovedScorecardsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListRemovedScorecardsResponse) GetScorecards() []*Scorecard {
@@ -749,19 +872,21 @@ type ListScorecardsRequest struct {
 	SchoolId  int32  `protobuf:"varint,4,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
 	Grade     int32  `protobuf:"varint,5,opt,name=grade,proto3" json:"grade,omitempty"`
 	ClassName string `protobuf:"bytes,6,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
-	// Only scorecards with this completion. Use INCOMPLETE to list the students who still need testing.
+	// Only scorecards with this completion. INCOMPLETE and DEFERRED list the students who still need testing.
 	Completion Completion `protobuf:"varint,7,opt,name=completion,proto3,enum=fitledger.v1.Completion" json:"completion,omitempty"`
 	// Only students whose name or number contains this text, ignoring letter case.
 	Search string `protobuf:"bytes,8,opt,name=search,proto3" json:"search,omitempty"`
 	// The token from a write's response. If it is set, the page is sure to show that write.
 	ConsistencyToken string `protobuf:"bytes,9,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Only the students who still need testing: those whose completion is INCOMPLETE or DEFERRED.
+	ToBeTested    bool `protobuf:"varint,50,opt,name=to_be_tested,json=toBeTested,proto3" json:"to_be_tested,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListScorecardsRequest) Reset() {
 	*x = ListScorecardsRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -773,7 +898,7 @@ func (x *ListScorecardsRequest) String() string {
 func (*ListScorecardsRequest) ProtoMessage() {}
 
 func (x *ListScorecardsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -786,7 +911,7 @@ func (x *ListScorecardsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListScorecardsRequest.ProtoReflect.Descriptor instead.
 func (*ListScorecardsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListScorecardsRequest) GetCampaignId() int32 {
@@ -852,6 +977,13 @@ func (x *ListScorecardsRequest) GetConsistencyToken() string {
 	return ""
 }
 
+func (x *ListScorecardsRequest) GetToBeTested() bool {
+	if x != nil {
+		return x.ToBeTested
+	}
+	return false
+}
+
 // A page of scorecards.
 type ListScorecardsResponse struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -864,7 +996,7 @@ type ListScorecardsResponse struct {
 
 func (x *ListScorecardsResponse) Reset() {
 	*x = ListScorecardsResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -876,7 +1008,7 @@ func (x *ListScorecardsResponse) String() string {
 func (*ListScorecardsResponse) ProtoMessage() {}
 
 func (x *ListScorecardsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -889,7 +1021,7 @@ func (x *ListScorecardsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListScorecardsResponse.ProtoReflect.Descriptor instead.
 func (*ListScorecardsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListScorecardsResponse) GetScorecards() []*Scorecard {
@@ -921,7 +1053,7 @@ type ListClassesRequest struct {
 
 func (x *ListClassesRequest) Reset() {
 	*x = ListClassesRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -933,7 +1065,7 @@ func (x *ListClassesRequest) String() string {
 func (*ListClassesRequest) ProtoMessage() {}
 
 func (x *ListClassesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -946,7 +1078,7 @@ func (x *ListClassesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClassesRequest.ProtoReflect.Descriptor instead.
 func (*ListClassesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListClassesRequest) GetCampaignId() int32 {
@@ -989,7 +1121,7 @@ type ListClassesResponse struct {
 
 func (x *ListClassesResponse) Reset() {
 	*x = ListClassesResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1001,7 +1133,7 @@ func (x *ListClassesResponse) String() string {
 func (*ListClassesResponse) ProtoMessage() {}
 
 func (x *ListClassesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1014,7 +1146,7 @@ func (x *ListClassesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClassesResponse.ProtoReflect.Descriptor instead.
 func (*ListClassesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListClassesResponse) GetClasses() []*SchoolClass {
@@ -1037,7 +1169,7 @@ type SchoolClass struct {
 	Grade     int32                  `protobuf:"varint,1,opt,name=grade,proto3" json:"grade,omitempty"`
 	ClassName string                 `protobuf:"bytes,2,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
 	Enrolled  int32                  `protobuf:"varint,3,opt,name=enrolled,proto3" json:"enrolled,omitempty"`
-	// How many of the class's students still lack a required item.
+	// How many of the class's students still lack a required item, or have deferred one.
 	Incomplete    int32 `protobuf:"varint,4,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1045,7 +1177,7 @@ type SchoolClass struct {
 
 func (x *SchoolClass) Reset() {
 	*x = SchoolClass{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1057,7 +1189,7 @@ func (x *SchoolClass) String() string {
 func (*SchoolClass) ProtoMessage() {}
 
 func (x *SchoolClass) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1070,7 +1202,7 @@ func (x *SchoolClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SchoolClass.ProtoReflect.Descriptor instead.
 func (*SchoolClass) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SchoolClass) GetGrade() int32 {
@@ -1162,7 +1294,22 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\x06_gradeB\r\n" +
 	"\v_class_nameB\x06\n" +
 	"\x04_sexB\x0f\n" +
-	"\r_student_name\"\xb0\x01\n" +
+	"\r_student_name\"\xe5\x02\n" +
+	"\x13MarkUntestedRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1a\n" +
+	"\brevision\x18\x03 \x01(\x03R\brevision\x127\n" +
+	"\x06status\x18\x04 \x01(\x0e2\x1a.fitledger.v1.ResultStatusB\x03\xe0A\x02R\x06status\x12,\n" +
+	"\x06excuse\x18\x05 \x01(\v2\x14.fitledger.v1.ExcuseR\x06excuse\x12\x14\n" +
+	"\x05items\x18\x06 \x03(\tR\x05items\x12%\n" +
+	"\x0ereplace_values\x18\a \x01(\bR\rreplaceValues\x12\x17\n" +
+	"\adry_run\x18\b \x01(\bR\x06dryRun\x12\x16\n" +
+	"\x06reason\x18\t \x01(\tR\x06reason\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\n" +
+	" \x01(\tR\trequestId\"\xb0\x01\n" +
 	"\x16DeleteScorecardRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -1196,7 +1343,7 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\n" +
 	"scorecards\x18\x01 \x03(\v2\x17.fitledger.v1.ScorecardR\n" +
 	"scorecards\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xc5\x02\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xe7\x02\n" +
 	"\x15ListScorecardsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -1211,7 +1358,9 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"completion\x18\a \x01(\x0e2\x18.fitledger.v1.CompletionR\n" +
 	"completion\x12\x16\n" +
 	"\x06search\x18\b \x01(\tR\x06search\x12+\n" +
-	"\x11consistency_token\x18\t \x01(\tR\x10consistencyToken\"y\n" +
+	"\x11consistency_token\x18\t \x01(\tR\x10consistencyToken\x12 \n" +
+	"\fto_be_tested\x182 \x01(\bR\n" +
+	"toBeTested\"y\n" +
 	"\x16ListScorecardsResponse\x127\n" +
 	"\n" +
 	"scorecards\x18\x01 \x03(\v2\x17.fitledger.v1.ScorecardR\n" +
@@ -1234,13 +1383,13 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\benrolled\x18\x03 \x01(\x05R\benrolled\x12\x1e\n" +
 	"\n" +
 	"incomplete\x18\x04 \x01(\x05R\n" +
-	"incomplete2\xc8\n" +
-	"\n" +
+	"incomplete2\xe2\v\n" +
 	"\x10ScorecardService\x12\x83\x01\n" +
 	"\x0fCreateScorecard\x12$.fitledger.v1.CreateScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"1\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/campaigns/{campaign_id}/scorecards\x12\x87\x01\n" +
 	"\fGetScorecard\x12!.fitledger.v1.GetScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025\x123/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\xa8\x01\n" +
 	"\x14GetScorecardAverages\x12).fitledger.v1.GetScorecardAveragesRequest\x1a\x1f.fitledger.v1.ScorecardAverages\"D\x82\xd3\xe4\x93\x02>\x12</v1/campaigns/{campaign_id}/scorecards/{student_id}/averages\x12\x92\x01\n" +
-	"\x10CorrectScorecard\x12%.fitledger.v1.CorrectScorecardRequest\x1a\x17.fitledger.v1.Scorecard\">\x82\xd3\xe4\x93\x028:\x01*23/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x8d\x01\n" +
+	"\x10CorrectScorecard\x12%.fitledger.v1.CorrectScorecardRequest\x1a\x17.fitledger.v1.Scorecard\">\x82\xd3\xe4\x93\x028:\x01*23/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x97\x01\n" +
+	"\fMarkUntested\x12!.fitledger.v1.MarkUntestedRequest\x1a\x17.fitledger.v1.Scorecard\"K\x82\xd3\xe4\x93\x02E:\x01*\"@/v1/campaigns/{campaign_id}/scorecards/{student_id}:markUntested\x12\x8d\x01\n" +
 	"\x0fDeleteScorecard\x12$.fitledger.v1.DeleteScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025*3/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x9a\x01\n" +
 	"\x10RestoreScorecard\x12%.fitledger.v1.RestoreScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"F\x82\xd3\xe4\x93\x02@:\x01*\";/v1/campaigns/{campaign_id}/scorecards/{student_id}:restore\x12\xa7\x01\n" +
 	"\x15ListRemovedScorecards\x12*.fitledger.v1.ListRemovedScorecardsRequest\x1a+.fitledger.v1.ListRemovedScorecardsResponse\"5\x82\xd3\xe4\x93\x02/\x12-/v1/campaigns/{campaign_id}/removedScorecards\x12\x8b\x01\n" +
@@ -1259,62 +1408,69 @@ func file_fitledger_v1_scorecards_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_scorecards_proto_rawDescData
 }
 
-var file_fitledger_v1_scorecards_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_fitledger_v1_scorecards_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_fitledger_v1_scorecards_proto_goTypes = []any{
 	(*Scorecard)(nil),                     // 0: fitledger.v1.Scorecard
 	(*CreateScorecardRequest)(nil),        // 1: fitledger.v1.CreateScorecardRequest
 	(*GetScorecardRequest)(nil),           // 2: fitledger.v1.GetScorecardRequest
 	(*CorrectScorecardRequest)(nil),       // 3: fitledger.v1.CorrectScorecardRequest
-	(*DeleteScorecardRequest)(nil),        // 4: fitledger.v1.DeleteScorecardRequest
-	(*RestoreScorecardRequest)(nil),       // 5: fitledger.v1.RestoreScorecardRequest
-	(*ListRemovedScorecardsRequest)(nil),  // 6: fitledger.v1.ListRemovedScorecardsRequest
-	(*ListRemovedScorecardsResponse)(nil), // 7: fitledger.v1.ListRemovedScorecardsResponse
-	(*ListScorecardsRequest)(nil),         // 8: fitledger.v1.ListScorecardsRequest
-	(*ListScorecardsResponse)(nil),        // 9: fitledger.v1.ListScorecardsResponse
-	(*ListClassesRequest)(nil),            // 10: fitledger.v1.ListClassesRequest
-	(*ListClassesResponse)(nil),           // 11: fitledger.v1.ListClassesResponse
-	(*SchoolClass)(nil),                   // 12: fitledger.v1.SchoolClass
-	(*Placement)(nil),                     // 13: fitledger.v1.Placement
-	(*Result)(nil),                        // 14: fitledger.v1.Result
-	(Completion)(0),                       // 15: fitledger.v1.Completion
-	(Sex)(0),                              // 16: fitledger.v1.Sex
-	(*GetScorecardAveragesRequest)(nil),   // 17: fitledger.v1.GetScorecardAveragesRequest
-	(*ScorecardAverages)(nil),             // 18: fitledger.v1.ScorecardAverages
+	(*MarkUntestedRequest)(nil),           // 4: fitledger.v1.MarkUntestedRequest
+	(*DeleteScorecardRequest)(nil),        // 5: fitledger.v1.DeleteScorecardRequest
+	(*RestoreScorecardRequest)(nil),       // 6: fitledger.v1.RestoreScorecardRequest
+	(*ListRemovedScorecardsRequest)(nil),  // 7: fitledger.v1.ListRemovedScorecardsRequest
+	(*ListRemovedScorecardsResponse)(nil), // 8: fitledger.v1.ListRemovedScorecardsResponse
+	(*ListScorecardsRequest)(nil),         // 9: fitledger.v1.ListScorecardsRequest
+	(*ListScorecardsResponse)(nil),        // 10: fitledger.v1.ListScorecardsResponse
+	(*ListClassesRequest)(nil),            // 11: fitledger.v1.ListClassesRequest
+	(*ListClassesResponse)(nil),           // 12: fitledger.v1.ListClassesResponse
+	(*SchoolClass)(nil),                   // 13: fitledger.v1.SchoolClass
+	(*Placement)(nil),                     // 14: fitledger.v1.Placement
+	(*Result)(nil),                        // 15: fitledger.v1.Result
+	(Completion)(0),                       // 16: fitledger.v1.Completion
+	(Sex)(0),                              // 17: fitledger.v1.Sex
+	(ResultStatus)(0),                     // 18: fitledger.v1.ResultStatus
+	(*Excuse)(nil),                        // 19: fitledger.v1.Excuse
+	(*GetScorecardAveragesRequest)(nil),   // 20: fitledger.v1.GetScorecardAveragesRequest
+	(*ScorecardAverages)(nil),             // 21: fitledger.v1.ScorecardAverages
 }
 var file_fitledger_v1_scorecards_proto_depIdxs = []int32{
-	13, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
-	14, // 1: fitledger.v1.Scorecard.results:type_name -> fitledger.v1.Result
-	15, // 2: fitledger.v1.Scorecard.completion:type_name -> fitledger.v1.Completion
-	14, // 3: fitledger.v1.Scorecard.deleted_results:type_name -> fitledger.v1.Result
-	13, // 4: fitledger.v1.CreateScorecardRequest.placement:type_name -> fitledger.v1.Placement
-	16, // 5: fitledger.v1.CorrectScorecardRequest.sex:type_name -> fitledger.v1.Sex
-	0,  // 6: fitledger.v1.ListRemovedScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
-	15, // 7: fitledger.v1.ListScorecardsRequest.completion:type_name -> fitledger.v1.Completion
-	0,  // 8: fitledger.v1.ListScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
-	12, // 9: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
-	1,  // 10: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
-	2,  // 11: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
-	17, // 12: fitledger.v1.ScorecardService.GetScorecardAverages:input_type -> fitledger.v1.GetScorecardAveragesRequest
-	3,  // 13: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
-	4,  // 14: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
-	5,  // 15: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
-	6,  // 16: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
-	8,  // 17: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
-	10, // 18: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
-	0,  // 19: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 20: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
-	18, // 21: fitledger.v1.ScorecardService.GetScorecardAverages:output_type -> fitledger.v1.ScorecardAverages
-	0,  // 22: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 23: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 24: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
-	7,  // 25: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
-	9,  // 26: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
-	11, // 27: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
-	19, // [19:28] is the sub-list for method output_type
-	10, // [10:19] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	14, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
+	15, // 1: fitledger.v1.Scorecard.results:type_name -> fitledger.v1.Result
+	16, // 2: fitledger.v1.Scorecard.completion:type_name -> fitledger.v1.Completion
+	15, // 3: fitledger.v1.Scorecard.deleted_results:type_name -> fitledger.v1.Result
+	14, // 4: fitledger.v1.CreateScorecardRequest.placement:type_name -> fitledger.v1.Placement
+	17, // 5: fitledger.v1.CorrectScorecardRequest.sex:type_name -> fitledger.v1.Sex
+	18, // 6: fitledger.v1.MarkUntestedRequest.status:type_name -> fitledger.v1.ResultStatus
+	19, // 7: fitledger.v1.MarkUntestedRequest.excuse:type_name -> fitledger.v1.Excuse
+	0,  // 8: fitledger.v1.ListRemovedScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	16, // 9: fitledger.v1.ListScorecardsRequest.completion:type_name -> fitledger.v1.Completion
+	0,  // 10: fitledger.v1.ListScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	13, // 11: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
+	1,  // 12: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
+	2,  // 13: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
+	20, // 14: fitledger.v1.ScorecardService.GetScorecardAverages:input_type -> fitledger.v1.GetScorecardAveragesRequest
+	3,  // 15: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
+	4,  // 16: fitledger.v1.ScorecardService.MarkUntested:input_type -> fitledger.v1.MarkUntestedRequest
+	5,  // 17: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
+	6,  // 18: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
+	7,  // 19: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
+	9,  // 20: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
+	11, // 21: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
+	0,  // 22: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 23: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
+	21, // 24: fitledger.v1.ScorecardService.GetScorecardAverages:output_type -> fitledger.v1.ScorecardAverages
+	0,  // 25: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 26: fitledger.v1.ScorecardService.MarkUntested:output_type -> fitledger.v1.Scorecard
+	0,  // 27: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 28: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
+	8,  // 29: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
+	10, // 30: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
+	12, // 31: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
+	22, // [22:32] is the sub-list for method output_type
+	12, // [12:22] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_scorecards_proto_init() }
@@ -1332,7 +1488,7 @@ func file_fitledger_v1_scorecards_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_scorecards_proto_rawDesc), len(file_fitledger_v1_scorecards_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

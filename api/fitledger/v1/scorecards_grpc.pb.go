@@ -23,6 +23,7 @@ const (
 	ScorecardService_GetScorecard_FullMethodName          = "/fitledger.v1.ScorecardService/GetScorecard"
 	ScorecardService_GetScorecardAverages_FullMethodName  = "/fitledger.v1.ScorecardService/GetScorecardAverages"
 	ScorecardService_CorrectScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/CorrectScorecard"
+	ScorecardService_MarkUntested_FullMethodName          = "/fitledger.v1.ScorecardService/MarkUntested"
 	ScorecardService_DeleteScorecard_FullMethodName       = "/fitledger.v1.ScorecardService/DeleteScorecard"
 	ScorecardService_RestoreScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/RestoreScorecard"
 	ScorecardService_ListRemovedScorecards_FullMethodName = "/fitledger.v1.ScorecardService/ListRemovedScorecards"
@@ -46,6 +47,10 @@ type ScorecardServiceClient interface {
 	// Corrects a scorecard's school, grade, class or sex. Every result is scored again, and gets a new version. If the
 	// request's revision is not the current one, the call fails with ABORTED.
 	CorrectScorecard(ctx context.Context, in *CorrectScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
+	// Marks a student as absent, deferred or exempt for the whole test or some of its items, or takes such marks back. It
+	// fails with NOTHING_TO_MARK if all those items have a value. If the request has a revision that is not current, the
+	// call fails with ABORTED.
+	MarkUntested(ctx context.Context, in *MarkUntestedRequest, opts ...grpc.CallOption) (*Scorecard, error)
 	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
 	// one, the call fails with ABORTED.
 	DeleteScorecard(ctx context.Context, in *DeleteScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
@@ -103,6 +108,16 @@ func (c *scorecardServiceClient) CorrectScorecard(ctx context.Context, in *Corre
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Scorecard)
 	err := c.cc.Invoke(ctx, ScorecardService_CorrectScorecard_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *scorecardServiceClient) MarkUntested(ctx context.Context, in *MarkUntestedRequest, opts ...grpc.CallOption) (*Scorecard, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Scorecard)
+	err := c.cc.Invoke(ctx, ScorecardService_MarkUntested_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -175,6 +190,10 @@ type ScorecardServiceServer interface {
 	// Corrects a scorecard's school, grade, class or sex. Every result is scored again, and gets a new version. If the
 	// request's revision is not the current one, the call fails with ABORTED.
 	CorrectScorecard(context.Context, *CorrectScorecardRequest) (*Scorecard, error)
+	// Marks a student as absent, deferred or exempt for the whole test or some of its items, or takes such marks back. It
+	// fails with NOTHING_TO_MARK if all those items have a value. If the request has a revision that is not current, the
+	// call fails with ABORTED.
+	MarkUntested(context.Context, *MarkUntestedRequest) (*Scorecard, error)
 	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
 	// one, the call fails with ABORTED.
 	DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error)
@@ -209,6 +228,9 @@ func (UnimplementedScorecardServiceServer) GetScorecardAverages(context.Context,
 }
 func (UnimplementedScorecardServiceServer) CorrectScorecard(context.Context, *CorrectScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method CorrectScorecard not implemented")
+}
+func (UnimplementedScorecardServiceServer) MarkUntested(context.Context, *MarkUntestedRequest) (*Scorecard, error) {
+	return nil, status.Error(codes.Unimplemented, "method MarkUntested not implemented")
 }
 func (UnimplementedScorecardServiceServer) DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteScorecard not implemented")
@@ -314,6 +336,24 @@ func _ScorecardService_CorrectScorecard_Handler(srv interface{}, ctx context.Con
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ScorecardServiceServer).CorrectScorecard(ctx, req.(*CorrectScorecardRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ScorecardService_MarkUntested_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MarkUntestedRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorecardServiceServer).MarkUntested(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorecardService_MarkUntested_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorecardServiceServer).MarkUntested(ctx, req.(*MarkUntestedRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -430,6 +470,10 @@ var ScorecardService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CorrectScorecard",
 			Handler:    _ScorecardService_CorrectScorecard_Handler,
+		},
+		{
+			MethodName: "MarkUntested",
+			Handler:    _ScorecardService_MarkUntested_Handler,
 		},
 		{
 			MethodName: "DeleteScorecard",
