@@ -78,6 +78,130 @@ func (DuplicateReason) EnumDescriptor() ([]byte, []int) {
 	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{0}
 }
 
+// GraduationStatus says how far a graduation score can be relied on.
+type GraduationStatus int32
+
+const (
+	GraduationStatus_GRADUATION_STATUS_UNSPECIFIED GraduationStatus = 0
+	// No year has a total.
+	GraduationStatus_GRADUATION_STATUS_NO_SCORE GraduationStatus = 1
+	// The stage's last grade has no total yet.
+	GraduationStatus_GRADUATION_STATUS_PROVISIONAL GraduationStatus = 2
+	// The stage's last grade has a total, and no year is missing.
+	GraduationStatus_GRADUATION_STATUS_FINAL GraduationStatus = 3
+	// The stage's last grade has a total, but a year has neither a total nor an exemption.
+	GraduationStatus_GRADUATION_STATUS_FINAL_YEARS_MISSING GraduationStatus = 4
+	// The student is exempt in the stage's last grade, so their graduation record says 免测. Any score is from other years.
+	GraduationStatus_GRADUATION_STATUS_EXEMPT GraduationStatus = 5
+)
+
+// Enum value maps for GraduationStatus.
+var (
+	GraduationStatus_name = map[int32]string{
+		0: "GRADUATION_STATUS_UNSPECIFIED",
+		1: "GRADUATION_STATUS_NO_SCORE",
+		2: "GRADUATION_STATUS_PROVISIONAL",
+		3: "GRADUATION_STATUS_FINAL",
+		4: "GRADUATION_STATUS_FINAL_YEARS_MISSING",
+		5: "GRADUATION_STATUS_EXEMPT",
+	}
+	GraduationStatus_value = map[string]int32{
+		"GRADUATION_STATUS_UNSPECIFIED":         0,
+		"GRADUATION_STATUS_NO_SCORE":            1,
+		"GRADUATION_STATUS_PROVISIONAL":         2,
+		"GRADUATION_STATUS_FINAL":               3,
+		"GRADUATION_STATUS_FINAL_YEARS_MISSING": 4,
+		"GRADUATION_STATUS_EXEMPT":              5,
+	}
+)
+
+func (x GraduationStatus) Enum() *GraduationStatus {
+	p := new(GraduationStatus)
+	*p = x
+	return p
+}
+
+func (x GraduationStatus) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (GraduationStatus) Descriptor() protoreflect.EnumDescriptor {
+	return file_fitledger_v1_students_proto_enumTypes[1].Descriptor()
+}
+
+func (GraduationStatus) Type() protoreflect.EnumType {
+	return &file_fitledger_v1_students_proto_enumTypes[1]
+}
+
+func (x GraduationStatus) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use GraduationStatus.Descriptor instead.
+func (GraduationStatus) EnumDescriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{1}
+}
+
+// StageYearStatus says what a year gives the graduation score.
+type StageYearStatus int32
+
+const (
+	StageYearStatus_STAGE_YEAR_STATUS_UNSPECIFIED StageYearStatus = 0
+	// The year's total counts. After a retake, that is the new total.
+	StageYearStatus_STAGE_YEAR_STATUS_COUNTED StageYearStatus = 1
+	// The student was exempt. The year does not count, and is not missing.
+	StageYearStatus_STAGE_YEAR_STATUS_EXEMPT StageYearStatus = 2
+	// The student deferred an item. The year is missing until they take it. A hidden year is MISSING instead.
+	StageYearStatus_STAGE_YEAR_STATUS_DEFERRED StageYearStatus = 3
+	// The year has no scorecard, or one with blank items.
+	StageYearStatus_STAGE_YEAR_STATUS_MISSING StageYearStatus = 4
+)
+
+// Enum value maps for StageYearStatus.
+var (
+	StageYearStatus_name = map[int32]string{
+		0: "STAGE_YEAR_STATUS_UNSPECIFIED",
+		1: "STAGE_YEAR_STATUS_COUNTED",
+		2: "STAGE_YEAR_STATUS_EXEMPT",
+		3: "STAGE_YEAR_STATUS_DEFERRED",
+		4: "STAGE_YEAR_STATUS_MISSING",
+	}
+	StageYearStatus_value = map[string]int32{
+		"STAGE_YEAR_STATUS_UNSPECIFIED": 0,
+		"STAGE_YEAR_STATUS_COUNTED":     1,
+		"STAGE_YEAR_STATUS_EXEMPT":      2,
+		"STAGE_YEAR_STATUS_DEFERRED":    3,
+		"STAGE_YEAR_STATUS_MISSING":     4,
+	}
+)
+
+func (x StageYearStatus) Enum() *StageYearStatus {
+	p := new(StageYearStatus)
+	*p = x
+	return p
+}
+
+func (x StageYearStatus) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (StageYearStatus) Descriptor() protoreflect.EnumDescriptor {
+	return file_fitledger_v1_students_proto_enumTypes[2].Descriptor()
+}
+
+func (StageYearStatus) Type() protoreflect.EnumType {
+	return &file_fitledger_v1_students_proto_enumTypes[2]
+}
+
+func (x StageYearStatus) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use StageYearStatus.Descriptor instead.
+func (StageYearStatus) EnumDescriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{2}
+}
+
 // Student is one person, across years and schools.
 type Student struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1218,7 +1342,10 @@ type StudentHistory struct {
 	// The graduation score. Set on the first page, if the student has a total and the standard has stages.
 	Graduation *Graduation `protobuf:"bytes,3,opt,name=graduation,proto3" json:"graduation,omitempty"`
 	// For each item of the newest scorecard, the improvement that would earn more points. Set on the first page.
-	NextSteps     []*NextStep `protobuf:"bytes,4,rep,name=next_steps,json=nextSteps,proto3" json:"next_steps,omitempty"`
+	NextSteps []*NextStep `protobuf:"bytes,4,rep,name=next_steps,json=nextSteps,proto3" json:"next_steps,omitempty"`
+	// The years of the stage that the graduation score is for. Set on the first page, if the student has a total or an
+	// exemption and the standard has stages.
+	Stage         *StageRecord `protobuf:"bytes,75,opt,name=stage,proto3" json:"stage,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1277,6 +1404,13 @@ func (x *StudentHistory) GetGraduation() *Graduation {
 func (x *StudentHistory) GetNextSteps() []*NextStep {
 	if x != nil {
 		return x.NextSteps
+	}
+	return nil
+}
+
+func (x *StudentHistory) GetStage() *StageRecord {
+	if x != nil {
+		return x.Stage
 	}
 	return nil
 }
@@ -1513,13 +1647,22 @@ type Graduation struct {
 	// The number of academic years that the score is based on.
 	Years int32 `protobuf:"varint,4,opt,name=years,proto3" json:"years,omitempty"`
 	// True once the student has a total in the stage's last grade. Until then, the latest year is used as the final year.
+	// Earlier years may still be missing, so show missing_years with it.
 	Final bool `protobuf:"varint,5,opt,name=final,proto3" json:"final,omitempty"`
 	// The band's name in English.
 	BandName string `protobuf:"bytes,6,opt,name=band_name,json=bandName,proto3" json:"band_name,omitempty"`
 	// The band's name in Chinese.
-	BandNameZh    string `protobuf:"bytes,7,opt,name=band_name_zh,json=bandNameZh,proto3" json:"band_name_zh,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	BandNameZh string `protobuf:"bytes,7,opt,name=band_name_zh,json=bandNameZh,proto3" json:"band_name_zh,omitempty"`
+	// The academic years of the stage so far that have neither a total nor an exemption, oldest first. Each is the
+	// calendar year in which it began.
+	MissingYears []int32 `protobuf:"varint,75,rep,packed,name=missing_years,json=missingYears,proto3" json:"missing_years,omitempty"`
+	// True if the score is under 50.
+	BelowMinimum bool `protobuf:"varint,76,opt,name=below_minimum,json=belowMinimum,proto3" json:"below_minimum,omitempty"`
+	// True if the score is under 50 and final, in high school or university. The national standard then withholds the
+	// diploma.
+	WithholdsDiploma bool `protobuf:"varint,77,opt,name=withholds_diploma,json=withholdsDiploma,proto3" json:"withholds_diploma,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Graduation) Reset() {
@@ -1599,6 +1742,204 @@ func (x *Graduation) GetBandNameZh() string {
 		return x.BandNameZh
 	}
 	return ""
+}
+
+func (x *Graduation) GetMissingYears() []int32 {
+	if x != nil {
+		return x.MissingYears
+	}
+	return nil
+}
+
+func (x *Graduation) GetBelowMinimum() bool {
+	if x != nil {
+		return x.BelowMinimum
+	}
+	return false
+}
+
+func (x *Graduation) GetWithholdsDiploma() bool {
+	if x != nil {
+		return x.WithholdsDiploma
+	}
+	return false
+}
+
+// StageRecord lists a student's years in one stage of schooling.
+type StageRecord struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	FirstGrade int32                  `protobuf:"varint,1,opt,name=first_grade,json=firstGrade,proto3" json:"first_grade,omitempty"`
+	LastGrade  int32                  `protobuf:"varint,2,opt,name=last_grade,json=lastGrade,proto3" json:"last_grade,omitempty"`
+	Status     GraduationStatus       `protobuf:"varint,3,opt,name=status,proto3,enum=fitledger.v1.GraduationStatus" json:"status,omitempty"`
+	// The academic years so far, oldest first. A grade that the student repeated appears twice.
+	Years         []*StageYear `protobuf:"bytes,4,rep,name=years,proto3" json:"years,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StageRecord) Reset() {
+	*x = StageRecord{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StageRecord) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StageRecord) ProtoMessage() {}
+
+func (x *StageRecord) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StageRecord.ProtoReflect.Descriptor instead.
+func (*StageRecord) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *StageRecord) GetFirstGrade() int32 {
+	if x != nil {
+		return x.FirstGrade
+	}
+	return 0
+}
+
+func (x *StageRecord) GetLastGrade() int32 {
+	if x != nil {
+		return x.LastGrade
+	}
+	return 0
+}
+
+func (x *StageRecord) GetStatus() GraduationStatus {
+	if x != nil {
+		return x.Status
+	}
+	return GraduationStatus_GRADUATION_STATUS_UNSPECIFIED
+}
+
+func (x *StageRecord) GetYears() []*StageYear {
+	if x != nil {
+		return x.Years
+	}
+	return nil
+}
+
+// StageYear is one academic year of a stage.
+type StageYear struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The calendar year in which the academic year began, on 1 September. For a year without a scorecard, it is inferred
+	// from the grades of the other years.
+	AcademicYear int32           `protobuf:"varint,1,opt,name=academic_year,json=academicYear,proto3" json:"academic_year,omitempty"`
+	Grade        int32           `protobuf:"varint,2,opt,name=grade,proto3" json:"grade,omitempty"`
+	Status       StageYearStatus `protobuf:"varint,3,opt,name=status,proto3,enum=fitledger.v1.StageYearStatus" json:"status,omitempty"`
+	// True if the year's scorecard is outside the caller's scope. The fields below are then not set.
+	Hidden bool `protobuf:"varint,4,opt,name=hidden,proto3" json:"hidden,omitempty"`
+	// Set if the year is counted.
+	Total        *float64 `protobuf:"fixed64,5,opt,name=total,proto3,oneof" json:"total,omitempty"`
+	CampaignName string   `protobuf:"bytes,6,opt,name=campaign_name,json=campaignName,proto3" json:"campaign_name,omitempty"`
+	SchoolName   string   `protobuf:"bytes,7,opt,name=school_name,json=schoolName,proto3" json:"school_name,omitempty"`
+	// The year's latest scorecard with a total, or else with an exemption, or else its latest. Set only for a
+	// registration card.
+	Scorecard     *Scorecard `protobuf:"bytes,8,opt,name=scorecard,proto3" json:"scorecard,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StageYear) Reset() {
+	*x = StageYear{}
+	mi := &file_fitledger_v1_students_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StageYear) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StageYear) ProtoMessage() {}
+
+func (x *StageYear) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_students_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StageYear.ProtoReflect.Descriptor instead.
+func (*StageYear) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_students_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *StageYear) GetAcademicYear() int32 {
+	if x != nil {
+		return x.AcademicYear
+	}
+	return 0
+}
+
+func (x *StageYear) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *StageYear) GetStatus() StageYearStatus {
+	if x != nil {
+		return x.Status
+	}
+	return StageYearStatus_STAGE_YEAR_STATUS_UNSPECIFIED
+}
+
+func (x *StageYear) GetHidden() bool {
+	if x != nil {
+		return x.Hidden
+	}
+	return false
+}
+
+func (x *StageYear) GetTotal() float64 {
+	if x != nil && x.Total != nil {
+		return *x.Total
+	}
+	return 0
+}
+
+func (x *StageYear) GetCampaignName() string {
+	if x != nil {
+		return x.CampaignName
+	}
+	return ""
+}
+
+func (x *StageYear) GetSchoolName() string {
+	if x != nil {
+		return x.SchoolName
+	}
+	return ""
+}
+
+func (x *StageYear) GetScorecard() *Scorecard {
+	if x != nil {
+		return x.Scorecard
+	}
+	return nil
 }
 
 var File_fitledger_v1_students_proto protoreflect.FileDescriptor
@@ -1709,7 +2050,7 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\x12+\n" +
-	"\x11consistency_token\x18\x04 \x01(\tR\x10consistencyToken\"\xe6\x01\n" +
+	"\x11consistency_token\x18\x04 \x01(\tR\x10consistencyToken\"\x97\x02\n" +
 	"\x0eStudentHistory\x12;\n" +
 	"\aentries\x18\x01 \x03(\v2!.fitledger.v1.StudentHistoryEntryR\aentries\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x128\n" +
@@ -1717,7 +2058,8 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"graduation\x18\x03 \x01(\v2\x18.fitledger.v1.GraduationR\n" +
 	"graduation\x125\n" +
 	"\n" +
-	"next_steps\x18\x04 \x03(\v2\x16.fitledger.v1.NextStepR\tnextSteps\"\xf1\x01\n" +
+	"next_steps\x18\x04 \x03(\v2\x16.fitledger.v1.NextStepR\tnextSteps\x12/\n" +
+	"\x05stage\x18K \x01(\v2\x19.fitledger.v1.StageRecordR\x05stage\"\xf1\x01\n" +
 	"\x13StudentHistoryEntry\x12#\n" +
 	"\rcampaign_name\x18\x01 \x01(\tR\fcampaignName\x125\n" +
 	"\tscorecard\x18\x02 \x01(\v2\x17.fitledger.v1.ScorecardR\tscorecard\x122\n" +
@@ -1736,7 +2078,7 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\ftarget_value\x18\x02 \x01(\x01R\vtargetValue\x12!\n" +
 	"\fvalue_change\x18\x03 \x01(\x01R\vvalueChange\x12\x14\n" +
 	"\x05score\x18\x04 \x01(\x01R\x05score\x12\x14\n" +
-	"\x05bonus\x18\x05 \x01(\x01R\x05bonus\"\xcc\x01\n" +
+	"\x05bonus\x18\x05 \x01(\x01R\x05bonus\"\xc3\x02\n" +
 	"\n" +
 	"Graduation\x12\x14\n" +
 	"\x05score\x18\x01 \x01(\x01R\x05score\x12\x12\n" +
@@ -1746,12 +2088,46 @@ const file_fitledger_v1_students_proto_rawDesc = "" +
 	"\x05final\x18\x05 \x01(\bR\x05final\x12\x1b\n" +
 	"\tband_name\x18\x06 \x01(\tR\bbandName\x12 \n" +
 	"\fband_name_zh\x18\a \x01(\tR\n" +
-	"bandNameZh*\x9a\x01\n" +
+	"bandNameZh\x12#\n" +
+	"\rmissing_years\x18K \x03(\x05R\fmissingYears\x12#\n" +
+	"\rbelow_minimum\x18L \x01(\bR\fbelowMinimum\x12+\n" +
+	"\x11withholds_diploma\x18M \x01(\bR\x10withholdsDiploma\"\xb4\x01\n" +
+	"\vStageRecord\x12\x1f\n" +
+	"\vfirst_grade\x18\x01 \x01(\x05R\n" +
+	"firstGrade\x12\x1d\n" +
+	"\n" +
+	"last_grade\x18\x02 \x01(\x05R\tlastGrade\x126\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x1e.fitledger.v1.GraduationStatusR\x06status\x12-\n" +
+	"\x05years\x18\x04 \x03(\v2\x17.fitledger.v1.StageYearR\x05years\"\xb7\x02\n" +
+	"\tStageYear\x12#\n" +
+	"\racademic_year\x18\x01 \x01(\x05R\facademicYear\x12\x14\n" +
+	"\x05grade\x18\x02 \x01(\x05R\x05grade\x125\n" +
+	"\x06status\x18\x03 \x01(\x0e2\x1d.fitledger.v1.StageYearStatusR\x06status\x12\x16\n" +
+	"\x06hidden\x18\x04 \x01(\bR\x06hidden\x12\x19\n" +
+	"\x05total\x18\x05 \x01(\x01H\x00R\x05total\x88\x01\x01\x12#\n" +
+	"\rcampaign_name\x18\x06 \x01(\tR\fcampaignName\x12\x1f\n" +
+	"\vschool_name\x18\a \x01(\tR\n" +
+	"schoolName\x125\n" +
+	"\tscorecard\x18\b \x01(\v2\x17.fitledger.v1.ScorecardR\tscorecardB\b\n" +
+	"\x06_total*\x9a\x01\n" +
 	"\x0fDuplicateReason\x12 \n" +
 	"\x1cDUPLICATE_REASON_UNSPECIFIED\x10\x00\x12 \n" +
 	"\x1cDUPLICATE_REASON_SAME_NUMBER\x10\x01\x12#\n" +
 	"\x1fDUPLICATE_REASON_SIMILAR_NUMBER\x10\x02\x12\x1e\n" +
-	"\x1aDUPLICATE_REASON_SAME_NAME\x10\x032\xd1\b\n" +
+	"\x1aDUPLICATE_REASON_SAME_NAME\x10\x03*\xde\x01\n" +
+	"\x10GraduationStatus\x12!\n" +
+	"\x1dGRADUATION_STATUS_UNSPECIFIED\x10\x00\x12\x1e\n" +
+	"\x1aGRADUATION_STATUS_NO_SCORE\x10\x01\x12!\n" +
+	"\x1dGRADUATION_STATUS_PROVISIONAL\x10\x02\x12\x1b\n" +
+	"\x17GRADUATION_STATUS_FINAL\x10\x03\x12)\n" +
+	"%GRADUATION_STATUS_FINAL_YEARS_MISSING\x10\x04\x12\x1c\n" +
+	"\x18GRADUATION_STATUS_EXEMPT\x10\x05*\xb0\x01\n" +
+	"\x0fStageYearStatus\x12!\n" +
+	"\x1dSTAGE_YEAR_STATUS_UNSPECIFIED\x10\x00\x12\x1d\n" +
+	"\x19STAGE_YEAR_STATUS_COUNTED\x10\x01\x12\x1c\n" +
+	"\x18STAGE_YEAR_STATUS_EXEMPT\x10\x02\x12\x1e\n" +
+	"\x1aSTAGE_YEAR_STATUS_DEFERRED\x10\x03\x12\x1d\n" +
+	"\x19STAGE_YEAR_STATUS_MISSING\x10\x042\xd1\b\n" +
 	"\x0eStudentService\x12c\n" +
 	"\rCreateStudent\x12\".fitledger.v1.CreateStudentRequest\x1a\x15.fitledger.v1.Student\"\x17\x82\xd3\xe4\x93\x02\x11:\x01*\"\f/v1/students\x12g\n" +
 	"\n" +
@@ -1776,86 +2152,95 @@ func file_fitledger_v1_students_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_students_proto_rawDescData
 }
 
-var file_fitledger_v1_students_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_fitledger_v1_students_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_fitledger_v1_students_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_fitledger_v1_students_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_fitledger_v1_students_proto_goTypes = []any{
 	(DuplicateReason)(0),                  // 0: fitledger.v1.DuplicateReason
-	(*Student)(nil),                       // 1: fitledger.v1.Student
-	(*CreateStudentRequest)(nil),          // 2: fitledger.v1.CreateStudentRequest
-	(*GetStudentRequest)(nil),             // 3: fitledger.v1.GetStudentRequest
-	(*ListStudentsRequest)(nil),           // 4: fitledger.v1.ListStudentsRequest
-	(*ListStudentsResponse)(nil),          // 5: fitledger.v1.ListStudentsResponse
-	(*UpdateStudentRequest)(nil),          // 6: fitledger.v1.UpdateStudentRequest
-	(*PreviewStudentMergeRequest)(nil),    // 7: fitledger.v1.PreviewStudentMergeRequest
-	(*StudentMergePreview)(nil),           // 8: fitledger.v1.StudentMergePreview
-	(*MergeCampaign)(nil),                 // 9: fitledger.v1.MergeCampaign
-	(*MergeConflict)(nil),                 // 10: fitledger.v1.MergeConflict
-	(*MergeStudentRequest)(nil),           // 11: fitledger.v1.MergeStudentRequest
-	(*ListDuplicateStudentsRequest)(nil),  // 12: fitledger.v1.ListDuplicateStudentsRequest
-	(*ListDuplicateStudentsResponse)(nil), // 13: fitledger.v1.ListDuplicateStudentsResponse
-	(*DuplicateStudents)(nil),             // 14: fitledger.v1.DuplicateStudents
-	(*EraseStudentRequest)(nil),           // 15: fitledger.v1.EraseStudentRequest
-	(*GetStudentHistoryRequest)(nil),      // 16: fitledger.v1.GetStudentHistoryRequest
-	(*StudentHistory)(nil),                // 17: fitledger.v1.StudentHistory
-	(*StudentHistoryEntry)(nil),           // 18: fitledger.v1.StudentHistoryEntry
-	(*ItemChange)(nil),                    // 19: fitledger.v1.ItemChange
-	(*NextStep)(nil),                      // 20: fitledger.v1.NextStep
-	(*Graduation)(nil),                    // 21: fitledger.v1.Graduation
-	(*Placement)(nil),                     // 22: fitledger.v1.Placement
-	(*Result)(nil),                        // 23: fitledger.v1.Result
-	(*MergeChoice)(nil),                   // 24: fitledger.v1.MergeChoice
-	(MergeSide)(0),                        // 25: fitledger.v1.MergeSide
-	(*Scorecard)(nil),                     // 26: fitledger.v1.Scorecard
-	(Level)(0),                            // 27: fitledger.v1.Level
-	(*Job)(nil),                           // 28: fitledger.v1.Job
+	(GraduationStatus)(0),                 // 1: fitledger.v1.GraduationStatus
+	(StageYearStatus)(0),                  // 2: fitledger.v1.StageYearStatus
+	(*Student)(nil),                       // 3: fitledger.v1.Student
+	(*CreateStudentRequest)(nil),          // 4: fitledger.v1.CreateStudentRequest
+	(*GetStudentRequest)(nil),             // 5: fitledger.v1.GetStudentRequest
+	(*ListStudentsRequest)(nil),           // 6: fitledger.v1.ListStudentsRequest
+	(*ListStudentsResponse)(nil),          // 7: fitledger.v1.ListStudentsResponse
+	(*UpdateStudentRequest)(nil),          // 8: fitledger.v1.UpdateStudentRequest
+	(*PreviewStudentMergeRequest)(nil),    // 9: fitledger.v1.PreviewStudentMergeRequest
+	(*StudentMergePreview)(nil),           // 10: fitledger.v1.StudentMergePreview
+	(*MergeCampaign)(nil),                 // 11: fitledger.v1.MergeCampaign
+	(*MergeConflict)(nil),                 // 12: fitledger.v1.MergeConflict
+	(*MergeStudentRequest)(nil),           // 13: fitledger.v1.MergeStudentRequest
+	(*ListDuplicateStudentsRequest)(nil),  // 14: fitledger.v1.ListDuplicateStudentsRequest
+	(*ListDuplicateStudentsResponse)(nil), // 15: fitledger.v1.ListDuplicateStudentsResponse
+	(*DuplicateStudents)(nil),             // 16: fitledger.v1.DuplicateStudents
+	(*EraseStudentRequest)(nil),           // 17: fitledger.v1.EraseStudentRequest
+	(*GetStudentHistoryRequest)(nil),      // 18: fitledger.v1.GetStudentHistoryRequest
+	(*StudentHistory)(nil),                // 19: fitledger.v1.StudentHistory
+	(*StudentHistoryEntry)(nil),           // 20: fitledger.v1.StudentHistoryEntry
+	(*ItemChange)(nil),                    // 21: fitledger.v1.ItemChange
+	(*NextStep)(nil),                      // 22: fitledger.v1.NextStep
+	(*Graduation)(nil),                    // 23: fitledger.v1.Graduation
+	(*StageRecord)(nil),                   // 24: fitledger.v1.StageRecord
+	(*StageYear)(nil),                     // 25: fitledger.v1.StageYear
+	(*Placement)(nil),                     // 26: fitledger.v1.Placement
+	(*Result)(nil),                        // 27: fitledger.v1.Result
+	(*MergeChoice)(nil),                   // 28: fitledger.v1.MergeChoice
+	(MergeSide)(0),                        // 29: fitledger.v1.MergeSide
+	(*Scorecard)(nil),                     // 30: fitledger.v1.Scorecard
+	(Level)(0),                            // 31: fitledger.v1.Level
+	(*Job)(nil),                           // 32: fitledger.v1.Job
 }
 var file_fitledger_v1_students_proto_depIdxs = []int32{
-	1,  // 0: fitledger.v1.ListStudentsResponse.students:type_name -> fitledger.v1.Student
-	1,  // 1: fitledger.v1.StudentMergePreview.student:type_name -> fitledger.v1.Student
-	1,  // 2: fitledger.v1.StudentMergePreview.into:type_name -> fitledger.v1.Student
-	1,  // 3: fitledger.v1.StudentMergePreview.merged:type_name -> fitledger.v1.Student
-	9,  // 4: fitledger.v1.StudentMergePreview.campaigns:type_name -> fitledger.v1.MergeCampaign
-	22, // 5: fitledger.v1.MergeCampaign.placement:type_name -> fitledger.v1.Placement
-	22, // 6: fitledger.v1.MergeCampaign.into_placement:type_name -> fitledger.v1.Placement
-	23, // 7: fitledger.v1.MergeCampaign.moved_results:type_name -> fitledger.v1.Result
-	10, // 8: fitledger.v1.MergeCampaign.conflicts:type_name -> fitledger.v1.MergeConflict
-	23, // 9: fitledger.v1.MergeConflict.student_result:type_name -> fitledger.v1.Result
-	23, // 10: fitledger.v1.MergeConflict.into_result:type_name -> fitledger.v1.Result
-	24, // 11: fitledger.v1.MergeStudentRequest.choices:type_name -> fitledger.v1.MergeChoice
-	25, // 12: fitledger.v1.MergeStudentRequest.keep:type_name -> fitledger.v1.MergeSide
-	14, // 13: fitledger.v1.ListDuplicateStudentsResponse.duplicates:type_name -> fitledger.v1.DuplicateStudents
-	1,  // 14: fitledger.v1.DuplicateStudents.student:type_name -> fitledger.v1.Student
-	1,  // 15: fitledger.v1.DuplicateStudents.other:type_name -> fitledger.v1.Student
+	3,  // 0: fitledger.v1.ListStudentsResponse.students:type_name -> fitledger.v1.Student
+	3,  // 1: fitledger.v1.StudentMergePreview.student:type_name -> fitledger.v1.Student
+	3,  // 2: fitledger.v1.StudentMergePreview.into:type_name -> fitledger.v1.Student
+	3,  // 3: fitledger.v1.StudentMergePreview.merged:type_name -> fitledger.v1.Student
+	11, // 4: fitledger.v1.StudentMergePreview.campaigns:type_name -> fitledger.v1.MergeCampaign
+	26, // 5: fitledger.v1.MergeCampaign.placement:type_name -> fitledger.v1.Placement
+	26, // 6: fitledger.v1.MergeCampaign.into_placement:type_name -> fitledger.v1.Placement
+	27, // 7: fitledger.v1.MergeCampaign.moved_results:type_name -> fitledger.v1.Result
+	12, // 8: fitledger.v1.MergeCampaign.conflicts:type_name -> fitledger.v1.MergeConflict
+	27, // 9: fitledger.v1.MergeConflict.student_result:type_name -> fitledger.v1.Result
+	27, // 10: fitledger.v1.MergeConflict.into_result:type_name -> fitledger.v1.Result
+	28, // 11: fitledger.v1.MergeStudentRequest.choices:type_name -> fitledger.v1.MergeChoice
+	29, // 12: fitledger.v1.MergeStudentRequest.keep:type_name -> fitledger.v1.MergeSide
+	16, // 13: fitledger.v1.ListDuplicateStudentsResponse.duplicates:type_name -> fitledger.v1.DuplicateStudents
+	3,  // 14: fitledger.v1.DuplicateStudents.student:type_name -> fitledger.v1.Student
+	3,  // 15: fitledger.v1.DuplicateStudents.other:type_name -> fitledger.v1.Student
 	0,  // 16: fitledger.v1.DuplicateStudents.reason:type_name -> fitledger.v1.DuplicateReason
-	18, // 17: fitledger.v1.StudentHistory.entries:type_name -> fitledger.v1.StudentHistoryEntry
-	21, // 18: fitledger.v1.StudentHistory.graduation:type_name -> fitledger.v1.Graduation
-	20, // 19: fitledger.v1.StudentHistory.next_steps:type_name -> fitledger.v1.NextStep
-	26, // 20: fitledger.v1.StudentHistoryEntry.scorecard:type_name -> fitledger.v1.Scorecard
-	19, // 21: fitledger.v1.StudentHistoryEntry.changes:type_name -> fitledger.v1.ItemChange
-	27, // 22: fitledger.v1.Graduation.level:type_name -> fitledger.v1.Level
-	2,  // 23: fitledger.v1.StudentService.CreateStudent:input_type -> fitledger.v1.CreateStudentRequest
-	3,  // 24: fitledger.v1.StudentService.GetStudent:input_type -> fitledger.v1.GetStudentRequest
-	4,  // 25: fitledger.v1.StudentService.ListStudents:input_type -> fitledger.v1.ListStudentsRequest
-	6,  // 26: fitledger.v1.StudentService.UpdateStudent:input_type -> fitledger.v1.UpdateStudentRequest
-	7,  // 27: fitledger.v1.StudentService.PreviewStudentMerge:input_type -> fitledger.v1.PreviewStudentMergeRequest
-	11, // 28: fitledger.v1.StudentService.MergeStudent:input_type -> fitledger.v1.MergeStudentRequest
-	12, // 29: fitledger.v1.StudentService.ListDuplicateStudents:input_type -> fitledger.v1.ListDuplicateStudentsRequest
-	15, // 30: fitledger.v1.StudentService.EraseStudent:input_type -> fitledger.v1.EraseStudentRequest
-	16, // 31: fitledger.v1.StudentService.GetStudentHistory:input_type -> fitledger.v1.GetStudentHistoryRequest
-	1,  // 32: fitledger.v1.StudentService.CreateStudent:output_type -> fitledger.v1.Student
-	1,  // 33: fitledger.v1.StudentService.GetStudent:output_type -> fitledger.v1.Student
-	5,  // 34: fitledger.v1.StudentService.ListStudents:output_type -> fitledger.v1.ListStudentsResponse
-	1,  // 35: fitledger.v1.StudentService.UpdateStudent:output_type -> fitledger.v1.Student
-	8,  // 36: fitledger.v1.StudentService.PreviewStudentMerge:output_type -> fitledger.v1.StudentMergePreview
-	28, // 37: fitledger.v1.StudentService.MergeStudent:output_type -> fitledger.v1.Job
-	13, // 38: fitledger.v1.StudentService.ListDuplicateStudents:output_type -> fitledger.v1.ListDuplicateStudentsResponse
-	28, // 39: fitledger.v1.StudentService.EraseStudent:output_type -> fitledger.v1.Job
-	17, // 40: fitledger.v1.StudentService.GetStudentHistory:output_type -> fitledger.v1.StudentHistory
-	32, // [32:41] is the sub-list for method output_type
-	23, // [23:32] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	20, // 17: fitledger.v1.StudentHistory.entries:type_name -> fitledger.v1.StudentHistoryEntry
+	23, // 18: fitledger.v1.StudentHistory.graduation:type_name -> fitledger.v1.Graduation
+	22, // 19: fitledger.v1.StudentHistory.next_steps:type_name -> fitledger.v1.NextStep
+	24, // 20: fitledger.v1.StudentHistory.stage:type_name -> fitledger.v1.StageRecord
+	30, // 21: fitledger.v1.StudentHistoryEntry.scorecard:type_name -> fitledger.v1.Scorecard
+	21, // 22: fitledger.v1.StudentHistoryEntry.changes:type_name -> fitledger.v1.ItemChange
+	31, // 23: fitledger.v1.Graduation.level:type_name -> fitledger.v1.Level
+	1,  // 24: fitledger.v1.StageRecord.status:type_name -> fitledger.v1.GraduationStatus
+	25, // 25: fitledger.v1.StageRecord.years:type_name -> fitledger.v1.StageYear
+	2,  // 26: fitledger.v1.StageYear.status:type_name -> fitledger.v1.StageYearStatus
+	30, // 27: fitledger.v1.StageYear.scorecard:type_name -> fitledger.v1.Scorecard
+	4,  // 28: fitledger.v1.StudentService.CreateStudent:input_type -> fitledger.v1.CreateStudentRequest
+	5,  // 29: fitledger.v1.StudentService.GetStudent:input_type -> fitledger.v1.GetStudentRequest
+	6,  // 30: fitledger.v1.StudentService.ListStudents:input_type -> fitledger.v1.ListStudentsRequest
+	8,  // 31: fitledger.v1.StudentService.UpdateStudent:input_type -> fitledger.v1.UpdateStudentRequest
+	9,  // 32: fitledger.v1.StudentService.PreviewStudentMerge:input_type -> fitledger.v1.PreviewStudentMergeRequest
+	13, // 33: fitledger.v1.StudentService.MergeStudent:input_type -> fitledger.v1.MergeStudentRequest
+	14, // 34: fitledger.v1.StudentService.ListDuplicateStudents:input_type -> fitledger.v1.ListDuplicateStudentsRequest
+	17, // 35: fitledger.v1.StudentService.EraseStudent:input_type -> fitledger.v1.EraseStudentRequest
+	18, // 36: fitledger.v1.StudentService.GetStudentHistory:input_type -> fitledger.v1.GetStudentHistoryRequest
+	3,  // 37: fitledger.v1.StudentService.CreateStudent:output_type -> fitledger.v1.Student
+	3,  // 38: fitledger.v1.StudentService.GetStudent:output_type -> fitledger.v1.Student
+	7,  // 39: fitledger.v1.StudentService.ListStudents:output_type -> fitledger.v1.ListStudentsResponse
+	3,  // 40: fitledger.v1.StudentService.UpdateStudent:output_type -> fitledger.v1.Student
+	10, // 41: fitledger.v1.StudentService.PreviewStudentMerge:output_type -> fitledger.v1.StudentMergePreview
+	32, // 42: fitledger.v1.StudentService.MergeStudent:output_type -> fitledger.v1.Job
+	15, // 43: fitledger.v1.StudentService.ListDuplicateStudents:output_type -> fitledger.v1.ListDuplicateStudentsResponse
+	32, // 44: fitledger.v1.StudentService.EraseStudent:output_type -> fitledger.v1.Job
+	19, // 45: fitledger.v1.StudentService.GetStudentHistory:output_type -> fitledger.v1.StudentHistory
+	37, // [37:46] is the sub-list for method output_type
+	28, // [28:37] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_students_proto_init() }
@@ -1870,13 +2255,14 @@ func file_fitledger_v1_students_proto_init() {
 	file_fitledger_v1_scorecards_proto_init()
 	file_fitledger_v1_students_proto_msgTypes[5].OneofWrappers = []any{}
 	file_fitledger_v1_students_proto_msgTypes[18].OneofWrappers = []any{}
+	file_fitledger_v1_students_proto_msgTypes[22].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_students_proto_rawDesc), len(file_fitledger_v1_students_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   21,
+			NumEnums:      3,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -67,7 +67,8 @@ type StudentServiceClient interface {
 	// undone, and applies to locked campaigns too.
 	EraseStudent(ctx context.Context, in *EraseStudentRequest, opts ...grpc.CallOption) (*Job, error)
 	// Returns a student's scorecards from the student view, newest campaign date first.
-	// A teacher is shown only those of their own school.
+	// A teacher is shown only those of their own school, but the graduation score counts every school's years. For a
+	// school that the student has left, it counts the years up to that school's last.
 	GetStudentHistory(ctx context.Context, in *GetStudentHistoryRequest, opts ...grpc.CallOption) (*StudentHistory, error)
 }
 
@@ -206,7 +207,8 @@ type StudentServiceServer interface {
 	// undone, and applies to locked campaigns too.
 	EraseStudent(context.Context, *EraseStudentRequest) (*Job, error)
 	// Returns a student's scorecards from the student view, newest campaign date first.
-	// A teacher is shown only those of their own school.
+	// A teacher is shown only those of their own school, but the graduation score counts every school's years. For a
+	// school that the student has left, it counts the years up to that school's last.
 	GetStudentHistory(context.Context, *GetStudentHistoryRequest) (*StudentHistory, error)
 	mustEmbedUnimplementedStudentServiceServer()
 }
