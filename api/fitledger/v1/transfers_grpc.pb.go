@@ -40,7 +40,7 @@ type TransferServiceClient interface {
 	//
 	// An outcome's error has one of these reasons: STUDENT_NOT_FOUND (no student has that number and name),
 	// NOTHING_TO_TRANSFER (the school already has the student, and no other school has their scorecard), INVALID_FIELD,
-	// and LIMIT_EXCEEDED (with the metadata "limit").
+	// SCHOOL_SUBMITTED, and LIMIT_EXCEEDED (with the metadata "limit").
 	RequestTransfers(ctx context.Context, in *RequestTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
 	// Lists transfers, newest first. A teacher sees those to and from their school.
 	ListTransfers(ctx context.Context, in *ListTransfersRequest, opts ...grpc.CallOption) (*ListTransfersResponse, error)
@@ -48,7 +48,8 @@ type TransferServiceClient interface {
 	// admin may confirm.
 	//
 	// An outcome's error has one of these reasons: TRANSFER_NOT_FOUND, OUT_OF_SCOPE, TRANSFER_CLOSED (with the metadata
-	// "state"), TRANSFER_OUTDATED (the student has since moved to a third school, or was merged), and CAMPAIGN_LOCKED.
+	// "state"), TRANSFER_OUTDATED (the student has since moved to a third school, or was merged), CAMPAIGN_LOCKED, and
+	// SCHOOL_SUBMITTED.
 	ConfirmTransfers(ctx context.Context, in *ConfirmTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
 	// Refuses pending requests. Only the old school or an admin may decline.
 	DeclineTransfers(ctx context.Context, in *DeclineTransfersRequest, opts ...grpc.CallOption) (*TransferOutcomes, error)
@@ -128,7 +129,7 @@ type TransferServiceServer interface {
 	//
 	// An outcome's error has one of these reasons: STUDENT_NOT_FOUND (no student has that number and name),
 	// NOTHING_TO_TRANSFER (the school already has the student, and no other school has their scorecard), INVALID_FIELD,
-	// and LIMIT_EXCEEDED (with the metadata "limit").
+	// SCHOOL_SUBMITTED, and LIMIT_EXCEEDED (with the metadata "limit").
 	RequestTransfers(context.Context, *RequestTransfersRequest) (*TransferOutcomes, error)
 	// Lists transfers, newest first. A teacher sees those to and from their school.
 	ListTransfers(context.Context, *ListTransfersRequest) (*ListTransfersResponse, error)
@@ -136,7 +137,8 @@ type TransferServiceServer interface {
 	// admin may confirm.
 	//
 	// An outcome's error has one of these reasons: TRANSFER_NOT_FOUND, OUT_OF_SCOPE, TRANSFER_CLOSED (with the metadata
-	// "state"), TRANSFER_OUTDATED (the student has since moved to a third school, or was merged), and CAMPAIGN_LOCKED.
+	// "state"), TRANSFER_OUTDATED (the student has since moved to a third school, or was merged), CAMPAIGN_LOCKED, and
+	// SCHOOL_SUBMITTED.
 	ConfirmTransfers(context.Context, *ConfirmTransfersRequest) (*TransferOutcomes, error)
 	// Refuses pending requests. Only the old school or an admin may decline.
 	DeclineTransfers(context.Context, *DeclineTransfersRequest) (*TransferOutcomes, error)
