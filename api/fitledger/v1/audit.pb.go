@@ -235,7 +235,8 @@ type AuditEntry struct {
 	Actor      string                 `protobuf:"bytes,2,opt,name=actor,proto3" json:"actor,omitempty"`
 	// The reason that the actor gave, if any.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
-	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer" or "standard".
+	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer", "submission" or
+	// "standard".
 	// What was read: "student", "history", "scorecard" or "result". What was exported: "results", "template",
 	// "error_workbook", "excuses", "failures" or "slips". Later versions may add more.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`

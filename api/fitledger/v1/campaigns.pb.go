@@ -264,7 +264,9 @@ type CreateCampaignRequest struct {
 	// Up to 64 characters. A request that repeats an earlier one with the same id returns the campaign that it created.
 	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// Checks the request and returns its warnings, but creates nothing. The answer's id is 0.
-	DryRun        bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	DryRun bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// The day by which schools should submit, as YYYY-MM-DD.
+	Deadline      string `protobuf:"bytes,65,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -353,6 +355,13 @@ func (x *CreateCampaignRequest) GetDryRun() bool {
 		return x.DryRun
 	}
 	return false
+}
+
+func (x *CreateCampaignRequest) GetDeadline() string {
+	if x != nil {
+		return x.Deadline
+	}
+	return ""
 }
 
 // The request of ListRosterCounts.
@@ -652,7 +661,9 @@ type UpdateCampaignRequest struct {
 	Date   *string `protobuf:"bytes,3,opt,name=date,proto3,oneof" json:"date,omitempty"`
 	Reason string  `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Returns the campaign as it would be, with its warnings, but changes nothing.
-	DryRun        bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	DryRun bool `protobuf:"varint,5,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// The day by which schools should submit, as YYYY-MM-DD. An empty one removes the deadline.
+	Deadline      *string `protobuf:"bytes,65,opt,name=deadline,proto3,oneof" json:"deadline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -720,6 +731,13 @@ func (x *UpdateCampaignRequest) GetDryRun() bool {
 		return x.DryRun
 	}
 	return false
+}
+
+func (x *UpdateCampaignRequest) GetDeadline() string {
+	if x != nil && x.Deadline != nil {
+		return *x.Deadline
+	}
+	return ""
 }
 
 // The request of DeleteCampaign.
@@ -1321,7 +1339,7 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x0fCampaignWarning\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12+\n" +
-	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\x9c\x02\n" +
+	"\x11localized_message\x18\x03 \x01(\tR\x10localizedMessage\"\xb8\x02\n" +
 	"\x15CreateCampaignRequest\x12\x17\n" +
 	"\x04name\x18\x01 \x01(\tB\x03\xe0A\x02R\x04name\x12\x17\n" +
 	"\x04date\x18\x02 \x01(\tB\x03\xe0A\x02R\x04date\x12\x1a\n" +
@@ -1331,7 +1349,8 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x06sample\x18* \x01(\v2\x14.fitledger.v1.SampleR\x06sample\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tR\trequestId\x12\x17\n" +
-	"\adry_run\x18\x05 \x01(\bR\x06dryRun\"l\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12\x1a\n" +
+	"\bdeadline\x18A \x01(\tR\bdeadline\"l\n" +
 	"\x17ListRosterCountsRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\x03R\x05jobId\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -1352,16 +1371,18 @@ const file_fitledger_v1_campaigns_proto_rawDesc = "" +
 	"\x15ListCampaignsResponse\x124\n" +
 	"\tcampaigns\x18\x01 \x03(\v2\x16.fitledger.v1.CampaignR\tcampaigns\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12.\n" +
-	"\x13default_campaign_id\x18\x03 \x01(\x05R\x11defaultCampaignId\"\xad\x01\n" +
+	"\x13default_campaign_id\x18\x03 \x01(\x05R\x11defaultCampaignId\"\xdb\x01\n" +
 	"\x15UpdateCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x17\n" +
 	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x17\n" +
 	"\x04date\x18\x03 \x01(\tH\x01R\x04date\x88\x01\x01\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x17\n" +
-	"\adry_run\x18\x05 \x01(\bR\x06dryRunB\a\n" +
+	"\adry_run\x18\x05 \x01(\bR\x06dryRun\x12\x1f\n" +
+	"\bdeadline\x18A \x01(\tH\x02R\bdeadline\x88\x01\x01B\a\n" +
 	"\x05_nameB\a\n" +
-	"\x05_date\"i\n" +
+	"\x05_dateB\v\n" +
+	"\t_deadline\"i\n" +
 	"\x15DeleteCampaignRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x17\n" +

@@ -46,10 +46,11 @@ type CampaignServiceClient interface {
 	GetCampaign(ctx context.Context, in *GetCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Lists campaigns, newest date first, and names the default one.
 	ListCampaigns(ctx context.Context, in *ListCampaignsRequest, opts ...grpc.CallOption) (*ListCampaignsResponse, error)
-	// Renames a campaign or corrects its date, even if it is locked. A job copies a corrected date to the scorecards.
+	// Changes a campaign's name, date or deadline, even if it is locked. A job copies a corrected date to the scorecards.
 	UpdateCampaign(ctx context.Context, in *UpdateCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Deletes a campaign that has no scorecards, for good. A campaign that has scorecards is hidden instead: it takes no
-	// writes, and is left out of lists, histories, graduation scores and trends until it is restored.
+	// writes, and is left out of lists, histories, graduation scores and trends until it is restored. The call fails with
+	// SCHOOLS_SUBMITTED while a school is submitted or approved.
 	DeleteCampaign(ctx context.Context, in *DeleteCampaignRequest, opts ...grpc.CallOption) (*DeleteCampaignResponse, error)
 	// Brings back a hidden campaign. The call has no effect on a campaign that is not hidden.
 	RestoreCampaign(ctx context.Context, in *RestoreCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
@@ -58,7 +59,8 @@ type CampaignServiceClient interface {
 	// Reopens a locked campaign.
 	ReopenCampaign(ctx context.Context, in *ReopenCampaignRequest, opts ...grpc.CallOption) (*Campaign, error)
 	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
-	// but every result gets a new version. The job first counts what will change.
+	// but every result gets a new version. The job first counts what will change. The call fails with SCHOOLS_SUBMITTED
+	// while a school is submitted or approved.
 	RescoreCampaign(ctx context.Context, in *RescoreCampaignRequest, opts ...grpc.CallOption) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(ctx context.Context, in *ListCampaignChangesRequest, opts ...grpc.CallOption) (*ListCampaignChangesResponse, error)
@@ -196,10 +198,11 @@ type CampaignServiceServer interface {
 	GetCampaign(context.Context, *GetCampaignRequest) (*Campaign, error)
 	// Lists campaigns, newest date first, and names the default one.
 	ListCampaigns(context.Context, *ListCampaignsRequest) (*ListCampaignsResponse, error)
-	// Renames a campaign or corrects its date, even if it is locked. A job copies a corrected date to the scorecards.
+	// Changes a campaign's name, date or deadline, even if it is locked. A job copies a corrected date to the scorecards.
 	UpdateCampaign(context.Context, *UpdateCampaignRequest) (*Campaign, error)
 	// Deletes a campaign that has no scorecards, for good. A campaign that has scorecards is hidden instead: it takes no
-	// writes, and is left out of lists, histories, graduation scores and trends until it is restored.
+	// writes, and is left out of lists, histories, graduation scores and trends until it is restored. The call fails with
+	// SCHOOLS_SUBMITTED while a school is submitted or approved.
 	DeleteCampaign(context.Context, *DeleteCampaignRequest) (*DeleteCampaignResponse, error)
 	// Brings back a hidden campaign. The call has no effect on a campaign that is not hidden.
 	RestoreCampaign(context.Context, *RestoreCampaignRequest) (*Campaign, error)
@@ -208,7 +211,8 @@ type CampaignServiceServer interface {
 	// Reopens a locked campaign.
 	ReopenCampaign(context.Context, *ReopenCampaignRequest) (*Campaign, error)
 	// Starts a job that scores an unlocked campaign under another standard or version. The measured values do not change,
-	// but every result gets a new version. The job first counts what will change.
+	// but every result gets a new version. The job first counts what will change. The call fails with SCHOOLS_SUBMITTED
+	// while a school is submitted or approved.
 	RescoreCampaign(context.Context, *RescoreCampaignRequest) (*Job, error)
 	// Lists who created, locked, reopened or rescored a campaign, newest first.
 	ListCampaignChanges(context.Context, *ListCampaignChangesRequest) (*ListCampaignChangesResponse, error)
