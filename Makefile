@@ -113,7 +113,7 @@ generate: .cache/proto ## Regenerate Go code and the OpenAPI documents from the 
 	rm -f api/fitledger/v1/*.pb.go api/fitledger/v1/*.pb.gw.go
 	$(TOOL) buf generate
 	mv .cache/openapi/fitledger.swagger.json api/openapi.json
-	go run ./internal/tools/openapi3 <api/openapi.json >.cache/openapi/v3.json
+	go run ./internal/tools/openapi3 <.cache/openapi/with_uploads.swagger.json >.cache/openapi/v3.json
 	mv .cache/openapi/v3.json api/openapi.v3.json
 
 $(WEB_APP): $(WEB_PACKAGES) $(WEB_SOURCES) api/openapi.v3.json internal/files/intake/messages.yaml

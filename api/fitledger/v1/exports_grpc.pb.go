@@ -22,6 +22,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ExportService_ExportResults_FullMethodName  = "/fitledger.v1.ExportService/ExportResults"
 	ExportService_ExportTemplate_FullMethodName = "/fitledger.v1.ExportService/ExportTemplate"
+	ExportService_FillTemplate_FullMethodName   = "/fitledger.v1.ExportService/FillTemplate"
 )
 
 // ExportServiceClient is the client API for ExportService service.
@@ -36,6 +37,12 @@ type ExportServiceClient interface {
 	ExportResults(ctx context.Context, in *ExportResultsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
 	// Streams a workbook to fill in, with one school's roster and no results.
 	ExportTemplate(ctx context.Context, in *ExportTemplateRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[httpbody.HttpBody], error)
+	// Uploads the national platform's template, and returns it with one school's results filled in. The server stores
+	// nothing of the file, which may have up to 8 MiB. The response can exceed gRPC's default limit of 4 MiB.
+	//
+	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/template:fill, with the
+	// other FillTemplateOptions as query parameters.
+	FillTemplate(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[FillTemplateRequest, FilledTemplate], error)
 }
 
 type exportServiceClient struct {
@@ -84,6 +91,19 @@ func (c *exportServiceClient) ExportTemplate(ctx context.Context, in *ExportTemp
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ExportService_ExportTemplateClient = grpc.ServerStreamingClient[httpbody.HttpBody]
 
+func (c *exportServiceClient) FillTemplate(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[FillTemplateRequest, FilledTemplate], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &ExportService_ServiceDesc.Streams[2], ExportService_FillTemplate_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[FillTemplateRequest, FilledTemplate]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ExportService_FillTemplateClient = grpc.ClientStreamingClient[FillTemplateRequest, FilledTemplate]
+
 // ExportServiceServer is the server API for ExportService service.
 // All implementations must embed UnimplementedExportServiceServer
 // for forward compatibility.
@@ -96,6 +116,12 @@ type ExportServiceServer interface {
 	ExportResults(*ExportResultsRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
 	// Streams a workbook to fill in, with one school's roster and no results.
 	ExportTemplate(*ExportTemplateRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error
+	// Uploads the national platform's template, and returns it with one school's results filled in. The server stores
+	// nothing of the file, which may have up to 8 MiB. The response can exceed gRPC's default limit of 4 MiB.
+	//
+	// Over REST, POST multipart/form-data with one part named "file" to /v1/campaigns/{campaign_id}/template:fill, with the
+	// other FillTemplateOptions as query parameters.
+	FillTemplate(grpc.ClientStreamingServer[FillTemplateRequest, FilledTemplate]) error
 	mustEmbedUnimplementedExportServiceServer()
 }
 
@@ -111,6 +137,9 @@ func (UnimplementedExportServiceServer) ExportResults(*ExportResultsRequest, grp
 }
 func (UnimplementedExportServiceServer) ExportTemplate(*ExportTemplateRequest, grpc.ServerStreamingServer[httpbody.HttpBody]) error {
 	return status.Error(codes.Unimplemented, "method ExportTemplate not implemented")
+}
+func (UnimplementedExportServiceServer) FillTemplate(grpc.ClientStreamingServer[FillTemplateRequest, FilledTemplate]) error {
+	return status.Error(codes.Unimplemented, "method FillTemplate not implemented")
 }
 func (UnimplementedExportServiceServer) mustEmbedUnimplementedExportServiceServer() {}
 func (UnimplementedExportServiceServer) testEmbeddedByValue()                       {}
@@ -155,6 +184,13 @@ func _ExportService_ExportTemplate_Handler(srv interface{}, stream grpc.ServerSt
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ExportService_ExportTemplateServer = grpc.ServerStreamingServer[httpbody.HttpBody]
 
+func _ExportService_FillTemplate_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(ExportServiceServer).FillTemplate(&grpc.GenericServerStream[FillTemplateRequest, FilledTemplate]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ExportService_FillTemplateServer = grpc.ClientStreamingServer[FillTemplateRequest, FilledTemplate]
+
 // ExportService_ServiceDesc is the grpc.ServiceDesc for ExportService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -172,6 +208,11 @@ var ExportService_ServiceDesc = grpc.ServiceDesc{
 			StreamName:    "ExportTemplate",
 			Handler:       _ExportService_ExportTemplate_Handler,
 			ServerStreams: true,
+		},
+		{
+			StreamName:    "FillTemplate",
+			Handler:       _ExportService_FillTemplate_Handler,
+			ClientStreams: true,
 		},
 	},
 	Metadata: "fitledger/v1/exports.proto",

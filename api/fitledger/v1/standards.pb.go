@@ -162,7 +162,11 @@ type Item struct {
 	// The highest plausible value. A higher value is refused.
 	Max float64 `protobuf:"fixed64,8,opt,name=max,proto3" json:"max,omitempty"`
 	// True if the server calculates the item. Clients cannot write such an item.
-	Derived       bool `protobuf:"varint,9,opt,name=derived,proto3" json:"derived,omitempty"`
+	Derived bool `protobuf:"varint,9,opt,name=derived,proto3" json:"derived,omitempty"`
+	// True if a value must be a whole number.
+	Whole bool `protobuf:"varint,55,opt,name=whole,proto3" json:"whole,omitempty"`
+	// True if 0 is allowed too, and stands for any value below min.
+	ZeroBelowMin  bool `protobuf:"varint,56,opt,name=zero_below_min,json=zeroBelowMin,proto3" json:"zero_below_min,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -260,6 +264,20 @@ func (x *Item) GetDerived() bool {
 	return false
 }
 
+func (x *Item) GetWhole() bool {
+	if x != nil {
+		return x.Whole
+	}
+	return false
+}
+
+func (x *Item) GetZeroBelowMin() bool {
+	if x != nil {
+		return x.ZeroBelowMin
+	}
+	return false
+}
+
 // Band is a named range of scores. It starts at min_score, and ends where the next better band starts.
 type Band struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -329,7 +347,9 @@ type Cohort struct {
 	// The items that must be recorded before there is a total.
 	RequiredItems []string `protobuf:"bytes,3,rep,name=required_items,json=requiredItems,proto3" json:"required_items,omitempty"`
 	// How each item is scored. Set only if GetStandard is asked for the tables.
-	ItemRules     []*ItemRule `protobuf:"bytes,4,rep,name=item_rules,json=itemRules,proto3" json:"item_rules,omitempty"`
+	ItemRules []*ItemRule `protobuf:"bytes,4,rep,name=item_rules,json=itemRules,proto3" json:"item_rules,omitempty"`
+	// The unscored items that should be recorded too, such as vision. They affect neither the total nor completion.
+	ExpectedItems []string `protobuf:"bytes,55,rep,name=expected_items,json=expectedItems,proto3" json:"expected_items,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -388,6 +408,13 @@ func (x *Cohort) GetRequiredItems() []string {
 func (x *Cohort) GetItemRules() []*ItemRule {
 	if x != nil {
 		return x.ItemRules
+	}
+	return nil
+}
+
+func (x *Cohort) GetExpectedItems() []string {
+	if x != nil {
+		return x.ExpectedItems
 	}
 	return nil
 }
@@ -933,7 +960,7 @@ const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"definition\x125\n" +
 	"\n" +
 	"band_names\x18\t \x03(\v2\x16.fitledger.v1.BandNameR\tbandNames\x12\x1b\n" +
-	"\tbonus_cap\x18\x0f \x01(\x01R\bbonusCap\"\xc1\x01\n" +
+	"\tbonus_cap\x18\x0f \x01(\x01R\bbonusCap\"\xfd\x01\n" +
 	"\x04Item\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x12\n" +
@@ -943,17 +970,20 @@ const file_fitledger_v1_standards_proto_rawDesc = "" +
 	"\x06better\x18\x06 \x01(\tR\x06better\x12\x10\n" +
 	"\x03min\x18\a \x01(\x01R\x03min\x12\x10\n" +
 	"\x03max\x18\b \x01(\x01R\x03max\x12\x18\n" +
-	"\aderived\x18\t \x01(\bR\aderived\"b\n" +
+	"\aderived\x18\t \x01(\bR\aderived\x12\x14\n" +
+	"\x05whole\x187 \x01(\bR\x05whole\x12$\n" +
+	"\x0ezero_below_min\x188 \x01(\bR\fzeroBelowMin\"b\n" +
 	"\x04Band\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1b\n" +
 	"\tmin_score\x18\x02 \x01(\x01R\bminScore\x12)\n" +
-	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\"\xa1\x01\n" +
+	"\x05level\x18\x03 \x01(\x0e2\x13.fitledger.v1.LevelR\x05level\"\xc8\x01\n" +
 	"\x06Cohort\x12#\n" +
 	"\x03sex\x18\x01 \x01(\x0e2\x11.fitledger.v1.SexR\x03sex\x12\x14\n" +
 	"\x05grade\x18\x02 \x01(\x05R\x05grade\x12%\n" +
 	"\x0erequired_items\x18\x03 \x03(\tR\rrequiredItems\x125\n" +
 	"\n" +
-	"item_rules\x18\x04 \x03(\v2\x16.fitledger.v1.ItemRuleR\titemRules\"\xcc\x01\n" +
+	"item_rules\x18\x04 \x03(\v2\x16.fitledger.v1.ItemRuleR\titemRules\x12%\n" +
+	"\x0eexpected_items\x187 \x03(\tR\rexpectedItems\"\xcc\x01\n" +
 	"\bItemRule\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x16\n" +
 	"\x06weight\x18\x02 \x01(\x01R\x06weight\x12/\n" +

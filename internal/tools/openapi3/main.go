@@ -1,14 +1,16 @@
 // Command openapi3 writes the OpenAPI 3 document. It converts the OpenAPI 2 document that the gateway's generator wrote,
 // and adds what that generator cannot know. `make generate` runs it:
 //
-//	openapi3 < api/openapi.json > api/openapi.v3.json
+//	openapi3 < with_uploads.swagger.json > api/openapi.v3.json
 package main
 
 import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi2"
 	"github.com/getkin/kin-openapi/openapi2conv"
@@ -26,6 +28,8 @@ func convert(in io.Reader, out io.Writer) error {
 	if err := json.NewDecoder(in).Decode(&source); err != nil {
 		return err
 	}
+	// The generator makes up a path for each RPC without an HTTP rule. Only its schemas are wanted.
+	maps.DeleteFunc(source.Paths, func(path string, _ *openapi2.PathItem) bool { return !strings.HasPrefix(path, "/v1/") })
 	doc, err := openapi2conv.ToV3(&source)
 	if err != nil {
 		return err

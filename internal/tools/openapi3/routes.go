@@ -17,9 +17,13 @@ const (
 )
 
 // uploads are the client-streaming RPCs, which have no HTTP rule. The fields of their options are their parameters.
-var uploads = []struct{ path, service, rpc, options, summary string }{
-	{"/v1/campaigns/{campaign_id}/imports", "ImportService", "CreateImport", "ImportOptions", "Uploads a file and queues its import."},
-	{"/v1/campaigns/{campaign_id}/backfills", "BackfillService", "CreateBackfill", "BackfillOptions", "Uploads a CSV file and queues a backfill."},
+var uploads = []struct{ path, service, rpc, options, summary, response, responseSummary string }{
+	{"/v1/campaigns/{campaign_id}/imports", "ImportService", "CreateImport", "ImportOptions", "Uploads a file and queues its import.", "Job", "The queued job."},
+	{"/v1/campaigns/{campaign_id}/backfills", "BackfillService", "CreateBackfill", "BackfillOptions", "Uploads a CSV file and queues a backfill.", "Job", "The queued job."},
+	{
+		"/v1/campaigns/{campaign_id}/template:fill", "ExportService", "FillTemplate", "FillTemplateOptions",
+		"Uploads the national platform's template, and returns it filled in.", "FilledTemplate", "The workbook, and what to check.",
+	},
 }
 
 // workbookRPCs are the downloads that are never CSV.
@@ -53,7 +57,7 @@ func addUploads(doc *openapi3.T) {
 			OperationID: upload.rpc, Tags: []string{upload.service}, Summary: upload.summary,
 			RequestBody: &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithRequired(true).WithFormDataSchema(form)},
 			Responses: openapi3.NewResponses(
-				openapi3.WithName("200", jsonResponse(doc, "The queued job.", "Job")),
+				openapi3.WithName("200", jsonResponse(doc, upload.responseSummary, upload.response)),
 				openapi3.WithName("default", jsonResponse(doc, "An error.", "rpc.Status"))),
 		}
 		options := doc.Components.Schemas[upload.options].Value.Properties
