@@ -238,7 +238,7 @@ type AuditEntry struct {
 	// What changed: "scorecard", "student", "school", "region", "campaign", "token", "transfer", "submission" or
 	// "standard".
 	// What was read: "student", "history", "scorecard" or "result". What was exported: "results", "template",
-	// "error_workbook", "excuses", "failures" or "slips". Later versions may add more.
+	// "filled_template", "error_workbook", "excuses", "failures" or "slips". Later versions may add more.
 	Subject string `protobuf:"bytes,4,opt,name=subject,proto3" json:"subject,omitempty"`
 	// The id of the student, school, campaign, token or transfer. Zero for a scorecard or a standard.
 	SubjectId int64 `protobuf:"varint,5,opt,name=subject_id,json=subjectId,proto3" json:"subject_id,omitempty"`

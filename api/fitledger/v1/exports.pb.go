@@ -275,7 +275,7 @@ var File_fitledger_v1_exports_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_exports_proto_rawDesc = "" +
 	"\n" +
-	"\x1afitledger/v1/exports.proto\x12\ffitledger.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x90\x02\n" +
+	"\x1afitledger/v1/exports.proto\x12\ffitledger.v1\x1a#fitledger/v1/filled_templates.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x19google/api/httpbody.proto\"\x90\x02\n" +
 	"\x14ExportResultsRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1b\n" +
@@ -301,10 +301,11 @@ const file_fitledger_v1_exports_proto_rawDesc = "" +
 	"\fExportFormat\x12\x1d\n" +
 	"\x19EXPORT_FORMAT_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11EXPORT_FORMAT_CSV\x10\x01\x12\x16\n" +
-	"\x12EXPORT_FORMAT_XLSX\x10\x022\x85\x02\n" +
+	"\x12EXPORT_FORMAT_XLSX\x10\x022\xd8\x02\n" +
 	"\rExportService\x12w\n" +
 	"\rExportResults\x12\".fitledger.v1.ExportResultsRequest\x1a\x14.google.api.HttpBody\"*\x82\xd3\xe4\x93\x02$\x12\"/v1/campaigns/{campaign_id}/export0\x01\x12{\n" +
-	"\x0eExportTemplate\x12#.fitledger.v1.ExportTemplateRequest\x1a\x14.google.api.HttpBody\",\x82\xd3\xe4\x93\x02&\x12$/v1/campaigns/{campaign_id}/template0\x01B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
+	"\x0eExportTemplate\x12#.fitledger.v1.ExportTemplateRequest\x1a\x14.google.api.HttpBody\",\x82\xd3\xe4\x93\x02&\x12$/v1/campaigns/{campaign_id}/template0\x01\x12Q\n" +
+	"\fFillTemplate\x12!.fitledger.v1.FillTemplateRequest\x1a\x1c.fitledger.v1.FilledTemplate(\x01B=Z;github.com/fitledger/fitledger/api/fitledger/v1;fitledgerv1b\x06proto3"
 
 var (
 	file_fitledger_v1_exports_proto_rawDescOnce sync.Once
@@ -324,16 +325,20 @@ var file_fitledger_v1_exports_proto_goTypes = []any{
 	(ExportFormat)(0),             // 0: fitledger.v1.ExportFormat
 	(*ExportResultsRequest)(nil),  // 1: fitledger.v1.ExportResultsRequest
 	(*ExportTemplateRequest)(nil), // 2: fitledger.v1.ExportTemplateRequest
-	(*httpbody.HttpBody)(nil),     // 3: google.api.HttpBody
+	(*FillTemplateRequest)(nil),   // 3: fitledger.v1.FillTemplateRequest
+	(*httpbody.HttpBody)(nil),     // 4: google.api.HttpBody
+	(*FilledTemplate)(nil),        // 5: fitledger.v1.FilledTemplate
 }
 var file_fitledger_v1_exports_proto_depIdxs = []int32{
 	0, // 0: fitledger.v1.ExportResultsRequest.format:type_name -> fitledger.v1.ExportFormat
 	1, // 1: fitledger.v1.ExportService.ExportResults:input_type -> fitledger.v1.ExportResultsRequest
 	2, // 2: fitledger.v1.ExportService.ExportTemplate:input_type -> fitledger.v1.ExportTemplateRequest
-	3, // 3: fitledger.v1.ExportService.ExportResults:output_type -> google.api.HttpBody
-	3, // 4: fitledger.v1.ExportService.ExportTemplate:output_type -> google.api.HttpBody
-	3, // [3:5] is the sub-list for method output_type
-	1, // [1:3] is the sub-list for method input_type
+	3, // 3: fitledger.v1.ExportService.FillTemplate:input_type -> fitledger.v1.FillTemplateRequest
+	4, // 4: fitledger.v1.ExportService.ExportResults:output_type -> google.api.HttpBody
+	4, // 5: fitledger.v1.ExportService.ExportTemplate:output_type -> google.api.HttpBody
+	5, // 6: fitledger.v1.ExportService.FillTemplate:output_type -> fitledger.v1.FilledTemplate
+	4, // [4:7] is the sub-list for method output_type
+	1, // [1:4] is the sub-list for method input_type
 	1, // [1:1] is the sub-list for extension type_name
 	1, // [1:1] is the sub-list for extension extendee
 	0, // [0:1] is the sub-list for field type_name
@@ -344,6 +349,7 @@ func file_fitledger_v1_exports_proto_init() {
 	if File_fitledger_v1_exports_proto != nil {
 		return
 	}
+	file_fitledger_v1_filled_templates_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -569,8 +569,11 @@ type ReportFigures struct {
 	RetakenCount int32 `protobuf:"varint,19,opt,name=retaken_count,json=retakenCount,proto3" json:"retaken_count,omitempty"`
 	// What pass_rate would be if each of those results still had the level of its first test.
 	PassRateBeforeRetakes *float64 `protobuf:"fixed64,20,opt,name=pass_rate_before_retakes,json=passRateBeforeRetakes,proto3,oneof" json:"pass_rate_before_retakes,omitempty"`
-	unknownFields         protoimpl.UnknownFields
-	sizeCache             protoimpl.SizeCache
+	// For an item with zero_below_min, the number of results that are 0. They are not values, so count, mean, stddev and
+	// max leave them out. If there are any, min is 0.
+	BelowMinCount int32 `protobuf:"varint,55,opt,name=below_min_count,json=belowMinCount,proto3" json:"below_min_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ReportFigures) Reset() {
@@ -739,6 +742,13 @@ func (x *ReportFigures) GetRetakenCount() int32 {
 func (x *ReportFigures) GetPassRateBeforeRetakes() float64 {
 	if x != nil && x.PassRateBeforeRetakes != nil {
 		return *x.PassRateBeforeRetakes
+	}
+	return 0
+}
+
+func (x *ReportFigures) GetBelowMinCount() int32 {
+	if x != nil {
+		return x.BelowMinCount
 	}
 	return 0
 }
@@ -3106,7 +3116,7 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\tstandards\x18\x06 \x03(\tR\tstandards\x12\x1f\n" +
 	"\vrefresh_due\x18\a \x01(\bR\n" +
 	"refreshDue\x12#\n" +
-	"\rparked_events\x18\b \x01(\x05R\fparkedEvents\"\xdb\x06\n" +
+	"\rparked_events\x18\b \x01(\x05R\fparkedEvents\"\x83\a\n" +
 	"\rReportFigures\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x05R\x05count\x12!\n" +
 	"\fabsent_count\x18\x02 \x01(\x05R\vabsentCount\x12!\n" +
@@ -3132,7 +3142,8 @@ const file_fitledger_v1_reports_proto_rawDesc = "" +
 	"\fdistribution\x18\x11 \x01(\v2 .fitledger.v1.ReportDistributionR\fdistribution\x12%\n" +
 	"\x0edeferred_count\x18\x12 \x01(\x05R\rdeferredCount\x12#\n" +
 	"\rretaken_count\x18\x13 \x01(\x05R\fretakenCount\x12<\n" +
-	"\x18pass_rate_before_retakes\x18\x14 \x01(\x01H\bR\x15passRateBeforeRetakes\x88\x01\x01B\a\n" +
+	"\x18pass_rate_before_retakes\x18\x14 \x01(\x01H\bR\x15passRateBeforeRetakes\x88\x01\x01\x12&\n" +
+	"\x0fbelow_min_count\x187 \x01(\x05R\rbelowMinCountB\a\n" +
 	"\x05_meanB\t\n" +
 	"\a_stddevB\x06\n" +
 	"\x04_minB\x06\n" +
