@@ -170,6 +170,8 @@ const (
 	ByTransfer       // another school took the scorecard over
 	ByCampaignChange // the campaign's date changed
 	BySchoolChange   // the school's region changed
+	ByPromotion      // the student was carried forward from an earlier campaign
+	BySample         // the student was drawn for a spot check
 )
 
 // Audit says who made a change, and why.

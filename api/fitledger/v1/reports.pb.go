@@ -1377,13 +1377,14 @@ type GetComparisonReportRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The spot check.
 	CampaignId int32 `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
-	// The dimensions to group by, of the students' placement in the checked campaign. Rows are always grouped by item too.
+	// The dimensions to group by. Rows are always grouped by item too.
 	GroupBy []ReportDimension `protobuf:"varint,2,rep,packed,name=group_by,json=groupBy,proto3,enum=fitledger.v1.ReportDimension" json:"group_by,omitempty"`
 	Filter  *ReportFilter     `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
 	// The code of the only item to report on.
 	Item string `protobuf:"bytes,4,opt,name=item,proto3" json:"item,omitempty"`
 	// 100 by default, and at most 1,000.
-	PageSize      int32  `protobuf:"varint,5,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageSize int32 `protobuf:"varint,5,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// If the report has gained or lost a row since its first page, the call fails with ABORTED.
 	PageToken     string `protobuf:"bytes,6,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

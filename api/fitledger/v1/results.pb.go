@@ -108,6 +108,10 @@ const (
 	ChangeCause_CHANGE_CAUSE_CAMPAIGN ChangeCause = 11
 	// The school's region was corrected.
 	ChangeCause_CHANGE_CAUSE_SCHOOL ChangeCause = 12
+	// The student was carried forward from an earlier campaign.
+	ChangeCause_CHANGE_CAUSE_PROMOTION ChangeCause = 13
+	// The student was drawn for a spot check.
+	ChangeCause_CHANGE_CAUSE_SAMPLE ChangeCause = 14
 )
 
 // Enum value maps for ChangeCause.
@@ -126,6 +130,8 @@ var (
 		10: "CHANGE_CAUSE_TRANSFER",
 		11: "CHANGE_CAUSE_CAMPAIGN",
 		12: "CHANGE_CAUSE_SCHOOL",
+		13: "CHANGE_CAUSE_PROMOTION",
+		14: "CHANGE_CAUSE_SAMPLE",
 	}
 	ChangeCause_value = map[string]int32{
 		"CHANGE_CAUSE_UNSPECIFIED": 0,
@@ -141,6 +147,8 @@ var (
 		"CHANGE_CAUSE_TRANSFER":    10,
 		"CHANGE_CAUSE_CAMPAIGN":    11,
 		"CHANGE_CAUSE_SCHOOL":      12,
+		"CHANGE_CAUSE_PROMOTION":   13,
+		"CHANGE_CAUSE_SAMPLE":      14,
 	}
 )
 
@@ -1845,7 +1853,7 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x14RESULT_SOURCE_IMPORT\x10\x02\x12\x1a\n" +
 	"\x16RESULT_SOURCE_BACKFILL\x10\x03\x12\x19\n" +
 	"\x15RESULT_SOURCE_SCORING\x10\x04\x12\x18\n" +
-	"\x14RESULT_SOURCE_REPAIR\x10\x05*\xde\x02\n" +
+	"\x14RESULT_SOURCE_REPAIR\x10\x05*\x93\x03\n" +
 	"\vChangeCause\x12\x1c\n" +
 	"\x18CHANGE_CAUSE_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11CHANGE_CAUSE_HAND\x10\x01\x12\x17\n" +
@@ -1860,7 +1868,9 @@ const file_fitledger_v1_results_proto_rawDesc = "" +
 	"\x15CHANGE_CAUSE_TRANSFER\x10\n" +
 	"\x12\x19\n" +
 	"\x15CHANGE_CAUSE_CAMPAIGN\x10\v\x12\x17\n" +
-	"\x13CHANGE_CAUSE_SCHOOL\x10\f2\xe9\a\n" +
+	"\x13CHANGE_CAUSE_SCHOOL\x10\f\x12\x1a\n" +
+	"\x16CHANGE_CAUSE_PROMOTION\x10\r\x12\x17\n" +
+	"\x13CHANGE_CAUSE_SAMPLE\x10\x0e2\xe9\a\n" +
 	"\rResultService\x12w\n" +
 	"\fCreateResult\x12!.fitledger.v1.CreateResultRequest\x1a\x14.fitledger.v1.Result\".\x82\xd3\xe4\x93\x02(:\x01*\"#/v1/campaigns/{campaign_id}/results\x12`\n" +
 	"\tGetResult\x12\x1e.fitledger.v1.GetResultRequest\x1a\x14.fitledger.v1.Result\"\x1d\x82\xd3\xe4\x93\x02\x17\x12\x15/v1/results/{data_id}\x12k\n" +
