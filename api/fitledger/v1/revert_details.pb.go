@@ -39,8 +39,10 @@ type RevertDetails struct {
 	ScorecardsWithdrawn int32 `protobuf:"varint,7,opt,name=scorecards_withdrawn,json=scorecardsWithdrawn,proto3" json:"scorecards_withdrawn,omitempty"`
 	// Students who were taken out of the school's list, because the import had added them.
 	StudentsWithdrawn int32 `protobuf:"varint,8,opt,name=students_withdrawn,json=studentsWithdrawn,proto3" json:"students_withdrawn,omitempty"`
-	NamesRestored     int32 `protobuf:"varint,9,opt,name=names_restored,json=namesRestored,proto3" json:"names_restored,omitempty"`
-	NumbersRestored   int32 `protobuf:"varint,10,opt,name=numbers_restored,json=numbersRestored,proto3" json:"numbers_restored,omitempty"`
+	// Students whom the import had marked as having left, and who no longer are.
+	LeaversRestored int32 `protobuf:"varint,45,opt,name=leavers_restored,json=leaversRestored,proto3" json:"leavers_restored,omitempty"`
+	NamesRestored   int32 `protobuf:"varint,9,opt,name=names_restored,json=namesRestored,proto3" json:"names_restored,omitempty"`
+	NumbersRestored int32 `protobuf:"varint,10,opt,name=numbers_restored,json=numbersRestored,proto3" json:"numbers_restored,omitempty"`
 	// Students who went back to the school that they attended before the import.
 	TransfersRestored int32 `protobuf:"varint,11,opt,name=transfers_restored,json=transfersRestored,proto3" json:"transfers_restored,omitempty"`
 	// The import had created the school, and the revert deleted it.
@@ -144,6 +146,13 @@ func (x *RevertDetails) GetStudentsWithdrawn() int32 {
 	return 0
 }
 
+func (x *RevertDetails) GetLeaversRestored() int32 {
+	if x != nil {
+		return x.LeaversRestored
+	}
+	return 0
+}
+
 func (x *RevertDetails) GetNamesRestored() int32 {
 	if x != nil {
 		return x.NamesRestored
@@ -204,7 +213,7 @@ var File_fitledger_v1_revert_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_revert_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/revert_details.proto\x12\ffitledger.v1\"\xa9\x05\n" +
+	"!fitledger/v1/revert_details.proto\x12\ffitledger.v1\"\xd4\x05\n" +
 	"\rRevertDetails\x12\"\n" +
 	"\rimport_job_id\x18\x01 \x01(\x03R\vimportJobId\x12\x17\n" +
 	"\adry_run\x18\x02 \x01(\bR\x06dryRun\x12:\n" +
@@ -213,7 +222,8 @@ const file_fitledger_v1_revert_details_proto_rawDesc = "" +
 	"\x0fresults_deleted\x18\x05 \x01(\x05R\x0eresultsDeleted\x12/\n" +
 	"\x13placements_restored\x18\x06 \x01(\x05R\x12placementsRestored\x121\n" +
 	"\x14scorecards_withdrawn\x18\a \x01(\x05R\x13scorecardsWithdrawn\x12-\n" +
-	"\x12students_withdrawn\x18\b \x01(\x05R\x11studentsWithdrawn\x12%\n" +
+	"\x12students_withdrawn\x18\b \x01(\x05R\x11studentsWithdrawn\x12)\n" +
+	"\x10leavers_restored\x18- \x01(\x05R\x0fleaversRestored\x12%\n" +
 	"\x0enames_restored\x18\t \x01(\x05R\rnamesRestored\x12)\n" +
 	"\x10numbers_restored\x18\n" +
 	" \x01(\x05R\x0fnumbersRestored\x12-\n" +
