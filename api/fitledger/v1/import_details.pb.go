@@ -100,6 +100,13 @@ type ImportOptions struct {
 	// A stored value stays in place if the file has a worse value, an absence, a deferral or an exemption for it, even
 	// with overwrite. A value of an item with no better direction, such as height, replaces the stored one as usual.
 	KeepBest bool `protobuf:"varint,13,opt,name=keep_best,json=keepBest,proto3" json:"keep_best,omitempty"`
+	// Says that the file is the whole roster of its classes. A student on the campaign's roster who is not in the file is
+	// marked as having left, if the file lists at least half of their class. One who has results stays, unless overwrite
+	// is set. A leaver who is in the file comes back.
+	WholeRoster bool `protobuf:"varint,45,opt,name=whole_roster,json=wholeRoster,proto3" json:"whole_roster,omitempty"`
+	// Says that the school has given out its own numbers anew. A row is then matched by its national number, or else by
+	// its class and name, or else by a name that only one student has. That student gets the row's local number.
+	Renumber bool `protobuf:"varint,46,opt,name=renumber,proto3" json:"renumber,omitempty"`
 	// The encoding of a text file that has no byte-order mark, such as "gb18030". Defaults to the server's
 	// imports.encoding setting, or UTF-8 if that is not set.
 	Encoding string `protobuf:"bytes,6,opt,name=encoding,proto3" json:"encoding,omitempty"`
@@ -219,6 +226,20 @@ func (x *ImportOptions) GetRetake() bool {
 func (x *ImportOptions) GetKeepBest() bool {
 	if x != nil {
 		return x.KeepBest
+	}
+	return false
+}
+
+func (x *ImportOptions) GetWholeRoster() bool {
+	if x != nil {
+		return x.WholeRoster
+	}
+	return false
+}
+
+func (x *ImportOptions) GetRenumber() bool {
+	if x != nil {
+		return x.Renumber
 	}
 	return false
 }
@@ -343,7 +364,15 @@ type ImportDetails struct {
 	FindingCount int32 `protobuf:"varint,60,opt,name=finding_count,json=findingCount,proto3" json:"finding_count,omitempty"`
 	// True if the import produced an error workbook. DownloadErrorWorkbook returns it until the job's files are deleted.
 	HasErrorWorkbook bool `protobuf:"varint,14,opt,name=has_error_workbook,json=hasErrorWorkbook,proto3" json:"has_error_workbook,omitempty"`
-	// Rows that stayed out, because their student was removed from the roster or transferred away by hand.
+	// Students who were marked as having left, by their row's status or by whole_roster.
+	StudentsLeft int32 `protobuf:"varint,45,opt,name=students_left,json=studentsLeft,proto3" json:"students_left,omitempty"`
+	// Leavers who were put back on the roster.
+	StudentsReturned int32 `protobuf:"varint,46,opt,name=students_returned,json=studentsReturned,proto3" json:"students_returned,omitempty"`
+	// Students whose row says that they repeat a year.
+	StudentsRepeating int32 `protobuf:"varint,47,opt,name=students_repeating,json=studentsRepeating,proto3" json:"students_repeating,omitempty"`
+	// Former students whose local number went to another student.
+	NumbersReleased int32 `protobuf:"varint,48,opt,name=numbers_released,json=numbersReleased,proto3" json:"numbers_released,omitempty"`
+	// Rows that stayed out, because their student has left, or was removed from the roster or transferred away by hand.
 	RowsKeptOut int32 `protobuf:"varint,15,opt,name=rows_kept_out,json=rowsKeptOut,proto3" json:"rows_kept_out,omitempty"`
 	// Students whom no school had registered.
 	StudentsCreated int32 `protobuf:"varint,16,opt,name=students_created,json=studentsCreated,proto3" json:"students_created,omitempty"`
@@ -583,6 +612,34 @@ func (x *ImportDetails) GetHasErrorWorkbook() bool {
 	return false
 }
 
+func (x *ImportDetails) GetStudentsLeft() int32 {
+	if x != nil {
+		return x.StudentsLeft
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetStudentsReturned() int32 {
+	if x != nil {
+		return x.StudentsReturned
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetStudentsRepeating() int32 {
+	if x != nil {
+		return x.StudentsRepeating
+	}
+	return 0
+}
+
+func (x *ImportDetails) GetNumbersReleased() int32 {
+	if x != nil {
+		return x.NumbersReleased
+	}
+	return 0
+}
+
 func (x *ImportDetails) GetRowsKeptOut() int32 {
 	if x != nil {
 		return x.RowsKeptOut
@@ -680,6 +737,10 @@ type ImportWarning struct {
 	//   - NEW_SCHOOL (code, and similar_code and similar_name if a school is a likely match).
 	//   - NEW_CLASSES (count): the file adds classes to a school that already has some in this campaign.
 	//   - LIKELY_DUPLICATES (count).
+	//   - RENUMBER_NEEDED (count): `count` rows seem to give a known student a new local number, which needs renumber.
+	//   - CLASS_NOT_WHOLE (count): whole_roster marked nobody in `count` classes, because the file lists under half of each.
+	//   - ROSTER_NOT_WHOLE: whole_roster marked nobody, because a sheet was rejected.
+	//   - LEAVERS_WITH_RESULTS (count): `count` leavers have results, which leave the campaign with them.
 	Code   string            `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	Params map[string]string `protobuf:"bytes,2,rep,name=params,proto3" json:"params,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// The warning in English.
@@ -752,7 +813,7 @@ var File_fitledger_v1_import_details_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
-	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xbb\x04\n" +
+	"!fitledger/v1/import_details.proto\x12\ffitledger.v1\x1a\x19fitledger/v1/common.proto\"\xfa\x04\n" +
 	"\rImportOptions\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1f\n" +
@@ -764,7 +825,9 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\adry_run\x18\x04 \x01(\bR\x06dryRun\x12\x1c\n" +
 	"\toverwrite\x18\x05 \x01(\bR\toverwrite\x12\x16\n" +
 	"\x06retake\x182 \x01(\bR\x06retake\x12\x1b\n" +
-	"\tkeep_best\x18\r \x01(\bR\bkeepBest\x12\x1a\n" +
+	"\tkeep_best\x18\r \x01(\bR\bkeepBest\x12!\n" +
+	"\fwhole_roster\x18- \x01(\bR\vwholeRoster\x12\x1a\n" +
+	"\brenumber\x18. \x01(\bR\brenumber\x12\x1a\n" +
 	"\bencoding\x18\x06 \x01(\tR\bencoding\x12\x18\n" +
 	"\acolumns\x18\a \x03(\tR\acolumns\x12\x14\n" +
 	"\x05grade\x18\b \x01(\x05R\x05grade\x12#\n" +
@@ -776,7 +839,7 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\x05picks\x18\x0f \x03(\tR\x05picks\x12\x14\n" +
 	"\x05sheet\x18\v \x01(\tR\x05sheet\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\f \x01(\tR\trequestId\"\xf1\f\n" +
+	"request_id\x18\f \x01(\tR\trequestId\"\x9d\x0e\n" +
 	"\rImportDetails\x125\n" +
 	"\aoptions\x18\x01 \x01(\v2\x1b.fitledger.v1.ImportOptionsR\aoptions\x12%\n" +
 	"\x0eschool_created\x18\x02 \x01(\bR\rschoolCreated\x12!\n" +
@@ -806,7 +869,11 @@ const file_fitledger_v1_import_details_proto_rawDesc = "" +
 	"\n" +
 	"kept_count\x18\r \x01(\x05R\tkeptCount\x12#\n" +
 	"\rfinding_count\x18< \x01(\x05R\ffindingCount\x12,\n" +
-	"\x12has_error_workbook\x18\x0e \x01(\bR\x10hasErrorWorkbook\x12\"\n" +
+	"\x12has_error_workbook\x18\x0e \x01(\bR\x10hasErrorWorkbook\x12#\n" +
+	"\rstudents_left\x18- \x01(\x05R\fstudentsLeft\x12+\n" +
+	"\x11students_returned\x18. \x01(\x05R\x10studentsReturned\x12-\n" +
+	"\x12students_repeating\x18/ \x01(\x05R\x11studentsRepeating\x12)\n" +
+	"\x10numbers_released\x180 \x01(\x05R\x0fnumbersReleased\x12\"\n" +
 	"\rrows_kept_out\x18\x0f \x01(\x05R\vrowsKeptOut\x12)\n" +
 	"\x10students_created\x18\x10 \x01(\x05R\x0fstudentsCreated\x121\n" +
 	"\x14students_transferred\x18\x11 \x01(\x05R\x13studentsTransferred\x129\n" +

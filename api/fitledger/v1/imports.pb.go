@@ -119,7 +119,7 @@ const (
 	// classes_created, at the first row of the class. new_value is the class, old_value is the known class that it probably
 	// means, if any, and params has grade.
 	ImportChangeKind_IMPORT_CHANGE_KIND_NEW_CLASS ImportChangeKind = 14
-	// rows_kept_out. params has reason, which is "removed" or "transferred".
+	// rows_kept_out. params has reason, which is "removed", "transferred" or "left".
 	ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT ImportChangeKind = 15
 	// rows_matched_by_number. params has the student's grade, class and sex. If they come from the roster of an earlier
 	// campaign, it also has that campaign's campaign_id and campaign_name.
@@ -128,6 +128,15 @@ const (
 	ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NAME ImportChangeKind = 19
 	// rows_matched_by_pick. params is as for MATCHED_BY_NUMBER.
 	ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_PICK ImportChangeKind = 20
+	// students_left. params has results, the number of results that leave the campaign with the student. The line has no
+	// row if the student is missing from a whole roster.
+	ImportChangeKind_IMPORT_CHANGE_KIND_LEFT ImportChangeKind = 45
+	// students_returned. params has results, the number of results that come back with the student.
+	ImportChangeKind_IMPORT_CHANGE_KIND_RETURNED ImportChangeKind = 46
+	// students_repeating. new_value is the grade that the student stays in.
+	ImportChangeKind_IMPORT_CHANGE_KIND_REPEATS ImportChangeKind = 47
+	// numbers_released. The line is about the former student, and old_value is the number. Its row is the new holder's.
+	ImportChangeKind_IMPORT_CHANGE_KIND_NUMBER_RELEASED ImportChangeKind = 48
 )
 
 // Enum value maps for ImportChangeKind.
@@ -155,6 +164,10 @@ var (
 		18: "IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER",
 		19: "IMPORT_CHANGE_KIND_MATCHED_BY_NAME",
 		20: "IMPORT_CHANGE_KIND_MATCHED_BY_PICK",
+		45: "IMPORT_CHANGE_KIND_LEFT",
+		46: "IMPORT_CHANGE_KIND_RETURNED",
+		47: "IMPORT_CHANGE_KIND_REPEATS",
+		48: "IMPORT_CHANGE_KIND_NUMBER_RELEASED",
 	}
 	ImportChangeKind_value = map[string]int32{
 		"IMPORT_CHANGE_KIND_UNSPECIFIED":        0,
@@ -179,6 +192,10 @@ var (
 		"IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER":  18,
 		"IMPORT_CHANGE_KIND_MATCHED_BY_NAME":    19,
 		"IMPORT_CHANGE_KIND_MATCHED_BY_PICK":    20,
+		"IMPORT_CHANGE_KIND_LEFT":               45,
+		"IMPORT_CHANGE_KIND_RETURNED":           46,
+		"IMPORT_CHANGE_KIND_REPEATS":            47,
+		"IMPORT_CHANGE_KIND_NUMBER_RELEASED":    48,
 	}
 )
 
@@ -526,7 +543,7 @@ type ImportColumn struct {
 	// The column's letters, such as "F".
 	Name   string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Header string `protobuf:"bytes,2,opt,name=header,proto3" json:"header,omitempty"`
-	// One of "national_no", "local_no", "name", "sex", "grade", "class" and "school".
+	// One of "national_no", "local_no", "name", "sex", "grade", "class", "school" and "enrolment_status".
 	Field string `protobuf:"bytes,3,opt,name=field,proto3" json:"field,omitempty"`
 	// The item's code. There are several codes if the item depends on the student's sex and grade.
 	Items []string `protobuf:"bytes,4,rep,name=items,proto3" json:"items,omitempty"`
@@ -2009,7 +2026,7 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1cPROBLEM_SEVERITY_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16PROBLEM_SEVERITY_ERROR\x10\x01\x12\x1c\n" +
 	"\x18PROBLEM_SEVERITY_WARNING\x10\x02\x12\x19\n" +
-	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xa7\x06\n" +
+	"\x15PROBLEM_SEVERITY_KEPT\x10\x03*\xad\a\n" +
 	"\x10ImportChangeKind\x12\"\n" +
 	"\x1eIMPORT_CHANGE_KIND_UNSPECIFIED\x10\x00\x12%\n" +
 	"!IMPORT_CHANGE_KIND_RESULT_CREATED\x10\x01\x12%\n" +
@@ -2033,7 +2050,11 @@ const file_fitledger_v1_imports_proto_rawDesc = "" +
 	"\x1bIMPORT_CHANGE_KIND_KEPT_OUT\x10\x0f\x12(\n" +
 	"$IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER\x10\x12\x12&\n" +
 	"\"IMPORT_CHANGE_KIND_MATCHED_BY_NAME\x10\x13\x12&\n" +
-	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x142\xdc\t\n" +
+	"\"IMPORT_CHANGE_KIND_MATCHED_BY_PICK\x10\x14\x12\x1b\n" +
+	"\x17IMPORT_CHANGE_KIND_LEFT\x10-\x12\x1f\n" +
+	"\x1bIMPORT_CHANGE_KIND_RETURNED\x10.\x12\x1e\n" +
+	"\x1aIMPORT_CHANGE_KIND_REPEATS\x10/\x12&\n" +
+	"\"IMPORT_CHANGE_KIND_NUMBER_RELEASED\x1002\xdc\t\n" +
 	"\rImportService\x12F\n" +
 	"\fCreateImport\x12!.fitledger.v1.CreateImportRequest\x1a\x11.fitledger.v1.Job(\x01\x12\x86\x01\n" +
 	"\x10ListImportSheets\x12%.fitledger.v1.ListImportSheetsRequest\x1a&.fitledger.v1.ListImportSheetsResponse\"#\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/imports/{job_id}/sheets\x12\x8e\x01\n" +

@@ -50,8 +50,9 @@ type ImportServiceClient interface {
 	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
 	// in row order.
 	ListImportProblems(ctx context.Context, in *ListImportProblemsRequest, opts ...grpc.CallOption) (*ListImportProblemsResponse, error)
-	// Lists what an import changed, or what a dry run would change, in row order. These are the lines behind the counts in
-	// ImportDetails. The first 10,000 lines of each kind are kept.
+	// Lists what an import changed, or what a dry run would change, in row order. Numbers that are given anew, and students
+	// who are missing from a whole roster, come first. These are the lines behind the counts in ImportDetails. The first
+	// 10,000 lines of each kind are kept.
 	ListImportChanges(ctx context.Context, in *ListImportChangesRequest, opts ...grpc.CallOption) (*ListImportChangesResponse, error)
 	// Lists the counts for each school of an import with all_schools, in order of school code. A school is listed once
 	// its rows are done. Such an import takes one school after another, so its problems and changes are in that order too.
@@ -198,8 +199,9 @@ type ImportServiceServer interface {
 	// Lists an import's problems. Problems with the file, a sheet or a column come first, followed by problems with rows
 	// in row order.
 	ListImportProblems(context.Context, *ListImportProblemsRequest) (*ListImportProblemsResponse, error)
-	// Lists what an import changed, or what a dry run would change, in row order. These are the lines behind the counts in
-	// ImportDetails. The first 10,000 lines of each kind are kept.
+	// Lists what an import changed, or what a dry run would change, in row order. Numbers that are given anew, and students
+	// who are missing from a whole roster, come first. These are the lines behind the counts in ImportDetails. The first
+	// 10,000 lines of each kind are kept.
 	ListImportChanges(context.Context, *ListImportChangesRequest) (*ListImportChangesResponse, error)
 	// Lists the counts for each school of an import with all_schools, in order of school code. A school is listed once
 	// its rows are done. Such an import takes one school after another, so its problems and changes are in that order too.

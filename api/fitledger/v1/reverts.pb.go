@@ -42,6 +42,8 @@ const (
 	RevertSubject_REVERT_SUBJECT_TRANSFER RevertSubject = 10
 	// A school that the import created.
 	RevertSubject_REVERT_SUBJECT_SCHOOL RevertSubject = 11
+	// The mark that a student has left. If it is undone, their results come back, and have no lines of their own.
+	RevertSubject_REVERT_SUBJECT_LEAVER RevertSubject = 45
 )
 
 // Enum value maps for RevertSubject.
@@ -59,6 +61,7 @@ var (
 		9:  "REVERT_SUBJECT_LOCAL_NO",
 		10: "REVERT_SUBJECT_TRANSFER",
 		11: "REVERT_SUBJECT_SCHOOL",
+		45: "REVERT_SUBJECT_LEAVER",
 	}
 	RevertSubject_value = map[string]int32{
 		"REVERT_SUBJECT_UNSPECIFIED": 0,
@@ -73,6 +76,7 @@ var (
 		"REVERT_SUBJECT_LOCAL_NO":    9,
 		"REVERT_SUBJECT_TRANSFER":    10,
 		"REVERT_SUBJECT_SCHOOL":      11,
+		"REVERT_SUBJECT_LEAVER":      45,
 	}
 )
 
@@ -595,7 +599,7 @@ const file_fitledger_v1_reverts_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x01H\x00R\x05value\x88\x01\x01\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12!\n" +
 	"\fretake_count\x182 \x01(\x05R\vretakeCountB\b\n" +
-	"\x06_value*\xde\x02\n" +
+	"\x06_value*\xf9\x02\n" +
 	"\rRevertSubject\x12\x1e\n" +
 	"\x1aREVERT_SUBJECT_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15REVERT_SUBJECT_RESULT\x10\x01\x12\x18\n" +
@@ -609,7 +613,8 @@ const file_fitledger_v1_reverts_proto_rawDesc = "" +
 	"\x17REVERT_SUBJECT_LOCAL_NO\x10\t\x12\x1b\n" +
 	"\x17REVERT_SUBJECT_TRANSFER\x10\n" +
 	"\x12\x19\n" +
-	"\x15REVERT_SUBJECT_SCHOOL\x10\v*\x83\x02\n" +
+	"\x15REVERT_SUBJECT_SCHOOL\x10\v\x12\x19\n" +
+	"\x15REVERT_SUBJECT_LEAVER\x10-*\x83\x02\n" +
 	"\n" +
 	"KeptReason\x12\x1b\n" +
 	"\x17KEPT_REASON_UNSPECIFIED\x10\x00\x12\x17\n" +

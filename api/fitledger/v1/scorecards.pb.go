@@ -42,8 +42,10 @@ type Scorecard struct {
 	Completion Completion `protobuf:"varint,10,opt,name=completion,proto3,enum=fitledger.v1.Completion" json:"completion,omitempty"`
 	// The required items that are still blank.
 	LackingItems []string `protobuf:"bytes,11,rep,name=lacking_items,json=lackingItems,proto3" json:"lacking_items,omitempty"`
-	// True only in the response to a deletion, and in ListRemovedScorecards.
+	// True if the student is off the roster: in the response to a deletion, in ListRemovedScorecards, and for a leaver.
 	Deleted bool `protobuf:"varint,12,opt,name=deleted,proto3" json:"deleted,omitempty"`
+	// True if the student is marked as having left the school.
+	Left bool `protobuf:"varint,45,opt,name=left,proto3" json:"left,omitempty"`
 	// The results that were deleted, without derived items. ListResultVersions has their earlier values.
 	DeletedResults []*Result `protobuf:"bytes,20,rep,name=deleted_results,json=deletedResults,proto3" json:"deleted_results,omitempty"`
 	// Set in the response to a write. Pass it to a list call to make sure that the list shows the write.
@@ -162,6 +164,13 @@ func (x *Scorecard) GetLackingItems() []string {
 func (x *Scorecard) GetDeleted() bool {
 	if x != nil {
 		return x.Deleted
+	}
+	return false
+}
+
+func (x *Scorecard) GetLeft() bool {
+	if x != nil {
+		return x.Left
 	}
 	return false
 }
@@ -633,6 +642,235 @@ func (x *DeleteScorecardRequest) GetRequestId() string {
 	return ""
 }
 
+// The request of MarkLeaver.
+type MarkLeaverRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	StudentId  int32                  `protobuf:"varint,2,opt,name=student_id,json=studentId,proto3" json:"student_id,omitempty"`
+	// The scorecard's revision. Zero marks the student whatever the revision.
+	Revision      int64  `protobuf:"varint,3,opt,name=revision,proto3" json:"revision,omitempty"`
+	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MarkLeaverRequest) Reset() {
+	*x = MarkLeaverRequest{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MarkLeaverRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MarkLeaverRequest) ProtoMessage() {}
+
+func (x *MarkLeaverRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MarkLeaverRequest.ProtoReflect.Descriptor instead.
+func (*MarkLeaverRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *MarkLeaverRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *MarkLeaverRequest) GetStudentId() int32 {
+	if x != nil {
+		return x.StudentId
+	}
+	return 0
+}
+
+func (x *MarkLeaverRequest) GetRevision() int64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+func (x *MarkLeaverRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *MarkLeaverRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The request of ListLeavers.
+type ListLeaversRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	CampaignId int32                  `protobuf:"varint,1,opt,name=campaign_id,json=campaignId,proto3" json:"campaign_id,omitempty"`
+	// Required for an admin. For a teacher, it defaults to their own school.
+	SchoolId  int32  `protobuf:"varint,2,opt,name=school_id,json=schoolId,proto3" json:"school_id,omitempty"`
+	Grade     int32  `protobuf:"varint,3,opt,name=grade,proto3" json:"grade,omitempty"`
+	ClassName string `protobuf:"bytes,4,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	// 100 by default, and at most 1,000.
+	PageSize  int32  `protobuf:"varint,5,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken string `protobuf:"bytes,6,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// The token from a write's response. If it is set, the page is sure to show that write.
+	ConsistencyToken string `protobuf:"bytes,7,opt,name=consistency_token,json=consistencyToken,proto3" json:"consistency_token,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *ListLeaversRequest) Reset() {
+	*x = ListLeaversRequest{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLeaversRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLeaversRequest) ProtoMessage() {}
+
+func (x *ListLeaversRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLeaversRequest.ProtoReflect.Descriptor instead.
+func (*ListLeaversRequest) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListLeaversRequest) GetCampaignId() int32 {
+	if x != nil {
+		return x.CampaignId
+	}
+	return 0
+}
+
+func (x *ListLeaversRequest) GetSchoolId() int32 {
+	if x != nil {
+		return x.SchoolId
+	}
+	return 0
+}
+
+func (x *ListLeaversRequest) GetGrade() int32 {
+	if x != nil {
+		return x.Grade
+	}
+	return 0
+}
+
+func (x *ListLeaversRequest) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
+}
+
+func (x *ListLeaversRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListLeaversRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListLeaversRequest) GetConsistencyToken() string {
+	if x != nil {
+		return x.ConsistencyToken
+	}
+	return ""
+}
+
+// A page of leavers.
+type ListLeaversResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each has the grade and class that the student left.
+	Scorecards []*Scorecard `protobuf:"bytes,1,rep,name=scorecards,proto3" json:"scorecards,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLeaversResponse) Reset() {
+	*x = ListLeaversResponse{}
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLeaversResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLeaversResponse) ProtoMessage() {}
+
+func (x *ListLeaversResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLeaversResponse.ProtoReflect.Descriptor instead.
+func (*ListLeaversResponse) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListLeaversResponse) GetScorecards() []*Scorecard {
+	if x != nil {
+		return x.Scorecards
+	}
+	return nil
+}
+
+func (x *ListLeaversResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
 // The request of RestoreScorecard.
 type RestoreScorecardRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -648,7 +886,7 @@ type RestoreScorecardRequest struct {
 
 func (x *RestoreScorecardRequest) Reset() {
 	*x = RestoreScorecardRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -660,7 +898,7 @@ func (x *RestoreScorecardRequest) String() string {
 func (*RestoreScorecardRequest) ProtoMessage() {}
 
 func (x *RestoreScorecardRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[6]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -673,7 +911,7 @@ func (x *RestoreScorecardRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RestoreScorecardRequest.ProtoReflect.Descriptor instead.
 func (*RestoreScorecardRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RestoreScorecardRequest) GetCampaignId() int32 {
@@ -730,7 +968,7 @@ type ListRemovedScorecardsRequest struct {
 
 func (x *ListRemovedScorecardsRequest) Reset() {
 	*x = ListRemovedScorecardsRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -742,7 +980,7 @@ func (x *ListRemovedScorecardsRequest) String() string {
 func (*ListRemovedScorecardsRequest) ProtoMessage() {}
 
 func (x *ListRemovedScorecardsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[7]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -755,7 +993,7 @@ func (x *ListRemovedScorecardsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRemovedScorecardsRequest.ProtoReflect.Descriptor instead.
 func (*ListRemovedScorecardsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListRemovedScorecardsRequest) GetCampaignId() int32 {
@@ -819,7 +1057,7 @@ type ListRemovedScorecardsResponse struct {
 
 func (x *ListRemovedScorecardsResponse) Reset() {
 	*x = ListRemovedScorecardsResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -831,7 +1069,7 @@ func (x *ListRemovedScorecardsResponse) String() string {
 func (*ListRemovedScorecardsResponse) ProtoMessage() {}
 
 func (x *ListRemovedScorecardsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[8]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -844,7 +1082,7 @@ func (x *ListRemovedScorecardsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRemovedScorecardsResponse.ProtoReflect.Descriptor instead.
 func (*ListRemovedScorecardsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListRemovedScorecardsResponse) GetScorecards() []*Scorecard {
@@ -886,7 +1124,7 @@ type ListScorecardsRequest struct {
 
 func (x *ListScorecardsRequest) Reset() {
 	*x = ListScorecardsRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -898,7 +1136,7 @@ func (x *ListScorecardsRequest) String() string {
 func (*ListScorecardsRequest) ProtoMessage() {}
 
 func (x *ListScorecardsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[9]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -911,7 +1149,7 @@ func (x *ListScorecardsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListScorecardsRequest.ProtoReflect.Descriptor instead.
 func (*ListScorecardsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListScorecardsRequest) GetCampaignId() int32 {
@@ -996,7 +1234,7 @@ type ListScorecardsResponse struct {
 
 func (x *ListScorecardsResponse) Reset() {
 	*x = ListScorecardsResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1008,7 +1246,7 @@ func (x *ListScorecardsResponse) String() string {
 func (*ListScorecardsResponse) ProtoMessage() {}
 
 func (x *ListScorecardsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[10]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1021,7 +1259,7 @@ func (x *ListScorecardsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListScorecardsResponse.ProtoReflect.Descriptor instead.
 func (*ListScorecardsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ListScorecardsResponse) GetScorecards() []*Scorecard {
@@ -1053,7 +1291,7 @@ type ListClassesRequest struct {
 
 func (x *ListClassesRequest) Reset() {
 	*x = ListClassesRequest{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1065,7 +1303,7 @@ func (x *ListClassesRequest) String() string {
 func (*ListClassesRequest) ProtoMessage() {}
 
 func (x *ListClassesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[11]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1078,7 +1316,7 @@ func (x *ListClassesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClassesRequest.ProtoReflect.Descriptor instead.
 func (*ListClassesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListClassesRequest) GetCampaignId() int32 {
@@ -1121,7 +1359,7 @@ type ListClassesResponse struct {
 
 func (x *ListClassesResponse) Reset() {
 	*x = ListClassesResponse{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1133,7 +1371,7 @@ func (x *ListClassesResponse) String() string {
 func (*ListClassesResponse) ProtoMessage() {}
 
 func (x *ListClassesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[12]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1146,7 +1384,7 @@ func (x *ListClassesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListClassesResponse.ProtoReflect.Descriptor instead.
 func (*ListClassesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListClassesResponse) GetClasses() []*SchoolClass {
@@ -1177,7 +1415,7 @@ type SchoolClass struct {
 
 func (x *SchoolClass) Reset() {
 	*x = SchoolClass{}
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[13]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1189,7 +1427,7 @@ func (x *SchoolClass) String() string {
 func (*SchoolClass) ProtoMessage() {}
 
 func (x *SchoolClass) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_scorecards_proto_msgTypes[13]
+	mi := &file_fitledger_v1_scorecards_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1202,7 +1440,7 @@ func (x *SchoolClass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SchoolClass.ProtoReflect.Descriptor instead.
 func (*SchoolClass) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_scorecards_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SchoolClass) GetGrade() int32 {
@@ -1237,7 +1475,7 @@ var File_fitledger_v1_scorecards_proto protoreflect.FileDescriptor
 
 const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\n" +
-	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x1bfitledger/v1/averages.proto\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xb6\x04\n" +
+	"\x1dfitledger/v1/scorecards.proto\x12\ffitledger.v1\x1a\x1bfitledger/v1/averages.proto\x1a\x19fitledger/v1/common.proto\x1a\x1afitledger/v1/results.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/api/field_behavior.proto\"\xca\x04\n" +
 	"\tScorecard\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -1256,7 +1494,8 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	" \x01(\x0e2\x18.fitledger.v1.CompletionR\n" +
 	"completion\x12#\n" +
 	"\rlacking_items\x18\v \x03(\tR\flackingItems\x12\x18\n" +
-	"\adeleted\x18\f \x01(\bR\adeleted\x12=\n" +
+	"\adeleted\x18\f \x01(\bR\adeleted\x12\x12\n" +
+	"\x04left\x18- \x01(\bR\x04left\x12=\n" +
 	"\x0fdeleted_results\x18\x14 \x03(\v2\x14.fitledger.v1.ResultR\x0edeletedResults\x12+\n" +
 	"\x11consistency_token\x18\r \x01(\tR\x10consistencyToken\"\xd0\x01\n" +
 	"\x16CreateScorecardRequest\x12\x1f\n" +
@@ -1318,7 +1557,32 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\brevision\x18\x03 \x01(\x03B\x03\xe0A\x02R\brevision\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x05 \x01(\tR\trequestId\"\xac\x01\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\xa6\x01\n" +
+	"\x11MarkLeaverRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x1d\n" +
+	"\n" +
+	"student_id\x18\x02 \x01(\x05R\tstudentId\x12\x1a\n" +
+	"\brevision\x18\x03 \x01(\x03R\brevision\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\"\xf0\x01\n" +
+	"\x12ListLeaversRequest\x12\x1f\n" +
+	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
+	"campaignId\x12\x1b\n" +
+	"\tschool_id\x18\x02 \x01(\x05R\bschoolId\x12\x14\n" +
+	"\x05grade\x18\x03 \x01(\x05R\x05grade\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\x04 \x01(\tR\tclassName\x12\x1b\n" +
+	"\tpage_size\x18\x05 \x01(\x05R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x06 \x01(\tR\tpageToken\x12+\n" +
+	"\x11consistency_token\x18\a \x01(\tR\x10consistencyToken\"v\n" +
+	"\x13ListLeaversResponse\x127\n" +
+	"\n" +
+	"scorecards\x18\x01 \x03(\v2\x17.fitledger.v1.ScorecardR\n" +
+	"scorecards\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xac\x01\n" +
 	"\x17RestoreScorecardRequest\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x1d\n" +
@@ -1383,14 +1647,17 @@ const file_fitledger_v1_scorecards_proto_rawDesc = "" +
 	"\benrolled\x18\x03 \x01(\x05R\benrolled\x12\x1e\n" +
 	"\n" +
 	"incomplete\x18\x04 \x01(\x05R\n" +
-	"incomplete2\xe2\v\n" +
+	"incomplete2\xf7\r\n" +
 	"\x10ScorecardService\x12\x83\x01\n" +
 	"\x0fCreateScorecard\x12$.fitledger.v1.CreateScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"1\x82\xd3\xe4\x93\x02+:\x01*\"&/v1/campaigns/{campaign_id}/scorecards\x12\x87\x01\n" +
 	"\fGetScorecard\x12!.fitledger.v1.GetScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025\x123/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\xa8\x01\n" +
 	"\x14GetScorecardAverages\x12).fitledger.v1.GetScorecardAveragesRequest\x1a\x1f.fitledger.v1.ScorecardAverages\"D\x82\xd3\xe4\x93\x02>\x12</v1/campaigns/{campaign_id}/scorecards/{student_id}/averages\x12\x92\x01\n" +
 	"\x10CorrectScorecard\x12%.fitledger.v1.CorrectScorecardRequest\x1a\x17.fitledger.v1.Scorecard\">\x82\xd3\xe4\x93\x028:\x01*23/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x97\x01\n" +
 	"\fMarkUntested\x12!.fitledger.v1.MarkUntestedRequest\x1a\x17.fitledger.v1.Scorecard\"K\x82\xd3\xe4\x93\x02E:\x01*\"@/v1/campaigns/{campaign_id}/scorecards/{student_id}:markUntested\x12\x8d\x01\n" +
-	"\x0fDeleteScorecard\x12$.fitledger.v1.DeleteScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025*3/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x9a\x01\n" +
+	"\x0fDeleteScorecard\x12$.fitledger.v1.DeleteScorecardRequest\x1a\x17.fitledger.v1.Scorecard\";\x82\xd3\xe4\x93\x025*3/v1/campaigns/{campaign_id}/scorecards/{student_id}\x12\x91\x01\n" +
+	"\n" +
+	"MarkLeaver\x12\x1f.fitledger.v1.MarkLeaverRequest\x1a\x17.fitledger.v1.Scorecard\"I\x82\xd3\xe4\x93\x02C:\x01*\">/v1/campaigns/{campaign_id}/scorecards/{student_id}:markLeaver\x12\x7f\n" +
+	"\vListLeavers\x12 .fitledger.v1.ListLeaversRequest\x1a!.fitledger.v1.ListLeaversResponse\"+\x82\xd3\xe4\x93\x02%\x12#/v1/campaigns/{campaign_id}/leavers\x12\x9a\x01\n" +
 	"\x10RestoreScorecard\x12%.fitledger.v1.RestoreScorecardRequest\x1a\x17.fitledger.v1.Scorecard\"F\x82\xd3\xe4\x93\x02@:\x01*\";/v1/campaigns/{campaign_id}/scorecards/{student_id}:restore\x12\xa7\x01\n" +
 	"\x15ListRemovedScorecards\x12*.fitledger.v1.ListRemovedScorecardsRequest\x1a+.fitledger.v1.ListRemovedScorecardsResponse\"5\x82\xd3\xe4\x93\x02/\x12-/v1/campaigns/{campaign_id}/removedScorecards\x12\x8b\x01\n" +
 	"\x0eListScorecards\x12#.fitledger.v1.ListScorecardsRequest\x1a$.fitledger.v1.ListScorecardsResponse\".\x82\xd3\xe4\x93\x02(\x12&/v1/campaigns/{campaign_id}/scorecards\x12\x7f\n" +
@@ -1408,7 +1675,7 @@ func file_fitledger_v1_scorecards_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_scorecards_proto_rawDescData
 }
 
-var file_fitledger_v1_scorecards_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_fitledger_v1_scorecards_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_fitledger_v1_scorecards_proto_goTypes = []any{
 	(*Scorecard)(nil),                     // 0: fitledger.v1.Scorecard
 	(*CreateScorecardRequest)(nil),        // 1: fitledger.v1.CreateScorecardRequest
@@ -1416,61 +1683,69 @@ var file_fitledger_v1_scorecards_proto_goTypes = []any{
 	(*CorrectScorecardRequest)(nil),       // 3: fitledger.v1.CorrectScorecardRequest
 	(*MarkUntestedRequest)(nil),           // 4: fitledger.v1.MarkUntestedRequest
 	(*DeleteScorecardRequest)(nil),        // 5: fitledger.v1.DeleteScorecardRequest
-	(*RestoreScorecardRequest)(nil),       // 6: fitledger.v1.RestoreScorecardRequest
-	(*ListRemovedScorecardsRequest)(nil),  // 7: fitledger.v1.ListRemovedScorecardsRequest
-	(*ListRemovedScorecardsResponse)(nil), // 8: fitledger.v1.ListRemovedScorecardsResponse
-	(*ListScorecardsRequest)(nil),         // 9: fitledger.v1.ListScorecardsRequest
-	(*ListScorecardsResponse)(nil),        // 10: fitledger.v1.ListScorecardsResponse
-	(*ListClassesRequest)(nil),            // 11: fitledger.v1.ListClassesRequest
-	(*ListClassesResponse)(nil),           // 12: fitledger.v1.ListClassesResponse
-	(*SchoolClass)(nil),                   // 13: fitledger.v1.SchoolClass
-	(*Placement)(nil),                     // 14: fitledger.v1.Placement
-	(*Result)(nil),                        // 15: fitledger.v1.Result
-	(Completion)(0),                       // 16: fitledger.v1.Completion
-	(Sex)(0),                              // 17: fitledger.v1.Sex
-	(ResultStatus)(0),                     // 18: fitledger.v1.ResultStatus
-	(*Excuse)(nil),                        // 19: fitledger.v1.Excuse
-	(*GetScorecardAveragesRequest)(nil),   // 20: fitledger.v1.GetScorecardAveragesRequest
-	(*ScorecardAverages)(nil),             // 21: fitledger.v1.ScorecardAverages
+	(*MarkLeaverRequest)(nil),             // 6: fitledger.v1.MarkLeaverRequest
+	(*ListLeaversRequest)(nil),            // 7: fitledger.v1.ListLeaversRequest
+	(*ListLeaversResponse)(nil),           // 8: fitledger.v1.ListLeaversResponse
+	(*RestoreScorecardRequest)(nil),       // 9: fitledger.v1.RestoreScorecardRequest
+	(*ListRemovedScorecardsRequest)(nil),  // 10: fitledger.v1.ListRemovedScorecardsRequest
+	(*ListRemovedScorecardsResponse)(nil), // 11: fitledger.v1.ListRemovedScorecardsResponse
+	(*ListScorecardsRequest)(nil),         // 12: fitledger.v1.ListScorecardsRequest
+	(*ListScorecardsResponse)(nil),        // 13: fitledger.v1.ListScorecardsResponse
+	(*ListClassesRequest)(nil),            // 14: fitledger.v1.ListClassesRequest
+	(*ListClassesResponse)(nil),           // 15: fitledger.v1.ListClassesResponse
+	(*SchoolClass)(nil),                   // 16: fitledger.v1.SchoolClass
+	(*Placement)(nil),                     // 17: fitledger.v1.Placement
+	(*Result)(nil),                        // 18: fitledger.v1.Result
+	(Completion)(0),                       // 19: fitledger.v1.Completion
+	(Sex)(0),                              // 20: fitledger.v1.Sex
+	(ResultStatus)(0),                     // 21: fitledger.v1.ResultStatus
+	(*Excuse)(nil),                        // 22: fitledger.v1.Excuse
+	(*GetScorecardAveragesRequest)(nil),   // 23: fitledger.v1.GetScorecardAveragesRequest
+	(*ScorecardAverages)(nil),             // 24: fitledger.v1.ScorecardAverages
 }
 var file_fitledger_v1_scorecards_proto_depIdxs = []int32{
-	14, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
-	15, // 1: fitledger.v1.Scorecard.results:type_name -> fitledger.v1.Result
-	16, // 2: fitledger.v1.Scorecard.completion:type_name -> fitledger.v1.Completion
-	15, // 3: fitledger.v1.Scorecard.deleted_results:type_name -> fitledger.v1.Result
-	14, // 4: fitledger.v1.CreateScorecardRequest.placement:type_name -> fitledger.v1.Placement
-	17, // 5: fitledger.v1.CorrectScorecardRequest.sex:type_name -> fitledger.v1.Sex
-	18, // 6: fitledger.v1.MarkUntestedRequest.status:type_name -> fitledger.v1.ResultStatus
-	19, // 7: fitledger.v1.MarkUntestedRequest.excuse:type_name -> fitledger.v1.Excuse
-	0,  // 8: fitledger.v1.ListRemovedScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
-	16, // 9: fitledger.v1.ListScorecardsRequest.completion:type_name -> fitledger.v1.Completion
-	0,  // 10: fitledger.v1.ListScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
-	13, // 11: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
-	1,  // 12: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
-	2,  // 13: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
-	20, // 14: fitledger.v1.ScorecardService.GetScorecardAverages:input_type -> fitledger.v1.GetScorecardAveragesRequest
-	3,  // 15: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
-	4,  // 16: fitledger.v1.ScorecardService.MarkUntested:input_type -> fitledger.v1.MarkUntestedRequest
-	5,  // 17: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
-	6,  // 18: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
-	7,  // 19: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
-	9,  // 20: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
-	11, // 21: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
-	0,  // 22: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 23: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
-	21, // 24: fitledger.v1.ScorecardService.GetScorecardAverages:output_type -> fitledger.v1.ScorecardAverages
-	0,  // 25: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 26: fitledger.v1.ScorecardService.MarkUntested:output_type -> fitledger.v1.Scorecard
-	0,  // 27: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
-	0,  // 28: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
-	8,  // 29: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
-	10, // 30: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
-	12, // 31: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
-	22, // [22:32] is the sub-list for method output_type
-	12, // [12:22] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	17, // 0: fitledger.v1.Scorecard.placement:type_name -> fitledger.v1.Placement
+	18, // 1: fitledger.v1.Scorecard.results:type_name -> fitledger.v1.Result
+	19, // 2: fitledger.v1.Scorecard.completion:type_name -> fitledger.v1.Completion
+	18, // 3: fitledger.v1.Scorecard.deleted_results:type_name -> fitledger.v1.Result
+	17, // 4: fitledger.v1.CreateScorecardRequest.placement:type_name -> fitledger.v1.Placement
+	20, // 5: fitledger.v1.CorrectScorecardRequest.sex:type_name -> fitledger.v1.Sex
+	21, // 6: fitledger.v1.MarkUntestedRequest.status:type_name -> fitledger.v1.ResultStatus
+	22, // 7: fitledger.v1.MarkUntestedRequest.excuse:type_name -> fitledger.v1.Excuse
+	0,  // 8: fitledger.v1.ListLeaversResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	0,  // 9: fitledger.v1.ListRemovedScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	19, // 10: fitledger.v1.ListScorecardsRequest.completion:type_name -> fitledger.v1.Completion
+	0,  // 11: fitledger.v1.ListScorecardsResponse.scorecards:type_name -> fitledger.v1.Scorecard
+	16, // 12: fitledger.v1.ListClassesResponse.classes:type_name -> fitledger.v1.SchoolClass
+	1,  // 13: fitledger.v1.ScorecardService.CreateScorecard:input_type -> fitledger.v1.CreateScorecardRequest
+	2,  // 14: fitledger.v1.ScorecardService.GetScorecard:input_type -> fitledger.v1.GetScorecardRequest
+	23, // 15: fitledger.v1.ScorecardService.GetScorecardAverages:input_type -> fitledger.v1.GetScorecardAveragesRequest
+	3,  // 16: fitledger.v1.ScorecardService.CorrectScorecard:input_type -> fitledger.v1.CorrectScorecardRequest
+	4,  // 17: fitledger.v1.ScorecardService.MarkUntested:input_type -> fitledger.v1.MarkUntestedRequest
+	5,  // 18: fitledger.v1.ScorecardService.DeleteScorecard:input_type -> fitledger.v1.DeleteScorecardRequest
+	6,  // 19: fitledger.v1.ScorecardService.MarkLeaver:input_type -> fitledger.v1.MarkLeaverRequest
+	7,  // 20: fitledger.v1.ScorecardService.ListLeavers:input_type -> fitledger.v1.ListLeaversRequest
+	9,  // 21: fitledger.v1.ScorecardService.RestoreScorecard:input_type -> fitledger.v1.RestoreScorecardRequest
+	10, // 22: fitledger.v1.ScorecardService.ListRemovedScorecards:input_type -> fitledger.v1.ListRemovedScorecardsRequest
+	12, // 23: fitledger.v1.ScorecardService.ListScorecards:input_type -> fitledger.v1.ListScorecardsRequest
+	14, // 24: fitledger.v1.ScorecardService.ListClasses:input_type -> fitledger.v1.ListClassesRequest
+	0,  // 25: fitledger.v1.ScorecardService.CreateScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 26: fitledger.v1.ScorecardService.GetScorecard:output_type -> fitledger.v1.Scorecard
+	24, // 27: fitledger.v1.ScorecardService.GetScorecardAverages:output_type -> fitledger.v1.ScorecardAverages
+	0,  // 28: fitledger.v1.ScorecardService.CorrectScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 29: fitledger.v1.ScorecardService.MarkUntested:output_type -> fitledger.v1.Scorecard
+	0,  // 30: fitledger.v1.ScorecardService.DeleteScorecard:output_type -> fitledger.v1.Scorecard
+	0,  // 31: fitledger.v1.ScorecardService.MarkLeaver:output_type -> fitledger.v1.Scorecard
+	8,  // 32: fitledger.v1.ScorecardService.ListLeavers:output_type -> fitledger.v1.ListLeaversResponse
+	0,  // 33: fitledger.v1.ScorecardService.RestoreScorecard:output_type -> fitledger.v1.Scorecard
+	11, // 34: fitledger.v1.ScorecardService.ListRemovedScorecards:output_type -> fitledger.v1.ListRemovedScorecardsResponse
+	13, // 35: fitledger.v1.ScorecardService.ListScorecards:output_type -> fitledger.v1.ListScorecardsResponse
+	15, // 36: fitledger.v1.ScorecardService.ListClasses:output_type -> fitledger.v1.ListClassesResponse
+	25, // [25:37] is the sub-list for method output_type
+	13, // [13:25] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_scorecards_proto_init() }
@@ -1488,7 +1763,7 @@ func file_fitledger_v1_scorecards_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_scorecards_proto_rawDesc), len(file_fitledger_v1_scorecards_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

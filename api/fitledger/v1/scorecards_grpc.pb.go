@@ -25,6 +25,8 @@ const (
 	ScorecardService_CorrectScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/CorrectScorecard"
 	ScorecardService_MarkUntested_FullMethodName          = "/fitledger.v1.ScorecardService/MarkUntested"
 	ScorecardService_DeleteScorecard_FullMethodName       = "/fitledger.v1.ScorecardService/DeleteScorecard"
+	ScorecardService_MarkLeaver_FullMethodName            = "/fitledger.v1.ScorecardService/MarkLeaver"
+	ScorecardService_ListLeavers_FullMethodName           = "/fitledger.v1.ScorecardService/ListLeavers"
 	ScorecardService_RestoreScorecard_FullMethodName      = "/fitledger.v1.ScorecardService/RestoreScorecard"
 	ScorecardService_ListRemovedScorecards_FullMethodName = "/fitledger.v1.ScorecardService/ListRemovedScorecards"
 	ScorecardService_ListScorecards_FullMethodName        = "/fitledger.v1.ScorecardService/ListScorecards"
@@ -54,9 +56,15 @@ type ScorecardServiceClient interface {
 	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
 	// one, the call fails with ABORTED.
 	DeleteScorecard(ctx context.Context, in *DeleteScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
-	// Puts a removed student back on the roster, with the placement and results that they had when they were removed. If
-	// the request has a revision that is not current, the call fails with ABORTED. It fails with SCORECARD_NOT_REMOVED
-	// unless the scorecard was removed by DeleteScorecard.
+	// Marks a student as having left the school. Their scorecard leaves this campaign's roster and reports, and their local
+	// number may go to another student. Other campaigns stay as they are. RestoreScorecard undoes it. If the request has a
+	// revision that is not current, the call fails with ABORTED.
+	MarkLeaver(ctx context.Context, in *MarkLeaverRequest, opts ...grpc.CallOption) (*Scorecard, error)
+	// Lists one school's students who are marked as having left in a campaign, from the campaign view, by student id.
+	ListLeavers(ctx context.Context, in *ListLeaversRequest, opts ...grpc.CallOption) (*ListLeaversResponse, error)
+	// Puts a removed student or a leaver back on the roster, with the placement and results that they had before. If the
+	// request has a revision that is not current, the call fails with ABORTED. It fails with SCORECARD_NOT_REMOVED unless
+	// the scorecard was removed by DeleteScorecard, or is a leaver's.
 	RestoreScorecard(ctx context.Context, in *RestoreScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error)
 	// Lists the scorecards that were removed from one school's roster, from the campaign view, by student id.
 	ListRemovedScorecards(ctx context.Context, in *ListRemovedScorecardsRequest, opts ...grpc.CallOption) (*ListRemovedScorecardsResponse, error)
@@ -134,6 +142,26 @@ func (c *scorecardServiceClient) DeleteScorecard(ctx context.Context, in *Delete
 	return out, nil
 }
 
+func (c *scorecardServiceClient) MarkLeaver(ctx context.Context, in *MarkLeaverRequest, opts ...grpc.CallOption) (*Scorecard, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Scorecard)
+	err := c.cc.Invoke(ctx, ScorecardService_MarkLeaver_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *scorecardServiceClient) ListLeavers(ctx context.Context, in *ListLeaversRequest, opts ...grpc.CallOption) (*ListLeaversResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLeaversResponse)
+	err := c.cc.Invoke(ctx, ScorecardService_ListLeavers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *scorecardServiceClient) RestoreScorecard(ctx context.Context, in *RestoreScorecardRequest, opts ...grpc.CallOption) (*Scorecard, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Scorecard)
@@ -197,9 +225,15 @@ type ScorecardServiceServer interface {
 	// Removes a student from a campaign, and deletes their results in it. If the request's revision is not the current
 	// one, the call fails with ABORTED.
 	DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error)
-	// Puts a removed student back on the roster, with the placement and results that they had when they were removed. If
-	// the request has a revision that is not current, the call fails with ABORTED. It fails with SCORECARD_NOT_REMOVED
-	// unless the scorecard was removed by DeleteScorecard.
+	// Marks a student as having left the school. Their scorecard leaves this campaign's roster and reports, and their local
+	// number may go to another student. Other campaigns stay as they are. RestoreScorecard undoes it. If the request has a
+	// revision that is not current, the call fails with ABORTED.
+	MarkLeaver(context.Context, *MarkLeaverRequest) (*Scorecard, error)
+	// Lists one school's students who are marked as having left in a campaign, from the campaign view, by student id.
+	ListLeavers(context.Context, *ListLeaversRequest) (*ListLeaversResponse, error)
+	// Puts a removed student or a leaver back on the roster, with the placement and results that they had before. If the
+	// request has a revision that is not current, the call fails with ABORTED. It fails with SCORECARD_NOT_REMOVED unless
+	// the scorecard was removed by DeleteScorecard, or is a leaver's.
 	RestoreScorecard(context.Context, *RestoreScorecardRequest) (*Scorecard, error)
 	// Lists the scorecards that were removed from one school's roster, from the campaign view, by student id.
 	ListRemovedScorecards(context.Context, *ListRemovedScorecardsRequest) (*ListRemovedScorecardsResponse, error)
@@ -234,6 +268,12 @@ func (UnimplementedScorecardServiceServer) MarkUntested(context.Context, *MarkUn
 }
 func (UnimplementedScorecardServiceServer) DeleteScorecard(context.Context, *DeleteScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteScorecard not implemented")
+}
+func (UnimplementedScorecardServiceServer) MarkLeaver(context.Context, *MarkLeaverRequest) (*Scorecard, error) {
+	return nil, status.Error(codes.Unimplemented, "method MarkLeaver not implemented")
+}
+func (UnimplementedScorecardServiceServer) ListLeavers(context.Context, *ListLeaversRequest) (*ListLeaversResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLeavers not implemented")
 }
 func (UnimplementedScorecardServiceServer) RestoreScorecard(context.Context, *RestoreScorecardRequest) (*Scorecard, error) {
 	return nil, status.Error(codes.Unimplemented, "method RestoreScorecard not implemented")
@@ -376,6 +416,42 @@ func _ScorecardService_DeleteScorecard_Handler(srv interface{}, ctx context.Cont
 	return interceptor(ctx, in, info, handler)
 }
 
+func _ScorecardService_MarkLeaver_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MarkLeaverRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorecardServiceServer).MarkLeaver(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorecardService_MarkLeaver_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorecardServiceServer).MarkLeaver(ctx, req.(*MarkLeaverRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ScorecardService_ListLeavers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLeaversRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScorecardServiceServer).ListLeavers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScorecardService_ListLeavers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScorecardServiceServer).ListLeavers(ctx, req.(*ListLeaversRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _ScorecardService_RestoreScorecard_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(RestoreScorecardRequest)
 	if err := dec(in); err != nil {
@@ -478,6 +554,14 @@ var ScorecardService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteScorecard",
 			Handler:    _ScorecardService_DeleteScorecard_Handler,
+		},
+		{
+			MethodName: "MarkLeaver",
+			Handler:    _ScorecardService_MarkLeaver_Handler,
+		},
+		{
+			MethodName: "ListLeavers",
+			Handler:    _ScorecardService_ListLeavers_Handler,
 		},
 		{
 			MethodName: "RestoreScorecard",
