@@ -42,6 +42,10 @@ func (c Campaign) CheckActive() error {
 	return err
 }
 
+// Counts reports whether the campaign's scorecards are part of students' histories and graduation scores. Those of a
+// hidden campaign or a spot check are not.
+func (c Campaign) Counts() bool { return c.State == StateActive && c.SpotCheckOf == 0 }
+
 // ReasonSchoolHidden is the reason for refusing a hidden school, or one of its teachers.
 const ReasonSchoolHidden = "SCHOOL_HIDDEN"
 

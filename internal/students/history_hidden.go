@@ -13,7 +13,8 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-// visibleHistory returns up to q.Limit of a student's scorecards, without those of hidden campaigns and schools.
+// visibleHistory returns up to q.Limit of a student's scorecards, without those of spot checks, hidden campaigns
+// and hidden schools.
 func (s *Service) visibleHistory(ctx context.Context, caller scope.Scope, q ledger.HistoryQuery) ([]fitness.Scorecard, error) {
 	var visible []fitness.Scorecard
 	for {
@@ -30,7 +31,7 @@ func (s *Service) visibleHistory(ctx context.Context, caller scope.Scope, q ledg
 			if err != nil {
 				return nil, err
 			}
-			if campaign.State == fitness.StateActive && !slices.Contains(hiddenSchools, cards[i].School) {
+			if campaign.Counts() && !slices.Contains(hiddenSchools, cards[i].School) {
 				visible = append(visible, cards[i])
 			}
 			q.After = store.HistoryPosition{Date: cards[i].Date, Card: cards[i].ID}
