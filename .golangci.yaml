@@ -59,6 +59,7 @@ linters:
           deny: *module
           allow:
             - github.com/fitledger/fitledger/internal/platform/apperr
+            - github.com/fitledger/fitledger/internal/platform/lists
             - github.com/fitledger/fitledger/internal/fitness
         databases:
           files: ["**/store/*.go", "**/analytics/*.go", "!$test"]

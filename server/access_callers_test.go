@@ -100,7 +100,8 @@ func accessCallers(s, eastern testStudent) []accessCaller {
 			// The officer's permissions must reach neither the teacher's school nor the analyst's region.
 			name: "person with several grants", spec: auth.TokenSpec{Role: scope.Teacher, School: school, Classes: ownClasses},
 			elsewhere: []scope.Grant{
-				{Role: scope.Officer, Region: eastern.school.Region}, {Role: scope.Analyst, Region: southernRegion},
+				{Role: scope.Officer, Region: eastern.school.Region},
+				{Role: scope.Analyst, Region: southernRegion},
 				{Role: scope.Guardian, Student: eastern.student},
 			},
 			boundaries: append(slices.Clip(staff), otherClass), refused: wholeSchoolRPCs, ownJobsOnly: true,
