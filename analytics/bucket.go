@@ -35,8 +35,8 @@ func (b Bucket) file(url string, formatAndColumns ...string) string {
 	return "s3(" + strings.Join(arguments, ", ") + ")"
 }
 
-func (b Bucket) snapshotFile(id SnapshotID) string {
-	return b.file(b.SnapshotURL(id), "Parquet", strings.Join(strings.Fields(cellColumns), " "))
+func (b Bucket) snapshotFile(s Snapshot) string {
+	return b.file(b.SnapshotURL(s.SnapshotID), "Parquet", strings.Join(strings.Fields(s.columns()), " "))
 }
 
 // disk returns the definition of a ClickHouse disk that stores its files under url.

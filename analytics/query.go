@@ -68,7 +68,7 @@ type ResultGroup struct {
 
 // Sums are the exact totals from which means, deviations and rates are calculated.
 type Sums struct {
-	Measured, Absent, Exempt int64
+	Measured, Absent, Exempt, Deferred int64
 	// Values is the sum of the measured values, in hundredths. Squares is the sum of their squares.
 	Values  int64
 	Squares *big.Int
@@ -78,6 +78,10 @@ type Sums struct {
 	Points int64
 	// Fail, Pass, Good and Excellent count the scored results.
 	Fail, Pass, Good, Excellent int64
+	// Retaken counts the scored results that replaced a scored first test.
+	Retaken int64
+	// PassesGained is how many more of those pass now than passed the first test. It can be negative.
+	PassesGained int64
 }
 
 // ScoreCount is the number of results with one score.
@@ -90,7 +94,7 @@ type ScoreCount struct {
 type CompletionGroup struct {
 	// Placement has only the dimensions that were grouped by.
 	fitness.Placement
-	Complete, Incomplete, Absent, Exempt int64
+	Complete, Incomplete, Absent, Exempt, Deferred int64
 }
 
 // Results calls visit with each group that has a result, sorted by dimensions and then item.
@@ -127,7 +131,7 @@ func (db *DB) queryResults(ctx context.Context, snapshot Snapshot, q ResultQuery
 	if fromRollup {
 		s.addColumn("formatRow('RowBinary', sumForEach(sums))", &sums)
 	} else {
-		s.addColumn("formatRow('RowBinary', "+cellSums+")", &sums)
+		s.addColumn("formatRow('RowBinary', "+snapshot.cellSums()+")", &sums)
 	}
 	s.addColumn("sum(square_sum)", &squares)
 	s.addColumn("min(value_min)", &low)
@@ -163,6 +167,7 @@ func (db *DB) Completion(ctx context.Context, snapshot Snapshot, q Query, visit 
 	s.addColumn(countByCompletion(fitness.Incomplete), &group.Incomplete)
 	s.addColumn(countByCompletion(fitness.Absentee), &group.Absent)
 	s.addColumn(countByCompletion(fitness.Exempted), &group.Exempt)
+	s.addColumn(countByCompletion(fitness.Postponed), &group.Deferred)
 	return db.querySnapshot(ctx, s, func(placement fitness.Placement) {
 		group.Placement = placement
 		visit(group)
@@ -180,7 +185,7 @@ func (db *DB) querySnapshot(ctx context.Context, s *statement, visit func(fitnes
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
 		// Compiling a report's aggregate functions costs more than it saves, and one unlucky caller pays the whole cost.
 		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{"compile_aggregate_expressions": 0, "max_query_size": maxQuerySize}))
-		err := db.forEachRow(ctx, s.sql(db.snapshotSource(s.snapshot.SnapshotID)), s.args, s.dest, func() error {
+		err := db.forEachRow(ctx, s.sql(db.snapshotSource(s.snapshot)), s.args, s.dest, func() error {
 			visit(fitness.Placement{
 				Region: s.region, School: fitness.SchoolID(s.school), Grade: fitness.Grade(s.grade), Class: s.class, Sex: fitness.Sex(s.sex),
 			})

@@ -18,6 +18,8 @@ type SnapshotID struct {
 // Snapshot describes a campaign's aggregates at one moment. It never changes. Pass it to queries with every field intact.
 type Snapshot struct {
 	SnapshotID
+	// Schema is the [SchemaVersion] of the release that built the snapshot.
+	Schema int
 	// Cells is the number of rows in the snapshot. A query compares it with the rows that it finds, to detect lost data.
 	Cells int64
 	// Revisions is the sum of the scorecards' revisions, including tombstones. Revisions only rise and rows are never
@@ -36,11 +38,11 @@ func (id SnapshotID) table() string { return fmt.Sprintf(snapshotTable, id.Campa
 
 // snapshotSource returns the table or table function that a query reads a snapshot from. In a cluster, a snapshot is one
 // file, so every node sees either all of it or none of it.
-func (db *DB) snapshotSource(id SnapshotID) string {
+func (db *DB) snapshotSource(s Snapshot) string {
 	if db.shared != nil {
-		return db.shared.bucket.snapshotFile(id)
+		return db.shared.bucket.snapshotFile(s)
 	}
-	return id.table()
+	return s.table()
 }
 
 // A cell is one row of a snapshot. It aggregates the results of one item in one placement. Several cells may have the
@@ -73,8 +75,24 @@ const cellColumns = `
 	scores     Array(Int32),
 	bands      Array(UInt16)`
 
+// retakeColumns follow cellColumns. A snapshot of schema 1 lacks them. Its release could neither defer nor retake a test,
+// so their sums are exactly 0.
+const retakeColumns = `,
+	deferred      Int32,
+	retaken       Int32,
+	passes_gained Int32`
+
+func (s Snapshot) hasRetakeColumns() bool { return s.Schema >= 2 }
+
+func (s Snapshot) columns() string {
+	if s.hasRetakeColumns() {
+		return cellColumns + retakeColumns
+	}
+	return cellColumns
+}
+
 // The table is not synced to disk, because queries detect a damaged snapshot and it is then rebuilt.
-const createSnapshot = `CREATE TABLE %s (` + cellColumns + `)
+const createSnapshot = `CREATE TABLE %s (%s)
 ENGINE = MergeTree ORDER BY (item, school)
 SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
 
@@ -87,13 +105,19 @@ SETTINGS index_granularity = 4096, min_bytes_for_wide_part = 1000000000`
 //
 // A band is stored as its position in $2, counted from 1. The numbers compared with status, presence and level are
 // constants of package fitness.
+//
+// Few scorecards have a retake, so only those contribute to the arrays that compare first and present levels. A source
+// above 15 has a first level: see firstLevelShift.
 const selectCells = `SELECT item, region, school, grade, class, sex, standard,
 	if(item = 0 AND live, completion, 0), if(item = 0, size, 0), if(item = 0, revision_sum, 0),
 	if(status = 1, size, 0), if(status = 2, size, 0), if(status = 3, size, 0),
 	arraySum(v), arraySum(x -> toInt128(toInt64(x) * x), v),
 	if(status = 1, arrayMin(v), 2147483647), if(status = 1, arrayMax(v), -2147483648),
 	arraySum(s), countEqual(l, 1), countEqual(l, 2), countEqual(l, 3), countEqual(l, 4),
-	arrayFilter((score, level) -> level > 0, s, l), arrayFilter((band, level) -> level > 0, b, l)
+	arrayFilter((score, level) -> level > 0, s, l), arrayFilter((band, level) -> level > 0, b, l),
+	if(status = 5, size, 0),
+	arrayCount((source, level) -> source > 15 AND level > 0, rs, rl),
+	arraySum((source, level) -> if(source > 15 AND level > 0, (bitShiftRight(source, 4) = 1) - (level = 1), 0), rs, rl)
 FROM (
 	SELECT region, school, grade, class, sex, standard, presence = 1 AS live, completion,
 		results.item AS items, results.status AS statuses,
@@ -102,14 +126,17 @@ FROM (
 		groupArrayForEach(results.value) AS all_values,
 		groupArrayForEach(results.score) AS all_scores,
 		groupArrayForEach(results.level) AS all_levels,
-		groupArrayForEach(arrayMap(x -> toUInt16(transform(x, $2, arrayEnumerate($2), 0)), results.band)) AS all_bands
+		groupArrayForEach(arrayMap(x -> toUInt16(transform(x, $2, arrayEnumerate($2), 0)), results.band)) AS all_bands,
+		groupArrayForEachIf(results.source, (arrayMax(results.source) > 15) AS has_retake) AS retake_sources,
+		groupArrayForEachIf(results.level, has_retake) AS retake_levels
 	FROM %s FINAL
 	WHERE campaign = $1
 	GROUP BY region, school, grade, class, sex, standard, live, completion, items, statuses
 )
 ARRAY JOIN arrayPushBack(items, 0) AS item, arrayPushBack(statuses, 0) AS status,
 	arrayPushBack(all_values, []) AS v, arrayPushBack(all_scores, []) AS s,
-	arrayPushBack(all_levels, []) AS l, arrayPushBack(all_bands, []) AS b
+	arrayPushBack(all_levels, []) AS l, arrayPushBack(all_bands, []) AS b,
+	arrayResize(retake_sources, length(items) + 1) AS rs, arrayResize(retake_levels, length(items) + 1) AS rl
 WHERE item = 0 OR (live AND status != 4)`
 
 const describeSnapshot = `SELECT toInt64(count()), sum(revisions),
@@ -119,7 +146,7 @@ FROM %s`
 // BuildSnapshot aggregates the latest versions of a campaign's scorecards. It includes every insert that finished before
 // the call. After a failure, call [DB.DropSnapshot] to remove any partial snapshot.
 func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error) {
-	snapshot := Snapshot{SnapshotID: id}
+	snapshot := Snapshot{SnapshotID: id, Schema: SchemaVersion}
 	err := db.run(ctx, BuildTimeout, func(ctx context.Context) error {
 		for {
 			unknownBand, err := db.build(ctx, &snapshot)
@@ -127,7 +154,7 @@ func (db *DB) BuildSnapshot(ctx context.Context, id SnapshotID) (Snapshot, error
 				return err
 			}
 			if !unknownBand {
-				return db.buildRollup(ctx, id)
+				return db.buildRollup(ctx, snapshot)
 			}
 			// A result with a new band was inserted after the band names were read, so build again. In a cluster, the
 			// next attempt overwrites the file.
@@ -151,24 +178,24 @@ func (db *DB) build(ctx context.Context, s *Snapshot) (unknownBand bool, err err
 		return false, err
 	}
 	s.Bands = bands[1:]
-	if err := db.writeCells(ctx, s.SnapshotID, fmt.Sprintf(selectCells, db.scorecardsTable()), int32(s.Campaign), append(s.Bands, "")); err != nil {
+	if err := db.writeCells(ctx, *s, fmt.Sprintf(selectCells, db.scorecardsTable()), int32(s.Campaign), append(s.Bands, "")); err != nil {
 		return false, err
 	}
-	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, db.snapshotSource(s.SnapshotID))).Scan(&s.Cells, &s.Revisions, &s.Standards, &unknownBand)
+	err = db.conn.QueryRow(ctx, fmt.Sprintf(describeSnapshot, db.snapshotSource(*s))).Scan(&s.Cells, &s.Revisions, &s.Standards, &unknownBand)
 	return unknownBand, err
 }
 
 // writeCells stores the rows of a query as a snapshot.
-func (db *DB) writeCells(ctx context.Context, id SnapshotID, cells string, args ...any) error {
+func (db *DB) writeCells(ctx context.Context, s Snapshot, cells string, args ...any) error {
 	if db.shared != nil {
 		// The rows are sorted and written in small row groups, so that a report fetches only the rows of its item.
 		const insert = "INSERT INTO FUNCTION %s %s ORDER BY item, school SETTINGS s3_truncate_on_insert = 1, output_format_parquet_row_group_size = 16384"
-		return db.conn.Exec(ctx, fmt.Sprintf(insert, db.snapshotSource(id), cells), args...)
+		return db.conn.Exec(ctx, fmt.Sprintf(insert, db.snapshotSource(s), cells), args...)
 	}
-	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, id.table())); err != nil {
+	if err := db.conn.Exec(ctx, fmt.Sprintf(createSnapshot, s.table(), s.columns())); err != nil {
 		return err
 	}
-	return db.conn.Exec(ctx, "INSERT INTO "+id.table()+" "+cells, args...)
+	return db.conn.Exec(ctx, "INSERT INTO "+s.table()+" "+cells, args...)
 }
 
 // Snapshots lists every snapshot in ClickHouse, including unfinished ones.

@@ -52,12 +52,14 @@ type ReportSnapshot struct {
 	Refreshed, Cutoff time.Time
 	// Retired is when a later snapshot replaced this one. It is zero for the current snapshot.
 	Retired time.Time
+	// Schema is the version of the ClickHouse schema that built the snapshot.
+	Schema int
 }
 
 var (
 	reportStatesTable    = newTable("report_states", 1, "campaign_id, changes, covered, awaited, short_at, revisions, published, due_since")
 	reportSnapshotsTable = newTable("report_snapshots", 2,
-		"campaign_id, serial_no, changes, cells, standards, bands, parked, refreshed_at, cutoff_at, retired_at")
+		"campaign_id, serial_no, changes, cells, standards, bands, parked, refreshed_at, cutoff_at, retired_at, schema_version")
 	selectReportStates    = "SELECT " + reportStatesTable.columnList() + " FROM report_states"
 	selectReportSnapshots = "SELECT " + reportSnapshotsTable.columnList() + " FROM report_snapshots"
 )
@@ -75,6 +77,7 @@ func (s *ReportSnapshot) fields() []any {
 		timeScanner{&s.Refreshed},
 		timeScanner{&s.Cutoff},
 		timeScanner{&s.Retired},
+		&s.Schema,
 	}
 }
 
@@ -169,7 +172,7 @@ func (c *Catalog) PublishReport(ctx context.Context, from ReportState, started t
 			return err
 		}
 		return tx.insert(ctx, reportSnapshotsTable,
-			[]any{from.Campaign, s.Serial, from.Changes, s.Cells, standards, bands, s.Parked, toMicros(s.Refreshed), toMicros(s.Cutoff), 0})
+			[]any{from.Campaign, s.Serial, from.Changes, s.Cells, standards, bands, s.Parked, toMicros(s.Refreshed), toMicros(s.Cutoff), 0, s.Schema})
 	})
 	return published, err
 }

@@ -43,6 +43,14 @@ func (f *Figures) MeanScore() *float64 { return ratio(f.Points, 100*f.Scored()) 
 // PassRate is the share of scored results at pass or better.
 func (f *Figures) PassRate() *float64 { return ratio(f.Scored()-f.Fail, f.Scored()) }
 
+// PassRateBeforeRetakes is what PassRate would be if each retaken result still had the level of its first test.
+func (f *Figures) PassRateBeforeRetakes() *float64 {
+	return ratio(f.Scored()-f.Fail-f.PassesGained, f.Scored())
+}
+
+// Share returns a count of results as a share of the scored results.
+func (f *Figures) Share(count int64) *float64 { return ratio(count, f.Scored()) }
+
 // GoodRate is the share of scored results at good or better.
 func (f *Figures) GoodRate() *float64 { return ratio(f.Good+f.Excellent, f.Scored()) }
 
@@ -60,10 +68,11 @@ func (f *Figures) add(other *Figures) {
 	f.Measured, f.Absent, f.Exempt = f.Measured+other.Measured, f.Absent+other.Absent, f.Exempt+other.Exempt
 	f.Values, f.Points = f.Values+other.Values, f.Points+other.Points
 	f.Fail, f.Pass, f.Good, f.Excellent = f.Fail+other.Fail, f.Pass+other.Pass, f.Good+other.Good, f.Excellent+other.Excellent
+	f.Deferred, f.Retaken, f.PassesGained = f.Deferred+other.Deferred, f.Retaken+other.Retaken, f.PassesGained+other.PassesGained
 }
 
 func (f *Figures) size() groupSize {
-	return groupSize{students: f.Measured + f.Absent + f.Exempt, measured: f.Measured, scored: f.Scored()}
+	return groupSize{students: f.Measured + f.Absent + f.Exempt + f.Deferred, measured: f.Measured, scored: f.Scored()}
 }
 
 func ratio(numerator, denominator int64) *float64 {

@@ -135,7 +135,7 @@ func (s *Service) buildAndPublish(ctx context.Context, state store.ReportState) 
 		return errors.Join(s.catalog.MarkReportShort(ctx, state), s.warehouse.DropSnapshot(ctx, id))
 	}
 	record.Serial, record.Cells, record.Standards, record.Bands = id.Serial, built.Cells, built.Standards, built.Bands
-	record.Refreshed = time.Now()
+	record.Schema, record.Refreshed = built.Schema, time.Now()
 	_, err = s.catalog.PublishReport(ctx, state, started, record, built.Revisions)
 	return err
 }

@@ -22,7 +22,7 @@ func (s *Snapshot) Ready() bool { return s.Serial != 0 }
 func (s *Snapshot) Due() bool { return s.state.Changes > s.Changes }
 
 func (s *Snapshot) inWarehouse() analytics.Snapshot {
-	return analytics.Snapshot{SnapshotID: analytics.SnapshotID{Campaign: s.Campaign, Serial: s.Serial}, Cells: s.Cells, Bands: s.Bands}
+	return analytics.Snapshot{SnapshotID: analytics.SnapshotID{Campaign: s.Campaign, Serial: s.Serial}, Schema: s.Schema, Cells: s.Cells, Bands: s.Bands}
 }
 
 // snapshot returns the campaign's snapshot with the given serial number. Serial 0 selects the published snapshot.
