@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/files/export"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -22,9 +23,14 @@ import (
 
 type exportService struct {
 	pb.UnimplementedExportServiceServer
-	catalog  export.Catalog
+	catalog  exportCatalog
 	ledger   *ledger.Ledger
 	recorder *audit.Recorder
+}
+
+type exportCatalog interface {
+	export.Catalog
+	export.RegionCatalog
 }
 
 type exportRequest interface {
@@ -50,6 +56,13 @@ func (s *exportService) selection(ctx context.Context, subject fitness.Subject, 
 		return nil, err
 	}
 	return selected, recordExport(ctx, s.recorder, subject, req, filter.Grade)
+}
+
+// withinRegion returns a context whose caller is limited to a region, unless the region is blank.
+func (s *exportService) withinRegion(ctx context.Context, region string, school int32) (_ context.Context, err error) {
+	principal := auth.FromContext(ctx)
+	principal.Scope, err = export.WithinRegion(ctx, s.catalog, principal.Scope, region, fitness.SchoolID(school))
+	return auth.NewContext(ctx, principal), err
 }
 
 func languageOf(ctx context.Context, req exportRequest) (intake.Language, error) {
@@ -86,6 +99,9 @@ func (s *exportService) ExportResults(req *pb.ExportResultsRequest, stream grpc.
 		extension, contentType = "xlsx", xlsxContentType
 	default:
 		return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
+	}
+	if ctx, err = s.withinRegion(ctx, req.GetRegion(), req.GetSchoolId()); err != nil {
+		return err
 	}
 	selected, err := s.selection(ctx, fitness.SubjectResults, req)
 	if err != nil {
