@@ -15,6 +15,7 @@ import { results } from './messages/results';
 import { signIn } from './messages/signIn';
 import { student } from './messages/student';
 import { students } from './messages/students';
+import { summary } from './messages/summary';
 
 /** Each message is a pair: English, then Simplified Chinese. */
 const messages = {
@@ -34,6 +35,7 @@ const messages = {
   ...signIn,
   ...student,
   ...students,
+  ...summary,
 } satisfies Record<string, readonly [string, string]>;
 
 type Messages = typeof messages;

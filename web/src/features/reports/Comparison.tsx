@@ -7,7 +7,7 @@ import type { ReportDimension, ReportGroup, ReportRow, School } from '../../gene
 import { t } from '../../i18n';
 import { classLabel, formatFixed, formatNumber, formatPercent, gradeLabel } from '../../i18n/format';
 import { Tabs } from '../../ui/fields';
-import { Card } from '../../ui/layout';
+import { Badge, Card } from '../../ui/layout';
 import { Pager, usePagedRows } from '../../ui/paging';
 import { EmptyState, ErrorNotice, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
@@ -103,7 +103,8 @@ function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; b
   };
   const figures = useFigures(selection, [grouping.dimension]);
   const completion = useCompletion(selection, [grouping.dimension]);
-  const completionByGroup = new Map(completion.data?.map((row) => [groupKey(row.group), row.completion_rate]));
+  const completionByGroup = new Map(completion.data?.map((row) => [groupKey(row.group), row]));
+  const completionOf = (row: ReportRow) => completionByGroup.get(groupKey(row.group));
   // The figures leave out groups in which nobody has a score yet. Add them, because they need attention most.
   const scoredGroups = new Set(figures.data?.map((row) => groupKey(row.group)));
   const unscored = (completion.data ?? []).filter((row) => !scoredGroups.has(groupKey(row.group)));
@@ -112,6 +113,9 @@ function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; b
     ...unscored.map(({ group, withheld }) => ({ group, withheld, item: selection.item })),
   ];
   const { rows, paging } = usePagedRows(grouping.sortByScore ? all.toSorted((a, b) => meanScoreOf(b) - meanScoreOf(a)) : all, 20);
+  const hasRetakes = all.some((row) => row.figures?.retaken_count);
+  const hasDeferrals = completion.data?.some((row) => row.deferred_count) ?? false;
+  const low = rows.map(completionOf).find((row) => row?.low_completion);
   return (
     <WithQuery query={figures}>
       {() =>
@@ -126,6 +130,12 @@ function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; b
                 { title: t(by), cell: ({ group }) => groupCell(group) },
                 { title: t('meanScore'), kind: 'number', cell: (row) => <strong>{formatFixed(row.figures?.mean_score)}</strong> },
                 { title: t('passRate'), kind: 'number', cell: (row) => formatPercent(row.figures?.pass_rate) },
+                hasRetakes && {
+                  title: t('passRateBeforeRetakes'),
+                  kind: 'number',
+                  cell: (row) => formatPercent(row.figures?.pass_rate_before_retakes),
+                },
+                hasRetakes && { title: t('retaken'), kind: 'number', cell: (row) => formatNumber(row.figures?.retaken_count) },
                 { title: t('goodRate'), kind: 'number', cell: (row) => formatPercent(row.figures?.good_rate) },
                 {
                   title: t('reports.bands'),
@@ -138,14 +148,29 @@ function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; b
                     ),
                 },
                 { title: t('students'), kind: 'number', cell: (row) => formatNumber(row.figures?.scored_count) },
+                hasDeferrals && {
+                  title: t('summarySheet.deferred'),
+                  kind: 'number',
+                  cell: (row) => !completionOf(row)?.withheld && formatNumber(completionOf(row)?.deferred_count),
+                },
                 {
                   title: t('completion'),
                   kind: 'number',
-                  cell: (row) => formatPercent(completionByGroup.get(groupKey(row.group))),
+                  cell: (row) => (
+                    <>
+                      {completionOf(row)?.low_completion && <Badge tone="warning">{t('lowCompletion')}</Badge>}{' '}
+                      {formatPercent(completionOf(row)?.completion_rate)}
+                    </>
+                  ),
                 },
               ]}
             />
             {rows.some((row) => row.withheld) && <p className="muted">{t('withheld.explanation', { size: minGroupSize })}</p>}
+            {low && (
+              <p className="muted">
+                {t('lowCompletion.explanation', { threshold: formatPercent(low.low_completion_threshold, 0) })}
+              </p>
+            )}
             <Pager paging={paging} />
           </>
         )

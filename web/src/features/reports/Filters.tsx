@@ -12,9 +12,11 @@ import type { ReportSelection } from './queries';
 export function Filters({
   campaignData: { campaign, standard, schools },
   selection,
+  withoutItem,
 }: {
   campaignData: CampaignData;
   selection: ReportSelection;
+  withoutItem?: boolean;
 }) {
   const caller = useCaller();
   const [urlParams, updateUrlParams] = useUrlParams();
@@ -53,12 +55,14 @@ export function Filters({
         options={[['', t('all')], ...sexOptions()]}
         onChange={(sex) => updateUrlParams({ sex })}
       />
-      <Select
-        label={t('item')}
-        value={selection.item}
-        options={[[totalItemCode, t('total')], ...items.map((item) => [item.code, itemLabel(item)] as const)]}
-        onChange={(item) => updateUrlParams({ item: item === totalItemCode ? '' : item })}
-      />
+      {!withoutItem && (
+        <Select
+          label={t('item')}
+          value={selection.item}
+          options={[[totalItemCode, t('total')], ...items.map((item) => [item.code, itemLabel(item)] as const)]}
+          onChange={(item) => updateUrlParams({ item: item === totalItemCode ? '' : item })}
+        />
+      )}
     </div>
   );
 }

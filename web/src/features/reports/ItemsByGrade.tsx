@@ -9,12 +9,14 @@ import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
 import { useFigures, type ReportSelection } from './queries';
 
-const measures = ['passRate', 'meanScore', 'meanValue'] as const;
+const measures = ['passRate', 'passRateBeforeRetakes', 'meanScore', 'meanValue'] as const;
 type Measure = (typeof measures)[number];
 
 export function ItemsByGrade({ selection, standard }: { selection: ReportSelection; standard: Standard }) {
   const [measure, setMeasure] = useState<Measure>('passRate');
   const figures = useFigures({ ...selection, item: '' }, ['REPORT_DIMENSION_GRADE', 'REPORT_DIMENSION_ITEM']);
+  const hasRetakes = figures.data?.some((row) => row.figures?.retaken_count);
+  const offered = measures.filter((name) => name !== 'passRateBeforeRetakes' || hasRetakes || name === measure);
   return (
     <Card
       title={t('reports.itemsByGrade')}
@@ -23,7 +25,7 @@ export function ItemsByGrade({ selection, standard }: { selection: ReportSelecti
         <Tabs
           label={t('reports.measure')}
           value={measure}
-          options={measures.map((name) => [name, t(name)])}
+          options={offered.map((name) => [name, t(name)])}
           onChange={setMeasure}
         />
       }
@@ -71,16 +73,19 @@ export function ItemsByGrade({ selection, standard }: { selection: ReportSelecti
 
 function HeatmapCell({ item, measure, row }: { item: Item; measure: Measure; row?: ReportRow }) {
   if (!row?.figures) return row?.withheld && <small className="muted">{t('withheld')}</small>;
-  const { mean = 0, mean_score = 0, pass_rate = 0 } = row.figures;
+  const { mean = 0, mean_score = 0, retaken_count } = row.figures;
+  const beforeRetakes = measure === 'passRateBeforeRetakes';
+  const passRate = (beforeRetakes ? row.figures.pass_rate_before_retakes : row.figures.pass_rate) ?? 0;
   if (measure === 'meanValue') return <span className="heatmap-cell">{formatValue(item, Number(mean.toFixed(1)))}</span>;
   // The shade is clear at 0 and darkest at 1: pass rates from 100% down to 60%, or mean scores from 85 down to 55.
-  const shade = measure === 'passRate' ? (1 - pass_rate) / 0.4 : (85 - mean_score) / 30;
+  const shade = measure === 'meanScore' ? (85 - mean_score) / 30 : (1 - passRate) / 0.4;
   return (
     <span
       className="heatmap-cell"
       style={{ backgroundColor: `rgb(var(--heatmap-rgb) / ${Math.min(Math.max(shade, 0), 1) * 0.6})` }}
     >
-      {measure === 'passRate' ? formatPercent(pass_rate, 0) : formatFixed(mean_score)}
+      {measure === 'meanScore' ? formatFixed(mean_score) : formatPercent(passRate, 0)}
+      {beforeRetakes && retaken_count > 0 && <small> ({t('reports.retaken', { count: retaken_count })})</small>}
     </span>
   );
 }

@@ -1,8 +1,8 @@
 import type { CampaignData } from '../../domain/WithCampaign';
-import type { ReportFigures } from '../../generated/api';
+import type { CompletionReportRow, ReportFigures } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatFixed, formatNumber, formatPercent, formatSigned, formatValue, totalItemCode, unitLabel } from '../../i18n/format';
-import { Tile } from '../../ui/layout';
+import { Badge, Tile } from '../../ui/layout';
 import { useCompletion, useRanking, useTrend, type ReportSelection } from './queries';
 
 export function KeyFigures({
@@ -32,6 +32,13 @@ export function KeyFigures({
   return (
     <dl className="tiles">
       <Tile label={t('passRate')} value={formatPercent(figures?.pass_rate)} note={changeSinceLastYear('pass_rate', 100)} />
+      {!!figures?.retaken_count && (
+        <Tile
+          label={t('passRateBeforeRetakes')}
+          value={formatPercent(figures.pass_rate_before_retakes)}
+          note={t('reports.retaken', { count: figures.retaken_count })}
+        />
+      )}
       <Tile label={t('goodRate')} value={formatPercent(figures?.good_rate)} note={changeSinceLastYear('good_rate', 100)} />
       <Tile
         label={t('excellentRate')}
@@ -45,15 +52,18 @@ export function KeyFigures({
       <Tile
         label={t('completion')}
         value={formatPercent(completion?.completion_rate)}
-        note={
-          completion &&
-          !completion.withheld &&
-          t('reports.untested', { count: completion.incomplete_count, enrolled: completion.enrolled_count })
-        }
+        note={completion && !completion.withheld && describeUntested(completion)}
       />
       {!!selection.filter.school_id && !selection.filter.class_name && <Rank selection={selection} />}
     </dl>
   );
+}
+
+function describeUntested({ incomplete_count, deferred_count: deferred, enrolled_count: enrolled }: CompletionReportRow) {
+  const count = incomplete_count + deferred;
+  return deferred > 0
+    ? t('reports.untestedWithDeferred', { count, enrolled, deferred })
+    : t('reports.untested', { count, enrolled });
 }
 
 function Rank({ selection }: { selection: ReportSelection }) {
@@ -65,8 +75,15 @@ function Rank({ selection }: { selection: ReportSelection }) {
       label={t('reports.rank')}
       value={`${formatNumber(row.rank)} / ${formatNumber(ranking.school_count)}`}
       note={
-        row.group?.region &&
-        t('reports.regionRank', { rank: row.region_rank, count: row.region_school_count, region: row.group.region })
+        <>
+          {row.group?.region &&
+            t('reports.regionRank', { rank: row.region_rank, count: row.region_school_count, region: row.group.region })}{' '}
+          {row.low_completion && (
+            <span title={t('lowCompletion.explanation', { threshold: formatPercent(ranking.low_completion_threshold, 0) })}>
+              <Badge tone="warning">{t('lowCompletion')}</Badge>
+            </span>
+          )}
+        </>
       }
     />
   );

@@ -12,12 +12,14 @@ import { EmptyState, WithQuery } from '../../ui/states';
 import { Breadcrumbs } from './Breadcrumbs';
 import { Comparison } from './Comparison';
 import { Distribution } from './Distribution';
+import { ExportRegion } from './ExportRegion';
 import { ExportReport } from './ExportReport';
 import { Filters } from './Filters';
 import { Freshness, SnapshotWarnings } from './Freshness';
 import { ItemsByGrade } from './ItemsByGrade';
 import { KeyFigures } from './KeyFigures';
 import { useSummary, type ReportSelection } from './queries';
+import { SummarySheet } from './SummarySheet';
 import { Trend } from './Trend';
 
 export function ReportsPage() {
@@ -27,7 +29,7 @@ export function ReportsPage() {
 function Reports({ campaignData }: { campaignData: CampaignData }) {
   const caller = useCaller();
   const [urlParams] = useUrlParams();
-  const urlSelection: ReportSelection = {
+  const selection: ReportSelection = {
     campaign_id: campaignData.campaign.id,
     item: campaignData.standard.items.some(({ code }) => code === urlParams.item) ? urlParams.item : totalItemCode,
     filter: {
@@ -38,6 +40,12 @@ function Reports({ campaignData }: { campaignData: CampaignData }) {
       sex: sexOptions().find(([sex]) => sex === urlParams.sex)?.[0],
     },
   };
+  const View = urlParams.tab === 'summary' ? SummarySheet : Dashboard;
+  return <View campaignData={campaignData} selection={selection} />;
+}
+
+function Dashboard({ campaignData, selection: urlSelection }: { campaignData: CampaignData; selection: ReportSelection }) {
+  const [urlParams] = useUrlParams();
   const summary = useSummary(urlSelection);
   const snapshot = summary.data?.snapshot;
   const selection = { ...urlSelection, snapshot: snapshot?.snapshot_id };
@@ -48,6 +56,10 @@ function Reports({ campaignData }: { campaignData: CampaignData }) {
       actions={
         <>
           {snapshot && <Freshness snapshot={snapshot} />}
+          <Link className="button no-print" href={pageUrl('/reports', { ...urlParams, tab: 'summary' })}>
+            {t('summarySheet.open')}
+          </Link>
+          <ExportRegion selection={selection} campaign={campaignData.campaign} />
           <ExportReport selection={selection} campaign={campaignData.campaign} />
         </>
       }

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { api, fetchAllPages, unwrap } from '../../api/client';
-import type { ReportDimension, ReportFilter, ReportGroup } from '../../generated/api';
+import type { GetSummaryReportRequest, ReportDimension, ReportFilter, ReportGroup } from '../../generated/api';
 
 /** The campaign, filters and item that all reports on the page share. */
 export interface ReportSelection {
@@ -19,7 +19,7 @@ const filterQuery = (filter: ReportFilter) => ({
   'filter.sex': filter.sex,
 });
 
-/** Fetches the figures of the whole selection. It is the only report that polls for a new snapshot. */
+/** Fetches the figures of the whole selection. It is the only report on its page that polls for a new snapshot. */
 export const useSummary = ({ campaign_id, filter, item }: ReportSelection) =>
   useQuery({
     queryKey: ['summary', campaign_id, filter, item],
@@ -31,6 +31,20 @@ export const useSummary = ({ campaign_id, filter, item }: ReportSelection) =>
       ),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (state.data?.snapshot?.refresh_due ? 1000 : 5000),
+  });
+
+/** Fetches the summary to send upward, which has a page of its own. It polls only while a refresh is due. */
+export const useSummarySheet = ({ campaign_id, filter = {}, group_by }: GetSummaryReportRequest) =>
+  useQuery({
+    queryKey: ['summary', 'sheet', campaign_id, filter, group_by],
+    queryFn: () =>
+      unwrap(
+        api.GET('/v1/campaigns/{campaign_id}/summary', {
+          params: { path: { campaign_id }, query: { ...filterQuery(filter), group_by } },
+        }),
+      ),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => state.data?.snapshot?.refresh_due && 1000,
   });
 
 function useReportQuery<T>(name: string, selection: ReportSelection, groupBy: unknown, queryFn: () => Promise<T>) {
@@ -58,7 +72,7 @@ export function useCompletion(selection: ReportSelection, group_by: ReportDimens
         api.GET('/v1/campaigns/{campaign_id}/completion', {
           params: { path: { campaign_id }, query: { ...page, ...filterQuery(filter), group_by } },
         }),
-      (report) => report.rows,
+      ({ rows, low_completion_threshold }) => rows.map((row) => ({ ...row, low_completion_threshold })),
     ),
   );
 }

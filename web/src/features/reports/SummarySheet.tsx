@@ -1,0 +1,149 @@
+import { Link } from 'wouter';
+import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { pageUrl, useUrlParams } from '../../domain/urlParams';
+import type { CampaignData } from '../../domain/WithCampaign';
+import type { GetSummaryReportRequest, ReportGroup, SummaryReport } from '../../generated/api';
+import { language, t } from '../../i18n';
+import { dash, formatDate, formatDateAndTime, formatList, formatPercent, gradeLabel } from '../../i18n/format';
+import { FormButton } from '../../ui/buttons';
+import { type FieldReader } from '../../ui/dialogs';
+import { Select, Tabs } from '../../ui/fields';
+import { Icon } from '../../ui/Icon';
+import { Page } from '../../ui/layout';
+import { Notice, WithQuery } from '../../ui/states';
+import { Filters } from './Filters';
+import { Freshness, SnapshotWarnings } from './Freshness';
+import { useSummarySheet, type ReportSelection } from './queries';
+import { SummaryTable } from './SummaryTable';
+
+const dimensions = {
+  region: 'REPORT_DIMENSION_SUBREGION',
+  school: 'REPORT_DIMENSION_SCHOOL',
+  grade: 'REPORT_DIMENSION_GRADE',
+  class: 'REPORT_DIMENSION_CLASS',
+} as const;
+
+/** The table that a school or a region sends to the authority above it. */
+export function SummarySheet({ campaignData, selection }: { campaignData: CampaignData; selection: ReportSelection }) {
+  const [urlParams, updateUrlParams] = useUrlParams();
+  const { campaign_id, filter } = selection;
+  const choices: (keyof typeof dimensions)[] = filter.school_id ? ['grade', 'class'] : ['region', 'school', 'grade'];
+  const chosen = choices.find((name) => name === urlParams.by);
+  const request = { campaign_id, filter, group_by: chosen && dimensions[chosen] };
+  const query = useSummarySheet(request);
+  const report = query.data;
+  return (
+    <Page
+      title={t('summarySheet.title')}
+      subtitle={
+        <Link className="no-print" href={pageUrl('/reports', { ...urlParams, tab: '' })}>
+          {t('summarySheet.back')}
+        </Link>
+      }
+      actions={
+        report && (
+          <>
+            <span className="actions no-print">{report.snapshot && <Freshness snapshot={report.snapshot} />}</span>
+            <button type="button" disabled={query.isPlaceholderData} onClick={() => print()}>
+              <Icon name="print" />
+              {t('print')}
+            </button>
+            <Download request={request} report={report} />
+          </>
+        )
+      }
+    >
+      <Filters campaignData={campaignData} selection={selection} withoutItem />
+      <WithQuery query={query}>
+        {(report) => (
+          <section className="card summary-sheet" aria-busy={query.isPlaceholderData}>
+            <Coverage report={report} />
+            {report.snapshot && <SnapshotWarnings snapshot={report.snapshot} />}
+            {report.partial && <Notice>{t('summarySheet.partial')}</Notice>}
+            <div className="no-print">
+              <Tabs
+                label={t('summarySheet.rows')}
+                value={chosen ?? choices.find((name) => dimensions[name] === report.group_by) ?? 'grade'}
+                options={choices.map((name) => [name, t(name)])}
+                onChange={(by) => updateUrlParams({ by })}
+              />
+            </div>
+            <SummaryTable report={report} />
+            <Formulas report={report} />
+          </section>
+        )}
+      </WithQuery>
+    </Page>
+  );
+}
+
+function describeCoverage(group?: ReportGroup) {
+  const area = group?.school_id ? `${group.school_name} (${group.school_code})` : group?.region;
+  const sex = group?.sex !== 'SEX_UNSPECIFIED' && group?.sex;
+  return [area || t('reports.allSchools'), group?.grade && gradeLabel(group.grade), group?.class_name, sex && t(`sex.${sex}`)]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function Coverage({ report }: { report: SummaryReport }) {
+  const facts = [
+    [t('campaign'), `${report.campaign_name} (${formatDate(report.campaign_date)})`],
+    [t('summarySheet.covers'), describeCoverage(report.coverage)],
+    [t('summarySheet.standard'), formatList(report.snapshot?.standards ?? []) || dash],
+    [t('summarySheet.cutoff'), formatDateAndTime(report.snapshot?.cutoff_time)],
+  ];
+  return (
+    <dl className="summary-facts">
+      {facts.map(([label, value]) => (
+        <div key={label}>
+          <dt className="muted">{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Formulas({ report }: { report: SummaryReport }) {
+  return (
+    <ul className="summary-formulas muted">
+      <li>{t('summarySheet.enrolledFormula')}</li>
+      <li>{t('summarySheet.completionFormula', { threshold: formatPercent(report.low_completion_threshold, 0) })}</li>
+      <li>{t('summarySheet.shareFormula')}</li>
+      <li>{t('summarySheet.passFormula')}</li>
+      <li>{t('summarySheet.retakeFormula')}</li>
+      <li>{t('summarySheet.totalFormula')}</li>
+      {report.min_group_size > 0 && <li>{t('withheld.explanation', { size: report.min_group_size })}</li>}
+    </ul>
+  );
+}
+
+function Download({ request, report }: { request: GetSummaryReportRequest; report: SummaryReport }) {
+  const download = async (field: FieldReader) => {
+    const format = field('format') === 'csv' ? 'REPORT_FORMAT_CSV' : 'REPORT_FORMAT_XLSX';
+    const body = { summary: request, format, language: field('language') } as const;
+    const file = await unwrap(api.POST('/v1/reports:export', { body, ...downloadOptions }));
+    saveFile(file, `${report.campaign_name} ${describeCoverage(report.coverage)} ${t('summarySheet.open')}.${field('format')}`);
+  };
+  return (
+    <FormButton label={t('export')} icon="download" subtitle={t('export.note')} submitLabel={t('download')} onSubmit={download}>
+      <Select
+        label={t('format')}
+        name="format"
+        options={[
+          ['xlsx', 'Excel (.xlsx)'],
+          ['csv', 'CSV'],
+        ]}
+      />
+      <Select
+        label={t('summarySheet.language')}
+        name="language"
+        defaultValue={language.get()}
+        options={[
+          ['zh-CN', '中文'],
+          ['en', 'English'],
+        ]}
+      />
+    </FormButton>
+  );
+}
