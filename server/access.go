@@ -169,6 +169,7 @@ var access = accessTable{
 	pb.ReportService_GetReport_FullMethodName:           scope.ReadReports,
 	pb.ReportService_GetCompletionReport_FullMethodName: scope.ReadReports,
 	pb.ReportService_GetRankingReport_FullMethodName:    scope.ReadReports,
+	pb.ReportService_GetSummaryReport_FullMethodName:    scope.ReadReports,
 	pb.ReportService_GetTrendReport_FullMethodName:      scope.ReadReports,
 	pb.ReportService_ExportReport_FullMethodName:        scope.ReadReports,
 	pb.ReportService_RefreshReport_FullMethodName:       scope.Administer,

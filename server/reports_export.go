@@ -14,9 +14,12 @@ import (
 )
 
 func (s *reportService) ExportReport(req *pb.ExportReportRequest, stream grpc.ServerStreamingServer[httpbody.HttpBody]) error {
+	if req.GetSummary() != nil {
+		return s.exportSummary(req, stream)
+	}
 	name, pages := s.pagesOf(stream.Context(), req)
 	if pages == nil {
-		return apperr.InvalidField("report", "one of report, completion, ranking and trend is required")
+		return apperr.InvalidField("report", "one of report, completion, ranking, trend and summary is required")
 	}
 	switch req.GetFormat() {
 	case pb.ReportFormat_REPORT_FORMAT_UNSPECIFIED, pb.ReportFormat_REPORT_FORMAT_CSV:

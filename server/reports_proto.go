@@ -7,6 +7,8 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 )
 
+const lowCompletionThreshold = reports.LowCompletionPercent / 100.0
+
 // reportDimensions maps the API's dimensions to those of a placement. The item dimension is handled separately.
 var reportDimensions = [...]analytics.Dimensions{
 	pb.ReportDimension_REPORT_DIMENSION_REGION: analytics.ByRegion,
@@ -52,11 +54,12 @@ func figuresProto(f *reports.Figures) *pb.ReportFigures {
 	}
 	low, high := f.Range()
 	return &pb.ReportFigures{
-		Count: int32(f.Measured), AbsentCount: int32(f.Absent), ExemptCount: int32(f.Exempt),
+		Count: int32(f.Measured), AbsentCount: int32(f.Absent), ExemptCount: int32(f.Exempt), DeferredCount: int32(f.Deferred),
 		Mean: f.Mean(), Stddev: f.Stddev(), Min: low, Max: high,
 		ScoredCount: int32(f.Scored()), MeanScore: f.MeanScore(),
 		ExcellentCount: int32(f.Excellent), GoodCount: int32(f.Good), PassCount: int32(f.Pass), FailCount: int32(f.Fail),
 		PassRate: f.PassRate(), GoodRate: f.GoodRate(), ExcellentRate: f.ExcellentRate(),
+		RetakenCount: int32(f.Retaken), PassRateBeforeRetakes: f.PassRateBeforeRetakes(),
 	}
 }
 
@@ -96,13 +99,14 @@ func reportProto(args reportArgs, page *reports.Page[reports.Row]) *pb.Report {
 
 func completionProto(args reportArgs, page *reports.Page[reports.CompletionRow]) *pb.CompletionReport {
 	report := &pb.CompletionReport{
-		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(args.grouping),
+		Snapshot: snapshotProto(&page.Snapshot), GroupBy: dimensionProtos(args.grouping), LowCompletionThreshold: lowCompletionThreshold,
 		NextPageToken: nextReportToken(args.query, page.Next), MinGroupSize: int32(page.MinGroupSize),
 	}
 	for _, row := range page.Rows {
 		report.Rows = append(report.Rows, &pb.CompletionReportRow{
 			Group: groupProto(row.Placement, page.Schools), Withheld: row.Withheld, EnrolledCount: int32(row.Enrolled()), CompletionRate: row.Rate(),
 			CompleteCount: int32(row.Complete), IncompleteCount: int32(row.Incomplete), AbsentCount: int32(row.Absent), ExemptCount: int32(row.Exempt),
+			DeferredCount: int32(row.Deferred), LowCompletion: row.Low(),
 		})
 	}
 	return report
@@ -110,7 +114,7 @@ func completionProto(args reportArgs, page *reports.Page[reports.CompletionRow])
 
 func rankingProto(args reportArgs, ranking *reports.Ranking) *pb.RankingReport {
 	report := &pb.RankingReport{
-		Snapshot: snapshotProto(&ranking.Snapshot), Item: args.item, Metric: args.metric,
+		Snapshot: snapshotProto(&ranking.Snapshot), Item: args.item, Metric: args.metric, LowCompletionThreshold: lowCompletionThreshold,
 		SchoolCount: int32(ranking.RankedSchools), CampaignFigures: figuresProto(ranking.Campaign),
 		NextPageToken: nextReportToken(args.query, ranking.Next), MinGroupSize: int32(ranking.MinGroupSize),
 	}
@@ -118,6 +122,7 @@ func rankingProto(args reportArgs, ranking *reports.Ranking) *pb.RankingReport {
 		report.Rows = append(report.Rows, &pb.RankingReportRow{
 			Group: groupProto(row.Placement, ranking.Schools), Withheld: row.Figures == nil, Figures: figuresProto(row.Figures), Rank: int32(row.Rank),
 			RegionRank: int32(row.RegionRank), RegionSchoolCount: int32(row.RegionSchools), RegionFigures: figuresProto(row.RegionFigures),
+			EnrolledCount: int32(row.Completion.Enrolled()), CompletionRate: row.Completion.Rate(), LowCompletion: row.Completion.Low(),
 		})
 	}
 	return report

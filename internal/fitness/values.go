@@ -101,6 +101,11 @@ type Grade uint8
 // MaxGrade is the last year of university.
 const MaxGrade Grade = 16
 
+// ChineseName returns the grade as schools write it, such as 初二.
+func (g Grade) ChineseName() string {
+	return nameOf(g, "", "一年级", "二年级", "三年级", "四年级", "五年级", "六年级", "初一", "初二", "初三", "高一", "高二", "高三", "大一", "大二", "大三", "大四")
+}
+
 func nameOf[T ~uint8](value T, names ...string) string {
 	if int(value) < len(names) {
 		return names[value]

@@ -19,10 +19,14 @@ type Catalog interface {
 type lookups interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
+	CampaignRegions(ctx context.Context, campaign fitness.CampaignID) (map[fitness.SchoolID]string, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
+	RegionExists(ctx context.Context, name string) (bool, error)
 	RegionSpelling(ctx context.Context, name string) (string, error)
 	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
+	School(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
+	Schools(ctx context.Context, filter fitness.School, after fitness.SchoolID, limit int) ([]fitness.School, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 }
 

@@ -11,6 +11,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -90,8 +91,8 @@ func (d *deployment) addCampaign(date fitness.Date, std *fitness.Standard) int32
 	return int32(campaign.ID)
 }
 
-// changeSomeScorecards corrects, deletes, exempts and moves through the API, so that ClickHouse has several versions of
-// some scorecards.
+// changeSomeScorecards corrects, deletes, exempts, moves, defers and retakes, so that ClickHouse has several versions
+// of some scorecards.
 func (d *deployment) changeSomeScorecards(campaign int32, std *fitness.Standard) {
 	ctx, results, scorecards := d.t.Context(), pb.NewResultServiceClient(d.Admin), pb.NewScorecardServiceClient(d.Admin)
 	for i, card := range d.listScorecards(campaign) {
@@ -117,10 +118,42 @@ func (d *deployment) changeSomeScorecards(campaign int32, std *fitness.Standard)
 		case 5:
 			move.Grade = new(int32(8))
 			_, err = scorecards.CorrectScorecard(ctx, move)
+		case 6:
+			d.edit(card, func(c *fitness.Scorecard) {
+				required := std.Required(c.Sex, c.Grade)
+				c.Record(fitness.Reading{Item: required[len(required)-1].ID, Status: fitness.Deferred}, fitness.FromHand)
+			})
+		case 7, 8, 9, 10:
+			d.edit(card, func(c *fitness.Scorecard) { d.retakeSomeItems(c, std) })
 		}
 		require.NoError(d.t, err)
 	}
 	d.refresh(campaign)
+}
+
+// retakeSomeItems records retakes, which may be better or worse than the first test, or have no score.
+func (d *deployment) retakeSomeItems(card *fitness.Scorecard, std *fitness.Standard) {
+	for _, item := range std.Required(card.Sex, card.Grade) {
+		retake := fitness.Reading{Item: item.ID, Status: fitness.Measured, Value: d.randomValue(item)}
+		if d.random.IntN(20) == 0 {
+			retake.Status = fitness.Exempt
+		}
+		if first := card.Result(item.ID); first.Live() && d.random.IntN(2) == 0 {
+			card.Record(retake.AsRetakeOf(first.Reading()), fitness.FromHand)
+		}
+	}
+}
+
+func (d *deployment) edit(card *pb.Scorecard, change func(*fitness.Scorecard)) {
+	outcomes, err := d.Ledger.Commit(d.t.Context(), &ledger.Write{
+		Scope: scope.System("test"), Campaign: fitness.CampaignID(card.GetCampaignId()),
+		Edits: []ledger.Edit{{
+			Student: fitness.StudentID(card.GetStudentId()),
+			Apply:   func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) { change(card); return nil, nil },
+		}},
+	})
+	require.NoError(d.t, err)
+	require.NoError(d.t, outcomes[0].Err)
 }
 
 func (d *deployment) refresh(campaign int32) *pb.ReportSnapshot {

@@ -36,6 +36,9 @@ func TestEveryFigureEqualsAnIndependentCalculation(t *testing.T) {
 			checkReports(t, d, campaign, item, cards[campaign])
 			checkCompletion(t, d, campaign, cards[campaign])
 			checkRanking(t, d, campaign, cards[campaign])
+			checkSummary(t, d, campaign, cards[campaign])
+			all := summaryOf(cards[campaign])
+			require.NotEqual(t, all.GetPassRate(), all.GetPassRateBeforeRetakes(), "the data has retakes that matter")
 		})
 	}
 
@@ -100,7 +103,7 @@ func checkReports(t *testing.T, d *deployment, campaign int32, item string, card
 func checkCompletion(t *testing.T, d *deployment, campaign int32, cards []*pb.Scorecard) {
 	t.Helper()
 	for _, by := range [][]pb.ReportDimension{nil, {bySchool}, {byClass}} {
-		want := map[group][5]int32{} // index 0 is the total, and the other indexes are pb.Completion values
+		want := map[group][6]int32{} // index 0 is the total, and the other indexes are pb.Completion values
 		for _, card := range cards {
 			g := groupOfCard(card.GetPlacement(), by)
 			counts := want[g]
@@ -113,10 +116,11 @@ func checkCompletion(t *testing.T, d *deployment, campaign int32, cards []*pb.Sc
 		}
 		report, err := d.reports.GetCompletionReport(t.Context(), &pb.GetCompletionReportRequest{CampaignId: campaign, GroupBy: by})
 		require.NoError(t, err)
-		got := map[group][5]int32{}
+		got := map[group][6]int32{}
 		for _, r := range report.GetRows() {
-			got[groupOfRow(r.GetGroup(), "")] = [5]int32{r.GetEnrolledCount(), r.GetCompleteCount(), r.GetIncompleteCount(), r.GetAbsentCount(), r.GetExemptCount()}
-			require.InDelta(t, 1-float64(r.GetIncompleteCount())/float64(r.GetEnrolledCount()), r.GetCompletionRate(), 1e-12)
+			got[groupOfRow(r.GetGroup(), "")] = [6]int32{r.GetEnrolledCount(), r.GetCompleteCount(), r.GetIncompleteCount(), r.GetAbsentCount(), r.GetExemptCount(), r.GetDeferredCount()}
+			require.InDelta(t, 1-float64(r.GetIncompleteCount()+r.GetDeferredCount())/float64(r.GetEnrolledCount()), r.GetCompletionRate(), 1e-12)
+			require.Equal(t, r.GetCompletionRate() < report.GetLowCompletionThreshold(), r.GetLowCompletion())
 		}
 		require.Equal(t, want, got)
 	}
@@ -145,6 +149,11 @@ func checkRanking(t *testing.T, d *deployment, campaign int32, cards []*pb.Score
 			g := groupOfRow(row.GetGroup(), "total")
 			requireFigures(t, figuresOf(schools[g], false), row.GetFigures(), metric, g)
 			requireFigures(t, figuresOf(regions[group{region: g.region, item: "total"}], false), row.GetRegionFigures(), metric, g)
+			completion := summaryOf(slices.DeleteFunc(slices.Clone(cards), func(card *pb.Scorecard) bool {
+				return !matches(card.GetPlacement(), &pb.ReportFilter{Region: g.region, SchoolId: g.school, Sex: filter.GetSex()})
+			}))
+			require.Equal(t, []any{completion.GetEnrolledCount(), completion.GetCompletionRate(), completion.GetLowCompletion()},
+				[]any{row.GetEnrolledCount(), row.GetCompletionRate(), row.GetLowCompletion()})
 			var rank, regionRank, inRegion int32 = 1, 1, 0
 			for other, results := range schools {
 				better := metricOf(figuresOf(results, false)) > metricOf(row.GetFigures())+1e-9

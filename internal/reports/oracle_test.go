@@ -88,6 +88,7 @@ func mean(numbers []float64) float64 {
 func figuresOf(results []*pb.Result, distribution bool) *pb.ReportFigures {
 	var values, scores []float64
 	statuses, levels, bands := map[pb.ResultStatus]int32{}, map[pb.Level]int32{}, map[string]int32{}
+	var retaken, passedFirst int32
 	for _, r := range results {
 		statuses[r.GetStatus()]++
 		if r.Value != nil {
@@ -97,6 +98,13 @@ func figuresOf(results []*pb.Result, distribution bool) *pb.ReportFigures {
 			scores = append(scores, r.GetScore())
 			levels[r.GetLevel()]++
 			bands[r.GetBand()]++
+			first := r.GetLevel()
+			if level := r.GetRetake().GetFirstLevel(); level != pb.Level_LEVEL_UNSPECIFIED {
+				first, retaken = level, retaken+1
+			}
+			if first != pb.Level_LEVEL_FAIL {
+				passedFirst++
+			}
 		}
 	}
 	f := &pb.ReportFigures{
@@ -104,6 +112,7 @@ func figuresOf(results []*pb.Result, distribution bool) *pb.ReportFigures {
 		AbsentCount: statuses[pb.ResultStatus_RESULT_STATUS_ABSENT], ExemptCount: statuses[pb.ResultStatus_RESULT_STATUS_EXEMPT],
 		ExcellentCount: levels[pb.Level_LEVEL_EXCELLENT], GoodCount: levels[pb.Level_LEVEL_GOOD],
 		PassCount: levels[pb.Level_LEVEL_PASS], FailCount: levels[pb.Level_LEVEL_FAIL],
+		DeferredCount: statuses[pb.ResultStatus_RESULT_STATUS_DEFERRED], RetakenCount: retaken,
 	}
 	if len(values) > 0 {
 		var deviations []float64
@@ -114,7 +123,7 @@ func figuresOf(results []*pb.Result, distribution bool) *pb.ReportFigures {
 	}
 	if len(scores) > 0 {
 		share := func(n int32) *float64 { return new(float64(n) / float64(len(scores))) }
-		f.MeanScore, f.ExcellentRate = new(mean(scores)), share(f.GetExcellentCount())
+		f.MeanScore, f.ExcellentRate, f.PassRateBeforeRetakes = new(mean(scores)), share(f.GetExcellentCount()), share(passedFirst)
 		f.GoodRate, f.PassRate = share(f.GetExcellentCount()+f.GetGoodCount()), share(f.GetExcellentCount()+f.GetGoodCount()+f.GetPassCount())
 		if distribution {
 			f.Distribution = distributionOf(scores, bands)

@@ -34,6 +34,8 @@ type SchoolRank struct {
 	RegionSchools int
 	// RegionFigures is nil if it would reveal a small group.
 	RegionFigures *Figures
+	// Completion has no counts if the school is withheld, here or in the completion report.
+	Completion CompletionRow
 }
 
 // Ranking ranks every school that has scores for an item, and returns the schools that the caller may see. The filter's
@@ -81,7 +83,24 @@ func (s *Service) Ranking(ctx context.Context, caller scope.Scope, req Request, 
 	}
 	schools = keepMatching(schools, v)
 	page.Rows = schools[min(int(req.From.Offset), len(schools)):]
-	return ranking, finishPage(ctx, s.catalog, page, req, func(row SchoolRank) fitness.SchoolID { return row.School })
+	if err := finishPage(ctx, s.catalog, page, req, func(row SchoolRank) fitness.SchoolID { return row.School }); err != nil {
+		return nil, err
+	}
+	return ranking, s.addCompletion(ctx, page, v.query)
+}
+
+func (s *Service) addCompletion(ctx context.Context, page *Page[SchoolRank], query analytics.Query) error {
+	rows, err := s.allCompletion(ctx, &page.Snapshot, query, page.MinGroupSize)
+	bySchool := make(map[fitness.Placement]CompletionRow, len(rows))
+	for _, row := range rows {
+		bySchool[row.Placement] = row.hideIfWithheld()
+	}
+	for i, school := range page.Rows {
+		if school.Figures != nil {
+			page.Rows[i].Completion = bySchool[school.Placement]
+		}
+	}
+	return err
 }
 
 func regionAndCampaignTotals(schools []SchoolRank) (regions map[string]*Figures, campaign *Figures) {

@@ -30,6 +30,8 @@ type reportCall struct {
 	// get fetches the report. If allRows is false, it fetches just enough to show which snapshots the report comes
 	// from.
 	get func(ctx context.Context, client pb.ReportServiceClient, allRows bool) (fetchedReport, error)
+	// writeTable, if it is set, replaces writeReportTable. It is called after get.
+	writeTable func(io.Writer) error
 }
 
 type fetchedReport struct {
@@ -116,6 +118,8 @@ func (r *runner) printReport(ctx context.Context, client pb.ReportServiceClient,
 				_, err = fmt.Fprintf(w, "%s\n", encoded)
 			}
 			return err
+		case call.writeTable != nil:
+			return call.writeTable(w)
 		}
 		return writeReportTable(w, result.table)
 	})
@@ -148,6 +152,9 @@ func (r *runner) printReportNotices(result fetchedReport, nameSnapshots bool) {
 			r.printNotice("Campaign %d has parked events (%d), whose changes the figures may lack; see `fitledger status`.", campaign, s.GetParkedEvents())
 		}
 	}
+	if report, ok := result.message.(interface{ GetLowCompletionThreshold() float64 }); ok && nameSnapshots && hasValues(result.table, "low_completion") {
+		r.printNotice("LOW_COMPLETION marks a completion rate below %.0f%%.", 100*report.GetLowCompletionThreshold())
+	}
 	if ready && len(result.table.Rows) == 0 {
 		r.printNotice("Nothing matches, so the report is empty.")
 	}
@@ -155,18 +162,20 @@ func (r *runner) printReportNotices(result fetchedReport, nameSnapshots bool) {
 
 // fileOnlyColumns matches the columns that a table leaves out, because they would make it too wide for a terminal.
 var fileOnlyColumns = regexp.MustCompile(`^(min|max|(scored|excellent|good|pass|fail)_count|(region|campaign)_(good|excellent)_rate|` +
-	`academic_year|campaign_id|standards|refresh_time|cutoff_time|refresh_due|parked_events)$`)
+	`academic_year|campaign_id|standards|refresh_time|cutoff_time|refresh_due|parked_events|low_completion_threshold)$`)
 
 // writeReportTable prints the report as a table. It also leaves out columns that are blank, zero or false in every
-// row.
+// row, and the pass rate before retakes if there were none.
 func writeReportTable(w io.Writer, report reporttable.Table) error {
 	if len(report.Rows) == 0 {
 		return nil
 	}
 	var shown []int
 	for i, column := range report.Columns {
-		hasValue := func(row []sheet.Cell) bool { return !slices.Contains([]string{"", "0", "false"}, row[i].Text) }
-		if column == "count" || !fileOnlyColumns.MatchString(column) && slices.ContainsFunc(report.Rows, hasValue) {
+		if column == "pass_rate_before_retakes" {
+			column = "retaken_count"
+		}
+		if column == "count" || !fileOnlyColumns.MatchString(column) && hasValues(report, column) {
 			shown = append(shown, i)
 		}
 	}
@@ -187,6 +196,12 @@ func writeReportTable(w io.Writer, report reporttable.Table) error {
 	return table.flush(nil)
 }
 
+// hasValues reports whether the table has a column that is not blank, zero or false in some row.
+func hasValues(report reporttable.Table, column string) bool {
+	i := slices.Index(report.Columns, column)
+	return i >= 0 && slices.ContainsFunc(report.Rows, func(row []sheet.Cell) bool { return !slices.Contains([]string{"", "0", "false"}, row[i].Text) })
+}
+
 func reportCellText(column string, cell sheet.Cell) string {
 	number, _ := strconv.ParseFloat(cell.Text, 64)
 	switch {
@@ -194,7 +209,7 @@ func reportCellText(column string, cell sheet.Cell) string {
 		return "-"
 	case cell.Kind != sheet.Number || !strings.Contains(cell.Text, "."):
 		return cell.Text
-	case strings.HasSuffix(column, "_rate"):
+	case strings.Contains(column, "_rate"):
 		return fmt.Sprintf("%.2f%%", 100*number)
 	}
 	return fmt.Sprintf("%.2f", number)

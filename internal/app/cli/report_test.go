@@ -46,7 +46,9 @@ func TestReport(t *testing.T) {
 	stdout, stderr, exit := s.Command(t, s.Config.AdminToken, "report", "--campaign", id, "--by", "item", "--format", "csv")
 	require.Zero(t, exit)
 	require.Empty(t, reportColumns(t, stdout))
-	require.True(t, strings.HasPrefix(stdout, "item,count,mean,"), stdout)
+	const releasedColumns = "item,count,mean,stddev,min,max,absent_count,exempt_count,scored_count,mean_score,pass_rate,good_rate,excellent_rate," +
+		"excellent_count,good_count,pass_count,fail_count,withheld,campaign_id,standards,refresh_time,cutoff_time,refresh_due,parked_events"
+	require.Equal(t, releasedColumns+",deferred_count,retaken_count,pass_rate_before_retakes\n", stdout)
 	require.Contains(t, stderr, "no snapshot yet")
 
 	boys := apptest.Boys(3)
@@ -60,15 +62,17 @@ func TestReport(t *testing.T) {
 		require.Equal(t, []string{"2 2 100.00"}, reportColumns(t, report("--item bmi --distribution --sex m --school s1 --format csv"), "band_normal", "score_from_100", "score_p50"))
 		require.Equal(t, []string{"3 1 0.666667"}, reportColumns(t, report("completion --format csv"), "enrolled_count", "incomplete_count", "completion_rate"))
 		require.Equal(t, []string{"1 S1 80.7000"}, reportColumns(t, report("ranking --metric pass-rate --format csv"), "rank", "school", "region_mean_score"))
+		require.Equal(t, []string{"3 0.666667 true 0.900000"},
+			reportColumns(t, report("ranking --format csv"), "enrolled_count", "completion_rate", "low_completion", "low_completion_threshold"))
 		require.Equal(t, []string{"2025-2026 2 " + id}, reportColumns(t, report("trend --by academic_year --format csv"), "label", "count", "campaign_id"))
 	})
 
 	t.Run("table", func(t *testing.T) {
 		require.Equal(t, strings.Join([]string{
-			"SCHOOL  SCHOOL_NAME  GRADE  CLASS  ENROLLED  COMPLETE  INCOMPLETE  COMPLETION_RATE",
-			"S1      S1           8      1      1         0         1           0.00%",
-			"S1      S1           8      =1+1   1         1         0           100.00%",
-			"S1      S1           8      一班   1         1         0           100.00%",
+			"SCHOOL  SCHOOL_NAME  GRADE  CLASS  ENROLLED  COMPLETE  INCOMPLETE  COMPLETION_RATE  LOW_COMPLETION",
+			"S1      S1           8      1      1         0         1           0.00%            true",
+			"S1      S1           8      =1+1   1         1         0           100.00%          false",
+			"S1      S1           8      一班   1         1         0           100.00%          false",
 		}, "\n"), report("completion --by class"))
 	})
 

@@ -51,14 +51,10 @@ func codeOfGrade(grade fitness.Grade) int {
 
 // gradeLabel returns a grade in words, so that it is unambiguous under any header.
 func gradeLabel(grade fitness.Grade, chinese bool) string {
-	code := codeOfGrade(grade)
-	switch {
-	case !chinese:
-		return fmt.Sprintf("grade %d", grade)
-	case code < 20:
-		return numerals[code%10] + "年级"
+	if chinese {
+		return grade.ChineseName()
 	}
-	return stages[code/10-1].prefix + numerals[code%10]
+	return fmt.Sprintf("grade %d", grade)
 }
 
 // ParseGrade parses the grade option: a number from 1 to 16, a grade code above 16, or words such as 初二.

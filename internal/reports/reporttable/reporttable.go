@@ -1,5 +1,6 @@
 // Package reporttable converts the API's reports to tables, for files and for terminals. The columns are named after
-// the API's fields, and docs/administrators/reports.md defines them.
+// the API's fields, and docs/administrators/reports.md defines them. A new column goes last, because
+// programs may read a file's columns by position.
 package reporttable
 
 import (
@@ -22,7 +23,7 @@ func (t Table) fittedColumns() []sheet.Column {
 	const margin, maxWidth = 2, 40
 	columns := make([]sheet.Column, len(t.Columns))
 	for i, name := range t.Columns {
-		width := len(name)
+		width := uniseg.StringWidth(name)
 		for _, row := range t.Rows {
 			width = max(width, uniseg.StringWidth(row[i].Text))
 		}
@@ -42,6 +43,7 @@ func Report(report *pb.Report, distribution bool) Table {
 		}
 		b.flag("withheld", row.GetWithheld())
 		b.snapshots(report.GetSnapshot())
+		b.deferralsAndRetakes(row.GetFigures())
 	})
 }
 
@@ -59,6 +61,11 @@ func Completion(report *pb.CompletionReport) Table {
 		})
 		b.flag("withheld", row.GetWithheld())
 		b.snapshots(report.GetSnapshot())
+		b.blankIf(row.GetWithheld(), func() {
+			b.count("deferred_count", row.GetDeferredCount())
+			b.flag("low_completion", row.GetLowCompletion())
+		})
+		b.rate("low_completion_threshold", new(report.GetLowCompletionThreshold()))
 	})
 }
 
@@ -78,6 +85,13 @@ func Ranking(report *pb.RankingReport) Table {
 		b.metrics("campaign_", report.GetCampaignFigures())
 		b.flag("withheld", row.GetWithheld())
 		b.snapshots(report.GetSnapshot())
+		b.deferralsAndRetakes(row.GetFigures())
+		b.blankIf(row.GetEnrolledCount() == 0, func() {
+			b.count("enrolled_count", row.GetEnrolledCount())
+			b.rate("completion_rate", new(row.GetCompletionRate()))
+			b.flag("low_completion", row.GetLowCompletion())
+		})
+		b.rate("low_completion_threshold", new(report.GetLowCompletionThreshold()))
 	})
 }
 
@@ -92,6 +106,7 @@ func Trend(report *pb.TrendReport) Table {
 		b.flag("withheld", point.GetWithheld())
 		b.flag("standard_changed", point.GetStandardChanged())
 		b.snapshots(point.GetSnapshots()...)
+		b.deferralsAndRetakes(point.GetFigures())
 	})
 }
 

@@ -89,6 +89,15 @@ func (b *rowBuilder) figures(figures *pb.ReportFigures) {
 	})
 }
 
+func (b *rowBuilder) deferralsAndRetakes(figures *pb.ReportFigures) {
+	f := cmp.Or(figures, &pb.ReportFigures{})
+	b.blankIf(figures == nil, func() {
+		b.count("deferred_count", f.GetDeferredCount())
+		b.count("retaken_count", f.GetRetakenCount())
+		b.rate("pass_rate_before_retakes", f.PassRateBeforeRetakes)
+	})
+}
+
 func (b *rowBuilder) metrics(prefix string, figures *pb.ReportFigures) {
 	f := cmp.Or(figures, &pb.ReportFigures{})
 	b.mean(prefix+"mean_score", f.MeanScore)

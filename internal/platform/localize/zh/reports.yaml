@@ -10,11 +10,15 @@
 "{value} is not a period": "{value} 不是有效的时间周期"
 "{value} is not a metric": "{value} 不是有效的指标"
 "{value} is not a dimension": "{value} 不是有效的分组维度"
-"one of report, completion, ranking and trend is required":
-  "必须指定 report、completion、ranking 和 trend 中的一项"
+"one of report, completion, ranking, trend and summary is required":
+  "必须指定 report、completion、ranking、trend 和 summary 中的一项"
 "the report database is unavailable": "报表数据库暂时无法访问"
 "ClickHouse no longer holds the report's snapshot": "ClickHouse 中已没有该报表的快照"
 "the bucket no longer holds the report's snapshot": "对象存储中已没有该报表的快照"
 "ClickHouse no longer holds the whole of this report's snapshot; it is being rebuilt, so try again shortly":
   "ClickHouse 中该报表的快照不完整，正在重建，请稍后重试"
 "a shard is unavailable, so the report's cutoff cannot advance": "有分片无法访问，报表暂时无法更新"
+"a summary's rows must be subregions, schools, grades or classes": "汇总表只能按下级区域、学校、年级或班级分行"
+"a summary by class needs a single school": "按班级汇总时必须指定一所学校"
+"a summary can have at most {limit} rows; choose a smaller region, or group by subregion": "汇总表最多 {limit} 行；请选择更小的区域，或按下级区域汇总"
+'is not in the region "{region}"': "不在区域“{region}”内"
