@@ -143,6 +143,9 @@ var access = accessTable{
 	pb.ClusterService_CreateSchemaJob_FullMethodName: scope.Administer,
 	pb.ClusterService_CancelSchemaJob_FullMethodName: scope.Administer,
 
+	pb.FindingService_ListFindings_FullMethodName:      scope.ListRecords,
+	pb.ImportService_ListImportFindings_FullMethodName: scope.ListRecords,
+
 	pb.AuditService_ListAuditEntries_FullMethodName: scope.ListRecords,
 
 	pb.JobService_GetJob_FullMethodName:    scope.ListRecords,

@@ -132,6 +132,10 @@ func auditQuery(caller scope.Scope, filter fitness.AuditFilter, kind pb.AuditKin
 		fp.Int("job", filter.Job.ID), fp.Int("kind", kind), fp.Int("school", cmp.Or(filter.School, caller.Limit().School)))
 }
 
+func findingsQuery(caller scope.Scope, campaign fitness.CampaignID, school fitness.SchoolID) pagetoken.Query {
+	return pagetoken.For("ListFindings", fp.Int("campaign", campaign), fp.Int("school", cmp.Or(school, caller.Limit().School)))
+}
+
 func jobEntriesQuery(job int64, list string) pagetoken.Query {
 	return pagetoken.For("job entries", fp.Int("job", job), fp.Text("list", list))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/campaigns"
+	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
@@ -54,6 +55,7 @@ type Backends struct {
 	Jobs       *jobs.Queue
 	Ledger     *ledger.Ledger
 	Links      *links.Service
+	Quality    *quality.Service
 	Reports    *reports.Service
 	Sessions   *sessions.Service
 	Shards     *reshard.Service
@@ -82,6 +84,7 @@ func services(b Backends) []service {
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students, reports: b.Reports}, pb.RegisterScorecardServiceHandler},
+		{&pb.FindingService_ServiceDesc, &findingService{quality: b.Quality}, pb.RegisterFindingServiceHandler},
 		{&pb.AuditService_ServiceDesc, &auditService{audit: b.Audit}, pb.RegisterAuditServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, recorder: b.Audit.Recorder}, pb.RegisterImportServiceHandler},

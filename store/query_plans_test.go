@@ -178,6 +178,9 @@ func TestPagesReadAnIndexRangeAndSortNothing(t *testing.T) {
 		assert.Contains(t, explain(t, shard.database, func() error {
 			return errorOf(shard.SchoolCards(ctx, 2, []fitness.SchoolID{3, 900}))
 		}), "history_by_school")
+		assert.Regexp(t, `(?s)history_by_school.*(PRIMARY|scorecards_pkey)`, explain(t, shard.database, func() error {
+			return errorOf(shard.SchoolStamps(ctx, []fitness.CampaignID{2, 1}, []fitness.SchoolID{3, 900}))
+		}))
 		assertPlan(t, shard.database, "history", "PRIMARY", func() error { return errorOf(shard.History(ctx, cards[7].ID, 9, 20)) })
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/campaigns"
+	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
@@ -64,6 +65,7 @@ type App struct {
 	Campaigns *campaigns.Service
 	Importer  *importer.Importer
 	Jobs      *jobs.Queue
+	Quality   *quality.Service
 	Reports   *reports.Service
 	Audit     *audit.Service
 	Auth      *auth.Authenticator
@@ -102,6 +104,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	}
 	a.Sessions = sessions.New(a.Catalog, a.Auth, cfg.Sessions)
 	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger), campaigns.New(a.Catalog, a.Ledger)
+	a.Quality = quality.New(a.Catalog, a.Ledger)
 	reportOptions := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
 	if a.cluster != nil {
 		reportOptions.InsertInterval = cluster.InsertInterval
@@ -183,6 +186,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Reverter:   revert.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Jobs:       a.Jobs,
 		Ledger:     a.Ledger,
+		Quality:    a.Quality,
 		Reports:    a.Reports,
 		Shards:     shards,
 		Transfers:  a.Transfers,

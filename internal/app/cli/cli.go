@@ -43,6 +43,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.serveCommand(),
 		r.importCommand(),
 		r.scoreCommand(),
+		r.checkCommand(),
 		r.mappingCommand(),
 		r.exportCommand(),
 		r.templateCommand(),

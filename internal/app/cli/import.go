@@ -86,6 +86,7 @@ func (r *runner) followImport(ctx context.Context, conn *grpc.ClientConn, job *p
 	}
 	if wroteRows(job) {
 		refreshReport(ctx, conn, job.GetCampaignId())
+		r.mentionFindings(ctx, conn, job)
 	}
 	return apperr.First(r.offerErrorWorkbook(ctx, conn, job, errorsPath), rejectionError(job.GetImport()))
 }
@@ -111,6 +112,7 @@ func (r *runner) printImport(ctx context.Context, conn *grpc.ClientConn, job *pb
 		if err := r.printNotableChanges(ctx, conn, job); err != nil {
 			r.printNotice("cannot list the changes: %s", r.describeError(err))
 		}
+		r.printDryRunFindings(ctx, conn, job)
 	}
 	for _, warning := range details.GetFileWarnings() {
 		if warning.GetSchoolCode() == "" { // printImportSchools has printed the others

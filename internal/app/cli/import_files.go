@@ -48,8 +48,9 @@ func (r *runner) importFiles(ctx context.Context, conn *grpc.ClientConn, opts *p
 		}
 	}
 	if !detach {
-		if slices.ContainsFunc(files, func(f *fileImport) bool { return wroteRows(f.job) }) {
+		if i := slices.IndexFunc(files, func(f *fileImport) bool { return wroteRows(f.job) }); i >= 0 {
 			refreshReport(ctx, conn, opts.GetCampaignId())
+			r.mentionFindings(ctx, conn, files[i].job)
 		}
 		if err := r.printFilesSummary(files, opts.GetDryRun()); err != nil {
 			return err

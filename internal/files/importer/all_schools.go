@@ -85,6 +85,9 @@ func (j *importJob) switchSchool(ctx context.Context, id fitness.SchoolID) (err 
 	if id == j.checkpoint.School {
 		return nil
 	}
+	if err := j.recordFindings(ctx); err != nil {
+		return err
+	}
 	if err := j.finishSchool(); err != nil {
 		return err
 	}

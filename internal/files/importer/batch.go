@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -73,6 +74,8 @@ type schoolUpload struct {
 	// written has the students whose row a dry run has accepted. In an import, the ledger remembers them.
 	written map[fitness.StudentID]bool
 	schools map[fitness.SchoolID]fitness.School
+	// draft has the scorecards as a dry run would leave them.
+	draft quality.Draft
 }
 
 // newUpload returns the state for the upload that a batch belongs to. It ignores the batch's rows.
@@ -197,6 +200,9 @@ func (u *schoolUpload) commitBatch(ctx context.Context, b *matchedBatch) ([]rowR
 		result, student := &b.results[row.index], row.student
 		if *result, err = u.resultOf(ctx, b, row, &written[i]); err != nil {
 			return nil, err
+		}
+		if b.DryRun && result.err == nil {
+			u.draft.Add(&written[i].Card)
 		}
 		if result.err == nil && !result.stayedOut() && u.matcher.Updated(student.Student, student.Row) != student.Student {
 			updates[student.ID] = student.Row

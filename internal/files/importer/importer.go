@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -43,6 +44,7 @@ type Importer struct {
 	catalog  Catalog
 	ledger   *ledger.Ledger
 	students *students.Service
+	quality  *quality.Service
 	queue    *jobs.Queue
 	// encoding is the default for text files whose upload names no encoding.
 	encoding string
@@ -54,7 +56,7 @@ type Importer struct {
 
 // New returns an Importer, and registers its kind of job.
 func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Queue, encoding string) *Importer {
-	im := &Importer{catalog: catalog, ledger: l, students: s, queue: queue, encoding: encoding, batchRows: BatchRows}
+	im := &Importer{catalog: catalog, ledger: l, students: s, quality: quality.New(catalog, l), queue: queue, encoding: encoding, batchRows: BatchRows}
 	queue.Register(jobs.Kind{Name: Kind, Run: im.run, Upload: true, Redact: redact})
 	return im
 }

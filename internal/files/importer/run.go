@@ -139,6 +139,9 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.writeRows(ctx); err != nil {
 		return err
 	}
+	if err := j.recordFindings(ctx); err != nil {
+		return err
+	}
 	if err := j.finishSchool(); err != nil {
 		return err
 	}

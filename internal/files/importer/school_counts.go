@@ -37,6 +37,7 @@ func (j *importJob) finishSchool() error {
 		StudentsEnrolled: d.GetStudentsEnrolled(), StudentsCreated: d.GetStudentsCreated(),
 		ResultsCreated: d.GetResultsCreated(), ResultsChanged: d.GetResultsChanged(),
 		ResultsUnchanged: d.GetResultsUnchanged(), ResultsKept: d.GetResultsKept(), ResultsBetterKept: d.GetResultsBetterKept(),
+		FindingCount: d.GetFindingCount(),
 	})
 	j.entries = append(j.entries, jobs.Entry{Name: SchoolList, Number: int64(j.details.GetSchoolCount()), Body: body, Mentions: jobs.NoStudent()})
 	j.details.SchoolCount++

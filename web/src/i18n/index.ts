@@ -4,6 +4,7 @@ import { audit } from './messages/audit';
 import { common } from './messages/common';
 import { corrections } from './messages/corrections';
 import { errors } from './messages/errors';
+import { findings } from './messages/findings';
 import { importChanges } from './messages/importChanges';
 import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
@@ -24,6 +25,7 @@ const messages = {
   ...common,
   ...corrections,
   ...errors,
+  ...findings,
   ...importChanges,
   ...importFiles,
   ...imports,

@@ -62,6 +62,7 @@ function Findings({ job, items }: { job: Job; items: Item[] }) {
     details.results_changed > 0 && t('files.changed', { count: details.results_changed }),
     details.results_better_kept > 0 && t('files.betterKept', { count: details.results_better_kept }),
     details.rows_rejected > 0 && t('files.rejected', { count: details.rows_rejected }),
+    details.finding_count > 0 && t('findings.count', { count: details.finding_count }),
   ].filter((text) => text !== false);
   return (
     <>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { api, ApiError, downloadOptions, fetchAllPages, saveFile, unwrap } from '../../api/client';
+import { Findings } from '../../domain/Findings';
 import type { ColumnMeaning, ImportDetails, Job, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { ActionButton } from '../../ui/buttons';
@@ -12,6 +13,7 @@ import { Changes } from './Changes';
 import { ColumnNotices } from './ColumnNotices';
 import { Confirmation } from './Confirmation';
 import { countRows, Counts } from './Counts';
+import { DryRunFindings } from './DryRunFindings';
 import { FileWarnings, looksLikeWrongFile } from './FileWarnings';
 import { HeldRows } from './HeldRows';
 import { resultsUrl } from './jobUrl';
@@ -161,6 +163,7 @@ export function ImportOutcome({
             onClear={() => repeat({ picks: [] })}
           />
         )}
+        <DryRunFindings job={job} details={details} />
         <Schools job={job} details={details} />
         {(succeeded || !dryRun) && <Changes jobId={job.id} details={details} items={standard.items} />}
         {dryRunActions && findings.data && (
@@ -182,6 +185,9 @@ export function ImportOutcome({
           />
         )}
       </Card>
+      {!dryRun && !reverted && details.rows_accepted > 0 && job.school_id > 0 && (
+        <Findings campaignId={job.campaign_id} schoolId={job.school_id} />
+      )}
       {job.state !== 'JOB_STATE_CANCELLED' && (
         <WithQuery query={findings}>
           {({ sheets, meanings, problems }) => (

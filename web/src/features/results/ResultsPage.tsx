@@ -18,6 +18,7 @@ import { Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, ErrorNotice, Notice, WithQuery } from '../../ui/states';
 import { AddStudent } from './AddStudent';
+import { FindingsPage } from './FindingsPage';
 import { Grid } from './Grid';
 import { RemovedStudents } from './RemovedStudents';
 
@@ -33,6 +34,7 @@ export function ResultsPage() {
       {(campaignData) => {
         const schools = withRecords(campaignData.schools);
         const school = schools.find(({ id }) => id === urlParams.school) ?? schools[0];
+        if (school && urlParams.tab === 'findings') return <FindingsPage campaignData={campaignData} school={school} />;
         if (school) return <Results campaignData={campaignData} school={school} />;
         return (
           <Page title={t('nav.results')}>
@@ -119,6 +121,9 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
       actions={
         <>
           <AddStudent campaign={campaign} standard={standard} placement={placement} />
+          <Link className="button" href={pageUrl('/results', { ...urlParams, tab: 'findings' })}>
+            {t('findings.open')}
+          </Link>
           <FormButton label={t('export')} icon="download" subtitle={title} submitLabel={t('download')} onSubmit={download}>
             <Select
               label={t('format')}

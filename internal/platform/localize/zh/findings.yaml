@@ -1,0 +1,12 @@
+# The findings of the checks of data quality.
+"{value} is outside the plausible range for the grade, which is from {low} to {high}": "{value} 超出该年级的合理范围（{low} 至 {high}）"
+"{count} students have values outside the plausible range for the grade": "{count} 名学生的数值超出该年级的合理范围"
+"the student is more than {tolerance} cm shorter than last year": "该生身高比去年矮 {tolerance} 厘米以上"
+"{count} students are more than {tolerance} cm shorter than last year": "{count} 名学生的身高比去年矮 {tolerance} 厘米以上"
+"{count} students of the grade have the same value for every item": "该年级有 {count} 名学生所有项目的数值完全相同"
+"{count} of {measured} students have the same value, {value}": "{measured} 名学生中有 {count} 名的数值都是 {value}"
+"{count} of {measured} students have the same value for each of these items": "{measured} 名学生中有 {count} 名在这些项目上的数值完全相同"
+"{count} students only just pass, against {below} just below the pass mark and {next} in the next range up": "{count} 名学生刚好及格，而略低于及格线的有 {below} 名，再高一档的有 {next} 名"
+"the student has exactly last year's values for these items": "该生这些项目的数值与去年完全相同"
+"{count} of {compared} students have exactly last year's values": "{compared} 名学生中有 {count} 名的数值与去年完全相同"
+"the school has more than {limit} students with results, so it was not checked": "该校有成绩的学生超过 {limit} 名，未作检查"
