@@ -11,7 +11,10 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns/quality"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 )
 
@@ -34,6 +37,24 @@ func dryRunFindings(t *testing.T, s *apptest.Server, job int64) (lines []string)
 			return lines
 		}
 	}
+}
+
+// requireFindingsCameTrue requires that a school has each of a dry run's findings, now that the file is imported.
+func requireFindingsCameTrue(t *testing.T, s *apptest.Server, dryRun int64, campaign fitness.CampaignID, code string) {
+	t.Helper()
+	predicted, _, err := s.Importer.Findings(t.Context(), scope.System("test"), dryRun, 0, 100)
+	require.NoError(t, err)
+	if len(predicted) == 0 {
+		return
+	}
+	school, err := s.Catalog.SchoolByCode(t.Context(), code)
+	require.NoError(t, err)
+	page, err := s.Quality.Findings(t.Context(), scope.System("test"), campaign, school.ID, quality.Position{}, 1000)
+	require.NoError(t, err)
+	describe := func(f *pb.Finding) string {
+		return fmt.Sprint(f.GetMessage(), f.GetItems(), f.GetClasses(), f.GetStudentCount())
+	}
+	require.Subset(t, lists.Map(page.Findings, describe), lists.Map(predicted, describe))
 }
 
 func TestADryRunChecksTheScorecardsAsTheFileWouldLeaveThem(t *testing.T) {

@@ -62,6 +62,7 @@ func TestADryRunPredictsTheImport(t *testing.T) {
 
 				dry, done := f.run(path, school, overwrite, "--dry-run"), f.run(path, school, overwrite)
 				require.Equal(t, dry.report(), done.report(), "round %d, school %s, %s:\n%s", round, school, overwrite, content)
+				requireFindingsCameTrue(t, f.Server, dry.id, f.campaign, school)
 				assert.EqualValues(t, rows, done.GetRowsAccepted()+done.GetRowsRejected()+done.GetRowsKeptOut())
 				for _, line := range done.changes {
 					*importer.CountOf(done.ImportDetails, line.GetKind())--
@@ -81,7 +82,7 @@ func TestADryRunPredictsTheImport(t *testing.T) {
 func (r imported) report() []string {
 	text := func(m proto.Message) string { return prototext.MarshalOptions{}.Format(m) }
 	details := proto.CloneOf(r.ImportDetails)
-	details.Options.DryRun = false
+	details.Options.DryRun, details.FindingCount = false, 0 // only a dry run has findings
 	isNew := map[int32]bool{}
 	for _, line := range r.changes {
 		if line.GetKind() == pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_STUDENT {
