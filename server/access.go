@@ -118,6 +118,12 @@ var access = accessTable{
 
 	pb.ScorecardService_GetScorecardAverages_FullMethodName: scope.ReadRecords,
 
+	pb.ScorecardService_MarkUntested_FullMethodName:  scope.WriteRecords,
+	pb.FollowUpService_ListExcuses_FullMethodName:    scope.ListRecords,
+	pb.FollowUpService_ExportExcuses_FullMethodName:  scope.ListRecords,
+	pb.FollowUpService_ListFailures_FullMethodName:   scope.ListRecords,
+	pb.FollowUpService_ExportFailures_FullMethodName: scope.ListRecords,
+
 	pb.RevertService_RevertImport_FullMethodName:             scope.WriteRecords,
 	pb.RevertService_ListRevertLines_FullMethodName:          scope.ListRecords,
 	pb.ResultService_RestoreResult_FullMethodName:            scope.WriteRecords,

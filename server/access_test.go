@@ -61,6 +61,7 @@ var validRequests = map[protoreflect.Name]string{
 	"RevertImport":        `{"job_id": $import_job_id, "dry_run": true}`,
 	"ListRevertLines":     `{"job_id": $revert_job_id}`,
 	"RestoreResult":       `{"data_id": $data_id, "version": 1, "restore_version": 1}`,
+	"MarkUntested":        `{"campaign_id": $campaign_id, "student_id": $student_id, "status": "RESULT_STATUS_DEFERRED", "items": ["pull_ups"]}`,
 	"RestoreScorecard":    `{"campaign_id": $removed_campaign, "student_id": $student_id}`,
 	"ExportReport": `{"format": "REPORT_FORMAT_CSV", "report": {"campaign_id": $campaign_id, ` +
 		`"group_by": ["REPORT_DIMENSION_SCHOOL"], "filter": {"school_id": $school_id, "region": $region}}}`,

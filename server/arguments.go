@@ -94,11 +94,11 @@ func campaignFilterOf(req rosterRequest) (store.CampaignFilter, error) {
 // readingOf converts a measured value, or a status such as absent that has no value.
 func readingOf(item fitness.ItemID, value *float64, status pb.ResultStatus) (fitness.Reading, error) {
 	measured := status == pb.ResultStatus_RESULT_STATUS_UNSPECIFIED || status == pb.ResultStatus_RESULT_STATUS_MEASURED
-	switch {
-	case status < 0 || status > pb.ResultStatus_RESULT_STATUS_DELETED:
-		return fitness.Reading{}, apperr.InvalidField("status", "is not a known status")
+	switch _, err := resultStatusOf(status); {
+	case err != nil:
+		return fitness.Reading{}, err
 	case measured && value == nil:
-		return fitness.Reading{}, apperr.InvalidField("value", "is required, unless the status is absent or exempt")
+		return fitness.Reading{}, apperr.InvalidField("value", "is required, unless the status is absent, deferred or exempt")
 	case !measured && value != nil:
 		return fitness.Reading{}, apperr.InvalidField("value", "cannot be given with the status %s", fitness.Status(status))
 	case !measured:

@@ -96,6 +96,10 @@ func scorecardsQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.
 	return pagetoken.For("ListScorecards", rosterFields(caller, filter)...)
 }
 
+func followUpQuery(list string, caller scope.Scope, filter store.CampaignFilter, kind uint8, narrowed bool) pagetoken.Query {
+	return pagetoken.For(list, append(rosterFields(caller, filter), fp.Int("kind", kind), fp.Bool("narrowed", narrowed))...)
+}
+
 func removedScorecardsQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
 	return pagetoken.For("ListRemovedScorecards", rosterFields(caller, filter)...)
 }
@@ -107,7 +111,7 @@ func classesQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Que
 func rosterFields(caller scope.Scope, f store.CampaignFilter) []fp.Field {
 	return []fp.Field{
 		fp.Int("campaign", f.Campaign), fp.Int("school", f.School), fp.Int("grade", f.Grade), fp.Text("class", f.Class),
-		fp.Int("completion", f.Completion), fp.Text("search", f.Search), fp.Int("caller_school", caller.Limit().School),
+		fp.Int("completion", f.Completion), fp.Bool("to_be_tested", f.ToBeTested), fp.Text("search", f.Search), fp.Int("caller_school", caller.Limit().School),
 	}
 }
 

@@ -18,6 +18,7 @@ func (s *resultService) CreateResult(ctx context.Context, req *pb.CreateResultRe
 	campaign := fitness.CampaignID(req.GetCampaignId())
 	write, err := s.resultWriteOf(ctx, campaign, &pb.ResultWrite{
 		StudentId: req.GetStudentId(), Item: req.GetItem(), Value: req.Value, Status: req.GetStatus(), Placement: req.GetPlacement(),
+		Excuse: req.GetExcuse(),
 	})
 	if err != nil {
 		return nil, err
@@ -28,10 +29,10 @@ func (s *resultService) CreateResult(ctx context.Context, req *pb.CreateResultRe
 
 func (s *resultService) CorrectResult(ctx context.Context, req *pb.CorrectResultRequest) (*pb.Result, error) {
 	if req.GetStatus() == pb.ResultStatus_RESULT_STATUS_DELETED {
-		return nil, apperr.InvalidField("status", "must be absent or exempt; DeleteResult deletes")
+		return nil, apperr.InvalidField("status", "must be absent, deferred or exempt; DeleteResult deletes")
 	}
 	campaign, write, err := replacementOf(req, req.Value, req.GetStatus())
-	if err != nil {
+	if err := apperr.First(err, addExcuseAndRetake(&write, req)); err != nil {
 		return nil, err
 	}
 	outcomes, err := s.ledger.WriteResults(ctx, requestOf(ctx, campaign, req), []ledger.ResultWrite{write})
@@ -122,5 +123,6 @@ func (s *resultService) resultWriteOf(ctx context.Context, campaign fitness.Camp
 	reading, readingErr := readingOf(item, message.Value, message.GetStatus())
 	placement, placementErr := placementOf(message.GetPlacement())
 	write := ledger.ResultWrite{Student: fitness.StudentID(message.GetStudentId()), Reading: reading, Version: message.GetVersion(), Enrol: placement}
-	return write, apperr.First(err, readingErr, placementErr)
+	markErr := addExcuseAndRetake(&write, message)
+	return write, apperr.First(err, readingErr, placementErr, markErr)
 }

@@ -88,7 +88,7 @@ func (s *scorecardService) ListScorecards(ctx context.Context, req *pb.ListScore
 	if req.GetCompletion() < 0 || req.GetCompletion() > pb.Completion_COMPLETION_DEFERRED {
 		return nil, apperr.InvalidField("completion", "is not a known completion")
 	}
-	filter.Completion, filter.Search = fitness.Completion(req.GetCompletion()), req.GetSearch()
+	filter.Completion, filter.ToBeTested, filter.Search = fitness.Completion(req.GetCompletion()), req.GetToBeTested(), req.GetSearch()
 	caller := callerOf(ctx)
 	cards, next, err := readPage(req, scorecardsQuery(caller, filter),
 		func(after schoolPosition[fitness.CardID], limit int) ([]fitness.Scorecard, error) {

@@ -98,11 +98,15 @@ func excuseProto(details fitness.ExcuseDetails) *pb.Excuse {
 // result converts one result and adds its subject, for use outside a scorecard message.
 func (c *scorecardConverter) result(card *fitness.Scorecard, item fitness.ItemID) *pb.Result {
 	result := c.resultWithoutSubject(card, card.Result(item))
-	result.Subject = &pb.ResultSubject{
+	result.Subject = subjectProto(card)
+	return result
+}
+
+func subjectProto(card *fitness.Scorecard) *pb.ResultSubject {
+	return &pb.ResultSubject{
 		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()),
 		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
 	}
-	return result
 }
 
 func (c *scorecardConverter) scorecard(card *fitness.Scorecard) *pb.Scorecard {

@@ -85,6 +85,7 @@ func services(b Backends) []service {
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students, reports: b.Reports}, pb.RegisterScorecardServiceHandler},
 		{&pb.FindingService_ServiceDesc, &findingService{quality: b.Quality}, pb.RegisterFindingServiceHandler},
+		{&pb.FollowUpService_ServiceDesc, newFollowUpService(b), pb.RegisterFollowUpServiceHandler},
 		{&pb.AuditService_ServiceDesc, &auditService{audit: b.Audit}, pb.RegisterAuditServiceHandler},
 		{&pb.JobService_ServiceDesc, &jobService{queue: b.Jobs}, pb.RegisterJobServiceHandler},
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, recorder: b.Audit.Recorder}, pb.RegisterImportServiceHandler},

@@ -18,6 +18,8 @@ type CampaignFilter struct {
 	Grade      fitness.Grade
 	Class      string
 	Completion fitness.Completion
+	// ToBeTested selects the students who lack a required item or have deferred one.
+	ToBeTested bool
 	// Search matches a substring of the student's name or numbers, ignoring case.
 	Search string
 	// Tombstones selects the scorecards that are off the roster, instead of the live ones.
@@ -127,6 +129,7 @@ func (v *View) campaignPageQuery(f CampaignFilter, after fitness.CardID, limit i
 		andIf(f.Grade != 0, "grade = ?", f.Grade).
 		andIf(f.Class != "", "class_name = ?", f.Class).
 		andIf(f.Completion != 0, "completion = ?", f.Completion).
+		andIf(f.ToBeTested, "completion IN (?, ?)", fitness.Incomplete, fitness.Postponed).
 		andIf(f.Search != "", "("+v.substringPosition+"(search_text, ?) > 0 OR "+v.substringPosition+"(search_text, ?) > 0)",
 			strings.ToLower(f.Search), strings.ToLower(cmp.Or(fitness.NormalizeNumber(f.Search), f.Search)))
 	return "SELECT NULL, body FROM " + v.withIndex("campaign_view", index) + page.String() + " ORDER BY " + order + " LIMIT ?", page.argsWith(limit)
@@ -153,9 +156,9 @@ func (v *View) Classes(ctx context.Context, f CampaignFilter, after Class, limit
 	var c Class
 	err := v.read().eachOwnedRow(ctx, f.isCoveredBy, "0, '', 0, 0", []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete},
 		func() error { classes = append(classes, c); return nil },
-		"SELECT NULL, grade, class_name, COUNT(*), COUNT(CASE WHEN completion = ? THEN 1 END) FROM "+
+		"SELECT NULL, grade, class_name, COUNT(*), COUNT(CASE WHEN completion IN (?, ?) THEN 1 END) FROM "+
 			v.withIndex("campaign_view", "campaign_view_by_school")+roster.String()+" GROUP BY grade, class_name ORDER BY grade, class_name LIMIT ?",
-		append([]any{fitness.Incomplete}, roster.argsWith(limit)...)...)
+		append([]any{fitness.Incomplete, fitness.Postponed}, roster.argsWith(limit)...)...)
 	slices.SortFunc(classes, Class.Compare)
 	return classes, err
 }

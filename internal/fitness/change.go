@@ -23,6 +23,11 @@ type Reading struct {
 // Reading returns the observed part of the result.
 func (r Result) Reading() Reading { return Reading{r.Item, r.Status, r.Value, r.Retake, r.Excuse} }
 
+// SameValue reports whether two readings are equal, apart from their excuses and retake marks.
+func (r Reading) SameValue(other Reading) bool {
+	return r.Status == other.Status && r.Value == other.Value
+}
+
 // Text returns the value, or the status if nothing was measured.
 func (r Reading) Text() string {
 	if r.Status == Measured {

@@ -58,7 +58,7 @@ func (row *Enrolment) Confirms(before, after *Scorecard) Confirmation {
 	add(RowNationalNo, row.NationalNo != "")
 	add(RowLocalNo, row.LocalNo != "")
 	for _, reading := range row.Readings {
-		if before.Result(reading.Item).Reading() == reading {
+		if stored := before.Result(reading.Item).Reading(); stored.SameValue(reading) && stored == after.Result(reading.Item).Reading() {
 			c.Items = append(c.Items, reading.Item)
 		}
 	}

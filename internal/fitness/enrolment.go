@@ -12,8 +12,13 @@ type Enrolment struct {
 	Identity
 	// Placement must be normalized. An empty class or region keeps the scorecard's value.
 	Placement
-	// Readings has no entry for a blank cell, so a blank never deletes a result.
+	// Readings has no entry for a blank cell, so a blank never deletes a result. A reading whose Retake has no
+	// FirstStatus is a retake of the stored result.
 	Readings []Reading
+	// Implied lists the items whose readings come from a remark about the whole row, and not from a cell of their own.
+	Implied []ItemID
+	// Retakes makes every reading a retake of the stored result.
+	Retakes bool
 }
 
 // Merge says what an Enrolment did to a scorecard.
@@ -22,7 +27,8 @@ type Merge struct {
 	Enrolled bool
 	// Created, Changed and Unchanged count readings.
 	Created, Changed, Unchanged int
-	// Kept lists the items that the upload did not change, because a person had corrected or deleted them.
+	// Kept lists the items that the upload did not change, because a person had corrected or deleted them, or
+	// because they are retakes.
 	Kept []ItemID
 	// KeptPlacement is set if the upload did not change the grade, class or sex, because a person had corrected them.
 	KeptPlacement bool
@@ -30,8 +36,8 @@ type Merge struct {
 	KeptRemoval bool
 }
 
-// Merge applies one row of an upload. It keeps changes made by hand, unless overwrite is set. After an error, the
-// scorecard may be partly changed and must be discarded.
+// Merge applies one row of an upload. It keeps retakes and changes made by hand, unless overwrite is set. After an error,
+// the scorecard may be partly changed and must be discarded.
 func (c *Scorecard) Merge(row Enrolment, std *Standard, overwrite bool) (Merge, error) {
 	var outcome Merge
 	if c.Live() && c.School != row.School {
@@ -60,14 +66,15 @@ func (c *Scorecard) Merge(row Enrolment, std *Standard, overwrite bool) (Merge, 
 		}
 	}
 
-	for _, reading := range row.Readings {
-		current := c.Result(reading.Item)
+	for _, given := range row.Readings {
+		current := c.Result(given.Item)
+		reading, kept := mergeReading(current, given, row.Retakes, overwrite)
 		switch {
+		case kept:
+			outcome.Kept = append(outcome.Kept, reading.Item)
+			continue
 		case current.Reading() == reading:
 			outcome.Unchanged++
-			continue
-		case current.Source == FromHand && !overwrite:
-			outcome.Kept = append(outcome.Kept, reading.Item)
 			continue
 		case current.Live():
 			outcome.Changed++
@@ -77,7 +84,11 @@ func (c *Scorecard) Merge(row Enrolment, std *Standard, overwrite bool) (Merge, 
 		if err := std.Check(reading, c.Sex, c.Grade); err != nil {
 			return Merge{}, err
 		}
-		c.Record(reading, FromImport)
+		source := FromImport
+		if current.Source == FromHand && reading.SameValue(current.Reading()) {
+			source = FromHand // the file adds details to a person's exemption, which later files must still keep
+		}
+		c.Record(reading, source)
 	}
 	return outcome, nil
 }

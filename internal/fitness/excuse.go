@@ -1,6 +1,7 @@
 package fitness
 
 import (
+	"cmp"
 	"strings"
 	"unique"
 
@@ -47,4 +48,13 @@ func (e Excuse) Details() ExcuseDetails {
 		return ExcuseDetails{}
 	}
 	return e.details.Value()
+}
+
+// Or returns the excuse, with its blank details taken from another.
+func (e Excuse) Or(other Excuse) Excuse {
+	if other == (Excuse{}) {
+		return e
+	}
+	a, b := e.Details(), other.Details()
+	return NewExcuse(ExcuseDetails{cmp.Or(a.Reason, b.Reason), cmp.Or(a.Certificate, b.Certificate), cmp.Or(a.ApprovedBy, b.ApprovedBy)})
 }

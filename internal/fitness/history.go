@@ -15,5 +15,6 @@ func (e *HistoryEntry) After(before *Scorecard) Scorecard {
 
 // Restore gives an item the reading and the source of an earlier result.
 func (c *Scorecard) Restore(earlier Result) {
-	c.Put(Result{Item: earlier.Item, Version: c.Result(earlier.Item).Version, Status: earlier.Status, Value: earlier.Value, Source: earlier.Source})
+	earlier.Version, earlier.Rating = c.Result(earlier.Item).Version, Rating{}
+	c.Put(earlier)
 }

@@ -30,6 +30,8 @@ const (
 	SubjectResults       Subject = "results"
 	SubjectTemplate      Subject = "template"
 	SubjectErrorWorkbook Subject = "error_workbook"
+	SubjectExcuses       Subject = "excuses"
+	SubjectFailures      Subject = "failures"
 	SubjectSlips         Subject = "slips"
 )
 

@@ -34,6 +34,37 @@ func (r Reading) AsRetakeOf(earlier Reading) Reading {
 	return r
 }
 
+// Retaking returns r as a retake of a stored reading. A student who was deferred or exempt has not been tested, so r
+// then takes that reading's place.
+func (r Reading) Retaking(stored Reading) Reading {
+	if !stored.attempted() {
+		return r.Correcting(stored)
+	}
+	return r.AsRetakeOf(stored)
+}
+
+// Correcting returns r in the place of a stored reading: as the same retake, or as no retake.
+func (r Reading) Correcting(stored Reading) Reading {
+	r.Retake = stored.Retake
+	return r
+}
+
+// WithoutLastRetake takes back r's latest retake mark, and keeps its value.
+func (r Reading) WithoutLastRetake() Reading {
+	if r.Retake.Count > 1 {
+		r.Retake.Count--
+	} else {
+		r.Retake = Retake{}
+	}
+	return r
+}
+
+// attempted reports whether the reading is a test that could be failed, and so retaken.
+func (r Reading) attempted() bool { return r.Status == Measured || r.Status == Absent }
+
+// retakesUnknownTest reports whether an upload calls the reading a retake, without giving the first test.
+func (r Reading) retakesUnknownTest() bool { return r.Retaken() && r.Retake.FirstStatus == 0 }
+
 // beforeRetakes returns a copy of the scorecard that has the first reading of each item, or nil if nothing was retaken.
 func (c *Scorecard) beforeRetakes() *Scorecard {
 	if !slices.ContainsFunc(c.Results, func(r Result) bool { return r.Retake.Count > 0 && r.Source != FromScoring }) {

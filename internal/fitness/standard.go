@@ -76,13 +76,13 @@ func (i *Item) sign() Hundredths {
 	return 1
 }
 
-// Beats reports whether reading a of the item is better than reading b. Any value beats an exemption, and an exemption
-// beats an absence. If the item has no better direction, neither of two values beats the other.
+// Beats reports whether reading a of the item is better than reading b. From best to worst, the statuses are measured,
+// exempt, deferred and absent. If the item has no better direction, neither of two values beats the other.
 func (i *Item) Beats(a, b Reading) bool {
 	if a.Status == Measured && b.Status == Measured {
 		return i.Better != "" && a.Value*i.sign() > b.Value*i.sign()
 	}
-	return a.Status == Measured || (a.Status == Exempt && b.Status == Absent)
+	return a.Status == Measured || (a.Status.Excused() && b.Status == Absent) || (a.Status == Exempt && b.Status == Deferred)
 }
 
 type cohort struct {

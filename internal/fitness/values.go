@@ -77,6 +77,9 @@ func (d Date) AcademicYear() int {
 	return int(d / 10000)
 }
 
+// NextAcademicYear returns the first day of the academic year after the date's.
+func (d Date) NextAcademicYear() Date { return Date((d.AcademicYear()+1)*10000 + 901) }
+
 // Sex selects a standard's tables. The numbers are those of the national template.
 type Sex uint8
 

@@ -47,7 +47,9 @@ func (writes resultsPayload) fields() (string, []fp.Field) {
 	var all []fp.Field
 	for i, w := range writes {
 		writeFields := append(placementFields(w.Enrol),
-			fp.Int("item", w.Item), fp.Int("status", w.Status), fp.Int("value", w.Value), fp.Int("version", w.Version))
+			fp.Int("item", w.Item), fp.Int("status", w.Status), fp.Int("value", w.Value), fp.Int("version", w.Version),
+			fp.Bool("retake", w.MarkRetake), fp.Bool("clear_retake", w.ClearRetake))
+		writeFields = append(writeFields, excuseFields(w.Excuse, w.ClearExcuse)...)
 		for _, field := range writeFields {
 			field.Name = strconv.Itoa(i) + "." + field.Name
 			all = append(all, field)
@@ -73,6 +75,13 @@ func (c correctionPayload) fields() (string, []fp.Field) {
 
 func (r removalPayload) fields() (string, []fp.Field) {
 	return "remove_scorecard", []fp.Field{fp.Int("revision", r.revision)}
+}
+
+func excuseFields(excuse fitness.Excuse, cleared bool) []fp.Field {
+	d := excuse.Details()
+	return []fp.Field{
+		fp.Text("excuse_reason", d.Reason), fp.Text("excuse_certificate", d.Certificate), fp.Text("excuse_approved_by", d.ApprovedBy), fp.Bool("clear_excuse", cleared),
+	}
 }
 
 func placementFields(p fitness.Placement) []fp.Field {

@@ -19,6 +19,9 @@ func format1Fingerprint(school fitness.SchoolID, request payload) [fp.Size]byte 
 func (writes resultsPayload) format1() string {
 	texts := make([]string, len(writes))
 	for i, w := range writes {
+		if w.MarkRetake || w.ClearRetake || w.ClearExcuse || w.Excuse != (fitness.Excuse{}) {
+			return "" // format 1 had no such write
+		}
 		texts[i] = fmt.Sprintf("ledger.ResultWrite{Student:%d, Reading:fitness.Reading{Item:%#x, Status:%#x, Value:%d}, Version:%d, Enrol:%s}",
 			w.Student, int(w.Item), int(w.Status), w.Value, w.Version, enrolPayload(w.Enrol).format1())
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -20,6 +21,18 @@ func (l *Ledger) Cards(ctx context.Context, caller scope.Scope, ids []fitness.Ca
 		return nil, err
 	}
 	return l.readCards(ctx, ids)
+}
+
+// ScorecardsOf returns those of the students' live scorecards in a campaign that the caller may list, from their shards.
+func (l *Ledger) ScorecardsOf(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, students []fitness.StudentID) (listed []fitness.Scorecard, _ error) {
+	ids := lists.Map(students, func(student fitness.StudentID) fitness.CardID { return fitness.NewCardID(campaign, student) })
+	cards, err := l.readCards(ctx, ids)
+	for _, id := range ids {
+		if card := cards[id]; card.Live() && caller.CheckScorecard(scope.ListRecords, &card) == nil {
+			listed = append(listed, card)
+		}
+	}
+	return listed, err
 }
 
 func (l *Ledger) readCards(ctx context.Context, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error) {

@@ -15,11 +15,35 @@ const MaxBatchWrites = 1000
 // ResultWrite creates, corrects or deletes one result.
 type ResultWrite struct {
 	Student fitness.StudentID
+	// Reading's Retake is ignored. If it has no Excuse and the status does not change, the stored excuse stays.
 	fitness.Reading
+	// ClearExcuse removes the stored excuse.
+	ClearExcuse bool
+	// MarkRetake makes the value a retake of the stored result, and ClearRetake takes the latest such mark back. With
+	// neither, a retake stays the same retake.
+	MarkRetake, ClearRetake bool
 	// Version is the version that is replaced, or 0 to create.
 	Version int64
 	// Enrol, if set, puts the student on the roster with this placement, unless they are already on it.
 	Enrol fitness.Placement
+}
+
+// reasonRetake is the reason with which clients marked a retake before there was a field for it.
+const reasonRetake = "retake"
+
+// replacing returns the reading to store in the place of another. reason is the request's.
+func (w *ResultWrite) replacing(stored fitness.Reading, reason string) fitness.Reading {
+	reading := w.Reading
+	if reading.Excuse == (fitness.Excuse{}) && !w.ClearExcuse && reading.Status == stored.Status {
+		reading.Excuse = stored.Excuse
+	}
+	switch {
+	case w.ClearRetake:
+		return reading.Correcting(stored).WithoutLastRetake()
+	case w.MarkRetake, reason == reasonRetake && reading.Status == fitness.Measured && !reading.SameValue(stored):
+		return reading.Retaking(stored)
+	}
+	return reading.Correcting(stored)
 }
 
 // WriteResults applies the writes, atomically on each shard, and returns an outcome for each.
@@ -47,7 +71,7 @@ func (l *Ledger) WriteResults(ctx context.Context, req Request, writes []ResultW
 					return err
 				}
 			}
-			return recordResults(card, std, studentWrites)
+			return recordResults(card, std, studentWrites, req.Reason)
 		}}
 	}
 	editOutcomes, err := l.commitRequest(ctx, req, edits...)
@@ -99,12 +123,12 @@ type itemError struct {
 
 func (e *itemError) Unwrap() error { return e.error }
 
-func recordResults(card *fitness.Scorecard, std *fitness.Standard, writes []ResultWrite) error {
+func recordResults(card *fitness.Scorecard, std *fitness.Standard, writes []ResultWrite, reason string) error {
 	for _, w := range writes {
 		if err := checkResultWrite(card, std, w); err != nil {
 			return &itemError{err, w.Item}
 		}
-		card.Record(w.Reading, fitness.FromHand)
+		card.Record(w.replacing(card.Result(w.Item).Reading(), reason), fitness.FromHand)
 	}
 	return nil
 }

@@ -76,9 +76,17 @@ func addAuditRows(table *textTable, entry *pb.AuditEntry) {
 		table.row(
 			entry.GetChangeTime().AsTime().Format(time.RFC3339), entry.GetActor(), entry.GetAction(), auditSubject(entry),
 			orDash(entry.GetSchoolCode()), orDash(entry.GetCampaignId()),
-			orDash(cmp.Or(change.GetItem(), change.GetField())), orDash(change.GetBefore()), orDash(change.GetAfter()), orDash(job), entry.GetReason(),
+			orDash(changedField(change)), orDash(change.GetBefore()), orDash(change.GetAfter()), orDash(job), entry.GetReason(),
 		)
 	}
+}
+
+// changedField returns a field's name, an item's code, or both for a detail of a result.
+func changedField(change *pb.AuditChange) string {
+	if change.GetField() == "result" {
+		return change.GetItem()
+	}
+	return strings.TrimSpace(change.GetItem() + " " + change.GetField())
 }
 
 // auditSubject says what an entry is about, such as "scorecard of student 17 Li Lei".

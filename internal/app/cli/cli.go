@@ -66,6 +66,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.logoutCommand(),
 		r.sessionCommand(),
 		r.passwordCommand(),
+		r.followUpCommand(),
 		r.reportCommand(),
 		r.jobCommand(),
 		r.auditCommand(),

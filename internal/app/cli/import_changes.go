@@ -36,12 +36,14 @@ var changeKinds = []struct {
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_GRADE, "moved to another grade", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_CLASS, "moved to another class", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_SEX, "changed sex", false},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_SECOND_RETAKE, "second retakes", false},
 	// Other lines of the summary count these.
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_PICK, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NAME, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_NUMBER, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED, "", false},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_RETAKEN, "", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT, "", false},
 }
 
@@ -124,7 +126,11 @@ func describeChange(c *pb.ImportChange) string {
 	fromTo := before + " -> " + after
 	switch c.GetKind() {
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CREATED, pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED:
-		return c.GetItem() + " " + fromTo
+		return c.GetItem() + " " + ifElse(before == after, after+", with new details", fromTo)
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_RETAKEN:
+		return c.GetItem() + " retaken, " + fromTo
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_SECOND_RETAKE:
+		return c.GetItem() + " retaken again, " + fromTo
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT:
 		return fmt.Sprintf("%s stays %s, not %s", c.GetItem(), before, after)
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT:

@@ -171,7 +171,7 @@ func revertValueText(value *pb.RevertValue) string {
 	case value.GetText() != "":
 		return value.GetText()
 	case value.GetStatus() == pb.ResultStatus_RESULT_STATUS_MEASURED:
-		return strconv.FormatFloat(value.GetValue(), 'f', -1, 64)
+		return strconv.FormatFloat(value.GetValue(), 'f', -1, 64) + ifElse(value.GetRetakeCount() > 0, " (retake)", "")
 	}
 	return enumName(value.GetStatus(), "RESULT_STATUS_")
 }

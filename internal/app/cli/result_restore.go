@@ -54,7 +54,7 @@ func (r *runner) resultVersions() *cobra.Command {
 		return table.flush(forEachPage(func(token string) (string, error) {
 			page, err := pb.NewResultServiceClient(conn).ListResultVersions(ctx, &pb.ListResultVersionsRequest{DataId: result.GetDataId(), PageToken: token})
 			for _, v := range page.GetVersions() {
-				table.row(v.GetResult().GetVersion(), valueOrStatus(v.GetResult()), v.GetChangeTime().AsTime().Format(time.RFC3339),
+				table.row(v.GetResult().GetVersion(), describeResult(v.GetResult()), v.GetChangeTime().AsTime().Format(time.RFC3339),
 					v.GetActor(), enumName(v.GetCause(), "CHANGE_CAUSE_"), v.GetReason())
 			}
 			return page.GetNextPageToken(), err
@@ -79,6 +79,6 @@ func (r *runner) resultRestore() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return r.printResult(fmt.Sprintf("%s: %s -> %s (version %d)", flags.item, valueOrStatus(before), valueOrStatus(after), after.GetVersion()))
+		return r.printResult(fmt.Sprintf("%s: %s -> %s (version %d)", flags.item, describeResult(before), describeResult(after), after.GetVersion()))
 	})
 }

@@ -12,8 +12,8 @@ import (
 )
 
 func (r *runner) scorecardCommand() *cobra.Command {
-	return commandGroup("scorecard", "Compare a scorecard with its class, or restore one that was removed from a roster",
-		r.scorecardAverages(), r.scorecardRemoved(), r.scorecardRestore())
+	return commandGroup("scorecard", "Mark a whole test, compare a scorecard with its class, or restore one that was removed from a roster",
+		r.scorecardMark(), r.scorecardAverages(), r.scorecardRemoved(), r.scorecardRestore())
 }
 
 func eachRemovedScorecard(ctx context.Context, conn *grpc.ClientConn, campaign, school int32, visit func(*pb.Scorecard)) error {

@@ -111,10 +111,10 @@ func (r *runner) printMergePreview(preview *pb.StudentMergePreview) error {
 		}
 		changes.row(c.GetCampaignId(), "(placement)", mergePlacementText(c.GetPlacement()), mergePlacementText(c.GetIntoPlacement()), outcome)
 		for _, result := range c.GetMovedResults() {
-			changes.row(c.GetCampaignId(), result.GetItem(), valueOrStatus(result), "-", "moves")
+			changes.row(c.GetCampaignId(), result.GetItem(), describeResult(result), "-", "moves")
 		}
 		for _, conflict := range c.GetConflicts() {
-			changes.row(c.GetCampaignId(), conflict.GetItem(), valueOrStatus(conflict.GetStudentResult()), valueOrStatus(conflict.GetIntoResult()), "conflict")
+			changes.row(c.GetCampaignId(), conflict.GetItem(), describeResult(conflict.GetStudentResult()), describeResult(conflict.GetIntoResult()), "conflict")
 		}
 	}
 	return changes.flush(cmp.Or(records.flush(nil), r.printResult("")))
@@ -132,7 +132,7 @@ func (r *runner) explainConflicts(preview *pb.StudentMergePreview, req *pb.Merge
 	table := newTextTable(r.Stderr, "CONFLICT", "STUDENT", "INTO")
 	for _, c := range preview.GetCampaigns() {
 		for _, conflict := range c.GetConflicts() {
-			table.row(fmt.Sprintf("%d:%s", c.GetCampaignId(), conflict.GetItem()), valueOrStatus(conflict.GetStudentResult()), valueOrStatus(conflict.GetIntoResult()))
+			table.row(fmt.Sprintf("%d:%s", c.GetCampaignId(), conflict.GetItem()), describeResult(conflict.GetStudentResult()), describeResult(conflict.GetIntoResult()))
 		}
 	}
 	if len(table.rows) == 1 || req.GetKeep() != pb.MergeSide_MERGE_SIDE_UNSPECIFIED {

@@ -78,7 +78,7 @@ func applyLine(card *fitness.Scorecard, std *fitness.Standard, l *line) outcome 
 		return removedFromRoster
 	case placement.School != l.School:
 		return otherSchool
-	case current.Version == l.version && current.Reading() == l.Reading:
+	case current.Version == l.version && current.Reading().SameValue(l.Reading):
 		return unchanged
 	case current.Version != 0 && current.Source != fitness.FromBackfill:
 		return notFromBackfill

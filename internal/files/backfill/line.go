@@ -196,12 +196,14 @@ func (r lineReader) readVersion() {
 	}
 }
 
-var statuses = map[string]fitness.Status{"": 0, "measured": fitness.Measured, "absent": fitness.Absent, "exempt": fitness.Exempt, "deleted": fitness.Deleted}
+var statuses = map[string]fitness.Status{
+	"": 0, "measured": fitness.Measured, "absent": fitness.Absent, "deferred": fitness.Deferred, "exempt": fitness.Exempt, "deleted": fitness.Deleted,
+}
 
 func (r lineReader) readResult(item *fitness.Item) {
 	status, known := statuses[strings.ToLower(r.text("status"))]
 	if !known {
-		r.rejectCell("status", "BAD_STATUS", "expected measured, absent, exempt or deleted")
+		r.rejectCell("status", "BAD_STATUS", "expected measured, absent, deferred, exempt or deleted")
 	}
 	switch strings.ToLower(r.text("deleted")) {
 	case "", "0", "false", "f", "no", "n":
@@ -218,8 +220,8 @@ func (r lineReader) readResult(item *fitness.Item) {
 	switch {
 	case p != nil:
 		r.rejectCell("value", p.Code, p.Message)
-	case reading.Status == 0 && status != fitness.Absent && status != fitness.Exempt:
-		r.rejectCell("value", "MISSING_VALUE", "expected a value, or the status absent, exempt or deleted")
+	case reading.Status == 0 && status != fitness.Absent && !status.Excused():
+		r.rejectCell("value", "MISSING_VALUE", "expected a value, or the status absent, deferred, exempt or deleted")
 	case reading.Status != 0 && status != 0 && reading.Status != status:
 		r.rejectCell("value", "BAD_STATUS", "does not go with the status "+status.String())
 	}

@@ -26,7 +26,8 @@ func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, lan
 		{titles[0], localize(gradeNote, "The year of schooling, from 1 to 16, as in 7 or Grade 7")},
 		{titles[2], localize("学籍号和校内学号至少填一个", "Give the national number, the school's own, or both")},
 		{titles[5], localize("男 1，女 2", "M or F")},
-		{localize("没有成绩时", "Without a result"), localize("未测留空；也可填“缺考”或“免测”", "Leave it blank, or write absent or exempt")},
+		{localize("没有成绩时", "Without a result"), localize("未测留空；也可填“缺考”“缓测”或“免测”，原因写在括号里，如“免测(骨折)”",
+			"Leave it blank, or write absent, deferred or exempt. A reason goes in brackets, as in exempt (asthma)")},
 	}
 	for _, item := range measuredItems(std) {
 		if len(grades) > 0 && isScored(std, item, std.Grades()) && !isScored(std, item, grades) {

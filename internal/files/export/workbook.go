@@ -41,7 +41,7 @@ func NewWorkbook(w io.Writer, std *fitness.Standard, language intake.Language) (
 				if std.ForOtherSex(item, card.Sex, card.Grade) {
 					return sheet.Cell{}
 				}
-				return book.formatter.ResultCell(item, card.Result(item.ID).Reading())
+				return book.resultCell(card, item)
 			},
 		})
 	}
@@ -52,6 +52,7 @@ func NewWorkbook(w io.Writer, std *fitness.Standard, language intake.Language) (
 		title: book.formatter.Localize("来源学校", "source school"), isText: true,
 		cell: func(_ *fitness.Scorecard, school string) sheet.Cell { return sheet.TextCell(school) },
 	})
+	book.addNoteColumns(std)
 	return book, book.beginSheet()
 }
 

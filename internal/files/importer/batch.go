@@ -33,6 +33,8 @@ type Batch struct {
 	Overwrite bool
 	// KeepBest leaves a stored result in place if it is better than the row's, even with Overwrite.
 	KeepBest bool
+	// Retake marks the rows' new values as retakes of the stored results.
+	Retake bool
 	// DryRun computes the outcomes and writes nothing.
 	DryRun bool
 

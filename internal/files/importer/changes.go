@@ -20,8 +20,8 @@ const MaxChanges = 10_000
 func CountOf(d *pb.ImportDetails, kind pb.ImportChangeKind) *int32 {
 	counts := [...]*int32{
 		resultCreated: &d.ResultsCreated, resultChanged: &d.ResultsChanged, resultKept: &d.ResultsKept,
-		betterKept: &d.ResultsBetterKept,
-		enrolled:   &d.StudentsEnrolled, newStudent: &d.StudentsCreated, likelyDuplicate: &d.LikelyDuplicates,
+		betterKept: &d.ResultsBetterKept, resultRetaken: &d.ResultsRetaken, secondRetake: &d.SecondRetakes,
+		enrolled: &d.StudentsEnrolled, newStudent: &d.StudentsCreated, likelyDuplicate: &d.LikelyDuplicates,
 		transferred: &d.StudentsTransferred, ofOtherSchool: &d.StudentsOfOtherSchools,
 		renamed: &d.StudentsRenamed, numberChanged: &d.NumbersChanged,
 		gradeChanged: &d.GradesChanged, classChanged: &d.ClassesChanged, sexChanged: &d.SexesChanged,
@@ -107,10 +107,13 @@ func (j *importJob) addChange(kind pb.ImportChangeKind, row *intake.Row, student
 func (j *importJob) describeChange(ctx context.Context, line *pb.ImportChange, c change, row *intake.Row) error {
 	line.OldValue, line.NewValue = c.from, c.to
 	switch c.kind {
-	case resultCreated, resultChanged, resultKept, betterKept:
+	case resultCreated, resultChanged, resultKept, betterKept, resultRetaken, secondRetake:
 		i := slices.IndexFunc(row.Readings, func(r fitness.Reading) bool { return r.Item == c.item })
 		if item := j.std.Item(c.item); item != nil && i >= 0 {
 			line.Item, line.NewValue = item.Code, row.Readings[i].Text()
+		}
+		if c.to == wasRetake {
+			line.Params = map[string]string{"stored": wasRetake}
 		}
 	case numberChanged:
 		line.Params = map[string]string{"field": "national_no"}

@@ -165,6 +165,7 @@ func (j *importJob) emptyBatch() Batch {
 		RequestID: fmt.Sprintf("import:%d:%d", job.ID, job.Created.UnixMicro()),
 		Overwrite: j.opts.GetOverwrite(),
 		KeepBest:  j.opts.GetKeepBest(),
+		Retake:    j.opts.GetRetake(),
 		DryRun:    j.opts.GetDryRun(),
 
 		ownClasses: j.ownClasses[j.school.ID],

@@ -97,7 +97,7 @@ func (j *importJob) recordRow(ctx context.Context, row *intake.Row, result *rowR
 	if err != nil {
 		return err
 	}
-	if problems = slices.Concat(problems, renameWarning(row, result.formerName()), notices); len(problems) > 0 {
+	if problems = slices.Concat(problems, renameWarning(row, result.formerName()), j.retakeWarnings(row, result), notices); len(problems) > 0 {
 		err = j.addProblems(rowMentions(j.school.ID, result.row.studentID(), row.Identity), problems...)
 	}
 	return apperr.First(err, j.recordChanges(ctx, row, result))
@@ -148,7 +148,9 @@ func (j *importJob) keptNotices(ctx context.Context, row *intake.Row, result *ro
 		add("KEPT_PLACEMENT", "the grade, class or sex was corrected by hand, and stays as it is", nil)
 	}
 	for _, id := range result.Kept {
-		if item := j.std.Item(id); item != nil {
+		if item := j.std.Item(id); item != nil && result.keptRetake(id) {
+			add("KEPT_RETAKE", item.Code+" was retaken, and the retake stays as it is", map[string]string{"item": item.Code})
+		} else if item != nil {
 			add("KEPT_RESULT", item.Code+" was entered, corrected or deleted by hand, and stays as it is", map[string]string{"item": item.Code})
 		}
 	}

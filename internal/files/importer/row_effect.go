@@ -15,6 +15,8 @@ const (
 	resultChanged   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_CHANGED
 	resultKept      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_KEPT
 	betterKept      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_BETTER_KEPT
+	resultRetaken   = pb.ImportChangeKind_IMPORT_CHANGE_KIND_RESULT_RETAKEN
+	secondRetake    = pb.ImportChangeKind_IMPORT_CHANGE_KIND_SECOND_RETAKE
 	enrolled        = pb.ImportChangeKind_IMPORT_CHANGE_KIND_ENROLLED
 	newStudent      = pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_STUDENT
 	transferred     = pb.ImportChangeKind_IMPORT_CHANGE_KIND_TRANSFER
@@ -51,6 +53,9 @@ type change struct {
 	from, to string
 }
 
+// wasRetake is in the place of a result's new value if the row kept a retake, or replaced it by an ordinary result.
+const wasRetake = "retake"
+
 const (
 	nationalNoItem fitness.ItemID = iota
 	localNoItem
@@ -69,7 +74,7 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 		for _, reading := range row.Readings {
 			e.Kept = append(e.Kept, reading.Item)
 		}
-		e.addResults(row.Readings, &fitness.Scorecard{})
+		e.addResults(row.Readings, &fitness.Scorecard{}, card)
 		return e, nil
 	}
 	// The catalog owns the identity. If the row changes it, the change reaches this scorecard from there.
@@ -77,8 +82,13 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 	if enrolment.Identity = student.Row; student.School == b.School.ID {
 		enrolment.Identity = fitness.Identity{}
 	}
-	if b.KeepBest && card.Live() {
-		enrolment.Readings = e.dropWorse(row.Readings, card, std)
+	enrolment.Retakes = b.Retake
+	if card.Live() && (b.KeepBest || b.Retake || row.Implied != nil) {
+		enrolment.Readings = e.dropWorse(row.Readings, card, std, func(stored, given fitness.Reading) bool {
+			// Missing a retake does not undo the first test, and a remark fills only what has no value.
+			isWeakMark := given.Status != fitness.Measured && (b.Retake || (!b.Overwrite && slices.Contains(row.Implied, given.Item)))
+			return b.KeepBest || (isWeakMark && stored.Status == fitness.Measured)
+		})
 	}
 	if e.Merge, err = card.Merge(enrolment, std, b.Overwrite); err != nil {
 		return e, err
@@ -88,15 +98,18 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 		e.addStudent(student, b.matcher.Source)
 		e.addPlacement(&before, card)
 	}
-	e.addResults(enrolment.Readings, &before)
+	e.addResults(enrolment.Readings, &before, card)
 	return e, nil
 }
 
-// dropWorse returns the readings that the scorecard has no better result for, and records the others as changes.
-func (e *rowEffect) dropWorse(readings []fitness.Reading, card *fitness.Scorecard, std *fitness.Standard) (rest []fitness.Reading) {
+// dropWorse returns the readings that the scorecard has no better result for, and records the others as changes. It
+// drops only where betterStays is true.
+func (e *rowEffect) dropWorse(
+	readings []fitness.Reading, card *fitness.Scorecard, std *fitness.Standard, betterStays func(stored, given fitness.Reading) bool,
+) (rest []fitness.Reading) {
 	for _, reading := range readings {
 		stored := card.Result(reading.Item).Reading()
-		if item := std.Item(reading.Item); item != nil && item.Beats(stored, reading) {
+		if item := std.Item(reading.Item); item != nil && item.Beats(stored, reading) && betterStays(stored, reading) {
 			e.changes = append(e.changes, change{kind: betterKept, item: reading.Item, from: stored.Text()})
 		} else {
 			rest = append(rest, reading)
@@ -140,14 +153,26 @@ func (e *rowEffect) addPlacement(before, after *fitness.Scorecard) {
 	e.add(sexChanged, 0, before.Sex.String(), after.Sex.String())
 }
 
-func (e *rowEffect) addResults(readings []fitness.Reading, before *fitness.Scorecard) {
+func (e *rowEffect) addResults(readings []fitness.Reading, before, after *fitness.Scorecard) {
 	for _, reading := range readings {
-		switch old := before.Result(reading.Item); {
+		old, now := before.Result(reading.Item), after.Result(reading.Item)
+		add := func(kind pb.ImportChangeKind, aboutRetake bool) {
+			c := change{kind: kind, item: reading.Item, from: old.Reading().Text()}
+			if aboutRetake {
+				c.to = wasRetake
+			}
+			e.changes = append(e.changes, c)
+		}
+		switch {
 		case slices.Contains(e.Kept, reading.Item):
-			e.changes = append(e.changes, change{kind: resultKept, item: reading.Item, from: old.Reading().Text()})
-		case old.Reading() == reading:
+			add(resultKept, old.Retake.Count > 0)
+		case old.Reading() == now.Reading():
+		case old.Live() && now.Retake.Count > old.Retake.Count:
+			if add(resultRetaken, false); now.Retake.Count > 1 {
+				add(secondRetake, false)
+			}
 		case old.Live():
-			e.changes = append(e.changes, change{kind: resultChanged, item: reading.Item, from: old.Reading().Text()})
+			add(resultChanged, now.Retake.Count < old.Retake.Count)
 		default:
 			e.changes = append(e.changes, change{kind: resultCreated, item: reading.Item})
 		}

@@ -37,7 +37,8 @@ func (j *importJob) finishSchool() error {
 		StudentsEnrolled: d.GetStudentsEnrolled(), StudentsCreated: d.GetStudentsCreated(),
 		ResultsCreated: d.GetResultsCreated(), ResultsChanged: d.GetResultsChanged(),
 		ResultsUnchanged: d.GetResultsUnchanged(), ResultsKept: d.GetResultsKept(), ResultsBetterKept: d.GetResultsBetterKept(),
-		FindingCount: d.GetFindingCount(),
+		FindingCount:   d.GetFindingCount(),
+		ResultsRetaken: d.GetResultsRetaken(),
 	})
 	j.entries = append(j.entries, jobs.Entry{Name: SchoolList, Number: int64(j.details.GetSchoolCount()), Body: body, Mentions: jobs.NoStudent()})
 	j.details.SchoolCount++

@@ -37,7 +37,7 @@ func newWarning(code, template string, params ...any) *pb.ImportWarning {
 // not name a student.
 func (j *importJob) addFileWarnings(ctx context.Context) error {
 	d := j.details
-	changed, others := d.GetResultsChanged(), d.GetGradesChanged()+d.GetClassesChanged()+d.GetSexesChanged()+d.GetStudentsRenamed()+d.GetNumbersChanged()
+	changed, others := d.GetResultsChanged()+d.GetResultsRetaken(), d.GetGradesChanged()+d.GetClassesChanged()+d.GetSexesChanged()+d.GetStudentsRenamed()+d.GetNumbersChanged()
 	if changed+others > 0 {
 		earlier, found, err := j.earlierImport(ctx)
 		if err != nil {
@@ -62,9 +62,12 @@ func (j *importJob) countWarnings(d *pb.ImportDetails) (warnings []*pb.ImportWar
 	}
 	changed := d.GetResultsChanged()
 	// A file of retakes is meant to replace most of its values.
-	if stored := changed + d.GetResultsUnchanged(); !j.opts.GetKeepBest() && changed >= minValuesReplaced && 2*changed > stored {
+	if stored := changed + d.GetResultsUnchanged(); !j.opts.GetKeepBest() && !j.opts.GetRetake() && changed >= minValuesReplaced && 2*changed > stored {
 		warn("MOST_VALUES_REPLACED", "the file replaces {changed} of {stored} stored values; check that it is the right file, and the right campaign",
 			"changed", changed, "stored", stored)
+	}
+	if j.opts.GetRetake() && d.GetResultsCreated() > 0 {
+		warn("RETAKES_WITHOUT_FIRST", "results that go in as first tests, because no earlier result is stored: {count}", "count", d.GetResultsCreated())
 	}
 	if dropped, known := j.checkpoint.GradesDropped, d.GetRowsAccepted()-d.GetStudentsEnrolled(); dropped >= minStudentsMoved && 2*dropped > known {
 		warn("GRADES_DROPPED", "{dropped} of {students} students move to a lower grade; check that this is not an earlier year's file",

@@ -37,6 +37,8 @@ type aliasTable struct {
 	EntryYears                                        wordSet `yaml:"entry_years"`
 	Remarks                                           wordSet
 	Absent, Exempt, Male, Female, Summaries, Examples wordSet
+	Deferred, Doubts                                  wordSet
+	Excuses                                           excuseWords
 	NotTested                                         wordSet `yaml:"not_tested"`
 	Devices                                           deviceWords
 	PointsRows                                        wordSet `yaml:"points_rows"`

@@ -97,7 +97,7 @@ others: [去年, 上年, 上次, 上学期, 上学年, 目标, 平均, 父, 母,
 # Columns that are ignored without a warning.
 ignored: [序号, 编号, 座号, 座位号, 民族, 民族代码, 出生日期, 出生年月, 年龄, 家庭住址, 家庭地址, 住址, 地址, 身份证, 身份证号, 身份证号码, 证件号码, 学生来源, 电话, 联系电话, 手机号,
   学院, 院系, 专业, 测试日期, 测试时间, 测试老师, 测试地点, 完成情况, 原行号, "no", number, index, date, birthday, date of birth, dob, age, address, phone, email, id card,
-  completion, original row, skip, ignore,
+  补测前成绩, before retakes, completion, original row, skip, ignore,
   民族名称, 籍贯, 生日, 出生年月日, 证件类型, 家长电话, 班主任, 体育教师, 校区, 学制, mz, csrq, sfzh, ethnicity,
   设备编号, 设备号, 设备名称, 仪器编号, 测试员, device, device id, device no, tester, middle name, middle initial]
 
@@ -113,7 +113,7 @@ vision: [视力, 裸眼, 戴镜, 矫正, 屈光, 屈光不正, 屈光度, 球镜
 # Names of a sprint that give no distance. The column is not read if most of its times are too slow for 50 m.
 sprints: [短跑, sprint, dash]
 
-# Columns of free-text notes. They are ignored, with a warning if a note says that a student was absent or exempt.
+# Columns of free-text notes. Only a note that says absent, deferred or exempt is read.
 remarks: [备注, 備註, 说明, 情况说明, note, notes, remark, remarks, comment, comments]
 
 # Units, grouped by what they measure. Sizes are relative within a group.
@@ -147,6 +147,21 @@ clock: [mmss, mss]
 not_tested: [未测, 未测试, 不测, 无, 空, n/a, "null", none, nan, not tested]
 absent: [缺考, 缺测, 缺席, 缺, 缺試, 缺试, 因病缺考, 因事缺考, absent, abs]
 exempt: [免测, 免考, 免试, 免修, 免, 免測, 因病免测, 因伤免测, 因残免测, 伤病免测, 残疾免测, 病免, 免予执行, exempt, exempted]
+deferred: [缓测, 缓考, 缓试, 缓, 緩測, 緩考, 暂缓, 暂缓测试, 延期, 延期测试, 延测, 因病缓测, 因伤缓测, 伤病缓测, 因病缓考, deferred, deferral, postponed]
+# Beside a status, these words mean that it may not hold, so the cell is not read as a mark.
+doubts: [未批, 不批, 待批, 待审, 待定, 不予, 不同意, 未通过, 驳回, 取消, 撤销, 申请中, 去年, 已补, 已测, not approved, pending, denied, refused, rejected, cancelled, canceled,
+  revoked, last year]
+
+# Headers of the columns that say why a row has no values.
+excuses:
+  marks: [测试状态, 测试情况, 免测情况, 免缓测, 免测缓测, 缓测免测, 免缓测情况, test status]
+  is_exempt: [免测, 是否免测, 是否免考, exempt, exempted, is exempt]
+  is_deferred: [缓测, 是否缓测, 是否缓考, deferred, is deferred]
+  reason: [免测原因, 缓测原因, 免测缓测原因, 缓测免测原因, 免缓测原因, 免考原因, 缓考原因, 免测理由, 缓测理由, 未测原因, 原因, excuse, excuse reason, exemption reason,
+    reason for exemption, deferral reason, reason]
+  certificate: [证明编号, 证明, 证明材料, 医院证明, 医疗证明, 医生证明, 诊断证明, 免测证明, 证明号, certificate, certificate no, certificate number, medical certificate,
+    excuse certificate]
+  approved_by: [批准人, 审批人, 核准人, 免测批准人, approved by, approver, excuse approved by]
 
 # Tables that have attempts, or a line for each result, as testing devices write them.
 devices:

@@ -9,11 +9,16 @@ import (
 	"github.com/fitledger/fitledger/internal/files/sheet"
 )
 
-// attempt is what a header says about attempts. It is an attempt's number, bestAttempt, or 0 if the header says nothing.
+// attempt is what a header says about attempts. It is an attempt's number, one of the constants below, or 0 if the
+// header says nothing.
 type attempt int8
 
-// bestAttempt marks a column that repeats the best of the attempts.
-const bestAttempt attempt = -1
+const (
+	// bestAttempt marks a column that repeats the best of the attempts.
+	bestAttempt attempt = -1
+	// retakeAttempt marks a column of retakes. It is above every attempt's number.
+	retakeAttempt attempt = 10
+)
 
 var (
 	attemptWords = regexp.MustCompile(`(?i)第\s*[1-9一二三四五六]\s*(次试跳|次|轮|遍|回|跳)|试跳\s*[1-9一二三]|^[1-6一二三]\s*[次跳]$|[①-⑥]|初测|补测|复测|重测|` +
@@ -23,7 +28,7 @@ var (
 	attemptDigit = regexp.MustCompile(`(?:^|[^\d.*xX:/])([1-6一二三])\s*(?:\)|\(|$)`)
 
 	// attemptSpellings has the ways to write attempts 1 to 3. Digits cover the later ones.
-	attemptSpellings = [][]string{{"一", "①", "初测", "first"}, {"二", "②", "补测", "复测", "重测", "second", "retake", "retest"}, {"三", "③", "third"}}
+	attemptSpellings = [][]string{{"一", "①", "初测", "first"}, {"二", "②", "复测", "重测", "second", "retest"}, {"三", "③", "third"}}
 )
 
 // parseAttemptHeader parses a normalized header that names an attempt, such as 立定跳远2, 第一次 or "Trial 1 (cm)".
@@ -66,6 +71,9 @@ func attemptOfMark(mark string) attempt {
 	if strings.Contains(mark, "最") || strings.Contains(mark, "best") {
 		return bestAttempt
 	}
+	if strings.Contains(mark, "补测") || strings.Contains(mark, "retake") {
+		return retakeAttempt
+	}
 	if i := strings.IndexFunc(mark, isDigit); i >= 0 {
 		return attempt(mark[i] - '0')
 	}
@@ -100,6 +108,8 @@ func (f Formatter) attemptSuffix(c *column) string {
 		return ""
 	case c.attempt == bestAttempt:
 		return f.Localize("(最好)", "(best)")
+	case c.attempt == retakeAttempt:
+		return f.Localize("(补测)", "(retake)")
 	}
 	n := strconv.Itoa(int(c.attempt))
 	return f.Localize("(第"+n+"次)", "(attempt "+n+")")

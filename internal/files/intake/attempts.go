@@ -88,7 +88,7 @@ type failedAttempt struct {
 func (r *rowReader) readAttempts(columns []*column) {
 	row := r.row
 	hasSexAndGrade := r.file.std.Covers(row.Sex, row.Grade)
-	var best, stated []sourcedReading
+	var best, stated, firsts, retakes []sourcedReading
 	row.failed = nil
 	for i, c := range columns {
 		if !c.isResultColumn() || (i+1 < len(columns) && columns[i+1].minutesColumn == c) || r.skipFailedAttempt(c) {
@@ -99,26 +99,32 @@ func (r *rowReader) readAttempts(columns []*column) {
 		switch earlier := indexOfItem(stated, reading.Item); {
 		case !ok:
 		case c.attemptRole == oneAttempt:
+			if c.attempt == retakeAttempt {
+				retakes = append(retakes, found)
+			} else {
+				firsts, _ = keepBest(r.file.std, firsts, found)
+			}
 			var conflict *sourcedReading
 			if best, conflict = keepBest(r.file.std, best, found); conflict != nil {
 				r.reportConflict(c, conflict.column)
 			}
 		case earlier < 0:
 			stated = append(stated, found)
-		case stated[earlier].Reading != reading:
+		case !stated[earlier].SameValue(reading):
 			r.reportConflict(c, stated[earlier].column)
 		}
 	}
 	for _, s := range stated {
 		if i := indexOfItem(best, s.Item); i < 0 {
 			best = append(best, s)
-		} else if below := best[i].bestBelowZero; best[i].Reading == s.Reading || (below != nil && below.Reading == s.Reading) {
+		} else if below := best[i].bestBelowZero; best[i].SameValue(s.Reading) || (below != nil && below.Reading == s.Reading) {
 			best[i] = s
 		} else {
 			r.addProblem(s.column, newProblem("BEST_DIFFERS", "best", best[i].excerpt(), "other_column", sheet.ColumnName(best[i].column.index)))
 		}
 	}
 	row.setReadings(best)
+	row.markRetakes(retakes, firsts)
 	if !r.table.isJoined {
 		row.rejectDoubtfulZeros()
 		row.warnOfFailedAttempts(row)
@@ -177,7 +183,9 @@ func keepBest(std *fitness.Standard, best []sourcedReading, next sourcedReading)
 		return append(best, next), nil
 	case item.Beats(next.Reading, best[i].Reading):
 		best[i], next = next, best[i]
-	case next.Reading != best[i].Reading && !item.Beats(best[i].Reading, next.Reading):
+	case next.SameValue(best[i].Reading):
+		best[i].Excuse = best[i].Excuse.Or(next.Excuse)
+	case !item.Beats(best[i].Reading, next.Reading):
 		return best, &best[i]
 	}
 	best[i].noteBeaten(next)
@@ -211,4 +219,20 @@ func indexOfItem(readings []sourcedReading, item fitness.ItemID) int {
 // excerpt returns the reading as its cell has it.
 func (s sourcedReading) excerpt() string {
 	return excerpt(problemValue(s.line.cells[s.column.keptIndex]))
+}
+
+// markRetakes marks each of the row's values that only a retake column has. firsts are the best of the other attempts.
+func (r *Row) markRetakes(retakes, firsts []sourcedReading) {
+	for _, retake := range retakes {
+		i, j := indexOfItem(r.sources, retake.Item), indexOfItem(firsts, retake.Item)
+		var first fitness.Reading
+		if j >= 0 {
+			first = firsts[j].Reading
+		}
+		// The test that follows a deferral is a first test, whatever its column is called.
+		if i >= 0 && retake.Status == fitness.Measured && r.Readings[i].SameValue(retake.Reading) && !first.SameValue(retake.Reading) && !first.Status.Excused() {
+			r.Readings[i] = retake.AsRetakeOf(first)
+			r.sources[i].Reading = r.Readings[i]
+		}
+	}
 }

@@ -39,8 +39,10 @@ type column struct {
 	struckCells    rowList
 	// hasSeatNumbers is set if the student numbers are too short to be unique in a school.
 	hasSeatNumbers bool
-	// isRemarks is set for a column of free-text notes, which is ignored.
+	// isRemarks is set for a column of free-text notes, which are never shown.
 	isRemarks bool
+	// markIfYes is the status mark that "yes" stands for, under a header such as 是否免测 (exempt?).
+	markIfYes string
 	// isEntryYear is set for a column of years of entry, which is ignored. entryYears caches the year in each cell.
 	isEntryYear bool
 	entryYears  map[string]uint16

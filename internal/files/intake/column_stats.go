@@ -35,7 +35,7 @@ type columnStats struct {
 	firstAmbiguous exampleValue // the first cell that secondsOrMMSS counted
 
 	// In a column of remarks.
-	statusMarks int // says absent or exempt
+	statusMarks int // mentions a status
 
 	// In a grade column.
 	gradeCodes   int // valid only as a grade code, such as 22
@@ -87,9 +87,6 @@ func (c *column) observe(cell sheet.Cell, row int) {
 	switch {
 	case c.isResultColumn():
 		c.observeResult(cell, row)
-	case c.isRemarks && c.field == "":
-		status, _ := parseStatusMark(cell)
-		countIf(&c.stats.statusMarks, status != 0)
 	case c.isField(gradeCodeField):
 		c.observeGradeKind(cell)
 	case c.isField(gradeField, gradeNumberField):

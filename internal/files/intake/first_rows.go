@@ -84,7 +84,7 @@ func (t *table) shownRows(severalSchools bool) []ShownRow {
 		for _, c := range t.columns {
 			switch {
 			case !c.isDescribed() || len(cells) == maxFirstRowsColumns:
-			case c.ignoreReason == ignoredUnneeded || c.index >= len(row.Cells):
+			case c.ignoreReason == ignoredUnneeded || (c.isRemarks && c.field == remarkField) || c.index >= len(row.Cells):
 				cells = append(cells, "")
 			default:
 				cells = append(cells, row.Cells[c.index])

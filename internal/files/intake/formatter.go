@@ -89,6 +89,8 @@ func (f Formatter) ResultCell(item *fitness.Item, r fitness.Reading) sheet.Cell 
 	switch {
 	case r.Status == fitness.Absent:
 		return sheet.TextCell(f.Localize("缺考", "absent"))
+	case r.Status == fitness.Deferred:
+		return sheet.TextCell(f.Localize("缓测", "deferred"))
 	case r.Status == fitness.Exempt:
 		return sheet.TextCell(f.Localize("免测", "exempt"))
 	case r.Status != fitness.Measured:
@@ -138,7 +140,8 @@ func (f Formatter) columnTitle(c *column) string {
 func (f Formatter) fieldTitle(kind field) string {
 	titles := map[field][2]string{
 		nationalNoField: {"学籍号", "student_no"}, localNoField: {"校内学号", "local_no"}, nameField: {"姓名", "name"}, sexField: {"性别", "sex"},
-		schoolField:    {"学校", "school"},
+		schoolField: {"学校", "school"}, remarkField: {"备注", "remark"},
+		reasonField: {"免测/缓测原因", "Excuse reason"}, certificateField: {"证明编号", "Certificate"}, approverField: {"批准人", "Approved by"},
 		gradeCodeField: {"年级编号", "grade code"}, gradeNumberField: {"grade", "grade"}, gradeField: {"年级", "年级"}, classField: {"班级名称", "class"},
 	}[kind]
 	return f.Localize(titles[0], titles[1])

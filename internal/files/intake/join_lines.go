@@ -73,10 +73,11 @@ func (j *lineJoiner) readerOf(t *table) *rowReader {
 // line that is fixed and uploaded again may not be the best attempt.
 func joinLines(std *fitness.Standard, lines []*Row) *Row {
 	row := new(*lines[0])
-	row.lines, row.Problems = lines, nil
+	row.lines, row.Problems, row.Implied = lines, nil, nil
 	var best []sourcedReading
 	for _, line := range lines {
 		row.Problems = append(row.Problems, line.Problems...)
+		row.Implied = append(row.Implied, line.Implied...)
 		row.joinStudent(line)
 		for _, reading := range line.sources {
 			if i := indexOfItem(best, reading.Item); i >= 0 {

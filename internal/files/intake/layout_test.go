@@ -95,7 +95,7 @@ func TestLayouts(t *testing.T) {
 		"one 学号 in two grades":           {gradeEight, "学籍号|学号|性别\nG1|101|男\nG2|101|男\n|101|男", []string{"G1 8M", "G2 8M", "row 4 !DUPLICATE_STUDENT"}},
 		"seat numbers":                   {gradeEight, "学籍号|学号|性别\nG1|1|男\n|1|男", []string{"G1 8M", "1 8M"}},
 		"only seat numbers":              {gradeEight, "学号|性别\n1|男\n12|男", []string{"~SEAT_NUMBERS", "1 8M", "12 8M"}},
-		"exempt in the remarks":          {gradeEight, "学号|性别|身高|备注\nA1|男||免测\nA2|男|160|转入", []string{"~MARK_IN_REMARKS", "A1 8M", "A2 8M height=160"}},
+		"exempt in the remarks":          {gradeEight, "学号|性别|身高|备注\nA1|男||免测\nA2|男|160|转入", []string{"A1 8M height=exempt", "A2 8M height=160"}},
 		"exempt from everything":         {gradeEight, "学号|性别|800米|1000米\nA1|男|免测|免测\nA2|男|0|4'00", []string{"A1 8M run_1000m=exempt", "row 3 !ITEM_OF_OTHER_SEX"}},
 		"an endurance run by sex and grade": {Options{}, "学号|性别|grade|耐力跑\nA1|男|5|1'50\nA2|男|8|3'50\nA3|女|8|3'50\nA4|女|2|3'50", []string{
 			"A1 5M shuttle_50x8=110", "A2 8M run_1000m=230", "A3 8F run_800m=230", "row 5 !AMBIGUOUS_ITEM",

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
-	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // lineStatus is what a status column says about a line's values.
@@ -13,8 +12,7 @@ type lineStatus uint8
 const (
 	lineValid lineStatus = iota
 	lineFoul
-	lineAbsent
-	lineExempt
+	lineMarked // absent, deferred or exempt
 	lineNotTested
 	lineUnknown
 )
@@ -62,10 +60,8 @@ func (s *statusColumn) parse(cell sheet.Cell) lineStatus {
 		return s.ifNo
 	case isFoul(cell):
 		return lineFoul
-	case mark == fitness.Absent:
-		return lineAbsent
-	case mark == fitness.Exempt:
-		return lineExempt
+	case mark != 0:
+		return lineMarked
 	case key == "" && isMark, words.Valid[key]:
 		return lineValid
 	case isMark:
@@ -173,7 +169,7 @@ func (r *rowReader) applyStatus(columns []*column) bool {
 	return true
 }
 
-// markResults applies a foul, an absence or an exemption to the items of the given columns.
+// markResults applies a foul, an absence, a deferral or an exemption to the items of the given columns.
 func (r *rowReader) markResults(columns []*column, status lineStatus, source *column) (marks []sourcedReading) {
 	for _, c := range columns {
 		if !c.isResultColumn() {
@@ -185,10 +181,10 @@ func (r *rowReader) markResults(columns []*column, status lineStatus, source *co
 				r.recordFailedAttempt(c, source)
 			}
 		case item != nil && !r.isOtherSexItem(item) && indexOfItem(marks, item.ID) < 0:
-			reading := fitness.Reading{Item: item.ID, Status: fitness.Absent}
-			if status == lineExempt {
-				reading.Status = fitness.Exempt
-			}
+			mark, cause, _ := parseMarkWithCause(r.row.cells[source.keptIndex])
+			reading, p := markReading(mark, cause)
+			reading.Item = item.ID
+			r.addProblem(source, p)
 			marks = append(marks, sourcedReading{Reading: reading, line: r.row, column: source})
 		}
 	}

@@ -26,6 +26,8 @@ type Meaning struct {
 
 var (
 	mappableFields = []field{nationalNoField, localNoField, nameField, sexField, gradeField, classField, schoolField}
+	// excuseFields say why a row has no values.
+	excuseFields = []field{remarkField, reasonField, certificateField, approverField}
 	// lineFields are read only together, in a table that has a line for each result or attempt.
 	lineFields = []field{itemField, valueField, unitField, attemptField}
 	gradeForms = map[string]field{"": gradeField, "code": gradeCodeField, "number": gradeNumberField}
@@ -41,7 +43,7 @@ var (
 // Meanings lists the meanings that a column can have under a standard.
 func Meanings(std *fitness.Standard) []Meaning {
 	var meanings []Meaning
-	for _, f := range slices.Concat(mappableFields, lineFields) {
+	for _, f := range slices.Concat(mappableFields, lineFields, excuseFields) {
 		meaning := Meaning{Name: string(f), Field: string(f)}
 		if f == gradeField {
 			meaning.Forms = []string{"code", "number"}
@@ -120,7 +122,7 @@ func parseMeaning(std *fitness.Standard, m fitness.MappedColumn) (h parsedHeader
 		return h, m.Form == ""
 	case f == gradeField:
 		return parsedHeader{known: true, field: gradeForms[m.Form]}, gradeForms[m.Form] != ""
-	case slices.Contains(mappableFields, f), slices.Contains(lineFields, f):
+	case slices.Contains(mappableFields, f), slices.Contains(lineFields, f), slices.Contains(excuseFields, f):
 		return parsedHeader{known: true, field: f}, m.Form == ""
 	}
 	h.known = true

@@ -84,7 +84,7 @@ GRADE_NOT_COVERED: {en: "standard {standard} has no tables for grade {grade} and
 MISSING_SEX: {en: "expected the student's sex: fill it in, or give --sex", zh: "缺少性别"}
 BAD_SEX: {en: "expected 1, 男 or M for a boy, and 2, 女 or F for a girl", zh: "性别应为 1 或“男”，2 或“女”"}
 AMBIGUOUS_SEX: {en: "the column uses 0 and 1, so 1 could be either sex: write 男 and 女, or M and F", zh: "该列使用 0 和 1，无法确定性别：请填写“男”或“女”"}
-NOT_A_NUMBER: {en: "expected a number from {min} to {max} {unit}, 缺考 (absent), 免测 (exempt) or a blank", zh: "应为 {min} 至 {max} 之间的数字，或“缺考”“免测”，未测请留空"}
+NOT_A_NUMBER: {en: "expected a number from {min} to {max} {unit}, 缺考 (absent), 缓测 (deferred), 免测 (exempt) or a blank", zh: "应为 {min} 至 {max} 之间的数字，或“缺考”“缓测”“免测”，未测请留空"}
 AMBIGUOUS_NUMBER: {en: "could be {first} or {second}: write it without a thousands separator, and with at most two decimals", zh: "可能是 {first} 或 {second}：请去掉千位分隔符，最多保留两位小数"}
 NOT_A_TIME: {en: "expected a time such as 3'45, 3:45 or 3.45, with seconds below 60", zh: "应为 3'45、3:45 或 3.45 这样的时间，秒数须小于 60"}
 AMBIGUOUS_RUN_TIME:
@@ -109,7 +109,7 @@ BAD_UNIT: {en: "expected a unit of {item}, or a blank", zh: "应为“{item}”�
 BAD_ATTEMPT:
   en: "expected an attempt's number, up to {limit}: if this column has the results, head it 成绩 or result"
   zh: "应为第几次测试（不超过 {limit}）：如果该列是成绩，请把表头改为“成绩”"
-BAD_STATUS: {en: "expected 正常 (valid), 犯规 (foul), 缺考 (absent), 免测 (exempt) or a blank", zh: "状态应为“正常”“犯规”“缺考”“免测”，或留空"}
+BAD_STATUS: {en: "expected 正常 (valid), 犯规 (foul), 缺考 (absent), 缓测 (deferred), 免测 (exempt) or a blank", zh: "状态应为“正常”“犯规”“缺考”“缓测”“免测”，或留空"}
 STATUS_WITH_VALUE: {en: "this says that the student was not tested, but the line has a value: clear one of them", zh: "状态表示未测试，但该行有成绩：请清空其中一个"}
 TOO_MANY_LINES: {en: "this student has more than the limit of {limit} lines", zh: "该生的行数超过 {limit} 行的上限"}
 TOO_MANY_ITEMS: {en: "the table has more than the limit of {limit} different items and units", zh: "表中不同的项目和单位超过 {limit} 种的上限"}
@@ -235,8 +235,14 @@ SEAT_NUMBERS:
   en: "these look like numbers within a class, but a number stands for one student in the whole school: add a column 学籍号, or put the class before each number"
   zh: "这些像是班内的序号，但一个学号在全校只能代表一名学生：请添加“学籍号”列，或在序号前加上班级"
 MARK_IN_REMARKS:
-  en: "this column is not read, but says absent or exempt for {count} of the students: write 缺考 or 免测 under the items instead"
-  zh: "此列不会被读取，但其中有 {count} 名学生标为缺考或免测：请改为在各项目下填写“缺考”或“免测”"
+  en: "this remark is unclear, and was not read: write 缺考 (absent), 缓测 (deferred) or 免测 (exempt) here or under the items, with any reason in brackets"
+  zh: "此备注含义不明确，未被读取：请在此处或各项目下填写“缺考”“缓测”或“免测”，原因写在括号里"
+MARK_WITH_VALUES:
+  en: "this remark was not applied, as the row has a value for every item: clear the values that do not count"
+  zh: "该行各项目都有成绩，此备注未生效：请清空不作数的成绩"
+DETAILS_WITHOUT_MARK:
+  en: "the reason, certificate or approver was not read, as nothing in the row is marked 免测 (exempt) or 缓测 (deferred)"
+  zh: "该行没有标为“免测”或“缓测”的项目，原因、证明编号和批准人未被读取"
 UNKNOWN_COLUMN:
   en: "this column was not read, as its header is not a known one"
   zh: "无法识别表头，此列未读取"

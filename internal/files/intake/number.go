@@ -83,40 +83,6 @@ func isNumeric(cell sheet.Cell) bool {
 	return ok || cell.Kind == sheet.Time
 }
 
-// parseStatusMark parses a status mark: a cell that says absent, exempt or not tested in place of a value. The status
-// is 0 for "not tested", which includes a blank cell.
-func parseStatusMark(cell sheet.Cell) (status fitness.Status, ok bool) {
-	if cell.Kind != sheet.Text {
-		return 0, cell.Kind == sheet.Blank
-	}
-	text := normalize(cell.Text)
-	if strings.Trim(text, `/\-_ `) == "" {
-		return 0, true
-	}
-	if text[0] == '0' {
-		// 0'0 and 0:00 mean not tested. 0, 0.0 and 0" are real values.
-		rest := strings.TrimLeft(text, "0")
-		return 0, strings.IndexAny(rest, "':分") == 0 && strings.Trim(rest, `0'":.分秒 `) == ""
-	}
-	if isDigit(rune(text[0])) {
-		return 0, false
-	}
-	// A cause may follow in brackets, as in 免测(骨折), "exempt (fracture)". Ignore the cause unless it contains
-	// another status or a digit, which could be a result.
-	word, cause, _ := strings.Cut(text, "(")
-	if word != "" && !strings.ContainsFunc(cause, isDigit) && !aliases.Absent.occursIn(cause) && !aliases.Exempt.occursIn(cause) {
-		text = word
-	}
-	switch k := lookupKey(text); {
-	case aliases.Absent[k]:
-		return fitness.Absent, true
-	case aliases.Exempt[k]:
-		return fitness.Exempt, true
-	default:
-		return 0, aliases.NotTested[k]
-	}
-}
-
 // inItemRange rounds a value to the stored precision, and reports whether it is within the item's range.
 func inItemRange(value float64, item *fitness.Item) (fitness.Hundredths, bool) {
 	h, ok := fitness.RoundHundredths(value)

@@ -51,7 +51,7 @@ func (t *table) isPointsRow(row sheet.Row) bool {
 		pastResults = pastResults || c.isResultColumn()
 		// An ignored column among the results may have a student's band, such as 及格 (pass).
 		switch status, isMark := parseStatusMark(cell); {
-		case (isMark && status == 0) || (pastResults && (c.field == "" || c.ignoreReason != "")):
+		case (isMark && status == 0) || (pastResults && (c.field == "" || c.field == remarkField || c.ignoreReason != "")):
 		case isPointsLabel(cell.Text):
 			label = c
 		case c.isField(nationalNoField, localNoField, nameField):

@@ -29,7 +29,7 @@ func (r *rowReader) readResults() {
 		}
 		if earlier := slices.IndexFunc(row.Readings, func(other fitness.Reading) bool { return other.Item == reading.Item }); earlier < 0 {
 			row.Readings, sources = append(row.Readings, reading), append(sources, c)
-		} else if row.Readings[earlier] != reading {
+		} else if !row.Readings[earlier].SameValue(reading) {
 			r.reportConflict(c, sources[earlier])
 		}
 	}
@@ -40,7 +40,7 @@ func (r *rowReader) readResults() {
 func (r *rowReader) readResult(c *column, hasSexAndGrade bool) (fitness.Reading, bool) {
 	row, std := r.row, r.file.std
 	cell := r.resultCell(c)
-	status, isMark := parseStatusMark(cell)
+	status, cause, isMark := parseMarkWithCause(cell)
 	if (isMark && status == 0) || (!hasSexAndGrade && len(c.items) > 1) {
 		return fitness.Reading{}, false
 	}
@@ -51,9 +51,9 @@ func (r *rowReader) readResult(c *column, hasSexAndGrade bool) (fitness.Reading,
 		}
 		return fitness.Reading{}, false
 	}
-	reading := fitness.Reading{Item: item.ID, Status: status}
-	if !isMark {
-		var p *Problem
+	reading, p := markReading(status, cause)
+	reading.Item = item.ID
+	if r.addProblem(c, p); !isMark {
 		reading.Status = fitness.Measured
 		if reading.Value, p = c.parseValue(cell, item); p != nil && !p.Warning && !r.isOtherSexItem(item) {
 			r.addProblem(c, p)

@@ -57,7 +57,7 @@ func (t *table) namesStudent(row sheet.Row) bool {
 	if title.grade != 0 || title.class != "" || remarkRow.MatchString(text) || sexTitle.MatchString(text) {
 		return false
 	}
-	return title.sex != 0 || slices.ContainsFunc(t.keptColumns, func(c *column) bool { return c != name && normalize(row.Cell(c.index).Text) != "" })
+	return title.sex != 0 || slices.ContainsFunc(t.keptColumns, func(c *column) bool { return c != name && !c.isRemarks && normalize(row.Cell(c.index).Text) != "" })
 }
 
 var sexTitle = regexp.MustCompile(`(?i)^[男女]|[男女][生子组队]|\b(boys?|girls?|(fe)?males?|(wo)?men)\b`)

@@ -37,6 +37,9 @@ func (r *rowReader) read(rec record) *Row {
 	}
 	r.row.nameStudentInProblems()
 	r.readResults()
+	if r.table.hasExcuseColumns {
+		r.readExcuses()
+	}
 	r.checkLine(rec)
 	return r.row
 }

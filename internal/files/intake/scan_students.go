@@ -37,6 +37,8 @@ func (s *scanner) addStudent(row sheet.Row) error {
 			if c == t.column(schoolField) {
 				r.otherSchool = s.isOtherSchool(row) && !c.weak
 			}
+		case c.field == remarkField:
+			r.cells = append(r.cells, c.remarkToKeep(cell))
 		case t.linesAreAttempts:
 			r.cells = append(r.cells, c.cellOfLine(row, cell))
 		default:
@@ -92,7 +94,7 @@ func (c *column) cellOf(row sheet.Row) sheet.Cell {
 	}
 	status, _ := parseStatusMark(cell.Displayed())
 	isSharedField := c.isField(gradeCodeField, gradeNumberField, gradeField, classField, sexField, schoolField)
-	if (c.isResultColumn() && status != 0) || (isSharedField && cell.Merge.Column == c.index) {
+	if ((c.isResultColumn() || c.isField(remarkField)) && status != 0) || (isSharedField && cell.Merge.Column == c.index) {
 		return cell.Displayed()
 	}
 	return sheet.Cell{}

@@ -50,7 +50,8 @@ type Column struct {
 	Name   string
 	Header string
 	// Field is national_no, local_no, name, sex, grade, class or school. A table with a line for each result or attempt
-	// also has item, value, unit, attempt and status.
+	// also has item, value, unit, attempt and status. The fields of an excuse are remark, excuse_reason, excuse_certificate
+	// and excuse_approved_by.
 	Field string
 	// Items has the item's code. It has several codes if the item depends on the student's sex and grade.
 	Items []string

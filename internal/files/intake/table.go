@@ -25,6 +25,7 @@ type table struct {
 	width int
 	lines lineStats
 	tableAttempts
+	hasExcuseColumns bool
 
 	hiddenColumns sheet.HiddenColumns
 	// hiddenRows counts the hidden rows. replacedRows has the numbers of those that are left out, in order.
@@ -54,6 +55,7 @@ func newTable(sheetName string, headerRow int, columns []*column, keepSchools, h
 	}
 	pairNameColumns(columns)
 	t.findResultLines(hasItemTitle)
+	t.findExcuseColumns()
 	for _, c := range columns {
 		outranked := c.weak && slices.ContainsFunc(columns, func(other *column) bool { return other.isField(c.field) && !other.weak })
 		if c.ignoreReason == "" && outranked {
@@ -95,7 +97,8 @@ func (t *table) hasResultHeader() bool {
 }
 
 func (t *table) hasResults() bool {
-	return slices.ContainsFunc(t.columns, func(c *column) bool { return (c.isResultColumn() || c.isField(valueField)) && c.stats.filled > 0 }) || t.statusColumns != nil
+	return slices.ContainsFunc(t.columns, func(c *column) bool { return (c.isResultColumn() || c.isField(valueField)) && c.stats.filled > 0 }) ||
+		t.statusColumns != nil || t.column(remarkField) != nil
 }
 
 // isStudent reports whether a row is a student's row, valid or not. Other rows are titles, footers, summaries, examples

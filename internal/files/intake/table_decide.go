@@ -12,6 +12,7 @@ import (
 func (t *table) decide(opts Options) []*Problem {
 	t.decideLines()
 	t.decideAttemptColumn()
+	t.ignorePlainRemarks()
 	problems := append(t.decideStruckColumns(), t.ignoreScoreBlock()...)
 	t.pairColumns()
 	t.ignoreScoreSheet()
@@ -92,8 +93,6 @@ func (t *table) ignoreScoreSheet() {
 func (t *table) decideColumn(c *column, opts Options) *Problem {
 	switch {
 	case c.stats.filled == 0:
-	case c.stats.statusMarks > 0:
-		return c.locate(newWarning("MARK_IN_REMARKS", "count", c.stats.statusMarks), "")
 	case c.ignoreReason == ignoredUnknown && c.isMapped():
 		return c.locate(c.unusedMeaning(), "")
 	case c.ignoreReason == ignoredUnknown:

@@ -100,7 +100,7 @@ func (f field) value(card *fitness.Scorecard) *pb.RevertValue {
 	if !result.Live() {
 		return nil
 	}
-	value := &pb.RevertValue{Status: pb.ResultStatus(result.Status)}
+	value := &pb.RevertValue{Status: pb.ResultStatus(result.Status), RetakeCount: int32(result.Retake.Count)}
 	if result.Status == fitness.Measured {
 		value.Value = new(result.Value.Float())
 	}

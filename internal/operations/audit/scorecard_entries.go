@@ -95,11 +95,27 @@ func (d *describer) resultChanges(r *ledger.CardChange) (changes []*pb.AuditChan
 		if item == nil || item.Derived() || result.Item == fitness.TotalItem {
 			continue
 		}
-		if before, after := resultText(r.Before.Result(result.Item)), resultText(result); before != after {
-			changes = append(changes, &pb.AuditChange{Field: "result", Item: item.Code, Before: before, After: after})
+		compare := func(field, before, after string) {
+			if before != after {
+				changes = append(changes, &pb.AuditChange{Field: field, Item: item.Code, Before: before, After: after})
+			}
 		}
+		old := r.Before.Result(result.Item)
+		was, is := old.Excuse.Details(), result.Excuse.Details()
+		compare("result", resultText(old), resultText(result))
+		compare("retakes", retakesText(old), retakesText(result))
+		compare("excuse_reason", was.Reason, is.Reason)
+		compare("excuse_certificate", was.Certificate, is.Certificate)
+		compare("excuse_approved_by", was.ApprovedBy, is.ApprovedBy)
 	}
 	return changes
+}
+
+func retakesText(result fitness.Result) string {
+	if result.Retake.Count == 0 {
+		return ""
+	}
+	return strconv.Itoa(int(result.Retake.Count))
 }
 
 func resultText(result fitness.Result) string {

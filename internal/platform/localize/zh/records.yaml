@@ -65,9 +65,9 @@
 "not written, because another write of the batch was refused": "未写入，因为同一批中的另一项写入被拒绝"
 "must hold from 1 to {limit} writes": "必须包含 1 到 {limit} 项写入"
 "names the same student and item as an earlier write": "与前面的一项写入是同一学生的同一项目"
-"is required, unless the status is absent or exempt": "除缺考或免测外必须填写"
+"is required, unless the status is absent, deferred or exempt": "除缺考、缓测或免测外必须填写"
 "cannot be given with the status {@status}": "状态为“{@status}”时不能填写"
-"must be absent or exempt; DeleteResult deletes": "必须是缺考或免测；删除请使用 DeleteResult"
+"must be absent, deferred or exempt; DeleteResult deletes": "必须是缺考、缓测或免测；删除请使用 DeleteResult"
 "standard {standard} does not cover sex {@sex} in grade {grade}":
   "评分标准 {standard} 不适用于 {grade} 年级的{@sex}生"
 "is not an item of standard {standard}": "不是评分标准 {standard} 中的项目"

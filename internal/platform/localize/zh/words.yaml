@@ -44,6 +44,7 @@
 "F": "女"
 "measured": "已测"
 "absent": "缺考"
+"deferred": "缓测"
 "exempt": "免测"
 "deleted": "已删除"
 "pending": "待处理"
