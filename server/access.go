@@ -96,6 +96,14 @@ var access = accessTable{
 	pb.TransferService_DeclineTransfers_FullMethodName: scope.WriteRecords,
 	pb.TransferService_CancelTransfers_FullMethodName:  scope.WriteRecords,
 
+	pb.SubmissionService_SubmitSchool_FullMethodName:        scope.WriteRecords,
+	pb.SubmissionService_WithdrawSubmission_FullMethodName:  scope.WriteRecords,
+	pb.SubmissionService_ApproveSubmission_FullMethodName:   scope.ReviewSubmissions,
+	pb.SubmissionService_ReturnSubmission_FullMethodName:    scope.ReviewSubmissions,
+	pb.SubmissionService_GetSubmission_FullMethodName:       scope.ListRecords,
+	pb.SubmissionService_ListSubmissionSteps_FullMethodName: scope.ListRecords,
+	pb.SubmissionService_ListSubmissions_FullMethodName:     scope.ListRecords,
+
 	pb.StandardService_CreateStandard_FullMethodName: scope.Administer,
 	pb.StandardService_GetStandard_FullMethodName:    scope.ReadCampaigns,
 	pb.StandardService_ListStandards_FullMethodName:  scope.ReadCampaigns,

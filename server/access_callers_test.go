@@ -76,6 +76,7 @@ var (
 var wholeSchoolRPCs = []protoreflect.Name{
 	"PreviewStudentMerge", "MergeStudent", "ListDuplicateStudents", "DeleteColumnMapping",
 	"RequestTransfers", "ListTransfers", "ConfirmTransfers", "DeclineTransfers", "CancelTransfers",
+	"SubmitSchool", "WithdrawSubmission", "ListSubmissionSteps", "ListSubmissions",
 }
 
 // ownAccountRPCs are about the caller's own account. They name no data, and an empty request must fail.

@@ -132,6 +132,9 @@ func (f *accessFixture) newStudent(t *testing.T, rpc rpcMethod, school fitness.S
 	if strings.HasSuffix(string(rpc.Name()), "Transfers") {
 		f.addTransfers(t, student)
 	}
+	if strings.Contains(rpc.request(), "$submitted_campaign") {
+		f.addSubmission(t, student)
+	}
 	if peopleFields.MatchString(rpc.request()) {
 		f.addPeople(t, student)
 	}

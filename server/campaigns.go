@@ -26,8 +26,12 @@ func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCamp
 	if err != nil {
 		return nil, apperr.InvalidField("date", "%v", err)
 	}
+	deadline, err := parseDeadline(req.GetDeadline())
+	if err != nil {
+		return nil, err
+	}
 	campaign, err := s.campaigns.CreateOnce(ctx, callerOf(ctx), campaigns.Creation{
-		Name: req.GetName(), Date: date, Standard: req.GetStandard(), RequestID: req.GetRequestId(), DryRun: req.GetDryRun(),
+		Name: req.GetName(), Date: date, Deadline: deadline, Standard: req.GetStandard(), RequestID: req.GetRequestId(), DryRun: req.GetDryRun(),
 	})
 	response := campaignProto(campaign)
 	response.Warnings = dateWarningsProto(date)
@@ -61,6 +65,13 @@ func (s *campaignService) UpdateCampaign(ctx context.Context, req *pb.UpdateCamp
 			return nil, apperr.InvalidField("date", "%v", err)
 		}
 		update.Date, warnings = optional(&date), dateWarningsProto(date)
+	}
+	if req.Deadline != nil {
+		deadline, err := parseDeadline(req.GetDeadline())
+		if err != nil {
+			return nil, err
+		}
+		update.Deadline = optional(&deadline)
 	}
 	campaign, dateJob, err := s.updater.Update(ctx, callerOf(ctx), fitness.CampaignID(req.GetCampaignId()), update)
 	response := campaignProto(campaign)
@@ -124,6 +135,18 @@ func campaignProto(c fitness.Campaign) *pb.Campaign {
 		message.Deadline = c.Deadline.String()
 	}
 	return message
+}
+
+// parseDeadline returns 0 for an empty deadline.
+func parseDeadline(text string) (fitness.Date, error) {
+	if text == "" {
+		return 0, nil
+	}
+	deadline, err := fitness.ParseDate(text)
+	if err != nil {
+		return 0, apperr.InvalidField("deadline", "%v", err)
+	}
+	return deadline, nil
 }
 
 func dateWarningsProto(date fitness.Date) []*pb.CampaignWarning {

@@ -10,6 +10,7 @@ import (
 	fp "github.com/fitledger/fitledger/internal/platform/fingerprint"
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/reports/board"
 	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/store"
 )
@@ -62,6 +63,15 @@ var (
 
 func campaignChangesQuery(campaign fitness.CampaignID) pagetoken.Query {
 	return pagetoken.For("ListCampaignChanges", fp.Int("campaign", campaign))
+}
+
+func submissionStepsQuery(caller scope.Scope, campaign fitness.CampaignID, school fitness.SchoolID) pagetoken.Query {
+	return pagetoken.For("ListSubmissionSteps", fp.Int("campaign", campaign), fp.Int("school", cmp.Or(school, caller.Limit().School)))
+}
+
+func boardQuery(caller scope.Scope, q board.Query) pagetoken.Query {
+	return pagetoken.For("ListSubmissions", fp.Int("campaign", q.Campaign), fp.Int("school", cmp.Or(q.School, caller.Limit().School)),
+		fp.Text("region", cmp.Or(q.Region, caller.Limit().Region)), fp.Int("state", q.State))
 }
 
 func schoolsQuery(caller scope.Scope, filter fitness.School) pagetoken.Query {

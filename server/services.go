@@ -13,6 +13,7 @@ import (
 	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
+	"github.com/fitledger/fitledger/internal/campaigns/submissions"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/revert"
@@ -24,6 +25,7 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/reconcile"
 	"github.com/fitledger/fitledger/internal/operations/reshard"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/reports/board"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/links"
@@ -64,6 +66,9 @@ type Backends struct {
 	Monitor    *monitor.Monitor
 	Reconciler *reconcile.Service
 
+	Submissions *submissions.Service
+	Board       *board.Service
+
 	// httpPort is a function, because the port is opened after the services are made.
 	httpPort func() int
 }
@@ -93,6 +98,7 @@ func services(b Backends) []service {
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger, recorder: b.Audit.Recorder}, pb.RegisterExportServiceHandler},
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
+		{&pb.SubmissionService_ServiceDesc, &submissionService{submissions: b.Submissions, board: b.Board}, pb.RegisterSubmissionServiceHandler},
 		{&pb.UserService_ServiceDesc, newUserService(b), pb.RegisterUserServiceHandler},
 		{&pb.ShardService_ServiceDesc, &shardService{reshard: b.Shards}, pb.RegisterShardServiceHandler},
 		{&pb.ClusterService_ServiceDesc, newClusterService(b.Cluster), pb.RegisterClusterServiceHandler},

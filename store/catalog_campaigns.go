@@ -27,7 +27,8 @@ func (c *Catalog) AddCampaign(ctx context.Context, campaign fitness.Campaign, au
 // AddCampaignOnce is AddCampaign for a request that may be repeated. If requestID has already created a campaign, it
 // returns that campaign.
 func (c *Catalog) AddCampaignOnce(ctx context.Context, requestID string, campaign fitness.Campaign, audit fitness.Audit) (added fitness.Campaign, err error) {
-	sum := fp.Of("CreateCampaign", fp.Text("name", campaign.Name), fp.Int("date", campaign.Date), fp.Text("standard", campaign.Standard))
+	sum := fp.Of("CreateCampaign", fp.Text("name", campaign.Name), fp.Int("date", campaign.Date), fp.Text("standard", campaign.Standard),
+		fp.Int("deadline", campaign.Deadline))
 	err = c.transact(ctx, func(ctx context.Context, tx session) error {
 		id, isNew, err := createOnce(ctx, tx, fitness.SubjectCampaign, requestID, sum, func() (fitness.CampaignID, error) {
 			return nextIDs(ctx, tx, "campaigns", 1, fitness.MaxCampaignID)
@@ -46,7 +47,7 @@ func (c *Catalog) AddCampaignOnce(ctx context.Context, requestID string, campaig
 	return added, err
 }
 
-// ChangeCampaign changes a campaign's name, date, state or write rules. Any change but the name advances the rules'
+// ChangeCampaign changes a campaign's name, date, state or write rules. Any change but the name or the deadline advances the rules'
 // version. Changed rules also get an entry in the campaign's history.
 func (c *Catalog) ChangeCampaign(
 	ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error,
@@ -57,6 +58,9 @@ func (c *Catalog) ChangeCampaign(
 		}
 		before := campaign
 		if err := change(&campaign); err != nil {
+			return err
+		}
+		if err := checkCampaignChange(ctx, tx, &before, &campaign); err != nil {
 			return err
 		}
 		return saveCampaign(ctx, tx, &campaign, &before, audit)
@@ -103,7 +107,7 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 }
 
 func auditedCampaignFields(c *fitness.Campaign) []auditedField {
-	return []auditedField{{"name", c.Name}, {"date", c.Date}, {"standard", c.Standard}, {"locked", c.Locked}, {"state", c.State.String()}}
+	return []auditedField{{"name", c.Name}, {"date", c.Date}, {"standard", c.Standard}, {"locked", c.Locked}, {"state", c.State.String()}, {"deadline", c.Deadline}}
 }
 
 // Campaign returns the campaign with that id, even if it is hidden or deleted.

@@ -65,6 +65,9 @@ func (c *Catalog) SetSchoolRegion(
 		if err != nil {
 			return err
 		}
+		if err := checkRegionChange(ctx, tx, id, region, kept); err != nil {
+			return err
+		}
 		regions := map[fitness.CampaignID]string{}
 		for _, campaign := range campaigns {
 			regions[campaign.ID] = region

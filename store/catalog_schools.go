@@ -123,6 +123,11 @@ func (c *Catalog) Schools(ctx context.Context, filter fitness.School, after fitn
 	return queryAll(ctx, c.read(), schoolFields, selectSchools+page.String()+" ORDER BY id LIMIT ?", page.argsWith(limit)...)
 }
 
+// ActiveSchools returns the ids of the schools that are in use, in order.
+func (c *Catalog) ActiveSchools(ctx context.Context) ([]fitness.SchoolID, error) {
+	return queryAll(ctx, c.read(), singleColumn[fitness.SchoolID], "SELECT id FROM schools WHERE state = ? ORDER BY id", fitness.StateActive)
+}
+
 // ChangeSchool changes a school's name or region, or hides or restores it.
 func (c *Catalog) ChangeSchool(ctx context.Context, id fitness.SchoolID, change func(*fitness.School)) (school fitness.School, err error) {
 	err = c.transact(ctx, func(ctx context.Context, tx session) (err error) {
@@ -141,6 +146,11 @@ func changeSchool(ctx context.Context, tx session, id fitness.SchoolID, change f
 	change(&school)
 	if school, err = school.Normalized(); err != nil {
 		return school, err
+	}
+	if school.State > before.State {
+		if err := checkClosedNowhere(ctx, tx, id); err != nil {
+			return school, err
+		}
 	}
 	if err := tx.run(ctx, "UPDATE schools SET name = ?, region = ?, state = ? WHERE id = ?", school.Name, school.Region, school.State, id); err != nil {
 		return school, err

@@ -6,7 +6,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// ClearReasons clears each reason in the audit log, campaigns' histories and transfers for which namesStudent is true.
+// ClearReasons clears each reason in the audit log, campaigns' histories, submissions and transfers for which namesStudent is true.
 // school is the school that the change was about, or 0.
 func (c *Catalog) ClearReasons(ctx context.Context, namesStudent func(reason string, school fitness.SchoolID) bool) error {
 	type use struct {
@@ -16,6 +16,8 @@ func (c *Catalog) ClearReasons(ctx context.Context, namesStudent func(reason str
 	for _, place := range []struct{ table, reason, school string }{
 		{"audit_log", "reason", "school_id"},
 		{"campaign_changes", "reason", "0"},
+		{"submissions", "reason", "school_id"},
+		{"submission_steps", "reason", "school_id"},
 		{"transfers", "request_reason", "to_school_id"},
 		{"transfers", "decide_reason", "from_school_id"},
 	} {

@@ -19,6 +19,7 @@ import (
 	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
+	"github.com/fitledger/fitledger/internal/campaigns/submissions"
 	"github.com/fitledger/fitledger/internal/files/backfill"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/revert"
@@ -31,6 +32,7 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/reshard"
 	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/reports/board"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/links"
@@ -72,6 +74,8 @@ type App struct {
 	Sessions  *sessions.Service
 	Relay     *outbox.Relay
 	Server    *server.Server
+
+	Submissions *submissions.Service
 
 	// Workers are the background loops, by name. A test may remove some before it calls Run.
 	Workers map[string]func(context.Context)
@@ -132,6 +136,8 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Transfers = transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
 	a.Regions = regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs)
 
+	a.Submissions = &submissions.Service{Catalog: a.Catalog, Ledger: a.Ledger, Indivisible: []submissions.JobFilter{merge.Changes, revert.Changes}}
+
 	a.Audit = &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger, Recorder: audit.NewRecorder(a.Catalog)}
 
 	a.Workers = map[string]func(context.Context){
@@ -147,6 +153,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"identities":  a.withLease("identities", a.Students.RunIdentityUpdates),
 		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
 		"transfers":   a.withLease("transfers", a.Transfers.Run),
+		"submissions": a.withLease("submissions", a.Submissions.Run),
 		"old history": a.withLease("old history", a.Ledger.RunHistoryIndexer),
 		"reports":     a.withLease("reports", a.Reports.RunRefresher),
 		"reconcile":   a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
@@ -192,6 +199,9 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Transfers:  a.Transfers,
 		Monitor:    statusMonitor,
 		Reconciler: reconciler,
+
+		Submissions: a.Submissions,
+		Board:       &board.Service{Catalog: a.Catalog, Reports: a.Reports, Uploads: a.Ledger},
 	})
 	return err
 }

@@ -22,6 +22,8 @@ type Catalog interface {
 	ChangeCampaign(ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error) (fitness.Campaign, error)
 	CampaignChanges(ctx context.Context, id fitness.CampaignID, before int64, limit int) ([]fitness.CampaignChange, error)
 
+	CheckNoSchoolClosed(ctx context.Context, campaign fitness.CampaignID) error
+
 	StudentsByID(ctx context.Context, ids []fitness.StudentID) ([]fitness.Student, error)
 	ChangeStudents(ctx context.Context, ids []fitness.StudentID, change func(*fitness.Student) error) ([]fitness.Student, error)
 
@@ -44,6 +46,8 @@ func New(catalog Catalog, l *ledger.Ledger) *Service { return &Service{catalog: 
 type Creation struct {
 	Name string
 	Date fitness.Date
+	// Deadline may be 0, for none.
+	Deadline fitness.Date
 	// Standard may be empty, for the default one.
 	Standard string
 	// RequestID, if set, makes a repeated request return the campaign that the first one created.
@@ -65,7 +69,7 @@ func (s *Service) CreateOnce(ctx context.Context, caller scope.Scope, c Creation
 	if err != nil {
 		return fitness.Campaign{}, err
 	}
-	campaign := fitness.Campaign{Name: strings.TrimSpace(c.Name), Date: c.Date, WriteRules: fitness.WriteRules{Standard: std.Ref}}
+	campaign := fitness.Campaign{Name: strings.TrimSpace(c.Name), Date: c.Date, Deadline: c.Deadline, WriteRules: fitness.WriteRules{Standard: std.Ref}}
 	if c.DryRun {
 		return campaign, fitness.RequireText("name", campaign.Name, fitness.MaxNameLength)
 	}

@@ -21,12 +21,16 @@ type Contents struct {
 	Truncated bool
 }
 
-// Contents counts a campaign's live scorecards on the shards. It is the preview of Delete.
+// Contents counts a campaign's live scorecards on the shards. It is the preview of Delete, so it too refuses a campaign
+// in which a school has submitted.
 func (s *Service) Contents(ctx context.Context, caller scope.Scope, id fitness.CampaignID) (contents Contents, err error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return contents, err
 	}
 	if contents.Campaign, err = s.Get(ctx, caller, id); err != nil {
+		return contents, err
+	}
+	if err := s.catalog.CheckNoSchoolClosed(ctx, id); err != nil {
 		return contents, err
 	}
 	schools := map[fitness.SchoolID]bool{}

@@ -25,17 +25,20 @@ func NewUpdater(catalog Catalog, l *ledger.Ledger, queue *jobs.Queue) *Updater {
 	return s
 }
 
-// Update asks to rename a campaign, or to correct its date.
+// Update asks to rename a campaign, to correct its date, or to change its deadline.
 type Update struct {
-	Name   ledger.Optional[string]
-	Date   ledger.Optional[fitness.Date]
-	Reason string
-	DryRun bool
+	Name ledger.Optional[string]
+	Date ledger.Optional[fitness.Date]
+	// Deadline 0 removes the deadline.
+	Deadline ledger.Optional[fitness.Date]
+	Reason   string
+	DryRun   bool
 }
 
 func (u Update) applyTo(c *fitness.Campaign) error {
 	c.Name = strings.TrimSpace(u.Name.Or(c.Name))
 	c.SetDate(u.Date.Or(c.Date))
+	c.Deadline = u.Deadline.Or(c.Deadline)
 	return apperr.First(c.CheckExists(), fitness.RequireText("name", c.Name, fitness.MaxNameLength))
 }
 

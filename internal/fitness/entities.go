@@ -101,7 +101,7 @@ type WriteRules struct {
 	Standard string
 	Locked   bool
 	// RulesVersion rises with every change, so that an old copy never replaces a newer one. It also rises when the
-	// campaign's date, state or schools' regions change, so a shard refuses a write that was prepared with older ones.
+	// campaign's date, state, schools' regions or closed schools change, so a shard refuses a write that was prepared with older ones.
 	RulesVersion int64
 }
 

@@ -89,6 +89,9 @@ func (w *Write) applyEdit(edit Edit, before *fitness.Scorecard, campaign *campai
 	if err := apperr.First(w.Scope.CheckScorecard(scope.WriteRecords, &card), err); err != nil {
 		return Outcome{Err: err}
 	}
+	if err := campaign.checkNotClosed(before, &card); err != nil {
+		return Outcome{Err: err}
+	}
 	campaign.applyTo(&card)
 	changed := card.ScoreAndVersion(before, campaign.std)
 	return Outcome{Card: card, Before: before, Note: note, Changed: changed}

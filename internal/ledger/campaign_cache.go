@@ -37,8 +37,8 @@ func (l *Ledger) Campaign(ctx context.Context, id fitness.CampaignID) (fitness.C
 func (l *Ledger) reloadCampaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error) {
 	campaign, err := l.catalog.Campaign(ctx, id)
 	if err == nil {
-		// The regions are cached now, so that writes can go on while the catalog is down.
-		_, err = l.regionsOf(ctx, campaign)
+		// The rest of the context is cached now, so that writes can go on while the catalog is down.
+		_, err = l.contextOf(ctx, campaign)
 	}
 	if err == nil {
 		l.campaigns.Store(id, cachedCampaign{campaign, time.Now()})

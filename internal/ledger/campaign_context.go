@@ -14,6 +14,8 @@ type campaignContext struct {
 	std      *fitness.Standard
 	// regions overrides the region of these schools' scorecards, so that no school is split between two regions.
 	regions map[fitness.SchoolID]string
+	// closed is true for the schools that have submitted.
+	closed map[fitness.SchoolID]bool
 }
 
 type cachedRegions struct {
@@ -36,7 +38,11 @@ func (l *Ledger) contextOf(ctx context.Context, campaign fitness.Campaign) (camp
 		return campaignContext{}, err
 	}
 	regions, err := l.regionsOf(ctx, campaign)
-	return campaignContext{campaign, std, regions}, err
+	if err != nil {
+		return campaignContext{}, err
+	}
+	closed, err := l.closedSchoolsOf(ctx, campaign)
+	return campaignContext{campaign, std, regions, closed}, err
 }
 
 // regionsOf reads a campaign's regions from the catalog only when its RulesVersion has changed.

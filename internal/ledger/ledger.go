@@ -19,6 +19,8 @@ type Catalog interface {
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	ChangeCampaign(ctx context.Context, id fitness.CampaignID, audit fitness.Audit, change func(*fitness.Campaign) error) (fitness.Campaign, error)
 	CampaignRegions(ctx context.Context, id fitness.CampaignID) (map[fitness.SchoolID]string, error)
+	Submissions(ctx context.Context, id fitness.CampaignID, schools ...fitness.SchoolID) (map[fitness.SchoolID]fitness.Submission, error)
+	SubmissionStatesSince(ctx context.Context, id fitness.CampaignID, rulesVersion int64) (map[fitness.SchoolID]fitness.SubmissionState, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
@@ -31,9 +33,10 @@ type Ledger struct {
 	catalog Catalog
 	router  *shardrouter.Router
 
-	campaigns  sync.Map // fitness.CampaignID to cachedCampaign
-	regions    sync.Map // fitness.CampaignID to cachedRegions
-	committers sync.Map // *store.Shard to *groupCommitter
+	campaigns     sync.Map // fitness.CampaignID to cachedCampaign
+	regions       sync.Map // fitness.CampaignID to cachedRegions
+	closedSchools sync.Map // fitness.CampaignID to cachedClosedSchools
+	committers    sync.Map // *store.Shard to *groupCommitter
 }
 
 // New returns a ledger over a catalog and its shards.

@@ -28,16 +28,29 @@ func (l *Ledger) ChangeWriteRules(
 	if err != nil {
 		return campaign, err
 	}
+	return campaign, l.putRules(ctx, campaign)
+}
+
+// EnforceRules returns once every shard enforces the write rules that the catalog has now.
+func (l *Ledger) EnforceRules(ctx context.Context, id fitness.CampaignID) error {
+	campaign, err := l.reloadCampaign(ctx, id)
+	if err != nil {
+		return err
+	}
+	return l.putRules(ctx, campaign)
+}
+
+func (l *Ledger) putRules(ctx context.Context, campaign fitness.Campaign) error {
 	// A shard that is added after this reload gets the new rules from the catalog, on its first write.
 	m, err := l.router.Reload(ctx)
 	if err != nil {
-		return campaign, err
+		return err
 	}
 	var shards errgroup.Group
 	for _, shard := range m.AllShards() {
-		shards.Go(func() error { return shard.PutGate(ctx, id, campaign.WriteRules) })
+		shards.Go(func() error { return shard.PutGate(ctx, campaign.ID, campaign.WriteRules) })
 	}
-	return campaign, shards.Wait()
+	return shards.Wait()
 }
 
 // EnforceRegions returns once every shard enforces the catalog's current regions for a campaign. Afterwards, no write

@@ -19,12 +19,16 @@ type SchoolContents struct {
 // Empty reports whether the school has no students and no live scorecards.
 func (c *SchoolContents) Empty() bool { return c.Students == 0 && len(c.Campaigns) == 0 }
 
-// SchoolContents returns what a school contains, even a hidden one. It is the preview of DeleteSchool.
+// SchoolContents returns what a school contains, even a hidden one. It is the preview of DeleteSchool, so it too
+// refuses a school that has submitted.
 func (s *Service) SchoolContents(ctx context.Context, caller scope.Scope, id fitness.SchoolID) (contents SchoolContents, err error) {
 	if err := caller.Require(scope.Administer); err != nil {
 		return contents, err
 	}
 	if contents.School, err = s.catalog.SchoolWithHidden(ctx, id); err != nil {
+		return contents, err
+	}
+	if err := s.catalog.CheckClosedNowhere(ctx, id); err != nil {
 		return contents, err
 	}
 	if contents.Students, contents.Tokens, err = s.catalog.SchoolMembers(ctx, id); err != nil {

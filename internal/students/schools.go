@@ -18,6 +18,7 @@ type schoolCatalog interface {
 	SchoolWithHidden(ctx context.Context, id fitness.SchoolID) (fitness.School, error)
 	HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
 	SchoolMembers(ctx context.Context, id fitness.SchoolID) (students, tokens int64, err error)
+	CheckClosedNowhere(ctx context.Context, id fitness.SchoolID) error
 	DeleteSchool(ctx context.Context, id fitness.SchoolID) (deleted bool, err error)
 
 	RegionSpelling(ctx context.Context, name string) (string, error)

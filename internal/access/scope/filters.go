@@ -45,7 +45,8 @@ func (s Scope) Reach(p Permission, school fitness.SchoolID) (Reach, error) {
 	return reach, s.Require(p)
 }
 
-var errSchoolRequired = apperr.FieldError("SCHOOL_REQUIRED", "school_id", "is required, because your scope is not one school")
+// ErrSchoolRequired refuses a call that needs one school, names none, and comes from a caller who has several.
+var ErrSchoolRequired = apperr.FieldError("SCHOOL_REQUIRED", "school_id", "is required, because your scope is not one school")
 
 // OneSchool returns the school of a reach, or 0 if it is every school. It refuses a reach of some schools.
 func (r Reach) OneSchool() (fitness.SchoolID, error) {
@@ -53,7 +54,7 @@ func (r Reach) OneSchool() (fitness.SchoolID, error) {
 	case r.All:
 		return 0, nil
 	case len(r.Schools) != 1:
-		return 0, errSchoolRequired
+		return 0, ErrSchoolRequired
 	}
 	return r.Schools[0], nil
 }

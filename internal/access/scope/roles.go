@@ -23,6 +23,8 @@ const (
 	ManagePeople
 	// ManageSchools is adding and renaming schools and the regions within a region.
 	ManageSchools
+	// ReviewSubmissions is approving and returning what schools have submitted.
+	ReviewSubmissions
 	// Administer is everything else: managing campaigns, standards, staff tokens and the deployment.
 	Administer
 
@@ -56,7 +58,7 @@ const (
 // permissionsOf is the only place that says what a role may do.
 var permissionsOf = map[Role]Permission{
 	Admin:       allPermissions,
-	Officer:     teacherPermissions | ManagePeople | ManageSchools,
+	Officer:     teacherPermissions | ManagePeople | ManageSchools | ReviewSubmissions,
 	SchoolAdmin: teacherPermissions | ManagePeople,
 	Teacher:     teacherPermissions,
 	Analyst:     analystPermissions,

@@ -43,6 +43,7 @@ func (r *runner) campaignCreate() *cobra.Command {
 	cmd.Flags().StringVar(&req.Name, "name", "", "the campaign's name")
 	cmd.Flags().StringVar(&req.Date, "date", "", "the campaign's date")
 	cmd.Flags().StringVar(&req.Standard, "standard", "cn-2014", "the scoring standard, as NAME or NAME@VERSION")
+	cmd.Flags().StringVar(&req.Deadline, "deadline", "", "the day by which schools should submit")
 	requestIDFlag(cmd, &req.RequestId)
 	markRequired(cmd, "name", "date")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {

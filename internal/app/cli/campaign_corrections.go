@@ -13,19 +13,26 @@ import (
 
 func (r *runner) campaignUpdate() *cobra.Command {
 	var req pb.UpdateCampaignRequest
-	cmd := &cobra.Command{Use: "update --campaign ID [--name NAME] [--date YYYY-MM-DD]", Short: "Rename a campaign or correct its date, and wait until that is done"}
+	cmd := &cobra.Command{
+		Use:   "update --campaign ID [--name NAME] [--date YYYY-MM-DD] [--deadline YYYY-MM-DD]",
+		Short: "Change a campaign's name, date or deadline, and wait until that is done",
+	}
 	campaignFlag(cmd, &req.CampaignId)
 	name := cmd.Flags().String("name", "", "the campaign's new name")
 	date := cmd.Flags().String("date", "", "the campaign's right date")
+	deadline := cmd.Flags().String("deadline", "", `the day by which schools should submit, or "" for none`)
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "the reason to record")
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "show the campaign as it would be, and change nothing")
-	cmd.MarkFlagsOneRequired("name", "date")
+	cmd.MarkFlagsOneRequired("name", "date", "deadline")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
 		if cmd.Flags().Changed("name") {
 			req.Name = name
 		}
 		if cmd.Flags().Changed("date") {
 			req.Date = date
+		}
+		if cmd.Flags().Changed("deadline") {
+			req.Deadline = deadline
 		}
 		campaign, err := pb.NewCampaignServiceClient(conn).UpdateCampaign(ctx, &req)
 		if err != nil {
@@ -41,8 +48,11 @@ func (r *runner) campaignUpdate() *cobra.Command {
 		if req.GetDryRun() {
 			verb = "would be"
 		}
-		return r.printResult(fmt.Sprintf("campaign %d %s %q, on %s, in the academic year %d-%d",
-			campaign.GetId(), verb, campaign.GetName(), campaign.GetDate(), year, year+1))
+		text := fmt.Sprintf("campaign %d %s %q, on %s, in the academic year %d-%d", campaign.GetId(), verb, campaign.GetName(), campaign.GetDate(), year, year+1)
+		if campaign.GetDeadline() != "" {
+			text += ", with the deadline " + campaign.GetDeadline()
+		}
+		return r.printResult(text)
 	})
 }
 

@@ -54,6 +54,7 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.resultCommand(),
 		r.transferCommand(),
 		r.campaignCommand(),
+		r.submissionCommand(),
 		r.scorecardCommand(),
 		r.standardCommand(),
 		r.shardCommand(),

@@ -27,6 +27,7 @@ type checkpoint fitness.CardID
 type Catalog interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
+	CheckNoSchoolClosed(ctx context.Context, campaign fitness.CampaignID) error
 }
 
 // Rescorer submits and runs rescoring jobs.
@@ -65,6 +66,12 @@ func (r *Rescorer) Submit(ctx context.Context, caller scope.Scope, req Request) 
 	}
 	if err := apperr.First(campaignErr, err, stateErr, fitness.CheckText("reason", req.Reason, fitness.MaxNoteLength)); err != nil {
 		return jobs.Job{}, err
+	}
+	// The catalog checks this again when the job changes the standard. A school that submits after that is rescored first.
+	if !req.DryRun && std.Ref != campaign.Standard {
+		if err := r.catalog.CheckNoSchoolClosed(ctx, campaign.ID); err != nil {
+			return jobs.Job{}, err
+		}
 	}
 	details := &pb.RescoreDetails{Standard: std.Ref, FormerStandard: campaign.Standard, Reason: req.Reason, DryRun: req.DryRun}
 	return r.queue.Submit(ctx, jobs.Spec{

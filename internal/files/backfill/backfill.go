@@ -68,8 +68,9 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.
 		return jobs.Job{}, apperr.InvalidField("encoding", "%s", err)
 	}
 	campaign, err := s.catalog.Campaign(ctx, fitness.CampaignID(opts.GetCampaignId()))
+	var school fitness.School
 	if err == nil && opts.GetSchoolCode() != "" {
-		_, err = s.catalog.SchoolByCode(ctx, opts.GetSchoolCode())
+		school, err = s.catalog.SchoolByCode(ctx, opts.GetSchoolCode())
 	}
 	if err != nil {
 		return jobs.Job{}, err
@@ -77,7 +78,8 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.
 	// The job belongs to no school, because its lines may name any school. Teachers therefore cannot see it.
 	return s.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: &pb.BackfillDetails{Options: opts}, Creator: caller.Actor(), CreatorID: caller.ID(), Title: requested.GetFileName(), Campaign: campaign.ID,
-		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes), RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
+		QueueKey: Kind, Input: upload.Limit(file, MaxFileBytes), RequestID: requested.GetRequestId(),
+		Refusal: apperr.First(ledger.CheckOpen(campaign), s.ledger.CheckSchoolsOpen(ctx, campaign.ID, school.ID)),
 	})
 }
 

@@ -77,6 +77,16 @@ func (r *run) findSchool(ctx context.Context, l *line) error {
 
 // findStudents matches the lines of one school to students. If create is set, it adds the students that are new.
 func (r *run) findStudents(ctx context.Context, lines []*line, create bool) error {
+	// Matching adds students, so a school that has submitted is refused before it. If an earlier run may have written the
+	// lines, only the ledger knows their outcomes.
+	if closed := r.ledger.CheckSchoolsOpen(ctx, r.campaign.ID, lines[0].School); closed != nil && !r.mayRepeat {
+		for _, l := range lines {
+			if err := l.rejectIfLineError(closed); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	var identities []fitness.Identity
 	position := map[fitness.Identity]int{}
 	for _, l := range lines {
@@ -138,6 +148,7 @@ func (r *run) commit(ctx context.Context, lines []*line) error {
 		}
 	}
 	editOutcomes, err := r.ledger.Commit(ctx, w)
+	r.mayRepeat = false
 	for i := 0; i < len(editOutcomes) && err == nil; i++ {
 		studentLines := byStudent[w.Edits[i].Student]
 		if editOutcomes[i].Err == nil {

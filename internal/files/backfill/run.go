@@ -36,6 +36,8 @@ type run struct {
 	campaign    fitness.Campaign
 	std         *fitness.Standard
 	schoolCache map[string]fitness.School
+	// mayRepeat is set during a resumed run's first batch, which an earlier run may have written.
+	mayRepeat bool
 }
 
 // checkpoint says where a backfill resumes. It is a stored format.
@@ -49,7 +51,7 @@ type checkpoint struct {
 }
 
 func (s *Service) run(ctx context.Context, job *jobs.Run) (err error) {
-	r := &run{Service: s, job: job, scope: scope.System(job.Job.Creator), schoolCache: map[string]fitness.School{}}
+	r := &run{Service: s, job: job, scope: scope.System(job.Job.Creator), schoolCache: map[string]fitness.School{}, mayRepeat: job.Job.Fence > 1}
 	if err := job.Load(&r.details, &r.checkpoint); err != nil {
 		return err
 	}

@@ -41,6 +41,8 @@ type Batch struct {
 	// rosterMatches has what the roster said about the rows that it completed, by their index in Rows.
 	rosterMatches map[int]*intake.RosterMatch
 	ownClasses    *ownClasses
+	// mayRepeat is set if an earlier run may have written the batch. Only the ledger then knows the rows' outcomes.
+	mayRepeat bool
 }
 
 // RowOutcome is what one row did.
@@ -155,6 +157,18 @@ func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBat
 		return nil, err
 	}
 	b := &matchedBatch{Batch: batch, matcher: u.matcher, results: make([]rowResult, len(batch.Rows))}
+	// Matching adds students, so a school that has submitted is refused before it.
+	if closed := u.ledger.CheckSchoolsOpen(ctx, batch.Campaign, batch.School.ID); apperr.ReasonOf(closed) != fitness.ReasonSchoolSubmitted {
+		err = closed
+	} else if !batch.mayRepeat {
+		for i := range b.results {
+			b.results[i].err = closed
+		}
+		return b, nil
+	}
+	if err != nil {
+		return nil, err
+	}
 	valid := make([]matchedRow, 0, len(batch.Rows))
 	for i, row := range batch.Rows {
 		if row, b.results[i].err = normalizeRow(row, batch.School, std); b.results[i].err == nil {

@@ -84,8 +84,9 @@ func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *p
 	opts.Encoding, opts.FileName, opts.RequestId = cmp.Or(opts.GetEncoding(), im.encoding), "", ""
 	return im.queue.Submit(ctx, jobs.Spec{
 		Kind: Kind, Details: details, Creator: caller.Actor(), CreatorID: caller.ID(), Title: requested.GetFileName(),
-		Campaign: campaign.ID, School: target.school.ID, RequestID: requested.GetRequestId(), Refusal: ledger.CheckOpen(campaign),
-		Region: target.region, Limits: target.limits, QueueKey: target.queueKey(),
+		Campaign: campaign.ID, School: target.school.ID, RequestID: requested.GetRequestId(),
+		Refusal: apperr.First(ledger.CheckOpen(campaign), im.ledger.CheckSchoolsOpen(ctx, campaign.ID, target.school.ID)),
+		Region:  target.region, Limits: target.limits, QueueKey: target.queueKey(),
 		Input: upload.Limit(file, sheet.DefaultLimits.FileBytes),
 	})
 }

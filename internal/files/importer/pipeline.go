@@ -41,6 +41,8 @@ type fileBatch struct {
 	// firstRow is the number of valid rows before this batch. The ledger stores each row's position, which identifies
 	// the row if it is sent again.
 	firstRow int
+	// first is set for the first batch of a run.
+	first bool
 
 	matched   *matchedBatch
 	matchedAt time.Time
@@ -116,7 +118,7 @@ func (j *importJob) readBatches(ctx context.Context, rowsDone int, batches chan<
 		}
 		if rowsRead++; rowsRead > rowsDone {
 			if next.rows == nil {
-				next = fileBatch{rows: make([]*intake.Row, 0, j.batchRows), school: row.School, firstRow: validRows}
+				next = fileBatch{rows: make([]*intake.Row, 0, j.batchRows), school: row.School, firstRow: validRows, first: rowsRead == rowsDone+1}
 			}
 			next.rows = append(next.rows, row)
 		}
@@ -208,6 +210,7 @@ func (j *importJob) startUpload(ctx context.Context) (err error) {
 func (j *importJob) match(ctx context.Context, b *fileBatch) (err error) {
 	request := j.emptyBatch()
 	request.rosterMatches = map[int]*intake.RosterMatch{}
+	request.mayRepeat = b.first && j.run.Job.Fence > 1 && !request.DryRun
 	request.FirstRow, request.Rows = b.firstRow, make([]fitness.Enrolment, 0, len(b.rows))
 	for _, row := range b.rows {
 		if row.Rejected() {

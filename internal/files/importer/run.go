@@ -89,6 +89,12 @@ func (j *importJob) importFile(ctx context.Context) error {
 	if err := j.loadSender(ctx); err != nil {
 		return err
 	}
+	// If the school submits after the first run has begun, the remaining rows are rejected, so that the job says which went in.
+	if j.run.Job.Fence <= 1 {
+		if err := j.ledger.CheckSchoolsOpen(ctx, j.run.Job.Campaign, j.run.Job.School); err != nil {
+			return err
+		}
+	}
 	if err := j.openFile(ctx); err != nil {
 		return err
 	}

@@ -185,6 +185,9 @@ NOT_IN_OWN_CLASSES:
   en: "this row's class or student is not one of yours"
   zh: "这一行的班级或学生不属于您任教的班级：请核对班级和号码，或请学校先为该学生调班"
 STUDENT_LISTED_TWICE: {en: "an earlier row names the same student, and stands", zh: "前面已有同一名学生的行，以先出现的为准"}
+SCHOOL_SUBMITTED:
+  en: "the school has submitted its results for this campaign; upload the row again after the submission is withdrawn or returned"
+  zh: "学校已提交本批次的成绩：请在撤回或被退回后重新上传该行"
 STUDENT_ERASED: {en: "this student's data has been erased", zh: "该生的数据已被清除"}
 
 # Warnings.

@@ -29,6 +29,8 @@ const kind = "revert"
 type Catalog interface {
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
+	AwaitSubmissions(ctx context.Context, campaign fitness.CampaignID) error
+	CheckNoSchoolClosed(ctx context.Context, campaign fitness.CampaignID) error
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 
 	Job(ctx context.Context, id int64) (jobs.Job, error)
@@ -73,7 +75,7 @@ func (r *Reverter) Submit(ctx context.Context, caller scope.Scope, importID int6
 		return r.queue.Get(ctx, caller, id)
 	}
 	campaign, err := r.catalog.Campaign(ctx, imported.Campaign)
-	if err := apperr.First(err, ledger.CheckOpen(campaign)); err != nil {
+	if err := apperr.First(err, ledger.CheckOpen(campaign), r.ledger.CheckSchoolsOpen(ctx, imported.Campaign, imported.School)); err != nil {
 		return jobs.Job{}, err
 	}
 	limits, err := jobs.LimitsOf(imported)

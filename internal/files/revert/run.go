@@ -31,7 +31,11 @@ type checkpoint struct {
 	Written bool `json:"written"`
 }
 
-const noImportLeft = -1
+const (
+	noImportLeft = -1
+	// stagePublishing is the stage in which the revert only waits for the views.
+	stagePublishing = "publishing"
+)
 
 // revertJob is one run of a revert.
 type revertJob struct {
@@ -107,6 +111,9 @@ func (j *revertJob) revert(ctx context.Context) (err error) {
 		return err
 	}
 	if j.checkpoint.Import == 0 {
+		if err := j.checkSchoolsOpen(ctx); err != nil {
+			return err
+		}
 		if err := j.run.Save(ctx, jobs.Update{Stage: "scorecards", Total: int64(importDetails.GetRowsAccepted())}); err != nil {
 			return err
 		}
@@ -121,7 +128,7 @@ func (j *revertJob) revert(ctx context.Context) (err error) {
 		return err
 	}
 	j.checkpoint.Written = true
-	return j.save(ctx, jobs.Update{Stage: "publishing", Total: j.checkpoint.Cards})
+	return j.save(ctx, jobs.Update{Stage: stagePublishing, Total: j.checkpoint.Cards})
 }
 
 // markReverted names this job in the import's details.

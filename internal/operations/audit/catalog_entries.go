@@ -71,7 +71,7 @@ func (d *describer) catalogEntry(ctx context.Context, stored *fitness.AuditEntry
 
 // recordSubjects are shown to anyone who may list a school's records. Every other subject, such as a token or an account,
 // is only for those who manage people.
-var recordSubjects = []fitness.Subject{fitness.SubjectStudent, fitness.SubjectSchool, fitness.SubjectTransfer, fitness.SubjectCampaign}
+var recordSubjects = []fitness.Subject{fitness.SubjectStudent, fitness.SubjectSchool, fitness.SubjectTransfer, fitness.SubjectCampaign, fitness.SubjectSubmission}
 
 // shows reports whether an entry belongs to a school or a region that the caller may see it for.
 func (d *describer) shows(ctx context.Context, stored *fitness.AuditEntry) bool {
@@ -109,7 +109,7 @@ func (d *describer) fieldChange(ctx context.Context, stored fitness.FieldChange)
 	case "school_id", "from_school_id", "to_school_id":
 		change.Field = strings.TrimSuffix(stored.Field, "_id")
 		convertNumbers(func(id int64) string { return d.schools.get(ctx, fitness.SchoolID(id)).Code })
-	case "date", "school_since":
+	case "date", "deadline", "school_since":
 		convertNumbers(func(date int64) string { return fitness.Date(date).String() })
 	}
 	return change

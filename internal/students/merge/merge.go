@@ -37,6 +37,7 @@ type Catalog interface {
 	ChangeStudentPair(ctx context.Context, giver, taker fitness.StudentID, change func(giver, taker *fitness.Student) error) (fitness.Student, error)
 	CampaignIDs(ctx context.Context) ([]fitness.CampaignID, error)
 	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	AwaitSubmissions(ctx context.Context, campaign fitness.CampaignID) error
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 }
 

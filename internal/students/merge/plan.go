@@ -62,7 +62,10 @@ func (m *Merger) Preview(ctx context.Context, caller scope.Scope, source, target
 	if plan.items, err = m.catalog.Items(ctx); err != nil {
 		return nil, err
 	}
-	return &plan, m.planCampaigns(ctx, caller, &plan)
+	if err := m.planCampaigns(ctx, caller, &plan); err != nil {
+		return nil, err
+	}
+	return &plan, m.checkSchoolsOpen(ctx, &plan)
 }
 
 func (m *Merger) student(ctx context.Context, caller scope.Scope, id fitness.StudentID) (fitness.Student, error) {

@@ -78,7 +78,7 @@ func (r *mergeRun) joinInCatalog(ctx context.Context) error {
 	if !plan.isWithin(r.job.Job.School, r.details.GetSchoolIds()) {
 		return errOtherSchool
 	}
-	if err := plan.checkDecided(&r.details); err != nil {
+	if err := apperr.First(plan.checkDecided(&r.details), r.claimSchools(ctx, plan)); err != nil {
 		return err
 	}
 	r.target, err = r.catalog.ChangeStudentPair(ctx, r.source, plan.Target.ID, joinStudents)

@@ -54,10 +54,16 @@ func (s *Service) Correct(ctx context.Context, caller scope.Scope, c Correction)
 	}
 	chosen := slices.Clone(c.Campaigns)
 	for _, campaign := range plan.Campaigns {
-		if c.AllCampaigns || slices.Contains(c.Campaigns, campaign.ID) {
-			chosen = append(chosen, campaign.ID)
-			plan.Scorecards += campaign.Scorecards - campaign.ByRegion[plan.Region]
+		if !c.AllCampaigns && !slices.Contains(c.Campaigns, campaign.ID) {
+			continue
 		}
+		wrong := campaign.Scorecards - campaign.ByRegion[plan.Region]
+		if wrong > 0 {
+			if err := s.ledger.CheckSchoolsOpen(ctx, campaign.ID, c.School); err != nil {
+				return plan, err
+			}
+		}
+		chosen, plan.Scorecards = append(chosen, campaign.ID), plan.Scorecards+wrong
 	}
 	if c.DryRun {
 		return plan, nil

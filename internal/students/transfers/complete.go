@@ -87,7 +87,7 @@ func (s *Service) complete(ctx context.Context, transfers []fitness.Transfer) (f
 
 // completeGroup returns the transfers that it completed. A shard that is down delays only its own transfers.
 //
-// If the scorecard is refused, as when its campaign was locked after the confirmation, the transfer is completed without
+// If the scorecard is refused, as when its campaign was locked or a school submitted after the confirmation, the transfer is completed without
 // it. The new school can request the scorecard once the campaign is open.
 func (s *Service) completeGroup(ctx context.Context, c confirmedBatch, transfers []fitness.Transfer) (_ []fitness.Transfer, firstErr error) {
 	write, err := s.moveWrite(ctx, c, transfers)

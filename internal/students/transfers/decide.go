@@ -78,6 +78,11 @@ func (s *Service) loadForDecision(
 	if err != nil {
 		return nil, nil, err
 	}
+	var closedOrigins map[fitness.CardID]error
+	if state == fitness.TransferConfirmed {
+		// If a shard is down, the confirmation goes on. The ledger checks the scorecard when it is moved.
+		closedOrigins, _ = s.checkOrigins(ctx, transfers)
+	}
 	refusals, checked := map[int64]error{}, map[moveTarget]error{}
 	for _, t := range transfers {
 		refusal := checkDecider(caller, &t, state)
@@ -86,7 +91,7 @@ func (s *Service) loadForDecision(
 			if _, known := checked[d]; !known {
 				checked[d] = s.checkDestination(ctx, d)
 			}
-			if refusal = checked[d]; refusal != nil && !isRefusal(refusal) {
+			if refusal = apperr.First(checked[d], closedOrigins[cardOf(t)]); refusal != nil && !isRefusal(refusal) {
 				return nil, nil, refusal
 			}
 		}
@@ -183,14 +188,15 @@ func (s *Service) ChangeStudent(
 	return student, confirmed[0].Err
 }
 
-// checkMover returns an error unless the caller has the whole of both the new school and the scorecard's school.
+// checkMover returns an error unless the caller has the whole of both the new school and the scorecard's school,
+// and the scorecard's school has not submitted.
 func (s *Service) checkMover(ctx context.Context, caller scope.Scope, id fitness.CardID, to fitness.SchoolID) error {
 	if err := caller.Check(scope.WriteRecords, scope.Owner{School: to}); err != nil {
 		return err
 	}
 	cards, err := s.ledger.Cards(ctx, scope.System(caller.Actor()), []fitness.CardID{id})
 	if card := cards[id]; card.Live() {
-		return caller.Check(scope.WriteRecords, scope.Owner{School: card.School})
+		return apperr.First(caller.Check(scope.WriteRecords, scope.Owner{School: card.School}), s.ledger.CheckSchoolsOpen(ctx, id.Campaign(), card.School))
 	}
 	return err
 }

@@ -61,6 +61,9 @@ func (s *Service) Request(ctx context.Context, caller scope.Scope, req Request) 
 	if err != nil {
 		return nil, err
 	}
+	if err := s.refuseClosedOrigins(ctx, req.Campaign, outcomes); err != nil {
+		return nil, err
+	}
 	template := fitness.Transfer{
 		State: fitness.TransferPending, Campaign: req.Campaign, To: req.School, RequestID: req.ID, Requested: stepBy(caller, req.Reason),
 	}
@@ -68,6 +71,21 @@ func (s *Service) Request(ctx context.Context, caller scope.Scope, req Request) 
 		return nil, err
 	}
 	return s.withSchools(ctx, outcomes)
+}
+
+// refuseClosedOrigins sets the error of each outcome whose scorecard is at a school that has submitted.
+func (s *Service) refuseClosedOrigins(ctx context.Context, campaign fitness.CampaignID, outcomes []Outcome) error {
+	var wanted []fitness.Transfer
+	for i := range outcomes {
+		if outcomes[i].Err == nil {
+			wanted = append(wanted, fitness.Transfer{Campaign: campaign, Student: outcomes[i].Student})
+		}
+	}
+	refusals, err := s.checkOrigins(ctx, wanted)
+	for i := range outcomes {
+		outcomes[i].Err = apperr.First(outcomes[i].Err, refusals[fitness.NewCardID(campaign, outcomes[i].Student)])
+	}
+	return err
 }
 
 func (r *Request) check() error {

@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/store"
 )
@@ -117,13 +118,39 @@ type moveTarget struct {
 	school   fitness.SchoolID
 }
 
-// checkDestination returns an error unless the campaign is open and the school is in use. It reads the catalog, because
+// checkDestination returns an error unless the campaign is open, and the school is in use and has not submitted. It reads the catalog, because
 // the ledger's copy of the campaign may be old.
 func (s *Service) checkDestination(ctx context.Context, d moveTarget) error {
 	_, schoolErr := s.catalog.School(ctx, d.school)
 	campaign, err := s.catalog.Campaign(ctx, d.campaign)
-	return apperr.First(schoolErr, err, ledger.CheckOpen(campaign))
+	return apperr.First(schoolErr, err, ledger.CheckOpen(campaign), s.ledger.CheckSchoolsOpen(ctx, d.campaign, d.school))
 }
+
+// checkOrigins returns a refusal for each of the transfers whose scorecard is at an old school that has submitted. A transfer
+// that has no old school yet is checked wherever its scorecard is.
+func (s *Service) checkOrigins(ctx context.Context, transfers []fitness.Transfer) (map[fitness.CardID]error, error) {
+	cards, err := s.ledger.Cards(ctx, scope.System(""), lists.Map(transfers, cardOf))
+	if err != nil {
+		return nil, err
+	}
+	refusals, checked := map[fitness.CardID]error{}, map[moveTarget]error{}
+	for _, t := range transfers {
+		card := cards[cardOf(t)]
+		if !card.Live() || t.From != 0 && card.School != t.From {
+			continue
+		}
+		origin := moveTarget{t.Campaign, card.School}
+		if _, known := checked[origin]; !known {
+			checked[origin] = s.ledger.CheckSchoolsOpen(ctx, origin.campaign, origin.school)
+		}
+		if refusals[card.ID] = checked[origin]; checked[origin] != nil && !isRefusal(checked[origin]) {
+			return nil, checked[origin]
+		}
+	}
+	return refusals, nil
+}
+
+func cardOf(t fitness.Transfer) fitness.CardID { return fitness.NewCardID(t.Campaign, t.Student) }
 
 // stepBy returns a step that the caller takes now. Its time has the precision that the catalog stores.
 func stepBy(caller scope.Scope, reason string) fitness.TransferStep {
