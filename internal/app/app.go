@@ -136,7 +136,9 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Transfers = transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
 	a.Regions = regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs)
 
-	a.Submissions = &submissions.Service{Catalog: a.Catalog, Ledger: a.Ledger, Indivisible: []submissions.JobFilter{merge.Changes, revert.Changes}}
+	a.Submissions = &submissions.Service{
+		Catalog: a.Catalog, Ledger: a.Ledger, Findings: a.Quality, Indivisible: []submissions.JobFilter{merge.Changes, revert.Changes},
+	}
 
 	a.Audit = &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger, Recorder: audit.NewRecorder(a.Catalog)}
 
@@ -201,7 +203,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Reconciler: reconciler,
 
 		Submissions: a.Submissions,
-		Board:       &board.Service{Catalog: a.Catalog, Reports: a.Reports, Uploads: a.Ledger},
+		Board:       &board.Service{Catalog: a.Catalog, Reports: a.Reports, Uploads: a.Ledger, Findings: a.Quality},
 	})
 	return err
 }

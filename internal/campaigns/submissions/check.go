@@ -143,7 +143,9 @@ func (s *Service) addSurroundings(ctx context.Context, caller scope.Scope, statu
 	if check.RunningImports, err = s.countImports(ctx, campaign, status.School); err != nil {
 		return err
 	}
-	return nil // FINDINGS
+	findings, err := s.Findings.CountFindings(ctx, caller, campaign, []fitness.SchoolID{school})
+	check.Findings = findings[school]
+	return err
 }
 
 // countImports counts the unfinished imports that are for the school, or for all schools of a region that it is in.

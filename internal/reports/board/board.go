@@ -151,7 +151,7 @@ func (r *reader) fillRows(ctx context.Context) error {
 	}
 	var findings map[fitness.SchoolID]int
 	uploads, err := r.Uploads.LastUploads(ctx, r.caller, r.Campaign.ID, ids)
-	if err == nil && r.query.WithFindings && r.Findings != nil {
+	if err == nil && r.query.WithFindings {
 		findings, err = r.Findings.CountFindings(ctx, r.caller, r.Campaign.ID, ids)
 	}
 	if err := tolerateOutage(ctx, err, &r.NoDetails); err != nil {
