@@ -137,6 +137,8 @@ var access = accessTable{
 	pb.ResultService_RestoreResult_FullMethodName:            scope.WriteRecords,
 	pb.ScorecardService_RestoreScorecard_FullMethodName:      scope.WriteRecords,
 	pb.ScorecardService_ListRemovedScorecards_FullMethodName: scope.ListRecords,
+	pb.ScorecardService_MarkLeaver_FullMethodName:            scope.WriteRecords,
+	pb.ScorecardService_ListLeavers_FullMethodName:           scope.ListRecords,
 
 	pb.BackfillService_CreateBackfill_FullMethodName:       scope.Administer,
 	pb.BackfillService_ListBackfillProblems_FullMethodName: scope.Administer,

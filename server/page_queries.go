@@ -114,6 +114,10 @@ func removedScorecardsQuery(caller scope.Scope, filter store.CampaignFilter) pag
 	return pagetoken.For("ListRemovedScorecards", rosterFields(caller, filter)...)
 }
 
+func leaversQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
+	return pagetoken.For("ListLeavers", rosterFields(caller, filter)...)
+}
+
 func classesQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
 	return pagetoken.For("ListClasses", rosterFields(caller, filter)...)
 }

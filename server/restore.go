@@ -4,10 +4,13 @@ import (
 	"context"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/platform/pagetoken"
+	"github.com/fitledger/fitledger/store"
 )
 
 func (s *resultService) RestoreResult(ctx context.Context, req *pb.RestoreResultRequest) (*pb.Result, error) {
@@ -30,20 +33,34 @@ func (s *scorecardService) RestoreScorecard(ctx context.Context, req *pb.Restore
 }
 
 func (s *scorecardService) ListRemovedScorecards(ctx context.Context, req *pb.ListRemovedScorecardsRequest) (*pb.ListRemovedScorecardsResponse, error) {
+	cards, next, err := s.listOffRoster(ctx, req, fitness.Removed, removedScorecardsQuery)
+	return &pb.ListRemovedScorecardsResponse{Scorecards: cards, NextPageToken: next}, err
+}
+
+type offRosterRequest interface {
+	rosterRequest
+	pageRequest
+	GetConsistencyToken() string
+}
+
+// listOffRoster returns a page of the scorecards that have a presence, and the next page's token.
+func (s *scorecardService) listOffRoster(
+	ctx context.Context, req offRosterRequest, presence fitness.Presence, queryOf func(scope.Scope, store.CampaignFilter) pagetoken.Query,
+) ([]*pb.Scorecard, string, error) {
 	filter, err := campaignFilterOf(req)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	caller := callerOf(ctx)
-	cards, next, err := readPage(req, removedScorecardsQuery(caller, filter),
+	cards, next, err := readPage(req, queryOf(caller, filter),
 		func(after schoolPosition[fitness.CardID], limit int) ([]fitness.Scorecard, error) {
 			query := ledger.CampaignQuery{CampaignFilter: filter, Consistency: req.GetConsistencyToken(), AfterSchool: after.School, Limit: limit}
-			return s.ledger.RemovedScorecards(ctx, caller, query, after.ID)
+			return s.ledger.RemovedScorecards(ctx, caller, query, presence, after.ID)
 		},
 		func(card *fitness.Scorecard) schoolPosition[fitness.CardID] {
 			return positionIn(caller, filter.School, card.School, card.ID)
 		})
 	converter := newScorecardConverter(ctx, s.standards)
 	messages := lists.Map(cards, func(card fitness.Scorecard) *pb.Scorecard { return converter.scorecard(&card) })
-	return &pb.ListRemovedScorecardsResponse{Scorecards: messages, NextPageToken: next}, apperr.First(err, converter.err)
+	return messages, next, apperr.First(err, converter.err)
 }

@@ -113,7 +113,7 @@ func (c *scorecardConverter) scorecard(card *fitness.Scorecard) *pb.Scorecard {
 	message := &pb.Scorecard{
 		CampaignId: int32(card.ID.Campaign()), StudentId: int32(card.ID.Student()), Revision: card.Revision, CampaignDate: card.Date.String(),
 		StudentNo: card.Number(), StudentName: card.Name, Placement: placementProto(card.Placement), Standard: card.Standard,
-		Completion: pb.Completion(card.Completion), LackingItems: c.lackingItems(card), Deleted: !card.Live(),
+		Completion: pb.Completion(card.Completion), LackingItems: c.lackingItems(card), Deleted: !card.Live(), Left: card.Presence == fitness.Left,
 	}
 	for _, r := range card.Results {
 		if r.Live() {

@@ -13,7 +13,7 @@ import (
 
 var (
 	studentsTable = newTable("students", 1, "id, national_no, local_no, name, school_id, school_since, erased, "+
-		"identity_version, name_by_hand, number_by_hand, school_by_hand, withdrawn, merged_into")
+		"identity_version, name_by_hand, number_by_hand, school_by_hand, withdrawn, merged_into, local_no_since")
 	selectStudents = "SELECT id, COALESCE(national_no, ''), COALESCE(local_no, ''), " + strings.Join(studentsTable.columns[3:], ", ") + " FROM students"
 	// An upsert would be wrong here: if the new number is taken, MySQL would update the student who has it.
 	updateStudent = "UPDATE students SET " + strings.Join(studentsTable.columns[1:], " = ?, ") + " = ? WHERE id = ?"
@@ -25,14 +25,14 @@ const maxStudentsInAuditEntry = 1000
 func studentFields(s *fitness.Student) []any {
 	return []any{
 		&s.ID, &s.NationalNo, &s.LocalNo, &s.Name, &s.School, &s.SchoolSince, &s.Erased,
-		&s.IdentityVersion, &s.NameByHand, &s.NumberByHand, &s.SchoolByHand, &s.Withdrawn, &s.MergedInto,
+		&s.IdentityVersion, &s.NameByHand, &s.NumberByHand, &s.SchoolByHand, &s.Withdrawn, &s.MergedInto, &s.LocalNoSince,
 	}
 }
 
 func studentRow(s *fitness.Student) []any {
 	return []any{
 		s.ID, nullIfEmpty(s.NationalNo), nullIfEmpty(s.LocalNo), s.Name, s.School, s.SchoolSince, s.Erased,
-		s.IdentityVersion, s.NameByHand, s.NumberByHand, s.SchoolByHand, s.Withdrawn, s.MergedInto,
+		s.IdentityVersion, s.NameByHand, s.NumberByHand, s.SchoolByHand, s.Withdrawn, s.MergedInto, s.LocalNoSince,
 	}
 }
 
@@ -40,6 +40,7 @@ func auditedStudentFields(s *fitness.Student) []auditedField {
 	return []auditedField{
 		{"national_no", s.NationalNo},
 		{"local_no", s.LocalNo},
+		{"local_no_since", s.LocalNoSince},
 		{"name", s.Name},
 		{"school_id", s.School},
 		{"school_since", s.SchoolSince},
@@ -186,11 +187,36 @@ func (c *Catalog) ChangeStudents(ctx context.Context, ids []fitness.StudentID, c
 	return students, translateDuplicateNumber(err)
 }
 
+// clearPassedNumbers blanks each local number that passes from one of the students to another. The engines check a unique
+// index row by row, so no order of updates could store a swap.
+func clearPassedNumbers(ctx context.Context, tx session, before, students []fitness.Student) error {
+	wanted := map[string]bool{}
+	for i := range students {
+		if number := students[i].LocalNo; number != "" && number != before[i].LocalNo {
+			wanted[number] = true
+		}
+	}
+	var givers []fitness.StudentID
+	for i := range before {
+		if number := before[i].LocalNo; wanted[number] && number != students[i].LocalNo {
+			givers = append(givers, before[i].ID)
+		}
+	}
+	if givers == nil {
+		return nil
+	}
+	keys := whereIn(tx, "id", givers)
+	return tx.run(ctx, "UPDATE students SET local_no = NULL"+keys.String(), keys.args...)
+}
+
 // saveStudents stores the students that differ from their states before, with their audit entries and identity updates.
 func saveStudents(ctx context.Context, tx session, before, students []fitness.Student) error {
 	var entries []fitness.AuditEntry
 	var updates [][]any
 	origin := fitness.OriginOf(ctx)
+	if err := clearPassedNumbers(ctx, tx, before, students); err != nil {
+		return err
+	}
 	for i := range students {
 		student := &students[i]
 		if *student == before[i] {

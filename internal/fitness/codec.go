@@ -129,7 +129,7 @@ func (d *decoder) card() Scorecard {
 	c.ID, c.Revision, c.Date, c.School = CardID(d.number()), d.number(), Date(d.number()), SchoolID(d.number())
 	c.NationalNo, c.LocalNo, c.Name = d.string(), d.string(), d.string()
 	c.Region, c.Class, c.Standard = d.string(), d.string(), d.string()
-	if c.Presence < Enrolled || c.Presence > Withdrawn || c.ID <= 0 || DataID(c.ID).Item() != 0 || c.Revision <= 0 {
+	if c.Presence < Enrolled || c.Presence > Left || c.ID <= 0 || DataID(c.ID).Item() != 0 || c.Revision <= 0 {
 		d.fail("impossible heading")
 	}
 	if n := d.byte(); n > 0 {

@@ -19,6 +19,8 @@ type Enrolment struct {
 	Implied []ItemID
 	// Retakes makes every reading a retake of the stored result.
 	Retakes bool
+	// Status is for the import to act on. Merge ignores it.
+	Status EnrolmentStatus
 }
 
 // Merge says what an Enrolment did to a scorecard.
@@ -32,7 +34,8 @@ type Merge struct {
 	Kept []ItemID
 	// KeptPlacement is set if the upload did not change the grade, class or sex, because a person had corrected them.
 	KeptPlacement bool
-	// KeptRemoval is set if the upload did not enrol the student, because a person had removed them from the roster.
+	// KeptRemoval is set if the upload did not enrol the student, because a person had removed them from the roster, or
+	// because they have left.
 	KeptRemoval bool
 }
 
@@ -43,7 +46,7 @@ func (c *Scorecard) Merge(row Enrolment, std *Standard, overwrite bool) (Merge, 
 	if c.Live() && c.School != row.School {
 		return outcome, apperr.Errorf(apperr.Precondition, ReasonOtherSchool, "another school holds this student's scorecard in this campaign")
 	}
-	if c.Presence == Removed && c.School == row.School && !overwrite {
+	if c.Presence.Restorable() && c.School == row.School && !overwrite {
 		outcome.KeptRemoval = true
 		for _, reading := range row.Readings {
 			outcome.Kept = append(outcome.Kept, reading.Item)

@@ -66,6 +66,8 @@ type Student struct {
 	// SchoolSince is the date from which the student attends School. An upload for an earlier campaign does not change
 	// School.
 	SchoolSince Date
+	// LocalNoSince is the date of the campaign in which the school gave LocalNo anew, or took it back. Otherwise it is 0.
+	LocalNoSince Date
 	// IdentityVersion rises whenever the name, a number or the school changes. The catalog advances it.
 	IdentityVersion int64
 	// These are set once a person has corrected the name or a number, or transferred the student. Uploads then leave that alone.

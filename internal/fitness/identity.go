@@ -10,7 +10,7 @@ import (
 
 // SameIdentity reports whether two states of a student would put the same name and numbers on every scorecard.
 func (s *Student) SameIdentity(other *Student) bool {
-	return s.Identity == other.Identity && s.School == other.School
+	return s.Identity == other.Identity && s.School == other.School && s.LocalNoSince == other.LocalNoSince
 }
 
 // CheckRename refuses to blank a name. field is the name's field in the request.
@@ -42,7 +42,7 @@ func (c *Scorecard) ReplaceIdentity(student *Student) {
 	}
 	c.IdentityVersion = student.IdentityVersion
 	if c.School == student.School {
-		c.Identity = Identity{student.NationalNo, student.LocalNo, cmp.Or(student.Name, c.Name)}
+		c.Identity = Identity{student.NationalNo, student.localNoOn(c), cmp.Or(student.Name, c.Name)}
 		return
 	}
 	// The scorecard belongs to another school, whose own number for the student stays on it.

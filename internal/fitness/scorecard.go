@@ -54,6 +54,7 @@ const (
 	Erased             // the student's data was erased on request, and the scorecard accepts no more writes
 	Voided             // a repair found the scorecard in a destination but not on its shard
 	Withdrawn          // taken off the roster by a revert or a merge; unlike Removed, it does not keep a later upload out
+	Left               // the student has left the school; only an upload that says that they attend brings them back
 )
 
 // Completion says whether a scorecard has the results that its total needs.

@@ -58,8 +58,8 @@ func (l *Ledger) readingAtVersion(ctx context.Context, caller scope.Scope, id fi
 	return fitness.Reading{}, err
 }
 
-// RestoreScorecard puts a removed student back on the roster, with the results that their removal deleted. Each result
-// gets its earlier source too, so a later upload treats it as it would have before. Revision 0 matches any.
+// RestoreScorecard puts a removed student or a leaver back on the roster, with the results that their removal deleted.
+// Revision 0 matches any.
 func (l *Ledger) RestoreScorecard(ctx context.Context, req Request, id fitness.StudentID, revision int64) (fitness.Scorecard, error) {
 	histories, err := l.readHistories(ctx, []fitness.CardID{fitness.NewCardID(req.Campaign, id)})
 	if err != nil {
@@ -72,7 +72,7 @@ func (l *Ledger) RestoreScorecard(ctx context.Context, req Request, id fitness.S
 	earlier, historyRevision := beforeRemoval(histories[0].Entries)
 	return l.commitOne(ctx, req, requestEdit{id, scorecardRestorePayload{revision}, func(card *fitness.Scorecard, _ *fitness.Standard) error {
 		switch {
-		case card.Presence != fitness.Removed:
+		case !card.Presence.Restorable():
 			return apperr.Errorf(apperr.Precondition, "SCORECARD_NOT_REMOVED", "student %d has no removed scorecard in campaign %d", id, req.Campaign)
 		case len(students) == 0 || students[0].Erased || students[0].MergedInto != 0:
 			return fitness.StudentNotFound(id)
@@ -81,13 +81,7 @@ func (l *Ledger) RestoreScorecard(ctx context.Context, req Request, id fitness.S
 		if err != nil {
 			return err
 		}
-		card.Presence = fitness.Enrolled
-		for _, r := range earlier.Results {
-			if r.Live() && r.Source != fitness.FromScoring {
-				card.Restore(r)
-			}
-		}
-		card.Identify(&students[0])
+		card.Return(&earlier, &students[0])
 		return nil
 	}})
 }
@@ -98,7 +92,7 @@ func beforeRemoval(history []fitness.HistoryEntry) (earlier fitness.Scorecard, l
 	for i := range history {
 		// Skip a removal that a revert made. It only repeats an earlier removal, and the results that it deletes came
 		// from the reverted import.
-		if entry := &history[i]; card.Live() && entry.Card.Presence == fitness.Removed && entry.Cause != fitness.ByRevert {
+		if entry := &history[i]; card.Live() && entry.Card.Presence.Restorable() && entry.Cause != fitness.ByRevert {
 			earlier = card
 		}
 		card = history[i].After(&card)
@@ -106,9 +100,11 @@ func beforeRemoval(history []fitness.HistoryEntry) (earlier fitness.Scorecard, l
 	return earlier, card.Revision
 }
 
-// RemovedScorecards returns up to q.Limit of the scorecards that were removed from the caller's rosters, after an id,
+// RemovedScorecards returns up to q.Limit of the scorecards that are off the caller's rosters with a presence, after an id,
 // from the campaign view.
-func (l *Ledger) RemovedScorecards(ctx context.Context, caller scope.Scope, q CampaignQuery, after fitness.CardID) (removed []fitness.Scorecard, _ error) {
+func (l *Ledger) RemovedScorecards(
+	ctx context.Context, caller scope.Scope, q CampaignQuery, presence fitness.Presence, after fitness.CardID,
+) (removed []fitness.Scorecard, _ error) {
 	// The view cannot tell a removal from any other tombstone, so this may read all the schools' tombstones.
 	q.Tombstones = true
 	pages, err := l.openCampaignPages(ctx, caller, q)
@@ -124,7 +120,7 @@ func (l *Ledger) RemovedScorecards(ctx context.Context, caller scope.Scope, q Ca
 			return nil, err
 		}
 		for i := range tombstones {
-			if q.AfterSchool, after = tombstones[i].School, tombstones[i].ID; tombstones[i].Presence == fitness.Removed {
+			if q.AfterSchool, after = tombstones[i].School, tombstones[i].ID; tombstones[i].Presence == presence {
 				removed = append(removed, tombstones[i])
 			}
 		}

@@ -122,7 +122,7 @@ func (l *Ledger) newestScorecards(ctx context.Context, students []fitness.Studen
 // decidesClass reports whether a scorecard says more about a student's class than another, which may be nil.
 func decidesClass(card, other *fitness.Scorecard) bool {
 	if other == nil || card.Live() != other.Live() {
-		return card.Live() || other == nil && card.Presence == fitness.Removed
+		return card.Live() || other == nil && card.Presence.Restorable()
 	}
 	return cmp.Or(cmp.Compare(card.Date, other.Date), cmp.Compare(card.ID, other.ID)) > 0
 }

@@ -32,7 +32,9 @@ func newDraftTable(catalog studentTable) *draftTable {
 func (d *draftTable) put(student fitness.Student) {
 	if old := d.changed[student.ID]; old != nil {
 		delete(d.byNationalNo, old.NationalNo)
-		delete(d.byLocalNo, schoolNumber{old.School, old.LocalNo})
+		if key := (schoolNumber{old.School, old.LocalNo}); d.byLocalNo[key] == old { // in a swap, another student has it by now
+			delete(d.byLocalNo, key)
+		}
 	}
 	d.changed[student.ID] = &student
 	d.byNationalNo[student.NationalNo], d.byLocalNo[schoolNumber{student.School, student.LocalNo}] = &student, &student

@@ -76,5 +76,5 @@ func (s *Service) ownerBeforeChange(ctx context.Context, caller scope.Scope, id 
 
 // transfer moves a student to another school. The old school's own number means nothing there, so it is dropped.
 func transfer(student *fitness.Student, school fitness.SchoolID, date fitness.Date) {
-	student.School, student.SchoolSince, student.LocalNo = school, date, ""
+	student.School, student.SchoolSince, student.LocalNo, student.LocalNoSince = school, date, "", 0
 }

@@ -27,7 +27,9 @@ func (s Source) Updated(student fitness.Student, row fitness.Identity) fitness.S
 	if student.School == s.School {
 		numberByHand := student.NumberByHand
 		s.update(&student.NationalNo, row.NationalNo, &student.NumberByHand)
-		s.update(&student.LocalNo, row.LocalNo, &numberByHand)
+		if !student.RenumberedAfter(s.CampaignDate) { // otherwise the row has the number of an earlier year
+			s.update(&student.LocalNo, row.LocalNo, &numberByHand)
+		}
 		s.update(&student.Name, row.Name, &student.NameByHand)
 		student.NumberByHand = student.NumberByHand && numberByHand
 	}

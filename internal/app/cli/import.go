@@ -33,6 +33,8 @@ func (r *runner) importCommand() *cobra.Command {
 	flags.BoolVar(&opts.Overwrite, "overwrite", false, "also replace the results, placements, names, numbers and transfers that were set by hand, and retakes")
 	flags.BoolVar(&opts.Retake, "retake", false, "mark each new value as a retake, which keeps the first result and which later uploads leave alone")
 	flags.BoolVar(&opts.KeepBest, "keep-best", false, "a worse value or an absence leaves the better stored result in place")
+	flags.BoolVar(&opts.WholeRoster, "whole-roster", false, "the file is the whole roster of its classes: mark the students who are not in it as having left")
+	flags.BoolVar(&opts.Renumber, "renumber", false, "the school has given out its own numbers anew: match students by national number, class and name")
 	flags.StringSliceVar(&opts.Picks, "pick", nil, "give a row with a shared name to one of its candidates, as SHEET:ROW:STUDENT_ID; may be repeated")
 	flags.BoolVar(&opts.IgnoreSavedMappings, "ignore-saved-mappings", false, "do not use what earlier imports with --map saved for the school")
 	uploadIDFlag(cmd, &opts.RequestId)

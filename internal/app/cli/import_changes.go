@@ -32,6 +32,10 @@ var changeKinds = []struct {
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RENAME, "renamed", true},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_LIKELY_DUPLICATE, "likely duplicates", true},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_NEW_CLASS, "new classes", true},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_LEFT, "left", true},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_RETURNED, "came back", true},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_REPEATS, "repeat a year", true},
+	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_NUMBER_RELEASED, "numbers of former students reused", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_NUMBER, "new numbers", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_GRADE, "moved to another grade", false},
 	{pb.ImportChangeKind_IMPORT_CHANGE_KIND_CLASS, "moved to another class", false},
@@ -158,10 +162,22 @@ func describeChange(c *pb.ImportChange) string {
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_MATCHED_BY_PICK:
 		return describeMatch("pick", params)
 	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_KEPT_OUT:
-		return "stays out, as the student was " + params["reason"] + " by hand"
+		return "stays out, as the student " + ifElse(params["reason"] == "left", "has left", "was "+params["reason"]+" by hand")
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_LEFT:
+		return ifElse(c.GetRow() == 0, "is not in the file, so has left", "has left") + withResults(params)
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_RETURNED:
+		return "is back on the roster" + withResults(params)
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_REPEATS:
+		return "repeats grade " + after
+	case pb.ImportChangeKind_IMPORT_CHANGE_KIND_NUMBER_RELEASED:
+		return "a former student, whose number " + before + " goes to this row's student"
 	default:
 		return strings.ToLower(strings.TrimPrefix(c.GetKind().String(), changeKindPrefix)) + " " + fromTo
 	}
+}
+
+func withResults(params map[string]string) string {
+	return ifElse(params["results"] == "0", "", ", with "+params["results"]+" results")
 }
 
 const changeKindPrefix = "IMPORT_CHANGE_KIND_"

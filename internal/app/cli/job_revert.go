@@ -95,7 +95,8 @@ func revertSummary(d *pb.RevertDetails) string {
 		"%d names, %d numbers and %d transfers restored; %s%d kept",
 		ifElse(d.GetDryRun(), "dry run: would revert", "reverted"), d.GetImportJobId(),
 		d.GetResultsRestored(), d.GetResultsDeleted(), d.GetPlacementsRestored(), d.GetScorecardsWithdrawn(), d.GetStudentsWithdrawn(),
-		d.GetNamesRestored(), d.GetNumbersRestored(), d.GetTransfersRestored(), ifElse(d.GetSchoolDeleted(), "school deleted; ", ""), d.GetKeptCount())
+		d.GetNamesRestored(), d.GetNumbersRestored(), d.GetTransfersRestored(),
+		ifElse(d.GetLeaversRestored() > 0, fmt.Sprintf("%d leavers unmarked; ", d.GetLeaversRestored()), "")+ifElse(d.GetSchoolDeleted(), "school deleted; ", ""), d.GetKeptCount())
 }
 
 // printRevertLines prints the changes that the revert does not undo, on standard error. For a dry run, it first prints
@@ -140,6 +141,7 @@ var wholeRecordTexts = map[pb.RevertSubject]string{
 	pb.RevertSubject_REVERT_SUBJECT_SCORECARD: "leaves the roster",
 	pb.RevertSubject_REVERT_SUBJECT_STUDENT:   "is withdrawn from the school's list",
 	pb.RevertSubject_REVERT_SUBJECT_SCHOOL:    "is deleted",
+	pb.RevertSubject_REVERT_SUBJECT_LEAVER:    "is no longer marked as having left",
 }
 
 func describeRevertLine(line *pb.RevertLine) string {

@@ -12,8 +12,8 @@ import (
 )
 
 func (r *runner) scorecardCommand() *cobra.Command {
-	return commandGroup("scorecard", "Mark a whole test, compare a scorecard with its class, or restore one that was removed from a roster",
-		r.scorecardMark(), r.scorecardAverages(), r.scorecardRemoved(), r.scorecardRestore())
+	return commandGroup("scorecard", "Mark a whole test or a leaver, compare a scorecard with its class, or restore one that was removed from a roster",
+		r.scorecardMark(), r.scorecardAverages(), r.scorecardMarkLeaver(), r.scorecardLeavers(), r.scorecardRemoved(), r.scorecardRestore())
 }
 
 func eachRemovedScorecard(ctx context.Context, conn *grpc.ClientConn, campaign, school int32, visit func(*pb.Scorecard)) error {
@@ -46,7 +46,7 @@ func (r *runner) scorecardRemoved() *cobra.Command {
 
 func (r *runner) scorecardRestore() *cobra.Command {
 	req := pb.RestoreScorecardRequest{RequestId: rand.Text()}
-	cmd := &cobra.Command{Use: "restore --campaign ID --student ID", Short: "Put a removed student back on the roster, with their results"}
+	cmd := &cobra.Command{Use: "restore --campaign ID --student ID", Short: "Put a removed student or a leaver back on the roster, with their results"}
 	cmd.Flags().Int32Var(&req.CampaignId, "campaign", 0, "the campaign's id")
 	cmd.Flags().Int32Var(&req.StudentId, "student", 0, "the student's id")
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "why, for the results' history")

@@ -74,7 +74,7 @@ func applyLine(card *fitness.Scorecard, std *fitness.Standard, l *line) outcome 
 		placement = l.Placement
 	}
 	switch {
-	case card.Presence == fitness.Removed:
+	case card.Presence.Restorable():
 		return removedFromRoster
 	case placement.School != l.School:
 		return otherSchool

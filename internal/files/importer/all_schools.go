@@ -102,5 +102,8 @@ func (j *importJob) switchSchool(ctx context.Context, id fitness.SchoolID) (err 
 		return err
 	}
 	// A resumed import must know the school before any of its rows is written, to find what those rows did.
-	return j.save(ctx, jobs.Update{})
+	if err := j.save(ctx, jobs.Update{}); err != nil {
+		return err
+	}
+	return j.applyPlan(ctx)
 }

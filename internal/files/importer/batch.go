@@ -35,6 +35,8 @@ type Batch struct {
 	KeepBest bool
 	// Retake marks the rows' new values as retakes of the stored results.
 	Retake bool
+	// WholeRoster says that every row's student attends the school, unless the row says that they have left.
+	WholeRoster bool
 	// DryRun computes the outcomes and writes nothing.
 	DryRun bool
 
@@ -128,6 +130,8 @@ type matchedRow struct {
 	evidence rowEvidence
 	// duplicateOf is the known student that a new student probably is.
 	duplicateOf *fitness.Student
+	// returning is set if the student is a leaver, whom the row brings back.
+	returning *ledger.Leaver
 }
 
 // rowResult is a refusal, or else a row with its effect.
@@ -171,7 +175,9 @@ func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBat
 	}
 	valid := make([]matchedRow, 0, len(batch.Rows))
 	for i, row := range batch.Rows {
-		if row, b.results[i].err = normalizeRow(row, batch.School, std); b.results[i].err == nil {
+		if row.Status == fitness.HasLeft && batch.rosterMatches[i] == nil {
+			b.results[i] = unknownLeaver(row)
+		} else if row, b.results[i].err = normalizeRow(row, batch.School, std); b.results[i].err == nil {
 			valid = append(valid, matchedRow{Enrolment: row, index: i, roster: batch.rosterMatches[i]})
 		}
 	}
@@ -181,12 +187,18 @@ func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBat
 	if err := u.prepareGuards(ctx, b, valid); err != nil {
 		return nil, err
 	}
+	if err := u.findReturningLeavers(ctx, b, valid); err != nil {
+		return nil, err
+	}
 	b.chooseWritable(valid)
 	return b, nil
 }
 
 func normalizeRow(row fitness.Enrolment, school fitness.School, std *fitness.Standard) (fitness.Enrolment, error) {
 	row.School, row.Region = school.ID, school.Region
+	if row.Status == fitness.HasLeft { // the row has its student's placement, and its identity is not used
+		return row, nil
+	}
 	var identityErr, placementErr error
 	row.Identity, identityErr = row.Identity.Normalized()
 	row.Placement, placementErr = row.Placement.Normalized()
@@ -256,6 +268,9 @@ func (b *matchedBatch) ledgerWrite() *ledger.Write {
 			effect, err := b.applyRow(row, card, std)
 			return encodeRowNote(b.FirstRow+row.index, &effect), err
 		}}
+		if row.Status == fitness.HasLeft {
+			w.Edits[i].Confirms = nil
+		}
 	}
 	return w
 }

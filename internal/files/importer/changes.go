@@ -27,6 +27,7 @@ func CountOf(d *pb.ImportDetails, kind pb.ImportChangeKind) *int32 {
 		gradeChanged: &d.GradesChanged, classChanged: &d.ClassesChanged, sexChanged: &d.SexesChanged,
 		matchedByNumber: &d.RowsMatchedByNumber, matchedByName: &d.RowsMatchedByName, matchedByPick: &d.RowsMatchedByPick,
 		newClass: &d.ClassesCreated, keptOut: &d.RowsKeptOut,
+		studentLeft: &d.StudentsLeft, studentReturned: &d.StudentsReturned, studentRepeats: &d.StudentsRepeating, numberReleased: &d.NumbersReleased,
 	}
 	if kind < 0 || int(kind) >= len(counts) {
 		return nil
@@ -43,9 +44,17 @@ func (j *importJob) recordChanges(ctx context.Context, row *intake.Row, result *
 		line.Params = map[string]string{"reason": "removed"}
 		if result.keptAway {
 			line.Params["reason"] = "transferred"
+		} else if result.keptLeaver {
+			line.Params["reason"] = "left"
 		}
 	}
-	if row.Roster != nil && !result.stayedOut() {
+	attends := !result.stayedOut() && row.Status != fitness.HasLeft
+	if row.Status == fitness.Repeats && attends && !result.KeptPlacement {
+		if line := add(studentRepeats); line != nil {
+			line.NewValue = strconv.Itoa(int(row.Grade))
+		}
+	}
+	if row.Roster != nil && attends {
 		if err := j.recordMatch(ctx, row, result.row.studentID()); err != nil {
 			return err
 		}
@@ -60,8 +69,10 @@ func (j *importJob) recordChanges(ctx context.Context, row *intake.Row, result *
 		j.details.ResultsKept += int32(len(result.Kept))
 	}
 	for _, c := range result.changes {
-		if c.kind == gradeChanged && number(c.to) < number(c.from) {
+		if c.kind == gradeChanged && number(c.to) < number(c.from) && row.Status != fitness.Repeats {
 			j.checkpoint.GradesDropped++
+		} else if c.kind == studentLeft {
+			j.countLeaver(number(c.to))
 		}
 		if line := add(c.kind); line != nil {
 			if err := j.describeChange(ctx, line, c, row); err != nil {
@@ -75,7 +86,7 @@ func (j *importJob) recordChanges(ctx context.Context, row *intake.Row, result *
 			line.Params = map[string]string{"student_id": strconv.Itoa(int(known.ID)), "name": known.Name}
 		}
 	}
-	if placed := (class{result.row.Grade, result.row.Class}); !result.stayedOut() && !result.KeptPlacement && j.classes.add(placed) {
+	if placed := (class{result.row.Grade, result.row.Class}); attends && !result.KeptPlacement && j.classes.add(placed) {
 		if line := add(newClass); line != nil {
 			line.OldValue, line.NewValue = j.classes.likelyMatch(placed), placed.Name
 			line.Params = map[string]string{"grade": strconv.Itoa(int(placed.Grade))}
@@ -115,6 +126,8 @@ func (j *importJob) describeChange(ctx context.Context, line *pb.ImportChange, c
 		if c.to == wasRetake {
 			line.Params = map[string]string{"stored": wasRetake}
 		}
+	case studentLeft, studentReturned:
+		line.NewValue, line.Params = "", map[string]string{"results": c.to}
 	case numberChanged:
 		line.Params = map[string]string{"field": "national_no"}
 		if c.item == localNoItem {

@@ -36,6 +36,7 @@ type Catalog interface {
 	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 	Students(ctx context.Context, filter fitness.Student, after fitness.StudentID, limit int) ([]fitness.Student, error)
+	StudentsByNumber(ctx context.Context, school fitness.SchoolID, national, local []string) ([]fitness.Student, error)
 	EarlierJobsWithInput(ctx context.Context, job jobs.Job, limit int) ([]jobs.Job, error)
 }
 
@@ -130,5 +131,7 @@ func intakeOptions(opts *pb.ImportOptions) intake.Options {
 		Sex:            fitness.Sex(opts.GetSex()),
 		RaceTimeFormat: raceTimeFormats[opts.GetRunTime()],
 		Sheet:          opts.GetSheet(),
+		ReadStatus:     true,
+		IsRoster:       opts.GetWholeRoster() || opts.GetRenumber(),
 	}
 }

@@ -109,7 +109,7 @@ func changesMentions(school fitness.SchoolID, lines []*pb.ImportChange) jobs.Men
 		if line.GetKind() == likelyDuplicate {
 			mentions = mentions.Student(fitness.StudentID(number(line.GetParams()["student_id"])))
 		}
-		if previous != nil && line.GetRow() == previous.GetRow() && line.GetSheet() == previous.GetSheet() {
+		if previous != nil && line.GetRow() == previous.GetRow() && line.GetSheet() == previous.GetSheet() && line.GetStudentId() == previous.GetStudentId() {
 			continue
 		}
 		previous = line

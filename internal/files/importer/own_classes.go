@@ -84,11 +84,17 @@ func (o *ownClasses) filter(all []roster.Student) []roster.Student {
 	return slices.DeleteFunc(all, func(s roster.Student) bool { return !o.has(s.Grade, s.Class) })
 }
 
-// rows returns the file's rows, with those of classes that the sender does not teach rejected.
+// rows returns the file's rows as the plans change them, with those of classes that the sender does not teach rejected.
 func (j *importJob) rows() iter.Seq2[*intake.Row, error] {
 	return func(yield func(*intake.Row, error) bool) {
+		position := 0
 		for row, err := range j.file.Rows() {
-			if err == nil && len(j.ownClasses) > 0 {
+			if planned, ok := j.plannedRows[position]; ok && err == nil {
+				planned.applyTo(row)
+			}
+			position++
+			// A leaver's row need not give a class, and the plan lets it reach only the sender's students.
+			if err == nil && len(j.ownClasses) > 0 && row.Status != fitness.HasLeft {
 				j.ownClasses[cmp.Or(row.School, j.run.Job.School)].checkRow(row)
 			}
 			if !yield(row, err) {

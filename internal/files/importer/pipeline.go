@@ -170,17 +170,24 @@ func (j *importJob) emptyBatch() Batch {
 		Retake:    j.opts.GetRetake(),
 		DryRun:    j.opts.GetDryRun(),
 
-		ownClasses: j.ownClasses[j.school.ID],
+		WholeRoster: j.opts.GetWholeRoster(),
+		ownClasses:  j.ownClasses[j.school.ID],
 	}
 }
 
 // startUpload sets j.upload to the state that the rows before the checkpoint left.
 func (j *importJob) startUpload(ctx context.Context) (err error) {
-	if j.upload, err = j.newUpload(ctx, j.emptyBatch()); err != nil || j.run.Job.Fence <= 1 {
+	if j.upload, err = j.newUpload(ctx, j.emptyBatch()); err != nil {
 		return err
 	}
-	if !j.opts.GetDryRun() {
-		return j.upload.matcher.Resume(ctx, jobs.Ref(j.run.Job))
+	isResumed := j.run.Job.Fence > 1
+	if isResumed && !j.opts.GetDryRun() {
+		if err := j.upload.matcher.Resume(ctx, jobs.Ref(j.run.Job)); err != nil {
+			return err
+		}
+	}
+	if err := j.applyPlan(ctx); err != nil || !isResumed || !j.opts.GetDryRun() {
+		return err
 	}
 	// A dry run keeps that state only in memory, so it checks those rows again.
 	var b fileBatch

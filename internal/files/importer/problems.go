@@ -128,6 +128,8 @@ func (j *importJob) keptNotices(ctx context.Context, row *intake.Row, result *ro
 		}
 		add("KEPT_TRANSFER", fmt.Sprintf("the student was transferred to %s by hand, and stays there", schoolLabel(school)),
 			map[string]string{"school_code": school.Code, "school_name": school.Name})
+	} else if result.keptLeaver {
+		notices = append(notices, leaverNotice(row))
 	} else if result.KeptRemoval {
 		add("KEPT_REMOVAL", "the student was taken off the roster by hand, and stays off", nil)
 	}

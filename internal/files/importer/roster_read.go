@@ -23,9 +23,8 @@ const (
 var errRosterTooLarge = apperr.Errorf(apperr.Invalid, "ROSTER_TOO_LARGE",
 	"the file needs the rosters of more than %d students; split it, or give every row a number, a sex and a grade", maxRosterStudents)
 
-// rosterCampaigns returns the import's campaign, and then the earlier ones that may place a student, newest first. It waits
-// until the campaign view shows their earlier writes.
-func (j *importJob) rosterCampaigns(ctx context.Context) ([]fitness.Campaign, error) {
+// placingCampaigns returns the import's campaign, and then the earlier ones that may place a student, newest first.
+func (j *importJob) placingCampaigns(ctx context.Context) ([]fitness.Campaign, error) {
 	current, err := j.catalog.Campaign(ctx, j.run.Job.Campaign)
 	if err != nil {
 		return nil, err
@@ -40,6 +39,15 @@ func (j *importJob) rosterCampaigns(ctx context.Context) ([]fitness.Campaign, er
 			campaigns = append(campaigns, c)
 		}
 	}
+	return campaigns, nil
+}
+
+// rosterCampaigns is placingCampaigns, and waits until the campaign view shows their earlier writes.
+func (j *importJob) rosterCampaigns(ctx context.Context) ([]fitness.Campaign, error) {
+	campaigns, err := j.placingCampaigns(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return campaigns, jobs.Await(ctx, "the views", func(ctx context.Context) error {
 		for _, c := range campaigns {
 			if err := j.ledger.AwaitDelivery(ctx, c.ID, store.CampaignView); err != nil {
@@ -50,9 +58,9 @@ func (j *importJob) rosterCampaigns(ctx context.Context) ([]fitness.Campaign, er
 	})
 }
 
-// readRoster returns up to limit students of a school, or else errRosterTooLarge. Every query uses an index of schools.
-func (j *importJob) readRoster(ctx context.Context, school fitness.SchoolID, campaigns []fitness.Campaign, limit int) ([]roster.Student, error) {
-	b := roster.NewBuilder(campaigns[0], j.std)
+// newRosterBuilder returns a builder with up to limit students of a school, or else errRosterTooLarge.
+func (j *importJob) newRosterBuilder(ctx context.Context, school fitness.SchoolID, campaign fitness.Campaign, limit int) (*roster.Builder, error) {
+	b := roster.NewBuilder(campaign, j.std)
 	for after, more := fitness.StudentID(0), true; more; {
 		page, err := j.catalog.Students(ctx, fitness.Student{School: school}, after, rosterPageSize)
 		if err != nil {
@@ -65,6 +73,15 @@ func (j *importJob) readRoster(ctx context.Context, school fitness.SchoolID, cam
 		if more = len(page) == rosterPageSize; b.Len() > limit {
 			return nil, errRosterTooLarge
 		}
+	}
+	return b, nil
+}
+
+// readRoster returns up to limit students of a school, or else errRosterTooLarge. Every query uses an index of schools.
+func (j *importJob) readRoster(ctx context.Context, school fitness.SchoolID, campaigns []fitness.Campaign, limit int) ([]roster.Student, error) {
+	b, err := j.newRosterBuilder(ctx, school, campaigns[0], limit)
+	if err != nil {
+		return nil, err
 	}
 	for _, campaign := range campaigns {
 		for _, tombstones := range []bool{false, true} {

@@ -38,6 +38,8 @@ type rowEffect struct {
 	// is set if the whole row was skipped because of keptSchool.
 	keptName, keptNumber, keptSchool, keptAway bool
 	changes                                    []change
+	// keptLeaver is set with KeptRemoval if the student has left.
+	keptLeaver bool
 	// countsOnly is set for a note of format 1, which has no changes.
 	countsOnly bool
 }
@@ -63,12 +65,16 @@ const (
 
 // applyRow merges a row into its scorecard. It runs inside an edit, so it must have no side effects.
 func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *fitness.Standard) (e rowEffect, err error) {
+	if row.Status == fitness.HasLeft {
+		return b.applyLeaver(row, card)
+	}
+	returned := b.bringBack(row, card)
 	if err := b.checkRow(row, card); err != nil {
 		return e, err
 	}
 	student, before := row.student, card.Clone()
 	e.keptName, e.keptNumber, e.keptSchool = student.KeptName, student.KeptNumber, student.KeptSchool
-	e.changes = make([]change, 0, len(row.Readings)+2)
+	e.changes = append(make([]change, 0, len(row.Readings)+2), returned...)
 	// Enrolling a student who was transferred away would stop their new school from enrolling them in this campaign.
 	if e.keptAway = student.KeptSchool && !card.Live(); e.keptAway {
 		for _, reading := range row.Readings {
@@ -94,6 +100,7 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 		return e, err
 	}
 	card.Identify(&student.Student)
+	e.keptLeaver = card.Presence == fitness.Left
 	if !e.KeptRemoval {
 		e.addStudent(student, b.matcher.Source)
 		e.addPlacement(&before, card)

@@ -32,12 +32,13 @@ const (
 	flagKeptNumber
 	flagKeptSchool
 	flagKeptAway
+	flagKeptLeaver
 )
 
 func encodeRowNote(position int, e *rowEffect) []byte {
 	const usualSize = 64
 	flags := flagKeptName*boolByte(e.keptName) | flagKeptNumber*boolByte(e.keptNumber) |
-		flagKeptSchool*boolByte(e.keptSchool) | flagKeptAway*boolByte(e.keptAway)
+		flagKeptSchool*boolByte(e.keptSchool) | flagKeptAway*boolByte(e.keptAway) | flagKeptLeaver*boolByte(e.keptLeaver)
 	note := binary.AppendUvarint(append(make([]byte, 0, usualSize), noteFormat2, flags), uint64(len(e.changes)))
 	for _, c := range e.changes {
 		note = append(note, byte(c.kind), byte(c.item))
@@ -58,6 +59,7 @@ func decodeRowNote(note []byte) (position int, e rowEffect, _ error) {
 		flags := r.bytes(2)[1]
 		e.keptName, e.keptNumber = flags&flagKeptName != 0, flags&flagKeptNumber != 0
 		e.keptSchool, e.keptAway = flags&flagKeptSchool != 0, flags&flagKeptAway != 0
+		e.keptLeaver = flags&flagKeptLeaver != 0
 		e.changes = make([]change, r.length())
 		for i := range e.changes {
 			head := r.bytes(2)

@@ -33,8 +33,14 @@ type checkpoint struct {
 	Rosters   int64 `json:"rosters,omitempty"`
 	// GradesDropped counts the students who moved to a lower grade.
 	GradesDropped int32 `json:"grades_dropped,omitempty"`
+	// Plans is the length of the job's planList, and PlanApplied is the last school whose plan was applied.
+	Plans       int64            `json:"plans,omitempty"`
+	PlanApplied fitness.SchoolID `json:"plan_applied,omitempty"`
+	// LeaversWithResults counts the students whose results left the campaign with them.
+	LeaversWithResults int `json:"leavers_with_results,omitempty"`
 	// In an import for all schools, School is the school whose rows are being written, and CountsBefore is an
-	// ImportDetails with the counts before its first row. Classes and GradesDropped are then that school's.
+	// ImportDetails with the counts before its first row. Classes, GradesDropped and LeaversWithResults are
+	// then that school's.
 	School       fitness.SchoolID `json:"school,omitempty"`
 	CountsBefore []byte           `json:"counts_before,omitempty"`
 }
@@ -58,6 +64,9 @@ type importJob struct {
 	upload  *schoolUpload
 	classes knownClasses
 	rosters *schoolRosters
+	// plans has the schools that need one. plannedRows has their decisions, by the row's position in the file.
+	plans       map[fitness.SchoolID]*schoolPlan
+	plannedRows map[int]plannedRow
 	// lacksRoster is set once the rosters have proved to place nobody.
 	lacksRoster bool
 	// namedSchools are the schools that the file of an import for all schools names.
@@ -114,6 +123,9 @@ func (j *importJob) importFile(ctx context.Context) error {
 		return err
 	}
 	if err := j.loadRosters(ctx); err != nil {
+		return err
+	}
+	if err := j.loadPlans(ctx); err != nil {
 		return err
 	}
 	if !j.checkpoint.SheetsSaved {

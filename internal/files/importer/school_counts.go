@@ -43,6 +43,7 @@ func (j *importJob) finishSchool() error {
 	j.entries = append(j.entries, jobs.Entry{Name: SchoolList, Number: int64(j.details.GetSchoolCount()), Body: body, Mentions: jobs.NoStudent()})
 	j.details.SchoolCount++
 	j.school, j.checkpoint.School, j.checkpoint.CountsBefore, j.checkpoint.GradesDropped = fitness.School{}, 0, nil, 0
+	j.checkpoint.LeaversWithResults = 0
 	return err
 }
 

@@ -83,7 +83,7 @@ func (j *importJob) countWarnings(d *pb.ImportDetails) (warnings []*pb.ImportWar
 	if d.GetLikelyDuplicates() > 0 {
 		warn("LIKELY_DUPLICATES", "new students who are likely duplicates of students that the school already has: {count}", "count", d.GetLikelyDuplicates())
 	}
-	return warnings
+	return append(warnings, j.planWarnings()...)
 }
 
 // earlierImport returns the latest job that wrote rows of the same file for this school and campaign, and was not

@@ -40,6 +40,7 @@ type aliasTable struct {
 	Deferred, Doubts                                  wordSet
 	Excuses                                           excuseWords
 	NotTested                                         wordSet `yaml:"not_tested"`
+	Enrolment                                         enrolmentWords
 	Devices                                           deviceWords
 	PointsRows                                        wordSet `yaml:"points_rows"`
 	NotesSheets                                       wordSet `yaml:"notes_sheets"`

@@ -116,6 +116,20 @@ sprints: [短跑, sprint, dash]
 # Columns of free-text notes. Only a note that says absent, deferred or exempt is read.
 remarks: [备注, 備註, 说明, 情况说明, note, notes, remark, remarks, comment, comments]
 
+# A student's status in a roster. It may also stand under a header from `remarks` or `devices.status`. A word must be the
+# whole cell, apart from a leading 已 and a remark in brackets.
+enrolment:
+  headers: [学籍状态, 在校状态, 在读状态, 就读状态, 学生状态, 在籍状态, 学籍异动, 异动类型, 异动情况, 学籍情况, 在校情况,
+    enrolment, enrollment, enrolment status, enrollment status, student status, roster status]
+  left: [转出, 轉出, 转走, 转学转出, 退学, 退學, 休学, 休學, 离校, 離校, 毕业, 畢業, 结业, 肄业, 辍学, 开除, 出国, 注销, 不在校, 保留学籍,
+    left, leaver, left school, withdrawn, withdrew, transferred out, graduated, dropped out, on leave]
+  repeats: [留级, 留級, 降级, 降級, 重读, 复读, repeats, repeat, repeating, repeater, retained, held back]
+  attends: [在读, 在讀, 在校, 在籍, 在册, 在学, 复学, 復學, 转入, 轉入, 新生, 借读, enrolled, attending, returned, transferred in]
+  # These mean that the student attends only under one of the headers above.
+  normal: [正常, 有效, active, current, normal, new]
+  # A remark with one of these words gets a warning, unless it is exactly a status.
+  doubtful: [转出, 转学, 转走, 退学, 休学, 离校, 辍学, 留级, withdrawn, transferred, dropped out]
+
 # Units, grouped by what they measure. Sizes are relative within a group.
 units:
   length:

@@ -94,6 +94,9 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 			w.columns = append(w.columns, c)
 		}
 	}
+	if t.givesEnrolment() {
+		w.columns = append(w.columns, &column{parsedHeader: parsedHeader{field: enrolmentField}, keptIndex: -1})
+	}
 	titles := []string{w.formatter.Localize(reasonTitleZH, reasonTitleEN), w.formatter.Localize("原行号", "Original row")}
 	columnFormats := []sheet.Column{{Width: 70}, {}}
 	for _, c := range w.columns {
@@ -126,6 +129,8 @@ func (w *ErrorWorkbook) cell(row *Row, c *column) sheet.Cell {
 		return sheet.TextCell(w.formatter.sexLabel(placed.Sex))
 	case c.keptIndex >= 0:
 		return row.cells[c.keptIndex]
+	case c.field == enrolmentField:
+		return sheet.TextCell(w.formatter.enrolmentLabel(row.Status))
 	case c.field == classField:
 		return sheet.TextCell(placed.Class)
 	}

@@ -109,6 +109,9 @@ func (f Formatter) columnTitle(c *column) string {
 	if c.hasSeatNumbers {
 		return f.Localize("学号", "student id")
 	}
+	if c.field == enrolmentField {
+		return f.Localize("学籍状态", "enrolment status")
+	}
 	if c.field != "" {
 		return f.fieldTitle(c.field)
 	}

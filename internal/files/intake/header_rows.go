@@ -39,7 +39,7 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 		}
 		switch h := v.parseHeader(text); {
 		case !h.identifiesColumn():
-			countIf(&others, students > 0 && h.headsResultLines(text))
+			countIf(&others, students > 0 && (h.headsResultLines(text) || aliases.Enrolment.Headers[titleKey(text)]))
 		case h.field == nationalNoField || h.field == localNoField || h.field == nameField:
 			students++
 		case h.field != "":

@@ -147,6 +147,30 @@ OTHER_SCHOOL:
 NOT_ON_ROSTER:
   en: "this student number is not on the school's roster: check it, or give the name, sex and grade of a new student"
   zh: "学校名单中没有这个号码：请核对号码；如果是新生，请填写姓名、性别和年级"
+RENUMBER_NEEDED:
+  en: "this student has another number on the roster: check the number, or use --renumber if the school has given out its numbers anew"
+  zh: "该生在名单中的学号与此不同：请核对学号；如果学校已重新编排学号，请使用 --renumber"
+MAYBE_RENUMBERED:
+  en: "a student of this name has another number, and is not in the file; this row counts as another student, unless you use --renumber"
+  zh: "有一名同名学生使用其他学号，且不在文件中；除非使用 --renumber，此行将作为另一名学生"
+RENUMBER_AMBIGUOUS:
+  en: "several students could have this name and class, and their numbers may have changed: add a column of national numbers, or change these students' numbers by hand"
+  zh: "有多名学生可能符合此姓名和班级，且学号可能已变更：请添加学籍号一列，或手动修改这些学生的学号"
+NUMBER_STILL_HELD:
+  en: "this number stays another student's, or the file gives it twice: give its holder a new number in the same file, or mark them as having left"
+  zh: "此学号仍属于另一名学生，或在文件中出现两次：请在同一文件中为原学生填写新学号，或将其标记为已离校"
+NUMBER_NOT_GIVEN:
+  en: "the row goes to the student with its national number, but another student keeps its local number: give them a new number in the same file, or mark them as having left"
+  zh: "此行按学籍号对应到学生，但其校内学号仍属于另一名学生：请在同一文件中为那名学生填写新学号，或将其标记为已离校"
+NUMBER_OF_THAT_YEAR:
+  en: "in this campaign's academic year, this number was another student's: use the numbers of that year, or national numbers"
+  zh: "在本次测试所在的学年，此学号属于另一名学生：请使用当年的学号或学籍号"
+STATUS_UNCLEAR:
+  en: "the row's status or remark is not a known status, so the student stays enrolled: write enrolled, left or repeats"
+  zh: "无法识别此行的状态或备注，该生仍视为在读：请填写在读、转出、退学、休学、离校、毕业或留级"
+LEAVER_ROW_HAS_RESULTS:
+  en: "the row says that the student has left, but it has results, so they are imported and the student stays: mark the leaver by hand, or in a row without results"
+  zh: "此行标记该生已离校，但填有成绩，因此成绩照常导入，该生仍在名单中：请手动标记离校，或在不含成绩的行中标记"
 NAME_NOT_ON_ROSTER:
   en: "expected a student number, as nobody on the school's roster has this name: check the name, or give a new student's number, sex and grade"
   zh: "学校名单中没有“{name}”：请核对姓名；如果是新生，请填写学籍号、性别和年级"

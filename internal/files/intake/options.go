@@ -33,6 +33,10 @@ type Options struct {
 	Schools    []School
 	// Roster completes the rows that lack a number, a sex or a grade. Without it, they are rejected.
 	Roster Roster
+	// ReadStatus reads who has left or repeats a year. A leaver's row then has no results, and may lack a placement.
+	ReadStatus bool
+	// IsRoster says that the file lists the school's students, so that Roster may complete a table without results.
+	IsRoster bool
 	// TempDir is where rows are spooled. Empty means the system's directory.
 	TempDir string
 	// KeepDisputed leaves a row unrejected if an earlier row has its number but another name. One of the two numbers is

@@ -21,7 +21,7 @@ type Problem struct {
 	Message string
 	// Warning is set if the problem does not reject anything.
 	Warning bool
-	// Option names the option that may resolve the problem: encoding, columns, grade, sex, run-time or sheet.
+	// Option names the option that may resolve the problem: encoding, columns, grade, sex, run-time, sheet or renumber.
 	Option string
 
 	Sheet string
@@ -98,6 +98,7 @@ var optionByCode = map[string]string{
 	"SAVED_MEANING_UNKNOWN": "mapping", "MAPPING_NOT_USED": "mapping", "MEANING_INCOMPLETE": "mapping",
 	"NO_GRADE": "grade", "MISSING_GRADE": "grade", "AMBIGUOUS_GRADE": "grade",
 	"NO_SEX": "sex", "MISSING_SEX": "sex", "AMBIGUOUS_RUN_TIME": "run-time",
+	roster.RenumberNeeded: "renumber", roster.MaybeRenumbered: "renumber",
 	"DOTTED_RUN_TIME": "run-time", "READ_AS_MINUTES_SECONDS": "run-time",
 }
 

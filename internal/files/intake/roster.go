@@ -28,9 +28,10 @@ func (f *File) NeedsRoster() bool {
 }
 
 // mayUseRoster reports whether a roster may stand in for the table's missing columns. A list without results is not worth
-// matching by name: it may well be a list of teachers.
+// matching by name: it may well be a list of teachers. A column of students' statuses shows that it is not.
 func (t *table) mayUseRoster(opts Options) bool {
-	return opts.Roster != nil && t.hasResultHeader()
+	hasStatus := slices.ContainsFunc(t.columns, func(c *column) bool { return c.givesEnrolment() || (c.enrolment != nil && c.enrolment.isNamed) })
+	return opts.Roster != nil && (t.hasResultHeader() || opts.IsRoster || hasStatus)
 }
 
 // hasGaps reports whether any row may lack a student number, a sex or a grade.
@@ -78,7 +79,7 @@ func (r *rowReader) fillGaps() {
 	}
 	var result roster.Result
 	// A cell that could not be read may be the one that tells two students apart.
-	if !slices.ContainsFunc(row.Problems, func(p Problem) bool { return !p.Warning && !isGap(p) }) {
+	if !row.unreadable {
 		result = r.file.opts.Roster.Match(row, q)
 	}
 	if result.Outcome == roster.NotNeeded || (result.Outcome == 0 && q.Complete()) {

@@ -21,7 +21,9 @@ type Row struct {
 	Roster *RosterMatch
 
 	table *table
-	cells []sheet.Cell
+	// unreadable is set if a cell that describes the student could not be read.
+	unreadable bool
+	cells      []sheet.Cell
 	// lines has the student's lines, if the row is joined from them.
 	lines []*Row
 	// sources and failed are set only in a table with attempts. sources has an entry for each reading.

@@ -3,9 +3,11 @@ package intake
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // rowReader makes the second pass over one table.
@@ -30,8 +32,13 @@ func (r *rowReader) read(rec record) *Row {
 	}
 	r.readSchool()
 	r.readIdentity()
+	if r.readEnrolment(rec.status); r.row.Status == fitness.HasLeft {
+		r.readLeaver(rec.caption)
+		return r.row
+	}
 	r.readPlacement(rec.caption)
 	r.checkEntry(rec.entry)
+	r.row.unreadable = slices.ContainsFunc(r.row.Problems, func(p Problem) bool { return !p.Warning && !isGap(p) })
 	if r.table.usesRoster {
 		r.fillGaps()
 	}

@@ -1,6 +1,10 @@
 package intake
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
 
 // Rows streams the students' rows, including rejected rows. It may be called more than once. The same file and options
 // always give the same rows in the same order. The caller may keep each Row.
@@ -15,6 +19,10 @@ func (f *File) Rows() iter.Seq2[*Row, error] {
 				if err != nil {
 					yield(nil, err)
 					return
+				}
+				// A leaver's number may be a new student's too.
+				if listed.group = ""; row.Status == fitness.HasLeft {
+					listed.group = "leavers"
 				}
 				if !reader.checkDuplicate(listed, row) {
 					continue

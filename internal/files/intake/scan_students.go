@@ -51,7 +51,7 @@ func (s *scanner) addStudent(row sheet.Row) error {
 			countIf(&t.gradesInClass, s.file.gradeOfClass(cell.Text) != 0)
 		}
 	}
-	s.cells, r.entry = r.cells, s.countEntry(row)
+	s.cells, r.entry, r.status = r.cells, s.countEntry(row), t.observeEnrolment(row)
 	t.first.add(row, r.otherSchool)
 	s.observeResultLine(r.cells, row.Number)
 	err := s.file.spool.write(r)

@@ -134,6 +134,9 @@ func (s *scanner) newTable(headerRow int, columns []*column) *table {
 	key := headerKeyOf(headerRow, columns)
 	t := newTable(s.summary.Name, headerRow, s.file.applyMapping(key, columns), s.file.opts.AllSchools, s.titles.namesItem(s.file.vocabulary, s.summary.Name))
 	t.headerKey = key
+	if s.file.opts.ReadStatus && !t.linesAreAttempts {
+		t.findEnrolmentColumns()
+	}
 	return t
 }
 

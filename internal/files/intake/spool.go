@@ -18,6 +18,7 @@ type record struct {
 	number      int
 	caption     caption
 	entry       entry
+	status      fitness.EnrolmentStatus
 	otherSchool bool
 	hidden      bool
 	// length and overflows are the results of observeLine.
@@ -81,7 +82,7 @@ func (s *spool) write(r record) error {
 		flags |= hiddenFlag
 	}
 	b := s.buffer[:0]
-	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags)
+	b = append(b, 0, 0, 0, 0, byte(r.caption.grade), byte(r.caption.sex), flags, byte(r.status))
 	b = appendText(appendInt(appendInt(b, r.number), r.length), r.caption.class)
 	b = binary.LittleEndian.AppendUint16(b, r.entry.year)
 	for _, cell := range r.cells {
@@ -144,7 +145,8 @@ func decodeRecord(data string, width int) record {
 	r.otherSchool, r.overflows = data[2]&otherSchoolFlag != 0, data[2]&overflowsFlag != 0
 	r.hidden = data[2]&hiddenFlag != 0
 	r.entry.ofClass = data[2]&entryOfClassFlag != 0
-	r.number, data = cutInt(data[3:])
+	r.status = fitness.EnrolmentStatus(data[3])
+	r.number, data = cutInt(data[4:])
 	r.length, data = cutInt(data)
 	r.caption.class, data = cutText(data)
 	r.entry.year, data = binary.LittleEndian.Uint16([]byte(data[:2])), data[2:]

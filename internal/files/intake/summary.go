@@ -51,7 +51,7 @@ type Column struct {
 	Header string
 	// Field is national_no, local_no, name, sex, grade, class or school. A table with a line for each result or attempt
 	// also has item, value, unit, attempt and status. The fields of an excuse are remark, excuse_reason, excuse_certificate
-	// and excuse_approved_by.
+	// and excuse_approved_by. A column that says who has left or repeats a year is enrolment_status.
 	Field string
 	// Items has the item's code. It has several codes if the item depends on the student's sex and grade.
 	Items []string
@@ -83,6 +83,8 @@ func (c *column) describe() Column {
 		d.MappedBy = c.mapped.source
 	}
 	switch {
+	case c.givesEnrolment() && c.ignoreReason != "":
+		d.Field, d.Ignored = string(enrolmentField), ""
 	case c.ignoreReason != "":
 	case c.isField(gradeCodeField):
 		d.Field, d.Form = string(gradeField), "code"

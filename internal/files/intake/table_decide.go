@@ -93,6 +93,7 @@ func (t *table) ignoreScoreSheet() {
 func (t *table) decideColumn(c *column, opts Options) *Problem {
 	switch {
 	case c.stats.filled == 0:
+	case c.givesEnrolment():
 	case c.ignoreReason == ignoredUnknown && c.isMapped():
 		return c.locate(c.unusedMeaning(), "")
 	case c.ignoreReason == ignoredUnknown:

@@ -32,7 +32,7 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 			continue
 		}
 		if id < j.checkpoint.Import {
-			j.checkpoint.Import, j.checkpoint.AfterAudit = id, 0
+			j.checkpoint.Import, j.checkpoint.AfterAudit, j.checkpoint.AfterNumbers = id, 0, 0
 		}
 		imported, err := j.catalog.Job(ctx, id)
 		if err != nil {
@@ -41,13 +41,16 @@ func (j *revertJob) revertCatalog(ctx context.Context) error {
 		if err := j.revertStudents(ctx, jobs.Ref(imported)); err != nil {
 			return err
 		}
+		if err := j.revertLocalNumbers(ctx, jobs.Ref(imported)); err != nil {
+			return err
+		}
 		// An import for several schools leaves each school in place, as it may have had no row for that school.
 		if !jobs.IsForSeveralSchools(j.importJob) {
 			if err := j.revertSchool(ctx, jobs.Ref(imported)); err != nil {
 				return err
 			}
 		}
-		j.checkpoint.Import, j.checkpoint.AfterAudit = noImportLeft, 0
+		j.checkpoint.Import, j.checkpoint.AfterAudit, j.checkpoint.AfterNumbers = noImportLeft, 0, 0
 		if next := slices.IndexFunc(earlier, func(other int64) bool { return other < id }); next >= 0 {
 			j.checkpoint.Import = earlier[next]
 		}
@@ -105,7 +108,7 @@ func (j *revertJob) revertStudents(ctx context.Context, imported fitness.JobRef)
 		added, updated := map[fitness.StudentID]*fitness.AuditEntry{}, map[fitness.StudentID]*fitness.AuditEntry{}
 		for i := 0; i < len(entries) && len(added)+len(updated) < batchSize && updated[entries[i].Student] == nil; i++ {
 			switch entry := &entries[i]; {
-			case entry.Subject != fitness.SubjectStudent:
+			case entry.Subject != fitness.SubjectStudent, onlyChangesLocalNo(entry):
 			case entry.Action == fitness.ActionCreate || revives(entry):
 				for n := range entry.Count {
 					added[entry.Student-fitness.StudentID(n)] = entry

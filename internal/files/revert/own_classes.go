@@ -18,10 +18,10 @@ type attendance struct {
 // sender teaches. A removed scorecard counts only if the student has no other since then.
 func (j *revertJob) outsideSendersClasses(cards []*fitness.Scorecard) map[attendance]bool {
 	enrolled, outside := map[attendance]bool{}, map[attendance]bool{}
-	for _, presence := range []fitness.Presence{fitness.Enrolled, fitness.Removed} {
+	for _, presence := range []fitness.Presence{fitness.Enrolled, fitness.Removed, fitness.Left} {
 		for _, card := range cards {
 			at := attendance{card.ID.Student(), card.School}
-			if j.presenceOf(card) != presence || card.Date < j.campaignDate || presence == fitness.Removed && enrolled[at] {
+			if j.presenceOf(card) != presence || card.Date < j.campaignDate || presence.Restorable() && enrolled[at] {
 				continue
 			}
 			if presence == fitness.Enrolled {

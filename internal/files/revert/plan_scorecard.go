@@ -35,6 +35,10 @@ func planScorecard(t timeline, items map[fitness.ItemID]*fitness.Item, sender sc
 	_, p.cardIdentityDiffers = t.cardIdentityToRestore()
 	// A scorecard that has left a class teacher's classes is no longer theirs to change or to see.
 	leftClasses := sender.CheckScorecard(scope.WriteRecords, p.current) != nil
+	if presence.marksLeaver() && !leftClasses && p.current.School == presence.imported.School {
+		p.planLeaver(t, presence)
+		return p
+	}
 	if merged := p.current.MergedInto != 0; merged || leftClasses || !p.current.Live() || p.current.School != presence.imported.School {
 		if (merged || leftClasses || presence.later != nil) && first.confirmation == nil {
 			p.lines = append(p.lines, newLine(pb.RevertSubject_REVERT_SUBJECT_SCORECARD, p.student(), presence.imported.Identity, p.whyOutOfReach(presence)))
@@ -177,6 +181,8 @@ func (p *scorecardPlan) addCounts(details *pb.RevertDetails) {
 		}
 	}
 	switch {
+	case p.current.Presence == fitness.Left && p.restored.Presence != fitness.Left:
+		details.LeaversRestored++
 	case p.current.Live() && !p.restored.Live():
 		details.ScorecardsWithdrawn++
 	case p.current.Placement != p.restored.Placement:

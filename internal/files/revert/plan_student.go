@@ -28,6 +28,8 @@ type studentPlan struct {
 	// leftClasses is set if the student has moved to a class that the revert's sender does not teach.
 	leftClasses                   bool
 	nationalNoTaken, localNoTaken bool
+	// localNoHolder is the student who has the earlier local number, if localNoTaken is set.
+	localNoHolder fitness.StudentID
 	// withdrawnHolder is a withdrawn student who has the earlier local number, and must give it up if the revert
 	// restores that number.
 	withdrawnHolder fitness.StudentID
@@ -54,6 +56,8 @@ func setAuditedField(student *fitness.Student, name, text string) {
 		student.NationalNo = text
 	case "local_no":
 		student.LocalNo = text
+	case "local_no_since":
+		student.LocalNoSince = fitness.Date(number)
 	case "name":
 		student.Name = text
 	case "school_id":
@@ -119,7 +123,7 @@ func (p *studentPlan) decide(schools map[fitness.SchoolID]fitness.School) []*pb.
 	}
 	if !p.transferred() {
 		if p.restores(localNo) {
-			p.restored.LocalNo, p.restored.NumberByHand = p.earlier.LocalNo, p.earlier.NumberByHand
+			p.restored.LocalNo, p.restored.LocalNoSince, p.restored.NumberByHand = p.earlier.LocalNo, p.earlier.LocalNoSince, p.earlier.NumberByHand
 		}
 		return p.lines
 	}
@@ -132,7 +136,7 @@ func (p *studentPlan) decide(schools map[fitness.SchoolID]fitness.School) []*pb.
 	}) {
 		// A school's own number goes with the school.
 		p.restored.School, p.restored.SchoolSince, p.restored.SchoolByHand = p.earlier.School, p.earlier.SchoolSince, p.earlier.SchoolByHand
-		if p.restored.LocalNo = p.earlier.LocalNo; p.localNoTaken {
+		if p.restored.LocalNo, p.restored.LocalNoSince = p.earlier.LocalNo, p.earlier.LocalNoSince; p.localNoTaken {
 			p.restored.LocalNo = ""
 			p.lines = append(p.lines, newLine(localNo.subject, p.current.ID, p.shownIdentity(), localNo.obstacle))
 		}

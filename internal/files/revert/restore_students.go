@@ -27,6 +27,7 @@ func (j *revertJob) restoreStudents(ctx context.Context, updated map[fitness.Stu
 	if err := apperr.First(err, j.findLaterUse(ctx, students, plans), j.findTakenNumbers(ctx, plans)); err != nil {
 		return err
 	}
+	freeSwappedNumbers(plans, schools)
 	var changed, holders []fitness.StudentID
 	for _, student := range students {
 		plan := plans[student.ID]
@@ -139,7 +140,7 @@ func (j *revertJob) findTakenNumbers(ctx context.Context, plans map[fitness.Stud
 			}
 			if plan.earlier.School == school {
 				plan.nationalNoTaken, plan.localNoTaken = taken(nationalHolders, plan.earlier.NationalNo), taken(localHolders, plan.earlier.LocalNo)
-				plan.withdrawnHolder = withdrawnHolders[plan.earlier.LocalNo]
+				plan.localNoHolder, plan.withdrawnHolder = localHolders[plan.earlier.LocalNo], withdrawnHolders[plan.earlier.LocalNo]
 			}
 		}
 	}

@@ -27,6 +27,8 @@ type checkpoint struct {
 	// that is done. Import is 0 until the scorecards are done, and noImportLeft at the end.
 	Import     int64 `json:"import"`
 	AfterAudit int64 `json:"after_audit"`
+	// AfterNumbers is the same as AfterAudit for the second pass over the entries, which restores local numbers.
+	AfterNumbers int64 `json:"after_numbers,omitempty"`
 	// Written is set once everything is restored, and the revert only has to wait for the views.
 	Written bool `json:"written"`
 }

@@ -122,7 +122,7 @@ func (j *revertJob) finishBatch(ctx context.Context, ids []fitness.CardID, plans
 		plan := plans[id]
 		plan.addCounts(j.details)
 		j.lines = append(j.lines, plan.lines...)
-		if j.details.GetDryRun() && plan.current.Live() && !plan.restored.Live() {
+		if j.details.GetDryRun() && plan.current.Presence != plan.restored.Presence {
 			j.offRoster[id] = plan.restored.Presence
 		}
 		// A scorecard that goes back to another school gets that school's old copy of the identity.

@@ -44,7 +44,7 @@ func (j *revertJob) checkSchoolsOpen(ctx context.Context) error {
 			return err
 		}
 		for _, card := range cards {
-			if card.Live() {
+			if card.Live() || card.Presence == fitness.Left {
 				schools[card.School] = true
 			}
 		}

@@ -42,7 +42,7 @@ func newTimeline(history *ledger.CardHistory) timeline {
 		s := step{job: entry.Job, cause: entry.Cause, time: entry.Time, before: card, after: new(entry.After(card))}
 		switch card = s.after; {
 		case s.cause != fitness.ByHand:
-		case s.before.Live() && card.Presence == fitness.Removed:
+		case s.before.Live() && card.Presence.Restorable():
 			lastRemoval = len(steps)
 		case s.enrols() && lastRemoval >= 0 && sameResults(steps[lastRemoval].before, card):
 			s.resultsCameBack, steps[lastRemoval].resultsCameBack = true, true
@@ -89,7 +89,7 @@ func (s *step) writes(f field) bool {
 	case f == presenceField:
 		// An import's row says that its student is on the roster, and so does a correction of the placement.
 		return s.cause == fitness.ByImport || !f.same(s.before, s.after) || s.movesStudent()
-	case s.enrols() && (s.before.Presence != fitness.Removed || s.cause == fitness.ByImport):
+	case s.enrols() && (!s.before.Presence.Restorable() || s.cause == fitness.ByImport):
 		return true
 	case f == placedByHandField:
 		return !f.same(s.before, s.after) || s.movesStudent()

@@ -69,7 +69,7 @@ func (j *revertJob) remainingScorecards(ctx context.Context, students []fitness.
 	}
 	cards, err := j.ledger.Cards(ctx, j.scope, ids)
 	for _, card := range cards {
-		if presence := j.presenceOf(&card); presence == fitness.Enrolled || presence == fitness.Removed {
+		if presence := j.presenceOf(&card); presence == fitness.Enrolled || presence.Restorable() {
 			found = append(found, &card)
 		}
 	}

@@ -21,9 +21,7 @@ type Builder struct {
 }
 
 type candidate struct {
-	Student
-	// since is the date from which the student attends the school, or 0.
-	since  fitness.Date
+	Member
 	placed bool
 }
 
@@ -37,12 +35,12 @@ func (b *Builder) Len() int { return len(b.students) }
 
 // AddStudent adds a student who attends the school, and is not withdrawn, merged or erased.
 func (b *Builder) AddStudent(s fitness.Student) {
-	b.students[s.ID] = &candidate{Student: Student{ID: s.ID, NationalNo: s.NationalNo, LocalNo: s.LocalNo, Name: s.Name}, since: s.SchoolSince}
+	b.students[s.ID] = &candidate{Member: Member{Student: Student{ID: s.ID, NationalNo: s.NationalNo, LocalNo: s.LocalNo, Name: s.Name}, Record: s}}
 }
 
 // AddScorecard adds one of the school's scorecards, which may be off the roster.
 func (b *Builder) AddScorecard(campaign fitness.Campaign, card *fitness.Scorecard) {
-	if card.MergedInto != 0 || (!card.Live() && card.Presence != fitness.Removed) {
+	if card.MergedInto != 0 || (!card.Live() && !card.Presence.Restorable()) {
 		return
 	}
 	b.taught[card.Grade] = true
@@ -50,10 +48,13 @@ func (b *Builder) AddScorecard(campaign fitness.Campaign, card *fitness.Scorecar
 	c := b.students[id]
 	if c == nil && isCurrent && card.Live() {
 		// The scorecard has only what this school knows about another school's student.
-		c = &candidate{Student: Student{ID: id, NationalNo: card.NationalNo, LocalNo: card.LocalNo, Name: card.Name, OtherSchool: true}}
+		c = &candidate{Member: Member{Student: Student{ID: id, NationalNo: card.NationalNo, LocalNo: card.LocalNo, Name: card.Name, OtherSchool: true}}}
 		b.students[id] = c
 	}
-	if c == nil || c.placed {
+	if c == nil {
+		return
+	}
+	if c.noteScorecard(b.campaign, campaign, card); c.placed {
 		return
 	}
 	// A student who was removed from this campaign is still matched, so that their row stays out and reaches no namesake.
@@ -76,10 +77,10 @@ func (b *Builder) AddScorecard(campaign fitness.Campaign, card *fitness.Scorecar
 func (b *Builder) Students() []Student {
 	all := make([]Student, 0, len(b.students))
 	for _, c := range b.students {
-		years := b.campaign.Date.AcademicYear() - c.since.AcademicYear()
+		years := b.campaign.Date.AcademicYear() - c.Record.SchoolSince.AcademicYear()
 		switch {
 		case c.NewStage && !b.taught[c.Grade], c.Grade > fitness.MaxGrade:
-		case !c.placed && c.since != 0 && (years < 0 || years > MaxYearsBack):
+		case !c.placed && c.Record.SchoolSince != 0 && (years < 0 || years > MaxYearsBack):
 		default:
 			all = append(all, c.Student)
 		}

@@ -21,7 +21,7 @@ type Student struct {
 	Earlier fitness.CampaignID
 	// NewStage is set if the student has finished a stage of schooling since Earlier, and so may have left.
 	NewStage bool
-	// Removed is set if the student was taken off the roster of Earlier by hand, and so may have left.
+	// Removed is set if the student was taken off the roster of Earlier, by hand or as a leaver, and so may have left.
 	Removed bool
 	// OtherSchool is set if the student is on this school's roster but attends another school.
 	OtherSchool bool
@@ -34,6 +34,8 @@ func (s *Student) Identity() fitness.Identity {
 
 // Roster is an index of one school's students. It does not change, so it is safe for concurrent use.
 type Roster struct {
+	date                    fitness.Date
+	all                     []Student
 	academicYear            int
 	byNationalNo, byLocalNo map[string]*entry
 	byName                  map[string][]*entry
@@ -53,7 +55,10 @@ type class struct {
 
 // New indexes a school's students for a campaign on the given date.
 func New(date fitness.Date, all []Student) *Roster {
-	r := &Roster{academicYear: date.AcademicYear(), byNationalNo: map[string]*entry{}, byLocalNo: map[string]*entry{}, byName: map[string][]*entry{}}
+	r := &Roster{
+		date: date, all: all, academicYear: date.AcademicYear(),
+		byNationalNo: map[string]*entry{}, byLocalNo: map[string]*entry{}, byName: map[string][]*entry{},
+	}
 	classes := map[fitness.Placement]*class{}
 	for i := range all {
 		s := &all[i]

@@ -14,6 +14,7 @@ import (
 // These actions are not stored. They follow from the states before and after a change, and from who is asking.
 const (
 	actionRemove      = "remove"
+	actionLeave       = "leave"
 	actionRestore     = "restore"
 	actionTransferIn  = "transfer_in"
 	actionTransferOut = "transfer_out"
@@ -109,7 +110,7 @@ func (d *describer) fieldChange(ctx context.Context, stored fitness.FieldChange)
 	case "school_id", "from_school_id", "to_school_id":
 		change.Field = strings.TrimSuffix(stored.Field, "_id")
 		convertNumbers(func(id int64) string { return d.schools.get(ctx, fitness.SchoolID(id)).Code })
-	case "date", "deadline", "school_since":
+	case "date", "deadline", "school_since", "local_no_since":
 		convertNumbers(func(date int64) string { return fitness.Date(date).String() })
 	}
 	return change

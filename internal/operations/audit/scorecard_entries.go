@@ -36,6 +36,8 @@ func scorecardAction(r *ledger.CardChange) string {
 	switch was, is := r.Before.Presence, r.Card.Presence; {
 	case is == fitness.Erased:
 		return string(fitness.ActionErase)
+	case is == fitness.Left && was != fitness.Left:
+		return actionLeave
 	case is != fitness.Enrolled && (was == fitness.Enrolled || was == 0):
 		return actionRemove
 	case is != fitness.Enrolled:
@@ -44,7 +46,7 @@ func scorecardAction(r *ledger.CardChange) string {
 		return actionTransferIn
 	case was == fitness.Enrolled:
 		return string(fitness.ActionUpdate)
-	case was == fitness.Removed && !r.Arrived:
+	case was.Restorable() && !r.Arrived:
 		return actionRestore
 	}
 	return string(fitness.ActionCreate)

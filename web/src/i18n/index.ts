@@ -8,6 +8,7 @@ import { findings } from './messages/findings';
 import { importChanges } from './messages/importChanges';
 import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
+import { leavers } from './messages/leavers';
 import { operations } from './messages/operations';
 import { people } from './messages/people';
 import { problems } from './messages/problems';
@@ -29,6 +30,7 @@ const messages = {
   ...importChanges,
   ...importFiles,
   ...imports,
+  ...leavers,
   ...operations,
   ...people,
   ...problems,

@@ -71,6 +71,7 @@ function describeValue({ field, item: code, before, after }: AuditChange, value:
       return translateName('auditValue', value);
     case 'date':
     case 'school_since':
+    case 'local_no_since':
       return formatDate(value);
     case 'merged_into':
       return t('tokens.student', { id: value });

@@ -58,6 +58,10 @@ function describeKept(change: ImportChange, items: Item[]) {
   });
 }
 
+/** Counts the results that leave or come back with a student, if there are any. */
+const describeResults = ({ params }: ImportChange) =>
+  Number(params.results) > 0 && t('importChange.withResults', { count: Number(params.results) });
+
 const presentSchoolOf = ({ params, old_value: code }: ImportChange, schools: School[]) =>
   schoolLabel({ code, name: params.school_name ?? code }, schools);
 
@@ -79,6 +83,21 @@ const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
     describe: (change, _, schools) => t('importChange.attends', { school: presentSchoolOf(change, schools) }),
   },
   RENAME: { count: 'students_renamed', weight: 'grave', describe: describeWith(orNotGiven) },
+  LEFT: {
+    count: 'students_left',
+    weight: 'grave',
+    describe: (change) =>
+      [t(change.row ? 'importChange.markedInFile' : 'importChange.notInFile'), describeResults(change)]
+        .filter(Boolean)
+        .join(' · '),
+  },
+  RETURNED: { count: 'students_returned', weight: 'grave', describe: describeResults },
+  REPEATS: {
+    count: 'students_repeating',
+    weight: 'unusual',
+    describe: ({ new_value }) => t('importChange.staysIn', { grade: gradeLabel(Number(new_value)) }),
+  },
+  NUMBER_RELEASED: { count: 'numbers_released', weight: 'unusual', describe: describeWith(orNotGiven) },
   LIKELY_DUPLICATE: {
     count: 'likely_duplicates',
     weight: 'grave',
@@ -226,7 +245,7 @@ function Lines({ jobId, kind, count, items }: { jobId: string; kind: keyof typeo
                 cell: (change) => describe(change, items, schools),
               },
               unique(rows.map(({ sheet }) => sheet)).length > 1 && { title: t('import.sheet'), cell: ({ sheet }) => sheet },
-              { title: t('import.row'), kind: 'number', cell: ({ row }) => row },
+              { title: t('import.row'), kind: 'number', cell: ({ row }) => row > 0 && row },
             ]}
           />
         )}

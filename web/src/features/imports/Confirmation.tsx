@@ -20,10 +20,17 @@ export function Confirmation({ checks, label, disabledReason, busy, onConfirm }:
   // The user agrees to a number. If another check changes it, they must agree again.
   const [agreed, setAgreed] = useState<Record<string, number>>({});
   const statements = [
-    ...(['students_transferred', 'students_of_other_schools', 'students_renamed'] as const).map((name) => ({
+    ...(['students_transferred', 'students_of_other_schools', 'students_renamed', 'students_left'] as const).map((name) => ({
       name,
       count: sumOf(checks, name),
     })),
+    {
+      name: 'renumbered' as const,
+      count: sumOf(
+        checks.filter(({ options }) => options?.renumber),
+        'numbers_changed',
+      ),
+    },
     // Suggested columns are a guess, and no later check can tell a wrong one whose values are plausible.
     { name: 'named_columns' as const, count: checks.filter(({ options }) => options?.columns.length).length },
   ].filter(({ count }) => count > 0);

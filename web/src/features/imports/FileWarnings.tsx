@@ -8,7 +8,14 @@ import { Notice } from '../../ui/states';
 import { jobUrl } from './jobUrl';
 
 /** These warnings are about a few rows. Every other warning means that the whole file may be the wrong one. */
-const minorWarnings = ['NEW_CLASSES', 'LIKELY_DUPLICATES'];
+const minorWarnings = [
+  'NEW_CLASSES',
+  'LIKELY_DUPLICATES',
+  'RENUMBER_NEEDED',
+  'CLASS_NOT_WHOLE',
+  'ROSTER_NOT_WHOLE',
+  'LEAVERS_WITH_RESULTS',
+];
 
 export const isMinor = ({ code }: ImportWarning) => minorWarnings.includes(code);
 

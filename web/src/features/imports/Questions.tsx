@@ -28,6 +28,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
   );
   needsAnswer.delete('columns');
   if (details.kept_count > 0) needsAnswer.add('overwrite');
+  if (details.file_warnings.some(({ code }) => code === 'RENUMBER_NEEDED')) needsAnswer.add('renumber');
   const unansweredLabel = (name: Question) => t(needsAnswer.has(name) ? 'choose' : 'question.asInFile');
   const headers = answers.columns ?? sheets.flatMap(({ tables }) => tables)[0]?.columns.map(({ header }) => header || '-');
 
@@ -83,6 +84,20 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
         onChange={(event) => repeat({ keep_best: event.target.checked })}
       />
     ),
+    whole_roster: (
+      <Checkbox
+        label={t('question.whole_roster')}
+        checked={!!answers.whole_roster}
+        onChange={(event) => repeat({ whole_roster: event.target.checked })}
+      />
+    ),
+    renumber: (
+      <Checkbox
+        label={t('question.renumber')}
+        checked={!!answers.renumber}
+        onChange={(event) => repeat({ renumber: event.target.checked })}
+      />
+    ),
     overwrite: (
       <Checkbox
         label={t('question.overwrite')}
@@ -107,7 +122,9 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
 
   const names = (Object.keys(controls) as Question[]).filter((name) => controls[name]);
   const isRelevant = (name: Question) =>
-    (name === 'keep_best' && details.results_changed > 0) || (name !== 'columns' && answers[name]);
+    (name === 'keep_best' && details.results_changed > 0) ||
+    (name === 'whole_roster' && sheets.some(({ state }) => state === 'roster')) ||
+    (name !== 'columns' && answers[name]);
   const mainQuestions = names.filter((name) => needsAnswer.has(name) || isRelevant(name));
   const renderQuestions = (questions: Question[]) => (
     <fieldset className="questions" disabled={busy}>

@@ -39,6 +39,7 @@ const countNames = [
   'placements_restored',
   'scorecards_withdrawn',
   'students_withdrawn',
+  'leavers_restored',
   'names_restored',
   'numbers_restored',
   'transfers_restored',

@@ -5,7 +5,18 @@ import type { ImportOptions } from '../../generated/api';
 export type Answers = Partial<
   Pick<
     ImportOptions,
-    'encoding' | 'columns' | 'grade' | 'sex' | 'run_time' | 'sheet' | 'overwrite' | 'keep_best' | 'mapping' | 'picks'
+    | 'encoding'
+    | 'columns'
+    | 'grade'
+    | 'sex'
+    | 'run_time'
+    | 'sheet'
+    | 'overwrite'
+    | 'keep_best'
+    | 'whole_roster'
+    | 'renumber'
+    | 'mapping'
+    | 'picks'
   >
 >;
 

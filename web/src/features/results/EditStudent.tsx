@@ -65,6 +65,11 @@ function EditStudentDialog({ scorecard, standard, onScorecardFetched, onClose }:
     const query = { revision: scorecard.revision, reason: field('reason') };
     await refreshRoster(await unwrap(api.DELETE(scorecardRoute, { params: { path, query } })));
   };
+  const markLeaver = async (field: FieldReader) => {
+    const body = { revision: scorecard.revision, reason: field('reason') };
+    await refreshRoster(await unwrap(api.POST(`${scorecardRoute}:markLeaver`, { params: { path }, body })));
+  };
+  const resultCount = scorecard.results.filter(isEntered).length;
   return (
     <FormDialog
       title={t('roster.edit')}
@@ -73,15 +78,25 @@ function EditStudentDialog({ scorecard, standard, onScorecardFetched, onClose }:
       onSubmit={correct}
       onClose={onClose}
       extraButton={
-        <FormButton
-          label={t('roster.remove')}
-          variant="quiet"
-          subtitle={t('roster.removeNote', { name: scorecard.student_name, count: scorecard.results.filter(isEntered).length })}
-          danger
-          onSubmit={remove}
-        >
-          <Input label={t('reason')} name="reason" maxLength={500} required />
-        </FormButton>
+        <>
+          <FormButton
+            label={t('leavers.mark')}
+            variant="quiet"
+            subtitle={t('leavers.markNote', { name: scorecard.student_name, count: resultCount })}
+            onSubmit={markLeaver}
+          >
+            <Input label={t('restore.reason')} name="reason" maxLength={500} />
+          </FormButton>
+          <FormButton
+            label={t('roster.remove')}
+            variant="quiet"
+            subtitle={t('roster.removeNote', { name: scorecard.student_name, count: resultCount })}
+            danger
+            onSubmit={remove}
+          >
+            <Input label={t('reason')} name="reason" maxLength={500} required />
+          </FormButton>
+        </>
       }
     >
       {student.left_school && <Notice>{t('error.STUDENT_LEFT_SCHOOL')}</Notice>}

@@ -17,15 +17,17 @@ import { refreshRoster } from './scorecards';
 interface Props {
   campaign: Campaign;
   placement: Pick<Placement, 'school_id' | 'grade' | 'class_name'>;
+  /** Lists the students who have left the school, instead of those who were removed. */
+  left?: boolean;
 }
 
-/** Lists the students who were removed from the chosen classes. Shows nothing if there are none. */
-export function RemovedStudents({ campaign, placement }: Props) {
+/** Lists the students who are off the roster of the chosen classes. Shows nothing if there are none. */
+export function RemovedStudents({ campaign, placement, left }: Props) {
   const { query, paging } = usePagedQuery(
-    ['scorecards', campaign.id, 'removed', placement],
+    ['scorecards', campaign.id, left ? 'left' : 'removed', placement],
     10,
     (page) =>
-      api.GET('/v1/campaigns/{campaign_id}/removedScorecards', {
+      api.GET(left ? '/v1/campaigns/{campaign_id}/leavers' : '/v1/campaigns/{campaign_id}/removedScorecards', {
         params: {
           path: { campaign_id: campaign.id },
           query: { ...page, ...placement, consistency_token: consistencyToken(campaign.id) },
@@ -36,7 +38,7 @@ export function RemovedStudents({ campaign, placement }: Props) {
   const rows = query.data?.rows ?? [];
   if (rows.length === 0 && !paging.previous && !query.error) return null;
   return (
-    <Card title={t('removed.title')} note={t('removed.note')}>
+    <Card title={t(left ? 'leavers.title' : 'removed.title')} note={t(left ? 'leavers.note' : 'removed.note')}>
       <ErrorNotice error={query.error} retry={query.refetch} />
       <Table
         stackOnPhone
@@ -54,7 +56,8 @@ export function RemovedStudents({ campaign, placement }: Props) {
   );
 }
 
-function Restore({ scorecard: { campaign_id, student_id, student_name, student_no, revision } }: { scorecard: Scorecard }) {
+function Restore({ scorecard }: { scorecard: Scorecard }) {
+  const { campaign_id, student_id, student_name, student_no, revision, left } = scorecard;
   const [request_id] = useState(newRequestId);
   const restore = async (field: FieldReader) => {
     const params = { path: { campaign_id, student_id } };
@@ -63,9 +66,9 @@ function Restore({ scorecard: { campaign_id, student_id, student_name, student_n
   };
   return (
     <FormButton
-      label={t('removed.restore')}
+      label={t(left ? 'leavers.unmark' : 'removed.restore')}
       variant="quiet"
-      subtitle={t('removed.restoreNote', { name: student_name || student_no })}
+      subtitle={t(left ? 'leavers.unmarkNote' : 'removed.restoreNote', { name: student_name || student_no })}
       onSubmit={restore}
     >
       <Input label={t('restore.reason')} name="reason" maxLength={500} />

@@ -206,6 +206,7 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
         }
       </WithQuery>
       <Pager paging={paging} />
+      {query.data && <RemovedStudents left campaign={campaign} placement={placement} />}
       {query.data && <RemovedStudents campaign={campaign} placement={placement} />}
     </Page>
   );
