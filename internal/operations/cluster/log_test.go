@@ -116,7 +116,7 @@ func TestAStoredLogOpens(t *testing.T) {
 }
 
 func TestALogFromALaterReleaseIsRefused(t *testing.T) {
-	for _, entry := range []string{`{"kind":"split_shard"}`, `{"kind":"start_job","schema":2,"prefixes":["0_t"]}`} {
+	for _, entry := range []string{`{"kind":"split_shard"}`, `{"kind":"start_job","schema":1000,"prefixes":["0_t"]}`} {
 		_, err := storeAndReplayLog(t, storedLog+"\n"+entry)
 		assert.Equal(t, analytics.ReasonNewerSchema, apperr.ReasonOf(err), entry)
 	}

@@ -36,9 +36,9 @@ export function SummarySheet({ campaignData, selection }: { campaignData: Campai
     <Page
       title={t('summarySheet.title')}
       subtitle={
-        <Link className="no-print" href={pageUrl('/reports', { ...urlParams, tab: '' })}>
-          {t('summarySheet.back')}
-        </Link>
+        <span className="no-print">
+          <Link href={pageUrl('/reports', { ...urlParams, tab: '' })}>{t('summarySheet.back')}</Link>
+        </span>
       }
       actions={
         report && (
