@@ -128,11 +128,20 @@ func (d *deployment) loadNew(ctx context.Context, schools, studentsEach int) (*c
 }
 
 func (d *deployment) upload(ctx context.Context, c *campaign, r roster, file []byte) error {
-	stream, err := pb.NewImportServiceClient(d.Admin).CreateImport(ctx)
+	job, err := d.importFile(ctx, c, r, "bench.xlsx", file)
 	if err != nil {
 		return err
 	}
-	options := &pb.ImportOptions{CampaignId: c.id, SchoolCode: fmt.Sprint("S", r.first), FileName: "bench.xlsx"}
+	return expect("the number of results created", int(job.GetImport().GetResultsCreated()), r.count*resultsPerStudent)
+}
+
+// importFile imports a file for the roster's school, and returns the finished job.
+func (d *deployment) importFile(ctx context.Context, c *campaign, r roster, name string, file []byte) (*pb.Job, error) {
+	stream, err := pb.NewImportServiceClient(d.Admin).CreateImport(ctx)
+	if err != nil {
+		return nil, err
+	}
+	options := &pb.ImportOptions{CampaignId: c.id, SchoolCode: fmt.Sprint("S", r.first), FileName: name}
 	err = stream.Send(&pb.CreateImportRequest{Part: &pb.CreateImportRequest_Options{Options: options}})
 	for chunk := range slices.Chunk(file, 256<<10) {
 		if err == nil { // after a failed Send, CloseAndRecv returns the real error
@@ -140,13 +149,10 @@ func (d *deployment) upload(ctx context.Context, c *campaign, r roster, file []b
 		}
 	}
 	job, err := stream.CloseAndRecv()
-	if err == nil {
-		job, err = d.awaitJob(ctx, job)
-	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return expect("the number of results created", int(job.GetImport().GetResultsCreated()), r.count*resultsPerStudent)
+	return d.awaitJob(ctx, job)
 }
 
 // awaitJob waits for a job to end, and returns an error unless it succeeded.

@@ -22,6 +22,8 @@ const rounds = 3
 
 type bench struct {
 	full bool
+	// named is set if -only chose the suites. That also runs one that otherwise needs -full.
+	named bool
 	// shrink divides every size, for a quick test of the benchmark itself.
 	shrink   int
 	profiles string
@@ -43,15 +45,17 @@ var suites = []suite{
 	{"lag", (*bench).lag},
 	{"signin", (*bench).signIns},
 	{"large", (*bench).large},
+	{"promote", (*bench).promote},
 }
 
 func main() {
 	b := &bench{sqlite: testenv.SQLite}
-	flag.BoolVar(&b.full, "full", false, "also measure memory, and growth to 20 million results")
+	flag.BoolVar(&b.full, "full", false, "also measure promotion, memory, and growth to 20 million results")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide every size by this; the figures then mean nothing")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU profiles into this directory")
-	only := flag.String("only", "", "run only these, comma-separated: import, correct, drain, pages, lag, signin, large")
+	only := flag.String("only", "", "run only these, comma-separated: import, correct, drain, pages, lag, signin, large, promote")
 	flag.Parse()
+	b.named = *only != ""
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := b.run(ctx, *only)

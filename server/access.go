@@ -80,6 +80,7 @@ var access = accessTable{
 	pb.StudentService_ListDuplicateStudents_FullMethodName: scope.ListRecords,
 
 	pb.CampaignService_CreateCampaign_FullMethodName:      scope.Administer,
+	pb.CampaignService_ListRosterCounts_FullMethodName:    scope.Administer,
 	pb.CampaignService_GetCampaign_FullMethodName:         scope.ReadCampaigns,
 	pb.CampaignService_ListCampaigns_FullMethodName:       scope.ReadCampaigns,
 	pb.CampaignService_UpdateCampaign_FullMethodName:      scope.Administer,
@@ -190,6 +191,7 @@ var access = accessTable{
 	pb.ReportService_GetRankingReport_FullMethodName:    scope.ReadReports,
 	pb.ReportService_GetSummaryReport_FullMethodName:    scope.ReadReports,
 	pb.ReportService_GetTrendReport_FullMethodName:      scope.ReadReports,
+	pb.ReportService_GetComparisonReport_FullMethodName: scope.ReadReports,
 	pb.ReportService_ExportReport_FullMethodName:        scope.ReadReports,
 	pb.ReportService_RefreshReport_FullMethodName:       scope.Administer,
 }

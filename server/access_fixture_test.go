@@ -15,6 +15,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/campaigns"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
@@ -35,6 +36,7 @@ const (
 type accessFixture struct {
 	*apptest.Server
 	campaign, nextCampaign, formerCampaign fitness.CampaignID
+	spotCheck                              fitness.CampaignID
 	enrolled                               int
 	jobs                                   map[fitness.SchoolID]int64
 	north, south                           fitness.School
@@ -74,14 +76,20 @@ func newAccessFixture(t *testing.T, connect func(*testing.T, *apptest.Server, st
 	eastern := testStudent{school: s.School(t, "EAST", "Eastland")}
 	eastern.student = s.Import(t, f.campaign, eastern.school, apptest.Boy(9999))[0].Student()
 	f.north, f.south, f.formerCampaign = north, south, s.Campaign(t, "2022-10-15")
+	check, err := s.Campaigns.CreateOnce(t.Context(), scope.System("test"), campaigns.Creation{Name: "Check", Date: 2024_11_15, SpotCheckOf: f.campaign})
+	require.NoError(t, err)
+	f.spotCheck = check.ID
 	f.inside = f.enrol(t, north, "1")
 	f.outside = outsideStudents{f.enrol(t, north, neighbourName), f.enrol(t, south, "1"), f.addFormerYear(t, f.inside)}
+	for _, retested := range []testStudent{f.inside, f.outside.otherClass, f.outside.otherSchool} {
+		f.addRetest(t, retested)
+	}
 	f.addPeople(t, f.inside)
 	f.addPeople(t, f.outside.otherSchool)
 	for _, campaign := range []fitness.CampaignID{f.formerCampaign, f.undo.campaign} {
 		require.NoError(t, s.Ledger.AwaitDelivery(t.Context(), campaign, store.CampaignView, store.StudentView))
 	}
-	_, err := pb.NewReportServiceClient(s.Admin).RefreshReport(t.Context(), &pb.RefreshReportRequest{CampaignId: int32(f.campaign)})
+	_, err = pb.NewReportServiceClient(s.Admin).RefreshReport(t.Context(), &pb.RefreshReportRequest{CampaignId: int32(f.campaign)})
 	require.NoError(t, err)
 
 	f.unauthenticated = []rpcClient{connect(t, s, ""), connect(t, s, "flt_unknown")}
@@ -166,6 +174,17 @@ func (f *accessFixture) addFormerYear(t *testing.T, s testStudent) testStudent {
 	return s
 }
 
+// addRetest gives a student a result in the spot check.
+func (f *accessFixture) addRetest(t *testing.T, s testStudent) {
+	t.Helper()
+	jump := fitness.Reading{Item: apptest.Item("standing_long_jump"), Status: fitness.Measured, Value: 220_00}
+	outcomes, err := f.Ledger.WriteResults(t.Context(), ledger.Request{Scope: scope.System("test"), Campaign: f.spotCheck}, []ledger.ResultWrite{{
+		Student: s.student, Reading: jump, Enrol: fitness.Placement{Grade: 8, Sex: fitness.Male},
+	}})
+	require.NoError(t, err)
+	require.NoError(t, outcomes[0].Err)
+}
+
 // enrol adds a student whose only result is a long jump.
 func (f *accessFixture) enrol(t *testing.T, school fitness.School, class string) testStudent {
 	t.Helper()
@@ -185,7 +204,7 @@ func (f *accessFixture) enrol(t *testing.T, school fitness.School, class string)
 	mapping := fitness.ColumnMapping{School: school.ID, HeaderKey: fmt.Sprintf("%016x", f.enrolled), Columns: []fitness.MappedColumn{{Name: "A", Meaning: "name"}}}
 	require.NoError(t, f.Catalog.SaveColumnMapping(t.Context(), mapping))
 	return f.undo.addValues(t, f.Server, class, testStudent{school: school, student: card.Student(), values: map[string]any{
-		"campaign_id": f.campaign, "next_campaign": f.nextCampaign, "standard": `"cn-2014"`,
+		"campaign_id": f.campaign, "next_campaign": f.nextCampaign, "spot_check": f.spotCheck, "standard": `"cn-2014"`,
 		"school_id": school.ID, "school_code": strconv.Quote(school.Code), "region": strconv.Quote(school.Region),
 		"student_id": card.Student(), "data_id": card.Result(jump), "version": 1, "revision": 1,
 		"job_id": f.jobs[school.ID], "class_name": class,

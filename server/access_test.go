@@ -51,6 +51,7 @@ var validRequests = map[protoreflect.Name]string{
 	"CreateInvitation":    `{"login": "new$student_id", "grant": {"role": "ROLE_TEACHER", "school_id": $school_id}}`,
 	"ImportInvitations":   `{"school_id": $school_id, "dry_run": true, "content": "` + base64.StdEncoding.EncodeToString([]byte("login,role\nlisted,teacher\n")) + `"}`,
 	"DeleteColumnMapping": `{"school_id": $school_id, "header_key": "$header_key"}`,
+	"GetComparisonReport": `{"campaign_id": $spot_check, "group_by": ["REPORT_DIMENSION_CLASS"], "filter": {"school_id": $school_id, "region": $region}}`,
 	"GetSummaryReport":    `{"campaign_id": $campaign_id, "filter": {"school_id": $school_id, "region": $region}}`,
 	"GetTrendReport":      `{"campaign_ids": [$campaign_id], "filter": {"school_id": $school_id, "region": $region}}`,
 	"RequestTransfers":    `{"campaign_id": $campaign_id, "school_id": $school_id, "students": [{"national_no": "$newcomer", "name": "$newcomer"}]}`,

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/campaigns"
+	"github.com/fitledger/fitledger/internal/campaigns/derive"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -17,6 +18,7 @@ import (
 type campaignService struct {
 	pb.UnimplementedCampaignServiceServer
 	campaigns *campaigns.Service
+	deriver   *derive.Service
 	updater   *campaigns.Updater
 	rescorer  *rescore.Rescorer
 }
@@ -30,12 +32,20 @@ func (s *campaignService) CreateCampaign(ctx context.Context, req *pb.CreateCamp
 	if err != nil {
 		return nil, err
 	}
-	campaign, err := s.campaigns.CreateOnce(ctx, callerOf(ctx), campaigns.Creation{
+	campaign, rosterJob, err := s.deriver.Create(ctx, callerOf(ctx), campaigns.Creation{
 		Name: req.GetName(), Date: date, Deadline: deadline, Standard: req.GetStandard(), RequestID: req.GetRequestId(), DryRun: req.GetDryRun(),
-	})
+		PromotedFrom: fitness.CampaignID(req.GetPromoteFromId()), SpotCheckOf: fitness.CampaignID(req.GetSpotCheckOfId()),
+	}, req.GetSample())
 	response := campaignProto(campaign)
-	response.Warnings = dateWarningsProto(date)
+	response.Warnings, response.RosterJobId = dateWarningsProto(date), rosterJob
 	return response, err
+}
+
+func (s *campaignService) ListRosterCounts(ctx context.Context, req *pb.ListRosterCountsRequest) (*pb.ListRosterCountsResponse, error) {
+	schools, next, err := readNumberedPage(req, jobEntriesQuery(req.GetJobId(), derive.CountsList), func(from int64, limit int) ([]*pb.SchoolRosterCounts, error) {
+		return s.deriver.Counts(ctx, callerOf(ctx), req.GetJobId(), from, limit)
+	})
+	return &pb.ListRosterCountsResponse{Schools: schools, NextPageToken: next}, err
 }
 
 func (s *campaignService) GetCampaign(ctx context.Context, req *pb.GetCampaignRequest) (*pb.Campaign, error) {
@@ -130,6 +140,9 @@ func campaignProto(c fitness.Campaign) *pb.Campaign {
 	message := &pb.Campaign{
 		Id: int32(c.ID), Name: c.Name, Date: c.Date.String(), Standard: c.Standard, Locked: c.Locked, AcademicYear: int32(c.Date.AcademicYear()),
 		Hidden: c.State == fitness.StateHidden, PromotedFromId: int32(c.PromotedFrom), SpotCheckOfId: int32(c.SpotCheckOf),
+	}
+	if c.IsSpotCheck() {
+		message.SampleSeed = &c.SampleSeed
 	}
 	if c.Deadline != 0 {
 		message.Deadline = c.Deadline.String()

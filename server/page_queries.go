@@ -178,6 +178,10 @@ func completionQuery(caller scope.Scope, r reports.Request, g reports.Grouping) 
 	return pagetoken.For("GetCompletionReport", append(reportFields(caller, r), groupingFields(g)...)...)
 }
 
+func comparisonQuery(caller scope.Scope, r reports.Request, g reports.Grouping) pagetoken.Query {
+	return pagetoken.For("GetComparisonReport", append(reportFields(caller, r), groupingFields(g)...)...)
+}
+
 func rankingQuery(caller scope.Scope, r reports.Request, item string, metric pb.RankingMetric) pagetoken.Query {
 	return pagetoken.For("GetRankingReport", append(reportFields(caller, r), fp.Text("item", item), fp.Int("metric", metric))...)
 }

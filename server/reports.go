@@ -8,11 +8,13 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/reports"
+	"github.com/fitledger/fitledger/internal/reports/comparison"
 )
 
 type reportService struct {
 	pb.UnimplementedReportServiceServer
 	reports   *reports.Service
+	comparer  *comparison.Service
 	standards standardSource
 }
 

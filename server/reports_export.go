@@ -40,6 +40,8 @@ func (s *reportService) pagesOf(ctx context.Context, req *pb.ExportReportRequest
 		return fmt.Sprint("completion-", kind.Completion.GetCampaignId()), s.completionPages(ctx, kind.Completion)
 	case *pb.ExportReportRequest_Ranking:
 		return fmt.Sprint("ranking-", kind.Ranking.GetCampaignId()), s.rankingPages(ctx, kind.Ranking)
+	case *pb.ExportReportRequest_Comparison:
+		return fmt.Sprint("comparison-", kind.Comparison.GetCampaignId()), s.comparisonPages(ctx, kind.Comparison)
 	case *pb.ExportReportRequest_Trend:
 		return "trend", func(string, int) (reporttable.Table, string, error) {
 			trend, err := s.GetTrendReport(ctx, kind.Trend)

@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/campaigns"
+	"github.com/fitledger/fitledger/internal/campaigns/derive"
 	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/campaigns/submissions"
@@ -26,6 +27,7 @@ import (
 	"github.com/fitledger/fitledger/internal/operations/reshard"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/reports/board"
+	"github.com/fitledger/fitledger/internal/reports/comparison"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/links"
@@ -49,6 +51,8 @@ type Backends struct {
 	Regions    *regions.Service
 	Catalog    *store.Catalog
 	Cluster    *cluster.Cluster
+	Comparer   *comparison.Service
+	Deriver    *derive.Service
 	Eraser     *erasure.Eraser
 	Merger     *merge.Merger
 	Importer   *importer.Importer
@@ -85,7 +89,7 @@ func services(b Backends) []service {
 	return []service{
 		{&pb.SchoolService_ServiceDesc, &schoolService{students: b.Students, regions: b.Regions}, pb.RegisterSchoolServiceHandler},
 		{&pb.StudentService_ServiceDesc, &studentService{students: b.Students, standards: b.Catalog, eraser: b.Eraser, merger: b.Merger, transfers: b.Transfers}, pb.RegisterStudentServiceHandler},
-		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, updater: b.Updater, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
+		{&pb.CampaignService_ServiceDesc, &campaignService{campaigns: b.Campaigns, deriver: b.Deriver, updater: b.Updater, rescorer: b.Rescorer}, pb.RegisterCampaignServiceHandler},
 		{&pb.StandardService_ServiceDesc, &standardService{campaigns: b.Campaigns}, pb.RegisterStandardServiceHandler},
 		{&pb.ResultService_ServiceDesc, &resultService{standards: b.Catalog, ledger: b.Ledger}, pb.RegisterResultServiceHandler},
 		{&pb.ScorecardService_ServiceDesc, &scorecardService{standards: b.Catalog, ledger: b.Ledger, students: b.Students, reports: b.Reports}, pb.RegisterScorecardServiceHandler},
@@ -105,7 +109,7 @@ func services(b Backends) []service {
 		{&pb.SessionService_ServiceDesc, newSessionService(b), pb.RegisterSessionServiceHandler},
 		{&pb.TokenService_ServiceDesc, &tokenService{auth: b.Auth, students: b.Students, links: b.Links, ledger: b.Ledger, publicURL: b.PublicURL}, pb.RegisterTokenServiceHandler},
 		{&pb.OperationsService_ServiceDesc, &operationsService{monitor: b.Monitor, reconciler: b.Reconciler}, pb.RegisterOperationsServiceHandler},
-		{&pb.ReportService_ServiceDesc, &reportService{standards: b.Catalog, reports: b.Reports}, pb.RegisterReportServiceHandler},
+		{&pb.ReportService_ServiceDesc, &reportService{standards: b.Catalog, comparer: b.Comparer, reports: b.Reports}, pb.RegisterReportServiceHandler},
 	}
 }
 

@@ -10,13 +10,13 @@ import (
 )
 
 var (
-	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version, first_date, state, promoted_from, spot_check_of, deadline")
+	campaignsTable       = newTable("campaigns", 1, "id, name, campaign_date, standard, locked, gate_version, first_date, state, promoted_from, spot_check_of, deadline, sample_seed")
 	campaignChangesTable = newTable("campaign_changes", 2, "campaign_id, gate_version, standard, locked, actor, reason, changed_at")
 	selectCampaigns      = "SELECT " + campaignsTable.columnList() + " FROM campaigns"
 )
 
 func campaignFields(c *fitness.Campaign) []any {
-	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion, &c.FirstDate, &c.State, &c.PromotedFrom, &c.SpotCheckOf, &c.Deadline}
+	return []any{&c.ID, &c.Name, &c.Date, &c.Standard, &c.Locked, &c.RulesVersion, &c.FirstDate, &c.State, &c.PromotedFrom, &c.SpotCheckOf, &c.Deadline, &c.SampleSeed}
 }
 
 // AddCampaign stores a campaign under a new id.
@@ -28,7 +28,7 @@ func (c *Catalog) AddCampaign(ctx context.Context, campaign fitness.Campaign, au
 // returns that campaign.
 func (c *Catalog) AddCampaignOnce(ctx context.Context, requestID string, campaign fitness.Campaign, audit fitness.Audit) (added fitness.Campaign, err error) {
 	sum := fp.Of("CreateCampaign", fp.Text("name", campaign.Name), fp.Int("date", campaign.Date), fp.Text("standard", campaign.Standard),
-		fp.Int("deadline", campaign.Deadline))
+		fp.Int("deadline", campaign.Deadline), fp.Int("promoted_from", campaign.PromotedFrom), fp.Int("spot_check_of", campaign.SpotCheckOf))
 	err = c.transact(ctx, func(ctx context.Context, tx session) error {
 		id, isNew, err := createOnce(ctx, tx, fitness.SubjectCampaign, requestID, sum, func() (fitness.CampaignID, error) {
 			return nextIDs(ctx, tx, "campaigns", 1, fitness.MaxCampaignID)
@@ -82,7 +82,7 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 			return err
 		}
 	}
-	row := []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion, c.FirstDate, c.State, c.PromotedFrom, c.SpotCheckOf, c.Deadline}
+	row := []any{c.ID, c.Name, c.Date, c.Standard, c.Locked, c.RulesVersion, c.FirstDate, c.State, c.PromotedFrom, c.SpotCheckOf, c.Deadline, int64(c.SampleSeed)}
 	if err := tx.upsert(ctx, campaignsTable, "", row); err != nil {
 		return err
 	}
@@ -107,7 +107,17 @@ func saveCampaign(ctx context.Context, tx session, c, before *fitness.Campaign, 
 }
 
 func auditedCampaignFields(c *fitness.Campaign) []auditedField {
-	return []auditedField{{"name", c.Name}, {"date", c.Date}, {"standard", c.Standard}, {"locked", c.Locked}, {"state", c.State.String()}, {"deadline", c.Deadline}}
+	return []auditedField{
+		{"name", c.Name},
+		{"date", c.Date},
+		{"standard", c.Standard},
+		{"locked", c.Locked},
+		{"state", c.State.String()},
+		{"deadline", c.Deadline},
+		{"promoted_from", c.PromotedFrom},
+		{"spot_check_of", c.SpotCheckOf},
+		{"sample_seed", int64(c.SampleSeed)},
+	}
 }
 
 // Campaign returns the campaign with that id, even if it is hidden or deleted.
@@ -137,9 +147,9 @@ func (c *Catalog) campaignsUpTo(ctx context.Context, state fitness.State, after 
 }
 
 // CampaignsAround returns at most two active campaigns that are locked, or open: the last one on or before a date, and
-// the first one after it. Among campaigns of one day it takes the one that was created last.
+// the first one after it. Among campaigns of one day it takes the one that was created last. It skips spot checks.
 func (c *Catalog) CampaignsAround(ctx context.Context, date fitness.Date, locked bool) ([]fitness.Campaign, error) {
-	active := selectCampaigns + " WHERE state = 0 AND locked = ? AND "
+	active := selectCampaigns + " WHERE state = 0 AND spot_check_of = 0 AND locked = ? AND "
 	before, err := queryAll(ctx, c.read(), campaignFields, active+"campaign_date <= ? ORDER BY campaign_date DESC, id DESC LIMIT 1", locked, date)
 	if err != nil {
 		return nil, err

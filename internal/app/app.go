@@ -17,6 +17,7 @@ import (
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/campaigns"
+	"github.com/fitledger/fitledger/internal/campaigns/derive"
 	"github.com/fitledger/fitledger/internal/campaigns/quality"
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/campaigns/submissions"
@@ -33,6 +34,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/reports/board"
+	"github.com/fitledger/fitledger/internal/reports/comparison"
 	"github.com/fitledger/fitledger/internal/students"
 	"github.com/fitledger/fitledger/internal/students/erasure"
 	"github.com/fitledger/fitledger/internal/students/links"
@@ -65,6 +67,7 @@ type App struct {
 	Regions   *regions.Service
 	Transfers *transfers.Service
 	Campaigns *campaigns.Service
+	Deriver   *derive.Service
 	Importer  *importer.Importer
 	Jobs      *jobs.Queue
 	Quality   *quality.Service
@@ -124,6 +127,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		LeaseHolder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
 	})
 	a.Importer = importer.New(a.Catalog, a.Ledger, a.Students, a.Jobs, cfg.Imports.Encoding)
+	a.Deriver = derive.New(a.Catalog, a.Campaigns, a.Ledger, a.Jobs)
 	eraser := &erasure.Eraser{Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Reports: a.Reports, Jobs: a.Jobs}
 	a.Jobs.Register(eraser.Kind())
 	reconciler := reconcile.New(reconcile.Options{
@@ -188,6 +192,8 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		Regions:    a.Regions,
 		Students:   a.Students,
 		Cluster:    a.cluster,
+		Comparer:   comparison.New(a.Catalog, a.Ledger, a.Reports),
+		Deriver:    a.Deriver,
 		Eraser:     eraser,
 		Merger:     merge.New(a.Catalog, a.Ledger, a.Students, a.Jobs),
 		Importer:   a.Importer,

@@ -50,6 +50,9 @@ type Creation struct {
 	Deadline fitness.Date
 	// Standard may be empty, for the default one.
 	Standard string
+	// Package derive sets these, and then fills the campaign's rosters.
+	PromotedFrom, SpotCheckOf fitness.CampaignID
+	SampleSeed                uint32
 	// RequestID, if set, makes a repeated request return the campaign that the first one created.
 	RequestID string
 	DryRun    bool
@@ -70,6 +73,7 @@ func (s *Service) CreateOnce(ctx context.Context, caller scope.Scope, c Creation
 		return fitness.Campaign{}, err
 	}
 	campaign := fitness.Campaign{Name: strings.TrimSpace(c.Name), Date: c.Date, Deadline: c.Deadline, WriteRules: fitness.WriteRules{Standard: std.Ref}}
+	campaign.PromotedFrom, campaign.SpotCheckOf, campaign.SampleSeed = c.PromotedFrom, c.SpotCheckOf, c.SampleSeed
 	if c.DryRun {
 		return campaign, fitness.RequireText("name", campaign.Name, fitness.MaxNameLength)
 	}

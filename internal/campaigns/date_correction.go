@@ -39,6 +39,7 @@ type dateCorrection struct {
 	system       scope.Scope
 	details      pb.DateCorrectionDetails
 	former, date fitness.Date
+	isSpotCheck  bool
 }
 
 func (s *Updater) runDateCorrection(ctx context.Context, run *jobs.Run) error {
@@ -90,7 +91,7 @@ func (c *dateCorrection) enforceDate(ctx context.Context, id fitness.CampaignID)
 		}
 		return nil
 	})
-	c.former, c.date = former, campaign.Date
+	c.former, c.date, c.isSpotCheck = former, campaign.Date, campaign.IsSpotCheck()
 	return err
 }
 
@@ -115,6 +116,9 @@ func (c *dateCorrection) correctBatch(ctx context.Context, cards []fitness.Score
 // correctSchoolSince corrects SchoolSince for the students who got it from this campaign's wrong date. If it stayed far
 // in the future, no later upload could transfer them.
 func (c *dateCorrection) correctSchoolSince(ctx context.Context, cards []fitness.Scorecard) error {
+	if c.isSpotCheck { // it gives no student a school
+		return nil
+	}
 	cardOf := make(map[fitness.StudentID]*fitness.Scorecard, len(cards))
 	for i := range cards {
 		cardOf[cards[i].ID.Student()] = &cards[i]

@@ -34,7 +34,7 @@ func DateWarnings(date, today fitness.Date) []Warning {
 }
 
 // Default returns the id of the open campaign whose date is nearest to today, or of the nearest locked one if none is
-// open. On a tie it takes the earlier date. It returns 0 if there is no active campaign.
+// open. On a tie it takes the earlier date. It returns 0 if there is no active campaign. A spot check is never the default.
 func (s *Service) Default(ctx context.Context, caller scope.Scope, today fitness.Date) (fitness.CampaignID, error) {
 	if err := caller.Require(scope.ReadCampaigns); err != nil {
 		return 0, err

@@ -91,6 +91,8 @@ type Campaign struct {
 	PromotedFrom CampaignID
 	// SpotCheckOf is the campaign that this one retests a sample of, or 0.
 	SpotCheckOf CampaignID
+	// SampleSeed is the seed with which a spot check's sample was drawn.
+	SampleSeed uint32
 	// Deadline is the day by which schools should submit, or 0.
 	Deadline Date
 	WriteRules

@@ -44,7 +44,7 @@ func (c Campaign) CheckActive() error {
 
 // Counts reports whether the campaign's scorecards are part of students' histories and graduation scores. Those of a
 // hidden campaign or a spot check are not.
-func (c Campaign) Counts() bool { return c.State == StateActive && c.SpotCheckOf == 0 }
+func (c Campaign) Counts() bool { return c.State == StateActive && !c.IsSpotCheck() }
 
 // ReasonSchoolHidden is the reason for refusing a hidden school, or one of its teachers.
 const ReasonSchoolHidden = "SCHOOL_HIDDEN"

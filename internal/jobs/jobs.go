@@ -38,6 +38,8 @@ type Kind struct {
 	Upload bool
 	// MustFinish means that a job of this kind cannot be cancelled once it has started.
 	MustFinish bool
+	// FillsRosters is for a kind that enrols students whom it has read earlier. See CampaignsBeingFilled.
+	FillsRosters bool
 	// Redact is for a kind that puts several students' lines into one list entry. An erasure calls it with an entry that
 	// mentions its student. Redact removes the lines for which isErased is true, from both the body and the mentions. If it
 	// is nil or returns false, the whole entry is deleted.
@@ -121,6 +123,24 @@ func New(catalog Catalog, opts Options) *Queue {
 
 // Register adds a kind of work. It must be called before the queue is used.
 func (q *Queue) Register(kind Kind) { q.kinds[kind.Name] = kind }
+
+// CampaignsBeingFilled returns the campaigns in which an unfinished job may yet enrol a student whom it has already read.
+func (q *Queue) CampaignsBeingFilled(ctx context.Context) (campaigns []fitness.CampaignID, _ error) {
+	open, err := q.catalog.OpenJobs(ctx)
+	for _, scheduled := range open {
+		if !q.kinds[scheduled.Kind].FillsRosters {
+			continue
+		}
+		job, err := q.catalog.Job(ctx, scheduled.ID) // OpenJobs does not read the campaign
+		if err != nil {
+			return nil, err
+		}
+		if job.Campaign != 0 {
+			campaigns = append(campaigns, job.Campaign)
+		}
+	}
+	return campaigns, err
+}
 
 // Cancel stops a job. A queued job ends at once, and a running job ends when its worker sees the request. Cancelling a
 // job that has ended does nothing.

@@ -23,7 +23,8 @@ func (l *Ledger) Commit(ctx context.Context, w *Write) ([]Outcome, error) {
 	}
 	var firstShardErr error
 	campaign, err := l.loadContext(ctx, w.Campaign)
-	if err = apperr.First(w.checkPermission(), err); err == nil {
+	w, permissionErr := w.in(campaign.campaign)
+	if err = apperr.First(permissionErr, err); err == nil {
 		// If a bucket has moved to another shard, Route reloads the map and calls this function again.
 		err = l.router.Route(ctx, func(m *shardrouter.Map) error {
 			shardWrites := splitByShard(m, w, fitness.OriginOf(ctx).Job, pending, campaign)

@@ -11,7 +11,8 @@ import (
 // An edit may name student 0, which stands for a student who does not exist yet.
 func (l *Ledger) DryRun(ctx context.Context, w *Write) ([]Outcome, error) {
 	current, err := l.loadContext(ctx, w.Campaign)
-	if err := apperr.First(w.checkPermission(), err, w.checkOpen(current.campaign)); err != nil {
+	w, permissionErr := w.in(current.campaign)
+	if err := apperr.First(permissionErr, err, w.checkOpen(current.campaign)); err != nil {
 		return nil, err
 	}
 	var ids []fitness.CardID

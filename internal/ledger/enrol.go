@@ -32,6 +32,10 @@ type enrolFunc func(*fitness.Scorecard, *fitness.Standard) error
 func (l *Ledger) prepareEnrolments(
 	ctx context.Context, req Request, placements map[fitness.StudentID]fitness.Placement,
 ) (map[fitness.StudentID]enrolFunc, error) {
+	placements, unchecked, err := l.placementsAsChecked(ctx, req.Campaign, placements)
+	if err != nil {
+		return nil, err
+	}
 	found, err := l.catalog.StudentsByID(ctx, slices.Collect(maps.Keys(placements)))
 	if err != nil {
 		return nil, err
@@ -73,6 +77,8 @@ func (l *Ledger) prepareEnrolments(
 				return classErr
 			case student.MergedInto != 0:
 				return fitness.StudentMerged(id, student.MergedInto)
+			case unchecked[id]:
+				return fitness.ErrNotInCheckedCampaign
 			case !schoolKnown:
 				return apperr.InvalidField("placement.school_id", "there is no school %d", placement.School)
 			case school.State != fitness.StateActive:

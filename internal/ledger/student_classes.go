@@ -83,6 +83,14 @@ func (l *Ledger) StudentsWithoutClass(ctx context.Context, students []fitness.St
 	return ids, nil
 }
 
+// NewestScorecards returns, for each student who has one, their newest scorecard at their present school.
+func (l *Ledger) NewestScorecards(ctx context.Context, caller scope.Scope, students []fitness.Student) (map[fitness.StudentID]*fitness.Scorecard, error) {
+	if err := caller.CheckAll(scope.ListRecords); err != nil {
+		return nil, err
+	}
+	return l.newestScorecards(ctx, students)
+}
+
 // newestScorecards returns the scorecard that decides each student's class, from the shards. A student may have none.
 func (l *Ledger) newestScorecards(ctx context.Context, students []fitness.Student) (map[fitness.StudentID]*fitness.Scorecard, error) {
 	if len(students) == 0 {
@@ -98,7 +106,7 @@ func (l *Ledger) newestScorecards(ctx context.Context, students []fitness.Studen
 		if err != nil {
 			return nil, err
 		}
-		if campaign.State != fitness.StateActive {
+		if !campaign.Counts() {
 			continue
 		}
 		ids := make([]fitness.CardID, len(students))

@@ -33,6 +33,17 @@ type Write struct {
 	Maintenance bool
 }
 
+// in returns the write with only the grants that may write in its campaign, and an error if there are none.
+func (w *Write) in(campaign fitness.Campaign) (*Write, error) {
+	if err := w.checkPermission(); err != nil || !campaign.IsSpotCheck() {
+		return w, err
+	}
+	limited := *w
+	var err error
+	limited.Scope, err = w.Scope.WriterIn(campaign)
+	return &limited, err
+}
+
 func (w *Write) checkPermission() error {
 	if w.Maintenance || w.IgnoreLock {
 		return w.Scope.Require(scope.Administer)

@@ -83,7 +83,7 @@ func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendReques
 }
 
 // trendCampaigns returns the campaigns with the given ids, oldest first. With no ids, it returns the latest campaigns.
-// It leaves out hidden and deleted campaigns.
+// It leaves out spot checks, and hidden and deleted campaigns.
 func (s *Service) trendCampaigns(ctx context.Context, ids []fitness.CampaignID) (campaigns []fitness.Campaign, err error) {
 	if len(ids) > maxTrendCampaigns {
 		return nil, apperr.InvalidField("campaign_ids", "a trend can hold at most %d campaigns", maxTrendCampaigns)
@@ -100,6 +100,7 @@ func (s *Service) trendCampaigns(ctx context.Context, ids []fitness.CampaignID) 
 			campaigns = append(campaigns, campaign)
 		}
 	}
+	campaigns = slices.DeleteFunc(campaigns, fitness.Campaign.IsSpotCheck)
 	slices.SortFunc(campaigns, func(a, b fitness.Campaign) int { return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.ID, b.ID)) })
 	return slices.CompactFunc(campaigns, func(a, b fitness.Campaign) bool { return a.ID == b.ID }), err
 }

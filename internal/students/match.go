@@ -16,6 +16,8 @@ type Source struct {
 	CampaignDate fitness.Date
 	// Overwrite lets the rows replace a name, number or school that was set by hand.
 	Overwrite bool
+	// ReadOnly keeps the rows from adding, renaming, renumbering or transferring any student.
+	ReadOnly bool
 }
 
 // Match is the student that a row of a file refers to.
@@ -72,7 +74,7 @@ type Matcher struct {
 //
 // A national number may belong to a student of any school, so the caller's scope must include them all.
 func (s *Service) NewMatcher(caller scope.Scope, source Source, dryRun bool) (*Matcher, error) {
-	m := &Matcher{Source: source, service: s, table: s.catalog, dryRun: dryRun, updatesStudents: true, added: map[fitness.StudentID]bool{}}
+	m := &Matcher{Source: source, service: s, table: s.catalog, dryRun: dryRun, updatesStudents: !source.ReadOnly, added: map[fitness.StudentID]bool{}}
 	if dryRun {
 		m.table = newDraftTable(s.catalog)
 	}
@@ -124,7 +126,7 @@ func (m *Matcher) Resume(ctx context.Context, job fitness.JobRef) error {
 
 // Match returns a match for each of the normalized identities, and adds the students that the catalog lacks.
 func (m *Matcher) Match(ctx context.Context, rows []fitness.Identity) ([]*Match, error) {
-	return m.match(ctx, rows, true)
+	return m.match(ctx, rows, !m.ReadOnly)
 }
 
 // Match matches rows that change no known student, such as a backfill's. If create is set, it adds the students that the

@@ -17,7 +17,7 @@ func (s Source) claims(student *fitness.Student, row fitness.Identity) bool {
 
 // Updated returns a student's record as an imported row would leave it. row is a Match's Row.
 func (s Source) Updated(student fitness.Student, row fitness.Identity) fitness.Student {
-	if student.Erased || student.MergedInto != 0 {
+	if s.ReadOnly || student.Erased || student.MergedInto != 0 {
 		return student
 	}
 	if s.claims(&student, row) && (!student.SchoolByHand || s.Overwrite) {

@@ -25,6 +25,8 @@ const (
 	ManageSchools
 	// ReviewSubmissions is approving and returning what schools have submitted.
 	ReviewSubmissions
+	// WriteSpotChecks is WriteRecords in a spot check. No role of a school has it, since the school is what is checked.
+	WriteSpotChecks
 	// Administer is everything else: managing campaigns, standards, staff tokens and the deployment.
 	Administer
 
@@ -58,7 +60,7 @@ const (
 // permissionsOf is the only place that says what a role may do.
 var permissionsOf = map[Role]Permission{
 	Admin:       allPermissions,
-	Officer:     teacherPermissions | ManagePeople | ManageSchools | ReviewSubmissions,
+	Officer:     teacherPermissions | ManagePeople | ManageSchools | ReviewSubmissions | WriteSpotChecks,
 	SchoolAdmin: teacherPermissions | ManagePeople,
 	Teacher:     teacherPermissions,
 	Analyst:     analystPermissions,

@@ -42,17 +42,28 @@ func (r *runner) campaignCreate() *cobra.Command {
 	cmd := &cobra.Command{Use: "create --name NAME --date YYYY-MM-DD", Short: "Create a campaign, and print its id"}
 	cmd.Flags().StringVar(&req.Name, "name", "", "the campaign's name")
 	cmd.Flags().StringVar(&req.Date, "date", "", "the campaign's date")
-	cmd.Flags().StringVar(&req.Standard, "standard", "cn-2014", "the scoring standard, as NAME or NAME@VERSION")
+	cmd.Flags().StringVar(&req.Standard, "standard", "", "the scoring standard, as NAME or NAME@VERSION (default: the source campaign's, or cn-2014)")
 	cmd.Flags().StringVar(&req.Deadline, "deadline", "", "the day by which schools should submit")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "check the request, count the rosters that it would fill, and create nothing")
+	readSource := campaignSourceFlags(cmd, &req)
 	requestIDFlag(cmd, &req.RequestId)
 	markRequired(cmd, "name", "date")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
+		if err := readSource(ctx, conn); err != nil {
+			return err
+		}
 		campaign, err := createWithRetries(ctx, pb.NewCampaignServiceClient(conn).CreateCampaign, &req, &req.RequestId)
 		if err != nil {
 			return err
 		}
 		r.printDateWarnings(campaign)
-		return r.printResult(campaign.GetId())
+		if req.GetDryRun() {
+			return r.previewRosters(ctx, conn, campaign)
+		}
+		if err := r.printResult(campaign.GetId()); err != nil {
+			return err
+		}
+		return r.awaitRosters(ctx, conn, campaign)
 	})
 }
 
@@ -60,11 +71,11 @@ func (r *runner) campaignList() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List campaigns, newest first"}
 	showHidden := cmd.Flags().Bool("hidden", false, "list hidden campaigns too")
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) error {
-		table := r.table(withHiddenColumn(*showHidden, "HIDDEN", "ID", "DATE", "STANDARD", "LOCKED", "NAME")...)
+		table := r.table(withHiddenColumn(*showHidden, "HIDDEN", "ID", "DATE", "STANDARD", "LOCKED", "NAME", "SOURCE")...)
 		return table.flush(forEachPage(func(token string) (string, error) {
 			page, err := pb.NewCampaignServiceClient(conn).ListCampaigns(ctx, &pb.ListCampaignsRequest{PageToken: token, ShowHidden: *showHidden})
 			for _, c := range page.GetCampaigns() {
-				table.row(withHiddenColumn(*showHidden, c.GetHidden(), c.GetId(), c.GetDate(), c.GetStandard(), c.GetLocked(), c.GetName())...)
+				table.row(withHiddenColumn(*showHidden, c.GetHidden(), c.GetId(), c.GetDate(), c.GetStandard(), c.GetLocked(), c.GetName(), campaignSource(c))...)
 			}
 			return page.GetNextPageToken(), err
 		}))

@@ -23,7 +23,7 @@ func (r *runner) reportCommand() *cobra.Command {
   fitledger report --campaign 1 --by grade,sex --item bmi --distribution
   fitledger report --campaign 1 --by class,item --school NO1 -o classes.xlsx`,
 	}
-	cmd.AddCommand(r.reportCompletion(), r.reportRanking(), r.reportSummary(), r.reportTrend())
+	cmd.AddCommand(r.reportCompletion(), r.reportCompare(), r.reportRanking(), r.reportSummary(), r.reportTrend())
 	req := &pb.GetReportRequest{}
 	campaignFlag(cmd, &req.CampaignId)
 	by := cmd.Flags().StringSlice("by", []string{"item"}, "group by any of "+dimensionNames+", item")

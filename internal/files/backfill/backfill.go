@@ -72,7 +72,7 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, requested *pb.
 	if err == nil && opts.GetSchoolCode() != "" {
 		school, err = s.catalog.SchoolByCode(ctx, opts.GetSchoolCode())
 	}
-	if err != nil {
+	if err := apperr.First(err, campaign.CheckNotSpotCheck()); err != nil {
 		return jobs.Job{}, err
 	}
 	// The job belongs to no school, because its lines may name any school. Teachers therefore cannot see it.

@@ -90,7 +90,7 @@ func (im *Importer) newUpload(ctx context.Context, batch Batch) (*schoolUpload, 
 	if err != nil {
 		return nil, err
 	}
-	source := students.Source{School: batch.School.ID, CampaignDate: campaign.Date, Overwrite: batch.Overwrite}
+	source := students.Source{School: batch.School.ID, CampaignDate: campaign.Date, Overwrite: batch.Overwrite, ReadOnly: campaign.IsSpotCheck()}
 	matcher, err := im.students.NewMatcher(batch.Scope, source, batch.DryRun)
 	if batch.ownClasses != nil {
 		matcher.LimitTo(batch.ownClasses.students)
@@ -156,7 +156,7 @@ func (r *matchedRow) studentID() fitness.StudentID { return max(r.student.ID, 0)
 // matchBatch validates the rows and finds their students. Commit the batch immediately afterwards, or an erasure or
 // another batch could change a student in between. Only a batch of entirely new students may be committed later.
 func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBatch, error) {
-	_, std, err := u.ledger.Campaign(ctx, batch.Campaign)
+	campaign, std, err := u.ledger.Campaign(ctx, batch.Campaign)
 	if err != nil {
 		return nil, err
 	}
@@ -182,6 +182,9 @@ func (u *schoolUpload) matchBatch(ctx context.Context, batch Batch) (*matchedBat
 		}
 	}
 	if err := u.findStudents(ctx, valid); err != nil {
+		return nil, err
+	}
+	if err := u.placeAsChecked(ctx, campaign, b, valid); err != nil {
 		return nil, err
 	}
 	if err := u.prepareGuards(ctx, b, valid); err != nil {

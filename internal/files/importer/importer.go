@@ -67,15 +67,16 @@ func New(catalog Catalog, l *ledger.Ledger, s *students.Service, queue *jobs.Que
 func (im *Importer) Submit(ctx context.Context, caller scope.Scope, requested *pb.ImportOptions, file io.Reader) (jobs.Job, error) {
 	opts := proto.CloneOf(requested)
 	details := &pb.ImportDetails{Options: opts}
+	campaign, campaignErr := im.catalog.Campaign(ctx, fitness.CampaignID(requested.GetCampaignId()))
+	caller, err := caller.WriterIn(campaign)
+	if err != nil {
+		return jobs.Job{}, err
+	}
 	target, err := im.targetOf(ctx, caller, opts)
 	if !opts.GetAllSchools() {
 		opts.SchoolCode = target.school.Code
 	}
-	if err := apperr.First(err, checkOptions(requested)); err != nil {
-		return jobs.Job{}, err
-	}
-	campaign, err := im.catalog.Campaign(ctx, fitness.CampaignID(requested.GetCampaignId()))
-	if err != nil {
+	if err := apperr.First(err, checkOptions(requested), campaignErr, checkSpotCheckUpload(campaign, target, opts)); err != nil {
 		return jobs.Job{}, err
 	}
 	if err := im.checkMapping(ctx, campaign.ID, requested.GetMapping()); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/roster"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/fitness/classname"
 	"github.com/fitledger/fitledger/internal/students"
 )
 
@@ -132,7 +133,7 @@ func (o *ownClasses) spell(written scope.Class) string {
 		return written.Name
 	}
 	meant := slices.DeleteFunc(slices.Clone(o.classes), func(c scope.Class) bool {
-		return c.Grade != cmp.Or(written.Grade, c.Grade) || !roster.MeansClass(written.Name, c.Grade, c.Name, o.academicYear)
+		return c.Grade != cmp.Or(written.Grade, c.Grade) || !classname.Means(written.Name, c.Grade, c.Name, o.academicYear)
 	})
 	if len(meant) != 1 {
 		return written.Name

@@ -11,21 +11,14 @@ import (
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
-	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
-	"github.com/fitledger/fitledger/internal/platform/wait"
-	"github.com/fitledger/fitledger/store"
 )
 
 const (
 	// BatchRows is how many rows are written at once. An import saves a checkpoint after each batch.
 	BatchRows = 1000
-	// MaxViewBacklog is the backlog at which a campaign's imports pause. It counts the undelivered scorecards of both
-	// views together.
-	MaxViewBacklog = 20 * BatchRows
 
-	backlogPollInterval = 25 * time.Millisecond
 	// batchGracePeriod is how long the current batch may continue after the job is stopped, so that the job's counts
 	// match what was written.
 	batchGracePeriod = 2 * time.Second
@@ -141,18 +134,7 @@ func (j *importJob) waitForViewBacklog(ctx context.Context) error {
 	if j.opts.GetDryRun() {
 		return nil
 	}
-	return WaitForViewBacklog(ctx, j.ledger, j.run.Job.Campaign)
-}
-
-// WaitForViewBacklog makes a job wait while a campaign's views are too far behind. It ignores ClickHouse, which may delay
-// only reports.
-func WaitForViewBacklog(ctx context.Context, l *ledger.Ledger, campaign fitness.CampaignID) error {
-	return jobs.Await(ctx, "the views", func(ctx context.Context) error {
-		return wait.Until(ctx, backlogPollInterval, backlogPollInterval, func() (bool, error) {
-			backlog, err := l.Backlog(ctx, campaign, store.CampaignView, store.StudentView)
-			return backlog.Cards < MaxViewBacklog, err
-		})
-	})
+	return jobs.AwaitViewBacklog(ctx, j.ledger, j.run.Job.Campaign)
 }
 
 // emptyBatch returns a Batch with the fields that all the job's batches share.

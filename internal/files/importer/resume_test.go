@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/importer"
+	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -49,7 +50,7 @@ func TestImportPausesForTheViewsAndResumesAfterARestart(t *testing.T) {
 	s := apptest.Start(t, cfg, "reports", "relay")
 	campaign := s.Campaign(t, "2026-10-01")
 	s.Import(t, campaign, s.School(t, "OTHER", "north"), apptest.Boy(2))
-	const pausedAt = importer.MaxViewBacklog / 2
+	const pausedAt = jobs.MaxViewBacklog / 2
 	const rows = pausedAt + 10
 	id := submit(t, s, campaign, "S1", header+boyLines(1, rows)+"G0,No height,M,8,x,\n")
 	watchUntil(t, s, id, func(job *pb.Job) bool { return job.GetProgress().GetDone() >= pausedAt })

@@ -61,6 +61,9 @@ type schoolClaims struct {
 
 // loadPlans makes the plans or reads them back. From then on, the file's rows and the rosters are as the plans say.
 func (j *importJob) loadPlans(ctx context.Context) error {
+	if j.isSpotCheck { // its uploads change no number, and do not say who attends
+		return nil
+	}
 	if !j.checkpoint.SheetsSaved && j.checkpoint.HasRoster && (j.opts.GetWholeRoster() || j.file.MayChangeRoster()) && !j.file.Refused() {
 		if err := j.savePlans(ctx); err != nil {
 			return err

@@ -19,7 +19,7 @@ const maxMoves = 20_000
 var errTooManyMoves = apperr.Errorf(apperr.Invalid, "TOO_MANY_NEW_NUMBERS", "the file changes more than %d of a school's numbers; split it by grade", maxMoves)
 
 var errRenumberPastYear = apperr.Errorf(apperr.Precondition, "RENUMBER_PAST_YEAR",
-	"numbers can be given anew only in the school's latest academic year, and not in a spot check; upload the file to that year's campaign")
+	"numbers can be given anew only in the school's latest academic year; upload the file to that year's campaign")
 
 // makePlan reads what the plan for one school's rows needs. It reads the shards, so it does not wait for the views.
 func (j *importJob) makePlan(ctx context.Context, school fitness.SchoolID, claims []roster.Claim) (plan roster.Plan, _ error) {
@@ -40,7 +40,7 @@ func (j *importJob) makePlan(ctx context.Context, school fitness.SchoolID, claim
 	}
 	opts := roster.PlanOptions{
 		Date: campaigns[0].Date, Renumber: j.opts.GetRenumber(), Overwrite: j.opts.GetOverwrite(), WholeRoster: j.opts.GetWholeRoster() && !j.lacksSheet(),
-		PastYear: campaigns[0].SpotCheckOf != 0 || slices.ContainsFunc(members, func(m *roster.Member) bool { return m.Record.RenumberedAfter(campaigns[0].Date) }),
+		PastYear: slices.ContainsFunc(members, func(m *roster.Member) bool { return m.Record.RenumberedAfter(campaigns[0].Date) }),
 	}
 	if !opts.PastYear {
 		if opts.PastYear, err = j.hasLaterRoster(ctx, school, opts.Date); err != nil {
@@ -143,7 +143,7 @@ func (j *importJob) readMembers(ctx context.Context, school fitness.SchoolID, ca
 // hasLaterRoster reports whether the school has a student in a campaign of a later academic year.
 func (j *importJob) hasLaterRoster(ctx context.Context, school fitness.SchoolID, date fitness.Date) (bool, error) {
 	latest, err := j.catalog.Campaigns(ctx, fitness.Campaign{}, maxEarlierCampaigns)
-	for _, campaign := range latest {
+	for _, campaign := range slices.DeleteFunc(latest, fitness.Campaign.IsSpotCheck) {
 		if campaign.Date.AcademicYear() <= date.AcademicYear() {
 			break
 		}

@@ -24,8 +24,12 @@ var errRosterTooLarge = apperr.Errorf(apperr.Invalid, "ROSTER_TOO_LARGE",
 	"the file needs the rosters of more than %d students; split it, or give every row a number, a sex and a grade", maxRosterStudents)
 
 // placingCampaigns returns the import's campaign, and then the earlier ones that may place a student, newest first.
+// A spot check has the roster of the campaign that it checks, and lends its own to no other.
 func (j *importJob) placingCampaigns(ctx context.Context) ([]fitness.Campaign, error) {
 	current, err := j.catalog.Campaign(ctx, j.run.Job.Campaign)
+	if err == nil && current.IsSpotCheck() {
+		current, err = j.catalog.Campaign(ctx, current.SpotCheckOf)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +39,7 @@ func (j *importJob) placingCampaigns(ctx context.Context) ([]fitness.Campaign, e
 	}
 	campaigns := []fitness.Campaign{current}
 	for _, c := range earlier {
-		if c.Date < current.Date && current.Date.AcademicYear()-c.Date.AcademicYear() <= roster.MaxYearsBack {
+		if !c.IsSpotCheck() && c.Date < current.Date && current.Date.AcademicYear()-c.Date.AcademicYear() <= roster.MaxYearsBack {
 			campaigns = append(campaigns, c)
 		}
 	}

@@ -67,6 +67,8 @@ type importJob struct {
 	// plans has the schools that need one. plannedRows has their decisions, by the row's position in the file.
 	plans       map[fitness.SchoolID]*schoolPlan
 	plannedRows map[int]plannedRow
+	// isSpotCheck is set if the campaign is one.
+	isSpotCheck bool
 	// lacksRoster is set once the rosters have proved to place nobody.
 	lacksRoster bool
 	// namedSchools are the schools that the file of an import for all schools names.
@@ -193,9 +195,11 @@ func (j *importJob) save(ctx context.Context, u jobs.Update) error {
 
 // openFile loads the standard and the school, and makes the first pass over the file.
 func (j *importJob) openFile(ctx context.Context) (err error) {
-	if _, j.std, err = j.ledger.Campaign(ctx, j.run.Job.Campaign); err != nil {
+	campaign, std, err := j.ledger.Campaign(ctx, j.run.Job.Campaign)
+	if err != nil {
 		return err
 	}
+	j.std, j.isSpotCheck = std, campaign.IsSpotCheck()
 	opts := intakeOptions(j.opts)
 	if opts.AllSchools = j.opts.GetAllSchools(); opts.AllSchools {
 		opts.Schools, err = j.loadSchools(ctx)

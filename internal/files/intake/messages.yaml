@@ -193,6 +193,9 @@ ONLY_SEAT_NUMBER:
   en: "this looks like a number within a class, which does not say who the student is: give the name or the student number"
   zh: "这像是班内座号，无法确定是哪名学生：请填写姓名或学籍号"
 STUDENT_LEFT_ROSTER: {en: "the student was withdrawn or merged while the file was being imported; upload the row again", zh: "导入期间该生被撤销或合并：请重新上传该行"}
+NOT_IN_CHECKED_CAMPAIGN:
+  en: "a spot check takes only students who are on their school's roster in the checked campaign; check the number and the school"
+  zh: "抽查只接受在被抽查批次的本校名册中的学生：请核对号码和学校"
 HELD_BY_OTHER_SCHOOL:
   en: "another school holds this student's scorecard in this campaign"
   zh: "本次测试中，该生的成绩已由其他学校登记"

@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/files/importer"
+	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -45,7 +46,7 @@ func TestACancelledImportIsRevertedAcrossARestartAndAReshard(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
 	// Without the relay, a job pauses when the views' backlog is full.
-	const pausedAt = importer.MaxViewBacklog / 2
+	const pausedAt = jobs.MaxViewBacklog / 2
 	f := seed(t, apptest.Start(t, cfg, "relay"))
 	imported := f.submit(f.thisYear, "A", header+boys(pausedAt+1, 200))
 	f.watchUntil(imported, func(job *pb.Job) bool { return job.GetProgress().GetDone() == pausedAt })

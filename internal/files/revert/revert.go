@@ -75,6 +75,8 @@ func (r *Reverter) Submit(ctx context.Context, caller scope.Scope, importID int6
 		return r.queue.Get(ctx, caller, id)
 	}
 	campaign, err := r.catalog.Campaign(ctx, imported.Campaign)
+	caller, writerErr := caller.WriterIn(campaign)
+	err = apperr.First(err, writerErr, jobs.CheckAccess(caller, scope.WriteRecords, imported))
 	if err := apperr.First(err, ledger.CheckOpen(campaign), r.ledger.CheckSchoolsOpen(ctx, imported.Campaign, imported.School)); err != nil {
 		return jobs.Job{}, err
 	}

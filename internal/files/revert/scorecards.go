@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -49,7 +48,7 @@ func (j *revertJob) waitForViewBacklog(ctx context.Context) error {
 	if j.details.GetDryRun() {
 		return nil
 	}
-	return importer.WaitForViewBacklog(ctx, j.ledger, j.importJob.Campaign)
+	return jobs.AwaitViewBacklog(ctx, j.ledger, j.importJob.Campaign)
 }
 
 // revertBatch plans and writes scorecards. A scorecard that changes in between is planned again.

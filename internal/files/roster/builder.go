@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/fitness/classname"
 )
 
 // MaxYearsBack is the age, in academic years, of the oldest roster that can place a student. No stage of schooling is longer.
@@ -68,7 +69,7 @@ func (b *Builder) AddScorecard(campaign fitness.Campaign, card *fitness.Scorecar
 		if c.NewStage = !b.std.SameStage(card.Grade, c.Grade); c.NewStage {
 			c.Class = ""
 		} else {
-			c.Class = promoteClass(card.Class, card.Grade, c.Grade)
+			c.Class = classname.Promote(card.Class, card.Grade, c.Grade)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/fitness/classname"
 	"github.com/fitledger/fitledger/internal/students"
 )
 
@@ -88,12 +89,12 @@ const (
 type search struct {
 	*Roster
 	Query
-	class className
+	class classname.Name
 }
 
 // Match finds the student of a row.
 func (r *Roster) Match(q Query) Result {
-	s := search{r, q, parseClassName(q.Class)}
+	s := search{r, q, classname.Parse(q.Class)}
 	switch {
 	case q.SeatNumber:
 		return s.bySeatNumber()
@@ -222,11 +223,11 @@ func (s *search) conflicts(e *entry) fields {
 }
 
 func (s *search) classConflicts(c *class) fields {
-	if s.class.text != "" && s.class.text == c.name.text && s.GradeFromClass {
+	if s.class.Text != "" && s.class.Text == c.name.Text && s.GradeFromClass {
 		return 0
 	}
-	otherGrade := c.grade != 0 && ((s.Grade != 0 && s.Grade != c.grade) || (c.name.text == "" && !s.class.fitsGrade(c.grade, s.academicYear)))
-	otherClass := s.class.text != "" && c.name.text != "" && !s.class.names(c, s.academicYear)
+	otherGrade := c.grade != 0 && ((s.Grade != 0 && s.Grade != c.grade) || (c.name.Text == "" && !s.class.FitsGrade(c.grade, s.academicYear)))
+	otherClass := s.class.Text != "" && c.name.Text != "" && !s.class.Means(c.grade, c.name, s.academicYear)
 	return fieldIf(otherGrade, gradeField) | fieldIf(otherClass, classField)
 }
 

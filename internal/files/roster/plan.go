@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/fitness/classname"
 	"github.com/fitledger/fitledger/internal/students"
 )
 
@@ -116,7 +117,7 @@ func MakePlan(members []*Member, claims []Claim, opts PlanOptions) Plan {
 	p.index(members)
 	r := New(opts.Date, nil)
 	for i, claim := range claims {
-		row := &planRow{Claim: claim, index: i, search: search{r, claim.Query, parseClassName(claim.Class)}}
+		row := &planRow{Claim: claim, index: i, search: search{r, claim.Query, classname.Parse(claim.Class)}}
 		if claim.Status == fitness.HasLeft {
 			p.planLeaver(row)
 		} else {
@@ -140,7 +141,7 @@ func MakePlan(members []*Member, claims []Claim, opts PlanOptions) Plan {
 
 func (p *planner) index(members []*Member) {
 	for _, known := range members {
-		m := &member{Member: known, entry: &entry{&known.Student, &class{known.Grade, parseClassName(known.Class)}}}
+		m := &member{Member: known, entry: &entry{&known.Student, &class{known.Grade, classname.Parse(known.Class)}}}
 		p.members, p.byID[m.ID] = append(p.members, m), m
 		if m.NationalNo != "" {
 			p.national[m.NationalNo] = m

@@ -4,6 +4,7 @@ package roster
 
 import (
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/fitness/classname"
 	"github.com/fitledger/fitledger/internal/students"
 )
 
@@ -50,7 +51,7 @@ type entry struct {
 // class is a grade and a class name. Either may be unknown.
 type class struct {
 	grade fitness.Grade
-	name  className
+	name  classname.Name
 }
 
 // New indexes a school's students for a campaign on the given date.
@@ -64,7 +65,7 @@ func New(date fitness.Date, all []Student) *Roster {
 		s := &all[i]
 		key := fitness.Placement{Grade: s.Grade, Class: s.Class}
 		if classes[key] == nil {
-			classes[key] = &class{s.Grade, parseClassName(s.Class)}
+			classes[key] = &class{s.Grade, classname.Parse(s.Class)}
 			r.classes = append(r.classes, classes[key])
 		}
 		e := &entry{s, classes[key]}

@@ -7,7 +7,6 @@ package erasure
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
@@ -131,7 +130,14 @@ func (e *Eraser) eraseIdentity(ctx context.Context, run *jobs.Run, id fitness.St
 
 // writeTombstones turns each of the student's scorecards into a tombstone. The same transaction deletes the scorecard's
 // history.
+//
+// It also writes a tombstone in each campaign whose rosters are being filled, because that job may have read the student
+// before the erasure. It lists those campaigns first: a job that has ended by then has written all its scorecards.
 func (e *Eraser) writeTombstones(ctx context.Context, system scope.Scope, student fitness.StudentID) ([]fitness.Scorecard, error) {
+	beingFilled, err := e.Jobs.CampaignsBeingFilled(ctx)
+	if err != nil {
+		return nil, err
+	}
 	campaigns, err := e.Catalog.CampaignIDs(ctx)
 	if err != nil {
 		return nil, err
@@ -145,7 +151,10 @@ func (e *Eraser) writeTombstones(ctx context.Context, system scope.Scope, studen
 		return nil, err
 	}
 	var tombstones []fitness.Scorecard
-	for _, id := range slices.Sorted(maps.Keys(cards)) {
+	for _, id := range ids {
+		if _, exists := cards[id]; !exists && !slices.Contains(beingFilled, id.Campaign()) {
+			continue
+		}
 		outcomes, err := e.Ledger.Commit(ctx, &ledger.Write{
 			Scope: system, Campaign: id.Campaign(), Cause: fitness.ByErasure, Maintenance: true,
 			Edits: []ledger.Edit{{Student: student, Apply: func(card *fitness.Scorecard, _ *fitness.Standard) ([]byte, error) {

@@ -118,12 +118,12 @@ type moveTarget struct {
 	school   fitness.SchoolID
 }
 
-// checkDestination returns an error unless the campaign is open, and the school is in use and has not submitted. It reads the catalog, because
-// the ledger's copy of the campaign may be old.
+// checkDestination returns an error unless the campaign is open and no spot check, and the school is in use and has not
+// submitted. It reads the catalog, because the ledger's copy of the campaign may be old.
 func (s *Service) checkDestination(ctx context.Context, d moveTarget) error {
 	_, schoolErr := s.catalog.School(ctx, d.school)
 	campaign, err := s.catalog.Campaign(ctx, d.campaign)
-	return apperr.First(schoolErr, err, ledger.CheckOpen(campaign), s.ledger.CheckSchoolsOpen(ctx, d.campaign, d.school))
+	return apperr.First(schoolErr, err, campaign.CheckNotSpotCheck(), ledger.CheckOpen(campaign), s.ledger.CheckSchoolsOpen(ctx, d.campaign, d.school))
 }
 
 // checkOrigins returns a refusal for each of the transfers whose scorecard is at an old school that has submitted. A transfer

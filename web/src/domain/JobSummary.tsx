@@ -6,7 +6,7 @@ import { describeError, formatDate, joinSentences } from '../i18n/format';
 export function jobKindLabel(job: Job) {
   if (job.import?.options?.dry_run) return t('jobs.dryRun');
   const kind = translateName('jobKind', job.kind);
-  return job.rescore?.dry_run || job.revert?.dry_run ? t('jobs.previewOf', { kind }) : kind;
+  return (job.rescore ?? job.revert ?? job.promotion ?? job.spot_check)?.dry_run ? t('jobs.previewOf', { kind }) : kind;
 }
 
 const hasSucceeded = (job: Job) => job.state === 'JOB_STATE_SUCCEEDED';
@@ -41,6 +41,7 @@ function describeOutcome(job: Job): (string | false)[] {
   }
   if (revert) return [t('summary.revert', { restored: revert.restored_count, kept: revert.kept_count })];
   if (rescore) return describeRescore(job, rescore);
+  if (job.promotion ?? job.spot_check) return describeRosters(job);
   const correction = date_correction ?? region_correction ?? region_rename ?? merge;
   if (!correction) return [];
   const count = Number(correction.scorecards);
@@ -70,4 +71,13 @@ function describeRescore(job: Job, { standard, former_standard, dry_run, preview
     uncovered > 0 && t('summary.rescoreUncovered', { count: uncovered }),
     !!former_standard && former_standard !== standard && t('summary.rescoreUndo', { standard: former_standard }),
   ];
+}
+
+function describeRosters(job: Job) {
+  const { counts, dry_run } = job.promotion ?? job.spot_check ?? {};
+  if (!hasSucceeded(job)) return [!dry_run && t('summary.rostersStopped')];
+  const count = Number(counts?.enrolled_count ?? 0) + Number(counts?.kept_count ?? 0);
+  const total = Number(counts?.source_count ?? 0);
+  if (job.spot_check) return [t('summary.sample', { count, total, seed: String(job.spot_check.sample?.seed ?? 0) })];
+  return [t('summary.promotion', { count, total, leavers: Number(counts?.leaver_count ?? 0) })];
 }

@@ -73,7 +73,7 @@ export function CampaignSelect({ campaign }: { campaign: Campaign }) {
     <Select
       label={t('campaign')}
       value={campaign.id}
-      options={campaigns.map(({ id, name }) => [id, name])}
+      options={campaigns.map(({ id, name, spot_check_of_id }) => [id, spot_check_of_id ? t('spotCheck.option', { name }) : name])}
       onChange={(id) => updateUrlParams({ campaign: id, job: '' })}
     />
   );

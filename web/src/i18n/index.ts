@@ -3,6 +3,7 @@ import { admin } from './messages/admin';
 import { audit } from './messages/audit';
 import { common } from './messages/common';
 import { corrections } from './messages/corrections';
+import { derivedCampaigns } from './messages/derivedCampaigns';
 import { errors } from './messages/errors';
 import { findings } from './messages/findings';
 import { importChanges } from './messages/importChanges';
@@ -25,6 +26,7 @@ const messages = {
   ...audit,
   ...common,
   ...corrections,
+  ...derivedCampaigns,
   ...errors,
   ...findings,
   ...importChanges,

@@ -13,8 +13,10 @@ import { Badge, Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
 import { EmptyState, WithQuery } from '../../ui/states';
 import { Table } from '../../ui/Table';
+import { DeriveCampaignDialog } from './DeriveCampaignDialog';
 import { CreateCampaignDialog, DeleteCampaignDialog, EditCampaignDialog } from './dialogs';
 import { HiddenCampaigns } from './HiddenCampaigns';
+import { CampaignSource, StoppedRosters } from './origin';
 import { RescoreDialog, StoppedRescores } from './rescore';
 
 export function CampaignsPage() {
@@ -26,12 +28,20 @@ export function CampaignsPage() {
       title={t('nav.campaigns')}
       subtitle={t('campaigns.subtitle')}
       actions={
-        <DialogButton label={t('campaigns.new')} icon="add" variant="primary">
-          {(close) => <CreateCampaignDialog defaultStandard={defaultStandard} onClose={close} />}
-        </DialogButton>
+        <>
+          {(['promotion', 'spotCheck'] as const).map((kind) => (
+            <DialogButton key={kind} label={t(`derive.${kind}`)} disabled={!defaultId}>
+              {(close) => <DeriveCampaignDialog kind={kind} onClose={close} />}
+            </DialogButton>
+          ))}
+          <DialogButton label={t('campaigns.new')} icon="add" variant="primary">
+            {(close) => <CreateCampaignDialog defaultStandard={defaultStandard} onClose={close} />}
+          </DialogButton>
+        </>
       }
     >
       <StoppedRescores campaigns={campaigns.data ?? []} />
+      <StoppedRosters campaigns={campaigns.data ?? []} />
       <Card>
         <WithQuery query={campaigns}>
           {(rows) =>
@@ -46,11 +56,12 @@ export function CampaignsPage() {
                   {
                     title: t('name'),
                     kind: 'wide',
-                    cell: ({ id, name }) => (
-                      <>
-                        <Link href={pageUrl('/reports', { campaign: id })}>{name}</Link>{' '}
-                        {id === defaultId && <Badge tone="info">{t('campaigns.default')}</Badge>}
-                      </>
+                    cell: (campaign) => (
+                      <div>
+                        <Link href={pageUrl('/reports', { campaign: campaign.id })}>{campaign.name}</Link>{' '}
+                        {campaign.id === defaultId && <Badge tone="info">{t('campaigns.default')}</Badge>}
+                        <CampaignSource campaign={campaign} />
+                      </div>
                     ),
                   },
                   { title: 'ID', kind: 'number', cell: ({ id }) => id },

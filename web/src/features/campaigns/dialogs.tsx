@@ -30,15 +30,19 @@ function DateField({ doubts, ...input }: DateFieldProps) {
   return (
     <>
       <Input label={t('date')} name="date" type="date" max="9999-12-31" required {...input} />
-      {doubts && (
-        <Notice tone="warning">
-          {doubts.warnings.map(({ reason, localized_message }) => (
-            <p key={reason}>{findMessage('campaignWarning', reason, { date: formatDate(doubts.date) }) ?? localized_message}</p>
-          ))}
-          <Checkbox label={t('campaigns.dateIsRight')} required />
-        </Notice>
-      )}
+      {doubts && <DateDoubtsNotice doubts={doubts} />}
     </>
+  );
+}
+
+export function DateDoubtsNotice({ doubts }: { doubts: DateDoubts }) {
+  return (
+    <Notice tone="warning">
+      {doubts.warnings.map(({ reason, localized_message }) => (
+        <p key={reason}>{findMessage('campaignWarning', reason, { date: formatDate(doubts.date) }) ?? localized_message}</p>
+      ))}
+      <Checkbox label={t('campaigns.dateIsRight')} required />
+    </Notice>
   );
 }
 

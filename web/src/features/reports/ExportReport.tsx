@@ -8,6 +8,7 @@ import type { ReportSelection } from './queries';
 
 const requestsOf = ({ campaign_id, filter, item }: ReportSelection) =>
   ({
+    agreement: { comparison: { campaign_id, filter, group_by: ['REPORT_DIMENSION_SCHOOL'] } },
     schools: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_SCHOOL'] } },
     regions: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_SUBREGION'] } },
     classes: { report: { campaign_id, filter, item, group_by: ['REPORT_DIMENSION_CLASS'] } },
@@ -20,6 +21,7 @@ const requestsOf = ({ campaign_id, filter, item }: ReportSelection) =>
 export function ExportReport({ selection, campaign }: { selection: ReportSelection; campaign: Campaign }) {
   const requests = requestsOf(selection);
   type Kind = keyof typeof requests;
+  const kinds = (Object.keys(requests) as Kind[]).filter((kind) => kind !== (campaign.spot_check_of_id ? 'trend' : 'agreement'));
   const download = async (field: FieldReader) => {
     const kind = field('kind') as Kind;
     const format = field('format') === 'csv' ? 'REPORT_FORMAT_CSV' : 'REPORT_FORMAT_XLSX';
@@ -31,7 +33,7 @@ export function ExportReport({ selection, campaign }: { selection: ReportSelecti
       <Select
         label={t('export.report')}
         name="kind"
-        options={(Object.keys(requests) as Kind[]).map((kind) => [kind, t(`export.${kind}`)])}
+        options={kinds.map((kind) => [kind, t(`export.${kind}`)])}
       />
       <Select
         label={t('format')}

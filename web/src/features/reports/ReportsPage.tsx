@@ -9,6 +9,7 @@ import { t } from '../../i18n';
 import { totalItemCode } from '../../i18n/format';
 import { Card, Page } from '../../ui/layout';
 import { EmptyState, WithQuery } from '../../ui/states';
+import { Agreement } from './Agreement';
 import { Breadcrumbs } from './Breadcrumbs';
 import { Comparison } from './Comparison';
 import { Distribution } from './Distribution';
@@ -66,6 +67,7 @@ function Dashboard({ campaignData, selection: urlSelection }: { campaignData: Ca
     >
       <Filters campaignData={campaignData} selection={selection} />
       <div className="stack" aria-busy={summary.isPlaceholderData}>
+        {campaignData.campaign.spot_check_of_id > 0 && <Agreement campaignData={campaignData} selection={selection} />}
         <WithQuery query={summary}>
           {(report) => <Panels campaignData={campaignData} selection={selection} report={report} />}
         </WithQuery>
@@ -100,7 +102,7 @@ function Panels({ campaignData, selection, report }: { campaignData: CampaignDat
       <KeyFigures campaignData={campaignData} selection={selection} figures={row?.figures} />
       <div className="two-columns">
         <Distribution figures={row?.figures} standard={campaignData.standard} />
-        <Trend selection={selection} />
+        {campaignData.campaign.spot_check_of_id === 0 && <Trend selection={selection} />}
       </div>
       <Comparison selection={selection} minGroupSize={report.min_group_size} />
       <ItemsByGrade selection={selection} standard={campaignData.standard} />

@@ -77,6 +77,24 @@ export function useCompletion(selection: ReportSelection, group_by: ReportDimens
   );
 }
 
+export function useAgreement({ campaign_id, filter }: ReportSelection, item: string, group_by: ReportDimension[]) {
+  // The comparison reads no snapshot.
+  return useReportQuery('agreement', { campaign_id, filter, item }, group_by, async () => {
+    let minGroupSize = 0;
+    const rows = await fetchAllPages(
+      (page) =>
+        api.GET('/v1/campaigns/{campaign_id}/comparison', {
+          params: { path: { campaign_id }, query: { ...page, ...filterQuery(filter), item, group_by } },
+        }),
+      (report) => {
+        minGroupSize = report.min_group_size;
+        return report.rows;
+      },
+    );
+    return { rows, minGroupSize };
+  });
+}
+
 export const useTrend = (selection: ReportSelection) =>
   useReportQuery('trend', selection, null, () =>
     unwrap(

@@ -34,7 +34,7 @@ interface Props {
 export function RequestTransfersDialog({ school, onRequested, onClose }: Props) {
   const { hasSeveralSchools, withRecords } = useAbilities();
   const schools = withRecords(useSchools().data ?? []);
-  const openCampaigns = useCampaigns().data?.filter(({ locked }) => !locked);
+  const openCampaigns = useCampaigns().data?.filter(({ locked, spot_check_of_id }) => !locked && !spot_check_of_id);
   const defaultCampaign = useDefaultCampaignId();
   const [mode, setMode] = useState<'one' | 'several'>('one');
   const [outcomes, setOutcomes] = useState<TransferOutcome[]>();

@@ -1,4 +1,4 @@
-package roster
+package classname
 
 import (
 	"testing"
@@ -14,19 +14,19 @@ func TestSpellingsOfOneClass(t *testing.T) {
 		"初一一班", "初中一年级1班", "7-1", "7.1", "7(1)", "701", "701班", "Class 1", "Grade 7 Class 1", "2026级1班", "初2026级(1)班",
 	}
 	for _, stored := range spellings {
-		c := &class{7, parseClassName(stored)}
+		class := Parse(stored)
 		for _, written := range spellings {
-			assert.True(t, parseClassName(written).names(c, 2026), "%s for %s", written, stored)
+			assert.True(t, Parse(written).Means(7, class, 2026), "%s for %s", written, stored)
 		}
 		for _, other := range []string{"2班", "11班", "十一班", "八(1)班", "初二1班", "高一1班", "801", "8-1", "2025级1班", "2501", "实验1班", "1A"} {
-			assert.False(t, parseClassName(other).names(c, 2026), "%s for %s", other, stored)
+			assert.False(t, Parse(other).Means(7, class, 2026), "%s for %s", other, stored)
 		}
 	}
 }
 
 func TestClassesThatOnlyEndAlike(t *testing.T) {
 	for written, stored := range map[string]string{"机械1班": "计算机1班", "1班": "实验1班", "85班": "385班", "285班": "385班", "7A": "7B", "2601": "701"} {
-		assert.False(t, parseClassName(written).names(&class{7, parseClassName(stored)}, 2026), "%s for %s", written, stored)
+		assert.False(t, Parse(written).Means(7, Parse(stored), 2026), "%s for %s", written, stored)
 	}
 }
 
@@ -36,7 +36,7 @@ func TestAClassNameMovesUpWithItsGrade(t *testing.T) {
 		"Grade 7 Class 1": "Grade 8 Class 1", "一(3)班": "二(3)班",
 		"1班": "1班", "7班": "7班", "七班": "七班", "2025级1班": "2025级1班", "2501": "2501", "185班": "185班", "阳光班": "阳光班", "": "",
 	} {
-		assert.Equal(t, after, promoteClass(before, 7, 8), before)
+		assert.Equal(t, after, Promote(before, 7, 8), before)
 	}
 }
 
@@ -46,7 +46,7 @@ func FuzzClassName(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, name string, n uint8) {
 		grade := fitness.Grade(n)%fitness.MaxGrade + 1
-		assert.True(t, parseClassName(name).names(&class{grade, parseClassName(name)}, 2026))
-		assert.Equal(t, name == "", promoteClass(name, grade, grade+MaxYearsBack) == "")
+		assert.True(t, Parse(name).Means(grade, Parse(name), 2026))
+		assert.Equal(t, name == "", Promote(name, grade, grade+5) == "")
 	})
 }

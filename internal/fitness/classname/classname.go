@@ -1,4 +1,5 @@
-package roster
+// Package classname compares the ways in which people write a class's name, and moves a name up with its grade.
+package classname
 
 import (
 	"cmp"
@@ -11,10 +12,10 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
-// className is a class's name, taken apart so that 1班, 七(1)班, 初一1班, 7-1 and 701 can be compared.
-type className struct {
-	// text is the whole name in lower case, without spaces.
-	text string
+// Name is a class's name, taken apart so that 1班, 七(1)班, 初一1班, 7-1 and 701 can be compared.
+type Name struct {
+	// Text is the whole name in lower case, without spaces.
+	Text string
 	// label tells the class from the others of its grade. It is a number such as 1, or else the rest of the name.
 	label string
 	// stage is 小, 初, 高 or 大, if the name has one. year is the grade or the year within a stage, or 0.
@@ -57,10 +58,11 @@ var (
 	hundredsPattern = regexp.MustCompile(`^(\d{1,2})([0-2]\d)(\s*班?)$`)
 )
 
-func parseClassName(name string) className {
+// Parse takes a class's name apart.
+func Parse(name string) Name {
 	rest := strings.ToLower(fitness.FoldToASCII(name))
-	c := className{text: strings.Join(strings.Fields(rest), "")}
-	if c.text == "" {
+	c := Name{Text: strings.Join(strings.Fields(rest), "")}
+	if c.Text == "" {
 		return c
 	}
 	if m := cohortPattern.FindStringSubmatch(rest); m != nil {
@@ -107,40 +109,40 @@ func parseNumeral(text string) int {
 	return max(0, slices.Index(chineseNumerals, text))
 }
 
-// MeansClass reports whether a class as someone wrote it can be the class with that grade and name: 1 and 八(1)班 can
+// Means reports whether a class as someone wrote it can be the class with that grade and name: 1 and 八(1)班 can
 // both be 1班 of grade 8.
-func MeansClass(written string, grade fitness.Grade, name string, academicYear int) bool {
-	return written != "" && name != "" && parseClassName(written).names(&class{grade: grade, name: parseClassName(name)}, academicYear)
+func Means(written string, grade fitness.Grade, name string, academicYear int) bool {
+	return written != "" && name != "" && Parse(written).Means(grade, Parse(name), academicYear)
 }
 
-// names reports whether this name can mean the class.
-func (n className) names(c *class, academicYear int) bool {
-	if n.text == c.name.text {
+// Means reports whether this name can mean the class with that grade and name.
+func (n Name) Means(grade fitness.Grade, class Name, academicYear int) bool {
+	if n.Text == class.Text {
 		return true
 	}
-	if n.label != c.name.label {
+	if n.label != class.label {
 		return false
 	}
 	// A cohort or a leading number that both names have needs no further check. Two different ones are different classes.
-	if n.cohort != 0 && c.name.cohort != 0 {
-		if n.cohort != c.name.cohort {
+	if n.cohort != 0 && class.cohort != 0 {
+		if n.cohort != class.cohort {
 			return false
 		}
 		n.cohort = 0
 	}
-	if n.hundreds != 0 && c.name.hundreds != 0 {
-		if n.hundreds != c.name.hundreds {
+	if n.hundreds != 0 && class.hundreds != 0 {
+		if n.hundreds != class.hundreds {
 			return false
 		}
 		n.hundreds = 0
-	} else if !(className{hundreds: c.name.hundreds}).fitsGrade(c.grade, academicYear) {
+	} else if !(Name{hundreds: class.hundreds}).FitsGrade(grade, academicYear) {
 		return false // Some schools number their classes serially, and 185班 is not 85班.
 	}
-	return n.fitsGrade(c.grade, academicYear)
+	return n.FitsGrade(grade, academicYear)
 }
 
-// fitsGrade reports whether all that the name says about the grade is true of this grade.
-func (n className) fitsGrade(grade fitness.Grade, academicYear int) bool {
+// FitsGrade reports whether all that the name says about the grade is true of this grade.
+func (n Name) FitsGrade(grade fitness.Grade, academicYear int) bool {
 	stage := stageOf(grade)
 	isYear := func(year int) bool { return year == int(grade) || year == yearInStage(grade) }
 	isCohort := func(year int) bool {
@@ -151,9 +153,9 @@ func (n className) fitsGrade(grade fitness.Grade, academicYear int) bool {
 		(n.cohort == 0 || isCohort(n.cohort)) && (n.hundreds == 0 || isYear(n.hundreds) || isCohort(n.hundreds))
 }
 
-// promoteClass returns the name that a class has once it has moved up from one grade to another of the same stage. A name
+// Promote returns the name that a class has once it has moved up from one grade to another of the same stage. A name
 // that does not contain the old grade stays as it is.
-func promoteClass(name string, from, to fitness.Grade) string {
+func Promote(name string, from, to fitness.Grade) string {
 	var year string
 	if m := splitYear(name); m != nil {
 		year = m[2]

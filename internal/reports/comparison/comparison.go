@@ -1,0 +1,162 @@
+// Package comparison sets a spot check's values against those that the schools reported. A sample is small, so the
+// comparison reads the scorecards of both campaigns from the shards, and needs no snapshot.
+package comparison
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
+	"github.com/fitledger/fitledger/internal/reports"
+)
+
+// Catalog is what a comparison needs from the catalog.
+type Catalog interface {
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
+	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
+	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
+}
+
+// Ledger reads scorecards from their shards.
+type Ledger interface {
+	ScanSchools(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, school fitness.SchoolID) iter.Seq2[[]fitness.Scorecard, error]
+	Cards(ctx context.Context, caller scope.Scope, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error)
+}
+
+// Service compares spot checks, within a caller's scope.
+type Service struct {
+	catalog Catalog
+	ledger  Ledger
+	reports *reports.Service
+}
+
+// New returns a Service.
+func New(catalog Catalog, l Ledger, r *reports.Service) *Service { return &Service{catalog, l, r} }
+
+// Page is one page of a comparison.
+type Page struct {
+	// Checked is the campaign that the spot check retests.
+	Checked fitness.CampaignID
+	Rows    []Row
+	// Schools has the current code and name of each row's school.
+	Schools map[fitness.SchoolID]fitness.School
+	// Next is nil on the last page.
+	Next *reports.Position
+	// MinGroupSize is the fewest students that a group must have for the caller to see it. 0 means no minimum.
+	MinGroupSize int64
+}
+
+// Compare returns a page of a spot check's comparison. It has a row for each item that the check has measured in a group.
+func (s *Service) Compare(ctx context.Context, caller scope.Scope, req reports.Request, grouping reports.Grouping) (*Page, error) {
+	selection, err := s.reports.Select(ctx, caller, req.Filter, grouping)
+	if err != nil {
+		return nil, err
+	}
+	check, std, err := s.spotCheck(ctx, req.Campaign)
+	if err != nil {
+		return nil, err
+	}
+	if grouping.Item != "" && std.ItemByCode(grouping.Item) == nil {
+		return nil, apperr.InvalidField("item", "%.64q is not an item of standard %s", grouping.Item, std.Ref)
+	}
+	sums := newTally(std, grouping.Item)
+	// The selection has applied the caller's scope. An analyst may see the figures, but not the scorecards behind them.
+	if err := s.addPairs(ctx, scope.System(caller.Actor()), check, selection, sums); err != nil {
+		return nil, err
+	}
+	rows := sums.sortedRows()
+	withhold(rows, selection)
+	page := &Page{Checked: check.SpotCheckOf, MinGroupSize: selection.MinGroupSize}
+	if page.Rows, page.Next, err = pageOf(rows, req); err != nil {
+		return nil, err
+	}
+	schools := map[fitness.SchoolID]bool{}
+	for _, row := range page.Rows {
+		schools[row.Group.School] = true
+	}
+	page.Schools, err = s.catalog.SchoolsByID(ctx, slices.Collect(maps.Keys(schools)))
+	return page, err
+}
+
+// spotCheck returns a spot check and its standard. Like any report, a comparison can read a hidden campaign.
+func (s *Service) spotCheck(ctx context.Context, id fitness.CampaignID) (check fitness.Campaign, _ *fitness.Standard, err error) {
+	check, err = s.catalog.Campaign(ctx, id)
+	if err := apperr.First(err, check.CheckExists()); err != nil {
+		return check, nil, err
+	}
+	if !check.IsSpotCheck() {
+		return check, nil, apperr.Errorf(apperr.Precondition, "NOT_A_SPOT_CHECK", "campaign %d is not a spot check; give the id of a spot check of it", id)
+	}
+	std, err := s.catalog.Standard(ctx, check.Standard)
+	return check, std, err
+}
+
+// addPairs adds each selected student's two scorecards to sums.
+func (s *Service) addPairs(ctx context.Context, system scope.Scope, check fitness.Campaign, selection *reports.Selection, sums *tally) error {
+	schools := selection.Schools()
+	if schools == nil {
+		schools = []fitness.SchoolID{0}
+	}
+	for _, school := range schools {
+		for page, err := range s.ledger.ScanSchools(ctx, system, check.ID, school) {
+			if err != nil {
+				return err
+			}
+			page = slices.DeleteFunc(page, func(c fitness.Scorecard) bool {
+				return !c.Live() || len(c.Results) == 0 || !selection.Includes(c.Placement)
+			})
+			ids := lists.Map(page, func(c fitness.Scorecard) fitness.CardID { return fitness.NewCardID(check.SpotCheckOf, c.ID.Student()) })
+			reported, err := s.ledger.Cards(ctx, system, ids)
+			if err != nil {
+				return err
+			}
+			for i, id := range ids {
+				sums.add(selection.GroupOf(page[i].Placement), new(reported[id]), &page[i])
+			}
+		}
+	}
+	return nil
+}
+
+func withhold(rows []Row, selection *reports.Selection) {
+	hidden := selection.Withhold(lists.Map(rows, func(r Row) reports.CountedGroup {
+		return reports.CountedGroup{Group: r.Group, Item: r.Item.ID, Students: r.Figures.Pairs + r.Figures.Unreported, Measured: r.Figures.Pairs}
+	}))
+	for i := range rows {
+		if hidden[i] {
+			rows[i].Figures = nil
+		}
+	}
+}
+
+// pageOf cuts a page from all the rows. A position is an offset, so it has a checksum of the rows that it was counted in.
+func pageOf(rows []Row, req reports.Request) (page []Row, next *reports.Position, _ error) {
+	var checksum uint32
+	for _, r := range rows {
+		key := fmt.Appendf(nil, "%q %d %d %q %d %d,", r.Group.Region, r.Group.School, r.Group.Grade, r.Group.Class, r.Group.Sex, r.Item.ID)
+		checksum = crc32.Update(checksum, crc32.IEEETable, key)
+	}
+	if req.From != (reports.Position{}) && req.From.View != checksum {
+		return nil, nil, apperr.Errorf(apperr.Conflict, "SNAPSHOT_EXPIRED", "the comparison's rows have changed since it began; start again from the first page")
+	}
+	page = rows[min(int(req.From.Offset), len(rows)):]
+	if len(page) > req.PageSize {
+		page, next = page[:req.PageSize], &reports.Position{Offset: req.From.Offset + uint32(req.PageSize), View: checksum}
+	}
+	return page, next, nil
+}
+
+func compareRows(a, b Row) int {
+	return cmp.Or(
+		cmp.Compare(a.Group.Region, b.Group.Region), cmp.Compare(a.Group.School, b.Group.School), cmp.Compare(a.Group.Grade, b.Group.Grade),
+		cmp.Compare(a.Group.Class, b.Group.Class), cmp.Compare(a.Group.Sex, b.Group.Sex), cmp.Compare(a.Item.ID, b.Item.ID),
+	)
+}
