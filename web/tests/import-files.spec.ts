@@ -152,7 +152,7 @@ test('a retake by name asks about a shared name, and keeps the better result', a
   await checkAgain(page);
   await expect(await openLines(page, '手动指定')).toContainText(/王芳 201.*初二 · 2班/);
   await expect(await openLines(page, '按姓名匹配')).toContainText(/李静 102/);
-  await expect(await openLines(page, '被替换的成绩')).toContainText(/王芳 201.*150 厘米改为175 厘米/);
+  await expect(await openLines(page, '记为补测的成绩')).toContainText(/王芳 201.*150 厘米改为175 厘米/);
   await expect(await openLines(page, '优于补测而保留的成绩')).toContainText(/李静.*保留 170 厘米，文件中为 165 厘米/);
   await importRows(page, 2);
   await expect(tileValue(page, '保留的更好成绩')).toHaveText('1');

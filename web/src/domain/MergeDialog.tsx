@@ -11,6 +11,7 @@ import { Checkbox, Radio } from '../ui/fields';
 import { Icon } from '../ui/Icon';
 import { Notice, WithQuery } from '../ui/states';
 import { followJob } from './FollowedJob';
+import { describeFirstResult } from './ResultNote';
 import { describeNumbers, StudentPicker, useSchoolName } from './students';
 
 /** Asks for the other record of a student, and then offers to merge the two. */
@@ -128,7 +129,8 @@ function CampaignPreview({ campaign, items }: { campaign: MergeCampaign; items: 
   const { campaign_id, placement, into_placement, moved_results, conflicts } = campaign;
   const measurement = (code: string, result?: Result) => {
     const item = items.find((candidate) => candidate.code === code);
-    return item ? formatMeasurement(item, result) : String(result?.value ?? '');
+    const value = item ? formatMeasurement(item, result) : String(result?.value ?? '');
+    return [value, result?.excuse?.reason, result && describeFirstResult(result, item)].filter(Boolean).join(' · ');
   };
   const moved = moved_results.map((result) => `${itemLabelByCode(items, result.item)} ${measurement(result.item, result)}`);
   const keptPlacement = into_placement ?? placement;

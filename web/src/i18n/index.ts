@@ -6,6 +6,7 @@ import { corrections } from './messages/corrections';
 import { derivedCampaigns } from './messages/derivedCampaigns';
 import { errors } from './messages/errors';
 import { findings } from './messages/findings';
+import { followUp } from './messages/followUp';
 import { importChanges } from './messages/importChanges';
 import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
@@ -29,6 +30,7 @@ const messages = {
   ...derivedCampaigns,
   ...errors,
   ...findings,
+  ...followUp,
   ...importChanges,
   ...importFiles,
   ...imports,

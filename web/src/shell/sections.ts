@@ -9,6 +9,7 @@ import type { KeyWithoutParams } from '../i18n';
 
 // Many users never open these pages, so each is downloaded when it is first shown.
 const CampaignsPage = lazy(async () => ({ default: (await import('../features/campaigns/CampaignsPage')).CampaignsPage }));
+const FollowUpPage = lazy(async () => ({ default: (await import('../features/followUp/FollowUpPage')).FollowUpPage }));
 const ImportPage = lazy(async () => ({ default: (await import('../features/imports/ImportPage')).ImportPage }));
 const OperationsPage = lazy(async () => ({ default: (await import('../features/operations/OperationsPage')).OperationsPage }));
 const PeoplePage = lazy(async () => ({ default: (await import('../features/people/PeoplePage')).PeoplePage }));
@@ -31,6 +32,7 @@ export function sectionsFor(can: Abilities): Section[] {
     startsWithReports && reports,
     can.mayListRecords && { path: '/results', name: 'nav.results', page: ResultsPage },
     can.mayListRecords && { path: '/import', name: 'nav.import', page: ImportPage },
+    can.mayListRecords && { path: '/follow-up', name: 'nav.followUp', page: FollowUpPage },
     can.mayListRecords && { path: '/students', name: 'nav.students', page: StudentsPage },
     can.mayReadReports && !startsWithReports && reports,
     can.isAdmin && { path: '/campaigns', name: 'nav.campaigns', page: CampaignsPage },

@@ -21,10 +21,9 @@ interface Names {
 /** Puts a change's field and values, which the API gives as codes, in the reader's language. */
 export function describeChange({ subject }: AuditEntry, change: AuditChange, names: Names) {
   const { field, item, before, after } = change;
-  const label =
-    field === 'result'
-      ? itemLabelByCode(names.items, item)
-      : (findMessage('auditField', `${subject}.${field}`) ?? translateName('auditField', field));
+  const fieldName =
+    field !== 'result' && (findMessage('auditField', `${subject}.${field}`) ?? translateName('auditField', field));
+  const label = [item && itemLabelByCode(names.items, item), fieldName].filter(Boolean).join(' · ');
   return { label, before: describeValue(change, before, names), after: describeValue(change, after, names) };
 }
 

@@ -51,6 +51,13 @@ function describeMatch(change: ImportChange) {
     .join(' · ');
 }
 
+function describeReplaced(change: ImportChange, items: Item[]) {
+  const format = (value: string) => formatResult(value, change, items);
+  return change.old_value === change.new_value
+    ? t('importChange.newDetails', { status: format(change.new_value) })
+    : describeWith(format)(change);
+}
+
 function describeKept(change: ImportChange, items: Item[]) {
   return t('importChange.kept', {
     kept: formatResult(change.old_value, change, items),
@@ -137,8 +144,10 @@ const groups: Record<Exclude<Kind, 'UNSPECIFIED'>, Group> = {
   RESULT_CHANGED: {
     count: 'results_changed',
     weight: 'unusual',
-    describe: (change, items) => describeWith((value) => formatResult(value, change, items))(change),
+    describe: describeReplaced,
   },
+  SECOND_RETAKE: { count: 'second_retakes', weight: 'unusual', describe: describeReplaced },
+  RESULT_RETAKEN: { count: 'results_retaken', describe: describeReplaced },
   RESULT_KEPT: {
     count: 'results_kept',
     weight: 'unusual',

@@ -2,7 +2,6 @@ import { hasEnded, useJobs } from '../../api/jobs';
 import type { Item, Job } from '../../generated/api';
 import { t } from '../../i18n';
 import { describeError, joinSentences } from '../../i18n/format';
-import { Checkbox } from '../../ui/fields';
 import { Badge, Card } from '../../ui/layout';
 import { ErrorNotice, Notice } from '../../ui/states';
 import { addFile, checkFile, importFile, removeFile, type ChosenFile } from './chosenFiles';
@@ -12,6 +11,7 @@ import { DropZone } from './DropZone';
 import { FileLine } from './FileLine';
 import { looksLikeWrongFile } from './FileWarnings';
 import { appliesToOtherFiles } from './mapping';
+import { RetakeChoice } from './RetakeChoice';
 
 const tones = {
   uploading: undefined,
@@ -55,14 +55,17 @@ export function CheckedFiles({ files, items, areLeftOver, onImported, onCancel }
   const checks = importable.flatMap(({ check }) => check?.import ?? []);
   const waiting = inState('uploading', 'checking').length;
   const leftOut = inState('refused', 'notSent').length;
-  const keepBest = files.every(({ answers }) => answers.keep_best);
+  const retakeAnswers = {
+    retake: files.every(({ answers }) => answers.retake),
+    keep_best: files.every(({ answers }) => answers.keep_best),
+  };
 
   const addFiles = (added: File[]) => {
     const [first] = files;
     const mapping = first?.answers.mapping?.filter(appliesToOtherFiles);
     for (const file of added) {
       const replaces = files.find(({ upload }) => upload.file.name === file.name);
-      if (first) void addFile({ ...first.upload, file, answers: { keep_best: keepBest, mapping } }, replaces);
+      if (first) void addFile({ ...first.upload, file, answers: { ...retakeAnswers, mapping } }, replaces);
     }
   };
   const confirm = () => {
@@ -118,11 +121,10 @@ export function CheckedFiles({ files, items, areLeftOver, onImported, onCancel }
       </ul>
       {checks.length > 1 && <p className="muted help">{t('files.order')}</p>}
       <DropZone chosenCount={files.length} onFiles={addFiles} />
-      <Checkbox
-        label={t('question.keep_best')}
-        checked={keepBest}
+      <RetakeChoice
+        answers={retakeAnswers}
         disabled={waiting > 0}
-        onChange={({ target }) => files.forEach(({ id }) => void checkFile(id, { keep_best: target.checked }))}
+        onChange={(answers) => files.forEach(({ id }) => void checkFile(id, answers))}
       />
       {leftOut > 0 && (
         <Notice tone="warning">

@@ -8,12 +8,13 @@ import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
 import type { Job, School } from '../../generated/api';
 import { language, t } from '../../i18n';
 import { ActionButton } from '../../ui/buttons';
-import { Checkbox, Select, type Option } from '../../ui/fields';
+import { Select, type Option } from '../../ui/fields';
 import { Card } from '../../ui/layout';
 import { Notice } from '../../ui/states';
 import { addFile, removeAllFiles } from './chosenFiles';
 import { DropZone } from './DropZone';
 import { RecentImports } from './RecentImports';
+import { RetakeChoice, type RetakeAnswers } from './RetakeChoice';
 
 interface Props {
   campaignData: CampaignData;
@@ -33,7 +34,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
   const schools = withRecords(campaignData.schools);
   const [urlParams, updateUrlParams] = useUrlParams();
   const [wantsAllSchools, setWantsAllSchools] = useState(false);
-  const [keep_best, setKeepBest] = useState(false);
+  const [answers, setAnswers] = useState<RetakeAnswers>({});
   const allSchools = wantsAllSchools && !school;
   const choose = useMutation({
     mutationFn: async (files: File[]) => {
@@ -44,7 +45,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
           school_code: school?.code ?? '',
           all_schools: allSchools,
           file,
-          answers: { keep_best },
+          answers,
         }),
       );
       if (files.length > 1) onSeveral();
@@ -95,7 +96,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
             busy={choose.isPending}
             onFiles={choose.mutate}
           />
-          <Checkbox label={t('question.keep_best')} checked={keep_best} onChange={(event) => setKeepBest(event.target.checked)} />
+          <RetakeChoice answers={answers} onChange={setAnswers} />
         </div>
         <Template campaignData={campaignData} school={school} />
       </div>

@@ -30,6 +30,7 @@ export function Counts({ imports, dryRun, rowsNote }: { imports: ImportDetails[]
         value={text('results_changed')}
         note={t('import.unchanged', { count: sum('results_unchanged') })}
       />
+      {sum('results_retaken') > 0 && <Tile label={t('import.retaken')} value={text('results_retaken')} />}
       {sum('results_better_kept') > 0 && <Tile label={t('import.betterKept')} value={text('results_better_kept')} />}
       {sum('results_kept') > 0 && <Tile label={t('import.kept')} value={text('results_kept')} tone="warning" />}
     </dl>

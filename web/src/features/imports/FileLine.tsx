@@ -60,6 +60,7 @@ function Findings({ job, items }: { job: Job; items: Item[] }) {
     details.rows_accepted > 0 && t('files.rows', { count: details.rows_accepted }),
     details.results_created > 0 && t('files.created', { count: details.results_created }),
     details.results_changed > 0 && t('files.changed', { count: details.results_changed }),
+    details.results_retaken > 0 && t('files.retaken', { count: details.results_retaken }),
     details.results_better_kept > 0 && t('files.betterKept', { count: details.results_better_kept }),
     details.rows_rejected > 0 && t('files.rejected', { count: details.rows_rejected }),
     details.finding_count > 0 && t('findings.count', { count: details.finding_count }),

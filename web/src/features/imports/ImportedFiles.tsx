@@ -70,7 +70,10 @@ export function ImportedFiles({
                   <li key={id}>
                     <strong>{title}</strong>
                     <p className="muted">
-                      {t('files.willUndo', { created: details?.results_created ?? 0, changed: details?.results_changed ?? 0 })}
+                      {t('files.willUndo', {
+                        created: details?.results_created ?? 0,
+                        changed: details ? details.results_changed + details.results_retaken : 0,
+                      })}
                     </p>
                   </li>
                 ))}

@@ -5,6 +5,7 @@ import { t } from '../../i18n';
 import { fieldReaderOf } from '../../ui/dialogs';
 import { Checkbox, Input, Select } from '../../ui/fields';
 import type { DryRunActions } from './ImportOutcome';
+import { RetakeChoice } from './RetakeChoice';
 import type { Answers } from './upload';
 
 interface Props {
@@ -17,7 +18,7 @@ interface Props {
 }
 
 /** The columns and the picks have parts of the page to themselves. */
-type Question = Exclude<keyof Answers, 'mapping' | 'picks'>;
+type Question = Exclude<keyof Answers, 'mapping' | 'picks' | 'retake'>;
 
 const encodings = ['gb18030', 'big5', 'windows-1252', 'utf-8'] as const;
 
@@ -77,13 +78,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
         onChange={(sheet) => repeat({ sheet })}
       />
     ),
-    keep_best: (
-      <Checkbox
-        label={t('question.keep_best')}
-        checked={!!answers.keep_best}
-        onChange={(event) => repeat({ keep_best: event.target.checked })}
-      />
-    ),
+    keep_best: <RetakeChoice answers={answers} onChange={repeat} />,
     whole_roster: (
       <Checkbox
         label={t('question.whole_roster')}
@@ -122,7 +117,7 @@ export function Questions({ dryRunActions: { answers, repeat }, busy, details, s
 
   const names = (Object.keys(controls) as Question[]).filter((name) => controls[name]);
   const isRelevant = (name: Question) =>
-    (name === 'keep_best' && details.results_changed > 0) ||
+    (name === 'keep_best' && (details.results_changed > 0 || answers.retake)) ||
     (name === 'whole_roster' && sheets.some(({ state }) => state === 'roster')) ||
     (name !== 'columns' && answers[name]);
   const mainQuestions = names.filter((name) => needsAnswer.has(name) || isRelevant(name));

@@ -13,7 +13,7 @@ import { linesPerPage, StudentName, ValueChange } from './lines';
 
 function formatLineValue(line: RevertLine, value: RevertValue | undefined, items: Item[], schools: School[]) {
   const item = items.find(({ code }) => code === line.item);
-  if (item) return formatMeasurement(item, value);
+  if (item) return formatMeasurement(item, value) + (value?.retake_count ? ` · ${t('reason.retake')}` : '');
   if (!value?.text) return t('notGiven');
   switch (line.subject) {
     case 'REVERT_SUBJECT_GRADE':

@@ -62,6 +62,9 @@ function Lines({ job, dryRun }: { job: Job; dryRun: boolean }) {
                   ['import.rowsRejected', 'rows_rejected'],
                   ['import.created', 'results_created'],
                   ['import.changed', 'results_changed'],
+                  ...(rows.some((school) => school.results_retaken > 0)
+                    ? ([['import.retaken', 'results_retaken']] as const)
+                    : []),
                 ] as const
               ).map(([title, count]) => ({
                 title: t(title),

@@ -12,6 +12,7 @@ export type Answers = Partial<
     | 'run_time'
     | 'sheet'
     | 'overwrite'
+    | 'retake'
     | 'keep_best'
     | 'whole_roster'
     | 'renumber'

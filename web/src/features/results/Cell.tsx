@@ -2,6 +2,7 @@ import { useId, useState } from 'react';
 import { ApiError, newRequestId } from '../../api/client';
 import { rememberWrite } from '../../api/consistency';
 import { invalidateQueries } from '../../api/queries';
+import { ResultNote } from '../../domain/ResultNote';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, Result, Scorecard } from '../../generated/api';
 import { t } from '../../i18n';
@@ -32,6 +33,9 @@ interface Props {
   locked: boolean;
   onScorecardFetched: (scorecard: Scorecard) => void;
 }
+
+const takesDeferredTest = ({ original, measurement }: ResultChange) =>
+  original?.status === 'RESULT_STATUS_DEFERRED' && measurement.value !== undefined;
 
 /** The input for one result. A first value is saved at once. A correction is saved after the user gives a reason. */
 export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
@@ -66,7 +70,7 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
     }
     onScorecardFetched(await fetchScorecard(scorecard));
     reset();
-    if (!change.original || change.measurement.status === 'RESULT_STATUS_DELETED') void invalidateQueries('classes');
+    if (change.original?.status !== change.measurement.status) void invalidateQueries('classes');
   };
 
   const runWrite = async (write: () => Promise<Result>) => {
@@ -87,8 +91,9 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
       reset();
     } else {
       const change = { scorecard, item, original: draft.original, measurement: parsed.measurement, requestId: draft.requestId };
-      setState(draft.original ? { name: 'correcting', change } : { name: 'saving' });
-      if (draft.original) return;
+      const needsReason = draft.original && !takesDeferredTest(change);
+      setState(needsReason ? { name: 'correcting', change } : { name: 'saving' });
+      if (needsReason) return;
       save(change, '').catch((error: unknown) => {
         warnIfUnmounted();
         setDraft({ ...draft, problem: `${t('cell.notSaved')} ${describeError(error).text}` });
@@ -131,6 +136,7 @@ export function Cell({ scorecard, item, locked, onScorecardFetched }: Props) {
       ) : (
         <small>{state.name === 'saving' && t('cell.saving')}</small>
       )}
+      {!draft && <ResultNote result={result} item={item} />}
       {state.name === 'correcting' && (
         <CorrectionDialog label={label} change={state.change} onSave={(reason) => save(state.change, reason)} onClose={reset} />
       )}

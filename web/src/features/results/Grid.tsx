@@ -1,10 +1,13 @@
 import { useState, type KeyboardEvent } from 'react';
 import { Link } from 'wouter';
 import { BandBadge } from '../../domain/BandBadge';
+import { MarkDialog } from '../../domain/MarkDialog';
+import { ResultNote } from '../../domain/ResultNote';
 import { resultOf } from '../../domain/scorecard';
 import type { Scorecard, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { bandLabel, classLabel, dash, formatList, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
+import { DialogButton } from '../../ui/buttons';
 import { Notice } from '../../ui/states';
 import { Cell, ScoreText } from './Cell';
 import { EditStudent } from './EditStudent';
@@ -97,6 +100,9 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
                 </td>
                 {!locked && (
                   <td>
+                    <DialogButton label={t('excuse.mark')} icon="clock" variant="iconOnly">
+                      {(close) => <MarkDialog scorecard={scorecard} standard={standard} onlyItem={onlyItem} onClose={close} />}
+                    </DialogButton>
                     <EditStudent scorecard={scorecard} standard={standard} onScorecardFetched={showScorecard} />
                   </td>
                 )}
@@ -128,6 +134,7 @@ function Total({ scorecard }: { scorecard: Scorecard }) {
     <span className="total">
       <strong>{formatNumber(total.score)}</strong>
       <BandBadge label={bandLabel(total)} level={total.level} />
+      <ResultNote result={total} />
     </span>
   );
 }

@@ -1,9 +1,11 @@
 import { useState } from 'react';
 import { api, newRequestId, unwrap } from '../../api/client';
 import { usePagedQuery } from '../../api/queries';
+import { ResultNote } from '../../domain/ResultNote';
 import type { Item, Result, ResultVersion } from '../../generated/api';
 import { t } from '../../i18n';
 import { formatActor, formatMeasurement, formatNumber, formatTime } from '../../i18n/format';
+import { FormButton } from '../../ui/buttons';
 import { Dialog, FormDialog } from '../../ui/dialogs';
 import { Input } from '../../ui/fields';
 import { Pager } from '../../ui/paging';
@@ -23,6 +25,9 @@ interface Props {
   onClose: () => void;
 }
 
+const sameReading = (a: Result, b: Result) =>
+  sameMeasurement(a, b) && JSON.stringify([a.excuse, a.retake?.count]) === JSON.stringify([b.excuse, b.retake?.count]);
+
 /** Lists a result's versions, and offers to restore each value that differs from the current one. */
 export function HistoryDialog({ label, item, result, locked, runWrite, onClose }: Props) {
   const { query, paging } = usePagedQuery(
@@ -32,9 +37,15 @@ export function HistoryDialog({ label, item, result, locked, runWrite, onClose }
     (page) => page.versions,
   );
   const [chosen, setChosen] = useState<Result>();
+  const describeVersion = (version: ResultVersion) => (
+    <span>
+      {describeCause(version)}
+      <ResultNote result={version.result} item={item} />
+    </span>
+  );
   const restoreButton = ({ result: earlier }: ResultVersion) =>
     earlier &&
-    !sameMeasurement(result, earlier) && (
+    !sameReading(result, earlier) && (
       <button type="button" className="quiet" onClick={() => setChosen(earlier)}>
         {t('restore.version')}
       </button>
@@ -51,16 +62,56 @@ export function HistoryDialog({ label, item, result, locked, runWrite, onClose }
               { title: t('score'), cell: (version) => formatNumber(version.result?.score) },
               { title: t('time'), cell: (version) => formatTime(version.change_time) },
               { title: t('by'), cell: (version) => formatActor(version.actor) },
-              { title: t('reason'), kind: 'wide', cell: describeCause },
+              { title: t('reason'), kind: 'wide', cell: describeVersion },
               !locked && { title: t('actions'), kind: 'actions', cell: restoreButton },
             ]}
           />
         )}
       </WithQuery>
       <Pager paging={paging} />
+      {!locked && <RetakeButtons key={result.version} {...{ label, result, runWrite }} />}
       {/* This is outside the table, which reloads after a conflict and would take the error message with it. */}
       {chosen && <RestoreDialog {...{ label, item, result, runWrite }} earlier={chosen} onClose={() => setChosen(undefined)} />}
     </Dialog>
+  );
+}
+
+/** Changes a result's retake mark and not its value, which typing in the cell cannot do. */
+function RetakeButtons({ label, result, runWrite }: Omit<Props, 'item' | 'locked' | 'onClose'>) {
+  const [request_id] = useState(newRequestId);
+  const { data_id, version, status, value } = result;
+  const write = (mark: { retake?: boolean; clear_retake?: boolean; reason?: string }) =>
+    runWrite(() =>
+      unwrap(
+        api.PATCH('/v1/results/{data_id}', {
+          params: { path: { data_id } },
+          body: { version, status, value, request_id, ...mark },
+        }),
+      ),
+    );
+  return (
+    <div className="actions">
+      {result.retake && (
+        <FormButton
+          label={t('retake.clear')}
+          subtitle={label}
+          submitLabel={t('save')}
+          onSubmit={() => write({ clear_retake: true })}
+        >
+          <p>{t('retake.clearNote')}</p>
+        </FormButton>
+      )}
+      {!result.retake && value !== undefined && result.level === 'LEVEL_FAIL' && (
+        <FormButton
+          label={t('retake.same')}
+          subtitle={label}
+          submitLabel={t('save')}
+          onSubmit={() => write({ retake: true, reason: 'retake' })}
+        >
+          <p>{t('retake.note')}</p>
+        </FormButton>
+      )}
+    </div>
   );
 }
 

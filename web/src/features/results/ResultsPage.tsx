@@ -24,7 +24,13 @@ import { RemovedStudents } from './RemovedStudents';
 
 const pageSize = 50;
 
-const completions = ['COMPLETION_INCOMPLETE', 'COMPLETION_ABSENT', 'COMPLETION_EXEMPT', 'COMPLETION_COMPLETE'] as const;
+const completions = [
+  'COMPLETION_INCOMPLETE',
+  'COMPLETION_ABSENT',
+  'COMPLETION_DEFERRED',
+  'COMPLETION_EXEMPT',
+  'COMPLETION_COMPLETE',
+] as const;
 
 export function ResultsPage() {
   const { withRecords } = useAbilities();
@@ -67,7 +73,13 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
   const search = useDebounced(searchInput.trim());
   const path = { campaign_id: campaign.id };
   const placement = { school_id: school.id, grade: urlParams.grade, class_name: urlParams.class };
-  const filter = { ...placement, search, completion: completions.find((completion) => completion === urlParams.show) };
+  const shown = completions.find((completion) => completion === urlParams.show);
+  // A student who has deferred an item is still to be tested too.
+  const filter = {
+    ...placement,
+    search,
+    ...(shown === 'COMPLETION_INCOMPLETE' ? { to_be_tested: true } : { completion: shown }),
+  };
   const classes = useClasses(campaign.id, school.id);
   const { query, paging } = usePagedQuery(
     ['scorecards', campaign.id, filter],

@@ -7,25 +7,40 @@ import { formatActor, formatMeasurement, formatReason, formatTime, type Measurem
 import { FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Input, Radio } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
+import { Notice } from '../../ui/states';
 import type { ResultChange } from './scorecards';
 
 const commonReasons = ['entry_error', 'retake'] as const;
 
-function ReasonField({ initialReason = '' }: { initialReason?: string }) {
-  const commonReason = commonReasons.find((reason) => reason === (initialReason || 'entry_error'));
-  const [isOther, setIsOther] = useState(!commonReason);
+/** Only a test that was measured or missed can be retaken. */
+const canBeRetaken = (result?: Result) =>
+  result?.status === 'RESULT_STATUS_MEASURED' || result?.status === 'RESULT_STATUS_ABSENT';
+
+interface ReasonProps {
+  /** The result that is replaced. */
+  stored?: Result;
+  measurement: Measurement;
+  initialReason?: string;
+}
+
+function ReasonField({ stored, measurement, initialReason = '' }: ReasonProps) {
+  const reasons = commonReasons.filter(
+    (reason) => reason !== 'retake' || (canBeRetaken(stored) && measurement.value !== undefined),
+  );
+  const commonReason = reasons.find((reason) => reason === (initialReason || 'entry_error'));
+  const [chosen, setChosen] = useState<string>(commonReason ?? '');
   return (
     <>
       <fieldset>
         <legend>{t('reason')}</legend>
-        {commonReasons.map((reason) => (
+        {reasons.map((reason) => (
           <Radio
             key={reason}
             name="reason"
             value={reason}
             label={t(`reason.${reason}`)}
             defaultChecked={reason === commonReason}
-            onChange={() => setIsOther(false)}
+            onChange={() => setChosen(reason)}
           />
         ))}
         <Radio
@@ -33,10 +48,16 @@ function ReasonField({ initialReason = '' }: { initialReason?: string }) {
           value=""
           label={t('correction.other')}
           defaultChecked={!commonReason}
-          onChange={() => setIsOther(true)}
+          onChange={() => setChosen('')}
         />
       </fieldset>
-      {isOther && (
+      {chosen === 'retake' && (
+        <Notice tone={stored?.retake ? 'warning' : 'info'}>{t(stored?.retake ? 'retake.secondWarning' : 'retake.note')}</Notice>
+      )}
+      {chosen !== 'retake' && stored?.retake && measurement.value !== undefined && (
+        <p className="muted">{t('retake.staysRetake')}</p>
+      )}
+      {!chosen && (
         <Input
           label={t('correction.describe')}
           name="other"
@@ -88,7 +109,7 @@ export function CorrectionDialog({ label, change: { item, original, measurement 
       onClose={onClose}
     >
       <ValueComparison item={item} before={original} after={measurement} />
-      <ReasonField />
+      <ReasonField stored={original} measurement={measurement} />
     </FormDialog>
   );
 }
@@ -132,7 +153,7 @@ export function ConflictDialog({ label, change, theirs, reason, onSave, onClose 
           <small>{t('cell.notSaved')}</small>
         </p>
       </div>
-      <ReasonField initialReason={reason} />
+      <ReasonField stored={theirs} measurement={change.measurement} initialReason={reason} />
     </FormDialog>
   );
 }

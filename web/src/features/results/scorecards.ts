@@ -39,11 +39,12 @@ export interface ResultChange {
 /** Creates, corrects or deletes a result. It uses batchWrite, because that one call can do all three. */
 export async function writeResult({ scorecard, item, original, measurement, requestId }: ResultChange, reason: string) {
   const content = measurement.value === undefined ? { status: measurement.status } : { value: measurement.value };
+  const retake = reason === 'retake' && measurement.value !== undefined;
   const { outcomes, consistency_token } = await unwrap(
     api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', {
       params: { path: { campaign_id: scorecard.campaign_id } },
       body: {
-        writes: [{ student_id: scorecard.student_id, item: item.code, version: original?.version, ...content }],
+        writes: [{ student_id: scorecard.student_id, item: item.code, version: original?.version, retake, ...content }],
         reason,
         request_id: requestId,
       },

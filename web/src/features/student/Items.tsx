@@ -1,4 +1,5 @@
 import { BandBadge, levelClass } from '../../domain/BandBadge';
+import { ResultNote } from '../../domain/ResultNote';
 import { resultOf } from '../../domain/scorecard';
 import type { Item, ItemChange, NextStep, Result, Standard } from '../../generated/api';
 import { t, translateName } from '../../i18n';
@@ -30,6 +31,7 @@ export function Items({
             <dt>{itemLabel(item)}</dt>
             <dd>
               <strong>{formatMeasurement(item, resultOf(scorecard, item.code))}</strong>
+              <ResultNote result={resultOf(scorecard, item.code)} item={item} />
             </dd>
           </div>
         ))}
@@ -67,6 +69,7 @@ function ItemRow({ item, result, change, nextStep }: { item: Item; result?: Resu
         </div>
       )}
       <p className="item-target">
+        <ResultNote result={result} item={item} />
         {result?.not_applicable && <span className="warning-text">{t('student.notApplicable')}</span>}
         {/* Only items where higher or lower is better get a target, so that a child is never given a target weight. */}
         {nextStep &&

@@ -3,6 +3,7 @@ import { useAbilities } from '../../api/abilities';
 import { api, unwrap } from '../../api/client';
 import { consistencyToken } from '../../api/consistency';
 import { BandBadge, levelClass } from '../../domain/BandBadge';
+import { describeFirstResult } from '../../domain/ResultNote';
 import { resultOf } from '../../domain/scorecard';
 import { useUrlParams } from '../../domain/urlParams';
 import { WithStandard } from '../../domain/WithCampaign';
@@ -122,6 +123,8 @@ function Total({ entry: { campaign_name, scorecard, changes }, standard }: { ent
           <p>{t('student.incomplete', { count: scorecard.lacking_items.length })}</p>
         )}
         {scorecard.completion === 'COMPLETION_EXEMPT' && <p>{t('student.exempt')}</p>}
+        {scorecard.completion === 'COMPLETION_DEFERRED' && <p>{t('student.deferred')}</p>}
+        {total?.retake && <p>{describeFirstResult(total)}</p>}
         {!!change && <p>{t('student.totalChange', { change: formatSigned(change, 2) })}</p>}
         {nextBand && score !== undefined && (
           <p>

@@ -28,7 +28,7 @@ export const importChanges = {
   'importChange.CLASS': ['Changes of class', '班级变更'],
   'importChange.SEX': ['Changes of sex', '性别变更'],
   'importChange.RESULT_CHANGED': ['Results replaced', '被替换的成绩'],
-  'importChange.RESULT_KEPT': ['Results kept as corrected by hand', '保持手工更正的成绩'],
+  'importChange.RESULT_KEPT': ['Results kept as corrected by hand or retaken', '保持手工更正的成绩和补测成绩'],
   'importChange.RESULT_BETTER_KEPT': ['Results kept because they are better', '优于补测而保留的成绩'],
   'importChange.RESULT_CREATED': ['Results added', '新录入的成绩'],
   'importChange.ENROLLED': ['Students new to this campaign', '加入本批次的学生'],

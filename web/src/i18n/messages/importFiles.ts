@@ -26,7 +26,7 @@ export const importFiles = {
   'files.rejected': ['{count|row|rows} rejected', '{count} 行有误'],
 
   'files.order': [
-    'Files are imported from top to bottom. If two have the same student and item, the later one counts, unless they are retakes.',
+    'Files are imported from top to bottom. If two have the same student and item, the later one counts, unless you keep the better result.',
     '文件按从上到下的顺序导入。同一学生的同一项目出现在多个文件中时，以后面的文件为准（补测除外）。',
   ],
   'files.leftOut': ['{count|file|files} will be left out.', '有 {count} 个文件不会导入。'],

@@ -185,8 +185,8 @@ export const imports = {
   'question.mmss': ['3 minutes 45 seconds', '3 分 45 秒'],
   'question.seconds': ['345 seconds', '345 秒'],
   'question.sheet': ['Which sheet?', '读取哪个工作表？'],
-  'question.keep_best': ['These are retakes: keep each student’s better result', '这是补测：保留每名学生更好的成绩'],
-  'question.overwrite': ['Let the file replace corrections made by hand', '用文件内容覆盖手工更正'],
+  'question.keep_best': ['Keep each student’s better result', '保留每名学生更好的成绩'],
+  'question.overwrite': ['Let the file replace corrections made by hand, and retakes', '用文件内容覆盖手工更正和补测成绩'],
   'question.columns': ['What do the columns hold, from left to right?', '从左到右各列是什么？'],
   'question.columnsHint': [
     'Headers with commas between, such as student_no, name, sex. A “-” skips a column.',

@@ -129,10 +129,6 @@ export const problems = {
     'These look like numbers within a class. Add the national numbers, or put the class before each number.',
     '这像是班内序号，而学号须在全校唯一。请添加“学籍号”列，或在号码前加上班级。',
   ],
-  'problem.MARK_IN_REMARKS': [
-    'This column is left out, but says absent or exempt for {count} of the students. Write that under the items.',
-    '该列未读取，但其中有 {count} 人注明缺考或免测。请填写在各项目的成绩格中。',
-  ],
   'problem.SEVERAL_SCHOOLS': [
     'This column names several schools, and all rows are read as one school’s.',
     '该列出现多所学校，所有行都将按同一所学校导入。',

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { useAbilities } from '../../api/abilities';
+import { saveFile } from '../../api/client';
+import { schoolLabel } from '../../domain/schools';
+import type { CampaignData } from '../../domain/WithCampaign';
+import type { ExportFormat, ResultSubject, School } from '../../generated/api';
+import { language, t } from '../../i18n';
+import { classLabel } from '../../i18n/format';
+import { FormButton } from '../../ui/buttons';
+import { Select } from '../../ui/fields';
+
+export const pageSize = 50;
+
+export interface ListProps extends CampaignData {
+  placement: { school_id: number; grade: number; class_name: string };
+  /** The filters that both lists have. */
+  children: ReactNode;
+}
+
+export function StudentCell({ subject, schools }: { subject?: ResultSubject; schools: School[] }) {
+  const { hasSeveralSchools } = useAbilities();
+  if (!subject?.placement) return null;
+  const school = hasSeveralSchools && schools.find(({ id }) => id === subject.placement?.school_id);
+  return (
+    <span className="follow-up-student">
+      <Link href={`/students/${subject.student_id}?campaign=${subject.campaign_id}`}>
+        {subject.student_name || subject.student_no}
+      </Link>
+      <small className="muted">
+        {[school && schoolLabel(school, schools), classLabel(subject.placement), subject.student_no].filter(Boolean).join(' · ')}
+      </small>
+    </span>
+  );
+}
+
+interface ExportProps {
+  title: string;
+  fetchFile: (options: { format: ExportFormat; language: string }) => Promise<BlobPart>;
+}
+
+export function ExportList({ title, fetchFile }: ExportProps) {
+  const download = async (extension: string) => {
+    const format = extension === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';
+    saveFile(await fetchFile({ format, language: language.get() }), `${title}.${extension}`);
+  };
+  return (
+    <FormButton
+      label={t('export')}
+      icon="download"
+      subtitle={title}
+      submitLabel={t('download')}
+      onSubmit={(field) => download(field('format'))}
+    >
+      <Select
+        label={t('format')}
+        name="format"
+        options={[
+          ['xlsx', t('followUp.asWorkbook')],
+          ['csv', t('followUp.asCSV')],
+        ]}
+      />
+    </FormButton>
+  );
+}
