@@ -43,7 +43,7 @@ func (d *deployment) listJumps(ctx context.Context, c *campaign, count int) (*ju
 func (d *deployment) correctJump(ctx context.Context, j *jumps, i int) error {
 	j.values[i]++
 	corrected, err := pb.NewResultServiceClient(d.Admin).CorrectResult(ctx,
-		&pb.CorrectResultRequest{DataId: j.ids[i], Version: j.versions[i], Value: &j.values[i], Reason: "retake"})
+		&pb.CorrectResultRequest{DataId: j.ids[i], Version: j.versions[i], Value: &j.values[i], Reason: "entry_error"})
 	if err != nil {
 		return err
 	}

@@ -168,7 +168,9 @@ doubts: [未批, 不批, 待批, 待审, 待定, 不予, 不同意, 未通过, �
 
 # Headers of the columns that say why a row has no values.
 excuses:
-  marks: [测试状态, 测试情况, 免测情况, 免缓测, 免测缓测, 缓测免测, 免缓测情况, test status]
+  # A header with one of these words may say which items a row is about.
+  items: [项目, 科目, item, items, event, events]
+  marks: [测试情况, 免测情况, 免缓测, 免测缓测, 缓测免测, 免缓测情况, test status]
   is_exempt: [免测, 是否免测, 是否免考, exempt, exempted, is exempt]
   is_deferred: [缓测, 是否缓测, 是否缓考, deferred, is deferred]
   reason: [免测原因, 缓测原因, 免测缓测原因, 缓测免测原因, 免缓测原因, 免考原因, 缓考原因, 免测理由, 缓测理由, 未测原因, 原因, excuse, excuse reason, exemption reason,

@@ -18,10 +18,10 @@ const (
 
 // excuseWords are the headers of those fields.
 type excuseWords struct {
-	Marks, Reason, Certificate wordSet
-	ApprovedBy                 wordSet `yaml:"approved_by"`
-	IsExempt                   wordSet `yaml:"is_exempt"`
-	IsDeferred                 wordSet `yaml:"is_deferred"`
+	Marks, Items, Reason, Certificate wordSet
+	ApprovedBy                        wordSet `yaml:"approved_by"`
+	IsExempt                          wordSet `yaml:"is_exempt"`
+	IsDeferred                        wordSet `yaml:"is_deferred"`
 }
 
 // ExcuseTitles returns the headers of the columns for an excuse's reason, certificate and approver.
@@ -49,6 +49,8 @@ func (t *table) findExcuseColumns() {
 			f, c.markIfYes = remarkField, "免测"
 		case words.IsDeferred[title]:
 			f, c.markIfYes = remarkField, "缓测"
+		case aliases.Devices.Status[title]:
+			f, c.isUnknownIfPlain = remarkField, true
 		case c.isRemarks || words.Marks[title]:
 			f = remarkField
 		default:
@@ -81,8 +83,12 @@ func isTick(text string) bool {
 // ignorePlainRemarks ignores each remark column that mentions no status.
 func (t *table) ignorePlainRemarks() {
 	for _, c := range t.keptColumns {
-		if c.isField(remarkField) && c.stats.statusMarks == 0 {
-			c.ignoreReason = ignoredUnneeded
+		switch {
+		case !c.isField(remarkField) || c.stats.statusMarks > 0:
+		case c.isUnknownIfPlain:
+			c.field, c.ignoreReason = "", ignoredUnknown
+		default:
+			c.field, c.ignoreReason = "", ignoredUnneeded
 		}
 	}
 }
@@ -136,13 +142,13 @@ func (r *rowReader) applyRemark(c *column) fitness.Excuse {
 	row := r.row
 	status, cause, _ := parseMarkWithCause(row.cells[c.keptIndex])
 	marked := slices.ContainsFunc(row.Readings, func(reading fitness.Reading) bool { return reading.Status != fitness.Measured })
-	if status == 0 {
+	items := r.itemsOfRemark()
+	if status == 0 || items == nil {
 		if !marked {
 			r.addProblem(c, newWarning("MARK_IN_REMARKS"))
 		}
 		return fitness.Excuse{}
 	}
-	items := r.itemsOfRemark()
 	mark, p := markReading(status, cause)
 	r.addProblem(c, p)
 	for _, item := range items {
@@ -162,10 +168,16 @@ func (r *rowReader) applyRemark(c *column) fitness.Excuse {
 }
 
 // itemsOfRemark returns the student's required items that the table has a column for. A sheet of one event says nothing
-// about the others. A list without any such column is about the whole test.
+// about the others. A list without any such column is about the whole test, unless a column such as 免测项目 names the items.
 func (r *rowReader) itemsOfRemark() []*fitness.Item {
 	required, inTable := r.file.std.Required(r.row.Sex, r.row.Grade), r.table.items()
-	if inTable == nil {
+	namesItems := func(c *column) bool {
+		return c.ignoreReason == ignoredUnknown && aliases.Excuses.Items.occursIn(c.title)
+	}
+	switch {
+	case inTable == nil && slices.ContainsFunc(r.table.columns, namesItems):
+		return nil
+	case inTable == nil:
 		return required
 	}
 	return slices.DeleteFunc(required, func(item *fitness.Item) bool { return !slices.Contains(inTable, item) })

@@ -72,6 +72,8 @@ func TestExcusesAndRetakesInRows(t *testing.T) {
 			"学号|50米跑|引体向上|免测原因|证明编号|批准人\nA1|免测|缓测(发烧)|哮喘|20260012|王老师\nA2|8|5|哮喘||\nA3|免测||无|/|",
 			[]string{"sprint_50m=exempt{哮喘 20260012 王老师} pull_ups=deferred{发烧 20260012 王老师}", "sprint_50m=8 pull_ups=5 ~DETAILS_WITHOUT_MARK", "sprint_50m=exempt"},
 		},
+		"a status column":             {"学号|50米跑|状态\nA1||缓测\nA2|8|正常", []string{"sprint_50m=deferred", "sprint_50m=8"}},
+		"a list that names the items": {"学号|姓名|免测项目|备注\nA1|李雷|1000米|免测", []string{"~MARK_IN_REMARKS"}},
 		"yes or no": {
 			"学号|50米跑|是否免测\nA1||是\nA2||否\nA3||√\nA4||也许",
 			[]string{"sprint_50m=exempt", "", "sprint_50m=exempt", "~MARK_IN_REMARKS"},
