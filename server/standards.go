@@ -62,7 +62,9 @@ func standardProto(std *fitness.Standard) *pb.Standard {
 	for _, grade := range std.Grades() {
 		for _, sex := range []fitness.Sex{fitness.Male, fitness.Female} {
 			if std.Covers(sex, grade) {
-				cohort := &pb.Cohort{Sex: pb.Sex(sex), Grade: int32(grade), RequiredItems: itemCodes(std.Required(sex, grade))}
+				cohort := &pb.Cohort{
+					Sex: pb.Sex(sex), Grade: int32(grade), RequiredItems: itemCodes(std.Required(sex, grade)), ExpectedItems: itemCodes(std.Expected(grade)),
+				}
 				message.Cohorts = append(message.Cohorts, cohort)
 			}
 		}
@@ -73,6 +75,6 @@ func standardProto(std *fitness.Standard) *pb.Standard {
 func itemProto(item fitness.Item) *pb.Item {
 	return &pb.Item{
 		Id: int32(item.ID), Code: item.Code, Name: item.Name, NameZh: item.NameZH, Unit: item.Unit, Better: item.Better,
-		Min: item.Min.Float(), Max: item.Max.Float(), Derived: item.Derived(),
+		Min: item.Min.Float(), Max: item.Max.Float(), Derived: item.Derived(), Whole: item.Whole, ZeroBelowMin: item.ZeroBelowMin,
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
@@ -21,7 +20,7 @@ type Catalog struct {
 	regionTree atomic.Pointer[versionedRegionTree]
 }
 
-// OpenCatalog connects to the catalog, creates its tables if it is new, and adds the default standard.
+// OpenCatalog connects to the catalog, creates its tables if it is new, and adds the built-in standards.
 func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
 	c := &Catalog{}
 	var err error
@@ -29,7 +28,7 @@ func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
 		return nil, err
 	}
 	if err = c.Prepare(ctx); err == nil {
-		_, err = c.AddStandard(ctx, fitness.DefaultStandard())
+		err = c.addBuiltInStandards(ctx)
 	}
 	if err != nil {
 		_ = c.Close()

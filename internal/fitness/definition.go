@@ -3,12 +3,10 @@ package fitness
 import (
 	"bytes"
 	"cmp"
-	_ "embed"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -29,24 +27,12 @@ var (
 	codePattern         = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 )
 
-//go:embed standards/cn-2014.yaml
-var cn2014 []byte
-
-// DefaultStandard returns cn-2014, the built-in standard. Every catalog loads it first, so its item ids are the same in
-// every deployment.
-var DefaultStandard = sync.OnceValue(func() *Standard {
-	std, err := ParseStandard(cn2014)
-	if err != nil {
-		panic(err)
-	}
-	return std
-})
-
 // definition is the file format; docs/administrators/standards.md describes it.
 type definition struct {
 	Name         string              `yaml:"name"`
 	Version      int                 `yaml:"version"`
 	Title        string              `yaml:"title"`
+	Extends      string              `yaml:"extends"`
 	Items        []Item              `yaml:"items"`
 	Bands        []Band              `yaml:"bands"`
 	BandNames    map[string]BandName `yaml:"band_names"`
@@ -77,6 +63,9 @@ func ParseStandard(data []byte) (*Standard, error) {
 	if err := decoder.Decode(&def); err != nil {
 		return nil, invalidStandard("definition", "%.500s", err.Error())
 	}
+	if def.Extends != "" {
+		return extend(def, data)
+	}
 	s := &Standard{
 		Name: def.Name, Version: def.Version, Title: def.Title, Ref: StandardRef(def.Name, def.Version),
 		Items: def.Items, Bands: def.Bands, Definition: data,
@@ -94,7 +83,7 @@ func ParseStandard(data []byte) (*Standard, error) {
 		}
 	}
 	s.scoredItems = s.findScoredItems()
-	if err := s.checkBandNames(); err != nil {
+	if err := apperr.First(s.checkBandNames(), s.checkUnscoredItems()); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -148,6 +137,7 @@ func (s *Standard) compileItems() error {
 	for i := range s.Items {
 		s.Items[i].ID = ItemID(i + 1)
 		s.Items[i].Name = cmp.Or(s.Items[i].Name, s.Items[i].Code)
+		s.Items[i].Whole = s.Items[i].Whole || s.Items[i].Unit == "count"
 	}
 	s.Items = append(s.Items, Item{
 		ID: TotalItem, Code: TotalCode, Name: "Total", NameZH: "总分", Unit: "points", Better: "higher", Max: fullMarks + s.bonusCap,

@@ -41,13 +41,19 @@ type Item struct {
 	NameZH string `yaml:"name_zh"`
 	// Aliases are other column headers that uploaded files may use for the item.
 	Aliases []string `yaml:"aliases"`
-	// Unit is free text. Imports convert to cm, s, kg and ml, and a "count" must be whole.
+	// Unit is free text. Imports convert to cm, s, kg and ml.
 	Unit string `yaml:"unit"`
 	// Better is "higher", "lower", or empty for an item without thresholds.
 	Better string `yaml:"better"`
 	// Min and Max bound the plausible values.
 	Min Hundredths `yaml:"min"`
 	Max Hundredths `yaml:"max"`
+	// Whole refuses values with decimals. Parsing sets it for a "count".
+	Whole bool `yaml:"whole"`
+	// ZeroBelowMin allows 0 too, which stands for any value below Min.
+	ZeroBelowMin bool `yaml:"zero_below_min"`
+	// ExpectedGrades are the grades that should have an unscored item. See Standard.Expected.
+	ExpectedGrades *gradeSpan `yaml:"expected_grades"`
 	// BMI, when set, derives the item from two others.
 	BMI *BMIFormula `yaml:"bmi"`
 }
@@ -67,6 +73,15 @@ type Band struct {
 
 // Derived reports whether the item is computed from other items. Users cannot write such an item.
 func (i *Item) Derived() bool { return i.BMI != nil || i.ID == TotalItem }
+
+// InRange reports whether a value is plausible for the item.
+func (i *Item) InRange(value Hundredths) bool {
+	return (i.Min <= value && value <= i.Max) || (i.ZeroBelowMin && value == 0)
+}
+
+// IsFivePointAcuity reports whether the item is visual acuity as cn-2014-vision records it. Many eye charts also show
+// decimal acuity, which people then type by mistake.
+func (i *Item) IsFivePointAcuity() bool { return i.Unit == "log" && i.ZeroBelowMin }
 
 // sign is 1 if higher values are better and -1 if lower values are, so that a higher value × sign is always better.
 func (i *Item) sign() Hundredths {
@@ -216,9 +231,13 @@ func (s *Standard) Check(r Reading, sex Sex, grade Grade) error {
 		return apperr.FieldError(ReasonWrongSex, "item", "%s is an event for the other sex in grade %d", item.Code, grade)
 	case r.Status != Measured:
 		return nil
-	case r.Value < item.Min || r.Value > item.Max:
+	case !item.InRange(r.Value) && item.IsFivePointAcuity():
+		return apperr.FieldError(ReasonOutOfRange, "value",
+			"%s must be on the 5-point scale, from %s to %s, or 0 for anything lower, not %s: convert decimal acuity first, as in 1.0 to 5.0",
+			item.Code, item.Min, item.Max, r.Value)
+	case !item.InRange(r.Value):
 		return apperr.FieldError(ReasonOutOfRange, "value", "%s must be from %s to %s %s, not %s", item.Code, item.Min, item.Max, item.Unit, r.Value)
-	case item.Unit == "count" && r.Value%100 != 0:
+	case item.Whole && r.Value%100 != 0:
 		return apperr.FieldError(ReasonOutOfRange, "value", "%s must be a whole number, not %s", item.Code, r.Value)
 	}
 	return nil

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -22,14 +24,14 @@ const maxWarningsShown = 10
 func (r *runner) scoreCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "score FILE", Short: "Score a file without a server, and print the results as CSV", Args: cobra.ExactArgs(1)}
 	fileFlags := addReadFlags(cmd)
-	standardPath := cmd.Flags().String("standard", "", "score by the standard in this file (default cn-2014)")
+	standard := cmd.Flags().String("standard", "", "score by cn-2014 (the default), cn-2014-vision, or the standard in this file")
 	errorsPath := cmd.Flags().String("errors", "", "write rejected rows, with their reasons, to this .xlsx file")
 	explain := cmd.Flags().Bool("explain", false, "show how each column was read")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts, err := fileFlags.options()
-		s := &fileScorer{runner: r, std: fitness.DefaultStandard(), errorsPath: *errorsPath, warnings: map[string]int{}}
-		if err == nil && *standardPath != "" && *standardPath != s.std.Name {
-			s.std, err = readStandard(*standardPath)
+		s := &fileScorer{runner: r, errorsPath: *errorsPath, warnings: map[string]int{}}
+		if err == nil {
+			s.std, err = findStandard(cmp.Or(*standard, fitness.DefaultStandard().Name))
 		}
 		if err := apperr.First(err, checkFileName(*errorsPath, true)); err != nil {
 			return err
@@ -44,6 +46,18 @@ func (r *runner) scoreCommand() *cobra.Command {
 		return s.run(cmd.Context())
 	}
 	return cmd
+}
+
+// findStandard returns the built-in standard with that name, or else the one in that file.
+func findStandard(nameOrPath string) (*fitness.Standard, error) {
+	if std := fitness.BuiltInStandard(nameOrPath); std != nil {
+		return std, nil
+	}
+	std, err := readStandard(nameOrPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("--standard %q is neither a file nor a built-in standard (%s, %s)", nameOrPath, fitness.DefaultStandard().Name, fitness.VisionStandard().Name)
+	}
+	return std, err
 }
 
 // fileScorer is the state of one run of the score command.

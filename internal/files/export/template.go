@@ -3,6 +3,7 @@ package export
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/files/sheet"
@@ -10,7 +11,7 @@ import (
 )
 
 // NewTemplate returns a Writer of a workbook for teachers to fill in. Each scorecard adds a row with the student's
-// details and blank results. Items that are scored only in other grades are omitted, unless grades is empty.
+// details and blank results. Items that are tested only in other grades are omitted, unless grades is empty.
 //
 // Without a language, a Chinese template has the national template's grade codes.
 func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, language intake.Language) (Writer, error) {
@@ -30,7 +31,7 @@ func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, lan
 			"Leave it blank, or write absent, deferred or exempt. A reason goes in brackets, as in exempt (asthma)")},
 	}
 	for _, item := range measuredItems(std) {
-		if len(grades) > 0 && isScored(std, item, std.Grades()) && !isScored(std, item, grades) {
+		if len(grades) > 0 && isTested(std, item, std.Grades()) && !isTested(std, item, grades) {
 			continue
 		}
 		// Runs get a text column, because Excel would otherwise convert 3:45 to a time and 3.40 to 3.4.
@@ -39,7 +40,9 @@ func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, lan
 			cell: func(*fitness.Scorecard, string) sheet.Cell { return sheet.Cell{} },
 		})
 		note := fmt.Sprintf(localize("%s 至 %s %s", "From %s to %s %s"), item.Min, item.Max, item.Unit)
-		if item.Unit == "count" {
+		if item.IsFivePointAcuity() {
+			note = fmt.Sprintf(localize("五分记录法，%s 至 %s；更低的填 0", "The 5-point scale, from %s to %s; 0 for anything lower"), item.Min, item.Max)
+		} else if item.Whole {
 			note = fmt.Sprintf(localize("%s 至 %s 的整数", "A whole number from %s to %s"), item.Min, item.Max)
 		} else if intake.IsRun(item) {
 			note = localize("分和秒，如 3'45", "Minutes and seconds, as in 3'45")
@@ -47,6 +50,11 @@ func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, lan
 		book.notes = append(book.notes, []string{book.formatter.ItemName(item), note})
 	}
 	return book, book.beginSheet()
+}
+
+// isTested reports whether the item is scored or expected in any of the grades.
+func isTested(std *fitness.Standard, item *fitness.Item, grades []fitness.Grade) bool {
+	return isScored(std, item, grades) || slices.ContainsFunc(grades, func(grade fitness.Grade) bool { return slices.Contains(std.Expected(grade), item) })
 }
 
 func (book *workbook) writeNotes() error {

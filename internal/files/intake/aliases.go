@@ -41,6 +41,7 @@ type aliasTable struct {
 	Excuses                                           excuseWords
 	NotTested                                         wordSet `yaml:"not_tested"`
 	Enrolment                                         enrolmentWords
+	VisionItems                                       visionWords `yaml:"vision_items"`
 	Devices                                           deviceWords
 	PointsRows                                        wordSet `yaml:"points_rows"`
 	NotesSheets                                       wordSet `yaml:"notes_sheets"`

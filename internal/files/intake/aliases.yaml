@@ -110,6 +110,21 @@ vision: [视力, 裸眼, 戴镜, 矫正, 屈光, 屈光不正, 屈光度, 球镜
   远视力, 近视力, 近视, 远视, 散光, 是否近视, 是否戴镜, 戴镜类型, 戴镜情况, 戴镜方式, 眼镜, 度数, 屈光度数, 轴向, 轴位角, 眼轴, 瞳距, 电脑验光, 验光, vision l, vision r, glasses, myopia,
   vision, eyesight, acuity, visual acuity, uncorrected, unaided, naked eye, refraction, sphere, cylinder, axis, sph, cyl, left, right, left eye, right eye]
 
+# The words of the headers of cn-2014-vision's items. A header needs one eye and one measure, and may have no other word
+# but these fillers. So 左眼串镜, 左眼屈光不正 and 左眼戴镜视力 are none of the items.
+vision_items:
+  eyes:
+    left: [左, 左眼, left, left eye, l, os]
+    right: [右, 右眼, right, right eye, r, od]
+  measures:
+    acuity: [裸眼, 裸视, 裸眼视力, 裸眼远视力, uncorrected, unaided, naked eye, ucva]
+    sphere: [球镜, 球镜度, sphere, spherical, sph, ds, s]
+    cylinder: [柱镜, 柱镜度, cylinder, cylindrical, cyl, dc, c]
+    axis: [轴位, 轴向, 轴位角, 散光轴位, 散光轴向, axis, ax, a]
+  # These mean acuity, unless the header also names a measure.
+  any_acuity: [视力, 远视力, vision, eyesight, acuity, visual acuity, va]
+  fillers: [屈光, 屈光度, 屈光度数, 屈光检查, 电脑验光, 验光, 检查, 检测, 度数, 度, 值, 必填, refraction, eye, d, deg, log]
+
 # Names of a sprint that give no distance. The column is not read if most of its times are too slow for 50 m.
 sprints: [短跑, sprint, dash]
 

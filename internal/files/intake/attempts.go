@@ -66,7 +66,7 @@ func isZero(cell sheet.Cell) bool {
 // isFailedAttempt reports whether a cell has a foul, or the 0 that a device writes when it measured nothing. Zero is a
 // real value of an item such as pull-ups.
 func (c *column) isFailedAttempt(cell sheet.Cell) bool {
-	return isFoul(cell) || ((isTimed(c.items[0]) || c.items[0].Min > 0) && isZero(cell))
+	return isFoul(cell) || ((isTimed(c.items[0]) || !c.items[0].InRange(0)) && isZero(cell))
 }
 
 // sourcedReading is a reading, with the line and the column that it came from.

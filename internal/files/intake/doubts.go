@@ -34,7 +34,7 @@ func (c *column) observeHiddenZero(row int) {
 
 // warnOfHiddenZeros returns a warning for each column in which a hidden zero could have been a real result.
 func (t *table) warnOfHiddenZeros() (problems []*Problem) {
-	allowsZero := func(item *fitness.Item) bool { return item.Min <= 0 }
+	allowsZero := func(item *fitness.Item) bool { return item.InRange(0) }
 	for _, c := range t.keptColumns {
 		if c.isField(valueField) || (c.isResultColumn() && slices.ContainsFunc(c.items, allowsZero)) {
 			for _, p := range c.stats.hiddenZeros.warnings("HIDDEN_ZEROS") {

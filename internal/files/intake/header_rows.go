@@ -39,7 +39,7 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 		}
 		switch h := v.parseHeader(text); {
 		case !h.identifiesColumn():
-			countIf(&others, students > 0 && (h.headsResultLines(text) || aliases.Enrolment.Headers[titleKey(text)]))
+			countIf(&others, students > 0 && (h.headsResultLines(text) || aliases.Enrolment.Headers[titleKey(text)] || (h.isVision && v.readsVision)))
 		case h.field == nationalNoField || h.field == localNoField || h.field == nameField:
 			students++
 		case h.field != "":
@@ -130,6 +130,9 @@ func (v *vocabulary) parseColumn(header []sheet.Row, index int) *column {
 		titles, lowerStart = slices.Insert(titles, 0, text), start
 	}
 	c.title = excerpt(strings.Join(titles, " "))
+	if v.readsVision {
+		v.readVisionColumn(c, header)
+	}
 	if namesBothSexes(c.title) {
 		c.parsedHeader = parsedHeader{known: true, field: sexField, weak: true}
 	}
@@ -174,7 +177,7 @@ func (v *vocabulary) groupsColumns(row sheet.Row) bool {
 		if strings.Contains(normalize(cell.Text), ":") && h.field != "" {
 			return false
 		}
-		groups = groups || (h.known && (h.items != nil || h.saysScore || h.saysResult || (h.attempt != 0 && !isNumeric(cell)) || h.field == nationalNoField || h.field == localNoField))
+		groups = groups || (h.known && (h.items != nil || (h.isVision && v.readsVision) || h.saysScore || h.saysResult || (h.attempt != 0 && !isNumeric(cell)) || h.field == nationalNoField || h.field == localNoField))
 	}
 	return groups
 }

@@ -20,7 +20,7 @@ type parsedHeader struct {
 	units []string
 	// saysScore and saysResult are set if the header has a word for "score" or for "result".
 	saysScore, saysResult bool
-	// isVision is set for a column about eyesight that the standard has no item for.
+	// isVision is set for a header about eyesight that names no item of the standard.
 	isVision bool
 	attempt  attempt
 }
@@ -49,6 +49,9 @@ func (v *vocabulary) parseHeader(title string) parsedHeader {
 	title = simplify(title[:min(len(title), maxHeaderBytes)])
 	if h, ok := v.parseItemHeader(title); ok {
 		return h
+	}
+	if item := v.visionItem(title); item != nil {
+		return parsedHeader{known: true, items: []*fitness.Item{item}}
 	}
 	// A scale is read later, by column.readScale, because its meaning depends on the item.
 	title, hasScale := withoutScale(title)
@@ -89,7 +92,7 @@ func (v *vocabulary) parseHeader(title string) parsedHeader {
 	if slices.ContainsFunc(h.items, IsRun) && slices.ContainsFunc(h.items, isSprint) {
 		h.known = false
 	}
-	if !h.known && v.ignoresVision && isAboutVision(title) {
+	if !h.known && (v.ignoresVision || v.readsVision) && isAboutVision(title) {
 		return parsedHeader{known: true, isVision: true}
 	}
 	return h

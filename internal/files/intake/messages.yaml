@@ -91,6 +91,9 @@ AMBIGUOUS_RUN_TIME:
   en: "could be {seconds} seconds or {clock}: say which with --run-time seconds or --run-time mmss, or write it as {clock}"
   zh: "可能是 {seconds} 秒，也可能是 {clock}：请写成 3'45 这样的形式"
 VALUE_OUT_OF_RANGE: {en: "expected {item} from {min} to {max} {unit}, or a blank if it was not tested", zh: "应在 {min} 至 {max} {unit} 之间，未测请留空"}
+NOT_FIVE_POINT_ACUITY:
+  en: "expected acuity on the 5-point scale, from {min} to {max}, or 0 for anything lower: convert decimal acuity first, as in 1.0 to 5.0 and 0.8 to 4.9"
+  zh: "视力须按五分记录法填写，在 {min} 至 {max} 之间，更低的填 0：小数视力请先换算，如 1.0 应填 5.0，0.8 应填 4.9"
 NOT_IN_SCALE: {en: "expected a whole number, as the column counts steps of {step}", zh: "该列以 {step} 为单位，应为整数"}
 OUT_OF_SCALED_RANGE:
   en: "expected {item} from {min} to {max} {unit}, written in steps of {step}, or a blank if it was not tested"

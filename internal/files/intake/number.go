@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -16,6 +17,7 @@ var (
 	groupedNumber  = regexp.MustCompile(`^([+-]?[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d+))?$|^([+-]?[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d+))?$`)
 	exponentNumber = regexp.MustCompile(`^[+-]?\d(?:[.,](\d+))?[eE]([+-]\d\d?)$`)
 	groupMarks     = strings.NewReplacer(",", "", ".", "", " ", "", "'", "")
+	degreeSigns    = strings.NewReplacer("°", "deg", "度", "deg")
 	metresAndRest  = regexp.MustCompile(`^(\d)\s*[米mM]\s*(\d{1,2})$`)
 )
 
@@ -86,7 +88,7 @@ func isNumeric(cell sheet.Cell) bool {
 // inItemRange rounds a value to the stored precision, and reports whether it is within the item's range.
 func inItemRange(value float64, item *fitness.Item) (fitness.Hundredths, bool) {
 	h, ok := fitness.RoundHundredths(value)
-	return h, ok && item.Min <= h && h <= item.Max
+	return h, ok && item.InRange(h)
 }
 
 // parseQuantity parses the value of an item that is not timed. The problem may be a warning.
@@ -95,6 +97,9 @@ func (c *column) parseQuantity(cell sheet.Cell, item *fitness.Item) (fitness.Hun
 		return 0, newProblem("DATE_CELL")
 	}
 	found, size := parseNumberAndUnit(cell, item)
+	if found == nil && saysBelowMin(cell, item) {
+		return 0, nil
+	}
 	if found == nil {
 		return 0, newRangeProblem("NOT_A_NUMBER", item)
 	}
@@ -113,6 +118,8 @@ func (c *column) parseQuantity(cell sheet.Cell, item *fitness.Item) (fitness.Hun
 		return inRange[0], nil
 	case len(inRange) > 1:
 		return 0, newProblem("AMBIGUOUS_NUMBER", "first", inRange[0], "second", inRange[1])
+	case item.IsFivePointAcuity():
+		return 0, newRangeProblem("NOT_FIVE_POINT_ACUITY", item)
 	case cellHasUnit || item.Unit != "cm" || item.Min <= 0:
 	case size == 1:
 		// In a column of centimetres, a whole number such as 2 is more likely a typing error than metres.
@@ -146,7 +153,7 @@ func parseNumberAndUnit(cell sheet.Cell, item *fitness.Item) (found []float64, s
 	if m := metresAndRest.FindStringSubmatch(text); m != nil {
 		text, unit = m[1]+"."+m[2]+"m", "m"
 	}
-	if size = unitSize(lookupKey(unit), item.Unit); size == 0 || strings.ContainsAny(unit, "+-<>~?") {
+	if size = cmp.Or(unitSize(lookupKey(unit), item.Unit), unitSize(degreeSigns.Replace(unit), item.Unit)); size == 0 || strings.ContainsAny(unit, "+-<>~?") {
 		return nil, 0
 	}
 	return parseNumbers(strings.TrimSpace(strings.TrimSuffix(text, unit))), size

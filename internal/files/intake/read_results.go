@@ -145,7 +145,7 @@ func (c *column) parseValue(cell sheet.Cell, item *fitness.Item) (fitness.Hundre
 		return c.parseDuration(cell, item)
 	}
 	value, p := c.parseQuantity(cell, item)
-	if p == nil && item.Unit == "count" && value%100 != 0 {
+	if p == nil && item.Whole && value%100 != 0 {
 		return 0, newProblem("NOT_WHOLE")
 	}
 	return value, p

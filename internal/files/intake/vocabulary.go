@@ -44,6 +44,8 @@ type vocabulary struct {
 	words map[string]wordMeaning
 	// ignoresVision is set if the standard has no item about eyesight.
 	ignoresVision bool
+	// readsVision is set if the standard has an item with one of cn-2014-vision's codes.
+	readsVision bool
 }
 
 func newVocabulary(std *fitness.Standard) *vocabulary {
@@ -78,7 +80,8 @@ func newVocabulary(std *fitness.Standard) *vocabulary {
 		return append([]string{item.Code, item.Name, item.NameZH}, item.Aliases...)
 	})
 	delete(v.words, "")
-	v.ignoresVision = !slices.ContainsFunc(std.Items, func(item fitness.Item) bool {
+	v.readsVision = hasVisionItems(std)
+	v.ignoresVision = !v.readsVision && !slices.ContainsFunc(std.Items, func(item fitness.Item) bool {
 		return isAboutVision(item.Name) || isAboutVision(simplify(normalize(item.NameZH)))
 	})
 	return v

@@ -76,6 +76,8 @@
 "{@item} is an event for the other sex in grade {grade}": "在 {grade} 年级，{@item}不适用于此性别"
 "{@item} must be from {min} to {max} {@unit}, not {value}":
   "{@item}必须在 {min} 到 {max} {@unit}之间，不能是 {value}"
+"{@item} must be on the 5-point scale, from {min} to {max}, or 0 for anything lower, not {value}: convert decimal acuity first, as in 1.0 to 5.0":
+  "{@item}须按五分记录法填写，在 {min} 到 {max} 之间，更低的填 0，不能是 {value}：小数视力请先换算，如 1.0 应填 5.0"
 "{@item} must be a whole number, not {value}": "{@item}必须是整数，不能是 {value}"
 "is not a known side": "不是有效的保留方"
 "must hold at most {limit} choices": "最多包含 {limit} 项选择"

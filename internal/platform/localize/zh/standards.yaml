@@ -43,3 +43,9 @@
   "“{value}”不是 {min_year} 年到 {max_year} 年之间、格式为 YYYY-MM-DD 的日期"
 '"{value}" is not one of {choices}': "“{value}”不是以下之一：{choices}"
 '"{band}" is not a band of this standard': "“{band}”不是此评分标准中的等级"
+"must be a built-in standard with its version, such as {standard}": "必须是带版本号的内置评分标准，如 {standard}"
+"allows only name, version, title and items beside it": "使用它时，文件中只能另有 name、version、title 和 items"
+"expected_grades and zero_below_min are only for measured items that play no part in a score":
+  "expected_grades 和 zero_below_min 只适用于不参与评分的实测项目"
+"zero_below_min needs a min above 0": "zero_below_min 要求 min 大于 0"
+"expected_grades must be a run of grades from 1 to {max}": "expected_grades 必须是 1 到 {max} 之间的年级区间"

@@ -69,6 +69,7 @@
 "kg": "千克"
 "ml": "毫升"
 "s": "秒"
+"deg": "度"
 "campaign_view": "批次视图"
 "student_view": "学生视图"
 "analytics": "分析库"
