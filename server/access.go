@@ -144,6 +144,7 @@ var access = accessTable{
 	pb.BackfillService_CreateBackfill_FullMethodName:       scope.Administer,
 	pb.BackfillService_ListBackfillProblems_FullMethodName: scope.Administer,
 
+	pb.ExportService_FillTemplate_FullMethodName:   scope.ListRecords,
 	pb.ExportService_ExportResults_FullMethodName:  scope.ListRecords,
 	pb.ExportService_ExportTemplate_FullMethodName: scope.ListRecords,
 

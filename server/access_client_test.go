@@ -34,6 +34,7 @@ import (
 var uploadRoutes = map[protoreflect.Name]string{
 	"CreateImport":   "/v1/campaigns/{campaign_id}/imports",
 	"CreateBackfill": "/v1/campaigns/{campaign_id}/backfills",
+	"FillTemplate":   "/v1/campaigns/{campaign_id}/template:fill",
 }
 
 // The second row of uploadedFile is invalid, so that the import has an error workbook.

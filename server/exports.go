@@ -14,6 +14,7 @@ import (
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/files/export"
+	"github.com/fitledger/fitledger/internal/files/fill"
 	"github.com/fitledger/fitledger/internal/files/intake"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/ledger"
@@ -26,6 +27,7 @@ type exportService struct {
 	catalog  exportCatalog
 	ledger   *ledger.Ledger
 	recorder *audit.Recorder
+	filler   *fill.Filler
 }
 
 type exportCatalog interface {

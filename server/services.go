@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/campaigns/rescore"
 	"github.com/fitledger/fitledger/internal/campaigns/submissions"
 	"github.com/fitledger/fitledger/internal/files/backfill"
+	"github.com/fitledger/fitledger/internal/files/fill"
 	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/files/revert"
 	"github.com/fitledger/fitledger/internal/jobs"
@@ -100,7 +101,7 @@ func services(b Backends) []service {
 		{&pb.ImportService_ServiceDesc, &importService{importer: b.Importer, recorder: b.Audit.Recorder}, pb.RegisterImportServiceHandler},
 		{&pb.RevertService_ServiceDesc, &revertService{reverter: b.Reverter}, pb.RegisterRevertServiceHandler},
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
-		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger, recorder: b.Audit.Recorder}, pb.RegisterExportServiceHandler},
+		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger, recorder: b.Audit.Recorder, filler: fill.New()}, pb.RegisterExportServiceHandler},
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
 		{&pb.SubmissionService_ServiceDesc, &submissionService{submissions: b.Submissions, board: b.Board}, pb.RegisterSubmissionServiceHandler},
 		{&pb.UserService_ServiceDesc, newUserService(b), pb.RegisterUserServiceHandler},
@@ -114,4 +115,4 @@ func services(b Backends) []service {
 }
 
 // uploads lists the REST routes whose body is a file.
-var uploads = []uploadRoute{importRoute, backfillRoute}
+var uploads = []uploadRoute{importRoute, backfillRoute, fillRoute}

@@ -7,12 +7,15 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
+
+	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // A call is a REST request and its response. Its JSON form is stored in the fixtures.
@@ -35,7 +38,28 @@ func (d *deployment) replay(c call, tokens map[string]string, shift time.Duratio
 		d.t.Errorf("%s\n  the status is %d, and the release's was %d: %.300s", what, status, c.Status, encode(d.t, response))
 		return
 	}
+	removeLaterBuiltIns(c.Request, c.Response, response)
 	assertResponse(d.t, c.Response, response, shift, what)
+}
+
+// removeLaterBuiltIns takes the built-in standard that the recorded release lacked, and its items, out of a list of all
+// standards or all items.
+func removeLaterBuiltIns(request string, recorded, response object) {
+	vision := fitness.VisionStandard()
+	var list, key string
+	switch request {
+	case "GET /v1/standards":
+		list, key = "standards", "ref"
+	case "GET /v1/items":
+		list, key = "items", "code"
+	default:
+		return
+	}
+	elements, _ := response[list].([]any)
+	response[list] = slices.DeleteFunc(elements, func(element any) bool {
+		name := object(element.(map[string]any)).text(key)
+		return countWhere(recorded.list(list), key, name) == 0 && (name == vision.Ref || vision.ItemByCode(name) != nil)
+	})
 }
 
 // admin makes a call as the admin, and requires it to succeed.

@@ -35,6 +35,9 @@ const (
 	SubjectSlips         Subject = "slips"
 )
 
+// SubjectFilledTemplate is an export of results in the national platform's template.
+const SubjectFilledTemplate Subject = "filled_template"
+
 // ReadID orders reads by time without a shared counter. It is the time in microseconds, followed by readIDRandomBits bits
 // that keep apart the reads that two servers record in the same microsecond.
 type ReadID int64

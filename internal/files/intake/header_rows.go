@@ -52,6 +52,20 @@ func (v *vocabulary) isHeader(row sheet.Row) bool {
 	return (students > 0 && known >= 2) || items >= 2 || (known > 0 && hasSplitName(row))
 }
 
+// startHeader returns the first rows of a header: its main row, and before that the last skipped row if that is directly
+// above and groups the columns.
+func (v *vocabulary) startHeader(lastSkipped, row sheet.Row) []sheet.Row {
+	if lastSkipped.Number == row.Number-1 && v.groupsColumns(lastSkipped) && !v.isItemTitle(lastSkipped, row) {
+		return []sheet.Row{lastSkipped, row}
+	}
+	return []sheet.Row{row}
+}
+
+// extendsHeader reports whether row is directly below the header, and belongs to it.
+func (v *vocabulary) extendsHeader(header []sheet.Row, row sheet.Row) bool {
+	return len(header) < maxHeaderRows && row.Number == header[len(header)-1].Number+1 && v.continuesHeader(header, row)
+}
+
 // continuesHeader reports whether row is another row of the header above it. Such a row has the items of a group,
 // units, "成绩 | 得分" (result | score) or instructions.
 func (v *vocabulary) continuesHeader(header []sheet.Row, row sheet.Row) bool {

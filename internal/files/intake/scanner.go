@@ -61,7 +61,7 @@ func (s *scanner) addRow(row sheet.Row) error {
 		s.unread.observe(row, vocab)
 	}
 	if s.header != nil {
-		if len(s.header) < maxHeaderRows && row.Number == s.header[len(s.header)-1].Number+1 && vocab.continuesHeader(s.header, row) {
+		if vocab.extendsHeader(s.header, row) {
 			s.header = append(s.header, row)
 			return nil
 		}
@@ -69,10 +69,7 @@ func (s *scanner) addRow(row sheet.Row) error {
 	}
 	switch {
 	case !s.table.isResultLine(row) && vocab.isHeader(row):
-		if s.lastSkipped.Number == row.Number-1 && vocab.groupsColumns(s.lastSkipped) && !vocab.isItemTitle(s.lastSkipped, row) {
-			s.header = append(s.header, s.lastSkipped)
-		}
-		s.header = append(s.header, row)
+		s.header = vocab.startHeader(s.lastSkipped, row)
 	case s.table != nil && s.table.isStudent(row), s.noteUnmapped(row):
 		if s.table.isStruckRow(row) {
 			s.struckRows.add(row.Number)

@@ -36,6 +36,7 @@ func truncateSheetName(name string) string { return fmt.Sprintf("%.100s", name) 
 type Book struct {
 	source source
 	reader *errorTrackingReader
+	length int64
 	limits Limits
 	file   *os.File
 }
@@ -80,7 +81,7 @@ func Read(r io.ReaderAt, length int64, opts Options) (*Book, error) {
 	if len(src.sheets()) > opts.Limits.Sheets {
 		return nil, refuse(TooLarge, "the workbook has more than the limit of %d sheets: split it", opts.Limits.Sheets)
 	}
-	return &Book{source: src, reader: reader, limits: opts.Limits}, nil
+	return &Book{source: src, reader: reader, length: length, limits: opts.Limits}, nil
 }
 
 // otherFormats lists the magic bytes of formats that people often upload in place of a spreadsheet.

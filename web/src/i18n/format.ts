@@ -87,15 +87,29 @@ export const isDistanceRun = (item: Item) => item.unit === 's' && item.max > 60;
 
 export const unitLabel = (item: Item) => (isDistanceRun(item) ? t('unit.minutesAndSeconds') : translateName('unit', item.unit));
 
-/** Formats a value without its unit: 231, 8.45 or 3'45. */
-export function formatValue(item: Item, value: number) {
+/** Visual acuity as cn-2014-vision records it. The server uses the same rule. */
+export const isFivePointAcuity = (item: Item) => item.unit === 'log' && item.zero_below_min;
+
+/** Formats a value without its unit: 231, 8.45 or 3'45. Vision is written as on a prescription: 5.0, <3.0 or +1.25. */
+export function formatValue(item: Item, value: number): string {
+  if (item.zero_below_min && value === 0) return `<${formatValue(item, item.min)}`;
+  if (isFivePointAcuity(item) && Number.isInteger(value)) return value.toFixed(1);
+  if (item.unit === 'D') return (value > 0 ? '+' : '') + value.toFixed(2);
   if (!isDistanceRun(item)) return String(value);
   const seconds = (Math.round(value * 100) % 6000) / 100;
   return `${Math.floor(value / 60)}'${seconds < 10 ? '0' : ''}${seconds}`;
 }
 
-export const formatValueWithUnit = (item: Item, value: number) =>
-  isDistanceRun(item) ? `${formatValue(item, value)}"` : `${value} ${unitLabel(item)}`.trim();
+export function formatValueWithUnit(item: Item, value: number) {
+  const [text, unit] = [formatValue(item, value), unitLabel(item)];
+  if (isDistanceRun(item)) return `${text}"`;
+  if (isFivePointAcuity(item)) return text;
+  return unit === '°' ? text + unit : `${text} ${unit}`.trim();
+}
+
+/** Formats the mean of an item's values. A tenth is too coarse for vision. */
+export const formatMean = (item: Item, mean: number) =>
+  formatValue(item, Number(mean.toFixed(item.unit === 'D' || isFivePointAcuity(item) ? 2 : 1)));
 
 /** A result's value, or a status that says why it has none, such as absent or exempt. */
 export type Measurement = Pick<Result, 'status' | 'value'>;

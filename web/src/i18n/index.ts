@@ -11,6 +11,7 @@ import { importChanges } from './messages/importChanges';
 import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
 import { leavers } from './messages/leavers';
+import { national } from './messages/national';
 import { operations } from './messages/operations';
 import { people } from './messages/people';
 import { problems } from './messages/problems';
@@ -35,6 +36,7 @@ const messages = {
   ...importFiles,
   ...imports,
   ...leavers,
+  ...national,
   ...operations,
   ...people,
   ...problems,

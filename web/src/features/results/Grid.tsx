@@ -4,19 +4,19 @@ import { BandBadge } from '../../domain/BandBadge';
 import { MarkDialog } from '../../domain/MarkDialog';
 import { ResultNote } from '../../domain/ResultNote';
 import { resultOf } from '../../domain/scorecard';
-import type { Scorecard, Standard } from '../../generated/api';
+import type { Item, Scorecard, Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { bandLabel, classLabel, dash, formatList, formatNumber, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
 import { DialogButton } from '../../ui/buttons';
 import { Notice } from '../../ui/states';
 import { Cell, ScoreText } from './Cell';
 import { EditStudent } from './EditStudent';
-import { takesItem } from './scorecards';
+import { gridItems, isExpectedItem, itemGroups, takesItem } from './scorecards';
 
 interface Props {
   scorecards: Scorecard[];
   standard: Standard;
-  /** Narrows the grid to one item, as when timing a race. */
+  /** Narrows the grid to one item, as when timing a race, or to one of `itemGroups`. */
   onlyItem: string;
   locked: boolean;
 }
@@ -32,12 +32,30 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
       [scorecard.student_id]: newerOf(scorecard, previous[scorecard.student_id]),
     }));
   const rows = scorecards.map((scorecard) => newerOf(scorecard, fetchedAfterWrite[scorecard.student_id]));
-  const items = standard.items.filter((item) =>
-    onlyItem
-      ? item.code === onlyItem
-      : item.code !== totalItemCode && rows.some((scorecard) => takesItem(standard, scorecard, item)),
-  );
+  // Expected items come after the total, so that they do not push it off the screen.
+  const items = gridItems(standard, rows, onlyItem);
+  const expectedItems = onlyItem ? [] : items.filter((item) => isExpectedItem(standard, item));
+  const mainItems = items.filter((item) => !expectedItems.includes(item));
+  const showsTotal = onlyItem !== itemGroups.expected;
   const withInapplicable = rows.filter(({ results }) => results.some((result) => result.not_applicable));
+
+  const cellOf = (scorecard: Scorecard, item: Item) => (
+    <td key={item.code}>
+      {item.derived ? (
+        <div className="cell">
+          <span>{resultOf(scorecard, item.code)?.value ?? dash}</span>
+          <small>
+            <ScoreText result={resultOf(scorecard, item.code)} showBand />
+          </small>
+        </div>
+      ) : (
+        // Any grade may record an expected item, once the filter asks for it.
+        (takesItem(standard, scorecard, item) || (onlyItem && isExpectedItem(standard, item))) && (
+          <Cell scorecard={scorecard} item={item} locked={locked} onScorecardFetched={showScorecard} />
+        )
+      )}
+    </td>
+  );
 
   return (
     <>
@@ -53,13 +71,9 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
           <thead>
             <tr>
               <th scope="col">{t('student')}</th>
-              {items.map((item) => (
-                <th key={item.code} scope="col">
-                  {itemLabel(item)}
-                  <small>{unitLabel(item)}</small>
-                </th>
-              ))}
-              <th scope="col">{t('total')}</th>
+              {mainItems.map(headerOf)}
+              {showsTotal && <th scope="col">{t('total')}</th>}
+              {expectedItems.map(headerOf)}
               {!locked && (
                 <th scope="col">
                   <span className="visually-hidden">{t('actions')}</span>
@@ -79,25 +93,13 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
                     <span className="student-no">{scorecard.student_no}</span>
                   </small>
                 </th>
-                {items.map((item) => (
-                  <td key={item.code}>
-                    {item.derived ? (
-                      <div className="cell">
-                        <span>{resultOf(scorecard, item.code)?.value ?? dash}</span>
-                        <small>
-                          <ScoreText result={resultOf(scorecard, item.code)} showBand />
-                        </small>
-                      </div>
-                    ) : (
-                      takesItem(standard, scorecard, item) && (
-                        <Cell scorecard={scorecard} item={item} locked={locked} onScorecardFetched={showScorecard} />
-                      )
-                    )}
+                {mainItems.map((item) => cellOf(scorecard, item))}
+                {showsTotal && (
+                  <td>
+                    <Total scorecard={scorecard} />
                   </td>
-                ))}
-                <td>
-                  <Total scorecard={scorecard} />
-                </td>
+                )}
+                {expectedItems.map((item) => cellOf(scorecard, item))}
                 {!locked && (
                   <td>
                     <DialogButton label={t('excuse.mark')} icon="clock" variant="iconOnly">
@@ -117,6 +119,13 @@ export function Grid({ scorecards, standard, onlyItem, locked }: Props) {
     </>
   );
 }
+
+const headerOf = (item: Item) => (
+  <th key={item.code} scope="col">
+    {itemLabel(item)}
+    <small>{unitLabel(item)}</small>
+  </th>
+);
 
 function Total({ scorecard }: { scorecard: Scorecard }) {
   const total = resultOf(scorecard, totalItemCode);

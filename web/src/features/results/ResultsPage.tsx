@@ -4,6 +4,7 @@ import { useAbilities } from '../../api/abilities';
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import { consistencyToken } from '../../api/consistency';
 import { useClasses, usePagedQuery } from '../../api/queries';
+import { FillTemplateDialog } from '../../domain/FillTemplateDialog';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
@@ -11,7 +12,7 @@ import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/Wi
 import type { School } from '../../generated/api';
 import { language, t } from '../../i18n';
 import { classLabel, itemLabel } from '../../i18n/format';
-import { FormButton } from '../../ui/buttons';
+import { DialogButton, FormButton } from '../../ui/buttons';
 import { type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
@@ -21,6 +22,7 @@ import { AddStudent } from './AddStudent';
 import { FindingsPage } from './FindingsPage';
 import { Grid } from './Grid';
 import { RemovedStudents } from './RemovedStudents';
+import { isExpectedItem, itemGroups } from './scorecards';
 
 const pageSize = 50;
 
@@ -146,6 +148,16 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
               ]}
             />
           </FormButton>
+          <DialogButton label={t('fill.title')} icon="download">
+            {(close) => (
+              <FillTemplateDialog
+                campaignId={campaign.id}
+                schoolId={school.id}
+                subtitle={`${campaign.name} · ${schoolLabel(school, schools)}`}
+                onClose={close}
+              />
+            )}
+          </DialogButton>
         </>
       }
     >
@@ -186,6 +198,12 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
           value={urlParams.item}
           options={[
             ['', t('all')],
+            ...(standard.items.some((item) => isExpectedItem(standard, item))
+              ? ([
+                  [itemGroups.forTotal, t('results.itemsForTotal')],
+                  [itemGroups.expected, t('results.expectedItems')],
+                ] as const)
+              : []),
             ...standard.items.filter((item) => !item.derived).map((item) => [item.code, itemLabel(item)] as const),
           ]}
           onChange={(item) => updateUrlParams({ item })}

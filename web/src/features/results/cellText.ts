@@ -1,6 +1,6 @@
 import type { Item } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatValue, formatValueWithUnit, isDistanceRun, type Measurement } from '../../i18n/format';
+import { formatValue, formatValueWithUnit, isDistanceRun, isFivePointAcuity, type Measurement } from '../../i18n/format';
 
 /** The measurement that a cell's text means, or a message that says why the text is invalid. Empty text means "delete". */
 export type ParsedCell = { measurement: Measurement } | { problem: string };
@@ -20,7 +20,7 @@ const statusByText: Partial<Record<string, Measurement['status']>> = {
 };
 
 // At most two decimals: "1,234" could also be a number in the thousands, so it is rejected.
-const decimalPattern = /^-?(\d+|\d*\.\d{1,2})$/;
+const decimalPattern = /^[+-]?(\d+|\d*\.\d{1,2})$/;
 const minutesSecondsPattern = /^(\d{1,2})\s*[:'’‘′分]\s*([0-5]\d(?:\.\d{1,2})?)\s*(?:["”“秒]|''|′′)?$/;
 const minutesDotSecondsPattern = /^(\d{1,2})\.([0-5]\d)$/;
 const secondsPattern = /^(\d+(?:\.\d{1,2})?)\s*(?:s|秒)$/;
@@ -39,20 +39,23 @@ function possibleTimes(text: string): number[] {
 
 /** Parses what the user typed. It accepts full-width characters and a decimal comma, and rejects ambiguous text. */
 export function parseCellText(item: Item, typed: string): ParsedCell {
-  const text = typed.normalize('NFKC').trim().toLowerCase().replace(/[,。]/, '.').replace('−', '-');
+  const text = typed.normalize('NFKC').trim().toLowerCase().replace(/[,。]/, '.').replace(/[−–—]/, '-');
   const status = Object.hasOwn(statusByText, text) && statusByText[text];
   if (status) return { measurement: { status } };
+
+  if (item.zero_below_min && (/^0(\.0*)?$/.test(text) || (text.startsWith('<') && Number(text.slice(1)) === item.min)))
+    return { measurement: { status: 'RESULT_STATUS_MEASURED', value: 0 } };
 
   const candidates = isDistanceRun(item) ? possibleTimes(text) : decimalPattern.test(text) ? [Number(text)] : [];
   if (candidates.length === 0) return { problem: t(isDistanceRun(item) ? 'cell.notATime' : 'cell.notANumber') };
   const [value, otherValue] = candidates.map((n) => Number(n.toFixed(2))).filter((n) => n >= item.min && n <= item.max);
   if (value === undefined)
     return {
-      problem: t('cell.outOfRange', { min: formatValueWithUnit(item, item.min), max: formatValueWithUnit(item, item.max) }),
+      problem: t(isFivePointAcuity(item) ? 'cell.notFivePoint' : 'cell.outOfRange', { min: formatValueWithUnit(item, item.min), max: formatValueWithUnit(item, item.max) }),
     };
   if (otherValue !== undefined)
     return { problem: t('cell.ambiguous', { first: formatValue(item, otherValue), second: formatValue(item, value) }) };
-  if (item.unit === 'count' && !Number.isInteger(value)) return { problem: t('cell.notWhole') };
+  if (item.whole && !Number.isInteger(value)) return { problem: t('cell.notWhole') };
   return { measurement: { status: 'RESULT_STATUS_MEASURED', value } };
 }
 

@@ -1,0 +1,26 @@
+package export
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// School returns the one school that is selected, or 0 if there are several.
+func (s *Selection) School() fitness.SchoolID { return s.filter.School }
+
+// Standard returns the campaign's standard.
+func (s *Selection) Standard() *fitness.Standard { return s.std }
+
+// Scorecards yields pages of the selected scorecards, which it reads from the shards.
+func (s *Selection) Scorecards(ctx context.Context) iter.Seq2[[]fitness.Scorecard, error] {
+	return func(yield func([]fitness.Scorecard, error) bool) {
+		for page, err := range s.ledger.ScanSchools(ctx, s.caller, s.Campaign.ID, s.filter.School) {
+			if !yield(slices.DeleteFunc(page, s.excludes), err) {
+				return
+			}
+		}
+	}
+}

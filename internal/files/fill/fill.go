@@ -1,0 +1,131 @@
+// Package fill writes a school's results into the national platform's own template.
+//
+// The template has birth dates, ethnicity and addresses, which Fitledger must not store. So a fill is not a job: it runs
+// within its call, keeps the file only in memory, and takes nothing from it but numbers, names, sexes, grades and results.
+package fill
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+
+	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/files/export"
+	"github.com/fitledger/fitledger/internal/files/intake"
+	"github.com/fitledger/fitledger/internal/files/sheet"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/upload"
+)
+
+// MaxFileBytes limits the size of a template.
+const MaxFileBytes = 8 << 20
+
+// Limits on one server. docs/teachers/national-template.md states them.
+const (
+	maxRows = 60_000
+	// maxEditing fills hold an unpacked workbook at once. The other calls are uploading or waiting, with only their file.
+	maxEditing        = 2
+	maxCalls          = 16
+	maxCallsPerCaller = 4
+)
+
+var limits = sheet.Limits{FileBytes: MaxFileBytes, UnpackedBytes: 64 << 20, SharedStringBytes: 16 << 20, Sheets: 200, Rows: maxRows}
+
+// Filler fills templates, and limits how many it holds at once.
+type Filler struct {
+	editing chan struct{}
+
+	mu       sync.Mutex
+	calls    int
+	byCaller map[string]int
+}
+
+// New returns a Filler.
+func New() *Filler {
+	return &Filler{editing: make(chan struct{}, maxEditing), byCaller: map[string]int{}}
+}
+
+// Fill returns the template with the selected students' results in it. encoding is that of a text file, or empty.
+func (f *Filler) Fill(ctx context.Context, caller scope.Scope, selected *export.Selection, template io.Reader, encoding string) (*pb.FilledTemplate, error) {
+	if selected.School() == 0 {
+		return nil, apperr.InvalidField("school_id", "is required, because a template is one school's")
+	}
+	if err := sheet.CheckEncoding(encoding); err != nil {
+		return nil, apperr.InvalidField("encoding", "%s", err)
+	}
+	done, err := f.admit(caller.Actor())
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	// The file is read first, so that a slow upload does not keep others from editing.
+	content, err := io.ReadAll(upload.Limit(template, MaxFileBytes))
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case f.editing <- struct{}{}:
+		defer func() { <-f.editing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	var cards []fitness.Scorecard
+	for page, err := range selected.Scorecards(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		cards = append(cards, page...)
+	}
+	filled, err := fillFile(ctx, content, encoding, selected.Standard(), cards)
+	if refusal, ok := errors.AsType[*sheet.RefusalError](err); ok && refusal.Reason == sheet.Encoding && encoding == "" {
+		filled, err = fillFile(ctx, content, "gb18030", selected.Standard(), cards) // this is how Excel saves CSV on Chinese Windows
+	}
+	if problem := intake.FileProblem(err); problem != nil {
+		return nil, apperr.Errorf(apperr.Invalid, problem.Code, "%s", problem.Message)
+	}
+	return filled, err
+}
+
+// admit counts a call until done is called, or refuses it.
+func (f *Filler) admit(caller string) (done func(), err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.calls == maxCalls || f.byCaller[caller] == maxCallsPerCaller {
+		return nil, apperr.Errorf(apperr.Exhausted, "TOO_MANY_FILLS", "too many templates are being filled at once; try again shortly")
+	}
+	f.calls++
+	f.byCaller[caller]++
+	return func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.calls--
+		if f.byCaller[caller]--; f.byCaller[caller] == 0 {
+			delete(f.byCaller, caller)
+		}
+	}, nil
+}
+
+func fillFile(ctx context.Context, content []byte, encoding string, std *fitness.Standard, cards []fitness.Scorecard) (*pb.FilledTemplate, error) {
+	book, err := sheet.Read(bytes.NewReader(content), int64(len(content)), sheet.Options{Encoding: encoding, Limits: limits})
+	if err != nil {
+		return nil, err
+	}
+	editor, err := book.Edit()
+	if err != nil {
+		return nil, err
+	}
+	f := newForm(book, editor, std, cards)
+	for row, err := range intake.TemplateRows(book, std) {
+		if err = apperr.First(err, ctx.Err()); err == nil {
+			err = f.fillRow(row)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return f.finish()
+}
