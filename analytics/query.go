@@ -82,6 +82,8 @@ type Sums struct {
 	Retaken int64
 	// PassesGained is how many more of those pass now than passed the first test. It can be negative.
 	PassesGained int64
+	// Zeros counts the measured values that are 0.
+	Zeros int64
 }
 
 // ScoreCount is the number of results with one score.

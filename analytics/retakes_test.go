@@ -47,7 +47,7 @@ func TestSnapshotOfSchema1IsStillRead(t *testing.T) {
 	current := f.snapshot()
 	old := current
 	old.Serial, old.Schema = 100, 1
-	const cells = "SELECT * EXCEPT (deferred, retaken, passes_gained) FROM snapshot_7_1"
+	const cells = "SELECT * EXCEPT (deferred, retaken, passes_gained, zeros) FROM snapshot_7_1"
 	f.exec("CREATE TABLE snapshot_7_100 ENGINE = MergeTree ORDER BY item AS " + cells)
 	f.exec("CREATE TABLE snapshot_7_100_rollup ENGINE = MergeTree ORDER BY item AS SELECT * REPLACE (arraySlice(sums, 1, 9) AS sums) FROM snapshot_7_1_rollup")
 	url := s3.URL + "/old.parquet"

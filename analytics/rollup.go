@@ -24,7 +24,7 @@ SETTINGS max_insert_threads = 1, min_insert_block_size_rows = 4000000000, min_in
 func (s Snapshot) cellSums() string {
 	const sums = "sum(measured), sum(absent), sum(exempt), sum(value_sum), sum(score_sum), sum(fail), sum(pass), sum(good), sum(excellent)"
 	if s.hasRetakeColumns() {
-		return "[" + sums + ", sum(deferred), sum(retaken), sum(passes_gained)]"
+		return "[" + sums + ", sum(deferred), sum(retaken), sum(passes_gained), sum(zeros)]"
 	}
 	return "[" + sums + "]"
 }
@@ -36,6 +36,7 @@ func (s *Sums) decodeArray(sums string) {
 	r.length()
 	for _, field := range []*int64{
 		&s.Measured, &s.Absent, &s.Exempt, &s.Values, &s.Points, &s.Fail, &s.Pass, &s.Good, &s.Excellent, &s.Deferred, &s.Retaken, &s.PassesGained,
+		&s.Zeros,
 	} {
 		*field = r.integer(8)
 	}

@@ -76,11 +76,12 @@ const cellColumns = `
 	bands      Array(UInt16)`
 
 // retakeColumns follow cellColumns. A snapshot of schema 1 lacks them. Its release could neither defer nor retake a test,
-// so their sums are exactly 0.
+// and had no item for which zeros matter, so their sums are read as 0.
 const retakeColumns = `,
 	deferred      Int32,
 	retaken       Int32,
-	passes_gained Int32`
+	passes_gained Int32,
+	zeros         Int32`
 
 func (s Snapshot) hasRetakeColumns() bool { return s.Schema >= 2 }
 
@@ -117,7 +118,8 @@ const selectCells = `SELECT item, region, school, grade, class, sex, standard,
 	arrayFilter((score, level) -> level > 0, s, l), arrayFilter((band, level) -> level > 0, b, l),
 	if(status = 5, size, 0),
 	arrayCount((source, level) -> source > 15 AND level > 0, rs, rl),
-	arraySum((source, level) -> if(source > 15 AND level > 0, (bitShiftRight(source, 4) = 1) - (level = 1), 0), rs, rl)
+	arraySum((source, level) -> if(source > 15 AND level > 0, (bitShiftRight(source, 4) = 1) - (level = 1), 0), rs, rl),
+	if(status = 1, countEqual(v, 0), 0)
 FROM (
 	SELECT region, school, grade, class, sex, standard, presence = 1 AS live, completion,
 		results.item AS items, results.status AS statuses,

@@ -55,7 +55,7 @@ func figuresProto(f *reports.Figures) *pb.ReportFigures {
 	low, high := f.Range()
 	return &pb.ReportFigures{
 		Count: int32(f.Measured), AbsentCount: int32(f.Absent), ExemptCount: int32(f.Exempt), DeferredCount: int32(f.Deferred),
-		Mean: f.Mean(), Stddev: f.Stddev(), Min: low, Max: high,
+		Mean: f.Mean(), Stddev: f.Stddev(), Min: low, Max: high, BelowMinCount: int32(f.BelowMin()),
 		ScoredCount: int32(f.Scored()), MeanScore: f.MeanScore(),
 		ExcellentCount: int32(f.Excellent), GoodCount: int32(f.Good), PassCount: int32(f.Pass), FailCount: int32(f.Fail),
 		PassRate: f.PassRate(), GoodRate: f.GoodRate(), ExcellentRate: f.ExcellentRate(),

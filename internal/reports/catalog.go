@@ -21,6 +21,7 @@ type lookups interface {
 	Campaigns(ctx context.Context, after fitness.Campaign, limit int) ([]fitness.Campaign, error)
 	CampaignRegions(ctx context.Context, campaign fitness.CampaignID) (map[fitness.SchoolID]string, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
+	Standard(ctx context.Context, ref string) (*fitness.Standard, error)
 	HiddenSchools(ctx context.Context) ([]fitness.SchoolID, error)
 	RegionExists(ctx context.Context, name string) (bool, error)
 	RegionSpelling(ctx context.Context, name string) (string, error)

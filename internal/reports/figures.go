@@ -15,6 +15,10 @@ type Figures struct{ analytics.Sums }
 // Scored is the number of results that have a score, absences included.
 func (f *Figures) Scored() int64 { return f.Fail + f.Pass + f.Good + f.Excellent }
 
+// BelowMin is the number of results that are 0 in an item for which that stands for "below the minimum". They are not
+// among the measured values.
+func (f *Figures) BelowMin() int64 { return f.Zeros }
+
 // Mean is the mean of the measured values.
 func (f *Figures) Mean() *float64 { return ratio(f.Values, 100*f.Measured) }
 
@@ -29,8 +33,11 @@ func (f *Figures) Stddev() *float64 {
 	return new(math.Sqrt(scaled) / float64(100*f.Measured))
 }
 
-// Range returns the lowest and the highest measured value.
+// Range returns the lowest and the highest measured value. The lowest is 0 if any result is below the item's minimum.
 func (f *Figures) Range() (low, high *float64) {
+	if f.Measured == 0 && f.BelowMin() > 0 {
+		return new(0.0), nil
+	}
 	if f.Measured == 0 {
 		return nil, nil
 	}
@@ -60,19 +67,19 @@ func (f *Figures) ExcellentRate() *float64 { return ratio(f.Excellent, f.Scored(
 // add merges the figures of another group into f. Both must be of the same item.
 func (f *Figures) add(other *Figures) {
 	switch {
-	case f.Measured == 0:
+	case f.Measured+f.Zeros == 0:
 		f.Min, f.Max, f.Squares = other.Min, other.Max, other.Squares
-	case other.Measured > 0:
+	case other.Measured+other.Zeros > 0:
 		f.Min, f.Max, f.Squares = min(f.Min, other.Min), max(f.Max, other.Max), new(big.Int).Add(f.Squares, other.Squares)
 	}
 	f.Measured, f.Absent, f.Exempt = f.Measured+other.Measured, f.Absent+other.Absent, f.Exempt+other.Exempt
-	f.Values, f.Points = f.Values+other.Values, f.Points+other.Points
+	f.Values, f.Points, f.Zeros = f.Values+other.Values, f.Points+other.Points, f.Zeros+other.Zeros
 	f.Fail, f.Pass, f.Good, f.Excellent = f.Fail+other.Fail, f.Pass+other.Pass, f.Good+other.Good, f.Excellent+other.Excellent
 	f.Deferred, f.Retaken, f.PassesGained = f.Deferred+other.Deferred, f.Retaken+other.Retaken, f.PassesGained+other.PassesGained
 }
 
 func (f *Figures) size() groupSize {
-	return groupSize{students: f.Measured + f.Absent + f.Exempt + f.Deferred, measured: f.Measured, scored: f.Scored()}
+	return groupSize{students: f.Measured + f.Zeros + f.Absent + f.Exempt + f.Deferred, measured: f.Measured, scored: f.Scored()}
 }
 
 func ratio(numerator, denominator int64) *float64 {

@@ -50,7 +50,27 @@ func (s *Service) readResults(ctx context.Context, snapshot *Snapshot, q analyti
 	if !snapshot.Ready() {
 		return nil
 	}
-	return s.handleLostSnapshot(ctx, snapshot, s.warehouse.Results(ctx, snapshot.inWarehouse(), q, visit))
+	var zeroBelowMin [int(fitness.TotalItem) + 1]bool
+	for _, ref := range snapshot.Standards {
+		std, err := s.catalog.Standard(ctx, ref)
+		if apperr.IsKind(err, apperr.NotFound) { // a catalog that was restored from a backup may lack it
+			continue
+		} else if err != nil {
+			return err
+		}
+		for i := range std.Items {
+			zeroBelowMin[std.Items[i].ID] = zeroBelowMin[std.Items[i].ID] || std.Items[i].ZeroBelowMin
+		}
+	}
+	return s.handleLostSnapshot(ctx, snapshot, s.warehouse.Results(ctx, snapshot.inWarehouse(), q, func(group analytics.ResultGroup) {
+		// From here on, Zeros counts only the zeros that are not values, and Measured leaves those out.
+		if zeroBelowMin[group.Item] {
+			group.Measured -= group.Zeros
+		} else {
+			group.Zeros = 0
+		}
+		visit(group)
+	}))
 }
 
 // readCompletion calls visit for each group of scorecard counts in a snapshot. It reads nothing if the snapshot is not

@@ -48,7 +48,7 @@ func TestReport(t *testing.T) {
 	require.Empty(t, reportColumns(t, stdout))
 	const releasedColumns = "item,count,mean,stddev,min,max,absent_count,exempt_count,scored_count,mean_score,pass_rate,good_rate,excellent_rate," +
 		"excellent_count,good_count,pass_count,fail_count,withheld,campaign_id,standards,refresh_time,cutoff_time,refresh_due,parked_events"
-	require.Equal(t, releasedColumns+",deferred_count,retaken_count,pass_rate_before_retakes\n", stdout)
+	require.Equal(t, releasedColumns+",deferred_count,retaken_count,pass_rate_before_retakes,below_min_count\n", stdout)
 	require.Contains(t, stderr, "no snapshot yet")
 
 	boys := apptest.Boys(3)

@@ -44,6 +44,7 @@ func Report(report *pb.Report, distribution bool) Table {
 		b.flag("withheld", row.GetWithheld())
 		b.snapshots(report.GetSnapshot())
 		b.deferralsAndRetakes(row.GetFigures())
+		b.belowMin(row.GetFigures())
 	})
 }
 
@@ -107,6 +108,7 @@ func Trend(report *pb.TrendReport) Table {
 		b.flag("standard_changed", point.GetStandardChanged())
 		b.snapshots(point.GetSnapshots()...)
 		b.deferralsAndRetakes(point.GetFigures())
+		b.belowMin(point.GetFigures())
 	})
 }
 

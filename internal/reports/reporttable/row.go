@@ -98,6 +98,10 @@ func (b *rowBuilder) deferralsAndRetakes(figures *pb.ReportFigures) {
 	})
 }
 
+func (b *rowBuilder) belowMin(figures *pb.ReportFigures) {
+	b.blankIf(figures == nil, func() { b.count("below_min_count", figures.GetBelowMinCount()) })
+}
+
 func (b *rowBuilder) metrics(prefix string, figures *pb.ReportFigures) {
 	f := cmp.Or(figures, &pb.ReportFigures{})
 	b.mean(prefix+"mean_score", f.MeanScore)
