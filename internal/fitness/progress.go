@@ -46,7 +46,7 @@ func NewExpectedItems(std *Standard) *ExpectedItems {
 func (e *ExpectedItems) Of(sex Sex, grade Grade) []*Item {
 	items, known := e.byCohort[cohort{sex, grade}]
 	if !known {
-		items = e.std.Required(sex, grade)
+		items = append(e.std.Required(sex, grade), e.std.Expected(grade)...)
 		e.byCohort[cohort{sex, grade}] = items
 	}
 	return items

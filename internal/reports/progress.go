@@ -103,7 +103,7 @@ func (s *Service) SchoolProgress(
 		}
 		err = s.readResults(ctx, snapshot, analytics.ResultQuery{Query: query}, func(group analytics.ResultGroup) {
 			if slices.Contains(expected.Of(group.Sex, group.Grade), std.Item(group.Item)) {
-				counters[group.School].Recorded[group.Item] += group.Measured + group.Absent + group.Exempt
+				counters[group.School].Recorded[group.Item] += group.Measured + group.Zeros + group.Absent + group.Exempt
 			}
 		})
 		if err != nil {

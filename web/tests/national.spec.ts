@@ -26,36 +26,30 @@ test('a teacher records vision, and fills the national template', async ({ open,
   await expect(cell(page, 'Bo, Left sphere')).toHaveValue('-0.50');
   await expect(cell(page, 'Bo, Left sphere')).toHaveAttribute('inputmode', 'text');
   await expect(page.getByRole('row', { name: /^Bo/ })).toContainText('82Good');
-  await page.screenshot({ path: '/tmp/vision-1.png' }); //SHOT
   await page.getByLabel('Item', { exact: true }).selectOption('Vision and other unscored items');
   await expect(page.getByRole('row', { name: /^Bo/ }).getByRole('textbox')).toHaveCount(8);
 
   await button(page, 'Fill national template').click();
   const template = `学籍号,姓名,身高,1000米跑,左眼裸眼视力\n${national_no},Bo,150,,\nG404,Stranger,,,\n`;
-  await page.getByLabel('Template from').setInputFiles({ name: 'roster.csv', mimeType: 'text/csv', buffer: Buffer.from(template) });
-  await page.screenshot({ path: '/tmp/vision-2.png' }); //SHOT
+  await page
+    .getByLabel('Template from')
+    .setInputFiles({ name: 'roster.csv', mimeType: 'text/csv', buffer: Buffer.from(template) });
   await button(page, 'Fill in').click();
   const dialog = page.getByRole('dialog');
   await expect(dialog).toContainText('Filled 1 of 2 rows, with 3 values.');
   await expect(dialog.getByRole('row', { name: /Stranger G404/ })).toBeVisible();
   await dialog.getByText('value was replaced').click();
   await expect(dialog.getByRole('row', { name: /C2/ })).toContainText('Height150165');
-  await page.screenshot({ path: '/tmp/vision-3.png' }); //SHOT
-  expect(readFileSync(await download(page, 'Download the filled file')).subarray(0, 2).toString()).toBe('PK');
+  expect(
+    readFileSync(await download(page, 'Download the filled file'))
+      .subarray(0, 2)
+      .toString(),
+  ).toBe('PK');
 
   await page.evaluate(() => localStorage.setItem('fitledger.language', 'zh-CN'));
   await page.reload();
   await expect(cell(page, 'Bo, 左眼屈光球镜S')).toHaveValue('-0.50');
   await expectChineseAndNarrow(page);
-  await page.setViewportSize({ width: 360, height: 720 }); //SHOT
-  await page.screenshot({ path: '/tmp/vision-4.png', fullPage: true }); //SHOT
-  await button(page, '填写国家平台模板').click(); //SHOT
-  await page.locator('input[type=file]').setInputFiles({ name: 'roster.csv', mimeType: 'text/csv', buffer: Buffer.from(template) }); //SHOT
-  await button(page, '填写').click(); //SHOT
-  await dialog.getByText('缺少必填').click(); //SHOT
-  await page.screenshot({ path: '/tmp/vision-5.png' }); //SHOT
-  await page.keyboard.press('Escape'); //SHOT
   await page.getByRole('link', { name: 'Bo' }).click();
   await expect(page.locator('dl.legend')).toContainText('左眼裸眼视力<3.0');
-  await page.screenshot({ path: '/tmp/vision-6.png', fullPage: true }); //SHOT
 });

@@ -59,8 +59,10 @@ func TestVisionCampaignFillsTheNationalTemplate(t *testing.T) {
 	reported := func(item string, columns ...string) []string {
 		return exportColumns(t, s.MustRun(t, "report", "--campaign", campaign, "--item", item, "--refresh", "--format", "csv"), columns...)
 	}
-	assert.Equal(t, []string{"2 1 4.9000 0.1000 0 5"}, reported("acuity_left", "count", "below_min_count", "mean", "stddev", "min", "max"))
+	assert.Equal(t, []string{"2 1 4.9000 0.1000 0.00 5.00"}, reported("acuity_left", "count", "below_min_count", "mean", "stddev", "min", "max"))
 	assert.Equal(t, []string{"3 0 0.2500"}, reported("sphere_left", "count", "below_min_count", "mean"), "a sphere of 0 is a value")
+
+	assert.Contains(t, s.MustRun(t, "submission", "submit", "--campaign", campaign, "--school", "N", "--dry-run"), "acuity_right")
 
 	header := "年级编号,班级编号,班级名称,学籍号,民族代码,姓名,性别,出生日期,家庭住址,身高,体重,肺活量,50米跑,坐位体前屈,立定跳远,引体向上,800米跑,1000米跑,左眼裸眼视力,左眼屈光球镜S\n"
 	row := func(n int) string {

@@ -108,7 +108,10 @@ function ProblemGroup({ group: { kind, count, problems }, open }: { group: FillP
   const hasSeveralSheets = new Set(problems.map(({ sheet }) => sheet)).size > 1;
   const placeOf = (problem: FillProblem) =>
     problem.row
-      ? [hasSeveralSheets && problem.sheet, problem.column ? problem.column + String(problem.row) : t('fill.row', { row: problem.row })]
+      ? [
+          hasSeveralSheets && problem.sheet,
+          problem.column ? problem.column + String(problem.row) : t('fill.row', { row: problem.row }),
+        ]
           .filter(Boolean)
           .join(' · ')
       : classLabel(problem);
@@ -133,8 +136,14 @@ function ProblemGroup({ group: { kind, count, problems }, open }: { group: FillP
             kind: 'wide',
             cell: (problem) => formatList(problem.items.map((code) => itemLabelByCode(items, code))),
           },
-          has((problem) => problem.template_value) && { title: t('fill.inTemplate'), cell: (problem) => describe(problem.template_value) },
-          has((problem) => problem.campaign_value) && { title: t('fill.inCampaign'), cell: (problem) => describe(problem.campaign_value) },
+          has((problem) => problem.template_value) && {
+            title: t('fill.inTemplate'),
+            cell: (problem) => describe(problem.template_value),
+          },
+          has((problem) => problem.campaign_value) && {
+            title: t('fill.inCampaign'),
+            cell: (problem) => describe(problem.campaign_value),
+          },
         ]}
       />
       <Pager paging={paging} />

@@ -1,7 +1,16 @@
 import { useState } from 'react';
 import type { Item, ReportRow, Standard } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatFixed, formatMean, formatPercent, formatValue, gradeLabel, itemLabel, totalItemCode, unitLabel } from '../../i18n/format';
+import {
+  formatFixed,
+  formatMean,
+  formatPercent,
+  formatValue,
+  gradeLabel,
+  itemLabel,
+  totalItemCode,
+  unitLabel,
+} from '../../i18n/format';
 import { unique } from '../../lib/unique';
 import { Tabs } from '../../ui/fields';
 import { Card } from '../../ui/layout';
@@ -76,7 +85,15 @@ function HeatmapCell({ item, measure, row }: { item: Item; measure: Measure; row
   const { mean = 0, mean_score = 0, retaken_count, below_min_count: belowMin } = row.figures;
   const beforeRetakes = measure === 'passRateBeforeRetakes';
   const passRate = (beforeRetakes ? row.figures.pass_rate_before_retakes : row.figures.pass_rate) ?? 0;
-  if (measure === 'meanValue') return <span className="heatmap-cell">{formatMean(item, mean)}{belowMin > 0 && <small className="muted"> ({t('reports.belowMin', { count: belowMin, min: formatValue(item, item.min) })})</small>}</span>;
+  if (measure === 'meanValue')
+    return (
+      <span className="heatmap-cell">
+        {formatMean(item, mean)}
+        {belowMin > 0 && (
+          <small className="muted"> ({t('reports.belowMin', { count: belowMin, min: formatValue(item, item.min) })})</small>
+        )}
+      </span>
+    );
   // The shade is clear at 0 and darkest at 1: pass rates from 100% down to 60%, or mean scores from 85 down to 55.
   const shade = measure === 'meanScore' ? (85 - mean_score) / 30 : (1 - passRate) / 0.4;
   return (

@@ -1,7 +1,16 @@
 import type { CampaignData } from '../../domain/WithCampaign';
 import type { CompletionReportRow, ReportFigures } from '../../generated/api';
 import { t } from '../../i18n';
-import { formatFixed, formatMean, formatNumber, formatPercent, formatSigned, formatValue, totalItemCode, unitLabel } from '../../i18n/format';
+import {
+  formatFixed,
+  formatMean,
+  formatNumber,
+  formatPercent,
+  formatSigned,
+  formatValue,
+  totalItemCode,
+  unitLabel,
+} from '../../i18n/format';
 import { Badge, Tile } from '../../ui/layout';
 import { useCompletion, useRanking, useTrend, type ReportSelection } from './queries';
 
@@ -47,7 +56,15 @@ export function KeyFigures({
       />
       <Tile label={t('meanScore')} value={formatFixed(figures?.mean_score)} note={changeSinceLastYear('mean_score', 1)} />
       {item && item.code !== totalItemCode && figures?.mean !== undefined && (
-        <Tile label={t('meanValue')} value={formatMean(item, figures.mean)} note={figures.below_min_count > 0 ? t('reports.belowMin', { count: figures.below_min_count, min: formatValue(item, item.min) }) : unitLabel(item)} />
+        <Tile
+          label={t('meanValue')}
+          value={formatMean(item, figures.mean)}
+          note={
+            figures.below_min_count > 0
+              ? t('reports.belowMin', { count: figures.below_min_count, min: formatValue(item, item.min) })
+              : unitLabel(item)
+          }
+        />
       )}
       <Tile
         label={t('completion')}

@@ -51,7 +51,10 @@ export function parseCellText(item: Item, typed: string): ParsedCell {
   const [value, otherValue] = candidates.map((n) => Number(n.toFixed(2))).filter((n) => n >= item.min && n <= item.max);
   if (value === undefined)
     return {
-      problem: t(isFivePointAcuity(item) ? 'cell.notFivePoint' : 'cell.outOfRange', { min: formatValueWithUnit(item, item.min), max: formatValueWithUnit(item, item.max) }),
+      problem: t(isFivePointAcuity(item) ? 'cell.notFivePoint' : 'cell.outOfRange', {
+        min: formatValueWithUnit(item, item.min),
+        max: formatValueWithUnit(item, item.max),
+      }),
     };
   if (otherValue !== undefined)
     return { problem: t('cell.ambiguous', { first: formatValue(item, otherValue), second: formatValue(item, value) }) };

@@ -19,7 +19,10 @@ export const national = {
   'fill.submit': ['Fill in', '填写'],
   'fill.download': ['Download the filled file', '下载填好的文件'],
   'fill.fileName': ['{name} filled', '{name}（已填写）'],
-  'fill.summary': ['Filled {matched} of {rows|row|rows}, with {values|value|values}.', '共 {rows} 行，已填写 {matched} 行、{values} 个数值。'],
+  'fill.summary': [
+    'Filled {matched} of {rows|row|rows}, with {values|value|values}.',
+    '共 {rows} 行，已填写 {matched} 行、{values} 个数值。',
+  ],
   'fill.noneMatched': [
     'No row matches a student. Check that the template is this school’s, and that its students have national numbers.',
     '没有一行能对应到学生。请确认这是本校的模板，且学生已有学籍号。',
