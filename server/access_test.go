@@ -43,6 +43,7 @@ var validRequests = map[protoreflect.Name]string{
 	"CreateScorecard":     `{"campaign_id": $next_campaign, "student_id": $student_id, "placement": {"grade": 9, "class_name": "$class_name", "sex": "SEX_MALE"}}`,
 	"CorrectScorecard":    `{"campaign_id": $campaign_id, "student_id": $student_id, "revision": 1, "sex": "SEX_FEMALE"}`,
 	"CreateImport":        `{"campaign_id": $campaign_id, "school_code": $school_code, "dry_run": true}`,
+	"FillTemplate":        `{"campaign_id": $campaign_id, "school_id": $school_id}`,
 	"CreateToken":         `{"role": "ROLE_STUDENT", "student_id": $student_id}`,
 	"CreateClassTokens":   `{"campaign_id": $campaign_id, "school_id": $school_id, "grade": 8, "class_name": "1"}`,
 	"ListTokens":          `{"school_id": $school_id}`,

@@ -46,6 +46,8 @@ test('a teacher records vision, and fills the national template', async ({ open,
       .toString(),
   ).toBe('PK');
 
+  // A reload forgets the page's consistency token. This write returns once both views have the scorecard.
+  await school.write(campaign.id, [{ student_id: student.id, item: 'axis_left', value: 95 }]);
   await page.evaluate(() => localStorage.setItem('fitledger.language', 'zh-CN'));
   await page.reload();
   await expect(cell(page, 'Bo, 左眼屈光球镜S')).toHaveValue('-0.50');
