@@ -19,16 +19,15 @@ test('a teacher sees findings in the dry run, imports anyway, and corrects one',
     /Implausible value.*Ann.*BMI 6.9/,
     /Implausible value.*50 m sprint.*5.6 s is outside.*Bo/,
   ]);
-  await page.screenshot({ path: '/tmp/q-dry.png', fullPage: true });
   await button(page, 'Import 5 rows').click();
   await expect(page.getByText('3 findings among 5 students checked')).toBeVisible();
-  await page.screenshot({ path: '/tmp/q-done.png', fullPage: true });
 
   await findings.filter({ hasText: '50 m sprint' }).getByRole('link', { name: 'Grade 7 · A' }).click();
   await cell(page, 'Bo, 50 m sprint').fill('8.6');
-  const saved = page.waitForResponse(/results:batchWrite/);
   await page.keyboard.press('Enter');
-  await saved;
+  await page.getByLabel('Entry error').check();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
   await page.getByRole('link', { name: 'Check data' }).click();
   await expect(page.getByText('2 findings among 5 students checked')).toBeVisible();
 
@@ -36,8 +35,6 @@ test('a teacher sees findings in the dry run, imports anyway, and corrects one',
   await expect(findings.first()).toContainText('5 名学生中有 5 名的数值都是 2500 ml');
   await findings.first().locator('summary').click();
   await expectChineseAndNarrow(page);
-  await page.setViewportSize({ width: 360, height: 720 });
-  await page.screenshot({ path: '/tmp/q-phone.png', fullPage: true });
   await findings.last().getByRole('link', { name: 'Ann' }).click();
   await expect(page.getByRole('heading', { name: 'Ann' })).toBeVisible();
 });

@@ -1,6 +1,7 @@
 package quality
 
 import (
+	"encoding/json"
 	"math"
 	"regexp"
 	"slices"
@@ -285,4 +286,12 @@ func TestADraftKeepsNoMoreThanCanBeChecked(t *testing.T) {
 	require.Equal(t, 1, count)
 	assert.Equal(t, SchoolTooLarge, listed[0].GetRule())
 	assert.Contains(t, localize.NewCatalog(nil).Translate(listed[0].GetMessage(), localize.Chinese).Text, "50000 名")
+}
+
+// Clients keep page tokens across upgrades.
+func TestTheEncodingOfAPosition(t *testing.T) {
+	t.Parallel()
+	encoded, err := json.Marshal(Position{IdenticalValues, 7, "1班", 12, 3})
+	require.NoError(t, err)
+	assert.Equal(t, `{"rule":"IDENTICAL_VALUES","grade":7,"class":"1班","student":12,"item":3}`, string(encoded))
 }
