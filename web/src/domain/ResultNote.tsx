@@ -12,15 +12,15 @@ export function describeFirstResult({ retake }: Result, item?: Item) {
 /** Shows what a retake replaced, and the reason for an exemption or a deferral. */
 export function ResultNote({ result, item }: { result?: Result; item?: Item }) {
   if (!result) return null;
-  const isSecondRetake = (result.retake?.count ?? 0) > 1;
-  const text = [result.excuse?.reason, describeFirstResult(result, item), isSecondRetake && t('retake.second')]
-    .filter(Boolean)
-    .join(' · ');
+  const text = [result.excuse?.reason, describeFirstResult(result, item)].filter(Boolean).join(' · ');
   return (
-    text && (
-      <small className={isSecondRetake ? 'result-note warning-text' : 'result-note'} title={text}>
-        {text}
-      </small>
-    )
+    <>
+      {text && (
+        <small className="result-note" title={text}>
+          {text}
+        </small>
+      )}
+      {(result.retake?.count ?? 0) > 1 && <small className="result-note warning-text">{t('retake.second')}</small>}
+    </>
   );
 }
