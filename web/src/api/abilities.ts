@@ -66,6 +66,7 @@ function abilitiesOf(grants: Grant[], regions: NestedRegion[] = [], schools: Sch
       if (limitOfRole[role] === 'nothing') return has(['ROLE_ADMIN']);
       return has(['region', 'optionalRegion'].includes(limitOfRole[role]) ? schoolManagers : peopleManagers);
     }),
+    mayWriteSpotChecks: has(schoolManagers),
     mayListRecords: recordGrants.length > 0,
     mayReadReports: has(reportReaders),
     /** The school whose records the caller keeps. It is 0 if there are several, or none. */

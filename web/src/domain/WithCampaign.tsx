@@ -6,11 +6,12 @@ import type { Campaign, School, Standard } from '../generated/api';
 import { t } from '../i18n';
 import { Select } from '../ui/fields';
 import { Card, Page } from '../ui/layout';
-import { EmptyState, Loading, WithQuery } from '../ui/states';
+import { EmptyState, Loading, Notice, WithQuery } from '../ui/states';
 import { useUrlParams } from './urlParams';
 
 /** The data that every page about one campaign needs. */
 export interface CampaignData {
+  /** A spot check counts as locked for a caller who may not write to it. */
   campaign: Campaign;
   standard: Standard;
   /** The schools in the caller's scope. */
@@ -23,12 +24,14 @@ export function WithCampaign({ title, children }: { title: string; children: (ca
   const campaigns = useCampaigns();
   const defaultId = useDefaultCampaignId();
   const schools = useSchools();
-  if (useAbilities().isLoading) return <Loading />;
+  const { isLoading, mayWriteSpotChecks } = useAbilities();
+  if (isLoading) return <Loading />;
   return (
     <WithQuery query={campaigns}>
       {(allCampaigns) => {
-        const campaign = allCampaigns.find(({ id }) => id === (urlParams.campaign || defaultId));
-        if (!campaign) return <NoCampaign title={title} hasOtherCampaigns={allCampaigns.length > 0} />;
+        const found = allCampaigns.find(({ id }) => id === (urlParams.campaign || defaultId));
+        if (!found) return <NoCampaign title={title} hasOtherCampaigns={allCampaigns.length > 0} />;
+        const campaign = found.spot_check_of_id && !mayWriteSpotChecks ? { ...found, locked: true } : found;
         return (
           <WithStandard name={campaign.standard}>
             {(standard) => (
@@ -40,6 +43,16 @@ export function WithCampaign({ title, children }: { title: string; children: (ca
         );
       }}
     </WithQuery>
+  );
+}
+
+/** Says why a campaign from `WithCampaign` cannot be changed, if it cannot. */
+export function LockedNotice({ campaign: { locked, spot_check_of_id } }: { campaign: Campaign }) {
+  const { mayWriteSpotChecks } = useAbilities();
+  return (
+    locked && (
+      <Notice>{t(spot_check_of_id && !mayWriteSpotChecks ? 'error.SPOT_CHECK_READ_ONLY' : 'error.CAMPAIGN_LOCKED')}</Notice>
+    )
   );
 }
 

@@ -50,7 +50,12 @@ export function DeriveCampaignDialog({ kind, onClose }: Props) {
       keepOpen
       onClose={onClose}
     >
-      <Select label={t(`derive.${kind}Source`)} value={sourceId} options={sources.map(({ id, name }) => [id, name])} onChange={setSourceId} />
+      <Select
+        label={t(`derive.${kind}Source`)}
+        value={sourceId}
+        options={sources.map(({ id, name }) => [id, name])}
+        onChange={setSourceId}
+      />
       <Input label={t('name')} name="name" defaultValue={request?.name} required />
       <Input
         label={t('date')}
@@ -109,7 +114,9 @@ function ConfirmDialog({ kind, request, dryRun, onBack, onClose }: ConfirmProps)
     >
       {dryRun.warnings.length > 0 && <DateDoubtsNotice doubts={dryRun} />}
       <WithQuery query={counting}>
-        {(job) => (hasEnded(job) ? <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} /> : <JobProgress job={job} />)}
+        {(job) =>
+          hasEnded(job) ? <ErrorNotice error={job.error && ApiError.fromStatus(job.error)} /> : <JobProgress job={job} />
+        }
       </WithQuery>
       {counted && <RosterPreview job={counted} />}
     </FormDialog>

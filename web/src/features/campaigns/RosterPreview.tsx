@@ -25,7 +25,10 @@ export function RosterPreview({ job }: { job: Job }) {
   const { promotion, spot_check } = job;
   const total = (promotion ?? spot_check)?.counts;
   const anySkipped = countOf(total, 'skipped_count') > 0;
-  const names: CountName[] = [...(promotion ? promotionCounts : sampleCounts), ...(anySkipped ? (['skipped_count'] as const) : [])];
+  const names: CountName[] = [
+    ...(promotion ? promotionCounts : sampleCounts),
+    ...(anySkipped ? (['skipped_count'] as const) : []),
+  ];
   const label = (name: CountName) => t(spot_check && name === 'enrolled_count' ? 'derive.drawn' : `derive.${name}`);
   return (
     <>
@@ -48,6 +51,7 @@ export function RosterPreview({ job }: { job: Job }) {
         {({ rows }) =>
           rows.length > 0 && (
             <Table
+              stackOnPhone
               rows={rows.flatMap(({ school_name, grades }) => grades.map((grade) => ({ school_name, ...grade })))}
               columns={[
                 { title: t('school'), cell: (row) => row.school_name },

@@ -33,7 +33,13 @@ export function SampleFields({ initial }: { initial?: Partial<Sample> }) {
   const amount = initial?.[method] ?? 0;
   return (
     <>
-      <Select label={t('region')} name="region" value={region} options={[['', t('all')], ...regionOptions(regions)]} onChange={setRegion} />
+      <Select
+        label={t('region')}
+        name="region"
+        value={region}
+        options={[['', t('all')], ...regionOptions(regions)]}
+        onChange={setRegion}
+      />
       <Select
         key={region}
         label={t('school')}
@@ -57,7 +63,15 @@ export function SampleFields({ initial }: { initial?: Partial<Sample> }) {
         defaultValue={amount > 0 ? amount : methods[method].usual}
         required
       />
-      <Input label={t('sample.seed')} hint={t('sample.seedHint')} name="seed" type="number" min={0} max={maxSeed} defaultValue={initial?.seed} />
+      <Input
+        label={t('sample.seed')}
+        hint={t('sample.seedHint')}
+        name="seed"
+        type="number"
+        min={0}
+        max={maxSeed}
+        defaultValue={initial?.seed}
+      />
     </>
   );
 }

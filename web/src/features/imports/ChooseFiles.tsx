@@ -4,7 +4,7 @@ import { useAbilities } from '../../api/abilities';
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import { schoolOptions } from '../../domain/options';
 import { useUrlParams } from '../../domain/urlParams';
-import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
+import { CampaignSelect, LockedNotice, type CampaignData } from '../../domain/WithCampaign';
 import type { Job, School } from '../../generated/api';
 import { language, t } from '../../i18n';
 import { ActionButton } from '../../ui/buttons';
@@ -70,7 +70,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
           />
         )}
       </div>
-      {campaign.locked && <Notice>{t('error.CAMPAIGN_LOCKED')}</Notice>}
+      <LockedNotice campaign={campaign} />
       {allSchools && <Notice>{t('import.allSchoolsNote')}</Notice>}
       {waitingCount > 1 && (
         <Notice

@@ -61,7 +61,10 @@ function Rows({ campaignData: { standard, schools }, selection, by }: Props & { 
   const all = query.data?.rows ?? [];
   const { rows, paging } = usePagedRows(by === 'item' ? all : all.toSorted(byAgreement), 20);
   const groupName = ({ group }: ComparisonReportRow) =>
-    group && (by === 'school' ? schoolLabel({ code: group.school_code, name: group.school_name }, schools) : group.region || t('notGiven'));
+    group &&
+    (by === 'school'
+      ? schoolLabel({ code: group.school_code, name: group.school_name }, schools)
+      : group.region || t('notGiven'));
   const withUnit = (text: string, code: string) => {
     const unit = standard.items.find((item) => item.code === code && code !== totalItemCode)?.unit;
     return unit ? `${text} ${translateName('unit', unit)}` : text;
@@ -83,14 +86,23 @@ function Rows({ campaignData: { standard, schools }, selection, by }: Props & { 
                   title: t('agreement.rate'),
                   kind: 'number',
                   cell: (row) =>
-                    row.withheld ? <span className="muted">{t('withheld')}</span> : <strong>{formatPercent(row.agreement_rate)}</strong>,
+                    row.withheld ? (
+                      <span className="muted">{t('withheld')}</span>
+                    ) : (
+                      <strong>{formatPercent(row.agreement_rate)}</strong>
+                    ),
                 },
                 {
                   title: t('agreement.difference'),
                   kind: 'number',
-                  cell: ({ item, mean_difference }) => (mean_difference === undefined ? dash : withUnit(formatSigned(mean_difference, 2), item)),
+                  cell: ({ item, mean_difference }) =>
+                    mean_difference === undefined ? dash : withUnit(formatSigned(mean_difference, 2), item),
                 },
-                { title: t('agreement.tolerance'), kind: 'number', cell: (row) => withUnit(`±${formatNumber(row.tolerance)}`, row.item) },
+                {
+                  title: t('agreement.tolerance'),
+                  kind: 'number',
+                  cell: (row) => withUnit(`±${formatNumber(row.tolerance)}`, row.item),
+                },
                 { title: t('agreement.count'), kind: 'number', cell: (row) => count(row, row.count) },
                 { title: t('agreement.overstated'), kind: 'number', cell: (row) => count(row, row.overstated_count) },
                 { title: t('agreement.unreported'), kind: 'number', cell: (row) => count(row, row.unreported_count) },

@@ -30,11 +30,7 @@ export function ExportReport({ selection, campaign }: { selection: ReportSelecti
   };
   return (
     <FormButton label={t('export')} icon="download" subtitle={t('export.note')} submitLabel={t('download')} onSubmit={download}>
-      <Select
-        label={t('export.report')}
-        name="kind"
-        options={kinds.map((kind) => [kind, t(`export.${kind}`)])}
-      />
+      <Select label={t('export.report')} name="kind" options={kinds.map((kind) => [kind, t(`export.${kind}`)])} />
       <Select
         label={t('format')}
         name="format"

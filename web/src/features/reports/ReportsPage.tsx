@@ -79,6 +79,7 @@ function Dashboard({ campaignData, selection: urlSelection }: { campaignData: Ca
 function Panels({ campaignData, selection, report }: { campaignData: CampaignData; selection: ReportSelection; report: Report }) {
   const mayImport = useAbilities().mayListRecords;
   const row = report.rows[0];
+  const isSpotCheck = campaignData.campaign.spot_check_of_id > 0;
   if (!report.snapshot?.ready) {
     return (
       <Card>
@@ -100,9 +101,9 @@ function Panels({ campaignData, selection, report }: { campaignData: CampaignDat
     <>
       <SnapshotWarnings snapshot={report.snapshot} />
       <KeyFigures campaignData={campaignData} selection={selection} figures={row?.figures} />
-      <div className="two-columns">
+      <div className={isSpotCheck ? 'stack' : 'two-columns'}>
         <Distribution figures={row?.figures} standard={campaignData.standard} />
-        {campaignData.campaign.spot_check_of_id === 0 && <Trend selection={selection} />}
+        {!isSpotCheck && <Trend selection={selection} />}
       </div>
       <Comparison selection={selection} minGroupSize={report.min_group_size} />
       <ItemsByGrade selection={selection} standard={campaignData.standard} />

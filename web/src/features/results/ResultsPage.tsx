@@ -8,7 +8,7 @@ import { FillTemplateDialog } from '../../domain/FillTemplateDialog';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
-import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
+import { CampaignSelect, LockedNotice, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
 import { language, t } from '../../i18n';
 import { classLabel, itemLabel } from '../../i18n/format';
@@ -17,7 +17,7 @@ import { type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
-import { EmptyState, ErrorNotice, Notice, WithQuery } from '../../ui/states';
+import { EmptyState, ErrorNotice, WithQuery } from '../../ui/states';
 import { AddStudent } from './AddStudent';
 import { FindingsPage } from './FindingsPage';
 import { Grid } from './Grid';
@@ -216,7 +216,7 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
           onChange={(event) => setSearchInput(event.target.value)}
         />
       </div>
-      {campaign.locked && <Notice>{t('error.CAMPAIGN_LOCKED')}</Notice>}
+      <LockedNotice campaign={campaign} />
       <ErrorNotice error={!query.error && classes.error} retry={classes.refetch} />
       <WithQuery query={query}>
         {({ rows }) =>

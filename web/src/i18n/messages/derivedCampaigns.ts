@@ -20,11 +20,14 @@ export const derivedCampaigns = {
     'Both dates are in the same academic year, so every student keeps their grade. An academic year starts on 1 September.',
     '两个日期在同一学年，所有学生的年级保持不变。学年从 9 月 1 日开始。',
   ],
-  'derive.severalYears': ['The dates are more than one academic year apart. Check the year.', '两个日期相隔不止一个学年，请核对年份。'],
+  'derive.severalYears': [
+    'The dates are more than one academic year apart. Check the year.',
+    '两个日期相隔不止一个学年，请核对年份。',
+  ],
   'derive.nobody': ['No student would be on the new rosters.', '新名册中将没有学生。'],
-  'derive.source_count': ['On the rosters', '原名册人数'],
-  'derive.enrolled_count': ['Carried forward', '升入人数'],
-  'derive.leaver_count': ['Finish a stage', '毕业离校'],
+  'derive.source_count': ['Students', '原名册人数'],
+  'derive.enrolled_count': ['Enrolled', '升入人数'],
+  'derive.leaver_count': ['Leavers', '毕业离校'],
   'derive.transfer_in_count': ['Transfer in', '转入'],
   'derive.transfer_out_count': ['Transfer out', '转出'],
   'derive.skipped_count': ['Skipped', '跳过'],
@@ -41,7 +44,10 @@ export const derivedCampaigns = {
   'sample.sizeLabel': ['Students from each school', '每校人数'],
   'sample.percentLabel': ['Percent of each school', '每校百分比'],
   'sample.seed': ['Seed', '随机种子'],
-  'sample.seedHint': ['The same seed draws the same students. Leave it empty for a random one.', '种子相同，抽中的学生就相同。留空则随机生成。'],
+  'sample.seedHint': [
+    'The same seed draws the same students. Leave it empty for a random one.',
+    '种子相同，抽中的学生就相同。留空则随机生成。',
+  ],
   'spotCheck.option': ['{name} (spot check)', '{name}（抽查）'],
   'error.SPOT_CHECK_READ_ONLY': [
     'This is a spot check. Only an officer or an administrator can change it.',
@@ -54,7 +60,10 @@ export const derivedCampaigns = {
     'Students carried forward: {count} of {total}. Finished a stage: {leavers}.',
     '原名册 {total} 人，升入 {count} 人，毕业离校 {leavers} 人。',
   ],
-  'summary.sample': ['Students drawn: {count} of {total}, with seed {seed}.', '从 {total} 人中抽中 {count} 人，随机种子为 {seed}。'],
+  'summary.sample': [
+    'Students drawn: {count} of {total}, with seed {seed}.',
+    '从 {total} 人中抽中 {count} 人，随机种子为 {seed}。',
+  ],
   'summary.rostersStopped': [
     'The rosters are incomplete. Delete the campaign, and create it again.',
     '名册不完整。请删除该批次后重新创建。',
