@@ -1,5 +1,5 @@
 # The findings of the checks of data quality.
-"{value} is outside the plausible range for the grade, which is from {low} to {high}": "{value} 超出该年级的合理范围（{low} 至 {high}）"
+"{value} is outside the plausible range for the grade, which is from {low} to {high}": "{value} 超出该年级 {low} 至 {high} 的合理范围"
 "{count} students have values outside the plausible range for the grade": "{count} 名学生的数值超出该年级的合理范围"
 "the student is more than {tolerance} cm shorter than last year": "该生身高比去年矮 {tolerance} 厘米以上"
 "{count} students are more than {tolerance} cm shorter than last year": "{count} 名学生的身高比去年矮 {tolerance} 厘米以上"
