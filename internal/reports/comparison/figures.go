@@ -49,6 +49,9 @@ func (r *Row) add(reported, checked fitness.Reading) {
 		f.Unreported++
 		return
 	}
+	if r.Item.ZeroBelowMin { // 0 is no value, and the minimum is the nearest to it that has one
+		reported.Value, checked.Value = max(reported.Value, r.Item.Min), max(checked.Value, r.Item.Min)
+	}
 	difference := int64(reported.Value - checked.Value)
 	size := max(difference, -difference)
 	f.Pairs, f.differences, f.absoluteDifferences = f.Pairs+1, f.differences+difference, f.absoluteDifferences+size
