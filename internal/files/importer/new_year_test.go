@@ -206,3 +206,25 @@ func TestAClassTeacherChangesOnlyTheirOwnRoster(t *testing.T) {
 	require.Len(t, leavers.GetScorecards(), 1)
 	assert.True(t, leavers.GetScorecards()[0].GetLeft())
 }
+
+func TestEachSchoolOfADistrictsFileHasItsOwnPlan(t *testing.T) {
+	t.Parallel()
+	f := newYearsFixture(t, testenv.SQLite)
+	f.upload("national_no," + localHeader + "G4,104,刘洋,M,8,1班,164\n")
+	f.run(writeFile(t, localHeader+"101,周杰,M,8,1班,\n102,吴敏,F,8,1班,\n"), f.other.Code)
+	before := f.enrolled()
+	path := writeFile(t, "school,"+statusHeader+"S07,102,周杰,M,8,1班,\nS06,102,张伟,M,8,1班,\nS07,101,吴敏,F,8,1班,\nS06,101,李娜,F,8,1班,\nS06,104,刘洋,M,8,1班,转出\n")
+	dry, job := f.runWith(path, "--all-schools", "--renumber", "--dry-run"), f.runWith(path, "--all-schools", "--renumber")
+	require.Equal(t, dry.report(), job.report())
+	assert.Equal(t, []int32{5, 4, 1}, []int32{job.RowsAccepted, job.NumbersChanged, job.StudentsLeft})
+	assert.Equal(t, []string{"102", "102"}, []string{f.student(1).LocalNo, f.student(7).LocalNo})
+
+	assert.Empty(t, f.run(writeFile(t, nationalHeader+"G4,刘洋,M,8,3班,165\n"), f.other.Code).problemCodes(), "another school enrols a leaver")
+	f.revert(job)
+	delete(before, 4)
+	assert.Equal(t, before, f.enrolled())
+	assert.Equal(t, "101", f.student(7).LocalNo)
+
+	_, stderr, _ := f.Command(t, f.Config.AdminToken, "import", path, "--campaign", fmt.Sprint(f.lastYear.campaign), "--all-schools", "--renumber")
+	assert.Contains(t, stderr, "latest academic year")
+}
