@@ -16,7 +16,7 @@ const unsetParams = {
   item: '',
   /** What a report's comparison table groups by. */
   by: '',
-  /** The completion state that the results grid is filtered by, or the kind of entry that the audit shows. */
+  /** The completion state that the results grid is filtered by, the state that the board is filtered by, or the kind of entry that the audit shows. */
   show: '',
   /** The import job on the screen, or the job that the audit is filtered by. */
   job: '',

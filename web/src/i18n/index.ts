@@ -20,6 +20,7 @@ import { results } from './messages/results';
 import { signIn } from './messages/signIn';
 import { student } from './messages/student';
 import { students } from './messages/students';
+import { submissions } from './messages/submissions';
 import { summary } from './messages/summary';
 
 /** Each message is a pair: English, then Simplified Chinese. */
@@ -45,6 +46,7 @@ const messages = {
   ...signIn,
   ...student,
   ...students,
+  ...submissions,
   ...summary,
 } satisfies Record<string, readonly [string, string]>;
 

@@ -15,6 +15,7 @@ const OperationsPage = lazy(async () => ({ default: (await import('../features/o
 const PeoplePage = lazy(async () => ({ default: (await import('../features/people/PeoplePage')).PeoplePage }));
 const SchoolsPage = lazy(async () => ({ default: (await import('../features/schools/SchoolsPage')).SchoolsPage }));
 const StandardsPage = lazy(async () => ({ default: (await import('../features/standards/StandardsPage')).StandardsPage }));
+const SubmissionsPage = lazy(async () => ({ default: (await import('../features/submissions/SubmissionsPage')).SubmissionsPage }));
 const TokensPage = lazy(async () => ({ default: (await import('../features/tokens/TokensPage')).TokensPage }));
 
 interface Section {
@@ -34,6 +35,7 @@ export function sectionsFor(can: Abilities): Section[] {
     can.mayListRecords && { path: '/import', name: 'nav.import', page: ImportPage },
     can.mayListRecords && { path: '/follow-up', name: 'nav.followUp', page: FollowUpPage },
     can.mayListRecords && { path: '/students', name: 'nav.students', page: StudentsPage },
+    can.hasWholeSchool(0) && { path: '/submissions', name: 'nav.submissions', page: SubmissionsPage },
     can.mayReadReports && !startsWithReports && reports,
     can.isAdmin && { path: '/campaigns', name: 'nav.campaigns', page: CampaignsPage },
     can.mayManageSchools && { path: '/schools', name: 'nav.schools', page: SchoolsPage },

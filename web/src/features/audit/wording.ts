@@ -68,7 +68,10 @@ function describeValue({ field, item: code, before, after }: AuditChange, value:
     case 'password':
     case 'sessions':
       return translateName('auditValue', value);
+    case 'submission_state':
+      return findMessage('submissionState', `SUBMISSION_STATE_${value.toUpperCase()}`) ?? value;
     case 'date':
+    case 'deadline':
     case 'school_since':
     case 'local_no_since':
       return formatDate(value);

@@ -46,11 +46,17 @@ export function DateDoubtsNotice({ doubts }: { doubts: DateDoubts }) {
   );
 }
 
+function DeadlineField({ defaultValue }: { defaultValue?: string }) {
+  return (
+    <Input label={t('submissions.deadline')} hint={t('submissions.deadlineHint')} name="deadline" type="date" max="9999-12-31" defaultValue={defaultValue} />
+  );
+}
+
 export function CreateCampaignDialog({ defaultStandard, onClose }: { defaultStandard?: string; onClose: () => void }) {
   const [request_id] = useState(newRequestId);
   const [doubts, setDoubts] = useState<DateDoubts>();
   const create = async (field: FieldReader) => {
-    const body = { name: field('name'), date: field('date'), standard: field('standard') };
+    const body = { name: field('name'), date: field('date'), deadline: field('deadline'), standard: field('standard') };
     if (!doubts) {
       const { date, warnings } = await unwrap(api.POST('/v1/campaigns', { body: { ...body, dry_run: true } }));
       if (warnings.length > 0) {
@@ -66,6 +72,7 @@ export function CreateCampaignDialog({ defaultStandard, onClose }: { defaultStan
     <FormDialog title={t('campaigns.new')} submitLabel={t('create')} onSubmit={create} keepOpen onClose={onClose}>
       <Input label={t('name')} name="name" required />
       <DateField hint={t('campaigns.dateHint')} doubts={doubts} onChange={() => setDoubts(undefined)} />
+      <DeadlineField />
       <StandardSelect defaultStandard={defaultStandard} />
     </FormDialog>
   );
@@ -78,6 +85,7 @@ export function EditCampaignDialog({ campaign, onClose }: { campaign: Campaign; 
     const body = {
       name: field('name'),
       date: field('date') === campaign.date ? undefined : field('date'),
+      deadline: field('deadline'),
       reason: field('reason'),
     };
     if (body.date && !doubts) {
@@ -103,6 +111,7 @@ export function EditCampaignDialog({ campaign, onClose }: { campaign: Campaign; 
         doubts={doubts}
         onChange={() => setDoubts(undefined)}
       />
+      {!campaign.spot_check_of_id && <DeadlineField defaultValue={campaign.deadline} />}
       <Input label={t('optionalReason')} name="reason" maxLength={500} />
     </FormDialog>
   );

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { useAbilities } from '../../api/abilities';
 import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
 import { schoolOptions } from '../../domain/options';
+import { campaignForSchool, SubmissionNotice, useSubmission } from '../../domain/submissions';
 import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, LockedNotice, type CampaignData } from '../../domain/WithCampaign';
 import type { Job, School } from '../../generated/api';
@@ -35,6 +36,8 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
   const [urlParams, updateUrlParams] = useUrlParams();
   const [wantsAllSchools, setWantsAllSchools] = useState(false);
   const [answers, setAnswers] = useState<RetakeAnswers>({});
+  const submission = useSubmission(campaign, school?.id);
+  const closedReason = campaign.locked ? t('campaigns.locked') : submission?.closed && t('submissionState.SUBMISSION_STATE_SUBMITTED');
   const allSchools = wantsAllSchools && !school;
   const choose = useMutation({
     mutationFn: async (files: File[]) => {
@@ -71,6 +74,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
         )}
       </div>
       <LockedNotice campaign={campaign} />
+      <SubmissionNotice submission={submission} />
       {allSchools && <Notice>{t('import.allSchoolsNote')}</Notice>}
       {waitingCount > 1 && (
         <Notice
@@ -87,11 +91,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
         <div className="stack tight">
           <DropZone
             disabledReason={
-              campaign.locked
-                ? t('campaigns.locked')
-                : school || allSchools
-                  ? ''
-                  : t(schools.length > 0 ? 'import.chooseSchool' : 'import.addSchool')
+closedReason || (school || allSchools ? '' : t(schools.length > 0 ? 'import.chooseSchool' : 'import.addSchool'))
             }
             busy={choose.isPending}
             onFiles={choose.mutate}
@@ -100,7 +100,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
         </div>
         <Template campaignData={campaignData} school={school} />
       </div>
-      <RecentImports campaign={campaign} school={school?.id} schools={schools} />
+      <RecentImports campaign={campaignForSchool(campaign, submission)} school={school?.id} schools={schools} />
     </>
   );
 }

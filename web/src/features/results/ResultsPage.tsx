@@ -7,6 +7,7 @@ import { useClasses, usePagedQuery } from '../../api/queries';
 import { FillTemplateDialog } from '../../domain/FillTemplateDialog';
 import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
 import { schoolLabel } from '../../domain/schools';
+import { campaignForSchool, SubmissionNotice, useSubmission } from '../../domain/submissions';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, LockedNotice, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
@@ -82,6 +83,8 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
     search,
     ...(shown === 'COMPLETION_INCOMPLETE' ? { to_be_tested: true } : { completion: shown }),
   };
+  const submission = useSubmission(campaign, school.id);
+  const forSchool = campaignForSchool(campaign, submission);
   const classes = useClasses(campaign.id, school.id);
   const { query, paging } = usePagedQuery(
     ['scorecards', campaign.id, filter],
@@ -134,7 +137,7 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
       }
       actions={
         <>
-          <AddStudent campaign={campaign} standard={standard} placement={placement} />
+          <AddStudent campaign={forSchool} standard={standard} placement={placement} />
           <Link className="button" href={pageUrl('/results', { ...urlParams, tab: 'findings' })}>
             {t('findings.open')}
           </Link>
@@ -217,11 +220,12 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
         />
       </div>
       <LockedNotice campaign={campaign} />
+      <SubmissionNotice submission={submission} />
       <ErrorNotice error={!query.error && classes.error} retry={classes.refetch} />
       <WithQuery query={query}>
         {({ rows }) =>
           rows.length > 0 ? (
-            <Grid key={campaign.id} scorecards={rows} standard={standard} onlyItem={urlParams.item} locked={campaign.locked} />
+            <Grid key={campaign.id} scorecards={rows} standard={standard} onlyItem={urlParams.item} locked={forSchool.locked} />
           ) : (
             <Card>
               {classes.data?.length === 0 ? (
@@ -236,8 +240,8 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
         }
       </WithQuery>
       <Pager paging={paging} />
-      {query.data && <RemovedStudents left campaign={campaign} placement={placement} />}
-      {query.data && <RemovedStudents campaign={campaign} placement={placement} />}
+      {query.data && <RemovedStudents left campaign={forSchool} placement={placement} />}
+      {query.data && <RemovedStudents campaign={forSchool} placement={placement} />}
     </Page>
   );
 }
