@@ -45,7 +45,7 @@ test('each level invites the one below, and a school prints its own slips', asyn
 
   const officer = await open(await takeLink(admin));
   await accept(officer, 'Officer · East');
-  await expectMenu(officer, ['Reports', 'Results', 'Import', 'Follow-up', 'Students', 'Schools', 'People', 'Access', 'Audit']);
+  await expectMenu(officer, ['Reports', 'Results', 'Import', 'Follow-up', 'Students', 'Submissions', 'Schools', 'People', 'Access', 'Audit']);
   await startInvitation(officer, 'Head Qian', 'School administrator');
   await dialog(officer).getByLabel('School').selectOption(String(school.id));
 
@@ -57,7 +57,7 @@ test('each level invites the one below, and a school prints its own slips', asyn
 
   const teacher = await open(await takeLink(head));
   await accept(teacher, `Teacher · ${schoolName}`);
-  await expectMenu(teacher, ['Results', 'Import', 'Follow-up', 'Students', 'Reports', 'Audit']);
+  await expectMenu(teacher, ['Results', 'Import', 'Follow-up', 'Students', 'Submissions', 'Reports', 'Audit']);
 
   await head.getByRole('link', { name: 'Access' }).click();
   await button(head, 'Links for a class').click();

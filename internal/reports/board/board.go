@@ -16,8 +16,13 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 )
 
-// freshTimeout is the longest that a query waits for a fresh snapshot.
-const freshTimeout = 20 * time.Second
+const (
+	// freshTimeout is the longest that a query waits for a fresh snapshot.
+	freshTimeout = 20 * time.Second
+	// findingsTimeout is the longest that a page spends on counting findings. The counts so far are cached, so the next call
+	// gets further.
+	findingsTimeout = 20 * time.Second
+)
 
 // Catalog is what the board needs from the catalog.
 type Catalog interface {
@@ -152,7 +157,7 @@ func (r *reader) fillRows(ctx context.Context) error {
 	var findings map[fitness.SchoolID]int
 	uploads, err := r.Uploads.LastUploads(ctx, r.caller, r.Campaign.ID, ids)
 	if err == nil && r.query.WithFindings {
-		findings, err = r.Findings.CountFindings(ctx, r.caller, r.Campaign.ID, ids)
+		findings, err = r.countFindings(ctx, ids)
 	}
 	if err := tolerateOutage(ctx, err, &r.NoDetails); err != nil {
 		return err
@@ -165,11 +170,22 @@ func (r *reader) fillRows(ctx context.Context) error {
 		if !r.NoDetails {
 			row.LastUpload = uploads[id]
 		}
-		if !r.NoDetails && r.query.WithFindings {
-			row.Findings = new(findings[id])
+		if count, counted := findings[id]; counted {
+			row.Findings = &count
 		}
 	}
 	return nil
+}
+
+// countFindings returns no counts if they take too long.
+func (r *reader) countFindings(ctx context.Context, schools []fitness.SchoolID) (map[fitness.SchoolID]int, error) {
+	bounded, cancel := context.WithTimeout(ctx, findingsTimeout)
+	defer cancel()
+	findings, err := r.Findings.CountFindings(bounded, r.caller, r.Campaign.ID, schools)
+	if err != nil && bounded.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return findings, err
 }
 
 // tolerateOutage sets missing if err says that a database is unavailable. It returns any other error.

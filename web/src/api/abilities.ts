@@ -55,7 +55,8 @@ function abilitiesOf(grants: Grant[], regions: NestedRegion[] = [], schools: Sch
     /** Tells whether the caller may change what is within a region. `path` names it and those above it, and is empty for the top. */
     mayManageRegion,
     /** A `school` of 0 asks about any of the caller's schools. */
-    mayReviewSubmissions: (school: number) => grantsOf(schoolManagers).some((grant) => school === 0 || includesSchool(grant, school)),
+    mayReviewSubmissions: (school: number) =>
+      grantsOf(schoolManagers).some((grant) => school === 0 || includesSchool(grant, school)),
     mayManagePeople: has(peopleManagers),
     mayManagePeopleOf: (school: number) => grantsOf(peopleManagers).some((grant) => includesSchool(grant, school)),
     /** Tells whether the caller may remove a grant that they could give. Only an administrator may remove an equal's. */

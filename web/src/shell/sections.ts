@@ -15,7 +15,9 @@ const OperationsPage = lazy(async () => ({ default: (await import('../features/o
 const PeoplePage = lazy(async () => ({ default: (await import('../features/people/PeoplePage')).PeoplePage }));
 const SchoolsPage = lazy(async () => ({ default: (await import('../features/schools/SchoolsPage')).SchoolsPage }));
 const StandardsPage = lazy(async () => ({ default: (await import('../features/standards/StandardsPage')).StandardsPage }));
-const SubmissionsPage = lazy(async () => ({ default: (await import('../features/submissions/SubmissionsPage')).SubmissionsPage }));
+const SubmissionsPage = lazy(async () => ({
+  default: (await import('../features/submissions/SubmissionsPage')).SubmissionsPage,
+}));
 const TokensPage = lazy(async () => ({ default: (await import('../features/tokens/TokensPage')).TokensPage }));
 
 interface Section {

@@ -66,7 +66,10 @@ export function CampaignsPage() {
                   },
                   { title: 'ID', kind: 'number', cell: ({ id }) => id },
                   { title: t('date'), cell: ({ date }) => formatDate(date) },
-                  rows.some(({ deadline }) => deadline) && { title: t('submissions.deadline'), cell: ({ deadline }) => deadline && formatDate(deadline) },
+                  rows.some(({ deadline }) => deadline) && {
+                    title: t('submissions.deadline'),
+                    cell: ({ deadline }) => deadline && formatDate(deadline),
+                  },
                   { title: t('standard'), cell: ({ standard }) => standard },
                   { title: t('state'), cell: ({ locked }) => <LockBadge locked={locked} /> },
                   { title: t('actions'), kind: 'actions', cell: (campaign) => <Actions campaign={campaign} /> },

@@ -48,7 +48,14 @@ export function DateDoubtsNotice({ doubts }: { doubts: DateDoubts }) {
 
 function DeadlineField({ defaultValue }: { defaultValue?: string }) {
   return (
-    <Input label={t('submissions.deadline')} hint={t('submissions.deadlineHint')} name="deadline" type="date" max="9999-12-31" defaultValue={defaultValue} />
+    <Input
+      label={t('submissions.deadline')}
+      hint={t('submissions.deadlineHint')}
+      name="deadline"
+      type="date"
+      max="9999-12-31"
+      defaultValue={defaultValue}
+    />
   );
 }
 

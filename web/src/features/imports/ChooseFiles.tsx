@@ -37,7 +37,9 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
   const [wantsAllSchools, setWantsAllSchools] = useState(false);
   const [answers, setAnswers] = useState<RetakeAnswers>({});
   const submission = useSubmission(campaign, school?.id);
-  const closedReason = campaign.locked ? t('campaigns.locked') : submission?.closed && t('submissionState.SUBMISSION_STATE_SUBMITTED');
+  const closedReason = campaign.locked
+    ? t('campaigns.locked')
+    : submission?.closed && t('submissionState.SUBMISSION_STATE_SUBMITTED');
   const allSchools = wantsAllSchools && !school;
   const choose = useMutation({
     mutationFn: async (files: File[]) => {
@@ -91,7 +93,7 @@ export function ChooseFiles({ campaignData, school, waitingCount, onChecking, on
         <div className="stack tight">
           <DropZone
             disabledReason={
-closedReason || (school || allSchools ? '' : t(schools.length > 0 ? 'import.chooseSchool' : 'import.addSchool'))
+              closedReason || (school || allSchools ? '' : t(schools.length > 0 ? 'import.chooseSchool' : 'import.addSchool'))
             }
             busy={choose.isPending}
             onFiles={choose.mutate}

@@ -136,23 +136,21 @@ function Schools({ campaignData, rows, byItem }: { campaignData: CampaignData; r
   };
   const itemColumns = standard.items
     .filter(({ code }) => rows.some((row) => progressOf(row, code)))
-    .map(
-      (item): Column<SubmissionRow> => ({
-        title: itemLabel(item),
-        kind: 'number',
-        cell: (row) => {
-          const progress = progressOf(row, item.code);
-          if (!progress) return dash;
-          const { recorded_count, expected_count } = progress;
-          return (
-            <span className={recorded_count < expected_count ? 'lacking' : 'muted'} title={`${recorded_count} / ${expected_count}`}>
-              {/* Rounding down keeps a school that lacks one result from showing 100%. */}
-              {formatPercent(Math.floor((100 * recorded_count) / expected_count) / 100, 0)}
-            </span>
-          );
-        },
-      }),
-    );
+    .map((item): Column<SubmissionRow> => ({
+      title: itemLabel(item),
+      kind: 'number',
+      cell: (row) => {
+        const progress = progressOf(row, item.code);
+        if (!progress) return dash;
+        const { recorded_count, expected_count } = progress;
+        return (
+          <span className={recorded_count < expected_count ? 'lacking' : 'muted'} title={`${recorded_count} / ${expected_count}`}>
+            {/* Rounding down keeps a school that lacks one result from showing 100%. */}
+            {formatPercent(Math.floor((100 * recorded_count) / expected_count) / 100, 0)}
+          </span>
+        );
+      },
+    }));
   const overview: Column<SubmissionRow>[] = [
     { title: t('region'), cell: ({ submission }) => submission?.region },
     { title: t('state'), cell: ({ submission }) => submission && <StateBadges submission={submission} /> },

@@ -33,7 +33,9 @@ const warningCounts = [
 /** Shows what a school has recorded, and counts what is still missing. */
 export function Warnings({ check }: Pick<Props, 'check'>) {
   const { enrolled_count = 0, finished_count = 0 } = check.progress ?? {};
-  const warnings = warningCounts.filter((name) => check[name] > 0).map((name) => t(`submissionWarning.${name}`, { count: check[name] }));
+  const warnings = warningCounts
+    .filter((name) => check[name] > 0)
+    .map((name) => t(`submissionWarning.${name}`, { count: check[name] }));
   if (enrolled_count === 0) warnings.unshift(t('submissions.noStudents'));
   return (
     <>
@@ -72,7 +74,9 @@ export function ItemProgress({ check, items, path }: Props) {
             },
             {
               title: t('submissions.recorded'),
-              cell: (row) => <Share label={itemLabelByCode(items, row.item)} count={row.recorded_count} total={row.expected_count} />,
+              cell: (row) => (
+                <Share label={itemLabelByCode(items, row.item)} count={row.recorded_count} total={row.expected_count} />
+              ),
             },
           ]}
         />

@@ -72,7 +72,10 @@ export const submissions = {
     '{count|import has|imports have} not ended. Rows that are not saved by the time of submitting are refused.',
     '{count} 个导入尚未结束，提交时还未写入的行将被拒绝。',
   ],
-  'submissionWarning.finding_count': ['The checks of data quality have {count|finding|findings}.', '数据检查发现 {count} 个疑点。'],
+  'submissionWarning.finding_count': [
+    'The checks of data quality have {count|finding|findings}.',
+    '数据检查发现 {count} 个疑点。',
+  ],
 
   'submissionGap.missing_items': ['Not tested: {items}', '未测：{items}'],
   'submissionGap.deferred_items': ['Deferred: {items}', '缓测：{items}'],
