@@ -24,6 +24,9 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
+// submissionMarker is every submission's reason, so a proxy can recognize its transaction.
+const submissionMarker = "racing-submission"
+
 // In each round, writers change one school until they are refused, while the school submits and a server is killed. The first
 // reading of the school after it shows as submitted must have every acknowledged write, and no other.
 func TestWriteThatRacesASubmissionIsIncludedOrRefused(t *testing.T) {
@@ -58,7 +61,7 @@ func TestWriteThatRacesASubmissionIsIncludedOrRefused(t *testing.T) {
 			}
 			if catalog != nil {
 				// The proxy delivers the COMMIT after the server has died, so the school is closed and no shard knows.
-				killed := catalog.BeforeCommit("INSERT INTO submissions", r.submitter.Kill)
+				killed := catalog.BeforeCommit(submissionMarker, r.submitter.Kill)
 				r.round(func() { await(t, "the submission's COMMIT", killed); r.submitter.restart() })
 			}
 			r.writer.reconcile(r.counters[0].campaign)
@@ -94,7 +97,7 @@ func (r *submissionRace) round(fault func()) {
 	var submission *pb.Submission
 	running.Go(func() {
 		untilAnswered(ctx, t, func() error {
-			response, err := client.SubmitSchool(ctx, &pb.SubmitSchoolRequest{CampaignId: campaign, SchoolId: 1})
+			response, err := client.SubmitSchool(ctx, &pb.SubmitSchoolRequest{CampaignId: campaign, SchoolId: 1, Reason: submissionMarker})
 			submission = response.GetSubmission()
 			return err
 		})

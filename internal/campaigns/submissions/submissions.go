@@ -50,8 +50,9 @@ type Service struct {
 	Catalog  Catalog
 	Ledger   *ledger.Ledger
 	Findings Findings
-	// Indivisible selects the jobs that a submission must not stop halfway. While one has started and not ended, its school
-	// cannot submit. Such a job must call the catalog's AwaitSubmissions before it checks that its schools are open.
+	// Indivisible selects the jobs that a submission must not stop halfway. Until one has ended, its school cannot submit.
+	// A job that is selected only once it has started must call the catalog's AwaitSubmissions, and then check that its schools
+	// are open.
 	Indivisible []JobFilter
 }
 

@@ -62,10 +62,10 @@ func (s *Service) Submit(ctx context.Context, caller scope.Scope, req Request) (
 	return status, check, s.addSurroundings(ctx, caller, status, check)
 }
 
-// checkIdle refuses a school that an indivisible job is changing. A job that has not started is refused when it does.
+// checkIdle refuses a school that an indivisible job is changing.
 func (s *Service) checkIdle(open []store.Job, school fitness.SchoolID) error {
 	for _, job := range open {
-		if job.Fence > 0 && slices.ContainsFunc(s.Indivisible, func(changes JobFilter) bool { return changes(job, school) }) {
+		if slices.ContainsFunc(s.Indivisible, func(changes JobFilter) bool { return changes(job, school) }) {
 			err := apperr.Errorf(apperr.Precondition, "SCHOOL_BUSY", "job %d is changing the school's results; submit when it has ended", job.ID)
 			err.Metadata = map[string]string{"job_id": strconv.FormatInt(job.ID, 10)}
 			return err

@@ -13,10 +13,11 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// Changes reports whether a job is a revert that may still change the school's scorecards. A submission would leave it half done.
+// Changes reports whether a job is a revert that has started, and may still change the school's scorecards. A submission would
+// leave it half done.
 func Changes(job jobs.Job, school fitness.SchoolID) bool {
 	var details pb.RevertDetails
-	return job.Kind == kind && (job.School == school || job.School == 0) && job.Stage != stagePublishing &&
+	return job.Kind == kind && job.Fence > 0 && (job.School == school || job.School == 0) && job.Stage != stagePublishing &&
 		proto.Unmarshal(job.Details, &details) == nil && !details.GetDryRun()
 }
 

@@ -11,11 +11,11 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 )
 
-// Changes reports whether a job is a merge that may change the school's scorecards. A submission would leave the child's results
-// split between two records.
+// Changes reports whether a job is a merge that has started, and may change the school's scorecards. A submission would leave
+// the child's results split between two records.
 func Changes(job jobs.Job, school fitness.SchoolID) bool {
 	var details pb.MergeDetails
-	return job.Kind == jobKind && proto.Unmarshal(job.Details, &details) == nil &&
+	return job.Kind == jobKind && job.Fence > 0 && proto.Unmarshal(job.Details, &details) == nil &&
 		(job.School == 0 || job.School == school || slices.Contains(details.GetSchoolIds(), int32(school)))
 }
 
