@@ -141,7 +141,8 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Regions = regions.New(a.Catalog, a.Ledger, a.Students, a.Jobs)
 
 	a.Submissions = &submissions.Service{
-		Catalog: a.Catalog, Ledger: a.Ledger, Findings: a.Quality, Indivisible: []submissions.JobFilter{merge.Changes, revert.Changes},
+		Catalog: a.Catalog, Ledger: a.Ledger, Findings: a.Quality,
+		Indivisible: []submissions.JobFilter{merge.Changes, revert.Changes, derive.Promotes},
 	}
 
 	a.Audit = &audit.Service{Catalog: a.Catalog, Ledger: a.Ledger, Recorder: audit.NewRecorder(a.Catalog)}

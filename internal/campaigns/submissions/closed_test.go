@@ -172,6 +172,12 @@ func TestJobsThatRaceASubmission(t *testing.T) {
 	f.refuses("submission submit $C --school A", "is changing the school's results")
 	f.run("submission submit $C --school B")
 
+	next, err := pb.NewCampaignServiceClient(f.Admin).CreateCampaign(t.Context(), &pb.CreateCampaignRequest{
+		Name: "Next", Date: "2026-10-15", PromoteFromId: int32(f.campaign),
+	})
+	require.NoError(t, err)
+	f.refuses(fmt.Sprint("submission submit --school B --campaign ", next.GetId()), "is changing the school's results")
+
 	setFence(0)
 	f.run("submission submit $C --school A")
 	cards := f.stored(f.a)

@@ -16,6 +16,8 @@ import (
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
+func TestMain(m *testing.M) { testenv.Main(m) }
+
 var system = scope.System("test")
 
 // fixture has a campaign, and two schools. Students 1 to 3 are at A in the North, and student 4 is at B in the South.

@@ -19,7 +19,10 @@ import (
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/reports/board"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // newBoard returns a server whose campaign 1 has a school in each state. Only FAR is outside the North.
 func newBoard(t *testing.T) *apptest.Server {

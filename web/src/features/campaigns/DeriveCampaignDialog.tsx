@@ -9,7 +9,7 @@ import { t } from '../../i18n';
 import { FormDialog, type FieldReader } from '../../ui/dialogs';
 import { Input, Select } from '../../ui/fields';
 import { ErrorNotice, WithQuery } from '../../ui/states';
-import { DateDoubtsNotice } from './dialogs';
+import { DateDoubtsNotice, DeadlineField } from './dialogs';
 import { RosterPreview } from './RosterPreview';
 import { readSample, SampleFields } from './SampleFields';
 import { StandardSelect } from './StandardSelect';
@@ -34,7 +34,7 @@ export function DeriveCampaignDialog({ kind, onClose }: Props) {
       name: field('name'),
       date: field('date'),
       ...(kind === 'promotion'
-        ? { promote_from_id: sourceId, standard: field('standard') }
+        ? { promote_from_id: sourceId, standard: field('standard'), deadline: field('deadline') }
         : { spot_check_of_id: sourceId, sample: readSample(field) }),
     };
     setDryRun(await unwrap(api.POST('/v1/campaigns', { body: { ...body, dry_run: true } })));
@@ -66,6 +66,7 @@ export function DeriveCampaignDialog({ kind, onClose }: Props) {
         defaultValue={request?.date}
         required
       />
+      {kind === 'promotion' && <DeadlineField defaultValue={request?.deadline} />}
       {kind === 'promotion' ? (
         <StandardSelect key={sourceId} defaultStandard={keptStandard ?? source?.standard} />
       ) : (

@@ -46,7 +46,7 @@ export function DateDoubtsNotice({ doubts }: { doubts: DateDoubts }) {
   );
 }
 
-function DeadlineField({ defaultValue }: { defaultValue?: string }) {
+export function DeadlineField({ defaultValue }: { defaultValue?: string }) {
   return (
     <Input
       label={t('submissions.deadline')}
