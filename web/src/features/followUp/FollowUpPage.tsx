@@ -1,6 +1,7 @@
 import { useClasses } from '../../api/queries';
 import { classKey, parseClassKey } from '../../domain/options';
 import { SchoolFilter, useSelectedSchool } from '../../domain/SchoolFilter';
+import { campaignForSchool, SubmissionNotice, useSubmission } from '../../domain/submissions';
 import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
 import { t } from '../../i18n';
@@ -20,6 +21,7 @@ function FollowUp(campaignData: CampaignData) {
   const classes = useClasses(campaignData.campaign.id, school_id).data ?? [];
   const chosenClass = classes.find(({ grade, class_name }) => grade === urlParams.grade && class_name === urlParams.class);
   const placement = { school_id, grade: chosenClass?.grade ?? 0, class_name: chosenClass?.class_name ?? '' };
+  const submission = useSubmission(campaignData.campaign, school_id);
   const tab = urlParams.tab === 'failures' ? 'failures' : 'excuses';
   const List = tab === 'failures' ? Failures : Excuses;
   return (
@@ -33,7 +35,8 @@ function FollowUp(campaignData: CampaignData) {
         ]}
         onChange={(chosen) => updateUrlParams({ tab: chosen, show: '' })}
       />
-      <List {...campaignData} placement={placement}>
+      <SubmissionNotice submission={submission} />
+      <List {...campaignData} campaign={campaignForSchool(campaignData.campaign, submission)} placement={placement}>
         <CampaignSelect campaign={campaignData.campaign} />
         <SchoolFilter />
         {school_id > 0 && (
