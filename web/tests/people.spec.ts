@@ -45,7 +45,18 @@ test('each level invites the one below, and a school prints its own slips', asyn
 
   const officer = await open(await takeLink(admin));
   await accept(officer, 'Officer · East');
-  await expectMenu(officer, ['Reports', 'Results', 'Import', 'Follow-up', 'Students', 'Submissions', 'Schools', 'People', 'Access', 'Audit']);
+  await expectMenu(officer, [
+    'Reports',
+    'Results',
+    'Import',
+    'Follow-up',
+    'Students',
+    'Submissions',
+    'Schools',
+    'People',
+    'Access',
+    'Audit',
+  ]);
   await startInvitation(officer, 'Head Qian', 'School administrator');
   await dialog(officer).getByLabel('School').selectOption(String(school.id));
 
