@@ -84,7 +84,7 @@ GRADE_NOT_COVERED: {en: "standard {standard} has no tables for grade {grade} and
 MISSING_SEX: {en: "expected the student's sex: fill it in, or give --sex", zh: "缺少性别"}
 BAD_SEX: {en: "expected 1, 男 or M for a boy, and 2, 女 or F for a girl", zh: "性别应为 1 或“男”，2 或“女”"}
 AMBIGUOUS_SEX: {en: "the column uses 0 and 1, so 1 could be either sex: write 男 and 女, or M and F", zh: "该列使用 0 和 1，无法确定性别：请填写“男”或“女”"}
-NOT_A_NUMBER: {en: "expected a number from {min} to {max} {unit}, 缺考 (absent), 缓测 (deferred), 免测 (exempt) or a blank", zh: "应为 {min} 至 {max} 之间的数字，或“缺考”“缓测”“免测”，未测请留空"}
+NOT_A_NUMBER: {en: "expected a number from {min} to {max} {unit}, 缺考 (absent), 免测 (exempt) or a blank", zh: "应为 {min} 至 {max} 之间的数字，或“缺考”“缓测”“免测”，未测请留空"}
 AMBIGUOUS_NUMBER: {en: "could be {first} or {second}: write it without a thousands separator, and with at most two decimals", zh: "可能是 {first} 或 {second}：请去掉千位分隔符，最多保留两位小数"}
 NOT_A_TIME: {en: "expected a time such as 3'45, 3:45 or 3.45, with seconds below 60", zh: "应为 3'45、3:45 或 3.45 这样的时间，秒数须小于 60"}
 AMBIGUOUS_RUN_TIME:
