@@ -148,6 +148,11 @@ var access = accessTable{
 	pb.ExportService_ExportResults_FullMethodName:  scope.ListRecords,
 	pb.ExportService_ExportTemplate_FullMethodName: scope.ListRecords,
 
+	pb.GraduationService_ListGraduationRecords_FullMethodName:   scope.ListRecords,
+	pb.GraduationService_GetGraduationRecord_FullMethodName:     scope.ReadRecords,
+	pb.GraduationService_ExportGraduationRecords_FullMethodName: scope.ListRecords,
+	pb.GraduationService_ExportRegistrationCards_FullMethodName: scope.ListRecords,
+
 	pb.ShardService_ListShards_FullMethodName:      scope.Administer,
 	pb.ShardService_AddShard_FullMethodName:        scope.Administer,
 	pb.ShardService_RebalanceShards_FullMethodName: scope.Administer,

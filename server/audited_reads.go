@@ -51,6 +51,12 @@ func readOf(req, resp any) (audit.Read, error) {
 			Subject: fitness.SubjectScorecard, Student: fitness.StudentID(card.GetStudentId()),
 			School: fitness.SchoolID(card.GetPlacement().GetSchoolId()), Campaign: fitness.CampaignID(card.GetCampaignId()),
 		}, nil
+	case *pb.GetGraduationRecordRequest:
+		record, _ := resp.(*pb.GraduationRecord)
+		return audit.Read{
+			Subject: fitness.SubjectGraduation, Student: fitness.StudentID(record.GetStudentId()),
+			School: fitness.SchoolID(record.GetPlacement().GetSchoolId()), Campaign: fitness.CampaignID(req.GetCampaignId()),
+		}, nil
 	case *pb.GetResultRequest:
 		return ofResult(req.GetDataId())
 	case *pb.ListResultVersionsRequest:

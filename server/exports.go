@@ -20,6 +20,7 @@ import (
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/operations/audit"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/store"
 )
 
 type exportService struct {
@@ -41,15 +42,20 @@ type exportRequest interface {
 	GetLanguage() string
 }
 
-// selection checks a request, and records its export in the audit.
-func (s *exportService) selection(ctx context.Context, subject fitness.Subject, req exportRequest) (*export.Selection, error) {
+func exportFilterOf(req exportRequest) (store.CampaignFilter, error) {
 	filter, err := campaignFilterOf(req)
 	if name := req.GetGradeName(); err == nil && name != "" {
 		if filter.Grade != 0 {
-			return nil, apperr.InvalidField("grade_name", "cannot be given with grade")
+			return filter, apperr.InvalidField("grade_name", "cannot be given with grade")
 		}
 		filter.Grade, err = intake.ParseGrade(name)
 	}
+	return filter, err
+}
+
+// selection checks a request, and records its export in the audit.
+func (s *exportService) selection(ctx context.Context, subject fitness.Subject, req exportRequest) (*export.Selection, error) {
+	filter, err := exportFilterOf(req)
 	if err != nil {
 		return nil, err
 	}
@@ -61,9 +67,9 @@ func (s *exportService) selection(ctx context.Context, subject fitness.Subject, 
 }
 
 // withinRegion returns a context whose caller is limited to a region, unless the region is blank.
-func (s *exportService) withinRegion(ctx context.Context, region string, school int32) (_ context.Context, err error) {
+func withinRegion(ctx context.Context, catalog export.RegionCatalog, region string, school int32) (_ context.Context, err error) {
 	principal := auth.FromContext(ctx)
-	principal.Scope, err = export.WithinRegion(ctx, s.catalog, principal.Scope, region, fitness.SchoolID(school))
+	principal.Scope, err = export.WithinRegion(ctx, catalog, principal.Scope, region, fitness.SchoolID(school))
 	return auth.NewContext(ctx, principal), err
 }
 
@@ -102,7 +108,7 @@ func (s *exportService) ExportResults(req *pb.ExportResultsRequest, stream grpc.
 	default:
 		return apperr.InvalidField("format", "%d is not a format", req.GetFormat())
 	}
-	if ctx, err = s.withinRegion(ctx, req.GetRegion(), req.GetSchoolId()); err != nil {
+	if ctx, err = withinRegion(ctx, s.catalog, req.GetRegion(), req.GetSchoolId()); err != nil {
 		return err
 	}
 	selected, err := s.selection(ctx, fitness.SubjectResults, req)

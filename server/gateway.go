@@ -87,8 +87,8 @@ func newGateway(ctx context.Context, conn *grpc.ClientConn, services []service, 
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/", withCheckedBody(generated))
-	for _, pattern := range []string{"GET /v1/campaigns/{id}/export", "GET /v1/campaigns/{id}/template"} {
-		mux.Handle(pattern, withGradeName(withCheckedBody(generated)))
+	for _, download := range []string{"export", "template", "graduationRecords:export", "registrationCards:export"} {
+		mux.Handle("GET /v1/campaigns/{id}/"+download, withGradeName(withCheckedBody(generated)))
 	}
 	for _, pattern := range passwordRoutes {
 		mux.Handle(pattern, withSmallBody(withCheckedBody(generated)))

@@ -33,7 +33,8 @@ func (s *studentService) GetStudentHistory(ctx context.Context, req *pb.GetStude
 	}
 	converter := newScorecardConverter(ctx, s.standards)
 	response := &pb.StudentHistory{
-		Entries: lists.Map(entries, converter.historyEntry), NextPageToken: next, Graduation: graduationProto(history.Graduation),
+		Entries: lists.Map(entries, converter.historyEntry), NextPageToken: next,
+		Graduation: graduationProto(history.Stage), Stage: stageProto(history.Stage, nil),
 		NextSteps: lists.Map(history.NextSteps, func(step fitness.NextStep) *pb.NextStep { return nextStepProto(entries[0].Card, step) }),
 	}
 	for i, entry := range response.GetEntries() {
@@ -59,15 +60,5 @@ func nextStepProto(card *fitness.Scorecard, step fitness.NextStep) *pb.NextStep 
 	return &pb.NextStep{
 		Item: step.Item.Code, TargetValue: step.Value.Float(), ValueChange: (step.Value - card.Result(step.Item.ID).Value).Float(),
 		Score: step.Score.Float(), Bonus: step.Bonus.Float(),
-	}
-}
-
-func graduationProto(g *fitness.Graduation) *pb.Graduation {
-	if g == nil {
-		return nil
-	}
-	return &pb.Graduation{
-		Score: g.Score.Float(), Band: g.Band.Name, BandName: g.BandName.English, BandNameZh: g.BandName.Chinese,
-		Level: pb.Level(g.Band.Level), Years: int32(g.Years), Final: g.Final,
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/pagetoken"
 	"github.com/fitledger/fitledger/internal/reports"
 	"github.com/fitledger/fitledger/internal/reports/board"
+	"github.com/fitledger/fitledger/internal/students/graduation"
 	"github.com/fitledger/fitledger/internal/students/links"
 	"github.com/fitledger/fitledger/store"
 )
@@ -36,6 +37,11 @@ type (
 	classPosition struct {
 		Grade fitness.Grade `json:"Grade"`
 		Name  string        `json:"Name"`
+	}
+	graduationPosition struct {
+		Grade   fitness.Grade     `json:"g"`
+		Class   string            `json:"c"`
+		Student fitness.StudentID `json:"s"`
 	}
 	parkedPosition struct {
 		Shard store.ShardID `json:"Shard"`
@@ -120,6 +126,12 @@ func leaversQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Que
 
 func classesQuery(caller scope.Scope, filter store.CampaignFilter) pagetoken.Query {
 	return pagetoken.For("ListClasses", rosterFields(caller, filter)...)
+}
+
+func graduationQuery(caller scope.Scope, q graduation.Query) pagetoken.Query {
+	roster := rosterFields(caller, store.CampaignFilter{Campaign: q.Campaign, School: q.School, Grade: q.Grade, Class: q.Class})
+	return pagetoken.For("ListGraduationRecords",
+		append(roster, fp.Bool("final_grades_only", q.FinalGradesOnly), fp.Bool("below_minimum_only", q.BelowMinimumOnly))...)
 }
 
 func rosterFields(caller scope.Scope, f store.CampaignFilter) []fp.Field {

@@ -102,6 +102,7 @@ func services(b Backends) []service {
 		{&pb.RevertService_ServiceDesc, &revertService{reverter: b.Reverter}, pb.RegisterRevertServiceHandler},
 		{&pb.BackfillService_ServiceDesc, &backfillService{backfill: b.Backfill}, pb.RegisterBackfillServiceHandler},
 		{&pb.ExportService_ServiceDesc, &exportService{catalog: b.Catalog, ledger: b.Ledger, recorder: b.Audit.Recorder, filler: fill.New()}, pb.RegisterExportServiceHandler},
+		{&pb.GraduationService_ServiceDesc, &graduationService{catalog: b.Catalog, ledger: b.Ledger, recorder: b.Audit.Recorder}, pb.RegisterGraduationServiceHandler},
 		{&pb.TransferService_ServiceDesc, &transferService{transfers: b.Transfers}, pb.RegisterTransferServiceHandler},
 		{&pb.SubmissionService_ServiceDesc, &submissionService{submissions: b.Submissions, board: b.Board}, pb.RegisterSubmissionServiceHandler},
 		{&pb.UserService_ServiceDesc, newUserService(b), pb.RegisterUserServiceHandler},

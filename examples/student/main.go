@@ -73,6 +73,9 @@ func run(ctx context.Context, out io.Writer, server, token string, transport cre
 func printSummary(out io.Writer, page *pb.StudentHistory) {
 	if graduation := page.GetGraduation(); graduation != nil {
 		fmt.Fprintf(out, "Graduation score so far: %g (%s)\n", graduation.GetScore(), graduation.GetBand())
+		if missing := graduation.GetMissingYears(); len(missing) > 0 {
+			fmt.Fprintf(out, "It lacks the academic years that began in %v\n", missing)
+		}
 	}
 	for _, step := range page.GetNextSteps() {
 		fmt.Fprintf(out, "Next: %s of %g earns %g\n", step.GetItem(), step.GetTargetValue(), step.GetScore()+step.GetBonus())

@@ -1,8 +1,9 @@
 package fitness
 
-import (
-	"maps"
-	"slices"
+// The national standard marks a graduation score under 50, and from high school up withholds the diploma.
+const (
+	minimumGraduationScore Hundredths = 50_00
+	firstHighSchoolGrade   Grade      = 10
 )
 
 // Graduation is a student's graduation score for one stage of schooling.
@@ -16,57 +17,66 @@ type Graduation struct {
 	Final bool
 }
 
-// Graduation computes the graduation score: half of the last year's total, plus half of the mean total of the earlier
-// years. It reports false if there is no score.
-//
-// history must be sorted newest first. The newest scorecard that has a total decides the stage. Only that stage's years
-// count, each with its latest total.
-func (s *Standard) Graduation(history []Scorecard) (Graduation, bool) {
-	var stage gradeSpan
-	var final bool
-	totals := map[int]Hundredths{}
-	for i := range history {
-		card, total := &history[i], history[i].Result(TotalItem)
-		if !total.Live() {
-			continue
-		}
-		if len(totals) == 0 {
-			stageIndex := slices.IndexFunc(s.stages, func(candidate gradeSpan) bool { return candidate.contains(card.Grade) })
-			if stageIndex < 0 {
-				return Graduation{}, false
-			}
-			stage = s.stages[stageIndex]
-			final = card.Grade == stage.To
-		}
-		if _, counted := totals[card.Date.AcademicYear()]; !counted && stage.contains(card.Grade) {
-			totals[card.Date.AcademicYear()] = total.Value
+// GraduationStatus says how far a graduation score can be relied on. Its numbers match the API's.
+type GraduationStatus uint8
+
+// The values of GraduationStatus.
+const (
+	NoScore           GraduationStatus = iota + 1 // no year has a total
+	Provisional                                   // the last grade has no total yet
+	Final                                         // the last grade has a total, and no year is missing
+	FinalYearsMissing                             // the last grade has a total, but some year is missing
+	ExemptAtEnd                                   // the student is exempt in the last grade, so their record says 免测
+)
+
+// String returns the status as CSV files spell it.
+func (s GraduationStatus) String() string {
+	return nameOf(s, "", "no_score", "provisional", "final", "final_years_missing", "exempt")
+}
+
+// graduation computes half of the last counted year's total, plus half of the mean total of the earlier ones. It returns
+// nil if no year counts.
+func (s *Standard) graduation(years []StageYear, lastGrade Grade) *Graduation {
+	var last StageYear
+	var sum, count int64
+	for _, year := range years {
+		if year.Status == YearCounted {
+			last, sum, count = year, sum+int64(year.Total()), count+1
 		}
 	}
-	if len(totals) == 0 {
-		return Graduation{}, false
+	if count == 0 {
+		return nil
 	}
-	years := slices.Sorted(maps.Keys(totals))
-	score := totals[years[len(years)-1]]
-	if earlier := years[:len(years)-1]; len(earlier) > 0 {
-		sum := int64(score) * int64(len(earlier))
-		for _, year := range earlier {
-			sum += int64(totals[year])
-		}
-		score = Hundredths(divideHalfUp(sum, 2*int64(len(earlier))))
+	score := last.Total()
+	if earlier := count - 1; earlier > 0 {
+		earlierSum := sum - int64(score)
+		score = Hundredths(divideHalfUp(int64(score)*earlier+earlierSum, 2*earlier))
 	}
 	band := s.band(roundToDecimals(score, s.bandDecimals))
-	return Graduation{score, band, s.BandName(band.Name), len(years), final}, true
+	return &Graduation{Score: score, Band: band, BandName: s.BandName(band.Name), Years: int(count), Final: last.Grade == lastGrade}
 }
 
-// SameStage reports whether no stage of schooling ends between two grades.
-func (s *Standard) SameStage(earlier, later Grade) bool {
-	return !slices.ContainsFunc(s.stages, func(stage gradeSpan) bool { return earlier <= stage.To && stage.To < later })
+// Status says how far the record's score can be relied on.
+func (r *StageRecord) Status() GraduationStatus {
+	switch latest := r.Years[len(r.Years)-1]; {
+	case latest.Grade == r.LastGrade && latest.Status == YearExempt:
+		return ExemptAtEnd
+	case r.Graduation == nil:
+		return NoScore
+	case !r.Graduation.Final:
+		return Provisional
+	case len(r.MissingYears()) > 0:
+		return FinalYearsMissing
+	}
+	return Final
 }
 
-// gradeSpan is a stage of schooling: a run of grades that ends in a graduation.
-type gradeSpan struct {
-	From Grade `yaml:"from"`
-	To   Grade `yaml:"to"`
+// BelowMinimum reports whether there is a score, and it is under 50. r may be nil.
+func (r *StageRecord) BelowMinimum() bool {
+	return r != nil && r.Graduation != nil && r.Graduation.Score < minimumGraduationScore
 }
 
-func (s gradeSpan) contains(grade Grade) bool { return s.From <= grade && grade <= s.To }
+// WithholdsDiploma reports whether the score is under 50 and final, in high school or university. r may be nil.
+func (r *StageRecord) WithholdsDiploma() bool {
+	return r.BelowMinimum() && r.LastGrade >= firstHighSchoolGrade && r.Graduation.Final && r.Status() != ExemptAtEnd
+}

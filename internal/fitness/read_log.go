@@ -33,6 +33,9 @@ const (
 	SubjectExcuses       Subject = "excuses"
 	SubjectFailures      Subject = "failures"
 	SubjectSlips         Subject = "slips"
+
+	SubjectGraduation        Subject = "graduation"
+	SubjectRegistrationCards Subject = "registration_cards"
 )
 
 // SubjectFilledTemplate is an export of results in the national platform's template.

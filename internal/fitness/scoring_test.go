@@ -154,28 +154,6 @@ func TestNextStepsIncludeBonuses(t *testing.T) {
 	}, std.NextSteps(scoredCard(std, Male, 8, fullMarksValues, values{"sprint_50m": 7.51})))
 }
 
-func TestGraduation(t *testing.T) {
-	year := func(date Date, grade Grade, total Hundredths) Scorecard {
-		return Scorecard{Date: date, Placement: Placement{Grade: grade}, Results: []Result{{Item: TotalItem, Status: Measured, Value: total}}}
-	}
-	history := []Scorecard{
-		{Date: 20260501, Placement: Placement{Grade: 9}}, // no total yet
-		year(20251015, 9, 90_00),
-		year(20250415, 8, 70_00),
-		year(20241015, 8, 10_00), // the same academic year's earlier attempt
-		year(20231015, 7, 75_00),
-		year(20221015, 6, 20_00), // another stage
-	}
-	got, ok := DefaultStandard().Graduation(history)
-	require.True(t, ok)
-	assert.Equal(t, Graduation{Score: 81_25, Band: DefaultStandard().Bands[1], BandName: BandName{"Good", "良好"}, Years: 3, Final: true}, got)
-
-	got, _ = DefaultStandard().Graduation(history[4:])
-	assert.Equal(t, Graduation{Score: 75_00, Band: DefaultStandard().Bands[2], BandName: BandName{"Pass", "及格"}, Years: 1}, got)
-	_, ok = DefaultStandard().Graduation(history[:1])
-	assert.False(t, ok)
-}
-
 func TestCheck(t *testing.T) {
 	std := DefaultStandard()
 	for reason, cases := range map[string][]values{

@@ -14,9 +14,9 @@ const graduationLookback = 100
 // History is one page of a student's scorecards, newest first.
 type History struct {
 	Entries []HistoryEntry
-	// NextSteps are for the newest scorecard. They and Graduation are set only on the first page.
-	NextSteps  []fitness.NextStep
-	Graduation *fitness.Graduation
+	// NextSteps are for the newest scorecard. They and Stage, which has the graduation score, are set only on the first page.
+	NextSteps []fitness.NextStep
+	Stage     *fitness.StageRecord
 }
 
 // HistoryEntry is a scorecard, compared with the student's previous one.
@@ -36,12 +36,12 @@ type ItemChange struct {
 	Score *fitness.Hundredths
 }
 
-// History returns up to q.Limit of a student's scorecards. The comparisons and the graduation score use only those
-// that the caller may read.
+// History returns up to q.Limit of a student's scorecards. The comparisons use only those that the caller may read,
+// but the graduation score uses the others too.
 func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.HistoryQuery) (History, error) {
 	pageSize, firstPage := q.Limit, q.After.Card == 0
 	q.Limit = max(pageSize+1, graduationLookback) // the page's last entry is compared with the scorecard after it
-	cards, err := s.visibleHistory(ctx, caller, q)
+	cards, everySchool, err := s.readHistory(ctx, caller, q)
 	if err != nil {
 		return History{}, err
 	}
@@ -54,8 +54,9 @@ func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.Hist
 	}
 	if len(cards) == 0 && firstPage {
 		// Student returns an error if the student does not exist or is outside the caller's scope.
-		_, err := s.Student(ctx, caller, q.Student)
-		return History{}, err
+		if _, err := s.Student(ctx, caller, q.Student); err != nil {
+			return History{}, err
+		}
 	}
 
 	history := History{Entries: make([]HistoryEntry, min(pageSize, len(cards)))}
@@ -71,17 +72,15 @@ func (s *Service) History(ctx context.Context, caller scope.Scope, q ledger.Hist
 		}
 		history.Entries[i] = entry
 	}
-	if firstPage {
+	if firstPage && len(cards) > 0 {
 		std, err := s.catalog.Standard(ctx, cards[0].Standard)
 		if err != nil {
 			return History{}, err
 		}
 		history.NextSteps = std.NextSteps(&cards[0])
-		if graduation, ok := std.Graduation(cards); ok {
-			history.Graduation = &graduation
-		}
 	}
-	return history, nil
+	history.Stage, err = s.latestStage(ctx, caller, everySchool)
+	return history, err
 }
 
 func changesSince(previous, card *fitness.Scorecard) []ItemChange {

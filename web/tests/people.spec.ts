@@ -52,6 +52,7 @@ test('each level invites the one below, and a school prints its own slips', asyn
     'Follow-up',
     'Students',
     'Submissions',
+    'Graduation',
     'Schools',
     'People',
     'Access',
@@ -68,7 +69,7 @@ test('each level invites the one below, and a school prints its own slips', asyn
 
   const teacher = await open(await takeLink(head));
   await accept(teacher, `Teacher · ${schoolName}`);
-  await expectMenu(teacher, ['Results', 'Import', 'Follow-up', 'Students', 'Submissions', 'Reports', 'Audit']);
+  await expectMenu(teacher, ['Results', 'Import', 'Follow-up', 'Students', 'Submissions', 'Reports', 'Graduation', 'Audit']);
 
   await head.getByRole('link', { name: 'Access' }).click();
   await button(head, 'Links for a class').click();

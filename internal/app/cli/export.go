@@ -51,11 +51,18 @@ func (r *runner) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export --campaign ID", Short: "Print a campaign's results as CSV, or write a scored workbook"}
 	flags := addExportFlags(cmd, "write to this file: a scored workbook if it ends in .xlsx, otherwise CSV")
 	region := cmd.Flags().String("region", "", "only the schools in this region and the regions within it")
+	graduation := addGraduationFlags(cmd)
 	fill := addFillFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("fill", "region")
+	for _, other := range []string{"graduation", "cards", "final-grades", "under-50", "student"} {
+		cmd.MarkFlagsMutuallyExclusive("fill", other)
+	}
 	return r.withConnection(cmd, func(ctx context.Context, conn *grpc.ClientConn, _ []string) (err error) {
 		if cmd.Flags().Changed("fill") {
 			return r.fillTemplate(ctx, conn, flags, fill)
+		}
+		if graduation.given() {
+			return r.exportGraduation(ctx, conn, flags, graduation, *region)
 		}
 		req := &pb.ExportResultsRequest{CampaignId: flags.campaign, Region: *region, ClassName: flags.class, Language: cmp.Or(flags.language, r.localeLanguage())}
 		if err := checkFileName(flags.path, hasXLSXExtension(flags.path)); err != nil {

@@ -53,6 +53,7 @@ type XLSXWriter struct {
 	rows            int
 	preambleWritten bool     // whether the current sheet's XML before the first row has been written
 	formats         []string // the number format code of each cell format after the fixed ones
+	form            *form    // nil unless AddForm started the current sheet
 }
 
 // NewXLSXWriter returns an XLSXWriter that writes to w.
@@ -73,7 +74,7 @@ func (w *XLSXWriter) AddSheet(name string, columns ...Column) error {
 	if err != nil {
 		return err
 	}
-	w.out, w.columns, w.rows, w.preambleWritten = bufio.NewWriterSize(part, 32<<10), columns, 0, false
+	w.out, w.columns, w.rows, w.preambleWritten, w.form = bufio.NewWriterSize(part, 32<<10), columns, 0, false, nil
 	return nil
 }
 
@@ -190,6 +191,9 @@ func (w *XLSXWriter) writePreamble(frozenHeader bool) {
 	}
 	w.preambleWritten = true
 	w.writeStrings(xml.Header, `<worksheet xmlns="`, mainNamespace, `">`)
+	if w.form != nil {
+		w.writeStrings(fitToPage)
+	}
 	if frozenHeader {
 		w.writeStrings(`<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`)
 	}
@@ -218,6 +222,7 @@ func (w *XLSXWriter) endSheet() error {
 	w.writePreamble(false)
 	w.writeStrings("</sheetData>")
 	w.writeChoices()
+	w.writeFormLayout()
 	w.writeStrings("</worksheet>")
 	return w.out.Flush()
 }

@@ -18,7 +18,10 @@ const (
 const (
 	textStyle   = "1"
 	headerStyle = "2"
-	fixedStyles = 3
+
+	// Each Look has a format, in order, from firstLookStyle on.
+	firstLookStyle = 3
+	fixedStyles    = firstLookStyle + len(lookFormats)
 )
 
 var formatCodes = map[Format]string{
@@ -99,15 +102,16 @@ func (w *XLSXWriter) stylesPart() string {
 		return fmt.Sprintf(`<xf numFmtId="%d" fontId="%d" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`, format, font)
 	}
 	var codes, cellFormats strings.Builder
-	cellFormats.WriteString(cellFormat(0, 0) + cellFormat(textFormat, 0) + cellFormat(textFormat, 1))
+	cellFormats.WriteString(cellFormat(0, 0) + cellFormat(textFormat, 0) + cellFormat(textFormat, 1) + strings.Join(lookFormats[:], ""))
 	for i, code := range w.formats {
 		fmt.Fprintf(&codes, `<numFmt numFmtId="%d" formatCode="%s"/>`, firstCustomFormat+i, code)
 		cellFormats.WriteString(cellFormat(firstCustomFormat+i, 0))
 	}
 	return fmt.Sprintf(`<styleSheet xmlns="%s"><numFmts count="%d">%s</numFmts>`+
-		`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>`+
+		`<fonts count="5"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font>`+
+		lookFonts+`</fonts>`+
 		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>`+
-		`<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>`+
+		`<borders count="2"><border><left/><right/><top/><bottom/><diagonal/></border>`+boxBorder+`</borders>`+
 		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>`+
 		`<cellXfs count="%d">%s</cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`,
 		mainNamespace, len(w.formats), codes.String(), fixedStyles+len(w.formats), cellFormats.String())

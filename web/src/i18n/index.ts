@@ -7,6 +7,7 @@ import { derivedCampaigns } from './messages/derivedCampaigns';
 import { errors } from './messages/errors';
 import { findings } from './messages/findings';
 import { followUp } from './messages/followUp';
+import { graduation } from './messages/graduation';
 import { importChanges } from './messages/importChanges';
 import { importFiles } from './messages/importFiles';
 import { imports } from './messages/imports';
@@ -33,6 +34,7 @@ const messages = {
   ...errors,
   ...findings,
   ...followUp,
+  ...graduation,
   ...importChanges,
   ...importFiles,
   ...imports,

@@ -10,6 +10,7 @@ import type { KeyWithoutParams } from '../i18n';
 // Many users never open these pages, so each is downloaded when it is first shown.
 const CampaignsPage = lazy(async () => ({ default: (await import('../features/campaigns/CampaignsPage')).CampaignsPage }));
 const FollowUpPage = lazy(async () => ({ default: (await import('../features/followUp/FollowUpPage')).FollowUpPage }));
+const GraduationPage = lazy(async () => ({ default: (await import('../features/graduation/GraduationPage')).GraduationPage }));
 const ImportPage = lazy(async () => ({ default: (await import('../features/imports/ImportPage')).ImportPage }));
 const OperationsPage = lazy(async () => ({ default: (await import('../features/operations/OperationsPage')).OperationsPage }));
 const PeoplePage = lazy(async () => ({ default: (await import('../features/people/PeoplePage')).PeoplePage }));
@@ -39,6 +40,7 @@ export function sectionsFor(can: Abilities): Section[] {
     can.mayListRecords && { path: '/students', name: 'nav.students', page: StudentsPage },
     can.hasWholeSchool(0) && { path: '/submissions', name: 'nav.submissions', page: SubmissionsPage },
     can.mayReadReports && !startsWithReports && reports,
+    can.mayListRecords && { path: '/graduation', name: 'nav.graduation', page: GraduationPage },
     can.isAdmin && { path: '/campaigns', name: 'nav.campaigns', page: CampaignsPage },
     can.mayManageSchools && { path: '/schools', name: 'nav.schools', page: SchoolsPage },
     can.isAdmin && { path: '/standards', name: 'nav.standards', page: StandardsPage },

@@ -3,7 +3,7 @@ import { Link, useLocation } from 'wouter';
 import { BandBadge } from '../../domain/BandBadge';
 import { resultOf } from '../../domain/scorecard';
 import { pageUrl } from '../../domain/urlParams';
-import type { Graduation, Standard } from '../../generated/api';
+import type { Standard } from '../../generated/api';
 import { t } from '../../i18n';
 import { bandLabel, classLabel, formatMeasurement, formatNumber, itemLabel, totalItemCode } from '../../i18n/format';
 import { Chart } from '../../ui/Chart';
@@ -16,10 +16,9 @@ interface Props {
   entries: HistoryEntry[];
   selectedEntry: HistoryEntry;
   standard: Standard;
-  graduation?: Graduation;
 }
 
-export function Progress({ entries, selectedEntry, standard, graduation }: Props) {
+export function Progress({ entries, selectedEntry, standard }: Props) {
   const [path] = useLocation();
   const [code, setCode] = useState(totalItemCode);
   const scoreOf = (entry: HistoryEntry, item: string) => resultOf(entry.scorecard, item)?.score;
@@ -86,13 +85,6 @@ export function Progress({ entries, selectedEntry, standard, graduation }: Props
           },
         ]}
       />
-      {graduation && (
-        <p className="actions">
-          {t(graduation.final ? 'student.graduation' : 'student.graduationSoFar', { count: graduation.years })}
-          <strong>{formatNumber(graduation.score)}</strong>
-          <BandBadge label={bandLabel(graduation)} level={graduation.level} />
-        </p>
-      )}
     </Card>
   );
 }

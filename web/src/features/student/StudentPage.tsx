@@ -14,6 +14,7 @@ import { Icon } from '../../ui/Icon';
 import { Card, Page } from '../../ui/layout';
 import { EmptyState, Notice, WithQuery } from '../../ui/states';
 import { Averages } from './Averages';
+import { GraduationCard, StudentRegistrationCard } from './Graduation';
 import { Items } from './Items';
 import { OtherYearsNotice } from './OtherYearsNotice';
 import { Progress } from './Progress';
@@ -51,6 +52,7 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
   const entries = history.entries.filter((entry): entry is HistoryEntry => !!entry.scorecard);
   const entry = entries.find(({ scorecard }) => scorecard.campaign_id === urlParams.campaign) ?? entries[0];
   const placement = entry?.scorecard.placement;
+  if (entry && urlParams.tab === 'card') return <StudentRegistrationCard scorecard={entry.scorecard} />;
   return (
     <Page
       title={student.name || t('student')}
@@ -84,7 +86,7 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
               <Total entry={entry} standard={standard} />
               <Items entry={entry} standard={standard} nextSteps={entry === entries[0] ? history.next_steps : undefined} />
               <Averages scorecard={entry.scorecard} standard={standard} />
-              <Progress entries={entries} selectedEntry={entry} standard={standard} graduation={history.graduation} />
+              <Progress entries={entries} selectedEntry={entry} standard={standard} />
               <p className="muted help">{t('student.scoredBy', { standard: standard.title || standard.ref })}</p>
             </>
           )}
@@ -94,6 +96,7 @@ function ReportCard({ student, history }: { student: Student; history: StudentHi
           <EmptyState title={t('student.none')}>{t('student.noneHint')}</EmptyState>
         </Card>
       )}
+      <GraduationCard history={history} />
       {isStaff && <StudentRecord student={student} scorecards={entries.map(({ scorecard }) => scorecard)} />}
     </Page>
   );

@@ -25,8 +25,6 @@ export const student = {
   'student.toNextBand': ['{points} points to reach “{band}”', '距“{band}”还差 {points} 分'],
   'student.change': ['{change} since last time', '较上次 {change}'],
   'student.nextStep': ['Next: {target} for {score} pts', '下一步：{target}可得 {score} 分'],
-  'student.graduation': ['Graduation score, over {count|year|years}:', '毕业成绩（{count} 个学年）：'],
-  'student.graduationSoFar': ['Graduation score so far, over {count|year|years}:', '毕业成绩预估（{count} 个学年）：'],
   'student.leftSchool': [
     'This student has moved to another school. Only the results from your school are shown.',
     '该学生已转学，这里只显示其在本校期间的成绩。',

@@ -1,0 +1,92 @@
+package graduation
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/lists"
+)
+
+// studentsPerBatch is how many students' histories are held in memory at a time.
+const studentsPerBatch = 500
+
+// Position is a student's place in a school's list. The zero Position is before every student.
+type Position struct {
+	Grade   fitness.Grade
+	Class   string
+	Student fitness.StudentID
+}
+
+// PositionOf returns the position of a scorecard's student.
+func PositionOf(card *fitness.Scorecard) Position {
+	return Position{card.Grade, card.Class, card.ID.Student()}
+}
+
+// compare puts shorter class names first, so that class 10 follows class 9.
+func (p Position) compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Grade, other.Grade), cmp.Compare(len(p.Class), len(other.Class)), cmp.Compare(p.Class, other.Class),
+		cmp.Compare(p.Student, other.Student))
+}
+
+// roster yields the selection's scorecards in its campaign, in batches. One school's are in order of Position, and start
+// past after. Those of several schools are in the order of the scan.
+func (s *Selection) roster(ctx context.Context, after Position) iter.Seq2[[]fitness.Scorecard, error] {
+	if s.query.School == 0 {
+		return s.scan(ctx)
+	}
+	return func(yield func([]fitness.Scorecard, error) bool) {
+		positions, err := s.positions(ctx, after)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for batch := range slices.Chunk(positions, studentsPerBatch) {
+			ids := lists.Map(batch, func(p Position) fitness.CardID { return fitness.NewCardID(s.Campaign.ID, p.Student) })
+			found, err := s.ledger.Cards(ctx, scope.System(s.caller.Actor()), ids)
+			cards := lists.Map(ids, func(id fitness.CardID) fitness.Scorecard { return found[id] })
+			// A scorecard may have left the selection, or the caller's scope, since the scan.
+			if !yield(slices.DeleteFunc(cards, s.excludes), err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// positions sorts a school's students without keeping their scorecards in memory.
+func (s *Selection) positions(ctx context.Context, after Position) (positions []Position, _ error) {
+	if s.query.Student != 0 {
+		return []Position{{Student: s.query.Student}}, nil
+	}
+	for cards, err := range s.scan(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		for i := range cards {
+			if position := PositionOf(&cards[i]); position.compare(after) > 0 {
+				positions = append(positions, position)
+			}
+		}
+	}
+	slices.SortFunc(positions, Position.compare)
+	return positions, nil
+}
+
+func (s *Selection) scan(ctx context.Context) iter.Seq2[[]fitness.Scorecard, error] {
+	return func(yield func([]fitness.Scorecard, error) bool) {
+		for page, err := range s.ledger.ScanSchools(ctx, s.caller, s.Campaign.ID, s.query.School) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for batch := range slices.Chunk(slices.DeleteFunc(page, s.excludes), studentsPerBatch) {
+				if !yield(batch, nil) {
+					return
+				}
+			}
+		}
+	}
+}
