@@ -47,7 +47,9 @@ test("a school lists graduation scores that count another school's year, and pri
   await expect(page.locator('main')).not.toContainText(/Faraway|Larks|Absent/);
   expect(await printedPages(page)).toEqual(['210x297', '210x297', '210x297']);
   await page.emulateMedia({ media: 'print' });
-  await expect(page.locator('main')).toHaveText(/^\s*Student physical fitness registration card.*Ann.*Bo.*Cy/s, { useInnerText: true });
+  await expect(page.locator('main')).toHaveText(/^\s*Student physical fitness registration card.*Ann.*Bo.*Cy/s, {
+    useInnerText: true,
+  });
   await page.emulateMedia({ media: null });
   await button(page, '中文').click();
   await expectChineseAndNarrow(page);

@@ -39,7 +39,8 @@ export function GraduationCard({ history: { graduation, stage, entries } }: { hi
             kind: 'wide',
             cell: (year) => (
               <>
-                {academicYearLabel(year.academic_year)} · {gradeLabel(year.grade)} <small className="muted">{yearSchool(year)}</small>
+                {academicYearLabel(year.academic_year)} · {gradeLabel(year.grade)}{' '}
+                <small className="muted">{yearSchool(year)}</small>
               </>
             ),
           },
