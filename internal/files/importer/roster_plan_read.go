@@ -38,12 +38,9 @@ func (j *importJob) makePlan(ctx context.Context, school fitness.SchoolID, claim
 	if err != nil || len(members) == 0 {
 		return plan, err
 	}
-	// A spot check uses the roster of the campaign that it checks, and must not change it.
-	isSpotCheck := campaigns[0].ID != j.run.Job.Campaign
 	opts := roster.PlanOptions{
-		Date: campaigns[0].Date, Renumber: j.opts.GetRenumber(), Overwrite: j.opts.GetOverwrite(),
-		WholeRoster: j.opts.GetWholeRoster() && !j.lacksSheet() && !isSpotCheck,
-		PastYear:    slices.ContainsFunc(members, func(m *roster.Member) bool { return m.Record.RenumberedAfter(campaigns[0].Date) }),
+		Date: campaigns[0].Date, Renumber: j.opts.GetRenumber(), Overwrite: j.opts.GetOverwrite(), WholeRoster: j.opts.GetWholeRoster() && !j.lacksSheet(),
+		PastYear: slices.ContainsFunc(members, func(m *roster.Member) bool { return m.Record.RenumberedAfter(campaigns[0].Date) }),
 	}
 	if !opts.PastYear {
 		if opts.PastYear, err = j.hasLaterRoster(ctx, school, opts.Date); err != nil {
