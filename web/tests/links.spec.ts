@@ -45,9 +45,10 @@ test("a pasted link shows the school, the averages, and that other schools' year
   const page = await open(`${link}）。`);
   await expect(page.locator('main')).toContainText(`School ${school.code}`);
   await expect(page.locator('main')).toContainText('only the results from the school');
-  await expect(page.getByRole('row', { name: 'Total' })).toHaveText('Total82.082.082.0');
+  const averagesCard = page.getByRole('region', { name: 'Class and grade averages' });
+  await expect(averagesCard.getByRole('row', { name: 'Total' })).toHaveText('Total82.082.082.0');
   await page.setViewportSize({ width: 360, height: 720 });
-  const averages = page.locator('.table-scroller').filter({ hasText: 'Total' });
+  const averages = averagesCard.locator('.table-scroller');
   await expect.poll(() => averages.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
   await button(page, '中文').click();
   await expectChineseAndNarrow(page);
