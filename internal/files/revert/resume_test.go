@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/files/importer"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/proctest"
