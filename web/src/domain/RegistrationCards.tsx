@@ -120,7 +120,7 @@ function RegistrationCard({ record, allItems }: { record: GraduationRecord; allI
       <ul>
         {years.flatMap((year) =>
           notesOf(year.scorecard?.results ?? [], allItems).map((note) => (
-            <li key={year.academic_year + note}>{`${academicYearLabel(year.academic_year)} ${note}`}</li>
+            <li key={`${year.academic_year} ${note}`}>{`${academicYearLabel(year.academic_year)} ${note}`}</li>
           )),
         )}
         {years.some(({ hidden }) => hidden) && <li>{t('graduation.hiddenNote')}</li>}
