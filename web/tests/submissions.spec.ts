@@ -4,7 +4,7 @@ import { button, cell, completeResults, expectChineseAndNarrow, test, tileValue,
 test.use({ expectedErrorStatuses: [409] });
 
 test('a school submits, and its reviewer returns and then approves it', async ({ open, school }) => {
-  await school.enrol('Ann', completeResults);
+  await school.enrol('Ann', { ...completeResults, pull_ups: 1 });
   await school.enrol('Bo', { height: 160 });
   const path = { campaign_id: school.campaignId };
   await unwrap(school.api.PATCH('/v1/campaigns/{campaign_id}', { params: { path }, body: { deadline: '2015-12-01' } }));
@@ -30,6 +30,11 @@ test('a school submits, and its reviewer returns and then approves it', async ({
   await visit('Results');
   await expect(teacher.getByText('The school has submitted its results.')).toBeVisible();
   await expect(cell(teacher, 'Bo, Height')).not.toBeEditable();
+  await visit('Submissions');
+  await teacher.getByRole('link', { name: 'Failed and retaken' }).click();
+  await expect(teacher.getByRole('row', { name: /^Ann/ })).toContainText('Pull-ups');
+  await expect(teacher.getByText('The school has submitted its results.')).toBeVisible();
+  await expect(teacher.getByRole('link', { name: 'Enter a retake' })).toHaveCount(0);
   await visit('Import');
   await expect(teacher.locator('input[type=file]')).toBeDisabled();
 

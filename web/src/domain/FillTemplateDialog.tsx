@@ -5,6 +5,7 @@ import type { FilledTemplate, FillProblem, FillProblemGroup } from '../generated
 import { findMessage, t, translateName } from '../i18n';
 import { classLabel, formatList, formatNumber, gradeLabel, itemLabelByCode } from '../i18n/format';
 import { decodeBase64 } from '../lib/base64';
+import { DialogButton } from '../ui/buttons';
 import { FormDialog } from '../ui/dialogs';
 import { Input } from '../ui/fields';
 import { Pager, usePagedRows } from '../ui/paging';
@@ -17,12 +18,19 @@ interface Props {
   campaignId: number;
   schoolId: number;
   /** Names the campaign and the school. */
-  subtitle?: string;
-  onClose: () => void;
+  subtitle: string;
+}
+
+export function FillTemplateButton(props: Props) {
+  return (
+    <DialogButton label={t('fill.title')} icon="download">
+      {(close) => <FillTemplateDialog {...props} onClose={close} />}
+    </DialogButton>
+  );
 }
 
 /** Fills the national platform's template with a school's results: choose the file, read what to check, download it. */
-export function FillTemplateDialog({ campaignId, schoolId, subtitle, onClose }: Props) {
+function FillTemplateDialog({ campaignId, schoolId, subtitle, onClose }: Props & { onClose: () => void }) {
   const [file, setFile] = useState<File>();
   const [filled, setFilled] = useState<FilledTemplate>();
 
@@ -147,7 +155,7 @@ function ProblemGroup({ group: { kind, count, problems }, open }: { group: FillP
         ]}
       />
       <Pager paging={paging} />
-      {count > problems.length && <p className="muted">{t('fill.firstListed', { count: problems.length })}</p>}
+      {count > problems.length && <p className="muted">{t('firstListed', { count: problems.length })}</p>}
     </details>
   );
 }

@@ -124,7 +124,7 @@ function Students({ finding, items, campaignId }: { finding: Finding; items: Ite
           ))}
         </li>
       ))}
-      {student_count > students.length && <li className="muted">{t('findings.firstStudents', { count: students.length })}</li>}
+      {student_count > students.length && <li className="muted">{t('firstListed', { count: students.length })}</li>}
     </ul>
   );
   if (student_count <= studentsShown) return list;

@@ -14,8 +14,8 @@ export function useSelectedSchool() {
   return useAbilities().onlySchoolId || school;
 }
 
-/** Lets a caller with several schools choose one, or all of them. */
-export function SchoolFilter() {
+/** Lets a caller with several schools choose one, or all of them. A page that always shows one school passes it as `only`. */
+export function SchoolFilter({ only }: { only?: number }) {
   const { hasSeveralSchools } = useAbilities();
   const [{ school }, updateUrlParams] = useUrlParams();
   const schools = useRecordSchools();
@@ -23,9 +23,9 @@ export function SchoolFilter() {
     hasSeveralSchools && (
       <Select
         label={t('school')}
-        value={school}
-        options={[[0, t('all')], ...schoolOptions(schools)]}
-        onChange={(id) => updateUrlParams({ school: id })}
+        value={only ?? school}
+        options={only ? schoolOptions(schools) : [[0, t('all')], ...schoolOptions(schools)]}
+        onChange={(id) => updateUrlParams({ school: id, grade: 0, class: '' })}
       />
     )
   );

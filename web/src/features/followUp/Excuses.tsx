@@ -81,7 +81,7 @@ export function Excuses({ campaign, standard, schools, placement, children }: Li
         <WithQuery query={query}>
           {({ rows }) =>
             rows.length === 0 ? (
-              <EmptyState title={t('followUp.nobody')}>{t('followUp.noExcusesHint')}</EmptyState>
+              <EmptyState title={t('results.noMatch')}>{t('followUp.noExcusesHint')}</EmptyState>
             ) : (
               <div className="follow-up">
                 <Table<Row>

@@ -76,7 +76,7 @@ export function Failures({ campaign, standard, schools, placement, children }: L
         <WithQuery query={query}>
           {({ rows }) =>
             rows.length === 0 ? (
-              <EmptyState title={t('followUp.nobody')} />
+              <EmptyState title={t('results.noMatch')} />
             ) : (
               <div className="follow-up">
                 <Table

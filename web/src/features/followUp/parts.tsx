@@ -1,14 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
-import { saveFile } from '../../api/client';
+import { ExportButton } from '../../domain/ExportButton';
 import { schoolLabel } from '../../domain/schools';
 import type { CampaignData } from '../../domain/WithCampaign';
 import type { ExportFormat, ResultSubject, School } from '../../generated/api';
-import { language, t } from '../../i18n';
+import { language } from '../../i18n';
 import { classLabel } from '../../i18n/format';
-import { FormButton } from '../../ui/buttons';
-import { Select } from '../../ui/fields';
 
 export const pageSize = 50;
 
@@ -40,26 +38,13 @@ interface ExportProps {
 }
 
 export function ExportList({ title, fetchFile }: ExportProps) {
-  const download = async (extension: string) => {
-    const format = extension === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';
-    saveFile(await fetchFile({ format, language: language.get() }), `${title}.${extension}`);
-  };
   return (
-    <FormButton
-      label={t('export')}
-      icon="download"
+    <ExportButton
       subtitle={title}
-      submitLabel={t('download')}
-      onSubmit={(field) => download(field('format'))}
-    >
-      <Select
-        label={t('format')}
-        name="format"
-        options={[
-          ['xlsx', t('followUp.asWorkbook')],
-          ['csv', t('followUp.asCSV')],
-        ]}
-      />
-    </FormButton>
+      fetchFile={async (format) => ({
+        name: title,
+        content: await fetchFile({ format: `EXPORT_FORMAT_${format}`, language: language.get() }),
+      })}
+    />
   );
 }

@@ -28,7 +28,7 @@ export function GraduationList({ campaign_id, filter }: Selection) {
       <WithQuery query={query}>
         {({ rows }) =>
           rows.length === 0 ? (
-            <EmptyState title={t('graduation.nobody')} />
+            <EmptyState title={t('results.noMatch')} />
           ) : (
             <div className="graduation-list">
               <Table

@@ -1,6 +1,5 @@
-import { useClasses } from '../../api/queries';
-import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
-import { useRecordSchools, useSelectedSchool } from '../../domain/SchoolFilter';
+import { ClassFilter } from '../../domain/ClassFilter';
+import { SchoolFilter, useRecordSchools, useSelectedSchool } from '../../domain/SchoolFilter';
 import { findSchoolLabel } from '../../domain/schools';
 import { useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, WithCampaign, type CampaignData } from '../../domain/WithCampaign';
@@ -22,7 +21,6 @@ function Graduation({ campaign }: CampaignData) {
   const [{ grade, class: class_name, show, tab }, updateUrlParams] = useUrlParams();
   const schools = useRecordSchools();
   const school_id = useSelectedSchool() || (schools.length === 1 ? (schools[0]?.id ?? 0) : 0);
-  const classes = [...(useClasses(campaign.id, school_id).data ?? []), ...(grade ? [{ grade, class_name }] : [])];
   const selection: Selection = {
     campaign_id: campaign.id,
     filter: { school_id, grade, class_name, final_grades_only: show === 'final', below_minimum_only: show === 'under50' },
@@ -38,23 +36,8 @@ function Graduation({ campaign }: CampaignData) {
     >
       <div className="filters">
         <CampaignSelect campaign={campaign} />
-        {schools.length > 1 && (
-          <Select
-            label={t('school')}
-            value={school_id}
-            options={[[0, t('all')], ...schoolOptions(schools)]}
-            onChange={(school) => updateUrlParams({ school, grade: 0, class: '' })}
-          />
-        )}
-        <Select
-          label={t('class')}
-          value={classKey(grade, class_name)}
-          disabled={!school_id}
-          options={[
-            ...new Map([['', t('all')], ...classes.map((c) => [classKey(c.grade, c.class_name), classLabel(c)] as const)]),
-          ]}
-          onChange={(key) => updateUrlParams(parseClassKey(key))}
-        />
+        {schools.length > 1 && <SchoolFilter />}
+        <ClassFilter campaignId={campaign.id} schoolId={school_id} />
         <Select
           label={t('results.show')}
           value={show}

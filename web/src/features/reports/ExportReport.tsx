@@ -1,8 +1,7 @@
-import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { api, downloadOptions, unwrap } from '../../api/client';
+import { ExportButton } from '../../domain/ExportButton';
 import type { Campaign, ExportReportRequest } from '../../generated/api';
 import { t } from '../../i18n';
-import { FormButton } from '../../ui/buttons';
-import { type FieldReader } from '../../ui/dialogs';
 import { Select } from '../../ui/fields';
 import type { ReportSelection } from './queries';
 
@@ -22,23 +21,17 @@ export function ExportReport({ selection, campaign }: { selection: ReportSelecti
   const requests = requestsOf(selection);
   type Kind = keyof typeof requests;
   const kinds = (Object.keys(requests) as Kind[]).filter((kind) => kind !== (campaign.spot_check_of_id ? 'trend' : 'agreement'));
-  const download = async (field: FieldReader) => {
-    const kind = field('kind') as Kind;
-    const format = field('format') === 'csv' ? 'REPORT_FORMAT_CSV' : 'REPORT_FORMAT_XLSX';
-    const file = await unwrap(api.POST('/v1/reports:export', { body: { ...requests[kind], format }, ...downloadOptions }));
-    saveFile(file, `${campaign.name} ${t(`export.${kind}`)}.${field('format')}`);
-  };
   return (
-    <FormButton label={t('export')} icon="download" subtitle={t('export.note')} submitLabel={t('download')} onSubmit={download}>
+    <ExportButton
+      subtitle={t('export.note')}
+      fetchFile={async (format, field) => {
+        const kind = field('kind') as Kind;
+        const body = { ...requests[kind], format: `REPORT_FORMAT_${format}` as const };
+        const content = await unwrap(api.POST('/v1/reports:export', { body, ...downloadOptions }));
+        return { name: `${campaign.name} ${t(`export.${kind}`)}`, content };
+      }}
+    >
       <Select label={t('export.report')} name="kind" options={kinds.map((kind) => [kind, t(`export.${kind}`)])} />
-      <Select
-        label={t('format')}
-        name="format"
-        options={[
-          ['xlsx', 'Excel (.xlsx)'],
-          ['csv', 'CSV'],
-        ]}
-      />
-    </FormButton>
+    </ExportButton>
   );
 }

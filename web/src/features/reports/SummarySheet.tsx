@@ -1,12 +1,11 @@
 import { Link } from 'wouter';
-import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { api, downloadOptions, unwrap } from '../../api/client';
+import { ExportButton } from '../../domain/ExportButton';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import type { CampaignData } from '../../domain/WithCampaign';
 import type { GetSummaryReportRequest, ReportGroup, SummaryReport } from '../../generated/api';
 import { language, t } from '../../i18n';
 import { dash, formatDate, formatDateAndTime, formatList, formatPercent, gradeLabel } from '../../i18n/format';
-import { FormButton } from '../../ui/buttons';
-import { type FieldReader } from '../../ui/dialogs';
 import { Select, Tabs } from '../../ui/fields';
 import { Icon } from '../../ui/Icon';
 import { Page } from '../../ui/layout';
@@ -119,22 +118,15 @@ function Formulas({ report }: { report: SummaryReport }) {
 }
 
 function Download({ request, report }: { request: GetSummaryReportRequest; report: SummaryReport }) {
-  const download = async (field: FieldReader) => {
-    const format = field('format') === 'csv' ? 'REPORT_FORMAT_CSV' : 'REPORT_FORMAT_XLSX';
-    const body = { summary: request, format, language: field('language') } as const;
-    const file = await unwrap(api.POST('/v1/reports:export', { body, ...downloadOptions }));
-    saveFile(file, `${report.campaign_name} ${describeCoverage(report.coverage)} ${t('summarySheet.open')}.${field('format')}`);
-  };
+  const name = `${report.campaign_name} ${describeCoverage(report.coverage)} ${t('summarySheet.open')}`;
   return (
-    <FormButton label={t('export')} icon="download" subtitle={t('export.note')} submitLabel={t('download')} onSubmit={download}>
-      <Select
-        label={t('format')}
-        name="format"
-        options={[
-          ['xlsx', 'Excel (.xlsx)'],
-          ['csv', 'CSV'],
-        ]}
-      />
+    <ExportButton
+      subtitle={t('export.note')}
+      fetchFile={async (format, field) => {
+        const body = { summary: request, format: `REPORT_FORMAT_${format}`, language: field('language') } as const;
+        return { name, content: await unwrap(api.POST('/v1/reports:export', { body, ...downloadOptions })) };
+      }}
+    >
       <Select
         label={t('summarySheet.language')}
         name="language"
@@ -144,6 +136,6 @@ function Download({ request, report }: { request: GetSummaryReportRequest; repor
           ['en', 'English'],
         ]}
       />
-    </FormButton>
+    </ExportButton>
   );
 }

@@ -59,7 +59,7 @@ export function SummaryTable({ report }: { report: SummaryReport }) {
           ),
         },
         ...counts.map((name) => figure(t(`summarySheet.${name}`), (figures) => formatNumber(figures[`${name}_count`]))),
-        figure(t('summarySheet.completion'), (figures) => formatPercent(figures.completion_rate)),
+        figure(t('completion'), (figures) => formatPercent(figures.completion_rate)),
         ...levels.map((level) =>
           figure(t(`band.${level}`), (figures) => (
             <>

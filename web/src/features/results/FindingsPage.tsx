@@ -1,18 +1,15 @@
 import { Link } from 'wouter';
-import { useAbilities } from '../../api/abilities';
 import { Findings } from '../../domain/Findings';
-import { schoolOptions } from '../../domain/options';
+import { SchoolFilter } from '../../domain/SchoolFilter';
 import { schoolLabel } from '../../domain/schools';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
 import { CampaignSelect, type CampaignData } from '../../domain/WithCampaign';
 import type { School } from '../../generated/api';
 import { t } from '../../i18n';
-import { Select } from '../../ui/fields';
 import { Page } from '../../ui/layout';
 
 export function FindingsPage({ campaignData: { campaign, schools }, school }: { campaignData: CampaignData; school: School }) {
-  const { hasSeveralSchools, withRecords } = useAbilities();
-  const [urlParams, updateUrlParams] = useUrlParams();
+  const [urlParams] = useUrlParams();
   return (
     <Page
       title={t('findings.open')}
@@ -25,14 +22,7 @@ export function FindingsPage({ campaignData: { campaign, schools }, school }: { 
     >
       <div className="filters">
         <CampaignSelect campaign={campaign} />
-        {hasSeveralSchools && (
-          <Select
-            label={t('school')}
-            value={school.id}
-            options={schoolOptions(withRecords(schools))}
-            onChange={(id) => updateUrlParams({ school: id, grade: 0, class: '' })}
-          />
-        )}
+        <SchoolFilter only={school.id} />
       </div>
       <Findings campaignId={campaign.id} schoolId={school.id} />
     </Page>

@@ -1,11 +1,13 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { Link } from 'wouter';
 import { useAbilities } from '../../api/abilities';
-import { api, downloadOptions, saveFile, unwrap } from '../../api/client';
+import { api, downloadOptions, unwrap } from '../../api/client';
 import { consistencyToken } from '../../api/consistency';
 import { useClasses, usePagedQuery } from '../../api/queries';
-import { FillTemplateDialog } from '../../domain/FillTemplateDialog';
-import { classKey, parseClassKey, schoolOptions } from '../../domain/options';
+import { ClassFilter } from '../../domain/ClassFilter';
+import { ExportButton } from '../../domain/ExportButton';
+import { FillTemplateButton } from '../../domain/FillTemplateDialog';
+import { SchoolFilter } from '../../domain/SchoolFilter';
 import { schoolLabel } from '../../domain/schools';
 import { campaignForSchool, SubmissionNotice, useSubmission } from '../../domain/submissions';
 import { pageUrl, useUrlParams } from '../../domain/urlParams';
@@ -13,8 +15,7 @@ import { CampaignSelect, LockedNotice, WithCampaign, type CampaignData } from '.
 import type { School } from '../../generated/api';
 import { language, t } from '../../i18n';
 import { classLabel, itemLabel } from '../../i18n/format';
-import { DialogButton, FormButton } from '../../ui/buttons';
-import { type FieldReader } from '../../ui/dialogs';
+import { useDebounced } from '../../lib/useDebounced';
 import { Input, Select } from '../../ui/fields';
 import { Card, Page } from '../../ui/layout';
 import { Pager } from '../../ui/paging';
@@ -59,18 +60,7 @@ export function ResultsPage() {
   );
 }
 
-/** Returns `text`, updated only after it has stayed the same for 250 ms. */
-function useDebounced(text: string) {
-  const [debounced, setDebounced] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setDebounced(text), 250);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return debounced;
-}
-
 function Results({ campaignData: { campaign, standard, schools }, school }: { campaignData: CampaignData; school: School }) {
-  const { hasSeveralSchools, withRecords } = useAbilities();
   const [urlParams, updateUrlParams] = useUrlParams();
   const [searchInput, setSearchInput] = useState('');
   const search = useDebounced(searchInput.trim());
@@ -107,17 +97,6 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
     .filter(Boolean)
     .join(' · ');
 
-  const download = async (field: FieldReader) => {
-    const format = field('format') === 'csv' ? 'EXPORT_FORMAT_CSV' : 'EXPORT_FORMAT_XLSX';
-    const file = await unwrap(
-      api.GET('/v1/campaigns/{campaign_id}/export', {
-        params: { path, query: { ...placement, format, language: language.get() } },
-        ...downloadOptions,
-      }),
-    );
-    saveFile(file, `${title}.${field('format')}`);
-  };
-
   return (
     <Page
       title={t('nav.results')}
@@ -133,60 +112,40 @@ function Results({ campaignData: { campaign, standard, schools }, school }: { ca
               </Link>
             </>
           )}
+          <span className="no-print">
+            {' · '}
+            <Link href={pageUrl('/results', { ...urlParams, tab: 'findings' })}>{t('findings.open')}</Link>
+          </span>
         </>
       }
       actions={
         <>
           <AddStudent campaign={forSchool} standard={standard} placement={placement} />
-          <Link className="button" href={pageUrl('/results', { ...urlParams, tab: 'findings' })}>
-            {t('findings.open')}
-          </Link>
-          <FormButton label={t('export')} icon="download" subtitle={title} submitLabel={t('download')} onSubmit={download}>
-            <Select
-              label={t('format')}
-              name="format"
-              options={[
-                ['xlsx', t('results.asWorkbook')],
-                ['csv', t('results.asCSV')],
-              ]}
-            />
-          </FormButton>
-          <DialogButton label={t('fill.title')} icon="download">
-            {(close) => (
-              <FillTemplateDialog
-                campaignId={campaign.id}
-                schoolId={school.id}
-                subtitle={`${campaign.name} · ${schoolLabel(school, schools)}`}
-                onClose={close}
-              />
-            )}
-          </DialogButton>
+          <ExportButton
+            subtitle={title}
+            ofResults
+            fetchFile={async (format) => ({
+              name: title,
+              content: await unwrap(
+                api.GET('/v1/campaigns/{campaign_id}/export', {
+                  params: { path, query: { ...placement, format: `EXPORT_FORMAT_${format}`, language: language.get() } },
+                  ...downloadOptions,
+                }),
+              ),
+            })}
+          />
+          <FillTemplateButton
+            campaignId={campaign.id}
+            schoolId={school.id}
+            subtitle={`${campaign.name} · ${schoolLabel(school, schools)}`}
+          />
         </>
       }
     >
       <div className="filters">
         <CampaignSelect campaign={campaign} />
-        {hasSeveralSchools && (
-          <Select
-            label={t('school')}
-            value={school.id}
-            options={schoolOptions(withRecords(schools))}
-            onChange={(id) => updateUrlParams({ school: id, grade: 0, class: '' })}
-          />
-        )}
-        <Select
-          label={t('class')}
-          value={classKey(placement.grade, placement.class_name)}
-          options={[
-            ...new Map([
-              ['', t('all')],
-              ...[...(classes.data ?? []), ...(placement.grade ? [placement] : [])].map(
-                (schoolClass) => [classKey(schoolClass.grade, schoolClass.class_name), classLabel(schoolClass)] as const,
-              ),
-            ]),
-          ]}
-          onChange={(key) => updateUrlParams(parseClassKey(key))}
-        />
+        <SchoolFilter only={school.id} />
+        <ClassFilter campaignId={campaign.id} schoolId={school.id} />
         <Select
           label={t('results.show')}
           value={urlParams.show}

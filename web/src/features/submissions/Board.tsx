@@ -58,7 +58,15 @@ export function Board({ campaignData }: { campaignData: CampaignData }) {
   );
   const { counts, snapshot } = summary ?? {};
   return (
-    <Page title={t('nav.submissions')} subtitle={describeDeadline(campaign)}>
+    <Page
+      title={t('nav.submissions')}
+      subtitle={describeDeadline(campaign)}
+      actions={
+        <Link className="button" href={pageUrl('/reports', { campaign: campaign.id, region, tab: 'summary' })}>
+          {t('summarySheet.open')}
+        </Link>
+      }
+    >
       <div className="filters">
         <CampaignSelect campaign={campaign} />
         {mayReviewSubmissions(0) && regions.length > 1 && (
@@ -165,7 +173,7 @@ function Schools({ campaignData, rows, byItem }: { campaignData: CampaignData; r
     },
     { title: t('submissions.lastUpload'), cell: ({ last_upload_time }) => formatTime(last_upload_time) },
     { title: t('submissions.submittedAt'), cell: ({ submission }) => formatTime(submission?.submit_time) },
-    { title: t('submissions.findings'), kind: 'number', cell: ({ finding_count }) => formatNumber(finding_count) },
+    { title: t('findings.title'), kind: 'number', cell: ({ finding_count }) => formatNumber(finding_count) },
   ];
   return (
     <Table

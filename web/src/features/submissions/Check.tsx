@@ -41,7 +41,7 @@ export function Warnings({ check }: Pick<Props, 'check'>) {
     <>
       <Facts
         rows={[
-          [t('submissions.enrolled'), formatNumber(enrolled_count)],
+          [t('summarySheet.enrolled'), formatNumber(enrolled_count)],
           [t('submissions.finished'), formatNumber(finished_count)],
           [t('submissions.results'), formatNumber(check.result_count)],
         ]}
@@ -100,7 +100,7 @@ export function Gaps({ check: { students, students_truncated }, items, path }: P
   const classUrl = ({ grade, class_name }: StudentGap) =>
     pageUrl('/results', { campaign: path.campaign_id, school: path.school_id, grade, class: class_name });
   return (
-    <Card title={t('submissions.gaps')} note={students_truncated && t('submissions.firstStudents', { count: students.length })}>
+    <Card title={t('submissions.gaps')} note={students_truncated && t('firstListed', { count: students.length })}>
       <Table
         stackOnPhone
         rows={rows}

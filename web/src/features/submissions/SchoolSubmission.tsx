@@ -19,6 +19,7 @@ import { Table } from '../../ui/Table';
 import { Actions, previewSubmission } from './Actions';
 import { Gaps, ItemProgress, Warnings } from './Check';
 import { describeDeadline, StateBadges } from './parts';
+import { Related } from './Related';
 
 /** One school's submission: what it contains, what is missing, and the steps that the caller may take. */
 export function SchoolSubmission({ campaignData, school }: { campaignData: CampaignData; school: School }) {
@@ -56,6 +57,7 @@ export function SchoolSubmission({ campaignData, school }: { campaignData: Campa
               <div className="two-columns">
                 <Card title={t('submissions.check')}>
                   <Warnings check={check} />
+                  <Related path={path} subtitle={title} />
                 </Card>
                 <ItemProgress check={check} items={standard.items} path={path} />
               </div>

@@ -11,6 +11,7 @@ export const common = {
   'nav.standards': ['Standards', '评分标准'],
   'nav.tokens': ['Access', '访问权限'],
   'nav.operations': ['Operations', '运维'],
+  firstListed: ['Only the first {count} are listed.', '仅列出前 {count} 条。'],
   skipToContent: ['Skip to the content', '跳到正文'],
   pageNotFound: ['There is no such page for you', '页面不存在或无权访问'],
   home: ['Go to the start page', '返回首页'],

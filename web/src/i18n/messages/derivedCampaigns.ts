@@ -1,11 +1,11 @@
 /** Promotion, spot checks and their comparison. */
 export const derivedCampaigns = {
-  'derive.promotion': ['Promote rosters', '升级名册'],
+  'derive.promotion': ['Promote rosters', '名单升级'],
   'derive.promotionNote': [
     'Starts a campaign with another one’s students. Grades advance by the academic years between the two dates, and students who finish a stage leave.',
     '以已有批次的学生新建批次：年级按两个日期相隔的学年数上升，读完一个学段的学生不再列入。',
   ],
-  'derive.promotionSource': ['Take the rosters of', '名册来源'],
+  'derive.promotionSource': ['Take the rosters of', '名单来源'],
   'derive.spotCheck': ['New spot check', '新建抽查'],
   'derive.spotCheckNote': [
     'Draws a random sample of each school’s students to test again. Only officers and administrators can enter its results.',
@@ -13,7 +13,7 @@ export const derivedCampaigns = {
   ],
   'derive.spotCheckSource': ['Campaign to check', '被抽查的批次'],
   'derive.dateHint': ['An academic year starts on 1 September.', '学年从 9 月 1 日开始。'],
-  'derive.previewNote': ['Nothing has been created yet. “{name}” would start like this.', '尚未创建。“{name}”的名册将如下。'],
+  'derive.previewNote': ['Nothing has been created yet. “{name}” would start like this.', '尚未创建。“{name}”的名单将如下。'],
   'derive.years': ['Grades advance by', '年级上升'],
   'derive.yearCount': ['{count|year|years}', '{count} 年'],
   'derive.sameYear': [
@@ -24,10 +24,10 @@ export const derivedCampaigns = {
     'The dates are more than one academic year apart. Check the year.',
     '两个日期相隔不止一个学年，请核对年份。',
   ],
-  'derive.nobody': ['No student would be on the new rosters.', '新名册中将没有学生。'],
-  'derive.source_count': ['Students', '原名册人数'],
+  'derive.nobody': ['No student would be on the new rosters.', '新名单中将没有学生。'],
+  'derive.source_count': ['Students', '原名单人数'],
   'derive.enrolled_count': ['Enrolled', '升入人数'],
-  'derive.leaver_count': ['Leavers', '毕业离校'],
+  'derive.leaver_count': ['Finish a stage', '毕业离校'],
   'derive.transfer_in_count': ['Transfer in', '转入'],
   'derive.transfer_out_count': ['Transfer out', '转出'],
   'derive.skipped_count': ['Skipped', '跳过'],
@@ -36,7 +36,7 @@ export const derivedCampaigns = {
     '学校已隐藏、档案已不再使用或评分标准不含其年级的学生会被跳过。抽查还会跳过已转学的学生。',
   ],
   'derive.drawn': ['Drawn', '抽中人数'],
-  'derive.promotedFrom': ['Promoted from {name}', '名册来自“{name}”'],
+  'derive.promotedFrom': ['Promoted from {name}', '名单来自“{name}”'],
   'derive.spotCheckOf': ['Spot check of {name}, seed {seed}', '抽查“{name}”，随机种子 {seed}'],
   'sample.method': ['Sample of each school', '每校抽样方式'],
   'sample.size': ['Number of students', '按人数'],
@@ -53,12 +53,12 @@ export const derivedCampaigns = {
     'This is a spot check. Only an officer or an administrator can change it.',
     '这是抽查批次，只有区域管理员或管理员可以修改。',
   ],
-  'jobKind.promotion': ['Promotion', '升级名册'],
+  'jobKind.promotion': ['Promotion', '名单升级'],
   'jobKind.spot_check': ['Drawing a sample', '抽查抽样'],
-  'stage.enrolling': ['Filling the rosters', '正在生成名册'],
+  'stage.enrolling': ['Filling the rosters', '正在生成名单'],
   'summary.promotion': [
     'Students carried forward: {count} of {total}. Finished a stage: {leavers}.',
-    '原名册 {total} 人，升入 {count} 人，毕业离校 {leavers} 人。',
+    '原名单 {total} 人，升入 {count} 人，毕业离校 {leavers} 人。',
   ],
   'summary.sample': [
     'Students drawn: {count} of {total}, with seed {seed}.',
@@ -66,9 +66,9 @@ export const derivedCampaigns = {
   ],
   'summary.rostersStopped': [
     'The rosters are incomplete. Delete the campaign, and create it again.',
-    '名册不完整。请删除该批次后重新创建。',
+    '名单不完整。请删除该批次后重新创建。',
   ],
-  'auditField.promoted_from': ['Promoted from campaign', '名册来源批次'],
+  'auditField.promoted_from': ['Promoted from campaign', '名单来源批次'],
   'auditField.spot_check_of': ['Spot check of campaign', '被抽查的批次'],
   'auditField.sample_seed': ['Seed', '随机种子'],
   'agreement.title': ['Agreement with the reported values', '与上报数据的一致性'],

@@ -11,7 +11,6 @@ export const findings = {
   'findings.none': ['No findings among {students|student|students} checked.', '已检查 {students} 名学生，未发现疑点。'],
   'findings.count': ['{count|finding|findings}', '{count} 处疑点'],
   'findings.students': ['{count|student|students}', '{count} 名学生'],
-  'findings.firstStudents': ['Only the first {count} are listed.', '仅列出前 {count} 名。'],
   'findings.moreClasses': ['and {count|other class|other classes}', '及其他 {count} 个班级'],
   'findings.lastYear': ['(last year {value})', '（去年 {value}）'],
 

@@ -8,7 +8,6 @@ export const followUp = {
   'followUp.wholeTest': ['The whole test', '全部项目'],
   'followUp.missing': ['Missing', '待补充'],
   'followUp.missingDetails': ['With details missing', '信息不全的'],
-  'followUp.nobody': ['No student matches', '没有符合条件的学生'],
   'followUp.noExcusesHint': [
     'Mark a student on the Results page, or write 免测 or 缓测 in a file.',
     '可在成绩页为学生登记，或在文件中填写“免测”“缓测”。',
@@ -19,8 +18,6 @@ export const followUp = {
   'followUp.FAILURE_KIND_SECOND_RETAKE': ['Has a second retake', '本学年多次补测'],
   'followUp.stillFailing': ['Leave out those who now pass', '不显示补测后已及格的学生'],
   'followUp.enterRetake': ['Enter a retake', '录入补测'],
-  'followUp.asCSV': ['CSV', 'CSV'],
-  'followUp.asWorkbook': ['Excel workbook', 'Excel 工作簿'],
 
   'excuse.mark': ['Absent, deferred or exempt', '登记缺考、缓测或免测'],
   'excuse.edit': ['Edit details', '补充信息'],
@@ -70,15 +67,6 @@ export const followUp = {
   'fileAdvice.RETAKES_WITHOUT_FIRST': [
     'Are the first results imported, and in this campaign?',
     '请确认首次测试的成绩已导入本批次。',
-  ],
-  'problem.KEPT_RETAKE': ['{item} was retaken, and the retake stays as it is.', '{item}已有补测成绩，保持不变。'],
-  'problem.SECOND_RETAKE': [
-    '{item} was retaken before, and the standard allows one retake a year. To correct that retake instead, let the file replace corrections.',
-    '{item}已补测过，按标准每学年只能补测一次。如果是更正上次的补测成绩，请勾选用文件内容覆盖。',
-  ],
-  'problem.RETAKE_REPLACED': [
-    '{item} was retaken, and this value replaces both the retake and the first result.',
-    '{item}已有补测成绩，此值将同时替换补测成绩和补测前的成绩。',
   ],
   'field.remark': ['Remark', '备注'],
   'field.excuse_reason': ['Reason for an excuse', '免测或缓测原因'],

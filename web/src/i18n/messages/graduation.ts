@@ -16,7 +16,6 @@ export const graduation = {
   'graduation.chooseSchool': ['Choose a school to see its students', '请选择学校，以查看学生'],
   'graduation.chooseSchoolHint': ['Export gives the list for all your schools.', '如需所有学校的名单，可直接导出。'],
   'graduation.backToReportCard': ['Back to the report card', '返回成绩单'],
-  'graduation.nobody': ['No student matches', '没有符合条件的学生'],
   'graduation.show.final': ['Last grade of a stage', '毕业年级'],
   'graduation.show.under50': ['Under 50', '低于 50 分'],
   'graduation.listAsWorkbook': ['The list, as a workbook', '名单（工作簿）'],

@@ -68,19 +68,6 @@ export const leavers = {
   ],
   'fileAdvice.LEAVERS_WITH_RESULTS': ['The results come back if the student does.', '恢复在读后，成绩会一并恢复。'],
 
-  'problem.RENUMBER_NEEDED': [
-    'This student has another number on the roster. Check the number, or say above that the school has given out its numbers anew.',
-    '该生在名单中的学号与此不同。请核对学号；如果学校已重新编排学号，请在上方勾选。',
-  ],
-  'problem.MAYBE_RENUMBERED': [
-    'A student of this name has another number, and is not in the file. This row counts as another student, unless you say above that the school has given out its numbers anew.',
-    '有一名同名学生使用其他学号，且不在文件中。除非在上方勾选“学校已重新编排学号”，此行将作为另一名学生。',
-  ],
-  'problem.KEPT_LEAVER': [
-    'The student is marked as having left, and stays out. If they are back, give them the status “enrolled”.',
-    '该生已标记为离校，不会导入。如已返校，请将其状态填为“在读”。',
-  ],
-
   'revertCount.leavers_restored': ['No longer marked as having left', '取消离校标记'],
   'revertSubject.REVERT_SUBJECT_LEAVER': ['Marked as having left', '离校标记'],
   'revertWhole.REVERT_SUBJECT_LEAVER': ['Unmarked, and any results come back', '取消标记，原有成绩一并恢复'],

@@ -27,7 +27,6 @@ export const national = {
     'No row matches a student. Check that the template is this school’s, and that its students have national numbers.',
     '没有一行能对应到学生。请确认这是本校的模板，且学生已有学籍号。',
   ],
-  'fill.firstListed': ['The first {count} are listed.', '仅列出前 {count} 条。'],
   'fill.place': ['Place', '位置'],
   'fill.row': ['Row {row}', '第 {row} 行'],
   'fill.inTemplate': ['In the template', '模板中'],

@@ -194,4 +194,25 @@ export const problems = {
     'An earlier row is the same student, under another number.',
     '前面已有一行是同一名学生（号码不同）。',
   ],
+  'problem.KEPT_RETAKE': ['{item} was retaken, and the retake stays as it is.', '{item}已有补测成绩，保持不变。'],
+  'problem.SECOND_RETAKE': [
+    '{item} was retaken before, and the standard allows one retake a year. To correct that retake instead, let the file replace corrections.',
+    '{item}已补测过，按标准每学年只能补测一次。如果是更正上次的补测成绩，请勾选用文件内容覆盖。',
+  ],
+  'problem.RETAKE_REPLACED': [
+    '{item} was retaken, and this value replaces both the retake and the first result.',
+    '{item}已有补测成绩，此值将同时替换补测成绩和补测前的成绩。',
+  ],
+  'problem.RENUMBER_NEEDED': [
+    'This student has another number on the roster. Check the number, or say above that the school has given out its numbers anew.',
+    '该生在名单中的学号与此不同。请核对学号；如果学校已重新编排学号，请在上方勾选。',
+  ],
+  'problem.MAYBE_RENUMBERED': [
+    'A student of this name has another number, and is not in the file. This row counts as another student, unless you say above that the school has given out its numbers anew.',
+    '有一名同名学生使用其他学号，且不在文件中。除非在上方勾选“学校已重新编排学号”，此行将作为另一名学生。',
+  ],
+  'problem.KEPT_LEAVER': [
+    'The student is marked as having left, and stays out. If they are back, give them the status “enrolled”.',
+    '该生已标记为离校，不会导入。如已返校，请将其状态填为“在读”。',
+  ],
 } as const;

@@ -1,6 +1,6 @@
 export const reports = {
   academicYear: ['Academic year', '学年'],
-  completion: ['Tested', '完成率'],
+  completion: ['Completion', '完成率'],
   excellentRate: ['Excellent', '优秀率'],
   goodRate: ['Good or better', '优良率'],
   meanScore: ['Mean score', '平均分'],

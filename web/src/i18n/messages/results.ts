@@ -74,7 +74,7 @@ export const results = {
   'cause.CHANGE_CAUSE_TRANSFER': ['Transfer', '转学'],
   'cause.CHANGE_CAUSE_CAMPAIGN': ['Campaign’s date corrected', '更正批次日期'],
   'cause.CHANGE_CAUSE_SCHOOL': ['School’s region corrected', '更正学校区域'],
-  'cause.CHANGE_CAUSE_PROMOTION': ['Promotion', '升级名册'],
+  'cause.CHANGE_CAUSE_PROMOTION': ['Promotion', '名单升级'],
   'cause.CHANGE_CAUSE_SAMPLE': ['Drawn for a spot check', '抽查抽样'],
 
   'roster.add': ['Add a student', '添加学生'],

@@ -33,7 +33,6 @@ export const submissions = {
   'submissions.noSchools': ['No school matches', '没有符合条件的学校'],
   'submissions.lastUpload': ['Last upload', '最近上传'],
   'submissions.submittedAt': ['Last submitted', '最近提交'],
-  'submissions.findings': ['Findings', '数据疑点'],
   'submissions.noProgress': [
     'Reports are unavailable, so completion is left out. A school that has not started is shown as in progress.',
     '统计服务暂时不可用，因此不显示完成情况，未开始的学校也显示为进行中。',
@@ -46,7 +45,6 @@ export const submissions = {
   'submissions.toBoard': ['Back to all schools', '返回全部学校'],
   'submissions.open': ['See the submission', '查看提交情况'],
   'submissions.check': ['What the school has recorded', '已登记的内容'],
-  'submissions.enrolled': ['Enrolled', '名单人数'],
   'submissions.finished': ['Finished', '已完成'],
   'submissions.results': ['Results entered', '成绩条数'],
   'submissions.recorded': ['Recorded', '已登记'],
@@ -54,7 +52,6 @@ export const submissions = {
   'submissions.noStudents': ['The school has no students in this campaign.', '本校在该批次中还没有学生。'],
   'submissions.gaps': ['Students who lack something', '有缺漏的学生'],
   'submissions.lacks': ['Lacks', '缺漏'],
-  'submissions.firstStudents': ['Only the first {count} are listed.', '只列出前 {count} 名。'],
   'submissions.steps': ['Steps so far', '提交与审核记录'],
   'submissions.step': ['Step', '步骤'],
 
@@ -73,8 +70,8 @@ export const submissions = {
     '{count} 个导入尚未结束，提交时还未写入的行将被拒绝。',
   ],
   'submissionWarning.finding_count': [
-    'The checks of data quality have {count|finding|findings}.',
-    '数据检查发现 {count} 个疑点。',
+    'The data check has {count|finding|findings}, listed on this page.',
+    '数据检查发现 {count} 处疑点，见本页下方。',
   ],
 
   'submissionGap.missing_items': ['Not tested: {items}', '未测：{items}'],

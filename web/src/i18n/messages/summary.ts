@@ -14,7 +14,7 @@ export const summary = {
   'export.regionResults': ['Export results', '导出成绩'],
   'export.regionResultsNote': [
     'The file names each student, and the audit records who downloaded it.',
-    '文件包含每名学生的姓名，下载人会记入审计记录。',
+    '文件包含每名学生的姓名，下载人会记入操作记录。',
   ],
 
   'summarySheet.open': ['Summary', '汇总表'],
@@ -33,22 +33,21 @@ export const summary = {
   'summarySheet.noStudents': ['No students', '无学生数据'],
   'summarySheet.enrolled': ['Enrolled', '在籍人数'],
   'summarySheet.tested': ['Tested', '实测人数'],
-  'summarySheet.absent': ['Absent', '缺测人数'],
+  'summarySheet.absent': ['Absent', '缺考人数'],
   'summarySheet.deferred': ['Deferred', '缓测人数'],
   'summarySheet.exempt': ['Exempt', '免测人数'],
   'summarySheet.untested': ['Not yet tested', '未测人数'],
-  'summarySheet.completion': ['Completion', '完成率'],
   'summarySheet.enrolledFormula': [
     'Enrolled = tested + absent + deferred + exempt + not yet tested. Tested means measured in every required item.',
-    '在籍人数 = 实测 + 缺测 + 缓测 + 免测 + 未测。实测指必测项目全部测完。',
+    '在籍人数 = 实测 + 缺考 + 缓测 + 免测 + 未测。实测指必测项目全部测完。',
   ],
   'summarySheet.completionFormula': [
     'Completion = (tested + absent + exempt) ÷ enrolled. It is low below {threshold}.',
-    '完成率 =（实测 + 缺测 + 免测）÷ 在籍人数，低于 {threshold} 为偏低。',
+    '完成率 =（实测 + 缺考 + 免测）÷ 在籍人数，低于 {threshold} 为偏低。',
   ],
   'summarySheet.shareFormula': [
     'Each band’s share = its students ÷ students with a total score (tested + absent). A missed item scores 0.',
-    '各等级占比 = 该等级人数 ÷ 有总分的人数（实测 + 缺测）。缺测项目计 0 分。',
+    '各等级占比 = 该等级人数 ÷ 有总分的人数（实测 + 缺考）。缺考项目计 0 分。',
   ],
   'summarySheet.passFormula': [
     'Pass rate = (excellent + good + pass) ÷ students with a total score. Mean score = sum of total scores ÷ the same students.',
