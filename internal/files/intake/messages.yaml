@@ -28,7 +28,7 @@ ROWS_WITHOUT_HEADER:
   zh: "从这里起有 {count} 行像是学生，但上方没有表头，因此未读取：请添加表头，或用 --columns 指定各列"
 NO_NUMBER_COLUMN:
   en: "the header has no student number: add a column such as 学籍号, 学号, student_no or local_no, or name the columns with --columns; an import can also match rows to the school's roster by a column of names"
-  zh: "表头中没有学籍号或学号列：请添加该列，或用 --columns 写明各列名称；导入时也可按姓名列与学校名册匹配"
+  zh: "表头中没有学籍号或学号列：请添加该列，或用 --columns 写明各列名称；导入时也可按姓名列与学校名单匹配"
 NO_GRADE:
   en: "nothing says the grade: add a column 年级编号 or grade, or give --grade"
   zh: "无法确定年级：请添加“年级编号”列，或用 --grade 指定"
@@ -198,7 +198,7 @@ ONLY_SEAT_NUMBER:
 STUDENT_LEFT_ROSTER: {en: "the student was withdrawn or merged while the file was being imported; upload the row again", zh: "导入期间该生被撤销或合并：请重新上传该行"}
 NOT_IN_CHECKED_CAMPAIGN:
   en: "a spot check takes only students who are on their school's roster in the checked campaign; check the number and the school"
-  zh: "抽查只接受在被抽查批次的本校名册中的学生：请核对号码和学校"
+  zh: "抽查只接受在被抽查批次的本校名单中的学生：请核对号码和学校"
 HELD_BY_OTHER_SCHOOL:
   en: "another school holds this student's scorecard in this campaign"
   zh: "本次测试中，该生的成绩已由其他学校登记"

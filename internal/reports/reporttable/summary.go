@@ -78,7 +78,7 @@ func (w wording) grade(grade int32) string {
 func (w wording) addFigures(b *rowBuilder, f *pb.SummaryFigures) {
 	b.count(w.of("Enrolled", "在籍人数"), f.GetEnrolledCount())
 	b.count(w.of("Tested", "实测人数"), f.GetTestedCount())
-	b.count(w.of("Absent", "缺测人数"), f.GetAbsentCount())
+	b.count(w.of("Absent", "缺考人数"), f.GetAbsentCount())
 	b.count(w.of("Deferred", "缓测人数"), f.GetDeferredCount())
 	b.count(w.of("Exempt", "免测人数"), f.GetExemptCount())
 	b.count(w.of("Not yet tested", "未测人数"), f.GetUntestedCount())
@@ -158,11 +158,11 @@ func (w wording) coverage(group *pb.ReportGroup) string {
 func (w wording) notes(report *pb.SummaryReport) []string {
 	notes := []string{
 		w.of("Enrolled = tested + absent + deferred + exempt + not yet tested. Tested means measured in every required item.",
-			"在籍人数 = 实测 + 缺测 + 缓测 + 免测 + 未测。实测指必测项目全部测完。"),
+			"在籍人数 = 实测 + 缺考 + 缓测 + 免测 + 未测。实测指必测项目全部测完。"),
 		w.of("Completion = (tested + absent + exempt) ÷ enrolled. It is low below %.0f%%.",
-			"完成率 =（实测 + 缺测 + 免测）÷ 在籍人数，低于 %.0f%% 为偏低。", 100*report.GetLowCompletionThreshold()),
+			"完成率 =（实测 + 缺考 + 免测）÷ 在籍人数，低于 %.0f%% 为偏低。", 100*report.GetLowCompletionThreshold()),
 		w.of("Each band's share = its students ÷ students with a total score (tested + absent). A missed item scores 0.",
-			"各等级占比 = 该等级人数 ÷ 有总分的人数（实测 + 缺测）。缺测项目计 0 分。"),
+			"各等级占比 = 该等级人数 ÷ 有总分的人数（实测 + 缺考）。缺考项目计 0 分。"),
 		w.of("Pass rate = (excellent + good + pass) ÷ students with a total score. Mean score = sum of total scores ÷ the same students.",
 			"及格率 =（优秀 + 良好 + 及格）÷ 有总分的人数。平均分 = 总分之和 ÷ 有总分的人数。"),
 		w.of("Pass rate before retakes counts the same students by their first test. The other figures include retakes.",

@@ -59,7 +59,7 @@
 "reconcile": "核对"
 "rebuild": "重建"
 "reshard": "调整分片"
-"promotion": "升级名册"
+"promotion": "名单升级"
 "spot_check": "抽查抽样"
 "date_correction": "更正日期"
 "region_correction": "更正区域"
