@@ -42,16 +42,12 @@ test.describe('in Chinese', () => {
 
     const { campaigns } = await unwrap(school.api.GET('/v1/campaigns', { params: { query: { page_size: 1000 } } }));
     const checkId = campaigns.find(({ spot_check_of_id }) => spot_check_of_id === school.campaignId)?.id ?? 0;
-    const path = { campaign_id: checkId };
-    await unwrap(
-      school.api.POST('/v1/campaigns/{campaign_id}/results:batchWrite', {
-        params: { path },
-        body: { writes: [{ student_id, item: 'standing_long_jump', value: 180 }] },
-      }),
-    );
     const inCheck = (link: string) => link.replace(/campaign=\d+/, `campaign=${checkId}`);
     const teacher = await open(inCheck(await school.teacherLink('/reports')));
-    const jump = teacher.getByRole('region', { name: '与上报数据的一致性' }).getByRole('row', { name: '立定跳远' });
+    const agreement = teacher.getByRole('region', { name: '与上报数据的一致性' });
+    await expect(agreement).toContainText('还没有复测成绩');
+    await school.write(checkId, [{ student_id, item: 'standing_long_jump', value: 180 }]);
+    const jump = agreement.getByRole('row', { name: '立定跳远' });
     await expect(jump).toContainText('0.0%');
     await expect(jump).toContainText('+30');
     await expectChineseAndNarrow(teacher);

@@ -77,9 +77,9 @@ export function useCompletion(selection: ReportSelection, group_by: ReportDimens
   );
 }
 
-export function useAgreement({ campaign_id, filter }: ReportSelection, item: string, group_by: ReportDimension[]) {
-  // The comparison reads no snapshot.
-  return useReportQuery('agreement', { campaign_id, filter, item }, group_by, async () => {
+export function useAgreement({ campaign_id, filter, snapshot }: ReportSelection, item: string, group_by: ReportDimension[]) {
+  // The comparison reads no snapshot, but a new one means that results have arrived.
+  return useReportQuery('agreement', { campaign_id, filter, item, snapshot }, group_by, async () => {
     let minGroupSize = 0;
     const rows = await fetchAllPages(
       (page) =>
