@@ -59,6 +59,7 @@ These links need no password:
 Or, in another terminal:
 
   fitledger campaign list
+  fitledger submission list --campaign %[5]d
   fitledger report --campaign %[5]d --by school
   fitledger export --campaign %[5]d -o results.xlsx
   fitledger import YOUR-FILE.xlsx --campaign %[5]d --school MINE --dry-run
