@@ -76,6 +76,19 @@ func (q *Queue) Get(ctx context.Context, caller scope.Scope, id int64) (Job, err
 	return job, nil
 }
 
+// writerFor returns the scope in which the caller changes a job. A job in a spot check is not its school's to stop.
+func (q *Queue) writerFor(ctx context.Context, caller scope.Scope, id int64) (scope.Scope, error) {
+	job, err := q.catalog.Job(ctx, id)
+	if err := apperr.First(err, CheckAccess(caller, scope.WriteRecords, job)); err != nil || job.Campaign == 0 {
+		return caller, err
+	}
+	campaign, err := q.catalog.Campaign(ctx, job.Campaign)
+	if err != nil && !apperr.IsKind(err, apperr.NotFound) {
+		return caller, err
+	}
+	return caller.WriterIn(campaign)
+}
+
 // List returns up to limit of the jobs that the caller may see, below an id and newest first. They match each non-zero
 // field among the filter's kind, state, campaign and school.
 func (q *Queue) List(ctx context.Context, caller scope.Scope, filter Job, before int64, limit int) (found []Job, _ error) {

@@ -82,6 +82,7 @@ type Catalog interface {
 	Job(ctx context.Context, id int64) (Job, error)
 	Jobs(ctx context.Context, filter Job, before int64, limit int) ([]Job, error)
 	JobsOf(ctx context.Context, owners store.JobOwners, filter Job, before int64, limit int) ([]Job, error)
+	Campaign(ctx context.Context, id fitness.CampaignID) (fitness.Campaign, error)
 	RegionTree(ctx context.Context) (*fitness.RegionTree, error)
 	JobByRequest(ctx context.Context, key string) (job Job, found bool, err error)
 	OpenJobs(ctx context.Context) ([]Job, error)
@@ -145,6 +146,10 @@ func (q *Queue) CampaignsBeingFilled(ctx context.Context) (campaigns []fitness.C
 // Cancel stops a job. A queued job ends at once, and a running job ends when its worker sees the request. Cancelling a
 // job that has ended does nothing.
 func (q *Queue) Cancel(ctx context.Context, caller scope.Scope, id int64) (Job, error) {
+	caller, err := q.writerFor(ctx, caller, id)
+	if err != nil {
+		return Job{}, err
+	}
 	job, err := q.change(ctx, id, func(job *Job) error {
 		switch err := CheckAccess(caller, scope.WriteRecords, *job); {
 		case err != nil:

@@ -137,6 +137,7 @@ func TestASchoolCannotChangeItsOwnCheck(t *testing.T) {
 		token := s.Token(t, auth.TokenSpec{Role: role, School: school.ID})
 		assert.Contains(t, refusal(t, s, token, upload...), "only an officer")
 		assert.Contains(t, refusal(t, s, token, revert...), "only an officer")
+		assert.Contains(t, refusal(t, s, token, "job", "cancel", revert[2]), "only an officer")
 		_, err := pb.NewResultServiceClient(s.Conn(t, token)).CreateResult(t.Context(), &pb.CreateResultRequest{
 			CampaignId: int32(check), StudentId: int32(student), Item: "pull_ups", Value: new(20.0),
 		})
