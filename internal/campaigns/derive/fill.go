@@ -35,7 +35,7 @@ type checkpoint struct {
 type planner interface {
 	// batches yields the source's students, starting after a checkpoint. It leaves each batch's moves to plan.
 	batches(ctx context.Context, after int64) iter.Seq2[batch, error]
-	// plan returns a move for each of the source's scorecards, from what the catalog says now.
+	// plan returns the moves of the source's scorecards, from what the catalog says now.
 	plan(ctx context.Context, cards []fitness.Scorecard) ([]move, error)
 }
 

@@ -26,9 +26,11 @@ type move struct {
 	// to is complete only if the student is to be enrolled. Its grade is 0 if the student has finished a stage.
 	to   fitness.Placement
 	fate fate
+	// hasLeft is set if the source marks the student as a leaver.
+	hasLeft bool
 }
 
-// movesOf returns a move for each live scorecard. It takes the student to their present school, in the same grade and class.
+// movesOf returns a move for each scorecard. It takes the student to their present school, in the same grade and class.
 // It skips a student who is no longer in use, or whose school is not.
 func (s *Service) movesOf(ctx context.Context, cards []fitness.Scorecard) ([]move, error) {
 	ids := make([]fitness.StudentID, len(cards))
@@ -49,7 +51,7 @@ func (s *Service) movesOf(ctx context.Context, cards []fitness.Scorecard) ([]mov
 	}
 	moves := make([]move, len(cards))
 	for i := range cards {
-		m := move{student: students[ids[i]], from: cards[i].Placement, to: cards[i].Placement}
+		m := move{student: students[ids[i]], from: cards[i].Placement, to: cards[i].Placement, hasLeft: cards[i].Presence == fitness.Left}
 		school, exists := schools[m.student.School]
 		m.to.School, m.to.Region = school.ID, school.Region
 		if !exists || school.State != fitness.StateActive || m.student.Erased || m.student.Withdrawn || m.student.MergedInto != 0 {

@@ -48,7 +48,8 @@ func (p *promotion) batches(ctx context.Context, after int64) iter.Seq2[batch, e
 				yield(batch{}, err)
 				return
 			}
-			for cards := range slices.Chunk(liveCards(page), p.cardsPerBatch) {
+			page = slices.DeleteFunc(page, func(card fitness.Scorecard) bool { return !card.Live() && card.Presence != fitness.Left })
+			for cards := range slices.Chunk(page, p.cardsPerBatch) {
 				if !yield(batch{cards: cards, checkpoint: int64(cards[len(cards)-1].ID)}, nil) {
 					return
 				}
@@ -62,6 +63,8 @@ func (p *promotion) plan(ctx context.Context, cards []fitness.Scorecard) ([]move
 	if err != nil {
 		return nil, err
 	}
+	// A leaver is carried forward only if they have transferred since.
+	moves = slices.DeleteFunc(moves, func(m move) bool { return m.hasLeft && (m.fate != enrolled || m.to.School == m.from.School) })
 	// A class's name is parsed once, and not for each of its students.
 	promoted := map[scope.Class]scope.Class{}
 	var transfers []*move

@@ -65,6 +65,22 @@ func TestPromotionCarriesRostersForward(t *testing.T) {
 	assert.Len(t, history.Entries, 1, "deleting the campaign takes the promotion back")
 }
 
+func TestPromotionFollowsALeaverToTheirNewSchool(t *testing.T) {
+	t.Parallel()
+	s := apptest.New(t)
+	source := s.Campaign(t, "2024-10-15")
+	cards := s.Import(t, source, s.School(t, "A", "East"), apptest.Boys(2)...)
+	s.School(t, "B", "West")
+	for _, card := range cards {
+		s.MustRun(t, "scorecard", "mark-leaver", "--campaign", fmt.Sprint(source), "--student", fmt.Sprint(card.Student()))
+	}
+	s.MustRun(t, "student", "transfer", "--student", fmt.Sprint(cards[1].Student()), "--school", "B")
+
+	next := create(t, s, "2025-10-15", promoteFrom, source)
+	assert.Equal(t, []string{`Student 2: school 2, West, grade 9, class "", 0 results`}, rosterOf(t, s, next))
+	assert.EqualValues(t, 1, rosterJob(t, s, "promotion", next).GetPromotion().GetCounts().GetSourceCount())
+}
+
 func TestGradesAdvanceByAcademicYears(t *testing.T) {
 	t.Parallel()
 	s := apptest.New(t)
