@@ -51,6 +51,17 @@ func (r *Router) StudentPage(
 	return cards, err
 }
 
+// StudentPageWithTombstones is store.View.StudentPageWithTombstones on the view shard that owns the student.
+func (r *Router) StudentPageWithTombstones(
+	ctx context.Context, student fitness.StudentID, school fitness.SchoolID, after store.HistoryPosition, limit int,
+) (cards []fitness.Scorecard, err error) {
+	err = r.Route(ctx, func(m *Map) (err error) {
+		cards, err = m.studentView(student).StudentPageWithTombstones(ctx, student, school, after, limit)
+		return err
+	})
+	return cards, err
+}
+
 // readCampaignViews calls read in parallel on each view shard of a campaign, with the filter limited to that shard's
 // parts. It concatenates the results.
 func readCampaignViews[T any](

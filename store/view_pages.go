@@ -174,17 +174,27 @@ type HistoryPosition struct {
 func (v *View) StudentPage(
 	ctx context.Context, student fitness.StudentID, school fitness.SchoolID, after HistoryPosition, limit int,
 ) ([]fitness.Scorecard, error) {
-	query, args := v.studentPageQuery(student, school, after, limit)
+	return v.studentPage(ctx, student, studentFilter(student, school, after).and("completion > 0"), limit)
+}
+
+// StudentPageWithTombstones is StudentPage, with the scorecards that are off their rosters included.
+func (v *View) StudentPageWithTombstones(
+	ctx context.Context, student fitness.StudentID, school fitness.SchoolID, after HistoryPosition, limit int,
+) ([]fitness.Scorecard, error) {
+	return v.studentPage(ctx, student, studentFilter(student, school, after), limit)
+}
+
+func (v *View) studentPage(ctx context.Context, student fitness.StudentID, filter *conditions, limit int) ([]fitness.Scorecard, error) {
+	query := "SELECT NULL, body FROM " + v.withIndex("student_view", "student_view_by_student") + filter.String() +
+		" ORDER BY campaign_date DESC, id DESC LIMIT ?"
 	owns := func(owned *rowSet) bool { return owned.has(StudentView, fitness.NewCardID(0, student)) }
-	cards, err := v.readPrepared().queryOwnedCards(ctx, owns, query, args...)
+	cards, err := v.readPrepared().queryOwnedCards(ctx, owns, query, filter.argsWith(limit)...)
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(b.ID, a.ID)) })
 	return cards, err
 }
 
-func (v *View) studentPageQuery(student fitness.StudentID, school fitness.SchoolID, after HistoryPosition, limit int) (query string, args []any) {
-	page := where("student_id = ? AND completion > 0", student).
+func studentFilter(student fitness.StudentID, school fitness.SchoolID, after HistoryPosition) *conditions {
+	return where("student_id = ?", student).
 		andIf(school != 0, "school_id = ?", school).
 		andIf(after.Card != 0, "campaign_date <= ? AND (campaign_date < ? OR id < ?)", after.Date, after.Date, after.Card)
-	return "SELECT NULL, body FROM " + v.withIndex("student_view", "student_view_by_student") + page.String() +
-		" ORDER BY campaign_date DESC, id DESC LIMIT ?", page.argsWith(limit)
 }

@@ -13,6 +13,10 @@ const (
 // Restorable reports whether the student is off the roster in a way that Return can undo.
 func (p Presence) Restorable() bool { return p == Removed || p == Left }
 
+// OnRecord reports whether the scorecard is part of its student's history and graduation score. A leaver's is, once the
+// ledger has given it the results that it had.
+func (c *Scorecard) OnRecord() bool { return c.Live() || (c.Presence == Left && c.CountResults() > 0) }
+
 // CountResults returns the number of live results, without those that are derived from others.
 func (c *Scorecard) CountResults() (count int) {
 	for _, r := range c.Results {

@@ -82,7 +82,7 @@ func (s *Standard) LatestStage(history []Scorecard) *StageRecord {
 	return nil
 }
 
-// Stage returns the record of the stage that contains a grade, from a student's live scorecards, newest first. The record
+// Stage returns the record of the stage that contains a grade, from a student's scorecards, newest first. The record
 // points into history. It is nil if the grade is in no stage, or no scorecard is in that stage.
 //
 // Each academic year counts once, with its latest total, so a repeated grade counts twice.

@@ -137,6 +137,7 @@ type HistoryQuery struct {
 }
 
 // History returns up to q.Limit of a student's scorecards in the caller's scope, newest first, from the student view.
+// They are the live ones, and a leaver's with the results that it had.
 func (l *Ledger) History(ctx context.Context, caller scope.Scope, q HistoryQuery) (visible []fitness.Scorecard, _ error) {
 	if err := caller.PrecheckStudent(scope.ReadRecords, q.Student); err != nil {
 		return nil, err
@@ -145,14 +146,19 @@ func (l *Ledger) History(ctx context.Context, caller scope.Scope, q HistoryQuery
 		return nil, err
 	}
 	for more := true; more && len(visible) < q.Limit; {
-		cards, err := l.router.StudentPage(ctx, q.Student, caller.Limit().School, q.After, q.Limit)
+		cards, err := l.router.StudentPageWithTombstones(ctx, q.Student, caller.Limit().School, q.After, q.Limit)
 		if err != nil {
 			return nil, err
 		}
 		if more = len(cards) == q.Limit; more {
 			q.After = store.HistoryPosition{Date: cards[q.Limit-1].Date, Card: cards[q.Limit-1].ID}
 		}
-		cards = slices.DeleteFunc(cards, func(card fitness.Scorecard) bool { return caller.CheckScorecard(scope.ReadRecords, &card) != nil })
+		if err := l.addLeaversResults(ctx, cards); err != nil {
+			return nil, err
+		}
+		cards = slices.DeleteFunc(cards, func(card fitness.Scorecard) bool {
+			return !card.OnRecord() || caller.CheckScorecard(scope.ReadRecords, &card) != nil
+		})
 		if visible == nil {
 			visible = cards // most histories take one read, and need no copy
 		} else {

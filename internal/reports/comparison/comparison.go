@@ -28,7 +28,7 @@ type Catalog interface {
 // Ledger reads scorecards from their shards.
 type Ledger interface {
 	ScanSchools(ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, school fitness.SchoolID) iter.Seq2[[]fitness.Scorecard, error]
-	Cards(ctx context.Context, caller scope.Scope, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error)
+	CardsOnRecord(ctx context.Context, caller scope.Scope, ids []fitness.CardID) (map[fitness.CardID]fitness.Scorecard, error)
 }
 
 // Service compares spot checks, within a caller's scope.
@@ -114,7 +114,7 @@ func (s *Service) addPairs(ctx context.Context, system scope.Scope, check fitnes
 				return !c.Live() || len(c.Results) == 0 || !selection.Includes(c.Placement)
 			})
 			ids := lists.Map(page, func(c fitness.Scorecard) fitness.CardID { return fitness.NewCardID(check.SpotCheckOf, c.ID.Student()) })
-			reported, err := s.ledger.Cards(ctx, system, ids)
+			reported, err := s.ledger.CardsOnRecord(ctx, system, ids)
 			if err != nil {
 				return err
 			}

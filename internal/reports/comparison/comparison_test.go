@@ -67,6 +67,9 @@ func TestComparison(t *testing.T) {
 	assert.Equal(t, []string{"A,A,standing_long_jump,,,,,,,8.60,true", "B,B,standing_long_jump,,,,,,,8.60,true", rowC},
 		compare(s.Token(t, auth.TokenSpec{Role: scope.Analyst}))[1:], "school A's figures and the total would reveal school B's")
 
+	s.MustRun(t, "scorecard", "mark-leaver", "--campaign", fmt.Sprint(source), "--student", "3")
+	assert.Equal(t, rowA, compare(admin)[1], "a school cannot take back an overstated value by marking its student as a leaver")
+
 	client := pb.NewReportServiceClient(s.Admin)
 	req := &pb.GetComparisonReportRequest{CampaignId: int32(check), GroupBy: []pb.ReportDimension{pb.ReportDimension_REPORT_DIMENSION_SCHOOL}, PageSize: 2}
 	first, err := client.GetComparisonReport(t.Context(), req)

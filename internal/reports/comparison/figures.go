@@ -86,11 +86,11 @@ func newTally(std *fitness.Standard, onlyItem string) *tally {
 	return t
 }
 
-// add counts one student. reported may be a tombstone, or a scorecard that was never written.
+// add counts one student. reported is zero if the school has no scorecard of theirs on record.
 func (t *tally) add(group fitness.Placement, reported, checked *fitness.Scorecard) {
 	for _, result := range checked.Results {
 		tolerance, isCompared := t.tolerances[result.Item]
-		incomparable := result.Item == fitness.TotalItem && reported.Live() && reported.Standard != checked.Standard
+		incomparable := result.Item == fitness.TotalItem && reported.OnRecord() && reported.Standard != checked.Standard
 		if !isCompared || incomparable || result.Status != fitness.Measured {
 			continue
 		}

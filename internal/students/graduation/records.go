@@ -93,7 +93,7 @@ func (s *Selection) histories(ctx context.Context, cards []fitness.Scorecard) ([
 	histories := lists.Map(cards, func(card fitness.Scorecard) []fitness.Scorecard { return []fitness.Scorecard{card} })
 	for _, campaign := range s.earlier {
 		ids := lists.Map(cards, func(card fitness.Scorecard) fitness.CardID { return fitness.NewCardID(campaign.ID, card.ID.Student()) })
-		found, err := s.ledger.Cards(ctx, scope.System(s.caller.Actor()), ids)
+		found, err := s.ledger.CardsOnRecord(ctx, scope.System(s.caller.Actor()), ids)
 		if err != nil {
 			return nil, err
 		}

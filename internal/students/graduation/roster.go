@@ -46,7 +46,7 @@ func (s *Selection) roster(ctx context.Context, after Position) iter.Seq2[[]fitn
 		}
 		for batch := range slices.Chunk(positions, studentsPerBatch) {
 			ids := lists.Map(batch, func(p Position) fitness.CardID { return fitness.NewCardID(s.Campaign.ID, p.Student) })
-			found, err := s.ledger.Cards(ctx, scope.System(s.caller.Actor()), ids)
+			found, err := s.ledger.CardsOnRecord(ctx, scope.System(s.caller.Actor()), ids)
 			cards := lists.Map(ids, func(id fitness.CardID) fitness.Scorecard { return found[id] })
 			// A scorecard may have left the selection, or the caller's scope, since the scan.
 			if !yield(slices.DeleteFunc(cards, s.excludes), err) || err != nil {

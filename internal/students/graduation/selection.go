@@ -68,7 +68,7 @@ func Select(ctx context.Context, catalog Catalog, l *ledger.Ledger, caller scope
 func (s *Selection) findSchool(ctx context.Context) error {
 	q := &s.query
 	if q.Student != 0 {
-		card, err := s.ledger.Scorecard(ctx, s.caller, fitness.NewCardID(q.Campaign, q.Student))
+		card, err := s.ledger.ScorecardOnRecord(ctx, s.caller, fitness.NewCardID(q.Campaign, q.Student))
 		if err != nil {
 			return err
 		}
@@ -122,17 +122,18 @@ func (s *Selection) RequireOneSchool() error {
 
 // counts reports whether a scorecard of a campaign that counts is part of its student's record.
 func (s *Selection) counts(card *fitness.Scorecard) bool {
-	return card.Live() && !slices.Contains(s.hiddenSchools, card.School)
+	return card.OnRecord() && !slices.Contains(s.hiddenSchools, card.School)
 }
 
 func (s *Selection) mayRead(card *fitness.Scorecard) bool {
 	return s.caller.CheckScorecard(scope.ReadRecords, card) == nil
 }
 
-// excludes reports whether a scorecard of the campaign is outside the selection.
+// excludes reports whether a scorecard of the campaign is outside the selection. A leaver is in no list, but can
+// be asked for alone.
 func (s *Selection) excludes(card fitness.Scorecard) bool {
 	q := s.query
-	return !s.counts(&card) || !s.mayRead(&card) ||
+	return !s.counts(&card) || !s.mayRead(&card) || (q.Student == 0 && !card.Live()) ||
 		(q.School != 0 && card.School != q.School) || (q.Grade != 0 && card.Grade != q.Grade) || (q.Class != "" && card.Class != q.Class) ||
 		(q.FinalGradesOnly && !s.Standard.EndsStage(card.Grade))
 }

@@ -2,13 +2,13 @@
 export const leavers = {
   'leavers.title': ['Students who have left', '已离校的学生'],
   'leavers.note': [
-    'They count in no report of this campaign. Their earlier years stay as they are.',
-    '这些学生不计入本批次的统计，往年的成绩保持不变。',
+    'They count in no report of this campaign. Their results stay in their own history.',
+    '这些学生不计入本批次的统计，其成绩仍保留在个人档案中。',
   ],
   'leavers.mark': ['Mark as having left', '标记为已离校'],
   'leavers.markNote': [
-    '{name} leaves this campaign, with {count|result|results}. Earlier years stay. You can undo this below the list of students.',
-    '{name}将连同 {count} 项成绩退出本批次，往年的成绩保持不变。可在学生列表下方撤销。',
+    '{name} leaves this campaign, with {count|result|results}. Their history keeps every result. You can undo this below the list of students.',
+    '{name}将连同 {count} 项成绩退出本批次，其成绩仍保留在个人档案中。可在学生列表下方撤销。',
   ],
   'leavers.unmark': ['Bring back', '恢复在读'],
   'leavers.unmarkNote': [
@@ -66,7 +66,10 @@ export const leavers = {
     'Results leave this campaign with {count|leaver|leavers}.',
     '有 {count} 名离校学生的成绩随之退出本批次。',
   ],
-  'fileAdvice.LEAVERS_WITH_RESULTS': ['The results come back if the student does.', '恢复在读后，成绩会一并恢复。'],
+  'fileAdvice.LEAVERS_WITH_RESULTS': [
+    'The results stay in the student’s history, and come back if the student does.',
+    '成绩仍保留在个人档案中；恢复在读后，成绩会一并恢复。',
+  ],
 
   'revertCount.leavers_restored': ['No longer marked as having left', '取消离校标记'],
   'revertSubject.REVERT_SUBJECT_LEAVER': ['Marked as having left', '离校标记'],
