@@ -185,6 +185,10 @@ doubts: [未批, 不批, 待批, 待审, 待定, 不予, 不同意, 未通过, �
 excuses:
   # A header with one of these words may say which items a row is about.
   items: [项目, 科目, item, items, event, events]
+  # Beside a mark in a remark, these words may limit it to some items, or to another time.
+  limits: [跑, 单项, 部分, 其余, 其他, 申请, 已完成, 毕业, only, except, run, runs, running, jumping, applied, requested, completed]
+  # In a roster's remarks, these marks may be about fees, admission or a course.
+  vague: [免, 缓, 缺, 免试, 免修, 延期, 暂缓]
   marks: [测试情况, 免测情况, 免缓测, 免测缓测, 缓测免测, 免缓测情况, test status]
   is_exempt: [免测, 是否免测, 是否免考, exempt, exempted, is exempt]
   is_deferred: [缓测, 是否缓测, 是否缓考, deferred, is deferred]

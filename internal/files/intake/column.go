@@ -43,6 +43,8 @@ type column struct {
 	isRemarks bool
 	// markIfYes is the status mark that "yes" stands for, under a header such as 是否免测 (exempt?).
 	markIfYes string
+	// hasUnclearItems is set for a column of remarks if the table does not show which items they are about.
+	hasUnclearItems bool
 	// isUnknownIfPlain is set for a status column, which deserves a warning if it has no status mark.
 	isUnknownIfPlain bool
 	// enrolment is set for a column that may say who has left or repeats a year.

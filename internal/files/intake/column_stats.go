@@ -34,6 +34,9 @@ type columnStats struct {
 	secondsOrMMSS  int
 	firstAmbiguous exampleValue // the first cell that secondsOrMMSS counted
 
+	// In an unknown column.
+	resultLike int // short, and starts with a digit
+
 	// In a column of remarks.
 	statusMarks int // mentions a status
 
@@ -58,6 +61,9 @@ type columnStats struct {
 
 // slowSprintSeconds is slower than most classes run 50 m, even in grade 1, and faster than most run 100 m.
 const slowSprintSeconds = 13
+
+// maxResultBytes is enough for a result such as 12.35米, and too little for a date such as 2026-09-01.
+const maxResultBytes = 8
 
 // exampleValue is a value and its row, for a problem to quote.
 type exampleValue struct {
@@ -87,6 +93,9 @@ func (c *column) observe(cell sheet.Cell, row int) {
 	switch {
 	case c.isResultColumn():
 		c.observeResult(cell, row)
+	case c.ignoreReason == ignoredUnknown:
+		text := normalize(cell.Text)
+		countIf(&c.stats.resultLike, text != "" && isDigit(rune(text[0])) && len(text) <= maxResultBytes)
 	case c.isField(gradeCodeField):
 		c.observeGradeKind(cell)
 	case c.isField(gradeField, gradeNumberField):

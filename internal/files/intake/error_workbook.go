@@ -34,15 +34,20 @@ type ErrorWorkbook struct {
 	// keptIndex of -1.
 	columns []*column
 	// inLines is set while the current header is that of joined lines.
-	inLines    bool
-	allSchools bool
-	rows       int
+	inLines bool
+	// lineDetails are the details of an excuse that joined lines have a column for.
+	lineDetails []field
+	allSchools  bool
+	rows        int
 }
 
 // NewErrorWorkbook returns an ErrorWorkbook for this file's rows. It writes in Chinese for a table with Chinese
 // headers.
 func (f *File) NewErrorWorkbook(w io.Writer) *ErrorWorkbook {
-	return &ErrorWorkbook{out: sheet.NewXLSXWriter(w), formatter: Formatter{vocabulary: f.vocabulary}, allSchools: f.opts.AllSchools}
+	details := slices.DeleteFunc([]field{reasonField, certificateField, approverField}, func(detail field) bool {
+		return !slices.ContainsFunc(f.tables, func(t *table) bool { return t.column(detail) != nil })
+	})
+	return &ErrorWorkbook{out: sheet.NewXLSXWriter(w), formatter: Formatter{vocabulary: f.vocabulary}, lineDetails: details, allSchools: f.opts.AllSchools}
 }
 
 // Rows returns how many rows have been written.
@@ -90,7 +95,8 @@ func (w *ErrorWorkbook) beginTable(t *table) error {
 		w.columns = append(w.columns, t.numberColumnsToAdd()...)
 	}
 	for _, c := range t.keptColumns {
-		if c.ignoreReason == "" && !c.isRightOfSplitName() && (!c.hasSeatNumbers || !t.usesRoster) {
+		// An unclear remark could look clear without the columns that were not read.
+		if c.ignoreReason == "" && !c.hasUnclearItems && !c.isRightOfSplitName() && (!c.hasSeatNumbers || !t.usesRoster) {
 			w.columns = append(w.columns, c)
 		}
 	}

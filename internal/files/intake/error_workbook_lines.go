@@ -8,9 +8,9 @@ import (
 	"github.com/fitledger/fitledger/internal/files/sheet"
 )
 
-// lineFields returns the columns that describe a student in a table of joined lines.
+// lineFields returns the columns that describe a student and their excuse in a table of joined lines.
 func (w *ErrorWorkbook) lineFields() []field {
-	fields := []field{schoolField, gradeField, classField, nationalNoField, localNoField, nameField, sexField}
+	fields := slices.Concat([]field{schoolField, gradeField, classField, nationalNoField, localNoField, nameField, sexField}, w.lineDetails)
 	if w.allSchools {
 		return fields
 	}
@@ -104,6 +104,7 @@ func (w *ErrorWorkbook) resultCells(line *Row) (results [][]sheet.Cell) {
 		if item != nil && !slices.Contains(item.columns, c) {
 			ownStatus = sheet.Cell{}
 		}
+		ownStatus = cmp.Or(line.remarkFor(c), ownStatus)
 		if value.Kind != sheet.Blank || ownStatus.Kind != sheet.Blank || item != nil {
 			results = append(results, []sheet.Cell{sheet.TextCell(w.formatter.columnTitle(c)), value, {}, ownStatus})
 		}
@@ -118,4 +119,14 @@ func (w *ErrorWorkbook) resultCells(line *Row) (results [][]sheet.Cell) {
 		return [][]sheet.Cell{nil}
 	}
 	return results
+}
+
+// remarkFor returns the line's remark if it has marked the item of a result column.
+func (r *Row) remarkFor(c *column) sheet.Cell {
+	for _, item := range c.items {
+		if i := indexOfItem(r.sources, item.ID); i >= 0 && r.sources[i].column.isField(remarkField) {
+			return r.cells[r.sources[i].column.keptIndex]
+		}
+	}
+	return sheet.Cell{}
 }

@@ -16,9 +16,10 @@ const (
 	approverField    field = "excuse_approved_by"
 )
 
-// excuseWords are the headers of those fields.
+// excuseWords are the headers of those fields, and the words that keep a remark from marking a row.
 type excuseWords struct {
 	Marks, Items, Reason, Certificate wordSet
+	Limits, Vague                     wordSet
 	ApprovedBy                        wordSet `yaml:"approved_by"`
 	IsExempt                          wordSet `yaml:"is_exempt"`
 	IsDeferred                        wordSet `yaml:"is_deferred"`
@@ -69,6 +70,7 @@ func (c *column) remarkToKeep(cell sheet.Cell) sheet.Cell {
 		return sheet.Cell{}
 	case c.markIfYes != "" && (aliases.Devices.Yes[key] || isTick(cell.Text)):
 		cell = sheet.TextCell(c.markIfYes)
+	case c.isUnknownIfPlain && isFoul(cell): // It is not read, but the row's values must not count in silence.
 	case c.markIfYes == "" && statusOfWord(key) == 0 && statusesIn(cell.Text) == nil:
 		return sheet.Cell{}
 	}
@@ -140,10 +142,10 @@ func parseDetail(_ *column, cell sheet.Cell) (string, *Problem) {
 // the row's own marks.
 func (r *rowReader) applyRemark(c *column) fitness.Excuse {
 	row := r.row
-	status, cause, _ := parseMarkWithCause(row.cells[c.keptIndex])
+	cell := row.cells[c.keptIndex]
+	status, cause, _ := parseMarkWithCause(cell)
 	marked := slices.ContainsFunc(row.Readings, func(reading fitness.Reading) bool { return reading.Status != fitness.Measured })
-	items := r.itemsOfRemark()
-	if status == 0 || items == nil {
+	if status == 0 {
 		if !marked {
 			r.addProblem(c, newWarning("MARK_IN_REMARKS"))
 		}
@@ -151,6 +153,7 @@ func (r *rowReader) applyRemark(c *column) fitness.Excuse {
 	}
 	mark, p := markReading(status, cause)
 	r.addProblem(c, p)
+	items := r.itemsOfRemark(c, cell.Text, cause)
 	for _, item := range items {
 		if slices.ContainsFunc(row.Readings, func(reading fitness.Reading) bool { return reading.Item == item.ID }) {
 			continue
@@ -161,24 +164,12 @@ func (r *rowReader) applyRemark(c *column) fitness.Excuse {
 			row.sources = append(row.sources, sourcedReading{Reading: reading, line: row, column: c})
 		}
 	}
-	if !marked {
+	switch {
+	case marked:
+	case len(items) == 0:
+		r.addProblem(c, newWarning("MARK_ITEMS_UNCLEAR"))
+	default:
 		r.addProblem(c, newWarning("MARK_WITH_VALUES"))
 	}
 	return mark.Excuse
-}
-
-// itemsOfRemark returns the student's required items that the table has a column for. A sheet of one event says nothing
-// about the others. A list without any such column is about the whole test, unless a column such as 免测项目 names the items.
-func (r *rowReader) itemsOfRemark() []*fitness.Item {
-	required, inTable := r.file.std.Required(r.row.Sex, r.row.Grade), r.table.items()
-	namesItems := func(c *column) bool {
-		return c.ignoreReason == ignoredUnknown && aliases.Excuses.Items.occursIn(c.title)
-	}
-	switch {
-	case inTable == nil && slices.ContainsFunc(r.table.columns, namesItems):
-		return nil
-	case inTable == nil:
-		return required
-	}
-	return slices.DeleteFunc(required, func(item *fitness.Item) bool { return !slices.Contains(inTable, item) })
 }

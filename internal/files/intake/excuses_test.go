@@ -72,8 +72,17 @@ func TestExcusesAndRetakesInRows(t *testing.T) {
 			"学号|50米跑|引体向上|免测原因|证明编号|批准人\nA1|免测|缓测(发烧)|哮喘|20260012|王老师\nA2|8|5|哮喘||\nA3|免测||无|/|",
 			[]string{"sprint_50m=exempt{哮喘 20260012 王老师} pull_ups=deferred{发烧 20260012 王老师}", "sprint_50m=8 pull_ups=5 ~DETAILS_WITHOUT_MARK", "sprint_50m=exempt"},
 		},
-		"a status column":             {"学号|50米跑|状态\nA1||缓测\nA2|8|正常", []string{"sprint_50m=deferred", "sprint_50m=8"}},
-		"a list that names the items": {"学号|姓名|免测项目|备注\nA1|李雷|1000米|免测", []string{"~MARK_IN_REMARKS"}},
+		"a status column":             {"学号|50米跑|状态\nA1||缓测\nA2|8|正常\nA3|8|犯规", []string{"sprint_50m=deferred", "sprint_50m=8", "sprint_50m=8 ~MARK_IN_REMARKS"}},
+		"a list that names the items": {"学号|姓名|免测项目|备注\nA1|李雷|1000米|免测", []string{"~MARK_ITEMS_UNCLEAR"}},
+		"a remark that names the items": {
+			"学号|50米跑|引体向上|备注\nA1|||免测(引体向上)\nA2|||exempt from running\nA3|||缓测，已完成\nA4|||免测(视力)\nA5|免测||免测(扭伤，不能跑)",
+			[]string{"~MARK_ITEMS_UNCLEAR", "~MARK_ITEMS_UNCLEAR", "~MARK_ITEMS_UNCLEAR", "~MARK_ITEMS_UNCLEAR", "sprint_50m=exempt{扭伤，不能跑  }"},
+		},
+		"results beside the items' names": {"学号|50米跑|引体向上|免测项目|是否免测\nA1|||50米|是", []string{"~MARK_ITEMS_UNCLEAR"}},
+		"a remark for each item":          {"学号|50米跑|备注|引体向上|备注\nA1||缺考||", []string{"~MARK_ITEMS_UNCLEAR"}},
+		"a sheet of vision":               {"学号|姓名|左眼裸眼视力|备注\nA1|李雷||缺考", []string{"~MARK_ITEMS_UNCLEAR"}},
+		"a sheet of an unknown event":     {"学号|姓名|铅球|备注\nA1|李雷||缺考\nA2|王明|7.5|", []string{"~MARK_ITEMS_UNCLEAR", ""}},
+		"a roster's other remarks":        {"学号|姓名|备注\nA1|李雷|免\nA2|王明|免修(英语)", []string{"~MARK_ITEMS_UNCLEAR", "~MARK_ITEMS_UNCLEAR"}},
 		"yes or no": {
 			"学号|50米跑|是否免测\nA1||是\nA2||否\nA3||√\nA4||也许",
 			[]string{"sprint_50m=exempt", "", "sprint_50m=exempt", "~MARK_IN_REMARKS"},
@@ -93,7 +102,19 @@ func TestExcusesAndRetakesInRows(t *testing.T) {
 }
 
 func TestAListWithoutItemsIsAboutTheWholeTest(t *testing.T) {
-	row := readText(t, "学号|姓名|备注\nA1|李雷|缓测", boysOfGrade8).rows[0]
+	row := readText(t, "学号|姓名|申请日期|备注\nA1|李雷|2026-09-01|缓测(骨折)", boysOfGrade8).rows[0]
 	assert.Len(t, row.Readings, len(fitness.DefaultStandard().Required(fitness.Male, 8)))
 	assert.Len(t, row.Implied, len(row.Readings))
+}
+
+func TestAnErrorWorkbookKeepsExcusesAndAddsNone(t *testing.T) {
+	for want, data := range map[string][]byte{
+		"sprint_50m=exempt{哮喘 12 王老师} pull_ups=5": csvOf(t, "学号|项目|成绩|状态|免测原因|证明编号|批准人\nA1|50米跑||免测|哮喘|12|王老师\nA1|引体向上|5||||"),
+		"sprint_50m=deferred{发烧  } pull_ups=5": workbookOf(t,
+			testSheet{name: "一", text: "学号|50米跑|备注\nA1||缓测(发烧)"}, testSheet{name: "二", text: "学号|引体向上\nA1|5"}),
+		"": csvOf(t, "学号|姓名|左眼裸眼视力|备注\nA1|李雷||缺考"),
+	} {
+		parsed := readBytes(t, data, fitness.DefaultStandard(), boysOfGrade8)
+		assert.Equal(t, []string{want}, readingLines(readBytes(t, parsed.errorWorkbook(t, true), parsed.std, Options{})))
+	}
 }

@@ -270,6 +270,9 @@ SEAT_NUMBERS:
 MARK_IN_REMARKS:
   en: "this remark is unclear, and was not read: write 缺考 (absent), 缓测 (deferred) or 免测 (exempt) here or under the items, with any reason in brackets"
   zh: "此备注含义不明确，未被读取：请在此处或各项目下填写“缺考”“缓测”或“免测”，原因写在括号里"
+MARK_ITEMS_UNCLEAR:
+  en: "this remark was not applied, as it is not clear which items it is about: write 缺考 (absent), 缓测 (deferred) or 免测 (exempt) under the items"
+  zh: "无法确定此备注指哪些项目，备注未生效：请在各项目下填写“缺考”“缓测”或“免测”"
 MARK_WITH_VALUES:
   en: "this remark was not applied, as the row has a value for every item: clear the values that do not count"
   zh: "该行各项目都有成绩，此备注未生效：请清空不作数的成绩"

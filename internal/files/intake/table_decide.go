@@ -29,6 +29,7 @@ func (t *table) decide(opts Options) []*Problem {
 		}
 	}
 	problems = append(problems, t.decideResultLines(opts)...)
+	t.decideRemarkItems()
 	t.usesRoster = opts.Roster != nil && t.hasGaps(opts)
 	switch {
 	case t.gradeColumn() != nil || opts.Grade != 0 || t.gradesInClass > 0:
