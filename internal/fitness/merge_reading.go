@@ -4,13 +4,17 @@ package fitness
 // stays although the upload differs. isRetake says that the upload gives the reading as a retake of whatever is stored.
 func mergeReading(current Result, given Reading, isRetake, overwrite bool) (next Reading, kept bool) {
 	stored, byHand := current.Reading(), current.Source == FromHand && !overwrite
+	givesFirst := given.Retaken() && !given.retakesUnknownTest()
 	if given.SameValue(stored) {
-		// An equal value is never a retake, because a file of retakes often repeats the other results, and may be sent twice.
+		// An equal value is no new retake, because a file of retakes often repeats the other results, and may be sent twice.
 		next = stored
+		if givesFirst && !stored.Retaken() && !byHand {
+			next.Retake = given.Retake
+		}
 		next.Excuse = given.Excuse.Or(stored.Excuse)
 		return next, byHand && next.Excuse != stored.Excuse.Or(given.Excuse)
 	}
-	retakesStored := given.Status == Measured && stored.attempted() && (isRetake || given.retakesUnknownTest())
+	retakesStored := given.Status == Measured && stored.attempted() && (isRetake || given.retakesUnknownTest() || (givesFirst && given.First().SameValue(stored)))
 	if given.retakesUnknownTest() {
 		given.Retake = Retake{}
 	}

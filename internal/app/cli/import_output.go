@@ -16,7 +16,7 @@ import (
 
 func importSummary(d *pb.ImportDetails) string {
 	keptOut := ifElse(d.GetRowsKeptOut() > 0, fmt.Sprintf(", %d stayed out", d.GetRowsKeptOut()), "")
-	betterKept := ifElse(d.GetOptions().GetKeepBest(), fmt.Sprintf(", %d better ones kept", d.GetResultsBetterKept()), "")
+	betterKept := ifElse(d.GetOptions().GetKeepBest() || d.GetResultsBetterKept() > 0, fmt.Sprintf(", %d better ones kept", d.GetResultsBetterKept()), "")
 	retaken := ifElse(d.GetOptions().GetRetake() || d.GetResultsRetaken() > 0, fmt.Sprintf(", %d retaken", d.GetResultsRetaken()), "")
 	return fmt.Sprintf("%srows: %d accepted, %d rejected%s\nstudents: %d new to the campaign\nresults: %d created, %d changed, %d unchanged, %d kept%s%s",
 		ifElse(d.GetOptions().GetDryRun(), "dry run, nothing was written\n", ""), d.GetRowsAccepted(), d.GetRowsRejected(), keptOut, d.GetStudentsEnrolled(),

@@ -117,4 +117,22 @@ func TestUploadsKeepAndCompleteExcuses(t *testing.T) {
 	assert.Equal(t, "DEFERRED 发烧//", f.jumpOf(student))
 	jump("181,,")
 	assert.Equal(t, "181", f.jumpOf(student))
+	assert.EqualValues(t, 1, jump("缓测,,").GetResultsBetterKept(), "the file from before the test, sent again")
+	assert.Equal(t, "181", f.jumpOf(student))
+	jump("缓测,,", "--overwrite")
+	assert.Equal(t, "DEFERRED //", f.jumpOf(student))
+}
+
+func TestAFileWithTheFirstTestAndTheRetake(t *testing.T) {
+	t.Parallel()
+	f := newMistakeFixture(t, testenv.SQLite)
+	corrected := f.upload(jumpTitles + "G1,M,8,140\n").changes[0].GetStudentId()
+	f.correctJump(corrected, "--value", "150")
+	unmarked := f.upload(jumpTitles + "G2,M,8,195\n").changes[0].GetStudentId()
+
+	const both = "student_no,sex,grade,standing_long_jump,long jump retake\nG1,M,8,150,190\nG2,M,8,155,195\n"
+	assert.EqualValues(t, 2, f.upload(both).GetResultsRetaken())
+	assert.EqualValues(t, 2, f.upload(both).GetResultsUnchanged())
+	assert.Equal(t, "190, retake 1 of 150", f.jumpOf(corrected))
+	assert.Equal(t, "195, retake 1 of 155", f.jumpOf(unmarked))
 }

@@ -89,10 +89,13 @@ func (b *matchedBatch) applyRow(row *matchedRow, card *fitness.Scorecard, std *f
 		enrolment.Identity = fitness.Identity{}
 	}
 	enrolment.Retakes = b.Retake
-	if card.Live() && (b.KeepBest || b.Retake || row.Implied != nil) {
+	isDeferral := func(r fitness.Reading) bool { return r.Status == fitness.Deferred }
+	if card.Live() && (b.KeepBest || b.Retake || row.Implied != nil || slices.ContainsFunc(row.Readings, isDeferral)) {
 		enrolment.Readings = e.dropWorse(row.Readings, card, std, func(stored, given fitness.Reading) bool {
-			// Missing a retake does not undo the first test, and a remark fills only what has no value.
-			isWeakMark := given.Status != fitness.Measured && (b.Retake || (!b.Overwrite && slices.Contains(row.Implied, given.Item)))
+			// Missing a retake does not undo the first test. A remark fills only what has no value, and so does a deferral,
+			// because the file may be older than the test.
+			fillsOnly := !b.Overwrite && (isDeferral(given) || slices.Contains(row.Implied, given.Item))
+			isWeakMark := given.Status != fitness.Measured && (b.Retake || fillsOnly)
 			return b.KeepBest || (isWeakMark && stored.Status == fitness.Measured)
 		})
 	}
