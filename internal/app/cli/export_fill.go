@@ -92,7 +92,7 @@ var fillHeadings = map[pb.FillProblemKind]string{
 	pb.FillProblemKind_FILL_PROBLEM_KIND_DEFERRED:           "deferred, left blank",
 	pb.FillProblemKind_FILL_PROBLEM_KIND_VALUE_REPLACED:     "cells whose value was replaced",
 	pb.FillProblemKind_FILL_PROBLEM_KIND_VALUE_KEPT:         "cells whose value was kept, as the campaign has none",
-	pb.FillProblemKind_FILL_PROBLEM_KIND_VALUE_NOT_WRITTEN:  "values not written, as the cell is merged or the standard does not allow them",
+	pb.FillProblemKind_FILL_PROBLEM_KIND_VALUE_NOT_WRITTEN:  "values not written, as the cell is merged, other cells share its formula, or the standard does not allow them",
 }
 
 func describeFillProblem(p *pb.FillProblem) string {

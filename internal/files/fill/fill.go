@@ -27,9 +27,9 @@ const MaxFileBytes = 8 << 20
 // Limits on one server. docs/teachers/national-template.md states them.
 const (
 	maxRows = 60_000
-	// maxEditing fills hold an unpacked workbook at once. The other calls are uploading or waiting, with only their file.
-	maxEditing        = 2
-	maxCalls          = 16
+	// maxEditing fills hold a school's scorecards at once. The other calls are uploading or waiting, with only their file.
+	maxEditing        = 1
+	maxCalls          = 8
 	maxCallsPerCaller = 4
 )
 
@@ -73,16 +73,15 @@ func (f *Filler) Fill(ctx context.Context, caller scope.Scope, selected *export.
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	var cards []fitness.Scorecard
+	students := newRoster()
 	for page, err := range selected.Scorecards(ctx) {
-		if err != nil {
+		if err := apperr.First(err, students.add(page)); err != nil {
 			return nil, err
 		}
-		cards = append(cards, page...)
 	}
-	filled, err := fillFile(ctx, content, encoding, selected.Standard(), cards)
+	filled, err := fillFile(ctx, content, encoding, selected.Standard(), students)
 	if refusal, ok := errors.AsType[*sheet.RefusalError](err); ok && refusal.Reason == sheet.Encoding && encoding == "" {
-		filled, err = fillFile(ctx, content, "gb18030", selected.Standard(), cards) // this is how Excel saves CSV on Chinese Windows
+		filled, err = fillFile(ctx, content, "gb18030", selected.Standard(), students) // this is how Excel saves CSV on Chinese Windows
 	}
 	if problem := intake.FileProblem(err); problem != nil {
 		return nil, apperr.Errorf(apperr.Invalid, problem.Code, "%s", problem.Message)
@@ -109,7 +108,7 @@ func (f *Filler) admit(caller string) (done func(), err error) {
 	}, nil
 }
 
-func fillFile(ctx context.Context, content []byte, encoding string, std *fitness.Standard, cards []fitness.Scorecard) (*pb.FilledTemplate, error) {
+func fillFile(ctx context.Context, content []byte, encoding string, std *fitness.Standard, students *roster) (*pb.FilledTemplate, error) {
 	book, err := sheet.Read(bytes.NewReader(content), int64(len(content)), sheet.Options{Encoding: encoding, Limits: limits})
 	if err != nil {
 		return nil, err
@@ -118,7 +117,7 @@ func fillFile(ctx context.Context, content []byte, encoding string, std *fitness
 	if err != nil {
 		return nil, err
 	}
-	f := newForm(book, editor, std, cards)
+	f := newForm(book, editor, std, students)
 	for row, err := range intake.TemplateRows(book, std) {
 		if err = apperr.First(err, ctx.Err()); err == nil {
 			err = f.fillRow(row)

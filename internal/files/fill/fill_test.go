@@ -20,7 +20,7 @@ type results map[string]any
 
 func boy(id int, number, name string, grade fitness.Grade, has results) fitness.Scorecard {
 	card := fitness.Scorecard{
-		ID: fitness.NewCardID(1, fitness.StudentID(id)), Presence: fitness.Enrolled,
+		ID: fitness.NewCardID(1, fitness.StudentID(id)), Revision: 1, Presence: fitness.Enrolled,
 		Identity: fitness.Identity{NationalNo: number, LocalNo: fmt.Sprint(id), Name: name}, Placement: fitness.Placement{Grade: grade, Sex: fitness.Male},
 	}
 	for code, result := range has {
@@ -56,9 +56,16 @@ func bytesOf(t *testing.T, book *excelize.File) []byte {
 	return content.Bytes()
 }
 
+func rosterOf(t *testing.T, cards ...fitness.Scorecard) *roster {
+	t.Helper()
+	students := newRoster()
+	require.NoError(t, students.add(cards))
+	return students
+}
+
 func mustFill(t *testing.T, template []byte, std *fitness.Standard, cards ...fitness.Scorecard) (book *excelize.File, lines []string, outcome *pb.FilledTemplate) {
 	t.Helper()
-	outcome, err := fillFile(t.Context(), template, "", std, cards)
+	outcome, err := fillFile(t.Context(), template, "", std, rosterOf(t, cards...))
 	require.NoError(t, err)
 	book, err = excelize.OpenReader(bytes.NewReader(outcome.GetFile()))
 	require.NoError(t, err)
@@ -161,16 +168,7 @@ func TestCSVBecomesAWorkbookWithTheSameRows(t *testing.T) {
 }
 
 func TestFilesThatCannotBeFilled(t *testing.T) {
-	wide, merged := workbook(t, "学籍号|姓名|身高", "G1|An"), workbook(t, "学籍号|姓名|身高", "G1|An")
-	style, err := wide.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
-	require.NoError(t, err)
-	stream, err := wide.NewStreamWriter("Sheet1")
-	require.NoError(t, err)
-	require.NoError(t, apperr.First(stream.SetRow("A1", []any{"学籍号", "姓名", "身高"}), stream.SetRow("A2", []any{"G1", "An"})))
-	for row := 3; row < 200; row++ {
-		require.NoError(t, stream.SetRow(fmt.Sprint("XFD", row), []any{excelize.Cell{StyleID: style}}))
-	}
-	require.NoError(t, stream.Flush())
+	merged := workbook(t, "学籍号|姓名|身高", "G1|An")
 	for row := 3; row < 2100; row++ {
 		require.NoError(t, merged.MergeCell("Sheet1", fmt.Sprint("E", row), fmt.Sprint("F", row)))
 	}
@@ -182,12 +180,16 @@ func TestFilesThatCannotBeFilled(t *testing.T) {
 		{[]byte("%PDF-1.7"), "PDF"},
 		{[]byte("学号,姓名,身高\n1,An,\n"), "学籍号"},
 		{[]byte("学籍号,姓名,身高\n"), "lists no students"},
-		{bytesOf(t, wide), "spans more than"},
 		{bytesOf(t, merged), "merged ranges"},
 	} {
-		_, err := fillFile(t.Context(), c.content, "", fitness.DefaultStandard(), []fitness.Scorecard{boy(1, "G1", "An", 8, results{"height": 160.0})})
+		_, err := fillFile(t.Context(), c.content, "", fitness.DefaultStandard(), rosterOf(t, boy(1, "G1", "An", 8, results{"height": 160.0})))
 		assert.ErrorContains(t, err, c.wantError)
 	}
+}
+
+func TestTooLargeASchoolIsRefused(t *testing.T) {
+	students := rosterOf(t, make([]fitness.Scorecard, maxRows)...)
+	assert.ErrorContains(t, students.add(make([]fitness.Scorecard, 1)), "one grade at a time")
 }
 
 func TestOneCallerCannotTakeEveryPlace(t *testing.T) {

@@ -24,25 +24,19 @@ type form struct {
 	editor *sheet.Editor
 	std    *fitness.Standard
 
-	cards    []fitness.Scorecard
-	byNumber map[string]*fitness.Scorecard
+	roster *roster
 	// hasRow has the students whose number is in a row, and isFilled those whose row was filled.
-	hasRow, isFilled map[fitness.CardID]bool
+	hasRow, isFilled map[*student]bool
 
 	outcome  *pb.FilledTemplate
 	problems map[pb.FillProblemKind]*pb.FillProblemGroup
 }
 
-func newForm(book *sheet.Book, editor *sheet.Editor, std *fitness.Standard, cards []fitness.Scorecard) *form {
-	f := &form{
-		sheets: book.Sheets(), editor: editor, std: std, cards: cards, byNumber: make(map[string]*fitness.Scorecard, len(cards)),
-		hasRow: map[fitness.CardID]bool{}, isFilled: map[fitness.CardID]bool{},
+func newForm(book *sheet.Book, editor *sheet.Editor, std *fitness.Standard, roster *roster) *form {
+	return &form{
+		sheets: book.Sheets(), editor: editor, std: std, roster: roster, hasRow: map[*student]bool{}, isFilled: map[*student]bool{},
 		outcome: &pb.FilledTemplate{}, problems: map[pb.FillProblemKind]*pb.FillProblemGroup{},
 	}
-	for i := range cards {
-		f.byNumber[fitness.NormalizeNumber(cards[i].NationalNo)] = &cards[i]
-	}
-	return f
 }
 
 // fillRow matches a row to a student by national number, and fills it unless the match is in doubt.
@@ -54,20 +48,24 @@ func (f *form) fillRow(row *intake.TemplateRow) error {
 		f.report(pb.FillProblemKind_FILL_PROBLEM_KIND_UNREADABLE_NUMBER, row, nil).TemplateValue = row.NumberText
 		return nil
 	}
-	card := f.byNumber[row.NationalNo]
-	if card == nil {
+	match := f.roster.byNumber[row.NationalNo]
+	if match == nil {
 		f.report(pb.FillProblemKind_FILL_PROBLEM_KIND_ONLY_IN_TEMPLATE, row, nil)
 		return nil
+	}
+	card, err := match.scorecard()
+	if err != nil {
+		return err
 	}
 	differs := func(kind pb.FillProblemKind, inTemplate, inCampaign string) {
 		p := f.report(kind, row, card)
 		p.TemplateValue, p.CampaignValue = inTemplate, inCampaign
 	}
-	switch f.hasRow[card.ID] = true; {
+	switch f.hasRow[match] = true; {
 	case !students.SameName(row.Name, card.Name):
 		differs(pb.FillProblemKind_FILL_PROBLEM_KIND_NAME_DIFFERS, row.Name, card.Name)
 		return nil
-	case f.isFilled[card.ID]:
+	case f.isFilled[match]:
 		f.report(pb.FillProblemKind_FILL_PROBLEM_KIND_REPEATED_ROW, row, card)
 		return nil
 	}
@@ -77,7 +75,7 @@ func (f *form) fillRow(row *intake.TemplateRow) error {
 	if row.Grade != 0 && row.Grade != card.Grade {
 		differs(pb.FillProblemKind_FILL_PROBLEM_KIND_GRADE_DIFFERS, strconv.Itoa(int(row.Grade)), strconv.Itoa(int(card.Grade)))
 	}
-	f.isFilled[card.ID] = true
+	f.isFilled[match] = true
 	f.outcome.MatchedCount++
 	return f.fillResults(row, card)
 }
@@ -141,7 +139,7 @@ func (f *form) write(row *intake.TemplateRow, card *fitness.Scorecard, item *fit
 	result := card.Result(item.ID)
 	inCampaign := cmp.Or(value.Text, result.Status.String())
 	switch err := f.editor.Set(row.Sheet, row.Number, cell.Column, value); {
-	case errors.Is(err, sheet.ErrMergedCell):
+	case errors.Is(err, sheet.ErrSharedCell):
 		f.reportCell(pb.FillProblemKind_FILL_PROBLEM_KIND_VALUE_NOT_WRITTEN, row, card, item, cell).CampaignValue = inCampaign
 		return nil
 	case err != nil:
@@ -188,13 +186,15 @@ func (f *form) finish() (_ *pb.FilledTemplate, err error) {
 		return nil, apperr.Errorf(apperr.Invalid, "NOT_A_TEMPLATE",
 			"the file lists no students below a header with 学籍号: download the template with your school's roster from the national platform")
 	}
-	slices.SortStableFunc(f.cards, func(a, b fitness.Scorecard) int {
-		return cmp.Or(cmp.Compare(a.Grade, b.Grade), cmp.Compare(a.Class, b.Class))
-	})
-	for i := range f.cards {
-		if card := &f.cards[i]; card.NationalNo == "" {
+	unlisted := slices.DeleteFunc(slices.Clone(f.roster.students), func(s *student) bool { return f.hasRow[s] })
+	slices.SortStableFunc(unlisted, func(a, b *student) int { return cmp.Or(cmp.Compare(a.grade, b.grade), cmp.Compare(a.class, b.class)) })
+	for _, s := range unlisted {
+		switch card, err := s.scorecard(); {
+		case err != nil:
+			return nil, err
+		case card.NationalNo == "":
 			f.report(pb.FillProblemKind_FILL_PROBLEM_KIND_NO_NATIONAL_NUMBER, nil, card)
-		} else if !f.hasRow[card.ID] {
+		default:
 			f.report(pb.FillProblemKind_FILL_PROBLEM_KIND_ONLY_IN_CAMPAIGN, nil, card)
 		}
 	}

@@ -21,6 +21,9 @@ type xlsx struct {
 	worksheets []*zip.File
 	shared     sharedStrings
 	styles     styles
+	// files has every part, in order. workbookLinks and calcChain are the names of two of them. Only an Editor needs these.
+	files                    []*zip.File
+	workbookLinks, calcChain string
 	// isCalculationPending is set if the program that wrote the file left the formulas for Excel to calculate.
 	isCalculationPending bool
 	// asksForCalculation is set by weaker signs of the same, which calculated workbooks can have too.
@@ -43,6 +46,7 @@ func openXLSX(file *io.SectionReader, limits Limits) (source, error) {
 	// Each sheet is decompressed twice, and this decompressor is faster than the standard library's.
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	x := &xlsx{limits: limits, parts: map[string]*zip.File{}, shared: sharedStrings{limit: limits.SharedStringBytes}, surveys: map[int]*survey{}}
+	x.files = archive.File
 	// archive/zip fails if a part is larger than its declared size, so checking the declared sizes is enough.
 	remainingBytes := uint64(limits.UnpackedBytes)
 	for _, part := range archive.File {
@@ -93,11 +97,17 @@ func (x *xlsx) findWorkbook() (string, error) {
 
 type relationship struct{ id, kind, target string }
 
+// linksPart returns the name of the part that has a part's relationships.
+func linksPart(name string) string {
+	folder, base := path.Split(name)
+	return path.Join(folder, "_rels", base+".rels")
+}
+
 // relationships lists the parts that a part links to.
 func (x *xlsx) relationships(name string) ([]relationship, error) {
-	folder, base := path.Split(name)
+	folder, _ := path.Split(name)
 	var links []relationship
-	err := x.walk(path.Join(folder, "_rels", base+".rels"), maxIndexPartBytes, func(_ *xmlPart, e xml.StartElement) error {
+	err := x.walk(linksPart(name), maxIndexPartBytes, func(_ *xmlPart, e xml.StartElement) error {
 		target := attribute(e, "Target")
 		if target == "" {
 			return nil
@@ -136,6 +146,7 @@ func (x *xlsx) readWorkbook(name string) error {
 	for _, link := range links {
 		byID[link.id], byKind[link.kind] = link, link.target
 	}
+	x.workbookLinks, x.calcChain = linksPart(name), byKind["calcChain"]
 	err = x.walk(name, maxIndexPartBytes, func(p *xmlPart, e xml.StartElement) error {
 		switch e.Name.Local {
 		case "sheets":

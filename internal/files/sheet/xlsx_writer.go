@@ -49,6 +49,7 @@ type XLSXWriter struct {
 	archive         *zip.Writer
 	out             *bufio.Writer // writes the current sheet; after an error, every write and Flush returns that error
 	sheetNames      []string
+	hiddenSheets    map[int]bool
 	columns         []Column
 	rows            int
 	preambleWritten bool     // whether the current sheet's XML before the first row has been written
@@ -58,9 +59,13 @@ type XLSXWriter struct {
 
 // NewXLSXWriter returns an XLSXWriter that writes to w.
 func NewXLSXWriter(w io.Writer) *XLSXWriter {
+	return &XLSXWriter{archive: newZipWriter(w), hiddenSheets: map[int]bool{}}
+}
+
+func newZipWriter(w io.Writer) *zip.Writer {
 	archive := zip.NewWriter(w)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
-	return &XLSXWriter{archive: archive}
+	return archive
 }
 
 // AddSheet finishes the current sheet and starts a new one. It adjusts a name that Excel would refuse. Rows written

@@ -77,7 +77,11 @@ func (w *XLSXWriter) packageParts() []packagePart {
 	var types, sheets, links strings.Builder
 	for i, name := range w.sheetNames {
 		fmt.Fprintf(&types, `<Override PartName="/xl/worksheets/sheet%d.xml" ContentType="%sworksheet+xml"/>`, i+1, contentTypePrefix)
-		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"/>`, escapeText(name), i+1)
+		state := ""
+		if w.hiddenSheets[i] {
+			state = ` state="hidden"`
+		}
+		fmt.Fprintf(&sheets, `<sheet name="%s" sheetId="%d" r:id="rId%[2]d"%s/>`, escapeText(name), i+1, state)
 		fmt.Fprintf(&links, `<Relationship Id="rId%d" Type="%s/worksheet" Target="worksheets/sheet%[1]d.xml"/>`, i+1, relationNamespace)
 	}
 	return []packagePart{

@@ -49,7 +49,7 @@ export const national = {
   'fillProblem.VALUE_REPLACED': ['The template’s value was replaced', '模板中原有的数值已被替换'],
   'fillProblem.VALUE_KEPT': ['The template’s value was kept, as there is no result', '本系统没有成绩，保留了模板中的数值'],
   'fillProblem.VALUE_NOT_WRITTEN': [
-    'Not written: the cell is merged, or the standard does not allow the value',
-    '未写入：单元格已合并，或评分标准不允许该数值',
+    'Not written: the cell is merged, other cells share its formula, or the standard does not allow the value',
+    '未写入：单元格已合并、其公式为其他单元格共用，或评分标准不允许该数值',
   ],
 } as const;
