@@ -101,15 +101,32 @@ type CompletionGroup struct {
 
 // Results calls visit with each group that has a result, sorted by dimensions and then item.
 func (db *DB) Results(ctx context.Context, snapshot Snapshot, q ResultQuery, visit func(ResultGroup)) error {
-	if db.canUseRollup(q) {
+	return readResults(db.canUseRollup(q), visit, func(fromRollup bool, visit func(ResultGroup)) error {
+		return db.queryResults(ctx, snapshot, q, fromRollup, visit)
+	})
+}
+
+// GroupsWithResults calls visit once with each group that has a result of any item. The query must group by something.
+func (db *DB) GroupsWithResults(ctx context.Context, snapshot Snapshot, q Query, visit func(fitness.Placement)) error {
+	return readResults(db.canUseRollup(ResultQuery{Query: q}), visit, func(fromRollup bool, visit func(fitness.Placement)) error {
+		s := newStatement(snapshot, q)
+		s.where("item != ?", 0)
+		s.fromRollup = fromRollup
+		return db.querySnapshot(ctx, s, visit)
+	})
+}
+
+// readResults runs a query on the rollup if it can, and otherwise on the cells.
+func readResults[T any](canUseRollup bool, visit func(T), query func(fromRollup bool, visit func(T)) error) error {
+	if canUseRollup {
 		var answered bool
-		err := db.queryResults(ctx, snapshot, q, true, func(group ResultGroup) { answered = true; visit(group) })
+		err := query(true, func(group T) { answered = true; visit(group) })
 		if answered || (err != nil && apperr.ReasonOf(err) != ReasonSnapshotLost) {
 			return err
 		}
 		// An empty answer means that nothing matches, or that the rollup is lost. Querying the cells covers both cases.
 	}
-	return db.queryResults(ctx, snapshot, q, false, visit)
+	return query(false, visit)
 }
 
 func (db *DB) queryResults(ctx context.Context, snapshot Snapshot, q ResultQuery, fromRollup bool, visit func(ResultGroup)) error {

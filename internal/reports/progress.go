@@ -63,17 +63,18 @@ func schoolsQuery(caller scope.Scope, schools []fitness.SchoolID, groupBy analyt
 func (s *Service) StartedSchools(ctx context.Context, caller scope.Scope, snapshot *Snapshot, schools []fitness.SchoolID) (map[fitness.SchoolID]bool, error) {
 	started := make(map[fitness.SchoolID]bool, len(schools))
 	query, err := schoolsQuery(caller, schools, analytics.BySchool)
-	if err != nil || len(schools) == 0 {
+	if err != nil || len(schools) == 0 || !snapshot.Ready() {
 		return started, err
 	}
 	for _, school := range schools {
 		started[school] = false
 	}
-	return started, s.readResults(ctx, snapshot, analytics.ResultQuery{Query: query}, func(group analytics.ResultGroup) {
+	err = s.warehouse.GroupsWithResults(ctx, snapshot.inWarehouse(), query, func(group fitness.Placement) {
 		if _, wanted := started[group.School]; wanted {
 			started[group.School] = true
 		}
 	})
+	return started, s.handleLostSnapshot(ctx, snapshot, err)
 }
 
 // SchoolProgress returns the progress of each of the schools in the snapshot, by the items that std expects.

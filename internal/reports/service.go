@@ -27,6 +27,7 @@ type Warehouse interface {
 	Snapshots(ctx context.Context) ([]analytics.SnapshotID, error)
 	DropSnapshot(ctx context.Context, id analytics.SnapshotID) error
 	Results(ctx context.Context, s analytics.Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error
+	GroupsWithResults(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(fitness.Placement)) error
 	Completion(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(analytics.CompletionGroup)) error
 }
 

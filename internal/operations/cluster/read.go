@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/analytics"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
@@ -21,6 +22,13 @@ const pingTimeout = 3 * time.Second
 func (c *Cluster) Results(ctx context.Context, s analytics.Snapshot, q analytics.ResultQuery, visit func(analytics.ResultGroup)) error {
 	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(analytics.ResultGroup)) error {
 		return db.Results(ctx, s, q, visit)
+	})
+}
+
+// GroupsWithResults runs [analytics.DB.GroupsWithResults] on any node.
+func (c *Cluster) GroupsWithResults(ctx context.Context, s analytics.Snapshot, q analytics.Query, visit func(fitness.Placement)) error {
+	return readSnapshot(ctx, c, s, visit, func(ctx context.Context, db *analytics.DB, visit func(fitness.Placement)) error {
+		return db.GroupsWithResults(ctx, s, q, visit)
 	})
 }
 

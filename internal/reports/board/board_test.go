@@ -123,6 +123,10 @@ func TestBoardShowsEverySchool(t *testing.T) {
 // unreachable is a ClickHouse whose queries of results fail.
 type unreachable struct{ reports.Warehouse }
 
+func (u unreachable) GroupsWithResults(ctx context.Context, s analytics.Snapshot, _ analytics.Query, _ func(fitness.Placement)) error {
+	return u.Results(ctx, s, analytics.ResultQuery{}, nil)
+}
+
 func (unreachable) Results(context.Context, analytics.Snapshot, analytics.ResultQuery, func(analytics.ResultGroup)) error {
 	return apperr.Errorf(apperr.Unavailable, apperr.ReasonDatabaseDown, "ClickHouse is unavailable")
 }
