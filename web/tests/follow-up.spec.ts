@@ -59,5 +59,5 @@ test('a retake keeps the first result, and a mistaken second one is taken back',
   await button(page, 'Failed and retaken').click();
   await expect(page.getByRole('row', { name: 'Bo' })).toContainText(/Pull-ups 10 reps Good First: 1 reps/);
   await page.getByLabel('Leave out those who now pass').check();
-  await expect(page.getByText('No student matches')).toBeVisible();
+  await expect(page.getByText('No students match')).toBeVisible();
 });
