@@ -83,16 +83,24 @@ func (in *interceptor) unary(ctx context.Context, req any, info *grpc.UnaryServe
 
 func (in *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 	return in.intercept(stream.Context(), info.FullMethod, maxCallTimeout, func(ctx context.Context) error {
-		return handler(service, streamWithContext{stream, ctx})
+		return handler(service, callerStream{stream, ctx})
 	})
 }
 
-type streamWithContext struct {
+// callerStream is a stream whose caller is known.
+type callerStream struct {
 	grpc.ServerStream
 	ctx context.Context //nolint:containedctx // a stream's context can be replaced in no other way
 }
 
-func (s streamWithContext) Context() context.Context { return s.ctx }
+func (s callerStream) Context() context.Context { return s.ctx }
+
+func (s callerStream) RecvMsg(req any) error {
+	if err := s.ServerStream.RecvMsg(req); err != nil {
+		return err
+	}
+	return fillOwnStudent(callerOf(s.ctx), req)
+}
 
 func (in *interceptor) intercept(ctx context.Context, method string, timeout time.Duration, handle func(context.Context) error) error {
 	started := time.Now()
