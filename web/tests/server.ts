@@ -29,7 +29,12 @@ export default async function startServer() {
   for (const [, role = '', link] of log.matchAll(/(admin|teacher|student) +(http\S+)/g))
     process.env[`DEMO_${role.toUpperCase()}`] = link;
 
+  let isStopping = false;
+  // Without its log, a crash would show only as tests that cannot connect.
+  void exited.then(() => isStopping || console.error(`The server stopped:\n${log}`));
+
   return async () => {
+    isStopping = true;
     server.kill();
     await exited;
     rmSync(data, { recursive: true, force: true });
