@@ -131,7 +131,7 @@ function Groups({ selection, by, minGroupSize }: { selection: ReportSelection; b
                 { title: t('meanScore'), kind: 'number', cell: (row) => <strong>{formatFixed(row.figures?.mean_score)}</strong> },
                 { title: t('passRate'), kind: 'number', cell: (row) => formatPercent(row.figures?.pass_rate) },
                 hasRetakes && {
-                  title: t('passRateBeforeRetakes'),
+                  title: t('beforeRetakes'),
                   kind: 'number',
                   cell: (row) => formatPercent(row.figures?.pass_rate_before_retakes),
                 },

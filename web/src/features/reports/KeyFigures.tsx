@@ -43,7 +43,7 @@ export function KeyFigures({
       <Tile label={t('passRate')} value={formatPercent(figures?.pass_rate)} note={changeSinceLastYear('pass_rate', 100)} />
       {!!figures?.retaken_count && (
         <Tile
-          label={t('passRateBeforeRetakes')}
+          label={t('beforeRetakes')}
           value={formatPercent(figures.pass_rate_before_retakes)}
           note={t('reports.retaken', { count: figures.retaken_count })}
         />

@@ -1,5 +1,6 @@
 export const summary = {
   passRateBeforeRetakes: ['Pass rate before retakes', '补测前及格率'],
+  beforeRetakes: ['Before retakes', '补测前及格率'],
   retaken: ['Retaken', '补测人数'],
   lowCompletion: ['Low completion', '完成率偏低'],
   'lowCompletion.explanation': [
