@@ -53,6 +53,7 @@ linters:
           deny: *module
           allow:
             - github.com/fitledger/fitledger/internal/platform/apperr
+            - github.com/fitledger/fitledger/internal/fitness
         scope:
           files: ["**/internal/access/scope/**", "!$test"]
           list-mode: lax

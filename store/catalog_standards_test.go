@@ -15,12 +15,12 @@ import (
 // loadStandard loads cn-2014 with further items, each given as "code unit".
 func loadStandard(t *testing.T, c *Catalog, name string, version int, items ...string) (*fitness.Standard, error) {
 	t.Helper()
-	definition := fmt.Sprintf("name: %s\nversion: %d\nextends: cn-2014@1\nitems:\n", name, version)
+	definition := fmt.Appendf(nil, "name: %s\nversion: %d\nextends: cn-2014@1\nitems:\n", name, version)
 	for _, item := range items {
 		code, unit, _ := strings.Cut(item, " ")
-		definition += fmt.Sprintf("  - {code: %s, unit: %s, max: 2}\n", code, unit)
+		definition = fmt.Appendf(definition, "  - {code: %s, unit: %s, max: 2}\n", code, unit)
 	}
-	std, err := fitness.ParseStandard([]byte(definition))
+	std, err := fitness.ParseStandard(definition)
 	require.NoError(t, err)
 	return c.AddStandard(t.Context(), std)
 }

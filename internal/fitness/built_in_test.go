@@ -40,10 +40,19 @@ func TestVisionRanges(t *testing.T) {
 		value     Hundredths
 		wantError string
 	}{
-		{"acuity_left", 0, ""}, {"acuity_left", 3_00, ""}, {"acuity_right", 5_30, ""},
-		{"acuity_left", 1_00, "decimal acuity"}, {"acuity_left", 2_90, "or 0 for anything lower"}, {"acuity_left", 5_40, "from 3 to 5.3"},
-		{"sphere_left", -12_25, ""}, {"cylinder_right", 75, ""}, {"sphere_left", -125_00, "from -30 to 30"},
-		{"axis_left", 0, ""}, {"axis_left", 180_00, ""}, {"axis_left", 181_00, "from 0 to 180"}, {"axis_right", 90_50, "whole number"},
+		{"acuity_left", 0, ""},
+		{"acuity_left", 3_00, ""},
+		{"acuity_right", 5_30, ""},
+		{"acuity_left", 1_00, "decimal acuity"},
+		{"acuity_left", 2_90, "or 0 for anything lower"},
+		{"acuity_left", 5_40, "from 3 to 5.3"},
+		{"sphere_left", -12_25, ""},
+		{"cylinder_right", 75, ""},
+		{"sphere_left", -125_00, "from -30 to 30"},
+		{"axis_left", 0, ""},
+		{"axis_left", 180_00, ""},
+		{"axis_left", 181_00, "from 0 to 180"},
+		{"axis_right", 90_50, "whole number"},
 	} {
 		err := std.Check(Reading{Item: std.ItemByCode(c.item).ID, Status: Measured, Value: c.value}, Male, 8)
 		if c.wantError == "" {

@@ -75,7 +75,7 @@ func (l *Ledger) CardsOnRecord(ctx context.Context, caller scope.Scope, ids []fi
 
 // ScorecardOnRecord is Scorecard, and also returns a leaver's scorecard with the results that it had.
 func (l *Ledger) ScorecardOnRecord(ctx context.Context, caller scope.Scope, id fitness.CardID) (fitness.Scorecard, error) {
-	card, err := l.readCard(ctx, caller, scope.ReadRecords, id)
+	card, err := l.readCard(ctx, caller, id)
 	if err != nil {
 		return card, err
 	}

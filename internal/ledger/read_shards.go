@@ -58,14 +58,14 @@ func (l *Ledger) readCards(ctx context.Context, ids []fitness.CardID) (map[fitne
 }
 
 // readCard reads one scorecard and checks the caller's scope. If it was never written, only its id is set.
-func (l *Ledger) readCard(ctx context.Context, caller scope.Scope, permission scope.Permission, id fitness.CardID) (fitness.Scorecard, error) {
-	if err := caller.PrecheckStudent(permission, id.Student()); err != nil {
+func (l *Ledger) readCard(ctx context.Context, caller scope.Scope, id fitness.CardID) (fitness.Scorecard, error) {
+	if err := caller.PrecheckStudent(scope.ReadRecords, id.Student()); err != nil {
 		return fitness.Scorecard{}, err
 	}
 	cards, err := l.readCards(ctx, []fitness.CardID{id})
 	card := cards[id]
 	card.ID = id
-	if err := apperr.First(err, caller.CheckScorecard(permission, &card)); err != nil {
+	if err := apperr.First(err, caller.CheckScorecard(scope.ReadRecords, &card)); err != nil {
 		return fitness.Scorecard{}, err
 	}
 	return card, nil
@@ -73,13 +73,13 @@ func (l *Ledger) readCard(ctx context.Context, caller scope.Scope, permission sc
 
 // Scorecard returns a live scorecard from its shard.
 func (l *Ledger) Scorecard(ctx context.Context, caller scope.Scope, id fitness.CardID) (fitness.Scorecard, error) {
-	card, err := l.readCard(ctx, caller, scope.ReadRecords, id)
+	card, err := l.readCard(ctx, caller, id)
 	return card, apperr.First(err, checkLive(&card))
 }
 
 // Result returns the scorecard that contains a live result, from its shard.
 func (l *Ledger) Result(ctx context.Context, caller scope.Scope, id fitness.DataID) (fitness.Scorecard, error) {
-	card, err := l.readCard(ctx, caller, scope.ReadRecords, id.Card())
+	card, err := l.readCard(ctx, caller, id.Card())
 	if err == nil && !card.Result(id.Item()).Live() {
 		err = resultNotFound(id)
 	}
@@ -92,7 +92,7 @@ func (l *Ledger) Result(ctx context.Context, caller scope.Scope, id fitness.Data
 func (l *Ledger) ResultVersions(ctx context.Context, caller scope.Scope, id fitness.DataID, before int64, limit int) ([]fitness.HistoryEntry, error) {
 	const entriesPerRead = 200
 	var versions []fitness.HistoryEntry
-	card, err := l.readCard(ctx, caller, scope.ReadRecords, id.Card())
+	card, err := l.readCard(ctx, caller, id.Card())
 	if err != nil {
 		return nil, err
 	}

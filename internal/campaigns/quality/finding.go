@@ -14,7 +14,7 @@ const (
 	ImplausibleValue    = "IMPLAUSIBLE_VALUE"
 	ShorterThanLastYear = "SHORTER_THAN_LAST_YEAR"
 	IdenticalValues     = "IDENTICAL_VALUES"
-	BunchedAbovePass    = "BUNCHED_ABOVE_PASS"
+	BunchedAbovePass    = "BUNCHED_ABOVE_PASS" //nolint:gosec // a pass mark, not a password
 	CopiedFromLastYear  = "COPIED_FROM_LAST_YEAR"
 	SchoolTooLarge      = "SCHOOL_TOO_LARGE"
 )

@@ -76,10 +76,20 @@ func (l graduationList) beginSheet() error {
 		chinese, english string
 		width            float64
 	}{
-		{"学校代码", "School code", 12}, {"学校", "School", 24}, {"年级", "Grade", 10}, {"班级", "Class", 10},
-		{"学籍号或学号", "Student number", 22}, {"姓名", "Name", 14}, {"性别", "Sex", 8},
-		{"毕业成绩", "Graduation score", 16}, {"等级", "Band", 10}, {"状态", "Status", 26}, {"低于 50 分", "Under 50", 30},
-		{"计入的学年", "Years used", 32}, {"缺少的学年", "Years missing", 22}, {"免测的学年", "Years exempt", 22},
+		{"学校代码", "School code", 12},
+		{"学校", "School", 24},
+		{"年级", "Grade", 10},
+		{"班级", "Class", 10},
+		{"学籍号或学号", "Student number", 22},
+		{"姓名", "Name", 14},
+		{"性别", "Sex", 8},
+		{"毕业成绩", "Graduation score", 16},
+		{"等级", "Band", 10},
+		{"状态", "Status", 26},
+		{"低于 50 分", "Under 50", 30},
+		{"计入的学年", "Years used", 32},
+		{"缺少的学年", "Years missing", 22},
+		{"免测的学年", "Years exempt", 22},
 	} {
 		titles, formats = append(titles, l.Localize(c.chinese, c.english)), append(formats, sheet.Column{Width: c.width})
 	}

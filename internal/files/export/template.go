@@ -40,11 +40,12 @@ func NewTemplate(w io.Writer, std *fitness.Standard, grades []fitness.Grade, lan
 			cell: func(*fitness.Scorecard, string) sheet.Cell { return sheet.Cell{} },
 		})
 		note := fmt.Sprintf(localize("%s 至 %s %s", "From %s to %s %s"), item.Min, item.Max, item.Unit)
-		if item.IsFivePointAcuity() {
+		switch {
+		case item.IsFivePointAcuity():
 			note = fmt.Sprintf(localize("五分记录法，%s 至 %s；更低的填 0", "The 5-point scale, from %s to %s; 0 for anything lower"), item.Min, item.Max)
-		} else if item.Whole {
+		case item.Whole:
 			note = fmt.Sprintf(localize("%s 至 %s 的整数", "A whole number from %s to %s"), item.Min, item.Max)
-		} else if intake.IsRun(item) {
+		case intake.IsRun(item):
 			note = localize("分和秒，如 3'45", "Minutes and seconds, as in 3'45")
 		}
 		book.notes = append(book.notes, []string{book.formatter.ItemName(item), note})

@@ -27,11 +27,11 @@ func dryRunFindings(t *testing.T, s *apptest.Server, job int64) (lines []string)
 		page, err := pb.NewImportServiceClient(s.Admin).ListImportFindings(t.Context(), req)
 		require.NoError(t, err)
 		for _, f := range page.GetFindings() {
-			line := f.GetSchoolCode() + " " + f.GetRule()
+			words := []string{f.GetSchoolCode(), f.GetRule()}
 			for _, student := range f.GetStudents() {
-				line += " " + student.GetName()
+				words = append(words, student.GetName())
 			}
-			lines = append(lines, line)
+			lines = append(lines, strings.Join(words, " "))
 		}
 		if req.PageToken = page.GetNextPageToken(); req.GetPageToken() == "" {
 			return lines

@@ -79,7 +79,7 @@ func TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected(t *testing.T) {
 		require.Empty(t, past.upload(pupilsFile(old, true, 0)).problems)
 		ids, known := past.studentsByHeight(), map[fitness.StudentID]bool{}
 		var carried, present []pupil
-		var leavers string
+		var leavers strings.Builder
 		for i := range old {
 			old[i].id = ids[old[i].height]
 			known[old[i].id] = true
@@ -90,7 +90,7 @@ func TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected(t *testing.T) {
 			if carried = append(carried, p); g.IntN(6) > 0 {
 				present = append(present, p)
 			} else {
-				leavers += p.line("", "left")
+				leavers.WriteString(p.line("", "left"))
 			}
 		}
 		if isPromoted {
@@ -103,7 +103,7 @@ func TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected(t *testing.T) {
 			present[i].local = fmt.Sprint(100 + n)
 		}
 		g.Shuffle(len(present), func(a, b int) { present[a], present[b] = present[b], present[a] })
-		file, before := pupilsFile(present, true, 0)+pick(g, leavers, leavers, ""), now.enrolled()
+		file, before := pupilsFile(present, true, 0)+pick(g, leavers.String(), leavers.String(), ""), now.enrolled()
 		context := fmt.Sprintf("round %d:\n%s\n%s", round, pupilsFile(old, true, 0), file)
 
 		interrupts.Store(round == 0)

@@ -121,16 +121,17 @@ func (j *importJob) keptNotices(ctx context.Context, row *intake.Row, result *ro
 		notices = append(notices, notice)
 	}
 	student := result.row.student
-	if result.keptSchool {
+	switch {
+	case result.keptSchool:
 		school, err := j.upload.schoolByID(ctx, student.School)
 		if err != nil {
 			return nil, err
 		}
 		add("KEPT_TRANSFER", fmt.Sprintf("the student was transferred to %s by hand, and stays there", schoolLabel(school)),
 			map[string]string{"school_code": school.Code, "school_name": school.Name})
-	} else if result.keptLeaver {
+	case result.keptLeaver:
 		notices = append(notices, leaverNotice(row))
-	} else if result.KeptRemoval {
+	case result.KeptRemoval:
 		add("KEPT_REMOVAL", "the student was taken off the roster by hand, and stays off", nil)
 	}
 	if result.stayedOut() {

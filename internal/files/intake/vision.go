@@ -126,16 +126,16 @@ func (v *vocabulary) readVisionColumn(c *column, header []sheet.Row) {
 		}
 		withTitle := h
 		if withTitle.addTitle(title) {
-			h = withTitle
-		} else if titles == nil {
-			break // The lowest cell is no vision item, whatever is above it.
-		} else if aliases.Vision.occursIn(title) && len(tokenize(title)) <= maxPhraseTokens {
-			isOther = true // As in 矫正 (corrected) or 串镜 above 左眼视力.
-			break
-		} else {
+			h, titles = withTitle, slices.Insert(titles, 0, text)
 			continue
 		}
-		titles = slices.Insert(titles, 0, text)
+		if titles == nil {
+			break // The lowest cell is no vision item, whatever is above it.
+		}
+		if aliases.Vision.occursIn(title) && len(tokenize(title)) <= maxPhraseTokens {
+			isOther = true // As in 矫正 (corrected) or 串镜 above 左眼视力.
+			break
+		}
 	}
 	switch item := h.item(v.std); {
 	case item != nil && !isOther && !c.saysScore:

@@ -3,6 +3,7 @@ package board_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -86,7 +87,7 @@ func TestBoardShowsEverySchool(t *testing.T) {
 		"BACK RETURNED 1/2 upload=true overdue=true",
 		"DONE APPROVED 1/2 upload=true overdue=false",
 	}
-	admin, inNorth := s.Config.AdminToken, append(want[:1:1], want[2:]...)
+	admin, inNorth := s.Config.AdminToken, slices.Concat(want[:1], want[2:])
 	for _, size := range []int32{1, 2, 7, 100} {
 		lines, first := list(admin, &pb.ListSubmissionsRequest{PageSize: size})
 		assert.Equal(t, want, lines)
