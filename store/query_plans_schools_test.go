@@ -18,7 +18,8 @@ func TestListsOfSeveralSchoolsReadOnlyTheirRows(t *testing.T) {
 		var reads []fitness.ReadEntry
 		for n := range 6000 {
 			id, school, region := 1+n, fitness.SchoolID(1+n%600), fmt.Sprint("region ", n%300)
-			students = append(students, []any{id, fmt.Sprint("G", n), fmt.Sprint(n), "Ann", school, 0, false, 1, false, false, false, false, 0})
+			identity := fitness.Identity{NationalNo: fmt.Sprint("G", n), LocalNo: fmt.Sprint(n), Name: "Ann"}
+			students = append(students, studentRow(&fitness.Student{ID: fitness.StudentID(id), Identity: identity, School: school}))
 			transfers = append(transfers, []any{id, "pending", 1, id, "", "", school, school + 1, "", false, false, "", "ann", 1, "", "", 0, ""})
 			jobs = append(jobs, jobRow(&Job{ID: int64(id), State: JobSucceeded, School: school, Region: region, CreatorID: SignInOwner(int64(school))}))
 			log = append(log, []any{id, id, "ann", "", 0, 0, "student", 1, 1, "update", id, school, school + 1, 0, []byte("null"), region})
