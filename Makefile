@@ -1,5 +1,7 @@
 TOOL := scripts/tool
 WITH_SERVERS := go run ./internal/testing/testenv/withservers
+# `make lint` runs vet, so the tests need not spend minutes on it again.
+GO_TEST := go test -vet=off
 
 # The release is one file with no C toolchain behind it.
 GO_BUILD_ENV := CGO_ENABLED=0
@@ -45,14 +47,19 @@ test: export FITLEDGER_TEST_REQUIRE_LIBREOFFICE = 1
 test: chromium libreoffice test-go test-web ## Run every test on every engine
 
 test-go: ## Run the Go tests alone
-	$(WITH_SERVERS) go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
+	$(WITH_SERVERS) $(GO_TEST) -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
-# The packages whose goroutines share state. The detector makes SQLite about ten times slower, so the rest are left out.
+# The packages whose goroutines share state.
 RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store \
 	$(foreach group,access files/importer jobs ledger operations/cluster operations/reconcile operations/reshard platform reports,./internal/$(group)/...)
+# These walk through many cases, one call at a time. They would take the detector minutes, and other tests run the same code.
+RACE_SKIPPED := TestAccess|TestNoChainOfGrantsWidensAScope|TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected|TestADryRunPredictsTheImport
+RACE_SKIPPED := $(RACE_SKIPPED)|TestAPartialRowReachesItsOwnStudentOrNobody
+# -race also checks every unsafe pointer, which is slow in SQLite's translated C and finds no race.
+RACE_FLAGS := -race -gcflags=modernc.org/...=-d=checkptr=0 -skip '^($(RACE_SKIPPED))$$'
 
 test-race: ## Run the packages that share state under the race detector, which needs a C compiler
-	$(WITH_SERVERS) env CGO_ENABLED=1 go test -race -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES)
+	$(WITH_SERVERS) env CGO_ENABLED=1 $(GO_TEST) $(RACE_FLAGS) -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES)
 
 test-reshard: ## Run the resharding scenarios alone; `make test` includes them
 	$(WITH_SERVERS) go test -count=1 $(TESTFLAGS) ./e2e/reshard
