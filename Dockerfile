@@ -23,6 +23,8 @@ USER 10001
 VOLUME /var/lib/fitledger
 ENV HOME=/var/lib/fitledger FITLEDGER_DATA=/var/lib/fitledger/data FITLEDGER_HTTP=0.0.0.0:8080 FITLEDGER_GRPC=0.0.0.0:50051
 EXPOSE 8080 50051
+# The first start may download the embedded ClickHouse.
+HEALTHCHECK --interval=10s --timeout=10s --start-period=10m CMD ["fitledger", "ready"]
 ENTRYPOINT ["fitledger"]
 # It refuses to start until it is given a certificate, or --allow-plaintext.
 CMD ["serve"]

@@ -74,6 +74,10 @@ test-web: chromium build ## Run the browser tests alone
 pictures: chromium build ## Retake the pictures in docs/images from the demo
 	npm --prefix web run pictures
 
+.PHONY: test-web-cluster
+test-web-cluster: chromium build ## Run the browser tests against MySQL shards and an analytics cluster
+	FITLEDGER_TEST_BINARY=$(CURDIR)/bin/fitledger $(WITH_SERVERS) go test -count=1 -timeout 1h -v -tags browser -run WebApp ./e2e/cluster
+
 .PHONY: chromium
 chromium: $(WEB_PACKAGES) ## Install a browser for the tests, unless there is one
 	scripts/chromium install
@@ -82,14 +86,23 @@ chromium: $(WEB_PACKAGES) ## Install a browser for the tests, unless there is on
 libreoffice: ## Install LibreOffice Calc for the tests, unless it is there
 	scripts/libreoffice install
 
-soak: ## Run the crash tests with at least 200 faults, from a new seed
-	FITLEDGER_TEST_SEED=$${FITLEDGER_TEST_SEED:-random} \
-		$(WITH_SERVERS) go test -count 1 -timeout 1h -v -run Crashes ./e2e/faults -faults 100
+# Five fresh deployments of each kind take 100 faults each, because refilling a lost copy takes longer as the data grows.
+SOAK := go test -count 5 -timeout 3h -v ./e2e/faults -faults 100
+.PHONY: soak-sqlite soak-mysql
+soak: export FITLEDGER_TEST_SEED ?= random
+soak: ## Run the crash tests with at least 1,000 faults, from new seeds
+	$(MAKE) --jobs 2 --output-sync soak-sqlite soak-mysql
+
+soak-sqlite:
+	scripts/with-small-disk $(SOAK) -run CrashesOnSQLite
+
+soak-mysql:
+	$(WITH_SERVERS) $(SOAK) -run CrashesOnMySQL
 
 bench: ## Measure speed beside baselines, for some minutes; BENCHFLAGS=-help lists the options
 	cd bench && go run . $(BENCHFLAGS)
 
-bench-full: ## Also measure memory, and growth to 20 million results
+bench-full: ## Also measure memory, a flood from one caller, and growth to 20 million results
 	cd bench && go run . -full $(BENCHFLAGS)
 
 RELEASED_API := e2e/released/testdata/api.json

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -35,6 +36,12 @@ type DB struct {
 	schemaReady atomic.Bool
 	// shared is set by [DB.Shared]. The cluster creates the tables of such a DB.
 	shared *sharedTable
+	// readers lets reports use only half of the connections, so that they cannot hold up inserts and refreshes.
+	readers *semaphore.Weighted
+
+	// suspect is set when a call meets a damaged file, and damaged once that is known not to be a snapshot's.
+	suspect, damaged atomic.Bool
+	lastDrop         time.Time
 }
 
 // Open returns the database that a clickhouse-go DSN names. It does not connect, so it succeeds while ClickHouse is
@@ -50,11 +57,13 @@ func Open(dsn string) (*DB, error) {
 	if options.MaxOpenConns == 0 {
 		options.MaxOpenConns, options.MaxIdleConns = maxConnections, maxConnections
 	}
-	db := &DB{options: *options}
+	db := &DB{options: *options, readers: semaphore.NewWeighted(int64(max(1, options.MaxOpenConns/2)))}
 	db.stopWatchdog = startWatchdog(options)
-	if db.conn, err = clickhouse.Open(options); err != nil {
+	pool, err := clickhouse.Open(options)
+	if err != nil {
 		return nil, errors.Join(err, db.stopWatchdog())
 	}
+	db.conn = waitingPool{pool}
 	return db, nil
 }
 
@@ -62,7 +71,7 @@ func Open(dsn string) (*DB, error) {
 // scorecards table in [NodeDatabase]. The result can insert, scan and purge scorecards, and build and read
 // snapshots. Do not close it.
 func (db *DB) Shared(bucket Bucket, table string) *DB {
-	return &DB{conn: db.conn, shared: &sharedTable{bucket: bucket, table: table}}
+	return &DB{conn: db.conn, readers: db.readers, shared: &sharedTable{bucket: bucket, table: table}}
 }
 
 type sharedTable struct {
@@ -103,6 +112,9 @@ func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.
 		if !hasCode(err, codeUnknownDatabase) || db.createDatabase(ctx) == nil {
 			err = attempt()
 		}
+	}
+	if isDamage(err) {
+		db.suspect.Store(true)
 	}
 	if _, isAppError := errors.AsType[*apperr.Error](err); err == nil || isAppError {
 		return err

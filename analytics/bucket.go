@@ -14,6 +14,16 @@ type Bucket struct {
 	Region, AccessKeyID, SecretAccessKey string
 	// SnapshotsURL is the URL of the folder that has the snapshots' files. It ends in a slash.
 	SnapshotsURL string
+	// VirtualHosted is set if URLs name the bucket at the start of their host, and not of their path.
+	VirtualHosted bool
+}
+
+// uriStyle returns the value of the setting s3_uri_style. Without it, ClickHouse guesses the style from the host's name.
+func (b Bucket) uriStyle() string {
+	if b.VirtualHosted {
+		return "virtual_hosted"
+	}
+	return "path"
 }
 
 // ErrorText returns an error's message with the secret key hidden. A syntax error from ClickHouse
@@ -26,7 +36,8 @@ func (b Bucket) ErrorText(err error) string {
 	return strings.NewReplacer(quote(b.SecretAccessKey), "'[HIDDEN]'", b.SecretAccessKey, "[HIDDEN]").Replace(text)
 }
 
-// file returns the table function that reads and writes one object.
+// file returns the table function that reads and writes one object. The function has no argument for a region, and signs
+// for the one in the node's own configuration.
 func (b Bucket) file(url string, formatAndColumns ...string) string {
 	arguments := append([]string{url, b.AccessKeyID, b.SecretAccessKey}, formatAndColumns...)
 	for i := range arguments {

@@ -28,11 +28,19 @@ const (
 	codeIncorrectData   = 117
 	codeThrowIf         = 395
 	codeUnknownDisk     = 479
+	codeAccessDenied    = 497
+	codeS3Error         = 499
 )
 
 // badRowCodes are the errors that a row's contents can cause: an argument out of bounds, a string that is
 // too large, arrays of unequal sizes, a value outside its type's range, and a violated constraint.
 var badRowCodes = []int32{69, 131, 190, 321, 469}
+
+// damageCodes are the errors of reading a damaged file: it ends early, has an impossible block size, fails its checksum, is
+// missing, lacks its marks, is corrupt, cannot be decompressed, or names an unknown codec.
+var damageCodes = []int32{32, 33, 39, 40, 107, 226, 246, 271, 432}
+
+func isDamage(err error) bool { return hasCode(err, damageCodes...) }
 
 // IsServerError reports whether ClickHouse answered with err. It is false if ClickHouse did not answer.
 func IsServerError(err error) bool {
@@ -40,9 +48,13 @@ func IsServerError(err error) bool {
 	return ok
 }
 
-// asSnapshotLost gives an error the reason [ReasonSnapshotLost] if it says that a snapshot's table or rows are missing.
+// IsS3Error reports whether ClickHouse answered that a request to the S3 store has failed.
+func IsS3Error(err error) bool { return hasCode(err, codeS3Error) }
+
+// asSnapshotLost gives an error the reason [ReasonSnapshotLost] if it says that a snapshot's table or rows are missing or
+// damaged.
 func asSnapshotLost(err error) error {
-	if hasCode(err, codeUnknownTable, codeUnknownDatabase, codeIncorrectData, codeThrowIf) {
+	if hasCode(err, codeUnknownTable, codeUnknownDatabase, codeIncorrectData, codeThrowIf) || isDamage(err) {
 		return snapshotLostError(err)
 	}
 	return err

@@ -61,6 +61,7 @@ func OpenNode(dsn string, bucket Bucket) (*Node, error) {
 			query.Set(name, value)
 		}
 	}
+	query.Set("s3_uri_style", bucket.uriStyle())
 	address.RawQuery = query.Encode()
 	data, err := Open(address.String())
 	if err != nil {

@@ -204,6 +204,10 @@ func countByCompletion(completion fitness.Completion) string {
 const maxQuerySize = 16 << 20
 
 func (db *DB) querySnapshot(ctx context.Context, s *statement, visit func(fitness.Placement)) error {
+	if err := db.readers.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer db.readers.Release(1)
 	return db.run(ctx, callTimeout, func(ctx context.Context) error {
 		// Compiling a report's aggregate functions costs more than it saves, and one unlucky caller pays the whole cost.
 		ctx = clickhouse.Context(ctx, clickhouse.WithSettings(clickhouse.Settings{

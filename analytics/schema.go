@@ -68,7 +68,7 @@ func (db *DB) ensureSchema(ctx context.Context) error {
 	if err := db.checkVersion(ctx); err != nil {
 		return err
 	}
-	if err := db.conn.Exec(ctx, createScorecards); err != nil {
+	if err := db.ensureScorecards(ctx); err != nil {
 		return err
 	}
 	const recordVersion = "INSERT INTO schema_versions SELECT ? WHERE ? NOT IN (SELECT version FROM schema_versions)"

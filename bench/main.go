@@ -49,6 +49,7 @@ var suites = []suite{
 	{"large", (*bench).large},
 	{"province", (*bench).province},
 	{"promote", (*bench).promote},
+	{"flood", (*bench).flood},
 }
 
 func main() {
@@ -59,10 +60,10 @@ func main() {
 		return
 	}
 	b := &bench{sqlite: testenv.SQLite}
-	flag.BoolVar(&b.full, "full", false, "also measure promotion, memory, and growth to 20 million results")
+	flag.BoolVar(&b.full, "full", false, "also measure promotion, memory, a flood from one caller, and growth to 20 million results")
 	flag.IntVar(&b.shrink, "shrink", 1, "divide every size by this; the figures then mean nothing")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU profiles into this directory")
-	only := flag.String("only", "", "run only these, comma-separated: import, files, correct, drain, pages, day, lag, signin, large, province, promote")
+	only := flag.String("only", "", "run only these, comma-separated: import, files, correct, drain, pages, day, lag, signin, large, province, promote, flood")
 	flag.Parse()
 	b.named = *only != ""
 

@@ -15,7 +15,13 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "The {{ $labels.role }} database {{ $labels.name }} does not answer."
+          summary: "The {{ $labels.role }} database {{ $labels.name }} cannot be read or written."
+      - alert: FitledgerDiskLow
+        expr: fitledger_disk_free_bytes < fitledger_disk_min_free_bytes
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.directory }} on {{ $labels.instance }} has only {{ $value | humanize1024 }}B free."
       - alert: FitledgerOutboxLagging
         expr: max by (shard, destination) (fitledger_outbox_lag_seconds) > 60
         for: 5m
@@ -84,4 +90,4 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "Analytics shard {{ $labels.shard }} has no writer, so reports stand still."
+          summary: "Analytics shard {{ $labels.shard }} has no writer, so the reports of its campaigns stand still."

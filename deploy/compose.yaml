@@ -28,6 +28,11 @@ x-server: &server
     DATABASE_PASSWORD: ${DATABASE_PASSWORD:?set it in deploy/.env}
     FITLEDGER_ADMIN_TOKEN: ${FITLEDGER_ADMIN_TOKEN:?set it in deploy/.env}
     FITLEDGER_TOKEN: ${FITLEDGER_ADMIN_TOKEN:-} # the token for commands that you run inside the container
+  healthcheck:
+    test: [CMD, fitledger, ready]
+    interval: 10s
+    timeout: 10s
+    start_period: 10m # an upgrade migrates the databases before the server listens
   depends_on:
     catalog: {condition: service_healthy}
     s1: {condition: service_healthy}
@@ -69,6 +74,8 @@ services:
       CLICKHOUSE_PASSWORD: ${DATABASE_PASSWORD:?set it in deploy/.env}
     ulimits:
       nofile: 262144
+    configs:
+      - {source: clickhouse-logs, target: /etc/clickhouse-server/config.d/logs.xml}
     healthcheck:
       test: [CMD, wget, --quiet, --spider, "http://clickhouse:8123/ping"]
       interval: 5s
@@ -78,6 +85,8 @@ services:
 configs:
   fitledger:
     file: fitledger.yaml
+  clickhouse-logs:
+    file: clickhouse-logs.xml
 
 volumes:
   server1:

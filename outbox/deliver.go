@@ -14,28 +14,49 @@ import (
 
 const deliveryTimeout = time.Minute
 
-// DeliverOnce delivers one batch of a lane's events, and parks the events that are corrupt or rejected. It reports
-// whether more events may be pending.
+// DeliverOnce delivers one batch of a lane's events, and parks the events that are corrupt or rejected. It moves
+// the events of an unavailable analytics shard to a holding lane. It reports whether more events may be pending.
 func (r *Relay) DeliverOnce(ctx context.Context, shard *store.Shard, lane store.Lane) (more bool, err error) {
 	sink := r.Sinks[lane.Destination()]
 	events, more, err := shard.Pending(ctx, lane, sink.BatchCards)
-	if err != nil {
-		return false, err
+	if err == nil && lane == store.NewLane(store.Analytics, 0) {
+		events, err = hold(ctx, shard, events, r.stalled.list())
+	}
+	if err != nil || len(events) == 0 {
+		return more, err
+	}
+	if lane.IsHolding() && sink.DeliverHeld != nil {
+		sink.Deliver = sink.DeliverHeld
 	}
 	b := r.newBatch(events)
 	if err := b.deliver(ctx, sink, 0, len(b.cards)); err != nil {
 		return false, err
 	}
 
+	r.stalled.add(b.held.Lanes)
+	if !slices.Contains(b.held.Lanes, lane) {
+		r.stalled.remove(lane)
+	}
+
 	delivered := make([]int64, 0, len(events))
 	for i := range events {
+		if _, held := holdingLaneOf(b.held.Lanes, events[i].Campaign); held {
+			continue
+		}
 		if undeliverable := b.toPark[&events[i]]; undeliverable == nil {
 			delivered = append(delivered, events[i].ID)
 		} else if err := r.park(ctx, shard, &events[i], undeliverable); err != nil {
 			return false, err
 		}
 	}
-	return more, shard.Acknowledge(ctx, delivered...)
+	if err := shard.Acknowledge(ctx, delivered...); err != nil {
+		return false, err
+	}
+	if lane.IsHolding() {
+		return more, b.held.Cause
+	}
+	_, err = hold(ctx, shard, events, b.held.Lanes)
+	return more, err
 }
 
 func (r *Relay) park(ctx context.Context, shard *store.Shard, event *store.Event, undeliverable []store.ParkedEvent) error {
@@ -60,6 +81,8 @@ type batch struct {
 	// eventOf[i] is the event that cards[i] came from.
 	eventOf []*store.Event
 	toPark  map[*store.Event][]store.ParkedEvent
+	// held names the analytics shards that could not take their scorecards.
+	held store.HeldError
 }
 
 func (r *Relay) newBatch(events []store.Event) *batch {
@@ -89,6 +112,10 @@ func (b *batch) deliver(ctx context.Context, sink Sink, from, to int) error {
 	deliveryCtx, cancel := context.WithTimeout(ctx, deliveryTimeout)
 	err := sink.Deliver(deliveryCtx, b.cards[from:to])
 	cancel()
+	if held, ok := errors.AsType[*store.HeldError](err); ok {
+		b.held = store.HeldError{Lanes: append(b.held.Lanes, held.Lanes...), Cause: held.Cause}
+		return nil
+	}
 	refusal, ok := errors.AsType[*apperr.Error](err)
 	if !ok || refusal.Kind != apperr.Invalid {
 		return err

@@ -20,8 +20,10 @@ import (
 type Sink struct {
 	// Deliver stores scorecards durably, and must not change their results, which other sinks share. An error of kind
 	// apperr.Invalid means that it rejected a scorecard, which the relay then finds and parks. The relay retries any
-	// other error without limit.
+	// other error without limit. After a [store.HeldError], it retries only the events that the error names.
 	Deliver func(context.Context, []fitness.Scorecard) error
+	// DeliverHeld, if set, replaces Deliver for the events of a holding lane. It must not delay a call of Deliver.
+	DeliverHeld func(context.Context, []fitness.Scorecard) error
 	// BatchCards is the approximate maximum number of scorecards in one delivery.
 	BatchCards int
 	// Pace is the minimum interval between deliveries, so that batches form under load. It does not apply after a full
@@ -46,6 +48,7 @@ type Relay struct {
 	Parked func(context.Context, fitness.CampaignID) error
 
 	decoder sharedDecoder
+	stalled stalledLanes
 }
 
 // Run relays each shard whose lease this server holds, until ctx ends. It starts and stops relaying as shards join and

@@ -31,13 +31,18 @@ func openShard(t *testing.T, dsn string) *store.Shard {
 // publish commits one event for each lane.
 func publish(t *testing.T, shard *store.Shard, students ...fitness.StudentID) {
 	t.Helper()
+	publishIn(t, shard, 1, students...)
+}
+
+func publishIn(t *testing.T, shard *store.Shard, campaign fitness.CampaignID, students ...fitness.StudentID) {
+	t.Helper()
 	changes := store.Changes{
 		Cards: map[fitness.CardID]*fitness.Scorecard{},
 		Lanes: func(*fitness.Scorecard) [store.Destinations]store.Lane { return lanes },
 	}
 	var keys []store.WriteKey
 	for _, student := range students {
-		id := fitness.NewCardID(1, student)
+		id := fitness.NewCardID(campaign, student)
 		changes.Cards[id] = &fitness.Scorecard{ID: id, Revision: 1, Presence: fitness.Enrolled}
 		keys = append(keys, store.WriteKey{Card: id})
 	}

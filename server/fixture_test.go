@@ -61,6 +61,10 @@ func (h *stubHandlers) ExportReport(_ *pb.ExportReportRequest, stream grpc.Serve
 	return sendDownload(stream, "../秋季\r\n\"x\".csv", csvContentType, h.download)
 }
 
+func (*stubHandlers) UnaryCall(_ context.Context, req *interop.SimpleRequest) (*interop.SimpleResponse, error) {
+	return &interop.SimpleResponse{Payload: &interop.Payload{Body: make([]byte, req.GetResponseSize())}}, nil
+}
+
 func (*stubHandlers) StreamingInputCall(stream interop.TestService_StreamingInputCallServer) error {
 	var size int
 	for {
@@ -89,11 +93,12 @@ func forwardToStub(ctx context.Context, conn *grpc.ClientConn, r *http.Request) 
 	})
 }
 
-// roleNameAuthenticator accepts the name of a role as a token for that role.
+// roleNameAuthenticator accepts the name of a role as a token for that role. "teacher:2" is another teacher of the same school.
 type roleNameAuthenticator struct{}
 
 func (roleNameAuthenticator) Authenticate(_ context.Context, token string) (auth.Principal, error) {
-	role := scope.Role(token)
+	name, _, _ := strings.Cut(token, ":")
+	role := scope.Role(name)
 	grant := map[scope.Role]scope.Grant{scope.Teacher: {School: 1}, scope.Student: {Student: 1}}[role]
 	grant.Role = role
 	caller, err := scope.New(token, grant)
@@ -133,9 +138,15 @@ type testServer struct {
 func startServer(t *testing.T, opts Options, h *stubHandlers) *testServer {
 	t.Helper()
 	s := &testServer{client: &http.Client{Transport: &http.Transport{}}}
-	opts.GRPCAddr, opts.HTTPAddr, opts.Authenticator = "127.0.0.1:0", "127.0.0.1:0", roleNameAuthenticator{}
+	opts.GRPCAddr, opts.HTTPAddr = "127.0.0.1:0", "127.0.0.1:0"
+	if opts.Authenticator == nil {
+		opts.Authenticator = roleNameAuthenticator{}
+	}
 	opts.logger = slog.New(slog.NewTextHandler(&s.log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	rules := accessTable{interop.TestService_StreamingInputCall_FullMethodName: scope.WriteRecords}
+	rules := accessTable{
+		interop.TestService_StreamingInputCall_FullMethodName: scope.WriteRecords,
+		interop.TestService_UnaryCall_FullMethodName:          scope.ReadRecords,
+	}
 	for method, allowed := range access {
 		if method != pb.ResultService_DeleteResult_FullMethodName {
 			rules[method] = allowed

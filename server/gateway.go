@@ -38,7 +38,10 @@ func dialGateway(pipe *bufconn.Listener) (*grpc.ClientConn, error) {
 			if err := refuseIgnoredInput(ctx, method); err != nil {
 				return err
 			}
-			return invoke(ctx, method, req, resp, conn, opts...)
+			if err := invoke(ctx, method, req, resp, conn, opts...); err != nil {
+				return err
+			}
+			return claimResponse(ctx, resp)
 		}),
 		grpc.WithStreamInterceptor(func(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn, method string,
 			open grpc.Streamer, opts ...grpc.CallOption,
@@ -127,9 +130,8 @@ func (c *codec) Marshal(message any) ([]byte, error) {
 }
 
 func writeError(w http.ResponseWriter, err error) {
-	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		writeStatus(w, http.StatusRequestEntityTooLarge, statusOf(apperr.Errorf(apperr.Exhausted, reasonTooLarge,
-			"the body is larger than %d bytes", tooLarge.Limit)))
+	if overLimit, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		writeStatus(w, http.StatusRequestEntityTooLarge, statusOf(tooLarge(overLimit.Limit)))
 		return
 	}
 	st := statusOf(err)

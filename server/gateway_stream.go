@@ -30,6 +30,11 @@ func (s *prefetchStream) Header() (metadata.MD, error) {
 	first := output.New().Interface()
 	switch err := s.ClientStream.RecvMsg(first); {
 	case err == nil:
+		if isDownload(s.method) {
+			if err := restClaim(s.Context()).takeBytes(restDownloadBytes); err != nil {
+				return nil, err
+			}
+		}
 		s.first = first
 	case !errors.Is(err, io.EOF):
 		return nil, err

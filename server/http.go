@@ -18,7 +18,8 @@ import (
 func httpRoutes(opts Options, interceptor *interceptor, rest http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	// Responses contain children's health data, which must not be cached.
-	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store", opts.browser.withCookie(dropNonASCIIToken(withCompression(rest))))))
+	mux.Handle("/v1/", withCORS(opts.CORSOrigins, withHeader("Cache-Control", "no-store",
+		opts.browser.withCookie(dropNonASCIIToken(interceptor.admitREST(withCompression(rest)))))))
 	mux.Handle("/auth/oidc/", opts.browser.providerRoutes(interceptor))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.Handle("GET /readyz", readyHandler(opts))

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 
@@ -29,12 +28,20 @@ const (
 	maxAuthFailures = 100
 )
 
-// The interceptor wraps every RPC. Before the handler, it sets the deadline and checks the token, the rate limit and
-// the access table. After the handler, it recovers any panic, maps the error to a status, and records metrics and a log
-// line.
+type callKind int
+
+const (
+	unaryCall callKind = iota
+	streamingCall
+)
+
+// The interceptor wraps every RPC. Before a request is read, it sets the deadline and checks the token, the rate limit, the
+// access table and the limits. After the handler, it recovers any panic, maps the error to a status, and records metrics and
+// a log line.
 type interceptor struct {
 	opts                          Options
 	access                        accessTable
+	pools                         *pools
 	callerLimit, authFailureLimit *rateLimiter
 	publicLimit                   *rateLimiter
 	calls                         *prometheus.CounterVec
@@ -42,7 +49,12 @@ type interceptor struct {
 }
 
 func newInterceptor(opts Options, access accessTable) (*interceptor, error) {
+	pools, err := newPools(opts)
+	if err != nil {
+		return nil, err
+	}
 	in := &interceptor{
+		pools:            pools,
 		opts:             opts,
 		access:           access,
 		callerLimit:      newRateLimiter(opts.RateLimit),
@@ -61,53 +73,11 @@ func newInterceptor(opts Options, access accessTable) (*interceptor, error) {
 	return in, errors.Join(opts.Metrics.Register(in.calls), opts.Metrics.Register(in.durations))
 }
 
-func (in *interceptor) unary(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-	timeout := defaultCallTimeout
-	if _, set := ctx.Deadline(); set {
-		timeout = maxCallTimeout
+func (in *interceptor) intercept(ctx context.Context, method string, kind callKind, handle func(context.Context, *receiver) error) error {
+	started, timeout := time.Now(), maxCallTimeout
+	if _, set := ctx.Deadline(); !set && kind == unaryCall {
+		timeout = defaultCallTimeout
 	}
-	var resp any
-	err := in.intercept(ctx, info.FullMethod, timeout, func(ctx context.Context) (err error) {
-		if in.access.isPublicAPI(info.FullMethod) {
-			if err := apperr.First(in.limitPublicCall(clientAddress(ctx)), checkPublicSize(req)); err != nil {
-				return err
-			}
-		}
-		if err := fillOwnStudent(callerOf(ctx), req); err != nil {
-			return err
-		}
-		if in.opts.CountCall != nil {
-			in.opts.CountCall(time.Now())
-		}
-		resp, err = handler(ctx, req)
-		return err
-	})
-	return resp, err
-}
-
-func (in *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	return in.intercept(stream.Context(), info.FullMethod, maxCallTimeout, func(ctx context.Context) error {
-		return handler(service, callerStream{stream, ctx})
-	})
-}
-
-// callerStream is a stream whose caller is known.
-type callerStream struct {
-	grpc.ServerStream
-	ctx context.Context //nolint:containedctx // a stream's context can be replaced in no other way
-}
-
-func (s callerStream) Context() context.Context { return s.ctx }
-
-func (s callerStream) RecvMsg(req any) error {
-	if err := s.ServerStream.RecvMsg(req); err != nil {
-		return err
-	}
-	return fillOwnStudent(callerOf(s.ctx), req)
-}
-
-func (in *interceptor) intercept(ctx context.Context, method string, timeout time.Duration, handle func(context.Context) error) error {
-	started := time.Now()
 	ctx, cancel := context.WithTimeout(store.WithUrgentWrites(ctx), timeout)
 	defer cancel()
 	var caller auth.Principal
@@ -117,8 +87,21 @@ func (in *interceptor) intercept(ctx context.Context, method string, timeout tim
 			if caller, err = in.authorize(ctx, address, metadata.ValueFromIncomingContext(ctx, "authorization"), permission); err != nil {
 				return err
 			}
+			if from := directPeer(ctx); from != nil {
+				defer in.pools.connections.Use(from)()
+			}
 		}
-		return handle(fitness.WithOrigin(auth.NewContext(ctx, caller), fitness.Origin{Actor: caller.Scope.Actor()}))
+		held := &claim{}
+		defer held.release()
+		maxBytes, err := in.admit(ctx, method, kind, caller, held)
+		if err != nil {
+			return err
+		}
+		requests, err := newReceiver(ctx, held, maxBytes, in.opts.Limits.StallTimeout)
+		if err != nil {
+			return err
+		}
+		return handle(fitness.WithOrigin(auth.NewContext(ctx, caller), fitness.Origin{Actor: caller.Scope.Actor()}), requests)
 	})
 	return in.recordCall(ctx, method, caller, time.Since(started), err)
 }
@@ -141,8 +124,16 @@ func (in *interceptor) authorize(ctx context.Context, address func() string, aut
 // address.
 func (in *interceptor) authenticate(ctx context.Context, address func() string, authorization []string) (auth.Principal, error) {
 	token := bearerToken(authorization)
-	if !in.opts.Authenticator.WasValid(token) && in.authFailureLimit.exhausted(address()) {
-		return auth.Principal{}, errTooManyWithoutToken
+	if !in.opts.Authenticator.WasValid(token) {
+		if in.authFailureLimit.exhausted(address()) {
+			return auth.Principal{}, errTooManyWithoutToken
+		}
+		// While the token is looked up, the transport buffers the start of the request.
+		lookup := claim{who: holder{address(), address()}}
+		defer lookup.release()
+		if err := lookup.take(in.pools.anonymousCalls); err != nil {
+			return auth.Principal{}, err
+		}
 	}
 	caller, err := auth.Principal{}, error(errNoToken)
 	if token != "" {

@@ -76,7 +76,7 @@ func jobProto(job jobs.Job) (*pb.Job, error) {
 	message := &pb.Job{
 		Id:              job.ID,
 		Kind:            job.Kind,
-		State:           pb.JobState(job.State),
+		State:           pb.JobState(max(job.State, store.JobQueued)), // the stage tells that a job is receiving
 		Title:           job.Title,
 		CampaignId:      int32(job.Campaign),
 		SchoolId:        int32(job.School),

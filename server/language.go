@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strings"
 
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -30,29 +29,6 @@ func withLanguage(next http.Handler) http.Handler {
 		w.Header().Add("Vary", "Accept-Language")
 		next.ServeHTTP(w, r)
 	})
-}
-
-func localizeUnary(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
-	resp, err := handler(ctx, req)
-	if err != nil {
-		return nil, localizeError(ctx, err)
-	}
-	localizeResponse(ctx, resp)
-	return resp, nil
-}
-
-func localizeStream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-	if err := handler(service, localizingStream{stream}); err != nil {
-		return localizeError(stream.Context(), err)
-	}
-	return nil
-}
-
-type localizingStream struct{ grpc.ServerStream }
-
-func (s localizingStream) SendMsg(resp any) error {
-	localizeResponse(s.Context(), resp)
-	return s.ServerStream.SendMsg(resp)
 }
 
 func localizeError(ctx context.Context, err error) error {

@@ -13,8 +13,8 @@ type listeners struct {
 	metricsPort        net.Listener // nil unless configured
 }
 
-func openListeners(ctx context.Context, opts Options) (listeners, error) {
-	security := listen.Security{CertFile: opts.TLSCertFile, KeyFile: opts.TLSKeyFile, AllowPlaintext: opts.AllowPlaintext}
+func openListeners(ctx context.Context, opts Options, connections *listen.Connections) (listeners, error) {
+	security := listen.Security{CertFile: opts.TLSCertFile, KeyFile: opts.TLSKeyFile, AllowPlaintext: opts.AllowPlaintext, Connections: connections}
 	var firstErr error
 	open := func(name, addr string, protocols ...string) net.Listener {
 		if firstErr != nil {

@@ -17,7 +17,7 @@ type operationsService struct {
 }
 
 func (s *operationsService) GetStatus(ctx context.Context, _ *pb.GetStatusRequest) (*pb.Status, error) {
-	return s.monitor.Status(ctx), nil
+	return s.monitor.Status(ctx)
 }
 
 func (s *operationsService) ListParkedEvents(ctx context.Context, req *pb.ListParkedEventsRequest) (*pb.ListParkedEventsResponse, error) {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -27,6 +28,8 @@ type Options struct {
 	// RateLimit is how many calls each caller may make in a second. Bursts of twice as many are allowed, and 0 means no
 	// limit. It also limits each address's calls without a valid token.
 	RateLimit int
+	// Limits bound what calls hold at once.
+	Limits Limits
 	// TrustedProxies are the networks whose X-Forwarded-For header is believed on the HTTP port.
 	TrustedProxies []netip.Prefix
 
@@ -34,14 +37,15 @@ type Options struct {
 	Authenticator authenticator
 	// Ready returns an error if the server cannot serve calls. /readyz shows the message only of an apperr.Error.
 	Ready func(context.Context) error
-	// CountCall, if it is set, is told of each unary call that is allowed.
-	CountCall func(time.Time)
+	// CountCall, if it is set, is told of each unary call that succeeds, and of its caller's school or other group.
+	CountCall func(group string, now time.Time)
 	// Web serves every path outside the API.
 	Web http.Handler
 	// Metrics is the registry that /metrics serves. The server registers its own metrics there.
-	Metrics *prometheus.Registry
-	logger  *slog.Logger
-	browser browser
+	Metrics         *prometheus.Registry
+	logger          *slog.Logger
+	browser         browser
+	recheckInterval time.Duration
 }
 
 // An authenticator finds the owner of a bearer token.
@@ -52,6 +56,7 @@ type authenticator interface {
 }
 
 func (o Options) withDefaults() Options {
+	o.Limits, o.recheckInterval = o.Limits.withDefaults(), cmp.Or(o.recheckInterval, defaultRecheckInterval)
 	if o.Ready == nil {
 		o.Ready = func(context.Context) error { return nil }
 	}

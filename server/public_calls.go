@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
@@ -13,7 +11,7 @@ const (
 	// maxPublicCalls is how many calls that need no token one address may make each second. With the burst, a school of
 	// several hundred can sign in at once.
 	maxPublicCalls = 250
-	// maxPublicBytes limits a request that may wait in memory for its turn to hash a password. A JWT fits.
+	// maxPublicBytes limits the request of a caller who is not known. A JWT fits.
 	maxPublicBytes = maxHeaderBytes
 )
 
@@ -30,13 +28,6 @@ func (in *interceptor) limitPublicCall(address string) error {
 }
 
 var errTooManyWithoutToken = apperr.Errorf(apperr.Exhausted, reasonRateLimited, "too many calls without a valid token from this address; slow down")
-
-func checkPublicSize(req any) error {
-	if message, ok := req.(proto.Message); ok && proto.Size(message) > maxPublicBytes {
-		return apperr.Errorf(apperr.Exhausted, reasonTooLarge, "the body is larger than %d bytes", maxPublicBytes)
-	}
-	return nil
-}
 
 // passwordRoutes are the REST routes that hash a password without a token.
 var passwordRoutes = []string{"POST /v1/sessions", "POST /v1/invitations:accept"}

@@ -8,7 +8,8 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/grpc/peer"
+
+	"github.com/fitledger/fitledger/internal/platform/listen"
 )
 
 // trackedKeys limits a rateLimiter's memory. The least recently used key is evicted first.
@@ -51,26 +52,15 @@ func (l *rateLimiter) exhausted(key string) bool {
 const forwardedFor = "x-forwarded-for"
 
 func clientAddress(ctx context.Context) string {
-	from, ok := peer.FromContext(ctx)
-	if !ok {
-		return ""
-	}
-	if from.Addr.Network() == "tcp" { // a direct gRPC client, not the gateway's pipe
-		return addressKey(from.Addr.String())
+	if from := directPeer(ctx); from != nil {
+		return addressKey(from.String())
 	}
 	hops := strings.Join(metadata.ValueFromIncomingContext(ctx, forwardedFor), ",")
 	return addressKey(strings.TrimSpace(hops[strings.LastIndexByte(hops, ',')+1:]))
 }
 
-// addressKey returns the rate-limit key of an address. It drops the port, and the low 64 bits of an IPv6 address, which
-// a host can choose freely.
-func addressKey(text string) string {
-	address := parseAddress(text)
-	if address.Is6() {
-		return netip.PrefixFrom(address, 64).Masked().String()
-	}
-	return address.String()
-}
+// addressKey returns the key by which an address is limited. The address may have a port.
+func addressKey(text string) string { return listen.AddressKey(parseAddress(text)) }
 
 // parseAddress reads an address that may have a port. It returns the zero address for any other text.
 func parseAddress(text string) netip.Addr {

@@ -33,11 +33,17 @@ func (s *reportService) ExportReport(req *pb.ExportReportRequest, stream grpc.Se
 	if err != nil {
 		return err
 	}
+	// The export is admitted as a whole, so that it cannot be refused between two pages.
+	ctx, done, err := s.reports.Admit(stream.Context(), callerOf(stream.Context()))
+	if err != nil {
+		return err
+	}
+	defer done()
 	open := s.fileForPrograms
 	if forPeople {
 		open = s.fileForPeople
 	}
-	file, err := open(stream.Context(), req)
+	file, err := open(ctx, req)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"google.golang.org/genproto/googleapis/api/annotations"
@@ -23,20 +22,17 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-// bodyTimeout is how long a client has to send a request that is not an upload.
-const bodyTimeout = time.Minute
-
 // restInput describes a REST request's query string and body. The generated gateway silently ignores input that the
 // route does not use, so a misspelt filter would return everything. refuseIgnoredInput prevents that.
 type restInput struct {
 	query   url.Values
 	hasBody bool
+	isGet   bool
 }
 
 type restInputKey struct{}
 
-// withCheckedBody limits and validates a JSON body. The limit matters because the gateway decodes the body before the
-// caller is authenticated.
+// withCheckedBody limits and validates a JSON body.
 func withCheckedBody(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !utf8.ValidString(r.URL.Path) {
@@ -53,7 +49,7 @@ func withCheckedBody(next http.Handler) http.Handler {
 			writeError(w, err)
 			return
 		}
-		input := restInput{query: query, hasBody: len(body) > 0 && string(body) != "{}"}
+		input := restInput{query: query, hasBody: len(body) > 0 && string(body) != "{}", isGet: r.Method == http.MethodGet}
 		r = r.WithContext(context.WithValue(r.Context(), restInputKey{}, input))
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		r.Header.Del("Content-Type") // `curl -d` labels JSON as a form, and the gateway would parse it as a form
@@ -65,7 +61,7 @@ func readJSON(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	if r.ContentLength > maxRequestBytes {
 		return nil, &http.MaxBytesError{Limit: maxRequestBytes}
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	body, err := io.ReadAll(claimingReader{http.MaxBytesReader(w, r.Body, maxRequestBytes), restClaim(r.Context())})
 	if err != nil {
 		return nil, bodyError(err)
 	}
@@ -79,7 +75,8 @@ func readJSON(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 }
 
 func bodyError(err error) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || apperr.IsKind(err, apperr.Invalid) {
+	_, isRefusal := errors.AsType[*apperr.Error](err)
+	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge || isRefusal {
 		return err
 	}
 	return malformed("the body did not arrive whole")

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
@@ -30,7 +31,6 @@ const (
 	headerTimeout   = 10 * time.Second
 	idleTimeout     = 2 * time.Minute
 	shutdownTimeout = 10 * time.Second
-	maxStreams      = 1000 // for each gRPC connection
 	pipeBytes       = 256 << 10
 )
 
@@ -64,7 +64,7 @@ func newServer(
 		return nil, err
 	}
 	s := &Server{interceptor: interceptor, pipe: bufconn.Listen(pipeBytes)}
-	if s.listeners, err = openListeners(ctx, opts); err != nil {
+	if s.listeners, err = openListeners(ctx, opts, interceptor.pools.connections); err != nil {
 		return nil, err
 	}
 	if s.gateway, err = dialGateway(s.pipe); err != nil {
@@ -80,35 +80,39 @@ func newServer(
 	s.metrics = newHTTPServer(opts, metricsRoutes(opts))
 
 	s.grpc = grpc.NewServer(append(listen.GRPCTuning(),
-		grpc.ChainUnaryInterceptor(localizeUnary, interceptor.unary),
+		grpc.InTapHandle(makeInterruptible),
 		grpc.ChainUnaryInterceptor(inner...),
-		grpc.ChainStreamInterceptor(localizeStream, interceptor.stream),
-		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.StreamInterceptor(interceptor.stream),
+		grpc.ForceServerCodecV2(wireCodec),
 		grpc.MaxHeaderListSize(2*maxHeaderBytes), // the gateway forwards a token under two names
-		grpc.MaxConcurrentStreams(maxStreams),
+		// A client queues calls beyond this number. The gateway's one connection must never reach it, so it has room for all
+		// the calls that are admitted with a token, and as many without.
+		grpc.MaxConcurrentStreams(uint32(min(2*opts.Limits.Calls.Total, math.MaxInt32))),
 		grpc.ConnectionTimeout(headerTimeout),
 		grpc.KeepaliveParams(keepalive.ServerParameters{
 			MaxConnectionIdle: idleTimeout, Time: idleTimeout,
-			// The interceptor's deadline cannot interrupt a handler that is waiting on a stalled client.
+			// Only closing its connection frees a response that a client never reads.
 			MaxConnectionAge: maxCallTimeout, MaxConnectionAgeGrace: maxCallTimeout,
 		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
 		grpc.WaitForHandlers(true),
 	)...)
 	for _, service := range services {
-		s.grpc.RegisterService(service.desc, service.handler)
+		s.grpc.RegisterService(interceptor.interceptUnary(service.desc), service.handler)
 	}
-	healthpb.RegisterHealthServer(s.grpc, healthService{opts: opts, server: s.grpc})
+	s.grpc.RegisterService(interceptor.interceptUnary(&healthpb.Health_ServiceDesc), healthService{opts: opts, server: s.grpc})
 	reflection.Register(s.grpc)
 	return s, nil
 }
 
 func newHTTPServer(opts Options, handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler:           handler,
+		Handler:           withStallTimeout(opts.Limits.StallTimeout, handler),
+		ConnContext:       withPeer,
+		HTTP2:             &http.HTTP2Config{WriteByteTimeout: opts.Limits.StallTimeout},
 		MaxHeaderBytes:    maxHeaderBytes,
 		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       bodyTimeout,
+		ReadTimeout:       max(opts.Limits.StallTimeout, headerTimeout), // for a body that no handler reads
 		WriteTimeout:      maxCallTimeout + time.Minute,
 		IdleTimeout:       idleTimeout,
 		ErrorLog:          slog.NewLogLogger(opts.logger.Handler(), slog.LevelWarn),

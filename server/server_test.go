@@ -83,7 +83,7 @@ func TestPlainTextStaysOnLoopback(t *testing.T) {
 		{GRPCAddr: local, HTTPAddr: "0.0.0.0:0"},
 		{GRPCAddr: local, HTTPAddr: local, MetricsAddr: "[::]:0"},
 	} {
-		_, err := openListeners(t.Context(), opts)
+		_, err := openListeners(t.Context(), opts, nil)
 		require.ErrorContains(t, err, "--allow-plaintext")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"time"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
 	"github.com/grpc-ecosystem/grpc-gateway/v2/utilities"
@@ -37,7 +36,6 @@ func (u uploadRoute) handler(conn *grpc.ClientConn) http.HandlerFunc {
 			return
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, u.maxBytes)
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(maxCallTimeout)) // cannot fail: HTTP/1 and HTTP/2 both support deadlines
 
 		ctx, cancel := context.WithCancel(r.Context()) // cancelling makes the RPC discard a partial file
 		defer cancel()

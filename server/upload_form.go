@@ -6,6 +6,8 @@ import (
 	"mime/multipart"
 	"net/http"
 	"strings"
+
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 // errNotOneFile is also returned for extra form fields. Ignoring a dry_run field would run a real import.
@@ -24,6 +26,9 @@ func openFormFile(r *http.Request) (*formFile, error) {
 		return nil, errNotOneFile
 	}
 	part, err := form.NextPart()
+	if refusal, ok := errors.AsType[*apperr.Error](err); ok {
+		return nil, refusal
+	}
 	if err != nil || part.FormName() != "file" {
 		return nil, errNotOneFile
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/wait"
@@ -39,24 +40,38 @@ type Database struct {
 type Router struct {
 	catalog       *store.Catalog
 	shards, views []Database
+	// peer is the catalog that shards are compared with. It is nil while a loss is being accepted.
+	peer *store.Catalog
 
 	reloading sync.Mutex
 	current   atomic.Pointer[Map]
 	// removedAt records when each database was removed from the map, until the database is closed. reloading guards it.
 	removedAt  map[store.MemberDB]time.Time
 	recovering sync.Mutex
+	mending    singleflight.Group
 }
 
 // Open loads the shard map. On a deployment's first start it creates the map, dividing the buckets evenly among the
-// configured shards and views. It fails if a database has the wrong identity. After the first start, it tolerates a
-// database that is down.
+// configured shards and views. It fails if a database has the wrong identity, or the catalog is older than its
+// peers. After the first start, it tolerates a database that is down.
 func Open(ctx context.Context, catalog *store.Catalog, shards, views []Database) (*Router, error) {
-	r := &Router{catalog: catalog, shards: shards, views: views, removedAt: map[store.MemberDB]time.Time{}}
-	r.current.Store(&Map{ShardMap: &store.ShardMap{}})
-	if err := r.start(ctx); err != nil {
-		return nil, errors.Join(err, r.Close())
+	r := newRouter(catalog, shards, views)
+	r.peer = catalog
+	catalog.SetPeers(func() []store.MemberDB { return r.Map().members() })
+	err := r.start(ctx)
+	if err == nil {
+		err = catalog.CheckPeers(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.closeDatabases())
 	}
 	return r, nil
+}
+
+func newRouter(catalog *store.Catalog, shards, views []Database) *Router {
+	r := &Router{catalog: catalog, shards: shards, views: views, removedAt: map[store.MemberDB]time.Time{}}
+	r.current.Store(&Map{ShardMap: &store.ShardMap{}})
+	return r
 }
 
 // Map returns the newest map that this server has seen.
@@ -160,6 +175,11 @@ func (r *Router) PutInView(ctx context.Context, d store.Destination, cards []fit
 
 // Close closes every shard and view.
 func (r *Router) Close() error {
+	r.saveLastWatermarks()
+	return r.closeDatabases()
+}
+
+func (r *Router) closeDatabases() error {
 	r.closeRemoved(0)
 	var errs []error
 	for _, db := range r.Map().databases() {

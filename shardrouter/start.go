@@ -41,10 +41,7 @@ func (r *Router) start(ctx context.Context) error {
 	var checks errgroup.Group
 	for _, db := range m.databases() {
 		checks.Go(func() error {
-			err := db.Prepare(ctx)
-			if err == nil {
-				err = followIfBehind(ctx, db, m)
-			}
+			err := r.prepare(ctx, db, m, unclaimed[db.ID()])
 			if apperr.IsKind(err, apperr.Unavailable) && !unclaimed[db.ID()] {
 				slog.WarnContext(ctx, "starting without a database", "error", err)
 				return nil
@@ -63,6 +60,19 @@ func (r *Router) start(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// prepare checks a database and applies the map to it. A view shard that was lost is mended first.
+func (r *Router) prepare(ctx context.Context, db store.MemberDB, m *Map, isNew bool) (err error) {
+	if view, isView := db.(*store.View); isView && !isNew {
+		db, err = r.MendView(ctx, view)
+	} else {
+		err = db.Prepare(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return followIfBehind(ctx, db, m)
 }
 
 func (r *Router) createFirstMap(m *store.ShardMap) error {
@@ -101,7 +111,7 @@ func checkKnown(kind string, configured []Database, tier *store.Tier) error {
 // openMembers opens the databases of m, and reuses those that old has already opened.
 func (r *Router) openMembers(m, old *Map) (err error) {
 	m.shards, err = openTier(&m.Shards, r.shards, old.shards, func(dsn string, member store.Member) (*store.Shard, error) {
-		membership := store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name}
+		membership := store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name, Used: member.Claimed, Catalog: r.peer}
 		if !member.Claimed {
 			membership.Claim = new(m.Shards.Owned(member.ID))
 		}
@@ -114,7 +124,9 @@ func (r *Router) openMembers(m, old *Map) (err error) {
 		// A view can be rebuilt from the shards, so an empty database may replace a lost one. It starts with no
 		// buckets, because this map may be stale by the time the database is first used. Follow assigns its buckets
 		// later.
-		return store.OpenView(dsn, store.Membership{Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}})
+		return store.OpenView(dsn, store.Membership{
+			Deployment: r.catalog.Deployment(), ID: member.ID, Name: member.Name, Claim: &fitness.BucketSet{}, Used: member.Claimed,
+		})
 	})
 	if err != nil {
 		return fmt.Errorf("views: %w", err)

@@ -27,7 +27,10 @@ func OpenCatalog(ctx context.Context, dsn string) (*Catalog, error) {
 	if c.database, err = openDatabase("the catalog", catalogRole, dsn, c.loadOrCreateDeployment); err != nil {
 		return nil, err
 	}
-	if err = c.Prepare(ctx); err == nil {
+	if err = c.prepareFile(ctx); err == nil {
+		err = c.Prepare(ctx)
+	}
+	if err == nil {
 		err = c.addBuiltInStandards(ctx)
 	}
 	if err != nil {
@@ -53,19 +56,35 @@ func (c *Catalog) loadOrCreateDeployment(ctx context.Context, tx session) error 
 }
 
 // nextIDs reserves n consecutive ids, none above limit, and returns the first. It locks the sequence until the
-// transaction ends, so ids commit in order.
+// transaction ends, so ids commit in order. It refuses if the sequence has gone back.
 func nextIDs[T ~int32 | ~int64 | ~uint8](ctx context.Context, tx session, sequence string, n int, limit T) (T, error) {
+	if n > 0 && (sequence == "schools" || sequence == "students" || sequence == "campaigns") {
+		if err := tx.askShards(ctx); err != nil {
+			return 0, err
+		}
+	}
+	reached := tx.reached.get()[sequence]
 	var last int64
 	found, err := tx.queryRow(ctx, []any{&last}, "SELECT last_id FROM sequences WHERE name = ?"+tx.forUpdate, sequence)
 	switch {
 	case err != nil:
 		return 0, err
+	case last < reached:
+		cause := compareSequences(marks{sequence: last}, marks{sequence: reached})
+		tx.setBehind(ctx, cause)
+		return 0, tx.tooOld(cause)
 	case int64(n) > int64(limit)-last:
 		return 0, apperr.Errorf(apperr.Exhausted, apperr.ReasonLimit, "a deployment can hold at most %d %s", limit, sequence)
 	case found:
 		err = tx.run(ctx, "UPDATE sequences SET last_id = ? WHERE name = ?", last+int64(n), sequence)
 	default:
 		err = retryOnDuplicate(tx.run(ctx, "INSERT INTO sequences (name, last_id) VALUES (?, ?)", sequence, n))
+	}
+	if err == nil && n > 0 {
+		tx.afterCommit(func() {
+			tx.reached.raise(marks{sequence: last + int64(n)})
+			tx.changed.Store(true)
+		})
 	}
 	return T(last + 1), err
 }

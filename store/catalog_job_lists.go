@@ -7,17 +7,17 @@ import (
 )
 
 // Jobs returns up to limit jobs, newest first, that match the non-zero kind, state, campaign and school of filter. If
-// before is not zero, it returns only lower ids.
+// before is not zero, it returns only lower ids. A job that is receiving its input matches JobQueued.
 func (c *Catalog) Jobs(ctx context.Context, filter Job, before int64, limit int) ([]Job, error) {
 	page := matchJobs(new(conditions), filter, before)
 	return queryAll(ctx, c.read(), jobFields, selectJobs+page.String()+" ORDER BY id DESC LIMIT ?", page.argsWith(limit)...)
 }
 
 func matchJobs(match *conditions, filter Job, before int64) *conditions {
-	return match.and("state <> ?", JobReceiving).
-		andIf(before != 0, "id < ?", before).
+	return match.andIf(before != 0, "id < ?", before).
 		andIf(filter.Kind != "", "kind = ?", filter.Kind).
-		andIf(filter.State != JobReceiving, "state = ?", filter.State).
+		andIf(filter.State == JobQueued, "state IN (?, ?)", JobReceiving, JobQueued).
+		andIf(filter.State != 0 && filter.State != JobQueued, "state = ?", filter.State).
 		andIf(filter.Campaign != 0, "campaign_id = ?", filter.Campaign).
 		andIf(filter.School != 0, "school_id = ?", filter.School)
 }

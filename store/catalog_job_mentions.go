@@ -15,11 +15,8 @@ func (c *Catalog) JobMentions(ctx context.Context, job int64, visit func(JobPiec
 // EditJobPieces passes each piece of a job's file or list to edit, which may change it. It deletes the pieces that edit
 // does not keep, and renumbers the rest, so that a list has no gaps.
 func (c *Catalog) EditJobPieces(ctx context.Context, job int64, name string, edit func(*JobPiece) (keep bool)) error {
-	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		// Locking the job keeps two erasures from renumbering one list at once.
-		if _, err := tx.queryRow(ctx, []any{new(int64)}, "SELECT id FROM jobs WHERE id = ?"+tx.forUpdate, job); err != nil {
-			return err
-		}
+	// Locking the job keeps two erasures from renumbering one list at once.
+	return c.changePieces(ctx, job, func(ctx context.Context, tx session, locked *Job) error {
 		var kept []JobPiece
 		piece := JobPiece{Name: name}
 		err := tx.eachRow(ctx, []any{&piece.Body, &piece.Mentions}, func() error {
@@ -32,8 +29,8 @@ func (c *Catalog) EditJobPieces(ctx context.Context, job int64, name string, edi
 			return err
 		}
 		if len(kept) == 0 {
-			return dropPieces(ctx, tx, job, name)
+			return dropPieces(ctx, tx, locked, piecesOf(locked, name))
 		}
-		return putPieces(ctx, tx, job, kept)
+		return putPieces(ctx, tx, locked, kept)
 	})
 }

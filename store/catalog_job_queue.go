@@ -21,10 +21,12 @@ func scheduleFields(j *Job) []any { return jobFields(j)[:scheduleColumns] }
 
 // JobsAhead describes the unfinished jobs that a new job would join.
 type JobsAhead struct {
-	// SameKind counts those of its kind.
+	// SameKind counts those of its kind that are queued or running.
 	SameKind int
 	// SameKey are those with its queue key, if it has one, in the form of OpenJobs.
 	SameKey []Job
+	// Uploaders has the CreatorID of each job that is receiving its input. It is set only if the new job is one too.
+	Uploaders []string
 }
 
 // JobsAhead returns what a new job of that kind and queue key would join.
@@ -38,7 +40,7 @@ func jobsAhead(ctx context.Context, s session, kind, key string) (ahead JobsAhea
 	}
 	if err == nil {
 		_, err = s.queryRow(ctx, []any{&ahead.SameKind},
-			"SELECT COUNT(*) FROM "+s.withIndex("jobs", "jobs_by_state_and_kind")+" WHERE "+isOpen+" AND kind = ?", kind)
+			"SELECT COUNT(*) FROM "+s.withIndex("jobs", "jobs_by_state_and_kind")+" WHERE state IN (?, ?) AND kind = ?", JobQueued, JobRunning, kind)
 	}
 	return ahead, err
 }
@@ -48,6 +50,10 @@ func jobsAhead(ctx context.Context, s session, kind, key string) (ahead JobsAhea
 func (c *Catalog) EnqueueJob(ctx context.Context, job Job, admit func(JobsAhead) error, pieces ...JobPiece) (Job, error) {
 	return c.addJob(ctx, job, pieces, func(ctx context.Context, tx session) error {
 		ahead, err := jobsAhead(ctx, tx, job.Kind, job.Line)
+		if err == nil && job.State == JobReceiving {
+			ahead.Uploaders, err = queryAll(ctx, tx, singleColumn[string],
+				"SELECT creator_id FROM "+tx.withIndex("jobs", "jobs_by_state")+" WHERE state = ?", JobReceiving)
+		}
 		if err != nil {
 			return err
 		}
@@ -69,6 +75,7 @@ func (c *Catalog) AddJob(ctx context.Context, job Job, admit func(open []Job) er
 }
 
 func (c *Catalog) addJob(ctx context.Context, job Job, pieces []JobPiece, admit func(context.Context, session) error) (Job, error) {
+	job.StoredBytes = StoredSize(pieces...)
 	err := c.transactShared(ctx, func(ctx context.Context, tx session) (err error) {
 		if job.ID, err = nextIDs[int64](ctx, tx, "jobs", 1, math.MaxInt64); err != nil {
 			return err

@@ -15,7 +15,7 @@ type JobState int32
 
 // A job's states.
 const (
-	// JobReceiving is the state of a job whose input is still being uploaded. Job and Jobs do not return such a job.
+	// JobReceiving is the state of a job whose input is still being uploaded. The API shows it as queued.
 	JobReceiving JobState = iota
 	JobQueued
 	JobRunning
@@ -75,23 +75,15 @@ type Job struct {
 	Limits []byte
 	// CreatorID identifies the creator, whose name in Creator may change. It may be empty.
 	CreatorID string
-}
-
-// JobPiece is a chunk of one of a job's files, or an entry in one of its lists.
-type JobPiece struct {
-	Name   string
-	Number int64
-	Body   []byte
-	// Mentions says which students the piece is about. Package jobs defines its format.
-	Mentions []byte
+	// StoredBytes is the size of the job's files and lists. The catalog keeps it up to date.
+	StoredBytes int64
 }
 
 var (
 	jobsTable = newTable("jobs", 1, "id, kind, state, line, due_at, fence, created_at, school_id, region, input_bytes, "+
 		"holder, crashes, retries, cancel_requested, title, campaign_id, creator, started_at, ended_at, stage, done, total, files_removed, "+
-		"failure, details, checkpoint, input_hash, request_key, request_hash, limits, creator_id")
-	piecesTable = newTable("job_pieces", 3, "job_id, name, piece, body, mentions")
-	selectJobs  = "SELECT " + jobsTable.columnList() + " FROM jobs"
+		"failure, details, checkpoint, input_hash, request_key, request_hash, limits, creator_id, stored_bytes")
+	selectJobs = "SELECT " + jobsTable.columnList() + " FROM jobs"
 )
 
 func jobFields(j *Job) []any {
@@ -108,7 +100,7 @@ func jobFields(j *Job) []any {
 		&j.Failure, &j.Details, &j.Checkpoint,
 		&j.InputHash,
 		nullableText{&j.RequestKey},
-		&j.RequestHash, &j.Limits, &j.CreatorID,
+		&j.RequestHash, &j.Limits, &j.CreatorID, &j.StoredBytes,
 	}
 }
 
@@ -118,13 +110,13 @@ func jobRow(j *Job) []any {
 		j.Holder, j.Crashes, j.Retries, j.CancelRequested,
 		j.Title, j.Campaign, j.Creator, toMicros(j.Started), toMicros(j.Ended), j.Stage, j.Done, j.Total, j.FilesRemoved,
 		emptyIfNil(j.Failure), emptyIfNil(j.Details), emptyIfNil(j.Checkpoint),
-		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash, emptyIfNil(j.Limits), j.CreatorID,
+		j.InputHash, nullIfEmpty(j.RequestKey), j.RequestHash, emptyIfNil(j.Limits), j.CreatorID, j.StoredBytes,
 	}
 }
 
 // Job returns the job with that id.
 func (c *Catalog) Job(ctx context.Context, id int64) (Job, error) {
-	return queryOne(ctx, c.read(), jobFields, jobNotFound(id), selectJobs+" WHERE id = ? AND state <> ?", id, JobReceiving)
+	return queryOne(ctx, c.read(), jobFields, jobNotFound(id), selectJobs+" WHERE id = ?", id)
 }
 
 func jobNotFound(id int64) func() error { return notFound("JOB_NOT_FOUND", "there is no job %d", id) }
@@ -134,6 +126,8 @@ func jobNotFound(id int64) func() error { return notFound("JOB_NOT_FOUND", "ther
 //
 // A piece replaces the stored piece with the same name and number. Piece 0 starts a file or list again, so it deletes
 // every stored piece with its name.
+//
+// Ending a job deletes its input, and setting FilesRemoved deletes all its pieces. If they are large, DeleteJobLeftovers does that.
 func (c *Catalog) ChangeJob(ctx context.Context, id int64, change func(*Job) error, pieces ...JobPiece) (job Job, err error) {
 	err = c.transactShared(ctx, func(ctx context.Context, tx session) (err error) {
 		if job, err = queryOne(ctx, tx, jobFields, jobNotFound(id), selectJobs+" WHERE id = ?"+tx.forUpdate, id); err != nil {
@@ -168,19 +162,18 @@ func changeLockedJob(ctx context.Context, tx session, job *Job, change func(*Job
 	if err := change(job); err != nil {
 		return err
 	}
-	if err := updateJob(ctx, tx, &before, job); err != nil {
-		return err
-	}
-	if err := putPieces(ctx, tx, before.ID, pieces); err != nil {
-		return err
-	}
+	err := putPieces(ctx, tx, job, pieces)
 	switch {
+	case err != nil:
 	case job.FilesRemoved:
-		return tx.run(ctx, "DELETE FROM job_pieces WHERE job_id = ?", before.ID)
+		err = dropIfSmall(ctx, tx, job, piecesOf(job, ""))
 	case job.State.Ended() && !before.State.Ended():
-		return dropPieces(ctx, tx, before.ID, JobInput)
+		err = dropIfSmall(ctx, tx, job, piecesOf(job, JobInput))
 	}
-	return nil
+	if err != nil {
+		return err
+	}
+	return updateJob(ctx, tx, &before, job)
 }
 
 // updateJob sets only the columns that differ, because SQLite rewrites the index entries of every column that is set.
@@ -204,49 +197,6 @@ func sameValue(a, b any) bool {
 		return bytes.Equal(blob, b.([]byte))
 	}
 	return a == b
-}
-
-func putPieces(ctx context.Context, tx session, job int64, pieces []JobPiece) error {
-	if len(pieces) == 0 {
-		return nil
-	}
-	for _, piece := range pieces {
-		if piece.Number == 0 {
-			if err := dropPieces(ctx, tx, job, piece.Name); err != nil {
-				return err
-			}
-		}
-	}
-	return tx.upsert(ctx, piecesTable, "", pieceRows(job, pieces)...)
-}
-
-func pieceRows(job int64, pieces []JobPiece) [][]any {
-	rows := make([][]any, len(pieces))
-	for i, piece := range pieces {
-		rows[i] = []any{job, piece.Name, piece.Number, emptyIfNil(piece.Body), emptyIfNil(piece.Mentions)}
-	}
-	return rows
-}
-
-func dropPieces(ctx context.Context, tx session, job int64, name string) error {
-	return tx.run(ctx, "DELETE FROM job_pieces WHERE job_id = ? AND name = ?", job, name)
-}
-
-// JobPieces returns the bodies of up to limit pieces of a file or list, starting at piece number from.
-func (c *Catalog) JobPieces(ctx context.Context, job int64, name string, from int64, limit int) ([][]byte, error) {
-	return queryAll(ctx, c.read(), singleColumn[[]byte],
-		"SELECT body FROM job_pieces WHERE job_id = ? AND name = ? AND piece >= ? ORDER BY piece LIMIT ?", job, name, from, limit)
-}
-
-// DropUpload deletes a job that is still receiving its input, and the input received so far.
-func (c *Catalog) DropUpload(ctx context.Context, id int64) error {
-	return c.transact(ctx, func(ctx context.Context, tx session) error {
-		dropped, err := tx.exec(ctx, "DELETE FROM jobs WHERE id = ? AND state = ?", id, JobReceiving)
-		if err != nil || dropped == 0 {
-			return err
-		}
-		return dropPieces(ctx, tx, id, JobInput)
-	})
 }
 
 // ExpireJobLeases expires the job leases of a server that is known to have stopped.

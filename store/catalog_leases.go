@@ -4,24 +4,27 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/fitledger/fitledger/internal/platform/clock"
 )
 
 // TakeLease acquires or renews a lease, and reports whether holder has it.
 //
 // Each server judges expiry by its own clock, so a lease only avoids duplicate work. Work done under a lease must be
-// safe to do twice, or late.
+// safe to do twice, or late. A lease that was taken while a clock was fast counts as expired.
 func (c *Catalog) TakeLease(ctx context.Context, name, holder string, duration time.Duration) (bool, error) {
 	now := time.Now()
+	latest := now.Add(clock.LongestLease(duration))
 	var current string
 	var expires time.Time
 	found, err := c.read().queryRow(ctx, []any{&current, timeScanner{&expires}}, "SELECT holder, expires_at FROM leases WHERE name = ?", name)
-	if err != nil || (found && current != holder && expires.After(now)) {
+	if err != nil || (found && current != holder && expires.After(now) && !expires.After(latest)) {
 		return false, err
 	}
 	var taken int64
 	if found {
-		taken, err = c.write().exec(ctx, "UPDATE leases SET holder = ?, expires_at = ? WHERE name = ? AND (holder = ? OR expires_at <= ?)",
-			holder, toMicros(now.Add(duration)), name, holder, toMicros(now))
+		taken, err = c.write().exec(ctx, "UPDATE leases SET holder = ?, expires_at = ? WHERE name = ? AND (holder = ? OR expires_at = ?)",
+			holder, toMicros(now.Add(duration)), name, holder, toMicros(expires))
 	} else {
 		taken, err = c.write().exec(ctx, "INSERT INTO leases (name, holder, expires_at) VALUES (?, ?, ?)", name, holder, toMicros(now.Add(duration)))
 	}

@@ -111,7 +111,10 @@ func TestACatalogMoveIsGuardedAndCanBeRepeated(t *testing.T) {
 }
 
 func TestEveryShardTableIsListedAsMovingOrStaying(t *testing.T) {
-	listed := []string{"shard_state", "shard_fence", "shard_changes", "campaign_gates", "outbox", "parked_events", "view_state", "view_fence", "view_changes"}
+	listed := []string{
+		"shard_state", "shard_fence", "shard_changes", "shard_marks", "shard_generation", "shard_write_checks", "campaign_gates", "outbox", "parked_events",
+		"view_state", "view_fence", "view_changes", "view_progress", "view_marks", "view_write_checks",
+	}
 	for _, tables := range cardTables {
 		for _, table := range tables {
 			listed = append(listed, table.name)

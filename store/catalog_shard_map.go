@@ -47,6 +47,7 @@ func (c *Catalog) ChangeShardMap(ctx context.Context, change func(*ShardMap) err
 			"UPDATE deployment SET map_version = map_version + 1, shard_map = ? WHERE singleton = 1 AND map_version = ? AND standing = ''",
 			document, m.Version)
 		if err != nil || changed == 1 {
+			c.changed.Store(true)
 			return err
 		}
 	}

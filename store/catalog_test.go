@@ -144,4 +144,6 @@ func testLeases(t *testing.T, c *Catalog) {
 	assert.False(t, take("a", time.Hour), "only the holder releases")
 	require.NoError(t, c.ReleaseLease(t.Context(), "work", "b"))
 	assert.True(t, take("a", time.Hour))
+	assert.True(t, take("b", time.Minute), "only a fast clock gives a lease so much time")
+	assert.False(t, take("a", time.Second), "servers may have different durations")
 }

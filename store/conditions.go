@@ -25,7 +25,12 @@ func (c *conditions) andIf(set bool, term string, args ...any) *conditions {
 	return c
 }
 
-func (c *conditions) String() string { return " WHERE " + strings.Join(c.terms, " AND ") }
+func (c *conditions) String() string {
+	if len(c.terms) == 0 {
+		return ""
+	}
+	return " WHERE " + strings.Join(c.terms, " AND ")
+}
 
 // argsWith returns the clause's arguments followed by more.
 func (c *conditions) argsWith(more ...any) []any { return append(slices.Clip(c.args), more...) }

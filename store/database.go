@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/disk"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
@@ -31,6 +32,8 @@ const (
 	migrationTimeout = 10 * time.Minute
 	maxConnections   = 16
 	maxAttempts      = 10
+	// maxReadOnlyAttempts is lower, because each attempt costs a new connection.
+	maxReadOnlyAttempts = 3
 )
 
 // Errors that code in this package checks for.
@@ -38,6 +41,7 @@ var (
 	// errRetry makes transact run the whole transaction again.
 	errRetry     = errors.New("lost a race with another transaction")
 	errDuplicate = errors.New("duplicate key")
+	errReadOnly  = errors.New("the connection may not write")
 )
 
 // database is the connection pool of a catalog, a shard or a view shard. It connects and migrates on first use, so that
@@ -53,12 +57,28 @@ type database struct {
 	// statements caches the prepared statements of readPrepared.
 	statements sync.Map
 	shared     sharedWrites
+	recent     recentWrites
+	// file is nil except on SQLite.
+	file  *sqliteFile
+	fault atomic.Pointer[apperr.Error]
+	// interruptCheck ends CheckFile's current read.
+	interruptCheck atomic.Pointer[context.CancelCauseFunc]
+
+	// behind is set while the database is older than its peers.
+	behind atomic.Pointer[apperr.Error]
+	// changed is set after a write that the database's generation does not cover yet.
+	changed atomic.Bool
+	// Only the catalog has peers, and reached: the highest values that its sequences are known to have had.
+	peers   atomic.Pointer[func() []MemberDB]
+	reached risingMarks
 
 	dsn string
 	// role is the kind of database: "catalog", "shard" or "view". It selects the migrations.
 	role string
 	// verify checks that the database belongs to this deployment. It runs once, in a transaction, after the migrations.
-	verify    func(context.Context, session) error
+	verify func(context.Context, session) error
+	// checkAge, if set, runs once after verify. It compares the database with its peers.
+	checkAge  func(context.Context) error
 	migrating singleflight.Group
 	// ready is set once the migrations and verify have succeeded.
 	ready atomic.Bool
@@ -69,13 +89,16 @@ func openDatabase(name, role, dsn string, verify func(context.Context, session) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	writer, reader, err := d.open(dsn)
+	db := &database{dialect: d, name: name, dsn: dsn, role: role, verify: verify}
+	db.changed.Store(true) // the last server may have died just after a write
+	if path, isFile := sqlitePath(dsn); isFile {
+		db.file, db.queue = &sqliteFile{path: path}, &writeQueue{}
+		db.writer, db.reader, err = openSQLite(db.file)
+	} else {
+		db.writer, db.reader, err = d.open(dsn)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	db := &database{dialect: d, name: name, writer: writer, reader: reader, dsn: dsn, role: role, verify: verify}
-	if writer != reader {
-		db.queue = &writeQueue{}
 	}
 	return db, nil
 }
@@ -101,6 +124,9 @@ func (d *database) Prepare(ctx context.Context) error {
 			return nil, err
 		}
 		err := d.retryTransaction(ctx, d.verify)
+		if err == nil && d.checkAge != nil {
+			err = d.checkAge(ctx)
+		}
 		d.ready.Store(err == nil)
 		return nil, err
 	})
@@ -112,15 +138,20 @@ func (d *database) Prepare(ctx context.Context) error {
 	}
 }
 
-// Ping reports whether the database answers.
+// Ping reports whether the database answers, and has no fault.
 func (d *database) Ping(ctx context.Context) error {
+	if err := d.checkFault(ctx); err != nil {
+		return err
+	}
 	var one int
 	_, err := d.read().queryRow(ctx, []any{&one}, "SELECT 1")
 	return err
 }
 
 // Close closes the connections.
-func (d *database) Close() error { return errors.Join(d.reader.Close(), d.writer.Close()) }
+func (d *database) Close() error {
+	return errors.Join(d.reader.Close(), d.writer.Close(), d.file.close())
+}
 
 // read returns a session for queries outside a transaction.
 func (d *database) read() session { return session{database: d, runner: d.reader} }
@@ -128,8 +159,8 @@ func (d *database) read() session { return session{database: d, runner: d.reader
 // write returns a session in which each statement commits by itself.
 func (d *database) write() session { return session{database: d, runner: d.writer, writes: true} }
 
-// transact runs work in a READ COMMITTED transaction, and retries it after a deadlock or errRetry. If it returns an
-// Unavailable error, the transaction may still have committed.
+// transact runs work in a READ COMMITTED transaction, and retries it after a deadlock, a switchover or errRetry. If it
+// returns an Unavailable error, the transaction may still have committed.
 func (d *database) transact(ctx context.Context, work func(context.Context, session) error) error {
 	if err := d.Prepare(ctx); err != nil {
 		return err
@@ -142,13 +173,16 @@ func (d *database) retryTransaction(ctx context.Context, work func(context.Conte
 	defer cancel()
 	delays := wait.Backoff(2*time.Millisecond, 500*time.Millisecond)
 	var err error
+	var attempts int
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
-		if err = d.transactOnce(ctx, work); errors.Is(err, errRetry) {
+		attempts++
+		err = d.transactOnce(ctx, work)
+		if errors.Is(err, errRetry) || (errors.Is(err, errReadOnly) && attempts < maxReadOnlyAttempts) {
 			return struct{}{}, err
 		}
 		return struct{}{}, nil
 	}, backoff.WithBackOff(delays), backoff.WithMaxTries(maxAttempts))
-	if errors.Is(err, errRetry) {
+	if errors.Is(err, errRetry) && !apperr.IsKind(err, apperr.Unavailable) {
 		return d.unavailable(err)
 	}
 	return err
@@ -159,15 +193,26 @@ func (d *database) transactOnce(ctx context.Context, work func(context.Context, 
 		return d.translateError(ctx, err)
 	}
 	defer d.queue.done()
+	if err := d.checkFault(ctx); err != nil {
+		return err
+	}
 	tx, err := d.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return d.translateError(ctx, err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := work(ctx, session{database: d, runner: tx, inTransaction: true}); err != nil {
+	var committed []func()
+	if err := work(ctx, session{database: d, runner: tx, inTransaction: true, committed: &committed}); err != nil {
 		return err
 	}
-	return d.translateError(ctx, tx.Commit())
+	if err := tx.Commit(); err != nil {
+		return d.translateError(ctx, err)
+	}
+	for _, notify := range committed {
+		notify()
+	}
+	d.recent.committed.Store(new(time.Now()))
+	return d.checkFault(ctx) // a commit to a file that has been deleted must not be acknowledged
 }
 
 var errCallTimeout = errors.New("no answer in time")
@@ -187,8 +232,25 @@ func (d *database) translateError(ctx context.Context, err error) error {
 	switch d.classify(err) {
 	case classOutage:
 		return d.unavailable(err)
-	case classLockConflict:
-		return fmt.Errorf("%w: %w", errRetry, err)
+	case classDiskFull:
+		d.recent.full.Store(new(time.Now()))
+		return &apperr.Error{Kind: apperr.Unavailable, Reason: disk.ReasonFull, Message: "the disk of " + d.name + " is full", Cause: err}
+	case classReadOnly:
+		d.closeIdleConnections()
+		return d.unavailable(fmt.Errorf("%w: %w", errReadOnly, err))
+	case classDenied:
+		return &apperr.Error{
+			Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Cause: err,
+			Message: d.name + " denies Fitledger access; check the DSN's user and password, and the user's grants",
+		}
+	case classDamaged:
+		return d.setFault(ctx, d.damaged(err))
+	case classFileLost:
+		return d.setFault(ctx, d.missing(err))
+	case classLogLost:
+		return d.logLost(ctx, err)
+	case classLockConflict: // a statement outside a transaction is not retried, so its caller sees this error
+		return d.unavailable(fmt.Errorf("%w: %w", errRetry, err))
 	case classDuplicate:
 		return fmt.Errorf("%w: %w", errDuplicate, err)
 	case classBadValue:

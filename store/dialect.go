@@ -14,6 +14,7 @@ import (
 
 // dialect contains everything that differs between database engines.
 type dialect struct {
+	// open is nil for SQLite, which has openSQLite.
 	open     func(dsn string) (writer, reader *sql.DB, err error)
 	classify func(error) errorClass
 	// driverCachesStatements is set if the driver already prepares and caches every statement.
@@ -51,6 +52,10 @@ type dialect struct {
 	openForMigration func(dsn string) (*sql.DB, error)
 	migrationLock    func() (lock.SessionLocker, error)
 	types            columnTypes
+	// checkNew, if set, refuses a database in which the tables should not be created.
+	checkNew func(ctx context.Context, d *database) error
+	// adjustTables, if set, runs at the end of each migration. Some of the tables may not exist yet.
+	adjustTables func(ctx context.Context, tx *sql.Tx, tables []string) error
 }
 
 // columnTypes are the engine's values for the placeholders in the migration templates.
@@ -78,6 +83,12 @@ const (
 	classLockConflict
 	classDuplicate
 	classBadValue
+	classDamaged
+	classFileLost
+	classLogLost
+	classDiskFull
+	classReadOnly
+	classDenied
 )
 
 func dialectOf(dsn string) (*dialect, error) {

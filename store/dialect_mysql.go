@@ -60,9 +60,16 @@ func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 		return nil, errBadDSN
 	}
 	host := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "3306"))
-	config, err := mysql.ParseDSN("tcp(" + host + ")/" + strings.TrimPrefix(address.Path, "/") + "?" + address.RawQuery)
+	certificates, driverOptions, err := cutMySQLTLS(address.RawQuery)
+	if err != nil {
+		return nil, err
+	}
+	config, err := mysql.ParseDSN("tcp(" + host + ")/" + strings.TrimPrefix(address.Path, "/") + "?" + driverOptions)
 	if err != nil || config.DBName == "" {
 		return nil, errBadDSN
+	}
+	if err := certificates.apply(config, address.Hostname()); err != nil {
+		return nil, err
 	}
 	config.User = address.User.Username()
 	config.Passwd, _ = address.User.Password()
@@ -72,6 +79,7 @@ func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, callTimeout)
 	config.InterpolateParams = true // one round trip for a statement, not three
 	config.ClientFoundRows = true   // count matched rows, as the other engines do
+	config.RejectReadOnly = true    // close a connection to a former primary; see classifyMySQL
 	config.Logger = &mysql.NopLogger{}
 	if config.Params == nil {
 		config.Params = map[string]string{}
@@ -88,6 +96,7 @@ func openMySQLPool(dsn string, minReadTimeout time.Duration) (*sql.DB, error) {
 	}
 	// MySQL keeps waiting for a lock after the client has given up, and keeps the transaction's other locks meanwhile.
 	config.Params["innodb_lock_wait_timeout"] = fmt.Sprint(callTimeout.Seconds())
+	config.Params["lock_wait_timeout"] = fmt.Sprint(max(callTimeout, minReadTimeout).Seconds()) // for locks on whole tables
 	db := openWithWatchdog(func(dial watchdog.DialFunc) driver.Connector {
 		config.DialFunc = dial
 		connector, _ := mysql.NewConnector(config) // copies config, which ParseDSN has already validated
@@ -155,17 +164,29 @@ const (
 
 func classifyMySQL(err error) errorClass {
 	driverErr, ok := errors.AsType[*mysql.MySQLError](err)
-	if !ok {
+	switch {
+	case errors.Is(err, driver.ErrBadConn):
+		// With RejectReadOnly, the driver returns this in place of the errors 1290, 1792 and 1836. Its other cause is a
+		// connection that broke before the statement was sent, and a new connection cures that or fails differently.
+		// Nothing has committed in either case. database/sql retries a single statement, but not a transaction.
+		return classReadOnly
+	case !ok:
 		return classOutage
 	}
 	switch driverErr.Number {
-	case 1205, 1213: // lock wait timeout, deadlock
+	case 1205, 1213, 3101: // lock wait timeout, deadlock, conflict in group replication
 		return classLockConflict
 	case 1062, mysqlColumnExists, mysqlIndexExists, mysqlIndexDropped:
 		return classDuplicate
 	case 1048, 1264, 1366, 1406, 3819, 3854, 3988: // null, range, encoding, length, check, conversion
 		return classBadValue
-	case 1021, 1040, 1053, 1114, 1290, 1317, 1836, 4031: // full, too busy, stopping, read-only, killed
+	case 1021, 1114:
+		return classDiskFull
+	case 1044, 1045, 1142, 1143, 1820, 1862, 3118, 3159: // no grant, wrong or expired password, locked account, TLS required
+		return classDenied
+	case 1040, 1053, 1317, 3024, 3032, 3169, 4031: // too busy, stopping, killed, max_execution_time, offline
+		return classOutage
+	case 3, 1026, 1030, 1037, 1038, 1041, 1135, 1206, 1598, 3100: // failure of a file, the engine, memory or replication
 		return classOutage
 	case 1129, 1152, 1158, 1159, 1160, 1161, 1180, 1203, 1226: // connection blocked, broken or over a limit; commit failed
 		return classOutage

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"net/url"
 	"os"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 
 // SQLite needs no row locks, because a write transaction locks the whole file when it begins.
 var sqliteDialect = &dialect{
-	open:     openSQLite,
 	classify: classifySQLite,
 	// SQLite plans with the value of a bare LIMIT parameter, and so compiles the statement again each time it is bound.
 	bind: func(statement string) string { return strings.ReplaceAll(statement, " LIMIT ?", " LIMIT ? + 0") },
@@ -58,25 +56,27 @@ const (
 	sqliteSettings = "?_pragma=busy_timeout(10000)&_pragma=page_size(8192)&_journal_mode=WAL&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)"
 	// sqliteWriterSettings keep the statement journal of a multi-row insert in memory. They also let the write-ahead
 	// log grow for several import batches, so that a page changed by every batch is checkpointed only once.
-	sqliteWriterSettings = "&_txlock=immediate&_pragma=cache_size(-8192)&_pragma=temp_store(MEMORY)&_pragma=wal_autocheckpoint(3000)"
+	sqliteWriterSettings = "&_txlock=immediate&_pragma=cache_size(-8192)&_pragma=temp_store(MEMORY)&_pragma=wal_autocheckpoint(3000)" +
+		"&_pragma=journal_size_limit(67108864)" // a log that a long reader made larger shrinks again
 )
 
-func openSQLite(dsn string) (writer, reader *sql.DB, err error) {
-	path := strings.TrimPrefix(strings.TrimPrefix(dsn, "sqlite:"), "//")
+// openSQLite opens a file's pools. The caller must close them, and then the file.
+func openSQLite(file *sqliteFile) (writer, reader *sql.DB, err error) {
+	path := file.path
 	// Create the file here, because SQLite would make it world-readable. Never open an existing file here: closing it
 	// would release the locks that SQLite has on it in this process.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = file.Close()
+	if created, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = created.Close()
 	} else if !errors.Is(err, os.ErrExist) {
 		return nil, nil, err
 	}
 	// fdatasync is as durable as fsync, and skips a file's timestamps. Where the platform lacks it, fsync stays.
 	_, _ = sqlite.Fdatasync(true)
-	uri := "file:" + (&url.URL{Path: path}).EscapedPath() + sqliteSettings
-	if writer, err = openSQLitePool(uri + sqliteWriterSettings); err != nil {
+	uri := file.uri()
+	if writer, err = openSQLitePool(file, uri+sqliteWriterSettings); err != nil {
 		return nil, nil, err
 	}
-	if reader, err = openSQLitePool(uri); err != nil {
+	if reader, err = openSQLitePool(file, uri); err != nil {
 		return nil, nil, errors.Join(err, writer.Close())
 	}
 	// If two connections switch a new file to WAL mode at the same time, one fails without waiting. So switch it here,
@@ -93,12 +93,12 @@ const sqliteStatements = 128
 
 // openSQLitePool opens a pool that compiles each statement once, because compiling a short statement costs more than
 // running it.
-func openSQLitePool(uri string) (*sql.DB, error) {
+func openSQLitePool(file *sqliteFile, uri string) (*sql.DB, error) {
 	connector, err := sqlite.NewConnector(uri)
 	if err != nil {
 		return nil, err
 	}
-	return sql.OpenDB(preparingConnector{Connector: connector, statements: sqliteStatements, prepareAll: true}), nil
+	return sql.OpenDB(preparingConnector{Connector: sameFileConnector{connector, file}, statements: sqliteStatements, prepareAll: true}), nil
 }
 
 // sqliteChunkSize gives an INSERT one of four sizes, because compiling a row costs more than a call. A large one spreads
@@ -127,17 +127,29 @@ func insertSQLiteChunk(ctx context.Context, s session, into string, _ int, args 
 
 func classifySQLite(err error) errorClass {
 	driverErr, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
+	switch {
+	case errors.Is(err, errFileLost):
+		return classFileLost
+	case errors.Is(err, errLogLost):
+		return classLogLost
+	case !ok:
 		return classOutage
+	case driverErr.Code() == sqlite3.SQLITE_IOERR_SHORT_READ, driverErr.Code() == sqlite3.SQLITE_IOERR_CORRUPTFS:
+		return classDamaged
 	}
 	if code := driverErr.Code(); code == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY || code == sqlite3.SQLITE_CONSTRAINT_UNIQUE {
 		return classDuplicate
 	}
 	switch driverErr.Code() & 0xff {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return classDamaged
 	case sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG:
 		return classBadValue
-	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL,
-		sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_INTERRUPT:
+	case sqlite3.SQLITE_READONLY:
+		return classReadOnly
+	case sqlite3.SQLITE_FULL:
+		return classDiskFull
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_INTERRUPT:
 		return classOutage
 	}
 	return classOther

@@ -95,6 +95,9 @@ func (d *database) ScrubFiles(ctx context.Context) error {
 	if d.truncateLog == "" {
 		return nil
 	}
+	if interrupt := d.interruptCheck.Load(); interrupt != nil {
+		(*interrupt)(errCheckInterrupted)
+	}
 	var busy bool
 	if _, err := d.write().queryRow(ctx, []any{&busy, new(int), new(int)}, d.truncateLog); err != nil || !busy {
 		return err

@@ -19,6 +19,11 @@ type Membership struct {
 	Name       string
 	// Claim, if set, allows the database to be empty. It is then initialised as this shard, and owns these buckets.
 	Claim *fitness.BucketSet
+	// Used is set for a member that has been initialised before. A shard's file must then exist, and a view shard needs a
+	// refill if its database is empty.
+	Used bool
+	// Catalog, if set, is compared with a shard before the shard's first use, and the shard's writes keep marks of its ids.
+	Catalog *Catalog
 }
 
 // ErrNotOwner means that the shard does not own the requested rows. The caller's shard map is stale, or the rows are
@@ -57,11 +62,13 @@ type member struct {
 	stateTable, changeLogTable table
 	lockID                     int
 	location                   string
+	// marked has marks that the database is known to have.
+	marked *risingMarks
 }
 
 func openMember(role string, lockID int, dsn string, membership Membership) (*member, error) {
 	m := &member{
-		membership: membership, lockID: lockID, location: locationOf(dsn),
+		membership: membership, lockID: lockID, location: locationOf(dsn), marked: &risingMarks{},
 		stateTable:     newTable(role+"_state", 1, "singleton, deployment, shard_id, map_version, owned, moving"),
 		changeLogTable: newTable(role+"_changes", 0, "destination, card_id"),
 	}

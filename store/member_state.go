@@ -50,8 +50,10 @@ func (m *member) readState(ctx context.Context, s session, locking string) (stat
 	return state, err
 }
 
+var errNoStateRow = errors.New("the state row is lost")
+
 func (m *member) errStateLost() error {
-	return fmt.Errorf("%s has lost its %s row", m.name, m.stateTable.name)
+	return fmt.Errorf("%s: %w", m.name, errNoStateRow)
 }
 
 // Lags reports whether the member has an older shard map and, as a result, refuses rows that shardMap assigns to it.

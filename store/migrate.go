@@ -62,6 +62,11 @@ func (d *database) migrate(ctx context.Context) error {
 		return apperr.Errorf(apperr.Precondition, "SCHEMA_TOO_NEW",
 			"%s has schema version %d, but this build knows only %d; run a newer Fitledger", d.name, stored, known)
 	}
+	if stored == 0 && d.checkNew != nil {
+		if err := d.checkNew(ctx, d); err != nil {
+			return err
+		}
+	}
 	_, err = provider.Up(ctx)
 	return d.translateError(ctx, err)
 }
@@ -101,7 +106,10 @@ func (d *database) runScript(ctx context.Context, tx *sql.Tx, path string) error
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	return nil
+	if d.adjustTables == nil {
+		return nil
+	}
+	return d.adjustTables(ctx, tx, tablesOf(d.role))
 }
 
 // rerunMigrations runs every migration, including those that the version table lists as applied.

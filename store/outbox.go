@@ -35,7 +35,7 @@ type Lane int32
 
 const lanesPerDestination = 1_000_000
 
-// NewLane returns the lane for a destination and view shard. Analytics has one lane, for view 0.
+// NewLane returns the lane for a destination and view shard. Events for analytics are written to view 0.
 func NewLane(d Destination, view ShardID) Lane { return Lane(d)*lanesPerDestination + Lane(view) }
 
 // Destination returns where the lane's events go.
@@ -119,9 +119,11 @@ func (s *Shard) notifyPending(events []Event) {
 
 // PendingLanes returns the lanes that have events. It costs one index lookup for each lane, however many events are
 // waiting.
-func (s *Shard) PendingLanes(ctx context.Context) ([]Lane, error) {
+func (s *Shard) PendingLanes(ctx context.Context) ([]Lane, error) { return s.pendingLanesAfter(ctx, 0) }
+
+func (s *Shard) pendingLanesAfter(ctx context.Context, after Lane) ([]Lane, error) {
 	var lanes []Lane
-	var next sql.Null[Lane]
+	next := sql.Null[Lane]{V: after}
 	for {
 		_, err := s.readPrepared().queryRow(ctx, []any{&next}, "SELECT MIN(lane) FROM outbox WHERE lane > ?", next.V)
 		if err != nil || !next.Valid {

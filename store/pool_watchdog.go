@@ -14,6 +14,9 @@ import (
 // database.
 const idleTransactionTimeout = 10 * time.Second
 
+// connectionLifetime limits how long a server goes on reading from a former primary, after its name has moved to another.
+const connectionLifetime = 3 * time.Minute
+
 // openWithWatchdog returns a pool whose calls fail immediately while the database hangs. The database counts as hung
 // when a login takes loginTimeout. connector builds the driver's connector from a dial function.
 func openWithWatchdog(connector func(watchdog.DialFunc) driver.Connector, dial watchdog.DialFunc, loginTimeout time.Duration) *sql.DB {
@@ -24,8 +27,18 @@ func openWithWatchdog(connector func(watchdog.DialFunc) driver.Connector, dial w
 		}
 	}, loginTimeout)
 	// sql.DB closes a connector that has a Close method, so closing the pool stops the watchdog.
-	return limitPool(sql.OpenDB(struct {
+	db := limitPool(sql.OpenDB(struct {
 		driver.Connector
 		*watchdog.Watchdog
 	}{connector(monitor.Dial), monitor}), maxConnections)
+	db.SetConnMaxLifetime(connectionLifetime)
+	return db
+}
+
+// closeIdleConnections makes the next call connect anew. If one connection leads to a former primary, the others do too.
+func (d *database) closeIdleConnections() {
+	if d.file == nil {
+		d.writer.SetMaxIdleConns(0)
+		d.writer.SetMaxIdleConns(maxConnections)
+	}
 }

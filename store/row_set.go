@@ -84,6 +84,18 @@ func (s *rowSet) includes(other rowSet) bool {
 	return true
 }
 
+// complement returns the rows that are not in the set.
+func (s *rowSet) complement() rowSet {
+	others := rowSet{spreadParts: map[fitness.CampaignID]Parts{}}
+	for i := range s.buckets {
+		others.buckets[i] = ^s.buckets[i]
+	}
+	for campaign, parts := range s.spreadParts {
+		others.spreadParts[campaign] = allParts &^ parts
+	}
+	return others
+}
+
 // spreadEntryBytes is the stored size of one entry of spreadParts.
 const spreadEntryBytes = 4 + 8
 

@@ -20,7 +20,12 @@ type session struct {
 	inTransaction bool
 	// writes is set if each statement needs a turn in the write queue.
 	writes bool
+	// committed has the functions of afterCommit.
+	committed *[]func()
 }
+
+// afterCommit arranges for notify to be called if the session's transaction is known to have committed.
+func (s session) afterCommit(notify func()) { *s.committed = append(*s.committed, notify) }
 
 // beginCall sets a statement's timeout, makes sure that the database is migrated, and waits for a write's turn. Inside a
 // transaction, all that is already done. The caller must call the returned function when the statement ends.
@@ -30,6 +35,9 @@ func (s session) beginCall(ctx context.Context) (context.Context, context.Cancel
 	}
 	ctx, cancel := withCallTimeout(ctx)
 	err := s.Prepare(ctx)
+	if err == nil {
+		err = s.checkNotBehind()
+	}
 	if err == nil && s.writes {
 		if err = s.queue.wait(ctx); err == nil {
 			return ctx, func() { cancel(); s.queue.done() }, nil
@@ -55,11 +63,25 @@ func (s session) exec(ctx context.Context, statement string, args ...any) (int64
 	if err != nil {
 		return 0, err
 	}
+	if err := s.checkFaultIfCommitting(ctx); err != nil {
+		return 0, err
+	}
 	result, err := s.runner.ExecContext(ctx, s.traced(statement, args), args...)
 	if err != nil {
 		return 0, s.translateError(ctx, err)
 	}
+	if err := s.checkFaultIfCommitting(ctx); err != nil {
+		return 0, err
+	}
 	return result.RowsAffected()
+}
+
+// checkFaultIfCommitting is checkFault for a statement that commits by itself. A transaction makes its own checks.
+func (s session) checkFaultIfCommitting(ctx context.Context) error {
+	if s.inTransaction {
+		return nil
+	}
+	return s.checkFault(ctx)
 }
 
 // run is exec without the row count.

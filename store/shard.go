@@ -3,6 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"io/fs"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -18,9 +21,18 @@ type Shard struct {
 // OpenShard returns a shard. It connects on first use.
 func OpenShard(dsn string, membership Membership) (*Shard, error) {
 	const lockID = 1 // a shard and a view can share a database, so their ids differ
+	// Opening would create an empty file, and SQLite would then delete the log of the missing one.
+	if path, isFile := sqlitePath(dsn); isFile && membership.Used {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return nil, (&database{name: shardRole + " " + membership.Name, role: shardRole}).missing(err)
+		}
+	}
 	m, err := openMember(shardRole, lockID, dsn, membership)
 	if err != nil {
 		return nil, err
+	}
+	if membership.Catalog != nil {
+		m.checkAge = m.compareFirst
 	}
 	return &Shard{member: m}, nil
 }
@@ -72,6 +84,7 @@ var writeRulesTable = newTable("campaign_gates", 1, "campaign_id, standard, lock
 // PutGate updates the shard's copy of a campaign's write rules, unless the copy is newer. When it returns, every write
 // that saw older rules has ended.
 func (s *Shard) PutGate(ctx context.Context, campaign fitness.CampaignID, rules fitness.WriteRules) error {
+	defer s.changed.Store(true)
 	return s.transact(ctx, func(ctx context.Context, tx session) error {
 		if _, err := s.lockState(ctx, tx, true); err != nil {
 			return err

@@ -83,8 +83,12 @@ func (s *Shard) Write(ctx context.Context, keys []WriteKey, decide func(*Locked)
 		if err := s.logChanges(ctx, tx, locked.state, authoritativeRows, changes.affectedCards()); err != nil {
 			return err
 		}
+		if err := s.markIDs(ctx, tx, &changes); err != nil {
+			return err
+		}
 		return insertEvents(ctx, tx, events)
 	})
+	s.changed.Store(true) // even a write that failed may have committed
 	if err == nil {
 		s.notifyPending(events)
 	}

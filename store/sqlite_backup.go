@@ -37,6 +37,7 @@ func CopyTogether(ctx context.Context, files ...FileCopy) error {
 }
 
 type backupSource struct {
+	file           sqliteFile
 	writer, reader *sql.DB
 	// snapshot is the connection whose read transaction is copied.
 	snapshot *sql.Conn
@@ -46,18 +47,20 @@ func openBackupSource(ctx context.Context, path string) (*backupSource, error) {
 	if _, err := os.Stat(path); err != nil { // opening would create it
 		return nil, err
 	}
-	var s backupSource
+	s := backupSource{file: sqliteFile{path: path}}
 	var err error
-	if s.writer, s.reader, err = openSQLite("sqlite:" + path); err != nil {
+	if s.writer, s.reader, err = openSQLite(&s.file); err != nil {
 		return nil, err
 	}
 	if s.snapshot, err = s.reader.Conn(ctx); err != nil {
-		return nil, errors.Join(err, s.reader.Close(), s.writer.Close())
+		return nil, errors.Join(err, s.reader.Close(), s.writer.Close(), s.file.close())
 	}
 	return &s, nil
 }
 
-func (s *backupSource) close() { _, _, _ = s.snapshot.Close(), s.reader.Close(), s.writer.Close() }
+func (s *backupSource) close() {
+	_ = errors.Join(s.snapshot.Close(), s.reader.Close(), s.writer.Close(), s.file.close())
+}
 
 // beginSnapshots opens a read transaction on each source. It blocks writes to every source except the first until all
 // are open, so they all show the instant of the first read.

@@ -29,18 +29,42 @@ type Transfer struct {
 	epoch    int64
 	phase    Phase
 	schemas  map[string]tableSchema
+	// views has both members, if they are view shards.
+	views []*View
 }
 
 // NewTransfer returns the transfer for m.Move. The map's version is its fencing token.
 func NewTransfer(m *ShardMap, from, to MemberDB) *Transfer {
-	return &Transfer{
+	t := &Transfer{
 		from: from.base(), to: to.base(), rows: m.TierOf(m.Move.From).selectRows(m.Move.includes),
 		epoch: m.Version, phase: m.Move.Phase, schemas: map[string]tableSchema{},
 	}
+	for _, db := range []MemberDB{from, to} {
+		if view, isView := db.(*View); isView {
+			t.views = append(t.views, view)
+		}
+	}
+	return t
+}
+
+// checkFilled fails if either member is a view shard that lacks rows, because the copy would then be incomplete.
+func (t *Transfer) checkFilled(ctx context.Context) error {
+	for _, view := range t.views {
+		if err := view.checkFilled(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // transactFenced runs work in a transaction, unless a newer transfer has written to the database.
 func (t *Transfer) transactFenced(ctx context.Context, db *member, work func(context.Context, session) error) error {
+	defer db.changed.Store(true)
+	defer func() {
+		for _, view := range t.views {
+			view.written.Store(true)
+		}
+	}()
 	return db.transact(ctx, func(ctx context.Context, tx session) error {
 		fence := newTable(db.role+"_fence", 1, "singleton, epoch")
 		if err := tx.upsert(ctx, fence, "epoch", []any{1, t.epoch}); err != nil {
@@ -65,6 +89,9 @@ func (t *Transfer) raiseFence(ctx context.Context, db *member) error {
 // CopyAll copies every moving row, and returns the number of scorecards. Call Follow on the source first, so that it
 // logs the changes that happen during the copy.
 func (t *Transfer) CopyAll(ctx context.Context) (cards int64, err error) {
+	if err := t.checkFilled(ctx); err != nil {
+		return 0, err
+	}
 	// The source is fenced too, because an older transfer could delete change log entries that this transfer needs.
 	if err := apperr.First(t.raiseFence(ctx, t.to), t.raiseFence(ctx, t.from)); err != nil {
 		return 0, err
@@ -177,8 +204,11 @@ func (t *Transfer) Finish(ctx context.Context) error {
 		if err == nil {
 			err = t.copyChanged(ctx, changes)
 		}
-		if err != nil || len(changes) < transferBatchSize {
+		if err != nil {
 			return err
+		}
+		if len(changes) < transferBatchSize {
+			return t.checkFilled(ctx)
 		}
 		after = changes[len(changes)-1].id
 	}

@@ -6,12 +6,21 @@ import (
 	"database/sql"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 )
 
 // View is a view shard. It stores some rows of the campaign view and some rows of the student view.
-type View struct{ *member }
+type View struct {
+	*member
+	// watermark is the highest one that this server knows the view shard to have reached.
+	watermark atomic.Int64
+	// written is set if the watermark has not advanced since this server's last write.
+	written atomic.Bool
+	// unreadableRow is set once a read has found a damaged row in a SQLite file.
+	unreadableRow atomic.Bool
+}
 
 // OpenView returns a view shard. It connects on first use.
 func OpenView(dsn string, membership Membership) (*View, error) {
@@ -20,7 +29,10 @@ func OpenView(dsn string, membership Membership) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &View{m}, nil
+	v := &View{member: m}
+	v.verify = v.setUp
+	v.written.Store(true) // the last server may have been killed right after a write
+	return v, nil
 }
 
 var viewTables = map[Destination]table{
@@ -57,7 +69,8 @@ func (v *View) Put(ctx context.Context, d Destination, cards []*fitness.Scorecar
 // transactIfOwned runs work in a transaction that changes these scorecards' rows. It returns ErrNotOwner unless the
 // view shard owns them all.
 func (v *View) transactIfOwned(ctx context.Context, d Destination, ids []fitness.CardID, work func(context.Context, session) error) error {
-	return v.transact(ctx, func(ctx context.Context, tx session) error {
+	defer v.written.Store(true)
+	return v.explain(ctx, v.transact(ctx, func(ctx context.Context, tx session) error {
 		state, err := v.lockState(ctx, tx, false)
 		if err != nil {
 			return err
@@ -69,30 +82,40 @@ func (v *View) transactIfOwned(ctx context.Context, d Destination, ids []fitness
 			return err
 		}
 		return v.logChanges(ctx, tx, state, d, ids)
-	})
+	}))
 }
 
 // eachOwnedRow is eachRow with an ownership check. It adds the view shard's state row to the query with UNION ALL, so
 // that ownership and data come from one snapshot. It returns ErrNotOwner unless owns accepts the rows that the shard
-// owned.
+// owned. The state row is left out if the view shard is refilling or is an older copy, and the read then fails.
 //
 // The query's first column must be NULL, which marks a row as data. padding lists a constant for each other column, to
 // fill the state row. The union may change the order of the rows.
-func (s session) eachOwnedRow(
-	ctx context.Context, owns func(*rowSet) bool, padding string, targets []any, visit func() error, query string, args ...any,
+func (v *View) eachOwnedRow(
+	ctx context.Context, s session, owns func(*rowSet) bool, padding string, targets []any, visit func() error, query string, args ...any,
 ) error {
+	if fault := v.fault.Load(); fault != nil {
+		return v.lost(fault)
+	}
 	var stored sql.RawBytes
 	var owned rowSet
+	var filled bool
 	err := s.eachRow(ctx, append([]any{&stored}, targets...), func() error {
 		if len(stored) > 0 {
+			filled = true
 			return owned.Scan([]byte(stored))
 		}
 		return visit()
-	}, "SELECT owned, "+padding+" FROM view_state WHERE singleton = 1 UNION ALL "+s.unionOperand(query), args...)
-	if err == nil && !owns(&owned) {
+	}, "SELECT owned, "+padding+stateAndProgress+" AND refill_id = 0 UNION ALL "+s.unionOperand(query), append([]any{v.watermark.Load()}, args...)...)
+	switch {
+	case err != nil:
+		return v.explain(ctx, err)
+	case !filled:
+		return v.refilling(nil)
+	case !owns(&owned):
 		return ErrNotOwner
 	}
-	return err
+	return nil
 }
 
 // Revisions returns the view's revision of each of these scorecards. It skips scorecards that the view lacks.
@@ -101,7 +124,7 @@ func (v *View) Revisions(ctx context.Context, d Destination, ids []fitness.CardI
 	var id fitness.CardID
 	var revision int64
 	keys := whereIn(v.read(), "id", ids)
-	return revisions, v.read().eachOwnedRow(ctx, func(owned *rowSet) bool { return owned.hasAll(d, ids) },
+	return revisions, v.eachOwnedRow(ctx, v.read(), func(owned *rowSet) bool { return owned.hasAll(d, ids) },
 		"0, 0", []any{&id, &revision}, func() error { revisions[id] = revision; return nil },
 		"SELECT NULL, id, revision FROM "+viewTables[d].name+keys.String(), keys.args...)
 }

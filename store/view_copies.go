@@ -36,13 +36,16 @@ func (v *View) Copies(ctx context.Context, d Destination, ids []fitness.CardID) 
 	if err == nil && !state.owned.hasAll(d, ids) {
 		err = ErrNotOwner
 	}
-	return copies, err
+	return copies, v.explain(ctx, err)
 }
 
 // viewBaseColumns counts the columns that both view tables start with. The remaining columns are for filtering.
 const viewBaseColumns = 3 // id, revision, body
 
 func (v *View) queryCopies(ctx context.Context, d Destination, keys *conditions, limit int) ([]Copy, error) {
+	if err := v.checkFilled(ctx); err != nil {
+		return nil, err
+	}
 	t := viewTables[d]
 	var id, revision int64
 	var body sql.RawBytes
@@ -65,7 +68,7 @@ func (v *View) queryCopies(ctx context.Context, d Destination, keys *conditions,
 		copies = append(copies, row)
 		return nil
 	}, "SELECT "+t.columnList()+" FROM "+v.withIndex(t.name, "PRIMARY")+keys.String()+" ORDER BY id LIMIT ?", keys.argsWith(limit)...)
-	return copies, err
+	return copies, v.explain(ctx, err)
 }
 
 // sameColumn reports whether a string or integer that the store writes equals the value that a driver read.

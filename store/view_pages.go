@@ -103,10 +103,10 @@ func (v *View) liveRows(f CampaignFilter, after fitness.CardID) *conditions {
 
 // queryOwnedCards decodes the scorecards of a query that selects NULL and body. It checks ownership as eachOwnedRow
 // does.
-func (s session) queryOwnedCards(ctx context.Context, owns func(*rowSet) bool, query string, args ...any) ([]fitness.Scorecard, error) {
+func (v *View) queryOwnedCards(ctx context.Context, s session, owns func(*rowSet) bool, query string, args ...any) ([]fitness.Scorecard, error) {
 	var cards []fitness.Scorecard
 	var body sql.RawBytes
-	err := s.eachOwnedRow(ctx, owns, "NULL", []any{&body}, func() error {
+	err := v.eachOwnedRow(ctx, s, owns, "NULL", []any{&body}, func() error {
 		card, err := fitness.DecodeCard(body)
 		cards = append(cards, card)
 		return err
@@ -121,7 +121,7 @@ func (s session) queryOwnedCards(ctx context.Context, owns func(*rowSet) bool, q
 // it returns ErrNotOwner unless the view shard owned all the requested rows.
 func (v *View) CampaignPage(ctx context.Context, f CampaignFilter, after fitness.CardID, limit int) ([]fitness.Scorecard, error) {
 	query, args := v.campaignPageQuery(f, after, limit)
-	cards, err := v.read().queryOwnedCards(ctx, f.isCoveredBy, query, args...)
+	cards, err := v.queryOwnedCards(ctx, v.read(), f.isCoveredBy, query, args...)
 	f.Sort(cards)
 	return cards, err
 }
@@ -167,7 +167,7 @@ func (v *View) Classes(ctx context.Context, f CampaignFilter, after Class, limit
 		and("(grade > ? OR (grade = ? AND class_name > ?))", after.Grade, after.Grade, after.Name)
 	var classes []Class
 	var c Class
-	err := v.read().eachOwnedRow(ctx, f.isCoveredBy, "0, '', 0, 0", []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete},
+	err := v.eachOwnedRow(ctx, v.read(), f.isCoveredBy, "0, '', 0, 0", []any{&c.Grade, &c.Name, &c.Enrolled, &c.Incomplete},
 		func() error { classes = append(classes, c); return nil },
 		"SELECT NULL, grade, class_name, COUNT(*), COUNT(CASE WHEN completion IN (?, ?) THEN 1 END) FROM "+
 			v.withIndex("campaign_view", "campaign_view_by_school")+roster.String()+" GROUP BY grade, class_name ORDER BY grade, class_name LIMIT ?",
@@ -201,7 +201,7 @@ func (v *View) studentPage(ctx context.Context, student fitness.StudentID, filte
 	query := "SELECT NULL, body FROM " + v.withIndex("student_view", "student_view_by_student") + filter.String() +
 		" ORDER BY campaign_date DESC, id DESC LIMIT ?"
 	owns := func(owned *rowSet) bool { return owned.has(StudentView, fitness.NewCardID(0, student)) }
-	cards, err := v.readPrepared().queryOwnedCards(ctx, owns, query, filter.argsWith(limit)...)
+	cards, err := v.queryOwnedCards(ctx, v.readPrepared(), owns, query, filter.argsWith(limit)...)
 	slices.SortFunc(cards, func(a, b fitness.Scorecard) int { return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(b.ID, a.ID)) })
 	return cards, err
 }

@@ -2,44 +2,75 @@ package store
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"fmt"
 
 	"github.com/fitledger/fitledger/internal/fitness"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
-const reasonViewLost = "VIEW_TABLES_LOST"
-
-// Recreate creates the view shard's missing tables, and restores its state row if that is missing too.
-func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
-	err := v.Intact(ctx)
-	if apperr.ReasonOf(err) != reasonViewLost {
+// setUp checks the view shard's identity, and gives it its progress row. If the database has been emptied, the refill
+// starts in the transaction that claims it, so no reader finds it claimed and empty.
+func (v *View) setUp(ctx context.Context, tx session) error {
+	claimed, err := tx.queryRow(ctx, []any{new(int)}, "SELECT 1 FROM view_state WHERE singleton = 1")
+	if err != nil {
 		return err
 	}
-	if err := v.rerunMigrations(ctx); err != nil {
+	if err := v.checkIdentity(ctx, tx); err != nil {
+		return err
+	}
+	if !claimed && v.membership.Used {
+		return v.startRefill(ctx, tx)
+	}
+	found, err := tx.queryRow(ctx, []any{new(int)}, "SELECT 1 FROM view_progress WHERE singleton = 1")
+	if err != nil || found {
+		return err
+	}
+	return retryOnDuplicate(tx.insert(ctx, viewProgressTable, []any{1, 0, 0, 0, 0}))
+}
+
+// Recreate starts a refill if the view shard has lost rows. It creates the missing tables, restores the state row, and keeps
+// the rows that are left.
+func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
+	loss := v.Check(ctx)
+	if !errors.Is(loss, ErrViewLost) {
+		return loss
+	}
+	lacksTables, err := v.lacksTables(ctx)
+	if lacksTables || isUnknownIndex(loss) {
+		err = v.recreateTables(ctx)
+	}
+	if err != nil {
 		return fmt.Errorf("recreate the tables: %w", err)
 	}
 	claimant := *v.member
 	claimant.membership.Claim = &fitness.BucketSet{}
-	if err := v.retryTransaction(ctx, claimant.checkIdentity); err != nil {
+	err = v.retryTransaction(ctx, func(ctx context.Context, tx session) error {
+		if err := claimant.checkIdentity(ctx, tx); err != nil {
+			return err
+		}
+		return v.startRefill(ctx, tx)
+	})
+	if err != nil {
 		return err
 	}
-	return v.Follow(ctx, m)
+	v.unreadableRow.Store(false)
+	if err := v.Follow(ctx, m); !errors.Is(err, ErrFenced) {
+		return err
+	}
+	return nil
 }
 
-// Intact returns nil if the view shard is reachable and has its tables and its state row.
-func (v *View) Intact(ctx context.Context) error {
-	_, err := v.Owned(ctx)
-	for _, t := range viewTables {
-		if err == nil {
-			_, err = queryAll(ctx, v.read(), singleColumn[int64], "SELECT id FROM "+t.name+" WHERE id = 0")
+func (v *View) recreateTables(ctx context.Context) error {
+	// Record the refill first. After a crash, an empty table would otherwise pass for a complete one.
+	err := v.retryTransaction(ctx, func(ctx context.Context, tx session) error {
+		if err := v.runScript(ctx, tx.runner.(*sql.Tx), "migrations/view/002_progress.sql"); err != nil {
+			return v.translateError(ctx, err)
 		}
-	}
-	if err == nil || apperr.ReasonOf(err) != "" || ctx.Err() != nil {
+		return v.startRefill(ctx, tx)
+	})
+	if err != nil {
 		return err
 	}
-	return &apperr.Error{
-		Kind: apperr.Precondition, Reason: reasonViewLost, Cause: err,
-		Message: "the tables of " + v.name + " cannot be read; if they are gone, `fitledger rebuild` sets them up again in a database that exists",
-	}
+	return v.rerunMigrations(ctx)
 }

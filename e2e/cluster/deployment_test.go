@@ -175,20 +175,20 @@ func (d *deployment) awaitTables(status *pb.Cluster) {
 // withoutMaster calls work while no server is the master. It gives the master's lease to a server that does not exist.
 func (d *deployment) withoutMaster(work func()) {
 	d.t.Helper()
+	lease := d.servers[0].Config.LeaseDuration
 	catalog, err := testenv.Open(d.servers[0].Config.Catalog)
 	require.NoError(d.t, err)
 	defer catalog.Close()
-	setLeaseExpiry := func(micros int64) {
-		_, err := catalog.Exec("UPDATE leases SET holder = 'nobody', expires_at = ? WHERE name = 'cluster'", micros)
-		require.NoError(d.t, err)
-	}
 	stepDowns := func() int { return strings.Count(d.serverLogs(), `msg="another server took a lease" lease=cluster`) }
 
 	before := stepDowns()
-	setLeaseExpiry(time.Now().Add(24 * time.Hour).UnixMicro())
+	_, err = catalog.Exec("UPDATE leases SET holder = 'nobody', expires_at = ? WHERE name = 'cluster'", time.Now().Add(lease).UnixMicro())
+	require.NoError(d.t, err)
+	testenv.KeepRenewing(d.t, catalog, "leases", "expires_at", "name = 'cluster'", lease)
 	eventually(d.t, func(t *assert.CollectT) { require.Greater(t, stepDowns(), before) })
 	work()
-	setLeaseExpiry(0)
+	_, err = catalog.Exec("UPDATE leases SET expires_at = 0 WHERE name = 'cluster'")
+	require.NoError(d.t, err)
 }
 
 func (d *deployment) serverLogs() string { return d.servers[0].Log() + d.servers[1].Log() }

@@ -4,7 +4,6 @@ package faults_test
 
 import (
 	"flag"
-	"math/rand/v2"
 	"syscall"
 	"testing"
 	"time"
@@ -29,13 +28,19 @@ type fault struct {
 
 func TestCrashesOnSQLite(t *testing.T) {
 	t.Parallel()
-	f := startFixture(t, proctest.Config())
-	killEngine := func() { f.kill(f.awaitEngine()) }
-	f.injectUnderLoad([]fault{
-		{"kill the server", f.restart},
-		{"kill ClickHouse", killEngine},
-		{"kill both", func() { killEngine(); f.restart() }},
-	})
+	cfg := proctest.Config()
+	cfg.Data = dataOnSmallDisk(t)
+	w := startWorkload(startFixture(t, cfg))
+	killEngine := func() { w.kill(w.awaitEngine()) }
+	kinds := append(w.lostCopies(),
+		fault{"kill the server", w.restart},
+		fault{"kill ClickHouse", killEngine},
+		fault{"kill both", func() { killEngine(); w.restart() }},
+	)
+	if cfg.Data != "" {
+		kinds = append(kinds, fault{"fill the disk", w.fillDisk})
+	}
+	w.inject(kinds)
 }
 
 func TestCrashesOnMySQL(t *testing.T) {
@@ -66,7 +71,7 @@ func TestCrashesOnMySQL(t *testing.T) {
 	killServerAt := func(name string, before func(string, func()) <-chan struct{}, marker string) fault {
 		return fault{name, func() { await(t, name, before(marker, f.Kill)); f.restart() }}
 	}
-	f.injectUnderLoad([]fault{
+	startWorkload(f).inject([]fault{
 		{"kill the server", f.restart},
 		killServerAt("kill the server at a write's COMMIT", first.BeforeCommit, stepMarker),
 		killServerAt("kill the server at an import's COMMIT", second.BeforeCommit, importMarker),
@@ -84,26 +89,24 @@ func TestCrashesOnMySQL(t *testing.T) {
 	})
 }
 
-// injectUnderLoad injects the faults in shuffled rounds while clients work, and then checks that no data was harmed.
-func (f *fixture) injectUnderLoad(kinds []fault) {
-	seed := testenv.Seed(f.t, 1, "./e2e/faults")
-	random := rand.New(rand.NewPCG(seed, 0))
-	w := startWorkload(f)
+// inject injects the faults and the kills during corrections, in shuffled rounds. It then checks that no data was harmed.
+func (w *workload) inject(kinds []fault) {
+	kinds = append(kinds, w.killsDuringCorrections()...)
 	started, countByKind := time.Now(), map[string]int{}
 	injected := 0
-	for injected < *minFaults && !f.t.Failed() {
-		for _, i := range random.Perm(len(kinds)) {
+	for injected < *minFaults && !w.t.Failed() {
+		for _, i := range w.random.Perm(len(kinds)) {
 			w.awaitProgress()
 			// The random delay only varies the point of the work that the fault hits. No check depends on it.
-			time.Sleep(time.Duration(random.IntN(400)) * time.Millisecond)
-			f.t.Logf("fault %d at %s: %s", injected+1, time.Now().Format("15:04:05.000"), kinds[i].name)
+			time.Sleep(time.Duration(w.random.IntN(400)) * time.Millisecond)
+			w.t.Logf("fault %d at %s: %s", injected+1, time.Now().Format("15:04:05.000"), kinds[i].name)
 			kinds[i].inject()
 			countByKind[kinds[i].name]++
 			injected++
 		}
 	}
 	w.finish()
-	f.t.Logf("%d faults from seed %d in %s: %v", injected, seed, time.Since(started).Round(time.Second), countByKind)
+	w.t.Logf("%d faults from seed %d in %s: %v", injected, w.seed, time.Since(started).Round(time.Second), countByKind)
 	w.verify()
 }
 

@@ -61,8 +61,10 @@ func (f *fixture) mustUpload(file schoolFile) int64 {
 	return job
 }
 
-// awaitImport requires that a job succeeds, and returns its outcome.
-func (f *fixture) awaitImport(id int64) *pb.ImportDetails {
+// awaitImport requires that an import succeeds, and returns its outcome.
+func (f *fixture) awaitImport(id int64) *pb.ImportDetails { return f.awaitSuccess(id).GetImport() }
+
+func (f *fixture) awaitSuccess(id int64) *pb.Job {
 	var job *pb.Job
 	f.eventually(func(t *assert.CollectT) {
 		var err error
@@ -71,7 +73,7 @@ func (f *fixture) awaitImport(id int64) *pb.ImportDetails {
 		require.NotNil(t, job.GetEndTime(), "%v", job)
 	})
 	require.Equal(f.t, pb.JobState_JOB_STATE_SUCCEEDED, job.GetState(), "%v", job)
-	return job.GetImport()
+	return job
 }
 
 // checkUploaded requires that the campaign view has one jump for each of the students, all with the given length and

@@ -5,6 +5,7 @@ package faults_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,7 @@ import (
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/platform/wait"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
 )
 
 const (
@@ -31,12 +33,18 @@ const (
 // record what the server acknowledged, and retry everything else.
 type workload struct {
 	*fixture
-	counters       []*counter
-	uploadCampaign int32 // the campaign that files are imported into
+	counters []*counter
+	// The client that imports uses uploadCampaign, and the faults that revert, merge and submit use correctionCampaign.
+	uploadCampaign, correctionCampaign int32
+	finalChecks                        []func()
+
+	// random is only for the goroutine that injects faults.
+	seed   uint64
+	random *rand.Rand
 
 	steps, files progress
-	// These two counters are logged at the end of the test.
-	retries, reportsRead atomic.Int64
+	// These counters are logged at the end of the test.
+	retries, reportsRead, viewsRead atomic.Int64
 
 	// awaitProgress keeps these two from one fault to the next.
 	filesImported     int64
@@ -69,6 +77,8 @@ func (p *progress) acknowledgedBefore(t time.Time) int64 {
 
 func startWorkload(f *fixture) *workload {
 	w := &workload{fixture: f, counters: f.addCounters(f.addStudents(writers * countersEach)), uploadCampaign: f.addCampaign()}
+	w.correctionCampaign, w.seed = f.addCampaign(), testenv.Seed(f.t, 1, "./e2e/faults")
+	w.random = rand.New(rand.NewPCG(w.seed, 0))
 	f.awaitCopies(w.counters)
 
 	running, stop := context.WithCancel(f.t.Context())
@@ -82,6 +92,7 @@ func startWorkload(f *fixture) *workload {
 		clients.Go(func() { w.write(running, counters) })
 	}
 	clients.Go(func() { w.importFiles(running) })
+	clients.Go(func() { w.readViews(running) })
 	clients.Go(func() { w.readReports(running, w.counters[0].campaign, w.checkCounterReport) })
 	clients.Go(func() { w.readReports(running, w.uploadCampaign, w.checkUploadReport) })
 	return w
@@ -139,6 +150,26 @@ func (w *workload) importFiles(running context.Context) {
 	}
 }
 
+// readViews requires that a view which answers has every counter. It may lag, but a view that is being refilled must not answer.
+func (w *workload) readViews(running context.Context) {
+	for i := 0; wait.Sleep(running, readPause) == nil && !w.t.Failed(); i++ {
+		c := w.counters[i%len(w.counters)]
+		w.retry("read the views", func(ctx context.Context) error {
+			page, err := w.scorecards.ListScorecards(ctx, &pb.ListScorecardsRequest{CampaignId: c.campaign})
+			if err != nil {
+				return err
+			}
+			assert.Len(w.t, page.GetScorecards(), len(w.counters), "a partial campaign view")
+			history, err := w.students.GetStudentHistory(ctx, &pb.GetStudentHistoryRequest{StudentId: fmt.Sprint(c.student)})
+			if err == nil {
+				assert.Len(w.t, history.GetEntries(), 1, "a partial student view")
+				w.viewsRead.Add(1)
+			}
+			return err
+		})
+	}
+}
+
 // readReports reads reports and calls check on each. check returns how many writes or rows the report includes, and
 // that number must never fall.
 func (w *workload) readReports(running context.Context, campaign int32, check func(time.Time, map[string]*pb.ReportFigures) int64) {
@@ -179,12 +210,12 @@ func (w *workload) checkUploadReport(cutoff time.Time, figures map[string]*pb.Re
 	return rows
 }
 
-// awaitProgress waits until writes and reports succeed again. It also waits for an import to finish after every few
+// awaitProgress waits until writes, views and reports work again. It also waits for an import to finish after every few
 // faults. The server fails a job that crashes five times without a checkpoint, which could happen on a slow machine.
 func (w *workload) awaitProgress() {
-	steps, reports := w.steps.acknowledgedBefore(time.Now()), w.reportsRead.Load()
+	steps, reports, views := w.steps.acknowledgedBefore(time.Now()), w.reportsRead.Load(), w.viewsRead.Load()
 	require.Eventually(w.t, func() bool {
-		return w.t.Failed() || (w.steps.acknowledgedBefore(time.Now()) > steps+2*writers && w.reportsRead.Load() > reports)
+		return w.t.Failed() || (w.steps.acknowledgedBefore(time.Now()) > steps+2*writers && w.reportsRead.Load() > reports && w.viewsRead.Load() > views)
 	}, waitTimeout, pollInterval, "the server did not recover")
 
 	const maxFaultsPerImport = 3
@@ -207,7 +238,7 @@ func (w *workload) verify() {
 
 	// A file that was sent twice has two jobs, and only one of them may have written anything.
 	rows, enrolled, created := int(w.files.sent.Load())*fileRows, 0, 0
-	jobs, err := w.jobs.ListJobs(w.t.Context(), &pb.ListJobsRequest{Kind: "import", PageSize: 1000})
+	jobs, err := w.jobs.ListJobs(w.t.Context(), &pb.ListJobsRequest{Kind: "import", CampaignId: w.uploadCampaign, PageSize: 1000})
 	require.NoError(w.t, err)
 	for _, job := range jobs.GetJobs() {
 		outcome := w.awaitImport(job.GetId())
@@ -223,8 +254,11 @@ func (w *workload) verify() {
 		assert.EqualValues(t, rows, figures["standing_long_jump"].GetCount())
 		assert.Zero(t, snapshot.GetParkedEvents())
 	})
-	w.reconcile(w.counters[0].campaign, w.uploadCampaign)
+	for _, check := range w.finalChecks {
+		check()
+	}
+	w.reconcile(w.counters[0].campaign, w.uploadCampaign, w.correctionCampaign)
 
-	w.t.Logf("%d writes, %d files of %d rows in %d jobs, %d reports checked, %d calls retried",
-		w.steps.sent.Load(), w.files.sent.Load(), fileRows, len(jobs.GetJobs()), w.reportsRead.Load(), w.retries.Load())
+	w.t.Logf("%d writes, %d files of %d rows in %d jobs, %d reports and %d pages checked, %d calls retried",
+		w.steps.sent.Load(), w.files.sent.Load(), fileRows, len(jobs.GetJobs()), w.reportsRead.Load(), w.viewsRead.Load(), w.retries.Load())
 }

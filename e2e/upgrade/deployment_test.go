@@ -40,7 +40,8 @@ func newDeployment(t *testing.T, engine testenv.Engine) *deployment {
 	cfg.Data, cfg.ClickHouse.DSN = t.TempDir(), testenv.ClickHouse(t)
 	cfg.Reconcile.Interval = 0 // a scheduled run would take a job id
 	cfg.Reports.MinGroupSize = 2
-	cfg.Imports.Workers, cfg.Jobs.Workers = 8, 8 // enough that a job waits only for its queue key, never for a worker
+	cfg.LeaseDuration = config.Default().LeaseDuration // long enough for pauseWork on a busy machine
+	cfg.Imports.Workers, cfg.Jobs.Workers = 8, 8       // enough that a job waits only for its queue key, never for a worker
 
 	dsns := map[string]string{"second": engine.NewDatabase(t)}
 	if engine == testenv.SQLite {
@@ -75,14 +76,15 @@ func (d *deployment) addSecondShard() {
 	d.admin("POST /v1/shards", fmt.Sprintf(`{"name": "second", "dsn": %q}`, d.databases["second"].dsn))
 }
 
-// pauseWork assigns every lease and unfinished job to a server that does not exist, for a day. The next server to start
+// pauseWork assigns every lease and unfinished job to a server that does not exist. The next server to start
 // serves calls, but does not deliver events or resume jobs.
 func (d *deployment) pauseWork() {
 	d.t.Helper()
-	tomorrow := time.Now().Add(24 * time.Hour).UnixMicro()
-	d.databases["catalog"].exec("UPDATE leases SET holder = 'stopped', expires_at = %d", tomorrow)
-	d.databases["catalog"].exec("UPDATE jobs SET holder = 'stopped' WHERE holder <> ''")
-	d.databases["catalog"].exec("UPDATE jobs SET due_at = %d WHERE ended_at = 0", tomorrow)
+	catalog := d.databases["catalog"]
+	catalog.exec("UPDATE leases SET holder = 'stopped'")
+	catalog.exec("UPDATE jobs SET holder = 'stopped' WHERE holder <> ''")
+	testenv.KeepRenewing(d.t, catalog.pool, "leases", "expires_at", "holder = 'stopped'", d.config.LeaseDuration)
+	testenv.KeepRenewing(d.t, catalog.pool, "jobs", "due_at", "ended_at = 0", d.config.LeaseDuration)
 }
 
 // resumeLeases lets the server deliver events and refresh reports.

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
+	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/access/accounts"
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/sessions"
@@ -85,7 +86,10 @@ type App struct {
 	// Workers are the background loops, by name. A test may remove some before it calls Run.
 	Workers map[string]func(context.Context)
 
-	cluster *cluster.Cluster // nil with a single ClickHouse
+	// Analytics is one of these two, and the other is nil.
+	clickHouse *analytics.DB
+	cluster    *cluster.Cluster
+
 	leases  lease.Holder
 	metrics *prometheus.Registry
 	traffic *traffic.Gauge
@@ -116,8 +120,12 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Students, a.Campaigns = students.New(a.Catalog, a.Ledger), campaigns.New(a.Catalog, a.Ledger)
 	a.Quality = quality.New(a.Catalog, a.Ledger)
 	reportOptions := reports.Options{Catalog: a.Catalog, Router: a.Router, Warehouse: a.Analytics, MinGroupSize: cfg.Reports.MinGroupSize}
+	reportOptions.Limits = cfg.Limits.Reports
+	var losses reconcile.LossLog
 	if a.cluster != nil {
 		reportOptions.InsertInterval = cluster.InsertInterval
+	} else {
+		reportOptions.Integrity, losses = a.clickHouse, a.clickHouse
 	}
 	a.Accounts = accounts.New(a.Catalog, a.Sessions)
 	a.Reports = reports.New(reportOptions)
@@ -128,6 +136,7 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	}}
 	a.Jobs = jobs.New(a.Catalog, jobs.Options{
 		LeaseHolder: a.leases.Name, Lease: cfg.LeaseDuration, UploadWorkers: cfg.Imports.Workers, MaintenanceWorkers: cfg.Jobs.Workers, KeepFiles: cfg.Jobs.KeepFiles,
+		Quotas: cfg.Limits.Uploads,
 	})
 	a.traffic = traffic.NewGauge(runtime.GOMAXPROCS(0))
 	a.Importer = importer.New(a.Catalog, a.Ledger, a.Students, a.Jobs, a.traffic, cfg.Imports.Encoding)
@@ -136,9 +145,12 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 	a.Jobs.Register(eraser.Kind())
 	reconciler := reconcile.New(reconcile.Options{
 		Catalog: a.Catalog, Router: a.Router, Ledger: a.Ledger, Analytics: a.Analytics, Reports: a.Reports, Queue: a.Jobs,
-		Identities: a.Students,
+		Identities: a.Students, Losses: losses,
 	})
-	statusMonitor := &monitor.Monitor{Catalog: a.Catalog, Router: a.Router, Analytics: a.Analytics}
+	statusMonitor := &monitor.Monitor{
+		Catalog: a.Catalog, Router: a.Router, Analytics: a.Reports,
+		Options: cfg.Health, DataDirectory: cfg.Data, UploadsLeaveMiB: cfg.Limits.Uploads.FreeDiskMiB,
+	}
 	a.metrics.MustRegister(statusMonitor, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	shards := reshard.New(a.Catalog, a.Router, a.Jobs)
 	a.Transfers = transfers.New(a.Catalog, a.Ledger, a.Students, a.Importer)
@@ -157,6 +169,8 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"read log":    a.Audit.Recorder.Run,
 		"old reads":   a.withLease("old reads", a.Audit.Recorder.CleanUp),
 		"shard map":   a.Router.Run,
+		"peers":       a.Router.WatchPeers,
+		"files":       a.Router.WatchFiles,
 		"relay":       func(ctx context.Context) { a.Relay.Run(ctx, a.Router, a.leases) },
 		"requests":    a.withLease("requests", a.Ledger.CleanUpOutcomes),
 		"sessions":    a.withLease("sessions", a.Sessions.RunCleanUp),
@@ -165,10 +179,13 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		"old numbers": a.withLease("old numbers", a.Students.RunNumberNormalizer),
 		"transfers":   a.withLease("transfers", a.Transfers.Run),
 		"submissions": a.withLease("submissions", a.Submissions.Run),
+		"view checks": a.Router.WatchViews,
+		"refills":     a.withLease("refills", reconciler.RunRefills),
 		"old history": a.withLease("old history", a.Ledger.RunIndexer),
 		"reports":     a.withLease("reports", a.Reports.RunRefresher),
 		"reconcile":   a.withLease("reconcile", func(ctx context.Context) { reconciler.RunSchedule(ctx, reconcile.Schedule(cfg.Reconcile)) }),
 	}
+	a.Workers["analytics refill"] = reconciler.RunAnalyticsRefill
 	if a.cluster != nil {
 		a.metrics.MustRegister(a.cluster)
 		a.Workers["cluster log"] = a.cluster.Follow
@@ -179,10 +196,8 @@ func (a *App) buildServices(ctx context.Context) (err error) {
 		GRPCAddr: cfg.GRPC, HTTPAddr: cfg.HTTP, MetricsAddr: cfg.Metrics,
 		TLSCertFile: cfg.TLS.CertFile, TLSKeyFile: cfg.TLS.KeyFile, AllowPlaintext: cfg.AllowPlaintext,
 		CORSOrigins: cfg.CORSOrigins, RateLimit: cfg.RateLimit, TrustedProxies: cfg.TrustedProxies, Authenticator: a.Sessions, Metrics: a.metrics,
-		Web: web.Handler(), CountCall: a.traffic.CountCall,
-		// Readiness ignores the shards and ClickHouse. All servers share them, so sending calls to another server would
-		// not help.
-		Ready: a.Catalog.Ping,
+		Web: web.Handler(), CountCall: a.traffic.CountCall, Limits: cfg.Limits.Server(),
+		Ready: statusMonitor.Ready,
 	}, server.Backends{
 		PublicURL:  strings.TrimRight(cfg.PublicURL, "/"),
 		Audit:      a.Audit,
@@ -235,6 +250,7 @@ func (a *App) Run(ctx context.Context) error {
 	err := a.Server.Serve(ctx)
 	stop()
 	workers.Wait()
+	a.Router.RecordLastWrites(ctx)
 	return errors.Join(err, a.close())
 }
 

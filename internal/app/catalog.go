@@ -13,10 +13,41 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
+func (a *App) openCatalog(ctx context.Context) (err error) {
+	cfg := &a.Config
+	// A new catalog would be of no use with the old shard, and SQLite would delete the missing catalog's log.
+	if cfg.Catalog == "" && !hasContent(cfg.Data, datadir.CatalogFile) {
+		for _, name := range []string{datadir.CatalogFile + "-wal", datadir.ShardFile} {
+			if hasContent(cfg.Data, name) {
+				return fmt.Errorf("%s has %s, but its %s is missing or empty; put the file back, set `catalog` if it has moved, or run `fitledger restore`",
+					cfg.Data, name, datadir.CatalogFile)
+			}
+		}
+	}
+	if a.Catalog, err = store.OpenCatalog(ctx, cmp.Or(cfg.Catalog, cfg.EmbeddedDSN(datadir.CatalogFile))); err != nil {
+		return err
+	}
+	a.closers = append(a.closers, a.Catalog.Close)
+	return nil
+}
+
+func hasContent(dir, name string) bool {
+	info, err := os.Stat(filepath.Join(dir, name))
+	return err == nil && info.Size() > 0
+}
+
+// requireCatalog keeps a command that was given the wrong directory from creating a deployment there.
+func requireCatalog(cfg *config.Config) error {
+	if cfg.Catalog == "" && !hasContent(cfg.Data, datadir.CatalogFile) {
+		return fmt.Errorf("no catalog is configured, and %s holds none; give the server's --config or --data", cfg.Data)
+	}
+	return nil
+}
+
 // MoveCatalog copies the configured catalog to dsn, with [store.MoveCatalog]. The server must be stopped.
 func MoveCatalog(ctx context.Context, cfg config.Config, dsn string, copied func(table string, rows int64)) error {
-	if _, err := os.Stat(filepath.Join(cfg.Data, datadir.CatalogFile)); cfg.Catalog == "" && err != nil {
-		return fmt.Errorf("no catalog is configured, and %s holds none; give the server's --config or --data", cfg.Data)
+	if err := requireCatalog(&cfg); err != nil {
+		return err
 	}
 	a := &App{Config: cfg}
 	if err := a.lockDataDirectory(); err != nil {

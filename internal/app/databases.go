@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -16,12 +15,12 @@ import (
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/app/config"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/operations/reconcile"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/chembed"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/platform/lease"
 	"github.com/fitledger/fitledger/shardrouter"
-	"github.com/fitledger/fitledger/store"
 )
 
 const analyticsCheckTimeout = 3 * time.Second
@@ -37,10 +36,9 @@ func (a *App) openDatabases(ctx context.Context, progress io.Writer) (err error)
 		}
 	}
 
-	if a.Catalog, err = store.OpenCatalog(ctx, cmp.Or(cfg.Catalog, cfg.EmbeddedDSN(datadir.CatalogFile))); err != nil {
+	if err := a.openCatalog(ctx); err != nil {
 		return err
 	}
-	a.closers = append(a.closers, a.Catalog.Close)
 	a.leases = lease.Holder{Catalog: a.Catalog, Name: serverName(cfg.Data), Duration: cfg.LeaseDuration}
 
 	shards, views := shardDatabases(cfg)
@@ -75,7 +73,11 @@ func (a *App) openClickHouse(ctx context.Context, progress io.Writer) error {
 	if err != nil {
 		return err
 	}
-	a.Analytics, a.closers = db, append(a.closers, db.Close)
+	a.Analytics, a.clickHouse, a.closers = db, db, append(a.closers, db.Close)
+	if campaigns, err := a.Catalog.CampaignIDs(ctx); err == nil && len(campaigns) == 0 {
+		// This must precede the first campaign. If it fails, the only cost is one needless refill.
+		_ = reconcile.AcknowledgeFirstStart(ctx, a.Catalog, db)
+	}
 	return a.checkAnalytics(ctx)
 }
 

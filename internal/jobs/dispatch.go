@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/clock"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
@@ -34,7 +35,7 @@ func (d *dispatcher) dispatch(ctx context.Context) (time.Duration, error) {
 		return d.opts.Poll, err
 	}
 	candidates = slices.DeleteFunc(candidates, func(job Job) bool {
-		untilDue := time.Until(job.Due)
+		untilDue := d.untilDue(&job, time.Now())
 		if untilDue > 0 {
 			delay = min(delay, untilDue)
 		}
@@ -58,6 +59,22 @@ func (d *dispatcher) dispatch(ctx context.Context) (time.Duration, error) {
 			d.start(ctx, d.goroutines, job)
 		}
 	}
+}
+
+// untilDue returns how long it is until a job may be claimed. A time that is further away than any wait that a server sets was
+// stored while a clock was fast, and has passed.
+func (q *Queue) untilDue(job *Job, now time.Time) time.Duration {
+	longest := 2 * q.opts.Lease
+	switch {
+	case job.State == store.JobRunning:
+		longest = clock.LongestLease(q.opts.Lease)
+	case job.Fence > 0:
+		longest = max(longest, 2*firstRetryDelay<<maxDoublings)
+	}
+	if left := job.Due.Sub(now); left <= longest {
+		return left
+	}
+	return 0
 }
 
 // candidates returns the jobs that this server could claim once they are due, in the order in which it should.
@@ -95,8 +112,10 @@ func nextPerKey(open []Job, lastServed map[string]time.Time) []Job {
 			delete(lastServed, key)
 		}
 	}
+	now := time.Now()
 	waitingSince := func(job Job) time.Time {
-		if last := lastServed[job.Line]; last.After(job.Created) {
+		// A job from the future was submitted while a clock was fast, and must not go last until then.
+		if last := lastServed[job.Line]; last.After(job.Created) || job.Created.After(now) {
 			return last
 		}
 		return job.Created
@@ -155,7 +174,7 @@ func (q *Queue) claim(ctx context.Context, candidates []Job) (claimed, current [
 	}
 	current, err = q.catalog.ChangeJobs(ctx, idsOf(candidates), func(job *Job) error {
 		now := time.Now()
-		if changed[job.ID] = !job.State.Ended() && job.Fence == fences[job.ID] && !job.Due.After(now); changed[job.ID] {
+		if changed[job.ID] = !job.State.Ended() && job.Fence == fences[job.ID] && q.untilDue(job, now) <= 0; changed[job.ID] {
 			q.lease(job, now)
 		}
 		return nil
@@ -167,6 +186,7 @@ func (q *Queue) claim(ctx context.Context, candidates []Job) (claimed, current [
 		if !changed[job.ID] {
 			continue
 		}
+		q.noteEnded(&job)
 		if q.notify(job.ID, &job); !job.State.Ended() {
 			claimed = append(claimed, job)
 		}

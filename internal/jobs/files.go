@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/disk"
 	"github.com/fitledger/fitledger/internal/platform/panics"
 	"github.com/fitledger/fitledger/store"
 )
@@ -58,6 +59,9 @@ func (r *Run) WriteFile(ctx context.Context, name string, write func(io.Writer) 
 	})
 	file.CloseWithError(err)
 	<-written
+	if apperr.ReasonOf(err) == reasonStorageFull { // the job fails, and the part that fitted is of no use
+		return apperr.First(r.queue.catalog.DeleteJobPieces(ctx, r.Job.ID, name), err)
+	}
 	return err
 }
 
@@ -102,9 +106,12 @@ func (r *Run) OpenInput(ctx context.Context) (*Input, error) {
 		}
 		return &Input{SectionReader: io.NewSectionReader(bytes.NewReader(body.Bytes()), 0, int64(body.Len()))}, nil
 	}
+	if err := r.CheckDisk(r.Job.InputBytes); err != nil {
+		return nil, err
+	}
 	file, err := os.CreateTemp("", "fitledger-input-")
 	if err != nil {
-		return nil, err
+		return nil, disk.TranslateFull(err)
 	}
 	_ = os.Remove(file.Name()) // Unlink the file at once, so that a crash leaves no student data on disk.
 	input := &Input{file: file}
@@ -112,7 +119,7 @@ func (r *Run) OpenInput(ctx context.Context) (*Input, error) {
 	size, seekErr := file.Seek(0, io.SeekCurrent)
 	if err = errors.Join(err, seekErr); err != nil {
 		_ = input.Close()
-		return nil, err
+		return nil, disk.TranslateFull(err)
 	}
 	input.SectionReader = io.NewSectionReader(file, 0, size)
 	return input, nil

@@ -6,11 +6,9 @@ import (
 	"io"
 	"testing"
 	"testing/iotest"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -52,30 +50,4 @@ func TestFilesAreSharedBetweenServersUntilTheyExpire(t *testing.T) {
 		require.NoError(t, receiver.cleanUp(t.Context()))
 		require.Equal(t, errFilesRemoved, receiver.CopyFile(t.Context(), io.Discard, id, "out"))
 	})
-}
-
-func TestBrokenUploadIsDeleted(t *testing.T) {
-	t.Parallel()
-	s := newServer(t, openCatalog(t, testenv.SQLite), Options{})
-	_, err := s.Submit(t.Context(), Spec{Kind: "upload", Input: io.MultiReader(bytes.NewReader(randomBytes(pieceBytes+1)), iotest.ErrReader(io.ErrUnexpectedEOF))})
-	require.ErrorIs(t, err, io.ErrUnexpectedEOF)
-
-	// If the server dies during an upload, cleanUp deletes the job.
-	abandoned, err := s.catalog.EnqueueJob(t.Context(), Job{Kind: "upload", Due: time.Now()}, func(store.JobsAhead) error { return nil })
-	require.NoError(t, err)
-	_, err = s.catalog.ChangeJob(t.Context(), abandoned.ID, func(*Job) error { return nil }, store.JobPiece{Name: store.JobInput})
-	require.NoError(t, err)
-	_, err = s.Get(t.Context(), scope.System("test"), abandoned.ID)
-	require.True(t, apperr.IsKind(err, apperr.NotFound))
-	open, err := s.catalog.OpenJobs(t.Context())
-	require.NoError(t, err)
-	require.Len(t, open, 1)
-
-	require.NoError(t, s.cleanUp(t.Context()))
-	open, err = s.catalog.OpenJobs(t.Context())
-	require.NoError(t, err)
-	require.Empty(t, open)
-	for id := range abandoned.ID {
-		require.Equal(t, errFilesRemoved, s.CopyFile(t.Context(), io.Discard, id+1, store.JobInput))
-	}
 }

@@ -9,6 +9,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -63,6 +64,7 @@ type Options struct {
 	Poll time.Duration
 	// KeepFiles is how long a job's files and lists are kept after it ends.
 	KeepFiles time.Duration
+	Quotas    Quotas
 	Logger    *slog.Logger
 }
 
@@ -93,6 +95,14 @@ type Catalog interface {
 	OpenJobsAfter(ctx context.Context, after int64, others []int64) ([]Job, error)
 	JobPieces(ctx context.Context, job int64, name string, from int64, limit int) ([][]byte, error)
 	JobsWithFiles(ctx context.Context, endedBy time.Time) ([]int64, error)
+	Uploads(ctx context.Context) ([]Job, error)
+	StoredBytesByCreator(ctx context.Context) (map[string]int64, error)
+	ChangeJobUsingReserve(ctx context.Context, id int64, change func(*Job) error) (Job, error)
+	DeleteJobPieces(ctx context.Context, id int64, name string) error
+	DeleteJobLeftovers(ctx context.Context) error
+	FreeSpace() (free int64, known bool)
+	HoldReserve()
+	Shrink(ctx context.Context) error
 	DropUpload(ctx context.Context, id int64) error
 	ExpireJobLeases(ctx context.Context, holder string) error
 	JobMentions(ctx context.Context, job int64, visit func(store.JobPiece)) error
@@ -107,6 +117,11 @@ type Queue struct {
 	wake    chan struct{}
 	// cancelled tells the dispatcher that a job in its copy of the queue may have ended.
 	cancelled atomic.Bool
+	// cleanUpSoon tells the clean-up that there is space to free.
+	cleanUpSoon chan struct{}
+	// startID differs between the starts of one server.
+	startID string
+	usage   usage
 
 	mu                   sync.Mutex
 	uploads, maintenance pool
@@ -123,9 +138,11 @@ func New(catalog Catalog, opts Options) *Queue {
 	opts.Lease = cmp.Or(opts.Lease, defaultLease)
 	opts.Poll = cmp.Or(opts.Poll, defaultPoll)
 	opts.KeepFiles = cmp.Or(opts.KeepFiles, DefaultKeepFiles)
+	opts.Quotas = cmp.Or(opts.Quotas, DefaultQuotas())
 	opts.Logger = cmp.Or(opts.Logger, slog.Default())
 	return &Queue{
 		catalog: catalog, opts: opts, kinds: map[string]Kind{}, wake: make(chan struct{}, 1),
+		cleanUpSoon: make(chan struct{}, 1), startID: rand.Text(),
 		uploads: newPool(opts.UploadWorkers), maintenance: newPool(opts.MaintenanceWorkers),
 		running: map[int64]*Run{}, watchers: map[int64][]watcher{},
 	}
@@ -152,8 +169,8 @@ func (q *Queue) CampaignsBeingFilled(ctx context.Context) (campaigns []fitness.C
 	return campaigns, err
 }
 
-// Cancel stops a job. A queued job ends at once, and a running job ends when its worker sees the request. Cancelling a
-// job that has ended does nothing.
+// Cancel stops a job. A job that is queued or receiving ends at once, and a running job ends when its worker sees the request.
+// Cancelling a job that has ended does nothing.
 func (q *Queue) Cancel(ctx context.Context, caller scope.Scope, id int64) (Job, error) {
 	caller, err := q.writerFor(ctx, caller, id)
 	if err != nil {
@@ -167,7 +184,7 @@ func (q *Queue) Cancel(ctx context.Context, caller scope.Scope, id int64) (Job, 
 			return nil
 		case q.kinds[job.Kind].MustFinish && job.Fence > 0:
 			return apperr.Errorf(apperr.Precondition, "JOB_MUST_FINISH", "job %d has begun, and cannot be left half done", id)
-		case job.State == store.JobQueued:
+		case job.State != store.JobRunning:
 			markEnded(job, store.JobCancelled, nil)
 		}
 		job.CancelRequested = true
@@ -186,10 +203,12 @@ func (q *Queue) Cancel(ctx context.Context, caller scope.Scope, id int64) (Job, 
 	return job, nil
 }
 
-// change calls Catalog.ChangeJob and then wakes this server's watchers of the job.
+// change cancels or redacts a job, also on a full disk, and then wakes this server's watchers of the job.
 func (q *Queue) change(ctx context.Context, id int64, change func(*Job) error) (Job, error) {
 	defer q.notify(id, nil)
-	return q.catalog.ChangeJob(ctx, id, change)
+	job, err := q.catalog.ChangeJobUsingReserve(ctx, id, change)
+	q.noteEnded(&job)
+	return job, err
 }
 
 // signal wakes the receiver of a buffered channel without blocking.

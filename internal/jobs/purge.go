@@ -3,6 +3,7 @@ package jobs
 import (
 	"bytes"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -11,21 +12,20 @@ import (
 	"github.com/fitledger/fitledger/store"
 )
 
-const (
-	jobsPerPurgePage = 500
-	// clockSkew is how far another server's clock may have put a job's end from the true time.
-	clockSkew = 24 * time.Hour
-)
+const jobsPerPurgePage = 500
+
+// endOfTime is later than the end of every job, however wrong the clock was that recorded it.
+var endOfTime = time.UnixMicro(math.MaxInt64)
 
 // Purge removes one student's data from other jobs: the list entries and files that mention the student, and the titles
 // and error messages that name them. clearDetails removes the student from a job's details, whose type this package does
 // not know, and reports whether it changed them.
 //
 // It returns a RetryLater error while an unfinished earlier job may contain the student. That job might still write the
-// student's data, so erase the student only after Purge succeeds. It does not wait for other schools' jobs.
+// student's data, so erase the student only after Purge succeeds. It does not wait for other schools' jobs, or for uploads.
 func (r *Run) Purge(ctx context.Context, student fitness.StudentID, aliases fitness.Aliases, clearDetails func(*Job) bool) error {
 	p := purge{Queue: r.queue, aliases: aliases, keys: keysOf(student, aliases)}
-	if err := p.cleanUp(ctx); err != nil {
+	if err := p.stopUploads(ctx, r.Job.ID); err != nil {
 		return err
 	}
 	open, err := p.catalog.JobsWithFiles(ctx, time.Time{})
@@ -35,7 +35,7 @@ func (r *Run) Purge(ctx context.Context, student fitness.StudentID, aliases fitn
 	if err := p.checkFinished(ctx, slices.DeleteFunc(open, func(id int64) bool { return id >= r.Job.ID })); err != nil {
 		return err
 	}
-	if err := p.purgeEnded(ctx, time.Time{}); err != nil {
+	if err := p.purgeEnded(ctx); err != nil {
 		return err
 	}
 	return p.purgeText(ctx, clearDetails)
@@ -52,7 +52,7 @@ func (r *Run) PurgeLateMentions(ctx context.Context, student fitness.StudentID) 
 	if err != nil {
 		return err
 	}
-	return p.purgeEnded(ctx, r.Job.Started.Add(-time.Minute))
+	return p.purgeEnded(ctx)
 }
 
 // purge is the search for one student. If it has no aliases, it finds only recorded mentions of the student's id.
@@ -67,7 +67,7 @@ func (p *purge) isRelated(job Job) bool {
 	return len(p.aliases) > 0 && (job.School == 0 || p.aliases.Attended(job.School) || p.aliases.NamedIn(job.Title, job.School))
 }
 
-// eachJob calls visit for each of the jobs. It skips a job whose input is still being uploaded.
+// eachJob calls visit for each of the jobs. It skips an upload that has been dropped.
 func (p *purge) eachJob(ctx context.Context, ids []int64, visit func(Job) error) error {
 	for _, id := range ids {
 		job, err := p.catalog.Job(ctx, id)
@@ -106,16 +106,14 @@ func (p *purge) checkFinished(ctx context.Context, open []int64) error {
 	})
 }
 
-// purgeEnded deletes the student from the files and lists of the jobs that ended after a time.
-func (p *purge) purgeEnded(ctx context.Context, after time.Time) error {
-	ids, err := p.catalog.JobsWithFiles(ctx, time.Now().Add(clockSkew))
-	if err != nil {
+// purgeEnded deletes the student from the files and lists of the jobs that have ended.
+func (p *purge) purgeEnded(ctx context.Context) error {
+	ids, err := p.catalog.JobsWithFiles(ctx, endOfTime)
+	// A leftover input would make all of its job's files look as if they may contain the student.
+	if err := apperr.First(err, p.catalog.DeleteJobLeftovers(ctx)); err != nil {
 		return err
 	}
 	return p.eachJob(ctx, ids, func(job Job) error {
-		if job.Ended.Before(after) {
-			return nil
-		}
 		found, err := p.find(ctx, job)
 		if err != nil {
 			return err

@@ -139,6 +139,9 @@ func setIfNonZero[T comparable](field *T, value T) {
 // change updates the job's record, and every write of a run goes through it. It checks the fencing token and renews the
 // lease. It stops the run if the lease is lost or the job was cancelled.
 func (r *Run) change(ctx context.Context, change func(*Job), pieces ...store.JobPiece) error {
+	if err := r.admitOutput(ctx, pieces); err != nil {
+		return err
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	job, err := r.queue.catalog.ChangeJob(ctx, r.Job.ID, func(job *Job) error {
@@ -164,6 +167,7 @@ func (r *Run) change(ctx context.Context, change func(*Job), pieces ...store.Job
 	}
 	r.unsaved, r.flush = nil, nil
 	r.queue.notify(r.Job.ID, &job)
+	r.queue.noteEnded(&job)
 	if job.CancelRequested {
 		r.stop(errCancelled)
 	}

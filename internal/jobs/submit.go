@@ -13,11 +13,9 @@ import (
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/store"
 )
-
-// uploadPieceTimeout is how long the next piece of an upload may take. After that, the upload counts as abandoned.
-const uploadPieceTimeout = 10 * time.Minute
 
 const reasonJobExists = "JOB_EXISTS"
 
@@ -53,7 +51,7 @@ type Spec struct {
 	Refusal error
 }
 
-// Submit queues a job. A full queue refuses it before any input is read.
+// Submit queues a job. A full queue, quota or disk refuses it before any input is read.
 func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 	if _, known := q.kinds[spec.Kind]; !known {
 		return Job{}, fmt.Errorf("no job kind %q is registered", spec.Kind)
@@ -114,14 +112,21 @@ func (q *Queue) addJobWithInput(ctx context.Context, job Job, req *request) (Job
 	if err := apperr.First(err, q.checkLimits(req.Spec, ahead)); err != nil {
 		return Job{}, err
 	}
+	if err := q.admitInput(ctx, req.CreatorID, 0); err != nil {
+		return Job{}, err
+	}
 	start, err := io.ReadAll(io.LimitReader(req, smallInputBytes))
 	if err != nil {
 		return Job{}, err
 	}
 	if len(start) < smallInputBytes {
-		return q.enqueue(ctx, job, req, store.JobPiece{Name: store.JobInput, Body: start})
+		piece := store.JobPiece{Name: store.JobInput, Body: start}
+		if err := q.admitInput(ctx, req.CreatorID, store.StoredSize(piece)); err != nil {
+			return Job{}, err
+		}
+		return q.enqueue(ctx, job, req, piece)
 	}
-	job.State = store.JobReceiving
+	job.State, job.Stage, job.Holder = store.JobReceiving, StageReceiving, q.uploadHolder()
 	if job, err = q.enqueue(ctx, job, req); err != nil {
 		return Job{}, err
 	}
@@ -131,7 +136,7 @@ func (q *Queue) addJobWithInput(ctx context.Context, job Job, req *request) (Job
 func (q *Queue) enqueue(ctx context.Context, job Job, req *request, pieces ...store.JobPiece) (Job, error) {
 	job.Created = time.Now()
 	if job.Due = job.Created; job.State == store.JobReceiving {
-		job.Due = job.Due.Add(uploadPieceTimeout)
+		job.Due = job.Due.Add(abandonedAfterLeases * q.opts.Lease)
 	} else {
 		req.stamp(&job)
 	}
@@ -145,28 +150,11 @@ func (q *Queue) checkLimits(spec Spec, ahead store.JobsAhead) error {
 		err.Metadata = map[string]string{"job_id": strconv.FormatInt(other.ID, 10)}
 		return err
 	}
-	if ahead.SameKind >= q.opts.MaxQueued || len(ahead.SameKey) >= q.opts.MaxPerKey {
+	// Uploads have limits of their own, so that one caller's stalled uploads do not fill their school's queue.
+	arrived := lists.Filter(ahead.SameKey, func(job Job) bool { return job.State != store.JobReceiving })
+	if ahead.SameKind >= q.opts.MaxQueued || len(arrived) >= q.opts.MaxPerKey {
 		return apperr.Errorf(apperr.Exhausted, "QUEUE_FULL",
 			"too many jobs are waiting (the limits are %d of a kind and %d for a school); try again when some have ended", q.opts.MaxQueued, q.opts.MaxPerKey)
 	}
-	return nil
-}
-
-// receiveInput stores a job's input and then queues the job. If that fails, it deletes the job.
-func (q *Queue) receiveInput(ctx context.Context, id int64, req *request, input io.Reader) (job Job, err error) {
-	err = eachPiece(store.JobInput, input, func(piece store.JobPiece, last bool) (err error) {
-		job, err = q.catalog.ChangeJob(ctx, id, func(job *Job) error {
-			job.Due = time.Now().Add(uploadPieceTimeout)
-			if last {
-				job.State, job.Due = store.JobQueued, time.Now()
-				req.stamp(job)
-			}
-			return nil
-		}, piece)
-		return err
-	})
-	if err != nil {
-		_ = q.catalog.DropUpload(context.WithoutCancel(ctx), id) // if this fails, cleanUp deletes the job later
-	}
-	return job, err
+	return q.opts.Quotas.checkUploaders(ahead.Uploaders, spec.CreatorID)
 }

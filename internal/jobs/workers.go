@@ -8,7 +8,6 @@ import (
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/panics"
-	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -21,8 +20,7 @@ const (
 	firstRetryDelay = 250 * time.Millisecond
 	maxDoublings    = 6
 	// finishTimeout limits the write that records a run's outcome, because shutdown waits for that write.
-	finishTimeout   = 5 * time.Second
-	cleanUpInterval = 10 * time.Minute
+	finishTimeout = 5 * time.Second
 )
 
 // Run runs jobs until ctx ends. It then requeues the jobs that it was running, so that any server can resume them at
@@ -33,9 +31,7 @@ func (q *Queue) Run(ctx context.Context) {
 	if q.opts.LeaseHolder != "" {
 		q.warn(ctx, "take back this server's jobs", q.catalog.ExpireJobLeases(ctx, q.opts.LeaseHolder))
 	}
-	workers.Go(func() {
-		wait.NowAndEvery(ctx, cleanUpInterval, func() { q.warn(ctx, "remove old job files", q.cleanUp(ctx)) })
-	})
+	workers.Go(func() { q.runCleanUp(ctx) })
 	d := dispatcher{Queue: q, goroutines: &workers, lastServed: map[string]time.Time{}}
 	for ctx.Err() == nil {
 		delay, err := d.dispatch(ctx)

@@ -40,7 +40,11 @@ func (l *Ledger) AwaitDelivery(ctx context.Context, campaign fitness.CampaignID,
 	})
 }
 
-const deliveryCheckInterval = 5 * time.Millisecond
+const (
+	deliveryCheckInterval = 5 * time.Millisecond
+	// maxClockSkew is how far the clocks of healthy servers may differ.
+	maxClockSkew = time.Second
+)
 
 type deliveryKey struct {
 	campaign fitness.CampaignID
@@ -82,8 +86,13 @@ func (l *Ledger) deliveredUntil(ctx context.Context, campaign fitness.CampaignID
 	if err != nil {
 		return time.Time{}, err
 	}
-	if check.ended, check.delivered = time.Now(), began; backlog.Events > 0 && backlog.Oldest.Before(began) {
+	switch check.ended = time.Now(); {
+	case backlog.Events > 0 && backlog.Oldest.Before(began):
 		check.delivered = backlog.Oldest
+	case backlog.Events > 0 && backlog.Oldest.Sub(check.ended) > maxClockSkew:
+		// The event was written while a clock was fast, so it may be older than any caller's write.
+	default:
+		check.delivered = began
 	}
 	return check.delivered, nil
 }

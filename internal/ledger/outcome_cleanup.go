@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/platform/clock"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
 
@@ -18,7 +19,7 @@ func (l *Ledger) CleanUpOutcomes(ctx context.Context) {
 		for _, shard := range l.router.Map().AllShards() {
 			var err error
 			for more := true; more && err == nil; {
-				more, err = shard.ForgetRequests(ctx, time.Now().Add(-outcomeRetention), batchSize)
+				more, err = shard.ForgetRequests(ctx, clock.Trusted().Add(-outcomeRetention), batchSize)
 			}
 			if err != nil && ctx.Err() == nil {
 				slog.WarnContext(ctx, "cannot delete old request outcomes", "shard", shard.Name(), "error", err)

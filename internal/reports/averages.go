@@ -42,6 +42,11 @@ type Average struct{ Value, Score *float64 }
 // Averages returns the means to compare a scorecard with. Everyone who may read the scorecard gets the same answer.
 // It may be from a snapshot that was replaced up to gradeCacheTTL ago.
 func (s *Service) Averages(ctx context.Context, caller scope.Scope, card *fitness.Scorecard) (averages Averages, err error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return Averages{}, err
+	}
+	defer done()
 	if err := caller.CheckScorecard(scope.ReadRecords, card); err != nil {
 		return Averages{}, err
 	}

@@ -68,7 +68,7 @@ func TestAGradeSharesItsAveragesUntilTheyExpireOrAreRefreshed(t *testing.T) {
 	loadedAt := func(at time.Time) {
 		for _, key := range f.grades.entries.Keys() {
 			entry, _ := f.grades.entries.Get(key)
-			f.grades.entries.Add(key, cachedAnswer[gradeSums]{entry.value, at})
+			entry.started = at
 		}
 	}
 	jumpAll(210)

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"errors"
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -50,6 +51,13 @@ func (s *Service) publishBuild(ctx context.Context, b *build) error {
 	if b.err != nil || b.built == nil {
 		_ = s.warehouse.DropSnapshot(ctx, b.id) // clean-up would drop it too, but each retry would leave its tables until then
 		return b.err
+	}
+	// Later writes can make up for the revisions of lost scorecards, so their sum alone does not show that the base is whole.
+	if intact, err := s.isIntact(ctx); err != nil || !intact {
+		if err == nil {
+			err = s.catalog.MarkReportShort(ctx, b.from)
+		}
+		return errors.Join(err, s.warehouse.DropSnapshot(ctx, b.id))
 	}
 	published, err := s.publish(ctx, &b.attempt, b.id.Serial, *b.built)
 	if err == nil && !published {

@@ -62,6 +62,11 @@ func (s *Service) completionRows(ctx context.Context, snapshot *Snapshot, v *vie
 
 // Completion returns a page of a campaign's scorecard counts within the caller's scope.
 func (s *Service) Completion(ctx context.Context, caller scope.Scope, req Request, grouping Grouping) (*Page[CompletionRow], error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	if grouping.ByItem {
 		return nil, apperr.InvalidField("group_by", "completion counts whole scorecards, so it cannot be grouped by item")
 	}

@@ -16,7 +16,8 @@ const shardTimeout = 2 * time.Second
 
 // deliveryProgress describes how much of a campaign the relays have delivered to ClickHouse.
 type deliveryProgress struct {
-	// Every write that committed before cutoff has reached ClickHouse or has been parked.
+	// Every write that committed before cutoff has reached ClickHouse or has been parked. It is zero while the campaign's
+	// analytics shard has events in a holding lane.
 	cutoff time.Time
 	parked int64
 }
@@ -58,16 +59,12 @@ func shardProgress(ctx context.Context, shard *store.Shard, campaign fitness.Cam
 	if err != nil {
 		return deliveryProgress{}, err
 	}
-	lanes, err := shard.Backlog(ctx, store.Analytics, campaign)
+	cutoff, err := shard.AnalyticsCutoff(ctx, campaign, now)
 	if err != nil {
 		return deliveryProgress{}, err
 	}
 	after, err := shard.ParkedCounts(ctx)
-	progress := deliveryProgress{cutoff: now, parked: max(before[campaign], after[campaign])}
-	for _, lane := range lanes {
-		progress.cutoff = earlier(progress.cutoff, lane.Oldest)
-	}
-	return progress, err
+	return deliveryProgress{cutoff: cutoff, parked: max(before[campaign], after[campaign])}, err
 }
 
 // advanceCutoffs advances the cutoffs of campaigns that are not due. It reports whether every cutoff has reached its

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/outbox"
+	"github.com/fitledger/fitledger/store"
 )
 
 // Every insert creates a part that ClickHouse has to merge. Deliveries of fewer than largeInsertCards scorecards are
@@ -37,7 +39,7 @@ type sharedInsert struct {
 
 // Sink returns the outbox's analytics destination.
 func (s *Service) Sink() outbox.Sink {
-	return outbox.Sink{Deliver: s.Deliver, BatchCards: batchCards, Pace: s.inserts.interval}
+	return outbox.Sink{Deliver: s.Deliver, DeliverHeld: s.insert, BatchCards: batchCards, Pace: s.inserts.interval}
 }
 
 // Deliver stores scorecards durably in ClickHouse, and then marks their campaigns as due. An error of kind Invalid
@@ -70,7 +72,12 @@ func (s *Service) sendShared(ctx context.Context, shared *sharedInsert) {
 
 // insert writes scorecards to ClickHouse, and then counts and logs them as changes of their campaigns.
 func (s *Service) insert(ctx context.Context, cards []fitness.Scorecard) error {
-	if err := s.warehouse.Insert(ctx, cards); err != nil {
+	err := s.warehouse.Insert(ctx, cards)
+	if held, ok := errors.AsType[*store.HeldError](err); ok {
+		if cards = held.Stored(cards); len(cards) == 0 {
+			return err
+		}
+	} else if err != nil {
 		// The relay now halves its batch repeatedly to find the bad scorecard. Those retries should not wait.
 		if apperr.IsKind(err, apperr.Invalid) {
 			s.inserts.skipWait()
@@ -78,7 +85,7 @@ func (s *Service) insert(ctx context.Context, cards []fitness.Scorecard) error {
 		return err
 	}
 	defer s.wakeRefresher()
-	return s.catalog.LogReportChanges(ctx, cards)
+	return apperr.First(s.catalog.LogReportChanges(ctx, cards), err)
 }
 
 // join adds cards to the next insert. The first caller to join must send the insert.

@@ -25,7 +25,7 @@ func (s *Service) Published(ctx context.Context, campaign fitness.CampaignID) (S
 func (s *Service) AwaitSnapshot(ctx context.Context, campaign fitness.CampaignID) error {
 	callTime := time.Now()
 	err := wait.Until(ctx, firstPollInterval, idlePollInterval, func() (bool, error) {
-		if err := s.warehouse.Ping(ctx); err != nil {
+		if _, err := s.pings.get(ctx, nil, func(ctx context.Context) (any, error) { return nil, s.warehouse.Ping(ctx) }); err != nil {
 			return false, err
 		}
 		progress, err := s.deliveryProgress(ctx, campaign)
@@ -65,6 +65,11 @@ func areasOf(schools []fitness.SchoolID) []fitness.Area {
 
 // StartedSchools reports, for each of the schools, whether it has any result in the snapshot.
 func (s *Service) StartedSchools(ctx context.Context, caller scope.Scope, snapshot *Snapshot, schools []fitness.SchoolID) (map[fitness.SchoolID]bool, error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	started := make(map[fitness.SchoolID]bool, len(schools))
 	query, err := schoolsQuery(caller, schools, analytics.BySchool)
 	if err != nil || len(schools) == 0 || !snapshot.Ready() {
@@ -73,10 +78,12 @@ func (s *Service) StartedSchools(ctx context.Context, caller scope.Scope, snapsh
 	for _, school := range schools {
 		started[school] = false
 	}
-	err = s.warehouse.GroupsWithResults(ctx, snapshot.inWarehouse(), query, func(group fitness.Placement) {
-		if _, wanted := started[group.School]; wanted {
-			started[group.School] = true
-		}
+	err = s.InTurn(ctx, func(ctx context.Context) error {
+		return s.warehouse.GroupsWithResults(ctx, snapshot.inWarehouse(), query, func(group fitness.Placement) {
+			if _, wanted := started[group.School]; wanted {
+				started[group.School] = true
+			}
+		})
 	})
 	return started, s.handleLostSnapshot(ctx, snapshot, err)
 }
@@ -85,6 +92,11 @@ func (s *Service) StartedSchools(ctx context.Context, caller scope.Scope, snapsh
 func (s *Service) SchoolProgress(
 	ctx context.Context, caller scope.Scope, snapshot *Snapshot, std *fitness.Standard, schools []fitness.SchoolID,
 ) (map[fitness.SchoolID]fitness.Progress, error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	progress, expected := make(map[fitness.SchoolID]fitness.Progress, len(schools)), fitness.NewExpectedItems(std)
 	for chunk := range slices.Chunk(schools, maxNamedSchools) {
 		query, err := schoolsQuery(caller, chunk, analytics.BySchool|analytics.ByGrade|analytics.BySex)

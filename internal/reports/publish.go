@@ -21,7 +21,7 @@ type attempt struct {
 }
 
 // newAttempt finds the cutoff first, and then reads the counter. Every write before the cutoff has been counted by then.
-// If a shard is unavailable, the cutoff stays that of the published snapshot.
+// If a shard is unavailable or its events are held, the cutoff stays that of the published snapshot.
 func (s *Service) newAttempt(ctx context.Context, campaign fitness.CampaignID) (a attempt, err error) {
 	a.started = time.Now()
 	a.progress, err = s.deliveryProgress(ctx, campaign)
@@ -32,6 +32,8 @@ func (s *Service) newAttempt(ctx context.Context, campaign fitness.CampaignID) (
 	a.published, _, err = s.catalog.ReportSnapshot(ctx, campaign, a.from.Published)
 	if shardIsDown {
 		a.progress = deliveryProgress{cutoff: a.published.Cutoff, parked: a.published.Parked}
+	} else if a.progress.cutoff.IsZero() {
+		a.progress.cutoff = a.published.Cutoff
 	}
 	return a, err
 }
@@ -99,7 +101,7 @@ func (s *Service) publish(ctx context.Context, a *attempt, serial int64, snapsho
 			return false, nil
 		}
 		if !a.from.Short() {
-			slog.ErrorContext(ctx, "ClickHouse has lost scorecards; the report waits for `fitledger rebuild`", "campaign", a.from.Campaign)
+			slog.ErrorContext(ctx, "ClickHouse has lost scorecards; the report waits until it is refilled", "campaign", a.from.Campaign)
 		}
 		return false, s.catalog.MarkReportShort(ctx, a.from)
 	}

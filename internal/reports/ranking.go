@@ -42,6 +42,11 @@ type SchoolRank struct {
 // grade and sex select which students count. Its region and school select which rows are returned, and do not affect
 // the ranks.
 func (s *Service) Ranking(ctx context.Context, caller scope.Scope, req Request, item string, metric Metric) (*Ranking, error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	if req.Filter.Class != "" {
 		return nil, apperr.InvalidField("filter.class_name", "schools cannot be ranked by one class")
 	}

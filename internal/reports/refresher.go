@@ -93,6 +93,10 @@ func (r *refresher) refreshOnce(ctx context.Context, failing bool) (time.Duratio
 
 func (r *refresher) refreshDue(ctx context.Context) error {
 	due, err := r.catalog.DueReports(ctx)
+	// Campaigns take turns to build. Otherwise those whose builds keep failing could take every slot.
+	slices.SortStableFunc(due, func(a, b store.ReportState) int {
+		return r.cooldownOf(a.Campaign).build.ended.Compare(r.cooldownOf(b.Campaign).build.ended)
+	})
 	for _, state := range due {
 		if state.ShortAt == state.Changes || state.Held() {
 			continue // ClickHouse lost data and has received nothing since, or a rebuild job is refilling it

@@ -43,6 +43,11 @@ type Row struct {
 
 // Report returns a page of a campaign's figures within the caller's scope.
 func (s *Service) Report(ctx context.Context, caller scope.Scope, req Request, grouping Grouping) (*Page[Row], error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	page, v, err := startPage[Row](ctx, s, caller, req, grouping)
 	if err != nil {
 		return nil, err

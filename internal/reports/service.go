@@ -44,6 +44,10 @@ type Options struct {
 	MinGroupSize int
 	// InsertInterval is the minimum time between two small inserts. Zero selects the default.
 	InsertInterval time.Duration
+	// Limits bound the callers of reports. The zero value selects [DefaultLimits].
+	Limits Limits
+	// Integrity is nil for a cluster, which replaces its own damaged tables.
+	Integrity Integrity
 }
 
 // Service delivers scorecards to ClickHouse, refreshes snapshots and reads reports. It is safe for concurrent use.
@@ -52,6 +56,8 @@ type Service struct {
 	router       *shardrouter.Router
 	warehouse    Warehouse
 	minGroupSize int64
+	integrity    Integrity
+	limiter      *limiter
 
 	// wake tells the refresher, if it runs on this server, that a change counter has increased.
 	wake    chan struct{}
@@ -62,16 +68,20 @@ type Service struct {
 	results     *queryCache[[]analytics.ResultGroup]
 	completions *queryCache[[]analytics.CompletionGroup]
 	patterns    *queryCache[withholding.Pattern]
+	// pings lets all the callers of AwaitSnapshot share one check that ClickHouse is up.
+	pings *queryCache[any]
 }
 
 // New returns a Service. Snapshots are built only while some server calls [Service.RunRefresher].
 func New(o Options) *Service {
+	l := newLimiter(cmp.Or(o.Limits, DefaultLimits()))
 	return &Service{
+		integrity: o.Integrity, limiter: l, pings: newQueryCache[any](1, 0, nil),
 		catalog: o.Catalog, router: o.Router, warehouse: o.Warehouse, minGroupSize: int64(o.MinGroupSize),
 		wake: make(chan struct{}, 1), inserts: insertBatcher{interval: cmp.Or(o.InsertInterval, defaultInsertInterval)},
-		grades:  newQueryCache[gradeSums](gradeCacheSize, gradeCacheTTL),
-		results: newAnswerCache[analytics.ResultGroup](), completions: newAnswerCache[analytics.CompletionGroup](),
-		patterns: newQueryCache[withholding.Pattern](patternCacheSize, patternCacheTTL),
+		grades:  newQueryCache[gradeSums](gradeCacheSize, gradeCacheTTL, l),
+		results: newAnswerCache[analytics.ResultGroup](l), completions: newAnswerCache[analytics.CompletionGroup](l),
+		patterns: newQueryCache[withholding.Pattern](patternCacheSize, patternCacheTTL, l),
 	}
 }
 

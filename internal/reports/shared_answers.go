@@ -17,8 +17,8 @@ const (
 	maxKeptGroups   = 64
 )
 
-func newAnswerCache[Group any]() *queryCache[[]Group] {
-	cache := newQueryCache[[]Group](answerCacheSize, answerCacheTTL)
+func newAnswerCache[Group any](l *limiter) *queryCache[[]Group] {
+	cache := newQueryCache[[]Group](answerCacheSize, answerCacheTTL, l)
 	cache.keep = func(groups []Group) bool { return len(groups) <= maxKeptGroups }
 	return cache
 }
@@ -35,7 +35,7 @@ func (s *Service) sharedResults(ctx context.Context, snapshot *Snapshot, q analy
 	}
 	// Each distribution lists all its scores.
 	if manyDistributions := q.Distribution && (q.GroupBy != 0 || q.Item == 0); manyDistributions || !hasFewGroups(q.Query) {
-		return read(ctx, visit)
+		return s.InTurn(ctx, func(ctx context.Context) error { return read(ctx, visit) })
 	}
 	return share(ctx, s.results, snapshot, q, read, visit)
 }
@@ -46,7 +46,7 @@ func (s *Service) sharedCompletion(ctx context.Context, snapshot *Snapshot, q an
 		return s.warehouse.Completion(ctx, snapshot.inWarehouse(), q, visit)
 	}
 	if !hasFewGroups(q) {
-		return read(ctx, visit)
+		return s.InTurn(ctx, func(ctx context.Context) error { return read(ctx, visit) })
 	}
 	return share(ctx, s.completions, snapshot, q, read, visit)
 }

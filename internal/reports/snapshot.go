@@ -96,7 +96,7 @@ func (s *Service) handleLostSnapshot(ctx context.Context, snapshot *Snapshot, er
 		return err
 	case snapshot.Serial != snapshot.state.Published:
 		return snapshotExpiredError()
-	case snapshot.state.Short():
+	case snapshot.state.Short() || snapshot.state.Held():
 		return dataLostError(snapshot.Campaign)
 	}
 	if err := s.ensureBuild(ctx, snapshot.Campaign); err != nil {
@@ -113,6 +113,6 @@ func snapshotExpiredError() error {
 }
 
 func dataLostError(campaign fitness.CampaignID) error {
-	return apperr.Errorf(apperr.Unavailable, "ANALYTICS_DATA_LOST",
-		"ClickHouse has lost scorecards of campaign %d; its report returns once `fitledger rebuild` has refilled it", campaign)
+	return apperr.Errorf(apperr.Unavailable, reasonDataLost,
+		"ClickHouse has lost scorecards of campaign %d; it is being refilled, and the report will then return", campaign)
 }

@@ -44,6 +44,11 @@ type SummaryRow struct {
 func (s *Service) Summary(
 	ctx context.Context, caller scope.Scope, campaign fitness.CampaignID, filter fitness.Placement, by analytics.Dimensions,
 ) (*Summary, error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	v, err := s.viewOf(ctx, caller, filter)
 	if err != nil {
 		return nil, err

@@ -53,6 +53,11 @@ type Point struct {
 
 // Trend returns an item's figures across campaigns. It omits campaigns in which no result matches the filter.
 func (s *Service) Trend(ctx context.Context, caller scope.Scope, req TrendRequest) (*Trend, error) {
+	ctx, done, err := s.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	v, err := s.viewOf(ctx, caller, req.Filter)
 	if err != nil {
 		return nil, err

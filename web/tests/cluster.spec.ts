@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import type { Cluster } from '../src/generated/api';
 import { test } from './fixtures';
+import { hasCluster } from './server';
 
 const unhealthyCluster: Cluster = {
   configured: true,
@@ -43,14 +44,15 @@ const unhealthyCluster: Cluster = {
   retired_prefixes: [],
 };
 
-// The demo has no cluster, so this test fakes the response. The tests in e2e/cluster check a real cluster's response.
+// The test fakes the response of a cluster that is unwell. The tests in e2e/cluster check a real one's.
 test('the operations page shows the cluster only if there is one', async ({ school, open }) => {
   const page = await open(await school.adminLink('/schools'));
   const clusterResponse = page.waitForResponse('**/v1/cluster');
   await page.getByRole('link', { name: 'Operations' }).click();
-  expect(await (await clusterResponse).json()).toMatchObject({ configured: false });
+  expect(await (await clusterResponse).json()).toMatchObject({ configured: hasCluster });
   await expect(page.getByRole('heading', { name: 'Lag' })).toBeVisible();
-  await expect(page.getByRole('heading', { name: 'Analytics cluster' })).toBeHidden();
+  await expect(page.getByRole('heading', { name: 'Analytics cluster' })).toBeVisible({ visible: hasCluster });
+  await expect(page.getByRole('row', { name: /^[ab] Ready ingest/ })).toHaveCount(hasCluster ? 2 : 0);
 
   await page.route('**/v1/cluster', (route) => route.fulfill({ json: unhealthyCluster }));
   await page.reload();

@@ -79,6 +79,35 @@ test('a difference names its student, school and item', async ({ open, school })
   await page.unrouteAll({ behavior: 'ignoreErrors' });
 });
 
+test('each problem of the deployment is shown with what to do', async ({ open, school }) => {
+  const page = await openOperations(open, school);
+  await expect(page.getByText('Free space')).toBeVisible();
+  // The API cannot cause these faults. The monitor's own tests do, and check what the server says.
+  await page.route('**/v1/status', async (route) => {
+    const status = (await (await route.fetch()).json()) as V1Status;
+    const hourAgo = new Date(Date.parse(status.read_time ?? '') - 3_600_000).toISOString();
+    const json = {
+      ...status,
+      databases: [{ role: 'shard', name: 'east', up: false, readable: true, localized_problem: 'shard east is read-only' }],
+      disks: [{ directory: '/data', free_bytes: String(5 * 2 ** 20), min_free_bytes: String(2 ** 30), low: true }],
+      backlogs: [{ shard: 'east', destination: 'DESTINATION_ANALYTICS', events: '2', oldest_time: hourAgo, late: true }],
+      due_reports: [{ campaign_id: school.campaignId, due_time: hourAgo, late: true }],
+    };
+    await route.fulfill({ json });
+  });
+  await page.reload();
+  for (const text of [
+    'Shard “east” cannot be written to.',
+    'shard east is read-only',
+    '/data has 5 MiB free, and needs 1 GiB. Free some space',
+    'Analytics is 60 min behind shard “east”.',
+    'has waited 60 min for a refresh.',
+  ]) {
+    await expect(page.getByText(text)).toBeVisible();
+  }
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+});
+
 test('two presses of Erase send one request, and its job comes into view', async ({ open, school }) => {
   const page = await open(await school.adminLink(`/students/${await school.enrol('Bo', completeResults)}`));
   let requests = 0;

@@ -11,8 +11,24 @@ export const serverEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^FITLEDGER_(?!CLICKHOUSE_(LIBRARY|MIRROR))/.test(name)),
 );
 
-/** Starts bin/fitledger with the demo on free ports, and passes the links and passwords that it prints to the tests in DEMO_* variables. */
+/** What the demo printed, if `make test-web-cluster` has already started it on a cluster. */
+const clusterDemoLog = process.env.FITLEDGER_TEST_CLUSTER_DEMO;
+export const hasCluster = !!clusterDemoLog;
+
+/** Puts the links and passwords that the demo printed into DEMO_* variables. */
+function passDemoToTests(log: string) {
+  for (const [, role = '', link] of log.matchAll(/(admin|teacher|student) +(http\S+)/g))
+    process.env[`DEMO_${role.toUpperCase()}`] = link;
+  for (const [, role = '', password] of log.matchAll(/ demo-(\w+) +(\w+)\n/g))
+    process.env[`DEMO_PASSWORD_${role.toUpperCase()}`] = password;
+}
+
+/** Starts bin/fitledger with the demo on free ports. */
 export default async function startServer() {
+  if (clusterDemoLog) {
+    passDemoToTests(clusterDemoLog);
+    return;
+  }
   const data = mkdtempSync(join(tmpdir(), 'fitledger-web-'));
   const args = ['serve', '--demo', '--data', data, '--http', '127.0.0.1:0', '--grpc', '127.0.0.1:0'];
   const server = spawn(serverBinary, args, { env: serverEnvironment, stdio: ['ignore', 'ignore', 'pipe'] });
@@ -26,10 +42,7 @@ export default async function startServer() {
       if (/student +http\S+\n/.test(log)) resolve();
     });
   });
-  for (const [, role = '', link] of log.matchAll(/(admin|teacher|student) +(http\S+)/g))
-    process.env[`DEMO_${role.toUpperCase()}`] = link;
-  for (const [, role = '', password] of log.matchAll(/ demo-(\w+) +(\w+)\n/g))
-    process.env[`DEMO_PASSWORD_${role.toUpperCase()}`] = password;
+  passDemoToTests(log);
 
   let isStopping = false;
   // Without its log, a crash would show only as tests that cannot connect.

@@ -29,7 +29,7 @@ type JobState int32
 
 const (
 	JobState_JOB_STATE_UNSPECIFIED JobState = 0
-	// The job is waiting for a worker, or waiting to be retried.
+	// The job is waiting for a worker, waiting to be retried, or in the stage "receiving".
 	JobState_JOB_STATE_QUEUED  JobState = 1
 	JobState_JOB_STATE_RUNNING JobState = 2
 	// The job ran to its end. An import in this state may still have rejected some rows.
@@ -475,7 +475,7 @@ func (*Job_Revert) isJob_Details() {}
 type JobProgress struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What the job is doing. An import goes through "reading", "writing" and "publishing". In a dry run, "checking"
-	// replaces "writing".
+	// replaces "writing". While a job's file is being uploaded, the stage is "receiving" and done counts its bytes.
 	Stage string `protobuf:"bytes,1,opt,name=stage,proto3" json:"stage,omitempty"`
 	// The units of work done so far. For an import, the unit is a row.
 	Done int64 `protobuf:"varint,2,opt,name=done,proto3" json:"done,omitempty"`

@@ -60,7 +60,7 @@ func (*GetStatusRequest) Descriptor() ([]byte, []int) {
 	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{0}
 }
 
-// Status is a deployment's unfinished work. If a database is down, the figures that come from it are omitted.
+// Status is a deployment's unfinished work. If a database cannot be read, the figures that come from it are omitted.
 type Status struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	ReadTime  *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=read_time,json=readTime,proto3" json:"read_time,omitempty"`
@@ -72,7 +72,9 @@ type Status struct {
 	// The latest reconciliation of each campaign that has had one.
 	Reconciliations []*LastReconciliation `protobuf:"bytes,6,rep,name=reconciliations,proto3" json:"reconciliations,omitempty"`
 	// One queue for each kind that has unfinished jobs. The import queue is always included.
-	JobQueues     []*JobQueue `protobuf:"bytes,7,rep,name=job_queues,json=jobQueues,proto3" json:"job_queues,omitempty"`
+	JobQueues []*JobQueue `protobuf:"bytes,7,rep,name=job_queues,json=jobQueues,proto3" json:"job_queues,omitempty"`
+	// The directories in which the server that answers keeps files.
+	Disks         []*DiskStatus `protobuf:"bytes,8,rep,name=disks,proto3" json:"disks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -156,24 +158,107 @@ func (x *Status) GetJobQueues() []*JobQueue {
 	return nil
 }
 
-// DatabaseStatus says whether a database answers.
+func (x *Status) GetDisks() []*DiskStatus {
+	if x != nil {
+		return x.Disks
+	}
+	return nil
+}
+
+// DiskStatus says how much room a directory has left.
+type DiskStatus struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Directory string                 `protobuf:"bytes,1,opt,name=directory,proto3" json:"directory,omitempty"`
+	FreeBytes int64                  `protobuf:"varint,2,opt,name=free_bytes,json=freeBytes,proto3" json:"free_bytes,omitempty"`
+	// The least free space that counts as healthy.
+	MinFreeBytes int64 `protobuf:"varint,3,opt,name=min_free_bytes,json=minFreeBytes,proto3" json:"min_free_bytes,omitempty"`
+	// True if free_bytes is less than min_free_bytes.
+	Low           bool `protobuf:"varint,4,opt,name=low,proto3" json:"low,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DiskStatus) Reset() {
+	*x = DiskStatus{}
+	mi := &file_fitledger_v1_operations_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DiskStatus) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DiskStatus) ProtoMessage() {}
+
+func (x *DiskStatus) ProtoReflect() protoreflect.Message {
+	mi := &file_fitledger_v1_operations_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DiskStatus.ProtoReflect.Descriptor instead.
+func (*DiskStatus) Descriptor() ([]byte, []int) {
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *DiskStatus) GetDirectory() string {
+	if x != nil {
+		return x.Directory
+	}
+	return ""
+}
+
+func (x *DiskStatus) GetFreeBytes() int64 {
+	if x != nil {
+		return x.FreeBytes
+	}
+	return 0
+}
+
+func (x *DiskStatus) GetMinFreeBytes() int64 {
+	if x != nil {
+		return x.MinFreeBytes
+	}
+	return 0
+}
+
+func (x *DiskStatus) GetLow() bool {
+	if x != nil {
+		return x.Low
+	}
+	return false
+}
+
+// DatabaseStatus says whether a database can be read and written.
 type DatabaseStatus struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "catalog", "shard", "view" or "analytics".
 	Role string `protobuf:"bytes,1,opt,name=role,proto3" json:"role,omitempty"`
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	Up   bool   `protobuf:"varint,3,opt,name=up,proto3" json:"up,omitempty"`
-	// Why the database is down.
+	// True if the database can be both read and written.
+	Up bool `protobuf:"varint,3,opt,name=up,proto3" json:"up,omitempty"`
+	// Why the database is down, and what to do about it.
 	Problem string `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
 	// The problem in the caller's language.
 	LocalizedProblem string `protobuf:"bytes,5,opt,name=localized_problem,json=localizedProblem,proto3" json:"localized_problem,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// A stable name for the problem, such as DATABASE_UNAVAILABLE or DATABASE_READ_ONLY.
+	Reason string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
+	// True if the database can be read, even if it cannot be written.
+	Readable      bool `protobuf:"varint,7,opt,name=readable,proto3" json:"readable,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DatabaseStatus) Reset() {
 	*x = DatabaseStatus{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[2]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -185,7 +270,7 @@ func (x *DatabaseStatus) String() string {
 func (*DatabaseStatus) ProtoMessage() {}
 
 func (x *DatabaseStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[2]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -198,7 +283,7 @@ func (x *DatabaseStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DatabaseStatus.ProtoReflect.Descriptor instead.
 func (*DatabaseStatus) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{2}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *DatabaseStatus) GetRole() string {
@@ -236,6 +321,20 @@ func (x *DatabaseStatus) GetLocalizedProblem() string {
 	return ""
 }
 
+func (x *DatabaseStatus) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *DatabaseStatus) GetReadable() bool {
+	if x != nil {
+		return x.Readable
+	}
+	return false
+}
+
 // Backlog is what a shard has yet to deliver to a destination.
 type Backlog struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
@@ -244,14 +343,16 @@ type Backlog struct {
 	Events      int64                  `protobuf:"varint,3,opt,name=events,proto3" json:"events,omitempty"`
 	Scorecards  int64                  `protobuf:"varint,4,opt,name=scorecards,proto3" json:"scorecards,omitempty"`
 	// When the oldest event was written. Not set if there is none.
-	OldestTime    *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=oldest_time,json=oldestTime,proto3" json:"oldest_time,omitempty"`
+	OldestTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=oldest_time,json=oldestTime,proto3" json:"oldest_time,omitempty"`
+	// True if the oldest event has waited for longer than the server's health.max_delivery_lag.
+	Late          bool `protobuf:"varint,6,opt,name=late,proto3" json:"late,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Backlog) Reset() {
 	*x = Backlog{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[3]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -263,7 +364,7 @@ func (x *Backlog) String() string {
 func (*Backlog) ProtoMessage() {}
 
 func (x *Backlog) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[3]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -276,7 +377,7 @@ func (x *Backlog) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Backlog.ProtoReflect.Descriptor instead.
 func (*Backlog) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{3}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Backlog) GetShard() string {
@@ -314,6 +415,13 @@ func (x *Backlog) GetOldestTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Backlog) GetLate() bool {
+	if x != nil {
+		return x.Late
+	}
+	return false
+}
+
 // ParkedCount is the number of a campaign's parked events on a shard.
 type ParkedCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -326,7 +434,7 @@ type ParkedCount struct {
 
 func (x *ParkedCount) Reset() {
 	*x = ParkedCount{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[4]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -338,7 +446,7 @@ func (x *ParkedCount) String() string {
 func (*ParkedCount) ProtoMessage() {}
 
 func (x *ParkedCount) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[4]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -351,7 +459,7 @@ func (x *ParkedCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParkedCount.ProtoReflect.Descriptor instead.
 func (*ParkedCount) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{4}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ParkedCount) GetShard() string {
@@ -382,13 +490,15 @@ type DueReport struct {
 	DueTime    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=due_time,json=dueTime,proto3" json:"due_time,omitempty"`
 	// True if ClickHouse lacks some of the campaign's scorecards. No report is published until a rebuild refills them.
 	AwaitsRebuild bool `protobuf:"varint,3,opt,name=awaits_rebuild,json=awaitsRebuild,proto3" json:"awaits_rebuild,omitempty"`
+	// True if the refresh has been due for longer than the server's health.max_report_lag, and awaits no rebuild.
+	Late          bool `protobuf:"varint,4,opt,name=late,proto3" json:"late,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DueReport) Reset() {
 	*x = DueReport{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[5]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -400,7 +510,7 @@ func (x *DueReport) String() string {
 func (*DueReport) ProtoMessage() {}
 
 func (x *DueReport) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[5]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -413,7 +523,7 @@ func (x *DueReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DueReport.ProtoReflect.Descriptor instead.
 func (*DueReport) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{5}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *DueReport) GetCampaignId() int32 {
@@ -437,6 +547,13 @@ func (x *DueReport) GetAwaitsRebuild() bool {
 	return false
 }
 
+func (x *DueReport) GetLate() bool {
+	if x != nil {
+		return x.Late
+	}
+	return false
+}
+
 // LastReconciliation is the latest run that compared the whole of a campaign.
 type LastReconciliation struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -451,7 +568,7 @@ type LastReconciliation struct {
 
 func (x *LastReconciliation) Reset() {
 	*x = LastReconciliation{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[6]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -463,7 +580,7 @@ func (x *LastReconciliation) String() string {
 func (*LastReconciliation) ProtoMessage() {}
 
 func (x *LastReconciliation) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[6]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -476,7 +593,7 @@ func (x *LastReconciliation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LastReconciliation.ProtoReflect.Descriptor instead.
 func (*LastReconciliation) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{6}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *LastReconciliation) GetCampaignId() int32 {
@@ -521,14 +638,16 @@ type JobQueue struct {
 	Queued  int64                  `protobuf:"varint,2,opt,name=queued,proto3" json:"queued,omitempty"`
 	Running int64                  `protobuf:"varint,3,opt,name=running,proto3" json:"running,omitempty"`
 	// When the oldest unfinished job was submitted. Not set if there is none.
-	OldestTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=oldest_time,json=oldestTime,proto3" json:"oldest_time,omitempty"`
+	OldestTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=oldest_time,json=oldestTime,proto3" json:"oldest_time,omitempty"`
+	// The jobs whose file is still being uploaded. They do not count in queued or in oldest_time.
+	Receiving     int64 `protobuf:"varint,5,opt,name=receiving,proto3" json:"receiving,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *JobQueue) Reset() {
 	*x = JobQueue{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[7]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -540,7 +659,7 @@ func (x *JobQueue) String() string {
 func (*JobQueue) ProtoMessage() {}
 
 func (x *JobQueue) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[7]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -553,7 +672,7 @@ func (x *JobQueue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use JobQueue.ProtoReflect.Descriptor instead.
 func (*JobQueue) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{7}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *JobQueue) GetKind() string {
@@ -584,6 +703,13 @@ func (x *JobQueue) GetOldestTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *JobQueue) GetReceiving() int64 {
+	if x != nil {
+		return x.Receiving
+	}
+	return 0
+}
+
 // ParkedEvent is an event, or a part of one, that was set aside because its destination could not accept it.
 type ParkedEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -604,7 +730,7 @@ type ParkedEvent struct {
 
 func (x *ParkedEvent) Reset() {
 	*x = ParkedEvent{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[8]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +742,7 @@ func (x *ParkedEvent) String() string {
 func (*ParkedEvent) ProtoMessage() {}
 
 func (x *ParkedEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[8]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +755,7 @@ func (x *ParkedEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParkedEvent.ProtoReflect.Descriptor instead.
 func (*ParkedEvent) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{8}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ParkedEvent) GetShard() string {
@@ -711,7 +837,7 @@ type ListParkedEventsRequest struct {
 
 func (x *ListParkedEventsRequest) Reset() {
 	*x = ListParkedEventsRequest{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[9]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -723,7 +849,7 @@ func (x *ListParkedEventsRequest) String() string {
 func (*ListParkedEventsRequest) ProtoMessage() {}
 
 func (x *ListParkedEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[9]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -736,7 +862,7 @@ func (x *ListParkedEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListParkedEventsRequest.ProtoReflect.Descriptor instead.
 func (*ListParkedEventsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{9}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListParkedEventsRequest) GetPageSize() int32 {
@@ -779,7 +905,7 @@ type ListParkedEventsResponse struct {
 
 func (x *ListParkedEventsResponse) Reset() {
 	*x = ListParkedEventsResponse{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[10]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -791,7 +917,7 @@ func (x *ListParkedEventsResponse) String() string {
 func (*ListParkedEventsResponse) ProtoMessage() {}
 
 func (x *ListParkedEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[10]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -804,7 +930,7 @@ func (x *ListParkedEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListParkedEventsResponse.ProtoReflect.Descriptor instead.
 func (*ListParkedEventsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{10}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListParkedEventsResponse) GetEvents() []*ParkedEvent {
@@ -835,7 +961,7 @@ type ReplayParkedEventsRequest struct {
 
 func (x *ReplayParkedEventsRequest) Reset() {
 	*x = ReplayParkedEventsRequest{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[11]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -847,7 +973,7 @@ func (x *ReplayParkedEventsRequest) String() string {
 func (*ReplayParkedEventsRequest) ProtoMessage() {}
 
 func (x *ReplayParkedEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[11]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -860,7 +986,7 @@ func (x *ReplayParkedEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplayParkedEventsRequest.ProtoReflect.Descriptor instead.
 func (*ReplayParkedEventsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{11}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReplayParkedEventsRequest) GetCampaignId() int32 {
@@ -894,7 +1020,7 @@ type ReplayParkedEventsResponse struct {
 
 func (x *ReplayParkedEventsResponse) Reset() {
 	*x = ReplayParkedEventsResponse{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[12]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -906,7 +1032,7 @@ func (x *ReplayParkedEventsResponse) String() string {
 func (*ReplayParkedEventsResponse) ProtoMessage() {}
 
 func (x *ReplayParkedEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[12]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -919,7 +1045,7 @@ func (x *ReplayParkedEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReplayParkedEventsResponse.ProtoReflect.Descriptor instead.
 func (*ReplayParkedEventsResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{12}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ReplayParkedEventsResponse) GetReplayed() int64 {
@@ -944,7 +1070,7 @@ type ReconcileCampaignRequest struct {
 
 func (x *ReconcileCampaignRequest) Reset() {
 	*x = ReconcileCampaignRequest{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[13]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +1082,7 @@ func (x *ReconcileCampaignRequest) String() string {
 func (*ReconcileCampaignRequest) ProtoMessage() {}
 
 func (x *ReconcileCampaignRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[13]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -969,7 +1095,7 @@ func (x *ReconcileCampaignRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReconcileCampaignRequest.ProtoReflect.Descriptor instead.
 func (*ReconcileCampaignRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{13}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ReconcileCampaignRequest) GetCampaignId() int32 {
@@ -1006,7 +1132,7 @@ type ListDifferencesRequest struct {
 
 func (x *ListDifferencesRequest) Reset() {
 	*x = ListDifferencesRequest{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[14]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1018,7 +1144,7 @@ func (x *ListDifferencesRequest) String() string {
 func (*ListDifferencesRequest) ProtoMessage() {}
 
 func (x *ListDifferencesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[14]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1031,7 +1157,7 @@ func (x *ListDifferencesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDifferencesRequest.ProtoReflect.Descriptor instead.
 func (*ListDifferencesRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{14}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListDifferencesRequest) GetJobId() int64 {
@@ -1067,7 +1193,7 @@ type ListDifferencesResponse struct {
 
 func (x *ListDifferencesResponse) Reset() {
 	*x = ListDifferencesResponse{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[15]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1079,7 +1205,7 @@ func (x *ListDifferencesResponse) String() string {
 func (*ListDifferencesResponse) ProtoMessage() {}
 
 func (x *ListDifferencesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[15]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1092,7 +1218,7 @@ func (x *ListDifferencesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDifferencesResponse.ProtoReflect.Descriptor instead.
 func (*ListDifferencesResponse) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{15}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListDifferencesResponse) GetDifferences() []*Difference {
@@ -1137,7 +1263,7 @@ type Difference struct {
 
 func (x *Difference) Reset() {
 	*x = Difference{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[16]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1149,7 +1275,7 @@ func (x *Difference) String() string {
 func (*Difference) ProtoMessage() {}
 
 func (x *Difference) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[16]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1162,7 +1288,7 @@ func (x *Difference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Difference.ProtoReflect.Descriptor instead.
 func (*Difference) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{16}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Difference) GetDataId() int64 {
@@ -1264,7 +1390,7 @@ type RebuildDestinationsRequest struct {
 
 func (x *RebuildDestinationsRequest) Reset() {
 	*x = RebuildDestinationsRequest{}
-	mi := &file_fitledger_v1_operations_proto_msgTypes[17]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1276,7 +1402,7 @@ func (x *RebuildDestinationsRequest) String() string {
 func (*RebuildDestinationsRequest) ProtoMessage() {}
 
 func (x *RebuildDestinationsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_fitledger_v1_operations_proto_msgTypes[17]
+	mi := &file_fitledger_v1_operations_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1289,7 +1415,7 @@ func (x *RebuildDestinationsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RebuildDestinationsRequest.ProtoReflect.Descriptor instead.
 func (*RebuildDestinationsRequest) Descriptor() ([]byte, []int) {
-	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{17}
+	return file_fitledger_v1_operations_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RebuildDestinationsRequest) GetDestinations() []Destination {
@@ -1318,7 +1444,7 @@ var File_fitledger_v1_operations_proto protoreflect.FileDescriptor
 const file_fitledger_v1_operations_proto_rawDesc = "" +
 	"\n" +
 	"\x1dfitledger/v1/operations.proto\x12\ffitledger.v1\x1a\x17fitledger/v1/jobs.proto\x1a$fitledger/v1/operation_details.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n" +
-	"\x10GetStatusRequest\"\xa0\x03\n" +
+	"\x10GetStatusRequest\"\xd0\x03\n" +
 	"\x06Status\x127\n" +
 	"\tread_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\breadTime\x12:\n" +
 	"\tdatabases\x18\x02 \x03(\v2\x1c.fitledger.v1.DatabaseStatusR\tdatabases\x121\n" +
@@ -1328,13 +1454,23 @@ const file_fitledger_v1_operations_proto_rawDesc = "" +
 	"dueReports\x12J\n" +
 	"\x0freconciliations\x18\x06 \x03(\v2 .fitledger.v1.LastReconciliationR\x0freconciliations\x125\n" +
 	"\n" +
-	"job_queues\x18\a \x03(\v2\x16.fitledger.v1.JobQueueR\tjobQueues\"\x8f\x01\n" +
+	"job_queues\x18\a \x03(\v2\x16.fitledger.v1.JobQueueR\tjobQueues\x12.\n" +
+	"\x05disks\x18\b \x03(\v2\x18.fitledger.v1.DiskStatusR\x05disks\"\x81\x01\n" +
+	"\n" +
+	"DiskStatus\x12\x1c\n" +
+	"\tdirectory\x18\x01 \x01(\tR\tdirectory\x12\x1d\n" +
+	"\n" +
+	"free_bytes\x18\x02 \x01(\x03R\tfreeBytes\x12$\n" +
+	"\x0emin_free_bytes\x18\x03 \x01(\x03R\fminFreeBytes\x12\x10\n" +
+	"\x03low\x18\x04 \x01(\bR\x03low\"\xc3\x01\n" +
 	"\x0eDatabaseStatus\x12\x12\n" +
 	"\x04role\x18\x01 \x01(\tR\x04role\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02up\x18\x03 \x01(\bR\x02up\x12\x18\n" +
 	"\aproblem\x18\x04 \x01(\tR\aproblem\x12+\n" +
-	"\x11localized_problem\x18\x05 \x01(\tR\x10localizedProblem\"\xd1\x01\n" +
+	"\x11localized_problem\x18\x05 \x01(\tR\x10localizedProblem\x12\x16\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reason\x12\x1a\n" +
+	"\breadable\x18\a \x01(\bR\breadable\"\xe5\x01\n" +
 	"\aBacklog\x12\x14\n" +
 	"\x05shard\x18\x01 \x01(\tR\x05shard\x12;\n" +
 	"\vdestination\x18\x02 \x01(\x0e2\x19.fitledger.v1.DestinationR\vdestination\x12\x16\n" +
@@ -1343,30 +1479,33 @@ const file_fitledger_v1_operations_proto_rawDesc = "" +
 	"scorecards\x18\x04 \x01(\x03R\n" +
 	"scorecards\x12;\n" +
 	"\voldest_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"oldestTime\"\\\n" +
+	"oldestTime\x12\x12\n" +
+	"\x04late\x18\x06 \x01(\bR\x04late\"\\\n" +
 	"\vParkedCount\x12\x14\n" +
 	"\x05shard\x18\x01 \x01(\tR\x05shard\x12\x1f\n" +
 	"\vcampaign_id\x18\x02 \x01(\x05R\n" +
 	"campaignId\x12\x16\n" +
-	"\x06events\x18\x03 \x01(\x03R\x06events\"\x8a\x01\n" +
+	"\x06events\x18\x03 \x01(\x03R\x06events\"\x9e\x01\n" +
 	"\tDueReport\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x125\n" +
 	"\bdue_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\adueTime\x12%\n" +
-	"\x0eawaits_rebuild\x18\x03 \x01(\bR\rawaitsRebuild\"\xad\x01\n" +
+	"\x0eawaits_rebuild\x18\x03 \x01(\bR\rawaitsRebuild\x12\x12\n" +
+	"\x04late\x18\x04 \x01(\bR\x04late\"\xad\x01\n" +
 	"\x12LastReconciliation\x12\x1f\n" +
 	"\vcampaign_id\x18\x01 \x01(\x05R\n" +
 	"campaignId\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\x03R\x05jobId\x125\n" +
 	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12\x14\n" +
 	"\x05found\x18\x04 \x01(\x03R\x05found\x12\x12\n" +
-	"\x04left\x18\x05 \x01(\x03R\x04left\"\x8d\x01\n" +
+	"\x04left\x18\x05 \x01(\x03R\x04left\"\xab\x01\n" +
 	"\bJobQueue\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x16\n" +
 	"\x06queued\x18\x02 \x01(\x03R\x06queued\x12\x18\n" +
 	"\arunning\x18\x03 \x01(\x03R\arunning\x12;\n" +
 	"\voldest_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"oldestTime\"\xee\x02\n" +
+	"oldestTime\x12\x1c\n" +
+	"\treceiving\x18\x05 \x01(\x03R\treceiving\"\xee\x02\n" +
 	"\vParkedEvent\x12\x14\n" +
 	"\x05shard\x18\x01 \x01(\tR\x05shard\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\x03R\x02id\x12;\n" +
@@ -1457,69 +1596,71 @@ func file_fitledger_v1_operations_proto_rawDescGZIP() []byte {
 	return file_fitledger_v1_operations_proto_rawDescData
 }
 
-var file_fitledger_v1_operations_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_fitledger_v1_operations_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_fitledger_v1_operations_proto_goTypes = []any{
 	(*GetStatusRequest)(nil),           // 0: fitledger.v1.GetStatusRequest
 	(*Status)(nil),                     // 1: fitledger.v1.Status
-	(*DatabaseStatus)(nil),             // 2: fitledger.v1.DatabaseStatus
-	(*Backlog)(nil),                    // 3: fitledger.v1.Backlog
-	(*ParkedCount)(nil),                // 4: fitledger.v1.ParkedCount
-	(*DueReport)(nil),                  // 5: fitledger.v1.DueReport
-	(*LastReconciliation)(nil),         // 6: fitledger.v1.LastReconciliation
-	(*JobQueue)(nil),                   // 7: fitledger.v1.JobQueue
-	(*ParkedEvent)(nil),                // 8: fitledger.v1.ParkedEvent
-	(*ListParkedEventsRequest)(nil),    // 9: fitledger.v1.ListParkedEventsRequest
-	(*ListParkedEventsResponse)(nil),   // 10: fitledger.v1.ListParkedEventsResponse
-	(*ReplayParkedEventsRequest)(nil),  // 11: fitledger.v1.ReplayParkedEventsRequest
-	(*ReplayParkedEventsResponse)(nil), // 12: fitledger.v1.ReplayParkedEventsResponse
-	(*ReconcileCampaignRequest)(nil),   // 13: fitledger.v1.ReconcileCampaignRequest
-	(*ListDifferencesRequest)(nil),     // 14: fitledger.v1.ListDifferencesRequest
-	(*ListDifferencesResponse)(nil),    // 15: fitledger.v1.ListDifferencesResponse
-	(*Difference)(nil),                 // 16: fitledger.v1.Difference
-	(*RebuildDestinationsRequest)(nil), // 17: fitledger.v1.RebuildDestinationsRequest
-	(*timestamppb.Timestamp)(nil),      // 18: google.protobuf.Timestamp
-	(Destination)(0),                   // 19: fitledger.v1.Destination
-	(DifferenceClass)(0),               // 20: fitledger.v1.DifferenceClass
-	(*Job)(nil),                        // 21: fitledger.v1.Job
+	(*DiskStatus)(nil),                 // 2: fitledger.v1.DiskStatus
+	(*DatabaseStatus)(nil),             // 3: fitledger.v1.DatabaseStatus
+	(*Backlog)(nil),                    // 4: fitledger.v1.Backlog
+	(*ParkedCount)(nil),                // 5: fitledger.v1.ParkedCount
+	(*DueReport)(nil),                  // 6: fitledger.v1.DueReport
+	(*LastReconciliation)(nil),         // 7: fitledger.v1.LastReconciliation
+	(*JobQueue)(nil),                   // 8: fitledger.v1.JobQueue
+	(*ParkedEvent)(nil),                // 9: fitledger.v1.ParkedEvent
+	(*ListParkedEventsRequest)(nil),    // 10: fitledger.v1.ListParkedEventsRequest
+	(*ListParkedEventsResponse)(nil),   // 11: fitledger.v1.ListParkedEventsResponse
+	(*ReplayParkedEventsRequest)(nil),  // 12: fitledger.v1.ReplayParkedEventsRequest
+	(*ReplayParkedEventsResponse)(nil), // 13: fitledger.v1.ReplayParkedEventsResponse
+	(*ReconcileCampaignRequest)(nil),   // 14: fitledger.v1.ReconcileCampaignRequest
+	(*ListDifferencesRequest)(nil),     // 15: fitledger.v1.ListDifferencesRequest
+	(*ListDifferencesResponse)(nil),    // 16: fitledger.v1.ListDifferencesResponse
+	(*Difference)(nil),                 // 17: fitledger.v1.Difference
+	(*RebuildDestinationsRequest)(nil), // 18: fitledger.v1.RebuildDestinationsRequest
+	(*timestamppb.Timestamp)(nil),      // 19: google.protobuf.Timestamp
+	(Destination)(0),                   // 20: fitledger.v1.Destination
+	(DifferenceClass)(0),               // 21: fitledger.v1.DifferenceClass
+	(*Job)(nil),                        // 22: fitledger.v1.Job
 }
 var file_fitledger_v1_operations_proto_depIdxs = []int32{
-	18, // 0: fitledger.v1.Status.read_time:type_name -> google.protobuf.Timestamp
-	2,  // 1: fitledger.v1.Status.databases:type_name -> fitledger.v1.DatabaseStatus
-	3,  // 2: fitledger.v1.Status.backlogs:type_name -> fitledger.v1.Backlog
-	4,  // 3: fitledger.v1.Status.parked:type_name -> fitledger.v1.ParkedCount
-	5,  // 4: fitledger.v1.Status.due_reports:type_name -> fitledger.v1.DueReport
-	6,  // 5: fitledger.v1.Status.reconciliations:type_name -> fitledger.v1.LastReconciliation
-	7,  // 6: fitledger.v1.Status.job_queues:type_name -> fitledger.v1.JobQueue
-	19, // 7: fitledger.v1.Backlog.destination:type_name -> fitledger.v1.Destination
-	18, // 8: fitledger.v1.Backlog.oldest_time:type_name -> google.protobuf.Timestamp
-	18, // 9: fitledger.v1.DueReport.due_time:type_name -> google.protobuf.Timestamp
-	18, // 10: fitledger.v1.LastReconciliation.end_time:type_name -> google.protobuf.Timestamp
-	18, // 11: fitledger.v1.JobQueue.oldest_time:type_name -> google.protobuf.Timestamp
-	19, // 12: fitledger.v1.ParkedEvent.destination:type_name -> fitledger.v1.Destination
-	18, // 13: fitledger.v1.ParkedEvent.create_time:type_name -> google.protobuf.Timestamp
-	18, // 14: fitledger.v1.ParkedEvent.park_time:type_name -> google.protobuf.Timestamp
-	8,  // 15: fitledger.v1.ListParkedEventsResponse.events:type_name -> fitledger.v1.ParkedEvent
-	16, // 16: fitledger.v1.ListDifferencesResponse.differences:type_name -> fitledger.v1.Difference
-	19, // 17: fitledger.v1.Difference.destination:type_name -> fitledger.v1.Destination
-	20, // 18: fitledger.v1.Difference.class:type_name -> fitledger.v1.DifferenceClass
-	19, // 19: fitledger.v1.RebuildDestinationsRequest.destinations:type_name -> fitledger.v1.Destination
-	0,  // 20: fitledger.v1.OperationsService.GetStatus:input_type -> fitledger.v1.GetStatusRequest
-	9,  // 21: fitledger.v1.OperationsService.ListParkedEvents:input_type -> fitledger.v1.ListParkedEventsRequest
-	11, // 22: fitledger.v1.OperationsService.ReplayParkedEvents:input_type -> fitledger.v1.ReplayParkedEventsRequest
-	13, // 23: fitledger.v1.OperationsService.ReconcileCampaign:input_type -> fitledger.v1.ReconcileCampaignRequest
-	14, // 24: fitledger.v1.OperationsService.ListDifferences:input_type -> fitledger.v1.ListDifferencesRequest
-	17, // 25: fitledger.v1.OperationsService.RebuildDestinations:input_type -> fitledger.v1.RebuildDestinationsRequest
-	1,  // 26: fitledger.v1.OperationsService.GetStatus:output_type -> fitledger.v1.Status
-	10, // 27: fitledger.v1.OperationsService.ListParkedEvents:output_type -> fitledger.v1.ListParkedEventsResponse
-	12, // 28: fitledger.v1.OperationsService.ReplayParkedEvents:output_type -> fitledger.v1.ReplayParkedEventsResponse
-	21, // 29: fitledger.v1.OperationsService.ReconcileCampaign:output_type -> fitledger.v1.Job
-	15, // 30: fitledger.v1.OperationsService.ListDifferences:output_type -> fitledger.v1.ListDifferencesResponse
-	21, // 31: fitledger.v1.OperationsService.RebuildDestinations:output_type -> fitledger.v1.Job
-	26, // [26:32] is the sub-list for method output_type
-	20, // [20:26] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	19, // 0: fitledger.v1.Status.read_time:type_name -> google.protobuf.Timestamp
+	3,  // 1: fitledger.v1.Status.databases:type_name -> fitledger.v1.DatabaseStatus
+	4,  // 2: fitledger.v1.Status.backlogs:type_name -> fitledger.v1.Backlog
+	5,  // 3: fitledger.v1.Status.parked:type_name -> fitledger.v1.ParkedCount
+	6,  // 4: fitledger.v1.Status.due_reports:type_name -> fitledger.v1.DueReport
+	7,  // 5: fitledger.v1.Status.reconciliations:type_name -> fitledger.v1.LastReconciliation
+	8,  // 6: fitledger.v1.Status.job_queues:type_name -> fitledger.v1.JobQueue
+	2,  // 7: fitledger.v1.Status.disks:type_name -> fitledger.v1.DiskStatus
+	20, // 8: fitledger.v1.Backlog.destination:type_name -> fitledger.v1.Destination
+	19, // 9: fitledger.v1.Backlog.oldest_time:type_name -> google.protobuf.Timestamp
+	19, // 10: fitledger.v1.DueReport.due_time:type_name -> google.protobuf.Timestamp
+	19, // 11: fitledger.v1.LastReconciliation.end_time:type_name -> google.protobuf.Timestamp
+	19, // 12: fitledger.v1.JobQueue.oldest_time:type_name -> google.protobuf.Timestamp
+	20, // 13: fitledger.v1.ParkedEvent.destination:type_name -> fitledger.v1.Destination
+	19, // 14: fitledger.v1.ParkedEvent.create_time:type_name -> google.protobuf.Timestamp
+	19, // 15: fitledger.v1.ParkedEvent.park_time:type_name -> google.protobuf.Timestamp
+	9,  // 16: fitledger.v1.ListParkedEventsResponse.events:type_name -> fitledger.v1.ParkedEvent
+	17, // 17: fitledger.v1.ListDifferencesResponse.differences:type_name -> fitledger.v1.Difference
+	20, // 18: fitledger.v1.Difference.destination:type_name -> fitledger.v1.Destination
+	21, // 19: fitledger.v1.Difference.class:type_name -> fitledger.v1.DifferenceClass
+	20, // 20: fitledger.v1.RebuildDestinationsRequest.destinations:type_name -> fitledger.v1.Destination
+	0,  // 21: fitledger.v1.OperationsService.GetStatus:input_type -> fitledger.v1.GetStatusRequest
+	10, // 22: fitledger.v1.OperationsService.ListParkedEvents:input_type -> fitledger.v1.ListParkedEventsRequest
+	12, // 23: fitledger.v1.OperationsService.ReplayParkedEvents:input_type -> fitledger.v1.ReplayParkedEventsRequest
+	14, // 24: fitledger.v1.OperationsService.ReconcileCampaign:input_type -> fitledger.v1.ReconcileCampaignRequest
+	15, // 25: fitledger.v1.OperationsService.ListDifferences:input_type -> fitledger.v1.ListDifferencesRequest
+	18, // 26: fitledger.v1.OperationsService.RebuildDestinations:input_type -> fitledger.v1.RebuildDestinationsRequest
+	1,  // 27: fitledger.v1.OperationsService.GetStatus:output_type -> fitledger.v1.Status
+	11, // 28: fitledger.v1.OperationsService.ListParkedEvents:output_type -> fitledger.v1.ListParkedEventsResponse
+	13, // 29: fitledger.v1.OperationsService.ReplayParkedEvents:output_type -> fitledger.v1.ReplayParkedEventsResponse
+	22, // 30: fitledger.v1.OperationsService.ReconcileCampaign:output_type -> fitledger.v1.Job
+	16, // 31: fitledger.v1.OperationsService.ListDifferences:output_type -> fitledger.v1.ListDifferencesResponse
+	22, // 32: fitledger.v1.OperationsService.RebuildDestinations:output_type -> fitledger.v1.Job
+	27, // [27:33] is the sub-list for method output_type
+	21, // [21:27] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_fitledger_v1_operations_proto_init() }
@@ -1535,7 +1676,7 @@ func file_fitledger_v1_operations_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_fitledger_v1_operations_proto_rawDesc), len(file_fitledger_v1_operations_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

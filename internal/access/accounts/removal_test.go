@@ -52,7 +52,7 @@ func TestUnusedInvitationsAreDeletedLongAfterTheyExpire(t *testing.T) {
 		last := f.invite(admin, "nobody", f.north.teacher())
 		loginsAt := func(now time.Time) []string {
 			f.now = func() time.Time { return now }
-			require.NoError(t, f.deleteExpired(ctx))
+			require.NoError(t, f.deleteExpired(ctx, now))
 			left, err := f.Invitations(ctx, admin, Filter{}, true, 0, 10)
 			require.NoError(t, err)
 			return lists.Map(left, func(i Invitation) string { return i.Login })

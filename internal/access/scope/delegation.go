@@ -1,6 +1,9 @@
 package scope
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -18,6 +21,13 @@ func (s Scope) CheckGrant(wanted Grant) error {
 			return errGrantTooWide
 		}
 		return nil
+	})
+}
+
+// Includes reports whether the scope allows everything that the grants of another do.
+func (s Scope) Includes(other Scope) bool {
+	return !slices.ContainsFunc(other.grants, func(wanted Grant) bool {
+		return !slices.ContainsFunc(s.grants, func(g Grant) bool { return reflect.DeepEqual(g, wanted) || g.covers(s.regions, wanted) })
 	})
 }
 

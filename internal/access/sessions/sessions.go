@@ -11,6 +11,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/auth"
 	"github.com/fitledger/fitledger/internal/access/throttle"
+	"github.com/fitledger/fitledger/internal/platform/clock"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
@@ -90,16 +91,16 @@ func hashOf(token string) string {
 // RunCleanUp deletes expired sessions every hour, until ctx ends.
 func (s *Service) RunCleanUp(ctx context.Context) {
 	wait.NowAndEvery(ctx, time.Hour, func() {
-		if err := s.deleteExpired(ctx); err != nil && ctx.Err() == nil {
+		if err := s.deleteExpired(ctx, clock.Trusted()); err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "cannot delete expired sessions", "error", err)
 		}
 	})
 }
 
-func (s *Service) deleteExpired(ctx context.Context) (err error) {
+func (s *Service) deleteExpired(ctx context.Context, now time.Time) (err error) {
 	const batchSize = 1000
 	for more := true; more && err == nil; {
-		more, err = s.catalog.DeleteExpiredSignIns(ctx, s.now().Add(-keepExpired), batchSize)
+		more, err = s.catalog.DeleteExpiredSignIns(ctx, now.Add(-keepExpired), batchSize)
 	}
 	return err
 }

@@ -109,10 +109,10 @@ func TestASessionExpiresWhenIdleAndWhenOld(t *testing.T) {
 		require.Len(t, listed, 1)
 
 		f.pass(30 * time.Minute)
-		require.NoError(t, f.deleteExpired(t.Context()))
+		require.NoError(t, f.deleteExpired(t.Context(), f.clock))
 		f.expect(f.Service, busy, "SESSION_EXPIRED")
 		f.pass(keepExpired)
-		require.NoError(t, f.deleteExpired(t.Context()))
+		require.NoError(t, f.deleteExpired(t.Context(), f.clock))
 		f.expect(f.Service, busy, "SESSION_ENDED")
 	})
 }

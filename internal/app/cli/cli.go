@@ -72,11 +72,13 @@ func Run(ctx context.Context, args []string, env Environment) int {
 		r.jobCommand(),
 		r.auditCommand(),
 		r.statusCommand(),
+		r.readyCommand(),
 		r.reconcileCommand(),
 		r.rebuildCommand(),
 		r.parkedCommand(),
 		r.backupCommand(),
 		r.restoreCommand(),
+		r.acceptLossCommand(),
 	)
 	root.SetArgs(args)
 	root.SetOut(env.Stdout)

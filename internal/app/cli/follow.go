@@ -21,8 +21,8 @@ import (
 
 func jobEnded(job *pb.Job) bool { return job.GetState() >= pb.JobState_JOB_STATE_SUCCEEDED }
 
-// followJob shows a job's progress until the job ends, and reconnects if the server restarts. It returns the job's
-// last known state, and an error unless the job succeeded.
+// followJob shows a job's progress until the job ends, and reconnects if the server restarts or is at a limit. It
+// returns the job's last known state, and an error unless the job succeeded.
 func (r *runner) followJob(ctx context.Context, conn *grpc.ClientConn, job *pb.Job) (*pb.Job, error) {
 	const reconnectTimeout, reconnectDelay = 2 * time.Minute, 500 * time.Millisecond
 	bar := r.progressBar(-1, "queued")
@@ -44,7 +44,7 @@ func (r *runner) followJob(ctx context.Context, conn *grpc.ClientConn, job *pb.J
 			break
 		}
 		disconnectedAt = cmp.Or(disconnectedAt, time.Now())
-		transient := slices.Contains([]codes.Code{codes.Unavailable, codes.DeadlineExceeded, codes.Canceled}, status.Code(err))
+		transient := slices.Contains([]codes.Code{codes.Unavailable, codes.DeadlineExceeded, codes.Canceled, codes.ResourceExhausted}, status.Code(err))
 		if ctx.Err() != nil || !transient || time.Since(disconnectedAt) > reconnectTimeout {
 			return job, fmt.Errorf("stopped following job %d (%s); it goes on, see `fitledger job`", job.GetId(), r.describeError(err))
 		}

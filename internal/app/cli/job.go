@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/jobs"
 )
 
 func (r *runner) jobCommand() *cobra.Command {
@@ -60,6 +61,9 @@ func (r *runner) jobList() *cobra.Command {
 }
 
 func jobState(job *pb.Job) string {
+	if stage := job.GetProgress().GetStage(); !jobEnded(job) && stage == jobs.StageReceiving {
+		return stage
+	}
 	return enumName(job.GetState(), "JOB_STATE_")
 }
 

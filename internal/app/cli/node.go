@@ -27,7 +27,8 @@ func (r *runner) nodeCommand() *cobra.Command {
 		Use:   "node",
 		Short: "Run a node of the analytics cluster, on the embedded ClickHouse",
 		Long: "Run a node of the analytics cluster, on the embedded ClickHouse. Its user is fitledger, and the password comes from " +
-			"FITLEDGER_NODE_PASSWORD. The node gets all other settings from the cluster, after you run `fitledger cluster add-node`.",
+			"FITLEDGER_NODE_PASSWORD. If the servers set cluster.storage.region, give the same region with --s3-region. " +
+			"The node gets all other settings from the cluster, after you run `fitledger cluster add-node`.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx := cmd.Context()
@@ -54,6 +55,7 @@ func (r *runner) nodeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&addr, "listen", "127.0.0.1:9000", "the address to serve ClickHouse's native protocol on")
 	flags.StringVar(&options.Dir, "data", data, "a directory for the node's identity and temporary files")
+	flags.StringVar(&options.S3Region, "s3-region", "", "the S3 bucket's `region`, as in the servers' cluster.storage.region")
 	flags.StringVar(&security.CertFile, "tls-cert", "", "a certificate `file`, which turns TLS on")
 	flags.StringVar(&security.KeyFile, "tls-key", "", "the certificate's key `file`")
 	flags.BoolVar(&security.AllowPlaintext, "allow-plaintext", false, "serve beyond loopback without TLS")

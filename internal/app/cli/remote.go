@@ -30,7 +30,7 @@ func (r *runner) withConnection(cmd *cobra.Command, run func(ctx context.Context
 		if r.target.Token == "" && r.target.Server == config.DefaultGRPC {
 			r.target.Token = readLocalToken()
 		}
-		r.target.Language = r.localeLanguage()
+		r.target.Language, r.target.WaitWhenBusy = r.localeLanguage(), true
 		conn, err := client.Dial(r.target)
 		if err != nil {
 			return err

@@ -37,12 +37,7 @@ func (r *runner) statusCommand() *cobra.Command {
 }
 
 func (r *runner) printStatus(status *pb.Status) error {
-	age := func(since *timestamppb.Timestamp) string {
-		if since == nil {
-			return "-"
-		}
-		return max(status.GetReadTime().AsTime().Sub(since.AsTime()), 0).Round(100 * time.Millisecond).String()
-	}
+	age := func(since *timestamppb.Timestamp) string { return formatAge(status, since) }
 	var tables []*textTable
 	section := func(headings ...any) *textTable {
 		tables = append(tables, r.table(headings...))
@@ -51,15 +46,19 @@ func (r *runner) printStatus(status *pb.Status) error {
 
 	table := section("ROLE", "DATABASE", "STATE")
 	for _, db := range status.GetDatabases() {
-		table.row(db.GetRole(), db.GetName(), map[bool]string{true: "up", false: "down"}[db.GetUp()])
+		table.row(db.GetRole(), db.GetName(), databaseState(db))
+	}
+	table = section("DIRECTORY", "FREE_MIB")
+	for _, disk := range status.GetDisks() {
+		table.row(disk.GetDirectory(), disk.GetFreeBytes()>>20)
 	}
 	table = section("SHARD", "DESTINATION", "PENDING_EVENTS", "SCORECARDS", "OLDEST")
 	for _, b := range status.GetBacklogs() {
 		table.row(b.GetShard(), destinationName(b.GetDestination()), b.GetEvents(), b.GetScorecards(), age(b.GetOldestTime()))
 	}
-	table = section("JOBS", "QUEUED", "RUNNING", "OLDEST")
+	table = section("JOBS", "QUEUED", "RUNNING", "OLDEST", "RECEIVING")
 	for _, queue := range status.GetJobQueues() {
-		table.row(queue.GetKind(), queue.GetQueued(), queue.GetRunning(), age(queue.GetOldestTime()))
+		table.row(queue.GetKind(), queue.GetQueued(), queue.GetRunning(), age(queue.GetOldestTime()), queue.GetReceiving())
 	}
 	if due := status.GetDueReports(); len(due) > 0 {
 		table = section("CAMPAIGN", "REPORT_DUE_FOR")
@@ -78,12 +77,41 @@ func (r *runner) printStatus(status *pb.Status) error {
 	return r.printResult("No event is parked, and no reconciliation has left a difference.")
 }
 
-// operatorProblems describes each problem that will not go away by itself, and what to do about it.
+func databaseState(db *pb.DatabaseStatus) string {
+	switch {
+	case db.GetUp():
+		return "up"
+	case db.GetReadable():
+		return "no writes"
+	}
+	return "down"
+}
+
+func formatAge(status *pb.Status, since *timestamppb.Timestamp) string {
+	if since == nil {
+		return "-"
+	}
+	return max(status.GetReadTime().AsTime().Sub(since.AsTime()), 0).Round(100 * time.Millisecond).String()
+}
+
+// operatorProblems describes each problem that needs an operator, and what to do about it.
 func operatorProblems(status *pb.Status) (problems []string) {
 	add := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
 	for _, db := range status.GetDatabases() {
 		if !db.GetUp() {
 			add("Down: %s %s (%s).", db.GetRole(), db.GetName(), db.GetProblem())
+		}
+	}
+	for _, disk := range status.GetDisks() {
+		if disk.GetLow() {
+			add("Low on space: %s has %d MiB free, and needs %d MiB. Free some space, or enlarge the disk.",
+				disk.GetDirectory(), disk.GetFreeBytes()>>20, disk.GetMinFreeBytes()>>20)
+		}
+	}
+	for _, b := range status.GetBacklogs() {
+		if b.GetLate() {
+			add("Late: shard %s is %s behind in delivering to %s. If its events do not fall, search the log for `cannot deliver events`.",
+				b.GetShard(), formatAge(status, b.GetOldestTime()), destinationName(b.GetDestination()))
 		}
 	}
 	for _, parked := range status.GetParked() {
@@ -96,6 +124,10 @@ func operatorProblems(status *pb.Status) (problems []string) {
 	for _, report := range status.GetDueReports() {
 		if report.GetAwaitsRebuild() && !rebuilding {
 			add("The report of campaign %d is withheld. Run `fitledger rebuild --destination analytics`.", report.GetCampaignId())
+		}
+		if report.GetLate() {
+			add("Late: the report of campaign %d has been due for %s. Search the log for `cannot refresh reports`.",
+				report.GetCampaignId(), formatAge(status, report.GetDueTime()))
 		}
 	}
 	for _, run := range status.GetReconciliations() {

@@ -33,6 +33,8 @@ type Options struct {
 	AllowPlaintext bool
 	// Language is the language to ask for messages in, such as "zh". It may be empty.
 	Language string
+	// WaitWhenBusy repeats a call that the server refuses because too many are in progress.
+	WaitWhenBusy bool
 }
 
 // UsesTLS reports whether the connection is encrypted.
@@ -61,14 +63,18 @@ func Dial(o Options) (*grpc.ClientConn, error) {
 		}
 		transport = credentials.NewTLS(config)
 	}
-	return grpc.NewClient(o.Server,
+	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
 		grpc.WithPerRPCCredentials(callHeaders{o.Token, o.Language}),
 		grpc.WithDisableServiceConfig(),
 		grpc.WithStaticStreamWindowSize(windowBytes),
 		grpc.WithStaticConnWindowSize(windowBytes),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxResponseBytes)),
-	)
+	}
+	if o.WaitWhenBusy {
+		options = append(options, grpc.WithChainUnaryInterceptor(invokeWhileBusy), grpc.WithChainStreamInterceptor(streamWhileBusy))
+	}
+	return grpc.NewClient(o.Server, options...)
 }
 
 // callHeaders are sent with every call.

@@ -12,6 +12,10 @@ import (
 	"github.com/fitledger/fitledger/internal/access/sessions"
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/operations/cluster"
+	"github.com/fitledger/fitledger/internal/operations/monitor"
+	"github.com/fitledger/fitledger/internal/platform/listen"
+	"github.com/fitledger/fitledger/internal/platform/quota"
+	"github.com/fitledger/fitledger/internal/reports"
 )
 
 // DefaultGRPC is the default address for both the server's gRPC port and the commands that connect to it.
@@ -46,6 +50,8 @@ type Config struct {
 	Imports    Imports         `mapstructure:"imports"`
 	Jobs       Jobs            `mapstructure:"jobs"`
 	Reconcile  Reconcile       `mapstructure:"reconcile"`
+	Limits     Limits          `mapstructure:"limits"`
+	Health     monitor.Options `mapstructure:"health"`
 
 	// LeaseDuration is how long a server may be unresponsive before another server takes over its background work.
 	LeaseDuration time.Duration `mapstructure:"lease_duration"`
@@ -105,6 +111,18 @@ type Reconcile struct {
 	Repair bool          `mapstructure:"repair"`
 }
 
+// Limits bound what callers can use of a server. docs/operators/limits.md describes them.
+type Limits struct {
+	Calls        quota.Shares            `mapstructure:"calls"`
+	Streams      quota.Shares            `mapstructure:"streams"`
+	Downloads    quota.Shares            `mapstructure:"downloads"`
+	BodyMiB      quota.Shares            `mapstructure:"body_mib"`
+	Connections  listen.ConnectionLimits `mapstructure:"connections"`
+	StallTimeout time.Duration           `mapstructure:"stall_timeout"`
+	Uploads      jobs.Quotas             `mapstructure:"uploads"`
+	Reports      reports.Limits          `mapstructure:"reports"`
+}
+
 // Log has the settings for the log, which goes to standard error.
 type Log struct {
 	Level slog.Level `mapstructure:"level"`
@@ -125,6 +143,8 @@ func Default() Config {
 		Imports:       Imports{Workers: jobs.DefaultWorkers},
 		Jobs:          Jobs{Workers: jobs.DefaultWorkers, KeepFiles: jobs.DefaultKeepFiles},
 		Reconcile:     Reconcile{Interval: 6 * time.Hour, Quiet: 15 * time.Minute},
+		Limits:        Limits{Uploads: jobs.DefaultQuotas(), Reports: reports.DefaultLimits()}.withServerDefaults(),
+		Health:        monitor.DefaultOptions(),
 		LeaseDuration: 10 * time.Second,
 		Log:           Log{Format: "text"},
 	}

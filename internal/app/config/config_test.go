@@ -43,6 +43,11 @@ func TestErrorsNameTheInvalidSetting(t *testing.T) {
 		"cluster: {storage: {url: 'https://s3'}}":                           "cluster.storage.url",
 		"cluster: {storage: {url: 'https://s3/b'}}":                         "secret_access_key",
 		"{cluster: {storage: {url: 'https://s3/b'}}, clickhouse: {dsn: x}}": "not both",
+
+		"cluster: {storage: {url: 'https://s3/abc', access_key_id: a, secret_access_key: b, addressing: dns}}":                   "cluster.storage.addressing",
+		"cluster: {storage: {url: 'https://s3/a.c', access_key_id: a, secret_access_key: b, addressing: virtual_hosted}}":        "3 to 63",
+		"cluster: {storage: {url: 'https://127.0.0.1/abc', access_key_id: a, secret_access_key: b, addressing: virtual_hosted}}": "IP address",
+
 		"shard: []":           "shard",
 		"tls: {cert: x}":      "cert",
 		"shards: [{name: a}]": "shards[0]",

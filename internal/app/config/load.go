@@ -36,7 +36,7 @@ func Load(file string, flags *pflag.FlagSet) (Config, error) {
 		mapstructure.TextUnmarshallerHookFunc(), mapstructure.StringToTimeDurationHookFunc(), mapstructure.StringToWeakSliceHookFunc(","),
 	)))
 	if err == nil {
-		err = errors.Join(c.expandSecrets(), c.check(), c.checkCluster())
+		err = errors.Join(c.expandSecrets(), c.check(), c.checkCluster(), c.Limits.checkServer(), c.Health.Check())
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("configuration: %w", err)

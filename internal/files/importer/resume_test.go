@@ -53,7 +53,7 @@ func TestBusyImportResumesWithAFullBatchAndCountsEachRowOnce(t *testing.T) {
 	const cores, rows = 100, 1600
 	calls, later := traffic.NewGauge(cores), time.Now().Add(time.Hour)
 	for !calls.Busy(later) {
-		calls.CountCall(later)
+		calls.CountCall("", later)
 	}
 	s.Importer.UseGauge(calls)
 	starts := make(chan int, rows)

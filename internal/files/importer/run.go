@@ -233,6 +233,7 @@ func (j *importJob) openFile(ctx context.Context) (err error) {
 	}
 	j.std, j.isSpotCheck = std, campaign.IsSpotCheck()
 	opts := intakeOptions(j.opts)
+	opts.CheckDisk = j.run.CheckDisk
 	if opts.AllSchools = j.opts.GetAllSchools(); opts.AllSchools {
 		opts.Schools, err = j.loadSchools(ctx)
 	} else if id := j.run.Job.School; id != 0 { // the code may have passed to another school since the sender's scope was checked

@@ -81,7 +81,7 @@ func open(ctx context.Context, std *fitness.Standard, opts Options, openBook fun
 	if err != nil {
 		return nil, err
 	}
-	spool := &spool{file: &spillFile{dir: opts.TempDir}}
+	spool := &spool{file: &spillFile{dir: opts.TempDir, checkDisk: opts.CheckDisk}}
 	f := &File{std: std, opts: opts, vocabulary: vocabularyOf(std), mapping: mapping, spool: spool, classGrades: map[string]fitness.Grade{}}
 	f.awardedPoints = sync.OnceValue(func() map[fitness.Hundredths]bool { return awardedPoints(std) })
 	book, err := openBook()

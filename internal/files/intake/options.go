@@ -39,6 +39,8 @@ type Options struct {
 	IsRoster bool
 	// TempDir is where rows are spooled. Empty means the system's directory.
 	TempDir string
+	// CheckDisk, if set, is called before size more bytes are spooled to disk. Its error ends the reading.
+	CheckDisk func(size int64) error
 	// KeepDisputed leaves a row unrejected if an earlier row has its number but another name. One of the two numbers is
 	// probably mistyped, and a caller who has the roster can tell which.
 	KeepDisputed bool

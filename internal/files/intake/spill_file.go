@@ -3,13 +3,16 @@ package intake
 import (
 	"io"
 	"os"
+
+	"github.com/fitledger/fitledger/internal/platform/disk"
 )
 
 // spillFile is a temporary file whose end is in memory. It creates the file on disk only once it has spoolBuffer bytes,
 // which a class's rows never fill.
 type spillFile struct {
-	dir  string
-	file *os.File
+	dir       string
+	checkDisk func(size int64) error
+	file      *os.File
 	// tail is what follows the spilled bytes of file.
 	spilled int64
 	tail    []byte
@@ -20,16 +23,21 @@ func (f *spillFile) Write(p []byte) (_ int, err error) {
 	if f.tail = append(f.tail, p...); len(f.tail) < spoolBuffer {
 		return len(p), nil
 	}
+	if f.checkDisk != nil {
+		if err := f.checkDisk(int64(len(f.tail))); err != nil {
+			return 0, err
+		}
+	}
 	if f.file == nil {
 		if f.file, err = os.CreateTemp(f.dir, "fitledger-rows-"); err != nil {
-			return 0, err
+			return 0, disk.TranslateFull(err)
 		}
 		// Unlink the file at once, so that a crash leaves no student data on disk. Windows cannot remove an open file, so
 		// Close tries again.
 		_ = os.Remove(f.file.Name())
 	}
 	if _, err := f.file.Write(f.tail); err != nil {
-		return 0, err
+		return 0, disk.TranslateFull(err)
 	}
 	f.spilled, f.tail = f.spilled+int64(len(f.tail)), f.tail[:0]
 	return len(p), nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/clock"
 	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 )
@@ -190,13 +191,14 @@ func (r *Recorder) Run(ctx context.Context) {
 	}
 }
 
-// CleanUp deletes expired entries until ctx ends.
+// CleanUp deletes expired entries until ctx ends. It waits before its first pass, because a clock is most often wrong just after a
+// machine starts.
 func (r *Recorder) CleanUp(ctx context.Context) {
-	wait.NowAndEvery(ctx, cleanUpInterval, func() { logFailure(ctx, "delete old entries", r.deleteExpired(ctx)) })
+	wait.Every(ctx, cleanUpInterval, func() { logFailure(ctx, "delete old entries", r.deleteExpired(ctx, clock.Trusted())) })
 }
 
-func (r *Recorder) deleteExpired(ctx context.Context) error {
-	return r.log.DeleteReadsBefore(ctx, fitness.NewReadID(r.now().Add(-readRetention), 0))
+func (r *Recorder) deleteExpired(ctx context.Context, now time.Time) error {
+	return r.log.DeleteReadsBefore(ctx, fitness.NewReadID(now.Add(-readRetention), 0))
 }
 
 func logFailure(ctx context.Context, task string, err error) {

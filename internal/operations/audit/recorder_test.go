@@ -40,7 +40,7 @@ func TestRecorderCoalescesRetriesAndExpires(t *testing.T) {
 	assert.EqualValues(t, 1_700_000_000_000_000, entries[1].ID>>10)
 
 	now = entries[1].ID.Time().Add(readRetention + time.Second)
-	require.NoError(t, r.deleteExpired(ctx))
+	require.NoError(t, r.deleteExpired(ctx, now))
 	assert.Equal(t, entries[:1], stored())
 
 	teacher, err := scope.New("Mr Wu", scope.Grant{Role: scope.Teacher, School: 3, Classes: []scope.Class{{Grade: 8, Name: "1"}}})

@@ -51,7 +51,8 @@ type Manifest struct {
 
 var errNotEmbedded = errors.New("this deployment has databases outside its data directory; docs/operators/backup.md has the procedure for those")
 
-// Take writes a backup into a directory that is empty or does not exist. The server may keep running.
+// Take writes a backup into a directory that is empty or does not exist, and verifies it. If it fails, it leaves the
+// directory empty. The server may keep running.
 func Take(ctx context.Context, options Options, dir string) (manifest Manifest, err error) {
 	if options.ExternalSQL {
 		return manifest, errNotEmbedded
@@ -70,16 +71,18 @@ func Take(ctx context.Context, options Options, dir string) (manifest Manifest, 
 		copies[i] = store.FileCopy{From: filepath.Join(options.DataDir, name), To: filepath.Join(dir, name)}
 	}
 	defer func() {
-		for i := 0; err != nil && i < len(copies); i++ {
-			_ = os.Remove(copies[i].To)
+		if err != nil {
+			for _, name := range append([]string{manifestFile}, databaseFilesIn(dir)...) {
+				_ = os.Remove(filepath.Join(dir, name))
+			}
 		}
 	}()
 	manifest = Manifest{Format: manifestFormat, Taken: time.Now().UTC().Truncate(time.Second), SHA256: map[string]string{}}
 	if err := store.CopyTogether(ctx, copies...); err != nil {
 		return manifest, err
 	}
-	if err := withCatalog(ctx, dir, func(catalog *store.Catalog) error { return checkNoOtherShard(ctx, catalog) }); err != nil {
-		return manifest, err
+	if err := verify(ctx, dir); err != nil {
+		return manifest, fmt.Errorf("no backup was made: %w", err)
 	}
 	for _, name := range databaseFiles {
 		if manifest.SHA256[name], err = copyAndHash(io.Discard, filepath.Join(dir, name)); err != nil {
@@ -90,13 +93,13 @@ func Take(ctx context.Context, options Options, dir string) (manifest Manifest, 
 	return manifest, errors.Join(err, syncDirectory(dir))
 }
 
-// checkNoOtherShard refuses a deployment with a shard that was added through the API. Such a shard is in the shard map,
-// but may be absent from the configuration.
-func checkNoOtherShard(ctx context.Context, catalog *store.Catalog) error {
-	m, err := catalog.ShardMap(ctx, -1)
+// verify checks that the databases in a directory are intact, belong together, and are all that the deployment has.
+func verify(ctx context.Context, dir string) error {
+	m, err := store.VerifyCopies(ctx, filepath.Join(dir, datadir.CatalogFile), filepath.Join(dir, datadir.ShardFile), filepath.Join(dir, datadir.ViewsFile))
 	if err != nil {
 		return err
 	}
+	// A shard that was added through the API is in the shard map, but may be absent from the configuration.
 	for _, member := range slices.Concat(m.Shards.Members, m.Views.Members) {
 		if member.Name != datadir.ShardName || member.DSN != "" {
 			return errNotEmbedded

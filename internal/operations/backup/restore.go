@@ -122,7 +122,7 @@ func checkClickHouseEmpty(ctx context.Context, dsn string) error {
 	return err
 }
 
-// stage copies the backup's files into the staging directory, and verifies their checksums. It then queues a job in the
+// stage copies the backup's files into the staging directory, and verifies them. It then queues a job in the
 // staged catalog, so that the next server refills ClickHouse.
 func stage(ctx context.Context, dir string, manifest Manifest, staging string) error {
 	if err := errors.Join(os.RemoveAll(staging), os.Mkdir(staging, 0o700)); err != nil {
@@ -139,6 +139,10 @@ func stage(ctx context.Context, dir string, manifest Manifest, staging string) e
 		if err != nil {
 			return err
 		}
+	}
+	// A checksum shows only that a file is as it was written, and an earlier build wrote backups unverified.
+	if err := verify(ctx, staging); err != nil {
+		return fmt.Errorf("the backup cannot be restored: %w", err)
 	}
 	return withCatalog(ctx, staging, func(catalog *store.Catalog) error {
 		if err := catalog.DropLeases(ctx); err != nil {

@@ -49,13 +49,17 @@ func openBucket(storage Storage, deployment string) (*bucket, error) {
 		storage: storage, name: name,
 		endpoint: fmt.Sprintf("%s://%s/%s/", address.Scheme, address.Host, name), folder: path.Join(root, deployment) + "/",
 	}
+	lookup := minio.BucketLookupPath
+	if storage.Addressing == VirtualHostedStyle {
+		lookup, b.endpoint = minio.BucketLookupDNS, fmt.Sprintf("%s://%s.%s/", address.Scheme, name, address.Host)
+	}
 	secure := address.Scheme == "https"
 	if b.transport, err = minio.DefaultTransport(secure); err != nil {
 		return nil, err
 	}
 	b.client, err = minio.New(address.Host, &minio.Options{
 		Creds:  credentials.NewStaticV4(storage.AccessKeyID, storage.SecretAccessKey, ""),
-		Secure: secure, Region: storage.Region, BucketLookup: minio.BucketLookupPath, Transport: b.transport, MaxRetries: bucketTries,
+		Secure: secure, Region: storage.Region, BucketLookup: lookup, Transport: b.transport, MaxRetries: bucketTries,
 	})
 	return b, err
 }
@@ -74,7 +78,7 @@ func (b *bucket) markerURL() string { return b.endpoint + b.folder + markerFile 
 func (b *bucket) forNodes() analytics.Bucket {
 	return analytics.Bucket{
 		Region: b.storage.Region, AccessKeyID: b.storage.AccessKeyID, SecretAccessKey: b.storage.SecretAccessKey,
-		SnapshotsURL: b.endpoint + b.snapshotKey(""),
+		SnapshotsURL: b.endpoint + b.snapshotKey(""), VirtualHosted: b.storage.Addressing == VirtualHostedStyle,
 	}
 }
 

@@ -35,6 +35,8 @@ type change struct {
 	Compression string   `json:"compression,omitempty"`
 	Prefixes    []string `json:"prefixes,omitempty"`
 	Problem     string   `json:"problem,omitempty"`
+
+	State *storedState `json:"state,omitempty"`
 }
 
 type kind string
@@ -57,6 +59,8 @@ const (
 	startJob  kind = "start_job"  // a schema job starts, with Schema, Compression and one of Prefixes for each shard
 	finishJob kind = "finish_job" // the job's tables replace the current tables
 	rollBack  kind = "roll_back"  // the job is abandoned because of Problem
+
+	checkpoint kind = "checkpoint" // State and Schema are the whole state, so earlier entries are not needed
 )
 
 func errConflict(format string, args ...any) error {
@@ -86,6 +90,8 @@ func (s *state) apply(c change, written time.Time) error {
 		return s.startJob(c, written)
 	case finishJob, rollBack:
 		return s.endJob(c, written)
+	case checkpoint:
+		return s.restore(c)
 	}
 	return errNewerRelease()
 }
@@ -153,6 +159,7 @@ func (s *state) startJob(c change, written time.Time) error {
 	if open := s.openJob(); open != nil {
 		return errConflict("schema job %d has not ended", open.id)
 	}
+	s.schema = max(s.schema, c.Schema)
 	for shard, prefix := range c.Prefixes {
 		s.next = append(s.next, shardTable{job: s.seq, shard: shard, shards: len(c.Prefixes), compression: c.Compression, prefix: prefix})
 	}

@@ -39,9 +39,11 @@ func TestOnRealNodes(t *testing.T) {
 		"a purge leaves no earlier version in the bucket":   purgeEverywhere,
 		"a server that cannot be a node is refused":         unusableNodes,
 		"a master replaces a writer that has lost its disk": writerWithEmptyDisk,
+		"a shard with no writer holds up no other":          shardWithNoWriter,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, newFixture(t, bucket)) })
 	}
+	t.Run("a store that checks the region and the addressing style", func(t *testing.T) { storeThatChecksRegionAndStyle(t, bucket) })
 }
 
 func writeToReplacedWriter(t *testing.T, f *fixture) {

@@ -32,37 +32,44 @@ type fixture struct {
 	t       *testing.T
 	catalog *store.Catalog
 	s3      *testenv.Bucket
+	storage Storage
 	dsns    map[string]string
 	serial  int64
 }
 
 func newFixture(t *testing.T, s3 *testenv.Bucket) *fixture {
 	t.Helper()
-	f := &fixture{t: t, s3: s3, dsns: map[string]string{"a": startNode(t), "b": startNode(t)}}
+	f := &fixture{t: t, s3: s3, storage: Storage(s3.Storage)}
+	f.dsns = map[string]string{"a": startNode(t, chembed.Options{}).DSN(), "b": startNode(t, chembed.Options{}).DSN()}
 	f.catalog = openCatalog(t, testenv.SQLite)
 	f.Cluster = f.newServer(f.catalog)
+	f.createTables()
+	return f
+}
+
+// createTables adds the nodes, and makes node a the writer of the only shard.
+func (f *fixture) createTables() {
 	for name, dsn := range f.dsns {
-		require.NoError(t, f.AddNode(t.Context(), scope.System("admin"), name, dsn, "ingest"))
+		require.NoError(f.t, f.AddNode(f.t.Context(), scope.System("admin"), name, dsn, "ingest"))
 	}
 	job := newJob("", 1, defaultCompression)
 	f.record(*job, f.assignment(grant, job.Prefixes[0], "a"), change{Kind: markComplete, Prefix: job.Prefixes[0]}, change{Kind: finishJob})
 	f.sync("a")
-	return f
 }
 
-func startNode(t *testing.T) (dsn string) {
+func startNode(t *testing.T, options chembed.Options) *chembed.Server {
 	t.Helper()
-	node, err := chembed.Start(t.Context(), chembed.Options{})
+	node, err := chembed.Start(t.Context(), options)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, node.Close()) })
-	return node.DSN()
+	return node
 }
 
 // newServer returns the Cluster of another Fitledger server. It does not follow the log, so its state stays outdated
 // until one of its calls reloads it.
 func (f *fixture) newServer(catalog Catalog) *Cluster {
 	options := DefaultOptions()
-	options.Storage = Storage(f.s3.Storage)
+	options.Storage = f.storage
 	c, err := Open(f.t.Context(), catalog, options)
 	require.NoError(f.t, err)
 	f.t.Cleanup(func() { require.NoError(f.t, c.Close()) })

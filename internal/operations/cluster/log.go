@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 type logStore interface {
 	ClusterLog(ctx context.Context, after int64) ([]store.ClusterEntry, error)
 	AppendClusterLog(ctx context.Context, entry store.ClusterEntry) (appended bool, err error)
+	TruncateClusterLog(ctx context.Context, first int64) error
 }
 
 // commitLog reads and appends to the log in the catalog, and caches the state that the log describes.
@@ -49,6 +51,8 @@ func (l *commitLog) reload(ctx context.Context) (*state, error) {
 	case err != nil || s.seq == 0:
 	case len(entries) > 0 && entries[0].Seq == s.seq && entries[0].Written.Equal(s.written):
 		entries = entries[1:]
+	case lastCheckpoint(entries) >= 0 && entries[0].Seq > s.seq:
+		// The log has been compacted since this server last read it.
 	default:
 		// The last known entry is gone. This happens if the catalog fails over to a replica that was behind.
 		slog.ErrorContext(ctx, "the catalog has lost the end of the cluster's log; start every analytics node with an empty disk", "position", s.seq)
@@ -73,6 +77,9 @@ func (l *commitLog) reload(ctx context.Context) (*state, error) {
 // replay returns a copy of the state with the entries applied.
 func (s *state) replay(entries []store.ClusterEntry) (*state, error) {
 	s = s.clone()
+	if i := lastCheckpoint(entries); i >= 0 {
+		s.seq, entries = entries[i].Seq-1, entries[i:]
+	}
 	for _, entry := range entries {
 		var c change
 		if err := json.Unmarshal(entry.Change, &c); err != nil {
@@ -86,6 +93,17 @@ func (s *state) replay(entries []store.ClusterEntry) (*state, error) {
 		}
 	}
 	return s, nil
+}
+
+// lastCheckpoint returns the index of the last entry that is a checkpoint, or -1.
+func lastCheckpoint(entries []store.ClusterEntry) int {
+	for i, entry := range slices.Backward(entries) {
+		var c change
+		if json.Unmarshal(entry.Change, &c) == nil && c.Kind == checkpoint {
+			return i
+		}
+	}
+	return -1
 }
 
 // commit calls decide with the latest state, and appends the change that decide returns, if any. If another server

@@ -24,6 +24,7 @@ func (c *Cluster) RunMaster(ctx context.Context, source Source) {
 	}
 	defer m.running.Wait()
 	m.running.Go(func() { c.maintainBucket(ctx) })
+	m.running.Go(func() { c.maintainLog(ctx) })
 	for {
 		s, logChanged := c.log.latest()
 		m.updateTasks(ctx, s)

@@ -17,17 +17,29 @@ type Options struct {
 
 // Storage is a folder in an S3 bucket.
 type Storage struct {
-	// URL has the bucket in its path: https://host/bucket/folder.
-	URL             string `mapstructure:"url"`
-	Region          string `mapstructure:"region"`
+	// URL has the bucket in its path, whatever the addressing: https://host/bucket/folder.
+	URL    string `mapstructure:"url"`
+	Region string `mapstructure:"region"`
+	// Addressing says where a request names the bucket. It is PathStyle or VirtualHostedStyle.
+	Addressing      string `mapstructure:"addressing"`
 	AccessKeyID     string `mapstructure:"access_key_id"`
 	SecretAccessKey string `mapstructure:"secret_access_key"`
 }
 
+// The values of Storage.Addressing.
+const (
+	PathStyle          = "path"           // https://host/bucket/key
+	VirtualHostedStyle = "virtual_hosted" // https://bucket.host/key
+)
+
+// defaultRegion is also the region that ClickHouse signs for if it is told no other.
+const defaultRegion = "us-east-1"
+
 // DefaultOptions returns the default of every option that has one.
 func DefaultOptions() Options {
 	return Options{
-		Storage: Storage{Region: "us-east-1"}, WriteGroup: "ingest", ReadGroup: "reports", FailoverAfter: 10 * time.Second, GracePeriod: 15 * time.Minute,
+		Storage:    Storage{Region: defaultRegion, Addressing: PathStyle},
+		WriteGroup: "ingest", ReadGroup: "reports", FailoverAfter: 10 * time.Second, GracePeriod: 15 * time.Minute,
 	}
 }
 

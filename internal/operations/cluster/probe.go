@@ -15,6 +15,9 @@ const maxProblemBytes = 300
 // probe checks that a node can read the bucket, and returns the id of the node's disk.
 func (c *Cluster) probe(ctx context.Context, client *analytics.Node, name string) (disk string, err error) {
 	if err := client.CheckRead(ctx, c.bucket.markerURL()); err != nil {
+		if region := c.options.Storage.Region; region != defaultRegion && analytics.IsS3Error(err) {
+			return "", fmt.Errorf("it cannot read the bucket; was it started with --s3-region %s? %s", region, c.problemText(err))
+		}
 		return "", err
 	}
 	return c.identify(ctx, client, name)

@@ -18,7 +18,11 @@ type state struct {
 	// seq and written are the position and the time of the last entry.
 	seq     int64
 	written time.Time
-	nodes   []node
+	// checkpointSeq is the position of the last checkpoint, or 0.
+	checkpointSeq int64
+	// schema is the highest schema version of any schema job.
+	schema int
+	nodes  []node
 	// pins maps a shard to the node that an operator has chosen as its writer.
 	pins map[int]string
 	// current are the tables in use, and next are the tables of the unfinished schema job. Either may be empty.

@@ -2,12 +2,14 @@ package cluster
 
 import (
 	"context"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/store"
 )
 
 func errNoTables(s *state) error {
@@ -33,30 +35,54 @@ func (c *Cluster) writerOf(s *state, t shardTable) (*analytics.DB, error) {
 //
 // After inserting, it reloads the log. It repeats until the log names no writer that it has missed. A table that gets
 // its writer after that is refilled from the SQL shards, which already have the scorecards.
+//
+// If some writers are unavailable, Insert still stores the other shards' scorecards, and returns a [store.HeldError].
 func (c *Cluster) Insert(ctx context.Context, cards []fitness.Scorecard) error {
 	sentTo := map[string]bool{}
+	var held store.HeldError
 	s, _ := c.log.latest()
 	for reloaded := false; ; reloaded = true {
 		batches, err := s.route(cards, sentTo)
-		if reloaded && (err != nil || len(batches) == 0) {
+		switch {
+		case !reloaded || len(batches) > 0:
+		case err == nil && held.Cause != nil:
+			return &held
+		default:
 			return err
 		}
-		var inserts errgroup.Group
-		for t, batch := range batches {
+		for t := range batches {
 			sentTo[t.writerName()] = true
-			inserts.Go(func() error {
-				db, err := c.writerOf(s, t)
-				if err != nil {
-					return err
-				}
-				return db.Insert(ctx, batch)
-			})
 		}
-		insertErr := inserts.Wait()
+		insertErr := c.insertBatches(ctx, s, batches, &held)
 		if s, err = c.log.reload(ctx); insertErr != nil || err != nil {
 			return apperr.First(insertErr, err)
 		}
+		if held.Cause != nil {
+			cards = held.Stored(cards)
+		}
 	}
+}
+
+// insertBatches sends each batch to its table's writer. It adds the unavailable writers to held, and returns any other error.
+func (c *Cluster) insertBatches(ctx context.Context, s *state, batches map[shardTable][]fitness.Scorecard, held *store.HeldError) error {
+	var inserts errgroup.Group
+	var mu sync.Mutex
+	for t, batch := range batches {
+		inserts.Go(func() error {
+			db, err := c.writerOf(s, t)
+			if err == nil {
+				err = db.Insert(ctx, batch)
+			}
+			if !apperr.IsKind(err, apperr.Unavailable) {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			held.Lanes, held.Cause = append(held.Lanes, store.HoldingLane(t.shard, t.shards)), err
+			return nil
+		})
+	}
+	return inserts.Wait()
 }
 
 // route groups scorecards by the tables that need them. It skips a table whose current writer is in sentTo.

@@ -17,7 +17,10 @@ func describeGauge(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	databaseUp             = describeGauge("database_up", "Whether a database answers this server.", "role", "name")
+	databaseUp             = describeGauge("database_up", "Whether this server can read and write a database.", "role", "name")
+	databaseProblem        = describeGauge("database_problem", "Why a database is not up. Always 1.", "role", "name", "reason")
+	diskFree               = describeGauge("disk_free_bytes", "Free space in a directory of this server.", "directory")
+	diskMinFree            = describeGauge("disk_min_free_bytes", "The least free space that counts as healthy.", "directory")
 	outboxEvents           = describeGauge("outbox_events", "Events that await delivery.", "shard", "destination")
 	outboxCards            = describeGauge("outbox_scorecards", "Scorecards in the events that await delivery.", "shard", "destination")
 	outboxLag              = describeGauge("outbox_lag_seconds", "Age of the oldest event that awaits delivery, or 0.", "shard", "destination")
@@ -35,24 +38,34 @@ var (
 // Describe implements prometheus.Collector.
 func (m *Monitor) Describe(descriptions chan<- *prometheus.Desc) {
 	for _, description := range []*prometheus.Desc{
-		databaseUp, outboxEvents, outboxCards, outboxLag, parkedEvents, reportsDue, reportsLag, reportsAwaitingRebuild,
+		databaseUp, databaseProblem, diskFree, diskMinFree,
+		outboxEvents, outboxCards, outboxLag, parkedEvents, reportsDue, reportsLag, reportsAwaitingRebuild,
 		differencesLeft, differencesFound, reconciledAt, openJobs, jobsAge,
 	} {
 		descriptions <- description
 	}
 }
 
-// Collect implements prometheus.Collector. If a database is down, its metrics are left out, not reported as 0.
+// Collect implements prometheus.Collector. If a database cannot be read, its metrics are left out, not reported as 0.
 func (m *Monitor) Collect(metrics chan<- prometheus.Metric) {
-	s := scrape{m.Status(context.Background()), metrics}
+	status, _ := m.Status(context.Background()) // it fails only if its context ends
+	s := scrape{status, metrics}
+	for _, d := range s.GetDisks() {
+		s.gauge(diskFree, float64(d.GetFreeBytes()), d.GetDirectory())
+		s.gauge(diskMinFree, float64(d.GetMinFreeBytes()), d.GetDirectory())
+	}
 	for _, db := range s.GetDatabases() {
-		if !db.GetUp() {
+		if db.GetUp() {
+			s.gauge(databaseUp, 1, db.GetRole(), db.GetName())
+		} else {
 			s.gauge(databaseUp, 0, db.GetRole(), db.GetName())
+			s.gauge(databaseProblem, 1, db.GetRole(), db.GetName(), db.GetReason())
+		}
+		if !db.GetReadable() {
 			continue
 		}
-		s.gauge(databaseUp, 1, db.GetRole(), db.GetName())
 		switch db.GetRole() {
-		case "catalog":
+		case catalogRole:
 			s.collectCatalog()
 		case "shard":
 			s.collectParked(db.GetName())
@@ -113,6 +126,7 @@ func (s scrape) collectCatalog() {
 	for _, queue := range s.GetJobQueues() {
 		s.gauge(openJobs, float64(queue.GetQueued()), queue.GetKind(), "queued")
 		s.gauge(openJobs, float64(queue.GetRunning()), queue.GetKind(), "running")
+		s.gauge(openJobs, float64(queue.GetReceiving()), queue.GetKind(), "receiving")
 		s.gauge(jobsAge, s.age(queue.GetOldestTime()), queue.GetKind())
 	}
 }

@@ -1,34 +1,31 @@
-// Package monitor reads a deployment's pending work from its databases, for the status call and for Prometheus. Every
-// server gives the same answer, and still answers while databases are down.
+// Package monitor checks a deployment's databases and reads its pending work, for the status call, for Prometheus and for
+// readiness. Every server gives the same status, apart from its own disks, and still answers while databases are down.
 package monitor
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
-	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/disk"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
-
-// probeTimeout is how long Status waits for the databases, which it asks in parallel. It is well below
-// Prometheus's default scrape timeout.
-const probeTimeout = 4 * time.Second
 
 // importKind is the one kind of job whose queue is reported even when it is empty.
 const importKind = "import"
 
 // Catalog is what a Monitor uses of store.Catalog.
 type Catalog interface {
+	Directory() string
+	Ping(ctx context.Context) error
+	CheckWrite(ctx context.Context) error
 	DueReports(ctx context.Context) ([]store.ReportState, error)
 	Reconciliations(ctx context.Context) ([]store.Reconciliation, error)
 	OpenJobs(ctx context.Context) ([]store.Job, error)
@@ -36,80 +33,63 @@ type Catalog interface {
 
 // Monitor reads the databases of one deployment.
 type Monitor struct {
-	Catalog   Catalog
-	Router    *shardrouter.Router
-	Analytics interface{ Ping(context.Context) error }
+	Catalog       Catalog
+	Router        *shardrouter.Router
+	Analytics     interface{ Ping(context.Context) error }
+	Options       Options
+	DataDirectory string
+	// UploadsLeaveMiB is the free space beside a SQLite catalog below which uploads are refused. The status calls that low too.
+	UploadsLeaveMiB int64
+
+	status    sharedCheck[*pb.Status]
+	readiness sharedCheck[struct{}]
 }
 
-// A probe queries one database, and fills in that database's part of the status.
-type probe struct {
-	role, name string
-	read       func(context.Context, *pb.Status) error
+// Status returns the pending work and the free space, and says which databases cannot be read or written.
+func (m *Monitor) Status(ctx context.Context) (*pb.Status, error) {
+	status, err := m.status.run(ctx, func(ctx context.Context) (*pb.Status, error) { return m.readStatus(ctx), nil })
+	return proto.CloneOf(status), err // each caller's copy is translated
 }
 
-func (m *Monitor) probes() []probe {
-	shardMap := m.Router.Map()
-	probes := []probe{{"catalog", "catalog", m.readCatalog}}
-	for _, shard := range shardMap.AllShards() {
-		probes = append(probes, probe{"shard", shard.Name(), func(ctx context.Context, part *pb.Status) error { return readShard(ctx, shard, part) }})
-	}
-	for _, view := range shardMap.AllViews() {
-		probes = append(probes, probe{"view", view.Name(), func(ctx context.Context, _ *pb.Status) error { return view.Intact(ctx) }})
-	}
-	return append(probes, probe{"analytics", "clickhouse", func(ctx context.Context, _ *pb.Status) error { return m.Analytics.Ping(ctx) }})
-}
-
-// Status returns the pending work, and says which databases did not answer.
-func (m *Monitor) Status(ctx context.Context) *pb.Status {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
+func (m *Monitor) readStatus(ctx context.Context) *pb.Status {
 	probes := m.probes()
-	parts := make([]*pb.Status, len(probes))
-	var running sync.WaitGroup
-	for i, p := range probes {
-		running.Go(func() { parts[i] = p.run(ctx) })
-	}
-	running.Wait()
-	status := &pb.Status{ReadTime: timestamppb.Now()}
-	for _, part := range parts {
-		proto.Merge(status, part)
+	outcomes := runProbes(ctx, probes)
+	status := &pb.Status{ReadTime: timestamppb.Now(), Disks: m.disks(probes)}
+	for i, found := range outcomes {
+		db := &pb.DatabaseStatus{Role: probes[i].role, Name: probes[i].name, Up: found.err == nil, Readable: found.figures != nil}
+		db.Reason, db.Problem = describeFailure(found.err)
+		status.Databases = append(status.Databases, db)
+		proto.Merge(status, found.figures)
 	}
 	return status
 }
 
-// run returns as soon as ctx ends, even if the driver is still connecting and ignores ctx.
-func (p probe) run(ctx context.Context) *pb.Status {
-	part, answer := new(pb.Status), make(chan error, 1)
-	go func() { answer <- p.read(ctx, part) }()
-	var err error
-	select {
-	case err = <-answer:
-	case <-ctx.Done():
-		err = ctx.Err()
+// disks measures the data directory, and the directories of the probes' files.
+func (m *Monitor) disks(probes []probe) (disks []*pb.DiskStatus) {
+	directories := map[string]bool{m.DataDirectory: true}
+	for _, p := range probes {
+		directories[p.directory] = true
 	}
-	database := []*pb.DatabaseStatus{{Role: p.role, Name: p.name, Up: err == nil, Problem: problemText(err)}}
-	if err != nil {
-		return &pb.Status{Databases: database}
+	delete(directories, "")
+	for _, directory := range slices.Sorted(maps.Keys(directories)) {
+		least := m.Options.MinFreeMiB << 20
+		if directory == m.Catalog.Directory() {
+			least = max(least, m.UploadsLeaveMiB<<20)
+		}
+		// If a database's directory is gone, its probe says so.
+		if space, err := disk.SpaceOf(directory); err == nil {
+			disks = append(disks, &pb.DiskStatus{Directory: directory, FreeBytes: space.Free, MinFreeBytes: least, Low: space.Free < least})
+		}
 	}
-	part.Databases = database
-	return part
+	return disks
 }
 
-// problemText describes a failure for an API client. It hides the driver's message, which may name hosts and users.
-func problemText(err error) string {
-	appErr, ok := errors.AsType[*apperr.Error](err)
-	switch {
-	case err == nil:
-		return ""
-	case errors.Is(err, context.DeadlineExceeded):
-		return "no answer in " + probeTimeout.String()
-	case ok:
-		return appErr.Message
-	}
-	return "it refuses Fitledger's queries; its tables or the right to use them may be gone"
+// isLate reports whether work that began to wait at since has waited for longer than a limit, which may be 0 for none.
+func isLate(since *timestamppb.Timestamp, limit time.Duration) bool {
+	return since != nil && limit > 0 && time.Since(since.AsTime()) > limit
 }
 
-func readShard(ctx context.Context, shard *store.Shard, part *pb.Status) error {
+func (m *Monitor) readShard(ctx context.Context, shard *store.Shard, part *pb.Status) error {
 	for d := store.Destination(1); d <= store.Destinations; d++ {
 		lanes, err := shard.Backlog(ctx, d, 0)
 		if err != nil {
@@ -121,6 +101,7 @@ func readShard(ctx context.Context, shard *store.Shard, part *pb.Status) error {
 			backlog.Scorecards += lane.Cards
 			backlog.OldestTime = earliest(backlog.GetOldestTime(), lane.Oldest)
 		}
+		backlog.Late = isLate(backlog.GetOldestTime(), m.Options.MaxDeliveryLag)
 		part.Backlogs = append(part.Backlogs, backlog)
 	}
 	parked, err := shard.ParkedCounts(ctx)
@@ -136,9 +117,9 @@ func (m *Monitor) readCatalog(ctx context.Context, part *pb.Status) error {
 		return err
 	}
 	for _, state := range due {
-		part.DueReports = append(part.DueReports, &pb.DueReport{
-			CampaignId: int32(state.Campaign), DueTime: earliest(nil, state.DueSince), AwaitsRebuild: state.Short() || state.Held(),
-		})
+		report := &pb.DueReport{CampaignId: int32(state.Campaign), DueTime: earliest(nil, state.DueSince), AwaitsRebuild: state.Short() || state.Held()}
+		report.Late = !report.GetAwaitsRebuild() && isLate(report.GetDueTime(), m.Options.MaxReportLag)
+		part.DueReports = append(part.DueReports, report)
 	}
 	runs, err := m.Catalog.Reconciliations(ctx)
 	if err != nil {
@@ -157,14 +138,15 @@ func (m *Monitor) readCatalog(ctx context.Context, part *pb.Status) error {
 func jobQueues(open []store.Job) []*pb.JobQueue {
 	queues := map[string]*pb.JobQueue{importKind: {Kind: importKind}}
 	for _, job := range open {
-		if job.State == store.JobReceiving {
-			continue
-		}
 		queue := cmp.Or(queues[job.Kind], &pb.JobQueue{Kind: job.Kind})
 		queues[job.Kind] = queue
-		if job.State == store.JobRunning {
+		switch job.State {
+		case store.JobReceiving:
+			queue.Receiving++
+			continue
+		case store.JobRunning:
 			queue.Running++
-		} else {
+		default:
 			queue.Queued++
 		}
 		queue.OldestTime = earliest(queue.GetOldestTime(), job.Created)

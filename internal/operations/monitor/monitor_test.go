@@ -58,7 +58,7 @@ func TestEveryAlertHasItsMetricsAndItsInstructions(t *testing.T) {
 
 func TestUnfinishedWorkIsCounted(t *testing.T) {
 	t.Parallel()
-	s := apptest.Start(t, apptest.Config(t, testenv.SQLite), "relay", "reports", "jobs")
+	s := apptest.Start(t, apptest.Config(t, testenv.SQLite), "relay", "reports", "jobs", "analytics refill")
 	campaign := s.Campaign(t, "2025-10-15")
 	s.Import(t, campaign, s.School(t, "S1", "North"), apptest.Boys(3)...)
 	shard := s.Router.Map().AllShards()[0]

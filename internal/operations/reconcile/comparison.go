@@ -45,6 +45,16 @@ func (s *Service) Reconcile(ctx context.Context, caller scope.Scope, campaign fi
 	})
 }
 
+// PlanRepair queues a repair of every campaign's copies, newest campaign first. No server may be using the catalog.
+func PlanRepair(ctx context.Context, catalog restoredCatalog, actor string) error {
+	s := New(Options{Catalog: catalog, Queue: jobs.New(catalog, jobs.Options{})})
+	campaigns, err := catalog.CampaignIDs(ctx)
+	for i := len(campaigns) - 1; i >= 0 && err == nil; i-- {
+		_, err = s.Reconcile(ctx, scope.System(actor), campaigns[i], &pb.ReconcileDetails{Repair: true})
+	}
+	return err
+}
+
 // Differences returns up to limit of the differences that a job has listed, starting at index from.
 func (s *Service) Differences(ctx context.Context, caller scope.Scope, id, from int64, limit int) ([]*pb.Difference, error) {
 	job, err := s.Queue.Get(ctx, caller, id)

@@ -125,6 +125,11 @@ func (s *Service) runRebuild(ctx context.Context, run *jobs.Run) (err error) {
 	if err := run.Load(&r.details, &r.checkpoint); err != nil {
 		return err
 	}
+	if run.Job.Campaign == 0 && r.checkpoint.Campaign == math.MaxInt32 && r.includes(store.Analytics) {
+		if err := s.takeOverLosses(ctx); err != nil {
+			return err
+		}
+	}
 	campaigns := []fitness.CampaignID{run.Job.Campaign}
 	if run.Job.Campaign == 0 {
 		if campaigns, err = s.Catalog.CampaignIDs(ctx); err != nil {
@@ -158,7 +163,10 @@ func (r *rebuild) prepare(ctx context.Context, campaigns []fitness.CampaignID) e
 			return err
 		}
 		for _, view := range m.AllViews() {
-			if err := view.Recreate(ctx, m.ShardMap); err != nil {
+			if view, err = r.Router.MendView(ctx, view); err != nil {
+				return err
+			}
+			if err := r.finishRefill(ctx, view); err != nil {
 				return err
 			}
 		}
@@ -206,14 +214,18 @@ func (r *rebuild) put(ctx context.Context, d store.Destination, cards []fitness.
 	if !apperr.IsKind(err, apperr.Invalid) {
 		return err
 	}
-	// The destination refused one of the scorecards. Send the page through the outbox, so that the relay parks that
-	// scorecard and delivers the rest.
+	return r.sendThroughOutbox(ctx, r.run.Job, d, cards)
+}
+
+// sendThroughOutbox delivers a page that has a scorecard which the destination refuses. The relay parks that scorecard,
+// and delivers the rest.
+func (s *Service) sendThroughOutbox(ctx context.Context, job jobs.Job, d store.Destination, cards []fitness.Scorecard) error {
 	ids := make([]fitness.CardID, len(cards))
 	for i := range cards {
 		ids[i] = cards[i].ID
 	}
-	if err := r.republish(ctx, r.run.Job, ids, nil); err != nil {
+	if err := s.republish(ctx, job, ids, nil); err != nil {
 		return err
 	}
-	return r.Ledger.AwaitDelivery(ctx, r.checkpoint.Campaign, d)
+	return s.Ledger.AwaitDelivery(ctx, ids[0].Campaign(), d)
 }

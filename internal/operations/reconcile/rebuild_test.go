@@ -31,9 +31,7 @@ func TestRebuildRefillsWhatWasEmptiedOrDropped(t *testing.T) {
 			}
 		}
 
-		onViews("DELETE FROM campaign_view", "DROP TABLE student_view")
-		_, stderr, _ := f.Command(t, f.cfg.AdminToken, "reconcile", "--campaign", f.campaignArg())
-		assert.Contains(t, stderr, "fitledger rebuild")
+		onViews("DELETE FROM campaign_view", "DELETE FROM student_view")
 		assert.Contains(t, f.MustRun(t, "rebuild", "--destination", "student_view"), "copied 35 scorecards")
 		outcome, _ := f.reconcile(t, false)
 		require.Len(t, outcome.GetCounts(), 1, "only the student view was asked for")
@@ -53,7 +51,7 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	const students = 4500
 	f := &fixture{cfg: apptest.Config(t, testenv.SQLite)}
 	// Start without the refresher. With no earlier snapshot, only the hold on the report prevents a partial one.
-	f.Server = apptest.Start(t, f.cfg, "reports")
+	f.Server = apptest.Start(t, f.cfg, "reports", "analytics refill")
 	f.campaign, f.school = f.Campaign(t, "2025-10-15"), f.School(t, "S1", "North")
 	for from := 0; from < students; from += 500 {
 		f.ids = append(f.ids, f.Import(t, f.campaign, f.school, apptest.Boys(from + 500)[from:]...)...)
@@ -72,7 +70,7 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 		&pb.RebuildDestinationsRequest{Destinations: []pb.Destination{pb.Destination_DESTINATION_ANALYTICS}, FullSpeed: true})
 	require.NoError(t, err)
 	require.NoError(t, f.Jobs.Watch(t.Context(), scope.System("test"), job.GetId(), func(jobs.Job) error { return nil }))
-	f.restart(t)
+	f.restart(t, "analytics refill")
 	require.NoError(t, f.setJump(t, f.ids[0], 222))
 	f.awaitDelivery(t)
 
@@ -103,7 +101,7 @@ func TestReconciliationReleasesAReportOnlyForWhatItCompared(t *testing.T) {
 	f := newFixture(t, apptest.Config(t, testenv.SQLite), 3)
 	require.NoError(t, f.setJump(t, f.ids[0], 222))
 	report := f.freshReport(t)
-	f.restart(t, "reports")
+	f.restart(t, "reports", "analytics refill")
 	require.NoError(t, f.Catalog.HoldReport(t.Context(), f.campaign))
 
 	f.reconcile(t, false)

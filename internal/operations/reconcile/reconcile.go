@@ -51,6 +51,8 @@ type Catalog interface {
 	SchoolsByID(ctx context.Context, ids []fitness.SchoolID) (map[fitness.SchoolID]fitness.School, error)
 	Items(ctx context.Context) (map[fitness.ItemID]*fitness.Item, error)
 	ReportState(ctx context.Context, campaign fitness.CampaignID) (store.ReportState, error)
+	DueReports(ctx context.Context) ([]store.ReportState, error)
+	OpenJobs(ctx context.Context) ([]store.Job, error)
 	HoldReport(ctx context.Context, campaign fitness.CampaignID) error
 	UnreconciledReports(ctx context.Context) ([]store.ReportState, error)
 	Reconciliations(ctx context.Context) ([]store.Reconciliation, error)
@@ -82,6 +84,8 @@ type Options struct {
 	Queue     *jobs.Queue
 	// Identities compares the names and numbers on the shards with the catalog's.
 	Identities Identities
+	// Losses is nil for a cluster, which replaces its own lost tables.
+	Losses LossLog
 }
 
 // Service reconciles, repairs and rebuilds.

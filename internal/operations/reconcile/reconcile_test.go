@@ -186,6 +186,7 @@ func TestShardRestoredFromABackup(t *testing.T) {
 	require.NotEqual(t, report, f.freshReport(t))
 	f.Stop()
 	require.NoError(t, os.Rename(saved, shard))
+	f.MustRun(t, "accept-loss", "--data", f.cfg.Data, "--yes", "--no-repair")
 	f.restart(t)
 
 	var want []string
@@ -216,6 +217,7 @@ func TestRepairOfARestoredShardKeepsStudentsErased(t *testing.T) {
 	report := f.freshReport(t)
 	f.Stop()
 	require.NoError(t, os.Rename(saved, shard))
+	f.MustRun(t, "accept-loss", "--data", f.cfg.Data, "--yes", "--no-repair")
 	f.restart(t)
 	require.NotZero(t, f.card(t, id).Identity, "the restored shard has the student")
 

@@ -36,6 +36,16 @@ type campaignTimers struct {
 	lastTried time.Time
 }
 
+// noteEnded takes in when the last comparison ended. It ignores a time in the future, which was recorded while a clock was fast.
+func (t *campaignTimers) noteEnded(ended, now time.Time) {
+	if t.lastTried.After(now) {
+		t.lastTried = time.Time{}
+	}
+	if ended.After(t.lastTried) && !ended.After(now) {
+		t.lastTried = ended
+	}
+}
+
 func (s Schedule) due(timer *campaignTimers, now time.Time) bool {
 	return now.Sub(timer.lastTried) >= s.Interval && (now.Sub(timer.lastChanged) >= s.Quiet || now.Sub(timer.waitingSince) >= max(s.Interval, s.Quiet))
 }
@@ -76,9 +86,7 @@ func (s *Service) queueDue(ctx context.Context, schedule Schedule, timers map[fi
 			timer = new(campaignTimers)
 			timers[state.Campaign] = timer
 		}
-		if last := ended[state.Campaign]; last.After(timer.lastTried) {
-			timer.lastTried = last
-		}
+		timer.noteEnded(ended[state.Campaign], now)
 		if timer.changes != state.Changes {
 			timer.changes, timer.lastChanged = state.Changes, now
 		}

@@ -17,3 +17,14 @@ func TestScheduleWaitsForQuietButNotForEver(t *testing.T) {
 	assert.False(t, schedule.due(&campaignTimers{waitingSince: ago(30), lastChanged: ago(30), lastTried: ago(59)}, now), "the campaign was compared recently")
 	assert.True(t, schedule.due(&campaignTimers{waitingSince: ago(60), lastChanged: now, lastTried: ago(61)}, now), "the campaign never stops changing")
 }
+
+func TestScheduleIgnoresAComparisonThatEndedWithAFastClock(t *testing.T) {
+	t.Parallel()
+	now, schedule := time.Now(), Schedule{Interval: time.Hour}
+	var timer campaignTimers
+	ended := now.Add(24 * time.Hour).Round(0)
+	timer.noteEnded(ended, ended)
+	assert.False(t, schedule.due(&timer, ended))
+	timer.noteEnded(ended, now)
+	assert.True(t, schedule.due(&timer, now))
+}

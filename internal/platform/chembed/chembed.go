@@ -41,23 +41,32 @@ type Options struct {
 	Listener net.Listener
 	// Password is the password of the user fitledger. The default is a random one.
 	Password string
+	// S3Region is the region that the table function s3 signs its requests for. By default, ClickHouse chooses.
+	S3Region string
 	// Logger logs restarts. The default is [slog.Default].
 	Logger *slog.Logger
 }
 
-// A Server is a running ClickHouse. It restarts the engine whenever that crashes.
+// A Server is a running ClickHouse. It restarts the engine whenever that crashes or freezes.
+//
+// Its data must be a copy of something else, because it deletes files that are too damaged for the engine to start.
 type Server struct {
 	executable string
 	library    string
 	dir        string
 	temporary  bool
 	password   string
+	s3Region   string
 	logger     *slog.Logger
 	lock       *flock.Flock
 	proxy      *proxy
 
 	current atomic.Pointer[process]
 	stop    func() error
+	// lastDiscard is when damaged data was last deleted.
+	lastDiscard time.Time
+	// forwarding has the goroutines behind the connections of [Server.connect].
+	forwarding sync.WaitGroup
 }
 
 // Start downloads the engine if necessary, starts it, and returns once it responds to queries. The context applies
@@ -66,7 +75,7 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 	if !runIfChildCalled.Load() {
 		return nil, errors.New("chembed: this program does not call RunIfChild")
 	}
-	s := &Server{password: cmp.Or(opts.Password, rand.Text()), logger: cmp.Or(opts.Logger, slog.Default())}
+	s := &Server{password: cmp.Or(opts.Password, rand.Text()), s3Region: opts.S3Region, logger: cmp.Or(opts.Logger, slog.Default())}
 	if s.executable, err = os.Executable(); err != nil {
 		return nil, err
 	}
@@ -81,10 +90,10 @@ func Start(ctx context.Context, opts Options) (_ *Server, err error) {
 			err = errors.Join(err, s.releaseDir())
 		}
 	}()
-	if err := s.launch(ctx); err != nil {
+	if err := s.launchOrDiscard(ctx); err != nil {
 		return nil, err
 	}
-	if s.proxy, err = startProxy(ctx, opts.Listener, s.password, func() string { return s.current.Load().addr }); err != nil {
+	if s.proxy, err = startProxy(ctx, opts.Listener, s.serveClient); err != nil {
 		s.current.Load().kill()
 		return nil, err
 	}
@@ -154,7 +163,7 @@ func (s *Server) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.writeConfig(addr.Port); err != nil {
+	if err := errors.Join(os.MkdirAll(s.dir, 0o700), s.writeConfig(addr.Port)); err != nil {
 		return err
 	}
 	child, err := startProcess(addr.String(), s.executable, childCommand, s.library, s.dir)
@@ -166,8 +175,15 @@ func (s *Server) launch(ctx context.Context) error {
 	for {
 		err := s.exec(ctx, child, "CREATE DATABASE IF NOT EXISTS "+database)
 		if err == nil {
+			if err := s.removeOrphans(); err != nil {
+				s.logger.WarnContext(ctx, "cannot delete the files of ClickHouse's lost tables", "error", err)
+			}
 			s.current.Store(child)
 			return nil
+		}
+		if time.Since(child.started) > dialTimeout && isStopped(threadStates(ctx, child.cmd.Process.Pid)) {
+			child.kill()
+			return fmt.Errorf("start ClickHouse: %w", errFrozen)
 		}
 		select {
 		case <-child.exited:
@@ -180,7 +196,7 @@ func (s *Server) launch(ctx context.Context) error {
 	}
 }
 
-// supervise restarts the engine whenever it exits, until ctx ends.
+// supervise restarts the engine whenever it is down, until ctx ends.
 func (s *Server) supervise(ctx context.Context) {
 	// The delay keeps growing across restarts, so that an engine that crashes right after each start does not restart
 	// in a tight loop.
@@ -188,15 +204,14 @@ func (s *Server) supervise(ctx context.Context) {
 	delay := wait.Backoff(100*time.Millisecond, longestDelay)
 	for {
 		child := s.current.Load()
-		select {
-		case <-ctx.Done():
+		err := s.watch(ctx, child)
+		if err == nil {
 			return
-		case <-child.exited:
 		}
 		if time.Since(child.started) > longestDelay {
 			delay.Reset()
 		}
-		for err := child.exitError(); err != nil; err = s.launch(ctx) {
+		for ; err != nil; err = s.launchOrDiscard(ctx) {
 			if ctx.Err() != nil {
 				return
 			}
@@ -205,6 +220,7 @@ func (s *Server) supervise(ctx context.Context) {
 				return
 			}
 		}
+		_ = s.writeFile(dsnFile, s.DSN()+"\n") // it may have been deleted, and only an operator reads it
 		s.logger.InfoContext(ctx, "embedded ClickHouse is back", "pid", s.Pid())
 	}
 }
@@ -213,6 +229,7 @@ func (s *Server) supervise(ctx context.Context) {
 func (s *Server) shutDown(ctx context.Context) error {
 	child := s.current.Load()
 	s.proxy.disconnectAll() // otherwise ClickHouse would wait for idle clients
+	defer s.forwarding.Wait()
 	defer s.proxy.running.Wait()
 	defer child.kill()
 	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
@@ -231,11 +248,7 @@ func (s *Server) shutDown(ctx context.Context) error {
 }
 
 func (s *Server) exec(ctx context.Context, child *process, statement string) error {
-	conn, err := clickhouse.Open(&clickhouse.Options{
-		Addr:        []string{child.addr},
-		Auth:        clickhouse.Auth{Username: user, Password: s.password},
-		DialTimeout: dialTimeout,
-	})
+	conn, err := s.connect(child)
 	if err != nil {
 		return err
 	}
@@ -243,6 +256,24 @@ func (s *Server) exec(ctx context.Context, child *process, statement string) err
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
 	return conn.Exec(ctx, statement)
+}
+
+// connect returns a client of the engine. Its connections are forwarded as the proxy's are, so it is safe to abandon a call.
+func (s *Server) connect(child *process) (clickhouse.Conn, error) {
+	return clickhouse.Open(&clickhouse.Options{
+		Addr:        []string{child.addr},
+		Auth:        clickhouse.Auth{Username: user, Password: s.password},
+		DialTimeout: dialTimeout,
+		DialContext: func(ctx context.Context, addr string) (net.Conn, error) {
+			engine, err := dialEngine(ctx, addr)
+			if err != nil {
+				return nil, err
+			}
+			near, far := net.Pipe()
+			s.forwarding.Go(func() { forward(far, far, engine) })
+			return near, nil
+		},
+	})
 }
 
 // freeAddr returns a loopback address for the engine to listen on. The engine takes a while to start, and another

@@ -57,7 +57,7 @@ func runChild(library, dir string) error {
 
 	return runClickHouse(library, []string{
 		"clickhouse",
-		"--path=" + filepath.Join(dir, "data"),
+		"--path=" + filepath.Join(dir, dataDir),
 		"--config-file=" + filepath.Join(dir, configFile),
 		"--query=SYSTEM START LISTEN TCP; " + keepAliveQuery,
 	})

@@ -11,9 +11,6 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// ownProcessGroup stops a terminal's Ctrl-C from reaching the child, so that the parent can finish its writes first.
-func ownProcessGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
-
 // runClickHouse runs `clickhouse local` from the library, and returns when its last query ends.
 func runClickHouse(library string, args []string) error {
 	handle, err := purego.Dlopen(library, purego.RTLD_NOW|purego.RTLD_GLOBAL)

@@ -40,6 +40,7 @@ const configTemplate = `<clickhouse>
     <merge_selector_base>10</merge_selector_base>
     <auto_statistics_types></auto_statistics_types>
   </merge_tree>
+  <s3><region>%s</region></s3>
 </clickhouse>
 `
 
@@ -73,7 +74,7 @@ const usersTemplate = `<clickhouse>
 
 func (s *Server) writeConfig(port int) error {
 	return errors.Join(
-		s.writeFile(configFile, fmt.Sprintf(configTemplate, port, html.EscapeString(filepath.Join(s.dir, usersFile)))),
+		s.writeFile(configFile, fmt.Sprintf(configTemplate, port, html.EscapeString(filepath.Join(s.dir, usersFile)), html.EscapeString(s.s3Region))),
 		s.writeFile(usersFile, fmt.Sprintf(usersTemplate, user, sha256.Sum256([]byte(s.password)))),
 	)
 }

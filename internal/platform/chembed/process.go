@@ -35,7 +35,7 @@ func startProcess(addr, executable string, args ...string) (*process, error) {
 	p.cmd.Env = append(os.Environ(), "AWS_EC2_METADATA_DISABLED=true")
 	p.cmd.Stderr = &p.output
 	p.cmd.ExtraFiles = []*os.File{childEnd}
-	p.cmd.SysProcAttr = ownProcessGroup()
+	p.cmd.SysProcAttr = childAttributes()
 	if err := p.cmd.Start(); err != nil {
 		parentEnd.Close()
 		return nil, err

@@ -18,7 +18,7 @@ type proxy struct {
 	running  sync.WaitGroup
 }
 
-func startProxy(ctx context.Context, listener net.Listener, password string, engineAddr func() string) (_ *proxy, err error) {
+func startProxy(ctx context.Context, listener net.Listener, serve func(context.Context, net.Conn)) (_ *proxy, err error) {
 	if listener == nil {
 		if listener, err = listenOnLoopback(ctx); err != nil {
 			return nil, err
@@ -31,7 +31,7 @@ func startProxy(ctx context.Context, listener net.Listener, password string, eng
 			client, err := listener.Accept()
 			switch {
 			case err == nil:
-				p.running.Go(func() { forward(ctx, client, password, engineAddr()) })
+				p.running.Go(func() { serve(ctx, client) })
 			case errors.Is(err, net.ErrClosed):
 				return
 			default:
@@ -48,22 +48,31 @@ func (p *proxy) disconnectAll() {
 	p.cancel()
 }
 
-func forward(ctx context.Context, client net.Conn, password, engineAddr string) {
+func (s *Server) serveClient(ctx context.Context, client net.Conn) {
 	defer client.Close()
 	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
-	hello, ok := authenticate(client, password)
+	child := s.current.Load()
+	hello, ok := authenticate(client, s.password, func(name string) (bool, error) { return s.hasDatabase(ctx, child, name) })
 	if !ok {
 		return
 	}
-	engine, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", engineAddr)
+	engine, err := dialEngine(ctx, child.addr)
 	if err != nil {
 		return // the engine is restarting, and the client will retry
 	}
-	defer engine.Close()
+	forward(client, io.MultiReader(hello, client), engine)
+}
 
+func dialEngine(ctx context.Context, addr string) (net.Conn, error) {
+	return (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", addr)
+}
+
+// forward sends requests to the engine and its responses to the client, and then closes both connections.
+func forward(client net.Conn, requests io.Reader, engine net.Conn) {
+	defer engine.Close()
 	var sending sync.WaitGroup
 	sending.Go(func() {
-		_, _ = io.Copy(engine, io.MultiReader(hello, client))
+		_, _ = io.Copy(engine, requests)
 		_ = engine.(*net.TCPConn).CloseWrite()
 	})
 	_, _ = io.Copy(client, engine)

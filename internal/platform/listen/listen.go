@@ -18,12 +18,14 @@ type Security struct {
 	CertFile, KeyFile string
 	// AllowPlaintext permits an address beyond loopback without TLS.
 	AllowPlaintext bool
+	// Connections, if it is set, limits the port's connections.
+	Connections *Connections
 }
 
 // Open listens on addr. With TLS, it offers the given ALPN protocols.
 func (s Security) Open(ctx context.Context, addr string, protocols ...string) (net.Listener, error) {
 	if s.CertFile == "" && s.KeyFile == "" {
-		return openPort(ctx, addr, s.AllowPlaintext)
+		return s.openPort(ctx, addr, s.AllowPlaintext)
 	}
 	if s.CertFile == "" || s.KeyFile == "" {
 		return nil, errors.New("TLS needs both a certificate file and a key file")
@@ -32,14 +34,14 @@ func (s Security) Open(ctx context.Context, addr string, protocols ...string) (n
 	if _, err := cert.get(nil); err != nil {
 		return nil, fmt.Errorf("load the TLS certificate: %w", err)
 	}
-	listener, err := openPort(ctx, addr, true)
+	listener, err := s.openPort(ctx, addr, true)
 	if err != nil {
 		return nil, err
 	}
 	return tls.NewListener(listener, &tls.Config{GetCertificate: cert.get, NextProtos: protocols, MinVersion: tls.VersionTLS12}), nil
 }
 
-func openPort(ctx context.Context, addr string, beyondLoopback bool) (net.Listener, error) {
+func (s Security) openPort(ctx context.Context, addr string, beyondLoopback bool) (net.Listener, error) {
 	resolved, err := net.ResolveTCPAddr("tcp", addr)
 	if err != nil {
 		return nil, err
@@ -48,7 +50,11 @@ func openPort(ctx context.Context, addr string, beyondLoopback bool) (net.Listen
 		return nil, fmt.Errorf("%q is beyond loopback, where tokens and results would travel in plain text: "+
 			"configure TLS or, behind a proxy that provides it, pass --allow-plaintext", addr)
 	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", resolved.String())
+	if port, ok := listener.(*net.TCPListener); ok && s.Connections != nil {
+		return limitedListener{port, s.Connections}, nil
+	}
+	return listener, err
 }
 
 // A certificate reloads its files when they change, so that a renewal needs no restart.

@@ -27,21 +27,30 @@ type Gauge struct {
 
 	mu                     sync.Mutex
 	calls                  int
+	byGroup                map[string]int
 	windowStart, busyUntil time.Time
 }
 
 // NewGauge returns the Gauge of a server with some cores.
 func NewGauge(cores int) *Gauge {
 	rowsPerSecond := busyRowsPerSecond * cores
-	return &Gauge{busyCalls: int(float64(busyCallsPerSecond*cores) * window.Seconds()), rows: rate.NewLimiter(rate.Limit(rowsPerSecond), rowsPerSecond/4)}
+	return &Gauge{
+		busyCalls: int(float64(busyCallsPerSecond*cores) * window.Seconds()),
+		rows:      rate.NewLimiter(rate.Limit(rowsPerSecond), rowsPerSecond/4), byGroup: map[string]int{},
+	}
 }
 
-// CountCall records a call that someone is waiting for.
-func (g *Gauge) CountCall(now time.Time) {
+// CountCall records a call that was answered. A group of callers, such as a school, counts for at most half of what makes a
+// server busy, so it cannot slow everyone's imports alone. Calls with an empty group all count.
+func (g *Gauge) CountCall(group string, now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if now.Sub(g.windowStart) >= window {
 		g.windowStart, g.calls = now, 0
+		clear(g.byGroup)
+	}
+	if g.byGroup[group]++; group != "" && g.byGroup[group] > g.busyCalls/2 {
+		return
 	}
 	if g.calls++; g.calls > g.busyCalls {
 		g.busyUntil = now.Add(busyPeriod)

@@ -19,7 +19,7 @@ func TestBulkWorkIsPacedOnlyWhileCallsAreMany(t *testing.T) {
 		}
 		callForASecond := func(calls int) {
 			for range calls {
-				g.CountCall(time.Now())
+				g.CountCall("", time.Now())
 				time.Sleep(time.Second / time.Duration(calls))
 			}
 		}
@@ -31,4 +31,15 @@ func TestBulkWorkIsPacedOnlyWhileCallsAreMany(t *testing.T) {
 		require.LessOrEqual(t, timeToWrite(100_000), busyPeriod, "the pace ends when the calls do")
 		require.Zero(t, timeToWrite(100_000))
 	})
+}
+
+func TestOneSchoolAloneCannotMakeAServerBusy(t *testing.T) {
+	g, now := NewGauge(2), time.Now()
+	for range 10_000 {
+		g.CountCall("school:1", now)
+		g.CountCall("school:2", now)
+	}
+	require.False(t, g.Busy(now))
+	g.CountCall("school:3", now)
+	require.True(t, g.Busy(now))
 }

@@ -61,6 +61,11 @@ type Page struct {
 // Compare returns a page of a spot check's comparison. It has a row for each item that the check has measured in a group.
 // The first page reads the sample, and later pages use its rows for as long as this server keeps them.
 func (s *Service) Compare(ctx context.Context, caller scope.Scope, req reports.Request, grouping reports.Grouping) (*Page, error) {
+	ctx, done, err := s.reports.Admit(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	selection, err := s.reports.Select(ctx, caller, req.Filter, grouping)
 	if err != nil {
 		return nil, err
@@ -75,8 +80,12 @@ func (s *Service) Compare(ctx context.Context, caller scope.Scope, req reports.R
 	of := subject{check.ID, grouping.Item, selection}
 	all := s.listings.take(req.From.Serial, of)
 	if all == nil {
-		// The selection has applied the caller's scope. An analyst may see the figures, but not the scorecards behind them.
-		rows, err := s.readRows(ctx, scope.System(caller.Actor()), check, selection, func() *tally { return newTally(std, grouping.Item) })
+		var rows []Row
+		err := s.reports.InTurn(ctx, func(ctx context.Context) (err error) {
+			// The selection has applied the caller's scope. An analyst may see the figures, but not the scorecards behind them.
+			rows, err = s.readRows(ctx, scope.System(caller.Actor()), check, selection, func() *tally { return newTally(std, grouping.Item) })
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,8 @@ import (
 // smallTables do not grow with the number of schools or students, so a statement may read them in any way.
 var smallTables = []string{
 	"deployment", "campaigns", "campaign_gates", "standards", "items", "sequences", "leases", "regions",
-	"shard_state", "view_state", "s", // s is shard_state in a join
+	"shard_state", "view_state", "view_progress", "s", // s is shard_state in a join
+	"shard_marks", "view_marks", "shard_generation", "shard_generations",
 	"outbox", "parked_events", // the relay's queues, which it reads during any action
 }
 
@@ -25,8 +26,8 @@ var exceptions = map[string]*regexp.Regexp{
 	"history":   regexp.MustCompile(`^SELECT COALESCE\(\(SELECT changed_at`),
 	// The hidden schools.
 	"schools": regexp.MustCompile(`^SELECT id FROM schools WHERE state =`),
-	// The unfinished jobs, whose number the queue limits.
-	"jobs": regexp.MustCompile(`WHERE state (<=|IN) `),
+	// The unfinished jobs, whose number the queue limits, and those whose files are arriving.
+	"jobs": regexp.MustCompile(`WHERE state (<= |IN |= (\?|\$1)$)`),
 	// A server reads these once for each version of a campaign's rules: the schools that were closed or opened since the last
 	// version, and those whose region has changed during the campaign.
 	"submissions":      regexp.MustCompile(`gate_version > `),

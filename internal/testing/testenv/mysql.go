@@ -51,6 +51,6 @@ func StartMySQL(ctx context.Context, opts ServerOptions) (*Server, error) {
 	}
 	s.command = append(s.command, opts.Args...)
 
-	addUser := fmt.Sprintf("CREATE USER IF NOT EXISTS fitledger IDENTIFIED BY '%s';\nGRANT ALL ON *.* TO fitledger;\n", s.password)
+	addUser := fmt.Sprintf("CREATE USER IF NOT EXISTS fitledger IDENTIFIED BY '%s';\nGRANT ALL ON *.* TO fitledger WITH GRANT OPTION;\n", s.password)
 	return s.create(ctx, map[string]string{"init.sql": addUser}, slices.Concat(base, noSyncFlags, []string{"--initialize-insecure"})...)
 }

@@ -29,7 +29,7 @@ const bucketName, bucketRegion, bucketUser = "fitledger", "us-east-1", "fitledge
 
 // Storage has the same fields as cluster.Storage, so that a test can convert it. Importing package cluster here would
 // cause an import cycle.
-type Storage struct{ URL, Region, AccessKeyID, SecretAccessKey string }
+type Storage struct{ URL, Region, Addressing, AccessKeyID, SecretAccessKey string }
 
 // A Bucket is an empty S3 bucket, on a private SeaweedFS.
 type Bucket struct {
@@ -101,7 +101,7 @@ func startBucket(ctx context.Context) (_ *Bucket, stop func() error, err error) 
 	// The secret key includes characters that are special in SQL and in the driver's placeholders, to test quoting.
 	host, secret := fmt.Sprint("127.0.0.1:", ports["s3.port"]), s.password+"/+'?$1"
 	b := &Bucket{Server: s, Name: bucketName, Storage: Storage{
-		URL: "http://" + host + "/" + bucketName + "/tests", Region: bucketRegion, AccessKeyID: bucketUser, SecretAccessKey: secret,
+		URL: "http://" + host + "/" + bucketName + "/tests", Region: bucketRegion, Addressing: "path", AccessKeyID: bucketUser, SecretAccessKey: secret,
 	}}
 	b.Client, err = minio.New(host, &minio.Options{Creds: credentials.NewStaticV4(bucketUser, secret, ""), Region: bucketRegion, Transport: transport, MaxRetries: 1})
 	if err != nil {

@@ -65,9 +65,28 @@ export async function send(request: Request, sessionId: string, timeoutMs: numbe
   setOffline(!isAnswer);
   if (response.ok) return response;
   if (!isAnswer) throw new ApiError('NETWORK', `HTTP ${response.status}`, true);
-  const error = ApiError.fromStatus((await response.json()) as Status, response.status === 503);
+  // A limit that clears within moments is worth waiting out. A throttled sign-in names a longer wait.
+  const transient = response.status === 503 || (response.status === 429 && response.headers.get('Retry-After') === '1');
+  const error = ApiError.fromStatus((await response.json()) as Status, transient);
   error.httpStatus = response.status;
   throw error;
+}
+
+const maxReportAttempts = 30;
+
+/** Repeats a report that the server refuses because too many are in progress. */
+async function sendWhenAdmitted(request: Request, sessionId: string, timeoutMs: number): Promise<Response> {
+  // Sending uses a body up. The other reports have none, and a copy of an upload would double its memory.
+  const needsCopy = request.url.endsWith('/v1/reports:export');
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await send(needsCopy ? request.clone() : request, sessionId, timeoutMs);
+    } catch (error) {
+      const isBusy = error instanceof ApiError && error.reason === 'TOO_MANY_REPORTS';
+      if (!isBusy || request.bodyUsed || attempt === maxReportAttempts) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 500 + 1000 * Math.random()));
+    }
+  }
 }
 
 let sessionRejected: (() => void) | undefined;
@@ -82,7 +101,7 @@ export async function sendRequest(request: Request, timeoutMs = requestTimeoutMs
   const sessionId = session.get().caller?.session_id;
   if (!sessionId) throw new ApiError('TOKEN_MISSING', '');
   try {
-    return await send(request, sessionId, timeoutMs);
+    return await sendWhenAdmitted(request, sessionId, timeoutMs);
   } catch (error) {
     if (error instanceof ApiError && error.httpStatus === 401) sessionRejected?.();
     throw error;

@@ -16,8 +16,12 @@ const tones: Partial<Record<JobState, Tone>> = {
 /** The server refuses to stop a job of these kinds once it has begun. */
 const unstoppableKinds = ['erasure', 'merge', 'date_correction', 'region_correction', 'region_rename'];
 
+/** A job whose file is still being uploaded is queued, but is not waiting for the server. */
+const stateName = (job: Job) =>
+  job.state === 'JOB_STATE_QUEUED' && job.progress?.stage === 'receiving' ? t('stage.receiving') : t(`job.${job.state}`);
+
 export function JobBadge({ job }: { job: Job }) {
-  return <Badge tone={tones[job.state]}>{t(`job.${job.state}`)}</Badge>;
+  return <Badge tone={tones[job.state]}>{stateName(job)}</Badge>;
 }
 
 /** Shows a job's progress bar and a button that stops it. Shows nothing once the job has ended. */
@@ -26,7 +30,7 @@ export function JobProgress({ job }: { job: Job }) {
   const done = Number(job.progress?.done ?? 0);
   const total = Number(job.progress?.total ?? 0);
   const stage =
-    job.state === 'JOB_STATE_RUNNING' && job.progress?.stage ? translateName('stage', job.progress.stage) : t(`job.${job.state}`);
+    job.state === 'JOB_STATE_RUNNING' && job.progress?.stage ? translateName('stage', job.progress.stage) : stateName(job);
   return (
     <div className="stack">
       <div className="job-progress">

@@ -8,6 +8,19 @@
 "job {job_id} ({@kind}) must end first": "请先等待任务 {job_id}（{@kind}）结束"
 "too many jobs are waiting (the limits are {kind_limit} of a kind and {school_limit} for a school); try again when some have ended":
   "排队的任务过多（每类最多 {kind_limit} 个，每校最多 {school_limit} 个），请稍后重试"
+"too many files are being uploaded (the limits are {caller_limit} for a caller and {limit} in all); wait for some, or cancel their jobs":
+  "正在上传的文件过多（每个调用方最多 {caller_limit} 个，总共最多 {limit} 个）；请等待上传完成，或取消相应的任务"
+"your jobs' files have reached the limit of {limit} MiB; try again when some jobs have ended, or their files have expired":
+  "您的任务文件已达到 {limit} MiB 的上限；请在部分任务结束或其文件过期后重试"
+"all jobs' files together have reached the limit of {limit} MiB; try again when some jobs have ended":
+  "所有任务的文件合计已达到 {limit} MiB 的上限；请在部分任务结束后重试"
+"the server's disk has no room for this file; try again later, or ask its operator to free some space":
+  "服务器的磁盘空间不足，无法接收此文件；请稍后重试，或联系运维人员释放空间"
+"waiting for room on the server's disk": "正在等待服务器的磁盘空间"
+"the upload's job was cancelled": "此次上传的任务已被取消"
+"the upload was taken for abandoned; send the file again": "此次上传被判定为已中断，请重新上传"
+"a student who may be in this file was erased during its upload; check the file, and send it again":
+  "上传期间有学生的数据被清除，而此文件可能包含该学生；请核对文件后重新上传"
 "the server stopped {count} times at the same point of this job, so it is not tried again":
   "服务器在此任务的同一位置中断了 {count} 次，因此不再重试"
 "waiting for {@what}": "正在等待{@what}"

@@ -1,13 +1,16 @@
 # Databases, shards, reconciliation and the analytics cluster.
 "{@database} is unavailable": "{@database}暂时无法访问"
+"the disk of {@database} is full": "{@database}所在的磁盘已满"
+"the disk for temporary files is full": "存放临时文件的磁盘已满"
 "{@database} refused a value": "{@database}拒绝了一个值"
 "the catalog": "目录数据库"
 "no answer in {timeout}": "在 {timeout} 内没有响应"
 "it refuses Fitledger's queries; its tables or the right to use them may be gone":
   "它拒绝了 Fitledger 的查询；数据表或其使用权限可能已不存在"
 "its rows cannot be counted; the server's log has the cause": "无法统计其行数，原因见服务器日志"
-"the tables of {@database} cannot be read; if they are gone, `fitledger rebuild` sets them up again in a database that exists":
-  "无法读取{@database}的数据表；如果数据表已丢失，可运行 `fitledger rebuild` 在现有的数据库中重建"
+"{@database} was lost or damaged, and is refilling from the shards": "{@database}已丢失或损坏，正在从分片重新填充"
+"the database of {@database} does not exist; create an empty one, which then refills itself":
+  "{@database}的数据库不存在；请创建一个空数据库，它会自动重新填充"
 "ClickHouse refused a scorecard": "ClickHouse 拒绝了一份成绩单"
 "scorecard {scorecard_id} at revision {revision} is impossible":
   "成绩单 {scorecard_id} 的修订号 {revision} 无效"

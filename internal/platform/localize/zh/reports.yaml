@@ -4,8 +4,14 @@
 "schools cannot be ranked by one class": "不能按单个班级给学校排名"
 "{diagnostic}; filter the report, or export it as CSV": "报表超出了工作表的行数上限；请筛选报表，或导出为 CSV"
 "the snapshot that this report began with has been replaced; start again from the first page": "报表数据已更新，请从第一页重新开始"
-"ClickHouse has lost scorecards of campaign {campaign_id}; its report returns once `fitledger rebuild` has refilled it":
-  "ClickHouse 丢失了批次 {campaign_id} 的成绩单；运行 `fitledger rebuild` 补齐后报表即可恢复"
+"ClickHouse has lost scorecards of campaign {campaign_id}; it is being refilled, and the report will then return":
+  "ClickHouse 丢失了批次 {campaign_id} 的成绩单；正在自动补齐，完成后报表即可恢复"
+"ClickHouse has lost data; reports return once it has been refilled":
+  "ClickHouse 丢失了数据；补齐后报表即可恢复"
+"you already have {limit} reports in progress; try again when one has finished":
+  "您已有 {limit} 份报表正在生成；请等其中一份完成后再试"
+"the server is busy with other reports; try again shortly":
+  "服务器正忙于生成其他报表；请稍后再试"
 "a trend can hold at most {limit} campaigns": "趋势最多包含 {limit} 个批次"
 "{value} is not a period": "{value} 不是有效的时间周期"
 "{value} is not a metric": "{value} 不是有效的指标"

@@ -6,6 +6,12 @@
   "此路径不支持 {method} 请求；全部接口见 /openapi.json"
 "there is no such service": "该服务不存在"
 "the body is larger than {limit} bytes": "请求内容超过了 {limit} 字节的上限"
+"too many calls are in progress; try again when some have ended": "正在处理的请求过多，请稍后重试"
+"too many uploads, downloads and watches are open; try again when some have ended": "同时进行的上传、下载和进度查看过多，请等部分结束后重试"
+"too many downloads are in progress; try again when some have ended": "同时进行的下载过多，请等部分结束后重试"
+"too much data is being sent at once; try again when some calls have ended": "同时传输的数据过多，请稍后重试"
+"the transfer stopped or was too slow; check the network and try again": "传输中断或速度过慢，请检查网络后重试"
+"your access changed while the call was running; try again": "操作期间您的权限发生了变化，请重试"
 "the body is not JSON: {diagnostic}": "请求内容不是有效的 JSON"
 "the body did not arrive whole": "请求内容未完整送达"
 'the body must be multipart/form-data with one part, named "file"; options go in the query string':

@@ -22,7 +22,7 @@ export function DeliveryLag() {
               const backlog = backlogs.find((candidate) => candidate.shard === shard && candidate.destination === destination);
               if (!backlog || backlog.events === '0') return <Badge tone="success">{t('delivery.upToDate')}</Badge>;
               return (
-                <Badge tone="warning">
+                <Badge tone={backlog.late ? 'danger' : 'warning'}>
                   {t('delivery.behind', { count: Number(backlog.events), age: formatAge(backlog.oldest_time, read_time) })}
                 </Badge>
               );

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { api, unwrap } from '../../api/client';
 import { invalidateQueries } from '../../api/queries';
 import { t } from '../../i18n';
-import { dash } from '../../i18n/format';
+import { dash, formatNumber } from '../../i18n/format';
 import { round } from '../../lib/round';
 
 export const pollIntervalMs = 3000;
@@ -22,6 +22,9 @@ export function formatAge(time: string | undefined, now: string | undefined) {
     ? t('operations.minutes', { count: Math.round(seconds / 60) })
     : t('operations.hours', { count: Math.round(seconds / 3600) });
 }
+
+export const formatSpace = (bytes: number) =>
+  bytes < 2 ** 30 ? `${formatNumber(Math.floor(bytes / 2 ** 20))} MiB` : `${formatNumber(bytes / 2 ** 30, 1)} GiB`;
 
 /** Adds up 64-bit counts, which the API sends as strings. */
 export const sum = (counts: string[]) => counts.reduce((total, count) => total + Number(count), 0);

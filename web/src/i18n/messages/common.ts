@@ -118,6 +118,7 @@ export const common = {
   'job.JOB_STATE_FAILED': ['Failed', '失败'],
   'job.JOB_STATE_CANCELLED': ['Stopped', '已停止'],
   'job.stop': ['Stop', '停止'],
+  'stage.receiving': ['Uploading', '正在上传'],
   'stage.reading': ['Reading', '正在读取'],
   'stage.checking': ['Checking', '正在检查'],
   'stage.writing': ['Saving', '正在写入'],

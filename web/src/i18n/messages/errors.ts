@@ -12,6 +12,16 @@ export const errors = {
     '出现了问题。请重试，如仍失败请联系管理员。',
   ],
   'error.DATABASE_UNAVAILABLE': ['A database is out of reach. Try again in a moment.', '数据库暂时无法访问，请稍后重试。'],
+  'error.VIEW_REFILLING': [
+    'This list is being rebuilt, and no result is lost. Try again in a moment.',
+    '此列表正在重建，成绩没有丢失，请稍后重试。',
+  ],
+  'error.DATABASE_DAMAGED': ['A database is damaged. Tell your administrator.', '数据库已损坏，请联系管理员。'],
+  'error.DATABASE_MISSING': ['A database has lost a file. Tell your administrator.', '数据库文件已丢失，请联系管理员。'],
+  'error.DATABASE_TOO_OLD': [
+    'A database has lost recent changes. Tell your administrator.',
+    '数据库丢失了最近的更改，请联系管理员。',
+  ],
   'error.OUT_OF_SCOPE': ['You do not have access to this.', '您无权访问此内容。'],
   'error.ROLE_NOT_ALLOWED': ['You do not have access to this.', '您无权访问此内容。'],
   'error.CAMPAIGN_LOCKED': [

@@ -11,7 +11,21 @@ export const operations = {
   'operations.seconds': ['{count} s', '{count} 秒'],
   'operations.minutes': ['{count} min', '{count} 分钟'],
   'operations.hours': ['{count} h', '{count} 小时'],
-  'operations.down': ['{role} “{name}” is out of reach.', '{role}“{name}”无法访问。'],
+  'operations.down': ['{role} “{name}” is not working.', '{role}“{name}”无法使用。'],
+  'operations.noWrites': ['{role} “{name}” cannot be written to.', '{role}“{name}”无法写入。'],
+  'operations.freeSpace': ['Free space', '可用空间'],
+  'operations.lowSpace': [
+    '{directory} has {free} free, and needs {needed}. Free some space, or enlarge the disk.',
+    '{directory} 的可用空间只有 {free}，至少需要 {needed}。请释放空间或扩容磁盘。',
+  ],
+  'operations.lateDelivery': [
+    '{destination} is {age} behind shard “{shard}”. If the waiting events do not fall, search the server’s log for “cannot deliver events”.',
+    '{destination}落后于分片“{shard}” {age}。如果待同步事件没有减少，请在服务器日志中搜索“cannot deliver events”。',
+  ],
+  'operations.lateReport': [
+    'The report of {name} has waited {age} for a refresh. Search the server’s log for “cannot refresh reports”.',
+    '“{name}”的报告已等待更新 {age}。请在服务器日志中搜索“cannot refresh reports”。',
+  ],
   'operations.awaitsRebuild': [
     'ClickHouse lacks part of {name}. Its report waits for a rebuild.',
     'ClickHouse 缺少“{name}”的部分数据，重建后才会更新报告。',

@@ -1,0 +1,223 @@
+package store
+
+import (
+	"context"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/testing/testenv"
+)
+
+// peerServer is one server's connections to a catalog and its shard.
+type peerServer struct {
+	*Catalog
+	shard *Shard
+}
+
+// openPeers opens the databases as a server does, and compares nothing yet.
+func openPeers(t *testing.T, catalogDSN, shardDSN string) peerServer {
+	t.Helper()
+	catalog, membership := closeAtEnd[*Catalog](t)(OpenCatalog(t.Context(), catalogDSN)), ownsEverything()
+	membership.Catalog = catalog
+	shard := closeAtEnd[*Shard](t)(OpenShard(shardDSN, membership))
+	catalog.SetPeers(func() []MemberDB { return []MemberDB{shard} })
+	return peerServer{catalog, shard}
+}
+
+func startPeers(t *testing.T, engine testenv.Engine) peerServer {
+	t.Helper()
+	s := openPeers(t, engine.NewDatabase(t), engine.NewDatabase(t))
+	require.NoError(t, s.shard.Prepare(t.Context()))
+	s.settle(t)
+	return s
+}
+
+// another starts a second server on the same databases.
+func (s peerServer) another(t *testing.T) peerServer {
+	t.Helper()
+	other := openPeers(t, s.dsn, s.shard.dsn)
+	require.NoError(t, other.shard.Prepare(t.Context()))
+	return other
+}
+
+// settle calls CheckPeers until every write is recorded. A busy machine can make one call run out of time.
+func (s peerServer) settle(t *testing.T) {
+	t.Helper()
+	for s.changed.Load() || s.shard.changed.Load() {
+		require.NoError(t, s.CheckPeers(t.Context()))
+		require.NoError(t, s.shard.Ping(t.Context()))
+	}
+}
+
+// addSchoolWithCard adds a school, and writes a scorecard there.
+func (s peerServer) addSchoolWithCard(ctx context.Context, code string) (fitness.SchoolID, error) {
+	school, err := s.AddSchool(ctx, fitness.School{Code: code})
+	if err != nil {
+		return 0, err
+	}
+	card := sampleCard(1, fitness.StudentID(school.ID), 1)
+	card.School = school.ID
+	return school.ID, s.shard.Write(ctx, []WriteKey{{Card: card.ID}}, func(*Locked) Changes { return changesOf(card) })
+}
+
+// saveTables returns a function that puts the tables' present rows back, as restoring a dump into a running database does.
+func saveTables(t *testing.T, d *database, names ...string) (putBack func()) {
+	t.Helper()
+	ctx, schemas, rows := t.Context(), map[string]tableSchema{}, map[string][][]any{}
+	for _, name := range names {
+		schema, err := d.readSchema(ctx, name)
+		require.NoError(t, err)
+		schemas[name] = schema
+		require.NoError(t, schema.scanRows(ctx, d.unchecked(), func(row []any, _ int) error { rows[name] = append(rows[name], row); return nil },
+			"SELECT "+schema.columnList()+" FROM "+name))
+	}
+	return func() {
+		s := session{database: d, runner: d.writer, inTransaction: true}
+		for name, schema := range schemas {
+			require.NoError(t, s.run(ctx, "DELETE FROM "+name))
+			require.NoError(t, s.insert(ctx, schema.table, rows[name]...))
+		}
+	}
+}
+
+func TestACatalogThatGoesBackOneWriteReusesNoID(t *testing.T) {
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		ctx, writer := t.Context(), startPeers(t, engine)
+		bystander := writer.another(t)
+		putBack := saveTables(t, writer.database, "sequences", "schools", "audit_log")
+		_, err := writer.addSchoolWithCard(ctx, "lost")
+		require.NoError(t, err)
+		putBack() // no CheckPeers has run since the write
+
+		servers := []peerServer{writer, writer.another(t)}
+		if engine != testenv.SQLite {
+			servers = append(servers, bystander)
+		}
+		for _, s := range servers {
+			_, err = s.AddSchool(ctx, fitness.School{Code: "new"})
+			requireFault(t, reasonTooOld, err)
+			requireFault(t, reasonTooOld, s.CheckPeers(ctx))
+			requireFault(t, reasonTooOld, s.Ping(ctx))
+			_, err = s.CampaignIDs(ctx)
+			requireFault(t, reasonTooOld, err)
+		}
+	})
+}
+
+func TestAShardThatGoesBackOneWriteIsRefusedUntilItCatchesUp(t *testing.T) {
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		ctx, s := t.Context(), startPeers(t, engine)
+		putBackOld := saveTables(t, s.shard.database, "shard_generation", "scorecards")
+		writeCards(t, s.shard, sampleCard(1, 1, 1))
+		s.settle(t)
+		putBackNew := saveTables(t, s.shard.database, "shard_generation", "scorecards")
+
+		putBackOld()
+		require.NoError(t, s.CheckPeers(ctx))
+		for _, s := range []peerServer{s, s.another(t)} {
+			require.NoError(t, s.CheckPeers(ctx))
+			requireFault(t, reasonTooOld, s.shard.Ping(ctx))
+			requireFault(t, reasonTooOld, tryWrite(t, s.shard, sampleCard(1, 2, 1)))
+			_, err := s.shard.Scan(ctx, 1, 0, 10)
+			requireFault(t, reasonTooOld, err)
+		}
+
+		putBackNew()
+		require.NoError(t, s.CheckPeers(ctx))
+		writeCards(t, s.shard, sampleCard(1, 2, 1))
+	})
+}
+
+func TestServersThatWriteAndCompareAtOnceRaiseNoAlarm(t *testing.T) {
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		ctx, first := t.Context(), startPeers(t, engine)
+		var running errgroup.Group
+		for i, s := range []peerServer{first, first.another(t)} {
+			const rounds = 25
+			running.Go(func() (err error) {
+				for n := 0; n < rounds && err == nil; n++ {
+					_, err = s.addSchoolWithCard(ctx, string(rune('A'+i))+string(rune('a'+n)))
+				}
+				return err
+			})
+			running.Go(func() (err error) {
+				for n := 0; n < rounds && err == nil; n++ {
+					err = apperr.First(s.CheckPeers(ctx), s.shard.Ping(ctx))
+				}
+				return err
+			})
+		}
+		require.NoError(t, running.Wait())
+
+		next := first.another(t) // as after a crash of both
+		next.settle(t)
+		require.NoError(t, next.CheckPeers(ctx))
+		stored, err := next.shard.readMarks(ctx, next.shard.read())
+		require.NoError(t, err)
+		assert.EqualValues(t, 50, stored.highest["schools"])
+		assert.Less(t, len(stored.outdated), 40)
+	})
+}
+
+func TestNoIDIsGivenOutBeforeAnyShardHasAnswered(t *testing.T) {
+	t.Parallel()
+	s := openPeers(t, testenv.SQLite.NewDatabase(t), testenv.SQLite.NewDatabase(t))
+	_, err := s.AddSchool(t.Context(), fitness.School{Code: "early"})
+	requireFault(t, apperr.ReasonDatabaseDown, err)
+	require.NoError(t, s.shard.Prepare(t.Context()))
+	_, err = s.AddSchool(t.Context(), fitness.School{Code: "early"})
+	require.NoError(t, err)
+}
+
+func TestAcceptingALossRaisesTheIDsPastRowsWithoutMarks(t *testing.T) {
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		ctx, catalogDSN := t.Context(), engine.NewDatabase(t)
+		unmarked := closeAtEnd[*Shard](t)(OpenShard(engine.NewDatabase(t), ownsEverything()))
+		catalog := closeAtEnd[*Catalog](t)(OpenCatalog(ctx, catalogDSN))
+		require.NoError(t, catalog.write().insert(ctx, sequencesTable, []any{"campaigns", 1}, []any{"students", 2}))
+		elsewhere := sampleCard(1, 3, 1)
+		elsewhere.School = 7
+		writeCards(t, unmarked, sampleCard(1, 2, 1), elsewhere, sampleCard(2, 1, 1))
+		refused := openPeers(t, catalogDSN, unmarked.dsn)
+		require.NoError(t, refused.shard.Prepare(ctx))
+		requireFault(t, reasonTooOld, refused.Ping(ctx))
+
+		loss, err := catalog.FindLoss(ctx, []MemberDB{unmarked})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"the catalog"}, loss.Behind)
+		assert.EqualValues(t, 2, loss.Orphans)
+		require.NoError(t, loss.Accept(ctx))
+
+		s := refused.another(t)
+		s.settle(t)
+		left, err := queryAll(ctx, s.shard.read(), singleColumn[fitness.CardID], "SELECT id FROM scorecards")
+		require.NoError(t, err)
+		assert.Equal(t, []fitness.CardID{fitness.NewCardID(1, 2)}, left)
+		school, err := s.AddSchool(ctx, fitness.School{Code: "new"})
+		require.NoError(t, err)
+		assert.EqualValues(t, 8, school.ID)
+		sequences, err := readSequences(ctx, s.read())
+		require.NoError(t, err)
+		assert.Equal(t, []int64{2, 3}, []int64{sequences["campaigns"], sequences["students"]})
+	})
+}
+
+func TestCheckFileFindsDamageThatNoCallHasMet(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "shard.db")
+	shard := openShardFile(t, path)
+	writeCards(t, shard, sampleCard(1, 1, 1))
+	require.NoError(t, shard.CheckFile(t.Context()))
+	zeroRootPage(t, shard.database, "history_by_job")
+
+	shard = openShardFile(t, path)
+	require.NoError(t, shard.Ping(t.Context()))
+	requireFault(t, reasonDamaged, shard.CheckFile(t.Context()))
+	requireFault(t, reasonDamaged, shard.Ping(t.Context()))
+}

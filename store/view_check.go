@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-sql-driver/mysql"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
+)
+
+// ErrViewLost is among the causes of an error if the view shard has lost rows, and no refill has been started for that.
+var ErrViewLost = errors.New("the view shard has lost rows")
+
+const reasonViewRefilling = "VIEW_REFILLING"
+
+// Intact returns nil if the view shard is reachable and has all its rows. Otherwise the error says why not.
+func (v *View) Intact(ctx context.Context) error {
+	progress, err := v.check(ctx)
+	if err == nil && progress.refill.ID != 0 {
+		return v.refilling(nil)
+	}
+	return err
+}
+
+// Check is Intact, except that it accepts a refill that is under way. It reads a few pages only, so damage to others is found
+// by the first call that needs them.
+func (v *View) Check(ctx context.Context) error {
+	_, err := v.check(ctx)
+	return err
+}
+
+func (v *View) check(ctx context.Context) (viewProgress, error) {
+	progress, err := v.probe(ctx)
+	if err != nil && v.file != nil && apperr.ReasonOf(err) == "" && ctx.Err() == nil {
+		return progress, v.lost(err) // a sound file answers these queries
+	}
+	return progress, v.explain(ctx, err)
+}
+
+func (v *View) probe(ctx context.Context) (progress viewProgress, err error) {
+	if v.unreadableRow.Load() {
+		return progress, fitness.ErrCorrupt
+	}
+	if err := v.checkFault(ctx); err != nil {
+		return progress, err
+	}
+	if progress, err = v.readProgress(ctx); err != nil {
+		return progress, err
+	}
+	for _, source := range []string{
+		v.withIndex("campaign_view", "campaign_view_by_school") + " WHERE school_id = 0",
+		v.withIndex("campaign_view", "campaign_view_by_class") + " WHERE school_id = 0",
+		v.withIndex("student_view", "student_view_by_student") + " WHERE student_id = 0",
+	} {
+		if _, err := queryAll(ctx, v.read(), singleColumn[int64], "SELECT id FROM "+source+" AND id = 0"); err != nil {
+			return progress, err
+		}
+	}
+	if inFile, known := v.file.readWatermark(ctx); known {
+		if inFile < progress.fileWatermark {
+			return progress, v.lost(errors.New("the file is older than its write-ahead log"))
+		}
+		progress.fileWatermark = inFile
+	}
+	return progress, nil
+}
+
+// checkFilled is Intact with one query, for a caller that goes on to use the tables.
+func (v *View) checkFilled(ctx context.Context) error {
+	refill, err := v.PendingRefill(ctx)
+	if err == nil && refill.ID != 0 {
+		return v.refilling(nil)
+	}
+	return err
+}
+
+// explain turns a failure that comes from lost or damaged data into an Unavailable error. It returns others unchanged.
+func (v *View) explain(ctx context.Context, err error) error {
+	switch reason := apperr.ReasonOf(err); {
+	case err == nil || ctx.Err() != nil:
+		return err
+	case reason == reasonDamaged || reason == reasonMissing:
+		return v.lost(err)
+	case isUnknownDatabase(err):
+		return &apperr.Error{
+			Kind: apperr.Unavailable, Reason: reasonMissing, Cause: err,
+			Message: "the database of " + v.name + " does not exist; create an empty one, which then refills itself",
+		}
+	case reason != "":
+		return err
+	case errors.Is(err, errNoStateRow) || isUnknownIndex(err):
+		return v.lost(err)
+	case errors.Is(err, fitness.ErrCorrupt) && v.file != nil:
+		// SQLite has no checksums, so it does not notice damage inside a row.
+		v.unreadableRow.Store(true)
+		return v.lost(err)
+	}
+	if lacks, _ := v.lacksTables(ctx); lacks {
+		return v.lost(err)
+	}
+	return err
+}
+
+func isUnknownDatabase(err error) bool {
+	if driverErr, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return driverErr.Number == 1049
+	}
+	driverErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && driverErr.Code == "3D000"
+}
+
+// isUnknownIndex recognises a table that is only half created, because MySQL commits a table before its indexes.
+func isUnknownIndex(err error) bool {
+	driverErr, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && driverErr.Number == 1176
+}
+
+func (v *View) lacksTables(ctx context.Context) (bool, error) {
+	ctx, cancel := withCallTimeout(ctx)
+	defer cancel()
+	// This session skips Prepare, which fails while a table is missing.
+	present, err := queryAll(ctx, session{database: v.database, runner: v.reader, inTransaction: true}, singleColumn[string], v.listTables)
+	return err == nil && slices.ContainsFunc(tablesOf(viewRole), func(name string) bool { return !slices.Contains(present, name) }), err
+}
+
+func (v *View) lost(cause error) error { return v.refilling(fmt.Errorf("%w: %w", ErrViewLost, cause)) }
+
+func (v *View) refilling(cause error) error {
+	return &apperr.Error{
+		Kind: apperr.Unavailable, Reason: reasonViewRefilling, Cause: cause,
+		Message: v.name + " was lost or damaged, and is refilling from the shards",
+	}
+}
