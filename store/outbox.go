@@ -171,6 +171,8 @@ type Backlog struct {
 	// Oldest is the earliest creation time of these events. Every write that committed earlier has been delivered or
 	// parked.
 	Oldest time.Time
+	// Newest is the latest. If it is in the future, a fast clock gave it, and Oldest proves nothing.
+	Newest time.Time
 }
 
 // Backlog returns a summary of each of the destination's lanes that has events. If campaign is not zero, it counts only
@@ -197,7 +199,10 @@ func (s *Shard) BacklogOf(ctx context.Context, campaign fitness.CampaignID, dest
 
 func (s *Shard) backlogBetween(ctx context.Context, campaign fitness.CampaignID, first, last Destination) ([]Backlog, error) {
 	pending := where("lane >= ? AND lane < ?", NewLane(first, 0), NewLane(last+1, 0)).andIf(campaign != 0, "campaign_id = ?", campaign)
-	return queryAll(ctx, s.read(), func(b *Backlog) []any { return []any{&b.lane, &b.Events, &b.Cards, timeScanner{&b.Oldest}} },
-		"SELECT lane, COUNT(*), SUM(cards), MIN(created_at) FROM "+s.withIndex("outbox", "outbox_by_lane")+pending.String()+" GROUP BY lane",
+	fields := func(b *Backlog) []any {
+		return []any{&b.lane, &b.Events, &b.Cards, timeScanner{&b.Oldest}, timeScanner{&b.Newest}}
+	}
+	return queryAll(ctx, s.read(), fields,
+		"SELECT lane, COUNT(*), SUM(cards), MIN(created_at), MAX(created_at) FROM "+s.withIndex("outbox", "outbox_by_lane")+pending.String()+" GROUP BY lane",
 		pending.args...)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/clock"
 )
 
 // Events for analytics are written to one lane. If an analytics shard cannot take its events, the relay moves them to that
@@ -64,13 +65,15 @@ func (s *Shard) Hold(ctx context.Context, lane Lane, ids ...int64) error {
 }
 
 // AnalyticsCutoff returns a time, at most now, before which every write of the campaign has been delivered to analytics or
-// parked. It returns the zero time while a holding lane for the campaign has events, so that it never has to scan them.
+// parked. It returns the zero time while a holding lane for the campaign has events, so that it never has to scan them. It does
+// the same while an event from a fast clock is pending, because that event may be of any age.
 func (s *Shard) AnalyticsCutoff(ctx context.Context, campaign fitness.CampaignID, now time.Time) (time.Time, error) {
 	// An event moves only out of this lane. Reading it first therefore misses no event that is being moved.
-	var oldest time.Time
-	_, err := s.read().queryRow(ctx, []any{timeScanner{&oldest}},
-		"SELECT MIN(created_at) FROM "+s.withIndex("outbox", "outbox_by_lane")+" WHERE lane = ? AND campaign_id = ?", analyticsLane, campaign)
-	if err != nil {
+	var oldest, newest time.Time
+	_, err := s.read().queryRow(ctx, []any{timeScanner{&oldest}, timeScanner{&newest}},
+		"SELECT MIN(created_at), MAX(created_at) FROM "+s.withIndex("outbox", "outbox_by_lane")+" WHERE lane = ? AND campaign_id = ?",
+		analyticsLane, campaign)
+	if err != nil || clock.InFuture(newest, now) {
 		return time.Time{}, err
 	}
 	holding, err := s.pendingLanesAfter(ctx, analyticsLane)

@@ -68,7 +68,7 @@ func TestLanesAreIndependentAndBatchesBounded(t *testing.T) {
 		backlog, err := shard.Backlog(t.Context(), Analytics, 1)
 		require.NoError(t, err)
 		require.Len(t, backlog, 1)
-		assert.Equal(t, Backlog{lane: sampleLanes[2], Events: 2, Cards: 3, Oldest: backlog[0].Oldest}, backlog[0])
+		assert.Equal(t, Backlog{lane: sampleLanes[2], Events: 2, Cards: 3, Oldest: backlog[0].Oldest, Newest: backlog[0].Newest}, backlog[0])
 
 		for _, destinations := range [][]Destination{{CampaignView, StudentView}, {CampaignView, Analytics}, {Analytics, CampaignView, StudentView}} {
 			var separately []Backlog

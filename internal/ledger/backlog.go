@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fitledger/fitledger/internal/fitness"
+	"github.com/fitledger/fitledger/internal/platform/clock"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
@@ -21,6 +22,9 @@ func (l *Ledger) Backlog(ctx context.Context, campaign fitness.CampaignID, desti
 			sum.Events, sum.Cards = sum.Events+lane.Events, sum.Cards+lane.Cards
 			if sum.Oldest.IsZero() || lane.Oldest.Before(sum.Oldest) {
 				sum.Oldest = lane.Oldest
+			}
+			if lane.Newest.After(sum.Newest) {
+				sum.Newest = lane.Newest
 			}
 		}
 	}
@@ -87,10 +91,10 @@ func (l *Ledger) deliveredUntil(ctx context.Context, campaign fitness.CampaignID
 		return time.Time{}, err
 	}
 	switch check.ended = time.Now(); {
+	case clock.InFuture(backlog.Newest, check.ended), backlog.Oldest.Sub(check.ended) > maxClockSkew:
+		// An event was written while a clock was fast, so it may be older than any caller's write.
 	case backlog.Events > 0 && backlog.Oldest.Before(began):
 		check.delivered = backlog.Oldest
-	case backlog.Events > 0 && backlog.Oldest.Sub(check.ended) > maxClockSkew:
-		// The event was written while a clock was fast, so it may be older than any caller's write.
 	default:
 		check.delivered = began
 	}

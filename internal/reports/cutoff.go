@@ -17,7 +17,7 @@ const shardTimeout = 2 * time.Second
 // deliveryProgress describes how much of a campaign the relays have delivered to ClickHouse.
 type deliveryProgress struct {
 	// Every write that committed before cutoff has reached ClickHouse or has been parked. It is zero while the campaign's
-	// analytics shard has events in a holding lane.
+	// analytics shard has events in a holding lane, or an event from a fast clock is pending.
 	cutoff time.Time
 	parked int64
 }

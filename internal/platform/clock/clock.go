@@ -25,6 +25,9 @@ func Trusted() time.Time {
 	return system.trusted(now.Round(0), now.Sub(started))
 }
 
+// InFuture reports whether a stored time is so far after now that the clock which gave it was fast.
+func InFuture(stored, now time.Time) bool { return stored.Sub(now) > tolerance }
+
 // LongestLease returns the most time that another server's lease can have left, unless a fast clock took it. own is this
 // server's lease duration, and other servers' may be longer.
 func LongestLease(own time.Duration) time.Duration { return max(2*own, 10*time.Minute) }
