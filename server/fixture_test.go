@@ -105,7 +105,7 @@ func (roleNameAuthenticator) Authenticate(_ context.Context, token string) (auth
 	if err != nil {
 		return auth.Principal{}, apperr.Errorf(apperr.Unauthenticated, "TOKEN_INVALID", "no")
 	}
-	return auth.Principal{ID: token, Scope: caller}, nil
+	return auth.Principal{ID: token, Scope: caller.WithID(token)}, nil
 }
 
 func (roleNameAuthenticator) WasValid(token string) bool { return token == "admin" }

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -65,25 +64,10 @@ func retryLater(err *apperr.Error) error {
 	return err
 }
 
-// A holder is who a call is counted for. Whoever can invite people or issue links can make many callers, but only within
-// their own school or region, so those callers share a group.
+// A holder is who a call is counted for.
 type holder struct{ caller, group string }
 
-func holderOf(caller auth.Principal) holder {
-	grants := caller.Scope.Grants()
-	if len(grants) == 0 {
-		return holder{caller.ID, caller.ID}
-	}
-	switch g := grants[0]; {
-	case g.Student != 0: // families cannot use up their teachers' share
-		return holder{caller.ID, fmt.Sprintf("families:%d:%s", g.School, g.Region)}
-	case g.School != 0:
-		return holder{caller.ID, fmt.Sprintf("school:%d", g.School)}
-	case g.Region != "":
-		return holder{caller.ID, "region:" + g.Region}
-	}
-	return holder{caller.ID, caller.ID}
-}
+func holderOf(caller auth.Principal) holder { return holder{caller.ID, caller.Scope.Group()} }
 
 // anonymousAt returns the holder of calls without a known caller. One address may be a whole school, so it is a group.
 func anonymousAt(address string) holder { return holder{group: address} }

@@ -189,11 +189,12 @@ func (c *Catalog) ChangeJobUsingReserve(ctx context.Context, id int64, change fu
 	return job, err
 }
 
-// StoredBytesByCreator adds up Job.StoredBytes for each Job.CreatorID. It reads an index entry for each job that has pieces.
-func (c *Catalog) StoredBytesByCreator(ctx context.Context) (map[string]int64, error) {
-	sums := map[string]int64{}
-	var creator string
+// StoredBytesByUploader adds up Job.StoredBytes. It reads an index entry for each job that has pieces.
+func (c *Catalog) StoredBytesByUploader(ctx context.Context) (map[Uploader]int64, error) {
+	sums := map[Uploader]int64{}
+	var uploader Uploader
 	var sum int64
-	return sums, c.read().eachRow(ctx, []any{&creator, &sum}, func() error { sums[creator] = sum; return nil },
-		"SELECT creator_id, SUM(stored_bytes) FROM "+c.withIndex("jobs", "jobs_by_stored_bytes")+" WHERE stored_bytes > 0 GROUP BY creator_id")
+	return sums, c.read().eachRow(ctx, append(uploader.fields(), &sum), func() error { sums[uploader] = sum; return nil },
+		"SELECT creator_id, school_id, SUM(stored_bytes) FROM "+c.withIndex("jobs", "jobs_by_stored_bytes")+
+			" WHERE stored_bytes > 0 GROUP BY creator_id, school_id")
 }

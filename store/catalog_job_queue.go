@@ -25,8 +25,8 @@ type JobsAhead struct {
 	SameKind int
 	// SameKey are those with its queue key, if it has one, in the form of OpenJobs.
 	SameKey []Job
-	// Uploaders has the CreatorID of each job that is receiving its input. It is set only if the new job is one too.
-	Uploaders []string
+	// Uploaders has an entry for each job that is receiving its input. It is set only if the new job is one too.
+	Uploaders []Uploader
 }
 
 // JobsAhead returns what a new job of that kind and queue key would join.
@@ -51,8 +51,8 @@ func (c *Catalog) EnqueueJob(ctx context.Context, job Job, admit func(JobsAhead)
 	return c.addJob(ctx, job, pieces, func(ctx context.Context, tx session) error {
 		ahead, err := jobsAhead(ctx, tx, job.Kind, job.Line)
 		if err == nil && job.State == JobReceiving {
-			ahead.Uploaders, err = queryAll(ctx, tx, singleColumn[string],
-				"SELECT creator_id FROM "+tx.withIndex("jobs", "jobs_by_state")+" WHERE state = ?", JobReceiving)
+			ahead.Uploaders, err = queryAll(ctx, tx, (*Uploader).fields,
+				"SELECT creator_id, school_id FROM "+tx.withIndex("jobs", "jobs_by_state")+" WHERE state = ?", JobReceiving)
 		}
 		if err != nil {
 			return err

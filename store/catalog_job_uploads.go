@@ -1,6 +1,18 @@
 package store
 
-import "context"
+import (
+	"context"
+
+	"github.com/fitledger/fitledger/internal/fitness"
+)
+
+// Uploader has the fields of a Job that say whose quotas its files count against.
+type Uploader struct {
+	CreatorID string
+	School    fitness.SchoolID
+}
+
+func (u *Uploader) fields() []any { return []any{&u.CreatorID, &u.School} }
 
 // Uploads returns the jobs that are still receiving their input.
 func (c *Catalog) Uploads(ctx context.Context) ([]Job, error) {

@@ -37,9 +37,9 @@ func TestStoredBytesFollowEveryChangeOfAJobsPieces(t *testing.T) {
 			var size int64
 			_, err = c.read().queryRow(ctx, []any{&count, &size}, "SELECT COUNT(*), COALESCE(SUM("+pieceSize+"), 0) FROM job_pieces")
 			require.NoError(t, err)
-			sums, err := c.StoredBytesByCreator(ctx)
+			sums, err := c.StoredBytesByUploader(ctx)
 			require.NoError(t, err)
-			require.Equal(t, []any{pieces, size}, []any{count, sums["a"]})
+			require.Equal(t, []any{pieces, size}, []any{count, sums[Uploader{CreatorID: "a"}]})
 		}
 		change := func(change func(*Job), pieces ...JobPiece) error {
 			return errorOf(c.ChangeJob(ctx, id, func(job *Job) error { change(job); return nil }, pieces...))

@@ -96,7 +96,7 @@ type Catalog interface {
 	JobPieces(ctx context.Context, job int64, name string, from int64, limit int) ([][]byte, error)
 	JobsWithFiles(ctx context.Context, endedBy time.Time) ([]int64, error)
 	Uploads(ctx context.Context) ([]Job, error)
-	StoredBytesByCreator(ctx context.Context) (map[string]int64, error)
+	StoredBytesByUploader(ctx context.Context) (map[store.Uploader]int64, error)
 	ChangeJobUsingReserve(ctx context.Context, id int64, change func(*Job) error) (Job, error)
 	DeleteJobPieces(ctx context.Context, id int64, name string) error
 	DeleteJobLeftovers(ctx context.Context) error

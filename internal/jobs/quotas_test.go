@@ -32,6 +32,24 @@ func TestStoredBytesAreBoundedForEachCallerAndInAll(t *testing.T) {
 	})
 }
 
+func TestASchoolWithManyTokensLeavesUploadsToOtherSchools(t *testing.T) {
+	t.Parallel()
+	for reason, limit := range map[string]func(*Quotas){
+		reasonTooManyUploads: func(q *Quotas) { q.FilesPerSchool = 3 },
+		reasonStorageFull:    func(q *Quotas) { q.StoredMiBPerSchool = 4 },
+		reasonDiskNearlyFull: func(q *Quotas) { q.FreeDiskMiB = 95 },
+	} {
+		catalog := openCatalog(t, testenv.SQLite)
+		s := newServer(t, catalog, withQuotas(func(q *Quotas) { q.FreeDiskMiB = 1; limit(q) }))
+		s.catalog = &smallDisk{catalog, t, 100<<20 + 512<<10}
+		for _, token := range []string{"a", "b", "c"} {
+			s.stall(Spec{CreatorID: token, School: ownSchool}, make([]byte, 1<<20))
+		}
+		require.Equal(t, reason, s.refusalFor(ownSchool, "d", 1<<20))
+		require.Empty(t, s.refusalFor(otherSchool, "e", 1<<20), reason)
+	}
+}
+
 func TestOutputOfAnUploadIsBoundedAndCountsUntilItExpires(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, openCatalog(t, testenv.SQLite), withQuotas(func(q *Quotas) { q.StoredMiBPerCaller = 1 }))
@@ -60,7 +78,7 @@ type smallDisk struct {
 }
 
 func (d *smallDisk) FreeSpace() (free int64, known bool) {
-	sums, err := d.StoredBytesByCreator(d.t.Context())
+	sums, err := d.StoredBytesByUploader(d.t.Context())
 	free = d.size
 	for _, sum := range sums {
 		free -= sum

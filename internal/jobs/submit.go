@@ -51,6 +51,10 @@ type Spec struct {
 	Refusal error
 }
 
+func (s Spec) uploader() store.Uploader {
+	return store.Uploader{CreatorID: s.CreatorID, School: s.School}
+}
+
 // Submit queues a job. A full queue, quota or disk refuses it before any input is read.
 func (q *Queue) Submit(ctx context.Context, spec Spec) (Job, error) {
 	if _, known := q.kinds[spec.Kind]; !known {
@@ -112,7 +116,7 @@ func (q *Queue) addJobWithInput(ctx context.Context, job Job, req *request) (Job
 	if err := apperr.First(err, q.checkLimits(req.Spec, ahead)); err != nil {
 		return Job{}, err
 	}
-	if err := q.admitInput(ctx, req.CreatorID, 0); err != nil {
+	if err := q.admitInput(ctx, req.uploader(), 0); err != nil {
 		return Job{}, err
 	}
 	start, err := io.ReadAll(io.LimitReader(req, smallInputBytes))
@@ -121,7 +125,7 @@ func (q *Queue) addJobWithInput(ctx context.Context, job Job, req *request) (Job
 	}
 	if len(start) < smallInputBytes {
 		piece := store.JobPiece{Name: store.JobInput, Body: start}
-		if err := q.admitInput(ctx, req.CreatorID, store.StoredSize(piece)); err != nil {
+		if err := q.admitInput(ctx, req.uploader(), store.StoredSize(piece)); err != nil {
 			return Job{}, err
 		}
 		return q.enqueue(ctx, job, req, piece)
@@ -156,5 +160,5 @@ func (q *Queue) checkLimits(spec Spec, ahead store.JobsAhead) error {
 		return apperr.Errorf(apperr.Exhausted, "QUEUE_FULL",
 			"too many jobs are waiting (the limits are %d of a kind and %d for a school); try again when some have ended", q.opts.MaxQueued, q.opts.MaxPerKey)
 	}
-	return q.opts.Quotas.checkUploaders(ahead.Uploaders, spec.CreatorID)
+	return q.opts.Quotas.checkUploaders(ahead.Uploaders, spec.uploader())
 }

@@ -34,7 +34,7 @@ func (q *Queue) receiveInput(ctx context.Context, id int64, req *request, input 
 		wait.Every(renewing, q.opts.Lease, func() { _, _ = q.catalog.ChangeJob(renewing, id, q.renewUpload) }) // the next piece reports a failure
 	})
 	err = eachPiece(store.JobInput, input, func(piece store.JobPiece, last bool) (err error) {
-		if err := q.admitInput(ctx, req.CreatorID, store.StoredSize(piece)); err != nil {
+		if err := q.admitInput(ctx, req.uploader(), store.StoredSize(piece)); err != nil {
 			return err
 		}
 		job, err = q.catalog.ChangeJob(ctx, id, func(job *Job) error {

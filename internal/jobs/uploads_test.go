@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
 	"github.com/fitledger/fitledger/store"
@@ -50,8 +51,10 @@ func (u *stalledUpload) resume() error {
 }
 
 // refusalOf uploads size bytes, and returns the reason of the error.
-func (s *server) refusalOf(creator string, size int) string {
-	_, err := s.Submit(s.t.Context(), Spec{Kind: "upload", CreatorID: creator, Input: bytes.NewReader(make([]byte, size))})
+func (s *server) refusalOf(creator string, size int) string { return s.refusalFor(0, creator, size) }
+
+func (s *server) refusalFor(school fitness.SchoolID, creator string, size int) string {
+	_, err := s.Submit(s.t.Context(), Spec{Kind: "upload", CreatorID: creator, School: school, Input: bytes.NewReader(make([]byte, size))})
 	if err != nil {
 		require.True(s.t, apperr.IsKind(err, apperr.Exhausted), err)
 	}
@@ -61,7 +64,7 @@ func (s *server) refusalOf(creator string, size int) string {
 func (s *server) awaitNothingStored() {
 	s.t.Helper()
 	require.Eventually(s.t, func() bool {
-		sums, err := s.catalog.StoredBytesByCreator(s.t.Context())
+		sums, err := s.catalog.StoredBytesByUploader(s.t.Context())
 		uploads, uploadsErr := s.catalog.Uploads(s.t.Context())
 		return err == nil && uploadsErr == nil && len(sums)+len(uploads) == 0
 	}, time.Minute, 5*time.Millisecond)

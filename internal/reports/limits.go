@@ -3,9 +3,6 @@ package reports
 import (
 	"context"
 	"errors"
-	"sync"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -20,42 +17,34 @@ type Limits struct {
 	// CallsPerCaller and Calls are how many reports may be in progress. Any more are refused.
 	CallsPerCaller int `mapstructure:"calls_per_caller"`
 	Calls          int `mapstructure:"calls"`
-	// QueriesPerCaller and Queries are how many of their queries may run at once. The others wait.
+	// Queries and its shares are how many of their queries may run at once. The others wait.
 	QueriesPerCaller int `mapstructure:"queries_per_caller"`
+	QueriesPerSchool int `mapstructure:"queries_per_school"`
 	Queries          int `mapstructure:"queries"`
 }
 
 // DefaultLimits returns the default limits.
 func DefaultLimits() Limits {
-	return Limits{CallsPerCaller: 32, Calls: 2048, QueriesPerCaller: 4, Queries: 8}
+	return Limits{CallsPerCaller: 32, Calls: 2048, QueriesPerCaller: 4, QueriesPerSchool: 6, Queries: 8}
 }
 
 // Check returns an error if a limit would let no report through.
 func (l Limits) Check() error {
-	if min(l.CallsPerCaller, l.Calls, l.QueriesPerCaller, l.Queries) < 1 {
+	if min(l.CallsPerCaller, l.Calls, l.QueriesPerCaller, l.QueriesPerSchool, l.Queries) < 1 {
 		return errors.New("each of limits.reports must be at least 1")
 	}
 	return nil
 }
 
-// limiter admits calls, and gives their queries turns. A query first waits among its caller's, and only then among everyone's.
-// So it never waits behind more than QueriesPerCaller queries of any other caller.
+// limiter admits calls, and gives their queries turns. A query waits among its caller's, then among its school's, and only then
+// among everyone's. So it never waits behind more than a share of any other caller or school.
 type limiter struct {
-	limits Limits
-	calls  *quota.Limiter
-	turns  *semaphore.Weighted
-
-	mu      sync.Mutex
-	callers map[string]*callerTurns
+	limits                Limits
+	calls                 *quota.Limiter
+	callers, schools, all *quota.Turns
 }
 
-// callerTurns exists while a caller has queries that are running or waiting.
-type callerTurns struct {
-	*semaphore.Weighted
-	queries int
-}
-
-// These keys mark the context of an admitted call with its caller's id, and that of a query which has its turn.
+// These keys mark the context of an admitted call with its caller's scope, and that of a query which has its turn.
 type (
 	admittedKey struct{}
 	turnKey     struct{}
@@ -64,7 +53,7 @@ type (
 func newLimiter(limits Limits) *limiter {
 	return &limiter{
 		limits: limits, calls: quota.New(int64(limits.CallsPerCaller), int64(limits.Calls)),
-		turns: semaphore.NewWeighted(int64(limits.Queries)), callers: map[string]*callerTurns{},
+		callers: quota.NewTurns(limits.QueriesPerCaller), schools: quota.NewTurns(limits.QueriesPerSchool), all: quota.NewTurns(limits.Queries),
 	}
 }
 
@@ -78,7 +67,7 @@ func (s *Service) Admit(ctx context.Context, caller scope.Scope) (_ context.Cont
 	var refusal *apperr.Error
 	switch err := l.calls.Acquire(caller.ID(), 1); {
 	case err == nil:
-		return context.WithValue(ctx, admittedKey{}, caller.ID()), func() { l.calls.Release(caller.ID(), 1) }, nil
+		return context.WithValue(ctx, admittedKey{}, caller), func() { l.calls.Release(caller.ID(), 1) }, nil
 	case errors.Is(err, quota.ErrKeyFull):
 		refusal = apperr.Errorf(apperr.Exhausted, ReasonTooManyReports,
 			"you already have %d reports in progress; try again when one has finished", l.limits.CallsPerCaller)
@@ -104,33 +93,23 @@ func (l *limiter) awaitTurn(ctx context.Context) (_ context.Context, endTurn fun
 	if l == nil || ctx.Value(turnKey{}) != nil {
 		return ctx, func() {}, nil
 	}
-	caller, _ := ctx.Value(admittedKey{}).(string)
-	own := l.countQuery(caller, 1)
-	if err := own.Acquire(ctx, 1); err != nil {
-		l.countQuery(caller, -1)
-		return ctx, nil, err
+	caller, _ := ctx.Value(admittedKey{}).(scope.Scope)
+	var ends []func()
+	endTurn = func() {
+		for _, end := range ends {
+			end()
+		}
 	}
-	leave := func() {
-		own.Release(1)
-		l.countQuery(caller, -1)
+	for _, queue := range []struct {
+		turns *quota.Turns
+		key   string
+	}{{l.callers, caller.ID()}, {l.schools, caller.Group()}, {l.all, ""}} {
+		end, err := queue.turns.Await(ctx, queue.key)
+		if err != nil {
+			endTurn()
+			return ctx, nil, err
+		}
+		ends = append(ends, end)
 	}
-	if err := l.turns.Acquire(ctx, 1); err != nil {
-		leave()
-		return ctx, nil, err
-	}
-	return context.WithValue(ctx, turnKey{}, true), func() { l.turns.Release(1); leave() }, nil
-}
-
-func (l *limiter) countQuery(caller string, change int) *callerTurns {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	own := l.callers[caller]
-	if own == nil {
-		own = &callerTurns{Weighted: semaphore.NewWeighted(int64(l.limits.QueriesPerCaller))}
-		l.callers[caller] = own
-	}
-	if own.queries += change; own.queries == 0 {
-		delete(l.callers, caller)
-	}
-	return own
+	return context.WithValue(ctx, turnKey{}, true), endTurn, nil
 }

@@ -22,7 +22,7 @@ import (
 func TestCallerAtTheLimitIsRefusedAndTheCommandWaits(t *testing.T) {
 	t.Parallel()
 	cfg := apptest.Config(t, testenv.SQLite)
-	cfg.Limits.Reports = reports.Limits{CallsPerCaller: 1, Calls: 2, QueriesPerCaller: 1, Queries: 1}
+	cfg.Limits.Reports = reports.Limits{CallsPerCaller: 1, Calls: 2, QueriesPerCaller: 1, QueriesPerSchool: 1, Queries: 1}
 	s := apptest.Start(t, cfg)
 	campaign, school := s.Campaign(t, "2025-10-15"), s.School(t, "S1", "North")
 	s.Import(t, campaign, school, apptest.Boys(3)...)

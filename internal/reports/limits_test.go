@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -9,12 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/internal/access/scope"
+	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
 
 func TestFloodOfReportsIsRefusedAndDelaysNoOtherCaller(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := New(Options{Limits: Limits{CallsPerCaller: 12, Calls: 14, QueriesPerCaller: 2, Queries: 3}})
+		s := New(Options{Limits: Limits{CallsPerCaller: 12, Calls: 14, QueriesPerCaller: 2, QueriesPerSchool: 2, Queries: 3}})
 		started, finish := make(chan string, 150), make(chan struct{})
 		report := func(caller string) error {
 			ctx, done, err := s.Admit(t.Context(), admin.WithID(caller))
@@ -46,7 +49,33 @@ func TestFloodOfReportsIsRefusedAndDelaysNoOtherCaller(t *testing.T) {
 		close(finish)
 		synctest.Wait()
 		assert.Zero(t, s.limiter.calls.Used())
-		assert.Empty(t, s.limiter.callers)
+		assert.Zero(t, s.limiter.callers.Keys())
+	})
+}
+
+func TestASchoolWithManyTokensDelaysNoOtherSchoolsReport(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(Options{Limits: DefaultLimits()})
+		started, finish := make(chan fitness.SchoolID, 51), make(chan struct{})
+		report := func(school fitness.SchoolID, token int) {
+			teacher, err := scope.New("teacher", scope.Grant{Role: scope.Teacher, School: school})
+			require.NoError(t, err)
+			ctx, done, err := s.Admit(t.Context(), teacher.WithID(fmt.Sprint("token:", token)))
+			require.NoError(t, err)
+			go func() {
+				defer done()
+				assert.NoError(t, s.InTurn(ctx, func(context.Context) error { started <- school; <-finish; return nil }))
+			}()
+			synctest.Wait()
+		}
+		defer synctest.Wait()
+		defer close(finish)
+		for token := range 50 {
+			report(1, token)
+		}
+		require.Len(t, started, DefaultLimits().QueriesPerSchool)
+		report(2, 50)
+		require.Len(t, started, DefaultLimits().QueriesPerSchool+1)
 	})
 }
 
@@ -71,6 +100,6 @@ func TestSharedQueryEndsWithItsLastCaller(t *testing.T) {
 		require.NoError(t, query.Err())
 		secondLeaves()
 		require.Error(t, query.Err())
-		assert.Empty(t, l.callers)
+		assert.Zero(t, l.callers.Keys())
 	})
 }

@@ -7,6 +7,7 @@ package scope
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
@@ -60,6 +61,23 @@ func (s Scope) WithID(id string) Scope {
 
 // ID identifies the caller. Unlike Actor, it never changes and nobody else has it. It is empty for background work.
 func (s Scope) ID() string { return s.id }
+
+// Group names the callers who share limits with this one. Whoever can invite people or issue links can make many callers, but
+// only within their own school or region. A caller who is limited to neither is a group of their own.
+func (s Scope) Group() string {
+	if len(s.grants) == 0 {
+		return s.id
+	}
+	switch g := &s.grants[0]; {
+	case g.Student != 0: // families cannot use up their teachers' share
+		return "families:" + strconv.Itoa(int(g.School)) + ":" + g.Region
+	case g.School != 0:
+		return "school:" + strconv.Itoa(int(g.School))
+	case g.Region != "":
+		return "region:" + g.Region
+	}
+	return s.id
+}
 
 // Grants returns the caller's grants, for display and for a job to store. To decide access, use the checks.
 func (s Scope) Grants() []Grant { return slices.Clone(s.grants) }

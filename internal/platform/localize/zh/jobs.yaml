@@ -8,10 +8,12 @@
 "job {job_id} ({@kind}) must end first": "请先等待任务 {job_id}（{@kind}）结束"
 "too many jobs are waiting (the limits are {kind_limit} of a kind and {school_limit} for a school); try again when some have ended":
   "排队的任务过多（每类最多 {kind_limit} 个，每校最多 {school_limit} 个），请稍后重试"
-"too many files are being uploaded (the limits are {caller_limit} for a caller and {limit} in all); wait for some, or cancel their jobs":
-  "正在上传的文件过多（每个调用方最多 {caller_limit} 个，总共最多 {limit} 个）；请等待上传完成，或取消相应的任务"
+"too many files are being uploaded (the limits are {caller_limit} for a caller, {school_limit} for a school and {limit} in all); wait for some, or cancel their jobs":
+  "正在上传的文件过多（每个调用方最多 {caller_limit} 个，每所学校最多 {school_limit} 个，总共最多 {limit} 个）；请等待上传完成，或取消相应的任务"
 "your jobs' files have reached the limit of {limit} MiB; try again when some jobs have ended, or their files have expired":
   "您的任务文件已达到 {limit} MiB 的上限；请在部分任务结束或其文件过期后重试"
+"this school's files have reached the limit of {limit} MiB; try again when some jobs have ended, or their files have expired":
+  "该校的任务文件已达到 {limit} MiB 的上限；请在部分任务结束或其文件过期后重试"
 "all jobs' files together have reached the limit of {limit} MiB; try again when some jobs have ended":
   "所有任务的文件合计已达到 {limit} MiB 的上限；请在部分任务结束后重试"
 "the server's disk has no room for this file; try again later, or ask its operator to free some space":
