@@ -33,7 +33,7 @@ func TestAveragesRevealNoSmallGroup(t *testing.T) {
 			classes[i].Class, classes[i].Sums = strconv.Itoa(i), analytics.Sums{Measured: n, Pass: n, Values: n * 12_34, Squares: new(big.Int)}
 		}
 		for i := range classes {
-			row := itemAverages(classes, classes[i].Class, minSize)
+			row := itemAverages(classes, minSize).forClass(classes[i].Class)
 			require.Equal(t, []bool{tc.shown[i], tc.grade}, []bool{row.Class != nil, row.Grade != nil}, "class %d of %v", i, tc.sizes)
 			if tc.grade {
 				require.InDelta(t, 12.3, *row.Grade.Value, 1e-9)

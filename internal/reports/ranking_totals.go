@@ -43,13 +43,13 @@ func (s *Service) withheldInRanking(
 		return withheldRanks{}, nil
 	}
 	pattern, err := s.pattern(ctx, snapshot, v, query.Item)
-	ranked, selection := make(map[fitness.Placement]bool, len(schools)), &Selection{query: query.Query}
+	ranked := make(map[fitness.Placement]bool, len(schools))
 	for _, school := range schools {
 		ranked[school.Placement] = true
 	}
 	by := func(dimensions analytics.Dimensions) map[fitness.Placement]bool {
 		return pattern.Withheld(func(p fitness.Placement) (fitness.Placement, bool) {
-			return groupBy(dimensions, p), selection.Includes(p) && ranked[selection.GroupOf(p)]
+			return groupBy(dimensions, p), matches(&query.Query, p) && ranked[groupIn(&query.Query, p)]
 		})
 	}
 	return withheldRanks{by(query.GroupBy), by(analytics.ByRegion), len(by(0)) > 0}, err

@@ -50,8 +50,20 @@ func (s *Selection) Schools() (schools []fitness.SchoolID) {
 }
 
 // Includes reports whether a scorecard with this placement matches the filter and is in the caller's scope.
-func (s *Selection) Includes(p fitness.Placement) bool {
-	q := &s.query
+func (s *Selection) Includes(p fitness.Placement) bool { return matches(&s.query, p) }
+
+// GroupOf returns the group of a scorecard with this placement. It has only the dimensions that are grouped by.
+func (s *Selection) GroupOf(p fitness.Placement) fitness.Placement { return groupIn(&s.query, p) }
+
+// Withheld returns the groups to hide from the caller. cells must be all of one item's cells in the campaign, whether or
+// not they are selected, by class and always in the same order.
+func (s *Selection) Withheld(cells []withholding.Cell) map[fitness.Placement]bool {
+	cells = slices.DeleteFunc(slices.Clone(cells), func(c withholding.Cell) bool { return slices.Contains(s.query.WithoutSchools, c.School) })
+	return withheldIn(&s.query, withholding.Decide(cells, &fitness.RegionTree{Parents: s.regionParents}, s.MinGroupSize).WithClasses(cells))
+}
+
+// matches reports whether a query reads the scorecards with this placement.
+func matches(q *analytics.Query, p fitness.Placement) bool {
 	inArea := func(area fitness.Area) bool {
 		return slices.Contains(area.Regions, p.Region) || area.School == p.School && (area.Grade == 0 || area.Grade == p.Grade && area.Class == p.Class)
 	}
@@ -66,21 +78,15 @@ func (s *Selection) Includes(p fitness.Placement) bool {
 		(len(q.Regions) == 0 || slices.Contains(q.Regions, p.Region)) && (len(q.Within) == 0 || slices.ContainsFunc(q.Within, inArea))
 }
 
-// GroupOf returns the group of a scorecard with this placement. It has only the dimensions that are grouped by.
-func (s *Selection) GroupOf(p fitness.Placement) fitness.Placement {
-	p.Region = cmp.Or(s.query.RegionRows[p.Region], p.Region)
-	return groupBy(s.query.GroupBy, p)
+// groupIn returns the row of a query's answer that has the scorecards with this placement.
+func groupIn(q *analytics.Query, p fitness.Placement) fitness.Placement {
+	p.Region = cmp.Or(q.RegionRows[p.Region], p.Region)
+	return groupBy(q.GroupBy, p)
 }
 
-func (s *Selection) selectedGroupOf(p fitness.Placement) (_ fitness.Placement, isSelected bool) {
-	return s.GroupOf(p), s.Includes(p)
-}
-
-// Withheld returns the groups to hide from the caller. cells must be all of one item's cells in the campaign, whether or
-// not they are selected, by class and always in the same order.
-func (s *Selection) Withheld(cells []withholding.Cell) map[fitness.Placement]bool {
-	cells = slices.DeleteFunc(slices.Clone(cells), func(c withholding.Cell) bool { return slices.Contains(s.query.WithoutSchools, c.School) })
-	return withholding.Decide(cells, &fitness.RegionTree{Parents: s.regionParents}, s.MinGroupSize).WithClasses(cells).Withheld(s.selectedGroupOf)
+// withheldIn returns the rows of a query's answer that a pattern withholds.
+func withheldIn(q *analytics.Query, pattern withholding.Pattern) map[fitness.Placement]bool {
+	return pattern.Withheld(func(p fitness.Placement) (fitness.Placement, bool) { return groupIn(q, p), matches(q, p) })
 }
 
 // groupBy returns a placement that has only the given dimensions.

@@ -63,7 +63,7 @@ type Service struct {
 	wake    chan struct{}
 	inserts insertBatcher
 	items   atomic.Pointer[itemCodes]
-	grades  *queryCache[gradeSums]
+	grades  *queryCache[gradeAverages]
 
 	results     *queryCache[[]analytics.ResultGroup]
 	completions *queryCache[[]analytics.CompletionGroup]
@@ -79,7 +79,7 @@ func New(o Options) *Service {
 		integrity: o.Integrity, limiter: l, pings: newQueryCache[any](1, 0, nil),
 		catalog: o.Catalog, router: o.Router, warehouse: o.Warehouse, minGroupSize: int64(o.MinGroupSize),
 		wake: make(chan struct{}, 1), inserts: insertBatcher{interval: cmp.Or(o.InsertInterval, defaultInsertInterval)},
-		grades:  newQueryCache[gradeSums](gradeCacheSize, gradeCacheTTL, l),
+		grades:  newQueryCache[gradeAverages](gradeCacheSize, gradeCacheTTL, l),
 		results: newAnswerCache[analytics.ResultGroup](l), completions: newAnswerCache[analytics.CompletionGroup](l),
 		patterns: newQueryCache[withholding.Pattern](patternCacheSize, patternCacheTTL, l),
 	}

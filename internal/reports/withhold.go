@@ -42,7 +42,7 @@ func (s *Service) withheldGroups(
 		}
 		pattern = pattern.WithClasses(cells)
 	}
-	return pattern.Withheld((&Selection{query: v.query}).selectedGroupOf), nil
+	return withheldIn(&v.query, pattern), nil
 }
 
 // pattern decides what to withhold of an item, from the whole snapshot. Neither the caller nor the filter affects it.
