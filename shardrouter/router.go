@@ -4,6 +4,7 @@ package shardrouter
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"sync"
@@ -42,6 +43,8 @@ type Router struct {
 	shards, views []Database
 	// peer is the catalog that shards are compared with. It is nil while a loss is being accepted.
 	peer *store.Catalog
+	// leaseHolder is a random name for this router.
+	leaseHolder string
 
 	reloading sync.Mutex
 	current   atomic.Pointer[Map]
@@ -69,7 +72,7 @@ func Open(ctx context.Context, catalog *store.Catalog, shards, views []Database)
 }
 
 func newRouter(catalog *store.Catalog, shards, views []Database) *Router {
-	r := &Router{catalog: catalog, shards: shards, views: views, removedAt: map[store.MemberDB]time.Time{}}
+	r := &Router{catalog: catalog, shards: shards, views: views, leaseHolder: rand.Text(), removedAt: map[store.MemberDB]time.Time{}}
 	r.current.Store(&Map{ShardMap: &store.ShardMap{}})
 	return r
 }

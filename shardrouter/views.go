@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/wait"
 	"github.com/fitledger/fitledger/store"
 )
@@ -19,6 +20,8 @@ const (
 	ViewCheckInterval = time.Second
 	// lastWatermarkTimeout limits how long a database that hangs can delay Close.
 	lastWatermarkTimeout = 2 * time.Second
+	// recreateLease is how long the other servers wait for one that dies while it recreates a view shard.
+	recreateLease = 15 * time.Second
 )
 
 // WatchViews mends the view shards that are lost, and advances the watermarks, until ctx ends. Every server runs it.
@@ -70,13 +73,24 @@ func (r *Router) mendView(ctx context.Context, id store.ShardID) (*store.View, e
 		return nil, err
 	}
 	if !view.HasOwnFile(r.catalog, slices.Collect(maps.Values(m.databases()))) {
-		return view, view.Recreate(ctx, m.ShardMap)
+		return view, r.recreateAlone(ctx, view, m, loss)
 	}
 	if view, err = view.ReplaceFile(); err != nil {
 		return nil, err
 	}
 	r.replaceView(view)
 	return view, followIfBehind(ctx, view, m)
+}
+
+// recreateAlone recreates a view shard, or returns loss if another server is doing so. Every server sees the same loss, and a
+// slow one would otherwise start the refill again after it had ended.
+func (r *Router) recreateAlone(ctx context.Context, view *store.View, m *Map, loss error) error {
+	lease := "recreate view " + strconv.Itoa(int(view.ID()))
+	if taken, err := r.catalog.TakeLease(ctx, lease, r.leaseHolder, recreateLease); err != nil || !taken {
+		return apperr.First(err, loss)
+	}
+	defer func() { _ = r.catalog.ReleaseLease(context.WithoutCancel(ctx), lease, r.leaseHolder) }() // or else it expires
+	return view.Recreate(ctx, m.ShardMap)
 }
 
 // replaceView publishes the current map again, with view in place of the closed one that has its id.

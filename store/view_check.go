@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -16,12 +17,22 @@ import (
 // ErrViewLost is among the causes of an error if the view shard has lost rows, and no refill has been started for that.
 var ErrViewLost = errors.New("the view shard has lost rows")
 
-const reasonViewRefilling = "VIEW_REFILLING"
+const (
+	reasonViewRefilling = "VIEW_REFILLING"
+	// reasonViewTablesLost is for a loss whose refill has not started.
+	reasonViewTablesLost = "VIEW_TABLES_LOST"
+)
 
 // Intact returns nil if the view shard is reachable and has all its rows. Otherwise the error says why not.
 func (v *View) Intact(ctx context.Context) error {
 	progress, err := v.check(ctx)
-	if err == nil && progress.refill.ID != 0 {
+	switch {
+	case errors.Is(err, ErrViewLost):
+		return &apperr.Error{
+			Kind: apperr.Unavailable, Reason: reasonViewTablesLost, Cause: err,
+			Message: "the tables of " + v.name + " are lost or damaged, and will be refilled; if this lasts, the server's log says why",
+		}
+	case err == nil && progress.refill.ID != 0:
 		return v.refilling(nil)
 	}
 	return err
@@ -52,14 +63,17 @@ func (v *View) probe(ctx context.Context) (progress viewProgress, err error) {
 	if progress, err = v.readProgress(ctx); err != nil {
 		return progress, err
 	}
-	for _, source := range []string{
-		v.withIndex("campaign_view", "campaign_view_by_school") + " WHERE school_id = 0",
-		v.withIndex("campaign_view", "campaign_view_by_class") + " WHERE school_id = 0",
-		v.withIndex("student_view", "student_view_by_student") + " WHERE student_id = 0",
-	} {
-		if _, err := queryAll(ctx, v.read(), singleColumn[int64], "SELECT id FROM "+source+" AND id = 0"); err != nil {
-			return progress, err
-		}
+	everyTableAndIndex := strings.Join([]string{
+		"SELECT id FROM " + v.withIndex("campaign_view", "campaign_view_by_school") + " WHERE school_id = 0 AND id = 0",
+		"SELECT id FROM " + v.withIndex("campaign_view", "campaign_view_by_class") + " WHERE school_id = 0 AND id = 0",
+		"SELECT id FROM " + v.withIndex("student_view", "student_view_by_student") + " WHERE student_id = 0 AND id = 0",
+		"SELECT id FROM view_changes WHERE id = 0",
+		"SELECT id FROM view_marks WHERE id = 0",
+		"SELECT singleton FROM view_fence WHERE singleton = 0",
+		"SELECT singleton FROM view_write_checks WHERE singleton = 0",
+	}, " UNION ALL ")
+	if _, err := queryAll(ctx, v.read(), singleColumn[int64], everyTableAndIndex); err != nil {
+		return progress, err
 	}
 	if inFile, known := v.file.readWatermark(ctx); known {
 		if inFile < progress.fileWatermark {
@@ -88,19 +102,19 @@ func (v *View) explain(ctx context.Context, err error) error {
 		return v.lost(err)
 	case isUnknownDatabase(err):
 		return &apperr.Error{
-			Kind: apperr.Unavailable, Reason: reasonMissing, Cause: err,
+			Kind: apperr.Unavailable, Reason: reasonViewTablesLost, Cause: err,
 			Message: "the database of " + v.name + " does not exist; create an empty one, which then refills itself",
 		}
 	case reason != "":
 		return err
-	case errors.Is(err, errNoStateRow) || isUnknownIndex(err):
+	case errors.Is(err, errNoStateRow) || isUnknownTableOrIndex(err):
 		return v.lost(err)
 	case errors.Is(err, fitness.ErrCorrupt) && v.file != nil:
 		// SQLite has no checksums, so it does not notice damage inside a row.
 		v.unreadableRow.Store(true)
 		return v.lost(err)
 	}
-	if lacks, _ := v.lacksTables(ctx); lacks {
+	if v.file != nil && v.lacksTables(ctx) { // SQLite has no error code for that
 		return v.lost(err)
 	}
 	return err
@@ -114,18 +128,20 @@ func isUnknownDatabase(err error) bool {
 	return ok && driverErr.Code == "3D000"
 }
 
-// isUnknownIndex recognises a table that is only half created, because MySQL commits a table before its indexes.
-func isUnknownIndex(err error) bool {
-	driverErr, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && driverErr.Number == 1176
+// isUnknownTableOrIndex also recognises a table that is only half created, because MySQL commits a table before its indexes.
+func isUnknownTableOrIndex(err error) bool {
+	if driverErr, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return driverErr.Number == 1146 || driverErr.Number == 1176
+	}
+	driverErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && driverErr.Code == "42P01"
 }
 
-func (v *View) lacksTables(ctx context.Context) (bool, error) {
+func (v *View) lacksTables(ctx context.Context) bool {
 	ctx, cancel := withCallTimeout(ctx)
 	defer cancel()
-	// This session skips Prepare, which fails while a table is missing.
-	present, err := queryAll(ctx, session{database: v.database, runner: v.reader, inTransaction: true}, singleColumn[string], v.listTables)
-	return err == nil && slices.ContainsFunc(tablesOf(viewRole), func(name string) bool { return !slices.Contains(present, name) }), err
+	present, err := queryAll(ctx, v.unchecked(), singleColumn[string], v.listTables) // Prepare fails while a table is missing
+	return err == nil && slices.ContainsFunc(tablesOf(viewRole), func(name string) bool { return !slices.Contains(present, name) })
 }
 
 func (v *View) lost(cause error) error { return v.refilling(fmt.Errorf("%w: %w", ErrViewLost, cause)) }

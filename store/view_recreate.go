@@ -30,22 +30,20 @@ func (v *View) setUp(ctx context.Context, tx session) error {
 }
 
 // Recreate starts a refill if the view shard has lost rows. It creates the missing tables, restores the state row, and keeps
-// the rows that are left.
+// the rows that are left. If two servers call it at once, the slower one may start the refill a second time.
 func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
-	loss := v.Check(ctx)
-	if !errors.Is(loss, ErrViewLost) {
+	if loss := v.Check(ctx); !errors.Is(loss, ErrViewLost) {
 		return loss
 	}
-	lacksTables, err := v.lacksTables(ctx)
-	if lacksTables || isUnknownIndex(loss) {
-		err = v.recreateTables(ctx)
+	if err := v.markRecreating(ctx); err != nil {
+		return fmt.Errorf("record the loss: %w", err)
 	}
-	if err != nil {
+	if err := v.rerunMigrations(ctx); err != nil {
 		return fmt.Errorf("recreate the tables: %w", err)
 	}
 	claimant := *v.member
 	claimant.membership.Claim = &fitness.BucketSet{}
-	err = v.retryTransaction(ctx, func(ctx context.Context, tx session) error {
+	err := v.retryTransaction(ctx, func(ctx context.Context, tx session) error {
 		if err := claimant.checkIdentity(ctx, tx); err != nil {
 			return err
 		}
@@ -61,16 +59,13 @@ func (v *View) Recreate(ctx context.Context, m *ShardMap) error {
 	return nil
 }
 
-func (v *View) recreateTables(ctx context.Context) error {
-	// Record the refill first. After a crash, an empty table would otherwise pass for a complete one.
-	err := v.retryTransaction(ctx, func(ctx context.Context, tx session) error {
+// markRecreating keeps the view shard lost until its refill starts. So an empty table never passes for a complete one, also
+// after a crash, and no refill runs while the tables are being created.
+func (v *View) markRecreating(ctx context.Context) error {
+	return v.retryTransaction(ctx, func(ctx context.Context, tx session) error {
 		if err := v.runScript(ctx, tx.runner.(*sql.Tx), "migrations/view/002_progress.sql"); err != nil {
 			return v.translateError(ctx, err)
 		}
-		return v.startRefill(ctx, tx)
+		return v.resetProgress(ctx, tx, recreatingID)
 	})
-	if err != nil {
-		return err
-	}
-	return v.rerunMigrations(ctx)
 }

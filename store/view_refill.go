@@ -40,15 +40,26 @@ func (v *View) SaveRefill(ctx context.Context, from, to Refill) error {
 	return v.explain(ctx, err)
 }
 
+const (
+	// recreatingID stands in for a refill's id while the tables are being created.
+	recreatingID = -1
+	// watermarkLeap takes a refilled view shard past any watermark that a server has seen and the catalog has yet to record.
+	// That server would otherwise take it for an older copy.
+	watermarkLeap = 1 << 20
+)
+
 // startRefill starts a refill from the first scorecard, in place of any that is under way.
 func (v *View) startRefill(ctx context.Context, tx session) error {
-	// The watermark must not fall, because another server may know a higher one than this server does.
+	return v.resetProgress(ctx, tx, 1+rand.Int64N(math.MaxInt64))
+}
+
+func (v *View) resetProgress(ctx context.Context, tx session, refillID int64) error {
 	var stored int64
 	if _, err := tx.queryRow(ctx, []any{&stored}, "SELECT watermark FROM view_progress WHERE singleton = 1"+tx.forUpdate); err != nil {
 		return err
 	}
 	v.written.Store(true)
-	return tx.upsert(ctx, viewProgressTable, "", []any{1, max(stored, v.watermark.Load()), 0, 1 + rand.Int64N(math.MaxInt64), 0})
+	return tx.upsert(ctx, viewProgressTable, "", []any{1, max(stored, v.watermark.Load()) + watermarkLeap, 0, refillID, 0})
 }
 
 // DeleteUnowned deletes the rows that the view shard neither owns nor is receiving. An older copy may have rows that have

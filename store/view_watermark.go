@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -23,8 +24,12 @@ const stateAndProgress = " FROM view_state, view_progress WHERE view_state.singl
 func (v *View) readProgress(ctx context.Context) (p viewProgress, err error) {
 	found, err := v.read().queryRow(ctx, []any{&p.watermark, &p.fileWatermark, &p.refill.ID, &p.refill.Through},
 		"SELECT watermark, file_watermark, refill_id, refilled_through"+stateAndProgress, v.watermark.Load())
-	if err == nil && !found {
+	switch {
+	case err != nil:
+	case !found:
 		err = v.lost(fmt.Errorf("it is empty, or older than watermark %d", v.watermark.Load()))
+	case p.refill.ID == recreatingID:
+		err = v.lost(errors.New("its tables are not all created yet"))
 	}
 	return p, err
 }

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -17,6 +19,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
+	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -237,6 +240,41 @@ func TestEveryServerSeesThatAViewsTablesWereDroppedOrRestored(t *testing.T) {
 			}, waitTimeout, pollInterval)
 			other.awaitRefill(t)
 		}
+	})
+}
+
+func TestServersThatSeeOneLossStartOneRefill(t *testing.T) {
+	t.Parallel()
+	testenv.ForEachEngine(t, func(t *testing.T, engine testenv.Engine) {
+		ctx, catalogDSN := t.Context(), engine.NewDatabase(t)
+		shared := []shardrouter.Database{{Name: "one", DSN: engine.NewDatabase(t)}}
+		routers := make([]*shardrouter.Router, 3)
+		for i := range routers {
+			catalog, err := store.OpenCatalog(ctx, catalogDSN)
+			require.NoError(t, err)
+			defer catalog.Close()
+			routers[i], err = shardrouter.Open(ctx, catalog, shared, shared)
+			require.NoError(t, err)
+			defer routers[i].Close()
+		}
+		execute(t, shared[0].DSN, "DROP TABLE campaign_view")
+
+		refills := make([]store.Refill, len(routers))
+		var mending sync.WaitGroup
+		for i, router := range routers {
+			mending.Go(func() {
+				assert.Eventually(t, func() bool {
+					view, err := router.MendView(ctx, router.Map().AllViews()[0])
+					if err == nil {
+						refills[i], err = view.PendingRefill(ctx)
+					}
+					return err == nil
+				}, waitTimeout, pollInterval)
+			})
+		}
+		mending.Wait()
+		assert.NotZero(t, refills[0])
+		assert.Equal(t, slices.Repeat(refills[:1], len(routers)), refills)
 	})
 }
 

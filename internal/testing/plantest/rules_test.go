@@ -9,7 +9,7 @@ import (
 // smallTables do not grow with the number of schools or students, so a statement may read them in any way.
 var smallTables = []string{
 	"deployment", "campaigns", "campaign_gates", "standards", "items", "sequences", "leases", "regions",
-	"shard_state", "view_state", "view_progress", "s", // s is shard_state in a join
+	"shard_state", "view_state", "view_progress", "view_fence", "view_write_checks", "s", // s is shard_state in a join
 	"shard_marks", "view_marks", "shard_generation", "shard_generations",
 	"outbox", "parked_events", // the relay's queues, which it reads during any action
 }

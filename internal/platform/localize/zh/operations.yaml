@@ -9,6 +9,8 @@
   "它拒绝了 Fitledger 的查询；数据表或其使用权限可能已不存在"
 "its rows cannot be counted; the server's log has the cause": "无法统计其行数，原因见服务器日志"
 "{@database} was lost or damaged, and is refilling from the shards": "{@database}已丢失或损坏，正在从分片重新填充"
+"the tables of {@database} are lost or damaged, and will be refilled; if this lasts, the server's log says why":
+  "{@database}的数据表已丢失或损坏，将重新填充；如果一直如此，原因见服务器日志"
 "the database of {@database} does not exist; create an empty one, which then refills itself":
   "{@database}的数据库不存在；请创建一个空数据库，它会自动重新填充"
 "ClickHouse refused a scorecard": "ClickHouse 拒绝了一份成绩单"
