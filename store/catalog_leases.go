@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/clock"
 )
 
@@ -43,6 +44,24 @@ func (c *Catalog) LeaseHolder(ctx context.Context, name string) (holder string, 
 // ReleaseLease gives up a lease, if holder still has it.
 func (c *Catalog) ReleaseLease(ctx context.Context, name, holder string) error {
 	return c.write().run(ctx, "DELETE FROM leases WHERE name = ? AND holder = ?", name, holder)
+}
+
+// CheckStopped returns an error if a lease shows that a server is running. It ignores the leases of the holder stopped, and
+// those that were taken while a clock was fast. leaseDuration is what the servers use.
+func (c *Catalog) CheckStopped(ctx context.Context, stopped string, leaseDuration time.Duration) error {
+	now := time.Now()
+	return c.checkNoLease(ctx, where("expires_at > ? AND expires_at <= ? AND holder <> ?",
+		toMicros(now), toMicros(now.Add(clock.LongestLease(leaseDuration))), stopped))
+}
+
+func (d *database) checkNoLease(ctx context.Context, live *conditions) error {
+	var holder string
+	running, err := d.read().queryRow(ctx, []any{&holder}, "SELECT holder FROM leases"+live.String()+" LIMIT 1", live.args...)
+	if err != nil || !running {
+		return err
+	}
+	return apperr.Errorf(apperr.Precondition, "SERVER_RUNNING",
+		"server %s is using the catalog; stop every server, and let the leases of any that was killed run out", holder)
 }
 
 // DropLeases ends every lease, including job leases. Call it on a restored catalog, because the servers that held them

@@ -118,14 +118,8 @@ func movingTables() []string {
 // stopServing marks the old catalog as leaving, and renames its tables. It refuses if a server still has a lease.
 func (c *movingCatalog) stopServing(ctx context.Context) error {
 	if c.moveState == "" {
-		var holder string
-		running, err := c.read().queryRow(ctx, []any{&holder}, "SELECT holder FROM leases WHERE expires_at > ? LIMIT 1", toMicros(time.Now()))
-		if err != nil {
+		if err := c.checkNoLease(ctx, where("expires_at > ?", toMicros(time.Now()))); err != nil {
 			return err
-		}
-		if running {
-			return apperr.Errorf(apperr.Precondition, "SERVER_RUNNING",
-				"server %s is using the catalog; stop every server, and let the leases of any that was killed run out", holder)
 		}
 		if err := c.setMoveState(ctx, moveStateLeaving); err != nil {
 			return err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/fitledger/fitledger/internal/fitness"
@@ -14,6 +15,8 @@ type Loss struct {
 	Behind []string
 	// Orphans is the number of scorecards on the shards whose student or campaign the catalog has lost.
 	Orphans int64
+	// OrphansBySchool divides Orphans by school code. The code is empty if the school is not known.
+	OrphansBySchool map[string]int64
 
 	catalog *Catalog
 	members []*member
@@ -29,7 +32,7 @@ type Loss struct {
 // FindLoss compares the catalog with all its members, and changes nothing. The members must have been opened without
 // Membership.Catalog, and no server may be running.
 func (c *Catalog) FindLoss(ctx context.Context, members []MemberDB) (_ *Loss, err error) {
-	l := &Loss{catalog: c, reached: marks{}}
+	l := &Loss{OrphansBySchool: map[string]int64{}, catalog: c, reached: marks{}}
 	if l.shardMap, err = c.ShardMap(ctx, -1); err != nil {
 		return nil, err
 	}
@@ -52,7 +55,20 @@ func (c *Catalog) FindLoss(ctx context.Context, members []MemberDB) (_ *Loss, er
 	if compareSequences(l.sequences, l.reached) != nil || l.mapVersion > l.shardMap.Version {
 		l.Behind = slices.Insert(l.Behind, 0, c.name)
 	}
-	return l, nil
+	if len(l.Behind) == 0 {
+		return l, nil
+	}
+	return l, l.checkCatalogUnchanged(ctx)
+}
+
+// checkCatalogUnchanged fails if a server has given out ids since the catalog was read. Its new scorecards would pass for
+// orphans.
+func (l *Loss) checkCatalogUnchanged(ctx context.Context) error {
+	sequences, err := readSequences(ctx, l.catalog.read())
+	if err != nil || maps.Equal(sequences, l.sequences) {
+		return err
+	}
+	return apperr.Errorf(apperr.Precondition, "SERVER_RUNNING", "a server is writing to the catalog; stop every server")
 }
 
 // isBroken reports whether an error shows that a database has lost pages, tables or rows, rather than being out of reach.
@@ -83,7 +99,21 @@ func (l *Loss) inspect(ctx context.Context, m *member) error {
 		l.Behind = append(l.Behind, m.name)
 	}
 	l.generations[m.ID()] = max(l.generations[m.ID()], generation)
-	return l.eachOrphanBatch(ctx, m, scorecardsTable, func(ids []fitness.CardID) error { l.Orphans += int64(len(ids)); return nil })
+	return l.eachOrphanBatch(ctx, m, scorecardsTable, func(ids []fitness.CardID) error { return l.countOrphans(ctx, m, ids) })
+}
+
+func (l *Loss) countOrphans(ctx context.Context, m *member, ids []fitness.CardID) error {
+	keys := whereIn(m.read(), "id", ids)
+	schoolIDs, err := queryAll(ctx, m.read(), singleColumn[fitness.SchoolID], "SELECT school_id FROM scorecards"+keys.String(), keys.args...)
+	if err != nil {
+		return err
+	}
+	schools, err := l.catalog.SchoolsByID(ctx, slices.Compact(slices.Sorted(slices.Values(schoolIDs))))
+	for _, id := range schoolIDs {
+		l.Orphans++
+		l.OrphansBySchool[schools[id].Code]++
+	}
+	return err
 }
 
 // inspectMap refuses a loss that includes a move, because then neither side knows where the rows are.
@@ -131,16 +161,33 @@ func (l *Loss) eachOrphanBatch(ctx context.Context, m *member, t table, visit fu
 }
 
 // Accept makes the databases' present state the truth. It raises the catalog's sequences past every id that a member
-// knows of. It deletes the orphans, because no erasure could find them. If it is interrupted, the loss is found again.
-func (l *Loss) Accept(ctx context.Context) error {
+// knows of. It deletes the orphans, because no erasure could find them. It then calls planRecovery, which may write to the
+// catalog. Until all that has succeeded the catalog counts as behind, so after an interruption the loss is found again.
+func (l *Loss) Accept(ctx context.Context, planRecovery func() error) error {
+	// New generations keep a lost database that turns up later from passing for the current one.
+	generation := max(l.sequences[generationSequence], l.reached[generationSequence]) + 1
+	l.reached[generationSequence] = generation
+	if err := l.checkCatalogUnchanged(ctx); err != nil {
+		return err
+	}
 	for _, m := range l.members {
 		if err := l.acceptOn(ctx, m); err != nil {
 			return err
 		}
 	}
-	// New generations keep a lost database that turns up later from passing for the current one.
+	if err := l.raiseCatalog(ctx); err != nil {
+		return err
+	}
+	if err := planRecovery(); err != nil {
+		return err
+	}
+	return l.catalog.write().upsert(ctx, sequencesTable, "last_id", []any{generationSequence, generation})
+}
+
+// raiseCatalog raises all the catalog's counters but its own generation.
+func (l *Loss) raiseCatalog(ctx context.Context) error {
 	raised := l.reached.above(l.sequences)
-	raised[generationSequence] = max(l.sequences[generationSequence], l.reached[generationSequence]) + 1
+	delete(raised, generationSequence)
 	return l.catalog.transact(ctx, func(ctx context.Context, tx session) error {
 		for id, generation := range l.generations {
 			if err := tx.upsert(ctx, shardGenerationsTable, "generation", []any{id, generation}); err != nil {
@@ -163,6 +210,9 @@ func (l *Loss) acceptOn(ctx context.Context, m *member) error {
 	}
 	for d, t := range m.cardTablesOf() {
 		err := l.eachOrphanBatch(ctx, m, t, func(ids []fitness.CardID) error {
+			if err := l.checkCatalogUnchanged(ctx); err != nil {
+				return err
+			}
 			return m.transact(ctx, func(ctx context.Context, tx session) error { return deleteCards(ctx, tx, d, ids) })
 		})
 		if err != nil {

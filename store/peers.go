@@ -172,6 +172,7 @@ func (c *Catalog) SetPeers(members func() []MemberDB) { c.peers.Store(&members) 
 func (c *Catalog) CheckPeers(ctx context.Context) error {
 	stepCtx, cancel := withCallTimeout(ctx)
 	defer cancel()
+	_ = c.checkFault(ctx) // this saves a deleted write-ahead log, which an idle database would otherwise not notice
 	recorded, err := readShardGenerations(stepCtx, c.unchecked())
 	if err != nil {
 		return err
@@ -183,6 +184,7 @@ func (c *Catalog) CheckPeers(ctx context.Context) error {
 		if m.Prepare(ctx) != nil {
 			return
 		}
+		_ = m.checkFault(ctx)
 		if state, err := m.compare(ctx, c, recorded[m.ID()]); err == nil {
 			mu.Lock()
 			defer mu.Unlock()

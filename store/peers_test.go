@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -192,7 +193,7 @@ func TestAcceptingALossRaisesTheIDsPastRowsWithoutMarks(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []string{"the catalog"}, loss.Behind)
 		assert.EqualValues(t, 2, loss.Orphans)
-		require.NoError(t, loss.Accept(ctx))
+		require.NoError(t, loss.Accept(ctx, func() error { return nil }))
 
 		s := refused.another(t)
 		s.settle(t)
@@ -206,6 +207,64 @@ func TestAcceptingALossRaisesTheIDsPastRowsWithoutMarks(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, []int64{2, 3}, []int64{sequences["campaigns"], sequences["students"]})
 	})
+}
+
+// withOlderShard returns databases as `accept-loss` opens them, whose shard has lost a write.
+func withOlderShard(t *testing.T) (*Catalog, *Shard) {
+	t.Helper()
+	s := startPeers(t, testenv.SQLite)
+	putBack := saveTables(t, s.shard.database, "shard_generation")
+	require.NoError(t, s.shard.PutGate(t.Context(), 1, fitness.WriteRules{}))
+	s.settle(t)
+	putBack()
+	return closeAtEnd[*Catalog](t)(OpenCatalog(t.Context(), s.dsn)), closeAtEnd[*Shard](t)(OpenShard(s.shard.dsn, ownsEverything()))
+}
+
+func TestALossIsFoundAgainUntilItsRecoveryIsPlanned(t *testing.T) {
+	t.Parallel()
+	catalog, shard := withOlderShard(t)
+	for _, outcome := range []error{assert.AnError, nil} {
+		loss, err := catalog.FindLoss(t.Context(), []MemberDB{shard})
+		require.NoError(t, err)
+		require.NotEmpty(t, loss.Behind)
+		require.ErrorIs(t, loss.Accept(t.Context(), func() error { return outcome }), outcome)
+	}
+	loss, err := catalog.FindLoss(t.Context(), []MemberDB{shard})
+	require.NoError(t, err)
+	assert.Empty(t, loss.Behind)
+}
+
+func TestAcceptingALossKeepsWhatARunningServerHasJustWritten(t *testing.T) {
+	t.Parallel()
+	ctx := t.Context()
+	catalog, shard := withOlderShard(t)
+	loss, err := catalog.FindLoss(ctx, []MemberDB{shard})
+	require.NoError(t, err)
+	require.NoError(t, catalog.write().insert(ctx, sequencesTable, []any{"campaigns", 1}, []any{"students", 1}))
+	writeCards(t, shard, sampleCard(1, 1, 1))
+
+	assert.Equal(t, "SERVER_RUNNING", apperr.ReasonOf(loss.Accept(ctx, func() error { return nil })))
+	cards, err := shard.Scan(ctx, 1, 0, 10)
+	require.NoError(t, err)
+	assert.Len(t, cards, 1)
+}
+
+func TestTheDeletedLogOfAnIdleShardIsSaved(t *testing.T) {
+	t.Parallel()
+	s, card := startPeers(t, testenv.SQLite), sampleCard(1, 1, 1)
+	writeCards(t, s.shard, card)
+	s.settle(t)
+	require.NoError(t, s.CheckPeers(t.Context()))
+	path := s.shard.file.path
+	require.NoError(t, os.Remove(path+"-wal"))
+	require.NoError(t, s.CheckPeers(t.Context()))
+
+	afterKill, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(path+".copy", afterKill, 0o600))
+	cards, err := openShardFile(t, path+".copy").Cards(t.Context(), card.ID)
+	require.NoError(t, err)
+	assert.Len(t, cards, 1)
 }
 
 func TestCheckFileFindsDamageThatNoCallHasMet(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/fitledger/fitledger/internal/app/config"
+	"github.com/fitledger/fitledger/internal/platform/apperr"
 	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/store"
 )
@@ -45,13 +46,35 @@ func requireCatalog(cfg *config.Config) error {
 }
 
 // MoveCatalog copies the configured catalog to dsn, with [store.MoveCatalog]. The server must be stopped.
-func MoveCatalog(ctx context.Context, cfg config.Config, dsn string, copied func(table string, rows int64)) error {
+func MoveCatalog(ctx context.Context, cfg config.Config, dsn string, copied func(table string, rows int64)) (err error) {
 	if err := requireCatalog(&cfg); err != nil {
 		return err
 	}
 	a := &App{Config: cfg}
+	defer func() { err = errors.Join(err, a.close()) }()
 	if err := a.lockDataDirectory(); err != nil {
 		return fmt.Errorf("every server must be stopped first: %w", err)
 	}
-	return errors.Join(store.MoveCatalog(ctx, cmp.Or(cfg.Catalog, a.Config.EmbeddedDSN(datadir.CatalogFile)), dsn, copied), a.close())
+	move := func() error {
+		return store.MoveCatalog(ctx, cmp.Or(cfg.Catalog, a.Config.EmbeddedDSN(datadir.CatalogFile)), dsn, copied)
+	}
+	if err := move(); apperr.ReasonOf(err) != "SERVER_RUNNING" {
+		return err
+	}
+	// The move refuses any lease, but a lease may have outlived its server.
+	if err := a.openCatalog(ctx); err != nil {
+		return err
+	}
+	if err := a.checkServersStopped(ctx); err != nil {
+		return err
+	}
+	if err := a.Catalog.DropLeases(ctx); err != nil {
+		return err
+	}
+	return move()
+}
+
+// checkServersStopped needs the data directory's lock, which proves that the directory's own server is stopped.
+func (a *App) checkServersStopped(ctx context.Context) error {
+	return a.Catalog.CheckStopped(ctx, serverName(a.Config.Data), a.Config.LeaseDuration)
 }

@@ -14,7 +14,6 @@ import (
 // AcceptLoss finds the catalog or shards that are older than their peers. If there are any and confirm agrees, it accepts
 // the loss, and queues a refill of the copies. With repair it also queues their repair. Every server must be stopped.
 func AcceptLoss(ctx context.Context, cfg config.Config, repair bool, confirm func(*store.Loss) error) (accepted bool, err error) {
-	const actor = "accept-loss"
 	if err := requireCatalog(&cfg); err != nil {
 		return false, err
 	}
@@ -31,24 +30,27 @@ func AcceptLoss(ctx context.Context, cfg config.Config, repair bool, confirm fun
 		if len(loss.Behind) == 0 {
 			return nil
 		}
+		if err := a.checkServersStopped(ctx); err != nil {
+			return err
+		}
 		if err := confirm(loss); err != nil {
 			return err
 		}
-		err := loss.Accept(ctx)
+		err := loss.Accept(ctx, func() error { return a.planRecovery(ctx, repair) })
 		accepted = err == nil
 		return err
 	})
-	if err != nil || !accepted {
-		return accepted, err
+	return accepted, err
+}
+
+// planRecovery queues the work that makes the copies agree with the shards again.
+func (a *App) planRecovery(ctx context.Context, repair bool) error {
+	const actor = "accept-loss"
+	if err := a.Catalog.DropLeases(ctx); err != nil {
+		return err
 	}
-	if err = a.Catalog.DropLeases(ctx); err == nil {
-		err = reconcile.PlanRefill(ctx, a.Catalog, actor)
+	if err := reconcile.PlanRefill(ctx, a.Catalog, actor); err != nil || !repair {
+		return err
 	}
-	if err == nil && repair {
-		err = reconcile.PlanRepair(ctx, a.Catalog, actor)
-	}
-	if err != nil {
-		return true, fmt.Errorf("the loss is accepted; start a server, and run `fitledger rebuild` and `fitledger reconcile --all --repair`: %w", err)
-	}
-	return true, nil
+	return reconcile.PlanRepair(ctx, a.Catalog, actor)
 }

@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +36,9 @@ func (r *runner) acceptLossCommand() *cobra.Command {
 			}
 			if loss.Orphans > 0 {
 				r.printNotice("scorecards to delete, because the catalog has lost their student or campaign: %d", loss.Orphans)
+			}
+			for _, code := range slices.Sorted(maps.Keys(loss.OrphansBySchool)) {
+				r.printNotice("  %s: %d", cmp.Or(code, "unknown schools"), loss.OrphansBySchool[code])
 			}
 			if !*confirmed {
 				return errors.New("nothing was changed; put back a newer copy if there is one, or else give --yes")

@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -23,6 +25,7 @@ import (
 	"github.com/fitledger/fitledger/internal/platform/datadir"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
+	"github.com/fitledger/fitledger/store"
 )
 
 var databaseFiles = []string{datadir.CatalogFile, datadir.ShardFile, datadir.ViewsFile}
@@ -102,6 +105,7 @@ func TestAnOlderCatalogIsRefusedUntilItsLossIsAccepted(t *testing.T) {
 			_, stderr, exit := d.Command(t, "", "accept-loss", "--data", d.cfg.Data)
 			assert.Equal(t, 1, exit)
 			assert.Contains(t, stderr, "the catalog has lost writes")
+			assert.Equal(t, name == "alone", strings.Contains(stderr, "unknown schools: 1"), stderr)
 			_, err := app.Open(t.Context(), d.cfg, io.Discard)
 			require.Equal(t, "DATABASE_TOO_OLD", apperr.ReasonOf(err), "%v", err)
 			require.ErrorContains(t, err, "accept-loss")
@@ -137,6 +141,32 @@ func TestAnOlderShardIsRefusedUntilItsLossIsAccepted(t *testing.T) {
 	assert.Contains(t, stderr, "no database is older")
 	d.Server = apptest.Start(t, d.cfg)
 	d.requireRepaired(t)
+}
+
+// leaveLease stores another host's lease in the stopped deployment's catalog.
+func (d *twoMoments) leaveLease(t *testing.T, left time.Duration) {
+	t.Helper()
+	catalog, err := store.OpenCatalog(t.Context(), d.cfg.EmbeddedDSN(datadir.CatalogFile))
+	require.NoError(t, err)
+	_, err = catalog.TakeLease(t.Context(), "a test", "elsewhere", left)
+	require.NoError(t, errors.Join(err, catalog.Close()))
+}
+
+func TestOfflineCommandsWaitForAnotherHostButNotForAFastClock(t *testing.T) {
+	t.Parallel()
+	d := newTwoMoments(t)
+	copyFiles(t, d.earlier, d.cfg.Data, datadir.ShardFile)
+	for _, args := range [][]string{
+		{"accept-loss", "--data", d.cfg.Data, "--yes"},
+		{"catalog", "move", "--data", d.cfg.Data, "--to", testenv.SQLite.NewDatabase(t)},
+	} {
+		d.leaveLease(t, 9*time.Minute)
+		_, stderr, exit := d.Command(t, "", args...)
+		assert.NotZero(t, exit, args[0])
+		assert.Contains(t, stderr, "server elsewhere is using the catalog", args[0])
+		d.leaveLease(t, time.Hour)
+		d.MustRun(t, args...)
+	}
 }
 
 func TestAMissingSourceIsNotReplacedByAnEmptyOne(t *testing.T) {

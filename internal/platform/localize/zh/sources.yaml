@@ -10,4 +10,5 @@
   "{@database}比其他数据库旧；请放回它最新的副本，或停止所有服务器后运行 `fitledger accept-loss`"
 "{@database} and the catalog are from different sides of a move of buckets; restore both from the same backup":
   "{@database}与目录数据库分别来自一次数据迁移的前后；请从同一份备份恢复两者"
+"a server is writing to the catalog; stop every server": "有服务器正在写入目录数据库；请停止所有服务器"
 "no shard has answered since the server started, so no new id can be given out": "服务器启动后还没有任何分片响应，因此暂时无法分配新的编号"
