@@ -109,7 +109,9 @@ func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.
 	err := attempt()
 	if db.shared == nil && hasCode(err, codeUnknownTable, codeUnknownDatabase) {
 		db.schemaReady.Store(false)
-		if !hasCode(err, codeUnknownDatabase) || db.createDatabase(ctx) == nil {
+		if hasCode(err, codeUnknownTable) {
+			err = attempt()
+		} else if err = db.createDatabase(ctx); err == nil {
 			err = attempt()
 		}
 	}
@@ -119,7 +121,7 @@ func (db *DB) run(ctx context.Context, timeout time.Duration, work func(context.
 	if _, isAppError := errors.AsType[*apperr.Error](err); err == nil || isAppError {
 		return err
 	}
-	return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: err}
+	return outageError(err)
 }
 
 // forEachRow runs a query, and calls visit after scanning each row into dest.

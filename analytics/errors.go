@@ -26,10 +26,12 @@ const (
 	codeUnknownTable    = 60
 	codeUnknownDatabase = 81
 	codeIncorrectData   = 117
+	codeNeedsPassword   = 194
 	codeThrowIf         = 395
 	codeUnknownDisk     = 479
 	codeAccessDenied    = 497
 	codeS3Error         = 499
+	codeLoginFailed     = 516
 )
 
 // badRowCodes are the errors that a row's contents can cause: an argument out of bounds, a string that is
@@ -58,6 +60,16 @@ func asSnapshotLost(err error) error {
 		return snapshotLostError(err)
 	}
 	return err
+}
+
+func outageError(cause error) error {
+	if hasCode(cause, codeAccessDenied, codeLoginFailed, codeNeedsPassword) {
+		return &apperr.Error{
+			Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Cause: cause,
+			Message: "the report database denies Fitledger access; check the DSN's user and password, and the user's grants",
+		}
+	}
+	return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: cause}
 }
 
 func snapshotLostError(cause error) error {

@@ -7,8 +7,14 @@ import (
 	"time"
 )
 
-// A loss is recorded whenever the scorecards table is created, because ClickHouse cannot tell a new deployment from one that has
-// lost everything. It stays open until it is acknowledged.
+// The marker is a row of the scorecards table that belongs to no campaign. A table without it is new, or has been emptied.
+const (
+	insertMarker = "INSERT INTO scorecards (campaign) SELECT 0"
+	findMarker   = "SELECT toBool(count()) FROM scorecards WHERE campaign = 0"
+)
+
+// A loss is recorded whenever the marker is missing, because ClickHouse cannot tell a new deployment from one that has lost
+// everything. It stays open until it is acknowledged.
 const createLosses = `CREATE TABLE IF NOT EXISTS losses (id String, acknowledged UInt8)
 ENGINE = ReplacingMergeTree(acknowledged) ORDER BY id SETTINGS fsync_after_insert = 1, fsync_part_directory = 1`
 
@@ -19,35 +25,56 @@ WHERE database = currentDatabase() AND has(?, table) AND startsWith(reason, 'bro
 // ownTables are the tables that are not a snapshot's. They are dropped in this order, so that the new loss is kept.
 var ownTables = []string{"losses", "scorecards", "schema_versions"}
 
+// keyConditions match every row of each own table. They name its sort key, because ClickHouse reads a part's index only then.
+var keyConditions = map[string]string{"losses": "id != ''", "scorecards": "campaign != -1", "schema_versions": "version != 0"}
+
 // minDropInterval keeps a failing disk from being emptied and refilled over and over.
 const minDropInterval = 10 * time.Minute
 
 var errDamagedAgain = errors.New("ClickHouse's files are damaged again; check its disk")
 
-// ensureScorecards records the loss first, so that no crash leaves an empty table without one.
 func (db *DB) ensureScorecards(ctx context.Context) error {
+	// An earlier release made neither the marker nor the table of losses. Its scorecards need no refill.
+	var hasScorecards, hasLosses uint8
+	if err := db.conn.QueryRow(ctx, "EXISTS TABLE scorecards").Scan(&hasScorecards); err != nil {
+		return err
+	}
+	if err := db.conn.QueryRow(ctx, "EXISTS TABLE losses").Scan(&hasLosses); err != nil {
+		return err
+	}
+	if hasScorecards == 1 && hasLosses == 0 {
+		if err := db.conn.Exec(ctx, insertMarker); err != nil {
+			return err
+		}
+	}
 	if err := db.conn.Exec(ctx, createLosses); err != nil {
-		return err
-	}
-	var exists uint8
-	if err := db.conn.QueryRow(ctx, "EXISTS TABLE scorecards").Scan(&exists); err != nil || exists == 1 {
-		return err
-	}
-	if err := db.conn.Exec(ctx, "INSERT INTO losses SELECT ?, 0", rand.Text()); err != nil {
 		return err
 	}
 	return db.conn.Exec(ctx, createScorecards)
 }
 
-// Losses returns an id for each time that ClickHouse has started again without scorecards, except the acknowledged ones.
+// Losses returns an id for each time that ClickHouse was found without its scorecards, except the acknowledged ones.
 func (db *DB) Losses(ctx context.Context) (ids []string, err error) {
 	err = db.run(ctx, callTimeout, func(ctx context.Context) error {
-		// Naming the scorecards table makes the query notice if it is gone.
-		const open = "SELECT id FROM losses WHERE (SELECT count() FROM scorecards WHERE 0) = 0 GROUP BY id HAVING max(acknowledged) = 0"
-		ids, err = queryColumn[string](ctx, db, open)
+		if err := db.recordLossIfEmptied(ctx); err != nil {
+			return err
+		}
+		ids, err = queryColumn[string](ctx, db, "SELECT id FROM losses GROUP BY id HAVING max(acknowledged) = 0")
 		return err
 	})
 	return ids, err
+}
+
+// recordLossIfEmptied puts the marker back last, so that no crash leaves it there without the loss.
+func (db *DB) recordLossIfEmptied(ctx context.Context) error {
+	var marked bool
+	if err := db.conn.QueryRow(ctx, findMarker).Scan(&marked); err != nil || marked {
+		return err
+	}
+	if err := db.conn.Exec(ctx, "INSERT INTO losses SELECT ?, 0", rand.Text()); err != nil {
+		return err
+	}
+	return db.conn.Exec(ctx, insertMarker)
 }
 
 // AcknowledgeLosses records that nothing more needs to be known of some losses.
@@ -119,7 +146,7 @@ func (db *DB) DropIfDamaged(ctx context.Context) (dropped bool, err error) {
 
 func (db *DB) hasUnreadableRows(ctx context.Context) (bool, error) {
 	for _, table := range ownTables {
-		err := db.conn.Exec(ctx, "SELECT count() FROM "+table+" WHERE NOT ignore(*) SETTINGS max_threads = 1")
+		err := db.conn.Exec(ctx, "SELECT count() FROM "+table+" WHERE "+keyConditions[table]+" AND NOT ignore(*) SETTINGS max_threads = 1")
 		if isDamage(err) {
 			return true, nil
 		} else if err != nil && !hasCode(err, codeUnknownTable) {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/platform/chembed"
 	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -39,6 +40,15 @@ func TestClickHousesDocumentedGrantsAreEnough(t *testing.T) {
 		"<clickhouse><users><fitledger><grants><query>"+strings.Join(grants, "</query><query>")+"</query></grants></fitledger></users></clickhouse>")
 	_, err := apptest.Open(t, dsn).ExecContext(t.Context(), "CREATE DATABASE other")
 	require.ErrorContains(t, err, "Not enough privileges", "the grants must be in force")
+	// A server tolerates the lack of this grant, so using it would not show that.
+	execute(t, dsn, "SELECT count() FROM system.detached_parts")
+
+	other, err := analytics.Open(changeDSN(t, dsn, func(dsn *url.URL) { dsn.Path = "/other" }))
+	require.NoError(t, err)
+	defer other.Close()
+	err = other.Ping(t.Context())
+	assert.ErrorContains(t, err, "the report database denies Fitledger access")
+	assert.ErrorContains(t, err, "CREATE DATABASE", "the log names the missing grant")
 
 	cfg := apptest.Config(t, testenv.SQLite)
 	cfg.ClickHouse.DSN = changeDSN(t, dsn, func(dsn *url.URL) { dsn.Path = "/granted" }) // which does not exist yet

@@ -19,6 +19,8 @@
 "one of report, completion, ranking, trend and summary is required":
   "必须指定 report、completion、ranking、trend 和 summary 中的一项"
 "the report database is unavailable": "报表数据库暂时无法访问"
+"the report database denies Fitledger access; check the DSN's user and password, and the user's grants":
+  "报表数据库拒绝 Fitledger 访问；请检查 DSN 中的用户名、密码以及该用户的权限"
 "ClickHouse no longer holds the report's snapshot": "ClickHouse 中已没有该报表的快照"
 "the bucket no longer holds the report's snapshot": "对象存储中已没有该报表的快照"
 "ClickHouse no longer holds the whole of this report's snapshot; it is being rebuilt, so try again shortly":
