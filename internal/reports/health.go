@@ -31,9 +31,13 @@ func (s *Service) Ping(ctx context.Context) error {
 		intact, err = s.hasPublishedSnapshots(ctx)
 	}
 	if err == nil && !intact {
-		return apperr.Errorf(apperr.Unavailable, reasonDataLost, "ClickHouse has lost data; reports return once it has been refilled")
+		return notIntactError()
 	}
 	return err
+}
+
+func notIntactError() error {
+	return apperr.Errorf(apperr.Unavailable, reasonDataLost, "ClickHouse has lost data; reports return once it has been refilled")
 }
 
 func (s *Service) hasPublishedSnapshots(ctx context.Context) (bool, error) {
