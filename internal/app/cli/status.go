@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -71,10 +72,20 @@ func (r *runner) printStatus(status *pb.Status) error {
 			return err
 		}
 	}
-	if problems := operatorProblems(status); len(problems) > 0 {
-		return r.printResult(strings.Join(problems, "\n"))
+	lines := operatorProblems(status)
+	if len(lines) == 0 {
+		lines = []string{"No event is parked, and no reconciliation has left a difference."}
 	}
-	return r.printResult("No event is parked, and no reconciliation has left a difference.")
+	for _, report := range status.GetDueReports() {
+		if report.GetAwaitsRebuild() && isRebuilding(status) {
+			lines = append(lines, fmt.Sprintf("The report of campaign %d is withheld until the rebuild has refilled it.", report.GetCampaignId()))
+		}
+	}
+	return r.printResult(strings.Join(lines, "\n"))
+}
+
+func isRebuilding(status *pb.Status) bool {
+	return slices.ContainsFunc(status.GetJobQueues(), func(queue *pb.JobQueue) bool { return queue.GetKind() == "rebuild" })
 }
 
 func databaseState(db *pb.DatabaseStatus) string {
@@ -117,13 +128,10 @@ func operatorProblems(status *pb.Status) (problems []string) {
 	for _, parked := range status.GetParked() {
 		add("Parked events of campaign %d on shard %s: %d. See `fitledger parked list`.", parked.GetCampaignId(), parked.GetShard(), parked.GetEvents())
 	}
-	rebuilding := false
-	for _, queue := range status.GetJobQueues() {
-		rebuilding = rebuilding || queue.GetKind() == "rebuild"
-	}
 	for _, report := range status.GetDueReports() {
-		if report.GetAwaitsRebuild() && !rebuilding {
-			add("The report of campaign %d is withheld. Run `fitledger rebuild --destination analytics`.", report.GetCampaignId())
+		if report.GetAwaitsRebuild() && !isRebuilding(status) {
+			add("The report of campaign %d is withheld. The server refills ClickHouse itself; if this lasts, see `fitledger job list --kind rebuild`.",
+				report.GetCampaignId())
 		}
 		if report.GetLate() {
 			add("Late: the report of campaign %d has been due for %s. Search the log for `cannot refresh reports`.",

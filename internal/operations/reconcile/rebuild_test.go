@@ -82,7 +82,7 @@ func TestRebuildResumesAndPublishesNoPartialReport(t *testing.T) {
 	state, err := f.Catalog.ReportState(t.Context(), f.campaign)
 	require.NoError(t, err)
 	assert.Zero(t, state.Published)
-	assert.Contains(t, f.MustRun(t, "status"), "The report of campaign 1 is withheld")
+	assert.Contains(t, f.MustRun(t, "status"), "The report of campaign 1 is withheld. The server refills ClickHouse itself")
 	// A snapshot that was started before the hold cannot be published either.
 	published, err := f.Catalog.PublishReport(t.Context(), store.ReportState{Campaign: f.campaign, Changes: 1}, state.DueSince, store.ReportSnapshot{Serial: 1}, 1)
 	require.NoError(t, err)
