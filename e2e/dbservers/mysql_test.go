@@ -43,6 +43,11 @@ func TestMySQL(t *testing.T) {
 		})
 	})
 
+	t.Run("connections have a lifetime", func(t *testing.T) {
+		testConnectionLifetime(t, mysql.NewDatabase(t), `SELECT id FROM information_schema.processlist
+			WHERE db = DATABASE() AND id <> CONNECTION_ID() ORDER BY time, id DESC LIMIT 1`)
+	})
+
 	t.Run("a read-only server fails the status but not readiness", func(t *testing.T) {
 		s := apptest.Start(t, inOneDatabase(t, mysql.NewDatabase(t)))
 		execute(t, mysql.ServerDSN, "SET GLOBAL super_read_only = ON")

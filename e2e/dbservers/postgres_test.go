@@ -39,6 +39,11 @@ func TestPostgres(t *testing.T) {
 		})
 	})
 
+	t.Run("connections have a lifetime", func(t *testing.T) {
+		testConnectionLifetime(t, postgres.NewDatabase(t), `SELECT pid FROM pg_stat_activity
+			WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid() ORDER BY query_start DESC LIMIT 1`)
+	})
+
 	t.Run("SQL_ASCII holds long Chinese names", func(t *testing.T) {
 		s := apptest.Start(t, inOneDatabase(t, inEncoding(t, "ascii", "SQL_ASCII")))
 		row := apptest.Boy(1)

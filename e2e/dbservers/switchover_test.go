@@ -2,12 +2,15 @@ package dbservers_test
 
 import (
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/testing/apptest"
 	"github.com/fitledger/fitledger/store"
 )
 
@@ -35,4 +38,24 @@ func testSwitchover(t *testing.T, dsn string, setReadOnly func(bool)) {
 	setReadOnly(false)
 	require.NoError(t, write(shard), "the first write after the switchover")
 	require.NoError(t, shard.CheckWrite(t.Context()))
+}
+
+// testConnectionLifetime reads once a second by a fake clock, so that its connection is never idle for long and meets no error.
+// newestSession must select the id of the other session on the database that was used last.
+func testConnectionLifetime(t *testing.T, dsn, newestSession string) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		catalog, observer := openCatalog(t, dsn), apptest.Open(t, dsn)
+		sessionAfter := func(seconds int) (id int64) {
+			for range seconds {
+				time.Sleep(time.Second)
+				require.NoError(t, catalog.Ping(t.Context()))
+			}
+			require.NoError(t, observer.QueryRowContext(t.Context(), newestSession).Scan(&id))
+			return id
+		}
+		first := sessionAfter(20)
+		assert.Equal(t, first, sessionAfter(150), "the connection is kept while it is in use")
+		assert.NotEqual(t, first, sessionAfter(20), "after 3 minutes, a reader finds the new primary")
+	})
 }

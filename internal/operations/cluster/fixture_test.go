@@ -26,7 +26,7 @@ const campaign fitness.CampaignID = 1
 var longJump = fitness.DefaultStandard().ItemByCode("standing_long_jump").ID
 
 // fixture is a cluster with one shard and two nodes. Node a writes the shard. No master runs, so each test
-// makes the master's changes itself.
+// makes the master's changes itself. The nodes have only the documented grants.
 type fixture struct {
 	*Cluster
 	t       *testing.T
@@ -40,7 +40,7 @@ type fixture struct {
 func newFixture(t *testing.T, s3 *testenv.Bucket) *fixture {
 	t.Helper()
 	f := &fixture{t: t, s3: s3, storage: Storage(s3.Storage)}
-	f.dsns = map[string]string{"a": startNode(t, chembed.Options{}).DSN(), "b": startNode(t, chembed.Options{}).DSN()}
+	f.dsns = map[string]string{"a": startGrantedNode(t), "b": startGrantedNode(t)}
 	f.catalog = openCatalog(t, testenv.SQLite)
 	f.Cluster = f.newServer(f.catalog)
 	f.createTables()
