@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"sync"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
 	"github.com/fitledger/fitledger/internal/access/scope"
@@ -18,6 +17,7 @@ import (
 	"github.com/fitledger/fitledger/internal/files/sheet"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/quota"
 	"github.com/fitledger/fitledger/internal/platform/upload"
 )
 
@@ -30,7 +30,7 @@ const (
 	// maxEditing fills hold a school's scorecards at once. The other calls are uploading or waiting, with only their file.
 	maxEditing        = 1
 	maxCalls          = 8
-	maxCallsPerCaller = 4
+	maxCallsPerSchool = 4
 )
 
 var limits = sheet.Limits{FileBytes: MaxFileBytes, UnpackedBytes: 64 << 20, SharedStringBytes: 16 << 20, Sheets: 200, Rows: maxRows}
@@ -38,15 +38,12 @@ var limits = sheet.Limits{FileBytes: MaxFileBytes, UnpackedBytes: 64 << 20, Shar
 // Filler fills templates, and limits how many it holds at once.
 type Filler struct {
 	editing chan struct{}
-
-	mu       sync.Mutex
-	calls    int
-	byCaller map[string]int
+	calls   *quota.Limiter
 }
 
 // New returns a Filler.
 func New() *Filler {
-	return &Filler{editing: make(chan struct{}, maxEditing), byCaller: map[string]int{}}
+	return &Filler{editing: make(chan struct{}, maxEditing), calls: quota.New(maxCallsPerSchool, maxCalls)}
 }
 
 // Fill returns the template with the selected students' results in it. encoding is that of a text file, or empty.
@@ -57,7 +54,7 @@ func (f *Filler) Fill(ctx context.Context, caller scope.Scope, selected *export.
 	if err := sheet.CheckEncoding(encoding); err != nil {
 		return nil, apperr.InvalidField("encoding", "%s", err)
 	}
-	done, err := f.admit(caller.Actor())
+	done, err := f.admit(caller)
 	if err != nil {
 		return nil, err
 	}
@@ -90,22 +87,12 @@ func (f *Filler) Fill(ctx context.Context, caller scope.Scope, selected *export.
 }
 
 // admit counts a call until done is called, or refuses it.
-func (f *Filler) admit(caller string) (done func(), err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.calls == maxCalls || f.byCaller[caller] == maxCallsPerCaller {
+func (f *Filler) admit(caller scope.Scope) (done func(), err error) {
+	group := caller.Group()
+	if f.calls.Acquire(group, 1) != nil {
 		return nil, apperr.Errorf(apperr.Exhausted, "TOO_MANY_FILLS", "too many templates are being filled at once; try again shortly")
 	}
-	f.calls++
-	f.byCaller[caller]++
-	return func() {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		f.calls--
-		if f.byCaller[caller]--; f.byCaller[caller] == 0 {
-			delete(f.byCaller, caller)
-		}
-	}, nil
+	return func() { f.calls.Release(group, 1) }, nil
 }
 
 func fillFile(ctx context.Context, content []byte, encoding string, std *fitness.Standard, students *roster) (*pb.FilledTemplate, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
+	"github.com/fitledger/fitledger/internal/access/scope"
 	"github.com/fitledger/fitledger/internal/fitness"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
 )
@@ -192,21 +193,26 @@ func TestTooLargeASchoolIsRefused(t *testing.T) {
 	assert.ErrorContains(t, students.add(make([]fitness.Scorecard, 1)), "one grade at a time")
 }
 
-func TestOneCallerCannotTakeEveryPlace(t *testing.T) {
+func TestOneSchoolCannotTakeEveryPlace(t *testing.T) {
 	f := New()
+	teacher := func(school, token int) scope.Scope {
+		caller, err := scope.New(fmt.Sprint("teacher ", token), scope.Grant{Role: scope.Teacher, School: fitness.SchoolID(school)})
+		require.NoError(t, err)
+		return caller.WithID(fmt.Sprint("token:", token))
+	}
 	var done func()
 	for i := range maxCalls {
 		var err error
-		done, err = f.admit(fmt.Sprint(i / maxCallsPerCaller))
+		done, err = f.admit(teacher(1+i/maxCallsPerSchool, i))
 		require.NoError(t, err)
-		if i == maxCallsPerCaller-1 {
-			_, err = f.admit("0")
+		if i == maxCallsPerSchool-1 {
+			_, err = f.admit(teacher(1, 100))
 			assert.True(t, apperr.IsKind(err, apperr.Exhausted))
 		}
 	}
-	_, err := f.admit("another")
+	_, err := f.admit(teacher(3, 101))
 	assert.True(t, apperr.IsKind(err, apperr.Exhausted))
 	done()
-	_, err = f.admit("another")
+	_, err = f.admit(teacher(3, 101))
 	assert.NoError(t, err)
 }
