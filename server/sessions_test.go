@@ -24,11 +24,11 @@ import (
 const annsSignIn = `{"login": "ann", "password": "correct horse battery"}`
 
 // startWithAnn starts a server behind a proxy on loopback, with the account of an administrator named ann.
-func startWithAnn(t *testing.T) *apptest.Server {
+func startWithAnn(t *testing.T, disabledWorkers ...string) *apptest.Server {
 	t.Helper()
 	cfg := apptest.Config(t, testenv.SQLite)
 	cfg.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
-	s := apptest.Start(t, cfg)
+	s := apptest.Start(t, cfg, disabledWorkers...)
 	hash, err := password.Hash(t.Context(), "correct horse battery")
 	require.NoError(t, err)
 	require.NoError(t, s.Catalog.ChangeUsers(t.Context(), func(ctx context.Context, tx *store.UserTx) error {

@@ -2,12 +2,18 @@ package server_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
+	"sync"
 	"testing"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -116,4 +122,70 @@ func TestAWatchEndsWhenItsTokenIsRevoked(t *testing.T) {
 	s.revokeTeacher(t)
 	_, err = watch.Recv()
 	require.Equal(t, codes.Unauthenticated, status.Code(err), "%v", err)
+}
+
+func TestAWatchEndsWithItsSessionOrAccount(t *testing.T) {
+	t.Parallel()
+	s := startWithAnn(t, "jobs", "relay", "reports")
+	job, err := pb.NewOperationsServiceClient(s.Admin).ReconcileCampaign(t.Context(),
+		&pb.ReconcileCampaignRequest{CampaignId: int32(s.Campaign(t, "2026-10-01"))})
+	require.NoError(t, err)
+	for _, end := range []func(session httpAnswer) (int, string){
+		func(session httpAnswer) (int, string) {
+			return s.REST(t, session.field(t, "token"), http.MethodDelete, "/v1/sessions/"+session.field(t, "id"), "")
+		},
+		func(httpAnswer) (int, string) {
+			return s.REST(t, s.Config.AdminToken, http.MethodPost, "/v1/users/1:disable", "{}")
+		},
+	} {
+		session := sendWithHeaders(t, s, "POST /v1/sessions", annsSignIn)
+		watch, err := pb.NewJobServiceClient(s.Conn(t, session.field(t, "token"))).WatchJob(t.Context(), &pb.WatchJobRequest{JobId: job.GetId()})
+		require.NoError(t, err)
+		_, err = watch.Recv()
+		require.NoError(t, err)
+		code, body := end(session)
+		require.Equal(t, http.StatusOK, code, body)
+		_, err = watch.Recv()
+		require.Equal(t, codes.Unauthenticated, status.Code(err), "%v", err)
+	}
+}
+
+func TestACommandWaitsUntilItsCallerIsBelowTheLimit(t *testing.T) {
+	t.Parallel()
+	cfg := apptest.Config(t, testenv.SQLite)
+	cfg.Limits.Calls.PerCaller, cfg.Limits.Streams.PerCaller, cfg.Limits.Downloads.PerCaller = 3, 2, 1
+	s := apptest.Start(t, cfg, "jobs", "relay", "reports")
+	campaign, school := s.Campaign(t, "2026-10-01"), s.School(t, "A", "")
+	s.Import(t, campaign, school, apptest.Boy(1))
+	teacher := s.Token(t, auth.TokenSpec{Role: scope.Teacher, School: school.ID})
+	awaitMetric := func(pattern string, args ...any) {
+		line := regexp.MustCompile(fmt.Sprintf(pattern, args...))
+		require.Eventually(t, func() bool {
+			_, metrics := s.REST(t, cfg.AdminToken, http.MethodGet, "/metrics", "")
+			return line.MatchString(metrics)
+		}, time.Minute, 10*time.Millisecond)
+	}
+	for i, limit := range []struct{ name, method string }{
+		{"downloads", pb.ExportService_ExportResults_FullMethodName},
+		{"streams", pb.JobService_WatchJob_FullMethodName},
+		{"calls", pb.JobService_GetJob_FullMethodName},
+	} {
+		// A call whose request never comes keeps its place.
+		holding, release := context.WithCancel(t.Context())
+		for range i + 1 {
+			_, err := s.Conn(t, teacher).NewStream(holding, &grpc.StreamDesc{ClientStreams: true}, limit.method)
+			require.NoError(t, err)
+		}
+		awaitMetric(`fitledger_limit_used\{limit=%q\} %d\n`, limit.name, i+1)
+		var command sync.WaitGroup
+		command.Go(func() {
+			stdout, stderr, exit := s.Command(t, teacher, "export", "--campaign", fmt.Sprint(campaign))
+			assert.Zero(t, exit, stderr)
+			assert.Contains(t, stdout, "standing_long_jump")
+		})
+		awaitMetric(`fitledger_limit_refusals_total\{limit=%q\} [1-9]`, limit.name)
+		release()
+		command.Wait()
+		awaitMetric(`fitledger_limit_used\{limit="calls"\} 0\n`)
+	}
 }

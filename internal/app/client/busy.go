@@ -15,7 +15,7 @@ import (
 const maxBusyWait = 2 * time.Minute
 
 // busyReasons are the refusals that pass by themselves, and that come before a call has done anything.
-var busyReasons = []string{"TOO_MANY_REPORTS"}
+var busyReasons = []string{"TOO_MANY_REPORTS", "TOO_MANY_CALLS", "TOO_MANY_STREAMS", "TOO_MANY_DOWNLOADS", "TOO_MANY_BYTES"}
 
 func isBusy(err error) bool {
 	return slices.ContainsFunc(status.Convert(err).Details(), func(detail any) bool {
@@ -43,7 +43,7 @@ func streamWhileBusy(
 ) (grpc.ClientStream, error) {
 	reopen := func() (grpc.ClientStream, error) { return open(ctx, desc, conn, method, opts...) }
 	stream, err := reopen()
-	if err != nil || desc.ClientStreams {
+	if err != nil || desc.ClientStreams { // an upload's file cannot be read again from here
 		return stream, err
 	}
 	return &download{ClientStream: stream, reopen: reopen, whileBusy: func(call func() error) error { return whileBusy(ctx, call) }}, nil
