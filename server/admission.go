@@ -38,7 +38,8 @@ func (in *interceptor) admit(ctx context.Context, method string, kind callKind, 
 	if in.access[method] != public {
 		held.who = holderOf(caller)
 		if direct {
-			held.memory, err = p.bytes, held.take(p.calls)
+			held.countBytes(p.bytes)
+			err = held.take(p.calls)
 		}
 		if err == nil && kind == streamingCall {
 			if err = held.take(p.streams); err == nil && isDownload(method) {
@@ -51,12 +52,14 @@ func (in *interceptor) admit(ctx context.Context, method string, kind callKind, 
 	held.who = anonymousAt(address)
 	switch {
 	case kind == streamingCall:
-		held.memory = p.anonymousBytes
+		held.countBytes(p.anonymousBytes)
 		return maxPublicBytes, held.take(p.publicStreams)
 	case !in.access.isPublicAPI(method):
+		held.holdUnsent = func(int) func() { return p.healthChecks.overdraw(anonymousAt(address), 1) }
 		return maxHealthCheckBytes, held.take(p.healthChecks)
 	case direct:
-		held.memory, err = p.anonymousBytes, held.take(p.anonymousCalls)
+		held.countBytes(p.anonymousBytes)
+		err = held.take(p.anonymousCalls)
 	}
 	return maxPublicBytes, apperr.First(err, in.limitPublicCall(address))
 }
@@ -69,6 +72,24 @@ type (
 // withPeer is http.Server's ConnContext.
 func withPeer(ctx context.Context, conn net.Conn) context.Context {
 	return context.WithValue(ctx, peerKey{}, conn.RemoteAddr())
+}
+
+// admitHTTP2 lets an address hold no more requests over HTTP/2 than its connections could over HTTP/1. It covers every route,
+// and refusals too, because a client can leave any response unread. For that reason it resets a request that is over the limit.
+func (in *interceptor) admitHTTP2(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ProtoMajor != 2 {
+			next.ServeHTTP(w, r)
+			return
+		}
+		held := claim{who: anonymousAt(addressKey(r.RemoteAddr))}
+		defer held.release()
+		if held.take(in.pools.http2Requests) != nil {
+			panic(http.ErrAbortHandler)
+		}
+		next.ServeHTTP(w, r)
+		_ = http.NewResponseController(w).Flush() // otherwise the end of the response would wait for the client uncounted
+	})
 }
 
 // admitREST counts a REST call until its response is written, and lets only a known caller send a large body. The RPC behind

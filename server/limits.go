@@ -29,8 +29,8 @@ func DefaultLimits() Limits {
 	return Limits{
 		Calls:        quota.Shares{PerCaller: 256, PerSchool: 1024, Total: 3000},
 		Streams:      quota.Shares{PerCaller: 128, PerSchool: 256, Total: 1000},
-		Downloads:    quota.Shares{PerCaller: 4, PerSchool: 12, Total: 32},
-		BodyMiB:      quota.Shares{PerCaller: 24, PerSchool: 48, Total: 128},
+		Downloads:    quota.Shares{PerCaller: 8, PerSchool: 12, Total: 32},
+		BodyMiB:      quota.Shares{PerCaller: 48, PerSchool: 64, Total: 192},
 		Connections:  listen.ConnectionLimits{PerAddress: 2500, Total: 8000},
 		StallTimeout: time.Minute,
 	}
@@ -104,8 +104,12 @@ func (p *pool) overdraw(who holder, n int64) (release func()) {
 	if p.tryAcquire(who, n) {
 		return func() { p.release(who, n) }
 	}
-	p.callers.Overdraw(who.caller, n)
-	return func() { p.callers.Release(who.caller, n) }
+	shares, key := p.callers, who.caller
+	if key == "" { // only its address can stop an anonymous client, whose responses are small
+		shares, key = p.groups, who.group
+	}
+	shares.Overdraw(key, n)
+	return func() { shares.Release(key, n) }
 }
 
 func (p *pool) release(who holder, n int64) {
@@ -120,6 +124,8 @@ type pools struct {
 	calls, streams, downloads, bytes *pool
 	anonymousCalls, anonymousBytes   *pool
 	healthChecks, publicStreams      *pool
+	http2Requests                    *pool
+	compressedBytes                  *quota.Limiter
 	connections                      *listen.Connections
 }
 
@@ -151,7 +157,10 @@ func newPools(opts Options) (*pools, error) {
 		anonymousBytes: newPool("anonymous_body_mib", limits.BodyMiB, 1<<20, errTooManyBytes),
 		healthChecks:   newPool("health_checks", healthCheckShares, 1, errTooManyCalls),
 		publicStreams:  newPool("anonymous_streams", publicStreamShares, 1, errTooManyStreams),
-		connections:    listen.NewConnections(limits.Connections, opts.TrustedProxies),
+		http2Requests:  newPool("http2_requests", quota.Shares{PerSchool: int64(limits.Connections.PerAddress)}, 1, errTooManyCalls),
+
+		compressedBytes: quota.New(limits.BodyMiB.PerSchool<<20, limits.BodyMiB.Total<<20),
+		connections:     listen.NewConnections(limits.Connections, opts.TrustedProxies),
 	}
 	reportUse("connections", func() float64 { return float64(p.connections.Open()) })
 	return p, errors.Join(errs...)
@@ -164,6 +173,8 @@ type claim struct {
 	// memory is the pool that bytes come from. It is nil if the call's bytes are not counted here.
 	memory *pool
 	bytes  int64
+	// holdUnsent counts a response until gRPC has sent it. It is nil for the gateway, which always reads.
+	holdUnsent func(bytes int) (release func())
 }
 
 // take takes one unit of each pool.

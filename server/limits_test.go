@@ -303,27 +303,39 @@ type changingAuthenticator struct {
 	role atomic.Value
 }
 
-func (a *changingAuthenticator) Authenticate(ctx context.Context, _ string) (auth.Principal, error) {
-	return a.roleNameAuthenticator.Authenticate(ctx, a.role.Load().(string))
+// Authenticate takes the token "built-in" for one that the server issued, and any other for a JWT.
+func (a *changingAuthenticator) Authenticate(ctx context.Context, token string) (auth.Principal, error) {
+	role := a.role.Load().(string)
+	if role == "expired" {
+		return auth.Principal{}, apperr.Errorf(apperr.Unauthenticated, auth.ReasonExpired, "too late")
+	}
+	caller, err := a.roleNameAuthenticator.Authenticate(ctx, role)
+	if token == "built-in" {
+		caller.Token = 1
+	}
+	return caller, err
 }
 
 func TestAStreamEndsOnlyIfItsCallerLosesRights(t *testing.T) {
 	t.Parallel()
 	rights, ended := &changingAuthenticator{}, make(chan error, 1)
-	rights.role.Store("teacher")
 	s := startServer(t, Options{Authenticator: rights, recheckInterval: time.Millisecond}, endless(ended))
-	uploadWhileBecoming := func(role string) error {
+	uploadWhileChanging := func(token, from, to string) error {
 		awaitFree(t, s.interceptor.pools.streams)
-		stream, err := interop.NewTestServiceClient(s.dial(t)).StreamingInputCall(as(t, "any"))
+		rights.role.Store(from)
+		stream, err := interop.NewTestServiceClient(s.dial(t)).StreamingInputCall(as(t, token))
 		require.NoError(t, err)
 		awaitUse(t, s.interceptor.pools.streams, func(used int64) bool { return used == 1 })
-		rights.role.Store(role)
+		rights.role.Store(to)
 		_, err = stream.CloseAndRecv()
 		return err
 	}
-	require.NoError(t, uploadWhileBecoming("admin"))
-	requireReason(t, "ACCESS_CHANGED", uploadWhileBecoming("teacher"))
+	require.NoError(t, uploadWhileChanging("built-in", "teacher", "admin"))
+	requireReason(t, "ACCESS_CHANGED", uploadWhileChanging("built-in", "admin", "teacher"))
+	requireReason(t, auth.ReasonExpired, uploadWhileChanging("built-in", "teacher", "expired"))
+	require.NoError(t, uploadWhileChanging("jwt", "teacher", "expired"))
 
+	rights.role.Store("teacher")
 	s.startDownload(t, "any") //nolint:bodyclose // the test's clean-up closes it
 	rights.role.Store("nobody")
 	require.Equal(t, "TOKEN_INVALID", apperr.ReasonOf(<-ended))

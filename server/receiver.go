@@ -39,13 +39,13 @@ type interrupterKey struct{}
 // makeInterruptible is gRPC's tap handle. A read from a stream waits on the context that the handle returns, and on no later one.
 func makeInterruptible(ctx context.Context, _ *tap.Info) (context.Context, error) {
 	ctx, interrupt := context.WithCancelCause(ctx)
-	return context.WithValue(ctx, interrupterKey{}, interrupter{interrupt, func() error { return context.Cause(ctx) }}), nil
+	return context.WithValue(ctx, interrupterKey{}, &interrupter{interrupt, func() error { return context.Cause(ctx) }}), nil
 }
 
 // A receiver reads a call's requests. It refuses one that is too large before reading it, counts the bytes as they arrive,
 // and gives up on a client that stalls.
 type receiver struct {
-	interrupter
+	*interrupter
 	wire     wireStream
 	claim    *claim
 	maxBytes int
@@ -54,7 +54,7 @@ type receiver struct {
 
 func newReceiver(ctx context.Context, held *claim, maxBytes int, stallTimeout time.Duration) (*receiver, error) {
 	wire, isWire := grpc.ServerTransportStreamFromContext(ctx).(wireStream)
-	reads, isTapped := ctx.Value(interrupterKey{}).(interrupter)
+	reads, isTapped := ctx.Value(interrupterKey{}).(*interrupter)
 	if !isWire || !isTapped {
 		return nil, errors.New("this version of gRPC does not let the server read a stream")
 	}

@@ -76,7 +76,7 @@ func newServer(
 		s.closePorts()
 		return nil, errors.Join(err, s.gateway.Close())
 	}
-	s.http = newHTTPServer(opts, withClientAddress(opts.TrustedProxies, httpRoutes(opts, interceptor, rest)))
+	s.http = newHTTPServer(opts, withClientAddress(opts.TrustedProxies, interceptor.admitHTTP2(httpRoutes(opts, interceptor, rest))))
 	s.metrics = newHTTPServer(opts, metricsRoutes(opts))
 
 	s.grpc = grpc.NewServer(append(listen.GRPCTuning(),

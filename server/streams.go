@@ -24,6 +24,12 @@ var errAccessChanged = apperr.Errorf(apperr.Denied, "ACCESS_CHANGED", "your acce
 
 func (in *interceptor) stream(service any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 	err := in.intercept(stream.Context(), info.FullMethod, streamingCall, func(ctx context.Context, requests *receiver) error {
+		if info.IsServerStream {
+			// Its sends block once gRPC has queued 64 KiB and one chunk.
+			if err := in.limitCompression(ctx, requests, func() int { return 2 * chunkBytes }); err != nil {
+				return err
+			}
+		}
 		var rechecks sync.WaitGroup
 		defer rechecks.Wait()
 		ctx, end := context.WithCancelCause(ctx)
@@ -58,8 +64,12 @@ func (in *interceptor) awaitLossOfAccess(ctx context.Context) error {
 // still hold all of it.
 func (in *interceptor) recheck(ctx context.Context) error {
 	now, err := in.opts.Authenticator.Authenticate(ctx, bearerToken(metadata.ValueFromIncomingContext(ctx, "authorization")))
-	if err == nil && !now.Scope.Includes(auth.FromContext(ctx).Scope) {
+	switch began := auth.FromContext(ctx); {
+	case err == nil && !now.Scope.Includes(began.Scope):
 		return errAccessChanged
+	case apperr.ReasonOf(err) == auth.ReasonExpired && began.Token == 0 && began.Session == "":
+		// A JWT often lasts only minutes, and a client cannot renew it during a transfer.
+		return nil
 	}
 	return err
 }
@@ -100,6 +110,11 @@ func (s *callerStream) SendMsg(resp any) error {
 		return context.Cause(s.ctx)
 	}
 	localizeResponse(s.ctx, resp)
+	if !s.info.IsServerStream {
+		if err := s.in.limitCompression(s.ctx, s.requests, sizeOf(resp)); err != nil {
+			return err
+		}
+	}
 	resp = s.requests.claim.counted(resp)
 	stall := time.AfterFunc(s.in.opts.Limits.StallTimeout, func() { s.end(errStalled) })
 	defer stall.Stop()

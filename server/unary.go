@@ -36,8 +36,9 @@ func (in *interceptor) unary(method string, handler grpc.MethodHandler) grpc.Met
 			}
 			in.countCall(auth.FromContext(ctx), requests.claim.who)
 			localizeResponse(ctx, resp)
+			err = in.limitCompression(ctx, requests, sizeOf(resp))
 			resp = requests.claim.counted(resp)
-			return nil
+			return err
 		})
 		if err != nil {
 			return nil, localizeError(ctx, err)

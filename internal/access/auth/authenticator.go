@@ -25,10 +25,12 @@ const (
 	cacheSize = 50_000
 )
 
-// The reasons for refusing a token.
+// ReasonExpired is the reason for refusing a token whose time is up.
+const ReasonExpired = "TOKEN_EXPIRED"
+
+// The other reasons for refusing a token.
 const (
 	reasonInvalid = "TOKEN_INVALID"
-	reasonExpired = "TOKEN_EXPIRED"
 	reasonRevoked = "TOKEN_REVOKED"
 )
 
@@ -178,5 +180,5 @@ func errInvalid() error {
 }
 
 func errExpired() error {
-	return apperr.Errorf(apperr.Unauthenticated, reasonExpired, "the token has expired")
+	return apperr.Errorf(apperr.Unauthenticated, ReasonExpired, "the token has expired")
 }

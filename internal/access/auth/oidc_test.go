@@ -184,7 +184,7 @@ func TestATokenNeedsTheRightIssuerAudienceKeyAndExpiry(t *testing.T) {
 	} {
 		requireRefused(t, a, token, reasonInvalid)
 	}
-	requireRefused(t, a, idp.sign(t, admin+`, "exp": 1`), reasonExpired)
+	requireRefused(t, a, idp.sign(t, admin+`, "exp": 1`), ReasonExpired)
 
 	idp.down.Store(true)
 	requireRefused(t, a, otherKey.sign(t, admin), reasonProviderDown) // the provider may have added the unknown key

@@ -124,7 +124,7 @@ func TestATokenLastsUntilItExpiresOrIsRevokedOrErased(t *testing.T) {
 		_, err = serverA.Authenticate(t.Context(), analyst.Secret)
 		require.NoError(t, err)
 		clock = expires
-		requireRefused(t, serverA, analyst.Secret, reasonExpired)
+		requireRefused(t, serverA, analyst.Secret, ReasonExpired)
 	})
 }
 
