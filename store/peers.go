@@ -49,6 +49,20 @@ func (d *database) setBehind(ctx context.Context, cause error) {
 	}
 }
 
+// decideIfBehind records the outcome of compare. It confirms a loss over a new connection, because after a switchover the old
+// ones still read the former primary.
+func (d *database) decideIfBehind(ctx context.Context, compare func() (cause, err error)) error {
+	cause, err := compare()
+	if err == nil && cause != nil {
+		d.closeIdleConnections()
+		cause, err = compare()
+	}
+	if err == nil {
+		d.setBehind(ctx, cause)
+	}
+	return err
+}
+
 // checkNotBehind refuses reads as well as writes, because an old database has revoked tokens and erased students.
 func (d *database) checkNotBehind() error {
 	if err := d.behind.Load(); err != nil {
@@ -100,13 +114,14 @@ func readShardGenerations(ctx context.Context, catalog session) (map[ShardID]int
 // compareWithMarks decides whether the catalog is behind the highest marks that this server has seen.
 func (c *Catalog) compareWithMarks(ctx context.Context) error {
 	reached := c.reached.get()
-	sequences, err := readSequences(ctx, c.unchecked())
-	if err != nil {
-		return err
-	}
-	c.setBehind(ctx, compareSequences(sequences, reached))
-	c.reached.raise(sequences)
-	return nil
+	return c.decideIfBehind(ctx, func() (cause, err error) {
+		sequences, err := readSequences(ctx, c.unchecked())
+		if err != nil {
+			return nil, err
+		}
+		c.reached.raise(sequences)
+		return compareSequences(sequences, reached), nil
+	})
 }
 
 // peerState is what a comparison has read from a member.
@@ -126,9 +141,10 @@ func (m *member) compare(ctx context.Context, catalog *Catalog, recorded int64) 
 	if m.role == viewRole {
 		return state, nil
 	}
-	if state.generation, err = readGeneration(ctx, m.unchecked()); err == nil {
-		m.setBehind(ctx, compareGenerations(state.generation, recorded))
-	}
+	err = m.decideIfBehind(ctx, func() (cause, err error) {
+		state.generation, err = readGeneration(ctx, m.unchecked())
+		return compareGenerations(state.generation, recorded), err
+	})
 	return state, err
 }
 

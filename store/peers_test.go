@@ -166,6 +166,43 @@ func TestServersThatWriteAndCompareAtOnceRaiseNoAlarm(t *testing.T) {
 	})
 }
 
+// freezeTable leaves the pool with one connection, which sees a table as it is now, as a connection to a former primary does.
+func freezeTable(t *testing.T, d *database, name string) {
+	t.Helper()
+	d.closeIdleConnections()
+	for _, statement := range []string{
+		"CREATE TEMPORARY TABLE frozen AS SELECT * FROM " + name,
+		"CREATE TEMPORARY TABLE " + name + " AS SELECT * FROM frozen",
+	} {
+		require.NoError(t, d.write().run(t.Context(), statement))
+	}
+}
+
+func TestConnectionsToAFormerPrimaryRaiseNoAlarm(t *testing.T) {
+	t.Parallel()
+	for _, engine := range testenv.Engines(t)[1:] { // SQLite has no primary
+		t.Run(engine.Name, func(t *testing.T) {
+			t.Parallel()
+			ctx, writer := t.Context(), startPeers(t, engine)
+			idle := writer.another(t)
+			freezeTable(t, idle.database, "sequences")
+			freezeTable(t, idle.shard.database, "shard_generation")
+			_, err := writer.addSchoolWithCard(ctx, "new")
+			require.NoError(t, err)
+			writer.settle(t)
+			assert.NoError(t, idle.CheckPeers(ctx))
+			assert.NoError(t, idle.shard.Ping(ctx))
+
+			view := closeAtEnd[*View](t)(OpenView(writer.shard.dsn, ownsEverything()))
+			idleView := closeAtEnd[*View](t)(OpenView(writer.shard.dsn, ownsEverything()))
+			freezeTable(t, idleView.database, "view_progress")
+			require.NoError(t, view.AdvanceWatermark(ctx, writer.Catalog))
+			require.NoError(t, idleView.LoadWatermark(ctx, writer.Catalog))
+			assert.NoError(t, idleView.Check(ctx))
+		})
+	}
+}
+
 func TestNoIDIsGivenOutBeforeAnyShardHasAnswered(t *testing.T) {
 	t.Parallel()
 	s := openPeers(t, testenv.SQLite.NewDatabase(t), testenv.SQLite.NewDatabase(t))

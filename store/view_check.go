@@ -42,6 +42,10 @@ func (v *View) Intact(ctx context.Context) error {
 // by the first call that needs them.
 func (v *View) Check(ctx context.Context) error {
 	_, err := v.check(ctx)
+	if errors.Is(err, ErrViewLost) && v.file == nil {
+		v.closeIdleConnections() // after a switchover they still read the former primary
+		_, err = v.check(ctx)
+	}
 	return err
 }
 
