@@ -37,14 +37,29 @@ func (w *workload) lostCopies() []fault {
 			require.NoError(w.t, os.RemoveAll(views+suffix))
 		}
 	}
-	return []fault{
-		{"delete the views while serving", deleteViews},
-		{"delete the views, and kill the server while it refills them", func() { w.whileStopped(deleteViews); w.killSoon() }},
-		{"truncate the views", func() {
-			w.whileStopped(func() { deleteViews(); require.NoError(w.t, os.WriteFile(views, []byte("SQLite format 3\x00"), 0o600)) })
-		}},
-		{"delete ClickHouse's files", func() { w.whileStopped(func() { require.NoError(w.t, os.RemoveAll(clickHouse)) }) }},
+	deleteViewsWhileServing := func() {
+		deleteViews()
+		w.eventually(func(t *assert.CollectT) { require.FileExists(t, views, "the server did not replace the file") })
 	}
+	stopped := func(name string, damage func() error) fault {
+		return fault{name, func() { w.whileStopped(func() { require.NoError(w.t, damage()) }) }}
+	}
+	return []fault{
+		{"delete the views while serving", deleteViewsWhileServing},
+		{"delete the views, and kill the server before they are refilled", func() { deleteViewsWhileServing(); w.killSoon() }},
+		stopped("truncate the views", func() error { deleteViews(); return os.WriteFile(views, []byte("SQLite format 3\x00"), 0o600) }),
+		stopped("delete ClickHouse's files", func() error { return os.RemoveAll(clickHouse) }),
+		stopped("truncate a ClickHouse table's definition", func() error {
+			return os.Truncate(filepath.Join(clickHouse, "data/metadata/fitledger/scorecards.sql"), 90)
+		}),
+	}
+}
+
+// freezeEngine stops the embedded ClickHouse with a signal, and waits for the server to kill it.
+func (w *workload) freezeEngine() {
+	pid := w.awaitEngine()
+	require.NoError(w.t, syscall.Kill(pid, syscall.SIGSTOP))
+	w.awaitExit(pid)
 }
 
 // whileStopped kills the server, calls damage once its ClickHouse has exited too, and starts the server.
@@ -57,7 +72,7 @@ func (w *workload) whileStopped(damage func()) {
 	w.restart()
 }
 
-// fillDisk takes all the free space until the clients have been refused for a while.
+// fillDisk takes all the free space until the clients have been refused for a while, and the server says that it is not ready.
 func (w *workload) fillDisk() {
 	filler, err := os.Create(filepath.Join(os.Getenv(smallDiskVariable), "filler"))
 	require.NoError(w.t, err)
@@ -73,5 +88,6 @@ func (w *workload) fillDisk() {
 		}
 		require.ErrorIs(t, err, syscall.ENOSPC)
 		require.Greater(t, w.retries.Load(), before+refusals)
+		require.False(t, w.Ready(w.t.Context()))
 	})
 }

@@ -35,6 +35,7 @@ func TestCrashesOnSQLite(t *testing.T) {
 	kinds := append(w.lostCopies(),
 		fault{"kill the server", w.restart},
 		fault{"kill ClickHouse", killEngine},
+		fault{"freeze ClickHouse", w.freezeEngine},
 		fault{"kill both", func() { killEngine(); w.restart() }},
 	)
 	if cfg.Data != "" {
@@ -62,22 +63,24 @@ func TestCrashesOnMySQL(t *testing.T) {
 	cfg := proctest.Config()
 	cfg.Catalog, cfg.ClickHouse.DSN = catalog.DSN, clickHouseProxy.DSN
 	cfg.Shards = []config.Database{{Name: "first", DSN: first.DSN}, {Name: "second", DSN: second.DSN}}
-	f := startFixture(t, cfg)
+	w := startWorkload(startFixture(t, cfg))
 
+	// Some markers are only in an import's statements.
+	awaitProxy := func(name string, happened <-chan struct{}) { w.requestImport(); await(t, name, happened) }
 	proxyFault := func(name string, arm func(marker string) <-chan struct{}, marker string) fault {
-		return fault{name, func() { await(t, name, arm(marker)) }}
+		return fault{name, func() { awaitProxy(name, arm(marker)) }}
 	}
 	// The proxy delivers the delayed statement to the database after the server has died.
 	killServerAt := func(name string, before func(string, func()) <-chan struct{}, marker string) fault {
-		return fault{name, func() { await(t, name, before(marker, f.Kill)); f.restart() }}
+		return fault{name, func() { awaitProxy(name, before(marker, w.Kill)); w.restart() }}
 	}
-	startWorkload(f).inject([]fault{
-		{"kill the server", f.restart},
+	w.inject([]fault{
+		{"kill the server", w.restart},
 		killServerAt("kill the server at a write's COMMIT", first.BeforeCommit, stepMarker),
 		killServerAt("kill the server at an import's COMMIT", second.BeforeCommit, importMarker),
 		killServerAt("kill the server while it fills a snapshot", clickHouseProxy.Before, "INSERT INTO snapshot_"),
 		{"kill MySQL", func() { database.Kill(); require.NoError(t, database.Restart(t.Context())) }},
-		{"kill ClickHouse", func() { f.kill(clickhouse.Pid()) }},
+		{"kill ClickHouse", func() { w.kill(clickhouse.Pid()) }},
 		{"drop every connection", func() { catalog.Drop(); first.Drop(); second.Drop(); clickHouseProxy.Drop() }},
 		proxyFault("lose a write's COMMIT", second.LoseCommit, stepMarker),
 		proxyFault("lose the answer to a write's COMMIT", first.LoseCommitAnswer, stepMarker),
@@ -97,6 +100,7 @@ func (w *workload) inject(kinds []fault) {
 	for injected < *minFaults && !w.t.Failed() {
 		for _, i := range w.random.Perm(len(kinds)) {
 			w.awaitProgress()
+			w.requestImport()
 			// The random delay only varies the point of the work that the fault hits. No check depends on it.
 			time.Sleep(time.Duration(w.random.IntN(400)) * time.Millisecond)
 			w.t.Logf("fault %d at %s: %s", injected+1, time.Now().Format("15:04:05.000"), kinds[i].name)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/status"
 
 	pb "github.com/fitledger/fitledger/api/fitledger/v1"
@@ -89,6 +90,15 @@ func (f *fixture) checkNoDriverText(err error) {
 	if response := status.Convert(err); len(response.Details()) > 0 {
 		assert.NotRegexp(f.t, driverText, response.Message())
 	}
+}
+
+func reasonOf(err error) string {
+	for _, detail := range status.Convert(err).Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			return info.GetReason()
+		}
+	}
+	return ""
 }
 
 // report returns a campaign's snapshot and its figures by item.

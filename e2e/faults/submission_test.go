@@ -13,7 +13,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -165,12 +164,6 @@ func untilAnswered(ctx context.Context, t *testing.T, call func() error) bool {
 	for ; status.Code(err) == codes.Unavailable && ctx.Err() == nil; err = call() {
 		time.Sleep(pollInterval)
 	}
-	var reason string
-	for _, detail := range status.Convert(err).Details() {
-		if info, ok := detail.(*errdetails.ErrorInfo); ok {
-			reason = info.GetReason()
-		}
-	}
-	assert.True(t, err == nil || reason == fitness.ReasonSchoolSubmitted, "%v", err)
+	assert.True(t, err == nil || reasonOf(err) == fitness.ReasonSchoolSubmitted, "%v", err)
 	return err == nil
 }

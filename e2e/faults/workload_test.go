@@ -26,7 +26,7 @@ const (
 	// fileRows is more than one import batch, so that a crash can happen between two batches.
 	fileRows, fileJump = 1200, 200
 
-	writePause, uploadPause, readPause = 10 * time.Millisecond, time.Second, 100 * time.Millisecond
+	writePause, readPause = 10 * time.Millisecond, 100 * time.Millisecond
 )
 
 // workload is a set of clients that write results, import files and read reports while faults are injected. They
@@ -43,6 +43,8 @@ type workload struct {
 	random *rand.Rand
 
 	steps, files progress
+	// nextImport has a value when another file may be imported.
+	nextImport chan struct{}
 	// These counters are logged at the end of the test.
 	retries, reportsRead, viewsRead atomic.Int64
 
@@ -78,7 +80,7 @@ func (p *progress) acknowledgedBefore(t time.Time) int64 {
 func startWorkload(f *fixture) *workload {
 	w := &workload{fixture: f, counters: f.addCounters(f.addStudents(writers * countersEach)), uploadCampaign: f.addCampaign()}
 	w.correctionCampaign, w.seed = f.addCampaign(), testenv.Seed(f.t, 1, "./e2e/faults")
-	w.random = rand.New(rand.NewPCG(w.seed, 0))
+	w.random, w.nextImport = rand.New(rand.NewPCG(w.seed, 0)), make(chan struct{}, 1)
 	f.awaitCopies(w.counters)
 
 	running, stop := context.WithCancel(f.t.Context())
@@ -98,7 +100,7 @@ func startWorkload(f *fixture) *workload {
 	return w
 }
 
-// retry repeats a call until it succeeds. Any error other than UNAVAILABLE fails the test.
+// retry repeats a call until it succeeds. Any error other than UNAVAILABLE, or an upload's refusal for lack of room, fails the test.
 func (w *workload) retry(what string, call func(context.Context) error) (succeeded bool) {
 	ctx, cancel := context.WithTimeout(w.t.Context(), waitTimeout)
 	defer cancel()
@@ -107,7 +109,8 @@ func (w *workload) retry(what string, call func(context.Context) error) (succeed
 		if err == nil || w.t.Context().Err() != nil {
 			return err == nil
 		}
-		if w.checkNoDriverText(err); !assert.Equal(w.t, codes.Unavailable, status.Code(err), "%s: %v", what, err) {
+		w.checkNoDriverText(err)
+		if !assert.True(w.t, status.Code(err) == codes.Unavailable || reasonOf(err) == "DISK_NEARLY_FULL", "%s: %v", what, err) {
 			return false
 		}
 		w.retries.Add(1)
@@ -125,9 +128,23 @@ func (w *workload) write(running context.Context, counters []*counter) {
 	}
 }
 
-// importFiles uploads one file after another, each for a new school. It sends a file again if the response is lost.
+// requestImport starts an import, or another after the one in progress. Imports follow the faults and not the clock, or each slow
+// refill would make the next one slower.
+func (w *workload) requestImport() {
+	select {
+	case w.nextImport <- struct{}{}:
+	default:
+	}
+}
+
+// importFiles uploads each file for a new school. It sends a file again if the response is lost.
 func (w *workload) importFiles(running context.Context) {
-	for more := true; more; more = wait.Sleep(running, uploadPause) == nil {
+	for {
+		select {
+		case <-running.Done():
+			return
+		case <-w.nextImport:
+		}
 		file := schoolFile{w.uploadCampaign, fmt.Sprint("S", w.files.sent.Add(1)), fileRows, fileJump}
 		var id int64
 		var job *pb.Job
