@@ -46,10 +46,11 @@ func (b *bench) flood(ctx context.Context) error {
 			return err
 		}
 
-		flooding, stop := context.WithTimeout(ctx, time.Minute/time.Duration(b.shrink))
+		duration := time.Minute / time.Duration(b.shrink)
+		flooding, stop := context.WithTimeout(ctx, duration)
 		defer stop()
 		var both errgroup.Group
-		both.Go(func() error { return flooder.run(flooding) })
+		both.Go(func() error { return flooder.run(flooding, duration/2) })
 		both.Go(func() error {
 			defer stop()
 			return poll(ctx, func() (bool, error) { return flooding.Err() != nil, other.work(ctx) })

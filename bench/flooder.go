@@ -53,7 +53,8 @@ func (f *flooder) upload() string {
 		"--b\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.csv\"\r\n\r\n", f.campaign, f.token, 256<<20)
 }
 
-func (f *flooder) run(ctx context.Context) error {
+// run starts the watch streams after a delay, because they would leave the token no stream for the costlier loads.
+func (f *flooder) run(ctx context.Context, watchDelay time.Duration) error {
 	var connections sync.WaitGroup
 	defer connections.Wait()
 	start := func(l floodLoad) {
@@ -62,20 +63,6 @@ func (f *flooder) run(ctx context.Context) error {
 		}
 	}
 	start(floodLoad{name: "unfinished uploads of 255 MiB", connections: 4, head: f.upload, bodyBytes: 255 << 20})
-	// The streams watch an upload that never ends.
-	var job int64
-	err := poll(ctx, func() (bool, error) {
-		jobs, err := pb.NewJobServiceClient(f.Admin).ListJobs(ctx, &pb.ListJobsRequest{SchoolId: f.school, PageSize: 1})
-		if err != nil || jobs.GetJobs()[0].GetEndTime() != nil {
-			return false, err
-		}
-		job = jobs.GetJobs()[0].GetId()
-		return true, nil
-	})
-	if err != nil {
-		return err
-	}
-	start(floodLoad{name: "watch streams", connections: 1000, head: func() string { return f.get("/v1/jobs/%d:watch", job) }})
 	start(floodLoad{name: "stalled uploads", connections: 100, head: f.upload, bodyBytes: 300 << 10})
 	start(floodLoad{name: "unread exports", connections: 400, head: func() string {
 		return f.get("/v1/campaigns/%d/export?school_id=%d&format=EXPORT_FORMAT_XLSX", f.campaign, f.school)
@@ -86,7 +73,16 @@ func (f *flooder) run(ctx context.Context) error {
 	start(floodLoad{name: "reports", connections: 150, readsReply: true, head: func() string {
 		return f.get("/v1/campaigns/%d/report?group_by=REPORT_DIMENSION_CLASS&group_by=REPORT_DIMENSION_ITEM&include_distribution=true", f.campaign)
 	}})
-	return nil
+	if err := wait.Sleep(ctx, watchDelay); err != nil {
+		return err
+	}
+	jobs, err := pb.NewJobServiceClient(f.Admin).ListJobs(ctx, &pb.ListJobsRequest{SchoolId: f.school, PageSize: 1})
+	if err != nil {
+		return err
+	}
+	upload := jobs.GetJobs()[0]
+	start(floodLoad{name: "watch streams", connections: 1000, head: func() string { return f.get("/v1/jobs/%d:watch", upload.GetId()) }})
+	return expect("the stage of the watched job", upload.GetProgress().GetStage(), "receiving")
 }
 
 func (f *flooder) repeat(ctx context.Context, l floodLoad) {
