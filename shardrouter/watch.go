@@ -55,7 +55,7 @@ func (r *Router) WatchFiles(ctx context.Context) {
 		}
 		for _, check := range checks {
 			if err := check(ctx); err != nil && ctx.Err() == nil {
-				slog.WarnContext(ctx, "a database file did not pass its check", "error", err)
+				slog.WarnContext(ctx, "cannot finish the check of a database file", "error", err)
 			}
 		}
 	})
