@@ -37,7 +37,7 @@ func (s *testServer) callUnread(t *testing.T, client *http.Client, method, encod
 	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://"+s.GRPCAddr()+method, bytes.NewReader(frame))
 	require.NoError(t, err)
 	req.Header = http.Header{"Content-Type": {"application/grpc"}, "Authorization": {"Bearer teacher"}, "Grpc-Encoding": {encoding}}
-	resp, err := client.Do(req) //nolint:bodyclose // hangUp closes it
+	resp, err := client.Do(req)
 	require.NoError(t, err)
 	hangUp = func() { resp.Body.Close() }
 	t.Cleanup(hangUp)
