@@ -47,8 +47,9 @@ func (b *bench) flood(ctx context.Context) error {
 		}
 
 		duration := time.Minute / time.Duration(b.shrink)
-		flooding, stop := context.WithTimeout(ctx, duration)
+		flooding, stop := context.WithCancel(ctx)
 		defer stop()
+		time.AfterFunc(duration, stop) // a deadline would fail new connections before the loads see that it has passed
 		var both errgroup.Group
 		both.Go(func() error { return flooder.run(flooding, duration/2) })
 		both.Go(func() error {
