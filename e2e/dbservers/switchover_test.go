@@ -46,6 +46,8 @@ func testConnectionLifetime(t *testing.T, dsn, newestSession string) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		catalog, observer := openCatalog(t, dsn), apptest.Open(t, dsn)
+		// A read at the very instant of the watchdog's check would look unanswered, and the watchdog would open a session.
+		time.Sleep(time.Millisecond)
 		sessionAfter := func(seconds int) (id int64) {
 			for range seconds {
 				time.Sleep(time.Second)
