@@ -73,6 +73,9 @@ func (f *flooder) run(ctx context.Context, watchDelay time.Duration) error {
 	start(floodLoad{name: "reports", connections: 150, readsReply: true, head: func() string {
 		return f.get("/v1/campaigns/%d/report?group_by=REPORT_DIMENSION_CLASS&group_by=REPORT_DIMENSION_ITEM&include_distribution=true", f.campaign)
 	}})
+	start(floodLoad{name: "full pages", connections: 100, readsReply: true, head: func() string {
+		return f.get("/v1/campaigns/%d/scorecards?page_size=1000", f.campaign)
+	}})
 	if err := wait.Sleep(ctx, watchDelay); err != nil {
 		return err
 	}

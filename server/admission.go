@@ -39,7 +39,7 @@ func (in *interceptor) admit(ctx context.Context, method string, kind callKind, 
 		held.who = holderOf(caller)
 		if direct {
 			held.countBytes(p.bytes)
-			err = held.take(p.calls)
+			held.lists, err = p.lists, held.take(p.calls)
 		}
 		if err == nil && kind == streamingCall {
 			if err = held.take(p.streams); err == nil && isDownload(method) {
@@ -104,6 +104,7 @@ func (in *interceptor) admitREST(next http.Handler) http.Handler {
 			r.Body = &anonymousBody{ReadCloser: r.Body, refusal: err}
 		} else {
 			held.who, held.memory, calls = holderOf(caller), in.pools.bytes, in.pools.calls
+			held.lists = in.pools.lists
 			from, _ := r.Context().Value(peerKey{}).(net.Addr)
 			defer in.pools.connections.Use(from)()
 		}
@@ -111,7 +112,7 @@ func (in *interceptor) admitREST(next http.Handler) http.Handler {
 			writeError(w, err)
 			return
 		}
-		next.ServeHTTP(w, r)
+		next.ServeHTTP(turnWriter{w, held}, r)
 	})
 }
 

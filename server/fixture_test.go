@@ -36,8 +36,9 @@ type stubHandlers struct {
 	pb.UnimplementedReportServiceServer
 	interop.UnimplementedTestServiceServer
 
-	onGetResult func(context.Context) error
-	download    func(io.Writer) error
+	onListResults func(context.Context) error
+	onGetResult   func(context.Context) error
+	download      func(io.Writer) error
 }
 
 func (h *stubHandlers) GetResult(ctx context.Context, req *pb.GetResultRequest) (*pb.Result, error) {
@@ -47,6 +48,10 @@ func (h *stubHandlers) GetResult(ctx context.Context, req *pb.GetResultRequest) 
 		}
 	}
 	return &pb.Result{DataId: req.GetDataId()}, nil
+}
+
+func (h *stubHandlers) ListResults(ctx context.Context, _ *pb.ListResultsRequest) (*pb.ListResultsResponse, error) {
+	return &pb.ListResultsResponse{}, h.onListResults(ctx)
 }
 
 func (*stubHandlers) CorrectResult(_ context.Context, req *pb.CorrectResultRequest) (*pb.Result, error) {

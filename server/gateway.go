@@ -38,6 +38,9 @@ func dialGateway(pipe *bufconn.Listener) (*grpc.ClientConn, error) {
 			if err := refuseIgnoredInput(ctx, method); err != nil {
 				return err
 			}
+			if err := restClaim(ctx).awaitTurn(ctx, method); err != nil {
+				return err
+			}
 			if err := invoke(ctx, method, req, resp, conn, opts...); err != nil {
 				return err
 			}

@@ -20,6 +20,8 @@ type Limits struct {
 	// BodyMiB is the memory for requests, and for responses that wait for their client.
 	BodyMiB     quota.Shares
 	Connections listen.ConnectionLimits
+	// ListsPerCaller and ListsPerSchool are how many List calls may run at once. The others wait.
+	ListsPerCaller, ListsPerSchool int
 	// StallTimeout is how long a client may take to send or read 64 KiB.
 	StallTimeout time.Duration
 }
@@ -33,6 +35,8 @@ func DefaultLimits() Limits {
 		BodyMiB:      quota.Shares{PerCaller: 48, PerSchool: 64, Total: 192},
 		Connections:  listen.ConnectionLimits{PerAddress: 2500, Total: 8000},
 		StallTimeout: time.Minute,
+
+		ListsPerCaller: 4, ListsPerSchool: 8,
 	}
 }
 
@@ -41,6 +45,7 @@ func (l Limits) withDefaults() Limits {
 	return Limits{
 		Calls: cmp.Or(l.Calls, d.Calls), Streams: cmp.Or(l.Streams, d.Streams), Downloads: cmp.Or(l.Downloads, d.Downloads),
 		BodyMiB: cmp.Or(l.BodyMiB, d.BodyMiB), Connections: cmp.Or(l.Connections, d.Connections),
+		ListsPerCaller: cmp.Or(l.ListsPerCaller, d.ListsPerCaller), ListsPerSchool: cmp.Or(l.ListsPerSchool, d.ListsPerSchool),
 		StallTimeout: cmp.Or(l.StallTimeout, d.StallTimeout),
 	}
 }
@@ -125,6 +130,7 @@ type pools struct {
 	anonymousCalls, anonymousBytes   *pool
 	healthChecks, publicStreams      *pool
 	http2Requests                    *pool
+	lists                            *listTurns
 	compressedBytes                  *quota.Limiter
 	connections                      *listen.Connections
 }
@@ -159,6 +165,7 @@ func newPools(opts Options) (*pools, error) {
 		publicStreams:  newPool("anonymous_streams", publicStreamShares, 1, errTooManyStreams),
 		http2Requests:  newPool("http2_requests", quota.Shares{PerSchool: int64(limits.Connections.PerAddress)}, 1, errTooManyCalls),
 
+		lists:           newListTurns(limits),
 		compressedBytes: quota.New(limits.BodyMiB.PerSchool<<20, limits.BodyMiB.Total<<20),
 		connections:     listen.NewConnections(limits.Connections, opts.TrustedProxies),
 	}
@@ -175,6 +182,9 @@ type claim struct {
 	bytes  int64
 	// holdUnsent counts a response until gRPC has sent it. It is nil for the gateway, which always reads.
 	holdUnsent func(bytes int) (release func())
+	// lists is nil if the call takes no turn here. releaseTurn is set while it has one.
+	lists       *listTurns
+	releaseTurn func()
 }
 
 // take takes one unit of each pool.
@@ -211,5 +221,6 @@ func (c *claim) release() {
 	for _, p := range c.slots {
 		p.release(c.who, 1)
 	}
+	c.endTurn()
 	c.slots = nil
 }

@@ -29,6 +29,10 @@ func (in *interceptor) unary(method string, handler grpc.MethodHandler) grpc.Met
 				if err := requests.receive(ctx, req, true); err != nil {
 					return err
 				}
+				// The turn comes after the request, so that a client that stalls holds none.
+				if err := requests.claim.awaitTurn(ctx, method); err != nil {
+					return err
+				}
 				return fillOwnStudent(callerOf(ctx), req)
 			}
 			if resp, err = handler(service, ctx, receive, inner); err != nil {

@@ -16,12 +16,14 @@ const minBodyMiB = 8
 func (l Limits) Server() server.Limits {
 	return server.Limits{
 		Calls: l.Calls, Streams: l.Streams, Downloads: l.Downloads, BodyMiB: l.BodyMiB, Connections: l.Connections, StallTimeout: l.StallTimeout,
+		ListsPerCaller: l.ListsPerCaller, ListsPerSchool: l.ListsPerSchool,
 	}
 }
 
 func (l Limits) withServerDefaults() Limits {
 	d := server.DefaultLimits()
 	l.Calls, l.Streams, l.Downloads, l.BodyMiB, l.Connections, l.StallTimeout = d.Calls, d.Streams, d.Downloads, d.BodyMiB, d.Connections, d.StallTimeout
+	l.ListsPerCaller, l.ListsPerSchool = d.ListsPerCaller, d.ListsPerSchool
 	return l
 }
 
@@ -40,6 +42,8 @@ func (l Limits) checkServer() error {
 		return errors.New("each key of limits.streams must be below that of limits.calls, to leave room for other calls")
 	case l.Connections.PerAddress < 1 || l.Connections.Total < 1:
 		return errors.New("each key of limits.connections must be at least 1")
+	case min(l.ListsPerCaller, l.ListsPerSchool) < 1:
+		return errors.New("limits.lists_per_caller and limits.lists_per_school must be at least 1")
 	case l.StallTimeout < time.Second:
 		return errors.New("limits.stall_timeout must be at least 1s")
 	}

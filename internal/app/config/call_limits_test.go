@@ -18,6 +18,7 @@ func TestOneLimitOfCallsCanBeChangedAlone(t *testing.T) {
 
 	for yaml, key := range map[string]string{
 		"streams: {total: 5000}": "limits.streams", "body_mib: {per_caller: 1}": "limits.body_mib", "stall_timeout: 0s": "limits.stall_timeout",
+		"lists_per_school: 0": "limits.lists_per_school",
 	} {
 		_, err := load(t, "limits: {"+yaml+"}")
 		require.ErrorContains(t, err, key)

@@ -113,14 +113,16 @@ type Reconcile struct {
 
 // Limits bound what callers can use of a server. docs/operators/limits.md describes them.
 type Limits struct {
-	Calls        quota.Shares            `mapstructure:"calls"`
-	Streams      quota.Shares            `mapstructure:"streams"`
-	Downloads    quota.Shares            `mapstructure:"downloads"`
-	BodyMiB      quota.Shares            `mapstructure:"body_mib"`
-	Connections  listen.ConnectionLimits `mapstructure:"connections"`
-	StallTimeout time.Duration           `mapstructure:"stall_timeout"`
-	Uploads      jobs.Quotas             `mapstructure:"uploads"`
-	Reports      reports.Limits          `mapstructure:"reports"`
+	Calls          quota.Shares            `mapstructure:"calls"`
+	Streams        quota.Shares            `mapstructure:"streams"`
+	Downloads      quota.Shares            `mapstructure:"downloads"`
+	BodyMiB        quota.Shares            `mapstructure:"body_mib"`
+	Connections    listen.ConnectionLimits `mapstructure:"connections"`
+	StallTimeout   time.Duration           `mapstructure:"stall_timeout"`
+	ListsPerCaller int                     `mapstructure:"lists_per_caller"`
+	ListsPerSchool int                     `mapstructure:"lists_per_school"`
+	Uploads        jobs.Quotas             `mapstructure:"uploads"`
+	Reports        reports.Limits          `mapstructure:"reports"`
 }
 
 // Log has the settings for the log, which goes to standard error.
