@@ -73,11 +73,16 @@ func TestTheWritesInADeletedLogAreSaved(t *testing.T) {
 	writeCards(t, shard, card)
 	require.NoError(t, os.Remove(path+"-wal"))
 	requireFault(t, reasonMissing, shard.Ping(t.Context()))
+	requireSurvivesKill(t, path, card.ID)
+}
 
+// requireSurvivesKill requires that the shard's file has the scorecard without its write-ahead log.
+func requireSurvivesKill(t *testing.T, path string, id fitness.CardID) {
+	t.Helper()
 	afterKill, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(path+".copy", afterKill, 0o600))
-	cards, err := openShardFile(t, path+".copy").Cards(t.Context(), card.ID)
+	cards, err := openShardFile(t, path+".copy").Cards(t.Context(), id)
 	require.NoError(t, err)
 	assert.Len(t, cards, 1)
 }

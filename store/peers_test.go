@@ -295,13 +295,7 @@ func TestTheDeletedLogOfAnIdleShardIsSaved(t *testing.T) {
 	path := s.shard.file.path
 	require.NoError(t, os.Remove(path+"-wal"))
 	require.NoError(t, s.CheckPeers(t.Context()))
-
-	afterKill, err := os.ReadFile(path)
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(path+".copy", afterKill, 0o600))
-	cards, err := openShardFile(t, path+".copy").Cards(t.Context(), card.ID)
-	require.NoError(t, err)
-	assert.Len(t, cards, 1)
+	requireSurvivesKill(t, path, card.ID)
 }
 
 func TestCheckFileFindsDamageThatNoCallHasMet(t *testing.T) {
