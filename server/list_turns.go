@@ -18,21 +18,12 @@ func newListTurns(limits Limits) *listTurns {
 }
 
 // awaitTurn makes a list wait for its turn, which lasts until endTurn or release. It fails only if ctx ends.
-func (c *claim) awaitTurn(ctx context.Context, fullMethod string) error {
+func (c *claim) awaitTurn(ctx context.Context, fullMethod string) (err error) {
 	if c.lists == nil || !strings.HasPrefix(path.Base(fullMethod), "List") {
 		return nil
 	}
-	endOwn, err := c.lists.callers.Await(ctx, c.who.caller)
-	if err != nil {
-		return err
-	}
-	endShared, err := c.lists.groups.Await(ctx, c.who.group)
-	if err != nil {
-		endOwn()
-		return err
-	}
-	c.releaseTurn = func() { endShared(); endOwn() }
-	return nil
+	c.releaseTurn, err = quota.AwaitAll(ctx, quota.Turn{In: c.lists.callers, Key: c.who.caller}, quota.Turn{In: c.lists.groups, Key: c.who.group})
+	return err
 }
 
 func (c *claim) endTurn() {

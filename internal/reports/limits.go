@@ -94,22 +94,10 @@ func (l *limiter) awaitTurn(ctx context.Context) (_ context.Context, endTurn fun
 		return ctx, func() {}, nil
 	}
 	caller, _ := ctx.Value(admittedKey{}).(scope.Scope)
-	var ends []func()
-	endTurn = func() {
-		for _, end := range ends {
-			end()
-		}
-	}
-	for _, queue := range []struct {
-		turns *quota.Turns
-		key   string
-	}{{l.callers, caller.ID()}, {l.schools, caller.Group()}, {l.all, ""}} {
-		end, err := queue.turns.Await(ctx, queue.key)
-		if err != nil {
-			endTurn()
-			return ctx, nil, err
-		}
-		ends = append(ends, end)
+	endTurn, err := quota.AwaitAll(ctx,
+		quota.Turn{In: l.callers, Key: caller.ID()}, quota.Turn{In: l.schools, Key: caller.Group()}, quota.Turn{In: l.all})
+	if err != nil {
+		return ctx, nil, err
 	}
 	return context.WithValue(ctx, turnKey{}, true), endTurn, nil
 }

@@ -37,6 +37,31 @@ func (t *Turns) Await(ctx context.Context, key string) (end func(), _ error) {
 	}, nil
 }
 
+// A Turn names the turn of one key.
+type Turn struct {
+	In  *Turns
+	Key string
+}
+
+// AwaitAll waits for each turn in order, and keeps them all until end is called. If ctx ends, it fails and keeps none.
+func AwaitAll(ctx context.Context, turns ...Turn) (end func(), _ error) {
+	ends := make([]func(), 0, len(turns))
+	endAll := func() {
+		for _, end := range ends {
+			end()
+		}
+	}
+	for _, turn := range turns {
+		end, err := turn.In.Await(ctx, turn.Key)
+		if err != nil {
+			endAll()
+			return nil, err
+		}
+		ends = append(ends, end)
+	}
+	return endAll, nil
+}
+
 // Keys returns how many keys have a turn.
 func (t *Turns) Keys() int {
 	t.mu.Lock()
