@@ -38,7 +38,7 @@ func readTransferList(path string) (students []*pb.RequestedStudent, _ error) {
 			return nil, fmt.Errorf("a list can have at most %d students", transfers.MaxPerCall)
 		}
 		number, problem := intake.ReadStudentNumber(row.Cell(columns["national_no"]))
-		if problem != nil {
+		if problem != nil && !problem.Warning {
 			return nil, fmt.Errorf("row %d: %s", row.Number, problem.Message)
 		}
 		student := &pb.RequestedStudent{NationalNo: number, Name: row.Cell(columns["name"]).Text}

@@ -248,6 +248,9 @@ NOT_SCORED:
 LEADING_ZEROS:
   en: "other student numbers here begin with 0, and Excel may have dropped this one's"
   zh: "其他学号以 0 开头，此学号开头的 0 可能被 Excel 去掉了"
+GROUPED_DIGITS:
+  en: "the student number was read as {used}: if its separators come from the cell's number format, format the column as text and type it without them"
+  zh: "学号已按 {used} 读取：如果其中的分隔符来自单元格的数字格式，请将该列设为文本格式，并去掉分隔符"
 OPTION_DIFFERS:
   en: "the file and --{option} disagree; {used} was used"
   zh: "文件与 --{option} 不一致；已采用 {used}"

@@ -17,7 +17,9 @@ var (
 	scientificNumber = regexp.MustCompile(`^\d([.,]\d+[eE]\+?|[eE]\+)\d+$`)
 	// reformattedNumber matches digits to which a program may have added thousands separators or a zero fraction.
 	reformattedNumber = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.0+|,00?)?$`)
-	dateText          = regexp.MustCompile(`^(19|20)\d\d\s*[-/.年]\s*\d\d?\s*([-/.月]\s*\d\d?\s*日?|月)( .*)?$|^\d\d?[-/.]\d\d?[-/.](19|20)\d\d$`)
+	// groupedDigits matches digits with the thousands separators of other locales. Some schools' numbers really have them.
+	groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2}(?:[ .']\d{3})+(?:[.,]00?)?$`)
+	dateText      = regexp.MustCompile(`^(19|20)\d\d\s*[-/.年]\s*\d\d?\s*([-/.月]\s*\d\d?\s*日?|月)( .*)?$|^\d\d?[-/.]\d\d?[-/.](19|20)\d\d$`)
 )
 
 // looksLikeStudentNumber reports whether normalized text could be a student number.
@@ -56,6 +58,7 @@ func (c *column) parseStudentNumber(cell sheet.Cell) (string, *Problem) {
 	default:
 		return "", errorCellProblem(cell)
 	}
+	mayBeGrouped := strings.ContainsAny(text, " .'") && groupedDigits.MatchString(text)
 	if strings.ContainsAny(text, ".,+") {
 		if scientificNumber.MatchString(text) {
 			return "", newProblem("ROUNDED_NUMBER")
@@ -72,6 +75,8 @@ func (c *column) parseStudentNumber(cell sheet.Cell) (string, *Problem) {
 		return "", newProblem("BAD_NUMBER")
 	case fitness.CheckText("", number, fitness.MaxCodeLength) != nil:
 		return "", newProblem("BAD_TEXT", "limit", fitness.MaxCodeLength)
+	case mayBeGrouped:
+		return number, newWarning("GROUPED_DIGITS", "used", number)
 	}
 	return number, nil
 }

@@ -198,6 +198,24 @@ func TestStudentNumbers(t *testing.T) {
 	}
 }
 
+func TestAStudentNumberThatMayHaveThousandsSeparatorsGetsAWarning(t *testing.T) {
+	for text, want := range map[string]string{
+		"2 025 001": "2 025 001", "2\u00a0025\u202f001": "2 025 001", "2.025.001": "2.025.001", "2’025’001": "2'025'001",
+		"2 025 001,00": "2 025 001,00", "2.025": "2.025", "2.000": "2",
+	} {
+		number, problem := ReadStudentNumber(sheet.TextCell(text))
+		assert.Equal(t, want, number)
+		require.NotNil(t, problem, text)
+		assert.Equal(t, "GROUPED_DIGITS", problem.Code)
+		assert.True(t, problem.Warning)
+		assert.Contains(t, problem.Message, "read as "+want+":")
+	}
+	for _, text := range []string{"2025 001", "025 001", "2.25", "A 025", "2,025,001.00"} {
+		_, problem := ReadStudentNumber(sheet.TextCell(text))
+		assert.Nil(t, problem, text)
+	}
+}
+
 func TestAProblemNamesItsPlaceValueAndRemedy(t *testing.T) {
 	parsed := readBytes(t, workbookOf(t, testSheet{name: "八1班", text: "学号|性别|肺活量(ml)|800米\nA1|女|17|3'40\nA2|女|2000|3'45\nA3|女||345"}), fitness.DefaultStandard(), Options{})
 	assert.Equal(t, `sheet "八1班", row 2, column C (肺活量(ml)), value "17": expected vital_capacity from 500 to 9999 ml, or a blank if it was not tested [A1]`, parsed.rows[0].Problems[0].String())
