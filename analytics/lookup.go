@@ -35,10 +35,10 @@ func (db *DB) Cards(ctx context.Context, ids []fitness.CardID) ([]fitness.Scorec
 	return cards, err
 }
 
-// Empty reports whether ClickHouse has no scorecards.
+// Empty reports whether ClickHouse has no scorecards. The marker is not one.
 func (db *DB) Empty(ctx context.Context) (empty bool, err error) {
 	err = db.run(ctx, callTimeout, func(ctx context.Context) error {
-		campaigns, err := queryColumn[int32](ctx, db, "SELECT campaign FROM "+db.scorecardsTable()+" LIMIT 1")
+		campaigns, err := queryColumn[int32](ctx, db, "SELECT campaign FROM "+db.scorecardsTable()+" WHERE campaign != 0 LIMIT 1")
 		empty = len(campaigns) == 0
 		return err
 	})

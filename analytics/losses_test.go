@@ -23,6 +23,9 @@ func TestEachEmptyingOfTheScorecardsIsOneLoss(t *testing.T) {
 		intact, err := f.Intact(t.Context())
 		require.NoError(t, err)
 		assert.True(t, intact, statement)
+		empty, err := f.Empty(t.Context())
+		require.NoError(t, err)
+		assert.True(t, empty, "the marker is no scorecard")
 	}
 }
 
