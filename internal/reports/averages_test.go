@@ -103,7 +103,7 @@ func TestNoServerAveragesAnErasedStudent(t *testing.T) {
 	f.deliverPending()
 	f.exec("SYSTEM START MERGES scorecards")
 	f.runInBackground(f.RunRefresher)
-	require.NoError(t, f.PurgeStudent(t.Context(), admin, 5))
+	require.NoError(t, f.PurgeStudent(t.Context(), admin, 5, []fitness.CampaignID{f.campaign}))
 	require.Equal(t, 200.0, gradeJumpMean(t, other, card))
 }
 

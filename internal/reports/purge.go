@@ -11,22 +11,23 @@ import (
 )
 
 // PurgeStudent removes an erased student's values from ClickHouse's disk. It deletes the earlier versions of their
-// scorecards, and every snapshot that counted them. The student's tombstones must already have been delivered. It is
-// safe to call again after a failure.
-func (s *Service) PurgeStudent(ctx context.Context, caller scope.Scope, student fitness.StudentID) error {
+// scorecards, and every snapshot that counted them. campaigns are those in which the student has a tombstone, which must
+// already have been delivered. It is safe to call again after a failure.
+func (s *Service) PurgeStudent(ctx context.Context, caller scope.Scope, student fitness.StudentID, campaigns []fitness.CampaignID) error {
 	if err := caller.Require(scope.Administer); err != nil {
 		return err
 	}
-	campaigns, err := s.purgeVersions(ctx, student)
+	purged, err := s.purgeVersions(ctx, student, campaigns)
 	if err != nil {
 		return err
 	}
 	firstCleanSerial := map[fitness.CampaignID]int64{}
-	for _, campaign := range campaigns {
+	// ClickHouse may have lost a tombstone and kept the campaign's snapshots. A shard that was restored may have lost one too.
+	for _, campaign := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(campaigns, purged)))) {
 		snapshot, err := s.RefreshFully(ctx, caller, campaign)
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			// A rebuild that has begun since may hold the report for longer than a refresh waits. That must not fail the erasure.
-			return &apperr.Error{Kind: apperr.Unavailable, Reason: apperr.ReasonDatabaseDown, Message: "the report database is unavailable", Cause: err}
+			return dataLostError(campaign)
 		} else if err != nil {
 			return err
 		}
@@ -45,15 +46,11 @@ func (s *Service) PurgeStudent(ctx context.Context, caller scope.Scope, student 
 }
 
 // purgeVersions deletes the earlier versions of a student's scorecards, and returns their campaigns. It fails as unavailable if
-// a rebuild may bring a version back, or if ClickHouse may have lost the tombstones that name the campaigns.
-func (s *Service) purgeVersions(ctx context.Context, student fitness.StudentID) ([]fitness.CampaignID, error) {
+// a rebuild of one of campaigns may bring a version back, or if damaged files may have one.
+func (s *Service) purgeVersions(ctx context.Context, student fitness.StudentID, campaigns []fitness.CampaignID) ([]fitness.CampaignID, error) {
 	// A rebuild holds a campaign's report from before its first read until after its last insert. So if the report is not held
 	// now, the purge finds every version that was read before the tombstones were written.
 	due, err := s.catalog.DueReports(ctx)
-	if err != nil {
-		return nil, err
-	}
-	campaigns, err := s.warehouse.Purge(ctx, student)
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +59,12 @@ func (s *Service) purgeVersions(ctx context.Context, student fitness.StudentID) 
 			return nil, dataLostError(state.Campaign)
 		}
 	}
+	purged, err := s.warehouse.Purge(ctx, student)
+	if err != nil {
+		return nil, err
+	}
 	if intact, err := s.isIntact(ctx); err != nil || !intact {
 		return nil, apperr.First(err, notIntactError())
 	}
-	return campaigns, nil
+	return purged, nil
 }

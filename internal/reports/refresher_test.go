@@ -257,13 +257,28 @@ func TestPurgeStudentRemovesTheirVersionsAndSnapshots(t *testing.T) {
 	f.deliverPending()
 	f.exec("SYSTEM START MERGES scorecards")
 	f.runInBackground(f.RunRefresher)
-	require.NoError(t, f.PurgeStudent(t.Context(), scope.System("test"), 1))
+	require.NoError(t, f.PurgeStudent(t.Context(), scope.System("test"), 1, []fitness.CampaignID{f.campaign}))
 
 	require.EqualValues(t, 200, f.reportedJumpSum())
 	require.Equal(t, []int64{f.published().Base}, f.storedSerials())
 	var versions uint64
 	require.NoError(t, f.clickHouse.QueryRowContext(t.Context(), "SELECT count() FROM scorecards WHERE has(results.value, 22100)").Scan(&versions))
 	require.Zero(t, versions)
+}
+
+func TestPurgeStudentWaitsForARebuildWhateverClickHouseHas(t *testing.T) {
+	f := newFixture(t, testenv.SQLite)
+	f.recordJump(1, 221)
+	f.publish()
+	f.edit(1, func(card *fitness.Scorecard) { card.Withdraw(fitness.Erased, fitness.FromHand) })
+	require.NoError(t, f.catalog.(*store.Catalog).HoldReport(t.Context(), f.campaign))
+	purge := func() error {
+		return f.PurgeStudent(t.Context(), scope.System("test"), 1, []fitness.CampaignID{f.campaign})
+	}
+	require.Equal(t, reasonDataLost, apperr.ReasonOf(purge()), "the rebuild has inserted only the old version")
+
+	f.exec("TRUNCATE TABLE scorecards")
+	require.Equal(t, reasonDataLost, apperr.ReasonOf(purge()), "only the snapshot has the student")
 }
 
 func TestDeliveriesShareAnInsertAndFailSeparately(t *testing.T) {

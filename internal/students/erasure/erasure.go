@@ -16,6 +16,7 @@ import (
 	"github.com/fitledger/fitledger/internal/jobs"
 	"github.com/fitledger/fitledger/internal/ledger"
 	"github.com/fitledger/fitledger/internal/platform/apperr"
+	"github.com/fitledger/fitledger/internal/platform/lists"
 	"github.com/fitledger/fitledger/shardrouter"
 	"github.com/fitledger/fitledger/store"
 )
@@ -36,7 +37,7 @@ type Catalog interface {
 
 // Reports removes an erased student's values from ClickHouse.
 type Reports interface {
-	PurgeStudent(ctx context.Context, caller scope.Scope, student fitness.StudentID) error
+	PurgeStudent(ctx context.Context, caller scope.Scope, student fitness.StudentID, campaigns []fitness.CampaignID) error
 }
 
 // Eraser submits and runs erasures.
@@ -87,6 +88,7 @@ func (e *Eraser) run(ctx context.Context, run *jobs.Run) error {
 // eraseScorecards erases one record's scorecards from every store, and adds their number to details.
 func (e *Eraser) eraseScorecards(ctx context.Context, run *jobs.Run, student fitness.StudentID, details *pb.ErasureDetails) error {
 	system, earlier := scope.System(run.Job.Creator), details.GetScorecards()
+	var campaigns []fitness.CampaignID
 	// The second pass covers two races: a write that looked the student up just before their identity was erased, and a
 	// parked event that was replayed just before it could be scrubbed.
 	for range 2 {
@@ -94,6 +96,7 @@ func (e *Eraser) eraseScorecards(ctx context.Context, run *jobs.Run, student fit
 		if err != nil {
 			return err
 		}
+		campaigns = lists.Map(tombstones, func(card fitness.Scorecard) fitness.CampaignID { return card.ID.Campaign() })
 		details.Scorecards = earlier + int32(len(tombstones))
 		if err := run.Save(ctx, jobs.Update{Stage: "erasing", Details: details}); err != nil {
 			return err
@@ -105,7 +108,7 @@ func (e *Eraser) eraseScorecards(ctx context.Context, run *jobs.Run, student fit
 	if err := run.Save(ctx, jobs.Update{Stage: "purging"}); err != nil {
 		return err
 	}
-	if err := e.Reports.PurgeStudent(ctx, system, student); err != nil {
+	if err := e.Reports.PurgeStudent(ctx, system, student, campaigns); err != nil {
 		return err
 	}
 	return run.PurgeLateMentions(ctx, student)
