@@ -53,11 +53,7 @@ func TestStoredBytesFollowEveryChangeOfAJobsPieces(t *testing.T) {
 		check(c.EditJobPieces(ctx, id, "lines", func(p *JobPiece) bool { return string(p.Body) != "c" }), 11)
 
 		// The migration counts the pieces of an earlier version alike.
-		dropIndex := "DROP INDEX jobs_by_stored_bytes"
-		if c.dialect == mysqlDialect {
-			dropIndex += " ON jobs"
-		}
-		require.NoError(t, c.write().run(ctx, dropIndex))
+		removeIndex(t, c.database, "jobs", "jobs_by_stored_bytes")
 		require.NoError(t, c.write().run(ctx, "ALTER TABLE jobs DROP COLUMN stored_bytes"))
 		check(c.transact(ctx, func(ctx context.Context, tx session) error {
 			return c.runScript(ctx, tx.runner.(*sql.Tx), "migrations/catalog/026_job_stored_bytes.sql")

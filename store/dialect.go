@@ -29,6 +29,8 @@ type dialect struct {
 	onConflict func(t table, guard string) string
 	// withIndex returns a table reference that forces a query to use the named index. "PRIMARY" names the primary key.
 	withIndex func(table, index string) string
+	// requireIndex returns a table reference that makes a query fail if the named index is missing.
+	requireIndex func(table, index string) string
 	// deleteFrom starts a DELETE that finds its rows by primary key.
 	deleteFrom func(table string) string
 	// substringPosition names the SQL function that returns the position of a substring.

@@ -26,9 +26,10 @@ var mysqlDialect = &dialect{
 	inList: func(column string, values []any) (string, []any) {
 		return column + " IN " + placeholders(len(values)), values
 	},
-	insertRows: insertInChunks(func(remaining int) int { return min(remaining, mysqlInsertRows) }, insertMySQLChunk),
-	onConflict: mysqlOnConflict,
-	withIndex:  func(table, index string) string { return table + " FORCE INDEX (" + index + ")" },
+	insertRows:   insertInChunks(func(remaining int) int { return min(remaining, mysqlInsertRows) }, insertMySQLChunk),
+	onConflict:   mysqlOnConflict,
+	withIndex:    forceMySQLIndex,
+	requireIndex: forceMySQLIndex,
 	// Only the multiple-table form of DELETE accepts an index hint.
 	deleteFrom:        func(table string) string { return "DELETE " + table + " FROM " + table + " FORCE INDEX (PRIMARY)" },
 	substringPosition: "INSTR",
@@ -47,6 +48,8 @@ var mysqlDialect = &dialect{
 		text: "VARCHAR(%d) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin",
 	},
 }
+
+func forceMySQLIndex(table, index string) string { return table + " FORCE INDEX (" + index + ")" }
 
 func openMySQL(dsn string) (writer, reader *sql.DB, err error) {
 	db, err := openMySQLPool(dsn, 0)

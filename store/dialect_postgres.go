@@ -37,6 +37,9 @@ var postgresDialect = &dialect{
 		}
 		return s.run(ctx, "INSERT INTO "+t.name+" ("+t.columnList()+") SELECT * FROM unnest("+strings.Join(markers, ", ")+")"+suffix, arrays...)
 	},
+	requireIndex: func(table, index string) string {
+		return table + ", (SELECT '" + index + "'::regclass) AS required"
+	},
 	onConflict:        standardOnConflict,
 	withIndex:         func(table, _ string) string { return table }, // see postgresSettings
 	deleteFrom:        plainDelete,

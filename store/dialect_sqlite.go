@@ -27,14 +27,10 @@ var sqliteDialect = &dialect{
 		list, _ := json.Marshal(values) //nolint:errchkjson // integers and strings always encode
 		return column + " IN (SELECT value FROM json_each(?))", []any{string(list)}
 	},
-	insertRows: insertInChunks(sqliteChunkSize, insertSQLiteChunk),
-	onConflict: standardOnConflict,
-	withIndex: func(table, index string) string {
-		if index == "PRIMARY" {
-			return table + " NOT INDEXED"
-		}
-		return table + " INDEXED BY " + index
-	},
+	insertRows:        insertInChunks(sqliteChunkSize, insertSQLiteChunk),
+	onConflict:        standardOnConflict,
+	withIndex:         forceSQLiteIndex,
+	requireIndex:      forceSQLiteIndex,
 	deleteFrom:        plainDelete,
 	substringPosition: "instr",
 	unionOperand:      func(query string) string { return "SELECT * FROM " + parenthesized(query) },
@@ -47,6 +43,13 @@ var sqliteDialect = &dialect{
 	types: columnTypes{
 		Bigint: "INTEGER", Serial: "INTEGER PRIMARY KEY AUTOINCREMENT", Blob: "BLOB", text: "VARCHAR(%d)", Clustered: "WITHOUT ROWID",
 	},
+}
+
+func forceSQLiteIndex(table, index string) string {
+	if index == "PRIMARY" {
+		return table + " NOT INDEXED"
+	}
+	return table + " INDEXED BY " + index
 }
 
 const (

@@ -49,14 +49,9 @@ func (d *database) setBehind(ctx context.Context, cause error) {
 	}
 }
 
-// decideIfBehind records the outcome of compare. It confirms a loss over a new connection, because after a switchover the old
-// ones still read the former primary.
-func (d *database) decideIfBehind(ctx context.Context, compare func() (cause, err error)) error {
-	cause, err := compare()
-	if err == nil && cause != nil {
-		d.closeIdleConnections()
-		cause, err = compare()
-	}
+// decideIfBehind records the outcome of compare.
+func (d *database) decideIfBehind(ctx context.Context, compare func(session) (cause, err error)) error {
+	cause, err := d.unchecked().confirmLoss(compare)
 	if err == nil {
 		d.setBehind(ctx, cause)
 	}
@@ -114,8 +109,8 @@ func readShardGenerations(ctx context.Context, catalog session) (map[ShardID]int
 // compareWithMarks decides whether the catalog is behind the highest marks that this server has seen.
 func (c *Catalog) compareWithMarks(ctx context.Context) error {
 	reached := c.reached.get()
-	return c.decideIfBehind(ctx, func() (cause, err error) {
-		sequences, err := readSequences(ctx, c.unchecked())
+	return c.decideIfBehind(ctx, func(s session) (cause, err error) {
+		sequences, err := readSequences(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -141,8 +136,8 @@ func (m *member) compare(ctx context.Context, catalog *Catalog, recorded int64) 
 	if m.role == viewRole {
 		return state, nil
 	}
-	err = m.decideIfBehind(ctx, func() (cause, err error) {
-		state.generation, err = readGeneration(ctx, m.unchecked())
+	err = m.decideIfBehind(ctx, func(s session) (cause, err error) {
+		state.generation, err = readGeneration(ctx, s)
 		return compareGenerations(state.generation, recorded), err
 	})
 	return state, err

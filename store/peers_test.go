@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -167,14 +168,24 @@ func TestServersThatWriteAndCompareAtOnceRaiseNoAlarm(t *testing.T) {
 }
 
 // freezeTable leaves the pool with one connection, which sees a table as it is now, as a connection to a former primary does.
+// Other calls keep that connection busy until the test ends.
 func freezeTable(t *testing.T, d *database, name string) {
 	t.Helper()
 	d.closeIdleConnections()
+	d.writer.SetMaxOpenConns(1)
 	for _, statement := range []string{
 		"CREATE TEMPORARY TABLE frozen AS SELECT * FROM " + name,
 		"CREATE TEMPORARY TABLE " + name + " AS SELECT * FROM frozen",
 	} {
 		require.NoError(t, d.write().run(t.Context(), statement))
+	}
+	var others sync.WaitGroup
+	t.Cleanup(others.Wait)
+	for range 3 {
+		others.Go(func() {
+			for d.writer.PingContext(t.Context()) == nil {
+			}
+		})
 	}
 }
 

@@ -35,7 +35,23 @@ func openWithWatchdog(connector func(watchdog.DialFunc) driver.Connector, dial w
 	return db
 }
 
-// closeIdleConnections makes the next call connect anew. If one connection leads to a former primary, the others do too.
+// confirmLoss returns the outcome of look. It confirms a loss over a connection of its own, because after a switchover those of
+// the pool still read the former primary.
+func (s session) confirmLoss(look func(session) (loss, err error)) (loss, err error) {
+	if loss, err = look(s); loss == nil || err != nil || s.file != nil {
+		return loss, err
+	}
+	s.closeIdleConnections()
+	pool, _, err := s.open(s.dsn)
+	if err != nil {
+		return nil, s.unavailable(err)
+	}
+	defer pool.Close()
+	s.runner = pool
+	return look(s)
+}
+
+// closeIdleConnections makes later calls connect anew. If one connection leads to a former primary, the others do too.
 func (d *database) closeIdleConnections() {
 	if d.file == nil {
 		d.writer.SetMaxIdleConns(0)

@@ -25,7 +25,7 @@ const (
 
 // Intact returns nil if the view shard is reachable and has all its rows. Otherwise the error says why not.
 func (v *View) Intact(ctx context.Context) error {
-	progress, err := v.check(ctx)
+	progress, err := v.check(ctx, v.read())
 	switch {
 	case errors.Is(err, ErrViewLost):
 		return &apperr.Error{
@@ -41,42 +41,43 @@ func (v *View) Intact(ctx context.Context) error {
 // Check is Intact, except that it accepts a refill that is under way. It reads a few pages only, so damage to others is found
 // by the first call that needs them.
 func (v *View) Check(ctx context.Context) error {
-	_, err := v.check(ctx)
-	if errors.Is(err, ErrViewLost) && v.file == nil {
-		v.closeIdleConnections() // after a switchover they still read the former primary
-		_, err = v.check(ctx)
-	}
-	return err
+	loss, err := v.read().confirmLoss(func(s session) (loss, err error) {
+		if _, err = v.check(ctx, s); errors.Is(err, ErrViewLost) {
+			return err, nil
+		}
+		return nil, err
+	})
+	return apperr.First(err, loss)
 }
 
-func (v *View) check(ctx context.Context) (viewProgress, error) {
-	progress, err := v.probe(ctx)
+func (v *View) check(ctx context.Context, s session) (viewProgress, error) {
+	progress, err := v.probe(ctx, s)
 	if err != nil && v.file != nil && apperr.ReasonOf(err) == "" && ctx.Err() == nil {
 		return progress, v.lost(err) // a sound file answers these queries
 	}
 	return progress, v.explain(ctx, err)
 }
 
-func (v *View) probe(ctx context.Context) (progress viewProgress, err error) {
+func (v *View) probe(ctx context.Context, s session) (progress viewProgress, err error) {
 	if v.unreadableRow.Load() {
 		return progress, fitness.ErrCorrupt
 	}
 	if err := v.checkFault(ctx); err != nil {
 		return progress, err
 	}
-	if progress, err = v.readProgress(ctx); err != nil {
+	if progress, err = v.readProgress(ctx, s); err != nil {
 		return progress, err
 	}
 	everyTableAndIndex := strings.Join([]string{
-		"SELECT id FROM " + v.withIndex("campaign_view", "campaign_view_by_school") + " WHERE school_id = 0 AND id = 0",
-		"SELECT id FROM " + v.withIndex("campaign_view", "campaign_view_by_class") + " WHERE school_id = 0 AND id = 0",
-		"SELECT id FROM " + v.withIndex("student_view", "student_view_by_student") + " WHERE student_id = 0 AND id = 0",
+		"SELECT id FROM " + v.requireIndex("campaign_view", "campaign_view_by_school") + " WHERE school_id = 0 AND id = 0",
+		"SELECT id FROM " + v.requireIndex("campaign_view", "campaign_view_by_class") + " WHERE school_id = 0 AND id = 0",
+		"SELECT id FROM " + v.requireIndex("student_view", "student_view_by_student") + " WHERE student_id = 0 AND id = 0",
 		"SELECT id FROM view_changes WHERE id = 0",
 		"SELECT id FROM view_marks WHERE id = 0",
 		"SELECT singleton FROM view_fence WHERE singleton = 0",
 		"SELECT singleton FROM view_write_checks WHERE singleton = 0",
 	}, " UNION ALL ")
-	if _, err := queryAll(ctx, v.read(), singleColumn[int64], everyTableAndIndex); err != nil {
+	if _, err := queryAll(ctx, s, singleColumn[int64], everyTableAndIndex); err != nil {
 		return progress, err
 	}
 	if inFile, known := v.file.readWatermark(ctx); known {

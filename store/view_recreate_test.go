@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,11 +28,24 @@ func TestEachTableOfAViewIsRecreated(t *testing.T) {
 	})
 }
 
-func TestAnIndexOfASharedFileIsRecreated(t *testing.T) {
-	t.Parallel()
-	view := closeAtEnd[*View](t)(OpenView(testenv.SQLite.NewDatabase(t), ownsEverything()))
-	require.NoError(t, view.write().run(t.Context(), "DROP INDEX campaign_view_by_class"))
-	recreate(t, view)
+func TestEachIndexOfAViewIsRecreated(t *testing.T) {
+	onEveryView(t, func(t *testing.T, view *View) {
+		require.NoError(t, view.Intact(t.Context()))
+		for _, index := range []string{"campaign_view_by_school", "campaign_view_by_class", "student_view_by_student"} {
+			table, _, _ := strings.Cut(index, "_by_")
+			removeIndex(t, view.database, table, index)
+			recreate(t, view)
+		}
+	})
+}
+
+func removeIndex(t *testing.T, d *database, table, index string) {
+	t.Helper()
+	statement := "DROP INDEX " + index
+	if d.dialect == mysqlDialect {
+		statement += " ON " + table
+	}
+	require.NoError(t, d.write().run(t.Context(), statement))
 }
 
 func TestNoRefillRunsUntilAViewIsRecreated(t *testing.T) {

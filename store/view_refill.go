@@ -24,7 +24,7 @@ var ErrRefillOvertaken = errors.New("the refill was overtaken")
 
 // PendingRefill returns the refill that is under way, or the zero Refill.
 func (v *View) PendingRefill(ctx context.Context) (Refill, error) {
-	progress, err := v.readProgress(ctx)
+	progress, err := v.readProgress(ctx, v.read())
 	return progress.refill, v.explain(ctx, err)
 }
 

@@ -21,8 +21,8 @@ var viewProgressTable = newTable("view_progress", 1, "singleton, watermark, file
 // stateAndProgress selects the view shard's two single rows. Its parameter is the lowest watermark to accept.
 const stateAndProgress = " FROM view_state, view_progress WHERE view_state.singleton = 1 AND view_progress.singleton = 1 AND watermark >= ?"
 
-func (v *View) readProgress(ctx context.Context) (p viewProgress, err error) {
-	found, err := v.read().queryRow(ctx, []any{&p.watermark, &p.fileWatermark, &p.refill.ID, &p.refill.Through},
+func (v *View) readProgress(ctx context.Context, s session) (p viewProgress, err error) {
+	found, err := s.queryRow(ctx, []any{&p.watermark, &p.fileWatermark, &p.refill.ID, &p.refill.Through},
 		"SELECT watermark, file_watermark, refill_id, refilled_through"+stateAndProgress, v.watermark.Load())
 	switch {
 	case err != nil:
@@ -68,7 +68,7 @@ func (v *View) advanceWatermark(ctx context.Context, catalog *Catalog) (advanced
 	if err := v.LoadWatermark(ctx, catalog); err != nil {
 		return false, err
 	}
-	progress, err := v.check(ctx)
+	progress, err := v.check(ctx, v.read())
 	if err != nil {
 		return false, err
 	}
