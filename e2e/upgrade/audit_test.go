@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// assertAuditOfOldChanges checks that the audit shows what format 1 recorded, once its history has been indexed.
+// assertAuditOfOldChanges checks that the audit shows what the release recorded, once its history has been indexed.
 func assertAuditOfOldChanges(t *testing.T, d *deployment) {
 	t.Helper()
 	count := func(entries []object, matches func(entry, change object) bool) (n int) {

@@ -3,6 +3,7 @@ package upgrade_test
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"io"
 	"mime/multipart"
@@ -32,7 +33,7 @@ type call struct {
 // replay repeats a recorded call, and checks that the response has every field of the recorded response.
 func (d *deployment) replay(c call, tokens map[string]string, shift time.Duration) {
 	d.t.Helper()
-	status, response := d.send(tokens[c.Caller], c.Request, string(c.Body))
+	status, response := d.send(tokens[c.Caller], shiftAuditToken(d.t, c.Request, shift), string(c.Body))
 	what := c.Caller + ": " + c.Request + " " + string(c.Body)
 	if status != c.Status {
 		d.t.Errorf("%s\n  the status is %d, and the release's was %d: %.300s", what, status, c.Status, encode(d.t, response))
@@ -43,6 +44,18 @@ func (d *deployment) replay(c call, tokens map[string]string, shift time.Duratio
 	}
 	removeLaterBuiltIns(c.Request, c.Response, response)
 	assertResponse(d.t, c.Response, response, shift, what)
+}
+
+// shiftAuditToken moves the position in an audit's page token, which is a time, as far as the stored times were moved.
+func shiftAuditToken(t *testing.T, request string, shift time.Duration) string {
+	t.Helper()
+	firstPage, token, paged := strings.Cut(request, "page_token=")
+	if !paged || !strings.HasPrefix(request, "GET /v1/audit") {
+		return request
+	}
+	position, err := base64.RawURLEncoding.DecodeString(token)
+	require.NoError(t, err)
+	return firstPage + "page_token=" + base64.RawURLEncoding.EncodeToString([]byte(shiftTimesIn(string(position), shift)))
 }
 
 // revealedSmallGroup reports whether the recorded row must now be withheld. Format 1's release showed these to analysts, who could

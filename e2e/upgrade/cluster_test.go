@@ -83,6 +83,7 @@ func recordCommitLog(t *testing.T, folder string) {
 	for _, live := range append(cluster.list("nodes"), cluster.list("shards")...) {
 		delete(live, "state")
 		delete(live, "problem")
+		delete(live, "localized_problem")
 	}
 	recorded.WhilePaused = r.calls
 	recorded.write(t, folder)

@@ -110,6 +110,8 @@ func (db *database) definition(table string) []string {
 	}
 }
 
+func isSnapshot(table string) bool { return strings.HasPrefix(table, "snapshot_") }
+
 var mysqlNextID = regexp.MustCompile(` AUTO_INCREMENT=\d+`)
 
 // schema returns the table definitions, without the parts that depend on the stored data.
@@ -117,7 +119,7 @@ func (db *database) schema() string {
 	db.t.Helper()
 	var statements []string
 	for _, table := range db.tables() {
-		if !strings.HasPrefix(table, "snapshot_") {
+		if !isSnapshot(table) {
 			statements = append(statements, db.definition(table)...)
 		}
 	}
@@ -211,12 +213,12 @@ func (db *database) literal(columnType string, value sql.NullString) string {
 	}
 }
 
-// emptyTables returns the tables that have no row in any of the databases.
+// emptyTables returns the tables that have no row in any of the databases, apart from snapshots.
 func emptyTables(databases map[string]*database) []string {
 	filled := map[string]bool{}
 	for _, db := range databases {
 		for _, table := range db.tables() {
-			filled[table] = filled[table] || len(db.lastColumn("SELECT 1 FROM %s LIMIT 1", table)) > 0
+			filled[table] = filled[table] || isSnapshot(table) || len(db.lastColumn("SELECT 1 FROM %s LIMIT 1", table)) > 0
 		}
 	}
 	maps.DeleteFunc(filled, func(_ string, hasRows bool) bool { return hasRows })

@@ -41,7 +41,7 @@ func newDeployment(t *testing.T, engine testenv.Engine) *deployment {
 	cfg.Reconcile.Interval = 0 // a scheduled run would take a job id
 	cfg.Reports.MinGroupSize = 2
 	cfg.LeaseDuration = config.Default().LeaseDuration // long enough for pauseWork on a busy machine
-	cfg.Imports.Workers, cfg.Jobs.Workers = 8, 8       // enough that a job waits only for its queue key, never for a worker
+	cfg.Imports.Workers, cfg.Jobs.Workers = 16, 16     // enough that a job waits only for its queue key, never for a worker
 
 	dsns := map[string]string{"second": engine.NewDatabase(t)}
 	if engine == testenv.SQLite {

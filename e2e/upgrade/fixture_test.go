@@ -63,8 +63,19 @@ func (d *deployment) secondDSNInDump() string {
 	return dsn
 }
 
-// A job's request id contains its creation time in microseconds, as in 'import:7:1798500000000000'.
-var jobRequestID = regexp.MustCompile(`('(?:import|backfill):\d+:)(\d+)`)
+var (
+	// The request ids of jobs and transfers contain a time, as in 'import:7:1798500000000000'.
+	timedRequestID = regexp.MustCompile(`'(?:(?:import|backfill|merge):\d+:|transfer/)\d+`)
+	microseconds   = regexp.MustCompile(`\b\d{16}\b`)
+)
+
+// shiftTimesIn moves forward each time in text that is written in microseconds.
+func shiftTimesIn(text string, shift time.Duration) string {
+	return microseconds.ReplaceAllStringFunc(text, func(digits string) string {
+		micros, _ := strconv.ParseInt(digits, 10, 64) // 16 digits always fit
+		return fmt.Sprint(micros + shift.Microseconds())
+	})
+}
 
 // load fills the empty databases from their dumps, with all work paused.
 //
@@ -77,13 +88,7 @@ func (d *deployment) load(folder string, dumpTime time.Time) (shift time.Duratio
 		dump, err := os.ReadFile(filepath.Join(folder, name+".sql"))
 		require.NoError(d.t, err)
 		text := strings.ReplaceAll(string(dump), secondDSN, d.secondDSNInDump())
-		text = jobRequestID.ReplaceAllStringFunc(text, func(id string) string {
-			parts := jobRequestID.FindStringSubmatch(id)
-			created, err := strconv.ParseInt(parts[2], 10, 64)
-			require.NoError(d.t, err)
-			return fmt.Sprint(parts[1], created+shift.Microseconds())
-		})
-		db.execDump(text)
+		db.execDump(timedRequestID.ReplaceAllStringFunc(text, func(id string) string { return shiftTimesIn(id, shift) }))
 		for _, table := range db.tables() {
 			db.shiftTimes(table, shift)
 		}
@@ -103,6 +108,9 @@ func shiftSince(dumpTime time.Time) time.Duration { return time.Since(dumpTime).
 
 func (db *database) shiftTimes(table string, shift time.Duration) {
 	db.t.Helper()
+	if table == "read_log" { // an id is a time, followed by 10 random bits
+		db.exec("UPDATE read_log SET id = id + %d", shift.Microseconds()<<10)
+	}
 	columns, _ := db.query("SELECT * FROM %s LIMIT 0", table)
 	for _, column := range columns {
 		if name := column.Name(); isTimeColumn(name) {

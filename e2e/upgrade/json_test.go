@@ -106,6 +106,9 @@ func sameText(path, want, got string, shift time.Duration) bool {
 	if strings.HasSuffix(path, "_token") { // a later release may encode its own tokens in another way
 		return (want == "") == (got == "")
 	}
+	if strings.HasSuffix(path, ".params.time") { // it is stored inside a job's details, where no time is shifted
+		return want == got
+	}
 	wantTime, wantErr := time.Parse(time.RFC3339Nano, want)
 	gotTime, gotErr := time.Parse(time.RFC3339Nano, got)
 	if wantErr == nil && gotErr == nil {

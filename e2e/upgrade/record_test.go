@@ -22,7 +22,7 @@ import (
 
 // TestRecordFixture writes a folder of testdata. At a release that has a new storage format, run
 //
-//	FITLEDGER_RECORD_FORMAT=2 make test-go PACKAGES=./e2e/upgrade TESTFLAGS='-count=1 -run RecordFixture'
+//	FITLEDGER_RECORD_FORMAT=3 make test-go PACKAGES=./e2e/upgrade TESTFLAGS='-count=1 -run RecordFixture'
 //
 // To record with another binary, name it in FITLEDGER_TEST_BINARY.
 func TestRecordFixture(t *testing.T) {
@@ -55,10 +55,14 @@ type recorder struct {
 	conflicts []call
 	// resultWithHistory is the data id of a result that has several versions.
 	resultWithHistory string
+	// deletedResult is the path of a result that was deleted by hand.
+	deletedResult string
 	// replacedSnapshotPage is the path of the second page of a report whose snapshot was replaced after the first page.
 	replacedSnapshotPage string
 	// consistencyToken comes from a write that has not been delivered to any view.
 	consistencyToken string
+	// invitationCode belongs to an invitation that is still open.
+	invitationCode string
 
 	calls []call
 	// unstable matches the fields that differ between runs. They are removed from recorded responses.
@@ -79,8 +83,10 @@ func recordFixture(t *testing.T, engine testenv.Engine, folder string) {
 	r.dump(folder)
 	r.start()
 
-	r.unstable = regexp.MustCompile(`^(read_time|location)$`)
+	r.unstable = regexp.MustCompile(`^(read_time|location|disks)$`)
 	r.readEveryKindOfRecord()
+	r.readPeople()
+	r.readTheYear()
 	r.readSecondPages()
 	r.retryWrites()
 	r.readWithConsistencyToken()
@@ -91,6 +97,7 @@ func recordFixture(t *testing.T, engine testenv.Engine, folder string) {
 	r.unstable = regexp.MustCompile(`^(.*_time|location|snapshot_id|refresh_due|moved_rows|longest_pause|secret)$`)
 	r.readResumedWork()
 	r.writeNewRecords()
+	r.signInAgain()
 	recorded.AfterResuming = r.calls
 	recorded.write(t, folder)
 }
@@ -104,11 +111,24 @@ func (r *recorder) callUnrecorded(caller, request, body string) call {
 	return c
 }
 
+// requireCall makes a call that must succeed, without recording it.
+func (r *recorder) requireCall(caller, request, body string) call {
+	r.t.Helper()
+	c := r.callUnrecorded(caller, request, body)
+	require.Equalf(r.t, http.StatusOK, c.Status, "%s: %s %s: %v", caller, request, body, c.Response)
+	return c
+}
+
+// as is [deployment.admin] for any caller.
+func (r *recorder) as(caller, request, body string) object {
+	r.t.Helper()
+	return r.requireCall(caller, request, body).Response
+}
+
 // record records a call that must succeed.
 func (r *recorder) record(caller, request, body string) object {
 	r.t.Helper()
-	c := r.callUnrecorded(caller, request, body)
-	require.Equalf(r.t, http.StatusOK, c.Status, "%s: %s: %v", caller, request, c.Response)
+	c := r.requireCall(caller, request, body)
 	removeFields(map[string]any(c.Response), r.unstable)
 	r.calls = append(r.calls, c)
 	return c.Response

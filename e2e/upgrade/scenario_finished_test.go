@@ -68,7 +68,6 @@ func (r *recorder) storeFinishedWork() {
 	r.admin("PATCH /v1/students/1", `{"local_no": "1"}`)
 	r.admin("PATCH /v1/students/8", `{"school_id": 3}`)
 	r.requireSuccess("erasure", r.admin("POST /v1/students/6:erase", "{}"))
-	// An erasure removes the files of the jobs before it, so the jobs whose files are read come after this one.
 	r.leaveErasureHalfway()
 
 	r.admin("POST /v1/campaigns/2:lock", `{"reason": "reported"}`)
@@ -79,6 +78,7 @@ func (r *recorder) storeFinishedWork() {
 	r.writeByHand("admin")
 	r.writeByHand("teacher")
 	r.runJobsWithLists()
+	r.storeAYear()
 	r.parkEvents()
 	r.replaceSnapshot()
 }
@@ -102,6 +102,7 @@ func (r *recorder) addSchoolsAndCampaigns() {
 	for i, name := range []string{"Locked", "Rescored", "Rescoring", "Importing", "Backfilling"} {
 		r.admin("POST /v1/campaigns", fmt.Sprintf(`{"name": %q, "date": "2025-%02d-10", "standard": "club@1"}`, name, 2*i+3))
 	}
+	r.admin("POST /v1/campaigns", `{"name": "Moving", "date": "2026-01-10", "standard": "club@1"}`)
 }
 
 func (r *recorder) importFile(caller string, campaign int, school, file string) object {
@@ -110,7 +111,7 @@ func (r *recorder) importFile(caller string, campaign int, school, file string) 
 }
 
 func (r *recorder) importRosters() {
-	r.requireSuccess("import without files", r.importFile("admin", 2, "NORTH", northFile))
+	r.requireSuccess("import of an erased student", r.importFile("admin", 2, "NORTH", northFile))
 	for _, campaign := range []int{2, 3} {
 		r.requireSuccess("roster", r.importFile("admin", campaign, "HILL", hillFile))
 		r.requireSuccess("roster", r.importFile("admin", campaign, "SOUTH", southFile))
@@ -200,7 +201,7 @@ func (r *recorder) parkEvents() {
 
 // replaceSnapshot publishes a snapshot of each campaign. Campaign 3 also keeps a replaced snapshot.
 func (r *recorder) replaceSnapshot() {
-	for campaign := 1; campaign <= 4; campaign++ {
+	for _, campaign := range []int{1, 2, 3, 4, 8} {
 		r.admin(fmt.Sprintf("POST /v1/campaigns/%d/report:refresh", campaign), "{}")
 	}
 	r.dropReplacedSnapshots()

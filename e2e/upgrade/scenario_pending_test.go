@@ -36,7 +36,7 @@ func (r *recorder) leaveErasureHalfway() {
 	r.resumeLeases()
 }
 
-// leaveWorkPending kills the server while it has undelivered events, and an unfinished job of every kind.
+// leaveWorkPending kills the server while it has undelivered events, and unfinished jobs of many kinds.
 func (r *recorder) leaveWorkPending() {
 	r.awaitDelivery()
 	r.leaveDrainHalfway()
@@ -50,6 +50,7 @@ func (r *recorder) leaveWorkPending() {
 	// These two jobs have written all their rows, and are waiting for the views.
 	r.awaitProgress("pending rescore", r.admin("POST /v1/campaigns/4:rescore", `{"standard": "club@2"}`), "progress.done", "6")
 	r.awaitProgress("written import", r.importFile("admin", 5, "SOUTH", southFile), "progress.stage", "publishing")
+	r.leaveYearPending()
 
 	// While the second shard is locked, a job can commit only on the first shard.
 	unlock := r.lockShard("second")
@@ -58,6 +59,16 @@ func (r *recorder) leaveWorkPending() {
 	close(killed)
 	unlock()
 	r.pauseWork()
+}
+
+// leaveYearPending renames a student, whose second pass then waits for a lease. It also starts jobs that write all their rows,
+// and then wait for the views.
+func (r *recorder) leaveYearPending() {
+	r.admin("PATCH /v1/students/32", `{"name": "Fern Renamed"}`)
+	r.awaitProgress("pending revert", r.admin("POST /v1/jobs/"+r.jobs["spot check's import"]+":revert", "{}"), "progress.stage", "publishing")
+	r.awaitProgress("pending merge", r.admin("POST /v1/students/31:merge", `{"into_student_id": 30}`), "progress.done", "11")
+	r.awaitProgress("pending date correction", r.correctDate(10, "2025-10-12"), "progress.done", "10")
+	r.awaitProgress("pending promotion", r.rosterJob(`{"name": "Again", "date": "2025-12-01", "promote_from_id": 8}`), "progress.done", "13")
 }
 
 // lockShard blocks writes and moves on a shard until unlock is called.
@@ -92,7 +103,6 @@ func (r *recorder) leaveDrainHalfway() {
 	r.restartPaused()
 
 	// The move takes buckets 0 to 15. This scorecard is in bucket 14, so the source records it in shard_changes.
-	r.admin("POST /v1/campaigns", `{"name": "Moving", "date": "2026-01-10", "standard": "club@1"}`)
 	r.admin("POST /v1/campaigns/7/results", `{"student_id": 14, "item": "plank", "value": 50, "placement": `+placement+`}`)
 }
 

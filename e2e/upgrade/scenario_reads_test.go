@@ -1,7 +1,6 @@
 package upgrade_test
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -23,7 +22,7 @@ func (r *recorder) readEveryKindOfRecord() {
 		r.get("admin", path)
 	}
 	r.exportCampaigns()
-	r.recordRefusal("JOB_FILES_REMOVED", "admin", "GET /v1/imports/"+r.jobs["import without files"]+"/sheets", "")
+	r.get("admin", "/v1/imports/"+r.jobs["import of an erased student"]+"/changes")
 	r.recordRefusal("CAMPAIGN_LOCKED", "admin", "DELETE /v1/campaigns/2/scorecards/1?revision=1", "")
 	r.readWhatWasRemoved()
 	r.readAsEachRole()
@@ -31,8 +30,8 @@ func (r *recorder) readEveryKindOfRecord() {
 
 // exportCampaigns reads every result from the shards.
 func (r *recorder) exportCampaigns() {
-	for campaign := 1; campaign <= 7; campaign++ {
-		r.get("admin", fmt.Sprintf("/v1/campaigns/%d/export", campaign))
+	for _, campaign := range r.admin("GET /v1/campaigns", "").list("campaigns") {
+		r.get("admin", "/v1/campaigns/"+campaign.text("id")+"/export")
 	}
 }
 
@@ -40,9 +39,8 @@ func (r *recorder) readWhatWasRemoved() {
 	r.recordRefusal("STUDENT_NOT_FOUND", "admin", "GET /v1/students/6", "")
 	r.recordRefusal("SCORECARD_NOT_FOUND", "admin", "GET /v1/campaigns/2/scorecards/6", "")
 	r.recordRefusal("SCORECARD_NOT_FOUND", "admin", "GET /v1/campaigns/3/scorecards/12", "")
-	deleted := "/v1/results/" + r.retries[len(r.retries)-1].Response.text("data_id")
-	r.recordRefusal("RESULT_NOT_FOUND", "admin", "GET "+deleted, "")
-	r.expect(r.get("admin", deleted+"/versions").list("versions")[0], `{"result": {"status": "RESULT_STATUS_DELETED"}, "reason": "entry_error"}`)
+	r.recordRefusal("RESULT_NOT_FOUND", "admin", "GET "+r.deletedResult, "")
+	r.expect(r.get("admin", r.deletedResult+"/versions").list("versions")[0], `{"result": {"status": "RESULT_STATUS_DELETED"}, "reason": "entry_error"}`)
 }
 
 func (r *recorder) readAsEachRole() {
@@ -71,6 +69,7 @@ func (r *recorder) readAsEachRole() {
 // filters and the caller's scope, so the calls cover every filter and every kind of scope.
 func (r *recorder) readSecondPages() {
 	admin, staff := []string{"admin"}, []string{"admin", "teacher"}
+	district := []string{"admin", "officer", "head"}
 	everyone := []string{"admin", "teacher", "analyst", "regional analyst"}
 	const reportFilter = "filter.region=east&filter.school_id=1&filter.grade=5&filter.class_name=A&filter.sex=SEX_FEMALE"
 	for _, list := range []struct {
@@ -108,6 +107,27 @@ func (r *recorder) readSecondPages() {
 		{everyone, "/v1/campaigns/3/completion?group_by=REPORT_DIMENSION_CLASS&filter.region=east&filter.grade=5"},
 		{[]string{"admin", "analyst", "regional analyst"}, "/v1/campaigns/3/ranking"},
 		{[]string{"admin", "regional analyst"}, "/v1/campaigns/2/ranking?item=plank&metric=RANKING_METRIC_PASS_RATE&filter.region=east&filter.grade=5"},
+		{district, "/v1/audit?student_id=18"},
+		{district, "/v1/users"},
+		{district, "/v1/invitations?include_closed=true"},
+		{district, "/v1/transfers"},
+		{district, "/v1/campaigns/8/excuses?school_id=4"},
+		{district, "/v1/campaigns/8/failures?school_id=4"},
+		{district, "/v1/campaigns/8/findings?school_id=4"},
+		{district, "/v1/campaigns/8/leavers?school_id=4"},
+		{district, "/v1/campaigns/8/removedScorecards?school_id=4"},
+		{district, "/v1/campaigns/8/submissions/4/steps"},
+		{district, "/v1/campaigns/10/graduationRecords?school_id=4"},
+		{district, "/v1/imports/" + r.jobs["second import"] + "/changes"},
+		{[]string{"officer"}, "/v1/campaigns/8/scorecards"},
+		{[]string{"tutor"}, "/v1/campaigns/8/scorecards"},
+		{[]string{"admin", "officer"}, "/v1/campaigns/8/submissions"},
+		{admin, "/v1/campaigns/9/comparison"},
+		{admin, "/v1/students:duplicates?school_id=6"},
+		{admin, "/v1/reverts/" + r.jobs["revert"] + "/lines"},
+		{admin, "/v1/jobs/" + r.jobs["promotion's dry run"] + "/roster-counts"},
+		{admin, "/v1/imports/" + r.jobs["district's dry run"] + "/schools"},
+		{admin, "/v1/imports/" + r.jobs["district's dry run"] + "/findings"},
 	} {
 		for _, caller := range list.callers {
 			path := withParameter(list.path, "page_size=1")
@@ -131,18 +151,24 @@ func (r *recorder) readWithConsistencyToken() {
 // readResumedWork records the outcome of each pending job, and then the contents of the shards and their copies.
 func (r *recorder) readResumedWork() {
 	for _, job := range []struct{ purpose, details string }{
-		{"pending erasure", `"erasure": {"student_id": 9, "scorecards": 2}`},
-		{"pending rebuild", `"progress": {"done": "7", "total": "7"}`},
-		{"queued reconciliation", `"reconcile": {"repair": true, "scorecards": "2", "found": "0"}`},
+		{"pending rebuild", `"progress": {"done": "12", "total": "12"}`},
+		{"queued reconciliation", `"reconcile": {"repair": true, "scorecards": "4", "found": "0"}`},
 		{"pending rescore", `"rescore": {"scorecards": "6"}`},
 		{"written import", `"import": {"rows_accepted": 2, "results_created": 4}`},
 		{"half-written import", `"import": {"rows_accepted": 5, "rows_rejected": 3, "students_enrolled": 5, "results_created": 10, "results_unchanged": 0}`},
 		{"half-written backfill", `"backfill": {"lines_applied": 5, "lines_unchanged": 0, "lines_in_conflict": 1}`},
 		{"queued import", `"import": {"students_enrolled": 1, "results_created": 2, "results_changed": 1, "results_unchanged": 1}`},
+		{"pending revert", `"revert": {"results_deleted": 10, "scorecards_withdrawn": 3}`},
+		{"pending merge", `"merge": {"scorecards": 1, "results": 1}`},
+		{"pending date correction", `"date_correction": {"scorecards": "10"}`},
+		{"pending promotion", `"promotion": {"counts": {"enrolled_count": "10", "leaver_count": "3"}}`},
 		{"pending drain", `"progress": {"done": "512", "total": "512"}`},
 	} {
 		r.expect(r.get("admin", "/v1/jobs/"+r.jobs[job.purpose]), `{"state": "JOB_STATE_SUCCEEDED", `+job.details+`}`)
 	}
+	erasure := r.get("admin", "/v1/jobs/"+r.jobs["pending erasure"])
+	r.expect(erasure, `{"state": "JOB_STATE_SUCCEEDED", "erasure": {"student_id": 9}}`)
+	delete(erasure["erasure"].(map[string]any), "scorecards") // there is one more if the promotion has not ended yet
 	r.expect(r.get("admin", "/v1/parked-events"), `{"events": []}`)
 	r.exportCampaigns()
 	for _, path := range []string{

@@ -2,7 +2,6 @@ package upgrade_test
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/stretchr/testify/require"
@@ -55,6 +54,7 @@ func (r *recorder) writeResults(caller, student, classmate string) {
 		{"student_id": %[2]s, "item": "slalom", "status": "RESULT_STATUS_ABSENT", "placement": %[5]s}
 	]}`, student, classmate, plank.text("version"), slalom.text("version"), placement), "99.5", "99.4")
 	r.write(caller, "DELETE "+plankPath+"?version="+batch.list("outcomes")[0].text("result.version"), "", "version=", "version=9")
+	r.deletedResult = plankPath
 }
 
 // write makes a write with a new request id, and saves it in retries. It also saves a conflicting write with the same
@@ -67,8 +67,7 @@ func (r *recorder) write(caller, request, body, oldText, newText string) object 
 	} else {
 		body = fmt.Sprintf(`{"reason": "retake", "request_id": %q, %s`, id, body[1:])
 	}
-	first := r.callUnrecorded(caller, request, body)
-	require.Equalf(r.t, http.StatusOK, first.Status, "%s %s: %v", request, body, first.Response)
+	first := r.requireCall(caller, request, body)
 	require.NotContains(r.t, encode(r.t, first.Response), `"error"`)
 	r.retries = append(r.retries, first)
 	r.conflicts = append(r.conflicts, call{
@@ -87,10 +86,10 @@ func (r *recorder) retryWrites() {
 
 // writeNewRecords checks that new ids continue the old sequences, and that unique keys and version checks still apply.
 func (r *recorder) writeNewRecords() {
-	r.expect(r.record("admin", "POST /v1/schools", `{"code": "NEW"}`), `{"id": 4}`)
-	r.expect(r.record("teacher", "POST /v1/students", `{"local_no": "NEW"}`), `{"id": 19}`)
-	r.expect(r.record("admin", "POST /v1/campaigns", `{"name": "New", "date": "2026-03-01", "standard": "club"}`), `{"id": 8, "standard": "club@2"}`)
-	r.expect(r.record("admin", "POST /v1/tokens", `{"role": "ROLE_ANALYST", "name": "New"}`), `{"id": "9"}`)
+	r.expect(r.record("admin", "POST /v1/schools", `{"code": "NEW"}`), `{"id": 8}`)
+	r.expect(r.record("teacher", "POST /v1/students", `{"local_no": "NEW"}`), `{"id": 38}`)
+	r.expect(r.record("admin", "POST /v1/campaigns", `{"name": "New", "date": "2026-03-01", "standard": "club"}`), `{"id": 13, "standard": "club@2"}`)
+	r.expect(r.record("admin", "POST /v1/tokens", `{"role": "ROLE_ANALYST", "name": "New"}`), `{"id": "10"}`)
 	r.recordRefusal("SCHOOL_EXISTS", "admin", "POST /v1/schools", `{"code": "north"}`)
 	r.recordRefusal("STUDENT_EXISTS", "teacher", "POST /v1/students", `{"national_no": "G01"}`)
 	r.recordRefusal("STUDENT_EXISTS", "teacher", "POST /v1/students", `{"local_no": "1"}`)

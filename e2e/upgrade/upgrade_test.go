@@ -61,7 +61,7 @@ func testUpgrade(t *testing.T, engine testenv.Engine, folder string) {
 	for _, c := range recorded.AfterResuming {
 		upgraded.replay(c, recorded.Tokens, shift)
 	}
-	assertRevertOfFormat1Import(t, upgraded)
+	assertRevertOfOldImports(t, upgraded, filepath.Dir(folder) == format1Folder)
 	assertCopiesMatchShards(t, upgraded)
 	assertAuditOfOldChanges(t, upgraded)
 }
