@@ -183,7 +183,8 @@ func freezeTable(t *testing.T, d *database, name string) {
 	t.Cleanup(others.Wait)
 	for range 3 {
 		others.Go(func() {
-			for d.writer.PingContext(t.Context()) == nil {
+			for t.Context().Err() == nil {
+				_ = d.writer.PingContext(t.Context())
 			}
 		})
 	}
