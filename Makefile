@@ -55,8 +55,10 @@ RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store \
 # These walk through many cases, one call at a time. They would take the detector minutes, and other tests run the same code.
 RACE_SKIPPED := TestAccess|TestNoChainOfGrantsWidensAScope|TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected|TestADryRunPredictsTheImport
 RACE_SKIPPED := $(RACE_SKIPPED)|TestAPartialRowReachesItsOwnStudentOrNobody
-# -race also checks every unsafe pointer, which is slow in SQLite's translated C and finds no race.
-RACE_FLAGS := -race -gcflags=modernc.org/...=-d=checkptr=0 -skip '^($(RACE_SKIPPED))$$'
+# SQLite's translated C keeps its data outside Go's heap, where the detector finds nothing, so only its driver is instrumented.
+# That halves the time.
+RACE_FLAGS := -race -gcflags=modernc.org/...=-race=false -gcflags=modernc.org/sqlite=-d=checkptr=0
+RACE_FLAGS += -skip '^($(RACE_SKIPPED))$$'
 
 test-race: ## Run the packages that share state under the race detector, which needs a C compiler
 	$(WITH_SERVERS) env CGO_ENABLED=1 $(GO_TEST) $(RACE_FLAGS) -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES)
