@@ -62,13 +62,12 @@ func (r *recorder) leaveWorkPending() {
 }
 
 // leaveYearPending renames a student, whose second pass then waits for a lease. It also starts jobs that write all their rows,
-// and then wait for the views.
+// and then wait for the views. No promotion is among them, because the erasure's tombstones would depend on which job ends first.
 func (r *recorder) leaveYearPending() {
 	r.admin("PATCH /v1/students/32", `{"name": "Fern Renamed"}`)
 	r.awaitProgress("pending revert", r.admin("POST /v1/jobs/"+r.jobs["spot check's import"]+":revert", "{}"), "progress.stage", "publishing")
 	r.awaitProgress("pending merge", r.admin("POST /v1/students/31:merge", `{"into_student_id": 30}`), "progress.done", "11")
 	r.awaitProgress("pending date correction", r.correctDate(10, "2025-10-12"), "progress.done", "10")
-	r.awaitProgress("pending promotion", r.rosterJob(`{"name": "Again", "date": "2025-12-01", "promote_from_id": 8}`), "progress.done", "13")
 }
 
 // lockShard blocks writes and moves on a shard until unlock is called.

@@ -151,7 +151,7 @@ func (r *recorder) readWithConsistencyToken() {
 // readResumedWork records the outcome of each pending job, and then the contents of the shards and their copies.
 func (r *recorder) readResumedWork() {
 	for _, job := range []struct{ purpose, details string }{
-		{"pending rebuild", `"progress": {"done": "12", "total": "12"}`},
+		{"pending erasure", `"erasure": {"student_id": 9, "scorecards": 2}`},
 		{"queued reconciliation", `"reconcile": {"repair": true, "scorecards": "4", "found": "0"}`},
 		{"pending rescore", `"rescore": {"scorecards": "6"}`},
 		{"written import", `"import": {"rows_accepted": 2, "results_created": 4}`},
@@ -161,14 +161,13 @@ func (r *recorder) readResumedWork() {
 		{"pending revert", `"revert": {"results_deleted": 10, "scorecards_withdrawn": 3}`},
 		{"pending merge", `"merge": {"scorecards": 1, "results": 1}`},
 		{"pending date correction", `"date_correction": {"scorecards": "10"}`},
-		{"pending promotion", `"promotion": {"counts": {"enrolled_count": "10", "leaver_count": "3"}}`},
 		{"pending drain", `"progress": {"done": "512", "total": "512"}`},
 	} {
 		r.expect(r.get("admin", "/v1/jobs/"+r.jobs[job.purpose]), `{"state": "JOB_STATE_SUCCEEDED", `+job.details+`}`)
 	}
-	erasure := r.get("admin", "/v1/jobs/"+r.jobs["pending erasure"])
-	r.expect(erasure, `{"state": "JOB_STATE_SUCCEEDED", "erasure": {"student_id": 9}}`)
-	delete(erasure["erasure"].(map[string]any), "scorecards") // there is one more if the promotion has not ended yet
+	rebuild := r.get("admin", "/v1/jobs/"+r.jobs["pending rebuild"])
+	r.expect(rebuild, `{"state": "JOB_STATE_SUCCEEDED", "progress": {"done": "11", "total": "11"}}`)
+	delete(rebuild["rebuild"].(map[string]any), "scorecards") // it depends on how far the imports have got
 	r.expect(r.get("admin", "/v1/parked-events"), `{"events": []}`)
 	r.exportCampaigns()
 	for _, path := range []string{

@@ -88,7 +88,7 @@ func (r *recorder) retryWrites() {
 func (r *recorder) writeNewRecords() {
 	r.expect(r.record("admin", "POST /v1/schools", `{"code": "NEW"}`), `{"id": 8}`)
 	r.expect(r.record("teacher", "POST /v1/students", `{"local_no": "NEW"}`), `{"id": 38}`)
-	r.expect(r.record("admin", "POST /v1/campaigns", `{"name": "New", "date": "2026-03-01", "standard": "club"}`), `{"id": 13, "standard": "club@2"}`)
+	r.expect(r.record("admin", "POST /v1/campaigns", `{"name": "New", "date": "2026-03-01", "standard": "club"}`), `{"id": 12, "standard": "club@2"}`)
 	r.expect(r.record("admin", "POST /v1/tokens", `{"role": "ROLE_ANALYST", "name": "New"}`), `{"id": "10"}`)
 	r.recordRefusal("SCHOOL_EXISTS", "admin", "POST /v1/schools", `{"code": "north"}`)
 	r.recordRefusal("STUDENT_EXISTS", "teacher", "POST /v1/students", `{"national_no": "G01"}`)

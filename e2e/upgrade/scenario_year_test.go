@@ -9,7 +9,7 @@ import (
 //
 //	schools    4 LAKE and 5 RIVER in the region "coast", 6 FIELD, which moves from "coast" to "plain", and 7, which is hidden
 //	students   18-27 of LAKE, 28-31 of RIVER, and 32-36 of FIELD
-//	campaigns  8 the year, 9 its spot check, 10 the next year, 11 hidden, 12 being promoted
+//	campaigns  8 the year, 9 its spot check, 10 the next year, 11 hidden
 
 const (
 	// The unknown header needs a column mapping.

@@ -26,128 +26,127 @@ CREATE TABLE `audit_log` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO audit_log (id, changed_at, actor, reason, job_id, job_created_at, subject, subject_id, subject_count, action, student_id, school_id, former_school_id, campaign_id, changes, region) VALUES
-(1, 1798757875651552, 'admin', '', 0, 0, 'school', 1, 1, 'create', 0, 1, 0, 0, '[{"field":"code","after":"NORTH"},{"field":"name","after":"北方小学"},{"field":"region","after":"east"}]', ''),
-(2, 1798757875661121, 'admin', '', 0, 0, 'school', 2, 1, 'create', 0, 2, 0, 0, '[{"field":"code","after":"HILL"},{"field":"name","after":"Hill School"},{"field":"region","after":"east"}]', ''),
-(3, 1798757875677843, 'admin', '', 0, 0, 'school', 3, 1, 'create', 0, 3, 0, 0, '[{"field":"code","after":"SOUTH"},{"field":"name","after":"South School"},{"field":"region","after":"west"}]', ''),
-(4, 1798757875713118, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"standard","after":"club@1"}]', ''),
-(5, 1798757875732039, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"standard","after":"club@2"}]', ''),
-(6, 1798757875752139, 'admin', '', 0, 0, 'campaign', 1, 1, 'create', 0, 0, 0, 1, '[{"field":"name","after":"National"},{"field":"date","after":"20241015"},{"field":"standard","after":"cn-2014@1"}]', ''),
-(7, 1798757875773173, 'admin', '', 0, 0, 'campaign', 2, 1, 'create', 0, 0, 0, 2, '[{"field":"name","after":"Locked"},{"field":"date","after":"20250310"},{"field":"standard","after":"club@1"}]', ''),
-(8, 1798757875793867, 'admin', '', 0, 0, 'campaign', 3, 1, 'create', 0, 0, 0, 3, '[{"field":"name","after":"Rescored"},{"field":"date","after":"20250510"},{"field":"standard","after":"club@1"}]', ''),
-(9, 1798757875815848, 'admin', '', 0, 0, 'campaign', 4, 1, 'create', 0, 0, 0, 4, '[{"field":"name","after":"Rescoring"},{"field":"date","after":"20250710"},{"field":"standard","after":"club@1"}]', ''),
-(10, 1798757875823370, 'admin', '', 0, 0, 'campaign', 5, 1, 'create', 0, 0, 0, 5, '[{"field":"name","after":"Importing"},{"field":"date","after":"20250910"},{"field":"standard","after":"club@1"}]', ''),
-(11, 1798757875842140, 'admin', '', 0, 0, 'campaign', 6, 1, 'create', 0, 0, 0, 6, '[{"field":"name","after":"Backfilling"},{"field":"date","after":"20251110"},{"field":"standard","after":"club@1"}]', ''),
-(12, 1798757875862510, 'admin', '', 0, 0, 'campaign', 7, 1, 'create', 0, 0, 0, 7, '[{"field":"name","after":"Moving"},{"field":"date","after":"20260110"},{"field":"standard","after":"club@1"}]', ''),
-(13, 1798757875921318, 'admin', '', 2, 1798757875877670, 'student', 6, 6, 'create', 6, 1, 0, 0, 'null', ''),
-(14, 1798757876159845, 'admin', '', 3, 1798757876072057, 'student', 9, 3, 'create', 9, 2, 0, 0, 'null', ''),
-(15, 1798757876281092, 'admin', '', 4, 1798757876244974, 'student', 11, 2, 'create', 11, 3, 0, 0, 'null', ''),
-(16, 1798757877193938, 'admin', '', 0, 0, 'token', 1, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"Office"},{"field":"role","after":"admin"}]', ''),
-(17, 1798757877205118, 'admin', '', 0, 0, 'token', 2, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"Province"},{"field":"role","after":"analyst"}]', ''),
-(18, 1798757877223979, 'admin', '', 0, 0, 'token', 3, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"East office"},{"field":"role","after":"analyst"},{"field":"region","after":"east"}]', 'east'),
-(19, 1798757877239191, 'admin', '', 0, 0, 'token', 4, 1, 'create', 0, 1, 0, 0, '[{"field":"name","after":"Ms Zhao"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]', ''),
-(20, 1798757877254180, 'admin', '', 0, 0, 'token', 5, 1, 'create', 1, 0, 0, 0, '[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]', ''),
-(21, 1798757877280007, 'admin', '', 0, 0, 'token', 6, 1, 'create', 1, 0, 0, 0, '[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]', ''),
-(22, 1798757877296218, 'admin', '', 0, 0, 'token', 7, 1, 'create', 0, 1, 0, 0, '[{"field":"name","after":"Stand-in"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]', ''),
-(23, 1798757877311234, 'admin', '', 0, 0, 'token', 8, 1, 'create', 0, 1, 0, 0, '[{"field":"name","after":"Mr Gone"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]', ''),
-(24, 1798757877329526, 'admin', '', 0, 0, 'token', 8, 1, 'revoke', 0, 1, 0, 0, 'null', ''),
-(25, 1798757878367706, 'admin', '', 0, 0, 'student', 1, 1, 'update', 1, 1, 0, 0, '[{"field":"local_no","after":"1"},{"field":"number_by_hand","after":"true"}]', ''),
-(26, 1798757878593625, 'admin', '', 0, 0, 'student', 8, 1, 'update', 8, 3, 2, 0, '[{"field":"school_id","before":"2","after":"3"},{"field":"school_since","before":"20250310","after":"20261231"},{"field":"school_by_hand","after":"true"}]', ''),
-(27, 1798757879108462, 'admin', '', 9, 1798757878876419, 'student', 6, 1, 'erase', 6, 1, 0, 0, 'null', ''),
-(28, 1798757887863084, 'admin', '', 10, 1798757887789851, 'student', 9, 1, 'erase', 9, 2, 0, 0, 'null', ''),
-(29, 1798757888397482, 'admin', 'reported', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, '[{"field":"locked","after":"true"}]', ''),
-(30, 1798757888466979, 'admin', 'one more pupil', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, '[{"field":"locked","before":"true"}]', ''),
-(31, 1798757888504661, 'admin', 'reported again', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, '[{"field":"locked","after":"true"}]', ''),
-(32, 1798757888549351, 'admin', 'new thresholds', 11, 1798757888523232, 'campaign', 3, 1, 'update', 0, 0, 0, 3, '[{"field":"standard","before":"club@1","after":"club@2"}]', ''),
-(33, 1798757892047146, 'admin', '', 0, 0, 'student', 12, 1, 'create', 12, 1, 0, 0, 'null', ''),
-(34, 1798757892053253, 'admin', '', 0, 0, 'student', 13, 1, 'create', 13, 1, 0, 0, 'null', ''),
-(35, 1798757892061252, 'admin', '', 0, 0, 'student', 14, 1, 'create', 14, 1, 0, 0, 'null', ''),
-(36, 1798757892131743, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, '[{"field":"name","before":"By admin","after":"李 \\"Lee\\""},{"field":"name_by_hand","after":"true"}]', ''),
-(37, 1798757892158121, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, '[{"field":"name","before":"李 \\"Lee\\"","after":"Renamed"}]', ''),
-(38, 1798757892266560, 'admin', '', 0, 0, 'student', 15, 1, 'create', 15, 1, 0, 0, 'null', ''),
-(39, 1798757892270640, 'admin', '', 0, 0, 'student', 16, 1, 'create', 16, 1, 0, 0, 'null', ''),
-(40, 1798757892274541, 'admin', '', 0, 0, 'student', 17, 1, 'create', 17, 1, 0, 0, 'null', ''),
-(41, 1798757892311740, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, '[{"field":"name","before":"By teacher","after":"李 \\"Lee\\""},{"field":"name_by_hand","after":"true"}]', ''),
-(42, 1798757892321802, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, '[{"field":"name","before":"李 \\"Lee\\"","after":"Renamed"}]', ''),
-(43, 1798757892819181, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"province"}]', ''),
-(44, 1798757892837402, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"coast"},{"field":"parent","after":"province"}]', 'province'),
-(45, 1798757892861718, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"flats"},{"field":"parent","after":"province"}]', 'province'),
-(46, 1798757892882041, 'admin', '', 0, 0, 'school', 4, 1, 'create', 0, 4, 0, 0, '[{"field":"code","after":"LAKE"},{"field":"name","after":"LAKE"},{"field":"region","after":"coast"}]', ''),
-(47, 1798757892891169, 'admin', '', 0, 0, 'school', 5, 1, 'create', 0, 5, 0, 0, '[{"field":"code","after":"RIVER"},{"field":"name","after":"RIVER"},{"field":"region","after":"coast"}]', ''),
-(48, 1798757892898616, 'admin', '', 0, 0, 'school', 6, 1, 'create', 0, 6, 0, 0, '[{"field":"code","after":"FIELD"},{"field":"name","after":"FIELD"},{"field":"region","after":"coast"}]', ''),
-(49, 1798757892906354, 'admin', '', 0, 0, 'school', 7, 1, 'create', 0, 7, 0, 0, '[{"field":"code","after":"CLOSED"},{"field":"name","after":"CLOSED"},{"field":"region","after":"coast"}]', ''),
-(50, 1798757892917960, 'admin', '', 0, 0, 'campaign', 8, 1, 'create', 0, 0, 0, 8, '[{"field":"name","after":"Year"},{"field":"date","after":"20241110"},{"field":"standard","after":"club@1"},{"field":"deadline","after":"20241231"}]', ''),
-(51, 1798757892958987, 'admin', '', 19, 1798757892931882, 'student', 27, 10, 'create', 27, 4, 0, 0, 'null', ''),
-(52, 1798757892978820, 'admin', '', 19, 1798757892931882, 'school', 4, 1, 'update', 0, 4, 0, 0, '[{"field":"column_mapping","after":"828e9d4468ffcfbd:F=plank"}]', ''),
-(53, 1798757893038380, 'admin', '', 20, 1798757892993749, 'student', 31, 4, 'create', 31, 5, 0, 0, 'null', ''),
-(54, 1798757893151938, 'admin', '', 21, 1798757893113506, 'student', 36, 5, 'create', 36, 6, 0, 0, 'null', ''),
-(55, 1798757893229629, 'admin', '', 0, 0, 'invitation', 1, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]', 'coast'),
-(56, 1798757893341702, 'The officer (officer)', '', 0, 0, 'invitation', 1, 1, 'accept', 0, 0, 0, 0, '[{"field":"login","after":"officer"}]', 'coast'),
-(57, 1798757893341702, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"officer"},{"field":"name","after":"The officer"}]', ''),
-(58, 1798757893341702, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'grant', 0, 0, 0, 0, '[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]', 'coast'),
-(59, 1798757893424316, 'The officer (officer)', '', 0, 0, 'invitation', 2, 1, 'create', 0, 4, 0, 0, '[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]', ''),
-(60, 1798757893536779, 'The head (head)', '', 0, 0, 'invitation', 2, 1, 'accept', 0, 4, 0, 0, '[{"field":"login","after":"head"}]', ''),
-(61, 1798757893536779, 'The head (head)', '', 0, 0, 'user', 2, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"head"},{"field":"name","after":"The head"}]', ''),
-(62, 1798757893536779, 'The head (head)', '', 0, 0, 'user', 2, 1, 'grant', 0, 4, 0, 0, '[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]', ''),
-(63, 1798757893727042, 'The head (head)', '', 0, 0, 'invitation', 3, 1, 'create', 0, 4, 0, 0, '[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\\"grade\\":5,\\"name\\":\\"A\\"}]"}]', ''),
-(64, 1798757893813882, 'The tutor (tutor)', '', 0, 0, 'invitation', 3, 1, 'accept', 0, 4, 0, 0, '[{"field":"login","after":"tutor"}]', ''),
-(65, 1798757893813882, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"tutor"},{"field":"name","after":"The tutor"}]', ''),
-(66, 1798757893813882, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'grant', 0, 4, 0, 0, '[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\\"grade\\":5,\\"name\\":\\"A\\"}]"}]', ''),
-(67, 1798757893874108, 'The head (head)', '', 0, 0, 'invitation', 4, 1, 'create', 18, 4, 0, 0, '[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]', ''),
-(68, 1798757893913484, 'The guardian (guardian)', '', 0, 0, 'invitation', 4, 1, 'accept', 18, 4, 0, 0, '[{"field":"login","after":"guardian"}]', ''),
-(69, 1798757893913484, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"guardian"},{"field":"name","after":"The guardian"}]', ''),
-(70, 1798757893913484, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'grant', 18, 4, 0, 0, '[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]', ''),
-(71, 1798757893945830, 'The head (head)', '', 0, 0, 'invitation', 5, 1, 'create', 0, 4, 0, 0, '[{"field":"login","after":"late"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"}]', ''),
-(72, 1798757893950167, 'The officer (officer)', '', 0, 0, 'invitation', 6, 1, 'create', 0, 5, 0, 0, '[{"field":"login","after":"mistaken"},{"field":"role","after":"teacher"},{"field":"school_id","after":"5"}]', ''),
-(73, 1798757893952956, 'admin', '', 0, 0, 'invitation', 6, 1, 'revoke', 0, 5, 0, 0, '[{"field":"login","after":"mistaken"}]', ''),
-(74, 1798757893956332, 'admin', '', 0, 0, 'token', 9, 1, 'create', 0, 4, 0, 0, '[{"field":"name","after":"Class B"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"5:B"}]', ''),
-(75, 1798757894011842, 'The officer (officer)', '', 23, 1798757893990789, 'student', 29, 1, 'update', 29, 5, 0, 0, '[{"field":"name","before":"Asked For","after":"Misspelt"}]', ''),
-(76, 1798757894075943, 'The officer (officer)', 'revert of import job 23', 24, 1798757894048999, 'student', 29, 1, 'update', 29, 5, 0, 0, '[{"field":"name","before":"Misspelt","after":"Asked For"}]', ''),
-(77, 1798757894387748, 'The head (head)', '', 27, 1798757894363906, 'student', 24, 1, 'update', 24, 4, 0, 0, '[{"field":"merged_into","after":"23"}]', ''),
-(78, 1798757894540994, 'The head (head)', '', 0, 0, 'transfer', 1, 1, 'create', 28, 4, 5, 8, '[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"},{"field":"class_name","after":"B"}]', ''),
-(79, 1798757894540994, 'The head (head)', '', 0, 0, 'transfer', 2, 1, 'create', 29, 4, 5, 8, '[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"}]', ''),
-(80, 1798757894564085, 'The officer (officer)', '', 0, 0, 'student', 28, 1, 'update', 28, 4, 5, 0, '[{"field":"school_id","before":"5","after":"4"},{"field":"school_since","before":"20241110","after":"20261231"},{"field":"school_by_hand","after":"true"}]', ''),
-(81, 1798757894564875, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, '[{"field":"state","before":"pending","after":"confirmed"}]', ''),
-(82, 1798757894578219, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, '[{"field":"state","before":"confirmed","after":"completed"},{"field":"scorecard_moved","after":"true"}]', ''),
-(83, 1798757894587894, 'admin', 'wrong month', 0, 0, 'campaign', 8, 1, 'update', 0, 0, 0, 8, '[{"field":"date","before":"20241110","after":"20241030"}]', ''),
-(84, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 18, 1, 'update', 18, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(85, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 19, 1, 'update', 19, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(86, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 20, 1, 'update', 20, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(87, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 21, 1, 'update', 21, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(88, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 22, 1, 'update', 22, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(89, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 23, 1, 'update', 23, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(90, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 24, 1, 'update', 24, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(91, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 25, 1, 'update', 25, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(92, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 26, 1, 'update', 26, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(93, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 27, 1, 'update', 27, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(94, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 29, 1, 'update', 29, 5, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(95, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 30, 1, 'update', 30, 5, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(96, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 31, 1, 'update', 31, 5, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(97, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 32, 1, 'update', 32, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(98, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 33, 1, 'update', 33, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(99, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 34, 1, 'update', 34, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(100, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 35, 1, 'update', 35, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(101, 1798757894602338, 'admin', 'wrong month', 28, 1798757894581842, 'student', 36, 1, 'update', 36, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
-(102, 1798757894700397, 'admin', '', 29, 1798757894657132, 'school', 6, 1, 'update', 0, 6, 0, 0, '[{"field":"region","before":"coast","after":"flats"}]', ''),
-(103, 1798757894794194, 'admin', '', 30, 1798757894741345, 'region', 0, 1, 'update', 0, 0, 0, 0, '[{"field":"name","before":"flats","after":"plain"}]', 'province'),
-(104, 1798757894794194, 'admin', '', 30, 1798757894741345, 'school', 6, 1, 'update', 0, 6, 0, 0, '[{"field":"region","before":"flats","after":"plain"}]', ''),
-(105, 1798757894931877, 'admin', '', 0, 0, 'school', 7, 1, 'update', 0, 7, 0, 0, '[{"field":"state","after":"hidden"}]', ''),
-(106, 1798757894970744, 'admin', '', 0, 0, 'school', 7, 1, 'delete', 0, 7, 0, 0, '[{"field":"code","before":"CLOSED"},{"field":"name","before":"CLOSED"},{"field":"region","before":"coast"},{"field":"state","before":"hidden","after":"deleted"}]', ''),
-(107, 1798757894980879, 'admin', '', 0, 0, 'campaign', 9, 1, 'create', 0, 0, 0, 9, '[{"field":"name","after":"Check"},{"field":"date","after":"20241201"},{"field":"standard","after":"club@1"},{"field":"spot_check_of","after":"8"},{"field":"sample_seed","after":"7"}]', ''),
-(108, 1798757895418395, 'admin', '', 0, 0, 'campaign', 10, 1, 'create', 0, 0, 0, 10, '[{"field":"name","after":"Next"},{"field":"date","after":"20251112"},{"field":"standard","after":"club@1"},{"field":"promoted_from","after":"8"}]', ''),
-(109, 1798757895532155, 'admin', '', 0, 0, 'campaign', 11, 1, 'create', 0, 0, 0, 11, '[{"field":"name","after":"Hidden"},{"field":"date","after":"20250101"},{"field":"standard","after":"cn-2014@1"}]', ''),
-(110, 1798757895551441, 'admin', '', 0, 0, 'campaign', 11, 1, 'update', 0, 0, 0, 11, '[{"field":"state","after":"hidden"}]', ''),
-(111, 1798757895566912, 'admin', '', 0, 0, 'campaign', 11, 1, 'delete', 0, 0, 0, 11, '[{"field":"state","before":"hidden","after":"deleted"}]', ''),
-(112, 1798757895587300, 'The head (head)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]', ''),
-(113, 1798757895643350, 'The officer (officer)', 'check class B', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","before":"submitted","after":"returned"}]', ''),
-(114, 1798757895661263, 'The head (head)', 'checked', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","before":"returned","after":"submitted"},{"field":"submission_no","before":"1","after":"2"}]', ''),
-(115, 1798757895686046, 'The officer (officer)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","before":"submitted","after":"approved"}]', ''),
-(116, 1798757895699535, 'admin', '', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, '[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]', ''),
-(117, 1798757895740476, 'admin', 'too few', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, '[{"field":"submission_state","before":"submitted","after":"returned"}]', ''),
-(118, 1798757901347915, 'admin', '', 41, 1798757901339308, 'campaign', 4, 1, 'update', 0, 0, 0, 4, '[{"field":"standard","before":"club@1","after":"club@2"}]', ''),
-(119, 1798757901959032, 'admin', '', 0, 0, 'student', 32, 1, 'update', 32, 6, 0, 0, '[{"field":"name","before":"Fern","after":"Fern Renamed"},{"field":"name_by_hand","after":"true"}]', ''),
-(120, 1798757902077966, 'admin', '', 44, 1798757902060492, 'student', 31, 1, 'update', 31, 5, 0, 0, '[{"field":"merged_into","after":"30"}]', ''),
-(121, 1798757902132052, 'admin', 'wrong month', 0, 0, 'campaign', 10, 1, 'update', 0, 0, 0, 10, '[{"field":"date","before":"20251112","after":"20251012"}]', ''),
-(122, 1798757902202737, 'admin', '', 0, 0, 'campaign', 12, 1, 'create', 0, 0, 0, 12, '[{"field":"name","after":"Again"},{"field":"date","after":"20251201"},{"field":"standard","after":"club@1"},{"field":"promoted_from","after":"8"}]', '');
+(1, 1798760160359246, 'admin', '', 0, 0, 'school', 1, 1, 'create', 0, 1, 0, 0, '[{"field":"code","after":"NORTH"},{"field":"name","after":"北方小学"},{"field":"region","after":"east"}]', ''),
+(2, 1798760160372620, 'admin', '', 0, 0, 'school', 2, 1, 'create', 0, 2, 0, 0, '[{"field":"code","after":"HILL"},{"field":"name","after":"Hill School"},{"field":"region","after":"east"}]', ''),
+(3, 1798760160385444, 'admin', '', 0, 0, 'school', 3, 1, 'create', 0, 3, 0, 0, '[{"field":"code","after":"SOUTH"},{"field":"name","after":"South School"},{"field":"region","after":"west"}]', ''),
+(4, 1798760160399152, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"standard","after":"club@1"}]', ''),
+(5, 1798760160418489, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"standard","after":"club@2"}]', ''),
+(6, 1798760160429338, 'admin', '', 0, 0, 'campaign', 1, 1, 'create', 0, 0, 0, 1, '[{"field":"name","after":"National"},{"field":"date","after":"20241015"},{"field":"standard","after":"cn-2014@1"}]', ''),
+(7, 1798760160442590, 'admin', '', 0, 0, 'campaign', 2, 1, 'create', 0, 0, 0, 2, '[{"field":"name","after":"Locked"},{"field":"date","after":"20250310"},{"field":"standard","after":"club@1"}]', ''),
+(8, 1798760160448147, 'admin', '', 0, 0, 'campaign', 3, 1, 'create', 0, 0, 0, 3, '[{"field":"name","after":"Rescored"},{"field":"date","after":"20250510"},{"field":"standard","after":"club@1"}]', ''),
+(9, 1798760160463154, 'admin', '', 0, 0, 'campaign', 4, 1, 'create', 0, 0, 0, 4, '[{"field":"name","after":"Rescoring"},{"field":"date","after":"20250710"},{"field":"standard","after":"club@1"}]', ''),
+(10, 1798760160476968, 'admin', '', 0, 0, 'campaign', 5, 1, 'create', 0, 0, 0, 5, '[{"field":"name","after":"Importing"},{"field":"date","after":"20250910"},{"field":"standard","after":"club@1"}]', ''),
+(11, 1798760160491635, 'admin', '', 0, 0, 'campaign', 6, 1, 'create', 0, 0, 0, 6, '[{"field":"name","after":"Backfilling"},{"field":"date","after":"20251110"},{"field":"standard","after":"club@1"}]', ''),
+(12, 1798760160501200, 'admin', '', 0, 0, 'campaign', 7, 1, 'create', 0, 0, 0, 7, '[{"field":"name","after":"Moving"},{"field":"date","after":"20260110"},{"field":"standard","after":"club@1"}]', ''),
+(13, 1798760160549358, 'admin', '', 2, 1798760160512230, 'student', 6, 6, 'create', 6, 1, 0, 0, 'null', ''),
+(14, 1798760160689989, 'admin', '', 3, 1798760160640175, 'student', 9, 3, 'create', 9, 2, 0, 0, 'null', ''),
+(15, 1798760160903916, 'admin', '', 4, 1798760160772404, 'student', 11, 2, 'create', 11, 3, 0, 0, 'null', ''),
+(16, 1798760161909516, 'admin', '', 0, 0, 'token', 1, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"Office"},{"field":"role","after":"admin"}]', ''),
+(17, 1798760161953470, 'admin', '', 0, 0, 'token', 2, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"Province"},{"field":"role","after":"analyst"}]', ''),
+(18, 1798760162067430, 'admin', '', 0, 0, 'token', 3, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"East office"},{"field":"role","after":"analyst"},{"field":"region","after":"east"}]', 'east'),
+(19, 1798760162152703, 'admin', '', 0, 0, 'token', 4, 1, 'create', 0, 1, 0, 0, '[{"field":"name","after":"Ms Zhao"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]', ''),
+(20, 1798760162178763, 'admin', '', 0, 0, 'token', 5, 1, 'create', 1, 0, 0, 0, '[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]', ''),
+(21, 1798760162252330, 'admin', '', 0, 0, 'token', 6, 1, 'create', 1, 0, 0, 0, '[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]', ''),
+(22, 1798760162293010, 'admin', '', 0, 0, 'token', 7, 1, 'create', 0, 1, 0, 0, '[{"field":"name","after":"Stand-in"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]', ''),
+(23, 1798760162314985, 'admin', '', 0, 0, 'token', 8, 1, 'create', 0, 1, 0, 0, '[{"field":"name","after":"Mr Gone"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]', ''),
+(24, 1798760162348358, 'admin', '', 0, 0, 'token', 8, 1, 'revoke', 0, 1, 0, 0, 'null', ''),
+(25, 1798760163330157, 'admin', '', 0, 0, 'student', 1, 1, 'update', 1, 1, 0, 0, '[{"field":"local_no","after":"1"},{"field":"number_by_hand","after":"true"}]', ''),
+(26, 1798760163516493, 'admin', '', 0, 0, 'student', 8, 1, 'update', 8, 3, 2, 0, '[{"field":"school_id","before":"2","after":"3"},{"field":"school_since","before":"20250310","after":"20261231"},{"field":"school_by_hand","after":"true"}]', ''),
+(27, 1798760163856558, 'admin', '', 9, 1798760163611358, 'student', 6, 1, 'erase', 6, 1, 0, 0, 'null', ''),
+(28, 1798760173905824, 'admin', '', 10, 1798760173537477, 'student', 9, 1, 'erase', 9, 2, 0, 0, 'null', ''),
+(29, 1798760175429621, 'admin', 'reported', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, '[{"field":"locked","after":"true"}]', ''),
+(30, 1798760175473616, 'admin', 'one more pupil', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, '[{"field":"locked","before":"true"}]', ''),
+(31, 1798760175539181, 'admin', 'reported again', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, '[{"field":"locked","after":"true"}]', ''),
+(32, 1798760175751832, 'admin', 'new thresholds', 11, 1798760175562673, 'campaign', 3, 1, 'update', 0, 0, 0, 3, '[{"field":"standard","before":"club@1","after":"club@2"}]', ''),
+(33, 1798760179747791, 'admin', '', 0, 0, 'student', 12, 1, 'create', 12, 1, 0, 0, 'null', ''),
+(34, 1798760179935170, 'admin', '', 0, 0, 'student', 13, 1, 'create', 13, 1, 0, 0, 'null', ''),
+(35, 1798760180090440, 'admin', '', 0, 0, 'student', 14, 1, 'create', 14, 1, 0, 0, 'null', ''),
+(36, 1798760180339692, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, '[{"field":"name","before":"By admin","after":"李 \\"Lee\\""},{"field":"name_by_hand","after":"true"}]', ''),
+(37, 1798760180470211, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, '[{"field":"name","before":"李 \\"Lee\\"","after":"Renamed"}]', ''),
+(38, 1798760180875614, 'admin', '', 0, 0, 'student', 15, 1, 'create', 15, 1, 0, 0, 'null', ''),
+(39, 1798760180935512, 'admin', '', 0, 0, 'student', 16, 1, 'create', 16, 1, 0, 0, 'null', ''),
+(40, 1798760180951090, 'admin', '', 0, 0, 'student', 17, 1, 'create', 17, 1, 0, 0, 'null', ''),
+(41, 1798760181267796, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, '[{"field":"name","before":"By teacher","after":"李 \\"Lee\\""},{"field":"name_by_hand","after":"true"}]', ''),
+(42, 1798760181346149, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, '[{"field":"name","before":"李 \\"Lee\\"","after":"Renamed"}]', ''),
+(43, 1798760183683126, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"province"}]', ''),
+(44, 1798760183716024, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"coast"},{"field":"parent","after":"province"}]', 'province'),
+(45, 1798760183766704, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, '[{"field":"name","after":"flats"},{"field":"parent","after":"province"}]', 'province'),
+(46, 1798760183941683, 'admin', '', 0, 0, 'school', 4, 1, 'create', 0, 4, 0, 0, '[{"field":"code","after":"LAKE"},{"field":"name","after":"LAKE"},{"field":"region","after":"coast"}]', ''),
+(47, 1798760183993368, 'admin', '', 0, 0, 'school', 5, 1, 'create', 0, 5, 0, 0, '[{"field":"code","after":"RIVER"},{"field":"name","after":"RIVER"},{"field":"region","after":"coast"}]', ''),
+(48, 1798760184038854, 'admin', '', 0, 0, 'school', 6, 1, 'create', 0, 6, 0, 0, '[{"field":"code","after":"FIELD"},{"field":"name","after":"FIELD"},{"field":"region","after":"coast"}]', ''),
+(49, 1798760184098318, 'admin', '', 0, 0, 'school', 7, 1, 'create', 0, 7, 0, 0, '[{"field":"code","after":"CLOSED"},{"field":"name","after":"CLOSED"},{"field":"region","after":"coast"}]', ''),
+(50, 1798760184187638, 'admin', '', 0, 0, 'campaign', 8, 1, 'create', 0, 0, 0, 8, '[{"field":"name","after":"Year"},{"field":"date","after":"20241110"},{"field":"standard","after":"club@1"},{"field":"deadline","after":"20241231"}]', ''),
+(51, 1798760184515554, 'admin', '', 19, 1798760184248215, 'student', 27, 10, 'create', 27, 4, 0, 0, 'null', ''),
+(52, 1798760184781905, 'admin', '', 19, 1798760184248215, 'school', 4, 1, 'update', 0, 4, 0, 0, '[{"field":"column_mapping","after":"828e9d4468ffcfbd:F=plank"}]', ''),
+(53, 1798760185230309, 'admin', '', 20, 1798760184959238, 'student', 31, 4, 'create', 31, 5, 0, 0, 'null', ''),
+(54, 1798760185764136, 'admin', '', 21, 1798760185501696, 'student', 36, 5, 'create', 36, 6, 0, 0, 'null', ''),
+(55, 1798760186075930, 'admin', '', 0, 0, 'invitation', 1, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]', 'coast'),
+(56, 1798760186645042, 'The officer (officer)', '', 0, 0, 'invitation', 1, 1, 'accept', 0, 0, 0, 0, '[{"field":"login","after":"officer"}]', 'coast'),
+(57, 1798760186645042, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"officer"},{"field":"name","after":"The officer"}]', ''),
+(58, 1798760186645042, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'grant', 0, 0, 0, 0, '[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]', 'coast'),
+(59, 1798760187075171, 'The officer (officer)', '', 0, 0, 'invitation', 2, 1, 'create', 0, 4, 0, 0, '[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]', ''),
+(60, 1798760187429701, 'The head (head)', '', 0, 0, 'invitation', 2, 1, 'accept', 0, 4, 0, 0, '[{"field":"login","after":"head"}]', ''),
+(61, 1798760187429701, 'The head (head)', '', 0, 0, 'user', 2, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"head"},{"field":"name","after":"The head"}]', ''),
+(62, 1798760187429701, 'The head (head)', '', 0, 0, 'user', 2, 1, 'grant', 0, 4, 0, 0, '[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]', ''),
+(63, 1798760188005627, 'The head (head)', '', 0, 0, 'invitation', 3, 1, 'create', 0, 4, 0, 0, '[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\\"grade\\":5,\\"name\\":\\"A\\"}]"}]', ''),
+(64, 1798760188310381, 'The tutor (tutor)', '', 0, 0, 'invitation', 3, 1, 'accept', 0, 4, 0, 0, '[{"field":"login","after":"tutor"}]', ''),
+(65, 1798760188310381, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"tutor"},{"field":"name","after":"The tutor"}]', ''),
+(66, 1798760188310381, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'grant', 0, 4, 0, 0, '[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\\"grade\\":5,\\"name\\":\\"A\\"}]"}]', ''),
+(67, 1798760188613372, 'The head (head)', '', 0, 0, 'invitation', 4, 1, 'create', 18, 4, 0, 0, '[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]', ''),
+(68, 1798760188809119, 'The guardian (guardian)', '', 0, 0, 'invitation', 4, 1, 'accept', 18, 4, 0, 0, '[{"field":"login","after":"guardian"}]', ''),
+(69, 1798760188809119, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'create', 0, 0, 0, 0, '[{"field":"login","after":"guardian"},{"field":"name","after":"The guardian"}]', ''),
+(70, 1798760188809119, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'grant', 18, 4, 0, 0, '[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]', ''),
+(71, 1798760188931732, 'The head (head)', '', 0, 0, 'invitation', 5, 1, 'create', 0, 4, 0, 0, '[{"field":"login","after":"late"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"}]', ''),
+(72, 1798760188971198, 'The officer (officer)', '', 0, 0, 'invitation', 6, 1, 'create', 0, 5, 0, 0, '[{"field":"login","after":"mistaken"},{"field":"role","after":"teacher"},{"field":"school_id","after":"5"}]', ''),
+(73, 1798760188994945, 'admin', '', 0, 0, 'invitation', 6, 1, 'revoke', 0, 5, 0, 0, '[{"field":"login","after":"mistaken"}]', ''),
+(74, 1798760189004449, 'admin', '', 0, 0, 'token', 9, 1, 'create', 0, 4, 0, 0, '[{"field":"name","after":"Class B"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"5:B"}]', ''),
+(75, 1798760189255161, 'The officer (officer)', '', 23, 1798760189129509, 'student', 29, 1, 'update', 29, 5, 0, 0, '[{"field":"name","before":"Asked For","after":"Misspelt"}]', ''),
+(76, 1798760189530358, 'The officer (officer)', 'revert of import job 23', 24, 1798760189349897, 'student', 29, 1, 'update', 29, 5, 0, 0, '[{"field":"name","before":"Misspelt","after":"Asked For"}]', ''),
+(77, 1798760190139072, 'The head (head)', '', 27, 1798760190108145, 'student', 24, 1, 'update', 24, 4, 0, 0, '[{"field":"merged_into","after":"23"}]', ''),
+(78, 1798760190579007, 'The head (head)', '', 0, 0, 'transfer', 1, 1, 'create', 28, 4, 5, 8, '[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"},{"field":"class_name","after":"B"}]', ''),
+(79, 1798760190579007, 'The head (head)', '', 0, 0, 'transfer', 2, 1, 'create', 29, 4, 5, 8, '[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"}]', ''),
+(80, 1798760190606808, 'The officer (officer)', '', 0, 0, 'student', 28, 1, 'update', 28, 4, 5, 0, '[{"field":"school_id","before":"5","after":"4"},{"field":"school_since","before":"20241110","after":"20261231"},{"field":"school_by_hand","after":"true"}]', ''),
+(81, 1798760190614394, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, '[{"field":"state","before":"pending","after":"confirmed"}]', ''),
+(82, 1798760190645814, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, '[{"field":"state","before":"confirmed","after":"completed"},{"field":"scorecard_moved","after":"true"}]', ''),
+(83, 1798760190667400, 'admin', 'wrong month', 0, 0, 'campaign', 8, 1, 'update', 0, 0, 0, 8, '[{"field":"date","before":"20241110","after":"20241030"}]', ''),
+(84, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 18, 1, 'update', 18, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(85, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 19, 1, 'update', 19, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(86, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 20, 1, 'update', 20, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(87, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 21, 1, 'update', 21, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(88, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 22, 1, 'update', 22, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(89, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 23, 1, 'update', 23, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(90, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 24, 1, 'update', 24, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(91, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 25, 1, 'update', 25, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(92, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 26, 1, 'update', 26, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(93, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 27, 1, 'update', 27, 4, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(94, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 29, 1, 'update', 29, 5, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(95, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 30, 1, 'update', 30, 5, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(96, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 31, 1, 'update', 31, 5, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(97, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 32, 1, 'update', 32, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(98, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 33, 1, 'update', 33, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(99, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 34, 1, 'update', 34, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(100, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 35, 1, 'update', 35, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(101, 1798760190769784, 'admin', 'wrong month', 28, 1798760190649957, 'student', 36, 1, 'update', 36, 6, 0, 0, '[{"field":"school_since","before":"20241110","after":"20241030"}]', ''),
+(102, 1798760191080739, 'admin', '', 29, 1798760190976957, 'school', 6, 1, 'update', 0, 6, 0, 0, '[{"field":"region","before":"coast","after":"flats"}]', ''),
+(103, 1798760191264173, 'admin', '', 30, 1798760191187327, 'region', 0, 1, 'update', 0, 0, 0, 0, '[{"field":"name","before":"flats","after":"plain"}]', 'province'),
+(104, 1798760191264173, 'admin', '', 30, 1798760191187327, 'school', 6, 1, 'update', 0, 6, 0, 0, '[{"field":"region","before":"flats","after":"plain"}]', ''),
+(105, 1798760191636370, 'admin', '', 0, 0, 'school', 7, 1, 'update', 0, 7, 0, 0, '[{"field":"state","after":"hidden"}]', ''),
+(106, 1798760191817354, 'admin', '', 0, 0, 'school', 7, 1, 'delete', 0, 7, 0, 0, '[{"field":"code","before":"CLOSED"},{"field":"name","before":"CLOSED"},{"field":"region","before":"coast"},{"field":"state","before":"hidden","after":"deleted"}]', ''),
+(107, 1798760191841933, 'admin', '', 0, 0, 'campaign', 9, 1, 'create', 0, 0, 0, 9, '[{"field":"name","after":"Check"},{"field":"date","after":"20241201"},{"field":"standard","after":"club@1"},{"field":"spot_check_of","after":"8"},{"field":"sample_seed","after":"7"}]', ''),
+(108, 1798760192642548, 'admin', '', 0, 0, 'campaign', 10, 1, 'create', 0, 0, 0, 10, '[{"field":"name","after":"Next"},{"field":"date","after":"20251112"},{"field":"standard","after":"club@1"},{"field":"promoted_from","after":"8"}]', ''),
+(109, 1798760192850499, 'admin', '', 0, 0, 'campaign', 11, 1, 'create', 0, 0, 0, 11, '[{"field":"name","after":"Hidden"},{"field":"date","after":"20250101"},{"field":"standard","after":"cn-2014@1"}]', ''),
+(110, 1798760192882810, 'admin', '', 0, 0, 'campaign', 11, 1, 'update', 0, 0, 0, 11, '[{"field":"state","after":"hidden"}]', ''),
+(111, 1798760192940220, 'admin', '', 0, 0, 'campaign', 11, 1, 'delete', 0, 0, 0, 11, '[{"field":"state","before":"hidden","after":"deleted"}]', ''),
+(112, 1798760192965735, 'The head (head)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]', ''),
+(113, 1798760193085400, 'The officer (officer)', 'check class B', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","before":"submitted","after":"returned"}]', ''),
+(114, 1798760193163426, 'The head (head)', 'checked', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","before":"returned","after":"submitted"},{"field":"submission_no","before":"1","after":"2"}]', ''),
+(115, 1798760193257100, 'The officer (officer)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, '[{"field":"submission_state","before":"submitted","after":"approved"}]', ''),
+(116, 1798760193271810, 'admin', '', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, '[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]', ''),
+(117, 1798760193350992, 'admin', 'too few', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, '[{"field":"submission_state","before":"submitted","after":"returned"}]', ''),
+(118, 1798760200109086, 'admin', '', 41, 1798760200085671, 'campaign', 4, 1, 'update', 0, 0, 0, 4, '[{"field":"standard","before":"club@1","after":"club@2"}]', ''),
+(119, 1798760200863955, 'admin', '', 0, 0, 'student', 32, 1, 'update', 32, 6, 0, 0, '[{"field":"name","before":"Fern","after":"Fern Renamed"},{"field":"name_by_hand","after":"true"}]', ''),
+(120, 1798760201006844, 'admin', '', 44, 1798760200964860, 'student', 31, 1, 'update', 31, 5, 0, 0, '[{"field":"merged_into","after":"30"}]', ''),
+(121, 1798760201117396, 'admin', 'wrong month', 0, 0, 'campaign', 10, 1, 'update', 0, 0, 0, 10, '[{"field":"date","before":"20251112","after":"20251012"}]', '');
 
 CREATE TABLE `campaign_changes` (
   `campaign_id` int NOT NULL,
@@ -162,23 +161,22 @@ CREATE TABLE `campaign_changes` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO campaign_changes (campaign_id, gate_version, standard, locked, actor, reason, changed_at, in_audit_log) VALUES
-(1, 1, 'cn-2014@1', 0, 'admin', '', 1798757875747813, 1),
-(2, 1, 'club@1', 0, 'admin', '', 1798757875772583, 1),
-(2, 2, 'club@1', 1, 'admin', 'reported', 1798757888387757, 1),
-(2, 3, 'club@1', 0, 'admin', 'one more pupil', 1798757888449525, 1),
-(2, 4, 'club@1', 1, 'admin', 'reported again', 1798757888500371, 1),
-(3, 1, 'club@1', 0, 'admin', '', 1798757875789145, 1),
-(3, 2, 'club@2', 0, 'admin', 'new thresholds', 1798757888547680, 1),
-(4, 1, 'club@1', 0, 'admin', '', 1798757875814711, 1),
-(4, 4, 'club@2', 0, 'admin', '', 1798757901346560, 1),
-(5, 1, 'club@1', 0, 'admin', '', 1798757875821539, 1),
-(6, 1, 'club@1', 0, 'admin', '', 1798757875837570, 1),
-(7, 1, 'club@1', 0, 'admin', '', 1798757875860882, 1),
-(8, 1, 'club@1', 0, 'admin', '', 1798757892916762, 1),
-(9, 1, 'club@1', 0, 'admin', '', 1798757894979697, 1),
-(10, 1, 'club@1', 0, 'admin', '', 1798757895416669, 1),
-(11, 1, 'cn-2014@1', 0, 'admin', '', 1798757895528441, 1),
-(12, 1, 'club@1', 0, 'admin', '', 1798757902198390, 1);
+(1, 1, 'cn-2014@1', 0, 'admin', '', 1798760160427580, 1),
+(2, 1, 'club@1', 0, 'admin', '', 1798760160440309, 1),
+(2, 2, 'club@1', 1, 'admin', 'reported', 1798760175409527, 1),
+(2, 3, 'club@1', 0, 'admin', 'one more pupil', 1798760175456674, 1),
+(2, 4, 'club@1', 1, 'admin', 'reported again', 1798760175535774, 1),
+(3, 1, 'club@1', 0, 'admin', '', 1798760160447316, 1),
+(3, 2, 'club@2', 0, 'admin', 'new thresholds', 1798760175751384, 1),
+(4, 1, 'club@1', 0, 'admin', '', 1798760160457872, 1),
+(4, 4, 'club@2', 0, 'admin', '', 1798760200107003, 1),
+(5, 1, 'club@1', 0, 'admin', '', 1798760160476551, 1),
+(6, 1, 'club@1', 0, 'admin', '', 1798760160490701, 1),
+(7, 1, 'club@1', 0, 'admin', '', 1798760160499521, 1),
+(8, 1, 'club@1', 0, 'admin', '', 1798760184171369, 1),
+(9, 1, 'club@1', 0, 'admin', '', 1798760191837924, 1),
+(10, 1, 'club@1', 0, 'admin', '', 1798760192629081, 1),
+(11, 1, 'cn-2014@1', 0, 'admin', '', 1798760192843435, 1);
 
 CREATE TABLE `campaign_regions` (
   `campaign_id` int NOT NULL,
@@ -226,8 +224,7 @@ INSERT INTO campaigns (id, name, campaign_date, standard, locked, gate_version, 
 (8, 'Year', 20241030, 'club@1', 0, 9, 20241110, 0, 0, 0, 20241231, 0),
 (9, 'Check', 20241201, 'club@1', 0, 1, 0, 0, 0, 8, 0, 7),
 (10, 'Next', 20251012, 'club@1', 0, 2, 20251112, 0, 8, 0, 0, 0),
-(11, 'Hidden', 20250101, 'cn-2014@1', 0, 3, 0, 2, 0, 0, 0, 0),
-(12, 'Again', 20251201, 'club@1', 0, 1, 0, 0, 8, 0, 0, 0);
+(11, 'Hidden', 20250101, 'cn-2014@1', 0, 3, 0, 2, 0, 0, 0, 0);
 
 CREATE TABLE `catalog_migrations` (
   `id` bigint unsigned NOT NULL AUTO_INCREMENT,
@@ -238,35 +235,35 @@ CREATE TABLE `catalog_migrations` (
 ) ENGINE=InnoDB AUTO_INCREMENT=30 DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO catalog_migrations (id, version_id, is_applied, tstamp) VALUES
-(1, 0, 1, '2026-12-31 22:57:50'),
-(2, 1, 1, '2026-12-31 22:57:50'),
-(3, 2, 1, '2026-12-31 22:57:50'),
-(4, 3, 1, '2026-12-31 22:57:50'),
-(5, 4, 1, '2026-12-31 22:57:50'),
-(6, 5, 1, '2026-12-31 22:57:50'),
-(7, 6, 1, '2026-12-31 22:57:50'),
-(8, 7, 1, '2026-12-31 22:57:50'),
-(9, 8, 1, '2026-12-31 22:57:50'),
-(10, 9, 1, '2026-12-31 22:57:50'),
-(11, 10, 1, '2026-12-31 22:57:50'),
-(12, 11, 1, '2026-12-31 22:57:51'),
-(13, 12, 1, '2026-12-31 22:57:51'),
-(14, 13, 1, '2026-12-31 22:57:51'),
-(15, 14, 1, '2026-12-31 22:57:51'),
-(16, 15, 1, '2026-12-31 22:57:51'),
-(17, 16, 1, '2026-12-31 22:57:51'),
-(18, 17, 1, '2026-12-31 22:57:51'),
-(19, 18, 1, '2026-12-31 22:57:51'),
-(20, 19, 1, '2026-12-31 22:57:51'),
-(21, 20, 1, '2026-12-31 22:57:51'),
-(22, 21, 1, '2026-12-31 22:57:52'),
-(23, 22, 1, '2026-12-31 22:57:52'),
-(24, 23, 1, '2026-12-31 22:57:52'),
-(25, 24, 1, '2026-12-31 22:57:52'),
-(26, 25, 1, '2026-12-31 22:57:52'),
-(27, 26, 1, '2026-12-31 22:57:52'),
-(28, 27, 1, '2026-12-31 22:57:52'),
-(29, 28, 1, '2026-12-31 22:57:52');
+(1, 0, 1, '2026-12-31 23:35:55'),
+(2, 1, 1, '2026-12-31 23:35:56'),
+(3, 2, 1, '2026-12-31 23:35:56'),
+(4, 3, 1, '2026-12-31 23:35:56'),
+(5, 4, 1, '2026-12-31 23:35:56'),
+(6, 5, 1, '2026-12-31 23:35:56'),
+(7, 6, 1, '2026-12-31 23:35:56'),
+(8, 7, 1, '2026-12-31 23:35:56'),
+(9, 8, 1, '2026-12-31 23:35:56'),
+(10, 9, 1, '2026-12-31 23:35:56'),
+(11, 10, 1, '2026-12-31 23:35:56'),
+(12, 11, 1, '2026-12-31 23:35:56'),
+(13, 12, 1, '2026-12-31 23:35:56'),
+(14, 13, 1, '2026-12-31 23:35:56'),
+(15, 14, 1, '2026-12-31 23:35:56'),
+(16, 15, 1, '2026-12-31 23:35:57'),
+(17, 16, 1, '2026-12-31 23:35:57'),
+(18, 17, 1, '2026-12-31 23:35:57'),
+(19, 18, 1, '2026-12-31 23:35:57'),
+(20, 19, 1, '2026-12-31 23:35:57'),
+(21, 20, 1, '2026-12-31 23:35:57'),
+(22, 21, 1, '2026-12-31 23:35:57'),
+(23, 22, 1, '2026-12-31 23:35:57'),
+(24, 23, 1, '2026-12-31 23:35:57'),
+(25, 24, 1, '2026-12-31 23:35:57'),
+(26, 25, 1, '2026-12-31 23:35:57'),
+(27, 26, 1, '2026-12-31 23:35:57'),
+(28, 27, 1, '2026-12-31 23:35:57'),
+(29, 28, 1, '2026-12-31 23:35:57');
 
 CREATE TABLE `catalog_write_checks` (
   `singleton` bigint NOT NULL,
@@ -275,7 +272,7 @@ CREATE TABLE `catalog_write_checks` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO catalog_write_checks (singleton, checked_at) VALUES
-(1, 1798757900933556);
+(1, 1798760199246810);
 
 CREATE TABLE `cluster_log` (
   `seq` bigint NOT NULL,
@@ -294,7 +291,7 @@ CREATE TABLE `column_mappings` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO column_mappings (school_id, header_key, mapped_columns, job_id, updated_at) VALUES
-(4, '828e9d4468ffcfbd', '[{"name":"F","header":"hold","meaning":"plank"}]', 19, 1798757892973231);
+(4, '828e9d4468ffcfbd', '[{"name":"F","header":"hold","meaning":"plank"}]', 19, 1798760184762400);
 
 CREATE TABLE `creation_requests` (
   `subject` varchar(64) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin NOT NULL,
@@ -321,7 +318,7 @@ CREATE TABLE `deployment` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO deployment (singleton, id, map_version, shard_map, standing) VALUES
-(1, 'YL5F2ZVRMKDWSB3RJE6OYNQYOF', 84, '{"shards":{"members":[{"id":1,"name":"local","claimed":true},{"id":3,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]},"views":{"members":[{"id":2,"name":"local","claimed":true},{"id":4,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2],"spreads":{"3":[2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4]}},"move":{"epoch":84,"phase":"copying","from":3,"to":1,"units":[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15]}}', '');
+(1, 'PXOWLNFTPG2UI2WJIBSMSEJG44', 84, '{"shards":{"members":[{"id":1,"name":"local","claimed":true},{"id":3,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]},"views":{"members":[{"id":2,"name":"local","claimed":true},{"id":4,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2],"spreads":{"3":[2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4]}},"move":{"epoch":84,"phase":"copying","from":3,"to":1,"units":[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15]}}', '');
 
 CREATE TABLE `identity_updates` (
   `student_id` bigint NOT NULL,
@@ -334,12 +331,9 @@ CREATE TABLE `identity_updates` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO identity_updates (student_id, identity_version, changed_at, actor, job_id, job_created_at) VALUES
-(8, 1, 1798757878583392, 'admin', 0, 0),
-(12, 2, 1798757892157288, 'admin', 0, 0),
-(15, 2, 1798757892320001, 'Ms Zhao (token 4)', 0, 0),
-(28, 1, 1798757894562886, 'The officer (officer)', 0, 0),
-(29, 2, 1798757894075085, 'The officer (officer)', 24, 1798757894048999),
-(32, 1, 1798757901957598, 'admin', 0, 0);
+(28, 1, 1798760190606216, 'The officer (officer)', 0, 0),
+(29, 2, 1798760189526169, 'The officer (officer)', 24, 1798760189349897),
+(32, 1, 1798760200857628, 'admin', 0, 0);
 
 CREATE TABLE `invitations` (
   `id` bigint NOT NULL,
@@ -372,12 +366,12 @@ CREATE TABLE `invitations` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO invitations (id, code_hash, login, name, search_name, state, giver_user_id, giver_token_id, giver_grants, created_by, created_at, expires_at, role, region, school_id, student_id, classes) VALUES
-(1, '5f3c54a1bf1ed123a094f5b48883495e52c6dfdf73c658d7970c65f6b3f28de3', 'officer', 'The officer', 'the officer', 'accepted', 0, 0, '[{"role":"admin"}]', 'admin', 1798757893227219, 1799362693227219, 'officer', 'coast', 0, 0, '[]'),
-(2, '8d0e644d7c19b84b0a4543a51e6c759addb837a57f885cafe60c609ea6e7f0b4', 'head', 'The head', 'the head', 'accepted', 1, 0, '[]', 'The officer (officer)', 1798757893419980, 1799362693419980, 'school-admin', '', 4, 0, '[]'),
-(3, '8533aa6d6081bf1210b53dcbfd600b4bf05c9892a4d88f96952e2fd06e25c875', 'tutor', 'The tutor', 'the tutor', 'accepted', 2, 0, '[]', 'The head (head)', 1798757893723959, 1799362693723959, 'teacher', '', 4, 0, '[{"grade":5,"name":"A"}]'),
-(4, '768bb9f7bbf47947866d6e7cad63131bad0083248fdc92c6e06992ac34da1164', 'guardian', 'The guardian', 'the guardian', 'accepted', 2, 0, '[]', 'The head (head)', 1798757893871504, 1799362693871504, 'guardian', '', 4, 18, '[]'),
-(5, 'b6c897911d7738b750169e58a973ca687725a17dc4f5be37096de71220abf281', 'late', 'The late', 'the late', 'open', 2, 0, '[]', 'The head (head)', 1798757893944905, 1799362693944905, 'teacher', '', 4, 0, '[]'),
-(6, '03bd7def6eac9731b446ad8f4b430ec2b2970fc66062602386bb418822cbb87c', 'mistaken', 'The mistaken', 'the mistaken', 'cancelled', 1, 0, '[]', 'The officer (officer)', 1798757893949164, 1799362693949164, 'teacher', '', 5, 0, '[]');
+(1, '4117771d624e0f2eee789c55995eb6a7bb32c343f1d6bca13e89987c81f57368', 'officer', 'The officer', 'the officer', 'accepted', 0, 0, '[{"role":"admin"}]', 'admin', 1798760186035798, 1799364986035798, 'officer', 'coast', 0, 0, '[]'),
+(2, '416cb017bc0ee1f5335f3421a7340dcbe0e466ba9bef3b2503ca6a8ceb1a5a80', 'head', 'The head', 'the head', 'accepted', 1, 0, '[]', 'The officer (officer)', 1798760187060086, 1799364987060086, 'school-admin', '', 4, 0, '[]'),
+(3, '507536e0a2fc8b04bfb78e44c5a7a4ba493e6bedf948c9be16010dffa521b243', 'tutor', 'The tutor', 'the tutor', 'accepted', 2, 0, '[]', 'The head (head)', 1798760187981456, 1799364987981456, 'teacher', '', 4, 0, '[{"grade":5,"name":"A"}]'),
+(4, '351360f6c92b10b1cce4ca5ce30a9d37fc0326f4110b1bfcb328db23bb128ccb', 'guardian', 'The guardian', 'the guardian', 'accepted', 2, 0, '[]', 'The head (head)', 1798760188588800, 1799364988588800, 'guardian', '', 4, 18, '[]'),
+(5, '0b179709ce71359ae548b267e8af1d93a0fcc0880176742266be5f357bd8dc84', 'late', 'The late', 'the late', 'open', 2, 0, '[]', 'The head (head)', 1798760188925449, 1799364988925449, 'teacher', '', 4, 0, '[]'),
+(6, '4f9a6a7147403d162a136bf442ce940dabbb2c1f4ea5d5eff2613f71ae78afa4', 'mistaken', 'The mistaken', 'the mistaken', 'cancelled', 1, 0, '[]', 'The officer (officer)', 1798760188960991, 1799364988960991, 'teacher', '', 5, 0, '[]');
 
 CREATE TABLE `items` (
   `id` bigint NOT NULL,
@@ -455,8 +449,8 @@ INSERT INTO job_pieces (job_id, name, piece, body, mentions) VALUES
 (13, 'classes', 0, '[{"grade":5,"name":"A"},{"grade":5,"name":"B"},{"grade":5,"name":"甲"},{"grade":6,"name":"A"}]', X'0a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020420a6c6f63616c203120420a6e616d65203020420a6e6174696f6e616c203020e794b20a6c6f63616c203120e794b20a6e616d65203020e794b20a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a'),
 (13, 'errors.xlsx', 0, X'504b03041400080008000000000000000000000000000000000018000000786c2f776f726b7368656574732f7368656574312e786d6c9c974f6fdb361887effb14044fdb61d11f3b4e52482a92384e03144181745b81a10746666221922888acedee64602b56204d5ba0e98a6d29ba1d326f1d8276488bac423e8d115ade695f61a0a8b9754778352fc10b51bfe77dc53c9412e772370a411ba73420b10bad3913021cfba419c4bb2efcec7ae3d34578d9fbc8e990748fb63066a01b853175618bb1e4926150bf852344e74882e36e14ee9034428cce9174d7a0498a51b30845a1619b66cd88501043cf29ae7d1ee00e7da706a2c536217b6261a3e942137a4e82620c6e6f2561c05c6841c0487215efb0551c862e5cb621403e0bdaf81a8ab10bb709632412eb1050861876e14e4abec231343cc718377db7a69ee39350fe04512076008208758b669da0c95a2e5c3005ee7688c548c0bf451989be904b9620fba48cda65d486ff46ad0f8d56ca68e56db436ee6ac1695dab65b4aa8a9a53a3f365747ef668ad8cd6668f2e94d10555d482d39e75b18c2ece1e5d2aa34baaa8729b0c6946e14d1d31e43929e98054a8e139be28962d08a82b7edfcc85411c0631de6229f49c807a4e71522ed104f9d885498a294edb187ac3a3e7fcc539bf73ccef3fe33ffee418cc730c71bfe197d4150d2abfff6cf4f33dfee04cc15bd5e19dfc92ff71a0e6d57578fd47fce18162b8350dd8b0d7e7777f57c01a1ab0dd1435b182b5aec1ca1f9ce4599f3f3cc8fb2f15c82b1ac86b218af73ea69f28701b1ab8ad108524fa0fcf484967acb73dd6db2ef416afdd0fd6fbcb440c0c964cd3bc097876c88f7e0526187d7b2a2e010a2edeecfff5e4d5dfe7f78647cf87aff7472fcef2c7dfe7bf658ae75b91edc567a0ed551ca3edbd3d23ab726da6d1d6974c4597ba06e93a21e02a897715b8350d5c7ea83ab60d0dd24576c8dfbccab3be62b2750ddeb282734583237450a0363450d6fc246842ddca58dd8a86bab4381c60075156b87bf16706160b776b66296efec337c3c72ff9c91361f0ddef06bda3fc3c1bf5be1ef49e16f5a3e1eb7d59f33b07b21677febfeb725ee97af53dd7e5da8cae5b93db547cafea1aa44d02366f45db3855f0d63478fcf854416a6890a6caaec153caaec1a92955d700091127f76a42f6ea58f6aa86ecf2230a6edc04b2e259e1bb054aad0fcf063de1ae5d5ee0c7a783ded3c9710aa9566477a9eefc7beacab519d5b5155dea1aa44d02b67057015bd380dd50701a1a9ca9d66af094d66a70d4d66a80d42f68f9ef97fc33dae890748fb63066de3f010000ffff504b0708688e5fa6870300007f0e0000504b030414000800080000000000000000000000000000000000130000005b436f6e74656e745f54797065735d2e786d6caccfb14efb301006f0fdff1491d7aabef63f20849274a03002437900e35c1aabb6cff25d8bf3f628a960002a964e1eeed3f7fb5c6f4af0d509333b8a8d5aeb95aa305aea5cdc37ea75f7b8bc559bf65fbd1b137255828fdca84124dd01b01d3018d6943096e07bcac1086bca7b48c61ecc1ee1ff6a750396a26094a58c0959b5f5167b73f4523d14c17876337a56d5fd3938598d322979678d388a708add376599ce82cee8e70c0f2ef1a204afa0adb73f85e9721998aed0d6cf27ccd97558bd982c4f2660a3a07878a77c78233ae82976b9e49795d4f7ce6247f618308ae694d1743c204af07a7e75302e7eeebee0b38c1e595f599f4bff90a79fcf3319e6677de5115ffd8b12bc82b686dd9890db8f000000ffff504b070822f009c81501000097020000504b0304140008000800000000000000000000000000000000000b0000005f72656c732f2e72656c738c8d314ec43010007b5e616d4f9cbb022114e71a8474ed293cc0389b78157bd7f21a30bfa74557518e349a992e3d27f3855549d8c16918c1200759897707efcbdbe3335ce687e986c93712d648454dcf89d5416cadbc58ab2162f63a4841ee396d52b36f3a48dd6df1e1f03bdaf3383ed98ac93712d64845619e6e7fd85c5707f5ba9ec02c3f05dd3fdab26d14f055c267466ef63cde2fee0c308baf3b36073dd96fa9c787c831f49cc0ce93bd61f28d843552d1f9370000ffff504b0708ac022768ba00000017010000504b0304140008000800000000000000000000000000000000000f000000786c2f776f726b626f6f6b2e786d6c548ecd6aeb301046f7f729c4ecaf1567518a91944d2964dd9fbd624f2261694668d4da8f5f94526857c37c070ec79cf69cd42756894c16c6e1000a69e625d2cdc2dbebf3ff4738b97f66e3ba5e9857b5e7446221b45626ad650e98bd0c5c90f69cae5cb36f3270bd692915fd2201b1e5a48f87c383ce3e12a83d2792a95a08ad95496b9903662f0317a4fdaf83afd738e313cf1f19a9e96397544cbe452609b10838d3abde236ee2cc4f647fb533fa1792de21eefb2af2192dbcf46d047567e7c5c208aa4e71b150cfcb08dd7047e28cdeb8ae17e6d57d050000ffff504b07086adedea5dc00000031010000504b0304140008000800000000000000000000000000000000001a000000786c2f5f72656c732f776f726b626f6f6b2e786d6c2e72656c73ac8fb14ef4300c80f7ff2922ef7fddde80106a7a0b42bab52a0f10b56e135d1247b181dedb23810e4e4c0c8c9f2df9fbdc1ff714cd2b55099c2d744d0b86f2cc4bc89b85e7e9e9ff3d1c877ffd48d169e02c3e14317b8a592c78d5f28028b3a7e4a4e142794f71e59a9c4ac375c3e2e6b3db080f6d7b8795a2d3c0597c2802433fdeb0392d16ea69e9c04c9742f617b7795dc34c8f3cbf24ca8a87f6a702dfb89ec5132998c9d58dd4c2d748f063d3357b8a80437ffbe035a6fdcb18d14b24f92ef9e4ab1e478a4e0367f1a1c8f01e0000ffff504b07087661f1a3d300000097010000504b0304140008000800000000000000000000000000000000000d000000786c2f7374796c65732e786d6ccc554d6f133110bdf32bacb95367430b14795d0152242ebdb448bd3a9bd9ac257bbcb22761d35f8fbc1f250d44101a092eb13d9a99f7e6635fd44de79dd8624c365009c5c50c0452155696d6257cbd5fbc7e0f37fa954abc7378d720b2e8bca35442c3dc7e9032550d7a932e428bd4795787e80da78b10d732b511cd2a3588ec9d9ccf666fa53796402bdaf885e724aab0212e61065a49daf885e7a4551d8893a8c286b8842bd0aa0ec45aa547b135ae84a200a915198f626b5c099f8db3cb68416a25eb40ac551d88b55a4aad4e8d99fcaf7336321e4f80b83a3de6b73032979e5b629d4b53b7e6a0553668d51a668cb4b0ce89f17ebf6bb1040a84998e1cfc86dfd1e367ef7534bb62def31f03fa2369b50c7185f119f260d2ca61cd52ab68d74d3e39b432fb33072fb55a59b30e649cd44a4e11d3992345bf4f2570632913edd31c1a39b487a6650f7068fd15da089bb4aad0b93bde397ca89f2a2940abae16d4efdc9755093310b9d7d3d53a375e07d6c32357b39f6dc8bd97f6dd5fa5155d3de417a66dddee76e3971817217f482514a37511f29752640ecf885f5eff09f3b34114208e34e76c10f3f3400ccdfcd46ff08f367e74764d1e875e6a65a6a76842b48f81d8b812f286421645b6557e57488c11c4b768da7becfaa9e45de8ea832dda1fc69b7f5ec6447b8b2f2ae4d83c8ad346fe82799ca990cb2313f95f0be9b5e6a11e65a697b06702f6244522ff5595709b25c3ed4d65b9b18e2d0de29217f62922692513ef1cde3588acbf070000ffff504b070813045f073302000006080000504b0102140014000800080000000000688e5fa6870300007f0e0000180000000000000000000000000000000000786c2f776f726b7368656574732f7368656574312e786d6c504b010214001400080008000000000022f009c815010000970200001300000000000000000000000000cd0300005b436f6e74656e745f54797065735d2e786d6c504b0102140014000800080000000000ac022768ba000000170100000b00000000000000000000000000230500005f72656c732f2e72656c73504b01021400140008000800000000006adedea5dc000000310100000f0000000000000000000000000016060000786c2f776f726b626f6f6b2e786d6c504b01021400140008000800000000007661f1a3d3000000970100001a000000000000000000000000002f070000786c2f5f72656c732f776f726b626f6f6b2e786d6c2e72656c73504b010214001400080008000000000013045f0733020000060800000d000000000000000000000000004a080000786c2f7374796c65732e786d6c504b0506000000000600060080010000b80a00000000', X'0a66696c650a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a6e6174696f6e616c2030204739320a6e616d652031204e4f205345580a'),
 (13, 'problems', 0, X'0803120b4b4550545f524554414b451a0d0a046974656d1205706c616e6b2230706c616e6b2077617320726574616b656e2c20616e642074686520726574616b652073746179732061732069742069732a096f766572777269746532065368656574313802a201064c6920576569aa0103473032', X'0a696420320a'),
-(13, 'problems', 1, X'0801121256414c55455f4f55545f4f465f52414e47451a090a04756e69741201731a0d0a046974656d1205706c616e6b1a080a036d696e1201301a0a0a036d61781203393030223f657870656374656420706c616e6b2066726f6d203020746f2039303020732c206f72206120626c616e6b20696620697420776173206e6f7420746573746564320653686565743138034201464a05706c616e6b520439303030a20108546f6f204c6f6e67aa0103473930', X'0a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a'),
-(13, 'problems', 2, X'0801120c4e4f545f415f4e554d4245521a0e0a046974656d1206736c616c6f6d1a080a036d696e1201381a090a036d6178120236301a090a04756e6974120173224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
+(13, 'problems', 1, X'0801121256414c55455f4f55545f4f465f52414e47451a0d0a046974656d1205706c616e6b1a080a036d696e1201301a0a0a036d617812033930301a090a04756e6974120173223f657870656374656420706c616e6b2066726f6d203020746f2039303020732c206f72206120626c616e6b20696620697420776173206e6f7420746573746564320653686565743138034201464a05706c616e6b520439303030a20108546f6f204c6f6e67aa0103473930', X'0a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a'),
+(13, 'problems', 2, X'0801120c4e4f545f415f4e554d4245521a090a036d6178120236301a090a04756e69741201731a0e0a046974656d1206736c616c6f6d1a080a036d696e120138224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
 (13, 'problems', 3, X'080112074241445f534558223a657870656374656420312c20e794b7206f72204d20666f72206120626f792c20616e6420322c20e5a5b3206f72204620666f722061206769726c320653686565743138054201434a06e680a7e588ab520158a201064e6f20536578aa0103473932', X'0a6e6174696f6e616c2030204739320a6e616d652031204e4f205345580a'),
 (13, 'sheets', 0, X'0a06536865657431120472656164180432ce02080110041a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a210802120347303212064c692057656912014d1201351201411203313035120231375a24080312034739301208546f6f204c6f6e6712014d120135120141120439303030120231355a250804120347393112094e6f204e756d626572120146120135120141120236301204666173745a200805120347393212064e6f205365781201581201351201411202363012023135', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c20302031350a6c6f63616c20312031350a6e616d6520302031350a6e6174696f6e616c20302031370a6c6f63616c20312031370a6e616d6520302031370a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302036300a6c6f63616c20312036300a6e616d6520302036300a6e6174696f6e616c203020393030300a6c6f63616c203120393030300a6e616d65203020393030300a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c20302046204e4f204e554d4245520a6c6f63616c20312046204e4f204e554d4245520a6e616d6520302046204e4f204e554d4245520a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204739300a6c6f63616c2031204739300a6e616d652030204739300a6e6174696f6e616c2030204739310a6c6f63616c2031204739310a6e616d652030204739310a6e6174696f6e616c2030204739320a6c6f63616c2031204739320a6e616d652030204739320a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c2030204d20544f4f204c4f4e470a6c6f63616c2031204d20544f4f204c4f4e470a6e616d652030204d20544f4f204c4f4e470a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f204e554d42455220460a6c6f63616c2031204e4f204e554d42455220460a6e616d652030204e4f204e554d42455220460a6e6174696f6e616c2030204e4f204e554d424552460a6c6f63616c2031204e4f204e554d424552460a6e616d652030204e4f204e554d424552460a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f2053455820580a6c6f63616c2031204e4f2053455820580a6e616d652030204e4f2053455820580a6e6174696f6e616c2030204e4f20534558580a6c6f63616c2031204e4f20534558580a6e616d652030204e4f20534558580a6e6174696f6e616c2030205348454554310a6c6f63616c2031205348454554310a6e616d652030205348454554310a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e47204d0a6c6f63616c203120544f4f204c4f4e47204d0a6e616d65203020544f4f204c4f4e47204d0a6e6174696f6e616c203020544f4f204c4f4e474d0a6c6f63616c203120544f4f204c4f4e474d0a6e616d65203020544f4f204c4f4e474d0a6e6174696f6e616c203020580a6c6f63616c203120580a6e616d65203020580a6e6174696f6e616c20302058204e4f205345580a6c6f63616c20312058204e4f205345580a6e616d6520302058204e4f205345580a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a'),
 (13, 'sheets', 1, X'0a06536865657432120472656164180132dd01080110011a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a1f0802120347303312054c69204e611201461201351201411202393612023139', X'0a6e6174696f6e616c20302031390a6c6f63616c20312031390a6e616d6520302031390a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302039360a6c6f63616c20312039360a6e616d6520302039360a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c20302046204c49204e410a6c6f63616c20312046204c49204e410a6e616d6520302046204c49204e410a6e6174696f6e616c2030204730330a6c6f63616c2031204730330a6e616d652030204730330a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e4120460a6c6f63616c2031204c49204e4120460a6e616d652030204c49204e4120460a6e6174696f6e616c2030204c49204e41460a6c6f63616c2031204c49204e41460a6e616d652030204c49204e41460a6e6174696f6e616c2030205348454554320a6c6f63616c2031205348454554320a6e616d652030205348454554320a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a'),
@@ -467,7 +461,7 @@ INSERT INTO job_pieces (job_id, name, piece, body, mentions) VALUES
 (14, 'problems', 0, X'0802120f524554414b455f5245504c414345441a0d0a046974656d1205706c616e6b224f706c616e6b2077617320726574616b656e2c20616e6420746869732076616c7565207265706c6163657320626f74682074686520726574616b6520616e642074686520666972737420726573756c7432065368656574313802a201064c6920576569aa0103473032', X'0a696420320a'),
 (14, 'problems', 1, X'0801121256414c55455f4f55545f4f465f52414e47451a0d0a046974656d1205706c616e6b1a080a036d696e1201301a0a0a036d617812033930301a090a04756e6974120173223f657870656374656420706c616e6b2066726f6d203020746f2039303020732c206f72206120626c616e6b20696620697420776173206e6f7420746573746564320653686565743138034201464a05706c616e6b520439303030a20108546f6f204c6f6e67aa0103473930', X'0a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a'),
 (14, 'problems', 2, X'0802120e4f5054494f4e5f444946464552531a0d0a066f7074696f6e12037365781a090a047573656412014622277468652066696c6520616e64202d2d7365782064697361677265653b2046207761732075736564320653686565743138044201434a06e680a7e588ab520146a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
-(14, 'problems', 3, X'0801120c4e4f545f415f4e554d4245521a090a036d6178120236301a090a04756e69741201731a0e0a046974656d1206736c616c6f6d1a080a036d696e120138224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
+(14, 'problems', 3, X'0801120c4e4f545f415f4e554d4245521a090a04756e69741201731a0e0a046974656d1206736c616c6f6d1a080a036d696e1201381a090a036d617812023630224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
 (14, 'problems', 4, X'080112074241445f534558223a657870656374656420312c20e794b7206f72204d20666f72206120626f792c20616e6420322c20e5a5b3206f72204620666f722061206769726c320653686565743138054201434a06e680a7e588ab520158a201064e6f20536578aa0103473932', X'0a6e6174696f6e616c2030204739320a6e616d652031204e4f205345580a'),
 (14, 'problems', 5, X'0802120e4f5054494f4e5f444946464552531a0d0a066f7074696f6e12037365781a090a047573656412014622277468652066696c6520616e64202d2d7365782064697361677265653b2046207761732075736564320653686565743238024201434a06e680a7e588ab520146a201054c69204e61aa0103473033', X'0a696420330a'),
 (14, 'sheets', 0, X'0a06536865657431120472656164180432ce02080110041a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a210802120347303212064c692057656912014d1201351201411203313035120231375a24080312034739301208546f6f204c6f6e6712014d120135120141120439303030120231355a250804120347393112094e6f204e756d626572120146120135120141120236301204666173745a200805120347393212064e6f205365781201581201351201411202363012023135', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c20302031350a6c6f63616c20312031350a6e616d6520302031350a6e6174696f6e616c20302031370a6c6f63616c20312031370a6e616d6520302031370a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302036300a6c6f63616c20312036300a6e616d6520302036300a6e6174696f6e616c203020393030300a6c6f63616c203120393030300a6e616d65203020393030300a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c20302046204e4f204e554d4245520a6c6f63616c20312046204e4f204e554d4245520a6e616d6520302046204e4f204e554d4245520a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204739300a6c6f63616c2031204739300a6e616d652030204739300a6e6174696f6e616c2030204739310a6c6f63616c2031204739310a6e616d652030204739310a6e6174696f6e616c2030204739320a6c6f63616c2031204739320a6e616d652030204739320a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c2030204d20544f4f204c4f4e470a6c6f63616c2031204d20544f4f204c4f4e470a6e616d652030204d20544f4f204c4f4e470a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f204e554d42455220460a6c6f63616c2031204e4f204e554d42455220460a6e616d652030204e4f204e554d42455220460a6e6174696f6e616c2030204e4f204e554d424552460a6c6f63616c2031204e4f204e554d424552460a6e616d652030204e4f204e554d424552460a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f2053455820580a6c6f63616c2031204e4f2053455820580a6e616d652030204e4f2053455820580a6e6174696f6e616c2030204e4f20534558580a6c6f63616c2031204e4f20534558580a6e616d652030204e4f20534558580a6e6174696f6e616c2030205348454554310a6c6f63616c2031205348454554310a6e616d652030205348454554310a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e47204d0a6c6f63616c203120544f4f204c4f4e47204d0a6e616d65203020544f4f204c4f4e47204d0a6e6174696f6e616c203020544f4f204c4f4e474d0a6c6f63616c203120544f4f204c4f4e474d0a6e616d65203020544f4f204c4f4e474d0a6e6174696f6e616c203020580a6c6f63616c203120580a6e616d65203020580a6e6174696f6e616c20302058204e4f205345580a6c6f63616c20312058204e4f205345580a6e616d6520302058204e4f205345580a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a'),
@@ -506,8 +500,8 @@ INSERT INTO job_pieces (job_id, name, piece, body, mentions) VALUES
 (26, 'changes', 0, X'0a2c0802180320202a034630313a044665726e4206736c616c6f6d4a023135520235358001068a01054649454c44', X'0a69642033320a'),
 (26, 'changes', 1, X'0a3108021802201d2a035230323a0941736b656420466f724205706c616e6b4a02363552033830308001058a01055249564552', X'0a69642032390a'),
 (26, 'classes', 0, '[{"grade":5,"name":"A"},{"grade":6,"name":"A"}]', X'0a6e6174696f6e616c203020410a6c6f63616c203520410a6e616d65203020410a6e6174696f6e616c203020410a6c6f63616c203520410a6e616d65203020410a'),
-(26, 'findings', 0, X'0a11494d504c41555349424c455f56414c554512090a036c6f7712023132120a0a0468696768120233301a4d35352073206973206f7574736964652074686520706c61757369626c652072616e676520666f72207468652067726164652c2077686963682069732066726f6d203132207320746f2033302073280632054649454c443a06736c616c6f6d42050805120141480152250820120346303122044665726e28053201413a110a06736c616c6f6d110000000000804b40', X'0a0a69642033320a'),
-(26, 'findings', 1, X'0a11494d504c41555349424c455f56414c5545120b0a0468696768120331383012080a036c6f771201301a4d3133273230206973206f7574736964652074686520706c61757369626c652072616e676520666f72207468652067726164652c2077686963682069732066726f6d2030207320746f20332730302805320552495645523a05706c616e6b4205080512014148015229081d1203523032220941736b656420466f7228053201413a100a05706c616e6b110000000000008940', X'0a0a69642032390a'),
+(26, 'findings', 0, X'0a11494d504c41555349424c455f56414c5545120a0a04686967681202333012090a036c6f77120231321a4d35352073206973206f7574736964652074686520706c61757369626c652072616e676520666f72207468652067726164652c2077686963682069732066726f6d203132207320746f2033302073280632054649454c443a06736c616c6f6d42050805120141480152250820120346303122044665726e28053201413a110a06736c616c6f6d110000000000804b40', X'0a0a69642033320a'),
+(26, 'findings', 1, X'0a11494d504c41555349424c455f56414c554512080a036c6f77120130120b0a046869676812033138301a4d3133273230206973206f7574736964652074686520706c61757369626c652072616e676520666f72207468652067726164652c2077686963682069732066726f6d2030207320746f20332730302805320552495645523a05706c616e6b4205080512014148015229081d1203523032220941736b656420466f7228053201413a100a05706c616e6b110000000000008940', X'0a0a69642032390a'),
 (26, 'named_schools', 0, '[{"id":6,"code":"FIELD","name":"FIELD","region":"coast"},{"id":5,"code":"RIVER","name":"RIVER","region":"coast"}]', X'0a'),
 (26, 'schools', 0, X'080612054649454c441a054649454c44200150015801e00301', X'0a'),
 (26, 'schools', 1, X'0805120552495645521a055249564552200150015801e00301', X'0a'),
@@ -543,8 +537,8 @@ G11,Gus South,M,5,A,130,15
 (43, 'restored', 4, X'080110231a03463034220453616d652a05706c616e6b3a0b0801110000000000804e40', X'0a69642033350a'),
 (43, 'restored', 5, X'080110231a03463034220453616d652a06736c616c6f6d3a0b0801110000000000003340', X'0a69642033350a'),
 (43, 'restored', 6, X'080510241a03463035220453616d65', X'0a69642033360a'),
-(47, 'classes', 0, '[]', X'0a'),
-(47, 'input', 0, '学籍号,姓名,性别,年级,班级,plank,slalom
+(46, 'classes', 0, '[]', X'0a'),
+(46, 'input', 0, '学籍号,姓名,性别,年级,班级,plank,slalom
 G01,王芳,F,5,A,155,14.5
 G02,Li Wei,M,5,A,105,17.25
 G03,Li Na,F,5,A,85,19
@@ -554,8 +548,8 @@ G90,Too Long,M,5,A,9000,15
 G91,No Number,F,5,A,60,fast
 G92,No Sex,X,5,A,60,15
 ', X''),
-(47, 'sheets', 0, X'120472656164180832f402080110081a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a23080212034730311206e78e8be88ab31201461201351201411203313535120431342e355a240803120347303212064c692057656912014d1201351201411203313035120531372e32355a1f0804120347303312054c69204e6112014612013512014112023835120231395a200805120347303412064c69204a756e12014d12013512014212023530120232315a2808061203473035120a416e6e204f274e65696c1201461201361201411206e7bcbae8808312023136', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c203020313420350a6c6f63616c203120313420350a6e616d65203020313420350a6e6174696f6e616c2030203135350a6c6f63616c2031203135350a6e616d652030203135350a6e6174696f6e616c20302031360a6c6f63616c20312031360a6e616d6520302031360a6e6174696f6e616c20302031372032350a6c6f63616c20312031372032350a6e616d6520302031372032350a6e6174696f6e616c20302031390a6c6f63616c20312031390a6e616d6520302031390a6e6174696f6e616c20302032310a6c6f63616c20312032310a6e616d6520302032310a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302035300a6c6f63616c20312035300a6e616d6520302035300a6e6174696f6e616c203020360a6c6f63616c203120360a6e616d65203020360a6e6174696f6e616c20302038350a6c6f63616c20312038350a6e616d6520302038350a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c20460a6c6f63616c203120414e4e204f204e45494c20460a6e616d65203020414e4e204f204e45494c20460a6e6174696f6e616c203020414e4e204f204e45494c460a6c6f63616c203120414e4e204f204e45494c460a6e616d65203020414e4e204f204e45494c460a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020420a6c6f63616c203120420a6e616d65203020420a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c2030204620414e4e204f204e45494c0a6c6f63616c2031204620414e4e204f204e45494c0a6e616d652030204620414e4e204f204e45494c0a6e6174696f6e616c20302046204c49204e410a6c6f63616c20312046204c49204e410a6e616d6520302046204c49204e410a6e6174696f6e616c2030204620e78e8be88ab30a6c6f63616c2031204620e78e8be88ab30a6e616d652030204620e78e8be88ab30a6e6174696f6e616c2030204730310a6c6f63616c2031204730310a6e616d652030204730310a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204730330a6c6f63616c2031204730330a6e616d652030204730330a6e6174696f6e616c2030204730340a6c6f63616c2031204730340a6e616d652030204730340a6e6174696f6e616c2030204730350a6c6f63616c2031204730350a6e616d652030204730350a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204a554e204d0a6c6f63616c2031204c49204a554e204d0a6e616d652030204c49204a554e204d0a6e6174696f6e616c2030204c49204a554e4d0a6c6f63616c2031204c49204a554e4d0a6e616d652030204c49204a554e4d0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e4120460a6c6f63616c2031204c49204e4120460a6e616d652030204c49204e4120460a6e6174696f6e616c2030204c49204e41460a6c6f63616c2031204c49204e41460a6e616d652030204c49204e41460a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49204a554e0a6c6f63616c2031204d204c49204a554e0a6e616d652030204d204c49204a554e0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78e8be88ab30a6c6f63616c203120e78e8be88ab30a6e616d65203020e78e8be88ab30a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a6e6174696f6e616c203020e7bcbae880830a6c6f63616c203120e7bcbae880830a6e616d65203020e7bcbae880830a6e6174696f6e616c203020e7bcbae8808320410a6c6f63616c203120e7bcbae8808320410a6e616d65203020e7bcbae8808320410a'),
-(48, 'input', 0, 'student_no,grade,sex,item,value,version,deleted
+(46, 'sheets', 0, X'120472656164180832f402080110081a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a23080212034730311206e78e8be88ab31201461201351201411203313535120431342e355a240803120347303212064c692057656912014d1201351201411203313035120531372e32355a1f0804120347303312054c69204e6112014612013512014112023835120231395a200805120347303412064c69204a756e12014d12013512014212023530120232315a2808061203473035120a416e6e204f274e65696c1201461201361201411206e7bcbae8808312023136', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c203020313420350a6c6f63616c203120313420350a6e616d65203020313420350a6e6174696f6e616c2030203135350a6c6f63616c2031203135350a6e616d652030203135350a6e6174696f6e616c20302031360a6c6f63616c20312031360a6e616d6520302031360a6e6174696f6e616c20302031372032350a6c6f63616c20312031372032350a6e616d6520302031372032350a6e6174696f6e616c20302031390a6c6f63616c20312031390a6e616d6520302031390a6e6174696f6e616c20302032310a6c6f63616c20312032310a6e616d6520302032310a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302035300a6c6f63616c20312035300a6e616d6520302035300a6e6174696f6e616c203020360a6c6f63616c203120360a6e616d65203020360a6e6174696f6e616c20302038350a6c6f63616c20312038350a6e616d6520302038350a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c20460a6c6f63616c203120414e4e204f204e45494c20460a6e616d65203020414e4e204f204e45494c20460a6e6174696f6e616c203020414e4e204f204e45494c460a6c6f63616c203120414e4e204f204e45494c460a6e616d65203020414e4e204f204e45494c460a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020420a6c6f63616c203120420a6e616d65203020420a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c2030204620414e4e204f204e45494c0a6c6f63616c2031204620414e4e204f204e45494c0a6e616d652030204620414e4e204f204e45494c0a6e6174696f6e616c20302046204c49204e410a6c6f63616c20312046204c49204e410a6e616d6520302046204c49204e410a6e6174696f6e616c2030204620e78e8be88ab30a6c6f63616c2031204620e78e8be88ab30a6e616d652030204620e78e8be88ab30a6e6174696f6e616c2030204730310a6c6f63616c2031204730310a6e616d652030204730310a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204730330a6c6f63616c2031204730330a6e616d652030204730330a6e6174696f6e616c2030204730340a6c6f63616c2031204730340a6e616d652030204730340a6e6174696f6e616c2030204730350a6c6f63616c2031204730350a6e616d652030204730350a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204a554e204d0a6c6f63616c2031204c49204a554e204d0a6e616d652030204c49204a554e204d0a6e6174696f6e616c2030204c49204a554e4d0a6c6f63616c2031204c49204a554e4d0a6e616d652030204c49204a554e4d0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e4120460a6c6f63616c2031204c49204e4120460a6e616d652030204c49204e4120460a6e6174696f6e616c2030204c49204e41460a6c6f63616c2031204c49204e41460a6e616d652030204c49204e41460a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49204a554e0a6c6f63616c2031204d204c49204a554e0a6e616d652030204d204c49204a554e0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78e8be88ab30a6c6f63616c203120e78e8be88ab30a6e616d65203020e78e8be88ab30a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a6e6174696f6e616c203020e7bcbae880830a6c6f63616c203120e7bcbae880830a6e616d65203020e7bcbae880830a6e6174696f6e616c203020e7bcbae8808320410a6c6f63616c203120e7bcbae8808320410a6e616d65203020e7bcbae8808320410a'),
+(47, 'input', 0, 'student_no,grade,sex,item,value,version,deleted
 G01,5,F,plank,101,4,
 G02,5,M,plank,102,1,
 G03,5,F,plank,103,1,
@@ -563,7 +557,7 @@ G04,5,M,plank,104,1,
 G05,6,F,plank,105,1,
 G01,5,F,plank,100,3,
 ', X''),
-(49, 'input', 0, '学籍号,姓名,性别,年级,班级,plank,slalom
+(48, 'input', 0, '学籍号,姓名,性别,年级,班级,plank,slalom
 G02,Li Wei,M,5,A,111,17.25
 G18,New Pupil,F,5,B,66,18
 ', X'');
@@ -616,56 +610,55 @@ CREATE TABLE `jobs` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO jobs (id, kind, state, line, due_at, fence, created_at, holder, crashes, retries, cancel_requested, title, campaign_id, school_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, input_hash, request_key, request_hash, region, limits, creator_id, input_bytes, stored_bytes) VALUES
-(1, 'reshard', 3, 'reshard', 1798757885631106, 1, 1798757874105482, 'stopped', 0, 0, 0, 'rebalance', 0, 0, 'admin', 1798757874122890, 1798757875631107, '', 1024, 1024, 0, X'', X'320510a8d7c110', '0', '', NULL, '', '', X'', '', 0, 0),
-(2, 'import', 3, 'import:NORTH', 1798757886043750, 1, 1798757875877670, 'stopped', 0, 0, 0, 'results', 2, 1, 'admin', 1798757875892108, 1798757876043752, '', 6, 6, 0, X'', X'0a0b080212054e4f525448500118063006380b800106c80104', '{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'admin', 204, 3756),
-(3, 'import', 3, 'import:HILL', 1798757886231660, 1, 1798757876072057, 'stopped', 0, 0, 0, 'results', 2, 2, 'admin', 1798757876089196, 1798757876231662, '', 3, 3, 0, X'', X'0a0a0802120448494c4c5001180330033806800103c80101', '{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1962),
-(4, 'import', 3, 'import:SOUTH', 1798757886334277, 1, 1798757876244974, 'stopped', 0, 0, 0, 'results', 2, 3, 'admin', 1798757876253933, 1798757876334281, '', 2, 2, 0, X'', X'0a0b08021205534f5554485001180230023804800102c80101', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2025),
-(5, 'import', 3, 'import:HILL', 1798757886500128, 1, 1798757876357516, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798757876369497, 1798757876500131, '', 3, 3, 0, X'', X'0a0a0803120448494c4c5001180330033806c80101', '{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1954),
-(6, 'import', 3, 'import:SOUTH', 1798757886669782, 1, 1798757876521424, 'stopped', 0, 0, 0, 'results', 3, 3, 'admin', 1798757876533787, 1798757876669783, '', 2, 2, 0, X'', X'0a0b08031205534f5554485001180230023804c80101', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2017),
-(7, 'import', 3, 'import:NORTH', 1798757886930536, 1, 1798757876731796, 'stopped', 0, 0, 0, 'results', 3, 1, 'admin', 1798757876767004, 1798757876930539, '', 6, 6, 0, X'', X'0a0b080312054e4f525448500118063006380bc80104', '{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
-(8, 'import', 3, 'import:NORTH', 1798757887153987, 1, 1798757876939926, 'stopped', 0, 0, 0, 'results', 4, 1, 'admin', 1798757876954171, 1798757877153989, '', 6, 6, 0, X'', X'0a0b080412054e4f525448500118063006380bc80104', '{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
-(9, 'erasure', 3, 'erasure/6', 1798757897327030, 1, 1798757878876419, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798757878942998, 1798757887327031, '', 0, 0, 0, X'', X'08061003', X'', '', NULL, '', '', X'', 'admin', 0, 0),
-(10, 'erasure', 2, 'erasure/9', 1798757921461039, 1, 1798757887789851, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798757887818232, 0, 'erasing', 0, 0, 0, X'', X'08091002', X'', '', NULL, '', '', X'', 'admin', 0, 0),
-(11, 'rescore', 3, 'rescore/3', 1798757901948001, 1, 1798757888523232, 'stopped', 0, 0, 0, 'club@2', 3, 0, 'admin', 1798757888532034, 1798757891948001, '', 9, 9, 0, X'', X'0a06636c75624032120e6e6577207468726573686f6c647318093206636c756240313a0408091806', '1649267444480', '', NULL, '', '', X'', '', 0, 0),
-(12, 'reshard', 3, 'reshard', 1798757902032694, 1, 1798757891953897, 'stopped', 0, 0, 0, 'spread over 2', 3, 0, 'admin', 1798757891960075, 1798757892032695, '', 30, 30, 0, X'', X'0802180320022806320510859fb002', '0', '', NULL, '', '', X'', '', 0, 0),
-(13, 'import', 3, 'import:NORTH', 1798757902540445, 1, 1798757892473036, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798757892486264, 1798757892540447, '', 5, 5, 0, X'', X'0a0b080312054e4f525448500118022003400248015001580368017001', '{"described":true,"rows":5,"problems":4,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8478),
-(14, 'import', 3, 'import:NORTH', 1798757902603303, 1, 1798757892547240, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798757892554207, 1798757892603305, '', 5, 5, 0, X'', X'0a13080312054e4f525448200128014005480150011802200340014803580360037001d201f8010a1446494c455f494d504f525445445f4245464f5245120b0a066f7468657273120130120c0a066a6f625f696412023133121c0a0474696d651214323032362d31322d33315432323a35383a31325a120c0a07726573756c74731201311a9801746869732066696c652077656e7420696e206265666f72652c206173206a6f6220313320617420323032362d31322d33315432323a35383a31325a3b20696d706f7274696e6720697420616761696e20756e646f6573206c61746572206368616e67657320746f203120726573756c74732c20616e6420746f203020706c6163656d656e74732c206e616d6573206f72206e756d62657273', '{"described":true,"rows":5,"problems":6,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8847),
-(15, 'import', 4, 'import:NORTH', 1798757902628672, 1, 1798757892615305, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798757892617413, 1798757892628674, 'reading', 0, 0, 0, '{"kind":1,"reason":"NO_HEADER","message":"found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"}', X'0a0b080312054e4f52544850015801', '{"described":true,"rows":0,"problems":1,"refusals":0,"written":false,"has_roster":true}', '04a799e0103006eea022f46d8048b3604bf3d3d778fa21ec1c22b0836d7a2305', NULL, '', '', X'', 'token:4', 14, 513),
-(16, 'backfill', 3, 'backfill', 1798757902689708, 1, 1798757892662286, 'stopped', 0, 0, 0, 'results', 1, 0, 'admin', 1798757892664496, 1798757892689709, '', 7, 7, 0, X'', X'0a09080112054e4f525448100428013002', '{"total":7,"lines":7,"problems":3}', '4e356730fd447a1aad0986a0f8dbd4c9541bdecb024e62031544f3f7838fe561', NULL, '', '', X'', 'admin', 215, 498),
-(17, 'reconcile', 3, 'copies', 1798757902748241, 1, 1798757892696691, 'stopped', 0, 0, 0, '', 2, 0, 'admin', 1798757892699129, 1798757892748242, '', 11, 0, 0, X'', X'200b281e', '{"after":1099511630592,"changes":17,"revisions":15}', '', NULL, '', '', X'', '', 0, 0),
-(18, 'rebuild', 3, 'copies', 1798757902793068, 1, 1798757892752749, 'stopped', 0, 0, 0, '', 1, 0, 'admin', 1798757892755194, 1798757892793069, '', 1, 1, 0, X'', X'0a0301020310011802', '{"campaign":1,"after":549755814400,"revisions":2}', '', NULL, '', '', X'', '', 0, 0),
-(19, 'import', 3, 'import:LAKE', 1798757902989488, 1, 1798757892931882, 'stopped', 0, 0, 0, 'results', 8, 4, 'admin', 1798757892944468, 1798757892989490, '', 10, 10, 0, X'', X'0a14080812044c414b4550018a0107463d706c616e6b180a300a381280010ac80103b80201', '{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'c2f109d8b8e04b87fc1b33336fb9b8c3b70ab4fe0e36e5335d5253aff7b05552', NULL, '', '', X'', 'admin', 303, 4038),
-(20, 'import', 3, 'import:RIVER', 1798757903086208, 1, 1798757892993749, 'stopped', 0, 0, 0, 'results', 8, 5, 'admin', 1798757892999903, 1798757893086211, '', 4, 4, 0, X'', X'0a0b0808120552495645525001180430043806800104c80102', '{"described":true,"rows":4,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'ae53075d6469a79ee39599345c66a45996c6738b3665576d7413099b30e9dd6e', NULL, '', '', X'', 'admin', 141, 2667),
-(21, 'import', 3, 'import:FIELD', 1798757903205188, 1, 1798757893113506, 'stopped', 0, 0, 0, 'results', 8, 6, 'admin', 1798757893125122, 1798757893205190, '', 5, 5, 0, X'', X'0a0b080812054649454c44500118053005380a800105c80103', '{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', '617db3c6da184ee157efca8c24425c332e8724c36ed8ec9d47666216d62f06aa', NULL, '', '', X'', 'admin', 158, 2897),
-(22, 'import', 3, 'import:LAKE', 1798757903984074, 1, 1798757893965796, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798757893967802, 1798757893984075, '', 10, 10, 0, X'', X'0a0a080812044c414b455001180a40024810b20218383238653964343436386666636662643a463d706c616e6b', '{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '7d7d454c9b658c9656866cbbc14ab312a406be41339d159d53c4267ec66610fc', '372de3ad71f316018d18b057c2c0d4997dd0eb80047b62a11cb5171da9da6a02', 'acd55acf0013adade46cf844290a81c0501bc0b39603bf2b26c0916b90f4778c', '', X'', 'user:2', 303, 3348),
-(23, 'import', 3, 'import:RIVER', 1798757904043152, 1, 1798757893990789, 'stopped', 0, 0, 0, 'results', 8, 5, 'The officer (officer)', 1798757893995037, 1798757894043154, '', 4, 4, 0, X'', X'0a0b08081205524956455250011804400248046001980101c00218', '{"described":true,"rows":4,"problems":1,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', 'fd813f240a6264b37210de4f4f045e338384eae5593320d8614f38d365ca2e36', NULL, '', '', X'', 'user:1', 140, 2658),
-(24, 'revert', 3, 'import:RIVER', 1798757904099475, 1, 1798757894048999, 'stopped', 0, 0, 0, '', 8, 5, 'The officer (officer)', 1798757894053848, 1798757894099476, '', 4, 4, 0, X'', X'0817200248016803', '{"after_card":0,"cards":4,"import":-1,"after_audit":0,"written":true}', '', NULL, '', '', X'', 'user:1', 0, 356),
-(25, 'import', 3, 'import:LAKE', 1798757904138380, 1, 1798757894109125, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798757894114464, 1798757894138383, '', 1, 1, 0, X'', X'0a0d080812044c414b45500190030118014801900301', '{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '10d99638a1ea21608eff6c3a984768e359253c7a9a1aeab3d07970180fc838a7', NULL, '', '', X'', 'user:2', 75, 1442),
-(26, 'import', 3, 'import:region coast', 1798757904209540, 1, 1798757894144734, 'stopped', 0, 0, 0, 'results', 8, 0, 'The officer (officer)', 1798757894150679, 1798757894209541, '', 2, 2, 0, X'', X'0a080808200150017001180240024802e80102e00302', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":2,"classes":1,"has_roster":true}', 'b1936d55f3ccbadcd4793d620015c1f8fe084af496a17416f5706ea7bff350e0', NULL, '', 'coast', '{"grants":[{"role":"officer","region":"coast"}],"parts":[{"school":6},{"school":5}]}', 'user:1', 119, 1959),
-(27, 'merge', 3, 'merge', 1798757904522208, 1, 1798757894363906, 'stopped', 0, 0, 0, '', 0, 4, 'The head (head)', 1798757894376559, 1798757894522210, '', 8, 8, 0, X'', X'0818101730013801', '8', '', NULL, '', '', X'', '', 0, 0),
-(28, 'date_correction', 3, 'date/8', 1798757904636835, 1, 1798757894581842, 'stopped', 0, 0, 0, '2024-10-30', 8, 0, 'admin', 1798757894585801, 1798757894636836, '', 14, 0, 0, X'', X'0a0a323032342d31312d3130120a323032342d31302d33301a0b77726f6e67206d6f6e7468200e', '{"after":4398046520320}', '', NULL, '', '', X'', '', 0, 0),
-(29, 'region_correction', 3, 'regions', 1798757904727952, 1, 1798757894657132, 'stopped', 0, 0, 0, 'FIELD', 0, 0, 'admin', 1798757894661568, 1798757894727953, '', 5, 0, 0, X'', X'08061205666c6174731a01082805', X'', '', NULL, '', '', X'', '', 0, 0),
-(30, 'region_rename', 3, 'regions', 1798757904923255, 1, 1798757894741345, 'stopped', 0, 0, 0, 'plain', 0, 0, 'admin', 1798757894748552, 1798757894923257, '', 5, 0, 0, X'', X'0a05666c6174731205706c61696e20052801', '{"catalog_renamed":true,"after":4398046520320}', '', NULL, '', '', X'', 'admin', 0, 0),
-(31, 'spot_check', 3, '', 1798757905091217, 1, 1798757894981476, 'stopped', 0, 0, 0, 'Check', 9, 0, 'admin', 1798757894984543, 1798757895091218, '', 14, 0, 0, X'', X'08081204080218071a06636c756240312a04080e1006', '{"after":6}', '', NULL, '', '', X'', 'admin', 0, 0),
-(32, 'import', 3, 'import:LAKE', 1798757905185258, 1, 1798757895110528, 'stopped', 0, 0, 0, 'results', 9, 4, 'admin', 1798757895128142, 1798757895185260, '', 1, 1, 0, X'', X'0a0a080912044c414b45500118013802', '{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '1cab882dc3cfaf7d8a00dc1b8d9162e1abfaeea47306bee8b8f0ffc6619faa8a', NULL, '', '', X'', 'admin', 75, 1288),
-(33, 'import', 3, 'import:FIELD', 1798757905323745, 1, 1798757895201606, 'stopped', 0, 0, 0, 'results', 9, 6, 'admin', 1798757895209880, 1798757895323747, '', 5, 5, 0, X'', X'0a0b080912054649454c44500118053003380ac80101d201580a0b4e45575f434c4153534553120a0a05636f756e741201311a3d636c6173736573207468617420746865207363686f6f6c20646f6573206e6f74206861766520696e20746869732063616d706169676e207965743a2031c0022b', '{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', '3c2d33ceeaeb69ec5094a8121e0517d29d87681e525293620cc401088eff01c6', NULL, '', '', X'', 'admin', 158, 2830),
-(34, 'promotion', 3, '', 1798757905408486, 1, 1798757895341036, 'stopped', 0, 0, 0, 'Next', 0, 0, 'admin', 1798757895347179, 1798757895408486, '', 14, 0, 0, X'', X'080810011a06636c7562403120012a06080e100a1804', X'', '', NULL, '', '', X'', 'admin', 0, 307),
-(35, 'promotion', 3, '', 1798757905517344, 1, 1798757895418780, 'stopped', 0, 0, 0, 'Next', 10, 0, 'admin', 1798757895420775, 1798757895517345, '', 14, 0, 0, X'', X'080810011a06636c756240312a06080e100a1804', '{"after":4398046520320}', '', NULL, '', '', X'', 'admin', 0, 0),
-(36, 'reconcile', 3, 'copies', 1798757910241711, 1, 1798757900029935, 'stopped', 0, 0, 0, '', 4, 0, 'admin', 1798757900037701, 1798757900241712, '', 8, 0, 0, X'', X'2008281132080801100118012001320808021001180120013208080310011801200138034003', '{"after":2199023261696,"changes":17,"revisions":10}', '', NULL, '', '', X'', '', 0, 240),
-(37, 'import', 3, 'import:HILL', 1798757910832706, 1, 1798757900785694, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798757900791075, 1798757900832707, '', 1, 1, 0, X'', X'0a0a0803120448494c4c5001180140014801', '{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '55edc6269fcbbaab29cbe6419567cea7a9ce6618b26a08e6c93dc8ab53f1b2a1', NULL, '', '', X'', 'admin', 76, 1337),
-(38, 'reshard', 2, 'reshard', 1798757921461039, 1, 1798757900961559, 'stopped', 0, 0, 0, 'drain second', 0, 0, 'admin', 1798757900963900, 0, 'moving', 0, 512, 0, X'', X'080112067365636f6e64', '512', '', NULL, '', '', X'', '', 0, 0),
-(39, 'rebuild', 2, 'copies', 1798757921461039, 1, 1798757901222481, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798757901227157, 0, 'copying', 2, 11, 0, X'', X'0a0103180a', '{"campaign":9,"after":0,"revisions":0}', '', NULL, '', '', X'', '', 0, 0),
-(40, 'reconcile', 1, 'copies', 1798757921461039, 0, 1798757901331735, '', 0, 0, 0, '', 1, 0, 'admin', 0, 0, '', 0, 0, 0, X'', X'0801', X'', '', NULL, '', '', X'', '', 0, 0),
-(41, 'rescore', 2, 'rescore/4', 1798757921461039, 1, 1798757901339308, 'stopped', 0, 0, 0, 'club@2', 4, 0, 'admin', 1798757901342484, 0, 'rescoring', 6, 6, 0, X'', X'0a06636c7562403218063206636c756240313a0408061802', '2199023261696', '', NULL, '', '', X'', '', 0, 0),
-(42, 'import', 2, 'import:SOUTH', 1798757921461039, 1, 1798757901408198, 'stopped', 0, 0, 0, 'results', 5, 3, 'admin', 1798757901413142, 0, 'publishing', 2, 2, 0, X'', X'0a0b08051205534f5554485001180230023804c80101', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2187),
-(43, 'revert', 2, 'import:FIELD', 1798757921461039, 1, 1798757901990488, 'stopped', 0, 0, 0, '', 9, 6, 'admin', 1798757901996100, 0, 'publishing', 5, 5, 0, X'', X'0821280a38036807', '{"after_card":0,"cards":5,"import":-1,"after_audit":0,"written":true}', '', NULL, '', '', X'', 'admin', 0, 694),
-(44, 'merge', 2, 'merge', 1798757921461039, 1, 1798757902060492, 'stopped', 0, 0, 0, '', 0, 5, 'admin', 1798757902067340, 0, 'merging', 11, 11, 0, X'', X'081f101e30013801', '8', '', NULL, '', '', X'', '', 0, 0),
-(45, 'date_correction', 2, 'date/10', 1798757921461039, 1, 1798757902128282, 'stopped', 0, 0, 0, '2025-10-12', 10, 0, 'admin', 1798757902132914, 0, 'correcting', 10, 0, 0, X'', X'0a0a323032352d31312d3132120a323032352d31302d31321a0b77726f6e67206d6f6e7468200a', '{"after":5497558148096}', '', NULL, '', '', X'', '', 0, 0),
-(46, 'promotion', 2, '', 1798757921461039, 1, 1798757902203592, 'stopped', 0, 0, 0, 'Again', 12, 0, 'admin', 1798757902207130, 0, 'enrolling', 13, 0, 0, X'', X'080810011a06636c756240312a06080d100a1803', '{"after":4398046520320}', '', NULL, '', '', X'', 'admin', 0, 0),
-(47, 'import', 2, 'import:NORTH', 1798757921461039, 1, 1798757902276189, 'stopped', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 1798757902283114, 0, 'writing', 0, 8, 0, X'', X'0a0b080512054e4f5254485001', '{"described":true,"rows":0,"problems":0,"refusals":0,"written":false,"classes":1,"has_roster":true}', '727a5741a55f0f7d4ce390f844c244204aa437e64f418f75700596d3105b2d2a', NULL, '', '', X'', 'token:4', 258, 3347),
-(48, 'backfill', 2, 'backfill', 1798757921461039, 1, 1798757902339962, 'stopped', 0, 0, 0, 'results', 6, 0, 'admin', 1798757902343543, 0, 'writing', 0, 6, 0, X'', X'0a09080612054e4f525448', '{"total":6,"lines":0,"problems":0}', '80b27ca87f8ced23e0e3d60edd9b302782a49b40f328c13cab6839d671705680', NULL, '', '', X'', 'admin', 174, 238),
-(49, 'import', 1, 'import:NORTH', 1798757921461039, 0, 1798757902409794, '', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 0, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '33d3668565b5bb9eea0f30be15349ba538faeb8130a54eb4523b8fa3f2604fc4', NULL, '', '', X'', 'token:4', 104, 168),
-(50, 'import', 5, 'import:NORTH', 1798757902419351, 0, 1798757902419351, '', 0, 0, 1, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 1798757902427950, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'token:4', 204, 0);
+(1, 'reshard', 3, 'reshard', 1798760170345143, 1, 1798760159668755, 'stopped', 0, 0, 0, 'rebalance', 0, 0, 'admin', 1798760159678013, 1798760160345144, '', 1024, 1024, 0, X'', X'32051092dca007', '0', '', NULL, '', '', X'', '', 0, 0),
+(2, 'import', 3, 'import:NORTH', 1798760170623155, 1, 1798760160512230, 'stopped', 0, 0, 0, 'results', 2, 1, 'admin', 1798760160523195, 1798760160623158, '', 6, 6, 0, X'', X'0a0b080212054e4f525448500118063006380b800106c80104', '{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'admin', 204, 3756),
+(3, 'import', 3, 'import:HILL', 1798760170746515, 1, 1798760160640175, 'stopped', 0, 0, 0, 'results', 2, 2, 'admin', 1798760160650787, 1798760160746517, '', 3, 3, 0, X'', X'0a0a0802120448494c4c5001180330033806800103c80101', '{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1962),
+(4, 'import', 3, 'import:SOUTH', 1798760170994251, 1, 1798760160772404, 'stopped', 0, 0, 0, 'results', 2, 3, 'admin', 1798760160796884, 1798760160995538, '', 2, 2, 0, X'', X'0a0b08021205534f5554485001180230023804800102c80101', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2025),
+(5, 'import', 3, 'import:HILL', 1798760171166409, 1, 1798760161020952, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798760161036912, 1798760161166413, '', 3, 3, 0, X'', X'0a0a0803120448494c4c5001180330033806c80101', '{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1954),
+(6, 'import', 3, 'import:SOUTH', 1798760171362516, 1, 1798760161208213, 'stopped', 0, 0, 0, 'results', 3, 3, 'admin', 1798760161242372, 1798760161362517, '', 2, 2, 0, X'', X'0a0b08031205534f5554485001180230023804c80101', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2017),
+(7, 'import', 3, 'import:NORTH', 1798760171550238, 1, 1798760161410525, 'stopped', 0, 0, 0, 'results', 3, 1, 'admin', 1798760161440627, 1798760161550240, '', 6, 6, 0, X'', X'0a0b080312054e4f525448500118063006380bc80104', '{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
+(8, 'import', 3, 'import:NORTH', 1798760171831833, 1, 1798760161600307, 'stopped', 0, 0, 0, 'results', 4, 1, 'admin', 1798760161645690, 1798760161831835, '', 6, 6, 0, X'', X'0a0b080412054e4f525448500118063006380bc80104', '{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
+(9, 'erasure', 3, 'erasure/6', 1798760181702248, 1, 1798760163611358, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798760163615984, 1798760171702249, '', 0, 0, 0, X'', X'08061003', X'', '', NULL, '', '', X'', 'admin', 0, 0),
+(10, 'erasure', 2, 'erasure/9', 1798760220416199, 1, 1798760173537477, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798760173613230, 0, 'erasing', 0, 0, 0, X'', X'08091002', X'', '', NULL, '', '', X'', 'admin', 0, 0),
+(11, 'rescore', 3, 'rescore/3', 1798760189179382, 1, 1798760175562673, 'stopped', 0, 0, 0, 'club@2', 3, 0, 'admin', 1798760175667920, 1798760179179383, '', 9, 9, 0, X'', X'0a06636c75624032120e6e6577207468726573686f6c647318093206636c756240313a0408091806', '1649267444480', '', NULL, '', '', X'', '', 0, 0),
+(12, 'reshard', 3, 'reshard', 1798760189602155, 1, 1798760179212455, 'stopped', 0, 0, 0, 'spread over 2', 3, 0, 'admin', 1798760179233476, 1798760179602157, '', 30, 30, 0, X'', X'0802180320022806320510e490ad12', '0', '', NULL, '', '', X'', '', 0, 0),
+(13, 'import', 3, 'import:NORTH', 1798760192100998, 1, 1798760181833292, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798760181862579, 1798760182101001, '', 5, 5, 0, X'', X'0a0b080312054e4f525448500118022003400248015001580368017001', '{"described":true,"rows":5,"problems":4,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8478),
+(14, 'import', 3, 'import:NORTH', 1798760192455122, 1, 1798760182211675, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798760182315367, 1798760182455123, '', 5, 5, 0, X'', X'0a13080312054e4f525448200128014005480150011802200340014803580360037001d201f8010a1446494c455f494d504f525445445f4245464f5245120b0a066f7468657273120130120c0a066a6f625f696412023133121c0a0474696d651214323032362d31322d33315432333a33363a32315a120c0a07726573756c74731201311a9801746869732066696c652077656e7420696e206265666f72652c206173206a6f6220313320617420323032362d31322d33315432333a33363a32315a3b20696d706f7274696e6720697420616761696e20756e646f6573206c61746572206368616e67657320746f203120726573756c74732c20616e6420746f203020706c6163656d656e74732c206e616d6573206f72206e756d62657273', '{"described":true,"rows":5,"problems":6,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8847),
+(15, 'import', 4, 'import:NORTH', 1798760192501955, 1, 1798760182471062, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798760182478865, 1798760182501956, 'reading', 0, 0, 0, '{"kind":1,"reason":"NO_HEADER","message":"found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"}', X'0a0b080312054e4f52544850015801', '{"described":true,"rows":0,"problems":1,"refusals":0,"written":false,"has_roster":true}', '04a799e0103006eea022f46d8048b3604bf3d3d778fa21ec1c22b0836d7a2305', NULL, '', '', X'', 'token:4', 14, 513),
+(16, 'backfill', 3, 'backfill', 1798760192765491, 1, 1798760182534876, 'stopped', 0, 0, 0, 'results', 1, 0, 'admin', 1798760182557482, 1798760182765493, '', 7, 7, 0, X'', X'0a09080112054e4f525448100428013002', '{"total":7,"lines":7,"problems":3}', '4e356730fd447a1aad0986a0f8dbd4c9541bdecb024e62031544f3f7838fe561', NULL, '', '', X'', 'admin', 215, 498),
+(17, 'reconcile', 3, 'copies', 1798760193227421, 1, 1798760182817188, 'stopped', 0, 0, 0, '', 2, 0, 'admin', 1798760182860589, 1798760183227422, '', 11, 0, 0, X'', X'200b281e', '{"after":1099511630592,"changes":17,"revisions":15}', '', NULL, '', '', X'', '', 0, 0),
+(18, 'rebuild', 3, 'copies', 1798760193657823, 1, 1798760183267849, 'stopped', 0, 0, 0, '', 1, 0, 'admin', 1798760183345365, 1798760183657825, '', 1, 1, 0, X'', X'0a0301020310011802', '{"campaign":1,"after":549755814400,"revisions":2}', '', NULL, '', '', X'', '', 0, 0),
+(19, 'import', 3, 'import:LAKE', 1798760194819050, 1, 1798760184248215, 'stopped', 0, 0, 0, 'results', 8, 4, 'admin', 1798760184283291, 1798760184819052, '', 10, 10, 0, X'', X'0a14080812044c414b4550018a0107463d706c616e6b180a300a381280010ac80103b80201', '{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'c2f109d8b8e04b87fc1b33336fb9b8c3b70ab4fe0e36e5335d5253aff7b05552', NULL, '', '', X'', 'admin', 303, 4038),
+(20, 'import', 3, 'import:RIVER', 1798760195465507, 1, 1798760184959238, 'stopped', 0, 0, 0, 'results', 8, 5, 'admin', 1798760185039201, 1798760185465509, '', 4, 4, 0, X'', X'0a0b0808120552495645525001180430043806800104c80102', '{"described":true,"rows":4,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', 'ae53075d6469a79ee39599345c66a45996c6738b3665576d7413099b30e9dd6e', NULL, '', '', X'', 'admin', 141, 2667),
+(21, 'import', 3, 'import:FIELD', 1798760195894423, 1, 1798760185501696, 'stopped', 0, 0, 0, 'results', 8, 6, 'admin', 1798760185567570, 1798760185894426, '', 5, 5, 0, X'', X'0a0b080812054649454c44500118053005380a800105c80103', '{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}', '617db3c6da184ee157efca8c24425c332e8724c36ed8ec9d47666216d62f06aa', NULL, '', '', X'', 'admin', 158, 2897),
+(22, 'import', 3, 'import:LAKE', 1798760199102158, 1, 1798760189033642, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798760189043682, 1798760189102160, '', 10, 10, 0, X'', X'0a0a080812044c414b455001180a40024810b20218383238653964343436386666636662643a463d706c616e6b', '{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '7d7d454c9b658c9656866cbbc14ab312a406be41339d159d53c4267ec66610fc', '372de3ad71f316018d18b057c2c0d4997dd0eb80047b62a11cb5171da9da6a02', 'acd55acf0013adade46cf844290a81c0501bc0b39603bf2b26c0916b90f4778c', '', X'', 'user:2', 303, 3348),
+(23, 'import', 3, 'import:RIVER', 1798760199329358, 1, 1798760189129509, 'stopped', 0, 0, 0, 'results', 8, 5, 'The officer (officer)', 1798760189147502, 1798760189329360, '', 4, 4, 0, X'', X'0a0b08081205524956455250011804400248046001980101c00218', '{"described":true,"rows":4,"problems":1,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', 'fd813f240a6264b37210de4f4f045e338384eae5593320d8614f38d365ca2e36', NULL, '', '', X'', 'user:1', 140, 2658),
+(24, 'revert', 3, 'import:RIVER', 1798760199598860, 1, 1798760189349897, 'stopped', 0, 0, 0, '', 8, 5, 'The officer (officer)', 1798760189366533, 1798760189598861, '', 4, 4, 0, X'', X'0817200248016803', '{"after_card":0,"cards":4,"import":-1,"after_audit":0,"written":true}', '', NULL, '', '', X'', 'user:1', 0, 356),
+(25, 'import', 3, 'import:LAKE', 1798760199695756, 1, 1798760189614209, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798760189639872, 1798760189695757, '', 1, 1, 0, X'', X'0a0d080812044c414b45500190030118014801900301', '{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '10d99638a1ea21608eff6c3a984768e359253c7a9a1aeab3d07970180fc838a7', NULL, '', '', X'', 'user:2', 75, 1442),
+(26, 'import', 3, 'import:region coast', 1798760199917803, 1, 1798760189719142, 'stopped', 0, 0, 0, 'results', 8, 0, 'The officer (officer)', 1798760189746129, 1798760189917804, '', 2, 2, 0, X'', X'0a080808200150017001180240024802e80102e00302', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":2,"classes":1,"has_roster":true}', 'b1936d55f3ccbadcd4793d620015c1f8fe084af496a17416f5706ea7bff350e0', NULL, '', 'coast', '{"grants":[{"role":"officer","region":"coast"}],"parts":[{"school":6},{"school":5}]}', 'user:1', 119, 1959),
+(27, 'merge', 3, 'merge', 1798760200539973, 1, 1798760190108145, 'stopped', 0, 0, 0, '', 0, 4, 'The head (head)', 1798760190113676, 1798760190539974, '', 8, 8, 0, X'', X'0818101730013801', '8', '', NULL, '', '', X'', '', 0, 0),
+(28, 'date_correction', 3, 'date/8', 1798760200878718, 1, 1798760190649957, 'stopped', 0, 0, 0, '2024-10-30', 8, 0, 'admin', 1798760190665938, 1798760190878720, '', 14, 0, 0, X'', X'0a0a323032342d31312d3130120a323032342d31302d33301a0b77726f6e67206d6f6e7468200e', '{"after":4398046520320}', '', NULL, '', '', X'', '', 0, 0),
+(29, 'region_correction', 3, 'regions', 1798760201129919, 1, 1798760190976957, 'stopped', 0, 0, 0, 'FIELD', 0, 0, 'admin', 1798760191012098, 1798760191129920, '', 5, 0, 0, X'', X'08061205666c6174731a01082805', X'', '', NULL, '', '', X'', '', 0, 0),
+(30, 'region_rename', 3, 'regions', 1798760201560110, 1, 1798760191187327, 'stopped', 0, 0, 0, 'plain', 0, 0, 'admin', 1798760191210320, 1798760191560111, '', 5, 0, 0, X'', X'0a05666c6174731205706c61696e20052801', '{"catalog_renamed":true,"after":4398046520320}', '', NULL, '', '', X'', 'admin', 0, 0),
+(31, 'spot_check', 3, '', 1798760202061723, 1, 1798760191842328, 'stopped', 0, 0, 0, 'Check', 9, 0, 'admin', 1798760191853158, 1798760192061724, '', 14, 0, 0, X'', X'08081204080218071a06636c756240312a04080e1006', '{"after":6}', '', NULL, '', '', X'', 'admin', 0, 0),
+(32, 'import', 3, 'import:LAKE', 1798760202191124, 1, 1798760192084144, 'stopped', 0, 0, 0, 'results', 9, 4, 'admin', 1798760192105758, 1798760192191126, '', 1, 1, 0, X'', X'0a0a080912044c414b45500118013802', '{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '1cab882dc3cfaf7d8a00dc1b8d9162e1abfaeea47306bee8b8f0ffc6619faa8a', NULL, '', '', X'', 'admin', 75, 1288),
+(33, 'import', 3, 'import:FIELD', 1798760202431382, 1, 1798760192218889, 'stopped', 0, 0, 0, 'results', 9, 6, 'admin', 1798760192256332, 1798760192431384, '', 5, 5, 0, X'', X'0a0b080912054649454c44500118053003380ac80101d201580a0b4e45575f434c4153534553120a0a05636f756e741201311a3d636c6173736573207468617420746865207363686f6f6c20646f6573206e6f74206861766520696e20746869732063616d706169676e207965743a2031c0022b', '{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', '3c2d33ceeaeb69ec5094a8121e0517d29d87681e525293620cc401088eff01c6', NULL, '', '', X'', 'admin', 158, 2830),
+(34, 'promotion', 3, '', 1798760202594050, 1, 1798760192456943, 'stopped', 0, 0, 0, 'Next', 0, 0, 'admin', 1798760192537264, 1798760192594051, '', 14, 0, 0, X'', X'080810011a06636c7562403120012a06080e100a1804', X'', '', NULL, '', '', X'', 'admin', 0, 307),
+(35, 'promotion', 3, '', 1798760202819820, 1, 1798760192649282, 'stopped', 0, 0, 0, 'Next', 10, 0, 'admin', 1798760192670955, 1798760192819822, '', 14, 0, 0, X'', X'080810011a06636c756240312a06080e100a1804', '{"after":4398046520320}', '', NULL, '', '', X'', 'admin', 0, 0),
+(36, 'reconcile', 3, 'copies', 1798760207630953, 1, 1798760197498019, 'stopped', 0, 0, 0, '', 4, 0, 'admin', 1798760197513546, 1798760197630953, '', 8, 0, 0, X'', X'2008281132080801100118012001320808021001180120013208080310011801200138034003', '{"after":2199023261696,"changes":17,"revisions":10}', '', NULL, '', '', X'', '', 0, 240),
+(37, 'import', 3, 'import:HILL', 1798760208968632, 1, 1798760198834120, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798760198844363, 1798760198968634, '', 1, 1, 0, X'', X'0a0a0803120448494c4c5001180140014801', '{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}', '55edc6269fcbbaab29cbe6419567cea7a9ce6618b26a08e6c93dc8ab53f1b2a1', NULL, '', '', X'', 'admin', 76, 1337),
+(38, 'reshard', 2, 'reshard', 1798760220416199, 1, 1798760199342565, 'stopped', 0, 0, 0, 'drain second', 0, 0, 'admin', 1798760199358229, 0, 'moving', 0, 512, 0, X'', X'080112067365636f6e64', '512', '', NULL, '', '', X'', '', 0, 0),
+(39, 'rebuild', 2, 'copies', 1798760220416199, 1, 1798760199791351, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798760199819311, 0, 'copying', 2, 11, 0, X'', X'0a0103180a', '{"campaign":9,"after":0,"revisions":0}', '', NULL, '', '', X'', '', 0, 0),
+(40, 'reconcile', 1, 'copies', 1798760220416199, 0, 1798760200075789, '', 0, 0, 0, '', 1, 0, 'admin', 0, 0, '', 0, 0, 0, X'', X'0801', X'', '', NULL, '', '', X'', '', 0, 0),
+(41, 'rescore', 2, 'rescore/4', 1798760220416199, 1, 1798760200085671, 'stopped', 0, 0, 0, 'club@2', 4, 0, 'admin', 1798760200095391, 0, 'rescoring', 6, 6, 0, X'', X'0a06636c7562403218063206636c756240313a0408061802', '2199023261696', '', NULL, '', '', X'', '', 0, 0),
+(42, 'import', 2, 'import:SOUTH', 1798760220416199, 1, 1798760200177605, 'stopped', 0, 0, 0, 'results', 5, 3, 'admin', 1798760200199522, 0, 'publishing', 2, 2, 0, X'', X'0a0b08051205534f5554485001180230023804c80101', '{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}', 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2187),
+(43, 'revert', 2, 'import:FIELD', 1798760220416199, 1, 1798760200890508, 'stopped', 0, 0, 0, '', 9, 6, 'admin', 1798760200897287, 0, 'publishing', 5, 5, 0, X'', X'0821280a38036807', '{"after_card":0,"cards":5,"import":-1,"after_audit":0,"written":true}', '', NULL, '', '', X'', 'admin', 0, 694),
+(44, 'merge', 2, 'merge', 1798760220416199, 1, 1798760200964860, 'stopped', 0, 0, 0, '', 0, 5, 'admin', 1798760200976612, 0, 'merging', 11, 11, 0, X'', X'081f101e30013801', '8', '', NULL, '', '', X'', '', 0, 0),
+(45, 'date_correction', 2, 'date/10', 1798760220416199, 1, 1798760201107958, 'stopped', 0, 0, 0, '2025-10-12', 10, 0, 'admin', 1798760201122197, 0, 'correcting', 10, 0, 0, X'', X'0a0a323032352d31312d3132120a323032352d31302d31321a0b77726f6e67206d6f6e7468200a', '{"after":5497558148096}', '', NULL, '', '', X'', '', 0, 0),
+(46, 'import', 2, 'import:NORTH', 1798760220416199, 1, 1798760201190754, 'stopped', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 1798760201192774, 0, 'writing', 0, 8, 0, X'', X'0a0b080512054e4f5254485001', '{"described":true,"rows":0,"problems":0,"refusals":0,"written":false,"classes":1,"has_roster":true}', '727a5741a55f0f7d4ce390f844c244204aa437e64f418f75700596d3105b2d2a', NULL, '', '', X'', 'token:4', 258, 3347),
+(47, 'backfill', 2, 'backfill', 1798760220416199, 1, 1798760201263203, 'stopped', 0, 0, 0, 'results', 6, 0, 'admin', 1798760201269847, 0, 'writing', 0, 6, 0, X'', X'0a09080612054e4f525448', '{"total":6,"lines":0,"problems":0}', '80b27ca87f8ced23e0e3d60edd9b302782a49b40f328c13cab6839d671705680', NULL, '', '', X'', 'admin', 174, 238),
+(48, 'import', 1, 'import:NORTH', 1798760220416199, 0, 1798760201338453, '', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 0, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '33d3668565b5bb9eea0f30be15349ba538faeb8130a54eb4523b8fa3f2604fc4', NULL, '', '', X'', 'token:4', 104, 168),
+(49, 'import', 5, 'import:NORTH', 1798760201352790, 0, 1798760201352790, '', 0, 0, 1, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 1798760201379940, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'token:4', 204, 0);
 
 CREATE TABLE `leases` (
   `name` varchar(200) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin NOT NULL,
@@ -675,20 +668,20 @@ CREATE TABLE `leases` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO leases (name, holder, expires_at) VALUES
-('identities', 'stopped', 1798757921459247),
-('invitations', 'stopped', 1798757921459247),
-('old history', 'stopped', 1798757921459247),
-('old numbers', 'stopped', 1798757921459247),
-('old reads', 'stopped', 1798757921459247),
-('reconcile', 'stopped', 1798757921459247),
-('refills', 'stopped', 1798757921459247),
-('relay/local', 'stopped', 1798757921459247),
-('relay/second', 'stopped', 1798757921459247),
-('reports', 'stopped', 1798757921459247),
-('requests', 'stopped', 1798757921459247),
-('sessions', 'stopped', 1798757921459247),
-('submissions', 'stopped', 1798757921459247),
-('transfers', 'stopped', 1798757921459247);
+('identities', 'stopped', 1798760220413735),
+('invitations', 'stopped', 1798760220413735),
+('old history', 'stopped', 1798760220413735),
+('old numbers', 'stopped', 1798760220413735),
+('old reads', 'stopped', 1798760220413735),
+('reconcile', 'stopped', 1798760220413735),
+('refills', 'stopped', 1798760220413735),
+('relay/local', 'stopped', 1798760220413735),
+('relay/second', 'stopped', 1798760220413735),
+('reports', 'stopped', 1798760220413735),
+('requests', 'stopped', 1798760220413735),
+('sessions', 'stopped', 1798760220413735),
+('submissions', 'stopped', 1798760220413735),
+('transfers', 'stopped', 1798760220413735);
 
 CREATE TABLE `merged_students` (
   `into_student_id` int NOT NULL,
@@ -720,13 +713,14 @@ CREATE TABLE `read_log` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO read_log (id, actor, by_guardian, subject, student_id, school_id, campaign_id, grade, class_name, job_id, job_created_at, parts) VALUES
-(1841928081853706718, 'admin', 0, 'scorecard', 2, 1, 3, 0, '', 0, 0, X''),
-(1841928083679158784, 'admin', 0, 'scorecard', 20, 4, 8, 0, '', 0, 0, X''),
-(1841928083725197039, 'admin', 0, 'scorecard', 21, 4, 8, 0, '', 0, 0, X''),
-(1841928083762249639, 'admin', 0, 'scorecard', 26, 4, 8, 0, '', 0, 0, X''),
-(1841928083775375096, 'admin', 0, 'scorecard', 22, 4, 8, 0, '', 0, 0, X''),
-(1841928083802095108, 'admin', 0, 'scorecard', 27, 4, 8, 0, '', 0, 0, X''),
-(1841928085270544877, 'The head (head)', 0, 'results', 0, 4, 8, 0, '', 0, 0, X'');
+(1841930426034053319, 'admin', 0, 'scorecard', 2, 1, 3, 0, '', 0, 0, X''),
+(1841930434491632122, 'admin', 0, 'scorecard', 20, 4, 8, 0, '', 0, 0, X''),
+(1841930434527615547, 'admin', 0, 'scorecard', 21, 4, 8, 0, '', 0, 0, X''),
+(1841930434556690364, 'admin', 0, 'scorecard', 26, 4, 8, 0, '', 0, 0, X''),
+(1841930434579261409, 'admin', 0, 'scorecard', 22, 4, 8, 0, '', 0, 0, X''),
+(1841930434617293394, 'admin', 0, 'scorecard', 27, 4, 8, 0, '', 0, 0, X''),
+(1841930438016333322, 'The guardian (guardian)', 1, 'history', 18, 4, 0, 0, '', 0, 0, X''),
+(1841930438022235697, 'The head (head)', 0, 'results', 0, 4, 8, 0, '', 0, 0, X'');
 
 CREATE TABLE `reconciliations` (
   `campaign_id` bigint NOT NULL,
@@ -739,8 +733,8 @@ CREATE TABLE `reconciliations` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO reconciliations (campaign_id, job_id, changes, ended_at, differences_found, differences_left) VALUES
-(2, 17, 17, 1798757892744045, 0, 0),
-(4, 36, 17, 1798757900240739, 3, 3);
+(2, 17, 17, 1798760183201692, 0, 0),
+(4, 36, 17, 1798760197630470, 3, 3);
 
 CREATE TABLE `regions` (
   `name` varchar(100) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin NOT NULL,
@@ -783,18 +777,18 @@ CREATE TABLE `report_snapshots` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO report_snapshots (campaign_id, serial_no, changes, cells, standards, bands, parked, refreshed_at, cutoff_at, retired_at, schema_version, base_serial, layout) VALUES
-(1, 1798757900325565, 6, 6, '["cn-2014@1"]', '["good","normal"]', 0, 1798757900325565, 1798757900325565, 0, 3, 1798757894109388, '{"step":1,"base_cells":6,"cards":3,"rollups":4,"standards":{"cn-2014@1":2},"bands":[{"name":"good","results":1},{"name":"normal","results":1}]}'),
-(2, 1798757900376120, 18, 41, '["club@1"]', '["gold","none","silver"]', 0, 1798757900376120, 1798757900376120, 0, 3, 1798757882959200, '{"step":1,"base_cells":35,"cards":12,"rollups":25,"standards":{"club@1":9},"bands":[{"name":"gold","results":6},{"name":"none","results":4},{"name":"silver","results":17}]}'),
-(3, 1798757900407631, 60, 83, '["club@2"]', '["gold","none","silver"]', 0, 1798757900407631, 1798757900407631, 1798757900903062, 3, 1798757884746574, '{"step":7,"base_cells":35,"cards":32,"rollups":56,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}'),
-(3, 1798757900903062, 61, 91, '["club@2"]', '["gold","none","silver"]', 0, 1798757900903062, 1798757900845571, 1798757900921912, 3, 1798757884746574, '{"step":8,"base_cells":35,"cards":33,"rollups":62,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}'),
-(3, 1798757900921912, 62, 91, '["club@2"]', '["gold","none","silver"]', 0, 1798757900921912, 1798757900921912, 0, 3, 1798757884746574, '{"step":8,"base_cells":35,"cards":33,"rollups":62,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}'),
-(4, 1798757900443458, 18, 16, '["club@1"]', '["gold","none","silver"]', 3, 1798757900443458, 1798757900443458, 0, 3, 1798757899954358, '{"step":0,"base_cells":16,"cards":7,"rollups":9,"standards":{"club@1":5},"bands":[{"name":"gold","results":3},{"name":"none","results":4},{"name":"silver","results":8}]}'),
-(5, 1798757895151704, 1, 0, 'null', 'null', 0, 1798757895644807, 1798757895644807, 0, 3, 1798757895151704, '{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}'),
-(6, 1798757895159503, 1, 0, 'null', 'null', 0, 1798757895682541, 1798757895682541, 0, 3, 1798757895159503, '{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}'),
-(7, 1798757895689781, 1, 0, 'null', 'null', 0, 1798757896010267, 1798757896010267, 0, 3, 1798757895689781, '{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}'),
-(8, 1798757900467892, 64, 170, '["club@1"]', '["gold","none","silver"]', 0, 1798757900467892, 1798757900467892, 0, 3, 1798757893304974, '{"step":5,"base_cells":38,"cards":46,"rollups":112,"standards":{"club@1":14},"bands":[{"name":"gold","results":5},{"name":"none","results":5},{"name":"silver","results":23}]}'),
-(9, 1798757895693488, 12, 19, '["club@1"]', '["gold","none","silver"]', 0, 1798757896072476, 1798757896072476, 0, 3, 1798757895693488, '{"step":0,"base_cells":19,"cards":9,"rollups":9,"standards":{"club@1":9},"bands":[{"name":"gold","results":4},{"name":"none","results":3},{"name":"silver","results":11}]}'),
-(10, 1798757899928090, 10, 6, '["club@1"]', 'null', 0, 1798757900345505, 1798757900345505, 0, 3, 1798757899928090, '{"step":0,"base_cells":6,"cards":10,"rollups":0,"standards":{"club@1":10},"bands":null}');
+(1, 1798760197735175, 6, 6, '["cn-2014@1"]', '["good","normal"]', 0, 1798760197735175, 1798760197735175, 0, 3, 1798760187066117, '{"step":1,"base_cells":6,"cards":3,"rollups":4,"standards":{"cn-2014@1":2},"bands":[{"name":"good","results":1},{"name":"normal","results":1}]}'),
+(2, 1798760197824184, 18, 41, '["club@1"]', '["gold","none","silver"]', 0, 1798760197824184, 1798760197824184, 0, 3, 1798760168261526, '{"step":1,"base_cells":35,"cards":12,"rollups":25,"standards":{"club@1":9},"bands":[{"name":"gold","results":6},{"name":"none","results":4},{"name":"silver","results":17}]}'),
+(3, 1798760197912707, 60, 85, '["club@2"]', '["gold","none","silver"]', 0, 1798760197912707, 1798760197912707, 1798760199176577, 3, 1798760169256154, '{"step":6,"base_cells":35,"cards":31,"rollups":53,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}'),
+(3, 1798760199176577, 61, 93, '["club@2"]', '["gold","none","silver"]', 0, 1798760199176577, 1798760198968681, 1798760199214908, 3, 1798760169256154, '{"step":7,"base_cells":35,"cards":32,"rollups":59,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}'),
+(3, 1798760199214908, 62, 93, '["club@2"]', '["gold","none","silver"]', 0, 1798760199214908, 1798760199214908, 0, 3, 1798760169256154, '{"step":7,"base_cells":35,"cards":32,"rollups":59,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}'),
+(4, 1798760198048482, 18, 16, '["club@1"]', '["gold","none","silver"]', 3, 1798760198048483, 1798760198048483, 0, 3, 1798760197270543, '{"step":0,"base_cells":16,"cards":7,"rollups":9,"standards":{"club@1":5},"bands":[{"name":"gold","results":3},{"name":"none","results":4},{"name":"silver","results":8}]}'),
+(5, 1798760191423269, 1, 0, 'null', 'null', 0, 1798760192157245, 1798760192157245, 0, 3, 1798760191423269, '{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}'),
+(6, 1798760192268513, 1, 0, 'null', 'null', 0, 1798760192982987, 1798760192982987, 0, 3, 1798760192268513, '{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}'),
+(7, 1798760191437368, 1, 0, 'null', 'null', 0, 1798760192254667, 1798760192254667, 0, 3, 1798760191437368, '{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}'),
+(8, 1798760198119883, 64, 210, '["club@1"]', '["gold","none","silver"]', 0, 1798760198119883, 1798760198119883, 0, 3, 1798760185248590, '{"step":7,"base_cells":30,"cards":54,"rollups":136,"standards":{"club@1":14},"bands":[{"name":"gold","results":5},{"name":"none","results":5},{"name":"silver","results":23}]}'),
+(9, 1798760193452448, 12, 33, '["club@1"]', '["gold","none","silver"]', 0, 1798760193452449, 1798760193452449, 0, 3, 1798760192280699, '{"step":1,"base_cells":1,"cards":10,"rollups":18,"standards":{"club@1":9},"bands":[{"name":"silver","results":11},{"name":"gold","results":4},{"name":"none","results":3}]}'),
+(10, 1798760197171274, 10, 6, '["club@1"]', 'null', 0, 1798760197501247, 1798760197501247, 0, 3, 1798760197171274, '{"step":0,"base_cells":6,"cards":10,"rollups":0,"standards":{"club@1":10},"bands":null}');
 
 CREATE TABLE `report_states` (
   `campaign_id` bigint NOT NULL,
@@ -810,17 +804,17 @@ CREATE TABLE `report_states` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO report_states (campaign_id, changes, covered, awaited, short_at, revisions, published, due_since, extended) VALUES
-(1, 7, 6, 6, 0, 9223372036854775807, 1798757900325565, 1798757901244132, 1798757895582738),
-(2, 19, 18, 18, 0, 9223372036854775807, 1798757900376120, 1798757901246428, 1798757891894034),
-(3, 63, 62, 62, 0, 9223372036854775807, 1798757900921912, 1798757901247035, 1798757900903062),
-(4, 19, 18, 18, 0, 9223372036854775807, 1798757900443458, 1798757901248032, 1798757899954358),
-(5, 2, 1, 0, 0, 9223372036854775807, 1798757895151704, 1798757901248438, 0),
-(6, 2, 1, 0, 0, 9223372036854775807, 1798757895159503, 1798757901249111, 0),
-(7, 2, 1, 0, 0, 9223372036854775807, 1798757895689781, 1798757901249938, 0),
-(8, 65, 64, 64, 0, 9223372036854775807, 1798757900467892, 1798757901250469, 1798757895489827),
-(9, 13, 12, 0, 0, 9223372036854775807, 1798757895693488, 1798757901250875, 0),
-(10, 12, 10, 0, 0, 10, 1798757899928090, 1798757901251187, 0),
-(11, 2, 0, 0, 0, 0, 0, 1798757901251532, 0);
+(1, 7, 6, 6, 0, 9223372036854775807, 1798760197735175, 1798760199848836, 1798760192003173),
+(2, 19, 18, 18, 0, 9223372036854775807, 1798760197824184, 1798760199851323, 1798760179958282),
+(3, 63, 62, 62, 0, 9223372036854775807, 1798760199214908, 1798760199852908, 1798760199176577),
+(4, 19, 18, 18, 0, 9223372036854775807, 1798760198048482, 1798760199853791, 1798760197270543),
+(5, 2, 1, 0, 0, 9223372036854775807, 1798760191423269, 1798760199854483, 0),
+(6, 2, 1, 0, 0, 9223372036854775807, 1798760192268513, 1798760199855529, 0),
+(7, 2, 1, 0, 0, 9223372036854775807, 1798760191437368, 1798760199856914, 0),
+(8, 65, 64, 64, 0, 9223372036854775807, 1798760198119883, 1798760199858625, 1798760192708992),
+(9, 13, 12, 0, 0, 9223372036854775807, 1798760193452448, 1798760199861510, 1798760192280699),
+(10, 12, 10, 0, 0, 10, 1798760197171274, 1798760199862661, 0),
+(11, 2, 0, 0, 0, 0, 0, 1798760199862793, 0);
 
 CREATE TABLE `schools` (
   `id` bigint NOT NULL,
@@ -850,13 +844,13 @@ CREATE TABLE `sequences` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO sequences (name, last_id) VALUES
-('audit_log', 122),
-('campaigns', 12),
+('audit_log', 121),
+('campaigns', 11),
 ('checked student numbers', 2147483647),
-('generation', 19),
+('generation', 30),
 ('invitations', 6),
 ('items', 15),
-('jobs', 50),
+('jobs', 49),
 ('region_tree', 14),
 ('schools', 7),
 ('students', 36),
@@ -864,8 +858,8 @@ INSERT INTO sequences (name, last_id) VALUES
 ('transfers', 2),
 ('user_grants', 4),
 ('users', 4),
-('view watermark 2', 13),
-('view watermark 4', 14);
+('view watermark 2', 19),
+('view watermark 4', 22);
 
 CREATE TABLE `sessions` (
   `id` varchar(64) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin NOT NULL,
@@ -888,11 +882,11 @@ CREATE TABLE `sessions` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO sessions (id, secret_hash, owner, method, user_id, user_version, token_reference, claimed_actor, claimed_grants, address, user_agent, created_at, used_at, expires_at) VALUES
-('0de977c4004c4e3e9fc5f6975bffc523', '0de977c4004c4e3e9fc5f6975bffc523860cde06cdf5762019dc220b96f26fc9', 'user:1', 'password', 1, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757893409262, 1798757893409262, 1798801093409262),
-('2a58ec798e4135293a022513be239713', '2a58ec798e4135293a022513be2397135907b3319780b57a060442355cbbe3ab', 'token:9', 'token', 0, 0, 'b43f001fd81098d00d2e4d16cd8e7be18303638f15993f702aa7a22664e70ba1', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757893962908, 1798757893962908, 1798801093962908),
-('4e7bf3f8aded1846dd079526062f87cb', '4e7bf3f8aded1846dd079526062f87cbaf3d481016f25aabab2c745121019b0d', 'user:2', 'password', 2, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757893701928, 1798757893701928, 1798801093701928),
-('5c60e7aa881d97a6ea65fbd3f4a67705', '5c60e7aa881d97a6ea65fbd3f4a677057bc13d539310532750f48be4ef61707d', 'user:4', 'password', 4, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757893940555, 1798757893940555, 1798801093940555),
-('bbb1edd28ec98ec1e84574ec3b387a7f', 'bbb1edd28ec98ec1e84574ec3b387a7f7838c6931b87b1b5a0f895f9517f1c6e', 'user:3', 'password', 3, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757893863091, 1798757893863091, 1798801093863091);
+('373d4b668b6a89997710f20e16ff51be', '373d4b668b6a89997710f20e16ff51be7ecafc5577d3b4f0622381902ac3ec42', 'user:3', 'password', 3, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760188564106, 1798760188564106, 1798803388564106),
+('3f86a27d953a07077a83610355dea549', '3f86a27d953a07077a83610355dea549f32370780e948c272cb51464350a2bba', 'token:9', 'token', 0, 0, 'c4f2d067c90ff30943e439812988b87b4bff5d872394000675a47b216fb212a6', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760189024752, 1798760189024752, 1798803389024752),
+('4f3a58d8be4836081bc807b7553b0916', '4f3a58d8be4836081bc807b7553b09164f21b72a9c75a06bc118cabce84fb52c', 'user:1', 'password', 1, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760187024204, 1798760187024204, 1798803387024204),
+('51c534b5954cc49afb7cee7715419964', '51c534b5954cc49afb7cee771541996415d8e51a813dc221c36dfa7ac7d74b4e', 'user:4', 'password', 4, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760188903186, 1798760188903186, 1798803388903186),
+('b9472aef92a57d44fe81d732ced77805', 'b9472aef92a57d44fe81d732ced778057bba6a120914660294f1d862ccaf84d7', 'user:2', 'password', 2, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760187910842, 1798760187910842, 1798803387910842);
 
 CREATE TABLE `shard_generations` (
   `shard_id` bigint NOT NULL,
@@ -901,8 +895,8 @@ CREATE TABLE `shard_generations` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO shard_generations (shard_id, generation) VALUES
-(1, 18),
-(3, 18);
+(1, 21),
+(3, 22);
 
 CREATE TABLE `standards` (
   `name` varchar(64) CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin NOT NULL,
@@ -1589,12 +1583,12 @@ CREATE TABLE `submission_steps` (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO submission_steps (campaign_id, school_id, step, state, submission_no, actor, reason, changed_at, submitted_at, scorecards, results, gate_version) VALUES
-(8, 4, 1, 'submitted', 1, 'The head (head)', '', 1798757895581893, 1798757895581893, 6, 12, 5),
-(8, 4, 2, 'returned', 1, 'The officer (officer)', 'check class B', 1798757895640370, 1798757895581893, 6, 12, 6),
-(8, 4, 3, 'submitted', 2, 'The head (head)', 'checked', 1798757895657640, 1798757895657640, 6, 12, 7),
-(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798757895684790, 1798757895657640, 6, 12, 7),
-(8, 6, 1, 'submitted', 1, 'admin', '', 1798757895696699, 1798757895696699, 5, 10, 8),
-(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798757895737397, 1798757895696699, 5, 10, 9);
+(8, 4, 1, 'submitted', 1, 'The head (head)', '', 1798760192964606, 1798760192964606, 6, 12, 5),
+(8, 4, 2, 'returned', 1, 'The officer (officer)', 'check class B', 1798760193064981, 1798760192964606, 6, 12, 6),
+(8, 4, 3, 'submitted', 2, 'The head (head)', 'checked', 1798760193152347, 1798760193152347, 6, 12, 7),
+(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798760193255200, 1798760193152347, 6, 12, 7),
+(8, 6, 1, 'submitted', 1, 'admin', '', 1798760193269625, 1798760193269625, 5, 10, 8),
+(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798760193348572, 1798760193269625, 5, 10, 9);
 
 CREATE TABLE `submissions` (
   `campaign_id` int NOT NULL,
@@ -1616,8 +1610,8 @@ CREATE TABLE `submissions` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO submissions (campaign_id, school_id, step, state, submission_no, actor, reason, changed_at, submitted_at, scorecards, results, gate_version) VALUES
-(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798757895684790, 1798757895657640, 6, 12, 7),
-(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798757895737397, 1798757895696699, 5, 10, 9);
+(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798760193255200, 1798760193152347, 6, 12, 7),
+(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798760193348572, 1798760193269625, 5, 10, 9);
 
 CREATE TABLE `token_classes` (
   `token_id` bigint NOT NULL,
@@ -1650,15 +1644,15 @@ CREATE TABLE `tokens` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO tokens (id, secret_hash, name, role, school_id, region, student_id, created_by, created_at, expires_at, revoked_at) VALUES
-(1, 'a78862c923df0a4fb607ecb413b79f37ef22dd3cb053b6b06c53cce78813dfe0', 'Office', 'admin', 0, '', 0, 'admin', 1798757877176896, 1814309877176896, 0),
-(2, 'ad70f22cc2905c1c67f0cc2352317af0e176468dab741e5f72aaebb74f511448', 'Province', 'analyst', 0, '', 0, 'admin', 1798757877197733, 1814309877197733, 0),
-(3, 'eed925e9762632603d2c964f4d136da74b11e25050d646bb134089348d9fa852', 'East office', 'analyst', 0, 'east', 0, 'admin', 1798757877213211, 1814309877213211, 0),
-(4, '74a3a02e15827a1781814d8549f2e0712d7c277cd172c99b775a85e79509085b', 'Ms Zhao', 'teacher', 1, '', 0, 'admin', 1798757877230560, 1798844277230560, 0),
-(5, '7b92550530a80aab3c4147d35652eb7a283e5f8105bdba22210afac43335ad8b', '', 'student', 0, '', 1, 'admin', 1798757877252227, 1814309877252227, 0),
-(6, 'ea01c0a749a4b83d900d6670f2b48ac838b4a676ff5e861f845ddec563219737', '', 'student', 0, '', 1, 'admin', 1798757877278695, 1814309877278695, 0),
-(7, '64b7d7dd6e8993cc7a51633adf5dba3470926eb92a803008879f3c3432d9c34e', 'Stand-in', 'teacher', 1, '', 0, 'admin', 1798757877289098, 1798757878289098, 0),
-(8, '36b1965c66c433dbb1d5281469b1113f5fc4f7c7c4d8ee6f845ece8451e45258', 'Mr Gone', 'teacher', 1, '', 0, 'admin', 1798757877307634, 1814309877307634, 1798757877328025),
-(9, 'b43f001fd81098d00d2e4d16cd8e7be18303638f15993f702aa7a22664e70ba1', 'Class B', 'teacher', 4, '', 0, 'admin', 1798757893954801, 1814309893954801, 0);
+(1, 'e212ed48c201954ea64fb9cb9faa1acd8f0a89123249829a36d0a97c51cd29b4', 'Office', 'admin', 0, '', 0, 'admin', 1798760161882031, 1814312161882031, 0),
+(2, 'fa9f47ee5b2a458415f3a567536a1514b38df64e226b1d8161473c5706bd9ef5', 'Province', 'analyst', 0, '', 0, 'admin', 1798760161919618, 1814312161919618, 0),
+(3, 'd2c202b74b7fbbd13978c421f26bb6b0a4889630c94c67ac9abb1bcd6d55af3a', 'East office', 'analyst', 0, 'east', 0, 'admin', 1798760161978793, 1814312161978793, 0),
+(4, '19680360cc628b8e44fbe6a1b8e99efd552ba06ad81d017a8e076577ab9578d3', 'Ms Zhao', 'teacher', 1, '', 0, 'admin', 1798760162112647, 1798846562112647, 0),
+(5, '73cbe9c01711372492e5de2c5522e98ff32facf14d69bfb759ce461705d8729e', '', 'student', 0, '', 1, 'admin', 1798760162171723, 1814312162171723, 0),
+(6, '5bef6d1a5740e41f93e66121099ad9c39505474d3340d2bd006583f31c696e52', '', 'student', 0, '', 1, 'admin', 1798760162201018, 1814312162201018, 0),
+(7, '677ce23b3d9daa899c3cd16b1b7c20effcc64476b095fb65ee407d2590021e6c', 'Stand-in', 'teacher', 1, '', 0, 'admin', 1798760162269027, 1798760163269027, 0),
+(8, '988decf57f495aafefc732f8837dc81d6078ca23e2007e5d1c206c307980ad27', 'Mr Gone', 'teacher', 1, '', 0, 'admin', 1798760162306029, 1814312162306029, 1798760162344663),
+(9, 'c4f2d067c90ff30943e439812988b87b4bff5d872394000675a47b216fb212a6', 'Class B', 'teacher', 4, '', 0, 'admin', 1798760188999942, 1814312188999942, 0);
 
 CREATE TABLE `transfers` (
   `id` bigint NOT NULL,
@@ -1687,8 +1681,8 @@ CREATE TABLE `transfers` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO transfers (id, state, campaign_id, student_id, national_no, name, from_school_id, to_school_id, class_name, scorecard_only, scorecard_moved, request_id, requester, requested_at, request_reason, decider, decided_at, decide_reason) VALUES
-(1, 'completed', 8, 28, 'R01', 'Mover', 5, 4, 'B', 0, 1, '', 'The head (head)', 1798757894535553, '', 'The officer (officer)', 1798757894560737, ''),
-(2, 'pending', 8, 29, 'R02', 'Asked For', 5, 4, '', 0, 0, '', 'The head (head)', 1798757894535553, '', '', 0, '');
+(1, 'completed', 8, 28, 'R01', 'Mover', 5, 4, 'B', 0, 1, '', 'The head (head)', 1798760190565256, '', 'The officer (officer)', 1798760190600759, ''),
+(2, 'pending', 8, 29, 'R02', 'Asked For', 5, 4, '', 0, 0, '', 'The head (head)', 1798760190565256, '', '', 0, '');
 
 CREATE TABLE `user_grants` (
   `id` bigint NOT NULL,
@@ -1727,7 +1721,7 @@ CREATE TABLE `users` (
 ) /*!50100 TABLESPACE `innodb_system` */ ENGINE=InnoDB DEFAULT CHARSET=utf8mb3;
 
 INSERT INTO users (id, login, name, search_name, password_hash, disabled, session_version, created_at) VALUES
-(1, 'officer', 'The officer', 'the officer', '$argon2id$v=19$m=19456,t=2,p=1$DDZX46Tx/82PCsY7VcQLpg$Z+84DNLTW01PZBNsCU60OwZRQ5tpD/tLuDAipiJztnc', 0, 0, 1798757893338362),
-(2, 'head', 'The head', 'the head', '$argon2id$v=19$m=19456,t=2,p=1$Q1aYJ3Dt74LSoQneJR6lOw$3N1t1+b7gA+O/Whq6Rc3b5jGmrHrJTbgmjnCNDS4ouM', 0, 0, 1798757893534148),
-(3, 'tutor', 'The tutor', 'the tutor', '$argon2id$v=19$m=19456,t=2,p=1$kePjspIdqapJ459xdi5SKA$bPc790Gem1vrdindofHTg9gqEmTqCJEf49Phzks+9Do', 0, 0, 1798757893811410),
-(4, 'guardian', 'The guardian', 'the guardian', '$argon2id$v=19$m=19456,t=2,p=1$hWNyhdpA8cojHIFXghaKyw$JEWY5LBYISySPSJvbvjrffGOg4imiZpA8E8PisB/64M', 0, 0, 1798757893912582);
+(1, 'officer', 'The officer', 'the officer', '$argon2id$v=19$m=19456,t=2,p=1$uL7Vaqhpm+e5ynKKolWHlQ$TkC4sBfQSZOcQcYh63LrS9++kbZwND3e9/VD6hKj3Ik', 0, 0, 1798760186633022),
+(2, 'head', 'The head', 'the head', '$argon2id$v=19$m=19456,t=2,p=1$p7NAS1VOon1Wr4frrXaHDA$rld7IS5Dw7FNX6nWXoXGJuxusSIoq5I8EQnibY8Is/w', 0, 0, 1798760187416259),
+(3, 'tutor', 'The tutor', 'the tutor', '$argon2id$v=19$m=19456,t=2,p=1$JtTPcnmGxT21u6lYRrkK3A$oN/glJRpN/QQpl7BtLfMYS3SiWgSupURQSZbL2W4O+k', 0, 0, 1798760188309304),
+(4, 'guardian', 'The guardian', 'the guardian', '$argon2id$v=19$m=19456,t=2,p=1$ZABqgiOcPZ38h4dHVgR6Wg$UkSgF1YMiQCd6Vubz8IOd5YN1rAqgF1ybb8LM0vIDR8', 0, 0, 1798760188803825);

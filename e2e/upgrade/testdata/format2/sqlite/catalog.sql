@@ -31,128 +31,127 @@ CREATE INDEX audit_log_by_student ON audit_log (student_id, id);
 CREATE INDEX audit_log_by_subject ON audit_log (subject, subject_id);
 
 INSERT INTO audit_log (id, changed_at, actor, reason, job_id, job_created_at, subject, subject_id, subject_count, action, student_id, school_id, former_school_id, campaign_id, changes, region) VALUES
-(1, 1798757817760423, 'admin', '', 0, 0, 'school', 1, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"code","after":"NORTH"},{"field":"name","after":"北方小学"},{"field":"region","after":"east"}]' AS BLOB), ''),
-(2, 1798757817765195, 'admin', '', 0, 0, 'school', 2, 1, 'create', 0, 2, 0, 0, CAST('[{"field":"code","after":"HILL"},{"field":"name","after":"Hill School"},{"field":"region","after":"east"}]' AS BLOB), ''),
-(3, 1798757817771279, 'admin', '', 0, 0, 'school', 3, 1, 'create', 0, 3, 0, 0, CAST('[{"field":"code","after":"SOUTH"},{"field":"name","after":"South School"},{"field":"region","after":"west"}]' AS BLOB), ''),
-(4, 1798757817777824, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(5, 1798757817789740, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"standard","after":"club@2"}]' AS BLOB), ''),
-(6, 1798757817796710, 'admin', '', 0, 0, 'campaign', 1, 1, 'create', 0, 0, 0, 1, CAST('[{"field":"name","after":"National"},{"field":"date","after":"20241015"},{"field":"standard","after":"cn-2014@1"}]' AS BLOB), ''),
-(7, 1798757817809657, 'admin', '', 0, 0, 'campaign', 2, 1, 'create', 0, 0, 0, 2, CAST('[{"field":"name","after":"Locked"},{"field":"date","after":"20250310"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(8, 1798757817815208, 'admin', '', 0, 0, 'campaign', 3, 1, 'create', 0, 0, 0, 3, CAST('[{"field":"name","after":"Rescored"},{"field":"date","after":"20250510"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(9, 1798757817820068, 'admin', '', 0, 0, 'campaign', 4, 1, 'create', 0, 0, 0, 4, CAST('[{"field":"name","after":"Rescoring"},{"field":"date","after":"20250710"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(10, 1798757817823816, 'admin', '', 0, 0, 'campaign', 5, 1, 'create', 0, 0, 0, 5, CAST('[{"field":"name","after":"Importing"},{"field":"date","after":"20250910"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(11, 1798757817828186, 'admin', '', 0, 0, 'campaign', 6, 1, 'create', 0, 0, 0, 6, CAST('[{"field":"name","after":"Backfilling"},{"field":"date","after":"20251110"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(12, 1798757817837475, 'admin', '', 0, 0, 'campaign', 7, 1, 'create', 0, 0, 0, 7, CAST('[{"field":"name","after":"Moving"},{"field":"date","after":"20260110"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
-(13, 1798757817861683, 'admin', '', 2, 1798757817843978, 'student', 6, 6, 'create', 6, 1, 0, 0, CAST('null' AS BLOB), ''),
-(14, 1798757817923112, 'admin', '', 3, 1798757817915435, 'student', 9, 3, 'create', 9, 2, 0, 0, CAST('null' AS BLOB), ''),
-(15, 1798757817968143, 'admin', '', 4, 1798757817950481, 'student', 11, 2, 'create', 11, 3, 0, 0, CAST('null' AS BLOB), ''),
-(16, 1798757818297892, 'admin', '', 0, 0, 'token', 1, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"Office"},{"field":"role","after":"admin"}]' AS BLOB), ''),
-(17, 1798757818308681, 'admin', '', 0, 0, 'token', 2, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"Province"},{"field":"role","after":"analyst"}]' AS BLOB), ''),
-(18, 1798757818320648, 'admin', '', 0, 0, 'token', 3, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"East office"},{"field":"role","after":"analyst"},{"field":"region","after":"east"}]' AS BLOB), 'east'),
-(19, 1798757818325547, 'admin', '', 0, 0, 'token', 4, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"name","after":"Ms Zhao"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]' AS BLOB), ''),
-(20, 1798757818331406, 'admin', '', 0, 0, 'token', 5, 1, 'create', 1, 0, 0, 0, CAST('[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]' AS BLOB), ''),
-(21, 1798757818347795, 'admin', '', 0, 0, 'token', 6, 1, 'create', 1, 0, 0, 0, CAST('[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]' AS BLOB), ''),
-(22, 1798757818356530, 'admin', '', 0, 0, 'token', 7, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"name","after":"Stand-in"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]' AS BLOB), ''),
-(23, 1798757818367653, 'admin', '', 0, 0, 'token', 8, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"name","after":"Mr Gone"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]' AS BLOB), ''),
-(24, 1798757818385078, 'admin', '', 0, 0, 'token', 8, 1, 'revoke', 0, 1, 0, 0, CAST('null' AS BLOB), ''),
-(25, 1798757819405203, 'admin', '', 0, 0, 'student', 1, 1, 'update', 1, 1, 0, 0, CAST('[{"field":"local_no","after":"1"},{"field":"number_by_hand","after":"true"}]' AS BLOB), ''),
-(26, 1798757819445021, 'admin', '', 0, 0, 'student', 8, 1, 'update', 8, 3, 2, 0, CAST('[{"field":"school_id","before":"2","after":"3"},{"field":"school_since","before":"20250310","after":"20261231"},{"field":"school_by_hand","after":"true"}]' AS BLOB), ''),
-(27, 1798757819491454, 'admin', '', 9, 1798757819462911, 'student', 6, 1, 'erase', 6, 1, 0, 0, CAST('null' AS BLOB), ''),
-(28, 1798757824481141, 'admin', '', 10, 1798757824443139, 'student', 9, 1, 'erase', 9, 2, 0, 0, CAST('null' AS BLOB), ''),
-(29, 1798757824757088, 'admin', 'reported', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, CAST('[{"field":"locked","after":"true"}]' AS BLOB), ''),
-(30, 1798757824778353, 'admin', 'one more pupil', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, CAST('[{"field":"locked","before":"true"}]' AS BLOB), ''),
-(31, 1798757824783038, 'admin', 'reported again', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, CAST('[{"field":"locked","after":"true"}]' AS BLOB), ''),
-(32, 1798757824862137, 'admin', 'new thresholds', 11, 1798757824800131, 'campaign', 3, 1, 'update', 0, 0, 0, 3, CAST('[{"field":"standard","before":"club@1","after":"club@2"}]' AS BLOB), ''),
-(33, 1798757828511710, 'admin', '', 0, 0, 'student', 12, 1, 'create', 12, 1, 0, 0, CAST('null' AS BLOB), ''),
-(34, 1798757828519092, 'admin', '', 0, 0, 'student', 13, 1, 'create', 13, 1, 0, 0, CAST('null' AS BLOB), ''),
-(35, 1798757828524612, 'admin', '', 0, 0, 'student', 14, 1, 'create', 14, 1, 0, 0, CAST('null' AS BLOB), ''),
-(36, 1798757828585466, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, CAST('[{"field":"name","before":"By admin","after":"李 \"Lee\""},{"field":"name_by_hand","after":"true"}]' AS BLOB), ''),
-(37, 1798757828607882, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, CAST('[{"field":"name","before":"李 \"Lee\"","after":"Renamed"}]' AS BLOB), ''),
-(38, 1798757828767353, 'admin', '', 0, 0, 'student', 15, 1, 'create', 15, 1, 0, 0, CAST('null' AS BLOB), ''),
-(39, 1798757828780393, 'admin', '', 0, 0, 'student', 16, 1, 'create', 16, 1, 0, 0, CAST('null' AS BLOB), ''),
-(40, 1798757828788051, 'admin', '', 0, 0, 'student', 17, 1, 'create', 17, 1, 0, 0, CAST('null' AS BLOB), ''),
-(41, 1798757828808263, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, CAST('[{"field":"name","before":"By teacher","after":"李 \"Lee\""},{"field":"name_by_hand","after":"true"}]' AS BLOB), ''),
-(42, 1798757828812048, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, CAST('[{"field":"name","before":"李 \"Lee\"","after":"Renamed"}]' AS BLOB), ''),
-(43, 1798757829317818, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"province"}]' AS BLOB), ''),
-(44, 1798757829328575, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"coast"},{"field":"parent","after":"province"}]' AS BLOB), 'province'),
-(45, 1798757829339438, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"flats"},{"field":"parent","after":"province"}]' AS BLOB), 'province'),
-(46, 1798757829350190, 'admin', '', 0, 0, 'school', 4, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"code","after":"LAKE"},{"field":"name","after":"LAKE"},{"field":"region","after":"coast"}]' AS BLOB), ''),
-(47, 1798757829361456, 'admin', '', 0, 0, 'school', 5, 1, 'create', 0, 5, 0, 0, CAST('[{"field":"code","after":"RIVER"},{"field":"name","after":"RIVER"},{"field":"region","after":"coast"}]' AS BLOB), ''),
-(48, 1798757829375824, 'admin', '', 0, 0, 'school', 6, 1, 'create', 0, 6, 0, 0, CAST('[{"field":"code","after":"FIELD"},{"field":"name","after":"FIELD"},{"field":"region","after":"coast"}]' AS BLOB), ''),
-(49, 1798757829385252, 'admin', '', 0, 0, 'school', 7, 1, 'create', 0, 7, 0, 0, CAST('[{"field":"code","after":"CLOSED"},{"field":"name","after":"CLOSED"},{"field":"region","after":"coast"}]' AS BLOB), ''),
-(50, 1798757829396994, 'admin', '', 0, 0, 'campaign', 8, 1, 'create', 0, 0, 0, 8, CAST('[{"field":"name","after":"Year"},{"field":"date","after":"20241110"},{"field":"standard","after":"club@1"},{"field":"deadline","after":"20241231"}]' AS BLOB), ''),
-(51, 1798757829459740, 'admin', '', 19, 1798757829407239, 'student', 27, 10, 'create', 27, 4, 0, 0, CAST('null' AS BLOB), ''),
-(52, 1798757829487840, 'admin', '', 19, 1798757829407239, 'school', 4, 1, 'update', 0, 4, 0, 0, CAST('[{"field":"column_mapping","after":"828e9d4468ffcfbd:F=plank"}]' AS BLOB), ''),
-(53, 1798757829555340, 'admin', '', 20, 1798757829514590, 'student', 31, 4, 'create', 31, 5, 0, 0, CAST('null' AS BLOB), ''),
-(54, 1798757829635572, 'admin', '', 21, 1798757829617070, 'student', 36, 5, 'create', 36, 6, 0, 0, CAST('null' AS BLOB), ''),
-(55, 1798757829725066, 'admin', '', 0, 0, 'invitation', 1, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]' AS BLOB), 'coast'),
-(56, 1798757829887512, 'The officer (officer)', '', 0, 0, 'invitation', 1, 1, 'accept', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"}]' AS BLOB), 'coast'),
-(57, 1798757829887512, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"},{"field":"name","after":"The officer"}]' AS BLOB), ''),
-(58, 1798757829887512, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'grant', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]' AS BLOB), 'coast'),
-(59, 1798757830106770, 'The officer (officer)', '', 0, 0, 'invitation', 2, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]' AS BLOB), ''),
-(60, 1798757830237257, 'The head (head)', '', 0, 0, 'invitation', 2, 1, 'accept', 0, 4, 0, 0, CAST('[{"field":"login","after":"head"}]' AS BLOB), ''),
-(61, 1798757830237257, 'The head (head)', '', 0, 0, 'user', 2, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"head"},{"field":"name","after":"The head"}]' AS BLOB), ''),
-(62, 1798757830237257, 'The head (head)', '', 0, 0, 'user', 2, 1, 'grant', 0, 4, 0, 0, CAST('[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]' AS BLOB), ''),
-(63, 1798757830321036, 'The head (head)', '', 0, 0, 'invitation', 3, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\"grade\":5,\"name\":\"A\"}]"}]' AS BLOB), ''),
-(64, 1798757830387781, 'The tutor (tutor)', '', 0, 0, 'invitation', 3, 1, 'accept', 0, 4, 0, 0, CAST('[{"field":"login","after":"tutor"}]' AS BLOB), ''),
-(65, 1798757830387781, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"tutor"},{"field":"name","after":"The tutor"}]' AS BLOB), ''),
-(66, 1798757830387781, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'grant', 0, 4, 0, 0, CAST('[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\"grade\":5,\"name\":\"A\"}]"}]' AS BLOB), ''),
-(67, 1798757830454592, 'The head (head)', '', 0, 0, 'invitation', 4, 1, 'create', 18, 4, 0, 0, CAST('[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]' AS BLOB), ''),
-(68, 1798757830537423, 'The guardian (guardian)', '', 0, 0, 'invitation', 4, 1, 'accept', 18, 4, 0, 0, CAST('[{"field":"login","after":"guardian"}]' AS BLOB), ''),
-(69, 1798757830537423, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"guardian"},{"field":"name","after":"The guardian"}]' AS BLOB), ''),
-(70, 1798757830537423, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'grant', 18, 4, 0, 0, CAST('[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]' AS BLOB), ''),
-(71, 1798757830593924, 'The head (head)', '', 0, 0, 'invitation', 5, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"login","after":"late"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"}]' AS BLOB), ''),
-(72, 1798757830600305, 'The officer (officer)', '', 0, 0, 'invitation', 6, 1, 'create', 0, 5, 0, 0, CAST('[{"field":"login","after":"mistaken"},{"field":"role","after":"teacher"},{"field":"school_id","after":"5"}]' AS BLOB), ''),
-(73, 1798757830608771, 'admin', '', 0, 0, 'invitation', 6, 1, 'revoke', 0, 5, 0, 0, CAST('[{"field":"login","after":"mistaken"}]' AS BLOB), ''),
-(74, 1798757830616037, 'admin', '', 0, 0, 'token', 9, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"name","after":"Class B"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"5:B"}]' AS BLOB), ''),
-(75, 1798757830687386, 'The officer (officer)', '', 23, 1798757830670255, 'student', 29, 1, 'update', 29, 5, 0, 0, CAST('[{"field":"name","before":"Asked For","after":"Misspelt"}]' AS BLOB), ''),
-(76, 1798757830768003, 'The officer (officer)', 'revert of import job 23', 24, 1798757830731176, 'student', 29, 1, 'update', 29, 5, 0, 0, CAST('[{"field":"name","before":"Misspelt","after":"Asked For"}]' AS BLOB), ''),
-(77, 1798757830968830, 'The head (head)', '', 27, 1798757830950150, 'student', 24, 1, 'update', 24, 4, 0, 0, CAST('[{"field":"merged_into","after":"23"}]' AS BLOB), ''),
-(78, 1798757831077744, 'The head (head)', '', 0, 0, 'transfer', 1, 1, 'create', 28, 4, 5, 8, CAST('[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"},{"field":"class_name","after":"B"}]' AS BLOB), ''),
-(79, 1798757831077744, 'The head (head)', '', 0, 0, 'transfer', 2, 1, 'create', 29, 4, 5, 8, CAST('[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"}]' AS BLOB), ''),
-(80, 1798757831097873, 'The officer (officer)', '', 0, 0, 'student', 28, 1, 'update', 28, 4, 5, 0, CAST('[{"field":"school_id","before":"5","after":"4"},{"field":"school_since","before":"20241110","after":"20261231"},{"field":"school_by_hand","after":"true"}]' AS BLOB), ''),
-(81, 1798757831097929, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, CAST('[{"field":"state","before":"pending","after":"confirmed"}]' AS BLOB), ''),
-(82, 1798757831112860, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, CAST('[{"field":"state","before":"confirmed","after":"completed"},{"field":"scorecard_moved","after":"true"}]' AS BLOB), ''),
-(83, 1798757831120607, 'admin', 'wrong month', 0, 0, 'campaign', 8, 1, 'update', 0, 0, 0, 8, CAST('[{"field":"date","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(84, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 18, 1, 'update', 18, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(85, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 19, 1, 'update', 19, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(86, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 20, 1, 'update', 20, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(87, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 21, 1, 'update', 21, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(88, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 22, 1, 'update', 22, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(89, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 23, 1, 'update', 23, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(90, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 24, 1, 'update', 24, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(91, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 25, 1, 'update', 25, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(92, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 26, 1, 'update', 26, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(93, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 27, 1, 'update', 27, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(94, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 29, 1, 'update', 29, 5, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(95, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 30, 1, 'update', 30, 5, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(96, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 31, 1, 'update', 31, 5, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(97, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 32, 1, 'update', 32, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(98, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 33, 1, 'update', 33, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(99, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 34, 1, 'update', 34, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(100, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 35, 1, 'update', 35, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(101, 1798757831132381, 'admin', 'wrong month', 28, 1798757831116729, 'student', 36, 1, 'update', 36, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
-(102, 1798757831230198, 'admin', '', 29, 1798757831205233, 'school', 6, 1, 'update', 0, 6, 0, 0, CAST('[{"field":"region","before":"coast","after":"flats"}]' AS BLOB), ''),
-(103, 1798757831276232, 'admin', '', 30, 1798757831264000, 'region', 0, 1, 'update', 0, 0, 0, 0, CAST('[{"field":"name","before":"flats","after":"plain"}]' AS BLOB), 'province'),
-(104, 1798757831276232, 'admin', '', 30, 1798757831264000, 'school', 6, 1, 'update', 0, 6, 0, 0, CAST('[{"field":"region","before":"flats","after":"plain"}]' AS BLOB), ''),
-(105, 1798757831401016, 'admin', '', 0, 0, 'school', 7, 1, 'update', 0, 7, 0, 0, CAST('[{"field":"state","after":"hidden"}]' AS BLOB), ''),
-(106, 1798757831416940, 'admin', '', 0, 0, 'school', 7, 1, 'delete', 0, 7, 0, 0, CAST('[{"field":"code","before":"CLOSED"},{"field":"name","before":"CLOSED"},{"field":"region","before":"coast"},{"field":"state","before":"hidden","after":"deleted"}]' AS BLOB), ''),
-(107, 1798757831432686, 'admin', '', 0, 0, 'campaign', 9, 1, 'create', 0, 0, 0, 9, CAST('[{"field":"name","after":"Check"},{"field":"date","after":"20241201"},{"field":"standard","after":"club@1"},{"field":"spot_check_of","after":"8"},{"field":"sample_seed","after":"7"}]' AS BLOB), ''),
-(108, 1798757831746792, 'admin', '', 0, 0, 'campaign', 10, 1, 'create', 0, 0, 0, 10, CAST('[{"field":"name","after":"Next"},{"field":"date","after":"20251112"},{"field":"standard","after":"club@1"},{"field":"promoted_from","after":"8"}]' AS BLOB), ''),
-(109, 1798757831885533, 'admin', '', 0, 0, 'campaign', 11, 1, 'create', 0, 0, 0, 11, CAST('[{"field":"name","after":"Hidden"},{"field":"date","after":"20250101"},{"field":"standard","after":"cn-2014@1"}]' AS BLOB), ''),
-(110, 1798757831927430, 'admin', '', 0, 0, 'campaign', 11, 1, 'update', 0, 0, 0, 11, CAST('[{"field":"state","after":"hidden"}]' AS BLOB), ''),
-(111, 1798757831957845, 'admin', '', 0, 0, 'campaign', 11, 1, 'delete', 0, 0, 0, 11, CAST('[{"field":"state","before":"hidden","after":"deleted"}]' AS BLOB), ''),
-(112, 1798757832005604, 'The head (head)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]' AS BLOB), ''),
-(113, 1798757832060407, 'The officer (officer)', 'check class B', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","before":"submitted","after":"returned"}]' AS BLOB), ''),
-(114, 1798757832092909, 'The head (head)', 'checked', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","before":"returned","after":"submitted"},{"field":"submission_no","before":"1","after":"2"}]' AS BLOB), ''),
-(115, 1798757832110573, 'The officer (officer)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","before":"submitted","after":"approved"}]' AS BLOB), ''),
-(116, 1798757832136545, 'admin', '', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, CAST('[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]' AS BLOB), ''),
-(117, 1798757832173276, 'admin', 'too few', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, CAST('[{"field":"submission_state","before":"submitted","after":"returned"}]' AS BLOB), ''),
-(118, 1798757838116776, 'admin', '', 41, 1798757838108699, 'campaign', 4, 1, 'update', 0, 0, 0, 4, CAST('[{"field":"standard","before":"club@1","after":"club@2"}]' AS BLOB), ''),
-(119, 1798757838713561, 'admin', '', 0, 0, 'student', 32, 1, 'update', 32, 6, 0, 0, CAST('[{"field":"name","before":"Fern","after":"Fern Renamed"},{"field":"name_by_hand","after":"true"}]' AS BLOB), ''),
-(120, 1798757838792235, 'admin', '', 44, 1798757838788606, 'student', 31, 1, 'update', 31, 5, 0, 0, CAST('[{"field":"merged_into","after":"30"}]' AS BLOB), ''),
-(121, 1798757838847209, 'admin', 'wrong month', 0, 0, 'campaign', 10, 1, 'update', 0, 0, 0, 10, CAST('[{"field":"date","before":"20251112","after":"20251012"}]' AS BLOB), ''),
-(122, 1798757838910690, 'admin', '', 0, 0, 'campaign', 12, 1, 'create', 0, 0, 0, 12, CAST('[{"field":"name","after":"Again"},{"field":"date","after":"20251201"},{"field":"standard","after":"club@1"},{"field":"promoted_from","after":"8"}]' AS BLOB), '');
+(1, 1798760092801639, 'admin', '', 0, 0, 'school', 1, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"code","after":"NORTH"},{"field":"name","after":"北方小学"},{"field":"region","after":"east"}]' AS BLOB), ''),
+(2, 1798760092804318, 'admin', '', 0, 0, 'school', 2, 1, 'create', 0, 2, 0, 0, CAST('[{"field":"code","after":"HILL"},{"field":"name","after":"Hill School"},{"field":"region","after":"east"}]' AS BLOB), ''),
+(3, 1798760092807098, 'admin', '', 0, 0, 'school', 3, 1, 'create', 0, 3, 0, 0, CAST('[{"field":"code","after":"SOUTH"},{"field":"name","after":"South School"},{"field":"region","after":"west"}]' AS BLOB), ''),
+(4, 1798760092809618, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(5, 1798760092812266, 'admin', '', 0, 0, 'standard', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"standard","after":"club@2"}]' AS BLOB), ''),
+(6, 1798760092819276, 'admin', '', 0, 0, 'campaign', 1, 1, 'create', 0, 0, 0, 1, CAST('[{"field":"name","after":"National"},{"field":"date","after":"20241015"},{"field":"standard","after":"cn-2014@1"}]' AS BLOB), ''),
+(7, 1798760092828623, 'admin', '', 0, 0, 'campaign', 2, 1, 'create', 0, 0, 0, 2, CAST('[{"field":"name","after":"Locked"},{"field":"date","after":"20250310"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(8, 1798760092831189, 'admin', '', 0, 0, 'campaign', 3, 1, 'create', 0, 0, 0, 3, CAST('[{"field":"name","after":"Rescored"},{"field":"date","after":"20250510"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(9, 1798760092832906, 'admin', '', 0, 0, 'campaign', 4, 1, 'create', 0, 0, 0, 4, CAST('[{"field":"name","after":"Rescoring"},{"field":"date","after":"20250710"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(10, 1798760092834679, 'admin', '', 0, 0, 'campaign', 5, 1, 'create', 0, 0, 0, 5, CAST('[{"field":"name","after":"Importing"},{"field":"date","after":"20250910"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(11, 1798760092837178, 'admin', '', 0, 0, 'campaign', 6, 1, 'create', 0, 0, 0, 6, CAST('[{"field":"name","after":"Backfilling"},{"field":"date","after":"20251110"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(12, 1798760092838681, 'admin', '', 0, 0, 'campaign', 7, 1, 'create', 0, 0, 0, 7, CAST('[{"field":"name","after":"Moving"},{"field":"date","after":"20260110"},{"field":"standard","after":"club@1"}]' AS BLOB), ''),
+(13, 1798760092854593, 'admin', '', 2, 1798760092841256, 'student', 6, 6, 'create', 6, 1, 0, 0, CAST('null' AS BLOB), ''),
+(14, 1798760092879563, 'admin', '', 3, 1798760092871415, 'student', 9, 3, 'create', 9, 2, 0, 0, CAST('null' AS BLOB), ''),
+(15, 1798760092910360, 'admin', '', 4, 1798760092900234, 'student', 11, 2, 'create', 11, 3, 0, 0, CAST('null' AS BLOB), ''),
+(16, 1798760093265315, 'admin', '', 0, 0, 'token', 1, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"Office"},{"field":"role","after":"admin"}]' AS BLOB), ''),
+(17, 1798760093275240, 'admin', '', 0, 0, 'token', 2, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"Province"},{"field":"role","after":"analyst"}]' AS BLOB), ''),
+(18, 1798760093295422, 'admin', '', 0, 0, 'token', 3, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"East office"},{"field":"role","after":"analyst"},{"field":"region","after":"east"}]' AS BLOB), 'east'),
+(19, 1798760093305167, 'admin', '', 0, 0, 'token', 4, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"name","after":"Ms Zhao"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]' AS BLOB), ''),
+(20, 1798760093312255, 'admin', '', 0, 0, 'token', 5, 1, 'create', 1, 0, 0, 0, CAST('[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]' AS BLOB), ''),
+(21, 1798760093319905, 'admin', '', 0, 0, 'token', 6, 1, 'create', 1, 0, 0, 0, CAST('[{"field":"role","after":"student"},{"field":"student_id","after":"1"}]' AS BLOB), ''),
+(22, 1798760093333101, 'admin', '', 0, 0, 'token', 7, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"name","after":"Stand-in"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]' AS BLOB), ''),
+(23, 1798760093335928, 'admin', '', 0, 0, 'token', 8, 1, 'create', 0, 1, 0, 0, CAST('[{"field":"name","after":"Mr Gone"},{"field":"role","after":"teacher"},{"field":"school_id","after":"1"}]' AS BLOB), ''),
+(24, 1798760093347568, 'admin', '', 0, 0, 'token', 8, 1, 'revoke', 0, 1, 0, 0, CAST('null' AS BLOB), ''),
+(25, 1798760094374206, 'admin', '', 0, 0, 'student', 1, 1, 'update', 1, 1, 0, 0, CAST('[{"field":"local_no","after":"1"},{"field":"number_by_hand","after":"true"}]' AS BLOB), ''),
+(26, 1798760094454424, 'admin', '', 0, 0, 'student', 8, 1, 'update', 8, 3, 2, 0, CAST('[{"field":"school_id","before":"2","after":"3"},{"field":"school_since","before":"20250310","after":"20261231"},{"field":"school_by_hand","after":"true"}]' AS BLOB), ''),
+(27, 1798760094524004, 'admin', '', 9, 1798760094488410, 'student', 6, 1, 'erase', 6, 1, 0, 0, CAST('null' AS BLOB), ''),
+(28, 1798760100166550, 'admin', '', 10, 1798760100113657, 'student', 9, 1, 'erase', 9, 2, 0, 0, CAST('null' AS BLOB), ''),
+(29, 1798760100549041, 'admin', 'reported', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, CAST('[{"field":"locked","after":"true"}]' AS BLOB), ''),
+(30, 1798760100593755, 'admin', 'one more pupil', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, CAST('[{"field":"locked","before":"true"}]' AS BLOB), ''),
+(31, 1798760100620775, 'admin', 'reported again', 0, 0, 'campaign', 2, 1, 'update', 0, 0, 0, 2, CAST('[{"field":"locked","after":"true"}]' AS BLOB), ''),
+(32, 1798760100665157, 'admin', 'new thresholds', 11, 1798760100628159, 'campaign', 3, 1, 'update', 0, 0, 0, 3, CAST('[{"field":"standard","before":"club@1","after":"club@2"}]' AS BLOB), ''),
+(33, 1798760104148474, 'admin', '', 0, 0, 'student', 12, 1, 'create', 12, 1, 0, 0, CAST('null' AS BLOB), ''),
+(34, 1798760104153077, 'admin', '', 0, 0, 'student', 13, 1, 'create', 13, 1, 0, 0, CAST('null' AS BLOB), ''),
+(35, 1798760104157705, 'admin', '', 0, 0, 'student', 14, 1, 'create', 14, 1, 0, 0, CAST('null' AS BLOB), ''),
+(36, 1798760104181297, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, CAST('[{"field":"name","before":"By admin","after":"李 \"Lee\""},{"field":"name_by_hand","after":"true"}]' AS BLOB), ''),
+(37, 1798760104190111, 'admin', 'retake', 0, 0, 'student', 12, 1, 'update', 12, 1, 0, 0, CAST('[{"field":"name","before":"李 \"Lee\"","after":"Renamed"}]' AS BLOB), ''),
+(38, 1798760104264978, 'admin', '', 0, 0, 'student', 15, 1, 'create', 15, 1, 0, 0, CAST('null' AS BLOB), ''),
+(39, 1798760104291440, 'admin', '', 0, 0, 'student', 16, 1, 'create', 16, 1, 0, 0, CAST('null' AS BLOB), ''),
+(40, 1798760104306502, 'admin', '', 0, 0, 'student', 17, 1, 'create', 17, 1, 0, 0, CAST('null' AS BLOB), ''),
+(41, 1798760104366209, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, CAST('[{"field":"name","before":"By teacher","after":"李 \"Lee\""},{"field":"name_by_hand","after":"true"}]' AS BLOB), ''),
+(42, 1798760104377916, 'Ms Zhao (token 4)', 'retake', 0, 0, 'student', 15, 1, 'update', 15, 1, 0, 0, CAST('[{"field":"name","before":"李 \"Lee\"","after":"Renamed"}]' AS BLOB), ''),
+(43, 1798760104912688, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"province"}]' AS BLOB), ''),
+(44, 1798760104921883, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"coast"},{"field":"parent","after":"province"}]' AS BLOB), 'province'),
+(45, 1798760104929462, 'admin', '', 0, 0, 'region', 0, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"name","after":"flats"},{"field":"parent","after":"province"}]' AS BLOB), 'province'),
+(46, 1798760104937959, 'admin', '', 0, 0, 'school', 4, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"code","after":"LAKE"},{"field":"name","after":"LAKE"},{"field":"region","after":"coast"}]' AS BLOB), ''),
+(47, 1798760104942090, 'admin', '', 0, 0, 'school', 5, 1, 'create', 0, 5, 0, 0, CAST('[{"field":"code","after":"RIVER"},{"field":"name","after":"RIVER"},{"field":"region","after":"coast"}]' AS BLOB), ''),
+(48, 1798760104969317, 'admin', '', 0, 0, 'school', 6, 1, 'create', 0, 6, 0, 0, CAST('[{"field":"code","after":"FIELD"},{"field":"name","after":"FIELD"},{"field":"region","after":"coast"}]' AS BLOB), ''),
+(49, 1798760104979781, 'admin', '', 0, 0, 'school', 7, 1, 'create', 0, 7, 0, 0, CAST('[{"field":"code","after":"CLOSED"},{"field":"name","after":"CLOSED"},{"field":"region","after":"coast"}]' AS BLOB), ''),
+(50, 1798760104995563, 'admin', '', 0, 0, 'campaign', 8, 1, 'create', 0, 0, 0, 8, CAST('[{"field":"name","after":"Year"},{"field":"date","after":"20241110"},{"field":"standard","after":"club@1"},{"field":"deadline","after":"20241231"}]' AS BLOB), ''),
+(51, 1798760105049546, 'admin', '', 19, 1798760105010506, 'student', 27, 10, 'create', 27, 4, 0, 0, CAST('null' AS BLOB), ''),
+(52, 1798760105102177, 'admin', '', 19, 1798760105010506, 'school', 4, 1, 'update', 0, 4, 0, 0, CAST('[{"field":"column_mapping","after":"828e9d4468ffcfbd:F=plank"}]' AS BLOB), ''),
+(53, 1798760105191034, 'admin', '', 20, 1798760105141985, 'student', 31, 4, 'create', 31, 5, 0, 0, CAST('null' AS BLOB), ''),
+(54, 1798760105492127, 'admin', '', 21, 1798760105383128, 'student', 36, 5, 'create', 36, 6, 0, 0, CAST('null' AS BLOB), ''),
+(55, 1798760105670316, 'admin', '', 0, 0, 'invitation', 1, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]' AS BLOB), 'coast'),
+(56, 1798760106592011, 'The officer (officer)', '', 0, 0, 'invitation', 1, 1, 'accept', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"}]' AS BLOB), 'coast'),
+(57, 1798760106592011, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"},{"field":"name","after":"The officer"}]' AS BLOB), ''),
+(58, 1798760106592011, 'The officer (officer)', '', 0, 0, 'user', 1, 1, 'grant', 0, 0, 0, 0, CAST('[{"field":"login","after":"officer"},{"field":"role","after":"officer"},{"field":"region","after":"coast"}]' AS BLOB), 'coast'),
+(59, 1798760107015889, 'The officer (officer)', '', 0, 0, 'invitation', 2, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]' AS BLOB), ''),
+(60, 1798760107235047, 'The head (head)', '', 0, 0, 'invitation', 2, 1, 'accept', 0, 4, 0, 0, CAST('[{"field":"login","after":"head"}]' AS BLOB), ''),
+(61, 1798760107235047, 'The head (head)', '', 0, 0, 'user', 2, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"head"},{"field":"name","after":"The head"}]' AS BLOB), ''),
+(62, 1798760107235047, 'The head (head)', '', 0, 0, 'user', 2, 1, 'grant', 0, 4, 0, 0, CAST('[{"field":"login","after":"head"},{"field":"role","after":"school-admin"},{"field":"school_id","after":"4"}]' AS BLOB), ''),
+(63, 1798760107491874, 'The head (head)', '', 0, 0, 'invitation', 3, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\"grade\":5,\"name\":\"A\"}]"}]' AS BLOB), ''),
+(64, 1798760107763498, 'The tutor (tutor)', '', 0, 0, 'invitation', 3, 1, 'accept', 0, 4, 0, 0, CAST('[{"field":"login","after":"tutor"}]' AS BLOB), ''),
+(65, 1798760107763498, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"tutor"},{"field":"name","after":"The tutor"}]' AS BLOB), ''),
+(66, 1798760107763498, 'The tutor (tutor)', '', 0, 0, 'user', 3, 1, 'grant', 0, 4, 0, 0, CAST('[{"field":"login","after":"tutor"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"[{\"grade\":5,\"name\":\"A\"}]"}]' AS BLOB), ''),
+(67, 1798760107865172, 'The head (head)', '', 0, 0, 'invitation', 4, 1, 'create', 18, 4, 0, 0, CAST('[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]' AS BLOB), ''),
+(68, 1798760108114571, 'The guardian (guardian)', '', 0, 0, 'invitation', 4, 1, 'accept', 18, 4, 0, 0, CAST('[{"field":"login","after":"guardian"}]' AS BLOB), ''),
+(69, 1798760108114571, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'create', 0, 0, 0, 0, CAST('[{"field":"login","after":"guardian"},{"field":"name","after":"The guardian"}]' AS BLOB), ''),
+(70, 1798760108114571, 'The guardian (guardian)', '', 0, 0, 'user', 4, 1, 'grant', 18, 4, 0, 0, CAST('[{"field":"login","after":"guardian"},{"field":"role","after":"guardian"},{"field":"school_id","after":"4"},{"field":"student_id","after":"18"}]' AS BLOB), ''),
+(71, 1798760108258852, 'The head (head)', '', 0, 0, 'invitation', 5, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"login","after":"late"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"}]' AS BLOB), ''),
+(72, 1798760108271455, 'The officer (officer)', '', 0, 0, 'invitation', 6, 1, 'create', 0, 5, 0, 0, CAST('[{"field":"login","after":"mistaken"},{"field":"role","after":"teacher"},{"field":"school_id","after":"5"}]' AS BLOB), ''),
+(73, 1798760108286298, 'admin', '', 0, 0, 'invitation', 6, 1, 'revoke', 0, 5, 0, 0, CAST('[{"field":"login","after":"mistaken"}]' AS BLOB), ''),
+(74, 1798760108292137, 'admin', '', 0, 0, 'token', 9, 1, 'create', 0, 4, 0, 0, CAST('[{"field":"name","after":"Class B"},{"field":"role","after":"teacher"},{"field":"school_id","after":"4"},{"field":"classes","after":"5:B"}]' AS BLOB), ''),
+(75, 1798760108393869, 'The officer (officer)', '', 23, 1798760108372741, 'student', 29, 1, 'update', 29, 5, 0, 0, CAST('[{"field":"name","before":"Asked For","after":"Misspelt"}]' AS BLOB), ''),
+(76, 1798760108557497, 'The officer (officer)', 'revert of import job 23', 24, 1798760108445779, 'student', 29, 1, 'update', 29, 5, 0, 0, CAST('[{"field":"name","before":"Misspelt","after":"Asked For"}]' AS BLOB), ''),
+(77, 1798760109210947, 'The head (head)', '', 27, 1798760109169605, 'student', 24, 1, 'update', 24, 4, 0, 0, CAST('[{"field":"merged_into","after":"23"}]' AS BLOB), ''),
+(78, 1798760109443396, 'The head (head)', '', 0, 0, 'transfer', 1, 1, 'create', 28, 4, 5, 8, CAST('[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"},{"field":"class_name","after":"B"}]' AS BLOB), ''),
+(79, 1798760109443396, 'The head (head)', '', 0, 0, 'transfer', 2, 1, 'create', 29, 4, 5, 8, CAST('[{"field":"state","after":"pending"},{"field":"from_school_id","after":"5"},{"field":"to_school_id","after":"4"}]' AS BLOB), ''),
+(80, 1798760109465987, 'The officer (officer)', '', 0, 0, 'student', 28, 1, 'update', 28, 4, 5, 0, CAST('[{"field":"school_id","before":"5","after":"4"},{"field":"school_since","before":"20241110","after":"20261231"},{"field":"school_by_hand","after":"true"}]' AS BLOB), ''),
+(81, 1798760109466024, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, CAST('[{"field":"state","before":"pending","after":"confirmed"}]' AS BLOB), ''),
+(82, 1798760109495146, 'The officer (officer)', '', 0, 0, 'transfer', 1, 1, 'update', 28, 4, 5, 8, CAST('[{"field":"state","before":"confirmed","after":"completed"},{"field":"scorecard_moved","after":"true"}]' AS BLOB), ''),
+(83, 1798760109541681, 'admin', 'wrong month', 0, 0, 'campaign', 8, 1, 'update', 0, 0, 0, 8, CAST('[{"field":"date","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(84, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 18, 1, 'update', 18, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(85, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 19, 1, 'update', 19, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(86, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 20, 1, 'update', 20, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(87, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 21, 1, 'update', 21, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(88, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 22, 1, 'update', 22, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(89, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 23, 1, 'update', 23, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(90, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 24, 1, 'update', 24, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(91, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 25, 1, 'update', 25, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(92, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 26, 1, 'update', 26, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(93, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 27, 1, 'update', 27, 4, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(94, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 29, 1, 'update', 29, 5, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(95, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 30, 1, 'update', 30, 5, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(96, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 31, 1, 'update', 31, 5, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(97, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 32, 1, 'update', 32, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(98, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 33, 1, 'update', 33, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(99, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 34, 1, 'update', 34, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(100, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 35, 1, 'update', 35, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(101, 1798760109635546, 'admin', 'wrong month', 28, 1798760109538718, 'student', 36, 1, 'update', 36, 6, 0, 0, CAST('[{"field":"school_since","before":"20241110","after":"20241030"}]' AS BLOB), ''),
+(102, 1798760109909321, 'admin', '', 29, 1798760109829077, 'school', 6, 1, 'update', 0, 6, 0, 0, CAST('[{"field":"region","before":"coast","after":"flats"}]' AS BLOB), ''),
+(103, 1798760110185367, 'admin', '', 30, 1798760110081521, 'region', 0, 1, 'update', 0, 0, 0, 0, CAST('[{"field":"name","before":"flats","after":"plain"}]' AS BLOB), 'province'),
+(104, 1798760110185367, 'admin', '', 30, 1798760110081521, 'school', 6, 1, 'update', 0, 6, 0, 0, CAST('[{"field":"region","before":"flats","after":"plain"}]' AS BLOB), ''),
+(105, 1798760110424001, 'admin', '', 0, 0, 'school', 7, 1, 'update', 0, 7, 0, 0, CAST('[{"field":"state","after":"hidden"}]' AS BLOB), ''),
+(106, 1798760110462542, 'admin', '', 0, 0, 'school', 7, 1, 'delete', 0, 7, 0, 0, CAST('[{"field":"code","before":"CLOSED"},{"field":"name","before":"CLOSED"},{"field":"region","before":"coast"},{"field":"state","before":"hidden","after":"deleted"}]' AS BLOB), ''),
+(107, 1798760110497987, 'admin', '', 0, 0, 'campaign', 9, 1, 'create', 0, 0, 0, 9, CAST('[{"field":"name","after":"Check"},{"field":"date","after":"20241201"},{"field":"standard","after":"club@1"},{"field":"spot_check_of","after":"8"},{"field":"sample_seed","after":"7"}]' AS BLOB), ''),
+(108, 1798760111289065, 'admin', '', 0, 0, 'campaign', 10, 1, 'create', 0, 0, 0, 10, CAST('[{"field":"name","after":"Next"},{"field":"date","after":"20251112"},{"field":"standard","after":"club@1"},{"field":"promoted_from","after":"8"}]' AS BLOB), ''),
+(109, 1798760111572187, 'admin', '', 0, 0, 'campaign', 11, 1, 'create', 0, 0, 0, 11, CAST('[{"field":"name","after":"Hidden"},{"field":"date","after":"20250101"},{"field":"standard","after":"cn-2014@1"}]' AS BLOB), ''),
+(110, 1798760111582419, 'admin', '', 0, 0, 'campaign', 11, 1, 'update', 0, 0, 0, 11, CAST('[{"field":"state","after":"hidden"}]' AS BLOB), ''),
+(111, 1798760111599830, 'admin', '', 0, 0, 'campaign', 11, 1, 'delete', 0, 0, 0, 11, CAST('[{"field":"state","before":"hidden","after":"deleted"}]' AS BLOB), ''),
+(112, 1798760111675679, 'The head (head)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]' AS BLOB), ''),
+(113, 1798760111749709, 'The officer (officer)', 'check class B', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","before":"submitted","after":"returned"}]' AS BLOB), ''),
+(114, 1798760111816114, 'The head (head)', 'checked', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","before":"returned","after":"submitted"},{"field":"submission_no","before":"1","after":"2"}]' AS BLOB), ''),
+(115, 1798760111857533, 'The officer (officer)', '', 0, 0, 'submission', 4, 1, 'update', 0, 4, 0, 8, CAST('[{"field":"submission_state","before":"submitted","after":"approved"}]' AS BLOB), ''),
+(116, 1798760111883690, 'admin', '', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, CAST('[{"field":"submission_state","after":"submitted"},{"field":"submission_no","after":"1"}]' AS BLOB), ''),
+(117, 1798760111916657, 'admin', 'too few', 0, 0, 'submission', 6, 1, 'update', 0, 6, 0, 8, CAST('[{"field":"submission_state","before":"submitted","after":"returned"}]' AS BLOB), ''),
+(118, 1798760120143812, 'admin', '', 41, 1798760120130217, 'campaign', 4, 1, 'update', 0, 0, 0, 4, CAST('[{"field":"standard","before":"club@1","after":"club@2"}]' AS BLOB), ''),
+(119, 1798760120880254, 'admin', '', 0, 0, 'student', 32, 1, 'update', 32, 6, 0, 0, CAST('[{"field":"name","before":"Fern","after":"Fern Renamed"},{"field":"name_by_hand","after":"true"}]' AS BLOB), ''),
+(120, 1798760121018680, 'admin', '', 44, 1798760121007964, 'student', 31, 1, 'update', 31, 5, 0, 0, CAST('[{"field":"merged_into","after":"30"}]' AS BLOB), ''),
+(121, 1798760121082870, 'admin', 'wrong month', 0, 0, 'campaign', 10, 1, 'update', 0, 0, 0, 10, CAST('[{"field":"date","before":"20251112","after":"20251012"}]' AS BLOB), '');
 
 CREATE TABLE campaign_changes (
   campaign_id INTEGER NOT NULL,
@@ -166,23 +165,22 @@ CREATE TABLE campaign_changes (
 ) WITHOUT ROWID;
 
 INSERT INTO campaign_changes (campaign_id, gate_version, standard, locked, actor, reason, changed_at, in_audit_log) VALUES
-(1, 1, 'cn-2014@1', 0, 'admin', '', 1798757817796557, 1),
-(2, 1, 'club@1', 0, 'admin', '', 1798757817809600, 1),
-(2, 2, 'club@1', 1, 'admin', 'reported', 1798757824756739, 1),
-(2, 3, 'club@1', 0, 'admin', 'one more pupil', 1798757824778263, 1),
-(2, 4, 'club@1', 1, 'admin', 'reported again', 1798757824782968, 1),
-(3, 1, 'club@1', 0, 'admin', '', 1798757817815138, 1),
-(3, 2, 'club@2', 0, 'admin', 'new thresholds', 1798757824862022, 1),
-(4, 1, 'club@1', 0, 'admin', '', 1798757817820009, 1),
-(4, 4, 'club@2', 0, 'admin', '', 1798757838116564, 1),
-(5, 1, 'club@1', 0, 'admin', '', 1798757817823753, 1),
-(6, 1, 'club@1', 0, 'admin', '', 1798757817828123, 1),
-(7, 1, 'club@1', 0, 'admin', '', 1798757817837341, 1),
-(8, 1, 'club@1', 0, 'admin', '', 1798757829396900, 1),
-(9, 1, 'club@1', 0, 'admin', '', 1798757831432612, 1),
-(10, 1, 'club@1', 0, 'admin', '', 1798757831746709, 1),
-(11, 1, 'cn-2014@1', 0, 'admin', '', 1798757831883746, 1),
-(12, 1, 'club@1', 0, 'admin', '', 1798757838910587, 1);
+(1, 1, 'cn-2014@1', 0, 'admin', '', 1798760092819121, 1),
+(2, 1, 'club@1', 0, 'admin', '', 1798760092828563, 1),
+(2, 2, 'club@1', 1, 'admin', 'reported', 1798760100543669, 1),
+(2, 3, 'club@1', 0, 'admin', 'one more pupil', 1798760100593678, 1),
+(2, 4, 'club@1', 1, 'admin', 'reported again', 1798760100619323, 1),
+(3, 1, 'club@1', 0, 'admin', '', 1798760092831118, 1),
+(3, 2, 'club@2', 0, 'admin', 'new thresholds', 1798760100665082, 1),
+(4, 1, 'club@1', 0, 'admin', '', 1798760092832876, 1),
+(4, 4, 'club@2', 0, 'admin', '', 1798760120143692, 1),
+(5, 1, 'club@1', 0, 'admin', '', 1798760092834544, 1),
+(6, 1, 'club@1', 0, 'admin', '', 1798760092837115, 1),
+(7, 1, 'club@1', 0, 'admin', '', 1798760092838624, 1),
+(8, 1, 'club@1', 0, 'admin', '', 1798760104990019, 1),
+(9, 1, 'club@1', 0, 'admin', '', 1798760110496919, 1),
+(10, 1, 'club@1', 0, 'admin', '', 1798760111289001, 1),
+(11, 1, 'cn-2014@1', 0, 'admin', '', 1798760111566329, 1);
 
 CREATE TABLE campaign_regions (
   campaign_id INTEGER NOT NULL,
@@ -225,8 +223,7 @@ INSERT INTO campaigns (id, name, campaign_date, standard, locked, gate_version, 
 (8, 'Year', 20241030, 'club@1', 0, 9, 20241110, 0, 0, 0, 20241231, 0),
 (9, 'Check', 20241201, 'club@1', 0, 1, 0, 0, 0, 8, 0, 7),
 (10, 'Next', 20251012, 'club@1', 0, 2, 20251112, 0, 8, 0, 0, 0),
-(11, 'Hidden', 20250101, 'cn-2014@1', 0, 3, 0, 2, 0, 0, 0, 0),
-(12, 'Again', 20251201, 'club@1', 0, 1, 0, 0, 8, 0, 0, 0);
+(11, 'Hidden', 20250101, 'cn-2014@1', 0, 3, 0, 2, 0, 0, 0, 0);
 
 CREATE TABLE catalog_migrations (
 		id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -236,35 +233,35 @@ CREATE TABLE catalog_migrations (
 	);
 
 INSERT INTO catalog_migrations (id, version_id, is_applied, tstamp) VALUES
-(1, 0, 1, '2026-12-31T22:56:56Z'),
-(2, 1, 1, '2026-12-31T22:56:56Z'),
-(3, 2, 1, '2026-12-31T22:56:56Z'),
-(4, 3, 1, '2026-12-31T22:56:56Z'),
-(5, 4, 1, '2026-12-31T22:56:56Z'),
-(6, 5, 1, '2026-12-31T22:56:56Z'),
-(7, 6, 1, '2026-12-31T22:56:56Z'),
-(8, 7, 1, '2026-12-31T22:56:56Z'),
-(9, 8, 1, '2026-12-31T22:56:56Z'),
-(10, 9, 1, '2026-12-31T22:56:56Z'),
-(11, 10, 1, '2026-12-31T22:56:56Z'),
-(12, 11, 1, '2026-12-31T22:56:56Z'),
-(13, 12, 1, '2026-12-31T22:56:56Z'),
-(14, 13, 1, '2026-12-31T22:56:56Z'),
-(15, 14, 1, '2026-12-31T22:56:56Z'),
-(16, 15, 1, '2026-12-31T22:56:56Z'),
-(17, 16, 1, '2026-12-31T22:56:56Z'),
-(18, 17, 1, '2026-12-31T22:56:56Z'),
-(19, 18, 1, '2026-12-31T22:56:56Z'),
-(20, 19, 1, '2026-12-31T22:56:56Z'),
-(21, 20, 1, '2026-12-31T22:56:56Z'),
-(22, 21, 1, '2026-12-31T22:56:56Z'),
-(23, 22, 1, '2026-12-31T22:56:56Z'),
-(24, 23, 1, '2026-12-31T22:56:56Z'),
-(25, 24, 1, '2026-12-31T22:56:56Z'),
-(26, 25, 1, '2026-12-31T22:56:56Z'),
-(27, 26, 1, '2026-12-31T22:56:56Z'),
-(28, 27, 1, '2026-12-31T22:56:56Z'),
-(29, 28, 1, '2026-12-31T22:56:56Z');
+(1, 0, 1, '2026-12-31T23:34:51Z'),
+(2, 1, 1, '2026-12-31T23:34:51Z'),
+(3, 2, 1, '2026-12-31T23:34:51Z'),
+(4, 3, 1, '2026-12-31T23:34:51Z'),
+(5, 4, 1, '2026-12-31T23:34:51Z'),
+(6, 5, 1, '2026-12-31T23:34:51Z'),
+(7, 6, 1, '2026-12-31T23:34:51Z'),
+(8, 7, 1, '2026-12-31T23:34:51Z'),
+(9, 8, 1, '2026-12-31T23:34:51Z'),
+(10, 9, 1, '2026-12-31T23:34:51Z'),
+(11, 10, 1, '2026-12-31T23:34:51Z'),
+(12, 11, 1, '2026-12-31T23:34:51Z'),
+(13, 12, 1, '2026-12-31T23:34:51Z'),
+(14, 13, 1, '2026-12-31T23:34:51Z'),
+(15, 14, 1, '2026-12-31T23:34:51Z'),
+(16, 15, 1, '2026-12-31T23:34:51Z'),
+(17, 16, 1, '2026-12-31T23:34:51Z'),
+(18, 17, 1, '2026-12-31T23:34:51Z'),
+(19, 18, 1, '2026-12-31T23:34:51Z'),
+(20, 19, 1, '2026-12-31T23:34:51Z'),
+(21, 20, 1, '2026-12-31T23:34:51Z'),
+(22, 21, 1, '2026-12-31T23:34:51Z'),
+(23, 22, 1, '2026-12-31T23:34:51Z'),
+(24, 23, 1, '2026-12-31T23:34:51Z'),
+(25, 24, 1, '2026-12-31T23:34:51Z'),
+(26, 25, 1, '2026-12-31T23:34:51Z'),
+(27, 26, 1, '2026-12-31T23:34:51Z'),
+(28, 27, 1, '2026-12-31T23:34:51Z'),
+(29, 28, 1, '2026-12-31T23:34:51Z');
 
 CREATE TABLE catalog_write_checks (
   singleton INTEGER PRIMARY KEY,
@@ -272,7 +269,7 @@ CREATE TABLE catalog_write_checks (
 );
 
 INSERT INTO catalog_write_checks (singleton, checked_at) VALUES
-(1, 1798757838031855);
+(1, 1798760119831966);
 
 CREATE TABLE cluster_log (
   seq INTEGER PRIMARY KEY,
@@ -290,7 +287,7 @@ CREATE TABLE column_mappings (
 ) WITHOUT ROWID;
 
 INSERT INTO column_mappings (school_id, header_key, mapped_columns, job_id, updated_at) VALUES
-(4, '828e9d4468ffcfbd', CAST('[{"name":"F","header":"hold","meaning":"plank"}]' AS BLOB), 19, 1798757829487732);
+(4, '828e9d4468ffcfbd', CAST('[{"name":"F","header":"hold","meaning":"plank"}]' AS BLOB), 19, 1798760105102077);
 
 CREATE TABLE creation_requests (
   subject VARCHAR(64) NOT NULL,
@@ -316,7 +313,7 @@ CREATE TABLE deployment (
 );
 
 INSERT INTO deployment (singleton, id, map_version, shard_map, standing) VALUES
-(1, '23FQLI4YNATPCSORB2CQ7SVHDQ', 84, CAST('{"shards":{"members":[{"id":1,"name":"local","claimed":true},{"id":3,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]},"views":{"members":[{"id":2,"name":"local","claimed":true},{"id":4,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2],"spreads":{"3":[2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4]}},"move":{"epoch":84,"phase":"copying","from":3,"to":1,"units":[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15]}}' AS BLOB), '');
+(1, 'BKL5BTSMCAKJBFTCBDFLINNZFN', 84, CAST('{"shards":{"members":[{"id":1,"name":"local","claimed":true},{"id":3,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,3,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]},"views":{"members":[{"id":2,"name":"local","claimed":true},{"id":4,"name":"second","dsn":"DSN OF THE SECOND SHARD","claimed":true}],"owners":[4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2],"spreads":{"3":[2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,2,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4,4]}},"move":{"epoch":84,"phase":"copying","from":3,"to":1,"units":[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15]}}' AS BLOB), '');
 
 CREATE TABLE identity_updates (
   student_id INTEGER PRIMARY KEY,
@@ -328,13 +325,11 @@ CREATE TABLE identity_updates (
 );
 
 INSERT INTO identity_updates (student_id, identity_version, changed_at, actor, job_id, job_created_at) VALUES
-(1, 1, 1798757819404977, 'admin', 0, 0),
-(8, 1, 1798757819444952, 'admin', 0, 0),
-(12, 2, 1798757828607419, 'admin', 0, 0),
-(15, 2, 1798757828811941, 'Ms Zhao (token 4)', 0, 0),
-(28, 1, 1798757831097789, 'The officer (officer)', 0, 0),
-(29, 2, 1798757830767919, 'The officer (officer)', 24, 1798757830731176),
-(32, 1, 1798757838713142, 'admin', 0, 0);
+(12, 2, 1798760104189241, 'admin', 0, 0),
+(15, 2, 1798760104375484, 'Ms Zhao (token 4)', 0, 0),
+(28, 1, 1798760109465919, 'The officer (officer)', 0, 0),
+(29, 2, 1798760108557415, 'The officer (officer)', 24, 1798760108445779),
+(32, 1, 1798760120880043, 'admin', 0, 0);
 
 CREATE TABLE invitations (
   id INTEGER PRIMARY KEY,
@@ -373,12 +368,12 @@ CREATE INDEX invitations_by_student ON invitations (student_id, id);
 CREATE INDEX invitations_open_by_giver ON invitations (giver_user_id, giver_token_id, state, expires_at);
 
 INSERT INTO invitations (id, code_hash, login, name, search_name, state, giver_user_id, giver_token_id, giver_grants, created_by, created_at, expires_at, role, region, school_id, student_id, classes) VALUES
-(1, '7614bafbe0cb8a473f424a53474572b973a68c203a6bc74695fcb1153be0aec6', 'officer', 'The officer', 'the officer', 'accepted', 0, 0, CAST('[{"role":"admin"}]' AS BLOB), 'admin', 1798757829724712, 1799362629724712, 'officer', 'coast', 0, 0, CAST('[]' AS BLOB)),
-(2, '6cd6c3d04c91f58fada81621ea354bb8b5a36198dd1e372de418312bf07d4b44', 'head', 'The head', 'the head', 'accepted', 1, 0, CAST('[]' AS BLOB), 'The officer (officer)', 1798757830106620, 1799362630106620, 'school-admin', '', 4, 0, CAST('[]' AS BLOB)),
-(3, '2838d15ee7048d937002d323b8ca3c7deb3cd9207649fa9115c7780093b7f167', 'tutor', 'The tutor', 'the tutor', 'accepted', 2, 0, CAST('[]' AS BLOB), 'The head (head)', 1798757830320927, 1799362630320927, 'teacher', '', 4, 0, CAST('[{"grade":5,"name":"A"}]' AS BLOB)),
-(4, '1b21f406d9335de8fafebdfc47c5060ce6f3bbb0ba5c525fb5fb6f782780fbaf', 'guardian', 'The guardian', 'the guardian', 'accepted', 2, 0, CAST('[]' AS BLOB), 'The head (head)', 1798757830454377, 1799362630454377, 'guardian', '', 4, 18, CAST('[]' AS BLOB)),
-(5, '0ce49ab757559e5a89462b54ed6359b601c6a2042f471f7e8ad7f53bd3b817d3', 'late', 'The late', 'the late', 'open', 2, 0, CAST('[]' AS BLOB), 'The head (head)', 1798757830593567, 1799362630593567, 'teacher', '', 4, 0, CAST('[]' AS BLOB)),
-(6, '2e535cc44d591ead5c5cd66596e76463424c0687485329a1c302deb526c28a5b', 'mistaken', 'The mistaken', 'the mistaken', 'cancelled', 1, 0, CAST('[]' AS BLOB), 'The officer (officer)', 1798757830600187, 1799362630600187, 'teacher', '', 5, 0, CAST('[]' AS BLOB));
+(1, 'b7e6b44574b4f2584c794857b650708e23d3fa51e3467754dc6bf2639df91542', 'officer', 'The officer', 'the officer', 'accepted', 0, 0, CAST('[{"role":"admin"}]' AS BLOB), 'admin', 1798760105669590, 1799364905669590, 'officer', 'coast', 0, 0, CAST('[]' AS BLOB)),
+(2, 'ccee7d93f406549fbd4d7779f5447403f13ee40138a86967ec5c7658962acdd0', 'head', 'The head', 'the head', 'accepted', 1, 0, CAST('[]' AS BLOB), 'The officer (officer)', 1798760107015764, 1799364907015764, 'school-admin', '', 4, 0, CAST('[]' AS BLOB)),
+(3, 'a9327140d566e844a1dc9b9c78f7513ed149806f7feb6e089f232e48a049e4ec', 'tutor', 'The tutor', 'the tutor', 'accepted', 2, 0, CAST('[]' AS BLOB), 'The head (head)', 1798760107491726, 1799364907491726, 'teacher', '', 4, 0, CAST('[{"grade":5,"name":"A"}]' AS BLOB)),
+(4, '60a16ba912d3d6642214921539f2c9d8ca5b41775209e468c23121ff08d1f8d6', 'guardian', 'The guardian', 'the guardian', 'accepted', 2, 0, CAST('[]' AS BLOB), 'The head (head)', 1798760107864793, 1799364907864793, 'guardian', '', 4, 18, CAST('[]' AS BLOB)),
+(5, 'e549bd2541435111cf4fe9344dd11821745454e051cfcfb3afb0037cb017de8c', 'late', 'The late', 'the late', 'open', 2, 0, CAST('[]' AS BLOB), 'The head (head)', 1798760108258717, 1799364908258717, 'teacher', '', 4, 0, CAST('[]' AS BLOB)),
+(6, '62a7567e59074b14afcfe557fc395209fe49d943723ba2f121ef72262fdb9d68', 'mistaken', 'The mistaken', 'the mistaken', 'cancelled', 1, 0, CAST('[]' AS BLOB), 'The officer (officer)', 1798760108271378, 1799364908271378, 'teacher', '', 5, 0, CAST('[]' AS BLOB));
 
 CREATE TABLE items (
   id INTEGER PRIMARY KEY,
@@ -453,8 +448,8 @@ INSERT INTO job_pieces (job_id, name, piece, body, mentions) VALUES
 (13, 'classes', 0, CAST('[{"grade":5,"name":"A"},{"grade":5,"name":"B"},{"grade":5,"name":"甲"},{"grade":6,"name":"A"}]' AS BLOB), X'0a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020420a6c6f63616c203120420a6e616d65203020420a6e6174696f6e616c203020e794b20a6c6f63616c203120e794b20a6e616d65203020e794b20a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a'),
 (13, 'errors.xlsx', 0, X'504b03041400080008000000000000000000000000000000000018000000786c2f776f726b7368656574732f7368656574312e786d6c9c974f6fdb361887effb14044fdb61d11f3b4e52482a92384e03144181745b81a10746666221922888acedee64602b56204d5ba0e98a6d29ba1d326f1d8276488bac423e8d115ade695f61a0a8b9754778352fc10b51bfe77dc53c9412e772370a411ba73420b10bad3913021cfba419c4bb2efcec7ae3d34578d9fbc8e990748fb63066a01b853175618bb1e4926150bf852344e74882e36e14ee9034428cce9174d7a0498a51b30845a1619b66cd88501043cf29ae7d1ee00e7da706a2c536217b6261a3e942137a4e82620c6e6f2561c05c6841c0487215efb0551c862e5cb621403e0bdaf81a8ab10bb709632412eb1050861876e14e4abec231343cc718377db7a69ee39350fe04512076008208758b669da0c95a2e5c3005ee7688c548c0bf451989be904b9620fba48cda65d486ff46ad0f8d56ca68e56db436ee6ac1695dab65b4aa8a9a53a3f365747ef668ad8cd6668f2e94d10555d482d39e75b18c2ece1e5d2aa34baaa8729b0c6946e14d1d31e43929e98054a8e139be28962d08a82b7edfcc85411c0631de6229f49c807a4e71522ed104f9d885498a294edb187ac3a3e7fcc539bf73ccef3fe33ffee418cc730c71bfe197d4150d2abfff6cf4f33dfee04cc15bd5e19dfc92ff71a0e6d57578fd47fce18162b8350dd8b0d7e7777f57c01a1ab0dd1435b182b5aec1ca1f9ce4599f3f3cc8fb2f15c82b1ac86b218af73ea69f28701b1ab8ad108524fa0fcf484967acb73dd6db2ef416afdd0fd6fbcb440c0c964cd3bc097876c88f7e0526187d7b2a2e010a2edeecfff5e4d5dfe7f78647cf87aff7472fcef2c7dfe7bf658ae75b91edc567a0ed551ca3edbd3d23ab726da6d1d6974c4597ba06e93a21e02a897715b8350d5c7ea83ab60d0dd24576c8dfbccab3be62b2750ddeb282734583237450a0363450d6fc246842ddca58dd8a86bab4381c60075156b87bf16706160b776b66296efec337c3c72ff9c91361f0ddef06bda3fc3c1bf5be1ef49e16f5a3e1eb7d59f33b07b21677febfeb725ee97af53dd7e5da8cae5b93db547cafea1aa44d02366f45db3855f0d63478fcf854416a6890a6caaec153caaec1a92955d700091127f76a42f6ea58f6aa86ecf2230a6edc04b2e259e1bb054aad0fcf063de1ae5d5ee0c7a783ded3c9710aa9566477a9eefc7beacab519d5b5155dea1aa44d02b67057015bd380dd50701a1a9ca9d66af094d66a70d4d66a80d42f68f9ef97fc33dae890748fb63066de3f010000ffff504b0708688e5fa6870300007f0e0000504b030414000800080000000000000000000000000000000000130000005b436f6e74656e745f54797065735d2e786d6caccfb14efb301006f0fdff1491d7aabef63f20849274a03002437900e35c1aabb6cff25d8bf3f628a960002a964e1eeed3f7fb5c6f4af0d509333b8a8d5aeb95aa305aea5cdc37ea75f7b8bc559bf65fbd1b137255828fdca84124dd01b01d3018d6943096e07bcac1086bca7b48c61ecc1ee1ff6a750396a26094a58c0959b5f5167b73f4523d14c17876337a56d5fd3938598d322979678d388a708add376599ce82cee8e70c0f2ef1a204afa0adb73f85e9721998aed0d6cf27ccd97558bd982c4f2660a3a07878a77c78233ae82976b9e49795d4f7ce6247f618308ae694d1743c204af07a7e75302e7eeebee0b38c1e595f599f4bff90a79fcf3319e6677de5115ffd8b12bc82b686dd9890db8f000000ffff504b070822f009c81501000097020000504b0304140008000800000000000000000000000000000000000b0000005f72656c732f2e72656c738c8d314ec43010007b5e616d4f9cbb022114e71a8474ed293cc0389b78157bd7f21a30bfa74557518e349a992e3d27f3855549d8c16918c1200759897707efcbdbe3335ce687e986c93712d648454dcf89d5416cadbc58ab2162f63a4841ee396d52b36f3a48dd6df1e1f03bdaf3383ed98ac93712d64845619e6e7fd85c5707f5ba9ec02c3f05dd3fdab26d14f055c267466ef63cde2fee0c308baf3b36073dd96fa9c787c831f49cc0ce93bd61f28d843552d1f9370000ffff504b0708ac022768ba00000017010000504b0304140008000800000000000000000000000000000000000f000000786c2f776f726b626f6f6b2e786d6c548ecd6aeb301046f7f729c4ecaf1567518a91944d2964dd9fbd624f2261694668d4da8f5f94526857c37c070ec79cf69cd42756894c16c6e1000a69e625d2cdc2dbebf3ff4738b97f66e3ba5e9857b5e7446221b45626ad650e98bd0c5c90f69cae5cb36f3270bd692915fd2201b1e5a48f87c383ce3e12a83d2792a95a08ad95496b9903662f0317a4fdaf83afd738e313cf1f19a9e96397544cbe452609b10838d3abde236ee2cc4f647fb533fa1792de21eefb2af2192dbcf46d047567e7c5c208aa4e71b150cfcb08dd7047e28cdeb8ae17e6d57d050000ffff504b07086adedea5dc00000031010000504b0304140008000800000000000000000000000000000000001a000000786c2f5f72656c732f776f726b626f6f6b2e786d6c2e72656c73ac8fb14ef4300c80f7ff2922ef7fddde80106a7a0b42bab52a0f10b56e135d1247b181dedb23810e4e4c0c8c9f2df9fbdc1ff714cd2b55099c2d744d0b86f2cc4bc89b85e7e9e9ff3d1c877ffd48d169e02c3e14317b8a592c78d5f28028b3a7e4a4e142794f71e59a9c4ac375c3e2e6b3db080f6d7b8795a2d3c0597c2802433fdeb0392d16ea69e9c04c9742f617b7795dc34c8f3cbf24ca8a87f6a702dfb89ec5132998c9d58dd4c2d748f063d3357b8a80437ffbe035a6fdcb18d14b24f92ef9e4ab1e478a4e0367f1a1c8f01e0000ffff504b07087661f1a3d300000097010000504b0304140008000800000000000000000000000000000000000d000000786c2f7374796c65732e786d6ccc554d6f133110bdf32bacb95367430b14795d0152242ebdb448bd3a9bd9ac257bbcb22761d35f8fbc1f250d44101a092eb13d9a99f7e6635fd44de79dd8624c365009c5c50c0452155696d6257cbd5fbc7e0f37fa954abc7378d720b2e8bca35442c3dc7e9032550d7a932e428bd4795787e80da78b10d732b511cd2a3588ec9d9ccf666fa53796402bdaf885e724aab0212e61065a49daf885e7a4551d8893a8c286b8842bd0aa0ec45aa547b135ae84a200a915198f626b5c099f8db3cb68416a25eb40ac551d88b55a4aad4e8d99fcaf7336321e4f80b83a3de6b73032979e5b629d4b53b7e6a0553668d51a668cb4b0ce89f17ebf6bb1040a84998e1cfc86dfd1e367ef7534bb62def31f03fa2369b50c7185f119f260d2ca61cd52ab68d74d3e39b432fb33072fb55a59b30e649cd44a4e11d3992345bf4f2570632913edd31c1a39b487a6650f7068fd15da089bb4aad0b93bde397ca89f2a2940abae16d4efdc9755093310b9d7d3d53a375e07d6c32357b39f6dc8bd97f6dd5fa5155d3de417a66dddee76e3971817217f482514a37511f29752640ecf885f5eff09f3b34114208e34e76c10f3f3400ccdfcd46ff08f367e74764d1e875e6a65a6a76842b48f81d8b812f286421645b6557e57488c11c4b768da7becfaa9e45de8ea832dda1fc69b7f5ec6447b8b2f2ae4d83c8ad346fe82799ca990cb2313f95f0be9b5e6a11e65a697b06702f6244522ff5595709b25c3ed4d65b9b18e2d0de29217f62922692513ef1cde3588acbf070000ffff504b070813045f073302000006080000504b0102140014000800080000000000688e5fa6870300007f0e0000180000000000000000000000000000000000786c2f776f726b7368656574732f7368656574312e786d6c504b010214001400080008000000000022f009c815010000970200001300000000000000000000000000cd0300005b436f6e74656e745f54797065735d2e786d6c504b0102140014000800080000000000ac022768ba000000170100000b00000000000000000000000000230500005f72656c732f2e72656c73504b01021400140008000800000000006adedea5dc000000310100000f0000000000000000000000000016060000786c2f776f726b626f6f6b2e786d6c504b01021400140008000800000000007661f1a3d3000000970100001a000000000000000000000000002f070000786c2f5f72656c732f776f726b626f6f6b2e786d6c2e72656c73504b010214001400080008000000000013045f0733020000060800000d000000000000000000000000004a080000786c2f7374796c65732e786d6c504b0506000000000600060080010000b80a00000000', X'0a66696c650a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a6e6174696f6e616c2030204739320a6e616d652031204e4f205345580a'),
 (13, 'problems', 0, X'0803120b4b4550545f524554414b451a0d0a046974656d1205706c616e6b2230706c616e6b2077617320726574616b656e2c20616e642074686520726574616b652073746179732061732069742069732a096f766572777269746532065368656574313802a201064c6920576569aa0103473032', X'0a696420320a'),
-(13, 'problems', 1, X'0801121256414c55455f4f55545f4f465f52414e47451a0d0a046974656d1205706c616e6b1a080a036d696e1201301a0a0a036d617812033930301a090a04756e6974120173223f657870656374656420706c616e6b2066726f6d203020746f2039303020732c206f72206120626c616e6b20696620697420776173206e6f7420746573746564320653686565743138034201464a05706c616e6b520439303030a20108546f6f204c6f6e67aa0103473930', X'0a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a'),
-(13, 'problems', 2, X'0801120c4e4f545f415f4e554d4245521a090a04756e69741201731a0e0a046974656d1206736c616c6f6d1a080a036d696e1201381a090a036d617812023630224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
+(13, 'problems', 1, X'0801121256414c55455f4f55545f4f465f52414e47451a0a0a036d617812033930301a090a04756e69741201731a0d0a046974656d1205706c616e6b1a080a036d696e120130223f657870656374656420706c616e6b2066726f6d203020746f2039303020732c206f72206120626c616e6b20696620697420776173206e6f7420746573746564320653686565743138034201464a05706c616e6b520439303030a20108546f6f204c6f6e67aa0103473930', X'0a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a'),
+(13, 'problems', 2, X'0801120c4e4f545f415f4e554d4245521a0e0a046974656d1206736c616c6f6d1a080a036d696e1201381a090a036d6178120236301a090a04756e6974120173224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
 (13, 'problems', 3, X'080112074241445f534558223a657870656374656420312c20e794b7206f72204d20666f72206120626f792c20616e6420322c20e5a5b3206f72204620666f722061206769726c320653686565743138054201434a06e680a7e588ab520158a201064e6f20536578aa0103473932', X'0a6e6174696f6e616c2030204739320a6e616d652031204e4f205345580a'),
 (13, 'sheets', 0, X'0a06536865657431120472656164180432ce02080110041a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a210802120347303212064c692057656912014d1201351201411203313035120231375a24080312034739301208546f6f204c6f6e6712014d120135120141120439303030120231355a250804120347393112094e6f204e756d626572120146120135120141120236301204666173745a200805120347393212064e6f205365781201581201351201411202363012023135', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c20302031350a6c6f63616c20312031350a6e616d6520302031350a6e6174696f6e616c20302031370a6c6f63616c20312031370a6e616d6520302031370a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302036300a6c6f63616c20312036300a6e616d6520302036300a6e6174696f6e616c203020393030300a6c6f63616c203120393030300a6e616d65203020393030300a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c20302046204e4f204e554d4245520a6c6f63616c20312046204e4f204e554d4245520a6e616d6520302046204e4f204e554d4245520a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204739300a6c6f63616c2031204739300a6e616d652030204739300a6e6174696f6e616c2030204739310a6c6f63616c2031204739310a6e616d652030204739310a6e6174696f6e616c2030204739320a6c6f63616c2031204739320a6e616d652030204739320a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c2030204d20544f4f204c4f4e470a6c6f63616c2031204d20544f4f204c4f4e470a6e616d652030204d20544f4f204c4f4e470a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f204e554d42455220460a6c6f63616c2031204e4f204e554d42455220460a6e616d652030204e4f204e554d42455220460a6e6174696f6e616c2030204e4f204e554d424552460a6c6f63616c2031204e4f204e554d424552460a6e616d652030204e4f204e554d424552460a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f2053455820580a6c6f63616c2031204e4f2053455820580a6e616d652030204e4f2053455820580a6e6174696f6e616c2030204e4f20534558580a6c6f63616c2031204e4f20534558580a6e616d652030204e4f20534558580a6e6174696f6e616c2030205348454554310a6c6f63616c2031205348454554310a6e616d652030205348454554310a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e47204d0a6c6f63616c203120544f4f204c4f4e47204d0a6e616d65203020544f4f204c4f4e47204d0a6e6174696f6e616c203020544f4f204c4f4e474d0a6c6f63616c203120544f4f204c4f4e474d0a6e616d65203020544f4f204c4f4e474d0a6e6174696f6e616c203020580a6c6f63616c203120580a6e616d65203020580a6e6174696f6e616c20302058204e4f205345580a6c6f63616c20312058204e4f205345580a6e616d6520302058204e4f205345580a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a'),
 (13, 'sheets', 1, X'0a06536865657432120472656164180132dd01080110011a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a1f0802120347303312054c69204e611201461201351201411202393612023139', X'0a6e6174696f6e616c20302031390a6c6f63616c20312031390a6e616d6520302031390a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302039360a6c6f63616c20312039360a6e616d6520302039360a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c20302046204c49204e410a6c6f63616c20312046204c49204e410a6e616d6520302046204c49204e410a6e6174696f6e616c2030204730330a6c6f63616c2031204730330a6e616d652030204730330a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e4120460a6c6f63616c2031204c49204e4120460a6e616d652030204c49204e4120460a6e6174696f6e616c2030204c49204e41460a6c6f63616c2031204c49204e41460a6e616d652030204c49204e41460a6e6174696f6e616c2030205348454554320a6c6f63616c2031205348454554320a6e616d652030205348454554320a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a'),
@@ -465,7 +460,7 @@ INSERT INTO job_pieces (job_id, name, piece, body, mentions) VALUES
 (14, 'problems', 0, X'0802120f524554414b455f5245504c414345441a0d0a046974656d1205706c616e6b224f706c616e6b2077617320726574616b656e2c20616e6420746869732076616c7565207265706c6163657320626f74682074686520726574616b6520616e642074686520666972737420726573756c7432065368656574313802a201064c6920576569aa0103473032', X'0a696420320a'),
 (14, 'problems', 1, X'0801121256414c55455f4f55545f4f465f52414e47451a0d0a046974656d1205706c616e6b1a080a036d696e1201301a0a0a036d617812033930301a090a04756e6974120173223f657870656374656420706c616e6b2066726f6d203020746f2039303020732c206f72206120626c616e6b20696620697420776173206e6f7420746573746564320653686565743138034201464a05706c616e6b520439303030a20108546f6f204c6f6e67aa0103473930', X'0a6e6174696f6e616c2030204739300a6e616d65203120544f4f204c4f4e470a'),
 (14, 'problems', 2, X'0802120e4f5054494f4e5f444946464552531a0d0a066f7074696f6e12037365781a090a047573656412014622277468652066696c6520616e64202d2d7365782064697361677265653b2046207761732075736564320653686565743138044201434a06e680a7e588ab520146a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
-(14, 'problems', 3, X'0801120c4e4f545f415f4e554d4245521a090a04756e69741201731a0e0a046974656d1206736c616c6f6d1a080a036d696e1201381a090a036d617812023630224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
+(14, 'problems', 3, X'0801120c4e4f545f415f4e554d4245521a0e0a046974656d1206736c616c6f6d1a080a036d696e1201381a090a036d6178120236301a090a04756e6974120173224d65787065637465642061206e756d6265722066726f6d203820746f20363020732c20e7bcbae880832028616273656e74292c20e5858de6b58b20286578656d707429206f72206120626c616e6b320653686565743138044201474a06736c616c6f6d520466617374a201094e6f204e756d626572aa0103473931', X'0a6e6174696f6e616c2030204739310a6e616d652031204e4f204e554d4245520a'),
 (14, 'problems', 4, X'080112074241445f534558223a657870656374656420312c20e794b7206f72204d20666f72206120626f792c20616e6420322c20e5a5b3206f72204620666f722061206769726c320653686565743138054201434a06e680a7e588ab520158a201064e6f20536578aa0103473932', X'0a6e6174696f6e616c2030204739320a6e616d652031204e4f205345580a'),
 (14, 'problems', 5, X'0802120e4f5054494f4e5f444946464552531a0d0a066f7074696f6e12037365781a090a047573656412014622277468652066696c6520616e64202d2d7365782064697361677265653b2046207761732075736564320653686565743238024201434a06e680a7e588ab520146a201054c69204e61aa0103473033', X'0a696420330a'),
 (14, 'sheets', 0, X'0a06536865657431120472656164180432ce02080110041a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a210802120347303212064c692057656912014d1201351201411203313035120231375a24080312034739301208546f6f204c6f6e6712014d120135120141120439303030120231355a250804120347393112094e6f204e756d626572120146120135120141120236301204666173745a200805120347393212064e6f205365781201581201351201411202363012023135', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c20302031350a6c6f63616c20312031350a6e616d6520302031350a6e6174696f6e616c20302031370a6c6f63616c20312031370a6e616d6520302031370a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302036300a6c6f63616c20312036300a6e616d6520302036300a6e6174696f6e616c203020393030300a6c6f63616c203120393030300a6e616d65203020393030300a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c20302046204e4f204e554d4245520a6c6f63616c20312046204e4f204e554d4245520a6e616d6520302046204e4f204e554d4245520a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204739300a6c6f63616c2031204739300a6e616d652030204739300a6e6174696f6e616c2030204739310a6c6f63616c2031204739310a6e616d652030204739310a6e6174696f6e616c2030204739320a6c6f63616c2031204739320a6e616d652030204739320a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c2030204d20544f4f204c4f4e470a6c6f63616c2031204d20544f4f204c4f4e470a6e616d652030204d20544f4f204c4f4e470a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f204e554d4245520a6c6f63616c2031204e4f204e554d4245520a6e616d652030204e4f204e554d4245520a6e6174696f6e616c2030204e4f204e554d42455220460a6c6f63616c2031204e4f204e554d42455220460a6e616d652030204e4f204e554d42455220460a6e6174696f6e616c2030204e4f204e554d424552460a6c6f63616c2031204e4f204e554d424552460a6e616d652030204e4f204e554d424552460a6e6174696f6e616c2030204e4f205345580a6c6f63616c2031204e4f205345580a6e616d652030204e4f205345580a6e6174696f6e616c2030204e4f2053455820580a6c6f63616c2031204e4f2053455820580a6e616d652030204e4f2053455820580a6e6174696f6e616c2030204e4f20534558580a6c6f63616c2031204e4f20534558580a6e616d652030204e4f20534558580a6e6174696f6e616c2030205348454554310a6c6f63616c2031205348454554310a6e616d652030205348454554310a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e470a6c6f63616c203120544f4f204c4f4e470a6e616d65203020544f4f204c4f4e470a6e6174696f6e616c203020544f4f204c4f4e47204d0a6c6f63616c203120544f4f204c4f4e47204d0a6e616d65203020544f4f204c4f4e47204d0a6e6174696f6e616c203020544f4f204c4f4e474d0a6c6f63616c203120544f4f204c4f4e474d0a6e616d65203020544f4f204c4f4e474d0a6e6174696f6e616c203020580a6c6f63616c203120580a6e616d65203020580a6e6174696f6e616c20302058204e4f205345580a6c6f63616c20312058204e4f205345580a6e616d6520302058204e4f205345580a6e6174696f6e616c203020464153540a6c6f63616c203120464153540a6e616d65203020464153540a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a'),
@@ -541,8 +536,8 @@ G11,Gus South,M,5,A,130,15
 (43, 'restored', 4, X'080110231a03463034220453616d652a05706c616e6b3a0b0801110000000000804e40', X'0a69642033350a'),
 (43, 'restored', 5, X'080110231a03463034220453616d652a06736c616c6f6d3a0b0801110000000000003340', X'0a69642033350a'),
 (43, 'restored', 6, X'080510241a03463035220453616d65', X'0a69642033360a'),
-(47, 'classes', 0, CAST('[]' AS BLOB), X'0a'),
-(47, 'input', 0, CAST('学籍号,姓名,性别,年级,班级,plank,slalom
+(46, 'classes', 0, CAST('[]' AS BLOB), X'0a'),
+(46, 'input', 0, CAST('学籍号,姓名,性别,年级,班级,plank,slalom
 G01,王芳,F,5,A,155,14.5
 G02,Li Wei,M,5,A,105,17.25
 G03,Li Na,F,5,A,85,19
@@ -552,8 +547,8 @@ G90,Too Long,M,5,A,9000,15
 G91,No Number,F,5,A,60,fast
 G92,No Sex,X,5,A,60,15
 ' AS BLOB), X''),
-(47, 'sheets', 0, X'120472656164180832f402080110081a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a23080212034730311206e78e8be88ab31201461201351201411203313535120431342e355a240803120347303212064c692057656912014d1201351201411203313035120531372e32355a1f0804120347303312054c69204e6112014612013512014112023835120231395a200805120347303412064c69204a756e12014d12013512014212023530120232315a2808061203473035120a416e6e204f274e65696c1201461201361201411206e7bcbae8808312023136', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c203020313420350a6c6f63616c203120313420350a6e616d65203020313420350a6e6174696f6e616c2030203135350a6c6f63616c2031203135350a6e616d652030203135350a6e6174696f6e616c20302031360a6c6f63616c20312031360a6e616d6520302031360a6e6174696f6e616c20302031372032350a6c6f63616c20312031372032350a6e616d6520302031372032350a6e6174696f6e616c20302031390a6c6f63616c20312031390a6e616d6520302031390a6e6174696f6e616c20302032310a6c6f63616c20312032310a6e616d6520302032310a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302035300a6c6f63616c20312035300a6e616d6520302035300a6e6174696f6e616c203020360a6c6f63616c203120360a6e616d65203020360a6e6174696f6e616c20302038350a6c6f63616c20312038350a6e616d6520302038350a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c20460a6c6f63616c203120414e4e204f204e45494c20460a6e616d65203020414e4e204f204e45494c20460a6e6174696f6e616c203020414e4e204f204e45494c460a6c6f63616c203120414e4e204f204e45494c460a6e616d65203020414e4e204f204e45494c460a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020420a6c6f63616c203120420a6e616d65203020420a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c2030204620414e4e204f204e45494c0a6c6f63616c2031204620414e4e204f204e45494c0a6e616d652030204620414e4e204f204e45494c0a6e6174696f6e616c20302046204c49204e410a6c6f63616c20312046204c49204e410a6e616d6520302046204c49204e410a6e6174696f6e616c2030204620e78e8be88ab30a6c6f63616c2031204620e78e8be88ab30a6e616d652030204620e78e8be88ab30a6e6174696f6e616c2030204730310a6c6f63616c2031204730310a6e616d652030204730310a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204730330a6c6f63616c2031204730330a6e616d652030204730330a6e6174696f6e616c2030204730340a6c6f63616c2031204730340a6e616d652030204730340a6e6174696f6e616c2030204730350a6c6f63616c2031204730350a6e616d652030204730350a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204a554e204d0a6c6f63616c2031204c49204a554e204d0a6e616d652030204c49204a554e204d0a6e6174696f6e616c2030204c49204a554e4d0a6c6f63616c2031204c49204a554e4d0a6e616d652030204c49204a554e4d0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e4120460a6c6f63616c2031204c49204e4120460a6e616d652030204c49204e4120460a6e6174696f6e616c2030204c49204e41460a6c6f63616c2031204c49204e41460a6e616d652030204c49204e41460a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49204a554e0a6c6f63616c2031204d204c49204a554e0a6e616d652030204d204c49204a554e0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78e8be88ab30a6c6f63616c203120e78e8be88ab30a6e616d65203020e78e8be88ab30a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a6e6174696f6e616c203020e7bcbae880830a6c6f63616c203120e7bcbae880830a6e616d65203020e7bcbae880830a6e6174696f6e616c203020e7bcbae8808320410a6c6f63616c203120e7bcbae8808320410a6e616d65203020e7bcbae8808320410a'),
-(48, 'input', 0, CAST('student_no,grade,sex,item,value,version,deleted
+(46, 'sheets', 0, X'120472656164180832f402080110081a1b0a01411209e5ada6e7b18de58fb71a0b6e6174696f6e616c5f6e6f1a110a01421206e5a793e5908d1a046e616d651a100a01431206e680a7e588ab1a037365781a1a0a01441206e5b9b4e7baa71a0567726164652a066e756d6265721a120a01451206e78fade7baa71a05636c6173731a1a0a01461205706c616e6b2205706c616e6b2a077365636f6e64731a160a01471206736c616c6f6d2206736c616c6f6d2a01735210393637383534373335396663343639355a23080212034730311206e78e8be88ab31201461201351201411203313535120431342e355a240803120347303212064c692057656912014d1201351201411203313035120531372e32355a1f0804120347303312054c69204e6112014612013512014112023835120231395a200805120347303412064c69204a756e12014d12013512014212023530120232315a2808061203473035120a416e6e204f274e65696c1201461201361201411206e7bcbae8808312023136', X'0a6e6174696f6e616c2030203130350a6c6f63616c2031203130350a6e616d652030203130350a6e6174696f6e616c203020313420350a6c6f63616c203120313420350a6e616d65203020313420350a6e6174696f6e616c2030203135350a6c6f63616c2031203135350a6e616d652030203135350a6e6174696f6e616c20302031360a6c6f63616c20312031360a6e616d6520302031360a6e6174696f6e616c20302031372032350a6c6f63616c20312031372032350a6e616d6520302031372032350a6e6174696f6e616c20302031390a6c6f63616c20312031390a6e616d6520302031390a6e6174696f6e616c20302032310a6c6f63616c20312032310a6e616d6520302032310a6e6174696f6e616c203020350a6c6f63616c203120350a6e616d65203020350a6e6174696f6e616c20302035300a6c6f63616c20312035300a6e616d6520302035300a6e6174696f6e616c203020360a6c6f63616c203120360a6e616d65203020360a6e6174696f6e616c20302038350a6c6f63616c20312038350a6e616d6520302038350a6e6174696f6e616c203020410a6c6f63616c203120410a6e616d65203020410a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c0a6c6f63616c203120414e4e204f204e45494c0a6e616d65203020414e4e204f204e45494c0a6e6174696f6e616c203020414e4e204f204e45494c20460a6c6f63616c203120414e4e204f204e45494c20460a6e616d65203020414e4e204f204e45494c20460a6e6174696f6e616c203020414e4e204f204e45494c460a6c6f63616c203120414e4e204f204e45494c460a6e616d65203020414e4e204f204e45494c460a6e6174696f6e616c2030204120e7bcbae880830a6c6f63616c2031204120e7bcbae880830a6e616d652030204120e7bcbae880830a6e6174696f6e616c203020420a6c6f63616c203120420a6e616d65203020420a6e6174696f6e616c203020460a6c6f63616c203120460a6e616d65203020460a6e6174696f6e616c2030204620414e4e204f204e45494c0a6c6f63616c2031204620414e4e204f204e45494c0a6e616d652030204620414e4e204f204e45494c0a6e6174696f6e616c20302046204c49204e410a6c6f63616c20312046204c49204e410a6e616d6520302046204c49204e410a6e6174696f6e616c2030204620e78e8be88ab30a6c6f63616c2031204620e78e8be88ab30a6e616d652030204620e78e8be88ab30a6e6174696f6e616c2030204730310a6c6f63616c2031204730310a6e616d652030204730310a6e6174696f6e616c2030204730320a6c6f63616c2031204730320a6e616d652030204730320a6e6174696f6e616c2030204730330a6c6f63616c2031204730330a6e616d652030204730330a6e6174696f6e616c2030204730340a6c6f63616c2031204730340a6e616d652030204730340a6e6174696f6e616c2030204730350a6c6f63616c2031204730350a6e616d652030204730350a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c49204a554e0a6c6f63616c2031204c49204a554e0a6e616d652030204c49204a554e0a6e6174696f6e616c2030204c49204a554e204d0a6c6f63616c2031204c49204a554e204d0a6e616d652030204c49204a554e204d0a6e6174696f6e616c2030204c49204a554e4d0a6c6f63616c2031204c49204a554e4d0a6e616d652030204c49204a554e4d0a6e6174696f6e616c2030204c49204e410a6c6f63616c2031204c49204e410a6e616d652030204c49204e410a6e6174696f6e616c2030204c49204e4120460a6c6f63616c2031204c49204e4120460a6e616d652030204c49204e4120460a6e6174696f6e616c2030204c49204e41460a6c6f63616c2031204c49204e41460a6e616d652030204c49204e41460a6e6174696f6e616c2030204c49205745490a6c6f63616c2031204c49205745490a6e616d652030204c49205745490a6e6174696f6e616c2030204c4920574549204d0a6c6f63616c2031204c4920574549204d0a6e616d652030204c4920574549204d0a6e6174696f6e616c2030204c49205745494d0a6c6f63616c2031204c49205745494d0a6e616d652030204c49205745494d0a6e6174696f6e616c2030204d0a6c6f63616c2031204d0a6e616d652030204d0a6e6174696f6e616c2030204d204c49204a554e0a6c6f63616c2031204d204c49204a554e0a6e616d652030204d204c49204a554e0a6e6174696f6e616c2030204d204c49205745490a6c6f63616c2031204d204c49205745490a6e616d652030204d204c49205745490a6e6174696f6e616c203020504c414e4b0a6c6f63616c203120504c414e4b0a6e616d65203020504c414e4b0a6e6174696f6e616c203020534c414c4f4d0a6c6f63616c203120534c414c4f4d0a6e616d65203020534c414c4f4d0a6e6174696f6e616c203020e5a793e5908d0a6c6f63616c203120e5a793e5908d0a6e616d65203020e5a793e5908d0a6e6174696f6e616c203020e5ada6e7b18de58fb70a6c6f63616c203120e5ada6e7b18de58fb70a6e616d65203020e5ada6e7b18de58fb70a6e6174696f6e616c203020e5b9b4e7baa70a6c6f63616c203120e5b9b4e7baa70a6e616d65203020e5b9b4e7baa70a6e6174696f6e616c203020e680a7e588ab0a6c6f63616c203120e680a7e588ab0a6e616d65203020e680a7e588ab0a6e6174696f6e616c203020e78e8be88ab30a6c6f63616c203120e78e8be88ab30a6e616d65203020e78e8be88ab30a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78e8be88ab320460a6c6f63616c203120e78e8be88ab320460a6e616d65203020e78e8be88ab320460a6e6174696f6e616c203020e78fade7baa70a6c6f63616c203120e78fade7baa70a6e616d65203020e78fade7baa70a6e6174696f6e616c203020e7bcbae880830a6c6f63616c203120e7bcbae880830a6e616d65203020e7bcbae880830a6e6174696f6e616c203020e7bcbae8808320410a6c6f63616c203120e7bcbae8808320410a6e616d65203020e7bcbae8808320410a'),
+(47, 'input', 0, CAST('student_no,grade,sex,item,value,version,deleted
 G01,5,F,plank,101,4,
 G02,5,M,plank,102,1,
 G03,5,F,plank,103,1,
@@ -561,7 +556,7 @@ G04,5,M,plank,104,1,
 G05,6,F,plank,105,1,
 G01,5,F,plank,100,3,
 ' AS BLOB), X''),
-(49, 'input', 0, CAST('学籍号,姓名,性别,年级,班级,plank,slalom
+(48, 'input', 0, CAST('学籍号,姓名,性别,年级,班级,plank,slalom
 G02,Li Wei,M,5,A,111,17.25
 G18,New Pupil,F,5,B,66,18
 ' AS BLOB), X'');
@@ -616,56 +611,55 @@ CREATE INDEX jobs_by_stored_bytes ON jobs (stored_bytes, creator_id, school_id);
 CREATE INDEX jobs_with_files ON jobs (files_removed, ended_at);
 
 INSERT INTO jobs (id, kind, state, line, due_at, fence, created_at, holder, crashes, retries, cancel_requested, title, campaign_id, school_id, creator, started_at, ended_at, stage, done, total, files_removed, failure, details, checkpoint, input_hash, request_key, request_hash, region, limits, creator_id, input_bytes, stored_bytes) VALUES
-(1, 'reshard', 3, 'reshard', 1798757827753928, 1, 1798757817304939, 'stopped', 0, 0, 0, 'rebalance', 0, 0, 'admin', 1798757817316914, 1798757817753930, '', 1024, 1024, 0, X'', X'3205109be4e006', CAST('0' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(2, 'import', 3, 'import:NORTH', 1798757827907435, 1, 1798757817843978, 'stopped', 0, 0, 0, 'results', 2, 1, 'admin', 1798757817846607, 1798757817907438, '', 6, 6, 0, X'', X'0a0b080212054e4f525448500118063006380b800106c80104', CAST('{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'admin', 204, 3756),
-(3, 'import', 3, 'import:HILL', 1798757827939622, 1, 1798757817915435, 'stopped', 0, 0, 0, 'results', 2, 2, 'admin', 1798757817917759, 1798757817939623, '', 3, 3, 0, X'', X'0a0a0802120448494c4c5001180330033806800103c80101', CAST('{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1962),
-(4, 'import', 3, 'import:SOUTH', 1798757827991613, 1, 1798757817950481, 'stopped', 0, 0, 0, 'results', 2, 3, 'admin', 1798757817961705, 1798757817991615, '', 2, 2, 0, X'', X'0a0b08021205534f5554485001180230023804800102c80101', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2025),
-(5, 'import', 3, 'import:HILL', 1798757828073560, 1, 1798757818000039, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798757818008043, 1798757818073562, '', 3, 3, 0, X'', X'0a0a0803120448494c4c5001180330033806c80101', CAST('{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1954),
-(6, 'import', 3, 'import:SOUTH', 1798757828122920, 1, 1798757818080673, 'stopped', 0, 0, 0, 'results', 3, 3, 'admin', 1798757818088214, 1798757818122922, '', 2, 2, 0, X'', X'0a0b08031205534f5554485001180230023804c80101', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2017),
-(7, 'import', 3, 'import:NORTH', 1798757828217893, 1, 1798757818141083, 'stopped', 0, 0, 0, 'results', 3, 1, 'admin', 1798757818145548, 1798757818217895, '', 6, 6, 0, X'', X'0a0b080312054e4f525448500118063006380bc80104', CAST('{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
-(8, 'import', 3, 'import:NORTH', 1798757828290772, 1, 1798757818244423, 'stopped', 0, 0, 0, 'results', 4, 1, 'admin', 1798757818249952, 1798757818290774, '', 6, 6, 0, X'', X'0a0b080412054e4f525448500118063006380bc80104', CAST('{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
-(9, 'erasure', 3, 'erasure/6', 1798757834096487, 1, 1798757819462911, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798757819470683, 1798757824096488, '', 0, 0, 0, X'', X'08061003', X'', '', NULL, '', '', X'', 'admin', 0, 0),
-(10, 'erasure', 2, 'erasure/9', 1798757858104937, 1, 1798757824443139, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798757824453689, 0, 'erasing', 0, 0, 0, X'', X'08091002', X'', '', NULL, '', '', X'', 'admin', 0, 0),
-(11, 'rescore', 3, 'rescore/3', 1798757838369078, 1, 1798757824800131, 'stopped', 0, 0, 0, 'club@2', 3, 0, 'admin', 1798757824819294, 1798757828369079, '', 9, 9, 0, X'', X'0a06636c75624032120e6e6577207468726573686f6c647318093206636c756240313a0408091806', CAST('1649267444480' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(12, 'reshard', 3, 'reshard', 1798757838500586, 1, 1798757828374040, 'stopped', 0, 0, 0, 'spread over 2', 3, 0, 'admin', 1798757828384134, 1798757828500587, '', 30, 30, 0, X'', X'0802180320022806320510d6caaa06', CAST('0' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(13, 'import', 3, 'import:NORTH', 1798757838994812, 1, 1798757828952486, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798757828954296, 1798757828994813, '', 5, 5, 0, X'', X'0a0b080312054e4f525448500118022003400248015001580368017001', CAST('{"described":true,"rows":5,"problems":4,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8478),
-(14, 'import', 3, 'import:NORTH', 1798757839034825, 1, 1798757829003109, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798757829006542, 1798757829034826, '', 5, 5, 0, X'', X'0a13080312054e4f525448200128014005480150011802200340014803580360037001d201f8010a1446494c455f494d504f525445445f4245464f5245120c0a066a6f625f696412023133121c0a0474696d651214323032362d31322d33315432323a35373a30385a120c0a07726573756c7473120131120b0a066f74686572731201301a9801746869732066696c652077656e7420696e206265666f72652c206173206a6f6220313320617420323032362d31322d33315432323a35373a30385a3b20696d706f7274696e6720697420616761696e20756e646f6573206c61746572206368616e67657320746f203120726573756c74732c20616e6420746f203020706c6163656d656e74732c206e616d6573206f72206e756d62657273', CAST('{"described":true,"rows":5,"problems":6,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8847),
-(15, 'import', 4, 'import:NORTH', 1798757839065976, 1, 1798757829039100, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798757829055101, 1798757829065977, 'reading', 0, 0, 0, CAST('{"kind":1,"reason":"NO_HEADER","message":"found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"}' AS BLOB), X'0a0b080312054e4f52544850015801', CAST('{"described":true,"rows":0,"problems":1,"refusals":0,"written":false,"has_roster":true}' AS BLOB), '04a799e0103006eea022f46d8048b3604bf3d3d778fa21ec1c22b0836d7a2305', NULL, '', '', X'', 'token:4', 14, 513),
-(16, 'backfill', 3, 'backfill', 1798757839126044, 1, 1798757829083459, 'stopped', 0, 0, 0, 'results', 1, 0, 'admin', 1798757829085435, 1798757829126045, '', 7, 7, 0, X'', X'0a09080112054e4f525448100428013002', CAST('{"total":7,"lines":7,"problems":3}' AS BLOB), '4e356730fd447a1aad0986a0f8dbd4c9541bdecb024e62031544f3f7838fe561', NULL, '', '', X'', 'admin', 215, 498),
-(17, 'reconcile', 3, 'copies', 1798757839223148, 1, 1798757829140524, 'stopped', 0, 0, 0, '', 2, 0, 'admin', 1798757829148941, 1798757829223150, '', 11, 0, 0, X'', X'200b281e', CAST('{"after":1099511630592,"changes":17,"revisions":15}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(18, 'rebuild', 3, 'copies', 1798757839303607, 1, 1798757829229201, 'stopped', 0, 0, 0, '', 1, 0, 'admin', 1798757829235344, 1798757829303608, '', 1, 1, 0, X'', X'0a0301020310011802', CAST('{"campaign":1,"after":549755814400,"revisions":2}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(19, 'import', 3, 'import:LAKE', 1798757839499757, 1, 1798757829407239, 'stopped', 0, 0, 0, 'results', 8, 4, 'admin', 1798757829421636, 1798757829499759, '', 10, 10, 0, X'', X'0a14080812044c414b4550018a0107463d706c616e6b180a300a381280010ac80103b80201', CAST('{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'c2f109d8b8e04b87fc1b33336fb9b8c3b70ab4fe0e36e5335d5253aff7b05552', NULL, '', '', X'', 'admin', 303, 4038),
-(20, 'import', 3, 'import:RIVER', 1798757839599020, 1, 1798757829514590, 'stopped', 0, 0, 0, 'results', 8, 5, 'admin', 1798757829533020, 1798757829599022, '', 4, 4, 0, X'', X'0a0b0808120552495645525001180430043806800104c80102', CAST('{"described":true,"rows":4,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'ae53075d6469a79ee39599345c66a45996c6738b3665576d7413099b30e9dd6e', NULL, '', '', X'', 'admin', 141, 2667),
-(21, 'import', 3, 'import:FIELD', 1798757839687231, 1, 1798757829617070, 'stopped', 0, 0, 0, 'results', 8, 6, 'admin', 1798757829625150, 1798757829687233, '', 5, 5, 0, X'', X'0a0b080812054649454c44500118053005380a800105c80103', CAST('{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), '617db3c6da184ee157efca8c24425c332e8724c36ed8ec9d47666216d62f06aa', NULL, '', '', X'', 'admin', 158, 2897),
-(22, 'import', 3, 'import:LAKE', 1798757840665068, 1, 1798757830632354, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798757830639017, 1798757830665070, '', 10, 10, 0, X'', X'0a0a080812044c414b455001180a40024810b20218383238653964343436386666636662643a463d706c616e6b', CAST('{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '7d7d454c9b658c9656866cbbc14ab312a406be41339d159d53c4267ec66610fc', '372de3ad71f316018d18b057c2c0d4997dd0eb80047b62a11cb5171da9da6a02', 'acd55acf0013adade46cf844290a81c0501bc0b39603bf2b26c0916b90f4778c', '', X'', 'user:2', 303, 3348),
-(23, 'import', 3, 'import:RIVER', 1798757840727427, 1, 1798757830670255, 'stopped', 0, 0, 0, 'results', 8, 5, 'The officer (officer)', 1798757830671991, 1798757830727428, '', 4, 4, 0, X'', X'0a0b08081205524956455250011804400248046001980101c00218', CAST('{"described":true,"rows":4,"problems":1,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), 'fd813f240a6264b37210de4f4f045e338384eae5593320d8614f38d365ca2e36', NULL, '', '', X'', 'user:1', 140, 2658),
-(24, 'revert', 3, 'import:RIVER', 1798757840802421, 1, 1798757830731176, 'stopped', 0, 0, 0, '', 8, 5, 'The officer (officer)', 1798757830732917, 1798757830802421, '', 4, 4, 0, X'', X'0817200248016803', CAST('{"after_card":0,"cards":4,"import":-1,"after_audit":0,"written":true}' AS BLOB), '', NULL, '', '', X'', 'user:1', 0, 356),
-(25, 'import', 3, 'import:LAKE', 1798757840876254, 1, 1798757830819323, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798757830827835, 1798757830876255, '', 1, 1, 0, X'', X'0a0d080812044c414b45500190030118014801900301', CAST('{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '10d99638a1ea21608eff6c3a984768e359253c7a9a1aeab3d07970180fc838a7', NULL, '', '', X'', 'user:2', 75, 1442),
-(26, 'import', 3, 'import:region coast', 1798757840900951, 1, 1798757830879755, 'stopped', 0, 0, 0, 'results', 8, 0, 'The officer (officer)', 1798757830881825, 1798757830900952, '', 2, 2, 0, X'', X'0a080808200150017001180240024802e80102e00302', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":2,"classes":1,"has_roster":true}' AS BLOB), 'b1936d55f3ccbadcd4793d620015c1f8fe084af496a17416f5706ea7bff350e0', NULL, '', 'coast', CAST('{"grants":[{"role":"officer","region":"coast"}],"parts":[{"school":6},{"school":5}]}' AS BLOB), 'user:1', 119, 1959),
-(27, 'merge', 3, 'merge', 1798757841065275, 1, 1798757830950150, 'stopped', 0, 0, 0, '', 0, 4, 'The head (head)', 1798757830956480, 1798757831065276, '', 8, 8, 0, X'', X'0818101730013801', CAST('8' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(28, 'date_correction', 3, 'date/8', 1798757841176706, 1, 1798757831116729, 'stopped', 0, 0, 0, '2024-10-30', 8, 0, 'admin', 1798757831121670, 1798757831176707, '', 14, 0, 0, X'', X'0a0a323032342d31312d3130120a323032342d31302d33301a0b77726f6e67206d6f6e7468200e', CAST('{"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(29, 'region_correction', 3, 'regions', 1798757841253660, 1, 1798757831205233, 'stopped', 0, 0, 0, 'FIELD', 0, 0, 'admin', 1798757831211453, 1798757831253661, '', 5, 0, 0, X'', X'08061205666c6174731a01082805', X'', '', NULL, '', '', X'', '', 0, 0),
-(30, 'region_rename', 3, 'regions', 1798757841392319, 1, 1798757831264000, 'stopped', 0, 0, 0, 'plain', 0, 0, 'admin', 1798757831272074, 1798757831392321, '', 5, 0, 0, X'', X'0a05666c6174731205706c61696e20052801', CAST('{"catalog_renamed":true,"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
-(31, 'spot_check', 3, '', 1798757841514240, 1, 1798757831436232, 'stopped', 0, 0, 0, 'Check', 9, 0, 'admin', 1798757831440215, 1798757831514241, '', 14, 0, 0, X'', X'08081204080218071a06636c756240312a04080e1006', CAST('{"after":6}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
-(32, 'import', 3, 'import:LAKE', 1798757841575367, 1, 1798757831537862, 'stopped', 0, 0, 0, 'results', 9, 4, 'admin', 1798757831542697, 1798757831575369, '', 1, 1, 0, X'', X'0a0a080912044c414b45500118013802', CAST('{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '1cab882dc3cfaf7d8a00dc1b8d9162e1abfaeea47306bee8b8f0ffc6619faa8a', NULL, '', '', X'', 'admin', 75, 1288),
-(33, 'import', 3, 'import:FIELD', 1798757841664304, 1, 1798757831588024, 'stopped', 0, 0, 0, 'results', 9, 6, 'admin', 1798757831604711, 1798757831664305, '', 5, 5, 0, X'', X'0a0b080912054649454c44500118053003380ac80101d201580a0b4e45575f434c4153534553120a0a05636f756e741201311a3d636c6173736573207468617420746865207363686f6f6c20646f6573206e6f74206861766520696e20746869732063616d706169676e207965743a2031c0022b', CAST('{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), '3c2d33ceeaeb69ec5094a8121e0517d29d87681e525293620cc401088eff01c6', NULL, '', '', X'', 'admin', 158, 2830),
-(34, 'promotion', 3, '', 1798757841733514, 1, 1798757831677578, 'stopped', 0, 0, 0, 'Next', 0, 0, 'admin', 1798757831695109, 1798757831733515, '', 14, 0, 0, X'', X'080810011a06636c7562403120012a06080e100a1804', X'', '', NULL, '', '', X'', 'admin', 0, 307),
-(35, 'promotion', 3, '', 1798757841839342, 1, 1798757831749392, 'stopped', 0, 0, 0, 'Next', 10, 0, 'admin', 1798757831755097, 1798757831839343, '', 14, 0, 0, X'', X'080810011a06636c756240312a06080e100a1804', CAST('{"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
-(36, 'reconcile', 3, 'copies', 1798757846915526, 1, 1798757836752622, 'stopped', 0, 0, 0, '', 4, 0, 'admin', 1798757836764974, 1798757836915527, '', 8, 0, 0, X'', X'2008281132080801100118012001320808021001180120013208080310011801200138034003', CAST('{"after":2199023261696,"changes":17,"revisions":10}' AS BLOB), '', NULL, '', '', X'', '', 0, 240),
-(37, 'import', 3, 'import:HILL', 1798757847685702, 1, 1798757837668229, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798757837670050, 1798757837685703, '', 1, 1, 0, X'', X'0a0a0803120448494c4c5001180140014801', CAST('{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '55edc6269fcbbaab29cbe6419567cea7a9ce6618b26a08e6c93dc8ab53f1b2a1', NULL, '', '', X'', 'admin', 76, 1337),
-(38, 'reshard', 2, 'reshard', 1798757858104937, 1, 1798757837799266, 'stopped', 0, 0, 0, 'drain second', 0, 0, 'admin', 1798757837801095, 0, 'moving', 0, 512, 0, X'', X'080112067365636f6e64', CAST('512' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(39, 'rebuild', 2, 'copies', 1798757858104937, 1, 1798757838049895, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798757838052423, 0, 'copying', 2, 11, 0, X'', X'0a0103180a', CAST('{"campaign":9,"after":0,"revisions":0}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(40, 'reconcile', 1, 'copies', 1798757858104937, 0, 1798757838105119, '', 0, 0, 0, '', 1, 0, 'admin', 0, 0, '', 0, 0, 0, X'', X'0801', X'', '', NULL, '', '', X'', '', 0, 0),
-(41, 'rescore', 2, 'rescore/4', 1798757858104937, 1, 1798757838108699, 'stopped', 0, 0, 0, 'club@2', 4, 0, 'admin', 1798757838111383, 0, 'rescoring', 6, 6, 0, X'', X'0a06636c7562403218063206636c756240313a0408061802', CAST('2199023261696' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(42, 'import', 2, 'import:SOUTH', 1798757858104937, 1, 1798757838167566, 'stopped', 0, 0, 0, 'results', 5, 3, 'admin', 1798757838169544, 0, 'publishing', 2, 2, 0, X'', X'0a0b08051205534f5554485001180230023804c80101', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2187),
-(43, 'revert', 2, 'import:FIELD', 1798757858104937, 1, 1798757838728857, 'stopped', 0, 0, 0, '', 9, 6, 'admin', 1798757838730760, 0, 'publishing', 5, 5, 0, X'', X'0821280a38036807', CAST('{"after_card":0,"cards":5,"import":-1,"after_audit":0,"written":true}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 694),
-(44, 'merge', 2, 'merge', 1798757858104937, 1, 1798757838788606, 'stopped', 0, 0, 0, '', 0, 5, 'admin', 1798757838790324, 0, 'merging', 11, 11, 0, X'', X'081f101e30013801', CAST('8' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(45, 'date_correction', 2, 'date/10', 1798757858104937, 1, 1798757838845732, 'stopped', 0, 0, 0, '2025-10-12', 10, 0, 'admin', 1798757838848145, 0, 'correcting', 10, 0, 0, X'', X'0a0a323032352d31312d3132120a323032352d31302d31321a0b77726f6e67206d6f6e7468200a', CAST('{"after":5497558148096}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
-(46, 'promotion', 2, '', 1798757858104937, 1, 1798757838911738, 'stopped', 0, 0, 0, 'Again', 12, 0, 'admin', 1798757838914964, 0, 'enrolling', 13, 0, 0, X'', X'080810011a06636c756240312a06080d100a1803', CAST('{"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
-(47, 'import', 2, 'import:NORTH', 1798757858104937, 1, 1798757838973608, 'stopped', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 1798757838975464, 0, 'writing', 0, 8, 0, X'', X'0a0b080512054e4f5254485001', CAST('{"described":true,"rows":0,"problems":0,"refusals":0,"written":false,"classes":1,"has_roster":true}' AS BLOB), '727a5741a55f0f7d4ce390f844c244204aa437e64f418f75700596d3105b2d2a', NULL, '', '', X'', 'token:4', 258, 3347),
-(48, 'backfill', 2, 'backfill', 1798757858104937, 1, 1798757839031534, 'stopped', 0, 0, 0, 'results', 6, 0, 'admin', 1798757839033073, 0, 'writing', 0, 6, 0, X'', X'0a09080612054e4f525448', CAST('{"total":6,"lines":0,"problems":0}' AS BLOB), '80b27ca87f8ced23e0e3d60edd9b302782a49b40f328c13cab6839d671705680', NULL, '', '', X'', 'admin', 174, 238),
-(49, 'import', 1, 'import:NORTH', 1798757858104937, 0, 1798757839086222, '', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 0, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '33d3668565b5bb9eea0f30be15349ba538faeb8130a54eb4523b8fa3f2604fc4', NULL, '', '', X'', 'token:4', 104, 168),
-(50, 'import', 5, 'import:NORTH', 1798757839089698, 0, 1798757839089698, '', 0, 0, 1, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 1798757839092581, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'token:4', 204, 0);
+(1, 'reshard', 3, 'reshard', 1798760102797838, 1, 1798760092431936, 'stopped', 0, 0, 0, 'rebalance', 0, 0, 'admin', 1798760092433937, 1798760092797839, '', 1024, 1024, 0, X'', X'320510ffe2c107', CAST('0' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(2, 'import', 3, 'import:NORTH', 1798760102866968, 1, 1798760092841256, 'stopped', 0, 0, 0, 'results', 2, 1, 'admin', 1798760092842830, 1798760092866970, '', 6, 6, 0, X'', X'0a0b080212054e4f525448500118063006380b800106c80104', CAST('{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'admin', 204, 3756),
+(3, 'import', 3, 'import:HILL', 1798760102896842, 1, 1798760092871415, 'stopped', 0, 0, 0, 'results', 2, 2, 'admin', 1798760092873837, 1798760092896842, '', 3, 3, 0, X'', X'0a0a0802120448494c4c5001180330033806800103c80101', CAST('{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1962),
+(4, 'import', 3, 'import:SOUTH', 1798760102931800, 1, 1798760092900234, 'stopped', 0, 0, 0, 'results', 2, 3, 'admin', 1798760092901624, 1798760092931802, '', 2, 2, 0, X'', X'0a0b08021205534f5554485001180230023804800102c80101', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2025),
+(5, 'import', 3, 'import:HILL', 1798760102971250, 1, 1798760092940525, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798760092941584, 1798760092971252, '', 3, 3, 0, X'', X'0a0a0803120448494c4c5001180330033806c80101', CAST('{"described":true,"rows":3,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'c0de2ccce54323014dd823ad951fc92e2e56b3e17ca2821a53feb9375868351c', NULL, '', '', X'', 'admin', 132, 1954),
+(6, 'import', 3, 'import:SOUTH', 1798760103026621, 1, 1798760092980223, 'stopped', 0, 0, 0, 'results', 3, 3, 'admin', 1798760092989290, 1798760093026623, '', 2, 2, 0, X'', X'0a0b08031205534f5554485001180230023804c80101', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2017),
+(7, 'import', 3, 'import:NORTH', 1798760103106417, 1, 1798760093043105, 'stopped', 0, 0, 0, 'results', 3, 1, 'admin', 1798760093048129, 1798760093106418, '', 6, 6, 0, X'', X'0a0b080312054e4f525448500118063006380bc80104', CAST('{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
+(8, 'import', 3, 'import:NORTH', 1798760103239945, 1, 1798760093113926, 'stopped', 0, 0, 0, 'results', 4, 1, 'admin', 1798760093124971, 1798760093239947, '', 6, 6, 0, X'', X'0a0b080412054e4f525448500118063006380bc80104', CAST('{"described":true,"rows":6,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'c67121c3f83944d97a37a56fe8769ba9e2a3e5d00e0a3952d9c9902f2d745a74', NULL, '', '', X'', 'admin', 204, 3736),
+(9, 'erasure', 3, 'erasure/6', 1798760109742547, 1, 1798760094488410, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798760094492731, 1798760099742548, '', 0, 0, 0, X'', X'08061003', X'', '', NULL, '', '', X'', 'admin', 0, 0),
+(10, 'erasure', 2, 'erasure/9', 1798760140364579, 1, 1798760100113657, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798760100129696, 0, 'erasing', 0, 0, 0, X'', X'08091002', X'', '', NULL, '', '', X'', 'admin', 0, 0),
+(11, 'rescore', 3, 'rescore/3', 1798760113966655, 1, 1798760100628159, 'stopped', 0, 0, 0, 'club@2', 3, 0, 'admin', 1798760100639207, 1798760103966656, '', 9, 9, 0, X'', X'0a06636c75624032120e6e6577207468726573686f6c647318093206636c756240313a0408091806', CAST('1649267444480' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(12, 'reshard', 3, 'reshard', 1798760114140238, 1, 1798760104004036, 'stopped', 0, 0, 0, 'spread over 2', 3, 0, 'admin', 1798760104006966, 1798760104140238, '', 30, 30, 0, X'', X'0802180320022806320510b5acf805', CAST('0' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(13, 'import', 3, 'import:NORTH', 1798760114525859, 1, 1798760104462752, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798760104465480, 1798760104525860, '', 5, 5, 0, X'', X'0a0b080312054e4f525448500118022003400248015001580368017001', CAST('{"described":true,"rows":5,"problems":4,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8478),
+(14, 'import', 3, 'import:NORTH', 1798760114595087, 1, 1798760104547344, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798760104553706, 1798760104595088, '', 5, 5, 0, X'', X'0a13080312054e4f525448200128014005480150011802200340014803580360037001d201f8010a1446494c455f494d504f525445445f4245464f5245120c0a066a6f625f696412023133121c0a0474696d651214323032362d31322d33315432333a33353a30345a120c0a07726573756c7473120131120b0a066f74686572731201301a9801746869732066696c652077656e7420696e206265666f72652c206173206a6f6220313320617420323032362d31322d33315432333a33353a30345a3b20696d706f7274696e6720697420616761696e20756e646f6573206c61746572206368616e67657320746f203120726573756c74732c20616e6420746f203020706c6163656d656e74732c206e616d6573206f72206e756d62657273', CAST('{"described":true,"rows":5,"problems":6,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '8d0dbd8bcfd8f77c2193a0fd04ffffe282d6cd5102063be7f85669b7e75777f9', NULL, '', '', X'', 'token:4', 7100, 8847),
+(15, 'import', 4, 'import:NORTH', 1798760114610389, 1, 1798760104602436, 'stopped', 0, 0, 0, 'results', 3, 1, 'Ms Zhao (token 4)', 1798760104604655, 1798760104610390, 'reading', 0, 0, 0, CAST('{"kind":1,"reason":"NO_HEADER","message":"found no header row, such as 学籍号, 姓名, 性别, 身高 or student_no, name, sex, height: add one, or name the columns in order with --columns"}' AS BLOB), X'0a0b080312054e4f52544850015801', CAST('{"described":true,"rows":0,"problems":1,"refusals":0,"written":false,"has_roster":true}' AS BLOB), '04a799e0103006eea022f46d8048b3604bf3d3d778fa21ec1c22b0836d7a2305', NULL, '', '', X'', 'token:4', 14, 513),
+(16, 'backfill', 3, 'backfill', 1798760114654921, 1, 1798760104627484, 'stopped', 0, 0, 0, 'results', 1, 0, 'admin', 1798760104628443, 1798760104654922, '', 7, 7, 0, X'', X'0a09080112054e4f525448100428013002', CAST('{"total":7,"lines":7,"problems":3}' AS BLOB), '4e356730fd447a1aad0986a0f8dbd4c9541bdecb024e62031544f3f7838fe561', NULL, '', '', X'', 'admin', 215, 498),
+(17, 'reconcile', 3, 'copies', 1798760114811618, 1, 1798760104659518, 'stopped', 0, 0, 0, '', 2, 0, 'admin', 1798760104660686, 1798760104811620, '', 11, 0, 0, X'', X'200b281e', CAST('{"after":1099511630592,"changes":17,"revisions":15}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(18, 'rebuild', 3, 'copies', 1798760114902662, 1, 1798760104829634, 'stopped', 0, 0, 0, '', 1, 0, 'admin', 1798760104838999, 1798760104902663, '', 1, 1, 0, X'', X'0a0301020310011802', CAST('{"campaign":1,"after":549755814400,"revisions":2}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(19, 'import', 3, 'import:LAKE', 1798760115122811, 1, 1798760105010506, 'stopped', 0, 0, 0, 'results', 8, 4, 'admin', 1798760105017440, 1798760105122813, '', 10, 10, 0, X'', X'0a14080812044c414b4550018a0107463d706c616e6b180a300a381280010ac80103b80201', CAST('{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'c2f109d8b8e04b87fc1b33336fb9b8c3b70ab4fe0e36e5335d5253aff7b05552', NULL, '', '', X'', 'admin', 303, 4038),
+(20, 'import', 3, 'import:RIVER', 1798760115315168, 1, 1798760105141985, 'stopped', 0, 0, 0, 'results', 8, 5, 'admin', 1798760105144016, 1798760105315170, '', 4, 4, 0, X'', X'0a0b0808120552495645525001180430043806800104c80102', CAST('{"described":true,"rows":4,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), 'ae53075d6469a79ee39599345c66a45996c6738b3665576d7413099b30e9dd6e', NULL, '', '', X'', 'admin', 141, 2667),
+(21, 'import', 3, 'import:FIELD', 1798760115618345, 1, 1798760105383128, 'stopped', 0, 0, 0, 'results', 8, 6, 'admin', 1798760105417715, 1798760105618347, '', 5, 5, 0, X'', X'0a0b080812054649454c44500118053005380a800105c80103', CAST('{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2}' AS BLOB), '617db3c6da184ee157efca8c24425c332e8724c36ed8ec9d47666216d62f06aa', NULL, '', '', X'', 'admin', 158, 2897),
+(22, 'import', 3, 'import:LAKE', 1798760118357605, 1, 1798760108310764, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798760108328367, 1798760108357607, '', 10, 10, 0, X'', X'0a0a080812044c414b455001180a40024810b20218383238653964343436386666636662643a463d706c616e6b', CAST('{"described":true,"rows":10,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '7d7d454c9b658c9656866cbbc14ab312a406be41339d159d53c4267ec66610fc', '372de3ad71f316018d18b057c2c0d4997dd0eb80047b62a11cb5171da9da6a02', 'acd55acf0013adade46cf844290a81c0501bc0b39603bf2b26c0916b90f4778c', '', X'', 'user:2', 303, 3348),
+(23, 'import', 3, 'import:RIVER', 1798760118432803, 1, 1798760108372741, 'stopped', 0, 0, 0, 'results', 8, 5, 'The officer (officer)', 1798760108378339, 1798760108432804, '', 4, 4, 0, X'', X'0a0b08081205524956455250011804400248046001980101c00218', CAST('{"described":true,"rows":4,"problems":1,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), 'fd813f240a6264b37210de4f4f045e338384eae5593320d8614f38d365ca2e36', NULL, '', '', X'', 'user:1', 140, 2658),
+(24, 'revert', 3, 'import:RIVER', 1798760118631442, 1, 1798760108445779, 'stopped', 0, 0, 0, '', 8, 5, 'The officer (officer)', 1798760108455111, 1798760108631443, '', 4, 4, 0, X'', X'0817200248016803', CAST('{"after_card":0,"cards":4,"import":-1,"after_audit":0,"written":true}' AS BLOB), '', NULL, '', '', X'', 'user:1', 0, 356),
+(25, 'import', 3, 'import:LAKE', 1798760118821314, 1, 1798760108678544, 'stopped', 0, 0, 0, 'results', 8, 4, 'The head (head)', 1798760108717556, 1798760108821316, '', 1, 1, 0, X'', X'0a0d080812044c414b45500190030118014801900301', CAST('{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '10d99638a1ea21608eff6c3a984768e359253c7a9a1aeab3d07970180fc838a7', NULL, '', '', X'', 'user:2', 75, 1442),
+(26, 'import', 3, 'import:region coast', 1798760118936473, 1, 1798760108842965, 'stopped', 0, 0, 0, 'results', 8, 0, 'The officer (officer)', 1798760108865247, 1798760108936473, '', 2, 2, 0, X'', X'0a080808200150017001180240024802e80102e00302', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":2,"classes":1,"has_roster":true}' AS BLOB), 'b1936d55f3ccbadcd4793d620015c1f8fe084af496a17416f5706ea7bff350e0', NULL, '', 'coast', CAST('{"grants":[{"role":"officer","region":"coast"}],"parts":[{"school":6},{"school":5}]}' AS BLOB), 'user:1', 119, 1959),
+(27, 'merge', 3, 'merge', 1798760119402743, 1, 1798760109169605, 'stopped', 0, 0, 0, '', 0, 4, 'The head (head)', 1798760109207837, 1798760109402744, '', 8, 8, 0, X'', X'0818101730013801', CAST('8' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(28, 'date_correction', 3, 'date/8', 1798760119778930, 1, 1798760109538718, 'stopped', 0, 0, 0, '2024-10-30', 8, 0, 'admin', 1798760109549358, 1798760109778931, '', 14, 0, 0, X'', X'0a0a323032342d31312d3130120a323032342d31302d33301a0b77726f6e67206d6f6e7468200e', CAST('{"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(29, 'region_correction', 3, 'regions', 1798760120044839, 1, 1798760109829077, 'stopped', 0, 0, 0, 'FIELD', 0, 0, 'admin', 1798760109865287, 1798760110044840, '', 5, 0, 0, X'', X'08061205666c6174731a01082805', X'', '', NULL, '', '', X'', '', 0, 0),
+(30, 'region_rename', 3, 'regions', 1798760120402313, 1, 1798760110081521, 'stopped', 0, 0, 0, 'plain', 0, 0, 'admin', 1798760110106754, 1798760110402313, '', 5, 0, 0, X'', X'0a05666c6174731205706c61696e20052801', CAST('{"catalog_renamed":true,"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
+(31, 'spot_check', 3, '', 1798760120692511, 1, 1798760110515056, 'stopped', 0, 0, 0, 'Check', 9, 0, 'admin', 1798760110564370, 1798760110692512, '', 14, 0, 0, X'', X'08081204080218071a06636c756240312a04080e1006', CAST('{"after":6}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
+(32, 'import', 3, 'import:LAKE', 1798760120842928, 1, 1798760110715900, 'stopped', 0, 0, 0, 'results', 9, 4, 'admin', 1798760110755966, 1798760110842930, '', 1, 1, 0, X'', X'0a0a080912044c414b45500118013802', CAST('{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '1cab882dc3cfaf7d8a00dc1b8d9162e1abfaeea47306bee8b8f0ffc6619faa8a', NULL, '', '', X'', 'admin', 75, 1288),
+(33, 'import', 3, 'import:FIELD', 1798760121040201, 1, 1798760110864997, 'stopped', 0, 0, 0, 'results', 9, 6, 'admin', 1798760110899507, 1798760111040203, '', 5, 5, 0, X'', X'0a0b080912054649454c44500118053003380ac80101d201580a0b4e45575f434c4153534553120a0a05636f756e741201311a3d636c6173736573207468617420746865207363686f6f6c20646f6573206e6f74206861766520696e20746869732063616d706169676e207965743a2031c0022b', CAST('{"described":true,"rows":5,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), '3c2d33ceeaeb69ec5094a8121e0517d29d87681e525293620cc401088eff01c6', NULL, '', '', X'', 'admin', 158, 2830),
+(34, 'promotion', 3, '', 1798760121226290, 1, 1798760111073727, 'stopped', 0, 0, 0, 'Next', 0, 0, 'admin', 1798760111102806, 1798760111226292, '', 14, 0, 0, X'', X'080810011a06636c7562403120012a06080e100a1804', X'', '', NULL, '', '', X'', 'admin', 0, 307),
+(35, 'promotion', 3, '', 1798760121540533, 1, 1798760111291092, 'stopped', 0, 0, 0, 'Next', 10, 0, 'admin', 1798760111318549, 1798760111540535, '', 14, 0, 0, X'', X'080810011a06636c756240312a06080e100a1804', CAST('{"after":4398046520320}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 0),
+(36, 'reconcile', 3, 'copies', 1798760126903877, 1, 1798760116433880, 'stopped', 0, 0, 0, '', 4, 0, 'admin', 1798760116486427, 1798760116903878, '', 8, 0, 0, X'', X'2008281132080801100118012001320808021001180120013208080310011801200138034003', CAST('{"after":2199023261696,"changes":17,"revisions":10}' AS BLOB), '', NULL, '', '', X'', '', 0, 240),
+(37, 'import', 3, 'import:HILL', 1798760128797878, 1, 1798760118623290, 'stopped', 0, 0, 0, 'results', 3, 2, 'admin', 1798760118653950, 1798760118797880, '', 1, 1, 0, X'', X'0a0a0803120448494c4c5001180140014801', CAST('{"described":true,"rows":1,"problems":0,"refusals":0,"written":true,"changes":1,"classes":1,"has_roster":true}' AS BLOB), '55edc6269fcbbaab29cbe6419567cea7a9ce6618b26a08e6c93dc8ab53f1b2a1', NULL, '', '', X'', 'admin', 76, 1337),
+(38, 'reshard', 2, 'reshard', 1798760140364579, 1, 1798760119439628, 'stopped', 0, 0, 0, 'drain second', 0, 0, 'admin', 1798760119450674, 0, 'moving', 0, 512, 0, X'', X'080112067365636f6e64', CAST('512' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(39, 'rebuild', 2, 'copies', 1798760140364579, 1, 1798760119900919, 'stopped', 0, 0, 0, '', 0, 0, 'admin', 1798760119917740, 0, 'copying', 2, 11, 0, X'', X'0a0103180a', CAST('{"campaign":9,"after":0,"revisions":0}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(40, 'reconcile', 1, 'copies', 1798760140364579, 0, 1798760120122579, '', 0, 0, 0, '', 1, 0, 'admin', 0, 0, '', 0, 0, 0, X'', X'0801', X'', '', NULL, '', '', X'', '', 0, 0),
+(41, 'rescore', 2, 'rescore/4', 1798760140364579, 1, 1798760120130217, 'stopped', 0, 0, 0, 'club@2', 4, 0, 'admin', 1798760120133174, 0, 'rescoring', 6, 6, 0, X'', X'0a06636c7562403218063206636c756240313a0408061802', CAST('2199023261696' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(42, 'import', 2, 'import:SOUTH', 1798760140364579, 1, 1798760120193377, 'stopped', 0, 0, 0, 'results', 5, 3, 'admin', 1798760120201891, 0, 'publishing', 2, 2, 0, X'', X'0a0b08051205534f5554485001180230023804c80101', CAST('{"described":true,"rows":2,"problems":0,"refusals":0,"written":true,"changes":1,"classes":2,"has_roster":true}' AS BLOB), 'ac01fc35c99dbc529fc000e89defe4fe8ed9c384c9896032ee6bb1dd61133146', NULL, '', '', X'', 'admin', 106, 2187),
+(43, 'revert', 2, 'import:FIELD', 1798760140364579, 1, 1798760120928957, 'stopped', 0, 0, 0, '', 9, 6, 'admin', 1798760120932301, 0, 'publishing', 5, 5, 0, X'', X'0821280a38036807', CAST('{"after_card":0,"cards":5,"import":-1,"after_audit":0,"written":true}' AS BLOB), '', NULL, '', '', X'', 'admin', 0, 694),
+(44, 'merge', 2, 'merge', 1798760140364579, 1, 1798760121007964, 'stopped', 0, 0, 0, '', 0, 5, 'admin', 1798760121014353, 0, 'merging', 11, 11, 0, X'', X'081f101e30013801', CAST('8' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(45, 'date_correction', 2, 'date/10', 1798760140364579, 1, 1798760121073912, 'stopped', 0, 0, 0, '2025-10-12', 10, 0, 'admin', 1798760121084188, 0, 'correcting', 10, 0, 0, X'', X'0a0a323032352d31312d3132120a323032352d31302d31321a0b77726f6e67206d6f6e7468200a', CAST('{"after":5497558148096}' AS BLOB), '', NULL, '', '', X'', '', 0, 0),
+(46, 'import', 2, 'import:NORTH', 1798760140364579, 1, 1798760121160373, 'stopped', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 1798760121164298, 0, 'writing', 0, 8, 0, X'', X'0a0b080512054e4f5254485001', CAST('{"described":true,"rows":0,"problems":0,"refusals":0,"written":false,"classes":1,"has_roster":true}' AS BLOB), '727a5741a55f0f7d4ce390f844c244204aa437e64f418f75700596d3105b2d2a', NULL, '', '', X'', 'token:4', 258, 3347),
+(47, 'backfill', 2, 'backfill', 1798760140364579, 1, 1798760121242521, 'stopped', 0, 0, 0, 'results', 6, 0, 'admin', 1798760121247954, 0, 'writing', 0, 6, 0, X'', X'0a09080612054e4f525448', CAST('{"total":6,"lines":0,"problems":0}' AS BLOB), '80b27ca87f8ced23e0e3d60edd9b302782a49b40f328c13cab6839d671705680', NULL, '', '', X'', 'admin', 174, 238),
+(48, 'import', 1, 'import:NORTH', 1798760140364579, 0, 1798760121311089, '', 0, 0, 0, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 0, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '33d3668565b5bb9eea0f30be15349ba538faeb8130a54eb4523b8fa3f2604fc4', NULL, '', '', X'', 'token:4', 104, 168),
+(49, 'import', 5, 'import:NORTH', 1798760121318900, 0, 1798760121318900, '', 0, 0, 1, 'results', 5, 1, 'Ms Zhao (token 4)', 0, 1798760121335921, '', 0, 0, 0, X'', X'0a0b080512054e4f5254485001', X'', '3ff13d3f3c7d962fbe598719f7a9285a17d0bcf2d5467e42145e730d45b04b74', NULL, '', '', X'', 'token:4', 204, 0);
 
 CREATE TABLE leases (
   name VARCHAR(200) PRIMARY KEY,
@@ -674,20 +668,20 @@ CREATE TABLE leases (
 );
 
 INSERT INTO leases (name, holder, expires_at) VALUES
-('identities', 'stopped', 1798757858104586),
-('invitations', 'stopped', 1798757858104586),
-('old history', 'stopped', 1798757858104586),
-('old numbers', 'stopped', 1798757858104586),
-('old reads', 'stopped', 1798757858104586),
-('reconcile', 'stopped', 1798757858104586),
-('refills', 'stopped', 1798757858104586),
-('relay/local', 'stopped', 1798757858104586),
-('relay/second', 'stopped', 1798757858104586),
-('reports', 'stopped', 1798757858104586),
-('requests', 'stopped', 1798757858104586),
-('sessions', 'stopped', 1798757858104586),
-('submissions', 'stopped', 1798757858104586),
-('transfers', 'stopped', 1798757858104586);
+('identities', 'stopped', 1798760140362993),
+('invitations', 'stopped', 1798760140362993),
+('old history', 'stopped', 1798760140362993),
+('old numbers', 'stopped', 1798760140362993),
+('old reads', 'stopped', 1798760140362993),
+('reconcile', 'stopped', 1798760140362993),
+('refills', 'stopped', 1798760140362993),
+('relay/local', 'stopped', 1798760140362993),
+('relay/second', 'stopped', 1798760140362993),
+('reports', 'stopped', 1798760140362993),
+('requests', 'stopped', 1798760140362993),
+('sessions', 'stopped', 1798760140362993),
+('submissions', 'stopped', 1798760140362993),
+('transfers', 'stopped', 1798760140362993);
 
 CREATE TABLE merged_students (
   into_student_id INTEGER NOT NULL,
@@ -721,13 +715,13 @@ CREATE INDEX read_log_by_school ON read_log (school_id, id);
 CREATE INDEX read_log_by_student ON read_log (student_id, school_id, id);
 
 INSERT INTO read_log (id, actor, by_guardian, subject, student_id, school_id, campaign_id, grade, class_name, job_id, job_created_at, parts) VALUES
-(1841928016832805747, 'admin', 0, 'scorecard', 2, 1, 3, 0, '', 0, 0, X''),
-(1841928018845052191, 'admin', 0, 'scorecard', 20, 4, 8, 0, '', 0, 0, X''),
-(1841928018850970961, 'admin', 0, 'scorecard', 21, 4, 8, 0, '', 0, 0, X''),
-(1841928018858212140, 'admin', 0, 'scorecard', 26, 4, 8, 0, '', 0, 0, X''),
-(1841928018868085095, 'admin', 0, 'scorecard', 22, 4, 8, 0, '', 0, 0, X''),
-(1841928018877692047, 'admin', 0, 'scorecard', 27, 4, 8, 0, '', 0, 0, X''),
-(1841928020159439575, 'The head (head)', 0, 'results', 0, 4, 8, 0, '', 0, 0, X'');
+(1841930346943385974, 'admin', 0, 'scorecard', 2, 1, 3, 0, '', 0, 0, X''),
+(1841930351558147721, 'admin', 0, 'scorecard', 20, 4, 8, 0, '', 0, 0, X''),
+(1841930351619392636, 'admin', 0, 'scorecard', 21, 4, 8, 0, '', 0, 0, X''),
+(1841930351667620629, 'admin', 0, 'scorecard', 26, 4, 8, 0, '', 0, 0, X''),
+(1841930351721108857, 'admin', 0, 'scorecard', 22, 4, 8, 0, '', 0, 0, X''),
+(1841930351744505003, 'admin', 0, 'scorecard', 27, 4, 8, 0, '', 0, 0, X''),
+(1841930354648189527, 'The head (head)', 0, 'results', 0, 4, 8, 0, '', 0, 0, X'');
 
 CREATE TABLE reconciliations (
   campaign_id INTEGER PRIMARY KEY,
@@ -739,8 +733,8 @@ CREATE TABLE reconciliations (
 );
 
 INSERT INTO reconciliations (campaign_id, job_id, changes, ended_at, differences_found, differences_left) VALUES
-(2, 17, 17, 1798757829220354, 0, 0),
-(4, 36, 17, 1798757836915030, 3, 3);
+(2, 17, 17, 1798760104805785, 0, 0),
+(4, 36, 17, 1798760116903179, 3, 3);
 
 CREATE TABLE regions (
   name VARCHAR(100) PRIMARY KEY,
@@ -779,18 +773,18 @@ CREATE TABLE report_snapshots (
 ) WITHOUT ROWID;
 
 INSERT INTO report_snapshots (campaign_id, serial_no, changes, cells, standards, bands, parked, refreshed_at, cutoff_at, retired_at, schema_version, base_serial, layout) VALUES
-(1, 1798757836978147, 6, 6, CAST('["cn-2014@1"]' AS BLOB), CAST('["good","normal"]' AS BLOB), 0, 1798757836978147, 1798757836978147, 0, 3, 1798757829391112, CAST('{"step":2,"base_cells":6,"cards":5,"rollups":4,"standards":{"cn-2014@1":2},"bands":[{"name":"good","results":1},{"name":"normal","results":1}]}' AS BLOB)),
-(2, 1798757837046856, 18, 41, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798757837046857, 1798757837046857, 0, 3, 1798757822247172, CAST('{"step":1,"base_cells":35,"cards":12,"rollups":25,"standards":{"club@1":9},"bands":[{"name":"gold","results":6},{"name":"none","results":4},{"name":"silver","results":17}]}' AS BLOB)),
-(3, 1798757837135071, 60, 85, CAST('["club@2"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798757837135072, 1798757837135072, 1798757837742428, 3, 1798757822789093, CAST('{"step":6,"base_cells":35,"cards":32,"rollups":56,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}' AS BLOB)),
-(3, 1798757837742427, 61, 93, CAST('["club@2"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798757837742428, 1798757837691670, 1798757837752738, 3, 1798757822789093, CAST('{"step":7,"base_cells":35,"cards":33,"rollups":62,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}' AS BLOB)),
-(3, 1798757837752738, 62, 93, CAST('["club@2"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798757837752738, 1798757837752738, 0, 3, 1798757822789093, CAST('{"step":7,"base_cells":35,"cards":33,"rollups":62,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}' AS BLOB)),
-(4, 1798757837257535, 18, 16, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 3, 1798757837419984, 1798757837419984, 0, 3, 1798757837257535, CAST('{"step":0,"base_cells":16,"cards":7,"rollups":9,"standards":{"club@1":5},"bands":[{"name":"gold","results":3},{"name":"none","results":4},{"name":"silver","results":8}]}' AS BLOB)),
-(5, 1798757831516518, 1, 0, CAST('null' AS BLOB), CAST('null' AS BLOB), 0, 1798757832194137, 1798757832194137, 0, 3, 1798757831516518, CAST('{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}' AS BLOB)),
-(6, 1798757831521458, 1, 0, CAST('null' AS BLOB), CAST('null' AS BLOB), 0, 1798757832267167, 1798757832267167, 0, 3, 1798757831521458, CAST('{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}' AS BLOB)),
-(7, 1798757836399577, 1, 0, CAST('null' AS BLOB), CAST('null' AS BLOB), 0, 1798757836900577, 1798757836900577, 0, 3, 1798757836399577, CAST('{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}' AS BLOB)),
-(8, 1798757837445537, 64, 38, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798757837445537, 1798757837445537, 0, 3, 1798757836399999, CAST('{"step":0,"base_cells":38,"cards":19,"rollups":19,"standards":{"club@1":14},"bands":[{"name":"gold","results":5},{"name":"none","results":5},{"name":"silver","results":23}]}' AS BLOB)),
-(9, 1798757836947025, 12, 19, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798757837329550, 1798757837329550, 0, 3, 1798757836947025, CAST('{"step":0,"base_cells":19,"cards":9,"rollups":9,"standards":{"club@1":9},"bands":[{"name":"gold","results":4},{"name":"none","results":3},{"name":"silver","results":11}]}' AS BLOB)),
-(10, 1798757836947402, 10, 6, CAST('["club@1"]' AS BLOB), CAST('null' AS BLOB), 0, 1798757837256091, 1798757837256091, 0, 3, 1798757836947402, CAST('{"step":0,"base_cells":6,"cards":10,"rollups":0,"standards":{"club@1":10},"bands":null}' AS BLOB));
+(1, 1798760117197410, 6, 6, CAST('["cn-2014@1"]' AS BLOB), CAST('["good","normal"]' AS BLOB), 0, 1798760117197410, 1798760117197410, 0, 3, 1798760105051054, CAST('{"step":2,"base_cells":6,"cards":4,"rollups":4,"standards":{"cn-2014@1":2},"bands":[{"name":"good","results":1},{"name":"normal","results":1}]}' AS BLOB)),
+(2, 1798760117307596, 18, 41, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798760117307597, 1798760117307597, 0, 3, 1798760097348394, CAST('{"step":1,"base_cells":35,"cards":12,"rollups":25,"standards":{"club@1":9},"bands":[{"name":"gold","results":6},{"name":"none","results":4},{"name":"silver","results":17}]}' AS BLOB)),
+(3, 1798760117415418, 60, 83, CAST('["club@2"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798760117415419, 1798760117415419, 1798760119180733, 3, 1798760098161284, CAST('{"step":6,"base_cells":35,"cards":30,"rollups":54,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}' AS BLOB)),
+(3, 1798760119180733, 61, 91, CAST('["club@2"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798760119180733, 1798760118925561, 1798760119258452, 3, 1798760098161284, CAST('{"step":7,"base_cells":35,"cards":31,"rollups":60,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}' AS BLOB)),
+(3, 1798760119258452, 62, 91, CAST('["club@2"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798760119258452, 1798760119258452, 0, 3, 1798760098161284, CAST('{"step":7,"base_cells":35,"cards":31,"rollups":60,"standards":{"club@2":13},"bands":[{"name":"gold","results":10},{"name":"none","results":8},{"name":"silver","results":15}]}' AS BLOB)),
+(4, 1798760117719218, 18, 16, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 3, 1798760117719219, 1798760117719219, 0, 3, 1798760117106866, CAST('{"step":0,"base_cells":16,"cards":7,"rollups":9,"standards":{"club@1":5},"bands":[{"name":"gold","results":3},{"name":"none","results":4},{"name":"silver","results":8}]}' AS BLOB)),
+(5, 1798760110865567, 1, 0, CAST('null' AS BLOB), CAST('null' AS BLOB), 0, 1798760112033154, 1798760112033154, 0, 3, 1798760110865567, CAST('{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}' AS BLOB)),
+(6, 1798760110870042, 1, 0, CAST('null' AS BLOB), CAST('null' AS BLOB), 0, 1798760112085639, 1798760112085639, 0, 3, 1798760110870042, CAST('{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}' AS BLOB)),
+(7, 1798760116009585, 1, 0, CAST('null' AS BLOB), CAST('null' AS BLOB), 0, 1798760116935424, 1798760116935424, 0, 3, 1798760116009585, CAST('{"step":0,"base_cells":0,"cards":1,"rollups":0,"standards":{},"bands":null}' AS BLOB)),
+(8, 1798760117884766, 64, 153, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798760117884766, 1798760117884766, 0, 3, 1798760106070693, CAST('{"step":3,"base_cells":50,"cards":42,"rollups":93,"standards":{"club@1":14},"bands":[{"name":"gold","results":5},{"name":"none","results":5},{"name":"silver","results":23}]}' AS BLOB)),
+(9, 1798760116014997, 12, 19, CAST('["club@1"]' AS BLOB), CAST('["gold","none","silver"]' AS BLOB), 0, 1798760117103901, 1798760117103901, 0, 3, 1798760116014997, CAST('{"step":0,"base_cells":19,"cards":9,"rollups":9,"standards":{"club@1":9},"bands":[{"name":"gold","results":4},{"name":"none","results":3},{"name":"silver","results":11}]}' AS BLOB)),
+(10, 1798760117105679, 10, 6, CAST('["club@1"]' AS BLOB), CAST('null' AS BLOB), 0, 1798760117811027, 1798760117811027, 0, 3, 1798760117105679, CAST('{"step":0,"base_cells":6,"cards":10,"rollups":0,"standards":{"club@1":10},"bands":null}' AS BLOB));
 
 CREATE TABLE report_states (
   campaign_id INTEGER PRIMARY KEY,
@@ -804,17 +798,17 @@ CREATE TABLE report_states (
 , extended BIGINT NOT NULL DEFAULT 0);
 
 INSERT INTO report_states (campaign_id, changes, covered, awaited, short_at, revisions, published, due_since, extended) VALUES
-(1, 7, 6, 6, 0, 9223372036854775807, 1798757836978147, 1798757838062886, 1798757831666546),
-(2, 19, 18, 18, 0, 9223372036854775807, 1798757837046856, 1798757838063849, 1798757828498284),
-(3, 63, 62, 62, 0, 9223372036854775807, 1798757837752738, 1798757838064254, 1798757837742427),
-(4, 19, 18, 18, 0, 9223372036854775807, 1798757837257535, 1798757838064632, 1798757831514645),
-(5, 2, 1, 0, 0, 9223372036854775807, 1798757831516518, 1798757838064934, 0),
-(6, 2, 1, 0, 0, 9223372036854775807, 1798757831521458, 1798757838065375, 0),
-(7, 2, 1, 0, 0, 9223372036854775807, 1798757836399577, 1798757838065718, 0),
-(8, 65, 64, 64, 0, 9223372036854775807, 1798757837445537, 1798757838066263, 1798757836399999),
-(9, 13, 12, 0, 0, 9223372036854775807, 1798757836947025, 1798757838066729, 0),
-(10, 12, 10, 0, 0, 10, 1798757836947402, 1798757838067542, 0),
-(11, 2, 0, 0, 0, 0, 0, 1798757838067938, 0);
+(1, 7, 6, 6, 0, 9223372036854775807, 1798760117197410, 1798760119956611, 1798760111282961),
+(2, 19, 18, 18, 0, 9223372036854775807, 1798760117307596, 1798760119960712, 1798760104031805),
+(3, 63, 62, 62, 0, 9223372036854775807, 1798760119258452, 1798760119962946, 1798760119180733),
+(4, 19, 18, 18, 0, 9223372036854775807, 1798760117719218, 1798760119967493, 1798760117106866),
+(5, 2, 1, 0, 0, 9223372036854775807, 1798760110865567, 1798760119972222, 0),
+(6, 2, 1, 0, 0, 9223372036854775807, 1798760110870042, 1798760119972686, 0),
+(7, 2, 1, 0, 0, 9223372036854775807, 1798760116009585, 1798760119973649, 0),
+(8, 65, 64, 64, 0, 9223372036854775807, 1798760117884766, 1798760119978769, 1798760111888143),
+(9, 13, 12, 0, 0, 9223372036854775807, 1798760116014997, 1798760119983342, 0),
+(10, 12, 10, 0, 0, 10, 1798760117105679, 1798760119984508, 0),
+(11, 2, 0, 0, 0, 0, 0, 1798760119986272, 0);
 
 CREATE TABLE schools (
   id INTEGER PRIMARY KEY,
@@ -842,13 +836,13 @@ CREATE TABLE sequences (
 );
 
 INSERT INTO sequences (name, last_id) VALUES
-('audit_log', 122),
-('campaigns', 12),
+('audit_log', 121),
+('campaigns', 11),
 ('checked student numbers', 2147483647),
-('generation', 16),
+('generation', 22),
 ('invitations', 6),
 ('items', 15),
-('jobs', 50),
+('jobs', 49),
 ('region_tree', 14),
 ('schools', 7),
 ('students', 36),
@@ -856,8 +850,8 @@ INSERT INTO sequences (name, last_id) VALUES
 ('transfers', 2),
 ('user_grants', 4),
 ('users', 4),
-('view watermark 2', 10),
-('view watermark 4', 9);
+('view watermark 2', 13),
+('view watermark 4', 14);
 
 CREATE TABLE sessions (
   id VARCHAR(64) PRIMARY KEY,
@@ -881,11 +875,11 @@ CREATE INDEX sessions_by_expiry ON sessions (expires_at);
 CREATE INDEX sessions_by_owner ON sessions (owner, created_at);
 
 INSERT INTO sessions (id, secret_hash, owner, method, user_id, user_version, token_reference, claimed_actor, claimed_grants, address, user_agent, created_at, used_at, expires_at) VALUES
-('059260d93c6b8821be0e34e9e77744c4', '059260d93c6b8821be0e34e9e77744c40816e5bd31bd10f5c5c9e5b8c229d9f7', 'user:3', 'password', 3, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757830446853, 1798757830446853, 1798801030446853),
-('0f880e776254f4b36c207571019999db', '0f880e776254f4b36c207571019999db69314ec466ee3c74390122b3f874cc37', 'token:9', 'token', 0, 0, 'ced6e16b2de51fd5bed0b0673838c093f74234d6cdcbead0c19154cc35c7eae6', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757830622836, 1798757830622836, 1798801030622836),
-('31db511d0acd808aa7329b1b3756cc20', '31db511d0acd808aa7329b1b3756cc200c43633d55911cdb99753e5cf60efd25', 'user:2', 'password', 2, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757830314356, 1798757830314356, 1798801030314356),
-('8cb77e4c0df2b25a4d164d795193a7f1', '8cb77e4c0df2b25a4d164d795193a7f12676b31b4740f5b994c9296c4e92a054', 'user:4', 'password', 4, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757830585430, 1798757830585430, 1798801030585430),
-('963b78ed85832cff98158529b28a5b40', '963b78ed85832cff98158529b28a5b401064ecf9f395876e638dd4a1b662ce9a', 'user:1', 'password', 1, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798757830070833, 1798757830070833, 1798801030070833);
+('207ec14a928a9b0952e74dd65c12a7a4', '207ec14a928a9b0952e74dd65c12a7a4c83f665f058336a66b3a4652fecd634c', 'user:1', 'password', 1, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760106998073, 1798760106998073, 1798803306998073),
+('569f5330df78a4f7b360776be57b8fa5', '569f5330df78a4f7b360776be57b8fa58b118e78cc9d25e3fe7b9c64213424f7', 'user:4', 'password', 4, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760108248560, 1798760108248560, 1798803308248560),
+('577e37b6c7d94280ee622b70b8e252e4', '577e37b6c7d94280ee622b70b8e252e4dd110c586c5ca5af4d3bf20eccf5be12', 'token:9', 'token', 0, 0, '593026a8b880f1be3a0dfecda3a998548209687462f5b72c5135359f6f398755', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760108297416, 1798760108297416, 1798803308297416),
+('a0d5130f60c3098c15edf250a5274053', 'a0d5130f60c3098c15edf250a5274053a014c5ad4e0360475dda87b25541a92d', 'user:3', 'password', 3, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760107847992, 1798760107847992, 1798803307847992),
+('ef8e714c64541276b53b63704d21a4db', 'ef8e714c64541276b53b63704d21a4db2cdcd8f1fe49c6810787aa63895c5eb6', 'user:2', 'password', 2, 0, '', '', X'', '127.0.0.1', 'Go-http-client/1.1', 1798760107468655, 1798760107468655, 1798803307468655);
 
 CREATE TABLE shard_generations (
   shard_id INTEGER PRIMARY KEY,
@@ -893,8 +887,8 @@ CREATE TABLE shard_generations (
 );
 
 INSERT INTO shard_generations (shard_id, generation) VALUES
-(1, 15),
-(3, 14);
+(1, 17),
+(3, 16);
 
 CREATE TABLE standards (
   name VARCHAR(64) NOT NULL,
@@ -1575,12 +1569,12 @@ CREATE TABLE submission_steps (
 ) WITHOUT ROWID;
 
 INSERT INTO submission_steps (campaign_id, school_id, step, state, submission_no, actor, reason, changed_at, submitted_at, scorecards, results, gate_version) VALUES
-(8, 4, 1, 'submitted', 1, 'The head (head)', '', 1798757832005251, 1798757832005251, 6, 12, 5),
-(8, 4, 2, 'returned', 1, 'The officer (officer)', 'check class B', 1798757832060319, 1798757832005251, 6, 12, 6),
-(8, 4, 3, 'submitted', 2, 'The head (head)', 'checked', 1798757832092768, 1798757832092768, 6, 12, 7),
-(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798757832110476, 1798757832092768, 6, 12, 7),
-(8, 6, 1, 'submitted', 1, 'admin', '', 1798757832136379, 1798757832136379, 5, 10, 8),
-(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798757832173133, 1798757832136379, 5, 10, 9);
+(8, 4, 1, 'submitted', 1, 'The head (head)', '', 1798760111675474, 1798760111675474, 6, 12, 5),
+(8, 4, 2, 'returned', 1, 'The officer (officer)', 'check class B', 1798760111749636, 1798760111675474, 6, 12, 6),
+(8, 4, 3, 'submitted', 2, 'The head (head)', 'checked', 1798760111816030, 1798760111816030, 6, 12, 7),
+(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798760111857437, 1798760111816030, 6, 12, 7),
+(8, 6, 1, 'submitted', 1, 'admin', '', 1798760111883505, 1798760111883505, 5, 10, 8),
+(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798760111916579, 1798760111883505, 5, 10, 9);
 
 CREATE TABLE submissions (
   campaign_id INTEGER NOT NULL,
@@ -1605,8 +1599,8 @@ CREATE INDEX submissions_by_state ON submissions (state, campaign_id);
 CREATE INDEX submissions_by_version ON submissions (campaign_id, gate_version);
 
 INSERT INTO submissions (campaign_id, school_id, step, state, submission_no, actor, reason, changed_at, submitted_at, scorecards, results, gate_version) VALUES
-(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798757832110476, 1798757832092768, 6, 12, 7),
-(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798757832173133, 1798757832136379, 5, 10, 9);
+(8, 4, 4, 'approved', 2, 'The officer (officer)', '', 1798760111857437, 1798760111816030, 6, 12, 7),
+(8, 6, 2, 'returned', 1, 'admin', 'too few', 1798760111916579, 1798760111883505, 5, 10, 9);
 
 CREATE TABLE token_classes (
   token_id BIGINT NOT NULL,
@@ -1641,15 +1635,15 @@ CREATE INDEX tokens_by_school ON tokens (school_id, id);
 CREATE INDEX tokens_by_student ON tokens (student_id, id);
 
 INSERT INTO tokens (id, secret_hash, name, role, school_id, region, student_id, created_by, created_at, expires_at, revoked_at) VALUES
-(1, '6be50ed7fd11441a183238d9195b40157a93fde6fcedefdc4f355363ff7a6869', 'Office', 'admin', 0, '', 0, 'admin', 1798757818297689, 1814309818297689, 0),
-(2, '2fc65ddb7a937f2754b4db193d695d3493b1c71fd1ec7449aa5327eeef6670d1', 'Province', 'analyst', 0, '', 0, 'admin', 1798757818308440, 1814309818308440, 0),
-(3, 'd2774a11bef277cbdfd0efe1033a792aa7d81abcbc0e3202c705415157a040b3', 'East office', 'analyst', 0, 'east', 0, 'admin', 1798757818319775, 1814309818319775, 0),
-(4, 'bc5e8c4b0bd85d4eb4de997adbc6347ff7f36d5c31ea44610812c04422ce303a', 'Ms Zhao', 'teacher', 1, '', 0, 'admin', 1798757818325286, 1798844218325286, 0),
-(5, '18ce68e4ed65f55c324507398ef73883ded768afc144d19b709b3007e63846e3', '', 'student', 0, '', 1, 'admin', 1798757818331288, 1814309818331288, 0),
-(6, '9fb654cdf42b30fb0b1f11871d14c4f28c4d239257b055830bf19dc084774c37', '', 'student', 0, '', 1, 'admin', 1798757818347643, 1814309818347643, 0),
-(7, '3a4f54e82fdabfec64feb21061e57294ab543b7b336218e8d896b9bd8b75a33c', 'Stand-in', 'teacher', 1, '', 0, 'admin', 1798757818356254, 1798757819356254, 0),
-(8, '8ffac411c40fb495f4d9211aba248d696422a1eb6bf34796a400d309f2b31d14', 'Mr Gone', 'teacher', 1, '', 0, 'admin', 1798757818367272, 1814309818367272, 1798757818384911),
-(9, 'ced6e16b2de51fd5bed0b0673838c093f74234d6cdcbead0c19154cc35c7eae6', 'Class B', 'teacher', 4, '', 0, 'admin', 1798757830615669, 1814309830615669, 0);
+(1, '0df8db55163d902eee2e55a68d66d81e95085369a997ca0162c6cb119a319cc8', 'Office', 'admin', 0, '', 0, 'admin', 1798760093258483, 1814312093258483, 0),
+(2, 'ed9a17020aa8428162849abac2ef5a30fc07ade5acfaae173250cc195a0db855', 'Province', 'analyst', 0, '', 0, 'admin', 1798760093275029, 1814312093275029, 0),
+(3, 'd8e42f0f7531eeecc7397249df48cfc1dc884e67ea093d2e7600cda4501b7d78', 'East office', 'analyst', 0, 'east', 0, 'admin', 1798760093294685, 1814312093294685, 0),
+(4, '08afb1961e6511cf185b802d63aa222b28622d66d30b4bed59f734fa304f9c43', 'Ms Zhao', 'teacher', 1, '', 0, 'admin', 1798760093304970, 1798846493304970, 0),
+(5, '5fb42da4e7998d9c323e54062beaa529c38b3a30f84c711642a5ed609090024b', '', 'student', 0, '', 1, 'admin', 1798760093312169, 1814312093312169, 0),
+(6, 'bcf76315ed566535fec41e867b39747015d4707e4c4fc2d1f2f2b4106442a8f2', '', 'student', 0, '', 1, 'admin', 1798760093319741, 1814312093319741, 0),
+(7, '701197bc2aaddbbe0cfa344fd124a1c9fe396279d74af5a1449025ec4f7df703', 'Stand-in', 'teacher', 1, '', 0, 'admin', 1798760093332898, 1798760094332898, 0),
+(8, '77a61294b1d8584363a62a53b0487c7ba6fd6d469fd66410df5b74ec775601e8', 'Mr Gone', 'teacher', 1, '', 0, 'admin', 1798760093335792, 1814312093335792, 1798760093345276),
+(9, '593026a8b880f1be3a0dfecda3a998548209687462f5b72c5135359f6f398755', 'Class B', 'teacher', 4, '', 0, 'admin', 1798760108291740, 1814312108291740, 0);
 
 CREATE TABLE transfers (
   id INTEGER PRIMARY KEY,
@@ -1681,8 +1675,8 @@ CREATE INDEX transfers_by_student ON transfers (student_id, id);
 CREATE INDEX transfers_by_to_school ON transfers (to_school_id, id);
 
 INSERT INTO transfers (id, state, campaign_id, student_id, national_no, name, from_school_id, to_school_id, class_name, scorecard_only, scorecard_moved, request_id, requester, requested_at, request_reason, decider, decided_at, decide_reason) VALUES
-(1, 'completed', 8, 28, 'R01', 'Mover', 5, 4, 'B', 0, 1, '', 'The head (head)', 1798757831071862, '', 'The officer (officer)', 1798757831093728, ''),
-(2, 'pending', 8, 29, 'R02', 'Asked For', 5, 4, '', 0, 0, '', 'The head (head)', 1798757831071862, '', '', 0, '');
+(1, 'completed', 8, 28, 'R01', 'Mover', 5, 4, 'B', 0, 1, '', 'The head (head)', 1798760109442848, '', 'The officer (officer)', 1798760109465743, ''),
+(2, 'pending', 8, 29, 'R02', 'Asked For', 5, 4, '', 0, 0, '', 'The head (head)', 1798760109442848, '', '', 0, '');
 
 CREATE TABLE user_grants (
   id INTEGER PRIMARY KEY,
@@ -1724,10 +1718,10 @@ CREATE TABLE users (
 CREATE INDEX users_by_name ON users (search_name, id);
 
 INSERT INTO users (id, login, name, search_name, password_hash, disabled, session_version, created_at) VALUES
-(1, 'officer', 'The officer', 'the officer', '$argon2id$v=19$m=19456,t=2,p=1$df2UOGuPdU1N9QoRuE/IiA$LzkfS2uoEs9ty4Gin+MtPVbvLmE9V2fYfFPQWl2iUtI', 0, 0, 1798757829887132),
-(2, 'head', 'The head', 'the head', '$argon2id$v=19$m=19456,t=2,p=1$RkHZbMUb2+0axvX6qQStjw$nCFwq5nHts2LX5AmZMYSJJMVzArDpu4wyNoxIK/H5fM', 0, 0, 1798757830237160),
-(3, 'tutor', 'The tutor', 'the tutor', '$argon2id$v=19$m=19456,t=2,p=1$pnaW2vh3p0g3l86LSGojRQ$ZY9VGpHuv8CRhNp8MFJuE8FTLHKd60hvvhIyP/9zGKg', 0, 0, 1798757830387607),
-(4, 'guardian', 'The guardian', 'the guardian', '$argon2id$v=19$m=19456,t=2,p=1$XEM1MTDqpEO8MKXqqGjiig$fT07gznnGCA9+s4ArzU/oeYbAICUuVxIaBYMRu8wl2M', 0, 0, 1798757830537199);
+(1, 'officer', 'The officer', 'the officer', '$argon2id$v=19$m=19456,t=2,p=1$NFQSwd6pcTpJjya8co3/mA$62PFh3zJw6hrLR5h0DLbpCJbFNmF/yJysGNVsdsVenQ', 0, 0, 1798760106591655),
+(2, 'head', 'The head', 'the head', '$argon2id$v=19$m=19456,t=2,p=1$DjgkJ60/qgd278Ih4l5g5g$ewlrAS2iZnJOctr3GtJjM7bx22caXpLgTS+T/rw8q60', 0, 0, 1798760107234949),
+(3, 'tutor', 'The tutor', 'the tutor', '$argon2id$v=19$m=19456,t=2,p=1$kQXa/CR5/rqaerqL6z9vTg$46BMJh1bUxkpB7qT8afm6KCv84/9grdCsCbuR8vJlMs', 0, 0, 1798760107763409),
+(4, 'guardian', 'The guardian', 'the guardian', '$argon2id$v=19$m=19456,t=2,p=1$g6K+BmNEno6xsHdniLusAA$tBPRn4rc49tBe61ykLzPkAvLcEN0dDocshn08t/hPDo', 0, 0, 1798760108114489);
 
 DELETE FROM sqlite_sequence;
 

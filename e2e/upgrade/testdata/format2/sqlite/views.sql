@@ -145,47 +145,26 @@ CREATE TABLE view_marks (
 );
 
 INSERT INTO view_marks (id, name, last_id) VALUES
-(1, 'generation', 1),
-(2, 'items', 13),
-(3, 'campaigns', 7),
-(4, 'generation', 2),
 (5, 'items', 15),
-(6, 'jobs', 7),
-(7, 'schools', 3),
-(8, 'students', 11),
-(9, 'generation', 3),
-(10, 'jobs', 8),
-(11, 'tokens', 8),
-(12, 'generation', 4),
-(13, 'jobs', 9),
-(14, 'generation', 5),
-(15, 'generation', 6),
-(16, 'jobs', 10),
-(17, 'generation', 7),
-(18, 'jobs', 11),
-(19, 'generation', 8),
-(20, 'jobs', 12),
-(21, 'students', 15),
-(22, 'campaigns', 8),
-(23, 'generation', 9),
-(24, 'jobs', 21),
-(25, 'schools', 7),
-(26, 'students', 36),
-(27, 'generation', 10),
-(28, 'jobs', 25),
-(29, 'tokens', 9),
-(30, 'users', 4),
-(31, 'campaigns', 11),
-(32, 'generation', 11),
-(33, 'jobs', 35),
-(34, 'transfers', 2),
-(35, 'generation', 12),
-(36, 'generation', 13),
-(37, 'generation', 14),
-(38, 'jobs', 36),
-(39, 'generation', 15),
-(40, 'generation', 16),
-(41, 'jobs', 38);
+(24, 'schools', 7),
+(25, 'students', 36),
+(32, 'tokens', 9),
+(33, 'users', 4),
+(36, 'transfers', 2),
+(40, 'campaigns', 11),
+(41, 'generation', 15),
+(42, 'jobs', 35),
+(43, 'generation', 16),
+(44, 'generation', 17),
+(45, 'generation', 18),
+(46, 'jobs', 36),
+(47, 'generation', 19),
+(48, 'generation', 20),
+(49, 'jobs', 37),
+(50, 'generation', 21),
+(51, 'jobs', 38),
+(52, 'generation', 22),
+(53, 'jobs', 42);
 
 CREATE TABLE view_migrations (
 		id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -195,11 +174,11 @@ CREATE TABLE view_migrations (
 	);
 
 INSERT INTO view_migrations (id, version_id, is_applied, tstamp) VALUES
-(1, 0, 1, '2026-12-31T22:56:56Z'),
-(2, 1, 1, '2026-12-31T22:56:56Z'),
-(3, 2, 1, '2026-12-31T22:56:56Z'),
-(4, 3, 1, '2026-12-31T22:56:56Z'),
-(5, 4, 1, '2026-12-31T22:56:56Z');
+(1, 0, 1, '2026-12-31T23:34:51Z'),
+(2, 1, 1, '2026-12-31T23:34:51Z'),
+(3, 2, 1, '2026-12-31T23:34:51Z'),
+(4, 3, 1, '2026-12-31T23:34:51Z'),
+(5, 4, 1, '2026-12-31T23:34:51Z');
 
 CREATE TABLE view_progress (
   singleton INTEGER PRIMARY KEY,
@@ -210,7 +189,7 @@ CREATE TABLE view_progress (
 );
 
 INSERT INTO view_progress (singleton, watermark, file_watermark, refill_id, refilled_through) VALUES
-(1, 10, 3, 0, 0);
+(1, 13, 2, 0, 0);
 
 CREATE TABLE view_state (
   singleton INTEGER PRIMARY KEY,
@@ -222,7 +201,7 @@ CREATE TABLE view_state (
 );
 
 INSERT INTO view_state (singleton, deployment, shard_id, map_version, owned, moving) VALUES
-(1, '23FQLI4YNATPCSORB2CQ7SVHDQ', 2, 82, X'00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff00000003000000003fffffff', X'0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000');
+(1, 'BKL5BTSMCAKJBFTCBDFLINNZFN', 2, 82, X'00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff00000003000000003fffffff', X'0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000');
 
 CREATE TABLE view_write_checks (
   singleton INTEGER PRIMARY KEY,
@@ -230,10 +209,10 @@ CREATE TABLE view_write_checks (
 );
 
 INSERT INTO view_write_checks (singleton, checked_at) VALUES
-(1, 1798757838033146);
+(1, 1798760119832791);
 
 DELETE FROM sqlite_sequence;
 
-INSERT INTO sqlite_sequence VALUES ('view_marks', 41);
+INSERT INTO sqlite_sequence VALUES ('view_marks', 53);
 
 INSERT INTO sqlite_sequence VALUES ('view_migrations', 5);
