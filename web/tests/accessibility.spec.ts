@@ -46,6 +46,25 @@ test('each link of the menu sets the title and moves the focus to the heading', 
   expect(titles.size).toBe(links.length);
 });
 
+test('a closed dialog returns the focus to its button, unless the focus has moved on', async ({ open }) => {
+  const page = await open(demoLink('ADMIN').replace('/#', '/schools#'));
+  const opener = button(page, 'New school');
+  await opener.click();
+  await button(page, 'Cancel').click();
+  await expect(opener).toBeFocused();
+
+  await opener.click();
+  await expect(page.getByRole('dialog')).toBeVisible();
+  // The app hears that the browser has closed a dialog only later, and the next key may come first.
+  const search = page.getByLabel('Search');
+  await search.evaluate((field) => {
+    document.querySelector('dialog')?.close();
+    field.focus();
+  });
+  await expect(page.locator('dialog')).toHaveCount(0);
+  await expect(search).toBeFocused();
+});
+
 test('on a phone the menu is one line that shows the current section, and unfolds', async ({ open }) => {
   const page = await open(demoLink('ADMIN').replace('/#', '/audit#'));
   await page.setViewportSize(smallPhone);

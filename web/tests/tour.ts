@@ -63,6 +63,7 @@ export class Tour {
       await expect(page.locator('dialog:focus-within'), label).toBeVisible();
       await this.check(`${name} dialog ${label}`);
       await page.keyboard.press('Escape');
+      await expect(page.locator('dialog'), label).toHaveCount(0);
       await expect(openers.nth(i), label).toBeFocused();
     }
   }

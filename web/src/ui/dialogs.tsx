@@ -21,7 +21,9 @@ export function Dialog({ title, subtitle, wide, onClose, children }: DialogProps
     const previouslyFocused = document.activeElement;
     ref.current?.showModal();
     return () => {
-      if (previouslyFocused instanceof HTMLElement) previouslyFocused.focus();
+      // After Escape the browser has already returned the focus, and the user may have moved it since.
+      const isFocusLost = document.activeElement === document.body;
+      if (isFocusLost && previouslyFocused instanceof HTMLElement) previouslyFocused.focus();
     };
   }, []);
   // The portal keeps the dialog from inheriting a table's styles or being nested in another form.
