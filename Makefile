@@ -1,7 +1,9 @@
 TOOL := scripts/tool
 WITH_SERVERS := go run ./internal/testing/testenv/withservers
+# Tests often wait for a server, so it takes one package more than there are cores to keep them busy.
+PACKAGES_AT_ONCE := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 # `make lint` runs vet, so the tests need not spend minutes on it again.
-GO_TEST := go test -vet=off
+GO_TEST := go test -vet=off -p $(PACKAGES_AT_ONCE)
 
 # The release is one file with no C toolchain behind it.
 GO_BUILD_ENV := CGO_ENABLED=0
