@@ -2,7 +2,6 @@ package analytics
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"time"
 )
@@ -17,6 +16,8 @@ const (
 // everything. It stays open until it is acknowledged.
 const createLosses = `CREATE TABLE IF NOT EXISTS losses (id String, acknowledged UInt8)
 ENGINE = ReplacingMergeTree(acknowledged) ORDER BY id SETTINGS fsync_after_insert = 1, fsync_part_directory = 1`
+
+const selectNextLossID = "SELECT toString(max(toUInt64OrZero(id)) + 1) FROM losses WHERE acknowledged = 1"
 
 // ClickHouse detaches the parts that it cannot load, and serves the table without them.
 const selectBrokenTables = `SELECT DISTINCT table FROM system.detached_parts
@@ -67,11 +68,17 @@ func (db *DB) Losses(ctx context.Context) (ids []string, err error) {
 
 // recordLossIfEmptied puts the marker back last, so that no crash leaves it there without the loss.
 func (db *DB) recordLossIfEmptied(ctx context.Context) error {
+	// The id is chosen before looking, so that all who find the same emptying record the same loss. A second loss could arrive
+	// after the rebuild has acknowledged the first, and would withhold the reports until another rebuild.
+	var id string
+	if err := db.conn.QueryRow(ctx, selectNextLossID).Scan(&id); err != nil {
+		return err
+	}
 	var marked bool
 	if err := db.conn.QueryRow(ctx, findMarker).Scan(&marked); err != nil || marked {
 		return err
 	}
-	if err := db.conn.Exec(ctx, "INSERT INTO losses SELECT ?, 0", rand.Text()); err != nil {
+	if err := db.conn.Exec(ctx, "INSERT INTO losses SELECT ?, 0", id); err != nil {
 		return err
 	}
 	return db.conn.Exec(ctx, insertMarker)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fitledger/fitledger/analytics"
 	"github.com/fitledger/fitledger/internal/testing/testenv"
@@ -16,6 +17,15 @@ func TestEachEmptyingOfTheScorecardsIsOneLoss(t *testing.T) {
 	f := newFixture(t)
 	for _, statement := range []string{"TRUNCATE TABLE scorecards", "DROP TABLE scorecards SYNC", "TRUNCATE TABLE scorecards"} {
 		f.exec(statement)
+		// Health checks, the refill and a rebuild may all notice it at once.
+		var callers errgroup.Group
+		for range 8 {
+			callers.Go(func() error {
+				_, err := f.Losses(t.Context())
+				return err
+			})
+		}
+		require.NoError(t, callers.Wait())
 		losses, err := f.Losses(t.Context())
 		require.NoError(t, err)
 		require.Len(t, losses, 1, statement)
