@@ -59,6 +59,8 @@ func goCommand(dir string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(context.Background(), "go", args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
+	// Build as the release does, even when the race detector has turned cgo on for the tests.
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	output, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, &stderr)
