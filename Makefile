@@ -52,15 +52,18 @@ test-go: ## Run the Go tests alone
 	$(WITH_SERVERS) $(GO_TEST) -timeout 20m $(TESTFLAGS) $(PACKAGES)
 
 # The packages whose goroutines share state.
-RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store \
-	$(foreach group,access files/importer jobs ledger operations/cluster operations/reconcile operations/reshard platform reports,./internal/$(group)/...)
+RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store ./internal/reports ./internal/reports/comparison \
+	$(foreach group,access files/importer jobs ledger operations/cluster operations/reconcile operations/reshard platform,./internal/$(group)/...)
 # These walk through many cases, one call at a time. They would take the detector minutes, and other tests run the same code.
 RACE_SKIPPED := TestAccess|TestNoChainOfGrantsWidensAScope|TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected|TestADryRunPredictsTheImport
-RACE_SKIPPED := $(RACE_SKIPPED)|TestAPartialRowReachesItsOwnStudentOrNobody
+RACE_SKIPPED := $(RACE_SKIPPED)|TestAPartialRowReachesItsOwnStudentOrNobody|TestProblemsAreAllCountedButNotAllListed
+RACE_SKIPPED := $(RACE_SKIPPED)|TestNoDifferenceOfAnalystsReportsGivesAWithheldGroup|TestEveryFigureEqualsAnIndependentCalculation
+RACE_SKIPPED := $(RACE_SKIPPED)|TestEmbeddedClickHouseThatIsDamagedRefillsItself
 # SQLite's translated C keeps its data outside Go's heap, where the detector finds nothing, so only its driver is instrumented.
 # That halves the time.
 RACE_FLAGS := -race -gcflags=modernc.org/...=-race=false -gcflags=modernc.org/sqlite=-d=checkptr=0
-RACE_FLAGS += -skip '^($(RACE_SKIPPED))$$'
+# A test for every engine runs on MySQL alone, because the same goroutines serve each engine. Most other tests use SQLite.
+RACE_FLAGS += -skip '^($(RACE_SKIPPED))$$|/^(sqlite|postgres)$$'
 
 test-race: ## Run the packages that share state under the race detector, which needs a C compiler
 	$(WITH_SERVERS) env CGO_ENABLED=1 $(GO_TEST) $(RACE_FLAGS) -timeout 30m $(TESTFLAGS) $(RACE_PACKAGES)
