@@ -58,7 +58,6 @@ RACE_PACKAGES := ./analytics ./outbox ./server ./shardrouter ./store ./internal/
 RACE_SKIPPED := TestAccess|TestNoChainOfGrantsWidensAScope|TestAfterAnyRenumberingARowReachesItsStudentOrIsRejected|TestADryRunPredictsTheImport
 RACE_SKIPPED := $(RACE_SKIPPED)|TestAPartialRowReachesItsOwnStudentOrNobody|TestProblemsAreAllCountedButNotAllListed
 RACE_SKIPPED := $(RACE_SKIPPED)|TestNoDifferenceOfAnalystsReportsGivesAWithheldGroup|TestEveryFigureEqualsAnIndependentCalculation
-RACE_SKIPPED := $(RACE_SKIPPED)|TestEmbeddedClickHouseThatIsDamagedRefillsItself
 # SQLite's translated C keeps its data outside Go's heap, where the detector finds nothing, so only its driver is instrumented.
 # That halves the time.
 RACE_FLAGS := -race -gcflags=modernc.org/...=-race=false -gcflags=modernc.org/sqlite=-d=checkptr=0
